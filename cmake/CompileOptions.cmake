@@ -1,0 +1,36 @@
+# twinray_options: the compiler settings of every target. The arithmetic flags are what makes devices agree.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CUDA_STANDARD 20)
+
+add_library(twinray_options INTERFACE)
+target_include_directories(twinray_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+
+set(host_arithmetic -ffp-contract=off -fno-math-errno)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND host_arithmetic -march=x86-64-v3)  # FMA and AVX2
+endif()
+set(device_arithmetic -fmad=false -prec-div=true -prec-sqrt=true -ftz=false)
+
+set(host_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+set(device_warnings -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers
+                    -diag-suppress=20012)  # glm marks defaulted functions __device__
+if(TWINRAY_WERROR)
+  list(APPEND host_warnings -Werror)
+  list(APPEND device_warnings -Werror=all-warnings)
+endif()
+
+list(JOIN host_arithmetic "," host_arithmetic_for_nvcc)
+target_compile_options(twinray_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:${host_arithmetic};${host_warnings}>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:${device_arithmetic};${device_warnings};-Xcompiler=${host_arithmetic_for_nvcc}>"
+  # Without this, calls to constexpr functions of glm and the standard library compile to wrong device code.
+  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>")
+
+if(TWINRAY_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(twinray_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-fno-omit-frame-pointer>")
+  target_link_options(twinray_options INTERFACE ${sanitizers})
+endif()

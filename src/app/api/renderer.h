@@ -1,0 +1,93 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/image/image.h"
+#include "scene/scene.h"
+
+namespace twinray {
+
+enum class Device : uint8_t { cpu, gpu };
+
+struct DeviceOptions {
+  uint32_t threads = 0;     ///< For building and for CPU rendering; 0 uses every core.
+  uint64_t gpu_memory = 0;  ///< A cap on our allocations on the GPU, in bytes; 0 leaves only the card's own limit.
+};
+
+/// Why the GPU cannot be used and what to do about it, or nothing if it can be used. The first call starts CUDA.
+std::optional<std::string> find_gpu_problem();
+
+/// The work of bringing a device up to date with the scene.
+struct UpdateReport {
+  double build_seconds = 0;   ///< Flattening, with the BVH.
+  double upload_seconds = 0;  ///< Copying to the device, and allocating there.
+  uint64_t uploaded_bytes = 0;
+};
+
+/// Samples that were not ordinary numbers. The first is the one with the lowest sample index, then the lowest pixel.
+struct SampleFaults {
+  uint64_t count = 0;
+  uint32_t first_x = 0;
+  uint32_t first_y = 0;
+  uint32_t first_sample = 0;
+};
+
+/// About the samples in the film.
+struct Progress {
+  uint32_t complete_spp = 0;  ///< Every pixel has at least this many samples.
+  uint64_t samples = 0;       ///< Over all pixels.
+  uint64_t total_samples = 0;
+  uint64_t rays = 0;   ///< Closest-hit plus shadow.
+  double seconds = 0;  ///< Spent tracing, until the device had finished.
+
+  SampleFaults not_a_number;  ///< Entered the film as black.
+  SampleFaults saturated;     ///< Entered the film as 2^47, the most that it takes.
+
+  bool is_complete() const { return samples >= total_samples; }
+};
+
+/// Renders a scene, a pass at a time, on either device. The image depends on the scene alone: not on the device, the
+/// options, the sizes of the passes or the edits that led to the scene.
+///
+/// One thread at a time may use a Renderer. Its functions throw InputError and DeviceError.
+class Renderer {
+ public:
+  explicit Renderer(Device device, const DeviceOptions& options = {});
+  Renderer(Renderer&& other) noexcept;
+  Renderer& operator=(Renderer&& other) noexcept;
+  ~Renderer();
+
+  /// Flattens what has changed since the last call and uploads that. The samples so far are kept if they are still
+  /// right, as after a change of display settings or a rise in spp. No reference to the scene is kept.
+  UpdateReport update(const Scene& scene);
+
+  /// Carries on with the same samples on another device. If that fails, the present device stays in use.
+  UpdateReport switch_device(Device device);
+
+  /// Traces a pass that is sized to take about this long.
+  void advance(double seconds);
+
+  /// Traces until the image is complete or `keep_going`, which is called a few times a second, returns false.
+  void render(const std::function<bool(const Progress&)>& keep_going = {});
+
+  /// The mean of the samples so far. Pixels that have none are black.
+  Image image() const;
+
+  Progress progress() const;
+  Device device() const;
+
+  /// Such as "NVIDIA H100 80GB HBM3" or "16 threads".
+  std::string device_name() const;
+
+  /// The most bytes that we have had allocated on the GPU at once; 0 while the CPU renders.
+  uint64_t peak_gpu_memory() const;
+
+ private:
+  class Implementation;
+  std::unique_ptr<Implementation> implementation_;
+};
+
+}  // namespace twinray

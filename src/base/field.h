@@ -1,0 +1,91 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+
+#include "base/math/vector.h"
+
+// A parameter struct describes itself with `static constexpr auto fields()`, a tuple of Field. File readers and
+// writers, validation and user interfaces are driven by that list; the defaults are the members' initialisers.
+// An enumeration used as a field has a function `names_of(Enum)` that gives its names in the order of its values.
+
+namespace twinray {
+
+/// The values that a number, or each component of a vector, may take. NaN and infinity are in no range.
+struct Range {
+  double lowest = -std::numeric_limits<float>::max();
+  double highest = std::numeric_limits<float>::max();
+  bool excludes_ends = false;
+
+  bool contains(double value) const {
+    return excludes_ends ? value > lowest && value < highest : value >= lowest && value <= highest;
+  }
+
+  /// Completes "must be ...".
+  std::string describe() const;
+};
+
+inline constexpr Range non_negative{.lowest = 0};
+inline constexpr Range unit_interval{.lowest = 0, .highest = 1};
+
+/// What a field's numbers stand for, where its type does not say.
+enum class Quantity : uint8_t { plain, color, degrees };
+
+template <typename Owner, typename Value>
+struct Field {
+  std::string_view name;
+  Value Owner::* member;
+  Range range{};
+  Quantity quantity = Quantity::plain;
+};
+
+template <typename Owner, typename Value, typename... Rest>
+Field(const char*, Value Owner::*, Rest...) -> Field<Owner, Value>;
+
+template <typename T>
+concept HasFields = requires { std::remove_const_t<T>::fields(); };
+
+/// Calls visit(field, value) for each of the object's fields, in order.
+template <HasFields Owner, typename Visit>
+void for_each_field(Owner& object, Visit visit) {
+  std::apply([&](const auto&... field) { (visit(field, object.*field.member), ...); }, Owner::fields());
+}
+
+template <typename Value>
+bool is_in_range(const Value& value, const Range& range) {
+  if constexpr (std::is_same_v<Value, std::optional<Vec3>>) {
+    return !value || is_in_range(*value, range);
+  } else if constexpr (std::is_same_v<Value, Vec3>) {
+    return range.contains(value.x) && range.contains(value.y) && range.contains(value.z);
+  } else if constexpr (std::is_same_v<Value, Vec2>) {
+    return range.contains(value.x) && range.contains(value.y);
+  } else if constexpr (Number<Value>) {
+    return range.contains(static_cast<double>(value));
+  } else {
+    return true;
+  }
+}
+
+/// Something wrong with one field. A reader that knows where the field stands in a file adds the place.
+struct FieldProblem {
+  std::string_view field;
+  std::string complaint;  ///< Follows the field's name, as in "must be at least 0".
+};
+
+/// The first field that is out of its range or, if the type has a `find_conflict()`, at odds with another.
+template <HasFields Owner>
+std::optional<FieldProblem> find_problem(const Owner& object) {
+  std::optional<FieldProblem> problem;
+  for_each_field(object, [&](const auto& field, const auto& value) {
+    if (!problem && !is_in_range(value, field.range)) problem = {field.name, "must be " + field.range.describe()};
+  });
+  if constexpr (requires { object.find_conflict(); }) {
+    if (!problem) problem = object.find_conflict();
+  }
+  return problem;
+}
+
+}  // namespace twinray

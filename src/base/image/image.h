@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "base/math/vector.h"
+
+namespace twinray {
+
+/// Linear radiance, row by row from the top left.
+class Image {
+ public:
+  Image() = default;
+
+  /// Starts black.
+  Image(uint32_t width, uint32_t height) : width_(width), height_(height), pixels_(size_t{width} * height, Rgb(0)) {}
+
+  uint32_t width() const { return width_; }
+  uint32_t height() const { return height_; }
+
+  Rgb& at(uint32_t x, uint32_t y) { return pixels_[size_t{y} * width_ + x]; }
+  const Rgb& at(uint32_t x, uint32_t y) const { return pixels_[size_t{y} * width_ + x]; }
+
+  std::span<Rgb> pixels() { return pixels_; }
+  std::span<const Rgb> pixels() const { return pixels_; }
+
+ private:
+  uint32_t width_ = 0;
+  uint32_t height_ = 0;
+  std::vector<Rgb> pixels_;
+};
+
+}  // namespace twinray

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/math/vector.h"
+
+namespace twinray {
+
+/// An axis-aligned box. It starts empty.
+struct Bounds {
+  Vec3 lower{infinity};
+  Vec3 upper{-infinity};
+
+  TWINRAY_HD bool is_empty() const { return !(lower.x <= upper.x); }
+  TWINRAY_HD Vec3 size() const { return upper - lower; }
+  TWINRAY_HD Vec3 center() const { return (lower + upper) * 0.5f; }
+
+  /// The largest magnitude of any coordinate.
+  TWINRAY_HD float reach() const { return max_component(max(abs(lower), abs(upper))); }
+
+  TWINRAY_HD void extend(Vec3 point) { extend({point, point}); }
+
+  TWINRAY_HD void extend(const Bounds& other) {
+    lower = min(lower, other.lower);
+    upper = max(upper, other.upper);
+  }
+
+  /// Larger on every side by at least `margin`, whatever the rounding.
+  TWINRAY_HD Bounds padded(float margin) const {
+    const Vec3 padding = multiply_add(max(abs(lower), abs(upper)), 2 * unit_roundoff, Vec3(margin));
+    return {lower - padding, upper + padding};
+  }
+
+  bool operator==(const Bounds&) const = default;
+};
+
+}  // namespace twinray

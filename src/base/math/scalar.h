@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <numbers>
+#include <type_traits>
+
+/// Marks a function that is compiled for both the host and the device.
+#ifdef __CUDACC__
+#define TWINRAY_HD __host__ __device__ __forceinline__
+#else
+#define TWINRAY_HD inline
+#endif
+
+namespace twinray {
+
+using std::uint32_t;
+using std::uint64_t;
+using std::uint8_t;
+
+// IEEE 754 defines the results of these exactly, so every device agrees on them.
+using std::abs;
+using std::floor;
+using std::fma;
+using std::rint;
+using std::sqrt;
+
+inline constexpr float pi = std::numbers::pi_v<float>;
+inline constexpr float inv_pi = std::numbers::inv_pi_v<float>;
+inline constexpr float infinity = std::numeric_limits<float>::infinity();
+
+/// The largest relative error of one rounded float operation.
+inline constexpr float unit_roundoff = 0x1p-24f;
+
+template <typename T>
+concept Number = std::is_arithmetic_v<T>;
+
+/// Unlike fminf and fmaxf, these agree between devices on signed zeros. If either argument is NaN they return `b`.
+template <Number T>
+TWINRAY_HD constexpr T min(T a, T b) {
+  return a < b ? a : b;
+}
+
+template <Number T>
+TWINRAY_HD constexpr T max(T a, T b) {
+  return a > b ? a : b;
+}
+
+/// NaN becomes `low`.
+template <Number T>
+TWINRAY_HD constexpr T clamp(T value, T low, T high) {
+  return min(max(value, low), high);
+}
+
+template <Number T>
+TWINRAY_HD constexpr T square(T value) {
+  return value * value;
+}
+
+template <std::unsigned_integral T>
+TWINRAY_HD constexpr T divide_rounding_up(T dividend, T divisor) {
+  return dividend / divisor + (dividend % divisor != 0 ? 1 : 0);
+}
+
+template <std::floating_point T>
+TWINRAY_HD bool is_nan(T value) {
+  return value != value;
+}
+
+template <std::floating_point T>
+TWINRAY_HD bool is_finite(T value) {
+  return abs(value) <= std::numeric_limits<T>::max();
+}
+
+/// For arguments that rounding may have pushed just below zero.
+TWINRAY_HD float safe_sqrt(float value) { return sqrt(max(value, 0.0f)); }
+
+/// a * b - c * d to within two roundings, so that its sign is exact (Kahan's algorithm).
+TWINRAY_HD float difference_of_products(float a, float b, float c, float d) {
+  const float product = c * d;
+  return fma(a, b, -product) + fma(-c, d, product);
+}
+
+}  // namespace twinray

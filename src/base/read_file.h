@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace twinray {
+
+/// A file's bytes. Throws InputError, naming the path, for anything but a readable regular file, so that a pipe or a
+/// device never blocks the caller.
+std::string read_file(const std::filesystem::path& path);
+
+/// The extension with its dot, in lower case.
+std::string lowercase_extension(const std::filesystem::path& path);
+
+}  // namespace twinray

@@ -1,0 +1,70 @@
+#include "scene/camera.h"
+
+#include <glm/geometric.hpp>
+
+#include "base/math/portable.h"
+
+namespace twinray {
+namespace {
+
+bool are_parallel(DVec3 a, DVec3 b) { return glm::length(glm::cross(glm::normalize(a), glm::normalize(b))) < 1e-6; }
+
+/// Half the image's height, at unit distance.
+double half_height(const Camera& camera, double aspect) {
+  const auto [sine, cosine] = portable::sin_cos_degrees(camera.fov / 2.0);
+  const double tangent = sine / cosine;
+  switch (camera.fov_axis) {
+    case FovAxis::horizontal: return tangent / aspect;
+    case FovAxis::diagonal: return tangent / sqrt(1 + square(aspect));
+    case FovAxis::smaller: return tangent / min(aspect, 1.0);
+    case FovAxis::larger: return tangent / max(aspect, 1.0);
+    case FovAxis::vertical: break;
+  }
+  return tangent;
+}
+
+/// The direction from the subject to an automatic camera: from the front, a little to the right and above.
+DVec3 three_quarter_view(DVec3 up) {
+  up = glm::normalize(up);
+  const DVec3 front = abs(up.z) < 0.9 ? DVec3(0, 0, 1) : DVec3(0, -1, 0);
+  const DVec3 right = glm::normalize(glm::cross(up, front));
+  return glm::normalize(glm::cross(right, up) + 0.5 * right + 0.4 * up);
+}
+
+}  // namespace
+
+std::optional<FieldProblem> Camera::find_conflict() const {
+  if (is_zero(up)) return FieldProblem{"up", "must not be zero"};
+  if (is_automatic()) return std::nullopt;
+  if (*position == *look_at) return FieldProblem{"look_at", "must differ from the camera's position"};
+  if (are_parallel(DVec3(*look_at) - DVec3(*position), up)) {
+    return FieldProblem{"up", "must not lie along the direction of view"};
+  }
+  return std::nullopt;
+}
+
+Camera framed(Camera camera, const Bounds& subject, double aspect) {
+  const Bounds box = subject.is_empty() ? Bounds{Vec3(-1), Vec3(1)} : subject;
+  const DVec3 target = camera.look_at.value_or(box.center());
+  camera.look_at = target;
+  if (!camera.position) {
+    const double radius = glm::length(DVec3(box.size())) / 2 + glm::distance(target, DVec3(box.center()));
+    const double tangent = half_height(camera, aspect) * min(aspect, 1.0);
+    const double distance = radius * sqrt(1 + square(tangent)) / tangent;
+    camera.position = target + three_quarter_view(camera.up) * distance;
+  }
+  return camera;
+}
+
+View view_of(const Camera& camera, double aspect) {
+  const DVec3 position = camera.position.value();
+  const DVec3 forward = glm::normalize(DVec3(camera.look_at.value()) - position);
+  const DVec3 right = glm::normalize(glm::cross(forward, DVec3(camera.up)));
+  const double height = half_height(camera, aspect);
+  return {.position = position,
+          .forward = forward,
+          .right = right * (camera.mirrored ? -height : height) * aspect,
+          .up = glm::cross(right, forward) * height};
+}
+
+}  // namespace twinray

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "base/math/bounds.h"
+#include "scene/limits.h"
+
+namespace twinray {
+
+/// The extent of the image that a field of view spans.
+enum class FovAxis : uint8_t { vertical, horizontal, diagonal, smaller, larger };
+
+constexpr std::array<std::string_view, 5> names_of(FovAxis /*tag*/) {
+  return {"vertical", "horizontal", "diagonal", "smaller", "larger"};
+}
+
+/// A pinhole camera.
+struct Camera {
+  std::optional<Vec3> position;  ///< If absent, far enough from `look_at` to see the whole scene.
+  std::optional<Vec3> look_at;   ///< If absent, the centre of the scene.
+  Vec3 up{0, 1, 0};
+  float fov = 40;
+  FovAxis fov_axis = FovAxis::vertical;
+  bool mirrored = false;  ///< Swaps left and right.
+
+  static constexpr auto fields() {
+    return std::tuple{Field{"position", &Camera::position, limits::positions},
+                      Field{"look_at", &Camera::look_at, limits::positions},
+                      Field{"up", &Camera::up},
+                      Field{"fov", &Camera::fov, Range{0, 180, true}, Quantity::degrees},
+                      Field{"fov_axis", &Camera::fov_axis},
+                      Field{"mirrored", &Camera::mirrored}};
+  }
+
+  std::optional<FieldProblem> find_conflict() const;
+
+  bool is_automatic() const { return !position || !look_at; }
+
+  bool operator==(const Camera&) const = default;
+};
+
+/// Where a camera stands and what it sees: the image's corners lie along forward ± right ± up.
+struct View {
+  DVec3 position, forward, right, up;
+};
+
+/// The camera with whatever it leaves open filled in so that it shows all of `subject`. Aspect is width over height.
+Camera framed(Camera camera, const Bounds& subject, double aspect);
+
+/// For a camera that is not automatic.
+View view_of(const Camera& camera, double aspect);
+
+}  // namespace twinray

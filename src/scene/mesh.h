@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "base/math/triangle.h"
+
+namespace twinray {
+
+struct MeshData {
+  std::vector<Vec3> positions;
+  std::vector<UVec3> indices;
+  std::vector<Vec3> normals;  ///< One for each position, or none for flat shading. They need not be unit vectors.
+  std::vector<Vec2> uvs;      ///< One for each position, or none. The origin is the image's top left.
+};
+
+/// A triangle mesh. It never changes: nodes and copies of a scene share it, and an edit replaces it.
+class Mesh {
+ public:
+  /// Throws InputError if an index is out of range or an attribute has the wrong length.
+  explicit Mesh(MeshData data);
+
+  const MeshData& data() const { return data_; }
+  uint32_t triangle_count() const { return static_cast<uint32_t>(data_.indices.size()); }
+
+  Triangle triangle(uint32_t index) const {
+    const UVec3 corners = data_.indices[index];
+    return {data_.positions[corners.x], data_.positions[corners.y], data_.positions[corners.z]};
+  }
+
+  /// Triangles that are counted but never drawn: those with no area, or with a corner that is not finite.
+  uint32_t unusable_count() const { return unusable_count_; }
+
+  /// Of the usable triangles.
+  const Bounds& bounds() const { return bounds_; }
+
+ private:
+  MeshData data_;
+  Bounds bounds_;
+  uint32_t unusable_count_ = 0;
+};
+
+using SharedMesh = std::shared_ptr<const Mesh>;
+
+/// The square of side 1 around the origin, in XZ and facing +Y. U runs along +X and V along +Z.
+const SharedMesh& unit_quad();
+
+/// The cube of side 1 around the origin. Each face has the whole of UV space.
+const SharedMesh& unit_box();
+
+}  // namespace twinray

@@ -1,0 +1,167 @@
+#include "scene/placement.h"
+
+#include <fmt/format.h>
+
+#include <unordered_set>
+
+#include "base/error.h"
+#include "base/overloaded.h"
+
+namespace twinray {
+namespace {
+
+std::string describe(const Node& node) {
+  return node.name.empty() ? "an unnamed node" : fmt::format("node \"{}\"", node.name);
+}
+
+/// Measures what a graph would expand to, visiting each stored node once.
+class ExpansionCheck {
+ public:
+  struct Extent {
+    uint64_t nodes = 0;
+    uint64_t shapes = 0;
+    uint32_t height = 0;
+  };
+
+  explicit ExpansionCheck(const Scene& scene)
+      : scene_(scene), extents_(scene.nodes().size()), entered_(scene.nodes().size()) {}
+
+  Extent measure(NodeId id, uint32_t depth) {
+    const auto index = static_cast<size_t>(id);
+    const Node& node = scene_.node(id);
+    if (depth + extents_[index].height > limits::nesting) {
+      throw InputError(fmt::format("nodes are nested deeper than the limit of {} levels", limits::nesting));
+    }
+    if (extents_[index].nodes != 0) return extents_[index];
+    if (entered_[index]) throw InputError(fmt::format("{} contains itself", describe(node)));
+    entered_[index] = true;
+
+    Extent extent{.nodes = 1, .shapes = node.shape ? 1U : 0U};
+    const auto include = [&](NodeId inner) {
+      const Extent below = measure(inner, depth + 1);
+      extent = {extent.nodes + below.nodes, extent.shapes + below.shapes, max(extent.height, below.height + 1)};
+      if (extent.nodes > limits::placed_nodes) {
+        throw InputError(
+            fmt::format("instancing multiplies the scene past the limit of {} nodes", limits::placed_nodes));
+      }
+    };
+    if (node.instance) include(*node.instance);
+    for (const NodeId child : node.children) include(child);
+    return extents_[index] = extent;
+  }
+
+ private:
+  const Scene& scene_;
+  std::vector<Extent> extents_;
+  std::vector<bool> entered_;
+};
+
+/// What a node takes over from those above it.
+struct Inheritance {
+  Affine world_from_node;
+  std::optional<MaterialId> material;
+  bool material_is_final = false;
+  bool visible = true;
+};
+
+PlacedShape place_shape(NodeId id, const Shape& shape, const Inheritance& state) {
+  const auto placed = [&](const SharedMesh* mesh, DVec3 size) {
+    return PlacedShape{id, state.material, mesh, state.world_from_node * Affine::scaling(size), state.visible};
+  };
+  return std::visit(Overloaded{[&](const Sphere& sphere) { return placed(nullptr, DVec3(sphere.radius)); },
+                               [&](const Quad& quad) { return placed(&unit_quad(), {quad.size.x, 1, quad.size.y}); },
+                               [&](const Box& box) { return placed(&unit_box(), box.size); },
+                               [&](const SharedMesh& mesh) { return placed(&mesh, DVec3(1)); }},
+                    shape);
+}
+
+[[noreturn]] void fail_out_of_reach(const Node& node) {
+  throw InputError(
+      fmt::format("{} reaches past the limit of {:g} units from the origin", describe(node), limits::coordinate));
+}
+
+void expand(const Scene& scene, NodeId id, Inheritance state, Placements& placements) {
+  const Node& node = scene.node(id);
+  state.world_from_node = state.world_from_node * to_affine(node.transform);
+  state.visible = state.visible && node.visible;
+  if (node.material && !state.material_is_final) state.material = node.material;
+  if (!is_in_range(Vec3(state.world_from_node.translation), limits::positions)) fail_out_of_reach(node);
+
+  if (node.shape) {
+    const PlacedShape& shape = placements.shapes.emplace_back(place_shape(id, *node.shape, state));
+    const Bounds own = shape.mesh != nullptr ? (*shape.mesh)->bounds() : Bounds{Vec3(-1), Vec3(1)};
+    if (!own.is_empty() && !(own.reach() <= limits::coordinate && shape.bounds().reach() <= limits::coordinate)) {
+      fail_out_of_reach(node);
+    }
+  }
+  if (node.light && state.visible) placements.lights.push_back({id, *node.light, state.world_from_node});
+  if (node.instance) {
+    Inheritance inside = state;
+    inside.material_is_final = state.material_is_final || node.material.has_value();
+    expand(scene, *node.instance, inside, placements);
+  }
+  for (const NodeId child : node.children) expand(scene, child, state, placements);
+}
+
+bool is_axis_aligned(const Affine& transform) {
+  const glm::dmat3& axes = transform.linear;
+  return axes == Affine::scaling({axes[0].x, axes[1].y, axes[2].z}).linear;
+}
+
+void check_triangle_count(const Scene& scene) {
+  std::unordered_set<const Mesh*> seen;
+  uint64_t triangles = 0;
+  for (const Node& node : scene.nodes()) {
+    const SharedMesh* mesh = node.shape ? std::get_if<SharedMesh>(&*node.shape) : nullptr;
+    if (mesh != nullptr && seen.insert(mesh->get()).second) triangles += (*mesh)->triangle_count();
+  }
+  if (triangles > limits::triangles) {
+    throw InputError(fmt::format("the scene's {} triangles are over the limit of {}", triangles, limits::triangles));
+  }
+}
+
+}  // namespace
+
+bool PlacedShape::is_collapsed() const {
+  // The determinant over a column pair's area is the thickness across that pair. Floats must be able to invert it.
+  constexpr double thinnest = 1e-12;
+  const glm::dmat3& axes = world_from_shape.linear;
+  const DVec3 lengths(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+  const double largest_face = max(lengths.x * lengths.y, max(lengths.y * lengths.z, lengths.z * lengths.x));
+  return !(abs(world_from_shape.determinant()) > thinnest * largest_face);
+}
+
+Bounds PlacedShape::bounds() const {
+  if (mesh != nullptr) return world_from_shape.bounds((*mesh)->bounds());
+  const glm::dmat3 rows = glm::transpose(world_from_shape.linear);
+  const DVec3 radii(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
+  return {world_from_shape.translation - radii, world_from_shape.translation + radii};
+}
+
+Bounds bounds_of(const Placements& placements) {
+  Bounds bounds;
+  std::unordered_set<const Mesh*> seen;
+  for (const PlacedShape& shape : placements.shapes) {
+    if (!shape.is_drawn()) continue;
+    if (shape.mesh == nullptr || is_axis_aligned(shape.world_from_shape) || !seen.insert(shape.mesh->get()).second) {
+      bounds.extend(shape.bounds());
+      continue;
+    }
+    for (uint32_t index = 0; index < (*shape.mesh)->triangle_count(); ++index) {
+      const Triangle triangle = (*shape.mesh)->triangle(index);
+      if (triangle.is_usable()) bounds.extend(shape.world_from_shape.triangle(triangle).bounds());
+    }
+  }
+  return bounds;
+}
+
+Placements place(const Scene& scene) {
+  const ExpansionCheck::Extent extent = ExpansionCheck(scene).measure(Scene::root, 0);
+  check_triangle_count(scene);
+  Placements placements;
+  placements.shapes.reserve(extent.shapes);
+  expand(scene, Scene::root, {}, placements);
+  return placements;
+}
+
+}  // namespace twinray

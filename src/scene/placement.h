@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "scene/scene.h"
+
+namespace twinray {
+
+/// One appearance of a shape in the world.
+struct PlacedShape {
+  NodeId node{};
+  std::optional<MaterialId> material;  ///< If absent, a default Material.
+
+  /// The triangles, or null for the sphere of radius 1. The pointer is the scene's, and is valid until its next edit.
+  const SharedMesh* mesh = nullptr;
+
+  /// Includes the size of a sphere, quad or box.
+  Affine world_from_shape;
+
+  bool visible = true;
+
+  /// The transform flattens the shape, as a scale of zero does.
+  bool is_collapsed() const;
+  bool is_drawn() const { return visible && !is_collapsed(); }
+
+  /// Encloses the shape, in constant time. It is loose around a rotated mesh.
+  Bounds bounds() const;
+};
+
+struct PlacedLight {
+  NodeId node{};
+  Light light;
+  Affine world_from_light;
+};
+
+/// The graph with its instances and transforms multiplied out, in scene order: a node's shape, its instance, and
+/// then its children. Hidden shapes are listed, so that hiding one does not renumber the rest; hidden lights are not.
+struct Placements {
+  std::vector<PlacedShape> shapes;
+  std::vector<PlacedLight> lights;
+};
+
+/// The box around all that is drawn. It is tight except around rotated instances, whose vertices are not visited again.
+Bounds bounds_of(const Placements& placements);
+
+/// Throws InputError if the graph has a cycle or passes a limit. Nesting and instancing are checked first, in time
+/// proportional to the graph as it is stored.
+Placements place(const Scene& scene);
+
+}  // namespace twinray

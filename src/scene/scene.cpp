@@ -1,0 +1,106 @@
+#include "scene/scene.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace twinray {
+namespace {
+
+/// The part of a scene that an error is about.
+struct Subject {
+  std::string_view kind;
+  std::string_view name;
+
+  [[noreturn]] void fail(std::string_view field, std::string_view complaint) const {
+    const std::string quoted = name.empty() ? "" : fmt::format(" \"{}\"", name);
+    throw InputError(fmt::format("{}{}: \"{}\" {}", kind, quoted, field, complaint));
+  }
+
+  template <HasFields Parameters>
+  void check(const Parameters& parameters) const {
+    if (const auto problem = find_problem(parameters)) fail(problem->field, problem->complaint);
+  }
+
+  void check(const SharedMesh& mesh) const {
+    if (!mesh) fail("shape", "must not be a null mesh");
+  }
+
+  void check(const glm::mat4& matrix) const {
+    for (int column = 0; column < 4; ++column) {
+      if (!is_finite(Vec3(matrix[column]))) fail("matrix", "must hold finite numbers");
+      if (matrix[column].w != (column == 3 ? 1.0f : 0.0f)) fail("matrix", "must end with the row 0, 0, 0, 1");
+    }
+  }
+
+  template <typename... Kinds>
+  void check(const std::variant<Kinds...>& any) const {
+    std::visit([this](const auto& held) { this->check(held); }, any);
+  }
+};
+
+void check_material(const Material& material) {
+  const Subject subject{"material", material.name};
+  subject.check(material);
+  subject.check(material.scatterer);
+}
+
+}  // namespace
+
+NodeId Scene::add_node(Node node, NodeId parent) {
+  if (static_cast<size_t>(parent) >= nodes_.size()) Subject{"node", node.name}.fail("parent", "is not in this scene");
+  const NodeId id = add_prototype(std::move(node));
+  nodes_[static_cast<size_t>(parent)].children.push_back(id);
+  return id;
+}
+
+NodeId Scene::add_prototype(Node node) {
+  check(node);
+  nodes_.push_back(std::move(node));
+  nodes_revision_ = next_revision();
+  return static_cast<NodeId>(nodes_.size() - 1);
+}
+
+void Scene::set_node(NodeId id, Node node) {
+  check(node);
+  nodes_.at(static_cast<size_t>(id)) = std::move(node);
+  nodes_revision_ = next_revision();
+}
+
+MaterialId Scene::add_material(Material material) {
+  check_material(material);
+  materials_.push_back(std::move(material));
+  materials_revision_ = next_revision();
+  return static_cast<MaterialId>(materials_.size() - 1);
+}
+
+void Scene::set_material(MaterialId id, Material material) {
+  check_material(material);
+  materials_.at(static_cast<size_t>(id)) = std::move(material);
+  materials_revision_ = next_revision();
+}
+
+void Scene::check_settings() const {
+  Subject{"camera"}.check(camera);
+  Subject{"render"}.check(settings);
+  Subject{"environment"}.check(environment);
+  Subject{"display"}.check(display);
+}
+
+void Scene::check(const Node& node) const {
+  const Subject subject{"node", node.name};
+  subject.check(node.transform);
+  if (node.shape) subject.check(*node.shape);
+  if (node.light) subject.check(*node.light);
+
+  const auto is_unknown = [&](NodeId id) { return static_cast<size_t>(id) >= nodes_.size(); };
+  if (node.instance && is_unknown(*node.instance)) subject.fail("instance", "is not in this scene");
+  if (std::ranges::any_of(node.children, is_unknown)) subject.fail("children", "are not all in this scene");
+  if (node.material && static_cast<size_t>(*node.material) >= materials_.size()) {
+    subject.fail("material", "is not in this scene");
+  }
+}
+
+}  // namespace twinray

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/image/display.h"
+#include "scene/camera.h"
+#include "scene/material.h"
+#include "scene/node.h"
+#include "scene/revision.h"
+#include "scene/settings.h"
+
+namespace twinray {
+
+/// The editable scene graph. It is a value: a copy is a snapshot, and shares the meshes.
+///
+/// Nodes form a tree under `root`, and further trees, the prototypes, that are drawn only where a node instances them.
+/// Ids stay valid for the life of the scene. A node is removed by taking it out of its parent's children.
+///
+/// The functions that store a node or a material throw InputError, naming the field, and change nothing if it is
+/// invalid.
+class Scene {
+ public:
+  static constexpr NodeId root{0};
+
+  Camera camera;
+  RenderSettings settings;
+  Environment environment;
+  Display display;
+
+  /// Adds the node as the last child of `parent`.
+  NodeId add_node(Node node, NodeId parent = root);
+
+  /// Adds a node that has no parent.
+  NodeId add_prototype(Node node);
+
+  void set_node(NodeId id, Node node);
+  const Node& node(NodeId id) const { return nodes_.at(static_cast<size_t>(id)); }
+  std::span<const Node> nodes() const { return nodes_; }
+
+  MaterialId add_material(Material material);
+  void set_material(MaterialId id, Material material);
+  const Material& material(MaterialId id) const { return materials_.at(static_cast<size_t>(id)); }
+  std::span<const Material> materials() const { return materials_; }
+
+  Revision nodes_revision() const { return nodes_revision_; }
+  Revision materials_revision() const { return materials_revision_; }
+
+  /// Throws InputError if the camera, settings, environment or display is invalid.
+  void check_settings() const;
+
+ private:
+  void check(const Node& node) const;
+
+  std::vector<Node> nodes_ = std::vector<Node>(1);
+  std::vector<Material> materials_;
+  Revision nodes_revision_ = next_revision();
+  Revision materials_revision_ = next_revision();
+};
+
+}  // namespace twinray
