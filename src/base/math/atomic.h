@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+
+#include "base/math/scalar.h"
+
+// Relaxed atomic operations on plain integers, for host and device.
+
+namespace twinray {
+
+/// The 64-bit type that CUDA's atomics take. It is as wide as uint64_t, but may be a distinct type.
+using Atomic64 = unsigned long long;
+
+/// Returns the value before.
+template <std::unsigned_integral T>
+TWINRAY_HD T atomic_add(T& target, std::type_identity_t<T> amount) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(&target, amount);
+#else
+  return std::atomic_ref(target).fetch_add(amount, std::memory_order_relaxed);
+#endif
+}
+
+TWINRAY_HD void atomic_min(Atomic64& target, Atomic64 value) {
+#ifdef __CUDA_ARCH__
+  atomicMin(&target, value);
+#else
+  const std::atomic_ref shared(target);
+  Atomic64 seen = shared.load(std::memory_order_relaxed);
+  while (value < seen && !shared.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+  }
+#endif
+}
+
+}  // namespace twinray

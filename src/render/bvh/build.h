@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "render/kernel/geometry/wide_node.h"
+
+namespace twinray {
+
+/// A tree of wide nodes with its root first. Its indices count from its own first node and first primitive.
+struct WideTree {
+  std::vector<kernel::WideNode> nodes;
+  std::vector<uint32_t> primitives;  ///< In leaf order: indices of the boxes that it was built from.
+  Bounds bounds;
+};
+
+struct TreeCosts {
+  float primitive = 0.5f;  ///< Of testing one, in visits of a node.
+  uint32_t primitives_per_slot = kernel::WideNode::primitives_per_slot;
+};
+
+/// Builds in parallel, with a result that does not depend on the number of threads. Empty boxes are left out, and the
+/// rest must be finite and fewer than 2^30. There is always a root, and no leaf lies deeper than max_tree_depth.
+WideTree build_tree(std::span<const Bounds> boxes, const TreeCosts& costs = {});
+
+}  // namespace twinray

@@ -1,0 +1,148 @@
+#include "render/flatten/geometry.h"
+
+#include "render/flatten/materials.h"
+
+namespace twinray {
+namespace {
+
+/// Entering an instance costs a change of space, so each gets a box of its own.
+constexpr TreeCosts instance_costs{.primitive = 1, .primitives_per_slot = 1};
+
+/// For each shape, whether it has triangles that nothing else places. Hidden shapes count, so that showing or hiding
+/// one never moves another to a different space.
+std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes) {
+  // All quads share one mesh, as do all boxes, but each node's is a shape of its own.
+  const auto identity = [](const PlacedShape& shape) {
+    const bool is_analytic = shape.mesh == &unit_quad() || shape.mesh == &unit_box();
+    return is_analytic ? OwnTrees::Key{.node = shape.node} : OwnTrees::Key{.mesh = shape.mesh->get()};
+  };
+  std::unordered_map<OwnTrees::Key, uint32_t, OwnTrees::Key::Hash> uses;
+  for (const PlacedShape& shape : shapes) {
+    if (shape.mesh != nullptr) ++uses[identity(shape)];
+  }
+  std::vector<bool> is_sole;
+  is_sole.reserve(shapes.size());
+  for (const PlacedShape& shape : shapes) is_sole.push_back(shape.mesh != nullptr && uses[identity(shape)] == 1);
+  return is_sole;
+}
+
+Matrix3 rows_of(const glm::dmat3& matrix) {
+  const glm::dmat3 rows = glm::transpose(matrix);
+  return {rows[0], rows[1], rows[2]};
+}
+
+kernel::ObjectSpace space_of(const Affine& transform) {
+  return {.inverse = rows_of(glm::inverse(transform.linear)),
+          .origin = transform.translation,
+          .linear = rows_of(transform.linear)};
+}
+
+/// An instance of triangles that are already in the world. Its transform is exact and its box holds every ray's
+/// origin, so that their hits are just what they would be in the shared tree.
+kernel::Instance world_space_instance(uint32_t root, uint32_t object) {
+  return {.bounds = {Vec3(-0x1p40f), Vec3(0x1p40f)},
+          .root = root,
+          .object = object,
+          .local_from_world = rows_of(glm::dmat3(1)),
+          .origin = Vec3(0)};
+}
+
+/// Padded for the rounding of the transform, which rays undergo and the box does not.
+Bounds instance_bounds(const PlacedShape& shape) {
+  const Bounds bounds = shape.bounds();
+  return bounds.is_empty() ? bounds : bounds.padded(0x1p-20f * max_component(bounds.size()));
+}
+
+}  // namespace
+
+void GeometryFlattener::update(std::span<const PlacedShape> shapes) {
+  trees_.remove(std::exchange(top_tree_, {}));
+  const std::vector<Route> routes = update_trees(shapes);
+  attributes_.update(shapes);
+  update_objects(shapes, routes);
+  update_instances(shapes, routes);
+  flat_->constants.shared_root = shared_tree_.root();
+  flat_->constants.top_root = top_tree_.root();
+}
+
+std::vector<GeometryFlattener::Route> GeometryFlattener::update_trees(std::span<const PlacedShape> shapes) {
+  const std::vector<bool> in_world = find_sole_placements(shapes);
+  std::vector<WorldMesh> world_meshes;
+  for (size_t index = 0; index < shapes.size(); ++index) {
+    const PlacedShape& shape = shapes[index];
+    if (in_world[index] && shape.is_drawn())
+      world_meshes.push_back({shape.node, {*shape.mesh, shape.world_from_shape}});
+  }
+  shared_tree_.update(world_meshes, trees_);
+
+  std::vector<Route> routes(shapes.size(), Route::not_drawn);
+  object_indices_.resize(shapes.size());
+  object_count_ = shared_tree_.member_count();
+  for (size_t index = 0; index < shapes.size(); ++index) {
+    const PlacedShape& shape = shapes[index];
+    const auto member = in_world[index] ? shared_tree_.number_of(shape.node) : std::nullopt;
+    object_indices_[index] = member ? *member : object_count_++;
+    if (!shape.is_drawn()) continue;
+
+    if (shape.mesh == nullptr) {
+      routes[index] = Route::sphere;
+    } else if (member && shared_tree_.draws(*member)) {
+      routes[index] = Route::shared_tree;
+    } else if (in_world[index]) {
+      routes[index] = Route::own_world_tree;
+      own_trees_.want({shape.mesh->get(), shape.node}, *shape.mesh, shape.world_from_shape);
+    } else {
+      routes[index] = Route::instanced_tree;
+      own_trees_.want({shape.mesh->get()}, *shape.mesh, std::nullopt);
+    }
+  }
+  own_trees_.commit(trees_);
+  return routes;
+}
+
+void GeometryFlattener::update_objects(std::span<const PlacedShape> shapes, std::span<const Route> routes) {
+  std::vector<kernel::Object> objects(object_count_);
+  tbb::parallel_for(size_t{0}, shapes.size(), [&](size_t index) {
+    if (routes[index] == Route::not_drawn) return;
+    const PlacedShape& shape = shapes[index];
+    kernel::Object& object = objects[object_indices_[index]];
+    object.id = static_cast<uint32_t>(index);
+    object.material = material_index(shape.material);
+    object.space = space_of(shape.world_from_shape);
+    if (shape.world_from_shape.determinant() < 0) object.flags |= kernel::Object::mirrored;
+    if (routes[index] == Route::shared_tree || routes[index] == Route::own_world_tree) {
+      object.flags |= kernel::Object::in_world_space;
+    }
+    if (shape.mesh != nullptr) attributes_.describe(**shape.mesh, object);
+  });
+  flat_->arrays.objects.assign(objects);
+}
+
+void GeometryFlattener::update_instances(std::span<const PlacedShape> shapes, std::span<const Route> routes) {
+  std::vector<Bounds> boxes(shapes.size());
+  const auto world_tree = [&](const PlacedShape& shape) { return own_trees_.at({shape.mesh->get(), shape.node}); };
+  tbb::parallel_for(size_t{0}, shapes.size(), [&](size_t index) {
+    if (routes[index] == Route::not_drawn || routes[index] == Route::shared_tree) return;
+    const PlacedShape& shape = shapes[index];
+    boxes[index] = routes[index] == Route::own_world_tree ? world_tree(shape).bounds : instance_bounds(shape);
+  });
+  const WideTree tree = build_tree(boxes, instance_costs);
+  top_tree_ = trees_.add(tree);
+
+  auto& instances = flat_->arrays.instances;
+  instances.resize(static_cast<uint32_t>(tree.primitives.size()));
+  instances.write({0, instances.size()}, [&](uint32_t leaf) {
+    const uint32_t index = tree.primitives[leaf];
+    const PlacedShape& shape = shapes[index];
+    const uint32_t object = object_indices_[index];
+    if (routes[index] == Route::own_world_tree) return world_space_instance(world_tree(shape).root(), object);
+    const kernel::ObjectSpace& space = flat_->arrays.objects[object].space;
+    return kernel::Instance{.bounds = boxes[index],
+                            .root = shape.mesh != nullptr ? own_trees_.at({shape.mesh->get()}).root() : kernel::none,
+                            .object = object,
+                            .local_from_world = space.inverse,
+                            .origin = space.origin};
+  });
+}
+
+}  // namespace twinray

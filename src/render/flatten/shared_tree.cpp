@@ -1,0 +1,53 @@
+#include "render/flatten/shared_tree.h"
+
+namespace twinray {
+namespace {
+
+/// Past this many small trees beside the shared one, rays lose more than a rebuild costs.
+constexpr size_t most_outsiders = 1024;
+
+}  // namespace
+
+void SharedTree::update(std::span<const WorldMesh> meshes, TreeStore& store) {
+  std::vector<bool> gone(members_.size(), true);
+  uint64_t kept_triangles = 0;
+  uint64_t outside_triangles = 0;
+  size_t outsiders = 0;
+  for (const auto& [node, part] : meshes) {
+    if (const auto number = number_of(node); number && draws(*number) && members_[*number] == part) {
+      gone[*number] = false;
+      kept_triangles += part.mesh->triangle_count();
+    } else {
+      outside_triangles += part.mesh->triangle_count();
+      ++outsiders;
+    }
+  }
+
+  const bool is_built = tree_.nodes.count > 0;
+  const bool is_mostly_stale = outside_triangles > kept_triangles || tree_.triangles.count > 2 * kept_triangles;
+  if (!is_built || is_mostly_stale || outsiders > most_outsiders) {
+    rebuild(meshes, store);
+  } else if (gone != blanked_) {
+    store.blank_parts(tree_, gone);
+    blanked_ = std::move(gone);
+  }
+}
+
+std::optional<uint32_t> SharedTree::number_of(NodeId node) const {
+  const auto found = numbers_.find(node);
+  return found != numbers_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void SharedTree::rebuild(std::span<const WorldMesh> meshes, TreeStore& store) {
+  store.remove(std::exchange(tree_, {}));
+  members_.clear();
+  numbers_.clear();
+  for (const auto& [node, part] : meshes) {
+    numbers_[node] = member_count();
+    members_.push_back(part);
+  }
+  blanked_.assign(members_.size(), false);
+  tree_ = store.add(TriangleTree(members_));
+}
+
+}  // namespace twinray

@@ -1,0 +1,63 @@
+#include "render/flatten/tree_store.h"
+
+#include <cstdlib>
+
+namespace twinray {
+
+TriangleTree::TriangleTree(std::vector<TreePart> parts) : parts_(std::move(parts)), part_starts_{0} {
+  for (const TreePart& part : parts_) part_starts_.push_back(part_starts_.back() + part.mesh->triangle_count());
+
+  std::vector<Bounds> boxes(part_starts_.back());
+  tbb::parallel_for(size_t{0}, parts_.size(), [&](size_t index) {
+    const TreePart& part = parts_[index];
+    tbb::parallel_for(tbb::blocked_range(0U, part.mesh->triangle_count(), 1024), [&](const auto& range) {
+      for (uint32_t primitive = range.begin(); primitive < range.end(); ++primitive) {
+        if (const auto triangle = part.triangle(primitive)) {
+          boxes[part_starts_[index] + primitive] = kernel::LeafTriangle::tree_bounds(*triangle);
+        }
+      }
+    });
+  });
+  TreeCosts costs;
+  if (const char* e = std::getenv("TUNE_COST")) costs.primitive = (float)atof(e);
+  tree_ = build_tree(boxes, costs);
+}
+
+kernel::LeafTriangle TriangleTree::leaf(uint32_t index) const {
+  const uint32_t number = tree_.primitives[index];
+  const auto part = static_cast<uint32_t>(std::ranges::upper_bound(part_starts_, number) - part_starts_.begin() - 1);
+  const uint32_t primitive = number - part_starts_[part];
+  return kernel::LeafTriangle::from(parts_[part].triangle(primitive).value(), part, primitive);
+}
+
+StoredTree TreeStore::add(const TriangleTree& tree) {
+  const Run triangles = triangles_.allocate(static_cast<uint32_t>(tree.tree().primitives.size()));
+  triangles_.array().write(triangles, [&](uint32_t index) { return tree.leaf(index); });
+  return add(tree.tree(), triangles);
+}
+
+StoredTree TreeStore::add(const WideTree& tree, Run triangles) {
+  const Run nodes = nodes_.allocate(static_cast<uint32_t>(tree.nodes.size()));
+  nodes_.array().write(nodes, [&](uint32_t index) {
+    kernel::WideNode node = tree.nodes[index];
+    node.first_child += nodes.first;
+    node.first_primitive += triangles.first;
+    return node;
+  });
+  return {nodes, triangles, tree.bounds};
+}
+
+void TreeStore::remove(const StoredTree& tree) {
+  nodes_.release(tree.nodes);
+  triangles_.release(tree.triangles);
+}
+
+void TreeStore::blank_parts(const StoredTree& tree, const std::vector<bool>& marked) {
+  auto& triangles = triangles_.array();
+  triangles.write(tree.triangles, [&](uint32_t index) {
+    const kernel::LeafTriangle& triangle = triangles[tree.triangles.first + index];
+    return marked[triangle.object()] ? kernel::LeafTriangle{} : triangle;
+  });
+}
+
+}  // namespace twinray

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "base/math/span.h"
+#include "base/math/vector.h"
+#include "render/kernel/fixed_sum.h"
+
+namespace twinray::kernel {
+
+/// Counts samples of some kind, and remembers the first by sample index and then by pixel, whenever it was met.
+struct SampleLog {
+  Atomic64 count = 0;
+  Atomic64 first = ~Atomic64{0};
+
+  TWINRAY_HD void add_atomically(uint32_t pixel, uint32_t sample) {
+    atomic_add(count, 1);
+    atomic_min(first, Atomic64{sample} << 32 | pixel);
+  }
+
+  uint32_t first_pixel() const { return static_cast<uint32_t>(first); }
+  uint32_t first_sample() const { return static_cast<uint32_t>(first >> 32); }
+
+  SampleLog& operator+=(const SampleLog& other) { return *this = {count + other.count, min(first, other.first)}; }
+  bool operator==(const SampleLog&) const = default;
+};
+
+/// What tracing counts beside the image.
+struct Tally {
+  Atomic64 rays = 0;
+  SampleLog not_a_number;
+  SampleLog saturated;
+
+  Tally& operator+=(const Tally& other) {
+    rays += other.rays;
+    not_a_number += other.not_a_number;
+    saturated += other.saturated;
+    return *this;
+  }
+
+  bool operator==(const Tally&) const = default;
+};
+
+/// Exact sums of samples: one plane for each channel, and a count for each pixel.
+struct FilmView {
+  static constexpr uint32_t channels = 3;
+
+  Span<FixedSum> sums;
+  Span<uint32_t> counts;
+
+  /// Adds radiance_of(sample) for the samples from `begin` to before `end`. Any number of threads may do so at once.
+  template <typename Radiance>
+  TWINRAY_HD void add_samples(uint32_t pixel, uint32_t begin, uint32_t end, Tally& tally, Radiance radiance_of) const {
+    FixedSum run[channels];
+    for (uint32_t sample = begin; sample < end; ++sample) {
+      Rgb radiance = radiance_of(sample);
+      if (has_nan(radiance)) {
+        tally.not_a_number.add_atomically(pixel, sample);
+        continue;
+      }
+      if (max_component(abs(radiance)) > FixedSum::largest_term) {
+        tally.saturated.add_atomically(pixel, sample);
+        radiance = max(min(radiance, Rgb(FixedSum::largest_term)), Rgb(-FixedSum::largest_term));
+      }
+      run[0] += FixedSum::of(radiance.r);
+      run[1] += FixedSum::of(radiance.g);
+      run[2] += FixedSum::of(radiance.b);
+    }
+    for (uint32_t channel = 0; channel < channels; ++channel) sum(channel, pixel).add_atomically(run[channel]);
+    atomic_add(counts[pixel], end - begin);
+  }
+
+  /// Black if the pixel has no samples.
+  TWINRAY_HD Rgb mean(uint32_t pixel) const {
+    const double count = max(counts[pixel], 1U);
+    return {sum(0, pixel).value() / count, sum(1, pixel).value() / count, sum(2, pixel).value() / count};
+  }
+
+  TWINRAY_HD FixedSum& sum(uint32_t channel, uint32_t pixel) const { return sums[channel * counts.size() + pixel]; }
+};
+
+}  // namespace twinray::kernel

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "render/kernel/geometry/ray.h"
+
+namespace twinray::kernel {
+
+/// An object's place in the world: world = linear * local + origin.
+struct ObjectSpace {
+  Matrix3 inverse;
+  Vec3 origin;
+  Matrix3 linear;
+
+  TWINRAY_HD Vec3 point_to_world(Vec3 point) const { return linear * point + origin; }
+
+  /// Subtracting first keeps the accuracy of points near an object that is far from the world's origin.
+  TWINRAY_HD Vec3 point_to_local(Vec3 point) const { return inverse * (point - origin); }
+
+  /// Not a unit vector: its length is the local height gained per unit of height in the world.
+  TWINRAY_HD Vec3 normal_to_world(Vec3 normal) const { return inverse.transposed_times(normal); }
+};
+
+/// A placed shape, as shading sees it.
+struct alignas(16) Object {
+  enum Flag : uint32_t {
+    in_world_space = 1,  ///< Its leaf triangles are already transformed.
+    mirrored = 2,        ///< Its transform reverses their winding.
+    has_normals = 4,
+    has_uvs = 8,
+  };
+
+  uint32_t flags;
+  uint32_t material;
+  uint32_t first_face;
+  uint32_t first_vertex;
+  ObjectSpace space;
+  uint32_t id;  ///< Its place in scene order, which its index in the array need not be.
+  uint32_t padding[2];
+
+  TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
+};
+
+/// What shading interpolates. Normals are unit vectors, or zero, in the mesh's own space.
+struct Vertex {
+  Vec3 normal;
+  Vec2 uv;
+};
+
+/// A leaf of the top-level tree: an object with a tree of its own, or a sphere.
+struct alignas(16) Instance {
+  Bounds bounds;  ///< In the world.
+  uint32_t root;  ///< None for the unit sphere.
+  uint32_t object;
+  Matrix3 local_from_world;
+  Vec3 origin;
+
+  /// The direction is not normalised, so distances along the ray stay as they are.
+  TWINRAY_HD Ray to_local(const Ray& ray) const {
+    return {local_from_world * (ray.origin - origin), local_from_world * ray.direction, ray.limit};
+  }
+};
+
+}  // namespace twinray::kernel
