@@ -17,6 +17,9 @@ include(cmake/CompileOptions.cmake)
 # The layers, lowest first. Each may include only those before it.
 add_subdirectory(src/base)
 add_subdirectory(src/scene)
+add_subdirectory(src/render)
+add_subdirectory(src/cuda)
+add_subdirectory(src/app/api)
 
 if(TWINRAY_TESTS)
   enable_testing()

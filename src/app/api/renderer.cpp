@@ -1,0 +1,188 @@
+#include "app/api/renderer.h"
+
+#include <tbb/task_arena.h>
+
+#include <stdexcept>
+
+#include "base/stopwatch.h"
+#include "cuda/gpu_backend.h"
+#include "render/cpu_backend.h"
+#include "render/flatten/flattener.h"
+#include "render/schedule.h"
+
+namespace twinray {
+namespace {
+
+/// Long enough for the GPU's queues to fill, short enough for a progress bar and for Ctrl-C.
+constexpr double seconds_per_pass = 0.25;
+
+std::unique_ptr<Backend> make_backend(Device device, const DeviceOptions& options) {
+  return device == Device::gpu ? cuda::make_gpu_backend(options.gpu_memory) : make_cpu_backend();
+}
+
+SampleFaults describe(const kernel::SampleLog& log, uint32_t width) {
+  if (log.count == 0) return {};
+  return {log.count, log.first_pixel() % width, log.first_pixel() / width, log.first_sample()};
+}
+
+/// Sizes passes by the speed of those before.
+class Pace {
+ public:
+  /// A pass may be only so much larger than the last, which may have covered an easy part of the image.
+  uint64_t size_for(double seconds, uint64_t first_size) const {
+    if (size_ == 0) return first_size;
+    return static_cast<uint64_t>(static_cast<double>(size_) * clamp(seconds / seconds_, 0.0, 32.0)) + 1;
+  }
+
+  /// The end of a sweep can be far smaller than was asked for, and then says little about the speed.
+  void record(uint64_t asked, uint64_t size, double seconds) {
+    if (size_ != 0 && size < asked / 4) return;
+    size_ = size;
+    seconds_ = seconds;
+  }
+
+ private:
+  uint64_t size_ = 0;
+  double seconds_ = 0;
+};
+
+}  // namespace
+
+class Renderer::Implementation {
+ public:
+  Implementation(Device device, const DeviceOptions& options)
+      : options_(options),
+        arena_(options.threads == 0 ? tbb::task_arena::automatic : static_cast<int>(options.threads)),
+        device_(device),
+        backend_(make_backend(device, options)) {}
+
+  /// Runs the work on this renderer's threads.
+  auto run(auto work) { return arena_.execute(work); }
+
+  UpdateReport update(const Scene& scene) {
+    scene.check_settings();
+    // Until the update has succeeded there is no scene; the flattener is of no use after a failure.
+    std::unique_ptr<Flattener> flattener = flattener_ ? std::move(flattener_) : std::make_unique<Flattener>();
+    const Stopwatch building;
+    const bool changed = flattener->update(scene);
+    const double build_seconds = building.seconds();
+
+    const Stopwatch uploading;
+    const uint64_t bytes = backend_->upload(flattener->flat());
+    flattener_ = std::move(flattener);
+    spp_ = scene.settings.spp;
+    if (changed || schedule_.begun_spp() > spp_) start_again();
+    return {build_seconds, uploading.seconds(), bytes};
+  }
+
+  UpdateReport switch_device(Device device) {
+    if (device == device_) return {};
+    const Stopwatch uploading;
+    std::unique_ptr<Backend> backend = make_backend(device, options_);
+    uint64_t bytes = 0;
+    if (flattener_) {
+      bytes = backend->upload(flattener_->flat());
+      if (schedule_.samples() > 0) backend->set_film(backend_->film());
+    }
+    backend_ = std::move(backend);
+    device_ = device;
+    pace_ = {};
+    return {.upload_seconds = uploading.seconds(), .uploaded_bytes = bytes};
+  }
+
+  void advance(double seconds) {
+    require_scene();
+    const uint64_t size = pace_.size_for(seconds, backend_->small_pass());
+    const Pass pass = schedule_.next(spp_, size);
+    if (pass.size() == 0) return;
+
+    const Stopwatch tracing;
+    tally_ += backend_->trace(pass);
+    schedule_.finish(pass);
+    pace_.record(size, pass.size(), tracing.seconds());
+    seconds_ += tracing.seconds();
+  }
+
+  Image image() {
+    require_scene();
+    return backend_->image();
+  }
+
+  Progress progress() const {
+    if (!flattener_) return {};
+    const uint32_t width = flattener_->flat().constants.camera.width;
+    return {.complete_spp = schedule_.complete_spp(),
+            .samples = schedule_.samples(),
+            .total_samples = uint64_t{schedule_.pixels()} * spp_,
+            .rays = tally_.rays,
+            .seconds = seconds_,
+            .not_a_number = describe(tally_.not_a_number, width),
+            .saturated = describe(tally_.saturated, width)};
+  }
+
+  Device device() const { return device_; }
+  const Backend& backend() const { return *backend_; }
+
+ private:
+  void require_scene() const {
+    if (!flattener_) throw std::logic_error("the renderer has no scene: update() has not succeeded");
+  }
+
+  void start_again() {
+    if (schedule_.samples() > 0) backend_->clear_film();
+    schedule_ = Schedule(flattener_->flat().constants.camera.pixel_count());
+    tally_ = {};
+    seconds_ = 0;
+  }
+
+  DeviceOptions options_;
+  tbb::task_arena arena_;
+  std::unique_ptr<Flattener> flattener_;
+  Device device_;
+  std::unique_ptr<Backend> backend_;
+  Pace pace_;
+
+  uint32_t spp_ = 0;
+  Schedule schedule_;
+  kernel::Tally tally_;
+  double seconds_ = 0;
+};
+
+std::optional<std::string> find_gpu_problem() { return cuda::find_problem(); }
+
+Renderer::Renderer(Device device, const DeviceOptions& options)
+    : implementation_(std::make_unique<Implementation>(device, options)) {}
+Renderer::Renderer(Renderer&& other) noexcept = default;
+Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
+Renderer::~Renderer() = default;
+
+UpdateReport Renderer::update(const Scene& scene) {
+  return implementation_->run([&] { return implementation_->update(scene); });
+}
+
+UpdateReport Renderer::switch_device(Device device) { return implementation_->switch_device(device); }
+
+void Renderer::advance(double seconds) {
+  implementation_->run([&] { implementation_->advance(seconds); });
+}
+
+void Renderer::render(const std::function<bool(const Progress&)>& keep_going) {
+  do {
+    advance(seconds_per_pass);
+  } while ((!keep_going || keep_going(progress())) && !progress().is_complete());
+}
+
+Image Renderer::image() const {
+  return implementation_->run([&] { return implementation_->image(); });
+}
+
+Progress Renderer::progress() const { return implementation_->progress(); }
+Device Renderer::device() const { return implementation_->device(); }
+
+std::string Renderer::device_name() const {
+  return implementation_->run([&] { return implementation_->backend().name(); });
+}
+
+uint64_t Renderer::peak_gpu_memory() const { return implementation_->backend().peak_gpu_memory(); }
+
+}  // namespace twinray

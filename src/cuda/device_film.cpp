@@ -1,0 +1,55 @@
+#include "cuda/device_film.h"
+
+namespace twinray::cuda {
+namespace {
+
+constexpr uint32_t staged_pixels = 1U << 20;
+
+}  // namespace
+
+DeviceFilm::DeviceFilm(DeviceMemory& memory, uint32_t pixels, const Stream& stream)
+    : sums_(memory, pixels * kernel::FilmView::channels),
+      counts_(memory, pixels),
+      staging_(memory, min(pixels, staged_pixels)) {
+  clear(stream);
+}
+
+uint64_t DeviceFilm::bytes_for(uint32_t pixels) {
+  return pixels * (kernel::FilmView::channels * sizeof(kernel::FixedSum) + sizeof(uint32_t)) +
+         min(pixels, staged_pixels) * sizeof(Rgb);
+}
+
+void DeviceFilm::clear(const Stream& stream) {
+  constexpr std::string_view doing = "clearing the film";
+  sums_.zero(stream, doing);
+  counts_.zero(stream, doing);
+  wait_for(stream, doing);
+}
+
+void DeviceFilm::upload(const Film& film, const Stream& stream) {
+  constexpr std::string_view doing = "uploading the film";
+  sums_.upload(film.sums, 0, stream, doing);
+  counts_.upload(film.counts, 0, stream, doing);
+  wait_for(stream, doing);
+}
+
+Film DeviceFilm::download(const Stream& stream) const {
+  constexpr std::string_view doing = "downloading the film";
+  Film film(pixels());
+  sums_.download(film.sums, stream, doing);
+  counts_.download(film.counts, stream, doing);
+  wait_for(stream, doing);
+  return film;
+}
+
+void DeviceFilm::download_means(std::span<Rgb> means, const Stream& stream) {
+  constexpr std::string_view doing = "downloading the image";
+  for (uint32_t first = 0; first < pixels(); first += staging_.size()) {
+    const uint32_t count = min(staging_.size(), pixels() - first);
+    launch_means(view(), first, {staging_.data(), count}, stream.get());
+    staging_.download(means.subspan(first, count), stream, doing);
+  }
+  wait_for(stream, doing);
+}
+
+}  // namespace twinray::cuda

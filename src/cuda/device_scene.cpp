@@ -1,0 +1,52 @@
+#include "cuda/device_scene.h"
+
+#include <string>
+
+namespace twinray::cuda {
+namespace {
+
+/// A mesh that is moved gets a tree of its own at the end of the arrays. With room for that, the rest stays put.
+uint32_t room_to_grow(uint32_t size) { return size / 4 + 256; }
+
+}  // namespace
+
+uint64_t DeviceScene::bytes_for(const FlatScene& scene) {
+  uint64_t bytes = 0;
+  kernel::for_each_array(
+      [&]<typename T>(const char* /*name*/, const StampedArray<T>& array) { bytes += array.size() * sizeof(T); },
+      scene.arrays);
+  return bytes;
+}
+
+bool DeviceScene::has_room_for(const FlatScene& scene) const {
+  bool has_room = true;
+  kernel::for_each_array([&](const char* /*name*/, const auto& mirror,
+                             const auto& array) { has_room = has_room && array.size() <= mirror.buffer.size(); },
+                         arrays_, scene.arrays);
+  return has_room;
+}
+
+uint64_t DeviceScene::upload(const FlatScene& scene, uint64_t spare, const Stream& stream) {
+  uint64_t copied = 0;
+  const auto update = [&]<typename T>(const char* name, Mirror<T>& mirror, const StampedArray<T>& array) {
+    if (array.size() > mirror.buffer.size()) {
+      const uint32_t extra = room_to_grow(array.size()) * sizeof(T) <= spare ? room_to_grow(array.size()) : 0;
+      spare -= extra * sizeof(T);
+      mirror = {};
+      mirror.buffer = DeviceBuffer<T>(*memory_, array.size() + extra);
+    }
+    for (const Run run : array.changes_since(mirror.seen)) {
+      mirror.buffer.upload({&array[run.first], run.count}, run.first, stream,
+                           std::string("uploading the scene's ") + name);
+      copied += run.count * sizeof(T);
+    }
+    mirror.size = array.size();
+    mirror.seen = array.revision();
+  };
+  kernel::for_each_array(update, arrays_, scene.arrays);
+  wait_for(stream, "uploading the scene");
+  view_ = kernel::view_of(arrays_, scene.constants);
+  return copied;
+}
+
+}  // namespace twinray::cuda

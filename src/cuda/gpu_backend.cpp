@@ -1,0 +1,80 @@
+#include "cuda/gpu_backend.h"
+
+#include "base/error.h"
+#include "cuda/device_film.h"
+#include "cuda/device_scene.h"
+#include "cuda/diagnosis.h"
+#include "cuda/wavefront.h"
+
+namespace twinray::cuda {
+namespace {
+
+class GpuBackend final : public Backend {
+ public:
+  explicit GpuBackend(uint64_t memory_cap) : memory_(memory_cap) {
+    check(cudaGetDeviceProperties(&properties_, 0), "reading its properties");
+  }
+
+  std::string name() const override { return properties_.name; }
+
+  uint64_t upload(const FlatScene& scene) override {
+    const uint32_t pixels = scene.constants.camera.pixel_count();
+    if (wavefront_ && pixels == film_.pixels() && scene_.has_room_for(scene)) return scene_.upload(scene, 0, stream_);
+
+    // The scene and the film must be whole. The wavefront makes do with what they leave.
+    const uint64_t for_scene = DeviceScene::bytes_for(scene) + Wavefront::bytes_for(Wavefront::least_capacity);
+    memory_.require_total(for_scene + DeviceFilm::bytes_for(pixels));
+    wavefront_.reset();
+    if (pixels != film_.pixels()) film_ = {};
+    const uint64_t for_film = film_.pixels() == 0 ? DeviceFilm::bytes_for(pixels) : 0;
+    if (memory_.available() < for_scene + for_film) scene_.clear();
+    if (film_.pixels() == 0) film_ = DeviceFilm(memory_, pixels, stream_);
+
+    const uint64_t spare = memory_.available() - min(memory_.available(), for_scene);
+    const uint64_t copied = scene_.upload(scene, spare / 4, stream_);
+    wavefront_.emplace(memory_, Wavefront::capacity_for(memory_.available(), pixels), multiprocessors());
+    return copied;
+  }
+
+  kernel::Tally trace(const Pass& pass) override {
+    return wavefront_.value().trace(scene_.view(), pass, film_.view(), stream_);
+  }
+
+  uint64_t small_pass() const override { return uint64_t{1 << 14} * multiprocessors(); }
+
+  void clear_film() override { film_.clear(stream_); }
+  Film film() const override { return film_.download(stream_); }
+  void set_film(Film film) override { film_.upload(film, stream_); }
+
+  Image image() override {
+    Image image(scene_.view().camera.width, scene_.view().camera.height);
+    film_.download_means(image.pixels(), stream_);
+    return image;
+  }
+
+  uint64_t peak_gpu_memory() const override { return memory_.peak(); }
+
+ private:
+  uint32_t multiprocessors() const { return properties_.multiProcessorCount; }
+
+  cudaDeviceProp properties_{};
+  Stream stream_ = make_stream();
+  DeviceMemory memory_;
+  DeviceScene scene_{memory_};
+  DeviceFilm film_;
+  std::optional<Wavefront> wavefront_;
+};
+
+}  // namespace
+
+std::optional<std::string> find_problem() {
+  static const std::optional<std::string> problem = diagnose(start_cuda());
+  return problem;
+}
+
+std::unique_ptr<Backend> make_gpu_backend(uint64_t memory_cap) {
+  if (const auto problem = find_problem()) throw DeviceError(*problem);
+  return std::make_unique<GpuBackend>(memory_cap);
+}
+
+}  // namespace twinray::cuda

@@ -1,0 +1,176 @@
+#include "cuda/launch.cuh"
+#include "cuda/stages.h"
+
+// Persistent traversal (Aila and Laine, 2009): as many warps as the card holds stay for the whole launch, and hand a
+// new ray to lanes whose last one has finished.
+
+namespace twinray::cuda {
+namespace {
+
+using kernel::none;
+using kernel::Query;
+
+/// The rays of the paths.
+struct PathRays {
+  static constexpr Stage stage = Stage::intersect;
+  static constexpr Query query = Query::closest_hit;
+
+  const Batch& batch;
+
+  __device__ uint32_t count() const { return batch.path_count; }
+  __device__ uint32_t& taken() const { return batch.counters->rays_taken; }
+
+  __device__ kernel::Ray load(uint32_t index) const {
+    const Packed<uint32_t> origin = batch.paths.origins[index];
+    const Packed<float> direction = batch.paths.directions[index];
+    return {origin.vector, direction.vector};
+  }
+
+  __device__ void finish(uint32_t index, const kernel::Hit& hit) const { batch.hits[index] = hit; }
+};
+
+struct ShadowRays {
+  static constexpr Stage stage = Stage::shadow;
+  static constexpr Query query = Query::any_hit;
+
+  const Batch& batch;
+  uint32_t slot = 0;
+
+  __device__ uint32_t count() const { return batch.counters->shadow_rays; }
+  __device__ uint32_t& taken() const { return batch.counters->shadow_rays_taken; }
+
+  __device__ kernel::Ray load(uint32_t index) {
+    const auto [origin, limit] = batch.shadows.origins[index];
+    const auto [direction, ray_slot] = batch.shadows.directions[index];
+    slot = ray_slot;
+    return {origin, direction, limit};
+  }
+
+  __device__ void finish(uint32_t index, const kernel::Hit& hit) const {
+    if (hit) return;
+    const Packed<uint32_t> gain = batch.shadows.radiances[index];
+    batch.add_radiance(slot, gain.vector);
+  }
+};
+
+/// A warp's supply of ray indices. It takes them from the queue in chunks, to keep the shared counter from becoming
+/// the bottleneck. All lanes hold the same state and must make the same calls.
+class Supply {
+ public:
+  __device__ Supply(uint32_t& taken, uint32_t count) : taken_(taken), count_(count) {}
+
+  __device__ bool is_exhausted() const { return next_ >= count_; }
+
+  /// An index for each lane that wants one, as far as the chunk goes; none for the rest.
+  __device__ uint32_t take(bool wants) {
+    if (next_ == end_ && !is_exhausted()) {
+      const uint32_t chunk = clamp(count_ / (gridDim.x * block_size * 8), 1U, 4U) * warp_size;
+      if (lane_index() == 0) next_ = atomicAdd(&taken_, chunk);
+      next_ = min(__shfl_sync(whole_warp, next_, 0), count_);
+      end_ = min(next_ + chunk, count_);
+    }
+    const uint32_t takers = lanes_where(wants);
+    const uint32_t index = next_ + rank_among(takers);
+    next_ = min(next_ + count_bits(takers), end_);
+    return wants && index < end_ ? index : none;
+  }
+
+ private:
+  uint32_t& taken_;
+  uint32_t count_;
+  uint32_t next_ = 0;
+  uint32_t end_ = 0;
+};
+
+template <uint32_t shared_levels>
+struct SharedStack {
+  kernel::TraversalStack overflow;
+  __device__ static kernel::ChildGroup& fast(uint32_t level) {
+    __shared__ kernel::ChildGroup levels[shared_levels][block_size];
+    return levels[level][threadIdx.x];
+  }
+  __device__ void store(uint32_t level, kernel::ChildGroup group) {
+    if (level < shared_levels)
+      fast(level) = group;
+    else
+      overflow.store(level, group);
+  }
+  __device__ kernel::ChildGroup load(uint32_t level) const {
+    return level < shared_levels ? fast(level) : overflow.load(level);
+  }
+};
+
+template <typename Rays, bool has_instances, int blocks, typename Stack>
+__global__ void __launch_bounds__(block_size, blocks) trace(const __grid_constant__ Batch batch) {
+  batch.announce(Rays::stage);
+  Rays rays{batch};
+  Supply supply(rays.taken(), rays.count());
+  Stack stack;
+  kernel::Traversal<Rays::query, has_instances, Stack> traversal(batch.scene, stack);
+  uint32_t index = none;
+  bool is_busy = false;
+
+  do {
+    if (const uint32_t fresh = supply.take(!is_busy); fresh != none) {
+      index = fresh;
+      is_busy = true;
+      traversal.start(rays.load(index));
+    }
+
+    const uint32_t refill =
+        Rays::query == Query::closest_hit && batch.bounce == 0 ? batch.tuning.primary_refill : batch.tuning.refill;
+    const uint32_t fewest_busy = supply.is_exhausted() ? 0 : warp_size - refill;
+    uint32_t busy = lanes_where(is_busy);
+    do {
+      if (is_busy && !traversal.has_primitives()) traversal.visit_node();
+      if (batch.tuning.quorum <= 1) {
+        if (is_busy && traversal.has_primitives()) traversal.visit_primitive();
+      } else {
+        uint32_t testing = lanes_where(is_busy && traversal.has_primitives());
+        if (count_bits(testing) * batch.tuning.quorum >= count_bits(busy)) {
+          do {
+            if (is_busy && traversal.has_primitives()) traversal.visit_primitive();
+            testing = lanes_where(is_busy && traversal.has_primitives());
+          } while (count_bits(testing) >= batch.tuning.repeat);
+        }
+      }
+      is_busy = is_busy && traversal.settle();
+      busy = lanes_where(is_busy);
+    } while (count_bits(busy) > fewest_busy);
+
+    if (!is_busy && index != none) {
+      rays.finish(index, traversal.hit());
+      index = none;
+    }
+  } while (!supply.is_exhausted() || lanes_where(is_busy) != 0);
+}
+
+template <typename Rays, int blocks, typename Stack>
+void launch_variant(const Batch& batch, uint32_t multiprocessors, cudaStream_t stream) {
+  const bool flat = batch.scene.instances.empty();
+  const auto kernel = flat ? trace<Rays, false, blocks, Stack> : trace<Rays, true, blocks - 2, Stack>;
+  launch(kernel, min(batch.path_count, multiprocessors * (flat ? blocks : blocks - 2) * block_size), stream,
+         describe(Rays::stage), batch);
+}
+
+template <typename Rays>
+void launch_trace(const Batch& batch, uint32_t multiprocessors, cudaStream_t stream) {
+  switch (batch.tuning.variant) {
+    case 0: return launch_variant<Rays, 8, kernel::TraversalStack>(batch, multiprocessors, stream);
+    case 1: return launch_variant<Rays, 8, SharedStack<8>>(batch, multiprocessors, stream);
+    case 2: return launch_variant<Rays, 9, kernel::TraversalStack>(batch, multiprocessors, stream);
+    default: return launch_variant<Rays, 10, kernel::TraversalStack>(batch, multiprocessors, stream);
+  }
+}
+
+}  // namespace
+
+void launch_intersect(const Batch& batch, uint32_t multiprocessors, cudaStream_t stream) {
+  launch_trace<PathRays>(batch, multiprocessors, stream);
+}
+
+void launch_shadow(const Batch& batch, uint32_t multiprocessors, cudaStream_t stream) {
+  launch_trace<ShadowRays>(batch, multiprocessors, stream);
+}
+
+}  // namespace twinray::cuda
