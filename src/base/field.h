@@ -31,8 +31,8 @@ struct Range {
 inline constexpr Range non_negative{.lowest = 0};
 inline constexpr Range unit_interval{.lowest = 0, .highest = 1};
 
-/// What a field's numbers stand for, where its type does not say.
-enum class Quantity : uint8_t { plain, color, degrees };
+/// What a field's numbers stand for, where its type does not say. One number may stand for all of a colour or a size.
+enum class Quantity : uint8_t { plain, color, degrees, size };
 
 template <typename Owner, typename Value>
 struct Field {

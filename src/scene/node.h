@@ -24,7 +24,7 @@ struct Pose {
   static constexpr auto fields() {
     return std::tuple{Field{"translate", &Pose::translate, limits::positions},
                       Field{"rotate", &Pose::rotate, Range{}, Quantity::degrees},
-                      Field{"scale", &Pose::scale, limits::positions}};
+                      Field{"scale", &Pose::scale, limits::positions, Quantity::size}};
   }
 
   bool operator==(const Pose&) const = default;
@@ -51,7 +51,7 @@ struct Quad {
 
   Vec2 size{1};
 
-  static constexpr auto fields() { return std::tuple{Field{"size", &Quad::size, limits::sizes}}; }
+  static constexpr auto fields() { return std::tuple{Field{"size", &Quad::size, limits::sizes, Quantity::size}}; }
 
   bool operator==(const Quad&) const = default;
 };
@@ -61,7 +61,7 @@ struct Box {
 
   Vec3 size{1};
 
-  static constexpr auto fields() { return std::tuple{Field{"size", &Box::size, limits::sizes}}; }
+  static constexpr auto fields() { return std::tuple{Field{"size", &Box::size, limits::sizes, Quantity::size}}; }
 
   bool operator==(const Box&) const = default;
 };
