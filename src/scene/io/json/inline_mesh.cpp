@@ -1,0 +1,48 @@
+#include <fmt/format.h>
+
+#include "scene/io/json/fields.h"
+
+namespace twinray::io::json {
+namespace {
+
+template <int size>
+std::vector<glm::vec<size, float>> read_vectors(const Entry& list) {
+  std::vector<glm::vec<size, float>> vectors;
+  for (const Entry& item : list.items()) vectors.push_back(item.as_vector<size>());
+  return vectors;
+}
+
+template <int size>
+std::vector<glm::vec<size, float>> read_attribute(const std::optional<Entry>& list, size_t positions) {
+  if (!list) return {};
+  auto values = read_vectors<size>(*list);
+  if (values.size() != positions) {
+    list->fail(fmt::format("must have an item for each of the {} positions, but has {}", positions, values.size()));
+  }
+  return values;
+}
+
+std::vector<UVec3> read_indices(const Entry& list, size_t positions) {
+  const Range valid{0, static_cast<double>(positions - 1)};
+  std::vector<UVec3> triangles;
+  for (const Entry& item : list.items()) {
+    const std::vector<Entry> corners = item.items(3, "vertex numbers");
+    UVec3& triangle = triangles.emplace_back();
+    for (int i = 0; i < 3; ++i) triangle[i] = corners[i].as_whole_number(valid);
+  }
+  return triangles;
+}
+
+}  // namespace
+
+void take_fields(Object& object, SharedMesh& mesh) {
+  const Entry positions = object.require("positions");
+  MeshData data{.positions = read_vectors<3>(positions)};
+  if (data.positions.empty()) positions.fail("must not be empty");
+  data.indices = read_indices(object.require("indices"), data.positions.size());
+  data.normals = read_attribute<3>(object.take("normals"), data.positions.size());
+  data.uvs = read_attribute<2>(object.take("uvs"), data.positions.size());
+  mesh = object.place().blame([&] { return std::make_shared<const Mesh>(std::move(data)); });
+}
+
+}  // namespace twinray::io::json

@@ -1,0 +1,164 @@
+#include "scene/io/json/reader.h"
+
+#include <fmt/format.h>
+
+#include "scene/io/json/fields.h"
+#include "scene/io/json/stand_ins.h"
+#include "scene/io/wording.h"
+
+namespace twinray::io {
+namespace json {
+namespace {
+
+constexpr uint32_t newest_version = 1;
+
+template <typename Definition>
+using ByName = std::map<std::string_view, Definition>;
+
+template <typename Definition>
+Definition& look_up(ByName<Definition>& definitions, const Entry& reference, std::string_view kind) {
+  const std::string& name = reference.as_string();
+  if (const auto found = definitions.find(name); found != definitions.end()) return found->second;
+  std::vector<std::string_view> names;
+  for (const auto& definition : definitions) names.push_back(definition.first);
+  reference.place().fail(unknown_name(kind, name, names));
+}
+
+void check_version(const Entry& entry) {
+  const uint32_t version = entry.as_whole_number({.lowest = 1});
+  if (version > newest_version) {
+    entry.fail(fmt::format("is {}, but this release of Twinray reads up to version {}", version, newest_version));
+  }
+}
+
+Transform take_transform(Object& node) {
+  Pose pose;
+  take_fields(node, pose);
+  const auto entry = node.take("matrix");
+  if (!entry) return pose;
+
+  for_each_field(pose, [&](const auto& field, const auto& /*value*/) {
+    if (node.peek(field.name)) entry->fail(fmt::format("cannot be combined with \"{}\"", field.name));
+  });
+  const std::vector<Entry> rows = entry->items(4, "rows");
+  glm::mat4 transposed;
+  for (int row = 0; row < 4; ++row) transposed[row] = rows[row].as_vector<4>();
+  return glm::transpose(transposed);
+}
+
+class SceneReader {
+ public:
+  explicit SceneReader(Importer& importer) : importer_(importer) {}
+
+  FileContents read(const Value& document) {
+    Object scene(Entry("scene", document));
+    if (const auto version = scene.take("version")) check_version(*version);
+    const auto camera = scene.take("camera");
+    const auto settings = scene.take("render");
+    const auto display = scene.take("display");
+    const auto environment = scene.take("environment");
+    const auto materials = scene.take("materials");
+    const auto prototypes = scene.take("prototypes");
+    const auto nodes = scene.take("nodes");
+    scene.take("$schema");
+    scene.finish();  // Now, or a misspelt "materials" would be reported as an unknown material.
+
+    FileContents contents;
+    if (camera) contents.camera = read_object<Camera>(*camera);
+    if (settings) contents.settings = read_object<RenderSettings>(*settings);
+    if (display) contents.display = read_object<Display>(*display);
+    if (environment) contents.environment = read_environment(*environment);
+    if (materials) read_materials(*materials);
+    if (prototypes) read_prototypes(*prototypes);
+    if (nodes) contents.nodes = read_nodes(*nodes);
+    return contents;
+  }
+
+ private:
+  /// Read when it is first needed, so that prototypes may name each other in any order.
+  struct Prototype {
+    Entry definition;
+    std::optional<NodeId> node;
+  };
+
+  Environment read_environment(const Entry& entry) {
+    Object object(entry);
+    Environment environment;
+    take_fields_or_stand_ins(object, environment, importer_.warnings());
+    object.finish();
+    return environment;
+  }
+
+  void read_materials(const Entry& entry) {
+    for (const Member& member : entry.members()) {
+      Object object{Entry(member)};
+      Material material{.name = member.key};
+      take_fields_or_stand_ins(object, material.scatterer, importer_.warnings());
+      take_fields(object, material);
+      object.finish();
+      materials_.emplace(member.key, importer_.add_material(std::move(material), object.place()));
+    }
+  }
+
+  void read_prototypes(const Entry& entry) {
+    for (const Member& member : entry.members()) prototypes_.emplace(member.key, Prototype{Entry(member)});
+    for (const Member& member : entry.members()) node_of(prototypes_.at(member.key), member.key_place);
+  }
+
+  NodeId node_of(Prototype& prototype, const Place& named_at) {
+    if (prototype.node) return *prototype.node;
+    const std::string_view name = prototype.definition.name();
+    if (const auto first = std::ranges::find(open_prototypes_, name); first != open_prototypes_.end()) {
+      named_at.fail("prototypes instance each other: " + describe_cycle({first, open_prototypes_.end()}));
+    }
+    open_prototypes_.emplace_back(name);
+    prototype.node = read_node(prototype.definition, name);
+    open_prototypes_.pop_back();
+    return *prototype.node;
+  }
+
+  std::vector<NodeId> read_nodes(const Entry& list) {
+    std::vector<NodeId> nodes;
+    for (const Entry& item : list.items()) nodes.push_back(read_node(item));
+    return nodes;
+  }
+
+  NodeId read_node(const Entry& entry, std::string_view default_name = {}) {
+    const Importer::Level level(importer_, entry.place());
+    Object object(entry);
+    Node node{.name = std::string(default_name)};
+    if (const auto name = object.take("name")) node.name = name->as_string();
+    node.transform = take_transform(object);
+    if (const auto visible = object.take("visible")) node.visible = visible->as_bool();
+    if (const auto shape = object.take("shape")) node.shape = read_object<Shape>(*shape);
+    if (const auto light = object.take("light")) node.light = read_object<Light>(*light);
+    if (const auto material = object.take("material")) node.material = look_up(materials_, *material, "material");
+    node.instance = take_instance(object);
+    if (const auto children = object.take("children")) node.children = read_nodes(*children);
+    object.finish();
+    return importer_.add_node(std::move(node), entry.place());
+  }
+
+  std::optional<NodeId> take_instance(Object& node) {
+    const auto file = node.take("file");
+    const auto instance = node.take("instance");
+    if (file && instance) instance->fail("cannot be combined with \"file\"");
+    if (file) return importer_.include(file->as_string(), file->place());
+    if (instance) return node_of(look_up(prototypes_, *instance, "prototype"), instance->place());
+    return std::nullopt;
+  }
+
+  Importer& importer_;
+  ByName<MaterialId> materials_;
+  ByName<Prototype> prototypes_;
+  std::vector<std::string> open_prototypes_;  ///< Each instances the next.
+};
+
+}  // namespace
+}  // namespace json
+
+FileContents read_json(const SourceFile& file, Importer& importer) {
+  return json::SceneReader(importer).read(json::parse(file));
+}
+
+}  // namespace twinray::io

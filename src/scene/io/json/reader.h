@@ -1,0 +1,10 @@
+#pragma once
+
+#include "scene/io/importer.h"
+
+namespace twinray::io {
+
+/// Reads scene.json, which docs/scene-format.md describes.
+FileContents read_json(const SourceFile& file, Importer& importer);
+
+}  // namespace twinray::io

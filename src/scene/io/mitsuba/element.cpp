@@ -1,0 +1,152 @@
+#include "scene/io/mitsuba/element.h"
+
+#include <fmt/format.h>
+
+#include "scene/io/mitsuba/document.h"
+#include "scene/io/parse_number.h"
+#include "scene/io/wording.h"
+
+namespace twinray::io::mitsuba {
+
+Place Element::place() const {
+  const ptrdiff_t tag_offset = node_.offset_debug();
+  return {&document_->file_, static_cast<size_t>(max<ptrdiff_t>(tag_offset - 1, 0))};
+}
+
+std::optional<std::string> Element::attribute(const char* name) const {
+  const pugi::xml_attribute found = node_.attribute(name);
+  if (found.empty()) return std::nullopt;
+  return document_->substitute(found.value(), place());
+}
+
+std::string Element::required_attribute(const char* name) const {
+  if (auto text = attribute(name)) return *std::move(text);
+  fail(fmt::format("{} needs the attribute \"{}\"", describe(), name));
+}
+
+Element Element::resolve(pugi::xml_node child) const {
+  const Element element(*document_, child);
+  if (element.tag() != "ref") return element;
+  return {*document_, document_->find_id(element.required_attribute("id"), element.place())};
+}
+
+Element Element::take(pugi::xml_node child) const {
+  const Element target = resolve(child);
+  document_->read_.insert({child, target.node_});
+  return target;
+}
+
+std::vector<Element> Element::children() const {
+  std::vector<Element> found;
+  for (const pugi::xml_node node : node_.children()) {
+    if (node.type() == pugi::node_element) found.push_back(take(node));
+  }
+  return found;
+}
+
+std::vector<Element> Element::children(std::string_view tag) const {
+  std::vector<Element> found;
+  for (const pugi::xml_node node : node_.children()) {
+    if (resolve(node).tag() == tag) found.push_back(take(node));
+  }
+  return found;
+}
+
+std::optional<Element> Element::child(std::string_view tag) const {
+  for (const pugi::xml_node node : node_.children()) {
+    if (resolve(node).tag() == tag) return take(node);
+  }
+  return std::nullopt;
+}
+
+std::optional<Element> Element::property(std::string_view name) const {
+  std::optional<Element> found;
+  for (const pugi::xml_node node : node_.children()) {
+    const Element element(*document_, node);
+    if (element.attribute("name") != name) continue;
+    if (found) element.fail(fmt::format("repeated property \"{}\"", name));
+    found = take(node);
+  }
+  return found;
+}
+
+std::vector<double> Element::numbers(const char* attribute_name) const {
+  constexpr std::string_view separators = ", \t\r\n";
+  const std::string text = required_attribute(attribute_name);
+  std::vector<double> values;
+  for (size_t start = text.find_first_not_of(separators); start != std::string::npos;) {
+    const size_t end = text.find_first_of(separators, start);
+    const std::string_view word = std::string_view(text).substr(start, end - start);
+    const auto value = parse_number<float>(word);
+    if (!value || !is_finite(*value)) fail(fmt::format("{}: {} is not a finite number", describe(), quote(word)));
+    values.push_back(*value);
+    start = text.find_first_not_of(separators, end);
+  }
+  return values;
+}
+
+double Element::number(const char* attribute_name) const {
+  const std::vector<double> values = numbers(attribute_name);
+  if (values.size() != 1) fail(fmt::format("{}: \"{}\" must be one number", describe(), attribute_name));
+  return values.front();
+}
+
+DVec3 Element::triple(const char* attribute_name) const {
+  const std::vector<double> values = numbers(attribute_name);
+  if (values.size() == 1) return DVec3(values.front());
+  if (values.size() != 3) fail(fmt::format("{}: \"{}\" must be one number or three", describe(), attribute_name));
+  return {values[0], values[1], values[2]};
+}
+
+DVec3 Element::vector(double fallback) const {
+  if (attribute("value")) return triple("value");
+  const auto component = [&](const char* name) { return attribute(name) ? number(name) : fallback; };
+  return {component("x"), component("y"), component("z")};
+}
+
+double Element::number_or(std::string_view name, double fallback) const {
+  const auto found = property(name);
+  return found ? found->number("value") : fallback;
+}
+
+int64_t Element::integer_or(std::string_view name, int64_t fallback, const Range& range) const {
+  const auto found = property(name);
+  if (!found) return fallback;
+  const auto value = parse_number<int64_t>(found->required_attribute("value"));
+  if (!value || !range.contains(static_cast<double>(*value))) {
+    found->fail(fmt::format("\"{}\" must be a whole number {}", name, range.describe()));
+  }
+  return *value;
+}
+
+bool Element::boolean_or(std::string_view name, bool fallback) const {
+  const auto found = property(name);
+  if (!found) return fallback;
+  const std::string text = found->required_attribute("value");
+  if (text == "true" || text == "True") return true;
+  if (text == "false" || text == "False") return false;
+  found->fail(fmt::format("\"{}\" must be true or false", name));
+}
+
+std::string Element::string_or(std::string_view name, std::string_view fallback) const {
+  const auto found = property(name);
+  return found ? found->required_attribute("value") : std::string(fallback);
+}
+
+void Element::skip_contents() const { document_->skipped_.insert(node_); }
+
+void Element::ignore() const {
+  warn(fmt::format("{} in <{}> is ignored", describe(), node_.parent().name()));
+  skip_contents();
+}
+
+std::string Element::describe() const {
+  for (const char* key : {"type", "name"}) {
+    if (const auto text = attribute(key)) return fmt::format("<{} {}={}>", tag(), key, quote(*text));
+  }
+  return fmt::format("<{}>", tag());
+}
+
+void Element::warn(std::string_view text) const { document_->warnings_.add(place(), text); }
+
+}  // namespace twinray::io::mitsuba

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "scene/io/importer.h"
+
+namespace twinray::io {
+
+/// Reads the part of Mitsuba 3's XML format that docs/formats.md lists, and warns of the rest.
+FileContents read_mitsuba(const SourceFile& file, Importer& importer);
+
+}  // namespace twinray::io

@@ -1,0 +1,113 @@
+#include "scene/io/mitsuba/sensor.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "scene/io/mitsuba/transform.h"
+#include "scene/io/parse_number.h"
+#include "scene/io/wording.h"
+
+namespace twinray::io::mitsuba {
+namespace {
+
+constexpr Range any_unsigned{0, std::numeric_limits<uint32_t>::max()};
+
+constexpr RenderSettings default_settings{.width = 768,
+                                          .height = 576,
+                                          .spp = 4,
+                                          .max_bounces = limits::bounces,
+                                          .roulette_after = 4,
+                                          .filter = Filter::gaussian};
+
+FovAxis read_fov_axis(const Element& sensor) {
+  constexpr std::array<std::string_view, 5> names{"y", "x", "diagonal", "smaller", "larger"};  // In FovAxis's order.
+  const std::string name = sensor.string_or("fov_axis", "x");
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) sensor.fail(unknown_name("fov_axis", name, names));
+  return static_cast<FovAxis>(found - names.begin());
+}
+
+/// In degrees, across the diagonal of a frame of 36 by 24 mm.
+double read_fov_of_lens(const Element& sensor) {
+  std::string text = sensor.string_or("focal_length", "50mm");
+  if (text.ends_with("mm")) text.resize(text.size() - 2);
+  const auto focal_length = parse_number<double>(text);
+  if (!focal_length || !(*focal_length > 0)) sensor.fail("\"focal_length\" must be a length such as 50mm");
+  return portable::atan2(sqrt(square(36.0) + square(24.0)) / 2, *focal_length) * 360 / std::numbers::pi;
+}
+
+void read_count(const Element& object, std::string_view name, const Range& range, uint32_t& count) {
+  count = static_cast<uint32_t>(object.integer_or(name, count, range));
+}
+
+Filter read_filter(const Element& filter) {
+  const auto names = names_of(Filter{});
+  const auto found = std::ranges::find(names, filter.type());
+  if (found != names.end()) return static_cast<Filter>(found - names.begin());
+  filter.warn(fmt::format("{} is replaced by a Gaussian", filter.describe()));
+  filter.skip_contents();
+  return Filter::gaussian;
+}
+
+void read_film(const Element& film, RenderSettings& settings) {
+  read_count(film, "width", {1, limits::image_side}, settings.width);
+  read_count(film, "height", {1, limits::image_side}, settings.height);
+  if (const auto filter = film.child("rfilter")) settings.filter = read_filter(*filter);
+  film.checked(settings);
+
+  // The name of our output file decides these.
+  for (const std::string_view name : {"file_format", "pixel_format", "component_format"}) film.property(name);
+}
+
+/// Mitsuba's depth counts the segments of a path, which are one more than its bounces. A depth of -1 has no limit.
+void read_integrator(const Element& integrator, RenderSettings& settings) {
+  const auto bounces = [&](std::string_view name, int64_t fallback, double lowest) {
+    const int64_t depth = integrator.integer_or(name, fallback, {lowest, any_unsigned.highest});
+    return depth < 0 ? limits::bounces : static_cast<uint32_t>(clamp<int64_t>(depth - 1, 0, limits::bounces));
+  };
+  const std::string type = integrator.type();
+  settings.max_bounces = bounces("max_depth", type == "direct" ? 2 : -1, -1);
+  settings.roulette_after = bounces("rr_depth", default_settings.roulette_after + 1, 1);
+  if (type != "path" && type != "direct") {
+    integrator.warn(fmt::format("{} is replaced by the path tracer", integrator.describe()));
+  }
+}
+
+}  // namespace
+
+Camera read_camera(const Element& sensor) {
+  if (sensor.type() != "perspective" && sensor.type() != "thinlens") {
+    sensor.warn(fmt::format("{} is replaced by an automatic camera", sensor.describe()));
+    sensor.skip_contents();
+    return {};
+  }
+  const Affine to_world = read_to_world(sensor);
+  if (to_world.determinant() == 0) sensor.fail("the sensor's \"to_world\" must not have a scale of zero");
+
+  // A target as far ahead as the camera is from the origin keeps the direction accurate when it is rounded to float.
+  const DVec3 ahead = glm::normalize(to_world.linear[2]) * max(glm::length(to_world.translation), 1.0);
+  const auto fov = sensor.property("fov");
+  const FovAxis axis = read_fov_axis(sensor);
+  return sensor.checked(Camera{.position = to_world.translation,
+                               .look_at = to_world.translation + ahead,
+                               .up = to_world.linear[1],
+                               .fov = static_cast<float>(fov ? fov->number("value") : read_fov_of_lens(sensor)),
+                               .fov_axis = fov ? axis : FovAxis::diagonal,
+                               .mirrored = to_world.determinant() < 0});
+}
+
+RenderSettings read_settings(const Element& scene) {
+  RenderSettings settings = default_settings;
+  if (const auto integrator = scene.child("integrator")) read_integrator(*integrator, settings);
+  if (const auto sensor = scene.child("sensor")) {
+    if (const auto film = sensor->child("film")) read_film(*film, settings);
+    if (const auto sampler = sensor->child("sampler")) {
+      read_count(*sampler, "sample_count", {1, limits::samples_per_pixel}, settings.spp);
+      read_count(*sampler, "seed", any_unsigned, settings.seed);
+    }
+  }
+  return settings;
+}
+
+}  // namespace twinray::io::mitsuba

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "scene/camera.h"
+#include "scene/io/mitsuba/element.h"
+#include "scene/settings.h"
+
+namespace twinray::io::mitsuba {
+
+/// Automatic, with a warning, for a sensor that is not a perspective camera.
+Camera read_camera(const Element& sensor);
+
+/// From the scene's integrator and its sensor's film and sampler, with Mitsuba's defaults for what they leave out.
+RenderSettings read_settings(const Element& scene);
+
+}  // namespace twinray::io::mitsuba

@@ -1,0 +1,110 @@
+#include "scene/io/ply/header.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "scene/io/scanner.h"
+
+namespace twinray::io::ply {
+namespace {
+
+struct TypeSpelling {
+  std::string_view name, sized_name;
+  size_t size;
+};
+
+/// In the order of Type.
+constexpr std::array<TypeSpelling, 8> types{{{"char", "int8", 1},
+                                             {"uchar", "uint8", 1},
+                                             {"short", "int16", 2},
+                                             {"ushort", "uint16", 2},
+                                             {"int", "int32", 4},
+                                             {"uint", "uint32", 4},
+                                             {"float", "float32", 4},
+                                             {"double", "float64", 8}}};
+
+Type to_type(const Scanner& scanner, std::string_view word) {
+  for (size_t index = 0; index < types.size(); ++index) {
+    if (word == types[index].name || word == types[index].sized_name) return static_cast<Type>(index);
+  }
+  scanner.fail_expecting("a type such as float or int", word);
+}
+
+Encoding read_encoding(Scanner& scanner) {
+  const std::string_view word = scanner.word();
+  if (word == "ascii") return Encoding::ascii;
+  if (word == "binary_little_endian") return Encoding::little_endian;
+  if (word == "binary_big_endian") return Encoding::big_endian;
+  scanner.fail_expecting("ascii, binary_little_endian or binary_big_endian", word);
+}
+
+Property read_property(Scanner& scanner) {
+  Property property;
+  std::string_view word = scanner.word();
+  if (word == "list") {
+    property.length_type = to_type(scanner, scanner.word());
+    word = scanner.word();
+  }
+  property.type = to_type(scanner, word);
+  property.name = scanner.word();
+  if (property.name.empty()) scanner.fail_expecting("the property's name", property.name);
+  return property;
+}
+
+void check_counts(const SourceFile& file, const Header& header) {
+  // In text, a value takes at least a digit and a separator, which the very last may lack.
+  const bool is_text = header.encoding == Encoding::ascii;
+  uint64_t bytes_left = file.contents().size() - header.body_offset + (is_text ? 1 : 0);
+  for (const Element& element : header.elements) {
+    uint64_t shortest_row = 0;
+    for (const Property& property : element.properties) {
+      shortest_row += is_text ? 2 : size_of(property.length_type.value_or(property.type));
+    }
+    if (shortest_row != 0 && element.count > bytes_left / shortest_row) {
+      file.place_of(element.name)
+          .fail(fmt::format("the file is too short to hold {} of element {}", element.count, quote(element.name)));
+    }
+    bytes_left -= element.count * shortest_row;
+  }
+}
+
+}  // namespace
+
+size_t size_of(Type type) { return types[static_cast<size_t>(type)].size; }
+
+Header read_header(const SourceFile& file) {
+  Scanner scanner(file);
+  if (scanner.word() != "ply") Place{&file}.fail("this is not a PLY file: it does not start with \"ply\"");
+  const std::string_view after_magic = file.contents().substr(scanner.place().offset);
+  const bool lines_end_with_cr = after_magic.starts_with('\r') && !after_magic.starts_with("\r\n");
+
+  Header header;
+  std::optional<Encoding> encoding;
+  for (;;) {
+    scanner.next_line();
+    const std::string_view keyword = scanner.word_on_any_line();
+    if (keyword == "end_header" && encoding) break;
+    if (keyword == "format") {
+      encoding = read_encoding(scanner);
+    } else if (keyword == "element") {
+      header.elements.push_back({.name = scanner.word(), .count = scanner.number<uint64_t>()});
+    } else if (keyword == "property" && !header.elements.empty()) {
+      header.elements.back().properties.push_back(read_property(scanner));
+    } else if (keyword != "comment" && keyword != "obj_info") {
+      scanner.fail_expecting(encoding ? "\"element\", its properties or \"end_header\"" : "\"format\"", keyword);
+    }
+  }
+  header.encoding = *encoding;
+
+  // Where lines end with a lone CR, an LF after the last of them is the first byte of the data.
+  const size_t line_end = scanner.place().offset;
+  scanner.next_line();
+  header.body_offset = lines_end_with_cr ? min(line_end + 1, scanner.place().offset) : scanner.place().offset;
+
+  check_counts(file, header);
+  return header;
+}
+
+}  // namespace twinray::io::ply

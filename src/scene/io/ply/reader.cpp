@@ -1,0 +1,182 @@
+#include "scene/io/ply/reader.h"
+
+#include <fmt/format.h>
+
+#include <initializer_list>
+
+#include "scene/io/ply/values.h"
+
+namespace twinray::io {
+namespace ply {
+namespace {
+
+using Names = std::initializer_list<std::string_view>;
+
+enum class Arity : uint8_t { single, list };
+
+/// The number of the property that goes by one of the names.
+std::optional<size_t> find_column(const Element& element, Names names, Arity arity = Arity::single) {
+  for (size_t column = 0; column < element.properties.size(); ++column) {
+    const Property& property = element.properties[column];
+    if (property.length_type.has_value() != (arity == Arity::list)) continue;
+    if (std::ranges::find(names, property.name) != names.end()) return column;
+  }
+  return std::nullopt;
+}
+
+template <typename Values>
+class BodyReader {
+ public:
+  BodyReader(const SourceFile& file, const Header& header, Warnings& warnings)
+      : file_(file), header_(header), warnings_(warnings), values_(file, header) {}
+
+  PolygonMesh read() && {
+    const Element& vertices = require_element("vertex");
+    const Element& faces = require_element("face");
+    for (const Element& element : header_.elements) {
+      if (&element == &vertices) {
+        read_vertices(element);
+      } else if (&element == &faces) {
+        read_faces(element, vertices.count);
+      } else {
+        skip_element(element);
+      }
+    }
+
+    const bool has_vertex_uvs = !mesh_.uvs.empty();
+    const auto first_face_uv = static_cast<uint32_t>(mesh_.uvs.size());
+    mesh_.uvs.insert(mesh_.uvs.end(), face_uvs_.begin(), face_uvs_.end());
+    for (PolygonMesh::Corner& corner : mesh_.corners) {
+      if (!mesh_.normals.empty()) corner.normal = corner.position;
+      if (corner.uv != PolygonMesh::none) {
+        corner.uv += first_face_uv;
+      } else if (has_vertex_uvs) {
+        corner.uv = corner.position;
+      }
+    }
+    return std::move(mesh_);
+  }
+
+ private:
+  const Element& require_element(std::string_view name) const {
+    const auto found = std::ranges::find(header_.elements, name, &Element::name);
+    if (found == header_.elements.end()) file_.fail(fmt::format("the file has no \"{}\" element", name));
+    return *found;
+  }
+
+  void read_vertices(const Element& element) {
+    const auto column = [&](Names names) { return find_column(element, names); };
+    const std::array position{column({"x"}), column({"y"}), column({"z"})};
+    const std::array normal{column({"nx"}), column({"ny"}), column({"nz"})};
+    const std::array uv{column({"u", "s", "texture_u", "texture_s"}), column({"v", "t", "texture_v", "texture_t"})};
+    const bool has_normals = normal[0] && normal[1] && normal[2];
+    const bool has_uvs = uv[0] && uv[1];
+
+    const Place place = file_.place_of(element.name);
+    if (!(position[0] && position[1] && position[2])) place.fail("vertices need the properties x, y and z");
+    if (column({"red", "r", "diffuse_red"})) warnings_.add(place, "vertex colours are ignored");
+
+    mesh_.positions.reserve(element.count);
+    std::vector<float> row(element.properties.size());
+    for (uint64_t index = 0; index < element.count; ++index) {
+      for (size_t i = 0; i < row.size(); ++i) row[i] = static_cast<float>(read_or_skip(element.properties[i]));
+      mesh_.positions.emplace_back(row[*position[0]], row[*position[1]], row[*position[2]]);
+      if (has_normals) mesh_.normals.emplace_back(row[*normal[0]], row[*normal[1]], row[*normal[2]]);
+      if (has_uvs) mesh_.uvs.emplace_back(row[*uv[0]], row[*uv[1]]);
+    }
+  }
+
+  void read_faces(const Element& element, uint64_t vertex_count) {
+    const auto indices = find_column(element, {"vertex_indices", "vertex_index"}, Arity::list);
+    const auto uvs = find_column(element, {"texcoord"}, Arity::list);
+
+    const Place place = file_.place_of(element.name);
+    if (!indices) place.fail("faces need the list property vertex_indices");
+    if (find_column(element, {"red"})) warnings_.add(place, "face colours are ignored");
+
+    mesh_.face_sizes.reserve(element.count);
+    for (uint64_t index = 0; index < element.count; ++index) {
+      const size_t first_corner = mesh_.corners.size();
+      const size_t first_uv = face_uvs_.size();
+      for (size_t column = 0; column < element.properties.size(); ++column) {
+        const Property& property = element.properties[column];
+        if (column == indices) {
+          read_corners(property, vertex_count);
+        } else if (column == uvs) {
+          read_face_uvs(property);
+        } else {
+          read_or_skip(property);
+        }
+      }
+
+      const size_t uv_count = face_uvs_.size() - first_uv;
+      if (uv_count != 0 && uv_count != mesh_.face_sizes.back()) values_.fail("texcoord needs a UV for each corner");
+      for (size_t i = 0; i < uv_count; ++i) mesh_.corners[first_corner + i].uv = static_cast<uint32_t>(first_uv + i);
+    }
+  }
+
+  void read_corners(const Property& list, uint64_t vertex_count) {
+    const uint32_t size = read_length(list);
+    if (size < 3) values_.fail(fmt::format("a face needs at least 3 corners, but this one has {}", size));
+    for (uint32_t i = 0; i < size; ++i) {
+      const uint32_t vertex = read_whole_number(list.type, "a vertex index");
+      if (vertex >= vertex_count) {
+        values_.fail(fmt::format("there is no vertex {}; the file has {}, counted from 0", vertex, vertex_count));
+      }
+      mesh_.corners.push_back({.position = vertex});
+    }
+    mesh_.face_sizes.push_back(size);
+  }
+
+  void read_face_uvs(const Property& list) {
+    const uint32_t length = read_length(list);
+    if (length % 2 != 0) values_.fail("texcoord must hold pairs of numbers");
+    for (uint32_t i = 0; i < length; i += 2) {
+      const double u = values_.next(list.type);
+      face_uvs_.emplace_back(u, values_.next(list.type));
+    }
+  }
+
+  void skip_element(const Element& element) {
+    if (element.count == 0 || element.properties.empty()) return;
+    warnings_.add(file_.place_of(element.name), fmt::format("PLY element {} is ignored", quote(element.name)));
+    for (uint64_t index = 0; index < element.count; ++index) {
+      for (const Property& property : element.properties) read_or_skip(property);
+    }
+  }
+
+  /// A single value, or 0 for a list.
+  double read_or_skip(const Property& property) {
+    if (!property.length_type) return values_.next(property.type);
+    for (uint32_t left = read_length(property); left > 0; --left) values_.next(property.type);
+    return 0;
+  }
+
+  uint32_t read_length(const Property& list) { return read_whole_number(*list.length_type, "the length of a list"); }
+
+  uint32_t read_whole_number(Type type, std::string_view meaning) {
+    const double value = values_.next(type);
+    if (!(value >= 0 && value < PolygonMesh::none && value == floor(value))) {
+      values_.fail(fmt::format("expected {}, but found {}", meaning, value));
+    }
+    return static_cast<uint32_t>(value);
+  }
+
+  const SourceFile& file_;
+  const Header& header_;
+  Warnings& warnings_;
+  Values values_;
+  PolygonMesh mesh_;
+  std::vector<Vec2> face_uvs_;  ///< Kept apart from those of the vertices, which may come later in the file.
+};
+
+}  // namespace
+}  // namespace ply
+
+PolygonMesh read_ply(const SourceFile& file, Warnings& warnings) {
+  const ply::Header header = ply::read_header(file);
+  if (header.encoding == ply::Encoding::ascii) return ply::BodyReader<ply::TextValues>(file, header, warnings).read();
+  return ply::BodyReader<ply::BinaryValues>(file, header, warnings).read();
+}
+
+}  // namespace twinray::io

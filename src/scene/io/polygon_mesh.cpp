@@ -1,0 +1,105 @@
+#include "scene/io/polygon_mesh.h"
+
+#include <algorithm>
+#include <span>
+#include <unordered_map>
+
+#include "scene/io/triangulate.h"
+
+namespace twinray::io {
+namespace {
+
+using Corner = PolygonMesh::Corner;
+constexpr uint32_t none = PolygonMesh::none;
+
+/// Numbers the distinct corners. Most positions have just one, so only the others pay for a hash table.
+class VertexTable {
+ public:
+  explicit VertexTable(size_t positions) : vertices_(positions) {}
+
+  uint32_t index_of(const Corner& corner) {
+    Corner& first = vertices_[corner.position];
+    if (first.position == none) first = corner;
+    if (first == corner) return corner.position;
+
+    const auto [entry, is_new] = others_.try_emplace(corner, static_cast<uint32_t>(vertices_.size()));
+    if (is_new) vertices_.push_back(corner);
+    return entry->second;
+  }
+
+  /// Each vertex's value of one attribute, or nothing if no vertex has one.
+  template <typename Value>
+  std::vector<Value> gather(const std::vector<Value>& values, uint32_t Corner::* index) const {
+    if (std::ranges::all_of(vertices_, [&](const Corner& vertex) { return vertex.*index == none; })) return {};
+    std::vector<Value> gathered;
+    gathered.reserve(vertices_.size());
+    for (const Corner& vertex : vertices_) gathered.push_back(vertex.*index == none ? Value(0) : values[vertex.*index]);
+    return gathered;
+  }
+
+ private:
+  struct Hash {
+    size_t operator()(const Corner& corner) const {
+      constexpr size_t odd = 0x9E3779B97F4A7C15;
+      return (corner.position * odd + corner.uv) * odd + corner.normal;
+    }
+  };
+
+  std::vector<Corner> vertices_;
+  std::unordered_map<Corner, uint32_t, Hash> others_;
+};
+
+/// Exporters write zeros or NaNs where they had no normal to give. Returns whether any normal is left.
+bool drop_unusable_normals(PolygonMesh& mesh) {
+  bool any_left = false;
+  for (Corner& corner : mesh.corners) {
+    if (corner.normal == none) continue;
+    const Vec3 normal = mesh.normals[corner.normal];
+    if (is_finite(normal) && !is_zero(normal)) {
+      any_left = true;
+    } else {
+      corner.normal = none;
+    }
+  }
+  return any_left;
+}
+
+void fill_in_normals(std::span<Corner> face, std::span<const Vec3> outline, std::vector<Vec3>& normals) {
+  if (std::ranges::find(face, none, &Corner::normal) == face.end()) return;
+  for (Corner& corner : face) {
+    if (corner.normal == none) corner.normal = static_cast<uint32_t>(normals.size());
+  }
+  normals.push_back(polygon_normal(outline));
+}
+
+}  // namespace
+
+MeshData to_triangles(PolygonMesh mesh) {
+  const bool has_normals = drop_unusable_normals(mesh);
+  MeshData result;
+  result.indices.reserve(mesh.corners.size() - 2 * mesh.face_sizes.size());
+
+  VertexTable vertices(mesh.positions.size());
+  std::vector<Vec3> outline;
+  std::span<Corner> remaining = mesh.corners;
+  for (const uint32_t size : mesh.face_sizes) {
+    const std::span<Corner> face = remaining.first(size);
+    remaining = remaining.subspan(size);
+    outline.clear();
+    for (const Corner& corner : face) outline.push_back(mesh.positions[corner.position]);
+    if (has_normals) fill_in_normals(face, outline, mesh.normals);
+
+    const size_t first = result.indices.size();
+    triangulate(outline, result.indices);
+    for (UVec3& triangle : std::span(result.indices).subspan(first)) {
+      for (int i = 0; i < 3; ++i) triangle[i] = vertices.index_of(face[triangle[i]]);
+    }
+  }
+
+  result.positions = vertices.gather(mesh.positions, &Corner::position);
+  result.uvs = vertices.gather(mesh.uvs, &Corner::uv);
+  result.normals = vertices.gather(mesh.normals, &Corner::normal);
+  return result;
+}
+
+}  // namespace twinray::io

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "scene/io/parse_number.h"
+#include "scene/io/source_file.h"
+#include "scene/io/wording.h"
+
+namespace twinray::io {
+
+/// Splits text into lines and words. Lines end with LF, CRLF or CR, unless a backslash comes just before. A # starts
+/// a comment.
+class Scanner {
+ public:
+  explicit Scanner(const SourceFile& file, size_t offset = 0) : file_(file), rest_(file.contents().substr(offset)) {}
+
+  bool at_end() const { return rest_.empty(); }
+  Place place() const { return file_.place_of(rest_); }
+
+  /// The next word on this line. It is empty if there is none.
+  std::string_view word() {
+    skip_blanks();
+    size_t length = 0;
+    while (length < rest_.size() && !ends_word(length)) ++length;
+    const std::string_view word = rest_.substr(0, length);
+    rest_.remove_prefix(length);
+    return word;
+  }
+
+  /// The next word on this line or a later one. It is empty at the end of the file.
+  std::string_view word_on_any_line() {
+    while (!has_word() && !at_end()) next_line();
+    return word();
+  }
+
+  bool has_word() {
+    skip_blanks();
+    return !at_end() && !ends_word(0);
+  }
+
+  /// Skips what is left of this line.
+  void next_line() {
+    while (!at_end() && !is_line_end(rest_.front())) rest_.remove_prefix(1);
+    if (!at_end()) rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
+  }
+
+  template <Number T>
+  T number() {
+    return to_number<T>(word());
+  }
+
+  /// For a word, or a piece of one, that this scanner returned.
+  template <Number T>
+  T to_number(std::string_view word) const {
+    if (const auto value = parse_number<T>(word)) return *value;
+    fail_expecting(std::is_integral_v<T> ? "a whole number" : "a number", word);
+  }
+
+  [[noreturn]] void fail_expecting(std::string_view expected, std::string_view word) const {
+    const std::string found = !word.empty() ? quote(word) : at_end() ? "the end of the file" : "nothing";
+    file_.place_of(word).fail("expected " + std::string(expected) + ", but found " + found);
+  }
+
+ private:
+  static bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
+  static bool is_blank(char letter) { return static_cast<uint8_t>(letter) <= ' ' && !is_line_end(letter); }
+
+  bool joins_lines(size_t at) const { return rest_[at] == '\\' && at + 1 < rest_.size() && is_line_end(rest_[at + 1]); }
+  bool ends_word(size_t at) const {
+    return static_cast<uint8_t>(rest_[at]) <= ' ' || rest_[at] == '#' || joins_lines(at);
+  }
+
+  void skip_blanks() {
+    while (!at_end()) {
+      if (is_blank(rest_.front())) {
+        rest_.remove_prefix(1);
+      } else if (joins_lines(0)) {
+        next_line();
+      } else {
+        break;
+      }
+    }
+  }
+
+  const SourceFile& file_;
+  std::string_view rest_;
+};
+
+}  // namespace twinray::io

@@ -1,0 +1,59 @@
+#include "scene/io/source_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/read_file.h"
+#include "scene/io/wording.h"
+
+namespace twinray::io {
+
+std::string Place::describe() const {
+  size_t line = 1;
+  size_t column = 1;
+  char previous = '\0';
+  for (const char byte : file->contents().substr(0, offset)) {
+    if (byte == '\r' || byte == '\n') {
+      if (byte == '\r' || previous != '\r') ++line;
+      column = 1;
+    } else if (const bool continues_character = (byte & 0xC0) == 0x80; !continues_character) {
+      ++column;
+    }
+    previous = byte;
+  }
+  return fmt::format("{}:{}:{}", file->path().string(), line, column);
+}
+
+void Place::fail(std::string_view cause) const { throw InputError(fmt::format("{}: {}", describe(), cause)); }
+
+std::filesystem::path Place::resolve(std::string name) const {
+  if (name.empty()) fail("the file name is empty");
+  std::ranges::replace(name, '\\', '/');
+  std::filesystem::path path = file->path().parent_path() / name;
+
+  std::error_code error;
+  const auto status = std::filesystem::status(path, error);
+  if (error) fail(fmt::format("cannot read {}: {}", path.string(), error.message()));
+  if (!is_regular_file(status)) fail(fmt::format("{} is a folder, a pipe or a device, not a file", quote(name)));
+  return path;
+}
+
+SourceFile::SourceFile(std::filesystem::path path, std::string contents)
+    : path_(std::move(path)), contents_(std::move(contents)) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (contents_.starts_with(byte_order_mark)) contents_.erase(0, byte_order_mark.size());
+  if (contents_.find_first_not_of(" \t\r\n") == std::string::npos) fail("the file is empty");
+}
+
+SourceFile::SourceFile(const std::filesystem::path& path) : SourceFile(path, read_file(path)) {}
+
+void SourceFile::fail(std::string_view cause) const { throw InputError(fmt::format("{}: {}", path_.string(), cause)); }
+
+void SourceFile::require_text() const {
+  if (const size_t offset = contents_.find('\0'); offset != std::string::npos) {
+    Place{this, offset}.fail("expected UTF-8 text, but the file is binary or UTF-16");
+  }
+}
+
+}  // namespace twinray::io

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "base/error.h"
+
+namespace twinray::io {
+
+class SourceFile;
+
+/// A position in a file. Its line and column are worked out only when a message needs them.
+struct Place {
+  const SourceFile* file = nullptr;
+  size_t offset = 0;
+
+  /// As "path:line:column", counting characters from 1.
+  std::string describe() const;
+
+  [[noreturn]] void fail(std::string_view cause) const;
+
+  /// Returns what `action` returns, and blames any InputError from it on this place.
+  template <typename Action>
+  auto blame(Action action) const {
+    try {
+      return action();
+    } catch (const InputError& error) {
+      fail(error.what());
+    }
+  }
+
+  /// The path of a file that is named here, relative to this file's folder. Fails if there is no such file.
+  std::filesystem::path resolve(std::string name) const;
+};
+
+/// The contents of a file that is being parsed, without any byte-order mark. Places point into it, so it stays put.
+class SourceFile {
+ public:
+  /// Throws InputError if the contents are empty.
+  SourceFile(std::filesystem::path path, std::string contents);
+  explicit SourceFile(const std::filesystem::path& path);
+
+  SourceFile(const SourceFile&) = delete;
+  SourceFile& operator=(const SourceFile&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+  std::string_view contents() const { return contents_; }
+
+  /// Where a piece of `contents()` starts.
+  Place place_of(std::string_view piece) const { return {this, static_cast<size_t>(piece.data() - contents_.data())}; }
+
+  /// For a fault of the file as a whole.
+  [[noreturn]] void fail(std::string_view cause) const;
+
+  /// Fails if the file is binary.
+  void require_text() const;
+
+ private:
+  std::filesystem::path path_;
+  std::string contents_;
+};
+
+}  // namespace twinray::io
