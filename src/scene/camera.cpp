@@ -23,11 +23,13 @@ double half_height(const Camera& camera, double aspect) {
   return tangent;
 }
 
+/// The side from which a scene with this unit up vector is usually seen.
+DVec3 front_for(DVec3 up) { return abs(up.z) < 0.9 ? DVec3(0, 0, 1) : DVec3(0, -1, 0); }
+
 /// The direction from the subject to an automatic camera: from the front, a little to the right and above.
 DVec3 three_quarter_view(DVec3 up) {
   up = glm::normalize(up);
-  const DVec3 front = abs(up.z) < 0.9 ? DVec3(0, 0, 1) : DVec3(0, -1, 0);
-  const DVec3 right = glm::normalize(glm::cross(up, front));
+  const DVec3 right = glm::normalize(glm::cross(up, front_for(up)));
   return glm::normalize(glm::cross(right, up) + 0.5 * right + 0.4 * up);
 }
 
@@ -53,6 +55,12 @@ Camera framed(Camera camera, const Bounds& subject, double aspect) {
     const double distance = radius * sqrt(1 + square(tangent)) / tangent;
     camera.position = target + three_quarter_view(camera.up) * distance;
   }
+
+  // A camera that was given only a position may stand at the centre of the scene, or straight above it.
+  const DVec3 position = *camera.position;
+  const DVec3 ahead = -front_for(glm::normalize(DVec3(camera.up)));
+  if (camera.position == camera.look_at) camera.look_at = position + ahead * max(glm::length(position), 1.0);
+  if (are_parallel(DVec3(*camera.look_at) - position, camera.up)) camera.up = ahead;
   return camera;
 }
 
