@@ -37,6 +37,9 @@ Node read_directional_light(const Element& emitter) {
 
 void read_emitter(const Element& emitter, Importer& importer, FileContents& contents) {
   const std::string type = emitter.type();
+  if ((type == "constant" || type == "envmap") && contents.environment != Environment()) {
+    emitter.fail("a scene can have only one environment");
+  }
   if (type == "point") {
     contents.nodes.push_back(importer.add_node(read_point_light(emitter), emitter.place()));
   } else if (type == "directional") {

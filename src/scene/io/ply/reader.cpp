@@ -42,7 +42,14 @@ class BodyReader {
         skip_element(element);
       }
     }
+    if constexpr (std::is_same_v<Values, TextValues>) values_.require_end();
+    index_attributes();
+    return std::move(mesh_);
+  }
 
+ private:
+  /// A corner has its vertex's normal, and its vertex's UV unless its face gave it one.
+  void index_attributes() {
     const bool has_vertex_uvs = !mesh_.uvs.empty();
     const auto first_face_uv = static_cast<uint32_t>(mesh_.uvs.size());
     mesh_.uvs.insert(mesh_.uvs.end(), face_uvs_.begin(), face_uvs_.end());
@@ -54,10 +61,8 @@ class BodyReader {
         corner.uv = corner.position;
       }
     }
-    return std::move(mesh_);
   }
 
- private:
   const Element& require_element(std::string_view name) const {
     const auto found = std::ranges::find(header_.elements, name, &Element::name);
     if (found == header_.elements.end()) file_.fail(fmt::format("the file has no \"{}\" element", name));

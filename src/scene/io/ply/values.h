@@ -24,6 +24,12 @@ class TextValues {
     return scanner_.to_number<double>(latest_);
   }
 
+  /// Values are not matched to lines, so this is how rows that are longer than the header says come to light.
+  void require_end() {
+    latest_ = scanner_.word_on_any_line();
+    if (!latest_.empty()) fail("the file holds more values than its header declares");
+  }
+
   /// Blames the latest value.
   [[noreturn]] void fail(std::string_view cause) const { file_.place_of(latest_).fail(cause); }
 
