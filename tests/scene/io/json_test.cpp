@@ -92,7 +92,7 @@ TEST_F(Json, FloatsAreRoundedOnceAndSurviveARoundTrip) {
   EXPECT_EQ(read("1e-45"), 1);
   EXPECT_EQ(read("1E-60"), 0);
 
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (int i = 0; i < 1000; ++i) {
     const auto bits = static_cast<uint32_t>(random());
     if (!is_finite(std::bit_cast<float>(bits))) continue;

@@ -60,7 +60,7 @@ TEST(Triangulation, CoversConcavePolygonsInAnyPlaneFromAnyCorner) {
 }
 
 TEST(Triangulation, CoversRandomStarsAndEndsOnTangles) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (int size = 4; size < 200; ++size) {
     std::vector<Vec3> outline;
     for (int i = 0; i < size; ++i) {

@@ -20,24 +20,23 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
  public:
   using Size = rapidjson::SizeType;
 
-  TreeBuilder(const SourceFile& file, const rapidjson::MemoryStream& stream) : file_(file), stream_(stream) {}
+  TreeBuilder(const SourceFile& file, const rapidjson::MemoryStream& stream, Value& root)
+      : file_(file), stream_(stream), root_(root) {}
 
-  Value take_root() { return std::move(root_); }
-
-  // NOLINTBEGIN(readability-identifier-naming): RapidJSON chooses these names.
-  bool Null() { return add({file_.place_of(last_read(4)), nullptr}); }
-  bool Bool(bool value) { return add({file_.place_of(last_read(value ? 4 : 5)), value}); }
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): this is how RapidJSON finds a handler's functions.
+  bool Null() { return add(file_.place_of(last_read(4)), nullptr); }
+  bool Bool(bool value) { return add(file_.place_of(last_read(value ? 4 : 5)), value); }
 
   bool RawNumber(const char* /*copy*/, Size length, bool /*is_transient*/) {
-    return add({file_.place_of(last_read(length)), Value::Numeral{last_read(length)}});
+    return add(file_.place_of(last_read(length)), Value::Numeral{last_read(length)});
   }
 
   bool String(const char* text, Size length, bool /*is_transient*/) {
-    return add({opening_quote(), std::string(text, length)});
+    return add(opening_quote(), std::string(text, length));
   }
 
   bool Key(const char* text, Size length, bool /*is_transient*/) {
-    std::get<Value::Members>(open_.back().contents).push_back({std::string(text, length), opening_quote()});
+    open_members().push_back({std::string(text, length), opening_quote()});
     return true;
   }
 
@@ -47,12 +46,12 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
 
   bool EndObject(Size /*count*/) {
     std::unordered_set<std::string_view> keys;
-    for (const Member& member : std::get<Value::Members>(open_.back().contents)) {
+    for (const Member& member : open_members()) {
       if (!keys.insert(member.key).second) member.key_place.fail(fmt::format("repeated key {}", quote(member.key)));
     }
     return close();
   }
-  // NOLINTEND(readability-identifier-naming)
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   std::string_view last_read(size_t length) const { return file_.contents().substr(stream_.Tell() - length, length); }
@@ -67,35 +66,46 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     return {&file_, offset};
   }
 
+  /// Where the next value belongs.
+  Value& next_slot() {
+    if (open_.empty()) return root_;
+    if (auto* array = std::get_if<Value::Array>(&open_.back()->contents)) return array->emplace_back();
+    return open_members().back().value;
+  }
+
+  Value::Members& open_members() { return std::get<Value::Members>(open_.back()->contents); }
+
+  template <typename Contents>
+  Value& put(const Place& place, Contents contents) {
+    Value& value = next_slot();
+    value.place = place;
+    value.contents.emplace<Contents>(std::move(contents));
+    return value;
+  }
+
+  template <typename Scalar>
+  bool add(const Place& place, Scalar scalar) {
+    put(place, std::move(scalar));
+    return true;
+  }
+
   template <typename Container>
   bool open() {
     const Place place{&file_, stream_.Tell()};
     if (open_.size() == deepest) place.fail(nested_too_deeply());
-    open_.push_back({place, Container{}});
+    open_.push_back(&put(place, Container{}));
     return true;
   }
 
   bool close() {
-    Value finished = std::move(open_.back());
     open_.pop_back();
-    return add(std::move(finished));
-  }
-
-  bool add(Value value) {
-    if (open_.empty()) {
-      root_ = std::move(value);
-    } else if (auto* array = std::get_if<Value::Array>(&open_.back().contents)) {
-      array->push_back(std::move(value));
-    } else {
-      std::get<Value::Members>(open_.back().contents).back().value = std::move(value);
-    }
     return true;
   }
 
   const SourceFile& file_;
   const rapidjson::MemoryStream& stream_;
-  std::vector<Value> open_;
-  Value root_;
+  Value& root_;
+  std::vector<Value*> open_;  ///< Each holds the next. Only the last one grows, so none of them moves.
 };
 
 std::string_view describe(rapidjson::ParseErrorCode error) {
@@ -126,13 +136,14 @@ Value parse(const SourceFile& file) {
                              rapidjson::kParseNanAndInfFlag | rapidjson::kParseValidateEncodingFlag;
   file.require_text();
   rapidjson::MemoryStream stream(file.contents().data(), file.contents().size());
-  TreeBuilder builder(file, stream);
+  Value root;
+  TreeBuilder builder(file, stream, root);
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
   if (result.IsError()) {
     const bool is_cut_short = result.Offset() >= file.contents().size();
     Place{&file, result.Offset()}.fail(is_cut_short ? "the file is cut short" : describe(result.Code()));
   }
-  return builder.take_root();
+  return root;
 }
 
 }  // namespace twinray::io::json
