@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "base/image/image.h"
+
+// Whether images are the same to the bit. Zeros of opposite signs are not.
+
+namespace twinray {
+
+/// 16 hexadecimal digits: XXH3-64 of the width and height as 32-bit integers and then the floats, all little-endian.
+std::string image_hash(const Image& image);
+
+/// A pixel that holds a NaN differs from every other. Throws InputError if the sizes differ.
+uint64_t count_differing_pixels(const Image& a, const Image& b);
+
+}  // namespace twinray

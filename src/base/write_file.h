@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace twinray {
+
+/// Replaces a file's contents in one step: a reader sees the old file or the new one, even after a crash. On failure
+/// it throws OutputError, naming the path, and leaves the folder as it was.
+///
+/// Symbolic links are followed and stay links. A replaced file keeps its permissions, and a read-only one is refused.
+/// A pipe, a device, or whatever standard output or standard error leads to cannot be replaced, and is written to.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Throws the OutputError that write_file() would, as far as that can be told beforehand. Changes nothing.
+void check_writable(const std::filesystem::path& path);
+
+}  // namespace twinray
