@@ -1,0 +1,26 @@
+#include "app/cli/common/devices.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+
+namespace twinray::cli {
+
+DeviceChoice::DeviceChoice(std::optional<Device> wanted) : wanted_(wanted) {
+  if (wanted != Device::cpu) gpu_problem_ = std::async(std::launch::async, find_gpu_problem);
+}
+
+Device DeviceChoice::settle(const Narrator& narrator) {
+  if (wanted_ == Device::cpu) return Device::cpu;
+  const std::optional<std::string> problem = gpu_problem_.get();
+  if (!problem) return Device::gpu;
+  if (wanted_ == Device::gpu) throw DeviceError("the GPU cannot be used: " + *problem);
+  narrator.say("Using the CPU, as the GPU cannot be used: " + *problem);
+  return Device::cpu;
+}
+
+std::string describe_device(const Renderer& renderer) {
+  return fmt::format("{} ({})", renderer.device() == Device::gpu ? "GPU" : "CPU", renderer.device_name());
+}
+
+}  // namespace twinray::cli

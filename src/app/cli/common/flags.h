@@ -1,0 +1,102 @@
+#pragma once
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <string>
+
+#include "app/cli/common/options.h"
+#include "app/cli/common/values.h"
+#include "base/error.h"
+
+// The flags that the programs share. CLI11 is slow to compile, so these functions are inline and only a program's
+// main.cpp includes them. The options that they fill in must outlive the parsing.
+
+namespace twinray::cli {
+
+/// Adds a flag whose text `parse` turns into `target`. If the flag is repeated, the last one counts.
+template <typename Target, typename Parse>
+CLI::Option* add_value_flag(CLI::App& app, const std::string& name, const std::string& placeholder, Target& target,
+                            Parse parse, const std::string& help) {
+  const auto store = [name, &target, parse](const std::string& text) {
+    try {
+      target = parse(text);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{} {}, not \"{}\"", name, error.what(), text));
+    }
+  };
+  return app.add_option_function<std::string>(name, store, help)->type_name(placeholder)->take_last();
+}
+
+/// Adds a flag that stands for one field of a scene's settings, and takes the same values.
+template <HasFields Owner, typename Value>
+CLI::Option* add_field_flag(CLI::App& app, const std::string& name, std::optional<Value>& target, Value Owner::* member,
+                            std::string help) {
+  if constexpr (std::is_enum_v<Value>) help += fmt::format(": {}", fmt::join(names_of(Value{}), ", "));
+  const char* placeholder = std::is_enum_v<Value> ? "NAME" : std::is_integral_v<Value> ? "N" : "X";
+  return add_value_flag(
+      app, name, placeholder, target, [member](std::string_view text) { return parse_field(text, member); }, help);
+}
+
+inline std::filesystem::path parse_path(const std::string& text) {
+  if (text.empty()) throw InputError("must be the name of a file");
+  return text;
+}
+
+/// SCENE, --strict and --threads: for any command that loads a scene.
+inline void add_loading_flags(CLI::App& app, RenderOptions& options) {
+  constexpr auto parse_threads = [](std::string_view text) { return parse_whole_number(text, Range{1, 1024}); };
+  add_value_flag(app, "SCENE", "", options.scene.path, parse_path, "The scene file; without one, the built-in scene")
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  app.add_flag("--strict", options.scene.strict, "Treat warnings about the scene as errors");
+  add_value_flag(app, "--threads", "N", options.resources.threads, parse_threads,
+                 "CPU threads; by default, one for each core");
+}
+
+inline void add_device_flags(CLI::App& app, RenderOptions& options) {
+  app.option_defaults()->group("Device (by default the GPU if it is usable, else the CPU)");
+  auto* gpu = app.add_flag_callback("--gpu", [&] { options.device = Device::gpu; }, "Render on the GPU, or fail");
+  app.add_flag_callback("--cpu", [&] { options.device = Device::cpu; }, "Render on the CPU")->excludes(gpu);
+  add_value_flag(app, "--gpu-memory", "SIZE", options.resources.gpu_memory, parse_byte_count,
+                 "The most to allocate on the GPU, such as 512M");
+}
+
+inline void add_settings_flags(CLI::App& app, SceneOptions& scene) {
+  app.option_defaults()->group("Settings (by default the scene's own)");
+  add_value_flag(app, "--size", "WxH", scene.size, parse_image_size, "Width and height in pixels");
+  add_field_flag(app, "--spp", scene.spp, &RenderSettings::spp, "Samples per pixel");
+  add_field_flag(app, "--max-bounces", scene.max_bounces, &RenderSettings::max_bounces,
+                 "0 shows emitters only, 1 is direct light");
+  add_field_flag(app, "--seed", scene.seed, &RenderSettings::seed, "Another seed gives other noise");
+  add_field_flag(app, "--filter", scene.filter, &RenderSettings::filter, "The pixel filter");
+
+  app.option_defaults()->group("Display (for .png and .jpg; the other formats hold linear radiance)");
+  add_field_flag(app, "--exposure", scene.exposure, &Display::exposure, "Brighten by this many stops");
+  add_field_flag(app, "--tone-curve", scene.tone_curve, &Display::tone_curve, "The tone curve");
+  add_field_flag(app, "--gamma", scene.gamma, &Display::gamma, "Use a plain gamma curve with this exponent");
+}
+
+inline void add_output_flags(CLI::App& app, RenderOptions& options) {
+  const auto store_images = [&](const std::vector<std::string>& paths) {
+    options.images.assign(paths.begin(), paths.end());
+  };
+  app.add_option_function<std::vector<std::string>>("-o,--output", store_images,
+                                                    "Write a .png, .jpg, .exr, .pfm or .hdr image; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  add_value_flag(app, "--stats", "FILE", options.stats, parse_path, "Write times, counts and the image's hash as JSON");
+  app.add_flag("-q,--quiet", options.quiet, "Print only results, warnings and errors");
+}
+
+/// All of RenderOptions.
+inline void add_render_flags(CLI::App& app, RenderOptions& options) {
+  const std::string group = app.option_defaults()->get_group();
+  add_output_flags(app, options);
+  add_loading_flags(app, options);
+  add_device_flags(app, options);
+  add_settings_flags(app, options.scene);
+  app.option_defaults()->group(group);
+}
+
+}  // namespace twinray::cli

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <rapidjson/prettywriter.h>
+#include <rapidjson/stringbuffer.h>
+
+#include <concepts>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/math/vector.h"
+
+namespace twinray::cli {
+
+/// Builds one JSON object. It is valid whatever the values: bytes that are not UTF-8 become U+FFFD, and numbers that
+/// are not finite become null.
+class JsonWriter {
+ public:
+  JsonWriter();
+
+  template <typename Value>
+  void member(const char* key, const Value& value) {
+    writer_.Key(key);
+    write(value);
+  }
+
+  /// An object within the object, whose members are those that `add_members` adds.
+  void object(const char* key, std::invocable auto add_members) {
+    writer_.Key(key);
+    writer_.StartObject();
+    add_members();
+    writer_.EndObject();
+  }
+
+  /// Closes the object and gives its text, which ends in a line break.
+  std::string finish();
+
+ private:
+  void write(std::string_view text);
+  void write(double number);
+  void write(float number);
+  void write(Vec3 vector);
+  void write(std::same_as<bool> auto truth) { writer_.Bool(truth); }
+  void write(uint64_t count) { writer_.Uint64(count); }
+  void write(uint32_t count) { writer_.Uint(count); }
+
+  template <typename Item>
+  void write(const std::vector<Item>& items) {
+    writer_.StartArray();
+    for (const Item& item : items) write(item);
+    writer_.EndArray();
+  }
+
+  rapidjson::StringBuffer buffer_;
+  rapidjson::PrettyWriter<rapidjson::StringBuffer> writer_{buffer_};
+};
+
+}  // namespace twinray::cli

@@ -1,0 +1,62 @@
+#include "app/cli/common/open_scene.h"
+
+#include <fmt/format.h>
+
+#include "app/cli/common/console.h"
+#include "base/error.h"
+#include "base/stopwatch.h"
+#include "embedded/default_scene.h"
+
+namespace twinray::cli {
+namespace {
+
+void apply(const SceneOptions& options, RenderSettings& settings) {
+  if (options.size) {
+    settings.width = options.size->width;
+    settings.height = options.size->height;
+  }
+  settings.spp = options.spp.value_or(settings.spp);
+  settings.max_bounces = options.max_bounces.value_or(settings.max_bounces);
+  settings.seed = options.seed.value_or(settings.seed);
+  settings.filter = options.filter.value_or(settings.filter);
+}
+
+void apply(const SceneOptions& options, Display& display) {
+  display.exposure = options.exposure.value_or(display.exposure);
+  display.tone_curve = options.tone_curve.value_or(options.gamma ? ToneCurve::gamma : display.tone_curve);
+  display.gamma = options.gamma.value_or(display.gamma);
+}
+
+}  // namespace
+
+OpenedScene open_scene(const SceneOptions& options) {
+  if (options.gamma && options.tone_curve.value_or(ToneCurve::gamma) != ToneCurve::gamma) {
+    throw InputError("--gamma has no meaning for any --tone-curve but gamma");
+  }
+
+  const Stopwatch stopwatch;
+  const std::string name = scene_name(options);
+  OpenedScene opened{options.path ? load_scene(*options.path) : load_scene_json(embedded::default_scene, name)};
+  apply(options, opened.scene.settings);
+  apply(options, opened.scene.display);
+  try {
+    opened.summary = summarize(opened.scene);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", name, error.what()));
+  }
+  opened.warnings.insert(opened.warnings.end(), opened.summary.warnings.begin(), opened.summary.warnings.end());
+  opened.seconds = stopwatch.seconds();
+
+  for (const std::string& warning : opened.warnings) print_warning(warning);
+  if (options.strict && !opened.warnings.empty()) {
+    throw InputError(
+        fmt::format("{}: {}, and --strict allows none", name, format_count(opened.warnings.size(), "warning")));
+  }
+  return opened;
+}
+
+std::string scene_name(const SceneOptions& options) {
+  return options.path ? options.path->string() : "the built-in scene";
+}
+
+}  // namespace twinray::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "app/cli/common/options.h"
+#include "scene/io/load.h"
+#include "scene/summary.h"
+
+namespace twinray::cli {
+
+struct OpenedScene : LoadedScene {
+  SceneSummary summary;  ///< Its warnings are among the scene's.
+  double seconds = 0;    ///< Spent loading.
+};
+
+/// Loads the chosen or the built-in scene, applies the options to it and prints its warnings. Throws InputError.
+OpenedScene open_scene(const SceneOptions& options);
+
+/// What messages call the scene.
+std::string scene_name(const SceneOptions& options);
+
+}  // namespace twinray::cli

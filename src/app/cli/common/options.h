@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "app/api/renderer.h"
+
+namespace twinray::cli {
+
+struct ImageSize {
+  uint32_t width, height;
+};
+
+/// Which scene to load, and the settings that take the place of its own.
+struct SceneOptions {
+  std::optional<std::filesystem::path> path;  ///< If absent, the built-in scene.
+  bool strict = false;                        ///< Warnings about the scene are errors.
+
+  std::optional<ImageSize> size;
+  std::optional<uint32_t> spp;
+  std::optional<uint32_t> max_bounces;
+  std::optional<uint32_t> seed;
+  std::optional<Filter> filter;
+
+  std::optional<float> exposure;
+  std::optional<ToneCurve> tone_curve;
+  std::optional<float> gamma;
+};
+
+/// What every program that renders takes on its command line.
+struct RenderOptions {
+  SceneOptions scene;
+  std::optional<Device> device;  ///< If absent, the GPU if it is usable.
+  DeviceOptions resources;
+  std::vector<std::filesystem::path> images;
+  std::optional<std::filesystem::path> stats;
+  bool quiet = false;
+};
+
+}  // namespace twinray::cli

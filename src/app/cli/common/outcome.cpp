@@ -1,0 +1,65 @@
+#include "app/cli/common/outcome.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "app/cli/common/console.h"
+#include "app/cli/common/json_writer.h"
+#include "base/image/identity.h"
+
+namespace twinray::cli {
+namespace {
+
+/// In bytes. getrusage() would count in the peak of the program that started this one.
+uint64_t peak_host_memory() {
+  std::ifstream status("/proc/self/status");
+  uint64_t kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kibibytes;
+  }
+  return kibibytes * 1024;
+}
+
+void warn_of(const SampleFaults& faults, std::string_view fate) {
+  if (faults.count == 0) return;
+  print_warning(fmt::format("{} {}; the first is sample {} of pixel {},{}", format_count(faults.count, "sample"), fate,
+                            faults.first_sample, faults.first_x, faults.first_y));
+}
+
+}  // namespace
+
+void warn_of_faulty_samples(const Progress& progress) {
+  warn_of(progress.not_a_number, "came out as NaN and counted as black");
+  warn_of(progress.saturated, "saturated the film and counted as 2^47");
+}
+
+std::string stats_json(const Outcome& outcome, double load_seconds, double total_seconds) {
+  const Progress& progress = outcome.progress;
+  JsonWriter json;
+  json.member("device", outcome.device == Device::gpu ? "gpu" : "cpu");
+  json.member("device_name", outcome.device_name);
+  json.member("width", outcome.image.width());
+  json.member("height", outcome.image.height());
+  json.member("spp", progress.complete_spp);
+  json.member("partial", !progress.is_complete());
+  json.member("rays", progress.rays);
+  json.member("image_hash", image_hash(outcome.image));
+  json.member("nan_samples", progress.not_a_number.count);
+  json.member("saturated_samples", progress.saturated.count);
+  json.member("uploaded_bytes", outcome.update.uploaded_bytes);
+  json.object("seconds", [&] {
+    json.member("load", load_seconds);
+    json.member("build", outcome.update.build_seconds);
+    json.member("upload", outcome.update.upload_seconds);
+    json.member("render", progress.seconds);
+    json.member("total", total_seconds);
+  });
+  json.object("memory", [&] {
+    json.member("host_peak", peak_host_memory());
+    json.member("gpu_peak", outcome.peak_gpu_memory);
+  });
+  return json.finish();
+}
+
+}  // namespace twinray::cli

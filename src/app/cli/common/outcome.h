@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "app/api/renderer.h"
+
+namespace twinray::cli {
+
+/// All that a render leaves behind, whether it finished or was stopped.
+struct Outcome {
+  Image image;
+  Progress progress;
+  UpdateReport update;
+  Device device;
+  std::string device_name;
+  uint64_t peak_gpu_memory;
+};
+
+/// Warns of samples that were NaN or too bright for the film, with the place of the first of each.
+void warn_of_faulty_samples(const Progress& progress);
+
+/// The text of a --stats file.
+std::string stats_json(const Outcome& outcome, double load_seconds, double total_seconds);
+
+}  // namespace twinray::cli

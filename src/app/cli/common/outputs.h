@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "app/cli/common/options.h"
+#include "app/cli/common/outcome.h"
+#include "scene/io/load.h"
+
+namespace twinray::cli {
+
+/// The files that a render is to write. Whatever can be known to go wrong with them is found before it starts.
+class Outputs {
+ public:
+  /// With no image named, the scene's name with .png in the current folder. Throws InputError for an unknown format
+  /// or a file named twice, and OutputError for one that cannot be written.
+  explicit Outputs(const RenderOptions& options);
+
+  /// Throws InputError if an output is one of the scene's own files, or if its format cannot hold the image.
+  void check_against(const LoadedScene& loaded) const;
+
+  /// Gives the paths written. An unfinished image goes to NAME.partial.EXT, so that it never passes for, or replaces,
+  /// a finished one. One failure does not keep the other images from being saved; it is thrown afterwards.
+  std::vector<std::filesystem::path> save_images(const Outcome& outcome, const Scene& scene) const;
+
+  void save_stats(const Outcome& outcome, double load_seconds, double total_seconds) const;
+
+ private:
+  std::vector<std::filesystem::path> all_paths() const;
+
+  std::vector<std::filesystem::path> images_;
+  std::optional<std::filesystem::path> stats_;
+};
+
+}  // namespace twinray::cli

@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include "app/cli/commands.h"
+#include "app/cli/common/console.h"
+#include "app/cli/common/json_writer.h"
+#include "app/cli/common/open_scene.h"
+
+namespace twinray::cli {
+namespace {
+
+std::string to_json(const OpenedScene& opened) {
+  const SceneSummary& summary = opened.summary;
+  const RenderSettings& settings = opened.scene.settings;
+  const Bounds bounds = summary.bounds.is_empty() ? Bounds{Vec3(0), Vec3(0)} : summary.bounds;
+
+  JsonWriter json;
+  json.member("triangles", summary.triangles);
+  json.member("shapes", summary.shapes);
+  json.member("materials", summary.materials);
+  json.member("lights", summary.lights);
+  json.object("bounds", [&] {
+    json.member("min", bounds.lower);
+    json.member("max", bounds.upper);
+  });
+  json.member("width", settings.width);
+  json.member("height", settings.height);
+  json.member("spp", settings.spp);
+  json.member("max_bounces", settings.max_bounces);
+  json.member("warnings", opened.warnings);
+  return json.finish();
+}
+
+std::string describe(const Bounds& bounds) {
+  if (bounds.is_empty()) return "empty";
+  const auto point = [](Vec3 corner) { return fmt::format("({:g}, {:g}, {:g})", corner.x, corner.y, corner.z); };
+  return fmt::format("{} to {}", point(bounds.lower), point(bounds.upper));
+}
+
+std::string to_table(const OpenedScene& opened) {
+  const SceneSummary& summary = opened.summary;
+  const RenderSettings& settings = opened.scene.settings;
+
+  std::string table;
+  const auto row = [&](std::string_view label, const auto& value) { table += fmt::format("{:<11}{}\n", label, value); };
+  row("triangles", summary.triangles);
+  row("shapes", summary.shapes);
+  row("materials", summary.materials);
+  row("lights", summary.lights);
+  row("bounds", describe(summary.bounds));
+  row("settings", fmt::format("{}x{}, {} spp, at most {}", settings.width, settings.height, settings.spp,
+                              format_count(settings.max_bounces, "bounce")));
+  row("warnings", opened.warnings.size());
+  return table;
+}
+
+}  // namespace
+
+ExitStatus info_command(const SceneOptions& options, bool as_json) {
+  const OpenedScene opened = open_scene(options);
+  print_result(as_json ? to_json(opened) : to_table(opened));
+  return ExitStatus::done;
+}
+
+}  // namespace twinray::cli

@@ -1,0 +1,67 @@
+#include <sstream>
+
+#include "app/cli/commands.h"
+#include "app/cli/common/console.h"
+#include "app/cli/common/devices.h"
+#include "app/cli/common/flags.h"
+#include "app/cli/stop_signals.h"
+
+namespace twinray::cli {
+namespace {
+
+constexpr const char* footer = R"(Examples:
+  render                          writes the built-in scene to default.png
+  render --gpu scene.json --size 1920x1080 --spp 256 -o out.exr -o out.png
+  render --compare scene.json     checks that the CPU and the GPU agree
+
+Exit status: 0 done, 1 the images differ, 2 bad arguments or input, 3 the device
+is missing, out of memory or failed, 4 output failed, 130 or 143 stopped.)";
+
+/// A subcommand takes flags of its own, and refuses those of plain `render`.
+CLI::App& add_subcommand(CLI::App& app, const std::string& name, const std::string& description) {
+  CLI::App& subcommand = *app.add_subcommand(name, description);
+  for (CLI::Option* option : app.get_options()) subcommand.excludes(option);
+  return subcommand;
+}
+
+ExitStatus run(int argc, const char* const* argv) {
+  stop_signals::install();
+
+  CLI::App app("Twinray: a path tracer whose CPU and GPU give the same bits.", "render");
+  app.set_version_flag("--version", "Twinray " TWINRAY_VERSION, "Print the version and exit");
+  app.require_subcommand(0, 1);
+
+  RenderOptions options;
+  add_render_flags(app, options);
+  bool compare = false;
+  app.add_flag("--compare", compare, "Render on both devices and compare the images")
+      ->excludes("--cpu", "--gpu", "--output", "--stats");
+
+  CLI::App& info = add_subcommand(app, "info", "Say what a scene holds, without rendering");
+  add_loading_flags(info, options);
+  bool as_json = false;
+  info.add_flag("--json", as_json, "Answer in JSON");
+
+  app.footer(footer);  // Last, or the subcommands would inherit it.
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {  // --help or --version
+    std::ostringstream answer;
+    app.exit(request, answer);
+    print_result(answer.str());
+    return ExitStatus::done;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{} (see render --help)", error.what()));
+  }
+
+  const ThreadLimit thread_limit(options.resources);
+  if (info.parsed()) return info_command(options.scene, as_json);
+  return compare ? compare_command(options) : render_command(options);
+}
+
+}  // namespace
+}  // namespace twinray::cli
+
+int main(int argc, char** argv) {
+  return twinray::cli::run_program([&] { return twinray::cli::run(argc, argv); });
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/api/renderer.h"
+#include "base/stopwatch.h"
+
+namespace twinray::cli {
+
+/// Shows on standard error how far a render has come: on a terminal as a bar, which is erased at the end, and in a
+/// log as plain lines that grow rarer.
+class ProgressDisplay {
+ public:
+  ProgressDisplay();
+  ProgressDisplay(const ProgressDisplay&) = delete;
+  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
+  ~ProgressDisplay();
+
+  void show(const Progress& progress);
+
+ private:
+  bool is_terminal_;
+  Stopwatch stopwatch_;
+  double next_line_at_ = 1;  ///< In seconds.
+};
+
+}  // namespace twinray::cli

@@ -1,0 +1,40 @@
+#include "app/cli/render_job.h"
+
+#include <fmt/format.h>
+
+#include "app/cli/common/console.h"
+#include "app/cli/common/devices.h"
+#include "app/cli/common/open_scene.h"
+#include "app/cli/progress_display.h"
+#include "app/cli/stop_signals.h"
+
+namespace twinray::cli {
+
+Outcome run_render_job(const Scene& scene, Device device, const RenderOptions& options, OnSignal on_signal) {
+  Renderer renderer(device, options.resources);
+  Narrator{options.quiet}.say(fmt::format("Rendering {} at {}x{}, {} spp, on the {}", scene_name(options.scene),
+                                          scene.settings.width, scene.settings.height, scene.settings.spp,
+                                          describe_device(renderer)));
+  const UpdateReport update = renderer.update(scene);
+
+  const auto protect = [&](const Progress& progress) {
+    if (on_signal == OnSignal::return_what_there_is && progress.samples > 0) stop_signals::defer_first();
+  };
+  std::optional<ProgressDisplay> display;
+  if (!options.quiet) display.emplace();
+  renderer.render([&](const Progress& progress) {
+    protect(progress);
+    if (display) display->show(progress);
+    return !stop_signals::pending();
+  });
+  protect(renderer.progress());  // A short render may end without one call back.
+
+  return {.image = renderer.image(),
+          .progress = renderer.progress(),
+          .update = update,
+          .device = device,
+          .device_name = renderer.device_name(),
+          .peak_gpu_memory = renderer.peak_gpu_memory()};
+}
+
+}  // namespace twinray::cli

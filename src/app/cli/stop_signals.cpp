@@ -1,0 +1,50 @@
+#include "app/cli/stop_signals.h"
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+
+namespace twinray::cli::stop_signals {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr Clock::time_point never = Clock::time_point::max();
+
+/// timeout(1) and some job schedulers signal a process and then its whole group. That is one request, not two.
+constexpr std::chrono::milliseconds longest_echo{100};
+
+// The handler may run on any thread, or on two at once.
+std::atomic<bool> is_deferring = false;
+std::atomic<Clock::time_point> first_arrival = never;
+std::atomic<ExitStatus> requested_status = ExitStatus::done;
+static_assert(decltype(first_arrival)::is_always_lock_free);
+
+void handle(int signal) {
+  const ExitStatus status = signal == SIGINT ? ExitStatus::interrupted : ExitStatus::terminated;
+  const Clock::time_point now = Clock::now();
+  Clock::time_point first = never;
+  if (is_deferring && first_arrival.compare_exchange_strong(first, now)) {
+    requested_status = status;
+  } else if (!is_deferring || now - first > longest_echo) {
+    std::_Exit(static_cast<int>(status));
+  }
+}
+
+}  // namespace
+
+void install() {
+  struct sigaction action{};
+  action.sa_handler = handle;
+  action.sa_flags = SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+void defer_first() { is_deferring = true; }
+
+std::optional<ExitStatus> pending() {
+  const ExitStatus status = requested_status;
+  return status == ExitStatus::done ? std::nullopt : std::optional(status);
+}
+
+}  // namespace twinray::cli::stop_signals
