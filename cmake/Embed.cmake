@@ -10,8 +10,15 @@ function(twinray_embed target name file)
     DEPENDS ${file} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     COMMENT "Embedding ${file}"
     VERBATIM)
-  target_sources(${target} PRIVATE ${header})
+  add_custom_target(embed_${name} DEPENDS ${header})
+  add_dependencies(${target} embed_${name})
   target_include_directories(${target} SYSTEM PRIVATE ${folder})
+
+  # For tools that need the headers and nothing compiled.
+  if(NOT TARGET embedded_files)
+    add_custom_target(embedded_files)
+  endif()
+  add_dependencies(embedded_files embed_${name})
 endfunction()
 
 # The build runs this file as a script to write the header.

@@ -1,0 +1,66 @@
+# What the scripts share: the packages that the project needs, and how to install them and build.
+# Nothing here writes to standard output, which belongs to the program that a script goes on to run.
+# shellcheck shell=bash disable=SC2034  # The variables are for the scripts that source this file.
+
+root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+
+build_packages=(
+  g++ cmake ninja-build pkg-config
+  libcli11-dev libfmt-dev libglm-dev libopenexr-dev libpugixml-dev libstb-dev libtbb-dev libxxhash-dev rapidjson-dev
+)
+test_packages=(libembree-dev libgmock-dev libgtest-dev xz-utils)
+
+say() { echo "${0##*/}: $*" >&2; }
+
+die() {
+  say "$@"
+  exit 1
+}
+
+is_installed() { [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]; }
+
+# missing_packages PACKAGE...: prints those that are not installed, one to a line.
+missing_packages() {
+  local package
+  for package; do is_installed "$package" || echo "$package"; done
+}
+
+# install_packages PACKAGE...: asks for no privileges and no network unless something is missing.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "this is not Debian or Ubuntu, so it is up to you to install the likes of: $*"
+    return
+  fi
+
+  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get --yes --quiet -o DPkg::Lock::Timeout=300)
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "there is no sudo here; as root, run: apt-get install ${missing[*]}"
+    apt=(sudo "${apt[@]}")
+  fi
+
+  say "installing ${missing[*]}"
+  # One broken third-party source fails the update, and is no reason to give up on the distribution's packages.
+  "${apt[@]}" update </dev/null >&2 || say "some package lists could not be updated"
+  "${apt[@]}" install --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# configure PRESET [CMAKE_ARGUMENT...]: of CMake's report, shows the project's own lines, or all of it if it fails.
+configure() {
+  local report
+  if ! report=$(cmake -S "$root" --preset "$@" 2>&1); then
+    echo "$report" >&2
+    die "CMake could not configure the build"
+  fi
+  sed -n 's/^-- \(Twinray: \)/\1/p' <<<"$report" >&2
+}
+
+# build PRESET TARGET [CMAKE_ARGUMENT...]: scripts that are started together take turns.
+build() (
+  cd "$root" || exit
+  exec {lock}<CMakePresets.json
+  flock "$lock"
+  configure "$1" "${@:3}"
+  cmake --build --preset "$1" --target "$2" </dev/null >&2
+)
