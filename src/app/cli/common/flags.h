@@ -32,11 +32,14 @@ CLI::Option* add_value_flag(CLI::App& app, const std::string& name, const std::s
 /// Adds a flag that stands for one field of a scene's settings, and takes the same values.
 template <HasFields Owner, typename Value>
 CLI::Option* add_field_flag(CLI::App& app, const std::string& name, std::optional<Value>& target, Value Owner::* member,
-                            std::string help) {
-  if constexpr (std::is_enum_v<Value>) help += fmt::format(": {}", fmt::join(names_of(Value{}), ", "));
-  const char* placeholder = std::is_enum_v<Value> ? "NAME" : std::is_integral_v<Value> ? "N" : "X";
-  return add_value_flag(
-      app, name, placeholder, target, [member](std::string_view text) { return parse_field(text, member); }, help);
+                            const std::string& help) {
+  const auto parse = [member](std::string_view text) { return parse_field(text, member); };
+  if constexpr (std::is_enum_v<Value>) {
+    return add_value_flag(app, name, "NAME", target, parse,
+                          fmt::format("{}: {}", help, fmt::join(names_of(Value{}), ", ")));
+  } else {
+    return add_value_flag(app, name, std::is_integral_v<Value> ? "N" : "X", target, parse, help);
+  }
 }
 
 inline std::filesystem::path parse_path(const std::string& text) {
