@@ -17,17 +17,13 @@ Outcome run_render_job(const Scene& scene, Device device, const RenderOptions& o
                                           describe_device(renderer)));
   const UpdateReport update = renderer.update(scene);
 
-  const auto protect = [&](const Progress& progress) {
-    if (on_signal == OnSignal::return_what_there_is && progress.samples > 0) stop_signals::defer_first();
-  };
   std::optional<ProgressDisplay> display;
   if (!options.quiet) display.emplace();
   renderer.render([&](const Progress& progress) {
-    protect(progress);
+    if (on_signal == OnSignal::return_what_there_is && progress.samples > 0) stop_signals::defer_first();
     if (display) display->show(progress);
     return !stop_signals::pending();
   });
-  protect(renderer.progress());  // A short render may end without one call back.
 
   return {.image = renderer.image(),
           .progress = renderer.progress(),

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file_descriptor.h"
+#include "support/files.h"
+
+// Runs the real `render`: the one that TWINRAY_RENDER names, else the one beside the test program, else the build's.
+
+namespace twinray::test {
+
+/// What standard error is.
+enum class ErrorStream : uint8_t { pipe, full_pipe, terminal };
+
+struct Conditions {
+  std::vector<std::string> environment;  ///< NAME=VALUE, over the test's own.
+  std::optional<rlim_t> file_size_limit;
+  std::optional<rlim_t> memory_limit;
+  bool unprivileged = false;
+  ErrorStream error_stream = ErrorStream::pipe;
+};
+
+struct Result {
+  static constexpr int could_not_start = 127;
+
+  int status;  ///< Minus the signal's number, if one killed the program.
+  std::string output;
+  std::string errors;
+};
+
+/// A running `render`, which is killed if nobody waits for it.
+class Program {
+ public:
+  /// `arguments` are separated by spaces.
+  Program(const std::filesystem::path& folder, const std::string& arguments, const Conditions& conditions = {});
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program();
+
+  /// False if the program ends without having written the text to standard error.
+  bool wait_for_message(std::string_view text);
+  void wait_until_it_handles(int signal) const;
+  void send(int signal) const;
+  bool has_ended() const;
+  Result finish();
+
+ private:
+  bool read_errors();
+
+  FileDescriptor output_;
+  std::optional<FileDescriptor> error_reader_;
+  std::string errors_;
+  pid_t id_ = 0;
+};
+
+/// The value at a JSON pointer such as "/seconds/load", as compact JSON. Throws if there is none.
+std::string json_at(const std::string& json, const char* pointer);
+
+/// A folder to run in. It starts with scene.json, which renders in an instant.
+class ProgramTest : public testing::Test {
+ protected:
+  static constexpr const char* small = R"("width": 16, "height": 12, "spp": 4)";
+
+  ProgramTest() { write_scene("scene.json"); }
+
+  /// A ball on a floor under a lamp. `settings` are the members of "render"; further `nodes` end in a comma.
+  void write_scene(const std::string& name, const std::string& settings = small, const std::string& nodes = "") const;
+
+  Result render(const std::string& arguments, const Conditions& conditions = {}) const {
+    return Program(folder.path(), arguments, conditions).finish();
+  }
+
+  /// The --stats of a run that must succeed.
+  std::string stats_of(const std::string& arguments) const;
+  std::string hash_of(const std::string& arguments) const { return json_at(stats_of(arguments), "/image_hash"); }
+
+  /// Expects the status and one line of error that holds the text, with no rendering done and no file made.
+  void expect_refusal(const std::string& arguments, int status, const std::string& text,
+                      const Conditions& conditions = {}) const;
+
+  std::filesystem::path at(const std::string& name) const { return folder.path() / name; }
+
+  /// Sorted, with hidden files.
+  std::vector<std::string> file_names() const;
+
+  TemporaryFolder folder;
+};
+
+}  // namespace twinray::test
