@@ -42,6 +42,8 @@ ExitStatus run(int argc, const char* const* argv) {
   bool as_json = false;
   info.add_flag("--json", as_json, "Answer in JSON");
 
+  // The help shows each flag's placeholder alone, without the list of the flags that it excludes.
+  for (CLI::Option* option : app.get_options()) option->option_text(option->get_type_name() + " ");
   app.footer(footer);  // Last, or the subcommands would inherit it.
   try {
     app.parse(argc, argv);
