@@ -20,6 +20,7 @@ add_subdirectory(src/scene)
 add_subdirectory(src/render)
 add_subdirectory(src/cuda)
 add_subdirectory(src/app/api)
+add_subdirectory(src/app/cli)
 
 if(TWINRAY_TESTS)
   enable_testing()

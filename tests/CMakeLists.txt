@@ -17,3 +17,4 @@ endfunction()
 
 add_subdirectory(base)
 add_subdirectory(scene)
+add_subdirectory(structure)
