@@ -15,6 +15,7 @@ function(twinray_add_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
+add_subdirectory(app/cli)
 add_subdirectory(base)
 add_subdirectory(scene)
 add_subdirectory(structure)
