@@ -28,8 +28,8 @@ __device__ Places reserve(Counters& counters, const kernel::Shading& shading) {
   return {static_cast<uint32_t>(before) + rank_among(paths), static_cast<uint32_t>(before >> 32) + rank_among(shadows)};
 }
 
-template <int blocks>
-__global__ void __launch_bounds__(block_size, blocks) shade(const __grid_constant__ Batch batch) {
+/// Five blocks to a multiprocessor leave each thread 96 registers, the fewest with which nothing spills.
+__global__ void __launch_bounds__(block_size, 5) shade(const __grid_constant__ Batch batch) {
   batch.announce(Stage::shade);
   QueuedPath queued{};
   kernel::Shading shading;
@@ -62,8 +62,7 @@ void launch_generate(const Batch& batch, cudaStream_t stream) {
 }
 
 void launch_shade(const Batch& batch, cudaStream_t stream) {
-  const auto v = batch.tuning.shade_variant;
-  launch(v == 0 ? shade<6> : v == 1 ? shade<5> : shade<8>, batch.path_count, stream, describe(Stage::shade), batch);
+  launch(shade, batch.path_count, stream, describe(Stage::shade), batch);
 }
 
 void launch_finish(const Batch& batch, cudaStream_t stream) {

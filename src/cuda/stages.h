@@ -27,10 +27,6 @@ constexpr std::string_view describe(Stage stage) {
   return "adding samples to the film";
 }
 
-struct Tuning {
-  uint32_t refill, quorum, repeat, variant, primary_refill, shade_variant;
-};
-
 /// A pass that is small enough for all of its paths to be in flight at once, at one of its bounces.
 struct Batch {
   kernel::SceneView scene;
@@ -46,7 +42,6 @@ struct Batch {
   Counters* counters;
   kernel::Tally* tally;
   Stage* running;  ///< In host memory, where it can still be read after a fault has ended the context.
-  Tuning tuning;
 
   /// A pixel's samples have neighbouring slots, so that the rays of a warp start close together.
   TWINRAY_HD kernel::SampleId sample_of(uint32_t slot) const {

@@ -10,6 +10,8 @@ namespace {
 using kernel::none;
 using kernel::Query;
 
+constexpr uint32_t usual_idle_lanes_to_refill = 8;
+
 /// The rays of the paths.
 struct PathRays {
   static constexpr Stage stage = Stage::intersect;
@@ -19,6 +21,11 @@ struct PathRays {
 
   __device__ uint32_t count() const { return batch.path_count; }
   __device__ uint32_t& taken() const { return batch.counters->rays_taken; }
+
+  /// Camera rays that start together visit the same nodes, which new rays among them would spoil.
+  __device__ uint32_t idle_lanes_to_refill() const {
+    return batch.bounce == 0 ? warp_size : usual_idle_lanes_to_refill;
+  }
 
   __device__ kernel::Ray load(uint32_t index) const {
     const Packed<uint32_t> origin = batch.paths.origins[index];
@@ -38,6 +45,7 @@ struct ShadowRays {
 
   __device__ uint32_t count() const { return batch.counters->shadow_rays; }
   __device__ uint32_t& taken() const { return batch.counters->shadow_rays_taken; }
+  __device__ static uint32_t idle_lanes_to_refill() { return usual_idle_lanes_to_refill; }
 
   __device__ kernel::Ray load(uint32_t index) {
     const auto [origin, limit] = batch.shadows.origins[index];
@@ -82,31 +90,29 @@ class Supply {
   uint32_t end_ = 0;
 };
 
-template <uint32_t shared_levels>
-struct SharedStack {
-  kernel::TraversalStack overflow;
-  __device__ static kernel::ChildGroup& fast(uint32_t level) {
-    __shared__ kernel::ChildGroup levels[shared_levels][block_size];
-    return levels[level][threadIdx.x];
-  }
-  __device__ void store(uint32_t level, kernel::ChildGroup group) {
-    if (level < shared_levels)
-      fast(level) = group;
-    else
-      overflow.store(level, group);
-  }
-  __device__ kernel::ChildGroup load(uint32_t level) const {
-    return level < shared_levels ? fast(level) : overflow.load(level);
-  }
-};
+/// As many as the registers allow without spilling: 64 to a thread, or 80 with instances.
+constexpr uint32_t blocks_per_multiprocessor(bool has_instances) { return has_instances ? 6 : 8; }
 
-template <typename Rays, bool has_instances, int blocks, typename Stack>
-__global__ void __launch_bounds__(block_size, blocks) trace(const __grid_constant__ Batch batch) {
+/// A warp goes on testing primitives, while its other lanes wait, for as long as this many lanes have some.
+constexpr uint32_t primitive_quorum = 8;
+
+/// Takes the rays of a warp one node further. Lanes that are not busy take part in the votes.
+template <typename Traversal>
+__device__ void step_together(Traversal& traversal, bool is_busy) {
+  if (is_busy && !traversal.has_primitives()) traversal.visit_node();
+  do {
+    if (is_busy && traversal.has_primitives()) traversal.visit_primitive();
+  } while (count_bits(lanes_where(is_busy && traversal.has_primitives())) >= primitive_quorum);
+}
+
+template <typename Rays, bool has_instances>
+__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor(has_instances))
+    trace(const __grid_constant__ Batch batch) {
   batch.announce(Rays::stage);
   Rays rays{batch};
   Supply supply(rays.taken(), rays.count());
-  Stack stack;
-  kernel::Traversal<Rays::query, has_instances, Stack> traversal(batch.scene, stack);
+  kernel::TraversalStack stack;
+  kernel::Traversal<Rays::query, has_instances> traversal(batch.scene, stack);
   uint32_t index = none;
   bool is_busy = false;
 
@@ -117,26 +123,11 @@ __global__ void __launch_bounds__(block_size, blocks) trace(const __grid_constan
       traversal.start(rays.load(index));
     }
 
-    const uint32_t refill =
-        Rays::query == Query::closest_hit && batch.bounce == 0 ? batch.tuning.primary_refill : batch.tuning.refill;
-    const uint32_t fewest_busy = supply.is_exhausted() ? 0 : warp_size - refill;
-    uint32_t busy = lanes_where(is_busy);
+    const uint32_t fewest_busy = supply.is_exhausted() ? 0 : warp_size - rays.idle_lanes_to_refill();
     do {
-      if (is_busy && !traversal.has_primitives()) traversal.visit_node();
-      if (batch.tuning.quorum <= 1) {
-        if (is_busy && traversal.has_primitives()) traversal.visit_primitive();
-      } else {
-        uint32_t testing = lanes_where(is_busy && traversal.has_primitives());
-        if (count_bits(testing) * batch.tuning.quorum >= count_bits(busy)) {
-          do {
-            if (is_busy && traversal.has_primitives()) traversal.visit_primitive();
-            testing = lanes_where(is_busy && traversal.has_primitives());
-          } while (count_bits(testing) >= batch.tuning.repeat);
-        }
-      }
+      step_together(traversal, is_busy);
       is_busy = is_busy && traversal.settle();
-      busy = lanes_where(is_busy);
-    } while (count_bits(busy) > fewest_busy);
+    } while (count_bits(lanes_where(is_busy)) > fewest_busy);
 
     if (!is_busy && index != none) {
       rays.finish(index, traversal.hit());
@@ -145,22 +136,12 @@ __global__ void __launch_bounds__(block_size, blocks) trace(const __grid_constan
   } while (!supply.is_exhausted() || lanes_where(is_busy) != 0);
 }
 
-template <typename Rays, int blocks, typename Stack>
-void launch_variant(const Batch& batch, uint32_t multiprocessors, cudaStream_t stream) {
-  const bool flat = batch.scene.instances.empty();
-  const auto kernel = flat ? trace<Rays, false, blocks, Stack> : trace<Rays, true, blocks - 2, Stack>;
-  launch(kernel, min(batch.path_count, multiprocessors * (flat ? blocks : blocks - 2) * block_size), stream,
-         describe(Rays::stage), batch);
-}
-
 template <typename Rays>
 void launch_trace(const Batch& batch, uint32_t multiprocessors, cudaStream_t stream) {
-  switch (batch.tuning.variant) {
-    case 0: return launch_variant<Rays, 8, kernel::TraversalStack>(batch, multiprocessors, stream);
-    case 1: return launch_variant<Rays, 8, SharedStack<8>>(batch, multiprocessors, stream);
-    case 2: return launch_variant<Rays, 9, kernel::TraversalStack>(batch, multiprocessors, stream);
-    default: return launch_variant<Rays, 10, kernel::TraversalStack>(batch, multiprocessors, stream);
-  }
+  const bool has_instances = !batch.scene.instances.empty();
+  const uint32_t resident_threads = multiprocessors * blocks_per_multiprocessor(has_instances) * block_size;
+  launch(has_instances ? trace<Rays, true> : trace<Rays, false>, min(batch.path_count, resident_threads), stream,
+         describe(Rays::stage), batch);
 }
 
 }  // namespace

@@ -2,12 +2,6 @@
 
 #include "base/error.h"
 
-#include <cstdlib>
-static unsigned tune(const char* name, unsigned fallback) {
-  const char* e = std::getenv(name);
-  return e ? atoi(e) : fallback;
-}
-
 namespace twinray::cuda {
 namespace {
 
@@ -15,12 +9,12 @@ namespace {
 constexpr uint32_t arrays = 11;
 
 /// Every bounce ends with the card waiting for its slowest rays, which matters less the more there are.
-#define most_capacity (1U << tune("TUNE_CAP", 24))
+constexpr uint32_t most_capacity = 1U << 24;
 
 /// A few paths go on much longer than the rest. Once they are too few to fill the card, a thread for each, with no
 /// waiting between bounces, ends them sooner.
 bool is_worth_finishing(const Batch& batch, uint32_t multiprocessors) {
-  return batch.path_count <= multiprocessors * tune("TUNE_FINISH", 512) && batch.path_count <= batch.pass.size() / 16;
+  return batch.path_count <= multiprocessors * 512 && batch.path_count <= batch.pass.size() / 16;
 }
 
 /// Hands out the equal arrays that one allocation is cut into.
@@ -121,11 +115,10 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, const Pass& pass) co
               .counters = counters_.data(),
               .tally = tally_.data(),
               .running = &readings_->running};
-  batch.tuning = {tune("TUNE_REFILL", 8),  tune("TUNE_QUORUM", 1),   tune("TUNE_REPEAT", 33),
-                  tune("TUNE_VARIANT", 0), tune("TUNE_PRIMARY", 32), tune("TUNE_SHADE", 0)};
   Carver carve(queues_, capacity_);
-  for (PathQueue* queue : {&batch.paths, &batch.next_paths})
+  for (PathQueue* queue : {&batch.paths, &batch.next_paths}) {
     carve(queue->origins, queue->directions, queue->throughputs);
+  }
   carve(batch.shadows.origins, batch.shadows.directions, batch.shadows.radiances, batch.hits, batch.radiance);
   return batch;
 }

@@ -1,7 +1,5 @@
 #include "render/flatten/tree_store.h"
 
-#include <cstdlib>
-
 namespace twinray {
 
 TriangleTree::TriangleTree(std::vector<TreePart> parts) : parts_(std::move(parts)), part_starts_{0} {
@@ -18,9 +16,7 @@ TriangleTree::TriangleTree(std::vector<TreePart> parts) : parts_(std::move(parts
       }
     });
   });
-  TreeCosts costs;
-  if (const char* e = std::getenv("TUNE_COST")) costs.primitive = (float)atof(e);
-  tree_ = build_tree(boxes, costs);
+  tree_ = build_tree(boxes);
 }
 
 kernel::LeafTriangle TriangleTree::leaf(uint32_t index) const {

@@ -48,13 +48,7 @@ struct PrimitiveGroup {
 };
 
 /// Room for the groups that a ray sets aside: one for each level of the top tree and of a tree below it.
-struct TraversalStack {
-  static constexpr uint32_t capacity = 2 * max_tree_depth + 1;
-  ChildGroup entries[capacity];
-
-  TWINRAY_HD void store(uint32_t level, ChildGroup group) { entries[level] = group; }
-  TWINRAY_HD ChildGroup load(uint32_t level) const { return entries[level]; }
-};
+using TraversalStack = ChildGroup[2 * max_tree_depth + 1];
 
 /// Of two hits at the same distance the one of lower rank wins: the earlier shape in the scene, and then the earlier
 /// triangle in its mesh.
@@ -68,10 +62,10 @@ TWINRAY_HD uint64_t rank_of(const SceneView& scene, const Hit& hit) {
 ///
 /// The ray walks the shared world-space tree first, and then the top tree, whose leaves are instances. Without
 /// `has_instances` the second part is compiled out. The stack is kept apart so that the rest can stay in registers.
-template <Query query, bool has_instances, typename Stack = TraversalStack>
+template <Query query, bool has_instances>
 class Traversal {
  public:
-  TWINRAY_HD Traversal(const SceneView& scene, Stack& stack) : scene_(scene), stack_(stack) {}
+  TWINRAY_HD Traversal(const SceneView& scene, TraversalStack& stack) : scene_(scene), stack_(stack) {}
 
   TWINRAY_HD void start(const Ray& ray) {
     hit_ = {.t = ray.limit};
@@ -80,7 +74,7 @@ class Traversal {
     primitives_.pending = 0;
     depth_ = 0;
     if constexpr (has_instances) {
-      stack_.store(depth_++, ChildGroup::of_root(scene_.top_root));
+      stack_[depth_++] = ChildGroup::of_root(scene_.top_root);
       world_direction_ = ray.direction;
       world_origin_ = ray.origin;
       below_ = {.floor = depth_};
@@ -116,7 +110,7 @@ class Traversal {
       if (has_primitives()) return true;
     }
     if (depth_ == 0) return false;
-    children_ = stack_.load(--depth_);
+    children_ = stack_[--depth_];
     return true;
   }
 
@@ -132,7 +126,7 @@ class Traversal {
   };
 
   TWINRAY_HD void set_children_aside() {
-    if (!children_.empty()) stack_.store(depth_++, children_);
+    if (!children_.empty()) stack_[depth_++] = children_;
   }
 
   TWINRAY_HD void visit_instance(uint32_t index) {
@@ -165,7 +159,7 @@ class Traversal {
   }
 
   const SceneView& scene_;
-  Stack& stack_;
+  TraversalStack& stack_;
   uint32_t depth_ = 0;
 
   PreparedRay ray_;  ///< In the space of the tree that it is in.
