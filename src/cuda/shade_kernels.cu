@@ -28,7 +28,7 @@ __device__ Places reserve(Counters& counters, const kernel::Shading& shading) {
   return {static_cast<uint32_t>(before) + rank_among(paths), static_cast<uint32_t>(before >> 32) + rank_among(shadows)};
 }
 
-/// Five blocks to a multiprocessor leave each thread 96 registers, the fewest with which nothing spills.
+/// Five blocks to a multiprocessor leave each thread 96 registers. With fewer, spills cost more than occupancy gains.
 __global__ void __launch_bounds__(block_size, 5) shade(const __grid_constant__ Batch batch) {
   batch.announce(Stage::shade);
   QueuedPath queued{};

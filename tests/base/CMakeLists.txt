@@ -1,3 +1,3 @@
 twinray_add_test(base_test
-  SOURCES image/image_file_test.cpp image/pixels_test.cpp write_file_test.cpp
+  SOURCES image/image_file_test.cpp image/pixels_test.cpp math/portable_test.cpp write_file_test.cpp
   LIBRARIES twinray_base PkgConfig::openexr)

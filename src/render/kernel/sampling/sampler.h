@@ -1,5 +1,7 @@
 #pragma once
 
+#include <initializer_list>
+
 #include "base/math/bits.h"
 #include "base/math/vector.h"
 

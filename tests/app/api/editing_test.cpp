@@ -1,0 +1,157 @@
+#include <functional>
+
+#include "render/flatten/flattener.h"
+#include "support/devices.h"
+#include "support/scenes.h"
+
+namespace twinray {
+namespace {
+
+constexpr uint64_t page = 4096;
+
+/// A scene of about 4 MB on the device, and its parts by name.
+struct Stage {
+  Scene scene = test::scene_from(R"({"camera": {"position": [0, 2, 8], "look_at": [0, 0, 0]},
+    "render": {"width": 32, "height": 24, "spp": 2, "max_bounces": 3}, "environment": {"color": 0.2}})");
+  MaterialId paint = scene.add_material({});
+  MaterialId glow = scene.add_material({.emission = Rgb(5)});
+  NodeId floor = scene.add_node({.transform = Pose{.translate = {0, -1, 0}}, .shape = Quad{Vec2(20)}});
+  NodeId statue = scene.add_node({.shape = test::share(test::globe(128, 192)), .material = paint});
+  NodeId vase =
+      scene.add_node({.transform = Pose{.translate = {2.5f, 0, 0}}, .shape = test::share(test::globe(8, 12))});
+  NodeId lamp = scene.add_node({.transform = Pose{.translate = {0, 2, 2}}, .shape = Box{}, .material = glow});
+  NodeId bulb = scene.add_node({.transform = Pose{.translate = {-3, 2, 2}}, .light = PointLight{}});
+  NodeId pebble = scene.add_prototype({.shape = test::share(test::globe(16, 24))});
+  NodeId left = scene.add_node({.transform = Pose{.translate = {-2.5f, 0, 0}}, .instance = pebble});
+  NodeId behind = scene.add_node({.transform = Pose{.translate = {-1.5f, 0, -3}}, .instance = pebble});
+
+  void change(NodeId id, const std::function<void(Node&)>& how) {
+    Node node = scene.node(id);
+    how(node);
+    scene.set_node(id, std::move(node));
+  }
+
+  void lift(NodeId id) {
+    change(id, [](Node& node) { std::get<Pose>(node.transform).translate.y += 0.3f; });
+  }
+
+  void toggle(NodeId id) {
+    change(id, [](Node& node) { node.visible = !node.visible; });
+  }
+};
+
+struct Edit {
+  std::string name;
+  std::function<void(Stage&)> apply;
+  uint64_t most_bytes;  ///< That it may upload as a first edit.
+};
+
+const std::vector<Edit> edits{
+    {"camera", [](Stage& stage) { stage.scene.camera.fov += 3; }, 0},
+    {"environment", [](Stage& stage) { stage.scene.environment.strength += 1; }, 0},
+    {"seed", [](Stage& stage) { ++stage.scene.settings.seed; }, 0},
+    {"image size", [](Stage& stage) { ++stage.scene.settings.width; }, 0},
+    {"material", [](Stage& stage) { stage.scene.set_material(stage.paint, {{}, Conductor{}}); },
+     3 * sizeof(kernel::Material)},
+    {"emission", [](Stage& stage) { stage.scene.set_material(stage.glow, {.emission = {9, 1, 1}}); }, page},
+    {"light", [](Stage& stage) { stage.lift(stage.bulb); }, page},
+    {"instance", [](Stage& stage) { stage.lift(stage.left); }, 2 * page},
+    {"hiding an instance", [](Stage& stage) { stage.toggle(stage.left); }, 2 * page},
+    {"small mesh", [](Stage& stage) { stage.lift(stage.vase); }, 16 * page},
+    {"emitter", [](Stage& stage) { stage.lift(stage.lamp); }, 8 * page},
+    {"hiding a mesh", [](Stage& stage) { stage.toggle(stage.vase); }, 10 * page},
+    {"new sphere", [](Stage& stage) { stage.scene.add_node({.transform = Pose{{1, 0, 2}}, .shape = Sphere{}}); },
+     2 * page},
+    {"new mesh",
+     [](Stage& stage) { stage.change(stage.vase, [](Node& node) { node.shape = test::share(test::globe(4, 6)); }); },
+     16 * page},
+    {"second use of a mesh",
+     [](Stage& stage) {
+       stage.scene.add_node({.transform = Pose{{1, 1, 1}}, .shape = stage.scene.node(stage.vase).shape});
+     },
+     16 * page},
+    {"removal",
+     [](Stage& stage) { stage.change(Scene::root, [](Node& root) { root.children.erase(root.children.begin()); }); },
+     8 * page},
+    {"large mesh", [](Stage& stage) { stage.lift(stage.statue); }, 800 * page},
+};
+
+/// What a device lacks that has seen the given revision.
+uint64_t bytes_since(Revision seen, const FlatScene& flat) {
+  uint64_t bytes = 0;
+  kernel::for_each_array(
+      [&]<typename T>(const char* /*name*/, const StampedArray<T>& array) {
+        for (const auto run : array.changes_since(seen)) bytes += run.count * sizeof(T);
+      },
+      flat.arrays);
+  return bytes;
+}
+
+TWINRAY_ON_EACH_DEVICE(Editing);
+
+TEST_P(Editing, EachKindCopiesOnlyWhatItChanged) {
+  const Stage original;
+  for (const Edit& edit : edits) {
+    SCOPED_TRACE(edit.name);
+    Stage stage = original;
+    Flattener flattener;
+    flattener.update(stage.scene);
+    const uint64_t whole = bytes_since(0, flattener.flat());
+    const Revision seen = flattener.flat().revision();
+    edit.apply(stage);
+    EXPECT_TRUE(flattener.update(stage.scene));
+    const uint64_t changed = bytes_since(seen, flattener.flat());
+    EXPECT_GT(whole, 900 * page);
+    EXPECT_LE(changed, edit.most_bytes);
+    if (GetParam() == Device::cpu) continue;
+
+    Renderer renderer(GetParam());
+    EXPECT_EQ(renderer.update(original.scene).uploaded_bytes, whole);
+    EXPECT_EQ(renderer.update(stage.scene).uploaded_bytes, changed);
+  }
+}
+
+TEST_P(Editing, AnyHistoryRendersLikeAFreshScene) {
+  Stage stage;
+  Renderer renderer(GetParam());
+  const auto expect_fresh = [&](const Scene& scene) {
+    renderer.update(scene);
+    renderer.render();
+    EXPECT_EQ(image_hash(renderer.image()), image_hash(test::render(scene, Device::cpu)));
+  };
+  const Scene original = stage.scene;
+  expect_fresh(original);
+  for (const Edit& edit : edits) {
+    SCOPED_TRACE(edit.name);
+    const Scene before = stage.scene;
+    edit.apply(stage);
+    expect_fresh(stage.scene);
+    expect_fresh(before);
+    renderer.update(stage.scene);
+  }
+  expect_fresh(original);
+  expect_fresh(test::resized(test::scene_at("assets/spheres.json"), 20, 10, 2));
+  expect_fresh(test::resized(Scene{}, 10, 20, 2));
+}
+
+TEST_P(Editing, SamplesAreKeptWhileTheyAreStillRight) {
+  Stage stage;
+  Renderer renderer(GetParam());
+  renderer.update(stage.scene);
+  renderer.render();
+
+  stage.scene.display.exposure = 2;
+  stage.scene.settings.spp = 5;
+  stage.change(stage.vase, [](Node& node) { node.name = "urn"; });
+  EXPECT_EQ(renderer.update(stage.scene).uploaded_bytes, 0);
+  EXPECT_EQ(renderer.progress().complete_spp, 2);
+  renderer.render();
+  EXPECT_EQ(image_hash(renderer.image()), image_hash(render(stage.scene)));
+
+  stage.scene.settings.spp = 4;
+  renderer.update(stage.scene);
+  EXPECT_EQ(renderer.progress().samples, 0);
+}
+
+}  // namespace
+}  // namespace twinray

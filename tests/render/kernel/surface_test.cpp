@@ -1,0 +1,74 @@
+#include "render/kernel/geometry/surface.h"
+
+#include "render/kernel/casting.h"
+#include "scene/checks.h"
+
+namespace twinray::kernel {
+namespace {
+
+using test::is_near;
+using test::Target;
+
+/// One shape, intersected in world space or, because a hidden node shares it, in its own.
+Scene scene_of(const Shape& shape, const Pose& pose, bool is_instanced) {
+  Scene scene;
+  const NodeId prototype = scene.add_prototype({.shape = shape});
+  scene.add_node({.transform = pose, .instance = prototype});
+  if (is_instanced) scene.add_node({.visible = false, .instance = prototype});
+  return scene;
+}
+
+Surface surface_along(const Target& target, const Ray& ray) {
+  const Hit hit = target.hit(ray);
+  if (!hit) throw std::runtime_error("the ray missed");
+  return surface_at(target.view(), ray, hit);
+}
+
+class SurfaceInEitherSpace : public testing::TestWithParam<bool> {};
+INSTANTIATE_TEST_SUITE_P(, SurfaceInEitherSpace, testing::Bool());
+
+TEST_P(SurfaceInEitherSpace, InterpolatesNormalsAndUvs) {
+  const SharedMesh mesh = test::share({.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
+                                       .indices = {{0, 1, 2}},
+                                       .normals = {{0, 0, 7}, {0.6f, 0, 0.8f}, {0, 0.6f, 0.8f}},
+                                       .uvs = {{1, 1}, {3, 1}, {1, 5}}});
+  const Target target(scene_of(mesh, {.translate = {0, 0, 1}, .scale = {2, 1, 1}}, GetParam()));
+  const Surface surface = surface_along(target, {{1, 0.25f, 5}, {0, 0, -1}});
+  EXPECT_THAT(surface.position, is_near({1, 0.25, 1}));
+  EXPECT_THAT(surface.normal, is_near({0, 0, 1}));
+  EXPECT_THAT(surface.shading_normal, is_near(glm::normalize(DVec3(0.3 / 2, 0.15, 0.85))));
+  EXPECT_THAT(Vec3(surface.uv, 0), is_near({2, 2, 0}));
+}
+
+TEST_P(SurfaceInEitherSpace, MirroringKeepsTheOutsideInFront) {
+  for (const Shape& shape : {Shape(Box{}), Shape(Sphere{}), Shape(test::share(test::globe(8, 16)))}) {
+    const Target target(scene_of(shape, {.scale = {-1, 1, 1}}, GetParam()));
+    const Surface surface = surface_along(target, {{0.01f, 0.02f, 5}, {0, 0, -1}});
+    EXPECT_GT(surface.normal.z, 0.9f);
+    EXPECT_GT(surface.shading_normal.z, 0.99f);
+  }
+}
+
+TEST_P(SurfaceInEitherSpace, RaysLeaveAConvexShapeAndStayInsideIt) {
+  test::Random random;
+  for (const Shape& shape : {Shape(Box{}), Shape(Sphere{}), Shape(test::share(test::globe(5, 9)))}) {
+    for (const float size : {1e-3f, 1.0f, 1e3f}) {
+      for (const float distance : {0.0f, 1e4f}) {
+        const Pose pose{random.direction() * distance * size, random.in_cube() * 180.0f, Vec3(1, 2, 1.5f) * size};
+        const Target target(scene_of(shape, pose, GetParam()));
+        SCOPED_TRACE(fmt::format("shape {} of size {}, {} sizes away", shape.index(), size, distance));
+        for (int count = 0; count < 5000; ++count) {
+          const Surface surface = surface_along(target, {pose.translate, random.direction()});
+          const Vec3 any = random.direction();
+          const Vec3 outwards = dot(any, surface.normal) > 0 ? any : -any;
+          ASSERT_FALSE(target.blocks({surface.departure(surface.normal), outwards})) << "ray " << count;
+          const Ray inwards{surface.departure(-surface.normal), -outwards};
+          ASSERT_GT(dot(surface_along(target, inwards).normal, inwards.direction), -1e-3f) << "ray " << count;
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace twinray::kernel

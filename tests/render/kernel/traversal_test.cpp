@@ -1,0 +1,181 @@
+#include <gmock/gmock.h>
+#include <tbb/task_arena.h>
+
+#include <set>
+
+#include "render/kernel/casting.h"
+
+namespace twinray::kernel {
+namespace {
+
+using test::Meeting;
+using test::Random;
+using test::Target;
+
+/// With no tree at all. The scene must have only world-space triangles.
+Meeting meet_by_brute_force(const SceneView& scene, const Ray& ray) {
+  const PreparedRay prepared(ray.origin, ray.direction);
+  Meeting best;
+  for (uint32_t index = 0; index < scene.triangles.size(); ++index) {
+    const float t = scene.triangles[index].intersect(prepared);
+    if (t > 0) best = std::min(best, Meeting{t, rank_of(scene, {t, none, index})});
+  }
+  return best;
+}
+
+/// A corner, or a point on an edge: where neighbours tie, and where a tree's boxes are tightest.
+Vec3 awkward_point(const MeshData& mesh, Random& random) {
+  const UVec3 corners = mesh.indices[random.bits() % mesh.indices.size()];
+  const Vec3 from = mesh.positions[corners[static_cast<int>(random.bits() % 3)]];
+  const Vec3 to = mesh.positions[corners[static_cast<int>(random.bits() % 3)]];
+  return from + (to - from) * random.unit();
+}
+
+/// One in four runs along an axis.
+Ray ray_at(Vec3 point, Random& random) {
+  Vec3 direction = random.direction();
+  if (random.bits() % 4 == 0) {
+    direction = Vec3(0);
+    direction[static_cast<int>(random.bits() % 3)] = -1;
+  }
+  return {point - direction * (3 * random.unit()), direction};
+}
+
+/// Unit squares in three crossing planes, all of them twice.
+MeshData doubled_lattice() {
+  MeshData mesh;
+  for (int cell = 0; cell < 2 * 3 * 64; ++cell) {
+    const auto corner = [&](int right, int up) {
+      return with_axis_last(Vec3(cell % 8 - 4 + right, cell / 8 % 8 - 4 + up, 0), cell / 64 % 3);
+    };
+    test::add_triangle(mesh, {corner(0, 0), corner(1, 0), corner(1, 1)});
+    test::add_triangle(mesh, {corner(0, 0), corner(1, 1), corner(0, 1)});
+  }
+  return mesh;
+}
+
+/// Each triangle dwarfs all before it, so that the best split takes off one at a time.
+MeshData growing_triangles() {
+  MeshData mesh;
+  for (int exponent = -28; exponent < 29; ++exponent) {
+    for (uint32_t axis = 0; axis < 3; ++axis) {
+      const auto corner = [&](Vec3 point) { return with_axis_last(point, axis) * std::ldexp(1.0f, exponent); };
+      test::add_triangle(mesh, {corner({1, 0, 0}), corner({1, 1, 0}), corner({1, 0, 1})});
+    }
+  }
+  return mesh;
+}
+
+TEST(Traversal, FindsJustWhatBruteForceFinds) {
+  for (const MeshData& mesh : {test::triangle_soup(700, 0.3f), test::globe(12, 30), doubled_lattice(),
+                               growing_triangles(), test::triangle_soup(1, 1)}) {
+    const Target target(mesh);
+    Random random;
+    int hits = 0;
+    for (int count = 0; count < 10000; ++count) {
+      const Ray ray = ray_at(awkward_point(mesh, random), random);
+      const Meeting expected = meet_by_brute_force(target.view(), ray);
+      ASSERT_EQ(target.meet(ray), expected) << "ray " << count << " at " << mesh.indices.size() << " triangles";
+      ASSERT_EQ(target.blocks(ray), expected.t < infinity);
+      ASSERT_FALSE(target.blocks({ray.origin, ray.direction, expected.t}));
+      hits += expected.t < infinity ? 1 : 0;
+    }
+    EXPECT_GT(hits, 1000);
+  }
+}
+
+TEST(Traversal, NoRayLeaksOutOfAClosedMesh) {
+  // Long thin triangles, under a transform that leaves nothing exact.
+  const MeshData mesh = test::globe(3, 400);
+  const Pose pose{.translate = {3, -7, 11}, .rotate = {20, 50, 70}, .scale = {1, 30, 2}};
+  const Affine to_world = to_affine(pose);
+  for (const bool is_instanced : {false, true}) {
+    Scene scene;
+    const SharedMesh shared = test::share(mesh);
+    scene.add_node({.transform = pose, .shape = shared});
+    if (is_instanced) scene.add_node({.visible = false, .shape = shared});
+    const Target target(scene);
+    Random random;
+    for (int count = 0; count < 100000; ++count) {
+      const Vec3 origin = to_world.point(random.in_cube() * 0.4f);
+      ASSERT_TRUE(target.hit({origin, to_world.point(awkward_point(mesh, random)) - origin})) << "ray " << count;
+    }
+  }
+}
+
+TEST(Traversal, FirstOfAMillionCoincidentTrianglesWins) {
+  const Target target(
+      MeshData{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .indices = std::vector(1'000'000, UVec3(0, 1, 2))});
+  EXPECT_EQ(target.view().triangles.size(), 1'000'000);
+  EXPECT_EQ(target.meet({{0.25f, 0.25f, 2}, {0, 0, -1}}), (Meeting{2, 0}));
+  EXPECT_FALSE(target.hit({{0.75f, 0.75f, 2}, {0, 0, -1}}));
+}
+
+TEST(Traversal, EmptySceneIsMissed) { EXPECT_FALSE(Target(Scene{}).hit({Vec3(0), {0, 0, 1}})); }
+
+TEST(Traversal, HitsDoNotDependOnWhichTreeHoldsAMesh) {
+  const MeshData lattice = doubled_lattice();
+  Scene scene;
+  const NodeId first = scene.add_node({.shape = test::share(lattice)});
+  scene.add_node({.shape = test::share(lattice)});
+  scene.add_node({.shape = test::share(test::triangle_soup(2000, 0.1f))});
+  const Target fresh(scene);
+
+  // Hiding the first mesh and showing it again takes it out of the shared tree.
+  Target edited(scene);
+  for (const bool visible : {false, true}) {
+    Node node = scene.node(first);
+    node.visible = visible;
+    scene.set_node(first, node);
+    edited.update(scene);
+  }
+  ASSERT_EQ(fresh.view().instances.size(), 0);
+  ASSERT_EQ(edited.view().instances.size(), 1);
+
+  Random random;
+  for (int count = 0; count < 50000; ++count) {
+    const Ray ray = ray_at(awkward_point(lattice, random), random);
+    ASSERT_EQ(edited.meet(ray), fresh.meet(ray)) << "ray " << count;
+  }
+}
+
+TEST(Traversal, SpheresAreHitFromInsideAndFromFarAway) {
+  Scene scene;
+  scene.add_node({.transform = Pose{.scale = {1, 2, 3}}, .shape = Sphere{.radius = 0.5f}});
+  const Target target(scene);
+  EXPECT_FLOAT_EQ(target.meet({Vec3(0), {0, 1, 0}}).t, 1);
+  EXPECT_FLOAT_EQ(target.meet({{0, 0, 5}, {0, 0, -1}}).t, 3.5f);
+  EXPECT_FALSE(target.hit({{0, 0, 5}, {0, 0, 1}}));
+  EXPECT_TRUE(target.hit({{0.35f, 0.7f, 1e5f}, {0, 0, -1}}));
+  EXPECT_FALSE(target.hit({{0.36f, 0.72f, 1e5f}, {0, 0, -1}}));
+}
+
+uint32_t depth_of(const WideTree& tree, uint32_t index = 0) {
+  const WideNode& node = tree.nodes[index];
+  uint32_t deepest = 0;
+  for (uint32_t child = 0; child < count_bits(node.contents & WideNode::child_bits); ++child) {
+    deepest = max(deepest, depth_of(tree, node.first_child + child));
+  }
+  return deepest + 1;
+}
+
+TEST(Tree, StaysWithinTheStackWhateverTheGeometry) {
+  std::vector<Bounds> boxes;
+  for (float size = 0x1p-60f; size < 0x1p30f; size *= 1.01f) boxes.push_back({Vec3(0), Vec3(size)});
+  const WideTree tree = build_tree(boxes);
+  EXPECT_LE(depth_of(tree), max_tree_depth);
+  EXPECT_EQ(std::set(tree.primitives.begin(), tree.primitives.end()).size(), boxes.size());
+}
+
+TEST(Tree, DoesNotDependOnTheThreads) {
+  const Mesh mesh(test::triangle_soup(100000, 0.02f));
+  std::vector<Bounds> boxes(mesh.triangle_count());
+  for (uint32_t index = 0; index < boxes.size(); ++index) boxes[index] = mesh.triangle(index).bounds();
+  const auto order_with = [&](int threads) {
+    return tbb::task_arena(threads).execute([&] { return build_tree(boxes).primitives; });
+  };
+  EXPECT_EQ(order_with(1), order_with(tbb::task_arena::automatic));
+}
+
+}  // namespace
+}  // namespace twinray::kernel

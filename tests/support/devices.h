@@ -1,0 +1,67 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <ostream>
+
+#include "app/api/renderer.h"
+#include "base/image/identity.h"
+
+namespace twinray {
+
+inline std::ostream& operator<<(std::ostream& stream, Device device) {
+  return stream << (device == Device::gpu ? "gpu" : "cpu");
+}
+
+}  // namespace twinray
+
+namespace twinray::test {
+
+inline Image render(const Scene& scene, Device device, const DeviceOptions& options = {}) {
+  Renderer renderer(device, options);
+  renderer.update(scene);
+  renderer.render();
+  return renderer.image();
+}
+
+/// Of the pixels from (left, top) to before (right, bottom).
+inline DVec3 mean_of(const Image& image, uint32_t left, uint32_t top, uint32_t right, uint32_t bottom) {
+  DVec3 total(0);
+  for (uint32_t y = top; y < bottom; ++y) {
+    for (uint32_t x = left; x < right; ++x) total += DVec3(image.at(x, y));
+  }
+  return total / static_cast<double>((right - left) * (bottom - top));
+}
+
+inline DVec3 mean_of(const Image& image) { return mean_of(image, 0, 0, image.width(), image.height()); }
+
+/// Its tests are skipped where the GPU cannot be used.
+class GpuTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (const auto problem = find_gpu_problem()) GTEST_SKIP() << *problem;
+  }
+};
+
+/// Its tests run on each device. Declare a suite of them with TWINRAY_ON_EACH_DEVICE.
+class DeviceTest : public testing::TestWithParam<Device> {
+ protected:
+  void SetUp() override {
+    if (const auto problem = GetParam() == Device::gpu ? find_gpu_problem() : std::nullopt) GTEST_SKIP() << *problem;
+  }
+
+  /// On the GPU, it also expects the CPU's bits.
+  static Image render(const Scene& scene) {
+    Image image = test::render(scene, GetParam());
+    if (GetParam() == Device::gpu) {
+      EXPECT_EQ(count_differing_pixels(image, test::render(scene, Device::cpu)), 0) << "between the devices";
+    }
+    return image;
+  }
+};
+
+}  // namespace twinray::test
+
+#define TWINRAY_ON_EACH_DEVICE(Suite)        \
+  using Suite = ::twinray::test::DeviceTest; \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Device::cpu, Device::gpu), testing::PrintToStringParamName())

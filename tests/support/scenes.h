@@ -1,0 +1,86 @@
+#pragma once
+
+#include <random>
+
+#include "scene/io/load.h"
+#include "support/files.h"
+
+// Scenes and meshes that several tests build.
+
+namespace twinray::test {
+
+inline Scene scene_from(std::string_view json) { return load_scene_json(json, "test.json").scene; }
+
+/// From a path within the checkout.
+inline Scene scene_at(const std::filesystem::path& path) { return load_scene(source_folder() / path).scene; }
+
+inline Scene resized(Scene scene, uint32_t width, uint32_t height, uint32_t spp) {
+  scene.settings.width = width;
+  scene.settings.height = height;
+  scene.settings.spp = spp;
+  return scene;
+}
+
+inline SharedMesh share(MeshData data) { return std::make_shared<const Mesh>(std::move(data)); }
+
+/// The same numbers everywhere, which the standard distributions do not promise.
+class Random {
+ public:
+  explicit Random(uint32_t seed = 1) : engine_(seed) {}
+
+  uint32_t bits() { return static_cast<uint32_t>(engine_()); }
+  float unit() { return static_cast<float>(bits() >> 8) * 0x1p-24f; }
+  Vec2 in_square() { return Vec2{unit(), unit()}; }
+
+  /// From -1 to 1 along each axis.
+  Vec3 in_cube() { return Vec3{unit(), unit(), unit()} * 2.0f - 1.0f; }
+
+  Vec3 direction() {
+    for (;;) {
+      if (const Vec3 point = in_cube(); length(point) < 1 && length(point) > 0.1f) return normalize(point);
+    }
+  }
+
+ private:
+  std::mt19937 engine_;
+};
+
+inline void add_triangle(MeshData& mesh, const Triangle& triangle) {
+  const auto first = static_cast<uint32_t>(mesh.positions.size());
+  mesh.positions.insert(mesh.positions.end(), {triangle.a, triangle.b, triangle.c});
+  mesh.indices.emplace_back(first, first + 1, first + 2);
+}
+
+/// Unconnected triangles of unequal sizes, scattered through the cube from -1 to 1.
+inline MeshData triangle_soup(uint32_t count, float largest, uint32_t seed = 1) {
+  Random random(seed);
+  MeshData mesh;
+  for (uint32_t index = 0; index < count; ++index) {
+    const Vec3 center = random.in_cube();
+    const float size = largest * (0.05f + random.unit());
+    const auto corner = [&] { return center + size * random.in_cube(); };
+    add_triangle(mesh, Triangle{corner(), corner(), corner()});
+  }
+  return mesh;
+}
+
+/// A closed mesh with its corners on the unit sphere, and that sphere's normals. It has slivers at the poles.
+inline MeshData globe(uint32_t rings, uint32_t segments) {
+  MeshData mesh;
+  for (uint32_t ring = 0; ring <= rings; ++ring) {
+    const auto latitude = portable::sin_cos_turns(0.5 * ring / rings);
+    for (uint32_t segment = 0; segment < segments; ++segment) {
+      const auto longitude = portable::sin_cos_turns(1.0 * segment / segments);
+      mesh.positions.emplace_back(latitude.sine * longitude.sine, latitude.cosine, latitude.sine * longitude.cosine);
+      if (ring == rings) continue;
+      const uint32_t here = ring * segments + segment;
+      const uint32_t beside = ring * segments + (segment + 1) % segments;
+      if (ring > 0) mesh.indices.emplace_back(here, here + segments, beside);
+      if (ring + 1 < rings) mesh.indices.emplace_back(beside, here + segments, beside + segments);
+    }
+  }
+  mesh.normals = mesh.positions;
+  return mesh;
+}
+
+}  // namespace twinray::test
