@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 
 #include "base/math/bounds.h"
 #include "scene/limits.h"
@@ -38,6 +39,14 @@ struct Camera {
   bool is_automatic() const { return !position || !look_at; }
 
   bool operator==(const Camera&) const = default;
+};
+
+/// One of the views that a scene offers.
+struct NamedCamera {
+  std::string name;
+  Camera camera;
+
+  bool operator==(const NamedCamera&) const = default;
 };
 
 /// Where a camera stands and what it sees: the image's corners lie along forward ± right ± up.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "base/error.h"
 
@@ -84,6 +85,12 @@ void Scene::set_material(MaterialId id, Material material) {
 
 void Scene::check_settings() const {
   Subject{"camera"}.check(camera);
+  std::unordered_set<std::string_view> names;
+  for (const NamedCamera& view : cameras) {
+    const Subject subject{"camera", view.name};
+    subject.check(view.camera);
+    if (!names.insert(view.name).second) subject.fail("name", "must differ from those of the other cameras");
+  }
   Subject{"render"}.check(settings);
   Subject{"environment"}.check(environment);
   Subject{"display"}.check(display);

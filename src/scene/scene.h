@@ -23,7 +23,8 @@ class Scene {
  public:
   static constexpr NodeId root{0};
 
-  Camera camera;
+  Camera camera;                     ///< The one that renders.
+  std::vector<NamedCamera> cameras;  ///< The views to choose it from. Their names differ.
   RenderSettings settings;
   Environment environment;
   Display display;
@@ -46,7 +47,7 @@ class Scene {
   Revision nodes_revision() const { return nodes_revision_; }
   Revision materials_revision() const { return materials_revision_; }
 
-  /// Throws InputError if the camera, settings, environment or display is invalid.
+  /// Throws InputError if a camera, the settings, the environment or the display is invalid.
   void check_settings() const;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "app/api/renderer.h"
@@ -17,6 +18,7 @@ struct SceneOptions {
   std::optional<std::filesystem::path> path;  ///< If absent, the built-in scene.
   bool strict = false;                        ///< Warnings about the scene are errors.
 
+  std::optional<std::string> camera;  ///< The name of one of the scene's cameras.
   std::optional<ImageSize> size;
   std::optional<uint32_t> spp;
   std::optional<uint32_t> max_bounces;
