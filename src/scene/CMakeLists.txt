@@ -1,15 +1,21 @@
 find_package(pugixml REQUIRED)
 find_package(RapidJSON REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_library(twinray_scene STATIC
   camera.cpp
   io/formats.cpp
   io/importer.cpp
+  io/json/definitions.cpp
   io/json/entry.cpp
-  io/json/inline_mesh.cpp
+  io/json/mesh_text.cpp
+  io/json/meshes.cpp
   io/json/reader.cpp
   io/json/stand_ins.cpp
+  io/json/text.cpp
   io/json/value.cpp
+  io/json/writer.cpp
   io/load.cpp
   io/mesh_file.cpp
   io/mitsuba/color.cpp
@@ -23,9 +29,13 @@ add_library(twinray_scene STATIC
   io/obj.cpp
   io/ply/header.cpp
   io/ply/reader.cpp
+  io/ply/writer.cpp
   io/polygon_mesh.cpp
+  io/save.cpp
+  io/side_files.cpp
   io/source_file.cpp
   io/triangulate.cpp
+  io/utf8.cpp
   io/wording.cpp
   mesh.cpp
   node.cpp
@@ -34,4 +44,4 @@ add_library(twinray_scene STATIC
   settings.cpp
   summary.cpp)
 target_include_directories(twinray_scene SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
-target_link_libraries(twinray_scene PUBLIC twinray_base PRIVATE pugixml::pugixml)
+target_link_libraries(twinray_scene PUBLIC twinray_base PRIVATE PkgConfig::xxhash pugixml::pugixml)

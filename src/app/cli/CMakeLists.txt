@@ -18,6 +18,7 @@ twinray_embed(twinray_cli_common default_scene ${PROJECT_SOURCE_DIR}/assets/defa
 
 add_executable(render
   compare_command.cpp
+  convert_command.cpp
   info_command.cpp
   main.cpp
   progress_display.cpp

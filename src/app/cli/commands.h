@@ -14,4 +14,7 @@ ExitStatus compare_command(const RenderOptions& options);
 /// `render info`: says what a scene holds.
 ExitStatus info_command(const SceneOptions& options, bool as_json);
 
+/// `render convert`: writes a scene, with the options' settings in place of its own, as scene.json.
+ExitStatus convert_command(const RenderOptions& options, const std::filesystem::path& output);
+
 }  // namespace twinray::cli

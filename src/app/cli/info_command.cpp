@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/cli/commands.h"
 #include "app/cli/common/console.h"
@@ -7,6 +8,13 @@
 
 namespace twinray::cli {
 namespace {
+
+std::vector<std::string> camera_names(const Scene& scene) {
+  std::vector<std::string> names;
+  names.reserve(scene.cameras.size());
+  for (const NamedCamera& view : scene.cameras) names.push_back(view.name);
+  return names;
+}
 
 std::string to_json(const OpenedScene& opened) {
   const SceneSummary& summary = opened.summary;
@@ -18,6 +26,7 @@ std::string to_json(const OpenedScene& opened) {
   json.member("shapes", summary.shapes);
   json.member("materials", summary.materials);
   json.member("lights", summary.lights);
+  json.member("cameras", camera_names(opened.scene));
   json.object("bounds", [&] {
     json.member("min", bounds.lower);
     json.member("max", bounds.upper);
@@ -46,6 +55,7 @@ std::string to_table(const OpenedScene& opened) {
   row("shapes", summary.shapes);
   row("materials", summary.materials);
   row("lights", summary.lights);
+  if (!opened.scene.cameras.empty()) row("cameras", fmt::format("{:?}", fmt::join(camera_names(opened.scene), ", ")));
   row("bounds", describe(summary.bounds));
   row("settings", fmt::format("{}x{}, {} spp, at most {}", settings.width, settings.height, settings.spp,
                               format_count(settings.max_bounces, "bounce")));

@@ -42,6 +42,16 @@ ExitStatus run(int argc, const char* const* argv) {
   bool as_json = false;
   info.add_flag("--json", as_json, "Answer in JSON");
 
+  CLI::App& convert = add_subcommand(app, "convert", "Write any readable scene as scene.json");
+  add_loading_flags(convert, options);
+  convert.get_option("SCENE")->description("The scene file")->required();
+  std::filesystem::path converted;
+  add_value_flag(convert, "OUT", "", converted, parse_path, "The .json file to write")
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
+      ->required();
+  add_quiet_flag(convert, options);
+  add_settings_flags(convert, options.scene);
+
   // The help shows each flag's placeholder alone, without the list of the flags that it excludes.
   for (CLI::Option* option : app.get_options()) option->option_text(option->get_type_name() + " ");
   app.footer(footer);  // Last, or the subcommands would inherit it.
@@ -58,6 +68,7 @@ ExitStatus run(int argc, const char* const* argv) {
 
   const ThreadLimit thread_limit(options.resources);
   if (info.parsed()) return info_command(options.scene, as_json);
+  if (convert.parsed()) return convert_command(options, converted);
   return compare ? compare_command(options) : render_command(options);
 }
 

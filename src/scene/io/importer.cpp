@@ -1,9 +1,6 @@
 #include "scene/io/importer.h"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
-
-#include <exception>
 
 #include "scene/io/formats.h"
 #include "scene/io/wording.h"
@@ -42,9 +39,14 @@ NodeId Importer::add_node(Node node, const Place& place) {
 }
 
 void Importer::attach_mesh(NodeId node, const std::filesystem::path& path, const MeshOptions& options) {
-  const auto [entry, is_new] = mesh_job_indices_.try_emplace({note_file(path), options}, mesh_jobs_.size());
-  if (is_new) mesh_jobs_.push_back({path, options});
-  mesh_jobs_[entry->second].nodes.push_back(node);
+  const auto [entry, is_new] = attached_file_indices_.try_emplace({note_file(path), options}, attached_files_.size());
+  if (is_new) attached_files_.push_back({path, options});
+  attachments_.emplace_back(node, entry->second);
+}
+
+std::vector<SharedMesh> Importer::read_meshes(std::span<const MeshFile> files) {
+  for (const MeshFile& file : files) note_file(file.path);
+  return read_mesh_files(files, warnings_);
 }
 
 NodeId Importer::include(const std::string& name, const Place& place) {
@@ -60,9 +62,10 @@ NodeId Importer::include(const std::string& name, const Place& place) {
 
   FileContents contents = read(path);
   if (!is_zero(contents.environment.color)) warnings_.add(place, "the environment of an included file is ignored");
-  const NodeId prototype = contents.nodes.size() == 1
-                               ? contents.nodes.front()
-                               : add_node({.name = path.stem().string(), .children = std::move(contents.nodes)}, place);
+  Node& root = contents.root;
+  const bool is_needless = root.children.size() == 1 && root == Node{.children = root.children};
+  if (root.name.empty()) root.name = path.stem().string();
+  const NodeId prototype = is_needless ? root.children.front() : add_node(std::move(root), place);
   prototypes_.emplace(identity, prototype);
   return prototype;
 }
@@ -77,7 +80,7 @@ FileContents Importer::read(const std::filesystem::path& path) {
   if (const auto format = mesh_format_of(path)) {
     const NodeId node = scene_.add_prototype({.name = path.stem().string()});
     attach_mesh(node, path, {.format = *format});
-    return {.nodes = {node}};
+    return {.root = {.children = {node}}};
   }
   const SourceFile file(path);
   note_file(path);
@@ -91,44 +94,24 @@ FileContents Importer::read(const SourceFile& file, Reader reader) {
   return contents;
 }
 
-void Importer::read_meshes() {
-  struct Outcome {
-    SharedMesh mesh;
-    Warnings warnings;
-    std::exception_ptr error;
-  };
-  std::vector<Outcome> outcomes(mesh_jobs_.size());
-  const auto run_job = [&](size_t index) {
-    Outcome& outcome = outcomes[index];
-    try {
-      outcome.mesh = read_mesh_file(mesh_jobs_[index].path, mesh_jobs_[index].options, outcome.warnings);
-    } catch (const InputError&) {
-      outcome.error = std::current_exception();
-    }
-  };
-  tbb::parallel_for(size_t{0}, outcomes.size(), run_job, tbb::simple_partitioner());
-
-  // Taken in the order of the scene, the warnings and the first error do not depend on the schedule.
-  for (size_t index = 0; index < outcomes.size(); ++index) {
-    const Outcome& outcome = outcomes[index];
-    if (outcome.error) std::rethrow_exception(outcome.error);
-    warnings_.add(outcome.warnings);
-    for (const NodeId id : mesh_jobs_[index].nodes) {
-      Node node = scene_.node(id);
-      node.shape = outcome.mesh;
-      scene_.set_node(id, std::move(node));
-    }
+void Importer::read_attached_meshes() {
+  const std::vector<SharedMesh> meshes = read_mesh_files(attached_files_, warnings_);
+  for (const auto& [id, file] : attachments_) {
+    Node node = scene_.node(id);
+    node.shape = meshes[file];
+    scene_.set_node(id, std::move(node));
   }
 }
 
 LoadedScene Importer::finish(const std::filesystem::path& path, FileContents contents) {
-  read_meshes();
-  scene_.set_node(Scene::root, {.children = std::move(contents.nodes)});
+  read_attached_meshes();
   scene_.camera = contents.camera;
+  scene_.cameras = std::move(contents.cameras);
   scene_.settings = contents.settings;
   scene_.environment = contents.environment;
   scene_.display = contents.display;
   try {
+    scene_.set_node(Scene::root, std::move(contents.root));
     place(scene_);  // Checks the limits of the graph as a whole, while there is a file to name.
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", path.string(), error.what()));

@@ -12,8 +12,9 @@ namespace twinray::io {
 
 /// What a reader finds in one file. If another file includes it, only the nodes count.
 struct FileContents {
-  std::vector<NodeId> nodes;  ///< Those at the top level.
+  Node root;  ///< Its children are the nodes at the top level.
   Camera camera;
+  std::vector<NamedCamera> cameras;
   RenderSettings settings;
   Environment environment;
   Display display;
@@ -49,6 +50,9 @@ class Importer {
   /// Makes a mesh file the node's shape. Meshes are read last, in parallel, and once for each set of options.
   void attach_mesh(NodeId node, const std::filesystem::path& path, const MeshOptions& options);
 
+  /// Reads mesh files now, in parallel. Each gives a mesh of its own, even if another has the same path.
+  std::vector<SharedMesh> read_meshes(std::span<const MeshFile> files);
+
   /// The prototype that holds the nodes of the file that is named at `place`. Each file is read once.
   NodeId include(const std::string& name, const Place& place);
 
@@ -61,16 +65,10 @@ class Importer {
     std::string name;
   };
 
-  struct MeshJob {
-    std::filesystem::path path;
-    MeshOptions options;
-    std::vector<NodeId> nodes;
-  };
-
   Identity note_file(const std::filesystem::path& path);
   FileContents read(const std::filesystem::path& path);
   FileContents read(const SourceFile& file, Reader reader);
-  void read_meshes();
+  void read_attached_meshes();
   LoadedScene finish(const std::filesystem::path& path, FileContents contents);
 
   Scene scene_;
@@ -82,8 +80,9 @@ class Importer {
   std::vector<OpenFile> open_files_;  ///< Each includes the next.
   std::map<Identity, NodeId> prototypes_;
 
-  std::vector<MeshJob> mesh_jobs_;
-  std::map<std::pair<Identity, MeshOptions>, size_t> mesh_job_indices_;
+  std::vector<MeshFile> attached_files_;
+  std::vector<std::pair<NodeId, size_t>> attachments_;  ///< A node, and the index of its file.
+  std::map<std::pair<Identity, MeshOptions>, size_t> attached_file_indices_;
 };
 
 }  // namespace twinray::io

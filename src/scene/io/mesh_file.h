@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
+#include <vector>
 
 #include "scene/io/warnings.h"
 #include "scene/mesh.h"
@@ -22,10 +24,19 @@ struct MeshOptions {
   bool flip_v = true;  ///< The file's UV origin is at the bottom left.
   bool flip_faces = false;
 
+  /// For PLY: the file's arrays become the mesh's with nothing flipped, mended or renumbered, whatever the options
+  /// above say. Its faces must be triangles, and its UVs must belong to vertices.
+  bool verbatim = false;
+
   auto operator<=>(const MeshOptions&) const = default;
 };
 
-/// Threads may call this at once, each with warnings of its own.
-SharedMesh read_mesh_file(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings);
+struct MeshFile {
+  std::filesystem::path path;
+  MeshOptions options;
+};
+
+/// Reads them in parallel. The warnings and the first error follow the order of the files, not the schedule.
+std::vector<SharedMesh> read_mesh_files(std::span<const MeshFile> files, Warnings& warnings);
 
 }  // namespace twinray::io

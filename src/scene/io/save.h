@@ -15,4 +15,7 @@ namespace twinray {
 /// Throws InputError if the scene is invalid or the path does not end with .json, and OutputError if writing fails.
 void save_scene(const Scene& scene, const std::filesystem::path& path);
 
+/// Throws what save_scene() would on account of the path, as far as that can be told beforehand. Changes nothing.
+void check_scene_destination(const std::filesystem::path& path);
+
 }  // namespace twinray

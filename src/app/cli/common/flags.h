@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <functional>
 #include <string>
 
 #include "app/cli/common/options.h"
@@ -67,6 +68,7 @@ inline void add_device_flags(CLI::App& app, RenderOptions& options) {
 
 inline void add_settings_flags(CLI::App& app, SceneOptions& scene) {
   app.option_defaults()->group("Settings (by default the scene's own)");
+  add_value_flag(app, "--camera", "NAME", scene.camera, std::identity(), "One of the cameras that render info lists");
   add_value_flag(app, "--size", "WxH", scene.size, parse_image_size, "Width and height in pixels");
   add_field_flag(app, "--spp", scene.spp, &RenderSettings::spp, "Samples per pixel");
   add_field_flag(app, "--max-bounces", scene.max_bounces, &RenderSettings::max_bounces,
@@ -80,6 +82,10 @@ inline void add_settings_flags(CLI::App& app, SceneOptions& scene) {
   add_field_flag(app, "--gamma", scene.gamma, &Display::gamma, "Use a plain gamma curve with this exponent");
 }
 
+inline void add_quiet_flag(CLI::App& app, RenderOptions& options) {
+  app.add_flag("-q,--quiet", options.quiet, "Print only results, warnings and errors");
+}
+
 inline void add_output_flags(CLI::App& app, RenderOptions& options) {
   const auto store_images = [&](const std::vector<std::string>& paths) {
     options.images.assign(paths.begin(), paths.end());
@@ -89,7 +95,7 @@ inline void add_output_flags(CLI::App& app, RenderOptions& options) {
       ->type_name("FILE")
       ->allow_extra_args(false);
   add_value_flag(app, "--stats", "FILE", options.stats, parse_path, "Write times, counts and the image's hash as JSON");
-  app.add_flag("-q,--quiet", options.quiet, "Print only results, warnings and errors");
+  add_quiet_flag(app, options);
 }
 
 /// All of RenderOptions.

@@ -1,27 +1,10 @@
 #include "app/cli/common/json_writer.h"
 
 #include <fmt/format.h>
-#include <rapidjson/encodings.h>
-#include <rapidjson/memorystream.h>
+
+#include "scene/io/utf8.h"
 
 namespace twinray::cli {
-namespace {
-
-/// File names, and so the warnings that quote them, may hold any bytes.
-std::string to_valid_utf8(std::string_view bytes) {
-  constexpr std::string_view replacement_character = "\xef\xbf\xbd";
-  std::string text;
-  while (!bytes.empty()) {
-    rapidjson::MemoryStream stream(bytes.data(), bytes.size());
-    unsigned code_point = 0;
-    const bool is_valid = rapidjson::UTF8<>::Decode(stream, &code_point);
-    text += is_valid ? bytes.substr(0, stream.Tell()) : replacement_character;
-    bytes.remove_prefix(is_valid ? stream.Tell() : 1);
-  }
-  return text;
-}
-
-}  // namespace
 
 JsonWriter::JsonWriter() {
   writer_.SetIndent(' ', 2);
@@ -35,7 +18,7 @@ std::string JsonWriter::finish() {
 }
 
 void JsonWriter::write(std::string_view text) {
-  const std::string valid = to_valid_utf8(text);
+  const std::string valid = io::to_valid_utf8(text);  // File names, and so warnings, may hold any bytes.
   writer_.String(valid.data(), static_cast<rapidjson::SizeType>(valid.size()));
 }
 

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "embedded/default_scene.h"
+#include "scene/io/wording.h"
 
 namespace twinray::cli {
 namespace {
@@ -27,6 +28,15 @@ void apply(const SceneOptions& options, Display& display) {
   display.gamma = options.gamma.value_or(display.gamma);
 }
 
+Camera camera_named(std::string_view name, const Scene& scene) {
+  std::vector<std::string_view> names;
+  for (const NamedCamera& view : scene.cameras) {
+    if (view.name == name) return view.camera;
+    names.emplace_back(view.name);
+  }
+  throw InputError(io::unknown_name("camera", name, names));
+}
+
 }  // namespace
 
 OpenedScene open_scene(const SceneOptions& options) {
@@ -40,6 +50,7 @@ OpenedScene open_scene(const SceneOptions& options) {
   apply(options, opened.scene.settings);
   apply(options, opened.scene.display);
   try {
+    if (options.camera) opened.scene.camera = camera_named(*options.camera, opened.scene);
     opened.summary = summarize(opened.scene);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", name, error.what()));

@@ -34,6 +34,13 @@ ImageMetadata metadata_of(const Progress& progress, const RenderSettings& settin
 
 }  // namespace
 
+void check_is_not_an_input(const fs::path& output, const LoadedScene& loaded) {
+  for (const fs::path& input : loaded.files) {
+    if (!is_same_file(output, input)) continue;
+    throw InputError(fmt::format("{}: this output would overwrite the input {}", output.string(), input.string()));
+  }
+}
+
 Outputs::Outputs(const RenderOptions& options) : images_(options.images), stats_(options.stats) {
   const ImageSize size = options.scene.size.value_or(ImageSize{1, 1});
   for (const fs::path& image : images_) check_image_format(image, size.width, size.height);
@@ -54,12 +61,7 @@ void Outputs::check_against(const LoadedScene& loaded) const {
     check_image_format(image, loaded.scene.settings.width, loaded.scene.settings.height);
     paths.push_back(partial_path(image));
   }
-  for (const fs::path& output : paths) {
-    for (const fs::path& input : loaded.files) {
-      if (!is_same_file(output, input)) continue;
-      throw InputError(fmt::format("{}: this output would overwrite the input {}", output.string(), input.string()));
-    }
-  }
+  for (const fs::path& output : paths) check_is_not_an_input(output, loaded);
 }
 
 std::vector<fs::path> Outputs::save_images(const Outcome& outcome, const Scene& scene) const {

@@ -10,6 +10,9 @@
 
 namespace twinray::cli {
 
+/// Throws InputError if the output is one of the scene's own files, by any spelling or link.
+void check_is_not_an_input(const std::filesystem::path& output, const LoadedScene& loaded);
+
 /// The files that a render is to write. Whatever can be known to go wrong with them is found before it starts.
 class Outputs {
  public:

@@ -49,6 +49,15 @@ uint32_t Entry::as_whole_number(const Range& range) const {
   return static_cast<uint32_t>(*number);
 }
 
+std::string Entry::as_name() const {
+  if (!std::holds_alternative<Value::Array>(value_->contents)) return as_string();
+  std::string name;
+  for (const Entry& piece : items()) {
+    name += piece.is_string() ? piece.as_string() : std::string(1, static_cast<char>(piece.as_whole_number({0, 255})));
+  }
+  return name;
+}
+
 size_t Entry::as_choice(std::string_view kind, std::span<const std::string_view> names) const {
   const auto found = std::ranges::find(names, as_string());
   if (found == names.end()) place().fail(unknown_name(kind, as_string(), names));

@@ -19,12 +19,16 @@ class Entry {
   const Place& place() const { return value_->place; }
 
   bool is_object() const { return std::holds_alternative<Value::Members>(value_->contents); }
+  bool is_string() const { return std::holds_alternative<std::string>(value_->contents); }
 
   bool as_bool() const;
   float as_float() const;
   uint32_t as_whole_number(const Range& range) const;
   const std::string& as_string() const;
   const Value::Members& members() const;
+
+  /// A string or, for a name that is not UTF-8, a list of strings and bytes.
+  std::string as_name() const;
 
   /// The index of the one of the names that this string is. `kind` says what they are names of.
   size_t as_choice(std::string_view kind, std::span<const std::string_view> names) const;

@@ -56,6 +56,11 @@ void take_fields(Object& object, std::variant<Kinds...>& any) {
   std::visit([&](auto& kind) { take_fields(object, kind); }, any);
 }
 
+inline std::string take_name(Object& object, std::string_view default_name) {
+  const auto name = object.take("name");
+  return name ? name->as_name() : std::string(default_name);
+}
+
 /// Reads an object that has no members but the type's own.
 template <typename Type>
 Type read_object(const Entry& entry) {

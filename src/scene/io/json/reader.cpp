@@ -3,14 +3,13 @@
 #include <fmt/format.h>
 
 #include "scene/io/json/fields.h"
+#include "scene/io/json/meshes.h"
 #include "scene/io/json/stand_ins.h"
 #include "scene/io/wording.h"
 
 namespace twinray::io {
 namespace json {
 namespace {
-
-constexpr uint32_t newest_version = 1;
 
 template <typename Definition>
 using ByName = std::map<std::string_view, Definition>;
@@ -54,23 +53,31 @@ class SceneReader {
     Object scene(Entry("scene", document));
     if (const auto version = scene.take("version")) check_version(*version);
     const auto camera = scene.take("camera");
+    const auto cameras = scene.take("cameras");
     const auto settings = scene.take("render");
     const auto display = scene.take("display");
     const auto environment = scene.take("environment");
     const auto materials = scene.take("materials");
+    const auto meshes = scene.take("meshes");
     const auto prototypes = scene.take("prototypes");
+    const auto root = scene.take("root");
     const auto nodes = scene.take("nodes");
     scene.take("$schema");
     scene.finish();  // Now, or a misspelt "materials" would be reported as an unknown material.
 
     FileContents contents;
-    if (camera) contents.camera = read_object<Camera>(*camera);
+    if (cameras) contents.cameras = read_cameras(*cameras);
+    if (!contents.cameras.empty()) contents.camera = contents.cameras.front().camera;
+    if (camera)
+      contents.camera = camera->is_string() ? look_up(cameras_, *camera, "camera") : read_object<Camera>(*camera);
     if (settings) contents.settings = read_object<RenderSettings>(*settings);
     if (display) contents.display = read_object<Display>(*display);
     if (environment) contents.environment = read_environment(*environment);
     if (materials) read_materials(*materials);
+    if (meshes) meshes_ = read_meshes(*meshes, importer_);
     if (prototypes) read_prototypes(*prototypes);
-    if (nodes) contents.nodes = read_nodes(*nodes);
+    if (root) contents.root = read_root(*root);
+    if (nodes) contents.root.children = read_nodes(*nodes);
     return contents;
   }
 
@@ -80,6 +87,20 @@ class SceneReader {
     Entry definition;
     std::optional<NodeId> node;
   };
+
+  std::vector<NamedCamera> read_cameras(const Entry& entry) {
+    std::vector<NamedCamera> cameras;
+    std::set<std::string> names;
+    for (const Member& member : entry.members()) {
+      Object object{Entry(member)};
+      NamedCamera& view = cameras.emplace_back(NamedCamera{.name = take_name(object, member.key)});
+      if (!names.insert(view.name).second) object.fail({"name", "must differ from those of the other cameras"});
+      take_fields(object, view.camera);
+      object.finish();
+      cameras_.emplace(member.key, view.camera);
+    }
+    return cameras;
+  }
 
   Environment read_environment(const Entry& entry) {
     Object object(entry);
@@ -92,7 +113,7 @@ class SceneReader {
   void read_materials(const Entry& entry) {
     for (const Member& member : entry.members()) {
       Object object{Entry(member)};
-      Material material{.name = member.key};
+      Material material{.name = take_name(object, member.key)};
       take_fields_or_stand_ins(object, material.scatterer, importer_.warnings());
       take_fields(object, material);
       object.finish();
@@ -117,26 +138,42 @@ class SceneReader {
     return *prototype.node;
   }
 
+  NodeId node_named_by(const Entry& reference) {
+    return node_of(look_up(prototypes_, reference, "prototype"), reference.place());
+  }
+
+  Node read_root(const Entry& entry) {
+    Object object(entry);
+    Node root = take_childless_node(object);
+    object.finish();
+    return root;
+  }
+
   std::vector<NodeId> read_nodes(const Entry& list) {
     std::vector<NodeId> nodes;
-    for (const Entry& item : list.items()) nodes.push_back(read_node(item));
+    for (const Entry& item : list.items()) nodes.push_back(item.is_string() ? node_named_by(item) : read_node(item));
     return nodes;
   }
 
   NodeId read_node(const Entry& entry, std::string_view default_name = {}) {
     const Importer::Level level(importer_, entry.place());
     Object object(entry);
-    Node node{.name = std::string(default_name)};
-    if (const auto name = object.take("name")) node.name = name->as_string();
-    node.transform = take_transform(object);
-    if (const auto visible = object.take("visible")) node.visible = visible->as_bool();
-    if (const auto shape = object.take("shape")) node.shape = read_object<Shape>(*shape);
-    if (const auto light = object.take("light")) node.light = read_object<Light>(*light);
-    if (const auto material = object.take("material")) node.material = look_up(materials_, *material, "material");
-    node.instance = take_instance(object);
+    Node node = take_childless_node(object, default_name);
     if (const auto children = object.take("children")) node.children = read_nodes(*children);
     object.finish();
     return importer_.add_node(std::move(node), entry.place());
+  }
+
+  Node take_childless_node(Object& object, std::string_view default_name = {}) {
+    Node node{.name = take_name(object, default_name), .transform = take_transform(object)};
+    if (const auto visible = object.take("visible")) node.visible = visible->as_bool();
+    if (const auto shape = object.take("shape")) {
+      node.shape = shape->is_string() ? look_up(meshes_, *shape, "mesh") : read_object<Shape>(*shape);
+    }
+    if (const auto light = object.take("light")) node.light = read_object<Light>(*light);
+    if (const auto material = object.take("material")) node.material = look_up(materials_, *material, "material");
+    node.instance = take_instance(object);
+    return node;
   }
 
   std::optional<NodeId> take_instance(Object& node) {
@@ -144,12 +181,14 @@ class SceneReader {
     const auto instance = node.take("instance");
     if (file && instance) instance->fail("cannot be combined with \"file\"");
     if (file) return importer_.include(file->as_string(), file->place());
-    if (instance) return node_of(look_up(prototypes_, *instance, "prototype"), instance->place());
+    if (instance) return node_named_by(*instance);
     return std::nullopt;
   }
 
   Importer& importer_;
+  ByName<Camera> cameras_;
   ByName<MaterialId> materials_;
+  ByName<SharedMesh> meshes_;
   ByName<Prototype> prototypes_;
   std::vector<std::string> open_prototypes_;  ///< Each instances the next.
 };

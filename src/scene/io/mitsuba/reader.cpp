@@ -7,6 +7,7 @@
 #include "scene/io/mitsuba/sensor.h"
 #include "scene/io/mitsuba/shapes.h"
 #include "scene/io/mitsuba/transform.h"
+#include "scene/io/unique_names.h"
 #include "scene/io/wording.h"
 
 namespace twinray::io {
@@ -19,6 +20,18 @@ void check_version(const Element& scene) {
   if (!version.starts_with("2.") && !version.starts_with("3.")) {
     scene.fail(fmt::format("the scene is for Mitsuba {}, but only versions 2 and 3 can be read", quote(version)));
   }
+}
+
+void read_sensors(const Element& scene, FileContents& contents) {
+  const std::vector<Element> sensors = scene.children("sensor");
+  if (sensors.empty()) return;
+  UniqueNames names;
+  for (const Element& sensor : sensors) {
+    const std::string name = sensor.id().empty() ? fmt::format("sensor-{}", contents.cameras.size() + 1) : sensor.id();
+    contents.cameras.push_back({names.claim(name), read_camera(sensor)});
+  }
+  contents.camera = contents.cameras.front().camera;
+  if (sensors.size() == 1 && sensors.front().id().empty()) contents.cameras.clear();  // There is nothing to choose.
 }
 
 Node read_point_light(const Element& emitter) {
@@ -41,9 +54,9 @@ void read_emitter(const Element& emitter, Importer& importer, FileContents& cont
     emitter.fail("a scene can have only one environment");
   }
   if (type == "point") {
-    contents.nodes.push_back(importer.add_node(read_point_light(emitter), emitter.place()));
+    contents.root.children.push_back(importer.add_node(read_point_light(emitter), emitter.place()));
   } else if (type == "directional") {
-    contents.nodes.push_back(importer.add_node(read_directional_light(emitter), emitter.place()));
+    contents.root.children.push_back(importer.add_node(read_directional_light(emitter), emitter.place()));
   } else if (type == "constant") {
     contents.environment = {.color = read_color(emitter, "radiance", Rgb(1))};
   } else if (type == "envmap") {
@@ -58,12 +71,12 @@ void read_emitter(const Element& emitter, Importer& importer, FileContents& cont
 FileContents read_scene(const Element& scene, Importer& importer) {
   check_version(scene);
   FileContents contents{.settings = read_settings(scene)};
-  if (const auto sensor = scene.child("sensor")) contents.camera = read_camera(*sensor);
+  read_sensors(scene, contents);
 
   Materials materials(importer);
   for (const Element& bsdf : scene.children("bsdf")) materials.scatterer_of(bsdf);
   for (const Element& shape : scene.children("shape")) {
-    if (const auto node = read_shape(shape, materials, importer)) contents.nodes.push_back(*node);
+    if (const auto node = read_shape(shape, materials, importer)) contents.root.children.push_back(*node);
   }
   for (const Element& emitter : scene.children("emitter")) read_emitter(emitter, importer, contents);
   return contents;

@@ -60,6 +60,15 @@ void read_film(const Element& film, RenderSettings& settings) {
   for (const std::string_view name : {"file_format", "pixel_format", "component_format"}) film.property(name);
 }
 
+RenderSettings with_film_and_sampler(RenderSettings settings, const Element& sensor) {
+  if (const auto film = sensor.child("film")) read_film(*film, settings);
+  if (const auto sampler = sensor.child("sampler")) {
+    read_count(*sampler, "sample_count", {1, limits::samples_per_pixel}, settings.spp);
+    read_count(*sampler, "seed", any_unsigned, settings.seed);
+  }
+  return settings;
+}
+
 /// Mitsuba's depth counts the segments of a path, which are one more than its bounces. A depth of -1 has no limit.
 void read_integrator(const Element& integrator, RenderSettings& settings) {
   const auto bounces = [&](std::string_view name, int64_t fallback, double lowest) {
@@ -98,16 +107,16 @@ Camera read_camera(const Element& sensor) {
 }
 
 RenderSettings read_settings(const Element& scene) {
-  RenderSettings settings = default_settings;
-  if (const auto integrator = scene.child("integrator")) read_integrator(*integrator, settings);
-  if (const auto sensor = scene.child("sensor")) {
-    if (const auto film = sensor->child("film")) read_film(*film, settings);
-    if (const auto sampler = sensor->child("sampler")) {
-      read_count(*sampler, "sample_count", {1, limits::samples_per_pixel}, settings.spp);
-      read_count(*sampler, "seed", any_unsigned, settings.seed);
-    }
+  RenderSettings common = default_settings;
+  if (const auto integrator = scene.child("integrator")) read_integrator(*integrator, common);
+
+  std::optional<RenderSettings> first;
+  for (const Element& sensor : scene.children("sensor")) {
+    const RenderSettings own = with_film_and_sampler(common, sensor);
+    if (!first) first = own;
+    if (own != first) sensor.warn("every camera is given the film and the sampler of the first sensor");
   }
-  return settings;
+  return first.value_or(common);
 }
 
 }  // namespace twinray::io::mitsuba

@@ -9,7 +9,7 @@ namespace twinray::io::mitsuba {
 /// Automatic, with a warning, for a sensor that is not a perspective camera.
 Camera read_camera(const Element& sensor);
 
-/// From the scene's integrator and its sensor's film and sampler, with Mitsuba's defaults for what they leave out.
+/// From the scene's integrator and its first sensor's film and sampler, with Mitsuba's defaults for the rest.
 RenderSettings read_settings(const Element& scene);
 
 }  // namespace twinray::io::mitsuba

@@ -1,3 +1,5 @@
+#include "scene/io/json/meshes.h"
+
 #include <fmt/format.h>
 
 #include "scene/io/json/fields.h"
@@ -43,6 +45,26 @@ void take_fields(Object& object, SharedMesh& mesh) {
   data.normals = read_attribute<3>(object.take("normals"), data.positions.size());
   data.uvs = read_attribute<2>(object.take("uvs"), data.positions.size());
   mesh = object.place().blame([&] { return std::make_shared<const Mesh>(std::move(data)); });
+}
+
+std::map<std::string_view, SharedMesh> read_meshes(const Entry& table, Importer& importer) {
+  std::map<std::string_view, SharedMesh> meshes;
+  std::vector<MeshFile> files;
+  std::vector<std::string_view> keys_of_files;
+  for (const Member& member : table.members()) {
+    Object object{Entry(member)};
+    if (const auto file = object.take("file")) {
+      files.push_back({file->place().resolve(file->as_string()), {.format = MeshFormat::ply, .verbatim = true}});
+      keys_of_files.emplace_back(member.key);
+    } else {
+      take_fields(object, meshes[member.key]);
+    }
+    object.finish();
+  }
+
+  const std::vector<SharedMesh> from_files = importer.read_meshes(files);
+  for (size_t index = 0; index < files.size(); ++index) meshes[keys_of_files[index]] = from_files[index];
+  return meshes;
 }
 
 }  // namespace twinray::io::json

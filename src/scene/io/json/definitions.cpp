@@ -1,0 +1,59 @@
+#include "scene/io/json/definitions.h"
+
+#include "scene/io/json/mesh_text.h"
+
+namespace twinray::io::json {
+namespace {
+
+const Mesh* mesh_of(const Node& node) {
+  const SharedMesh* mesh = node.shape ? std::get_if<SharedMesh>(&*node.shape) : nullptr;
+  return mesh != nullptr ? mesh->get() : nullptr;
+}
+
+/// Counts the references to nodes and meshes, visiting each node once.
+struct Census {
+  struct References {
+    size_t count = 0;
+    bool is_instanced = false;
+  };
+
+  void visit(const Scene& scene, NodeId id) {
+    if (++references[id].count > 1) return;
+    const Node& node = scene.node(id);
+    if (const Mesh* mesh = mesh_of(node)) ++holders[mesh];
+    if (node.instance) {
+      references[*node.instance].is_instanced = true;
+      visit(scene, *node.instance);
+    }
+    for (const NodeId child : node.children) visit(scene, child);
+    nodes.push_back(id);
+  }
+
+  std::vector<NodeId> nodes;  ///< Each comes after all that it leads to.
+  std::unordered_map<NodeId, References> references;
+  std::unordered_map<const Mesh*, size_t> holders;
+};
+
+}  // namespace
+
+Definitions find_definitions(const Scene& scene) {
+  Definitions definitions;
+  for (size_t index = 0; index < scene.materials().size(); ++index) {
+    definitions.materials.add(static_cast<MaterialId>(index), scene.materials()[index].name);
+  }
+
+  Census census;
+  census.visit(scene, Scene::root);
+  for (const NodeId id : census.nodes) {
+    const Node& node = scene.node(id);
+    const auto [count, is_instanced] = census.references.at(id);
+    if (is_instanced || count > 1) definitions.prototypes.add(id, node.name);
+
+    const Mesh* mesh = mesh_of(node);
+    if (mesh == nullptr || definitions.meshes.contains(mesh)) continue;
+    if (census.holders.at(mesh) > 1 || !fits_inline(*mesh)) definitions.meshes.add(mesh, node.name);
+  }
+  return definitions;
+}
+
+}  // namespace twinray::io::json

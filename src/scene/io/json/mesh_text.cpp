@@ -1,0 +1,54 @@
+#include "scene/io/json/mesh_text.h"
+
+#include "scene/io/json/field_text.h"
+#include "scene/io/ply/writer.h"
+
+namespace twinray::io::json {
+namespace {
+
+/// Of vertices, and of triangles.
+constexpr size_t most_inline = 64;
+
+template <int size>
+bool are_finite(const std::vector<glm::vec<size, float>>& vectors) {
+  return std::ranges::all_of(vectors, [](const auto& vector) { return is_in_range(vector, Range{}); });
+}
+
+template <typename Vector>
+std::string array_text(const std::vector<Vector>& vectors) {
+  std::vector<std::string> items;
+  items.reserve(vectors.size());
+  for (const Vector& vector : vectors) items.push_back(value_text(vector));
+  return list_text(items, Layout::filled);
+}
+
+std::string text_with_arrays(ObjectText object, const MeshData& mesh) {
+  object.add("positions", array_text(mesh.positions));
+  object.add("indices", array_text(mesh.indices));
+  if (!mesh.normals.empty()) object.add("normals", array_text(mesh.normals));
+  if (!mesh.uvs.empty()) object.add("uvs", array_text(mesh.uvs));
+  return object.text(Layout::stacked);
+}
+
+}  // namespace
+
+bool fits_inline(const Mesh& mesh) {
+  const MeshData& data = mesh.data();
+  return !data.positions.empty() && data.positions.size() <= most_inline && data.indices.size() <= most_inline &&
+         are_finite(data.positions) && are_finite(data.normals) && are_finite(data.uvs);
+}
+
+std::string mesh_shape_text(const Mesh& mesh) {
+  ObjectText shape;
+  shape.add("type", string_text("mesh"));
+  return text_with_arrays(shape, mesh.data());
+}
+
+std::string mesh_definition_text(const Mesh& mesh, const SideFiles& side_files) {
+  if (fits_inline(mesh)) return text_with_arrays({}, mesh.data());
+  ObjectText definition;
+  definition.add("file", string_text(side_files.store(write_ply(mesh.data()), ".ply")));
+  return definition.text();
+}
+
+}  // namespace twinray::io::json

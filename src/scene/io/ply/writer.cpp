@@ -1,0 +1,45 @@
+#include "scene/io/ply/writer.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <bit>
+
+namespace twinray::io {
+namespace {
+
+static_assert(std::endian::native == std::endian::little && sizeof(Vec3) == 3 * sizeof(float));
+
+std::string header_of(const MeshData& mesh) {
+  std::string header = "ply\nformat binary_little_endian 1.0\n";
+  if (!mesh.uvs.empty()) header += "comment The UV origin is at the top left.\n";
+  header += fmt::format("element vertex {}\n", mesh.positions.size());
+  header += "property float x\nproperty float y\nproperty float z\n";
+  if (!mesh.normals.empty()) header += "property float nx\nproperty float ny\nproperty float nz\n";
+  if (!mesh.uvs.empty()) header += "property float u\nproperty float v\n";
+  header += fmt::format("element face {}\n", mesh.indices.size());
+  return header + "property list uchar uint vertex_indices\nend_header\n";
+}
+
+template <typename Value>
+void append(std::string& bytes, const Value& value) {
+  bytes.append(std::bit_cast<std::array<char, sizeof(Value)>>(value).data(), sizeof(Value));
+}
+
+}  // namespace
+
+std::string write_ply(const MeshData& mesh) {
+  std::string bytes = header_of(mesh);
+  for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    append(bytes, mesh.positions[vertex]);
+    if (!mesh.normals.empty()) append(bytes, mesh.normals[vertex]);
+    if (!mesh.uvs.empty()) append(bytes, mesh.uvs[vertex]);
+  }
+  for (const UVec3& corners : mesh.indices) {
+    append(bytes, uint8_t{3});
+    append(bytes, corners);
+  }
+  return bytes;
+}
+
+}  // namespace twinray::io
