@@ -39,9 +39,10 @@ TEST_F(Arguments, HelpNamesEveryFlag) {
   const Result help = render("--help");
   EXPECT_EQ(help.status, 0);
   EXPECT_EQ(help.errors, "");
-  for (const char* word : {"SCENE",   "--gpu ",    "--cpu",    "-o,",        "--size",       "--spp",   "--max-bounces",
-                           "--seed",  "--threads", "--filter", "--exposure", "--tone-curve", "--gamma", "--gpu-memory",
-                           "--stats", "--strict",  "--quiet",  "--version",  "--compare",    "info"}) {
+  for (const char* word :
+       {"SCENE",     "--gpu ",    "--cpu",      "-o,",          "--size",  "--spp",        "--max-bounces", "--seed",
+        "--threads", "--filter",  "--exposure", "--tone-curve", "--gamma", "--gpu-memory", "--stats",       "--strict",
+        "--quiet",   "--version", "--compare",  "info",         "convert", "--camera"}) {
     EXPECT_THAT(help.output, HasSubstr(word));
   }
   EXPECT_THAT(render("info --help").output, AllOf(HasSubstr("--json"), Not(HasSubstr("Samples per pixel"))));

@@ -217,6 +217,21 @@ TEST_F(Info, SaysWhatASceneHolds) {
   EXPECT_THAT(file_names(), ElementsAre("scene.json"));
 }
 
+TEST_F(Info, ListsTheCamerasThatAFlagChoosesAmong) {
+  const std::string rest = R"("render": {"width": 8, "height": 8, "spp": 1}, "environment": {"color": 1},
+                              "nodes": [{"shape": {"type": "box"}}]})";
+  folder.write("views.json", R"({"cameras": {"wide": {"fov": 90}, "close": {"position": [1, 1, 1]}},)" + rest);
+  folder.write("close.json", R"({"camera": {"position": [1, 1, 1]},)" + rest);
+  EXPECT_EQ(json_at(render("info views.json --json").output, "/cameras"), R"(["wide","close"])");
+  EXPECT_THAT(render("info views.json").output, HasSubstr("cameras    \"wide\", \"close\"\n"));
+
+  EXPECT_EQ(hash_of("--cpu views.json --camera close"), hash_of("--cpu close.json"));
+  EXPECT_NE(hash_of("--cpu views.json"), hash_of("--cpu close.json"));
+  expect_refusal("--cpu views.json --camera clsoe", 2, R"(views.json: unknown camera "clsoe"; did you mean "close"?)");
+  expect_refusal("--cpu views.json --camera x", 2, R"(expected one of "wide", "close")");
+  expect_refusal("--cpu close.json --camera x", 2, "none is defined");
+}
+
 TEST_F(Info, TakesAnEmptySceneOrNone) {
   folder.write("empty.json", "{}");
   const std::string empty = render("info --json empty.json").output;

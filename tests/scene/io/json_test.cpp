@@ -48,6 +48,38 @@ TEST_F(Json, ReadsSettings) {
   EXPECT_EQ(scene.environment, (Environment{Rgb(0.25f), 3}));
 }
 
+TEST_F(Json, TheCameraIsGivenOrNamedOrTheFirst) {
+  const std::string cameras = R"("cameras": {"wide": {"fov": 90}, "close": {"fov": 10}}})";
+  EXPECT_THAT(parse("{" + cameras).cameras,
+              ElementsAre(NamedCamera{"wide", {.fov = 90}}, NamedCamera{"close", {.fov = 10}}));
+  EXPECT_EQ(parse("{" + cameras).camera.fov, 90);
+  EXPECT_EQ(parse(R"({"camera": "close",)" + cameras).camera.fov, 10);
+  EXPECT_EQ(parse(R"({"camera": {},)" + cameras).camera, Camera());
+  expect_refusals("a.json", {{R"({"camera": "wid",)" + cameras, R"(:1:12: unknown camera "wid"; did you mean "wide"?)"},
+                             {R"({"cameras": {"a": {"fov": 0}}})", R"(:1:27: "fov" must be above 0 and below 180)"},
+                             {R"({"cameras": {"a": {}, "b": {"name": "a"}}})",
+                              R"(:1:37: "name" must differ from those of the other cameras)"}});
+}
+
+TEST_F(Json, RefusesBadReferencesNamesAndMeshFiles) {
+  const std::string header =
+      "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+      "property float z\nelement face 1\nproperty list uchar int vertex_indices\n";
+  const std::string vertices = "end_header\n0 0 0\n1 0 0\n0 1 0\n";
+  folder.write("quad.ply", header + vertices + "4 0 1 2 0");
+  folder.write("uvs.ply", header + "property list uchar float texcoord\n" + vertices + "3 2 1 0 6 0 0 1 0 0 1");
+  EXPECT_EQ(error_loading("a.json", R"({"meshes": {"m": {"file": "quad.ply"}}})"),
+            "quad.ply: every face must be a triangle");
+  EXPECT_EQ(error_loading("a.json", R"({"meshes": {"m": {"file": "uvs.ply"}}})"),
+            "uvs.ply: the UVs must belong to vertices, not to faces");
+  expect_refusals("a.json",
+                  {{R"({"meshes": {"m": {"file": "b.ply"}}})", ":1:27: cannot read b.ply: No such file or directory"},
+                   {R"({"nodes": [{"shape": "fir"}]})", R"(:1:22: unknown mesh "fir"; none is defined)"},
+                   {R"({"prototypes": {"a": {"children": ["a"]}}})", ":1:36: prototypes instance each other: a -> a"},
+                   {R"({"nodes": [{"name": ["a", 256]}]})",
+                    R"(:1:27: this item of "name" must be a whole number from 0 to 255, but is 256)"}});
+}
+
 TEST_F(Json, ReadsNodesAndMaterials) {
   const Scene scene = parse(R"({
     "nodes": [

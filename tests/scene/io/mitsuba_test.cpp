@@ -45,6 +45,24 @@ TEST_F(Mitsuba, HasItsOwnDefaults) {
   EXPECT_EQ(summarize(scene).triangles, 0);
 }
 
+TEST_F(Mitsuba, EverySensorIsACameraAndTheFirstRenders) {
+  const std::string wide = R"(<sensor type="perspective" id="wide"><float name="fov" value="90"/></sensor>)";
+  const Scene scene = read(wide + R"(<sensor type="perspective"><float name="fov" value="10"/></sensor>)");
+  ASSERT_EQ(scene.cameras.size(), 2);
+  EXPECT_EQ(scene.cameras[0], (NamedCamera{"wide", scene.camera}));
+  EXPECT_EQ(scene.camera.fov, 90);
+  EXPECT_EQ(scene.cameras[1].name, "sensor-2");
+  EXPECT_EQ(scene.cameras[1].camera.fov, 10);
+  EXPECT_EQ(read(wide).cameras.size(), 1);
+  EXPECT_THAT(read(R"(<sensor type="perspective"/>)").cameras, IsEmpty());
+
+  const LoadedScene loaded = load("a.xml", xml(wide + R"(
+<sensor type="perspective"><film type="hdrfilm"><integer name="width" value="5"/></film></sensor>)"));
+  EXPECT_EQ(loaded.scene.settings.width, 768);
+  EXPECT_THAT(loaded.warnings,
+              ElementsAre("a.xml:3:1: every camera is given the film and the sampler of the first sensor"));
+}
+
 TEST_F(Mitsuba, ReadsSettingsThroughParameters) {
   const Scene scene = read(R"(
     <default name="res" value="3"/><default name="resy" value="20"/><default name="method" value="path"/>

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+
+#include "base/read_file.h"
+#include "scene/io/loading.h"
+#include "scene/io/save.h"
+
+namespace twinray::test {
+
+/// Expects the same nodes and meshes below two roots, shared in the same way, whatever their ids and addresses.
+class GraphComparison {
+ public:
+  GraphComparison(const Scene& first, const Scene& second) : first_(first), second_(second) {}
+
+  void expect_equal(NodeId first_id, NodeId second_id) {
+    if (!nodes_.meet(first_id, second_id)) return;
+    const Node& first = first_.node(first_id);
+    const Node& second = second_.node(second_id);
+    ASSERT_EQ(without_references(first), without_references(second)) << first.name << " and " << second.name;
+    if (mesh_in(first) != nullptr) expect_equal(*mesh_in(first), *mesh_in(second));
+    if (first.instance) expect_equal(*first.instance, *second.instance);
+    for (size_t i = 0; i < first.children.size(); ++i) expect_equal(first.children[i], second.children[i]);
+  }
+
+ private:
+  template <typename Identity>
+  struct Pairing {
+    /// Expects neither to have met anything but the other. Returns whether they meet for the first time.
+    bool meet(Identity first, Identity second) {
+      const auto [partner, is_new] = forwards.emplace(first, second);
+      EXPECT_EQ(partner->second, second) << "what was shared has been copied";
+      EXPECT_EQ(backwards.emplace(second, first).first->second, first) << "what was separate is now shared";
+      return is_new;
+    }
+
+    std::map<Identity, Identity> forwards, backwards;
+  };
+
+  static const Mesh* mesh_in(const Node& node) {
+    const SharedMesh* mesh = node.shape ? std::get_if<SharedMesh>(&*node.shape) : nullptr;
+    return mesh != nullptr ? mesh->get() : nullptr;
+  }
+
+  static Node without_references(Node node) {
+    if (mesh_in(node) != nullptr) node.shape = SharedMesh();
+    if (node.instance) node.instance = Scene::root;
+    std::ranges::fill(node.children, Scene::root);
+    return node;
+  }
+
+  template <typename Item>
+  static bool have_same_bits(const std::vector<Item>& first, const std::vector<Item>& second) {
+    return std::ranges::equal(std::as_bytes(std::span(first)), std::as_bytes(std::span(second)));
+  }
+
+  void expect_equal(const Mesh& first, const Mesh& second) {
+    if (!meshes_.meet(&first, &second)) return;
+    EXPECT_TRUE(have_same_bits(first.data().positions, second.data().positions));
+    EXPECT_TRUE(have_same_bits(first.data().indices, second.data().indices));
+    EXPECT_TRUE(have_same_bits(first.data().normals, second.data().normals));
+    EXPECT_TRUE(have_same_bits(first.data().uvs, second.data().uvs));
+  }
+
+  const Scene& first_;
+  const Scene& second_;
+  Pairing<NodeId> nodes_;
+  Pairing<const Mesh*> meshes_;
+};
+
+class SavingTest : public LoadingTest {
+ protected:
+  std::filesystem::path at(const std::string& name) const { return folder.path() / name; }
+
+  std::string saved_text(const Scene& scene, const std::string& name = "saved.json") const {
+    save_scene(scene, at(name));
+    return read_file(at(name));
+  }
+
+  /// Saves the scene and loads it. Expects it to be equal, automatic cameras aside, and to save as the same bytes.
+  Scene round_trip(const Scene& scene, const std::string& name = "saved.json") const {
+    const std::string text = saved_text(scene, name);
+    const auto [loaded, warnings, files] = load_scene(at(name));
+    EXPECT_THAT(warnings, testing::IsEmpty());
+    EXPECT_TRUE(scene.camera.is_automatic() || loaded.camera == scene.camera);
+    EXPECT_EQ(loaded.settings, scene.settings);
+    EXPECT_EQ(loaded.display, scene.display);
+    EXPECT_EQ(loaded.environment, scene.environment);
+    EXPECT_TRUE(std::ranges::equal(loaded.materials(), scene.materials()));
+    GraphComparison(scene, loaded).expect_equal(Scene::root, Scene::root);
+    EXPECT_EQ(saved_text(loaded, name), text);
+    return loaded;
+  }
+};
+
+}  // namespace twinray::test
