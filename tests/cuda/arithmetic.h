@@ -28,7 +28,12 @@ TWINRAY_HD void operate(Vec2 arguments, Record record) {
   record("rint", rint(a));
   record("min", min(a, b));
   record("max", max(a, b));
-  record("clamp", clamp(a, -0.0f, b));
+  record("min with 0", min(a, 0.0f));
+  record("max with -0", max(a, -0.0f));
+  record("min of 0", min(0.0f, a));
+  record("max of 0", max(0.0f, a));
+  record("double min with 0", min(wide, 0.0));
+  record("clamp", clamp(a, 0.0f, 1.0f));
   record("narrowing", static_cast<float>(wide / b));
   record("to integer", static_cast<uint32_t>(clamp(a, 0.0f, 0x1p31f)));
   record("from integer", static_cast<float>(bit_cast<uint32_t>(a)));

@@ -38,20 +38,36 @@ inline constexpr float unit_roundoff = 0x1p-24f;
 template <typename T>
 concept Number = std::is_arithmetic_v<T>;
 
+namespace detail {
+
+/// Given a constant, nvcc turns `a < 0 ? a : 0` into its own minimum, for which -0 is less than 0.
+template <Number T>
+TWINRAY_HD T hidden_from_nvcc(T value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) asm("" : "+f"(value));
+  if constexpr (std::is_same_v<T, double>) asm("" : "+d"(value));
+#endif
+  return value;
+}
+
+}  // namespace detail
+
 /// Unlike fminf and fmaxf, these agree between devices on signed zeros. If either argument is NaN they return `b`.
 template <Number T>
-TWINRAY_HD constexpr T min(T a, T b) {
+TWINRAY_HD T min(T a, T b) {
+  b = detail::hidden_from_nvcc(b);
   return a < b ? a : b;
 }
 
 template <Number T>
-TWINRAY_HD constexpr T max(T a, T b) {
+TWINRAY_HD T max(T a, T b) {
+  b = detail::hidden_from_nvcc(b);
   return a > b ? a : b;
 }
 
 /// NaN becomes `low`.
 template <Number T>
-TWINRAY_HD constexpr T clamp(T value, T low, T high) {
+TWINRAY_HD T clamp(T value, T low, T high) {
   return min(max(value, low), high);
 }
 
