@@ -34,7 +34,8 @@ std::vector<Vec2> arguments() {
   }
   Random random;
   for (int count = 0; count < 100000; ++count) {
-    pairs.push_back(Vec2{bit_cast<float>(random.bits()), bit_cast<float>(random.bits())});
+    const auto first = bit_cast<float>(random.bits());
+    pairs.emplace_back(first, bit_cast<float>(random.bits()));
     pairs.push_back(random.in_square() * 4.0f - 2.0f);
   }
   return pairs;

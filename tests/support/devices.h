@@ -62,6 +62,8 @@ class DeviceTest : public testing::TestWithParam<Device> {
 
 }  // namespace twinray::test
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name.
 #define TWINRAY_ON_EACH_DEVICE(Suite)        \
   using Suite = ::twinray::test::DeviceTest; \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Device::cpu, Device::gpu), testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)

@@ -160,8 +160,8 @@ uint32_t depth_of(const WideTree& tree, uint32_t index = 0) {
 }
 
 TEST(Tree, StaysWithinTheStackWhateverTheGeometry) {
-  std::vector<Bounds> boxes;
-  for (float size = 0x1p-60f; size < 0x1p30f; size *= 1.01f) boxes.push_back({Vec3(0), Vec3(size)});
+  std::vector<Bounds> boxes{{Vec3(0), Vec3(0x1p-60f)}};
+  while (boxes.back().upper.x < 0x1p30f) boxes.push_back({Vec3(0), boxes.back().upper * 1.01f});
   const WideTree tree = build_tree(boxes);
   EXPECT_LE(depth_of(tree), max_tree_depth);
   EXPECT_EQ(std::set(tree.primitives.begin(), tree.primitives.end()).size(), boxes.size());
