@@ -4,17 +4,21 @@ find_package(TBB REQUIRED GLOBAL)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(openexr REQUIRED IMPORTED_TARGET GLOBAL OpenEXR>=3)  # Debian's CMake package warns of missing files.
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(webp REQUIRED IMPORTED_TARGET GLOBAL libwebp)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_library(twinray_base STATIC
   field.cpp
+  image/codecs.cpp
   image/exr_codec.cpp
   image/identity.cpp
   image/image_file.cpp
   image/pfm_codec.cpp
   image/stb_codec.cpp
+  image/texels.cpp
+  image/webp_codec.cpp
   read_file.cpp
   write_file.cpp)
 target_link_libraries(twinray_base
   PUBLIC twinray_options fmt::fmt glm::glm TBB::tbb
-  PRIVATE PkgConfig::openexr PkgConfig::stb PkgConfig::xxhash)
+  PRIVATE PkgConfig::openexr PkgConfig::stb PkgConfig::webp PkgConfig::xxhash)

@@ -1,29 +1,89 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "base/image/image_file.h"
+#include "base/image/texels.h"
 
-// Between images and the bytes of their files. Decoders throw InputError with the cause; the caller adds the path.
+// Between images and the bytes of their files. Decoders give the samples that the file holds, sound or not. They throw
+// InputError with the cause; the caller adds the path.
 
 namespace twinray::codecs {
 
-/// The most pixels in a file. It also keeps the byte counts inside stb_image_write, which are ints, from overflowing.
-inline constexpr uint64_t max_pixels = 1U << 28;
+struct SizeLimit {
+  int64_t side, pixels;
 
-/// For a decoder to call before it allocates what a header asks for.
-void check_claimed_size(int64_t width, int64_t height);
+  bool allows(int64_t width, int64_t height) const {
+    return min(width, height) >= 1 && max(width, height) <= side && width * height <= pixels;
+  }
+
+  /// For a decoder to call before it allocates what a header asks for.
+  void check_claim(int64_t width, int64_t height) const;
+};
+
+struct Decoder {
+  std::string_view extension;
+  bool (*recognises)(std::string_view bytes);
+  Texels (*decode)(std::string_view bytes, SizeLimit limit);
+  bool is_premultiplied = false;  ///< Whether the format's colours have been multiplied by alpha.
+};
+
+/// Goes by a file's first bytes. Throws InputError if no decoder knows them.
+const Decoder& decoder_of(std::string_view bytes);
+
+/// `Sample` must be of the texels' depth.
+template <Number Sample>
+std::span<Sample> samples_of(Texels& texels) {
+  return {reinterpret_cast<Sample*>(texels.bytes.data()), texels.bytes.size() / sizeof(Sample)};
+}
+
+/// With every sample zero.
+template <Number Sample>
+Texels blank_texels(uint32_t width, uint32_t height, uint32_t channels) {
+  constexpr TexelDepth whole_depth = sizeof(Sample) == 1 ? TexelDepth::byte : TexelDepth::word;
+  return {.width = width,
+          .height = height,
+          .channels = channels,
+          .depth = std::floating_point<Sample> ? TexelDepth::real : whole_depth,
+          .bytes = std::vector<uint8_t>(sizeof(Sample) * channels * width * height)};
+}
+
+/// From pixels of 1 to 4 `channels`: grey, grey and alpha, RGB, or RGBA.
+template <Number Sample>
+Texels pack_texels(uint32_t width, uint32_t height, uint32_t channels, const Sample* source) {
+  Texels texels = blank_texels<Sample>(width, height, channels == 1 ? 1 : 4);
+  const std::span target = samples_of<Sample>(texels);
+  if (channels == texels.channels) {
+    std::copy_n(source, target.size(), target.begin());
+    return texels;
+  }
+  constexpr Sample opaque = std::floating_point<Sample> ? Sample{1} : std::numeric_limits<Sample>::max();
+  const bool is_grey = channels == 2;
+  for (size_t first = 0; first < target.size(); first += 4, source += channels) {
+    for (size_t channel = 0; channel < 3; ++channel) target[first + channel] = source[is_grey ? 0 : channel];
+    target[first + 3] = is_grey ? source[1] : opaque;
+  }
+  return texels;
+}
 
 std::string encode_png(const Image& image, const Display& display);
+Texels decode_png(std::string_view bytes, SizeLimit limit);
+
 std::string encode_jpeg(const Image& image, const Display& display);
+Texels decode_jpeg(std::string_view bytes, SizeLimit limit);
+
 std::string encode_hdr(const Image& image);
-Image decode_with_stb(std::string_view bytes);
+Texels decode_hdr(std::string_view bytes, SizeLimit limit);
 
 std::string encode_exr(const Image& image, const ImageMetadata& metadata);
-Image decode_exr(std::string_view bytes);
+Texels decode_exr(std::string_view bytes, SizeLimit limit);
 
 std::string encode_pfm(const Image& image);
-Image decode_pfm(std::string_view bytes);
+Texels decode_pfm(std::string_view bytes, SizeLimit limit);
+
+Texels decode_webp(std::string_view bytes, SizeLimit limit);
 
 }  // namespace twinray::codecs

@@ -6,6 +6,7 @@
 #include <ImfOutputFile.h>
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
+#include <ImfXdr.h>
 
 #include <algorithm>
 #include <array>
@@ -18,16 +19,34 @@ namespace {
 
 constexpr std::array color_channels{"R", "G", "B"};
 
-/// Where one channel of the image's pixels lies, for a file whose pixels fill `window`.
-Imf::Slice slice_of(const Image& image, int channel, const Imath::Box2i& window) {
-  return Imf::Slice::Make(Imf::FLOAT, &image.at(0, 0)[channel], window, sizeof(Rgb), sizeof(Rgb) * image.width());
-}
-
 Imf::FrameBuffer color_slices(const Image& image, const Imath::Box2i& window) {
   Imf::FrameBuffer slices;
-  for (int channel = 0; channel < 3; ++channel)
-    slices.insert(color_channels[channel], slice_of(image, channel, window));
+  for (int channel = 0; channel < 3; ++channel) {
+    slices.insert(color_channels[channel], Imf::Slice::Make(Imf::FLOAT, &image.at(0, 0)[channel], window, sizeof(Rgb),
+                                                            sizeof(Rgb) * image.width()));
+  }
   return slices;
+}
+
+/// Reads the header on its own, since opening a file already allocates by the size that it claims.
+Imf::Header peek_at_header(Imf::IStream& stream) {
+  int magic = 0;
+  int version = 0;
+  Imf::Xdr::read<Imf::StreamIO>(stream, magic);
+  Imf::Xdr::read<Imf::StreamIO>(stream, version);
+  Imf::Header header;
+  header.readFrom(stream, version);
+  stream.seekg(0);
+  return header;
+}
+
+/// The names of the channels to read, in the order that pack_texels() takes.
+std::vector<const char*> choose_channels(const Imf::ChannelList& channels) {
+  const auto has = [&](const char* name) { return channels.findChannel(name) != nullptr; };
+  if (std::ranges::any_of(color_channels, has)) return {"R", "G", "B", "A"};
+  if (!has("Y") || has("RY")) throw InputError("its channels are neither R, G and B nor a grey Y");
+  if (has("A")) return {"Y", "A"};
+  return {"Y"};
 }
 
 }  // namespace
@@ -48,30 +67,33 @@ std::string encode_exr(const Image& image, const ImageMetadata& metadata) {
   return stream.str();
 }
 
-Image decode_exr(std::string_view bytes) try {
+Texels decode_exr(std::string_view bytes, SizeLimit limit) try {
   Imf::StdISStream stream;
   stream.str(std::string(bytes));
-  Imf::InputFile file(stream);
-
-  const Imath::Box2i window = file.header().dataWindow();
+  const Imf::Header header = peek_at_header(stream);
+  const Imath::Box2i window = header.dataWindow();
   const int64_t width = int64_t{window.max.x} - window.min.x + 1;
   const int64_t height = int64_t{window.max.y} - window.min.y + 1;
-  check_claimed_size(width, height);
+  limit.check_claim(width, height);
+
+  Imf::InputFile file(stream);
   if (!file.isComplete()) throw InputError("the file is cut short");
+  const std::vector names = choose_channels(header.channels());
+  const auto channels = static_cast<uint32_t>(names.size());
+  Texels texels = blank_texels<float>(static_cast<uint32_t>(width), static_cast<uint32_t>(height), channels);
+  const float* samples = samples_of<float>(texels).data();
 
-  const auto has = [&](const char* name) { return file.header().channels().findChannel(name) != nullptr; };
-  const bool is_grey = std::ranges::none_of(color_channels, has);
-  if (is_grey && (!has("Y") || has("RY"))) throw InputError("its channels are neither R, G and B nor a grey Y");
-
-  Image image(static_cast<uint32_t>(width), static_cast<uint32_t>(height));
-  Imf::FrameBuffer grey_slice;
-  grey_slice.insert("Y", slice_of(image, 0, window));
-  file.setFrameBuffer(is_grey ? grey_slice : color_slices(image, window));
-  file.readPixels(window.min.y, window.max.y);
-  if (is_grey) {
-    for (Rgb& pixel : image.pixels()) pixel = Rgb(pixel.x);
+  Imf::FrameBuffer slices;
+  const size_t stride = sizeof(float) * channels;
+  for (uint32_t channel = 0; channel < channels; ++channel) {
+    Imf::Slice slice = Imf::Slice::Make(Imf::FLOAT, samples + channel, window, stride, stride * texels.width);
+    slice.fillValue = channel == 3 ? 1 : 0;  // For a channel that the file lacks.
+    slices.insert(names[channel], slice);
   }
-  return image;
+  file.setFrameBuffer(slices);
+  file.readPixels(window.min.y, window.max.y);
+  if (channels == 2) return pack_texels(texels.width, texels.height, channels, samples);
+  return texels;
 } catch (const Iex::BaseExc& error) {
   throw InputError(error.what());
 }

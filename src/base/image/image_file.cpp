@@ -5,14 +5,19 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "base/error.h"
 #include "base/image/codecs.h"
+#include "base/image/tone_map.h"
 #include "base/read_file.h"
 #include "base/write_file.h"
 
 namespace twinray {
 namespace {
+
+/// The most pixels in a file. It also keeps the byte counts inside stb_image_write, which are ints, from overflowing.
+constexpr int64_t max_pixels = 1 << 28;
 
 struct Contents {
   const Image& image;
@@ -23,22 +28,18 @@ struct Contents {
 struct Format {
   std::string_view extension;
   std::string (*encode)(const Contents&);
-  Image (*decode)(std::string_view);
   uint32_t max_side = 1U << 22;  ///< stb_image_write adds up the bytes of a row in an int.
 };
 
 constexpr uint32_t max_jpeg_side = 65535;
 
 constexpr std::array formats{
-    Format{".png", [](const Contents& of) { return codecs::encode_png(of.image, of.display); },
-           codecs::decode_with_stb},
-    Format{".jpg", [](const Contents& of) { return codecs::encode_jpeg(of.image, of.display); },
-           codecs::decode_with_stb, max_jpeg_side},
-    Format{".jpeg", [](const Contents& of) { return codecs::encode_jpeg(of.image, of.display); },
-           codecs::decode_with_stb, max_jpeg_side},
-    Format{".exr", [](const Contents& of) { return codecs::encode_exr(of.image, of.metadata); }, codecs::decode_exr},
-    Format{".pfm", [](const Contents& of) { return codecs::encode_pfm(of.image); }, codecs::decode_pfm},
-    Format{".hdr", [](const Contents& of) { return codecs::encode_hdr(of.image); }, codecs::decode_with_stb},
+    Format{".png", [](const Contents& of) { return codecs::encode_png(of.image, of.display); }},
+    Format{".jpg", [](const Contents& of) { return codecs::encode_jpeg(of.image, of.display); }, max_jpeg_side},
+    Format{".jpeg", [](const Contents& of) { return codecs::encode_jpeg(of.image, of.display); }, max_jpeg_side},
+    Format{".exr", [](const Contents& of) { return codecs::encode_exr(of.image, of.metadata); }},
+    Format{".pfm", [](const Contents& of) { return codecs::encode_pfm(of.image); }},
+    Format{".hdr", [](const Contents& of) { return codecs::encode_hdr(of.image); }},
 };
 
 const Format& format_of(const std::filesystem::path& path) {
@@ -51,22 +52,43 @@ const Format& format_of(const std::filesystem::path& path) {
   throw InputError(fmt::format("{}: an image's name must end in one of {}", path.string(), fmt::join(known, ", ")));
 }
 
-bool is_within_limits(int64_t width, int64_t height, int64_t max_side) {
-  return min(width, height) >= 1 && max(width, height) <= max_side && width * height <= int64_t{codecs::max_pixels};
+float decode_srgb_word(uint16_t level) {
+  static const std::vector<float> table = [] {
+    std::vector<float> linear(size_t{UINT16_MAX} + 1);
+    for (size_t i = 0; i < linear.size(); ++i) linear[i] = srgb_to_linear(static_cast<float>(i) / UINT16_MAX);
+    return linear;
+  }();
+  return table[level];
+}
+
+float decode_srgb_byte(uint8_t level) { return decode_srgb_word(level * (UINT16_MAX / UINT8_MAX)); }
+
+template <typename Sample, typename ToLinear>
+Image to_image(Texels& texels, ToLinear to_linear) {
+  Image image(texels.width, texels.height);
+  const size_t step = texels.channels == 1 ? 0 : 1;
+  const Sample* sample = codecs::samples_of<Sample>(texels).data();
+  for (Rgb& pixel : image.pixels()) {
+    pixel = {to_linear(sample[0]), to_linear(sample[step]), to_linear(sample[2 * step])};
+    sample += texels.channels;
+  }
+  return image;
+}
+
+Image decode_image(std::string_view bytes) {
+  Texels texels = codecs::decoder_of(bytes).decode(bytes, {.side = max_pixels, .pixels = max_pixels});
+  if (texels.depth == TexelDepth::byte) return to_image<uint8_t>(texels, decode_srgb_byte);
+  if (texels.depth == TexelDepth::word) return to_image<uint16_t>(texels, decode_srgb_word);
+  return to_image<float>(texels, std::identity());
 }
 
 }  // namespace
 
-void codecs::check_claimed_size(int64_t width, int64_t height) {
-  if (is_within_limits(width, height, max_pixels)) return;
-  throw InputError(fmt::format("it claims {}x{} pixels, but an image has from 1 to {}", width, height, max_pixels));
-}
-
 void check_image_format(const std::filesystem::path& path, uint32_t width, uint32_t height) {
   const Format& format = format_of(path);
-  if (is_within_limits(width, height, format.max_side)) return;
+  if (codecs::SizeLimit{.side = format.max_side, .pixels = max_pixels}.allows(width, height)) return;
   throw InputError(fmt::format("{}: {}x{} does not fit a {} file, which holds from 1 to {} pixels a side and {} in all",
-                               path.string(), width, height, format.extension, format.max_side, codecs::max_pixels));
+                               path.string(), width, height, format.extension, format.max_side, max_pixels));
 }
 
 void write_image(const std::filesystem::path& path, const Image& image, const Display& display,
@@ -76,10 +98,9 @@ void write_image(const std::filesystem::path& path, const Image& image, const Di
 }
 
 Image read_image(const std::filesystem::path& path) {
-  const Format& format = format_of(path);
   const std::string bytes = read_file(path);
   try {
-    return format.decode(bytes);
+    return decode_image(bytes);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: not a readable image: {}", path.string(), error.what()));
   }

@@ -7,7 +7,7 @@
 #include "base/image/display.h"
 #include "base/image/image.h"
 
-// The format of an image file goes by its extension, in any letter case:
+// The format that an image is written in goes by the extension, in any letter case:
 //
 //   .exr, .pfm          linear, 32-bit floats, exact
 //   .hdr                linear, 8-bit mantissas with a shared exponent
@@ -25,7 +25,8 @@ void check_image_format(const std::filesystem::path& path, uint32_t width = 1, u
 void write_image(const std::filesystem::path& path, const Image& image, const Display& display = {},
                  const ImageMetadata& metadata = {});
 
-/// PNG and JPEG are decoded as sRGB. Grey becomes RGB, and alpha is dropped. Throws InputError, naming the path.
+/// Reads those formats and WebP, known by their contents. PNG, JPEG and WebP are decoded as sRGB. Grey becomes RGB, and
+/// alpha is dropped. Throws InputError, naming the path.
 Image read_image(const std::filesystem::path& path);
 
 }  // namespace twinray

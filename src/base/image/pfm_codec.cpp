@@ -50,9 +50,9 @@ std::string encode_pfm(const Image& image) {
   return bytes;
 }
 
-Image decode_pfm(std::string_view bytes) {
+Texels decode_pfm(std::string_view bytes, SizeLimit limit) {
   const Header header = read_header(bytes);
-  check_claimed_size(header.width, header.height);
+  limit.check_claim(header.width, header.height);
   bytes.remove_prefix(header.length);
   if (bytes.size() < sizeof(float) * header.channels * header.width * header.height) {
     throw InputError("the file is cut short");
@@ -64,14 +64,12 @@ Image decode_pfm(std::string_view bytes) {
     if (header.scale > 0) std::ranges::reverse(sample);
     return std::bit_cast<float>(sample) * abs(header.scale);
   };
-  Image image(static_cast<uint32_t>(header.width), static_cast<uint32_t>(header.height));
-  for (uint32_t y = image.height(); y-- > 0;) {
-    for (uint32_t x = 0; x < image.width(); ++x) {
-      Rgb& pixel = image.at(x, y) = Rgb(next_sample());
-      for (int channel = 1; channel < header.channels; ++channel) pixel[channel] = next_sample();
-    }
-  }
-  return image;
+  const auto width = static_cast<uint32_t>(header.width);
+  const auto height = static_cast<uint32_t>(header.height);
+  const size_t row_length = size_t{width} * header.channels;
+  std::vector<float> samples(row_length * height);
+  for (uint32_t y = height; y-- > 0;) std::generate_n(&samples[y * row_length], row_length, next_sample);
+  return pack_texels(width, height, header.channels, samples.data());
 }
 
 }  // namespace twinray::codecs

@@ -1,0 +1,46 @@
+#include "base/image/codecs.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "base/error.h"
+
+namespace twinray::codecs {
+namespace {
+
+bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1a\n"); }
+bool is_jpeg(std::string_view bytes) { return bytes.starts_with("\xff\xd8\xff"); }
+bool is_hdr(std::string_view bytes) { return bytes.starts_with("#?RADIANCE\n") || bytes.starts_with("#?RGBE\n"); }
+bool is_exr(std::string_view bytes) { return bytes.starts_with("v/1\x01"); }
+bool is_pfm(std::string_view bytes) { return bytes.starts_with("PF") || bytes.starts_with("Pf"); }
+
+bool is_webp(std::string_view bytes) {
+  return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
+}
+
+constexpr std::array decoders{
+    Decoder{".png", is_png, decode_png},
+    Decoder{".jpg", is_jpeg, decode_jpeg},
+    Decoder{".hdr", is_hdr, decode_hdr},
+    Decoder{.extension = ".exr", .recognises = is_exr, .decode = decode_exr, .is_premultiplied = true},
+    Decoder{".webp", is_webp, decode_webp},
+    Decoder{".pfm", is_pfm, decode_pfm},
+};
+
+}  // namespace
+
+void SizeLimit::check_claim(int64_t width, int64_t height) const {
+  if (allows(width, height)) return;
+  throw InputError(fmt::format("it claims {}x{} pixels, but may have from 1 to {} a side and {} in all", width, height,
+                               side, pixels));
+}
+
+const Decoder& decoder_of(std::string_view bytes) {
+  for (const Decoder& decoder : decoders) {
+    if (decoder.recognises(bytes)) return decoder;
+  }
+  throw InputError(bytes.empty() ? "the file is empty" : "it is not PNG, JPEG, HDR, EXR, WebP or PFM");
+}
+
+}  // namespace twinray::codecs

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "base/image/image.h"
+
+namespace twinray {
+
+enum class TexelDepth : uint8_t { byte, word, real };  // 8 bits, 16 bits, 32-bit float
+
+/// The samples of an image at the depth of its file, with no colour conversion.
+struct Texels {
+  uint32_t width, height;
+  uint32_t channels;  ///< 1 for grey with no alpha, or 4 for RGBA. Alpha is straight, and opaque if the file has none.
+  TexelDepth depth;
+  std::vector<uint8_t> bytes;  ///< Row by row from the top left, in native byte order.
+  uint64_t repaired = 0;       ///< Texels in which NaN or a negative value became 0, or one above 1e18 became 1e18.
+};
+
+/// Reads PNG, JPEG, HDR, EXR, WebP or PFM, whichever the bytes hold, of up to 2^29 texels and 65,536 a side. Of an EXR
+/// it takes the data window. Throws InputError with the cause; the caller adds the path. Safe to call from any thread.
+Texels decode_texels(std::string_view file_bytes);
+
+/// ".png", ".jpg", ".hdr", ".exr", ".webp" or ".pfm", by the first bytes. Throws InputError if they are of none of
+/// these.
+std::string_view extension_of(std::string_view file_bytes);
+
+/// Opaque RGBA floats, repaired like those of a file.
+Texels texels_of(const Image& image);
+
+}  // namespace twinray

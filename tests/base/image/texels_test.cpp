@@ -1,0 +1,173 @@
+#include "base/image/texels.h"
+
+#include <gmock/gmock.h>
+#include <tbb/parallel_for.h>
+
+#include "base/error.h"
+#include "base/image/codecs.h"
+#include "base/image/encoders.h"
+#include "support/files.h"
+
+namespace twinray {
+namespace {
+
+using namespace std::string_literals;
+using test::Exr;
+using test::Png;
+using test::Webp;
+using testing::ElementsAre;
+using testing::FloatNear;
+using testing::HasSubstr;
+using testing::Pointwise;
+using testing::ThrowsMessage;
+
+constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
+
+/// The samples as floats, once the layout has been checked.
+std::vector<float> samples(Texels texels, TexelDepth depth, uint32_t channels) {
+  EXPECT_EQ(texels.depth, depth);
+  EXPECT_EQ(texels.channels, channels);
+  const auto widen = [&](auto span) {
+    EXPECT_EQ(span.size(), texels.width * texels.height * channels);
+    return std::vector<float>(span.begin(), span.end());
+  };
+  if (depth == TexelDepth::byte) return widen(codecs::samples_of<uint8_t>(texels));
+  return depth == TexelDepth::word ? widen(codecs::samples_of<uint16_t>(texels))
+                                   : widen(codecs::samples_of<float>(texels));
+}
+
+template <typename File>
+std::vector<float> decoded(const File& file, TexelDepth depth, uint32_t channels) {
+  return samples(decode_texels(encode(file)), depth, channels);
+}
+
+/// The same 16x8 patch of orange in every format, by extension.
+std::map<std::string, std::string> every_format() {
+  Image image(16, 8);
+  std::ranges::fill(image.pixels(), Rgb(1, 0.5f, 0));
+  Webp webp{.width = 16, .is_lossy = true};
+  for (int i = 0; i < 16 * 8; ++i) webp.rgba.insert(webp.rgba.end(), {255, 188, 0, 255});
+  return {{".png", codecs::encode_png(image, {})}, {".jpg", codecs::encode_jpeg(image, {})},
+          {".hdr", codecs::encode_hdr(image)},     {".exr", codecs::encode_exr(image, {})},
+          {".pfm", codecs::encode_pfm(image)},     {".webp", encode(webp)}};
+}
+
+void expect_refusal(const std::string& bytes, const std::string& cause) {
+  EXPECT_THAT([&] { decode_texels(bytes); }, ThrowsMessage<InputError>(HasSubstr(cause)));
+}
+
+TEST(Texels, EveryFormatIsKnownByItsContentsAndKeepsItsOwnEncoding) {
+  for (const auto& [extension, bytes] : every_format()) {
+    SCOPED_TRACE(extension);
+    EXPECT_EQ(extension_of(bytes), extension);
+    const Texels texels = decode_texels(bytes);
+    EXPECT_EQ(std::tuple(texels.width, texels.height, texels.repaired), std::tuple(16, 8, 0));
+    const bool is_real = extension == ".hdr" || extension == ".exr" || extension == ".pfm";
+    const std::vector all = samples(texels, is_real ? TexelDepth::real : TexelDepth::byte, 4);
+    const auto orange = is_real ? std::vector<float>{1, 0.5f, 0, 1} : std::vector<float>{255, 188, 0, 255};
+    EXPECT_THAT(std::vector(all.end() - 4, all.end()), Pointwise(FloatNear(is_real ? 0 : 2), orange));
+  }
+}
+
+TEST(Texels, PngIsGreyOrRgbaFromTheTopRowDown) {
+  constexpr auto byte = TexelDepth::byte;
+  EXPECT_THAT(decoded(Png{2, PNG_COLOR_TYPE_GRAY, 8, {{1, 2}, {3, 4}}}, byte, 1), ElementsAre(1, 2, 3, 4));
+  EXPECT_THAT(decoded(Png{4, PNG_COLOR_TYPE_GRAY, 2, {{0b00'01'10'11}}}, byte, 1), ElementsAre(0, 85, 170, 255));
+  EXPECT_THAT(decoded(Png{1, PNG_COLOR_TYPE_GA, 8, {{9, 7}}}, byte, 4), ElementsAre(9, 9, 9, 7));
+  EXPECT_THAT(decoded(Png{1, PNG_COLOR_TYPE_RGB, 8, {{1, 2, 3}}}, byte, 4), ElementsAre(1, 2, 3, 255));
+  EXPECT_THAT(decoded(Png{1, PNG_COLOR_TYPE_RGBA, 8, {{200, 2, 3, 0}}}, byte, 4), ElementsAre(200, 2, 3, 0));
+}
+
+TEST(Texels, PngKeepsSixteenBits) {
+  constexpr auto word = TexelDepth::word;
+  const Png interlaced{.width = 1, .bits = 16, .rows = {{1, 2}, {3, 4}}, .interlace = PNG_INTERLACE_ADAM7};
+  EXPECT_THAT(decoded(interlaced, word, 1), ElementsAre(0x102, 0x304));
+  EXPECT_THAT(decoded(Png{1, PNG_COLOR_TYPE_RGB, 16, {{1, 2, 3, 4, 5, 6}}}, word, 4),
+              ElementsAre(0x102, 0x304, 0x506, 0xffff));
+}
+
+TEST(Texels, PngPalettesAndTransparentColoursBecomeRgba) {
+  Png indexed{2, PNG_COLOR_TYPE_PALETTE, 8, {{1, 0}}, {{1, 2, 3}, {4, 5, 6}}};
+  EXPECT_THAT(decoded(indexed, TexelDepth::byte, 4), ElementsAre(4, 5, 6, 255, 1, 2, 3, 255));
+  indexed.palette_alpha = {77};
+  EXPECT_THAT(decoded(indexed, TexelDepth::byte, 4), ElementsAre(4, 5, 6, 255, 1, 2, 3, 77));
+  const Png keyed{.width = 2, .rows = {{8, 9}}, .transparent_color = png_color_16{.gray = 9}};
+  EXPECT_THAT(decoded(keyed, TexelDepth::byte, 4), ElementsAre(8, 8, 8, 255, 9, 9, 9, 0));
+}
+
+TEST(Texels, WebpKeepsStraightAlphaAndReadsAsAnImageToo) {
+  const Webp webp{1, {255, 0, 188, 10, 4, 5, 6, 255}};
+  EXPECT_THAT(decoded(webp, TexelDepth::byte, 4), ElementsAre(255, 0, 188, 10, 4, 5, 6, 255));
+  const test::TemporaryFolder folder;
+  EXPECT_LT(length(read_image(folder.write("a.webp", encode(webp))).at(0, 0) - Rgb(1, 0, 0.5028865f)), 1e-6f);
+}
+
+TEST(Texels, ExrGivesItsDataWindowAtAnyPrecisionAndCompression) {
+  for (const Imf::PixelType type : {Imf::HALF, Imf::FLOAT}) {
+    for (int method = 0; method < Imf::NUM_COMPRESSION_METHODS; ++method) {
+      const Exr file{{{-3, 5}, {-3, 6}},
+                     {{"R", {1, 1.5f}}, {"G", {2, 2.5f}}, {"B", {3, 3.5f}}},
+                     type,
+                     static_cast<Imf::Compression>(method)};
+      EXPECT_THAT(decoded(file, TexelDepth::real, 4), ElementsAre(1, 2, 3, 1, 1.5f, 2.5f, 3.5f, 1)) << method;
+    }
+  }
+}
+
+TEST(Texels, ExrLuminanceIsGreyAndItsAlphaIsMadeStraight) {
+  const Imath::Box2i pair({0, 0}, {1, 0});
+  EXPECT_THAT(decoded(Exr{pair, {{"Y", {0.1f, 7}}}}, TexelDepth::real, 1), ElementsAre(0.1f, 7));
+  EXPECT_THAT(decoded(Exr{pair, {{"Y", {1, 3}}, {"A", {0.25f, 0}}}}, TexelDepth::real, 4),
+              ElementsAre(4, 4, 4, 0.25f, 3, 3, 3, 0));
+  expect_refusal(encode(Exr{pair, {{"Z", {1, 2}}}}), "neither R, G and B nor a grey Y");
+}
+
+TEST(Texels, GreyPfmStaysGrey) {
+  EXPECT_THAT(samples(decode_texels("Pf\n1 2\n1\n\x3f\x80\0\0\x40\0\0\0"s), TexelDepth::real, 1), ElementsAre(2, 1));
+}
+
+TEST(Texels, UnsoundFloatsAreRepairedAndCountedByTheTexel) {
+  Image image(3, 1);
+  image.at(0, 0) = {not_a_number, -1, 2};
+  image.at(1, 0) = {-0.0f, 1e18f, 1e-40f};
+  image.at(2, 0) = {infinity, 2e18f, -infinity};
+  for (const Texels& texels :
+       {texels_of(image), decode_texels(codecs::encode_pfm(image)), decode_texels(codecs::encode_exr(image, {}))}) {
+    EXPECT_THAT(samples(texels, TexelDepth::real, 4), ElementsAre(0, 0, 2, 1, 0, 1e18f, 1e-40f, 1, 1e18f, 1e18f, 0, 1));
+    EXPECT_EQ(texels.repaired, 2);
+  }
+}
+
+TEST(Texels, RefusesFilesThatAreCutShortOrSomethingElse) {
+  expect_refusal("", "empty");
+  expect_refusal("GIF89a, which is a picture too", "not PNG, JPEG, HDR, EXR, WebP or PFM");
+  EXPECT_THROW(extension_of("RIFF....WAVE"), InputError);
+  for (const auto& [extension, bytes] : every_format()) {
+    for (size_t size = 0; size + 4 < bytes.size(); ++size)
+      EXPECT_THROW(decode_texels(bytes.substr(0, size)), InputError) << extension << " of " << size << " bytes";
+  }
+}
+
+TEST(Texels, RefusesATinyFileThatClaimsAHugeSize) {
+  auto files = every_format();
+  const auto overwrite = [](std::string bytes, const std::string& mark, size_t offset, const std::string& size) {
+    return bytes.replace(bytes.find(mark) + offset, size.size(), size);
+  };
+  expect_refusal(overwrite(files[".png"], "IHDR", 4, "\0\1\0\0\0\1\0\0"s), "claims 65536x65536");
+  expect_refusal(overwrite(files[".jpg"], "\xff\xc0", 5, "\xff\xff\xff\xff"), "claims 65535x65535");
+  expect_refusal(overwrite(files[".exr"], "dataWindow", 29, "\xff\xff\xff\x1f\xff\xff\xff\x1f"),
+                 "claims 536870912x536870912");
+  expect_refusal("#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16385 +X 32768\n....", "claims 32768x16385");
+  expect_refusal("PF\n65537 1\n-1\n....", "claims 65537x1");
+  expect_refusal("PF\n65536 8192\n-1\n....", "cut short");
+}
+
+TEST(Texels, ThreadsDecodeAtOnce) {
+  for (const auto& file : every_format()) {
+    const Texels alone = decode_texels(file.second);
+    tbb::parallel_for(0, 64, [&](int) { EXPECT_EQ(decode_texels(file.second).bytes, alone.bytes) << file.first; });
+  }
+}
+
+}  // namespace
+}  // namespace twinray
