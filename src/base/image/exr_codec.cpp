@@ -71,7 +71,7 @@ Texels decode_exr(std::string_view bytes, SizeLimit limit) try {
   Imf::StdISStream stream;
   stream.str(std::string(bytes));
   const Imf::Header header = peek_at_header(stream);
-  const Imath::Box2i window = header.dataWindow();
+  const Imath::Box2i& window = header.dataWindow();
   const int64_t width = int64_t{window.max.x} - window.min.x + 1;
   const int64_t height = int64_t{window.max.y} - window.min.y + 1;
   limit.check_claim(width, height);
