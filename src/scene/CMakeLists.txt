@@ -38,6 +38,7 @@ add_library(twinray_scene STATIC
   io/utf8.cpp
   io/wording.cpp
   mesh.cpp
+  metals.cpp
   node.cpp
   placement.cpp
   scene.cpp
