@@ -10,6 +10,10 @@ add_library(twinray_render STATIC
   flatten/materials.cpp
   flatten/own_trees.cpp
   flatten/shared_tree.cpp
+  flatten/sky.cpp
+  flatten/sky/atmosphere.cpp
+  flatten/sky/daylight.cpp
+  flatten/sky/spectrum.cpp
   flatten/tree_store.cpp
   pass.cpp
   schedule.cpp)
