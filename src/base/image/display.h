@@ -6,9 +6,11 @@
 
 namespace twinray {
 
-enum class ToneCurve : uint8_t { srgb, gamma, filmic };
+enum class ToneCurve : uint8_t { srgb, gamma, filmic, agx, pbr_neutral };
 
-constexpr std::array<std::string_view, 3> names_of(ToneCurve /*tag*/) { return {"srgb", "gamma", "filmic"}; }
+constexpr std::array<std::string_view, 5> names_of(ToneCurve /*tag*/) {
+  return {"srgb", "gamma", "filmic", "agx", "pbr_neutral"};
+}
 
 /// How linear radiance becomes the values of an 8-bit picture. It never touches the film or a floating-point file.
 struct Display {

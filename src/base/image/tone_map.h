@@ -5,6 +5,13 @@
 
 namespace twinray {
 
+using Rgb8 = glm::vec<3, uint8_t>;
+
+template <typename Function>
+TWINRAY_HD Rgb each_channel(Rgb color, Function function) {
+  return {function(color.x), function(color.y), function(color.z)};
+}
+
 /// The sRGB transfer function, from 0 to 1.
 TWINRAY_HD float linear_to_srgb(float linear) {
   return linear <= 0.0031308f ? 12.92f * linear : fma(1.055f, portable::pow(linear, 1 / 2.4f) - 1, 1.0f);
@@ -21,22 +28,76 @@ TWINRAY_HD float filmic_curve(float linear) {
   return min(x * fma(2.51f, x, 0.03f) / fma(x, fma(2.43f, x, 0.59f), 0.14f), 1.0f);
 }
 
-/// Turns radiance into the values that a screen takes, from 0 to 1. Negative radiance and NaN become black.
+/// AgX's sigmoid of the stops from -10 to 6.5 around middle grey, by Benjamin Wrensch's polynomial. The result is
+/// encoded for a display of gamma 2.2.
+TWINRAY_HD float agx_contrast(float linear) {
+  constexpr float darkest_stop = -12.47393f;
+  const float x = clamp((portable::log(linear) * std::numbers::log2e_v<float> - darkest_stop) / 16.5f, 0.0f, 1.0f);
+  return fma(x, fma(x, fma(x, fma(x, fma(x, fma(x, 15.5f, -40.14f), 31.96f), -6.868f), 0.4298f), 0.1191f), -0.00232f);
+}
+
+/// Troy Sobotka's AgX, which takes bright colours towards white as film does, with Blender's primaries. The constants
+/// are those of three.js (tonemapping_pars_fragment.glsl.js) and Filament (ToneMapper.cpp). Linear in and out; a vivid
+/// colour may come out beyond 0 or 1.
+TWINRAY_HD Rgb agx_curve(Rgb linear) {
+  const Matrix3 rec709_to_inset{
+      {0.544815f, 0.373787f, 0.081398f}, {0.140417f, 0.754138f, 0.105445f}, {0.088810f, 0.178872f, 0.732318f}};
+  const Matrix3 inset_to_rec2020{
+      {1.127101f, -0.110607f, -0.016494f}, {-0.141330f, 1.157824f, -0.016494f}, {-0.141330f, -0.110607f, 1.251936f}};
+  const Matrix3 rec2020_to_rec709{
+      {1.660491f, -0.587641f, -0.072850f}, {-0.124550f, 1.132900f, -0.008349f}, {-0.018151f, -0.100579f, 1.118730f}};
+
+  const Rgb encoded =
+      inset_to_rec2020 * each_channel(rec709_to_inset * linear, [](float x) { return agx_contrast(x); });
+  return rec2020_to_rec709 * each_channel(encoded, [](float x) { return portable::pow(max(x, 0.0f), 2.2f); });
+}
+
+/// Khronos PBR Neutral, as specified at github.com/KhronosGroup/ToneMapping. Under white light of radiance 1, a shiny
+/// dielectric shows its base colour; only highlights are compressed. Linear in and out; the result is from 0 to 1.
+TWINRAY_HD Rgb pbr_neutral_curve(Rgb linear) {
+  constexpr float fresnel = 0.04f;
+  constexpr float knee = 0.8f - fresnel;
+  constexpr float desaturation = 0.15f;
+
+  const float least = min_component(linear);
+  const Rgb color = linear - (least < 2 * fresnel ? least - square(least) / (4 * fresnel) : fresnel);
+  const float peak = max_component(color);
+  if (peak <= knee) return color;
+
+  const float new_peak = 1 - square(1 - knee) / (peak + 1 - 2 * knee);
+  const float saturation = 1 / fma(desaturation, peak - new_peak, 1.0f);
+  return multiply_add(color, saturation * new_peak / peak, Rgb(new_peak * (1 - saturation)));
+}
+
+/// Turns radiance into the values that a screen takes, from 0 to 1. A channel that is negative or NaN counts as 0.
 class ToneMap {
  public:
   TWINRAY_HD explicit ToneMap(const Display& display)
       : gain_(portable::pow(2, display.exposure)), inverse_gamma_(1 / display.gamma), curve_(display.tone_curve) {}
 
-  TWINRAY_HD float operator()(float radiance) const {
-    const float exposed = radiance * gain_;
-    const float linear = curve_ == ToneCurve::filmic ? filmic_curve(exposed) : clamp(exposed, 0.0f, 1.0f);
-    return curve_ == ToneCurve::gamma ? portable::pow(linear, inverse_gamma_) : linear_to_srgb(linear);
+  TWINRAY_HD Rgb operator()(Rgb radiance) const {
+    constexpr float brightest = 1e18f;  // Every curve is white by then, and none meets infinity.
+    const Rgb exposed = min(max(radiance * gain_, Rgb(0)), Rgb(brightest));
+    return each_channel(compress(exposed), [this](float linear) { return encode(clamp(linear, 0.0f, 1.0f)); });
   }
 
   /// Rounded to the nearest of 256 levels.
-  TWINRAY_HD uint8_t to_byte(float radiance) const { return static_cast<uint8_t>(rint(255 * (*this)(radiance))); }
+  TWINRAY_HD Rgb8 to_bytes(Rgb radiance) const {
+    return each_channel((*this)(radiance), [](float value) { return rint(255 * value); });
+  }
 
  private:
+  TWINRAY_HD Rgb compress(Rgb linear) const {
+    if (curve_ == ToneCurve::filmic) return each_channel(linear, [](float x) { return filmic_curve(x); });
+    if (curve_ == ToneCurve::agx) return agx_curve(linear);
+    if (curve_ == ToneCurve::pbr_neutral) return pbr_neutral_curve(linear);
+    return linear;
+  }
+
+  TWINRAY_HD float encode(float linear) const {
+    return curve_ == ToneCurve::gamma ? portable::pow(linear, inverse_gamma_) : linear_to_srgb(linear);
+  }
+
   float gain_;
   float inverse_gamma_;
   ToneCurve curve_;

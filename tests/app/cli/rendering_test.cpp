@@ -57,7 +57,7 @@ TEST_F(Rendering, ToneCurveFlagsSetTheLevels) {
                                      {"--tone-curve gamma --gamma 2", 114},
                                      {"--tone-curve filmic --exposure 2", 204}}) {
     ASSERT_EQ(render(fmt::format("--cpu sky.json {}", flags)).status, 0);
-    EXPECT_EQ(ToneMap({}).to_byte(read_image(at("sky.png")).at(0, 0).x), level) << flags;
+    EXPECT_EQ(ToneMap({}).to_bytes(read_image(at("sky.png")).at(0, 0)).x, level) << flags;
   }
 }
 

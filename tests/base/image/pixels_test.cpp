@@ -11,8 +11,22 @@ namespace {
 
 constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
+/// A tone map's red channel, given grey.
+class GreyMap {
+ public:
+  explicit GreyMap(const Display& display) : map_(display) {}
+
+  float operator()(float radiance) const { return map_(Rgb(radiance)).x; }
+  int to_byte(float radiance) const { return map_.to_bytes(Rgb(radiance)).x; }
+
+ private:
+  ToneMap map_;
+};
+
+float distance(Rgb a, Rgb b) { return max_component(abs(a - b)); }
+
 TEST(ToneMap, SrgbHasTheStandardsValues) {
-  const ToneMap srgb({});
+  const GreyMap srgb({});
   EXPECT_FLOAT_EQ(srgb(0.002f), 0.02584f);
   EXPECT_NEAR(srgb(0.18f), 0.4613561, 1e-6);
   EXPECT_NEAR(srgb(0.5f), 0.7353570, 1e-6);
@@ -22,36 +36,61 @@ TEST(ToneMap, SrgbHasTheStandardsValues) {
 }
 
 TEST(ToneMap, EverySrgbLevelSurvivesDecodingAndEncoding) {
-  const ToneMap srgb({});
+  const GreyMap srgb({});
   for (int level = 0; level < 256; ++level)
     EXPECT_EQ(srgb.to_byte(srgb_to_linear(static_cast<float>(level) / 255)), level);
   EXPECT_EQ(srgb_to_linear(1), 1);
 }
 
 TEST(ToneMap, ExposureIsInStopsAndComesBeforeTheCurve) {
-  EXPECT_EQ(ToneMap({.exposure = 2})(0.125f), ToneMap({})(0.5f));
-  EXPECT_EQ(ToneMap({.exposure = -3})(4), ToneMap({})(0.5f));
+  EXPECT_EQ(GreyMap({.exposure = 2})(0.125f), GreyMap({})(0.5f));
+  EXPECT_EQ(GreyMap({.exposure = -3})(4), GreyMap({})(0.5f));
 }
 
 TEST(ToneMap, GammaIsAPlainPower) {
-  EXPECT_EQ(ToneMap({.tone_curve = ToneCurve::gamma, .gamma = 2})(0.25f), 0.5f);
-  EXPECT_EQ(ToneMap({.tone_curve = ToneCurve::gamma, .gamma = 1})(0.3f), 0.3f);
-  EXPECT_NEAR(ToneMap({.tone_curve = ToneCurve::gamma})(0.5f), 0.7297401, 1e-6);
+  EXPECT_EQ(GreyMap({.tone_curve = ToneCurve::gamma, .gamma = 2})(0.25f), 0.5f);
+  EXPECT_EQ(GreyMap({.tone_curve = ToneCurve::gamma, .gamma = 1})(0.3f), 0.3f);
+  EXPECT_NEAR(GreyMap({.tone_curve = ToneCurve::gamma})(0.5f), 0.7297401, 1e-6);
 }
 
 TEST(ToneMap, FilmicKeepsHighlightsApart) {
-  const ToneMap filmic({.tone_curve = ToneCurve::filmic});
+  const GreyMap filmic({.tone_curve = ToneCurve::filmic});
   EXPECT_NEAR(filmic_curve(1), 0.9216 / 1.3688, 1e-6);
   EXPECT_EQ(filmic.to_byte(1), 214);
   EXPECT_EQ(filmic.to_byte(4), 247);
 }
 
+TEST(ToneMap, AgxMatchesThreeJs) {
+  // From its shader's formulas, in double precision.
+  EXPECT_LT(distance(agx_curve(Rgb(0.18f)), Rgb(0.2145f)), 2e-4f);
+  EXPECT_LT(distance(agx_curve({1, 0, 0}), {0.7233f, 0.1059f, 0.0668f}), 2e-4f);
+  EXPECT_LT(distance(agx_curve({0.1f, 0.5f, 0.9f}), {0.2179f, 0.4458f, 0.5882f}), 2e-4f);
+
+  const ToneMap agx({.tone_curve = ToneCurve::agx});
+  EXPECT_EQ(agx.to_bytes(Rgb(0.18f)), Rgb8(128));
+  EXPECT_EQ(agx.to_bytes({0, 0, 1000}), Rgb8(255));
+}
+
+TEST(ToneMap, PbrNeutralGivesBackBaseColoursAndCompressesHighlights) {
+  for (const Rgb base : {Rgb(0.04f), Rgb(0.76f, 0.3f, 0.04f), Rgb(0.1f, 0.2f, 0.7f)})
+    EXPECT_LT(distance(pbr_neutral_curve(base + 0.04f), base), 1e-6f);
+  EXPECT_LT(distance(pbr_neutral_curve({0.04f, 0.5f, 0.1f}), {0.01f, 0.47f, 0.07f}), 1e-6f);
+
+  // By the specification, a peak of 1 becomes 0.88 and keeps 1 / 1.018 of its saturation.
+  const Rgb red(0.88f, 0.88f * 0.018f / 1.018f, 0.88f * 0.018f / 1.018f);
+  EXPECT_LT(distance(pbr_neutral_curve({1, 0, 0}), red), 1e-6f);
+  EXPECT_EQ(ToneMap({.tone_curve = ToneCurve::pbr_neutral}).to_bytes({1, 0, 0}), Rgb8(241, 33, 33));
+}
+
 TEST(ToneMap, EveryCurveRisesFromBlackToWhiteAndTakesAnyNumber) {
-  for (const ToneCurve curve : {ToneCurve::srgb, ToneCurve::gamma, ToneCurve::filmic}) {
-    const ToneMap map({.tone_curve = curve});
+  for (size_t index = 0; index < names_of(ToneCurve{}).size(); ++index) {
+    SCOPED_TRACE(names_of(ToneCurve{})[index]);
+    const Display display{.tone_curve = static_cast<ToneCurve>(index)};
+    const GreyMap map(display);
     for (const float dark : {0.0f, -0.0f, -1.0f, -infinity, not_a_number}) EXPECT_EQ(map(dark), 0) << dark;
-    for (const float bright : {16.0f, 3e38f, infinity}) EXPECT_EQ(map(bright), 1) << bright;
+    for (const float bright : {32.0f, 3e38f, infinity}) EXPECT_EQ(map.to_byte(bright), 255) << bright;
     for (int stops = -30; stops < 5; ++stops) EXPECT_LE(map(std::ldexp(1.0f, stops)), map(std::ldexp(1.5f, stops)));
+    EXPECT_EQ(ToneMap(display)({not_a_number, 0.5f, -1}), ToneMap(display)({0, 0.5f, 0}));
   }
 }
 
