@@ -13,6 +13,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Cuda.cmake)
 include(cmake/CompileOptions.cmake)
+include(cmake/Embed.cmake)
 
 # The layers, lowest first. Each may include only those before it.
 add_subdirectory(src/base)

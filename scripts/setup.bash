@@ -7,7 +7,7 @@ root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 build_packages=(
   g++ cmake ninja-build pkg-config
   libcli11-dev libfmt-dev libglm-dev libopenexr-dev libpugixml-dev libstb-dev libtbb-dev libwebp-dev libxxhash-dev
-  rapidjson-dev
+  rapidjson-dev zlib1g-dev
 )
 test_packages=(libembree-dev libgmock-dev libgtest-dev libpng-dev nlohmann-json3-dev xz-utils)
 

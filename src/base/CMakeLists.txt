@@ -1,3 +1,4 @@
+find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED GLOBAL)
 find_package(glm REQUIRED GLOBAL)
 find_package(TBB REQUIRED GLOBAL)
@@ -21,4 +22,4 @@ add_library(twinray_base STATIC
   write_file.cpp)
 target_link_libraries(twinray_base
   PUBLIC twinray_options fmt::fmt glm::glm TBB::tbb
-  PRIVATE PkgConfig::openexr PkgConfig::stb PkgConfig::webp PkgConfig::xxhash)
+  PRIVATE PkgConfig::openexr PkgConfig::stb ZLIB::ZLIB PkgConfig::webp PkgConfig::xxhash)

@@ -54,12 +54,20 @@ void for_each_field(Owner& object, Visit visit) {
   std::apply([&](const auto&... field) { (visit(field, object.*field.member), ...); }, Owner::fields());
 }
 
+template <typename T>
+inline constexpr bool is_optional = false;
+
+template <typename T>
+inline constexpr bool is_optional<std::optional<T>> = true;
+
 template <typename Value>
 bool is_in_range(const Value& value, const Range& range) {
-  if constexpr (std::is_same_v<Value, std::optional<Vec3>>) {
+  if constexpr (is_optional<Value>) {
     return !value || is_in_range(*value, range);
   } else if constexpr (std::is_same_v<Value, Vec3>) {
     return range.contains(value.x) && range.contains(value.y) && range.contains(value.z);
+  } else if constexpr (std::is_same_v<Value, Vec4>) {
+    return is_in_range(Vec3(value), range) && range.contains(value.w);
   } else if constexpr (std::is_same_v<Value, Vec2>) {
     return range.contains(value.x) && range.contains(value.y);
   } else if constexpr (Number<Value>) {
@@ -75,12 +83,27 @@ struct FieldProblem {
   std::string complaint;  ///< Follows the field's name, as in "must be at least 0".
 };
 
+/// What is wrong with a field's value, which may have fields of its own. Types that wrap a value overload this.
+template <typename Value>
+std::optional<std::string> find_complaint(const Value& value, const Range& range) {
+  if constexpr (is_optional<Value>) {
+    return value ? find_complaint(*value, range) : std::nullopt;
+  } else if constexpr (HasFields<Value>) {
+    const auto problem = find_problem(value);
+    if (problem) return "has a \"" + std::string(problem->field) + "\" that " + problem->complaint;
+    return std::nullopt;
+  } else {
+    return is_in_range(value, range) ? std::nullopt : std::optional("must be " + range.describe());
+  }
+}
+
 /// The first field that is out of its range or, if the type has a `find_conflict()`, at odds with another.
 template <HasFields Owner>
 std::optional<FieldProblem> find_problem(const Owner& object) {
   std::optional<FieldProblem> problem;
   for_each_field(object, [&](const auto& field, const auto& value) {
-    if (!problem && !is_in_range(value, field.range)) problem = {field.name, "must be " + field.range.describe()};
+    if (const auto complaint = problem ? std::nullopt : find_complaint(value, field.range))
+      problem = {field.name, *complaint};
   });
   if constexpr (requires { object.find_conflict(); }) {
     if (!problem) problem = object.find_conflict();

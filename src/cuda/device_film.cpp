@@ -10,12 +10,13 @@ constexpr uint32_t staged_pixels = 1U << 20;
 DeviceFilm::DeviceFilm(DeviceMemory& memory, uint32_t pixels, const Stream& stream)
     : sums_(memory, pixels * kernel::FilmView::channels),
       counts_(memory, pixels),
+      background_counts_(memory, pixels),
       staging_(memory, min(pixels, staged_pixels)) {
   clear(stream);
 }
 
 uint64_t DeviceFilm::bytes_for(uint32_t pixels) {
-  return pixels * (kernel::FilmView::channels * sizeof(kernel::FixedSum) + sizeof(uint32_t)) +
+  return pixels * (kernel::FilmView::channels * sizeof(kernel::FixedSum) + 2 * sizeof(uint32_t)) +
          min(pixels, staged_pixels) * sizeof(Rgb);
 }
 
@@ -23,6 +24,7 @@ void DeviceFilm::clear(const Stream& stream) {
   constexpr std::string_view doing = "clearing the film";
   sums_.zero(stream, doing);
   counts_.zero(stream, doing);
+  background_counts_.zero(stream, doing);
   wait_for(stream, doing);
 }
 
@@ -30,6 +32,7 @@ void DeviceFilm::upload(const Film& film, const Stream& stream) {
   constexpr std::string_view doing = "uploading the film";
   sums_.upload(film.sums, 0, stream, doing);
   counts_.upload(film.counts, 0, stream, doing);
+  background_counts_.upload(film.background_counts, 0, stream, doing);
   wait_for(stream, doing);
 }
 
@@ -38,8 +41,19 @@ Film DeviceFilm::download(const Stream& stream) const {
   Film film(pixels());
   sums_.download(film.sums, stream, doing);
   counts_.download(film.counts, stream, doing);
+  background_counts_.download(film.background_counts, stream, doing);
   wait_for(stream, doing);
   return film;
+}
+
+void DeviceFilm::download_alpha(std::span<float> alpha, const Stream& stream) const {
+  constexpr std::string_view doing = "downloading the image's alpha";
+  Film film;
+  film.counts = film.background_counts = std::vector<uint32_t>(pixels());
+  counts_.download(film.counts, stream, doing);
+  background_counts_.download(film.background_counts, stream, doing);
+  wait_for(stream, doing);
+  for (uint32_t pixel = 0; pixel < pixels(); ++pixel) alpha[pixel] = film.view().alpha(pixel);
 }
 
 void DeviceFilm::download_means(std::span<Rgb> means, const Stream& stream) {

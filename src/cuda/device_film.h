@@ -17,11 +17,13 @@ class DeviceFilm {
   static uint64_t bytes_for(uint32_t pixels);
 
   uint32_t pixels() const { return counts_.size(); }
-  kernel::FilmView view() const { return {sums_.span(), counts_.span()}; }
+  kernel::FilmView view() const { return {sums_.span(), counts_.span(), background_counts_.span()}; }
 
   void clear(const Stream& stream);
   void upload(const Film& film, const Stream& stream);
   Film download(const Stream& stream) const;
+
+  void download_alpha(std::span<float> alpha, const Stream& stream) const;
 
   /// Divides on the device, so that only the means are copied.
   void download_means(std::span<Rgb> means, const Stream& stream);
@@ -29,6 +31,7 @@ class DeviceFilm {
  private:
   DeviceBuffer<kernel::FixedSum> sums_;
   DeviceBuffer<uint32_t> counts_;
+  DeviceBuffer<uint32_t> background_counts_;
   DeviceBuffer<Rgb> staging_;
 };
 

@@ -16,10 +16,8 @@ __global__ void accumulate(const __grid_constant__ Batch batch, kernel::FilmView
   const uint32_t begin = thread_index() % runs_per_pixel * run_length;
   const uint32_t end = min(begin + run_length, pass.sample_count);
   film.add_samples(
-      pass.first_pixel + pixel, pass.first_sample + begin, pass.first_sample + end, *batch.tally, [&](uint32_t sample) {
-        const Packed<uint32_t> radiance = batch.radiance[pixel * pass.sample_count + (sample - pass.first_sample)];
-        return radiance.vector;
-      });
+      pass.first_pixel + pixel, pass.first_sample + begin, pass.first_sample + end, *batch.tally,
+      [&](uint32_t sample) { return batch.results[pixel * pass.sample_count + (sample - pass.first_sample)]; });
 }
 
 __global__ void find_means(kernel::FilmView film, uint32_t first_pixel, Span<Rgb> means) {

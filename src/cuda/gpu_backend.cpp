@@ -49,6 +49,7 @@ class GpuBackend final : public Backend {
   Image image() override {
     Image image(scene_.view().camera.width, scene_.view().camera.height);
     film_.download_means(image.pixels(), stream_);
+    if (scene_.view().has_transparent_background) film_.download_alpha(image.add_alpha(), stream_);
     return image;
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/kernel/path.h"
+#include "render/kernel/path_state.h"
 
 // Paths between the stages of the wavefront. A queue is a few arrays of 16-byte records with no gaps, so that a warp
 // reads and writes whole cache lines and each stage touches only the arrays that it needs.
@@ -21,21 +21,39 @@ struct QueuedPath {
 };
 
 struct PathQueue {
-  Span<Packed<uint32_t>> origins;   ///< With the slot.
-  Span<Packed<float>> directions;   ///< With the scatter pdf.
-  Span<Packed<float>> throughputs;  ///< With eta squared.
+  Span<Packed<uint32_t>> origins;           ///< With the slot.
+  Span<Packed<float>> directions;           ///< With the scatter pdf.
+  Span<Packed<float>> throughputs;          ///< With eta squared.
+  Span<Packed<uint32_t>> receiver_normals;  ///< From Detail::rich on.
+  Span<kernel::Interior> interiors;         ///< For Detail::media.
 
-  TWINRAY_HD void store(uint32_t index, const kernel::Path& path, uint32_t slot) const {
+  /// A path that has just started needs only these.
+  TWINRAY_HD void store_ray(uint32_t index, const kernel::Path& path, uint32_t slot) const {
     origins[index] = {path.ray.origin, slot};
     directions[index] = {path.ray.direction, path.scatter_pdf};
-    throughputs[index] = {path.throughput, path.eta_squared};
   }
 
-  TWINRAY_HD QueuedPath load(uint32_t index, uint32_t bounce) const {
+  TWINRAY_HD void store(uint32_t index, const kernel::Path& path, uint32_t slot, kernel::Detail detail) const {
+    store_ray(index, path, slot);
+    throughputs[index] = {path.throughput, path.eta_squared};
+    if (detail >= kernel::Detail::rich) receiver_normals[index] = {path.receiver_normal, 0};
+    if (detail == kernel::Detail::media) interiors[index] = path.interior;
+  }
+
+  TWINRAY_HD QueuedPath load(uint32_t index, uint32_t bounce, const kernel::SceneView& scene,
+                             kernel::Detail detail) const {
     const auto [origin, slot] = origins[index];
     const auto [direction, scatter_pdf] = directions[index];
+    kernel::Path path{
+        .ray = {origin, direction}, .scatter_pdf = scatter_pdf, .bounce = bounce, .interior = scene.around_camera};
+    if (bounce == 0) return {path, slot};
+
     const auto [throughput, eta_squared] = throughputs[index];
-    return {{{origin, direction}, throughput, scatter_pdf, eta_squared, bounce}, slot};
+    path.throughput = throughput;
+    path.eta_squared = eta_squared;
+    if (detail >= kernel::Detail::rich) path.receiver_normal = Packed<uint32_t>(receiver_normals[index]).vector;
+    if (detail == kernel::Detail::media) path.interior = interiors[index];
+    return {path, slot};
   }
 };
 

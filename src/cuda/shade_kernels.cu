@@ -1,15 +1,18 @@
 #include "cuda/launch.cuh"
 #include "cuda/stages.h"
+#include "render/kernel/path.h"
 
 namespace twinray::cuda {
 namespace {
+
+using kernel::Detail;
 
 __global__ void generate(const __grid_constant__ Batch batch) {
   batch.announce(Stage::generate);
   const uint32_t slot = thread_index();
   if (slot >= batch.path_count) return;
-  batch.paths.store(slot, kernel::start_path(batch.scene, batch.sample_of(slot)), slot);
-  batch.radiance[slot] = {};
+  batch.paths.store_ray(slot, kernel::start_path(batch.scene, batch.sample_of(slot)), slot);
+  batch.results[slot] = {};
 }
 
 struct Places {
@@ -28,31 +31,45 @@ __device__ Places reserve(Counters& counters, const kernel::Shading& shading) {
   return {static_cast<uint32_t>(before) + rank_among(paths), static_cast<uint32_t>(before >> 32) + rank_among(shadows)};
 }
 
-/// Five blocks to a multiprocessor leave each thread 96 registers. With fewer, spills cost more than occupancy gains.
-__global__ void __launch_bounds__(block_size, 5) shade(const __grid_constant__ Batch batch) {
+/// The whole warp must call it.
+__device__ void count_rays(kernel::Tally& tally, uint32_t rays) {
+  for (uint32_t distance = warp_size / 2; distance > 0; distance /= 2)
+    rays += __shfl_down_sync(whole_warp, rays, distance);
+  if (lane_index() == 0 && rays > 0) atomic_add(tally.rays, rays);
+}
+
+/// Five blocks to a multiprocessor leave each thread 96 registers, and four leave 128. With fewer, spills cost more
+/// than occupancy gains.
+template <Detail detail>
+__global__ void __launch_bounds__(block_size, detail == Detail::plain ? 5 : 4)
+    shade(const __grid_constant__ Batch batch) {
   batch.announce(Stage::shade);
   QueuedPath queued{};
   kernel::Shading shading;
   if (const uint32_t index = thread_index(); index < batch.path_count) {
     const kernel::Hit hit = batch.hits[index];
-    queued = batch.paths.load(index, batch.bounce);
-    shading = kernel::shade(batch.scene, batch.sample_of(queued.slot), hit, queued.path);
+    queued = batch.paths.load(index, batch.bounce, batch.scene, detail);
+    shading = kernel::shade<detail>(batch.scene, batch.sample_of(queued.slot), hit, queued.path);
     if (!is_zero(shading.emitted)) batch.add_radiance(queued.slot, shading.emitted);
+    if (shading.is_background) batch.results[queued.slot].is_background = 1;
   }
+  if constexpr (detail == Detail::media) count_rays(*batch.tally, shading.casts);
   const Places places = reserve(*batch.counters, shading);
-  if (shading.continues) batch.next_paths.store(places.path, queued.path, queued.slot);
+  if (shading.continues) batch.next_paths.store(places.path, queued.path, queued.slot, detail);
   if (shading.has_shadow_ray()) batch.shadows.store(places.shadow, shading, queued.slot);
 }
 
-template <bool has_instances>
+/// It has so few paths that the fullest detail serves for every scene.
 __global__ void __launch_bounds__(block_size) finish(const __grid_constant__ Batch batch) {
   batch.announce(Stage::finish);
-  if (thread_index() >= batch.path_count) return;
-  const auto [path, slot] = batch.paths.load(thread_index(), batch.bounce);
-  Rgb radiance = batch.radiance[slot].vector;
-  const uint32_t rays = kernel::finish_path<has_instances>(batch.scene, batch.sample_of(slot), path, radiance);
-  batch.radiance[slot] = {radiance, 0};
-  atomic_add(batch.tally->rays, rays);
+  uint32_t rays = 0;
+  if (thread_index() < batch.path_count) {
+    const auto [path, slot] = batch.paths.load(thread_index(), batch.bounce, batch.scene, batch.scene.detail);
+    kernel::SampleResult result = batch.results[slot];
+    rays = kernel::finish_path<Detail::media>(batch.scene, batch.sample_of(slot), path, result);
+    batch.results[slot] = result;
+  }
+  count_rays(*batch.tally, rays);
 }
 
 }  // namespace
@@ -62,12 +79,12 @@ void launch_generate(const Batch& batch, cudaStream_t stream) {
 }
 
 void launch_shade(const Batch& batch, cudaStream_t stream) {
-  launch(shade, batch.path_count, stream, describe(Stage::shade), batch);
+  const auto kernel = with_detail(batch.scene.detail, [](auto detail) { return &shade<decltype(detail)::value>; });
+  launch(kernel, batch.path_count, stream, describe(Stage::shade), batch);
 }
 
 void launch_finish(const Batch& batch, cudaStream_t stream) {
-  launch(batch.scene.instances.empty() ? finish<false> : finish<true>, batch.path_count, stream,
-         describe(Stage::finish), batch);
+  launch(finish, batch.path_count, stream, describe(Stage::finish), batch);
 }
 
 }  // namespace twinray::cuda

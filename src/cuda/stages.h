@@ -38,7 +38,7 @@ struct Batch {
   PathQueue next_paths;
   Span<kernel::Hit> hits;
   ShadowQueue shadows;
-  Span<Packed<uint32_t>> radiance;  ///< By slot.
+  Span<kernel::SampleResult> results;  ///< By slot.
   Counters* counters;
   kernel::Tally* tally;
   Stage* running;  ///< In host memory, where it can still be read after a fault has ended the context.
@@ -51,8 +51,8 @@ struct Batch {
 #ifdef __CUDACC__
   /// Only the one thread that holds a slot's path or shadow ray may add to it.
   __device__ void add_radiance(uint32_t slot, Rgb more) const {
-    const Packed<uint32_t> before = radiance[slot];
-    radiance[slot] = {before.vector + more, 0};
+    const kernel::SampleResult before = results[slot];
+    results[slot] = {before.radiance + more, before.is_background};
   }
 
   /// A fault is reported by a later call than the launch that caused it, so each kernel says when it starts.
@@ -62,7 +62,7 @@ struct Batch {
 #endif
 };
 
-/// Fills `paths` from the camera, and clears `radiance`.
+/// Fills `paths` from the camera, and clears `results`.
 void launch_generate(const Batch& batch, cudaStream_t stream);
 
 /// Fills `hits` for `paths`.
@@ -77,7 +77,7 @@ void launch_shadow(const Batch& batch, uint32_t multiprocessors, cudaStream_t st
 /// Follows each of `paths` to its end in one thread, and counts its rays in `tally`.
 void launch_finish(const Batch& batch, cudaStream_t stream);
 
-/// Adds `radiance` to the film.
+/// Adds `results` to the film.
 void launch_accumulate(const Batch& batch, kernel::FilmView film, cudaStream_t stream);
 
 /// Loads one kernel, which fails if this build has no code that the current device can run.

@@ -1,5 +1,6 @@
 #include "cuda/launch.cuh"
 #include "cuda/stages.h"
+#include "render/kernel/materials/cut_out.h"
 
 // Persistent traversal (Aila and Laine, 2009): as many warps as the card holds stay for the whole launch, and hand a
 // new ray to lanes whose last one has finished.
@@ -18,6 +19,7 @@ struct PathRays {
   static constexpr Query query = Query::closest_hit;
 
   const Batch& batch;
+  uint32_t slot = 0;
 
   __device__ uint32_t count() const { return batch.path_count; }
   __device__ uint32_t& taken() const { return batch.counters->rays_taken; }
@@ -27,8 +29,9 @@ struct PathRays {
     return batch.bounce == 0 ? warp_size : usual_idle_lanes_to_refill;
   }
 
-  __device__ kernel::Ray load(uint32_t index) const {
+  __device__ kernel::Ray load(uint32_t index) {
     const Packed<uint32_t> origin = batch.paths.origins[index];
+    slot = origin.extra;
     const Packed<float> direction = batch.paths.directions[index];
     return {origin.vector, direction.vector};
   }
@@ -90,8 +93,10 @@ class Supply {
   uint32_t end_ = 0;
 };
 
-/// As many as the registers allow without spilling: 64 to a thread, or 80 with instances.
-constexpr uint32_t blocks_per_multiprocessor(bool has_instances) { return has_instances ? 6 : 8; }
+/// As many as the registers allow without spilling: 64 to a thread, and more for instances and cut-outs.
+constexpr uint32_t blocks_per_multiprocessor(bool has_instances, bool has_cut_outs) {
+  return (has_instances ? 6 : 8) - (has_cut_outs ? 1 : 0);
+}
 
 /// A warp goes on testing primitives, while its other lanes wait, for as long as this many lanes have some.
 constexpr uint32_t primitive_quorum = 8;
@@ -105,14 +110,15 @@ __device__ void step_together(Traversal& traversal, bool is_busy) {
   } while (count_bits(lanes_where(is_busy && traversal.has_primitives())) >= primitive_quorum);
 }
 
-template <typename Rays, bool has_instances>
-__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor(has_instances))
+template <typename Rays, bool has_instances, bool has_cut_outs>
+__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor(has_instances, has_cut_outs))
     trace(const __grid_constant__ Batch batch) {
   batch.announce(Rays::stage);
   Rays rays{batch};
   Supply supply(rays.taken(), rays.count());
   kernel::TraversalStack stack;
-  kernel::Traversal<Rays::query, has_instances> traversal(batch.scene, stack);
+  using Sieve = std::conditional_t<has_cut_outs, kernel::CutOuts, kernel::EveryHit>;
+  kernel::Traversal<Rays::query, has_instances, Sieve> traversal(batch.scene, stack);
   uint32_t index = none;
   bool is_busy = false;
 
@@ -120,7 +126,12 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor(has_inst
     if (const uint32_t fresh = supply.take(!is_busy); fresh != none) {
       index = fresh;
       is_busy = true;
-      traversal.start(rays.load(index));
+      const kernel::Ray ray = rays.load(index);
+      Sieve sieve{};
+      if constexpr (has_cut_outs) {
+        sieve.key = key_of_ray(batch.scene, batch.sample_of(rays.slot), batch.bounce, Rays::stage == Stage::shadow);
+      }
+      traversal.start(ray, sieve);
     }
 
     const uint32_t fewest_busy = supply.is_exhausted() ? 0 : warp_size - rays.idle_lanes_to_refill();
@@ -139,9 +150,12 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor(has_inst
 template <typename Rays>
 void launch_trace(const Batch& batch, uint32_t multiprocessors, cudaStream_t stream) {
   const bool has_instances = !batch.scene.instances.empty();
-  const uint32_t resident_threads = multiprocessors * blocks_per_multiprocessor(has_instances) * block_size;
-  launch(has_instances ? trace<Rays, true> : trace<Rays, false>, min(batch.path_count, resident_threads), stream,
-         describe(Rays::stage), batch);
+  const bool has_cut_outs = batch.scene.has_cut_outs;
+  const auto kernel = has_instances ? (has_cut_outs ? trace<Rays, true, true> : trace<Rays, true, false>)
+                                    : (has_cut_outs ? trace<Rays, false, true> : trace<Rays, false, false>);
+  const uint32_t resident_threads =
+      multiprocessors * blocks_per_multiprocessor(has_instances, has_cut_outs) * block_size;
+  launch(kernel, min(batch.path_count, resident_threads), stream, describe(Rays::stage), batch);
 }
 
 }  // namespace

@@ -5,8 +5,10 @@
 namespace twinray::cuda {
 namespace {
 
-/// Two path queues and the shadow queue of three arrays each, the hits and the radiance.
-constexpr uint32_t arrays = 11;
+/// Two path queues and the shadow queue of three arrays each, the hits and the results. Each further level of
+/// detail adds an array to both path queues, and fewer paths then fit.
+constexpr uint32_t arrays_for(kernel::Detail detail) { return 11 + 2 * static_cast<uint32_t>(detail); }
+constexpr uint32_t arrays = arrays_for(kernel::Detail::plain);
 
 /// Every bounce ends with the card waiting for its slowest rays, which matters less the more there are.
 constexpr uint32_t most_capacity = 1U << 24;
@@ -65,7 +67,7 @@ kernel::Tally Wavefront::trace(const kernel::SceneView& scene, const Pass& pass,
 
   uint64_t rays = 0;
   try {
-    for (const Pass& part : split_evenly(pass, capacity_)) {
+    for (const Pass& part : split_evenly(pass, capacity_with(scene.detail))) {
       const Batch batch = make_batch(scene, part);
       rays += trace_batch(batch, stream);
       launch_accumulate(batch, film, stream.get());
@@ -107,6 +109,11 @@ uint64_t Wavefront::trace_batch(Batch batch, const Stream& stream) {
   return rays;
 }
 
+uint32_t Wavefront::capacity_with(kernel::Detail detail) const {
+  constexpr uint32_t records_per_cache_line = 8;
+  return capacity_ * arrays / arrays_for(detail) / records_per_cache_line * records_per_cache_line;
+}
+
 Batch Wavefront::make_batch(const kernel::SceneView& scene, const Pass& pass) const {
   Batch batch{.scene = scene,
               .pass = pass,
@@ -115,11 +122,13 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, const Pass& pass) co
               .counters = counters_.data(),
               .tally = tally_.data(),
               .running = &readings_->running};
-  Carver carve(queues_, capacity_);
+  Carver carve(queues_, capacity_with(scene.detail));
   for (PathQueue* queue : {&batch.paths, &batch.next_paths}) {
     carve(queue->origins, queue->directions, queue->throughputs);
+    if (scene.detail >= kernel::Detail::rich) carve(queue->receiver_normals);
+    if (scene.detail == kernel::Detail::media) carve(queue->interiors);
   }
-  carve(batch.shadows.origins, batch.shadows.directions, batch.shadows.radiances, batch.hits, batch.radiance);
+  carve(batch.shadows.origins, batch.shadows.directions, batch.shadows.radiances, batch.hits, batch.results);
   return batch;
 }
 

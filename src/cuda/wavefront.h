@@ -32,6 +32,7 @@ class Wavefront {
   /// Returns the rays, but for those that the finishing kernel counts itself.
   uint64_t trace_batch(Batch batch, const Stream& stream);
 
+  uint32_t capacity_with(kernel::Detail detail) const;
   Batch make_batch(const kernel::SceneView& scene, const Pass& pass) const;
 
   uint32_t capacity_;

@@ -4,17 +4,34 @@ add_library(twinray_render STATIC
   bvh/split.cpp
   cpu_backend.cpp
   flatten/attribute_store.cpp
+  flatten/camera.cpp
+  flatten/environment.cpp
   flatten/flattener.cpp
   flatten/geometry.cpp
+  flatten/light_list.cpp
+  flatten/light_tree.cpp
   flatten/lights.cpp
   flatten/materials.cpp
   flatten/own_trees.cpp
+  flatten/scatterers.cpp
+  flatten/seams.cpp
   flatten/shared_tree.cpp
   flatten/sky.cpp
   flatten/sky/atmosphere.cpp
   flatten/sky/daylight.cpp
   flatten/sky/spectrum.cpp
+  flatten/tangents.cpp
+  flatten/texture_store.cpp
   flatten/tree_store.cpp
   pass.cpp
-  schedule.cpp)
+  schedule.cpp
+  tables/albedo_table.cpp)
 target_link_libraries(twinray_render PUBLIC twinray_scene)
+
+add_executable(generate_albedos tables/generate_albedos.cpp)
+target_link_libraries(generate_albedos PRIVATE twinray_base)
+target_compile_options(generate_albedos PRIVATE -O2 -fno-sanitize=all)  # Or a debug build would wait minutes for it.
+set_target_properties(generate_albedos PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(albedos ${CMAKE_CURRENT_BINARY_DIR}/albedos.bin)
+add_custom_command(OUTPUT ${albedos} COMMAND generate_albedos ${albedos} DEPENDS generate_albedos VERBATIM)
+twinray_embed(twinray_render albedos ${albedos})

@@ -5,8 +5,6 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include <algorithm>
-
 #include "render/kernel/path.h"
 
 namespace twinray {
@@ -15,17 +13,14 @@ namespace {
 /// Pixels by samples. Splitting both ways keeps every core busy even on a tiny image.
 using Block = tbb::blocked_range2d<uint32_t>;
 
-/// Everything is inlined into this one function, so that the stages keep their state in registers.
-template <bool has_instances>
-[[gnu::flatten]] void trace_block(const kernel::SceneView& scene, kernel::FilmView film, const Block& block,
-                                  kernel::Tally& tally) {
+template <kernel::Detail detail>
+void trace_block(const kernel::SceneView& scene, kernel::FilmView film, const Block& block, kernel::Tally& tally) {
   uint64_t rays = 0;
   for (uint32_t pixel = block.rows().begin(); pixel < block.rows().end(); ++pixel) {
     film.add_samples(pixel, block.cols().begin(), block.cols().end(), tally, [&](uint32_t index) {
-      Rgb radiance(0);
-      rays += kernel::finish_path<has_instances>(scene, {pixel, index}, kernel::start_path(scene, {pixel, index}),
-                                                 radiance);
-      return radiance;
+      kernel::SampleResult result;
+      rays += kernel::finish_path<detail>(scene, {pixel, index}, kernel::start_path(scene, {pixel, index}), result);
+      return result;
     });
   }
   atomic_add(tally.rays, rays);
@@ -49,7 +44,7 @@ class CpuBackend final : public Backend {
     constexpr uint32_t sample_grain = 64;
     const Block all(pass.first_pixel, pass.first_pixel + pass.pixel_count, pixel_grain,  //
                     pass.first_sample, pass.first_sample + pass.sample_count, sample_grain);
-    const auto trace_one = scene_.instances.empty() ? trace_block<false> : trace_block<true>;
+    const auto trace_one = with_detail(scene_.detail, [](auto detail) { return &trace_block<detail>; });
     kernel::Tally tally;
     tbb::parallel_for(all, [&](const Block& block) { trace_one(scene_, film_.view(), block, tally); });
     return tally;
@@ -57,10 +52,7 @@ class CpuBackend final : public Backend {
 
   uint64_t small_pass() const override { return uint64_t{256} * tbb::this_task_arena::max_concurrency(); }
 
-  void clear_film() override {
-    std::ranges::fill(film_.sums, kernel::FixedSum{});
-    std::ranges::fill(film_.counts, 0);
-  }
+  void clear_film() override { film_.reset(scene_.camera.pixel_count()); }
 
   Film film() const override { return film_; }
   void set_film(Film film) override { film_ = std::move(film); }
@@ -69,6 +61,10 @@ class CpuBackend final : public Backend {
     Image image(scene_.camera.width, scene_.camera.height);
     const kernel::FilmView film = film_.view();
     tbb::parallel_for(0U, film.counts.size(), [&](uint32_t pixel) { image.pixels()[pixel] = film.mean(pixel); });
+    if (scene_.has_transparent_background) {
+      const std::span alpha = image.add_alpha();
+      for (uint32_t pixel = 0; pixel < alpha.size(); ++pixel) alpha[pixel] = film_.view().alpha(pixel);
+    }
     return image;
   }
 

@@ -12,19 +12,20 @@ add_library(twinray_scene STATIC
   io/json/mesh_text.cpp
   io/json/meshes.cpp
   io/json/reader.cpp
-  io/json/stand_ins.cpp
   io/json/text.cpp
   io/json/value.cpp
   io/json/writer.cpp
   io/load.cpp
   io/mesh_file.cpp
-  io/mitsuba/color.cpp
   io/mitsuba/document.cpp
   io/mitsuba/element.cpp
+  io/mitsuba/emitters.cpp
   io/mitsuba/materials.cpp
+  io/mitsuba/scatterers.cpp
   io/mitsuba/reader.cpp
   io/mitsuba/sensor.cpp
   io/mitsuba/shapes.cpp
+  io/mitsuba/textures.cpp
   io/mitsuba/transform.cpp
   io/obj.cpp
   io/ply/header.cpp
@@ -43,6 +44,7 @@ add_library(twinray_scene STATIC
   placement.cpp
   scene.cpp
   settings.cpp
-  summary.cpp)
+  summary.cpp
+  texture.cpp)
 target_include_directories(twinray_scene SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(twinray_scene PUBLIC twinray_base PRIVATE PkgConfig::xxhash pugixml::pugixml)

@@ -2,6 +2,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "base/error.h"
 #include "base/math/portable.h"
 
 namespace twinray {
@@ -9,18 +10,22 @@ namespace {
 
 bool are_parallel(DVec3 a, DVec3 b) { return glm::length(glm::cross(glm::normalize(a), glm::normalize(b))) < 1e-6; }
 
-/// Half the image's height, at unit distance.
-double half_height(const Camera& camera, double aspect) {
-  const auto [sine, cosine] = portable::sin_cos_degrees(camera.fov / 2.0);
-  const double tangent = sine / cosine;
+/// Half the image's height, given half of its extent along the camera's `fov_axis`.
+double half_height(const Camera& camera, double aspect, double half_extent) {
   switch (camera.fov_axis) {
-    case FovAxis::horizontal: return tangent / aspect;
-    case FovAxis::diagonal: return tangent / sqrt(1 + square(aspect));
-    case FovAxis::smaller: return tangent / min(aspect, 1.0);
-    case FovAxis::larger: return tangent / max(aspect, 1.0);
+    case FovAxis::horizontal: return half_extent / aspect;
+    case FovAxis::diagonal: return half_extent / sqrt(1 + square(aspect));
+    case FovAxis::smaller: return half_extent / min(aspect, 1.0);
+    case FovAxis::larger: return half_extent / max(aspect, 1.0);
     case FovAxis::vertical: break;
   }
-  return tangent;
+  return half_extent;
+}
+
+/// At unit distance.
+double half_height(const Camera& camera, double aspect) {
+  const auto [sine, cosine] = portable::sin_cos_degrees(camera.fov / 2.0);
+  return half_height(camera, aspect, sine / cosine);
 }
 
 /// The side from which a scene with this unit up vector is usually seen.
@@ -53,6 +58,7 @@ Camera framed(Camera camera, const Bounds& subject, double aspect) {
     const double radius = glm::length(DVec3(box.size())) / 2 + glm::distance(target, DVec3(box.center()));
     const double tangent = half_height(camera, aspect) * min(aspect, 1.0);
     const double distance = radius * sqrt(1 + square(tangent)) / tangent;
+    if (!(distance < 0x1p40)) throw InputError("camera: \"fov\" is too narrow for the scene to be framed");
     camera.position = target + three_quarter_view(camera.up) * distance;
   }
 
@@ -68,11 +74,17 @@ View view_of(const Camera& camera, double aspect) {
   const DVec3 position = camera.position.value();
   const DVec3 forward = glm::normalize(DVec3(camera.look_at.value()) - position);
   const DVec3 right = glm::normalize(glm::cross(forward, DVec3(camera.up)));
-  const double height = half_height(camera, aspect);
+  const bool is_orthographic = camera.projection == Projection::orthographic;
+  double height = half_height(camera, aspect);
+  if (is_orthographic) {
+    height = camera.size ? half_height(camera, aspect, *camera.size / 2.0)
+                         : height * glm::distance(DVec3(*camera.look_at), position);
+  }
   return {.position = position,
           .forward = forward,
           .right = right * (camera.mirrored ? -height : height) * aspect,
-          .up = glm::cross(right, forward) * height};
+          .up = glm::cross(right, forward) * height,
+          .is_orthographic = is_orthographic};
 }
 
 }  // namespace twinray

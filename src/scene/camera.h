@@ -16,7 +16,10 @@ constexpr std::array<std::string_view, 5> names_of(FovAxis /*tag*/) {
   return {"vertical", "horizontal", "diagonal", "smaller", "larger"};
 }
 
-/// A pinhole camera.
+enum class Projection : uint8_t { perspective, orthographic };
+
+constexpr std::array<std::string_view, 2> names_of(Projection /*tag*/) { return {"perspective", "orthographic"}; }
+
 struct Camera {
   std::optional<Vec3> position;  ///< If absent, far enough from `look_at` to see the whole scene.
   std::optional<Vec3> look_at;   ///< If absent, the centre of the scene.
@@ -24,6 +27,11 @@ struct Camera {
   float fov = 40;
   FovAxis fov_axis = FovAxis::vertical;
   bool mirrored = false;  ///< Swaps left and right.
+  Projection projection = Projection::perspective;
+  std::optional<float>
+      size;            ///< What an orthographic camera spans along `fov_axis`; if absent, what `fov` does at `look_at`.
+  float aperture = 0;  ///< The radius of a thin lens.
+  std::optional<float> focus_distance;  ///< Along the view. If absent, that of `look_at`.
 
   static constexpr auto fields() {
     return std::tuple{Field{"position", &Camera::position, limits::positions},
@@ -31,7 +39,11 @@ struct Camera {
                       Field{"up", &Camera::up},
                       Field{"fov", &Camera::fov, Range{0, 180, true}, Quantity::degrees},
                       Field{"fov_axis", &Camera::fov_axis},
-                      Field{"mirrored", &Camera::mirrored}};
+                      Field{"mirrored", &Camera::mirrored},
+                      Field{"projection", &Camera::projection},
+                      Field{"size", &Camera::size, limits::lengths},
+                      Field{"aperture", &Camera::aperture, limits::sizes},
+                      Field{"focus_distance", &Camera::focus_distance, limits::lengths}};
   }
 
   std::optional<FieldProblem> find_conflict() const;
@@ -52,6 +64,8 @@ struct NamedCamera {
 /// Where a camera stands and what it sees: the image's corners lie along forward ± right ± up.
 struct View {
   DVec3 position, forward, right, up;
+  bool is_orthographic =
+      false;  ///< Then it looks along `forward` from a rectangle with the corners position ± right ± up.
 };
 
 /// The camera with whatever it leaves open filled in so that it shows all of `subject`. Aspect is width over height.

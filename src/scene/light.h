@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <variant>
 
 #include "base/field.h"
@@ -41,20 +42,37 @@ struct SunLight {
   bool operator==(const SunLight&) const = default;
 };
 
-/// A light with no surface. Shapes become lights through their material's emission.
-using Light = std::variant<PointLight, SunLight>;
+/// How a spot light fades between its two cones.
+enum class Falloff : uint8_t { smooth, linear, squared };
 
-/// The radiance of rays that leave the scene.
-struct Environment {
-  Rgb color{0};
-  float strength = 1;
+constexpr std::array<std::string_view, 3> names_of(Falloff /*tag*/) { return {"smooth", "linear", "squared"}; }
+
+/// A point light that shines within a cone.
+struct SpotLight {
+  static constexpr std::string_view type = "spot";
+
+  Rgb intensity{1};
+  Vec3 direction{0, -1, 0};  ///< Of the cone's axis, in its node's space.
+  float angle = 45;          ///< Across the whole cone.
+  float blend = 0.25f;       ///< The fraction of that angle over which it fades.
+  Falloff falloff = Falloff::smooth;
 
   static constexpr auto fields() {
-    return std::tuple{Field{"color", &Environment::color, non_negative, Quantity::color},
-                      Field{"strength", &Environment::strength, non_negative}};
+    return std::tuple{Field{"intensity", &SpotLight::intensity, non_negative, Quantity::color},
+                      Field{"direction", &SpotLight::direction},
+                      Field{"angle", &SpotLight::angle, Range{0, 360}, Quantity::degrees},
+                      Field{"blend", &SpotLight::blend, unit_interval}, Field{"falloff", &SpotLight::falloff}};
   }
 
-  bool operator==(const Environment&) const = default;
+  std::optional<FieldProblem> find_conflict() const {
+    if (is_zero(direction)) return FieldProblem{"direction", "must not be zero"};
+    return std::nullopt;
+  }
+
+  bool operator==(const SpotLight&) const = default;
 };
+
+/// A light with no surface. Shapes become lights through their material's emission.
+using Light = std::variant<PointLight, SunLight, SpotLight>;
 
 }  // namespace twinray

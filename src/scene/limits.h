@@ -22,10 +22,20 @@ inline constexpr uint32_t triangles = 1U << 29;
 /// Lights, with every emitting triangle of every instance counted.
 inline constexpr uint32_t lights = 1U << 26;
 
+/// Levels of materials that are mixes of mixes.
+inline constexpr uint32_t mixing = 8;
+
+/// Materials that enclose a solid, in a scene that has media or priorities.
+inline constexpr uint32_t solids = (1U << 16) - 1;
+
+/// Of all images together, once decoded.
+inline constexpr uint64_t texel_bytes = uint64_t{12} << 30;
+
 /// Squared areas must not overflow a float.
 inline constexpr float coordinate = 1e9f;
 
 inline constexpr Range positions{-coordinate, coordinate};
 inline constexpr Range sizes{0, coordinate};
+inline constexpr Range lengths{1e-9, coordinate};
 
 }  // namespace twinray::limits

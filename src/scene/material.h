@@ -1,60 +1,38 @@
 #pragma once
 
-#include <string>
-#include <variant>
-
-#include "base/field.h"
+#include "scene/medium.h"
+#include "scene/scatterers.h"
 
 namespace twinray {
-
-/// A matte surface.
-struct Diffuse {
-  static constexpr std::string_view type = "diffuse";
-
-  Rgb color{0.8f};
-
-  static constexpr auto fields() { return std::tuple{Field{"color", &Diffuse::color, unit_interval, Quantity::color}}; }
-
-  bool operator==(const Diffuse&) const = default;
-};
-
-/// A polished metal.
-struct Conductor {
-  static constexpr std::string_view type = "conductor";
-
-  Rgb color{0.9f};  ///< The reflectance head-on.
-
-  static constexpr auto fields() {
-    return std::tuple{Field{"color", &Conductor::color, unit_interval, Quantity::color}};
-  }
-
-  bool operator==(const Conductor&) const = default;
-};
-
-/// The smooth boundary of glass or water, which lies behind the surface's front.
-struct Dielectric {
-  static constexpr std::string_view type = "dielectric";
-
-  float ior = 1.5f;
-  Rgb color{1};  ///< Tints the light that crosses the boundary.
-
-  static constexpr auto fields() {
-    return std::tuple{Field{"ior", &Dielectric::ior, Range{0.125, 8}},
-                      Field{"color", &Dielectric::color, unit_interval, Quantity::color}};
-  }
-
-  bool operator==(const Dielectric&) const = default;
-};
-
-using Scatterer = std::variant<Diffuse, Conductor, Dielectric>;
 
 struct Material {
   std::string name;
   Scatterer scatterer;
-  Rgb emission{0};  ///< Radiance, from the front only.
+  Textured<Rgb> emission{Rgb(0)};  ///< Radiance, from the front.
+  bool emits_both_sides = false;
+  bool one_sided = false;  ///< Scatters nothing from behind.
+
+  Textured<float> opacity{1};  ///< The chance that a ray meets the surface at all.
+  float opacity_cutoff = 0;    ///< If above 0, the surface is all there where its opacity reaches this, and else not.
+
+  std::optional<Texture> normal_map;
+  Vec2 normal_strength{1};  ///< Green points up the image; a negative second number turns it down.
+  Textured<float> bump{0};  ///< A height, in metres.
+
+  std::optional<Medium> medium;  ///< Behind the front.
+  uint32_t priority = 0;         ///< Above 0: where solids overlap, the one with the highest fills the space.
 
   static constexpr auto fields() {
-    return std::tuple{Field{"emission", &Material::emission, non_negative, Quantity::color}};
+    return std::tuple{Field{"emission", &Material::emission, non_negative, Quantity::color},
+                      Field{"emits_both_sides", &Material::emits_both_sides},
+                      Field{"one_sided", &Material::one_sided},
+                      Field{"opacity", &Material::opacity, unit_interval},
+                      Field{"opacity_cutoff", &Material::opacity_cutoff, unit_interval},
+                      Field{"normal_map", &Material::normal_map},
+                      Field{"normal_strength", &Material::normal_strength, Range{-1000, 1000}, Quantity::size},
+                      Field{"bump", &Material::bump, Range{-1e9, 1e9}},
+                      Field{"medium", &Material::medium},
+                      Field{"priority", &Material::priority, Range{0, 255}}};
   }
 
   bool operator==(const Material&) const = default;

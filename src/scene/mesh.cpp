@@ -32,8 +32,8 @@ Mesh::Mesh(MeshData data) : data_(std::move(data)) {
   if (data_.indices.size() > limits::triangles) {
     throw InputError(fmt::format("the mesh is over the limit of {} triangles", limits::triangles));
   }
-  check_attribute("normals", data_.normals.size(), vertices);
-  check_attribute("uvs", data_.uvs.size(), vertices);
+  for_each_attribute(data_,
+                     [&](const char* name, const auto& array) { check_attribute(name, array.size(), vertices); });
 
   for (uint32_t index = 0; index < triangle_count(); ++index) {
     const UVec3 corners = data_.indices[index];

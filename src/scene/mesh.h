@@ -13,7 +13,19 @@ struct MeshData {
   std::vector<UVec3> indices;
   std::vector<Vec3> normals;  ///< One for each position, or none for flat shading. They need not be unit vectors.
   std::vector<Vec2> uvs;      ///< One for each position, or none. The origin is the image's top left.
+  std::vector<Vec2> second_uvs;
+  std::vector<Vec4> colors;    ///< Linear RGBA.
+  std::vector<Vec4> tangents;  ///< Along U. The last number is 1 if the image's up is cross(normal, tangent), else -1.
 };
+
+/// Calls visit(name, array) for each of the arrays that have an item for every position, or none.
+void for_each_attribute(auto& mesh, auto visit) {
+  visit("normals", mesh.normals);
+  visit("uvs", mesh.uvs);
+  visit("second_uvs", mesh.second_uvs);
+  visit("colors", mesh.colors);
+  visit("tangents", mesh.tangents);
+}
 
 /// A triangle mesh. It never changes: nodes and copies of a scene share it, and an edit replaces it.
 class Mesh {

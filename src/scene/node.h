@@ -8,12 +8,12 @@
 #include "base/math/affine.h"
 #include "scene/light.h"
 #include "scene/limits.h"
+#include "scene/material.h"
 #include "scene/mesh.h"
 
 namespace twinray {
 
 enum class NodeId : uint32_t {};
-enum class MaterialId : uint32_t {};
 
 /// Scales, then rotates about X, Y and Z in that order, then translates.
 struct Pose {
@@ -66,8 +66,19 @@ struct Box {
   bool operator==(const Box&) const = default;
 };
 
+/// Lies in XZ and faces +Y.
+struct Disk {
+  static constexpr std::string_view type = "disk";
+
+  float radius = 1;
+
+  static constexpr auto fields() { return std::tuple{Field{"radius", &Disk::radius, limits::sizes}}; }
+
+  bool operator==(const Disk&) const = default;
+};
+
 /// The analytic shapes are centred on the origin.
-using Shape = std::variant<Sphere, Quad, Box, SharedMesh>;
+using Shape = std::variant<Sphere, Quad, Box, Disk, SharedMesh>;
 
 struct Node {
   std::string name;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
 #include <unordered_set>
 
 #include "base/error.h"
@@ -71,6 +72,11 @@ PlacedShape place_shape(NodeId id, const Shape& shape, const Inheritance& state)
   return std::visit(Overloaded{[&](const Sphere& sphere) { return placed(nullptr, DVec3(sphere.radius)); },
                                [&](const Quad& quad) { return placed(&unit_quad(), {quad.size.x, 1, quad.size.y}); },
                                [&](const Box& box) { return placed(&unit_box(), box.size); },
+                               [&](const Disk& disk) {
+                                 PlacedShape round = placed(nullptr, DVec3(disk.radius));
+                                 round.is_disk = true;
+                                 return round;
+                               },
                                [&](const SharedMesh& mesh) { return placed(&mesh, DVec3(1)); }},
                     shape);
 }
@@ -133,9 +139,25 @@ bool PlacedShape::is_collapsed() const {
 
 Bounds PlacedShape::bounds() const {
   if (mesh != nullptr) return world_from_shape.bounds((*mesh)->bounds());
-  const glm::dmat3 rows = glm::transpose(world_from_shape.linear);
+  const glm::dmat3 rows = glm::transpose((world_from_shape * Affine::scaling({1, is_disk ? 0 : 1, 1})).linear);
   const DVec3 radii(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
   return {world_from_shape.translation - radii, world_from_shape.translation + radii};
+}
+
+std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes) {
+  // A mesh is known by its address. All quads share one, as do all boxes, but each node's is a shape of its own.
+  const auto identity = [](const PlacedShape& shape) {
+    const bool is_analytic = shape.mesh == &unit_quad() || shape.mesh == &unit_box();
+    return is_analytic ? static_cast<uintptr_t>(shape.node) * 2 + 1 : reinterpret_cast<uintptr_t>(shape.mesh->get());
+  };
+  std::unordered_map<uintptr_t, uint32_t> uses;
+  for (const PlacedShape& shape : shapes) {
+    if (shape.mesh != nullptr) ++uses[identity(shape)];
+  }
+  std::vector<bool> is_sole;
+  is_sole.reserve(shapes.size());
+  for (const PlacedShape& shape : shapes) is_sole.push_back(shape.mesh != nullptr && uses[identity(shape)] == 1);
+  return is_sole;
 }
 
 Bounds bounds_of(const Placements& placements) {

@@ -12,13 +12,15 @@ struct PlacedShape {
   NodeId node{};
   std::optional<MaterialId> material;  ///< If absent, a default Material.
 
-  /// The triangles, or null for the sphere of radius 1. The pointer is the scene's, and is valid until its next edit.
+  /// The triangles, or null for a sphere or disk of radius 1. The pointer is the scene's, and is valid until its next
+  /// edit.
   const SharedMesh* mesh = nullptr;
 
-  /// Includes the size of a sphere, quad or box.
+  /// Includes the size of an analytic shape.
   Affine world_from_shape;
 
   bool visible = true;
+  bool is_disk = false;
 
   /// The transform flattens the shape, as a scale of zero does.
   bool is_collapsed() const;
@@ -40,6 +42,10 @@ struct Placements {
   std::vector<PlacedShape> shapes;
   std::vector<PlacedLight> lights;
 };
+
+/// For each shape, whether it has triangles that nothing else places. Such a shape is intersected in world space.
+/// Hidden shapes count, so that showing or hiding one never moves another to a different space.
+std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes);
 
 /// The box around all that is drawn. It is tight except around rotated instances, whose vertices are not visited again.
 Bounds bounds_of(const Placements& placements);

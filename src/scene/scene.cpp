@@ -42,10 +42,14 @@ struct Subject {
   }
 };
 
-void check_material(const Material& material) {
-  const Subject subject{"material", material.name};
-  subject.check(material);
-  subject.check(material.scatterer);
+std::vector<MaterialId> parts_of(const Material& material) {
+  std::vector<MaterialId> parts;
+  if (const auto* mix = std::get_if<Mix>(&material.scatterer)) {
+    for (const auto& part : {mix->first, mix->second}) {
+      if (part) parts.push_back(*part);
+    }
+  }
+  return parts;
 }
 
 }  // namespace
@@ -71,16 +75,34 @@ void Scene::set_node(NodeId id, Node node) {
 }
 
 MaterialId Scene::add_material(Material material) {
-  check_material(material);
+  check(material);
   materials_.push_back(std::move(material));
+  try {
+    if (std::holds_alternative<Mix>(materials_.back().scatterer)) check_mixes();
+  } catch (const InputError&) {
+    materials_.pop_back();
+    throw;
+  }
   materials_revision_ = next_revision();
   return static_cast<MaterialId>(materials_.size() - 1);
 }
 
 void Scene::set_material(MaterialId id, Material material) {
-  check_material(material);
-  materials_.at(static_cast<size_t>(id)) = std::move(material);
+  check(material);
+  Material& stored = materials_.at(static_cast<size_t>(id));
+  std::swap(stored, material);
+  try {
+    if (std::holds_alternative<Mix>(stored.scatterer)) check_mixes();
+  } catch (const InputError&) {
+    std::swap(stored, material);
+    throw;
+  }
   materials_revision_ = next_revision();
+}
+
+bool Scene::any_part(const Material& material, const std::function<bool(const Material&)>& test) const {
+  return test(material) ||
+         std::ranges::any_of(parts_of(material), [&](MaterialId part) { return any_part(this->material(part), test); });
 }
 
 void Scene::check_settings() const {
@@ -94,6 +116,27 @@ void Scene::check_settings() const {
   Subject{"render"}.check(settings);
   Subject{"environment"}.check(environment);
   Subject{"display"}.check(display);
+}
+
+void Scene::check(const Material& material) const {
+  const Subject subject{"material", material.name};
+  subject.check(material);
+  subject.check(material.scatterer);
+  for (const MaterialId part : parts_of(material)) {
+    if (static_cast<size_t>(part) >= materials_.size()) subject.fail("mix", "has a part that is not in this scene");
+  }
+}
+
+void Scene::check_mixes() const {
+  const auto descend = [&](const auto& self, const Material& material, uint32_t depth) -> void {
+    if (!std::holds_alternative<Mix>(material.scatterer)) return;
+    if (depth == limits::mixing) {
+      Subject{"material", material.name}.fail(
+          "mix", fmt::format("contains itself, or is nested past the limit of {} levels", limits::mixing));
+    }
+    for (const MaterialId part : parts_of(material)) self(self, this->material(part), depth + 1);
+  };
+  for (const Material& material : materials_) descend(descend, material, 0);
 }
 
 void Scene::check(const Node& node) const {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "base/image/display.h"
 #include "scene/camera.h"
+#include "scene/environment.h"
 #include "scene/material.h"
 #include "scene/node.h"
 #include "scene/revision.h"
@@ -44,6 +46,9 @@ class Scene {
   const Material& material(MaterialId id) const { return materials_.at(static_cast<size_t>(id)); }
   std::span<const Material> materials() const { return materials_; }
 
+  /// Whether the test holds for the material or, if that is a Mix, for any material in it.
+  bool any_part(const Material& material, const std::function<bool(const Material&)>& test) const;
+
   Revision nodes_revision() const { return nodes_revision_; }
   Revision materials_revision() const { return materials_revision_; }
 
@@ -52,6 +57,8 @@ class Scene {
 
  private:
   void check(const Node& node) const;
+  void check(const Material& material) const;
+  void check_mixes() const;
 
   std::vector<Node> nodes_ = std::vector<Node>(1);
   std::vector<Material> materials_;

@@ -11,6 +11,17 @@ enum class Filter : uint8_t { box, tent, gaussian };
 
 constexpr std::array<std::string_view, 3> names_of(Filter /*tag*/) { return {"box", "tent", "gaussian"}; }
 
+/// How one of the lights near the scene is chosen.
+enum class LightChoice : uint8_t { tree, power };
+
+constexpr std::array<std::string_view, 2> names_of(LightChoice /*tag*/) { return {"tree", "power"}; }
+
+/// How light is found that both sampling the lights and sampling the materials can find. All three converge to the same
+/// image, and `both` soonest.
+enum class Strategy : uint8_t { both, lights, materials };
+
+constexpr std::array<std::string_view, 3> names_of(Strategy /*tag*/) { return {"both", "lights", "materials"}; }
+
 struct RenderSettings {
   uint32_t width = 1280;
   uint32_t height = 720;
@@ -19,6 +30,10 @@ struct RenderSettings {
   uint32_t roulette_after = 4;  ///< Russian roulette spares this many bounces.
   uint32_t seed = 0;
   Filter filter = Filter::box;
+  bool transparent = false;  ///< The camera sees no environment, and the image has alpha.
+  float firefly_clamp = 0;   ///< If above 0, the most that indirect light may add to a sample at one bounce. It biases.
+  LightChoice light_choice = LightChoice::tree;
+  Strategy strategy = Strategy::both;
 
   static constexpr auto fields() {
     return std::tuple{Field{"width", &RenderSettings::width, Range{1, limits::image_side}},
@@ -27,7 +42,11 @@ struct RenderSettings {
                       Field{"max_bounces", &RenderSettings::max_bounces, Range{0, limits::bounces}},
                       Field{"roulette_after", &RenderSettings::roulette_after, Range{0, limits::bounces}},
                       Field{"seed", &RenderSettings::seed, Range{0, std::numeric_limits<uint32_t>::max()}},
-                      Field{"filter", &RenderSettings::filter}};
+                      Field{"filter", &RenderSettings::filter},
+                      Field{"transparent", &RenderSettings::transparent},
+                      Field{"firefly_clamp", &RenderSettings::firefly_clamp, non_negative},
+                      Field{"light_choice", &RenderSettings::light_choice},
+                      Field{"strategy", &RenderSettings::strategy}};
   }
 
   std::optional<FieldProblem> find_conflict() const;

@@ -2,37 +2,72 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
+
 #include "scene/placement.h"
 
 namespace twinray {
+namespace {
+
+uint64_t count_not_finite(const Mesh& mesh) {
+  uint64_t count = 0;
+  for (uint32_t index = 0; index < mesh.triangle_count() && count < mesh.unusable_count(); ++index) {
+    const auto [a, b, c] = mesh.triangle(index);
+    if (!is_finite(a) || !is_finite(b) || !is_finite(c)) ++count;
+  }
+  return count;
+}
+
+/// The triangles that have an area in their mesh, but that floats cannot hold apart once they are in the world.
+uint64_t count_crushed(const PlacedShape& shape) {
+  const Mesh& mesh = **shape.mesh;
+  uint64_t count = 0;
+  for (uint32_t index = 0; index < mesh.triangle_count(); ++index) {
+    const Triangle own = mesh.triangle(index);
+    if (!shape.world_from_shape.triangle(own).is_usable() && own.is_usable()) ++count;
+  }
+  return count;
+}
+
+}  // namespace
 
 SceneSummary summarize(const Scene& scene) {
   const Placements placements = place(scene);
   SceneSummary summary{
       .materials = scene.materials().size(), .lights = placements.lights.size(), .bounds = bounds_of(placements)};
-  if (!is_zero(scene.environment.color * scene.environment.strength)) ++summary.lights;
+  if (scene.environment.gives_light()) ++summary.lights;
 
   uint64_t collapsed_shapes = 0;
-  uint64_t unusable_triangles = 0;
-  for (const PlacedShape& shape : placements.shapes) {
+  uint64_t broken_triangles = 0;
+  uint64_t crushed_triangles = 0;
+  std::unordered_map<const Mesh*, uint64_t> broken_by_mesh;
+  const std::vector<bool> in_world = find_sole_placements(placements.shapes);
+  const auto emits = [](const Material& part) { return !part.emission.is_always(Rgb(0)); };
+  for (size_t index = 0; index < placements.shapes.size(); ++index) {
+    const PlacedShape& shape = placements.shapes[index];
     if (!shape.visible) continue;
     ++summary.shapes;
     if (const auto* mesh = std::get_if<SharedMesh>(&scene.node(shape.node).shape.value())) {
       summary.triangles += (*mesh)->triangle_count();
-      unusable_triangles += (*mesh)->unusable_count();
+      const auto [broken, is_new] = broken_by_mesh.try_emplace(mesh->get());
+      if (is_new) broken->second = count_not_finite(**mesh);
+      broken_triangles += broken->second;
+      summary.empty_triangles += (*mesh)->unusable_count() - broken->second;
     }
     if (shape.is_collapsed()) {
       ++collapsed_shapes;
-    } else if (shape.material && !is_zero(scene.material(*shape.material).emission)) {
-      ++summary.lights;
+      continue;
     }
+    if (in_world[index]) crushed_triangles += count_crushed(shape);
+    if (shape.material && scene.any_part(scene.material(*shape.material), emits)) ++summary.lights;
   }
 
   const auto warn = [&](uint64_t count, std::string_view thing, std::string_view reason) {
     if (count != 0)
       summary.warnings.push_back(fmt::format("dropped {} {}{} {}", count, thing, count == 1 ? "" : "s", reason));
   };
-  warn(unusable_triangles, "triangle", "with no area or a corner that is not a number");
+  warn(broken_triangles, "triangle", "with a corner that is not a number");
+  warn(crushed_triangles, "triangle", "too small for floats at that size and place");
   warn(collapsed_shapes, "shape", "with a scale or size of zero");
   return summary;
 }

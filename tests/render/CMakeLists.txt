@@ -1,7 +1,7 @@
 find_package(embree REQUIRED)
 
 twinray_add_test(render_test
-  SOURCES film_test.cpp flatten/sky_test.cpp flatten/stamped_array_test.cpp kernel/sampler_test.cpp
+  SOURCES film_test.cpp flatten/sky_test.cpp flatten/stamped_array_test.cpp kernel/bsdf_test.cpp kernel/light_test.cpp kernel/sampler_test.cpp
           kernel/surface_test.cpp kernel/traversal_test.cpp schedule_test.cpp
   LIBRARIES twinray_render)
 

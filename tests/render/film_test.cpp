@@ -43,8 +43,8 @@ TEST(Film, FaultySamplesAreLoggedAndTheRestCount) {
   Film film(3);
   Tally tally;
   const std::array<Rgb, 4> samples{Rgb(8), Rgb(1, NAN, 1), Rgb(4), Rgb(NAN)};
-  film.view().add_samples(2, 10, 14, tally, [&](uint32_t index) { return samples.at(index - 10); });
-  film.view().add_samples(1, 0, 1, tally, [](uint32_t /*index*/) { return Rgb(infinity, 1, 1e20f); });
+  film.view().add_samples(2, 10, 14, tally, [&](uint32_t index) { return SampleResult{samples.at(index - 10)}; });
+  film.view().add_samples(1, 0, 1, tally, [](uint32_t /*index*/) { return SampleResult{{infinity, 1, 1e20f}}; });
 
   EXPECT_EQ(film.view().mean(0), Rgb(0));
   EXPECT_EQ(film.view().mean(1), Rgb(0x1p47f, 1, 0x1p47f));

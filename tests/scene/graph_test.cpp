@@ -165,8 +165,16 @@ TEST(Summary, CountsInstancesLightsAndWhatIsDropped) {
   EXPECT_EQ(summary.shapes, 3);
   EXPECT_EQ(summary.lights, 3);
   EXPECT_EQ(summary.bounds, (Bounds{{0, 0, 0}, {1, 1, 4}}));
-  EXPECT_THAT(summary.warnings, ElementsAre("dropped 4 triangles with no area or a corner that is not a number",
+  EXPECT_EQ(summary.empty_triangles, 2);
+  EXPECT_THAT(summary.warnings, ElementsAre("dropped 2 triangles with a corner that is not a number",
                                             "dropped 1 shape with a scale or size of zero"));
+}
+
+TEST(Summary, CountsTrianglesThatTheirPlaceCrushes) {
+  Scene scene;
+  scene.add_node({.transform = Pose{.translate = Vec3(1e6f)}, .shape = Box{Vec3(1e-3f)}});
+  EXPECT_THAT(summarize(scene).warnings,
+              ElementsAre("dropped 12 triangles too small for floats at that size and place"));
 }
 
 TEST(Scene, RefusesInvalidEditsAndStaysAsItWas) {

@@ -22,7 +22,7 @@ const std::vector<Layer> layers{
     {"base/", {}},
     {"scene/", {"base/"}},
     {"render/kernel/", {"base/math/"}},
-    {"render/", {"base/", "scene/"}},
+    {"render/", {"base/", "scene/", "embedded/"}},
     {"cuda/", {"base/", "scene/", "render/"}},
     {"app/api/", {"base/", "scene/", "render/", "cuda/"}},
     {"app/", {"base/", "scene/", "render/", "cuda/", "embedded/"}},

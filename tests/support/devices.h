@@ -35,6 +35,12 @@ inline DVec3 mean_of(const Image& image, uint32_t left, uint32_t top, uint32_t r
 
 inline DVec3 mean_of(const Image& image) { return mean_of(image, 0, 0, image.width(), image.height()); }
 
+inline void expect_within(DVec3 actual, DVec3 expected, double fraction) {
+  for (int channel = 0; channel < 3; ++channel) {
+    EXPECT_NEAR(actual[channel], expected[channel], fraction * expected[channel]) << "in channel " << channel;
+  }
+}
+
 /// Its tests are skipped where the GPU cannot be used.
 class GpuTest : public testing::Test {
  protected:

@@ -9,7 +9,20 @@
 
 namespace twinray::test {
 
-inline Scene scene_from(std::string_view json) { return load_scene_json(json, "test.json").scene; }
+/// As if it were a file in tests/scenes.
+inline Scene scene_from(std::string_view json) {
+  return load_scene_json(json, source_folder() / "tests/scenes/test.json").scene;
+}
+
+/// With each "@" replaced by the next of the parts, which spares JSON the doubled braces of a format string.
+inline Scene scene_from(std::string_view json, std::initializer_list<std::string> parts) {
+  std::string text;
+  for (const std::string& part : parts) {
+    text.append(json.substr(0, json.find('@'))).append(part);
+    json.remove_prefix(json.find('@') + 1);
+  }
+  return scene_from(text.append(json));
+}
 
 /// From a path within the checkout.
 inline Scene scene_at(const std::filesystem::path& path) { return load_scene(source_folder() / path).scene; }

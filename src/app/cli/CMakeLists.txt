@@ -1,4 +1,3 @@
-include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 find_package(CLI11 REQUIRED)
 find_package(RapidJSON REQUIRED)
 

@@ -27,6 +27,9 @@ ExitStatus render_command(const RenderOptions& options) {
   DeviceChoice device(options.device);
   const OpenedScene opened = open_scene(options.scene);
   outputs.check_against(opened);
+  if (const uint64_t count = opened.summary.empty_triangles; count > 0) {
+    narrator.say(fmt::format("Dropped {} with no area", format_count(count, "triangle")));
+  }
 
   const Outcome outcome =
       run_render_job(opened.scene, device.settle(narrator), options, OnSignal::return_what_there_is);

@@ -69,7 +69,7 @@ Texels pack_texels(uint32_t width, uint32_t height, uint32_t channels, const Sam
   return texels;
 }
 
-std::string encode_png(const Image& image, const Display& display);
+std::string encode_png(const Image& image, const Display& display, const ImageMetadata& metadata = {});
 Texels decode_png(std::string_view bytes, SizeLimit limit);
 
 std::string encode_jpeg(const Image& image, const Display& display);

@@ -25,6 +25,7 @@ Imf::FrameBuffer color_slices(const Image& image, const Imath::Box2i& window) {
     slices.insert(color_channels[channel], Imf::Slice::Make(Imf::FLOAT, &image.at(0, 0)[channel], window, sizeof(Rgb),
                                                             sizeof(Rgb) * image.width()));
   }
+  if (!image.alpha().empty()) slices.insert("A", Imf::Slice::Make(Imf::FLOAT, image.alpha().data(), window));
   return slices;
 }
 
@@ -56,6 +57,7 @@ std::string encode_exr(const Image& image, const ImageMetadata& metadata) {
   Imf::Header header(static_cast<int>(image.width()), height);
   header.compression() = Imf::ZIP_COMPRESSION;
   for (const char* name : color_channels) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+  if (!image.alpha().empty()) header.channels().insert("A", Imf::Channel(Imf::FLOAT));
   for (const auto& [name, text] : metadata) header.insert(name, Imf::StringAttribute(text));
 
   Imf::StdOSStream stream;

@@ -6,8 +6,6 @@
 
 #include <array>
 #include <bit>
-#include <functional>
-#include <numeric>
 
 #include "base/error.h"
 
@@ -21,6 +19,7 @@ std::string image_hash(const Image& image) {
   XXH3_64bits_reset(&state);
   XXH3_64bits_update(&state, size.data(), sizeof size);
   XXH3_64bits_update(&state, image.pixels().data(), image.pixels().size_bytes());
+  XXH3_64bits_update(&state, image.alpha().data(), image.alpha().size_bytes());
   return fmt::format("{:016x}", XXH3_64bits_digest(&state));
 }
 
@@ -29,12 +28,15 @@ uint64_t count_differing_pixels(const Image& a, const Image& b) {
     throw InputError(
         fmt::format("the images differ in size: {}x{} and {}x{}", a.width(), a.height(), b.width(), b.height()));
   }
-  const auto differ = [](Rgb first, Rgb second) -> uint64_t {
-    using Bits = std::array<uint32_t, 3>;
-    return has_nan(first) || std::bit_cast<Bits>(first) != std::bit_cast<Bits>(second) ? 1 : 0;
+  const auto bits_at = [](const Image& image, size_t pixel) {
+    const float alpha = image.alpha().empty() ? 1 : image.alpha()[pixel];
+    return std::bit_cast<std::array<uint32_t, 4>>(Vec4(image.pixels()[pixel], alpha));
   };
-  return std::transform_reduce(a.pixels().begin(), a.pixels().end(), b.pixels().begin(), uint64_t{0}, std::plus(),
-                               differ);
+  uint64_t count = 0;
+  for (size_t pixel = 0; pixel < a.pixels().size(); ++pixel) {
+    if (has_nan(a.pixels()[pixel]) || bits_at(a, pixel) != bits_at(b, pixel)) ++count;
+  }
+  return count;
 }
 
 }  // namespace twinray

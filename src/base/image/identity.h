@@ -8,7 +8,8 @@
 
 namespace twinray {
 
-/// 16 hexadecimal digits: XXH3-64 of the width and height as 32-bit integers and then the floats, all little-endian.
+/// 16 hexadecimal digits: XXH3-64 of the width and height as 32-bit integers and then the floats, with any alpha last,
+/// all little-endian.
 std::string image_hash(const Image& image);
 
 /// A pixel that holds a NaN differs from every other. Throws InputError if the sizes differ.

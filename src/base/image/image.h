@@ -25,10 +25,20 @@ class Image {
   std::span<Rgb> pixels() { return pixels_; }
   std::span<const Rgb> pixels() const { return pixels_; }
 
+  /// How much of each pixel is covered; the radiance has been multiplied by it. Empty if the image is opaque.
+  std::span<const float> alpha() const { return alpha_; }
+
+  /// It starts at 1.
+  std::span<float> add_alpha() {
+    alpha_.assign(pixels_.size(), 1);
+    return alpha_;
+  }
+
  private:
   uint32_t width_ = 0;
   uint32_t height_ = 0;
   std::vector<Rgb> pixels_;
+  std::vector<float> alpha_;
 };
 
 }  // namespace twinray

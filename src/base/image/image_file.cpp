@@ -34,7 +34,7 @@ struct Format {
 constexpr uint32_t max_jpeg_side = 65535;
 
 constexpr std::array formats{
-    Format{".png", [](const Contents& of) { return codecs::encode_png(of.image, of.display); }},
+    Format{".png", [](const Contents& of) { return codecs::encode_png(of.image, of.display, of.metadata); }},
     Format{".jpg", [](const Contents& of) { return codecs::encode_jpeg(of.image, of.display); }, max_jpeg_side},
     Format{".jpeg", [](const Contents& of) { return codecs::encode_jpeg(of.image, of.display); }, max_jpeg_side},
     Format{".exr", [](const Contents& of) { return codecs::encode_exr(of.image, of.metadata); }},

@@ -15,7 +15,7 @@
 
 namespace twinray {
 
-/// Named text that is stored with the pixels. Only EXR keeps it.
+/// Named text that is stored with the pixels. EXR and PNG keep it.
 using ImageMetadata = std::map<std::string, std::string>;
 
 /// Throws InputError unless the path names a format that can hold an image of this size.

@@ -8,11 +8,14 @@
 #include <numbers>
 #include <type_traits>
 
-/// Marks a function that is compiled for both the host and the device.
+/// Both mark a function that is compiled for the host and the device. The second is for one that is large and has many
+/// callers, which share a single copy of it.
 #ifdef __CUDACC__
 #define TWINRAY_HD __host__ __device__ __forceinline__
+#define TWINRAY_HD_SHARED __host__ __device__ __noinline__ inline
 #else
 #define TWINRAY_HD inline
+#define TWINRAY_HD_SHARED [[gnu::noinline, gnu::flatten]] inline
 #endif
 
 namespace twinray {
@@ -74,6 +77,12 @@ TWINRAY_HD T clamp(T value, T low, T high) {
 template <Number T>
 TWINRAY_HD constexpr T square(T value) {
   return value * value;
+}
+
+/// Exactly `from` at 0, and wherever the two are equal.
+template <typename T>
+TWINRAY_HD T interpolate(T from, T to, float fraction) {
+  return from + (to - from) * fraction;
 }
 
 template <std::unsigned_integral T>

@@ -7,6 +7,7 @@
 #endif
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
 
 // glm gives the types and their operators. The functions here take the place of glm's: they say where products are
 // fused, and keep to the scalar functions that agree between devices.
@@ -15,6 +16,7 @@ namespace twinray {
 
 using Vec2 = glm::vec2;
 using Vec3 = glm::vec3;
+using Vec4 = glm::vec4;
 using DVec3 = glm::dvec3;
 using UVec3 = glm::uvec3;
 
@@ -44,6 +46,23 @@ TWINRAY_HD Vec3 max(Vec3 a, Vec3 b) { return {max(a.x, b.x), max(a.y, b.y), max(
 TWINRAY_HD float min_component(Vec3 v) { return min(v.x, min(v.y, v.z)); }
 TWINRAY_HD float max_component(Vec3 v) { return max(v.x, max(v.y, v.z)); }
 TWINRAY_HD float sum(Vec3 v) { return v.x + v.y + v.z; }
+TWINRAY_HD float mean(Vec3 v) { return sum(v) * (1.0f / 3); }
+TWINRAY_HD Vec3 sqrt(Vec3 v) { return {sqrt(v.x), sqrt(v.y), sqrt(v.z)}; }
+TWINRAY_HD Vec3 clamp_to_unit(Vec3 v) { return min(max(v, Vec3(0)), Vec3(1)); }
+
+/// The part of `v` that is at right angles to a unit vector.
+TWINRAY_HD Vec3 across(Vec3 v, Vec3 unit) { return multiply_add(unit, -dot(v, unit), v); }
+
+/// For a vector that may have no direction.
+TWINRAY_HD Vec3 normalize_or(Vec3 v, Vec3 fallback) {
+  const float size = length(v);
+  return size > 0x1p-60f && size < infinity ? v * (1 / size) : fallback;
+}
+
+/// Exact for a grey.
+TWINRAY_HD float luminance(Rgb color) {
+  return color.g + 0.2126f * (color.r - color.g) + 0.0722f * (color.b - color.g);
+}
 
 TWINRAY_HD bool is_zero(Vec3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
 TWINRAY_HD bool is_finite(Vec3 v) { return is_finite(v.x) && is_finite(v.y) && is_finite(v.z); }
@@ -57,6 +76,8 @@ struct Matrix3 {
   TWINRAY_HD Vec3 transposed_times(Vec3 v) const { return multiply_add(x, v.x, multiply_add(y, v.y, z * v.z)); }
   TWINRAY_HD Matrix3 magnitudes() const { return {abs(x), abs(y), abs(z)}; }
   TWINRAY_HD float determinant() const { return dot(x, cross(y, z)); }
+
+  bool operator==(const Matrix3&) const = default;
 };
 
 }  // namespace twinray

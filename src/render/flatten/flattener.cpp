@@ -1,28 +1,19 @@
 #include "render/flatten/flattener.h"
 
+#include "render/flatten/camera.h"
 #include "render/flatten/lights.h"
-#include "render/flatten/materials.h"
 
 namespace twinray {
 namespace {
 
-kernel::PixelFilter flatten_filter(Filter filter) {
-  switch (filter) {
-    case Filter::tent: return kernel::PixelFilter::tent;
-    case Filter::gaussian: return kernel::PixelFilter::gaussian;
-    case Filter::box: break;
-  }
-  return kernel::PixelFilter::box;
+kernel::Strategy flatten_strategy(Strategy strategy) {
+  if (strategy == Strategy::both) return kernel::Strategy::both;
+  return strategy == Strategy::lights ? kernel::Strategy::lights : kernel::Strategy::materials;
 }
 
-kernel::Camera flatten_camera(const View& view, const RenderSettings& settings) {
-  return {.position = view.position,
-          .forward = view.forward,
-          .pixel_right = view.right * (2.0 / settings.width),
-          .pixel_down = view.up * (-2.0 / settings.height),
-          .width = settings.width,
-          .height = settings.height,
-          .filter = flatten_filter(settings.filter)};
+/// A mix may emit through its parts.
+bool may_emit(const Material& material) {
+  return !material.emission.is_always(Rgb(0)) || std::holds_alternative<Mix>(material.scatterer);
 }
 
 }  // namespace
@@ -32,46 +23,81 @@ bool Flattener::update(const Scene& scene) {
   const Revision revision_before = flat_.revision();
   const kernel::SceneConstants constants_before = flat_.constants;
 
-  const bool emission_changed = update_materials(scene);
-  const bool nodes_changed = std::exchange(nodes_seen_, scene.nodes_revision()) != scene.nodes_revision();
-  if (nodes_changed || emission_changed) {
+  Stale stale = update_appearance(scene);
+  if (std::exchange(light_choice_, scene.settings.light_choice) != scene.settings.light_choice) stale.lights = true;
+  if (std::exchange(nodes_seen_, scene.nodes_revision()) != scene.nodes_revision()) stale.geometry = true;
+  if (stale.geometry || stale.lights) {
     const Placements placements = place(scene);
-    if (nodes_changed) {
-      geometry_.update(placements.shapes);
+    if (stale.geometry) {
+      geometry_.update(placements.shapes, material_needs_.tangents);
       bounds_.reset();
     }
-    flatten_lights(placements, geometry_.object_indices(), flat_);
+    detail_of_lights_ = flatten_lights(placements, geometry_.object_indices(), environment_, light_choice_, flat_);
   }
   update_constants(scene);
   return flat_.revision() != revision_before || flat_.constants != constants_before;
 }
 
-bool Flattener::update_materials(const Scene& scene) {
-  if (std::exchange(materials_seen_, scene.materials_revision()) == scene.materials_revision()) return false;
-  const std::vector<kernel::Material> materials = flatten_materials(scene);
-  const auto emission = &kernel::Material::emission;
-  const auto old = flat_.arrays.materials.span();
-  const bool emission_changed =
-      !std::ranges::equal(materials, std::span(old.data(), old.size()), {}, emission, emission);
-  flat_.arrays.materials.assign(materials);
-  return emission_changed;
+Flattener::Stale Flattener::update_appearance(const Scene& scene) {
+  const Environment& environment = scene.environment;
+  const bool has_another_image = environment_.update(environment);
+  Stale stale{.lights =
+                  has_another_image || ((environment.image || environment.sky) && environment != environment_seen_)};
+
+  if (materials_seen_ != scene.materials_revision() || has_another_image ||
+      environment.medium != environment_seen_.medium) {
+    const std::vector<bool> tangents_before = std::move(material_needs_.tangents);
+    material_needs_ = flatten_materials(scene, textures_, flat_.arrays);
+    environment_.add_texture(textures_);
+    textures_.commit();
+    stale.geometry = material_needs_.tangents != tangents_before;
+    stale.lights = stale.lights || have_emitters_changed(scene);
+    materials_seen_ = scene.materials_revision();
+    materials_.assign(scene.materials().begin(), scene.materials().end());
+  }
+  environment_.flatten(flat_);
+  environment_seen_ = environment;
+  return stale;
+}
+
+bool Flattener::have_emitters_changed(const Scene& scene) const {
+  return !std::ranges::equal(scene.materials(), materials_, [](const Material& now, const Material& before) {
+    return (!may_emit(now) && !may_emit(before)) || now == before;
+  });
 }
 
 void Flattener::update_constants(const Scene& scene) {
   const RenderSettings& settings = scene.settings;
   const double aspect = static_cast<double>(settings.width) / settings.height;
-  Camera camera = scene.camera;
-  if (camera.is_automatic()) {
-    if (!bounds_) bounds_ = bounds_of(place(scene));
-    camera = framed(camera, *bounds_, aspect);
-  }
-
   kernel::SceneConstants& constants = flat_.constants;
-  constants.camera = flatten_camera(view_of(camera, aspect), settings);
-  constants.environment = scene.environment.color * scene.environment.strength;
+  constants.camera = flatten_camera(
+      scene.camera.is_automatic() ? framed(scene.camera, bounds_of_shapes(scene), aspect) : scene.camera, settings);
   constants.seed = settings.seed;
   constants.max_bounces = settings.max_bounces;
   constants.roulette_after = settings.roulette_after;
+  constants.firefly_clamp = settings.firefly_clamp > 0 ? settings.firefly_clamp : infinity;
+  constants.strategy = flatten_strategy(settings.strategy);
+  constants.has_transparent_background = settings.transparent;
+  constants.has_cut_outs = material_needs_.cut_outs;
+  constants.has_unseen_surfaces = material_needs_.unseen_surfaces;
+
+  const bool has_rich_settings =
+      settings.transparent || settings.firefly_clamp > 0 || settings.strategy != Strategy::both;
+  constants.detail = std::max(
+      {material_needs_.detail, detail_of_lights_, has_rich_settings ? kernel::Detail::rich : kernel::Detail::plain});
+  constants.around_camera =
+      constants.detail == kernel::Detail::media ? find_interior(flat_.view()) : kernel::Interior{};
+
+  constants.atmosphere = {0, 0, 0, max(scene.environment.medium_radius, 1e-9f)};
+  if (scene.environment.medium && scene.environment.medium_radius == 0 && !bounds_of_shapes(scene).is_empty()) {
+    const Bounds& bounds = bounds_of_shapes(scene);
+    constants.atmosphere = {bounds.center(), length(bounds.size()) / 2};
+  }
+}
+
+const Bounds& Flattener::bounds_of_shapes(const Scene& scene) {
+  if (!bounds_) bounds_ = bounds_of(place(scene));
+  return *bounds_;
 }
 
 }  // namespace twinray

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "render/flatten/environment.h"
 #include "render/flatten/geometry.h"
+#include "render/flatten/materials.h"
 
 namespace twinray {
 
@@ -18,15 +20,30 @@ class Flattener {
   const FlatScene& flat() const { return flat_; }
 
  private:
-  /// Returns whether any emission changed.
-  bool update_materials(const Scene& scene);
+  /// What is left to do after the materials and the environment.
+  struct Stale {
+    bool geometry = false;
+    bool lights = false;
+  };
+
+  Stale update_appearance(const Scene& scene);
+  bool have_emitters_changed(const Scene& scene) const;
   void update_constants(const Scene& scene);
+  const Bounds& bounds_of_shapes(const Scene& scene);
 
   FlatScene flat_;
   GeometryFlattener geometry_{flat_};
+  TextureStore textures_{flat_.arrays};
+  EnvironmentFlattener environment_;
+  MaterialNeeds material_needs_;
+  kernel::Detail detail_of_lights_ = kernel::Detail::plain;
+  std::optional<Bounds> bounds_;  ///< Found only if something needs them.
+
   Revision nodes_seen_ = 0;
   Revision materials_seen_ = 0;
-  std::optional<Bounds> bounds_;  ///< Found only if an automatic camera needs them.
+  std::vector<Material> materials_;
+  Environment environment_seen_;
+  LightChoice light_choice_{};
 };
 
 }  // namespace twinray

@@ -8,24 +8,6 @@ namespace {
 /// Entering an instance costs a change of space, so each gets a box of its own.
 constexpr TreeCosts instance_costs{.primitive = 1, .primitives_per_slot = 1};
 
-/// For each shape, whether it has triangles that nothing else places. Hidden shapes count, so that showing or hiding
-/// one never moves another to a different space.
-std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes) {
-  // All quads share one mesh, as do all boxes, but each node's is a shape of its own.
-  const auto identity = [](const PlacedShape& shape) {
-    const bool is_analytic = shape.mesh == &unit_quad() || shape.mesh == &unit_box();
-    return is_analytic ? OwnTrees::Key{.node = shape.node} : OwnTrees::Key{.mesh = shape.mesh->get()};
-  };
-  std::unordered_map<OwnTrees::Key, uint32_t, OwnTrees::Key::Hash> uses;
-  for (const PlacedShape& shape : shapes) {
-    if (shape.mesh != nullptr) ++uses[identity(shape)];
-  }
-  std::vector<bool> is_sole;
-  is_sole.reserve(shapes.size());
-  for (const PlacedShape& shape : shapes) is_sole.push_back(shape.mesh != nullptr && uses[identity(shape)] == 1);
-  return is_sole;
-}
-
 Matrix3 rows_of(const glm::dmat3& matrix) {
   const glm::dmat3 rows = glm::transpose(matrix);
   return {rows[0], rows[1], rows[2]};
@@ -47,18 +29,30 @@ kernel::Instance world_space_instance(uint32_t root, uint32_t object) {
           .origin = Vec3(0)};
 }
 
-/// Padded for the rounding of the transform, which rays undergo and the box does not.
+/// Truly, and not just once it is rounded to floats.
+bool is_flat_along(const PlacedShape& shape, int axis) {
+  const Vec3 own_size = shape.mesh != nullptr ? (*shape.mesh)->bounds().size() : Vec3(1, shape.is_disk ? 0 : 1, 1);
+  return glm::transpose(shape.world_from_shape.linear)[axis] * DVec3(own_size) == DVec3(0);
+}
+
+/// Padded for the rounding of the transform, which rays undergo and the box does not. But a flat box stays flat, so
+/// that the shape ties with others in its plane.
 Bounds instance_bounds(const PlacedShape& shape) {
   const Bounds bounds = shape.bounds();
-  return bounds.is_empty() ? bounds : bounds.padded(0x1p-20f * max_component(bounds.size()));
+  if (bounds.is_empty()) return bounds;
+  Bounds padded = bounds.padded(0x1p-20f * max_component(bounds.size()));
+  for (int axis = 0; axis < 3; ++axis) {
+    if (is_flat_along(shape, axis)) padded.lower[axis] = padded.upper[axis] = bounds.lower[axis];
+  }
+  return padded;
 }
 
 }  // namespace
 
-void GeometryFlattener::update(std::span<const PlacedShape> shapes) {
+void GeometryFlattener::update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents) {
   trees_.remove(std::exchange(top_tree_, {}));
   const std::vector<Route> routes = update_trees(shapes);
-  attributes_.update(shapes);
+  attributes_.update(shapes, needs_tangents);
   update_objects(shapes, routes);
   update_instances(shapes, routes);
   flat_->constants.shared_root = shared_tree_.root();
@@ -85,7 +79,7 @@ std::vector<GeometryFlattener::Route> GeometryFlattener::update_trees(std::span<
     if (!shape.is_drawn()) continue;
 
     if (shape.mesh == nullptr) {
-      routes[index] = Route::sphere;
+      routes[index] = Route::round;
     } else if (member && shared_tree_.draws(*member)) {
       routes[index] = Route::shared_tree;
     } else if (in_world[index]) {
@@ -113,7 +107,11 @@ void GeometryFlattener::update_objects(std::span<const PlacedShape> shapes, std:
     if (routes[index] == Route::shared_tree || routes[index] == Route::own_world_tree) {
       object.flags |= kernel::Object::in_world_space;
     }
-    if (shape.mesh != nullptr) attributes_.describe(**shape.mesh, object);
+    if (shape.mesh != nullptr) {
+      attributes_.describe(**shape.mesh, object);
+    } else {
+      object.flags |= shape.is_disk ? kernel::Object::disk : kernel::Object::sphere;
+    }
   });
   flat_->arrays.objects.assign(objects);
 }
@@ -137,8 +135,9 @@ void GeometryFlattener::update_instances(std::span<const PlacedShape> shapes, st
     const uint32_t object = object_indices_[index];
     if (routes[index] == Route::own_world_tree) return world_space_instance(world_tree(shape).root(), object);
     const kernel::ObjectSpace& space = flat_->arrays.objects[object].space;
+    const uint32_t round = shape.is_disk ? kernel::Instance::unit_disk : kernel::Instance::unit_sphere;
     return kernel::Instance{.bounds = boxes[index],
-                            .root = shape.mesh != nullptr ? own_trees_.at({shape.mesh->get()}).root() : kernel::none,
+                            .root = shape.mesh != nullptr ? own_trees_.at({shape.mesh->get()}).root() : round,
                             .object = object,
                             .local_from_world = space.inverse,
                             .origin = space.origin};

@@ -14,14 +14,15 @@ class GeometryFlattener {
  public:
   explicit GeometryFlattener(FlatScene& flat) : flat_(&flat), trees_(flat.arrays), attributes_(flat.arrays) {}
 
-  void update(std::span<const PlacedShape> shapes);
+  /// `needs_tangents` is by the index of a flat material.
+  void update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents);
 
   /// For each of the shapes, the index of its object.
   std::span<const uint32_t> object_indices() const { return object_indices_; }
 
  private:
   /// How a shape reaches rays.
-  enum class Route : uint8_t { not_drawn, shared_tree, own_world_tree, instanced_tree, sphere };
+  enum class Route : uint8_t { not_drawn, shared_tree, own_world_tree, instanced_tree, round };
 
   std::vector<Route> update_trees(std::span<const PlacedShape> shapes);
   void update_objects(std::span<const PlacedShape> shapes, std::span<const Route> routes);

@@ -1,37 +1,129 @@
 #include "render/flatten/materials.h"
 
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "render/flatten/scatterers.h"
+#include "render/tables/albedo_table.h"
+
 namespace twinray {
 namespace {
 
-using Kind = kernel::Material::Kind;
+using Flat = kernel::Material;
+using kernel::Detail;
 
-void convert(const Diffuse& diffuse, kernel::Material& flat) {
-  flat.kind = Kind::diffuse;
-  flat.diffuse = {.albedo = diffuse.color};
+kernel::Medium flatten_medium(const std::optional<Medium>& medium) {
+  return medium ? kernel::Medium{medium->absorption, medium->scattering, medium->anisotropy} : kernel::Medium{};
 }
 
-void convert(const Conductor& conductor, kernel::Material& flat) {
-  flat.kind = Kind::mirror;
-  flat.mirror = {.head_on_reflectance = conductor.color};
+/// All that every kind of scatterer has in common.
+void flatten_surface(const Material& material, const Slots& slots, Flat& flat) {
+  flat.emission = slots(material.emission);
+  flat.opacity = slots(material.opacity, TextureStore::Use::opacity);
+  flat.opacity_cutoff = material.opacity_cutoff;
+  flat.normal_map = {slots.vectors(material.normal_map), material.normal_strength};
+  flat.bump = slots(material.bump);
+
+  const auto set = [&](Flat::Flag flag, bool is_set) { flat.flags = is_set ? flat.flags | flag : flat.flags & ~flag; };
+  set(Flat::emitting, !is_zero(flat.emission.value));
+  set(Flat::emitting_both_sides, material.emits_both_sides);
+  set(Flat::one_sided, material.one_sided);
+  set(Flat::cut_out, !material.opacity.is_always(1));
+  set(Flat::in_relief, flat.normal_map.texture != kernel::none || flat.bump.texture != kernel::none);
+  set(Flat::clear, flat.is(Flat::clear) && !flat.is(Flat::emitting) && !material.one_sided);
 }
 
-void convert(const Dielectric& dielectric, kernel::Material& flat) {
-  flat.kind = Kind::glass;
-  flat.glass = {.tint = dielectric.color, .ior = dielectric.ior};
-}
+class MaterialFlattener {
+ public:
+  MaterialFlattener(const Scene& scene, TextureStore& textures) : scene_(scene), textures_(textures) {
+    volumes.push_back({.medium = flatten_medium(scene.environment.medium), .ior = 1});
+    if (!volumes.front().medium.is_vacuum()) needs.detail = Detail::media;
+    add(default_material_);
+    for (const Material& material : scene.materials()) add(material);
+    for (uint32_t index = 0; index < materials.size(); ++index) complete(index);
+  }
+
+  std::vector<Flat> materials;
+  std::vector<kernel::Volume> volumes;
+  MaterialNeeds needs;
+
+ private:
+  void add(const Material& material) {
+    const uint32_t textures_before = textures_.size();
+    Flat& flat = materials.emplace_back(Flat{});
+    const ScattererTraits traits = flatten_scatterer(material.scatterer, Slots(textures_), flat);
+    flatten_surface(material, Slots(textures_), flat);
+    solid_iors_.push_back(traits.solid_ior);
+
+    const bool is_plain = traits.is_plain && textures_.size() == textures_before && !flat.is(Flat::cut_out) &&
+                          !flat.is(Flat::emitting_both_sides);
+    if (!is_plain) needs.detail = std::max(needs.detail, Detail::rich);
+    needs.cut_outs = needs.cut_outs || flat.is(Flat::cut_out);
+  }
+
+  /// Whether test(index) holds for a material or for one that it mixes.
+  bool any_part(uint32_t index, const auto& test) const {
+    const Flat& flat = materials[index];
+    return test(index) ||
+           (flat.kind == Flat::Kind::mix && (any_part(flat.mix.first, test) || any_part(flat.mix.second, test)));
+  }
+
+  /// What depends on the parts of a mix too.
+  void complete(uint32_t index) {
+    const auto any_is = [&](Flat::Flag flag) {
+      return any_part(index, [&](uint32_t part) { return materials[part].is(flag); });
+    };
+    Flat& flat = materials[index];
+    if (any_is(Flat::emitting)) flat.flags |= Flat::emitting;
+    needs.tangents.push_back(any_is(Flat::anisotropic) ||
+                             any_part(index, [&](uint32_t part) { return has_normal_map(part); }));
+
+    std::optional<float> ior;
+    any_part(index, [&](uint32_t part) { return (ior = solid_iors_[part]).has_value(); });
+    if (ior) add_volume(scene_.materials()[index - 1], *ior, flat);
+
+    using enum kernel::Precedence;
+    if (flat.is(Flat::emitting)) {
+      flat.precedence = emitter;
+    } else if (any_is(Flat::transmitting)) {
+      flat.precedence = flat.is(Flat::clear) && ior == 1 ? clear : transmitting;
+    } else {
+      flat.precedence = flat.is(Flat::cut_out) ? cut_out : opaque;
+    }
+  }
+
+  bool has_normal_map(uint32_t index) const {
+    const Flat& flat = materials[index];
+    return flat.normal_map.texture != kernel::none ||
+           (flat.kind == Flat::Kind::principled && flat.principled.clearcoat_normal_map.texture != kernel::none);
+  }
+
+  void add_volume(const Material& material, float ior, Flat& flat) {
+    flat.volume = static_cast<uint32_t>(volumes.size());
+    volumes.push_back({flatten_medium(material.medium), ior, material.priority});
+    const bool may_be_unseen = material.priority > 0 || (flat.is(Flat::clear) && ior == 1);
+    needs.unseen_surfaces = needs.unseen_surfaces || may_be_unseen;
+    if (may_be_unseen || !volumes.back().medium.is_vacuum()) needs.detail = Detail::media;
+  }
+
+  const Scene& scene_;
+  TextureStore& textures_;
+  Material default_material_;
+  std::vector<std::optional<float>> solid_iors_;
+};
 
 }  // namespace
 
-kernel::Material flatten_material(const Material& material) {
-  kernel::Material flat{.emission = material.emission};
-  std::visit([&](const auto& scatterer) { convert(scatterer, flat); }, material.scatterer);
-  return flat;
-}
-
-std::vector<kernel::Material> flatten_materials(const Scene& scene) {
-  std::vector flat{flatten_material({})};
-  for (const Material& material : scene.materials()) flat.push_back(flatten_material(material));
-  return flat;
+MaterialNeeds flatten_materials(const Scene& scene, TextureStore& textures, FlatArrays& arrays) {
+  const MaterialFlattener flat(scene, textures);
+  if (flat.needs.detail == Detail::media && flat.volumes.size() > limits::solids + 1) {
+    throw InputError(fmt::format("a scene with media or priorities has a limit of {} materials that enclose a solid",
+                                 limits::solids));
+  }
+  arrays.materials.assign(flat.materials);
+  arrays.volumes.assign(flat.volumes);
+  if (flat.needs.detail != Detail::plain && arrays.albedos.size() == 0) arrays.albedos.assign(albedo_table());
+  return flat.needs;
 }
 
 }  // namespace twinray

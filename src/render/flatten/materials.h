@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "render/kernel/materials/material.h"
+#include "render/flatten/texture_store.h"
 #include "scene/scene.h"
 
 namespace twinray {
@@ -12,8 +12,15 @@ inline uint32_t material_index(std::optional<MaterialId> material) {
   return material ? static_cast<uint32_t>(*material) + 1 : 0;
 }
 
-kernel::Material flatten_material(const Material& material);
+/// What a scene's materials ask of the rest.
+struct MaterialNeeds {
+  kernel::Detail detail = kernel::Detail::plain;
+  bool cut_outs = false;
+  bool unseen_surfaces = false;
+  std::vector<bool> tangents;  ///< By index in the table.
+};
 
-std::vector<kernel::Material> flatten_materials(const Scene& scene);
+/// Sets the materials, the volumes and the albedo table, and adds the textures. Throws InputError past a limit.
+MaterialNeeds flatten_materials(const Scene& scene, TextureStore& textures, FlatArrays& arrays);
 
 }  // namespace twinray

@@ -1,13 +1,17 @@
 #include "render/flatten/tree_store.h"
 
+#include "render/flatten/seams.h"
+
 namespace twinray {
 
-TriangleTree::TriangleTree(std::vector<TreePart> parts) : parts_(std::move(parts)), part_starts_{0} {
+TriangleTree::TriangleTree(std::vector<TreePart> parts)
+    : parts_(std::move(parts)), seams_(parts_.size()), part_starts_{0} {
   for (const TreePart& part : parts_) part_starts_.push_back(part_starts_.back() + part.mesh->triangle_count());
 
   std::vector<Bounds> boxes(part_starts_.back());
   tbb::parallel_for(size_t{0}, parts_.size(), [&](size_t index) {
     const TreePart& part = parts_[index];
+    seams_[index] = find_seams(*part.mesh);
     tbb::parallel_for(tbb::blocked_range(0U, part.mesh->triangle_count(), 1024), [&](const auto& range) {
       for (uint32_t primitive = range.begin(); primitive < range.end(); ++primitive) {
         if (const auto triangle = part.triangle(primitive)) {
@@ -23,7 +27,8 @@ kernel::LeafTriangle TriangleTree::leaf(uint32_t index) const {
   const uint32_t number = tree_.primitives[index];
   const auto part = static_cast<uint32_t>(std::ranges::upper_bound(part_starts_, number) - part_starts_.begin() - 1);
   const uint32_t primitive = number - part_starts_[part];
-  return kernel::LeafTriangle::from(parts_[part].triangle(primitive).value(), part, primitive);
+  return kernel::LeafTriangle::from(parts_[part].triangle(primitive).value(), part, primitive,
+                                    seams_[part].empty() ? 0 : seams_[part][primitive]);
 }
 
 StoredTree TreeStore::add(const TriangleTree& tree) {

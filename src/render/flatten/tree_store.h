@@ -39,6 +39,7 @@ class TriangleTree {
 
  private:
   std::vector<TreePart> parts_;
+  std::vector<std::vector<uint8_t>> seams_;
   std::vector<uint32_t> part_starts_;  ///< With the triangles of all parts numbered one after another.
   WideTree tree_;
 };

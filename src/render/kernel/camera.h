@@ -20,23 +20,37 @@ TWINRAY_HD Vec2 sample_filter(PixelFilter filter, Vec2 random) {
   return on_circle(sigma * safe_sqrt(-2 * portable::log(fma(-mass_within_four_sigma, random.x, 1.0f))), random.y);
 }
 
-/// A pinhole and the image behind it.
+/// A lens and the image behind it.
 struct Camera {
   Vec3 position;
   Vec3 forward;
-  Vec3 pixel_right, pixel_down;  ///< One pixel's step, at unit distance.
+  Vec3 pixel_right, pixel_down;  ///< One pixel's step: at unit distance, or in the world if it is orthographic.
+  Vec3 lens_right, lens_down;    ///< Radii of the lens. Zero for a pinhole.
+  float focus_distance;
   uint32_t width, height;
   PixelFilter filter;
+  bool is_orthographic;
 
   TWINRAY_HD uint32_t pixel_count() const { return width * height; }
+  TWINRAY_HD bool has_lens() const { return !is_zero(lens_right); }
 
-  /// Through a point that is `offset` pixels from the centre of a pixel. The direction is a unit vector.
+  /// Through the centre of the lens and a point that is `offset` pixels from the centre of a pixel. The direction is a
+  /// unit vector.
   TWINRAY_HD Ray ray_through(uint32_t pixel, Vec2 offset) const {
     const uint32_t row = pixel / width;
     const uint32_t column = pixel - row * width;
     const Vec2 from_center = Vec2(column, row) - Vec2(width - 1, height - 1) * 0.5f + offset;
-    return {position,
-            normalize(multiply_add(pixel_right, from_center.x, multiply_add(pixel_down, from_center.y, forward)))};
+    const auto shifted = [&](Vec3 center) {
+      return multiply_add(pixel_right, from_center.x, multiply_add(pixel_down, from_center.y, center));
+    };
+    return is_orthographic ? Ray{shifted(position), forward} : Ray{position, normalize(shifted(forward))};
+  }
+
+  /// The ray from another point of the lens, given within the unit disk, that meets this one where it is in focus.
+  TWINRAY_HD Ray defocused(const Ray& central, Vec2 on_lens) const {
+    const Vec3 shift = multiply_add(lens_right, on_lens.x, lens_down * on_lens.y);
+    const float to_focus = focus_distance / dot(central.direction, forward);
+    return {central.origin + shift, normalize_or(multiply_add(central.direction, to_focus, -shift), forward)};
   }
 
   bool operator==(const Camera&) const = default;

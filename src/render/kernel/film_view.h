@@ -39,19 +39,28 @@ struct Tally {
   bool operator==(const Tally&) const = default;
 };
 
+/// What one path brings to the film.
+struct alignas(16) SampleResult {
+  Rgb radiance{0};
+  uint32_t is_background = 0;  ///< 1 if the camera saw a transparent background.
+};
+
 /// Exact sums of samples: one plane for each channel, and a count for each pixel.
 struct FilmView {
   static constexpr uint32_t channels = 3;
 
   Span<FixedSum> sums;
   Span<uint32_t> counts;
+  Span<uint32_t> background_counts;
 
-  /// Adds radiance_of(sample) for the samples from `begin` to before `end`. Any number of threads may do so at once.
-  template <typename Radiance>
-  TWINRAY_HD void add_samples(uint32_t pixel, uint32_t begin, uint32_t end, Tally& tally, Radiance radiance_of) const {
+  /// Adds result_of(sample) for the samples from `begin` to before `end`. Any number of threads may do so at once.
+  template <typename Result>
+  TWINRAY_HD void add_samples(uint32_t pixel, uint32_t begin, uint32_t end, Tally& tally, Result result_of) const {
     FixedSum run[channels];
+    uint32_t background_count = 0;
     for (uint32_t sample = begin; sample < end; ++sample) {
-      Rgb radiance = radiance_of(sample);
+      auto [radiance, is_background] = result_of(sample);
+      background_count += is_background;
       if (has_nan(radiance)) {
         tally.not_a_number.add_atomically(pixel, sample);
         continue;
@@ -66,12 +75,18 @@ struct FilmView {
     }
     for (uint32_t channel = 0; channel < channels; ++channel) sum(channel, pixel).add_atomically(run[channel]);
     atomic_add(counts[pixel], end - begin);
+    if (background_count > 0) atomic_add(background_counts[pixel], background_count);
   }
 
   /// Black if the pixel has no samples.
   TWINRAY_HD Rgb mean(uint32_t pixel) const {
     const double count = max(counts[pixel], 1U);
     return {sum(0, pixel).value() / count, sum(1, pixel).value() / count, sum(2, pixel).value() / count};
+  }
+
+  /// The fraction of the samples that saw no background.
+  TWINRAY_HD float alpha(uint32_t pixel) const {
+    return static_cast<float>(static_cast<double>(counts[pixel] - background_counts[pixel]) / max(counts[pixel], 1U));
   }
 
   TWINRAY_HD FixedSum& sum(uint32_t channel, uint32_t pixel) const { return sums[channel * counts.size() + pixel]; }

@@ -5,8 +5,11 @@
 #include "render/kernel/geometry/leaf_triangle.h"
 #include "render/kernel/geometry/object.h"
 #include "render/kernel/geometry/wide_node.h"
+#include "render/kernel/lights/environment.h"
 #include "render/kernel/lights/light.h"
+#include "render/kernel/lights/light_tree.h"
 #include "render/kernel/materials/material.h"
+#include "render/kernel/media/interior.h"
 
 namespace twinray::kernel {
 
@@ -17,12 +20,25 @@ struct SceneArrays {
   Array<LeafTriangle> triangles;  ///< Of every tree, in leaf order.
   Array<Instance> instances;      ///< In the leaf order of the top tree.
   Array<Object> objects;
-  Array<UVec3> faces;  ///< Of meshes with normals or UVs, in their own order.
+  Array<UVec3> faces;  ///< Of meshes with attributes, in their own order.
   Array<Vertex> vertices;
+  Array<Paint> paints;
+  Array<Vec4>
+      tangents;  ///< For each corner of each face. The last component is 1 if up is cross(normal, right), else -1.
+
   Array<Material> materials;
-  Array<Light> lights;           ///< Suns come first. An emitting mesh has one for each triangle.
-  Array<uint32_t> light_starts;  ///< For each light, the first of the 2^32 choices that picks it.
+  Array<Volume> volumes;
+  Array<Texture> textures;
+  Array<uint32_t> texels;
+  Array<float> linear_bytes;  ///< See Picture::at().
+  Array<Vec2> albedos;
+
+  Array<Light> lights;           ///< Suns, an environment's image, and the rest. A mesh has one for each triangle.
+  Array<uint32_t> light_starts;  ///< For each light outside the tree, the first of the 2^32 choices that picks it.
   Array<uint32_t> first_lights;  ///< For each object that emits.
+  Array<LightNode> light_nodes;
+  Array<uint32_t> light_leaves;  ///< The lights of the tree, in its order.
+  Array<float> environment_odds;
 };
 
 /// Calls visit(name, array...) for each array, with that array from every one of `sets`. This is the only list of them.
@@ -34,22 +50,50 @@ void for_each_array(Visit visit, Sets&... sets) {
   visit("objects", sets.objects...);
   visit("faces", sets.faces...);
   visit("vertices", sets.vertices...);
+  visit("paints", sets.paints...);
+  visit("tangents", sets.tangents...);
   visit("materials", sets.materials...);
+  visit("volumes", sets.volumes...);
+  visit("textures", sets.textures...);
+  visit("texels", sets.texels...);
+  visit("linear_bytes", sets.linear_bytes...);
+  visit("albedos", sets.albedos...);
   visit("lights", sets.lights...);
   visit("light_starts", sets.light_starts...);
   visit("first_lights", sets.first_lights...);
+  visit("light_nodes", sets.light_nodes...);
+  visit("light_leaves", sets.light_leaves...);
+  visit("environment_odds", sets.environment_odds...);
 }
+
+/// How much of the tracer a scene needs. Shading is compiled for each level, and a higher one gives the same bits.
+enum class Detail : uint8_t {
+  plain,  ///< Matte, mirror and glass, under a few simple lights.
+  rich,   ///< Everything on surfaces.
+  media,  ///< And what fills space: media, and solids within solids.
+};
+
+/// How light that both strategies can find is shared between them.
+enum class Strategy : uint8_t { both, lights, materials };
 
 /// What is small enough to travel with every launch, and so is never uploaded.
 struct SceneConstants {
   Camera camera{};
-  Rgb environment{0};
+  Interior around_camera{};
+  Environment environment{};
+  Vec4 atmosphere{0};  ///< The centre and the radius of the ball that the first volume's medium fills.
+  float firefly_clamp = infinity;
   uint32_t seed = 0;
   uint32_t max_bounces = 0;
   uint32_t roulette_after = 0;
   uint32_t sun_count = 0;
   uint32_t shared_root = 0;  ///< Of the tree of world-space triangles.
   uint32_t top_root = 0;     ///< Of the tree of instances.
+  Detail detail = Detail::plain;
+  Strategy strategy = Strategy::both;
+  bool has_cut_outs = false;
+  bool has_unseen_surfaces = false;  ///< Shadow rays may pass some: they are invisible, or hidden by a priority.
+  bool has_transparent_background = false;
 
   bool operator==(const SceneConstants&) const = default;
 };
@@ -62,7 +106,18 @@ struct SceneView : SceneArrays<ReadOnly>, SceneConstants {
   TWINRAY_HD uint32_t object_of(const Hit& hit) const {
     return hit.instance == none ? triangles[hit.triangle].object() : instances[hit.instance].object;
   }
+
+  TWINRAY_HD uint32_t primitive_of(const Hit& hit) const {
+    return hit.triangle == none ? 0 : triangles[hit.triangle].primitive();
+  }
 };
+
+/// Returns use(std::integral_constant<Detail, detail>).
+auto with_detail(Detail detail, auto use) {
+  if (detail == Detail::plain) return use(std::integral_constant<Detail, Detail::plain>());
+  if (detail == Detail::rich) return use(std::integral_constant<Detail, Detail::rich>());
+  return use(std::integral_constant<Detail, Detail::media>());
+}
 
 /// A view of arrays that have a `span()`.
 template <template <typename> typename Array>

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/read_file.h"
 #include "scene/io/formats.h"
 #include "scene/io/wording.h"
 #include "scene/placement.h"
@@ -24,7 +25,11 @@ Importer::Level::Level(Importer& importer, const Place& place) : depth_(importer
 
 LoadedScene Importer::load(const std::filesystem::path& path) && {
   FileContents contents = read(path);
-  if (mesh_format_of(path)) contents.environment.color = Rgb(1);  // A bare mesh has no light to be seen by.
+  if (mesh_format_of(path)) {  // A bare mesh has no light to be seen by, and an even one would not show its form.
+    contents.environment.color = Rgb(0.35f);
+    const SunLight key{.irradiance = Rgb(2.2f), .direction = {0.5f, -1, -0.7f}, .angle = 20};
+    contents.root.children.push_back(scene_.add_prototype({.name = "sun", .light = key}));
+  }
   return finish(path, std::move(contents));
 }
 
@@ -32,6 +37,10 @@ LoadedScene Importer::load(const SourceFile& file, Reader reader) && { return fi
 
 MaterialId Importer::add_material(Material material, const Place& place) {
   return place.blame([&] { return scene_.add_material(std::move(material)); });
+}
+
+void Importer::set_material(MaterialId id, Material material, const Place& place) {
+  place.blame([&] { scene_.set_material(id, std::move(material)); });
 }
 
 NodeId Importer::add_node(Node node, const Place& place) {
@@ -49,6 +58,30 @@ std::vector<SharedMesh> Importer::read_meshes(std::span<const MeshFile> files) {
   return read_mesh_files(files, warnings_);
 }
 
+SharedImage Importer::image(const std::string& name, const Place& place) {
+  std::error_code unknown;
+  if (!name.empty() && status(place.path_of(name), unknown).type() == std::filesystem::file_type::not_found) {
+    warnings_.add(place, fmt::format("the image {} is missing", quote(name)));
+    protect(name, place);
+    return nullptr;
+  }
+  const std::filesystem::path path = place.resolve(name);
+  SharedImage& image = images_[note_file(path)];
+  if (image) return image;
+  try {
+    image = std::make_shared<const TextureImage>(path.filename().string(), read_file(path));
+  } catch (const InputError& error) {
+    place.fail(fmt::format("{} is not a readable image: {}", quote(name), error.what()));
+  }
+  if (const uint64_t count = image->texels().repaired; count > 0) {
+    warnings_.add(
+        place,
+        fmt::format("{} has {} texel{} with a NaN or a negative value, read as 0, or with one above 1e18, read as that",
+                    quote(name), count, count == 1 ? "" : "s"));
+  }
+  return image;
+}
+
 NodeId Importer::include(const std::string& name, const Place& place) {
   const std::filesystem::path path = place.resolve(name);
   const Identity identity = identity_of(path);
@@ -61,7 +94,7 @@ NodeId Importer::include(const std::string& name, const Place& place) {
   if (!cycle.empty()) place.fail("files include each other: " + describe_cycle(cycle));
 
   FileContents contents = read(path);
-  if (!is_zero(contents.environment.color)) warnings_.add(place, "the environment of an included file is ignored");
+  if (contents.environment != Environment()) warnings_.add(place, "the environment of an included file is ignored");
   Node& root = contents.root;
   const bool is_needless = root.children.size() == 1 && root == Node{.children = root.children};
   if (root.name.empty()) root.name = path.stem().string();

@@ -45,6 +45,7 @@ class Importer {
 
   // If what they are given is invalid, these blame the place.
   MaterialId add_material(Material material, const Place& place);
+  void set_material(MaterialId id, Material material, const Place& place);
   NodeId add_node(Node node, const Place& place);
 
   /// Makes a mesh file the node's shape. Meshes are read last, in parallel, and once for each set of options.
@@ -52,6 +53,12 @@ class Importer {
 
   /// Reads mesh files now, in parallel. Each gives a mesh of its own, even if another has the same path.
   std::vector<SharedMesh> read_meshes(std::span<const MeshFile> files);
+
+  /// The image that is named at `place`. Each file is read once. One that is missing gives a warning and null.
+  SharedImage image(const std::string& name, const Place& place);
+
+  /// Counts a file among the scene's own although it is not read, so that no output is written over it.
+  void protect(const std::string& name, const Place& place) { note_file(place.path_of(name)); }
 
   /// The prototype that holds the nodes of the file that is named at `place`. Each file is read once.
   NodeId include(const std::string& name, const Place& place);
@@ -79,6 +86,7 @@ class Importer {
   std::set<Identity> noted_files_;
   std::vector<OpenFile> open_files_;  ///< Each includes the next.
   std::map<Identity, NodeId> prototypes_;
+  std::map<Identity, SharedImage> images_;
 
   std::vector<MeshFile> attached_files_;
   std::vector<std::pair<NodeId, size_t>> attachments_;  ///< A node, and the index of its file.

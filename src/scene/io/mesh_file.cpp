@@ -66,8 +66,9 @@ SharedMesh read_verbatim(const std::filesystem::path& path, Warnings& warnings) 
     }
     indices[index / 3][static_cast<int>(index % 3)] = corner.position;
   }
-  return std::make_shared<const Mesh>(MeshData{std::move(polygons.positions), std::move(indices),
-                                               std::move(polygons.normals), std::move(polygons.uvs)});
+  return std::make_shared<const Mesh>(
+      MeshData{std::move(polygons.positions), std::move(indices), std::move(polygons.normals), std::move(polygons.uvs),
+               std::move(polygons.second_uvs), std::move(polygons.colors), std::move(polygons.tangents)});
 }
 
 SharedMesh read_mesh_file(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings) {

@@ -23,6 +23,11 @@ struct PolygonMesh {
   std::vector<Vec3> normals;
   std::vector<Corner> corners;       ///< Face after face. Every index is in range, or `none` for a UV or a normal.
   std::vector<uint32_t> face_sizes;  ///< Each is at least 3.
+
+  // For each position, or none.
+  std::vector<Vec2> second_uvs;
+  std::vector<Vec4> colors;
+  std::vector<Vec4> tangents;
 };
 
 /// A face of n corners becomes n - 2 triangles. Positions keep their numbers, and one that is used with several UVs or

@@ -27,10 +27,14 @@ std::string Place::describe() const {
 
 void Place::fail(std::string_view cause) const { throw InputError(fmt::format("{}: {}", describe(), cause)); }
 
-std::filesystem::path Place::resolve(std::string name) const {
-  if (name.empty()) fail("the file name is empty");
+std::filesystem::path Place::path_of(std::string name) const {
   std::ranges::replace(name, '\\', '/');
-  std::filesystem::path path = file->path().parent_path() / name;
+  return file->path().parent_path() / name;
+}
+
+std::filesystem::path Place::resolve(const std::string& name) const {
+  if (name.empty()) fail("the file name is empty");
+  std::filesystem::path path = path_of(name);
 
   std::error_code error;
   const auto status = std::filesystem::status(path, error);

@@ -30,8 +30,11 @@ struct Place {
     }
   }
 
-  /// The path of a file that is named here, relative to this file's folder. Fails if there is no such file.
-  std::filesystem::path resolve(std::string name) const;
+  /// The path of a file that is named here, relative to this file's folder.
+  std::filesystem::path path_of(std::string name) const;
+
+  /// The same, but fails if there is no such file.
+  std::filesystem::path resolve(const std::string& name) const;
 };
 
 /// The contents of a file that is being parsed, without any byte-order mark. Places point into it, so it stays put.

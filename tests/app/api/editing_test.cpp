@@ -1,5 +1,6 @@
 #include <functional>
 
+#include "base/read_file.h"
 #include "render/flatten/flattener.h"
 #include "support/devices.h"
 #include "support/scenes.h"
@@ -13,7 +14,7 @@ constexpr uint64_t page = 4096;
 struct Stage {
   Scene scene = test::scene_from(R"({"camera": {"position": [0, 2, 8], "look_at": [0, 0, 0]},
     "render": {"width": 32, "height": 24, "spp": 2, "max_bounces": 3}, "environment": {"color": 0.2}})");
-  MaterialId paint = scene.add_material({});
+  MaterialId paint = scene.add_material({{}, Plastic{}});
   MaterialId glow = scene.add_material({.emission = Rgb(5)});
   NodeId floor = scene.add_node({.transform = Pose{.translate = {0, -1, 0}}, .shape = Quad{Vec2(20)}});
   NodeId statue = scene.add_node({.shape = test::share(test::globe(128, 192)), .material = paint});
@@ -40,6 +41,11 @@ struct Stage {
   }
 };
 
+Texture texture(const std::string& name) {
+  return {.image = std::make_shared<const TextureImage>(
+              name, read_file(test::source_folder() / "tests/scenes/images" / name))};
+}
+
 struct Edit {
   std::string name;
   std::function<void(Stage&)> apply;
@@ -53,8 +59,17 @@ const std::vector<Edit> edits{
     {"image size", [](Stage& stage) { ++stage.scene.settings.width; }, 0},
     {"material", [](Stage& stage) { stage.scene.set_material(stage.paint, {{}, Conductor{}}); },
      3 * sizeof(kernel::Material)},
-    {"emission", [](Stage& stage) { stage.scene.set_material(stage.glow, {.emission = {9, 1, 1}}); }, page},
+    {"emission", [](Stage& stage) { stage.scene.set_material(stage.glow, {.emission = Rgb(9, 1, 1)}); }, page},
     {"light", [](Stage& stage) { stage.lift(stage.bulb); }, page},
+    {"light choice", [](Stage& stage) { stage.scene.settings.light_choice = LightChoice::power; }, page},
+    {"texture",
+     [](Stage& stage) { stage.scene.set_material(stage.paint, {{}, Diffuse{{Rgb(1), texture("letter.png")}}}); }, page},
+    {"emitting texture",
+     [](Stage& stage) { stage.scene.set_material(stage.glow, {.emission = {Rgb(5), texture("dome.png")}}); }, 2 * page},
+    {"normal map", [](Stage& stage) { stage.scene.set_material(stage.paint, {.normal_map = texture("stud.png")}); },
+     2 * page},
+    {"environment map", [](Stage& stage) { stage.scene.environment.image = texture("dusk.pfm").image; }, 2 * page},
+    {"fog", [](Stage& stage) { stage.scene.environment.medium = {.scattering = Rgb(0.1f)}; }, page},
     {"instance", [](Stage& stage) { stage.lift(stage.left); }, 2 * page},
     {"hiding an instance", [](Stage& stage) { stage.toggle(stage.left); }, 2 * page},
     {"small mesh", [](Stage& stage) { stage.lift(stage.vase); }, 16 * page},

@@ -12,18 +12,17 @@
 namespace twinray {
 namespace {
 
+using test::expect_within;
 using test::mean_of;
 
 const std::filesystem::path folder = "tests/scenes/known-answers";
 
-void expect_within(DVec3 actual, DVec3 expected, double fraction) {
-  for (int channel = 0; channel < 3; ++channel) {
-    EXPECT_NEAR(actual[channel], expected[channel], fraction * expected[channel]) << "in channel " << channel;
-  }
+nlohmann::json answers() {
+  return nlohmann::json::parse(std::ifstream(test::source_folder() / folder / "expected.json"));
 }
 
 void expect_answer(const std::string& name, const Image& image) {
-  const auto answer = nlohmann::json::parse(std::ifstream(test::source_folder() / folder / "expected.json")).at(name);
+  const auto answer = answers().at(name);
   SCOPED_TRACE(name + ": " + answer.at("formula").get<std::string>());
   for (const auto& region : answer.at("regions")) {
     const std::array<double, 4> edges = region.at("left_top_right_bottom");
@@ -38,10 +37,9 @@ void expect_answer(const std::string& name, const Image& image) {
 TWINRAY_ON_EACH_DEVICE(KnownAnswers);
 
 TEST_P(KnownAnswers, FollowTheirFormulas) {
-  for (const std::string name : {"framing.json", "glass-furnace.json", "glowing-room.json", "matte-furnace.json",
-                                 "point-light.json", "quad-light.json", "sphere-light.json", "sun.json"}) {
-    expect_answer(name, render(test::scene_at(folder / name)));
-  }
+  const nlohmann::json all = answers();
+  EXPECT_GE(all.size(), 12);
+  for (const auto& item : all.items()) expect_answer(item.key(), render(test::scene_at(folder / item.key())));
 }
 
 TEST_P(KnownAnswers, RouletteAddsNoBias) {

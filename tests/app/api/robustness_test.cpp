@@ -20,16 +20,64 @@ TEST_P(Robustness, OfTwoQuadsInOnePlaneTheEarlierIsSeen) {
   const std::string_view large = R"("shape": {"type": "quad", "size": 9})";
   const std::string_view turned = R"("shape": {"type": "quad", "size": 7}, "rotate": [0, 33, 0])";
   const std::string_view instanced = R"("instance": "card")";
+  const std::string_view scaled = R"("instance": "card", "scale": 1.7)";
+  const std::string_view disk = R"("shape": {"type": "disk", "radius": 7.3})";
   for (const auto& [first, second] :
-       {std::pair{large, large}, std::pair{large, turned}, std::pair{turned, large}, std::pair{instanced, instanced}}) {
+       {std::pair{large, large}, std::pair{large, turned}, std::pair{turned, large}, std::pair{instanced, instanced},
+        std::pair{large, scaled}, std::pair{scaled, large}, std::pair{instanced, scaled}, std::pair{disk, large},
+        std::pair{scaled, disk}}) {
     const Image image = render(test::scene_from(fmt::format(R"({{
       "camera": {{"position": [0.3, 2, 1], "look_at": [0, 0, 0]}},
       "render": {{"width": 32, "height": 32, "spp": 4, "max_bounces": 0}},
       "materials": {{"red": {{"type": "diffuse", "emission": [1, 0, 0]}}, "green": {{"type": "diffuse", "emission": [0, 1, 0]}}}},
       "prototypes": {{"card": {{{}}}}},
-      "nodes": [{}, {}]}})",
+      "nodes": [{}, {}, {{"instance": "card", "visible": false}}]}})",
                                                             large, card("red", first), card("green", second))));
     EXPECT_THAT(image.pixels(), Each(Rgb(1, 0, 0))) << first << " before " << second;
+  }
+}
+
+TEST_P(Robustness, LampThatLiesInACeilingIsSeenAndLightsAsItDoesAlone) {
+  const auto floor_under = [](const std::string& nodes) {
+    return test::mean_of(render(test::scene_from(R"({
+      "camera": {"position": [0, 0.1, 0.1], "look_at": [0, 0, 0], "fov": 1},
+      "render": {"width": 4, "height": 4, "spp": 256, "max_bounces": 1},
+      "materials": {"lamp": {"color": 0, "emission": 1}},
+      "nodes": [{"shape": {"type": "quad"}}, {"translate": [0, 1, 0], "rotate": [180, 0, 0], "children": [@]}]})",
+                                                 {nodes})));
+  };
+  const std::string lamp = R"({"shape": {"type": "quad", "size": 2}, "material": "lamp"})";
+  EXPECT_EQ(floor_under(R"({"shape": {"type": "quad", "size": 9}}, )" + lamp), floor_under(lamp));
+}
+
+TEST_P(Robustness, GlassThatStandsOnAFloorMakesNoHoleInIt) {
+  const Image image = render(test::scene_from(R"({
+    "camera": {"position": [0, 3, 0.5], "look_at": [0, 0, 0]},
+    "render": {"width": 16, "height": 16, "spp": 4},
+    "materials": {"glass": {"type": "dielectric"}, "lamp": {"emission": 1}},
+    "nodes": [{"shape": {"type": "box"}, "material": "glass", "translate": [0, 0.5, 0]},
+              {"shape": {"type": "quad", "size": 99}},
+              {"shape": {"type": "quad", "size": 3}, "material": "lamp", "translate": [0, -0.1, 0]}]})"));
+  EXPECT_THAT(image.pixels(), Each(Rgb(0)));
+}
+
+TEST_P(Robustness, SizeOfTheGroundDoesNotShowInAShadowOnItsDiagonal) {
+  const auto on_ground = [](const std::string& size) {
+    return render(test::scene_from(R"({
+      "camera": {"position": [0, 1, 0.3], "look_at": [0, 0, 0]},
+      "render": {"width": 48, "height": 48, "spp": 4, "max_bounces": 1},
+      "nodes": [{"shape": {"type": "quad", "size": @}}, {"light": {"type": "sun", "direction": [1, -1, 0.3]}},
+                {"shape": {"type": "sphere", "radius": 0.1}, "translate": [-0.1, 0.1, 0]}]})",
+                                   {size}));
+  };
+  const Image expected = on_ground("10");
+  for (const std::string size : {"1e4", "1e5"}) {
+    const Image image = on_ground(size);
+    int changed = 0;
+    for (size_t pixel = 0; pixel < image.pixels().size(); ++pixel) {
+      changed += length(image.pixels()[pixel] - expected.pixels()[pixel]) > 1e-3f ? 1 : 0;
+    }
+    EXPECT_LE(changed, 1) << size;
   }
 }
 
@@ -37,7 +85,7 @@ TEST_P(Robustness, ManyEmittersGiveOneImageWithAnyNumberOfThreads) {
   Scene scene = test::scene_from(R"({"render": {"width": 24, "height": 24, "spp": 4, "max_bounces": 2},
     "nodes": [{"shape": {"type": "quad", "size": 4}, "translate": [0, -1.2, 0]}]})");
   scene.add_node({.shape = test::share(test::triangle_soup(16384, 0.03f)),
-                  .material = scene.add_material({.emission = {3, 2, 1}})});
+                  .material = scene.add_material({.emission = Rgb(3, 2, 1)})});
   const tbb::global_control more_than_the_cores(tbb::global_control::max_allowed_parallelism, 16);
   const Image expected = render(scene);
   EXPECT_GT(test::mean_of(expected).r, 0.01);

@@ -74,17 +74,17 @@ TEST_F(Convert, KeepsTheImageWhetherEqualMeshesAreSharedOrNot) {
 }
 
 TEST_F(Convert, SaysWhatItWroteAndWhatWasLost) {
-  folder.write("rough.json", R"({"materials": {"gold": {"type": "conductor", "roughness": 0.2}}})");
+  folder.write("flawed.json", R"({"materials": {"wall": {"color": {"image": "gone.png"}}}})");
   expect_refusal("convert missing.json out.json", 2, "missing.json");
-  EXPECT_EQ(render("convert rough.json out.json --strict").status, 2);
+  EXPECT_EQ(render("convert flawed.json out.json --strict").status, 2);
   EXPECT_FALSE(exists(at("out.json")));
 
-  const Result result = render("convert rough.json out.json");
+  const Result result = render("convert flawed.json out.json");
   EXPECT_EQ(result.status, 0);
   EXPECT_EQ(result.output, "");
-  EXPECT_THAT(result.errors, testing::AllOf(StartsWith("warning: rough.json:1:"), HasSubstr("\nWrote out.json")));
+  EXPECT_THAT(result.errors, testing::AllOf(StartsWith("warning: flawed.json:1:"), HasSubstr("\nWrote out.json")));
   EXPECT_EQ(render("convert scene.json out.json --quiet").errors, "");
-  EXPECT_THAT(file_names(), ElementsAre("out.json", "rough.json", "scene.json"));
+  EXPECT_THAT(file_names(), ElementsAre("out.json", "flawed.json", "scene.json"));
 }
 
 TEST_F(Convert, RefusesBadArgumentsAndOutputs) {

@@ -6,6 +6,7 @@
 #include "base/image/image_file.h"
 #include "base/image/tone_map.h"
 #include "base/read_file.h"
+#include "scene/texture.h"
 
 namespace twinray::test {
 namespace {
@@ -118,6 +119,15 @@ TEST_F(Rendering, QuietWithStatsOnStandardOutputPrintsOnlyJson) {
   EXPECT_EQ(json_at(result.output, "/width"), "16");
 }
 
+TEST_F(Rendering, TransparencyAndTheClampReachTheFiles) {
+  ASSERT_EQ(render("--cpu scene.json --transparent --firefly-clamp 2.5 -o a.png -o a.exr").status, 0);
+  for (const char* name : {"a.png", "a.exr"}) {
+    const std::string bytes = read_file(at(name));
+    EXPECT_TRUE(TextureImage(name, bytes).has_transparency()) << name;
+    EXPECT_THAT(bytes.substr(bytes.find("twinray:firefly_clamp"), 40), HasSubstr("2.5")) << name;
+  }
+}
+
 TEST_F(Rendering, FaultySamplesAreCountedAndPlaced) {
   // The floor's irradiance overflows, and its colour has a zero: infinity times zero.
   folder.write("glare.json", R"({
@@ -211,7 +221,8 @@ TEST_F(Info, SaysWhatASceneHolds) {
                                        {"/bounds/max", "[2,2,3]"}}) {
     EXPECT_EQ(json_at(result.output, pointer), value) << pointer;
   }
-  EXPECT_THAT(json_at(result.output, "/warnings"), StartsWith("[\"dropped 1 triangle"));
+  EXPECT_EQ(json_at(result.output, "/zero_area_triangles"), "1");
+  EXPECT_EQ(json_at(result.output, "/warnings"), "[]");
   EXPECT_THAT(render("info scene.json").output,
               AllOf(StartsWith("triangles  2\n"), HasSubstr("(-2, -1, -3) to (2, 2, 3)")));
   EXPECT_THAT(file_names(), ElementsAre("scene.json"));

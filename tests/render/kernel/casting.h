@@ -11,10 +11,13 @@ struct Meeting {
   float t = infinity;
   uint64_t rank = ~uint64_t{0};
 
-  uint32_t shape() const { return static_cast<uint32_t>(rank >> 32); }
-  uint32_t primitive() const { return static_cast<uint32_t>(rank); }
   auto operator<=>(const Meeting&) const = default;
 };
+
+/// Of a hit on an opaque shape.
+inline uint64_t opaque_rank(uint32_t shape, uint32_t primitive) {
+  return uint64_t{static_cast<uint32_t>(kernel::Precedence::opaque) << 28 | shape} << 32 | primitive;
+}
 
 /// A flattened scene to cast rays at.
 class Target {

@@ -43,7 +43,7 @@ class Embree {
     rtcIntersect1(scene_.get(), &context, &query);
 #endif
     if (query.ray.tfar == limit) return {};
-    return {query.ray.tfar, uint64_t{query.hit.geomID} << 32 | query.hit.primID};
+    return {query.ray.tfar, test::opaque_rank(query.hit.geomID, query.hit.primID)};
   }
 
  private:

@@ -1,4 +1,4 @@
-#include "render/kernel/geometry/surface.h"
+#include "render/kernel/geometry/parametrisation.h"
 
 #include "render/kernel/casting.h"
 #include "scene/checks.h"
@@ -37,7 +37,7 @@ TEST_P(SurfaceInEitherSpace, InterpolatesNormalsAndUvs) {
   EXPECT_THAT(surface.position, is_near({1, 0.25, 1}));
   EXPECT_THAT(surface.normal, is_near({0, 0, 1}));
   EXPECT_THAT(surface.shading_normal, is_near(glm::normalize(DVec3(0.3 / 2, 0.15, 0.85))));
-  EXPECT_THAT(Vec3(surface.uv, 0), is_near({2, 2, 0}));
+  EXPECT_THAT(Vec3(uv_at(target.view(), surface.spot, false), 0), is_near({2, 2, 0}));
 }
 
 TEST_P(SurfaceInEitherSpace, MirroringKeepsTheOutsideInFront) {

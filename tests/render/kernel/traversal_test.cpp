@@ -17,7 +17,7 @@ Meeting meet_by_brute_force(const SceneView& scene, const Ray& ray) {
   const PreparedRay prepared(ray.origin, ray.direction);
   Meeting best;
   for (uint32_t index = 0; index < scene.triangles.size(); ++index) {
-    const float t = scene.triangles[index].intersect(prepared);
+    const float t = scene.triangles[index].intersect(prepared).t;
     if (t > 0) best = std::min(best, Meeting{t, rank_of(scene, {t, none, index})});
   }
   return best;
@@ -107,7 +107,7 @@ TEST(Traversal, FirstOfAMillionCoincidentTrianglesWins) {
   const Target target(
       MeshData{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .indices = std::vector(1'000'000, UVec3(0, 1, 2))});
   EXPECT_EQ(target.view().triangles.size(), 1'000'000);
-  EXPECT_EQ(target.meet({{0.25f, 0.25f, 2}, {0, 0, -1}}), (Meeting{2, 0}));
+  EXPECT_EQ(target.meet({{0.25f, 0.25f, 2}, {0, 0, -1}}), (Meeting{2, test::opaque_rank(0, 0)}));
   EXPECT_FALSE(target.hit({{0.75f, 0.75f, 2}, {0, 0, -1}}));
 }
 

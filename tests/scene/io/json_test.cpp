@@ -95,8 +95,8 @@ TEST_F(Json, ReadsNodesAndMaterials) {
   EXPECT_EQ(table.transform, Transform(Pose{{0, 1, 0}, {0, 30, 0}, Vec3(2)}));
   EXPECT_EQ(scene.node(table.children.at(0)), (Node{.visible = false, .shape = Box{{1, 2, 3}}}));
   EXPECT_EQ(scene.node(table.children.at(1)).shape, Shape(Quad{Vec2(5)}));
-  EXPECT_EQ(material_of(scene, 0), (Material{"jade", Dielectric{1.6f, {0.5f, 1, 0.5f}}}));
-  EXPECT_EQ(material_of(scene, 1), (Material{"lamp", Conductor{Rgb(0)}, {17, 12, 4}}));
+  EXPECT_EQ(material_of(scene, 0), (Material{"jade", Dielectric{.ior = 1.6f, .color = Rgb(0.5f, 1, 0.5f)}}));
+  EXPECT_EQ(material_of(scene, 1), (Material{"lamp", Conductor{.color = Rgb(0)}, Rgb(17, 12, 4)}));
 
   const PlacedLight sun = place(scene).lights.at(0);
   EXPECT_EQ(sun.light, Light(SunLight{Rgb(3), {1, -1, 0}, 0.5f}));
@@ -130,29 +130,6 @@ TEST_F(Json, FloatsAreRoundedOnceAndSurviveARoundTrip) {
     if (!is_finite(std::bit_cast<float>(bits))) continue;
     ASSERT_EQ(read(fmt::format("{}", std::bit_cast<float>(bits))), bits);
   }
-}
-
-TEST_F(Json, WhatCannotBeDrawnIsApproximatedWithOneWarningForEachKind) {
-  const LoadedScene loaded = load("a.json", R"({"environment": {"image": "sky.exr", "strength": 2, "rotation": 90},
-"materials": {
-"wall":  {"type": "diffuse", "color": {"image": "plaster.png"}},
-"gold":  {"type": "conductor", "color": [1, 0.78, 0.34], "roughness": 0.2},
-"steel": {"type": "conductor", "roughness": 0.1},
-"chrome": {"type": "conductor", "roughness": 0},
-"paint": {"type": "principled", "color": [0.8, 0.1, 0.1], "metallic": 0, "roughness": 0.4},
-"jade":  {"type": "dielectric", "roughness": 0.3,
-          "medium": {"absorption": [2, 0.1, 1], "scattering": [5, 5, 5], "anisotropy": 0}}}})");
-  std::vector<Scatterer> scatterers;
-  for (const Material& material : loaded.scene.materials()) scatterers.push_back(material.scatterer);
-  EXPECT_EQ(scatterers, (std::vector<Scatterer>{Diffuse{}, Diffuse{{1, 0.78f, 0.34f}}, Diffuse{Rgb(0.9f)}, Conductor{},
-                                                Diffuse{{0.8f, 0.1f, 0.1f}}, Dielectric{}}));
-  EXPECT_EQ(loaded.scene.environment, (Environment{Rgb(1), 2}));
-  EXPECT_THAT(loaded.warnings,
-              ElementsAre("a.json:1:27: the environment's image is replaced by a constant colour",
-                          "a.json:3:39: image textures are replaced by the default value of their key",
-                          "a.json:4:10: rough conductors are drawn as diffuse",
-                          "a.json:7:10: principled materials are drawn as diffuse",
-                          "a.json:8:10: rough dielectrics are drawn as smooth", "a.json:9:21: media are ignored"));
 }
 
 TEST_F(Json, PrototypesMayInstanceEachOtherInAnyOrder) {
@@ -232,7 +209,8 @@ TEST_F(Json, SuggestsTheNearestName) {
        {R"({"render": {"filter": "gausian"}})", R"(:1:23: unknown filter "gausian"; did you mean "gaussian"?)"},
        {R"({"nodes": [{"shape": {"type": "shpere"}}]})", R"(:1:31: unknown type "shpere"; did you mean "sphere"?)"},
        {R"({"nodes": [{"shape": {"typ": "box"}}]})", R"(:1:23: unknown key "typ"; did you mean "type"?)"},
-       {R"({"nodes": [{"light": {"type": "area"}}]})", R"(:1:31: unknown type "area"; expected one of "point", "sun")"},
+       {R"({"nodes": [{"light": {"type": "area"}}]})",
+        R"(:1:31: unknown type "area"; expected one of "point", "sun", "spot")"},
        {R"({"materials": {"m": {"type": "conductor", "roughnes": 0}}})",
         R"(:1:43: unknown key "roughnes"; did you mean "roughness"?)"},
        {R"({"materials": {"gold": {}}, "nodes": [{"material": "glod"}]})",

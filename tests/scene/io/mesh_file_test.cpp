@@ -79,7 +79,7 @@ TEST(Triangulation, CoversRandomStarsAndEndsOnTangles) {
 TEST_F(Obj, ABareMeshIsFramedAndLit) {
   const LoadedScene loaded = load("leaf.obj", one_triangle_obj);
   EXPECT_TRUE(loaded.scene.camera.is_automatic());
-  EXPECT_EQ(loaded.scene.environment, (Environment{Rgb(1), 1}));
+  EXPECT_EQ(summarize(loaded.scene).lights, 2);
   EXPECT_THAT(mesh_of(loaded.scene).data().normals, IsEmpty());
   EXPECT_THAT(mesh_of(loaded.scene).data().uvs, IsEmpty());
   EXPECT_THAT(loaded.warnings, IsEmpty());

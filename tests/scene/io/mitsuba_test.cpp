@@ -167,11 +167,11 @@ TEST_F(Mitsuba, ReadsMaterialsAndLights) {
     <emitter type="point"><point name="position" value="1, 2, 3"/><rgb name="intensity" value="5"/></emitter>
     <emitter type="directional"><transform name="to_world"><rotate x="1" angle="90"/></transform></emitter>
     <emitter type="constant"><rgb name="radiance" value="0.25"/></emitter>)");
-  EXPECT_EQ(material_of(scene, 0), (Material{"red", Diffuse{{0.5f, 0, 0}}}));
-  EXPECT_EQ(material_of(scene, 1), (Material{"lamp", Diffuse{{0.5f, 0, 0}}, Rgb(3)}));
-  EXPECT_EQ(material_of(scene, 2), (Material{"", Diffuse{Rgb(0)}, {1, 2, 3}}));
-  EXPECT_EQ(material_of(scene, 3).scatterer, Scatterer(Conductor{{0.5f, 0.25f, 1}}));
-  EXPECT_EQ(material_of(scene, 4).scatterer, Scatterer(Dielectric{1.333f / 2}));
+  EXPECT_EQ(material_of(scene, 0), (Material{"red", Diffuse{Rgb(0.5f, 0, 0)}, Rgb(0), false, true}));
+  EXPECT_EQ(material_of(scene, 1), (Material{"lamp", Diffuse{Rgb(0.5f, 0, 0)}, Rgb(3), false, true}));
+  EXPECT_EQ(material_of(scene, 2), (Material{"", Diffuse{Rgb(0)}, Rgb(1, 2, 3), false, true}));
+  EXPECT_EQ(material_of(scene, 3).scatterer, Scatterer(Conductor{.eta = Rgb(1, 3, 0), .k = Rgb(2, 0, 1)}));
+  EXPECT_EQ(material_of(scene, 4).scatterer, Scatterer(Dielectric{.ior = 1.333f / 2}));
 
   const std::vector<PlacedLight> lights = place(scene).lights;
   EXPECT_EQ(lights.at(0).light, Light(PointLight{Rgb(5)}));
@@ -181,19 +181,19 @@ TEST_F(Mitsuba, ReadsMaterialsAndLights) {
 }
 
 TEST_F(Mitsuba, WarnsOnceOfEachKindOfThingThatItApproximatesOrIgnores) {
-  const LoadedScene loaded = load("a.xml", xml(R"(<shape type="cube"><bsdf type="mask"><float name="opacity" value="1"/>
-<bsdf type="plastic"><rgb name="diffuse_reflectance" value="0.1 0.2 0.3"/></bsdf></bsdf></shape>
+  const LoadedScene loaded = load("a.xml", xml(R"(<shape type="cube"><bsdf type="hair"/></shape>
+<shape type="cube"><bsdf type="hair"/></shape>
 <shape type="cube"><bsdf type="plastic">
 <texture type="bitmap" name="diffuse_reflectance"><string name="filename" value="a.png"/></texture></bsdf></shape>
-<shape type="disk"><float name="anything" value="1"/></shape>
+<shape type="sdfgrid"><string name="filename" value="a.vol"/></shape>
 <shape type="sphere"><float name="raduis" value="2"/></shape>
 <medium type="homogeneous"/>)"));
-  EXPECT_EQ(material_of(loaded.scene, 0).scatterer, Scatterer(Diffuse{{0.1f, 0.2f, 0.3f}}));
-  EXPECT_EQ(material_of(loaded.scene, 1).scatterer, Scatterer(Diffuse{Rgb(0.5f)}));
-  EXPECT_THAT(loaded.warnings, ElementsAre(R"(a.xml:2:20: <bsdf type="mask"> is drawn as the first BSDF inside it)",
-                                           R"(a.xml:3:1: <bsdf type="plastic"> is drawn as diffuse)",
-                                           R"(a.xml:5:1: <texture type="bitmap"> is replaced by a constant colour)",
-                                           R"(a.xml:6:1: <shape type="disk"> in <scene> is ignored)",
+  EXPECT_EQ(material_of(loaded.scene, 0).scatterer, Scatterer(Diffuse{Rgb(0.5f)}));
+  EXPECT_EQ(std::get<Plastic>(material_of(loaded.scene, 2).scatterer).color, Rgb(0.5f));
+  EXPECT_THAT(loaded.files, testing::Contains(folder.path() / "a.vol")) << "or an output could replace it";
+  EXPECT_THAT(loaded.warnings, ElementsAre(R"(a.xml:2:20: <bsdf type="hair"> is drawn as diffuse)",
+                                           R"(a.xml:5:51: the image "a.png" is missing)",
+                                           R"(a.xml:6:1: <shape type="sdfgrid"> in <scene> is ignored)",
                                            R"(a.xml:7:22: <float name="raduis"> in <shape> is ignored)",
                                            R"(a.xml:8:1: <medium type="homogeneous"> in <scene> is ignored)"));
 }
@@ -277,7 +277,8 @@ TEST_P(PublicScenes, HaveTheirPublishedCounts) {
   const SceneSummary summary = summarize(loaded.scene);
   EXPECT_EQ(summary.triangles, triangles);
   EXPECT_EQ(summary.lights, lights);
-  EXPECT_THAT(loaded.warnings, testing::Each(testing::Not(HasSubstr("is ignored"))));
+  EXPECT_THAT(loaded.warnings, IsEmpty());
+  EXPECT_THAT(summary.warnings, IsEmpty());
 }
 
 INSTANTIATE_TEST_SUITE_P(Mitsuba, PublicScenes,

@@ -69,6 +69,32 @@ class GraphComparison {
   Pairing<const Mesh*> meshes_;
 };
 
+/// Replaces each image by the first one that it has seen with the same bytes, so that materials can be compared.
+class SameImages {
+ public:
+  Material operator()(Material material) {
+    replace_in(material);
+    std::visit([&](auto& scatterer) { replace_in(scatterer); }, material.scatterer);
+    return material;
+  }
+
+ private:
+  template <typename Value>
+  void replace_in(Value& value) {
+    if constexpr (std::is_same_v<Value, SharedImage>) {
+      if (value) value = first_.try_emplace(value->file_bytes(), value).first->second;
+    } else if constexpr (is_optional<Value>) {
+      if (value) replace_in(*value);
+    } else if constexpr (HasFields<Value>) {
+      for_each_field(value, [&](const auto& /*field*/, auto& member) { this->replace_in(member); });
+    } else if constexpr (requires { value.texture; }) {
+      replace_in(value.texture);
+    }
+  }
+
+  std::map<std::string_view, SharedImage> first_;
+};
+
 class SavingTest : public LoadingTest {
  protected:
   std::filesystem::path at(const std::string& name) const { return folder.path() / name; }
@@ -87,7 +113,8 @@ class SavingTest : public LoadingTest {
     EXPECT_EQ(loaded.settings, scene.settings);
     EXPECT_EQ(loaded.display, scene.display);
     EXPECT_EQ(loaded.environment, scene.environment);
-    EXPECT_TRUE(std::ranges::equal(loaded.materials(), scene.materials()));
+    SameImages same;
+    EXPECT_TRUE(std::ranges::equal(loaded.materials(), scene.materials(), {}, std::ref(same), std::ref(same)));
     GraphComparison(scene, loaded).expect_equal(Scene::root, Scene::root);
     EXPECT_EQ(saved_text(loaded, name), text);
     return loaded;

@@ -75,6 +75,9 @@ inline void add_settings_flags(CLI::App& app, SceneOptions& scene) {
                  "0 shows emitters only, 1 is direct light");
   add_field_flag(app, "--seed", scene.seed, &RenderSettings::seed, "Another seed gives other noise");
   add_field_flag(app, "--filter", scene.filter, &RenderSettings::filter, "The pixel filter");
+  add_field_flag(app, "--firefly-clamp", scene.firefly_clamp, &RenderSettings::firefly_clamp,
+                 "The most that indirect light may add at one bounce; 0 is no limit. It darkens the image");
+  app.add_flag("--transparent", scene.transparent, "Leave the background out, and give .png and .exr files alpha");
 
   app.option_defaults()->group("Display (for .png and .jpg; the other formats hold linear radiance)");
   add_field_flag(app, "--exposure", scene.exposure, &Display::exposure, "Brighten by this many stops");

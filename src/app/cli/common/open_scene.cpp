@@ -20,6 +20,8 @@ void apply(const SceneOptions& options, RenderSettings& settings) {
   settings.max_bounces = options.max_bounces.value_or(settings.max_bounces);
   settings.seed = options.seed.value_or(settings.seed);
   settings.filter = options.filter.value_or(settings.filter);
+  settings.firefly_clamp = options.firefly_clamp.value_or(settings.firefly_clamp);
+  settings.transparent = settings.transparent || options.transparent;
 }
 
 void apply(const SceneOptions& options, Display& display) {

@@ -24,6 +24,8 @@ struct SceneOptions {
   std::optional<uint32_t> max_bounces;
   std::optional<uint32_t> seed;
   std::optional<Filter> filter;
+  std::optional<float> firefly_clamp;
+  bool transparent = false;
 
   std::optional<float> exposure;
   std::optional<ToneCurve> tone_curve;

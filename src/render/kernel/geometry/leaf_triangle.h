@@ -14,9 +14,9 @@ struct LeafTriangle {
   };
   Row rows[3];
 
-  TWINRAY_HD static LeafTriangle from(const Triangle& triangle, uint32_t object, uint32_t primitive) {
+  TWINRAY_HD static LeafTriangle from(const Triangle& triangle, uint32_t object, uint32_t primitive, uint32_t seams) {
     const auto& [a, b, c] = triangle;
-    return {{{{a.x, b.x, c.x}, object}, {{a.y, b.y, c.y}, primitive}, {{a.z, b.z, c.z}, 0}}};
+    return {{{{a.x, b.x, c.x}, object}, {{a.y, b.y, c.y}, primitive}, {{a.z, b.z, c.z}, seams}}};
   }
 
   /// Meaningful in the shared world-space tree. In other trees the instance names the object.
@@ -25,6 +25,9 @@ struct LeafTriangle {
   /// The triangle's index in its mesh.
   TWINRAY_HD uint32_t primitive() const { return rows[1].tag; }
 
+  /// A bit for each corner, if the edge opposite it is shared with a neighbour in the same plane.
+  TWINRAY_HD uint32_t seams() const { return rows[2].tag; }
+
   TWINRAY_HD Triangle triangle() const {
     const Vec3 x = rows[0].corners;
     const Vec3 y = rows[1].corners;
@@ -32,12 +35,15 @@ struct LeafTriangle {
     return {{x[0], y[0], z[0]}, {x[1], y[1], z[1]}, {x[2], y[2], z[2]}};
   }
 
-  /// The distance to the triangle, or 0 for a miss.
-  ///
+  struct Crossing {
+    float t = 0;      ///< 0 for a miss.
+    Vec3 weights{0};  ///< Of the corners.
+  };
+
   /// This is the watertight test of Woop, Benthin and Wald (2013), with edge functions whose signs are exact. The
   /// result is then confined to the triangle's own box (see Stretch), which also gives all triangles in one
   /// axis-aligned plane the same distance.
-  TWINRAY_HD float intersect(const PreparedRay& ray) const {
+  TWINRAY_HD Crossing intersect(const PreparedRay& ray) const {
     const uint32_t axis = ray.main_axis;
     const Vec3 origin = with_axis_last(ray.origin, axis);
     const Vec3 x = corners_along(axis == 2 ? 0 : axis + 1) - origin.x;
@@ -47,15 +53,15 @@ struct LeafTriangle {
     const Vec3 weights = cross(multiply_add(z, -ray.shear.x, x), multiply_add(z, -ray.shear.y, y));
     const bool any_negative = box_min(weights) < 0;
     const bool any_positive = box_max(weights) > 0;
-    if (any_negative == any_positive) return 0;
+    if (any_negative == any_positive) return {};
 
     const Vec3 inverse = with_axis_last(ray.inverse_direction, axis);
     const Vec3 lower = Vec3(box_min(x), box_min(y), box_min(z)) * inverse;
     const Vec3 upper = Vec3(box_max(x), box_max(y), box_max(z)) * inverse;
     const Stretch stretch = Stretch::between(lower, upper);
     // Rounding in the shear moves the corners a little, so that a true hit can lie just outside the box.
-    if (!stretch.exists(0x1p-22f * abs(upper.z - lower.z))) return 0;
-    return stretch.confine(dot(weights, z) / sum(weights) * inverse.z);
+    if (!stretch.exists(0x1p-22f * abs(upper.z - lower.z))) return {};
+    return {stretch.confine(dot(weights, z) / sum(weights) * inverse.z), weights / sum(weights)};
   }
 
   /// The box that a tree must enclose. It allows for the slack in intersect().

@@ -26,6 +26,11 @@ struct alignas(16) Object {
     mirrored = 2,        ///< Its transform reverses their winding.
     has_normals = 4,
     has_uvs = 8,
+    has_second_uvs = 16,
+    has_colors = 32,
+    has_tangents = 64,
+    sphere = 128,
+    disk = 256,
   };
 
   uint32_t flags;
@@ -34,7 +39,8 @@ struct alignas(16) Object {
   uint32_t first_vertex;
   ObjectSpace space;
   uint32_t id;  ///< Its place in scene order, which its index in the array need not be.
-  uint32_t padding[2];
+  uint32_t first_paint;
+  uint32_t first_tangent;
 
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
 };
@@ -45,10 +51,26 @@ struct Vertex {
   Vec2 uv;
 };
 
-/// A leaf of the top-level tree: an object with a tree of its own, or a sphere.
+/// What few vertices have.
+struct Paint {
+  Vec4 color;
+  Vec2 second_uv;
+};
+
+/// A point on a placed shape, as textures need to know it.
+struct Spot {
+  uint32_t object;
+  uint32_t primitive;
+  Vec3 coordinates;  ///< The weights of a triangle's corners; on a sphere or a disk, the point in its own space.
+};
+
+/// A leaf of the top-level tree: an object with a tree of its own, a sphere or a disk.
 struct alignas(16) Instance {
+  static constexpr uint32_t unit_sphere = none;
+  static constexpr uint32_t unit_disk = none - 1;
+
   Bounds bounds;  ///< In the world.
-  uint32_t root;  ///< None for the unit sphere.
+  uint32_t root;  ///< Of its tree, or one of the two constants.
   uint32_t object;
   Matrix3 local_from_world;
   Vec3 origin;

@@ -18,7 +18,7 @@ struct Ray {
 struct alignas(16) Hit {
   float t = infinity;
   uint32_t instance = none;  ///< None in the shared world-space tree.
-  uint32_t triangle = none;  ///< None on a sphere.
+  uint32_t triangle = none;  ///< None on a sphere or a disk.
 
   TWINRAY_HD explicit operator bool() const { return (instance & triangle) != none; }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/kernel/geometry/unit_sphere.h"
+#include "render/kernel/geometry/round_shapes.h"
 #include "render/kernel/scene_view.h"
 
 namespace twinray::kernel {
@@ -50,24 +50,34 @@ struct PrimitiveGroup {
 /// Room for the groups that a ray sets aside: one for each level of the top tree and of a tree below it.
 using TraversalStack = ChildGroup[2 * max_tree_depth + 1];
 
-/// Of two hits at the same distance the one of lower rank wins: the earlier shape in the scene, and then the earlier
-/// triangle in its mesh.
+/// Of two hits at the same distance the one of lower rank wins. It goes by the material's precedence, then by the
+/// shape's place in the scene, and in the lower 32 bits by the triangle's place in its mesh.
 TWINRAY_HD uint64_t rank_of(const SceneView& scene, const Hit& hit) {
-  const uint32_t primitive = hit.triangle == none ? 0 : scene.triangles[hit.triangle].primitive();
-  return uint64_t{scene.objects[scene.object_of(hit)].id} << 32 | primitive;
+  const Object& object = scene.objects[scene.object_of(hit)];
+  const auto precedence = static_cast<uint32_t>(scene.materials[object.material].precedence);
+  return uint64_t{precedence << 28 | object.id} << 32 | scene.primitive_of(hit);
 }
+
+/// A sieve says whether a hit counts, given the coordinates of its Spot. Its answer may depend on nothing that changes
+/// during the walk.
+struct EveryHit {
+  TWINRAY_HD bool operator()(const SceneView& /*scene*/, const Hit& /*hit*/, Vec3 /*coordinates*/) const {
+    return true;
+  }
+};
 
 /// One ray's walk through the scene, cut into steps so that a GPU warp can keep its lanes doing the same kind of step.
 /// While the ray is not finished, call visit_primitive() if it has_primitives() and else visit_node(); then settle().
 ///
 /// The ray walks the shared world-space tree first, and then the top tree, whose leaves are instances. Without
 /// `has_instances` the second part is compiled out. The stack is kept apart so that the rest can stay in registers.
-template <Query query, bool has_instances>
+template <Query query, bool has_instances, typename Sieve = EveryHit>
 class Traversal {
  public:
   TWINRAY_HD Traversal(const SceneView& scene, TraversalStack& stack) : scene_(scene), stack_(stack) {}
 
-  TWINRAY_HD void start(const Ray& ray) {
+  TWINRAY_HD void start(const Ray& ray, Sieve sieve = {}) {
+    sieve_ = sieve;
     hit_ = {.t = ray.limit};
     ray_ = {ray.origin, ray.direction};
     children_ = ChildGroup::of_root(scene_.shared_root);
@@ -96,8 +106,8 @@ class Traversal {
     const uint32_t index = primitives_.take();
     if (has_instances && below_.floor == none) {
       visit_instance(index);
-    } else if (const float t = scene_.triangles[index].intersect(ray_); t > 0) {
-      offer(has_instances ? Hit{max(t, below_.entry), below_.instance, index} : Hit{t, none, index});
+    } else if (const auto [t, weights] = scene_.triangles[index].intersect(ray_); t > 0) {
+      offer(has_instances ? Hit{below_.stretch.confine(t), below_.instance, index} : Hit{t, none, index}, weights);
     }
   }
 
@@ -121,7 +131,7 @@ class Traversal {
   struct Descent {
     uint32_t floor = none;  ///< The depth of the stack on entering; none while the ray is in the top tree.
     uint32_t instance = none;
-    float entry = 0;  ///< Into the instance's box. No hit inside may be nearer.
+    Stretch stretch{0, infinity};  ///< Within the instance's box.
     PrimitiveGroup other_instances;
   };
 
@@ -135,13 +145,16 @@ class Traversal {
     if (!stretch.exists() || stretch.entry > hit_.t) return;
 
     const Ray local = instance.to_local({world_origin_, world_direction_});
-    if (instance.root == none) {
-      const float t = intersect_unit_sphere(local.origin, local.direction);
-      if (t > 0) offer({max(t, stretch.entry), index, none});
+    if (instance.root >= Instance::unit_disk) {
+      const Vec2 roots =
+          instance.root == Instance::unit_disk ? Vec2(intersect_unit_disk(local), 0) : intersect_unit_sphere(local);
+      for (const float t : {roots.x, roots.y}) {
+        if (t > 0) offer({stretch.confine(t), index, none}, multiply_add(local.direction, t, local.origin));
+      }
       return;
     }
     set_children_aside();
-    below_ = {depth_, index, stretch.entry, primitives_};
+    below_ = {depth_, index, stretch, primitives_};
     ray_ = {local.origin, local.direction};
     children_ = ChildGroup::of_root(instance.root);
     primitives_.pending = 0;
@@ -153,9 +166,11 @@ class Traversal {
     below_.floor = none;
   }
 
-  TWINRAY_HD void offer(const Hit& candidate) {
+  TWINRAY_HD void offer(const Hit& candidate, Vec3 coordinates) {
+    if (has_instances && !(candidate.t > 0)) return;
     const bool is_tie = query == Query::closest_hit && candidate.t == hit_.t && hit_;
-    if (candidate.t < hit_.t || (is_tie && rank_of(scene_, candidate) < rank_of(scene_, hit_))) hit_ = candidate;
+    const bool is_better = candidate.t < hit_.t || (is_tie && rank_of(scene_, candidate) < rank_of(scene_, hit_));
+    if (is_better && sieve_(scene_, candidate, coordinates)) hit_ = candidate;
   }
 
   const SceneView& scene_;
@@ -166,6 +181,7 @@ class Traversal {
   ChildGroup children_{};
   PrimitiveGroup primitives_;
   Hit hit_;
+  Sieve sieve_{};
 
   Vec3 world_origin_{0};
   Vec3 world_direction_{0};
@@ -173,11 +189,11 @@ class Traversal {
 };
 
 /// Walks one ray to its end. For Query::any_hit, only whether there is a hit is independent of the tree.
-template <Query query, bool has_instances = true>
-TWINRAY_HD Hit cast(const SceneView& scene, const Ray& ray) {
+template <Query query, bool has_instances = true, typename Sieve = EveryHit>
+TWINRAY_HD_SHARED Hit cast(const SceneView& scene, Ray ray, Sieve sieve = {}) {
   TraversalStack stack;
-  Traversal<query, has_instances> traversal(scene, stack);
-  traversal.start(ray);
+  Traversal<query, has_instances, Sieve> traversal(scene, stack);
+  traversal.start(ray, sieve);
   do {
     if (traversal.has_primitives()) {
       traversal.visit_primitive();

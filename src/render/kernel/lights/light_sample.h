@@ -6,10 +6,11 @@ namespace twinray::kernel {
 
 /// Light that reaches a point if nothing is in the way.
 struct LightSample {
-  Vec3 direction{0};  ///< A unit vector towards the light.
-  Rgb weight{0};      ///< Radiance over pdf.
-  float pdf = 0;      ///< Per solid angle; infinite for a light with no extent, and 0 if there is no light.
-  Ray shadow_ray{};   ///< Ends just short of the light.
+  Vec3 direction{0};    ///< A unit vector towards the light.
+  Rgb weight{0};        ///< Radiance over pdf.
+  float pdf = 0;        ///< Per solid angle; infinite for a light with no extent, and 0 if there is no light.
+  Ray shadow_ray{};     ///< Ends just short of the light.
+  Vec3 coordinates{0};  ///< Of the Spot, on a light that is a shape.
 };
 
 /// The ray from `origin` to just above a point on a light's surface. It spans the whole way as t goes from 0 to 1, so
@@ -17,5 +18,29 @@ struct LightSample {
 TWINRAY_HD Ray ray_to_surface(Vec3 origin, Vec3 to_point, float distance, Vec3 normal, float clearance) {
   return {origin, multiply_add(normal, fma(16 * unit_roundoff, distance, clearance), to_point), 1};
 }
+
+/// A flat emitter, sampled evenly by area.
+struct Panel {
+  Vec3 normal;  ///< Zero if the shape is unusable, and then it gives no light.
+  float area;
+  float clearance;
+
+  /// For radiance 1, from the point that lies at `from + to_point`.
+  TWINRAY_HD LightSample sample(Vec3 from, Vec3 to_point, Vec3 coordinates, bool both_sides) const {
+    const float distance = length(to_point);
+    const Vec3 direction = to_point * (1 / distance);
+    const Vec3 side = both_sides && dot(direction, normal) > 0 ? -normal : normal;
+    const float solid_angle = -dot(direction, side) * area / square(distance);
+    if (!(solid_angle > 0)) return {};
+    return {direction, Rgb(solid_angle), 1 / solid_angle, ray_to_surface(from, to_point, distance, side, clearance),
+            coordinates};
+  }
+
+  /// For a ray with a unit direction that meets an emitting side at `point`.
+  TWINRAY_HD float pdf(const Ray& ray, Vec3 point) const {
+    const float projected = abs(dot(ray.direction, normal)) * area;
+    return projected > 0 ? length_squared(point - ray.origin) / projected : 0;
+  }
+};
 
 }  // namespace twinray::kernel

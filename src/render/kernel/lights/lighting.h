@@ -1,55 +1,130 @@
 #pragma once
 
-#include "render/kernel/geometry/surface.h"
-#include "render/kernel/sampling/sampler.h"
+#include "render/kernel/materials/cut_out.h"
+#include "render/kernel/materials/site.h"
 
-// The scene's lights as a whole. Densities here include the chance of choosing the light.
+// The scene's lights as a whole. Densities here include the chance of choosing the light. Unless `rich`, the lights are
+// suns, points, and triangles and spheres of even radiance, and there is no light tree.
 //
-// The constant environment is not among the lights that are sampled: following the BSDF already samples it perfectly.
+// A constant environment is not among the lights that are sampled: following the BSDF already samples it perfectly.
 
 namespace twinray::kernel {
 
-/// The last light whose share of the 2^32 choices starts at or before `choice`.
-TWINRAY_HD uint32_t choose_light(Span<const uint32_t> starts, uint32_t choice) {
-  uint32_t first = 0;
-  for (uint32_t count = starts.size(); count > 1; count -= count / 2) {
-    if (starts[first + count / 2] <= choice) first += count / 2;
-  }
-  return first;
+/// `part` is what choose_part() gave for the material `whole`.
+TWINRAY_HD Rgb emission_at(const SceneView& scene, const Material& whole, const Material& part, const Spot& spot) {
+  const Rgb own = value_at(scene, whole.emission, spot);
+  return &part == &whole ? own : own + value_at(scene, part.emission, spot);
 }
 
-TWINRAY_HD LightSample sample_lights(const SceneView& scene, Vec3 from, Draw draw) {
-  if (scene.lights.empty()) return {};
-  const Light light = scene.lights[choose_light(scene.light_starts, draw.choice)];
-  LightSample sample;
-  switch (light.kind) {
-    case Light::Kind::triangle: sample = light.triangle.sample(from, draw.point); break;
-    case Light::Kind::sphere:
-      sample = light.sphere.sample(scene.objects[light.sphere.object].space, from, draw.point);
-      break;
-    case Light::Kind::point: sample = light.point.sample(from); break;
-    case Light::Kind::sun: sample = light.sun.sample(from, draw.point); break;
+/// What a ray that is aimed at the spot finds there, on average over `random`.
+TWINRAY_HD_SHARED Rgb radiance_from(const SceneView& scene, Spot spot, float random) {
+  const Material& whole = scene.materials[scene.objects[spot.object].material];
+  return emission_at(scene, whole, choose_part(scene, whole, spot, random), spot) * opacity_at(scene, whole, spot);
+}
+
+TWINRAY_HD_SHARED Rgb environment_at(const SceneView& scene, Vec2 uv) {
+  const Picture picture = scene.textures[scene.environment.texture].picture;
+  const Rgb texel = max(Rgb(picture.at(uv, scene.texels, scene.linear_bytes)), Rgb(0));
+  return multiply_add(texel, scene.environment.strength, scene.environment.color);
+}
+
+/// The weight of light that was found by scattering, with these densities of its direction.
+template <bool rich>
+TWINRAY_HD float weight_of_scattered(const SceneView& scene, float scatter_pdf, float light_pdf) {
+  if (!rich || scene.strategy == Strategy::both) return mis_weight(scatter_pdf, light_pdf);
+  return scene.strategy == Strategy::lights && scatter_pdf < infinity && light_pdf > 0 ? 0 : 1;
+}
+
+/// And of light that was sampled.
+template <bool rich>
+TWINRAY_HD float weight_of_sampled(const SceneView& scene, float scatter_pdf, float light_pdf) {
+  if (!rich || scene.strategy == Strategy::both) return mis_weight(light_pdf, scatter_pdf);
+  return scene.strategy == Strategy::materials && light_pdf < infinity ? 0 : 1;
+}
+
+namespace detail {
+
+/// The light tree has the last entry of `light_starts`, and all the choices from there on but the very last.
+TWINRAY_HD uint32_t choices_for_tree(const SceneView& scene) {
+  return ~scene.light_starts[scene.light_starts.size() - 1];
+}
+
+template <bool rich>
+TWINRAY_HD LightSample sample_light(const SceneView& scene, const Light& light, Vec3 from, Vec2 random, float for_mix) {
+  if (light.kind == Light::Kind::point) return light.point.sample(from);
+  if (light.kind == Light::Kind::sun) return light.sun.sample(from, random);
+  if (rich && light.kind == Light::Kind::spot) return light.spot.sample(from);
+  if (rich && light.kind == Light::Kind::environment) {
+    LightSample sample = scene.environment.sample(scene.environment_odds, from, random);
+    sample.weight *= environment_at(scene, Vec2(sample.coordinates));
+    return sample;
   }
-  sample.weight *= 1 / light.probability;
-  sample.pdf *= light.probability;
+
+  const Emitter& emitter = light.emitter;
+  const bool both_sides = rich && light.is(Light::both_sides);
+  LightSample sample;
+  if (light.kind == Light::Kind::sphere) {
+    sample = SphereLight::sample(scene.objects[emitter.object].space, from, random);
+  } else if (rich && light.kind == Light::Kind::disk) {
+    sample = sample_disk_light(emitter.panel, scene.objects[emitter.object].space, from, random, both_sides);
+  } else {
+    sample = sample_triangle_light(emitter.panel, emitter.triangle, from, random, both_sides);
+  }
+  const bool varies = rich && light.is(Light::varying) && sample.pdf > 0;
+  sample.weight *= varies ? radiance_from(scene, {emitter.object, emitter.primitive, sample.coordinates}, for_mix)
+                          : emitter.radiance;
   return sample;
 }
 
-/// The density with which sample_lights() would have made a ray that met the front of an emitting surface.
-TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, const Surface& surface) {
-  const Light& light = scene.lights[scene.first_lights[surface.object] + surface.primitive];
-  return light.probability * (light.kind == Light::Kind::sphere
-                                  ? SphereLight::pdf(scene.objects[surface.object].space, ray.origin, ray.direction)
-                                  : light.triangle.pdf(ray.origin, ray.direction, surface.position));
+}  // namespace detail
+
+/// `for_mix` is one more random number, for an emitter whose material is a Mix.
+template <bool rich>
+TWINRAY_HD LightSample sample_lights(const SceneView& scene, const Receiver& receiver, Draw draw, float for_mix) {
+  if (scene.lights.empty()) return {};
+  uint32_t index = last_not_above(scene.light_starts, 0, scene.light_starts.size(), draw.choice);
+  float probability = scene.lights[index].probability;
+  if (rich && !scene.light_nodes.empty() && index + 1 == scene.light_starts.size()) {
+    const uint32_t choices = detail::choices_for_tree(scene);
+    const LightWalk walk =
+        choose_leaf(scene.light_nodes, receiver, choices, min(draw.choice - scene.light_starts[index], choices - 1));
+    if (walk.choices == 0) return {};
+    index = scene.light_leaves[walk.leaf];
+    probability = walk.probability();
+  }
+  LightSample sample = detail::sample_light<rich>(scene, scene.lights[index], receiver.position, draw.point, for_mix);
+  sample.weight *= 1 / probability;
+  sample.pdf *= probability;
+  return sample;
+}
+
+/// The density with which sample_lights() would have made a ray that met an emitting side of a surface.
+template <bool rich>
+TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, Vec3 receiver_normal, const Surface& surface) {
+  const Light& light = scene.lights[scene.first_lights[surface.spot.object] + surface.spot.primitive];
+  const float probability = rich && !scene.light_nodes.empty()
+                                ? chance_of_leaf(scene.light_nodes, {ray.origin, receiver_normal},
+                                                 detail::choices_for_tree(scene), light.leaf)
+                                : light.probability;
+  return probability * (light.kind == Light::Kind::sphere
+                            ? SphereLight::pdf(scene.objects[surface.spot.object].space, ray.origin, ray.direction)
+                            : light.emitter.panel.pdf(ray, surface.position));
 }
 
 /// What a ray sees that leaves the scene, weighted against light sampling. `scatter_pdf` is that of its direction.
+template <bool rich>
 TWINRAY_HD Rgb radiance_from_sky(const SceneView& scene, Vec3 direction, float scatter_pdf) {
-  Rgb radiance = scene.environment;
+  Rgb radiance = scene.environment.color;
+  if (rich && scene.environment.texture != none) {
+    const Environment::Place place = scene.environment.place_of(direction);
+    const float pdf = scene.lights[scene.sun_count].probability * scene.environment.pdf(scene.environment_odds, place);
+    radiance = environment_at(scene, place.uv) * weight_of_scattered<rich>(scene, scatter_pdf, pdf);
+  }
   for (uint32_t index = 0; index < scene.sun_count; ++index) {
     const Light& light = scene.lights[index];
     if (light.sun.is_seen_along(direction)) {
-      radiance += light.sun.radiance() * mis_weight(scatter_pdf, light.probability * light.sun.pdf());
+      radiance +=
+          light.sun.radiance() * weight_of_scattered<rich>(scene, scatter_pdf, light.probability * light.sun.pdf());
     }
   }
   return radiance;

@@ -10,10 +10,8 @@ namespace twinray::kernel {
 /// An emitting sphere, sampled evenly over the cone that it fills in its own space. That serves for ellipsoids too: a
 /// linear map L takes the solid angle around a unit direction d to |det L| / |L d|^3 times as much.
 struct SphereLight {
-  Rgb radiance;
-  uint32_t object;
-
-  TWINRAY_HD LightSample sample(const ObjectSpace& space, Vec3 from, Vec2 random) const {
+  /// For radiance 1.
+  TWINRAY_HD static LightSample sample(const ObjectSpace& space, Vec3 from, Vec2 random) {
     const Vec3 origin = space.point_to_local(from);
     const float center_distance_squared = length_squared(origin);
     if (!(center_distance_squared > 1)) return {};
@@ -35,10 +33,11 @@ struct SphereLight {
     const Vec3 normal = space.normal_to_world(point);
     const float stretch = 1 / length(normal);
     return {.direction = direction,
-            .weight = radiance * (1 / density),
+            .weight = Rgb(1 / density),
             .pdf = density,
             .shadow_ray = ray_to_surface(from, to_point, length(to_point), normal * stretch,
-                                         sphere_clearance(point, space) * stretch)};
+                                         sphere_clearance(point, space) * stretch),
+            .coordinates = point};
   }
 
   /// For a unit direction that meets the sphere.

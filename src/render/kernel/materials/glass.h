@@ -1,46 +1,94 @@
 #pragma once
 
+#include "render/kernel/materials/albedos.h"
 #include "render/kernel/materials/scattering.h"
+#include "render/kernel/textures/texture.h"
 
 namespace twinray::kernel {
 
-/// How unpolarised light divides at a smooth boundary between two dielectrics.
-struct Fresnel {
-  float reflectance = 1;
-  float transmitted_cosine = 0;
+/// Reflection and refraction at the boundary of a dielectric.
+struct Boundary {
+  /// Within this of 1, an eta bends light too little for floats to tell which facet did it, and the boundary is smooth.
+  static constexpr float faintest = 0.002f;
 
-  /// `eta` is the index of refraction on the far side over that on the near side.
-  TWINRAY_HD Fresnel(float cosine, float eta) {
-    // Snell's law, arranged so that an eta of 1 returns the same cosine even at grazing angles.
-    const float scaled_cosine_squared = fma(cosine, cosine, fma(eta, eta, -1.0f));
-    if (!(scaled_cosine_squared > 0)) return;
-    const float scaled_cosine = sqrt(scaled_cosine_squared);
-    const float perpendicular = (cosine - scaled_cosine) / (cosine + scaled_cosine);
-    const float parallel = (square(eta) * cosine - scaled_cosine) / (square(eta) * cosine + scaled_cosine);
-    reflectance = (square(perpendicular) + square(parallel)) / 2;
-    transmitted_cosine = scaled_cosine / eta;
+  Vec3 to_viewer;
+  Microfacets facets;
+  float eta;
+  Rgb reflection_tint;  ///< If it is zero, reflection is not even sampled.
+  Rgb transmission_tint;
+  float albedo = 1;  ///< An estimate.
+
+  TWINRAY_HD static Microfacets facets_for(float eta, const Microfacets& facets) {
+    return abs(eta - 1) < faintest ? Microfacets{} : facets;
   }
-};
 
-/// The smooth boundary of a dielectric that lies behind the surface's front.
-struct Glass {
-  static constexpr bool is_specular = true;
+  TWINRAY_HD float importance() const { return albedo; }
 
-  Rgb tint;
-  float ior;
+  TWINRAY_HD Scattering evaluate(Vec3 to_light) const {
+    if (facets.is_smooth() || to_light.z == 0) return {};
+    const bool is_reflected = to_light.z > 0;
+    const Vec3 halfway = multiply_add(to_light, is_reflected ? 1 : eta, to_viewer);
+    const Vec3 normal = normalize(halfway.z < 0 ? -halfway : halfway);
+    const float cosine = dot(normal, to_viewer);
+    const float light_cosine = dot(normal, to_light);
+    if (!(cosine > 0 && light_cosine * to_light.z > 0)) return {};
 
-  TWINRAY_HD ScatterSample sample(Viewer viewer, Vec2 /*random*/, float choice) const {
-    const float eta = viewer.is_in_front ? ior : 1 / ior;
-    const Fresnel fresnel(max(viewer.direction.z, 0.0f), eta);
-    if (choice < fresnel.reflectance)
-      return {.direction = reflect(viewer.direction), .weight = Rgb(1), .pdf = infinity};
+    const auto [seen, pdf] = facets.share_of(normal, to_viewer);
+    const float scattered = seen * facets.visibility(to_light);
+    const float reflectance = Fresnel(cosine, eta).reflectance;
+    const float chance = reflection_chance(reflectance);
+    const float per_direction = abs(light_cosine) / length_squared(halfway);
+    if (is_reflected)
+      return {reflection_tint * (reflectance * scattered * per_direction), chance * pdf * per_direction};
+    // The eta^2 of the change of solid angle and the 1 / eta^2 of radiance cancel in the value.
+    return {transmission_tint * ((1 - reflectance) * scattered * per_direction),
+            (1 - chance) * pdf * per_direction * square(eta)};
+  }
+
+  TWINRAY_HD ScatterSample propose(Vec2 random, float choice) const {
+    if (facets.is_smooth()) return propose_specular(choice);
+    const Vec3 normal = facets.sample_normal(to_viewer, random);
+    const float cosine = dot(normal, to_viewer);
+    if (!(cosine > 0)) return {};
+    const Fresnel fresnel(cosine, eta);
+    if (choice < reflection_chance(fresnel.reflectance)) {
+      const Vec3 direction = reflect(to_viewer, normal);
+      return direction.z > 0 ? ScatterSample::towards(direction) : ScatterSample{};
+    }
+    const Vec3 direction = multiply_add(normal, cosine / eta - fresnel.transmitted_cosine, to_viewer * (-1 / eta));
+    return direction.z < 0 && fresnel.reflectance < 1 ? ScatterSample::towards(direction, eta) : ScatterSample{};
+  }
+
+ private:
+  TWINRAY_HD float reflection_chance(float reflectance) const { return is_zero(reflection_tint) ? 0 : reflectance; }
+
+  TWINRAY_HD ScatterSample propose_specular(float choice) const {
+    const Fresnel fresnel(to_viewer.z, eta);
+    const float chance = reflection_chance(fresnel.reflectance);
+    if (choice < chance) return {.direction = reflect(to_viewer), .weight = reflection_tint, .pdf = infinity};
 
     // Radiance is denser by eta^2 on the far side, where the same light fills a narrower cone.
     const float inverse_eta = 1 / eta;
-    return {.direction = {Vec2(viewer.direction) * -inverse_eta, -fresnel.transmitted_cosine},
-            .weight = tint * square(inverse_eta),
+    return {.direction = {Vec2(to_viewer) * -inverse_eta, -fresnel.transmitted_cosine},
+            .weight = transmission_tint * (square(inverse_eta) * (chance > 0 ? 1 : 1 - fresnel.reflectance)),
             .pdf = infinity,
             .eta = eta};
+  }
+};
+
+/// A solid dielectric, which lies behind the surface's front.
+struct Glass {
+  Slot<Rgb> color;
+  Slot<Rgb> specular_color;
+  float ior;
+
+  template <typename Site>
+  TWINRAY_HD Boundary at(const Site& site) const {
+    const float eta = site.eta_across(ior);
+    const Microfacets facets = Boundary::facets_for(eta, site.facets());
+    const bool compensates = !facets.is_smooth() && site.compensates();
+    const float gain = compensates ? 1 / site.albedos().glass(facets, eta, site.to_viewer.z).total() : 1;
+    return {site.to_viewer, facets, eta, site.fraction(specular_color) * gain, site.fraction(color) * gain};
   }
 };
 

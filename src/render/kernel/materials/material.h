@@ -1,50 +1,89 @@
 #pragma once
 
-#include "render/kernel/materials/diffuse.h"
-#include "render/kernel/materials/glass.h"
-#include "render/kernel/materials/mirror.h"
+#include "render/kernel/materials/conductor.h"
+#include "render/kernel/materials/plastic.h"
+#include "render/kernel/materials/principled.h"
+#include "render/kernel/materials/thin_glass.h"
 
 namespace twinray::kernel {
 
-/// One of the BSDFs, and an emission.
-struct alignas(16) Material {
-  enum class Kind : uint32_t { diffuse, mirror, glass };
+/// Stands for one of two other materials, chosen afresh at every hit.
+struct Mix {
+  Slot<float> amount;  ///< The chance of the second.
+  uint32_t first, second;
+};
 
-  Rgb emission;  ///< Radiance from the front.
-  Kind kind;
-  union {
-    Glass glass;  ///< The largest comes first, so that `Material{}` clears them all.
-    Diffuse diffuse;
-    Mirror mirror;
+/// The roughness of a material's main lobes.
+struct Finish {
+  Slot<float> roughness;
+  Slot<float> anisotropy;
+  Slot<float> turns;           ///< From U to the rougher direction, counter-clockwise in an image.
+  uint32_t direction_texture;  ///< May be `none`. Its red and green, as in a NormalMap, turn that direction further.
+  Distribution distribution;
+};
+
+/// Which of two surfaces in the same place a ray meets: the first in this list. So a lamp or a decal may lie in a wall,
+/// and a glass or a box of fog may stand on a floor.
+enum class Precedence : uint32_t { emitter, cut_out, opaque, transmitting, clear };
+
+/// One kind of scattering, and all that the kinds have in common. Each kind has `at(site)`, which gives its BSDF.
+struct alignas(16) Material {
+  enum class Kind : uint32_t { diffuse, conductor, glass, thin_glass, plastic, principled, mix };
+
+  enum Flag : uint32_t {
+    specular = 1,  ///< It scatters only into single directions, so lights are not sampled.
+    transmitting = 2,
+    clear = 4,  ///< Where the index of refraction does not change across it, it does nothing to light.
+    emitting = 8,
+    emitting_both_sides = 16,
+    one_sided = 32,
+    cut_out = 64,
+    in_relief = 128,  ///< It has a normal map or a bump map.
+    anisotropic = 256,
+    compensated = 512,
   };
 
-  /// Calls `use` with the BSDF.
-  template <typename Use>
-  TWINRAY_HD auto visit(Use use) const {
-    switch (kind) {
-      case Kind::mirror: return use(mirror);
-      case Kind::glass: return use(glass);
-      case Kind::diffuse: break;
+  Kind kind;
+  uint32_t flags;
+  uint32_t volume;  ///< What lies behind its front, or 0.
+  Precedence precedence;
+  Slot<Rgb> emission;
+  union {
+    Principled principled;  ///< The largest comes first, so that `Material{}` clears them all.
+    Diffuse diffuse;
+    Conductor conductor;
+    Glass glass;
+    ThinGlass thin_glass;
+    Plastic plastic;
+    Mix mix;
+  };
+  Finish finish;
+  Slot<float> opacity;
+  float opacity_cutoff;
+  NormalMap normal_map;
+  Slot<float> bump;
+  uint32_t padding[1];
+
+  TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
+
+  /// Calls `use` with the BSDF. A Mix has none.
+  template <typename Site, typename Use>
+  TWINRAY_HD auto with_bsdf(const Site& site, Use use) const {
+    if (kind == Kind::conductor) return use(conductor.at(site));
+    if (kind == Kind::glass) return use(glass.at(site));
+    if constexpr (Site::is_rich) {
+      if (kind == Kind::thin_glass) return use(thin_glass.at(site));
+      if (kind == Kind::plastic) return use(plastic.at(site));
+      if (kind == Kind::principled) return with_principled(site, use);
     }
-    return use(diffuse);
+    return use(diffuse.at(site));
   }
 
-  TWINRAY_HD bool is_specular() const {
-    return visit([](const auto& bsdf) { return std::remove_cvref_t<decltype(bsdf)>::is_specular; });
-  }
-
-  TWINRAY_HD Scattering evaluate(Viewer viewer, Vec3 to_light) const {
-    return visit([&](const auto& bsdf) {
-      if constexpr (std::remove_cvref_t<decltype(bsdf)>::is_specular) {
-        return Scattering{};
-      } else {
-        return bsdf.evaluate(viewer, to_light);
-      }
-    });
-  }
-
-  TWINRAY_HD ScatterSample sample(Viewer viewer, Vec2 random, float choice) const {
-    return visit([&](const auto& bsdf) { return bsdf.sample(viewer, random, choice); });
+ private:
+  /// Apart, so that its registers and its code do not weigh on the other kinds.
+  template <typename Site, typename Use>
+  TWINRAY_HD_SHARED auto with_principled(Site site, Use use) const {
+    return use(principled.at(site));
   }
 };
 

@@ -2,19 +2,15 @@
 
 #include "base/math/vector.h"
 
-// What every BSDF has in common. Directions are unit vectors in the shading frame and point away from the surface;
-// +Z is the shading normal on the viewer's side, whichever side of the surface that is.
+// What every BSDF has in common, and every lobe of one. It is made for one direction towards the viewer. Directions are
+// unit vectors in the shading frame and point away from the surface; +Z is the shading normal on the viewer's side,
+// whichever side of the surface that is.
 //
-//   static constexpr bool is_specular;   true if it scatters only into single directions, so lights are not sampled
-//   Scattering evaluate(Viewer viewer, Vec3 to_light) const;   if it is not specular
-//   ScatterSample sample(Viewer viewer, Vec2 random, float choice) const;
+//   Scattering evaluate(Vec3 to_light) const;                   leaves out specular directions
+//   ScatterSample propose(Vec2 random, float choice) const;     see sample()
+//   float importance() const;                                   roughly its albedo, and 0 only if it scatters nothing
 
 namespace twinray::kernel {
-
-struct Viewer {
-  Vec3 direction;
-  bool is_in_front;
-};
 
 struct Scattering {
   Rgb value{0};   ///< Includes the cosine.
@@ -26,8 +22,43 @@ struct ScatterSample {
   Rgb weight{0};  ///< Value over pdf.
   float pdf = 0;  ///< Per solid angle; infinite for a specular direction, and 0 if nothing is scattered.
   float eta = 1;  ///< The index of refraction on the new side over that on the viewer's.
+  bool awaits_evaluation = false;  ///< The weight and the pdf are still to be found.
+
+  TWINRAY_HD static ScatterSample towards(Vec3 direction, float eta = 1) {
+    return {.direction = direction, .eta = eta, .awaits_evaluation = true};
+  }
+};
+
+/// A lobe proposes a direction, and then the whole BSDF is evaluated for it.
+template <typename Bsdf>
+TWINRAY_HD ScatterSample sample(const Bsdf& bsdf, Vec2 random, float choice) {
+  const ScatterSample proposal = bsdf.propose(random, choice);
+  if (!proposal.awaits_evaluation) return proposal;
+  const auto [value, pdf] = bsdf.evaluate(proposal.direction);
+  if (!(pdf > 0x1p-100f)) return {};
+  return {proposal.direction, value * (1 / pdf), pdf, proposal.eta};
+}
+
+/// All that a bounce asks of a BSDF.
+struct Question {
+  Vec3 to_light;  ///< Zero if there is no light to evaluate it for.
+  Vec2 random;
+  float choice;
+
+  struct Answer {
+    Scattering lit;
+    ScatterSample scattered;
+  };
+
+  template <typename Bsdf>
+  TWINRAY_HD Answer operator()(const Bsdf& bsdf) const {
+    return {is_zero(to_light) ? Scattering{} : bsdf.evaluate(to_light), sample(bsdf, random, choice)};
+  }
 };
 
 TWINRAY_HD Vec3 reflect(Vec3 direction) { return {-direction.x, -direction.y, direction.z}; }
+TWINRAY_HD Vec3 reflect(Vec3 direction, Vec3 normal) {
+  return multiply_add(normal, 2 * dot(normal, direction), -direction);
+}
 
 }  // namespace twinray::kernel

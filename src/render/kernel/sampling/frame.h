@@ -17,6 +17,13 @@ class Frame {
              z};
   }
 
+  /// With +X along another unit vector, at right angles to the first.
+  TWINRAY_HD Frame(Vec3 z, Vec3 x) : axes_{x, cross(z, x), z} {}
+
+  TWINRAY_HD Vec3 x() const { return axes_.x; }
+  TWINRAY_HD Vec3 y() const { return axes_.y; }
+  TWINRAY_HD Vec3 z() const { return axes_.z; }
+
   TWINRAY_HD Vec3 to_local(Vec3 direction) const { return axes_ * direction; }
   TWINRAY_HD Vec3 to_world(Vec3 direction) const { return axes_.transposed_times(direction); }
 

@@ -48,6 +48,13 @@ struct Draw {
   TWINRAY_HD float unit_choice() const { return to_unit(choice); }
 };
 
+/// Decides for the first of two things with the given chance, and stretches `random` so that it can decide again.
+TWINRAY_HD bool choose_first(float chance, float& random) {
+  const bool is_first = random < chance;
+  random = min(is_first ? random / chance : (random - chance) / (1 - chance), 1 - unit_roundoff);
+  return is_first;
+}
+
 /// Random numbers as a function of seed, pixel, sample and dimension, and of nothing else.
 ///
 /// Each dimension is the Sobol sequence under its own Owen scrambling, in its own order (Burley, "Practical
@@ -68,6 +75,11 @@ class Sampler {
             .choice = scramble(sobol::third_dimension(index), next_key(y_key))};
   }
 
+  /// Unstratified bits, for as many decisions as a ray may need.
+  TWINRAY_HD uint32_t key(uint32_t dimension) const {
+    return mix_bits(mix_bits(pixel_key_ ^ dimension * 0x85ebca6bU) + reversed_sample_);
+  }
+
  private:
   TWINRAY_HD static uint32_t next_key(uint32_t key) { return (key ^ key >> 15) * 0x846ca68bU + 1; }
 
@@ -86,15 +98,18 @@ class Sampler {
 };
 
 /// What each dimension is for. The camera and every bounce own a block of fixed size, so that a path's later numbers
-/// do not depend on what it used before. The blocks have room for the lens, time and media.
+/// do not depend on what it used before. The blocks have room to spare.
 namespace dimension {
 
 inline constexpr uint32_t block = 8;
 inline constexpr uint32_t filter = 0;
+inline constexpr uint32_t lens = 1;
 
 TWINRAY_HD uint32_t light(uint32_t bounce) { return (bounce + 1) * block; }
 TWINRAY_HD uint32_t scatter(uint32_t bounce) { return light(bounce) + 1; }
 TWINRAY_HD uint32_t roulette(uint32_t bounce) { return light(bounce) + 2; }
+TWINRAY_HD uint32_t flight(uint32_t bounce) { return light(bounce) + 3; }
+TWINRAY_HD uint32_t mix(uint32_t bounce) { return light(bounce) + 4; }
 
 }  // namespace dimension
 

@@ -12,10 +12,10 @@ TWINRAY_HD Vec2 on_circle(float radius, float turns) {
   return {radius * cosine, radius * sine};
 }
 
+TWINRAY_HD Vec2 sample_disk(Vec2 random) { return on_circle(sqrt(random.x), random.y); }
+
 /// The density is z / pi per solid angle, and z is never 0.
-TWINRAY_HD Vec3 sample_cosine_hemisphere(Vec2 random) {
-  return {on_circle(sqrt(random.x), random.y), sqrt(1 - random.x)};
-}
+TWINRAY_HD Vec3 sample_cosine_hemisphere(Vec2 random) { return {sample_disk(random), sqrt(1 - random.x)}; }
 
 /// A cone of directions. Its size is 1 - cos(half angle), which unlike the cosine stays accurate for narrow cones.
 struct Cone {

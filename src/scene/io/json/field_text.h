@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <variant>
 
 #include "base/field.h"
 #include "scene/io/json/text.h"
+#include "scene/scatterers.h"
 
 // Writes any type that has a field list, and any variant of such types. Nothing here knows a particular one.
 //
@@ -35,38 +37,65 @@ std::string value_text(glm::vec<size, Scalar> vector, Quantity quantity = {}) {
                                                                                     : list_text(components);
 }
 
+/// The texts by which fields name things. Types that name nothing can be written without.
+struct Names {
+  std::function<std::string(const SharedImage&)> image;
+  std::function<std::string(MaterialId)> material;
+};
+
 template <typename Type>
-std::string value_text(const std::optional<Type>& value, Quantity quantity = {}) {
-  return value ? value_text(*value, quantity) : "null";
+ObjectText object_of(const Type& value, const Names& names = {});
+
+template <typename Type>
+std::string field_text(const Type& value, Quantity quantity, const Names& names) {
+  if constexpr (is_optional<Type>) {
+    return value ? field_text(*value, quantity, names) : "null";
+  } else if constexpr (std::is_same_v<Type, SharedImage>) {
+    return value ? names.image(value) : "null";
+  } else if constexpr (std::is_same_v<Type, MaterialId>) {
+    return names.material(value);
+  } else if constexpr (HasFields<Type>) {
+    return object_of(value, names).text();
+  } else {
+    return value_text(value, quantity);
+  }
+}
+
+template <typename Type>
+std::string field_text(const Textured<Type>& parameter, Quantity quantity, const Names& names) {
+  if (!parameter.texture) return value_text(parameter.value, quantity);
+  ObjectText object = object_of(*parameter.texture, names);
+  if (parameter.value != Type(1)) object.add("factor", value_text(parameter.value, quantity));
+  return object.text();
 }
 
 /// Adds the fields that are not at their defaults.
 template <HasFields Parameters>
-void put_fields(ObjectText& object, const Parameters& parameters) {
+void put_fields(ObjectText& object, const Parameters& parameters, const Names& names = {}) {
   const Parameters defaults{};
   for_each_field(parameters, [&](const auto& field, const auto& value) {
-    const std::string text = value_text(value, field.quantity);
-    if (text != value_text(defaults.*field.member, field.quantity)) object.add(field.name, text);
+    const std::string text = field_text(value, field.quantity, names);
+    if (text != field_text(defaults.*field.member, field.quantity, names)) object.add(field.name, text);
   });
 }
 
 /// Adds "type", even if it is the default, and then the fields.
 template <HasFields Kind>
-void put_kind(ObjectText& object, const Kind& kind) {
+void put_kind(ObjectText& object, const Kind& kind, const Names& names = {}) {
   object.add("type", string_text(Kind::type));
-  put_fields(object, kind);
+  put_fields(object, kind, names);
 }
 
 template <typename... Kinds>
-void put_fields(ObjectText& object, const std::variant<Kinds...>& any) {
-  std::visit([&](const auto& kind) { put_kind(object, kind); }, any);
+void put_fields(ObjectText& object, const std::variant<Kinds...>& any, const Names& names = {}) {
+  std::visit([&](const auto& kind) { put_kind(object, kind, names); }, any);
 }
 
 /// An object that has no members but the type's own.
 template <typename Type>
-ObjectText object_of(const Type& value) {
+ObjectText object_of(const Type& value, const Names& names) {
   ObjectText object;
-  put_fields(object, value);
+  put_fields(object, value, names);
   return object;
 }
 

@@ -25,8 +25,9 @@ std::string array_text(const std::vector<Vector>& vectors) {
 std::string text_with_arrays(ObjectText object, const MeshData& mesh) {
   object.add("positions", array_text(mesh.positions));
   object.add("indices", array_text(mesh.indices));
-  if (!mesh.normals.empty()) object.add("normals", array_text(mesh.normals));
-  if (!mesh.uvs.empty()) object.add("uvs", array_text(mesh.uvs));
+  for_each_attribute(mesh, [&](const char* name, const auto& array) {
+    if (!array.empty()) object.add(name, array_text(array));
+  });
   return object.text(Layout::stacked);
 }
 
@@ -34,8 +35,11 @@ std::string text_with_arrays(ObjectText object, const MeshData& mesh) {
 
 bool fits_inline(const Mesh& mesh) {
   const MeshData& data = mesh.data();
-  return !data.positions.empty() && data.positions.size() <= most_inline && data.indices.size() <= most_inline &&
-         are_finite(data.positions) && are_finite(data.normals) && are_finite(data.uvs);
+  if (data.positions.empty() || data.positions.size() > most_inline || data.indices.size() > most_inline) return false;
+  bool is_finite = are_finite(data.positions);
+  for_each_attribute(data,
+                     [&](const char* /*name*/, const auto& array) { is_finite = is_finite && are_finite(array); });
+  return is_finite;
 }
 
 std::string mesh_shape_text(const Mesh& mesh) {

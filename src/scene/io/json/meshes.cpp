@@ -37,13 +37,14 @@ std::vector<UVec3> read_indices(const Entry& list, size_t positions) {
 
 }  // namespace
 
-void take_fields(Object& object, SharedMesh& mesh) {
+void take_fields(Object& object, SharedMesh& mesh, const References& /*references*/) {
   const Entry positions = object.require("positions");
   MeshData data{.positions = read_vectors<3>(positions)};
   if (data.positions.empty()) positions.fail("must not be empty");
   data.indices = read_indices(object.require("indices"), data.positions.size());
-  data.normals = read_attribute<3>(object.take("normals"), data.positions.size());
-  data.uvs = read_attribute<2>(object.take("uvs"), data.positions.size());
+  for_each_attribute(data, [&]<typename Vector>(const char* name, std::vector<Vector>& array) {
+    array = read_attribute<Vector::length()>(object.take(name), data.positions.size());
+  });
   mesh = object.place().blame([&] { return std::make_shared<const Mesh>(std::move(data)); });
 }
 

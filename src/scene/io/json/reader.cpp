@@ -4,7 +4,6 @@
 
 #include "scene/io/json/fields.h"
 #include "scene/io/json/meshes.h"
-#include "scene/io/json/stand_ins.h"
 #include "scene/io/wording.h"
 
 namespace twinray::io {
@@ -72,7 +71,7 @@ class SceneReader {
       contents.camera = camera->is_string() ? look_up(cameras_, *camera, "camera") : read_object<Camera>(*camera);
     if (settings) contents.settings = read_object<RenderSettings>(*settings);
     if (display) contents.display = read_object<Display>(*display);
-    if (environment) contents.environment = read_environment(*environment);
+    if (environment) contents.environment = read_object<Environment>(*environment, references_);
     if (materials) read_materials(*materials);
     if (meshes) meshes_ = read_meshes(*meshes, importer_);
     if (prototypes) read_prototypes(*prototypes);
@@ -102,22 +101,17 @@ class SceneReader {
     return cameras;
   }
 
-  Environment read_environment(const Entry& entry) {
-    Object object(entry);
-    Environment environment;
-    take_fields_or_stand_ins(object, environment, importer_.warnings());
-    object.finish();
-    return environment;
-  }
-
+  /// All have their ids before any is read, so that mixes may name them in any order.
   void read_materials(const Entry& entry) {
+    for (const Member& member : entry.members())
+      materials_.emplace(member.key, importer_.add_material({}, member.key_place));
     for (const Member& member : entry.members()) {
       Object object{Entry(member)};
       Material material{.name = take_name(object, member.key)};
-      take_fields_or_stand_ins(object, material.scatterer, importer_.warnings());
-      take_fields(object, material);
+      take_fields(object, material.scatterer, references_);
+      take_fields(object, material, references_);
       object.finish();
-      materials_.emplace(member.key, importer_.add_material(std::move(material), object.place()));
+      importer_.set_material(materials_.at(member.key), std::move(material), object.place());
     }
   }
 
@@ -186,6 +180,8 @@ class SceneReader {
   }
 
   Importer& importer_;
+  References references_{.image = [this](const Entry& name) { return importer_.image(name.as_string(), name.place()); },
+                         .material = [this](const Entry& name) { return look_up(materials_, name, "material"); }};
   ByName<Camera> cameras_;
   ByName<MaterialId> materials_;
   ByName<SharedMesh> meshes_;

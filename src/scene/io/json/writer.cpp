@@ -2,6 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include <map>
+
 #include "base/overloaded.h"
 #include "scene/io/json/definitions.h"
 #include "scene/io/json/field_text.h"
@@ -35,13 +37,21 @@ class SceneWriter {
 
   std::string write(const SideFiles& side_files) const {
     const Node& root = scene_.node(Scene::root);
+    std::map<SharedImage, std::string> stored;
+    const auto store = [&](const SharedImage& image) {
+      std::string& path = stored[image];
+      if (path.empty()) path = side_files.store(image->file_bytes(), extension_of(image->file_bytes()));
+      return string_text(path);
+    };
+    const Names names{store, [&](MaterialId id) { return string_text(definitions_.materials.key_of(id)); }};
+
     ObjectText file;
     file.add("version", value_text(newest_version));
     put_cameras(file);
     file.add("render", object_of(scene_.settings));
     file.add("display", object_of(scene_.display));
-    file.add("environment", object_of(scene_.environment));
-    file.add("materials", materials(), Layout::stacked);
+    file.add("environment", object_of(scene_.environment, names));
+    file.add("materials", materials(names), Layout::stacked);
     file.add("meshes", meshes(side_files), Layout::stacked);
     file.add("prototypes", prototypes(), Layout::stacked);
     file.add("root", childless_node(root));
@@ -76,14 +86,14 @@ class SceneWriter {
     file.add("cameras", cameras, Layout::stacked);
   }
 
-  ObjectText materials() const {
+  ObjectText materials(const Names& names) const {
     ObjectText table;
     for (const MaterialId id : definitions_.materials.members()) {
       const Material& material = scene_.material(id);
       const std::string& key = definitions_.materials.key_of(id);
       ObjectText object = named_object(material.name, key);
-      put_fields(object, material.scatterer);
-      put_fields(object, material);
+      put_fields(object, material.scatterer, names);
+      put_fields(object, material, names);
       table.add(key, object.text());
     }
     return table;

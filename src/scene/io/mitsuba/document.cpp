@@ -45,6 +45,10 @@ void Document::index_ids(pugi::xml_node parent, uint32_t depth) {
     const Element element(*this, node);
     const std::string id = element.tag() == "ref" || element.tag() == "alias" ? "" : element.id();
     if (!id.empty() && !ids_.emplace(id, node).second) element.fail(fmt::format("repeated id {}", quote(id)));
+    if (const std::string name = node.attribute("name").value(); name == "filename" || element.tag() == "include") {
+      const auto file = element.attribute(name.empty() ? "filename" : "value");
+      if (file && !file->empty()) file_names_.emplace_back(*file, element.place());
+    }
     index_ids(node, depth + 1);
   }
 }

@@ -17,6 +17,9 @@ class Document {
 
   void warn_of_unread_elements() { warn_of_unread_children(xml_.document_element()); }
 
+  /// Of every file that is named anywhere, read or not.
+  const std::vector<std::pair<std::string, Place>>& file_names() const { return file_names_; }
+
  private:
   friend class Element;
 
@@ -32,6 +35,7 @@ class Document {
   std::map<std::string, pugi::xml_node> ids_;
   std::set<pugi::xml_node> read_;
   std::set<pugi::xml_node> skipped_;
+  std::vector<std::pair<std::string, Place>> file_names_;
 };
 
 }  // namespace twinray::io::mitsuba

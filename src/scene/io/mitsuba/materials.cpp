@@ -2,80 +2,28 @@
 
 #include <fmt/format.h>
 
-#include "scene/io/mitsuba/color.h"
-#include "scene/io/parse_number.h"
+#include <utility>
+
+#include "base/overloaded.h"
+#include "scene/io/mitsuba/scatterers.h"
+#include "scene/io/mitsuba/textures.h"
 #include "scene/io/wording.h"
 
 namespace twinray::io::mitsuba {
 namespace {
 
-struct Substance {
-  std::string_view name;
-  float ior;
-};
-
-constexpr auto substances =
-    std::to_array<Substance>({{"vacuum", 1.0f},      {"helium", 1.000036f},        {"hydrogen", 1.000132f},
-                              {"air", 1.000277f},    {"carbon dioxide", 1.00045f}, {"water", 1.333f},
-                              {"acetone", 1.36f},    {"ethanol", 1.361f},          {"carbon tetrachloride", 1.461f},
-                              {"glycerol", 1.4729f}, {"benzene", 1.501f},          {"silicone oil", 1.52045f},
-                              {"bromine", 1.661f},   {"water ice", 1.31f},         {"fused quartz", 1.458f},
-                              {"pyrex", 1.47f},      {"acrylic glass", 1.49f},     {"polypropylene", 1.49f},
-                              {"bk7", 1.5046f},      {"sodium chloride", 1.544f},  {"amber", 1.55f},
-                              {"pet", 1.575f},       {"diamond", 2.419f}});
-
-/// A property that is a number or the name of a substance.
-float read_ior(const Element& bsdf, std::string_view name, std::string_view fallback) {
-  const std::string text = bsdf.string_or(name, fallback);
-  if (const auto number = parse_number<float>(text)) {
-    if (!(*number > 0)) bsdf.fail(fmt::format("\"{}\" must be above 0", name));
-    return *number;
-  }
-  std::vector<std::string_view> names;
-  for (const Substance& substance : substances) {
-    if (substance.name == text) return substance.ior;
-    names.push_back(substance.name);
-  }
-  bsdf.fail(unknown_name(name, text, names));
-}
-
-Rgb read_reflectance(const Element& bsdf, std::string_view name, Rgb fallback) {
-  const Rgb color = read_color(bsdf, name, fallback);
-  if (max_component(color) > 1) bsdf.warn("reflectances above 1 are lowered to 1");
-  return min(color, Rgb(1));
-}
-
-/// The Fresnel reflectance head-on, for a complex index of refraction eta + ik.
-Rgb read_metal_color(const Element& bsdf) {
-  const Rgb tint = read_reflectance(bsdf, "specular_reflectance", Rgb(1));
-  if (bsdf.string_or("material", "none") != "none") {
-    bsdf.warn("metals that are given by name are drawn without their colour");
-    return tint * Conductor().color;
-  }
-  const DVec3 eta = read_color(bsdf, "eta", Rgb(0));
-  const DVec3 k = read_color(bsdf, "k", Rgb(1));
-  return tint * Rgb(((eta - 1.0) * (eta - 1.0) + k * k) / ((eta + 1.0) * (eta + 1.0) + k * k));
-}
-
-Dielectric read_dielectric(const Element& bsdf) {
-  const float inside = read_ior(bsdf, "int_ior", "bk7");
-  return bsdf.checked(Dielectric{.ior = inside / read_ior(bsdf, "ext_ior", "air"),
-                                 .color = read_reflectance(bsdf, "specular_transmittance", Rgb(1))});
-}
-
-/// The colour of the diffuse surface that stands in for a BSDF that we do not have.
-Rgb read_overall_color(const Element& bsdf, std::string_view type) {
-  if (type == "roughconductor") return read_metal_color(bsdf);
-  for (const std::string_view name : {"diffuse_reflectance", "base_color", "reflectance", "specular_transmittance"}) {
-    if (bsdf.property(name)) return read_reflectance(bsdf, name, {});
-  }
-  return type.ends_with("dielectric") ? Diffuse().color : Rgb(0.5f);
-}
-
-Rgb read_emission(const Element& emitter) {
-  if (emitter.type() == "area") return read_color(emitter, "radiance", Rgb(1));
+Textured<Rgb> read_emission(const Element& emitter, Importer& importer) {
+  if (emitter.type() == "area") return read_color(emitter, "radiance", Rgb(1), importer);
   emitter.ignore();
   return Rgb(0);
+}
+
+/// In Mitsuba a surface that lets nothing through is black from behind, unless it is wrapped in "twosided".
+bool has_one_side(const Scatterer& scatterer) {
+  return std::visit(Overloaded{[](const Dielectric& /*glass*/) { return false; },
+                               [](const Principled& kind) { return !kind.thin && kind.transmission.is_always(0); },
+                               [](const auto& /*opaque*/) { return true; }},
+                    scatterer);
 }
 
 }  // namespace
@@ -83,21 +31,24 @@ Rgb read_emission(const Element& emitter) {
 MaterialId Materials::material_of(const Element& shape) {
   const auto bsdf = shape.child("bsdf");
   const auto emitter = shape.child("emitter");
-  const Rgb emission = emitter ? read_emission(*emitter) : Rgb(0);
+  const Textured<Rgb> emission = emitter ? read_emission(*emitter, importer_) : Rgb(0);
 
-  const auto [entry, is_new] = materials_.try_emplace({bsdf, {emission.x, emission.y, emission.z}});
-  if (is_new) {
-    const bool emits = !is_zero(emission);
-    const Material material{.name = bsdf && !bsdf->id().empty() && !emits ? bsdf->id() : shape.id(),
-                            .scatterer = bsdf ? scatterer_of(*bsdf) : Diffuse{Rgb(emits ? 0.0f : 0.5f)},
-                            .emission = emission};
-    entry->second = importer_.add_material(material, shape.place());
+  auto& known = materials_[bsdf];
+  for (auto [entry, end] = known.equal_range(sum(emission.value)); entry != end; ++entry) {
+    if (entry->second.first == emission) return entry->second.second;
   }
-  return entry->second;
+  const bool emits = !emission.is_always(Rgb(0));
+  Material material =
+      bsdf ? surface_of(*bsdf) : Material{.scatterer = Diffuse{Rgb(emits ? 0.0f : 0.5f)}, .one_sided = true};
+  material.name = bsdf && !bsdf->id().empty() && !emits ? bsdf->id() : shape.id();
+  material.emission = emission;
+  const MaterialId id = importer_.add_material(std::move(material), shape.place());
+  known.emplace(sum(emission.value), std::pair{emission, id});
+  return id;
 }
 
-Scatterer Materials::scatterer_of(const Element& bsdf) {
-  const auto [entry, is_new] = scatterers_.try_emplace(bsdf);
+const Material& Materials::surface_of(const Element& bsdf) {
+  const auto [entry, is_new] = surfaces_.try_emplace(bsdf);
   if (is_new) {
     const Importer::Level level(importer_, bsdf.place());
     entry->second = read_bsdf(bsdf);
@@ -106,20 +57,59 @@ Scatterer Materials::scatterer_of(const Element& bsdf) {
   return *entry->second;
 }
 
-Scatterer Materials::read_bsdf(const Element& bsdf) {
+Material Materials::read_bsdf(const Element& bsdf) {
   const std::string type = bsdf.type();
-  if (type == "diffuse") return Diffuse{read_reflectance(bsdf, "reflectance", Rgb(0.5f))};
-  if (type == "conductor") return Conductor{read_metal_color(bsdf)};
-  if (type == "dielectric") return read_dielectric(bsdf);
-
-  const auto inner = bsdf.child("bsdf");
-  if (type == "twosided") {
-    if (!inner) bsdf.fail("<bsdf type=\"twosided\"> needs a <bsdf> inside it");
-    return scatterer_of(*inner);
+  const std::vector<Element> inner = bsdf.children("bsdf");
+  const bool wraps = type == "twosided" || type == "mask" || type == "bumpmap" || type == "normalmap";
+  if (inner.empty() && wraps) bsdf.fail(fmt::format("{} needs a <bsdf> inside it", bsdf.describe()));
+  if (type == "blendbsdf") {
+    if (inner.size() != 2) bsdf.fail(fmt::format("{} needs two <bsdf> inside it", bsdf.describe()));
+    return read_blend(bsdf, inner[0], inner[1]);
   }
-  bsdf.skip_contents();
-  bsdf.warn(fmt::format("{} is drawn as {}", bsdf.describe(), inner ? "the first BSDF inside it" : "diffuse"));
-  return inner ? scatterer_of(*inner) : Diffuse{read_overall_color(bsdf, type)};
+  if (inner.empty()) {
+    const Scatterer scatterer = read_scatterer(bsdf, importer_);
+    return {.scatterer = scatterer, .one_sided = has_one_side(scatterer)};
+  }
+  if (!wraps || inner.size() > 1) {
+    bsdf.warn(fmt::format("{} is drawn as the first BSDF inside it", bsdf.describe()));
+    bsdf.skip_contents();
+  }
+  return read_wrapper(bsdf, inner.front());
+}
+
+Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
+  Material material = surface_of(inner);
+  const std::string type = bsdf.type();
+  const auto required_texture = [&] {
+    const auto texture = bsdf.child("texture");
+    if (!texture) bsdf.fail(fmt::format("{} needs a <texture> inside it", bsdf.describe()));
+    return read_texture(*texture, importer_);
+  };
+  if (type == "twosided") {
+    material.one_sided = false;
+  } else if (type == "mask") {
+    material.opacity = read_number(bsdf, "opacity", 0.5f, importer_);
+    material.opacity.value = min(material.opacity.value, 1.0f);
+  } else if (type == "bumpmap") {
+    material.bump = {static_cast<float>(bsdf.number_or("scale", 1)), required_texture()};
+  } else if (type == "normalmap") {
+    material.normal_map = required_texture();
+    material.normal_strength = {1, -1};
+  }
+  return material;
+}
+
+Material Materials::read_blend(const Element& bsdf, const Element& first, const Element& second) {
+  bool is_one_sided = true;
+  const auto add_part = [&](const Element& element) {
+    Material part = surface_of(element);
+    if (!part.opacity.is_always(1)) element.warn("a mask inside a blend is ignored");
+    is_one_sided = std::exchange(part.one_sided, false) && is_one_sided;
+    part.name = element.id();
+    return importer_.add_material(std::move(part), element.place());
+  };
+  const Mix mix{add_part(first), add_part(second), read_number(bsdf, "weight", 0.5f, importer_)};
+  return {.scatterer = bsdf.checked(mix), .one_sided = is_one_sided};
 }
 
 }  // namespace twinray::io::mitsuba

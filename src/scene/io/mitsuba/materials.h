@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <map>
 #include <optional>
 
@@ -15,16 +14,20 @@ class Materials {
   explicit Materials(Importer& importer) : importer_(importer) {}
 
   MaterialId material_of(const Element& shape);
-  Scatterer scatterer_of(const Element& bsdf);
+
+  /// All that a <bsdf> and those inside it say.
+  const Material& surface_of(const Element& bsdf);
 
  private:
-  using Emission = std::array<float, 3>;
-
-  Scatterer read_bsdf(const Element& bsdf);
+  Material read_bsdf(const Element& bsdf);
+  Material read_wrapper(const Element& bsdf, const Element& inner);
+  Material read_blend(const Element& bsdf, const Element& first, const Element& second);
 
   Importer& importer_;
-  std::map<Element, std::optional<Scatterer>> scatterers_;  ///< Empty while one is being read.
-  std::map<std::pair<std::optional<Element>, Emission>, MaterialId> materials_;
+  std::map<Element, std::optional<Material>> surfaces_;  ///< Empty while one is being read.
+
+  /// By BSDF: the emissions that it has been paired with.
+  std::map<std::optional<Element>, std::multimap<float, std::pair<Textured<Rgb>, MaterialId>>> materials_;
 };
 
 }  // namespace twinray::io::mitsuba

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "scene/io/mitsuba/color.h"
 #include "scene/io/mitsuba/document.h"
+#include "scene/io/mitsuba/emitters.h"
 #include "scene/io/mitsuba/sensor.h"
 #include "scene/io/mitsuba/shapes.h"
-#include "scene/io/mitsuba/transform.h"
 #include "scene/io/unique_names.h"
 #include "scene/io/wording.h"
 
@@ -34,47 +33,13 @@ void read_sensors(const Element& scene, FileContents& contents) {
   if (sensors.size() == 1 && sensors.front().id().empty()) contents.cameras.clear();  // There is nothing to choose.
 }
 
-Node read_point_light(const Element& emitter) {
-  const auto position = emitter.property("position");
-  return {.name = emitter.id(),
-          .transform = Pose{.translate = position ? position->vector() : read_to_world(emitter).translation},
-          .light = PointLight{read_color(emitter, "intensity", Rgb(1))}};
-}
-
-Node read_directional_light(const Element& emitter) {
-  const auto direction = emitter.property("direction");
-  return {.name = emitter.id(),
-          .light = SunLight{.irradiance = read_color(emitter, "irradiance", Rgb(1)),
-                            .direction = direction ? direction->vector() : read_to_world(emitter).linear[2]}};
-}
-
-void read_emitter(const Element& emitter, Importer& importer, FileContents& contents) {
-  const std::string type = emitter.type();
-  if ((type == "constant" || type == "envmap") && contents.environment != Environment()) {
-    emitter.fail("a scene can have only one environment");
-  }
-  if (type == "point") {
-    contents.root.children.push_back(importer.add_node(read_point_light(emitter), emitter.place()));
-  } else if (type == "directional") {
-    contents.root.children.push_back(importer.add_node(read_directional_light(emitter), emitter.place()));
-  } else if (type == "constant") {
-    contents.environment = {.color = read_color(emitter, "radiance", Rgb(1))};
-  } else if (type == "envmap") {
-    emitter.warn("the environment's image is replaced by a constant colour");
-    emitter.skip_contents();
-    contents.environment = emitter.checked(Environment{Rgb(1), static_cast<float>(emitter.number_or("scale", 1))});
-  } else if (type != "area") {  // That one belongs to the shape that refers to it.
-    emitter.ignore();
-  }
-}
-
 FileContents read_scene(const Element& scene, Importer& importer) {
   check_version(scene);
   FileContents contents{.settings = read_settings(scene)};
   read_sensors(scene, contents);
 
   Materials materials(importer);
-  for (const Element& bsdf : scene.children("bsdf")) materials.scatterer_of(bsdf);
+  for (const Element& bsdf : scene.children("bsdf")) materials.surface_of(bsdf);
   for (const Element& shape : scene.children("shape")) {
     if (const auto node = read_shape(shape, materials, importer)) contents.root.children.push_back(*node);
   }
@@ -89,6 +54,7 @@ FileContents read_mitsuba(const SourceFile& file, Importer& importer) {
   mitsuba::Document document(file, importer.warnings());
   FileContents contents = mitsuba::read_scene(document.scene(), importer);
   document.warn_of_unread_elements();
+  for (const auto& [name, place] : document.file_names()) importer.protect(name, place);
   return contents;
 }
 

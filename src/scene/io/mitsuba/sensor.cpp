@@ -86,7 +86,8 @@ void read_integrator(const Element& integrator, RenderSettings& settings) {
 }  // namespace
 
 Camera read_camera(const Element& sensor) {
-  if (sensor.type() != "perspective" && sensor.type() != "thinlens") {
+  const std::string type = sensor.type();
+  if (type != "perspective" && type != "thinlens" && type != "orthographic") {
     sensor.warn(fmt::format("{} is replaced by an automatic camera", sensor.describe()));
     sensor.skip_contents();
     return {};
@@ -96,14 +97,26 @@ Camera read_camera(const Element& sensor) {
 
   // A target as far ahead as the camera is from the origin keeps the direction accurate when it is rounded to float.
   const DVec3 ahead = glm::normalize(to_world.linear[2]) * max(glm::length(to_world.translation), 1.0);
+  Camera camera{.position = to_world.translation,
+                .look_at = to_world.translation + ahead,
+                .up = to_world.linear[1],
+                .mirrored = to_world.determinant() < 0};
+  if (type == "orthographic") {
+    camera.projection = Projection::orthographic;
+    camera.fov_axis = FovAxis::horizontal;
+    camera.size = 2 * glm::length(to_world.linear[0]);
+    return sensor.checked(camera);
+  }
+
   const auto fov = sensor.property("fov");
   const FovAxis axis = read_fov_axis(sensor);
-  return sensor.checked(Camera{.position = to_world.translation,
-                               .look_at = to_world.translation + ahead,
-                               .up = to_world.linear[1],
-                               .fov = static_cast<float>(fov ? fov->number("value") : read_fov_of_lens(sensor)),
-                               .fov_axis = fov ? axis : FovAxis::diagonal,
-                               .mirrored = to_world.determinant() < 0});
+  camera.fov = static_cast<float>(fov ? fov->number("value") : read_fov_of_lens(sensor));
+  camera.fov_axis = fov ? axis : FovAxis::diagonal;
+  if (type == "thinlens") {
+    camera.aperture = static_cast<float>(sensor.number_or("aperture_radius", 0));
+    camera.focus_distance = sensor.number_or("focus_distance", 1e4);
+  }
+  return sensor.checked(camera);
 }
 
 RenderSettings read_settings(const Element& scene) {

@@ -31,9 +31,9 @@ class ShapeReader {
     return id;
   }
 
-  NodeId read_rectangle() {
-    // Exchanging Y and Z lays our quad in XY, with its front towards +Z and V along +Y.
-    node_.shape = Quad{Vec2(side)};
+  NodeId read_flat(Shape shape) {
+    // Exchanging Y and Z lays our shape in XY, with its front towards +Z and V along +Y.
+    node_.shape = std::move(shape);
     return add_node({.linear = {DVec3(1, 0, 0), DVec3(0, 0, is_flipped_ ? -1 : 1), DVec3(0, 1, 0)}});
   }
 
@@ -55,7 +55,9 @@ class ShapeReader {
     if (is_flipped_) shape_.warn("\"flip_normals\" is ignored on spheres");
     node_.shape = shape_.checked(Sphere{static_cast<float>(shape_.number_or("radius", 1))});
     const auto center = shape_.property("center");
-    return add_node({.translation = center ? center->vector() : DVec3(0)});
+    // Its pole is +Z, and its U starts at +X.
+    return add_node({.linear = {DVec3(0, -1, 0), DVec3(0, 0, 1), DVec3(-1, 0, 0)},
+                     .translation = center ? center->vector() : DVec3(0)});
   }
 
  private:
@@ -78,7 +80,8 @@ std::optional<NodeId> read_shape(const Element& shape, Materials& materials, Imp
   const auto reader = [&] { return ShapeReader(shape, materials, importer); };
   if (type == "obj") return reader().read_mesh(MeshFormat::obj);
   if (type == "ply") return reader().read_mesh(MeshFormat::ply);
-  if (type == "rectangle") return reader().read_rectangle();
+  if (type == "rectangle") return reader().read_flat(Quad{Vec2(side)});
+  if (type == "disk") return reader().read_flat(Disk{});
   if (type == "cube") return reader().read_cube();
   if (type == "sphere") return reader().read_sphere();
   shape.ignore();

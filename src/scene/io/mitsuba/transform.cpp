@@ -51,12 +51,15 @@ Affine read_step(const Element& step) {
 
 }  // namespace
 
-Affine read_to_world(const Element& object) {
+Affine read_transform(const Element& transform) {
   Affine result;
-  if (const auto transform = object.property("to_world")) {
-    for (const Element& step : transform->children()) result = read_step(step) * result;
-  }
+  for (const Element& step : transform.children()) result = read_step(step) * result;
   return result;
+}
+
+Affine read_to_world(const Element& object) {
+  const auto transform = object.property("to_world");
+  return transform ? read_transform(*transform) : Affine();
 }
 
 }  // namespace twinray::io::mitsuba

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -37,5 +38,10 @@ struct Header {
 
 /// Fails if the file is too short for the counts that it declares, so they are safe to allocate for.
 Header read_header(const SourceFile& file);
+
+// The properties in which our own files keep what PLY has no custom for.
+inline constexpr std::array second_uv_names{"u2", "v2"};
+inline constexpr std::array color_names{"linear_red", "linear_green", "linear_blue", "linear_alpha"};
+inline constexpr std::array tangent_names{"tangent_x", "tangent_y", "tangent_z", "tangent_sign"};
 
 }  // namespace twinray::io::ply

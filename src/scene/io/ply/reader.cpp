@@ -24,6 +24,27 @@ std::optional<size_t> find_column(const Element& element, Names names, Arity ari
   return std::nullopt;
 }
 
+/// The properties that make up a vector, if an element has them all.
+class Columns {
+ public:
+  Columns(const Element& element, std::span<const char* const> names) {
+    for (const char* name : names) {
+      if (const auto column = find_column(element, {name})) columns_.push_back(*column);
+    }
+    if (columns_.size() != names.size()) columns_.clear();
+  }
+
+  template <typename Vector>
+  void append(std::span<const float> row, std::vector<Vector>& array) const {
+    if (columns_.empty()) return;
+    Vector& vector = array.emplace_back();
+    for (int i = 0; i < Vector::length(); ++i) vector[i] = row[columns_[i]];
+  }
+
+ private:
+  std::vector<size_t> columns_;
+};
+
 template <typename Values>
 class BodyReader {
  public:
@@ -81,6 +102,10 @@ class BodyReader {
     if (!(position[0] && position[1] && position[2])) place.fail("vertices need the properties x, y and z");
     if (column({"red", "r", "diffuse_red"})) warnings_.add(place, "vertex colours are ignored");
 
+    const Columns second_uv(element, second_uv_names);
+    const Columns color(element, color_names);
+    const Columns tangent(element, tangent_names);
+
     mesh_.positions.reserve(element.count);
     std::vector<float> row(element.properties.size());
     for (uint64_t index = 0; index < element.count; ++index) {
@@ -88,6 +113,9 @@ class BodyReader {
       mesh_.positions.emplace_back(row[*position[0]], row[*position[1]], row[*position[2]]);
       if (has_normals) mesh_.normals.emplace_back(row[*normal[0]], row[*normal[1]], row[*normal[2]]);
       if (has_uvs) mesh_.uvs.emplace_back(row[*uv[0]], row[*uv[1]]);
+      second_uv.append(row, mesh_.second_uvs);
+      color.append(row, mesh_.colors);
+      tangent.append(row, mesh_.tangents);
     }
   }
 

@@ -1,9 +1,12 @@
 #include "scene/io/ply/writer.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <bit>
+
+#include "scene/io/ply/header.h"
 
 namespace twinray::io {
 namespace {
@@ -17,6 +20,12 @@ std::string header_of(const MeshData& mesh) {
   header += "property float x\nproperty float y\nproperty float z\n";
   if (!mesh.normals.empty()) header += "property float nx\nproperty float ny\nproperty float nz\n";
   if (!mesh.uvs.empty()) header += "property float u\nproperty float v\n";
+  const auto declare = [&](const auto& array, const auto& names) {
+    if (!array.empty()) header += fmt::format("property float {}\n", fmt::join(names, "\nproperty float "));
+  };
+  declare(mesh.second_uvs, ply::second_uv_names);
+  declare(mesh.colors, ply::color_names);
+  declare(mesh.tangents, ply::tangent_names);
   header += fmt::format("element face {}\n", mesh.indices.size());
   return header + "property list uchar uint vertex_indices\nend_header\n";
 }
@@ -32,8 +41,9 @@ std::string write_ply(const MeshData& mesh) {
   std::string bytes = header_of(mesh);
   for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     append(bytes, mesh.positions[vertex]);
-    if (!mesh.normals.empty()) append(bytes, mesh.normals[vertex]);
-    if (!mesh.uvs.empty()) append(bytes, mesh.uvs[vertex]);
+    for_each_attribute(mesh, [&](const char* /*name*/, const auto& array) {
+      if (!array.empty()) append(bytes, array[vertex]);
+    });
   }
   for (const UVec3& corners : mesh.indices) {
     append(bytes, uint8_t{3});

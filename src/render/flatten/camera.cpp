@@ -1,0 +1,81 @@
+#include "render/flatten/camera.h"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <vector>
+
+#include "render/kernel/media/flight.h"
+
+namespace twinray {
+namespace {
+
+kernel::PixelFilter flatten_filter(Filter filter) {
+  switch (filter) {
+    case Filter::tent: return kernel::PixelFilter::tent;
+    case Filter::gaussian: return kernel::PixelFilter::gaussian;
+    case Filter::box: break;
+  }
+  return kernel::PixelFilter::box;
+}
+
+uint32_t volume_behind(const kernel::SceneView& scene, const kernel::Hit& hit) {
+  return scene.materials[scene.objects[scene.object_of(hit)].material].volume;
+}
+
+struct LaterSolids {
+  kernel::HitsAfter later;
+
+  bool operator()(const kernel::SceneView& scene, const kernel::Hit& hit, Vec3 coordinates) const {
+    return volume_behind(scene, hit) != 0 && later(scene, hit, coordinates);
+  }
+};
+
+/// The volumes that a ray leaves without having entered them, innermost first.
+std::vector<uint32_t> volumes_left_by(const kernel::SceneView& scene, const kernel::Ray& ray) {
+  std::vector<uint32_t> entered;
+  std::vector<uint32_t> left;
+  for (LaterSolids sieve{}; const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, ray, sieve);) {
+    const uint32_t volume = volume_behind(scene, hit);
+    if (meets_front(scene, ray, hit)) {
+      entered.push_back(volume);
+    } else if (const auto entry = std::ranges::find(entered, volume); entry != entered.end()) {
+      entered.erase(entry);
+    } else {
+      left.push_back(volume);
+    }
+    sieve.later = {.t = hit.t, .rank = rank_of(scene, hit)};
+  }
+  return left;
+}
+
+}  // namespace
+
+kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settings) {
+  const View view = view_of(camera, static_cast<double>(settings.width) / settings.height);
+  const double aperture = camera.aperture;
+  return {.position = view.position,
+          .forward = view.forward,
+          .pixel_right = view.right * (2.0 / settings.width),
+          .pixel_down = view.up * (-2.0 / settings.height),
+          .lens_right = glm::normalize(view.right) * aperture,
+          .lens_down = glm::normalize(view.up) * -aperture,
+          .focus_distance = camera.focus_distance.value_or(length(camera.look_at.value() - camera.position.value())),
+          .width = settings.width,
+          .height = settings.height,
+          .filter = flatten_filter(settings.filter),
+          .is_orthographic = view.is_orthographic};
+}
+
+kernel::Interior find_interior(const kernel::SceneView& scene) {
+  // A sheet of glass that is not closed can fool one ray, but not two that go opposite ways.
+  const Vec3 askew(0.27f, 0.89f, 0.37f);
+  const std::vector<uint32_t> above = volumes_left_by(scene, {scene.camera.position, askew});
+  const std::vector<uint32_t> below = volumes_left_by(scene, {scene.camera.position, -askew});
+  kernel::Interior interior;
+  for (auto volume = above.rbegin(); volume != above.rend(); ++volume) {
+    if (std::ranges::find(below, *volume) != below.end()) interior = interior.crossed(*volume, true);
+  }
+  return interior;
+}
+
+}  // namespace twinray

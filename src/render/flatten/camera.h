@@ -1,0 +1,15 @@
+#pragma once
+
+#include "render/kernel/scene_view.h"
+#include "scene/camera.h"
+#include "scene/settings.h"
+
+namespace twinray {
+
+/// For a camera that is not automatic.
+kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settings);
+
+/// The solids that enclose the camera.
+kernel::Interior find_interior(const kernel::SceneView& scene);
+
+}  // namespace twinray

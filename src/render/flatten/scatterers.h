@@ -1,0 +1,37 @@
+#pragma once
+
+#include "render/flatten/texture_store.h"
+#include "scene/material.h"
+
+namespace twinray {
+
+/// Turns a material's parameters into the kernel's.
+class Slots {
+ public:
+  explicit Slots(TextureStore& textures) : textures_(&textures) {}
+
+  kernel::Slot<Rgb> operator()(const Textured<Rgb>& color) const {
+    return {color.value, is_zero(color.value) ? kernel::none : textures_->add(color.texture, TextureStore::Use::color)};
+  }
+
+  kernel::Slot<float> operator()(const Textured<float>& number,
+                                 TextureStore::Use use = TextureStore::Use::number) const {
+    return {number.value, number.value == 0 ? kernel::none : textures_->add(number.texture, use)};
+  }
+
+  uint32_t vectors(const std::optional<Texture>& map) const { return textures_->add(map, TextureStore::Use::vector); }
+
+ private:
+  TextureStore* textures_;
+};
+
+/// What follows from a scatterer for the material that has it.
+struct ScattererTraits {
+  bool is_plain = false;           ///< Detail::plain can draw it, if it has no textures.
+  std::optional<float> solid_ior;  ///< If light can get into what lies behind it.
+};
+
+/// Sets the kind, its parameters, the finish, and the flags that follow from them.
+ScattererTraits flatten_scatterer(const Scatterer& scatterer, const Slots& slots, kernel::Material& flat);
+
+}  // namespace twinray

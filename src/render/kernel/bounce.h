@@ -1,0 +1,172 @@
+#pragma once
+
+#include "render/kernel/lights/lighting.h"
+#include "render/kernel/media/flight.h"
+#include "render/kernel/path_state.h"
+
+namespace twinray::kernel {
+
+/// One step of a path: from the end of its ray to the start of the next.
+template <Detail detail>
+class Bounce {
+ public:
+  TWINRAY_HD Bounce(const SceneView& scene, SampleId sample, Path& path)
+      : scene_(scene), sample_(sample), sampler_(scene.seed, sample.pixel, sample.index), path_(path) {}
+
+  /// `hit` is the ray's closest.
+  TWINRAY_HD Shading shade(Hit hit) {
+    Flight flight;
+    if constexpr (has_media) flight = fly_through_media(hit);
+    if (has_media && is_zero(path_.throughput)) return shading_;
+
+    if (has_media && flight.scattered_at < infinity) {
+      meet_medium(flight);
+    } else if (hit) {
+      meet_surface(surface_at(scene_, path_.ray, hit));
+    } else if (rich && path_.bounce == 0 && scene_.has_transparent_background) {
+      shading_.is_background = true;
+    } else {
+      shading_.emitted = path_.throughput * radiance_from_sky<rich>(scene_, path_.ray.direction, path_.scatter_pdf);
+    }
+
+    if (rich && path_.bounce >= 2) shading_.emitted = clamped(shading_.emitted);
+    if (has_media && shading_.has_shadow_ray()) weaken_shadow_ray();
+    if (rich && path_.bounce >= 1) shading_.direct = clamped(shading_.direct);
+    if (shading_.continues && path_.bounce >= scene_.roulette_after) shading_.continues = survives_roulette();
+    ++path_.bounce;
+    return shading_;
+  }
+
+ private:
+  static constexpr bool rich = detail >= Detail::rich;
+  static constexpr bool has_media = detail == Detail::media;
+
+  TWINRAY_HD Draw draw(uint32_t dimension) const { return sampler_.draw(dimension); }
+
+  TWINRAY_HD Flight fly_through_media(Hit& hit) {
+    Passage passage(scene_, path_.ray, key_of_ray(scene_, sample_, path_.bounce, false), hit, path_.interior);
+    const Flight flight = fly(passage, path_.throughput, draw(dimension::flight(path_.bounce)));
+    hit = passage.hit();
+    path_.throughput *= flight.weight;
+    path_.interior = around_shadow_ray_ = passage.interior();
+    shading_.casts = passage.casts();
+    return flight;
+  }
+
+  TWINRAY_HD void meet_medium(const Flight& flight) {
+    if (path_.bounce == scene_.max_bounces) return;
+    const Vec3 position = multiply_add(path_.ray.direction, flight.scattered_at, path_.ray.origin);
+    const Frame frame(path_.ray.direction);
+    const HenyeyGreenstein phase{flight.anisotropy};
+    const LightSample light = choose_light({position, Vec3(0)});
+    if (light.pdf > 0) add_light(light, phase.evaluate(frame.to_local(light.direction)));
+    const ScatterSample scattered = phase.propose(draw(dimension::scatter(path_.bounce)).point, 0);
+    go_on(scattered, {position, frame.to_world(scattered.direction)});
+  }
+
+  TWINRAY_HD void meet_surface(const Surface& surface) {
+    const Material& whole = scene_.materials[scene_.objects[surface.spot.object].material];
+    const Material& material =
+        rich ? choose_part(scene_, whole, surface.spot, draw(dimension::mix(path_.bounce)).point.x) : whole;
+    const bool is_in_front = dot(path_.ray.direction, surface.normal) < 0;
+    if (whole.is(Material::emitting) && (is_in_front || (rich && whole.is(Material::emitting_both_sides)))) {
+      const Rgb emission = rich ? emission_at(scene_, whole, material, surface.spot) : whole.emission.value;
+      const float light_pdf = pdf_of_emitter<rich>(scene_, path_.ray, path_.receiver_normal, surface);
+      shading_.emitted = path_.throughput * emission * weight_of_scattered<rich>(scene_, path_.scatter_pdf, light_pdf);
+    }
+    if (path_.bounce == scene_.max_bounces || (!is_in_front && material.is(Material::one_sided))) return;
+
+    const Threshold threshold =
+        has_media ? Threshold(scene_.volumes, path_.interior, whole.volume, is_in_front) : Threshold();
+    const Site<rich> site(scene_, surface, whole, material, path_.ray.direction, threshold.outside_ior);
+    const bool transmits = material.is(Material::transmitting);
+    const Vec3 above = surface.departure(site.normal);
+    const LightSample light =
+        material.is(Material::specular) ? LightSample{} : choose_light({above, transmits ? Vec3(0) : site.frame.z()});
+
+    const Vec3 to_light = light.pdf > 0 ? site.frame.to_local(light.direction) : Vec3(0);
+    const Draw random = draw(dimension::scatter(path_.bounce));
+    const auto [lit, scattered] = material.with_bsdf(site, Question{to_light, random.point, random.unit_choice()});
+
+    // A shading normal can send a ray into the flat facet that it was meant to leave. It then starts from the curved
+    // surface that the facet stands for, so that no light leaks through, none is lost, and no facet casts a shadow.
+    const auto departure = [&](Vec3 direction, bool goes_through) {
+      const Vec3 side = goes_through ? -site.normal : site.normal;
+      const Vec3 start = surface.departure(side);
+      return dot(direction, side) > 0 ? start : start + bulge_at(scene_, surface, side);
+    };
+    if (lit.pdf > 0) {
+      const bool goes_through = rich && transmits && to_light.z < 0;
+      add_light(light, lit);
+      shading_.shadow_ray = moved_to(departure(light.direction, goes_through), light.shadow_ray);
+      if (has_media && goes_through) around_shadow_ray_ = threshold.beyond;
+    }
+    if (scattered.pdf > 0) {
+      const bool goes_through = transmits && scattered.direction.z < 0;
+      const Vec3 direction = site.frame.to_world(scattered.direction);
+      go_on(scattered, {departure(direction, goes_through), direction});
+      if (has_media && goes_through) path_.interior = threshold.beyond;
+    }
+  }
+
+  /// The shadow ray from another origin to the same light.
+  TWINRAY_HD static Ray moved_to(Vec3 origin, const Ray& ray) {
+    return {origin, ray.limit < infinity ? ray.direction + (ray.origin - origin) : ray.direction, ray.limit};
+  }
+
+  TWINRAY_HD LightSample choose_light(const Receiver& receiver) {
+    path_.receiver_normal = receiver.normal;
+    return sample_lights<rich>(scene_, receiver, draw(dimension::light(path_.bounce)),
+                               draw(dimension::mix(path_.bounce)).point.y);
+  }
+
+  TWINRAY_HD void add_light(const LightSample& light, const Scattering& scattering) {
+    const float weight = weight_of_sampled<rich>(scene_, scattering.pdf, light.pdf);
+    shading_.direct = path_.throughput * scattering.value * light.weight * weight;
+    shading_.shadow_ray = light.shadow_ray;
+  }
+
+  TWINRAY_HD void go_on(const ScatterSample& scattered, const Ray& ray) {
+    path_.ray = {ray.origin, normalize(ray.direction)};
+    path_.throughput *= scattered.weight;
+    path_.scatter_pdf = scattered.pdf;
+    path_.eta_squared *= square(scattered.eta);
+    shading_.continues = !is_zero(path_.throughput);
+  }
+
+  /// Where any surface would block the ray, it lies in one medium and is tested as usual. Otherwise it is followed
+  /// here, and what is left to test has no length.
+  TWINRAY_HD void weaken_shadow_ray() {
+    Ray& ray = shading_.shadow_ray;
+    const uint32_t key = key_of_ray(scene_, sample_, path_.bounce, true);
+    const Hit first = scene_.has_unseen_surfaces ? next_hit(scene_, ray, key, {.t = 0}) : Hit{.t = ray.limit};
+    Passage passage(scene_, ray, key, first, around_shadow_ray_);
+    shading_.direct *= transmittance_along(passage, length(ray.direction));
+    if (!scene_.has_unseen_surfaces) return;
+    shading_.casts += passage.casts() + (shading_.has_shadow_ray() ? 0 : 1);
+    ray.limit = 0;
+  }
+
+  TWINRAY_HD Rgb clamped(Rgb radiance) const {
+    const float largest = max_component(radiance);
+    return largest > scene_.firefly_clamp ? radiance * (scene_.firefly_clamp / largest) : radiance;
+  }
+
+  /// A path that has lost nothing goes on, or a white cloud would be all fireflies. But one that is caught between
+  /// perfect mirrors must end at last.
+  TWINRAY_HD bool survives_roulette() {
+    const float chance = min(max_component(path_.throughput) * path_.eta_squared, path_.bounce < 256 ? 1 : 0.95f);
+    if (!(draw(dimension::roulette(path_.bounce)).point.x < chance)) return false;
+    path_.throughput *= 1 / chance;
+    return true;
+  }
+
+  const SceneView& scene_;
+  SampleId sample_;
+  Sampler sampler_;
+  Path& path_;
+  Shading shading_;
+  Interior around_shadow_ray_;
+};
+
+}  // namespace twinray::kernel

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "render/kernel/materials/albedos.h"
+#include "render/kernel/materials/combinators.h"
+#include "render/kernel/materials/diffuse.h"
+#include "render/kernel/materials/gloss.h"
+
+namespace twinray::kernel {
+
+/// A matte base under a clear coat, between which light bounces any number of times. This is Mitsuba's model.
+struct Plastic {
+  Slot<Rgb> color;
+  Slot<Rgb> specular_color;
+  float ior;
+  uint32_t is_nonlinear;  ///< Each bounce on the base tints the light again, which deepens the colour.
+
+  struct Coat {
+    Albedos albedos;
+    Microfacets facets;
+    float ior;
+    bool compensates;
+
+    TWINRAY_HD GlassAlbedo albedo(float cosine) const { return albedos.glass(facets, ior, cosine); }
+    TWINRAY_HD float gain(GlassAlbedo albedo) const { return compensates ? 1 / albedo.total() : 1; }
+  };
+
+  struct CoatReflectance {
+    Rgb tint;
+    float ior;
+
+    TWINRAY_HD Rgb operator()(float cosine) const { return tint * Fresnel(cosine, ior).reflectance; }
+  };
+
+  struct Base {
+    Coat coat;
+    Lambert lambert;  ///< With everything but the way in from the light.
+    float albedo;     ///< An estimate.
+
+    TWINRAY_HD float importance() const { return albedo; }
+
+    TWINRAY_HD Scattering evaluate(Vec3 to_light) const {
+      if (!(to_light.z > 0)) return {};
+      const auto [value, pdf] = lambert.evaluate(to_light);
+      const GlassAlbedo entry = coat.albedo(to_light.z);
+      return {value * (entry.transmitted * coat.gain(entry)), pdf};
+    }
+
+    TWINRAY_HD ScatterSample propose(Vec2 random, float /*choice*/) const {
+      return ScatterSample::towards(sample_cosine_hemisphere(random));
+    }
+  };
+
+  template <typename Site>
+  TWINRAY_HD auto at(const Site& site) const {
+    const Coat coat{site.albedos(), site.facets(), ior, site.compensates()};
+    const GlassAlbedo exit = coat.albedo(site.to_viewer.z);
+    const float gain = coat.gain(exit);
+
+    // By reciprocity, a coat that loses nothing lets out 1 / ior^2 of what it lets in.
+    const CoatMeans means = coat.albedos.coat(coat.facets, ior);
+    const float returned = coat.compensates ? 1 - means.entering / square(ior) : means.returned;
+    const Rgb base = site.fraction(color);
+    const Rgb all_bounces = base / (1.0f - (is_nonlinear != 0 ? base : Rgb(1)) * returned);
+    const Rgb diffuse = all_bounces * (exit.transmitted * gain / square(ior));
+
+    const Rgb tint = site.fraction(specular_color) * gain;
+    return sum_of(Gloss<CoatReflectance>{site.to_viewer, coat.facets, {tint, ior}, mean(tint) * exit.reflected},
+                  Base{coat, {diffuse}, mean(diffuse) * means.entering});
+  }
+};
+
+}  // namespace twinray::kernel

@@ -1,0 +1,110 @@
+#pragma once
+
+#include "render/kernel/textures/relief.h"
+
+namespace twinray::kernel {
+
+/// The material itself or, for a Mix, one of its parts.
+TWINRAY_HD const Material& choose_part(const SceneView& scene, const Material& whole, const Spot& spot, float random) {
+  const Material* part = &whole;
+  while (part->kind == Material::Kind::mix) {
+    const float amount = clamp(value_at(scene, part->mix.amount, spot), 0.0f, 1.0f);
+    part = &scene.materials[choose_first(1 - amount, random) ? part->mix.first : part->mix.second];
+  }
+  return *part;
+}
+
+/// The shading normal, turned as little as is needed to keep the mirror direction above the true surface (Keller et
+/// al., "The Iray Light Transport Simulation and Rendering System", 2017). All three vectors are on the viewer's side.
+TWINRAY_HD Vec3 keep_reflection_above(Vec3 shading_normal, Vec3 normal, Vec3 to_viewer) {
+  const Vec3 mirrored = reflect(to_viewer, shading_normal);
+  const float shortfall = min(0.01f, dot(normal, to_viewer) / 2) - dot(normal, mirrored);
+  if (!(shortfall > 0)) return shading_normal;
+  return normalize_or(to_viewer + normalize_or(multiply_add(normal, shortfall, mirrored), normal), normal);
+}
+
+/// A material at a point of a surface, as seen from one direction: all that it needs to make its BSDF. Unless `rich`,
+/// there are no textures and nothing is rough.
+template <bool rich>
+class Site {
+ public:
+  static constexpr bool is_rich = rich;
+
+  bool is_in_front;
+  Vec3 normal;  ///< The true one, in the world and on the viewer's side.
+  Frame frame;
+  Vec3 to_viewer;  ///< In the frame, and above its horizon.
+
+  /// `whole` is the shape's material, and `material` the part of it that choose_part() gave.
+  TWINRAY_HD Site(const SceneView& scene, const Surface& surface, const Material& whole, const Material& material,
+                  Vec3 ray_direction, float outside_ior)
+      : is_in_front(dot(ray_direction, surface.normal) < 0),
+        normal(is_in_front ? surface.normal : -surface.normal),
+        frame(frame_at(scene, surface, material.is(Material::in_relief) ? material : whole, material, -ray_direction)),
+        to_viewer(above_horizon(frame.to_local(-ray_direction))),
+        scene_(scene),
+        surface_(surface),
+        material_(material),
+        outside_ior_(outside_ior) {}
+
+  TWINRAY_HD static Vec3 above_horizon(Vec3 direction) { return {Vec2(direction), max(direction.z, 1e-6f)}; }
+
+  template <typename Value>
+  TWINRAY_HD Value value(Slot<Value> slot) const {
+    return rich ? value_at(scene_, slot, surface_.spot) : slot.value;
+  }
+
+  /// From 0 to 1, which a texture of floats need not be.
+  TWINRAY_HD float fraction(Slot<float> slot) const { return rich ? min(value(slot), 1.0f) : slot.value; }
+  TWINRAY_HD Rgb fraction(Slot<Rgb> slot) const { return rich ? min(value(slot), Rgb(1)) : slot.value; }
+
+  TWINRAY_HD Microfacets facets() const {
+    if (!rich) return {};
+    const Finish& finish = material_.finish;
+    return Microfacets::of(fraction(finish.roughness), fraction(finish.anisotropy), finish.distribution);
+  }
+
+  TWINRAY_HD bool compensates() const { return material_.is(Material::compensated); }
+  TWINRAY_HD Albedos albedos() const { return Albedos(scene_.albedos); }
+
+  /// For a solid with this index of refraction: the index on the far side over that on the viewer's.
+  TWINRAY_HD float eta_across(float ior) const { return is_in_front ? ior / outside_ior_ : outside_ior_ / ior; }
+
+  /// In the frame: the normal of a layer that has a normal map of its own, or none.
+  TWINRAY_HD Vec3 normal_for(NormalMap map) const {
+    const Vec3 own = mapped_normal(scene_, surface_, map) * (is_in_front ? 1.0f : -1.0f);
+    return frame.to_local(keep_reflection_above(own, normal, frame.to_world(to_viewer)));
+  }
+
+ private:
+  TWINRAY_HD Frame frame_at(const SceneView& scene, const Surface& surface, const Material& relief,
+                            const Material& material, Vec3 to_viewer_in_world) const {
+    Vec3 up = surface.shading_normal;
+    if (rich && relief.is(Material::in_relief)) {
+      up = mapped_normal(scene, surface, relief.normal_map);
+      if (relief.bump.texture != none) up = bumped_normal(scene, surface, up, relief.bump);
+    }
+    if (!is_in_front) up = -up;
+    if (material.kind != Material::Kind::diffuse) up = keep_reflection_above(up, normal, to_viewer_in_world);
+    if (!rich || !material.is(Material::anisotropic)) return Frame(up);
+    return {up, normalize_or(across(grain_at(scene, surface, material.finish), up), Frame(up).x())};
+  }
+
+  /// The direction along which an anisotropic finish is roughest.
+  TWINRAY_HD static Vec3 grain_at(const SceneView& scene, const Surface& surface, const Finish& finish) {
+    Vec2 way = on_circle(1, value_at(scene, finish.turns, surface.spot));
+    if (finish.direction_texture != none) {
+      const Vec2 mapped = Vec2(look_up(scene, finish.direction_texture, surface.spot)) * 2.0f - 1.0f;
+      way = mapped * way.x + Vec2(-mapped.y, mapped.x) * way.y;
+    }
+    const Tangents tangents = tangents_at(scene, surface, false);
+    return tangents.right * way.x + tangents.up * way.y;
+  }
+
+  const SceneView& scene_;
+  Surface surface_;
+  const Material& material_;
+  float outside_ior_;
+};
+
+}  // namespace twinray::kernel

@@ -1,0 +1,140 @@
+#pragma once
+
+#include "render/kernel/materials/cut_out.h"
+
+// A ray's way through media, and through the surfaces that it does not notice. The ray is never started again at such a
+// surface, which would lose any other in the same place: each hit is the next by distance and rank.
+
+namespace twinray::kernel {
+
+/// The sieve for the hits that come after a given one, on other shapes if they are in the same place.
+struct HitsAfter {
+  CutOuts cut_outs;
+  float t;
+  uint64_t rank;
+
+  TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Vec3 coordinates) const {
+    const bool is_later = hit.t > t || (hit.t == t && rank_of(scene, hit) >> 32 > rank >> 32);
+    return is_later && cut_outs(scene, hit, coordinates);
+  }
+};
+
+TWINRAY_HD Hit next_hit(const SceneView& scene, const Ray& ray, uint32_t key, const Hit& last) {
+  return cast<Query::closest_hit>(scene, ray, HitsAfter{{key}, last.t, last ? rank_of(scene, last) : 0});
+}
+
+TWINRAY_HD_SHARED bool meets_front(const SceneView& scene, Ray ray, Hit hit) {
+  return dot(surface_at(scene, ray, hit).normal, ray.direction) < 0;
+}
+
+/// A ray, cut into legs that each lie in one volume.
+class Passage {
+ public:
+  /// `first` is the ray's closest hit.
+  TWINRAY_HD Passage(const SceneView& scene, const Ray& ray, uint32_t key, const Hit& first, const Interior& interior)
+      : scene_(scene), ray_(ray), key_(key), hit_(first), interior_(interior) {}
+
+  /// The part of the present leg in which there is a medium, in units of the ray's direction.
+  struct Leg {
+    const Medium& medium;
+    float start, length;
+  };
+
+  TWINRAY_HD Leg leg() const {
+    const uint32_t volume = interior_.filling(scene_.volumes);
+    const Medium& medium = scene_.volumes[volume].medium;
+    Vec2 within(0, 0x1p60f);
+    if (volume == 0 && !medium.is_vacuum()) {
+      const float scale = 1 / scene_.atmosphere.w;
+      within = intersect_unit_sphere({(ray_.origin - Vec3(scene_.atmosphere)) * scale, ray_.direction * scale});
+    }
+    const float start = max(within.x, start_);
+    return {medium, start, max(min(within.y, hit_.t) - start, 0.0f)};
+  }
+
+  /// Goes on to the next leg, unless this one ends the ray or ends at a surface that does something to light.
+  TWINRAY_HD bool advance() {
+    if (!hit_) return false;
+    const Material& material = scene_.materials[scene_.objects[scene_.object_of(hit_)].material];
+    if (material.volume == 0) return false;
+    const Threshold threshold(scene_.volumes, interior_, material.volume, meets_front(scene_, ray_, hit_));
+    const bool is_invisible =
+        material.is(Material::clear) && scene_.volumes[material.volume].ior == threshold.outside_ior;
+    if (!threshold.is_hidden && !is_invisible) return false;
+    interior_ = threshold.beyond;
+    start_ = hit_.t;
+    hit_ = next_hit(scene_, ray_, key_, hit_);
+    ++casts_;
+    return true;
+  }
+
+  TWINRAY_HD const Hit& hit() const { return hit_; }
+  TWINRAY_HD const Interior& interior() const { return interior_; }
+
+  /// Beyond the first.
+  TWINRAY_HD uint32_t casts() const { return casts_; }
+
+ private:
+  const SceneView& scene_;
+  Ray ray_;
+  uint32_t key_;
+  float start_ = 0;
+  Hit hit_;
+  Interior interior_;
+  uint32_t casts_ = 0;
+};
+
+/// Where a path's ray ended.
+struct Flight {
+  Rgb weight{1};
+  float scattered_at = infinity;  ///< Infinite if it came to the passage's last hit.
+  float anisotropy = 0;
+};
+
+/// Follows a ray with a unit direction until a medium scatters it. The distance is sampled for one colour, chosen by
+/// its throughput, and weighted against the other two. Absorption only weakens the path, and adds no noise.
+TWINRAY_HD Flight fly(Passage& passage, Rgb throughput, Draw draw) {
+  const Rgb chances = throughput / sum(throughput);
+  const float choice = draw.unit_choice();
+  const auto chosen = [&](Rgb color) {
+    return choice < chances.r ? color.r : (choice < 1 - chances.b ? color.g : color.b);
+  };
+  const float goal = -portable::log(1 - draw.point.x);
+
+  Flight flight;
+  Rgb density(1);
+  Rgb scattering_depth(0);
+  Rgb absorption_depth(0);
+  do {
+    const auto [medium, start, length] = passage.leg();
+    const float reach = max(goal - chosen(scattering_depth), 0.0f) / chosen(medium.scattering);
+    const bool scatters = chosen(medium.scattering) > 0 && reach < length;
+    scattering_depth += medium.scattering * (scatters ? reach : length);
+    absorption_depth += medium.absorption * (scatters ? reach : length);
+    if (scatters) {
+      flight = {.scattered_at = start + reach, .anisotropy = medium.anisotropy};
+      density = medium.scattering;
+      break;
+    }
+  } while (passage.advance());
+
+  if (!is_zero(scattering_depth) || flight.scattered_at < infinity) {
+    density *= transmittance_of(scattering_depth);
+    const float pdf = dot(density, chances);
+    flight.weight = pdf > 0x1p-100f ? density / pdf : Rgb(0);
+  }
+  if (!is_zero(absorption_depth)) flight.weight *= transmittance_of(absorption_depth);
+  return flight;
+}
+
+/// How much light gets along the whole of a shadow ray, whose direction has the given length.
+TWINRAY_HD Rgb transmittance_along(Passage& passage, float speed) {
+  Rgb depth(0);
+  do {
+    const auto [medium, start, length] = passage.leg();
+    depth += (medium.absorption + medium.scattering) * (length * speed);
+  } while (passage.advance());
+  return passage.hit() ? Rgb(0) : transmittance_of(depth);
+}
+
+}  // namespace twinray::kernel

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "render/kernel/scene_view.h"
+
+namespace twinray::kernel {
+
+struct SampleId {
+  uint32_t pixel;
+  uint32_t index;
+};
+
+struct Path {
+  Ray ray;  ///< Its direction is a unit vector.
+  Rgb throughput{1};
+  float scatter_pdf = infinity;  ///< Of the ray's direction.
+  float eta_squared = 1;         ///< The part of the throughput's loss that leaving the glass will give back.
+  uint32_t bounce = 0;           ///< Scattering events so far.
+  Vec3 receiver_normal{0};       ///< With which lights were chosen at the ray's origin. From Detail::rich on.
+  Interior interior{};           ///< At the ray's origin. For Detail::media.
+};
+
+/// What one bounce adds to a path's radiance, and what is left to do.
+struct Shading {
+  Rgb emitted{0};
+  Rgb direct{0};  ///< Counts if nothing blocks the shadow ray.
+  Ray shadow_ray{};
+  uint32_t casts = 0;  ///< Rays that shading traced by itself.
+  bool continues = false;
+  bool is_background = false;  ///< The camera looks at a transparent background.
+
+  TWINRAY_HD bool has_shadow_ray() const { return !is_zero(direct); }
+};
+
+/// The key for the CutOuts of a path's ray, or of the shadow ray from that ray's end.
+TWINRAY_HD uint32_t key_of_ray(const SceneView& scene, SampleId sample, uint32_t bounce, bool is_shadow_ray) {
+  return Sampler(scene.seed, sample.pixel, sample.index).key(2 * bounce + (is_shadow_ray ? 1 : 0));
+}
+
+}  // namespace twinray::kernel

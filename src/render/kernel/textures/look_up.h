@@ -1,0 +1,42 @@
+#pragma once
+
+#include "render/kernel/geometry/parametrisation.h"
+
+namespace twinray::kernel {
+
+/// A texture's value at a spot, or at one that lies `shift` further on in the shape's UVs.
+TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, Spot spot, Vec2 shift = Vec2(0)) {
+  const Texture texture = scene.textures[index];
+  const Vec3 own(uv_at(scene, spot, texture.uses_second_uvs) + shift, 1);
+  const Vec2 uv(dot(texture.to_u, own), dot(texture.to_v, own));
+
+  Vec4 value = texture.picture.width != 0 ? texture.picture.at(uv, scene.texels, scene.linear_bytes) : Vec4(1);
+  if (texture.has_checker) {
+    const bool is_even = (uv.x - floor(uv.x) < 0.5f) == (uv.y - floor(uv.y) < 0.5f);
+    value *= Vec4(is_even ? texture.checker[0] : texture.checker[1], 1);
+  }
+  if (texture.has_vertex_color) value *= vertex_color_at(scene, spot);
+
+  Rgb result = max(Rgb(value), Rgb(0));
+  switch (texture.channel) {
+    case Texture::Channel::red: result = Rgb(result.r); break;
+    case Texture::Channel::green: result = Rgb(result.g); break;
+    case Texture::Channel::blue: result = Rgb(result.b); break;
+    case Texture::Channel::alpha: result = Rgb(value.a); break;
+    case Texture::Channel::grey: result = Rgb(luminance(result)); break;
+    case Texture::Channel::color: break;
+  }
+  if (texture.exponent == 1) return result;
+  const auto raised = [&](float base) { return portable::exp(texture.exponent * portable::log(max(base, 0.0f))); };
+  return {raised(result.r), raised(result.g), raised(result.b)};
+}
+
+TWINRAY_HD Rgb value_at(const SceneView& scene, Slot<Rgb> slot, const Spot& spot) {
+  return slot.texture == none ? slot.value : slot.value * look_up(scene, slot.texture, spot);
+}
+
+TWINRAY_HD float value_at(const SceneView& scene, Slot<float> slot, const Spot& spot) {
+  return slot.texture == none ? slot.value : slot.value * look_up(scene, slot.texture, spot).r;
+}
+
+}  // namespace twinray::kernel

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "render/kernel/geometry/ray.h"
+#include "render/kernel/textures/picture.h"
+
+namespace twinray::kernel {
+
+/// The product of an image, a checker and the vertex colour, as far as it has them.
+struct alignas(16) Texture {
+  enum class Channel : uint8_t { red, green, blue, alpha, grey, color };
+
+  Vec3 to_u, to_v;  ///< The rows of an affine map of the shape's UVs.
+  Picture picture;
+  Rgb checker[2];
+  float exponent;
+  Channel channel;  ///< All but `color` give a grey.
+  bool has_checker, has_vertex_color, uses_second_uvs;
+  uint32_t padding;
+};
+
+/// A parameter of a material: a value, times a texture unless that is `none`.
+template <typename Value>
+struct Slot {
+  Value value;
+  uint32_t texture;
+};
+
+/// Normals in the space of Tangents, with each component mapped to the range from 0 to 1.
+struct NormalMap {
+  uint32_t texture;  ///< May be `none`.
+  Vec2 strength;     ///< Scales the two tangential components.
+};
+
+}  // namespace twinray::kernel

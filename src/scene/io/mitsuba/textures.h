@@ -1,0 +1,24 @@
+#pragma once
+
+#include "scene/io/importer.h"
+#include "scene/io/mitsuba/element.h"
+
+// The properties of an object that are colours or numbers, or textures of them.
+
+namespace twinray::io::mitsuba {
+
+Textured<Rgb> read_color(const Element& object, std::string_view name, Rgb fallback, Importer& importer);
+
+/// Where we have no place for a texture.
+Rgb read_constant_color(const Element& object, std::string_view name, Rgb fallback);
+
+/// A colour stands for its luminance.
+Textured<float> read_number(const Element& object, std::string_view name, float fallback, Importer& importer);
+
+/// Of a <texture>. Absent if it cannot be had, and then there has been a warning.
+std::optional<Texture> read_texture(const Element& texture, Importer& importer);
+
+/// The image that the property "filename" names, or null if it is missing.
+SharedImage read_image(const Element& object, Importer& importer);
+
+}  // namespace twinray::io::mitsuba

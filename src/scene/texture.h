@@ -1,0 +1,124 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "base/field.h"
+#include "base/image/texels.h"
+
+namespace twinray {
+
+/// An image file in memory. It never changes, and textures and copies of a scene share it.
+class TextureImage {
+ public:
+  /// Throws InputError if the bytes are not an image.
+  TextureImage(std::string name, std::string file_bytes);
+
+  /// For an image that was computed, and has no file.
+  explicit TextureImage(Texels texels) : texels_(std::move(texels)) {}
+
+  const std::string& name() const { return name_; }
+
+  /// Kept so that saving a scene loses nothing.
+  std::string_view file_bytes() const { return file_bytes_; }
+
+  const Texels& texels() const { return texels_; }
+  bool has_transparency() const { return has_transparency_; }
+
+ private:
+  std::string name_;
+  std::string file_bytes_;
+  Texels texels_;
+  bool has_transparency_ = false;
+};
+
+using SharedImage = std::shared_ptr<const TextureImage>;
+
+enum class Wrap : uint8_t { repeat, mirror, clamp };
+enum class TexelFilter : uint8_t { linear, nearest };
+
+/// By itself, an image of whole numbers is sRGB where it gives a colour, and every other image is linear.
+enum class Encoding : uint8_t { automatic, srgb, linear };
+
+/// By itself, a texture gives its colour, or for a number its luminance; for an opacity, its alpha if it has any.
+enum class Channel : uint8_t { automatic, red, green, blue, alpha, luminance };
+
+constexpr std::array<std::string_view, 3> names_of(Wrap /*tag*/) { return {"repeat", "mirror", "clamp"}; }
+constexpr std::array<std::string_view, 2> names_of(TexelFilter /*tag*/) { return {"linear", "nearest"}; }
+constexpr std::array<std::string_view, 3> names_of(Encoding /*tag*/) { return {"automatic", "srgb", "linear"}; }
+constexpr std::array<std::string_view, 6> names_of(Channel /*tag*/) {
+  return {"automatic", "red", "green", "blue", "alpha", "luminance"};
+}
+
+/// Two by two squares in each unit of UV space. Those at its top left and bottom right are even.
+struct Checker {
+  Rgb even{0.8f};
+  Rgb odd{0.2f};
+
+  static constexpr auto fields() {
+    return std::tuple{Field{"even", &Checker::even, non_negative, Quantity::color},
+                      Field{"odd", &Checker::odd, non_negative, Quantity::color}};
+  }
+
+  bool operator==(const Checker&) const = default;
+};
+
+/// The product of an image, a checker and the vertex colour, as far as it has them. The shape's UVs are scaled, rotated
+/// and then offset.
+struct Texture {
+  SharedImage image;
+  std::optional<Checker> checker;
+  bool vertex_color = false;
+  Vec2 scale{1};
+  float rotate = 0;  ///< From +U towards -V, as in glTF.
+  Vec2 offset{0};
+  uint32_t uv_set = 0;
+  Wrap wrap = Wrap::repeat;
+  std::optional<Wrap> wrap_v;  ///< If absent, the same.
+  TexelFilter filter = TexelFilter::linear;
+  Encoding encoding = Encoding::automatic;
+  Channel channel = Channel::automatic;
+  float exponent = 1;
+
+  static constexpr auto fields() {
+    return std::tuple{Field{"image", &Texture::image},
+                      Field{"checker", &Texture::checker},
+                      Field{"vertex_color", &Texture::vertex_color},
+                      Field{"scale", &Texture::scale, Range{}, Quantity::size},
+                      Field{"rotate", &Texture::rotate, Range{}, Quantity::degrees},
+                      Field{"offset", &Texture::offset},
+                      Field{"uv_set", &Texture::uv_set, Range{0, 1}},
+                      Field{"wrap", &Texture::wrap},
+                      Field{"wrap_v", &Texture::wrap_v},
+                      Field{"filter", &Texture::filter},
+                      Field{"encoding", &Texture::encoding},
+                      Field{"channel", &Texture::channel},
+                      Field{"exponent", &Texture::exponent, Range{0.0625, 16}}};
+  }
+
+  bool operator==(const Texture&) const = default;
+};
+
+/// A parameter that may vary over a surface: a value, times a texture if there is one.
+template <typename Value>
+struct Textured {
+  Value value{};
+  std::optional<Texture> texture;
+
+  Textured() = default;
+
+  // NOLINTNEXTLINE(*-explicit-constructor): a plain value is the usual case.
+  Textured(Value factor, std::optional<Texture> pattern = {}) : value(factor), texture(std::move(pattern)) {}
+
+  bool is_always(Value constant) const { return value == constant && (!texture || constant == Value(0)); }
+
+  bool operator==(const Textured&) const = default;
+};
+
+template <typename Value>
+std::optional<std::string> find_complaint(const Textured<Value>& parameter, const Range& range) {
+  const auto complaint = find_complaint(parameter.value, range);
+  return complaint ? complaint : find_complaint(parameter.texture, range);
+}
+
+}  // namespace twinray

@@ -1,0 +1,97 @@
+#include <fmt/format.h>
+
+#include "render/kernel/casting.h"
+#include "render/kernel/lights/lighting.h"
+#include "render/kernel/sampling_checks.h"
+
+namespace twinray::kernel {
+namespace {
+
+/// The light that comes to the origin, found by casting rays and by sampling. No light may hide another.
+test::Subject light_at_origin(const test::Target& target, Vec3 normal) {
+  const SceneView& scene = target.view();
+  const auto evaluate = [&, normal](Vec3 direction) -> Scattering {
+    const Ray ray{Vec3(0), direction};
+    const Hit hit = target.hit(ray);
+    if (!hit) {
+      const Rgb radiance = radiance_from_sky<true>(scene, direction, infinity);
+      // The pdf shows only in the weight, which is 1 / (1 + (pdf / scatter_pdf)^2).
+      const float weight =
+          is_zero(radiance) ? 1 : mean(radiance_from_sky<true>(scene, direction, 1e-3f)) / mean(radiance);
+      return {radiance, 1e-3f * safe_sqrt(1 / weight - 1)};
+    }
+    const Surface surface = surface_at(scene, ray, hit);
+    const Material& material = scene.materials[scene.objects[surface.spot.object].material];
+    if (dot(surface.normal, direction) > 0 && !material.is(Material::emitting_both_sides)) return {};
+    const float pdf = pdf_of_emitter<true>(scene, ray, normal, surface);
+    return {dot(direction, normal) >= 0 ? radiance_from(scene, surface.spot, 0) : Rgb(0), pdf};
+  };
+  const auto sample = [&, normal](Draw draw) -> ScatterSample {
+    const LightSample light = sample_lights<true>(scene, {Vec3(0), normal}, draw, 0);
+    return {light.direction, dot(light.direction, normal) >= 0 ? light.weight : Rgb(0), light.pdf};
+  };
+  return {evaluate, sample};
+}
+
+Scene scene_with(std::string_view nodes, std::string_view more = "") {
+  const std::string text = fmt::format(R"({{"materials": {{
+      "even": {{"emission": [1, 2, 3]}},
+      "both": {{"emission": 4, "emits_both_sides": true}},
+      "sign": {{"emission": {{"image": "images/letter.png"}}, "opacity": {{"image": "images/dome.png"}}}}}},
+    "nodes": [{}] {}}})",
+                                       nodes, more);
+  return test::scene_from(text);
+}
+
+/// Panels on a ring around the origin, of many sizes, facing it or not.
+std::string ring_of_lamps() {
+  std::string nodes;
+  for (int index = 0; index < 12; ++index) {
+    nodes += fmt::format(R"({}{{"rotate": [{}, 0, 0], "children": [{{"shape": {{"type": "{}"}}, "material": "{}",
+        "translate": [0, -{}, 0], "scale": [2, 1, 0.{}], "rotate": [0, 0, {}]}}]}})",
+                         index == 0 ? "" : ",", 30 * index + 7, index % 3 == 0 ? "disk" : "quad",
+                         index % 2 == 0 ? "even" : "both", 3 + index % 4, 3 + index % 5, index % 5 == 0 ? 180 : 20);
+  }
+  return nodes;
+}
+
+TEST(Lights, AreSampledAsTheyAreSeen) {
+  const auto shape = [](std::string_view type, std::string_view material, std::string_view scale) {
+    return scene_with(fmt::format(R"({{"shape": {{"type": "{}"}}, "material": "{}", "translate": [0.4, -1.5, 0.7],
+        "rotate": [20, 30, 10], "scale": {}}})",
+                                  type, material, scale));
+  };
+  const std::vector scenes{
+      shape("quad", "even", "3"),
+      shape("quad", "even", "[-3, 1, 2]"),
+      shape("quad", "both", "[3, -1, 2]"),
+      shape("quad", "sign", "3"),
+      shape("box", "even", "1.5"),
+      shape("disk", "even", "[2, 1, -1]"),
+      shape("disk", "both", "[2, -1, 1]"),
+      shape("disk", "sign", "2"),
+      shape("sphere", "even", "1.2"),
+      shape("sphere", "sign", "[2, 0.5, -1]"),
+      scene_with(R"({"light": {"type": "sun", "angle": 70, "direction": [1, 2, 3]}})"),
+      scene_with("", R"(, "environment": {"image": "images/dusk.pfm", "rotation": 70, "orientation": [30, 0, 10]})"),
+      scene_with("", R"(, "environment": {"image": "images/letter.png", "color": 0.1})"),
+      scene_with("", R"(, "environment": {"sky": {"sun": false, "sun_elevation": 10}})"),
+      scene_with(ring_of_lamps()),
+      scene_with(ring_of_lamps(), R"(, "render": {"light_choice": "power"})")};
+  for (size_t index = 0; index < scenes.size(); ++index) {
+    SCOPED_TRACE(fmt::format("scene {}", index));
+    const test::Target target(scenes[index]);
+    const test::Survey survey(light_at_origin(target, Vec3(0)));
+    survey.expect_consistency();
+    EXPECT_GT(survey.albedo().r, 0.01);
+  }
+}
+
+TEST(Lights, TreeLeavesOutOnlyWhatASurfaceCannotSee) {
+  const test::Target target(scene_with(ring_of_lamps()));
+  ASSERT_FALSE(target.view().light_nodes.empty());
+  test::Survey(light_at_origin(target, normalize({0.3f, 1, 0.5f}))).expect_consistency();
+}
+
+}  // namespace
+}  // namespace twinray::kernel

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <functional>
+
+#include "render/kernel/materials/scattering.h"
+#include "render/kernel/sampling/sampler.h"
+#include "render/kernel/sampling/warp.h"
+#include "support/scenes.h"
+
+// The checks that every BSDF, light and phase function must pass.
+
+namespace twinray::test {
+
+/// A function of direction, and a way to sample it.
+struct Subject {
+  std::function<kernel::Scattering(Vec3)> evaluate;
+  std::function<kernel::ScatterSample(kernel::Draw)> sample;
+};
+
+/// Draws many samples, and integrates the function without them, over a grid of cells of equal solid angle.
+class Survey {
+ public:
+  explicit Survey(const Subject& subject) {
+    draw_samples(subject);
+    for (uint32_t cell = 0; cell < cells_.size(); ++cell) integrate(subject, cell);
+  }
+
+  /// By how many standard deviations Pearson's statistic is above its mean, for the samples against the pdf.
+  double chi_square_excess() const {
+    double statistic = 0;
+    int count = 0;
+    Cell rest;
+    for (const Cell& cell : cells_) {
+      if (cell.expected < 10) {
+        rest = {rest.seen + cell.seen, rest.expected + cell.expected, rest.doubt + cell.doubt};
+      } else {
+        statistic += cell.misfit();
+        ++count;
+      }
+    }
+    return (statistic + rest.misfit() - (count + 1)) / sqrt(2.0 * (count + 1));
+  }
+
+  /// The mean weight of all samples, with the gain of radiance on refraction taken out.
+  DVec3 albedo() const { return albedo_; }
+
+  /// Makes every check but that of the albedo, which the caller knows.
+  void expect_consistency() const {
+    EXPECT_LT(chi_square_excess(), 4) << "the samples do not follow the pdf";
+    EXPECT_LE(disputes_, samples / 500) << "samples and evaluate() disagree";
+    EXPECT_EQ(invalid_, 0) << "samples are negative, not finite, or not unit vectors";
+    EXPECT_NEAR(sampled_, integrated_, 0.01 * integrated_ + 4 * sqrt(integral_doubt_)) << "some of it is never sampled";
+  }
+
+ private:
+  static constexpr uint32_t samples = 1 << 15;
+  static constexpr uint32_t rows = 16;
+  static constexpr uint32_t columns = 24;
+  static constexpr uint32_t points_per_cell = 128;
+
+  struct Cell {
+    double seen = 0, expected = 0;
+    double doubt = 0;  ///< The variance of `expected`, which is itself an estimate.
+
+    double misfit() const { return square(seen - expected) / (expected + doubt + 1); }
+  };
+
+  void draw_samples(const Subject& subject) {
+    for (uint32_t index = 0; index < samples; ++index) {
+      const kernel::ScatterSample sample = subject.sample(kernel::Sampler(1, 0, index).draw(0));
+      if (sample.pdf == 0) continue;
+      const Vec3 direction = sample.direction;
+      if (!(sample.pdf > 0 && is_finite(sample.weight) && min_component(sample.weight) >= 0 &&
+            abs(length(direction) - 1) < 1e-3f)) {
+        ++invalid_;
+        continue;
+      }
+      albedo_ += DVec3(sample.weight) * (square(double{sample.eta}) / samples);
+      if (sample.pdf == infinity) continue;
+
+      sampled_ += mean(sample.weight) / double{samples};
+      const auto [value, pdf] = subject.evaluate(direction);
+      const bool agrees =
+          abs(pdf - sample.pdf) <= 0.01f * pdf && length(value - sample.weight * pdf) <= 0.01f * length(value) + 1e-6f;
+      disputes_ += agrees ? 0 : 1;
+      const auto row = static_cast<uint32_t>(clamp((direction.z + 1) / 2 * rows, 0.0f, rows - 1.0f));
+      const auto column =
+          static_cast<uint32_t>((std::atan2(-direction.y, -direction.x) / (2 * pi) + 0.5f) * columns) % columns;
+      ++cells_[row * columns + column].seen;
+    }
+  }
+
+  void integrate(const Subject& subject, uint32_t cell) {
+    const double solid_angle = 4 * std::numbers::pi / (rows * columns);
+    glm::dvec2 total(0);
+    glm::dvec2 squares(0);
+    for (uint32_t index = 0; index < points_per_cell; ++index) {
+      const Vec2 place = kernel::Sampler(2, cell, index).draw(0).point + Vec2(cell % columns, cell / columns);
+      const float z = 2 * place.y / rows - 1;
+      const auto [value, pdf] = subject.evaluate({kernel::on_circle(safe_sqrt(1 - z * z), place.x / columns), z});
+      const glm::dvec2 term = glm::dvec2(pdf * samples, mean(value)) * solid_angle;
+      total += term;
+      squares += term * term;
+    }
+    const glm::dvec2 estimate = total / double{points_per_cell};
+    const glm::dvec2 variance = (squares / double{points_per_cell} - estimate * estimate) / double{points_per_cell};
+    cells_[cell].expected = estimate.x;
+    cells_[cell].doubt = max(variance.x, 0.0);
+    integrated_ += estimate.y;
+    integral_doubt_ += max(variance.y, 0.0);
+  }
+
+  std::vector<Cell> cells_ = std::vector<Cell>(size_t{rows} * columns);
+  DVec3 albedo_{0};
+  double sampled_ = 0, integrated_ = 0, integral_doubt_ = 0;
+  uint32_t disputes_ = 0, invalid_ = 0;
+};
+
+template <typename Bsdf>
+Subject subject_of(const Bsdf& bsdf) {
+  return {[=](Vec3 direction) { return bsdf.evaluate(direction); },
+          [=](kernel::Draw draw) { return kernel::sample(bsdf, draw.point, draw.unit_choice()); }};
+}
+
+}  // namespace twinray::test
