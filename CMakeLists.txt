@@ -13,6 +13,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Cuda.cmake)
 include(cmake/CompileOptions.cmake)
+include(cmake/Viewer.cmake)
 
 # The layers, lowest first. Each may include only those before it.
 add_subdirectory(src/base)
@@ -21,6 +22,9 @@ add_subdirectory(src/render)
 add_subdirectory(src/cuda)
 add_subdirectory(src/app/api)
 add_subdirectory(src/app/cli)
+if(TWINRAY_HAS_VIEWER)
+  add_subdirectory(src/app/viewer)
+endif()
 
 if(TWINRAY_TESTS)
   enable_testing()

@@ -8,7 +8,11 @@ build_packages=(
   g++ cmake ninja-build pkg-config
   libcli11-dev libfmt-dev libglm-dev libopenexr-dev libpugixml-dev libstb-dev libtbb-dev libxxhash-dev rapidjson-dev
 )
-test_packages=(libembree-dev libgmock-dev libgtest-dev nlohmann-json3-dev xz-utils)
+viewer_packages=(fonts-font-awesome fonts-roboto-unhinted libgl1-mesa-dri libglfw3-dev libimgui-dev python3-glad)
+test_packages=(
+  libembree-dev libgmock-dev libgtest-dev nlohmann-json3-dev xz-utils
+  "${viewer_packages[@]}" libx11-dev xdotool xvfb
+)
 
 say() { echo "${0##*/}: $*" >&2; }
 

@@ -16,3 +16,13 @@ else()
   add_library(twinray_cuda STATIC gpu_backend_absent.cpp)
 endif()
 target_link_libraries(twinray_cuda PUBLIC twinray_render)
+
+# Apart from the rest, so that only the viewer needs OpenGL's headers.
+if(TWINRAY_HAS_VIEWER)
+  if(TWINRAY_HAS_CUDA)
+    add_library(twinray_gl_interop STATIC gl_interop.cpp texture_kernel.cu)
+  else()
+    add_library(twinray_gl_interop STATIC gl_interop_absent.cpp)
+  endif()
+  target_link_libraries(twinray_gl_interop PUBLIC twinray_cuda PRIVATE twinray_glad)
+endif()

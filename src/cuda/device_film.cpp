@@ -8,7 +8,8 @@ constexpr uint32_t staged_pixels = 1U << 20;
 }  // namespace
 
 DeviceFilm::DeviceFilm(DeviceMemory& memory, uint32_t pixels, const Stream& stream)
-    : sums_(memory, pixels * kernel::FilmView::channels),
+    : pixels_(pixels),
+      sums_(memory, pixels * kernel::FilmView::channels),
       counts_(memory, pixels),
       staging_(memory, min(pixels, staged_pixels)) {
   clear(stream);
@@ -17,6 +18,10 @@ DeviceFilm::DeviceFilm(DeviceMemory& memory, uint32_t pixels, const Stream& stre
 uint64_t DeviceFilm::bytes_for(uint32_t pixels) {
   return pixels * (kernel::FilmView::channels * sizeof(kernel::FixedSum) + sizeof(uint32_t)) +
          min(pixels, staged_pixels) * sizeof(Rgb);
+}
+
+void DeviceFilm::resize(uint32_t pixels, const Stream& stream) {
+  if (std::exchange(pixels_, pixels) != pixels) clear(stream);
 }
 
 void DeviceFilm::clear(const Stream& stream) {
@@ -50,6 +55,11 @@ void DeviceFilm::download_means(std::span<Rgb> means, const Stream& stream) {
     staging_.download(means.subspan(first, count), stream, doing);
   }
   wait_for(stream, doing);
+}
+
+void DeviceFilm::copy_means_to(std::span<Rgb> means, const Stream& stream) const {
+  launch_means(view(), 0, {means.data(), pixels()}, stream.get());
+  wait_for(stream, "averaging the film");
 }
 
 }  // namespace twinray::cuda

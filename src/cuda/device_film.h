@@ -16,8 +16,17 @@ class DeviceFilm {
 
   static uint64_t bytes_for(uint32_t pixels);
 
-  uint32_t pixels() const { return counts_.size(); }
-  kernel::FilmView view() const { return {sums_.span(), counts_.span()}; }
+  uint32_t pixels() const { return pixels_; }
+
+  /// The most pixels that it has room for: those that it was made with.
+  uint32_t capacity() const { return counts_.size(); }
+
+  kernel::FilmView view() const {
+    return {{sums_.data(), pixels_ * kernel::FilmView::channels}, {counts_.data(), pixels_}};
+  }
+
+  /// Within its capacity. A change of size empties it.
+  void resize(uint32_t pixels, const Stream& stream);
 
   void clear(const Stream& stream);
   void upload(const Film& film, const Stream& stream);
@@ -26,7 +35,11 @@ class DeviceFilm {
   /// Divides on the device, so that only the means are copied.
   void download_means(std::span<Rgb> means, const Stream& stream);
 
+  /// Into device memory.
+  void copy_means_to(std::span<Rgb> means, const Stream& stream) const;
+
  private:
+  uint32_t pixels_ = 0;
   DeviceBuffer<kernel::FixedSum> sums_;
   DeviceBuffer<uint32_t> counts_;
   DeviceBuffer<Rgb> staging_;

@@ -19,7 +19,14 @@ class GpuBackend final : public Backend {
 
   uint64_t upload(const FlatScene& scene) override {
     const uint32_t pixels = scene.constants.camera.pixel_count();
-    if (wavefront_ && pixels == film_.pixels() && scene_.has_room_for(scene)) return scene_.upload(scene, 0, stream_);
+    if (wavefront_ && pixels <= film_.capacity()) {
+      // The queues take gigabytes, and are kept through edits and smaller images unless their memory is needed.
+      film_.resize(pixels, stream_);
+      if (scene_.has_room_for(scene)) return scene_.upload(scene, 0, stream_);
+      const uint64_t needed = DeviceScene::bytes_for(scene);
+      const uint64_t available = memory_.available();
+      if (needed <= available) return scene_.upload(scene, (available - needed) / 4, stream_);
+    }
 
     // The scene and the film must be whole. The wavefront makes do with what they leave.
     const uint64_t for_scene = DeviceScene::bytes_for(scene) + Wavefront::bytes_for(Wavefront::least_capacity);
@@ -51,6 +58,8 @@ class GpuBackend final : public Backend {
     film_.download_means(image.pixels(), stream_);
     return image;
   }
+
+  void copy_means_to(std::span<Rgb> means) override { film_.copy_means_to(means, stream_); }
 
   uint64_t peak_gpu_memory() const override { return memory_.peak(); }
 

@@ -36,6 +36,9 @@ class Backend {
   /// The film's means.
   virtual Image image() = 0;
 
+  /// The same, into memory of this back end's device.
+  virtual void copy_means_to(std::span<Rgb> means) = 0;
+
   /// The most bytes allocated on a GPU at once.
   virtual uint64_t peak_gpu_memory() const { return 0; }
 };

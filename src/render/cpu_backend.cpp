@@ -40,7 +40,11 @@ class CpuBackend final : public Backend {
 
   uint64_t upload(const FlatScene& scene) override {
     scene_ = scene.view();
-    if (film_.counts.size() != scene_.camera.pixel_count()) film_ = Film(scene_.camera.pixel_count());
+    if (const size_t pixels = scene_.camera.pixel_count(); film_.counts.size() != pixels) {
+      // In place, since a viewer changes the size whenever its camera starts or stops moving.
+      film_.sums.assign(pixels * kernel::FilmView::channels, {});
+      film_.counts.assign(pixels, 0);
+    }
     return 0;
   }
 
@@ -67,9 +71,13 @@ class CpuBackend final : public Backend {
 
   Image image() override {
     Image image(scene_.camera.width, scene_.camera.height);
-    const kernel::FilmView film = film_.view();
-    tbb::parallel_for(0U, film.counts.size(), [&](uint32_t pixel) { image.pixels()[pixel] = film.mean(pixel); });
+    copy_means_to(image.pixels());
     return image;
+  }
+
+  void copy_means_to(std::span<Rgb> means) override {
+    const kernel::FilmView film = film_.view();
+    tbb::parallel_for(0U, film.counts.size(), [&](uint32_t pixel) { means[pixel] = film.mean(pixel); });
   }
 
  private:

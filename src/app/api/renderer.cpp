@@ -8,6 +8,7 @@
 #include "cuda/gpu_backend.h"
 #include "render/cpu_backend.h"
 #include "render/flatten/flattener.h"
+#include "render/kernel/geometry/traversal.h"
 #include "render/schedule.h"
 
 namespace twinray {
@@ -90,6 +91,11 @@ class Renderer::Implementation {
     return {.upload_seconds = uploading.seconds(), .uploaded_bytes = bytes};
   }
 
+  void restart() {
+    require_scene();
+    start_again();
+  }
+
   void advance(double seconds) {
     require_scene();
     const uint64_t size = pace_.size_for(seconds, backend_->small_pass());
@@ -106,6 +112,21 @@ class Renderer::Implementation {
   Image image() {
     require_scene();
     return backend_->image();
+  }
+
+  void copy_image_to(std::span<Rgb> pixels) {
+    require_scene();
+    if (pixels.size() < schedule_.pixels()) throw std::logic_error("the image is larger than the room for its copy");
+    backend_->copy_means_to(pixels);
+  }
+
+  std::optional<Sighting> look_through(Vec2 point) const {
+    require_scene();
+    const kernel::SceneView scene = flattener_->flat().view();
+    const Vec2 from_first_pixel = point * Vec2(scene.camera.width, scene.camera.height) - 0.5f;
+    const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, scene.camera.ray_through(0, from_first_pixel));
+    if (!hit) return std::nullopt;
+    return Sighting{scene.objects[scene.object_of(hit)].id, hit.t};
   }
 
   Progress progress() const {
@@ -162,6 +183,8 @@ UpdateReport Renderer::update(const Scene& scene) {
 
 UpdateReport Renderer::switch_device(Device device) { return implementation_->switch_device(device); }
 
+void Renderer::restart() { implementation_->restart(); }
+
 void Renderer::advance(double seconds) {
   implementation_->run([&] { implementation_->advance(seconds); });
 }
@@ -175,6 +198,12 @@ void Renderer::render(const std::function<bool(const Progress&)>& keep_going) {
 Image Renderer::image() const {
   return implementation_->run([&] { return implementation_->image(); });
 }
+
+void Renderer::copy_image_to(std::span<Rgb> pixels) const {
+  implementation_->run([&] { implementation_->copy_image_to(pixels); });
+}
+
+std::optional<Sighting> Renderer::look_through(Vec2 point) const { return implementation_->look_through(point); }
 
 Progress Renderer::progress() const { return implementation_->progress(); }
 Device Renderer::device() const { return implementation_->device(); }

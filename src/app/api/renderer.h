@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "base/image/image.h"
@@ -49,6 +50,12 @@ struct Progress {
   bool is_complete() const { return samples >= total_samples; }
 };
 
+/// What the camera sees at one point of the image.
+struct Sighting {
+  uint32_t shape = 0;  ///< Its index among the shapes that place() lists.
+  float distance = 0;
+};
+
 /// Renders a scene, a pass at a time, on either device. The image depends on the scene alone: not on the device, the
 /// options, the sizes of the passes or the edits that led to the scene.
 ///
@@ -67,6 +74,9 @@ class Renderer {
   /// Carries on with the same samples on another device. If that fails, the present device stays in use.
   UpdateReport switch_device(Device device);
 
+  /// Discards the samples so far.
+  void restart();
+
   /// Traces a pass that is sized to take about this long.
   void advance(double seconds);
 
@@ -75,6 +85,12 @@ class Renderer {
 
   /// The mean of the samples so far. Pixels that have none are black.
   Image image() const;
+
+  /// The same, into memory of the device in use: from cudaMalloc() for the GPU. It must have room for every pixel.
+  void copy_image_to(std::span<Rgb> pixels) const;
+
+  /// Casts one ray, on the host. The point runs from (0, 0) at the image's top left to (1, 1).
+  std::optional<Sighting> look_through(Vec2 point) const;
 
   Progress progress() const;
   Device device() const;
