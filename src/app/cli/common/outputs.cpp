@@ -23,7 +23,8 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
   return a.filename() == b.filename() && equivalent("." / a.parent_path(), "." / b.parent_path(), ignored);
 }
 
-/// Nothing here depends on the device or the time, so that the same image is also the same file.
+}  // namespace
+
 ImageMetadata metadata_of(const Progress& progress, const RenderSettings& settings) {
   return {{"software", "Twinray " TWINRAY_VERSION},
           {"twinray:partial", progress.is_complete() ? "false" : "true"},
@@ -31,8 +32,6 @@ ImageMetadata metadata_of(const Progress& progress, const RenderSettings& settin
           {"twinray:max_bounces", std::to_string(settings.max_bounces)},
           {"twinray:seed", std::to_string(settings.seed)}};
 }
-
-}  // namespace
 
 Outputs::Outputs(const RenderOptions& options) : images_(options.images), stats_(options.stats) {
   const ImageSize size = options.scene.size.value_or(ImageSize{1, 1});

@@ -6,9 +6,13 @@
 
 #include "app/cli/common/options.h"
 #include "app/cli/common/outcome.h"
+#include "base/image/image_file.h"
 #include "scene/io/load.h"
 
 namespace twinray::cli {
+
+/// Nothing in it depends on the device or the time, so that the same image is also the same file.
+ImageMetadata metadata_of(const Progress& progress, const RenderSettings& settings);
 
 /// The files that a render is to write. Whatever can be known to go wrong with them is found before it starts.
 class Outputs {

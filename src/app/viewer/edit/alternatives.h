@@ -1,0 +1,37 @@
+#pragma once
+
+#include <utility>
+#include <variant>
+
+#include "base/field.h"
+
+// The variants of the scene, as lists of choices. A type that is added to one shows up in the viewer through these.
+
+namespace twinray::viewer {
+
+/// Calls visit(T{}) for each alternative T that has a field list.
+template <typename Variant, typename Visit>
+void for_each_alternative(Visit visit) {
+  const auto visit_one = [&]<typename T>(std::type_identity<T>) {
+    if constexpr (HasFields<T>) visit(T{});
+  };
+  [&]<typename... Kinds>(std::type_identity<std::variant<Kinds...>>) {
+    (visit_one(std::type_identity<Kinds>()), ...);
+  }(std::type_identity<Variant>());
+}
+
+/// `fresh` with those values of `old` whose fields have the same name and type in both, so that paint that is turned
+/// into metal keeps its colour.
+template <HasFields Fresh, HasFields Old>
+Fresh carried_over(Fresh fresh, const Old& old) {
+  for_each_field(fresh, [&]<typename Value>(const auto& field, Value& value) {
+    for_each_field(old, [&]<typename OldValue>(const auto& old_field, const OldValue& old_value) {
+      if constexpr (std::is_same_v<Value, OldValue>) {
+        if (field.name == old_field.name && is_in_range(old_value, field.range)) value = old_value;
+      }
+    });
+  });
+  return fresh;
+}
+
+}  // namespace twinray::viewer

@@ -1,0 +1,96 @@
+#include "app/viewer/edit/navigation.h"
+
+#include <glm/trigonometric.hpp>
+
+#include "base/math/affine.h"
+
+namespace twinray::viewer {
+namespace {
+
+/// Degrees between the view and `up`, either way. Any nearer, and rounding would choose where the right is.
+constexpr double pole_clearance = 0.1;
+
+Camera placed(const Camera& camera, DVec3 position, DVec3 pivot) {
+  Camera moved = camera;
+  moved.position = position;
+  moved.look_at = pivot;
+  return find_problem(moved) ? camera : moved;
+}
+
+DVec3 unit_up(const Camera& camera) { return glm::normalize(DVec3(camera.up)); }
+DVec3 to_pivot(const Camera& camera) { return DVec3(*camera.look_at) - DVec3(*camera.position); }
+
+/// The vector to the pivot, after the view has turned to the right and down.
+DVec3 turned(const Camera& camera, Vec2 degrees) {
+  const DVec3 ahead = to_pivot(camera);
+  const DVec3 up = unit_up(camera);
+  const DVec3 right = glm::cross(ahead, up);
+  const double from_up = glm::degrees(std::atan2(glm::length(right), glm::dot(ahead, up)));
+  const double down = clamp(from_up + degrees.y, pole_clearance, 180 - pole_clearance) - from_up;
+  const Affine yaw = Affine::rotation(up, camera.mirrored ? degrees.x : -degrees.x);
+  return (yaw * Affine::rotation(glm::normalize(right), -down)).linear * ahead;
+}
+
+}  // namespace
+
+double pivot_distance(const Camera& camera) { return glm::length(to_pivot(camera)); }
+
+Camera ready_to_move(Camera camera, std::optional<float> center_depth) {
+  const View view = view_of(camera, 1);
+  const DVec3 view_up = glm::normalize(view.up);
+  for (const DVec3 axis : {DVec3(0, 1, 0), DVec3(0, 0, 1)}) {
+    const bool has_no_roll = abs(glm::dot(glm::normalize(view.right), axis)) < 1e-3;
+    if (has_no_roll && glm::dot(view_up, axis) > 0.1) {
+      camera.up = axis;
+      break;
+    }
+  }
+  if (!center_depth || abs(pivot_distance(camera) - 1) > 1e-3) return camera;
+  return placed(camera, view.position, view.position + view.forward * double{*center_depth});
+}
+
+Camera orbit(const Camera& camera, Vec2 degrees) {
+  return placed(camera, DVec3(*camera.look_at) - turned(camera, degrees), *camera.look_at);
+}
+
+Camera turn(const Camera& camera, Vec2 degrees) {
+  return placed(camera, *camera.position, DVec3(*camera.position) + turned(camera, degrees));
+}
+
+Camera pan(const Camera& camera, Vec2 drag, double aspect) {
+  const View view = view_of(camera, aspect);
+  const DVec3 step = (view.up * double{drag.y} - view.right * double{drag.x}) * (2 * pivot_distance(camera));
+  return placed(camera, view.position + step, DVec3(*camera.look_at) + step);
+}
+
+Camera dolly(const Camera& camera, double factor) {
+  // Much nearer, and too few floats would lie between the two points to hold a direction.
+  const double nearest = 1e-4 * max(max_component(abs(*camera.look_at)), 1e-3f);
+  if (factor < 1 && pivot_distance(camera) * factor < nearest) return camera;
+  return placed(camera, DVec3(*camera.look_at) - to_pivot(camera) * factor, *camera.look_at);
+}
+
+Camera fly(const Camera& camera, DVec3 step) {
+  const View view = view_of(camera, 1);
+  const DVec3 offset = glm::normalize(view.right) * step.x + unit_up(camera) * step.y + view.forward * step.z;
+  return placed(camera, view.position + offset, DVec3(*camera.look_at) + offset);
+}
+
+Camera frame_subject(const Camera& camera, const Bounds& subject, double aspect) {
+  if (subject.is_empty()) return camera;
+  const View view = view_of(camera, aspect);
+  const double tangent = min(glm::length(view.right), glm::length(view.up));
+  const double radius = glm::length(DVec3(subject.size())) / 2;
+  const double distance = radius > 0 ? radius * sqrt(1 + square(tangent)) / tangent : pivot_distance(camera);
+  return placed(camera, DVec3(subject.center()) - view.forward * distance, subject.center());
+}
+
+Camera look_from(const Camera& camera, Side side) {
+  const DVec3 up = unit_up(camera);
+  const DVec3 right = glm::normalize(glm::cross(up, abs(up.z) < 0.9 ? DVec3(0, 0, 1) : DVec3(0, -1, 0)));
+  const DVec3 outward = side == Side::right ? right : glm::cross(right, up);
+  const Camera level = placed(camera, DVec3(*camera.look_at) + outward * pivot_distance(camera), *camera.look_at);
+  return side == Side::top ? orbit(level, {0, 90}) : level;
+}
+
+}  // namespace twinray::viewer

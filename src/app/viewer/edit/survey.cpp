@@ -1,0 +1,96 @@
+#include "app/viewer/edit/survey.h"
+
+#include <unordered_map>
+
+#include "base/error.h"
+#include "scene/placement.h"
+
+namespace twinray::viewer {
+namespace {
+
+/// Counts the shapes and lights that nodes expand to, visiting each stored node once.
+class Census {
+ public:
+  struct Count {
+    uint64_t shapes = 0;
+    uint64_t lights = 0;
+  };
+
+  explicit Census(const Scene& scene) : scene_(scene), counts_(scene.nodes().size()) {}
+
+  Count of(NodeId id) {
+    std::optional<Count>& known = counts_[static_cast<size_t>(id)];
+    if (known) return *known;
+    const Node& node = scene_.node(id);
+    Count count{node.shape ? 1U : 0U, node.light ? 1U : 0U};
+    for (const NodeId below : nodes_below(node)) {
+      const Count more = of(below);
+      count = {count.shapes + more.shapes, count.lights + more.lights};
+    }
+    return known.emplace(count);
+  }
+
+ private:
+  const Scene& scene_;
+  std::vector<std::optional<Count>> counts_;
+};
+
+}  // namespace
+
+NodePath path_to_shape(const Scene& scene, uint64_t index) {
+  Census census(scene);
+  if (index >= census.of(Scene::root).shapes) return {};
+  NodePath path;
+  for (const Node* node = &scene.node(Scene::root);; node = &scene.node(path.back())) {
+    if (node->shape && index-- == 0) return path;
+    for (const NodeId below : nodes_below(*node)) {
+      if (index < census.of(below).shapes) {
+        path.push_back(below);
+        break;
+      }
+      index -= census.of(below).shapes;
+    }
+  }
+}
+
+Extent extent_of(const Scene& scene, const NodePath& path, uint64_t most_shapes) {
+  const Vec3 origin = path.empty() ? DVec3(0) : world_from_node(scene, path).translation;
+  if (Census(scene).of(path.empty() ? Scene::root : path.back()).shapes > most_shapes) return {.bounds = {origin, origin}};
+
+  Extent extent;
+  try {
+    Scene part = scene;
+    if (!path.empty()) {
+      const glm::mat4 above(world_from_parent(scene, path).to_matrix());
+      part.set_node(Scene::root, {.transform = above, .children = {path.back()}});
+    }
+    std::unordered_map<SharedMesh, std::vector<Affine>> by_mesh;
+    for (const PlacedShape& shape : place(part).shapes) {
+      if (!shape.is_drawn()) continue;
+      by_mesh[shape.mesh != nullptr ? *shape.mesh : nullptr].push_back(shape.world_from_shape);
+      extent.bounds.extend(shape.bounds());
+    }
+    for (auto& [mesh, placements] : by_mesh) extent.shapes.push_back({mesh, std::move(placements)});
+  } catch (const InputError&) {  // The renderer meets the same fault, and reports it.
+    extent = {};
+  }
+  if (extent.bounds.is_empty()) extent.bounds.extend(origin);
+  return extent;
+}
+
+std::vector<LightMarker> find_lights(const Scene& scene, size_t most) {
+  Census census(scene);
+  std::vector<LightMarker> markers;
+  const auto search = [&](const auto& self, NodeId id, const NodePath& path) -> void {
+    const Node& node = scene.node(id);
+    if (!node.visible) return;
+    if (node.light && !path.empty()) markers.push_back({path, world_from_node(scene, path).translation});
+    for (const NodeId below : nodes_below(node)) {
+      if (markers.size() < most && census.of(below).lights > 0) self(self, below, extended(path, below));
+    }
+  };
+  search(search, Scene::root, {});
+  return markers;
+}
+
+}  // namespace twinray::viewer

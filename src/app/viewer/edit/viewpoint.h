@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "scene/scene.h"
+
+namespace twinray::viewer {
+
+/// Where the scene is seen from: its own camera, one of its named ones, or a free view. Looking around is not an edit.
+class Viewpoint {
+ public:
+  const Camera& camera(const Scene& scene) const {
+    if (free_) return *free_;
+    return named(scene) ? scene.cameras[*named_].camera : scene.camera;
+  }
+
+  std::string label(const Scene& scene) const {
+    if (free_) return "Free view";
+    return named(scene) ? scene.cameras[*named_].name : "Scene camera";
+  }
+
+  bool is_free() const { return free_.has_value(); }
+
+  /// The index of the camera that was last chosen, unless that is the scene's own or has since been removed.
+  std::optional<size_t> named(const Scene& scene) const {
+    return named_ && *named_ < scene.cameras.size() ? named_ : std::nullopt;
+  }
+
+  void choose(std::optional<size_t> named) {
+    named_ = named;
+    free_.reset();
+  }
+
+  void move_to(const Camera& camera) { free_ = camera; }
+
+ private:
+  std::optional<size_t> named_;
+  std::optional<Camera> free_;
+};
+
+}  // namespace twinray::viewer

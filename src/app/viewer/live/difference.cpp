@@ -1,0 +1,55 @@
+#include "app/viewer/live/difference.h"
+
+#include <tbb/parallel_for.h>
+
+#include <bit>
+
+#include "base/image/image_file.h"
+#include "base/image/tone_map.h"
+#include "base/read_file.h"
+
+namespace twinray::viewer {
+namespace {
+
+float gap_in_radiance(float a, float b) {
+  if (is_nan(a) || is_nan(b)) return infinity;
+  if (std::bit_cast<uint32_t>(a) == std::bit_cast<uint32_t>(b)) return 0;
+  return max(abs(a - b), std::numeric_limits<float>::min());  // Even for zeros of opposite signs.
+}
+
+Difference measure(const Image& a, const Image& b, auto gap_between) {
+  Difference difference{.gaps = Image(a.width(), a.height())};
+  const std::span<Rgb> gaps = difference.gaps.pixels();
+  tbb::parallel_for(size_t{0}, gaps.size(), [&](size_t pixel) {
+    for (int channel = 0; channel < 3; ++channel) {
+      gaps[pixel][channel] = gap_between(a.pixels()[pixel][channel], b.pixels()[pixel][channel]);
+    }
+  });
+  for (const Rgb gap : gaps) {
+    if (!is_zero(gap)) ++difference.differing_pixels;
+    difference.largest_gap = max(difference.largest_gap, max_component(gap));
+  }
+  return difference;
+}
+
+}  // namespace
+
+Reference read_reference(const std::filesystem::path& path) {
+  const std::string extension = lowercase_extension(path);
+  return {path.filename(), read_image(path), extension == ".png" || extension == ".jpg" || extension == ".jpeg"};
+}
+
+Difference difference_between(const Image& a, const Image& b) { return measure(a, b, gap_in_radiance); }
+
+std::optional<Difference> difference_from(const Reference& reference, const Image& render, const Display& display) {
+  if (reference.image.width() != render.width() || reference.image.height() != render.height()) return std::nullopt;
+  if (!reference.is_for_display) return difference_between(render, reference.image);
+
+  const ToneMap develop(display);
+  const ToneMap encode_again(Display{});
+  return measure(render, reference.image, [&](float radiance, float decoded) {
+    return static_cast<float>(abs(develop.to_byte(radiance) - encode_again.to_byte(decoded))) / 255;
+  });
+}
+
+}  // namespace twinray::viewer

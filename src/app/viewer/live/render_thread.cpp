@@ -1,0 +1,101 @@
+#include "app/viewer/live/render_thread.h"
+
+namespace twinray::viewer {
+
+RenderThread::RenderThread(const DeviceOptions& options, Inbox& inbox, OnFailure on_failure)
+    : inbox_(inbox),
+      on_failure_(std::move(on_failure)),
+      thread_([this, options](const std::stop_token& stop) { run(stop, options); }) {}
+
+uint64_t RenderThread::request(Request request) {
+  const std::scoped_lock lock(mutex_);
+  orders_.request = std::move(request);
+  has_orders_.notify_one();
+  return ++orders_.serial;
+}
+
+std::optional<Frame> RenderThread::take_frame() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(frame_, std::nullopt);
+}
+
+void RenderThread::pick(Vec2 point, std::function<void(NodePath)> on_pick) {
+  add_errand([this, point, on_pick = std::move(on_pick)](const LiveRender& render, const Snapshot& /*scene*/) {
+    inbox_.post([on_pick, path = render.pick(point)] { on_pick(path); });
+    return true;
+  });
+}
+
+void RenderThread::capture(OnCapture on_capture) {
+  add_errand([this, on_capture = std::move(on_capture)](const LiveRender& render, const Snapshot& scene) {
+    if (std::optional<cli::Outcome> outcome = render.outcome()) {
+      const auto shared = std::make_shared<const cli::Outcome>(std::move(*outcome));
+      inbox_.post([on_capture, shared, scene] { on_capture(shared, scene); });
+      return true;
+    }
+    if (render.has_scene()) return false;
+    inbox_.post([on_capture] { on_capture(nullptr, nullptr); });
+    return true;
+  });
+}
+
+void RenderThread::add_errand(Errand errand) {
+  const std::scoped_lock lock(mutex_);
+  orders_.errands.push_back(std::move(errand));
+  has_orders_.notify_one();
+}
+
+void RenderThread::run(const std::stop_token& stop, const DeviceOptions& options) {
+  LiveRender render(options);
+  Snapshot scene;
+  std::vector<Errand> errands;
+  const auto attempt = [&](auto work) {
+    try {
+      work();
+    } catch (const std::exception&) {
+      inbox_.post([this, error = std::current_exception(), device = render.device()] { on_failure_(error, device); });
+    }
+  };
+
+  while (!stop.stop_requested()) {
+    if (render.is_ready_for_request()) {
+      Orders orders = wait_for_orders(stop, render.seconds_until_work());
+      errands.insert(errands.end(), orders.errands.begin(), orders.errands.end());
+      attempt([&] {
+        if (!orders.request) return;
+        render.accept(*orders.request, orders.serial);
+        scene = orders.request->scene;
+      });
+    }
+    attempt([&] {
+      if (std::optional<Frame> frame = render.step()) publish(std::move(*frame));
+    });
+    std::erase_if(errands, [&](const Errand& errand) {
+      bool is_done = true;
+      attempt([&] { is_done = errand(render, scene); });
+      return is_done;
+    });
+  }
+}
+
+RenderThread::Orders RenderThread::wait_for_orders(const std::stop_token& stop, double seconds) {
+  std::unique_lock lock(mutex_);
+  const auto has_any = [this] { return orders_.request || !orders_.errands.empty(); };
+  if (is_finite(seconds)) {
+    has_orders_.wait_for(lock, stop, std::chrono::duration<double>(seconds), has_any);
+  } else {
+    has_orders_.wait(lock, stop, has_any);
+  }
+  return std::exchange(orders_, {.serial = orders_.serial});
+}
+
+void RenderThread::publish(Frame frame) {
+  std::optional<Frame> unseen;  // Freed once the lock is.
+  {
+    const std::scoped_lock lock(mutex_);
+    unseen = std::exchange(frame_, std::move(frame));
+  }
+  inbox_.wake();
+}
+
+}  // namespace twinray::viewer

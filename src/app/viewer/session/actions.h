@@ -1,0 +1,34 @@
+#pragma once
+
+#include "app/viewer/edit/navigation.h"
+#include "app/viewer/session/workspace.h"
+
+// What a key, a menu or a button does. An edit is one step of the history. Those that name the selection need one.
+
+namespace twinray::viewer {
+
+/// At the pivot of the view, and at a size that suits it. The new node is selected.
+void add_node(Workspace& workspace, const Node& node);
+
+void duplicate_selection(Workspace& workspace);
+void delete_selection(Workspace& workspace);
+void select_parent(Workspace& workspace);
+void toggle_visibility(Workspace& workspace, NodeId id);
+
+void frame_selection(Workspace& workspace);
+void frame_everything(Workspace& workspace);
+void view_from(Workspace& workspace, Side side);
+
+/// The scene's own, and then its named ones in turn.
+void view_next_camera(Workspace& workspace);
+
+/// Makes the view the camera that the scene is saved and rendered with.
+void set_camera_to_view(Workspace& workspace);
+void add_view_to_cameras(Workspace& workspace);
+
+void switch_device(Workspace& workspace);
+
+/// By halves of a stop.
+void step_exposure(Workspace& workspace, int steps);
+
+}  // namespace twinray::viewer

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/cli/common/options.h"
+
+namespace twinray::viewer {
+
+/// The viewer's command line.
+struct Options : cli::RenderOptions {
+  bool exits_when_done = false;
+  bool uses_interop = true;
+  bool drops_resolution = true;
+  std::optional<std::filesystem::path> reference;  ///< An image to compare with.
+
+  std::optional<cli::ImageSize> window_size;
+  std::optional<float> ui_scale;  ///< If absent, the desktop's.
+};
+
+}  // namespace twinray::viewer

@@ -1,0 +1,253 @@
+#include "app/viewer/session/scene_file.h"
+
+#include <fmt/format.h>
+
+#include "base/read_file.h"
+#include "base/write_file.h"
+#include "scene/io/save.h"
+
+namespace twinray::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// An automatic camera would follow every edit that changes the scene's bounds.
+void settle_cameras(cli::OpenedScene& opened) {
+  Scene& scene = opened.scene;
+  const auto settle = [&](Camera& camera) {
+    const double aspect = static_cast<double>(scene.settings.width) / scene.settings.height;
+    if (camera.is_automatic()) camera = framed(camera, opened.summary.bounds, aspect);
+  };
+  settle(scene.camera);
+  for (NamedCamera& named : scene.cameras) settle(named.camera);
+}
+
+/// Saves, and returns where the bytes of the file that was there have been kept.
+fs::path save_with_backup(const Scene& scene, const fs::path& path) {
+  check_writable(path);
+  fs::path backup = path.string() + ".bak";
+  for (int number = 2; exists(backup); ++number) backup = fmt::format("{}.bak{}", path.string(), number);
+  write_file(backup, read_file(path));
+  try {
+    save_scene(scene, path);
+  } catch (const std::exception&) {
+    remove(backup);
+    throw;
+  }
+  return backup;
+}
+
+}  // namespace
+
+SceneFile::SceneFile(const Surroundings& surroundings, OnLoaded on_loaded)
+    : around_(surroundings), on_loaded_(std::move(on_loaded)) {}
+
+void SceneFile::open_first(const cli::SceneOptions& options) {
+  options_.path = options.path;
+  load(options, false, [](const std::exception_ptr& error) { std::rethrow_exception(error); });
+}
+
+void SceneFile::open(const fs::path& path) {
+  protect_edits([this, path] {
+    when_idle([this, path] {
+      load({.path = path, .strict = options_.strict}, false,
+           [this](const std::exception_ptr& error) { around_.notices.add_failure("Not opened", error); });
+    });
+  });
+}
+
+void SceneFile::ask_to_open() {
+  around_.prompts.file_question = {.title = "Open a scene",
+                                   .suggestion = sibling("").parent_path(),
+                                   .extensions = scene_extensions(),
+                                   .on_answer = [this](const fs::path& path) { open(path); }};
+}
+
+void SceneFile::reload() {
+  if (!around_.document.is_modified()) return load_again();
+  around_.prompts.questions.push_back({"Reload the scene?",
+                                       fmt::format("Your unsaved edits to {} will be lost.", name()),
+                                       {{"Reload", [this] { load_again(); }}, {"Cancel"}}});
+}
+
+void SceneFile::load_again() {
+  when_idle([this] {
+    load(options_, true, [this](const std::exception_ptr& error) {
+      around_.notices.dismiss_errors();
+      around_.notices.add_failure("Not reloaded, so the last good scene stays", error);
+    });
+  });
+}
+
+void SceneFile::load(const cli::SceneOptions& options, bool is_reload, const Worker::OnFailure& on_failure) {
+  const auto job = [=, this, known = stamps_, before = around_.document.snapshot()]() -> Task {
+    // Stamps from before the reading, where there are any, show up a write that overlaps it.
+    FileStamps early = stamp_again(known);
+    if (options.path) early[*options.path] = FileStamp::of(*options.path);
+    const auto opened = std::make_shared<cli::OpenedScene>(cli::open_scene(options));
+    settle_cameras(*opened);
+    FileStamps stamps;
+    for (const fs::path& file : options.path ? opened->files : std::vector<fs::path>()) {
+      stamps[file] = early.contains(file) ? early[file] : FileStamp::of(file);
+    }
+
+    const Task finish = [=, this] { install(*opened, options, stamps, is_reload); };
+    return [=, this] {
+      if (around_.document.snapshot() == before) return finish();
+      is_reload ? on_disk_changed() : protect_edits(finish);
+    };
+  };
+  begin("Loading " + (options.path ? options.path->filename().string() : name()), job, on_failure);
+}
+
+void SceneFile::install(cli::OpenedScene& opened, const cli::SceneOptions& options, const FileStamps& stamps,
+                        bool is_reload) {
+  const NodePath selection = is_reload ? around_.document.selection() : NodePath();
+  around_.document = Document(opened.scene);
+  around_.document.select(selection);
+  options_ = options;
+  warnings_ = opened.warnings;
+  has_scene_ = true;
+  ++loads_;
+  is_behind_disk_ = is_own_writing_ = false;
+
+  around_.notices.dismiss_errors();
+  const std::string warned = warnings_.empty() ? "" : fmt::format(", with {} (see the Log)", cli::format_count(warnings_.size(), "warning"));
+  around_.notices.add(Severity::news, fmt::format("{} {}{}", is_reload ? "Reloaded" : "Opened", name(), warned));
+  on_loaded_(opened, is_reload);
+  watch(stamps);
+}
+
+void SceneFile::watch(FileStamps stamps) {
+  stamps_ = std::move(stamps);
+  try {
+    if (!watcher_) watcher_.emplace([this] { around_.inbox.post([this] { check_disk(); }); });
+    watcher_->watch(stamps_);
+  } catch (const std::system_error& error) {
+    around_.notices.add(Severity::warning, "Changes on disk will not be noticed: " + error.code().message());
+  }
+  check_disk();
+}
+
+void SceneFile::check_disk() {
+  when_idle([this] {
+    const auto job = [this, known = stamps_]() -> Task {
+      return [this, known, now = stamp_again(known)] {
+        if (now == known || stamps_ != known) return;
+        stamps_ = now;
+        on_disk_changed();
+      };
+    };
+    begin("", job, [this](const std::exception_ptr& error) { around_.notices.add_failure("Not reloaded", error); });
+  });
+}
+
+void SceneFile::on_disk_changed() {
+  is_behind_disk_ = true;
+  if (!around_.document.is_modified()) return load_again();
+  if (std::exchange(is_asking_to_reload_, true)) return;
+  const auto answer = [this](bool reloads) {
+    return [this, reloads] {
+      is_asking_to_reload_ = false;
+      if (reloads) load_again();
+    };
+  };
+  // It has no default, since it can come up in the middle of typing.
+  around_.prompts.questions.push_back(
+      {"The scene has changed on disk",
+       fmt::format("Reloading {} would lose your unsaved edits.", name()),
+       {{"Reload", answer(true)}, {"Keep my edits", answer(false)}}, false});
+}
+
+void SceneFile::save(const Task& then) {
+  if (!options_.path || lowercase_extension(*options_.path) != ".json") return ask_to_save_as(then);
+  const Task overwrite = [this, then] { write(*options_.path, then); };
+  if (!is_behind_disk_ && warnings_.empty()) return overwrite();
+
+  const std::string loss = is_behind_disk_ ? "has changes on disk that the viewer has not loaded"
+                                           : "holds things that were dropped or approximated in loading";
+  around_.prompts.questions.push_back(
+      {"Save over the file?",
+       fmt::format("{} {}. The saved scene will lack them.", name(), loss),
+       {{"Save as…", [this, then] { ask_to_save_as(then); }}, {"Overwrite", overwrite}, {"Cancel"}}});
+}
+
+void SceneFile::ask_to_save_as(const Task& then) {
+  around_.prompts.file_question = {.title = "Save the scene",
+                                   .is_for_saving = true,
+                                   .suggestion = sibling(".json"),
+                                   .extensions = {".json"},
+                                   .on_answer = [this, then](const fs::path& path) { write(path, then); }};
+}
+
+void SceneFile::write(const fs::path& path, const Task& then) {
+  when_idle([=, this, loads = loads_] {
+    if (loads != loads_) return;  // The scene that was meant has been replaced, with the user's consent.
+    const FileStamp own = is_own_writing_ && !is_behind_disk_ && stamps_.contains(path) ? stamps_[path] : FileStamp();
+    const auto job = [=, this, scene = around_.document.snapshot()]() -> Task {
+      // The writer keeps the scene, but not the comments, layout and included files of someone else's text.
+      fs::path backup;
+      if (FileStamp::of(path) == own || !is_regular_file(path)) {
+        save_scene(*scene, path);
+      } else {
+        backup = save_with_backup(*scene, path);
+      }
+      return [=, this, stamp = FileStamp::of(path)] {
+        around_.document.mark_saved(scene);
+        options_ = {.path = path, .strict = options_.strict};  // The file now has what the flags asked for.
+        warnings_.clear();
+        is_behind_disk_ = false;
+        is_own_writing_ = true;
+        around_.notices.dismiss_errors();
+        const std::string kept = backup.empty() ? "" : "; the file as it was is " + backup.filename().string();
+        around_.notices.add(Severity::news, "Saved " + name() + kept);
+        if (then) then();
+        watch({{path, stamp}});
+      };
+    };
+    is_saving_ = true;
+    begin("Saving " + path.filename().string(), job,
+          [this](const std::exception_ptr& error) { around_.notices.add_failure("Not saved", error); });
+  });
+}
+
+void SceneFile::protect_edits(const Task& then) {
+  const Task try_again = [this, then] { protect_edits(then); };
+  if (is_saving_) return when_idle(try_again);
+  if (!around_.document.is_modified()) return then();
+  around_.prompts.questions.push_back(
+      {"Save your edits?",
+       fmt::format("{} has edits that have not been saved.", name()),
+       {{"Save", [this, try_again] { save(try_again); }}, {"Don't save", then}, {"Cancel"}}});
+}
+
+std::string SceneFile::name() const { return options_.path ? options_.path->filename().string() : "the built-in scene"; }
+
+fs::path SceneFile::sibling(const std::string& extension) const {
+  std::error_code ignored;
+  return absolute(options_.path.value_or("default"), ignored).replace_extension(extension);
+}
+
+void SceneFile::begin(std::string activity, std::function<Task()> job, const Worker::OnFailure& on_failure) {
+  is_busy_ = true;
+  activity_ = std::move(activity);
+  const auto end_with = [this](const Task& last) {
+    is_busy_ = is_saving_ = false;
+    activity_.clear();
+    last();
+    while (!is_busy_ && !waiting_.empty()) {
+      const Task next = std::move(waiting_.front());
+      waiting_.pop_front();
+      next();
+    }
+  };
+  around_.worker.run([end_with, job = std::move(job)]() -> Task { return [end_with, last = job()] { end_with(last); }; },
+                     [=](const std::exception_ptr& error) { end_with([&] { on_failure(error); }); });
+}
+
+void SceneFile::when_idle(Task task) {
+  if (is_busy_) return waiting_.push_back(std::move(task));
+  task();
+}
+
+}  // namespace twinray::viewer

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <thread>
+
+#include "app/cli/common/exit_status.h"
+
+namespace twinray::viewer {
+
+/// Keeps SIGINT and SIGTERM for a SignalWatcher. Call it before there is any other thread.
+void hold_stop_signals();
+
+/// The first of those signals asks the program to stop, and a second one ends it at once.
+class SignalWatcher {
+ public:
+  /// `on_stop` is called on the watcher's own thread.
+  explicit SignalWatcher(std::function<void(cli::ExitStatus)> on_stop);
+
+ private:
+  std::jthread thread_;
+};
+
+}  // namespace twinray::viewer

@@ -1,0 +1,185 @@
+#include "app/viewer/session/workspace.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "app/viewer/edit/navigation.h"
+#include "base/error.h"
+#include "base/read_file.h"
+#include "scene/io/save.h"
+
+namespace twinray::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> image_extensions() { return {".png", ".exr", ".jpg", ".jpeg", ".pfm", ".hdr"}; }
+
+[[noreturn]] void end_program(const std::exception_ptr& error) { std::rethrow_exception(error); }
+
+}  // namespace
+
+Workspace::Workspace(const Options& options, Task wake)
+    : inbox(std::move(wake)),
+      notices({options.quiet}),
+      worker(inbox),
+      file({document, inbox, worker, prompts, notices}, std::bind_front(&Workspace::on_loaded, this)),
+      rendering(options, inbox, notices),
+      exits_when_done_(options.exits_when_done) {
+  if (options.exits_when_done || !options.images.empty() || options.stats) outputs_.emplace(options);
+  file.open_first(options.scene);
+  rendering.settle_device(options, worker);
+  if (options.reference) compare_with_file(*options.reference);
+}
+
+void Workspace::on_loaded(const cli::OpenedScene& opened, bool is_reload) {
+  if (!is_reload) viewpoint = {};
+  if (outputs_) outputs_->check_against(opened);
+  load_seconds_ = load_seconds_.value_or(opened.seconds);
+  serial_before_load_ = rendering.serial();
+}
+
+Workspace::Arrivals Workspace::receive() {
+  const Arrivals arrivals{.frame = rendering.receive_frame(), .other = inbox.run_tasks()};
+  if (outputs_ && rendering.is_up_to_date() && rendering.frame()->is_final) write_outputs();
+  return arrivals;
+}
+
+void Workspace::send() {
+  if (file.has_scene()) rendering.request(document, camera());
+}
+
+void Workspace::edit(const std::string& label, const Document::Change& change) {
+  try {
+    if (file.has_scene()) document.edit(label, change);
+  } catch (const InputError& error) {
+    notices.add(Severity::warning, fmt::format("Not changed: {}", error.what()));
+  }
+}
+
+double Workspace::aspect() const {
+  return static_cast<double>(document.scene().settings.width) / document.scene().settings.height;
+}
+
+Camera Workspace::movable_camera() const {
+  if (viewpoint.is_free()) return camera();
+  const std::optional<float> depth = rendering.frame() ? rendering.frame()->center_depth : std::nullopt;
+  return ready_to_move(camera().is_automatic() ? framed(camera(), {}, aspect()) : camera(), depth);
+}
+
+void Workspace::navigate(const std::function<Camera(const Camera&)>& move) {
+  viewpoint.move_to(move(movable_camera()));
+}
+
+void Workspace::select_at(Vec2 point) {
+  send();
+  rendering.thread().pick(point, [this](const NodePath& hit) {
+    const Scene& scene = document.scene();
+    document.select(leads_somewhere(scene, hit) ? selection_for_click(scene, hit, document.selection()) : NodePath());
+  });
+}
+
+void Workspace::open_any(const fs::path& path) {
+  const bool is_image = std::ranges::count(image_extensions(), lowercase_extension(path)) > 0;
+  is_image ? compare_with_file(path) : file.open(path);
+}
+
+void Workspace::compare_with_file(const fs::path& path) {
+  const auto job = [this, path]() -> Task {
+    return [this, read = std::make_shared<const Reference>(read_reference(path))] { rendering.compare_with(read); };
+  };
+  worker.run(job, [this](const std::exception_ptr& error) { notices.add_failure("Not compared", error); });
+}
+
+void Workspace::ask_to_compare_with_file() {
+  prompts.file_question = {.title = "Compare with an image",
+                           .suggestion = file.sibling("").parent_path(),
+                           .extensions = image_extensions(),
+                           .on_answer = [this](const fs::path& path) { compare_with_file(path); }};
+}
+
+void Workspace::save_image(const fs::path& path) {
+  const auto write = [path](const cli::Outcome& outcome, const Scene& scene) {
+    write_image(path, outcome.image, scene.display, cli::metadata_of(outcome.progress, scene.settings));
+    return fmt::format("Saved {}, with {} of {} spp", path.filename().string(), outcome.progress.complete_spp,
+                       scene.settings.spp);
+  };
+  export_image(write, [this](const std::exception_ptr& error) {
+    notices.add_failure("The image was not saved", error);
+    if (exit_status_ == cli::ExitStatus::done) exit_status_.reset();
+  });
+}
+
+void Workspace::ask_to_save_image() {
+  prompts.file_question = {.title = "Save the image",
+                           .is_for_saving = true,
+                           .suggestion = file.sibling(".png"),
+                           .extensions = image_extensions(),
+                           .on_answer = [this](const fs::path& path) { save_image(path); }};
+}
+
+void Workspace::write_outputs() {
+  const auto write = [outputs = *std::exchange(outputs_, std::nullopt), load_seconds = *load_seconds_,
+                      since_start = since_start_](const cli::Outcome& outcome, const Scene& scene) {
+    cli::warn_of_faulty_samples(outcome.progress);
+    const std::vector<fs::path> paths = outputs.save_images(outcome, scene);
+    outputs.save_stats(outcome, load_seconds, since_start.seconds());
+    return fmt::format("Wrote {}", fmt::join(std::vector<std::string>(paths.begin(), paths.end()), ", "));
+  };
+  export_image(write, [this](const std::exception_ptr& error) {
+    exits_when_done_ ? end_program(error) : notices.add_failure("The image was not saved", error);
+  });
+  if (exits_when_done_) quit();
+}
+
+void Workspace::export_image(const ImageWriter& write, const Worker::OnFailure& on_failure) {
+  const auto fail = [this, on_failure](const std::exception_ptr& error) {
+    --pending_writes_;
+    on_failure(error);
+  };
+  ++pending_writes_;
+  send();
+  rendering.thread().capture([this, write, fail](const std::shared_ptr<const cli::Outcome>& outcome, const Snapshot& scene) {
+    const auto job = [this, write, outcome, scene]() -> Task {
+      if (!outcome) throw OutputError("the scene has not been rendered");
+      return [this, news = write(*outcome, *scene)] {
+        --pending_writes_;
+        notices.add(Severity::news, news);
+      };
+    };
+    worker.run(job, fail);
+  });
+}
+
+void Workspace::quit() {
+  file.protect_edits([this] {
+    if (outputs_) notices.add(Severity::warning, "closed before the render had finished, so no output was written");
+    exit_status_ = outputs_ && exits_when_done_ ? cli::ExitStatus::interrupted : cli::ExitStatus::done;
+  });
+}
+
+void Workspace::stop(cli::ExitStatus status) {
+  exit_status_ = status;
+  if (!document.is_modified()) return;
+  const auto rescue = [this, scene = document.snapshot(), stem = file.sibling("").string()]() -> Task {
+    fs::path path = stem + ".recovered.json";
+    for (int number = 2; exists(path); ++number) path = fmt::format("{}.recovered{}.json", stem, number);
+    save_scene(*scene, path);
+    return [this, path] {
+      --pending_writes_;
+      notices.add(Severity::warning, "stopped with unsaved edits, which are in " + path.string());
+    };
+  };
+  ++pending_writes_;
+  worker.run(rescue, end_program);
+}
+
+std::string Workspace::activity() const {
+  if (!file.activity().empty()) return file.activity();
+  const bool is_shown = rendering.frame() && rendering.frame()->serial > serial_before_load_;
+  return is_shown || rendering.has_failed() ? "" : "Preparing " + file.name();
+}
+
+}  // namespace twinray::viewer

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "app/cli/common/exit_status.h"
+#include "app/cli/common/outputs.h"
+#include "app/viewer/edit/viewpoint.h"
+#include "app/viewer/session/rendering.h"
+#include "app/viewer/session/scene_file.h"
+
+namespace twinray::viewer {
+
+/// The whole viewer but for its window. It is for the UI thread, and none of its functions waits for rendering or for
+/// files. Each turn of the event loop is receive(), whatever the user did, and send().
+class Workspace {
+ public:
+  /// Starts loading. `wake` is called from other threads when receive() has something to do. Throws as cli::Outputs
+  /// does.
+  Workspace(const Options& options, Task wake);
+
+  struct Arrivals {
+    bool frame = false;
+    bool other = false;
+  };
+
+  /// Throws what ends the program: a first scene or a device that cannot be had, or an output that cannot be written.
+  Arrivals receive();
+  void send();
+
+  /// As Document::edit(), but a refusal becomes a notice.
+  void edit(const std::string& label, const Document::Change& change);
+
+  const Camera& camera() const { return viewpoint.camera(document.scene()); }
+  double aspect() const;
+
+  /// The same view, with a level horizon and a pivot that suits the scene.
+  Camera movable_camera() const;
+
+  /// Goes on in a free view from where `move` takes the present one.
+  void navigate(const std::function<Camera(const Camera&)>& move);
+
+  /// At a point of the picture, from (0, 0) at the top left to (1, 1).
+  void select_at(Vec2 point);
+
+  /// An image is compared with, and anything else is opened as a scene.
+  void open_any(const std::filesystem::path& path);
+
+  void compare_with_file(const std::filesystem::path& path);
+  void ask_to_compare_with_file();
+
+  /// The samples so far, at the full size.
+  void save_image(const std::filesystem::path& path);
+  void ask_to_save_image();
+
+  /// Once unsaved edits have been dealt with, and images that are being saved have been.
+  void quit();
+
+  /// With no questions. Unsaved edits go to a new file beside the scene.
+  void stop(cli::ExitStatus status);
+
+  /// Present once the program should end.
+  std::optional<cli::ExitStatus> exit_status() const { return pending_writes_ == 0 ? exit_status_ : std::nullopt; }
+
+  /// Such as "Loading room.json", or empty if there is nothing to wait for.
+  std::string activity() const;
+
+  Inbox inbox;
+  Document document;
+  Viewpoint viewpoint;
+  Prompts prompts;
+  Notices notices;
+  Worker worker;
+  SceneFile file;
+  Rendering rendering;
+
+ private:
+  void on_loaded(const cli::OpenedScene& opened, bool is_reload);
+  void write_outputs();
+
+  /// Captures the image, and gives it to `write` on the worker, which returns what to say.
+  using ImageWriter = std::function<std::string(const cli::Outcome&, const Scene&)>;
+  void export_image(const ImageWriter& write, const Worker::OnFailure& on_failure);
+
+  bool exits_when_done_;
+  Stopwatch since_start_;
+  std::optional<double> load_seconds_;    ///< Of the first scene.
+  std::optional<cli::Outputs> outputs_;  ///< Until they are written.
+  uint64_t serial_before_load_ = 0;  ///< Frames up to this one show an earlier scene.
+  size_t pending_writes_ = 0;
+  std::optional<cli::ExitStatus> exit_status_;
+};
+
+}  // namespace twinray::viewer
