@@ -53,7 +53,9 @@ std::optional<Gizmo> Gizmo::at(DVec3 anchor, const Projection& projection, float
     const DVec3 along = unit_vector(axis);
     if (abs(sight[axis]) < 0.98) gizmo.arrows.push_back({axis, point(0.2 * along), point(along)});
     if (abs(sight[axis]) > 0.25) {
-      const auto corner = [&](double u, double v) { return point(u * unit_vector(axis + 1) + v * unit_vector(axis + 2)); };
+      const auto corner = [&](double u, double v) {
+        return point(u * unit_vector(axis + 1) + v * unit_vector(axis + 2));
+      };
       gizmo.tiles.push_back({axis, {corner(0.35, 0.35), corner(0.55, 0.35), corner(0.55, 0.55), corner(0.35, 0.55)}});
     }
   }

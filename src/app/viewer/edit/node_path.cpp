@@ -67,7 +67,8 @@ std::optional<MaterialId> material_at(const Scene& scene, const NodePath& path) 
 }
 
 NodePath selection_for_click(const Scene& scene, const NodePath& hit, const NodePath& selected) {
-  const bool is_inside_selection = selected.size() < hit.size() && std::ranges::equal(selected, std::span(hit).first(selected.size()));
+  const bool is_inside_selection =
+      selected.size() < hit.size() && std::ranges::equal(selected, std::span(hit).first(selected.size()));
   size_t length = is_inside_selection && !selected.empty() ? selected.size() + 1 : 1;
   while (length < hit.size() && !enters_instance(scene, hit, length)) ++length;
   return {hit.begin(), hit.begin() + static_cast<ptrdiff_t>(min(length, hit.size()))};

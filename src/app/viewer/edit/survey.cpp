@@ -55,7 +55,8 @@ NodePath path_to_shape(const Scene& scene, uint64_t index) {
 
 Extent extent_of(const Scene& scene, const NodePath& path, uint64_t most_shapes) {
   const Vec3 origin = path.empty() ? DVec3(0) : world_from_node(scene, path).translation;
-  if (Census(scene).of(path.empty() ? Scene::root : path.back()).shapes > most_shapes) return {.bounds = {origin, origin}};
+  if (Census(scene).of(path.empty() ? Scene::root : path.back()).shapes > most_shapes)
+    return {.bounds = {origin, origin}};
 
   Extent extent;
   try {

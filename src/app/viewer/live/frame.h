@@ -21,8 +21,8 @@ struct Request {
   std::optional<Device> rival;                 ///< A second renderer, which traces the same samples.
   std::shared_ptr<const Reference> reference;  ///< An image to compare with, where there is no rival.
 
-  bool drops_resolution = true;     ///< While changes keep coming, if frames would be slow.
-  bool is_paused = false;           ///< Stops once every pixel has a sample.
+  bool drops_resolution = true;  ///< While changes keep coming, if frames would be slow.
+  bool is_paused = false;        ///< Stops once every pixel has a sample.
   bool leaves_frames_on_gpu = true;
 
   bool operator==(const Request&) const = default;
@@ -54,7 +54,7 @@ struct Frame {
   std::optional<Exposure> rival;
   std::shared_ptr<const Difference> difference;  ///< From the rival, or from a reference of the same size.
 
-  uint32_t divisor = 1;  ///< Of the scene's width and height.
+  uint32_t divisor = 1;   ///< Of the scene's width and height.
   bool is_final = false;  ///< It has every sample, at the full size.
 
   std::optional<float> center_depth;  ///< To what is in the middle of the picture.

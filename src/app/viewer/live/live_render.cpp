@@ -155,7 +155,8 @@ bool LiveRender::shows_from_host(const Renderer& renderer) const {
 }
 
 Frame LiveRender::make_frame() {
-  Frame frame{.serial = serial_, .request = request_, .own = expose(*renderer_), .divisor = divisor_, .upload = upload_};
+  Frame frame{
+      .serial = serial_, .request = request_, .own = expose(*renderer_), .divisor = divisor_, .upload = upload_};
   frame.is_final = divisor_ == 1 && frame.own.progress.complete_spp == request_.scene->settings.spp;
   if (const auto center = renderer_->look_through(Vec2(0.5f))) frame.center_depth = center->distance;
 

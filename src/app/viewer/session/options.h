@@ -7,6 +7,7 @@ namespace twinray::viewer {
 /// The viewer's command line.
 struct Options : cli::RenderOptions {
   bool exits_when_done = false;
+  bool compares_devices = false;
   bool uses_interop = true;
   bool drops_resolution = true;
   std::optional<std::filesystem::path> reference;  ///< An image to compare with.

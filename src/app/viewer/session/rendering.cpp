@@ -15,6 +15,7 @@ Rendering::Rendering(const Options& options, Inbox& inbox, Notices& notices)
     : drops_resolution(options.drops_resolution),
       notices_(notices),
       are_failures_fatal_(options.exits_when_done),
+      compares_devices_(options.compares_devices),
       uses_interop_(options.uses_interop),
       thread_(options.resources, inbox, std::bind_front(&Rendering::on_failure, this)) {}
 

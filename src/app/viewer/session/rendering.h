@@ -70,7 +70,7 @@ class Rendering {
 
   std::optional<Device> device_;
   std::optional<std::string> gpu_problem_;
-  bool compares_devices_ = false;
+  bool compares_devices_;
   std::shared_ptr<const Reference> reference_;
   bool uses_interop_;
   bool has_told_of_host_copies_ = false;

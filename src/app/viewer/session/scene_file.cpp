@@ -112,7 +112,8 @@ void SceneFile::install(cli::OpenedScene& opened, const cli::SceneOptions& optio
   is_behind_disk_ = is_own_writing_ = false;
 
   around_.notices.dismiss_errors();
-  const std::string warned = warnings_.empty() ? "" : fmt::format(", with {} (see the Log)", cli::format_count(warnings_.size(), "warning"));
+  const std::string warned =
+      warnings_.empty() ? "" : fmt::format(", with {} (see the Log)", cli::format_count(warnings_.size(), "warning"));
   around_.notices.add(Severity::news, fmt::format("{} {}{}", is_reload ? "Reloaded" : "Opened", name(), warned));
   on_loaded_(opened, is_reload);
   watch(stamps);
@@ -153,10 +154,10 @@ void SceneFile::on_disk_changed() {
     };
   };
   // It has no default, since it can come up in the middle of typing.
-  around_.prompts.questions.push_back(
-      {"The scene has changed on disk",
-       fmt::format("Reloading {} would lose your unsaved edits.", name()),
-       {{"Reload", answer(true)}, {"Keep my edits", answer(false)}}, false});
+  around_.prompts.questions.push_back({"The scene has changed on disk",
+                                       fmt::format("Reloading {} would lose your unsaved edits.", name()),
+                                       {{"Reload", answer(true)}, {"Keep my edits", answer(false)}},
+                                       false});
 }
 
 void SceneFile::save(const Task& then) {
@@ -221,7 +222,9 @@ void SceneFile::protect_edits(const Task& then) {
        {{"Save", [this, try_again] { save(try_again); }}, {"Don't save", then}, {"Cancel"}}});
 }
 
-std::string SceneFile::name() const { return options_.path ? options_.path->filename().string() : "the built-in scene"; }
+std::string SceneFile::name() const {
+  return options_.path ? options_.path->filename().string() : "the built-in scene";
+}
 
 fs::path SceneFile::sibling(const std::string& extension) const {
   std::error_code ignored;
@@ -241,8 +244,9 @@ void SceneFile::begin(std::string activity, std::function<Task()> job, const Wor
       next();
     }
   };
-  around_.worker.run([end_with, job = std::move(job)]() -> Task { return [end_with, last = job()] { end_with(last); }; },
-                     [=](const std::exception_ptr& error) { end_with([&] { on_failure(error); }); });
+  around_.worker.run(
+      [end_with, job = std::move(job)]() -> Task { return [end_with, last = job()] { end_with(last); }; },
+      [=](const std::exception_ptr& error) { end_with([&] { on_failure(error); }); });
 }
 
 void SceneFile::when_idle(Task task) {

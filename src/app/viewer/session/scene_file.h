@@ -74,7 +74,7 @@ class SceneFile {
   uint64_t loads_ = 0;  ///< Tells the present scene from those before it.
   std::vector<std::string> warnings_;
 
-  FileStamps stamps_;           ///< As of the last load or save, or the last change that was dealt with.
+  FileStamps stamps_;            ///< As of the last load or save, or the last change that was dealt with.
   bool is_behind_disk_ = false;  ///< The files have changed in ways that the document lacks.
   bool is_own_writing_ = false;  ///< The file is one that this viewer saved.
   bool is_asking_to_reload_ = false;

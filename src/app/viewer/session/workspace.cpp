@@ -141,16 +141,17 @@ void Workspace::export_image(const ImageWriter& write, const Worker::OnFailure& 
   };
   ++pending_writes_;
   send();
-  rendering.thread().capture([this, write, fail](const std::shared_ptr<const cli::Outcome>& outcome, const Snapshot& scene) {
-    const auto job = [this, write, outcome, scene]() -> Task {
-      if (!outcome) throw OutputError("the scene has not been rendered");
-      return [this, news = write(*outcome, *scene)] {
-        --pending_writes_;
-        notices.add(Severity::news, news);
-      };
-    };
-    worker.run(job, fail);
-  });
+  rendering.thread().capture(
+      [this, write, fail](const std::shared_ptr<const cli::Outcome>& outcome, const Snapshot& scene) {
+        const auto job = [this, write, outcome, scene]() -> Task {
+          if (!outcome) throw OutputError("the scene has not been rendered");
+          return [this, news = write(*outcome, *scene)] {
+            --pending_writes_;
+            notices.add(Severity::news, news);
+          };
+        };
+        worker.run(job, fail);
+      });
 }
 
 void Workspace::quit() {

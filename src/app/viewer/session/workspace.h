@@ -81,9 +81,9 @@ class Workspace {
 
   bool exits_when_done_;
   Stopwatch since_start_;
-  std::optional<double> load_seconds_;    ///< Of the first scene.
+  std::optional<double> load_seconds_;   ///< Of the first scene.
   std::optional<cli::Outputs> outputs_;  ///< Until they are written.
-  uint64_t serial_before_load_ = 0;  ///< Frames up to this one show an earlier scene.
+  uint64_t serial_before_load_ = 0;      ///< Frames up to this one show an earlier scene.
   size_t pending_writes_ = 0;
   std::optional<cli::ExitStatus> exit_status_;
 };

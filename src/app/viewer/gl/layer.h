@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+
+#include "app/viewer/gl/objects.h"
+#include "base/error.h"
+#include "base/image/display.h"
+#include "base/image/image.h"
+#include "cuda/gl_interop.h"
+
+namespace twinray::viewer::gl {
+
+/// CUDA cannot write to OpenGL's textures, though copying through the host may still work.
+class InteropError : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
+/// An image of floats in a texture, and beside it the 8-bit picture that a Darkroom makes of it. The textures only
+/// grow, so that a change of resolution costs no allocation.
+class Layer {
+ public:
+  /// These throw DeviceError if the image is too large. The second also throws InteropError.
+  void load(const Image& image);
+  void load(const cuda::DeviceImage& image);
+
+  /// Of the image, which fills a corner of the textures.
+  Size size() const { return size_; }
+
+  const Target& values() const { return values_; }
+  const Target& picture() const { return picture_; }
+
+  Rgb value_at(Size pixel) const;
+
+ private:
+  void make_room(Size size);
+
+  Size size_{1};
+  Target values_{GL_RGBA32F};
+  Target picture_{GL_RGBA8};
+  std::unique_ptr<cuda::SharedTexture> shared_;  ///< For `values_`, once the GPU has had a frame.
+};
+
+/// The colours of a heat map, from the least gap to one of 1 or more. They get ever brighter.
+inline constexpr std::array<Rgb, 5> heat_ramp{
+    {{0.16f, 0.2f, 0.66f}, {0.56f, 0.16f, 0.66f}, {0.88f, 0.3f, 0.42f}, {0.99f, 0.64f, 0.2f}, {1, 1, 0.7f}}};
+
+/// The powers of ten that the ramp spans.
+inline constexpr int heat_decades = 4;
+
+/// Makes the pictures of layers.
+class Darkroom {
+ public:
+  Darkroom();
+
+  void develop(const Layer& radiance, const Display& display) const;
+  void develop_heat_map(const Layer& gaps) const;
+
+ private:
+  Program develop_;
+  Program heat_;
+};
+
+}  // namespace twinray::viewer::gl

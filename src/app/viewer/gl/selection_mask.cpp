@@ -1,0 +1,93 @@
+#include "app/viewer/gl/selection_mask.h"
+
+#include <glm/common.hpp>
+
+#include "embedded/mask_frag.h"
+#include "embedded/mask_vert.h"
+
+namespace twinray::viewer::gl {
+namespace {
+
+MeshData unit_sphere() {
+  constexpr uint32_t rings = 48;
+  constexpr uint32_t segments = 96;
+  MeshData sphere;
+  for (uint32_t ring = 0; ring <= rings; ++ring) {
+    const auto [radius, height] = portable::sin_cos_degrees(180.0 * ring / rings);
+    for (uint32_t segment = 0; segment < segments; ++segment) {
+      const auto [sine, cosine] = portable::sin_cos_degrees(360.0 * segment / segments);
+      sphere.positions.emplace_back(radius * cosine, height, radius * sine);
+      if (ring == rings) continue;
+      const uint32_t here = ring * segments + segment;
+      const uint32_t next = ring * segments + (segment + 1) % segments;
+      sphere.indices.emplace_back(here, next, here + segments);
+      sphere.indices.emplace_back(next, next + segments, here + segments);
+    }
+  }
+  return sphere;
+}
+
+template <typename T>
+void fill(GLenum role, const Buffer& buffer, const std::vector<T>& items) {
+  glBindBuffer(role, buffer.name());
+  glBufferData(role, static_cast<GLsizeiptr>(items.size() * sizeof(T)), items.data(), GL_STATIC_DRAW);
+}
+
+}  // namespace
+
+SelectionMask::Batch::Batch(const MeshData& mesh) : index_count(static_cast<GLsizei>(3 * mesh.indices.size())) {
+  glBindVertexArray(layout.name());
+  fill(GL_ELEMENT_ARRAY_BUFFER, indices, mesh.indices);
+  fill(GL_ARRAY_BUFFER, positions, mesh.positions);
+  glEnableVertexAttribArray(0);
+  glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, nullptr);
+
+  glBindBuffer(GL_ARRAY_BUFFER, placements.name());
+  for (GLuint column = 0; column < 4; ++column) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
+    const auto* offset = reinterpret_cast<const void*>(column * sizeof(glm::vec4));
+    glEnableVertexAttribArray(1 + column);
+    glVertexAttribPointer(1 + column, 4, GL_FLOAT, GL_FALSE, sizeof(glm::mat4), offset);
+    glVertexAttribDivisor(1 + column, 1);
+  }
+}
+
+SelectionMask::SelectionMask() : program_(embedded::mask_vert, embedded::mask_frag) {}
+
+void SelectionMask::set_shapes(const Extent& extent) {
+  auto earlier = std::exchange(batches_, {});
+  for (const auto& [mesh, placements] : extent.shapes) {
+    batches_.insert(earlier.extract(mesh));
+    if (!batches_.contains(mesh)) mesh ? batches_.emplace(mesh, mesh->data()) : batches_.emplace(mesh, unit_sphere());
+
+    std::vector<glm::mat4> matrices;
+    matrices.reserve(placements.size());
+    for (const Affine& placement : placements) matrices.emplace_back(placement.to_matrix());
+    Batch& batch = batches_.at(mesh);
+    fill(GL_ARRAY_BUFFER, batch.placements, matrices);
+    batch.placement_count = static_cast<GLsizei>(matrices.size());
+  }
+  bounds_ = extent.bounds;
+}
+
+const Target& SelectionMask::draw(const View& view, Size picture) {
+  mask_.resize(glm::min(2 * picture, largest_side()));
+  mask_.bind(mask_.size());
+  glClearColor(0, 0, 0, 0);
+  glClear(GL_COLOR_BUFFER_BIT);
+
+  const float reach = length(bounds_.center() - Vec3(view.position)) + length(bounds_.size());
+  program_.use();
+  program_.set("camera_position", Vec3(view.position));
+  program_.set("camera_forward", Vec3(view.forward));
+  program_.set("camera_right", Vec3(view.right));
+  program_.set("camera_up", Vec3(view.up));
+  program_.set("near", 1e-4f * reach);
+  for (const auto& [mesh, batch] : batches_) {
+    glBindVertexArray(batch.layout.name());
+    glDrawElementsInstanced(GL_TRIANGLES, batch.index_count, GL_UNSIGNED_INT, nullptr, batch.placement_count);
+  }
+  return mask_;
+}
+
+}  // namespace twinray::viewer::gl

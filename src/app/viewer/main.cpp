@@ -1,0 +1,73 @@
+#include <sstream>
+
+#include "app/cli/common/devices.h"
+#include "app/cli/common/flags.h"
+#include "app/viewer/session/signal_watcher.h"
+#include "app/viewer/ui/application.h"
+
+namespace twinray::viewer {
+namespace {
+
+constexpr const char* footer = R"(Examples:
+  viewer                          opens the built-in scene
+  viewer scene.json --reference earlier.exr
+  viewer scene.json --size 1920x1080 --spp 256 -o out.png --exit-when-done
+
+In the window, F1 lists the shortcuts. -o and --stats are written when the render first finishes.)";
+
+void add_viewer_flags(CLI::App& app, Options& options) {
+  constexpr auto parse_scale = [](std::string_view text) { return cli::parse_real_number(text, Range{0.5, 4}); };
+  app.option_defaults()->group("Window");
+  app.add_flag("--exit-when-done", options.exits_when_done, "Write the outputs and exit once the render has finished");
+  cli::add_value_flag(app, "--reference", "FILE", options.reference, cli::parse_path,
+                      "Compare the render with an image");
+  cli::add_value_flag(app, "--window", "WxH", options.window_size, cli::parse_image_size,
+                      "The window's size in pixels");
+  cli::add_value_flag(app, "--ui-scale", "X", options.ui_scale, parse_scale,
+                      "The interface's scale; by default the desktop's");
+  app.add_flag_callback(
+      "--full-resolution", [&] { options.drops_resolution = false; }, "Never drop the resolution in motion");
+  app.add_flag_callback(
+      "--no-interop", [&] { options.uses_interop = false; }, "Copy the GPU's frames through the host");
+}
+
+cli::ExitStatus run(int argc, const char* const* argv) {
+  hold_stop_signals();
+
+  CLI::App app("Twinray's viewer: look around a scene, edit it, and switch between the CPU and the GPU.", "viewer");
+  app.set_version_flag("--version", "Twinray " TWINRAY_VERSION, "Print the version and exit");
+  Options options;
+  cli::add_render_flags(app, options);
+  app.add_flag("--compare", options.compares_devices, "Render on both devices and compare")->excludes("--cpu");
+  add_viewer_flags(app, options);
+  app.get_option("--compare")->excludes("--reference");
+
+  for (CLI::Option* option : app.get_options()) option->option_text(option->get_type_name() + " ");
+  app.footer(footer);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {  // --help or --version
+    std::ostringstream answer;
+    app.exit(request, answer);
+    cli::print_result(answer.str());
+    return cli::ExitStatus::done;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{} (see viewer --help)", error.what()));
+  }
+  if (options.compares_devices) options.device = Device::gpu;
+
+  const cli::ThreadLimit thread_limit(options.resources);
+  Application application(options);
+  Workspace& workspace = application.workspace();
+  const SignalWatcher signals(
+      [&](cli::ExitStatus status) { workspace.inbox.post([&, status] { workspace.stop(status); }); });
+  while (!workspace.exit_status()) application.step();
+  return *workspace.exit_status();
+}
+
+}  // namespace
+}  // namespace twinray::viewer
+
+int main(int argc, char** argv) {
+  return twinray::cli::run_program([&] { return twinray::viewer::run(argc, argv); });
+}

@@ -1,0 +1,163 @@
+#include "app/viewer/ui/application.h"
+
+#include <fmt/format.h>
+
+#include "app/viewer/ui/bars.h"
+#include "app/viewer/ui/dialogs.h"
+#include "app/viewer/ui/inspector.h"
+#include "app/viewer/ui/layout.h"
+#include "app/viewer/ui/scene_tree.h"
+#include "app/viewer/ui/theme.h"
+#include "app/viewer/ui/viewport.h"
+#include "app/viewer/ui/window.h"
+
+// These must follow dear_imgui.h.
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+
+namespace twinray::viewer {
+namespace {
+
+/// Dear ImGui measures a popup in one frame, places it in the next, and moves the focus in a third.
+constexpr int frames_to_settle = 4;
+
+/// Owns Dear ImGui's state.
+class Toolkit {
+ public:
+  explicit Toolkit(GLFWwindow* window) {
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.ConfigDragClickToInputText = true;
+    io.ConfigInputTextCursorBlink = false;  // Or the window could never sleep.
+    ImGui_ImplGlfw_InitForOpenGL(window, false);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+    ImGui_ImplOpenGL3_CreateDeviceObjects();
+  }
+
+  Toolkit(const Toolkit&) = delete;
+  Toolkit& operator=(const Toolkit&) = delete;
+
+  ~Toolkit() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+  }
+};
+
+}  // namespace
+
+class Application::Implementation {
+ public:
+  explicit Implementation(const Options& options)
+      : window_(options.window_size, options.ui_scale), workspace_(options, Window::wake) {}
+
+  Workspace& workspace() { return workspace_; }
+
+  void step() {
+    const double notice_seconds = seconds_until_a_notice_goes();
+    const bool is_settled = frames_owed_ == 0 && !input_.has_events();
+    Window::wait(is_settled ? min(notice_seconds, viewport_.is_animated() ? 1.0 / 120 : infinity) : 0);
+
+    const Input::Requests requests = input_.take_requests();
+    if (requests.to_close) close();
+    if (!requests.to_open.empty()) workspace_.open_any(requests.to_open.front());
+    const Workspace::Arrivals arrivals = workspace_.receive();
+    if (arrivals.frame) viewport_.load_frame(workspace_);
+
+    if (input_.has_events() || arrivals.other) frames_owed_ = frames_to_settle;
+    if (frames_owed_ > 0 || arrivals.frame || viewport_.is_animated() || is_finite(notice_seconds)) draw();
+    frames_owed_ = max(frames_owed_ - 1, 0);
+    workspace_.send();
+  }
+
+ private:
+  double seconds_until_a_notice_goes() {
+    double seconds = infinity;
+    for (const Notice& notice : workspace_.notices.all()) {
+      if (const double left = notice.seconds_left(); left > 0) seconds = min(seconds, left);
+    }
+    return seconds;
+  }
+
+  void close() {
+    if (!workspace_.prompts.questions.empty()) return glfwRequestWindowAttention(window_.handle());
+    workspace_.quit();
+    if (workspace_.prompts.is_waiting()) glfwRestoreWindow(window_.handle());
+  }
+
+  void draw() {
+    const Vec2 size = window_.size();
+    const float scale = window_.scale();
+    if (std::exchange(scale_, scale) != scale) apply_theme(scale);
+
+    // A window with no area still has its frames, which take in its events and draw nothing.
+    ImGui_ImplGlfw_NewFrame();
+    ImGui::GetIO().DisplaySize = size;
+    ImGui::GetIO().DisplayFramebufferScale = Vec2(1);
+    input_.feed();
+    ImGui::NewFrame();
+    ImGui::GetCurrentContext()->DimBgRatio = 1;  // A fade would need frames of its own.
+    take_keystroke();
+    draw_panels(Layout::of(size, scale));
+    ImGui::Render();
+    if (!ImGui::IsAnyItemActive() && !viewport_.is_engaged()) workspace_.document.close_step();
+    workspace_.send();  // Before the swap, which may wait for the screen.
+
+    window_.set_title(
+        fmt::format("{}{} - Twinray", workspace_.document.is_modified() ? "*" : "", workspace_.file.name()));
+    if (size.x == 0 || size.y == 0) return;
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    glfwSwapBuffers(window_.handle());
+  }
+
+  void take_keystroke() {
+    const std::optional<Keystroke> keystroke = input_.keystroke();
+    if (!keystroke || workspace_.prompts.is_waiting() || desk_.shows_shortcuts) return;
+    if (ImGui::IsAnyItemActive() || viewport_.is_engaged()) return;
+    if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return run_keystroke(desk_, *keystroke);
+    if (keystroke->key == GLFW_KEY_ESCAPE) ImGui::ClosePopupToLevel(0, true);
+  }
+
+  void draw_panels(const Layout& layout) {
+    draw_menu_bar(desk_, layout.menu_bar);
+    draw_toolbar(desk_, layout.toolbar);
+    tree_.draw(desk_, layout.tree);
+    inspector_.draw(desk_, layout.inspector);
+    viewport_.draw(desk_, layout.viewport);
+    draw_status_bar(desk_, layout.status_bar);
+
+    if (!workspace_.prompts.questions.empty()) {
+      draw_question(desk_);
+    } else if (workspace_.prompts.file_question) {
+      picker_.draw(desk_);
+    } else if (desk_.shows_shortcuts) {
+      draw_shortcuts(desk_);
+    }
+  }
+
+  // The workspace's threads wake the window, and so must end before it does.
+  Window window_;
+  Input input_{window_.handle()};
+  Toolkit toolkit_{window_.handle()};
+  Workspace workspace_;
+  Desk desk_{workspace_, input_};
+
+  Viewport viewport_;
+  SceneTree tree_;
+  Inspector inspector_;
+  FilePicker picker_;
+
+  float scale_ = 0;
+  int frames_owed_ = frames_to_settle;
+};
+
+Application::Application(const Options& options) : implementation_(std::make_unique<Implementation>(options)) {}
+Application::~Application() = default;
+
+Workspace& Application::workspace() { return implementation_->workspace(); }
+void Application::step() { implementation_->step(); }
+
+}  // namespace twinray::viewer

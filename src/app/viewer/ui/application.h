@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "app/viewer/session/workspace.h"
+
+namespace twinray::viewer {
+
+/// The viewer: a workspace in a window. For the main thread.
+class Application {
+ public:
+  /// Throws as Window and Workspace do.
+  explicit Application(const Options& options);
+  Application(const Application&) = delete;
+  Application& operator=(const Application&) = delete;
+  ~Application();
+
+  Workspace& workspace();
+
+  /// One turn of the event loop. It sleeps until there is an event, a frame or news from a worker, and when it returns
+  /// the workspace's frame is in the window. Throws as Workspace::receive() does.
+  void step();
+
+ private:
+  class Implementation;
+  std::unique_ptr<Implementation> implementation_;
+};
+
+}  // namespace twinray::viewer

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/viewer/edit/projection.h"
+#include "app/viewer/ui/commands.h"
+
+// The strips above and below the picture.
+
+namespace twinray::viewer {
+
+void draw_menu_bar(Desk& desk, const Rectangle& area);
+void draw_toolbar(Desk& desk, const Rectangle& area);
+void draw_status_bar(const Desk& desk, const Rectangle& area);
+
+/// Into a menu that is open.
+void draw_menu_items(Desk& desk, const Menu& menu);
+
+}  // namespace twinray::viewer

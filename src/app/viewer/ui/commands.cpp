@@ -1,0 +1,172 @@
+#include "app/viewer/ui/commands.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/viewer/session/actions.h"
+
+namespace twinray::viewer {
+namespace {
+
+constexpr int shift = GLFW_MOD_SHIFT;
+constexpr int ctrl = GLFW_MOD_CONTROL;
+constexpr int alt = GLFW_MOD_ALT;
+const Command line{nullptr};
+
+bool has_selection(const Desk& desk) { return !desk.workspace.document.selection().empty(); }
+
+bool is_comparing(const Desk& desk) {
+  return desk.workspace.rendering.compares_devices() || desk.workspace.rendering.reference();
+}
+
+/// A command for a function of the workspace.
+template <auto action, auto... arguments>
+void call(Desk& desk) {
+  std::invoke(action, desk.workspace, arguments...);
+}
+
+template <bool Desk::* flag>
+void toggle(Desk& desk) {
+  desk.*flag = !(desk.*flag);
+}
+
+template <bool Desk::* flag>
+bool is_set(const Desk& desk) {
+  return desk.*flag;
+}
+
+Menu file_menu() {
+  return {"File",
+          {{"Open…", {{'O', ctrl}}, [](Desk& desk) { desk.workspace.file.ask_to_open(); }},
+           {"Reload", {{'R', ctrl}}, [](Desk& desk) { desk.workspace.file.reload(); }},
+           line,
+           {"Save", {{'S', ctrl}}, [](Desk& desk) { desk.workspace.file.save(); }},
+           {"Save as…", {{'S', ctrl | shift}}, [](Desk& desk) { desk.workspace.file.ask_to_save_as(); }},
+           {"Save the image…", {{'S', alt}}, call<&Workspace::ask_to_save_image>},
+           line,
+           {"Quit", {{'Q', ctrl}}, call<&Workspace::quit>}}};
+}
+
+Menu edit_menu() {
+  return {"Edit",
+          {{"Undo",
+            {{'Z', ctrl}},
+            [](Desk& desk) { desk.workspace.document.undo(); },
+            [](const Desk& desk) { return desk.workspace.document.can_undo(); }},
+           {"Redo",
+            {{'Z', ctrl | shift}, {'Y', ctrl}},
+            [](Desk& desk) { desk.workspace.document.redo(); },
+            [](const Desk& desk) { return desk.workspace.document.can_redo(); }}}};
+}
+
+Menu make_object_menu() {
+  const auto duplicate_and_move = [](Desk& desk) {
+    duplicate_selection(desk.workspace);
+    desk.wants_move = true;
+  };
+  return {"Object",
+          {{"Add…", {{'A', shift}}, toggle<&Desk::wants_add_menu>},
+           line,
+           {"Move", {{'G'}}, toggle<&Desk::wants_move>, has_selection},
+           {"Duplicate", {{'D', shift}}, duplicate_and_move, has_selection},
+           {"Hide or show",
+            {{'H'}},
+            [](Desk& desk) { toggle_visibility(desk.workspace, desk.workspace.document.selection().back()); },
+            has_selection},
+           {"Delete", {{'X'}, {GLFW_KEY_DELETE}}, call<delete_selection>, has_selection},
+           line,
+           {"Select the parent", {{'['}}, call<select_parent>, has_selection},
+           {"Select nothing",
+            {{'A', alt}, {GLFW_KEY_ESCAPE}},
+            [](Desk& desk) { desk.workspace.document.select({}); },
+            has_selection}}};
+}
+
+Menu view_menu() {
+  return {"View",
+          {{"Frame the selection", {{'F'}, {GLFW_KEY_KP_DECIMAL}}, call<frame_selection>, has_selection},
+           {"Frame everything", {{GLFW_KEY_HOME}}, call<frame_everything>},
+           line,
+           {"From the front", {{'1'}, {GLFW_KEY_KP_1}}, call<view_from, Side::front>},
+           {"From the right", {{'3'}, {GLFW_KEY_KP_3}}, call<view_from, Side::right>},
+           {"From the top", {{'7'}, {GLFW_KEY_KP_7}}, call<view_from, Side::top>},
+           line,
+           {"Scene camera", {{'0'}, {GLFW_KEY_KP_0}}, [](Desk& desk) { desk.workspace.viewpoint.choose({}); }},
+           {"Next camera", {{'N'}}, call<view_next_camera>},
+           {"Set the camera to the view", {{'0', ctrl | alt}, {GLFW_KEY_KP_0, ctrl | alt}}, call<set_camera_to_view>},
+           {"Add the view to the cameras", {}, call<add_view_to_cameras>},
+           line,
+           {"Overlays", {{'O'}}, toggle<&Desk::shows_overlays>, nullptr, is_set<&Desk::shows_overlays>}}};
+}
+
+Menu render_menu() {
+  const auto toggle_device_comparison = [](Desk& desk) {
+    Rendering& rendering = desk.workspace.rendering;
+    is_comparing(desk) ? rendering.stop_comparing() : rendering.compare_devices();
+  };
+  return {
+      "Render",
+      {{"Switch between CPU and GPU", {{'D'}}, call<switch_device>},
+       {"Pause",
+        {{GLFW_KEY_SPACE}},
+        [](Desk& desk) { desk.workspace.rendering.is_paused ^= true; },
+        nullptr,
+        [](const Desk& desk) { return desk.workspace.rendering.is_paused; }},
+       {"Drop the resolution in motion",
+        {},
+        [](Desk& desk) { desk.workspace.rendering.drops_resolution ^= true; },
+        nullptr,
+        [](const Desk& desk) { return desk.workspace.rendering.drops_resolution; }},
+       line,
+       {"Brighter", {{'='}, {GLFW_KEY_KP_ADD}}, call<step_exposure, 1>},
+       {"Darker", {{'-'}, {GLFW_KEY_KP_SUBTRACT}}, call<step_exposure, -1>},
+       line,
+       {"Compare", {{'C'}}, toggle_device_comparison, nullptr, is_comparing},
+       {"Compare with an image…", {{'C', shift}}, call<&Workspace::ask_to_compare_with_file>},
+       {"Difference map", {{'M'}}, toggle<&Desk::shows_difference>, is_comparing, is_set<&Desk::shows_difference>}}};
+}
+
+std::string name_of(int key) {
+  switch (key) {
+    case GLFW_KEY_SPACE: return "Space";
+    case GLFW_KEY_ESCAPE: return "Esc";
+    case GLFW_KEY_DELETE: return "Delete";
+    case GLFW_KEY_HOME: return "Home";
+    case GLFW_KEY_F1: return "F1";
+    case GLFW_KEY_KP_DECIMAL: return "Num .";
+    case GLFW_KEY_KP_ADD: return "Num +";
+    case GLFW_KEY_KP_SUBTRACT: return "Num -";
+    default:
+      return key >= GLFW_KEY_KP_0 ? fmt::format("Num {}", key - GLFW_KEY_KP_0) : std::string(1, static_cast<char>(key));
+  }
+}
+
+}  // namespace
+
+const Menu& object_menu() {
+  static const Menu menu = make_object_menu();
+  return menu;
+}
+
+std::span<const Menu> menus() {
+  static const std::vector<Menu> all{
+      file_menu(), edit_menu(),   object_menu(),
+      view_menu(), render_menu(), {"Help", {{"Shortcuts", {{GLFW_KEY_F1}}, toggle<&Desk::shows_shortcuts>}}}};
+  return all;
+}
+
+void run_keystroke(Desk& desk, Keystroke keystroke) {
+  for (const Menu& menu : menus()) {
+    for (const Command& command : menu.commands) {
+      if (std::ranges::count(command.keys, keystroke) > 0 && command.can_run(desk)) return command.run(desk);
+    }
+  }
+}
+
+std::string describe(Keystroke keystroke) {
+  const auto held = [&](int modifier, const char* name) { return (keystroke.modifiers & modifier) != 0 ? name : ""; };
+  return fmt::format("{}{}{}{}", held(ctrl, "Ctrl+"), held(alt, "Alt+"), held(shift, "Shift+"), name_of(keystroke.key));
+}
+
+}  // namespace twinray::viewer

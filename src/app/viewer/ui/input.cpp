@@ -1,0 +1,121 @@
+#include "app/viewer/ui/input.h"
+
+#include "app/viewer/ui/dear_imgui.h"
+#include "base/overloaded.h"
+
+namespace twinray::viewer {
+namespace {
+
+Input& input_of(GLFWwindow* window) { return *static_cast<Input*>(glfwGetWindowUserPointer(window)); }
+
+/// GLFW names keys by their places, but Ctrl+Z should be wherever the Z is.
+int as_labelled(int key) {
+  const char* name = glfwGetKeyName(key, 0);
+  return name != nullptr && name[0] >= 'a' && name[0] <= 'z' ? GLFW_KEY_A + (name[0] - 'a') : key;
+}
+
+int modifier_of(int key) {
+  if (key == GLFW_KEY_LEFT_SHIFT || key == GLFW_KEY_RIGHT_SHIFT) return GLFW_MOD_SHIFT;
+  if (key == GLFW_KEY_LEFT_CONTROL || key == GLFW_KEY_RIGHT_CONTROL) return GLFW_MOD_CONTROL;
+  return key == GLFW_KEY_LEFT_ALT ? GLFW_MOD_ALT : 0;
+}
+
+/// Some desktops place the cursor in units that are larger than pixels.
+Vec2 in_pixels(GLFWwindow* window, Vec2 position) {
+  int units = 0;
+  int pixels = 0;
+  glfwGetWindowSize(window, &units, nullptr);
+  glfwGetFramebufferSize(window, &pixels, nullptr);
+  return units > 0 ? position * (static_cast<float>(pixels) / static_cast<float>(units)) : position;
+}
+
+}  // namespace
+
+Input::Input(GLFWwindow* window) {
+  glfwSetWindowUserPointer(window, this);
+  glfwSetCursorPosCallback(window, [](GLFWwindow* from, double x, double y) { push(from, Motion{Vec2(x, y)}); });
+  glfwSetCursorEnterCallback(window, [](GLFWwindow* from, int has_entered) {
+    if (has_entered == GLFW_FALSE) push(from, Motion{});
+  });
+  glfwSetScrollCallback(window,
+                        [](GLFWwindow* from, double /*x*/, double y) { push(from, Scroll{static_cast<float>(y)}); });
+  glfwSetMouseButtonCallback(window, [](GLFWwindow* from, int button, int action, int modifiers) {
+    push(from, Button{button, action == GLFW_PRESS, modifiers});
+  });
+  glfwSetKeyCallback(window, [](GLFWwindow* from, int key, int /*scancode*/, int action, int modifiers) {
+    if (key == GLFW_KEY_UNKNOWN || action == GLFW_REPEAT)
+      return push(from, Damage{});  // Dear ImGui repeats keys itself.
+    const bool is_down = action == GLFW_PRESS;
+    push(from,
+         Key{key, {as_labelled(key), is_down ? modifiers | modifier_of(key) : modifiers & ~modifier_of(key)}, is_down});
+  });
+  glfwSetCharCallback(window, [](GLFWwindow* from, unsigned code) { push(from, Character{code}); });
+
+  glfwSetWindowRefreshCallback(window, [](GLFWwindow* from) { push(from, Damage{}); });
+  glfwSetFramebufferSizeCallback(window, [](GLFWwindow* from, int, int) { push(from, Damage{}); });
+  glfwSetWindowContentScaleCallback(window, [](GLFWwindow* from, float, float) { push(from, Damage{}); });
+  glfwSetWindowCloseCallback(window, [](GLFWwindow* from) {
+    input_of(from).requests_.to_close = true;
+    push(from, Damage{});
+  });
+  glfwSetDropCallback(window, [](GLFWwindow* from, int count, const char** paths) {
+    input_of(from).requests_.to_open.assign(paths, paths + count);
+    push(from, Damage{});
+  });
+}
+
+void Input::push(GLFWwindow* window, const Event& event) { input_of(window).events_.push_back(event); }
+
+void Input::feed() {
+  keystroke_.reset();
+  bool has_applied = false;
+  bool has_typed = false;
+  const auto was_held = held_;
+  for (; !events_.empty(); events_.pop_front()) {
+    // A button has a frame to itself. A keystroke ends one, but for the text that it types.
+    const Event& event = events_.front();
+    const bool is_button = std::holds_alternative<Button>(event);
+    const bool is_text = std::holds_alternative<Character>(event);
+    const auto* key = std::get_if<Key>(&event);
+    if (is_button && has_applied) break;
+    if (keystroke_ && !is_text) break;
+    if (key != nullptr && key->is_down && (has_typed || was_held[key->place]) && has_applied) break;
+
+    apply(event);
+    has_applied = true;
+    has_typed = has_typed || is_text;
+    if (is_button) {
+      events_.pop_front();
+      break;
+    }
+  }
+
+  ImGuiIO& io = ImGui::GetIO();
+  io.MousePos = cursor_ ? in_pixels(glfwGetCurrentContext(), *cursor_) : Vec2(-FLT_MAX);
+  for (int button = 0; button < ImGuiMouseButton_COUNT; ++button) io.MouseDown[button] = buttons_[button];
+  io.KeyShift = (modifiers_ & GLFW_MOD_SHIFT) != 0;
+  io.KeyCtrl = (modifiers_ & GLFW_MOD_CONTROL) != 0;
+  io.KeyAlt = (modifiers_ & GLFW_MOD_ALT) != 0;
+}
+
+void Input::apply(const Event& event) {
+  ImGuiIO& io = ImGui::GetIO();
+  std::visit(Overloaded{[&](const Motion& motion) {
+                          if (motion.position || buttons_.none()) cursor_ = motion.position;
+                        },
+                        [&](const Scroll& scroll) { io.MouseWheel += scroll.steps; },
+                        [&](const Button& button) {
+                          buttons_[button.button] = button.is_down;
+                          modifiers_ = button.modifiers;
+                        },
+                        [&](const Key& key) {
+                          held_[key.place] = io.KeysDown[key.stroke.key] = key.is_down;
+                          modifiers_ = key.stroke.modifiers;
+                          if (key.is_down) keystroke_ = key.stroke;
+                        },
+                        [&](const Character& character) { io.AddInputCharacter(character.code); },
+                        [](const Damage& /*damage*/) {}},
+             event);
+}
+
+}  // namespace twinray::viewer

@@ -1,0 +1,136 @@
+#include "app/viewer/ui/inspector.h"
+
+#include <fmt/format.h>
+
+#include "app/viewer/session/actions.h"
+#include "app/viewer/ui/fields.h"
+#include "app/viewer/ui/overlays.h"
+
+namespace twinray::viewer {
+namespace {
+
+/// The rows of one of the scene's own members.
+template <HasFields Part>
+void draw_part(Workspace& workspace, const Scene& scene, std::string_view title, Part Scene::* member) {
+  section(title);
+  ImGui::PushID(title.data(), title.data() + title.size());
+  Part part = scene.*member;
+  if (const ChangedField field = edit_fields(part)) {
+    workspace.edit(fmt::format("{}: {}", title, display_name(*field)),
+                   [&](Scene& edited, NodePath& /*selection*/) { edited.*member = part; });
+  }
+  ImGui::PopID();
+}
+
+void draw_camera_page(Workspace& workspace, const Scene& scene) {
+  const std::optional<size_t> named = workspace.viewpoint.named(scene);
+  NamedCamera chosen = named ? scene.cameras[*named] : NamedCamera{"Scene camera", scene.camera};
+  section(named ? "Named camera" : chosen.name);
+  ImGui::PushID(named ? static_cast<int>(*named) : -1);
+  ChangedField field = named && edit_row("Name", chosen.name) ? ChangedField("name") : std::nullopt;
+  if (const ChangedField changed = edit_fields(chosen.camera)) field = changed;
+  ImGui::PopID();
+  if (field) {
+    workspace.edit("Camera: " + display_name(*field), [&](Scene& edited, NodePath& /*selection*/) {
+      if (named) edited.cameras[*named].name = chosen.name;
+      (named ? edited.cameras[*named].camera : edited.camera) = chosen.camera;
+    });
+    workspace.viewpoint.choose(named);
+  }
+
+  section("View");
+  wrapped_text("Looking around changes no camera. A saved scene renders through the scene camera.");
+  ImGui::Spacing();
+  const float width = ImGui::GetContentRegionAvail().x;
+  ImGui::BeginDisabled(workspace.camera() == scene.camera);
+  if (button("Set the scene camera to the view", false, width)) set_camera_to_view(workspace);
+  ImGui::EndDisabled();
+  if (button("Add the view to the cameras", false, width)) add_view_to_cameras(workspace);
+  if (named && button("Remove this camera", false, width)) {
+    workspace.edit("Remove a camera", [&](Scene& edited, NodePath& /*selection*/) {
+      edited.cameras.erase(edited.cameras.begin() + static_cast<ptrdiff_t>(*named));
+    });
+    workspace.viewpoint.choose({});
+  }
+}
+
+void draw_render_page(Workspace& workspace, const Scene& scene) {
+  draw_part(workspace, scene, "Render", &Scene::settings);
+  draw_part(workspace, scene, "Display", &Scene::display);
+}
+
+void draw_uploads(const std::deque<Upload>& uploads) {
+  if (!ImGui::BeginTable("uploads", 4, ImGuiTableFlags_SizingFixedFit)) return;
+  ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
+  const auto row = [](std::string_view cause, std::initializer_list<std::string> figures, ImU32 color) {
+    ImGui::TableNextColumn();
+    paint_text(ImGui::GetCursorScreenPos(), cause, color, ImGui::GetContentRegionAvail().x);
+    for (const std::string& figure : figures) {
+      ImGui::TableNextColumn();
+      ImGui::Dummy({scaled(54), ImGui::GetFontSize()});
+      paint_text({ImGui::GetItemRectMax().x - size_of(figure).x, ImGui::GetItemRectMin().y}, figure, color);
+    }
+  };
+  row("Edit", {"Build", "Upload", "Sent"}, color::quiet_text);
+  for (auto upload = uploads.rbegin(); upload != uploads.rend(); ++upload) {
+    const UpdateReport& report = upload->report;
+    row(upload->cause,
+        {format_milliseconds(report.build_seconds), format_milliseconds(report.upload_seconds),
+         format_bytes(report.uploaded_bytes)},
+        color::text);
+  }
+  ImGui::EndTable();
+}
+
+void draw_message(Severity severity, std::string_view message) {
+  const auto [symbol, color] = badge_of(severity);
+  text(symbol, color);
+  ImGui::SameLine();
+  wrapped_text(message, color::text);
+}
+
+void draw_log_page(Workspace& workspace) {
+  section("Uploads");
+  draw_uploads(workspace.rendering.uploads());
+  if (workspace.rendering.device() == Device::cpu)
+    wrapped_text("The CPU reads the scene in place, so nothing is sent.");
+
+  if (!workspace.file.warnings().empty()) section("Warnings about the scene");
+  for (const std::string& warning : workspace.file.warnings()) draw_message(Severity::warning, warning);
+
+  section("Messages");
+  const std::deque<Notice>& notices = workspace.notices.all();
+  for (auto notice = notices.rbegin(); notice != notices.rend(); ++notice) draw_message(notice->severity, notice->text);
+}
+
+}  // namespace
+
+void Inspector::draw(Desk& desk, const Rectangle& area) {
+  Workspace& workspace = desk.workspace;
+  const NodePath& selection = workspace.document.selection();
+  if (std::exchange(selection_, selection) != selection && !selection.empty()) page_ = Page::object;
+
+  panel("inspector", area, color::panel, scaled(0, 4), [&] {
+    ImGui::SetCursorPosX(scaled(12));
+    const auto clicked =
+        segments({"Object", "Camera", "World", "Render", "Log"}, static_cast<size_t>(page_), area.size.x - scaled(24));
+    if (clicked) page_ = static_cast<Page>(*clicked);
+
+    ImGui::PushID(static_cast<int>(page_));
+    if (ImGui::BeginChild("page", {0, 0}, false, ImGuiWindowFlags_AlwaysUseWindowPadding) &&
+        workspace.file.has_scene()) {
+      const Snapshot scene = workspace.document.snapshot();  // An edit would end the document's own.
+      switch (page_) {
+        case Page::object: draw_object_page(workspace, *scene); break;
+        case Page::camera: draw_camera_page(workspace, *scene); break;
+        case Page::world: draw_part(workspace, *scene, "Environment", &Scene::environment); break;
+        case Page::render: draw_render_page(workspace, *scene); break;
+        case Page::log: draw_log_page(workspace); break;
+      }
+    }
+    ImGui::EndChild();
+    ImGui::PopID();
+  });
+}
+
+}  // namespace twinray::viewer

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/viewer/edit/projection.h"
+#include "app/viewer/ui/desk.h"
+
+namespace twinray::viewer {
+
+/// The panel with the properties of the selection and of the scene.
+class Inspector {
+ public:
+  void draw(Desk& desk, const Rectangle& area);
+
+ private:
+  enum class Page : uint8_t { object, camera, world, render, log };
+
+  Page page_ = Page::object;
+  NodePath selection_;
+};
+
+/// The page for the selected node. It reads a snapshot of the document, and edits the document itself.
+void draw_object_page(Workspace& workspace, const Scene& scene);
+
+}  // namespace twinray::viewer

@@ -1,0 +1,127 @@
+#include <fmt/format.h>
+
+#include "app/viewer/edit/operations.h"
+#include "app/viewer/ui/fields.h"
+#include "app/viewer/ui/inspector.h"
+
+namespace twinray::viewer {
+namespace {
+
+ChangedField edit_matrix(glm::mat4& matrix) {
+  constexpr std::array<std::string_view, 4> columns{"X axis", "Y axis", "Z axis", "translate"};
+  ChangedField changed;
+  for (const int column : {3, 0, 1, 2}) {
+    Vec3 vector = matrix[column];
+    if (!edit_row(display_name(columns[column]), vector, {limits::positions})) continue;
+    matrix[column] = {vector, matrix[column].w};
+    changed = columns[column];
+  }
+  return changed;
+}
+
+ChangedField edit_transform(Transform& transform) {
+  if (auto* pose = std::get_if<Pose>(&transform)) return edit_fields(*pose);
+  auto& matrix = std::get<glm::mat4>(transform);
+  const ChangedField changed = edit_matrix(matrix);
+  const std::optional<Pose> pose = pose_of(matrix);
+  if (!pose) return changed;
+  begin_row("");
+  if (!button("Convert to rotation and scale", false, ImGui::CalcItemWidth())) return changed;
+  transform = *pose;
+  return "transform";
+}
+
+ChangedField edit_shape(Shape& shape) {
+  if (const auto* mesh = std::get_if<SharedMesh>(&shape)) {
+    begin_row("Triangles");
+    ImGui::AlignTextToFramePadding();
+    text(format_thousands((*mesh)->triangle_count()));
+  }
+  return edit_fields(shape);
+}
+
+/// Rows under a title, whose controls are told apart from like-named ones elsewhere.
+ChangedField in_section(const char* title, const std::function<ChangedField()>& edit_rows) {
+  section(title);
+  ImGui::PushID(title);
+  const ChangedField changed = edit_rows();
+  ImGui::PopID();
+  return changed;
+}
+
+/// Chooses the node's own material, or none.
+bool choose_material(const Scene& scene, const NodePath& path, std::optional<MaterialId>& own) {
+  const auto label_at = [&](size_t index) {
+    return index == 0 ? "None of its own" : label_of(scene, static_cast<MaterialId>(index - 1));
+  };
+  const size_t present = own ? static_cast<size_t>(*own) + 1 : 0;
+  const std::optional<MaterialId> shown = material_at(scene, path);
+  const std::string preview = !own && shown ? label_of(scene, *shown) + " (inherited)" : label_at(present);
+  const size_t chosen =
+      drop_down("material", preview, scene.materials().size() + 1, label_at, present).value_or(present);
+  own = chosen == 0 ? std::nullopt : std::optional(static_cast<MaterialId>(chosen - 1));
+  return chosen != present;
+}
+
+void draw_material_fields(Workspace& workspace, const Scene& scene, MaterialId id) {
+  Material material = scene.material(id);
+  ImGui::PushID("material fields");
+  ChangedField changed = edit_row("Name", material.name) ? ChangedField("name") : std::nullopt;
+  if (const ChangedField field = edit_fields(material.scatterer)) changed = field;
+  if (const ChangedField field = edit_fields(material)) changed = field;
+  ImGui::PopID();
+  if (!changed) return;
+  const std::string subject = changed == "name" ? "Material" : label_of(scene, id);
+  workspace.edit(fmt::format("{}: {}", subject, display_name(*changed)),
+                 [&](Scene& edited, NodePath& /*selection*/) { edited.set_material(id, material); });
+}
+
+/// Returns whether the node was given another of the scene's materials.
+bool draw_material(Workspace& workspace, const Scene& scene, const NodePath& path, Node& node) {
+  section("Material");
+  const float new_width = scaled(48);
+  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+  begin_row("Uses");
+  ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - new_width - gap, 1.0f));
+  const std::optional<MaterialId> own = node.material;
+  const bool has_changed = choose_material(scene, path, node.material);
+  ImGui::SameLine(0, gap);
+  if (button("New", false, new_width)) workspace.edit("New material", give_own_material);
+  tooltip("Give this node a copy of the material, to edit without changing any other");
+
+  const std::optional<MaterialId> shown = material_at(scene, path);
+  if (own && own != shown) wrapped_text("An instance above this node replaces its material with the one below.");
+  if (shown) draw_material_fields(workspace, scene, *shown);
+  if (!own && node.instance) wrapped_text("Its parts may have materials of their own. Click one again to select it.");
+  return has_changed;
+}
+
+}  // namespace
+
+void draw_object_page(Workspace& workspace, const Scene& scene) {
+  const NodePath path = workspace.document.selection();
+  if (!leads_somewhere(scene, path))
+    return wrapped_text("Click something in the picture or in the list above to edit it.");
+
+  const NodeId id = path.back();
+  Node node = scene.node(id);
+  ChangedField changed;
+  const auto note = [&](ChangedField field) { changed = field ? field : changed; };
+  ImGui::PushID(static_cast<int>(id));
+  if (edit_row("Name", node.name)) changed = "name";
+  if (edit_row("Visible", node.visible)) changed = "visible";
+  if (is_shared(scene, path)) wrapped_text("It is part of a prototype: an edit shows in every instance.");
+  note(in_section("Transform", [&] { return edit_transform(node.transform); }));
+  if (node.light) note(in_section("Light", [&] { return edit_fields(*node.light); }));
+  const bool has_surfaces = node.shape || node.instance || !node.children.empty();
+  if (has_surfaces && draw_material(workspace, scene, path, node)) changed = "material";
+  if (node.shape) note(in_section("Shape", [&] { return edit_shape(*node.shape); }));
+  ImGui::PopID();
+
+  if (!changed) return;
+  const std::string subject = changed == "name" ? "Node" : label_of(scene, id);
+  workspace.edit(fmt::format("{}: {}", subject, display_name(*changed)),
+                 [&](Scene& edited, NodePath& /*selection*/) { edited.set_node(id, node); });
+}
+
+}  // namespace twinray::viewer

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <set>
+
+#include "app/viewer/edit/projection.h"
+#include "app/viewer/ui/desk.h"
+
+namespace twinray::viewer {
+
+/// The panel that lists the nodes. Only the rows in sight are drawn, so that a scene may have any number.
+class SceneTree {
+ public:
+  void draw(Desk& desk, const Rectangle& area);
+
+ private:
+  /// Opens the way to a node that was selected elsewhere.
+  void follow_selection(const NodePath& selection);
+
+  void list_rows(const Scene& scene);
+  void draw_rows(Desk& desk);
+  void draw_row(Desk& desk, const Scene& scene, const NodePath& path);
+
+  std::string search_;
+  std::set<NodePath> open_;
+  NodePath selection_;
+  bool must_scroll_ = false;
+
+  std::vector<NodePath> rows_;
+  Revision listed_ = 0;  ///< Of the nodes; 0 if the rows must be listed again for another reason.
+};
+
+}  // namespace twinray::viewer

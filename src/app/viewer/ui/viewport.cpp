@@ -1,0 +1,161 @@
+#include "app/viewer/ui/viewport.h"
+
+#include <fmt/format.h>
+
+#include <glm/common.hpp>
+
+#include "app/viewer/ui/overlays.h"
+#include "app/viewer/ui/widgets.h"
+
+namespace twinray::viewer {
+namespace {
+
+// Past these, drawing would hold up the window.
+constexpr uint64_t most_outlined_shapes = 1 << 18;
+constexpr size_t most_light_markers = 256;
+
+Rgb rgb_of(ImU32 color) {
+  const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(color);
+  return {parts.x, parts.y, parts.z};
+}
+
+ImTextureID texture_id(GLuint texture) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): Dear ImGui takes a texture's name as a pointer.
+  return reinterpret_cast<ImTextureID>(uintptr_t{texture});
+}
+
+}  // namespace
+
+void Viewport::load_frame(Workspace& workspace) {
+  const Frame& frame = workspace.rendering.frame().value();
+  has_picture_ = false;
+  try {
+    canvas_.load(frame);
+    has_picture_ = true;
+  } catch (const gl::InteropError& error) {
+    workspace.rendering.give_up_interop(fmt::format("OpenGL may be on another card or machine ({})", error.what()));
+  } catch (const DeviceError&) {
+    workspace.notices.add_failure("The picture cannot be shown", std::current_exception());
+  }
+  if (has_picture_ && std::holds_alternative<DevicePixels>(frame.own.pixels) &&
+      !std::exchange(has_told_of_interop_, true)) {
+    workspace.notices.add(Severity::news, "The GPU's frames go straight to OpenGL, through interop");
+  }
+}
+
+void Viewport::survey(const Document& document) {
+  const Scene& scene = document.scene();
+  const bool have_nodes_changed = std::exchange(surveyed_, scene.nodes_revision()) != scene.nodes_revision();
+  if (have_nodes_changed) lights_ = find_lights(scene, most_light_markers);
+  if (!have_nodes_changed && surveyed_selection_ == document.selection()) return;
+
+  if (surveyed_selection_ != document.selection()) move_tool_.let_go();
+  surveyed_selection_ = document.selection();
+  const Extent extent =
+      surveyed_selection_.empty() ? Extent() : extent_of(scene, surveyed_selection_, most_outlined_shapes);
+  canvas_.select(extent);
+  anchor_ = extent.bounds.center();
+}
+
+void Viewport::draw(Desk& desk, const Rectangle& area) {
+  Workspace& workspace = desk.workspace;
+  survey(workspace.document);
+  desk.pixel_readout.clear();
+  panel("viewport", area, color::backdrop, Vec2(0), [&] {
+    ImGui::InvisibleButton(
+        "picture", area.size,
+        ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+    const bool is_hovered = ImGui::IsItemHovered();
+
+    Rectangle free = area;
+    if (has_picture_)
+      free.size.y -= draw_frame(desk, *workspace.rendering.frame(), area, is_hovered && !is_over_notice_);
+    if (const std::string activity = workspace.activity(); !activity.empty()) {
+      draw_chip(area.center(), Vec2(0.5f), activity + "…", icon::waiting, color::quiet_text, area.size.x);
+    }
+    if (move_tool_.is_moving()) draw_chip({area.center().x, area.corner.y + scaled(10)}, {0.5f, 0}, move_tool_.hint());
+
+    Notice* notice = draw_notices(workspace.notices, free);
+    is_over_notice_ = notice != nullptr && is_hovered;
+    if (is_over_notice_) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (is_over_notice_ && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) notice->is_dismissed = true;
+  });
+  desk.wants_move = false;
+}
+
+float Viewport::draw_frame(Desk& desk, const Frame& frame, const Rectangle& area, bool is_hovered) {
+  Workspace& workspace = desk.workspace;
+  const RenderSettings& settings = frame.request.scene->settings;
+  const Rectangle picture = area.fitting({settings.width, settings.height});
+  const Projection projection{view_of(frame.request.camera, static_cast<double>(settings.width) / settings.height),
+                              picture};
+  const bool is_comparing = frame.rival || frame.request.reference;
+  const bool shows_heat_map = desk.shows_difference && frame.difference;
+  const bool shows_overlays = desk.shows_overlays && !shows_heat_map;
+
+  const gl::Look look{.size = picture.size,
+                      .display = workspace.document.scene().display,
+                      .split = desk.split,
+                      .shows_difference = shows_heat_map,
+                      .outline_radius = shows_overlays ? scaled(1) : 0,
+                      .outline_color = rgb_of(color::selection)};
+  ImGui::GetWindowDrawList()->AddImage(texture_id(canvas_.texture_for(look)), picture.corner, picture.far_corner());
+
+  // Whichever of these wants the mouse keeps it from those after.
+  bool is_taken = false;
+  if (workspace.document.selection().empty() || shows_heat_map) {
+    move_tool_.let_go();
+  } else {
+    is_taken = move_tool_.update(desk, projection, anchor_, is_hovered);
+  }
+  if (is_comparing && !shows_heat_map) is_taken = update_split(desk, picture, is_hovered && !is_taken) || is_taken;
+  if (shows_overlays) is_taken = update_lights(workspace.document, projection, is_hovered && !is_taken) || is_taken;
+  for (const int button : {ImGuiMouseButton_Left, ImGuiMouseButton_Middle, ImGuiMouseButton_Right}) {
+    if (is_hovered && !is_taken && ImGui::IsMouseClicked(button)) navigator_.begin_drag(button);
+  }
+
+  const Vec2 cursor = ImGui::GetMousePos();
+  const Vec2 point = picture.fraction_at(cursor + 0.5f);
+  if (navigator_.update(desk, picture, is_hovered && !move_tool_.is_moving())) {
+    picture.contains(cursor) ? workspace.select_at(point) : workspace.document.select({});
+  }
+  if (is_hovered && picture.contains(cursor) && !ImGui::IsAnyMouseDown()) {
+    const auto [pixel, value] = canvas_.probe(point, look);
+    desk.pixel_readout = fmt::format("Pixel {}, {}     {}R {:.4g}   G {:.4g}   B {:.4g}", pixel.x, pixel.y,
+                                     shows_heat_map ? "Gap   " : "", value.r, value.g, value.b);
+  }
+  return is_comparing ? draw_comparison(frame, area, shows_heat_map) : 0;
+}
+
+bool Viewport::update_split(Desk& desk, const Rectangle& picture, bool is_hovered) {
+  const Vec2 cursor = ImGui::GetMousePos();
+  const bool is_near = is_hovered && abs(cursor.x - picture.corner.x - desk.split * picture.size.x) < scaled(14);
+  if (is_near && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) is_dragging_split_ = true;
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) is_dragging_split_ = false;
+  if (is_dragging_split_) desk.split = clamp(picture.fraction_at(cursor).x, 0.0f, 1.0f);
+
+  const bool is_lit = is_dragging_split_ || (is_near && !ImGui::IsAnyMouseDown());
+  if (is_lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  draw_split(picture, desk.split, is_lit);
+  return is_dragging_split_;
+}
+
+bool Viewport::update_lights(Document& document, const Projection& projection, bool is_hovered) const {
+  const float radius = scaled(12);
+  bool is_taken = false;
+  for (const auto& [path, position] : lights_) {
+    const std::optional<Vec2> place = projection.to_window(position);
+    if (!place || !projection.picture.contains(*place)) continue;
+    const bool is_under_cursor = is_hovered && glm::distance(*place, Vec2(ImGui::GetMousePos())) < radius;
+    if (is_under_cursor && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+      document.select(path);
+      is_taken = true;
+    }
+    ImGui::GetWindowDrawList()->AddCircleFilled(*place, radius, color::of(0, is_under_cursor ? 200 : 110));
+    paint_text(glm::floor(*place - size_of(icon::light) / 2.0f), icon::light,
+               path == document.selection() ? color::selection : color::text);
+  }
+  return is_taken;
+}
+
+}  // namespace twinray::viewer
