@@ -6,17 +6,21 @@ target_include_directories(twinray_test_options INTERFACE ${CMAKE_CURRENT_SOURCE
 target_compile_definitions(twinray_test_options INTERFACE TWINRAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(twinray_test_options INTERFACE twinray_options GTest::gmock)
 
-# twinray_add_test(NAME SOURCES ... LIBRARIES ...): a GoogleTest program whose cases CTest lists one by one.
+# twinray_add_test(NAME SOURCES ... LIBRARIES ... [PROPERTIES ...]): a GoogleTest program whose cases CTest lists one
+# by one.
 function(twinray_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE twinray_test_options GTest::gmock_main ${arg_LIBRARIES})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES ${arg_PROPERTIES})
 endfunction()
 
 add_subdirectory(app/api)
 add_subdirectory(app/cli)
+if(TWINRAY_HAS_VIEWER)
+  add_subdirectory(app/viewer)
+endif()
 add_subdirectory(base)
 add_subdirectory(render)
 add_subdirectory(scene)

@@ -85,7 +85,8 @@ std::vector<LightMarker> find_lights(const Scene& scene, size_t most) {
   const auto search = [&](const auto& self, NodeId id, const NodePath& path) -> void {
     const Node& node = scene.node(id);
     if (!node.visible) return;
-    if (node.light && !path.empty()) markers.push_back({path, world_from_node(scene, path).translation});
+    if (node.light && !std::holds_alternative<SunLight>(*node.light) && !path.empty())
+      markers.push_back({path, world_from_node(scene, path).translation});
     for (const NodeId below : nodes_below(node)) {
       if (markers.size() < most && census.of(below).lights > 0) self(self, below, extended(path, below));
     }

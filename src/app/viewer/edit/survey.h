@@ -24,7 +24,7 @@ struct Extent {
 /// Of the whole scene if the path is empty. It has no shapes if they are more than `most_shapes`, or cannot be placed.
 Extent extent_of(const Scene& scene, const NodePath& path, uint64_t most_shapes);
 
-/// A light that has no surface to click on.
+/// A light that has a place, but no surface to click on.
 struct LightMarker {
   NodePath path;
   DVec3 position;

@@ -47,13 +47,15 @@ void RenderThread::add_errand(Errand errand) {
 
 void RenderThread::run(const std::stop_token& stop, const DeviceOptions& options) {
   LiveRender render(options);
+  uint64_t serial = 0;
   Snapshot scene;
   std::vector<Errand> errands;
   const auto attempt = [&](auto work) {
     try {
       work();
     } catch (const std::exception&) {
-      inbox_.post([this, error = std::current_exception(), device = render.device()] { on_failure_(error, device); });
+      const Failure failure{std::current_exception(), serial, render.device(), render.has_scene()};
+      inbox_.post([this, failure] { on_failure_(failure); });
     }
   };
 
@@ -63,7 +65,8 @@ void RenderThread::run(const std::stop_token& stop, const DeviceOptions& options
       errands.insert(errands.end(), orders.errands.begin(), orders.errands.end());
       attempt([&] {
         if (!orders.request) return;
-        render.accept(*orders.request, orders.serial);
+        serial = orders.serial;
+        render.accept(*orders.request, serial);
         scene = orders.request->scene;
       });
     }

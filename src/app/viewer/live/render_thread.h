@@ -14,8 +14,13 @@ namespace twinray::viewer {
 /// Its functions are for the UI thread and never wait for rendering. Answers come through the inbox.
 class RenderThread {
  public:
-  /// Gets the error, and the device that can still render, if any.
-  using OnFailure = std::function<void(std::exception_ptr, std::optional<Device>)>;
+  struct Failure {
+    std::exception_ptr error;
+    uint64_t serial;               ///< Of the last request that was begun.
+    std::optional<Device> device;  ///< The one that still works, if any.
+    bool still_renders;            ///< What failed was reaching another device.
+  };
+  using OnFailure = std::function<void(const Failure&)>;
 
   /// Gets the image and the scene that it shows, or nulls if that scene cannot be rendered.
   using OnCapture = std::function<void(std::shared_ptr<const cli::Outcome>, Snapshot)>;

@@ -81,26 +81,36 @@ void Rendering::request(const Document& document, const Camera& camera) {
 bool Rendering::receive_frame() {
   std::optional<Frame> frame = thread_.take_frame();
   if (!frame) return false;
-  frame_ = std::move(frame);
-
-  if (!uses_interop_ && (frame_->own.device == Device::gpu || frame_->rival)) give_up_interop("--no-interop was given");
-  if (uploads_.empty() || uploads_.back().serial != frame_->upload.serial) {
-    // The steps of a drag would crowd out all else, so only the last of them is kept.
-    constexpr size_t most_uploads = 100;
-    if (!uploads_.empty() && uploads_.back().cause == frame_->upload.cause) uploads_.pop_back();
-    uploads_.push_back(frame_->upload);
-    if (uploads_.size() > most_uploads) uploads_.pop_front();
+  const Exposure& own = frame->own;
+  if (!frame_ || frame_->own.device != own.device) {
+    notices_.add(Severity::news,
+                 fmt::format("Rendering on the {} ({})", own.device == Device::gpu ? "GPU" : "CPU", own.device_name));
   }
+  if (!uses_interop_ && (own.device == Device::gpu || frame->rival)) give_up_interop("--no-interop was given");
+  if (failed_serial_ && frame->serial > *failed_serial_) {
+    failed_serial_.reset();
+    notices_.dismiss_errors();
+  }
+  record(frame->upload);
+  frame_ = std::move(frame);
   return true;
 }
 
-void Rendering::on_failure(const std::exception_ptr& error, std::optional<Device> working) {
-  if (are_failures_fatal_) std::rethrow_exception(error);
-  const bool was_switch = working && (working != device_ || compares_devices_);
-  notices_.add_failure(was_switch ? "The other device cannot render" : "The scene cannot be rendered", error);
-  failed_serial_ = serial_;
-  compares_devices_ = false;
-  if (working) device_ = working;
+void Rendering::record(const Upload& upload) {
+  constexpr size_t most_uploads = 100;
+  // The steps of a drag would crowd out all else, so only the last of them is kept.
+  if (!uploads_.empty() && uploads_.back().cause == upload.cause) uploads_.pop_back();
+  uploads_.push_back(upload);
+  if (uploads_.size() > most_uploads) uploads_.pop_front();
+}
+
+void Rendering::on_failure(const RenderThread::Failure& failure) {
+  if (are_failures_fatal_) std::rethrow_exception(failure.error);
+  notices_.add_failure(failure.still_renders ? "The other device cannot render" : "The scene cannot be rendered",
+                       failure.error);
+  if (!failure.still_renders) failed_serial_ = failure.serial;
+  if (failure.still_renders || !failure.device) compares_devices_ = false;
+  if (failure.device) device_ = failure.device;
 }
 
 }  // namespace twinray::viewer

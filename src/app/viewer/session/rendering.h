@@ -51,8 +51,8 @@ class Rendering {
   /// Whether the frame answers the last request.
   bool is_up_to_date() const { return frame_ && frame_->serial == serial_; }
 
-  /// Whether the last request has been refused.
-  bool has_failed() const { return failed_serial_ == serial_; }
+  /// Whether rendering has stopped on an error. The next request tries again.
+  bool has_failed() const { return failed_serial_.has_value(); }
 
   /// The latest, oldest first.
   const std::deque<Upload>& uploads() const { return uploads_; }
@@ -60,7 +60,8 @@ class Rendering {
   RenderThread& thread() { return thread_; }
 
  private:
-  void on_failure(const std::exception_ptr& error, std::optional<Device> working);
+  void on_failure(const RenderThread::Failure& failure);
+  void record(const Upload& upload);
 
   /// If not, it says why.
   bool can_use_gpu();

@@ -7,8 +7,8 @@
 #include "app/viewer/ui/inspector.h"
 #include "app/viewer/ui/layout.h"
 #include "app/viewer/ui/scene_tree.h"
-#include "app/viewer/ui/theme.h"
 #include "app/viewer/ui/viewport.h"
+#include "app/viewer/ui/widgets.h"
 #include "app/viewer/ui/window.h"
 
 // These must follow dear_imgui.h.
@@ -68,7 +68,7 @@ class Application::Implementation {
 
     if (input_.has_events() || arrivals.other) frames_owed_ = frames_to_settle;
     if (frames_owed_ > 0 || arrivals.frame || viewport_.is_animated() || is_finite(notice_seconds)) draw();
-    frames_owed_ = max(frames_owed_ - 1, 0);
+    frames_owed_ = max(frames_owed_ - 1, frames_to_hold_);
     workspace_.send();
   }
 
@@ -96,12 +96,13 @@ class Application::Implementation {
     ImGui_ImplGlfw_NewFrame();
     ImGui::GetIO().DisplaySize = size;
     ImGui::GetIO().DisplayFramebufferScale = Vec2(1);
-    input_.feed();
+    input_.feed(frames_to_hold_ > 0);
     ImGui::NewFrame();
     ImGui::GetCurrentContext()->DimBgRatio = 1;  // A fade would need frames of its own.
     take_keystroke();
     draw_panels(Layout::of(size, scale));
     ImGui::Render();
+    hold_input_for_popups();
     if (!ImGui::IsAnyItemActive() && !viewport_.is_engaged()) workspace_.document.close_step();
     workspace_.send();  // Before the swap, which may wait for the screen.
 
@@ -111,6 +112,14 @@ class Application::Implementation {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     glfwSwapBuffers(window_.handle());
+  }
+
+  /// Whatever is typed ahead must not arrive before a popup has appeared, or its text field has the focus again.
+  void hold_input_for_popups() {
+    const auto& popups = ImGui::GetCurrentContext()->OpenPopupStack;
+    const ImGuiID top = popups.empty() ? 0 : popups.back().PopupId;
+    const bool is_new = std::exchange(top_popup_, top) != top;
+    frames_to_hold_ = is_new || input_.was_enter_pressed() ? frames_to_settle - 1 : max(frames_to_hold_ - 1, 0);
   }
 
   void take_keystroke() {
@@ -124,6 +133,7 @@ class Application::Implementation {
   void draw_panels(const Layout& layout) {
     draw_menu_bar(desk_, layout.menu_bar);
     draw_toolbar(desk_, layout.toolbar);
+    panel("divider", layout.divider, color::backdrop, Vec2(0), [] {});
     tree_.draw(desk_, layout.tree);
     inspector_.draw(desk_, layout.inspector);
     viewport_.draw(desk_, layout.viewport);
@@ -151,6 +161,8 @@ class Application::Implementation {
   FilePicker picker_;
 
   float scale_ = 0;
+  ImGuiID top_popup_ = 0;
+  int frames_to_hold_ = 0;
   int frames_owed_ = frames_to_settle;
 };
 

@@ -66,12 +66,12 @@ Input::Input(GLFWwindow* window) {
 
 void Input::push(GLFWwindow* window, const Event& event) { input_of(window).events_.push_back(event); }
 
-void Input::feed() {
+void Input::feed(bool holds_back) {
   keystroke_.reset();
   bool has_applied = false;
   bool has_typed = false;
   const auto was_held = held_;
-  for (; !events_.empty(); events_.pop_front()) {
+  for (; !events_.empty() && !holds_back; events_.pop_front()) {
     // A button has a frame to itself. A keystroke ends one, but for the text that it types.
     const Event& event = events_.front();
     const bool is_button = std::holds_alternative<Button>(event);

@@ -5,6 +5,8 @@
 #include <bitset>
 #include <deque>
 #include <filesystem>
+#include <optional>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -31,8 +33,8 @@ class Input {
   /// Whether there is a reason to draw.
   bool has_events() const { return !events_.empty(); }
 
-  /// Gives the next events to Dear ImGui, before its frame begins.
-  void feed();
+  /// Gives the next events to Dear ImGui, before its frame begins. If `holds_back`, they wait for a later one.
+  void feed(bool holds_back);
 
   /// Of this frame.
   std::optional<Keystroke> keystroke() const { return keystroke_; }

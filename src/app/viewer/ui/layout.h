@@ -6,7 +6,7 @@ namespace twinray::viewer {
 
 /// Where the panels lie. In a tiny window some are empty.
 struct Layout {
-  Rectangle menu_bar, toolbar, viewport, tree, inspector, status_bar;
+  Rectangle menu_bar, toolbar, viewport, divider, tree, inspector, status_bar;
 
   static Layout of(Vec2 window, float scale) {
     Rectangle rest{Vec2(0), window};
@@ -21,6 +21,7 @@ struct Layout {
     layout.menu_bar = cut(rest, 1, 28 * scale, false);
     layout.status_bar = cut(rest, 1, 28 * scale, true);
     layout.inspector = cut(rest, 0, min(360 * scale, 0.45f * window.x), true);
+    layout.divider = cut(layout.inspector, 0, 2 * scale, false);
     layout.tree = cut(layout.inspector, 1, 0.33f * layout.inspector.size.y, false);
     layout.toolbar = cut(rest, 1, 40 * scale, false);
     layout.viewport = rest;

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <glad/gl.h>
 
+#include <utility>
+
 #include "base/error.h"
 
 namespace twinray::viewer {

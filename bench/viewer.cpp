@@ -1,0 +1,164 @@
+// Measures the viewer, in its real window: new frames a second while orbiting, and the time from an edit until its
+// first frame is on the screen. It then checks the picture against a headless render.
+
+#include <fmt/format.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+
+#include "app/cli/common/devices.h"
+#include "app/cli/common/flags.h"
+#include "app/viewer/edit/operations.h"
+#include "app/viewer/edit/survey.h"
+#include "app/viewer/session/actions.h"
+#include "app/viewer/ui/application.h"
+#include "base/image/identity.h"
+#include "scene/placement.h"
+
+namespace twinray::viewer {
+namespace {
+
+constexpr double seconds_of_orbit = 5;
+constexpr std::chrono::milliseconds between_mouse_reports{8};
+constexpr size_t edits_of_a_kind = 30;
+
+void print_times(std::string_view what, std::vector<double> seconds) {
+  std::ranges::sort(seconds);
+  const auto at = [&](size_t percent) { return 1000 * seconds[(seconds.size() - 1) * percent / 100]; };
+  cli::print_result(
+      fmt::format("{:<46} median {:6.1f} ms, 90% {:6.1f} ms, worst {:6.1f} ms\n", what, at(50), at(90), at(100)));
+}
+
+class Benchmark {
+ public:
+  explicit Benchmark(const Options& options) : application_(options), workspace_(application_.workspace()) {
+    show_while([&] { return !rendering().frame() || frame().divisor > 1; });
+    const RenderSettings& settings = workspace_.document.scene().settings;
+    cli::print_result(
+        fmt::format("{}, {}x{}, {} bounces, on {}, with frames {}; OpenGL is {}\n", workspace_.file.name(),
+                    settings.width, settings.height, settings.max_bounces, frame().own.device_name,
+                    std::holds_alternative<DevicePixels>(frame().own.pixels) ? "through interop" : "from the host",
+                    reinterpret_cast<const char*>(glGetString(GL_RENDERER))));
+  }
+
+  /// To and fro, moved as often as a mouse reports. A frame counts if it is whole and of a new view.
+  void orbit_for_a_while() {
+    const Camera start = workspace_.movable_camera();
+    const Stopwatch clock;
+    std::vector<double> gaps;
+    {
+      const std::jthread mouse([&](const std::stop_token& stop) {
+        for (; !stop.stop_requested(); std::this_thread::sleep_for(between_mouse_reports)) {
+          const Camera view = orbit(start, {12 * std::sin(2 * clock.seconds()), 0});
+          workspace_.inbox.post([this, view] { workspace_.viewpoint.move_to(view); });
+        }
+      });
+      uint64_t serial = frame().serial;
+      for (Stopwatch since_frame; clock.seconds() < seconds_of_orbit;) {
+        application_.step();
+        if (frame().own.progress.complete_spp == 0 || std::exchange(serial, frame().serial) == frame().serial) continue;
+        glFinish();
+        gaps.push_back(std::exchange(since_frame, {}).seconds());
+      }
+    }
+    cli::print_result(fmt::format("Orbiting: {:.1f} new frames a second, at 1/{} of the resolution\n",
+                                  static_cast<double>(gaps.size()) / clock.seconds(), frame().divisor));
+    if (!gaps.empty()) print_times("Between those frames", gaps);
+    workspace_.inbox.run_tasks();
+    workspace_.viewpoint.choose({});
+  }
+
+  /// On shapes from all over the scene's list. Each edit interrupts a render that is under way.
+  void edit_shapes() {
+    const uint64_t shapes = place(workspace_.document.scene()).shapes.size();
+    const double stride = pivot_distance(workspace_.movable_camera()) / 500;
+    std::vector<double> recolorings, first_moves, later_moves;
+    for (size_t round = 0; round < edits_of_a_kind && shapes > 0; ++round) {
+      workspace_.document.select(path_to_shape(workspace_.document.scene(), round * shapes / edits_of_a_kind));
+      recolorings.push_back(time_edit([&](Scene& scene, const NodePath& path) {
+        if (!material_at(scene, path)) give_own_material(scene, path);
+        Material material = scene.material(*material_at(scene, path));
+        material.scatterer = Diffuse{{0.2f + 0.01f * static_cast<float>(round), 0.5f, 0.4f}};
+        scene.set_material(*material_at(scene, path), material);
+      }));
+      for (std::vector<double>* times : {&first_moves, &later_moves}) {
+        times->push_back(time_edit([&](Scene& scene, const NodePath& path) {
+          Node node = scene.node(path.back());
+          node.transform = moved(scene, path, {0, stride, 0});
+          scene.set_node(path.back(), node);
+        }));
+      }
+    }
+    if (shapes == 0) return;
+    print_times("Material edit to its first frame", recolorings);
+    print_times("A shape's first move to its first frame", first_moves);
+    print_times("Its next move to its first frame", later_moves);
+  }
+
+  bool picture_is_right() {
+    workspace_.edit("Finish", [](Scene& scene, NodePath& /*selection*/) { scene.settings.spp = 4; });
+    show_while([&] { return !rendering().is_up_to_date() || !frame().is_final; });
+    std::shared_ptr<const cli::Outcome> shown;
+    workspace_.rendering.thread().capture([&](auto outcome, const Snapshot& /*scene*/) { shown = std::move(outcome); });
+    show_while([&] { return !shown; });
+
+    Renderer headless(Device::cpu);
+    headless.update(workspace_.document.scene());
+    headless.render();
+    const uint64_t differing = count_differing_pixels(shown->image, headless.image());
+    cli::print_result(fmt::format("After the edits, {} pixels differ from a headless render on the CPU\n", differing));
+    return differing == 0;
+  }
+
+ private:
+  const Rendering& rendering() const { return workspace_.rendering; }
+  const Frame& frame() const { return rendering().frame().value(); }
+
+  void show_while(const std::function<bool()>& condition) {
+    for (workspace_.send(); condition(); application_.step()) {
+      if (rendering().has_failed()) throw DeviceError("the benchmark cannot go on");
+    }
+    glFinish();
+  }
+
+  double time_edit(const Document::Change& change) {
+    show_while(
+        [&] { return !rendering().is_up_to_date() || (frame().own.progress.complete_spp < 2 && !frame().is_final); });
+    const Stopwatch clock;
+    workspace_.edit("Edit", change);
+    show_while([&] { return !rendering().is_up_to_date() || frame().own.progress.complete_spp == 0; });
+    return clock.seconds();
+  }
+
+  Application application_;
+  Workspace& workspace_;
+};
+
+cli::ExitStatus run(int argc, const char* const* argv) {
+  CLI::App app("Measures the viewer's frame rate and its answer to edits.", "viewer_bench");
+  Options options{.drops_resolution = false, .window_size = cli::ImageSize{1920, 1080}};
+  cli::add_loading_flags(app, options);
+  app.add_flag("--drop-resolution", options.drops_resolution, "As the viewer does by default");
+  app.add_flag("!--no-interop", options.uses_interop, "Copy the GPU's frames through the host");
+  cli::add_device_flags(app, options);
+  cli::add_settings_flags(app, options.scene);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? cli::ExitStatus::done : cli::ExitStatus::bad_input;
+  }
+  options.quiet = true;
+
+  const cli::ThreadLimit thread_limit(options.resources);
+  Benchmark benchmark(options);
+  benchmark.orbit_for_a_while();
+  benchmark.edit_shapes();
+  return benchmark.picture_is_right() ? cli::ExitStatus::done : cli::ExitStatus::different;
+}
+
+}  // namespace
+}  // namespace twinray::viewer
+
+int main(int argc, char** argv) {
+  return twinray::cli::run_program([&] { return twinray::viewer::run(argc, argv); });
+}

@@ -1,0 +1,15 @@
+find_package(X11 REQUIRED)
+
+twinray_add_test(viewer_logic_test
+  SOURCES editing_test.cpp live_render_test.cpp navigation_test.cpp workspace_test.cpp
+  LIBRARIES twinray_viewer_logic)
+if(TWINRAY_HAS_CUDA)
+  target_sources(viewer_logic_test PRIVATE switching_test.cpp)
+endif()
+
+# OpenGL drivers keep memory to the end of a process, which LeakSanitizer would report.
+twinray_add_test(viewer_window_test
+  SOURCES desktop.cpp shader_test.cpp window_test.cpp
+  LIBRARIES twinray_viewer_ui X11::X11
+  PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+add_dependencies(viewer_window_test viewer)

@@ -1,0 +1,287 @@
+#include <glad/gl.h>
+
+#include <csignal>
+#include <thread>
+
+#include "app/viewer/edit/navigation.h"
+#include "app/viewer/ui/window.h"
+#include "app/viewer/window_fixture.h"
+#include "base/image/image_file.h"
+#include "base/read_file.h"
+
+namespace twinray::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+/// It stands still only while every thread of the process sleeps.
+std::string activity_of(pid_t process) {
+  std::string counters;
+  for (const auto& thread : std::filesystem::directory_iterator(fmt::format("/proc/{}/task", process))) {
+    std::ifstream status(thread.path() / "status");
+    for (std::string line; std::getline(status, line);) {
+      if (line.find("ctxt_switches") != std::string::npos) counters += line;
+      if (line.starts_with("State:\tR"))
+        counters += std::to_string(std::chrono::steady_clock::now().time_since_epoch().count());
+    }
+  }
+  return counters;
+}
+
+TEST_F(WindowTest, ItRendersSavesAndExitsOrSaysWhyNot) {
+  launch("scene.json --cpu --size 64x48 --spp 5 -o out.exr --stats stats.json --exit-when-done");
+  ASSERT_EQ(program->finish(), 0);
+  const Image expected = render(resized(saved(), 64, 48, 5), Device::cpu);
+  EXPECT_EQ(count_differing_pixels(read_image(at("out.exr")), expected), 0);
+  EXPECT_THAT(read_file(at("stats.json")), HasSubstr(image_hash(expected)));
+
+  const auto expect_refusal = [&](const std::string& arguments, int status, const std::string& text) {
+    launch(arguments);
+    EXPECT_EQ(program->finish(), status) << arguments;
+    EXPECT_THAT(program->log(), AllOf(HasSubstr("error: "), HasSubstr(text)));
+  };
+  expect_refusal("missing.json --cpu", 2, "missing.json");
+  expect_refusal("--ui-scale 9", 2, "--ui-scale must be");
+  expect_refusal("scene.json --cpu -o missing/out.png", 4, "missing");
+  if (find_gpu_problem()) expect_refusal("scene.json --gpu", 3, "the GPU cannot be used");
+  desktop.reset();
+  expect_refusal("scene.json", 3, "use `render`");
+}
+
+TEST_F(WindowTest, LookingAroundResizingAndResting) {
+  open();
+  Scene scene = saved();
+  const Camera own = scene.camera;
+  ASSERT_TRUE(shows(scene));
+
+  const Vec2 sky = picture().corner + 40.0f;
+  drag(sky, {100, 50}, 2);
+  scene.camera = viewer::orbit(scene.camera, {30, 15});
+  EXPECT_TRUE(shows(scene)) << "after orbiting";
+  desktop->xdotool("keydown shift");
+  drag(sky, {64, 0});
+  desktop->xdotool("keyup shift click 5");
+  scene.camera = viewer::dolly(viewer::pan(scene.camera, Vec2(64, 0) / picture().size, 16.0 / 9), 1 / 0.88);
+  EXPECT_TRUE(shows(scene)) << "after panning and zooming";
+  EXPECT_TRUE(is_titled("scene.json"));
+
+  press("n");
+  scene.camera = scene.cameras.at(0).camera;
+  EXPECT_TRUE(shows(scene)) << "through the named camera";
+
+  // Flying backwards shrinks the ball until the sky shows at a point that it covered.
+  press("0");
+  scene.camera = own;
+  ASSERT_TRUE(shows(scene));
+  const Vec2 rim = picture().center() - Vec2(60, 0);
+  desktop->xdotool("mousedown 3 keydown s");
+  EXPECT_TRUE(eventually([&] { return desktop->screenshot().at(rim)[1] > 100; }));
+  desktop->xdotool("keyup s mouseup 3 key ctrl+alt+0 key ctrl+s");
+  ASSERT_TRUE(says("Saved scene.json"));
+  scene = saved();
+  EXPECT_GT(scene.camera.position->z, 6);
+  EXPECT_TRUE(shows(scene)) << "after flying";
+
+  for (const uint32_t side : {1, 60}) {
+    desktop->resize(side, side);
+    press("equal");
+    EXPECT_TRUE(is_titled("*scene.json"));
+    press("ctrl+z");
+    EXPECT_TRUE(is_titled("scene.json"));
+  }
+  desktop->resize(1160, 980);
+  EXPECT_TRUE(shows(scene)) << "after resizing";
+
+  EXPECT_TRUE(eventually([&] {
+    const std::string before = activity_of(program->id());
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    return activity_of(program->id()) == before;
+  })) << "it never goes to sleep";
+  press("ctrl+q");
+  EXPECT_EQ(program->finish(), 0);
+}
+
+TEST_F(WindowTest, SelectingEditingUndoingAndSaving) {
+  open();
+  const Scene original = saved();
+  ASSERT_TRUE(shows(original));
+  const Vec2 center = picture().center();
+  click(center - Vec2(40, 0));
+  EXPECT_LT(glm::distance(spot(outline, &Layout::viewport), center), 3) << "the outline goes round the ball";
+  spot(highlight, &Layout::tree);
+
+  // The green of the material's colour is the second number to the right of its swatch.
+  click(spot({255, 0, 0}, &Layout::inspector) + Vec2(118, 0));
+  desktop->xdotool("type 0.75");
+  press("Return o");
+  Scene edited = original;
+  edited.set_material(*edited.node(edited.node(Scene::root).children[0]).material,
+                      {.scatterer = Diffuse{{1, 0.75f, 0}}});
+  EXPECT_TRUE(shows(edited));
+  EXPECT_TRUE(is_titled("*scene.json"));
+  press("ctrl+z");
+  EXPECT_TRUE(shows(original));
+  EXPECT_TRUE(is_titled("scene.json"));
+  press("ctrl+shift+z o");
+
+  // The gizmo's X arrow, whatever the cursor does in Y; then a move by keys that is cancelled.
+  drag(center + Vec2(60, 0), {-160, 25});
+  desktop->xdotool("key g mousemove_relative 50 50 key Escape key ctrl+s");
+  ASSERT_TRUE(says("Saved scene.json"));
+  const Scene moved = saved();
+  const Node& ball = moved.node(moved.node(Scene::root).children[0]);
+  const Vec3 position = std::get<Pose>(ball.transform).translate;
+  EXPECT_NEAR(position.x, -160 * 2 * 6 * std::tan(20 * pi / 180) / picture().size.y, 0.01);
+  EXPECT_EQ(position, Vec3(position.x, 0, 0));
+  EXPECT_EQ(ball.name, "ball %n##1");
+  EXPECT_EQ(moved.material(*ball.material), (Material{"red %s##", Diffuse{{1, 0.75f, 0}}}));
+
+  // A copy of the ball goes upwards, the box is deleted, and the first thing in the Add menu is added.
+  desktop->xdotool("key shift+d key y mousemove_relative -- 0 -100 click 1 key Escape");
+  EXPECT_TRUE(lacks(outline, &Layout::viewport));
+  click(center + Vec2(210, 0));
+  EXPECT_GT(spot(outline, &Layout::viewport).x, center.x + 150);
+  desktop->xdotool("key Delete key shift+a mousemove_relative 40 50 click 1");
+  EXPECT_TRUE(eventually([&] { return glm::distance(spot(outline, &Layout::viewport), center) < 3; }));
+
+  desktop->ask_to_close();
+  EXPECT_TRUE(lacks(outline, &Layout::viewport)) << "a question dims the window";
+  press("Escape");
+  spot(outline, &Layout::viewport);
+  press("ctrl+q Return");
+  EXPECT_EQ(program->finish(), 0);
+  const Scene last = saved();
+  std::vector<std::string> names;
+  for (const NodeId id : last.node(Scene::root).children) names.push_back(last.node(id).name);
+  ASSERT_THAT(names, testing::ElementsAre("ball %n##1", "ball %n##1.001", "sphere"));
+  EXPECT_GT(std::get<Pose>(last.node(last.node(Scene::root).children[1]).transform).translate.y, 1);
+}
+
+TEST_F(WindowTest, OpeningReloadingAndComparing) {
+  open();
+  folder.write("more/dim.json", stage_json(0.125));
+  pick_file("ctrl+o", "more/dim.json");
+  EXPECT_TRUE(is_titled("dim.json"));
+  EXPECT_TRUE(shows(saved("more/dim.json")));
+  pick_file("alt+s", "dim.exr");
+  ASSERT_TRUE(says("Saved dim.exr"));
+  EXPECT_EQ(count_differing_pixels(read_image(at("more/dim.exr")), render(saved("more/dim.json"), Device::cpu)), 0);
+
+  desktop->drop(at("scene.json"));
+  ASSERT_TRUE(says("Opened scene.json"));
+  const Scene good = saved();
+  folder.write("scene.json", stage_json(0.25).substr(0, 200));
+  ASSERT_TRUE(says("the last good scene stays"));
+  EXPECT_TRUE(shows(good));
+  folder.write("scene.json", stage_json(0.25));
+  EXPECT_TRUE(shows(saved()));
+
+  // The split starts at column 80 of 160, and is dragged to column 40.
+  desktop->drop(at("more/dim.exr"));
+  EXPECT_TRUE(shows(saved("more/dim.json"), 85));
+  EXPECT_TRUE(shows(saved(), 0, 75));
+  drag(picture().center(), {-160, 0});
+  EXPECT_TRUE(shows(saved("more/dim.json"), 45));
+  EXPECT_TRUE(shows(saved(), 0, 35));
+
+  // The skies differ by an eighth, which is in the orange part of the ramp. Once they agree, the map is black.
+  press("m");
+  EXPECT_TRUE(eventually([&] { return desktop->screenshot().at(picture().corner + 9.0f)[0] > 240; }));
+  folder.write("scene.json", stage_json(0.125));
+  Scene black = resized(Scene(), 160, 90, 1);
+  EXPECT_TRUE(shows(black));
+
+  press("c equal");
+  EXPECT_TRUE(is_titled("*scene.json"));
+  kill(program->id(), SIGTERM);
+  EXPECT_EQ(program->finish(), 143);
+  EXPECT_EQ(saved("scene.recovered.json").display.exposure, 0.5f);
+}
+
+TEST_F(WindowTest, EveryPanelWorksAtTwiceTheScale) {
+  scale = 2;
+  open();
+  const Rectangle tree = layout().tree;
+  click(tree.corner + Vec2(200, 96));
+  EXPECT_NEAR(spot(highlight, &Layout::tree).y, tree.corner.y + 96, 8) << "the first row is selected";
+  press("h");
+  Scene scene = saved();
+  const NodeId ball = scene.node(Scene::root).children[0];
+  scene.set_node(ball, {.visible = false});
+  press("Escape");
+
+  const Rectangle inspector = layout().inspector;
+  for (const float tab : {0.9f, 0.7f, 0.3f, 0.5f}) {
+    const Vec2 place = inspector.corner + Vec2(tab * inspector.size.x, 30);
+    click(place);
+    point_at(tree.corner);
+    EXPECT_TRUE(eventually([&] { return abs(spot(highlight, &Layout::inspector).x - place.x) < 30; }));
+  }
+  press("F1");
+  EXPECT_TRUE(lacks(highlight, &Layout::toolbar));
+  press("Escape ctrl+s");
+  ASSERT_TRUE(says("Saved"));
+  EXPECT_EQ(count_differing_pixels(render(saved(), Device::cpu), render(scene, Device::cpu)), 0);
+}
+
+class WindowOnGpu : public WindowTest {
+ protected:
+  void SetUp() override {
+    if (const auto problem = find_gpu_problem()) GTEST_SKIP() << *problem;
+    WindowTest::SetUp();
+  }
+
+  size_t times_said(const std::string& text) const {
+    const std::string log = program->log();
+    size_t count = 0;
+    for (size_t place = log.find(text); place != std::string::npos; place = log.find(text, place + 1)) ++count;
+    return count;
+  }
+};
+
+TEST_F(WindowOnGpu, FramesGoThroughInteropOrElseThroughTheHostWithOneNotice) {
+  // A plain Xvfb draws in software, which stands for OpenGL on another card.
+  const bool is_opengl_on_gpu = [] {
+    const viewer::Window window(cli::ImageSize{16, 16}, 1);
+    return std::string_view(reinterpret_cast<const char*>(glGetString(GL_VENDOR))).starts_with("NVIDIA");
+  }();
+  for (const bool is_forced : {false, true}) {
+    open(is_forced ? "scene.json --gpu --no-interop" : "scene.json --gpu");
+    Scene scene = saved();
+    EXPECT_TRUE(shows(scene));
+    press("d n d");
+    scene.camera = scene.cameras.at(0).camera;
+    EXPECT_TRUE(shows(scene));
+    press("ctrl+q");
+    EXPECT_EQ(program->finish(), 0);
+    const bool has_interop = is_opengl_on_gpu && !is_forced;
+    EXPECT_EQ(times_said("through interop"), has_interop ? 1 : 0);
+    EXPECT_EQ(times_said("through the host"), has_interop ? 0 : 1);
+  }
+}
+
+TEST_F(WindowOnGpu, ARenderThatIsSwitchedToTheCpuAndBackHasTheHeadlessBits) {
+  open("scene.json --gpu --size 640x360 --spp 40000 -o out.exr --exit-when-done");
+  ASSERT_TRUE(says("The GPU's frames"));
+  press("d");
+  ASSERT_TRUE(says("Rendering on the CPU"));
+  press("d");
+  ASSERT_TRUE(says("Rendering on the GPU"));
+  ASSERT_EQ(program->finish(), 0);
+  EXPECT_EQ(count_differing_pixels(read_image(at("out.exr")), render(resized(saved(), 640, 360, 40000), Device::gpu)),
+            0);
+}
+
+TEST_F(WindowOnGpu, TheDevicesAgreeOnBothSidesOfTheSplit) {
+  open("scene.json --compare");
+  EXPECT_TRUE(shows(saved(), 0, 75));
+  EXPECT_TRUE(shows(saved(), 85));
+  press("m");
+  EXPECT_TRUE(shows(resized(Scene(), 160, 90, 1))) << "the map is black";
+  EXPECT_THAT(program->log(), Not(HasSubstr("error")));
+}
+
+}  // namespace
+}  // namespace twinray::test

@@ -1,0 +1,310 @@
+#include <gmock/gmock.h>
+
+#include <semaphore>
+
+#include "app/viewer/session/actions.h"
+#include "app/viewer/session/folder.h"
+#include "app/viewer/stage.h"
+#include "base/error.h"
+#include "base/read_file.h"
+#include "support/devices.h"
+#include "support/scenes.h"
+
+namespace twinray::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+/// A workspace on scene.json, with the test as its UI thread.
+class WorkspaceTest : public testing::Test {
+ protected:
+  WorkspaceTest() { options_.device = Device::cpu; }
+
+  Workspace& start(const std::string& name = "scene.json", const std::string& text = test::stage_json()) {
+    options_.scene.path = folder.write(name, text);
+    options_.quiet = true;
+    workspace_.emplace(options_, [this] { wakes_.release(); });
+    run_until_finished();
+    return *workspace_;
+  }
+
+  void run_until(const std::function<bool()>& condition) {
+    for (workspace_->send(); !condition(); workspace_->send()) {
+      if (!wakes_.try_acquire_for(std::chrono::minutes(2))) throw std::runtime_error("the workspace went to sleep");
+      workspace_->receive();
+    }
+  }
+
+  void run_until_finished() {
+    run_until([&] { return workspace_->rendering.is_up_to_date() && workspace_->rendering.frame()->is_final; });
+  }
+
+  /// Returns the first notice since the last call that has the text.
+  std::string await_notice(const std::string& text) {
+    const auto& notices = workspace_->notices.all();
+    run_until([&] {
+      while (notices_seen_ < notices.size()) {
+        if (notices[notices_seen_++].text.find(text) != std::string::npos) return true;
+      }
+      return false;
+    });
+    return notices[notices_seen_ - 1].text;
+  }
+
+  /// Waits for a question that has this answer.
+  void answer(const std::string& label) {
+    Prompts& prompts = workspace_->prompts;
+    run_until([&] { return !prompts.questions.empty(); });
+    const auto& answers = prompts.questions.front().answers;
+    prompts.answer(std::ranges::find(answers, label, &Question::Answer::label) - answers.begin());
+  }
+
+  void edit() { step_exposure(*workspace_, 2); }
+  float sky() const { return workspace_->document.scene().environment.color.r; }
+  fs::path at(const std::string& name) const { return folder.path() / name; }
+  float saved_exposure(const std::string& name) const { return load_scene(at(name)).scene.display.exposure; }
+  Options& options() { return options_; }
+
+  test::TemporaryFolder folder;
+
+ private:
+  Options options_;
+  std::counting_semaphore<> wakes_{0};
+  std::optional<Workspace> workspace_;
+  size_t notices_seen_ = 0;
+};
+
+TEST_F(WorkspaceTest, ASavedSceneAndASavedImageHaveTheBitsThatWereShown) {
+  Workspace& workspace = start();
+  workspace.select_at({0.5f, 0.5f});
+  run_until([&] { return !workspace.document.selection().empty(); });
+  duplicate_selection(workspace);
+  add_node(workspace, {.name = "lamp", .light = PointLight()});
+  workspace.navigate([](const Camera& camera) { return orbit(camera, {20, 10}); });
+  set_camera_to_view(workspace);
+  run_until_finished();
+
+  workspace.file.save();
+  workspace.save_image(at("image.exr"));
+  await_notice("Saved image.exr");
+  run_until([&] { return !workspace.document.is_modified(); });
+  const Image& shown = *std::get<HostPixels>(workspace.rendering.frame()->own.pixels);
+  EXPECT_EQ(count_differing_pixels(shown, read_image(at("image.exr"))), 0);
+  EXPECT_EQ(count_differing_pixels(shown, test::render(load_scene(at("scene.json")).scene, Device::cpu)), 0);
+  EXPECT_EQ(workspace.rendering.uploads().back().cause, "Set the camera");
+}
+
+TEST_F(WorkspaceTest, LookingAroundIsNotAnEdit) {
+  Workspace& workspace = start();
+  const Scene& scene = workspace.document.scene();
+  view_next_camera(workspace);
+  EXPECT_EQ(workspace.camera(), scene.cameras.at(0).camera);
+  frame_everything(workspace);
+  EXPECT_EQ(workspace.viewpoint.label(scene), "Free view");
+  view_next_camera(workspace);
+  EXPECT_EQ(workspace.camera(), scene.camera);
+  workspace.quit();
+  EXPECT_EQ(workspace.exit_status(), cli::ExitStatus::done);
+}
+
+TEST_F(WorkspaceTest, AnAutomaticCameraShowsWhatRenderDoesAndThenStaysPut) {
+  const std::string text = R"({"render": {"width": 20, "height": 30, "spp": 1}, "environment": {"color": 1},
+                               "nodes": [{"shape": {"type": "box"}, "rotate": [10, 20, 30]}]})";
+  Workspace& workspace = start("scene.json", text);
+  const Image& shown = *std::get<HostPixels>(workspace.rendering.frame()->own.pixels);
+  EXPECT_EQ(count_differing_pixels(shown, test::render(test::scene_from(text), Device::cpu)), 0);
+  EXPECT_FALSE(workspace.camera().is_automatic());
+  EXPECT_FALSE(workspace.document.is_modified());
+}
+
+TEST_F(WorkspaceTest, TheFirstSaveKeepsTheTextThatWasThere) {
+  Workspace& workspace = start();
+  folder.write("scene.json.bak", "older");
+  for (int round = 0; round < 2; ++round) {
+    edit();
+    workspace.file.save();
+    await_notice("Saved");
+  }
+  EXPECT_EQ(saved_exposure("scene.json"), 2);
+  EXPECT_EQ(read_file(at("scene.json.bak")), "older");
+  EXPECT_EQ(read_file(at("scene.json.bak2")), test::stage_json());
+  EXPECT_FALSE(exists(at("scene.json.bak3")));
+  EXPECT_TRUE(workspace.document.can_undo()) << "its own writing is no reason to reload";
+}
+
+TEST_F(WorkspaceTest, AnotherFormatIsSavedUnderANewNameAfterAsking) {
+  const std::string text = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+  options().scene = {.size = cli::ImageSize{8, 8}, .spp = 1};
+  Workspace& workspace = start("model.obj", text);
+  folder.write("taken.json", "mine");
+  edit();
+  workspace.file.save();
+  EXPECT_EQ(workspace.prompts.file_question.value().suggestion, at("model.json"));
+  workspace.prompts.answer_with_file(at("taken.json"));
+  answer("Cancel");
+  workspace.prompts.answer_with_file(at("new"));
+  await_notice("Saved new.json");
+
+  EXPECT_EQ(saved_exposure("new.json"), 1);
+  EXPECT_EQ(read_file(at("model.obj")), text);
+  EXPECT_EQ(read_file(at("taken.json")), "mine");
+}
+
+TEST_F(WorkspaceTest, AFileThatGaveWarningsIsOverwrittenOnlyWithConsent) {
+  const std::string text = R"({"render": {"width": 8, "height": 8}, "nodes": [{"shape": {}, "scale": 0}]})";
+  Workspace& workspace = start("scene.json", text);
+  edit();
+  workspace.file.save();
+  EXPECT_THAT(workspace.prompts.questions.at(0).text, HasSubstr("dropped or approximated"));
+  answer("Cancel");
+  EXPECT_EQ(read_file(at("scene.json")), text);
+  workspace.file.save();
+  answer("Overwrite");
+  await_notice("Saved");
+  EXPECT_EQ(saved_exposure("scene.json"), 1);
+}
+
+TEST_F(WorkspaceTest, AHalfSavedFileLeavesTheLastGoodScene) {
+  Workspace& workspace = start();
+  workspace.navigate([](const Camera& camera) { return dolly(camera, 2); });
+  const Camera view = workspace.camera();
+  folder.write("scene.json", test::stage_json(0.25).substr(0, 200));
+  EXPECT_THAT(await_notice("last good scene stays"), HasSubstr("scene.json:"));
+  EXPECT_EQ(sky(), 0.5f);
+
+  workspace.file.save();
+  EXPECT_THAT(workspace.prompts.questions.at(0).text, HasSubstr("changes on disk"));
+  answer("Cancel");
+
+  rename(folder.write("scene.json.new", test::stage_json(0.25)), at("scene.json"));
+  await_notice("Reloaded");
+  EXPECT_EQ(sky(), 0.25f);
+  EXPECT_EQ(workspace.camera(), view);
+}
+
+TEST_F(WorkspaceTest, AChangeToAnIncludedFileReloads) {
+  folder.write("parts/mesh.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  Workspace& workspace =
+      start("scene.json", R"({"render": {"width": 8, "height": 8}, "nodes": [{"file": "parts/mesh.obj"}]})");
+  folder.write("parts/mesh.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 3 2 1\n");
+  await_notice("Reloaded");
+  EXPECT_EQ(summarize(workspace.document.scene()).triangles, 2);
+}
+
+TEST_F(WorkspaceTest, AChangeOnDiskDoesNotReplaceEditsUnasked) {
+  Workspace& workspace = start();
+  edit();
+  folder.write("scene.json", test::stage_json(0.25));
+  answer("Keep my edits");
+  EXPECT_EQ(sky(), 0.5f);
+  EXPECT_TRUE(workspace.document.is_modified());
+
+  folder.write("scene.json", test::stage_json(0.125));
+  answer("Reload");
+  await_notice("Reloaded");
+  EXPECT_EQ(sky(), 0.125f);
+  EXPECT_FALSE(workspace.document.is_modified());
+}
+
+TEST_F(WorkspaceTest, OpeningProtectsEditsEvenThoseMadeWhileItLoads) {
+  Workspace& workspace = start();
+  workspace.open_any(folder.write("broken.json", "{"));
+  EXPECT_THAT(await_notice("Not opened"), HasSubstr("broken.json:1"));
+  EXPECT_EQ(workspace.file.name(), "scene.json");
+
+  workspace.open_any(folder.write("other.json", test::stage_json(0.25)));
+  edit();
+  answer("Save");
+  await_notice("Opened other.json");
+  EXPECT_EQ(sky(), 0.25f);
+  EXPECT_EQ(saved_exposure("scene.json"), 1);
+}
+
+TEST_F(WorkspaceTest, AFailedSaveCancelsClosing) {
+  Workspace& workspace = start("gone/scene.json");
+  edit();
+  remove_all(at("gone"));
+  workspace.quit();
+  answer("Save");
+  EXPECT_THAT(await_notice("Not saved"), HasSubstr("gone"));
+  EXPECT_EQ(workspace.exit_status(), std::nullopt);
+  EXPECT_TRUE(workspace.document.is_modified());
+
+  workspace.quit();
+  answer("Don't save");
+  EXPECT_EQ(workspace.exit_status(), cli::ExitStatus::done);
+}
+
+TEST_F(WorkspaceTest, AFailedImageCancelsClosingToo) {
+  Workspace& workspace = start();
+  workspace.save_image(at("missing/image.png"));
+  workspace.quit();
+  await_notice("The image was not saved");
+  EXPECT_EQ(workspace.exit_status(), std::nullopt);
+}
+
+TEST_F(WorkspaceTest, ASignalRescuesUnsavedEdits) {
+  Workspace& workspace = start();
+  edit();
+  workspace.stop(cli::ExitStatus::terminated);
+  run_until([&] { return workspace.exit_status().has_value(); });
+  EXPECT_EQ(saved_exposure("scene.recovered.json"), 1);
+  EXPECT_EQ(read_file(at("scene.json")), test::stage_json());
+}
+
+TEST_F(WorkspaceTest, BadEditsAreExplainedAndCanBeUndone) {
+  Workspace& workspace = start();
+  workspace.edit("Aim", [](Scene& scene, NodePath&) { scene.camera.look_at = scene.camera.position; });
+  EXPECT_THAT(await_notice("Not changed"), HasSubstr("look_at"));
+
+  workspace.edit("Add", [](Scene& scene, NodePath&) {
+    scene.add_node({.name = "giant", .transform = Pose{.scale = Vec3(1e9f)}, .shape = Sphere{10}});
+  });
+  EXPECT_THAT(await_notice("cannot be rendered"), HasSubstr("giant"));
+  workspace.file.save();
+  await_notice("Not saved");
+  EXPECT_EQ(read_file(at("scene.json")), test::stage_json());
+  EXPECT_FALSE(exists(at("scene.json.bak")));
+
+  workspace.document.undo();
+  run_until_finished();
+  EXPECT_TRUE(std::ranges::none_of(workspace.notices.all(), [](const Notice& notice) {
+    return notice.text.find("cannot be rendered") != std::string::npos && notice.seconds_left() > 0;
+  }));
+}
+
+TEST_F(WorkspaceTest, AskingForAMissingGpuSaysWhyAndStaysOnTheCpu) {
+  const std::optional<std::string> problem = find_gpu_problem();
+  if (!problem) GTEST_SKIP() << "the GPU works";
+  Workspace& workspace = start();
+  switch_device(workspace);
+  EXPECT_THAT(await_notice("cannot"), HasSubstr(*problem));
+  run_until_finished();
+  EXPECT_EQ(workspace.rendering.device(), Device::cpu);
+}
+
+TEST_F(WorkspaceTest, CopyingThroughTheHostIsMentionedOnce) {
+  Workspace& workspace = start();
+  workspace.rendering.give_up_interop("first");
+  workspace.rendering.give_up_interop("second");
+  run_until_finished();
+  EXPECT_FALSE(workspace.rendering.frame()->request.leaves_frames_on_gpu);
+  EXPECT_THAT(workspace.notices.all().back().text, HasSubstr("through the host: first"));
+}
+
+TEST(Folder, ListsFoldersThenMatchingFiles) {
+  const test::TemporaryFolder folder;
+  for (const char* name : {"b.JSON", "A.json", "c.txt", ".hidden.json", "z/inner.json"}) folder.write(name, "{}");
+  std::vector<std::string> names;
+  for (const FolderEntry& entry : list_folder(folder.path(), std::array{std::string(".json")}))
+    names.push_back(entry.name);
+  EXPECT_THAT(names, testing::ElementsAre("z", "A.json", "b.JSON"));
+  EXPECT_THROW(list_folder(folder.path() / "missing", {}), InputError);
+
+  EXPECT_EQ(resolve_typed("/a/b", "../c/"), "/a/c");
+  EXPECT_EQ(resolve_typed("/a/b", "/d.json"), "/d.json");
+}
+
+}  // namespace
+}  // namespace twinray::viewer
