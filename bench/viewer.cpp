@@ -29,6 +29,8 @@ void print_times(std::string_view what, std::vector<double> seconds) {
       fmt::format("{:<46} median {:6.1f} ms, 90% {:6.1f} ms, worst {:6.1f} ms\n", what, at(50), at(90), at(100)));
 }
 
+uint32_t triangles_of(const PlacedShape& shape) { return shape.mesh != nullptr ? (*shape.mesh)->triangle_count() : 0; }
+
 class Benchmark {
  public:
   explicit Benchmark(const Options& options) : application_(options), workspace_(application_.workspace()) {
@@ -68,31 +70,27 @@ class Benchmark {
     workspace_.viewpoint.choose({});
   }
 
-  /// On shapes from all over the scene's list. Each edit interrupts a render that is under way.
+  /// On shapes from all over the scene's list, and on the one with the most triangles.
   void edit_shapes() {
-    const uint64_t shapes = place(workspace_.document.scene()).shapes.size();
-    const double stride = pivot_distance(workspace_.movable_camera()) / 500;
+    const Snapshot scene = workspace_.document.snapshot();
+    const std::vector<PlacedShape> shapes = place(*scene).shapes;
+    if (shapes.empty()) return;
     std::vector<double> recolorings, first_moves, later_moves;
-    for (size_t round = 0; round < edits_of_a_kind && shapes > 0; ++round) {
-      workspace_.document.select(path_to_shape(workspace_.document.scene(), round * shapes / edits_of_a_kind));
-      recolorings.push_back(time_edit([&](Scene& scene, const NodePath& path) {
-        if (!material_at(scene, path)) give_own_material(scene, path);
-        Material material = scene.material(*material_at(scene, path));
-        material.scatterer = Diffuse{{0.2f + 0.01f * static_cast<float>(round), 0.5f, 0.4f}};
-        scene.set_material(*material_at(scene, path), material);
-      }));
-      for (std::vector<double>* times : {&first_moves, &later_moves}) {
-        times->push_back(time_edit([&](Scene& scene, const NodePath& path) {
-          Node node = scene.node(path.back());
-          node.transform = moved(scene, path, {0, stride, 0});
-          scene.set_node(path.back(), node);
-        }));
-      }
+    for (size_t round = 0; round < edits_of_a_kind; ++round) {
+      workspace_.document.select(path_to_shape(*scene, round * shapes.size() / edits_of_a_kind));
+      recolorings.push_back(time_recoloring({0.2f + 0.01f * static_cast<float>(round), 0.5f, 0.4f}));
+      first_moves.push_back(time_move());
+      later_moves.push_back(time_move());
     }
-    if (shapes == 0) return;
     print_times("Material edit to its first frame", recolorings);
     print_times("A shape's first move to its first frame", first_moves);
-    print_times("Its next move to its first frame", later_moves);
+    print_times("Its next move", later_moves);
+
+    const auto largest = std::ranges::max_element(shapes, {}, triangles_of);
+    workspace_.document.select(path_to_shape(*scene, largest - shapes.begin()));
+    std::vector<double> largest_moves(edits_of_a_kind);
+    std::ranges::generate(largest_moves, [&] { return time_move(); });
+    print_times(fmt::format("Moves of the largest, of {} triangles", triangles_of(*largest)), largest_moves);
   }
 
   bool picture_is_right() {
@@ -121,6 +119,24 @@ class Benchmark {
     glFinish();
   }
 
+  double time_recoloring(Rgb color) {
+    return time_edit([&](Scene& scene, const NodePath& path) {
+      if (!material_at(scene, path)) give_own_material(scene, path);
+      Material material = scene.material(*material_at(scene, path));
+      material.scatterer = Diffuse{color};
+      scene.set_material(*material_at(scene, path), material);
+    });
+  }
+
+  double time_move() {
+    return time_edit([&](Scene& scene, const NodePath& path) {
+      Node node = scene.node(path.back());
+      node.transform = moved(scene, path, {0, pivot_distance(workspace_.movable_camera()) / 1000, 0});
+      scene.set_node(path.back(), node);
+    });
+  }
+
+  /// The edit interrupts a render that is under way.
   double time_edit(const Document::Change& change) {
     show_while(
         [&] { return !rendering().is_up_to_date() || (frame().own.progress.complete_spp < 2 && !frame().is_final); });

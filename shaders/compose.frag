@@ -19,6 +19,13 @@ out vec4 color;
 vec3 resample(sampler2D image, vec2 size) {
   vec2 low = floor(gl_FragCoord.xy) * size / picture_size;
   vec2 high = min(low + size / picture_size, size);
+  if (size.x <= picture_size.x && size.y <= picture_size.y && !keeps_brightest) {
+    // It covers two texels each way at most, and one filtered fetch can weigh those.
+    vec2 first = floor(low);
+    vec2 share_of_next = max(high - first - 1.0, 0.0) / (high - low);
+    return textureLod(image, (first + 0.5 + share_of_next) / vec2(textureSize(image, 0)), 0.0).rgb;
+  }
+
   vec4 total = vec4(0.0);
   vec3 brightest = vec3(0.0);
   for (float y = floor(low.y); y < high.y; ++y) {

@@ -18,6 +18,7 @@ add_library(twinray_viewer_logic STATIC
   session/messages.cpp
   session/rendering.cpp
   session/scene_file.cpp
+  session/scene_saving.cpp
   session/signal_watcher.cpp
   session/workspace.cpp)
 target_link_libraries(twinray_viewer_logic PUBLIC twinray_cli_common twinray_gl_interop)

@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <sstream>
 
 #include "app/cli/common/devices.h"
@@ -62,6 +63,9 @@ cli::ExitStatus run(int argc, const char* const* argv) {
   const SignalWatcher signals(
       [&](cli::ExitStatus status) { workspace.inbox.post([&, status] { workspace.stop(status); }); });
   while (!workspace.exit_status()) application.step();
+
+  // All that was to be written has been, and a load or a build that is under way cannot be interrupted.
+  if (!workspace.activity().empty()) std::_Exit(static_cast<int>(*workspace.exit_status()));
   return *workspace.exit_status();
 }
 

@@ -67,13 +67,28 @@ TEST_F(Shaders, EveryToneCurveGivesThePngsLevels) {
       const ToneMap encode_again(Display{});
       size_t off_by_one = 0;
       for (size_t index = 0; index < 3 * shown.size(); ++index) {
-        const int level = encode_again.to_byte(png.pixels()[index / 3][static_cast<int>(index % 3)]);
+        const int level = encode_again.to_bytes(png.pixels()[index / 3])[static_cast<int>(index % 3)];
         ASSERT_NEAR(shown[index / 3][index % 3], level, 1) << "in pixel " << index / 3;
         if (shown[index / 3][index % 3] != level) ++off_by_one;
       }
       EXPECT_LE(off_by_one, 3 * shown.size() / 1000);
     }
   }
+}
+
+TEST_F(Shaders, MagnifyingIsSharpAndTakesNothingFromALargerEarlierFrame) {
+  Image white(8, 8);
+  std::ranges::fill(white.pixels(), Rgb(1));
+  canvas->load(frame_of(white));
+  draw({.size = {8, 8}});
+
+  Image pair(2, 1);
+  pair.at(0, 0) = {1, 0, 0};
+  canvas->load(frame_of(pair));
+  const std::vector<Texel> shown = draw({.size = {5, 1}});
+  EXPECT_THAT(shown[1], testing::ElementsAre(255, 0, 0, 255));
+  EXPECT_NEAR(shown[2][0], 127.5, 1);
+  EXPECT_THAT(shown[4], testing::ElementsAre(0, 0, 0, 255));
 }
 
 TEST_F(Shaders, ShrinkingAveragesAPictureButKeepsOneDifferingPixel) {

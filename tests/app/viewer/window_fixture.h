@@ -118,7 +118,7 @@ inline bool WindowTest::shows(const Scene& scene, uint32_t first_column, uint32_
       for (uint32_t x = first_column; x < min(end_column, image.width()); ++x) {
         const Color shown = shot.at(area.corner + (Vec2(x, y) + 0.5f) / size * area.size);
         for (int channel = 0; channel < 3; ++channel) {
-          if (abs(shown[channel] - tone_map.to_byte(image.at(x, y)[channel])) > 1) return false;
+          if (abs(shown[channel] - tone_map.to_bytes(image.at(x, y))[channel]) > 1) return false;
         }
       }
     }

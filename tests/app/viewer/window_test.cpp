@@ -43,6 +43,7 @@ TEST_F(WindowTest, ItRendersSavesAndExitsOrSaysWhyNot) {
     EXPECT_THAT(program->log(), AllOf(HasSubstr("error: "), HasSubstr(text)));
   };
   expect_refusal("missing.json --cpu", 2, "missing.json");
+  expect_refusal("scene.json --cpu --reference missing.exr", 2, "missing.exr");
   expect_refusal("--ui-scale 9", 2, "--ui-scale must be");
   expect_refusal("scene.json --cpu -o missing/out.png", 4, "missing");
   if (find_gpu_problem()) expect_refusal("scene.json --gpu", 3, "the GPU cannot be used");

@@ -17,14 +17,15 @@ float gap_in_radiance(float a, float b) {
   return max(abs(a - b), std::numeric_limits<float>::min());  // Even for zeros of opposite signs.
 }
 
-Difference measure(const Image& a, const Image& b, auto gap_between) {
+Rgb gaps_in_radiance(Rgb a, Rgb b) {
+  return {gap_in_radiance(a.r, b.r), gap_in_radiance(a.g, b.g), gap_in_radiance(a.b, b.b)};
+}
+
+Difference measure(const Image& a, const Image& b, auto gaps_between) {
   Difference difference{.gaps = Image(a.width(), a.height())};
   const std::span<Rgb> gaps = difference.gaps.pixels();
-  tbb::parallel_for(size_t{0}, gaps.size(), [&](size_t pixel) {
-    for (int channel = 0; channel < 3; ++channel) {
-      gaps[pixel][channel] = gap_between(a.pixels()[pixel][channel], b.pixels()[pixel][channel]);
-    }
-  });
+  tbb::parallel_for(size_t{0}, gaps.size(),
+                    [&](size_t pixel) { gaps[pixel] = gaps_between(a.pixels()[pixel], b.pixels()[pixel]); });
   for (const Rgb gap : gaps) {
     if (!is_zero(gap)) ++difference.differing_pixels;
     difference.largest_gap = max(difference.largest_gap, max_component(gap));
@@ -39,7 +40,7 @@ Reference read_reference(const std::filesystem::path& path) {
   return {path.filename(), read_image(path), extension == ".png" || extension == ".jpg" || extension == ".jpeg"};
 }
 
-Difference difference_between(const Image& a, const Image& b) { return measure(a, b, gap_in_radiance); }
+Difference difference_between(const Image& a, const Image& b) { return measure(a, b, gaps_in_radiance); }
 
 std::optional<Difference> difference_from(const Reference& reference, const Image& render, const Display& display) {
   if (reference.image.width() != render.width() || reference.image.height() != render.height()) return std::nullopt;
@@ -47,8 +48,8 @@ std::optional<Difference> difference_from(const Reference& reference, const Imag
 
   const ToneMap develop(display);
   const ToneMap encode_again(Display{});
-  return measure(render, reference.image, [&](float radiance, float decoded) {
-    return static_cast<float>(abs(develop.to_byte(radiance) - encode_again.to_byte(decoded))) / 255;
+  return measure(render, reference.image, [&](Rgb radiance, Rgb decoded) {
+    return abs(Rgb(develop.to_bytes(radiance)) - Rgb(encode_again.to_bytes(decoded))) / 255.0f;
   });
 }
 

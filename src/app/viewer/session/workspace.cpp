@@ -31,7 +31,7 @@ Workspace::Workspace(const Options& options, Task wake)
   if (options.exits_when_done || !options.images.empty() || options.stats) outputs_.emplace(options);
   file.open_first(options.scene);
   rendering.settle_device(options, worker);
-  if (options.reference) compare_with_file(*options.reference);
+  if (options.reference) load_reference(*options.reference, end_program);
 }
 
 void Workspace::on_loaded(const cli::OpenedScene& opened, bool is_reload) {
@@ -87,10 +87,14 @@ void Workspace::open_any(const fs::path& path) {
 }
 
 void Workspace::compare_with_file(const fs::path& path) {
+  load_reference(path, [this](const std::exception_ptr& error) { notices.add_failure("Not compared", error); });
+}
+
+void Workspace::load_reference(const fs::path& path, const Worker::OnFailure& on_failure) {
   const auto job = [this, path]() -> Task {
     return [this, read = std::make_shared<const Reference>(read_reference(path))] { rendering.compare_with(read); };
   };
-  worker.run(job, [this](const std::exception_ptr& error) { notices.add_failure("Not compared", error); });
+  worker.run(job, on_failure);
 }
 
 void Workspace::ask_to_compare_with_file() {

@@ -73,6 +73,7 @@ class Workspace {
 
  private:
   void on_loaded(const cli::OpenedScene& opened, bool is_reload);
+  void load_reference(const std::filesystem::path& path, const Worker::OnFailure& on_failure);
   void write_outputs();
 
   /// Captures the image, and gives it to `write` on the worker, which returns what to say.

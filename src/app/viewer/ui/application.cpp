@@ -7,8 +7,8 @@
 #include "app/viewer/ui/inspector.h"
 #include "app/viewer/ui/layout.h"
 #include "app/viewer/ui/scene_tree.h"
+#include "app/viewer/ui/theme.h"
 #include "app/viewer/ui/viewport.h"
-#include "app/viewer/ui/widgets.h"
 #include "app/viewer/ui/window.h"
 
 // These must follow dear_imgui.h.
@@ -110,6 +110,9 @@ class Application::Implementation {
         fmt::format("{}{} - Twinray", workspace_.document.is_modified() ? "*" : "", workspace_.file.name()));
     if (size.x == 0 || size.y == 0) return;
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    const ImVec4 backdrop = ImGui::ColorConvertU32ToFloat4(color::backdrop);
+    glClearColor(backdrop.x, backdrop.y, backdrop.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     glfwSwapBuffers(window_.handle());
   }
@@ -133,13 +136,13 @@ class Application::Implementation {
   void draw_panels(const Layout& layout) {
     draw_menu_bar(desk_, layout.menu_bar);
     draw_toolbar(desk_, layout.toolbar);
-    panel("divider", layout.divider, color::backdrop, Vec2(0), [] {});
     tree_.draw(desk_, layout.tree);
     inspector_.draw(desk_, layout.inspector);
     viewport_.draw(desk_, layout.viewport);
     draw_status_bar(desk_, layout.status_bar);
 
     if (!workspace_.prompts.questions.empty()) {
+      picker_ = {};  // If it was open, it begins afresh afterwards.
       draw_question(desk_);
     } else if (workspace_.prompts.file_question) {
       picker_.draw(desk_);

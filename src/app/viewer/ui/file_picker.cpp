@@ -117,7 +117,8 @@ std::optional<fs::path> FilePicker::accept_name(const FileQuestion& question) {
   } else if (!exists(question.is_for_saving ? path.parent_path() : path, ignored)) {
     problem_ = question.is_for_saving ? "There is no folder " + path.parent_path().string()
                                       : "There is no file " + path.string();
-  } else if (path.has_extension() && std::ranges::count(question.extensions, lowercase_extension(path)) == 0) {
+  } else if (question.is_for_saving && path.has_extension() &&
+             std::ranges::count(question.extensions, lowercase_extension(path)) == 0) {
     problem_ = fmt::format("The name must end with one of {}", fmt::join(question.extensions, ", "));
   } else {
     return path;

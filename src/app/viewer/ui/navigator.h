@@ -14,6 +14,8 @@ class Navigator {
   /// Once a frame. Returns whether the left button was released without having dragged.
   bool update(Desk& desk, const Rectangle& picture, bool is_hovered);
 
+  void let_go() { drag_.reset(); }
+
   bool is_flying() const { return drag_ && drag_->motion == Motion::fly; }
 
  private:

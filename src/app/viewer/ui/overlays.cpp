@@ -10,6 +10,11 @@
 namespace twinray::viewer {
 namespace {
 
+void draw_plate(const Rectangle& plate) {
+  ImGui::GetWindowDrawList()->AddRectFilled(plate.corner, plate.far_corner(), color::chip, scaled(5));
+  ImGui::GetWindowDrawList()->AddRect(plate.corner, plate.far_corner(), color::line, scaled(5));
+}
+
 std::string describe(const Exposure& exposure) {
   const Progress& progress = exposure.progress;
   return fmt::format("{}  ·  {}  ·  {}", exposure.device == Device::gpu ? "GPU" : "CPU", exposure.device_name,
@@ -49,7 +54,7 @@ Rectangle draw_heat_key(Vec2 place) {
   const Rectangle plate{glm::floor(place - size * Vec2(0.5f, 1)), size};
 
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(plate.corner, plate.far_corner(), color::chip, scaled(5));
+  draw_plate(plate);
   paint_text(plate.corner + padding, least, color::quiet_text);
   Vec2 corner = plate.corner + padding + Vec2(size_of(least).x + padding.x, scaled(3));
   const auto packed = [](Rgb color) { return ImGui::ColorConvertFloat4ToU32({color.r, color.g, color.b, 1}); };
@@ -73,8 +78,7 @@ Rectangle draw_chip(Vec2 place, Vec2 pivot, std::string_view text, const char* i
   const Rectangle plate{glm::floor(place - size * pivot), size};
 
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(plate.corner, plate.far_corner(), color::chip, scaled(5));
-  list.AddRect(plate.corner, plate.far_corner(), color::line, scaled(5));
+  draw_plate(plate);
   if (icon != nullptr) list.AddText(plate.corner + padding, icon_color, icon);
   list.AddText(nullptr, 0, plate.corner + padding + Vec2(indent, 0), color::text, words.c_str(), nullptr, wrap);
   return plate;

@@ -56,7 +56,7 @@ void set_colors(ImGuiStyle& style) {
                                  ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
   paint(color::faint_text, {ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
   paint(color::accent, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
-  paint(color::of(0, 0), {ImGuiCol_ScrollbarBg, ImGuiCol_NavHighlight});
+  paint(color::none, {ImGuiCol_ScrollbarBg, ImGuiCol_NavHighlight});
   paint(color::of(0, 140), {ImGuiCol_ModalWindowDimBg});
 }
 
@@ -74,6 +74,7 @@ void apply_theme(float scale) {
   style.WindowRounding = style.PopupRounding = 6;
   style.FrameRounding = style.ChildRounding = style.GrabRounding = 4;
   style.ScrollbarSize = 11;
+  style.GrabMinSize = 24;
   style.ChildBorderSize = 0;
   style.DisabledAlpha = 0.4f;
   style.ScaleAllSizes(scale);

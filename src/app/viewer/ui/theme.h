@@ -8,6 +8,7 @@ namespace color {
 
 constexpr ImU32 of(uint32_t rgb, uint32_t alpha = 255) { return IM_COL32(rgb >> 16, rgb >> 8 & 255, rgb & 255, alpha); }
 
+inline constexpr ImU32 none = of(0, 0);
 inline constexpr ImU32 backdrop = of(0x141518);
 inline constexpr ImU32 bar = of(0x1c1d21);
 inline constexpr ImU32 panel = of(0x25272c);

@@ -63,7 +63,7 @@ void draw_comparison_controls(Desk& desk) {
 void draw_display(Workspace& workspace) {
   constexpr std::string_view label = "Exposure";
   const float gap = ImGui::GetStyle().ItemSpacing.x;
-  const float width = size_of(label).x + scaled(64) + scaled(96) + 2 * gap;
+  const float width = size_of(label).x + scaled(64) + scaled(116) + 2 * gap;
   next_group();
   const float spare = ImGui::GetContentRegionAvail().x - width;
   if (spare < 0) return;
@@ -75,7 +75,7 @@ void draw_display(Workspace& workspace) {
   ImGui::SetNextItemWidth(scaled(64));
   bool has_changed = edit_value(display.exposure, {std::get<0>(Display::fields()).range});
   ImGui::SameLine();
-  ImGui::SetNextItemWidth(scaled(96));
+  ImGui::SetNextItemWidth(scaled(116));
   has_changed = edit_value(display.tone_curve, {}) || has_changed;
   tooltip("The tone curve");
   if (has_changed) workspace.edit("Display", [&](Scene& scene, NodePath& /*selection*/) { scene.display = display; });

@@ -61,7 +61,11 @@ void Viewport::draw(Desk& desk, const Rectangle& area) {
   Workspace& workspace = desk.workspace;
   survey(workspace.document);
   desk.pixel_readout.clear();
-  panel("viewport", area, color::backdrop, Vec2(0), [&] {
+  if (!has_picture_ || area.is_empty()) {
+    navigator_.let_go();
+    move_tool_.let_go();
+  }
+  panel("viewport", area, color::none, Vec2(0), [&] {
     ImGui::InvisibleButton(
         "picture", area.size,
         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);

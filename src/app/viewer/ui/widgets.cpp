@@ -169,8 +169,13 @@ std::optional<size_t> drop_down(const char* id, std::string_view shown, size_t c
 
 std::string display_name(std::string_view identifier) {
   using Spelling = std::pair<std::string_view, std::string_view>;
-  constexpr std::array<Spelling, 5> spellings{
-      {{"fov", "Field of view"}, {"fov_axis", "Across"}, {"ior", "IOR"}, {"spp", "Samples"}, {"srgb", "sRGB"}}};
+  constexpr std::array<Spelling, 7> spellings{{{"agx", "AgX"},
+                                               {"fov", "Field of view"},
+                                               {"fov_axis", "Across"},
+                                               {"ior", "IOR"},
+                                               {"pbr_neutral", "PBR Neutral"},
+                                               {"spp", "Samples"},
+                                               {"srgb", "sRGB"}}};
   const auto* known = std::ranges::find(spellings, identifier, &Spelling::first);
   if (known != spellings.end()) return std::string(known->second);
 
