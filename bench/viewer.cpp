@@ -26,7 +26,7 @@ void print_times(std::string_view what, std::vector<double> seconds) {
   std::ranges::sort(seconds);
   const auto at = [&](size_t percent) { return 1000 * seconds[(seconds.size() - 1) * percent / 100]; };
   cli::print_result(
-      fmt::format("{:<46} median {:6.1f} ms, 90% {:6.1f} ms, worst {:6.1f} ms\n", what, at(50), at(90), at(100)));
+      fmt::format("{:<48} median {:6.1f} ms, 90% {:6.1f} ms, worst {:6.1f} ms\n", what, at(50), at(90), at(100)));
 }
 
 uint32_t triangles_of(const PlacedShape& shape) { return shape.mesh != nullptr ? (*shape.mesh)->triangle_count() : 0; }
@@ -88,9 +88,10 @@ class Benchmark {
 
     const auto largest = std::ranges::max_element(shapes, {}, triangles_of);
     workspace_.document.select(path_to_shape(*scene, largest - shapes.begin()));
+    print_times(fmt::format("First move of the largest, of {} triangles", triangles_of(*largest)), {time_move()});
     std::vector<double> largest_moves(edits_of_a_kind);
     std::ranges::generate(largest_moves, [&] { return time_move(); });
-    print_times(fmt::format("Moves of the largest, of {} triangles", triangles_of(*largest)), largest_moves);
+    print_times("Its next moves", largest_moves);
   }
 
   bool picture_is_right() {

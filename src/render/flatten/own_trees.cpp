@@ -17,15 +17,21 @@ void OwnTrees::commit(TreeStore& store) {
   }
   std::erase_if(entries_, [](const Entry& entry) { return !entry.is_wanted; });
 
-  std::vector<std::optional<TriangleTree>> built(entries_.size());
   tbb::parallel_for(size_t{0}, entries_.size(), [&](size_t index) {
-    if (entries_[index].is_stale) built[index].emplace(std::vector{entries_[index].part});
+    Entry& entry = entries_[index];
+    if (!entry.is_stale) return;
+    if (entry.built) {
+      entry.built->move_to(entry.part.to_world.value());
+    } else {
+      entry.built.emplace(std::vector{entry.part});
+    }
   });
 
   indices_.clear();
   for (size_t index = 0; index < entries_.size(); ++index) {
     Entry& entry = entries_[index];
-    if (const std::optional<TriangleTree> tree = std::move(built[index])) entry.tree = store.add(*tree);
+    if (entry.is_stale) entry.tree = store.add(entry.built.value());
+    if (!entry.part.to_world) entry.built.reset();
     entry.is_wanted = entry.is_stale = false;
     indices_[entry.key] = index;
   }

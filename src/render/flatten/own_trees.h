@@ -38,6 +38,7 @@ class OwnTrees {
     Key key;
     TreePart part;
     StoredTree tree;
+    std::optional<TriangleTree> built;  ///< Kept for a tree in world space, which is likely to move again.
     bool is_wanted = true;
     bool is_stale = true;
   };

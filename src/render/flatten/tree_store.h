@@ -32,12 +32,18 @@ class TriangleTree {
  public:
   explicit TriangleTree(std::vector<TreePart> parts);
 
+  /// For a tree of one part in world space. If that has only shifted, the tree is refitted and not built again.
+  void move_to(const Affine& to_world);
+
   const WideTree& tree() const { return tree_; }
 
   /// In leaf order. Its object is the index of its part.
   kernel::LeafTriangle leaf(uint32_t index) const;
 
  private:
+  /// Empty for the unusable ones.
+  std::vector<Bounds> triangle_boxes() const;
+
   std::vector<TreePart> parts_;
   std::vector<uint32_t> part_starts_;  ///< With the triangles of all parts numbered one after another.
   WideTree tree_;

@@ -74,6 +74,23 @@ TEST_P(LiveRenderOn, AfterPreviewsAndEditsTheImageIsTheHeadlessOne) {
   EXPECT_EQ(driver.pixels_unlike(scene), 0);
 }
 
+TEST_P(LiveRenderOn, ADraggedMeshHasTheBitsOfOneThatWasPutThere) {
+  // Far from the origin, rounding takes the area from the small triangles; on the way back they regain it.
+  Scene scene = box_scene(40, 1);
+  scene.add_node({.transform = Pose{.translate = {0, 9, 0}}, .shape = test::share(test::globe(40, 40))});
+  const NodeId id = scene.add_node({.shape = test::share(test::triangle_soup(1500, 0.1f))});
+  Driver driver(scene, GetParam());
+  for (const Pose& pose : {Pose{{0, 1, 0}}, Pose{{0.3f, 1.1f, -0.2f}}, Pose{{4e5f, 4e5f, 0}}, Pose{{-0.4f, 1, 0}},
+                           Pose{{4e5f, 4e5f, 0}, {0, 40, 0}}, Pose{{0, 1, 0.1f}, {0, 40, 0}}}) {
+    Node node = scene.node(id);
+    node.transform = pose;
+    scene.set_node(id, node);
+    driver.show(scene);
+    driver.last_frame();
+    EXPECT_EQ(driver.pixels_unlike(scene), 0);
+  }
+}
+
 TEST(LiveRender, WithTheDropOffEveryFrameIsWhole) {
   Driver driver(box_scene(200, 1));
   driver.request.drops_resolution = false;

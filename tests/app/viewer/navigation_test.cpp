@@ -16,11 +16,11 @@ const Rectangle picture{{10, 20}, {800, 400}};
 
 Projection seen_by(const Camera& camera) { return {view_of(camera, 2), picture}; }
 
-MATCHER_P(IsAt, place, "") { return glm::distance(arg, place) < 2e-3f; }
+MATCHER_P(is_at, place, "") { return glm::distance(arg, place) < 2e-3f; }
 
 TEST(Navigation, TheSceneFollowsAnOrbitEvenInAMirroredCamera) {
-  EXPECT_THAT(*orbit(front, {90, 0}).position, IsAt(Vec3(-5, 0, 0)));
-  EXPECT_THAT(*orbit(front, {0, 30}).position, IsAt(Vec3(0, 2.5f, 4.3301f)));
+  EXPECT_THAT(*orbit(front, {90, 0}).position, is_at(Vec3(-5, 0, 0)));
+  EXPECT_THAT(*orbit(front, {0, 30}).position, is_at(Vec3(0, 2.5f, 4.3301f)));
   for (const bool mirrored : {false, true}) {
     Camera camera = front;
     camera.mirrored = mirrored;
@@ -45,13 +45,13 @@ TEST(Navigation, NoMoveGivesAnInvalidCamera) {
 
 TEST(Navigation, ThePivotFollowsAPan) {
   const Camera panned = pan(oblique, Vec2(80, -40) / picture.size, 2);
-  EXPECT_THAT(seen_by(panned).to_window(*oblique.look_at).value(), IsAt(picture.center() + Vec2(80, -40)));
+  EXPECT_THAT(seen_by(panned).to_window(*oblique.look_at).value(), is_at(picture.center() + Vec2(80, -40)));
 }
 
 TEST(Navigation, FlyingAndTurningCarryThePivot) {
   const Camera flown = fly(turn(front, {90, 0}), {1, 2, 3});
-  EXPECT_THAT(*flown.position, IsAt(Vec3(3, 2, 6)));
-  EXPECT_THAT(*flown.look_at, IsAt(Vec3(8, 2, 6)));
+  EXPECT_THAT(*flown.position, is_at(Vec3(3, 2, 6)));
+  EXPECT_THAT(*flown.look_at, is_at(Vec3(8, 2, 6)));
 }
 
 TEST(Navigation, AFramedSubjectIsWholeAndLarge) {
@@ -65,13 +65,13 @@ TEST(Navigation, AFramedSubjectIsWholeAndLarge) {
     reach = max(reach, glm::distance(point, picture.center()));
   }
   EXPECT_GT(reach, 0.4 * picture.size.y);
-  EXPECT_THAT(Vec3(projection.view.forward), IsAt(Vec3(seen_by(oblique).view.forward)));
+  EXPECT_THAT(Vec3(projection.view.forward), is_at(Vec3(seen_by(oblique).view.forward)));
 }
 
 TEST(Navigation, TheSidesAreAlongTheAxes) {
   const Camera raised = orbit(front, {33, 20});
-  EXPECT_THAT(*look_from(raised, Side::front).position, IsAt(Vec3(0, 0, 5)));
-  EXPECT_THAT(*look_from(raised, Side::right).position, IsAt(Vec3(5, 0, 0)));
+  EXPECT_THAT(*look_from(raised, Side::front).position, is_at(Vec3(0, 0, 5)));
+  EXPECT_THAT(*look_from(raised, Side::right).position, is_at(Vec3(5, 0, 0)));
   EXPECT_GT(look_from(raised, Side::top).position->y, 4.999f);
 }
 
@@ -79,7 +79,7 @@ TEST(Navigation, ACameraFromAMatrixGetsALevelUpAndAPivotInTheScene) {
   const Camera tilted{.position = Vec3(0, 6, 8), .look_at = Vec3(0, 5.4f, 7.2f), .up = {0, 0.8f, -0.6f}};
   const Camera ready = ready_to_move(tilted, 10);
   EXPECT_EQ(ready.up, Vec3(0, 1, 0));
-  EXPECT_THAT(*ready.look_at, IsAt(Vec3(0)));
+  EXPECT_THAT(*ready.look_at, is_at(Vec3(0)));
 
   Camera rolled = oblique;
   rolled.up = {1, 1, 0};
@@ -119,8 +119,8 @@ TEST(Gizmo, TheAnchorStaysUnderTheCursorAndHeldAxesStayExact) {
 
   const DVec3 on_floor = drag({Kind::across_axis, 1}, {-2, 0, 1}).value();
   EXPECT_EQ(on_floor.y, 0);
-  EXPECT_THAT(on_floor, IsAt(DVec3(-2, 0, 1)));
-  EXPECT_THAT(drag({}, projection.view.up).value(), IsAt(projection.view.up));
+  EXPECT_THAT(on_floor, is_at(DVec3(-2, 0, 1)));
+  EXPECT_THAT(drag({}, projection.view.up).value(), is_at(projection.view.up));
   EXPECT_EQ(drag({Kind::across_axis, 1}, {0, 5, 0}), std::nullopt) << "above the horizon";
   EXPECT_EQ(Vec3(snapped({2.4, -0.6, 0.2}, projection, anchor)), Vec3(2, -1, 0));
 }

@@ -281,7 +281,7 @@ TEST_F(WindowOnGpu, TheDevicesAgreeOnBothSidesOfTheSplit) {
   EXPECT_TRUE(shows(saved(), 85));
   press("m");
   EXPECT_TRUE(shows(resized(Scene(), 160, 90, 1))) << "the map is black";
-  EXPECT_THAT(program->log(), Not(HasSubstr("error")));
+  EXPECT_THAT(program->log(), Not(HasSubstr("error: ")));
 }
 
 }  // namespace

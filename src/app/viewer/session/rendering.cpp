@@ -80,7 +80,8 @@ void Rendering::request(const Document& document, const Camera& camera) {
 
 bool Rendering::receive_frame() {
   std::optional<Frame> frame = thread_.take_frame();
-  if (!frame) return false;
+  // More samples of a view that has been left would only keep the window busy when the new one arrives.
+  if (!frame || (frame_ && frame->serial == frame_->serial && frame->serial != serial_)) return false;
   const Exposure& own = frame->own;
   if (!frame_ || frame_->own.device != own.device) {
     notices_.add(Severity::news,

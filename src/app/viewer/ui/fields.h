@@ -44,7 +44,7 @@ bool edit_value(std::optional<Value>& value, const FieldStyle& style) {
 
 template <typename Value>
 bool edit_row(std::string_view label, Value& value, const FieldStyle& style = {}) {
-  ImGui::PushID(label.data(), label.data() + label.size());
+  ImGui::PushID(std::string(label).c_str());
   begin_row(label);
   const bool has_changed = edit_value(value, style);
   ImGui::PopID();
@@ -68,8 +68,9 @@ ChangedField edit_fields(Owner& object) {
 template <typename... Kinds>
 ChangedField edit_fields(std::variant<Kinds...>& any) {
   using Variant = std::variant<Kinds...>;
-  const auto edit_held = [&]<typename Held>(Held held) -> ChangedField {
+  const auto edit_held = [&]<typename Held>(const Held& old) -> ChangedField {
     if constexpr (HasFields<Held>) {
+      Held held = old;
       std::vector<std::pair<std::string_view, Variant>> choices;
       size_t present = 0;
       for_each_alternative<Variant>([&](auto fresh) {

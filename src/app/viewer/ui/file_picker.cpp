@@ -109,7 +109,7 @@ bool FilePicker::draw_entries() {
 
 std::optional<fs::path> FilePicker::accept_name(const FileQuestion& question) {
   must_focus_ = true;
-  const fs::path path = resolve_typed(folder_, name_);
+  fs::path path = resolve_typed(folder_, name_);
   std::error_code ignored;
   if (is_directory(path, ignored)) {
     enter(path, question);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "app/viewer/session/actions.h"
 #include "app/viewer/ui/fields.h"
 #include "app/viewer/ui/overlays.h"
@@ -13,7 +15,7 @@ namespace {
 template <HasFields Part>
 void draw_part(Workspace& workspace, const Scene& scene, std::string_view title, Part Scene::* member) {
   section(title);
-  ImGui::PushID(title.data(), title.data() + title.size());
+  ImGui::PushID(std::string(title).c_str());
   Part part = scene.*member;
   if (const ChangedField field = edit_fields(part)) {
     workspace.edit(fmt::format("{}: {}", title, display_name(*field)),
@@ -72,9 +74,9 @@ void draw_uploads(const std::deque<Upload>& uploads) {
     }
   };
   row("Edit", {"Build", "Upload", "Sent"}, color::quiet_text);
-  for (auto upload = uploads.rbegin(); upload != uploads.rend(); ++upload) {
-    const UpdateReport& report = upload->report;
-    row(upload->cause,
+  for (const Upload& upload : std::views::reverse(uploads)) {
+    const UpdateReport& report = upload.report;
+    row(upload.cause,
         {format_milliseconds(report.build_seconds), format_milliseconds(report.upload_seconds),
          format_bytes(report.uploaded_bytes)},
         color::text);
@@ -99,8 +101,7 @@ void draw_log_page(Workspace& workspace) {
   for (const std::string& warning : workspace.file.warnings()) draw_message(Severity::warning, warning);
 
   section("Messages");
-  const std::deque<Notice>& notices = workspace.notices.all();
-  for (auto notice = notices.rbegin(); notice != notices.rend(); ++notice) draw_message(notice->severity, notice->text);
+  for (const Notice& notice : std::views::reverse(workspace.notices.all())) draw_message(notice.severity, notice.text);
 }
 
 }  // namespace

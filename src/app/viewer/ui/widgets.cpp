@@ -8,13 +8,11 @@
 namespace twinray::viewer {
 namespace {
 
-const char* end_of(std::string_view text) { return text.data() + text.size(); }
-
 bool painted_button(std::string_view label, bool is_highlighted, float width, ImDrawFlags corners) {
   const ImGuiStyle& style = ImGui::GetStyle();
   const Vec2 corner = ImGui::GetCursorScreenPos();
   const Vec2 size(width > 0 ? width : rint(size_of(label).x + 2.5f * style.FramePadding.x), ImGui::GetFrameHeight());
-  ImGui::PushID(label.data(), end_of(label));
+  ImGui::PushID(std::string(label).c_str());
   const bool is_clicked = ImGui::InvisibleButton("button", size);
   ImGui::PopID();
 
@@ -66,9 +64,7 @@ void dialog(const char* id, std::string_view title, float width, const std::func
   ImGui::EndPopup();
 }
 
-Vec2 size_of(std::string_view text) {
-  return text.empty() ? Vec2(0, ImGui::GetFontSize()) : Vec2(ImGui::CalcTextSize(text.data(), end_of(text)));
-}
+Vec2 size_of(std::string_view text) { return ImGui::CalcTextSize(std::string(text).c_str()); }
 
 void text(std::string_view text, ImU32 color) {
   ImGui::PushStyleColor(ImGuiCol_Text, color);
@@ -102,8 +98,8 @@ void paint_text(Vec2 corner, std::string_view text, ImU32 color, float width) {
   std::ranges::replace(shown, '\n', ' ');
   if (size_of(shown).x > width) {
     const char* cut = nullptr;
-    ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), max(width - size_of("…").x, 1.0f), 0, shown.data(),
-                                    end_of(shown), &cut);
+    ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), max(width - size_of("…").x, 1.0f), 0, shown.c_str(), nullptr,
+                                    &cut);
     shown = shown.substr(0, cut - shown.data()) + "…";
   }
   ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(color), shown.c_str());

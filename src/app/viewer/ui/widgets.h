@@ -21,8 +21,8 @@ void dialog(const char* id, std::string_view title, float width, const std::func
 
 Vec2 size_of(std::string_view text);
 void text(std::string_view text, ImU32 color = color::text);
-void wrapped_text(std::string_view text, ImU32 color = color::quiet_text);
-void heading(std::string_view text);
+void wrapped_text(std::string_view words, ImU32 color = color::quiet_text);
+void heading(std::string_view words);
 
 /// Begins a group of rows.
 void section(std::string_view title);
@@ -31,7 +31,7 @@ void section(std::string_view title);
 void paint_text(Vec2 corner, std::string_view text, ImU32 color, float width = infinity);
 
 /// For the last item.
-void tooltip(std::string_view text);
+void tooltip(std::string_view words);
 
 /// A width of 0 fits the label.
 bool button(std::string_view label, bool is_highlighted = false, float width = 0);
