@@ -48,12 +48,12 @@ void set_colors(ImGuiStyle& style) {
   };
   paint(color::text, {ImGuiCol_Text, ImGuiCol_CheckMark});
   paint(color::quiet_text, {ImGuiCol_TextDisabled});
-  paint(color::panel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
-  paint(color::bar, {ImGuiCol_MenuBarBg});
-  paint(color::line, {ImGuiCol_Border, ImGuiCol_Separator});
+  paint(color::panel, {ImGuiCol_WindowBg});
+  paint(color::bar, {ImGuiCol_MenuBarBg, ImGuiCol_PopupBg});
+  paint(color::line, {ImGuiCol_Separator});
   paint(color::control, {ImGuiCol_FrameBg, ImGuiCol_Button});
-  paint(color::control_hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
-                                 ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
+  paint(color::control_hovered, {ImGuiCol_Border, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive,
+                                 ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
   paint(color::faint_text, {ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
   paint(color::accent, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
   paint(color::none, {ImGuiCol_ScrollbarBg, ImGuiCol_NavHighlight});
@@ -78,6 +78,7 @@ void apply_theme(float scale) {
   style.ChildBorderSize = 0;
   style.DisabledAlpha = 0.4f;
   style.ScaleAllSizes(scale);
+  style.WindowBorderSize = style.PopupBorderSize = max(floor(scale), 1.0f);
   set_colors(style);
 }
 

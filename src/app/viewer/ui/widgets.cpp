@@ -54,8 +54,10 @@ void dialog(const char* id, std::string_view title, float width, const std::func
   ImGui::SetNextWindowSize({min(width, window.x), 0});
   ImGui::SetNextWindowSizeConstraints({0, 0}, window);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, scaled(20, 16));
+  ImGui::PushStyleColor(ImGuiCol_PopupBg, color::panel);
   const bool is_open = ImGui::BeginPopupModal(
       id, nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+  ImGui::PopStyleColor();
   ImGui::PopStyleVar();
   if (!is_open) return;
   heading(title);
