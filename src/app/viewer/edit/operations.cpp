@@ -49,7 +49,6 @@ std::vector<Node> node_templates() {
   for_each_alternative<Shape>([&](auto shape) { nodes.push_back({.name = std::string(shape.type), .shape = shape}); });
   for_each_alternative<Light>(
       [&](auto light) { nodes.push_back({.name = std::string(light.type) + " light", .light = light}); });
-  nodes.push_back({.name = "group"});
   return nodes;
 }
 

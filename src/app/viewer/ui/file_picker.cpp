@@ -97,7 +97,8 @@ bool FilePicker::draw_entries() {
       paint_text(corner, entry.is_folder ? icon::folder : icon::file,
                  entry.is_folder ? color::warning : color::quiet_text);
       paint_text(corner + scaled(24, 0), entry.name, color::text, width - scaled(110));
-      paint_text(corner + Vec2(width - size_of(size).x, 0), size, color::quiet_text);
+      paint_text(corner + Vec2(width - size_of(size).x, 0), size,
+                 entry.name == name_ ? color::text : color::quiet_text);
     }
   }
   ImGui::PopStyleVar();
