@@ -55,7 +55,9 @@ add_library(twinray_viewer_ui STATIC
 target_compile_definitions(twinray_viewer_ui PUBLIC GLFW_INCLUDE_NONE)
 list(TRANSFORM imgui_INCLUDE_DIRS APPEND /backends OUTPUT_VARIABLE imgui_backends)
 target_include_directories(twinray_viewer_ui SYSTEM PRIVATE ${imgui_backends})
-target_link_libraries(twinray_viewer_ui PUBLIC twinray_viewer_gl PRIVATE PkgConfig::imgui PkgConfig::glfw ${CMAKE_DL_LIBS})
+target_link_libraries(twinray_viewer_ui
+  PUBLIC twinray_viewer_gl
+  PRIVATE PkgConfig::imgui PkgConfig::glfw ${CMAKE_DL_LIBS})
 twinray_embed(twinray_viewer_ui text_font ${TWINRAY_TEXT_FONT})
 twinray_embed(twinray_viewer_ui heading_font ${TWINRAY_HEADING_FONT})
 twinray_embed(twinray_viewer_ui icon_font ${TWINRAY_ICON_FONT})
