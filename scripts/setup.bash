@@ -9,7 +9,11 @@ build_packages=(
   libcli11-dev libfmt-dev libglm-dev libopenexr-dev libpugixml-dev libstb-dev libtbb-dev libwebp-dev libxxhash-dev
   rapidjson-dev zlib1g-dev
 )
-test_packages=(libembree-dev libgmock-dev libgtest-dev libpng-dev nlohmann-json3-dev xz-utils)
+viewer_packages=(fonts-font-awesome fonts-roboto-unhinted libgl1-mesa-dri libglfw3-dev libimgui-dev python3-glad)
+test_packages=(
+  libembree-dev libgmock-dev libgtest-dev libpng-dev nlohmann-json3-dev xz-utils
+  "${viewer_packages[@]}" libx11-dev xdotool xvfb
+)
 
 say() { echo "${0##*/}: $*" >&2; }
 

@@ -28,12 +28,12 @@ __global__ void find_means(kernel::FilmView film, uint32_t first_pixel, Span<Rgb
 
 void launch_accumulate(const Batch& batch, kernel::FilmView film, cudaStream_t stream) {
   const uint32_t runs_per_pixel = divide_rounding_up(batch.pass.sample_count, run_length);
-  launch(accumulate, batch.pass.pixel_count * runs_per_pixel, stream, describe(Stage::accumulate), batch, film,
+  launch(accumulate, {batch.pass.pixel_count * runs_per_pixel}, stream, describe(Stage::accumulate), batch, film,
          runs_per_pixel);
 }
 
 void launch_means(kernel::FilmView film, uint32_t first_pixel, Span<Rgb> means, cudaStream_t stream) {
-  launch(find_means, means.size(), stream, "averaging the film", film, first_pixel, means);
+  launch(find_means, {means.size()}, stream, "averaging the film", film, first_pixel, means);
 }
 
 cudaError_t probe_kernels() {

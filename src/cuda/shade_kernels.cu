@@ -38,15 +38,40 @@ __device__ void count_rays(kernel::Tally& tally, uint32_t rays) {
   if (lane_index() == 0 && rays > 0) atomic_add(tally.rays, rays);
 }
 
-/// Five blocks to a multiprocessor leave each thread 96 registers, and four leave 128. With fewer, spills cost more
-/// than occupancy gains.
+/// Rich shading is far more code than the instruction cache holds. One block then fills a multiprocessor, since warps
+/// that start together fetch that code once for all of them.
+constexpr uint32_t shading_block_size(Detail detail) { return detail == Detail::plain ? block_size : 512; }
+
+/// Deals the block's paths to its threads so that a warp has few kinds of material. The whole block must call it.
+__device__ uint32_t index_by_material(const Batch& batch) {
+  constexpr uint32_t missed = 2 * kernel::Material::kinds;
+  __shared__ uint32_t counts[missed + 1];
+  __shared__ uint16_t order[shading_block_size(Detail::rich)];
+  if (threadIdx.x <= missed) counts[threadIdx.x] = 0;
+
+  uint32_t group = missed;
+  if (const kernel::Hit hit = thread_index() < batch.path_count ? batch.hits[thread_index()] : kernel::Hit{}) {
+    const kernel::Material& material = batch.scene.materials[batch.scene.objects[batch.scene.object_of(hit)].material];
+    group = 2 * static_cast<uint32_t>(material.kind) + (material.is(kernel::Material::specular) ? 1 : 0);
+  }
+  __syncthreads();
+  uint32_t place = atomicAdd(&counts[group], 1);
+  __syncthreads();
+  for (uint32_t earlier = 0; earlier < group; ++earlier) place += counts[earlier];
+  order[place] = static_cast<uint16_t>(threadIdx.x);
+  __syncthreads();
+  return blockIdx.x * blockDim.x + order[threadIdx.x];
+}
+
+/// The bounds leave each thread 96 registers, or 128. More would spill less, but lose more in occupancy.
 template <Detail detail>
-__global__ void __launch_bounds__(block_size, detail == Detail::plain ? 5 : 4)
+__global__ void __launch_bounds__(shading_block_size(detail), detail == Detail::plain ? 5 : 1)
     shade(const __grid_constant__ Batch batch) {
   batch.announce(Stage::shade);
   QueuedPath queued{};
   kernel::Shading shading;
-  if (const uint32_t index = thread_index(); index < batch.path_count) {
+  const uint32_t index = detail == Detail::plain ? thread_index() : index_by_material(batch);
+  if (index < batch.path_count) {
     const kernel::Hit hit = batch.hits[index];
     queued = batch.paths.load(index, batch.bounce, batch.scene, detail);
     shading = kernel::shade<detail>(batch.scene, batch.sample_of(queued.slot), hit, queued.path);
@@ -75,16 +100,16 @@ __global__ void __launch_bounds__(block_size) finish(const __grid_constant__ Bat
 }  // namespace
 
 void launch_generate(const Batch& batch, cudaStream_t stream) {
-  launch(generate, batch.path_count, stream, describe(Stage::generate), batch);
+  launch(generate, {batch.path_count}, stream, describe(Stage::generate), batch);
 }
 
 void launch_shade(const Batch& batch, cudaStream_t stream) {
   const auto kernel = with_detail(batch.scene.detail, [](auto detail) { return &shade<decltype(detail)::value>; });
-  launch(kernel, batch.path_count, stream, describe(Stage::shade), batch);
+  launch(kernel, {batch.path_count, shading_block_size(batch.scene.detail)}, stream, describe(Stage::shade), batch);
 }
 
 void launch_finish(const Batch& batch, cudaStream_t stream) {
-  launch(finish, batch.path_count, stream, describe(Stage::finish), batch);
+  launch(finish, {batch.path_count}, stream, describe(Stage::finish), batch);
 }
 
 }  // namespace twinray::cuda

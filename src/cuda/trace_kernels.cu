@@ -155,7 +155,7 @@ void launch_trace(const Batch& batch, uint32_t multiprocessors, cudaStream_t str
                                     : (has_cut_outs ? trace<Rays, false, true> : trace<Rays, false, false>);
   const uint32_t resident_threads =
       multiprocessors * blocks_per_multiprocessor(has_instances, has_cut_outs) * block_size;
-  launch(kernel, min(batch.path_count, resident_threads), stream, describe(Rays::stage), batch);
+  launch(kernel, {min(batch.path_count, resident_threads)}, stream, describe(Rays::stage), batch);
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ class CpuBackend final : public Backend {
 
   uint64_t upload(const FlatScene& scene) override {
     scene_ = scene.view();
-    if (film_.counts.size() != scene_.camera.pixel_count()) film_ = Film(scene_.camera.pixel_count());
+    if (film_.counts.size() != scene_.camera.pixel_count()) clear_film();
     return 0;
   }
 
@@ -59,13 +59,17 @@ class CpuBackend final : public Backend {
 
   Image image() override {
     Image image(scene_.camera.width, scene_.camera.height);
-    const kernel::FilmView film = film_.view();
-    tbb::parallel_for(0U, film.counts.size(), [&](uint32_t pixel) { image.pixels()[pixel] = film.mean(pixel); });
+    copy_means_to(image.pixels());
     if (scene_.has_transparent_background) {
       const std::span alpha = image.add_alpha();
       for (uint32_t pixel = 0; pixel < alpha.size(); ++pixel) alpha[pixel] = film_.view().alpha(pixel);
     }
     return image;
+  }
+
+  void copy_means_to(std::span<Rgb> means) override {
+    const kernel::FilmView film = film_.view();
+    tbb::parallel_for(0U, film.counts.size(), [&](uint32_t pixel) { means[pixel] = film.mean(pixel); });
   }
 
  private:

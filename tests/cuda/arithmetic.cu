@@ -23,7 +23,7 @@ std::vector<double> operate_on_gpu(std::span<const Vec2> arguments, uint32_t ope
   std::vector<double> results(outputs.size());
 
   inputs.upload(arguments, 0, stream, doing);
-  cuda::launch(operate_on_all, count, stream.get(), doing, inputs.span(), outputs.span());
+  cuda::launch(operate_on_all, {count}, stream.get(), doing, inputs.span(), outputs.span());
   outputs.download(results, stream, doing);
   cuda::wait_for(stream, doing);
   return results;

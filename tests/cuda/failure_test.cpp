@@ -54,7 +54,7 @@ TEST_F(KernelFault, NamesItsStage) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const testing::ExitedWithCode caught(0);
   EXPECT_EXIT(trace_without(&kernel::SceneView::nodes), caught, "failed while finding closest hits.*IllegalAddress");
-  EXPECT_EXIT(trace_without(&kernel::SceneView::materials), caught, "failed while shading.*IllegalAddress");
+  EXPECT_EXIT(trace_without(&kernel::SceneView::lights), caught, "failed while shading.*IllegalAddress");
 }
 
 }  // namespace

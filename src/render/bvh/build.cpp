@@ -44,27 +44,41 @@ uint32_t cell_spanning(double lower, double upper) {
   return (bit_cast<uint32_t>(size) + 0x10000U) & 0xffff0000U;
 }
 
-/// Everything but where the node's children and primitives are.
-WideNode encode(const BinaryTree::Slots& slots, const Bounds& bounds) {
-  WideNode node{};
-  if (bounds.is_empty()) return node;
+/// Lays the node's grid over the boxes of its slots, and returns the box around them.
+Bounds fit_node(WideNode& node, std::span<const Bounds, WideNode::slots> boxes) {
+  Bounds bounds;
+  for (const Bounds& box : boxes) bounds.extend(box);
+  if (bounds.is_empty()) return bounds;
   const auto cell_bits = [&](int axis) { return cell_spanning(bounds.lower[axis], bounds.upper[axis]); };
   node.origin = bounds.lower;
   node.cell_x = bit_cast<float>(cell_bits(0));
   node.cells_yz = cell_bits(1) >> 16 | cell_bits(2);
+  std::ranges::fill(node.planes, WideNode::Planes{});
 
   const DVec3 cells_per_unit = 1.0 / DVec3(node.cell());
   for (uint32_t slot = 0; slot < WideNode::slots; ++slot) {
-    const auto& [subtree, box, is_leaf] = slots[slot];
-    if (subtree.size() == 0) continue;
-    node.contents |= (is_leaf ? ((1U << subtree.size()) - 1) << 1 : 1) << 4 * slot;
-    const DVec3 lower = (DVec3(box.lower) - DVec3(node.origin)) * cells_per_unit;
-    const DVec3 upper = (DVec3(box.upper) - DVec3(node.origin)) * cells_per_unit;
+    if (boxes[slot].is_empty()) continue;
+    const DVec3 lower = (DVec3(boxes[slot].lower) - DVec3(node.origin)) * cells_per_unit;
+    const DVec3 upper = (DVec3(boxes[slot].upper) - DVec3(node.origin)) * cells_per_unit;
     for (int axis = 0; axis < 3; ++axis) {
       node.planes[axis].lower[slot / 4] |= static_cast<uint32_t>(std::floor(lower[axis])) << slot % 4 * 8;
       node.planes[axis].upper[slot / 4] |= static_cast<uint32_t>(std::ceil(upper[axis])) << slot % 4 * 8;
     }
   }
+  return bounds;
+}
+
+/// Everything but where the node's children and primitives are.
+WideNode encode(const BinaryTree::Slots& slots) {
+  WideNode node{};
+  std::array<Bounds, WideNode::slots> boxes;
+  for (uint32_t slot = 0; slot < WideNode::slots; ++slot) {
+    const auto& [subtree, box, is_leaf] = slots[slot];
+    if (subtree.size() == 0) continue;
+    node.contents |= (is_leaf ? ((1U << subtree.size()) - 1) << 1 : 1) << 4 * slot;
+    boxes[slot] = box;
+  }
+  fit_node(node, boxes);
   return node;
 }
 
@@ -78,7 +92,7 @@ std::vector<BinaryTree::Subtree> add_level(WideTree& tree, const BinaryTree& bin
   tbb::parallel_for(size_t{0}, level.size(), [&](size_t index) {
     const Bounds bounds = binary.bounds(level[index]);
     const BinaryTree::Slots slots = arrange(binary.collapse(level[index]), bounds);
-    nodes[index] = encode(slots, bounds);
+    nodes[index] = encode(slots);
     std::ranges::transform(slots, contents[index].begin(), &BinaryTree::Slot::subtree);
   });
 
@@ -107,6 +121,23 @@ WideTree build_tree(std::span<const Bounds> boxes, const TreeCosts& costs) {
   tree.primitives.reserve(binary.root().size());
   for (std::vector level{binary.root()}; !level.empty();) level = add_level(tree, binary, level);
   return tree;
+}
+
+void refit(WideTree& tree, std::span<const Bounds> boxes) {
+  std::vector<Bounds> node_bounds(tree.nodes.size());
+  // Children come after their parents.
+  for (size_t index = tree.nodes.size(); index-- > 0;) {
+    WideNode& node = tree.nodes[index];
+    std::array<Bounds, WideNode::slots> slots;
+    uint32_t child = node.first_child;
+    uint32_t primitive = node.first_primitive;
+    for (uint32_t rest = node.contents; rest != 0; rest &= rest - 1) {
+      const int bit = std::countr_zero(rest);
+      slots[bit / 4].extend(bit % 4 == 0 ? node_bounds[child++] : boxes[tree.primitives[primitive++]]);
+    }
+    node_bounds[index] = fit_node(node, slots);
+  }
+  tree.bounds = node_bounds.front();
 }
 
 }  // namespace twinray

@@ -23,4 +23,7 @@ struct TreeCosts {
 /// rest must be finite and fewer than 2^30. There is always a root, and no leaf lies deeper than max_tree_depth.
 WideTree build_tree(std::span<const Bounds> boxes, const TreeCosts& costs = {});
 
+/// Keeps the tree's shape, and fits its nodes to new boxes for the same primitives.
+void refit(WideTree& tree, std::span<const Bounds> boxes);
+
 }  // namespace twinray

@@ -7,11 +7,28 @@ namespace twinray {
 TriangleTree::TriangleTree(std::vector<TreePart> parts)
     : parts_(std::move(parts)), seams_(parts_.size()), part_starts_{0} {
   for (const TreePart& part : parts_) part_starts_.push_back(part_starts_.back() + part.mesh->triangle_count());
+  tbb::parallel_for(size_t{0}, parts_.size(), [&](size_t index) { seams_[index] = find_seams(*parts_[index].mesh); });
+  tree_ = build_tree(triangle_boxes());
+}
 
+void TriangleTree::move_to(const Affine& to_world) {
+  const Affine before = std::exchange(parts_.front().to_world, to_world).value();
+  const std::vector<Bounds> boxes = triangle_boxes();
+
+  // Rounding at the new place may give an area to a triangle that had none, and for which the tree has no leaf.
+  const auto is_usable = [](const Bounds& box) { return !box.is_empty(); };
+  const auto in_leaves = std::ranges::count_if(tree_.primitives, [&](uint32_t leaf) { return is_usable(boxes[leaf]); });
+  if (before.linear == to_world.linear && in_leaves == std::ranges::count_if(boxes, is_usable)) {
+    refit(tree_, boxes);
+  } else {
+    tree_ = build_tree(boxes);
+  }
+}
+
+std::vector<Bounds> TriangleTree::triangle_boxes() const {
   std::vector<Bounds> boxes(part_starts_.back());
   tbb::parallel_for(size_t{0}, parts_.size(), [&](size_t index) {
     const TreePart& part = parts_[index];
-    seams_[index] = find_seams(*part.mesh);
     tbb::parallel_for(tbb::blocked_range(0U, part.mesh->triangle_count(), 1024), [&](const auto& range) {
       for (uint32_t primitive = range.begin(); primitive < range.end(); ++primitive) {
         if (const auto triangle = part.triangle(primitive)) {
@@ -20,15 +37,16 @@ TriangleTree::TriangleTree(std::vector<TreePart> parts)
       }
     });
   });
-  tree_ = build_tree(boxes);
+  return boxes;
 }
 
 kernel::LeafTriangle TriangleTree::leaf(uint32_t index) const {
   const uint32_t number = tree_.primitives[index];
   const auto part = static_cast<uint32_t>(std::ranges::upper_bound(part_starts_, number) - part_starts_.begin() - 1);
   const uint32_t primitive = number - part_starts_[part];
-  return kernel::LeafTriangle::from(parts_[part].triangle(primitive).value(), part, primitive,
-                                    seams_[part].empty() ? 0 : seams_[part][primitive]);
+  const std::optional<Triangle> triangle = parts_[part].triangle(primitive);
+  if (!triangle) return {};
+  return kernel::LeafTriangle::from(*triangle, part, primitive, seams_[part].empty() ? 0 : seams_[part][primitive]);
 }
 
 StoredTree TreeStore::add(const TriangleTree& tree) {

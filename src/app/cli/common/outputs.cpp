@@ -23,7 +23,8 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
   return a.filename() == b.filename() && equivalent("." / a.parent_path(), "." / b.parent_path(), ignored);
 }
 
-/// Nothing here depends on the device or the time, so that the same image is also the same file.
+}  // namespace
+
 ImageMetadata metadata_of(const Progress& progress, const RenderSettings& settings) {
   return {{"software", "Twinray " TWINRAY_VERSION},
           {"twinray:partial", progress.is_complete() ? "false" : "true"},
@@ -32,8 +33,6 @@ ImageMetadata metadata_of(const Progress& progress, const RenderSettings& settin
           {"twinray:firefly_clamp", settings.firefly_clamp > 0 ? fmt::to_string(settings.firefly_clamp) : "none"},
           {"twinray:seed", std::to_string(settings.seed)}};
 }
-
-}  // namespace
 
 void check_is_not_an_input(const fs::path& output, const LoadedScene& loaded) {
   for (const fs::path& input : loaded.files) {

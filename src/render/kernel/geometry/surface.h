@@ -89,7 +89,7 @@ TWINRAY_HD void locate_on_triangle(Surface& surface, const Object& object, Ray r
   surface.clearance = clearance.height;
 
   // On a triangle much larger than the ray is long, the ray knows better than the corners where in the plane it is.
-  if (sum(abs(ray.direction)) * t < max_component(box.size()) / 4) {
+  if (sum(abs(ray.direction)) * t < max_component(box.size()) / 64) {
     const Vec3 slide = across(multiply_add(ray.direction, t, ray.origin) - surface.position, surface.normal);
     if (sum(abs(slide)) < clearance.margin / 3) surface.position += slide;
   }

@@ -83,16 +83,18 @@ template <bool rich>
 TWINRAY_HD LightSample sample_lights(const SceneView& scene, const Receiver& receiver, Draw draw, float for_mix) {
   if (scene.lights.empty()) return {};
   uint32_t index = last_not_above(scene.light_starts, 0, scene.light_starts.size(), draw.choice);
-  float probability = scene.lights[index].probability;
+  float chance_in_tree = 0;
   if (rich && !scene.light_nodes.empty() && index + 1 == scene.light_starts.size()) {
     const uint32_t choices = detail::choices_for_tree(scene);
     const LightWalk walk =
         choose_leaf(scene.light_nodes, receiver, choices, min(draw.choice - scene.light_starts[index], choices - 1));
     if (walk.choices == 0) return {};
     index = scene.light_leaves[walk.leaf];
-    probability = walk.probability();
+    chance_in_tree = walk.probability();
   }
-  LightSample sample = detail::sample_light<rich>(scene, scene.lights[index], receiver.position, draw.point, for_mix);
+  const Light light = scene.lights[index];
+  LightSample sample = detail::sample_light<rich>(scene, light, receiver.position, draw.point, for_mix);
+  const float probability = chance_in_tree > 0 ? chance_in_tree : light.probability;
   sample.weight *= 1 / probability;
   sample.pdf *= probability;
   return sample;

@@ -29,6 +29,7 @@ enum class Precedence : uint32_t { emitter, cut_out, opaque, transmitting, clear
 /// One kind of scattering, and all that the kinds have in common. Each kind has `at(site)`, which gives its BSDF.
 struct alignas(16) Material {
   enum class Kind : uint32_t { diffuse, conductor, glass, thin_glass, plastic, principled, mix };
+  static constexpr uint32_t kinds = static_cast<uint32_t>(Kind::mix) + 1;
 
   enum Flag : uint32_t {
     specular = 1,  ///< It scatters only into single directions, so lights are not sampled.

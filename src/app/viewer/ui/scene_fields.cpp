@@ -1,0 +1,35 @@
+// The controls for values that name something: an image, or a material.
+
+#include "app/viewer/edit/node_path.h"
+#include "app/viewer/session/workspace.h"
+#include "app/viewer/ui/fields.h"
+
+namespace twinray::viewer {
+
+bool edit_value(SharedImage& image, const FieldStyle& style) {
+  Workspace& workspace = *style.workspace;
+  const ImGuiID control = ImGui::GetID("image");
+  const float width = ImGui::CalcItemWidth() - (image ? side_button_room() : 0);
+  if (button(image ? std::string_view(image->name()) : "Open…", false, width)) workspace.ask_for_image(control);
+  if (image && side_button(icon::remove, "Remove the image")) {
+    image = nullptr;
+    return true;
+  }
+  const SharedImage chosen = workspace.take_image(control);
+  if (chosen) image = chosen;
+  return chosen != nullptr;
+}
+
+bool edit_value(std::optional<MaterialId>& material, const FieldStyle& style) {
+  const Scene& scene = style.workspace->document.scene();
+  const auto label_at = [&](size_t index) {
+    return index == 0 ? "Default" : label_of(scene, static_cast<MaterialId>(index - 1));
+  };
+  const size_t present = material ? static_cast<size_t>(*material) + 1 : 0;
+  const size_t chosen =
+      drop_down("part", label_at(present), scene.materials().size() + 1, label_at, present).value_or(present);
+  material = chosen == 0 ? std::nullopt : std::optional(static_cast<MaterialId>(chosen - 1));
+  return chosen != present;
+}
+
+}  // namespace twinray::viewer
