@@ -84,7 +84,7 @@ TEST_F(Convert, SaysWhatItWroteAndWhatWasLost) {
   EXPECT_EQ(result.output, "");
   EXPECT_THAT(result.errors, testing::AllOf(StartsWith("warning: flawed.json:1:"), HasSubstr("\nWrote out.json")));
   EXPECT_EQ(render("convert scene.json out.json --quiet").errors, "");
-  EXPECT_THAT(file_names(), ElementsAre("out.json", "flawed.json", "scene.json"));
+  EXPECT_THAT(file_names(), ElementsAre("flawed.json", "out.json", "scene.json"));
 }
 
 TEST_F(Convert, RefusesBadArgumentsAndOutputs) {
