@@ -7,13 +7,13 @@ target_compile_definitions(twinray_test_options INTERFACE TWINRAY_SOURCE_DIR="${
 target_link_libraries(twinray_test_options INTERFACE twinray_options GTest::gmock)
 
 # twinray_add_test(NAME SOURCES ... LIBRARIES ... [PROPERTIES ...]): a GoogleTest program whose cases CTest lists one
-# by one.
+# by one, with NAME as their label.
 function(twinray_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE twinray_test_options GTest::gmock_main ${arg_LIBRARIES})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES ${arg_PROPERTIES})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS ${name} ${arg_PROPERTIES})
 endfunction()
 
 add_subdirectory(app/api)

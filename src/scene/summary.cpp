@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "scene/placement.h"
@@ -27,6 +28,13 @@ uint64_t count_crushed(const PlacedShape& shape) {
     if (!shape.world_from_shape.triangle(own).is_usable() && own.is_usable()) ++count;
   }
   return count;
+}
+
+bool encloses_solid(const Material& material) {
+  const auto* glass = std::get_if<Dielectric>(&material.scatterer);
+  const auto* principled = std::get_if<Principled>(&material.scatterer);
+  return (glass != nullptr && !glass->thin) ||
+         (principled != nullptr && !principled->thin && !principled->transmission.is_always(0));
 }
 
 }  // namespace
@@ -69,6 +77,11 @@ SceneSummary summarize(const Scene& scene) {
   warn(broken_triangles, "triangle", "with a corner that is not a number");
   warn(crushed_triangles, "triangle", "too small for floats at that size and place");
   warn(collapsed_shapes, "shape", "with a scale or size of zero");
+  const auto is_sealed = [&](const Material& material) {
+    return material.medium && !scene.any_part(material, encloses_solid);
+  };
+  warn(std::ranges::count_if(scene.materials(), is_sealed), "medium",
+       "that no light can enter: a material must be solid glass to hold one");
   return summary;
 }
 

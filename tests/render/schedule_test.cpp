@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "render/pace.h"
 #include "support/scenes.h"
 
 namespace twinray {
@@ -37,6 +38,20 @@ TEST(Schedule, CountsTheLargestImageWithTheMostSamples) {
   Schedule schedule(limits::pixels);
   schedule.finish(schedule.next(limits::samples_per_pixel, ~uint64_t{0}));
   EXPECT_EQ(schedule.samples(), uint64_t{1} << 59);
+}
+
+TEST(Pace, SettlesOnTheTimeButDoesNotShrinkAwayWhenEveryPassTakesLonger) {
+  const auto size_after_many = [](double overhead) {
+    Pace pace;
+    uint64_t size = 0;
+    for (int pass = 0; pass < 100; ++pass) {
+      size = pace.size_for(0.01, 1000);
+      pace.record(size, size, overhead + 1e-6 * static_cast<double>(size));
+    }
+    return static_cast<double>(size);
+  };
+  EXPECT_NEAR(size_after_many(0.002), 8000, 10);
+  EXPECT_EQ(size_after_many(0.02), 500);
 }
 
 TEST(Pass, SplitsIntoPartsThatFitAndCoverIt) {

@@ -170,6 +170,13 @@ TEST(Summary, CountsInstancesLightsAndWhatIsDropped) {
                                             "dropped 1 shape with a scale or size of zero"));
 }
 
+TEST(Summary, WarnsOfAMediumThatNoLightCanEnter) {
+  Scene scene;
+  scene.add_material({.scatterer = Dielectric{}, .medium = Medium{}});
+  scene.add_material({.medium = Medium{}});
+  EXPECT_THAT(summarize(scene).warnings, ElementsAre(HasSubstr("dropped 1 medium")));
+}
+
 TEST(Summary, CountsTrianglesThatTheirPlaceCrushes) {
   Scene scene;
   scene.add_node({.transform = Pose{.translate = Vec3(1e6f)}, .shape = Box{Vec3(1e-3f)}});

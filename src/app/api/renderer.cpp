@@ -9,6 +9,7 @@
 #include "render/cpu_backend.h"
 #include "render/flatten/flattener.h"
 #include "render/kernel/geometry/traversal.h"
+#include "render/pace.h"
 #include "render/schedule.h"
 
 namespace twinray {
@@ -25,27 +26,6 @@ SampleFaults describe(const kernel::SampleLog& log, uint32_t width) {
   if (log.count == 0) return {};
   return {log.count, log.first_pixel() % width, log.first_pixel() / width, log.first_sample()};
 }
-
-/// Sizes passes by the speed of those before.
-class Pace {
- public:
-  /// A pass may be only so much larger than the last, which may have covered an easy part of the image.
-  uint64_t size_for(double seconds, uint64_t first_size) const {
-    if (size_ == 0) return first_size;
-    return static_cast<uint64_t>(static_cast<double>(size_) * clamp(seconds / seconds_, 0.0, 32.0)) + 1;
-  }
-
-  /// The end of a sweep can be far smaller than was asked for, and then says little about the speed.
-  void record(uint64_t asked, uint64_t size, double seconds) {
-    if (size_ != 0 && size < asked / 4) return;
-    size_ = size;
-    seconds_ = seconds;
-  }
-
- private:
-  uint64_t size_ = 0;
-  double seconds_ = 0;
-};
 
 }  // namespace
 

@@ -62,7 +62,12 @@ cli::ExitStatus run(int argc, const char* const* argv) {
   Workspace& workspace = application.workspace();
   const SignalWatcher signals(
       [&](cli::ExitStatus status) { workspace.inbox.post([&, status] { workspace.stop(status); }); });
-  while (!workspace.exit_status()) application.step();
+  try {
+    while (!workspace.exit_status()) application.step();
+  } catch (const std::exception&) {
+    workspace.rescue_edits();
+    throw;
+  }
 
   // All that was to be written has been, and a load or a build that is under way cannot be interrupted.
   if (!workspace.activity().empty()) std::_Exit(static_cast<int>(*workspace.exit_status()));

@@ -28,6 +28,12 @@ class Image {
   /// How much of each pixel is covered; the radiance has been multiplied by it. Empty if the image is opaque.
   std::span<const float> alpha() const { return alpha_; }
 
+  /// The radiance of the covered part of a pixel alone, which is what a PNG holds.
+  Rgb straight_color(size_t pixel) const {
+    if (alpha_.empty()) return pixels_[pixel];
+    return alpha_[pixel] > 0 ? pixels_[pixel] / min(alpha_[pixel], 1.0f) : Rgb(0);
+  }
+
   /// It starts at 1.
   std::span<float> add_alpha() {
     alpha_.assign(pixels_.size(), 1);

@@ -68,13 +68,20 @@ kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settin
 
 kernel::Interior find_interior(const kernel::SceneView& scene) {
   // A sheet of glass that is not closed can fool one ray, but not two that go opposite ways.
+  const kernel::Camera& camera = scene.camera;
   const Vec3 askew(0.27f, 0.89f, 0.37f);
-  const std::vector<uint32_t> above = volumes_left_by(scene, {scene.camera.position, askew});
-  const std::vector<uint32_t> below = volumes_left_by(scene, {scene.camera.position, -askew});
-  kernel::Interior interior;
-  for (auto volume = above.rbegin(); volume != above.rend(); ++volume) {
-    if (std::ranges::find(below, *volume) != below.end()) interior = interior.crossed(*volume, true);
+  std::vector<uint32_t> volumes = volumes_left_by(scene, {camera.position, askew});
+  const auto keep_those_around = [&](Vec3 point) {
+    const std::vector<uint32_t> around = volumes_left_by(scene, {point, -askew});
+    std::erase_if(volumes, [&](uint32_t volume) { return std::ranges::find(around, volume) == around.end(); });
+  };
+  keep_those_around(camera.position);
+  for (const uint32_t corner : {0U, camera.width - 1, camera.pixel_count() - camera.width, camera.pixel_count() - 1}) {
+    if (camera.is_orthographic) keep_those_around(camera.ray_through(corner, Vec2(0)).origin);
   }
+
+  kernel::Interior interior;
+  for (auto volume = volumes.rbegin(); volume != volumes.rend(); ++volume) interior = interior.crossed(*volume, true);
   return interior;
 }
 

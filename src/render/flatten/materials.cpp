@@ -21,7 +21,8 @@ void flatten_surface(const Material& material, const Slots& slots, Flat& flat) {
   flat.emission = slots(material.emission);
   flat.opacity = slots(material.opacity, TextureStore::Use::opacity);
   flat.opacity_cutoff = material.opacity_cutoff;
-  flat.normal_map = {slots.vectors(material.normal_map), material.normal_strength};
+  flat.normal_map = {slots.vectors(material.normal_map), material.normal_strength,
+                     material.normal_map_follows_v ? 0U : 1U};
   flat.bump = slots(material.bump);
 
   const auto set = [&](Flat::Flag flag, bool is_set) { flat.flags = is_set ? flat.flags | flag : flat.flags & ~flag; };
@@ -29,7 +30,8 @@ void flatten_surface(const Material& material, const Slots& slots, Flat& flat) {
   set(Flat::emitting_both_sides, material.emits_both_sides);
   set(Flat::one_sided, material.one_sided);
   set(Flat::cut_out, !material.opacity.is_always(1));
-  set(Flat::in_relief, flat.normal_map.texture != kernel::none || flat.bump.texture != kernel::none);
+  set(Flat::normal_mapped, flat.normal_map.texture != kernel::none);
+  set(Flat::bumped, flat.bump.texture != kernel::none);
   set(Flat::clear, flat.is(Flat::clear) && !flat.is(Flat::emitting) && !material.one_sided);
 }
 

@@ -75,6 +75,7 @@ ScattererTraits convert(const Principled& principled, const Slots& slots, Flat& 
                      .least_film_thickness = least_thickness,
                      .is_thin = principled.thin ? 1U : 0U};
   convert(principled, principled.roughness, slots, flat);
+  if (!principled.clearcoat.is_always(0)) flat.flags |= Flat::coated;
   if (principled.transmission.is_always(0)) return {};
   flat.flags |= Flat::transmitting;
   return {.solid_ior = principled.thin ? std::nullopt : std::optional(principled.ior)};

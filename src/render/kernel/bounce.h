@@ -66,23 +66,24 @@ class Bounce {
 
   TWINRAY_HD void meet_surface(const Surface& surface) {
     const Material& whole = scene_.materials[scene_.objects[surface.spot.object].material];
-    const Material& material =
-        rich ? choose_part(scene_, whole, surface.spot, draw(dimension::mix(path_.bounce)).point.x) : whole;
+    const float for_mix = draw(dimension::mix(path_.bounce)).point.x;
+    const Part part = Part::of<rich>(scene_, whole, surface.spot, for_mix);
+    const Material& material = *part.material;
     const bool is_in_front = dot(path_.ray.direction, surface.normal) < 0;
     if (whole.is(Material::emitting) && (is_in_front || (rich && whole.is(Material::emitting_both_sides)))) {
-      const Rgb emission = rich ? emission_at(scene_, whole, material, surface.spot) : whole.emission.value;
+      const Rgb emission = rich ? emission_at(scene_, surface.spot, for_mix) : whole.emission.value;
       const float light_pdf = pdf_of_emitter<rich>(scene_, path_.ray, path_.receiver_normal, surface);
       shading_.emitted = path_.throughput * emission * weight_of_scattered<rich>(scene_, path_.scatter_pdf, light_pdf);
     }
-    if (path_.bounce == scene_.max_bounces || (!is_in_front && material.is(Material::one_sided))) return;
+    if (path_.bounce == scene_.max_bounces || (!is_in_front && part.is_one_sided)) return;
 
     const Threshold threshold =
         has_media ? Threshold(scene_.volumes, path_.interior, whole.volume, is_in_front) : Threshold();
-    const Site<rich> site(scene_, surface, whole, material, path_.ray.direction, threshold.outside_ior);
+    const Site<rich> site(scene_, surface, part, path_.ray.direction, threshold.outside_ior);
     const bool transmits = material.is(Material::transmitting);
     const Vec3 above = surface.departure(site.normal);
-    const LightSample light =
-        material.is(Material::specular) ? LightSample{} : choose_light({above, transmits ? Vec3(0) : site.frame.z()});
+    const Receiver receiver{above, transmits || material.is(Material::coated) ? Vec3(0) : site.frame.z()};
+    const LightSample light = material.is(Material::specular) ? LightSample{} : choose_light(receiver);
 
     const Vec3 to_light = light.pdf > 0 ? site.frame.to_local(light.direction) : Vec3(0);
     const Draw random = draw(dimension::scatter(path_.bounce));
@@ -152,10 +153,12 @@ class Bounce {
     return largest > scene_.firefly_clamp ? radiance * (scene_.firefly_clamp / largest) : radiance;
   }
 
-  /// A path that has lost nothing goes on, or a white cloud would be all fireflies. But one that is caught between
-  /// perfect mirrors must end at last.
+  /// A path that has lost nothing goes on, or a white cloud would be all fireflies. One that is caught between perfect
+  /// mirrors must end at last, but its chance of lasting falls only as the square of its length: any faster, and the
+  /// few long paths through a dense cloud would carry too much to converge.
   TWINRAY_HD bool survives_roulette() {
-    const float chance = min(max_component(path_.throughput) * path_.eta_squared, path_.bounce < 256 ? 1 : 0.95f);
+    const float most = path_.bounce < 256 ? 1 : 1 - 2 / static_cast<float>(path_.bounce);
+    const float chance = min(max_component(path_.throughput) * path_.eta_squared, most);
     if (!(draw(dimension::roulette(path_.bounce)).point.x < chance)) return false;
     path_.throughput *= 1 / chance;
     return true;

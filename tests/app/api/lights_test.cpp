@@ -27,6 +27,25 @@ TEST_P(KnownAnswersOfLights, DiskLightsByItsAngle) {
   expect_within(mean_of(render(scene)), DVec3(square(0.6)), 0.005);
 }
 
+TEST_P(KnownAnswersOfLights, HalfTransparentBallLightsWithBothItsWalls) {
+  Scene scene = white_floor(R"(, {"shape": {"type": "sphere"}, "material": "lamp", "translate": [0, 2, 0]})");
+  scene.set_material(MaterialId{1},
+                     {.scatterer = Diffuse{Rgb(0)}, .emission = Rgb(1), .emits_both_sides = true, .opacity = 0.5f});
+  scene.settings.spp = 8192;
+  expect_within(mean_of(render(scene)), DVec3(0.25 * (0.5 + 0.25)), 0.01);
+}
+
+TEST_P(KnownAnswersOfLights, TreeFindsLightsThatOnlyAClearCoatFaces) {
+  Scene scene = white_floor(R"(, {"light": {}, "translate": [0, 1, -1]}, {"light": {}, "translate": [0.1, 1, -1]})");
+  const Texture tilted{.checker = Checker{{0.5f, 0.05f, 0.72f}, {0.5f, 0.05f, 0.72f}}};
+  scene.set_material(MaterialId{0},
+                     {.scatterer = Principled{.clearcoat = 1, .clearcoat_roughness = 0.3f}, .normal_map = tilted});
+  const DVec3 by_tree = mean_of(render(scene));
+  scene.settings.light_choice = LightChoice::power;
+  EXPECT_GT(by_tree.r, 0.1);
+  expect_within(by_tree, mean_of(render(scene)), 0.01);
+}
+
 TEST_P(KnownAnswersOfLights, SpotFadesAsItsFalloffSays) {
   const auto lit = [](std::string_view falloff, int tilt) {
     return mean_of(render(white_floor(fmt::format(R"(, {{"translate": [0, 1, 0], "rotate": [0, 0, {}],

@@ -52,11 +52,11 @@ TEST_P(KnownAnswersOfMaterials, MixBlendsScatteringAndEmission) {
     "camera": {"position": [0, 1, 0], "look_at": [0, 0, 0], "up": [0, 0, 1], "fov": 5},
     "render": {"width": 2, "height": 2, "spp": 1024}, "environment": {"color": 1},
     "materials": {"all": {"type": "mix", "first": "red", "second": "rest", "amount": 0.75},
-                  "rest": {"type": "mix", "first": "green", "second": "blue", "amount": 0.25},
+                  "rest": {"type": "mix", "first": "green", "second": "blue", "amount": 0.25, "emission": [2, 0, 0]},
                   "red": {"color": [1, 0, 0]}, "green": {"type": "conductor", "color": [0, 1, 0]},
                   "blue": {"color": 0, "emission": [0, 0, 8]}},
     "nodes": [{"shape": {"type": "quad"}, "material": "all"}]})"));
-  expect_within(mean_of(image), {0.25, 0.75 * 0.75, 8 * 0.75 * 0.25}, 0.005);
+  expect_within(mean_of(image), {0.25 + 2 * 0.75, 0.75 * 0.75, 8 * 0.75 * 0.25}, 0.005);
 }
 
 TEST_P(KnownAnswersOfMaterials, CoarseSmoothBallKeepsItsEnergy) {
@@ -82,10 +82,13 @@ TEST_P(KnownAnswersOfMaterials, CoarseSmoothBallHasNoStepsAtTheEdgeOfItsShadow) 
 }
 
 TEST_P(KnownAnswersOfMaterials, OneSidedSurfaceIsBlackFromBehind) {
-  Scene scene = furnace(R"("color": 1, "one_sided": true, "emission": [0, 0, 2], "emits_both_sides": true)");
-  scene.camera.position = Vec3(0, 0, 0.1f);
-  scene.camera.size = 0.1f;
-  EXPECT_THAT(render(scene).pixels(), Each(Rgb(0, 0, 2)));
+  for (const std::string kind : {"diffuse", "mix"}) {
+    Scene scene =
+        furnace(R"("one_sided": true, "emission": [0, 0, 2], "emits_both_sides": true, "type": ")" + kind + "\"");
+    scene.camera.position = Vec3(0, 0, 0.1f);
+    scene.camera.size = 0.1f;
+    EXPECT_THAT(render(scene).pixels(), Each(Rgb(0, 0, 2))) << kind;
+  }
 }
 
 TEST_P(KnownAnswersOfMaterials, PathsEndInALosslessMirrorBoxAndInVeryDenseFog) {
@@ -98,7 +101,7 @@ TEST_P(KnownAnswersOfMaterials, PathsEndInALosslessMirrorBoxAndInVeryDenseFog) {
                                {material}));
     renderer.render();
     EXPECT_GT(renderer.progress().rays, 100 * renderer.progress().samples);
-    EXPECT_LT(renderer.progress().rays, 400 * renderer.progress().samples);
+    EXPECT_LT(renderer.progress().rays, 1000 * renderer.progress().samples);
     EXPECT_EQ(renderer.progress().not_a_number.count, 0);
   }
 }

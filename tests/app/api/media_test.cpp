@@ -65,6 +65,20 @@ TEST_P(KnownAnswersOfMedia, WaterThatOverlapsItsGlassMeetsItAtOneBoundary) {
   expect_within(mean_of(render(scene)), through_depth({0, 1, 2}) * square(passing(1, 2) * passing(2, 1.25)), 0.005);
 }
 
+TEST_P(KnownAnswersOfMedia, DenseWhiteCloudKeepsItsLight) {
+  const Scene scene = looking_through(R"("cloud": {"type": "dielectric", "ior": 1, "medium": {"scattering": 30}})",
+                                      R"({"shape": {"type": "sphere"}, "material": "cloud"})", "65536");
+  expect_within(mean_of(render(scene)), DVec3(1), 0.015);
+}
+
+TEST_P(KnownAnswersOfMedia, OrthographicCameraIsNotInASolidThatHoldsOnlyItsCentre) {
+  Scene scene =
+      looking_through(R"("ink": {"type": "dielectric", "ior": 1, "medium": {"absorption": 1}})", slab("ink", 4, 6));
+  scene.camera.projection = Projection::orthographic;
+  scene.camera.size = 20;
+  EXPECT_EQ(render(scene).at(0, 0), Rgb(1));
+}
+
 TEST_P(KnownAnswersOfMedia, SunLightsASlabAsSingleScatteringSays) {
   // Lit from straight behind, every point of the axis is the same optical depth from the sun and the camera together.
   Scene scene = looking_through(R"("haze": {"type": "dielectric", "ior": 1,

@@ -202,6 +202,17 @@ TEST(LiveRender, AReferenceIsComparedInItsOwnPrecision) {
   EXPECT_NEAR(difference->largest_gap, 1, 1e-6);
 }
 
+TEST(Difference, ATransparentRenderEqualsItsOwnFiles) {
+  Image image(2, 1);
+  image.at(0, 0) = Rgb(0.1f, 0.2f, 0.05f);
+  std::ranges::copy(std::array{0.25f, 0.0f}, image.add_alpha().begin());
+  const test::TemporaryFolder folder;
+  for (const char* name : {"own.png", "own.exr"}) {
+    write_image(folder.path() / name, image);
+    EXPECT_EQ(difference_from(read_reference(folder.path() / name), image, {})->differing_pixels, 0) << name;
+  }
+}
+
 TEST(Difference, ANanOrASignOfZeroIsAGap) {
   Image a(3, 1);
   Image b(3, 1);

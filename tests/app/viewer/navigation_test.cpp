@@ -86,6 +86,26 @@ TEST(Navigation, ACameraFromAMatrixGetsALevelUpAndAPivotInTheScene) {
   EXPECT_EQ(ready_to_move(rolled, 10), rolled);
 }
 
+TEST(Navigation, ANewPivotKeepsTheSpanAndTheFocus) {
+  const Camera stored{.position = Vec3(0, 0, 5),
+                      .look_at = Vec3(0, 0, 4),
+                      .fov_axis = FovAxis::diagonal,
+                      .projection = twinray::Projection::orthographic,
+                      .aperture = 0.1f};
+  const Camera ready = ready_to_move(stored, 5);
+  EXPECT_THAT(*ready.look_at, is_at(Vec3(0)));
+  EXPECT_NEAR(view_of(ready, 2).up.y, view_of(stored, 2).up.y, 1e-6);
+  EXPECT_EQ(ready.focus_distance, 1);
+}
+
+TEST(Navigation, AnOrthographicZoomStaysOutsideTheScene) {
+  Camera flat = front;
+  flat.projection = twinray::Projection::orthographic;
+  const Camera zoomed = dolly(flat, 0.25);
+  EXPECT_EQ(zoomed.position, flat.position);
+  EXPECT_NEAR(view_of(zoomed, 2).up.y, view_of(flat, 2).up.y / 4, 1e-6);
+}
+
 TEST(Gizmo, EachHandleIsWhereItIsDrawn) {
   const Gizmo gizmo = Gizmo::at({0, 1, 0}, seen_by(oblique), 90).value();
   ASSERT_EQ(gizmo.arrows.size(), 3);

@@ -201,6 +201,22 @@ TEST_F(WindowTest, OpeningReloadingAndComparing) {
   EXPECT_EQ(saved("scene.recovered.json").display.exposure, 0.5f);
 }
 
+TEST_F(WindowTest, SavingInTheMiddleOfAFieldKeepsWhatWasTypedAndSoDoesAHangUp) {
+  open();
+  click(picture().center());
+  click(spot({255, 0, 0}, &Layout::inspector) + Vec2(88, 0));
+  desktop->xdotool("type 0.75");
+  press("ctrl+s");
+  ASSERT_TRUE(says("Saved scene.json"));
+  EXPECT_THAT(saved().materials(), testing::Contains(Material{"red %s##", Diffuse{Rgb(1, 0.75f, 0)}}));
+
+  press("equal");
+  EXPECT_TRUE(is_titled("*scene.json"));
+  kill(program->id(), SIGHUP);
+  EXPECT_EQ(program->finish(), 143);
+  EXPECT_EQ(saved("scene.recovered.json").display.exposure, 0.5f);
+}
+
 TEST_F(WindowTest, AColourCanBeGivenAnImage) {
   copy_file(source_folder() / "tests/scenes/images/letter.png", at("letter.png"));
   open();

@@ -118,6 +118,15 @@ TEST_F(WorkspaceTest, AnAutomaticCameraShowsWhatRenderDoesAndThenStaysPut) {
   EXPECT_FALSE(workspace.document.is_modified());
 }
 
+TEST_F(WorkspaceTest, ClearingTheCamerasPlaceFramesTheScene) {
+  Workspace& workspace = start();
+  const Camera before = workspace.camera();
+  workspace.edit("Camera", [](Scene& scene, NodePath& /*selection*/) { scene.camera.position.reset(); });
+  ASSERT_FALSE(workspace.camera().is_automatic());
+  EXPECT_NE(workspace.camera().position, before.position);
+  EXPECT_EQ(workspace.camera().look_at, before.look_at);
+}
+
 TEST_F(WorkspaceTest, TheFirstSaveKeepsTheTextThatWasThere) {
   Workspace& workspace = start();
   folder.write("scene.json.bak", "older");

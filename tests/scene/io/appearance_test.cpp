@@ -16,10 +16,10 @@ class Appearance : public LoadingTest {
   std::string picture = read_file(source_folder() / "tests/scenes/images/letter.png");
   std::filesystem::path picture_path = folder.write("my maps/wall.png", picture);
 
-  /// With one cube that has the given contents, and the rest of the scene.
-  Scene from_mitsuba(std::string_view in_cube, std::string_view rest = "") const {
-    LoadedScene loaded =
-        load("a.xml", fmt::format(R"(<scene version="3.0.0"><shape type="cube">{}</shape>{}</scene>)", in_cube, rest));
+  /// With one sphere that has the given contents, and the rest of the scene.
+  Scene from_mitsuba(std::string_view in_sphere, std::string_view rest = "") const {
+    LoadedScene loaded = load(
+        "a.xml", fmt::format(R"(<scene version="3.0.0"><shape type="sphere">{}</shape>{}</scene>)", in_sphere, rest));
     EXPECT_THAT(loaded.warnings, IsEmpty());
     return std::move(loaded.scene);
   }
@@ -110,6 +110,7 @@ TEST_F(Appearance, MitsubasWrappersBecomeOneMaterial) {
   const Mix& mix = std::get<Mix>(material.scatterer);
   EXPECT_EQ(mix.amount, 0.75f);
   EXPECT_TRUE(std::get<Plastic>(scene.material(mix.second.value()).scatterer).nonlinear);
+  EXPECT_FALSE(scene.material(mix.first.value()).one_sided);
 }
 
 TEST_F(Appearance, MitsubasSpotsAndEnvironmentMapsKeepTheirAngles) {

@@ -20,6 +20,13 @@ Camera placed(const Camera& camera, DVec3 position, DVec3 pivot) {
 DVec3 unit_up(const Camera& camera) { return glm::normalize(DVec3(camera.up)); }
 DVec3 to_pivot(const Camera& camera) { return DVec3(*camera.look_at) - DVec3(*camera.position); }
 
+/// Times `factor`. Every `fov_axis` spans the whole of a square image but for the diagonal.
+float orthographic_size(const Camera& camera, double factor = 1) {
+  const double side = 2 * glm::length(view_of(camera, 1).up);
+  const double size = camera.size.value_or(camera.fov_axis == FovAxis::diagonal ? side * std::numbers::sqrt2 : side);
+  return static_cast<float>(clamp(size * factor, limits::lengths.lowest, limits::lengths.highest));
+}
+
 /// The vector to the pivot, after the view has turned to the right and down.
 DVec3 turned(const Camera& camera, Vec2 degrees) {
   const DVec3 ahead = to_pivot(camera);
@@ -46,6 +53,8 @@ Camera ready_to_move(Camera camera, std::optional<float> center_depth) {
     }
   }
   if (!center_depth || abs(pivot_distance(camera) - 1) > 1e-3) return camera;
+  if (view.is_orthographic) camera.size = orthographic_size(camera);
+  if (camera.aperture > 0) camera.focus_distance = camera.focus_distance.value_or(pivot_distance(camera));
   return placed(camera, view.position, view.position + view.forward * double{*center_depth});
 }
 
@@ -64,14 +73,15 @@ Camera pan(const Camera& camera, Vec2 drag, double aspect) {
   return placed(camera, view.position + step, DVec3(*camera.look_at) + step);
 }
 
-Camera dolly(const Camera& camera, double factor) {
+Camera dolly(Camera camera, double factor) {
+  if (camera.projection == Projection::orthographic) {
+    camera.size = orthographic_size(camera, factor);
+    return camera;
+  }
   // Much nearer, and too few floats would lie between the two points to hold a direction.
   const double nearest = 1e-4 * max(max_component(abs(*camera.look_at)), 1e-3f);
   if (factor < 1 && pivot_distance(camera) * factor < nearest) return camera;
-  Camera zoomed = camera;
-  if (zoomed.size)
-    *zoomed.size = static_cast<float>(clamp(*zoomed.size * factor, limits::lengths.lowest, limits::lengths.highest));
-  return placed(zoomed, DVec3(*camera.look_at) - to_pivot(camera) * factor, *camera.look_at);
+  return placed(camera, DVec3(*camera.look_at) - to_pivot(camera) * factor, *camera.look_at);
 }
 
 Camera fly(const Camera& camera, DVec3 step) {

@@ -22,8 +22,8 @@ Camera turn(const Camera& camera, Vec2 degrees);
 /// What is at the pivot's depth follows a drag, given in parts of the image's width and height.
 Camera pan(const Camera& camera, Vec2 drag, double aspect);
 
-/// Multiplies the distance to the pivot.
-Camera dolly(const Camera& camera, double factor);
+/// Multiplies the distance to the pivot, or what an orthographic camera spans.
+Camera dolly(Camera camera, double factor);
 
 /// With its pivot: to the right, up, and ahead.
 Camera fly(const Camera& camera, DVec3 step);

@@ -8,6 +8,7 @@
 
 #include "app/viewer/edit/alternatives.h"
 #include "base/error.h"
+#include "scene/summary.h"
 
 namespace twinray::viewer {
 namespace {
@@ -90,6 +91,15 @@ void give_own_material(Scene& scene, const NodePath& path) {
 size_t add_camera(Scene& scene, const Camera& camera) {
   scene.cameras.push_back({unused_name("view", scene.cameras), camera});
   return scene.cameras.size() - 1;
+}
+
+void settle_cameras(Scene& scene) {
+  const double aspect = static_cast<double>(scene.settings.width) / scene.settings.height;
+  const auto settle = [&](Camera& camera) {
+    if (camera.is_automatic()) camera = framed(camera, summarize(scene).bounds, aspect);
+  };
+  settle(scene.camera);
+  for (NamedCamera& named : scene.cameras) settle(named.camera);
 }
 
 Transform moved(const Scene& scene, const NodePath& path, DVec3 offset) {

@@ -23,6 +23,9 @@ void give_own_material(Scene& scene, const NodePath& path);
 /// Adds to the scene's cameras, and returns the index.
 size_t add_camera(Scene& scene, const Camera& camera);
 
+/// Gives automatic cameras their places. They would otherwise follow every edit that changes the scene's bounds.
+void settle_cameras(Scene& scene);
+
 /// The transform of the node at the path after a move by `offset` in the world. It keeps its form.
 Transform moved(const Scene& scene, const NodePath& path, DVec3 offset);
 

@@ -21,11 +21,11 @@ Rgb gaps_in_radiance(Rgb a, Rgb b) {
   return {gap_in_radiance(a.r, b.r), gap_in_radiance(a.g, b.g), gap_in_radiance(a.b, b.b)};
 }
 
-Difference measure(const Image& a, const Image& b, auto gaps_between) {
-  Difference difference{.gaps = Image(a.width(), a.height())};
+/// `gaps_at` takes the index of a pixel.
+Difference measure(const Image& image, auto gaps_at) {
+  Difference difference{.gaps = Image(image.width(), image.height())};
   const std::span<Rgb> gaps = difference.gaps.pixels();
-  tbb::parallel_for(size_t{0}, gaps.size(),
-                    [&](size_t pixel) { gaps[pixel] = gaps_between(a.pixels()[pixel], b.pixels()[pixel]); });
+  tbb::parallel_for(size_t{0}, gaps.size(), [&](size_t pixel) { gaps[pixel] = gaps_at(pixel); });
   for (const Rgb gap : gaps) {
     if (!is_zero(gap)) ++difference.differing_pixels;
     difference.largest_gap = max(difference.largest_gap, max_component(gap));
@@ -40,7 +40,9 @@ Reference read_reference(const std::filesystem::path& path) {
   return {path.filename(), read_image(path), extension == ".png" || extension == ".jpg" || extension == ".jpeg"};
 }
 
-Difference difference_between(const Image& a, const Image& b) { return measure(a, b, gaps_in_radiance); }
+Difference difference_between(const Image& a, const Image& b) {
+  return measure(a, [&](size_t pixel) { return gaps_in_radiance(a.pixels()[pixel], b.pixels()[pixel]); });
+}
 
 std::optional<Difference> difference_from(const Reference& reference, const Image& render, const Display& display) {
   if (reference.image.width() != render.width() || reference.image.height() != render.height()) return std::nullopt;
@@ -48,7 +50,10 @@ std::optional<Difference> difference_from(const Reference& reference, const Imag
 
   const ToneMap develop(display);
   const ToneMap encode_again(Display{});
-  return measure(render, reference.image, [&](Rgb radiance, Rgb decoded) {
+  const bool is_straight = lowercase_extension(reference.name) == ".png";
+  return measure(render, [&](size_t pixel) {
+    const Rgb radiance = is_straight ? render.straight_color(pixel) : render.pixels()[pixel];
+    const Rgb decoded = reference.image.pixels()[pixel];
     return abs(Rgb(develop.to_bytes(radiance)) - Rgb(encode_again.to_bytes(decoded))) / 255.0f;
   });
 }

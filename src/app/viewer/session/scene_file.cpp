@@ -2,21 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "app/viewer/edit/operations.h"
+
 namespace twinray::viewer {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// An automatic camera would follow every edit that changes the scene's bounds.
-void settle_cameras(cli::OpenedScene& opened) {
-  Scene& scene = opened.scene;
-  const auto settle = [&](Camera& camera) {
-    const double aspect = static_cast<double>(scene.settings.width) / scene.settings.height;
-    if (camera.is_automatic()) camera = framed(camera, opened.summary.bounds, aspect);
-  };
-  settle(scene.camera);
-  for (NamedCamera& named : scene.cameras) settle(named.camera);
-}
 
 }  // namespace
 
@@ -66,7 +57,7 @@ void SceneFile::load(const cli::SceneOptions& options, bool is_reload, const Wor
     FileStamps early = stamp_again(known);
     if (options.path) early[*options.path] = FileStamp::of(*options.path);
     const auto opened = std::make_shared<cli::OpenedScene>(cli::open_scene(options));
-    settle_cameras(*opened);
+    settle_cameras(opened->scene);
     FileStamps stamps;
     for (const fs::path& file : options.path ? opened->files : std::vector<fs::path>()) {
       stamps[file] = early.contains(file) ? early[file] : FileStamp::of(file);

@@ -15,7 +15,7 @@ constexpr double seconds_of_echo = 0.1;
 sigset_t stop_signals() {
   sigset_t signals{};
   sigemptyset(&signals);
-  for (const int signal : {SIGINT, SIGTERM}) sigaddset(&signals, signal);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&signals, signal);
   return signals;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "app/viewer/edit/navigation.h"
+#include "app/viewer/edit/operations.h"
 #include "base/error.h"
 #include "base/read_file.h"
 #include "scene/io/save.h"
@@ -52,8 +53,13 @@ void Workspace::send() {
 }
 
 void Workspace::edit(const std::string& label, const Document::Change& change) {
+  if (!file.has_scene()) return;
   try {
-    if (file.has_scene()) document.edit(label, change);
+    document.edit(label, [&](Scene& scene, NodePath& selection) {
+      change(scene, selection);
+      scene.check_settings();
+      settle_cameras(scene);
+    });
   } catch (const InputError& error) {
     notices.add(Severity::warning, fmt::format("Not changed: {}", error.what()));
   }
@@ -187,19 +193,19 @@ void Workspace::quit() {
 }
 
 void Workspace::stop(cli::ExitStatus status) {
+  rescue_edits();
   exit_status_ = status;
+}
+
+void Workspace::rescue_edits() {
   if (!document.is_modified()) return;
-  const auto rescue = [this, scene = document.snapshot(), stem = file.sibling("").string()]() -> Task {
-    fs::path path = stem + ".recovered.json";
-    for (int number = 2; exists(path); ++number) path = fmt::format("{}.recovered{}.json", stem, number);
-    save_scene(*scene, path);
-    return [this, path] {
-      --pending_writes_;
-      notices.add(Severity::warning, "stopped with unsaved edits, which are in " + path.string());
-    };
-  };
-  ++pending_writes_;
-  worker.run(rescue, end_program);
+  const std::string stem = file.sibling("").string();
+  fs::path path = stem + ".recovered.json";
+  for (int number = 2; exists(path); ++number) path = fmt::format("{}.recovered{}.json", stem, number);
+  const Snapshot scene = document.snapshot();
+  document.mark_saved(scene);  // One attempt is all that there is time for.
+  save_scene(*scene, path);
+  notices.add(Severity::warning, "stopped with unsaved edits, which are in " + path.string());
 }
 
 std::string Workspace::activity() const {

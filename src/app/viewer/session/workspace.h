@@ -25,7 +25,7 @@ class Workspace {
   Arrivals receive();
   void send();
 
-  /// As Document::edit(), but a refusal becomes a notice.
+  /// As Document::edit(), but a refusal becomes a notice, and no camera is left automatic.
   void edit(const std::string& label, const Document::Change& change);
 
   const Camera& camera() const { return viewpoint.camera(document.scene()); }
@@ -57,8 +57,11 @@ class Workspace {
   /// Once unsaved edits have been dealt with, and images that are being saved have been.
   void quit();
 
-  /// With no questions. Unsaved edits go to a new file beside the scene.
+  /// With no questions, after rescue_edits().
   void stop(cli::ExitStatus status);
+
+  /// For a program that is about to end: writes unsaved edits to a new file beside the scene, and waits for that.
+  void rescue_edits();
 
   /// Present once the program should end.
   std::optional<cli::ExitStatus> exit_status() const { return pending_writes_ == 0 ? exit_status_ : std::nullopt; }

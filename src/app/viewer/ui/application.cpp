@@ -99,8 +99,10 @@ class Application::Implementation {
     input_.feed(frames_to_hold_ > 0);
     ImGui::NewFrame();
     ImGui::GetCurrentContext()->DimBgRatio = 1;  // A fade would need frames of its own.
-    take_keystroke();
+    const std::optional<Keystroke> after_typing = end_typing_for_a_file_command();
+    if (!after_typing) take_keystroke();
     draw_panels(Layout::of(size, scale));
+    if (after_typing) run_keystroke(desk_, *after_typing);
     ImGui::Render();
     hold_input_for_popups();
     if (!ImGui::IsAnyItemActive() && !viewport_.is_engaged()) workspace_.document.close_step();
@@ -123,6 +125,15 @@ class Application::Implementation {
     const ImGuiID top = popups.empty() ? 0 : popups.back().PopupId;
     const bool is_new = std::exchange(top_popup_, top) != top;
     frames_to_hold_ = is_new || input_.was_enter_pressed() ? frames_to_settle - 1 : max(frames_to_hold_ - 1, 0);
+  }
+
+  /// Ctrl+S in the middle of a field saves what was typed. The field takes its value when it is next drawn.
+  std::optional<Keystroke> end_typing_for_a_file_command() {
+    const std::optional<Keystroke> keystroke = input_.keystroke();
+    if (!keystroke || !ImGui::GetIO().WantTextInput || workspace_.prompts.is_waiting()) return std::nullopt;
+    if (!is_file_command(*keystroke)) return std::nullopt;
+    ImGui::ClearActiveID();
+    return keystroke;
   }
 
   void take_keystroke() {

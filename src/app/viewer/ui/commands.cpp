@@ -164,6 +164,11 @@ void run_keystroke(Desk& desk, Keystroke keystroke) {
   }
 }
 
+bool is_file_command(Keystroke keystroke) {
+  return std::ranges::any_of(file_menu().commands,
+                             [&](const Command& command) { return std::ranges::count(command.keys, keystroke) > 0; });
+}
+
 std::string describe(Keystroke keystroke) {
   const auto held = [&](int modifier, const char* name) { return (keystroke.modifiers & modifier) != 0 ? name : ""; };
   return fmt::format("{}{}{}{}", held(ctrl, "Ctrl+"), held(alt, "Alt+"), held(shift, "Shift+"), name_of(keystroke.key));

@@ -31,6 +31,8 @@ const Menu& object_menu();
 /// Runs the command that the keystroke stands for, if there is one.
 void run_keystroke(Desk& desk, Keystroke keystroke);
 
+bool is_file_command(Keystroke keystroke);
+
 /// Such as "Ctrl+Shift+S".
 std::string describe(Keystroke keystroke);
 

@@ -24,6 +24,9 @@ void begin_row(std::string_view label);
 bool side_button(std::string_view symbol, std::string_view purpose, bool is_highlighted = false);
 float side_button_room();
 
+/// The rows of one of the scene's materials, which they edit in the document.
+void draw_material_fields(Workspace& workspace, MaterialId id);
+
 /// The name of the field that the user changed, if any.
 using ChangedField = std::optional<std::string_view>;
 

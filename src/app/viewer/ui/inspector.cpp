@@ -24,6 +24,17 @@ void draw_part(Workspace& workspace, const Scene& scene, std::string_view title,
   ImGui::PopID();
 }
 
+/// An image and a sky exclude each other, so the newer takes the other's place.
+void draw_world_page(Workspace& workspace, const Scene& scene) {
+  section("Environment");
+  Environment environment = scene.environment;
+  const ChangedField field = edit_fields(environment, &workspace);
+  if (!field) return;
+  if (environment.image && environment.sky) field == "sky" ? environment.image.reset() : environment.sky.reset();
+  workspace.edit("Environment: " + display_name(*field),
+                 [&](Scene& edited, NodePath& /*selection*/) { edited.environment = environment; });
+}
+
 void draw_camera_page(Workspace& workspace, const Scene& scene) {
   const std::optional<size_t> named = workspace.viewpoint.named(scene);
   NamedCamera chosen = named ? scene.cameras[*named] : NamedCamera{"Scene camera", scene.camera};
@@ -124,7 +135,7 @@ void Inspector::draw(Desk& desk, const Rectangle& area) {
       switch (page_) {
         case Page::object: draw_object_page(workspace, *scene); break;
         case Page::camera: draw_camera_page(workspace, *scene); break;
-        case Page::world: draw_part(workspace, *scene, "Environment", &Scene::environment); break;
+        case Page::world: draw_world_page(workspace, *scene); break;
         case Page::render: draw_render_page(workspace, *scene); break;
         case Page::log: draw_log_page(workspace); break;
       }

@@ -63,19 +63,6 @@ bool choose_material(const Scene& scene, const NodePath& path, std::optional<Mat
   return chosen != present;
 }
 
-void draw_material_fields(Workspace& workspace, const Scene& scene, MaterialId id) {
-  Material material = scene.material(id);
-  ImGui::PushID("material fields");
-  ChangedField changed = edit_row("Name", material.name) ? ChangedField("name") : std::nullopt;
-  if (const ChangedField field = edit_fields(material.scatterer, &workspace)) changed = field;
-  if (const ChangedField field = edit_fields(material, &workspace)) changed = field;
-  ImGui::PopID();
-  if (!changed) return;
-  const std::string subject = changed == "name" ? "Material" : label_of(scene, id);
-  workspace.edit(fmt::format("{}: {}", subject, display_name(*changed)),
-                 [&](Scene& edited, NodePath& /*selection*/) { edited.set_material(id, material); });
-}
-
 /// Returns whether the node was given another of the scene's materials.
 bool draw_material(Workspace& workspace, const Scene& scene, const NodePath& path, Node& node) {
   section("Material");
@@ -91,7 +78,7 @@ bool draw_material(Workspace& workspace, const Scene& scene, const NodePath& pat
 
   const std::optional<MaterialId> shown = material_at(scene, path);
   if (own && own != shown) wrapped_text("An instance above this node replaces its material with the one below.");
-  if (shown) draw_material_fields(workspace, scene, *shown);
+  if (shown) draw_material_fields(workspace, *shown);
   if (!own && node.instance) wrapped_text("Its parts may have materials of their own. Click one again to select it.");
   return has_changed;
 }

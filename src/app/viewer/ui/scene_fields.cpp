@@ -1,5 +1,7 @@
 // The controls for values that name something: an image, or a material.
 
+#include <fmt/format.h>
+
 #include "app/viewer/edit/node_path.h"
 #include "app/viewer/session/workspace.h"
 #include "app/viewer/ui/fields.h"
@@ -20,6 +22,19 @@ bool edit_value(SharedImage& image, const FieldStyle& style) {
   return chosen != nullptr;
 }
 
+void draw_material_fields(Workspace& workspace, MaterialId id) {
+  Material material = workspace.document.scene().material(id);
+  ImGui::PushID("material fields");
+  ChangedField changed = edit_row("Name", material.name) ? ChangedField("name") : std::nullopt;
+  if (const ChangedField field = edit_fields(material.scatterer, &workspace)) changed = field;
+  if (const ChangedField field = edit_fields(material, &workspace)) changed = field;
+  ImGui::PopID();
+  if (!changed) return;
+  const std::string subject = changed == "name" ? "Material" : label_of(workspace.document.scene(), id);
+  workspace.edit(fmt::format("{}: {}", subject, display_name(*changed)),
+                 [&](Scene& edited, NodePath& /*selection*/) { edited.set_material(id, material); });
+}
+
 bool edit_value(std::optional<MaterialId>& material, const FieldStyle& style) {
   const Scene& scene = style.workspace->document.scene();
   const auto label_at = [&](size_t index) {
@@ -29,7 +44,12 @@ bool edit_value(std::optional<MaterialId>& material, const FieldStyle& style) {
   const size_t chosen =
       drop_down("part", label_at(present), scene.materials().size() + 1, label_at, present).value_or(present);
   material = chosen == 0 ? std::nullopt : std::optional(static_cast<MaterialId>(chosen - 1));
-  return chosen != present;
+  if (chosen != present) return true;
+  if (material && ImGui::TreeNode("Edit this part")) {
+    draw_material_fields(*style.workspace, *material);
+    ImGui::TreePop();
+  }
+  return false;
 }
 
 }  // namespace twinray::viewer

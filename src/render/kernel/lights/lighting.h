@@ -10,16 +10,18 @@
 
 namespace twinray::kernel {
 
-/// `part` is what choose_part() gave for the material `whole`.
-TWINRAY_HD Rgb emission_at(const SceneView& scene, const Material& whole, const Material& part, const Spot& spot) {
-  const Rgb own = value_at(scene, whole.emission, spot);
-  return &part == &whole ? own : own + value_at(scene, part.emission, spot);
+/// With the same `random` as Part::of().
+TWINRAY_HD_SHARED Rgb emission_at(const SceneView& scene, Spot spot, float random) {
+  Rgb emission(0);
+  descend_mixes(scene, scene.materials[scene.objects[spot.object].material], spot, random,
+                [&](const Material& level) { emission += value_at(scene, level.emission, spot); });
+  return emission;
 }
 
 /// What a ray that is aimed at the spot finds there, on average over `random`.
 TWINRAY_HD_SHARED Rgb radiance_from(const SceneView& scene, Spot spot, float random) {
-  const Material& whole = scene.materials[scene.objects[spot.object].material];
-  return emission_at(scene, whole, choose_part(scene, whole, spot, random), spot) * opacity_at(scene, whole, spot);
+  return emission_at(scene, spot, random) *
+         opacity_at(scene, scene.materials[scene.objects[spot.object].material], spot);
 }
 
 TWINRAY_HD_SHARED Rgb environment_at(const SceneView& scene, Vec2 uv) {
@@ -104,6 +106,8 @@ TWINRAY_HD LightSample sample_lights(const SceneView& scene, const Receiver& rec
 template <bool rich>
 TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, Vec3 receiver_normal, const Surface& surface) {
   const Light& light = scene.lights[scene.first_lights[surface.spot.object] + surface.spot.primitive];
+  // A sphere is sampled on its near side, even if rays can see through that.
+  if (rich && light.kind == Light::Kind::sphere && dot(ray.direction, surface.normal) > 0) return 0;
   const float probability = rich && !scene.light_nodes.empty()
                                 ? chance_of_leaf(scene.light_nodes, {ray.origin, receiver_normal},
                                                  detail::choices_for_tree(scene), light.leaf)

@@ -39,9 +39,11 @@ struct alignas(16) Material {
     emitting_both_sides = 16,
     one_sided = 32,
     cut_out = 64,
-    in_relief = 128,  ///< It has a normal map or a bump map.
-    anisotropic = 256,
-    compensated = 512,
+    normal_mapped = 128,
+    bumped = 256,
+    anisotropic = 512,
+    compensated = 1024,
+    coated = 2048,  ///< It has a layer with a normal of its own.
   };
 
   Kind kind;
@@ -63,7 +65,6 @@ struct alignas(16) Material {
   float opacity_cutoff;
   NormalMap normal_map;
   Slot<float> bump;
-  uint32_t padding[1];
 
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
 

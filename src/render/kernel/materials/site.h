@@ -4,15 +4,38 @@
 
 namespace twinray::kernel {
 
-/// The material itself or, for a Mix, one of its parts.
-TWINRAY_HD const Material& choose_part(const SceneView& scene, const Material& whole, const Spot& spot, float random) {
-  const Material* part = &whole;
-  while (part->kind == Material::Kind::mix) {
-    const float amount = clamp(value_at(scene, part->mix.amount, spot), 0.0f, 1.0f);
-    part = &scene.materials[choose_first(1 - amount, random) ? part->mix.first : part->mix.second];
+/// Calls visit(material) for a shape's material and, while that is a Mix, for one of its parts after another.
+template <typename Visit>
+TWINRAY_HD void descend_mixes(const SceneView& scene, const Material& whole, const Spot& spot, float random,
+                              Visit visit) {
+  for (const Material* level = &whole;;) {
+    visit(*level);
+    if (level->kind != Material::Kind::mix) return;
+    const float amount = clamp(value_at(scene, level->mix.amount, spot), 0.0f, 1.0f);
+    level = &scene.materials[choose_first(1 - amount, random) ? level->mix.first : level->mix.second];
   }
-  return *part;
 }
+
+/// What a material comes to at one hit. The relief is that of the innermost level that has any.
+struct Part {
+  const Material* material;
+  const Material* normal_mapped = nullptr;
+  const Material* bumped = nullptr;
+  bool is_one_sided = false;
+
+  template <bool rich>
+  TWINRAY_HD static Part of(const SceneView& scene, const Material& whole, const Spot& spot, float random) {
+    if (!rich) return {.material = &whole, .is_one_sided = whole.is(Material::one_sided)};
+    Part part{&whole};
+    descend_mixes(scene, whole, spot, random, [&](const Material& level) {
+      part.material = &level;
+      if (level.is(Material::normal_mapped)) part.normal_mapped = &level;
+      if (level.is(Material::bumped)) part.bumped = &level;
+      part.is_one_sided = part.is_one_sided || level.is(Material::one_sided);
+    });
+    return part;
+  }
+};
 
 /// The shading normal, turned as little as is needed to keep the mirror direction above the true surface (Keller et
 /// al., "The Iray Light Transport Simulation and Rendering System", 2017). All three vectors are on the viewer's side.
@@ -35,16 +58,15 @@ class Site {
   Frame frame;
   Vec3 to_viewer;  ///< In the frame, and above its horizon.
 
-  /// `whole` is the shape's material, and `material` the part of it that choose_part() gave.
-  TWINRAY_HD Site(const SceneView& scene, const Surface& surface, const Material& whole, const Material& material,
-                  Vec3 ray_direction, float outside_ior)
+  TWINRAY_HD Site(const SceneView& scene, const Surface& surface, const Part& part, Vec3 ray_direction,
+                  float outside_ior)
       : is_in_front(dot(ray_direction, surface.normal) < 0),
         normal(is_in_front ? surface.normal : -surface.normal),
-        frame(frame_at(scene, surface, material.is(Material::in_relief) ? material : whole, material, -ray_direction)),
+        frame(frame_at(scene, surface, part, -ray_direction)),
         to_viewer(above_horizon(frame.to_local(-ray_direction))),
         scene_(scene),
         surface_(surface),
-        material_(material),
+        material_(*part.material),
         outside_ior_(outside_ior) {}
 
   TWINRAY_HD static Vec3 above_horizon(Vec3 direction) { return {Vec2(direction), max(direction.z, 1e-6f)}; }
@@ -77,13 +99,12 @@ class Site {
   }
 
  private:
-  TWINRAY_HD Frame frame_at(const SceneView& scene, const Surface& surface, const Material& relief,
-                            const Material& material, Vec3 to_viewer_in_world) const {
+  TWINRAY_HD Frame frame_at(const SceneView& scene, const Surface& surface, const Part& part,
+                            Vec3 to_viewer_in_world) const {
+    const Material& material = *part.material;
     Vec3 up = surface.shading_normal;
-    if (rich && relief.is(Material::in_relief)) {
-      up = mapped_normal(scene, surface, relief.normal_map);
-      if (relief.bump.texture != none) up = bumped_normal(scene, surface, up, relief.bump);
-    }
+    if (part.normal_mapped != nullptr) up = mapped_normal(scene, surface, part.normal_mapped->normal_map);
+    if (part.bumped != nullptr) up = bumped_normal(scene, surface, up, part.bumped->bump);
     if (!is_in_front) up = -up;
     if (material.kind != Material::Kind::diffuse) up = keep_reflection_above(up, normal, to_viewer_in_world);
     if (!rich || !material.is(Material::anisotropic)) return Frame(up);

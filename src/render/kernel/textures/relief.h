@@ -12,7 +12,8 @@ TWINRAY_HD Vec3 mapped_normal(const SceneView& scene, const Surface& surface, No
   const Vec3 local = look_up(scene, map.texture, surface.spot) * 2.0f - 1.0f;
   if (max(abs(local.x), abs(local.y)) < 1.01f / 255) return surface.shading_normal;
   const Tangents tangents = tangents_at(scene, surface, scene.textures[map.texture].uses_second_uvs);
-  const Matrix3 axes{tangents.right * map.strength.x, tangents.up * map.strength.y, surface.shading_normal};
+  const Vec3 green = map.is_right_handed != 0 ? cross(surface.shading_normal, tangents.right) : tangents.up;
+  const Matrix3 axes{tangents.right * map.strength.x, green * map.strength.y, surface.shading_normal};
   return normalize_or(axes.transposed_times({local.x, local.y, max(local.z, 0.01f)}), surface.shading_normal);
 }
 

@@ -27,8 +27,9 @@ struct Slot {
 
 /// Normals in the space of Tangents, with each component mapped to the range from 0 to 1.
 struct NormalMap {
-  uint32_t texture;  ///< May be `none`.
-  Vec2 strength;     ///< Scales the two tangential components.
+  uint32_t texture;          ///< May be `none`.
+  Vec2 strength;             ///< Scales the two tangential components.
+  uint32_t is_right_handed;  ///< Green is along cross(normal, right), whichever way V runs.
 };
 
 }  // namespace twinray::kernel

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "base/overloaded.h"
 #include "scene/io/mitsuba/scatterers.h"
 #include "scene/io/mitsuba/textures.h"
@@ -26,12 +24,35 @@ bool has_one_side(const Scatterer& scatterer) {
                     scatterer);
 }
 
+template <typename Value>
+bool needs_uvs(const Value& value) {
+  if constexpr (requires { value.texture; }) {
+    return value.texture.has_value();
+  } else if constexpr (HasFields<Value>) {
+    bool needs = false;
+    for_each_field(value, [&](const auto& /*field*/, const auto& member) { needs = needs || needs_uvs(member); });
+    if constexpr (std::derived_from<Value, Finish>) needs = needs || !value.anisotropy.is_always(0);
+    if constexpr (std::same_as<Value, Material>) {
+      needs =
+          needs || value.normal_map || std::visit([](const auto& kind) { return needs_uvs(kind); }, value.scatterer);
+    }
+    return needs;
+  } else {
+    return false;
+  }
+}
+
 }  // namespace
 
 MaterialId Materials::material_of(const Element& shape) {
   const auto bsdf = shape.child("bsdf");
   const auto emitter = shape.child("emitter");
   const Textured<Rgb> emission = emitter ? read_emission(*emitter, importer_) : Rgb(0);
+
+  if ((shape.type() == "cube" || shape.type() == "disk") &&
+      (emission.texture || (bsdf && needs_uvs(surface_of(*bsdf))))) {
+    shape.warn("textures and anisotropy lie on cubes and disks by our UVs, which are not Mitsuba's");
+  }
 
   auto& known = materials_[bsdf];
   for (auto [entry, end] = known.equal_range(sum(emission.value)); entry != end; ++entry) {
@@ -86,30 +107,41 @@ Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
     return read_texture(*texture, importer_);
   };
   if (type == "twosided") {
-    material.one_sided = false;
+    material = two_sided(std::move(material), bsdf.place());
   } else if (type == "mask") {
-    material.opacity = read_number(bsdf, "opacity", 0.5f, importer_);
-    material.opacity.value = min(material.opacity.value, 1.0f);
+    const auto [opacity, texture] = read_number(bsdf, "opacity", 0.5f, importer_);
+    if (texture && material.opacity.texture) bsdf.warn("of two textured masks, the inner one is ignored");
+    material.opacity = {material.opacity.value * min(opacity, 1.0f), texture ? texture : material.opacity.texture};
   } else if (type == "bumpmap") {
     material.bump = {static_cast<float>(bsdf.number_or("scale", 1)), required_texture()};
   } else if (type == "normalmap") {
     material.normal_map = required_texture();
-    material.normal_strength = {1, -1};
+    material.normal_map_follows_v = false;
   }
   return material;
 }
 
 Material Materials::read_blend(const Element& bsdf, const Element& first, const Element& second) {
-  bool is_one_sided = true;
-  const auto add_part = [&](const Element& element) {
+  const auto part_for = [&](const Element& element) {
     Material part = surface_of(element);
     if (!part.opacity.is_always(1)) element.warn("a mask inside a blend is ignored");
-    is_one_sided = std::exchange(part.one_sided, false) && is_one_sided;
     part.name = element.id();
-    return importer_.add_material(std::move(part), element.place());
+    return add_part(part, element.place());
   };
-  const Mix mix{add_part(first), add_part(second), read_number(bsdf, "weight", 0.5f, importer_)};
-  return {.scatterer = bsdf.checked(mix), .one_sided = is_one_sided};
+  const Mix mix{part_for(first), part_for(second), read_number(bsdf, "weight", 0.5f, importer_)};
+  return {.scatterer = bsdf.checked(mix)};
+}
+
+MaterialId Materials::add_part(const Material& part, const Place& place) {
+  return parts_.emplace(importer_.add_material(part, place), part).first->first;
+}
+
+Material Materials::two_sided(Material material, const Place& place) {
+  material.one_sided = false;
+  if (auto* mix = std::get_if<Mix>(&material.scatterer)) {
+    for (auto* part : {&mix->first, &mix->second}) *part = add_part(two_sided(parts_.at(part->value()), place), place);
+  }
+  return material;
 }
 
 }  // namespace twinray::io::mitsuba

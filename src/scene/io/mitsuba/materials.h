@@ -22,9 +22,12 @@ class Materials {
   Material read_bsdf(const Element& bsdf);
   Material read_wrapper(const Element& bsdf, const Element& inner);
   Material read_blend(const Element& bsdf, const Element& first, const Element& second);
+  MaterialId add_part(const Material& part, const Place& place);
+  Material two_sided(Material material, const Place& place);
 
   Importer& importer_;
   std::map<Element, std::optional<Material>> surfaces_;  ///< Empty while one is being read.
+  std::map<MaterialId, Material> parts_;                 ///< Of blends.
 
   /// By BSDF: the emissions that it has been paired with.
   std::map<std::optional<Element>, std::multimap<float, std::pair<Textured<Rgb>, MaterialId>>> materials_;

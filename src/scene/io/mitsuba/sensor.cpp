@@ -105,6 +105,8 @@ Camera read_camera(const Element& sensor) {
     camera.projection = Projection::orthographic;
     camera.fov_axis = FovAxis::horizontal;
     camera.size = 2 * glm::length(to_world.linear[0]);
+    if (abs(glm::length(to_world.linear[1]) * 2 / *camera.size - 1) > 1e-3)
+      sensor.warn("an orthographic sensor's pixels are kept square");
     return sensor.checked(camera);
   }
 
