@@ -18,6 +18,7 @@ add_library(twinray_base STATIC
   image/stb_codec.cpp
   image/texels.cpp
   image/webp_codec.cpp
+  inflate.cpp
   read_file.cpp
   write_file.cpp)
 target_link_libraries(twinray_base

@@ -36,9 +36,4 @@ void launch_means(kernel::FilmView film, uint32_t first_pixel, Span<Rgb> means, 
   launch(find_means, {means.size()}, stream, "averaging the film", film, first_pixel, means);
 }
 
-cudaError_t probe_kernels() {
-  cudaFuncAttributes attributes{};
-  return cudaFuncGetAttributes(&attributes, find_means);
-}
-
 }  // namespace twinray::cuda

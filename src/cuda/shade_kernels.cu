@@ -99,6 +99,11 @@ __global__ void __launch_bounds__(block_size) finish(const __grid_constant__ Bat
 
 }  // namespace
 
+cudaError_t probe_kernels() {
+  cudaFuncAttributes attributes{};
+  return cudaFuncGetAttributes(&attributes, generate);
+}
+
 void launch_generate(const Batch& batch, cudaStream_t stream) {
   launch(generate, {batch.path_count}, stream, describe(Stage::generate), batch);
 }

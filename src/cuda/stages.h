@@ -80,7 +80,8 @@ void launch_finish(const Batch& batch, cudaStream_t stream);
 /// Adds `results` to the film.
 void launch_accumulate(const Batch& batch, kernel::FilmView film, cudaStream_t stream);
 
-/// Loads one kernel, which fails if this build has no code that the current device can run.
+/// Loads one kernel, which fails if this build has no code that the current device can run. It is of the largest
+/// module, which is thus loaded at start-up, alongside the scene.
 cudaError_t probe_kernels();
 
 }  // namespace twinray::cuda

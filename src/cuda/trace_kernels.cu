@@ -150,7 +150,7 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor(has_inst
 template <typename Rays>
 void launch_trace(const Batch& batch, uint32_t multiprocessors, cudaStream_t stream) {
   const bool has_instances = !batch.scene.instances.empty();
-  const bool has_cut_outs = batch.scene.has_cut_outs;
+  const bool has_cut_outs = needs_cut_outs(batch.scene, Rays::stage == Stage::intersect && batch.bounce == 0);
   const auto kernel = has_instances ? (has_cut_outs ? trace<Rays, true, true> : trace<Rays, true, false>)
                                     : (has_cut_outs ? trace<Rays, false, true> : trace<Rays, false, false>);
   const uint32_t resident_threads =

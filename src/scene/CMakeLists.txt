@@ -1,3 +1,5 @@
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(RapidJSON REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -6,12 +8,26 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 add_library(twinray_scene STATIC
   camera.cpp
   io/formats.cpp
+  io/gltf/accessor.cpp
+  io/gltf/compression.cpp
+  io/gltf/document.cpp
+  io/gltf/item.cpp
+  io/gltf/materials.cpp
+  io/gltf/optics.cpp
+  io/gltf/pose.cpp
+  io/gltf/primitive.cpp
+  io/gltf/reader.cpp
+  io/gltf/textures.cpp
+  io/gltf/uri.cpp
+  io/image_queue.cpp
   io/importer.cpp
+  io/includes.cpp
   io/json/definitions.cpp
   io/json/entry.cpp
   io/json/mesh_text.cpp
   io/json/meshes.cpp
   io/json/reader.cpp
+  io/json/schema.cpp
   io/json/text.cpp
   io/json/value.cpp
   io/json/writer.cpp
@@ -21,22 +37,45 @@ add_library(twinray_scene STATIC
   io/mitsuba/element.cpp
   io/mitsuba/emitters.cpp
   io/mitsuba/materials.cpp
-  io/mitsuba/scatterers.cpp
+  io/mitsuba/media.cpp
   io/mitsuba/reader.cpp
+  io/mitsuba/scatterers.cpp
   io/mitsuba/sensor.cpp
+  io/mitsuba/serialized.cpp
   io/mitsuba/shapes.cpp
+  io/mitsuba/sky.cpp
   io/mitsuba/textures.cpp
   io/mitsuba/transform.cpp
-  io/obj.cpp
+  io/model.cpp
+  io/normals.cpp
+  io/obj/library.cpp
+  io/obj/materials.cpp
+  io/obj/reader.cpp
+  io/paths.cpp
+  io/pbrt/colors.cpp
+  io/pbrt/document.cpp
+  io/pbrt/equal_area.cpp
+  io/pbrt/lights.cpp
+  io/pbrt/materials.cpp
+  io/pbrt/options.cpp
+  io/pbrt/reader.cpp
+  io/pbrt/shapes.cpp
+  io/pbrt/statement.cpp
+  io/pbrt/subdivision.cpp
+  io/pbrt/textures.cpp
   io/ply/header.cpp
   io/ply/reader.cpp
   io/ply/writer.cpp
   io/polygon_mesh.cpp
+  io/revolution.cpp
   io/save.cpp
   io/side_files.cpp
   io/source_file.cpp
+  io/spectra.cpp
+  io/studio.cpp
   io/triangulate.cpp
   io/utf8.cpp
+  io/variation.cpp
   io/wording.cpp
   mesh.cpp
   metals.cpp
@@ -47,4 +86,4 @@ add_library(twinray_scene STATIC
   summary.cpp
   texture.cpp)
 target_include_directories(twinray_scene SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
-target_link_libraries(twinray_scene PUBLIC twinray_base PRIVATE PkgConfig::xxhash pugixml::pugixml)
+target_link_libraries(twinray_scene PUBLIC twinray_base PRIVATE draco::draco meshoptimizer::meshoptimizer PkgConfig::xxhash pugixml::pugixml)

@@ -38,6 +38,23 @@ DVec3 three_quarter_view(DVec3 up) {
   return glm::normalize(glm::cross(right, up) + 0.5 * right + 0.4 * up);
 }
 
+/// From `look_at`, for the box to fill all but a margin of a three-quarter view.
+double distance_to_see(const Bounds& box, const Camera& camera, double aspect) {
+  constexpr double filled = 0.92;
+  const double tangent = half_height(camera, aspect) * filled;
+  const DVec3 back = three_quarter_view(camera.up);
+  const DVec3 right = glm::normalize(glm::cross(DVec3(camera.up), back));
+  double distance = 0;
+  for (int corner = 0; corner < 8; ++corner) {
+    const DVec3 weights(corner & 1, corner >> 1 & 1, corner >> 2);
+    const DVec3 offset = DVec3(box.lower) + DVec3(box.size()) * weights - DVec3(*camera.look_at);
+    const double spread = max(abs(glm::dot(offset, right)) / aspect, abs(glm::dot(offset, glm::cross(back, right))));
+    const double nearness = glm::dot(offset, back);
+    distance = max(distance, max(nearness, 0.0) + spread / tangent);
+  }
+  return distance;
+}
+
 }  // namespace
 
 std::optional<FieldProblem> Camera::find_conflict() const {
@@ -55,9 +72,7 @@ Camera framed(Camera camera, const Bounds& subject, double aspect) {
   const DVec3 target = camera.look_at.value_or(box.center());
   camera.look_at = target;
   if (!camera.position) {
-    const double radius = glm::length(DVec3(box.size())) / 2 + glm::distance(target, DVec3(box.center()));
-    const double tangent = half_height(camera, aspect) * min(aspect, 1.0);
-    const double distance = radius * sqrt(1 + square(tangent)) / tangent;
+    const double distance = distance_to_see(box, camera, aspect);
     if (!(distance < 0x1p40)) throw InputError("camera: \"fov\" is too narrow for the scene to be framed");
     camera.position = target + three_quarter_view(camera.up) * distance;
   }

@@ -11,6 +11,7 @@ struct Material {
   Textured<Rgb> emission{Rgb(0)};  ///< Radiance, from the front.
   bool emits_both_sides = false;
   bool one_sided = false;  ///< Scatters nothing from behind.
+  bool cull_back = false;  ///< The camera sees through it from behind. To all other rays it is whole.
 
   Textured<float> opacity{1};  ///< The chance that a ray meets the surface at all.
   float opacity_cutoff = 0;    ///< If above 0, the surface is all there where its opacity reaches this, and else not.
@@ -27,6 +28,7 @@ struct Material {
     return std::tuple{Field{"emission", &Material::emission, non_negative, Quantity::color},
                       Field{"emits_both_sides", &Material::emits_both_sides},
                       Field{"one_sided", &Material::one_sided},
+                      Field{"cull_back", &Material::cull_back},
                       Field{"opacity", &Material::opacity, unit_interval},
                       Field{"opacity_cutoff", &Material::opacity_cutoff, unit_interval},
                       Field{"normal_map", &Material::normal_map},

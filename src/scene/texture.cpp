@@ -25,9 +25,13 @@ bool find_transparency(const Texels& texels) {
 }  // namespace
 
 TextureImage::TextureImage(std::string name, std::string file_bytes)
-    : name_(std::move(name)),
-      file_bytes_(std::move(file_bytes)),
-      texels_(decode_texels(file_bytes_)),
-      has_transparency_(find_transparency(texels_)) {}
+    : TextureImage(std::move(name), std::move(file_bytes), Undecoded{}) {
+  decode();
+}
+
+void TextureImage::decode() {
+  texels_ = decode_texels(file_bytes_);
+  has_transparency_ = find_transparency(texels_);
+}
 
 }  // namespace twinray

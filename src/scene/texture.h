@@ -14,6 +14,12 @@ class TextureImage {
   /// Throws InputError if the bytes are not an image.
   TextureImage(std::string name, std::string file_bytes);
 
+  /// For a loader, which decodes many at once. The image is not to be used until decode() has returned.
+  struct Undecoded {};
+  TextureImage(std::string name, std::string file_bytes, Undecoded /*tag*/)
+      : name_(std::move(name)), file_bytes_(std::move(file_bytes)) {}
+  void decode();
+
   /// For an image that was computed, and has no file.
   explicit TextureImage(Texels texels) : texels_(std::move(texels)) {}
 
@@ -28,7 +34,7 @@ class TextureImage {
  private:
   std::string name_;
   std::string file_bytes_;
-  Texels texels_;
+  Texels texels_{};
   bool has_transparency_ = false;
 };
 
@@ -78,6 +84,8 @@ struct Texture {
   TexelFilter filter = TexelFilter::linear;
   Encoding encoding = Encoding::automatic;
   Channel channel = Channel::automatic;
+  float gain = 1;  ///< The value is (gain * value + bias)^exponent, and never below 0.
+  float bias = 0;
   float exponent = 1;
 
   static constexpr auto fields() {
@@ -93,6 +101,8 @@ struct Texture {
                       Field{"filter", &Texture::filter},
                       Field{"encoding", &Texture::encoding},
                       Field{"channel", &Texture::channel},
+                      Field{"gain", &Texture::gain, Range{-1e9, 1e9}},
+                      Field{"bias", &Texture::bias, Range{-1e9, 1e9}},
                       Field{"exponent", &Texture::exponent, Range{0.0625, 16}}};
   }
 

@@ -8,7 +8,7 @@
 #include "cuda/gpu_backend.h"
 #include "render/cpu_backend.h"
 #include "render/flatten/flattener.h"
-#include "render/kernel/geometry/traversal.h"
+#include "render/kernel/materials/cut_out.h"
 #include "render/pace.h"
 #include "render/schedule.h"
 
@@ -104,7 +104,9 @@ class Renderer::Implementation {
     require_scene();
     const kernel::SceneView scene = flattener_->flat().view();
     const Vec2 from_first_pixel = point * Vec2(scene.camera.width, scene.camera.height) - 0.5f;
-    const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, scene.camera.ray_through(0, from_first_pixel));
+    const kernel::Ray ray = scene.camera.ray_through(0, from_first_pixel);
+    const auto hit =
+        kernel::cast<kernel::Query::closest_hit>(scene, ray, kernel::CutOuts{kernel::key_of_ray(scene, {}, 0, false)});
     if (!hit) return std::nullopt;
     return Sighting{scene.objects[scene.object_of(hit)].id, hit.t};
   }

@@ -21,7 +21,7 @@ std::string describe(std::string_view label, const Outcome& outcome) {
 
 ExitStatus compare_command(const RenderOptions& options) {
   DeviceChoice device(Device::gpu);
-  const OpenedScene opened = open_scene(options.scene);
+  const OpenedScene opened = open_scene(options.scene, {options.quiet});
 
   // The GPU goes first: it is the quicker, and the more likely to refuse the scene.
   const Outcome gpu = run_render_job(opened.scene, device.settle({options.quiet}), options, OnSignal::exit_at_once);

@@ -37,6 +37,7 @@ std::string to_json(const OpenedScene& opened) {
   json.member("spp", settings.spp);
   json.member("max_bounces", settings.max_bounces);
   json.member("warnings", opened.warnings);
+  json.member("notes", opened.notes);
   return json.finish();
 }
 
@@ -61,14 +62,16 @@ std::string to_table(const OpenedScene& opened) {
   row("bounds", describe(summary.bounds));
   row("settings", fmt::format("{}x{}, {} spp, at most {}", settings.width, settings.height, settings.spp,
                               format_count(settings.max_bounces, "bounce")));
+  for (const std::string& note : opened.notes) row("note", note);
   row("warnings", opened.warnings.size());
+  for (const std::string& warning : opened.warnings) row("", warning);
   return table;
 }
 
 }  // namespace
 
 ExitStatus info_command(const SceneOptions& options, bool as_json) {
-  const OpenedScene opened = open_scene(options);
+  const OpenedScene opened = inspect_scene(options);
   print_result(as_json ? to_json(opened) : to_table(opened));
   return ExitStatus::done;
 }

@@ -5,6 +5,7 @@
 #include "app/cli/common/devices.h"
 #include "app/cli/common/flags.h"
 #include "app/cli/stop_signals.h"
+#include "scene/io/json/schema.h"
 
 namespace twinray::cli {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 constexpr const char* footer = R"(Examples:
   render                          writes the built-in scene to default.png
   render --gpu scene.json --size 1920x1080 --spp 256 -o out.exr -o out.png
+  render model.glb                frames and lights the model, and writes model.png
   render --compare scene.json     checks that the CPU and the GPU agree
 
 Exit status: 0 done, 1 the images differ, 2 bad arguments or input, 3 the device
@@ -52,6 +54,8 @@ ExitStatus run(int argc, const char* const* argv) {
   add_quiet_flag(convert, options);
   add_settings_flags(convert, options.scene);
 
+  const CLI::App& schema = add_subcommand(app, "schema", "Print the JSON Schema of scene.json, for editors");
+
   // The help shows each flag's placeholder alone, without the list of the flags that it excludes.
   for (CLI::Option* option : app.get_options()) option->option_text(option->get_type_name() + " ");
   app.footer(footer);  // Last, or the subcommands would inherit it.
@@ -66,6 +70,10 @@ ExitStatus run(int argc, const char* const* argv) {
     throw InputError(fmt::format("{} (see render --help)", error.what()));
   }
 
+  if (schema.parsed()) {
+    print_result(io::scene_schema());
+    return ExitStatus::done;
+  }
   const ThreadLimit thread_limit(options.resources);
   if (info.parsed()) return info_command(options.scene, as_json);
   if (convert.parsed()) return convert_command(options, converted);

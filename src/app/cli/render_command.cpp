@@ -25,7 +25,7 @@ ExitStatus render_command(const RenderOptions& options) {
   const Narrator narrator{options.quiet};
   const Outputs outputs(options);
   DeviceChoice device(options.device);
-  const OpenedScene opened = open_scene(options.scene);
+  const OpenedScene opened = open_scene(options.scene, narrator);
   outputs.check_against(opened);
   if (const uint64_t count = opened.summary.empty_triangles; count > 0) {
     narrator.say(fmt::format("Dropped {} with no area", format_count(count, "triangle")));

@@ -19,13 +19,25 @@ bool is_webp(std::string_view bytes) {
   return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
 }
 
+bool is_bmp(std::string_view bytes) { return bytes.starts_with("BM"); }
+
+/// It has no signature, so this goes by its kind of image and its bits to a pixel.
+bool is_tga(std::string_view bytes) {
+  const auto is_among = [&](size_t offset, std::string_view values) {
+    return values.find(bytes[offset]) != values.npos;
+  };
+  return bytes.size() > 18 && (bytes[1] & ~1) == 0 && is_among(2, "\1\2\3\11\12\13") && is_among(16, "\10\17\20\30\40");
+}
+
 constexpr std::array decoders{
     Decoder{".png", is_png, decode_png},
-    Decoder{".jpg", is_jpeg, decode_jpeg},
+    Decoder{".jpg", is_jpeg, decode_8_bits},
     Decoder{".hdr", is_hdr, decode_hdr},
     Decoder{.extension = ".exr", .recognises = is_exr, .decode = decode_exr, .is_premultiplied = true},
     Decoder{".webp", is_webp, decode_webp},
     Decoder{".pfm", is_pfm, decode_pfm},
+    Decoder{".bmp", is_bmp, decode_8_bits},
+    Decoder{".tga", is_tga, decode_8_bits},
 };
 
 }  // namespace
@@ -40,7 +52,7 @@ const Decoder& decoder_of(std::string_view bytes) {
   for (const Decoder& decoder : decoders) {
     if (decoder.recognises(bytes)) return decoder;
   }
-  throw InputError(bytes.empty() ? "the file is empty" : "it is not PNG, JPEG, HDR, EXR, WebP or PFM");
+  throw InputError(bytes.empty() ? "the file is empty" : "it is not PNG, JPEG, HDR, EXR, WebP, PFM, BMP or TGA");
 }
 
 }  // namespace twinray::codecs

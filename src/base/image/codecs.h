@@ -73,7 +73,9 @@ std::string encode_png(const Image& image, const Display& display, const ImageMe
 Texels decode_png(std::string_view bytes, SizeLimit limit);
 
 std::string encode_jpeg(const Image& image, const Display& display);
-Texels decode_jpeg(std::string_view bytes, SizeLimit limit);
+
+/// JPEG, BMP or TGA.
+Texels decode_8_bits(std::string_view bytes, SizeLimit limit);
 
 std::string encode_hdr(const Image& image);
 Texels decode_hdr(std::string_view bytes, SizeLimit limit);

@@ -18,12 +18,12 @@ struct Texels {
   uint64_t repaired = 0;       ///< Texels in which NaN or a negative value became 0, or one above 1e18 became 1e18.
 };
 
-/// Reads PNG, JPEG, HDR, EXR, WebP or PFM, whichever the bytes hold, of up to 2^29 texels and 65,536 a side. Of an EXR
-/// it takes the data window. Throws InputError with the cause; the caller adds the path. Safe to call from any thread.
+/// Reads PNG, JPEG, HDR, EXR, WebP, PFM, BMP or TGA, whichever the bytes hold, of up to 2^29 texels and 65,536 a side.
+/// Of an EXR it takes the data window. Throws InputError with the cause; the caller adds the path. Safe to call from
+/// any thread.
 Texels decode_texels(std::string_view file_bytes);
 
-/// ".png", ".jpg", ".hdr", ".exr", ".webp" or ".pfm", by the first bytes. Throws InputError if they are of none of
-/// these.
+/// Such as ".png", by the first bytes. Throws InputError if they are of none of those formats.
 std::string_view extension_of(std::string_view file_bytes);
 
 /// Opaque RGBA floats, repaired like those of a file.

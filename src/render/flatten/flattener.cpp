@@ -79,6 +79,7 @@ void Flattener::update_constants(const Scene& scene) {
   constants.strategy = flatten_strategy(settings.strategy);
   constants.has_transparent_background = settings.transparent;
   constants.has_cut_outs = material_needs_.cut_outs;
+  constants.has_culled_faces = material_needs_.culled_faces;
   constants.has_unseen_surfaces = material_needs_.unseen_surfaces;
 
   const bool has_rich_settings =

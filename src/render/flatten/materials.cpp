@@ -29,6 +29,7 @@ void flatten_surface(const Material& material, const Slots& slots, Flat& flat) {
   set(Flat::emitting, !is_zero(flat.emission.value));
   set(Flat::emitting_both_sides, material.emits_both_sides);
   set(Flat::one_sided, material.one_sided);
+  set(Flat::culled, material.cull_back);
   set(Flat::cut_out, !material.opacity.is_always(1));
   set(Flat::normal_mapped, flat.normal_map.texture != kernel::none);
   set(Flat::bumped, flat.bump.texture != kernel::none);
@@ -58,9 +59,10 @@ class MaterialFlattener {
     solid_iors_.push_back(traits.solid_ior);
 
     const bool is_plain = traits.is_plain && textures_.size() == textures_before && !flat.is(Flat::cut_out) &&
-                          !flat.is(Flat::emitting_both_sides);
+                          !flat.is(Flat::culled) && !flat.is(Flat::emitting_both_sides);
     if (!is_plain) needs.detail = std::max(needs.detail, Detail::rich);
     needs.cut_outs = needs.cut_outs || flat.is(Flat::cut_out);
+    needs.culled_faces = needs.culled_faces || flat.is(Flat::culled);
   }
 
   /// Whether test(index) holds for a material or for one that it mixes.

@@ -59,6 +59,8 @@ uint32_t TextureStore::add(const std::optional<Texture>& texture, Use use) {
                     .to_v = {-sine * texture->scale.x, cosine * texture->scale.y, texture->offset.y},
                     .picture = picture_of(*texture, use),
                     .checker = {checker.even, checker.odd},
+                    .gain = texture->gain,
+                    .bias = texture->bias,
                     .exponent = texture->exponent,
                     .channel = channel_of(*texture, use),
                     .has_checker = texture->checker.has_value(),

@@ -31,9 +31,13 @@ struct Shading {
   TWINRAY_HD bool has_shadow_ray() const { return !is_zero(direct); }
 };
 
-/// The key for the CutOuts of a path's ray, or of the shadow ray from that ray's end.
+/// The key for the CutOuts of a path's ray, or of the shadow ray from that ray's end. It is a hash, but for its lowest
+/// bit.
 TWINRAY_HD uint32_t key_of_ray(const SceneView& scene, SampleId sample, uint32_t bounce, bool is_shadow_ray) {
-  return Sampler(scene.seed, sample.pixel, sample.index).key(2 * bounce + (is_shadow_ray ? 1 : 0));
+  const uint32_t number = 2 * bounce + (is_shadow_ray ? 1 : 0);
+  return Sampler(scene.seed, sample.pixel, sample.index).key(number) << 1 | (number == 0 ? 1 : 0);
 }
+
+TWINRAY_HD bool is_from_camera(uint32_t key) { return (key & 1) != 0; }
 
 }  // namespace twinray::kernel

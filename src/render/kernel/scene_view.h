@@ -92,6 +92,7 @@ struct SceneConstants {
   Detail detail = Detail::plain;
   Strategy strategy = Strategy::both;
   bool has_cut_outs = false;
+  bool has_culled_faces = false;
   bool has_unseen_surfaces = false;  ///< Shadow rays may pass some: they are invisible, or hidden by a priority.
   bool has_transparent_background = false;
 

@@ -1,23 +1,37 @@
 #include "scene/io/formats.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+
 #include "base/read_file.h"
+#include "scene/io/gltf/reader.h"
 #include "scene/io/json/reader.h"
 #include "scene/io/mitsuba/reader.h"
+#include "scene/io/pbrt/reader.h"
 
 namespace twinray::io {
 
-std::optional<MeshFormat> mesh_format_of(const std::filesystem::path& path) {
-  const std::string extension = lowercase_extension(path);
-  if (extension == ".obj") return MeshFormat::obj;
-  if (extension == ".ply") return MeshFormat::ply;
-  return std::nullopt;
+std::span<const Format> formats() {
+  static constexpr std::array all{Format{".json", read_json},
+                                  Format{".gltf", read_gltf},
+                                  Format{".glb", read_gltf},
+                                  Format{".obj", nullptr, MeshFormat::obj},
+                                  Format{".ply", nullptr, MeshFormat::ply},
+                                  Format{".xml", read_mitsuba},
+                                  Format{".pbrt", read_pbrt}};
+  return all;
 }
 
-Importer::Reader reader_for(const SourceFile& file) {
-  const std::string extension = lowercase_extension(file.path());
-  if (extension == ".json") return read_json;
-  if (extension == ".xml") return read_mitsuba;
-  file.fail("unknown format; the name of a scene must end with .json, .xml, .obj or .ply");
+const Format& format_of(const std::filesystem::path& path) {
+  const std::string extension = lowercase_extension(is_gzipped(path) ? path.stem() : path);
+  for (const Format& format : formats()) {
+    if (format.extension == extension) return format;
+  }
+  require_regular_file(path);
+  throw InputError(fmt::format("{}: unknown format; the name of a scene must end with one of {}", path.string(),
+                               fmt::join(scene_extensions(), ", ")));
 }
 
 }  // namespace twinray::io

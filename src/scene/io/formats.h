@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <span>
 
 #include "scene/io/importer.h"
 
@@ -8,10 +8,15 @@
 
 namespace twinray::io {
 
-/// Empty unless the file is a bare mesh.
-std::optional<MeshFormat> mesh_format_of(const std::filesystem::path& path);
+struct Format {
+  std::string_view extension;
+  Importer::Reader reader = nullptr;  ///< Null for a bare mesh, which is read later and in parallel with others.
+  MeshFormat mesh_format{};
+};
 
-/// For a file that is not a bare mesh. Fails if the format is unknown.
-Importer::Reader reader_for(const SourceFile& file);
+std::span<const Format> formats();
+
+/// Looks through a ".gz". Throws InputError if the format is unknown.
+const Format& format_of(const std::filesystem::path& path);
 
 }  // namespace twinray::io

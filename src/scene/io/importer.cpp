@@ -2,18 +2,32 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/read_file.h"
 #include "scene/io/formats.h"
+#include "scene/io/model.h"
+#include "scene/io/obj/materials.h"
+#include "scene/io/parallel.h"
+#include "scene/io/variation.h"
 #include "scene/io/wording.h"
 #include "scene/placement.h"
 
 namespace twinray::io {
 namespace {
 
-std::filesystem::path identity_of(const std::filesystem::path& path) {
-  std::error_code error;  // Reading the file reports it.
-  std::filesystem::path identity = canonical(path, error);
-  return error ? path : identity;
+namespace fs = std::filesystem;
+
+/// Textures come in these too. A scene is of more use without one than refused for it.
+constexpr std::array<std::string_view, 10> unread_image_formats{".avif", ".basis", ".dds", ".gif", ".ktx",
+                                                                ".ktx2", ".psd",   ".ptx", ".tif", ".tiff"};
+
+/// A ball about the origin that holds the shapes and the cameras.
+float radius_around(const Scene& scene, const Bounds& shapes) {
+  float radius = shapes.is_empty() ? 0 : length(max(abs(shapes.lower), abs(shapes.upper)));
+  radius = max(radius, length(scene.camera.position.value_or(Vec3(0))));
+  for (const NamedCamera& view : scene.cameras) radius = max(radius, length(view.camera.position.value_or(Vec3(0))));
+  return min(2 * radius, limits::coordinate);
 }
 
 }  // namespace
@@ -23,17 +37,55 @@ Importer::Level::Level(Importer& importer, const Place& place) : depth_(importer
   ++depth_;
 }
 
-LoadedScene Importer::load(const std::filesystem::path& path) && {
-  FileContents contents = read(path);
-  if (mesh_format_of(path)) {  // A bare mesh has no light to be seen by, and an even one would not show its form.
-    contents.environment.color = Rgb(0.35f);
-    const SunLight key{.irradiance = Rgb(2.2f), .direction = {0.5f, -1, -0.7f}, .angle = 20};
-    contents.root.children.push_back(scene_.add_prototype({.name = "sun", .light = key}));
+FileContents Importer::read(const fs::path& path, const Selection& selection) {
+  const Format& format = format_of(path);
+  note_file(path);
+  const bool chooses = selection.scene || selection.variant || selection.animation;
+  if (chooses && format.extension != ".gltf" && format.extension != ".glb") {
+    throw InputError(path.string() + ": only a glTF file has scenes, variants and animations to choose from");
   }
-  return finish(path, std::move(contents));
+  if (format.reader != nullptr) return read(SourceFile(path), format.reader, selection);
+
+  model_files_.push_back({path, {.format = format.mesh_format}});
+  model_nodes_.push_back(scene_.add_prototype({.name = path.stem().string()}));
+  return {.root = {.children = {model_nodes_.back()}}, .is_bare_model = true};
 }
 
-LoadedScene Importer::load(const SourceFile& file, Reader reader) && { return finish(file.path(), read(file, reader)); }
+FileContents Importer::read(const SourceFile& file, Reader reader, const Selection& selection) {
+  open_files_.push_back({identity_of(file.path()), file.path().filename().string()});
+  FileContents contents = reader(file, selection, *this);
+  open_files_.pop_back();
+  return contents;
+}
+
+LoadedScene Importer::finish(FileContents contents, const fs::path& path) && {
+  read_noted_files();
+  for (const auto& [node, original, replacements, where] : variations_) {
+    try {
+      scene_.set_node(node, varied(scene_, original, replacements));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", where, error.what()));
+    }
+  }
+  scene_.camera = contents.camera;
+  scene_.cameras = std::move(contents.cameras);
+  scene_.settings = contents.settings;
+  scene_.environment = contents.environment;
+  scene_.display = contents.display;
+  try {
+    scene_.set_node(Scene::root, std::move(contents.root));
+    const Placements placements = place(scene_);  // Checks the limits of the whole, while there is a file to name.
+    if (contents.has_endless_medium) scene_.environment.medium_radius = radius_around(scene_, bounds_of(placements));
+    scene_.check_settings();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
+  return {std::move(scene_), warnings_.lines(), std::move(notes_), std::move(files_)};
+}
+
+void Importer::note(const std::string& text) {
+  if (std::ranges::count(notes_, text) == 0) notes_.push_back(text);
+}
 
 MaterialId Importer::add_material(Material material, const Place& place) {
   return place.blame([&] { return scene_.add_material(std::move(material)); });
@@ -47,8 +99,9 @@ NodeId Importer::add_node(Node node, const Place& place) {
   return place.blame([&] { return scene_.add_prototype(std::move(node)); });
 }
 
-void Importer::attach_mesh(NodeId node, const std::filesystem::path& path, const MeshOptions& options) {
-  const auto [entry, is_new] = attached_file_indices_.try_emplace({note_file(path), options}, attached_files_.size());
+void Importer::attach_mesh(NodeId node, const fs::path& path, const MeshOptions& options) {
+  note_file(path);
+  const auto [entry, is_new] = attached_file_indices_.try_emplace({identity_of(path), options}, attached_files_.size());
   if (is_new) attached_files_.push_back({path, options});
   attachments_.emplace_back(node, entry->second);
 }
@@ -59,33 +112,42 @@ std::vector<SharedMesh> Importer::read_meshes(std::span<const MeshFile> files) {
 }
 
 SharedImage Importer::image(const std::string& name, const Place& place) {
-  std::error_code unknown;
-  if (!name.empty() && status(place.path_of(name), unknown).type() == std::filesystem::file_type::not_found) {
+  const std::optional<fs::path> path = place.find(name);
+  if (!path) {
     warnings_.add(place, fmt::format("the image {} is missing", quote(name)));
-    protect(name, place);
+    note_file(place.path_of(name));
     return nullptr;
   }
-  const std::filesystem::path path = place.resolve(name);
-  SharedImage& image = images_[note_file(path)];
-  if (image) return image;
-  try {
-    image = std::make_shared<const TextureImage>(path.filename().string(), read_file(path));
-  } catch (const InputError& error) {
-    place.fail(fmt::format("{} is not a readable image: {}", quote(name), error.what()));
+  if (const std::string extension = lowercase_extension(*path);
+      std::ranges::count(unread_image_formats, extension) > 0) {
+    warnings_.add(place, fmt::format("{} images are not read", extension));
+    note_file(*path);
+    return nullptr;
   }
-  if (const uint64_t count = image->texels().repaired; count > 0) {
-    warnings_.add(
-        place,
-        fmt::format("{} has {} texel{} with a NaN or a negative value, read as 0, or with one above 1e18, read as that",
-                    quote(name), count, count == 1 ? "" : "s"));
-  }
+  return place.blame([&] { return image_file(*path); });
+}
+
+SharedImage Importer::image_file(const fs::path& path) {
+  note_file(path);
+  SharedImage& image = images_[identity_of(path)];
+  if (!image) image = undecoded_.add(path.filename().string(), read_file(path), path.string());
   return image;
 }
 
-NodeId Importer::include(const std::string& name, const Place& place) {
-  const std::filesystem::path path = place.resolve(name);
+SharedImage Importer::embedded_image(const std::string& name, std::string bytes, const SourceFile& container) {
+  return undecoded_.add(name, std::move(bytes), fmt::format("{}: image {}", container.path().string(), quote(name)));
+}
+
+void Importer::note_file(const fs::path& path) {
+  if (noted_files_.insert(identity_of(path)).second) files_.push_back(path);
+}
+
+NodeId Importer::include(const std::string& name, const Place& place, const Selection& selection) {
+  const fs::path path = place.resolve(name);
   const Identity identity = identity_of(path);
-  if (const auto known = prototypes_.find(identity); known != prototypes_.end()) return known->second;
+  for (auto [known, end] = prototypes_.equal_range(identity); known != end; ++known) {
+    if (known->second.first == selection) return known->second.second;
+  }
 
   std::vector<std::string> cycle;
   for (const OpenFile& file : open_files_) {
@@ -93,63 +155,51 @@ NodeId Importer::include(const std::string& name, const Place& place) {
   }
   if (!cycle.empty()) place.fail("files include each other: " + describe_cycle(cycle));
 
-  FileContents contents = read(path);
+  FileContents contents = read(path, selection);
   if (contents.environment != Environment()) warnings_.add(place, "the environment of an included file is ignored");
   Node& root = contents.root;
   const bool is_needless = root.children.size() == 1 && root == Node{.children = root.children};
   if (root.name.empty()) root.name = path.stem().string();
   const NodeId prototype = is_needless ? root.children.front() : add_node(std::move(root), place);
-  prototypes_.emplace(identity, prototype);
+  prototypes_.emplace(identity, std::pair{selection, prototype});
   return prototype;
 }
 
-Importer::Identity Importer::note_file(const std::filesystem::path& path) {
-  Identity identity = identity_of(path);
-  if (noted_files_.insert(identity).second) files_.push_back(path);
-  return identity;
-}
-
-FileContents Importer::read(const std::filesystem::path& path) {
-  if (const auto format = mesh_format_of(path)) {
-    const NodeId node = scene_.add_prototype({.name = path.stem().string()});
-    attach_mesh(node, path, {.format = *format});
-    return {.root = {.children = {node}}};
+NodeId Importer::with_materials(NodeId prototype, std::vector<Replacement> replacements, const Place& place) {
+  for (const Variation& known : variations_) {
+    if (known.original == prototype && known.replacements == replacements) return known.node;
   }
-  const SourceFile file(path);
-  note_file(path);
-  return read(file, reader_for(file));
+  variations_.push_back({add_node({}), prototype, std::move(replacements), place.describe()});
+  return variations_.back().node;
 }
 
-FileContents Importer::read(const SourceFile& file, Reader reader) {
-  open_files_.push_back({identity_of(file.path()), file.path().filename().string()});
-  FileContents contents = reader(file, *this);
-  open_files_.pop_back();
-  return contents;
-}
+void Importer::read_noted_files() {
+  std::vector<SharedMesh> meshes;
+  std::vector<Model> models;
+  const auto read_one_kind = [&](size_t kind, Warnings& warnings) {
+    if (kind == 0) meshes = read_mesh_files(attached_files_, warnings);
+    if (kind == 1) models = read_models(model_files_, warnings);
+    if (kind == 2) undecoded_.decode(warnings);
+  };
+  read_in_parallel(3, warnings_, read_one_kind);
 
-void Importer::read_attached_meshes() {
-  const std::vector<SharedMesh> meshes = read_mesh_files(attached_files_, warnings_);
   for (const auto& [id, file] : attachments_) {
     Node node = scene_.node(id);
     node.shape = meshes[file];
     scene_.set_node(id, std::move(node));
   }
-}
 
-LoadedScene Importer::finish(const std::filesystem::path& path, FileContents contents) {
-  read_attached_meshes();
-  scene_.camera = contents.camera;
-  scene_.cameras = std::move(contents.cameras);
-  scene_.settings = contents.settings;
-  scene_.environment = contents.environment;
-  scene_.display = contents.display;
-  try {
-    scene_.set_node(Scene::root, std::move(contents.root));
-    place(scene_);  // Checks the limits of the graph as a whole, while there is a file to name.
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  const size_t first_material = scene_.materials().size();
+  for (size_t index = 0; index < models.size(); ++index) {
+    for (const fs::path& path : models[index].library.paths()) note_file(path);
+    const NodeId id = model_nodes_[index];
+    scene_.set_node(id, add_parts(models[index], scene_.node(id), *this));
   }
-  return {std::move(scene_), warnings_.lines(), std::move(files_)};
+  undecoded_.decode(warnings_);
+  for (size_t index = first_material; index < scene_.materials().size(); ++index) {
+    const auto id = static_cast<MaterialId>(index);
+    scene_.set_material(id, with_relief_told_apart(scene_.material(id)));
+  }
 }
 
 }  // namespace twinray::io

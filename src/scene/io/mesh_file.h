@@ -4,12 +4,12 @@
 #include <span>
 #include <vector>
 
+#include "scene/io/polygon_mesh.h"
 #include "scene/io/warnings.h"
-#include "scene/mesh.h"
 
 namespace twinray::io {
 
-enum class MeshFormat : uint8_t { obj, ply };
+enum class MeshFormat : uint8_t { obj, ply, serialized };
 
 enum class Shading : uint8_t {
   as_in_file,  ///< Flat if the file has no normals.
@@ -23,6 +23,8 @@ struct MeshOptions {
   Shading shading = Shading::as_in_file;
   bool flip_v = true;  ///< The file's UV origin is at the bottom left.
   bool flip_faces = false;
+  bool normals_decide_front = false;  ///< Rather than the order of the corners.
+  uint32_t shape_index = 0;           ///< In a serialized file.
 
   /// For PLY: the file's arrays become the mesh's with nothing flipped, mended or renumbered, whatever the options
   /// above say. Its faces must be triangles, and its UVs must belong to vertices.
@@ -35,6 +37,11 @@ struct MeshFile {
   std::filesystem::path path;
   MeshOptions options;
 };
+
+/// Fails if there are no faces.
+PolygonMesh read_polygons(const SourceFile& file, const MeshOptions& options, Warnings& warnings);
+
+SharedMesh to_mesh(PolygonMesh polygons, const MeshOptions& options);
 
 /// Reads them in parallel. The warnings and the first error follow the order of the files, not the schedule.
 std::vector<SharedMesh> read_mesh_files(std::span<const MeshFile> files, Warnings& warnings);

@@ -1,9 +1,13 @@
 #include "scene/io/polygon_mesh.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <span>
 #include <unordered_map>
+#include <utility>
 
+#include "base/error.h"
 #include "scene/io/triangulate.h"
 
 namespace twinray::io {
@@ -30,6 +34,7 @@ class VertexTable {
   /// Each vertex's value of one attribute, or nothing if no vertex has one.
   template <typename Value>
   std::vector<Value> gather(const std::vector<Value>& values, uint32_t Corner::* index) const {
+    if (values.empty()) return {};
     if (std::ranges::all_of(vertices_, [&](const Corner& vertex) { return vertex.*index == none; })) return {};
     std::vector<Value> gathered;
     gathered.reserve(vertices_.size());
@@ -72,7 +77,77 @@ void fill_in_normals(std::span<Corner> face, std::span<const Vec3> outline, std:
   normals.push_back(polygon_normal(outline));
 }
 
+/// Numbers the indices of one attribute afresh for one part after another, in time that goes by the part's size.
+class Renumbering {
+ public:
+  explicit Renumbering(size_t count) : numbers_(count, none) {}
+
+  uint32_t operator()(uint32_t index) {
+    if (index == none) return none;
+    if (numbers_[index] == none) {
+      numbers_[index] = static_cast<uint32_t>(used_.size());
+      used_.push_back(index);
+    }
+    return numbers_[index];
+  }
+
+  template <typename Value>
+  std::vector<Value> gather(const std::vector<Value>& values) const {
+    std::vector<Value> gathered(values.empty() ? 0 : used_.size());
+    for (size_t index = 0; index < gathered.size(); ++index) gathered[index] = values[used_[index]];
+    return gathered;
+  }
+
+  void restart() {
+    for (const uint32_t index : std::exchange(used_, {})) numbers_[index] = none;
+  }
+
+ private:
+  std::vector<uint32_t> numbers_;
+  std::vector<uint32_t> used_;
+};
+
 }  // namespace
+
+void PolygonMesh::add_corner(uint32_t vertex) {
+  if (vertex >= positions.size()) {
+    throw InputError(fmt::format("there is no vertex {}; the mesh has {}, counted from 0", vertex, positions.size()));
+  }
+  corners.push_back({vertex, uvs.empty() ? none : vertex, normals.empty() ? none : vertex});
+}
+
+std::vector<PolygonMesh> split_into_parts(PolygonMesh mesh) {
+  std::vector<PolygonMesh> parts;
+  if (std::ranges::adjacent_find(mesh.face_parts, std::not_equal_to()) == mesh.face_parts.end()) {
+    mesh.parts = {mesh.parts[mesh.face_parts.empty() ? 0 : mesh.face_parts.front()]};
+    parts.push_back(std::move(mesh));
+    return parts;
+  }
+
+  for (const PolygonMesh::Part& part : mesh.parts) parts.push_back({.parts = {part}});
+  auto corner = mesh.corners.begin();
+  for (size_t face = 0; face < mesh.face_sizes.size(); corner += mesh.face_sizes[face++]) {
+    PolygonMesh& part = parts[mesh.face_parts[face]];
+    part.corners.insert(part.corners.end(), corner, corner + mesh.face_sizes[face]);
+    part.face_sizes.push_back(mesh.face_sizes[face]);
+  }
+  std::erase_if(parts, [](const PolygonMesh& part) { return part.face_sizes.empty(); });
+
+  Renumbering positions(mesh.positions.size());
+  Renumbering uvs(mesh.uvs.size());
+  Renumbering normals(mesh.normals.size());
+  for (PolygonMesh& part : parts) {
+    for (Corner& each : part.corners) each = {positions(each.position), uvs(each.uv), normals(each.normal)};
+    part.positions = positions.gather(mesh.positions);
+    part.second_uvs = positions.gather(mesh.second_uvs);
+    part.colors = positions.gather(mesh.colors);
+    part.tangents = positions.gather(mesh.tangents);
+    part.uvs = uvs.gather(mesh.uvs);
+    part.normals = normals.gather(mesh.normals);
+    for (Renumbering* numbers : {&positions, &uvs, &normals}) numbers->restart();
+  }
+  return parts;
+}
 
 MeshData to_triangles(PolygonMesh mesh) {
   const bool has_normals = drop_unusable_normals(mesh);
@@ -99,6 +174,9 @@ MeshData to_triangles(PolygonMesh mesh) {
   result.positions = vertices.gather(mesh.positions, &Corner::position);
   result.uvs = vertices.gather(mesh.uvs, &Corner::uv);
   result.normals = vertices.gather(mesh.normals, &Corner::normal);
+  result.second_uvs = vertices.gather(mesh.second_uvs, &Corner::position);
+  result.colors = vertices.gather(mesh.colors, &Corner::position);
+  result.tangents = vertices.gather(mesh.tangents, &Corner::position);
   return result;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
+#include "base/image/tone_map.h"
 #include "scene/mesh.h"
 
 namespace twinray::io {
@@ -18,6 +20,13 @@ struct PolygonMesh {
     bool operator==(const Corner&) const = default;
   };
 
+  /// Faces that belong together.
+  struct Part {
+    std::string name, material;
+
+    auto operator<=>(const Part&) const = default;
+  };
+
   std::vector<Vec3> positions;
   std::vector<Vec2> uvs;
   std::vector<Vec3> normals;
@@ -28,7 +37,26 @@ struct PolygonMesh {
   std::vector<Vec2> second_uvs;
   std::vector<Vec4> colors;
   std::vector<Vec4> tangents;
+
+  // For each face, or none.
+  std::vector<uint32_t> face_parts;        ///< Indices of `parts`.
+  std::vector<uint32_t> smoothing_groups;  ///< 0 is none.
+  std::vector<Vec4> face_colors;
+
+  std::vector<Part> parts{Part{}};
+  std::vector<std::string_view> named_files;  ///< Pieces of the file: an OBJ's libraries, or a PLY's images.
+  bool is_faceted = false;                    ///< The file asks for flat shading.
+
+  /// For a mesh whose UVs and normals belong to its positions, and are all there. Throws InputError if the vertex is
+  /// not.
+  void add_corner(uint32_t vertex);
 };
+
+/// Colours in mesh files are sRGB. One that is out of range, or no number, is clamped.
+inline float decode_vertex_color(float encoded) { return encoded > 0 ? srgb_to_linear(min(encoded, 1.0f)) : 0; }
+
+/// A mesh for each part that has faces, with just the vertices that they use.
+std::vector<PolygonMesh> split_into_parts(PolygonMesh mesh);
 
 /// A face of n corners becomes n - 2 triangles. Positions keep their numbers, and one that is used with several UVs or
 /// normals is repeated at the end. If only some corners have a usable normal, the others take their face's.

@@ -13,10 +13,10 @@ namespace twinray::io {
 /// a comment.
 class Scanner {
  public:
-  explicit Scanner(const SourceFile& file, size_t offset = 0) : file_(file), rest_(file.contents().substr(offset)) {}
+  explicit Scanner(const SourceFile& file, size_t offset = 0) : file_(&file), rest_(file.contents().substr(offset)) {}
 
   bool at_end() const { return rest_.empty(); }
-  Place place() const { return file_.place_of(rest_); }
+  Place place() const { return file_->place_of(rest_); }
 
   /// The next word on this line. It is empty if there is none.
   std::string_view word() {
@@ -32,6 +32,15 @@ class Scanner {
   std::string_view word_on_any_line() {
     while (!has_word() && !at_end()) next_line();
     return word();
+  }
+
+  /// For a name, which may hold spaces and #. It has no blanks at its ends.
+  std::string_view rest_of_line() {
+    skip_blanks();
+    std::string_view text = rest_.substr(0, rest_.find_first_of("\r\n"));
+    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+    rest_.remove_prefix(text.size());
+    return text;
   }
 
   bool has_word() {
@@ -59,7 +68,7 @@ class Scanner {
 
   [[noreturn]] void fail_expecting(std::string_view expected, std::string_view word) const {
     const std::string found = !word.empty() ? quote(word) : at_end() ? "the end of the file" : "nothing";
-    file_.place_of(word).fail("expected " + std::string(expected) + ", but found " + found);
+    file_->place_of(word).fail("expected " + std::string(expected) + ", but found " + found);
   }
 
  private:
@@ -83,7 +92,7 @@ class Scanner {
     }
   }
 
-  const SourceFile& file_;
+  const SourceFile* file_;
   std::string_view rest_;
 };
 

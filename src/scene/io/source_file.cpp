@@ -4,10 +4,25 @@
 
 #include <algorithm>
 
+#include "base/inflate.h"
 #include "base/read_file.h"
 #include "scene/io/wording.h"
 
 namespace twinray::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string read_unpacked(const fs::path& path) {
+  std::string bytes = read_file(path);
+  try {
+    return is_gzipped(path) ? inflate_stream(bytes) : std::move(bytes);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
+}  // namespace
 
 std::string Place::describe() const {
   size_t line = 1;
@@ -27,20 +42,33 @@ std::string Place::describe() const {
 
 void Place::fail(std::string_view cause) const { throw InputError(fmt::format("{}: {}", describe(), cause)); }
 
-std::filesystem::path Place::path_of(std::string name) const {
+fs::path Place::path_of(std::string name) const {
+  if (name.find('\0') != std::string::npos) fail(fmt::format("{} is not a file name", quote(name)));
+  if (is_url(name)) fail(fmt::format("{} is a URL, and only files are read", quote(name)));
   std::ranges::replace(name, '\\', '/');
   return file->path().parent_path() / name;
 }
 
-std::filesystem::path Place::resolve(const std::string& name) const {
+std::optional<fs::path> Place::find(const std::string& name) const {
   if (name.empty()) fail("the file name is empty");
-  std::filesystem::path path = path_of(name);
+  const fs::path whole = path_of(name);
+  std::optional<fs::path> path = find_in_any_case(whole);
+  if (const bool is_absolute = name.starts_with('/') || name.starts_with('\\') || name.find(':') == 1; is_absolute) {
+    if (!path) path = find_in_any_case(path_of(whole.parent_path().filename() / whole.filename()));
+    if (!path) path = find_in_any_case(path_of(whole.filename()));
+  }
+  if (!path) return path;
 
   std::error_code error;
-  const auto status = std::filesystem::status(path, error);
-  if (error) fail(fmt::format("cannot read {}: {}", path.string(), error.message()));
+  const auto status = fs::status(*path, error);
+  if (error) fail(fmt::format("cannot read {}: {}", path->string(), error.message()));
   if (!is_regular_file(status)) fail(fmt::format("{} is a folder, a pipe or a device, not a file", quote(name)));
   return path;
+}
+
+fs::path Place::resolve(const std::string& name) const {
+  if (const auto path = find(name)) return *path;
+  fail(fmt::format("cannot read {}: {}", path_of(name).string(), std::generic_category().message(ENOENT)));
 }
 
 SourceFile::SourceFile(std::filesystem::path path, std::string contents)
@@ -50,7 +78,7 @@ SourceFile::SourceFile(std::filesystem::path path, std::string contents)
   if (contents_.find_first_not_of(" \t\r\n") == std::string::npos) fail("the file is empty");
 }
 
-SourceFile::SourceFile(const std::filesystem::path& path) : SourceFile(path, read_file(path)) {}
+SourceFile::SourceFile(const std::filesystem::path& path) : SourceFile(path, read_unpacked(path)) {}
 
 void SourceFile::fail(std::string_view cause) const { throw InputError(fmt::format("{}: {}", path_.string(), cause)); }
 

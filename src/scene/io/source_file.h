@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "scene/io/paths.h"
 
 namespace twinray::io {
 
@@ -30,10 +31,14 @@ struct Place {
     }
   }
 
-  /// The path of a file that is named here, relative to this file's folder.
+  /// The path of a file that is named here, relative to this file's folder. Fails for a URL.
   std::filesystem::path path_of(std::string name) const;
 
-  /// The same, but fails if there is no such file.
+  /// The file that is meant, if there is one: at that path in any letter case or, if the path is another machine's, by
+  /// its last parts. Fails for a folder, a pipe or a device.
+  std::optional<std::filesystem::path> find(const std::string& name) const;
+
+  /// The same, but fails if there is none.
   std::filesystem::path resolve(const std::string& name) const;
 };
 
@@ -42,6 +47,8 @@ class SourceFile {
  public:
   /// Throws InputError if the contents are empty.
   SourceFile(std::filesystem::path path, std::string contents);
+
+  /// A name that ends with ".gz" is unpacked.
   explicit SourceFile(const std::filesystem::path& path);
 
   SourceFile(const SourceFile&) = delete;
@@ -55,6 +62,16 @@ class SourceFile {
 
   /// For a fault of the file as a whole.
   [[noreturn]] void fail(std::string_view cause) const;
+
+  /// As Place::blame().
+  template <typename Action>
+  auto blame(Action action) const {
+    try {
+      return action();
+    } catch (const InputError& error) {
+      fail(error.what());
+    }
+  }
 
   /// Fails if the file is binary.
   void require_text() const;

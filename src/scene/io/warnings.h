@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,13 +12,15 @@ namespace twinray::io {
 class Warnings {
  public:
   void add(const Place& place, std::string_view text) {
-    if (!contains(text)) entries_.push_back({place.describe(), std::string(text)});
+    if (!texts_.contains(text)) add(place.describe(), text);
+  }
+
+  void add(const std::string& where, std::string_view text) {
+    if (texts_.emplace(text).second) entries_.push_back({where, std::string(text)});
   }
 
   void add(const Warnings& others) {
-    for (const Entry& entry : others.entries_) {
-      if (!contains(entry.text)) entries_.push_back(entry);
-    }
+    for (const Entry& entry : others.entries_) add(entry.place, entry.text);
   }
 
   std::vector<std::string> lines() const {
@@ -33,10 +35,7 @@ class Warnings {
     std::string place, text;
   };
 
-  bool contains(std::string_view text) const {
-    return std::ranges::find(entries_, text, &Entry::text) != entries_.end();
-  }
-
+  std::set<std::string, std::less<>> texts_;
   std::vector<Entry> entries_;
 };
 

@@ -48,7 +48,35 @@ inline std::filesystem::path parse_path(const std::string& text) {
   return text;
 }
 
-/// SCENE, --strict and --threads: for any command that loads a scene.
+inline void add_import_flags(CLI::App& app, LoadOptions& options) {
+  const std::string group = app.option_defaults()->get_group();
+  app.option_defaults()->group("Import");
+  add_value_flag(app, "--env", "FILE", options.environment, parse_path,
+                 "An image to light the scene with, or studio, or none");
+  Selection& selection = options.selection;
+  add_value_flag(
+      app, "--time", "X", selection.time, [](std::string_view text) { return parse_real_number(text, Range{}); },
+      "Pose a glTF file's animations at this many seconds");
+  add_value_flag(app, "--animation", "NAME", selection.animation, std::identity(), "Play this one of them alone");
+  add_value_flag(app, "--scene", "NAME", selection.scene, std::identity(), "One of a glTF file's scenes");
+  add_value_flag(app, "--variant", "NAME", selection.variant, std::identity(),
+                 "One of a glTF file's material variants");
+  const auto store_defines = [&](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+      const size_t equals = text.find('=');
+      if (equals == 0 || equals == std::string::npos)
+        throw InputError(fmt::format("-D must be NAME=VALUE, not \"{}\"", text));
+      selection.defines[text.substr(0, equals)] = text.substr(equals + 1);
+    }
+  };
+  app.add_option_function<std::vector<std::string>>("-D,--define", store_defines,
+                                                    "Set a Mitsuba file's $NAME; may be repeated")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  app.option_defaults()->group(group);
+}
+
+/// SCENE, --strict, --threads and those of import: for any command that loads a scene.
 inline void add_loading_flags(CLI::App& app, RenderOptions& options) {
   constexpr auto parse_threads = [](std::string_view text) { return parse_whole_number(text, Range{1, 1024}); };
   add_value_flag(app, "SCENE", "", options.scene.path, parse_path, "The scene file; without one, the built-in scene")
@@ -56,6 +84,7 @@ inline void add_loading_flags(CLI::App& app, RenderOptions& options) {
   app.add_flag("--strict", options.scene.strict, "Treat warnings about the scene as errors");
   add_value_flag(app, "--threads", "N", options.resources.threads, parse_threads,
                  "CPU threads; by default, one for each core");
+  add_import_flags(app, options.scene.loading);
 }
 
 inline void add_device_flags(CLI::App& app, RenderOptions& options) {
@@ -68,7 +97,8 @@ inline void add_device_flags(CLI::App& app, RenderOptions& options) {
 
 inline void add_settings_flags(CLI::App& app, SceneOptions& scene) {
   app.option_defaults()->group("Settings (by default the scene's own)");
-  add_value_flag(app, "--camera", "NAME", scene.camera, std::identity(), "One of the cameras that render info lists");
+  add_value_flag(app, "--camera", "NAME", scene.camera, std::identity(),
+                 "One of the cameras that render info lists, or auto to frame everything");
   add_value_flag(app, "--size", "WxH", scene.size, parse_image_size, "Width and height in pixels");
   add_field_flag(app, "--spp", scene.spp, &RenderSettings::spp, "Samples per pixel");
   add_field_flag(app, "--max-bounces", scene.max_bounces, &RenderSettings::max_bounces,

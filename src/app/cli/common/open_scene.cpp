@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/cli/common/console.h"
+#include "app/api/exposure.h"
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "embedded/default_scene.h"
@@ -36,19 +36,21 @@ Camera camera_named(std::string_view name, const Scene& scene) {
     if (view.name == name) return view.camera;
     names.emplace_back(view.name);
   }
+  if (name == "auto") return {};
   throw InputError(io::unknown_name("camera", name, names));
 }
 
 }  // namespace
 
-OpenedScene open_scene(const SceneOptions& options) {
+OpenedScene inspect_scene(const SceneOptions& options) {
   if (options.gamma && options.tone_curve.value_or(ToneCurve::gamma) != ToneCurve::gamma) {
     throw InputError("--gamma has no meaning for any --tone-curve but gamma");
   }
 
   const Stopwatch stopwatch;
   const std::string name = scene_name(options);
-  OpenedScene opened{options.path ? load_scene(*options.path) : load_scene_json(embedded::default_scene, name)};
+  OpenedScene opened{options.path ? load_scene(*options.path, options.loading)
+                                  : load_scene_json(embedded::default_scene, name, options.loading)};
   apply(options, opened.scene.settings);
   apply(options, opened.scene.display);
   try {
@@ -65,6 +67,20 @@ OpenedScene open_scene(const SceneOptions& options) {
     throw InputError(
         fmt::format("{}: {}, and --strict allows none", name, format_count(opened.warnings.size(), "warning")));
   }
+  return opened;
+}
+
+OpenedScene open_scene(const SceneOptions& options, const Narrator& narrator) {
+  OpenedScene opened = inspect_scene(options);
+  if (opened.needs_exposure && !options.exposure) {
+    const Stopwatch metering;
+    opened.scene.display.exposure = meter_exposure(opened.scene);
+    opened.seconds += metering.seconds();
+    opened.notes.push_back(
+        fmt::format("chose an exposure of {:+.1f} stops for the file's lights; --exposure sets another",
+                    opened.scene.display.exposure));
+  }
+  for (const std::string& note : opened.notes) narrator.say("note: " + note);
   return opened;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "app/cli/common/console.h"
 #include "app/cli/common/options.h"
 #include "scene/io/load.h"
 #include "scene/summary.h"
@@ -14,7 +15,10 @@ struct OpenedScene : LoadedScene {
 };
 
 /// Loads the chosen or the built-in scene, applies the options to it and prints its warnings. Throws InputError.
-OpenedScene open_scene(const SceneOptions& options);
+OpenedScene inspect_scene(const SceneOptions& options);
+
+/// The same, for rendering or saving: it also chooses an exposure where one is needed, and tells the notes.
+OpenedScene open_scene(const SceneOptions& options, const Narrator& narrator);
 
 /// What messages call the scene.
 std::string scene_name(const SceneOptions& options);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/api/renderer.h"
+#include "scene/io/load.h"
 
 namespace twinray::cli {
 
@@ -18,7 +19,9 @@ struct SceneOptions {
   std::optional<std::filesystem::path> path;  ///< If absent, the built-in scene.
   bool strict = false;                        ///< Warnings about the scene are errors.
 
-  std::optional<std::string> camera;  ///< The name of one of the scene's cameras.
+  LoadOptions loading;
+
+  std::optional<std::string> camera;  ///< The name of one of the scene's cameras, or "auto".
   std::optional<ImageSize> size;
   std::optional<uint32_t> spp;
   std::optional<uint32_t> max_bounces;

@@ -56,7 +56,7 @@ void SceneFile::load(const cli::SceneOptions& options, bool is_reload, const Wor
     // Stamps from before the reading, where there are any, show up a write that overlaps it.
     FileStamps early = stamp_again(known);
     if (options.path) early[*options.path] = FileStamp::of(*options.path);
-    const auto opened = std::make_shared<cli::OpenedScene>(cli::open_scene(options));
+    const auto opened = std::make_shared<cli::OpenedScene>(cli::open_scene(options, {.quiet = true}));
     settle_cameras(opened->scene);
     FileStamps stamps;
     for (const fs::path& file : options.path ? opened->files : std::vector<fs::path>()) {
@@ -87,6 +87,8 @@ void SceneFile::install(cli::OpenedScene& opened, const cli::SceneOptions& optio
   const std::string warned =
       warnings_.empty() ? "" : fmt::format(", with {} (see the Log)", cli::format_count(warnings_.size(), "warning"));
   around_.notices.add(Severity::news, fmt::format("{} {}{}", is_reload ? "Reloaded" : "Opened", name(), warned));
+  for (const std::string& note : is_reload ? std::vector<std::string>() : opened.notes)
+    around_.notices.add(Severity::news, note);
   on_loaded_(opened, is_reload);
   watch(stamps);
 }

@@ -51,8 +51,6 @@ class SceneFile {
   const std::string& activity() const { return activity_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
-  static std::vector<std::string> scene_extensions() { return {".json", ".xml", ".obj", ".ply"}; }
-
  private:
   void load(const cli::SceneOptions& options, bool is_reload, const Worker::OnFailure& on_failure);
   void install(cli::OpenedScene& opened, const cli::SceneOptions& options, const FileStamps& stamps, bool is_reload);

@@ -44,6 +44,7 @@ struct alignas(16) Material {
     anisotropic = 512,
     compensated = 1024,
     coated = 2048,  ///< It has a layer with a normal of its own.
+    culled = 4096,  ///< Rays from the camera pass its back.
   };
 
   Kind kind;

@@ -26,6 +26,7 @@ TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, Spot spot,
     case Texture::Channel::grey: result = Rgb(luminance(result)); break;
     case Texture::Channel::color: break;
   }
+  result = max(multiply_add(result, texture.gain, Rgb(texture.bias)), Rgb(0));
   if (texture.exponent == 1) return result;
   const auto raised = [&](float base) { return portable::exp(texture.exponent * portable::log(max(base, 0.0f))); };
   return {raised(result.r), raised(result.g), raised(result.b)};

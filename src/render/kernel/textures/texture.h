@@ -12,10 +12,10 @@ struct alignas(16) Texture {
   Vec3 to_u, to_v;  ///< The rows of an affine map of the shape's UVs.
   Picture picture;
   Rgb checker[2];
-  float exponent;
+  float gain, bias, exponent;
   Channel channel;  ///< All but `color` give a grey.
   bool has_checker, has_vertex_color, uses_second_uvs;
-  uint32_t padding;
+  uint32_t padding[3];
 };
 
 /// A parameter of a material: a value, times a texture unless that is `none`.

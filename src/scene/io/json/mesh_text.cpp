@@ -1,5 +1,7 @@
 #include "scene/io/json/mesh_text.h"
 
+#include <algorithm>
+
 #include "scene/io/json/field_text.h"
 #include "scene/io/ply/writer.h"
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "scene/io/json/fields.h"
 #include "scene/io/json/meshes.h"
 #include "scene/io/wording.h"
@@ -46,7 +48,7 @@ Transform take_transform(Object& node) {
 
 class SceneReader {
  public:
-  explicit SceneReader(Importer& importer) : importer_(importer) {}
+  SceneReader(const Selection& selection, Importer& importer) : selection_(selection), importer_(importer) {}
 
   FileContents read(const Value& document) {
     Object scene(Entry("scene", document));
@@ -174,11 +176,34 @@ class SceneReader {
     const auto file = node.take("file");
     const auto instance = node.take("instance");
     if (file && instance) instance->fail("cannot be combined with \"file\"");
-    if (file) return importer_.include(file->as_string(), file->place());
+    if (file) return take_file(*file, node);
     if (instance) return node_named_by(*instance);
     return std::nullopt;
   }
 
+  NodeId take_file(const Entry& file, Object& node) {
+    Selection selection = selection_;
+    for (const auto& [key, choice] :
+         {std::pair{"scene", &selection.scene}, {"variant", &selection.variant}, {"animation", &selection.animation}}) {
+      if (const auto entry = node.take(key))
+        *choice = entry->is_string() ? entry->as_string() : std::to_string(entry->as_whole_number({}));
+    }
+    if (const auto time = node.take("time")) selection.time = time->as_float();
+    if (const auto defines = node.take("defines")) {
+      for (const Member& member : defines->members()) selection.defines[member.key] = Entry(member).as_string();
+    }
+    const auto materials = node.take("materials");
+    const NodeId prototype = importer_.include(file.as_string(), file.place(), selection);
+    if (!materials) return prototype;
+
+    std::vector<Replacement> replacements;
+    for (const Member& member : materials->members()) {
+      replacements.push_back({member.key, look_up(materials_, Entry(member), "material")});
+    }
+    return importer_.with_materials(prototype, std::move(replacements), materials->place());
+  }
+
+  const Selection& selection_;
   Importer& importer_;
   References references_{.image = [this](const Entry& name) { return importer_.image(name.as_string(), name.place()); },
                          .material = [this](const Entry& name) { return look_up(materials_, name, "material"); }};
@@ -192,8 +217,8 @@ class SceneReader {
 }  // namespace
 }  // namespace json
 
-FileContents read_json(const SourceFile& file, Importer& importer) {
-  return json::SceneReader(importer).read(json::parse(file));
+FileContents read_json(const SourceFile& file, const Selection& selection, Importer& importer) {
+  return json::SceneReader(selection, importer).read(json::parse(file));
 }
 
 }  // namespace twinray::io

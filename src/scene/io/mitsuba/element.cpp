@@ -10,8 +10,10 @@ namespace twinray::io::mitsuba {
 
 Place Element::place() const {
   const ptrdiff_t tag_offset = node_.offset_debug();
-  return {&document_->file_, static_cast<size_t>(max<ptrdiff_t>(tag_offset - 1, 0))};
+  return {document_->file_of(node_).source, static_cast<size_t>(max<ptrdiff_t>(tag_offset - 1, 0))};
 }
+
+bool Element::is_old() const { return document_->file_of(node_).is_old; }
 
 std::optional<std::string> Element::attribute(const char* name) const {
   const pugi::xml_attribute found = node_.attribute(name);
@@ -22,6 +24,10 @@ std::optional<std::string> Element::attribute(const char* name) const {
 std::string Element::required_attribute(const char* name) const {
   if (auto text = attribute(name)) return *std::move(text);
   fail(fmt::format("{} needs the attribute \"{}\"", describe(), name));
+}
+
+std::string Element::file_name(const char* attribute_name) const {
+  return document_->search_for(required_attribute(attribute_name), place());
 }
 
 Element Element::resolve(pugi::xml_node child) const {
@@ -38,22 +44,20 @@ Element Element::take(pugi::xml_node child) const {
 
 std::vector<Element> Element::children() const {
   std::vector<Element> found;
-  for (const pugi::xml_node node : node_.children()) {
-    if (node.type() == pugi::node_element) found.push_back(take(node));
-  }
+  for (const pugi::xml_node node : document_->children_of(node_)) found.push_back(take(node));
   return found;
 }
 
 std::vector<Element> Element::children(std::string_view tag) const {
   std::vector<Element> found;
-  for (const pugi::xml_node node : node_.children()) {
+  for (const pugi::xml_node node : document_->children_of(node_)) {
     if (resolve(node).tag() == tag) found.push_back(take(node));
   }
   return found;
 }
 
 std::optional<Element> Element::child(std::string_view tag) const {
-  for (const pugi::xml_node node : node_.children()) {
+  for (const pugi::xml_node node : document_->children_of(node_)) {
     if (resolve(node).tag() == tag) return take(node);
   }
   return std::nullopt;
@@ -61,7 +65,7 @@ std::optional<Element> Element::child(std::string_view tag) const {
 
 std::optional<Element> Element::property(std::string_view name) const {
   std::optional<Element> found;
-  for (const pugi::xml_node node : node_.children()) {
+  for (const pugi::xml_node node : document_->children_of(node_)) {
     const Element element(*document_, node);
     if (element.attribute("name") != name) continue;
     if (found) element.fail(fmt::format("repeated property \"{}\"", name));
@@ -71,7 +75,7 @@ std::optional<Element> Element::property(std::string_view name) const {
 }
 
 std::vector<double> Element::numbers(const char* attribute_name) const {
-  constexpr std::string_view separators = ", \t\r\n";
+  constexpr std::string_view separators = ",: \t\r\n";
   const std::string text = required_attribute(attribute_name);
   std::vector<double> values;
   for (size_t start = text.find_first_not_of(separators); start != std::string::npos;) {
@@ -133,6 +137,10 @@ std::string Element::string_or(std::string_view name, std::string_view fallback)
   return found ? found->required_attribute("value") : std::string(fallback);
 }
 
+void Element::accept(std::initializer_list<std::string_view> names) const {
+  for (const std::string_view name : names) property(name);
+}
+
 void Element::skip_contents() const { document_->skipped_.insert(node_); }
 
 void Element::ignore() const {
@@ -147,6 +155,8 @@ std::string Element::describe() const {
   return fmt::format("<{}>", tag());
 }
 
-void Element::warn(std::string_view text) const { document_->warnings_.add(place(), text); }
+void Element::note(const std::string& text) const { document_->importer_.note(text); }
+
+void Element::warn(std::string_view text) const { document_->importer_.warnings().add(place(), text); }
 
 }  // namespace twinray::io::mitsuba

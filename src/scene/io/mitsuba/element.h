@@ -20,11 +20,17 @@ class Element {
   std::string_view tag() const { return node_.name(); }
   Place place() const;
 
+  /// Whether its file is from before version 2.
+  bool is_old() const;
+
   /// Has every $name replaced by its default.
   std::optional<std::string> attribute(const char* name) const;
   std::string required_attribute(const char* name) const;
   std::string type() const { return required_attribute("type"); }
   std::string id() const { return attribute("id").value_or(""); }
+
+  /// For the attribute's file, wherever Mitsuba would look for it: the name to find at this element's place.
+  std::string file_name(const char* attribute_name) const;
 
   // These follow a <ref>, and count what they return as read.
   std::vector<Element> children() const;
@@ -32,7 +38,7 @@ class Element {
   std::optional<Element> child(std::string_view tag) const;
   std::optional<Element> property(std::string_view name) const;
 
-  /// The finite numbers in an attribute, which are separated by commas or spaces.
+  /// The finite numbers in an attribute, which are separated by commas, colons or spaces.
   std::vector<double> numbers(const char* attribute_name) const;
   double number(const char* attribute_name) const;
 
@@ -48,6 +54,9 @@ class Element {
   bool boolean_or(std::string_view name, bool fallback) const;
   std::string string_or(std::string_view name, std::string_view fallback) const;
 
+  /// Counts as read those properties, which change nothing that an image converges to.
+  void accept(std::initializer_list<std::string_view> names) const;
+
   /// Counts all that is inside as read, for an element whose loss another warning covers.
   void skip_contents() const;
 
@@ -57,6 +66,7 @@ class Element {
   /// As in: <float name="alpha">.
   std::string describe() const;
 
+  void note(const std::string& text) const;
   void warn(std::string_view text) const;
   [[noreturn]] void fail(std::string_view cause) const { place().fail(cause); }
 
@@ -70,6 +80,7 @@ class Element {
   }
 
   bool operator<(const Element& other) const { return node_ < other.node_; }
+  bool operator==(const Element& other) const { return node_ == other.node_; }
 
  private:
   /// The child itself, or what it refers to.

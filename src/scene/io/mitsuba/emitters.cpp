@@ -1,5 +1,6 @@
 #include "scene/io/mitsuba/emitters.h"
 
+#include "scene/io/mitsuba/sky.h"
 #include "scene/io/mitsuba/textures.h"
 #include "scene/io/mitsuba/transform.h"
 
@@ -33,18 +34,6 @@ Node read_spot_light(const Element& emitter) {
                              .falloff = Falloff::linear}};
 }
 
-/// The turns about X, Y and Z, in that order and in degrees, that make up a rotation.
-Vec3 angles_of(const glm::dmat3& axes) {
-  const DVec3 x = glm::normalize(axes[0]);
-  const double about_z = portable::atan2(x.y, x.x);
-  const double about_y = portable::atan2(-x.z, sqrt(square(x.x) + square(x.y)));
-  constexpr double degrees = 180 / std::numbers::pi;
-  const Affine undone =
-      Affine::rotation({0, 1, 0}, -about_y * degrees) * Affine::rotation({0, 0, 1}, -about_z * degrees);
-  const DVec3 y = undone.linear * axes[1];
-  return DVec3(portable::atan2(y.z, y.y), about_y, about_z) * degrees + 0.0;
-}
-
 /// The middle of Mitsuba's image faces +Z.
 Environment read_environment_map(const Element& emitter, Importer& importer) {
   const Affine to_world = read_to_world(emitter);
@@ -62,9 +51,11 @@ void read_emitter(const Element& emitter, Importer& importer, FileContents& cont
   const auto add = [&](Node node) {
     contents.root.children.push_back(importer.add_node(std::move(node), emitter.place()));
   };
-  if ((type == "constant" || type == "envmap") && contents.environment != Environment()) {
-    emitter.fail("a scene can have only one environment");
-  }
+  const auto surround_with = [&](const Environment& environment) {
+    if (contents.environment != Environment()) emitter.fail("a scene can have only one environment");
+    contents.environment = environment;
+  };
+  emitter.accept({"sampling_weight", "mis_compensation", "cache"});
   if (type == "point") {
     add(read_point_light(emitter));
   } else if (type == "directional") {
@@ -72,9 +63,13 @@ void read_emitter(const Element& emitter, Importer& importer, FileContents& cont
   } else if (type == "spot") {
     add(read_spot_light(emitter));
   } else if (type == "constant") {
-    contents.environment = {.color = read_constant_color(emitter, "radiance", Rgb(1))};
+    surround_with({.color = read_constant_color(emitter, "radiance", Rgb(1))});
   } else if (type == "envmap") {
-    contents.environment = read_environment_map(emitter, importer);
+    surround_with(read_environment_map(emitter, importer));
+  } else if (type == "sunsky" || type == "sky" || type == "sun") {
+    const auto [sky, sun] = read_daylight(emitter);
+    if (sky) surround_with(*sky);
+    if (sun) add({.name = "sun", .light = *sun});
   } else if (type != "area") {  // That one belongs to the shape that refers to it.
     emitter.ignore();
   }

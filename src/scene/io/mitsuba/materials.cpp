@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "base/overloaded.h"
+#include "scene/io/conversions.h"
+#include "scene/io/mitsuba/media.h"
 #include "scene/io/mitsuba/scatterers.h"
 #include "scene/io/mitsuba/textures.h"
 #include "scene/io/wording.h"
@@ -11,6 +15,7 @@ namespace twinray::io::mitsuba {
 namespace {
 
 Textured<Rgb> read_emission(const Element& emitter, Importer& importer) {
+  emitter.accept({"sampling_weight"});
   if (emitter.type() == "area") return read_color(emitter, "radiance", Rgb(1), importer);
   emitter.ignore();
   return Rgb(0);
@@ -22,24 +27,6 @@ bool has_one_side(const Scatterer& scatterer) {
                                [](const Principled& kind) { return !kind.thin && kind.transmission.is_always(0); },
                                [](const auto& /*opaque*/) { return true; }},
                     scatterer);
-}
-
-template <typename Value>
-bool needs_uvs(const Value& value) {
-  if constexpr (requires { value.texture; }) {
-    return value.texture.has_value();
-  } else if constexpr (HasFields<Value>) {
-    bool needs = false;
-    for_each_field(value, [&](const auto& /*field*/, const auto& member) { needs = needs || needs_uvs(member); });
-    if constexpr (std::derived_from<Value, Finish>) needs = needs || !value.anisotropy.is_always(0);
-    if constexpr (std::same_as<Value, Material>) {
-      needs =
-          needs || value.normal_map || std::visit([](const auto& kind) { return needs_uvs(kind); }, value.scatterer);
-    }
-    return needs;
-  } else {
-    return false;
-  }
 }
 
 }  // namespace
@@ -54,18 +41,39 @@ MaterialId Materials::material_of(const Element& shape) {
     shape.warn("textures and anisotropy lie on cubes and disks by our UVs, which are not Mitsuba's");
   }
 
-  auto& known = materials_[bsdf];
+  const auto interior = shape.property("interior");
+  if (interior) filling_.insert(*interior);
+  if (const auto exterior = shape.property("exterior")) surrounding_.insert(*exterior);
+
+  auto& known = materials_[{bsdf, interior}];
   for (auto [entry, end] = known.equal_range(sum(emission.value)); entry != end; ++entry) {
     if (entry->second.first == emission) return entry->second.second;
   }
   const bool emits = !emission.is_always(Rgb(0));
   Material material =
       bsdf ? surface_of(*bsdf) : Material{.scatterer = Diffuse{Rgb(emits ? 0.0f : 0.5f)}, .one_sided = true};
+  if (interior && !bsdf && shape.is_old()) material = {.scatterer = Dielectric{.ior = 1}};
+  if (interior) material.medium = read_medium(*interior);
   material.name = bsdf && !bsdf->id().empty() && !emits ? bsdf->id() : shape.id();
   material.emission = emission;
   const MaterialId id = importer_.add_material(std::move(material), shape.place());
   known.emplace(sum(emission.value), std::pair{emission, id});
   return id;
+}
+
+std::optional<Medium> Materials::medium_around(const std::optional<Element>& at_camera) {
+  if (at_camera) surrounding_.insert(*at_camera);
+  std::optional<Medium> around;
+  for (const Element& medium : surrounding_) {
+    if (filling_.contains(medium)) continue;
+    if (medium == at_camera) {
+      around = read_medium(medium);
+    } else {
+      medium.warn("a medium that is neither a shape's \"interior\" nor the sensor's is ignored");
+      medium.skip_contents();
+    }
+  }
+  return around;
 }
 
 const Material& Materials::surface_of(const Element& bsdf) {
@@ -87,6 +95,7 @@ Material Materials::read_bsdf(const Element& bsdf) {
     if (inner.size() != 2) bsdf.fail(fmt::format("{} needs two <bsdf> inside it", bsdf.describe()));
     return read_blend(bsdf, inner[0], inner[1]);
   }
+  if (type == "mixturebsdf" && !inner.empty()) return read_mixture(bsdf, inner);
   if (inner.empty()) {
     const Scatterer scatterer = read_scatterer(bsdf, importer_);
     return {.scatterer = scatterer, .one_sided = has_one_side(scatterer)};
@@ -104,7 +113,7 @@ Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
   const auto required_texture = [&] {
     const auto texture = bsdf.child("texture");
     if (!texture) bsdf.fail(fmt::format("{} needs a <texture> inside it", bsdf.describe()));
-    return read_texture(*texture, importer_);
+    return read_texture(*texture, Rgb(0), importer_);
   };
   if (type == "twosided") {
     material = two_sided(std::move(material), bsdf.place());
@@ -113,23 +122,41 @@ Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
     if (texture && material.opacity.texture) bsdf.warn("of two textured masks, the inner one is ignored");
     material.opacity = {material.opacity.value * min(opacity, 1.0f), texture ? texture : material.opacity.texture};
   } else if (type == "bumpmap") {
-    material.bump = {static_cast<float>(bsdf.number_or("scale", 1)), required_texture()};
+    const auto [factor, texture] = required_texture();
+    material.bump = {static_cast<float>(bsdf.number_or("scale", 1)) * sum(factor) / 3, texture};
   } else if (type == "normalmap") {
-    material.normal_map = required_texture();
+    material.normal_map = required_texture().texture;
     material.normal_map_follows_v = false;
   }
   return material;
 }
 
 Material Materials::read_blend(const Element& bsdf, const Element& first, const Element& second) {
-  const auto part_for = [&](const Element& element) {
-    Material part = surface_of(element);
-    if (!part.opacity.is_always(1)) element.warn("a mask inside a blend is ignored");
-    part.name = element.id();
-    return add_part(part, element.place());
-  };
   const Mix mix{part_for(first), part_for(second), read_number(bsdf, "weight", 0.5f, importer_)};
   return {.scatterer = bsdf.checked(mix)};
+}
+
+/// Each BSDF is mixed with all those before it, and they with black if the weights add up to less than 1.
+Material Materials::read_mixture(const Element& bsdf, std::span<const Element> inner) {
+  const auto property = bsdf.property("weights");
+  const std::vector<double> weights = property ? property->numbers("value") : std::vector<double>();
+  if (weights.size() != inner.size()) bsdf.fail("\"weights\" must have a number for each BSDF");
+  Material mixed{.scatterer = Diffuse{Rgb(0)}};
+  double so_far = max(1 - std::reduce(weights.begin(), weights.end()), 0.0);
+  for (size_t index = 0; index < inner.size(); ++index) {
+    so_far += weights[index];
+    const Mix mix{add_part(mixed, bsdf.place()), part_for(inner[index]),
+                  static_cast<float>(so_far > 0 ? weights[index] / so_far : 0)};
+    mixed = {.scatterer = bsdf.checked(mix)};
+  }
+  return mixed;
+}
+
+MaterialId Materials::part_for(const Element& bsdf) {
+  Material part = surface_of(bsdf);
+  if (!part.opacity.is_always(1)) bsdf.warn("a mask inside a blend is ignored");
+  part.name = bsdf.id();
+  return add_part(part, bsdf.place());
 }
 
 MaterialId Materials::add_part(const Material& part, const Place& place) {

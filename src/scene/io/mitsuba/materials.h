@@ -8,7 +8,7 @@
 
 namespace twinray::io::mitsuba {
 
-/// Mitsuba gives a shape a BSDF and an emitter. Each pair of them that is used becomes one of our materials.
+/// Mitsuba gives a shape a BSDF, an emitter and a medium. Each set of them that is used becomes one of our materials.
 class Materials {
  public:
   explicit Materials(Importer& importer) : importer_(importer) {}
@@ -18,10 +18,15 @@ class Materials {
   /// All that a <bsdf> and those inside it say.
   const Material& surface_of(const Element& bsdf);
 
+  /// Once all shapes have their materials: the sensor's medium, unless that fills a shape around it.
+  std::optional<Medium> medium_around(const std::optional<Element>& at_camera);
+
  private:
   Material read_bsdf(const Element& bsdf);
   Material read_wrapper(const Element& bsdf, const Element& inner);
   Material read_blend(const Element& bsdf, const Element& first, const Element& second);
+  Material read_mixture(const Element& bsdf, std::span<const Element> inner);
+  MaterialId part_for(const Element& bsdf);
   MaterialId add_part(const Material& part, const Place& place);
   Material two_sided(Material material, const Place& place);
 
@@ -29,8 +34,11 @@ class Materials {
   std::map<Element, std::optional<Material>> surfaces_;  ///< Empty while one is being read.
   std::map<MaterialId, Material> parts_;                 ///< Of blends.
 
-  /// By BSDF: the emissions that it has been paired with.
-  std::map<std::optional<Element>, std::multimap<float, std::pair<Textured<Rgb>, MaterialId>>> materials_;
+  std::set<Element> filling_, surrounding_;  ///< The media inside shapes, and outside them.
+
+  /// By BSDF and medium: the emissions that those have been paired with.
+  using Insides = std::pair<std::optional<Element>, std::optional<Element>>;
+  std::map<Insides, std::multimap<float, std::pair<Textured<Rgb>, MaterialId>>> materials_;
 };
 
 }  // namespace twinray::io::mitsuba

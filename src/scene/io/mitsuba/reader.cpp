@@ -7,19 +7,10 @@
 #include "scene/io/mitsuba/sensor.h"
 #include "scene/io/mitsuba/shapes.h"
 #include "scene/io/unique_names.h"
-#include "scene/io/wording.h"
 
 namespace twinray::io {
 namespace mitsuba {
 namespace {
-
-/// Older files spell most names differently, and would load as a scene of defaults.
-void check_version(const Element& scene) {
-  const std::string version = scene.required_attribute("version");
-  if (!version.starts_with("2.") && !version.starts_with("3.")) {
-    scene.fail(fmt::format("the scene is for Mitsuba {}, but only versions 2 and 3 can be read", quote(version)));
-  }
-}
 
 void read_sensors(const Element& scene, FileContents& contents) {
   const std::vector<Element> sensors = scene.children("sensor");
@@ -34,27 +25,27 @@ void read_sensors(const Element& scene, FileContents& contents) {
 }
 
 FileContents read_scene(const Element& scene, Importer& importer) {
-  check_version(scene);
   FileContents contents{.settings = read_settings(scene)};
   read_sensors(scene, contents);
 
   Materials materials(importer);
   for (const Element& bsdf : scene.children("bsdf")) materials.surface_of(bsdf);
-  for (const Element& shape : scene.children("shape")) {
-    if (const auto node = read_shape(shape, materials, importer)) contents.root.children.push_back(*node);
-  }
+  contents.root.children = Shapes(materials, importer).read_children(scene);
   for (const Element& emitter : scene.children("emitter")) read_emitter(emitter, importer, contents);
+
+  const auto sensor = scene.child("sensor");
+  contents.environment.medium = materials.medium_around(sensor ? sensor->child("medium") : std::nullopt);
+  contents.has_endless_medium = contents.environment.medium.has_value();
   return contents;
 }
 
 }  // namespace
 }  // namespace mitsuba
 
-FileContents read_mitsuba(const SourceFile& file, Importer& importer) {
-  mitsuba::Document document(file, importer.warnings());
+FileContents read_mitsuba(const SourceFile& file, const Selection& selection, Importer& importer) {
+  mitsuba::Document document(file, selection, importer);
   FileContents contents = mitsuba::read_scene(document.scene(), importer);
   document.warn_of_unread_elements();
-  for (const auto& [name, place] : document.file_names()) importer.protect(name, place);
   return contents;
 }
 

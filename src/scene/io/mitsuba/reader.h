@@ -5,6 +5,6 @@
 namespace twinray::io {
 
 /// Reads the part of Mitsuba 3's XML format that docs/formats.md lists, and warns of the rest.
-FileContents read_mitsuba(const SourceFile& file, Importer& importer);
+FileContents read_mitsuba(const SourceFile& file, const Selection& selection, Importer& importer);
 
 }  // namespace twinray::io

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "scene/io/conversions.h"
 #include "scene/io/mitsuba/textures.h"
 #include "scene/io/parse_number.h"
 #include "scene/io/wording.h"
@@ -43,13 +46,22 @@ class BsdfReader {
  public:
   BsdfReader(const Element& bsdf, Importer& importer) : bsdf_(bsdf), importer_(importer) {}
 
-  Diffuse diffuse() const { return {reflectance("reflectance", 0.5f)}; }
+  Diffuse diffuse() const {
+    return {reflectance(bsdf_.property("diffuse_reflectance") ? "diffuse_reflectance" : "reflectance", 0.5f)};
+  }
 
   Conductor conductor() const {
     Conductor metal{.color = reflectance("specular_reflectance", 1),
                     .eta = read_constant_color(bsdf_, "eta", Rgb(0)),
                     .k = read_constant_color(bsdf_, "k", Rgb(1))};
-    if (const std::string symbol = bsdf_.string_or("material", "none"); symbol != "none") {
+    const bool is_given = bsdf_.property("eta") || bsdf_.property("k");
+    const std::string symbol = bsdf_.string_or("material", bsdf_.is_old() ? "Cu" : "none");
+    if (bsdf_.property("ext_eta")) {
+      const float outside = read_ior(bsdf_, "ext_eta", "air");
+      metal.eta = *metal.eta / outside;
+      metal.k = *metal.k / outside;
+    }
+    if (symbol != "none" && !is_given) {
       const std::optional<Metal> known = metal_of_symbol(symbol);
       if (!known) bsdf_.warn(fmt::format("the metal {} is drawn as aluminium", quote(symbol)));
       metal.metal = known.value_or(Metal::aluminium);
@@ -70,6 +82,19 @@ class BsdfReader {
                             .ior = relative_ior("polypropylene"),
                             .specular_color = reflectance("specular_reflectance", 1),
                             .nonlinear = bsdf_.boolean_or("nonlinear", false)});
+  }
+
+  /// The "phong" and "ward" of Mitsuba 0.6.
+  Principled glossy() const {
+    bsdf_.warn(fmt::format("{} is drawn with glTF's principled model", bsdf_.describe()));
+    Principled material;
+    material.color = reflectance("diffuse_reflectance", 0.5f);
+    material.roughness = roughness(bsdf_.property("alpha_u") ? "alpha_u" : "alpha");
+    if (bsdf_.type() == "phong") material.roughness = roughness_of_exponent(number("exponent", 30).value);
+    material.specular_color = reflectance("specular_reflectance", 0.2f);
+    material.specular_color.value /= usual_reflectance;
+    bsdf_.skip_contents();
+    return bsdf_.checked(material);
   }
 
   Principled principled() const {
@@ -106,7 +131,7 @@ class BsdfReader {
   Textured<float> roughness(std::string_view name) const {
     auto [alpha, texture] = number(name, 0.1f);
     if (alpha > 1) bsdf_.warn("an alpha above 1 is lowered to 1");
-    if (texture) texture->exponent = 0.5f;
+    if (texture) texture->exponent /= 2;
     return {sqrt(min(alpha, 1.0f)), texture};
   }
 
@@ -115,12 +140,16 @@ class BsdfReader {
   Kind finished(Kind kind) const {
     if (!bsdf_.type().starts_with("rough")) return bsdf_.checked(kind);
     const auto names = names_of(Distribution{});
-    const std::string name = bsdf_.string_or("distribution", "beckmann");
+    std::string name = bsdf_.string_or("distribution", "beckmann");
+    if (name == "phong" || name == "as") {
+      bsdf_.warn(fmt::format("the distribution {} is drawn as Beckmann's", quote(name)));
+      name = "beckmann";
+    }
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) bsdf_.fail(unknown_name("distribution", name, names));
     kind.distribution = static_cast<Distribution>(found - names.begin());
     kind.multiple_scattering = false;
-    bsdf_.property("sample_visible");  // It changes only the noise.
+    bsdf_.accept({"sample_visible"});
 
     const bool is_anisotropic = bsdf_.property("alpha_u") || bsdf_.property("alpha_v");
     kind.roughness = roughness(is_anisotropic ? "alpha_u" : "alpha");
@@ -128,11 +157,7 @@ class BsdfReader {
     if (along_v != kind.roughness && (along_v.texture || kind.roughness.texture)) {
       bsdf_.warn("textures as \"alpha_u\" and \"alpha_v\" are drawn as the first of them, with no anisotropy");
     } else if (along_v != kind.roughness) {
-      const float smoother = min(along_v.value, kind.roughness.value);
-      const float rougher = max(along_v.value, kind.roughness.value);
-      kind.anisotropy = sqrt((square(rougher) - square(smoother)) / (1 - square(smoother)));
-      kind.anisotropy_rotation = along_v.value == rougher ? 90.0f : 0.0f;
-      kind.roughness = smoother;
+      set_roughnesses(kind, kind.roughness.value, along_v.value);
     }
     return bsdf_.checked(kind);
   }
@@ -152,9 +177,10 @@ Scatterer read_scatterer(const Element& bsdf, Importer& importer) {
   if (type == "plastic" || type == "roughplastic") return reader.plastic();
   if (type == "principled" || type == "principledthin") return reader.principled();
   if (type == "null") return Dielectric{.ior = 1};
+  if (type == "phong" || type == "ward") return reader.glossy();
   bsdf.skip_contents();
   bsdf.warn(fmt::format("{} is drawn as diffuse", bsdf.describe()));
-  return Diffuse{Rgb(0.5f)};
+  return reader.diffuse();
 }
 
 }  // namespace twinray::io::mitsuba

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "scene/io/conversions.h"
 #include "scene/io/mitsuba/transform.h"
 #include "scene/io/parse_number.h"
 #include "scene/io/wording.h"
@@ -56,8 +57,9 @@ void read_film(const Element& film, RenderSettings& settings) {
   if (const auto filter = film.child("rfilter")) settings.filter = read_filter(*filter);
   film.checked(settings);
 
-  // The name of our output file decides these.
-  for (const std::string_view name : {"file_format", "pixel_format", "component_format"}) film.property(name);
+  // The name of our output file decides the formats.
+  film.accept({"file_format", "pixel_format", "component_format", "banner", "attach_log", "sample_border",
+               "high_quality_edges"});
 }
 
 RenderSettings with_film_and_sampler(RenderSettings settings, const Element& sensor) {
@@ -78,9 +80,12 @@ void read_integrator(const Element& integrator, RenderSettings& settings) {
   const std::string type = integrator.type();
   settings.max_bounces = bounces("max_depth", type == "direct" ? 2 : -1, -1);
   settings.roulette_after = bounces("rr_depth", default_settings.roulette_after + 1, 1);
-  if (type != "path" && type != "direct") {
-    integrator.warn(fmt::format("{} is replaced by the path tracer", integrator.describe()));
-  }
+  integrator.accept({"block_size", "samples_per_pass", "strict_normals"});
+  if (integrator.boolean_or("hide_emitters", false))
+    integrator.warn("\"hide_emitters\" is ignored; --transparent hides the background");
+  if (type == "path" || type == "direct" || type == "volpath") return;
+  integrator.note(fmt::format("{} is replaced by our path tracer", integrator.describe()));
+  integrator.skip_contents();
 }
 
 }  // namespace
@@ -95,12 +100,9 @@ Camera read_camera(const Element& sensor) {
   const Affine to_world = read_to_world(sensor);
   if (to_world.determinant() == 0) sensor.fail("the sensor's \"to_world\" must not have a scale of zero");
 
-  // A target as far ahead as the camera is from the origin keeps the direction accurate when it is rounded to float.
-  const DVec3 ahead = glm::normalize(to_world.linear[2]) * max(glm::length(to_world.translation), 1.0);
-  Camera camera{.position = to_world.translation,
-                .look_at = to_world.translation + ahead,
-                .up = to_world.linear[1],
-                .mirrored = to_world.determinant() < 0};
+  Camera camera = camera_at(to_world.translation, to_world.linear[2], to_world.linear[1]);
+  camera.mirrored = to_world.determinant() < 0;
+  if (type != "thinlens") sensor.accept({"focus_distance"});
   if (type == "orthographic") {
     camera.projection = Projection::orthographic;
     camera.fov_axis = FovAxis::horizontal;
@@ -123,7 +125,10 @@ Camera read_camera(const Element& sensor) {
 
 RenderSettings read_settings(const Element& scene) {
   RenderSettings common = default_settings;
-  if (const auto integrator = scene.child("integrator")) read_integrator(*integrator, common);
+  if (const auto integrator = scene.child("integrator")) {
+    read_integrator(*integrator, common);
+    if (const auto wrapped = integrator->child("integrator")) read_integrator(*wrapped, common);
+  }
 
   std::optional<RenderSettings> first;
   for (const Element& sensor : scene.children("sensor")) {

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "scene/io/conversions.h"
 #include "scene/io/mitsuba/transform.h"
+#include "scene/io/revolution.h"
+#include "scene/io/wording.h"
 
 namespace twinray::io::mitsuba {
 namespace {
@@ -22,12 +25,16 @@ class ShapeReader {
   NodeId read_mesh(MeshFormat format) {
     const auto filename = shape_.property("filename");
     if (!filename) shape_.fail(fmt::format("{} needs the property \"filename\"", shape_.describe()));
-    const MeshOptions options{.format = format,
-                              .shading = shape_.boolean_or("face_normals", false) ? Shading::flat : Shading::smooth,
-                              .flip_v = shape_.boolean_or("flip_tex_coords", format == MeshFormat::obj),
-                              .flip_faces = is_flipped_};
+    const MeshOptions options{
+        .format = format,
+        .shading = shape_.boolean_or("face_normals", false) ? Shading::flat : Shading::smooth,
+        .flip_v = shape_.boolean_or("flip_tex_coords", format == MeshFormat::obj),
+        .flip_faces = is_flipped_,
+        .shape_index = static_cast<uint32_t>(
+            format == MeshFormat::serialized ? shape_.integer_or("shape_index", 0, {0, 1 << 30}) : 0)};
+    shape_.accept({"collapse"});
     const NodeId id = add_node();
-    importer_.attach_mesh(id, filename->place().resolve(filename->required_attribute("value")), options);
+    importer_.attach_mesh(id, filename->place().resolve(filename->file_name("value")), options);
     return id;
   }
 
@@ -52,15 +59,36 @@ class ShapeReader {
   }
 
   NodeId read_sphere() {
-    if (is_flipped_) shape_.warn("\"flip_normals\" is ignored on spheres");
-    node_.shape = shape_.checked(Sphere{static_cast<float>(shape_.number_or("radius", 1))});
-    const auto center = shape_.property("center");
-    // Its pole is +Z, and its U starts at +X.
-    return add_node({.linear = {DVec3(0, -1, 0), DVec3(0, 0, 1), DVec3(-1, 0, 0)},
-                     .translation = center ? center->vector() : DVec3(0)});
+    const Sphere sphere = shape_.checked(Sphere{static_cast<float>(shape_.number_or("radius", 1))});
+    if (is_flipped_)
+      return add_tessellated(zone_of_sphere(sphere.radius, -sphere.radius, sphere.radius), true,
+                             {.translation = point_or("center", DVec3(0))});
+    node_.shape = sphere;
+    return add_node({.linear = sphere_with_pole_at_z, .translation = point_or("center", DVec3(0))});
+  }
+
+  NodeId read_cylinder() {
+    const DVec3 start = point_or("p0", DVec3(0));
+    const DVec3 axis = point_or("p1", {0, 0, 1}) - start;
+    if (axis == DVec3(0)) shape_.fail("a cylinder's ends must differ");
+    const DVec3 z = glm::normalize(axis);
+    const DVec3 x = glm::normalize(glm::cross(abs(z.y) < 0.9 ? DVec3(0, 1, 0) : DVec3(0, 0, -z.y), z));
+    const auto radius = static_cast<float>(shape_.number_or("radius", 1));
+    return add_tessellated(tube(radius, 0, 1), false, {{x, glm::cross(z, x), axis}, start});
   }
 
  private:
+  DVec3 point_or(std::string_view name, DVec3 fallback) const {
+    const auto point = shape_.property(name);
+    return point ? point->vector() : fallback;
+  }
+
+  NodeId add_tessellated(PolygonMesh polygons, bool flip_v, const Affine& theirs_from_ours) {
+    shape_.warn("cylinders, and spheres with flipped normals, are drawn as triangles");
+    node_.shape = to_mesh(std::move(polygons), {.flip_v = flip_v, .flip_faces = is_flipped_});
+    return add_node(theirs_from_ours);
+  }
+
   NodeId add_node(const Affine& theirs_from_ours = {}) {
     node_.transform = glm::mat4((to_world_ * theirs_from_ours).to_matrix());
     return importer_.add_node(std::move(node_), shape_.place());
@@ -75,11 +103,43 @@ class ShapeReader {
 
 }  // namespace
 
-std::optional<NodeId> read_shape(const Element& shape, Materials& materials, Importer& importer) {
+std::vector<NodeId> Shapes::read_children(const Element& parent) {
+  const Importer::Level level(importer_, parent.place());
+  std::vector<NodeId> nodes;
+  for (const Element& shape : parent.children("shape")) {
+    if (const auto node = read(shape)) nodes.push_back(*node);
+  }
+  return nodes;
+}
+
+NodeId Shapes::prototype_of(const Element& group) {
+  const auto [entry, is_new] = groups_.try_emplace(group);
+  if (is_new) entry->second = importer_.add_node({.name = group.id(), .children = read_children(group)}, group.place());
+  if (!entry->second) group.fail(fmt::format("the shape {} contains itself", quote(group.id())));
+  return *entry->second;
+}
+
+std::optional<NodeId> Shapes::read(const Element& shape) {
   const std::string type = shape.type();
-  const auto reader = [&] { return ShapeReader(shape, materials, importer); };
+  if (type == "merge") return prototype_of(shape);
+  if (type == "shapegroup") {
+    prototype_of(shape);
+    return std::nullopt;
+  }
+  if (type == "instance") {
+    const auto group = shape.child("shape");
+    if (!group || group->type() != "shapegroup") shape.fail("an instance needs a reference to a shape group");
+    return importer_.add_node({.name = shape.id(),
+                               .transform = glm::mat4(read_to_world(shape).to_matrix()),
+                               .instance = prototype_of(*group)},
+                              shape.place());
+  }
+
+  const auto reader = [&] { return ShapeReader(shape, materials_, importer_); };
   if (type == "obj") return reader().read_mesh(MeshFormat::obj);
   if (type == "ply") return reader().read_mesh(MeshFormat::ply);
+  if (type == "serialized") return reader().read_mesh(MeshFormat::serialized);
+  if (type == "cylinder") return reader().read_cylinder();
   if (type == "rectangle") return reader().read_flat(Quad{Vec2(side)});
   if (type == "disk") return reader().read_flat(Disk{});
   if (type == "cube") return reader().read_cube();

@@ -44,7 +44,7 @@ Affine read_step(const Element& step) {
   if (step.tag() == "translate") return {.translation = step.vector()};
   if (step.tag() == "scale") return Affine::scaling(step.vector(1));
   if (step.tag() == "rotate") return read_rotation(step);
-  if (step.tag() == "lookat") return read_look_at(step);
+  if (step.tag() == "lookat" || step.tag() == "lookAt") return read_look_at(step);
   constexpr std::array<std::string_view, 5> tags{"matrix", "translate", "scale", "rotate", "lookat"};
   step.fail(unknown_name("transform", step.tag(), tags));
 }
@@ -55,6 +55,17 @@ Affine read_transform(const Element& transform) {
   Affine result;
   for (const Element& step : transform.children()) result = read_step(step) * result;
   return result;
+}
+
+Vec3 angles_of(const glm::dmat3& axes) {
+  const DVec3 x = glm::normalize(axes[0]);
+  const double about_z = portable::atan2(x.y, x.x);
+  const double about_y = portable::atan2(-x.z, sqrt(square(x.x) + square(x.y)));
+  constexpr double degrees = 180 / std::numbers::pi;
+  const Affine undone =
+      Affine::rotation({0, 1, 0}, -about_y * degrees) * Affine::rotation({0, 0, 1}, -about_z * degrees);
+  const DVec3 y = undone.linear * axes[1];
+  return DVec3(portable::atan2(y.z, y.y), about_y, about_z) * degrees + 0.0;
 }
 
 Affine read_to_world(const Element& object) {

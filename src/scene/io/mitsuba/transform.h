@@ -11,4 +11,7 @@ Affine read_to_world(const Element& object);
 /// Of a <transform>.
 Affine read_transform(const Element& transform);
 
+/// The turns about X, Y and Z, in that order and in degrees, that make up a rotation.
+Vec3 angles_of(const glm::dmat3& axes);
+
 }  // namespace twinray::io::mitsuba

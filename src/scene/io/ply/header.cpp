@@ -92,7 +92,9 @@ Header read_header(const SourceFile& file) {
       header.elements.push_back({.name = scanner.word(), .count = scanner.number<uint64_t>()});
     } else if (keyword == "property" && !header.elements.empty()) {
       header.elements.back().properties.push_back(read_property(scanner));
-    } else if (keyword != "comment" && keyword != "obj_info") {
+    } else if (keyword == "comment") {
+      if (scanner.word() == "TextureFile" && scanner.has_word()) header.images.push_back(scanner.rest_of_line());
+    } else if (keyword != "obj_info") {
       scanner.fail_expecting(encoding ? "\"element\", its properties or \"end_header\"" : "\"format\"", keyword);
     }
   }

@@ -33,6 +33,7 @@ struct Element {
 struct Header {
   Encoding encoding{};
   std::vector<Element> elements;
+  std::vector<std::string_view> images;  ///< From comments, as MeshLab writes them.
   size_t body_offset = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <initializer_list>
 
 #include "scene/io/ply/values.h"
@@ -45,6 +46,29 @@ class Columns {
   std::vector<size_t> columns_;
 };
 
+/// The sRGB colour of a vertex or a face, if the element has one. Alpha is left out: scanners fill it with anything.
+class ColorColumns {
+ public:
+  explicit ColorColumns(const Element& element)
+      : columns_{find_column(element, {"red", "r", "diffuse_red"}),
+                 find_column(element, {"green", "g", "diffuse_green"}),
+                 find_column(element, {"blue", "b", "diffuse_blue"})} {
+    if (!columns_[0] || !columns_[1] || !columns_[2]) return;
+    const Type type = element.properties[*columns_[0]].type;
+    white_ = type == Type::float32 || type == Type::float64 ? 1 : type == Type::uint16 ? 65535 : 255;
+  }
+
+  void append(std::span<const float> row, std::vector<Vec4>& colors) const {
+    if (white_ == 0) return;
+    const Rgb encoded(row[*columns_[0]], row[*columns_[1]], row[*columns_[2]]);
+    colors.emplace_back(each_channel(encoded / white_, decode_vertex_color), 1);
+  }
+
+ private:
+  std::array<std::optional<size_t>, 3> columns_;
+  float white_ = 0;
+};
+
 template <typename Values>
 class BodyReader {
  public:
@@ -65,6 +89,8 @@ class BodyReader {
     }
     if constexpr (std::is_same_v<Values, TextValues>) values_.require_end();
     index_attributes();
+    mesh_.named_files = header_.images;
+    for (const std::string_view image : header_.images) mesh_.parts.push_back({.material = std::string(image)});
     return std::move(mesh_);
   }
 
@@ -100,10 +126,10 @@ class BodyReader {
 
     const Place place = file_.place_of(element.name);
     if (!(position[0] && position[1] && position[2])) place.fail("vertices need the properties x, y and z");
-    if (column({"red", "r", "diffuse_red"})) warnings_.add(place, "vertex colours are ignored");
 
     const Columns second_uv(element, second_uv_names);
     const Columns color(element, color_names);
+    const ColorColumns encoded_color(element);
     const Columns tangent(element, tangent_names);
 
     mesh_.positions.reserve(element.count);
@@ -115,6 +141,7 @@ class BodyReader {
       if (has_uvs) mesh_.uvs.emplace_back(row[*uv[0]], row[*uv[1]]);
       second_uv.append(row, mesh_.second_uvs);
       color.append(row, mesh_.colors);
+      if (mesh_.colors.size() == index) encoded_color.append(row, mesh_.colors);
       tangent.append(row, mesh_.tangents);
     }
   }
@@ -125,7 +152,9 @@ class BodyReader {
 
     const Place place = file_.place_of(element.name);
     if (!indices) place.fail("faces need the list property vertex_indices");
-    if (find_column(element, {"red"})) warnings_.add(place, "face colours are ignored");
+    const auto image = find_column(element, {"texnumber"});
+    const ColorColumns color(element);
+    std::vector<float> row(element.properties.size());
 
     mesh_.face_sizes.reserve(element.count);
     for (uint64_t index = 0; index < element.count; ++index) {
@@ -138,14 +167,21 @@ class BodyReader {
         } else if (column == uvs) {
           read_face_uvs(property);
         } else {
-          read_or_skip(property);
+          row[column] = static_cast<float>(read_or_skip(property));
         }
       }
+      color.append(row, mesh_.face_colors);
+      if (!header_.images.empty()) mesh_.face_parts.push_back(part_with_image(image ? row[*image] : 0));
 
       const size_t uv_count = face_uvs_.size() - first_uv;
       if (uv_count != 0 && uv_count != mesh_.face_sizes.back()) values_.fail("texcoord needs a UV for each corner");
       for (size_t i = 0; i < uv_count; ++i) mesh_.corners[first_corner + i].uv = static_cast<uint32_t>(first_uv + i);
     }
+  }
+
+  /// The first part has none.
+  uint32_t part_with_image(float number) const {
+    return number >= 0 && number < static_cast<float>(header_.images.size()) ? static_cast<uint32_t>(number) + 1 : 0;
   }
 
   void read_corners(const Property& list, uint64_t vertex_count) {

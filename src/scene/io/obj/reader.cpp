@@ -1,6 +1,9 @@
-#include "scene/io/obj.h"
+#include "scene/io/obj/reader.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
 
 #include "scene/io/scanner.h"
 
@@ -54,6 +57,8 @@ class ObjReader {
     positions_.check(mesh_.positions.size());
     uvs_.check(mesh_.uvs.size());
     normals_.check(mesh_.normals.size());
+    decode_colors();
+    if (!mesh_.smoothing_groups.empty()) mesh_.smoothing_groups.resize(mesh_.face_sizes.size());
     return std::move(mesh_);
   }
 
@@ -61,7 +66,7 @@ class ObjReader {
   void read_statement(std::string_view keyword) {
     const Place place = file_.place_of(keyword);
     if (keyword == "v") {
-      read_position(place);
+      read_position();
     } else if (keyword == "vt") {
       const auto u = scanner_.number<float>();
       mesh_.uvs.emplace_back(u, scanner_.has_word() ? scanner_.number<float>() : 0.0f);
@@ -69,11 +74,17 @@ class ObjReader {
       mesh_.normals.push_back(read_vector());
     } else if (keyword == "f") {
       read_face(place);
-    } else if (keyword == "mtllib" || keyword == "usemtl") {
-      warnings_.add(place, "MTL materials are ignored");
+    } else if (keyword == "mtllib") {
+      if (scanner_.has_word()) mesh_.named_files.push_back(scanner_.rest_of_line());
+    } else if (keyword == "usemtl" || keyword == "o" || keyword == "g") {
+      (keyword == "usemtl" ? part_.material : part_.name) = scanner_.rest_of_line();
+      part_index_.reset();
+    } else if (keyword == "s") {
+      const std::string_view group = scanner_.word();
+      smoothing_group_ = parse_number<uint32_t>(group).value_or(group == "on" ? 1 : 0);
     } else if (keyword == "l" || keyword == "p") {
       warnings_.add(place, "lines and points are ignored");
-    } else if (!keyword.empty() && keyword != "o" && keyword != "g" && keyword != "s") {
+    } else if (!keyword.empty()) {
       warnings_.add(place, "OBJ statements that do not describe polygons are ignored");
     }
   }
@@ -84,10 +95,32 @@ class ObjReader {
     return vector;
   }
 
-  void read_position(const Place& place) {
+  void read_position() {
     mesh_.positions.push_back(read_vector());
-    scanner_.word();  // One more number is a weight, which only curves use. Three are a colour.
-    if (scanner_.has_word()) warnings_.add(place, "vertex colours are ignored");
+    if (!scanner_.has_word()) return;
+    Vec4 extra(1);
+    int count = 0;
+    for (; count < 4 && scanner_.has_word(); ++count) extra[count] = scanner_.number<float>();
+    if (count < 3) return;  // A weight, which only curves use.
+    mesh_.colors.resize(mesh_.positions.size(), Vec4(1));
+    mesh_.colors.back() = extra;
+  }
+
+  /// They are sRGB, from 0 to 1 or, if any is well above that, to 255.
+  void decode_colors() {
+    if (mesh_.colors.empty()) return;
+    const bool are_bytes = std::ranges::any_of(mesh_.colors, [](Vec4 color) { return max_component(Rgb(color)) > 2; });
+    for (Vec4& color : mesh_.colors) {
+      color = {each_channel(Rgb(color) / (are_bytes ? 255.0f : 1.0f), decode_vertex_color), 1};
+    }
+    mesh_.colors.resize(mesh_.positions.size(), Vec4(1));
+  }
+
+  uint32_t part_index() {
+    if (part_index_) return *part_index_;
+    const auto [entry, is_new] = part_indices_.try_emplace(part_, static_cast<uint32_t>(mesh_.parts.size()));
+    if (is_new) mesh_.parts.push_back(part_);
+    return *(part_index_ = entry->second);
   }
 
   void read_face(const Place& place) {
@@ -95,6 +128,11 @@ class ObjReader {
     for (; scanner_.has_word(); ++size) mesh_.corners.push_back(read_corner(scanner_.word()));
     if (size < 3) place.fail(fmt::format("a face needs at least 3 corners, but this one has {}", size));
     mesh_.face_sizes.push_back(size);
+    mesh_.face_parts.push_back(part_index());
+    if (smoothing_group_ != 0 && mesh_.corners.back().normal == PolygonMesh::none) {
+      mesh_.smoothing_groups.resize(mesh_.face_sizes.size());
+      mesh_.smoothing_groups.back() = smoothing_group_;
+    }
   }
 
   /// One of: position, position/uv, position//normal, position/uv/normal.
@@ -119,6 +157,12 @@ class ObjReader {
   Scanner scanner_;
   References positions_, uvs_, normals_;
   PolygonMesh mesh_;
+
+  // What the next face belongs to.
+  PolygonMesh::Part part_;
+  std::optional<uint32_t> part_index_;
+  std::map<PolygonMesh::Part, uint32_t> part_indices_;
+  uint32_t smoothing_group_ = 0;
 };
 
 }  // namespace

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <bit>
+#include <cstring>
+#include <string_view>
+
+#include "base/error.h"
+
+namespace twinray::io {
+
+/// Takes little-endian values from the front of some bytes. Throws InputError at their end; the caller adds the path.
+class ByteReader {
+ public:
+  explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+
+  std::string_view rest() const { return rest_; }
+
+  /// That many items of `size` bytes each.
+  std::string_view take_bytes(uint64_t count, size_t size = 1) {
+    if (count > rest_.size() / size) throw InputError("the file is cut short");
+    const std::string_view taken = rest_.substr(0, count * size);
+    rest_.remove_prefix(taken.size());
+    return taken;
+  }
+
+  template <typename Value>
+  Value take() {
+    static_assert(std::endian::native == std::endian::little);
+    Value value;
+    std::memcpy(&value, take_bytes(sizeof value).data(), sizeof value);
+    return value;
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+}  // namespace twinray::io

@@ -1,0 +1,43 @@
+#include "scene/io/gltf/optics.h"
+
+#include "scene/io/conversions.h"
+
+namespace twinray::io::gltf {
+
+Lens read_camera(const Item& camera, const Affine& world_from_node) {
+  if (!(abs(world_from_node.determinant()) > 0)) camera.place().fail("the camera's node must not have a scale of zero");
+  Lens lens{camera_at(world_from_node.translation, -world_from_node.linear[2], world_from_node.linear[1])};
+  if (camera.text("type") == "orthographic") {
+    const Item box(camera.require("orthographic"));
+    lens.camera.projection = Projection::orthographic;
+    lens.camera.size = 2 * abs(Item::finite_number(box.require("ymag")));
+    lens.aspect = 2 * abs(Item::finite_number(box.require("xmag"))) / *lens.camera.size;
+  } else {
+    const Item frustum(camera.require("perspective"));
+    lens.camera.fov = frustum.require("yfov").as_float() * 180 / pi;
+    if (frustum.find("aspectRatio")) lens.aspect = frustum.number("aspectRatio", 1);
+  }
+  if (const auto problem = find_problem(lens.camera)) {
+    camera.place().fail("the camera's \"" + std::string(problem->field) + "\" " + problem->complaint);
+  }
+  return lens;
+}
+
+Light read_light(const Item& light, Warnings& warnings) {
+  constexpr std::array<std::string_view, 3> types{"point", "spot", "directional"};
+  const std::string_view type = types[light.require("type").as_choice("light type", types)];
+  const Rgb strength = light.vector("color", Rgb(1)) * light.number("intensity", 1);
+  if (type == "directional") return SunLight{.irradiance = strength, .direction = {0, 0, -1}};
+
+  if (light.number("range", 0) > 0)
+    warnings.add(light.place(), "the range of lights is ignored: they fade with distance alone");
+  if (type == "point") return PointLight{strength};
+  const float outer = light["spot"].number("outerConeAngle", pi / 4);
+  return SpotLight{.intensity = strength,
+                   .direction = {0, 0, -1},
+                   .angle = outer * 360 / pi,
+                   .blend = outer > 0 ? clamp(1 - light["spot"].number("innerConeAngle", 0) / outer, 0.0f, 1.0f) : 0,
+                   .falloff = Falloff::squared};
+}
+
+}  // namespace twinray::io::gltf

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "scene/io/gltf/item.h"
+#include "scene/io/warnings.h"
+#include "scene/scene.h"
+
+// Cameras and punctual lights. Both look along their node's -Z.
+
+namespace twinray::io::gltf {
+
+struct Lens {
+  Camera camera;
+  std::optional<float> aspect;  ///< Width over height.
+};
+
+Lens read_camera(const Item& camera, const Affine& world_from_node);
+
+/// In the file's units: candela, and lux for a sun.
+Light read_light(const Item& light, Warnings& warnings);
+
+}  // namespace twinray::io::gltf

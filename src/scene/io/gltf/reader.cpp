@@ -1,0 +1,231 @@
+#include "scene/io/gltf/reader.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "scene/io/gltf/accessor.h"
+#include "scene/io/gltf/materials.h"
+#include "scene/io/gltf/optics.h"
+#include "scene/io/parallel.h"
+#include "scene/io/unique_names.h"
+#include "scene/io/wording.h"
+
+namespace twinray::io {
+namespace gltf {
+namespace {
+
+/// Of EXT_mesh_gpu_instancing.
+std::vector<Transform> read_instances(const Item& attributes, const Document& document) {
+  std::vector<NodeState> states;
+  const auto read = [&]<int size>(std::string_view name, glm::vec<size, float> NodeState::* member) {
+    const auto reference = attributes.find(name);
+    if (!reference) return;
+    const Numbers numbers = read_numbers(document, *reference, {size, size});
+    if (numbers.count() > limits::placed_nodes)
+      reference->fail(fmt::format("is over the limit of {} nodes", limits::placed_nodes));
+    if (!states.empty() && states.size() != numbers.count()) reference->fail("must have an element for each instance");
+    states.resize(numbers.count());
+    for (size_t index = 0; index < states.size(); ++index) states[index].*member = numbers.at<size>(index);
+  };
+  read("TRANSLATION", &NodeState::translation);
+  read("ROTATION", &NodeState::rotation);
+  read("SCALE", &NodeState::scale);
+  std::vector<Transform> transforms(states.size());
+  std::ranges::transform(states, transforms.begin(), &NodeState::transform);
+  return transforms;
+}
+
+/// Walks the chosen scene twice: to learn which meshes it needs, which are then read in parallel, and to make its
+/// nodes.
+class SceneReader {
+ public:
+  SceneReader(const SourceFile& file, const Selection& selection, Importer& importer)
+      : selection_(selection),
+        importer_(importer),
+        document_(file, importer),
+        hierarchy_(document_, pose_nodes(document_, selection)),
+        materials_(document_, selection, importer) {}
+
+  FileContents read() && {
+    const std::vector<size_t> roots = find_roots();
+    for (const size_t root : roots) survey(root);
+    meshes_.resize(uses_.size());
+    read_in_parallel(uses_.size(), importer_.warnings(), [&](size_t index, Warnings& /*warnings*/) {
+      meshes_[index] = read_primitive(uses_[index], document_, hierarchy_);
+    });
+
+    contents_.settings.max_bounces = 16;  // Glass in front of glass uses them up.
+    for (const size_t root : roots) add_subtree(root, true, contents_.root);
+    contents_.has_physical_lights = contents_.has_physical_lights || materials_.has_bright_emission();
+    note_choices();
+    return std::move(contents_);
+  }
+
+ private:
+  /// A primitive of a node.
+  struct Surface {
+    size_t use;
+    MaterialId material;
+  };
+
+  std::vector<size_t> find_roots() const {
+    const Table& scenes = document_.scenes;
+    std::vector<size_t> roots;
+    if (scenes.size() == 0 && !selection_.scene) {
+      for (size_t node = 0; node < document_.nodes.size(); ++node) {
+        if (!hierarchy_.has_parent(node)) roots.push_back(node);
+      }
+      return roots;
+    }
+    const auto usual = document_.root.find("scene");
+    const size_t scene = selection_.scene ? document_.file().blame([&] { return scenes.index_of(*selection_.scene); })
+                         : usual          ? scenes.index_of(*usual)
+                                          : 0;
+    std::set<size_t> seen;
+    for (const json::Entry& reference : scenes[scene].list("nodes")) {
+      const size_t node = document_.nodes.index_of(reference);
+      if (seen.insert(node).second) roots.push_back(node);
+    }
+    // Some exporters list a node both here and under its parent.
+    if (roots.size() > 1) std::erase_if(roots, [&](size_t node) { return hierarchy_.has_parent(node); });
+    return roots;
+  }
+
+  void survey(size_t index) {
+    const Item& node = document_.nodes[index];
+    const Importer::Level level(importer_, node.place());
+    if (const auto mesh = node.find("mesh")) {
+      const auto skin = node.find("skin");
+      const MeshKey key{document_.meshes.index_of(*mesh), hierarchy_.state(index).weights,
+                        skin ? std::optional(document_.skins.index_of(*skin)) : std::nullopt};
+      const auto [entry, is_new] = surfaces_by_mesh_.try_emplace(key);
+      if (is_new) entry->second = survey_mesh(key);
+      surfaces_by_node_[index] = &entry->second;
+    }
+    for (const json::Entry& child : node.list("children")) survey(document_.nodes.index_of(child));
+  }
+
+  /// A mesh, its weights and its skin. Nodes that agree in these share their triangles.
+  using MeshKey = std::tuple<uint32_t, std::vector<float>, std::optional<uint32_t>>;
+
+  std::vector<Surface> survey_mesh(const MeshKey& key) {
+    const auto& [mesh, weights, skin] = key;
+    std::vector<Surface> surfaces;
+    for (const Item& primitive : document_.meshes[mesh].items("primitives")) {
+      if (!has_triangles(primitive)) {
+        importer_.warnings().add(primitive.place(), "lines and points are ignored");
+        continue;
+      }
+      if ((triangles_ += triangle_count(primitive, document_)) > limits::triangles) {
+        primitive.place().fail(fmt::format("the scene is over the limit of {} triangles", limits::triangles));
+      }
+      const auto [material, uv_sets] = materials_.of(primitive);
+      surfaces.push_back({uses_.size(), material});
+      uses_.push_back({primitive, uv_sets, weights, skin ? document_.skins[*skin] : Item()});
+    }
+    return surfaces;
+  }
+
+  /// Leaves out nodes that lead to nothing, such as bones.
+  void add_subtree(size_t index, bool is_shown, Node& parent) {
+    const Item& item = document_.nodes[index];
+    Node node{.name = item.text("name"),
+              .transform = hierarchy_.state(index).transform(),
+              .visible = item.extension("KHR_node_visibility").flag("visible", true)};
+    is_shown = is_shown && node.visible;
+    if (const auto camera = item.find("camera")) add_camera(document_.cameras[*camera], index);
+    if (const auto light = item.extension("KHR_lights_punctual").find("light")) {
+      node.light = read_light(document_.lights[*light], importer_.warnings());
+      contents_.has_physical_lights = true;
+    }
+    if (item.find("mesh") && item.find("skin")) {  // Its joints have put it in the world.
+      add(with_surfaces({.name = node.name, .visible = is_shown}, index), item, contents_.root);
+    } else if (item.find("mesh")) {
+      node = with_surfaces(std::move(node), index);
+    }
+    for (const json::Entry& child : item.list("children")) add_subtree(document_.nodes.index_of(child), is_shown, node);
+    add(std::move(node), item, parent);
+  }
+
+  void add(Node node, const Item& item, Node& parent) {
+    if (!node.shape && !node.light && node.children.empty()) return;
+    parent.children.push_back(importer_.add_node(std::move(node), item.place()));
+  }
+
+  Node with_surfaces(Node node, size_t index) {
+    const Item& item = document_.nodes[index];
+    const Item instancing = item.extension("EXT_mesh_gpu_instancing");
+    const std::vector<Surface>& surfaces = *surfaces_by_node_.at(index);
+    Node prototype{.name = document_.meshes[item.require("mesh")].text("name")};
+    if (node.name.empty()) node.name = prototype.name;
+
+    Node& holder = instancing ? prototype : node;
+    for (const auto& [use, material] : surfaces) {
+      const Node part{.name = importer_.material(material).name, .shape = meshes_[use], .material = material};
+      if (surfaces.size() > 1) add(part, item, holder);
+      if (surfaces.size() == 1) std::tie(holder.shape, holder.material) = std::tie(part.shape, part.material);
+    }
+    if (!instancing) return node;
+
+    const NodeId instance = importer_.add_node(std::move(prototype), item.place());
+    for (const Transform& transform : read_instances(instancing["attributes"], document_)) {
+      node.children.push_back(importer_.add_node({.transform = transform, .instance = instance}, instancing.place()));
+    }
+    return node;
+  }
+
+  /// The first renders, and shapes the image.
+  void add_camera(const Item& item, size_t node) {
+    const auto [camera, aspect] = read_camera(item, hierarchy_.world_from(node));
+    const std::string name = document_.nodes[node].text("name", item.text("name"));
+    contents_.cameras.push_back(
+        {camera_names_.claim(name.empty() ? fmt::format("camera-{}", contents_.cameras.size() + 1) : name), camera});
+    if (contents_.cameras.size() > 1) return;
+    contents_.camera = camera;
+    if (!aspect || !(*aspect > 0)) return;
+    const auto longer = static_cast<float>(contents_.settings.width);
+    contents_.settings.width = static_cast<uint32_t>(max(rint(longer * min(*aspect, 1.0f)), 1.0f));
+    contents_.settings.height = static_cast<uint32_t>(max(rint(longer / max(*aspect, 1.0f)), 1.0f));
+  }
+
+  void note_choices() {
+    const auto offer = [&](const Table& table, std::string_view what, std::string_view remark) {
+      std::vector<std::string> names = table.labels();
+      for (std::string& name : names) name = quote(name);
+      importer_.note(fmt::format("{} has the {} {}; {}", document_.file().path().filename().string(), what,
+                                 fmt::join(names, ", "), remark));
+    };
+    if (document_.scenes.size() > 1 && !selection_.scene) offer(document_.scenes, "scenes", "--scene chooses one");
+    if (document_.variants.size() > 0 && !selection_.variant)
+      offer(document_.variants, "variants", "--variant chooses one");
+    if (document_.animations.size() > 0 && !selection_.time && !selection_.animation) {
+      offer(document_.animations, "animations", "it is at rest without --time");
+    }
+  }
+
+  const Selection& selection_;
+  Importer& importer_;
+  Document document_;
+  Hierarchy hierarchy_;
+  Materials materials_;
+
+  std::map<MeshKey, std::vector<Surface>> surfaces_by_mesh_;
+  std::map<size_t, const std::vector<Surface>*> surfaces_by_node_;
+  std::vector<PrimitiveUse> uses_;
+  std::vector<SharedMesh> meshes_;  ///< For each use.
+  uint64_t triangles_ = 0;
+
+  UniqueNames camera_names_;
+  FileContents contents_{.is_bare_model = true};
+};
+
+}  // namespace
+}  // namespace gltf
+
+FileContents read_gltf(const SourceFile& file, const Selection& selection, Importer& importer) {
+  return gltf::SceneReader(file, selection, importer).read();
+}
+
+}  // namespace twinray::io

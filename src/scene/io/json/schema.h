@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace twinray::io {
+
+/// A JSON Schema (draft 7) of scene.json, made from the same field lists as the reader.
+std::string scene_schema();
+
+}  // namespace twinray::io

@@ -1,0 +1,52 @@
+#include "scene/io/paths.h"
+
+#include <algorithm>
+
+#include "base/read_file.h"
+
+namespace twinray::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_absent(const fs::path& path) {
+  std::error_code ignored;  // Reading the file reports it.
+  return status(path, ignored).type() == fs::file_type::not_found;
+}
+
+std::optional<fs::path> find_entry(const fs::path& folder, const fs::path& name) {
+  if (!is_absent(folder / name)) return folder / name;
+  std::optional<fs::path> found;
+  std::error_code unreadable;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, unreadable)) {
+    const fs::path candidate = folder / entry.path().filename();
+    if (lowercase(candidate.filename()) == lowercase(name) && (!found || candidate < *found)) found = candidate;
+  }
+  return found;
+}
+
+}  // namespace
+
+fs::path identity_of(const fs::path& path) {
+  std::error_code error;  // Reading the file reports it.
+  fs::path identity = canonical(path, error);
+  return error ? path : identity;
+}
+
+bool is_url(std::string_view name) {
+  const size_t colon = name.find("://");
+  return colon != std::string_view::npos && colon > 1 && name.find_first_of("/\\") > colon;  // One letter is a drive.
+}
+
+bool is_gzipped(const fs::path& path) { return lowercase_extension(path) == ".gz"; }
+
+std::optional<fs::path> find_in_any_case(const fs::path& path) {
+  if (!is_absent(path)) return path;
+  std::optional<fs::path> found = fs::path();
+  for (const fs::path& part : path) {
+    if (found) found = find_entry(*found, part);
+  }
+  return found;
+}
+
+}  // namespace twinray::io

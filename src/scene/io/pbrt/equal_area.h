@@ -1,0 +1,12 @@
+#pragma once
+
+#include "base/image/image.h"
+#include "base/math/affine.h"
+
+namespace twinray::io::pbrt {
+
+/// Resamples a square environment map in Clarberg's equal-area projection (2008) to ours, by longitude and latitude, in
+/// the world. It keeps the square's height, and is twice as wide.
+Image to_longitude_and_latitude(const Image& square, const glm::dmat3& light_from_world);
+
+}  // namespace twinray::io::pbrt
