@@ -1,10 +1,13 @@
 find_package(GTest REQUIRED)
+find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
 add_library(twinray_test_options INTERFACE)
 target_include_directories(twinray_test_options INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(twinray_test_options INTERFACE TWINRAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(twinray_test_options INTERFACE twinray_options GTest::gmock)
+# Optimising the tests themselves takes longer than it saves.
+target_compile_options(twinray_test_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-O1>")
 
 # twinray_add_test(NAME SOURCES ... LIBRARIES ... [PROPERTIES ...]): a GoogleTest program whose cases CTest lists one
 # by one, with NAME as their label.
@@ -22,6 +25,7 @@ if(TWINRAY_HAS_VIEWER)
   add_subdirectory(app/viewer)
 endif()
 add_subdirectory(base)
+add_subdirectory(fuzz)
 add_subdirectory(render)
 add_subdirectory(scene)
 add_subdirectory(structure)

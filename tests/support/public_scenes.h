@@ -12,13 +12,14 @@
 
 namespace twinray::test {
 
-/// One of the public Mitsuba scenes, such as "cornell-box", unpacked for as long as this object lives.
+/// One of the public scenes, such as "cornell-box", unpacked for as long as this object lives.
 class PublicScene {
  public:
   /// A test is skipped if this is false.
   static bool is_available(const std::string& name) { return exists(archive_of(name)); }
 
-  explicit PublicScene(const std::string& name) : path_(folder_.path() / name / "scene.xml") {
+  explicit PublicScene(const std::string& name, const std::string& file = "scene.xml")
+      : path_(folder_.path() / name / file) {
     std::array<std::string, 5> words{"tar", "-xf", archive_of(name), "-C", folder_.path()};
     std::array<char*, words.size() + 1> arguments{};
     for (size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
@@ -31,7 +32,6 @@ class PublicScene {
     }
   }
 
-  /// Of scene.xml.
   const std::filesystem::path& path() const { return path_; }
 
  private:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "scene/io/parallel.h"
+#include "scene/io/wording.h"
 
 namespace twinray::io {
 namespace {
@@ -30,8 +31,9 @@ void ImageQueue::decode(Warnings& warnings) {
     blame_image(next.where, [&] { next.image->decode(); });
     if (const uint64_t count = next.image->texels().repaired; count > 0) {
       own.add(next.where,
-              fmt::format("{} texel{} with a NaN or a negative value, read as 0, or with one above 1e18, read as that",
-                          count, count == 1 ? "" : "s"));
+              fmt::format(
+                  "{} has {} texel{} with a NaN or a negative value, read as 0, or with one above 1e18, read as that",
+                  quote(next.image->name()), count, count == 1 ? "" : "s"));
     }
   });
   waiting_.clear();

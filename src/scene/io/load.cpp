@@ -22,6 +22,7 @@ LoadedScene complete(io::Importer& importer, io::FileContents contents, const st
   LoadedScene loaded = std::move(importer).finish(std::move(contents), path);
 
   Scene& scene = loaded.scene;
+  if (is_bare_model) scene.settings.max_bounces = 64;  // Light runs a long way inside the wall of a glass.
   const bool is_lit = !is_bare_model || io::lights_itself(scene);
   loaded.needs_exposure = is_lit && has_physical_lights;
   if (chosen) {

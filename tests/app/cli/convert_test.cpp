@@ -118,7 +118,7 @@ TEST_F(Convert, RefusesAReadOnlyFolder) {
 TEST_F(Convert, RunningOutOfSpaceLeavesTheOldScene) {
   folder.write("sheet.obj", sheet_obj());
   const std::string before = read_file(at("scene.json"));
-  const Result result = render("convert sheet.obj scene.json", {.file_size_limit = 2000});
+  const Result result = render("convert sheet.obj scene.json --env none", {.file_size_limit = 2000});
   EXPECT_EQ(result.status, 4);
   EXPECT_THAT(result.errors, HasSubstr(".ply: cannot be written"));
   EXPECT_EQ(read_file(at("scene.json")), before);

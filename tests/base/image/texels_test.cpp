@@ -69,6 +69,15 @@ TEST(Texels, EveryFormatIsKnownByItsContentsAndKeepsItsOwnEncoding) {
   }
 }
 
+TEST(Texels, BmpAndTgaAreReadAndCannotClaimMoreThanTheyHold) {
+  const auto tga = [](const std::string& side) { return "\0\0\2\0\0\0\0\0\0\0\0\0"s + side + side + "\x18\0\3\2\1"s; };
+  const std::string bmp = "BM\x1e\0\0\0\0\0\0\0\x1a\0\0\0\x0c\0\0\0\1\0\1\0\1\0\x18\0\3\2\1\0"s;
+  for (const std::string& bytes : {tga("\1\0"s), bmp}) {
+    EXPECT_THAT(samples(decode_texels(bytes), TexelDepth::byte, 4), ElementsAre(1, 2, 3, 255));
+  }
+  expect_refusal(tga("\0\x50"s), "cut short");
+}
+
 TEST(Texels, PngIsGreyOrRgbaFromTheTopRowDown) {
   constexpr auto byte = TexelDepth::byte;
   EXPECT_THAT(decoded(Png{2, PNG_COLOR_TYPE_GRAY, 8, {{1, 2}, {3, 4}}}, byte, 1), ElementsAre(1, 2, 3, 4));
@@ -140,7 +149,7 @@ TEST(Texels, UnsoundFloatsAreRepairedAndCountedByTheTexel) {
 
 TEST(Texels, RefusesFilesThatAreCutShortOrSomethingElse) {
   expect_refusal("", "empty");
-  expect_refusal("GIF89a, which is a picture too", "not PNG, JPEG, HDR, EXR, WebP or PFM");
+  expect_refusal("GIF89a, which is a picture too", "not PNG, JPEG, HDR, EXR, WebP, PFM, BMP or TGA");
   EXPECT_THROW(extension_of("RIFF....WAVE"), InputError);
   for (const auto& [extension, bytes] : every_format()) {
     for (size_t size = 0; size + 4 < bytes.size(); ++size)

@@ -40,13 +40,13 @@ TEST_F(Appearance, MissingImageIsAWarningAndDamagedTexelsAreCounted) {
 "materials": {"wall": {"color": {"image": "gone.png"}, "normal_map": {"image": "gone.png"}}}})");
   EXPECT_EQ(loaded.scene.materials()[0], Material{"wall"});
   EXPECT_THAT(loaded.warnings,
-              ElementsAre(HasSubstr(R"("sky.pfm" has 3 texels)"), R"(a.json:2:43: the image "gone.png" is missing)"));
+              ElementsAre(R"(a.json:2:43: the image "gone.png" is missing)", HasSubstr(R"("sky.pfm" has 3 texels)")));
 }
 
 TEST_F(Appearance, FaultsAreNamedAndPlaced) {
   folder.write("short.png", picture.substr(0, 60));
   for (const auto& [material, message] : std::initializer_list<std::pair<std::string_view, std::string_view>>{
-           {R"("color": {"image": "short.png"})", R"(:1:41: "short.png" is not a readable image)"},
+           {R"("color": {"image": "short.png"})", "short.png: not a readable image: the file is cut short"},
            {R"("color": {"image": "my maps"})", "is a folder"},
            {R"("color": {"scael": 2})", R"(did you mean "scale"?)"},
            {R"("color": {"factor": 2})", R"("color" must be from 0 to 1)"},

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/read_file.h"
 #include "scene/checks.h"
 #include "scene/io/load.h"
 #include "scene/placement.h"
@@ -14,6 +15,8 @@ namespace twinray::test {
 
 inline constexpr std::string_view one_triangle_obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 
+inline std::filesystem::path import_folder() { return source_folder() / "tests/scenes/import"; }
+
 /// Writes files into a folder of its own and loads them. Messages come without that folder's name.
 class LoadingTest : public testing::Test {
  protected:
@@ -21,8 +24,8 @@ class LoadingTest : public testing::Test {
     std::string contents, message;
   };
 
-  LoadedScene load(const std::string& name, std::string_view contents) const {
-    LoadedScene loaded = load_scene(folder.write(name, contents));
+  LoadedScene load(const std::string& name, std::string_view contents, const LoadOptions& options = {}) const {
+    LoadedScene loaded = load_scene(folder.write(name, contents), options);
     for (std::string& warning : loaded.warnings) warning = without_folder(warning);
     return loaded;
   }
@@ -41,6 +44,11 @@ class LoadingTest : public testing::Test {
     for (const auto& [contents, message] : refusals) EXPECT_EQ(error_loading(name, contents), name + message);
   }
 
+  /// One of the files in tests/scenes/import, under another name.
+  void borrow(const std::string& file, const std::string& name) const {
+    folder.write(name, read_file(import_folder() / file));
+  }
+
   TemporaryFolder folder;
 
  private:
@@ -57,6 +65,32 @@ inline const Mesh& mesh_of(const Scene& scene, size_t shape = 0) { return **plac
 
 inline const Material& material_of(const Scene& scene, size_t shape = 0) {
   return scene.material(place(scene).shapes.at(shape).material.value());
+}
+
+template <typename Kind>
+const Kind& scatterer_of(const Scene& scene, size_t shape = 0) {
+  return std::get<Kind>(material_of(scene, shape).scatterer);
+}
+
+/// An attribute's values at the corners of triangle after triangle.
+template <typename Value>
+std::vector<Value> at_corners(const Mesh& mesh, std::vector<Value> MeshData::* attribute) {
+  std::vector<Value> values;
+  for (const UVec3 corners : mesh.data().indices) {
+    for (int i = 0; i < 3; ++i) values.push_back((mesh.data().*attribute).at(corners[i]));
+  }
+  return values;
+}
+
+/// The unit normal of the front of a shape's first triangle, in the world.
+inline DVec3 front_of(const PlacedShape& shape) {
+  const DVec3 normal = (*shape.mesh)->triangle(0).area_normal();
+  return glm::normalize(glm::transpose(glm::inverse(shape.world_from_shape.linear)) * normal);
+}
+
+template <typename Item>
+std::string bytes_of(const std::vector<Item>& items) {
+  return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)};
 }
 
 inline std::string repeated(std::string_view text, size_t count) {

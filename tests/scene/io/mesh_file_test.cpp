@@ -16,16 +16,6 @@ using testing::StartsWith;
 using Obj = LoadingTest;
 using Ply = LoadingTest;
 
-/// An attribute's values at the corners of triangle after triangle.
-template <typename Value>
-std::vector<Value> at_corners(const Mesh& mesh, std::vector<Value> MeshData::* attribute) {
-  std::vector<Value> values;
-  for (const UVec3 corners : mesh.data().indices) {
-    for (int i = 0; i < 3; ++i) values.push_back((mesh.data().*attribute).at(corners[i]));
-  }
-  return values;
-}
-
 /// The triangles' signed areas always add up to the polygon's, so one that lay outside would have to face backwards.
 void expect_exact_cover(const std::vector<Vec3>& outline) {
   std::vector<UVec3> triangles;
@@ -79,7 +69,7 @@ TEST(Triangulation, CoversRandomStarsAndEndsOnTangles) {
 TEST_F(Obj, ABareMeshIsFramedAndLit) {
   const LoadedScene loaded = load("leaf.obj", one_triangle_obj);
   EXPECT_TRUE(loaded.scene.camera.is_automatic());
-  EXPECT_EQ(summarize(loaded.scene).lights, 2);
+  EXPECT_EQ(summarize(loaded.scene).lights, 1);
   EXPECT_THAT(mesh_of(loaded.scene).data().normals, IsEmpty());
   EXPECT_THAT(mesh_of(loaded.scene).data().uvs, IsEmpty());
   EXPECT_THAT(loaded.warnings, IsEmpty());
@@ -128,9 +118,9 @@ TEST_F(Obj, FloatsAreRoundedOnceAndNaNsAreCounted) {
 }
 
 TEST_F(Obj, WarnsOnceOfEachThingThatItIgnores) {
-  EXPECT_THAT(load("a.obj", "mtllib a.mtl\nv 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\nl 1 2\n").warnings,
-              ElementsAre("a.obj:1:1: MTL materials are ignored", "a.obj:2:1: vertex colours are ignored",
-                          "a.obj:7:1: lines and points are ignored"));
+  EXPECT_THAT(load("a.obj", std::string(one_triangle_obj) + "l 1 2\np 1\nsurf 0 1\n").warnings,
+              ElementsAre("a.obj:5:1: lines and points are ignored",
+                          "a.obj:7:1: OBJ statements that do not describe polygons are ignored"));
 }
 
 TEST_F(Obj, ReadsFilesAsPeopleSaveThem) {
@@ -246,8 +236,7 @@ end_header
 )");
   EXPECT_THAT(at_corners(mesh_of(loaded.scene), &MeshData::uvs),
               ElementsAre(Vec2(0, 1), Vec2(0.5f, 1), Vec2(0, 0.75f)));
-  EXPECT_THAT(loaded.warnings,
-              ElementsAre("a.ply:3:9: vertex colours are ignored", R"(a.ply:8:9: PLY element "edge" is ignored)"));
+  EXPECT_THAT(loaded.warnings, ElementsAre(R"(a.ply:8:9: PLY element "edge" is ignored)"));
 }
 
 TEST_F(Ply, ErrorsHaveAPlace) {
@@ -274,29 +263,10 @@ TEST_F(Ply, RefusesAFileThatIsCutShortAnywhere) {
   }
 }
 
-TEST(PublicMeshes, HaveTheirPublishedTriangleCounts) {
-  const std::filesystem::path meshes = data_folder() / "meshes";
-  if (!exists(meshes)) GTEST_SKIP() << meshes << " is absent";
-  const std::vector<std::pair<std::string, uint32_t>> counts{{"assimp/spider.obj", 1368},
-                                                             {"assimp/concave_polygon.obj", 64},
-                                                             {"assimp/regr01.obj", 2710},
-                                                             {"assimp/cube_with_vertexcolors.obj", 12},
-                                                             {"assimp/cube_binary_header_with_RN_newline.ply", 12},
-                                                             {"trimesh/fuze.obj", 1000},
-                                                             {"trimesh/fuze.ply", 1000},
-                                                             {"trimesh/quadknot.obj", 2880},
-                                                             {"trimesh/wallhole.obj", 66},
-                                                             {"trimesh/rabbit.obj", 1252},
-                                                             {"trimesh/suzanne.ply", 968},
-                                                             {"tinyobjloader/cornell_box.obj", 36},
-                                                             {"draco/Box.ply", 12},
-                                                             {"draco/test_pos_color_ascii.ply", 224},
-                                                             {"happly/platonic_shelf_big_endian.ply", 80},
-                                                             {"happly/platonic_shelf_ascii.ply", 80}};
-  for (const auto& [name, count] : counts)
-    EXPECT_EQ(summarize(load_scene(meshes / name).scene).triangles, count) << name;
-
-  const Scene ring = load_scene(meshes / "assimp/concave_polygon.obj").scene;
+TEST(PublicMeshes, AConcavePolygonIsCoveredExactly) {
+  const std::filesystem::path file = data_folder() / "meshes/assimp/concave_polygon.obj";
+  if (!exists(file)) GTEST_SKIP() << file << " is absent";
+  const Scene ring = load_scene(file).scene;
   for (uint32_t i = 1; i < 64; ++i) {
     EXPECT_GT(dot(mesh_of(ring).triangle(i).area_normal(), mesh_of(ring).triangle(0).area_normal()), 0);
   }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "scene/io/loading.h"
-#include "support/public_scenes.h"
 
 namespace twinray::test {
 namespace {
@@ -18,12 +17,6 @@ std::string xml(std::string_view body) { return fmt::format("<scene version=\"3.
 
 std::string mesh_shape(std::string_view type, std::string_view file, std::string_view properties = "") {
   return fmt::format(R"(<shape type="{}"><string name="filename" value="{}"/>{}</shape>)", type, file, properties);
-}
-
-/// The unit normal of the front of a shape's first triangle, in the world.
-DVec3 front_of(const PlacedShape& shape) {
-  const DVec3 normal = (*shape.mesh)->triangle(0).area_normal();
-  return glm::normalize(glm::transpose(glm::inverse(shape.world_from_shape.linear)) * normal);
 }
 
 class Mitsuba : public LoadingTest {
@@ -212,8 +205,8 @@ TEST_F(Mitsuba, ErrorsHaveAPlace) {
       "a.xml", {{"<scene version=\"3.0.0\">\n<shape type=", ":2:12: the file is cut short"},
                 {xml("<shape></bsdf>"), ":2:10: invalid XML: Start-end tags mismatch"},
                 {"<svg/>", ":1:1: this is not a Mitsuba scene: it does not start with <scene>"},
-                {R"(<scene version="0.6.0"/>)",
-                 R"(:1:1: the scene is for Mitsuba "0.6.0", but only versions 2 and 3 can be read)"},
+                {R"(<scene version="4.0.0"/>)",
+                 R"(:1:1: the scene is for Mitsuba "4.0.0", but only versions up to 3 can be read)"},
                 {xml("<shape/>"), R"(:2:1: <shape> needs the attribute "type")"},
                 {xml(R"(<shape type="$kind"/>)"), R"(:2:1: unknown parameter "kind"; none is defined)"},
                 {xml(R"(<bsdf type="diffuse" id="wall"/><shape type="cube"><ref id="wal"/></shape>)"),
@@ -242,10 +235,10 @@ TEST_F(Mitsuba, NestingStopsAtItsLimitByAnyRoute) {
 
 TEST_F(Mitsuba, TheResultAndTheFirstErrorDoNotDependOnTheThreads) {
   // The first file is by far the slowest to read.
-  const std::string slow = repeated("v 0 0 0\n", 100'000) + "usemtl a\n";
+  const std::string slow = repeated("v 0 0 0\n", 100'000) + "p 1\n";
   std::string shapes;
   for (size_t i = 0; i < 20; ++i) {
-    folder.write(fmt::format("{}.obj", i), "v 0 0 0\nusemtl a\n" + repeated("f 1 1 1\n", i + 1));
+    folder.write(fmt::format("{}.obj", i), "v 0 0 0\np 1\n" + repeated("f 1 1 1\n", i + 1));
     shapes += mesh_shape("obj", fmt::format("{}.obj", i));
   }
   folder.write("bad.obj", "f\n");
@@ -262,34 +255,6 @@ TEST_F(Mitsuba, TheResultAndTheFirstErrorDoNotDependOnTheThreads) {
     });
   }
 }
-
-struct PublicCounts {
-  std::string name;
-  uint64_t triangles, lights;
-};
-
-class PublicScenes : public testing::TestWithParam<PublicCounts> {};
-
-TEST_P(PublicScenes, HaveTheirPublishedCounts) {
-  const auto& [name, triangles, lights] = GetParam();
-  if (!PublicScene::is_available(name)) GTEST_SKIP() << name << " is absent from " << data_folder();
-  const LoadedScene loaded = load_scene(PublicScene(name).path());
-  const SceneSummary summary = summarize(loaded.scene);
-  EXPECT_EQ(summary.triangles, triangles);
-  EXPECT_EQ(summary.lights, lights);
-  EXPECT_THAT(loaded.warnings, IsEmpty());
-  EXPECT_THAT(summary.warnings, IsEmpty());
-}
-
-INSTANTIATE_TEST_SUITE_P(Mitsuba, PublicScenes,
-                         testing::Values(PublicCounts{"cornell-box", 0, 1}, PublicCounts{"veach-mis", 0, 3},
-                                         PublicCounts{"veach-ajar", 382'688, 1}, PublicCounts{"staircase", 262'661, 1},
-                                         PublicCounts{"kitchen", 1'443'509, 4}),
-                         [](const auto& test) {
-                           std::string name = test.param.name;
-                           std::ranges::replace(name, '-', '_');
-                           return name;
-                         });
 
 }  // namespace
 }  // namespace twinray::test

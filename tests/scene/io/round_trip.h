@@ -107,8 +107,9 @@ class SavingTest : public LoadingTest {
   /// Saves the scene and loads it. Expects it to be equal, automatic cameras aside, and to save as the same bytes.
   Scene round_trip(const Scene& scene, const std::string& name = "saved.json") const {
     const std::string text = saved_text(scene, name);
-    const auto [loaded, warnings, files] = load_scene(at(name));
-    EXPECT_THAT(warnings, testing::IsEmpty());
+    const LoadedScene read = load_scene(at(name));
+    const Scene& loaded = read.scene;
+    EXPECT_THAT(read.warnings, testing::IsEmpty());
     EXPECT_TRUE(scene.camera.is_automatic() || loaded.camera == scene.camera);
     EXPECT_EQ(loaded.settings, scene.settings);
     EXPECT_EQ(loaded.display, scene.display);

@@ -56,7 +56,6 @@ class SceneReader {
       meshes_[index] = read_primitive(uses_[index], document_, hierarchy_);
     });
 
-    contents_.settings.max_bounces = 16;  // Glass in front of glass uses them up.
     for (const size_t root : roots) add_subtree(root, true, contents_.root);
     contents_.has_physical_lights = contents_.has_physical_lights || materials_.has_bright_emission();
     note_choices();

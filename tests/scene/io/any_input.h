@@ -1,0 +1,56 @@
+#pragma once
+
+#include <zlib.h>
+
+#include "base/error.h"
+#include "base/inflate.h"
+#include "base/read_file.h"
+#include "scene/io/load.h"
+#include "scene/summary.h"
+#include "support/files.h"
+
+namespace twinray::test {
+
+/// Feeds any bytes to one of our parsers, in a copy of tests/scenes/import, so that the files which they name are
+/// there.
+class AnyInput {
+ public:
+  /// `format` is an extension without its dot.
+  explicit AnyInput(std::string format) : format_(std::move(format)) {
+    std::filesystem::copy(source_folder() / "tests/scenes/import", folder_.path());
+  }
+
+  /// What the parser takes for a sound file.
+  std::string sample() const {
+    const std::string bytes = read_file(source_folder() / "tests/scenes/import" / file());
+    return format_ == "serialized" ? bytes.substr(0, 4) + inflate_stream(bytes.substr(4)) : bytes;
+  }
+
+  /// Returns the error, if there is one. Any other exception, like a crash, is a fault.
+  std::optional<std::string> load(std::string_view bytes) const try {
+    folder_.write(file(), format_ == "serialized" ? packed(bytes) : std::string(bytes));
+    const std::string scene = format_ == "mtl" ? "cards.obj" : format_ == "serialized" ? "cards.xml" : file();
+    summarize(load_scene(folder_.path() / scene, {{.time = 0.5f}}).scene);
+    return std::nullopt;
+  } catch (const InputError& error) {
+    return error.what();
+  }
+
+ private:
+  std::string file() const { return (format_ == "serialized" ? "card." : "cards.") + format_; }
+
+  /// Changes to compressed bytes would never get past zlib, so all but a serialized mesh's header is packed here.
+  static std::string packed(std::string_view bytes) {
+    if (bytes.size() < 4) return std::string(bytes);
+    uLongf size = compressBound(bytes.size());
+    std::string stream(size, '\0');
+    compress(reinterpret_cast<Bytef*>(stream.data()), &size, reinterpret_cast<const Bytef*>(bytes.data() + 4),
+             bytes.size() - 4);
+    return std::string(bytes.substr(0, 4)) + stream.substr(0, size);
+  }
+
+  std::string format_;
+  TemporaryFolder folder_;
+};
+
+}  // namespace twinray::test
