@@ -6,12 +6,12 @@ root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 
 build_packages=(
   g++ cmake ninja-build pkg-config
-  libcli11-dev libdraco-dev libfmt-dev libglm-dev libmeshoptimizer-dev libopenexr-dev libpugixml-dev libstb-dev
-  libtbb-dev libwebp-dev libxxhash-dev rapidjson-dev zlib1g-dev
+  libb64-dev libcli11-dev libdraco-dev libfmt-dev libglm-dev libkainjow-mustache-dev libmeshoptimizer-dev
+  libopenexr-dev libpugixml-dev libstb-dev libtbb-dev libwebp-dev libxxhash-dev rapidjson-dev zlib1g-dev
 )
 viewer_packages=(fonts-font-awesome fonts-roboto-unhinted libgl1-mesa-dri libglfw3-dev libimgui-dev python3-glad)
 test_packages=(
-  libembree-dev libgmock-dev libgtest-dev libpng-dev libvalijson-dev nlohmann-json3-dev xz-utils
+  libembree-dev libgmock-dev libgtest-dev libjsoncpp-dev libpng-dev libvalijson-dev nlohmann-json3-dev xz-utils
   "${viewer_packages[@]}" libx11-dev xdotool xvfb
 )
 

@@ -1,3 +1,4 @@
+find_library(b64_library b64 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED GLOBAL)
 find_package(glm REQUIRED GLOBAL)
@@ -9,6 +10,7 @@ pkg_check_modules(webp REQUIRED IMPORTED_TARGET GLOBAL libwebp)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_library(twinray_base STATIC
+  base64.cpp
   field.cpp
   image/codecs.cpp
   image/exr_codec.cpp
@@ -23,4 +25,4 @@ add_library(twinray_base STATIC
   write_file.cpp)
 target_link_libraries(twinray_base
   PUBLIC twinray_options fmt::fmt glm::glm TBB::tbb
-  PRIVATE PkgConfig::openexr PkgConfig::stb ZLIB::ZLIB PkgConfig::webp PkgConfig::xxhash)
+  PRIVATE ${b64_library} PkgConfig::openexr PkgConfig::stb ZLIB::ZLIB PkgConfig::webp PkgConfig::xxhash)

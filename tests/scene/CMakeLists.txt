@@ -1,4 +1,5 @@
 find_package(draco REQUIRED)
+find_package(jsoncpp REQUIRED)
 find_package(meshoptimizer REQUIRED)
 
 twinray_add_test(scene_test
@@ -6,4 +7,6 @@ twinray_add_test(scene_test
     io/mesh_file_test.cpp io/mitsuba_features_test.cpp io/mitsuba_test.cpp io/model_test.cpp io/pbrt_test.cpp
     io/properties_test.cpp io/public_files_test.cpp io/save_test.cpp io/schema_test.cpp io/side_files_test.cpp
     metals_test.cpp
-  LIBRARIES twinray_scene draco::draco meshoptimizer::meshoptimizer ZLIB::ZLIB)
+  LIBRARIES twinray_scene draco::draco jsoncpp_lib meshoptimizer::meshoptimizer ZLIB::ZLIB)
+# Once it inlines Valijson, GCC warns falsely of uninitialised sizes there.
+set_source_files_properties(io/schema_test.cpp PROPERTIES COMPILE_OPTIONS -O0)

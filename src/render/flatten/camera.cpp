@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/geometric.hpp>
+#include <ranges>
 #include <vector>
 
 #include "render/kernel/media/flight.h"
@@ -81,7 +82,7 @@ kernel::Interior find_interior(const kernel::SceneView& scene) {
   }
 
   kernel::Interior interior;
-  for (auto volume = volumes.rbegin(); volume != volumes.rend(); ++volume) interior = interior.crossed(*volume, true);
+  for (const auto volume : std::views::reverse(volumes)) interior = interior.crossed(volume, true);
   return interior;
 }
 

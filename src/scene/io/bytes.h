@@ -27,7 +27,8 @@ class ByteReader {
   Value take() {
     static_assert(std::endian::native == std::endian::little);
     Value value;
-    std::memcpy(&value, take_bytes(sizeof value).data(), sizeof value);
+    const std::string_view bytes = take_bytes(sizeof value);
+    std::memcpy(&value, bytes.data(), bytes.size());
     return value;
   }
 

@@ -28,7 +28,9 @@ const SourceFile& Includes::include(const std::filesystem::path& path, const Pla
     file.items += own_items;
     open_.pop_back();
   }
-  if ((files_[open_.back()].items += file.items) > limits::placed_nodes) {
+  File& includer = files_[open_.back()];
+  includer.items += file.items;
+  if (includer.items > limits::placed_nodes) {
     place.fail(fmt::format("includes multiply the scene past the limit of {} nodes", limits::placed_nodes));
   }
   return *file.source;

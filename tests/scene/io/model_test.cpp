@@ -170,8 +170,8 @@ TEST_F(Model, ASceneJsonReplacesMaterialsByNameAndSharesTheMeshes) {
                        name);
   };
   const Scene scene = load("a.json", scene_with("pane")).scene;
-  std::vector<std::string> names;
-  for (size_t shape = 0; shape < 4; ++shape) names.push_back(material_of(scene, shape).name);
+  std::vector<std::string> names(4);
+  for (size_t shape = 0; shape < names.size(); ++shape) names[shape] = material_of(scene, shape).name;
   EXPECT_THAT(names, ElementsAre("wood", "glass", "wood", "pane"));
   EXPECT_EQ(&mesh_of(scene, 1), &mesh_of(scene, 3));
   EXPECT_EQ(scene.environment, Environment()) << "a scene.json is lit by what it names";

@@ -55,12 +55,12 @@ TEST_F(Pbrt, LaterTransformsApplyFirstAndScopesRestore) {
 }
 
 TEST_F(Pbrt, NormalsAndReversalDecideTheFront) {
-  const std::string down = R"("normal N" [0 0 -1  0 0 -1  0 0 -1])";
+  const std::string facing_down = triangle + R"("normal N" [0 0 -1  0 0 -1  0 0 -1])";
   for (const auto& [text, z] : {std::pair{triangle, 1},
                                 {"ReverseOrientation" + triangle, -1},
                                 {"Scale -1 1 1" + triangle, 1},
-                                {triangle + down, -1},
-                                {"ReverseOrientation" + triangle + down, 1}}) {
+                                {facing_down, -1},
+                                {"ReverseOrientation" + facing_down, 1}}) {
     const Scene scene = read(text);
     EXPECT_THAT(front_of(place(scene).shapes.at(0)), is_near({0, 0, z})) << text;
   }

@@ -93,9 +93,9 @@ TEST_F(AnyMesh, HasTheSameBitsInEveryFormat) {
     for (Vec3& position : positions)
       position = random.in_cube() * std::ldexp(1.0f, static_cast<int>(random.bits() % 60) - 40);
     std::vector<uint32_t> indices(3 * (1 + random.bits() % 100));
-    std::vector<Vec3> corners;
-    for (uint32_t& index : indices)
-      corners.push_back(positions[index = random.bits() % static_cast<uint32_t>(positions.size())]);
+    for (uint32_t& index : indices) index = random.bits() % static_cast<uint32_t>(positions.size());
+    std::vector<Vec3> corners(indices.size());
+    std::ranges::transform(indices, corners.begin(), [&](uint32_t index) { return positions[index]; });
 
     for (const auto& [name, text] : in_each_format(positions, indices)) {
       EXPECT_EQ(at_corners(mesh_of(load(name, text).scene), &MeshData::positions), corners)

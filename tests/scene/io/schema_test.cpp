@@ -1,6 +1,7 @@
 #include "scene/io/json/schema.h"
 
-#include <valijson/adapters/rapidjson_adapter.hpp>
+#include <sstream>
+#include <valijson/adapters/jsoncpp_adapter.hpp>
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
 
@@ -12,18 +13,17 @@ namespace {
 class Schema : public SavingTest {
  protected:
   Schema() {
-    valijson::SchemaParser().populateSchema(valijson::adapters::RapidJsonAdapter(parse(io::scene_schema())), schema_);
+    valijson::SchemaParser().populateSchema(valijson::adapters::JsonCppAdapter(parse(io::scene_schema())), schema_);
   }
 
   bool allows(const std::string& text) const {
-    return valijson::Validator().validate(schema_, valijson::adapters::RapidJsonAdapter(parse(text)), nullptr);
+    return valijson::Validator().validate(schema_, valijson::adapters::JsonCppAdapter(parse(text)), nullptr);
   }
 
  private:
-  static rapidjson::Document parse(const std::string& text) {
-    rapidjson::Document document;
-    EXPECT_FALSE(document.Parse<rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag>(text.c_str())
-                     .HasParseError());
+  static Json::Value parse(const std::string& text) {
+    Json::Value document;
+    std::istringstream(text) >> document;  // It takes comments and trailing commas, as we do.
     return document;
   }
 

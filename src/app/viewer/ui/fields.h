@@ -128,7 +128,7 @@ ChangedField edit_fields(std::variant<Kinds...>& any, Workspace* workspace = nul
       Held held = old;
       std::vector<std::pair<std::string_view, Variant>> choices;
       size_t present = 0;
-      for_each_alternative<Variant>([&](auto fresh) {
+      for_each_alternative<Variant>([&](const auto& fresh) {
         if (fresh.type == held.type) present = choices.size();
         choices.emplace_back(fresh.type, carried_over(fresh, held));
       });

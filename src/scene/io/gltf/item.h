@@ -41,8 +41,8 @@ class Item {
   }
 
   bool flag(std::string_view key, bool fallback = false) const { return read(key, fallback, &json::Entry::as_bool); }
-  std::string text(std::string_view key, std::string fallback = {}) const {
-    return read(key, std::move(fallback), &json::Entry::as_string);
+  std::string text(std::string_view key, const std::string& fallback = {}) const {
+    return read(key, fallback, &json::Entry::as_string);
   }
 
   uint32_t whole(std::string_view key, uint32_t fallback = 0, const Range& range = {}) const {
@@ -68,9 +68,9 @@ class Item {
 
  private:
   template <typename Value>
-  Value read(std::string_view key, Value fallback, auto convert) const {
+  Value read(std::string_view key, const Value& fallback, auto convert) const {
     const auto entry = find(key);
-    return entry ? std::invoke(convert, *entry) : std::move(fallback);
+    return entry ? std::invoke(convert, *entry) : fallback;
   }
 
   std::optional<json::Entry> entry_;

@@ -117,7 +117,8 @@ class SceneReader {
         importer_.warnings().add(primitive.place(), "lines and points are ignored");
         continue;
       }
-      if ((triangles_ += triangle_count(primitive, document_)) > limits::triangles) {
+      triangles_ += triangle_count(primitive, document_);
+      if (triangles_ > limits::triangles) {
         primitive.place().fail(fmt::format("the scene is over the limit of {} triangles", limits::triangles));
       }
       const auto [material, uv_sets] = materials_.of(primitive);

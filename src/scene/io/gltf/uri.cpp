@@ -1,7 +1,8 @@
 #include "scene/io/gltf/uri.h"
 
-#include <array>
 #include <charconv>
+
+#include "base/base64.h"
 
 namespace twinray::io::gltf {
 namespace {
@@ -18,15 +19,6 @@ std::string unescaped(std::string_view text) {
   return bytes;
 }
 
-/// For each letter: its six bits, or -1.
-constexpr auto base64_digits = [] {
-  constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::array<int, 256> digits{};
-  digits.fill(-1);
-  for (int digit = 0; const char letter : alphabet) digits[static_cast<uint8_t>(letter)] = digit++;
-  return digits;
-}();
-
 }  // namespace
 
 bool is_data_uri(const json::Entry& uri) { return uri.as_string().starts_with("data:"); }
@@ -38,17 +30,9 @@ std::string decode_data_uri(const json::Entry& uri) {
   std::string payload = unescaped(text.substr(comma + 1));
   if (!text.substr(0, comma).ends_with(";base64")) return payload;
 
-  std::string bytes;
-  uint32_t bits = 0;
-  int count = 0;
-  for (const char letter : payload) {
-    if (letter == '=' || letter == '\n' || letter == '\r') continue;
-    const int digit = base64_digits[static_cast<uint8_t>(letter)];
-    if (digit < 0) uri.fail("is not valid base64");
-    bits = bits << 6 | digit;
-    if ((count += 6) >= 8) bytes += static_cast<char>(bits >> (count -= 8));
-  }
-  return bytes;
+  std::optional<std::string> bytes = decode_base64(payload);
+  if (!bytes) uri.fail("is not valid base64");
+  return std::move(*bytes);
 }
 
 std::string file_name_of(const json::Entry& uri) {

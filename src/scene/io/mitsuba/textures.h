@@ -16,7 +16,7 @@ Rgb read_constant_color(const Element& object, std::string_view name, Rgb fallba
 Textured<float> read_number(const Element& object, std::string_view name, float fallback, Importer& importer);
 
 /// Of a <texture>. If that cannot be had, there has been a warning, and this is the fallback.
-Textured<Rgb> read_texture(const Element& texture, Rgb fallback, Importer& importer);
+Textured<Rgb> read_texture(const Element& element, Rgb fallback, Importer& importer);
 
 /// The image that the property "filename" names, or null if it is missing.
 SharedImage read_image(const Element& object, Importer& importer);

@@ -41,7 +41,7 @@ class Named {
   explicit Named(std::string_view kind) : kind_(kind) {}
 
   Thing& define(const Statement& statement, Thing thing) {
-    const auto [entry, is_new] = things_.try_emplace(statement.words.front(), std::move(thing));
+    const auto [entry, is_new] = things_.emplace(statement.words.front(), std::move(thing));
     if (!is_new) statement.place.fail("the " + std::string(kind_) + " " + quote(entry->first) + " is defined twice");
     return entry->second;
   }
@@ -49,6 +49,7 @@ class Named {
   Thing& find(const std::string& name, const Place& place) {
     if (const auto found = things_.find(name); found != things_.end()) return found->second;
     std::vector<std::string_view> names;
+    names.reserve(things_.size());
     for (const auto& entry : things_) names.emplace_back(entry.first);
     place.fail(unknown_name(kind_, name, names));
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <ranges>
 
 #include "scene/io/conversions.h"
 #include "scene/io/pbrt/lights.h"
@@ -113,11 +114,10 @@ class SceneReader {
   }
 
   Statement with_attributes(Statement statement, std::string_view target) const {
-    for (auto attribute = state_.attributes.rbegin(); attribute != state_.attributes.rend(); ++attribute) {
-      if ((*attribute)->words.front() != target) continue;
-      (*attribute)->accept_all();
-      statement.parameters.insert(statement.parameters.end(), (*attribute)->parameters.begin(),
-                                  (*attribute)->parameters.end());
+    for (const auto& attribute : std::views::reverse(state_.attributes)) {
+      if (attribute->words.front() != target) continue;
+      attribute->accept_all();
+      std::ranges::copy(attribute->parameters, std::back_inserter(statement.parameters));
     }
     return statement;
   }
