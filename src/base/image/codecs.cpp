@@ -48,6 +48,10 @@ void SizeLimit::check_claim(int64_t width, int64_t height) const {
                                side, pixels));
 }
 
+bool is_recognised(std::string_view bytes) {
+  return std::ranges::any_of(decoders, [&](const Decoder& decoder) { return decoder.recognises(bytes); });
+}
+
 const Decoder& decoder_of(std::string_view bytes) {
   for (const Decoder& decoder : decoders) {
     if (decoder.recognises(bytes)) return decoder;

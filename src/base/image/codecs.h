@@ -31,7 +31,8 @@ struct Decoder {
   bool is_premultiplied = false;  ///< Whether the format's colours have been multiplied by alpha.
 };
 
-/// Goes by a file's first bytes. Throws InputError if no decoder knows them.
+/// These go by a file's first bytes. The second throws InputError if no decoder knows them.
+bool is_recognised(std::string_view bytes);
 const Decoder& decoder_of(std::string_view bytes);
 
 /// `Sample` must be of the texels' depth.

@@ -43,6 +43,8 @@ Texels decode_texels(std::string_view file_bytes) {
   return texels;
 }
 
+bool is_known_image(std::string_view file_bytes) { return codecs::is_recognised(file_bytes); }
+
 std::string_view extension_of(std::string_view file_bytes) { return codecs::decoder_of(file_bytes).extension; }
 
 Texels texels_of(const Image& image) {

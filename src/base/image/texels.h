@@ -23,6 +23,9 @@ struct Texels {
 /// any thread.
 Texels decode_texels(std::string_view file_bytes);
 
+/// By the first bytes.
+bool is_known_image(std::string_view file_bytes);
+
 /// Such as ".png", by the first bytes. Throws InputError if they are of none of those formats.
 std::string_view extension_of(std::string_view file_bytes);
 

@@ -18,9 +18,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Textures come in these too. A scene is of more use without one than refused for it.
-constexpr std::array<std::string_view, 10> unread_image_formats{".avif", ".basis", ".dds", ".gif", ".ktx",
-                                                                ".ktx2", ".psd",   ".ptx", ".tif", ".tiff"};
+/// A file of one of these that cannot be read is damaged. A scene is of more use without any other than refused for it.
+constexpr std::array<std::string_view, 9> image_extensions{".bmp", ".exr", ".hdr", ".jpeg", ".jpg",
+                                                           ".pfm", ".png", ".tga", ".webp"};
 
 /// A ball about the origin that holds the shapes and the cameras.
 float radius_around(const Scene& scene, const Bounds& shapes) {
@@ -44,6 +44,8 @@ FileContents Importer::read(const fs::path& path, const Selection& selection) {
   if (chooses && format.extension != ".gltf" && format.extension != ".glb") {
     throw InputError(path.string() + ": only a glTF file has scenes, variants and animations to choose from");
   }
+  if (!selection.defines.empty() && format.extension != ".xml")
+    warnings_.add(path.string(), "only a Mitsuba file has parameters to define");
   if (format.reader != nullptr) return read(SourceFile(path), format.reader, selection);
 
   model_files_.push_back({path, {.format = format.mesh_format}});
@@ -119,8 +121,9 @@ SharedImage Importer::image(const std::string& name, const Place& place) {
     return nullptr;
   }
   if (const std::string extension = lowercase_extension(*path);
-      std::ranges::count(unread_image_formats, extension) > 0) {
-    warnings_.add(place, fmt::format("{} images are not read", extension));
+      std::ranges::count(image_extensions, extension) == 0 &&
+      !is_known_image(place.blame([&] { return read_file(*path); }))) {
+    warnings_.add(place, fmt::format("{} images are not read", extension.empty() ? quote(name) : extension));
     note_file(*path);
     return nullptr;
   }
@@ -135,7 +138,10 @@ SharedImage Importer::image_file(const fs::path& path) {
 }
 
 SharedImage Importer::embedded_image(const std::string& name, std::string bytes, const SourceFile& container) {
-  return undecoded_.add(name, std::move(bytes), fmt::format("{}: image {}", container.path().string(), quote(name)));
+  const std::string where = fmt::format("{}: image {}", container.path().string(), quote(name));
+  if (is_known_image(bytes)) return undecoded_.add(name, std::move(bytes), where);
+  warnings_.add(where, "images of a format that is not read are left out");
+  return nullptr;
 }
 
 void Importer::note_file(const fs::path& path) {
@@ -157,6 +163,8 @@ NodeId Importer::include(const std::string& name, const Place& place, const Sele
 
   FileContents contents = read(path, selection);
   if (contents.environment != Environment()) warnings_.add(place, "the environment of an included file is ignored");
+  if (contents.has_physical_lights)
+    note(fmt::format("{} has lights in physical units, which may call for --exposure", quote(name)));
   Node& root = contents.root;
   const bool is_needless = root.children.size() == 1 && root == Node{.children = root.children};
   if (root.name.empty()) root.name = path.stem().string();

@@ -23,6 +23,7 @@ struct FileContents {
 
   bool is_bare_model = false;        ///< Its format has no environment, and it may well have no light.
   bool has_physical_lights = false;  ///< They are in lux or the like, and nothing says what exposure suits them.
+  bool may_be_unlit = false;         ///< A matte black material that emits only shows its colour.
   bool has_endless_medium = false;   ///< The environment's medium should reach the cameras, wherever they are.
 };
 
@@ -79,8 +80,8 @@ class Importer {
   /// Reads mesh files now, in parallel. Each gives a mesh of its own, even if another has the same path.
   std::vector<SharedMesh> read_meshes(std::span<const MeshFile> files);
 
-  /// The image that is named at `place`. Each file is read once. One that is missing, or of a format that we are known
-  /// not to read, gives a warning and null. None of these images has its texels until the scene is finished.
+  /// The image that is named at `place`. Each file is read once. One that is missing, or of a format that we do
+  /// not read, gives a warning and null. None of these images has its texels until the scene is finished.
   SharedImage image(const std::string& name, const Place& place);
   SharedImage image_file(const std::filesystem::path& path);
   SharedImage embedded_image(const std::string& name, std::string bytes, const SourceFile& container);

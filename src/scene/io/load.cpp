@@ -19,11 +19,13 @@ LoadedScene complete(io::Importer& importer, io::FileContents contents, const st
   if (options.environment) chosen = environment_named(*options.environment, importer);
   const bool is_bare_model = contents.is_bare_model;
   const bool has_physical_lights = contents.has_physical_lights;
+  const bool may_be_unlit = contents.may_be_unlit;
   LoadedScene loaded = std::move(importer).finish(std::move(contents), path);
 
   Scene& scene = loaded.scene;
   if (is_bare_model) scene.settings.max_bounces = 64;  // Light runs a long way inside the wall of a glass.
-  const bool is_lit = !is_bare_model || io::lights_itself(scene);
+  const io::OwnLight light = is_bare_model ? io::own_light_of(scene, may_be_unlit) : io::OwnLight::lamps;
+  const bool is_lit = light != io::OwnLight::none;
   loaded.needs_exposure = is_lit && has_physical_lights;
   if (chosen) {
     chosen->medium = scene.environment.medium;
@@ -32,6 +34,8 @@ LoadedScene complete(io::Importer& importer, io::FileContents contents, const st
   } else if (!is_lit) {
     scene.environment = io::studio();
     loaded.notes.emplace_back("the model has no lights, so it stands in a studio; --env chooses another environment");
+  } else if (light == io::OwnLight::glow) {
+    loaded.notes.emplace_back("the model is lit by its emissive materials alone; --env studio adds light");
   }
   return loaded;
 }

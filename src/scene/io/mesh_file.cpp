@@ -54,7 +54,7 @@ SharedMesh read_verbatim(const std::filesystem::path& path, Warnings& warnings) 
 
 PolygonMesh read_polygons(const SourceFile& file, const MeshOptions& options, Warnings& warnings) {
   PolygonMesh mesh = options.format == MeshFormat::obj   ? read_obj(file, warnings)
-                     : options.format == MeshFormat::ply ? read_ply(file, warnings)
+                     : options.format == MeshFormat::ply ? read_ply(file, warnings, options.has_linear_colors)
                                                          : read_serialized(file, options.shape_index);
   if (mesh.face_sizes.empty()) file.fail("the file has no faces");
   if (mesh.corners.size() - 2 * mesh.face_sizes.size() > limits::triangles) fail_over_limit(file);
@@ -71,6 +71,7 @@ SharedMesh to_mesh(PolygonMesh polygons, const MeshOptions& options) {
   }
 
   MeshData mesh = to_triangles(std::move(polygons));
+  if (options.flip_bare_faces && mesh.normals.empty()) flip_faces(mesh);
   if (options.normals_decide_front && !mesh.normals.empty()) wind_towards_normals(mesh);
   if (shading == Shading::smooth && mesh.normals.empty()) mesh.normals = smooth_normals(mesh);
   if (options.flip_faces) flip_faces(mesh);

@@ -23,6 +23,8 @@ struct MeshOptions {
   Shading shading = Shading::as_in_file;
   bool flip_v = true;  ///< The file's UV origin is at the bottom left.
   bool flip_faces = false;
+  bool flip_bare_faces = false;       ///< Once more, if the file's normals are absent or unused.
+  bool has_linear_colors = false;     ///< If they are floats, in a PLY file.
   bool normals_decide_front = false;  ///< Rather than the order of the corners.
   uint32_t shape_index = 0;           ///< In a serialized file.
 

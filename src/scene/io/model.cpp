@@ -35,10 +35,19 @@ Model read_model(const MeshFile& mesh_file, Warnings& warnings) {
                                                   : model.library.add_texture(name, file);
     }
   }
+  const auto names_material = [](const PolygonMesh::Part& part) { return !part.material.empty(); };
+  if (mesh_file.options.format == MeshFormat::obj && model.library.paths().empty() &&
+      std::ranges::any_of(polygons.parts, names_material)) {
+    warnings.add(mesh_file.path.string(), "there is no mtllib, so the materials are grey");
+  }
   smooth_within_groups(polygons);
   const auto is_white = [](Vec4 color) { return Rgb(color) == Rgb(1); };
   if (std::ranges::all_of(polygons.colors, is_white)) polygons.colors = {};
-  if (polygons.colors.empty() && !std::ranges::all_of(polygons.face_colors, is_white)) paint_faces(polygons);
+  if (!std::ranges::all_of(polygons.face_colors, is_white)) {
+    polygons.colors.empty()
+        ? paint_faces(polygons)
+        : warnings.add(mesh_file.path.string(), "the colours of faces are ignored, as the vertices have their own");
+  }
 
   std::vector<PolygonMesh> parts = split_into_parts(std::move(polygons));
   model.pieces.resize(parts.size());

@@ -1,4 +1,5 @@
 #include "scene/io/polygon_mesh.h"
+#include "base/image/tone_map.h"
 
 #include <fmt/format.h>
 
@@ -114,6 +115,11 @@ void PolygonMesh::add_corner(uint32_t vertex) {
     throw InputError(fmt::format("there is no vertex {}; the mesh has {}, counted from 0", vertex, positions.size()));
   }
   corners.push_back({vertex, uvs.empty() ? none : vertex, normals.empty() ? none : vertex});
+}
+
+void decode_colors(std::span<Vec4> colors, std::optional<float> white) {
+  if (!white) white = std::ranges::any_of(colors, [](Vec4 color) { return max_component(Rgb(color)) > 2; }) ? 255 : 1;
+  for (Vec4& color : colors) color = {each_channel(clamp_to_unit(Rgb(color) / *white), srgb_to_linear), 1};
 }
 
 std::vector<PolygonMesh> split_into_parts(PolygonMesh mesh) {

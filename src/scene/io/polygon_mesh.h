@@ -1,9 +1,10 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "base/image/tone_map.h"
 #include "scene/mesh.h"
 
 namespace twinray::io {
@@ -52,8 +53,9 @@ struct PolygonMesh {
   void add_corner(uint32_t vertex);
 };
 
-/// Colours in mesh files are sRGB. One that is out of range, or no number, is clamped.
-inline float decode_vertex_color(float encoded) { return encoded > 0 ? srgb_to_linear(min(encoded, 1.0f)) : 0; }
+/// From sRGB. Where a file does not say what `white` is, it is 1 or, if any colour is well above that, 255. A value
+/// that is out of range, or no number, is clamped, and alpha becomes 1.
+void decode_colors(std::span<Vec4> colors, std::optional<float> white = std::nullopt);
 
 /// A mesh for each part that has faces, with just the vertices that they use.
 std::vector<PolygonMesh> split_into_parts(PolygonMesh mesh);

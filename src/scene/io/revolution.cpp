@@ -3,6 +3,8 @@
 #include <array>
 #include <span>
 
+#include "base/math/portable.h"
+
 namespace twinray::io {
 namespace {
 

@@ -9,6 +9,10 @@
 
 namespace twinray::io {
 
+inline std::string_view unquoted(std::string_view name) {
+  return name.size() > 2 && name.starts_with('"') && name.ends_with('"') ? name.substr(1, name.size() - 2) : name;
+}
+
 /// Splits text into lines and words. Lines end with LF, CRLF or CR, unless a backslash comes just before. A # starts
 /// a comment.
 class Scanner {
@@ -63,6 +67,8 @@ class Scanner {
   template <Number T>
   T to_number(std::string_view word) const {
     if (const auto value = parse_number<T>(word)) return *value;
+    // Older Microsoft libraries print what is not finite as -1.#IND, 1.#QNAN or 1.#INF.
+    if (std::is_floating_point_v<T> && word.find("1.#") <= 1) return std::numeric_limits<T>::quiet_NaN();
     fail_expecting(std::is_integral_v<T> ? "a whole number" : "a number", word);
   }
 
@@ -77,7 +83,8 @@ class Scanner {
 
   bool joins_lines(size_t at) const { return rest_[at] == '\\' && at + 1 < rest_.size() && is_line_end(rest_[at + 1]); }
   bool ends_word(size_t at) const {
-    return static_cast<uint8_t>(rest_[at]) <= ' ' || rest_[at] == '#' || joins_lines(at);
+    const bool starts_comment = rest_[at] == '#' && !rest_.substr(0, at).ends_with("1.");
+    return static_cast<uint8_t>(rest_[at]) <= ' ' || starts_comment || joins_lines(at);
   }
 
   void skip_blanks() {

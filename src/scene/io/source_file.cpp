@@ -53,7 +53,8 @@ std::optional<fs::path> Place::find(const std::string& name) const {
   if (name.empty()) fail("the file name is empty");
   const fs::path whole = path_of(name);
   std::optional<fs::path> path = find_in_any_case(whole);
-  if (const bool is_absolute = name.starts_with('/') || name.starts_with('\\') || name.find(':') == 1; is_absolute) {
+  const bool is_absolute = name.starts_with('/') || name.starts_with('\\') || name.find(':') == 1;
+  if (is_absolute || name.starts_with("..\\")) {  // It describes the folders of another machine.
     if (!path) path = find_in_any_case(path_of(whole.parent_path().filename() / whole.filename()));
     if (!path) path = find_in_any_case(path_of(whole.filename()));
   }

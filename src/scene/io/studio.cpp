@@ -73,17 +73,22 @@ Environment studio() {
   return {.image = std::make_shared<const TextureImage>("studio.pfm", codecs::encode_pfm(image))};
 }
 
-bool lights_itself(const Scene& scene) {
+OwnLight own_light_of(const Scene& scene, bool may_be_unlit) {
   const Placements placements = place(scene);
-  if (!placements.lights.empty()) return true;
+  if (!placements.lights.empty()) return OwnLight::lamps;
   const auto emission_of = [&](const PlacedShape& shape) {
-    const Textured<Rgb> emission =
-        shape.material && shape.is_drawn() ? scene.material(*shape.material).emission : Rgb(0);
-    const float brightest = max_component(emission.value);
-    return brightest <= (emission.texture ? 1.0f : 0.0f) ? 0 : brightest * mean_of(emission.texture);
+    if (!shape.material || !shape.is_drawn()) return 0.0;
+    const Material& material = scene.material(*shape.material);
+    const auto* matte = std::get_if<Diffuse>(&material.scatterer);
+    const bool is_picture =
+        material.emission.texture || (may_be_unlit && matte != nullptr && matte->color.is_always(Rgb(0)));
+    const float brightest = max_component(material.emission.value);
+    return brightest <= (is_picture ? 1.0f : 0.0f) ? 0 : brightest * mean_of(material.emission.texture);
   };
-  const bool emits = std::ranges::any_of(placements.shapes, [&](const auto& shape) { return emission_of(shape) > 0; });
-  if (!emits || !scene.camera.is_automatic()) return emits;
+  if (std::ranges::none_of(placements.shapes, [&](const auto& shape) { return emission_of(shape) > 0; }))
+    return OwnLight::none;
+
+  if (!scene.camera.is_automatic()) return OwnLight::glow;
 
   double area = 0;
   double power = 0;
@@ -93,7 +98,7 @@ bool lights_itself(const Scene& scene) {
     power += own_area * emission_of(shape);
   }
   constexpr double least_mean_radiance = 0.1;
-  return power > least_mean_radiance * area;
+  return power > least_mean_radiance * area ? OwnLight::glow : OwnLight::none;
 }
 
 }  // namespace twinray::io

@@ -10,8 +10,10 @@ namespace twinray::io {
 /// faces the camera comes out just short of white.
 Environment studio();
 
-/// Whether the scene has lamps. A picture that glows no brighter than white, such as a label, is none; nor are a few
-/// glowing details, on a model that has no camera.
-bool lights_itself(const Scene& scene);
+enum class OwnLight : uint8_t { none, glow, lamps };
+
+/// Whether the scene has lights, or else emissive materials. A label or an unlit surface that is no brighter than white
+/// does not count; nor do a few glowing details, on a model that has no camera.
+OwnLight own_light_of(const Scene& scene, bool may_be_unlit);
 
 }  // namespace twinray::io

@@ -30,9 +30,17 @@ class Variation {
 
  private:
   MaterialId replacement_of(MaterialId id) {
-    const std::string& name = *names_.insert(scene_.material(id).name).first;
-    const auto found = std::ranges::find(replacements_, name, &Replacement::name);
-    return found == replacements_.end() ? id : found->material;
+    if (const auto known = materials_.find(id); known != materials_.end()) return known->second;
+    Material material = scene_.material(id);
+    if (!material.name.empty()) names_.insert(material.name);
+    if (auto* mix = std::get_if<Mix>(&material.scatterer)) {
+      for (std::optional<MaterialId>* part : {&mix->first, &mix->second}) {
+        if (*part) *part = replacement_of(**part);
+      }
+    }
+    const auto found = std::ranges::find(replacements_, material.name, &Replacement::name);
+    if (found != replacements_.end()) return materials_[id] = found->material;
+    return materials_[id] = material == scene_.material(id) ? id : scene_.add_material(std::move(material));
   }
 
   NodeId id_like(NodeId original, uint32_t depth) {
@@ -44,6 +52,7 @@ class Variation {
   Scene& scene_;
   std::span<const Replacement> replacements_;
   std::unordered_map<NodeId, NodeId> copies_;
+  std::unordered_map<MaterialId, MaterialId> materials_;
   std::set<std::string> names_;
 };
 

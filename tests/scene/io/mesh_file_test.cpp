@@ -138,7 +138,7 @@ TEST_F(Obj, ErrorsHaveAPlace) {
                 {"v 0 0,5 0\n", R"(:1:5: expected a number, but found "0,5")"},
                 {"v 0 0\nv 0 0 0\n", ":1:6: expected a number, but found nothing"},
                 {"v 0 0 0\nv 0 0", ":2:6: expected a number, but found the end of the file"},
-                {"v 0 0 0\nf 1 1\n", ":2:1: a face needs at least 3 corners, but this one has 2"},
+                {"v 0 0 0\nf 1 1\n", ": the file has no faces"},
                 {"v 0 0 0\nf 1 1 x\n", R"(:2:7: expected a whole number, but found "x")"},
                 {"v 0 0 0\nf 1 1 0\n", ":2:7: there is no vertex 0; the file has 1, counted from 1"},
                 {"v 0 0 0\nf 1 1 -2\n", ":2:7: there is no vertex -2; the file has 1, counted from 1"},
@@ -251,7 +251,7 @@ TEST_F(Ply, ErrorsHaveAPlace) {
                    {ply_header("ascii", 1, 0) + "0 0 0", ": the file has no faces"},
                    {vertices + "3 0 1 3\n", ":13:7: there is no vertex 3; the file has 3, counted from 0"},
                    {vertices + "3 0 1 -1\n", ":13:7: expected a vertex index, but found -1"},
-                   {vertices + "2 0 1\n", ":13:1: a face needs at least 3 corners, but this one has 2"},
+                   {vertices + "2 0 1\n", ": the file has no faces"},
                    {vertices + "4000000000 0 1", ":13:15: expected a number, but found the end of the file"},
                    {vertices + "3 0 1 2\n3 0 1 2\n", ":14:1: the file holds more values than its header declares"}});
 }

@@ -241,7 +241,7 @@ TEST_F(Mitsuba, TheResultAndTheFirstErrorDoNotDependOnTheThreads) {
     folder.write(fmt::format("{}.obj", i), "v 0 0 0\np 1\n" + repeated("f 1 1 1\n", i + 1));
     shapes += mesh_shape("obj", fmt::format("{}.obj", i));
   }
-  folder.write("bad.obj", "f\n");
+  folder.write("bad.obj", "f x\n");
 
   for (const int threads : {1, 3, 16}) {
     tbb::task_arena(threads).execute([&] {
@@ -250,8 +250,8 @@ TEST_F(Mitsuba, TheResultAndTheFirstErrorDoNotDependOnTheThreads) {
       for (size_t i = 0; i < 20; ++i) EXPECT_EQ(mesh_of(loaded.scene, i).triangle_count(), i + 1);
       EXPECT_THAT(loaded.warnings, ElementsAre(StartsWith("0.obj:100001:1: ")));
 
-      folder.write("0.obj", slow + "f\n");
-      EXPECT_THAT(error_loading("a.xml", xml(shapes + mesh_shape("obj", "bad.obj"))), StartsWith("0.obj:100002:1: "));
+      folder.write("0.obj", slow + "f x\n");
+      EXPECT_THAT(error_loading("a.xml", xml(shapes + mesh_shape("obj", "bad.obj"))), StartsWith("0.obj:100002:3: "));
     });
   }
 }

@@ -218,7 +218,7 @@ class SceneReader {
   uint64_t triangles_ = 0;
 
   UniqueNames camera_names_;
-  FileContents contents_{.is_bare_model = true};
+  FileContents contents_{.is_bare_model = true, .may_be_unlit = true};
 };
 
 }  // namespace

@@ -141,6 +141,13 @@ void Element::accept(std::initializer_list<std::string_view> names) const {
   for (const std::string_view name : names) property(name);
 }
 
+void Element::accept_at(double neutral, std::initializer_list<std::string_view> names) const {
+  for (const std::string_view name : names) {
+    const auto found = property(name);
+    if (found && (found->tag() != "float" || found->number("value") != neutral)) found->ignore();
+  }
+}
+
 void Element::skip_contents() const { document_->skipped_.insert(node_); }
 
 void Element::ignore() const {

@@ -57,6 +57,9 @@ class Element {
   /// Counts as read those properties, which change nothing that an image converges to.
   void accept(std::initializer_list<std::string_view> names) const;
 
+  /// The same, for those of them that are numbers of this value, at which they do nothing.
+  void accept_at(double neutral, std::initializer_list<std::string_view> names) const;
+
   /// Counts all that is inside as read, for an element whose loss another warning covers.
   void skip_contents() const;
 

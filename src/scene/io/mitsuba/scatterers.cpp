@@ -108,6 +108,9 @@ class BsdfReader {
                         .thin = bsdf_.type() == "principledthin",
                         .clearcoat = number("clearcoat", 0)};
     material.clearcoat.value /= 4;
+    bsdf_.accept_at(0, {"anisotropic", "flatness", "sheen", "spec_tint", "diff_trans"});
+    bsdf_.accept({"sheen_tint"});  // It counts only with sheen, which has its own warning.
+    if (material.clearcoat.is_always(0)) bsdf_.accept({"clearcoat_gloss"});
     return bsdf_.checked(material);
   }
 

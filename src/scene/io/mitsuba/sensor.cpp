@@ -45,6 +45,7 @@ void read_count(const Element& object, std::string_view name, const Range& range
 Filter read_filter(const Element& filter) {
   const auto names = names_of(Filter{});
   const auto found = std::ranges::find(names, filter.type());
+  filter.accept_at(0.5, {"stddev"});
   if (found != names.end()) return static_cast<Filter>(found - names.begin());
   filter.warn(fmt::format("{} is replaced by a Gaussian", filter.describe()));
   filter.skip_contents();
@@ -102,6 +103,7 @@ Camera read_camera(const Element& sensor) {
 
   Camera camera = camera_at(to_world.translation, to_world.linear[2], to_world.linear[1]);
   camera.mirrored = to_world.determinant() < 0;
+  sensor.accept_at(0, {"principal_point_offset_x", "principal_point_offset_y"});
   if (type != "thinlens") sensor.accept({"focus_distance"});
   if (type == "orthographic") {
     camera.projection = Projection::orthographic;

@@ -30,6 +30,8 @@ class ShapeReader {
         .shading = shape_.boolean_or("face_normals", false) ? Shading::flat : Shading::smooth,
         .flip_v = shape_.boolean_or("flip_tex_coords", format == MeshFormat::obj),
         .flip_faces = is_flipped_,
+        .flip_bare_faces = to_world_.determinant() < 0,  // Mitsuba moves the corners, and keeps their order.
+        .has_linear_colors = true,
         .shape_index = static_cast<uint32_t>(
             format == MeshFormat::serialized ? shape_.integer_or("shape_index", 0, {0, 1 << 30}) : 0)};
     shape_.accept({"collapse"});

@@ -42,11 +42,24 @@ std::optional<Spectrum> read_spectrum(const Element& color) {
   return place.blame([&] { return Spectrum(pairs); });
 }
 
+/// A colour in the form of a plug-in.
+bool is_plain_color(const Element& color) {
+  const std::optional<std::string> type = color.attribute("type");
+  return type == "uniform" || type == "d65" || type == "srgb";
+}
+
 Rgb read_constant(const Element& color, std::string_view name) {
   if (const std::optional<Spectrum> spectrum = read_spectrum(color)) {
     const bool is_light = name == "radiance" || name == "intensity" || name == "irradiance";
     const auto scale = static_cast<float>(color.attribute("scale") ? color.number("scale") : 1);
     return (is_light ? spectrum->as_light() : spectrum->as_reflectance()) * scale;
+  }
+  if (is_plain_color(color)) {
+    const auto part = [&](std::string_view property) {
+      const auto found = color.property(property);
+      return found ? max(read_components(*found), Rgb(0)) : Rgb(1);
+    };
+    return part("value") * part("color") * part("scale");
   }
   if (color.attribute("type")) {
     color.warn(fmt::format("a {} {} as \"{}\" is replaced by grey", quote(color.type()), color.tag(), name));
@@ -143,6 +156,7 @@ SharedImage read_image(const Element& object, Importer& importer) {
 }
 
 Textured<Rgb> read_texture(const Element& element, Rgb fallback, Importer& importer) {
+  if (is_plain_color(element)) return read_constant(element, "color");
   if (element.type() != "scale") {
     const std::optional<Texture> texture = read_pattern(element, importer);
     return {texture ? Rgb(1) : fallback, texture};

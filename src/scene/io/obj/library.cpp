@@ -10,6 +10,7 @@
 namespace twinray::io {
 
 void MaterialLibrary::read(std::string_view names, const SourceFile& obj, Warnings& warnings) {
+  if (const std::string_view bare = unquoted(names); bare != names) return read_file(bare, obj, warnings);
   const Place place = obj.place_of(names);
   Scanner scanner(obj, place.offset);
   const std::string_view first = scanner.word();

@@ -63,7 +63,8 @@ struct MapOptions {
 class MtlReader {
  public:
   MtlReader(const MaterialText& text, Importer& importer)
-      : unread_(text.statements),
+      : place_(text.place),
+        unread_(text.statements),
         importer_(importer),
         is_from_blender_(text.place.file->contents().starts_with("# Blender")) {}
 
@@ -119,8 +120,8 @@ class MtlReader {
       options.take(after);
       name = name.substr(0, late);
     }
-    if (name.size() > 2 && name.starts_with('"') && name.ends_with('"')) name = name.substr(1, name.size() - 2);
-    if (name.empty() || name == ".") return std::nullopt;
+    name = unquoted(name);
+    if (name.empty() || name == "." || name.ends_with('\\') || name.ends_with('/')) return std::nullopt;
     options.texture.image = importer_.image(std::string(name), place->file->place_of(name));
     map_from_bottom_left(options.texture, options.scale, options.offset);
     return options.texture.image ? std::optional(options) : std::nullopt;
@@ -178,13 +179,18 @@ class MtlReader {
       if (const auto texture = map(has("refl") ? "refl" : "map_refl")) material.metallic = {1, texture};
     }
     if (is_physical) read_physical_keys(material);
-    if (is_physical || is_from_blender_) return material;
+    if (is_from_blender_) return material;
 
-    const bool refracts = model == 6 || model == 7 || ((model == 4 || model == 9) && opacity.value < 1);
-    if (refracts && ior > 1) {
+    if (ior > 1 && (model == 6 || model == 7 || ((model == 4 || model == 9) && opacity.value < 1))) {
       opacity.value = 1;
-      return Dielectric{.ior = ior, .color = filter && !is_zero(*filter) ? *filter : Rgb(1)};
+      const Rgb tint = filter && !is_zero(*filter) ? *filter : Rgb(1);
+      return Dielectric{.ior = ior, .color = tint, .roughness = is_physical ? material.roughness : 0};
     }
+    // Exporters write both black and white for a surface that is opaque.
+    if (filter && !is_zero(*filter) && *filter != Rgb(1))
+      importer_.warnings().add(place_, "Tf is ignored on what is not glass");
+    if (is_physical) return material;
+
     const bool is_mirror = model == 3 || model == 5 || model == 8;
     if (is_mirror && max_component(specular.value) > max_component(base.value)) {
       return Conductor{.color = {min(specular.value, Rgb(1)), specular.texture}};
@@ -224,6 +230,7 @@ class MtlReader {
     }
   }
 
+  Place place_;
   std::map<std::string, Place, std::less<>> unread_;
   Importer& importer_;
   bool is_from_blender_;  ///< It gives Ns, Ka, Tf and some maps meanings of its own.

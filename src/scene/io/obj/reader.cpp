@@ -57,7 +57,8 @@ class ObjReader {
     positions_.check(mesh_.positions.size());
     uvs_.check(mesh_.uvs.size());
     normals_.check(mesh_.normals.size());
-    decode_colors();
+    decode_colors(mesh_.colors);
+    if (!mesh_.colors.empty()) mesh_.colors.resize(mesh_.positions.size(), Vec4(1));
     if (!mesh_.smoothing_groups.empty()) mesh_.smoothing_groups.resize(mesh_.face_sizes.size());
     return std::move(mesh_);
   }
@@ -106,16 +107,6 @@ class ObjReader {
     mesh_.colors.back() = extra;
   }
 
-  /// They are sRGB, from 0 to 1 or, if any is well above that, to 255.
-  void decode_colors() {
-    if (mesh_.colors.empty()) return;
-    const bool are_bytes = std::ranges::any_of(mesh_.colors, [](Vec4 color) { return max_component(Rgb(color)) > 2; });
-    for (Vec4& color : mesh_.colors) {
-      color = {each_channel(Rgb(color) / (are_bytes ? 255.0f : 1.0f), decode_vertex_color), 1};
-    }
-    mesh_.colors.resize(mesh_.positions.size(), Vec4(1));
-  }
-
   uint32_t part_index() {
     if (part_index_) return *part_index_;
     const auto [entry, is_new] = part_indices_.try_emplace(part_, static_cast<uint32_t>(mesh_.parts.size()));
@@ -126,7 +117,10 @@ class ObjReader {
   void read_face(const Place& place) {
     uint32_t size = 0;
     for (; scanner_.has_word(); ++size) mesh_.corners.push_back(read_corner(scanner_.word()));
-    if (size < 3) place.fail(fmt::format("a face needs at least 3 corners, but this one has {}", size));
+    if (size < 3) {
+      mesh_.corners.resize(mesh_.corners.size() - size);
+      return warnings_.add(place, "faces of fewer than 3 corners are ignored");
+    }
     mesh_.face_sizes.push_back(size);
     mesh_.face_parts.push_back(part_index());
     if (smoothing_group_ != 0 && mesh_.corners.back().normal == PolygonMesh::none) {

@@ -204,6 +204,10 @@ class SceneReader {
     statement.warn_of_unread_parameters(importer_.warnings());
     if (!geometry) return;
 
+    if (state_.area_light != nullptr && material.opacity.is_always(0)) {
+      document_.warn(statement.place, "an area light with an alpha of 0 is not hidden");
+      material.opacity = 1;
+    }
     if (state_.area_light != nullptr) {
       const auto area = [&] { return area_of(*geometry, state_.transform, importer_); };
       read_area_light(*state_.area_light, options_.gain(), area, textures_, document_, material);

@@ -31,8 +31,7 @@ Textured<float> Textures::number(const Statement& statement, std::string_view na
 
 std::optional<Texture> Textures::image(const Parameter& parameter) {
   const std::string name = document_.file_name(parameter.strings().front(), parameter.place);
-  const Texture texture{.image = document_.importer().image(name, parameter.place),
-                        .encoding = lowercase_extension(name) == ".png" ? Encoding::srgb : Encoding::linear};
+  const Texture texture{.image = document_.importer().image(name, parameter.place), .encoding = Encoding::srgb};
   return texture.image ? std::optional(texture) : std::nullopt;
 }
 
@@ -88,7 +87,9 @@ Textured<Rgb> Textures::read_image_map(const Statement& texture) {
   if (wrap != "repeat" && wrap != "clamp")
     document_.warn(texture.place, fmt::format("the wrap mode {} is drawn as \"clamp\"", quote(wrap)));
 
-  if (const Parameter* given = texture.find("encoding")) {
+  // pbrt takes every other 8-bit format for sRGB, whatever it is told.
+  const bool is_png = lowercase_extension(texture.require("filename").strings().front()) == ".png";
+  if (const Parameter* given = texture.find("encoding"); given != nullptr && is_png) {
     const std::string encoding = given->strings().front();
     map->encoding = encoding == "sRGB" ? Encoding::srgb : Encoding::linear;
     if (encoding.starts_with("gamma ")) map->exponent = parse_number<float>(encoding.substr(6)).value_or(0);

@@ -35,6 +35,8 @@ class Columns {
     if (columns_.size() != names.size()) columns_.clear();
   }
 
+  bool exists() const { return !columns_.empty(); }
+
   template <typename Vector>
   void append(std::span<const float> row, std::vector<Vector>& array) const {
     if (columns_.empty()) return;
@@ -55,33 +57,42 @@ class ColorColumns {
                  find_column(element, {"blue", "b", "diffuse_blue"})} {
     if (!columns_[0] || !columns_[1] || !columns_[2]) return;
     const Type type = element.properties[*columns_[0]].type;
-    white_ = type == Type::float32 || type == Type::float64 ? 1 : type == Type::uint16 ? 65535 : 255;
+    exists_ = true;
+    if (type != Type::float32 && type != Type::float64) white_ = type == Type::uint16 ? 65535 : 255;
   }
 
   void append(std::span<const float> row, std::vector<Vec4>& colors) const {
-    if (white_ == 0) return;
-    const Rgb encoded(row[*columns_[0]], row[*columns_[1]], row[*columns_[2]]);
-    colors.emplace_back(each_channel(encoded / white_, decode_vertex_color), 1);
+    if (exists_) colors.emplace_back(row[*columns_[0]], row[*columns_[1]], row[*columns_[2]], 1);
+  }
+
+  /// Once all have been appended.
+  void decode(std::span<Vec4> colors, bool are_floats_linear) const {
+    if (exists_ && (white_ || !are_floats_linear)) decode_colors(colors, white_);
   }
 
  private:
   std::array<std::optional<size_t>, 3> columns_;
-  float white_ = 0;
+  bool exists_ = false;
+  std::optional<float> white_;
 };
 
 template <typename Values>
 class BodyReader {
  public:
-  BodyReader(const SourceFile& file, const Header& header, Warnings& warnings)
-      : file_(file), header_(header), warnings_(warnings), values_(file, header) {}
+  BodyReader(const SourceFile& file, const Header& header, Warnings& warnings, bool are_floats_linear)
+      : file_(file),
+        header_(header),
+        warnings_(warnings),
+        are_floats_linear_(are_floats_linear),
+        values_(file, header) {}
 
   PolygonMesh read() && {
     const Element& vertices = require_element("vertex");
-    const Element& faces = require_element("face");
+    if (std::ranges::count(header_.elements, "tristrips", &Element::name) == 0) require_element("face");
     for (const Element& element : header_.elements) {
       if (&element == &vertices) {
         read_vertices(element);
-      } else if (&element == &faces) {
+      } else if (element.name == "face" || element.name == "tristrips") {
         read_faces(element, vertices.count);
       } else {
         skip_element(element);
@@ -141,9 +152,10 @@ class BodyReader {
       if (has_uvs) mesh_.uvs.emplace_back(row[*uv[0]], row[*uv[1]]);
       second_uv.append(row, mesh_.second_uvs);
       color.append(row, mesh_.colors);
-      if (mesh_.colors.size() == index) encoded_color.append(row, mesh_.colors);
+      if (!color.exists()) encoded_color.append(row, mesh_.colors);
       tangent.append(row, mesh_.tangents);
     }
+    if (!color.exists()) encoded_color.decode(mesh_.colors, are_floats_linear_);
   }
 
   void read_faces(const Element& element, uint64_t vertex_count) {
@@ -156,27 +168,38 @@ class BodyReader {
     const ColorColumns color(element);
     std::vector<float> row(element.properties.size());
 
+    std::vector<Vec4> colors;
     mesh_.face_sizes.reserve(element.count);
     for (uint64_t index = 0; index < element.count; ++index) {
       const size_t first_corner = mesh_.corners.size();
+      const size_t first_face = mesh_.face_sizes.size();
       const size_t first_uv = face_uvs_.size();
       for (size_t column = 0; column < element.properties.size(); ++column) {
         const Property& property = element.properties[column];
         if (column == indices) {
-          read_corners(property, vertex_count);
+          element.name == "face" ? read_corners(property, vertex_count, place) : read_strips(property, vertex_count);
         } else if (column == uvs) {
           read_face_uvs(property);
         } else {
           row[column] = static_cast<float>(read_or_skip(property));
         }
       }
-      color.append(row, mesh_.face_colors);
-      if (!header_.images.empty()) mesh_.face_parts.push_back(part_with_image(image ? row[*image] : 0));
-
-      const size_t uv_count = face_uvs_.size() - first_uv;
-      if (uv_count != 0 && uv_count != mesh_.face_sizes.back()) values_.fail("texcoord needs a UV for each corner");
-      for (size_t i = 0; i < uv_count; ++i) mesh_.corners[first_corner + i].uv = static_cast<uint32_t>(first_uv + i);
+      for (size_t face = first_face; face < mesh_.face_sizes.size(); ++face) color.append(row, colors);
+      if (!header_.images.empty())
+        mesh_.face_parts.resize(mesh_.face_sizes.size(), part_with_image(image ? row[*image] : 0));
+      give_uvs(std::span(mesh_.corners).subspan(first_corner), first_uv);
     }
+    if (colors.empty() && mesh_.face_colors.empty()) return;
+    color.decode(colors, are_floats_linear_);
+    mesh_.face_colors.resize(mesh_.face_sizes.size() - colors.size(), Vec4(1));
+    mesh_.face_colors.insert(mesh_.face_colors.end(), colors.begin(), colors.end());
+  }
+
+  /// Those that were read last, from `first` on, if there are any.
+  void give_uvs(std::span<PolygonMesh::Corner> corners, size_t first) {
+    if (first == face_uvs_.size() || corners.empty()) return;
+    if (face_uvs_.size() - first != corners.size()) values_.fail("texcoord needs a UV for each corner");
+    for (PolygonMesh::Corner& corner : corners) corner.uv = static_cast<uint32_t>(first++);
   }
 
   /// The first part has none.
@@ -184,17 +207,36 @@ class BodyReader {
     return number >= 0 && number < static_cast<float>(header_.images.size()) ? static_cast<uint32_t>(number) + 1 : 0;
   }
 
-  void read_corners(const Property& list, uint64_t vertex_count) {
+  void read_corners(const Property& list, uint64_t vertex_count, const Place& element) {
     const uint32_t size = read_length(list);
-    if (size < 3) values_.fail(fmt::format("a face needs at least 3 corners, but this one has {}", size));
-    for (uint32_t i = 0; i < size; ++i) {
-      const uint32_t vertex = read_whole_number(list.type, "a vertex index");
-      if (vertex >= vertex_count) {
-        values_.fail(fmt::format("there is no vertex {}; the file has {}, counted from 0", vertex, vertex_count));
-      }
-      mesh_.corners.push_back({.position = vertex});
+    for (uint32_t i = 0; i < size; ++i)
+      mesh_.corners.push_back({.position = vertex_at(values_.next(list.type), vertex_count)});
+    if (size >= 3) return mesh_.face_sizes.push_back(size);
+    mesh_.corners.resize(mesh_.corners.size() - size);
+    warnings_.add(element, "faces of fewer than 3 corners are ignored");
+  }
+
+  /// An index of -1 ends a strip.
+  void read_strips(const Property& list, uint64_t vertex_count) {
+    UVec3 last(0);
+    for (uint32_t left = read_length(list), length = 0; left > 0; --left) {
+      const double value = values_.next(list.type);
+      length = value == -1 ? 0 : length + 1;
+      if (length > 0) last = {last.y, last.z, vertex_at(value, vertex_count)};
+      if (length < 3) continue;
+      const bool is_turned = length % 2 == 0;
+      mesh_.corners.insert(mesh_.corners.end(),
+                           {{is_turned ? last.y : last.x}, {is_turned ? last.x : last.y}, {last.z}});
+      mesh_.face_sizes.push_back(3);
     }
-    mesh_.face_sizes.push_back(size);
+  }
+
+  uint32_t vertex_at(double index, uint64_t vertex_count) const {
+    const uint32_t vertex = whole_number(index, "a vertex index");
+    if (vertex >= vertex_count) {
+      values_.fail(fmt::format("there is no vertex {}; the file has {}, counted from 0", vertex, vertex_count));
+    }
+    return vertex;
   }
 
   void read_face_uvs(const Property& list) {
@@ -221,10 +263,11 @@ class BodyReader {
     return 0;
   }
 
-  uint32_t read_length(const Property& list) { return read_whole_number(*list.length_type, "the length of a list"); }
+  uint32_t read_length(const Property& list) {
+    return whole_number(values_.next(*list.length_type), "the length of a list");
+  }
 
-  uint32_t read_whole_number(Type type, std::string_view meaning) {
-    const double value = values_.next(type);
+  uint32_t whole_number(double value, std::string_view meaning) const {
     if (!(value >= 0 && value < PolygonMesh::none && value == floor(value))) {
       values_.fail(fmt::format("expected {}, but found {}", meaning, value));
     }
@@ -234,6 +277,7 @@ class BodyReader {
   const SourceFile& file_;
   const Header& header_;
   Warnings& warnings_;
+  bool are_floats_linear_;
   Values values_;
   PolygonMesh mesh_;
   std::vector<Vec2> face_uvs_;  ///< Kept apart from those of the vertices, which may come later in the file.
@@ -242,10 +286,11 @@ class BodyReader {
 }  // namespace
 }  // namespace ply
 
-PolygonMesh read_ply(const SourceFile& file, Warnings& warnings) {
+PolygonMesh read_ply(const SourceFile& file, Warnings& warnings, bool are_floats_linear) {
   const ply::Header header = ply::read_header(file);
-  if (header.encoding == ply::Encoding::ascii) return ply::BodyReader<ply::TextValues>(file, header, warnings).read();
-  return ply::BodyReader<ply::BinaryValues>(file, header, warnings).read();
+  if (header.encoding == ply::Encoding::ascii)
+    return ply::BodyReader<ply::TextValues>(file, header, warnings, are_floats_linear).read();
+  return ply::BodyReader<ply::BinaryValues>(file, header, warnings, are_floats_linear).read();
 }
 
 }  // namespace twinray::io
