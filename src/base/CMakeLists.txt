@@ -13,6 +13,12 @@ add_library(twinray_base STATIC
   base64.cpp
   field.cpp
   image/codecs.cpp
+  image/compare/comparison.cpp
+  image/compare/flip.cpp
+  image/compare/heat_map.cpp
+  image/compare/noise.cpp
+  image/compare/plane.cpp
+  image/compare/ssim.cpp
   image/exr_codec.cpp
   image/identity.cpp
   image/image_file.cpp

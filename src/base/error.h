@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
+#include <string>
 
 namespace twinray {
 
@@ -20,6 +22,18 @@ class InputError : public Error {
 class DeviceError : public Error {
  public:
   using Error::Error;
+};
+
+/// A kernel has failed on one sample, which can be traced again on its own.
+class SampleError : public DeviceError {
+ public:
+  struct Sample {
+    std::uint32_t x, y, index;
+  };
+
+  SampleError(const std::string& message, Sample failed) : DeviceError(message), sample(failed) {}
+
+  Sample sample;
 };
 
 /// A file could not be written.

@@ -1,15 +1,21 @@
 if(TWINRAY_HAS_CUDA)
   add_library(twinray_cuda STATIC
+    arithmetic.cu
     check.cpp
+    checked_kernels.cu
     device_film.cpp
     device_scene.cpp
     diagnosis.cpp
-    film_kernels.cu
+    fast_kernels.cu
+    fast_trace_kernels.cu
+    film_means.cu
     gpu_backend.cpp
+    inventory.cpp
     memory.cpp
-    shade_kernels.cu
-    trace_kernels.cu
+    recorder.cpp
     wavefront.cpp)
+  list(JOIN CMAKE_CUDA_ARCHITECTURES ", " architectures)
+  set_source_files_properties(inventory.cpp PROPERTIES COMPILE_DEFINITIONS TWINRAY_CUDA_ARCHITECTURES="${architectures}")
   # The static runtime opens the driver only when asked to, so the programs start where there is none.
   target_link_libraries(twinray_cuda PUBLIC CUDA::cudart_static)
 else()

@@ -4,14 +4,11 @@
 
 #include <cstdlib>
 
-#include "cuda/stages.h"
+#include "cuda/kernels.h"
 
 namespace twinray::cuda {
-namespace {
 
 std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
-
-}  // namespace
 
 StartUp start_cuda() {
   StartUp result{.runtime_version = CUDART_VERSION};
@@ -24,7 +21,8 @@ StartUp start_cuda() {
       succeeds(cudaGetDeviceProperties(&properties, 0))) {
     result.device_name = properties.name;
     result.architecture = 10 * properties.major + properties.minor;
-    if (succeeds(cudaSetDevice(0))) result.status = probe_kernels();
+    cudaFuncAttributes attributes{};
+    if (succeeds(cudaSetDevice(0))) result.status = probe_kernels(attributes);
   }
   static_cast<void>(cudaGetLastError());
   return result;

@@ -17,6 +17,9 @@ struct StartUp {
   int architecture = 0;  ///< As in sm_90.
 };
 
+/// Such as "13.0".
+std::string version_text(int version);
+
 /// Creates the first device's context and loads a kernel on it.
 StartUp start_cuda();
 

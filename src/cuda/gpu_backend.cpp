@@ -11,13 +11,16 @@ namespace {
 
 class GpuBackend final : public Backend {
  public:
-  explicit GpuBackend(uint64_t memory_cap) : memory_(memory_cap) {
-    check(cudaGetDeviceProperties(&properties_, 0), "reading its properties");
+  explicit GpuBackend(const GpuOptions& options) : options_(options), memory_(options.memory_cap) {
+    check(cudaGetDeviceProperties(&properties_, static_cast<int>(options.index)), "reading its properties");
+    select();
+    stream_ = make_stream();
   }
 
   std::string name() const override { return properties_.name; }
 
   uint64_t upload(const FlatScene& scene) override {
+    select();
     const uint32_t pixels = scene.constants.camera.pixel_count();
     if (wavefront_ && pixels <= film_.capacity()) {
       // The queues take gigabytes, and are kept through edits and smaller images unless their memory is needed.
@@ -39,36 +42,50 @@ class GpuBackend final : public Backend {
 
     const uint64_t spare = memory_.available() - min(memory_.available(), for_scene);
     const uint64_t copied = scene_.upload(scene, spare / 4, stream_);
-    wavefront_.emplace(memory_, Wavefront::capacity_for(memory_.available(), pixels), multiprocessors());
+    wavefront_.emplace(memory_, Wavefront::capacity_for(memory_.available(), pixels), multiprocessors(),
+                       options_.checks_indices ? checked_kernels : fast_kernels);
     return copied;
   }
 
   kernel::Tally trace(const Pass& pass) override {
-    return wavefront_.value().trace(scene_.view(), pass, film_.view(), stream_);
+    return wavefront_.value().trace(scene_.view(), pass, film_.view(), stream());
+  }
+
+  std::vector<kernel::PathRecord> record(const Pass& pass) override {
+    return wavefront_.value().record(scene_.view(), pass, stream());
   }
 
   uint64_t small_pass() const override { return uint64_t{1 << 14} * multiprocessors(); }
 
-  void clear_film() override { film_.clear(stream_); }
-  Film film() const override { return film_.download(stream_); }
-  void set_film(Film film) override { film_.upload(film, stream_); }
+  void clear_film() override { film_.clear(stream()); }
+  Film film() const override { return film_.download(stream()); }
+  void set_film(Film film) override { film_.upload(film, stream()); }
 
   Image image() override {
     Image image(scene_.view().camera.width, scene_.view().camera.height);
-    film_.download_means(image.pixels(), stream_);
-    if (scene_.view().has_transparent_background) film_.download_alpha(image.add_alpha(), stream_);
+    film_.download_means(image.pixels(), stream());
+    if (scene_.view().has_transparent_background) film_.download_alpha(image.add_alpha(), stream());
     return image;
   }
 
-  void copy_means_to(std::span<Rgb> means) override { film_.copy_means_to(means, stream_); }
+  void copy_means_to(std::span<Rgb> means) override { film_.copy_means_to(means, stream()); }
 
   uint64_t peak_gpu_memory() const override { return memory_.peak(); }
 
  private:
   uint32_t multiprocessors() const { return properties_.multiProcessorCount; }
 
+  /// CUDA keeps a current device for each thread, and the caller may be any.
+  void select() const { check(cudaSetDevice(static_cast<int>(options_.index)), "being selected"); }
+
+  const Stream& stream() const {
+    select();
+    return stream_;
+  }
+
+  GpuOptions options_;
   cudaDeviceProp properties_{};
-  Stream stream_ = make_stream();
+  Stream stream_;
   DeviceMemory memory_;
   DeviceScene scene_{memory_};
   DeviceFilm film_;
@@ -82,9 +99,9 @@ std::optional<std::string> find_problem() {
   return problem;
 }
 
-std::unique_ptr<Backend> make_gpu_backend(uint64_t memory_cap) {
+std::unique_ptr<Backend> make_gpu_backend(const GpuOptions& options) {
   if (const auto problem = find_problem()) throw DeviceError(*problem);
-  return std::make_unique<GpuBackend>(memory_cap);
+  return std::make_unique<GpuBackend>(options);
 }
 
 }  // namespace twinray::cuda

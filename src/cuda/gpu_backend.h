@@ -12,8 +12,13 @@ namespace twinray::cuda {
 /// Why the GPU cannot be used and what to do about it, or nothing if it can. The first call starts CUDA.
 std::optional<std::string> find_problem();
 
-/// On the first device that CUDA shows. `memory_cap` bounds its allocations, in bytes; 0 is no cap.
+struct GpuOptions {
+  uint32_t index = 0;       ///< Among the devices that CUDA shows.
+  uint64_t memory_cap = 0;  ///< Bounds its allocations, in bytes; 0 is no cap.
+  bool checks_indices = false;
+};
+
 /// Throws DeviceError if there is a problem.
-std::unique_ptr<Backend> make_gpu_backend(uint64_t memory_cap);
+std::unique_ptr<Backend> make_gpu_backend(const GpuOptions& options);
 
 }  // namespace twinray::cuda

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "cuda/gpu_backend.h"
+#include "cuda/inventory.h"
 
 namespace twinray::cuda {
 namespace {
@@ -10,6 +11,12 @@ constexpr const char* problem = "this build has no GPU support; install the CUDA
 
 std::optional<std::string> find_problem() { return problem; }
 
-std::unique_ptr<Backend> make_gpu_backend(uint64_t /*memory_cap*/) { throw DeviceError(problem); }
+std::unique_ptr<Backend> make_gpu_backend(const GpuOptions& /*options*/) { throw DeviceError(problem); }
+
+Inventory take_inventory() { return {}; }
+
+std::vector<double> operate_on_gpu(uint32_t /*device*/, std::span<const Vec2> /*arguments*/) {
+  throw DeviceError(problem);
+}
 
 }  // namespace twinray::cuda

@@ -75,6 +75,7 @@ struct alignas(16) Counters {
   uint32_t shadow_rays;
   uint32_t rays_taken;
   uint32_t shadow_rays_taken;
+  uint32_t faults;
 };
 
 }  // namespace twinray::cuda

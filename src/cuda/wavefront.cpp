@@ -1,6 +1,8 @@
 #include "cuda/wavefront.h"
 
-#include "base/error.h"
+#include <algorithm>
+
+#include "render/debug/fault.h"
 
 namespace twinray::cuda {
 namespace {
@@ -41,10 +43,27 @@ class Carver {
   uint32_t length_;
 };
 
+std::string_view name_of_buffer(const Overrun& overrun, const Batch& batch) {
+  std::string_view found;
+  const auto find_each = [&](std::string_view name, auto... buffers) {
+    if (((buffers.data() == overrun.array) || ...)) found = name;
+  };
+  for (const PathQueue& queue : {batch.paths, batch.next_paths}) {
+    find_each("a queue of paths", queue.origins, queue.directions, queue.throughputs, queue.receiver_normals,
+              queue.interiors);
+  }
+  find_each("the queue of shadow rays", batch.shadows.origins, batch.shadows.directions, batch.shadows.radiances);
+  find_each("hits", batch.hits);
+  find_each("results", batch.results);
+  find_each("the film", batch.film.sums, batch.film.counts, batch.film.background_counts);
+  return found;
+}
+
 }  // namespace
 
-Wavefront::Wavefront(DeviceMemory& memory, uint32_t capacity, uint32_t multiprocessors)
-    : capacity_(capacity),
+Wavefront::Wavefront(DeviceMemory& memory, uint32_t capacity, uint32_t multiprocessors, const Kernels& kernels)
+    : kernels_(kernels),
+      capacity_(capacity),
       multiprocessors_(multiprocessors),
       queues_(memory, arrays * capacity),
       counters_(memory, 1),
@@ -60,46 +79,72 @@ uint32_t Wavefront::capacity_for(uint64_t bytes, uint32_t pixels) {
   return static_cast<uint32_t>(min(fitting, useful) / least_capacity * least_capacity);
 }
 
+void Wavefront::for_each_batch(kernel::SceneView scene, const Pass& pass, kernel::FilmView film, const Stream& stream,
+                               auto work) {
+  if (kernels_.are_checked) scene.detail = kernel::Detail::media;
+  try {
+    counters_.zero(stream, "starting a pass");
+    for (const Pass& part : split_evenly(pass, capacity_with(scene.detail))) work(make_batch(scene, part, film));
+    wait_for(stream, "ending a pass");
+  } catch (const DeviceError&) {
+    // A kernel's fault fails whichever call comes next, and all later ones. If this is one, name the kernel instead.
+    const cudaError_t status = cudaStreamSynchronize(stream.get());
+    const auto& [running, has_fault, fault] = readings_->black_box;
+    if (has_fault) throw error_for(fault, scene, name_of_buffer(fault.overrun, make_batch(scene, pass, film)));
+    check(status, describe(running));
+    throw;
+  }
+}
+
 kernel::Tally Wavefront::trace(const kernel::SceneView& scene, const Pass& pass, kernel::FilmView film,
                                const Stream& stream) {
   readings_->tally = {};
   tally_.upload({&readings_->tally, 1}, 0, stream, "starting a pass");
 
   uint64_t rays = 0;
-  try {
-    for (const Pass& part : split_evenly(pass, capacity_with(scene.detail))) {
-      const Batch batch = make_batch(scene, part);
-      rays += trace_batch(batch, stream);
-      launch_accumulate(batch, film, stream.get());
+  for_each_batch(scene, pass, film, stream, [&](const Batch& batch) {
+    if (scene.follows_paths()) {
+      rays += follow_paths(batch, stream);
+    } else {
+      run(Stage::inspect, batch, stream);
+      rays += batch.path_count;
     }
-    wait_for(stream, "ending a pass");
-  } catch (const DeviceError&) {
-    // A kernel's fault fails whichever call comes next, and all later ones. If this is one, name the kernel instead.
-    const cudaError_t status = cudaStreamSynchronize(stream.get());
-    check(status, describe(readings_->running));
-    throw;
-  }
+    if (scene.debug_view == kernel::DebugView::nans) run(Stage::mark_nans, batch, stream);
+    run(Stage::accumulate, batch, stream);
+  });
   tally_.download({&readings_->tally, 1}, stream, "ending a pass");
   wait_for(stream, "ending a pass");
   readings_->tally.rays += rays;
   return readings_->tally;
 }
 
-uint64_t Wavefront::trace_batch(Batch batch, const Stream& stream) {
+std::vector<kernel::PathRecord> Wavefront::record(const kernel::SceneView& scene, const Pass& pass,
+                                                  const Stream& stream) {
+  tally_.zero(stream, "starting a pass");
+  std::vector<kernel::PathRecord> records;
+  for_each_batch(scene, pass, {}, stream, [&](const Batch& batch) {
+    Recorder recorder(batch);
+    follow_paths(batch, stream, &recorder);
+    std::ranges::move(recorder.records, std::back_inserter(records));
+  });
+  return records;
+}
+
+uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* recorder) {
   uint64_t rays = 0;
-  launch_generate(batch, stream.get());
+  run(Stage::generate, batch, stream);
   for (; batch.path_count > 0; ++batch.bounce) {
-    if (is_worth_finishing(batch, multiprocessors_)) {
-      launch_finish(batch, stream.get());
+    if (recorder == nullptr && !kernels_.are_checked && is_worth_finishing(batch, multiprocessors_)) {
+      run(Stage::finish, batch, stream);
       break;
     }
     counters_.zero(stream, "starting a bounce");
-    launch_intersect(batch, multiprocessors_, stream.get());
-    launch_shade(batch, stream.get());
+    run(Stage::intersect, batch, stream, recorder);
+    run(Stage::shade, batch, stream, recorder);
     counters_.download({&readings_->counters, 1}, stream, "counting paths");
     check(cudaEventRecord(counted_.get(), stream.get()), "counting paths");
     // The shadow rays keep the card busy while the host learns the size of the next bounce.
-    launch_shadow(batch, multiprocessors_, stream.get());
+    run(Stage::shadow, batch, stream, recorder);
     check(cudaEventSynchronize(counted_.get()), "counting paths");
 
     rays += batch.path_count + readings_->counters.shadow_rays;
@@ -109,19 +154,30 @@ uint64_t Wavefront::trace_batch(Batch batch, const Stream& stream) {
   return rays;
 }
 
+void Wavefront::run(Stage stage, const Batch& batch, const Stream& stream, Recorder* recorder) const {
+  const auto [kernel, threads] = kernels_.choose(stage, batch, multiprocessors_);
+  void* argument = const_cast<Batch*>(&batch);  // It is only copied.
+  check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), threads.blocks(), threads.per_block, &argument, 0,
+                         stream.get()),
+        describe(stage));
+  if (kernels_.are_checked) wait_for(stream, describe(stage));
+  if (recorder != nullptr) recorder->read_after(stage, batch, stream);
+}
+
 uint32_t Wavefront::capacity_with(kernel::Detail detail) const {
   constexpr uint32_t records_per_cache_line = 8;
   return capacity_ * arrays / arrays_for(detail) / records_per_cache_line * records_per_cache_line;
 }
 
-Batch Wavefront::make_batch(const kernel::SceneView& scene, const Pass& pass) const {
+Batch Wavefront::make_batch(const kernel::SceneView& scene, const Pass& pass, kernel::FilmView film) const {
   Batch batch{.scene = scene,
               .pass = pass,
               .bounce = 0,
               .path_count = static_cast<uint32_t>(pass.size()),
+              .film = film,
               .counters = counters_.data(),
               .tally = tally_.data(),
-              .running = &readings_->running};
+              .black_box = &readings_->black_box};
   Carver carve(queues_, capacity_with(scene.detail));
   for (PathQueue* queue : {&batch.paths, &batch.next_paths}) {
     carve(queue->origins, queue->directions, queue->throughputs);

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "cuda/kernels.h"
 #include "cuda/memory.h"
-#include "cuda/stages.h"
+#include "cuda/recorder.h"
 
 namespace twinray::cuda {
 
@@ -9,7 +10,7 @@ namespace twinray::cuda {
 /// in flight: that changes the speed and nothing else.
 class Wavefront {
  public:
-  Wavefront(DeviceMemory& memory, uint32_t capacity, uint32_t multiprocessors);
+  Wavefront(DeviceMemory& memory, uint32_t capacity, uint32_t multiprocessors, const Kernels& kernels = fast_kernels);
 
   static uint64_t bytes_for(uint32_t capacity);
 
@@ -21,20 +22,30 @@ class Wavefront {
 
   kernel::Tally trace(const kernel::SceneView& scene, const Pass& pass, kernel::FilmView film, const Stream& stream);
 
+  /// Every bounce of a recorded path goes through the queues: Stage::finish is left out.
+  std::vector<kernel::PathRecord> record(const kernel::SceneView& scene, const Pass& pass, const Stream& stream);
+
  private:
   /// What the host reads while kernels run.
   struct Readings {
     Counters counters;
     kernel::Tally tally;
-    Stage running;
+    BlackBox black_box;
   };
 
+  /// Calls work(batch) for each part of the pass and waits for them, blaming a failure on the stage that caused it.
+  void for_each_batch(kernel::SceneView scene, const Pass& pass, kernel::FilmView film, const Stream& stream,
+                      auto work);
+
   /// Returns the rays, but for those that the finishing kernel counts itself.
-  uint64_t trace_batch(Batch batch, const Stream& stream);
+  uint64_t follow_paths(Batch batch, const Stream& stream, Recorder* recorder = nullptr);
+
+  void run(Stage stage, const Batch& batch, const Stream& stream, Recorder* recorder = nullptr) const;
 
   uint32_t capacity_with(kernel::Detail detail) const;
-  Batch make_batch(const kernel::SceneView& scene, const Pass& pass) const;
+  Batch make_batch(const kernel::SceneView& scene, const Pass& pass, kernel::FilmView film) const;
 
+  Kernels kernels_;
   uint32_t capacity_;
   uint32_t multiprocessors_;
   DeviceBuffer<Packed<uint32_t>> queues_;

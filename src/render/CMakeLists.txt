@@ -3,6 +3,11 @@ add_library(twinray_render STATIC
   bvh/build.cpp
   bvh/split.cpp
   cpu_backend.cpp
+  debug/arithmetic.cpp
+  debug/checked_tracer.cpp
+  debug/fault.cpp
+  debug/parting.cpp
+  debug/path_trace.cpp
   flatten/attribute_store.cpp
   flatten/camera.cpp
   flatten/environment.cpp
@@ -23,6 +28,7 @@ add_library(twinray_render STATIC
   flatten/tangents.cpp
   flatten/texture_store.cpp
   flatten/tree_store.cpp
+  flatten/validate.cpp
   pass.cpp
   schedule.cpp
   tables/albedo_table.cpp)

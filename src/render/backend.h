@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/image/image.h"
+#include "render/debug/path_record.h"
 #include "render/film.h"
 #include "render/flatten/flat_scene.h"
 #include "render/pass.h"
@@ -25,6 +26,9 @@ class Backend {
   virtual uint64_t upload(const FlatScene& scene) = 0;
 
   virtual kernel::Tally trace(const Pass& pass) = 0;
+
+  /// Traces the pass and keeps every step of its paths, a pixel's samples after each other. The film stays as it is.
+  virtual std::vector<kernel::PathRecord> record(const Pass& pass) = 0;
 
   /// A size of pass that keeps the device busy, but only for a moment even in a hard scene.
   virtual uint64_t small_pass() const = 0;

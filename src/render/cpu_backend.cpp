@@ -5,7 +5,8 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include "render/kernel/path.h"
+#include "render/debug/checked_tracer.h"
+#include "render/kernel/debug_views.h"
 
 namespace twinray {
 namespace {
@@ -13,14 +14,34 @@ namespace {
 /// Pixels by samples. Splitting both ways keeps every core busy even on a tiny image.
 using Block = tbb::blocked_range2d<uint32_t>;
 
+/// Fills in the result of a sample, and returns how many rays that took.
+using Tracer = uint32_t (*)(const kernel::SceneView&, kernel::SampleId, kernel::SampleResult&);
+
 template <kernel::Detail detail>
-void trace_block(const kernel::SceneView& scene, kernel::FilmView film, const Block& block, kernel::Tally& tally) {
+uint32_t follow_path(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result) {
+  return kernel::finish_path<detail>(scene, sample, kernel::start_path(scene, sample), result);
+}
+
+uint32_t inspect(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result) {
+  result = kernel::inspect(scene, sample);
+  return 1;
+}
+
+uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result) {
+  std::optional<kernel::Fault> fault;
+  const uint32_t rays = twinray_trace_checked(scene, sample, result, fault);
+  if (fault) throw error_for(*fault, scene);
+  return rays;
+}
+
+void trace_block(Tracer tracer, const kernel::SceneView& scene, kernel::FilmView film, const Block& block,
+                 kernel::Tally& tally) {
   uint64_t rays = 0;
   for (uint32_t pixel = block.rows().begin(); pixel < block.rows().end(); ++pixel) {
     film.add_samples(pixel, block.cols().begin(), block.cols().end(), tally, [&](uint32_t index) {
       kernel::SampleResult result;
-      rays += kernel::finish_path<detail>(scene, {pixel, index}, kernel::start_path(scene, {pixel, index}), result);
-      return result;
+      rays += tracer(scene, {pixel, index}, result);
+      return scene.debug_view == kernel::DebugView::nans ? kernel::with_nans_marked(result) : result;
     });
   }
   atomic_add(tally.rays, rays);
@@ -28,6 +49,8 @@ void trace_block(const kernel::SceneView& scene, kernel::FilmView film, const Bl
 
 class CpuBackend final : public Backend {
  public:
+  explicit CpuBackend(bool checks_indices) : checks_indices_(checks_indices) {}
+
   std::string name() const override {
     const int threads = tbb::this_task_arena::max_concurrency();
     return fmt::format("{} thread{}", threads, threads == 1 ? "" : "s");
@@ -44,11 +67,12 @@ class CpuBackend final : public Backend {
     constexpr uint32_t sample_grain = 64;
     const Block all(pass.first_pixel, pass.first_pixel + pass.pixel_count, pixel_grain,  //
                     pass.first_sample, pass.first_sample + pass.sample_count, sample_grain);
-    const auto trace_one = with_detail(scene_.detail, [](auto detail) { return &trace_block<detail>; });
     kernel::Tally tally;
-    tbb::parallel_for(all, [&](const Block& block) { trace_one(scene_, film_.view(), block, tally); });
+    tbb::parallel_for(all, [&](const Block& block) { trace_block(tracer(), scene_, film_.view(), block, tally); });
     return tally;
   }
+
+  std::vector<kernel::PathRecord> record(const Pass& pass) override { return record_on_cpu(scene_, pass); }
 
   uint64_t small_pass() const override { return uint64_t{256} * tbb::this_task_arena::max_concurrency(); }
 
@@ -73,12 +97,29 @@ class CpuBackend final : public Backend {
   }
 
  private:
+  Tracer tracer() const {
+    if (checks_indices_) return trace_checked;
+    if (!scene_.follows_paths()) return inspect;
+    return with_detail(scene_.detail, [](auto detail) { return &follow_path<detail>; });
+  }
+
+  bool checks_indices_;
   kernel::SceneView scene_;
   Film film_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_cpu_backend() { return std::make_unique<CpuBackend>(); }
+std::vector<kernel::PathRecord> record_on_cpu(const kernel::SceneView& scene, const Pass& pass) {
+  std::vector<kernel::PathRecord> records(pass.size());
+  tbb::parallel_for(size_t{0}, records.size(), [&](size_t slot) {
+    const kernel::SampleId sample{pass.first_pixel + static_cast<uint32_t>(slot / pass.sample_count),
+                                  pass.first_sample + static_cast<uint32_t>(slot % pass.sample_count)};
+    twinray_record_checked(scene, sample, records[slot]);
+  });
+  return records;
+}
+
+std::unique_ptr<Backend> make_cpu_backend(bool checks_indices) { return std::make_unique<CpuBackend>(checks_indices); }
 
 }  // namespace twinray

@@ -7,6 +7,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_library(twinray_scene STATIC
   camera.cpp
+  census.cpp
   io/formats.cpp
   io/gltf/accessor.cpp
   io/gltf/compression.cpp
@@ -80,6 +81,7 @@ add_library(twinray_scene STATIC
   mesh.cpp
   metals.cpp
   node.cpp
+  node_path.cpp
   placement.cpp
   scene.cpp
   settings.cpp

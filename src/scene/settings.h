@@ -22,6 +22,13 @@ enum class Strategy : uint8_t { both, lights, materials };
 
 constexpr std::array<std::string_view, 3> names_of(Strategy /*tag*/) { return {"both", "lights", "materials"}; }
 
+/// What the image shows in place of radiance.
+enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans };
+
+constexpr std::array<std::string_view, 6> names_of(DebugView /*tag*/) {
+  return {"off", "normals", "uvs", "ids", "cost", "nans"};
+}
+
 struct RenderSettings {
   uint32_t width = 1280;
   uint32_t height = 720;
@@ -34,6 +41,7 @@ struct RenderSettings {
   float firefly_clamp = 0;   ///< If above 0, the most that indirect light may add to a sample at one bounce. It biases.
   LightChoice light_choice = LightChoice::tree;
   Strategy strategy = Strategy::both;
+  DebugView debug_view = DebugView::off;
 
   static constexpr auto fields() {
     return std::tuple{Field{"width", &RenderSettings::width, Range{1, limits::image_side}},
@@ -46,7 +54,8 @@ struct RenderSettings {
                       Field{"transparent", &RenderSettings::transparent},
                       Field{"firefly_clamp", &RenderSettings::firefly_clamp, non_negative},
                       Field{"light_choice", &RenderSettings::light_choice},
-                      Field{"strategy", &RenderSettings::strategy}};
+                      Field{"strategy", &RenderSettings::strategy},
+                      Field{"debug_view", &RenderSettings::debug_view}};
   }
 
   std::optional<FieldProblem> find_conflict() const;

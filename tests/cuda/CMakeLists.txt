@@ -1,3 +1,8 @@
+# Kernels with a planted fault: they lack the flags of twinray_options, so nvcc fuses products and sums.
+add_library(fused_kernels OBJECT fused_kernels.cu)
+target_include_directories(fused_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_compile_options(fused_kernels PRIVATE -fmad=true --expt-relaxed-constexpr -diag-suppress=20012)
+
 twinray_add_test(cuda_test
-  SOURCES arithmetic.cu arithmetic_test.cpp failure_test.cpp
-  LIBRARIES twinray_api twinray_cuda)
+  SOURCES failure_test.cpp planted_faults_test.cpp
+  LIBRARIES fused_kernels twinray_api twinray_cuda)

@@ -1,13 +1,6 @@
-#include <iostream>
-
-#include "base/error.h"
-#include "cuda/device_film.h"
-#include "cuda/device_scene.h"
 #include "cuda/diagnosis.h"
-#include "cuda/wavefront.h"
-#include "render/flatten/flattener.h"
+#include "cuda/rig.h"
 #include "support/devices.h"
-#include "support/scenes.h"
 
 namespace twinray::cuda {
 namespace {
@@ -29,27 +22,14 @@ TEST(Diagnosis, NamesTheCauseAndTheRemedy) {
               Optional(AllOf(HasSubstr("A100 (sm_80)"), HasSubstr("-DCMAKE_CUDA_ARCHITECTURES=80"))));
 }
 
-/// Traces the Cornell box with one array taken away, prints the error and exits.
 [[noreturn]] void trace_without(auto array) {
-  Flattener flattener;
-  flattener.update(test::resized(test::scene_at("assets/cornell-box.json"), 64, 64, 1));
-  const Stream stream = make_stream();
-  DeviceMemory memory(0);
-  DeviceScene scene(memory);
-  scene.upload(flattener.flat(), 0, stream);
-  kernel::SceneView view = scene.view();
-  view.*array = {nullptr, (view.*array).size()};
-  try {
-    Wavefront(memory, 4096, 1).trace(view, {0, 4096, 0, 1}, DeviceFilm(memory, 4096, stream).view(), stream);
-  } catch (const DeviceError& error) {
-    std::cerr << error.what();
-  }
-  std::_Exit(0);
+  Rig rig;
+  rig.view.*array = {nullptr, (rig.view.*array).size()};
+  render_and_exit(rig);
 }
 
 using KernelFault = test::GpuTest;
 
-// A fault ends the process's use of the GPU, so each has a process of its own.
 TEST_F(KernelFault, NamesItsStage) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const testing::ExitedWithCode caught(0);

@@ -1,13 +1,16 @@
 #include "app/api/renderer.h"
 
+#include <fmt/format.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "base/stopwatch.h"
 #include "cuda/gpu_backend.h"
 #include "render/cpu_backend.h"
 #include "render/flatten/flattener.h"
+#include "render/flatten/validate.h"
 #include "render/kernel/materials/cut_out.h"
 #include "render/pace.h"
 #include "render/schedule.h"
@@ -19,7 +22,8 @@ namespace {
 constexpr double seconds_per_pass = 0.25;
 
 std::unique_ptr<Backend> make_backend(Device device, const DeviceOptions& options) {
-  return device == Device::gpu ? cuda::make_gpu_backend(options.gpu_memory) : make_cpu_backend();
+  if (device == Device::cpu) return make_cpu_backend(options.checks_indices);
+  return cuda::make_gpu_backend({options.gpu_index, options.gpu_memory, options.checks_indices});
 }
 
 SampleFaults describe(const kernel::SampleLog& log, uint32_t width) {
@@ -45,7 +49,9 @@ class Renderer::Implementation {
     // Until the update has succeeded there is no scene; the flattener is of no use after a failure.
     std::unique_ptr<Flattener> flattener = flattener_ ? std::move(flattener_) : std::make_unique<Flattener>();
     const Stopwatch building;
+    const Revision validated = options_.checks_indices ? 0 : flattener->flat().revision();
     const bool changed = flattener->update(scene);
+    validate(flattener->flat(), validated);
     const double build_seconds = building.seconds();
 
     const Stopwatch uploading;
@@ -111,6 +117,24 @@ class Renderer::Implementation {
     return Sighting{scene.objects[scene.object_of(hit)].id, hit.t};
   }
 
+  std::vector<PathTrace> trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample, uint32_t sample_count) const {
+    const std::vector<kernel::PathRecord> records = backend_->record({pixel_at(x, y), 1, first_sample, sample_count});
+    const kernel::SceneView scene = flattener_->flat().view();
+    std::vector<PathTrace> traces(records.size());
+    std::ranges::transform(records, traces.begin(), [&](const auto& record) { return describe_path(record, scene); });
+    return traces;
+  }
+
+  std::optional<Parting> find_parting(uint32_t x, uint32_t y) const {
+    constexpr uint32_t samples_at_once = 1024;
+    for (Pass pass{pixel_at(x, y), 1}; pass.first_sample < spp_; pass.first_sample += pass.sample_count) {
+      pass.sample_count = min(samples_at_once, spp_ - pass.first_sample);
+      const auto on_cpu = record_on_cpu(flattener_->flat().view(), pass);
+      if (auto parting = twinray::find_parting(on_cpu, backend_->record(pass))) return parting;
+    }
+    return std::nullopt;
+  }
+
   Progress progress() const {
     if (!flattener_) return {};
     const uint32_t width = flattener_->flat().constants.camera.width;
@@ -129,6 +153,14 @@ class Renderer::Implementation {
  private:
   void require_scene() const {
     if (!flattener_) throw std::logic_error("the renderer has no scene: update() has not succeeded");
+  }
+
+  uint32_t pixel_at(uint32_t x, uint32_t y) const {
+    require_scene();
+    const kernel::Camera& camera = flattener_->flat().constants.camera;
+    if (x < camera.width && y < camera.height) return y * camera.width + x;
+    throw InputError(fmt::format("there is no pixel {},{} in an image of {}x{}; they count from 0,0 at the top left", x,
+                                 y, camera.width, camera.height));
   }
 
   void start_again() {
@@ -186,6 +218,15 @@ void Renderer::copy_image_to(std::span<Rgb> pixels) const {
 }
 
 std::optional<Sighting> Renderer::look_through(Vec2 point) const { return implementation_->look_through(point); }
+
+std::vector<PathTrace> Renderer::trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample,
+                                             uint32_t sample_count) const {
+  return implementation_->run([&] { return implementation_->trace_pixel(x, y, first_sample, sample_count); });
+}
+
+std::optional<Parting> Renderer::find_parting(uint32_t x, uint32_t y) const {
+  return implementation_->run([&] { return implementation_->find_parting(x, y); });
+}
 
 Progress Renderer::progress() const { return implementation_->progress(); }
 Device Renderer::device() const { return implementation_->device(); }

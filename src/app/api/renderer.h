@@ -7,6 +7,8 @@
 #include <string>
 
 #include "base/image/image.h"
+#include "render/debug/parting.h"
+#include "render/debug/path_trace.h"
 #include "scene/scene.h"
 
 namespace twinray {
@@ -16,6 +18,10 @@ enum class Device : uint8_t { cpu, gpu };
 struct DeviceOptions {
   uint32_t threads = 0;     ///< For building and for CPU rendering; 0 uses every core.
   uint64_t gpu_memory = 0;  ///< A cap on our allocations on the GPU, in bytes; 0 leaves only the card's own limit.
+  uint32_t gpu_index = 0;   ///< Among the devices that CUDA shows.
+
+  /// Runs slow kernels that check every index, and throw SampleError for one that is out of range.
+  bool checks_indices = false;
 };
 
 /// Why the GPU cannot be used and what to do about it, or nothing if it can be used. The first call starts CUDA.
@@ -92,6 +98,12 @@ class Renderer {
 
   /// Casts one ray, on the host. The point runs from (0, 0) at the image's top left to (1, 1).
   std::optional<Sighting> look_through(Vec2 point) const;
+
+  /// Traces some samples of a pixel on the device in use, and keeps every bounce. The image stays as it is.
+  std::vector<PathTrace> trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample, uint32_t sample_count) const;
+
+  /// Where the CPU, which is its `first`, and the device in use first disagree among the samples of a pixel.
+  std::optional<Parting> find_parting(uint32_t x, uint32_t y) const;
 
   Progress progress() const;
   Device device() const;

@@ -10,18 +10,33 @@ add_library(twinray_cli_common STATIC
   common/open_scene.cpp
   common/outcome.cpp
   common/outputs.cpp
+  common/replay.cpp
+  common/trace_text.cpp
   common/values.cpp)
 target_compile_definitions(twinray_cli_common PUBLIC TWINRAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(twinray_cli_common PUBLIC twinray_api CLI11::CLI11)
 twinray_embed(twinray_cli_common default_scene ${PROJECT_SOURCE_DIR}/assets/default.json)
 
+add_library(twinray_cli_comparison STATIC comparison/devices.cpp comparison/files.cpp comparison/findings.cpp)
+target_link_libraries(twinray_cli_comparison PUBLIC twinray_cli_common)
+twinray_embed(twinray_cli_comparison report_page comparison/report.html)
+
 add_executable(render
   compare_command.cpp
   convert_command.cpp
+  diff_command.cpp
   info_command.cpp
   main.cpp
   progress_display.cpp
   render_command.cpp
   render_job.cpp
-  stop_signals.cpp)
-target_link_libraries(render PRIVATE twinray_cli_common)
+  selftest_command.cpp
+  selftest_scenes.cpp
+  stop_signals.cpp
+  trace_command.cpp)
+target_link_libraries(render PRIVATE twinray_cli_comparison twinray_cuda)
+foreach(file cloud.json furnace.json glowing-room.json lamps.json pins.txt showcase.json)
+  cmake_path(GET file STEM stem)
+  string(MAKE_C_IDENTIFIER selftest_${stem} name)
+  twinray_embed(render ${name} ${PROJECT_SOURCE_DIR}/assets/selftest/${file})
+endforeach()

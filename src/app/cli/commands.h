@@ -2,6 +2,7 @@
 
 #include "app/cli/common/exit_status.h"
 #include "app/cli/common/options.h"
+#include "app/cli/comparison/options.h"
 
 namespace twinray::cli {
 
@@ -9,7 +10,22 @@ namespace twinray::cli {
 ExitStatus render_command(const RenderOptions& options);
 
 /// `render --compare`: renders a scene on both devices and says whether the images are the same.
-ExitStatus compare_command(const RenderOptions& options);
+ExitStatus compare_command(const RenderOptions& options, DiffOptions diff);
+
+/// `render diff`: compares an image, the second, with a reference.
+ExitStatus diff_command(const std::array<std::filesystem::path, 2>& paths, const DiffOptions& options);
+
+struct TraceOptions {
+  glm::uvec2 pixel{0};
+  std::optional<uint32_t> sample;
+  bool as_json = false;
+};
+
+/// `render trace`: prints the paths of one pixel.
+ExitStatus trace_command(const RenderOptions& options, const TraceOptions& trace);
+
+/// `render selftest`: shows that this machine's devices compute what they should.
+ExitStatus selftest_command(const RenderOptions& options);
 
 /// `render info`: says what a scene holds.
 ExitStatus info_command(const SceneOptions& options, bool as_json);

@@ -1,37 +1,45 @@
-#include <fmt/format.h>
+#include <algorithm>
 
 #include "app/cli/commands.h"
-#include "app/cli/common/console.h"
 #include "app/cli/common/devices.h"
 #include "app/cli/common/open_scene.h"
+#include "app/cli/comparison/devices.h"
+#include "app/cli/comparison/files.h"
 #include "app/cli/render_job.h"
-#include "base/image/identity.h"
 
 namespace twinray::cli {
-namespace {
 
-std::string describe(std::string_view label, const Outcome& outcome) {
-  const Progress& progress = outcome.progress;
-  return fmt::format("{}  {}  {:>12}  {:>13}  {}\n", label, image_hash(outcome.image),
-                     format_duration(progress.seconds),
-                     format_ray_rate(static_cast<double>(progress.rays), progress.seconds), outcome.device_name);
-}
-
-}  // namespace
-
-ExitStatus compare_command(const RenderOptions& options) {
+ExitStatus compare_command(const RenderOptions& options, DiffOptions diff) {
+  check_files(diff, {});
   DeviceChoice device(Device::gpu);
   const OpenedScene opened = open_scene(options.scene, {options.quiet});
+  check_files(diff, opened.files);
+  diff.comparison.display = opened.scene.display;
 
   // The GPU goes first: it is the quicker, and the more likely to refuse the scene.
-  const Outcome gpu = run_render_job(opened.scene, device.settle({options.quiet}), options, OnSignal::exit_at_once);
-  const Outcome cpu = run_render_job(opened.scene, Device::cpu, options, OnSignal::exit_at_once);
-  warn_of_faulty_samples(cpu.progress);
+  Renderer on_gpu(device.settle({options.quiet}), options.resources);
+  Renderer on_cpu(Device::cpu, options.resources);
+  Outcome gpu = run_render_job(opened.scene, on_gpu, options, OnSignal::exit_at_once);
+  Outcome cpu = run_render_job(opened.scene, on_cpu, options, OnSignal::exit_at_once);
+  DeviceComparison devices{std::move(cpu), std::move(gpu)};
+  warn_of_faulty_samples(devices.cpu.progress, &options.scene);
 
-  const uint64_t differing = count_differing_pixels(cpu.image, gpu.image);
-  print_result(fmt::format("{}: {} of {} pixels differ\n{}{}", differing == 0 ? "identical" : "different", differing,
-                           cpu.image.pixels().size(), describe("CPU", cpu), describe("GPU", gpu)));
-  return differing == 0 ? ExitStatus::done : ExitStatus::different;
+  const StoredImage a{devices.cpu.image};
+  const StoredImage b{devices.gpu.image};
+  const Comparison comparison = compare_images(a, b, diff.comparison);
+  if (!comparison.is_identical()) {
+    devices.first_pixel = {comparison.first_x, comparison.first_y};
+    devices.parting = on_gpu.find_parting(comparison.first_x, comparison.first_y);
+  }
+
+  Findings findings(comparison, diff);
+  std::ranges::move(devices.rows(options.scene), std::back_inserter(findings.rows));
+  JsonWriter json;
+  findings.add_to(json);
+  devices.add_to(json);
+  print_result(diff.as_json ? json.finish() : findings.as_text());
+  write_files(diff, scene_name(options.scene), {{{"CPU", a}, {"GPU", b}}}, comparison, findings);
+  return findings.status();
 }
 
 }  // namespace twinray::cli

@@ -13,7 +13,7 @@ namespace twinray::cli {
 ExitStatus convert_command(const RenderOptions& options, const std::filesystem::path& output) {
   check_scene_destination(output);
   const OpenedScene opened = open_scene(options.scene, {options.quiet});
-  check_is_not_an_input(output, opened);
+  check_is_not_an_input(output, opened.files);
 
   stop_signals::defer_first();  // Ending in the middle of a file would leave its temporary behind.
   const Stopwatch saving;

@@ -3,7 +3,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/common/console.h"
 #include "app/cli/common/devices.h"
-#include "app/cli/common/flags.h"
+#include "app/cli/common/replay.h"
+#include "app/cli/comparison/flags.h"
 #include "app/cli/stop_signals.h"
 #include "scene/io/json/schema.h"
 
@@ -15,74 +16,143 @@ constexpr const char* footer = R"(Examples:
   render --gpu scene.json --size 1920x1080 --spp 256 -o out.exr -o out.png
   render model.glb                frames and lights the model, and writes model.png
   render --compare scene.json     checks that the CPU and the GPU agree
+  render diff reference.exr test.exr --report diff.html
+  render trace scene.json --pixel 320,200 --sample 7
 
-Exit status: 0 done, 1 the images differ, 2 bad arguments or input, 3 the device
-is missing, out of memory or failed, 4 output failed, 130 or 143 stopped.)";
+Exit status: 0 done, 1 the images differ or the self-test failed, 2 bad arguments
+or input, 3 the device is missing, out of memory or failed, 4 output failed, 130
+or 143 stopped.)";
 
-/// A subcommand takes flags of its own, and refuses those of plain `render`.
-CLI::App& add_subcommand(CLI::App& app, const std::string& name, const std::string& description) {
-  CLI::App& subcommand = *app.add_subcommand(name, description);
-  for (CLI::Option* option : app.get_options()) subcommand.excludes(option);
-  return subcommand;
-}
+/// The commands of the program: their flags, and what those have been set to.
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "Twinray " TWINRAY_VERSION, "Print the version and exit");
+    app_.require_subcommand(0, 1);
+    add_render_flags(app_, options_);
+    CLI::Option* compare = app_.add_flag("--compare", compares_, "Render on both devices and compare the images");
+    compare->excludes("--cpu", "--gpu", "--output", "--stats");
+    for (CLI::Option* option : add_comparison_flags(app_, diff_)) option->needs(compare);
 
-ExitStatus run(int argc, const char* const* argv) {
-  stop_signals::install();
+    add_info();
+    add_convert();
+    add_diff();
+    add_trace();
+    add_selftest();
+    add_command("schema", "Print the JSON Schema of scene.json, for editors", [] {
+      print_result(io::scene_schema());
+      return ExitStatus::done;
+    });
 
-  CLI::App app("Twinray: a path tracer whose CPU and GPU give the same bits.", "render");
-  app.set_version_flag("--version", "Twinray " TWINRAY_VERSION, "Print the version and exit");
-  app.require_subcommand(0, 1);
-
-  RenderOptions options;
-  add_render_flags(app, options);
-  bool compare = false;
-  app.add_flag("--compare", compare, "Render on both devices and compare the images")
-      ->excludes("--cpu", "--gpu", "--output", "--stats");
-
-  CLI::App& info = add_subcommand(app, "info", "Say what a scene holds, without rendering");
-  add_loading_flags(info, options);
-  bool as_json = false;
-  info.add_flag("--json", as_json, "Answer in JSON");
-
-  CLI::App& convert = add_subcommand(app, "convert", "Write any readable scene as scene.json");
-  add_loading_flags(convert, options);
-  convert.get_option("SCENE")->description("The scene file")->required();
-  std::filesystem::path converted;
-  add_value_flag(convert, "OUT", "", converted, parse_path, "The .json file to write")
-      ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
-      ->required();
-  add_quiet_flag(convert, options);
-  add_settings_flags(convert, options.scene);
-
-  const CLI::App& schema = add_subcommand(app, "schema", "Print the JSON Schema of scene.json, for editors");
-
-  // The help shows each flag's placeholder alone, without the list of the flags that it excludes.
-  for (CLI::Option* option : app.get_options()) option->option_text(option->get_type_name() + " ");
-  app.footer(footer);  // Last, or the subcommands would inherit it.
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {  // --help or --version
-    std::ostringstream answer;
-    app.exit(request, answer);
-    print_result(answer.str());
-    return ExitStatus::done;
-  } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{} (see render --help)", error.what()));
+    // The help shows each flag's placeholder alone, without the list of the flags that it excludes.
+    for (CLI::Option* option : app_.get_options()) option->option_text(option->get_type_name() + " ");
+    app_.footer(footer);  // Last, or the subcommands would inherit it.
   }
 
-  if (schema.parsed()) {
-    print_result(io::scene_schema());
-    return ExitStatus::done;
+  ExitStatus run(int argc, const char* const* argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {  // --help or --version
+      std::ostringstream answer;
+      app_.exit(request, answer);
+      print_result(answer.str());
+      return ExitStatus::done;
+    } catch (const CLI::ParseError& error) {
+      throw InputError(fmt::format("{} (see render --help)", error.what()));
+    }
+
+    const std::vector<CLI::App*> chosen = app_.get_subcommands();
+    options_.scene.flags = scene_flags_of(chosen.empty() ? app_ : *chosen.front());
+    const ThreadLimit thread_limit(options_.resources);
+    try {
+      if (!chosen.empty()) return commands_.at(chosen.front())();
+      return compares_ ? compare_command(options_, diff_) : render_command(options_);
+    } catch (const SampleError& error) {
+      throw with_replay(error, options_.scene);
+    }
   }
-  const ThreadLimit thread_limit(options.resources);
-  if (info.parsed()) return info_command(options.scene, as_json);
-  if (convert.parsed()) return convert_command(options, converted);
-  return compare ? compare_command(options) : render_command(options);
-}
+
+ private:
+  /// A subcommand takes flags of its own, and refuses those of plain `render`.
+  CLI::App& add_command(const std::string& name, const std::string& description, std::function<ExitStatus()> action) {
+    CLI::App& command = *app_.add_subcommand(name, description);
+    for (CLI::Option* option : app_.get_options()) command.excludes(option);
+    commands_[&command] = std::move(action);
+    return command;
+  }
+
+  static void add_required_path(CLI::App& command, const std::string& name, std::filesystem::path& path,
+                                const std::string& help) {
+    add_value_flag(command, name, "", path, parse_path, help)
+        ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
+        ->required();
+  }
+
+  void add_info() {
+    CLI::App& command = add_command("info", "Say what a scene holds, without rendering",
+                                    [this] { return info_command(options_.scene, as_json_); });
+    add_loading_flags(command, options_);
+    command.add_flag("--json", as_json_, "Answer in JSON");
+  }
+
+  void add_convert() {
+    CLI::App& command = add_command("convert", "Write any readable scene as scene.json",
+                                    [this] { return convert_command(options_, paths_[0]); });
+    add_loading_flags(command, options_);
+    command.get_option("SCENE")->description("The scene file")->required();
+    add_required_path(command, "OUT", paths_[0], "The .json file to write");
+    add_quiet_flag(command, options_);
+    add_settings_flags(command, options_.scene);
+    add_display_flags(command, options_.scene);
+  }
+
+  void add_diff() {
+    CLI::App& command = add_command("diff", "Compare two images", [this] { return diff_command(paths_, diff_); });
+    add_required_path(command, "A", paths_[0], "The reference");
+    add_required_path(command, "B", paths_[1], "The image to test");
+    add_comparison_flags(command, diff_);
+    add_diff_flags(command, diff_);
+  }
+
+  void add_trace() {
+    CLI::App& command = add_command("trace", "Print one pixel's paths, bounce by bounce",
+                                    [this] { return trace_command(options_, trace_); });
+    constexpr auto parse_sample = [](std::string_view text) {
+      return parse_whole_number(text, Range{0, limits::samples_per_pixel - 1});
+    };
+    add_value_flag(command, "--pixel", "X,Y", trace_.pixel, parse_pixel, "Counted from 0,0 at the top left")
+        ->required();
+    add_value_flag(command, "--sample", "N", trace_.sample, parse_sample, "This one alone, counted from 0");
+    command.add_flag("--json", trace_.as_json, "Answer in JSON");
+    add_quiet_flag(command, options_);
+    add_loading_flags(command, options_);
+    add_device_flags(command, options_);
+    add_settings_flags(command, options_.scene);
+  }
+
+  void add_selftest() {
+    CLI::App& command =
+        add_command("selftest", "Prove this machine's devices right", [this] { return selftest_command(options_); });
+    add_device_flags(command, options_, "Device (by default all that there are)");
+  }
+
+  CLI::App app_{"Twinray: a path tracer whose CPU and GPU give the same bits.", "render"};
+  std::map<const CLI::App*, std::function<ExitStatus()>> commands_;
+
+  RenderOptions options_;
+  DiffOptions diff_;
+  TraceOptions trace_;
+  std::array<std::filesystem::path, 2> paths_;
+  bool compares_ = false;
+  bool as_json_ = false;
+};
 
 }  // namespace
 }  // namespace twinray::cli
 
 int main(int argc, char** argv) {
-  return twinray::cli::run_program([&] { return twinray::cli::run(argc, argv); });
+  return twinray::cli::run_program([&] {
+    twinray::cli::stop_signals::install();
+    return twinray::cli::CommandLine().run(argc, argv);
+  });
 }

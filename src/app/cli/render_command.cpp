@@ -31,10 +31,10 @@ ExitStatus render_command(const RenderOptions& options) {
     narrator.say(fmt::format("Dropped {} with no area", format_count(count, "triangle")));
   }
 
-  const Outcome outcome =
-      run_render_job(opened.scene, device.settle(narrator), options, OnSignal::return_what_there_is);
+  Renderer renderer(device.settle(narrator), options.resources);
+  const Outcome outcome = run_render_job(opened.scene, renderer, options, OnSignal::return_what_there_is);
   const Progress& progress = outcome.progress;
-  warn_of_faulty_samples(progress);
+  warn_of_faulty_samples(progress, &options.scene);
 
   const std::string saved = list_of(outputs.save_images(outcome, opened.scene));
   outputs.save_stats(outcome, opened.seconds, stopwatch.seconds());

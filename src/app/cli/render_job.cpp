@@ -10,8 +10,7 @@
 
 namespace twinray::cli {
 
-Outcome run_render_job(const Scene& scene, Device device, const RenderOptions& options, OnSignal on_signal) {
-  Renderer renderer(device, options.resources);
+Outcome run_render_job(const Scene& scene, Renderer& renderer, const RenderOptions& options, OnSignal on_signal) {
   Narrator{options.quiet}.say(fmt::format("Rendering {} at {}x{}, {} spp, on the {}", scene_name(options.scene),
                                           scene.settings.width, scene.settings.height, scene.settings.spp,
                                           describe_device(renderer)));
@@ -28,7 +27,7 @@ Outcome run_render_job(const Scene& scene, Device device, const RenderOptions& o
   return {.image = renderer.image(),
           .progress = renderer.progress(),
           .update = update,
-          .device = device,
+          .device = renderer.device(),
           .device_name = renderer.device_name(),
           .peak_gpu_memory = renderer.peak_gpu_memory()};
 }

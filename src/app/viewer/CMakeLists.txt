@@ -3,7 +3,6 @@ add_library(twinray_viewer_logic STATIC
   edit/document.cpp
   edit/gizmo.cpp
   edit/navigation.cpp
-  edit/node_path.cpp
   edit/operations.cpp
   edit/survey.cpp
   live/difference.cpp
@@ -43,6 +42,7 @@ add_library(twinray_viewer_ui STATIC
   ui/navigator.cpp
   ui/object_page.cpp
   ui/overlays.cpp
+  ui/paths.cpp
   ui/scene_fields.cpp
   ui/scene_tree.cpp
   ui/status_bar.cpp

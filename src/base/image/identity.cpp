@@ -23,14 +23,16 @@ std::string image_hash(const Image& image) {
   return fmt::format("{:016x}", XXH3_64bits_digest(&state));
 }
 
+void require_same_size(const Image& a, const Image& b) {
+  if (a.width() == b.width() && a.height() == b.height()) return;
+  throw InputError(
+      fmt::format("the images differ in size: {}x{} and {}x{}", a.width(), a.height(), b.width(), b.height()));
+}
+
 uint64_t count_differing_pixels(const Image& a, const Image& b) {
-  if (a.width() != b.width() || a.height() != b.height()) {
-    throw InputError(
-        fmt::format("the images differ in size: {}x{} and {}x{}", a.width(), a.height(), b.width(), b.height()));
-  }
+  require_same_size(a, b);
   const auto bits_at = [](const Image& image, size_t pixel) {
-    const float alpha = image.alpha().empty() ? 1 : image.alpha()[pixel];
-    return std::bit_cast<std::array<uint32_t, 4>>(Vec4(image.pixels()[pixel], alpha));
+    return std::bit_cast<std::array<uint32_t, 4>>(Vec4(image.pixels()[pixel], image.alpha_at(pixel)));
   };
   uint64_t count = 0;
   for (size_t pixel = 0; pixel < a.pixels().size(); ++pixel) {

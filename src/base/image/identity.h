@@ -12,6 +12,9 @@ namespace twinray {
 /// all little-endian.
 std::string image_hash(const Image& image);
 
+/// Throws InputError, giving both sizes.
+void require_same_size(const Image& a, const Image& b);
+
 /// A pixel that holds a NaN differs from every other. Throws InputError if the sizes differ.
 uint64_t count_differing_pixels(const Image& a, const Image& b);
 

@@ -27,6 +27,8 @@ class Image {
 
   /// How much of each pixel is covered; the radiance has been multiplied by it. Empty if the image is opaque.
   std::span<const float> alpha() const { return alpha_; }
+  std::span<float> alpha() { return alpha_; }
+  float alpha_at(size_t pixel) const { return alpha_.empty() ? 1 : alpha_[pixel]; }
 
   /// The radiance of the covered part of a pixel alone, which is what a PNG holds.
   Rgb straight_color(size_t pixel) const {

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <array>
-#include <functional>
 
 #include "base/error.h"
 #include "base/image/codecs.h"
@@ -52,34 +52,26 @@ const Format& format_of(const std::filesystem::path& path) {
   throw InputError(fmt::format("{}: an image's name must end in one of {}", path.string(), fmt::join(known, ", ")));
 }
 
-float decode_srgb_word(uint16_t level) {
-  static const std::vector<float> table = [] {
-    std::vector<float> linear(size_t{UINT16_MAX} + 1);
-    for (size_t i = 0; i < linear.size(); ++i) linear[i] = srgb_to_linear(static_cast<float>(i) / UINT16_MAX);
-    return linear;
-  }();
-  return table[level];
-}
-
-float decode_srgb_byte(uint8_t level) { return decode_srgb_word(level * (UINT16_MAX / UINT8_MAX)); }
-
-template <typename Sample, typename ToLinear>
-Image to_image(Texels& texels, ToLinear to_linear) {
+template <typename Sample>
+StoredImage to_image(Texels& texels) {
+  constexpr float unit = std::integral<Sample> ? std::numeric_limits<Sample>::max() : 1;
   Image image(texels.width, texels.height);
   const size_t step = texels.channels == 1 ? 0 : 1;
   const Sample* sample = codecs::samples_of<Sample>(texels).data();
-  for (Rgb& pixel : image.pixels()) {
-    pixel = {to_linear(sample[0]), to_linear(sample[step]), to_linear(sample[2 * step])};
-    sample += texels.channels;
+  for (size_t pixel = 0; pixel < image.pixels().size(); ++pixel, sample += texels.channels) {
+    const Rgb color(sample[0], sample[step], sample[2 * step]);
+    image.pixels()[pixel] = std::integral<Sample> ? color / unit : color;
+    if (texels.channels == 1 || sample[3] == unit) continue;
+    (image.alpha().empty() ? image.add_alpha() : image.alpha())[pixel] = sample[3] / unit;
   }
-  return image;
+  return {std::move(image), std::integral<Sample>};
 }
 
-Image decode_image(std::string_view bytes) {
+StoredImage decode_image(std::string_view bytes) {
   Texels texels = codecs::decoder_of(bytes).decode(bytes, {.side = max_pixels, .pixels = max_pixels});
-  if (texels.depth == TexelDepth::byte) return to_image<uint8_t>(texels, decode_srgb_byte);
-  if (texels.depth == TexelDepth::word) return to_image<uint16_t>(texels, decode_srgb_word);
-  return to_image<float>(texels, std::identity());
+  if (texels.depth == TexelDepth::byte) return to_image<uint8_t>(texels);
+  if (texels.depth == TexelDepth::word) return to_image<uint16_t>(texels);
+  return to_image<float>(texels);
 }
 
 }  // namespace
@@ -97,13 +89,22 @@ void write_image(const std::filesystem::path& path, const Image& image, const Di
   write_file(path, format_of(path).encode({image, display, metadata}));
 }
 
-Image read_image(const std::filesystem::path& path) {
+StoredImage read_stored_image(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
   try {
     return decode_image(bytes);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: not a readable image: {}", path.string(), error.what()));
   }
+}
+
+Image linear_image(const StoredImage& stored) {
+  Image image(stored.image.width(), stored.image.height());
+  tbb::parallel_for(size_t{0}, image.pixels().size(), [&](size_t pixel) {
+    const Rgb value = stored.image.pixels()[pixel];
+    image.pixels()[pixel] = stored.is_encoded ? each_channel(value, srgb_to_linear) : value;
+  });
+  return image;
 }
 
 }  // namespace twinray

@@ -25,8 +25,21 @@ void check_image_format(const std::filesystem::path& path, uint32_t width = 1, u
 void write_image(const std::filesystem::path& path, const Image& image, const Display& display = {},
                  const ImageMetadata& metadata = {});
 
-/// Reads those formats and WebP, known by their contents. PNG, JPEG and WebP are decoded as sRGB. Grey becomes RGB, and
-/// alpha is dropped. Throws InputError, naming the path.
-Image read_image(const std::filesystem::path& path);
+/// An image with the values that its file holds.
+struct StoredImage {
+  Image image;
+
+  /// The file has whole numbers, for display: the values are sRGB from 0 to 1, and not multiplied by alpha.
+  bool is_encoded = false;
+};
+
+/// Reads those formats, WebP, BMP and TGA, known by their contents. Grey becomes RGB. Throws InputError, naming the
+/// path.
+StoredImage read_stored_image(const std::filesystem::path& path);
+
+/// Decodes sRGB if need be, and drops alpha.
+Image linear_image(const StoredImage& stored);
+
+inline Image read_image(const std::filesystem::path& path) { return linear_image(read_stored_image(path)); }
 
 }  // namespace twinray

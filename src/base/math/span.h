@@ -6,17 +6,45 @@
 
 namespace twinray {
 
-/// A view of an array in host or device memory. Kernels reach every buffer through it.
+/// An index that was out of range.
+struct Overrun {
+  const void* array;
+  uint32_t label;
+  uint32_t size;
+  uint32_t index;
+};
+
+#if defined(TWINRAY_CHECKED) && defined(__CUDACC__)
+/// Reports it to the host, and ends the kernel.
+[[noreturn]] static __device__ __noinline__ void stop_at(Overrun overrun);
+#endif
+
+/// A view of an array in host or device memory. Kernels reach every buffer through it, so a file that defines
+/// TWINRAY_CHECKED before its includes gets kernels that check every access. On the host they throw Overrun.
 template <typename T>
 class Span {
  public:
   Span() = default;
-  TWINRAY_HD Span(T* data, uint32_t size) : data_(data), size_(size) {}
 
+  /// The label says which buffer it is, where the address could not: an empty one has none.
+  TWINRAY_HD Span(T* data, uint32_t size, uint32_t label = 0) : data_(data), size_(size), label_(label) {}
+
+#ifndef TWINRAY_CHECKED
   TWINRAY_HD T& operator[](uint32_t index) const {
     assert(index < size_);
     return data_[index];
   }
+#else
+  /// The tag keeps the linker from taking the two for one.
+  [[gnu::abi_tag("checked")]] TWINRAY_HD T& operator[](uint32_t index) const {
+#ifdef __CUDA_ARCH__
+    if (index >= size_) stop_at({data_, label_, size_, index});
+#else
+    if (index >= size_) throw Overrun{data_, label_, size_, index};
+#endif
+    return data_[index];
+  }
+#endif
 
   TWINRAY_HD T* data() const { return data_; }
   TWINRAY_HD uint32_t size() const { return size_; }
@@ -25,6 +53,7 @@ class Span {
  private:
   T* data_ = nullptr;
   uint32_t size_ = 0;
+  [[maybe_unused]] uint32_t label_ = 0;
 };
 
 }  // namespace twinray

@@ -11,6 +11,12 @@ kernel::Strategy flatten_strategy(Strategy strategy) {
   return strategy == Strategy::lights ? kernel::Strategy::lights : kernel::Strategy::materials;
 }
 
+kernel::DebugView flatten_debug_view(DebugView view) {
+  using Flat = kernel::DebugView;
+  constexpr std::array views{Flat::off, Flat::normals, Flat::uvs, Flat::ids, Flat::cost, Flat::nans};
+  return views.at(static_cast<size_t>(view));
+}
+
 /// A mix may emit through its parts.
 bool may_emit(const Material& material) {
   return !material.emission.is_always(Rgb(0)) || std::holds_alternative<Mix>(material.scatterer);
@@ -77,6 +83,7 @@ void Flattener::update_constants(const Scene& scene) {
   constants.roulette_after = settings.roulette_after;
   constants.firefly_clamp = settings.firefly_clamp > 0 ? settings.firefly_clamp : infinity;
   constants.strategy = flatten_strategy(settings.strategy);
+  constants.debug_view = flatten_debug_view(settings.debug_view);
   constants.has_transparent_background = settings.transparent;
   constants.has_cut_outs = material_needs_.cut_outs;
   constants.has_culled_faces = material_needs_.culled_faces;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/math/span.h"
+#include "render/flatten/only_numbers.h"
 #include "scene/revision.h"
 
 namespace twinray {
@@ -24,8 +25,6 @@ struct Run {
 /// is already there changes nothing, so a table can be made afresh and still upload only what differs.
 template <typename T>
 class StampedArray {
-  static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>, "Records are copied to the device as bytes");
-
  public:
   static constexpr uint32_t page_size = 4096 / sizeof(T);
 
@@ -50,6 +49,7 @@ class StampedArray {
   /// Sets the records of a run to make(0), make(1) and so on, in parallel.
   template <typename Make>
   void write(Run run, Make make) {
+    static_assert(holds_only_numbers<T>(), "Records go to the device as bytes, where a host pointer means nothing");
     const Revision now = next_revision();
     std::atomic<bool> changed = false;
     const auto write_page = [&](uint32_t page) {

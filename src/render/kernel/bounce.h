@@ -17,16 +17,15 @@ class Bounce {
   TWINRAY_HD Shading shade(Hit hit) {
     Flight flight;
     if constexpr (has_media) flight = fly_through_media(hit);
+    encounter_ = {.event = Event::absorbed, .hit = hit};
     if (has_media && is_zero(path_.throughput)) return shading_;
 
     if (has_media && flight.scattered_at < infinity) {
       meet_medium(flight);
     } else if (hit) {
       meet_surface(surface_at(scene_, path_.ray, hit));
-    } else if (rich && path_.bounce == 0 && scene_.has_transparent_background) {
-      shading_.is_background = true;
     } else {
-      shading_.emitted = path_.throughput * radiance_from_sky<rich>(scene_, path_.ray.direction, path_.scatter_pdf);
+      meet_sky();
     }
 
     if (rich && path_.bounce >= 2) shading_.emitted = clamped(shading_.emitted);
@@ -37,7 +36,11 @@ class Bounce {
     return shading_;
   }
 
+  TWINRAY_HD const Encounter& encounter() const { return encounter_; }
+
  private:
+  using Event = Encounter::Event;
+
   static constexpr bool rich = detail >= Detail::rich;
   static constexpr bool has_media = detail == Detail::media;
 
@@ -53,15 +56,30 @@ class Bounce {
     return flight;
   }
 
+  TWINRAY_HD void meet_sky() {
+    encounter_.event = Event::escaped;
+    if (rich && path_.bounce == 0 && scene_.has_transparent_background) {
+      shading_.is_background = true;
+    } else {
+      shading_.emitted = path_.throughput * radiance_from_sky<rich>(scene_, path_.ray.direction, path_.scatter_pdf);
+    }
+  }
+
+  TWINRAY_HD bool is_at_limit() {
+    if (path_.bounce == scene_.max_bounces) encounter_.event = Event::limit;
+    return path_.bounce == scene_.max_bounces;
+  }
+
   TWINRAY_HD void meet_medium(const Flight& flight) {
-    if (path_.bounce == scene_.max_bounces) return;
+    encounter_.hit = {.t = flight.scattered_at};
+    if (is_at_limit()) return;
     const Vec3 position = multiply_add(path_.ray.direction, flight.scattered_at, path_.ray.origin);
     const Frame frame(path_.ray.direction);
     const HenyeyGreenstein phase{flight.anisotropy};
     const LightSample light = choose_light({position, Vec3(0)});
     if (light.pdf > 0) add_light(light, phase.evaluate(frame.to_local(light.direction)));
     const ScatterSample scattered = phase.propose(draw(dimension::scatter(path_.bounce)).point, 0);
-    go_on(scattered, {position, frame.to_world(scattered.direction)});
+    go_on(Event::scattered, scattered, {position, frame.to_world(scattered.direction)});
   }
 
   TWINRAY_HD void meet_surface(const Surface& surface) {
@@ -69,13 +87,14 @@ class Bounce {
     const float for_mix = draw(dimension::mix(path_.bounce)).point.x;
     const Part part = Part::of<rich>(scene_, whole, surface.spot, for_mix);
     const Material& material = *part.material;
+    encounter_.material = static_cast<uint32_t>(part.material - scene_.materials.data());
     const bool is_in_front = dot(path_.ray.direction, surface.normal) < 0;
     if (whole.is(Material::emitting) && (is_in_front || (rich && whole.is(Material::emitting_both_sides)))) {
       const Rgb emission = rich ? emission_at(scene_, surface.spot, for_mix) : whole.emission.value;
       const float light_pdf = pdf_of_emitter<rich>(scene_, path_.ray, path_.receiver_normal, surface);
       shading_.emitted = path_.throughput * emission * weight_of_scattered<rich>(scene_, path_.scatter_pdf, light_pdf);
     }
-    if (path_.bounce == scene_.max_bounces || (!is_in_front && part.is_one_sided)) return;
+    if (is_at_limit() || (!is_in_front && part.is_one_sided)) return;
 
     const Threshold threshold =
         has_media ? Threshold(scene_.volumes, path_.interior, whole.volume, is_in_front) : Threshold();
@@ -105,7 +124,8 @@ class Bounce {
     if (scattered.pdf > 0) {
       const bool goes_through = transmits && scattered.direction.z < 0;
       const Vec3 direction = site.frame.to_world(scattered.direction);
-      go_on(scattered, {departure(direction, goes_through), direction});
+      go_on(goes_through ? Event::transmitted : Event::reflected, scattered,
+            {departure(direction, goes_through), direction});
       if (has_media && goes_through) path_.interior = threshold.beyond;
     }
   }
@@ -125,14 +145,17 @@ class Bounce {
     const float weight = weight_of_sampled<rich>(scene_, scattering.pdf, light.pdf);
     shading_.direct = path_.throughput * scattering.value * light.weight * weight;
     shading_.shadow_ray = light.shadow_ray;
+    encounter_.light = light.light;
+    encounter_.light_pdf = light.pdf;
   }
 
-  TWINRAY_HD void go_on(const ScatterSample& scattered, const Ray& ray) {
+  TWINRAY_HD void go_on(Event event, const ScatterSample& scattered, const Ray& ray) {
     path_.ray = {ray.origin, normalize(ray.direction)};
     path_.throughput *= scattered.weight;
     path_.scatter_pdf = scattered.pdf;
     path_.eta_squared *= square(scattered.eta);
     shading_.continues = !is_zero(path_.throughput);
+    if (shading_.continues) encounter_.event = event;
   }
 
   /// Where any surface would block the ray, it lies in one medium and is tested as usual. Otherwise it is followed
@@ -170,6 +193,7 @@ class Bounce {
   Path& path_;
   Shading shading_;
   Interior around_shadow_ray_;
+  Encounter encounter_;
 };
 
 }  // namespace twinray::kernel

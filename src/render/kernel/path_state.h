@@ -31,6 +31,17 @@ struct Shading {
   TWINRAY_HD bool has_shadow_ray() const { return !is_zero(direct); }
 };
 
+/// What a bounce met and did. Only traces read it, so the other kernels compile it away.
+struct Encounter {
+  enum class Event : uint8_t { escaped, absorbed, limit, reflected, transmitted, scattered };
+
+  Event event = Event::escaped;
+  Hit hit;                   ///< Past any invisible surfaces. In a medium, only a distance.
+  uint32_t material = none;  ///< For a Mix, the part that was chosen.
+  uint32_t light = none;
+  float light_pdf = 0;
+};
+
 /// The key for the CutOuts of a path's ray, or of the shadow ray from that ray's end. It is a hash, but for its lowest
 /// bit.
 TWINRAY_HD uint32_t key_of_ray(const SceneView& scene, SampleId sample, uint32_t bounce, bool is_shadow_ray) {

@@ -76,6 +76,9 @@ enum class Detail : uint8_t {
 /// How light that both strategies can find is shared between them.
 enum class Strategy : uint8_t { both, lights, materials };
 
+/// What the image shows in place of radiance. See debug_views.h.
+enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans };
+
 /// What is small enough to travel with every launch, and so is never uploaded.
 struct SceneConstants {
   Camera camera{};
@@ -91,10 +94,13 @@ struct SceneConstants {
   uint32_t top_root = 0;     ///< Of the tree of instances.
   Detail detail = Detail::plain;
   Strategy strategy = Strategy::both;
+  DebugView debug_view = DebugView::off;
   bool has_cut_outs = false;
   bool has_culled_faces = false;
   bool has_unseen_surfaces = false;  ///< Shadow rays may pass some: they are invisible, or hidden by a priority.
   bool has_transparent_background = false;
+
+  TWINRAY_HD bool follows_paths() const { return debug_view == DebugView::off || debug_view == DebugView::nans; }
 
   bool operator==(const SceneConstants&) const = default;
 };
@@ -120,11 +126,15 @@ auto with_detail(Detail detail, auto use) {
   return use(std::integral_constant<Detail, Detail::media>());
 }
 
-/// A view of arrays that have a `span()`.
+/// A view of arrays that have a `span()`. They are labelled from 1 on, in the order of for_each_array().
 template <template <typename> typename Array>
 SceneView view_of(const SceneArrays<Array>& arrays, const SceneConstants& constants) {
   SceneView view{{}, constants};
-  for_each_array([](const char* /*name*/, auto& span, const auto& array) { span = array.span(); }, view, arrays);
+  uint32_t label = 0;
+  const auto point_at = [&](const char* /*name*/, auto& span, const auto& array) {
+    span = {array.span().data(), array.span().size(), ++label};
+  };
+  for_each_array(point_at, view, arrays);
   return view;
 }
 

@@ -18,7 +18,7 @@ Scene busy_scene(uint32_t spp) {
 TWINRAY_ON_EACH_DEVICE(Passes);
 
 std::unique_ptr<Backend> make_backend(Device device) {
-  return device == Device::gpu ? cuda::make_gpu_backend(0) : make_cpu_backend();
+  return device == Device::gpu ? cuda::make_gpu_backend({}) : make_cpu_backend();
 }
 
 TEST_P(Passes, OfAnySizeAndOrderFillTheSameFilm) {

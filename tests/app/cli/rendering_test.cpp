@@ -193,7 +193,20 @@ TEST_F(RenderingOnGpu, CompareFindsNoDifference) {
   EXPECT_THAT(result.output, StartsWith("identical: 0 of 231 pixels differ\n"));
   const std::string hash = hash_of("--cpu scene.json --size 33x7").substr(1, 16);
   for (const char* device : {"CPU", "GPU"})
-    EXPECT_THAT(result.output, ContainsRegex(fmt::format("{}  {} +[0-9.]+ s", device, hash)));
+    EXPECT_THAT(result.output, ContainsRegex(fmt::format("{} +{}, [0-9.]+ s", device, hash)));
+}
+
+TEST_F(RenderingOnGpu, CompareAnswersInJsonAndAsAPage) {
+  const Result result = render("--compare scene.json --check --json --report a.html");
+  EXPECT_EQ(result.status, 0);
+  EXPECT_EQ(json_at(result.output, "/flip"), "0.0");
+  EXPECT_EQ(json_at(result.output, "/gpu/image_hash"), hash_of("--cpu scene.json"));
+  EXPECT_GT(number_at(result.output, "/speed_up"), 0);
+  EXPECT_THAT(read_file(at("a.html")), HasSubstr("Speed-up"));
+}
+
+TEST_F(RenderingOnGpu, TraceIsTheCpusToTheLetter) {
+  EXPECT_EQ(render("trace scene.json --gpu --pixel 8,6").output, render("trace scene.json --cpu --pixel 8,6").output);
 }
 
 TEST_F(RenderingOnGpu, MemoryCapChangesNoBitOrFailsCleanly) {

@@ -30,6 +30,18 @@ std::string activity_of(pid_t process) {
   return counters;
 }
 
+TEST_F(WindowTest, AClickedPixelShowsItsPathsUntilTheSceneChanges) {
+  constexpr Color ray{0x4f, 0xd8, 0xff};
+  open();
+  ASSERT_TRUE(shows(saved()));
+  press("p");
+  click(picture().center() + Vec2(40, -30));
+  EXPECT_TRUE(picture().contains(spot(ray, &Layout::viewport)));
+  EXPECT_TRUE(lacks(outline, &Layout::viewport));
+  press("equal");
+  EXPECT_TRUE(lacks(ray, &Layout::viewport));
+}
+
 TEST_F(WindowTest, ItRendersSavesAndExitsOrSaysWhyNot) {
   launch("scene.json --cpu --size 64x48 --spp 5 -o out.exr --stats stats.json --exit-when-done");
   ASSERT_EQ(program->finish(), 0);
@@ -248,7 +260,7 @@ TEST_F(WindowTest, EveryPanelWorksAtTwiceTheScale) {
   press("Escape");
 
   const Rectangle inspector = layout().inspector;
-  for (const float tab : {0.9f, 0.7f, 0.3f, 0.5f}) {
+  for (const float tab : {0.89f, 0.73f, 0.58f, 0.27f, 0.42f}) {
     const Vec2 place = inspector.corner + Vec2(tab * inspector.size.x, 30);
     click(place);
     point_at(tree.corner);

@@ -48,9 +48,12 @@ inline std::filesystem::path parse_path(const std::string& text) {
   return text;
 }
 
+inline constexpr const char* import_group = "Import";
+inline constexpr const char* settings_group = "Settings (by default the scene's own)";
+
 inline void add_import_flags(CLI::App& app, LoadOptions& options) {
   const std::string group = app.option_defaults()->get_group();
-  app.option_defaults()->group("Import");
+  app.option_defaults()->group(import_group);
   add_value_flag(app, "--env", "FILE", options.environment, parse_path,
                  "An image to light the scene with, or studio, or none");
   Selection& selection = options.selection;
@@ -87,16 +90,18 @@ inline void add_loading_flags(CLI::App& app, RenderOptions& options) {
   add_import_flags(app, options.scene.loading);
 }
 
-inline void add_device_flags(CLI::App& app, RenderOptions& options) {
-  app.option_defaults()->group("Device (by default the GPU if it is usable, else the CPU)");
+inline void add_device_flags(CLI::App& app, RenderOptions& options,
+                             const std::string& group = "Device (by default the GPU if it is usable, else the CPU)") {
+  app.option_defaults()->group(group);
   auto* gpu = app.add_flag_callback("--gpu", [&] { options.device = Device::gpu; }, "Render on the GPU, or fail");
   app.add_flag_callback("--cpu", [&] { options.device = Device::cpu; }, "Render on the CPU")->excludes(gpu);
   add_value_flag(app, "--gpu-memory", "SIZE", options.resources.gpu_memory, parse_byte_count,
                  "The most to allocate on the GPU, such as 512M");
+  app.add_flag("--check", options.resources.checks_indices, "Run slow kernels that check every index");
 }
 
 inline void add_settings_flags(CLI::App& app, SceneOptions& scene) {
-  app.option_defaults()->group("Settings (by default the scene's own)");
+  app.option_defaults()->group(settings_group);
   add_value_flag(app, "--camera", "NAME", scene.camera, std::identity(),
                  "One of the cameras that render info lists, or auto to frame everything");
   add_value_flag(app, "--size", "WxH", scene.size, parse_image_size, "Width and height in pixels");
@@ -108,11 +113,26 @@ inline void add_settings_flags(CLI::App& app, SceneOptions& scene) {
   add_field_flag(app, "--firefly-clamp", scene.firefly_clamp, &RenderSettings::firefly_clamp,
                  "The most that indirect light may add at one bounce; 0 is no limit. It darkens the image");
   app.add_flag("--transparent", scene.transparent, "Leave the background out, and give .png and .exr files alpha");
+}
 
+inline void add_display_flags(CLI::App& app, SceneOptions& scene) {
   app.option_defaults()->group("Display (for .png and .jpg; the other formats hold linear radiance)");
   add_field_flag(app, "--exposure", scene.exposure, &Display::exposure, "Brighten by this many stops");
   add_field_flag(app, "--tone-curve", scene.tone_curve, &Display::tone_curve, "The tone curve");
   add_field_flag(app, "--gamma", scene.gamma, &Display::gamma, "Use a plain gamma curve with this exponent");
+  add_field_flag(app, "--debug-view", scene.debug_view, &RenderSettings::debug_view, "Show something else than light");
+}
+
+/// After parsing: the flags that decide what a sample sees, as words for another command.
+inline std::vector<std::string> scene_flags_of(const CLI::App& app) {
+  std::vector<std::string> words;
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_group() != import_group && option->get_group() != settings_group) continue;
+    for (const std::string& value : option->results()) {
+      words.push_back(option->get_expected_min() == 0 ? option->get_name() : option->get_name() + "=" + value);
+    }
+  }
+  return words;
 }
 
 inline void add_quiet_flag(CLI::App& app, RenderOptions& options) {
@@ -138,6 +158,7 @@ inline void add_render_flags(CLI::App& app, RenderOptions& options) {
   add_loading_flags(app, options);
   add_device_flags(app, options);
   add_settings_flags(app, options.scene);
+  add_display_flags(app, options.scene);
   app.option_defaults()->group(group);
 }
 

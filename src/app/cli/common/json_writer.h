@@ -4,6 +4,7 @@
 #include <rapidjson/stringbuffer.h>
 
 #include <concepts>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,18 @@ class JsonWriter {
     writer_.EndObject();
   }
 
+  /// A list with an object for each item, whose members are those that add_members(item) adds.
+  void objects(const char* key, const auto& items, auto add_members) {
+    writer_.Key(key);
+    writer_.StartArray();
+    for (const auto& item : items) {
+      writer_.StartObject();
+      add_members(item);
+      writer_.EndObject();
+    }
+    writer_.EndArray();
+  }
+
   /// Closes the object and gives its text, which ends in a line break.
   std::string finish();
 
@@ -39,6 +52,7 @@ class JsonWriter {
   void write(std::string_view text);
   void write(double number);
   void write(float number);
+  void write(Vec2 vector) { write(std::vector{vector.x, vector.y}); }
   void write(Vec3 vector);
   void write(std::same_as<bool> auto truth) { writer_.Bool(truth); }
   void write(uint64_t count) { writer_.Uint64(count); }
@@ -49,6 +63,11 @@ class JsonWriter {
     writer_.StartArray();
     for (const Item& item : items) write(item);
     writer_.EndArray();
+  }
+
+  template <typename Value>
+  void write(const std::optional<Value>& value) {
+    value ? write(*value) : static_cast<void>(writer_.Null());
   }
 
   rapidjson::StringBuffer buffer_;

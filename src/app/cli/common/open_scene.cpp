@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "embedded/default_scene.h"
+#include "scene/io/parse_number.h"
 #include "scene/io/wording.h"
 
 namespace twinray::cli {
@@ -21,6 +22,7 @@ void apply(const SceneOptions& options, RenderSettings& settings) {
   settings.seed = options.seed.value_or(settings.seed);
   settings.filter = options.filter.value_or(settings.filter);
   settings.firefly_clamp = options.firefly_clamp.value_or(settings.firefly_clamp);
+  settings.debug_view = options.debug_view.value_or(settings.debug_view);
   settings.transparent = settings.transparent || options.transparent;
 }
 
@@ -37,6 +39,8 @@ Camera camera_named(std::string_view name, const Scene& scene) {
     names.emplace_back(view.name);
   }
   if (name == "auto") return {};
+  if (const auto index = io::parse_number<size_t>(name); index && *index < names.size())
+    return scene.cameras[*index].camera;
   throw InputError(io::unknown_name("camera", name, names));
 }
 
@@ -52,6 +56,7 @@ OpenedScene inspect_scene(const SceneOptions& options) {
   OpenedScene opened{options.path ? load_scene(*options.path, options.loading)
                                   : load_scene_json(embedded::default_scene, name, options.loading)};
   apply(options, opened.scene.settings);
+  if (options.debug_view.value_or(DebugView::off) != DebugView::off) opened.scene.display = {};
   apply(options, opened.scene.display);
   try {
     if (options.camera) opened.scene.camera = camera_named(*options.camera, opened.scene);
@@ -72,7 +77,7 @@ OpenedScene inspect_scene(const SceneOptions& options) {
 
 OpenedScene open_scene(const SceneOptions& options, const Narrator& narrator) {
   OpenedScene opened = inspect_scene(options);
-  if (opened.needs_exposure && !options.exposure) {
+  if (opened.needs_exposure && !options.exposure && opened.scene.settings.debug_view == DebugView::off) {
     const Stopwatch metering;
     opened.scene.display.exposure = meter_exposure(opened.scene);
     opened.seconds += metering.seconds();

@@ -29,10 +29,13 @@ struct SceneOptions {
   std::optional<Filter> filter;
   std::optional<float> firefly_clamp;
   bool transparent = false;
+  std::optional<DebugView> debug_view;
 
   std::optional<float> exposure;
   std::optional<ToneCurve> tone_curve;
   std::optional<float> gamma;
+
+  std::vector<std::string> flags;  ///< Those of import and of the settings, as they were given.
 };
 
 /// What every program that renders takes on its command line.

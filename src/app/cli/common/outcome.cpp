@@ -6,6 +6,7 @@
 
 #include "app/cli/common/console.h"
 #include "app/cli/common/json_writer.h"
+#include "app/cli/common/replay.h"
 #include "base/image/identity.h"
 
 namespace twinray::cli {
@@ -21,17 +22,19 @@ uint64_t peak_host_memory() {
   return kibibytes * 1024;
 }
 
-void warn_of(const SampleFaults& faults, std::string_view fate) {
+void warn_of(const SampleFaults& faults, std::string_view fate, const SceneOptions* options) {
   if (faults.count == 0) return;
   print_warning(fmt::format("{} {}; the first is sample {} of pixel {},{}", format_count(faults.count, "sample"), fate,
                             faults.first_sample, faults.first_x, faults.first_y));
+  if (options != nullptr)
+    print_aside(fmt::format("  {}\n", replay_command(*options, {faults.first_x, faults.first_y, faults.first_sample})));
 }
 
 }  // namespace
 
-void warn_of_faulty_samples(const Progress& progress) {
-  warn_of(progress.not_a_number, "came out as NaN and counted as black");
-  warn_of(progress.saturated, "saturated the film and counted as 2^47");
+void warn_of_faulty_samples(const Progress& progress, const SceneOptions* options) {
+  warn_of(progress.not_a_number, "came out as NaN and counted as black", options);
+  warn_of(progress.saturated, "saturated the film and counted as 2^47", options);
 }
 
 std::string stats_json(const Outcome& outcome, double load_seconds, double total_seconds) {

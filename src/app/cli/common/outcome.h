@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "app/api/renderer.h"
+#include "app/cli/common/options.h"
 
 namespace twinray::cli {
 
@@ -16,8 +16,9 @@ struct Outcome {
   uint64_t peak_gpu_memory;
 };
 
-/// Warns of samples that were NaN or too bright for the film, with the place of the first of each.
-void warn_of_faulty_samples(const Progress& progress);
+/// Warns of samples that were NaN or too bright for the film, with the place of the first of each. Given
+/// the options that the scene came from, it also tells how to replay them.
+void warn_of_faulty_samples(const Progress& progress, const SceneOptions* options = nullptr);
 
 /// The text of a --stats file.
 std::string stats_json(const Outcome& outcome, double load_seconds, double total_seconds);

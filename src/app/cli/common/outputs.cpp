@@ -34,19 +34,14 @@ ImageMetadata metadata_of(const Progress& progress, const RenderSettings& settin
           {"twinray:seed", std::to_string(settings.seed)}};
 }
 
-void check_is_not_an_input(const fs::path& output, const LoadedScene& loaded) {
-  for (const fs::path& input : loaded.files) {
+void check_is_not_an_input(const fs::path& output, std::span<const fs::path> inputs) {
+  for (const fs::path& input : inputs) {
     if (!is_same_file(output, input)) continue;
     throw InputError(fmt::format("{}: this output would overwrite the input {}", output.string(), input.string()));
   }
 }
 
-Outputs::Outputs(const RenderOptions& options) : images_(options.images), stats_(options.stats) {
-  const ImageSize size = options.scene.size.value_or(ImageSize{1, 1});
-  for (const fs::path& image : images_) check_image_format(image, size.width, size.height);
-  if (images_.empty()) images_.push_back(options.scene.path.value_or("default").stem() += ".png");
-
-  const std::vector<fs::path> paths = all_paths();
+void check_destinations(std::span<const fs::path> paths) {
   for (size_t i = 0; i < paths.size(); ++i) {
     for (size_t earlier = 0; earlier < i; ++earlier) {
       if (is_same_file(paths[earlier], paths[i])) throw InputError(paths[i].string() + ": two outputs go to this file");
@@ -55,13 +50,20 @@ Outputs::Outputs(const RenderOptions& options) : images_(options.images), stats_
   }
 }
 
+Outputs::Outputs(const RenderOptions& options) : images_(options.images), stats_(options.stats) {
+  const ImageSize size = options.scene.size.value_or(ImageSize{1, 1});
+  for (const fs::path& image : images_) check_image_format(image, size.width, size.height);
+  if (images_.empty()) images_.push_back(options.scene.path.value_or("default").stem() += ".png");
+  check_destinations(all_paths());
+}
+
 void Outputs::check_against(const LoadedScene& loaded) const {
   std::vector<fs::path> paths = all_paths();
   for (const fs::path& image : images_) {
     check_image_format(image, loaded.scene.settings.width, loaded.scene.settings.height);
     paths.push_back(partial_path(image));
   }
-  for (const fs::path& output : paths) check_is_not_an_input(output, loaded);
+  for (const fs::path& output : paths) check_is_not_an_input(output, loaded.files);
 }
 
 std::vector<fs::path> Outputs::save_images(const Outcome& outcome, const Scene& scene) const {

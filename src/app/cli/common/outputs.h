@@ -14,8 +14,11 @@ namespace twinray::cli {
 /// Nothing in it depends on the device or the time, so that the same image is also the same file.
 ImageMetadata metadata_of(const Progress& progress, const RenderSettings& settings);
 
-/// Throws InputError if the output is one of the scene's own files, by any spelling or link.
-void check_is_not_an_input(const std::filesystem::path& output, const LoadedScene& loaded);
+/// Throws InputError if the output is one of the inputs, by any spelling or link.
+void check_is_not_an_input(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
+
+/// Throws InputError for a file that is named twice, and OutputError for one that cannot be written.
+void check_destinations(std::span<const std::filesystem::path> paths);
 
 /// The files that a render is to write. Whatever can be known to go wrong with them is found before it starts.
 class Outputs {

@@ -47,6 +47,11 @@ float parse_real_number(std::string_view text, const Range& range) {
   throw InputError("must be a number " + range.describe());
 }
 
+double parse_limit(std::string_view text) {
+  if (const auto number = to_number<double>(text, non_negative)) return *number;
+  throw InputError("must be a number " + non_negative.describe());
+}
+
 size_t parse_name(std::string_view text, std::span<const std::string_view> names) {
   const auto name = std::ranges::find(names, text);
   if (name == names.end()) throw InputError(fmt::format("must be one of {}", fmt::join(names, ", ")));
@@ -62,6 +67,15 @@ ImageSize parse_image_size(std::string_view text) {
   }
   throw InputError(fmt::format("must be WIDTHxHEIGHT, with sides {} and at most {} pixels in all", sides.describe(),
                                limits::pixels));
+}
+
+glm::uvec2 parse_pixel(std::string_view text) {
+  if (const size_t comma = text.find(','); comma != std::string_view::npos) {
+    const auto x = to_number<uint32_t>(text.substr(0, comma), non_negative);
+    const auto y = to_number<uint32_t>(text.substr(comma + 1), non_negative);
+    if (x && y) return {*x, *y};
+  }
+  throw InputError("must be X,Y, in whole pixels from 0,0 at the top left");
 }
 
 uint64_t parse_byte_count(std::string_view text) {

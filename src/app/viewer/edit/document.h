@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "app/viewer/edit/node_path.h"
+#include "scene/node_path.h"
 
 namespace twinray::viewer {
 

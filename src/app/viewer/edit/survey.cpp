@@ -6,52 +6,6 @@
 #include "scene/placement.h"
 
 namespace twinray::viewer {
-namespace {
-
-/// Counts the shapes and lights that nodes expand to, visiting each stored node once.
-class Census {
- public:
-  struct Count {
-    uint64_t shapes = 0;
-    uint64_t lights = 0;
-  };
-
-  explicit Census(const Scene& scene) : scene_(scene), counts_(scene.nodes().size()) {}
-
-  Count of(NodeId id) {
-    std::optional<Count>& known = counts_[static_cast<size_t>(id)];
-    if (known) return *known;
-    const Node& node = scene_.node(id);
-    Count count{node.shape ? 1U : 0U, node.light ? 1U : 0U};
-    for (const NodeId below : nodes_below(node)) {
-      const Count more = of(below);
-      count = {count.shapes + more.shapes, count.lights + more.lights};
-    }
-    return known.emplace(count);
-  }
-
- private:
-  const Scene& scene_;
-  std::vector<std::optional<Count>> counts_;
-};
-
-}  // namespace
-
-NodePath path_to_shape(const Scene& scene, uint64_t index) {
-  Census census(scene);
-  if (index >= census.of(Scene::root).shapes) return {};
-  NodePath path;
-  for (const Node* node = &scene.node(Scene::root);; node = &scene.node(path.back())) {
-    if (node->shape && index-- == 0) return path;
-    for (const NodeId below : nodes_below(*node)) {
-      if (index < census.of(below).shapes) {
-        path.push_back(below);
-        break;
-      }
-      index -= census.of(below).shapes;
-    }
-  }
-}
 
 Extent extent_of(const Scene& scene, const NodePath& path, uint64_t most_shapes) {
   const Vec3 origin = path.empty() ? DVec3(0) : world_from_node(scene, path).translation;

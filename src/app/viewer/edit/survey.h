@@ -1,13 +1,10 @@
 #pragma once
 
-#include "app/viewer/edit/node_path.h"
+#include "scene/census.h"
 
 // Questions about parts of the placed scene. None of them multiplies out more of the instancing than it returns.
 
 namespace twinray::viewer {
-
-/// The path to the shape that place() lists at this index.
-NodePath path_to_shape(const Scene& scene, uint64_t index);
 
 /// The places of one mesh in the world, or of the unit sphere if the mesh is null.
 struct ShapeCopies {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/image/compare/heat_map.h"
 #include "base/math/portable.h"
 #include "embedded/cover_vert.h"
 #include "embedded/develop_frag.h"

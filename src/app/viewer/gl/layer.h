@@ -41,13 +41,6 @@ class Layer {
   std::unique_ptr<cuda::SharedTexture> shared_;  ///< For `values_`, once the GPU has had a frame.
 };
 
-/// The colours of a heat map, from the least gap to one of 1 or more. They get ever brighter.
-inline constexpr std::array<Rgb, 5> heat_ramp{
-    {{0.16f, 0.2f, 0.66f}, {0.56f, 0.16f, 0.66f}, {0.88f, 0.3f, 0.42f}, {0.99f, 0.64f, 0.2f}, {1, 1, 0.7f}}};
-
-/// The powers of ten that the ramp spans.
-inline constexpr int heat_decades = 4;
-
 /// Makes the pictures of layers.
 class Darkroom {
  public:

@@ -2,8 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include <bit>
-
+#include "base/image/compare/comparison.h"
 #include "base/image/image_file.h"
 #include "base/image/tone_map.h"
 #include "base/read_file.h"
@@ -11,14 +10,13 @@
 namespace twinray::viewer {
 namespace {
 
-float gap_in_radiance(float a, float b) {
-  if (is_nan(a) || is_nan(b)) return infinity;
-  if (std::bit_cast<uint32_t>(a) == std::bit_cast<uint32_t>(b)) return 0;
-  return max(abs(a - b), std::numeric_limits<float>::min());  // Even for zeros of opposite signs.
-}
-
 Rgb gaps_in_radiance(Rgb a, Rgb b) {
-  return {gap_in_radiance(a.r, b.r), gap_in_radiance(a.g, b.g), gap_in_radiance(a.b, b.b)};
+  // A shader may take a denormal number for 0.
+  const auto gap = [&](int channel) {
+    const float exact = gap_between(a[channel], b[channel]);
+    return exact > 0 ? max(exact, std::numeric_limits<float>::min()) : 0;
+  };
+  return {gap(0), gap(1), gap(2)};
 }
 
 /// `gaps_at` takes the index of a pixel.
@@ -36,8 +34,8 @@ Difference measure(const Image& image, auto gaps_at) {
 }  // namespace
 
 Reference read_reference(const std::filesystem::path& path) {
-  const std::string extension = lowercase_extension(path);
-  return {path.filename(), read_image(path), extension == ".png" || extension == ".jpg" || extension == ".jpeg"};
+  const StoredImage stored = read_stored_image(path);
+  return {path.filename(), linear_image(stored), stored.is_encoded};
 }
 
 Difference difference_between(const Image& a, const Image& b) {

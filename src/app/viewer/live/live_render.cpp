@@ -204,6 +204,17 @@ NodePath LiveRender::pick(Vec2 point) const {
   return seen ? path_to_shape(scene_, seen->shape) : NodePath();
 }
 
+std::optional<PixelPaths> LiveRender::trace_pixel(Vec2 point) const {
+  if (!has_scene_ || divisor_ > 1) return std::nullopt;
+  const RenderSettings& settings = request_.scene->settings;
+  const auto index = [](float fraction, uint32_t size) {
+    return min(static_cast<uint32_t>(clamp(fraction, 0.0f, 1.0f) * static_cast<float>(size)), size - 1);
+  };
+  const glm::uvec2 pixel(index(point.x, settings.width), index(point.y, settings.height));
+  return PixelPaths{request_.scene, pixel, renderer_->device(),
+                    renderer_->trace_pixel(pixel.x, pixel.y, 0, min(settings.spp, PixelPaths::most))};
+}
+
 std::optional<cli::Outcome> LiveRender::outcome() const {
   if (!has_scene_ || divisor_ > 1 || renderer_->progress().complete_spp == 0) return std::nullopt;
   Progress progress = renderer_->progress();

@@ -3,6 +3,7 @@
 #include "app/cli/common/outcome.h"
 #include "app/viewer/live/frame.h"
 #include "app/viewer/live/image_pool.h"
+#include "app/viewer/live/pixel_paths.h"
 #include "base/stopwatch.h"
 
 namespace twinray::viewer {
@@ -35,6 +36,9 @@ class LiveRender {
 
   /// The shape at a point of the picture, from (0, 0) at the top left to (1, 1).
   NodePath pick(Vec2 point) const;
+
+  /// Of the pixel at such a point. Absent until the image has its full size.
+  std::optional<PixelPaths> trace_pixel(Vec2 point) const;
 
   /// Absent until every pixel of the full image has a sample.
   std::optional<cli::Outcome> outcome() const;

@@ -26,6 +26,15 @@ void RenderThread::pick(Vec2 point, std::function<void(NodePath)> on_pick) {
   });
 }
 
+void RenderThread::trace(Vec2 point, std::function<void(const PixelPaths&)> on_trace) {
+  add_errand([this, point, on_trace = std::move(on_trace)](const LiveRender& render, const Snapshot& /*scene*/) {
+    std::optional<PixelPaths> paths = render.trace_pixel(point);
+    if (!paths) return !render.has_scene();
+    inbox_.post([on_trace, traced = std::move(*paths)] { on_trace(traced); });
+    return true;
+  });
+}
+
 void RenderThread::capture(OnCapture on_capture) {
   add_errand([this, on_capture = std::move(on_capture)](const LiveRender& render, const Snapshot& scene) {
     if (std::optional<cli::Outcome> outcome = render.outcome()) {

@@ -33,8 +33,9 @@ class RenderThread {
   /// The newest frame, once.
   std::optional<Frame> take_frame();
 
-  /// These two answer for the last request, or a later one. A capture waits for the full resolution.
+  /// These answer for the last request, or a later one. A trace and a capture wait for the full resolution.
   void pick(Vec2 point, std::function<void(NodePath)> on_pick);
+  void trace(Vec2 point, std::function<void(const PixelPaths&)> on_trace);
   void capture(OnCapture on_capture);
 
  private:

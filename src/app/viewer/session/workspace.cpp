@@ -87,6 +87,11 @@ void Workspace::select_at(Vec2 point) {
   });
 }
 
+void Workspace::trace_at(Vec2 point) {
+  send();
+  rendering.thread().trace(point, [this](const PixelPaths& paths) { traced_ = paths; });
+}
+
 void Workspace::open_any(const fs::path& path) {
   const bool is_image = std::ranges::count(image_extensions(), lowercase_extension(path)) > 0;
   is_image ? compare_with_file(path) : file.open(path);

@@ -39,6 +39,10 @@ class Workspace {
 
   /// At a point of the picture, from (0, 0) at the top left to (1, 1).
   void select_at(Vec2 point);
+  void trace_at(Vec2 point);
+
+  /// Of the pixel that was last traced. Null once the scene has changed.
+  const PixelPaths* traced() const { return traced_ && traced_->scene == document.snapshot() ? &*traced_ : nullptr; }
 
   /// An image is compared with, and anything else is opened as a scene.
   void open_any(const std::filesystem::path& path);
@@ -93,6 +97,7 @@ class Workspace {
   std::optional<cli::Outputs> outputs_;  ///< Until they are written.
   uint64_t serial_before_load_ = 0;      ///< Frames up to this one show an earlier scene.
   std::pair<uint32_t, SharedImage> opened_image_;
+  std::optional<PixelPaths> traced_;
   size_t pending_writes_ = 0;
   std::optional<cli::ExitStatus> exit_status_;
 };

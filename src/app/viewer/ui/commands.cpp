@@ -122,6 +122,8 @@ Menu render_menu() {
        {"Brighter", {{'='}, {GLFW_KEY_KP_ADD}}, call<step_exposure, 1>},
        {"Darker", {{'-'}, {GLFW_KEY_KP_SUBTRACT}}, call<step_exposure, -1>},
        line,
+       {"Trace a pixel's paths", {{'P'}}, toggle<&Desk::traces_pixels>, nullptr, is_set<&Desk::traces_pixels>},
+       line,
        {"Compare", {{'C'}}, toggle_device_comparison, nullptr, is_comparing},
        {"Compare with an image…", {{'C', shift}}, call<&Workspace::ask_to_compare_with_file>},
        {"Difference map", {{'M'}}, toggle<&Desk::shows_difference>, is_comparing, is_set<&Desk::shows_difference>}}};

@@ -15,6 +15,9 @@ struct Desk {
   bool shows_shortcuts = false;
   float split = 0.5f;
 
+  bool traces_pixels = false;  ///< A click lists a pixel's paths, and does not select.
+  std::optional<uint32_t> singled_out_path;
+
   // Left by one panel for another.
   bool wants_add_menu = false;
   bool wants_move = false;

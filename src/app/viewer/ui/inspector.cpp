@@ -7,6 +7,7 @@
 #include "app/viewer/session/actions.h"
 #include "app/viewer/ui/fields.h"
 #include "app/viewer/ui/overlays.h"
+#include "app/viewer/ui/paths.h"
 
 namespace twinray::viewer {
 namespace {
@@ -124,19 +125,22 @@ void Inspector::draw(Desk& desk, const Rectangle& area) {
 
   panel("inspector", area, color::panel, scaled(0, 4), [&] {
     ImGui::SetCursorPosX(scaled(12));
-    const auto clicked =
-        segments({"Object", "Camera", "World", "Render", "Log"}, static_cast<size_t>(page_), area.size.x - scaled(24));
-    if (clicked) page_ = static_cast<Page>(*clicked);
+    const Page page = desk.traces_pixels ? Page::paths : page_;
+    const auto clicked = segments({"Object", "Camera", "World", "Render", "Paths", "Log"}, static_cast<size_t>(page),
+                                  area.size.x - scaled(24));
+    if (clicked) desk.traces_pixels = static_cast<Page>(*clicked) == Page::paths;
+    if (clicked && !desk.traces_pixels) page_ = static_cast<Page>(*clicked);
 
-    ImGui::PushID(static_cast<int>(page_));
+    ImGui::PushID(static_cast<int>(page));
     if (ImGui::BeginChild("page", {0, 0}, false, ImGuiWindowFlags_AlwaysUseWindowPadding) &&
         workspace.file.has_scene()) {
       const Snapshot scene = workspace.document.snapshot();  // An edit would end the document's own.
-      switch (page_) {
+      switch (page) {
         case Page::object: draw_object_page(workspace, *scene); break;
         case Page::camera: draw_camera_page(workspace, *scene); break;
         case Page::world: draw_world_page(workspace, *scene); break;
         case Page::render: draw_render_page(workspace, *scene); break;
+        case Page::paths: draw_paths_page(desk); break;
         case Page::log: draw_log_page(workspace); break;
       }
     }

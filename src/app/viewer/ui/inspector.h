@@ -11,9 +11,9 @@ class Inspector {
   void draw(Desk& desk, const Rectangle& area);
 
  private:
-  enum class Page : uint8_t { object, camera, world, render, log };
+  enum class Page : uint8_t { object, camera, world, render, paths, log };
 
-  Page page_ = Page::object;
+  Page page_ = Page::object;  ///< Never `paths`, which shows in its place while the desk traces pixels.
   NodePath selection_;
 };
 

@@ -4,8 +4,8 @@
 
 #include <glm/common.hpp>
 
-#include "app/viewer/gl/layer.h"
 #include "app/viewer/ui/widgets.h"
+#include "base/image/compare/heat_map.h"
 
 namespace twinray::viewer {
 namespace {
@@ -44,11 +44,11 @@ Rectangle draw_verdict(const Frame& frame, Vec2 place, float width) {
 
 /// Returns its plate, whose bottom centre is at the place.
 Rectangle draw_heat_key(Vec2 place) {
-  const std::string least = fmt::format("Gap   {:g} or less", std::pow(10.0, -gl::heat_decades));
+  const std::string least = fmt::format("Gap   {:g} or less", std::pow(10.0, -heat_decades));
   const std::string most = "1 or more";
   const Vec2 padding = scaled(10, 6);
   const float step = scaled(40);
-  const float ramp_width = step * (gl::heat_ramp.size() - 1);
+  const float ramp_width = step * (heat_ramp.size() - 1);
   const Vec2 size(size_of(least).x + ramp_width + size_of(most).x + 4 * padding.x,
                   ImGui::GetFontSize() + 2 * padding.y);
   const Rectangle plate{glm::floor(place - size * Vec2(0.5f, 1)), size};
@@ -58,9 +58,9 @@ Rectangle draw_heat_key(Vec2 place) {
   paint_text(plate.corner + padding, least, color::quiet_text);
   Vec2 corner = plate.corner + padding + Vec2(size_of(least).x + padding.x, scaled(3));
   const auto packed = [](Rgb color) { return ImGui::ColorConvertFloat4ToU32({color.r, color.g, color.b, 1}); };
-  for (size_t stop = 0; stop + 1 < gl::heat_ramp.size(); ++stop, corner.x += step) {
-    const ImU32 from = packed(gl::heat_ramp[stop]);
-    const ImU32 to = packed(gl::heat_ramp[stop + 1]);
+  for (size_t stop = 0; stop + 1 < heat_ramp.size(); ++stop, corner.x += step) {
+    const ImU32 from = packed(heat_ramp[stop]);
+    const ImU32 to = packed(heat_ramp[stop + 1]);
     list.AddRectFilledMultiColor(corner, corner + Vec2(step, scaled(10)), from, to, to, from);
   }
   paint_text({corner.x + padding.x, plate.corner.y + padding.y}, most, color::quiet_text);

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "app/viewer/edit/node_path.h"
 #include "app/viewer/session/workspace.h"
 #include "app/viewer/ui/fields.h"
+#include "scene/node_path.h"
 
 namespace twinray::viewer {
 

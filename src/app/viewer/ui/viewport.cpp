@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 
 #include "app/viewer/ui/overlays.h"
+#include "app/viewer/ui/paths.h"
 #include "app/viewer/ui/widgets.h"
 
 namespace twinray::viewer {
@@ -22,6 +23,12 @@ Rgb rgb_of(ImU32 color) {
 ImTextureID texture_id(GLuint texture) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): Dear ImGui takes a texture's name as a pointer.
   return reinterpret_cast<ImTextureID>(uintptr_t{texture});
+}
+
+/// At a point of the picture, or beside it.
+void click(Desk& desk, std::optional<Vec2> point) {
+  if (!point) return desk.workspace.document.select({});
+  desk.traces_pixels ? desk.workspace.trace_at(*point) : desk.workspace.select_at(*point);
 }
 
 }  // namespace
@@ -95,7 +102,7 @@ float Viewport::draw_frame(Desk& desk, const Frame& frame, const Rectangle& area
                               picture};
   const bool is_comparing = frame.rival || frame.request.reference;
   const bool shows_heat_map = desk.shows_difference && frame.difference;
-  const bool shows_overlays = desk.shows_overlays && !shows_heat_map;
+  const bool shows_overlays = desk.shows_overlays && !shows_heat_map && !desk.traces_pixels;
 
   const gl::Look look{.size = picture.size,
                       .display = workspace.document.scene().display,
@@ -105,9 +112,11 @@ float Viewport::draw_frame(Desk& desk, const Frame& frame, const Rectangle& area
                       .outline_color = rgb_of(color::selection)};
   ImGui::GetWindowDrawList()->AddImage(texture_id(canvas_.texture_for(look)), picture.corner, picture.far_corner());
 
+  if (desk.traces_pixels) draw_paths(desk, projection);
+
   // Whichever of these wants the mouse keeps it from those after.
   bool is_taken = false;
-  if (workspace.document.selection().empty() || shows_heat_map) {
+  if (workspace.document.selection().empty() || shows_heat_map || desk.traces_pixels) {
     move_tool_.let_go();
   } else {
     is_taken = move_tool_.update(desk, projection, anchor_, is_hovered);
@@ -121,7 +130,7 @@ float Viewport::draw_frame(Desk& desk, const Frame& frame, const Rectangle& area
   const Vec2 cursor = ImGui::GetMousePos();
   const Vec2 point = picture.fraction_at(cursor + 0.5f);
   if (navigator_.update(desk, picture, is_hovered && !move_tool_.is_moving())) {
-    picture.contains(cursor) ? workspace.select_at(point) : workspace.document.select({});
+    click(desk, picture.contains(cursor) ? std::optional(point) : std::nullopt);
   }
   if (is_hovered && picture.contains(cursor) && !ImGui::IsAnyMouseDown()) {
     const auto [pixel, value] = canvas_.probe(point, look);

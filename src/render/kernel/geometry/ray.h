@@ -19,6 +19,7 @@ struct alignas(16) Hit {
   float t = infinity;
   uint32_t instance = none;  ///< None in the shared world-space tree.
   uint32_t triangle = none;  ///< None on a sphere or a disk.
+  uint32_t padding = 0;      ///< Left implicit, it has nvcc store a hit byte by byte.
 
   TWINRAY_HD explicit operator bool() const { return (instance & triangle) != none; }
 };

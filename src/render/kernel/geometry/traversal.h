@@ -84,7 +84,7 @@ class Traversal {
     primitives_.pending = 0;
     depth_ = 0;
     if constexpr (has_instances) {
-      stack_[depth_++] = ChildGroup::of_root(scene_.top_root);
+      stack()[depth_++] = ChildGroup::of_root(scene_.top_root);
       world_direction_ = ray.direction;
       world_origin_ = ray.origin;
       below_ = {.floor = depth_};
@@ -120,8 +120,18 @@ class Traversal {
       if (has_primitives()) return true;
     }
     if (depth_ == 0) return false;
-    children_ = stack_[--depth_];
+    children_ = stack()[--depth_];
     return true;
+  }
+
+  /// Takes one step, and returns whether there is another.
+  TWINRAY_HD bool advance() {
+    if (has_primitives()) {
+      visit_primitive();
+    } else {
+      visit_node();
+    }
+    return settle();
   }
 
   TWINRAY_HD const Hit& hit() const { return hit_; }
@@ -135,8 +145,10 @@ class Traversal {
     PrimitiveGroup other_instances;
   };
 
+  TWINRAY_HD Span<ChildGroup> stack() const { return {stack_, std::extent_v<TraversalStack>}; }
+
   TWINRAY_HD void set_children_aside() {
-    if (!children_.empty()) stack_[depth_++] = children_;
+    if (!children_.empty()) stack()[depth_++] = children_;
   }
 
   TWINRAY_HD void visit_instance(uint32_t index) {
@@ -194,13 +206,8 @@ TWINRAY_HD_SHARED Hit cast(const SceneView& scene, Ray ray, Sieve sieve = {}) {
   TraversalStack stack;
   Traversal<query, has_instances, Sieve> traversal(scene, stack);
   traversal.start(ray, sieve);
-  do {
-    if (traversal.has_primitives()) {
-      traversal.visit_primitive();
-    } else {
-      traversal.visit_node();
-    }
-  } while (traversal.settle());
+  while (traversal.advance()) {
+  }
   return traversal.hit();
 }
 

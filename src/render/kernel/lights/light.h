@@ -34,6 +34,7 @@ struct alignas(16) Light {
   uint32_t padding;
 
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
+  bool is_shape() const { return kind == Kind::triangle || kind == Kind::sphere || kind == Kind::disk; }
 };
 
 }  // namespace twinray::kernel

@@ -6,11 +6,12 @@ namespace twinray::kernel {
 
 /// Light that reaches a point if nothing is in the way.
 struct LightSample {
-  Vec3 direction{0};    ///< A unit vector towards the light.
-  Rgb weight{0};        ///< Radiance over pdf.
-  float pdf = 0;        ///< Per solid angle; infinite for a light with no extent, and 0 if there is no light.
-  Ray shadow_ray{};     ///< Ends just short of the light.
-  Vec3 coordinates{0};  ///< Of the Spot, on a light that is a shape.
+  Vec3 direction{0};      ///< A unit vector towards the light.
+  Rgb weight{0};          ///< Radiance over pdf.
+  float pdf = 0;          ///< Per solid angle; infinite for a light with no extent, and 0 if there is no light.
+  Ray shadow_ray{};       ///< Ends just short of the light.
+  Vec3 coordinates{0};    ///< Of the Spot, on a light that is a shape.
+  uint32_t light = none;  ///< Its index among the scene's.
 };
 
 /// The ray from `origin` to just above a point on a light's surface. It spans the whole way as t goes from 0 to 1, so

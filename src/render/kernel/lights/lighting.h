@@ -99,6 +99,7 @@ TWINRAY_HD LightSample sample_lights(const SceneView& scene, const Receiver& rec
   const float probability = chance_in_tree > 0 ? chance_in_tree : light.probability;
   sample.weight *= 1 / probability;
   sample.pdf *= probability;
+  sample.light = index;
   return sample;
 }
 

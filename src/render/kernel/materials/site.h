@@ -35,6 +35,13 @@ struct Part {
     });
     return part;
   }
+
+  /// With the relief, on the front side.
+  TWINRAY_HD Vec3 shading_normal(const SceneView& scene, const Surface& surface) const {
+    Vec3 normal = surface.shading_normal;
+    if (normal_mapped != nullptr) normal = mapped_normal(scene, surface, normal_mapped->normal_map);
+    return bumped != nullptr ? bumped_normal(scene, surface, normal, bumped->bump) : normal;
+  }
 };
 
 /// The shading normal, turned as little as is needed to keep the mirror direction above the true surface (Keller et
@@ -102,9 +109,7 @@ class Site {
   TWINRAY_HD Frame frame_at(const SceneView& scene, const Surface& surface, const Part& part,
                             Vec3 to_viewer_in_world) const {
     const Material& material = *part.material;
-    Vec3 up = surface.shading_normal;
-    if (part.normal_mapped != nullptr) up = mapped_normal(scene, surface, part.normal_mapped->normal_map);
-    if (part.bumped != nullptr) up = bumped_normal(scene, surface, up, part.bumped->bump);
+    Vec3 up = part.shading_normal(scene, surface);
     if (!is_in_front) up = -up;
     if (material.kind != Material::Kind::diffuse) up = keep_reflection_above(up, normal, to_viewer_in_world);
     if (!rich || !material.is(Material::anisotropic)) return Frame(up);

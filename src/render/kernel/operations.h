@@ -1,13 +1,11 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
+#include "base/math/bits.h"
 #include "base/math/portable.h"
 #include "base/math/vector.h"
 #include "render/kernel/fixed_sum.h"
 
-namespace twinray::test {
+namespace twinray::kernel {
 
 /// Calls record(name, result) for every operation that must agree between devices.
 template <typename Record>
@@ -15,11 +13,12 @@ TWINRAY_HD void operate(Vec2 arguments, Record record) {
   const float a = arguments.x;
   const float b = arguments.y;
   const double wide = a;
+  const float neighbour = bit_cast<float>(bit_cast<uint32_t>(a) ^ 1);  // A compiler fuses no product that it shares.
   record("sum", a + b);
   record("product", a * b);
   record("quotient", a / b);
   record("reciprocal", 1 / a);
-  record("unfused product and sum", a * b + a);
+  record("unfused product and sum", neighbour * b + neighbour);
   record("fma", fma(a, b, a));
   record("difference_of_products", difference_of_products(a, b, b, b));
   record("sqrt", sqrt(a));
@@ -40,7 +39,7 @@ TWINRAY_HD void operate(Vec2 arguments, Record record) {
   record("reverse_bits", reverse_bits(bit_cast<uint32_t>(a)));
   record("count_bits", count_bits(bit_cast<uint32_t>(a)));
   record("normalize", normalize(Vec3(a, b, a)).y);
-  record("FixedSum", kernel::FixedSum::of(clamp(a, -0x1p47f, 0x1p47f)).value());
+  record("FixedSum", FixedSum::of(clamp(a, -0x1p47f, 0x1p47f)).value());
 
   record("sine", portable::sin_cos_turns(a).sine);
   record("cosine", portable::sin_cos_turns(a).cosine);
@@ -57,7 +56,4 @@ TWINRAY_HD void operate(Vec2 arguments, Record record) {
   record("double acos", portable::acos(wide));
 }
 
-/// The results of operate() for one pair of arguments after another. Doubles hold them all exactly.
-std::vector<double> operate_on_gpu(std::span<const Vec2> arguments, uint32_t operations);
-
-}  // namespace twinray::test
+}  // namespace twinray::kernel

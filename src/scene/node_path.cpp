@@ -1,4 +1,4 @@
-#include "app/viewer/edit/node_path.h"
+#include "scene/node_path.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "base/overloaded.h"
 
-namespace twinray::viewer {
+namespace twinray {
 namespace {
 
 bool enters_instance(const Scene& scene, const NodePath& path, size_t step) {
@@ -89,4 +89,4 @@ std::string label_of(const Scene& scene, MaterialId id) {
   return name.empty() ? fmt::format("material {}", static_cast<uint32_t>(id) + 1) : name;
 }
 
-}  // namespace twinray::viewer
+}  // namespace twinray

@@ -1,5 +1,6 @@
-#include "cuda/launch.cuh"
-#include "cuda/stages.h"
+#pragma once
+
+#include "cuda/kernels/watch.cuh"
 #include "render/kernel/path.h"
 
 namespace twinray::cuda {
@@ -8,9 +9,10 @@ namespace {
 using kernel::Detail;
 
 __global__ void generate(const __grid_constant__ Batch batch) {
-  batch.announce(Stage::generate);
+  announce(batch, Stage::generate);
   const uint32_t slot = thread_index();
   if (slot >= batch.path_count) return;
+  work_on([&] { return slot; });
   batch.paths.store_ray(slot, kernel::start_path(batch.scene, batch.sample_of(slot)), slot);
   batch.results[slot] = {};
 }
@@ -40,7 +42,9 @@ __device__ void count_rays(kernel::Tally& tally, uint32_t rays) {
 
 /// Rich shading is far more code than the instruction cache holds. One block then fills a multiprocessor, since warps
 /// that start together fetch that code once for all of them.
-constexpr uint32_t shading_block_size(Detail detail) { return detail == Detail::plain ? block_size : 512; }
+constexpr uint32_t shading_block_size(Detail detail) {
+  return detail == Detail::plain ? block_size : largest_block_size;
+}
 
 /// Deals the block's paths to its threads so that a warp has few kinds of material. The whole block must call it.
 __device__ uint32_t index_by_material(const Batch& batch) {
@@ -51,6 +55,7 @@ __device__ uint32_t index_by_material(const Batch& batch) {
 
   uint32_t group = missed;
   if (const kernel::Hit hit = thread_index() < batch.path_count ? batch.hits[thread_index()] : kernel::Hit{}) {
+    work_on([&] { return batch.paths.origins[thread_index()].extra; });
     const kernel::Material& material = batch.scene.materials[batch.scene.objects[batch.scene.object_of(hit)].material];
     group = 2 * static_cast<uint32_t>(material.kind) + (material.is(kernel::Material::specular) ? 1 : 0);
   }
@@ -67,13 +72,14 @@ __device__ uint32_t index_by_material(const Batch& batch) {
 template <Detail detail>
 __global__ void __launch_bounds__(shading_block_size(detail), detail == Detail::plain ? 5 : 1)
     shade(const __grid_constant__ Batch batch) {
-  batch.announce(Stage::shade);
+  announce(batch, Stage::shade);
   QueuedPath queued{};
   kernel::Shading shading;
   const uint32_t index = detail == Detail::plain ? thread_index() : index_by_material(batch);
   if (index < batch.path_count) {
     const kernel::Hit hit = batch.hits[index];
     queued = batch.paths.load(index, batch.bounce, batch.scene, detail);
+    work_on([&] { return queued.slot; });
     shading = kernel::shade<detail>(batch.scene, batch.sample_of(queued.slot), hit, queued.path);
     if (!is_zero(shading.emitted)) batch.add_radiance(queued.slot, shading.emitted);
     if (shading.is_background) batch.results[queued.slot].is_background = 1;
@@ -84,37 +90,10 @@ __global__ void __launch_bounds__(shading_block_size(detail), detail == Detail::
   if (shading.has_shadow_ray()) batch.shadows.store(places.shadow, shading, queued.slot);
 }
 
-/// It has so few paths that the fullest detail serves for every scene.
-__global__ void __launch_bounds__(block_size) finish(const __grid_constant__ Batch batch) {
-  batch.announce(Stage::finish);
-  uint32_t rays = 0;
-  if (thread_index() < batch.path_count) {
-    const auto [path, slot] = batch.paths.load(thread_index(), batch.bounce, batch.scene, batch.scene.detail);
-    kernel::SampleResult result = batch.results[slot];
-    rays = kernel::finish_path<Detail::media>(batch.scene, batch.sample_of(slot), path, result);
-    batch.results[slot] = result;
-  }
-  count_rays(*batch.tally, rays);
+template <Detail detail>
+Launch shade_launch(const Batch& batch) {
+  return {shade<detail>, {batch.path_count, shading_block_size(detail)}};
 }
 
 }  // namespace
-
-cudaError_t probe_kernels() {
-  cudaFuncAttributes attributes{};
-  return cudaFuncGetAttributes(&attributes, generate);
-}
-
-void launch_generate(const Batch& batch, cudaStream_t stream) {
-  launch(generate, {batch.path_count}, stream, describe(Stage::generate), batch);
-}
-
-void launch_shade(const Batch& batch, cudaStream_t stream) {
-  const auto kernel = with_detail(batch.scene.detail, [](auto detail) { return &shade<decltype(detail)::value>; });
-  launch(kernel, {batch.path_count, shading_block_size(batch.scene.detail)}, stream, describe(Stage::shade), batch);
-}
-
-void launch_finish(const Batch& batch, cudaStream_t stream) {
-  launch(finish, {batch.path_count}, stream, describe(Stage::finish), batch);
-}
-
 }  // namespace twinray::cuda

@@ -1,5 +1,6 @@
-#include "cuda/launch.cuh"
-#include "cuda/stages.h"
+#pragma once
+
+#include "cuda/kernels/watch.cuh"
 #include "render/kernel/materials/cut_out.h"
 
 // Persistent traversal (Aila and Laine, 2009): as many warps as the card holds stay for the whole launch, and hand a
@@ -113,7 +114,7 @@ __device__ void step_together(Traversal& traversal, bool is_busy) {
 template <typename Rays, bool has_instances, bool has_cut_outs>
 __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor(has_instances, has_cut_outs))
     trace(const __grid_constant__ Batch batch) {
-  batch.announce(Rays::stage);
+  announce(batch, Rays::stage);
   Rays rays{batch};
   Supply supply(rays.taken(), rays.count());
   kernel::TraversalStack stack;
@@ -127,6 +128,7 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor(has_inst
       index = fresh;
       is_busy = true;
       const kernel::Ray ray = rays.load(index);
+      work_on([&] { return rays.slot; });
       Sieve sieve{};
       if constexpr (has_cut_outs) {
         sieve.key = key_of_ray(batch.scene, batch.sample_of(rays.slot), batch.bounce, Rays::stage == Stage::shadow);
@@ -147,25 +149,12 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor(has_inst
   } while (!supply.is_exhausted() || lanes_where(is_busy) != 0);
 }
 
-template <typename Rays>
-void launch_trace(const Batch& batch, uint32_t multiprocessors, cudaStream_t stream) {
-  const bool has_instances = !batch.scene.instances.empty();
-  const bool has_cut_outs = needs_cut_outs(batch.scene, Rays::stage == Stage::intersect && batch.bounce == 0);
-  const auto kernel = has_instances ? (has_cut_outs ? trace<Rays, true, true> : trace<Rays, true, false>)
-                                    : (has_cut_outs ? trace<Rays, false, true> : trace<Rays, false, false>);
+template <typename Rays, bool has_instances, bool has_cut_outs>
+Launch trace_launch(const Batch& batch, uint32_t multiprocessors) {
   const uint32_t resident_threads =
       multiprocessors * blocks_per_multiprocessor(has_instances, has_cut_outs) * block_size;
-  launch(kernel, {min(batch.path_count, resident_threads)}, stream, describe(Rays::stage), batch);
+  return {trace<Rays, has_instances, has_cut_outs>, {min(batch.path_count, resident_threads)}};
 }
 
 }  // namespace
-
-void launch_intersect(const Batch& batch, uint32_t multiprocessors, cudaStream_t stream) {
-  launch_trace<PathRays>(batch, multiprocessors, stream);
-}
-
-void launch_shadow(const Batch& batch, uint32_t multiprocessors, cudaStream_t stream) {
-  launch_trace<ShadowRays>(batch, multiprocessors, stream);
-}
-
 }  // namespace twinray::cuda

@@ -5,7 +5,7 @@
 
 #include "scene/scene.h"
 
-namespace twinray::viewer {
+namespace twinray {
 
 /// One appearance of a node: the nodes that lead to it through children and instances, itself last and the root left
 /// out. An id alone would not say which instance of a prototype is meant. The empty path stands for no node.
@@ -38,4 +38,4 @@ NodePath selection_for_click(const Scene& scene, const NodePath& hit, const Node
 std::string label_of(const Scene& scene, NodeId id);
 std::string label_of(const Scene& scene, MaterialId id);
 
-}  // namespace twinray::viewer
+}  // namespace twinray

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/api/renderer.h"
+#include "app/viewer/edit/document.h"
+
+namespace twinray::viewer {
+
+/// The first paths of a pixel that was clicked.
+struct PixelPaths {
+  static constexpr uint32_t most = 16;
+
+  Snapshot scene;
+  glm::uvec2 pixel;
+  Device device;
+  std::vector<PathTrace> paths;
+};
+
+}  // namespace twinray::viewer

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "cuda/queues.h"
+#include "render/kernel/film_view.h"
+#include "render/kernel/stage.h"
+#include "render/pass.h"
+
+namespace twinray::cuda {
+
+using kernel::Stage;
+
+/// In host memory, where it can still be read after a fault has ended the context.
+struct BlackBox {
+  Stage running;
+  bool has_fault;  ///< Only checked kernels set it.
+  kernel::Fault fault;
+};
+
+/// A pass that is small enough for all of its paths to be in flight at once, at one of its bounces.
+struct Batch {
+  kernel::SceneView scene;
+  Pass pass;
+  uint32_t bounce;
+  uint32_t path_count;
+
+  PathQueue paths;
+  PathQueue next_paths;
+  Span<kernel::Hit> hits;
+  ShadowQueue shadows;
+  Span<kernel::SampleResult> results;  ///< By slot.
+  kernel::FilmView film;
+  Counters* counters;
+  kernel::Tally* tally;
+  BlackBox* black_box;
+
+  /// A pixel's samples have neighbouring slots, so that the rays of a warp start close together.
+  TWINRAY_HD kernel::SampleId sample_of(uint32_t slot) const {
+    return {pass.first_pixel + slot / pass.sample_count, pass.first_sample + slot % pass.sample_count};
+  }
+
+#ifdef __CUDACC__
+  /// Only the one thread that holds a slot's path or shadow ray may add to it.
+  __device__ void add_radiance(uint32_t slot, Rgb more) const {
+    const kernel::SampleResult before = results[slot];
+    results[slot] = {before.radiance + more, before.is_background};
+  }
+#endif
+};
+
+}  // namespace twinray::cuda

@@ -1,0 +1,24 @@
+#define TWINRAY_CHECKED
+
+#include "cuda/kernels/film.cuh"
+#include "cuda/kernels/shade.cuh"
+#include "cuda/kernels/trace.cuh"
+
+namespace twinray::cuda {
+namespace {
+
+Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
+  switch (stage) {
+    case Stage::generate: return {generate, {batch.path_count}};
+    case Stage::intersect: return trace_launch<PathRays, true, true>(batch, multiprocessors);
+    case Stage::shade: return shade_launch<Detail::media>(batch);
+    case Stage::shadow: return trace_launch<ShadowRays, true, true>(batch, multiprocessors);
+    default: return film_launch(stage, batch);
+  }
+}
+
+}  // namespace
+
+const Kernels checked_kernels{.choose = choose, .are_checked = true};
+
+}  // namespace twinray::cuda

@@ -1,0 +1,38 @@
+#include "cuda/kernels/film.cuh"
+#include "cuda/kernels/shade.cuh"
+
+namespace twinray::cuda {
+namespace {
+
+/// It has so few paths that the fullest detail serves for every scene.
+__global__ void __launch_bounds__(block_size) finish(const __grid_constant__ Batch batch) {
+  announce(batch, Stage::finish);
+  uint32_t rays = 0;
+  if (thread_index() < batch.path_count) {
+    const auto [path, slot] = batch.paths.load(thread_index(), batch.bounce, batch.scene, batch.scene.detail);
+    kernel::SampleResult result = batch.results[slot];
+    rays = kernel::finish_path<Detail::media>(batch.scene, batch.sample_of(slot), path, result);
+    batch.results[slot] = result;
+  }
+  count_rays(*batch.tally, rays);
+}
+
+Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
+  switch (stage) {
+    case Stage::generate: return {generate, {batch.path_count}};
+    case Stage::intersect:
+    case Stage::shadow: return fast_trace_launch(stage, batch, multiprocessors);
+    case Stage::shade:
+      return with_detail(batch.scene.detail, [&](auto detail) { return shade_launch<decltype(detail)::value>(batch); });
+    case Stage::finish: return {finish, {batch.path_count}};
+    default: return film_launch(stage, batch);
+  }
+}
+
+}  // namespace
+
+const Kernels fast_kernels{choose};
+
+cudaError_t probe_kernels(cudaFuncAttributes& attributes) { return cudaFuncGetAttributes(&attributes, generate); }
+
+}  // namespace twinray::cuda

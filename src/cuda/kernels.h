@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "cuda/batch.h"
+#include "cuda/threads.h"
+
+// The kernels of the wavefront, as the host sees them. All of a batch's launches go on one stream, in order.
+//
+//   generate    fills `paths` from the camera, and clears `results`
+//   intersect   fills `hits` for `paths`
+//   shade       adds what the hits emit, and fills `next_paths` and `shadows`, counting both in `counters`
+//   shadow      adds the radiance of the shadow rays that nothing blocks
+//   finish      follows each of `paths` to its end in one thread, and counts its rays in `tally`
+//   inspect     fills `results` with a debug view, in place of all of the above
+//   mark_nans   turns `results` into the debug view of NaNs
+//   accumulate  adds `results` to `film`
+
+namespace twinray::cuda {
+
+struct Launch {
+  void (*kernel)(Batch);
+  Threads threads;
+};
+
+/// One compilation of the kernels.
+struct Kernels {
+  Launch (*choose)(Stage stage, const Batch& batch, uint32_t multiprocessors);
+
+  /// They check every index. They are for Detail::media, which serves every scene, and have no Stage::finish.
+  bool are_checked = false;
+};
+
+extern const Kernels fast_kernels;
+extern const Kernels checked_kernels;
+
+/// A part of `fast_kernels`, which is compiled apart.
+Launch fast_trace_launch(Stage stage, const Batch& batch, uint32_t multiprocessors);
+
+/// Loads one kernel, which fails if this build has no code that the current device can run. It is of the largest
+/// module, which is thus loaded at start-up, alongside the scene.
+cudaError_t probe_kernels(cudaFuncAttributes& attributes);
+
+}  // namespace twinray::cuda

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "base/error.h"
+#include "render/kernel/stage.h"
+
+namespace twinray {
+
+/// Names the stage, the buffer, the index, the pixel and the sample. `other_buffer` is the buffer's name, if it is not
+/// one of the scene's.
+SampleError error_for(const kernel::Fault& fault, const kernel::SceneView& scene, std::string_view other_buffer = {});
+
+}  // namespace twinray

@@ -1,0 +1,84 @@
+#include "render/debug/path_trace.h"
+
+#include <array>
+
+#include "render/debug/checked_tracer.h"
+#include "render/kernel/geometry/parametrisation.h"
+
+namespace twinray {
+namespace {
+
+using Event = kernel::Encounter::Event;
+
+constexpr std::string_view name_of(Event event) {
+  constexpr std::array names{"escaped", "absorbed", "limit", "reflected", "transmitted", "scattered"};
+  return names.at(static_cast<size_t>(event));
+}
+
+constexpr std::string_view name_of(kernel::Light::Kind kind) {
+  constexpr std::array names{"triangle", "sphere", "disk", "point", "spot", "sun", "environment"};
+  return names.at(static_cast<size_t>(kind));
+}
+
+ShapePart part_of(const kernel::Object& object, uint32_t primitive) {
+  const bool is_round = object.is(kernel::Object::sphere) || object.is(kernel::Object::disk);
+  return {object.id, is_round ? std::nullopt : std::optional(primitive)};
+}
+
+BounceTrace::Surface describe_surface(const kernel::SceneView& scene, const kernel::Ray& ray,
+                                      const kernel::Encounter& encounter) {
+  const kernel::Surface surface = surface_at(scene, ray, encounter.hit);
+  return {.part = part_of(scene.objects[surface.spot.object], surface.spot.primitive),
+          .material =
+              encounter.material > 0 ? std::optional(static_cast<MaterialId>(encounter.material - 1)) : std::nullopt,
+          .normal = surface.normal,
+          .uv = uv_at(scene, surface.spot, false)};
+}
+
+BounceTrace::Light describe_light(const kernel::SceneView& scene, const kernel::Step& step,
+                                  const kernel::Encounter& encounter) {
+  BounceTrace::Light trace{.kind = "unknown",
+                           .pdf = encounter.light_pdf,
+                           .origin = step.shadow_ray.origin,
+                           .direction = step.shadow_ray.direction,
+                           .radiance = step.direct,
+                           .is_blocked = step.is_blocked};
+  if (encounter.light == kernel::none) return trace;
+  const kernel::Light& light = scene.lights[encounter.light];
+  trace.kind = name_of(light.kind);
+  trace.is_distant = light.kind == kernel::Light::Kind::sun || light.kind == kernel::Light::Kind::environment;
+  if (light.is_shape()) trace.part = part_of(scene.objects[light.emitter.object], light.emitter.primitive);
+  return trace;
+}
+
+}  // namespace
+
+bool PathTrace::has_lost_roulette() const {
+  if (bounces.empty() || fault) return false;
+  const std::string_view last = bounces.back().event;
+  return last == name_of(Event::reflected) || last == name_of(Event::transmitted) || last == name_of(Event::scattered);
+}
+
+PathTrace describe_path(const kernel::PathRecord& record, const kernel::SceneView& scene) {
+  PathTrace trace{.sample = record.sample.index};
+  if (record.fault) trace.fault = error_for(*record.fault, scene);
+  for (const kernel::Step& step : record.steps) {
+    kernel::Encounter encounter{.hit = step.hit};
+    const bool is_sound = twinray_recall_checked(scene, record.sample, step, encounter);
+    BounceTrace bounce{.origin = step.path.ray.origin,
+                       .direction = step.path.ray.direction,
+                       .pdf = step.path.scatter_pdf,
+                       .throughput = step.path.throughput,
+                       .event = is_sound ? name_of(encounter.event) : "unknown",
+                       .distance = encounter.hit.t,
+                       .emitted = step.emitted,
+                       .radiance = trace.radiance() + step.emitted};
+    if (encounter.material != kernel::none) bounce.surface = describe_surface(scene, step.path.ray, encounter);
+    if (!is_zero(step.direct)) bounce.light = describe_light(scene, step, encounter);
+    if (bounce.light && !step.is_blocked) bounce.radiance += step.direct;
+    trace.bounces.push_back(bounce);
+  }
+  return trace;
+}
+
+}  // namespace twinray

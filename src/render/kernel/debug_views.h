@@ -1,0 +1,53 @@
+#pragma once
+
+#include "render/kernel/path.h"
+
+// Pictures of what the renderer sees. They go through the film like radiance, and so are the same on every device.
+
+namespace twinray::kernel {
+
+/// Black through red and yellow to white. The red channel alone is the steps over 64.
+TWINRAY_HD Rgb color_of_cost(uint32_t steps) {
+  const float heat = static_cast<float>(steps) / 64;
+  return {heat, max(heat - 0.5f, 0.0f) / 2, max(heat - 2, 0.0f) / 2};
+}
+
+TWINRAY_HD Rgb color_of_id(uint32_t id) {
+  const uint32_t bits = mix_bits(id + 1);
+  const Rgb random = Rgb(bits & 0xff, bits >> 8 & 0xff, bits >> 16 & 0xff) / 255.0f;
+  return multiply_add(random * random, 0.95f, Rgb(0.05f));
+}
+
+/// A sample of one of the views that need only the camera's ray.
+TWINRAY_HD SampleResult inspect(const SceneView& scene, SampleId sample) {
+  const Ray ray = start_path(scene, sample).ray;
+  TraversalStack stack;
+  Traversal<Query::closest_hit, true, CutOuts> traversal(scene, stack);
+  traversal.start(ray, {key_of_ray(scene, sample, 0, false)});
+  uint32_t steps = 1;
+  while (traversal.advance()) ++steps;
+  if (scene.debug_view == DebugView::cost) return {color_of_cost(steps)};
+  if (!traversal.hit()) return {.is_background = scene.has_transparent_background ? 1U : 0U};
+
+  const Surface surface = surface_at(scene, ray, traversal.hit());
+  const Object& object = scene.objects[surface.spot.object];
+  if (scene.debug_view == DebugView::ids) return {color_of_id(object.id)};
+  if (scene.debug_view == DebugView::uvs) {
+    const Vec2 uv = uv_at(scene, surface.spot, false);
+    return {{uv.x - floor(uv.x), uv.y - floor(uv.y), 0}};
+  }
+  const float for_mix = Sampler(scene.seed, sample.pixel, sample.index).draw(dimension::mix(0)).point.x;
+  const Part part = Part::of<true>(scene, scene.materials[object.material], surface.spot, for_mix);
+  return {multiply_add(part.shading_normal(scene, surface), 0.5f, Rgb(0.5f))};
+}
+
+/// A dim grey for a sound sample; magenta for a NaN, and cyan for one that saturates the film. Those are so bright
+/// that one among any number shows.
+TWINRAY_HD SampleResult with_nans_marked(SampleResult result) {
+  constexpr float glare = 0x1p40f;
+  if (has_nan(result.radiance)) return {{glare, 0, glare}};
+  if (max_component(abs(result.radiance)) > FixedSum::largest_term) return {{0, glare, glare}};
+  return {Rgb(min(luminance(result.radiance), 1.0f) / 2), result.is_background};
+}
+
+}  // namespace twinray::kernel

@@ -1,0 +1,86 @@
+#include "base/image/compare/comparison.h"
+#include "cuda/fused_kernels.h"
+#include "cuda/inventory.h"
+#include "cuda/rig.h"
+#include "render/cpu_backend.h"
+#include "render/debug/arithmetic.h"
+#include "support/devices.h"
+
+namespace twinray::cuda {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+class PlantedFaults : public test::GpuTest {
+ protected:
+  /// As `render --compare` does.
+  static std::optional<Parting> locate(Rig& rig) {
+    const std::unique_ptr<Backend> cpu = make_cpu_backend();
+    cpu->upload(rig.flattener.flat());
+    cpu->trace({0, Rig::side * Rig::side, 0, Rig::spp});
+    const Comparison comparison = compare_images({cpu->image()}, {rig.render()});
+    if (comparison.is_identical()) return std::nullopt;
+    const Pass pixel{comparison.first_y * Rig::side + comparison.first_x, 1, 0, Rig::spp};
+    std::optional<Parting> parting =
+        find_parting(cpu->record(pixel), rig.wavefront.record(rig.view, pixel, rig.stream));
+    EXPECT_TRUE(parting) << "the images differ, but the paths do not";
+    if (parting) RecordProperty("parting", parting->value + ": " + parting->first + ", " + parting->second);
+    return parting;
+  }
+};
+
+TEST_F(PlantedFaults, WithoutAnyTheDevicesAgree) {
+  EXPECT_THAT(find_arithmetic_faults(std::bind_front(operate_on_gpu, 0)), IsEmpty());
+  Rig rig;
+  EXPECT_FALSE(locate(rig));
+}
+
+TEST_F(PlantedFaults, ContractionIsFoundInArithmeticAndInShading) {
+  EXPECT_THAT(find_arithmetic_faults(calculate_fused), Contains(HasSubstr("unfused product and sum")));
+  Rig rig(fused_kernels);
+  EXPECT_EQ(locate(rig).value().stage, "shading");
+}
+
+TEST_F(PlantedFaults, OneCorruptedValueIsTracedToItsChannel) {
+  Rig rig;
+  const kernel::SceneView host = rig.flattener.flat().view();
+  const uint32_t index = host.objects[0].material;
+  kernel::Material material = host.materials[index];
+  material.diffuse.color.value.g *= 1.001f;
+  rig.overwrite(rig.view.materials, index, material);
+  const Parting parting = locate(rig).value();
+  EXPECT_EQ(parting.stage, "shading");
+  EXPECT_THAT(parting.value, testing::AnyOf("light.radiance.g", "throughput.g"));
+}
+
+[[noreturn]] void render_with_material(uint32_t index) {
+  Rig rig(checked_kernels);
+  kernel::Object object = rig.flattener.flat().arrays.objects[0];
+  object.material = index;
+  rig.overwrite(rig.view.objects, 0, object);
+  render_and_exit(rig);
+}
+
+[[noreturn]] void render_without_first_lights() {
+  Rig rig(checked_kernels);
+  FlatScene flat = rig.flattener.flat();
+  flat.arrays.first_lights.resize(0);
+  rig.scene.upload(flat, 0, rig.stream);
+  rig.view = rig.scene.view();
+  render_and_exit(rig);
+}
+
+TEST_F(PlantedFaults, AnIndexOutOfRangeIsNamedWithItsSample) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const testing::ExitedWithCode caught(0);
+  EXPECT_EXIT(render_with_material(99), caught,
+              "index 99 is out of range for materials, of size [0-9]+, while finding closest hits at bounce 0 of "
+              "sample [0-3] of pixel [0-9]+,[0-9]+");
+  EXPECT_EXIT(render_without_first_lights(), caught,
+              "for first_lights, of size 0, while shading at bounce 0 of sample [0-3] of pixel [23][0-9],[0-9]+");
+}
+
+}  // namespace
+}  // namespace twinray::cuda

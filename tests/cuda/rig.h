@@ -1,0 +1,61 @@
+#pragma once
+
+#include <iostream>
+
+#include "base/error.h"
+#include "base/image/image.h"
+#include "cuda/device_film.h"
+#include "cuda/device_scene.h"
+#include "cuda/wavefront.h"
+#include "render/flatten/flattener.h"
+#include "support/scenes.h"
+
+namespace twinray::cuda {
+
+/// The parts of the GPU's back end, laid open, with the Cornell box uploaded.
+struct Rig {
+  static constexpr uint32_t side = 64;
+  static constexpr uint32_t spp = 4;
+
+  explicit Rig(const Kernels& kernels = fast_kernels) : wavefront(memory, 1 << 15, 1, kernels) {
+    flattener.update(test::resized(test::scene_at("assets/cornell-box.json"), side, side, spp));
+    scene.upload(flattener.flat(), 0, stream);
+    view = scene.view();
+  }
+
+  Image render() {
+    DeviceFilm film(memory, side * side, stream);
+    wavefront.trace(view, {0, side * side, 0, spp}, film.view(), stream);
+    Image image(side, side);
+    film.download_means(image.pixels(), stream);
+    return image;
+  }
+
+  /// In the device's copy alone.
+  template <typename T>
+  void overwrite(Span<const T> array, uint32_t index, const T& record) {
+    check(cudaMemcpyAsync(const_cast<T*>(array.data() + index), &record, sizeof record, cudaMemcpyHostToDevice,
+                          stream.get()),
+          "planting");
+    wait_for(stream, "planting");
+  }
+
+  Flattener flattener;
+  Stream stream = make_stream();
+  DeviceMemory memory{0};
+  DeviceScene scene{memory};
+  kernel::SceneView view;
+  Wavefront wavefront;
+};
+
+/// Prints the error that rendering gives, and exits. A fault ends the process's use of the GPU.
+[[noreturn]] inline void render_and_exit(Rig& rig) {
+  try {
+    rig.render();
+  } catch (const DeviceError& error) {
+    std::cerr << error.what();
+  }
+  std::_Exit(0);
+}
+
+}  // namespace twinray::cuda

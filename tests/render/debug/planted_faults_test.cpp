@@ -1,0 +1,79 @@
+#include <gmock/gmock.h>
+
+#include "render/cpu_backend.h"
+#include "render/debug/arithmetic.h"
+#include "render/debug/parting.h"
+#include "render/debug/path_trace.h"
+#include "render/tampering.h"
+
+namespace twinray::test {
+namespace {
+
+using testing::Contains;
+using testing::StartsWith;
+
+/// The right half of an 8x4 picture is a mirror, in which a lit matte ball shows. The left half is sky.
+FlatScene ball_in_mirror() {
+  return flattened(scene_from(R"({
+    "camera": {"position": [0, 1, 0], "look_at": [0, 0, 0], "up": [0, 0, -1], "fov": 10},
+    "render": {"width": 8, "height": 4, "max_bounces": 2},
+    "materials": {"mirror": {"type": "conductor"}, "matte": {"type": "diffuse"}},
+    "nodes": [{"shape": {"type": "quad"}, "material": "mirror", "translate": [0.5, 0, 0]},
+              {"shape": {"type": "sphere", "radius": 3}, "material": "matte", "translate": [0, 6, 0]},
+              {"light": {"type": "point"}, "translate": [0, 2, 0]}]})"));
+}
+
+constexpr Pass one_pixel{.first_pixel = 2 * 8 + 5, .pixel_count = 1, .first_sample = 3, .sample_count = 2};
+
+TEST(PlantedFaults, OneCorruptedValueIsTracedToItsBounceAndChannel) {
+  const FlatScene sound = ball_in_mirror();
+  FlatScene corrupted = sound;
+  const std::vector records = record_on_cpu(sound.view(), one_pixel);
+  EXPECT_FALSE(find_parting(records, record_on_cpu(corrupted.view(), one_pixel)));
+
+  tamper(corrupted.arrays.materials, corrupted.arrays.objects[1].material,
+         [](auto& matte) { matte.diffuse.color.value.b *= 1.001f; });
+  const Parting parting = find_parting(records, record_on_cpu(corrupted.view(), one_pixel)).value();
+  EXPECT_EQ(std::tie(parting.sample, parting.bounce, parting.stage, parting.value),
+            std::tuple(3, 1, "shading", "light.radiance.b"));
+  EXPECT_NEAR(std::stod(parting.second) / std::stod(parting.first), 1.001, 1e-6);
+}
+
+TEST(PlantedFaults, AMovedShapeIsTracedToTheIntersection) {
+  const FlatScene sound = ball_in_mirror();
+  FlatScene corrupted = sound;
+  tamper(corrupted.arrays.instances, 0, [](kernel::Instance& ball) { ball.origin.y += 0.001f; });
+  const Parting parting =
+      find_parting(record_on_cpu(sound.view(), one_pixel), record_on_cpu(corrupted.view(), one_pixel)).value();
+  EXPECT_EQ(std::tie(parting.bounce, parting.stage, parting.value),
+            std::tuple(1, "finding closest hits", "hit.distance"));
+}
+
+TEST(PlantedFaults, AnIndexOutOfRangeIsNamedAndReplayed) {
+  FlatScene flat = ball_in_mirror();
+  tamper(flat.arrays.materials, flat.arrays.objects[1].material, [](auto& matte) { matte.diffuse.color.texture = 7; });
+  const std::unique_ptr<Backend> checked = make_cpu_backend(true);
+  checked->upload(flat);
+  EXPECT_EQ(checked->trace({0, 4, 0, 2}).rays, 8) << "the sky is sound";
+
+  constexpr const char* message =
+      "index 7 is out of range for textures, of size 0, while shading at bounce 1 of sample 3 of pixel 5,2";
+  EXPECT_THAT([&] { checked->trace(one_pixel); }, testing::ThrowsMessage<SampleError>(message));
+  const PathTrace replay = describe_path(record_on_cpu(flat.view(), one_pixel).front(), flat.view());
+  EXPECT_EQ(replay.bounces.size(), 1);
+  EXPECT_STREQ(replay.fault.value().what(), message);
+}
+
+TEST(PlantedFaults, ADeviceThatFlushesDenormalsFailsItsProbes) {
+  EXPECT_THAT(find_arithmetic_faults(operate_on_cpu), testing::IsEmpty());
+  const auto flushing = [](std::span<const Vec2> arguments) {
+    std::vector<double> results = operate_on_cpu(arguments);
+    for (double& result : results) result = abs(result) < 0x1p-126 ? result * 0 : result;
+    return results;
+  };
+  EXPECT_THAT(find_arithmetic_faults(flushing),
+              AllOf(Contains(StartsWith("product of 0x1p-126")), Contains(StartsWith("exp of"))));
+}
+
+}  // namespace
+}  // namespace twinray::test
