@@ -13,6 +13,7 @@ add_library(twinray_base STATIC
   base64.cpp
   field.cpp
   image/codecs.cpp
+  image/compare/blemishes.cpp
   image/compare/comparison.cpp
   image/compare/flip.cpp
   image/compare/heat_map.cpp

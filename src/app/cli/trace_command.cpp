@@ -73,6 +73,7 @@ std::string as_json(const std::vector<PathTrace>& paths, TraceWriter& writer, gl
     json.member("sample", path.sample);
     json.member("radiance", path.radiance());
     json.member("lost_roulette", path.has_lost_roulette());
+    json.member("fault", path.fault ? std::optional<std::string>(path.fault->what()) : std::nullopt);
     json.objects("bounces", path.bounces, [&](const BounceTrace& bounce) { add_bounce(json, writer, bounce); });
   });
   return json.finish();
@@ -91,9 +92,10 @@ ExitStatus trace_command(const RenderOptions& options, const TraceOptions& trace
   const uint32_t count = trace.sample ? 1 : min(settings.spp, most_samples);
   const std::vector<PathTrace> paths =
       renderer.trace_pixel(trace.pixel.x, trace.pixel.y, trace.sample.value_or(0), count);
-  narrator.say(fmt::format("Traced {} of the {} of pixel {},{} of {}x{}, on the {}", count,
-                           format_count(settings.spp, "sample"), trace.pixel.x, trace.pixel.y, settings.width,
-                           settings.height, describe_device(renderer)));
+  const std::string which = trace.sample ? fmt::format("sample {}", *trace.sample)
+                                         : fmt::format("{} of the {}", count, format_count(settings.spp, "sample"));
+  narrator.say(fmt::format("Traced {} of pixel {},{} of {}x{}, on the {}", which, trace.pixel.x, trace.pixel.y,
+                           settings.width, settings.height, describe_device(renderer)));
 
   TraceWriter writer(opened.scene);
   print_result(trace.as_json ? as_json(paths, writer, trace.pixel, renderer.device()) : as_text(paths, writer));

@@ -10,6 +10,8 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <set>
 
 #include "base/error.h"
 #include "base/image/codecs.h"
@@ -41,13 +43,30 @@ Imf::Header peek_at_header(Imf::IStream& stream) {
   return header;
 }
 
+/// What the names of the picture's channels start with, if any are R, G or B. Blender calls that layer "Combined".
+std::optional<std::string> choose_layer(const Imf::ChannelList& channels) {
+  std::set<std::string> layers;
+  channels.layers(layers);
+  std::vector<std::string> prefixes{""};
+  for (const std::string& layer : layers) prefixes.push_back(layer + ".");
+  std::ranges::stable_partition(prefixes,
+                                [](const std::string& it) { return it.empty() || it.ends_with("Combined."); });
+  for (const std::string& prefix : prefixes) {
+    const auto has = [&](const char* name) { return channels.findChannel(prefix + name) != nullptr; };
+    if (std::ranges::any_of(color_channels, has)) return prefix;
+  }
+  return std::nullopt;
+}
+
 /// The names of the channels to read, in the order that pack_texels() takes.
-std::vector<const char*> choose_channels(const Imf::ChannelList& channels) {
+std::vector<std::string> choose_channels(const Imf::ChannelList& channels) {
   const auto has = [&](const char* name) { return channels.findChannel(name) != nullptr; };
-  if (std::ranges::any_of(color_channels, has)) return {"R", "G", "B", "A"};
-  if (!has("Y") || has("RY")) throw InputError("its channels are neither R, G and B nor a grey Y");
-  if (has("A")) return {"Y", "A"};
-  return {"Y"};
+  const std::optional<std::string> layer = choose_layer(channels);
+  const bool is_grey = has("Y") && !has("RY") && layer != "";
+  if (is_grey && has("A")) return {"Y", "A"};
+  if (is_grey) return {"Y"};
+  if (layer) return {*layer + "R", *layer + "G", *layer + "B", *layer + "A"};
+  throw InputError("its channels are neither R, G and B nor a grey Y");
 }
 
 }  // namespace

@@ -37,12 +37,15 @@ BounceTrace::Surface describe_surface(const kernel::SceneView& scene, const kern
 
 BounceTrace::Light describe_light(const kernel::SceneView& scene, const kernel::Step& step,
                                   const kernel::Encounter& encounter) {
+  // Among invisible surfaces, shading follows the shadow ray by itself, and passes on none that is blocked.
+  const bool was_passed_on = !is_zero(step.direct);
+  const kernel::Ray& ray = was_passed_on ? step.shadow_ray : encounter.shadow_ray;
   BounceTrace::Light trace{.kind = "unknown",
                            .pdf = encounter.light_pdf,
-                           .origin = step.shadow_ray.origin,
-                           .direction = step.shadow_ray.direction,
-                           .radiance = step.direct,
-                           .is_blocked = step.is_blocked};
+                           .origin = ray.origin,
+                           .direction = ray.direction,
+                           .radiance = was_passed_on ? step.direct : encounter.direct,
+                           .is_blocked = step.is_blocked || !was_passed_on};
   if (encounter.light == kernel::none) return trace;
   const kernel::Light& light = scene.lights[encounter.light];
   trace.kind = name_of(light.kind);
@@ -74,8 +77,8 @@ PathTrace describe_path(const kernel::PathRecord& record, const kernel::SceneVie
                        .emitted = step.emitted,
                        .radiance = trace.radiance() + step.emitted};
     if (encounter.material != kernel::none) bounce.surface = describe_surface(scene, step.path.ray, encounter);
-    if (!is_zero(step.direct)) bounce.light = describe_light(scene, step, encounter);
-    if (bounce.light && !step.is_blocked) bounce.radiance += step.direct;
+    if (!is_zero(step.direct) || !is_zero(encounter.direct)) bounce.light = describe_light(scene, step, encounter);
+    if (bounce.light && !bounce.light->is_blocked) bounce.radiance += step.direct;
     trace.bounces.push_back(bounce);
   }
   return trace;

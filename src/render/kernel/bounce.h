@@ -29,6 +29,8 @@ class Bounce {
     }
 
     if (rich && path_.bounce >= 2) shading_.emitted = clamped(shading_.emitted);
+    encounter_.shadow_ray = shading_.shadow_ray;
+    encounter_.direct = shading_.direct;
     if (has_media && shading_.has_shadow_ray()) weaken_shadow_ray();
     if (rich && path_.bounce >= 1) shading_.direct = clamped(shading_.direct);
     if (shading_.continues && path_.bounce >= scene_.roulette_after) shading_.continues = survives_roulette();

@@ -6,10 +6,15 @@
 
 namespace twinray::kernel {
 
-/// Black through red and yellow to white. The red channel alone is the steps over 64.
+/// Black through red and yellow to white. The red channel alone is the steps over 32.
 TWINRAY_HD Rgb color_of_cost(uint32_t steps) {
-  const float heat = static_cast<float>(steps) / 64;
+  const float heat = static_cast<float>(steps) / 32;
   return {heat, max(heat - 0.5f, 0.0f) / 2, max(heat - 2, 0.0f) / 2};
+}
+
+/// Many meshes have a UV of 0 or 1 all over, which rounding must not send to the other end.
+TWINRAY_HD float wrapped(float coordinate) {
+  return abs(coordinate - 0.5f) < 0.5001f ? clamp(coordinate, 0.0f, 1.0f) : coordinate - floor(coordinate);
 }
 
 TWINRAY_HD Rgb color_of_id(uint32_t id) {
@@ -34,7 +39,7 @@ TWINRAY_HD SampleResult inspect(const SceneView& scene, SampleId sample) {
   if (scene.debug_view == DebugView::ids) return {color_of_id(object.id)};
   if (scene.debug_view == DebugView::uvs) {
     const Vec2 uv = uv_at(scene, surface.spot, false);
-    return {{uv.x - floor(uv.x), uv.y - floor(uv.y), 0}};
+    return {{wrapped(uv.x), wrapped(uv.y), 0}};
   }
   const float for_mix = Sampler(scene.seed, sample.pixel, sample.index).draw(dimension::mix(0)).point.x;
   const Part part = Part::of<true>(scene, scene.materials[object.material], surface.spot, for_mix);

@@ -40,6 +40,8 @@ struct Encounter {
   uint32_t material = none;  ///< For a Mix, the part that was chosen.
   uint32_t light = none;
   float light_pdf = 0;
+  Ray shadow_ray{};
+  Rgb direct{0};  ///< Before media or surfaces have taken any of it.
 };
 
 /// The key for the CutOuts of a path's ray, or of the shadow ray from that ray's end. It is a hash, but for its lowest

@@ -79,6 +79,24 @@ TEST_P(Debugging, ATraceTellsWhatEachBounceMet) {
   EXPECT_THROW(renderer.trace_pixel(1, 0, 0, 1), InputError);
 }
 
+TEST_P(Debugging, ATraceShowsABlockedLightWithOrWithoutMedia) {
+  for (const std::string cloud :
+       {"", R"(, {"shape": {"type": "sphere"}, "material": "cloud", "translate": [9, 9, 9]})"}) {
+    Renderer renderer(GetParam());
+    renderer.update(test::scene_from(R"({
+      "camera": {"position": [0.1, 1, 0.2], "look_at": [0.1, 0, 0.2], "up": [0, 0, -1], "fov": 0.001},
+      "render": {"width": 1, "height": 1, "max_bounces": 1},
+      "materials": {"cloud": {"type": "dielectric", "ior": 1, "medium": {"scattering": 1}}},
+      "nodes": [{"shape": {"type": "quad"}}, {"shape": {"type": "quad"}, "translate": [0, 2, 0]},
+                {"light": {"type": "point", "intensity": 2}, "translate": [0.1, 3, 0.2]})" +
+                                     cloud + "]}"));
+    const BounceTrace floor = renderer.trace_pixel(0, 0, 0, 1).at(0).bounces.at(0);
+    EXPECT_TRUE(floor.light.value().is_blocked);
+    EXPECT_GT(floor.light->radiance.g, 0);
+    EXPECT_EQ(floor.radiance, Rgb(0));
+  }
+}
+
 TEST_P(Debugging, ViewsShowWhatTheCameraMeets) {
   Scene scene = test::scene_from(R"({
     "camera": {"position": [0, 1, 0], "look_at": [0, 0, 0], "up": [0, 0, -1], "projection": "orthographic", "size": 1},

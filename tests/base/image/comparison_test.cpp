@@ -44,8 +44,8 @@ TEST(Comparison, OnlyTheSameBitsAreEqualAndNoNanIs) {
   EXPECT_FALSE(compare(0.0f, -0.0f).is_identical());
   EXPECT_EQ(compare(infinity, 1).unmeasurable_pixels, 1);
   const Comparison nans = compare(std::nanf(""), std::nanf(""));
-  EXPECT_EQ(std::tuple(nans.differing_pixels, nans.unmeasurable_pixels, nans.max_abs, nans.rmse),
-            std::tuple(1, 1, infinity, 0));
+  EXPECT_EQ(std::tuple(nans.differing_pixels, nans.unmeasurable_pixels, nans.max_abs), std::tuple(1, 1, infinity));
+  EXPECT_TRUE(std::isnan(nans.rmse) && std::isnan(nans.ssim) && std::isinf(nans.flip.mean()));
   EXPECT_FALSE(compare_images({filled(1, 1, std::nanf(""))}, {filled(1, 1, 0), true}).is_identical());
 
   Image faded = filled(2, 1, 1);
@@ -101,6 +101,34 @@ TEST(Noise, IsToldFromBias) {
   EXPECT_EQ(std::tuple(spot.is_within_noise(), spot.left, spot.top, spot.width), std::tuple(false, 80, 32, 16));
   EXPECT_FALSE(test_against_noise(filled(16, 16, 1), filled(16, 16, 1.01f)).is_within_noise());
   EXPECT_THROW(test_against_noise(filled(15, 99, 1), filled(15, 99, 1)), InputError);
+}
+
+TEST(Noise, DoesNotExplainSharpErrorsButDoesAFirefly) {
+  const auto verdict = [](auto gain_at) {
+    const NoiseVerdict found =
+        test_against_noise(noisy(0, 256, [](uint32_t /*x*/, uint32_t /*y*/) { return 1.0f; }), noisy(1, 64, gain_at));
+    return found.is_within_noise() ? std::array<uint32_t, 4>{}
+                                   : std::array{found.left, found.top, found.width, found.height};
+  };
+  for (const float gain : {0.0f, 1000.0f}) {
+    EXPECT_THAT(verdict([&](uint32_t x, uint32_t y) { return x / 6 == 9 && y / 6 == 3 ? gain : 1; }),
+                testing::ElementsAre(54, 18, 6, 6));
+    EXPECT_THAT(verdict([&](uint32_t x, uint32_t /*y*/) { return x == 70 ? gain : 1; }),
+                testing::ElementsAre(70, 0, 1, 96));
+  }
+  EXPECT_THAT(verdict([](uint32_t x, uint32_t y) {
+                const Vec2 offset = Vec2(x, y) - 40.5f;
+                return 1 + 1e6f * std::exp(-2 * (square(offset.x) + square(offset.y)));
+              }),
+              testing::Each(0));
+}
+
+TEST(Noise, ALampDoesNotHideAnErrorInTheRest) {
+  const auto lit = [](float gain) {
+    return [=](uint32_t x, uint32_t y) { return gain * (x / 4 == 16 && y / 4 == 8 ? 1000.0f : 1); };
+  };
+  EXPECT_TRUE(test_against_noise(noisy(0, 256, lit(1)), noisy(1, 8, lit(1))).is_within_noise());
+  EXPECT_FALSE(test_against_noise(noisy(0, 256, lit(1)), noisy(1, 8, lit(1.1f))).is_within_noise());
 }
 
 }  // namespace

@@ -123,6 +123,18 @@ TEST(Texels, ExrGivesItsDataWindowAtAnyPrecisionAndCompression) {
   }
 }
 
+TEST(Texels, ExrWithLayersGivesItsPicture) {
+  const auto red_of = [](std::initializer_list<const char*> names) {
+    Exr file{{{0, 0}, {0, 0}}, {}};
+    for (const char* name : names)
+      file.channels.insert(file.channels.end(), {name, {static_cast<float>(file.channels.size())}});
+    return decoded(file, TexelDepth::real, 4).at(0);
+  };
+  EXPECT_EQ(red_of({"albedo.R", "R"}), 1);
+  EXPECT_EQ(red_of({"View.AO.R", "View.Combined.R", "View.Env.R"}), 1);
+  EXPECT_EQ(red_of({"a.Z", "b.R", "c.R"}), 1);
+}
+
 TEST(Texels, ExrLuminanceIsGreyAndItsAlphaIsMadeStraight) {
   const Imath::Box2i pair({0, 0}, {1, 0});
   EXPECT_THAT(decoded(Exr{pair, {{"Y", {0.1f, 7}}}}, TexelDepth::real, 1), ElementsAre(0.1f, 7));

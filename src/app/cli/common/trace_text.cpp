@@ -43,8 +43,8 @@ std::vector<TraceWriter::Detail> TraceWriter::details(const BounceTrace& bounce,
   if (is_finite(bounce.distance))
     lines.push_back({"to", fmt::format("{}, distance {}", vector(bounce.end()), number(bounce.distance))});
   if (const auto& surface = bounce.surface) {
-    lines.push_back(
-        {"normal", fmt::format("{}, uv {} {}", vector(surface->normal), number(surface->uv.x), number(surface->uv.y))});
+    lines.push_back({"normal", vector(surface->normal)});
+    lines.push_back({"uv", fmt::format("{} {}", number(surface->uv.x), number(surface->uv.y))});
   }
   if (!is_zero(bounce.emitted)) lines.push_back({"emitted", vector(bounce.emitted)});
   if (const auto& light = bounce.light) {

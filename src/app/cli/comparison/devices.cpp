@@ -25,11 +25,11 @@ std::vector<Findings::Row> DeviceComparison::rows(const SceneOptions& scene) con
   if (!first_pixel) return rows;
   const std::string pixel = fmt::format("pixel {},{}", first_pixel->x, first_pixel->y);
   if (!parting) {
-    rows.push_back(
-        {"They part",
-         fmt::format("in {}, but its paths agree when traced alone: suspect a race, the last paths' kernel or the film",
-                     pixel),
-         true});
+    rows.push_back({"They part",
+                    fmt::format("in {}, but its paths agree when traced alone: suspect a race, the film, or the kernel "
+                                "of the last paths or of a debug view",
+                                pixel),
+                    true});
     return rows;
   }
   const SampleError::Sample sample{first_pixel->x, first_pixel->y, parting->sample};

@@ -43,7 +43,7 @@ Findings::Findings(const Comparison& comparison, const DiffOptions& options) : c
   if (const auto& noise = comparison.noise) rows.push_back({"Noise", text_of(*noise), !noise->is_within_noise()});
   if (const uint64_t count = comparison.unmeasurable_pixels; count > 0) {
     rows.push_back(
-        {"NaN or infinite", fmt::format("{}, which no tolerance allows and the means leave out", count), true});
+        {"NaN or infinite", fmt::format("{}, which no tolerance allows and the means take for black", count), true});
   }
 
   const bool has_tolerance =

@@ -88,7 +88,7 @@ void draw_paths_page(Desk& desk) {
     if (ImGui::Selectable(label.c_str(), is_open))
       desk.singled_out_path = is_open ? std::nullopt : std::optional(path.sample);
     ImGui::SameLine(scaled(112));
-    text(cli::format_vector(path.radiance(), digits), color::quiet_text);
+    text(cli::format_vector(path.radiance(), digits), is_open ? color::text : color::quiet_text);
     if (is_open) list_bounces(path, *traced->scene);
   }
 }

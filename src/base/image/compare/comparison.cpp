@@ -79,6 +79,11 @@ Comparison compare_images(StoredImage reference, StoredImage test, const Compari
   result.is_for_display = reference.is_encoded;
   black_out_what_is_not_finite(reference.image, test.image);
 
+  if (result.unmeasurable_pixels == result.gaps.values.size()) {
+    result.flip = result.gaps;
+    result.rmse = result.relative_mse = result.ssim = std::numeric_limits<double>::quiet_NaN();
+    return result;
+  }
   if (result.is_identical()) {
     result.flip = result.gaps;
   } else {

@@ -21,7 +21,7 @@ struct ComparisonOptions {
 };
 
 /// Of a test image with a reference. The figures from `rmse` on are of R, G and B, and take a pixel that is not finite
-/// in both images for black in both.
+/// in both images for black in both. If no pixel is measurable, they are not finite.
 struct Comparison {
   bool is_for_display = false;  ///< The values were those of pictures, from 0 to 1, and not radiance.
 

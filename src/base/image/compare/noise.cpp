@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/image/compare/blemishes.h"
 
 namespace twinray {
 namespace {
@@ -68,28 +69,55 @@ class Grid {
   /// Rare bright samples can miss a block altogether, which then seems both too dark and too sure. Its neighbours show
   /// them.
   double variance_at(uint32_t index, int channel) const {
-    double total = 0;
-    uint32_t count = 0;
-    for (uint32_t row = max(index / columns_, 1U) - 1; row < min(index / columns_ + 2, rows_); ++row) {
-      for (uint32_t column = max(index % columns_, 1U) - 1; column < min(index % columns_ + 2, columns_); ++column) {
-        total += blocks[row * columns_ + column].variance[channel];
-        ++count;
-      }
+    const double nearby = mean_around(index, [&](const Block& block) { return block.variance[channel]; });
+    return max(blocks[index].variance[channel], nearby);
+  }
+
+  /// All blocks as one, each divided by the brightness around it, so that the edges of a lamp do not drown the rest.
+  /// A block's own noise would bias its weight, so it counts only where both images are far brighter than around it.
+  Block relative_total(int channel) const {
+    const auto brightness = [&](const Block& block) { return abs(block.mean_a[channel]) + abs(block.mean_b[channel]); };
+    double floor = std::numeric_limits<float>::min();
+    for (const Block& block : blocks) floor += 0.01 * brightness(block) / static_cast<double>(blocks.size());
+
+    Block total{};
+    for (uint32_t index = 0; index < blocks.size(); ++index) {
+      const Block& own = blocks[index];
+      const double around =
+          mean_around(index, [&](const Block& block) { return &block == &own ? 0 : brightness(block); });
+      const double weight = 1 / max(max(floor, around), min(own.mean_a[channel], own.mean_b[channel]));
+      total.mean_a += weight * own.mean_a;
+      total.mean_b += weight * own.mean_b;
+      total.variance += square(weight) * own.variance;
     }
-    return max(blocks[index].variance[channel], total / count);
+    return total;
   }
 
   std::vector<Block> blocks;
 
  private:
+  /// Over a block and its neighbours.
+  double mean_around(uint32_t index, auto value_of) const {
+    double total = 0;
+    uint32_t count = 0;
+    for (uint32_t row = max(index / columns_, 1U) - 1; row < min(index / columns_ + 2, rows_); ++row) {
+      for (uint32_t column = max(index % columns_, 1U) - 1; column < min(index % columns_ + 2, columns_); ++column) {
+        total += value_of(blocks[row * columns_ + column]);
+        ++count;
+      }
+    }
+    return total / count;
+  }
+
   uint32_t columns_, rows_;
 };
 
 /// Student's t as a normal deviate (Wallace, 1959). Noise is far from normal, so the cells count for few degrees of
 /// freedom.
-double sigmas_of(double difference, double variance) {
+double sigmas_of(double mean_a, double mean_b, double variance) {
   constexpr double freedom = 24;
-  return variance > 0 ? sqrt(freedom * std::log1p(square(difference) / variance / freedom)) : 0;
+  variance += square(precision * max(abs(mean_a), abs(mean_b)));
+  return variance > 0 ? sqrt(freedom * std::log1p(square(mean_b - mean_a) / variance / freedom)) : 0;
 }
 
 /// What any of so many normal deviates passes with a chance of 1 in 1,000.
@@ -105,19 +133,37 @@ NoiseVerdict test_against_noise(const Image& a, const Image& b) {
   if (min(a.width(), a.height()) < smallest_block) {
     throw InputError(fmt::format("noise cannot be estimated from less than {0}x{0} pixels", smallest_block));
   }
-  NoiseVerdict worst{.width = a.width(), .height = a.height()};
+  NoiseVerdict worst;
   size_t tests = 0;
+  const auto weigh = [&](const NoiseVerdict& part) {
+    if (tests++ == 0 || part.sigmas > worst.sigmas) worst = part;
+  };
+  const auto weigh_block = [&](const Block& block, int channel, double sigmas) {
+    weigh({block.left, block.top, block.width, block.height, static_cast<uint32_t>(channel), block.mean_a[channel],
+           block.mean_b[channel], sigmas});
+  };
+
+  Block whole{0, 0, a.width(), a.height()};
+  whole.measure(a, b);
   for (uint32_t side = smallest_block; side <= max(a.width(), a.height()); side *= 2) {
     const Grid grid(a, b, side);
-    for (uint32_t index = 0; index < grid.blocks.size(); ++index) {
-      const auto& [left, top, width, height, mean_a, mean_b, variance] = grid.blocks[index];
-      for (int channel = 0; channel < 3; ++channel, ++tests) {
-        const double rounding = precision * max(abs(mean_a[channel]), abs(mean_b[channel]));
-        const double sigmas =
-            sigmas_of(mean_b[channel] - mean_a[channel], grid.variance_at(index, channel) + square(rounding));
-        if (sigmas < worst.sigmas) continue;
-        worst = {left, top, width, height, static_cast<uint32_t>(channel), mean_a[channel], mean_b[channel], sigmas};
+    for (int channel = 0; channel < 3; ++channel) {
+      for (uint32_t index = 0; index < grid.blocks.size(); ++index) {
+        const Block& block = grid.blocks[index];
+        weigh_block(block, channel,
+                    sigmas_of(block.mean_a[channel], block.mean_b[channel], grid.variance_at(index, channel)));
       }
+      if (side > smallest_block) continue;
+      const Block total = grid.relative_total(channel);
+      weigh_block(whole, channel, sigmas_of(total.mean_a[channel], total.mean_b[channel], total.variance[channel]));
+    }
+  }
+
+  // A block takes a sharp error for noise. A blemish counts as two independent pixels, however many it has.
+  for (int channel = 0; channel < 3; ++channel) {
+    for (const auto& [first, last, mean_a, mean_b, variance] : find_blemishes(a, b, channel)) {
+      weigh({first.x, first.y, last.x - first.x + 1, last.y - first.y + 1, static_cast<uint32_t>(channel), mean_a,
+             mean_b, sigmas_of(mean_a, mean_b, variance / 2)});
     }
   }
   worst.threshold = threshold_for(tests);

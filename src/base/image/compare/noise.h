@@ -16,9 +16,9 @@ struct NoiseVerdict {
   bool is_within_noise() const { return sigmas <= threshold; }
 };
 
-/// Tests whether two renders with independent noise converge to the same image, over blocks of 16 pixels a side and up.
-/// The noise is estimated from the images' difference, so they need not have the same number of samples. They must be
-/// finite, of one size, and at least 16 pixels a side, or else InputError is thrown.
+/// Tests whether two renders with independent noise converge to the same image, over blocks of 16 pixels a side and up,
+/// and over blemishes of any shape. The noise is estimated from the images' difference, so they need not have the same
+/// number of samples. They must be finite, of one size, and at least 16 pixels a side, or else InputError is thrown.
 NoiseVerdict test_against_noise(const Image& a, const Image& b);
 
 }  // namespace twinray
