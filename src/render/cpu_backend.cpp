@@ -18,7 +18,8 @@ using Block = tbb::blocked_range2d<uint32_t>;
 using Tracer = uint32_t (*)(const kernel::SceneView&, kernel::SampleId, kernel::SampleResult&);
 
 template <kernel::Detail detail>
-uint32_t follow_path(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result) {
+[[gnu::flatten]] uint32_t follow_path(const kernel::SceneView& scene, kernel::SampleId sample,
+                                      kernel::SampleResult& result) {
   return kernel::finish_path<detail>(scene, sample, kernel::start_path(scene, sample), result);
 }
 

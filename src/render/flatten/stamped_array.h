@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "base/huge_pages.h"
 #include "base/math/span.h"
 #include "render/flatten/only_numbers.h"
 #include "scene/revision.h"
@@ -42,7 +43,10 @@ class StampedArray {
     page_revisions_.resize(divide_rounding_up(count, page_size), revision_);
     if (count > size()) page_revisions_[size() / page_size] = revision_;
     // Room to spare costs nothing until it is touched, and saves the first edit from moving a large array.
-    if (count > records_.capacity()) records_.reserve(size_t{count} + count / 4);
+    if (count > records_.capacity()) {
+      records_.reserve(size_t{count} + count / 4);
+      prefer_huge_pages(records_.data(), records_.capacity() * sizeof(T));
+    }
     records_.resize(count);
   }
 

@@ -11,7 +11,7 @@ template <Detail detail>
 class Bounce {
  public:
   TWINRAY_HD Bounce(const SceneView& scene, SampleId sample, Path& path)
-      : scene_(scene), sample_(sample), sampler_(scene.seed, sample.pixel, sample.index), path_(path) {}
+      : scene_(scene), sample_(sample), draws_({scene.seed, sample.pixel, sample.index}, path.bounce), path_(path) {}
 
   /// `hit` is the ray's closest.
   TWINRAY_HD Shading shade(Hit hit) {
@@ -46,11 +46,9 @@ class Bounce {
   static constexpr bool rich = detail >= Detail::rich;
   static constexpr bool has_media = detail == Detail::media;
 
-  TWINRAY_HD Draw draw(uint32_t dimension) const { return sampler_.draw(dimension); }
-
   TWINRAY_HD Flight fly_through_media(Hit& hit) {
     Passage passage(scene_, path_.ray, key_of_ray(scene_, sample_, path_.bounce, false), hit, path_.interior);
-    const Flight flight = fly(passage, path_.throughput, draw(dimension::flight(path_.bounce)));
+    const Flight flight = fly(passage, path_.throughput, draws_[Purpose::flight]);
     hit = passage.hit();
     path_.throughput *= flight.weight;
     path_.interior = around_shadow_ray_ = passage.interior();
@@ -80,13 +78,13 @@ class Bounce {
     const HenyeyGreenstein phase{flight.anisotropy};
     const LightSample light = choose_light({position, Vec3(0)});
     if (light.pdf > 0) add_light(light, phase.evaluate(frame.to_local(light.direction)));
-    const ScatterSample scattered = phase.propose(draw(dimension::scatter(path_.bounce)).point, 0);
+    const ScatterSample scattered = phase.propose(draws_[Purpose::scatter].point, 0);
     go_on(Event::scattered, scattered, {position, frame.to_world(scattered.direction)});
   }
 
   TWINRAY_HD void meet_surface(const Surface& surface) {
     const Material& whole = scene_.materials[scene_.objects[surface.spot.object].material];
-    const float for_mix = draw(dimension::mix(path_.bounce)).point.x;
+    const float for_mix = draws_[Purpose::mix].point.x;
     const Part part = Part::of<rich>(scene_, whole, surface.spot, for_mix);
     const Material& material = *part.material;
     encounter_.material = static_cast<uint32_t>(part.material - scene_.materials.data());
@@ -107,7 +105,7 @@ class Bounce {
     const LightSample light = material.is(Material::specular) ? LightSample{} : choose_light(receiver);
 
     const Vec3 to_light = light.pdf > 0 ? site.frame.to_local(light.direction) : Vec3(0);
-    const Draw random = draw(dimension::scatter(path_.bounce));
+    const Draw random = draws_[Purpose::scatter];
     const auto [lit, scattered] = material.with_bsdf(site, Question{to_light, random.point, random.unit_choice()});
 
     // A shading normal can send a ray into the flat facet that it was meant to leave. It then starts from the curved
@@ -139,8 +137,7 @@ class Bounce {
 
   TWINRAY_HD LightSample choose_light(const Receiver& receiver) {
     path_.receiver_normal = receiver.normal;
-    return sample_lights<rich>(scene_, receiver, draw(dimension::light(path_.bounce)),
-                               draw(dimension::mix(path_.bounce)).point.y);
+    return sample_lights<rich>(scene_, receiver, draws_[Purpose::light], draws_[Purpose::mix].point.y);
   }
 
   TWINRAY_HD void add_light(const LightSample& light, const Scattering& scattering) {
@@ -184,14 +181,14 @@ class Bounce {
   TWINRAY_HD bool survives_roulette() {
     const float most = path_.bounce < 256 ? 1 : 1 - 2 / static_cast<float>(path_.bounce);
     const float chance = min(max_component(path_.throughput) * path_.eta_squared, most);
-    if (!(draw(dimension::roulette(path_.bounce)).point.x < chance)) return false;
+    if (!(draws_[Purpose::roulette].point.x < chance)) return false;
     path_.throughput *= 1 / chance;
     return true;
   }
 
   const SceneView& scene_;
   SampleId sample_;
-  Sampler sampler_;
+  BounceDraws draws_;
   Path& path_;
   Shading shading_;
   Interior around_shadow_ray_;

@@ -41,7 +41,7 @@ TWINRAY_HD SampleResult inspect(const SceneView& scene, SampleId sample) {
     const Vec2 uv = uv_at(scene, surface.spot, false);
     return {{wrapped(uv.x), wrapped(uv.y), 0}};
   }
-  const float for_mix = Sampler(scene.seed, sample.pixel, sample.index).draw(dimension::mix(0)).point.x;
+  const float for_mix = BounceDraws({scene.seed, sample.pixel, sample.index}, 0)[Purpose::mix].point.x;
   const Part part = Part::of<true>(scene, scene.materials[object.material], surface.spot, for_mix);
   return {multiply_add(part.shading_normal(scene, surface), 0.5f, Rgb(0.5f))};
 }

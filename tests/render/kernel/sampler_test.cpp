@@ -26,10 +26,21 @@ size_t occupied_cells(const std::vector<Draw>& points, int x_bits, int y_bits, i
   return cells.size();
 }
 
+TEST(Sampler, ABlockOfDrawsHoldsThoseOfItsDimensions) {
+  for (uint32_t bounce = 0; bounce < 1000; ++bounce) {
+    const Sampler sampler(bounce * 77, bounce * 12345, bounce * 0x01234567U);
+    for (const Purpose purpose : {Purpose::light, Purpose::scatter, Purpose::roulette, Purpose::flight, Purpose::mix}) {
+      const Draw alone = sampler.draw(dimension::first_of(bounce) + static_cast<uint32_t>(purpose));
+      const Draw together = BounceDraws(sampler, bounce)[purpose];
+      ASSERT_EQ(std::tie(together.point, together.choice), std::tie(alone.point, alone.choice));
+    }
+  }
+}
+
 TEST(Sampler, AlignedRunsHaveAPointInEveryElementaryInterval) {
   for (const uint32_t first : {0U, 1024U, 0x7ffffc00U}) {
     for (int bits = 0; bits <= 10; ++bits) {
-      const std::vector<Draw> points = draws(12345, dimension::scatter(bits), first, 1U << bits);
+      const std::vector<Draw> points = draws(12345, dimension::first_of(bits) + 1, first, 1U << bits);
       for (int x_bits = 0; x_bits <= bits; ++x_bits) {
         EXPECT_EQ(occupied_cells(points, x_bits, bits - x_bits, 0), points.size()) << first << " " << bits;
       }
@@ -39,7 +50,7 @@ TEST(Sampler, AlignedRunsHaveAPointInEveryElementaryInterval) {
 }
 
 TEST(Sampler, ChoiceIsStratifiedTogetherWithThePoint) {
-  const std::vector<Draw> points = draws(3, dimension::light(0), 0, 1024);
+  const std::vector<Draw> points = draws(3, dimension::first_of(0), 0, 1024);
   for (int x_bits = 0; x_bits <= 9; ++x_bits) {
     for (int y_bits = 0; x_bits + y_bits <= 9; ++y_bits) {
       EXPECT_EQ(occupied_cells(points, x_bits, y_bits, 9 - x_bits - y_bits), 512);

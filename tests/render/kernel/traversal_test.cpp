@@ -139,6 +139,58 @@ TEST(Traversal, HitsDoNotDependOnWhichTreeHoldsAMesh) {
   }
 }
 
+TEST(Traversal, BothWalksAgreeAmongInstancesThatTouch) {
+  const MeshData lattice = doubled_lattice();
+  const SharedMesh shared = test::share(lattice);
+  Random random;
+  Scene scene;
+  std::vector<Affine> places;
+  for (int count = 0; count < 40; ++count) {
+    const Vec3 turn = count % 2 == 0 ? Vec3(0, 90 * count, 0) : Vec3(0, 180 * random.unit(), 0);
+    const Pose pose{
+        .translate = {count % 5, 0, count % 3}, .rotate = turn, .scale = {0.3f, count % 4 == 1 ? 1e-3f : 1, 0.7f}};
+    scene.add_node({.transform = pose, .shape = shared});
+    scene.add_node({.transform = pose, .shape = Sphere{.radius = 1}});
+    places.push_back(to_affine(pose));
+  }
+  scene.add_node({.shape = test::share(lattice)});
+  const Target target(scene);
+
+  for (int count = 0; count < 50000; ++count) {
+    Ray ray = ray_at(places[random.bits() % places.size()].point(awkward_point(lattice, random)), random);
+    if (count % 2 == 0) ray.origin -= ray.direction * std::ldexp(1.0f, count % 23);
+    const Hit expected = cast_in_steps<Query::closest_hit>(target.view(), ray);
+    const Hit found = target.hit(ray);
+    ASSERT_EQ(std::tie(found.t, found.instance, found.triangle),
+              std::tie(expected.t, expected.instance, expected.triangle))
+        << "ray " << count;
+    ASSERT_FALSE(target.blocks({ray.origin, ray.direction, expected.t})) << "ray " << count;
+    ray.limit = std::nextafter(expected.t, infinity);
+    ASSERT_EQ(target.blocks(ray), static_cast<bool>(expected)) << "ray " << count;
+    ASSERT_EQ(static_cast<bool>(cast_in_steps<Query::any_hit>(target.view(), ray)), static_cast<bool>(expected))
+        << "ray " << count;
+  }
+}
+
+TEST(Traversal, AFlatInstanceWinsItsTieWhereRoundingPutsItBehindItsBox) {
+  MeshData tile;
+  test::add_triangle(tile, {{0, 0.1f, 0}, {0, 0.1f, 1}, {1, 0.1f, 0}});
+  const SharedMesh shared = test::share(tile);
+  for (const float height : {1000.0f, -300.5f}) {
+    const Pose pose{.translate = {0, height, 0}};
+    Scene scene;
+    scene.add_node({.transform = pose, .shape = shared});
+    scene.add_node({.visible = false, .shape = shared});
+    scene.add_node({.transform = pose, .shape = test::share(tile)});
+    const Target target(scene);
+    for (const float side : {-1.0f, 1.0f}) {
+      const Ray ray{{0.2f, height + side, 0.2f}, {0, -side, 0}};
+      EXPECT_EQ(target.meet(ray).rank, test::opaque_rank(0, 0));
+      EXPECT_NE(cast_in_steps<Query::closest_hit>(target.view(), ray).instance, none);
+    }
+  }
+}
+
 TEST(Traversal, SpheresAreHitFromInsideAndFromFarAway) {
   Scene scene;
   scene.add_node({.transform = Pose{.scale = {1, 2, 3}}, .shape = Sphere{.radius = 0.5f}});

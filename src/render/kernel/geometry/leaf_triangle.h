@@ -55,7 +55,13 @@ struct LeafTriangle {
     const bool any_positive = box_max(weights) > 0;
     if (any_negative == any_positive) return {};
 
-    const Vec3 inverse = with_axis_last(ray.inverse_direction, axis);
+    return crossing({x, y, z}, weights, with_axis_last(ray.inverse_direction, axis));
+  }
+
+  /// The rest of the test, for a ray that passes between the edges. The corners are relative to its origin; they and
+  /// its inverse direction have its main axis last.
+  TWINRAY_HD static Crossing crossing(const Matrix3& corners, Vec3 weights, Vec3 inverse) {
+    const auto& [x, y, z] = corners;
     const Vec3 lower = Vec3(box_min(x), box_min(y), box_min(z)) * inverse;
     const Vec3 upper = Vec3(box_max(x), box_max(y), box_max(z)) * inverse;
     const Stretch stretch = Stretch::between(lower, upper);

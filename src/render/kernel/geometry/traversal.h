@@ -1,11 +1,8 @@
 #pragma once
 
-#include "render/kernel/geometry/round_shapes.h"
-#include "render/kernel/scene_view.h"
+#include "render/kernel/geometry/best_hit.h"
 
 namespace twinray::kernel {
-
-enum class Query : uint8_t { closest_hit, any_hit };
 
 /// The children of one node that a ray has still to visit.
 struct alignas(8) ChildGroup {
@@ -50,22 +47,6 @@ struct PrimitiveGroup {
 /// Room for the groups that a ray sets aside: one for each level of the top tree and of a tree below it.
 using TraversalStack = ChildGroup[2 * max_tree_depth + 1];
 
-/// Of two hits at the same distance the one of lower rank wins. It goes by the material's precedence, then by the
-/// shape's place in the scene, and in the lower 32 bits by the triangle's place in its mesh.
-TWINRAY_HD uint64_t rank_of(const SceneView& scene, const Hit& hit) {
-  const Object& object = scene.objects[scene.object_of(hit)];
-  const auto precedence = static_cast<uint32_t>(scene.materials[object.material].precedence);
-  return uint64_t{precedence << 28 | object.id} << 32 | scene.primitive_of(hit);
-}
-
-/// A sieve says whether a hit counts, given the coordinates of its Spot. Its answer may depend on nothing that changes
-/// during the walk.
-struct EveryHit {
-  TWINRAY_HD bool operator()(const SceneView& /*scene*/, const Hit& /*hit*/, Vec3 /*coordinates*/) const {
-    return true;
-  }
-};
-
 /// One ray's walk through the scene, cut into steps so that a GPU warp can keep its lanes doing the same kind of step.
 /// While the ray is not finished, call visit_primitive() if it has_primitives() and else visit_node(); then settle().
 ///
@@ -77,8 +58,7 @@ class Traversal {
   TWINRAY_HD Traversal(const SceneView& scene, TraversalStack& stack) : scene_(scene), stack_(stack) {}
 
   TWINRAY_HD void start(const Ray& ray, Sieve sieve = {}) {
-    sieve_ = sieve;
-    hit_ = {.t = ray.limit};
+    best_ = {{.t = ray.limit}, sieve};
     ray_ = {ray.origin, ray.direction};
     children_ = ChildGroup::of_root(scene_.shared_root);
     primitives_.pending = 0;
@@ -91,13 +71,13 @@ class Traversal {
     }
   }
 
-  TWINRAY_HD bool has_primitives() const { return !primitives_.empty() && !(query == Query::any_hit && hit_); }
+  TWINRAY_HD bool has_primitives() const { return !primitives_.empty() && !best_.is_final(); }
 
   TWINRAY_HD void visit_node() {
     const uint32_t index = children_.take_nearest(ray_.inverse_direction);
     set_children_aside();
     const WideNode node = scene_.nodes[index];
-    const uint32_t entered = node.intersect(ray_, hit_.t);
+    const uint32_t entered = node.intersect(ray_, has_instances ? best_.reach_within(below_.stretch) : best_.hit.t);
     children_ = {node.first_child, (entered & WideNode::child_bits) | (node.contents & WideNode::child_bits) << 1};
     primitives_ = {node.first_primitive, entered & ~WideNode::child_bits, node.contents & ~WideNode::child_bits};
   }
@@ -107,13 +87,17 @@ class Traversal {
     if (has_instances && below_.floor == none) {
       visit_instance(index);
     } else if (const auto [t, weights] = scene_.triangles[index].intersect(ray_); t > 0) {
-      offer(has_instances ? Hit{below_.stretch.confine(t), below_.instance, index} : Hit{t, none, index}, weights);
+      if constexpr (has_instances) {
+        best_.offer_within(below_.stretch, scene_, {t, below_.instance, index}, weights);
+      } else {
+        best_.offer(scene_, {t, none, index}, weights);
+      }
     }
   }
 
   /// Finds the next step. Returns false if there is none: the ray is finished.
   TWINRAY_HD bool settle() {
-    if (query == Query::any_hit && hit_) return false;
+    if (best_.is_final()) return false;
     if (has_primitives() || !children_.empty()) return true;
     if (has_instances && depth_ == below_.floor) {
       return_to_top();
@@ -134,7 +118,7 @@ class Traversal {
     return settle();
   }
 
-  TWINRAY_HD const Hit& hit() const { return hit_; }
+  TWINRAY_HD const Hit& hit() const { return best_.hit; }
 
  private:
   /// The ray's stay in a tree of triangles.
@@ -154,15 +138,11 @@ class Traversal {
   TWINRAY_HD void visit_instance(uint32_t index) {
     const Instance& instance = scene_.instances[index];
     const Stretch stretch = Stretch::inside(instance.bounds, ray_);
-    if (!stretch.exists() || stretch.entry > hit_.t) return;
+    if (!stretch.exists() || stretch.entry > best_.hit.t) return;
 
     const Ray local = instance.to_local({world_origin_, world_direction_});
     if (instance.root >= Instance::unit_disk) {
-      const Vec2 roots =
-          instance.root == Instance::unit_disk ? Vec2(intersect_unit_disk(local), 0) : intersect_unit_sphere(local);
-      for (const float t : {roots.x, roots.y}) {
-        if (t > 0) offer({stretch.confine(t), index, none}, multiply_add(local.direction, t, local.origin));
-      }
+      best_.offer_round(stretch, scene_, index, local);
       return;
     }
     set_children_aside();
@@ -176,13 +156,7 @@ class Traversal {
     if (below_.instance != none) ray_ = {world_origin_, world_direction_};
     primitives_ = below_.other_instances;
     below_.floor = none;
-  }
-
-  TWINRAY_HD void offer(const Hit& candidate, Vec3 coordinates) {
-    if (has_instances && !(candidate.t > 0)) return;
-    const bool is_tie = query == Query::closest_hit && candidate.t == hit_.t && hit_;
-    const bool is_better = candidate.t < hit_.t || (is_tie && rank_of(scene_, candidate) < rank_of(scene_, hit_));
-    if (is_better && sieve_(scene_, candidate, coordinates)) hit_ = candidate;
+    below_.stretch.exit = infinity;
   }
 
   const SceneView& scene_;
@@ -192,23 +166,11 @@ class Traversal {
   PreparedRay ray_;  ///< In the space of the tree that it is in.
   ChildGroup children_{};
   PrimitiveGroup primitives_;
-  Hit hit_;
-  Sieve sieve_{};
+  BestHit<query, Sieve> best_;
 
   Vec3 world_origin_{0};
   Vec3 world_direction_{0};
   Descent below_;
 };
-
-/// Walks one ray to its end. For Query::any_hit, only whether there is a hit is independent of the tree.
-template <Query query, bool has_instances = true, typename Sieve = EveryHit>
-TWINRAY_HD_SHARED Hit cast(const SceneView& scene, Ray ray, Sieve sieve = {}) {
-  TraversalStack stack;
-  Traversal<query, has_instances, Sieve> traversal(scene, stack);
-  traversal.start(ray, sieve);
-  while (traversal.advance()) {
-  }
-  return traversal.hit();
-}
 
 }  // namespace twinray::kernel

@@ -3,11 +3,6 @@
 #include "base/math/bits.h"
 #include "render/kernel/geometry/ray.h"
 
-#if defined(__AVX2__) && !defined(__CUDACC__)
-#define TWINRAY_AVX2
-#include <immintrin.h>
-#endif
-
 namespace twinray::kernel {
 
 /// No path from a root to a leaf has more nodes than this. The builder guarantees it, so stacks never overflow.
@@ -76,27 +71,6 @@ struct Slabs {
 
 // Distances are compared as signed integers, which orders the positive ones rightly and keeps the rest below them.
 
-#ifdef TWINRAY_AVX2
-
-inline __m256i distances(const uint32_t (&planes)[2], float step, float offset) {
-  const __m256i bytes = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(bit_cast<std::int64_t>(planes)));
-  const __m256i biased = _mm256_or_si256(_mm256_slli_epi32(bytes, 8), _mm256_set1_epi32(plane_bias_bits));
-  return _mm256_castps_si256(
-      _mm256_fmadd_ps(_mm256_castsi256_ps(biased), _mm256_set1_ps(step), _mm256_set1_ps(offset)));
-}
-
-inline uint32_t entered_slots(const Slabs& x, const Slabs& y, const Slabs& z, float limit) {
-  const auto entry = [](const Slabs& axis) { return distances(axis.entry_planes, axis.step, axis.entry_offset); };
-  const auto exit = [](const Slabs& axis) { return distances(axis.exit_planes, axis.step, axis.exit_offset); };
-  const __m256i entries =
-      _mm256_max_epi32(_mm256_max_epi32(entry(x), entry(y)), _mm256_max_epi32(entry(z), _mm256_setzero_si256()));
-  const __m256i exits = _mm256_min_epi32(_mm256_min_epi32(exit(x), exit(y)),
-                                         _mm256_min_epi32(exit(z), _mm256_set1_epi32(bit_cast<int>(limit))));
-  return ~_mm256_movemask_epi8(_mm256_cmpgt_epi32(entries, exits));
-}
-
-#else
-
 TWINRAY_HD int distance(const uint32_t (&planes)[2], uint32_t slot, float step, float offset) {
 #ifdef __CUDA_ARCH__
   const uint32_t biased = __byte_perm(planes[slot / 4], plane_bias_bits, 0x7404 | slot % 4 << 4);
@@ -127,8 +101,6 @@ TWINRAY_HD uint32_t entered_slots(const Slabs& x, const Slabs& y, const Slabs& z
   }
   return mask;
 }
-
-#endif
 
 }  // namespace detail
 

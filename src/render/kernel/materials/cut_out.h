@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/kernel/geometry/traversal.h"
+#include "render/kernel/geometry/cast.h"
 #include "render/kernel/path_state.h"
 #include "render/kernel/textures/look_up.h"
 

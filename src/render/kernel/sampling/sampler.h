@@ -14,7 +14,8 @@ namespace twinray::kernel {
 /// its terms, so the expansion can halve its blocks five times over, with no table and no loop over the bits.
 namespace sobol {
 
-TWINRAY_HD uint32_t second_dimension(uint32_t index) {
+template <typename Word>
+TWINRAY_HD Word second_dimension(Word index) {
   index ^= index >> 16;
   index ^= index >> 8 & 0x00ff00ffU;
   index ^= index >> 4 & 0x0f0f0f0fU;
@@ -22,11 +23,12 @@ TWINRAY_HD uint32_t second_dimension(uint32_t index) {
   return index ^ (index >> 1 & 0x55555555U);
 }
 
-TWINRAY_HD uint32_t third_dimension(uint32_t index) {
+template <typename Word>
+TWINRAY_HD Word third_dimension(Word index) {
   // Long division of every block of four digits, each `width` bits wide, by y^2 + y + 1.
   const auto divide = [&](uint32_t top_digits, uint32_t width) {
     for (const uint32_t leading : {top_digits, top_digits >> width}) {
-      const uint32_t quotient = index & leading;
+      const Word quotient = index & leading;
       index ^= quotient >> width ^ quotient >> 2 * width;
     }
   };
@@ -45,6 +47,7 @@ struct Draw {
   uint32_t choice;  ///< A fraction of 2^32: 24 bits would be too few to choose among millions of lights.
 
   TWINRAY_HD static float to_unit(uint32_t fraction) { return static_cast<float>(fraction >> 8) * 0x1p-24f; }
+  TWINRAY_HD static Draw of(uint32_t x, uint32_t y, uint32_t choice) { return {{to_unit(x), to_unit(y)}, choice}; }
   TWINRAY_HD float unit_choice() const { return to_unit(choice); }
 };
 
@@ -64,15 +67,26 @@ class Sampler {
   TWINRAY_HD Sampler(uint32_t seed, uint32_t pixel, uint32_t sample)
       : pixel_key_(mix_bits(mix_bits(pixel) + mix_bits(~seed))), reversed_sample_(reverse_bits(sample)) {}
 
+  /// As fractions of 2^32: for one dimension, or for several side by side.
+  template <typename Word>
+  struct Fractions {
+    Word x, y, choice;
+  };
+
   /// Whatever part of the result goes unused costs nothing.
+  template <typename Word>
+  TWINRAY_HD Fractions<Word> fractions(Word dimension) const {
+    const Word order_key = mix_bits(pixel_key_ + dimension * 0x9e3779b9U);
+    const Word x_key = next_key(order_key);
+    const Word y_key = next_key(x_key);
+    const Word index = scramble(Word{} + reversed_sample_, order_key);
+    return {scramble(index, x_key), scramble(sobol::second_dimension(index), y_key),
+            scramble(sobol::third_dimension(index), next_key(y_key))};
+  }
+
   TWINRAY_HD Draw draw(uint32_t dimension) const {
-    const uint32_t order_key = mix_bits(pixel_key_ + dimension * 0x9e3779b9U);
-    const uint32_t x_key = next_key(order_key);
-    const uint32_t y_key = next_key(x_key);
-    const uint32_t index = scramble(reversed_sample_, order_key);
-    return {.point = {Draw::to_unit(scramble(index, x_key)),
-                      Draw::to_unit(scramble(sobol::second_dimension(index), y_key))},
-            .choice = scramble(sobol::third_dimension(index), next_key(y_key))};
+    const auto [x, y, choice] = fractions(dimension);
+    return Draw::of(x, y, choice);
   }
 
   /// Unstratified bits, for as many decisions as a ray may need.
@@ -81,11 +95,15 @@ class Sampler {
   }
 
  private:
-  TWINRAY_HD static uint32_t next_key(uint32_t key) { return (key ^ key >> 15) * 0x846ca68bU + 1; }
+  template <typename Word>
+  TWINRAY_HD static Word next_key(Word key) {
+    return (key ^ key >> 15) * 0x846ca68bU + 1;
+  }
 
   /// Takes reversed digits and returns them in order, each flipped by a hash of those before it. The constants are
   /// from Vegdahl, "Building a Better LK Hash" (2021).
-  TWINRAY_HD static uint32_t scramble(uint32_t digits, uint32_t key) {
+  template <typename Word>
+  TWINRAY_HD static Word scramble(Word digits, Word key) {
     digits ^= digits * 0x3d20adeaU;
     digits = (digits + key) * (key >> 16 | 1);
     digits ^= digits * 0x05526c56U;
@@ -105,12 +123,36 @@ inline constexpr uint32_t block = 8;
 inline constexpr uint32_t filter = 0;
 inline constexpr uint32_t lens = 1;
 
-TWINRAY_HD uint32_t light(uint32_t bounce) { return (bounce + 1) * block; }
-TWINRAY_HD uint32_t scatter(uint32_t bounce) { return light(bounce) + 1; }
-TWINRAY_HD uint32_t roulette(uint32_t bounce) { return light(bounce) + 2; }
-TWINRAY_HD uint32_t flight(uint32_t bounce) { return light(bounce) + 3; }
-TWINRAY_HD uint32_t mix(uint32_t bounce) { return light(bounce) + 4; }
+TWINRAY_HD uint32_t first_of(uint32_t bounce) { return (bounce + 1) * block; }
 
 }  // namespace dimension
+
+/// The dimensions within a bounce's block.
+enum class Purpose : uint32_t { light, scatter, roulette, flight, mix };
+
+/// The random numbers of one bounce. The GPU makes each as it is asked for, and the CPU the whole block at once.
+class BounceDraws {
+ public:
+#ifdef __CUDACC__
+  TWINRAY_HD BounceDraws(Sampler sampler, uint32_t bounce) : sampler_(sampler), first_(dimension::first_of(bounce)) {}
+
+  TWINRAY_HD Draw operator[](Purpose purpose) const { return sampler_.draw(first_ + static_cast<uint32_t>(purpose)); }
+
+ private:
+  Sampler sampler_;
+  uint32_t first_;
+#else
+  BounceDraws(Sampler sampler, uint32_t bounce)
+      : block_(sampler.fractions(Words{0, 1, 2, 3, 4, 5, 6, 7} + dimension::first_of(bounce))) {}
+
+  Draw operator[](Purpose purpose) const {
+    const auto lane = static_cast<uint32_t>(purpose);
+    return Draw::of(block_.x[lane], block_.y[lane], block_.choice[lane]);
+  }
+
+ private:
+  Sampler::Fractions<Words> block_;
+#endif
+};
 
 }  // namespace twinray::kernel

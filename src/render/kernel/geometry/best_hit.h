@@ -1,0 +1,62 @@
+#pragma once
+
+#include "render/kernel/geometry/round_shapes.h"
+#include "render/kernel/scene_view.h"
+
+// Which hit a ray takes. Every way of walking the trees leaves that to this file, and so finds the same one.
+
+namespace twinray::kernel {
+
+enum class Query : uint8_t { closest_hit, any_hit };
+
+/// Of two hits at the same distance the one of lower rank wins. It goes by the material's precedence, then by the
+/// shape's place in the scene, and in the lower 32 bits by the triangle's place in its mesh.
+TWINRAY_HD uint64_t rank_of(const SceneView& scene, const Hit& hit) {
+  const Object& object = scene.objects[scene.object_of(hit)];
+  const auto precedence = static_cast<uint32_t>(scene.materials[object.material].precedence);
+  return uint64_t{precedence << 28 | object.id} << 32 | scene.primitive_of(hit);
+}
+
+/// A sieve says whether a hit counts, given the coordinates of its Spot. Its answer may depend on nothing that changes
+/// during the walk.
+struct EveryHit {
+  TWINRAY_HD bool operator()(const SceneView& /*scene*/, const Hit& /*hit*/, Vec3 /*coordinates*/) const {
+    return true;
+  }
+};
+
+/// The best that a ray has met so far.
+template <Query query, typename Sieve>
+struct BestHit {
+  Hit hit;
+  Sieve sieve{};
+
+  TWINRAY_HD bool is_final() const { return query == Query::any_hit && hit; }
+
+  /// How far an instance's own tree can hold a better hit. One that rounding puts beyond the instance's box counts as
+  /// on that box, so there is no telling once the whole box is within reach.
+  TWINRAY_HD float reach_within(Stretch of_instance) const { return hit.t < of_instance.exit ? hit.t : infinity; }
+
+  TWINRAY_HD void offer(const SceneView& scene, const Hit& candidate, Vec3 coordinates) {
+    const bool is_tie = query == Query::closest_hit && candidate.t == hit.t && hit;
+    const bool is_better = candidate.t < hit.t || (is_tie && rank_of(scene, candidate) < rank_of(scene, hit));
+    if (is_better && sieve(scene, candidate, coordinates)) hit = candidate;
+  }
+
+  /// For a hit that was found in an instance's own space.
+  TWINRAY_HD void offer_within(Stretch of_instance, const SceneView& scene, Hit candidate, Vec3 coordinates) {
+    candidate.t = of_instance.confine(candidate.t);
+    if (candidate.t > 0) offer(scene, candidate, coordinates);
+  }
+
+  /// For an instance that is a sphere or a disk.
+  TWINRAY_HD void offer_round(Stretch of_instance, const SceneView& scene, uint32_t instance, const Ray& local) {
+    const bool is_disk = scene.instances[instance].root == Instance::unit_disk;
+    const Vec2 roots = is_disk ? Vec2(intersect_unit_disk(local), 0) : intersect_unit_sphere(local);
+    for (const float t : {roots.x, roots.y}) {
+      if (t > 0) offer_within(of_instance, scene, {t, instance, none}, multiply_add(local.direction, t, local.origin));
+    }
+  }
+};
+
+}  // namespace twinray::kernel
