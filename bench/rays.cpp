@@ -1,0 +1,79 @@
+// Casts the same incoherent rays through our CPU traversal and through Embree, on one thread, and prints a Markdown
+// table. The rays are those that the scene's own paths follow after their first bounce, in a random order. Embree has
+// its default settings, which are not watertight. Neither side tests cut-outs.
+//
+// Usage: rays_bench SCENE...
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+
+#include "base/stopwatch.h"
+#include "render/cpu_backend.h"
+#include "render/debug/path_record.h"
+#include "render/kernel/embree.h"
+
+namespace twinray {
+namespace {
+
+constexpr int repeats = 7;
+
+std::vector<kernel::Ray> scattered_rays(const kernel::SceneView& scene) {
+  std::vector<kernel::Ray> rays;
+  for (const kernel::PathRecord& path : record_on_cpu(scene, {0, scene.camera.pixel_count(), 0, 2})) {
+    for (size_t bounce = 1; bounce < path.steps.size(); ++bounce) rays.push_back(path.steps[bounce].path.ray);
+  }
+  std::ranges::shuffle(rays, std::mt19937(static_cast<uint32_t>(rays.size())));
+  return rays;
+}
+
+struct Contender {
+  std::vector<double> speeds;  ///< In millions of rays a second.
+  std::vector<float> distances;
+
+  void run(std::span<const kernel::Ray> rays, auto distance_along) {
+    distances.resize(rays.size());
+    const Stopwatch stopwatch;
+    std::ranges::transform(rays, distances.begin(), distance_along);
+    speeds.push_back(static_cast<double>(rays.size()) / stopwatch.seconds() / 1e6);
+    std::ranges::sort(speeds);
+  }
+
+  double median() const { return speeds[speeds.size() / 2]; }
+  std::string summary() const { return fmt::format("{:.2f} ({:.2f}-{:.2f})", median(), speeds.front(), speeds.back()); }
+};
+
+void measure(const std::filesystem::path& file) {
+  const Scene scene = test::resized(load_scene(file).scene, 480, 270, 2);
+  const test::Target target(scene);
+  const test::Embree embree(scene);
+  const std::vector<kernel::Ray> rays = scattered_rays(target.view());
+
+  Contender ours;
+  Contender theirs;
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    ours.run(rays, [&](const kernel::Ray& ray) { return target.hit(ray).t; });
+    theirs.run(rays, [&](const kernel::Ray& ray) { return embree.meet(ray).t; });
+  }
+  size_t disputes = 0;
+  for (size_t index = 0; index < rays.size(); ++index) {
+    if (abs(ours.distances[index] - theirs.distances[index]) > 1e-3f) ++disputes;
+  }
+  fmt::print("| {} | {} | {} | {} | {:.2f} | {} |\n", file.parent_path().filename().string(), rays.size(),
+             ours.summary(), theirs.summary(), ours.median() / theirs.median(), disputes);
+}
+
+}  // namespace
+}  // namespace twinray
+
+int main(int count, char** arguments) try {
+  fmt::print(
+      "| Scene | Rays | Twinray, M rays/s | Embree, M rays/s | Ratio | Over 1 mm apart |\n|---|---|---|---|---|---|\n");
+  for (const char* file : std::span(arguments, count).subspan(1)) twinray::measure(file);
+  return 0;
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  std::fputc('\n', stderr);
+  return 1;
+}
