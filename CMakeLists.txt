@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(twinray VERSION 0.1.0 DESCRIPTION "A path tracer whose CPU and GPU give the same bits" LANGUAGES CXX)
 
-option(TWINRAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TWINRAY_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TWINRAY_WERROR "Treat compiler warnings as errors" OFF)
 option(TWINRAY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -30,4 +30,5 @@ endif()
 if(TWINRAY_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

@@ -22,10 +22,14 @@ class ExpansionCheck {
     uint64_t nodes = 0;
     uint64_t shapes = 0;
     uint32_t height = 0;
+    bool holds_marked = false;
   };
 
-  explicit ExpansionCheck(const Scene& scene)
-      : scene_(scene), extents_(scene.nodes().size()), entered_(scene.nodes().size()) {}
+  explicit ExpansionCheck(const Scene& scene, std::vector<bool> is_marked = {})
+      : scene_(scene),
+        is_marked_(std::move(is_marked)),
+        extents_(scene.nodes().size()),
+        entered_(scene.nodes().size()) {}
 
   Extent measure(NodeId id, uint32_t depth) {
     const auto index = static_cast<size_t>(id);
@@ -37,10 +41,11 @@ class ExpansionCheck {
     if (entered_[index]) throw InputError(fmt::format("{} contains itself", describe(node)));
     entered_[index] = true;
 
-    Extent extent{.nodes = 1, .shapes = node.shape ? 1U : 0U};
+    Extent extent{.nodes = 1, .shapes = node.shape ? 1U : 0U, .holds_marked = is_marked(id)};
     const auto include = [&](NodeId inner) {
       const Extent below = measure(inner, depth + 1);
-      extent = {extent.nodes + below.nodes, extent.shapes + below.shapes, max(extent.height, below.height + 1)};
+      extent = {extent.nodes + below.nodes, extent.shapes + below.shapes, max(extent.height, below.height + 1),
+                extent.holds_marked || below.holds_marked};
       if (extent.nodes > limits::placed_nodes) {
         throw InputError(
             fmt::format("instancing multiplies the scene past the limit of {} nodes", limits::placed_nodes));
@@ -51,8 +56,11 @@ class ExpansionCheck {
     return extents_[index] = extent;
   }
 
+  bool is_marked(NodeId id) const { return !is_marked_.empty() && is_marked_[static_cast<size_t>(id)]; }
+
  private:
   const Scene& scene_;
+  std::vector<bool> is_marked_;
   std::vector<Extent> extents_;
   std::vector<bool> entered_;
 };
@@ -86,13 +94,27 @@ PlacedShape place_shape(NodeId id, const Shape& shape, const Inheritance& state)
       fmt::format("{} reaches past the limit of {:g} units from the origin", describe(node), limits::coordinate));
 }
 
-void expand(const Scene& scene, NodeId id, Inheritance state, Placements& placements) {
-  const Node& node = scene.node(id);
+Inheritance enter(const Node& node, Inheritance state) {
   state.world_from_node = state.world_from_node * to_affine(node.transform);
   state.visible = state.visible && node.visible;
   if (node.material && !state.material_is_final) state.material = node.material;
   if (!is_in_range(Vec3(state.world_from_node.translation), limits::positions)) fail_out_of_reach(node);
+  return state;
+}
 
+/// Calls visit(id, inheritance) for the nodes just below one that has been entered, in scene order.
+void for_each_below(const Node& node, const Inheritance& state, auto visit) {
+  if (node.instance) {
+    Inheritance inside = state;
+    inside.material_is_final = state.material_is_final || node.material.has_value();
+    visit(*node.instance, inside);
+  }
+  for (const NodeId child : node.children) visit(child, state);
+}
+
+void expand(const Scene& scene, NodeId id, const Inheritance& above, Placements& placements) {
+  const Node& node = scene.node(id);
+  const Inheritance state = enter(node, above);
   if (node.shape) {
     const PlacedShape& shape = placements.shapes.emplace_back(place_shape(id, *node.shape, state));
     const Bounds own = shape.mesh != nullptr ? (*shape.mesh)->bounds() : Bounds{Vec3(-1), Vec3(1)};
@@ -101,12 +123,25 @@ void expand(const Scene& scene, NodeId id, Inheritance state, Placements& placem
     }
   }
   if (node.light && state.visible) placements.lights.push_back({id, *node.light, state.world_from_node});
-  if (node.instance) {
-    Inheritance inside = state;
-    inside.material_is_final = state.material_is_final || node.material.has_value();
-    expand(scene, *node.instance, inside, placements);
+  for_each_below(node, state,
+                 [&](NodeId inner, const Inheritance& inherited) { expand(scene, inner, inherited, placements); });
+}
+
+/// `first_shape` is the index of the first at or below this node. Returns how many those are.
+uint32_t expand_marked(const Scene& scene, NodeId id, const Inheritance& above, uint32_t first_shape,
+                       ExpansionCheck& extents, PartialPlacements& placements) {
+  const ExpansionCheck::Extent extent = extents.measure(id, 0);
+  if (extents.is_marked(id)) {
+    expand(scene, id, above, placements);
+    for (uint32_t shape = 0; shape < extent.shapes; ++shape) placements.shape_indices.push_back(first_shape + shape);
+  } else if (extent.holds_marked) {
+    const Node& node = scene.node(id);
+    if (node.shape) ++first_shape;
+    for_each_below(node, enter(node, above), [&](NodeId inner, const Inheritance& inherited) {
+      first_shape += expand_marked(scene, inner, inherited, first_shape, extents, placements);
+    });
   }
-  for (const NodeId child : node.children) expand(scene, child, state, placements);
+  return static_cast<uint32_t>(extent.shapes);
 }
 
 bool is_axis_aligned(const Affine& transform) {
@@ -183,6 +218,13 @@ Placements place(const Scene& scene) {
   Placements placements;
   placements.shapes.reserve(extent.shapes);
   expand(scene, Scene::root, {}, placements);
+  return placements;
+}
+
+PartialPlacements place_marked(const Scene& scene, const std::vector<bool>& is_marked) {
+  ExpansionCheck extents(scene, is_marked);
+  PartialPlacements placements;
+  expand_marked(scene, Scene::root, {}, 0, extents, placements);
   return placements;
 }
 

@@ -54,4 +54,12 @@ Bounds bounds_of(const Placements& placements);
 /// proportional to the graph as it is stored.
 Placements place(const Scene& scene);
 
+/// The part of place() that lies at or below some nodes.
+struct PartialPlacements : Placements {
+  std::vector<uint32_t> shape_indices;  ///< Among all of the scene's.
+};
+
+/// `is_marked` has an entry for each node.
+PartialPlacements place_marked(const Scene& scene, const std::vector<bool>& is_marked);
+
 }  // namespace twinray

@@ -64,14 +64,18 @@ NodeId Scene::add_node(Node node, NodeId parent) {
 NodeId Scene::add_prototype(Node node) {
   check(node);
   nodes_.push_back(std::move(node));
-  nodes_revision_ = next_revision();
+  transform_revisions_.push_back(0);
+  graph_revision_ = nodes_revision_ = next_revision();
   return static_cast<NodeId>(nodes_.size() - 1);
 }
 
 void Scene::set_node(NodeId id, Node node) {
   check(node);
-  nodes_.at(static_cast<size_t>(id)) = std::move(node);
-  nodes_revision_ = next_revision();
+  Node& stored = nodes_.at(static_cast<size_t>(id));
+  transform_revisions_[static_cast<size_t>(id)] = nodes_revision_ = next_revision();
+  stored.transform = node.transform;
+  if (stored != node) graph_revision_ = nodes_revision_;
+  stored = std::move(node);
 }
 
 MaterialId Scene::add_material(Material material) {

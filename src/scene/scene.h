@@ -50,6 +50,11 @@ class Scene {
   bool any_part(const Material& material, const std::function<bool(const Material&)>& test) const;
 
   Revision nodes_revision() const { return nodes_revision_; }
+
+  /// Of the last change to the nodes that was not just to a transform; and of each node's transform since then.
+  Revision graph_revision() const { return graph_revision_; }
+  std::span<const Revision> transform_revisions() const { return transform_revisions_; }
+
   Revision materials_revision() const { return materials_revision_; }
 
   /// Throws InputError if a camera, the settings, the environment or the display is invalid.
@@ -63,6 +68,8 @@ class Scene {
   std::vector<Node> nodes_ = std::vector<Node>(1);
   std::vector<Material> materials_;
   Revision nodes_revision_ = next_revision();
+  Revision graph_revision_ = nodes_revision_;
+  std::vector<Revision> transform_revisions_{0};
   Revision materials_revision_ = next_revision();
 };
 

@@ -63,7 +63,3 @@ twinray_embed(twinray_viewer_ui icon_font ${TWINRAY_ICON_FONT})
 
 add_executable(viewer main.cpp)
 target_link_libraries(viewer PRIVATE twinray_viewer_ui)
-
-add_executable(viewer_bench ${PROJECT_SOURCE_DIR}/bench/viewer.cpp)
-target_link_libraries(viewer_bench PRIVATE twinray_viewer_ui)
-set_target_properties(viewer_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

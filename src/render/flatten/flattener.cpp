@@ -2,6 +2,7 @@
 
 #include "render/flatten/camera.h"
 #include "render/flatten/lights.h"
+#include "render/flatten/materials.h"
 
 namespace twinray {
 namespace {
@@ -31,13 +32,15 @@ bool Flattener::update(const Scene& scene) {
 
   Stale stale = update_appearance(scene);
   if (std::exchange(light_choice_, scene.settings.light_choice) != scene.settings.light_choice) stale.lights = true;
-  if (std::exchange(nodes_seen_, scene.nodes_revision()) != scene.nodes_revision()) stale.geometry = true;
+  if (std::exchange(nodes_seen_, scene.nodes_revision()) != scene.nodes_revision()) {
+    stale.geometry = stale.geometry || !try_to_move(scene);
+    graph_seen_ = scene.graph_revision();
+    transforms_seen_.assign(scene.transform_revisions().begin(), scene.transform_revisions().end());
+    bounds_.reset();
+  }
   if (stale.geometry || stale.lights) {
     const Placements placements = place(scene);
-    if (stale.geometry) {
-      geometry_.update(placements.shapes, material_needs_.tangents);
-      bounds_.reset();
-    }
+    if (stale.geometry) geometry_.update(placements.shapes, material_needs_.tangents);
     detail_of_lights_ = flatten_lights(placements, geometry_.object_indices(), environment_, light_choice_, flat_);
   }
   update_constants(scene);
@@ -70,6 +73,18 @@ bool Flattener::have_emitters_changed(const Scene& scene) const {
   return !std::ranges::equal(scene.materials(), materials_, [](const Material& now, const Material& before) {
     return (!may_emit(now) && !may_emit(before)) || now == before;
   });
+}
+
+bool Flattener::try_to_move(const Scene& scene) {
+  if (graph_seen_ != scene.graph_revision()) return false;
+  std::vector<bool> has_moved(transforms_seen_.size());
+  for (size_t node = 0; node < has_moved.size(); ++node)
+    has_moved[node] = transforms_seen_[node] != scene.transform_revisions()[node];
+  const PartialPlacements moved = place_marked(scene, has_moved);
+  const auto emits = [&](const PlacedShape& shape) {
+    return flat_.arrays.materials[material_index(shape.material)].is(kernel::Material::emitting);
+  };
+  return moved.lights.empty() && std::ranges::none_of(moved.shapes, emits) && geometry_.try_to_move(moved);
 }
 
 void Flattener::update_constants(const Scene& scene) {

@@ -28,6 +28,7 @@ class Flattener {
 
   Stale update_appearance(const Scene& scene);
   bool have_emitters_changed(const Scene& scene) const;
+  bool try_to_move(const Scene& scene);
   void update_constants(const Scene& scene);
   const Bounds& bounds_of_shapes(const Scene& scene);
 
@@ -40,6 +41,8 @@ class Flattener {
   std::optional<Bounds> bounds_;  ///< Found only if something needs them.
 
   Revision nodes_seen_ = 0;
+  Revision graph_seen_ = 0;
+  std::vector<Revision> transforms_seen_;
   Revision materials_seen_ = 0;
   std::vector<Material> materials_;
   Environment environment_seen_;

@@ -8,6 +8,9 @@ namespace {
 /// Entering an instance costs a change of space, so each gets a box of its own.
 constexpr TreeCosts instance_costs{.primitive = 1, .primitives_per_slot = 1};
 
+/// Each instance that strays from its place in the top tree widens the boxes above it.
+constexpr size_t instances_per_stray = 128;
+
 Matrix3 rows_of(const glm::dmat3& matrix) {
   const glm::dmat3 rows = glm::transpose(matrix);
   return {rows[0], rows[1], rows[2]};
@@ -50,16 +53,44 @@ Bounds instance_bounds(const PlacedShape& shape) {
 }  // namespace
 
 void GeometryFlattener::update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents) {
-  trees_.remove(std::exchange(top_tree_, {}));
-  const std::vector<Route> routes = update_trees(shapes);
+  trees_.remove(std::exchange(stored_top_tree_, {}));
+  update_trees(shapes);
   attributes_.update(shapes, needs_tangents);
-  update_objects(shapes, routes);
-  update_instances(shapes, routes);
+  update_objects(shapes);
+  update_instances(shapes);
   flat_->constants.shared_root = shared_tree_.root();
-  flat_->constants.top_root = top_tree_.root();
 }
 
-std::vector<GeometryFlattener::Route> GeometryFlattener::update_trees(std::span<const PlacedShape> shapes) {
+bool GeometryFlattener::try_to_move(const PartialPlacements& moved) {
+  size_t strays = strays_.size();
+  for (size_t number = 0; number < moved.shapes.size(); ++number) {
+    const uint32_t index = moved.shape_indices[number];
+    const bool is_instance = routes_[index] == Route::instanced_tree || routes_[index] == Route::round;
+    if (!is_instance || !moved.shapes[number].is_drawn() || boxes_[index].is_empty()) return false;
+    if (!strays_.contains(index)) ++strays;
+  }
+  if (strays * instances_per_stray > top_tree_.primitives.size()) return false;
+
+  for (size_t number = 0; number < moved.shapes.size(); ++number) {
+    const PlacedShape& shape = moved.shapes[number];
+    const uint32_t index = moved.shape_indices[number];
+    strays_.insert(index);
+    boxes_[index] = instance_bounds(shape);
+    flat_->arrays.objects.set(object_indices_[index], make_object(shape, index));
+    flat_->arrays.instances.set(instance_indices_[index], make_instance(shape, index));
+  }
+  refit(top_tree_, boxes_);
+  store_top_tree();
+  return true;
+}
+
+void GeometryFlattener::store_top_tree() {
+  trees_.remove(stored_top_tree_);
+  stored_top_tree_ = trees_.add(top_tree_);
+  flat_->constants.top_root = stored_top_tree_.root();
+}
+
+void GeometryFlattener::update_trees(std::span<const PlacedShape> shapes) {
   const std::vector<bool> in_world = find_sole_placements(shapes);
   std::vector<WorldMesh> world_meshes;
   for (size_t index = 0; index < shapes.size(); ++index) {
@@ -69,7 +100,7 @@ std::vector<GeometryFlattener::Route> GeometryFlattener::update_trees(std::span<
   }
   shared_tree_.update(world_meshes, trees_);
 
-  std::vector<Route> routes(shapes.size(), Route::not_drawn);
+  routes_.assign(shapes.size(), Route::not_drawn);
   object_indices_.resize(shapes.size());
   object_count_ = shared_tree_.member_count();
   for (size_t index = 0; index < shapes.size(); ++index) {
@@ -79,69 +110,76 @@ std::vector<GeometryFlattener::Route> GeometryFlattener::update_trees(std::span<
     if (!shape.is_drawn()) continue;
 
     if (shape.mesh == nullptr) {
-      routes[index] = Route::round;
+      routes_[index] = Route::round;
     } else if (member && shared_tree_.draws(*member)) {
-      routes[index] = Route::shared_tree;
+      routes_[index] = Route::shared_tree;
     } else if (in_world[index]) {
-      routes[index] = Route::own_world_tree;
+      routes_[index] = Route::own_world_tree;
       own_trees_.want({shape.mesh->get(), shape.node}, *shape.mesh, shape.world_from_shape);
     } else {
-      routes[index] = Route::instanced_tree;
+      routes_[index] = Route::instanced_tree;
       own_trees_.want({shape.mesh->get()}, *shape.mesh, std::nullopt);
     }
   }
   own_trees_.commit(trees_);
-  return routes;
 }
 
-void GeometryFlattener::update_objects(std::span<const PlacedShape> shapes, std::span<const Route> routes) {
+void GeometryFlattener::update_objects(std::span<const PlacedShape> shapes) {
   std::vector<kernel::Object> objects(object_count_);
-  tbb::parallel_for(size_t{0}, shapes.size(), [&](size_t index) {
-    if (routes[index] == Route::not_drawn) return;
-    const PlacedShape& shape = shapes[index];
-    kernel::Object& object = objects[object_indices_[index]];
-    object.id = static_cast<uint32_t>(index);
-    object.material = material_index(shape.material);
-    object.space = space_of(shape.world_from_shape);
-    if (shape.world_from_shape.determinant() < 0) object.flags |= kernel::Object::mirrored;
-    if (routes[index] == Route::shared_tree || routes[index] == Route::own_world_tree) {
-      object.flags |= kernel::Object::in_world_space;
-    }
-    if (shape.mesh != nullptr) {
-      attributes_.describe(**shape.mesh, object);
-    } else {
-      object.flags |= shape.is_disk ? kernel::Object::disk : kernel::Object::sphere;
-    }
+  tbb::parallel_for(0U, static_cast<uint32_t>(shapes.size()), [&](uint32_t index) {
+    if (routes_[index] != Route::not_drawn) objects[object_indices_[index]] = make_object(shapes[index], index);
   });
   flat_->arrays.objects.assign(objects);
 }
 
-void GeometryFlattener::update_instances(std::span<const PlacedShape> shapes, std::span<const Route> routes) {
-  std::vector<Bounds> boxes(shapes.size());
-  const auto world_tree = [&](const PlacedShape& shape) { return own_trees_.at({shape.mesh->get(), shape.node}); };
+void GeometryFlattener::update_instances(std::span<const PlacedShape> shapes) {
+  boxes_.assign(shapes.size(), {});
   tbb::parallel_for(size_t{0}, shapes.size(), [&](size_t index) {
-    if (routes[index] == Route::not_drawn || routes[index] == Route::shared_tree) return;
+    if (routes_[index] == Route::not_drawn || routes_[index] == Route::shared_tree) return;
     const PlacedShape& shape = shapes[index];
-    boxes[index] = routes[index] == Route::own_world_tree ? world_tree(shape).bounds : instance_bounds(shape);
+    boxes_[index] = routes_[index] == Route::own_world_tree ? own_trees_.at({shape.mesh->get(), shape.node}).bounds
+                                                            : instance_bounds(shape);
   });
-  const WideTree tree = build_tree(boxes, instance_costs);
-  top_tree_ = trees_.add(tree);
+  top_tree_ = build_tree(boxes_, instance_costs);
+  strays_.clear();
+  store_top_tree();
 
   auto& instances = flat_->arrays.instances;
-  instances.resize(static_cast<uint32_t>(tree.primitives.size()));
+  instances.resize(static_cast<uint32_t>(top_tree_.primitives.size()));
+  instance_indices_.resize(shapes.size());
   instances.write({0, instances.size()}, [&](uint32_t leaf) {
-    const uint32_t index = tree.primitives[leaf];
-    const PlacedShape& shape = shapes[index];
-    const uint32_t object = object_indices_[index];
-    if (routes[index] == Route::own_world_tree) return world_space_instance(world_tree(shape).root(), object);
-    const kernel::ObjectSpace& space = flat_->arrays.objects[object].space;
-    const uint32_t round = shape.is_disk ? kernel::Instance::unit_disk : kernel::Instance::unit_sphere;
-    return kernel::Instance{.bounds = boxes[index],
-                            .root = shape.mesh != nullptr ? own_trees_.at({shape.mesh->get()}).root() : round,
-                            .object = object,
-                            .local_from_world = space.inverse,
-                            .origin = space.origin};
+    const uint32_t index = top_tree_.primitives[leaf];
+    instance_indices_[index] = leaf;
+    return make_instance(shapes[index], index);
   });
+}
+
+kernel::Object GeometryFlattener::make_object(const PlacedShape& shape, uint32_t index) const {
+  kernel::Object object{
+      .material = material_index(shape.material), .space = space_of(shape.world_from_shape), .id = index};
+  if (shape.world_from_shape.determinant() < 0) object.flags |= kernel::Object::mirrored;
+  if (routes_[index] == Route::shared_tree || routes_[index] == Route::own_world_tree) {
+    object.flags |= kernel::Object::in_world_space;
+  }
+  if (shape.mesh != nullptr) {
+    attributes_.describe(**shape.mesh, object);
+  } else {
+    object.flags |= shape.is_disk ? kernel::Object::disk : kernel::Object::sphere;
+  }
+  return object;
+}
+
+kernel::Instance GeometryFlattener::make_instance(const PlacedShape& shape, uint32_t index) const {
+  const uint32_t object = object_indices_[index];
+  if (routes_[index] == Route::own_world_tree)
+    return world_space_instance(own_trees_.at({shape.mesh->get(), shape.node}).root(), object);
+  const kernel::ObjectSpace& space = flat_->arrays.objects[object].space;
+  const uint32_t round = shape.is_disk ? kernel::Instance::unit_disk : kernel::Instance::unit_sphere;
+  return {.bounds = boxes_[index],
+          .root = shape.mesh != nullptr ? own_trees_.at({shape.mesh->get()}).root() : round,
+          .object = object,
+          .local_from_world = space.inverse,
+          .origin = space.origin};
 }
 
 }  // namespace twinray

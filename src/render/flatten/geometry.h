@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_set>
+
 #include "render/flatten/attribute_store.h"
 #include "render/flatten/own_trees.h"
 #include "render/flatten/shared_tree.h"
@@ -17,6 +19,10 @@ class GeometryFlattener {
   /// `needs_tangents` is by the index of a flat material.
   void update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents);
 
+  /// The quick way for a few instances among many, of which only the transforms have changed. It refits the top tree.
+  /// Returns false, having done nothing, if update() is needed or would be better.
+  bool try_to_move(const PartialPlacements& moved);
+
   /// For each of the shapes, the index of its object.
   std::span<const uint32_t> object_indices() const { return object_indices_; }
 
@@ -24,18 +30,28 @@ class GeometryFlattener {
   /// How a shape reaches rays.
   enum class Route : uint8_t { not_drawn, shared_tree, own_world_tree, instanced_tree, round };
 
-  std::vector<Route> update_trees(std::span<const PlacedShape> shapes);
-  void update_objects(std::span<const PlacedShape> shapes, std::span<const Route> routes);
-  void update_instances(std::span<const PlacedShape> shapes, std::span<const Route> routes);
+  void update_trees(std::span<const PlacedShape> shapes);
+  void update_objects(std::span<const PlacedShape> shapes);
+  void update_instances(std::span<const PlacedShape> shapes);
+  void store_top_tree();
+  kernel::Object make_object(const PlacedShape& shape, uint32_t index) const;
+  kernel::Instance make_instance(const PlacedShape& shape, uint32_t index) const;
 
   FlatScene* flat_;
   TreeStore trees_;
   AttributeStore attributes_;
   SharedTree shared_tree_;
   OwnTrees own_trees_;
-  StoredTree top_tree_;
-  std::vector<uint32_t> object_indices_;
+  WideTree top_tree_;
+  StoredTree stored_top_tree_;
   uint32_t object_count_ = 0;
+  std::unordered_set<uint32_t> strays_;  ///< The shapes that have moved since the top tree was built.
+
+  // For each shape.
+  std::vector<Route> routes_;
+  std::vector<uint32_t> object_indices_;
+  std::vector<uint32_t> instance_indices_;
+  std::vector<Bounds> boxes_;  ///< Empty unless it is in the top tree.
 };
 
 }  // namespace twinray

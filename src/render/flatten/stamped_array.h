@@ -71,6 +71,10 @@ class StampedArray {
     if (changed) revision_ = now;
   }
 
+  void set(uint32_t index, const T& record) {
+    write({index, 1}, [&](uint32_t /*index*/) { return record; });
+  }
+
   void assign(std::span<const T> records) {
     resize(static_cast<uint32_t>(records.size()));
     write({0, size()}, [&](uint32_t index) { return records[index]; });

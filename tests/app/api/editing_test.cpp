@@ -149,6 +149,56 @@ TEST_P(Editing, AnyHistoryRendersLikeAFreshScene) {
   expect_fresh(test::resized(Scene{}, 10, 20, 2));
 }
 
+/// Enough instances for a move of a few to be a refit. Returns them.
+std::vector<NodeId> add_crowd(Stage& stage) {
+  const NodeId group = stage.scene.add_node({.transform = Pose{.rotate = {0, 10, 0}}, .shape = Sphere{0.1f}});
+  const NodeId pair = stage.scene.add_prototype({.shape = Sphere{1.1f}, .instance = stage.pebble});
+  std::vector<NodeId> crowd(1000);
+  test::Random random;
+  for (NodeId& id : crowd) {
+    const Pose pose{.translate = random.in_cube() * 3.0f, .scale = Vec3(0.1f)};
+    id = stage.scene.add_node({.transform = pose, .instance = random.bits() % 2 == 0 ? pair : stage.pebble}, group);
+  }
+  return crowd;
+}
+
+TEST_P(Editing, MovesAmongManyInstancesRenderLikeAFreshScene) {
+  Stage stage;
+  const std::vector<NodeId> crowd = add_crowd(stage);
+  stage.change(crowd[1], [&](Node& node) { node.material = stage.glow; });
+  stage.change(crowd[2], [](Node& node) { node.light = PointLight{}; });
+  stage.change(crowd[3], [](Node& node) { node.visible = false; });
+  Renderer renderer(GetParam());
+  const auto expect_fresh = [&](const Scene& scene) {
+    renderer.update(scene);
+    renderer.render();
+    EXPECT_EQ(image_hash(renderer.image()), image_hash(test::render(scene, Device::cpu)));
+  };
+  expect_fresh(stage.scene);
+  test::Random random;
+  for (size_t step = 0; step < 20; ++step) {
+    SCOPED_TRACE(step);
+    const Scene before = stage.scene;
+    const Pose pose{Vec3(0, 1, 4) + random.in_cube(), random.in_cube() * 90.0f, Vec3(step == 5 ? 0 : -0.3f)};
+    stage.change(crowd[step % 17], [&](Node& node) { node.transform = pose; });
+    expect_fresh(stage.scene);
+    if (step % 4 == 0) expect_fresh(before);
+  }
+  stage.lift(stage.pebble);
+  expect_fresh(stage.scene);
+}
+
+TEST(EditingACrowd, MovingOneInstanceAcrossItCopiesAFewPages) {
+  Stage stage;
+  const NodeId one = add_crowd(stage).at(500);
+  Flattener flattener;
+  flattener.update(stage.scene);
+  const Revision seen = flattener.flat().revision();
+  stage.change(one, [](Node& node) { std::get<Pose>(node.transform).translate *= -1; });
+  EXPECT_TRUE(flattener.update(stage.scene));
+  EXPECT_LE(bytes_since(seen, flattener.flat()), 8 * page);
+}
+
 TEST_P(Editing, SamplesAreKeptWhileTheyAreStillRight) {
   Stage stage;
   Renderer renderer(GetParam());

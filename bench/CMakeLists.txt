@@ -1,0 +1,15 @@
+# twinray_add_benchmark(NAME LIBRARY...): NAME.cpp becomes NAME_bench. It may build scenes with the tests' helpers.
+function(twinray_add_benchmark name)
+  add_executable(${name}_bench ${name}.cpp)
+  target_include_directories(${name}_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${name}_bench PRIVATE TWINRAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_bench PRIVATE ${ARGN})
+  set_target_properties(${name}_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+find_package(embree REQUIRED)
+twinray_add_benchmark(rays twinray_render embree)
+twinray_add_benchmark(scale twinray_api)
+if(TWINRAY_HAS_VIEWER)
+  twinray_add_benchmark(viewer twinray_viewer_ui)
+endif()
