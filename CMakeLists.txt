@@ -14,6 +14,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/Cuda.cmake)
 include(cmake/CompileOptions.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Unity.cmake)
 include(cmake/Viewer.cmake)
 
 # The layers, lowest first. Each may include only those before it.
@@ -31,4 +32,8 @@ if(TWINRAY_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
+endif()
+
+if(TWINRAY_UNITY)
+  twinray_unite(${PROJECT_SOURCE_DIR})
 endif()

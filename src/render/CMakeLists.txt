@@ -33,6 +33,8 @@ add_library(twinray_render STATIC
   schedule.cpp
   tables/albedo_table.cpp)
 target_link_libraries(twinray_render PUBLIC twinray_scene)
+# Each is a whole tracer, and the second compiles the same headers with checks.
+set_source_files_properties(cpu_backend.cpp debug/checked_tracer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(generate_albedos tables/generate_albedos.cpp)
 target_link_libraries(generate_albedos PRIVATE twinray_base)

@@ -8,11 +8,9 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
-
 /// One good triangle, one with no area and one with a corner that is not a number.
 SharedMesh flawed_mesh() {
-  return std::make_shared<const Mesh>(MeshData{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {9, not_a_number, 9}},
+  return std::make_shared<const Mesh>(MeshData{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {9, NAN, 9}},
                                                .indices = {{0, 1, 2}, {0, 1, 1}, {0, 1, 3}}});
 }
 
@@ -191,7 +189,7 @@ TEST(Scene, RefusesInvalidEditsAndStaysAsItWas) {
   const auto material_error = [&](const Material& bad) { return error_from([&] { scene.add_material(bad); }); };
 
   EXPECT_THAT(node_error({.name = "ball", .shape = Sphere{-1}}), HasSubstr("node \"ball\": \"radius\" must be"));
-  EXPECT_THAT(node_error({.transform = Pose{.rotate = Vec3(not_a_number)}}), HasSubstr("\"rotate\""));
+  EXPECT_THAT(node_error({.transform = Pose{.rotate = Vec3(NAN)}}), HasSubstr("\"rotate\""));
   EXPECT_THAT(node_error({.transform = glm::mat4(2)}), HasSubstr("\"matrix\""));
   EXPECT_THAT(node_error({.shape = SharedMesh()}), HasSubstr("\"shape\""));
   EXPECT_THAT(node_error({.material = MaterialId{0}}), HasSubstr("\"material\""));

@@ -57,7 +57,7 @@ std::vector<std::string> keeps_to_layers(const std::string& file, const std::str
   return {"may not include " + *header};
 }
 
-std::vector<std::string> plant(const std::string& file, const std::string& line) {
+std::vector<std::string> plant_include(const std::string& file, const std::string& line) {
   const test::TemporaryFolder folder;
   folder.write(file, "#pragma once\n" + line + "\n");
   return test::check_sources(folder.path(), keeps_to_layers).violations;
@@ -80,18 +80,20 @@ TEST(Layers, PlantedViolationsAreFound) {
                                      {"cuda/a.cu", "app/api/renderer.h"},
                                      {"app/api/a.cpp", "app/cli/commands.h"},
                                      {"scene/a.cpp", "../render/film.h"}}) {
-    EXPECT_THAT(plant(file, fmt::format("#include \"{}\"", header)),
+    EXPECT_THAT(plant_include(file, fmt::format("#include \"{}\"", header)),
                 ElementsAre(fmt::format("{}:2: may not include {}", file, header)));
   }
-  EXPECT_THAT(plant("base/a.h", " # include <scene/scene.h>"),
+  EXPECT_THAT(plant_include("base/a.h", " # include <scene/scene.h>"),
               ElementsAre("base/a.h:2: may not include scene/scene.h"));
-  EXPECT_THAT(plant("base/a.h", "#include \"base/../app/b.h\""), ElementsAre("base/a.h:2: may not include app/b.h"));
-  EXPECT_THAT(plant("extra/a.h", "#include \"base/error.h\""), ElementsAre("extra/a.h:2: is in no layer"));
+  EXPECT_THAT(plant_include("base/a.h", "#include \"base/../app/b.h\""),
+              ElementsAre("base/a.h:2: may not include app/b.h"));
+  EXPECT_THAT(plant_include("extra/a.h", "#include \"base/error.h\""), ElementsAre("extra/a.h:2: is in no layer"));
 }
 
 TEST(Layers, LawfulIncludesPass) {
-  EXPECT_THAT(plant("render/kernel/a.h", "#include \"base/math/vector.h\"\n#include <cuda/atomic>"), IsEmpty());
-  EXPECT_THAT(plant("render/a.cpp", "#include \"render/kernel/path.h\"\n#include \"scene/scene.h\""), IsEmpty());
+  EXPECT_THAT(plant_include("render/kernel/a.h", "#include \"base/math/vector.h\"\n#include <cuda/atomic>"), IsEmpty());
+  EXPECT_THAT(plant_include("render/a.cpp", "#include \"render/kernel/path.h\"\n#include \"scene/scene.h\""),
+              IsEmpty());
 }
 
 }  // namespace

@@ -38,8 +38,8 @@ std::vector<Vec2> make_arguments() {
   const auto bits = [&] { return static_cast<uint32_t>(random()); };
   const auto small = [&] { return static_cast<float>(bits() >> 8) * 0x1p-22f - 2; };
   for (int count = 0; count < 100000; ++count) {
-    pairs.push_back(Vec2{bit_cast<float>(bits()), bit_cast<float>(bits())});
-    pairs.push_back(Vec2{small(), small()});
+    // Braces fix the order of the draws.
+    pairs.insert(pairs.end(), {Vec2{bit_cast<float>(bits()), bit_cast<float>(bits())}, Vec2{small(), small()}});
   }
   return pairs;
 }

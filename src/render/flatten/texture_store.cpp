@@ -14,18 +14,18 @@ namespace {
 using Use = TextureStore::Use;
 
 kernel::Texture::Channel channel_of(const Texture& texture, Use use) {
-  using Flat = kernel::Texture::Channel;
+  using FlatChannel = kernel::Texture::Channel;
   switch (texture.channel) {
-    case Channel::red: return Flat::red;
-    case Channel::green: return Flat::green;
-    case Channel::blue: return Flat::blue;
-    case Channel::alpha: return Flat::alpha;
-    case Channel::luminance: return Flat::grey;
+    case Channel::red: return FlatChannel::red;
+    case Channel::green: return FlatChannel::green;
+    case Channel::blue: return FlatChannel::blue;
+    case Channel::alpha: return FlatChannel::alpha;
+    case Channel::luminance: return FlatChannel::grey;
     case Channel::automatic: break;
   }
   if (use == Use::opacity && (texture.vertex_color || (texture.image && texture.image->has_transparency())))
-    return Flat::alpha;
-  return use == Use::color || use == Use::vector ? Flat::color : Flat::grey;
+    return FlatChannel::alpha;
+  return use == Use::color || use == Use::vector ? FlatChannel::color : FlatChannel::grey;
 }
 
 kernel::Wrap flatten_wrap(Wrap wrap) {

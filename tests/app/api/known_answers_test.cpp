@@ -15,10 +15,10 @@ namespace {
 using test::expect_within;
 using test::mean_of;
 
-const std::filesystem::path folder = "tests/scenes/known-answers";
+const std::filesystem::path answers_folder = "tests/scenes/known-answers";
 
 nlohmann::json answers() {
-  return nlohmann::json::parse(std::ifstream(test::source_folder() / folder / "expected.json"));
+  return nlohmann::json::parse(std::ifstream(test::source_folder() / answers_folder / "expected.json"));
 }
 
 void expect_answer(const std::string& name, const Image& image) {
@@ -39,11 +39,11 @@ TWINRAY_ON_EACH_DEVICE(KnownAnswers);
 TEST_P(KnownAnswers, FollowTheirFormulas) {
   const nlohmann::json all = answers();
   EXPECT_GE(all.size(), 12);
-  for (const auto& item : all.items()) expect_answer(item.key(), render(test::scene_at(folder / item.key())));
+  for (const auto& item : all.items()) expect_answer(item.key(), render(test::scene_at(answers_folder / item.key())));
 }
 
 TEST_P(KnownAnswers, RouletteAddsNoBias) {
-  Scene scene = test::scene_at(folder / "glowing-room.json");
+  Scene scene = test::scene_at(answers_folder / "glowing-room.json");
   scene.settings.roulette_after = 0;
   expect_answer("glowing-room.json", render(scene));
 }

@@ -12,4 +12,5 @@ twinray_add_test(viewer_window_test
   SOURCES desktop.cpp shader_test.cpp window_test.cpp
   LIBRARIES twinray_viewer_ui X11::X11
   PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+set_source_files_properties(desktop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Xlib's macros break GoogleTest.
 add_dependencies(viewer_window_test viewer)

@@ -14,7 +14,7 @@ const Camera front{.position = Vec3(0, 0, 5), .look_at = Vec3(0)};
 const Camera oblique{.position = Vec3(4, 3, 6), .look_at = Vec3(0, 1, 0)};
 const Rectangle picture{{10, 20}, {800, 400}};
 
-Projection seen_by(const Camera& camera) { return {view_of(camera, 2), picture}; }
+ScreenProjection seen_by(const Camera& camera) { return {view_of(camera, 2), picture}; }
 
 MATCHER_P(is_at, place, "") { return glm::distance(arg, place) < 2e-3f; }
 
@@ -56,7 +56,7 @@ TEST(Navigation, FlyingAndTurningCarryThePivot) {
 
 TEST(Navigation, AFramedSubjectIsWholeAndLarge) {
   const Bounds box{{10, 20, 30}, {12, 21, 33}};
-  const Projection projection = seen_by(frame_subject(oblique, box, 2));
+  const ScreenProjection projection = seen_by(frame_subject(oblique, box, 2));
   float reach = 0;
   for (int corner = 0; corner < 8; ++corner) {
     const Vec2 point =
@@ -90,7 +90,7 @@ TEST(Navigation, ANewPivotKeepsTheSpanAndTheFocus) {
   const Camera stored{.position = Vec3(0, 0, 5),
                       .look_at = Vec3(0, 0, 4),
                       .fov_axis = FovAxis::diagonal,
-                      .projection = twinray::Projection::orthographic,
+                      .projection = Projection::orthographic,
                       .aperture = 0.1f};
   const Camera ready = ready_to_move(stored, 5);
   EXPECT_THAT(*ready.look_at, is_at(Vec3(0)));
@@ -100,7 +100,7 @@ TEST(Navigation, ANewPivotKeepsTheSpanAndTheFocus) {
 
 TEST(Navigation, AnOrthographicZoomStaysOutsideTheScene) {
   Camera flat = front;
-  flat.projection = twinray::Projection::orthographic;
+  flat.projection = Projection::orthographic;
   const Camera zoomed = dolly(flat, 0.25);
   EXPECT_EQ(zoomed.position, flat.position);
   EXPECT_NEAR(view_of(zoomed, 2).up.y, view_of(flat, 2).up.y / 4, 1e-6);
@@ -127,7 +127,7 @@ TEST(Gizmo, WhatCannotBeDraggedIsLeftOut) {
 }
 
 TEST(Gizmo, TheAnchorStaysUnderTheCursorAndHeldAxesStayExact) {
-  const Projection projection = seen_by(oblique);
+  const ScreenProjection projection = seen_by(oblique);
   const DVec3 anchor(1, 0.5, -1);
   const auto drag = [&](Constraint constraint, DVec3 to) {
     return drag_offset(projection, anchor, constraint, *projection.to_window(anchor),

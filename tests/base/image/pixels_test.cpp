@@ -9,8 +9,6 @@
 namespace twinray {
 namespace {
 
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
-
 /// A tone map's red channel, given grey.
 class GreyMap {
  public:
@@ -87,10 +85,10 @@ TEST(ToneMap, EveryCurveRisesFromBlackToWhiteAndTakesAnyNumber) {
     SCOPED_TRACE(names_of(ToneCurve{})[index]);
     const Display display{.tone_curve = static_cast<ToneCurve>(index)};
     const GreyMap map(display);
-    for (const float dark : {0.0f, -0.0f, -1.0f, -infinity, not_a_number}) EXPECT_EQ(map(dark), 0) << dark;
+    for (const float dark : {0.0f, -0.0f, -1.0f, -infinity, NAN}) EXPECT_EQ(map(dark), 0) << dark;
     for (const float bright : {32.0f, 3e38f, infinity}) EXPECT_EQ(map.to_byte(bright), 255) << bright;
     for (int stops = -30; stops < 5; ++stops) EXPECT_LE(map(std::ldexp(1.0f, stops)), map(std::ldexp(1.5f, stops)));
-    EXPECT_EQ(ToneMap(display)({not_a_number, 0.5f, -1}), ToneMap(display)({0, 0.5f, 0}));
+    EXPECT_EQ(ToneMap(display)({NAN, 0.5f, -1}), ToneMap(display)({0, 0.5f, 0}));
   }
 }
 
@@ -120,7 +118,7 @@ TEST(DifferingPixels, CountsPixelsByTheirBits) {
 
 TEST(DifferingPixels, NanEqualsNothing) {
   Image image(2, 1);
-  image.at(1, 0).y = not_a_number;
+  image.at(1, 0).y = NAN;
   EXPECT_EQ(count_differing_pixels(image, image), 1);
 }
 

@@ -21,8 +21,6 @@ using testing::HasSubstr;
 using testing::Pointwise;
 using testing::ThrowsMessage;
 
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
-
 /// The samples as floats, once the layout has been checked.
 std::vector<float> samples(Texels texels, TexelDepth depth, uint32_t channels) {
   EXPECT_EQ(texels.depth, depth);
@@ -149,7 +147,7 @@ TEST(Texels, GreyPfmStaysGrey) {
 
 TEST(Texels, UnsoundFloatsAreRepairedAndCountedByTheTexel) {
   Image image(3, 1);
-  image.at(0, 0) = {not_a_number, -1, 2};
+  image.at(0, 0) = {NAN, -1, 2};
   image.at(1, 0) = {-0.0f, 1e18f, 1e-40f};
   image.at(2, 0) = {infinity, 2e18f, -infinity};
   for (const Texels& texels :

@@ -12,13 +12,13 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-const std::string triangle(one_triangle_obj);
+const std::string one_face(one_triangle_obj);
 
 class Exporters : public LoadingTest {
  protected:
   LoadedScene with_mtl(const std::string& statements) const {
     folder.write("a b.mtl", "newmtl m\n" + statements);
-    return load("a.obj", "mtllib \"a b.mtl\"\nusemtl m\n" + triangle);
+    return load("a.obj", "mtllib \"a b.mtl\"\nusemtl m\n" + one_face);
   }
 
   LoadedScene mitsuba(const std::string& elements) const {
@@ -40,7 +40,7 @@ TEST_F(Exporters, ObjSurvivesOldNansAndShortFaces) {
       load("a.obj", "v 0 0 0\nv 1 0 0#a\nv 0 1 0\nvn -1.#IND00 1.#QNAN 0\nf 1 2\nf 1//1 2//1 3//1\n");
   EXPECT_THAT(loaded.warnings, ElementsAre("a.obj:5:1: faces of fewer than 3 corners are ignored"));
   EXPECT_THAT(mesh_of(loaded.scene).data().indices, ElementsAre(UVec3(0, 1, 2)));
-  EXPECT_THAT(load("a.obj", "usemtl m\n" + triangle).warnings, ElementsAre(HasSubstr("there is no mtllib")));
+  EXPECT_THAT(load("a.obj", "usemtl m\n" + one_face).warnings, ElementsAre(HasSubstr("there is no mtllib")));
 }
 
 TEST_F(Exporters, MtlGlassStaysGlassBesideThePbrKeys) {

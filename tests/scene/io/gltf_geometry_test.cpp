@@ -13,7 +13,7 @@ using testing::IsEmpty;
 using GltfGeometry = GltfTest;
 using GltfMotion = GltfTest;
 
-const std::vector<Vec3> triangle{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+const std::vector<Vec3> triangle_corners{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
 
 DVec3 corner_in_world(const Scene& scene, uint32_t vertex, size_t shape = 0) {
   return place(scene).shapes.at(shape).world_from_shape.point(mesh_of(scene, shape).data().positions.at(vertex));
@@ -60,7 +60,7 @@ TEST_F(GltfGeometry, ASparseAccessorChangesAViewOrZeros) {
 
 TEST_F(GltfGeometry, ReadsMeshopt) {
   std::vector<unsigned char> packed(meshopt_encodeVertexBufferBound(3, sizeof(Vec3)));
-  packed.resize(meshopt_encodeVertexBuffer(packed.data(), packed.size(), triangle.data(), 3, sizeof(Vec3)));
+  packed.resize(meshopt_encodeVertexBuffer(packed.data(), packed.size(), triangle_corners.data(), 3, sizeof(Vec3)));
   const auto view_of = [&](uint64_t count) {
     return file.add_view(bytes_of(packed),
                          fmt::format(R"(, "extensions": {{"EXT_meshopt_compression": {{"buffer": 0, "byteOffset": {},
@@ -69,7 +69,7 @@ TEST_F(GltfGeometry, ReadsMeshopt) {
   };
   file.add_accessor(fmt::format(R"("bufferView": {}, "componentType": 5126, "count": 3, "type": "VEC3")", view_of(3)));
   file.set_primitive(R"("attributes": {"POSITION": 2})");
-  EXPECT_EQ(mesh_of(read()).data().positions, triangle);
+  EXPECT_EQ(mesh_of(read()).data().positions, triangle_corners);
   view_of(4'000'000'000);
   EXPECT_THAT(error(), HasSubstr(R"("count" is more than the data can hold)"));
 }
@@ -78,7 +78,8 @@ TEST_F(GltfGeometry, ReadsDraco) {
   draco::TriangleSoupMeshBuilder builder;
   builder.Start(1);
   const int positions = builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
-  builder.SetAttributeValuesForFace(positions, draco::FaceIndex(0), triangle.data(), &triangle[1], &triangle[2]);
+  builder.SetAttributeValuesForFace(positions, draco::FaceIndex(0), triangle_corners.data(), &triangle_corners[1],
+                                    &triangle_corners[2]);
   draco::EncoderBuffer packed;
   ASSERT_TRUE(draco::Encoder().EncodeMeshToBuffer(*builder.Finalize(), &packed).ok());
 
@@ -90,7 +91,7 @@ TEST_F(GltfGeometry, ReadsDraco) {
   };
   use(packed.size());
   const Scene scene = read();
-  EXPECT_THAT(mesh_of(scene).data().positions, testing::UnorderedElementsAreArray(triangle));
+  EXPECT_THAT(mesh_of(scene).data().positions, testing::UnorderedElementsAreArray(triangle_corners));
   EXPECT_EQ(mesh_of(scene).triangle(0).area_normal(), Vec3(0, 0, 1));
   use(packed.size() / 2);
   EXPECT_THAT(error(), HasSubstr("the Draco data are damaged"));
@@ -174,10 +175,10 @@ TEST_F(GltfGeometry, BuffersAreFoundByEscapedNamesAndNeverOnANetwork) {
 "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}}}]}}]}})",
                        uri);
   };
-  folder.write("mes modèles/é 1.bin", bytes_of(triangle));
-  folder.write("100%25.bin", bytes_of(triangle));
+  folder.write("mes modèles/é 1.bin", bytes_of(triangle_corners));
+  folder.write("100%25.bin", bytes_of(triangle_corners));
   for (const std::string& text : as_people_save(with_uri("%C3%A9%201.bin"))) {
-    EXPECT_EQ(mesh_of(load("mes modèles/A.GLTF", text).scene).data().positions, triangle);
+    EXPECT_EQ(mesh_of(load("mes modèles/A.GLTF", text).scene).data().positions, triangle_corners);
   }
   EXPECT_THAT(load("a.gltf", with_uri("100%25.bin")).warnings, IsEmpty());
   expect_refusals("a.gltf",

@@ -17,6 +17,11 @@ inline constexpr std::string_view one_triangle_obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\
 
 inline std::filesystem::path import_folder() { return source_folder() / "tests/scenes/import"; }
 
+/// A Mitsuba scene.
+inline std::string xml(std::string_view body, std::string_view version = "3.0.0") {
+  return fmt::format("<scene version=\"{}\">\n{}\n</scene>\n", version, body);
+}
+
 /// Writes files into a folder of its own and loads them. Messages come without that folder's name.
 class LoadingTest : public testing::Test {
  protected:

@@ -7,10 +7,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-std::string xml(std::string_view body, std::string_view version = "3.0.0") {
-  return fmt::format("<scene version=\"{}\">\n{}\n</scene>\n", version, body);
-}
-
 class MitsubaFeatures : public LoadingTest {
  protected:
   Scene read(std::string_view body, std::string_view version = "3.0.0", const Selection& selection = {}) const {

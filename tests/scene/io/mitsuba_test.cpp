@@ -13,8 +13,6 @@ using testing::IsEmpty;
 using testing::StartsWith;
 
 /// The body starts on line 2.
-std::string xml(std::string_view body) { return fmt::format("<scene version=\"3.0.0\">\n{}\n</scene>\n", body); }
-
 std::string mesh_shape(std::string_view type, std::string_view file, std::string_view properties = "") {
   return fmt::format(R"(<shape type="{}"><string name="filename" value="{}"/>{}</shape>)", type, file, properties);
 }

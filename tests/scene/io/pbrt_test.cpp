@@ -9,7 +9,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-const std::string triangle = R"( Shape "trianglemesh" "point3 P" [0 0 0  1 0 0  0 1 0] )";
+const std::string triangle_shape = R"( Shape "trianglemesh" "point3 P" [0 0 0  1 0 0  0 1 0] )";
 
 class Pbrt : public LoadingTest {
  protected:
@@ -19,7 +19,7 @@ class Pbrt : public LoadingTest {
     return std::move(loaded.scene);
   }
 
-  Material material(const std::string& statements) const { return material_of(read(statements + triangle)); }
+  Material material(const std::string& statements) const { return material_of(read(statements + triangle_shape)); }
 
   void write_gzipped(const std::string& name, std::string_view contents) const {
     gzFile file = gzopen((folder.path() / name).c_str(), "wb");
@@ -29,7 +29,7 @@ class Pbrt : public LoadingTest {
 };
 
 TEST_F(Pbrt, HasItsOwnDefaults) {
-  const Scene scene = read("WorldBegin" + triangle);
+  const Scene scene = read("WorldBegin" + triangle_shape);
   EXPECT_EQ(scene.settings, (RenderSettings{1280, 720, 16, 5, 4, 0, Filter::gaussian}));
   EXPECT_THAT(view_of(scene.camera, 2).right, is_near({2, 0, 0}));
   EXPECT_THAT(view_of(scene.camera, 2).forward, is_near({0, 0, 1}));
@@ -55,10 +55,10 @@ TEST_F(Pbrt, LaterTransformsApplyFirstAndScopesRestore) {
 }
 
 TEST_F(Pbrt, NormalsAndReversalDecideTheFront) {
-  const std::string facing_down = triangle + R"("normal N" [0 0 -1  0 0 -1  0 0 -1])";
-  for (const auto& [text, z] : {std::pair{triangle, 1},
-                                {"ReverseOrientation" + triangle, -1},
-                                {"Scale -1 1 1" + triangle, 1},
+  const std::string facing_down = triangle_shape + R"("normal N" [0 0 -1  0 0 -1  0 0 -1])";
+  for (const auto& [text, z] : {std::pair{triangle_shape, 1},
+                                {"ReverseOrientation" + triangle_shape, -1},
+                                {"Scale -1 1 1" + triangle_shape, 1},
                                 {facing_down, -1},
                                 {"ReverseOrientation" + facing_down, 1}}) {
     const Scene scene = read(text);
@@ -135,7 +135,7 @@ TEST_F(Pbrt, TexturesAreScaledMixedAndInverted) {
     return material_of(
                read(R"(Texture "map" "float" "imagemap" "string filename" "a.png" "float vscale" 4 "float vdelta" 0.5
         Texture "it" "float" )" +
-                    texture + triangle + R"("texture alpha" "it")"))
+                    texture + triangle_shape + R"("texture alpha" "it")"))
         .opacity;
   };
   const auto [factor, scaled] = alpha(R"("scale" "texture tex" "map" "float scale" 0.5)");
@@ -196,7 +196,7 @@ Shape "sphere" "float raduis" 2 "float zmax" 0)");
 
 TEST_F(Pbrt, ReadsFilesAsPeopleSaveThem) {
   for (const std::string& text :
-       as_people_save("# é\nWorldBegin\n" + triangle + "# More.\n\"integer indices\" [ 0 1 # Three.\n2]\n")) {
+       as_people_save("# é\nWorldBegin\n" + triangle_shape + "# More.\n\"integer indices\" [ 0 1 # Three.\n2]\n")) {
     EXPECT_EQ(summarize(load("mes scènes/a b.PBRT", text).scene).triangles, 1);
   }
 }
@@ -212,15 +212,15 @@ TEST_F(Pbrt, ErrorsHaveAPlace) {
        {R"(Shape "sphere" "float radius" [1)", R"(:1:33: expected "]", but found the end of the file)"},
        {"AttributeEnd", ":1:1: AttributeEnd has no beginning"},
        {R"(NamedMaterial "a" Shape "sphere")", R"(:1:1: unknown material "a"; none is defined)"},
-       {triangle + R"("integer indices" [0 1 3])", ":1:56: there is no vertex 3; the mesh has 3, counted from 0"},
+       {triangle_shape + R"("integer indices" [0 1 3])", ":1:56: there is no vertex 3; the mesh has 3, counted from 0"},
        {R"(Shape "plymesh" "string filename" "b.ply")", ":1:17: cannot read b.ply: No such file or directory"},
        {R"(Include "a.pbrt")", ":1:1: files include each other: a.pbrt -> a.pbrt"},
        {R"(Camera "perspective" "float fov" 180)",
         R"(:1:1: Camera "perspective": "fov" must be above 0 and below 180)"}});
   EXPECT_THAT(error_loading("a.pbrt", repeated("AttributeBegin ", 100'000)), HasSubstr("limit of 256 levels"));
-  EXPECT_THAT(
-      error_loading("a.pbrt", R"(Texture "a" "float" "scale" "texture tex" "a")" + triangle + R"("texture alpha" "a")"),
-      HasSubstr("limit of 256 levels"));
+  EXPECT_THAT(error_loading("a.pbrt", R"(Texture "a" "float" "scale" "texture tex" "a")" + triangle_shape +
+                                          R"("texture alpha" "a")"),
+              HasSubstr("limit of 256 levels"));
 }
 
 }  // namespace

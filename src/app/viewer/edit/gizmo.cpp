@@ -29,7 +29,7 @@ bool is_inside(Vec2 point, const std::array<Vec2, 4>& corners) {
 }
 
 /// Of the plane in which the cursor is followed. For an axis, that is the plane through it that faces the camera most.
-DVec3 drag_normal(const Projection& projection, DVec3 anchor, Constraint constraint) {
+DVec3 drag_normal(const ScreenProjection& projection, DVec3 anchor, Constraint constraint) {
   const DVec3 axis = unit_vector(constraint.axis);
   switch (constraint.kind) {
     case Kind::along_axis: return glm::cross(axis, glm::cross(projection.sight_to(anchor), axis));
@@ -41,7 +41,7 @@ DVec3 drag_normal(const Projection& projection, DVec3 anchor, Constraint constra
 
 }  // namespace
 
-std::optional<Gizmo> Gizmo::at(DVec3 anchor, const Projection& projection, float length) {
+std::optional<Gizmo> Gizmo::at(DVec3 anchor, const ScreenProjection& projection, float length) {
   const std::optional<Vec2> center = projection.to_window(anchor);
   if (!center) return std::nullopt;
   Gizmo gizmo{.center = *center, .radius = 0.12f * length};
@@ -78,7 +78,7 @@ std::optional<Constraint> Gizmo::handle_at(Vec2 cursor) const {
   return nearest;
 }
 
-std::optional<DVec3> drag_offset(const Projection& projection, DVec3 anchor, Constraint constraint, Vec2 from,
+std::optional<DVec3> drag_offset(const ScreenProjection& projection, DVec3 anchor, Constraint constraint, Vec2 from,
                                  Vec2 to) {
   const DVec3 normal = drag_normal(projection, anchor, constraint);
   const auto on_plane = [&](Vec2 cursor) -> std::optional<DVec3> {
@@ -97,7 +97,7 @@ std::optional<DVec3> drag_offset(const Projection& projection, DVec3 anchor, Con
   return constraint.kind == Kind::along_axis ? along : offset - along;
 }
 
-DVec3 snapped(DVec3 offset, const Projection& projection, DVec3 anchor) {
+DVec3 snapped(DVec3 offset, const ScreenProjection& projection, DVec3 anchor) {
   const double step = std::pow(10.0, std::ceil(std::log10(10 * projection.pixel_size_at(anchor))));
   return glm::round(offset / step) * step;
 }

@@ -39,16 +39,17 @@ struct Gizmo {
   std::vector<Tile> tiles;
 
   /// With arrows of about this many pixels. Absent if the anchor is behind the camera.
-  static std::optional<Gizmo> at(DVec3 anchor, const Projection& projection, float length);
+  static std::optional<Gizmo> at(DVec3 anchor, const ScreenProjection& projection, float length);
 
   std::optional<Constraint> handle_at(Vec2 cursor) const;
 };
 
 /// The move in the world that keeps the anchor under a cursor that goes from one point to another. Absent where the
 /// cursor is past the horizon of the line or the plane.
-std::optional<DVec3> drag_offset(const Projection& projection, DVec3 anchor, Constraint constraint, Vec2 from, Vec2 to);
+std::optional<DVec3> drag_offset(const ScreenProjection& projection, DVec3 anchor, Constraint constraint, Vec2 from,
+                                 Vec2 to);
 
 /// To whole multiples of the power of ten that covers from 10 to 100 pixels at the anchor.
-DVec3 snapped(DVec3 offset, const Projection& projection, DVec3 anchor);
+DVec3 snapped(DVec3 offset, const ScreenProjection& projection, DVec3 anchor);
 
 }  // namespace twinray::viewer

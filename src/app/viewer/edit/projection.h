@@ -31,7 +31,7 @@ struct Rectangle {
 };
 
 /// Maps between the world and a picture of it in the window.
-struct Projection {
+struct ScreenProjection {
   View view;
   Rectangle picture;
 

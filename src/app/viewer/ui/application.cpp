@@ -22,6 +22,8 @@ namespace {
 /// Dear ImGui measures a popup in one frame, places it in the next, and moves the focus in a third.
 constexpr int frames_to_settle = 4;
 
+}  // namespace
+
 /// Owns Dear ImGui's state.
 class Toolkit {
  public:
@@ -45,8 +47,6 @@ class Toolkit {
     ImGui::DestroyContext();
   }
 };
-
-}  // namespace
 
 class Application::Implementation {
  public:

@@ -42,7 +42,7 @@ void draw(const Gizmo& gizmo, std::optional<Constraint> lit) {
 
 }  // namespace
 
-bool MoveTool::update(Desk& desk, const Projection& projection, DVec3 anchor, bool is_hovered) {
+bool MoveTool::update(Desk& desk, const ScreenProjection& projection, DVec3 anchor, bool is_hovered) {
   Document& document = desk.workspace.document;
   const std::optional<Gizmo> gizmo = desk.shows_overlays ? Gizmo::at(anchor, projection, scaled(90)) : std::nullopt;
   const Vec2 cursor = ImGui::GetMousePos();

@@ -9,7 +9,7 @@ namespace twinray::viewer {
 class MoveTool {
  public:
   /// Draws the gizmo at the anchor and acts on this frame's input. Returns whether that input was for the tool.
-  bool update(Desk& desk, const Projection& projection, DVec3 anchor, bool is_hovered);
+  bool update(Desk& desk, const ScreenProjection& projection, DVec3 anchor, bool is_hovered);
 
   /// Where it is, as when the selection has gone.
   void let_go() { move_.reset(); }
@@ -23,7 +23,7 @@ class MoveTool {
   struct Move {
     Snapshot before;  ///< Each position is worked out from this, so that rounding does not add up.
     Snapshot latest;
-    Projection projection;
+    ScreenProjection projection;
     DVec3 anchor;
     Constraint constraint;
     bool is_drag;

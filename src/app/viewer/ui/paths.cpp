@@ -35,7 +35,7 @@ void list_bounces(const PathTrace& path, const Scene& scene) {
 }
 
 /// As far as it lies ahead of the camera.
-void draw_line(const Projection& projection, DVec3 from, DVec3 to, ImU32 color, float width) {
+void draw_line(const ScreenProjection& projection, DVec3 from, DVec3 to, ImU32 color, float width) {
   if (projection.depth_of(from) < projection.depth_of(to)) std::swap(from, to);
   const double far = projection.depth_of(from);
   if (const double near = projection.depth_of(to); near < far / 100)
@@ -47,7 +47,7 @@ void draw_line(const Projection& projection, DVec3 from, DVec3 to, ImU32 color, 
   ImGui::GetWindowDrawList()->AddLine(*start, *end, color, width);
 }
 
-void draw_path(const PathTrace& path, const Projection& projection, bool is_singled_out) {
+void draw_path(const PathTrace& path, const ScreenProjection& projection, bool is_singled_out) {
   const auto far_along = [&](DVec3 origin, DVec3 direction) {
     return origin + direction * 2.0 * max(glm::distance(origin, projection.view.position), 1.0);
   };
@@ -93,7 +93,7 @@ void draw_paths_page(Desk& desk) {
   }
 }
 
-void draw_paths(const Desk& desk, const Projection& projection) {
+void draw_paths(const Desk& desk, const ScreenProjection& projection) {
   const PixelPaths* traced = desk.workspace.traced();
   if (traced == nullptr) return;
   const bool has_one = desk.singled_out_path && *desk.singled_out_path < traced->paths.size();

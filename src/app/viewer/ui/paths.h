@@ -11,6 +11,6 @@ namespace twinray::viewer {
 void draw_paths_page(Desk& desk);
 
 /// As lines over the picture. They stay where they are in the world as the view moves.
-void draw_paths(const Desk& desk, const Projection& projection);
+void draw_paths(const Desk& desk, const ScreenProjection& projection);
 
 }  // namespace twinray::viewer

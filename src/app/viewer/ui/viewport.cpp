@@ -98,8 +98,8 @@ float Viewport::draw_frame(Desk& desk, const Frame& frame, const Rectangle& area
   Workspace& workspace = desk.workspace;
   const RenderSettings& settings = frame.request.scene->settings;
   const Rectangle picture = area.fitting({settings.width, settings.height});
-  const Projection projection{view_of(frame.request.camera, static_cast<double>(settings.width) / settings.height),
-                              picture};
+  const ScreenProjection projection{
+      view_of(frame.request.camera, static_cast<double>(settings.width) / settings.height), picture};
   const bool is_comparing = frame.rival || frame.request.reference;
   const bool shows_heat_map = desk.shows_difference && frame.difference;
   const bool shows_overlays = desk.shows_overlays && !shows_heat_map && !desk.traces_pixels;
@@ -153,7 +153,7 @@ bool Viewport::update_split(Desk& desk, const Rectangle& picture, bool is_hovere
   return is_dragging_split_;
 }
 
-bool Viewport::update_lights(Document& document, const Projection& projection, bool is_hovered) const {
+bool Viewport::update_lights(Document& document, const ScreenProjection& projection, bool is_hovered) const {
   const float radius = scaled(12);
   bool is_taken = false;
   for (const auto& [path, position] : lights_) {

@@ -29,7 +29,7 @@ class Viewport {
 
   /// These return whether the mouse was for them.
   bool update_split(Desk& desk, const Rectangle& picture, bool is_hovered);
-  bool update_lights(Document& document, const Projection& projection, bool is_hovered) const;
+  bool update_lights(Document& document, const ScreenProjection& projection, bool is_hovered) const;
 
   gl::Canvas canvas_;
   bool has_picture_ = false;

@@ -168,15 +168,15 @@ class MtlReader {
     Principled material{.color = base, .ior = ior > 1 ? ior : 1.5f};
     if (exponent) material.roughness.value = roughness_of_exponent(*exponent);
 
-    const auto has = [&](std::string_view keyword) { return unread_.contains(keyword); };
-    const bool is_physical = std::ranges::any_of(std::array{"pr", "pm", "ps", "pc", "map_pr", "map_pm"}, has);
+    const Textured<float> gloss{min(2 * max_component(specular.value), 1.0f), specular.texture};
+    const bool is_physical = std::ranges::any_of(std::array{"pr", "pm", "ps", "pc", "map_pr", "map_pm"},
+                                                 [&](std::string_view keyword) { return unread_.contains(keyword); });
     if (is_from_blender_) {
-      material.specular = {min(2 * max_component(specular.value), 1.0f), specular.texture};
+      material.specular = gloss;
       material.transmission.value = sum(filter.value_or(Rgb(0))) / 3;
       if (exponent) material.roughness.value = 1 - sqrt(min(*exponent / 1000, 1.0f));
       if (model == 3 || model == 6) material.metallic.value = number("ka").value_or(1);
-      if (const auto texture = map("map_ns")) material.roughness = {1, texture};
-      if (const auto texture = map(has("refl") ? "refl" : "map_refl")) material.metallic = {1, texture};
+      read_maps_of_blender(material);
     }
     if (is_physical) read_physical_keys(material);
     if (is_from_blender_) return material;
@@ -196,8 +196,13 @@ class MtlReader {
       return Conductor{.color = {min(specular.value, Rgb(1)), specular.texture}};
     }
     if (model < 2 || is_zero(specular.value) || exponent == 0) return Diffuse{base};
-    material.specular = {min(2 * max_component(specular.value), 1.0f), specular.texture};
+    material.specular = gloss;
     return material;
+  }
+
+  void read_maps_of_blender(Principled& material) {
+    if (const auto texture = map("map_ns")) material.roughness = {1, texture};
+    if (const auto texture = map(unread_.contains("refl") ? "refl" : "map_refl")) material.metallic = {1, texture};
   }
 
   void read_physical_keys(Principled& material) {
