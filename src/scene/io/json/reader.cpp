@@ -46,6 +46,7 @@ Transform take_transform(Object& node) {
   return glm::transpose(transposed);
 }
 
+/// It recurses as deep as nodes and files nest, so what has many locals and does not recurse is kept out of line.
 class SceneReader {
  public:
   SceneReader(const Selection& selection, Importer& importer) : selection_(selection), importer_(importer) {}
@@ -53,11 +54,8 @@ class SceneReader {
   FileContents read(const Value& document) {
     Object scene(Entry("scene", document));
     if (const auto version = scene.take("version")) check_version(*version);
-    const auto camera = scene.take("camera");
-    const auto cameras = scene.take("cameras");
-    const auto settings = scene.take("render");
-    const auto display = scene.take("display");
-    const auto environment = scene.take("environment");
+    const Staging staging{scene.take("camera"), scene.take("cameras"), scene.take("render"), scene.take("display"),
+                          scene.take("environment")};
     const auto materials = scene.take("materials");
     const auto meshes = scene.take("meshes");
     const auto prototypes = scene.take("prototypes");
@@ -66,14 +64,7 @@ class SceneReader {
     scene.take("$schema");
     scene.finish();  // Now, or a misspelt "materials" would be reported as an unknown material.
 
-    FileContents contents;
-    if (cameras) contents.cameras = read_cameras(*cameras);
-    if (!contents.cameras.empty()) contents.camera = contents.cameras.front().camera;
-    if (camera)
-      contents.camera = camera->is_string() ? look_up(cameras_, *camera, "camera") : read_object<Camera>(*camera);
-    if (settings) contents.settings = read_object<RenderSettings>(*settings);
-    if (display) contents.display = read_object<Display>(*display);
-    if (environment) contents.environment = read_object<Environment>(*environment, references_);
+    FileContents contents = read_staging(staging);
     if (materials) read_materials(*materials);
     if (meshes) meshes_ = read_meshes(*meshes, importer_);
     if (prototypes) read_prototypes(*prototypes);
@@ -88,6 +79,23 @@ class SceneReader {
     Entry definition;
     std::optional<NodeId> node;
   };
+
+  struct Staging {
+    std::optional<Entry> camera, cameras, settings, display, environment;
+  };
+
+  [[gnu::noinline]] FileContents read_staging(const Staging& staging) {
+    const auto& [camera, cameras, settings, display, environment] = staging;
+    FileContents contents;
+    if (cameras) contents.cameras = read_cameras(*cameras);
+    if (!contents.cameras.empty()) contents.camera = contents.cameras.front().camera;
+    if (camera)
+      contents.camera = camera->is_string() ? look_up(cameras_, *camera, "camera") : read_object<Camera>(*camera);
+    if (settings) contents.settings = read_object<RenderSettings>(*settings);
+    if (display) contents.display = read_object<Display>(*display);
+    if (environment) contents.environment = read_object<Environment>(*environment, references_);
+    return contents;
+  }
 
   std::vector<NamedCamera> read_cameras(const Entry& entry) {
     std::vector<NamedCamera> cameras;
@@ -104,7 +112,7 @@ class SceneReader {
   }
 
   /// All have their ids before any is read, so that mixes may name them in any order.
-  void read_materials(const Entry& entry) {
+  [[gnu::noinline]] void read_materials(const Entry& entry) {
     for (const Member& member : entry.members())
       materials_.emplace(member.key, importer_.add_material({}, member.key_place));
     for (const Member& member : entry.members()) {
@@ -161,6 +169,12 @@ class SceneReader {
   }
 
   Node take_childless_node(Object& object, std::string_view default_name = {}) {
+    Node node = take_lone_node(object, default_name);
+    node.instance = take_instance(object);
+    return node;
+  }
+
+  [[gnu::noinline]] Node take_lone_node(Object& object, std::string_view default_name) {
     Node node{.name = take_name(object, default_name), .transform = take_transform(object)};
     if (const auto visible = object.take("visible")) node.visible = visible->as_bool();
     if (const auto shape = object.take("shape")) {
@@ -168,7 +182,6 @@ class SceneReader {
     }
     if (const auto light = object.take("light")) node.light = read_object<Light>(*light);
     if (const auto material = object.take("material")) node.material = look_up(materials_, *material, "material");
-    node.instance = take_instance(object);
     return node;
   }
 
