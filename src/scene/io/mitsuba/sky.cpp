@@ -12,7 +12,6 @@ namespace {
 
 /// Our sky and sun then light the ground as Mitsuba 3.9's do, within 12% for a sun from 20 to 70 degrees up.
 constexpr float mitsuba_per_ours = 0.43f;
-constexpr double degrees = 180 / std::numbers::pi;
 
 /// East, up and south, by the Astronomical Almanac's formulas of low precision.
 DVec3 sun_by_calendar(const Element& emitter) {

@@ -61,7 +61,6 @@ Vec3 angles_of(const glm::dmat3& axes) {
   const DVec3 x = glm::normalize(axes[0]);
   const double about_z = portable::atan2(x.y, x.x);
   const double about_y = portable::atan2(-x.z, sqrt(square(x.x) + square(x.y)));
-  constexpr double degrees = 180 / std::numbers::pi;
   const Affine undone =
       Affine::rotation({0, 1, 0}, -about_y * degrees) * Affine::rotation({0, 0, 1}, -about_z * degrees);
   const DVec3 y = undone.linear * axes[1];

@@ -5,6 +5,9 @@
 
 namespace twinray::io::mitsuba {
 
+/// In a radian.
+inline constexpr double degrees = 180 / std::numbers::pi;
+
 /// The object's property "to_world", or the identity if it has none.
 Affine read_to_world(const Element& object);
 
