@@ -3,6 +3,7 @@ find_package(meshoptimizer REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(RapidJSON REQUIRED)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_library(twinray_scene STATIC
@@ -88,4 +89,5 @@ add_library(twinray_scene STATIC
   summary.cpp
   texture.cpp)
 target_include_directories(twinray_scene SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
-target_link_libraries(twinray_scene PUBLIC twinray_base PRIVATE draco::draco meshoptimizer::meshoptimizer PkgConfig::xxhash pugixml::pugixml)
+target_link_libraries(twinray_scene PUBLIC twinray_base
+  PRIVATE draco::draco meshoptimizer::meshoptimizer PkgConfig::utf8proc PkgConfig::xxhash pugixml::pugixml)

@@ -32,6 +32,7 @@ struct Camera {
       size;            ///< What an orthographic camera spans along `fov_axis`; if absent, what `fov` does at `look_at`.
   float aperture = 0;  ///< The radius of a thin lens.
   std::optional<float> focus_distance;  ///< Along the view. If absent, that of `look_at`.
+  float near_plane = 0;                 ///< The camera sees through whatever is nearer than this, along the view.
 
   static constexpr auto fields() {
     return std::tuple{Field{"position", &Camera::position, limits::positions},
@@ -43,7 +44,8 @@ struct Camera {
                       Field{"projection", &Camera::projection},
                       Field{"size", &Camera::size, limits::lengths},
                       Field{"aperture", &Camera::aperture, limits::sizes},
-                      Field{"focus_distance", &Camera::focus_distance, limits::lengths}};
+                      Field{"focus_distance", &Camera::focus_distance, limits::lengths},
+                      Field{"near_plane", &Camera::near_plane, limits::sizes}};
   }
 
   std::optional<FieldProblem> find_conflict() const;

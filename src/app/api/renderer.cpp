@@ -111,10 +111,10 @@ class Renderer::Implementation {
     const kernel::SceneView scene = flattener_->flat().view();
     const Vec2 from_first_pixel = point * Vec2(scene.camera.width, scene.camera.height) - 0.5f;
     const kernel::Ray ray = scene.camera.ray_through(0, from_first_pixel);
-    const auto hit =
-        kernel::cast<kernel::Query::closest_hit>(scene, ray, kernel::CutOuts{kernel::key_of_ray(scene, {}, 0, false)});
+    const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, scene.camera.clipped(ray),
+                                                              kernel::CutOuts{kernel::key_of_ray(scene, {}, 0, false)});
     if (!hit) return std::nullopt;
-    return Sighting{scene.objects[scene.object_of(hit)].id, hit.t};
+    return Sighting{scene.objects[scene.object_of(hit)].id, scene.camera.distance_to_near_plane(ray) + hit.t};
   }
 
   std::vector<PathTrace> trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample, uint32_t sample_count) const {

@@ -61,6 +61,7 @@ kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settin
           .lens_right = glm::normalize(view.right) * aperture,
           .lens_down = glm::normalize(view.up) * -aperture,
           .focus_distance = camera.focus_distance.value_or(length(camera.look_at.value() - camera.position.value())),
+          .near_plane = camera.near_plane,
           .width = settings.width,
           .height = settings.height,
           .filter = flatten_filter(settings.filter),
@@ -78,7 +79,8 @@ kernel::Interior find_interior(const kernel::SceneView& scene) {
   };
   keep_those_around(camera.position);
   for (const uint32_t corner : {0U, camera.width - 1, camera.pixel_count() - camera.width, camera.pixel_count() - 1}) {
-    if (camera.is_orthographic) keep_those_around(camera.ray_through(corner, Vec2(0)).origin);
+    const Vec3 start = camera.clipped(camera.ray_through(corner, Vec2(0))).origin;
+    if (start != camera.position) keep_those_around(start);
   }
 
   kernel::Interior interior;

@@ -27,6 +27,7 @@ struct Camera {
   Vec3 pixel_right, pixel_down;  ///< One pixel's step: at unit distance, or in the world if it is orthographic.
   Vec3 lens_right, lens_down;    ///< Radii of the lens. Zero for a pinhole.
   float focus_distance;
+  float near_plane;
   uint32_t width, height;
   PixelFilter filter;
   bool is_orthographic;
@@ -51,6 +52,14 @@ struct Camera {
     const Vec3 shift = multiply_add(lens_right, on_lens.x, lens_down * on_lens.y);
     const float to_focus = focus_distance / dot(central.direction, forward);
     return {central.origin + shift, normalize_or(multiply_add(central.direction, to_focus, -shift), forward)};
+  }
+
+  /// Along one of the camera's rays.
+  TWINRAY_HD float distance_to_near_plane(const Ray& ray) const { return near_plane / dot(ray.direction, forward); }
+
+  TWINRAY_HD Ray clipped(const Ray& ray) const {
+    return near_plane > 0 ? Ray{multiply_add(ray.direction, distance_to_near_plane(ray), ray.origin), ray.direction}
+                          : ray;
   }
 
   bool operator==(const Camera&) const = default;

@@ -14,7 +14,7 @@ TWINRAY_HD Path start_path(const SceneView& scene, SampleId sample) {
   const Sampler sampler(scene.seed, sample.pixel, sample.index);
   Ray ray = camera.ray_through(sample.pixel, sample_filter(camera.filter, sampler.draw(dimension::filter).point));
   if (camera.has_lens()) ray = camera.defocused(ray, sample_disk(sampler.draw(dimension::lens).point));
-  return {.ray = ray, .interior = scene.around_camera};
+  return {.ray = camera.clipped(ray), .interior = scene.around_camera};
 }
 
 /// Takes in what the path's ray met. If the result `continues`, the path holds its next ray.

@@ -30,6 +30,12 @@ float radius_around(const Scene& scene, const Bounds& shapes) {
   return min(2 * radius, limits::coordinate);
 }
 
+bool reach_beyond(const Bounds& shapes, const FarPlane& plane) {
+  const View view = view_of(plane.camera, 1);
+  const DVec3 farthest = glm::mix(shapes.lower, shapes.upper, glm::greaterThan(view.forward, DVec3(0)));
+  return !shapes.is_empty() && glm::dot(farthest - view.position, view.forward) > plane.distance;
+}
+
 }  // namespace
 
 Importer::Level::Level(Importer& importer, const Place& place) : depth_(importer.depth_) {
@@ -41,11 +47,14 @@ FileContents Importer::read(const fs::path& path, const Selection& selection) {
   const Format& format = format_of(path);
   note_file(path);
   const bool chooses = selection.scene || selection.variant || selection.animation;
-  if (chooses && format.extension != ".gltf" && format.extension != ".glb") {
+  const bool is_gltf = format.extension == ".gltf" || format.extension == ".glb";
+  if (chooses && !is_gltf) {
     throw InputError(path.string() + ": only a glTF file has scenes, variants and animations to choose from");
   }
   if (!selection.defines.empty() && format.extension != ".xml")
     warnings_.add(path.string(), "only a Mitsuba file has parameters to define");
+  if (selection.time && !is_gltf && open_files_.empty() && format.extension != ".json")
+    warnings_.add(path.string(), "the time is ignored, as only glTF files are animated");
   if (format.reader != nullptr) return read(SourceFile(path), format.reader, selection);
 
   model_files_.push_back({path, {.format = format.mesh_format}});
@@ -77,7 +86,11 @@ LoadedScene Importer::finish(FileContents contents, const fs::path& path) && {
   try {
     scene_.set_node(Scene::root, std::move(contents.root));
     const Placements placements = place(scene_);  // Checks the limits of the whole, while there is a file to name.
-    if (contents.has_endless_medium) scene_.environment.medium_radius = radius_around(scene_, bounds_of(placements));
+    const Bounds shapes =
+        contents.has_endless_medium || !contents.far_planes.empty() ? bounds_of(placements) : Bounds();
+    if (contents.has_endless_medium) scene_.environment.medium_radius = radius_around(scene_, shapes);
+    if (std::ranges::any_of(contents.far_planes, [&](const FarPlane& plane) { return reach_beyond(shapes, plane); }))
+      warnings_.add(path.string(), "what lies beyond a camera's far plane is seen too");
     scene_.check_settings();
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", path.string(), error.what()));

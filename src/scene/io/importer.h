@@ -12,11 +12,18 @@
 
 namespace twinray::io {
 
+/// A camera that should not see beyond some distance. Ours see all the way.
+struct FarPlane {
+  Camera camera;
+  double distance;
+};
+
 /// What a reader finds in one file. If another file includes it, only the nodes count.
 struct FileContents {
   Node root;  ///< Its children are the nodes at the top level.
   Camera camera;
   std::vector<NamedCamera> cameras;
+  std::vector<FarPlane> far_planes;
   RenderSettings settings;
   Environment environment;
   Display display;

@@ -1,6 +1,9 @@
 #include "scene/io/paths.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
+#include <memory>
 
 #include "base/read_file.h"
 
@@ -14,13 +17,21 @@ bool is_absent(const fs::path& path) {
   return status(path, ignored).type() == fs::file_type::not_found;
 }
 
+/// The same for names that Windows or macOS would take for one. A name that is not UTF-8 has only its ASCII folded.
+std::string folded(const fs::path& name) {
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> text(
+      utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(name.c_str())), &std::free);
+  return text ? reinterpret_cast<const char*>(text.get()) : lowercase(name);
+}
+
 std::optional<fs::path> find_entry(const fs::path& folder, const fs::path& name) {
   if (!is_absent(folder / name)) return folder / name;
+  const std::string wanted = folded(name);
   std::optional<fs::path> found;
   std::error_code unreadable;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, unreadable)) {
     const fs::path candidate = folder / entry.path().filename();
-    if (lowercase(candidate.filename()) == lowercase(name) && (!found || candidate < *found)) found = candidate;
+    if (folded(candidate.filename()) == wanted && (!found || candidate < *found)) found = candidate;
   }
   return found;
 }

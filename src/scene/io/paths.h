@@ -15,8 +15,8 @@ bool is_url(std::string_view name);
 
 bool is_gzipped(const std::filesystem::path& path);
 
-/// What is at the path or, failing that, at one that differs in the case of its letters alone. The first in sorted
-/// order is taken.
+/// What is at the path or, failing that, at one that differs only in the case of its letters or in how their accents
+/// are encoded. The first in sorted order is taken.
 std::optional<std::filesystem::path> find_in_any_case(const std::filesystem::path& path);
 
 }  // namespace twinray::io

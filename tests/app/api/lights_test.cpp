@@ -167,6 +167,11 @@ TEST_P(KnownAnswersOfCameras, LensBlursWhatIsOutOfFocus) {
   EXPECT_EQ(blurred.at(5, 0), Rgb(0));
 }
 
+TEST_P(KnownAnswersOfCameras, NearPlaneIsFlatAndHidesWhatIsBeforeIt) {
+  EXPECT_EQ(image_hash(render(half_lit(R"(, "near_plane": 3.99)"))), image_hash(render(half_lit(""))));
+  EXPECT_THAT(render(half_lit(R"(, "near_plane": 4.01)")).pixels(), testing::Each(Rgb(0)));
+}
+
 TEST_P(KnownAnswersOfCameras, TransparentBackgroundGivesCoverage) {
   Scene scene = test::resized(half_lit("", R"(, "transparent": true)"), 3, 1, 64);
   scene.environment.color = Rgb(5);

@@ -142,7 +142,7 @@ TEST_F(GltfAppearance, AMissingImageIsAWarningAndABrokenOneAnError) {
 
 TEST_F(GltfAppearance, CamerasAndLightsIgnoreTheirNodesScale) {
   file.members["cameras"] = R"([{"type": "perspective", "perspective": {"yfov": 1.5707964, "aspectRatio": 0.5}},
-      {"name": "plan", "type": "orthographic", "orthographic": {"xmag": 1, "ymag": 3}}])";
+      {"name": "plan", "type": "orthographic", "orthographic": {"xmag": 1.5, "ymag": 3}}])";
   file.members["extensions"] =
       R"({"KHR_lights_punctual": {"lights": [{"type": "spot", "intensity": 900, "color": [1, 0.5, 0],
       "spot": {"innerConeAngle": 0.19634955, "outerConeAngle": 0.7853982}}]}})";
@@ -160,6 +160,22 @@ TEST_F(GltfAppearance, CamerasAndLightsIgnoreTheirNodesScale) {
   EXPECT_EQ(place(scene).lights.at(0).light,
             Light(SpotLight{Rgb(900, 450, 0), {0, 0, -1}, 90, 0.75f, Falloff::squared}));
   EXPECT_EQ(scene.environment, Environment()) << "it has a light, and so no studio";
+}
+
+TEST_F(GltfAppearance, WhatACameraCannotKeepGivesAWarning) {
+  file.members["materials"] = "[{}]";
+  const auto with = [&](const std::string& second) {
+    file.members["cameras"] = R"([{"type": "perspective", "perspective": {"yfov": 1, "aspectRatio": 2, "znear": 0.25}},
+        {"type": "perspective", "perspective": {"yfov": 1, )" +
+                              second + "}}]";
+    file.members["nodes"] =
+        R"([{"mesh": 0, "children": [1, 2]}, {"camera": 0}, {"camera": 1, "translation": [0, 0, 5]}])";
+    return load("a.glb", file.bytes());
+  };
+  EXPECT_EQ(with(R"("zfar": 6)").scene.camera.near_plane, 0.25f);
+  EXPECT_THAT(with(R"("zfar": 6, "aspectRatio": 2)").warnings, testing::IsEmpty());
+  EXPECT_THAT(with(R"("zfar": 4)").warnings, ElementsAre(HasSubstr("far plane")));
+  EXPECT_THAT(with(R"("aspectRatio": 1)").warnings, ElementsAre(HasSubstr("aspect ratio")));
 }
 
 TEST_F(GltfAppearance, AGlowingLabelOrDetailIsNoLamp) {

@@ -87,6 +87,20 @@ TEST_F(Model, TexturesAreFoundAsOtherSystemsNameThem) {
   }
 }
 
+TEST_F(Model, AccentsInAPathMatchInAnyCaseAndEncoding) {
+  folder.write("\u00c9t\u00e9 \u0414.png", read_file(import_folder() / "quarters.png"));
+  for (const std::string path : {"\u00e9T\u00c9 \u0434.png", "E\u0301te\u0301 \u0414.png", "Ete \u0414.png"}) {
+    folder.write("b.mtl", "newmtl paint\nmap_Kd " + path + "\n");
+    const LoadedScene loaded = load("a.obj", "mtllib b.mtl\nusemtl paint\n" + std::string(one_triangle_obj));
+    EXPECT_EQ(loaded.warnings.empty(), !path.starts_with("Ete")) << path;
+  }
+}
+
+TEST_F(Model, ATimeGivesAWarningWhereNothingCanMove) {
+  EXPECT_THAT(load("a.obj", one_triangle_obj, {{.time = 1}}).warnings,
+              testing::ElementsAre("a.obj: the time is ignored, as only glTF files are animated"));
+}
+
 TEST_F(Model, MapsHaveTheirOptions) {
   const Texture map =
       std::get<Diffuse>(

@@ -8,12 +8,11 @@
 #include "app/viewer/ui/layout.h"
 #include "app/viewer/ui/scene_tree.h"
 #include "app/viewer/ui/theme.h"
+#include "app/viewer/ui/toolkit.h"
 #include "app/viewer/ui/viewport.h"
 #include "app/viewer/ui/window.h"
 
-// These must follow dear_imgui.h.
-#include <imgui_impl_glfw.h>
-#include <imgui_impl_opengl3.h>
+// This must follow dear_imgui.h.
 #include <imgui_internal.h>
 
 namespace twinray::viewer {
@@ -23,30 +22,6 @@ namespace {
 constexpr int frames_to_settle = 4;
 
 }  // namespace
-
-/// Owns Dear ImGui's state.
-class Toolkit {
- public:
-  explicit Toolkit(GLFWwindow* window) {
-    ImGui::CreateContext();
-    ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
-    io.ConfigDragClickToInputText = true;
-    io.ConfigInputTextCursorBlink = false;  // Or the window could never sleep.
-    ImGui_ImplGlfw_InitForOpenGL(window, false);
-    ImGui_ImplOpenGL3_Init("#version 330 core");
-    ImGui_ImplOpenGL3_CreateDeviceObjects();
-  }
-
-  Toolkit(const Toolkit&) = delete;
-  Toolkit& operator=(const Toolkit&) = delete;
-
-  ~Toolkit() {
-    ImGui_ImplOpenGL3_Shutdown();
-    ImGui_ImplGlfw_Shutdown();
-    ImGui::DestroyContext();
-  }
-};
 
 class Application::Implementation {
  public:

@@ -7,13 +7,15 @@ namespace twinray::io::gltf {
 Lens read_camera(const Item& camera, const Affine& world_from_node) {
   if (!(abs(world_from_node.determinant()) > 0)) camera.place().fail("the camera's node must not have a scale of zero");
   Lens lens{camera_at(world_from_node.translation, -world_from_node.linear[2], world_from_node.linear[1])};
-  if (camera.text("type") == "orthographic") {
-    const Item box(camera.require("orthographic"));
+  const bool is_orthographic = camera.text("type") == "orthographic";
+  const Item frustum(camera.require(is_orthographic ? "orthographic" : "perspective"));
+  lens.camera.near_plane = frustum.number("znear", 0);
+  if (frustum.find("zfar")) lens.far_plane = frustum.number("zfar", 0);
+  if (is_orthographic) {
     lens.camera.projection = Projection::orthographic;
-    lens.camera.size = 2 * abs(Item::finite_number(box.require("ymag")));
-    lens.aspect = 2 * abs(Item::finite_number(box.require("xmag"))) / *lens.camera.size;
+    lens.camera.size = 2 * abs(Item::finite_number(frustum.require("ymag")));
+    lens.aspect = 2 * abs(Item::finite_number(frustum.require("xmag"))) / *lens.camera.size;
   } else {
-    const Item frustum(camera.require("perspective"));
     lens.camera.fov = frustum.require("yfov").as_float() * 180 / pi;
     if (frustum.find("aspectRatio")) lens.aspect = frustum.number("aspectRatio", 1);
   }

@@ -178,16 +178,26 @@ class SceneReader {
 
   /// The first renders, and shapes the image.
   void add_camera(const Item& item, size_t node) {
-    const auto [camera, aspect] = read_camera(item, hierarchy_.world_from(node));
+    const auto [camera, aspect, far_plane] = read_camera(item, hierarchy_.world_from(node));
     const std::string name = document_.nodes[node].text("name", item.text("name"));
     contents_.cameras.push_back(
         {camera_names_.claim(name.empty() ? fmt::format("camera-{}", contents_.cameras.size() + 1) : name), camera});
-    if (contents_.cameras.size() > 1) return;
-    contents_.camera = camera;
+    if (far_plane) contents_.far_planes.push_back({camera, *far_plane});
+    const bool is_first = contents_.cameras.size() == 1;
+    if (is_first) contents_.camera = camera;
     if (!aspect || !(*aspect > 0)) return;
-    const auto longer = static_cast<float>(contents_.settings.width);
-    contents_.settings.width = static_cast<uint32_t>(max(rint(longer * min(*aspect, 1.0f)), 1.0f));
-    contents_.settings.height = static_cast<uint32_t>(max(rint(longer / max(*aspect, 1.0f)), 1.0f));
+
+    RenderSettings& settings = contents_.settings;
+    const auto longer = static_cast<float>(max(settings.width, settings.height));
+    const auto width = static_cast<uint32_t>(max(rint(longer * min(*aspect, 1.0f)), 1.0f));
+    const auto height = static_cast<uint32_t>(max(rint(longer / max(*aspect, 1.0f)), 1.0f));
+    if (is_first) {
+      settings.width = width;
+      settings.height = height;
+    } else if (width != settings.width || height != settings.height) {
+      importer_.warnings().add(item.place(),
+                               "every camera is given the aspect ratio of the first; --size sets another");
+    }
   }
 
   void note_choices() {

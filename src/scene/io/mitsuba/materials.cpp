@@ -128,6 +128,8 @@ Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
     material.normal_map = required_texture().texture;
     material.normal_map_follows_v = false;
   }
+  if (type == "bumpmap" || type == "normalmap")
+    bsdf.note("bump and normal maps keep the light that Mitsuba's lose, so they come out a little brighter");
   return material;
 }
 

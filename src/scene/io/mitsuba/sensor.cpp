@@ -91,7 +91,7 @@ void read_integrator(const Element& integrator, RenderSettings& settings) {
 
 }  // namespace
 
-Camera read_camera(const Element& sensor) {
+Camera read_camera(const Element& sensor, std::vector<FarPlane>& far_planes) {
   const std::string type = sensor.type();
   if (type != "perspective" && type != "thinlens" && type != "orthographic") {
     sensor.warn(fmt::format("{} is replaced by an automatic camera", sensor.describe()));
@@ -103,6 +103,9 @@ Camera read_camera(const Element& sensor) {
 
   Camera camera = camera_at(to_world.translation, to_world.linear[2], to_world.linear[1]);
   camera.mirrored = to_world.determinant() < 0;
+  const double unit = type == "orthographic" ? glm::length(to_world.linear[2]) : 1;
+  camera.near_plane = static_cast<float>(unit * sensor.number_or("near_clip", 0.01));
+  far_planes.push_back({camera, unit * sensor.number_or("far_clip", 1e4)});
   sensor.accept_at(0, {"principal_point_offset_x", "principal_point_offset_y"});
   if (type != "thinlens") sensor.accept({"focus_distance"});
   if (type == "orthographic") {

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "scene/camera.h"
+#include "scene/io/importer.h"
 #include "scene/io/mitsuba/element.h"
-#include "scene/settings.h"
 
 namespace twinray::io::mitsuba {
 
 /// Automatic, with a warning, for a sensor that is not a perspective camera.
-Camera read_camera(const Element& sensor);
+Camera read_camera(const Element& sensor, std::vector<FarPlane>& far_planes);
 
 /// From the scene's integrator and its first sensor's film and sampler, with Mitsuba's defaults for the rest.
 RenderSettings read_settings(const Element& scene);

@@ -11,7 +11,7 @@ namespace twinray::io::mitsuba {
 namespace {
 
 /// Mitsuba's rectangle and cube span -1 to 1.
-constexpr float unit_side = 2;
+constexpr float canonical_side = 2;
 
 class ShapeReader {
  public:
@@ -48,14 +48,15 @@ class ShapeReader {
 
   NodeId read_cube() {
     if (!is_flipped_) {
-      node_.shape = Box{Vec3(unit_side)};
+      node_.shape = Box{Vec3(canonical_side)};
       return add_node();
     }
     // A box faces outwards under any transform, so this one is made of six walls.
     for (const Pose& wall :
          {Pose{{0, -1, 0}, {0, 0, 0}}, Pose{{0, 1, 0}, {180, 0, 0}}, Pose{{0, 0, -1}, {90, 0, 0}},
           Pose{{0, 0, 1}, {-90, 0, 0}}, Pose{{1, 0, 0}, {0, 0, 90}}, Pose{{-1, 0, 0}, {0, 0, -90}}}) {
-      node_.children.push_back(importer_.add_node({.transform = wall, .shape = Quad{Vec2(unit_side)}}, shape_.place()));
+      node_.children.push_back(
+          importer_.add_node({.transform = wall, .shape = Quad{Vec2(canonical_side)}}, shape_.place()));
     }
     return add_node();
   }
@@ -142,7 +143,7 @@ std::optional<NodeId> Shapes::read(const Element& shape) {
   if (type == "ply") return reader().read_mesh(MeshFormat::ply);
   if (type == "serialized") return reader().read_mesh(MeshFormat::serialized);
   if (type == "cylinder") return reader().read_cylinder();
-  if (type == "rectangle") return reader().read_flat(Quad{Vec2(unit_side)});
+  if (type == "rectangle") return reader().read_flat(Quad{Vec2(canonical_side)});
   if (type == "disk") return reader().read_flat(Disk{});
   if (type == "cube") return reader().read_cube();
   if (type == "sphere") return reader().read_sphere();
