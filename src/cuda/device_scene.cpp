@@ -6,7 +6,11 @@ namespace twinray::cuda {
 namespace {
 
 /// A mesh that is moved gets a tree of its own at the end of the arrays. With room for that, the rest stays put.
-uint32_t room_to_grow(uint32_t size) { return size / 4 + 256; }
+template <typename T>
+uint32_t room_to_grow(const StampedArray<T>& array) {
+  constexpr uint32_t most_bytes = 64U << 20;
+  return min<uint32_t>(array.size() / 4 + 256, most_bytes / sizeof(T));
+}
 
 }  // namespace
 
@@ -30,7 +34,7 @@ uint64_t DeviceScene::upload(const FlatScene& scene, uint64_t spare, const Strea
   uint64_t copied = 0;
   const auto update = [&]<typename T>(const char* name, Mirror<T>& mirror, const StampedArray<T>& array) {
     if (array.size() > mirror.buffer.size()) {
-      const uint32_t extra = room_to_grow(array.size()) * sizeof(T) <= spare ? room_to_grow(array.size()) : 0;
+      const uint32_t extra = room_to_grow(array) * sizeof(T) <= spare ? room_to_grow(array) : 0;
       spare -= extra * sizeof(T);
       mirror = {};
       mirror.buffer = DeviceBuffer<T>(*memory_, array.size() + extra);

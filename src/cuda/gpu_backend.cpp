@@ -1,9 +1,12 @@
 #include "cuda/gpu_backend.h"
 
+#include <mutex>
+
 #include "base/error.h"
 #include "cuda/device_film.h"
 #include "cuda/device_scene.h"
 #include "cuda/diagnosis.h"
+#include "cuda/tree_builder.h"
 #include "cuda/wavefront.h"
 
 namespace twinray::cuda {
@@ -18,6 +21,17 @@ class GpuBackend final : public Backend {
   }
 
   std::string name() const override { return properties_.name; }
+
+  WideTree build_tree(std::span<const Bounds> boxes, const TreeCosts& costs) override {
+    constexpr uint32_t fewest_worth_sending = 1U << 15;
+    if (const bvh::Extent extent = bvh::extent_of(boxes); extent.count >= fewest_worth_sending) {
+      const std::scoped_lock lock(building_);
+      select();
+      if (boxes.size() * building_bytes_per_box <= memory_.available())
+        return cuda::build_tree(boxes, extent, costs, memory_, stream_);
+    }
+    return Backend::build_tree(boxes, costs);
+  }
 
   uint64_t upload(const FlatScene& scene) override {
     select();
@@ -87,6 +101,7 @@ class GpuBackend final : public Backend {
   cudaDeviceProp properties_{};
   Stream stream_;
   DeviceMemory memory_;
+  std::mutex building_;
   DeviceScene scene_{memory_};
   DeviceFilm film_;
   std::optional<Wavefront> wavefront_;

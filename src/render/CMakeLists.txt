@@ -1,7 +1,7 @@
 add_library(twinray_render STATIC
-  bvh/binary_tree.cpp
   bvh/build.cpp
-  bvh/split.cpp
+  bvh/extent.cpp
+  bvh/refit.cpp
   cpu_backend.cpp
   debug/arithmetic.cpp
   debug/checked_tracer.cpp

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/image/image.h"
+#include "render/bvh/build.h"
 #include "render/debug/path_record.h"
 #include "render/film.h"
 #include "render/flatten/flat_scene.h"
@@ -20,6 +21,11 @@ class Backend {
   virtual ~Backend() = default;
 
   virtual std::string name() const = 0;
+
+  /// A TreeBuilder: unlike the rest, it may be called by several threads at once.
+  virtual WideTree build_tree(std::span<const Bounds> boxes, const TreeCosts& costs) {
+    return twinray::build_tree(boxes, costs);
+  }
 
   /// Catches up with a flat scene, and returns the bytes copied. The scene must then stay alive and unchanged until
   /// the next call. A change of the image's size empties the film.

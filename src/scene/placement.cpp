@@ -22,14 +22,10 @@ class ExpansionCheck {
     uint64_t nodes = 0;
     uint64_t shapes = 0;
     uint32_t height = 0;
-    bool holds_marked = false;
   };
 
-  explicit ExpansionCheck(const Scene& scene, std::vector<bool> is_marked = {})
-      : scene_(scene),
-        is_marked_(std::move(is_marked)),
-        extents_(scene.nodes().size()),
-        entered_(scene.nodes().size()) {}
+  explicit ExpansionCheck(const Scene& scene)
+      : scene_(scene), extents_(scene.nodes().size()), entered_(scene.nodes().size()) {}
 
   Extent measure(NodeId id, uint32_t depth) {
     const auto index = static_cast<size_t>(id);
@@ -41,11 +37,11 @@ class ExpansionCheck {
     if (entered_[index]) throw InputError(fmt::format("{} contains itself", describe(node)));
     entered_[index] = true;
 
-    Extent extent{.nodes = 1, .shapes = node.shape ? 1U : 0U, .holds_marked = is_marked(id)};
+    Extent extent{.nodes = 1, .shapes = node.shape ? 1U : 0U};
     const auto include = [&](NodeId inner) {
       const Extent below = measure(inner, depth + 1);
-      extent = {extent.nodes + below.nodes, extent.shapes + below.shapes, max(extent.height, below.height + 1),
-                extent.holds_marked || below.holds_marked};
+      extent = {extent.nodes + below.nodes, extent.shapes + below.shapes, max(extent.height, below.height + 1)};
+      links_.emplace_back(id, inner);
       if (extent.nodes > limits::placed_nodes) {
         throw InputError(
             fmt::format("instancing multiplies the scene past the limit of {} nodes", limits::placed_nodes));
@@ -56,13 +52,15 @@ class ExpansionCheck {
     return extents_[index] = extent;
   }
 
-  bool is_marked(NodeId id) const { return !is_marked_.empty() && is_marked_[static_cast<size_t>(id)]; }
+  // Of the nodes that have been measured.
+  std::span<const Extent> extents() const { return extents_; }
+  const auto& links() const { return links_; }
 
  private:
   const Scene& scene_;
-  std::vector<bool> is_marked_;
   std::vector<Extent> extents_;
   std::vector<bool> entered_;
+  std::vector<std::pair<NodeId, NodeId>> links_;
 };
 
 /// What a node takes over from those above it.
@@ -127,22 +125,30 @@ void expand(const Scene& scene, NodeId id, const Inheritance& above, Placements&
                  [&](NodeId inner, const Inheritance& inherited) { expand(scene, inner, inherited, placements); });
 }
 
-/// `first_shape` is the index of the first at or below this node. Returns how many those are.
-uint32_t expand_marked(const Scene& scene, NodeId id, const Inheritance& above, uint32_t first_shape,
-                       ExpansionCheck& extents, PartialPlacements& placements) {
-  const ExpansionCheck::Extent extent = extents.measure(id, 0);
-  if (extents.is_marked(id)) {
-    expand(scene, id, above, placements);
-    for (uint32_t shape = 0; shape < extent.shapes; ++shape) placements.shape_indices.push_back(first_shape + shape);
-  } else if (extent.holds_marked) {
+/// Goes down only where there is a marked node to be found.
+struct MarkedExpansion {
+  const Scene& scene;
+  std::span<const uint32_t> shape_counts;
+  const std::vector<bool>& is_marked;
+  std::vector<bool> holds_marked;
+  PartialPlacements placements;
+
+  /// `first_shape` is the index of the first at or below this node.
+  void visit(NodeId id, const Inheritance& above, uint32_t first_shape) {
+    if (is_marked[static_cast<size_t>(id)]) {
+      expand(scene, id, above, placements);
+      while (placements.shape_indices.size() < placements.shapes.size())
+        placements.shape_indices.push_back(first_shape++);
+      return;
+    }
     const Node& node = scene.node(id);
     if (node.shape) ++first_shape;
     for_each_below(node, enter(node, above), [&](NodeId inner, const Inheritance& inherited) {
-      first_shape += expand_marked(scene, inner, inherited, first_shape, extents, placements);
+      if (holds_marked[static_cast<size_t>(inner)]) visit(inner, inherited, first_shape);
+      first_shape += shape_counts[static_cast<size_t>(inner)];
     });
   }
-  return static_cast<uint32_t>(extent.shapes);
-}
+};
 
 bool is_axis_aligned(const Affine& transform) {
   const glm::dmat3& axes = transform.linear;
@@ -221,11 +227,21 @@ Placements place(const Scene& scene) {
   return placements;
 }
 
-PartialPlacements place_marked(const Scene& scene, const std::vector<bool>& is_marked) {
-  ExpansionCheck extents(scene, is_marked);
-  PartialPlacements placements;
-  expand_marked(scene, Scene::root, {}, 0, extents, placements);
-  return placements;
+GraphIndex::GraphIndex(const Scene& scene) {
+  ExpansionCheck check(scene);
+  check.measure(Scene::root, 0);
+  for (const ExpansionCheck::Extent& extent : check.extents())
+    shape_counts_.push_back(static_cast<uint32_t>(extent.shapes));
+  links_ = check.links();
+}
+
+PartialPlacements GraphIndex::place_marked(const Scene& scene, const std::vector<bool>& is_marked) const {
+  MarkedExpansion expansion{scene, shape_counts_, is_marked, is_marked};
+  for (const auto& [above, below] : links_) {
+    if (expansion.holds_marked[static_cast<size_t>(below)]) expansion.holds_marked[static_cast<size_t>(above)] = true;
+  }
+  expansion.visit(Scene::root, {}, 0);
+  return std::move(expansion.placements);
 }
 
 }  // namespace twinray

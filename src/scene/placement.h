@@ -59,7 +59,20 @@ struct PartialPlacements : Placements {
   std::vector<uint32_t> shape_indices;  ///< Among all of the scene's.
 };
 
-/// `is_marked` has an entry for each node.
-PartialPlacements place_marked(const Scene& scene, const std::vector<bool>& is_marked);
+/// What it takes to find that part without reading the other nodes. It lasts as long as the scene's graph_revision().
+class GraphIndex {
+ public:
+  GraphIndex() = default;
+
+  /// Throws as place() does for a cycle, or for too much nesting or instancing.
+  explicit GraphIndex(const Scene& scene);
+
+  /// `is_marked` has an entry for each node.
+  PartialPlacements place_marked(const Scene& scene, const std::vector<bool>& is_marked) const;
+
+ private:
+  std::vector<uint32_t> shape_counts_;            ///< At or below each node.
+  std::vector<std::pair<NodeId, NodeId>> links_;  ///< From a node to one just below it, after all links from that one.
+};
 
 }  // namespace twinray

@@ -50,7 +50,7 @@ class Renderer::Implementation {
     std::unique_ptr<Flattener> flattener = flattener_ ? std::move(flattener_) : std::make_unique<Flattener>();
     const Stopwatch building;
     const Revision validated = options_.checks_indices ? 0 : flattener->flat().revision();
-    const bool changed = flattener->update(scene);
+    const bool changed = flattener->update(scene, std::bind_front(&Backend::build_tree, backend_.get()));
     validate(flattener->flat(), validated);
     const double build_seconds = building.seconds();
 

@@ -6,7 +6,9 @@
 #include <ImfOutputFile.h>
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
+#include <ImfThreading.h>
 #include <ImfXdr.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <array>
@@ -20,6 +22,15 @@ namespace twinray::codecs {
 namespace {
 
 constexpr std::array color_channels{"R", "G", "B"};
+
+/// Starts OpenEXR's pool of threads, unless the program has.
+int compressing_threads() {
+  static const int count = [] {
+    if (Imf::globalThreadCount() == 0) Imf::setGlobalThreadCount(min(tbb::this_task_arena::max_concurrency(), 32));
+    return Imf::globalThreadCount();
+  }();
+  return count;
+}
 
 Imf::FrameBuffer color_slices(const Image& image, const Imath::Box2i& window) {
   Imf::FrameBuffer slices;
@@ -81,7 +92,7 @@ std::string encode_exr(const Image& image, const ImageMetadata& metadata) {
 
   Imf::StdOSStream stream;
   {
-    Imf::OutputFile file(stream, header);  // Its destructor writes the table of rows.
+    Imf::OutputFile file(stream, header, compressing_threads());  // Its destructor writes the table of rows.
     file.setFrameBuffer(color_slices(image, header.dataWindow()));
     file.writePixels(height);
   }
@@ -97,7 +108,7 @@ Texels decode_exr(std::string_view bytes, SizeLimit limit) try {
   const int64_t height = int64_t{window.max.y} - window.min.y + 1;
   limit.check_claim(width, height);
 
-  Imf::InputFile file(stream);
+  Imf::InputFile file(stream, 0);
   if (!file.isComplete()) throw InputError("the file is cut short");
   const std::vector names = choose_channels(header.channels());
   const auto channels = static_cast<uint32_t>(names.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -7,7 +8,7 @@
 
 namespace twinray {
 
-/// A tree of wide nodes with its root first. Its indices count from its own first node and first primitive.
+/// A tree of wide nodes, level by level from its root. Its indices count from its own first node and first primitive.
 struct WideTree {
   std::vector<kernel::WideNode> nodes;
   std::vector<uint32_t> primitives;  ///< In leaf order: indices of the boxes that it was built from.
@@ -19,11 +20,11 @@ struct TreeCosts {
   uint32_t primitives_per_slot = kernel::WideNode::primitives_per_slot;
 };
 
-/// Builds in parallel, with a result that does not depend on the number of threads. Empty boxes are left out, and the
+/// Builds on the host, with a result that does not depend on the number of threads. Empty boxes are left out, and the
 /// rest must be finite and fewer than 2^30. There is always a root, and no leaf lies deeper than max_tree_depth.
 WideTree build_tree(std::span<const Bounds> boxes, const TreeCosts& costs = {});
 
-/// Keeps the tree's shape, and fits its nodes to new boxes for the same primitives.
-void refit(WideTree& tree, std::span<const Bounds> boxes);
+/// That, or a way to get the same tree sooner. Several threads may call it at once.
+using TreeBuilder = std::function<WideTree(std::span<const Bounds>, const TreeCosts&)>;
 
 }  // namespace twinray

@@ -25,7 +25,7 @@ bool may_emit(const Material& material) {
 
 }  // namespace
 
-bool Flattener::update(const Scene& scene) {
+bool Flattener::update(const Scene& scene, const TreeBuilder& build) {
   scene.check_settings();
   const Revision revision_before = flat_.revision();
   const kernel::SceneConstants constants_before = flat_.constants;
@@ -34,13 +34,13 @@ bool Flattener::update(const Scene& scene) {
   if (std::exchange(light_choice_, scene.settings.light_choice) != scene.settings.light_choice) stale.lights = true;
   if (std::exchange(nodes_seen_, scene.nodes_revision()) != scene.nodes_revision()) {
     stale.geometry = stale.geometry || !try_to_move(scene);
-    graph_seen_ = scene.graph_revision();
+    if (std::exchange(graph_seen_, scene.graph_revision()) != scene.graph_revision()) graph_index_ = GraphIndex(scene);
     transforms_seen_.assign(scene.transform_revisions().begin(), scene.transform_revisions().end());
     bounds_.reset();
   }
   if (stale.geometry || stale.lights) {
     const Placements placements = place(scene);
-    if (stale.geometry) geometry_.update(placements.shapes, material_needs_.tangents);
+    if (stale.geometry) geometry_.update(placements.shapes, material_needs_.tangents, build);
     detail_of_lights_ = flatten_lights(placements, geometry_.object_indices(), environment_, light_choice_, flat_);
   }
   update_constants(scene);
@@ -80,7 +80,7 @@ bool Flattener::try_to_move(const Scene& scene) {
   std::vector<bool> has_moved(transforms_seen_.size());
   for (size_t node = 0; node < has_moved.size(); ++node)
     has_moved[node] = transforms_seen_[node] != scene.transform_revisions()[node];
-  const PartialPlacements moved = place_marked(scene, has_moved);
+  const PartialPlacements moved = graph_index_.place_marked(scene, has_moved);
   const auto emits = [&](const PlacedShape& shape) {
     return flat_.arrays.materials[material_index(shape.material)].is(kernel::Material::emitting);
   };

@@ -15,7 +15,7 @@ class Flattener {
   Flattener& operator=(const Flattener&) = delete;
 
   /// Returns whether anything changed that samples depend on. If it throws, this object is of no further use.
-  bool update(const Scene& scene);
+  bool update(const Scene& scene, const TreeBuilder& build = build_tree);
 
   const FlatScene& flat() const { return flat_; }
 
@@ -42,6 +42,7 @@ class Flattener {
 
   Revision nodes_seen_ = 0;
   Revision graph_seen_ = 0;
+  GraphIndex graph_index_;
   std::vector<Revision> transforms_seen_;
   Revision materials_seen_ = 0;
   std::vector<Material> materials_;

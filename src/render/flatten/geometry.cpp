@@ -1,5 +1,6 @@
 #include "render/flatten/geometry.h"
 
+#include "render/bvh/refit.h"
 #include "render/flatten/materials.h"
 
 namespace twinray {
@@ -52,12 +53,13 @@ Bounds instance_bounds(const PlacedShape& shape) {
 
 }  // namespace
 
-void GeometryFlattener::update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents) {
+void GeometryFlattener::update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents,
+                               const TreeBuilder& build) {
   trees_.remove(std::exchange(stored_top_tree_, {}));
-  update_trees(shapes);
+  update_trees(shapes, build);
   attributes_.update(shapes, needs_tangents);
   update_objects(shapes);
-  update_instances(shapes);
+  update_instances(shapes, build);
   flat_->constants.shared_root = shared_tree_.root();
 }
 
@@ -78,19 +80,13 @@ bool GeometryFlattener::try_to_move(const PartialPlacements& moved) {
     boxes_[index] = instance_bounds(shape);
     flat_->arrays.objects.set(object_indices_[index], make_object(shape, index));
     flat_->arrays.instances.set(instance_indices_[index], make_instance(shape, index));
+    for (const uint32_t node : refit_above(instance_indices_[index], top_tree_, boxes_, top_node_bounds_))
+      trees_.replace_node(stored_top_tree_, top_tree_, node);
   }
-  refit(top_tree_, boxes_);
-  store_top_tree();
   return true;
 }
 
-void GeometryFlattener::store_top_tree() {
-  trees_.remove(stored_top_tree_);
-  stored_top_tree_ = trees_.add(top_tree_);
-  flat_->constants.top_root = stored_top_tree_.root();
-}
-
-void GeometryFlattener::update_trees(std::span<const PlacedShape> shapes) {
+void GeometryFlattener::update_trees(std::span<const PlacedShape> shapes, const TreeBuilder& build) {
   const std::vector<bool> in_world = find_sole_placements(shapes);
   std::vector<WorldMesh> world_meshes;
   for (size_t index = 0; index < shapes.size(); ++index) {
@@ -98,7 +94,7 @@ void GeometryFlattener::update_trees(std::span<const PlacedShape> shapes) {
     if (in_world[index] && shape.is_drawn())
       world_meshes.push_back({shape.node, {*shape.mesh, shape.world_from_shape}});
   }
-  shared_tree_.update(world_meshes, trees_);
+  shared_tree_.update(world_meshes, trees_, build);
 
   routes_.assign(shapes.size(), Route::not_drawn);
   object_indices_.resize(shapes.size());
@@ -121,7 +117,7 @@ void GeometryFlattener::update_trees(std::span<const PlacedShape> shapes) {
       own_trees_.want({shape.mesh->get()}, *shape.mesh, std::nullopt);
     }
   }
-  own_trees_.commit(trees_);
+  own_trees_.commit(trees_, build);
 }
 
 void GeometryFlattener::update_objects(std::span<const PlacedShape> shapes) {
@@ -132,7 +128,7 @@ void GeometryFlattener::update_objects(std::span<const PlacedShape> shapes) {
   flat_->arrays.objects.assign(objects);
 }
 
-void GeometryFlattener::update_instances(std::span<const PlacedShape> shapes) {
+void GeometryFlattener::update_instances(std::span<const PlacedShape> shapes, const TreeBuilder& build) {
   boxes_.assign(shapes.size(), {});
   tbb::parallel_for(size_t{0}, shapes.size(), [&](size_t index) {
     if (routes_[index] == Route::not_drawn || routes_[index] == Route::shared_tree) return;
@@ -140,9 +136,11 @@ void GeometryFlattener::update_instances(std::span<const PlacedShape> shapes) {
     boxes_[index] = routes_[index] == Route::own_world_tree ? own_trees_.at({shape.mesh->get(), shape.node}).bounds
                                                             : instance_bounds(shape);
   });
-  top_tree_ = build_tree(boxes_, instance_costs);
+  top_tree_ = build(boxes_, instance_costs);
+  top_node_bounds_ = bounds_of_nodes(top_tree_, boxes_);
+  stored_top_tree_ = trees_.add(top_tree_);
+  flat_->constants.top_root = stored_top_tree_.root();
   strays_.clear();
-  store_top_tree();
 
   auto& instances = flat_->arrays.instances;
   instances.resize(static_cast<uint32_t>(top_tree_.primitives.size()));

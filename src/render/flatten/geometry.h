@@ -17,7 +17,7 @@ class GeometryFlattener {
   explicit GeometryFlattener(FlatScene& flat) : flat_(&flat), trees_(flat.arrays), attributes_(flat.arrays) {}
 
   /// `needs_tangents` is by the index of a flat material.
-  void update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents);
+  void update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents, const TreeBuilder& build);
 
   /// The quick way for a few instances among many, of which only the transforms have changed. It refits the top tree.
   /// Returns false, having done nothing, if update() is needed or would be better.
@@ -30,10 +30,9 @@ class GeometryFlattener {
   /// How a shape reaches rays.
   enum class Route : uint8_t { not_drawn, shared_tree, own_world_tree, instanced_tree, round };
 
-  void update_trees(std::span<const PlacedShape> shapes);
+  void update_trees(std::span<const PlacedShape> shapes, const TreeBuilder& build);
   void update_objects(std::span<const PlacedShape> shapes);
-  void update_instances(std::span<const PlacedShape> shapes);
-  void store_top_tree();
+  void update_instances(std::span<const PlacedShape> shapes, const TreeBuilder& build);
   kernel::Object make_object(const PlacedShape& shape, uint32_t index) const;
   kernel::Instance make_instance(const PlacedShape& shape, uint32_t index) const;
 
@@ -43,6 +42,7 @@ class GeometryFlattener {
   SharedTree shared_tree_;
   OwnTrees own_trees_;
   WideTree top_tree_;
+  std::vector<Bounds> top_node_bounds_;
   StoredTree stored_top_tree_;
   uint32_t object_count_ = 0;
   std::unordered_set<uint32_t> strays_;  ///< The shapes that have moved since the top tree was built.

@@ -11,7 +11,7 @@ void OwnTrees::want(const Key& key, const SharedMesh& mesh, const std::optional<
   entry.part.to_world = to_world;
 }
 
-void OwnTrees::commit(TreeStore& store) {
+void OwnTrees::commit(TreeStore& store, const TreeBuilder& build) {
   for (Entry& entry : entries_) {
     if (!entry.is_wanted || entry.is_stale) store.remove(std::exchange(entry.tree, {}));
   }
@@ -21,9 +21,9 @@ void OwnTrees::commit(TreeStore& store) {
     Entry& entry = entries_[index];
     if (!entry.is_stale) return;
     if (entry.built) {
-      entry.built->move_to(entry.part.to_world.value());
+      entry.built->move_to(entry.part.to_world.value(), build);
     } else {
-      entry.built.emplace(std::vector{entry.part});
+      entry.built.emplace(std::vector{entry.part}, build);
     }
   });
 

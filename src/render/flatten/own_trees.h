@@ -29,7 +29,7 @@ class OwnTrees {
   void want(const Key& key, const SharedMesh& mesh, const std::optional<Affine>& to_world);
 
   /// Drops the trees that were not wanted since the last call, and builds those that are missing or out of date.
-  void commit(TreeStore& store);
+  void commit(TreeStore& store, const TreeBuilder& build);
 
   const StoredTree& at(const Key& key) const { return entries_[indices_.at(key)].tree; }
 

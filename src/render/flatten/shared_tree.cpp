@@ -8,7 +8,7 @@ constexpr size_t most_outsiders = 1024;
 
 }  // namespace
 
-void SharedTree::update(std::span<const WorldMesh> meshes, TreeStore& store) {
+void SharedTree::update(std::span<const WorldMesh> meshes, TreeStore& store, const TreeBuilder& build) {
   std::vector<bool> gone(members_.size(), true);
   uint64_t kept_triangles = 0;
   uint64_t outside_triangles = 0;
@@ -26,7 +26,7 @@ void SharedTree::update(std::span<const WorldMesh> meshes, TreeStore& store) {
   const bool is_built = tree_.nodes.count > 0;
   const bool is_mostly_stale = outside_triangles > kept_triangles || tree_.triangles.count > 2 * kept_triangles;
   if (!is_built || is_mostly_stale || outsiders > most_outsiders) {
-    rebuild(meshes, store);
+    rebuild(meshes, store, build);
   } else if (gone != blanked_) {
     store.blank_parts(tree_, gone);
     blanked_ = std::move(gone);
@@ -38,7 +38,7 @@ std::optional<uint32_t> SharedTree::number_of(NodeId node) const {
   return found != numbers_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-void SharedTree::rebuild(std::span<const WorldMesh> meshes, TreeStore& store) {
+void SharedTree::rebuild(std::span<const WorldMesh> meshes, TreeStore& store, const TreeBuilder& build) {
   store.remove(std::exchange(tree_, {}));
   members_.clear();
   numbers_.clear();
@@ -47,7 +47,7 @@ void SharedTree::rebuild(std::span<const WorldMesh> meshes, TreeStore& store) {
     members_.push_back(part);
   }
   blanked_.assign(members_.size(), false);
-  tree_ = store.add(TriangleTree(members_));
+  tree_ = store.add(TriangleTree(members_, build));
 }
 
 }  // namespace twinray

@@ -18,7 +18,7 @@ struct WorldMesh {
 /// building the tree again is worth it.
 class SharedTree {
  public:
-  void update(std::span<const WorldMesh> meshes, TreeStore& store);
+  void update(std::span<const WorldMesh> meshes, TreeStore& store, const TreeBuilder& build);
 
   uint32_t root() const { return tree_.root(); }
 
@@ -31,7 +31,7 @@ class SharedTree {
   bool draws(uint32_t number) const { return !blanked_[number]; }
 
  private:
-  void rebuild(std::span<const WorldMesh> meshes, TreeStore& store);
+  void rebuild(std::span<const WorldMesh> meshes, TreeStore& store, const TreeBuilder& build);
 
   StoredTree tree_;
   std::vector<TreePart> members_;

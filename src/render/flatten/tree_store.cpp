@@ -1,17 +1,27 @@
 #include "render/flatten/tree_store.h"
 
+#include "render/bvh/refit.h"
 #include "render/flatten/seams.h"
 
 namespace twinray {
+namespace {
 
-TriangleTree::TriangleTree(std::vector<TreePart> parts)
+kernel::WideNode relocated(kernel::WideNode node, const StoredTree& place) {
+  node.first_child += place.nodes.first;
+  node.first_primitive += place.triangles.first;
+  return node;
+}
+
+}  // namespace
+
+TriangleTree::TriangleTree(std::vector<TreePart> parts, const TreeBuilder& build)
     : parts_(std::move(parts)), seams_(parts_.size()), part_starts_{0} {
   for (const TreePart& part : parts_) part_starts_.push_back(part_starts_.back() + part.mesh->triangle_count());
   tbb::parallel_for(size_t{0}, parts_.size(), [&](size_t index) { seams_[index] = find_seams(*parts_[index].mesh); });
-  tree_ = build_tree(triangle_boxes());
+  tree_ = build(triangle_boxes(), {});
 }
 
-void TriangleTree::move_to(const Affine& to_world) {
+void TriangleTree::move_to(const Affine& to_world, const TreeBuilder& build) {
   const Affine before = std::exchange(parts_.front().to_world, to_world).value();
   const std::vector<Bounds> boxes = triangle_boxes();
 
@@ -21,7 +31,7 @@ void TriangleTree::move_to(const Affine& to_world) {
   if (before.linear == to_world.linear && in_leaves == std::ranges::count_if(boxes, is_usable)) {
     refit(tree_, boxes);
   } else {
-    tree_ = build_tree(boxes);
+    tree_ = build(boxes, {});
   }
 }
 
@@ -56,14 +66,13 @@ StoredTree TreeStore::add(const TriangleTree& tree) {
 }
 
 StoredTree TreeStore::add(const WideTree& tree, Run triangles) {
-  const Run nodes = nodes_.allocate(static_cast<uint32_t>(tree.nodes.size()));
-  nodes_.array().write(nodes, [&](uint32_t index) {
-    kernel::WideNode node = tree.nodes[index];
-    node.first_child += nodes.first;
-    node.first_primitive += triangles.first;
-    return node;
-  });
-  return {nodes, triangles, tree.bounds};
+  const StoredTree stored{nodes_.allocate(static_cast<uint32_t>(tree.nodes.size())), triangles, tree.bounds};
+  nodes_.array().write(stored.nodes, [&](uint32_t index) { return relocated(tree.nodes[index], stored); });
+  return stored;
+}
+
+void TreeStore::replace_node(const StoredTree& stored, const WideTree& tree, uint32_t index) {
+  nodes_.array().set(stored.nodes.first + index, relocated(tree.nodes[index], stored));
 }
 
 void TreeStore::remove(const StoredTree& tree) {

@@ -30,10 +30,10 @@ struct TreePart {
 /// A tree over the usable triangles of some parts, built but not yet stored. Any number may be built at once.
 class TriangleTree {
  public:
-  explicit TriangleTree(std::vector<TreePart> parts);
+  TriangleTree(std::vector<TreePart> parts, const TreeBuilder& build);
 
   /// For a tree of one part in world space. If that has only shifted, the tree is refitted and not built again.
-  void move_to(const Affine& to_world);
+  void move_to(const Affine& to_world, const TreeBuilder& build);
 
   const WideTree& tree() const { return tree_; }
 
@@ -68,6 +68,9 @@ class TreeStore {
 
   /// For a tree whose primitives are kept elsewhere, from index 0.
   StoredTree add(const WideTree& tree) { return add(tree, {}); }
+
+  /// Stores one node of such a tree again.
+  void replace_node(const StoredTree& stored, const WideTree& tree, uint32_t index);
 
   void remove(const StoredTree& tree);
 

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_sort.h>
+
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "base/huge_pages.h"
+#include "render/bvh/morton.h"
+
+namespace twinray::bvh {
+
+/// A machine runs the steps that trees are built in. This one has the host's threads, and cuda/ has one for the GPU.
+/// Only a step may look into a machine's arrays.
+class HostMachine {
+ public:
+  template <typename T>
+  class Array {
+   public:
+    explicit Array(uint32_t size) : items_(std::allocator<T>().allocate(size), {size}) {
+      prefer_huge_pages(items_.get(), size * sizeof(T));
+    }
+
+    T* data() const { return items_.get(); }
+    uint32_t size() const { return items_.get_deleter().size; }
+    Span<T> span() const { return {data(), size()}; }
+
+   private:
+    struct Free {
+      uint32_t size;
+
+      void operator()(T* items) const { std::allocator<T>().deallocate(items, size); }
+    };
+
+    std::unique_ptr<T, Free> items_;
+  };
+
+  /// Its items have no values yet.
+  template <typename T>
+  static Array<T> make(uint32_t size) {
+    return Array<T>(size);
+  }
+
+  /// Something with data(), through which steps can read the items.
+  template <typename T>
+  static std::span<const T> put(std::span<const T> items) {
+    return items;
+  }
+
+  template <typename T>
+  static std::vector<T> get(Span<T> items, uint32_t count) {
+    return {items.data(), items.data() + count};
+  }
+
+  /// Calls step(index) for each index below the count, in any order.
+  static void for_each(uint32_t count, auto step) {
+    tbb::parallel_for(tbb::blocked_range(0U, count, 128), [&](const auto& range) {
+      const auto own = step;  // What it holds can then stay in registers.
+      for (uint32_t index = range.begin(); index < range.end(); ++index) own(index);
+    });
+  }
+
+  /// Replaces each of the first counts, and the one after them, by the sum of those before it. Returns the last.
+  static uint32_t add_up(Span<uint32_t> counts, uint32_t size) {
+    uint32_t sum = 0;
+    for (uint32_t index = 0; index < size; ++index) sum += std::exchange(counts[index], sum);
+    return counts[size] = sum;
+  }
+
+  /// The indices of the codes, by rising code and then by index.
+  static Array<uint32_t> order_of(Array<MortonCode> codes) {
+    struct Entry {
+      uint64_t upper_half;
+      uint32_t index;
+    };
+    const Span<MortonCode> code_of = codes.span();
+    const Array<Entry> entries(codes.size());
+    for_each(codes.size(),
+             [&](uint32_t index) { entries.span()[index] = {static_cast<uint64_t>(code_of[index] >> 64), index}; });
+    tbb::parallel_sort(entries.data(), entries.data() + entries.size(), [&](const Entry& a, const Entry& b) {
+      if (a.upper_half != b.upper_half) return a.upper_half < b.upper_half;
+      return std::pair(code_of[a.index], a.index) < std::pair(code_of[b.index], b.index);
+    });
+    Array<uint32_t> order(codes.size());
+    for_each(codes.size(), [&](uint32_t index) { order.span()[index] = entries.span()[index].index; });
+    return order;
+  }
+};
+
+}  // namespace twinray::bvh
