@@ -1,15 +1,18 @@
 #include "base/huge_pages.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
-#include <memory>
+#include <cstdint>
 
 namespace twinray {
 
 void prefer_huge_pages(void* start, size_t bytes) {
   constexpr size_t huge_page = size_t{2} << 20;
-  if (std::align(huge_page, huge_page, start, bytes) != nullptr)
-    madvise(start, bytes - bytes % huge_page, MADV_HUGEPAGE);
+  if (bytes < 2 * huge_page) return;
+  // Every page that the memory touches: advice for a part would split its mapping, which could then not be moved.
+  const size_t before = reinterpret_cast<uintptr_t>(start) % getpagesize();
+  madvise(static_cast<char*>(start) - before, before + bytes, MADV_HUGEPAGE);
 }
 
 }  // namespace twinray

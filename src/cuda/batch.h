@@ -18,6 +18,8 @@ struct BlackBox {
 
 /// A pass that is small enough for all of its paths to be in flight at once, at one of its bounces.
 struct Batch {
+  static constexpr uint32_t tile_size = 1U << 15;
+
   kernel::SceneView scene;
   Pass pass;
   uint32_t bounce;
@@ -26,6 +28,7 @@ struct Batch {
   PathQueue paths;
   PathQueue next_paths;
   Span<kernel::Hit> hits;
+  Span<uint16_t> order;  ///< In which the paths of each tile are shaded, if is_sorted().
   ShadowQueue shadows;
   Span<kernel::SampleResult> results;  ///< By slot.
   kernel::FilmView film;
@@ -36,6 +39,13 @@ struct Batch {
   /// A pixel's samples have neighbouring slots, so that the rays of a warp start close together.
   TWINRAY_HD kernel::SampleId sample_of(uint32_t slot) const {
     return {pass.first_pixel + slot / pass.sample_count, pass.first_sample + slot % pass.sample_count};
+  }
+
+  /// The camera's rays come in runs that meet the same material as it is.
+  TWINRAY_HD bool is_sorted() const { return scene.detail != kernel::Detail::plain && bounce > 0; }
+
+  TWINRAY_HD uint32_t path_to_shade(uint32_t turn) const {
+    return is_sorted() ? turn / tile_size * tile_size + order[turn] : turn;
   }
 
 #ifdef __CUDACC__

@@ -1,5 +1,6 @@
 #include "cuda/kernels/film.cuh"
 #include "cuda/kernels/shade.cuh"
+#include "cuda/kernels/sort.cuh"
 
 namespace twinray::cuda {
 namespace {
@@ -22,6 +23,7 @@ Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
     case Stage::generate: return {generate, {batch.path_count}};
     case Stage::intersect:
     case Stage::shadow: return fast_trace_launch(stage, batch, multiprocessors);
+    case Stage::sort: return sort_launch(batch);
     case Stage::shade:
       return with_detail(batch.scene.detail, [&](auto detail) { return shade_launch<decltype(detail)::value>(batch); });
     case Stage::finish: return {finish, {batch.path_count}};

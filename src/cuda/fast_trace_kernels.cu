@@ -3,13 +3,18 @@
 namespace twinray::cuda {
 namespace {
 
+template <typename Rays, typename Sieve>
+Launch launch_with(const Batch& batch, uint32_t multiprocessors) {
+  return batch.scene.instances.empty() ? trace_launch<Rays, false, Sieve>(batch, multiprocessors)
+                                       : trace_launch<Rays, true, Sieve>(batch, multiprocessors);
+}
+
 template <typename Rays>
 Launch simplest_launch(const Batch& batch, uint32_t multiprocessors) {
-  const bool has_cut_outs = needs_cut_outs(batch.scene, Rays::stage == Stage::intersect && batch.bounce == 0);
-  const auto make = batch.scene.instances.empty()
-                        ? (has_cut_outs ? trace_launch<Rays, false, true> : trace_launch<Rays, false, false>)
-                        : (has_cut_outs ? trace_launch<Rays, true, true> : trace_launch<Rays, true, false>);
-  return make(batch, multiprocessors);
+  const bool culls = Rays::stage == Stage::intersect && batch.bounce == 0 && batch.scene.has_culled_faces;
+  if (culls || batch.scene.has_textured_cut_outs) return launch_with<Rays, kernel::CutOuts>(batch, multiprocessors);
+  if (batch.scene.has_cut_outs) return launch_with<Rays, kernel::EvenCutOuts>(batch, multiprocessors);
+  return launch_with<Rays, kernel::EveryHit>(batch, multiprocessors);
 }
 
 }  // namespace

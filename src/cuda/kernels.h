@@ -9,6 +9,7 @@
 //
 //   generate    fills `paths` from the camera, and clears `results`
 //   intersect   fills `hits` for `paths`
+//   sort        fills `order` for `hits`
 //   shade       adds what the hits emit, and fills `next_paths` and `shadows`, counting both in `counters`
 //   shadow      adds the radiance of the shadow rays that nothing blocks
 //   finish      follows each of `paths` to its end in one thread, and counts its rays in `tally`

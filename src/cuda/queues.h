@@ -21,11 +21,11 @@ struct QueuedPath {
 };
 
 struct PathQueue {
-  Span<Packed<uint32_t>> origins;           ///< With the slot.
-  Span<Packed<float>> directions;           ///< With the scatter pdf.
-  Span<Packed<float>> throughputs;          ///< With eta squared.
-  Span<Packed<uint32_t>> receiver_normals;  ///< From Detail::rich on.
-  Span<kernel::Interior> interiors;         ///< For Detail::media.
+  Span<Packed<uint32_t>> origins;    ///< With the slot.
+  Span<Packed<float>> directions;    ///< With the scatter pdf.
+  Span<Packed<float>> throughputs;   ///< With eta squared.
+  Span<kernel::Outlook> outlooks;    ///< From Detail::rich on.
+  Span<kernel::Interior> interiors;  ///< For Detail::media.
 
   /// A path that has just started needs only these.
   TWINRAY_HD void store_ray(uint32_t index, const kernel::Path& path, uint32_t slot) const {
@@ -36,7 +36,7 @@ struct PathQueue {
   TWINRAY_HD void store(uint32_t index, const kernel::Path& path, uint32_t slot, kernel::Detail detail) const {
     store_ray(index, path, slot);
     throughputs[index] = {path.throughput, path.eta_squared};
-    if (detail >= kernel::Detail::rich) receiver_normals[index] = {path.receiver_normal, 0};
+    if (detail >= kernel::Detail::rich) outlooks[index] = path.outlook;
     if (detail == kernel::Detail::media) interiors[index] = path.interior;
   }
 
@@ -51,7 +51,7 @@ struct PathQueue {
     const auto [throughput, eta_squared] = throughputs[index];
     path.throughput = throughput;
     path.eta_squared = eta_squared;
-    if (detail >= kernel::Detail::rich) path.receiver_normal = Packed<uint32_t>(receiver_normals[index]).vector;
+    if (detail >= kernel::Detail::rich) path.outlook = outlooks[index];
     if (detail == kernel::Detail::media) path.interior = interiors[index];
     return {path, slot};
   }

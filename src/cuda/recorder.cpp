@@ -52,9 +52,9 @@ void Recorder::read_paths(const Batch& batch, const Stream& stream) {
   std::vector origins = fetch(batch.paths.origins, batch.path_count, stream);
   std::vector directions = fetch(batch.paths.directions, batch.path_count, stream);
   std::vector throughputs = fetch(batch.paths.throughputs, scattered, stream);
-  std::vector receiver_normals = fetch(batch.paths.receiver_normals, scattered, stream);
+  std::vector outlooks = fetch(batch.paths.outlooks, scattered, stream);
   std::vector interiors = fetch(batch.paths.interiors, scattered, stream);
-  const PathQueue paths{span_of(origins), span_of(directions), span_of(throughputs), span_of(receiver_normals),
+  const PathQueue paths{span_of(origins), span_of(directions), span_of(throughputs), span_of(outlooks),
                         span_of(interiors)};
   const std::vector hits = fetch(batch.hits, batch.path_count, stream);
 

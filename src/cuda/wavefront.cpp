@@ -49,11 +49,10 @@ std::string_view name_of_buffer(const Overrun& overrun, const Batch& batch) {
     if (((buffers.data() == overrun.array) || ...)) found = name;
   };
   for (const PathQueue& queue : {batch.paths, batch.next_paths}) {
-    find_each("a queue of paths", queue.origins, queue.directions, queue.throughputs, queue.receiver_normals,
-              queue.interiors);
+    find_each("a queue of paths", queue.origins, queue.directions, queue.throughputs, queue.outlooks, queue.interiors);
   }
   find_each("the queue of shadow rays", batch.shadows.origins, batch.shadows.directions, batch.shadows.radiances);
-  find_each("hits", batch.hits);
+  find_each("hits", batch.hits, batch.order);
   find_each("results", batch.results);
   find_each("the film", batch.film.sums, batch.film.counts, batch.film.background_counts);
   return found;
@@ -66,11 +65,12 @@ Wavefront::Wavefront(DeviceMemory& memory, uint32_t capacity, uint32_t multiproc
       capacity_(capacity),
       multiprocessors_(multiprocessors),
       queues_(memory, arrays * capacity),
+      order_(memory, capacity),
       counters_(memory, 1),
       tally_(memory, 1) {}
 
 uint64_t Wavefront::bytes_for(uint32_t capacity) {
-  return uint64_t{capacity} * arrays * sizeof(Packed<uint32_t>) + sizeof(Counters) + sizeof(kernel::Tally);
+  return capacity * (arrays * sizeof(Packed<uint32_t>) + sizeof(uint16_t)) + sizeof(Counters) + sizeof(kernel::Tally);
 }
 
 uint32_t Wavefront::capacity_for(uint64_t bytes, uint32_t pixels) {
@@ -140,6 +140,7 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
     }
     counters_.zero(stream, "starting a bounce");
     run(Stage::intersect, batch, stream, recorder);
+    if (batch.is_sorted()) run(Stage::sort, batch, stream);
     run(Stage::shade, batch, stream, recorder);
     counters_.download({&readings_->counters, 1}, stream, "counting paths");
     check(cudaEventRecord(counted_.get(), stream.get()), "counting paths");
@@ -174,6 +175,7 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, const Pass& pass, ke
               .pass = pass,
               .bounce = 0,
               .path_count = static_cast<uint32_t>(pass.size()),
+              .order = order_.span(),
               .film = film,
               .counters = counters_.data(),
               .tally = tally_.data(),
@@ -181,7 +183,7 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, const Pass& pass, ke
   Carver carve(queues_, capacity_with(scene.detail));
   for (PathQueue* queue : {&batch.paths, &batch.next_paths}) {
     carve(queue->origins, queue->directions, queue->throughputs);
-    if (scene.detail >= kernel::Detail::rich) carve(queue->receiver_normals);
+    if (scene.detail >= kernel::Detail::rich) carve(queue->outlooks);
     if (scene.detail == kernel::Detail::media) carve(queue->interiors);
   }
   carve(batch.shadows.origins, batch.shadows.directions, batch.shadows.radiances, batch.hits, batch.results);

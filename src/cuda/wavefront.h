@@ -49,6 +49,7 @@ class Wavefront {
   uint32_t capacity_;
   uint32_t multiprocessors_;
   DeviceBuffer<Packed<uint32_t>> queues_;
+  DeviceBuffer<uint16_t> order_;
   DeviceBuffer<Counters> counters_;
   DeviceBuffer<kernel::Tally> tally_;
   Pinned<Readings> readings_ = make_pinned<Readings>();

@@ -1,6 +1,8 @@
 #include "scene/placement.h"
 
 #include <fmt/format.h>
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_reduce.h>
 
 #include <unordered_map>
 #include <unordered_set>
@@ -185,6 +187,25 @@ Bounds PlacedShape::bounds() const {
   return {world_from_shape.translation - radii, world_from_shape.translation + radii};
 }
 
+PlacedShape::Survey PlacedShape::survey() const {
+  const auto add = [&](const tbb::blocked_range<uint32_t>& range, Survey found) {
+    for (uint32_t index = range.begin(); index < range.end(); ++index) {
+      const Triangle own = (*mesh)->triangle(index);
+      if (!own.is_usable()) continue;
+      const Triangle placed = world_from_shape.triangle(own);
+      found.bounds.extend(placed.bounds());
+      if (!placed.is_usable()) ++found.crushed;
+    }
+    return found;
+  };
+  const auto join = [](Survey first, const Survey& second) {
+    first.bounds.extend(second.bounds);
+    return Survey{first.bounds, first.crushed + second.crushed};
+  };
+  return tbb::parallel_deterministic_reduce(tbb::blocked_range(0U, (*mesh)->triangle_count(), 2048), Survey{}, add,
+                                            join);
+}
+
 std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes) {
   // A mesh is known by its address. All quads share one, as do all boxes, but each node's is a shape of its own.
   const auto identity = [](const PlacedShape& shape) {
@@ -206,14 +227,9 @@ Bounds bounds_of(const Placements& placements) {
   std::unordered_set<const Mesh*> seen;
   for (const PlacedShape& shape : placements.shapes) {
     if (!shape.is_drawn()) continue;
-    if (shape.mesh == nullptr || is_axis_aligned(shape.world_from_shape) || !seen.insert(shape.mesh->get()).second) {
-      bounds.extend(shape.bounds());
-      continue;
-    }
-    for (uint32_t index = 0; index < (*shape.mesh)->triangle_count(); ++index) {
-      const Triangle triangle = (*shape.mesh)->triangle(index);
-      if (triangle.is_usable()) bounds.extend(shape.world_from_shape.triangle(triangle).bounds());
-    }
+    const bool is_worth_visiting =
+        shape.mesh != nullptr && !is_axis_aligned(shape.world_from_shape) && seen.insert(shape.mesh->get()).second;
+    bounds.extend(is_worth_visiting ? shape.survey().bounds : shape.bounds());
   }
   return bounds;
 }

@@ -28,6 +28,13 @@ struct PlacedShape {
 
   /// Encloses the shape, in constant time. It is loose around a rotated mesh.
   Bounds bounds() const;
+
+  /// For a mesh. Visits its triangles, in parallel.
+  struct Survey {
+    Bounds bounds;         ///< Tight, around those that have an area in the mesh.
+    uint64_t crushed = 0;  ///< How many of those floats cannot hold apart once they are in the world.
+  };
+  Survey survey() const;
 };
 
 struct PlacedLight {

@@ -19,17 +19,6 @@ uint64_t count_not_finite(const Mesh& mesh) {
   return count;
 }
 
-/// The triangles that have an area in their mesh, but that floats cannot hold apart once they are in the world.
-uint64_t count_crushed(const PlacedShape& shape) {
-  const Mesh& mesh = **shape.mesh;
-  uint64_t count = 0;
-  for (uint32_t index = 0; index < mesh.triangle_count(); ++index) {
-    const Triangle own = mesh.triangle(index);
-    if (!shape.world_from_shape.triangle(own).is_usable() && own.is_usable()) ++count;
-  }
-  return count;
-}
-
 bool encloses_solid(const Material& material) {
   const auto* glass = std::get_if<Dielectric>(&material.scatterer);
   const auto* principled = std::get_if<Principled>(&material.scatterer);
@@ -66,7 +55,7 @@ SceneSummary summarize(const Scene& scene) {
       ++collapsed_shapes;
       continue;
     }
-    if (in_world[index]) crushed_triangles += count_crushed(shape);
+    if (in_world[index]) crushed_triangles += shape.survey().crushed;
     if (shape.material && scene.any_part(scene.material(*shape.material), emits)) ++summary.lights;
   }
 

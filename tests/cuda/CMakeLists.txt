@@ -4,5 +4,5 @@ target_include_directories(fused_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src ${PRO
 target_compile_options(fused_kernels PRIVATE -fmad=true --expt-relaxed-constexpr -diag-suppress=20012)
 
 twinray_add_test(cuda_test
-  SOURCES failure_test.cpp planted_faults_test.cpp
+  SOURCES failure_test.cpp planted_faults_test.cpp tree_builder_test.cpp
   LIBRARIES fused_kernels twinray_api twinray_cuda)

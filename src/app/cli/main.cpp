@@ -153,6 +153,8 @@ class CommandLine {
 int main(int argc, char** argv) {
   return twinray::cli::run_program([&] {
     twinray::cli::stop_signals::install();
+    // We use one stream, and CUDA starts sooner if it need not prepare for eight.
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);  // NOLINT(concurrency-mt-unsafe): no thread has started.
     return twinray::cli::CommandLine().run(argc, argv);
   });
 }

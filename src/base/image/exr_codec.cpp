@@ -8,7 +8,7 @@
 #include <ImfStringAttribute.h>
 #include <ImfThreading.h>
 #include <ImfXdr.h>
-#include <tbb/task_arena.h>
+#include <tbb/global_control.h>
 
 #include <algorithm>
 #include <array>
@@ -26,7 +26,8 @@ constexpr std::array color_channels{"R", "G", "B"};
 /// Starts OpenEXR's pool of threads, unless the program has.
 int compressing_threads() {
   static const int count = [] {
-    if (Imf::globalThreadCount() == 0) Imf::setGlobalThreadCount(min(tbb::this_task_arena::max_concurrency(), 32));
+    const size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+    if (Imf::globalThreadCount() == 0) Imf::setGlobalThreadCount(static_cast<int>(min<size_t>(allowed, 32)));
     return Imf::globalThreadCount();
   }();
   return count;
@@ -86,6 +87,7 @@ std::string encode_exr(const Image& image, const ImageMetadata& metadata) {
   const auto height = static_cast<int>(image.height());
   Imf::Header header(static_cast<int>(image.width()), height);
   header.compression() = Imf::ZIP_COMPRESSION;
+  header.zipCompressionLevel() = 1;  // Trying harder finds nothing more in noisy floats.
   for (const char* name : color_channels) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
   if (!image.alpha().empty()) header.channels().insert("A", Imf::Channel(Imf::FLOAT));
   for (const auto& [name, text] : metadata) header.insert(name, Imf::StringAttribute(text));

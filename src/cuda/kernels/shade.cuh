@@ -40,32 +40,9 @@ __device__ void count_rays(kernel::Tally& tally, uint32_t rays) {
   if (lane_index() == 0 && rays > 0) atomic_add(tally.rays, rays);
 }
 
-/// Rich shading is far more code than the instruction cache holds. One block then fills a multiprocessor, since warps
-/// that start together fetch that code once for all of them.
+/// A block of rich shading fills a multiprocessor, since warps that start together fetch its code once for all of them.
 constexpr uint32_t shading_block_size(Detail detail) {
   return detail == Detail::plain ? block_size : largest_block_size;
-}
-
-/// Deals the block's paths to its threads so that a warp has few kinds of material. The whole block must call it.
-__device__ uint32_t index_by_material(const Batch& batch) {
-  constexpr uint32_t missed = 2 * kernel::Material::kinds;
-  __shared__ uint32_t counts[missed + 1];
-  __shared__ uint16_t order[shading_block_size(Detail::rich)];
-  if (threadIdx.x <= missed) counts[threadIdx.x] = 0;
-
-  uint32_t group = missed;
-  if (const kernel::Hit hit = thread_index() < batch.path_count ? batch.hits[thread_index()] : kernel::Hit{}) {
-    work_on([&] { return batch.paths.origins[thread_index()].extra; });
-    const kernel::Material& material = batch.scene.materials[batch.scene.objects[batch.scene.object_of(hit)].material];
-    group = 2 * static_cast<uint32_t>(material.kind) + (material.is(kernel::Material::specular) ? 1 : 0);
-  }
-  __syncthreads();
-  uint32_t place = atomicAdd(&counts[group], 1);
-  __syncthreads();
-  for (uint32_t earlier = 0; earlier < group; ++earlier) place += counts[earlier];
-  order[place] = static_cast<uint16_t>(threadIdx.x);
-  __syncthreads();
-  return blockIdx.x * blockDim.x + order[threadIdx.x];
 }
 
 /// The bounds leave each thread 96 registers, or 128. More would spill less, but lose more in occupancy.
@@ -75,8 +52,8 @@ __global__ void __launch_bounds__(shading_block_size(detail), detail == Detail::
   announce(batch, Stage::shade);
   QueuedPath queued{};
   kernel::Shading shading;
-  const uint32_t index = detail == Detail::plain ? thread_index() : index_by_material(batch);
-  if (index < batch.path_count) {
+  if (thread_index() < batch.path_count) {
+    const uint32_t index = batch.path_to_shade(thread_index());
     const kernel::Hit hit = batch.hits[index];
     queued = batch.paths.load(index, batch.bounce, batch.scene, detail);
     work_on([&] { return queued.slot; });

@@ -95,9 +95,9 @@ class Supply {
 };
 
 /// As many as the registers allow without spilling: 64 to a thread, and more for instances and cut-outs.
-constexpr uint32_t blocks_per_multiprocessor(bool has_instances, bool has_cut_outs) {
-  return (has_instances ? 6 : 8) - (has_cut_outs ? 1 : 0);
-}
+template <bool has_instances, typename Sieve>
+constexpr uint32_t blocks_per_multiprocessor =
+    (has_instances ? 6 : 8) - (std::is_same_v<Sieve, kernel::CutOuts> ? 1 : 0);
 
 /// A warp goes on testing primitives, while its other lanes wait, for as long as this many lanes have some.
 constexpr uint32_t primitive_quorum = 8;
@@ -111,14 +111,13 @@ __device__ void step_together(Traversal& traversal, bool is_busy) {
   } while (count_bits(lanes_where(is_busy && traversal.has_primitives())) >= primitive_quorum);
 }
 
-template <typename Rays, bool has_instances, bool has_cut_outs>
-__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor(has_instances, has_cut_outs))
+template <typename Rays, bool has_instances, typename Sieve>
+__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor<has_instances, Sieve>)
     trace(const __grid_constant__ Batch batch) {
   announce(batch, Rays::stage);
   Rays rays{batch};
   Supply supply(rays.taken(), rays.count());
   kernel::TraversalStack stack;
-  using Sieve = std::conditional_t<has_cut_outs, kernel::CutOuts, kernel::EveryHit>;
   kernel::Traversal<Rays::query, has_instances, Sieve> traversal(batch.scene, stack);
   uint32_t index = none;
   bool is_busy = false;
@@ -130,7 +129,7 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor(has_inst
       const kernel::Ray ray = rays.load(index);
       work_on([&] { return rays.slot; });
       Sieve sieve{};
-      if constexpr (has_cut_outs) {
+      if constexpr (!std::is_empty_v<Sieve>) {
         sieve.key = key_of_ray(batch.scene, batch.sample_of(rays.slot), batch.bounce, Rays::stage == Stage::shadow);
       }
       traversal.start(ray, sieve);
@@ -149,11 +148,10 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor(has_inst
   } while (!supply.is_exhausted() || lanes_where(is_busy) != 0);
 }
 
-template <typename Rays, bool has_instances, bool has_cut_outs>
+template <typename Rays, bool has_instances, typename Sieve>
 Launch trace_launch(const Batch& batch, uint32_t multiprocessors) {
-  const uint32_t resident_threads =
-      multiprocessors * blocks_per_multiprocessor(has_instances, has_cut_outs) * block_size;
-  return {trace<Rays, has_instances, has_cut_outs>, {min(batch.path_count, resident_threads)}};
+  const uint32_t resident_threads = multiprocessors * blocks_per_multiprocessor<has_instances, Sieve> * block_size;
+  return {trace<Rays, has_instances, Sieve>, {min(batch.path_count, resident_threads)}};
 }
 
 }  // namespace

@@ -19,9 +19,7 @@ kernel::PixelFilter flatten_filter(Filter filter) {
   return kernel::PixelFilter::box;
 }
 
-uint32_t volume_behind(const kernel::SceneView& scene, const kernel::Hit& hit) {
-  return scene.materials[scene.objects[scene.object_of(hit)].material].volume;
-}
+uint32_t volume_behind(const kernel::SceneView& scene, const kernel::Hit& hit) { return scene.material_of(hit).volume; }
 
 struct LaterSolids {
   kernel::HitsAfter later;

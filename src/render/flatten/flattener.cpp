@@ -101,6 +101,7 @@ void Flattener::update_constants(const Scene& scene) {
   constants.debug_view = flatten_debug_view(settings.debug_view);
   constants.has_transparent_background = settings.transparent;
   constants.has_cut_outs = material_needs_.cut_outs;
+  constants.has_textured_cut_outs = material_needs_.textured_cut_outs;
   constants.has_culled_faces = material_needs_.culled_faces;
   constants.has_unseen_surfaces = material_needs_.unseen_surfaces;
 

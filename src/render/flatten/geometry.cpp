@@ -1,5 +1,7 @@
 #include "render/flatten/geometry.h"
 
+#include <tbb/parallel_invoke.h>
+
 #include "render/bvh/refit.h"
 #include "render/flatten/materials.h"
 
@@ -56,8 +58,7 @@ Bounds instance_bounds(const PlacedShape& shape) {
 void GeometryFlattener::update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents,
                                const TreeBuilder& build) {
   trees_.remove(std::exchange(stored_top_tree_, {}));
-  update_trees(shapes, build);
-  attributes_.update(shapes, needs_tangents);
+  tbb::parallel_invoke([&] { update_trees(shapes, build); }, [&] { attributes_.update(shapes, needs_tangents); });
   update_objects(shapes);
   update_instances(shapes, build);
   flat_->constants.shared_root = shared_tree_.root();

@@ -36,6 +36,19 @@ void flatten_surface(const Material& material, const Slots& slots, Flat& flat) {
   set(Flat::clear, flat.is(Flat::clear) && !flat.is(Flat::emitting) && !material.one_sided);
 }
 
+/// Only a metal has nothing but a highlight. A wide one says less about the lights than the normal does.
+float highlight_alpha_of(const Flat& flat) {
+  constexpr float widest = 0.3f;
+  const kernel::Slot<float>& metallic = flat.principled.metallic;
+  const bool is_metal =
+      flat.kind == Flat::Kind::conductor || (flat.kind == Flat::Kind::principled && metallic.value == 1 &&
+                                             metallic.texture == kernel::none && is_zero(flat.principled.sheen.value));
+  const kernel::Finish& finish = flat.finish;
+  const float alpha =
+      kernel::Microfacets::of(finish.roughness.value, finish.anisotropy.value, finish.distribution).alpha.x;
+  return is_metal && alpha <= widest ? alpha : 0;
+}
+
 class MaterialFlattener {
  public:
   MaterialFlattener(const Scene& scene, TextureStore& textures) : scene_(scene), textures_(textures) {
@@ -56,12 +69,14 @@ class MaterialFlattener {
     Flat& flat = materials.emplace_back(Flat{});
     const ScattererTraits traits = flatten_scatterer(material.scatterer, Slots(textures_), flat);
     flatten_surface(material, Slots(textures_), flat);
+    flat.highlight_alpha = highlight_alpha_of(flat);
     solid_iors_.push_back(traits.solid_ior);
 
     const bool is_plain = traits.is_plain && textures_.size() == textures_before && !flat.is(Flat::cut_out) &&
                           !flat.is(Flat::culled) && !flat.is(Flat::emitting_both_sides);
     if (!is_plain) needs.detail = std::max(needs.detail, Detail::rich);
     needs.cut_outs = needs.cut_outs || flat.is(Flat::cut_out);
+    needs.textured_cut_outs = needs.textured_cut_outs || flat.opacity.texture != kernel::none;
     needs.culled_faces = needs.culled_faces || flat.is(Flat::culled);
   }
 

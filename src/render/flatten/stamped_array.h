@@ -6,8 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "base/huge_pages.h"
-#include "base/math/span.h"
+#include "render/flatten/growing_array.h"
 #include "render/flatten/only_numbers.h"
 #include "scene/revision.h"
 
@@ -29,7 +28,7 @@ class StampedArray {
  public:
   static constexpr uint32_t page_size = 4096 / sizeof(T);
 
-  uint32_t size() const { return static_cast<uint32_t>(records_.size()); }
+  uint32_t size() const { return records_.size(); }
   const T& operator[](uint32_t index) const { return records_[index]; }
   Span<const T> span() const { return {records_.data(), size()}; }
 
@@ -42,11 +41,6 @@ class StampedArray {
     revision_ = next_revision();
     page_revisions_.resize(divide_rounding_up(count, page_size), revision_);
     if (count > size()) page_revisions_[size() / page_size] = revision_;
-    // Room to spare costs nothing until it is touched, and saves the first edit from moving a large array.
-    if (count > records_.capacity()) {
-      records_.reserve(size_t{count} + count / 4);
-      prefer_huge_pages(records_.data(), records_.capacity() * sizeof(T));
-    }
     records_.resize(count);
   }
 
@@ -94,7 +88,7 @@ class StampedArray {
   }
 
  private:
-  std::vector<T> records_;
+  GrowingArray<T> records_;
   std::vector<Revision> page_revisions_;
   Revision revision_ = 0;
 };

@@ -1,5 +1,7 @@
 #include "render/flatten/tree_store.h"
 
+#include <tbb/parallel_invoke.h>
+
 #include "render/bvh/refit.h"
 #include "render/flatten/seams.h"
 
@@ -17,8 +19,10 @@ kernel::WideNode relocated(kernel::WideNode node, const StoredTree& place) {
 TriangleTree::TriangleTree(std::vector<TreePart> parts, const TreeBuilder& build)
     : parts_(std::move(parts)), seams_(parts_.size()), part_starts_{0} {
   for (const TreePart& part : parts_) part_starts_.push_back(part_starts_.back() + part.mesh->triangle_count());
-  tbb::parallel_for(size_t{0}, parts_.size(), [&](size_t index) { seams_[index] = find_seams(*parts_[index].mesh); });
-  tree_ = build(triangle_boxes(), {});
+  const auto find_all_seams = [&] {
+    tbb::parallel_for(size_t{0}, parts_.size(), [&](size_t index) { seams_[index] = find_seams(*parts_[index].mesh); });
+  };
+  tbb::parallel_invoke([&] { tree_ = build(triangle_boxes(), {}); }, find_all_seams);
 }
 
 void TriangleTree::move_to(const Affine& to_world, const TreeBuilder& build) {

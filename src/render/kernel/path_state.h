@@ -15,7 +15,7 @@ struct Path {
   float scatter_pdf = infinity;  ///< Of the ray's direction.
   float eta_squared = 1;         ///< The part of the throughput's loss that leaving the glass will give back.
   uint32_t bounce = 0;           ///< Scattering events so far.
-  Vec3 receiver_normal{0};       ///< With which lights were chosen at the ray's origin. From Detail::rich on.
+  Outlook outlook{};             ///< With which lights were chosen at the ray's origin. From Detail::rich on.
   Interior interior{};           ///< At the ray's origin. For Detail::media.
 };
 

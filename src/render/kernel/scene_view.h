@@ -96,6 +96,7 @@ struct SceneConstants {
   Strategy strategy = Strategy::both;
   DebugView debug_view = DebugView::off;
   bool has_cut_outs = false;
+  bool has_textured_cut_outs = false;
   bool has_culled_faces = false;
   bool has_unseen_surfaces = false;  ///< Shadow rays may pass some: they are invisible, or hidden by a priority.
   bool has_transparent_background = false;
@@ -113,6 +114,8 @@ struct SceneView : SceneArrays<ReadOnly>, SceneConstants {
   TWINRAY_HD uint32_t object_of(const Hit& hit) const {
     return hit.instance == none ? triangles[hit.triangle].object() : instances[hit.instance].object;
   }
+
+  TWINRAY_HD const Material& material_of(const Hit& hit) const { return materials[objects[object_of(hit)].material]; }
 
   TWINRAY_HD uint32_t primitive_of(const Hit& hit) const {
     return hit.triangle == none ? 0 : triangles[hit.triangle].primitive();

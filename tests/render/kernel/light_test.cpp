@@ -8,9 +8,10 @@ namespace twinray::kernel {
 namespace {
 
 /// The light that comes to the origin, found by casting rays and by sampling. No light may hide another.
-test::Subject light_at_origin(const test::Target& target, Vec3 normal) {
+test::Subject light_at_origin(const test::Target& target, Outlook outlook) {
   const SceneView& scene = target.view();
-  const auto evaluate = [&, normal](Vec3 direction) -> Scattering {
+  const Vec3 normal = outlook.sharpness > 0 ? Vec3(0) : outlook.axis;
+  const auto evaluate = [&, normal, outlook](Vec3 direction) -> Scattering {
     const Ray ray{Vec3(0), direction};
     const Hit hit = target.hit(ray);
     if (!hit) {
@@ -23,11 +24,11 @@ test::Subject light_at_origin(const test::Target& target, Vec3 normal) {
     const Surface surface = surface_at(scene, ray, hit);
     const Material& material = scene.materials[scene.objects[surface.spot.object].material];
     if (dot(surface.normal, direction) > 0 && !material.is(Material::emitting_both_sides)) return {};
-    const float pdf = pdf_of_emitter<true>(scene, ray, normal, surface);
+    const float pdf = pdf_of_emitter<true>(scene, ray, outlook, surface);
     return {dot(direction, normal) >= 0 ? radiance_from(scene, surface.spot, 0) : Rgb(0), pdf};
   };
-  const auto sample = [&, normal](Draw draw) -> ScatterSample {
-    const LightSample light = sample_lights<true>(scene, {Vec3(0), normal}, draw, 0);
+  const auto sample = [&, normal, outlook](Draw draw) -> ScatterSample {
+    const LightSample light = sample_lights<true>(scene, {Vec3(0), outlook}, draw, 0);
     return {light.direction, dot(light.direction, normal) >= 0 ? light.weight : Rgb(0), light.pdf};
   };
   return {evaluate, sample};
@@ -81,7 +82,7 @@ TEST(Lights, AreSampledAsTheyAreSeen) {
   for (size_t index = 0; index < scenes.size(); ++index) {
     SCOPED_TRACE(fmt::format("scene {}", index));
     const test::Target target(scenes[index]);
-    const test::Survey survey(light_at_origin(target, Vec3(0)));
+    const test::Survey survey(light_at_origin(target, {}));
     survey.expect_consistency();
     EXPECT_GT(survey.albedo().r, 0.01);
   }
@@ -90,7 +91,20 @@ TEST(Lights, AreSampledAsTheyAreSeen) {
 TEST(Lights, TreeLeavesOutOnlyWhatASurfaceCannotSee) {
   const test::Target target(scene_with(ring_of_lamps()));
   ASSERT_FALSE(target.view().light_nodes.empty());
-  test::Survey(light_at_origin(target, normalize({0.3f, 1, 0.5f}))).expect_consistency();
+  test::Survey(light_at_origin(target, {normalize({0.3f, 1, 0.5f})})).expect_consistency();
+}
+
+TEST(Lights, TreeFavoursTheLightInAHighlightAndLeavesNoneOut) {
+  const test::Target ring(scene_with(ring_of_lamps()));
+  test::Survey(light_at_origin(ring, Outlook::of_highlight(normalize({0.3f, 1, 0.5f}), 0.05f))).expect_consistency();
+
+  const test::Target pair(scene_with(R"({"light": {"type": "point"}, "translate": [1, 0, 0]},
+                                        {"light": {"type": "point"}, "translate": [0, 1, 0]})"));
+  const auto chance_of_first = [&](Outlook outlook) {
+    return chance_of_leaf(pair.view().light_nodes, {Vec3(0), outlook}, ~0U, pair.view().lights[0].leaf);
+  };
+  EXPECT_NEAR(chance_of_first({}), 0.5, 1e-3);
+  EXPECT_NEAR(chance_of_first(Outlook::of_highlight({1, 0, 0}, 0.05f)), 0.9, 1e-3);
 }
 
 }  // namespace

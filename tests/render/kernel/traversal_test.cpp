@@ -1,7 +1,4 @@
 #include <gmock/gmock.h>
-#include <tbb/task_arena.h>
-
-#include <set>
 
 #include "render/kernel/casting.h"
 
@@ -200,33 +197,6 @@ TEST(Traversal, SpheresAreHitFromInsideAndFromFarAway) {
   EXPECT_FALSE(target.hit({{0, 0, 5}, {0, 0, 1}}));
   EXPECT_TRUE(target.hit({{0.35f, 0.7f, 1e5f}, {0, 0, -1}}));
   EXPECT_FALSE(target.hit({{0.36f, 0.72f, 1e5f}, {0, 0, -1}}));
-}
-
-uint32_t depth_of(const WideTree& tree, uint32_t index = 0) {
-  const WideNode& node = tree.nodes[index];
-  uint32_t deepest = 0;
-  for (uint32_t child = 0; child < count_bits(node.contents & WideNode::child_bits); ++child) {
-    deepest = max(deepest, depth_of(tree, node.first_child + child));
-  }
-  return deepest + 1;
-}
-
-TEST(Tree, StaysWithinTheStackWhateverTheGeometry) {
-  std::vector<Bounds> boxes{{Vec3(0), Vec3(0x1p-60f)}};
-  while (boxes.back().upper.x < 0x1p30f) boxes.push_back({Vec3(0), boxes.back().upper * 1.01f});
-  const WideTree tree = build_tree(boxes);
-  EXPECT_LE(depth_of(tree), max_tree_depth);
-  EXPECT_EQ(std::set(tree.primitives.begin(), tree.primitives.end()).size(), boxes.size());
-}
-
-TEST(Tree, DoesNotDependOnTheThreads) {
-  const Mesh mesh(test::triangle_soup(100000, 0.02f));
-  std::vector<Bounds> boxes(mesh.triangle_count());
-  for (uint32_t index = 0; index < boxes.size(); ++index) boxes[index] = mesh.triangle(index).bounds();
-  const auto order_with = [&](int threads) {
-    return tbb::task_arena(threads).execute([&] { return build_tree(boxes).primitives; });
-  };
-  EXPECT_EQ(order_with(1), order_with(tbb::task_arena::automatic));
 }
 
 }  // namespace

@@ -17,8 +17,8 @@ TWINRAY_HD uint64_t rank_of(const SceneView& scene, const Hit& hit) {
   return uint64_t{precedence << 28 | object.id} << 32 | scene.primitive_of(hit);
 }
 
-/// A sieve says whether a hit counts, given the coordinates of its Spot. Its answer may depend on nothing that changes
-/// during the walk.
+/// A sieve says whether a hit counts, given the coordinates of its Spot, which on a triangle need not add up to 1. Its
+/// answer may depend on nothing that changes during the walk.
 struct EveryHit {
   TWINRAY_HD bool operator()(const SceneView& /*scene*/, const Hit& /*hit*/, Vec3 /*coordinates*/) const {
     return true;

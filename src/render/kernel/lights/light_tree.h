@@ -8,10 +8,28 @@
 
 namespace twinray::kernel {
 
+/// From which directions a point takes light.
+struct alignas(16) Outlook {
+  Vec3 axis{0};  ///< Zero for all of them alike.
+
+  /// If 0, the axis is a normal, and nothing comes from behind it. Otherwise it is a mirror direction, from which a
+  /// highlight has fallen to a quarter where the cosine is 1 - 1 / sharpness.
+  float sharpness = 0;
+
+  /// Of facets with this alpha, which is above 0.
+  TWINRAY_HD static Outlook of_highlight(Vec3 mirrored, float alpha) { return {mirrored, 0.5f / square(alpha)}; }
+
+  /// For light at this cosine from the axis. No light's weight falls far below another's, since that of
+  /// a cluster, which goes by its nearest edge, may be much too high.
+  TWINRAY_HD float weight(float cosine) const {
+    return sharpness > 0 ? 1 / square(fma(1 - cosine, sharpness, 1.0f)) + 0.125f : max(cosine, 0.0f);
+  }
+};
+
 /// A point that is to be lit.
 struct Receiver {
   Vec3 position;
-  Vec3 normal;  ///< Zero if it takes light from all sides.
+  Outlook outlook;
 };
 
 /// Bounds on where some lights are and which way they shine.
@@ -37,9 +55,10 @@ struct alignas(16) LightCluster {
     const Angle off_axis = Angle::of_cosine(-dot(axis, to_center) * inverse_distance);
     const float leaving = off_axis.less({spread_cosine, spread_sine}).less(extent).cosine;
     if (leaving < reach_cosine) return 0;
-    if (is_zero(receiver.normal)) return nearness * leaving;
-    const float arriving = Angle::of_cosine(dot(receiver.normal, to_center) * inverse_distance).less(extent).cosine;
-    return nearness * leaving * max(arriving, 0.0f);
+    if (is_zero(receiver.outlook.axis)) return nearness * leaving;
+    const float arriving =
+        Angle::of_cosine(dot(receiver.outlook.axis, to_center) * inverse_distance).less(extent).cosine;
+    return nearness * leaving * receiver.outlook.weight(arriving);
   }
 
  private:

@@ -105,14 +105,14 @@ TWINRAY_HD LightSample sample_lights(const SceneView& scene, const Receiver& rec
 
 /// The density with which sample_lights() would have made a ray that met an emitting side of a surface.
 template <bool rich>
-TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, Vec3 receiver_normal, const Surface& surface) {
+TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, Outlook outlook, const Surface& surface) {
   const Light& light = scene.lights[scene.first_lights[surface.spot.object] + surface.spot.primitive];
   // A sphere is sampled on its near side, even if rays can see through that.
   if (rich && light.kind == Light::Kind::sphere && dot(ray.direction, surface.normal) > 0) return 0;
-  const float probability = rich && !scene.light_nodes.empty()
-                                ? chance_of_leaf(scene.light_nodes, {ray.origin, receiver_normal},
-                                                 detail::choices_for_tree(scene), light.leaf)
-                                : light.probability;
+  const float probability =
+      rich && !scene.light_nodes.empty()
+          ? chance_of_leaf(scene.light_nodes, {ray.origin, outlook}, detail::choices_for_tree(scene), light.leaf)
+          : light.probability;
   return probability * (light.kind == Light::Kind::sphere
                             ? SphereLight::pdf(scene.objects[surface.spot.object].space, ray.origin, ray.direction)
                             : light.emitter.panel.pdf(ray, surface.position));

@@ -6,11 +6,21 @@
 
 namespace twinray::kernel {
 
-/// The chance that a ray meets the surface at all.
-TWINRAY_HD float opacity_at(const SceneView& scene, const Material& material, const Spot& spot) {
-  const float opacity = min(value_at(scene, material.opacity, spot), 1.0f);
+/// The chance that a ray meets the surface at all, given what its material's opacity comes to there.
+TWINRAY_HD float coverage(const Material& material, float opacity) {
+  opacity = min(opacity, 1.0f);
   if (material.opacity_cutoff == 0) return opacity;
   return opacity >= material.opacity_cutoff ? 1 : 0;
+}
+
+TWINRAY_HD float opacity_at(const SceneView& scene, const Material& material, const Spot& spot) {
+  return coverage(material, value_at(scene, material.opacity, spot));
+}
+
+/// The random number that decides whether a surface is there for a ray. No tree affects it.
+TWINRAY_HD float draw_for_hit(const SceneView& scene, const Hit& hit, uint32_t key) {
+  const uint32_t bits = mix_bits(key ^ bit_cast<uint32_t>(hit.t)) + scene.objects[scene.object_of(hit)].id;
+  return Draw::to_unit(mix_bits(mix_bits(bits) + scene.primitive_of(hit)));
 }
 
 /// Whether the centre of the camera's lens is in front of the surface.
@@ -26,23 +36,33 @@ TWINRAY_HD_SHARED bool faces_camera(const SceneView& scene, Hit hit, Vec3 coordi
   return dot(normal, scene.camera.is_orthographic ? scene.camera.forward : point - scene.camera.position) <= 0;
 }
 
-/// The sieve for surfaces that are not opaque. Each is there for a ray or is not, by a hash that no tree affects.
+/// The sieve for surfaces that are not opaque: each is there for a ray or is not.
 struct CutOuts {
   uint32_t key;  ///< From key_of_ray().
 
   TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Vec3 coordinates) const {
-    const uint32_t object = scene.object_of(hit);
-    const Material& material = scene.materials[scene.objects[object].material];
+    const Material& material = scene.material_of(hit);
     if (is_from_camera(key) && material.is(Material::culled) && !faces_camera(scene, hit, coordinates)) return false;
-    if (!material.is(Material::cut_out)) return true;
-    return is_there(scene, {object, scene.primitive_of(hit), coordinates}, key ^ bit_cast<uint32_t>(hit.t));
+    return !material.is(Material::cut_out) || is_there(scene, hit, coordinates, key);
   }
 
  private:
-  TWINRAY_HD_SHARED static bool is_there(const SceneView& scene, Spot spot, uint32_t key) {
-    const Object& object = scene.objects[spot.object];
-    const float random = Draw::to_unit(mix_bits(mix_bits(mix_bits(key) + object.id) + spot.primitive));
-    return random < opacity_at(scene, scene.materials[object.material], spot);
+  TWINRAY_HD_SHARED static bool is_there(const SceneView& scene, Hit hit, Vec3 coordinates, uint32_t key) {
+    const Spot spot{scene.object_of(hit), scene.primitive_of(hit),
+                    hit.triangle == none ? coordinates : coordinates / sum(coordinates)};
+    return draw_for_hit(scene, hit, key) < opacity_at(scene, scene.material_of(hit), spot);
+  }
+};
+
+/// The same where no opacity has a texture and nothing is culled. It is faster on the GPU, where a walk with no calls
+/// in it keeps its registers.
+struct EvenCutOuts {
+  uint32_t key;
+
+  TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Vec3 /*coordinates*/) const {
+    const Material& material = scene.material_of(hit);
+    return !material.is(Material::cut_out) ||
+           draw_for_hit(scene, hit, key) < coverage(material, material.opacity.value);
   }
 };
 

@@ -66,6 +66,7 @@ struct alignas(16) Material {
   float opacity_cutoff;
   NormalMap normal_map;
   Slot<float> bump;
+  float highlight_alpha;  ///< If above 0, all that it scatters is one highlight, no wider than that of such facets.
 
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
 

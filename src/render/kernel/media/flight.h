@@ -55,7 +55,7 @@ class Passage {
   /// Goes on to the next leg, unless this one ends the ray or ends at a surface that does something to light.
   TWINRAY_HD bool advance() {
     if (!hit_) return false;
-    const Material& material = scene_.materials[scene_.objects[scene_.object_of(hit_)].material];
+    const Material& material = scene_.material_of(hit_);
     if (material.volume == 0) return false;
     const Threshold threshold(scene_.volumes, interior_, material.volume, meets_front(scene_, ray_, hit_));
     const bool is_invisible =

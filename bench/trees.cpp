@@ -1,0 +1,66 @@
+// Times the build of each scene's largest tree on the host and on the GPU, and prints a Markdown table. Both go from
+// boxes in host memory to a tree in host memory. It fails if the two trees differ.
+//
+// Usage: trees_bench SCENE...
+
+#include <fmt/format.h>
+
+#include <mutex>
+
+#include "base/stopwatch.h"
+#include "cuda/gpu_backend.h"
+#include "render/bvh/boxes.h"
+#include "render/flatten/flattener.h"
+
+namespace twinray {
+namespace {
+
+std::vector<Bounds> boxes_of_largest_tree(const Scene& scene) {
+  std::vector<Bounds> largest;
+  std::mutex mutex;
+  Flattener().update(scene, [&](std::span<const Bounds> boxes, const TreeCosts& costs) {
+    if (const std::scoped_lock lock(mutex); boxes.size() > largest.size()) largest.assign(boxes.begin(), boxes.end());
+    return build_tree(boxes, costs);
+  });
+  return largest;
+}
+
+/// Prints the first, the median and the range of the times.
+WideTree time_builds(auto build) {
+  WideTree tree;
+  std::array<double, 9> milliseconds{};
+  for (double& taken : milliseconds) {
+    const Stopwatch stopwatch;
+    WideTree built = build();
+    taken = 1000 * stopwatch.seconds();
+    tree = std::move(built);
+  }
+  fmt::print(" {:.1f} |", milliseconds.front());
+  std::ranges::sort(milliseconds);
+  fmt::print(" {:.1f} ({:.1f}-{:.1f}) |", milliseconds[4], milliseconds.front(), milliseconds.back());
+  return tree;
+}
+
+void compare_builders(const std::filesystem::path& file, Backend& gpu) {
+  const std::vector<Bounds> boxes = boxes_of_largest_tree(load_scene(file).scene);
+  fmt::print("| {} | {} |", file.parent_path().filename().string(), boxes.size());
+  const WideTree on_host = time_builds([&] { return build_tree(boxes); });
+  const WideTree on_gpu = time_builds([&] { return gpu.build_tree(boxes, {}); });
+  fmt::print("\n");
+  if (!test::are_identical(on_host, on_gpu)) throw std::runtime_error("the trees differ");
+}
+
+}  // namespace
+}  // namespace twinray
+
+int main(int count, char** arguments) try {
+  const auto gpu = twinray::cuda::make_gpu_backend({});
+  fmt::print(
+      "| Scene | Triangles | Host, first, ms | Host, ms | GPU, first, ms | GPU, ms |\n|---|---|---|---|---|---|\n");
+  for (const char* file : std::span(arguments, count).subspan(1)) twinray::compare_builders(file, *gpu);
+  return 0;
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  std::fputc('\n', stderr);
+  return 1;
+}
