@@ -12,6 +12,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 add_library(twinray_base STATIC
   base64.cpp
   field.cpp
+  hasher.cpp
   huge_pages.cpp
   image/codecs.cpp
   image/compare/blemishes.cpp

@@ -3,6 +3,7 @@ if(TWINRAY_HAS_CUDA)
     arithmetic.cu
     check.cpp
     checked_kernels.cu
+    developer.cu
     device_film.cpp
     device_scene.cpp
     diagnosis.cpp

@@ -38,7 +38,8 @@ struct Batch {
 
   /// A pixel's samples have neighbouring slots, so that the rays of a warp start close together.
   TWINRAY_HD kernel::SampleId sample_of(uint32_t slot) const {
-    return {pass.first_pixel + slot / pass.sample_count, pass.first_sample + slot % pass.sample_count};
+    return {scene.pixel_in_image(film.chosen_pixel(pass.first_pixel + slot / pass.sample_count)),
+            pass.first_sample + slot % pass.sample_count};
   }
 
   /// The camera's rays come in runs that meet the same material as it is.

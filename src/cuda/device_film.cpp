@@ -7,22 +7,32 @@ constexpr uint32_t staged_pixels = 1U << 20;
 
 }  // namespace
 
-DeviceFilm::DeviceFilm(DeviceMemory& memory, uint32_t pixels, const Stream& stream)
-    : pixels_(pixels),
-      sums_(memory, pixels * kernel::FilmView::channels),
-      counts_(memory, pixels),
-      background_counts_(memory, pixels),
-      staging_(memory, min(pixels, staged_pixels)) {
+DeviceFilm::DeviceFilm(DeviceMemory& memory, const kernel::FilmShape& shape, const Stream& stream)
+    : shape_(shape),
+      chosen_(memory, shape.keeps_squares ? pixels() : 0),
+      sums_(memory, shape.sum_count()),
+      counts_(memory, pixels()),
+      background_counts_(memory, pixels()),
+      staging_(memory, min(pixels(), staged_pixels)) {
   clear(stream);
 }
 
-uint64_t DeviceFilm::bytes_for(uint32_t pixels) {
-  return pixels * (kernel::FilmView::channels * sizeof(kernel::FixedSum) + 2 * sizeof(uint32_t)) +
-         min(pixels, staged_pixels) * sizeof(Rgb);
+uint64_t DeviceFilm::bytes_for(const kernel::FilmShape& shape) {
+  return shape.sum_count() * sizeof(kernel::FixedSum) +
+         shape.pixels() * sizeof(uint32_t) * (shape.keeps_squares ? 3 : 2) +
+         min(shape.pixels(), staged_pixels) * sizeof(Rgb);
 }
 
-void DeviceFilm::resize(uint32_t pixels, const Stream& stream) {
-  if (std::exchange(pixels_, pixels) != pixels) clear(stream);
+void DeviceFilm::reshape(const kernel::FilmShape& shape, const Stream& stream) {
+  if (std::exchange(shape_, shape) != shape) clear(stream);
+}
+
+void DeviceFilm::choose_pixels(std::span<const uint32_t> pixels, const Stream& stream) {
+  constexpr std::string_view doing = "choosing pixels";
+  chosen_count_ = static_cast<uint32_t>(pixels.size());
+  if (pixels.empty()) return;
+  chosen_.upload(pixels, 0, stream, doing);
+  wait_for(stream, doing);
 }
 
 void DeviceFilm::clear(const Stream& stream) {
@@ -43,7 +53,7 @@ void DeviceFilm::upload(const Film& film, const Stream& stream) {
 
 Film DeviceFilm::download(const Stream& stream) const {
   constexpr std::string_view doing = "downloading the film";
-  Film film(pixels());
+  Film film(shape_);
   sums_.download(film.sums, stream, doing);
   counts_.download(film.counts, stream, doing);
   background_counts_.download(film.background_counts, stream, doing);
@@ -54,6 +64,7 @@ Film DeviceFilm::download(const Stream& stream) const {
 void DeviceFilm::download_alpha(std::span<float> alpha, const Stream& stream) const {
   constexpr std::string_view doing = "downloading the image's alpha";
   Film film;
+  film.shape = {.width = pixels(), .height = 1};
   film.counts = film.background_counts = std::vector<uint32_t>(pixels());
   counts_.download(film.counts, stream, doing);
   background_counts_.download(film.background_counts, stream, doing);

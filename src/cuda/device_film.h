@@ -12,23 +12,31 @@ class DeviceFilm {
   DeviceFilm() = default;
 
   /// With no samples.
-  DeviceFilm(DeviceMemory& memory, uint32_t pixels, const Stream& stream);
+  DeviceFilm(DeviceMemory& memory, const kernel::FilmShape& shape, const Stream& stream);
 
-  static uint64_t bytes_for(uint32_t pixels);
+  static uint64_t bytes_for(const kernel::FilmShape& shape);
 
-  uint32_t pixels() const { return pixels_; }
+  const kernel::FilmShape& shape() const { return shape_; }
+  uint32_t pixels() const { return shape_.pixels(); }
 
-  /// The most pixels that it has room for: those that it was made with.
-  uint32_t capacity() const { return counts_.size(); }
-
-  kernel::FilmView view() const {
-    return {{sums_.data(), pixels_ * kernel::FilmView::channels},
-            {counts_.data(), pixels_},
-            {background_counts_.data(), pixels_}};
+  /// It has room for the shape that it was made with, and for smaller ones.
+  bool has_room_for(const kernel::FilmShape& shape) const {
+    return shape.pixels() <= counts_.size() && shape.sum_count() <= sums_.size() &&
+           shape.keeps_squares == shape_.keeps_squares;
   }
 
-  /// Within its capacity. A change of size empties it.
-  void resize(uint32_t pixels, const Stream& stream);
+  kernel::FilmView view() const {
+    return {{sums_.data(), shape_.sum_count()},
+            {counts_.data(), pixels()},
+            {background_counts_.data(), pixels()},
+            {chosen_.data(), chosen_count_}};
+  }
+
+  /// Within its room. A change of shape empties it.
+  void reshape(const kernel::FilmShape& shape, const Stream& stream);
+
+  /// For a film that keeps squares, unless the list is empty.
+  void choose_pixels(std::span<const uint32_t> pixels, const Stream& stream);
 
   void clear(const Stream& stream);
   void upload(const Film& film, const Stream& stream);
@@ -43,7 +51,9 @@ class DeviceFilm {
   void copy_means_to(std::span<Rgb> means, const Stream& stream) const;
 
  private:
-  uint32_t pixels_ = 0;
+  kernel::FilmShape shape_;
+  uint32_t chosen_count_ = 0;
+  DeviceBuffer<uint32_t> chosen_;
   DeviceBuffer<kernel::FixedSum> sums_;
   DeviceBuffer<uint32_t> counts_;
   DeviceBuffer<uint32_t> background_counts_;

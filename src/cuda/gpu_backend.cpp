@@ -1,8 +1,11 @@
 #include "cuda/gpu_backend.h"
 
+#include <fmt/format.h>
+
 #include <mutex>
 
 #include "base/error.h"
+#include "cuda/developer.h"
 #include "cuda/device_film.h"
 #include "cuda/device_scene.h"
 #include "cuda/diagnosis.h"
@@ -35,10 +38,10 @@ class GpuBackend final : public Backend {
 
   uint64_t upload(const FlatScene& scene) override {
     select();
-    const uint32_t pixels = scene.constants.camera.pixel_count();
-    if (wavefront_ && pixels <= film_.capacity()) {
+    const kernel::FilmShape& shape = scene.constants.film;
+    if (wavefront_ && film_.has_room_for(shape)) {
       // The queues take gigabytes, and are kept through edits and smaller images unless their memory is needed.
-      film_.resize(pixels, stream_);
+      film_.reshape(shape, stream_);
       if (scene_.has_room_for(scene)) return scene_.upload(scene, 0, stream_);
       const uint64_t needed = DeviceScene::bytes_for(scene);
       const uint64_t available = memory_.available();
@@ -47,19 +50,24 @@ class GpuBackend final : public Backend {
 
     // The scene and the film must be whole. The wavefront makes do with what they leave.
     const uint64_t for_scene = DeviceScene::bytes_for(scene) + Wavefront::bytes_for(Wavefront::least_capacity);
-    memory_.require_total(for_scene + DeviceFilm::bytes_for(pixels));
+    const uint64_t for_developing = shape.keeps_squares ? Developer::bytes_for(shape.pixels()) : 0;
+    memory_.require_total(for_scene + for_developing + DeviceFilm::bytes_for(shape));
     wavefront_.reset();
-    if (pixels != film_.pixels()) film_ = {};
-    const uint64_t for_film = film_.pixels() == 0 ? DeviceFilm::bytes_for(pixels) : 0;
+    developer_ = {memory_, stream_};
+    if (shape != film_.shape()) film_ = {};
+    const uint64_t for_film = film_.pixels() == 0 ? DeviceFilm::bytes_for(shape) : 0;
     if (memory_.available() < for_scene + for_film) scene_.clear();
-    if (film_.pixels() == 0) film_ = DeviceFilm(memory_, pixels, stream_);
+    if (film_.pixels() == 0) film_ = DeviceFilm(memory_, shape, stream_);
 
     const uint64_t spare = memory_.available() - min(memory_.available(), for_scene);
     const uint64_t copied = scene_.upload(scene, spare / 4, stream_);
-    wavefront_.emplace(memory_, Wavefront::capacity_for(memory_.available(), pixels), multiprocessors(),
+    const uint64_t for_queues = memory_.available() - min(memory_.available(), for_developing);
+    wavefront_.emplace(memory_, Wavefront::capacity_for(for_queues, shape.pixels()), multiprocessors(),
                        options_.checks_indices ? checked_kernels : fast_kernels);
     return copied;
   }
+
+  void choose_pixels(std::span<const uint32_t> pixels) override { film_.choose_pixels(pixels, stream()); }
 
   kernel::Tally trace(const Pass& pass) override {
     return wavefront_.value().trace(scene_.view(), pass, film_.view(), stream());
@@ -76,13 +84,18 @@ class GpuBackend final : public Backend {
   void set_film(Film film) override { film_.upload(film, stream()); }
 
   Image image() override {
-    Image image(scene_.view().camera.width, scene_.view().camera.height);
+    Image image(film_.shape().width, film_.shape().height);
     film_.download_means(image.pixels(), stream());
     if (scene_.view().has_transparent_background) film_.download_alpha(image.add_alpha(), stream());
     return image;
   }
 
   void copy_means_to(std::span<Rgb> means) override { film_.copy_means_to(means, stream()); }
+
+  void look(uint32_t samples) override { developer().look(scene_.view(), samples); }
+  std::vector<kernel::PixelFacts> facts() override { return developer().facts(film_.view()); }
+  void denoise(std::span<Rgb> pixels) override { developer().denoise(film_.shape(), film_.view(), pixels); }
+  std::vector<float> noise() override { return developer().noise(film_.view()); }
 
   uint64_t peak_gpu_memory() const override { return memory_.peak(); }
 
@@ -97,6 +110,11 @@ class GpuBackend final : public Backend {
     return stream_;
   }
 
+  Developer& developer() {
+    select();
+    return developer_;
+  }
+
   GpuOptions options_;
   cudaDeviceProp properties_{};
   Stream stream_;
@@ -104,6 +122,7 @@ class GpuBackend final : public Backend {
   std::mutex building_;
   DeviceScene scene_{memory_};
   DeviceFilm film_;
+  Developer developer_{memory_, stream_};
   std::optional<Wavefront> wavefront_;
 };
 
@@ -114,8 +133,16 @@ std::optional<std::string> find_problem() {
   return problem;
 }
 
+uint32_t count_gpus() {
+  int count = 0;
+  if (!find_problem()) check(cudaGetDeviceCount(&count), "being counted");
+  return count;
+}
+
 std::unique_ptr<Backend> make_gpu_backend(const GpuOptions& options) {
   if (const auto problem = find_problem()) throw DeviceError(*problem);
+  if (options.index >= count_gpus())
+    throw DeviceError(fmt::format("there is no GPU {}: CUDA shows {}, counted from 0", options.index, count_gpus()));
   return std::make_unique<GpuBackend>(options);
 }
 

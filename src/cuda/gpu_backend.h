@@ -12,6 +12,9 @@ namespace twinray::cuda {
 /// Why the GPU cannot be used and what to do about it, or nothing if it can. The first call starts CUDA.
 std::optional<std::string> find_problem();
 
+/// 0 if there is a problem.
+uint32_t count_gpus();
+
 struct GpuOptions {
   uint32_t index = 0;       ///< Among the devices that CUDA shows.
   uint64_t memory_cap = 0;  ///< Bounds its allocations, in bytes; 0 is no cap.

@@ -11,6 +11,8 @@ constexpr const char* problem = "this build has no GPU support; install the CUDA
 
 std::optional<std::string> find_problem() { return problem; }
 
+uint32_t count_gpus() { return 0; }
+
 std::unique_ptr<Backend> make_gpu_backend(const GpuOptions& /*options*/) { throw DeviceError(problem); }
 
 Inventory take_inventory() { return {}; }

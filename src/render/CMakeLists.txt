@@ -1,13 +1,17 @@
 add_library(twinray_render STATIC
+  adaptive.cpp
   bvh/build.cpp
   bvh/extent.cpp
   bvh/refit.cpp
   cpu_backend.cpp
+  crew.cpp
   debug/arithmetic.cpp
   debug/checked_tracer.cpp
   debug/fault.cpp
   debug/parting.cpp
   debug/path_trace.cpp
+  developing.cpp
+  film.cpp
   flatten/attribute_store.cpp
   flatten/camera.cpp
   flatten/environment.cpp
@@ -29,8 +33,8 @@ add_library(twinray_render STATIC
   flatten/texture_store.cpp
   flatten/tree_store.cpp
   flatten/validate.cpp
+  ledger.cpp
   pass.cpp
-  schedule.cpp
   tables/albedo_table.cpp)
 target_link_libraries(twinray_render PUBLIC twinray_scene)
 # Each is a whole tracer, and the second compiles the same headers with checks.

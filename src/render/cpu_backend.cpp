@@ -6,7 +6,9 @@
 #include <tbb/task_arena.h>
 
 #include "render/debug/checked_tracer.h"
+#include "render/developing.h"
 #include "render/kernel/debug_views.h"
+#include "render/kernel/sight.h"
 
 namespace twinray {
 namespace {
@@ -38,10 +40,11 @@ uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, 
 void trace_block(Tracer tracer, const kernel::SceneView& scene, kernel::FilmView film, const Block& block,
                  kernel::Tally& tally) {
   uint64_t rays = 0;
-  for (uint32_t pixel = block.rows().begin(); pixel < block.rows().end(); ++pixel) {
+  for (uint32_t row = block.rows().begin(); row < block.rows().end(); ++row) {
+    const uint32_t pixel = film.chosen_pixel(row);
     film.add_samples(pixel, block.cols().begin(), block.cols().end(), tally, [&](uint32_t index) {
       kernel::SampleResult result;
-      rays += tracer(scene, {pixel, index}, result);
+      rays += tracer(scene, {scene.pixel_in_image(pixel), index}, result);
       return scene.debug_view == kernel::DebugView::nans ? kernel::with_nans_marked(result) : result;
     });
   }
@@ -59,17 +62,21 @@ class CpuBackend final : public Backend {
 
   uint64_t upload(const FlatScene& scene) override {
     scene_ = scene.view();
-    if (film_.counts.size() != scene_.camera.pixel_count()) clear_film();
+    if (film_.shape != scene_.film) clear_film();
     return 0;
   }
+
+  void choose_pixels(std::span<const uint32_t> pixels) override { chosen_.assign(pixels.begin(), pixels.end()); }
 
   kernel::Tally trace(const Pass& pass) override {
     constexpr uint32_t pixel_grain = 16;
     constexpr uint32_t sample_grain = 64;
     const Block all(pass.first_pixel, pass.first_pixel + pass.pixel_count, pixel_grain,  //
                     pass.first_sample, pass.first_sample + pass.sample_count, sample_grain);
+    kernel::FilmView film = film_.view();
+    film.chosen = {chosen_.data(), static_cast<uint32_t>(chosen_.size())};
     kernel::Tally tally;
-    tbb::parallel_for(all, [&](const Block& block) { trace_block(tracer(), scene_, film_.view(), block, tally); });
+    tbb::parallel_for(all, [&](const Block& block) { trace_block(tracer(), scene_, film, block, tally); });
     return tally;
   }
 
@@ -77,25 +84,31 @@ class CpuBackend final : public Backend {
 
   uint64_t small_pass() const override { return uint64_t{256} * tbb::this_task_arena::max_concurrency(); }
 
-  void clear_film() override { film_.reset(scene_.camera.pixel_count()); }
+  void clear_film() override { film_.reset(scene_.film); }
 
   Film film() const override { return film_; }
   void set_film(Film film) override { film_ = std::move(film); }
 
-  Image image() override {
-    Image image(scene_.camera.width, scene_.camera.height);
-    copy_means_to(image.pixels());
-    if (scene_.has_transparent_background) {
-      const std::span alpha = image.add_alpha();
-      for (uint32_t pixel = 0; pixel < alpha.size(); ++pixel) alpha[pixel] = film_.view().alpha(pixel);
-    }
-    return image;
-  }
+  Image image() override { return film_.image(scene_.has_transparent_background); }
 
   void copy_means_to(std::span<Rgb> means) override {
     const kernel::FilmView film = film_.view();
     tbb::parallel_for(0U, film.counts.size(), [&](uint32_t pixel) { means[pixel] = film.mean(pixel); });
   }
+
+  void look(uint32_t samples) override {
+    facts_.resize(scene_.film.pixels());
+    tbb::parallel_for(0U, scene_.film.pixels(),
+                      [&](uint32_t pixel) { facts_[pixel] = kernel::look_at_pixel(scene_, pixel, samples); });
+  }
+
+  std::vector<kernel::PixelFacts> facts() override {
+    add_statistics(film_, facts_);
+    return facts_;
+  }
+
+  void denoise(std::span<Rgb> pixels) override { twinray::denoise(film_, facts_, pixels); }
+  std::vector<float> noise() override { return noise_of(film_); }
 
  private:
   Tracer tracer() const {
@@ -107,6 +120,8 @@ class CpuBackend final : public Backend {
   bool checks_indices_;
   kernel::SceneView scene_;
   Film film_;
+  std::vector<uint32_t> chosen_;
+  std::vector<kernel::PixelFacts> facts_;
 };
 
 }  // namespace
@@ -114,8 +129,9 @@ class CpuBackend final : public Backend {
 std::vector<kernel::PathRecord> record_on_cpu(const kernel::SceneView& scene, const Pass& pass) {
   std::vector<kernel::PathRecord> records(pass.size());
   tbb::parallel_for(size_t{0}, records.size(), [&](size_t slot) {
-    const kernel::SampleId sample{pass.first_pixel + static_cast<uint32_t>(slot / pass.sample_count),
-                                  pass.first_sample + static_cast<uint32_t>(slot % pass.sample_count)};
+    const kernel::SampleId sample{
+        scene.pixel_in_image(pass.first_pixel + static_cast<uint32_t>(slot / pass.sample_count)),
+        pass.first_sample + static_cast<uint32_t>(slot % pass.sample_count)};
     twinray_record_checked(scene, sample, records[slot]);
   });
   return records;

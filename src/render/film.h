@@ -1,35 +1,53 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
+#include "base/image/image.h"
 #include "render/kernel/film_view.h"
+#include "render/ledger.h"
 
 namespace twinray {
 
 /// The samples of an image so far, in host memory. It is how they pass from one device to another.
 struct Film {
+  kernel::FilmShape shape;
   std::vector<kernel::FixedSum> sums;
   std::vector<uint32_t> counts;
   std::vector<uint32_t> background_counts;
 
   /// With no samples.
-  explicit Film(uint32_t pixels = 0) { reset(pixels); }
+  explicit Film(const kernel::FilmShape& new_shape = {}) { reset(new_shape); }
 
   /// Drops the samples, and keeps the memory.
-  void reset(uint32_t pixels) {
-    sums.assign(size_t{pixels} * kernel::FilmView::channels, {});
-    counts.assign(pixels, 0);
-    background_counts.assign(pixels, 0);
-  }
+  void reset(const kernel::FilmShape& new_shape);
 
-  kernel::FilmView view() {
-    const auto pixels = static_cast<uint32_t>(counts.size());
-    return {{sums.data(), pixels * kernel::FilmView::channels},
-            {counts.data(), pixels},
-            {background_counts.data(), pixels}};
-  }
+  /// The other must have the same shape, and other samples.
+  Film& operator+=(const Film& other);
+
+  /// Only a film that is not const may be added to through it.
+  kernel::FilmView view() const;
+
+  Image image(bool with_alpha) const;
 
   bool operator==(const Film&) const = default;
+};
+
+/// Which samples a film holds.
+struct Coverage {
+  /// Once adaptive sampling has stopped any pixel: those that go on. The ledger is then about this list.
+  std::optional<std::vector<uint32_t>> chosen;
+  uint64_t samples_of_the_rest = 0;
+  Ledger ledger;
+
+  uint64_t samples() const { return samples_of_the_rest + ledger.samples(); }
+  bool operator==(const Coverage&) const = default;
+};
+
+/// All that it takes to go on with a render, given its scene.
+struct SavedFilm {
+  Film film;
+  Coverage coverage;
 };
 
 }  // namespace twinray

@@ -22,6 +22,9 @@ class Pace {
     seconds_ = seconds;
   }
 
+  /// In samples a second; 0 at first.
+  double speed() const { return size_ == 0 ? 0 : static_cast<double>(size_) / seconds_; }
+
  private:
   uint64_t size_ = 0;
   double seconds_ = 0;

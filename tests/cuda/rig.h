@@ -24,7 +24,7 @@ struct Rig {
   }
 
   Image render() {
-    DeviceFilm film(memory, side * side, stream);
+    DeviceFilm film(memory, view.film, stream);
     wavefront.trace(view, {0, side * side, 0, spp}, film.view(), stream);
     Image image(side, side);
     film.download_means(image.pixels(), stream);

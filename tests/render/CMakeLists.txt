@@ -3,7 +3,7 @@ find_package(embree REQUIRED)
 twinray_add_test(render_test
   SOURCES bvh/tree_test.cpp debug/planted_faults_test.cpp film_test.cpp flatten/sky_test.cpp flatten/stamped_array_test.cpp
           flatten/validate_test.cpp kernel/bsdf_test.cpp kernel/light_test.cpp kernel/sampler_test.cpp
-          kernel/surface_test.cpp kernel/traversal_test.cpp schedule_test.cpp
+          kernel/surface_test.cpp kernel/traversal_test.cpp crew_test.cpp ledger_test.cpp
   LIBRARIES twinray_render)
 
 # Apart from the rest, which then need not carry Embree to a GPU host.

@@ -40,7 +40,7 @@ TEST(FixedSum, HoldsTheMostSamplesOfTheLargestSize) {
 }
 
 TEST(Film, FaultySamplesAreLoggedAndTheRestCount) {
-  Film film(3);
+  const Film film({.width = 3, .height = 1});
   Tally tally;
   const std::array<Rgb, 4> samples{Rgb(8), Rgb(1, NAN, 1), Rgb(4), Rgb(NAN)};
   film.view().add_samples(2, 10, 14, tally, [&](uint32_t index) { return SampleResult{samples.at(index - 10)}; });

@@ -1,6 +1,7 @@
 #include "app/api/renderer.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
@@ -8,12 +9,13 @@
 
 #include "base/stopwatch.h"
 #include "cuda/gpu_backend.h"
+#include "render/adaptive.h"
 #include "render/cpu_backend.h"
+#include "render/crew.h"
 #include "render/flatten/flattener.h"
+#include "render/flatten/hash.h"
 #include "render/flatten/validate.h"
 #include "render/kernel/materials/cut_out.h"
-#include "render/pace.h"
-#include "render/schedule.h"
 
 namespace twinray {
 namespace {
@@ -26,9 +28,27 @@ std::unique_ptr<Backend> make_backend(Device device, const DeviceOptions& option
   return cuda::make_gpu_backend({options.gpu_index, options.gpu_memory, options.checks_indices});
 }
 
-SampleFaults describe(const kernel::SampleLog& log, uint32_t width) {
+SampleFaults describe(const kernel::SampleLog& log, const kernel::FilmShape& film) {
   if (log.count == 0) return {};
-  return {log.count, log.first_pixel() % width, log.first_pixel() / width, log.first_sample()};
+  return {log.count, film.x + log.first_pixel() % film.width, film.y + log.first_pixel() / film.width,
+          log.first_sample()};
+}
+
+void check_scope(const Scope& scope, const RenderSettings& settings) {
+  if (const auto& crop = scope.crop) {
+    const auto fits = [](uint64_t first, uint64_t count, uint64_t all) { return count > 0 && first + count <= all; };
+    if (!fits(crop->x, crop->width, settings.width) || !fits(crop->y, crop->height, settings.height)) {
+      throw InputError(fmt::format("a crop of {}x{} at {},{} does not lie within the image of {}x{}", crop->width,
+                                   crop->height, crop->x, crop->y, settings.width, settings.height));
+    }
+  }
+  if (const auto& samples = scope.samples; samples && (samples->begin >= samples->end || samples->end > settings.spp)) {
+    throw InputError(fmt::format("the samples {}:{} are not among the image's {}; --spp sets how many it has",
+                                 samples->begin, samples->end, settings.spp));
+  }
+  if (scope.samples && scope.noise_threshold > 0)
+    throw InputError(
+        "a noise threshold decides from all of the samples so far, and so cannot be used on a part of them");
 }
 
 }  // namespace
@@ -39,26 +59,39 @@ class Renderer::Implementation {
       : options_(options),
         arena_(options.threads == 0 ? tbb::task_arena::automatic : static_cast<int>(options.threads)),
         device_(device),
-        backend_(make_backend(device, options)) {}
+        crew_(make_backend(device, options)) {}
 
   /// Runs the work on this renderer's threads.
   auto run(auto work) { return arena_.execute(work); }
 
-  UpdateReport update(const Scene& scene) {
+  void add_worker(std::unique_ptr<Worker> worker) {
+    if (flattener_) throw std::logic_error("devices must be added before the first update()");
+    crew_.add_helper(std::move(worker));
+  }
+
+  UpdateReport update(const Scene& scene, const Scope& scope) {
     scene.check_settings();
+    check_scope(scope, scene.settings);
+    const Crop crop = scope.crop.value_or(Crop{});
+    const kernel::FilmShape film{crop.x, crop.y, crop.width, crop.height,
+                                 scope.keeps_variance || scope.noise_threshold > 0};
+
     // Until the update has succeeded there is no scene; the flattener is of no use after a failure.
     std::unique_ptr<Flattener> flattener = flattener_ ? std::move(flattener_) : std::make_unique<Flattener>();
     const Stopwatch building;
     const Revision validated = options_.checks_indices ? 0 : flattener->flat().revision();
-    const bool changed = flattener->update(scene, std::bind_front(&Backend::build_tree, backend_.get()));
+    const bool changed = flattener->update(scene, std::bind_front(&Backend::build_tree, &crew_.lead()), film);
     validate(flattener->flat(), validated);
     const double build_seconds = building.seconds();
 
     const Stopwatch uploading;
-    const uint64_t bytes = backend_->upload(flattener->flat());
+    const uint64_t bytes = crew_.upload(flattener->flat());
     flattener_ = std::move(flattener);
     spp_ = scene.settings.spp;
-    if (changed || schedule_.begun_spp() > spp_) start_again();
+    looked_with_ = nullptr;
+    const Scope before = std::exchange(scope_, scope);
+    const bool has_another_scope = before.samples != scope.samples || before.noise_threshold != scope.noise_threshold;
+    if (changed || has_another_scope || crew_.coverage().ledger.end() > spp_) restart();
     return {build_seconds, uploading.seconds(), bytes};
   }
 
@@ -66,49 +99,60 @@ class Renderer::Implementation {
     if (device == device_) return {};
     const Stopwatch uploading;
     std::unique_ptr<Backend> backend = make_backend(device, options_);
-    uint64_t bytes = 0;
-    if (flattener_) {
-      bytes = backend->upload(flattener_->flat());
-      if (schedule_.samples() > 0) backend->set_film(backend_->film());
-    }
-    backend_ = std::move(backend);
+    const uint64_t bytes = flattener_ ? backend->upload(flattener_->flat()) : 0;
+    crew_.replace_lead(std::move(backend), flattener_ != nullptr);
     device_ = device;
-    pace_ = {};
+    looked_with_ = nullptr;
     return {.upload_seconds = uploading.seconds(), .uploaded_bytes = bytes};
   }
 
   void restart() {
-    require_scene();
-    start_again();
+    crew().start();
+    seconds_ = 0;
+  }
+
+  void resume(SavedFilm saved) {
+    if (saved.film.shape != flat().constants.film) throw InputError("the saved samples are of another image's shape");
+    if (const uint32_t end = saved.coverage.ledger.end(); end > spp_)
+      throw InputError(fmt::format("it has samples up to {}, which is more than the {} asked for", end, spp_));
+    crew_.resume(std::move(saved));
   }
 
   void advance(double seconds) {
-    require_scene();
-    const uint64_t size = pace_.size_for(seconds, backend_->small_pass());
-    const Pass pass = schedule_.next(spp_, size);
-    if (pass.size() == 0) return;
-
+    if (flattener_ && progress().is_complete()) return;
     const Stopwatch tracing;
-    tally_ += backend_->trace(pass);
-    schedule_.finish(pass);
-    pace_.record(size, pass.size(), tracing.seconds());
+    Interval samples = wanted_samples();
+    if (scope_.noise_threshold > 0) samples.end = min(samples.end, adapt());
+    crew().trace(samples, crew_.has_helpers() ? 4 * seconds : seconds);
     seconds_ += tracing.seconds();
   }
 
-  Image image() {
-    require_scene();
-    return backend_->image();
+  void copy_image_to(std::span<Rgb> pixels) {
+    if (pixels.size() < flat().constants.film.pixels())
+      throw std::logic_error("the image is larger than the room for its copy");
+    crew_.gathered().copy_means_to(pixels);
   }
 
-  void copy_image_to(std::span<Rgb> pixels) {
-    require_scene();
-    if (pixels.size() < schedule_.pixels()) throw std::logic_error("the image is larger than the room for its copy");
-    backend_->copy_means_to(pixels);
+  /// The lead, with all of the samples and with what the camera sees.
+  Backend& looked() {
+    constexpr uint32_t most_samples = 32;
+    Backend& lead = crew().gathered();
+    if (looked_with_ != &lead) lead.look(min(spp_, most_samples));
+    return *(looked_with_ = &lead);
+  }
+
+  Image denoised() {
+    const kernel::SceneConstants& constants = flat().constants;
+    if (!constants.film.keeps_squares) throw std::logic_error("denoising needs a scope that keeps the variance");
+    Backend& lead = looked();
+    Image image =
+        constants.has_transparent_background ? lead.image() : Image(constants.film.width, constants.film.height);
+    lead.denoise(image.pixels());
+    return image;
   }
 
   std::optional<Sighting> look_through(Vec2 point) const {
-    require_scene();
-    const kernel::SceneView scene = flattener_->flat().view();
+    const kernel::SceneView scene = flat().view();
     const Vec2 from_first_pixel = point * Vec2(scene.camera.width, scene.camera.height) - 0.5f;
     const kernel::Ray ray = scene.camera.ray_through(0, from_first_pixel);
     const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, scene.camera.clipped(ray),
@@ -118,7 +162,8 @@ class Renderer::Implementation {
   }
 
   std::vector<PathTrace> trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample, uint32_t sample_count) const {
-    const std::vector<kernel::PathRecord> records = backend_->record({pixel_at(x, y), 1, first_sample, sample_count});
+    const std::vector<kernel::PathRecord> records =
+        crew_.lead().record({pixel_at(x, y), 1, first_sample, sample_count});
     const kernel::SceneView scene = flattener_->flat().view();
     std::vector<PathTrace> traces(records.size());
     std::ranges::transform(records, traces.begin(), [&](const auto& record) { return describe_path(record, scene); });
@@ -130,60 +175,81 @@ class Renderer::Implementation {
     for (Pass pass{pixel_at(x, y), 1}; pass.first_sample < spp_; pass.first_sample += pass.sample_count) {
       pass.sample_count = min(samples_at_once, spp_ - pass.first_sample);
       const auto on_cpu = record_on_cpu(flattener_->flat().view(), pass);
-      if (auto parting = twinray::find_parting(on_cpu, backend_->record(pass))) return parting;
+      if (auto parting = twinray::find_parting(on_cpu, crew_.lead().record(pass))) return parting;
     }
     return std::nullopt;
   }
 
   Progress progress() const {
     if (!flattener_) return {};
-    const uint32_t width = flattener_->flat().constants.camera.width;
-    return {.complete_spp = schedule_.complete_spp(),
-            .samples = schedule_.samples(),
-            .total_samples = uint64_t{schedule_.pixels()} * spp_,
-            .rays = tally_.rays,
+    const Coverage& coverage = crew_.coverage();
+    const Ledger& ledger = coverage.ledger;
+    const Interval wanted = wanted_samples();
+    const kernel::Tally& tally = crew_.tally();
+    return {.complete_spp = ledger.pixels() > 0 ? ledger.complete_spp() : spp_,
+            .samples = coverage.samples(),
+            .total_samples = coverage.samples() + uint64_t{ledger.pixels()} * wanted.size() - ledger.samples(wanted),
+            .rays = tally.rays,
             .seconds = seconds_,
-            .not_a_number = describe(tally_.not_a_number, width),
-            .saturated = describe(tally_.saturated, width)};
+            .not_a_number = describe(tally.not_a_number, flat().constants.film),
+            .saturated = describe(tally.saturated, flat().constants.film)};
   }
 
   Device device() const { return device_; }
-  const Backend& backend() const { return *backend_; }
+
+  const FlatScene& flat() const {
+    if (!flattener_) throw std::logic_error("the renderer has no scene: update() has not succeeded");
+    return flattener_->flat();
+  }
+
+  /// The second is for what needs no scene.
+  Crew& crew() {
+    flat();
+    return crew_;
+  }
+  Crew& devices() { return crew_; }
 
  private:
-  void require_scene() const {
-    if (!flattener_) throw std::logic_error("the renderer has no scene: update() has not succeeded");
+  Interval wanted_samples() const { return scope_.samples.value_or(Interval{0, spp_}); }
+
+  /// Stops the clean pixels if it is time to, and returns the count at which it next will be.
+  uint32_t adapt() {
+    const auto is_due = [&] {
+      const Ledger& ledger = crew_.coverage().ledger;
+      return ledger.end() > 0 && ledger.complete_spp() == ledger.end() &&
+             next_decision(ledger.end() - 1) == ledger.end();
+    };
+    if (is_due()) crew_.gathered();  // It may find that a device has failed, and some samples are gone.
+    if (is_due()) {
+      crew_.choose(choose_noisy(crew_.coverage(), crew_.coverage().ledger.end(), crew_.lead().noise(),
+                                flat().constants.film, scope_.noise_threshold));
+    }
+    return next_decision(crew_.coverage().ledger.complete_spp());
   }
 
+  /// Among the film's.
   uint32_t pixel_at(uint32_t x, uint32_t y) const {
-    require_scene();
-    const kernel::Camera& camera = flattener_->flat().constants.camera;
-    if (x < camera.width && y < camera.height) return y * camera.width + x;
-    throw InputError(fmt::format("there is no pixel {},{} in an image of {}x{}; they count from 0,0 at the top left", x,
-                                 y, camera.width, camera.height));
-  }
-
-  void start_again() {
-    if (schedule_.samples() > 0) backend_->clear_film();
-    schedule_ = Schedule(flattener_->flat().constants.camera.pixel_count());
-    tally_ = {};
-    seconds_ = 0;
+    const kernel::FilmShape& film = flat().constants.film;
+    if (x - film.x < film.width && y - film.y < film.height) return (y - film.y) * film.width + x - film.x;
+    throw InputError(fmt::format("there is no pixel {},{} in an image of {}x{}; they count from {},{} at the top left",
+                                 x, y, film.width, film.height, film.x, film.y));
   }
 
   DeviceOptions options_;
   tbb::task_arena arena_;
   std::unique_ptr<Flattener> flattener_;
   Device device_;
-  std::unique_ptr<Backend> backend_;
-  Pace pace_;
+  Crew crew_;
+  Backend* looked_with_ = nullptr;
 
   uint32_t spp_ = 0;
-  Schedule schedule_;
-  kernel::Tally tally_;
+  Scope scope_;
   double seconds_ = 0;
 };
 
 std::optional<std::string> find_gpu_problem() { return cuda::find_problem(); }
+
+uint32_t count_gpus() { return cuda::count_gpus(); }
 
 Renderer::Renderer(Device device, const DeviceOptions& options)
     : implementation_(std::make_unique<Implementation>(device, options)) {}
@@ -191,8 +257,12 @@ Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
 
-UpdateReport Renderer::update(const Scene& scene) {
-  return implementation_->run([&] { return implementation_->update(scene); });
+void Renderer::add_device(Device device, const DeviceOptions& options) { add_worker(make_backend(device, options)); }
+void Renderer::add_worker(std::unique_ptr<Worker> worker) { implementation_->add_worker(std::move(worker)); }
+Worker& Renderer::worker() { return implementation_->crew().lead(); }
+
+UpdateReport Renderer::update(const Scene& scene, const Scope& scope) {
+  return implementation_->run([&] { return implementation_->update(scene, scope); });
 }
 
 UpdateReport Renderer::switch_device(Device device) { return implementation_->switch_device(device); }
@@ -210,12 +280,28 @@ void Renderer::render(const std::function<bool(const Progress&)>& keep_going) {
 }
 
 Image Renderer::image() const {
-  return implementation_->run([&] { return implementation_->image(); });
+  return implementation_->run([&] { return implementation_->crew().gathered().image(); });
 }
 
 void Renderer::copy_image_to(std::span<Rgb> pixels) const {
   implementation_->run([&] { implementation_->copy_image_to(pixels); });
 }
+
+std::vector<kernel::PixelFacts> Renderer::facts() const {
+  return implementation_->run([&] { return implementation_->looked().facts(); });
+}
+
+Image Renderer::denoised() const {
+  return implementation_->run([&] { return implementation_->denoised(); });
+}
+
+const SavedFilm& Renderer::save() {
+  return *implementation_->run([&] { return &implementation_->crew().back_up(); });
+}
+
+void Renderer::resume(SavedFilm saved) { implementation_->resume(std::move(saved)); }
+std::string Renderer::scene_hash() const { return hash_of_arrays(implementation_->flat()); }
+std::vector<std::string> Renderer::take_losses() { return implementation_->devices().take_losses(); }
 
 std::optional<Sighting> Renderer::look_through(Vec2 point) const { return implementation_->look_through(point); }
 
@@ -232,9 +318,9 @@ Progress Renderer::progress() const { return implementation_->progress(); }
 Device Renderer::device() const { return implementation_->device(); }
 
 std::string Renderer::device_name() const {
-  return implementation_->run([&] { return implementation_->backend().name(); });
+  return implementation_->run([&] { return fmt::to_string(fmt::join(implementation_->devices().names(), " + ")); });
 }
 
-uint64_t Renderer::peak_gpu_memory() const { return implementation_->backend().peak_gpu_memory(); }
+uint64_t Renderer::peak_gpu_memory() const { return implementation_->devices().lead().peak_gpu_memory(); }
 
 }  // namespace twinray

@@ -9,9 +9,12 @@
 #include "base/image/image.h"
 #include "render/debug/parting.h"
 #include "render/debug/path_trace.h"
+#include "render/film.h"
 #include "scene/scene.h"
 
 namespace twinray {
+
+class Worker;
 
 enum class Device : uint8_t { cpu, gpu };
 
@@ -26,6 +29,28 @@ struct DeviceOptions {
 
 /// Why the GPU cannot be used and what to do about it, or nothing if it can be used. The first call starts CUDA.
 std::optional<std::string> find_gpu_problem();
+
+/// 0 if the GPU cannot be used.
+uint32_t count_gpus();
+
+/// Pixels from the top left.
+struct Crop {
+  uint32_t x = 0, y = 0, width = 0, height = 0;
+
+  bool operator==(const Crop&) const = default;
+};
+
+/// What to render of a scene. The samples that are taken are those of the whole image.
+struct Scope {
+  std::optional<Crop> crop;
+  std::optional<Interval> samples;  ///< By default all, up to the scene's spp.
+
+  /// If above 0, pixels stop early as they become clean. Not for a part of the samples.
+  float noise_threshold = 0;
+
+  /// For the variance among the facts, and for denoising. It doubles the film.
+  bool keeps_variance = false;
+};
 
 /// The work of bringing a device up to date with the scene.
 struct UpdateReport {
@@ -44,11 +69,11 @@ struct SampleFaults {
 
 /// About the samples in the film.
 struct Progress {
-  uint32_t complete_spp = 0;  ///< Every pixel has at least this many samples.
-  uint64_t samples = 0;       ///< Over all pixels.
-  uint64_t total_samples = 0;
-  uint64_t rays = 0;   ///< Closest-hit plus shadow.
-  double seconds = 0;  ///< Spent tracing, until the device had finished.
+  uint32_t complete_spp = 0;   ///< Every pixel has at least this many samples, unless it was stopped as clean.
+  uint64_t samples = 0;        ///< Over all pixels.
+  uint64_t total_samples = 0;  ///< It falls as pixels are stopped.
+  uint64_t rays = 0;           ///< Closest-hit plus shadow.
+  double seconds = 0;          ///< Spent tracing, until the device had finished.
 
   SampleFaults not_a_number;  ///< Entered the film as black.
   SampleFaults saturated;     ///< Entered the film as 2^47, the most that it takes.
@@ -73,10 +98,18 @@ class Renderer {
   Renderer& operator=(Renderer&& other) noexcept;
   ~Renderer();
 
+  /// Has another device share the work, by its speed. For a renderer that has no scene yet. A device that fails later
+  /// is dropped, and the others trace again what it has not handed in.
+  void add_device(Device device, const DeviceOptions& options = {});
+
+  /// The same for another process; and this renderer's device, for use by one.
+  void add_worker(std::unique_ptr<Worker> worker);
+  Worker& worker();
+
   /// Flattens what has changed since the last call and uploads that. The samples so far are kept if they are still
   /// right, as after a change of display settings or a rise in spp. No reference to the scene is kept. If it throws
   /// over anything but the settings, the renderer has no scene until a later call succeeds.
-  UpdateReport update(const Scene& scene);
+  UpdateReport update(const Scene& scene, const Scope& scope = {});
 
   /// Carries on with the same samples on another device. If that fails, the present device stays in use.
   UpdateReport switch_device(Device device);
@@ -96,6 +129,25 @@ class Renderer {
   /// The same, into memory of the device in use: from cudaMalloc() for the GPU. It must have room for every pixel.
   void copy_image_to(std::span<Rgb> pixels) const;
 
+  /// What the passes say about each pixel. Those that are means take the scene's first samples, and at most 32.
+  std::vector<kernel::PixelFacts> facts() const;
+
+  /// The image through our own filter. The scope must keep the variance.
+  Image denoised() const;
+
+  /// Copies the samples to the host. If the last device fails later, this renderer still has these, on the CPU.
+  /// The result lasts until the next call of anything that is not const.
+  const SavedFilm& save();
+
+  /// Takes the samples of an earlier render of this scene and scope in place of its own.
+  void resume(SavedFilm saved);
+
+  /// Of the flattened scene's arrays, which agree between renderers that were given equal scenes and no edits.
+  std::string scene_hash() const;
+
+  /// The devices that have failed since the last call, each with the cause.
+  std::vector<std::string> take_losses();
+
   /// Casts one ray, on the host. The point runs from (0, 0) at the image's top left to (1, 1).
   std::optional<Sighting> look_through(Vec2 point) const;
 
@@ -108,7 +160,7 @@ class Renderer {
   Progress progress() const;
   Device device() const;
 
-  /// Such as "NVIDIA H100 80GB HBM3" or "16 threads".
+  /// Such as "NVIDIA H100 80GB HBM3" or "16 threads". Several are joined by " + ".
   std::string device_name() const;
 
   /// The most bytes that we have had allocated on the GPU at once; 0 while the CPU renders.

@@ -21,20 +21,26 @@ add_library(twinray_cli_comparison STATIC comparison/devices.cpp comparison/file
 target_link_libraries(twinray_cli_comparison PUBLIC twinray_cli_common)
 twinray_embed(twinray_cli_comparison report_page comparison/report.html)
 
+# A headless render, from its checkpoint to its files.
+add_library(twinray_cli_job STATIC
+  job/description.cpp
+  job/job.cpp
+  job/merge.cpp
+  job/options.cpp
+  job/progress_display.cpp
+  job/stop_signals.cpp)
+target_link_libraries(twinray_cli_job PUBLIC twinray_cli_common)
+
 add_executable(render
   compare_command.cpp
   convert_command.cpp
   diff_command.cpp
   info_command.cpp
   main.cpp
-  progress_display.cpp
-  render_command.cpp
-  render_job.cpp
   selftest_command.cpp
   selftest_scenes.cpp
-  stop_signals.cpp
   trace_command.cpp)
-target_link_libraries(render PRIVATE twinray_cli_comparison twinray_cuda)
+target_link_libraries(render PRIVATE twinray_cli_comparison twinray_cli_job twinray_cuda)
 foreach(file cloud.json furnace.json glowing-room.json lamps.json pins.txt showcase.json)
   cmake_path(GET file STEM stem)
   string(MAKE_C_IDENTIFIER selftest_${stem} name)

@@ -6,9 +6,6 @@
 
 namespace twinray::cli {
 
-/// `render`: renders a scene and saves the images.
-ExitStatus render_command(const RenderOptions& options);
-
 /// `render --compare`: renders a scene on both devices and says whether the images are the same.
 ExitStatus compare_command(const RenderOptions& options, DiffOptions diff);
 

@@ -5,9 +5,24 @@
 #include "app/cli/common/open_scene.h"
 #include "app/cli/comparison/devices.h"
 #include "app/cli/comparison/files.h"
-#include "app/cli/render_job.h"
+#include "app/cli/job/progress_display.h"
 
 namespace twinray::cli {
+namespace {
+
+Outcome render_whole(const Scene& scene, Renderer& renderer, const RenderOptions& options) {
+  Narrator{options.quiet}.say(describe_render(options.scene, scene, renderer));
+  const UpdateReport update = renderer.update(scene);
+  std::optional<ProgressDisplay> display;
+  if (!options.quiet) display.emplace();
+  renderer.render([&](const Progress& progress) {
+    if (display) display->show(progress);
+    return true;
+  });
+  return outcome_of(renderer, renderer.image(), update);
+}
+
+}  // namespace
 
 ExitStatus compare_command(const RenderOptions& options, DiffOptions diff) {
   check_files(diff, {});
@@ -19,8 +34,8 @@ ExitStatus compare_command(const RenderOptions& options, DiffOptions diff) {
   // The GPU goes first: it is the quicker, and the more likely to refuse the scene.
   Renderer on_gpu(device.settle({options.quiet}), options.resources);
   Renderer on_cpu(Device::cpu, options.resources);
-  Outcome gpu = run_render_job(opened.scene, on_gpu, options, OnSignal::exit_at_once);
-  Outcome cpu = run_render_job(opened.scene, on_cpu, options, OnSignal::exit_at_once);
+  Outcome gpu = render_whole(opened.scene, on_gpu, options);
+  Outcome cpu = render_whole(opened.scene, on_cpu, options);
   DeviceComparison devices{std::move(cpu), std::move(gpu)};
   warn_of_faulty_samples(devices.cpu.progress, &options.scene);
 

@@ -4,7 +4,7 @@
 #include "app/cli/common/console.h"
 #include "app/cli/common/open_scene.h"
 #include "app/cli/common/outputs.h"
-#include "app/cli/stop_signals.h"
+#include "app/cli/job/stop_signals.h"
 #include "base/stopwatch.h"
 #include "scene/io/save.h"
 

@@ -5,7 +5,9 @@
 #include "app/cli/common/devices.h"
 #include "app/cli/common/replay.h"
 #include "app/cli/comparison/flags.h"
-#include "app/cli/stop_signals.h"
+#include "app/cli/job/flags.h"
+#include "app/cli/job/job.h"
+#include "app/cli/job/stop_signals.h"
 #include "scene/io/json/schema.h"
 
 namespace twinray::cli {
@@ -30,13 +32,16 @@ class CommandLine {
     app_.set_version_flag("--version", "Twinray " TWINRAY_VERSION, "Print the version and exit");
     app_.require_subcommand(0, 1);
     add_render_flags(app_, options_);
+    const std::vector<CLI::Option*> job_flags = add_job_flags(app_, options_, job_);
     CLI::Option* compare = app_.add_flag("--compare", compares_, "Render on both devices and compare the images");
     compare->excludes("--cpu", "--gpu", "--output", "--stats");
+    for (CLI::Option* option : job_flags) compare->excludes(option);
     for (CLI::Option* option : add_comparison_flags(app_, diff_)) option->needs(compare);
 
     add_info();
     add_convert();
     add_diff();
+    add_merge();
     add_trace();
     add_selftest();
     add_command("schema", "Print the JSON Schema of scene.json, for editors", [] {
@@ -66,7 +71,7 @@ class CommandLine {
     const ThreadLimit thread_limit(options_.resources);
     try {
       if (!chosen.empty()) return commands_.at(chosen.front())();
-      return compares_ ? compare_command(options_, diff_) : render_command(options_);
+      return compares_ ? compare_command(options_, diff_) : run_job(options_, job_);
     } catch (const SampleError& error) {
       throw with_replay(error, options_.scene);
     }
@@ -114,6 +119,22 @@ class CommandLine {
     add_diff_flags(command, diff_);
   }
 
+  void add_merge() {
+    CLI::App& command =
+        add_command("merge", "Add up partial renders", [this] { return run_merge(parts_, options_, job_); });
+    const auto store_parts = [this](const std::vector<std::string>& paths) {
+      parts_.assign(paths.begin(), paths.end());
+    };
+    command.add_option_function<std::vector<std::string>>("CHECKPOINT", store_parts, "From --samples or --checkpoint")
+        ->type_name("")
+        ->required();
+    add_output_flags(command, options_);
+    add_value_flag(command, "--checkpoint", "FILE", job_.checkpoint, parse_path, "Write their sum as a checkpoint too");
+    add_result_flags(command, options_, job_);
+    add_display_flags(command, options_.scene);
+    command.remove_option(command.get_option("--debug-view"));
+  }
+
   void add_trace() {
     CLI::App& command = add_command("trace", "Print one pixel's paths, bounce by bounce",
                                     [this] { return trace_command(options_, trace_); });
@@ -140,6 +161,8 @@ class CommandLine {
   std::map<const CLI::App*, std::function<ExitStatus()>> commands_;
 
   RenderOptions options_;
+  JobOptions job_;
+  std::vector<std::filesystem::path> parts_;
   DiffOptions diff_;
   TraceOptions trace_;
   std::array<std::filesystem::path, 2> paths_;

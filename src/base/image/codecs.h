@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -81,8 +82,18 @@ Texels decode_8_bits(std::string_view bytes, SizeLimit limit);
 std::string encode_hdr(const Image& image);
 Texels decode_hdr(std::string_view bytes, SizeLimit limit);
 
-std::string encode_exr(const Image& image, const ImageMetadata& metadata);
+std::string encode_exr(const Image& image, const ImageMetadata& metadata, std::span<const ExrChannel> more = {});
 Texels decode_exr(std::string_view bytes, SizeLimit limit);
+
+struct ExrHeader {
+  uint32_t width, height;
+  ImageMetadata metadata;
+  std::set<std::string> channels;
+};
+
+/// The second writes through the targets, which must have room for the size that the first gave.
+ExrHeader decode_exr_header(std::string_view bytes, SizeLimit limit);
+void decode_exr_channels(std::string_view bytes, std::span<const ExrChannel> targets);
 
 std::string encode_pfm(const Image& image);
 Texels decode_pfm(std::string_view bytes, SizeLimit limit);

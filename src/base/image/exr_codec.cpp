@@ -27,20 +27,19 @@ constexpr std::array color_channels{"R", "G", "B"};
 int compressing_threads() {
   static const int count = [] {
     const size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-    if (Imf::globalThreadCount() == 0) Imf::setGlobalThreadCount(static_cast<int>(min<size_t>(allowed, 32)));
+    if (Imf::globalThreadCount() == 0 && allowed > 1)
+      Imf::setGlobalThreadCount(static_cast<int>(min<size_t>(allowed, 32)));
     return Imf::globalThreadCount();
   }();
   return count;
 }
 
-Imf::FrameBuffer color_slices(const Image& image, const Imath::Box2i& window) {
-  Imf::FrameBuffer slices;
+void add_color_slices(Imf::FrameBuffer& slices, const Image& image, const Imath::Box2i& window) {
   for (int channel = 0; channel < 3; ++channel) {
     slices.insert(color_channels[channel], Imf::Slice::Make(Imf::FLOAT, &image.at(0, 0)[channel], window, sizeof(Rgb),
                                                             sizeof(Rgb) * image.width()));
   }
   if (!image.alpha().empty()) slices.insert("A", Imf::Slice::Make(Imf::FLOAT, image.alpha().data(), window));
-  return slices;
 }
 
 /// Reads the header on its own, since opening a file already allocates by the size that it claims.
@@ -81,21 +80,29 @@ std::vector<std::string> choose_channels(const Imf::ChannelList& channels) {
   throw InputError("its channels are neither R, G and B nor a grey Y");
 }
 
+void add_slices(Imf::FrameBuffer& slices, std::span<const ExrChannel> channels, const Imath::Box2i& window) {
+  for (const auto& [name, first, stride, is_whole] : channels)
+    slices.insert(name, Imf::Slice::Make(is_whole ? Imf::UINT : Imf::FLOAT, first, window, stride));
+}
+
 }  // namespace
 
-std::string encode_exr(const Image& image, const ImageMetadata& metadata) {
+std::string encode_exr(const Image& image, const ImageMetadata& metadata, std::span<const ExrChannel> more) {
   const auto height = static_cast<int>(image.height());
   Imf::Header header(static_cast<int>(image.width()), height);
   header.compression() = Imf::ZIP_COMPRESSION;
   header.zipCompressionLevel() = 1;  // Trying harder finds nothing more in noisy floats.
-  for (const char* name : color_channels) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-  if (!image.alpha().empty()) header.channels().insert("A", Imf::Channel(Imf::FLOAT));
+  Imf::FrameBuffer slices;
+  add_slices(slices, more, header.dataWindow());
+  add_color_slices(slices, image, header.dataWindow());
+  for (auto slice = slices.begin(); slice != slices.end(); ++slice)
+    header.channels().insert(slice.name(), Imf::Channel(slice.slice().type));
   for (const auto& [name, text] : metadata) header.insert(name, Imf::StringAttribute(text));
 
   Imf::StdOSStream stream;
   {
     Imf::OutputFile file(stream, header, compressing_threads());  // Its destructor writes the table of rows.
-    file.setFrameBuffer(color_slices(image, header.dataWindow()));
+    file.setFrameBuffer(slices);
     file.writePixels(height);
   }
   return stream.str();
@@ -128,6 +135,41 @@ Texels decode_exr(std::string_view bytes, SizeLimit limit) try {
   file.readPixels(window.min.y, window.max.y);
   if (channels == 2) return pack_texels(texels.width, texels.height, channels, samples);
   return texels;
+} catch (const Iex::BaseExc& error) {
+  throw InputError(error.what());
+}
+
+ExrHeader decode_exr_header(std::string_view bytes, SizeLimit limit) try {
+  Imf::StdISStream stream;
+  stream.str(std::string(bytes));
+  const Imf::Header header = peek_at_header(stream);
+  const Imath::Box2i& window = header.dataWindow();
+  const int64_t width = int64_t{window.max.x} - window.min.x + 1;
+  const int64_t height = int64_t{window.max.y} - window.min.y + 1;
+  limit.check_claim(width, height);
+
+  ExrHeader found{static_cast<uint32_t>(width), static_cast<uint32_t>(height)};
+  for (auto entry = header.begin(); entry != header.end(); ++entry) {
+    if (const auto* text = dynamic_cast<const Imf::StringAttribute*>(&entry.attribute()))
+      found.metadata[entry.name()] = text->value();
+  }
+  for (auto entry = header.channels().begin(); entry != header.channels().end(); ++entry)
+    found.channels.insert(entry.name());
+  return found;
+} catch (const Iex::BaseExc& error) {
+  throw InputError(error.what());
+}
+
+void decode_exr_channels(std::string_view bytes, std::span<const ExrChannel> targets) try {
+  Imf::StdISStream stream;
+  stream.str(std::string(bytes));
+  Imf::InputFile file(stream, compressing_threads());
+  if (!file.isComplete()) throw InputError("the file is cut short");
+  const Imath::Box2i& window = file.header().dataWindow();
+  Imf::FrameBuffer slices;
+  add_slices(slices, targets, window);
+  file.setFrameBuffer(slices);
+  file.readPixels(window.min.y, window.max.y);
 } catch (const Iex::BaseExc& error) {
   throw InputError(error.what());
 }

@@ -1,26 +1,19 @@
 #include "base/image/identity.h"
 
 #include <fmt/format.h>
-#define XXH_INLINE_ALL  // which allows a state on the stack
-#include <xxhash.h>
 
 #include <array>
 #include <bit>
 
 #include "base/error.h"
+#include "base/hasher.h"
 
 namespace twinray {
 
 static_assert(std::endian::native == std::endian::little && sizeof(Rgb) == 3 * sizeof(float));
 
 std::string image_hash(const Image& image) {
-  const std::array size{image.width(), image.height()};
-  XXH3_state_t state{};
-  XXH3_64bits_reset(&state);
-  XXH3_64bits_update(&state, size.data(), sizeof size);
-  XXH3_64bits_update(&state, image.pixels().data(), image.pixels().size_bytes());
-  XXH3_64bits_update(&state, image.alpha().data(), image.alpha().size_bytes());
-  return fmt::format("{:016x}", XXH3_64bits_digest(&state));
+  return Hasher().add(std::array{image.width(), image.height()}).add(image.pixels()).add(image.alpha()).text();
 }
 
 void require_same_size(const Image& a, const Image& b) {

@@ -23,6 +23,7 @@ struct Contents {
   const Image& image;
   const Display& display;
   const ImageMetadata& metadata;
+  std::span<const ExrChannel> more;
 };
 
 struct Format {
@@ -37,7 +38,7 @@ constexpr std::array formats{
     Format{".png", [](const Contents& of) { return codecs::encode_png(of.image, of.display, of.metadata); }},
     Format{".jpg", [](const Contents& of) { return codecs::encode_jpeg(of.image, of.display); }, max_jpeg_side},
     Format{".jpeg", [](const Contents& of) { return codecs::encode_jpeg(of.image, of.display); }, max_jpeg_side},
-    Format{".exr", [](const Contents& of) { return codecs::encode_exr(of.image, of.metadata); }},
+    Format{".exr", [](const Contents& of) { return codecs::encode_exr(of.image, of.metadata, of.more); }},
     Format{".pfm", [](const Contents& of) { return codecs::encode_pfm(of.image); }},
     Format{".hdr", [](const Contents& of) { return codecs::encode_hdr(of.image); }},
 };
@@ -84,9 +85,9 @@ void check_image_format(const std::filesystem::path& path, uint32_t width, uint3
 }
 
 void write_image(const std::filesystem::path& path, const Image& image, const Display& display,
-                 const ImageMetadata& metadata) {
+                 const ImageMetadata& metadata, std::span<const ExrChannel> more) {
   check_image_format(path, image.width(), image.height());
-  write_file(path, format_of(path).encode({image, display, metadata}));
+  write_file(path, format_of(path).encode({image, display, metadata, more}));
 }
 
 StoredImage read_stored_image(const std::filesystem::path& path) {

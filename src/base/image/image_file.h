@@ -18,12 +18,20 @@ namespace twinray {
 /// Named text that is stored with the pixels. EXR and PNG keep it.
 using ImageMetadata = std::map<std::string, std::string>;
 
+/// A further channel of an EXR: a float or a 32-bit whole number for each pixel, `stride` bytes after the last.
+struct ExrChannel {
+  std::string name;
+  const void* first;
+  size_t stride;
+  bool is_whole = false;
+};
+
 /// Throws InputError unless the path names a format that can hold an image of this size.
 void check_image_format(const std::filesystem::path& path, uint32_t width = 1, uint32_t height = 1);
 
-/// `display` applies to the 8-bit formats alone. Throws as check_image_format() and write_file() do.
+/// `display` applies to the 8-bit formats alone, and `more` to EXR. Throws as check_image_format() and write_file() do.
 void write_image(const std::filesystem::path& path, const Image& image, const Display& display = {},
-                 const ImageMetadata& metadata = {});
+                 const ImageMetadata& metadata = {}, std::span<const ExrChannel> more = {});
 
 /// An image with the values that its file holds.
 struct StoredImage {

@@ -77,8 +77,7 @@ kernel::Interior find_interior(const kernel::SceneView& scene) {
   };
   keep_those_around(camera.position);
   for (const uint32_t corner : {0U, camera.width - 1, camera.pixel_count() - camera.width, camera.pixel_count() - 1}) {
-    const Vec3 start = camera.clipped(camera.ray_through(corner, Vec2(0))).origin;
-    if (start != camera.position) keep_those_around(start);
+    if (camera.is_orthographic) keep_those_around(camera.ray_through(corner, Vec2(0)).origin);
   }
 
   kernel::Interior interior;

@@ -25,7 +25,7 @@ bool may_emit(const Material& material) {
 
 }  // namespace
 
-bool Flattener::update(const Scene& scene, const TreeBuilder& build) {
+bool Flattener::update(const Scene& scene, const TreeBuilder& build, kernel::FilmShape film) {
   scene.check_settings();
   const Revision revision_before = flat_.revision();
   const kernel::SceneConstants constants_before = flat_.constants;
@@ -44,6 +44,8 @@ bool Flattener::update(const Scene& scene, const TreeBuilder& build) {
     detail_of_lights_ = flatten_lights(placements, geometry_.object_indices(), environment_, light_choice_, flat_);
   }
   update_constants(scene);
+  if (film.width == 0) film = {0, 0, scene.settings.width, scene.settings.height, film.keeps_squares};
+  flat_.constants.film = film;
   return flat_.revision() != revision_before || flat_.constants != constants_before;
 }
 

@@ -14,8 +14,9 @@ class Flattener {
   Flattener(const Flattener&) = delete;
   Flattener& operator=(const Flattener&) = delete;
 
-  /// Returns whether anything changed that samples depend on. If it throws, this object is of no further use.
-  bool update(const Scene& scene, const TreeBuilder& build = build_tree);
+  /// Returns whether anything changed that samples depend on. If it throws, this object is of no further use. A film
+  /// with no width stands for the whole image.
+  bool update(const Scene& scene, const TreeBuilder& build = build_tree, kernel::FilmShape film = {});
 
   const FlatScene& flat() const { return flat_; }
 

@@ -53,10 +53,13 @@ class StampedArray {
     const auto write_page = [&](uint32_t page) {
       const uint32_t end = min(run.end(), (page + 1) * page_size);
       for (uint32_t index = max(run.first, page * page_size); index < end; ++index) {
-        const T record = make(index - run.first);
+        T record = make(index - run.first);  // NOLINT(misc-const-correctness)
+#if __has_builtin(__builtin_clear_padding)
+        __builtin_clear_padding(&record);
+#endif
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it is the bytes that are uploaded.
         if (std::memcmp(&record, &records_[index], sizeof(T)) == 0) continue;
-        records_[index] = record;
+        std::memcpy(static_cast<void*>(&records_[index]), &record, sizeof(T));
         page_revisions_[page] = now;
       }
       if (page_revisions_[page] == now) changed.store(true, std::memory_order_relaxed);

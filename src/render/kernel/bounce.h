@@ -46,7 +46,18 @@ class Bounce {
   static constexpr bool rich = detail >= Detail::rich;
   static constexpr bool has_media = detail == Detail::media;
 
+  /// A camera's ray starts on the near plane, and on its way there may have entered or left solids.
+  TWINRAY_HD void pass_near_plane() {
+    const float distance = scene_.camera.distance_to_near_plane(path_.ray);
+    const Ray skipped{multiply_add(path_.ray.direction, -distance, path_.ray.origin), path_.ray.direction, distance};
+    for (Hit hit{.t = 0}; (hit = next_hit(scene_, skipped, 0, hit));) {
+      if (const uint32_t volume = scene_.material_of(hit).volume; volume != 0)
+        path_.interior = path_.interior.crossed(volume, meets_front(scene_, skipped, hit));
+    }
+  }
+
   TWINRAY_HD Flight fly_through_media(Hit& hit) {
+    if (path_.bounce == 0 && scene_.camera.near_plane > 0) pass_near_plane();
     Passage passage(scene_, path_.ray, key_of_ray(scene_, sample_, path_.bounce, false), hit, path_.interior);
     const Flight flight = fly(passage, path_.throughput, draws_[Purpose::flight]);
     hit = passage.hit();
@@ -133,7 +144,8 @@ class Bounce {
   TWINRAY_HD static Outlook outlook_of(const Material& material, const Site<rich>& site) {
     if (material.is(Material::transmitting) || material.is(Material::coated)) return {};
     if (rich && material.highlight_alpha > 0)
-      return Outlook::of_highlight(site.frame.to_world(reflect(site.to_viewer)), material.highlight_alpha);
+      return Outlook::with_highlight(site.frame.z(), site.frame.to_world(reflect(site.to_viewer)),
+                                     material.highlight_alpha);
     return {site.frame.z()};
   }
 

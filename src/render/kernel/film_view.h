@@ -2,7 +2,9 @@
 
 #include "base/math/span.h"
 #include "base/math/vector.h"
+#include "render/kernel/film_shape.h"
 #include "render/kernel/fixed_sum.h"
+#include "render/kernel/pixel_facts.h"
 
 namespace twinray::kernel {
 
@@ -45,18 +47,23 @@ struct alignas(16) SampleResult {
   uint32_t is_background = 0;  ///< 1 if the camera saw a transparent background.
 };
 
-/// Exact sums of samples: one plane for each channel, and a count for each pixel.
+/// Exact sums of samples: one plane for each channel, maybe as many for their squares, and a count for each pixel.
 struct FilmView {
   static constexpr uint32_t channels = 3;
 
   Span<FixedSum> sums;
   Span<uint32_t> counts;
   Span<uint32_t> background_counts;
+  Span<const uint32_t> chosen;  ///< The pixels that passes count along; if empty, all of them.
+
+  TWINRAY_HD uint32_t chosen_pixel(uint32_t index) const { return chosen.empty() ? index : chosen[index]; }
+  TWINRAY_HD bool keeps_squares() const { return sums.size() > channels * counts.size(); }
 
   /// Adds result_of(sample) for the samples from `begin` to before `end`. Any number of threads may do so at once.
   template <typename Result>
   TWINRAY_HD void add_samples(uint32_t pixel, uint32_t begin, uint32_t end, Tally& tally, Result result_of) const {
     FixedSum run[channels];
+    FixedSum squares[channels];
     uint32_t background_count = 0;
     for (uint32_t sample = begin; sample < end; ++sample) {
       auto [radiance, is_background] = result_of(sample);
@@ -69,11 +76,15 @@ struct FilmView {
         tally.saturated.add_atomically(pixel, sample);
         radiance = max(min(radiance, Rgb(FixedSum::largest_term)), Rgb(-FixedSum::largest_term));
       }
-      run[0] += FixedSum::of(radiance.r);
-      run[1] += FixedSum::of(radiance.g);
-      run[2] += FixedSum::of(radiance.b);
+      for (int channel = 0; channel < 3; ++channel) {
+        run[channel] += FixedSum::of(radiance[channel]);
+        if (keeps_squares()) squares[channel] += FixedSum::of(min(square(radiance[channel]), FixedSum::largest_term));
+      }
     }
-    for (uint32_t channel = 0; channel < channels; ++channel) sum(channel, pixel).add_atomically(run[channel]);
+    for (uint32_t channel = 0; channel < channels; ++channel) {
+      sum(channel, pixel).add_atomically(run[channel]);
+      if (keeps_squares()) sum(channels + channel, pixel).add_atomically(squares[channel]);
+    }
     atomic_add(counts[pixel], end - begin);
     if (background_count > 0) atomic_add(background_counts[pixel], background_count);
   }
@@ -82,6 +93,28 @@ struct FilmView {
   TWINRAY_HD Rgb mean(uint32_t pixel) const {
     const double count = max(counts[pixel], 1U);
     return {sum(0, pixel).value() / count, sum(1, pixel).value() / count, sum(2, pixel).value() / count};
+  }
+
+  /// Of the mean, if the samples were independent: they are stratified, so it errs high. It needs the squares.
+  TWINRAY_HD Rgb variance(uint32_t pixel) const {
+    const double count = max(counts[pixel], 1U);
+    const auto of = [&](uint32_t channel) {
+      const double mean_square = sum(channels + channel, pixel).value() / count;
+      return count > 1 ? max(mean_square - square(sum(channel, pixel).value() / count), 0.0) / (count - 1)
+                       : mean_square;
+    };
+    return {of(0), of(1), of(2)};
+  }
+
+  /// The variance of one sample over the square of the mean, with 0.01 added to that as in the relative MSE.
+  TWINRAY_HD float noise(uint32_t pixel) const {
+    const Rgb value = mean(pixel);
+    return twinray::mean(variance(pixel) / (value * value + 0.01f)) * static_cast<float>(counts[pixel]);
+  }
+
+  TWINRAY_HD void add_statistics(uint32_t pixel, PixelFacts& facts) const {
+    facts.samples = counts[pixel];
+    if (keeps_squares()) facts.variance = variance(pixel);
   }
 
   /// The fraction of the samples that saw no background.

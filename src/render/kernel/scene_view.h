@@ -2,6 +2,7 @@
 
 #include "base/math/span.h"
 #include "render/kernel/camera.h"
+#include "render/kernel/film_shape.h"
 #include "render/kernel/geometry/leaf_triangle.h"
 #include "render/kernel/geometry/object.h"
 #include "render/kernel/geometry/wide_node.h"
@@ -82,6 +83,7 @@ enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans };
 /// What is small enough to travel with every launch, and so is never uploaded.
 struct SceneConstants {
   Camera camera{};
+  FilmShape film{};
   Interior around_camera{};
   Environment environment{};
   Vec4 atmosphere{0};  ///< The centre and the radius of the ball that the first volume's medium fills.
@@ -101,6 +103,9 @@ struct SceneConstants {
   bool has_unseen_surfaces = false;  ///< Shadow rays may pass some: they are invisible, or hidden by a priority.
   bool has_transparent_background = false;
 
+  TWINRAY_HD uint32_t pixel_in_image(uint32_t film_pixel) const {
+    return film.pixel_in_image(film_pixel, camera.width);
+  }
   TWINRAY_HD bool follows_paths() const { return debug_view == DebugView::off || debug_view == DebugView::nans; }
 
   bool operator==(const SceneConstants&) const = default;

@@ -53,8 +53,6 @@ FileContents Importer::read(const fs::path& path, const Selection& selection) {
   }
   if (!selection.defines.empty() && format.extension != ".xml")
     warnings_.add(path.string(), "only a Mitsuba file has parameters to define");
-  if (selection.time && !is_gltf && open_files_.empty() && format.extension != ".json")
-    warnings_.add(path.string(), "the time is ignored, as only glTF files are animated");
   if (format.reader != nullptr) return read(SourceFile(path), format.reader, selection);
 
   model_files_.push_back({path, {.format = format.mesh_format}});
@@ -100,6 +98,15 @@ LoadedScene Importer::finish(FileContents contents, const fs::path& path) && {
 
 void Importer::note(const std::string& text) {
   if (std::ranges::count(notes_, text) == 0) notes_.push_back(text);
+}
+
+void Importer::note_animation() {
+  for (const OpenFile& file : open_files_) animated_files_.insert(file.identity);
+}
+
+void Importer::expect_animation(const fs::path& path) {
+  if (!animated_files_.contains(identity_of(path)))
+    warnings_.add(path.string(), "the time is ignored, as nothing is animated");
 }
 
 MaterialId Importer::add_material(Material material, const Place& place) {
@@ -164,6 +171,7 @@ void Importer::note_file(const fs::path& path) {
 NodeId Importer::include(const std::string& name, const Place& place, const Selection& selection) {
   const fs::path path = place.resolve(name);
   const Identity identity = identity_of(path);
+  if (animated_files_.contains(identity)) note_animation();
   for (auto [known, end] = prototypes_.equal_range(identity); known != end; ++known) {
     if (known->second.first == selection) return known->second.second;
   }

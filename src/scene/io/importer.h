@@ -70,6 +70,12 @@ class Importer {
   Warnings& warnings() { return warnings_; }
   void note(const std::string& text);
 
+  /// Says that the file being read looks different at different times.
+  void note_animation();
+
+  /// If nothing in or below a file that has been read is animated, warns that the time it was given is ignored.
+  void expect_animation(const std::filesystem::path& path);
+
   // If what they are given is invalid, these blame the place.
   MaterialId add_material(Material material, const Place& place);
   void set_material(MaterialId id, Material material, const Place& place);
@@ -126,6 +132,7 @@ class Importer {
 
   std::vector<std::filesystem::path> files_;
   std::set<Identity> noted_files_;
+  std::set<Identity> animated_files_;
   std::vector<OpenFile> open_files_;  ///< Each includes the next.
   std::multimap<Identity, std::pair<Selection, NodeId>> prototypes_;
   std::vector<Variation> variations_;

@@ -19,8 +19,11 @@ bool is_absent(const fs::path& path) {
 
 /// The same for names that Windows or macOS would take for one. A name that is not UTF-8 has only its ASCII folded.
 std::string folded(const fs::path& name) {
-  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> text(
-      utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(name.c_str())), &std::free);
+  utf8proc_uint8_t* mapped = nullptr;
+  utf8proc_map(
+      reinterpret_cast<const utf8proc_uint8_t*>(name.c_str()), std::ssize(name.native()), &mapped,
+      static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));  // NOLINT(*EnumCastOutOfRange): flags
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> text(mapped, &std::free);
   return text ? reinterpret_cast<const char*>(text.get()) : lowercase(name);
 }
 

@@ -79,6 +79,17 @@ TEST_P(KnownAnswersOfMedia, OrthographicCameraIsNotInASolidThatHoldsOnlyItsCentr
   EXPECT_EQ(render(scene).at(0, 0), Rgb(1));
 }
 
+TEST_P(KnownAnswersOfMedia, NearPlaneMayLieInASolidOrBeyondIt) {
+  Scene scene =
+      looking_through(R"("ink": {"type": "dielectric", "ior": 1, "medium": {"absorption": 1}})", slab("ink", 0, 2));
+  for (const auto& [height, near_plane, depth] :
+       {std::array{3.0f, 2.0f, 1.0f}, {1.5f, 1.0f, 0.5f}, {1.0f, 2.0f, 0.0f}}) {
+    scene.camera.position = {0, 0, height};
+    scene.camera.near_plane = near_plane;
+    EXPECT_NEAR(render(scene).at(0, 0).r, std::exp(-depth), 1e-3) << "from " << height;
+  }
+}
+
 TEST_P(KnownAnswersOfMedia, SunLightsASlabAsSingleScatteringSays) {
   // Lit from straight behind, every point of the axis is the same optical depth from the sun and the camera together.
   Scene scene = looking_through(R"("haze": {"type": "dielectric", "ior": 1,

@@ -45,7 +45,7 @@ TEST_P(Passes, StillCountAfterBillionsOfSamples) {
   // Samples of 1, up to just short of the most that a pixel may have; then the last ones, of 3.
   constexpr uint32_t last = 1024;
   constexpr uint32_t before = limits::samples_per_pixel - last;
-  Film film(3);
+  Film film(flattener.flat().constants.film);
   std::ranges::fill(film.counts, before);
   std::ranges::fill(film.sums, kernel::FixedSum::of(before));
   backend->set_film(film);

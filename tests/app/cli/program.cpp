@@ -22,12 +22,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path find_render() {
-  if (const char* chosen = std::getenv("TWINRAY_RENDER")) return fs::absolute(chosen);
-  const fs::path here = fs::read_symlink("/proc/self/exe").parent_path();
-  return exists(here / "render") ? here / "render" : here / "../../bin/render";
-}
-
 std::vector<char*> null_terminated(std::vector<std::string>& strings) {
   std::vector<char*> pointers(strings.size() + 1, nullptr);
   std::ranges::transform(strings, pointers.begin(), [](std::string& each) { return each.data(); });
@@ -55,10 +49,21 @@ bool impose(const Conditions& conditions) {
 
 }  // namespace
 
+fs::path find_render() {
+  if (const char* chosen = std::getenv("TWINRAY_RENDER")) return fs::absolute(chosen);
+  const fs::path here = fs::read_symlink("/proc/self/exe").parent_path();
+  return exists(here / "render") ? here / "render" : here / "../../bin/render";
+}
+
 Program::Program(const fs::path& folder, const std::string& arguments, const Conditions& conditions)
     : output_(memfd_create("output", MFD_CLOEXEC)) {
   std::istringstream command("render " + arguments);
   std::vector<std::string> words(std::istream_iterator<std::string>(command), {});
+  if (conditions.ranks > 0) {
+    words.front() = find_render().replace_filename("render-mpi");
+    words.insert(words.begin(),
+                 {"mpirun", "--allow-run-as-root", "--oversubscribe", "-n", std::to_string(conditions.ranks)});
+  }
   std::vector<std::string> variables = conditions.environment;
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
     const std::string_view name(*inherited, std::strcspn(*inherited, "=") + 1);
@@ -81,7 +86,8 @@ Program::Program(const fs::path& folder, const std::string& arguments, const Con
   if (id_ != 0) return;
   if (dup2(output_.number(), STDOUT_FILENO) >= 0 && dup2(error_writer.number(), STDERR_FILENO) >= 0 &&
       chdir(folder.c_str()) == 0 && impose(conditions)) {
-    fexecve(program.number(), argv.data(), envp.data());
+    conditions.ranks > 0 ? execvpe(argv[0], argv.data(), envp.data())
+                         : fexecve(program.number(), argv.data(), envp.data());
   }
   _exit(Result::could_not_start);
 }
@@ -116,6 +122,21 @@ void Program::wait_until_it_handles(int signal) const {
 }
 
 void Program::send(int signal) const { check_posix(kill(id_, signal)); }
+
+std::vector<pid_t> Program::children() const {
+  std::vector<pid_t> found;
+  for (const fs::directory_entry& process : fs::directory_iterator("/proc")) {
+    std::ifstream status(process.path() / "status");
+    pid_t id = 0;
+    pid_t parent = 0;
+    for (std::string word; parent == 0 && status >> word;) {
+      if (word == "Pid:") status >> id;
+      if (word == "PPid:") status >> parent;
+    }
+    if (parent == id_) found.push_back(id);
+  }
+  return found;
+}
 
 bool Program::has_ended() const {
   siginfo_t ending{};
@@ -153,8 +174,8 @@ void ProgramTest::write_scene(const std::string& name, const std::string& settin
     ]})");
 }
 
-std::string ProgramTest::stats_of(const std::string& arguments) const {
-  const Result result = render(arguments + " --stats stats.json");
+std::string ProgramTest::stats_of(const std::string& arguments, const Conditions& conditions) const {
+  const Result result = render(arguments + " --stats stats.json", conditions);
   EXPECT_EQ(result.status, 0) << arguments << '\n' << result.errors;
   return read_file(at("stats.json"));
 }

@@ -23,7 +23,10 @@ struct Conditions {
   std::optional<rlim_t> memory_limit;
   bool unprivileged = false;
   ErrorStream error_stream = ErrorStream::pipe;
+  int ranks = 0;  ///< If above 0, mpirun starts that many of the `render-mpi` beside it.
 };
+
+std::filesystem::path find_render();
 
 struct Result {
   static constexpr int could_not_start = 127;
@@ -46,6 +49,7 @@ class Program {
   bool wait_for_message(std::string_view text);
   void wait_until_it_handles(int signal) const;
   void send(int signal) const;
+  std::vector<pid_t> children() const;
   bool has_ended() const;
   Result finish();
 
@@ -76,8 +80,10 @@ class ProgramTest : public testing::Test {
   }
 
   /// The --stats of a run that must succeed.
-  std::string stats_of(const std::string& arguments) const;
-  std::string hash_of(const std::string& arguments) const { return json_at(stats_of(arguments), "/image_hash"); }
+  std::string stats_of(const std::string& arguments, const Conditions& conditions = {}) const;
+  std::string hash_of(const std::string& arguments, const Conditions& conditions = {}) const {
+    return json_at(stats_of(arguments, conditions), "/image_hash");
+  }
 
   /// Expects the status and one line of error that holds the text, with no rendering done and no file made.
   void expect_refusal(const std::string& arguments, int status, const std::string& text,
@@ -89,6 +95,15 @@ class ProgramTest : public testing::Test {
   std::vector<std::string> file_names() const;
 
   TemporaryFolder folder;
+};
+
+/// Its tests are skipped where the GPU cannot be used.
+class GpuProgramTest : public ProgramTest {
+ protected:
+  void SetUp() override {
+    const Result result = render("--gpu scene.json");
+    if (result.errors.starts_with("error: the GPU cannot be used")) GTEST_SKIP() << result.errors;
+  }
 };
 
 }  // namespace twinray::test

@@ -169,13 +169,7 @@ TEST_F(Rendering, CpuHelpAndInfoNeverLookForTheDriver) {
   }
 }
 
-class RenderingOnGpu : public ProgramTest {
- protected:
-  void SetUp() override {
-    const Result result = render("--gpu scene.json");
-    if (result.errors.starts_with("error: the GPU cannot be used")) GTEST_SKIP() << result.errors;
-  }
-};
+using RenderingOnGpu = GpuProgramTest;
 
 TEST_F(RenderingOnGpu, IsTheDefaultAndWritesTheSameFile) {
   const std::string stats = stats_of("scene.json -o default.exr");

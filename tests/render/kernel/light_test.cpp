@@ -10,7 +10,7 @@ namespace {
 /// The light that comes to the origin, found by casting rays and by sampling. No light may hide another.
 test::Subject light_at_origin(const test::Target& target, Outlook outlook) {
   const SceneView& scene = target.view();
-  const Vec3 normal = outlook.sharpness > 0 ? Vec3(0) : outlook.axis;
+  const Vec3 normal = outlook.normal;
   const auto evaluate = [&, normal, outlook](Vec3 direction) -> Scattering {
     const Ray ray{Vec3(0), direction};
     const Hit hit = target.hit(ray);
@@ -96,7 +96,8 @@ TEST(Lights, TreeLeavesOutOnlyWhatASurfaceCannotSee) {
 
 TEST(Lights, TreeFavoursTheLightInAHighlightAndLeavesNoneOut) {
   const test::Target ring(scene_with(ring_of_lamps()));
-  test::Survey(light_at_origin(ring, Outlook::of_highlight(normalize({0.3f, 1, 0.5f}), 0.05f))).expect_consistency();
+  test::Survey(light_at_origin(ring, Outlook::with_highlight({0, 1, 0}, normalize({0.3f, 1, 0.5f}), 0.05f)))
+      .expect_consistency();
 
   const test::Target pair(scene_with(R"({"light": {"type": "point"}, "translate": [1, 0, 0]},
                                         {"light": {"type": "point"}, "translate": [0, 1, 0]})"));
@@ -104,7 +105,9 @@ TEST(Lights, TreeFavoursTheLightInAHighlightAndLeavesNoneOut) {
     return chance_of_leaf(pair.view().light_nodes, {Vec3(0), outlook}, ~0U, pair.view().lights[0].leaf);
   };
   EXPECT_NEAR(chance_of_first({}), 0.5, 1e-3);
-  EXPECT_NEAR(chance_of_first(Outlook::of_highlight({1, 0, 0}, 0.05f)), 0.9, 1e-3);
+  EXPECT_NEAR(chance_of_first(Outlook::with_highlight(normalize({1, 1, 0}), {1, 0, 0}, 0.05f)), 0.9, 1e-3);
+  EXPECT_NEAR(chance_of_first(Outlook::with_highlight(normalize({1, -1, 0}), {0, -1, 0}, 0.05f)), 1, 1e-6)
+      << "the second is below the horizon";
 }
 
 }  // namespace

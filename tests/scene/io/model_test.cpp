@@ -98,7 +98,9 @@ TEST_F(Model, AccentsInAPathMatchInAnyCaseAndEncoding) {
 
 TEST_F(Model, ATimeGivesAWarningWhereNothingCanMove) {
   EXPECT_THAT(load("a.obj", one_triangle_obj, {{.time = 1}}).warnings,
-              testing::ElementsAre("a.obj: the time is ignored, as only glTF files are animated"));
+              testing::ElementsAre("a.obj: the time is ignored, as nothing is animated"));
+  EXPECT_THAT(load("b.json", R"({"nodes": [{"file": "a.obj", "time": 2}]})").warnings, testing::SizeIs(1));
+  EXPECT_THAT(load("b.json", R"({"nodes": [{"file": "a.obj"}]})", {{.time = 1}}).warnings, testing::SizeIs(1));
 }
 
 TEST_F(Model, MapsHaveTheirOptions) {

@@ -20,7 +20,9 @@ Device DeviceChoice::settle(const Narrator& narrator) {
 }
 
 std::string describe_device(const Renderer& renderer) {
-  return fmt::format("{} ({})", renderer.device() == Device::gpu ? "GPU" : "CPU", renderer.device_name());
+  const std::string name = renderer.device_name();
+  if (name.find(" + ") != std::string::npos) return fmt::format("devices ({})", name);
+  return fmt::format("{} ({})", renderer.device() == Device::gpu ? "GPU" : "CPU", name);
 }
 
 }  // namespace twinray::cli

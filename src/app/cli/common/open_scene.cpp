@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "app/api/exposure.h"
 #include "base/error.h"
 #include "base/stopwatch.h"
@@ -26,12 +28,6 @@ void apply(const SceneOptions& options, RenderSettings& settings) {
   settings.transparent = settings.transparent || options.transparent;
 }
 
-void apply(const SceneOptions& options, Display& display) {
-  display.exposure = options.exposure.value_or(display.exposure);
-  display.tone_curve = options.tone_curve.value_or(options.gamma ? ToneCurve::gamma : display.tone_curve);
-  display.gamma = options.gamma.value_or(display.gamma);
-}
-
 Camera camera_named(std::string_view name, const Scene& scene) {
   std::vector<std::string_view> names;
   for (const NamedCamera& view : scene.cameras) {
@@ -46,6 +42,12 @@ Camera camera_named(std::string_view name, const Scene& scene) {
 
 }  // namespace
 
+void apply_display(const SceneOptions& options, Display& display) {
+  display.exposure = options.exposure.value_or(display.exposure);
+  display.tone_curve = options.tone_curve.value_or(options.gamma ? ToneCurve::gamma : display.tone_curve);
+  display.gamma = options.gamma.value_or(display.gamma);
+}
+
 OpenedScene inspect_scene(const SceneOptions& options) {
   if (options.gamma && options.tone_curve.value_or(ToneCurve::gamma) != ToneCurve::gamma) {
     throw InputError("--gamma has no meaning for any --tone-curve but gamma");
@@ -57,7 +59,7 @@ OpenedScene inspect_scene(const SceneOptions& options) {
                                   : load_scene_json(embedded::default_scene, name, options.loading)};
   apply(options, opened.scene.settings);
   if (options.debug_view.value_or(DebugView::off) != DebugView::off) opened.scene.display = {};
-  apply(options, opened.scene.display);
+  apply_display(options, opened.scene.display);
   try {
     if (options.camera) opened.scene.camera = camera_named(*options.camera, opened.scene);
     opened.summary = summarize(opened.scene);
@@ -67,7 +69,7 @@ OpenedScene inspect_scene(const SceneOptions& options) {
   opened.warnings.insert(opened.warnings.end(), opened.summary.warnings.begin(), opened.summary.warnings.end());
   opened.seconds = stopwatch.seconds();
 
-  for (const std::string& warning : opened.warnings) print_warning(warning);
+  if (!options.hides_warnings) std::ranges::for_each(opened.warnings, print_warning);
   if (options.strict && !opened.warnings.empty()) {
     throw InputError(
         fmt::format("{}: {}, and --strict allows none", name, format_count(opened.warnings.size(), "warning")));
@@ -88,6 +90,8 @@ OpenedScene open_scene(const SceneOptions& options, const Narrator& narrator) {
   for (const std::string& note : opened.notes) narrator.say("note: " + note);
   return opened;
 }
+
+std::string_view built_in_scene() { return embedded::default_scene; }
 
 std::string scene_name(const SceneOptions& options) {
   return options.path ? options.path->string() : "the built-in scene";

@@ -14,11 +14,16 @@ struct OpenedScene : LoadedScene {
   double seconds = 0;    ///< Spent loading.
 };
 
+void apply_display(const SceneOptions& options, Display& display);
+
 /// Loads the chosen or the built-in scene, applies the options to it and prints its warnings. Throws InputError.
 OpenedScene inspect_scene(const SceneOptions& options);
 
 /// The same, for rendering or saving: it also chooses an exposure where one is needed, and tells the notes.
 OpenedScene open_scene(const SceneOptions& options, const Narrator& narrator);
+
+/// Its scene.json.
+std::string_view built_in_scene();
 
 /// What messages call the scene.
 std::string scene_name(const SceneOptions& options);

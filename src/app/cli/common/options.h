@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "app/api/layers.h"
 #include "app/api/renderer.h"
 #include "scene/io/load.h"
 
@@ -18,6 +19,7 @@ struct ImageSize {
 struct SceneOptions {
   std::optional<std::filesystem::path> path;  ///< If absent, the built-in scene.
   bool strict = false;                        ///< Warnings about the scene are errors.
+  bool hides_warnings = false;                ///< Another process prints them.
 
   LoadOptions loading;
 
@@ -45,6 +47,7 @@ struct RenderOptions {
   DeviceOptions resources;
   std::vector<std::filesystem::path> images;
   std::optional<std::filesystem::path> stats;
+  std::vector<Layer> layers;  ///< To save with the images.
   bool quiet = false;
 };
 

@@ -5,7 +5,9 @@
 #include <fstream>
 
 #include "app/cli/common/console.h"
+#include "app/cli/common/devices.h"
 #include "app/cli/common/json_writer.h"
+#include "app/cli/common/open_scene.h"
 #include "app/cli/common/replay.h"
 #include "base/image/identity.h"
 
@@ -32,6 +34,16 @@ void warn_of(const SampleFaults& faults, std::string_view fate, const SceneOptio
 
 }  // namespace
 
+Outcome outcome_of(const Renderer& renderer, Image image, const UpdateReport& update) {
+  return {std::move(image),  renderer.progress(),    update,
+          renderer.device(), renderer.device_name(), renderer.peak_gpu_memory()};
+}
+
+std::string describe_render(const SceneOptions& options, const Scene& scene, const Renderer& renderer) {
+  return fmt::format("Rendering {} at {}x{}, {} spp, on the {}", scene_name(options), scene.settings.width,
+                     scene.settings.height, scene.settings.spp, describe_device(renderer));
+}
+
 void warn_of_faulty_samples(const Progress& progress, const SceneOptions* options) {
   warn_of(progress.not_a_number, "came out as NaN and counted as black", options);
   warn_of(progress.saturated, "saturated the film and counted as 2^47", options);
@@ -46,6 +58,7 @@ std::string stats_json(const Outcome& outcome, double load_seconds, double total
   json.member("height", outcome.image.height());
   json.member("spp", progress.complete_spp);
   json.member("partial", !progress.is_complete());
+  json.member("samples", progress.samples);
   json.member("rays", progress.rays);
   json.member("image_hash", image_hash(outcome.image));
   json.member("nan_samples", progress.not_a_number.count);

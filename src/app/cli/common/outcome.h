@@ -14,7 +14,13 @@ struct Outcome {
   Device device;
   std::string device_name;
   uint64_t peak_gpu_memory;
+  std::vector<kernel::PixelFacts> facts;  ///< If passes were asked for.
 };
+
+Outcome outcome_of(const Renderer& renderer, Image image, const UpdateReport& update);
+
+/// Such as "Rendering a.json at 8x8, 4 spp, on the CPU (2 threads)".
+std::string describe_render(const SceneOptions& options, const Scene& scene, const Renderer& renderer);
 
 /// Warns of samples that were NaN or too bright for the film, with the place of the first of each. Given
 /// the options that the scene came from, it also tells how to replay them.

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/image/image_file.h"
+#include "base/read_file.h"
 #include "base/write_file.h"
 
 namespace twinray::cli {
@@ -50,29 +53,73 @@ void check_destinations(std::span<const fs::path> paths) {
   }
 }
 
-Outputs::Outputs(const RenderOptions& options) : images_(options.images), stats_(options.stats) {
+std::string list_of(std::span<const fs::path> paths) {
+  return fmt::to_string(fmt::join(std::vector<std::string>(paths.begin(), paths.end()), ", "));
+}
+
+Outputs::Outputs(const RenderOptions& options, std::optional<fs::path> checkpoint, bool has_default_image)
+    : layers_(options.layers), stats_(options.stats), checkpoint_(std::move(checkpoint)) {
+  for (const fs::path& pattern : options.images) add_pictures(pattern);
+  if (images_.empty() && has_default_image)
+    add_pictures(options.scene.path.value_or("default").stem() += layers_.empty() ? ".png" : ".exr");
   const ImageSize size = options.scene.size.value_or(ImageSize{1, 1});
-  for (const fs::path& image : images_) check_image_format(image, size.width, size.height);
-  if (images_.empty()) images_.push_back(options.scene.path.value_or("default").stem() += ".png");
+  for (const Picture& image : images_) check_image_format(image.path, size.width, size.height);
+  if (checkpoint_ && lowercase_extension(*checkpoint_) != ".exr")
+    throw InputError(checkpoint_->string() + ": the name of a checkpoint must end with .exr");
+  const auto takes_layers = [](const Picture& image) { return image.layer || image.holds_layers; };
+  if (!layers_.empty() && !checkpoint_ && std::ranges::none_of(images_, takes_layers))
+    throw InputError("--passes needs an output that is an .exr, or that has {pass} in its name");
   check_destinations(all_paths());
 }
 
-void Outputs::check_against(const LoadedScene& loaded) const {
-  std::vector<fs::path> paths = all_paths();
-  for (const fs::path& image : images_) {
-    check_image_format(image, loaded.scene.settings.width, loaded.scene.settings.height);
-    paths.push_back(partial_path(image));
+void Outputs::add_pictures(const fs::path& pattern) {
+  constexpr std::string_view placeholder = "{pass}";
+  const size_t place = pattern.native().find(placeholder);
+  const std::string extension = lowercase_extension(pattern);
+  if (place == std::string::npos) {
+    images_.push_back({.path = pattern, .holds_layers = extension == ".exr"});
+    return;
   }
-  for (const fs::path& output : paths) check_is_not_an_input(output, loaded.files);
+  if (!layers_.empty() && extension != ".exr" && extension != ".pfm")
+    throw InputError(pattern.string() + ": only .exr and .pfm files can hold the values of passes");
+  const auto named = [&](std::string_view name) { return pattern.string().replace(place, placeholder.size(), name); };
+  images_.push_back({named("color")});
+  for (const Layer layer : layers_) images_.push_back({named(names_of(layer)[static_cast<size_t>(layer)]), layer});
+}
+
+void Outputs::check_against(const LoadedScene& loaded) const {
+  check_against(loaded.files, loaded.scene.settings.width, loaded.scene.settings.height);
+}
+
+void Outputs::check_against(std::span<const fs::path> inputs, uint32_t width, uint32_t height) const {
+  std::vector<fs::path> paths = all_paths();
+  for (const Picture& image : images_) {
+    check_image_format(image.path, width, height);
+    paths.push_back(partial_path(image.path));
+    if (checkpoint_) check_is_not_an_input(paths.back(), {&*checkpoint_, 1});
+  }
+  for (const fs::path& output : paths) check_is_not_an_input(output, inputs);
 }
 
 std::vector<fs::path> Outputs::save_images(const Outcome& outcome, const Scene& scene) const {
+  return save_images(
+      outcome, Manner{scene.display, metadata_of(outcome.progress, scene.settings), !outcome.progress.is_complete()});
+}
+
+std::vector<fs::path> Outputs::save_images(const Outcome& outcome, const Manner& manner) const {
   std::vector<fs::path> paths;
   std::vector<std::string> failures;
-  for (const fs::path& image : images_) {
-    paths.push_back(outcome.progress.is_complete() ? image : partial_path(image));
+  for (const auto& [whole_path, layer, holds_layers] : images_) {
+    const fs::path& path = paths.emplace_back(manner.is_partial ? partial_path(whole_path) : whole_path);
     try {
-      write_image(paths.back(), outcome.image, scene.display, metadata_of(outcome.progress, scene.settings));
+      if (layer) {
+        write_image(path, image_of(*layer, outcome.facts, outcome.image), {}, manner.metadata);
+      } else if (holds_layers && manner.write_exr) {
+        manner.write_exr(path);
+      } else {
+        write_image(path, outcome.image, manner.display, manner.metadata,
+                    holds_layers ? channels_of(layers_, outcome.facts) : std::vector<ExrChannel>());
+      }
     } catch (const OutputError& error) {
       failures.emplace_back(error.what());
     }
@@ -86,7 +133,9 @@ void Outputs::save_stats(const Outcome& outcome, double load_seconds, double tot
 }
 
 std::vector<fs::path> Outputs::all_paths() const {
-  std::vector<fs::path> paths = images_;
+  std::vector<fs::path> paths(images_.size());
+  std::ranges::transform(images_, paths.begin(), &Picture::path);
+  if (checkpoint_) paths.push_back(*checkpoint_);
   if (stats_) paths.push_back(*stats_);
   return paths;
 }

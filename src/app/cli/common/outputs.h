@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -20,27 +21,51 @@ void check_is_not_an_input(const std::filesystem::path& output, std::span<const 
 /// Throws InputError for a file that is named twice, and OutputError for one that cannot be written.
 void check_destinations(std::span<const std::filesystem::path> paths);
 
+/// With commas between them.
+std::string list_of(std::span<const std::filesystem::path> paths);
+
 /// The files that a render is to write. Whatever can be known to go wrong with them is found before it starts.
 class Outputs {
  public:
   /// With no image named, the scene's name with .png in the current folder. Throws InputError for an unknown format
   /// or a file named twice, and OutputError for one that cannot be written.
-  explicit Outputs(const RenderOptions& options);
+  explicit Outputs(const RenderOptions& options, std::optional<std::filesystem::path> checkpoint = {},
+                   bool has_default_image = true);
 
   /// Throws InputError if an output is one of the scene's own files, or if its format cannot hold the image.
   void check_against(const LoadedScene& loaded) const;
+  void check_against(std::span<const std::filesystem::path> inputs, uint32_t width, uint32_t height) const;
+
+  struct Manner {
+    Display display;
+    ImageMetadata metadata;
+    bool is_partial = false;
+    std::function<void(const std::filesystem::path&)>
+        write_exr;  ///< If set, in place of the usual one with all layers.
+  };
 
   /// Gives the paths written. An unfinished image goes to NAME.partial.EXT, so that it never passes for, or replaces,
   /// a finished one. One failure does not keep the other images from being saved; it is thrown afterwards.
   std::vector<std::filesystem::path> save_images(const Outcome& outcome, const Scene& scene) const;
+  std::vector<std::filesystem::path> save_images(const Outcome& outcome, const Manner& manner) const;
 
   void save_stats(const Outcome& outcome, double load_seconds, double total_seconds) const;
 
  private:
   std::vector<std::filesystem::path> all_paths() const;
 
-  std::vector<std::filesystem::path> images_;
+  struct Picture {
+    std::filesystem::path path;
+    std::optional<Layer> layer;  ///< If absent, the render itself.
+    bool holds_layers = false;
+  };
+
+  void add_pictures(const std::filesystem::path& pattern);
+
+  std::vector<Picture> images_;
+  std::vector<Layer> layers_;
   std::optional<std::filesystem::path> stats_;
+  std::optional<std::filesystem::path> checkpoint_;
 };
 
 }  // namespace twinray::cli

@@ -162,7 +162,7 @@ void Workspace::write_outputs() {
     cli::warn_of_faulty_samples(outcome.progress);
     const std::vector<fs::path> paths = outputs.save_images(outcome, scene);
     outputs.save_stats(outcome, load_seconds, since_start.seconds());
-    return fmt::format("Wrote {}", fmt::join(std::vector<std::string>(paths.begin(), paths.end()), ", "));
+    return "Wrote " + cli::list_of(paths);
   };
   export_image(write, [this](const std::exception_ptr& error) {
     exits_when_done_ ? end_program(error) : notices.add_failure("The image was not saved", error);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/math/bits.h"
 #include "base/math/span.h"
 #include "base/math/vector.h"
 
@@ -8,21 +9,34 @@
 
 namespace twinray::kernel {
 
-/// From which directions a point takes light.
+/// Around which direction a shiny metal takes most of its light.
+struct Highlight {
+  Vec3 axis{0};
+  float sharpness = 0;  ///< It has fallen to a quarter where the cosine is 1 - 1 / sharpness. 0 if there is none.
+
+  /// For light at this cosine from the axis. No light's weight falls far below another's, since that of a cluster,
+  /// which goes by its nearest edge, may be much too high.
+  TWINRAY_HD float weight(float cosine) const { return 1 / square(fma(1 - cosine, sharpness, 1.0f)) + 0.125f; }
+};
+
+/// From which directions a point takes light. A path carries it, so it is small.
 struct alignas(16) Outlook {
-  Vec3 axis{0};  ///< Zero for all of them alike.
+  Vec3 normal{0};  ///< Nothing comes from behind it. Zero if light comes from all sides.
+  uint32_t packed_highlight =
+      0;  ///< Nine bits for each component of the axis, and above them the sharpness's exponent.
 
-  /// If 0, the axis is a normal, and nothing comes from behind it. Otherwise it is a mirror direction, from which a
-  /// highlight has fallen to a quarter where the cosine is 1 - 1 / sharpness.
-  float sharpness = 0;
+  /// Of facets with this alpha, which is above 0 and at most a half.
+  TWINRAY_HD static Outlook with_highlight(Vec3 normal, Vec3 mirrored, float alpha) {
+    constexpr float sharpest = 0x1p13f;  // That nine bits can aim.
+    const UVec3 axis(multiply_add(mirrored, 255, Vec3(256.5f)));
+    const uint32_t exponent = (bit_cast<uint32_t>(min(0.5f / square(alpha), sharpest)) >> 23) - 127;
+    return {normal, axis.x | axis.y << 9 | axis.z << 18 | exponent << 27};
+  }
 
-  /// Of facets with this alpha, which is above 0.
-  TWINRAY_HD static Outlook of_highlight(Vec3 mirrored, float alpha) { return {mirrored, 0.5f / square(alpha)}; }
-
-  /// For light at this cosine from the axis. No light's weight falls far below another's, since that of
-  /// a cluster, which goes by its nearest edge, may be much too high.
-  TWINRAY_HD float weight(float cosine) const {
-    return sharpness > 0 ? 1 / square(fma(1 - cosine, sharpness, 1.0f)) + 0.125f : max(cosine, 0.0f);
+  TWINRAY_HD Highlight highlight() const {
+    if (packed_highlight == 0) return {};
+    const Vec3 axis(packed_highlight & 511, packed_highlight >> 9 & 511, packed_highlight >> 18 & 511);
+    return {normalize(axis - 256.0f), static_cast<float>(1U << (packed_highlight >> 27))};
   }
 };
 
@@ -44,7 +58,7 @@ struct alignas(16) LightCluster {
   uint32_t size;       ///< The number of lights.
 
   /// An estimate of the irradiance, which is 0 only if there is none.
-  TWINRAY_HD float importance(const Receiver& receiver) const {
+  TWINRAY_HD float importance(const Receiver& receiver, const Highlight& highlight) const {
     const Vec3 to_center = center - receiver.position;
     const float distance_squared = max(length_squared(to_center), 0x1p-60f);
     const float nearness = intensity / max(distance_squared, square(radius) / 4);
@@ -55,10 +69,13 @@ struct alignas(16) LightCluster {
     const Angle off_axis = Angle::of_cosine(-dot(axis, to_center) * inverse_distance);
     const float leaving = off_axis.less({spread_cosine, spread_sine}).less(extent).cosine;
     if (leaving < reach_cosine) return 0;
-    if (is_zero(receiver.outlook.axis)) return nearness * leaving;
-    const float arriving =
-        Angle::of_cosine(dot(receiver.outlook.axis, to_center) * inverse_distance).less(extent).cosine;
-    return nearness * leaving * receiver.outlook.weight(arriving);
+    if (is_zero(receiver.outlook.normal)) return nearness * leaving;
+    const auto nearest_cosine = [&](Vec3 direction) {
+      return Angle::of_cosine(dot(direction, to_center) * inverse_distance).less(extent).cosine;
+    };
+    const float arriving = max(nearest_cosine(receiver.outlook.normal), 0.0f);
+    return nearness * leaving *
+           (highlight.sharpness > 0 && arriving > 0 ? highlight.weight(nearest_cosine(highlight.axis)) : arriving);
   }
 
  private:
@@ -92,9 +109,11 @@ class LightWalk {
   template <typename GoesLeft>
   TWINRAY_HD LightWalk(Span<const LightNode> nodes, const Receiver& receiver, uint32_t all_choices, GoesLeft goes_left)
       : choices(all_choices) {
+    const Highlight highlight = receiver.outlook.highlight();
     for (uint32_t index = 0, lights = nodes.size() + 1; lights > 1 && choices > 0;) {
       const LightNode node = nodes[index];
-      const uint32_t on_left = share(node.left.importance(receiver), node.right.importance(receiver));
+      const uint32_t on_left =
+          share(node.left.importance(receiver, highlight), node.right.importance(receiver, highlight));
       if (goes_left(*this, on_left, node.left.size)) {
         choices = on_left;
         lights = node.left.size;

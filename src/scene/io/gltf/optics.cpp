@@ -10,6 +10,7 @@ Lens read_camera(const Item& camera, const Affine& world_from_node) {
   const bool is_orthographic = camera.text("type") == "orthographic";
   const Item frustum(camera.require(is_orthographic ? "orthographic" : "perspective"));
   lens.camera.near_plane = frustum.number("znear", 0);
+  if (lens.camera.near_plane < 0) frustum.require("znear").fail("must be at least 0");
   if (frustum.find("zfar")) lens.far_plane = frustum.number("zfar", 0);
   if (is_orthographic) {
     lens.camera.projection = Projection::orthographic;

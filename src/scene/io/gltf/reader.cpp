@@ -59,6 +59,7 @@ class SceneReader {
     for (const size_t root : roots) add_subtree(root, true, contents_.root);
     contents_.has_physical_lights = contents_.has_physical_lights || materials_.has_bright_emission();
     note_choices();
+    if (document_.animations.size() > 0) importer_.note_animation();
     return std::move(contents_);
   }
 

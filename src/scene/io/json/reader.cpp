@@ -201,12 +201,14 @@ class SceneReader {
       if (const auto entry = node.take(key))
         *choice = entry->is_string() ? entry->as_string() : std::to_string(entry->as_whole_number({}));
     }
-    if (const auto time = node.take("time")) selection.time = time->as_float();
+    const auto time = node.take("time");
+    if (time) selection.time = time->as_float();
     if (const auto defines = node.take("defines")) {
       for (const Member& member : defines->members()) selection.defines[member.key] = Entry(member).as_string();
     }
     const auto materials = node.take("materials");
     const NodeId prototype = importer_.include(file.as_string(), file.place(), selection);
+    if (time) importer_.expect_animation(file.place().resolve(file.as_string()));
     if (!materials) return prototype;
 
     std::vector<Replacement> replacements;

@@ -105,6 +105,7 @@ Camera read_camera(const Element& sensor, std::vector<FarPlane>& far_planes) {
   camera.mirrored = to_world.determinant() < 0;
   const double unit = type == "orthographic" ? glm::length(to_world.linear[2]) : 1;
   camera.near_plane = static_cast<float>(unit * sensor.number_or("near_clip", 0.01));
+  if (camera.near_plane < 0) sensor.fail("\"near_clip\" must be at least 0");
   far_planes.push_back({camera, unit * sensor.number_or("far_clip", 1e4)});
   sensor.accept_at(0, {"principal_point_offset_x", "principal_point_offset_y"});
   if (type != "thinlens") sensor.accept({"focus_distance"});

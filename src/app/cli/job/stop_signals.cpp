@@ -1,4 +1,4 @@
-#include "app/cli/stop_signals.h"
+#include "app/cli/job/stop_signals.h"
 
 #include <atomic>
 #include <chrono>

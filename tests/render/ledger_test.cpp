@@ -1,4 +1,4 @@
-#include "render/schedule.h"
+#include "render/ledger.h"
 
 #include <gmock/gmock.h>
 
@@ -16,28 +16,55 @@ void extend(std::vector<uint32_t>& counts, const Pass& pass) {
   }
 }
 
-TEST(Schedule, GivesEverySampleOnceWhateverTheSizes) {
+TEST(Ledger, GivesEverySampleOnceWhateverTheSizes) {
   test::Random random;
   for (const uint32_t largest : {2U, 50U, 5000U}) {
-    Schedule schedule(231);
+    Ledger ledger(231);
     std::vector<uint32_t> counts(231);
     uint64_t samples = 0;
-    for (Pass pass; (pass = schedule.next(37, random.bits() % largest)).size() > 0;) {
+    for (Pass pass; (pass = ledger.next({0, 37}, random.bits() % largest, random.bits() % largest)).size() > 0;) {
       extend(counts, pass);
-      schedule.finish(pass);
+      ASSERT_TRUE(ledger.add(pass));
       samples += pass.size();
-      ASSERT_EQ(schedule.samples(), samples);
-      ASSERT_EQ(schedule.complete_spp(), std::ranges::min(counts));
-      ASSERT_EQ(schedule.begun_spp(), std::ranges::max(counts));
+      ASSERT_EQ(ledger.samples(), samples);
+      ASSERT_EQ(ledger.complete_spp(), std::ranges::min(counts));
+      ASSERT_EQ(ledger.end(), std::ranges::max(counts));
     }
     EXPECT_THAT(counts, testing::Each(37));
+    EXPECT_THAT(ledger.passes(), testing::ElementsAre(Pass{0, 231, 0, 37}));
   }
 }
 
-TEST(Schedule, CountsTheLargestImageWithTheMostSamples) {
-  Schedule schedule(limits::pixels);
-  schedule.finish(schedule.next(limits::samples_per_pixel, ~uint64_t{0}));
-  EXPECT_EQ(schedule.samples(), uint64_t{1} << 59);
+TEST(Ledger, RefusesOverlapsAndFillsEveryHole) {
+  constexpr uint32_t side = 20;
+  test::Random random;
+  Ledger ledger(side);
+  std::vector<bool> taken(size_t{side} * side);
+  const auto take = [&](const Pass& pass) {
+    std::vector<bool> after = taken;
+    bool is_free = true;
+    for (uint32_t index = 0; index < pass.size(); ++index) {
+      auto cell =
+          after.at((pass.first_sample + index / pass.pixel_count) * side + pass.first_pixel + index % pass.pixel_count);
+      is_free = is_free && !cell;
+      cell = true;
+    }
+    EXPECT_EQ(ledger.add(pass), is_free);
+    if (is_free) taken = after;
+    return is_free;
+  };
+  for (int count = 0; count < 200; ++count)
+    take({random.bits() % 16, 1 + random.bits() % 5, random.bits() % 16, 1 + random.bits() % 5});
+  for (Pass pass; (pass = ledger.next({0, side}, 7, 50)).size() > 0;) ASSERT_TRUE(take(pass));
+  EXPECT_THAT(taken, testing::Each(true));
+  EXPECT_EQ(ledger.samples({5, 8}), 3 * side);
+  EXPECT_FALSE(ledger.add({1, side, side, 1}));
+}
+
+TEST(Ledger, CountsTheLargestImageWithTheMostSamples) {
+  Ledger ledger(limits::pixels);
+  ledger.add(ledger.next({0, limits::samples_per_pixel}, ~uint64_t{0}, ~uint64_t{0}));
+  EXPECT_EQ(ledger.samples(), uint64_t{1} << 59);
 }
 
 TEST(Pace, SettlesOnTheTimeButDoesNotShrinkAwayWhenEveryPassTakesLonger) {

@@ -9,7 +9,8 @@ namespace twinray::cli {
 /// log as plain lines that grow rarer.
 class ProgressDisplay {
  public:
-  ProgressDisplay();
+  /// The samples that were there already say nothing about the speed.
+  explicit ProgressDisplay(uint64_t samples_at_start = 0);
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
   ~ProgressDisplay();
@@ -17,6 +18,7 @@ class ProgressDisplay {
   void show(const Progress& progress);
 
  private:
+  uint64_t samples_at_start_;
   bool is_terminal_;
   Stopwatch stopwatch_;
   double next_line_at_ = 1;  ///< In seconds.

@@ -1,4 +1,4 @@
-#include "app/cli/progress_display.h"
+#include "app/cli/job/progress_display.h"
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
@@ -25,8 +25,9 @@ size_t terminal_columns() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 80;
 }
 
-std::string describe(const Progress& progress, double fraction, double elapsed) {
-  const double seconds_left = std::ceil(elapsed * (1 - fraction) / fraction);
+std::string describe(const Progress& progress, double fraction, double seconds_per_sample) {
+  const double seconds_left =
+      std::ceil(seconds_per_sample * static_cast<double>(progress.total_samples - progress.samples));
   return fmt::format("{:3.0f}%  {}  {} left", floor(100 * fraction),
                      format_ray_rate(static_cast<double>(progress.rays), progress.seconds),
                      seconds_left < 60 ? fmt::format("{:.0f} s", seconds_left) : format_duration(seconds_left));
@@ -44,17 +45,19 @@ std::string with_bar(const std::string& text, double fraction, size_t columns) {
 
 }  // namespace
 
-ProgressDisplay::ProgressDisplay() : is_terminal_(can_redraw_lines()) {}
+ProgressDisplay::ProgressDisplay(uint64_t samples_at_start)
+    : samples_at_start_(samples_at_start), is_terminal_(can_redraw_lines()) {}
 
 ProgressDisplay::~ProgressDisplay() {
   if (is_terminal_) print_aside(erase_line);
 }
 
 void ProgressDisplay::show(const Progress& progress) {
-  if (progress.samples == 0 || progress.is_complete()) return;
+  if (progress.samples <= samples_at_start_ || progress.is_complete()) return;
   const double elapsed = stopwatch_.seconds();
   const double fraction = static_cast<double>(progress.samples) / static_cast<double>(progress.total_samples);
-  const std::string text = describe(progress, fraction, elapsed);
+  const std::string text =
+      describe(progress, fraction, elapsed / static_cast<double>(progress.samples - samples_at_start_));
   if (is_terminal_) {
     print_aside(fmt::format("{}{}", erase_line, with_bar(text, fraction, terminal_columns())));
   } else if (elapsed >= next_line_at_) {

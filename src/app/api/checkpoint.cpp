@@ -1,0 +1,192 @@
+#include "app/api/checkpoint.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <sstream>
+
+#include "app/api/layers.h"
+#include "base/error.h"
+#include "base/hasher.h"
+#include "base/image/codecs.h"
+#include "base/read_file.h"
+#include "base/write_file.h"
+#include "render/developing.h"
+#include "scene/limits.h"
+
+namespace twinray {
+namespace {
+
+constexpr std::string_view format_version = "1";
+constexpr const char* version_key = "twinray:checkpoint";
+constexpr const char* corner_key = "twinray:checkpoint.corner";
+constexpr const char* ledger_key = "twinray:checkpoint.samples";
+constexpr const char* alpha_key = "twinray:checkpoint.alpha";
+constexpr const char* checksum_key = "twinray:checkpoint.checksum";
+constexpr std::string_view fingerprint_prefix = "twinray:fingerprint.";
+
+/// `stopped` has a 1 for each pixel that adaptive sampling has stopped.
+std::vector<ExrChannel> channels_of(const Film& film, const std::vector<uint32_t>& stopped) {
+  std::vector<ExrChannel> channels{{"film.count", film.counts.data(), 4, true},
+                                   {"film.background", film.background_counts.data(), 4, true},
+                                   {"film.stopped", stopped.data(), 4, true}};
+  for (size_t plane = 0; plane < 6; ++plane) {
+    const std::span bytes = std::as_bytes(std::span(film.sums).subspan(plane * film.counts.size()));
+    for (size_t word = 0; word < 4; ++word) {
+      channels.push_back({fmt::format("film.{}_{}{}", plane < 3 ? "sum" : "square", "rgb"[plane % 3], word),
+                          &bytes[4 * word], sizeof(kernel::FixedSum), true});
+    }
+  }
+  return channels;
+}
+
+std::string checksum_of(const Film& film, const std::vector<uint32_t>& stopped, const ImageMetadata& attributes) {
+  Hasher hasher;
+  hasher.add(film.sums).add(film.counts).add(film.background_counts).add(stopped);
+  for (const char* key : {corner_key, ledger_key, alpha_key}) hasher.add(attributes.at(key));
+  return hasher.text();
+}
+
+std::string text_of(const Ledger& ledger) {
+  std::string text;
+  for (const Pass& pass : ledger.passes()) {
+    text += fmt::format("{}:{} {}:{}\n", pass.first_sample, pass.first_sample + pass.sample_count, pass.first_pixel,
+                        pass.first_pixel + pass.pixel_count);
+  }
+  return text;
+}
+
+Coverage coverage_from(const std::string& text, const Film& film, const std::vector<uint32_t>& stopped) {
+  Coverage coverage;
+  std::vector<uint32_t> chosen;
+  for (uint32_t pixel = 0; pixel < stopped.size(); ++pixel) {
+    if (stopped[pixel] == 0) chosen.push_back(pixel);
+    if (stopped[pixel] != 0) coverage.samples_of_the_rest += film.counts[pixel];
+  }
+  coverage.ledger = Ledger(static_cast<uint32_t>(chosen.size()));
+  if (chosen.size() < stopped.size()) coverage.chosen = std::move(chosen);
+
+  std::istringstream lines(text);
+  Interval samples;
+  Interval pixels;
+  for (char colon = 0; lines >> samples.begin >> colon >> samples.end >> pixels.begin >> colon >> pixels.end;)
+    coverage.ledger.add({pixels.begin, pixels.size(), samples.begin, samples.size()});
+  if (coverage.samples() != std::reduce(film.counts.begin(), film.counts.end(), uint64_t{0}))
+    throw InputError("its list of samples does not match its counts");
+  return coverage;
+}
+
+Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
+  ImageMetadata& attributes = header.metadata;
+  for (const char* key : {corner_key, ledger_key, alpha_key, checksum_key}) {
+    if (!attributes.contains(key)) throw InputError(fmt::format("it has no {}", key));
+  }
+  kernel::FilmShape shape{.width = header.width, .height = header.height, .keeps_squares = true};
+  constexpr size_t most_pixels_in_a_byte = 16;  // Deflate cannot pack their 108 bytes tighter.
+  if (shape.pixels() / most_pixels_in_a_byte > bytes.size()) throw InputError("it is too short for its size");
+  std::istringstream(attributes[corner_key]) >> shape.x >> shape.y;
+
+  Checkpoint checkpoint{.saved = {Film(shape)}, .has_alpha = attributes[alpha_key] == "true"};
+  const Film& film = checkpoint.saved.film;
+  std::vector<uint32_t> stopped(shape.pixels());  // NOLINT(misc-const-correctness): the channels write to it.
+  std::vector<ExrChannel> channels = channels_of(film, stopped);
+  if (header.channels.contains("Z")) {
+    checkpoint.facts.resize(shape.pixels());
+    std::ranges::move(channels_of(all_layers(), checkpoint.facts), std::back_inserter(channels));
+  }
+  codecs::decode_exr_channels(bytes, channels);
+  if (checksum_of(film, stopped, attributes) != attributes[checksum_key]) throw InputError("its checksum is wrong");
+  checkpoint.saved.coverage = coverage_from(attributes[ledger_key], film, stopped);
+
+  for (const auto& [key, value] : attributes) {
+    if (key.starts_with(fingerprint_prefix)) {
+      checkpoint.fingerprint[key.substr(fingerprint_prefix.size())] = value;
+    } else if (!key.starts_with(version_key)) {
+      checkpoint.metadata[key] = value;
+    }
+  }
+  return checkpoint;
+}
+
+Checkpoint decode_checkpoint(std::string_view bytes) {
+  if (!codecs::is_recognised(bytes) || codecs::decoder_of(bytes).extension != ".exr")
+    throw InputError("this is no checkpoint: it is not an EXR");
+  const auto blaming_damage = [](auto work) {
+    try {
+      return work();
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("the checkpoint is damaged: {}", error.what()));
+    }
+  };
+  const codecs::ExrHeader header =
+      blaming_damage([&] { return codecs::decode_exr_header(bytes, {limits::image_side, limits::pixels}); });
+  const auto version = header.metadata.find(version_key);
+  if (version == header.metadata.end())
+    throw InputError("this is no checkpoint, but an image with no sums; --checkpoint and --samples write them");
+  if (version->second != format_version) {
+    throw InputError(fmt::format("the checkpoint is of format {:?}, but this release of Twinray reads up to {}",
+                                 version->second, format_version));
+  }
+  return blaming_damage([&] { return decode_contents(bytes, header); });
+}
+
+}  // namespace
+
+std::optional<std::string> find_mismatch(const Fingerprint& found, const Fingerprint& expected) {
+  std::string text;
+  for (const auto& [name, value] : found) {
+    const auto other = expected.find(name);
+    if (other == expected.end() || other->second == value) continue;
+    text += fmt::format("{}its {} is {}, not {}", text.empty() ? "" : "; ", name, value, other->second);
+  }
+  return text.empty() ? std::nullopt : std::optional(text);
+}
+
+void Checkpoint::add(const Checkpoint& other) {
+  if (const auto mismatch = find_mismatch(other.fingerprint, fingerprint))
+    throw InputError("it is of another render: " + *mismatch);
+  if (other.saved.film.shape != saved.film.shape) throw InputError("it is of another render: it covers other pixels");
+  if (saved.coverage.chosen || other.saved.coverage.chosen)
+    throw InputError("renders with a noise threshold cannot be added up");
+  Ledger both = saved.coverage.ledger;
+  for (const Pass& pass : other.saved.coverage.ledger.passes()) {
+    if (both.add(pass)) continue;
+    throw InputError(fmt::format("its samples {}:{} overlap those of an earlier file", pass.first_sample,
+                                 pass.first_sample + pass.sample_count));
+  }
+  saved.coverage.ledger = std::move(both);
+  saved.film += other.saved.film;
+  if (facts.empty()) facts = other.facts;
+  if (!facts.empty()) add_statistics(saved.film, facts);
+}
+
+void write_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+  const auto& [film, coverage] = checkpoint.saved;
+  std::vector<uint32_t> stopped(film.counts.size(), coverage.chosen ? 1 : 0);
+  for (const uint32_t pixel : coverage.chosen.value_or(std::vector<uint32_t>())) stopped[pixel] = 0;
+
+  ImageMetadata attributes = checkpoint.metadata;
+  for (const auto& [name, value] : checkpoint.fingerprint) attributes[std::string(fingerprint_prefix) + name] = value;
+  attributes[version_key] = std::string(format_version);
+  attributes[corner_key] = fmt::format("{} {}", film.shape.x, film.shape.y);
+  attributes[ledger_key] = text_of(coverage.ledger);
+  attributes[alpha_key] = checkpoint.has_alpha ? "true" : "false";
+  attributes[checksum_key] = checksum_of(film, stopped, attributes);
+
+  std::vector<ExrChannel> channels = channels_of(film, stopped);
+  if (!checkpoint.facts.empty())
+    std::ranges::move(channels_of(all_layers(), checkpoint.facts), std::back_inserter(channels));
+  write_file(path, codecs::encode_exr(film.image(checkpoint.has_alpha), attributes, channels));
+}
+
+Checkpoint read_checkpoint(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path);
+  try {
+    return decode_checkpoint(bytes);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
+}  // namespace twinray

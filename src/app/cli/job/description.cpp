@@ -1,0 +1,115 @@
+#include "app/cli/job/description.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "app/cli/common/json_writer.h"
+#include "app/cli/common/values.h"
+#include "base/hasher.h"
+#include "base/read_file.h"
+#include "scene/io/json/field_text.h"
+#include "scene/node_path.h"
+#include "scene/placement.h"
+
+namespace twinray::cli {
+namespace {
+
+/// Whatever the order in which they were read. A file that was missing counts as empty.
+std::string hash_of_contents(const OpenedScene& opened, const SceneOptions& options) {
+  std::vector<std::string> hashes;
+  if (!options.path) hashes.push_back(Hasher().add(built_in_scene()).text());
+  for (const std::filesystem::path& file : opened.files)
+    hashes.push_back(Hasher().add(exists(file) ? read_file(file) : "").text());
+  std::ranges::sort(hashes);
+  return Hasher().add(fmt::to_string(fmt::join(hashes, ""))).text();
+}
+
+std::string describe_settings(const RenderSettings& settings) {
+  io::json::ObjectText object;
+  for_each_field(settings,
+                 [&](const auto& field, const auto& value) { object.add(field.name, io::json::value_text(value)); });
+  return object.text();
+}
+
+/// In OpenCV's conventions: X right, Y down and Z ahead, with the centre of the first pixel at 0, 0.
+std::string describe_camera(const OpenedScene& opened, const Crop& crop) {
+  const RenderSettings& settings = opened.scene.settings;
+  const DVec3 half_size(settings.width / 2.0, settings.height / 2.0, 0);
+  const double aspect = half_size.x / half_size.y;
+  const Camera& camera = opened.scene.camera;
+  const View view = view_of(camera.is_automatic() ? framed(camera, opened.summary.bounds, aspect) : camera, aspect);
+  const Affine pose{{glm::normalize(view.right), -glm::normalize(view.up), view.forward}, view.position};
+  const glm::dmat4 rows = glm::transpose(pose.to_matrix());
+
+  JsonWriter json;
+  json.member("projection", view.is_orthographic ? "orthographic" : "perspective");
+  json.member("fx", half_size.x / glm::length(view.right));
+  json.member("fy", half_size.y / glm::length(view.up));
+  json.member("cx", half_size.x - 0.5 - crop.x);
+  json.member("cy", half_size.y - 0.5 - crop.y);
+  std::vector<std::vector<double>> matrix(4);
+  for (int row = 0; row < 4; ++row) matrix[row] = {rows[row].x, rows[row].y, rows[row].z, rows[row].w};
+  json.member("camera_to_world", matrix);
+  return json.finish();
+}
+
+}  // namespace
+
+Fingerprint fingerprint_of(const OpenedScene& opened, const SceneOptions& options, const Scope& scope) {
+  const Selection& selection = options.loading.selection;
+  const auto quoted = [](const std::optional<std::string>& name) {
+    return name ? fmt::format("{:?}", *name) : "the default";
+  };
+  const auto& environment = options.loading.environment;
+  const bool is_file = environment && *environment != "studio" && *environment != "none";
+  const Crop crop = scope.crop.value_or(Crop{0, 0, opened.scene.settings.width, opened.scene.settings.height});
+  Fingerprint fingerprint{{"scene_hash", hash_of_contents(opened, options)},
+                          {"camera", quoted(options.camera)},
+                          {"scene", quoted(selection.scene)},
+                          {"variant", quoted(selection.variant)},
+                          {"animation", quoted(selection.animation)},
+                          {"time", selection.time ? fmt::to_string(*selection.time) : "none"},
+                          {"defines", fmt::to_string(selection.defines)},
+                          {"env", is_file ? "a file" : environment.value_or("the scene's").string()},
+                          {"crop", fmt::format("{}x{}+{}+{}", crop.width, crop.height, crop.x, crop.y)},
+                          {"noise_threshold", fmt::to_string(scope.noise_threshold)}};
+  for_each_field(opened.scene.settings, [&](const auto& field, const auto& value) {
+    if (field.name != "spp") fingerprint[std::string(field.name)] = io::json::value_text(value);
+  });
+  return fingerprint;
+}
+
+ImageMetadata describe_view(const OpenedScene& opened, const Scope& scope) {
+  return {{"twinray:settings", describe_settings(opened.scene.settings)},
+          {"twinray:camera", describe_camera(opened, scope.crop.value_or(Crop{}))}};
+}
+
+ImageMetadata describe_ids(const Scene& scene) {
+  std::vector<std::string> objects{""};
+  for (const PlacedShape& shape : place(scene).shapes) objects.push_back(label_of(scene, shape.node));
+  std::vector<std::string> materials{"", "default"};
+  for (size_t index = 0; index < scene.materials().size(); ++index)
+    materials.push_back(label_of(scene, static_cast<MaterialId>(index)));
+  JsonWriter json;
+  json.member("objects", objects);
+  json.member("materials", materials);
+  return {{"twinray:names", json.finish()}};
+}
+
+ImageMetadata describe_display(const Display& display) {
+  return {{"twinray:display.exposure", fmt::to_string(display.exposure)},
+          {"twinray:display.tone_curve", std::string(names_of(ToneCurve{})[static_cast<size_t>(display.tone_curve)])},
+          {"twinray:display.gamma", fmt::to_string(display.gamma)}};
+}
+
+Display display_from(const ImageMetadata& metadata) {
+  Display display;
+  for_each_field(display, [&](const auto& field, auto& value) {
+    const auto text = metadata.find(fmt::format("twinray:display.{}", field.name));
+    if (text != metadata.end()) value = parse_field(text->second, field.member);
+  });
+  return display;
+}
+
+}  // namespace twinray::cli

@@ -1,0 +1,93 @@
+#include <fmt/format.h>
+
+#include "app/api/oidn.h"
+#include "app/cli/common/console.h"
+#include "app/cli/common/open_scene.h"
+#include "app/cli/common/outputs.h"
+#include "app/cli/job/description.h"
+#include "app/cli/job/job.h"
+#include "base/error.h"
+#include "base/stopwatch.h"
+#include "render/developing.h"
+#include "scene/io/parse_number.h"
+
+namespace twinray::cli {
+namespace {
+
+uint32_t wanted_spp_of(const Checkpoint& checkpoint) {
+  const auto text = checkpoint.metadata.find("twinray:wanted_spp");
+  return text == checkpoint.metadata.end() ? 0 : io::parse_number<uint32_t>(text->second).value_or(0);
+}
+
+/// With the metadata of the part that wanted most samples. One part at a time is in memory beside the sum.
+Checkpoint add_up(std::span<const std::filesystem::path> paths) {
+  std::optional<Checkpoint> total;
+  for (const std::filesystem::path& path : paths) {
+    Checkpoint part = read_checkpoint(path);
+    note_release_of(part, path);
+    if (!total) {
+      total = std::move(part);
+      continue;
+    }
+    if (wanted_spp_of(part) > wanted_spp_of(*total)) {
+      std::swap(part.metadata, total->metadata);
+      if (!part.facts.empty()) total->facts.clear();
+    }
+    total->metadata.merge(part.metadata);
+    try {
+      total->add(part);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+    }
+  }
+  return std::move(total).value();
+}
+
+}  // namespace
+
+ExitStatus run_merge(std::span<const std::filesystem::path> parts, const RenderOptions& options,
+                     const JobOptions& job) {
+  const Stopwatch stopwatch;
+  if (options.images.empty() && !job.checkpoint) throw InputError("merge needs -o FILE");
+  if (job.denoiser == Denoiser::oidn) require_oidn();
+  const Outputs outputs(options, job.checkpoint, false);
+  Checkpoint total = add_up(parts);
+  const auto& [film, coverage] = total.saved;
+  outputs.check_against(parts, film.shape.width, film.shape.height);
+  if ((!options.layers.empty() || job.denoiser) && total.facts.empty())
+    throw InputError("none of these files has passes; render one of them with --passes or --denoise");
+
+  const Interval wanted{0, max(wanted_spp_of(total), coverage.ledger.end())};
+  const Pass gap = coverage.ledger.next(wanted, ~uint64_t{0}, ~uint64_t{0});
+  const Progress progress{
+      .complete_spp = coverage.ledger.pixels() > 0 ? coverage.ledger.complete_spp() : wanted.end,
+      .samples = coverage.samples(),
+      .total_samples = coverage.samples_of_the_rest + uint64_t{coverage.ledger.pixels()} * wanted.end};
+  if (gap.size() > 0) {
+    print_warning(fmt::format("the files hold {} of {} spp; the first samples missing are {}:{}", progress.complete_spp,
+                              wanted.end, gap.first_sample, gap.first_sample + gap.sample_count));
+  }
+  total.metadata["twinray:spp"] = std::to_string(progress.complete_spp);
+  total.metadata["twinray:partial"] = progress.is_complete() ? "false" : "true";
+  if (job.checkpoint) write_checkpoint(*job.checkpoint, total);
+
+  Outcome outcome{.image = film.image(total.has_alpha),
+                  .progress = progress,
+                  .device = Device::cpu,
+                  .facts = std::move(total.facts)};
+  if (job.denoiser == Denoiser::builtin) denoise(film, outcome.facts, outcome.image.pixels());
+  if (job.denoiser == Denoiser::oidn) outcome.image = denoised_by_oidn(std::move(outcome.image), outcome.facts);
+
+  Outputs::Manner manner{.display = display_from(total.metadata), .metadata = total.metadata};
+  apply_display(options.scene, manner.display);
+  std::erase_if(manner.metadata, [](const auto& entry) {
+    return entry.first.starts_with("twinray:display.") || entry.first == "twinray:wanted_spp";
+  });
+  std::vector<std::filesystem::path> paths = outputs.save_images(outcome, manner);
+  outputs.save_stats(outcome, 0, stopwatch.seconds());
+  if (job.checkpoint) paths.push_back(*job.checkpoint);
+  Narrator{options.quiet}.say(fmt::format("Wrote {} with {} spp", list_of(paths), progress.complete_spp));
+  return ExitStatus::done;
+}
+
+}  // namespace twinray::cli

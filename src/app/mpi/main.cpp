@@ -1,0 +1,95 @@
+#include "app/cli/common/devices.h"
+#include "app/cli/job/description.h"
+#include "app/cli/job/flags.h"
+#include "app/cli/job/job.h"
+#include "app/cli/job/stop_signals.h"
+#include "app/mpi/remote_worker.h"
+
+namespace twinray::mpi {
+namespace {
+
+using cli::ExitStatus;
+
+/// A host's ranks take its GPUs in order. Any more take the CPU or, under --gpu, share the GPUs.
+void choose_device(cli::RenderOptions& options, uint32_t rank_on_host) {
+  if (options.device == Device::cpu) return;
+  const uint32_t gpus = count_gpus();
+  options.device = options.device.value_or(rank_on_host < gpus ? Device::gpu : Device::cpu);
+  options.resources.gpu_index = rank_on_host % max(gpus, 1U);
+}
+
+/// Has the other ranks return, however this one does.
+class Dismissal {
+ public:
+  explicit Dismissal(int ranks) : ranks_(ranks) {}
+  Dismissal(const Dismissal&) = delete;
+  Dismissal& operator=(const Dismissal&) = delete;
+
+  ~Dismissal() {
+    for (int rank = 1; rank < ranks_; ++rank) dismiss(Link(rank));
+  }
+
+ private:
+  int ranks_;
+};
+
+/// Returns false if only help or the version was asked for, which is then printed.
+bool parse(std::span<char*> words, const World& world, cli::RenderOptions& options, cli::JobOptions& job) {
+  CLI::App app("Twinray's render, shared among MPI ranks: mpirun -n 8 render-mpi scene.json", "render-mpi");
+  app.set_version_flag("--version", "Twinray " TWINRAY_VERSION, "Print the version and exit");
+  add_render_flags(app, options);
+  add_job_flags(app, options, job);
+  app.remove_option(app.get_option("--devices"));
+  try {
+    app.parse(static_cast<int>(words.size()), words.data());
+  } catch (const CLI::Success& request) {
+    if (world.rank == 0) app.exit(request);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{} (see render-mpi --help)", error.what()));
+  }
+  options.scene.flags = cli::scene_flags_of(app);
+  choose_device(options, world.rank_on_host);
+  return true;
+}
+
+ExitStatus lead(std::span<char*> words, const World& world) {
+  const Dismissal dismissal(world.size);
+  cli::RenderOptions options;
+  cli::JobOptions job;
+  if (!parse(words, world, options, job)) return ExitStatus::done;
+  const cli::ThreadLimit thread_limit(options.resources);
+  return run_job(options, job, [&](Renderer& renderer, const Fingerprint& fingerprint) {
+    for (int rank = 1; rank < world.size; ++rank) renderer.add_worker(make_remote_worker(Link(rank), fingerprint));
+  });
+}
+
+ExitStatus follow(std::span<char*> words, const World& world) {
+  cli::stop_signals::defer_first();  // Rank 0 gets the signal too, and will want this rank's samples.
+  std::optional<cli::ThreadLimit> thread_limit;
+  serve([&] {
+    cli::RenderOptions options{.scene = {.hides_warnings = true}};
+    cli::JobOptions job;
+    if (!parse(words, world, options, job)) throw InputError("it was not asked to render");
+    thread_limit.emplace(options.resources);
+    const cli::OpenedScene opened = inspect_scene(options.scene);
+    const Scope scope = scope_of(options, job);
+    Servant servant{Renderer(options.device.value(), options.resources), fingerprint_of(opened, options.scene, scope)};
+    servant.renderer.update(opened.scene, scope);
+    return servant;
+  });
+  return ExitStatus::done;
+}
+
+}  // namespace
+}  // namespace twinray::mpi
+
+int main(int argc, char** argv) {
+  using namespace twinray;
+  return cli::run_program([&] {
+    const mpi::World world;
+    cli::stop_signals::install();
+    const std::span words(argv, argc);
+    return world.rank == 0 ? mpi::lead(words, world) : mpi::follow(words, world);
+  });
+}

@@ -1,0 +1,20 @@
+#include "base/hasher.h"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+namespace twinray {
+
+Hasher::Hasher() : state_(XXH3_createState(), [](XXH3_state_t* state) { XXH3_freeState(state); }) {
+  if (!state_) throw std::bad_alloc();
+  XXH3_64bits_reset(state_.get());
+}
+
+Hasher& Hasher::add_bytes(std::span<const std::byte> bytes) {
+  XXH3_64bits_update(state_.get(), bytes.data(), bytes.size());
+  return *this;
+}
+
+std::string Hasher::text() const { return fmt::format("{:016x}", XXH3_64bits_digest(state_.get())); }
+
+}  // namespace twinray

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+struct XXH3_state_s;
+
+namespace twinray {
+
+/// XXH3-64 of all the bytes that it is given, in order.
+class Hasher {
+ public:
+  Hasher();
+
+  template <typename Range>
+  Hasher& add(const Range& items) {
+    return add_bytes(std::as_bytes(std::span(items.data(), items.size())));
+  }
+
+  /// 16 hexadecimal digits.
+  std::string text() const;
+
+ private:
+  Hasher& add_bytes(std::span<const std::byte> bytes);
+
+  std::unique_ptr<XXH3_state_s, void (*)(XXH3_state_s*)> state_;
+};
+
+}  // namespace twinray

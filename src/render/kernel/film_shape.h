@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/math/scalar.h"
+
+namespace twinray::kernel {
+
+/// The part of the camera's image that a film covers, and what it keeps of each pixel. A film numbers its own pixels,
+/// row by row.
+struct FilmShape {
+  uint32_t x = 0, y = 0, width = 0, height = 0;
+  bool keeps_squares = false;  ///< From which the variance follows.
+
+  TWINRAY_HD uint32_t pixels() const { return width * height; }
+  uint32_t sum_count() const { return pixels() * (keeps_squares ? 6 : 3); }
+
+  TWINRAY_HD uint32_t pixel_in_image(uint32_t pixel, uint32_t image_width) const {
+    return width == image_width ? y * width + pixel : (y + pixel / width) * image_width + x + pixel % width;
+  }
+
+  bool operator==(const FilmShape&) const = default;
+};
+
+}  // namespace twinray::kernel

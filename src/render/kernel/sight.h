@@ -1,0 +1,66 @@
+#pragma once
+
+#include "render/kernel/path.h"
+#include "render/kernel/pixel_facts.h"
+
+// What the camera sees first. It follows from the scene alone, so it is found once and never enters the film.
+
+namespace twinray::kernel {
+
+/// As a path sees: past cut-outs, and past the invisible boundaries of media.
+TWINRAY_HD_SHARED Hit first_seen(const SceneView& scene, Ray ray, uint32_t key) {
+  Hit hit = cast<Query::closest_hit>(scene, ray, CutOuts{key});
+  while (hit && scene.material_of(hit).precedence == Precedence::clear) hit = next_hit(scene, ray, key, hit);
+  return hit;
+}
+
+TWINRAY_HD Rgb albedo_at(const SceneView& scene, const Material& material, const Spot& spot) {
+  const auto color_of = [&](Slot<Rgb> slot) { return min(value_at(scene, slot, spot), Rgb(1)); };
+  switch (material.kind) {
+    case Material::Kind::conductor: {
+      const Conductor& metal = material.conductor;
+      return Conductor::Reflectance{{color_of(metal.color)}, metal.eta, metal.k, metal.has_ior != 0}(1);
+    }
+    case Material::Kind::glass: return color_of(material.glass.color);
+    case Material::Kind::thin_glass: return color_of(material.thin_glass.color);
+    case Material::Kind::plastic: return color_of(material.plastic.color);
+    case Material::Kind::principled: return color_of(material.principled.color);
+    default: return color_of(material.diffuse.color);
+  }
+}
+
+/// For a pixel of the film, from this many of its samples.
+TWINRAY_HD PixelFacts look_at_pixel(const SceneView& scene, uint32_t film_pixel, uint32_t samples) {
+  const Camera& camera = scene.camera;
+  const uint32_t pixel = scene.pixel_in_image(film_pixel);
+  PixelFacts facts;
+  for (uint32_t index = 0; index <= samples; ++index) {
+    const bool is_central = index == samples;
+    const SampleId sample{pixel, is_central ? 0 : index};
+    const Ray ray = is_central ? camera.clipped(camera.ray_through(pixel, Vec2(0))) : start_path(scene, sample).ray;
+    const Hit hit = first_seen(scene, ray, key_of_ray(scene, sample, 0, false));
+    if (!hit) continue;
+    const Surface surface = surface_at(scene, ray, hit);
+    const Object& object = scene.objects[surface.spot.object];
+    if (is_central) {
+      facts.depth = dot(surface.position - camera.position, camera.forward);
+      facts.position = surface.position;
+      facts.uv = uv_at(scene, surface.spot, false);
+      facts.object = object.id + 1;
+      facts.material = object.material + 1;
+    } else {
+      const float for_mix = BounceDraws({scene.seed, pixel, index}, 0)[Purpose::mix].point.x;
+      const Part part = Part::of<true>(scene, scene.materials[object.material], surface.spot, for_mix);
+      facts.albedo += albedo_at(scene, *part.material, surface.spot);
+      facts.normal += part.shading_normal(scene, surface) * (dot(ray.direction, surface.normal) < 0 ? 1.0f : -1.0f);
+      facts.alpha += 1;
+    }
+  }
+  const auto count = static_cast<float>(samples);
+  facts.albedo /= count;
+  facts.normal /= count;
+  facts.alpha /= count;
+  return facts;
+}
+
+}  // namespace twinray::kernel

@@ -1,0 +1,115 @@
+#include "render/crew.h"
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+
+#include "base/error.h"
+#include "render/cpu_backend.h"
+#include "render/flatten/flattener.h"
+#include "support/scenes.h"
+
+namespace twinray {
+namespace {
+
+/// The CPU, until a switch is thrown. Its film is then lost, as a failed GPU's is.
+class Fragile final : public Backend {
+ public:
+  explicit Fragile(const std::atomic<bool>& is_broken) : is_broken_(&is_broken) {}
+
+  std::string name() const override { return "fragile"; }
+  uint64_t small_pass() const override { return 64; }
+  uint64_t upload(const FlatScene& scene) override { return device().upload(scene); }
+  void choose_pixels(std::span<const uint32_t> pixels) override { device().choose_pixels(pixels); }
+  kernel::Tally trace(const Pass& pass) override { return device().trace(pass); }
+  void clear_film() override { device().clear_film(); }
+  Film film() const override { return device().film(); }
+  void set_film(Film film) override { device().set_film(std::move(film)); }
+  std::vector<kernel::PathRecord> record(const Pass& pass) override { return device().record(pass); }
+  Image image() override { return device().image(); }
+  void copy_means_to(std::span<Rgb> means) override { device().copy_means_to(means); }
+  void look(uint32_t samples) override { device().look(samples); }
+  std::vector<kernel::PixelFacts> facts() override { return device().facts(); }
+  void denoise(std::span<Rgb> pixels) override { device().denoise(pixels); }
+  std::vector<float> noise() override { return device().noise(); }
+
+ private:
+  Backend& device() const {
+    if (*is_broken_) throw DeviceError("it fell off the bus");
+    return *cpu_;
+  }
+
+  const std::atomic<bool>* is_broken_;
+  std::unique_ptr<Backend> cpu_ = make_cpu_backend();
+};
+
+class CrewTest : public testing::Test {
+ protected:
+  static constexpr uint32_t side = 16;
+
+  CrewTest() { flattener.update(test::resized(test::scene_at("assets/cornell-box.json"), side, side, 1)); }
+
+  Crew crew_of(size_t count) {
+    Crew crew(std::make_unique<Fragile>(is_broken[0]));
+    for (size_t index = 1; index < count; ++index) crew.add_helper(std::make_unique<Fragile>(is_broken.at(index)));
+    crew.upload(flattener.flat());
+    crew.start();
+    return crew;
+  }
+
+  static void trace_up_to(Crew& crew, uint32_t spp) {
+    while (crew.coverage().ledger.complete_spp() < spp) crew.trace({0, spp}, 0.002);
+  }
+
+  static const Film& finish(Crew& crew, uint32_t spp) {
+    do {
+      trace_up_to(crew, spp);
+    } while (crew.back_up().coverage.ledger.complete_spp() < spp);
+    return crew.back_up().film;
+  }
+
+  Film unbroken(uint32_t spp) {
+    const auto cpu = make_cpu_backend();
+    cpu->upload(flattener.flat());
+    cpu->trace({0, side * side, 0, spp});
+    return cpu->film();
+  }
+
+  Flattener flattener;
+  std::array<std::atomic<bool>, 3> is_broken{};
+};
+
+TEST_F(CrewTest, TheOthersMakeUpForAnyDeviceThatFailsAtAnyStage) {
+  const Film expected = unbroken(48);
+  for (size_t victim = 0; victim < 3; ++victim) {
+    for (const bool has_backup : {false, true}) {
+      for (const uint32_t fails_at : {32, 48}) {
+        Crew crew = crew_of(3);
+        trace_up_to(crew, 16);
+        if (has_backup) crew.back_up();
+        trace_up_to(crew, fails_at);
+        is_broken.at(victim) = true;
+        EXPECT_EQ(finish(crew, 48), expected) << victim << has_backup << fails_at;
+        EXPECT_EQ(crew.lead().film(), expected);
+        EXPECT_THAT(crew.take_losses(), testing::ElementsAre("fragile: it fell off the bus"));
+        is_broken.at(victim) = false;
+      }
+    }
+  }
+}
+
+TEST_F(CrewTest, TheBackupOutlastsTheLastDevice) {
+  for (const size_t count : {1, 2}) {
+    Crew crew = crew_of(count);
+    finish(crew, 16);
+    trace_up_to(crew, 24);
+    is_broken[0] = is_broken[1] = true;
+    EXPECT_THROW(trace_up_to(crew, 32), DeviceError);
+    EXPECT_EQ(crew.coverage().ledger.end(), 16);
+    EXPECT_EQ(crew.gathered().film(), unbroken(16));
+    is_broken[0] = is_broken[1] = false;
+  }
+}
+
+}  // namespace
+}  // namespace twinray
