@@ -54,6 +54,14 @@ Imf::Header peek_at_header(Imf::IStream& stream) {
   return header;
 }
 
+std::array<uint32_t, 2> checked_size(const Imf::Header& header, SizeLimit limit) {
+  const Imath::Box2i& window = header.dataWindow();
+  const int64_t width = int64_t{window.max.x} - window.min.x + 1;
+  const int64_t height = int64_t{window.max.y} - window.min.y + 1;
+  limit.check_claim(width, height);
+  return {static_cast<uint32_t>(width), static_cast<uint32_t>(height)};
+}
+
 /// What the names of the picture's channels start with, if any are R, G or B. Blender calls that layer "Combined".
 std::optional<std::string> choose_layer(const Imf::ChannelList& channels) {
   std::set<std::string> layers;
@@ -112,16 +120,14 @@ Texels decode_exr(std::string_view bytes, SizeLimit limit) try {
   Imf::StdISStream stream;
   stream.str(std::string(bytes));
   const Imf::Header header = peek_at_header(stream);
+  const auto [width, height] = checked_size(header, limit);
   const Imath::Box2i& window = header.dataWindow();
-  const int64_t width = int64_t{window.max.x} - window.min.x + 1;
-  const int64_t height = int64_t{window.max.y} - window.min.y + 1;
-  limit.check_claim(width, height);
 
   Imf::InputFile file(stream, 0);
   if (!file.isComplete()) throw InputError("the file is cut short");
   const std::vector names = choose_channels(header.channels());
   const auto channels = static_cast<uint32_t>(names.size());
-  Texels texels = blank_texels<float>(static_cast<uint32_t>(width), static_cast<uint32_t>(height), channels);
+  Texels texels = blank_texels<float>(width, height, channels);
   const float* samples = samples_of<float>(texels).data();
 
   Imf::FrameBuffer slices;
@@ -143,12 +149,9 @@ ExrHeader decode_exr_header(std::string_view bytes, SizeLimit limit) try {
   Imf::StdISStream stream;
   stream.str(std::string(bytes));
   const Imf::Header header = peek_at_header(stream);
-  const Imath::Box2i& window = header.dataWindow();
-  const int64_t width = int64_t{window.max.x} - window.min.x + 1;
-  const int64_t height = int64_t{window.max.y} - window.min.y + 1;
-  limit.check_claim(width, height);
+  const auto [width, height] = checked_size(header, limit);
 
-  ExrHeader found{static_cast<uint32_t>(width), static_cast<uint32_t>(height)};
+  ExrHeader found{width, height};
   for (auto entry = header.begin(); entry != header.end(); ++entry) {
     if (const auto* text = dynamic_cast<const Imf::StringAttribute*>(&entry.attribute()))
       found.metadata[entry.name()] = text->value();
