@@ -41,6 +41,15 @@ std::vector<ExrChannel> channels_of(const Film& film, const std::vector<uint32_t
   return channels;
 }
 
+/// Their alpha guides the denoiser, and must not give way to that of a transparent film.
+void add_facts(std::vector<ExrChannel>& channels, std::span<const kernel::PixelFacts> facts) {
+  if (facts.empty()) return;
+  for (ExrChannel& channel : channels_of(all_layers(), facts)) {
+    if (channel.name == "A") channel.name = "film.first_alpha";
+    channels.push_back(std::move(channel));
+  }
+}
+
 std::string checksum_of(const Film& film, const std::vector<uint32_t>& stopped, const ImageMetadata& attributes) {
   Hasher hasher;
   hasher.add(film.sums).add(film.counts).add(film.background_counts).add(stopped);
@@ -91,10 +100,8 @@ Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
   const Film& film = checkpoint.saved.film;
   std::vector<uint32_t> stopped(shape.pixels());  // NOLINT(misc-const-correctness): the channels write to it.
   std::vector<ExrChannel> channels = channels_of(film, stopped);
-  if (header.channels.contains("Z")) {
-    checkpoint.facts.resize(shape.pixels());
-    std::ranges::move(channels_of(all_layers(), checkpoint.facts), std::back_inserter(channels));
-  }
+  if (header.channels.contains("Z")) checkpoint.facts.resize(shape.pixels());
+  add_facts(channels, checkpoint.facts);
   codecs::decode_exr_channels(bytes, channels);
   if (checksum_of(film, stopped, attributes) != attributes[checksum_key]) throw InputError("its checksum is wrong");
   checkpoint.saved.coverage = coverage_from(attributes[ledger_key], film, stopped);
@@ -175,8 +182,7 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
   attributes[checksum_key] = checksum_of(film, stopped, attributes);
 
   std::vector<ExrChannel> channels = channels_of(film, stopped);
-  if (!checkpoint.facts.empty())
-    std::ranges::move(channels_of(all_layers(), checkpoint.facts), std::back_inserter(channels));
+  add_facts(channels, checkpoint.facts);
   write_file(path, codecs::encode_exr(film.image(checkpoint.has_alpha), attributes, channels));
 }
 

@@ -113,7 +113,10 @@ class Renderer::Implementation {
 
   void resume(SavedFilm saved) {
     if (saved.film.shape != flat().constants.film) throw InputError("the saved samples are of another image's shape");
-    if (const uint32_t end = saved.coverage.ledger.end(); end > spp_)
+    const Ledger& ledger = saved.coverage.ledger;
+    if (const auto& part = scope_.samples; part && ledger.samples(*part) < ledger.samples())
+      throw InputError(fmt::format("it has samples outside the {}:{} asked for", part->begin, part->end));
+    if (const uint32_t end = max(ledger.end(), std::ranges::max(saved.film.counts)); end > spp_)
       throw InputError(fmt::format("it has samples up to {}, which is more than the {} asked for", end, spp_));
     crew_.resume(std::move(saved));
   }
@@ -123,7 +126,7 @@ class Renderer::Implementation {
     const Stopwatch tracing;
     Interval samples = wanted_samples();
     if (scope_.noise_threshold > 0) samples.end = min(samples.end, adapt());
-    crew().trace(samples, crew_.has_helpers() ? 4 * seconds : seconds);
+    crew().trace(samples, seconds);
     seconds_ += tracing.seconds();
   }
 
@@ -135,9 +138,8 @@ class Renderer::Implementation {
 
   /// The lead, with all of the samples and with what the camera sees.
   Backend& looked() {
-    constexpr uint32_t most_samples = 32;
     Backend& lead = crew().gathered();
-    if (looked_with_ != &lead) lead.look(min(spp_, most_samples));
+    if (looked_with_ != &lead) lead.look(samples_for_facts(spp_));
     return *(looked_with_ = &lead);
   }
 

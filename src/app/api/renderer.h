@@ -40,6 +40,9 @@ struct Crop {
   bool operator==(const Crop&) const = default;
 };
 
+/// Of each pixel's first, for those of its facts that are means.
+inline uint32_t samples_for_facts(uint32_t spp) { return min(spp, 32U); }
+
 /// What to render of a scene. The samples that are taken are those of the whole image.
 struct Scope {
   std::optional<Crop> crop;
@@ -129,7 +132,7 @@ class Renderer {
   /// The same, into memory of the device in use: from cudaMalloc() for the GPU. It must have room for every pixel.
   void copy_image_to(std::span<Rgb> pixels) const;
 
-  /// What the passes say about each pixel. Those that are means take the scene's first samples, and at most 32.
+  /// What the passes say about each pixel.
   std::vector<kernel::PixelFacts> facts() const;
 
   /// The image through our own filter. The scope must keep the variance.

@@ -42,7 +42,7 @@ class Denoiser {
 
   TWINRAY_HD void operator()(uint32_t pixel) const {
     if (step_ == steps - 1) {
-      buffers_.result[pixel] = buffers_.from[pixel].value * divisor(pixel);
+      buffers_.result[pixel] = film_.alpha(pixel) > 0 ? buffers_.from[pixel].value * divisor(pixel) : Rgb(0);
     } else if (step_ == 0) {
       buffers_.to[pixel] = light_of(pixel);
     } else if (buffers_.from[pixel].variance < 0) {

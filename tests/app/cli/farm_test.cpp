@@ -95,6 +95,40 @@ TEST_F(Farm, UnevenPartsMergeInAnyOrder) {
   EXPECT_EQ(hash_of(job + "--checkpoint gap.exr"), whole);
 }
 
+TEST_F(Farm, TransparentPartsDenoiseAsTheWholeDoes) {
+  const std::string job = on_cpu + "--spp 48 --transparent --denoise ";
+  stats_of(job + "--samples 0:7 -o a.exr");
+  stats_of(job + "--samples 7:48 -o b.exr");
+  const std::string whole = hash_of(job + "-o whole.exr");
+  for (const std::string parts : {"a.exr b.exr", "b.exr a.exr"})
+    EXPECT_EQ(hash_of("merge --denoise -o sum.exr " + parts), whole);
+  EXPECT_EQ(read_image(at("whole.exr")).at(0, 0), Rgb(0));
+}
+
+TEST_F(Farm, APartIsItsOwnCheckpointAndHoldsOnlyItsOwnSamples) {
+  const std::string job = on_cpu + "--spp 2000000000 -o a.exr ";
+  stats_of(job + "--samples 5:9 --passes depth");
+  stats_of(job + "--samples 5:2000000000 --time-limit 0");
+  EXPECT_GT(saved_spp(), 9);
+  EXPECT_FALSE(read_checkpoint(at("a.exr")).facts.empty());
+  expect_refusal(job + "--samples 0:5", 2, "a.exr: it has samples outside the 0:5 asked for");
+  EXPECT_THAT(render(on_cpu + "--samples 0:2 -o a.png").errors, HasSubstr("nothing to merge"));
+}
+
+TEST_F(Farm, FilesThatSwapTheirContentsAreAnotherScene) {
+  const auto write_meshes = [&](const std::string& first, const std::string& second) {
+    folder.write(first, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    folder.write(second, "v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n");
+  };
+  write_scene("scene.json", small, R"({"file": "a.obj"}, {"file": "b.obj", "translate": [0, 1, 0]},)");
+  write_meshes("a.obj", "b.obj");
+  const std::string hash = hash_of(on_cpu + "--checkpoint a.exr");
+  for (const std::string& path : {std::string("./scene.json"), at("scene.json").string()})
+    EXPECT_EQ(hash_of(path + " --cpu --checkpoint a.exr"), hash);
+  write_meshes("b.obj", "a.obj");
+  expect_refusal(on_cpu + "--checkpoint a.exr", 2, "its scene_hash is ");
+}
+
 TEST_F(Farm, AMismatchIsNamedAndNothingIsOverwritten) {
   stats_of(on_cpu + "--checkpoint a.exr -o plain.exr");
   stats_of(on_cpu + "--samples 3:4 -o overlap.exr");
@@ -111,6 +145,8 @@ TEST_F(Farm, AMismatchIsNamedAndNothingIsOverwritten) {
   expect_refusal(resume + "other.json", 2, "its scene_hash is ");
   expect_refusal(resume + "scene.json --spp 3", 2, "it has samples up to 4, which is more than the 3 asked for");
   expect_refusal(resume + "scene.json -o a.exr", 2, "two outputs go to this file");
+  stats_of(on_cpu + "--spp 100 --noise-threshold 9 --checkpoint clean.exr");
+  expect_refusal(on_cpu + "--noise-threshold 9 --checkpoint clean.exr", 2, "it has samples up to 16");
   expect_refusal(on_cpu + "--checkpoint plain.exr", 2, "plain.exr: this is no checkpoint");
   expect_refusal(on_cpu + "--checkpoint short.exr", 2, "short.exr: the checkpoint is damaged");
   expect_refusal(on_cpu + "--checkpoint edited.exr", 2, "its checksum is wrong");

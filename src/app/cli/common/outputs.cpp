@@ -15,6 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view placeholder = "{pass}";
+
 fs::path partial_path(const fs::path& path) {
   return fs::path(path).replace_extension(".partial" + path.extension().string());
 }
@@ -53,6 +55,10 @@ void check_destinations(std::span<const fs::path> paths) {
   }
 }
 
+bool is_whole_exr(const fs::path& output) {
+  return lowercase_extension(output) == ".exr" && output.native().find(placeholder) == std::string::npos;
+}
+
 std::string list_of(std::span<const fs::path> paths) {
   return fmt::to_string(fmt::join(std::vector<std::string>(paths.begin(), paths.end()), ", "));
 }
@@ -73,16 +79,19 @@ Outputs::Outputs(const RenderOptions& options, std::optional<fs::path> checkpoin
 }
 
 void Outputs::add_pictures(const fs::path& pattern) {
-  constexpr std::string_view placeholder = "{pass}";
-  const size_t place = pattern.native().find(placeholder);
-  const std::string extension = lowercase_extension(pattern);
-  if (place == std::string::npos) {
-    images_.push_back({.path = pattern, .holds_layers = extension == ".exr"});
+  if (pattern.native().find(placeholder) == std::string::npos) {
+    images_.push_back({.path = pattern, .holds_layers = is_whole_exr(pattern)});
     return;
   }
+  const std::string extension = lowercase_extension(pattern);
   if (!layers_.empty() && extension != ".exr" && extension != ".pfm")
     throw InputError(pattern.string() + ": only .exr and .pfm files can hold the values of passes");
-  const auto named = [&](std::string_view name) { return pattern.string().replace(place, placeholder.size(), name); };
+  const auto named = [&](std::string_view name) {
+    std::string path = pattern;
+    for (size_t place = 0; (place = path.find(placeholder)) != std::string::npos;)
+      path.replace(place, placeholder.size(), name);
+    return path;
+  };
   images_.push_back({named("color")});
   for (const Layer layer : layers_) images_.push_back({named(names_of(layer)[static_cast<size_t>(layer)]), layer});
 }

@@ -21,6 +21,9 @@ void check_is_not_an_input(const std::filesystem::path& output, std::span<const 
 /// Throws InputError for a file that is named twice, and OutputError for one that cannot be written.
 void check_destinations(std::span<const std::filesystem::path> paths);
 
+/// An .exr with no {pass} in its name, which so holds all layers.
+bool is_whole_exr(const std::filesystem::path& output);
+
 /// With commas between them.
 std::string list_of(std::span<const std::filesystem::path> paths);
 

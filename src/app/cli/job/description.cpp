@@ -15,12 +15,20 @@
 namespace twinray::cli {
 namespace {
 
+/// What tells one of a scene's files from the others, wherever the scene lies. Those on the command line need nothing.
+std::string role_of(const std::filesystem::path& file, const SceneOptions& options) {
+  if (file == options.path || file == options.loading.environment) return "";
+  const std::filesystem::path within =
+      file.lexically_normal().lexically_relative(options.path.value_or("").lexically_normal().parent_path());
+  return within.empty() || *within.begin() == ".." ? file.filename() : within;
+}
+
 /// Whatever the order in which they were read. A file that was missing counts as empty.
 std::string hash_of_contents(const OpenedScene& opened, const SceneOptions& options) {
   std::vector<std::string> hashes;
   if (!options.path) hashes.push_back(Hasher().add(built_in_scene()).text());
   for (const std::filesystem::path& file : opened.files)
-    hashes.push_back(Hasher().add(exists(file) ? read_file(file) : "").text());
+    hashes.push_back(Hasher().add(role_of(file, options)).add(exists(file) ? read_file(file) : "").text());
   std::ranges::sort(hashes);
   return Hasher().add(fmt::to_string(fmt::join(hashes, ""))).text();
 }

@@ -47,7 +47,7 @@ class Job {
         outputs_(options, job.checkpoint, !(job.checkpoint && job.scope.samples)),
         device_(device_to_start(options, job)),
         opened_(open_scene(options.scene, narrator_)),
-        fingerprint_(saves_sums() || recruit ? fingerprint_of(opened_, options.scene, scope_) : Fingerprint()),
+        fingerprint_(job_.checkpoint || recruit ? fingerprint_of(opened_, options.scene, scope_) : Fingerprint()),
         renderer_(job.devices.empty() ? Renderer(device_.settle(narrator_), options.resources)
                                       : renderer_for(job.devices, options.resources)) {
     outputs_.check_against(opened_);
@@ -68,8 +68,7 @@ class Job {
   }
 
  private:
-  bool saves_sums() const { return job_.checkpoint || scope_.samples; }
-  bool wants_facts() const { return !options_.layers.empty() || job_.denoiser; }
+  bool wants_facts() const { return !options_.layers.empty() || job_.denoiser || had_facts_; }
 
   UpdateReport start() {
     std::optional<Checkpoint> earlier;
@@ -79,6 +78,7 @@ class Job {
         throw InputError(
             fmt::format("{}: the checkpoint is of another render: {}", job_.checkpoint->string(), *mismatch));
       note_release_of(*earlier, *job_.checkpoint);
+      had_facts_ = !earlier->facts.empty();
     }
     const UpdateReport update = renderer_.update(opened_.scene, scope_);
     try {
@@ -114,7 +114,8 @@ class Job {
 
   /// With nothing to continue from, a picture needs at least one sample in every pixel.
   bool is_out_of_time(const Progress& progress) const {
-    return job_.time_limit && stopwatch_.seconds() >= *job_.time_limit && (saves_sums() || progress.complete_spp > 0);
+    return job_.time_limit && stopwatch_.seconds() >= *job_.time_limit &&
+           (job_.checkpoint || progress.complete_spp > 0);
   }
 
   void warn_of_losses() {
@@ -147,7 +148,7 @@ class Job {
     if (scope_.samples) manner.write_exr = [this](const std::filesystem::path& path) { save_sums(path); };
     std::vector<std::filesystem::path> paths = outputs_.save_images(outcome, manner);
     outputs_.save_stats(outcome, opened_.seconds, stopwatch_.seconds());
-    if (paths.empty()) paths.push_back(job_.checkpoint.value());
+    if (job_.checkpoint) paths.push_back(*job_.checkpoint);
     return list_of(paths);
   }
 
@@ -203,6 +204,7 @@ class Job {
   Fingerprint fingerprint_;
   Renderer renderer_;
   bool has_backup_ = false;
+  bool had_facts_ = false;  ///< The checkpoint had, and keeps them.
 };
 
 }  // namespace
@@ -213,8 +215,18 @@ Scope scope_of(const RenderOptions& options, const JobOptions& job) {
   return scope;
 }
 
-ExitStatus run_job(const RenderOptions& options, const JobOptions& job, const Recruiter& recruit) {
+ExitStatus run_job(RenderOptions options, JobOptions job, const Recruiter& recruit) {
   if (job.denoiser == Denoiser::oidn) require_oidn();
+  if (job.scope.samples && !job.checkpoint) {
+    // The part is its own checkpoint, so that a job which is stopped and started again loses nothing.
+    const auto part = std::ranges::find_if(options.images, is_whole_exr);
+    if (part == options.images.end()) {
+      print_warning("there will be nothing to merge: --samples saves its sums in an .exr output or a --checkpoint");
+    } else {
+      job.checkpoint = *part;
+      options.images.erase(part);
+    }
+  }
   return Job(options, job, recruit).run();
 }
 

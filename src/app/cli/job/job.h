@@ -12,7 +12,7 @@ namespace twinray::cli {
 using Recruiter = std::function<void(Renderer&, const Fingerprint&)>;
 
 /// `render`: renders a scene, from its checkpoint if there is one, and saves the images.
-ExitStatus run_job(const RenderOptions& options, const JobOptions& job, const Recruiter& recruit = {});
+ExitStatus run_job(RenderOptions options, JobOptions job, const Recruiter& recruit = {});
 
 /// The job's scope, with the variance if it saves anything but a plain image.
 Scope scope_of(const RenderOptions& options, const JobOptions& job);

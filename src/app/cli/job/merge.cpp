@@ -22,23 +22,28 @@ uint32_t wanted_spp_of(const Checkpoint& checkpoint) {
 /// With the metadata of the part that wanted most samples. One part at a time is in memory beside the sum.
 Checkpoint add_up(std::span<const std::filesystem::path> paths) {
   std::optional<Checkpoint> total;
+  uint32_t samples_of_facts = 0;
   for (const std::filesystem::path& path : paths) {
     Checkpoint part = read_checkpoint(path);
     note_release_of(part, path);
+    const uint32_t before = samples_of_facts;
+    if (!part.facts.empty()) samples_of_facts = max(before, samples_for_facts(wanted_spp_of(part)));
     if (!total) {
       total = std::move(part);
       continue;
     }
-    if (wanted_spp_of(part) > wanted_spp_of(*total)) {
-      std::swap(part.metadata, total->metadata);
-      if (!part.facts.empty()) total->facts.clear();
-    }
+    if (samples_of_facts > before) total->facts.clear();
+    if (wanted_spp_of(part) > wanted_spp_of(*total)) std::swap(part.metadata, total->metadata);
     total->metadata.merge(part.metadata);
     try {
       total->add(part);
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", path.string(), error.what()));
     }
+  }
+  if (samples_of_facts > 0 && samples_of_facts < samples_for_facts(wanted_spp_of(total.value()))) {
+    print_warning(fmt::format("the passes are those of a render of {} spp, and so differ from an unbroken one's",
+                              samples_of_facts));
   }
   return std::move(total).value();
 }
