@@ -46,13 +46,10 @@ class Job {
         narrator_{options.quiet},
         outputs_(options, job.checkpoint, !(job.checkpoint && job.scope.samples)),
         device_(device_to_start(options, job)),
-        opened_(open_scene(options.scene, narrator_)),
+        opened_(open()),
         fingerprint_(job_.checkpoint || recruit ? fingerprint_of(opened_, options.scene, scope_) : Fingerprint()),
         renderer_(job.devices.empty() ? Renderer(device_.settle(narrator_), options.resources)
                                       : renderer_for(job.devices, options.resources)) {
-    outputs_.check_against(opened_);
-    if (const uint64_t count = opened_.summary.empty_triangles; count > 0)
-      narrator_.say(fmt::format("Dropped {} with no area", format_count(count, "triangle")));
     if (recruit) recruit(renderer_, fingerprint_);
   }
 
@@ -68,6 +65,14 @@ class Job {
   }
 
  private:
+  OpenedScene open() const {
+    OpenedScene opened = open_scene(options_.scene, narrator_);
+    outputs_.check_against(opened);
+    if (const uint64_t count = opened.summary.empty_triangles; count > 0)
+      narrator_.say(fmt::format("Dropped {} with no area", format_count(count, "triangle")));
+    return opened;
+  }
+
   bool wants_facts() const { return !options_.layers.empty() || job_.denoiser || had_facts_; }
 
   UpdateReport start() {
