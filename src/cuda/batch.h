@@ -38,8 +38,10 @@ struct Batch {
 
   /// A pixel's samples have neighbouring slots, so that the rays of a warp start close together.
   TWINRAY_HD kernel::SampleId sample_of(uint32_t slot) const {
-    return {scene.pixel_in_image(film.chosen_pixel(pass.first_pixel + slot / pass.sample_count)),
-            pass.first_sample + slot % pass.sample_count};
+    // A failed check calls this, so it must make no check: that recursion would leave the kernels' stacks too small.
+    const uint32_t index = pass.first_pixel + slot / pass.sample_count;
+    const uint32_t pixel = film.chosen.empty() ? index : film.chosen.data()[index];
+    return {scene.pixel_in_image(pixel), pass.first_sample + slot % pass.sample_count};
   }
 
   /// The camera's rays come in runs that meet the same material as it is.

@@ -97,7 +97,8 @@ void Crew::trace(Interval samples, double seconds) {
 
   const Stopwatch stopwatch;
   for_each_member([&](Member& member) {
-    for (double left = seconds; member.is_tracing && left >= per_pass / 4; left = seconds - stopwatch.seconds()) {
+    double left = seconds;
+    while (member.is_tracing && left >= per_pass / 4) {
       const auto [pass, asked] = take_pass(member, left);
       if (pass.size() == 0) return;
       const Stopwatch tracing;
@@ -107,6 +108,7 @@ void Crew::trace(Interval samples, double seconds) {
       member.unsaved.add(pass);
       member.pace.record(asked, pass.size(), tracing.seconds());
       if (!has_helpers()) return;
+      left = seconds - stopwatch.seconds();
     }
   });
 }

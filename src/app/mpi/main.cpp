@@ -85,11 +85,10 @@ ExitStatus follow(std::span<char*> words, const World& world) {
 }  // namespace twinray::mpi
 
 int main(int argc, char** argv) {
-  using namespace twinray;
-  return cli::run_program([&] {
-    const mpi::World world;
-    cli::stop_signals::install();
+  return twinray::cli::run_program([&] {
+    const twinray::mpi::World world;
+    twinray::cli::stop_signals::install();
     const std::span words(argv, argc);
-    return world.rank == 0 ? mpi::lead(words, world) : mpi::follow(words, world);
+    return world.rank == 0 ? twinray::mpi::lead(words, world) : twinray::mpi::follow(words, world);
   });
 }
