@@ -8,6 +8,7 @@ if(TWINRAY_HAS_CUDA)
     device_scene.cpp
     diagnosis.cpp
     fast_kernels.cu
+    fast_motion_kernels.cu
     fast_trace_kernels.cu
     film_means.cu
     gpu_backend.cpp

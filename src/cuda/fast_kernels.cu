@@ -5,7 +5,7 @@
 namespace twinray::cuda {
 namespace {
 
-/// It has so few paths that the fullest detail serves for every scene.
+/// It has so few paths that one detail serves for every scene that holds still.
 __global__ void __launch_bounds__(block_size) finish(const __grid_constant__ Batch batch) {
   announce(batch, Stage::finish);
   uint32_t rays = 0;
@@ -19,13 +19,18 @@ __global__ void __launch_bounds__(block_size) finish(const __grid_constant__ Bat
 }
 
 Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
+  if (batch.scene.detail == Detail::motion) {
+    if (const auto launch = fast_motion_launch(stage, batch, multiprocessors)) return *launch;
+  }
   switch (stage) {
-    case Stage::generate: return {generate, {batch.path_count}};
+    case Stage::generate: return {generate<kernel::Still>, {batch.path_count}};
     case Stage::intersect:
     case Stage::shadow: return fast_trace_launch(stage, batch, multiprocessors);
     case Stage::sort: return sort_launch(batch);
     case Stage::shade:
-      return with_detail(batch.scene.detail, [&](auto detail) { return shade_launch<decltype(detail)::value>(batch); });
+      if (batch.scene.detail == Detail::plain) return shade_launch<Detail::plain>(batch);
+      return batch.scene.detail == Detail::rich ? shade_launch<Detail::rich>(batch)
+                                                : shade_launch<Detail::media>(batch);
     case Stage::finish: return {finish, {batch.path_count}};
     default: return film_launch(stage, batch);
   }
@@ -35,6 +40,8 @@ Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
 
 const Kernels fast_kernels{choose};
 
-cudaError_t probe_kernels(cudaFuncAttributes& attributes) { return cudaFuncGetAttributes(&attributes, generate); }
+cudaError_t probe_kernels(cudaFuncAttributes& attributes) {
+  return cudaFuncGetAttributes(&attributes, generate<kernel::Still>);
+}
 
 }  // namespace twinray::cuda

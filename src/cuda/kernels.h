@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include <cuda_runtime_api.h>
 
 #include "cuda/batch.h"
@@ -12,7 +14,7 @@
 //   sort        fills `order` for `hits`
 //   shade       adds what the hits emit, and fills `next_paths` and `shadows`, counting both in `counters`
 //   shadow      adds the radiance of the shadow rays that nothing blocks
-//   finish      follows each of `paths` to its end in one thread, and counts its rays in `tally`
+//   finish      follows each of `paths` to its end in one thread, and counts its rays in `tally`; not for motion
 //   inspect     fills `results` with a debug view, in place of all of the above
 //   mark_nans   turns `results` into the debug view of NaNs
 //   accumulate  adds `results` to `film`
@@ -28,15 +30,16 @@ struct Launch {
 struct Kernels {
   Launch (*choose)(Stage stage, const Batch& batch, uint32_t multiprocessors);
 
-  /// They check every index. They are for Detail::media, which serves every scene, and have no Stage::finish.
+  /// They check every index. They are for Detail::motion, which serves every scene.
   bool are_checked = false;
 };
 
 extern const Kernels fast_kernels;
 extern const Kernels checked_kernels;
 
-/// A part of `fast_kernels`, which is compiled apart.
+// Parts of `fast_kernels`, which are compiled apart. The driver loads the second only for a scene with motion blur.
 Launch fast_trace_launch(Stage stage, const Batch& batch, uint32_t multiprocessors);
+std::optional<Launch> fast_motion_launch(Stage stage, const Batch& batch, uint32_t multiprocessors);
 
 /// Loads one kernel, which fails if this build has no code that the current device can run. It is of the largest
 /// module, which is thus loaded at start-up, alongside the scene.

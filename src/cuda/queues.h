@@ -25,7 +25,7 @@ struct PathQueue {
   Span<Packed<float>> directions;    ///< With the scatter pdf.
   Span<Packed<float>> throughputs;   ///< With eta squared.
   Span<kernel::Outlook> outlooks;    ///< From Detail::rich on.
-  Span<kernel::Interior> interiors;  ///< For Detail::media.
+  Span<kernel::Interior> interiors;  ///< From Detail::media on.
 
   /// A path that has just started needs only these.
   TWINRAY_HD void store_ray(uint32_t index, const kernel::Path& path, uint32_t slot) const {
@@ -37,7 +37,7 @@ struct PathQueue {
     store_ray(index, path, slot);
     throughputs[index] = {path.throughput, path.eta_squared};
     if (detail >= kernel::Detail::rich) outlooks[index] = path.outlook;
-    if (detail == kernel::Detail::media) interiors[index] = path.interior;
+    if (detail >= kernel::Detail::media) interiors[index] = path.interior;
   }
 
   TWINRAY_HD QueuedPath load(uint32_t index, uint32_t bounce, const kernel::SceneView& scene,
@@ -52,7 +52,7 @@ struct PathQueue {
     path.throughput = throughput;
     path.eta_squared = eta_squared;
     if (detail >= kernel::Detail::rich) path.outlook = outlooks[index];
-    if (detail == kernel::Detail::media) path.interior = interiors[index];
+    if (detail >= kernel::Detail::media) path.interior = interiors[index];
     return {path, slot};
   }
 };

@@ -7,9 +7,11 @@
 namespace twinray::cuda {
 namespace {
 
-/// Two path queues and the shadow queue of three arrays each, the hits and the results. Each further level of
-/// detail adds an array to both path queues, and fewer paths then fit.
-constexpr uint32_t arrays_for(kernel::Detail detail) { return 11 + 2 * static_cast<uint32_t>(detail); }
+/// Two path queues and the shadow queue of three arrays each, the hits and the results. Rich surfaces and media each
+/// add an array to both path queues, and fewer paths then fit.
+constexpr uint32_t arrays_for(kernel::Detail detail) {
+  return 11 + (detail >= kernel::Detail::rich ? 2 : 0) + (detail >= kernel::Detail::media ? 2 : 0);
+}
 constexpr uint32_t arrays = arrays_for(kernel::Detail::plain);
 
 /// Every bounce ends with the card waiting for its slowest rays, which matters less the more there are.
@@ -81,7 +83,7 @@ uint32_t Wavefront::capacity_for(uint64_t bytes, uint32_t pixels) {
 
 void Wavefront::for_each_batch(kernel::SceneView scene, const Pass& pass, kernel::FilmView film, const Stream& stream,
                                auto work) {
-  if (kernels_.are_checked) scene.detail = kernel::Detail::media;
+  if (kernels_.are_checked) scene.detail = kernel::Detail::motion;
   try {
     counters_.zero(stream, "starting a pass");
     for (const Pass& part : split_evenly(pass, capacity_with(scene.detail))) work(make_batch(scene, part, film));
@@ -134,7 +136,8 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
   uint64_t rays = 0;
   run(Stage::generate, batch, stream);
   for (; batch.path_count > 0; ++batch.bounce) {
-    if (recorder == nullptr && !kernels_.are_checked && is_worth_finishing(batch, multiprocessors_)) {
+    if (recorder == nullptr && batch.scene.detail != kernel::Detail::motion &&
+        is_worth_finishing(batch, multiprocessors_)) {
       run(Stage::finish, batch, stream);
       break;
     }
@@ -184,7 +187,7 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, const Pass& pass, ke
   for (PathQueue* queue : {&batch.paths, &batch.next_paths}) {
     carve(queue->origins, queue->directions, queue->throughputs);
     if (scene.detail >= kernel::Detail::rich) carve(queue->outlooks);
-    if (scene.detail == kernel::Detail::media) carve(queue->interiors);
+    if (scene.detail >= kernel::Detail::media) carve(queue->interiors);
   }
   carve(batch.shadows.origins, batch.shadows.directions, batch.shadows.radiances, batch.hits, batch.results);
   return batch;

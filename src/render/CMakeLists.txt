@@ -21,6 +21,7 @@ add_library(twinray_render STATIC
   flatten/light_tree.cpp
   flatten/lights.cpp
   flatten/materials.cpp
+  flatten/motion.cpp
   flatten/own_trees.cpp
   flatten/scatterers.cpp
   flatten/seams.cpp

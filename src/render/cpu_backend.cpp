@@ -22,7 +22,7 @@ using Tracer = uint32_t (*)(const kernel::SceneView&, kernel::SampleId, kernel::
 template <kernel::Detail detail>
 [[gnu::flatten]] uint32_t follow_path(const kernel::SceneView& scene, kernel::SampleId sample,
                                       kernel::SampleResult& result) {
-  return kernel::finish_path<detail>(scene, sample, kernel::start_path(scene, sample), result);
+  return kernel::finish_path<detail>(scene, sample, kernel::start_path<kernel::WhenFor<detail>>(scene, sample), result);
 }
 
 uint32_t inspect(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result) {
@@ -114,7 +114,10 @@ class CpuBackend final : public Backend {
   Tracer tracer() const {
     if (checks_indices_) return trace_checked;
     if (!scene_.follows_paths()) return inspect;
-    return with_detail(scene_.detail, [](auto detail) { return &follow_path<detail>; });
+    using enum kernel::Detail;
+    constexpr std::array<Tracer, 4> tracers{follow_path<plain>, follow_path<rich>, follow_path<media>,
+                                            follow_path<motion>};
+    return tracers.at(static_cast<size_t>(scene_.detail));
   }
 
   bool checks_indices_;

@@ -12,13 +12,16 @@ add_library(twinray_scene STATIC
   io/formats.cpp
   io/gltf/accessor.cpp
   io/gltf/compression.cpp
+  io/gltf/curve.cpp
   io/gltf/document.cpp
+  io/gltf/figure.cpp
   io/gltf/item.cpp
   io/gltf/materials.cpp
+  io/gltf/motions.cpp
   io/gltf/optics.cpp
-  io/gltf/pose.cpp
   io/gltf/primitive.cpp
   io/gltf/reader.cpp
+  io/gltf/rig.cpp
   io/gltf/textures.cpp
   io/gltf/uri.cpp
   io/image_queue.cpp
@@ -79,6 +82,7 @@ add_library(twinray_scene STATIC
   io/utf8.cpp
   io/variation.cpp
   io/wording.cpp
+  keyframes.cpp
   mesh.cpp
   metals.cpp
   node.cpp
@@ -87,7 +91,8 @@ add_library(twinray_scene STATIC
   scene.cpp
   settings.cpp
   summary.cpp
-  texture.cpp)
+  texture.cpp
+  turntable.cpp)
 target_include_directories(twinray_scene SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(twinray_scene PUBLIC twinray_base
   PRIVATE draco::draco meshoptimizer::meshoptimizer PkgConfig::utf8proc PkgConfig::xxhash pugixml::pugixml)

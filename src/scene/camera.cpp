@@ -3,7 +3,7 @@
 #include <glm/geometric.hpp>
 
 #include "base/error.h"
-#include "base/math/portable.h"
+#include "base/math/affine.h"
 
 namespace twinray {
 namespace {
@@ -38,11 +38,10 @@ DVec3 three_quarter_view(DVec3 up) {
   return glm::normalize(glm::cross(right, up) + 0.5 * right + 0.4 * up);
 }
 
-/// From `look_at`, for the box to fill all but a margin of a three-quarter view.
-double distance_to_see(const Bounds& box, const Camera& camera, double aspect) {
+/// From `look_at`, for the box to fill all but a margin of the view from the direction `back`.
+double distance_to_see(const Bounds& box, const Camera& camera, double aspect, DVec3 back) {
   constexpr double filled = 0.92;
   const double tangent = half_height(camera, aspect) * filled;
-  const DVec3 back = three_quarter_view(camera.up);
   const DVec3 right = glm::normalize(glm::cross(DVec3(camera.up), back));
   double distance = 0;
   for (int corner = 0; corner < 8; ++corner) {
@@ -67,14 +66,19 @@ std::optional<FieldProblem> Camera::find_conflict() const {
   return std::nullopt;
 }
 
-Camera framed(Camera camera, const Bounds& subject, double aspect) {
+Camera framed(Camera camera, const Bounds& subject, double aspect, Framing framing) {
   const Bounds box = subject.is_empty() ? Bounds{Vec3(-1), Vec3(1)} : subject;
   const DVec3 target = camera.look_at.value_or(box.center());
   camera.look_at = target;
   if (!camera.position) {
-    const double distance = distance_to_see(box, camera, aspect);
+    const DVec3 back = three_quarter_view(camera.up);
+    double distance = distance_to_see(box, camera, aspect, back);
+    for (int degrees = 5; framing == Framing::all_round && degrees < 360; degrees += 5) {
+      const Affine turn = Affine::rotation(glm::normalize(DVec3(camera.up)), degrees);
+      distance = max(distance, distance_to_see(box, camera, aspect, turn.linear * back));
+    }
     if (!(distance < 0x1p40)) throw InputError("camera: \"fov\" is too narrow for the scene to be framed");
-    camera.position = target + three_quarter_view(camera.up) * distance;
+    camera.position = target + back * distance;
   }
 
   // A camera that was given only a position may stand at the centre of the scene, or straight above it.

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/math/bounds.h"
+#include "scene/animation.h"
 #include "scene/limits.h"
 
 namespace twinray {
@@ -33,6 +34,7 @@ struct Camera {
   float aperture = 0;  ///< The radius of a thin lens.
   std::optional<float> focus_distance;  ///< Along the view. If absent, that of `look_at`.
   float near_plane = 0;                 ///< The camera sees through whatever is nearer than this, along the view.
+  SharedAnimation<Camera> motion;
 
   static constexpr auto fields() {
     return std::tuple{Field{"position", &Camera::position, limits::positions},
@@ -51,6 +53,7 @@ struct Camera {
   std::optional<FieldProblem> find_conflict() const;
 
   bool is_automatic() const { return !position || !look_at; }
+  Camera at(double seconds) const { return motion ? motion->at(seconds, *this) : *this; }
 
   bool operator==(const Camera&) const = default;
 };
@@ -70,8 +73,11 @@ struct View {
       false;  ///< Then it looks along `forward` from a rectangle with the corners position ± right ± up.
 };
 
+/// Whether the subject must fit from the camera's side alone, or also once the camera has circled it.
+enum class Framing : uint8_t { one_side, all_round };
+
 /// The camera with whatever it leaves open filled in so that it shows all of `subject`. Aspect is width over height.
-Camera framed(Camera camera, const Bounds& subject, double aspect);
+Camera framed(Camera camera, const Bounds& subject, double aspect, Framing framing = Framing::one_side);
 
 /// For a camera that is not automatic.
 View view_of(const Camera& camera, double aspect);

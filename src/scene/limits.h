@@ -22,6 +22,9 @@ inline constexpr uint32_t triangles = 1U << 29;
 /// Lights, with every emitting triangle of every instance counted.
 inline constexpr uint32_t lights = 1U << 26;
 
+/// Places through which shapes and lights pass while the shutter is open.
+inline constexpr uint32_t motion_keys = 1U << 26;
+
 /// Levels of materials that are mixes of mixes.
 inline constexpr uint32_t mixing = 8;
 

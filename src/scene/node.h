@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/math/affine.h"
+#include "scene/animation.h"
 #include "scene/light.h"
 #include "scene/limits.h"
 #include "scene/material.h"
@@ -94,6 +95,10 @@ struct Node {
   std::optional<NodeId> instance;
 
   std::vector<NodeId> children;
+
+  // What Scene::set_time() makes of the transform, and of a shape that is a mesh.
+  SharedAnimation<Transform> motion;
+  SharedAnimation<SharedMesh> deformation;
 
   bool operator==(const Node&) const = default;
 };

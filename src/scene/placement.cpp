@@ -71,11 +71,22 @@ struct Inheritance {
   std::optional<MaterialId> material;
   bool material_is_final = false;
   bool visible = true;
+  std::shared_ptr<const Trajectory> trajectory;
 };
+
+/// Nothing that is fixed makes a trajectory where there is none.
+std::shared_ptr<const Trajectory> followed_by(const std::shared_ptr<const Trajectory>& outer, const Affine& fixed) {
+  return outer && fixed != Affine() ? std::make_shared<Trajectory>(Trajectory{outer, fixed}) : outer;
+}
 
 PlacedShape place_shape(NodeId id, const Shape& shape, const Inheritance& state) {
   const auto placed = [&](const SharedMesh* mesh, DVec3 size) {
-    return PlacedShape{id, state.material, mesh, state.world_from_node * Affine::scaling(size), state.visible};
+    return PlacedShape{.node = id,
+                       .material = state.material,
+                       .mesh = mesh,
+                       .world_from_shape = state.world_from_node * Affine::scaling(size),
+                       .visible = state.visible,
+                       .trajectory = followed_by(state.trajectory, Affine::scaling(size))};
   };
   return std::visit(Overloaded{[&](const Sphere& sphere) { return placed(nullptr, DVec3(sphere.radius)); },
                                [&](const Quad& quad) { return placed(&unit_quad(), {quad.size.x, 1, quad.size.y}); },
@@ -95,7 +106,11 @@ PlacedShape place_shape(NodeId id, const Shape& shape, const Inheritance& state)
 }
 
 Inheritance enter(const Node& node, Inheritance state) {
-  state.world_from_node = state.world_from_node * to_affine(node.transform);
+  const Affine own = to_affine(node.transform);
+  state.trajectory = node.motion ? std::make_shared<Trajectory>(Trajectory{
+                                       state.trajectory, state.trajectory ? Affine() : state.world_from_node, &node})
+                                 : followed_by(state.trajectory, own);
+  state.world_from_node = state.world_from_node * own;
   state.visible = state.visible && node.visible;
   if (node.material && !state.material_is_final) state.material = node.material;
   if (!is_in_range(Vec3(state.world_from_node.translation), limits::positions)) fail_out_of_reach(node);
@@ -117,12 +132,13 @@ void expand(const Scene& scene, NodeId id, const Inheritance& above, Placements&
   const Inheritance state = enter(node, above);
   if (node.shape) {
     const PlacedShape& shape = placements.shapes.emplace_back(place_shape(id, *node.shape, state));
-    const Bounds own = shape.mesh != nullptr ? (*shape.mesh)->bounds() : Bounds{Vec3(-1), Vec3(1)};
+    const Bounds own = shape.own_bounds();
     if (!own.is_empty() && !(own.reach() <= limits::coordinate && shape.bounds().reach() <= limits::coordinate)) {
       fail_out_of_reach(node);
     }
   }
-  if (node.light && state.visible) placements.lights.push_back({id, *node.light, state.world_from_node});
+  if (node.light && state.visible)
+    placements.lights.push_back({id, *node.light, state.world_from_node, state.trajectory});
   for_each_below(node, state,
                  [&](NodeId inner, const Inheritance& inherited) { expand(scene, inner, inherited, placements); });
 }
@@ -171,6 +187,11 @@ void check_triangle_count(const Scene& scene) {
 
 }  // namespace
 
+Affine Trajectory::at(double seconds) const {
+  const Affine inner = node != nullptr ? before * to_affine(node->motion->at(seconds, node->transform)) : before;
+  return outer ? outer->at(seconds) * inner : inner;
+}
+
 bool PlacedShape::is_collapsed() const {
   // The determinant over a column pair's area is the thickness across that pair. Floats must be able to invert it.
   constexpr double thinnest = 1e-12;
@@ -218,7 +239,8 @@ std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes) {
   }
   std::vector<bool> is_sole;
   is_sole.reserve(shapes.size());
-  for (const PlacedShape& shape : shapes) is_sole.push_back(shape.mesh != nullptr && uses[identity(shape)] == 1);
+  for (const PlacedShape& shape : shapes)
+    is_sole.push_back(shape.mesh != nullptr && !shape.trajectory && uses[identity(shape)] == 1);
   return is_sole;
 }
 

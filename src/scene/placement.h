@@ -7,6 +7,15 @@
 
 namespace twinray {
 
+/// The transforms that lead from the world to something that is animated, or that lies below something that is.
+struct Trajectory {
+  std::shared_ptr<const Trajectory> outer;  ///< Null if nothing further up is animated.
+  Affine before;                            ///< From that one's space, or the world, down to the node.
+  const Node* node = nullptr;               ///< The scene's, if any. It has a motion.
+
+  Affine at(double seconds) const;
+};
+
 /// One appearance of a shape in the world.
 struct PlacedShape {
   NodeId node{};
@@ -22,9 +31,15 @@ struct PlacedShape {
   bool visible = true;
   bool is_disk = false;
 
+  /// Null unless it is animated. It is valid until the scene's next edit.
+  std::shared_ptr<const Trajectory> trajectory;
+
   /// The transform flattens the shape, as a scale of zero does.
   bool is_collapsed() const;
   bool is_drawn() const { return visible && !is_collapsed(); }
+
+  /// In its own space.
+  Bounds own_bounds() const { return mesh != nullptr ? (*mesh)->bounds() : Bounds{Vec3(-1), Vec3(1)}; }
 
   /// Encloses the shape, in constant time. It is loose around a rotated mesh.
   Bounds bounds() const;
@@ -41,6 +56,7 @@ struct PlacedLight {
   NodeId node{};
   Light light;
   Affine world_from_light;
+  std::shared_ptr<const Trajectory> trajectory;
 };
 
 /// The graph with its instances and transforms multiplied out, in scene order: a node's shape, its instance, and
@@ -50,8 +66,8 @@ struct Placements {
   std::vector<PlacedLight> lights;
 };
 
-/// For each shape, whether it has triangles that nothing else places. Such a shape is intersected in world space.
-/// Hidden shapes count, so that showing or hiding one never moves another to a different space.
+/// For each shape, whether it has triangles that nothing else places and nothing animates. Such a shape is intersected
+/// in world space. Hidden shapes count, so that showing or hiding one never moves another to a different space.
 std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes);
 
 /// The box around all that is drawn. It is tight except around rotated instances, whose vertices are not visited again.

@@ -109,6 +109,40 @@ bool Scene::any_part(const Material& material, const std::function<bool(const Ma
          std::ranges::any_of(parts_of(material), [&](MaterialId part) { return any_part(this->material(part), test); });
 }
 
+void Scene::set_time(float seconds) {
+  if (!is_finite(seconds)) throw InputError("the time must be a finite number");
+  time_ = seconds;
+  camera = camera.at(seconds);
+  for (NamedCamera& view : cameras) view.camera = view.camera.at(seconds);
+  for (size_t index = 0; index < nodes_.size(); ++index) {
+    if (!nodes_[index].motion && !nodes_[index].deformation) continue;
+    Node posed = nodes_[index];
+    if (posed.motion) posed.transform = posed.motion->at(seconds, posed.transform);
+    if (const auto* mesh = posed.deformation && posed.shape ? std::get_if<SharedMesh>(&*posed.shape) : nullptr)
+      posed.shape = posed.deformation->at(seconds, *mesh);
+    if (posed != nodes_[index]) set_node(static_cast<NodeId>(index), std::move(posed));
+  }
+}
+
+std::optional<double> Scene::animation_end() const {
+  std::optional<double> end;
+  const auto include = [&](const auto& animation) {
+    if (animation) end = max(end.value_or(0), animation->end());
+  };
+  include(camera.motion);
+  for (const NamedCamera& view : cameras) include(view.camera.motion);
+  for (const Node& node : nodes_) {
+    include(node.motion);
+    include(node.deformation);
+  }
+  return end;
+}
+
+Shutter Scene::shutter() const {
+  const double half = 0.5 * settings.shutter / settings.fps;
+  return {time_ - half, time_ + half};
+}
+
 void Scene::check_settings() const {
   Subject{"camera"}.check(camera);
   std::unordered_set<std::string_view> names;

@@ -49,6 +49,17 @@ class Scene {
   /// Whether the test holds for the material or, if that is a Mix, for any material in it.
   bool any_part(const Material& material, const std::function<bool(const Material&)>& test) const;
 
+  /// In seconds.
+  float time() const { return time_; }
+
+  /// Poses the cameras and the nodes that are animated. The outcome does not depend on earlier times.
+  void set_time(float seconds);
+
+  /// The time of the last change in any animation, and at least 0. Nothing if there is no animation.
+  std::optional<double> animation_end() const;
+
+  Shutter shutter() const;
+
   Revision nodes_revision() const { return nodes_revision_; }
 
   /// Of the last change to the nodes that was not just to a transform; and of each node's transform since then.
@@ -67,6 +78,7 @@ class Scene {
 
   std::vector<Node> nodes_ = std::vector<Node>(1);
   std::vector<Material> materials_;
+  float time_ = 0;
   Revision nodes_revision_ = next_revision();
   Revision graph_revision_ = nodes_revision_;
   std::vector<Revision> transform_revisions_{0};

@@ -42,6 +42,8 @@ struct RenderSettings {
   LightChoice light_choice = LightChoice::tree;
   Strategy strategy = Strategy::both;
   DebugView debug_view = DebugView::off;
+  float fps = 24;
+  float shutter = 0;  ///< For how much of a frame it is open, around the scene's time.
 
   static constexpr auto fields() {
     return std::tuple{Field{"width", &RenderSettings::width, Range{1, limits::image_side}},
@@ -55,7 +57,9 @@ struct RenderSettings {
                       Field{"firefly_clamp", &RenderSettings::firefly_clamp, non_negative},
                       Field{"light_choice", &RenderSettings::light_choice},
                       Field{"strategy", &RenderSettings::strategy},
-                      Field{"debug_view", &RenderSettings::debug_view}};
+                      Field{"debug_view", &RenderSettings::debug_view},
+                      Field{"fps", &RenderSettings::fps, Range{1e-3, 1e6}},
+                      Field{"shutter", &RenderSettings::shutter, Range{0, 1000}}};
   }
 
   std::optional<FieldProblem> find_conflict() const;

@@ -87,8 +87,8 @@ class Renderer::Implementation {
     const Stopwatch uploading;
     const uint64_t bytes = crew_.upload(flattener->flat());
     flattener_ = std::move(flattener);
+    if (changed || samples_for_facts(spp_) != samples_for_facts(scene.settings.spp)) looked_with_ = nullptr;
     spp_ = scene.settings.spp;
-    looked_with_ = nullptr;
     const Scope before = std::exchange(scope_, scope);
     const bool has_another_scope = before.samples != scope.samples || before.noise_threshold != scope.noise_threshold;
     if (changed || has_another_scope || crew_.coverage().ledger.end() > spp_) restart();
@@ -131,8 +131,7 @@ class Renderer::Implementation {
   }
 
   void copy_image_to(std::span<Rgb> pixels) {
-    if (pixels.size() < flat().constants.film.pixels())
-      throw std::logic_error("the image is larger than the room for its copy");
+    check_room(pixels);
     crew_.gathered().copy_means_to(pixels);
   }
 
@@ -143,13 +142,17 @@ class Renderer::Implementation {
     return *(looked_with_ = &lead);
   }
 
+  void copy_denoised_to(std::span<Rgb> pixels) {
+    check_room(pixels);
+    if (!flat().constants.film.keeps_squares) throw std::logic_error("denoising needs a scope that keeps the variance");
+    looked().denoise(pixels);
+  }
+
   Image denoised() {
     const kernel::SceneConstants& constants = flat().constants;
-    if (!constants.film.keeps_squares) throw std::logic_error("denoising needs a scope that keeps the variance");
-    Backend& lead = looked();
     Image image =
-        constants.has_transparent_background ? lead.image() : Image(constants.film.width, constants.film.height);
-    lead.denoise(image.pixels());
+        constants.has_transparent_background ? looked().image() : Image(constants.film.width, constants.film.height);
+    copy_denoised_to(image.pixels());
     return image;
   }
 
@@ -157,8 +160,8 @@ class Renderer::Implementation {
     const kernel::SceneView scene = flat().view();
     const Vec2 from_first_pixel = point * Vec2(scene.camera.width, scene.camera.height) - 0.5f;
     const kernel::Ray ray = scene.camera.ray_through(0, from_first_pixel);
-    const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, scene.camera.clipped(ray),
-                                                              kernel::CutOuts{kernel::key_of_ray(scene, {}, 0, false)});
+    const auto hit = kernel::cast<kernel::Query::closest_hit>(
+        scene, scene.camera.clipped(ray), kernel::CutOuts<>{kernel::key_of_ray(scene, {}, 0, false)});
     if (!hit) return std::nullopt;
     return Sighting{scene.objects[scene.object_of(hit)].id, scene.camera.distance_to_near_plane(ray) + hit.t};
   }
@@ -212,6 +215,11 @@ class Renderer::Implementation {
   Crew& devices() { return crew_; }
 
  private:
+  void check_room(std::span<const Rgb> pixels) const {
+    if (pixels.size() < flat().constants.film.pixels())
+      throw std::logic_error("the image is larger than the room for its copy");
+  }
+
   Interval wanted_samples() const { return scope_.samples.value_or(Interval{0, spp_}); }
 
   /// Stops the clean pixels if it is time to, and returns the count at which it next will be.
@@ -295,6 +303,10 @@ std::vector<kernel::PixelFacts> Renderer::facts() const {
 
 Image Renderer::denoised() const {
   return implementation_->run([&] { return implementation_->denoised(); });
+}
+
+void Renderer::copy_denoised_to(std::span<Rgb> pixels) const {
+  implementation_->run([&] { implementation_->copy_denoised_to(pixels); });
 }
 
 const SavedFilm& Renderer::save() {

@@ -137,6 +137,7 @@ class Renderer {
 
   /// The image through our own filter. The scope must keep the variance.
   Image denoised() const;
+  void copy_denoised_to(std::span<Rgb> pixels) const;  ///< As copy_image_to().
 
   /// Copies the samples to the host. If the last device fails later, this renderer still has these, on the CPU.
   /// The result lasts until the next call of anything that is not const.

@@ -10,6 +10,7 @@ add_library(twinray_cli_common STATIC
   common/open_scene.cpp
   common/outcome.cpp
   common/outputs.cpp
+  common/playback.cpp
   common/replay.cpp
   common/trace_text.cpp
   common/values.cpp)
@@ -27,8 +28,11 @@ add_library(twinray_cli_job STATIC
   job/job.cpp
   job/merge.cpp
   job/options.cpp
+  job/production.cpp
   job/progress_display.cpp
-  job/stop_signals.cpp)
+  job/sequence.cpp
+  job/stop_signals.cpp
+  job/take.cpp)
 target_link_libraries(twinray_cli_job PUBLIC twinray_cli_common)
 
 add_executable(render
@@ -41,7 +45,7 @@ add_executable(render
   selftest_scenes.cpp
   trace_command.cpp)
 target_link_libraries(render PRIVATE twinray_cli_comparison twinray_cli_job twinray_cuda)
-foreach(file cloud.json furnace.json glowing-room.json lamps.json pins.txt showcase.json)
+foreach(file cloud.json furnace.json glowing-room.json lamps.json motion.json pins.txt showcase.json)
   cmake_path(GET file STEM stem)
   string(MAKE_C_IDENTIFIER selftest_${stem} name)
   twinray_embed(render ${name} ${PROJECT_SOURCE_DIR}/assets/selftest/${file})

@@ -15,6 +15,7 @@ ExitStatus convert_command(const RenderOptions& options, const std::filesystem::
   const OpenedScene opened = open_scene(options.scene, {options.quiet});
   check_is_not_an_input(output, opened.files);
 
+  if (has_unsaved_animation(opened.scene)) print_warning(unsaved_animation_warning);
   stop_signals::defer_first();  // Ending in the middle of a file would leave its temporary behind.
   const Stopwatch saving;
   save_scene(opened.scene, output);

@@ -5,6 +5,7 @@
 #include "app/cli/common/console.h"
 #include "app/cli/common/json_writer.h"
 #include "app/cli/common/open_scene.h"
+#include "app/cli/common/playback.h"
 
 namespace twinray::cli {
 namespace {
@@ -36,6 +37,7 @@ std::string to_json(const OpenedScene& opened) {
   json.member("height", settings.height);
   json.member("spp", settings.spp);
   json.member("max_bounces", settings.max_bounces);
+  json.member("frames", static_cast<uint64_t>(min(count_frames(opened.scene), 0x1p53)));
   json.member("warnings", opened.warnings);
   json.member("notes", opened.notes);
   return json.finish();
@@ -62,6 +64,8 @@ std::string to_table(const OpenedScene& opened) {
   row("bounds", describe(summary.bounds));
   row("settings", fmt::format("{}x{}, {} spp, at most {}", settings.width, settings.height, settings.spp,
                               format_count(settings.max_bounces, "bounce")));
+  if (opened.scene.animation_end())
+    row("frames", fmt::format("{:g}, at {:g} a second", count_frames(opened.scene), settings.fps));
   for (const std::string& note : opened.notes) row("note", note);
   row("warnings", opened.warnings.size());
   for (const std::string& warning : opened.warnings) row("", warning);

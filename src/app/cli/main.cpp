@@ -7,6 +7,7 @@
 #include "app/cli/comparison/flags.h"
 #include "app/cli/job/flags.h"
 #include "app/cli/job/job.h"
+#include "app/cli/job/sequence.h"
 #include "app/cli/job/stop_signals.h"
 #include "scene/io/json/schema.h"
 
@@ -17,6 +18,7 @@ constexpr const char* footer = R"(Examples:
   render                          writes the built-in scene to default.png
   render --gpu scene.json --size 1920x1080 --spp 256 -o out.exr -o out.png
   render model.glb                frames and lights the model, and writes model.png
+  render model.glb --turntable 36 writes model.0000.png to model.0035.png
   render --compare scene.json     checks that the CPU and the GPU agree
   render diff reference.exr test.exr --report diff.html
   render trace scene.json --pixel 320,200 --sample 7
@@ -71,7 +73,8 @@ class CommandLine {
     const ThreadLimit thread_limit(options_.resources);
     try {
       if (!chosen.empty()) return commands_.at(chosen.front())();
-      return compares_ ? compare_command(options_, diff_) : run_job(options_, job_);
+      if (compares_) return compare_command(options_, diff_);
+      return is_sequence(options_, job_) ? run_sequence(options_, job_) : run_job(options_, job_);
     } catch (const SampleError& error) {
       throw with_replay(error, options_.scene);
     }

@@ -7,6 +7,7 @@
 #include "embedded/selftest_furnace.h"
 #include "embedded/selftest_glowing_room.h"
 #include "embedded/selftest_lamps.h"
+#include "embedded/selftest_motion.h"
 #include "embedded/selftest_pins.h"
 #include "embedded/selftest_showcase.h"
 #include "scene/io/load.h"
@@ -20,6 +21,7 @@ std::vector<SelftestScene> selftest_scenes() {
       {"glowing-room", {embedded::selftest_glowing_room, Rgb(1.875f, 1.328125f, 1)}},
       {"lamps", {embedded::selftest_lamps, Rgb(1 / pi, 0.8f / pi, 0.096f)}},
       {"cloud", {embedded::selftest_cloud, Rgb(1, 0.5f, 2)}},
+      {"motion", {embedded::selftest_motion, std::nullopt}},
       {"showcase", {embedded::selftest_showcase, std::nullopt}}};
 
   std::vector<SelftestScene> scenes;

@@ -34,6 +34,12 @@ World::World() {
 
 World::~World() { MPI_Finalize(); }
 
+int World::count(bool condition) {
+  int total = condition ? 1 : 0;
+  MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  return total;
+}
+
 void Link::send_bytes(std::span<const std::byte> bytes) const {
   const uint64_t size = bytes.size();
   MPI_Send(&size, 1, MPI_UINT64_T, peer_, 0, MPI_COMM_WORLD);

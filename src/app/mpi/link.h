@@ -15,6 +15,9 @@ class World {
   World& operator=(const World&) = delete;
   ~World();
 
+  /// For how many ranks the condition holds. All of them must call it.
+  static int count(bool condition);
+
   int rank = 0;
   int size = 0;
   int rank_on_host = 0;

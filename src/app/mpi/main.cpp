@@ -2,7 +2,10 @@
 #include "app/cli/job/description.h"
 #include "app/cli/job/flags.h"
 #include "app/cli/job/job.h"
+#include "app/cli/job/production.h"
+#include "app/cli/job/sequence.h"
 #include "app/cli/job/stop_signals.h"
+#include "app/mpi/dealer.h"
 #include "app/mpi/remote_worker.h"
 
 namespace twinray::mpi {
@@ -53,32 +56,48 @@ bool parse(std::span<char*> words, const World& world, cli::RenderOptions& optio
   return true;
 }
 
-ExitStatus lead(std::span<char*> words, const World& world) {
+ExitStatus lead(const World& world, const cli::RenderOptions& options, const cli::JobOptions& job) {
   const Dismissal dismissal(world.size);
-  cli::RenderOptions options;
-  cli::JobOptions job;
-  if (!parse(words, world, options, job)) return ExitStatus::done;
-  const cli::ThreadLimit thread_limit(options.resources);
   return run_job(options, job, [&](Renderer& renderer, const Fingerprint& fingerprint) {
     for (int rank = 1; rank < world.size; ++rank) renderer.add_worker(make_remote_worker(Link(rank), fingerprint));
   });
 }
 
-ExitStatus follow(std::span<char*> words, const World& world) {
+ExitStatus follow(const cli::RenderOptions& options, const cli::JobOptions& job) {
   cli::stop_signals::defer_first();  // Rank 0 gets the signal too, and will want this rank's samples.
-  std::optional<cli::ThreadLimit> thread_limit;
   serve([&] {
-    cli::RenderOptions options{.scene = {.hides_warnings = true}};
-    cli::JobOptions job;
-    if (!parse(words, world, options, job)) throw InputError("it was not asked to render");
-    thread_limit.emplace(options.resources);
     const cli::OpenedScene opened = inspect_scene(options.scene);
     const Scope scope = scope_of(options, job);
-    Servant servant{Renderer(options.device.value(), options.resources), fingerprint_of(opened, options.scene, scope)};
+    Servant servant{
+        Renderer(options.device.value(), options.resources),
+        fingerprint_of(hash_of_contents(opened, options.scene), opened.scene.settings, options.scene, scope)};
     servant.renderer.update(opened.scene, scope);
     return servant;
   });
   return ExitStatus::done;
+}
+
+ExitStatus run(std::span<char*> words, const World& world) {
+  cli::RenderOptions options{.scene = {.hides_warnings = world.rank != 0}};
+  cli::JobOptions job;
+  bool renders = false;
+  std::optional<InputError> failure;
+  try {
+    renders = parse(words, world, options, job);
+  } catch (const InputError& error) {
+    failure = error;
+  }
+
+  // Every rank comes this far, so that none is left waiting for another.
+  const int rendering = World::count(renders);
+  const int in_sequence = World::count(renders && is_sequence(options, job));
+  if (failure && (world.rank == 0 || rendering > 0)) throw InputError(*failure);
+  if (rendering < world.size) return ExitStatus::done;
+  if (in_sequence % world.size != 0) throw InputError("some ranks were asked for one image, and others for many");
+
+  const cli::ThreadLimit thread_limit(options.resources);
+  if (in_sequence > 0) return run_sequence(options, job, make_dealer(world).get());
+  return world.rank == 0 ? lead(world, options, job) : follow(options, job);
 }
 
 }  // namespace
@@ -88,7 +107,6 @@ int main(int argc, char** argv) {
   return twinray::cli::run_program([&] {
     const twinray::mpi::World world;
     twinray::cli::stop_signals::install();
-    const std::span words(argv, argc);
-    return world.rank == 0 ? twinray::mpi::lead(words, world) : twinray::mpi::follow(words, world);
+    return twinray::mpi::run(std::span(argv, argc), world);
   });
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/mpi/fingerprint.h"
 #include "base/error.h"
 #include "render/flatten/hash.h"
 
@@ -13,29 +14,6 @@ enum class Request : uint8_t { introduce, choose_pixels, trace, clear_film, film
 /// Each request but the last is answered by one of these, and then by its result or by a message.
 enum class Verdict : uint8_t { done, bad_input, device_failed };
 
-void send_fingerprint(const Link& link, const Fingerprint& fingerprint) {
-  link.send_one(fingerprint.size());
-  for (const auto& [name, value] : fingerprint) {
-    link.send(name);
-    link.send(value);
-  }
-}
-
-Fingerprint receive_fingerprint(const Link& link) {
-  Fingerprint fingerprint;
-  for (auto count = link.receive_one<size_t>(); count > 0; --count) {
-    const auto name = link.receive<std::string>();
-    fingerprint[name] = link.receive<std::string>();
-  }
-  return fingerprint;
-}
-
-Fingerprint with_build(Fingerprint fingerprint, const std::string& flat_hash) {
-  fingerprint["release"] = TWINRAY_VERSION;
-  fingerprint["flattened scene"] = flat_hash;
-  return fingerprint;
-}
-
 class RemoteWorker final : public Worker {
  public:
   RemoteWorker(Link link, Fingerprint fingerprint) : link_(link), fingerprint_(std::move(fingerprint)) {}
@@ -46,8 +24,7 @@ class RemoteWorker final : public Worker {
     ask(Request::introduce);
     device_name_ = link_.receive<std::string>();
     small_pass_ = link_.receive_one<uint64_t>();
-    const auto mismatch = find_mismatch(receive_fingerprint(link_), with_build(fingerprint_, hash_of_arrays(scene)));
-    if (mismatch) throw InputError(fmt::format("rank {} has another scene than rank 0: {}", link_.peer(), *mismatch));
+    expect_fingerprint(link_, with_build(fingerprint_, hash_of_arrays(scene)));
     shape_ = scene.constants.film;
     return 0;
   }

@@ -20,6 +20,7 @@ void add_viewer_flags(CLI::App& app, Options& options) {
   constexpr auto parse_scale = [](std::string_view text) { return cli::parse_real_number(text, Range{0.5, 4}); };
   app.option_defaults()->group("Window");
   app.add_flag("--exit-when-done", options.exits_when_done, "Write the outputs and exit once the render has finished");
+  app.add_flag("--denoise", options.denoises, "Filter the noise out of the picture");
   cli::add_value_flag(app, "--reference", "FILE", options.reference, cli::parse_path,
                       "Compare the render with an image");
   cli::add_value_flag(app, "--window", "WxH", options.window_size, cli::parse_image_size,

@@ -8,12 +8,13 @@ namespace {
 
 using kernel::Detail;
 
+template <typename When>
 __global__ void generate(const __grid_constant__ Batch batch) {
   announce(batch, Stage::generate);
   const uint32_t slot = thread_index();
   if (slot >= batch.path_count) return;
   work_on([&] { return slot; });
-  batch.paths.store_ray(slot, kernel::start_path(batch.scene, batch.sample_of(slot)), slot);
+  batch.paths.store_ray(slot, kernel::start_path<When>(batch.scene, batch.sample_of(slot)), slot);
   batch.results[slot] = {};
 }
 
@@ -61,7 +62,7 @@ __global__ void __launch_bounds__(shading_block_size(detail), detail == Detail::
     if (!is_zero(shading.emitted)) batch.add_radiance(queued.slot, shading.emitted);
     if (shading.is_background) batch.results[queued.slot].is_background = 1;
   }
-  if constexpr (detail == Detail::media) count_rays(*batch.tally, shading.casts);
+  if constexpr (detail >= Detail::media) count_rays(*batch.tally, shading.casts);
   const Places places = reserve(*batch.counters, shading);
   if (shading.continues) batch.next_paths.store(places.path, queued.path, queued.slot, detail);
   if (shading.has_shadow_ray()) batch.shadows.store(places.shadow, shading, queued.slot);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cuda/kernels/watch.cuh"
-#include "render/kernel/materials/cut_out.h"
+#include "render/kernel/path.h"
 
 // Persistent traversal (Aila and Laine, 2009): as many warps as the card holds stay for the whole launch, and hand a
 // new ray to lanes whose last one has finished.
@@ -94,10 +94,11 @@ class Supply {
   uint32_t end_ = 0;
 };
 
-/// As many as the registers allow without spilling: 64 to a thread, and more for instances and cut-outs.
+/// As many as the registers allow without spilling: 64 to a thread, and more for instances, cut-outs and motion.
 template <bool has_instances, typename Sieve>
 constexpr uint32_t blocks_per_multiprocessor =
-    (has_instances ? 6 : 8) - (std::is_same_v<Sieve, kernel::CutOuts> ? 1 : 0);
+    (has_instances ? 6 : 8) - (std::is_same_v<Sieve, kernel::CutOuts<>> ? 1 : 0) -
+    (decltype(Sieve::when)::moves ? 2 : 0);
 
 /// A warp goes on testing primitives, while its other lanes wait, for as long as this many lanes have some.
 constexpr uint32_t primitive_quorum = 8;
@@ -129,8 +130,10 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor<has_inst
       const kernel::Ray ray = rays.load(index);
       work_on([&] { return rays.slot; });
       Sieve sieve{};
-      if constexpr (!std::is_empty_v<Sieve>) {
-        sieve.key = key_of_ray(batch.scene, batch.sample_of(rays.slot), batch.bounce, Rays::stage == Stage::shadow);
+      if constexpr (!std::is_same_v<Sieve, kernel::EveryHit>) {
+        const auto [key, when] = kernel::sieve_of_ray<decltype(Sieve::when)>(
+            batch.scene, batch.sample_of(rays.slot), batch.bounce, Rays::stage == Stage::shadow);
+        sieve = {key, when};
       }
       traversal.start(ray, sieve);
     }

@@ -13,7 +13,7 @@ namespace {
 /// A trace calls it once for each bounce of a path, and then once more for each. It is the place for a breakpoint.
 [[gnu::noinline]] Shading shade_bounce(const SceneView& scene, SampleId sample, const Hit& hit, Path& path,
                                        Encounter& encounter) {
-  Bounce<Detail::media> bounce(scene, sample, path);
+  Bounce<Detail::motion> bounce(scene, sample, path);
   const Shading shading = bounce.shade(hit);
   encounter = bounce.encounter();
   return shading;
@@ -22,11 +22,11 @@ namespace {
 /// As finish_path(), but that it hands each finished step to `keep`, and notes in `place` where it is.
 uint32_t follow_path(const SceneView& scene, SampleResult& result, Fault& place, auto keep) {
   const SampleId sample = place.sample;
-  Path path = start_path(scene, sample);
+  Path path = start_path<Instant>(scene, sample);
   for (uint32_t rays = 1;; ++rays, ++place.bounce) {
     Step step{.path = path};
     place.stage = Stage::intersect;
-    step.hit = cast<Query::closest_hit>(scene, path.ray, CutOuts{key_of_ray(scene, sample, place.bounce, false)});
+    step.hit = cast<Query::closest_hit>(scene, path.ray, sieve_of_ray<Instant>(scene, sample, place.bounce, false));
 
     place.stage = Stage::shade;
     Encounter encounter;
@@ -40,8 +40,8 @@ uint32_t follow_path(const SceneView& scene, SampleResult& result, Fault& place,
       ++rays;
       step.shadow_ray = shading.shadow_ray;
       step.direct = shading.direct;
-      const CutOuts cut_outs{key_of_ray(scene, sample, place.bounce, true)};
-      step.is_blocked = static_cast<bool>(cast<Query::any_hit>(scene, step.shadow_ray, cut_outs));
+      const CutOuts<Instant> sieve = sieve_of_ray<Instant>(scene, sample, place.bounce, true);
+      step.is_blocked = static_cast<bool>(cast<Query::any_hit>(scene, step.shadow_ray, sieve));
       if (!step.is_blocked) result.radiance += step.direct;
     }
     keep(step);

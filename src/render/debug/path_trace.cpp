@@ -25,10 +25,12 @@ ShapePart part_of(const kernel::Object& object, uint32_t primitive) {
   return {object.id, is_round ? std::nullopt : std::optional(primitive)};
 }
 
-BounceTrace::Surface describe_surface(const kernel::SceneView& scene, const kernel::Ray& ray,
+BounceTrace::Surface describe_surface(const kernel::SceneView& scene, kernel::SampleId sample, const kernel::Ray& ray,
                                       const kernel::Encounter& encounter) {
-  const kernel::Surface surface = surface_at(scene, ray, encounter.hit);
-  return {.part = part_of(scene.objects[surface.spot.object], surface.spot.primitive),
+  const auto when = kernel::Instant::of({scene.seed, sample.pixel, sample.index});
+  const kernel::Object object = object_at(scene, scene.object_of(encounter.hit), when);
+  const kernel::Surface surface = surface_at(scene, ray, encounter.hit, object);
+  return {.part = part_of(object, surface.spot.primitive),
           .material =
               encounter.material > 0 ? std::optional(static_cast<MaterialId>(encounter.material - 1)) : std::nullopt,
           .normal = surface.normal,
@@ -76,7 +78,8 @@ PathTrace describe_path(const kernel::PathRecord& record, const kernel::SceneVie
                        .distance = encounter.hit.t,
                        .emitted = step.emitted,
                        .radiance = trace.radiance() + step.emitted};
-    if (encounter.material != kernel::none) bounce.surface = describe_surface(scene, step.path.ray, encounter);
+    if (encounter.material != kernel::none)
+      bounce.surface = describe_surface(scene, record.sample, step.path.ray, encounter);
     if (!is_zero(step.direct) || !is_zero(encounter.direct)) bounce.light = describe_light(scene, step, encounter);
     if (bounce.light && !bounce.light->is_blocked) bounce.radiance += step.direct;
     trace.bounces.push_back(bounce);

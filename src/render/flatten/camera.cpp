@@ -1,10 +1,13 @@
 #include "render/flatten/camera.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <glm/geometric.hpp>
 #include <ranges>
 #include <vector>
 
+#include "base/error.h"
 #include "render/kernel/media/flight.h"
 
 namespace twinray {
@@ -21,11 +24,9 @@ kernel::PixelFilter flatten_filter(Filter filter) {
 
 uint32_t volume_behind(const kernel::SceneView& scene, const kernel::Hit& hit) { return scene.material_of(hit).volume; }
 
-struct LaterSolids {
-  kernel::HitsAfter later;
-
+struct LaterSolids : kernel::HitsAfter<> {
   bool operator()(const kernel::SceneView& scene, const kernel::Hit& hit, Vec3 coordinates) const {
-    return volume_behind(scene, hit) != 0 && later(scene, hit, coordinates);
+    return volume_behind(scene, hit) != 0 && HitsAfter::operator()(scene, hit, coordinates);
   }
 };
 
@@ -35,14 +36,15 @@ std::vector<uint32_t> volumes_left_by(const kernel::SceneView& scene, const kern
   std::vector<uint32_t> left;
   for (LaterSolids sieve{}; const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, ray, sieve);) {
     const uint32_t volume = volume_behind(scene, hit);
-    if (meets_front(scene, ray, hit)) {
+    if (meets_front(scene, ray, hit, sieve.when)) {
       entered.push_back(volume);
     } else if (const auto entry = std::ranges::find(entered, volume); entry != entered.end()) {
       entered.erase(entry);
     } else {
       left.push_back(volume);
     }
-    sieve.later = {.t = hit.t, .rank = rank_of(scene, hit)};
+    sieve.t = hit.t;
+    sieve.rank = rank_of(scene, hit);
   }
   return left;
 }
@@ -64,6 +66,22 @@ kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settin
           .height = settings.height,
           .filter = flatten_filter(settings.filter),
           .is_orthographic = view.is_orthographic};
+}
+
+std::vector<kernel::Camera> flatten_camera_motion(const Camera& camera, const Shutter& shutter,
+                                                  const std::function<kernel::Camera(const Camera&)>& flatten) {
+  if (!camera.motion || !shutter.blurs()) return {};
+  constexpr int segments = 64;
+  std::vector<kernel::Camera> keys;
+  for (int key = 0; key <= segments; ++key) {
+    const double seconds = shutter.at(static_cast<double>(key) / segments);
+    const Camera posed = camera.at(seconds);
+    if (const auto conflict = posed.find_conflict())
+      throw InputError(fmt::format("camera: at {:g} s, \"{}\" {}", seconds, conflict->field, conflict->complaint));
+    keys.push_back(flatten(posed));
+  }
+  if (std::ranges::adjacent_find(keys, std::not_equal_to()) == keys.end()) keys.clear();
+  return keys;
 }
 
 kernel::Interior find_interior(const kernel::SceneView& scene) {

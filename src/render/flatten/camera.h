@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <vector>
+
 #include "render/kernel/scene_view.h"
 #include "scene/camera.h"
 #include "scene/settings.h"
@@ -8,6 +11,10 @@ namespace twinray {
 
 /// For a camera that is not automatic.
 kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settings);
+
+/// The camera all through the exposure, or nothing if it holds still.
+std::vector<kernel::Camera> flatten_camera_motion(const Camera& camera, const Shutter& shutter,
+                                                  const std::function<kernel::Camera(const Camera&)>& flatten);
 
 /// The solids that enclose the camera: its centre or, if it is orthographic, its whole rectangle.
 kernel::Interior find_interior(const kernel::SceneView& scene);

@@ -3,6 +3,7 @@
 #include "render/flatten/camera.h"
 #include "render/flatten/lights.h"
 #include "render/flatten/materials.h"
+#include "render/flatten/motion.h"
 
 namespace twinray {
 namespace {
@@ -23,6 +24,12 @@ bool may_emit(const Material& material) {
   return !material.emission.is_always(Rgb(0)) || std::holds_alternative<Mix>(material.scatterer);
 }
 
+/// Always the same if it blurs no node, so that time can pass without the geometry going stale.
+Shutter shutter_for_nodes(const Scene& scene) {
+  const auto is_animated = [](const Node& node) { return node.motion != nullptr; };
+  return scene.shutter().blurs() && std::ranges::any_of(scene.nodes(), is_animated) ? scene.shutter() : Shutter();
+}
+
 }  // namespace
 
 bool Flattener::update(const Scene& scene, const TreeBuilder& build, kernel::FilmShape film) {
@@ -32,15 +39,20 @@ bool Flattener::update(const Scene& scene, const TreeBuilder& build, kernel::Fil
 
   Stale stale = update_appearance(scene);
   if (std::exchange(light_choice_, scene.settings.light_choice) != scene.settings.light_choice) stale.lights = true;
+  const Shutter shutter = shutter_for_nodes(scene);
+  if (std::exchange(shutter_seen_, shutter) != shutter) stale.geometry = true;
   if (std::exchange(nodes_seen_, scene.nodes_revision()) != scene.nodes_revision()) {
-    stale.geometry = stale.geometry || !try_to_move(scene);
+    stale.geometry = stale.geometry || shutter.blurs() || !try_to_move(scene);
     if (std::exchange(graph_seen_, scene.graph_revision()) != scene.graph_revision()) graph_index_ = GraphIndex(scene);
     transforms_seen_.assign(scene.transform_revisions().begin(), scene.transform_revisions().end());
     bounds_.reset();
   }
   if (stale.geometry || stale.lights) {
     const Placements placements = place(scene);
-    if (stale.geometry) geometry_.update(placements.shapes, material_needs_.tangents, build);
+    if (stale.geometry) {
+      flatten_motion(placements, shutter, flat_.arrays);
+      geometry_.update(placements.shapes, material_needs_.tangents, build);
+    }
     detail_of_lights_ = flatten_lights(placements, geometry_.object_indices(), environment_, light_choice_, flat_);
   }
   update_constants(scene);
@@ -93,8 +105,11 @@ void Flattener::update_constants(const Scene& scene) {
   const RenderSettings& settings = scene.settings;
   const double aspect = static_cast<double>(settings.width) / settings.height;
   kernel::SceneConstants& constants = flat_.constants;
-  constants.camera = flatten_camera(
-      scene.camera.is_automatic() ? framed(scene.camera, bounds_of_shapes(scene), aspect) : scene.camera, settings);
+  const auto flatten = [&](const Camera& camera) {
+    return flatten_camera(camera.is_automatic() ? framed(camera, bounds_of_shapes(scene), aspect) : camera, settings);
+  };
+  constants.camera = flatten(scene.camera);
+  flat_.arrays.cameras.assign(flatten_camera_motion(scene.camera, scene.shutter(), flatten));
   constants.seed = settings.seed;
   constants.max_bounces = settings.max_bounces;
   constants.roulette_after = settings.roulette_after;
@@ -113,6 +128,7 @@ void Flattener::update_constants(const Scene& scene) {
       {material_needs_.detail, detail_of_lights_, has_rich_settings ? kernel::Detail::rich : kernel::Detail::plain});
   constants.around_camera =
       constants.detail == kernel::Detail::media ? find_interior(flat_.view()) : kernel::Interior{};
+  if (flat_.arrays.tracks.size() > 0 || flat_.arrays.cameras.size() > 0) constants.detail = kernel::Detail::motion;
 
   constants.atmosphere = {0, 0, 0, max(scene.environment.medium_radius, 1e-9f)};
   if (scene.environment.medium && scene.environment.medium_radius == 0 && !bounds_of_shapes(scene).is_empty()) {

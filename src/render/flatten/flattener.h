@@ -43,6 +43,7 @@ class Flattener {
 
   Revision nodes_seen_ = 0;
   Revision graph_seen_ = 0;
+  Shutter shutter_seen_;
   GraphIndex graph_index_;
   std::vector<Revision> transforms_seen_;
   Revision materials_seen_ = 0;

@@ -4,6 +4,7 @@
 
 #include "render/bvh/refit.h"
 #include "render/flatten/materials.h"
+#include "render/flatten/motion.h"
 
 namespace twinray {
 namespace {
@@ -134,8 +135,12 @@ void GeometryFlattener::update_instances(std::span<const PlacedShape> shapes, co
   tbb::parallel_for(size_t{0}, shapes.size(), [&](size_t index) {
     if (routes_[index] == Route::not_drawn || routes_[index] == Route::shared_tree) return;
     const PlacedShape& shape = shapes[index];
-    boxes_[index] = routes_[index] == Route::own_world_tree ? own_trees_.at({shape.mesh->get(), shape.node}).bounds
-                                                            : instance_bounds(shape);
+    if (routes_[index] == Route::own_world_tree) {
+      boxes_[index] = own_trees_.at({shape.mesh->get(), shape.node}).bounds;
+    } else {
+      const Course course = Course::of(static_cast<uint32_t>(index), flat_->arrays);
+      boxes_[index] = course.moves() ? course.sweep(shape.own_bounds()) : instance_bounds(shape);
+    }
   });
   top_tree_ = build(boxes_, instance_costs);
   top_node_bounds_ = bounds_of_nodes(top_tree_, boxes_);
@@ -157,6 +162,7 @@ kernel::Object GeometryFlattener::make_object(const PlacedShape& shape, uint32_t
   kernel::Object object{
       .material = material_index(shape.material), .space = space_of(shape.world_from_shape), .id = index};
   if (shape.world_from_shape.determinant() < 0) object.flags |= kernel::Object::mirrored;
+  if (Course::of(index, flat_->arrays).moves()) object.flags |= kernel::Object::moving;
   if (routes_[index] == Route::shared_tree || routes_[index] == Route::own_world_tree) {
     object.flags |= kernel::Object::in_world_space;
   }

@@ -16,7 +16,7 @@ class GeometryFlattener {
  public:
   explicit GeometryFlattener(FlatScene& flat) : flat_(&flat), trees_(flat.arrays), attributes_(flat.arrays) {}
 
-  /// `needs_tangents` is by the index of a flat material.
+  /// `needs_tangents` is by the index of a flat material. The tracks must be in place.
   void update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents, const TreeBuilder& build);
 
   /// The quick way for a few instances among many, of which only the transforms have changed. It refits the top tree.

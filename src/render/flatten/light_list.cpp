@@ -30,8 +30,9 @@ LightCluster shining_from_panel(Vec3 center, float radius, Vec3 normal, bool bot
 /// Makes the lights of one emitting shape.
 class EmitterBuilder {
  public:
-  EmitterBuilder(const PlacedShape& shape, uint32_t object, const kernel::SceneView& scene)
+  EmitterBuilder(const PlacedShape& shape, uint32_t object, const Course& course, const kernel::SceneView& scene)
       : shape_(shape),
+        course_(course),
         scene_(scene),
         object_index_(object),
         object_(scene.objects[object]),
@@ -47,15 +48,14 @@ class EmitterBuilder {
     const DVec3 radii(glm::length(axes[0]), shape_.is_disk ? 0 : glm::length(axes[1]), glm::length(axes[2]));
     const float radius = min(length(shape_.bounds().size()) / 2, sheared_reach(axes, radii));
     if (shape_.is_disk) {
-      const Vec3 rise = object_.space.normal_to_world({0, 1, 0});
-      const kernel::Panel panel{normalize(rise), static_cast<float>(pi * glm::length(glm::cross(axes[0], axes[2]))),
-                                kernel::disk_clearance(object_.space) / length(rise)};
+      const kernel::Panel panel = kernel::panel_of_disk(object_.space);
       add(list, Kind::disk, {.panel = panel}, panel.area * mean_brightness(0, 1024),
           shining_from_panel(center, radius, panel.normal, both_sides_));
     } else {
       const double rough_area = 4 * std::numbers::pi * (radii.x * radii.y + radii.y * radii.z + radii.z * radii.x) / 3;
       add(list, Kind::sphere, {}, rough_area * mean_brightness(0, 1024), shining_all_round(center, radius));
     }
+    if (course_.moves()) list.set_in_motion(course_, shape_.own_bounds());
   }
 
  private:
@@ -87,28 +87,16 @@ class EmitterBuilder {
       kernel::Emitter emitter{.primitive = index};
       LightCluster cluster{};
       if (const auto triangle = part.triangle(index)) {
-        const Vec3 area_normal = triangle->area_normal() * (object_.is(kernel::Object::mirrored) ? -1.0f : 1.0f);
-        emitter.triangle = *triangle;
-        emitter.panel = {normalize(area_normal), length(area_normal) / 2};
-        emitter.panel.clearance = clearance_of(emitter, part.mesh->triangle(index));
+        const Triangle own = part.mesh->triangle(index);
+        emitter.triangle = course_.moves() ? own : *triangle;
+        emitter.panel = kernel::panel_of_triangle(*triangle, own, object_);
         const Vec3 center = triangle->bounds().center();
         const Vec3 reaches(length(triangle->a - center), length(triangle->b - center), length(triangle->c - center));
         cluster = shining_from_panel(center, max_component(reaches), emitter.panel.normal, both_sides_);
       }
       add(list, Kind::triangle, emitter, emitter.panel.area * max(levels[index], least), cluster);
+      if (course_.moves()) list.set_in_motion(course_, emitter.triangle.bounds());
     }
-  }
-
-  /// How far above an emitting triangle a shadow ray must end. `own` is the triangle in its mesh's space.
-  float clearance_of(const kernel::Emitter& emitter, const Triangle& own) const {
-    const Bounds box = emitter.triangle.bounds();
-    const float in_world =
-        kernel::TriangleClearance(box, emitter.panel.normal, kernel::uncertainty_in_world(box)).height;
-    if (object_.is(kernel::Object::in_world_space)) return in_world;
-    const Vec3 normal = normalize(own.area_normal());
-    const kernel::TriangleClearance local(own.bounds(), normal,
-                                          kernel::uncertainty_in_object(own.bounds(), object_.space));
-    return in_world + local.height / length(object_.space.normal_to_world(normal));
   }
 
   double mean_brightness(uint32_t primitive, uint32_t samples) const {
@@ -130,6 +118,7 @@ class EmitterBuilder {
   }
 
   const PlacedShape& shape_;
+  Course course_;
   const kernel::SceneView& scene_;
   uint32_t object_index_;
   const kernel::Object& object_;
@@ -188,8 +177,16 @@ void LightList::add(const SpotLight& spot, const Affine& transform) {
       is_linear ? Flat::linear : (spot.falloff == Falloff::smooth ? Flat::smooth : Flat::squared)};
 }
 
-void LightList::add(const PlacedShape& shape, uint32_t object, const kernel::SceneView& scene) {
-  EmitterBuilder(shape, object, scene).add_to(*this);
+void LightList::add(const PlacedShape& shape, uint32_t object, const Course& course, const kernel::SceneView& scene) {
+  EmitterBuilder(shape, object, course, scene).add_to(*this);
+}
+
+void LightList::set_in_motion(const Course& course, const Bounds& own) {
+  lights.back().flags |= kernel::Light::moving;
+  lights.back().track = course.track;
+  const Bounds swept = course.sweep(own);
+  clusters.back() = shining_all_round(swept.center(), length(swept.size()) / 2);
+  clusters.back().size = 1;
 }
 
 }  // namespace twinray

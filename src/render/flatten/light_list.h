@@ -1,7 +1,6 @@
 #pragma once
 
-#include "render/flatten/flat_scene.h"
-#include "scene/placement.h"
+#include "render/flatten/motion.h"
 
 namespace twinray {
 
@@ -21,7 +20,10 @@ struct LightList {
   void add(const SpotLight& spot, const Affine& transform);
 
   /// An emitting shape, whose object and material are in the scene already.
-  void add(const PlacedShape& shape, uint32_t object, const kernel::SceneView& scene);
+  void add(const PlacedShape& shape, uint32_t object, const Course& course, const kernel::SceneView& scene);
+
+  /// Makes the last light follow a course. It must have been added as it is in its own space, within the given box.
+  void set_in_motion(const Course& course, const Bounds& own);
 };
 
 }  // namespace twinray

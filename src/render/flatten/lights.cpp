@@ -15,9 +15,15 @@ namespace {
 using Kind = kernel::Light::Kind;
 
 template <typename Wanted>
-void add_all(LightList& list, std::span<const PlacedLight> lights) {
-  for (const PlacedLight& placed : lights) {
-    if (const auto* light = std::get_if<Wanted>(&placed.light)) list.add(*light, placed.world_from_light);
+void add_all(LightList& list, const Placements& placements, const FlatArrays& arrays) {
+  for (size_t index = 0; index < placements.lights.size(); ++index) {
+    const PlacedLight& placed = placements.lights[index];
+    const auto* light = std::get_if<Wanted>(&placed.light);
+    if (light == nullptr) continue;
+    const Course course = Course::of(static_cast<uint32_t>(placements.shapes.size() + index), arrays);
+    const uint32_t count = list.size();
+    list.add(*light, course.moves() ? Affine() : placed.world_from_light);
+    if (course.moves() && list.size() > count) list.set_in_motion(course, {Vec3(0), Vec3(0)});
   }
 }
 
@@ -102,19 +108,19 @@ kernel::Detail flatten_lights(const Placements& placements, std::span<const uint
 
   LightList list;
   if (const auto sun = environment.sun()) list.add(*sun, {});
-  add_all<SunLight>(list, placements.lights);
+  add_all<SunLight>(list, placements, flat.arrays);
   flat.constants.sun_count = list.size();
   if (scene.environment.texture != kernel::none) list.add(Kind::environment, 2 * pi * environment.mean_radiance());
   const uint32_t distant_count = list.size();
-  add_all<PointLight>(list, placements.lights);
-  add_all<SpotLight>(list, placements.lights);
+  add_all<PointLight>(list, placements, flat.arrays);
+  add_all<SpotLight>(list, placements, flat.arrays);
 
   std::vector<uint32_t> first_lights;
-  for (size_t index = 0; index < placements.shapes.size(); ++index) {
+  for (uint32_t index = 0; index < placements.shapes.size(); ++index) {
     if (!emits(placements.shapes[index])) continue;
     first_lights.resize(scene.objects.size());
     first_lights[object_indices[index]] = list.size();
-    list.add(placements.shapes[index], object_indices[index], scene);
+    list.add(placements.shapes[index], object_indices[index], Course::of(index, flat.arrays), scene);
   }
 
   LightTree tree;

@@ -35,6 +35,7 @@ class Validator {
     check_each(scene_.lights, &Validator::check_light);
     check_each(scene_.light_leaves, &Validator::check_light_leaf);
 
+    check_each(scene_.tracks, &Validator::check_track);
     const Record constants{"constants", 0};
     need(constants, scene_.lights, 0, max(scene_.sun_count, scene_.light_starts.size()));
     need(constants, scene_.nodes, max(scene_.shared_root, scene_.top_root));
@@ -140,6 +141,7 @@ class Validator {
 
   void check_object(Record record, const Object& object) const {
     need(record, scene_.materials, object.material);
+    if (object.is(Object::moving)) need(record, scene_.tracks, object.id);
     if (!emits(object)) return;
     need(record, scene_.first_lights, record.index);
     if (object.is(Object::sphere) || object.is(Object::disk))
@@ -153,6 +155,11 @@ class Validator {
 
   void check_light(Record record, const kernel::Light& light) const {
     if (light.is_shape()) need(record, scene_.objects, light.emitter.object);
+    if (light.is(kernel::Light::moving)) need(record, scene_.tracks, light.track);
+  }
+
+  void check_track(Record record, const kernel::Track& track) const {
+    if (track.segments > 0) need(record, scene_.motion_keys, track.first_key, uint64_t{track.segments} + 1);
   }
 
   void check_light_leaf(Record record, const uint32_t& light) const { need(record, scene_.lights, light); }

@@ -11,7 +11,11 @@ template <Detail detail>
 class Bounce {
  public:
   TWINRAY_HD Bounce(const SceneView& scene, SampleId sample, Path& path)
-      : scene_(scene), sample_(sample), draws_({scene.seed, sample.pixel, sample.index}, path.bounce), path_(path) {}
+      : scene_(scene),
+        sample_(sample),
+        draws_({scene.seed, sample.pixel, sample.index}, path.bounce),
+        when_(When::of({scene.seed, sample.pixel, sample.index})),
+        path_(path) {}
 
   /// `hit` is the ray's closest.
   TWINRAY_HD Shading shade(Hit hit) {
@@ -23,7 +27,7 @@ class Bounce {
     if (has_media && flight.scattered_at < infinity) {
       meet_medium(flight);
     } else if (hit) {
-      meet_surface(surface_at(scene_, path_.ray, hit));
+      meet_surface(surface_at(scene_, path_.ray, hit, object_at(scene_, scene_.object_of(hit), when_)));
     } else {
       meet_sky();
     }
@@ -42,23 +46,28 @@ class Bounce {
 
  private:
   using Event = Encounter::Event;
+  using When = WhenFor<detail>;
 
   static constexpr bool rich = detail >= Detail::rich;
-  static constexpr bool has_media = detail == Detail::media;
+  static constexpr bool has_media = detail >= Detail::media;
+
+  TWINRAY_HD CutOuts<When> cut_outs(bool of_shadow_ray) const {
+    return {key_of_ray(scene_, sample_, path_.bounce, of_shadow_ray), when_};
+  }
 
   /// A camera's ray starts on the near plane, and on its way there may have entered or left solids.
   TWINRAY_HD void pass_near_plane() {
-    const float distance = scene_.camera.distance_to_near_plane(path_.ray);
+    const float distance = camera_at(scene_, when_).distance_to_near_plane(path_.ray);
     const Ray skipped{multiply_add(path_.ray.direction, -distance, path_.ray.origin), path_.ray.direction, distance};
-    for (Hit hit{.t = 0}; (hit = next_hit(scene_, skipped, 0, hit));) {
+    for (Hit hit{.t = 0}; (hit = next_hit(scene_, skipped, CutOuts<When>{0, when_}, hit));) {
       if (const uint32_t volume = scene_.material_of(hit).volume; volume != 0)
-        path_.interior = path_.interior.crossed(volume, meets_front(scene_, skipped, hit));
+        path_.interior = path_.interior.crossed(volume, meets_front(scene_, skipped, hit, when_));
     }
   }
 
   TWINRAY_HD Flight fly_through_media(Hit& hit) {
     if (path_.bounce == 0 && scene_.camera.near_plane > 0) pass_near_plane();
-    Passage passage(scene_, path_.ray, key_of_ray(scene_, sample_, path_.bounce, false), hit, path_.interior);
+    Passage<When> passage(scene_, path_.ray, cut_outs(false), hit, path_.interior);
     const Flight flight = fly(passage, path_.throughput, draws_[Purpose::flight]);
     hit = passage.hit();
     path_.throughput *= flight.weight;
@@ -72,7 +81,8 @@ class Bounce {
     if (rich && path_.bounce == 0 && scene_.has_transparent_background) {
       shading_.is_background = true;
     } else {
-      shading_.emitted = path_.throughput * radiance_from_sky<rich>(scene_, path_.ray.direction, path_.scatter_pdf);
+      shading_.emitted =
+          path_.throughput * radiance_from_sky<rich>(scene_, path_.ray.direction, path_.scatter_pdf, when_);
     }
   }
 
@@ -94,7 +104,7 @@ class Bounce {
   }
 
   TWINRAY_HD void meet_surface(const Surface& surface) {
-    const Material& whole = scene_.materials[scene_.objects[surface.spot.object].material];
+    const Material& whole = scene_.materials[surface.object->material];
     const float for_mix = draws_[Purpose::mix].point.x;
     const Part part = Part::of<rich>(scene_, whole, surface.spot, for_mix);
     const Material& material = *part.material;
@@ -102,7 +112,7 @@ class Bounce {
     const bool is_in_front = dot(path_.ray.direction, surface.normal) < 0;
     if (whole.is(Material::emitting) && (is_in_front || (rich && whole.is(Material::emitting_both_sides)))) {
       const Rgb emission = rich ? emission_at(scene_, surface.spot, for_mix) : whole.emission.value;
-      const float light_pdf = pdf_of_emitter<rich>(scene_, path_.ray, path_.outlook, surface);
+      const float light_pdf = pdf_of_emitter<rich>(scene_, path_.ray, path_.outlook, surface, when_);
       shading_.emitted = path_.throughput * emission * weight_of_scattered<rich>(scene_, path_.scatter_pdf, light_pdf);
     }
     if (is_at_limit() || (!is_in_front && part.is_one_sided)) return;
@@ -156,7 +166,7 @@ class Bounce {
 
   TWINRAY_HD LightSample choose_light(const Receiver& receiver) {
     path_.outlook = receiver.outlook;
-    return sample_lights<rich>(scene_, receiver, draws_[Purpose::light], draws_[Purpose::mix].point.y);
+    return sample_lights<rich>(scene_, receiver, draws_[Purpose::light], draws_[Purpose::mix].point.y, when_);
   }
 
   TWINRAY_HD void add_light(const LightSample& light, const Scattering& scattering) {
@@ -180,9 +190,9 @@ class Bounce {
   /// here, and what is left to test has no length.
   TWINRAY_HD void weaken_shadow_ray() {
     Ray& ray = shading_.shadow_ray;
-    const uint32_t key = key_of_ray(scene_, sample_, path_.bounce, true);
-    const Hit first = scene_.has_unseen_surfaces ? next_hit(scene_, ray, key, {.t = 0}) : Hit{.t = ray.limit};
-    Passage passage(scene_, ray, key, first, around_shadow_ray_);
+    const CutOuts<When> sieve = cut_outs(true);
+    const Hit first = scene_.has_unseen_surfaces ? next_hit(scene_, ray, sieve, {.t = 0}) : Hit{.t = ray.limit};
+    Passage<When> passage(scene_, ray, sieve, first, around_shadow_ray_);
     shading_.direct *= transmittance_along(passage, length(ray.direction));
     if (!scene_.has_unseen_surfaces) return;
     shading_.casts += passage.casts() + (shading_.has_shadow_ray() ? 0 : 1);
@@ -210,6 +220,7 @@ class Bounce {
   const SceneView& scene_;
   SampleId sample_;
   BounceDraws draws_;
+  When when_;
   Path& path_;
   Shading shading_;
   Interior around_shadow_ray_;

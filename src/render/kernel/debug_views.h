@@ -25,17 +25,18 @@ TWINRAY_HD Rgb color_of_id(uint32_t id) {
 
 /// A sample of one of the views that need only the camera's ray.
 TWINRAY_HD SampleResult inspect(const SceneView& scene, SampleId sample) {
-  const Ray ray = start_path(scene, sample).ray;
+  const Ray ray = start_path<Instant>(scene, sample).ray;
+  const CutOuts<Instant> sieve = sieve_of_ray<Instant>(scene, sample, 0, false);
   TraversalStack stack;
-  Traversal<Query::closest_hit, true, CutOuts> traversal(scene, stack);
-  traversal.start(ray, {key_of_ray(scene, sample, 0, false)});
+  Traversal<Query::closest_hit, true, CutOuts<Instant>> traversal(scene, stack);
+  traversal.start(ray, sieve);
   uint32_t steps = 1;
   while (traversal.advance()) ++steps;
   if (scene.debug_view == DebugView::cost) return {color_of_cost(steps)};
   if (!traversal.hit()) return {.is_background = scene.has_transparent_background ? 1U : 0U};
 
-  const Surface surface = surface_at(scene, ray, traversal.hit());
-  const Object& object = scene.objects[surface.spot.object];
+  const Object object = object_at(scene, scene.object_of(traversal.hit()), sieve.when);
+  const Surface surface = surface_at(scene, ray, traversal.hit(), object);
   if (scene.debug_view == DebugView::ids) return {color_of_id(object.id)};
   if (scene.debug_view == DebugView::uvs) {
     const Vec2 uv = uv_at(scene, surface.spot, false);

@@ -9,9 +9,16 @@
 
 namespace twinray::kernel {
 
+/// The sieve for a path's ray, or for the shadow ray from that ray's end.
+template <typename When>
+TWINRAY_HD CutOuts<When> sieve_of_ray(const SceneView& scene, SampleId sample, uint32_t bounce, bool is_shadow_ray) {
+  return {key_of_ray(scene, sample, bounce, is_shadow_ray), When::of({scene.seed, sample.pixel, sample.index})};
+}
+
+template <typename When>
 TWINRAY_HD Path start_path(const SceneView& scene, SampleId sample) {
-  const Camera& camera = scene.camera;
   const Sampler sampler(scene.seed, sample.pixel, sample.index);
+  const Camera& camera = camera_at(scene, When::of(sampler));
   Ray ray = camera.ray_through(sample.pixel, sample_filter(camera.filter, sampler.draw(dimension::filter).point));
   if (camera.has_lens()) ray = camera.defocused(ray, sample_disk(sampler.draw(dimension::lens).point));
   return {.ray = camera.clipped(ray), .interior = scene.around_camera};
@@ -26,18 +33,19 @@ TWINRAY_HD Shading shade(const SceneView& scene, SampleId sample, const Hit& hit
 /// The simplest schedule: follows one path to its end, adds to its `result`, and returns how many rays that took.
 template <Detail detail>
 TWINRAY_HD uint32_t finish_path(const SceneView& scene, SampleId sample, Path path, SampleResult& result) {
-  constexpr bool rich = detail >= Detail::rich;
+  using When = WhenFor<detail>;
   for (uint32_t rays = 1;; ++rays) {
     const uint32_t bounce = path.bounce;
-    const Hit hit = cast_keyed<Query::closest_hit, rich>(scene, path.ray, key_of_ray(scene, sample, bounce, false));
+    const Hit hit =
+        cast_keyed<Query::closest_hit, detail>(scene, path.ray, sieve_of_ray<When>(scene, sample, bounce, false));
     const Shading shading = shade<detail>(scene, sample, hit, path);
     rays += shading.casts;
     result.radiance += shading.emitted;
     if (shading.is_background) result.is_background = 1;
     if (shading.has_shadow_ray()) {
       ++rays;
-      const uint32_t key = key_of_ray(scene, sample, bounce, true);
-      if (!cast_keyed<Query::any_hit, rich>(scene, shading.shadow_ray, key)) result.radiance += shading.direct;
+      const CutOuts<When> sieve = sieve_of_ray<When>(scene, sample, bounce, true);
+      if (!cast_keyed<Query::any_hit, detail>(scene, shading.shadow_ray, sieve)) result.radiance += shading.direct;
     }
     if (!shading.continues) return rays;
   }

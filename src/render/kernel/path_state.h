@@ -16,7 +16,7 @@ struct Path {
   float eta_squared = 1;         ///< The part of the throughput's loss that leaving the glass will give back.
   uint32_t bounce = 0;           ///< Scattering events so far.
   Outlook outlook{};             ///< With which lights were chosen at the ray's origin. From Detail::rich on.
-  Interior interior{};           ///< At the ray's origin. For Detail::media.
+  Interior interior{};           ///< At the ray's origin. From Detail::media on.
 };
 
 /// What one bounce adds to a path's radiance, and what is left to do.

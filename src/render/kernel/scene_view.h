@@ -40,6 +40,11 @@ struct SceneArrays {
   Array<LightNode> light_nodes;
   Array<uint32_t> light_leaves;  ///< The lights of the tree, in its order.
   Array<float> environment_odds;
+
+  // Each is empty unless something of its kind moves during the exposure.
+  Array<Track> tracks;  ///< By Object::id, and then for the lamps in scene order.
+  Array<MotionKey> motion_keys;
+  Array<Camera> cameras;  ///< At times that divide the exposure evenly.
 };
 
 /// Calls visit(name, array...) for each array, with that array from every one of `sets`. This is the only list of them.
@@ -65,13 +70,17 @@ void for_each_array(Visit visit, Sets&... sets) {
   visit("light_nodes", sets.light_nodes...);
   visit("light_leaves", sets.light_leaves...);
   visit("environment_odds", sets.environment_odds...);
+  visit("tracks", sets.tracks...);
+  visit("motion_keys", sets.motion_keys...);
+  visit("cameras", sets.cameras...);
 }
 
 /// How much of the tracer a scene needs. Shading is compiled for each level, and a higher one gives the same bits.
 enum class Detail : uint8_t {
-  plain,  ///< Matte, mirror and glass, under a few simple lights.
-  rich,   ///< Everything on surfaces.
-  media,  ///< And what fills space: media, and solids within solids.
+  plain,   ///< Matte, mirror and glass, under a few simple lights.
+  rich,    ///< Everything on surfaces.
+  media,   ///< And what fills space: media, and solids within solids.
+  motion,  ///< And motion blur.
 };
 
 /// How light that both strategies can find is shared between them.
@@ -82,7 +91,7 @@ enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans };
 
 /// What is small enough to travel with every launch, and so is never uploaded.
 struct SceneConstants {
-  Camera camera{};
+  Camera camera{};  ///< In the middle of the exposure.
   FilmShape film{};
   Interior around_camera{};
   Environment environment{};
@@ -126,13 +135,6 @@ struct SceneView : SceneArrays<ReadOnly>, SceneConstants {
     return hit.triangle == none ? 0 : triangles[hit.triangle].primitive();
   }
 };
-
-/// Returns use(std::integral_constant<Detail, detail>).
-auto with_detail(Detail detail, auto use) {
-  if (detail == Detail::plain) return use(std::integral_constant<Detail, Detail::plain>());
-  if (detail == Detail::rich) return use(std::integral_constant<Detail, Detail::rich>());
-  return use(std::integral_constant<Detail, Detail::media>());
-}
 
 /// A view of arrays that have a `span()`. They are labelled from 1 on, in the order of for_each_array().
 template <template <typename> typename Array>

@@ -8,9 +8,9 @@
 namespace twinray::kernel {
 
 /// As a path sees: past cut-outs, and past the invisible boundaries of media.
-TWINRAY_HD_SHARED Hit first_seen(const SceneView& scene, Ray ray, uint32_t key) {
-  Hit hit = cast<Query::closest_hit>(scene, ray, CutOuts{key});
-  while (hit && scene.material_of(hit).precedence == Precedence::clear) hit = next_hit(scene, ray, key, hit);
+TWINRAY_HD_SHARED Hit first_seen(const SceneView& scene, Ray ray, CutOuts<Instant> sieve) {
+  Hit hit = cast<Query::closest_hit>(scene, ray, sieve);
+  while (hit && scene.material_of(hit).precedence == Precedence::clear) hit = next_hit(scene, ray, sieve, hit);
   return hit;
 }
 
@@ -37,11 +37,14 @@ TWINRAY_HD PixelFacts look_at_pixel(const SceneView& scene, uint32_t film_pixel,
   for (uint32_t index = 0; index <= samples; ++index) {
     const bool is_central = index == samples;
     const SampleId sample{pixel, is_central ? 0 : index};
-    const Ray ray = is_central ? camera.clipped(camera.ray_through(pixel, Vec2(0))) : start_path(scene, sample).ray;
-    const Hit hit = first_seen(scene, ray, key_of_ray(scene, sample, 0, false));
+    const Ray ray =
+        is_central ? camera.clipped(camera.ray_through(pixel, Vec2(0))) : start_path<Instant>(scene, sample).ray;
+    CutOuts<Instant> sieve = sieve_of_ray<Instant>(scene, sample, 0, false);
+    if (is_central) sieve.when = {};
+    const Hit hit = first_seen(scene, ray, sieve);
     if (!hit) continue;
-    const Surface surface = surface_at(scene, ray, hit);
-    const Object& object = scene.objects[surface.spot.object];
+    const Object object = object_at(scene, scene.object_of(hit), sieve.when);
+    const Surface surface = surface_at(scene, ray, hit, object);
     if (is_central) {
       facts.depth = dot(surface.position - camera.position, camera.forward);
       facts.position = surface.position;

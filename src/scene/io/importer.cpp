@@ -83,6 +83,7 @@ LoadedScene Importer::finish(FileContents contents, const fs::path& path) && {
   scene_.display = contents.display;
   try {
     scene_.set_node(Scene::root, std::move(contents.root));
+    scene_.set_time(contents.time);
     const Placements placements = place(scene_);  // Checks the limits of the whole, while there is a file to name.
     const Bounds shapes =
         contents.has_endless_medium || !contents.far_planes.empty() ? bounds_of(placements) : Bounds();

@@ -27,6 +27,7 @@ struct FileContents {
   RenderSettings settings;
   Environment environment;
   Display display;
+  float time = 0;
 
   bool is_bare_model = false;        ///< Its format has no environment, and it may well have no light.
   bool has_physical_lights = false;  ///< They are in lux or the like, and nothing says what exposure suits them.

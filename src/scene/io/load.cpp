@@ -16,6 +16,7 @@ Environment environment_named(const std::filesystem::path& name, io::Importer& i
 LoadedScene complete(io::Importer& importer, io::FileContents contents, const std::filesystem::path& path,
                      const LoadOptions& options) {
   if (options.selection.time) importer.expect_animation(path);
+  contents.time = options.selection.time.value_or(contents.time);
   std::optional<Environment> chosen;
   if (options.environment) chosen = environment_named(*options.environment, importer);
   const bool is_bare_model = contents.is_bare_model;

@@ -11,13 +11,22 @@
 
 namespace twinray {
 
+/// Whether what is read goes on following Scene::set_time().
+enum class Playback : uint8_t {
+  if_timed,  ///< Keyframes do. A glTF file does if it is given a time or an animation, and is otherwise at rest.
+  always,
+  never,  ///< Everything keeps the pose that it is read in.
+};
+
 /// Which of the things that a file offers to read.
 struct Selection {
   // For glTF. Each of the three is a name or an index.
   std::optional<std::string> scene;      ///< If absent, the file's default.
   std::optional<std::string> variant;    ///< Of the materials.
   std::optional<std::string> animation;  ///< If absent, all of them.
-  std::optional<float> time;             ///< In seconds. If absent, the pose at rest.
+
+  std::optional<float> time;  ///< In seconds.
+  Playback playback = Playback::if_timed;
 
   std::map<std::string, std::string> defines;  ///< The values of a Mitsuba file's $parameters.
 

@@ -15,6 +15,12 @@ namespace twinray {
 /// Throws InputError if the scene is invalid or the path does not end with .json, and OutputError if writing fails.
 void save_scene(const Scene& scene, const std::filesystem::path& path);
 
+/// Whether any of the scene's animation is not keyframes, and so is saved only as its present pose.
+bool has_unsaved_animation(const Scene& scene);
+
+inline constexpr std::string_view unsaved_animation_warning =
+    "only keyframes can be saved, so other animation is saved as its present pose";
+
 /// Throws what save_scene() would on account of the path, as far as that can be told beforehand. Changes nothing.
 void check_scene_destination(const std::filesystem::path& path);
 

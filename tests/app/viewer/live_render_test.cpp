@@ -74,6 +74,21 @@ TEST_P(LiveRenderOn, AfterPreviewsAndEditsTheImageIsTheHeadlessOne) {
   EXPECT_EQ(driver.pixels_unlike(scene), 0);
 }
 
+TEST_P(LiveRenderOn, DenoisesAsRenderDoes) {
+  const Scene scene = box_scene(40, 4);
+  Renderer headless(Device::cpu);
+  headless.update(scene, {.keeps_variance = true});
+  headless.render();
+
+  Driver driver(scene, GetParam());
+  driver.last_frame();
+  driver.request.denoises = true;
+  driver.send();
+  EXPECT_TRUE(driver.last_frame().is_final);
+  EXPECT_EQ(count_differing_pixels(driver.live.outcome().value().image, headless.denoised()), 0);
+  EXPECT_GT(driver.pixels_unlike(scene), 0);
+}
+
 TEST_P(LiveRenderOn, ADraggedMeshHasTheBitsOfOneThatWasPutThere) {
   // Far from the origin, rounding takes the area from the small triangles; on the way back they regain it.
   Scene scene = box_scene(40, 1);

@@ -283,6 +283,27 @@ TEST_F(WorkspaceTest, BadEditsAreExplainedAndCanBeUndone) {
   }));
 }
 
+TEST_F(WorkspaceTest, FramesCanBeSteppedAndWhatIsAnimatedCannotBeEdited) {
+  Workspace& workspace = start("scene.json", R"({"render": {"width": 8, "height": 8, "spp": 1, "fps": 2}, "nodes": [
+    {"name": "ball", "shape": {"type": "sphere"}, "keyframes": [{"time": 0, "scale": 1}, {"time": 1, "scale": 3}]}]})");
+  const NodeId ball = workspace.document.scene().node(Scene::root).children.at(0);
+  const auto pose = [&] { return std::get<Pose>(workspace.document.scene().node(ball).transform); };
+  const auto set_pose = [&](const Pose& wanted) {
+    workspace.edit("Pose", [&](Scene& scene, NodePath& /*selection*/) {
+      Node node = scene.node(ball);
+      node.transform = wanted;
+      scene.set_node(ball, node);
+    });
+  };
+  step_frame(workspace, 1);
+  EXPECT_EQ(pose().scale, Vec3(2));
+  set_pose({.translate = {1, 0, 0}, .scale = Vec3(2)});
+  EXPECT_EQ(pose().translate.x, 1);
+  set_pose({.scale = Vec3(5)});
+  EXPECT_THAT(await_notice("Not changed"), HasSubstr("the animation of ball sets that"));
+  EXPECT_EQ(pose().scale, Vec3(2));
+}
+
 TEST_F(WorkspaceTest, AskingForAMissingGpuSaysWhyAndStaysOnTheCpu) {
   const std::optional<std::string> problem = find_gpu_problem();
   if (!problem) GTEST_SKIP() << "the GPU works";

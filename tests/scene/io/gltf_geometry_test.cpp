@@ -237,6 +237,32 @@ TEST_F(GltfMotion, MorphTargetsTakeTheMeshsWeightsTheNodesOrTheAnimations) {
   EXPECT_THAT(corner_in_world(read({.time = 2}), 0, 0), is_near({0, 0, 5.5}));
 }
 
+TEST_F(GltfMotion, PlayingGivesThePosesOfReadingAtEachTime) {
+  file.add<float>({1, 3}, "SCALAR");
+  file.add<glm::u8vec4>({{0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}}, "VEC4", 5121);
+  file.add<Vec4>({{1, 0, 0, 0}, {1, 0, 0, 0}, {0.5f, 0.5f, 0, 0}}, "VEC4");
+  file.members["animations"] = "[" + animation("translation", file.add<Vec3>({{0, 0, 4}, {0, 0, 8}}, "VEC3")) + "]";
+  file.members["meshes"] = R"([{"primitives": [{"attributes": {"POSITION": 0}}]},
+      {"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 3, "WEIGHTS_0": 4}}]}])";
+  file.members["skins"] = R"([{"joints": [3, 0]}])";
+  file.members["cameras"] = R"([{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}])";
+  file.members["nodes"] =
+      R"([{"children": [1]}, {"mesh": 0, "camera": 0, "translation": [1, 0, 0]}, {"mesh": 1, "skin": 0}, {}])";
+
+  Scene played = read({.playback = Playback::always});
+  EXPECT_EQ(played.animation_end(), 3);
+  for (const float time : {2.5f, 1.5f}) {
+    played.set_time(time);
+    const Scene posed = read({.time = time, .playback = Playback::never});
+    EXPECT_EQ(posed.animation_end(), std::nullopt);
+    EXPECT_EQ(played.camera.position, posed.camera.position);
+    for (const uint32_t shape : {0, 1}) EXPECT_EQ(corner_in_world(played, 2, shape), corner_in_world(posed, 2, shape));
+  }
+  EXPECT_THAT(corner_in_world(played, 2, 0), is_near({1, 1, 5}));
+  EXPECT_THAT(corner_in_world(played, 2, 1), is_near({0, 1, 2.5}));
+  EXPECT_THAT(DVec3(played.camera.position.value()), is_near({1, 0, 5}));
+}
+
 TEST_F(GltfMotion, ASkinFollowsItsJointsAndNotItsNode) {
   file.add<glm::u8vec4>({{0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}}, "VEC4", 5121);
   file.add<Vec4>({{1, 0, 0, 0}, {1, 0, 0, 0}, {0.5f, 0.5f, 0, 0}}, "VEC4");

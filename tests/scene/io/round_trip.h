@@ -6,8 +6,17 @@
 #include "base/read_file.h"
 #include "scene/io/loading.h"
 #include "scene/io/save.h"
+#include "scene/keyframes.h"
 
 namespace twinray::test {
+
+/// None for an animation of another kind, which is not saved.
+template <typename Value>
+std::vector<Keyframe> keyframes_in(const SharedAnimation<Value>& animation) {
+  const Curves* curves = curves_of(animation);
+  return curves != nullptr ? std::vector(curves->keyframes().begin(), curves->keyframes().end())
+                           : std::vector<Keyframe>();
+}
 
 /// Expects the same nodes and meshes below two roots, shared in the same way, whatever their ids and addresses.
 class GraphComparison {
@@ -19,6 +28,8 @@ class GraphComparison {
     const Node& first = first_.node(first_id);
     const Node& second = second_.node(second_id);
     ASSERT_EQ(without_references(first), without_references(second)) << first.name << " and " << second.name;
+    EXPECT_EQ(first.motion != nullptr, second.motion != nullptr);
+    EXPECT_EQ(keyframes_in(first.motion), keyframes_in(second.motion));
     if (mesh_in(first) != nullptr) expect_equal(*mesh_in(first), *mesh_in(second));
     if (first.instance) expect_equal(*first.instance, *second.instance);
     for (size_t i = 0; i < first.children.size(); ++i) expect_equal(first.children[i], second.children[i]);
@@ -45,6 +56,8 @@ class GraphComparison {
 
   static Node without_references(Node node) {
     if (mesh_in(node) != nullptr) node.shape = SharedMesh();
+    node.motion = nullptr;
+    node.deformation = nullptr;
     if (node.instance) node.instance = Scene::root;
     std::ranges::fill(node.children, Scene::root);
     return node;
@@ -110,7 +123,10 @@ class SavingTest : public LoadingTest {
     const LoadedScene read = load_scene(at(name));
     const Scene& loaded = read.scene;
     EXPECT_THAT(read.warnings, testing::IsEmpty());
-    EXPECT_TRUE(scene.camera.is_automatic() || loaded.camera == scene.camera);
+    Camera camera = loaded.camera;
+    EXPECT_EQ(keyframes_in(std::exchange(camera.motion, scene.camera.motion)), keyframes_in(scene.camera.motion));
+    EXPECT_TRUE(scene.camera.is_automatic() || camera == scene.camera);
+    EXPECT_EQ(loaded.time(), scene.time());
     EXPECT_EQ(loaded.settings, scene.settings);
     EXPECT_EQ(loaded.display, scene.display);
     EXPECT_EQ(loaded.environment, scene.environment);

@@ -59,7 +59,7 @@ inline void add_import_flags(CLI::App& app, LoadOptions& options) {
   Selection& selection = options.selection;
   add_value_flag(
       app, "--time", "X", selection.time, [](std::string_view text) { return parse_real_number(text, Range{}); },
-      "Pose a glTF file's animations at this many seconds");
+      "Pose the animation at this many seconds");
   add_value_flag(app, "--animation", "NAME", selection.animation, std::identity(), "Play this one of them alone");
   add_value_flag(app, "--scene", "NAME", selection.scene, std::identity(), "One of a glTF file's scenes");
   add_value_flag(app, "--variant", "NAME", selection.variant, std::identity(),
@@ -113,6 +113,14 @@ inline void add_settings_flags(CLI::App& app, SceneOptions& scene) {
   add_field_flag(app, "--firefly-clamp", scene.firefly_clamp, &RenderSettings::firefly_clamp,
                  "The most that indirect light may add at one bounce; 0 is no limit. It darkens the image");
   app.add_flag("--transparent", scene.transparent, "Leave the background out, and give .png and .exr files alpha");
+
+  const auto parse_frame = [](std::string_view text) { return parse_whole_number(text, {0, most_frames - 1}); };
+  const auto parse_turn = [](std::string_view text) { return parse_whole_number(text, {1, most_frames}); };
+  add_value_flag(app, "--frame", "N", scene.frame, parse_frame, "One frame of the animation, counted from 0");
+  add_field_flag(app, "--fps", scene.fps, &RenderSettings::fps, "Frames per second");
+  add_field_flag(app, "--shutter", scene.shutter, &RenderSettings::shutter,
+                 "Blur the motion of this much of a frame, such as 0.5");
+  add_value_flag(app, "--turntable", "N", scene.turntable, parse_turn, "Circle the scene with the camera in N frames");
 }
 
 inline void add_display_flags(CLI::App& app, SceneOptions& scene) {

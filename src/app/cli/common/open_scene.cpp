@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/api/exposure.h"
+#include "app/cli/common/playback.h"
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "embedded/default_scene.h"
@@ -25,6 +26,8 @@ void apply(const SceneOptions& options, RenderSettings& settings) {
   settings.filter = options.filter.value_or(settings.filter);
   settings.firefly_clamp = options.firefly_clamp.value_or(settings.firefly_clamp);
   settings.debug_view = options.debug_view.value_or(settings.debug_view);
+  settings.fps = options.fps.value_or(settings.fps);
+  settings.shutter = options.shutter.value_or(settings.shutter);
   settings.transparent = settings.transparent || options.transparent;
 }
 
@@ -55,18 +58,22 @@ OpenedScene inspect_scene(const SceneOptions& options) {
 
   const Stopwatch stopwatch;
   const std::string name = scene_name(options);
-  OpenedScene opened{options.path ? load_scene(*options.path, options.loading)
-                                  : load_scene_json(embedded::default_scene, name, options.loading)};
+  const LoadOptions loading = loading_for_playback(options);
+  OpenedScene opened{options.path ? load_scene(*options.path, loading)
+                                  : load_scene_json(embedded::default_scene, name, loading)};
   apply(options, opened.scene.settings);
   if (options.debug_view.value_or(DebugView::off) != DebugView::off) opened.scene.display = {};
   apply_display(options, opened.scene.display);
   try {
     if (options.camera) opened.scene.camera = camera_named(*options.camera, opened.scene);
+    prepare_playback(options, opened.scene);
     opened.summary = summarize(opened.scene);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", name, error.what()));
   }
   opened.warnings.insert(opened.warnings.end(), opened.summary.warnings.begin(), opened.summary.warnings.end());
+  if ((options.plays || options.frame) && !opened.scene.animation_end())
+    opened.warnings.emplace_back("nothing is animated, so every frame is the same");
   opened.seconds = stopwatch.seconds();
 
   if (!options.hides_warnings) std::ranges::for_each(opened.warnings, print_warning);
@@ -81,7 +88,9 @@ OpenedScene open_scene(const SceneOptions& options, const Narrator& narrator) {
   OpenedScene opened = inspect_scene(options);
   if (opened.needs_exposure && !options.exposure && opened.scene.settings.debug_view == DebugView::off) {
     const Stopwatch metering;
-    opened.scene.display.exposure = meter_exposure(opened.scene);
+    Scene opening = opened.scene;
+    if (options.frame) go_to_frame(0, opening);  // So that all frames get the same.
+    opened.scene.display.exposure = meter_exposure(opening);
     opened.seconds += metering.seconds();
     opened.notes.push_back(
         fmt::format("chose an exposure of {:+.1f} stops for the file's lights; --exposure sets another",

@@ -11,6 +11,8 @@
 
 namespace twinray::cli {
 
+inline constexpr uint32_t most_frames = 1'000'000;
+
 struct ImageSize {
   uint32_t width, height;
 };
@@ -24,6 +26,11 @@ struct SceneOptions {
   LoadOptions loading;
 
   std::optional<std::string> camera;  ///< The name of one of the scene's cameras, or "auto".
+  std::optional<uint32_t> frame;
+  std::optional<uint32_t> turntable;  ///< The frames in which the cameras circle the scene.
+  std::optional<float> fps;
+  std::optional<float> shutter;
+  bool plays = false;  ///< The caller will go through frames.
   std::optional<ImageSize> size;
   std::optional<uint32_t> spp;
   std::optional<uint32_t> max_bounces;

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view placeholder = "{pass}";
+constexpr std::string_view pass_placeholder = "{pass}";
 
 fs::path partial_path(const fs::path& path) {
   return fs::path(path).replace_extension(".partial" + path.extension().string());
@@ -56,7 +56,18 @@ void check_destinations(std::span<const fs::path> paths) {
 }
 
 bool is_whole_exr(const fs::path& output) {
-  return lowercase_extension(output) == ".exr" && output.native().find(placeholder) == std::string::npos;
+  return lowercase_extension(output) == ".exr" && output.native().find(pass_placeholder) == std::string::npos;
+}
+
+fs::path default_image(const RenderOptions& options) {
+  return options.scene.path.value_or("default").stem() += options.layers.empty() ? ".png" : ".exr";
+}
+
+fs::path filled_in(const fs::path& pattern, std::string_view placeholder, std::string_view name) {
+  std::string path = pattern;
+  for (size_t place = 0; (place = path.find(placeholder, place)) != std::string::npos; place += name.size())
+    path.replace(place, placeholder.size(), name);
+  return path;
 }
 
 std::string list_of(std::span<const fs::path> paths) {
@@ -66,8 +77,7 @@ std::string list_of(std::span<const fs::path> paths) {
 Outputs::Outputs(const RenderOptions& options, std::optional<fs::path> checkpoint, bool has_default_image)
     : layers_(options.layers), stats_(options.stats), checkpoint_(std::move(checkpoint)) {
   for (const fs::path& pattern : options.images) add_pictures(pattern);
-  if (images_.empty() && has_default_image)
-    add_pictures(options.scene.path.value_or("default").stem() += layers_.empty() ? ".png" : ".exr");
+  if (images_.empty() && has_default_image) add_pictures(default_image(options));
   const ImageSize size = options.scene.size.value_or(ImageSize{1, 1});
   for (const Picture& image : images_) check_image_format(image.path, size.width, size.height);
   if (checkpoint_ && lowercase_extension(*checkpoint_) != ".exr")
@@ -79,19 +89,14 @@ Outputs::Outputs(const RenderOptions& options, std::optional<fs::path> checkpoin
 }
 
 void Outputs::add_pictures(const fs::path& pattern) {
-  if (pattern.native().find(placeholder) == std::string::npos) {
+  if (pattern.native().find(pass_placeholder) == std::string::npos) {
     images_.push_back({.path = pattern, .holds_layers = is_whole_exr(pattern)});
     return;
   }
   const std::string extension = lowercase_extension(pattern);
   if (!layers_.empty() && extension != ".exr" && extension != ".pfm")
     throw InputError(pattern.string() + ": only .exr and .pfm files can hold the values of passes");
-  const auto named = [&](std::string_view name) {
-    std::string path = pattern;
-    for (size_t place = 0; (place = path.find(placeholder)) != std::string::npos;)
-      path.replace(place, placeholder.size(), name);
-    return path;
-  };
+  const auto named = [&](std::string_view name) { return filled_in(pattern, pass_placeholder, name); };
   images_.push_back({named("color")});
   for (const Layer layer : layers_) images_.push_back({named(names_of(layer)[static_cast<size_t>(layer)]), layer});
 }
@@ -108,6 +113,11 @@ void Outputs::check_against(std::span<const fs::path> inputs, uint32_t width, ui
     if (checkpoint_) check_is_not_an_input(paths.back(), {&*checkpoint_, 1});
   }
   for (const fs::path& output : paths) check_is_not_an_input(output, inputs);
+}
+
+bool Outputs::are_finished() const {
+  const auto is_there = [](const fs::path& path) { return is_regular_file(path) && file_size(path) > 0; };
+  return !images_.empty() && std::ranges::all_of(images_, is_there, &Picture::path) && (!stats_ || is_there(*stats_));
 }
 
 std::vector<fs::path> Outputs::save_images(const Outcome& outcome, const Scene& scene) const {

@@ -24,13 +24,20 @@ void check_destinations(std::span<const std::filesystem::path> paths);
 /// An .exr with no {pass} in its name, which so holds all layers.
 bool is_whole_exr(const std::filesystem::path& output);
 
+/// The scene's name with .png, or with .exr if there are passes, in the current folder.
+std::filesystem::path default_image(const RenderOptions& options);
+
+/// The pattern with `name` in every place of the placeholder.
+std::filesystem::path filled_in(const std::filesystem::path& pattern, std::string_view placeholder,
+                                std::string_view name);
+
 /// With commas between them.
 std::string list_of(std::span<const std::filesystem::path> paths);
 
 /// The files that a render is to write. Whatever can be known to go wrong with them is found before it starts.
 class Outputs {
  public:
-  /// With no image named, the scene's name with .png in the current folder. Throws InputError for an unknown format
+  /// With no image named, the default_image(). Throws InputError for an unknown format
   /// or a file named twice, and OutputError for one that cannot be written.
   explicit Outputs(const RenderOptions& options, std::optional<std::filesystem::path> checkpoint = {},
                    bool has_default_image = true);
@@ -38,6 +45,9 @@ class Outputs {
   /// Throws InputError if an output is one of the scene's own files, or if its format cannot hold the image.
   void check_against(const LoadedScene& loaded) const;
   void check_against(std::span<const std::filesystem::path> inputs, uint32_t width, uint32_t height) const;
+
+  /// Whether there are images to write, and they and the stats are all there. Files are written whole or not at all.
+  bool are_finished() const;
 
   struct Manner {
     Display display;

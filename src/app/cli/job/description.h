@@ -7,10 +7,14 @@
 
 namespace twinray::cli {
 
-/// It reads the scene's files again, and goes by their contents. Throws InputError.
-Fingerprint fingerprint_of(const OpenedScene& opened, const SceneOptions& options, const Scope& scope);
+/// Of the scene's files, which it reads again, whatever their order. A file that was missing counts as empty. Throws
+/// InputError.
+std::string hash_of_contents(const OpenedScene& opened, const SceneOptions& options);
 
-/// The settings and the camera, as JSON.
+Fingerprint fingerprint_of(const std::string& hash_of_contents, const RenderSettings& settings,
+                           const SceneOptions& options, const Scope& scope);
+
+/// The time, and the settings and the camera as JSON.
 ImageMetadata describe_view(const OpenedScene& opened, const Scope& scope);
 
 /// For the id passes: lists of names, as JSON.
@@ -19,5 +23,8 @@ ImageMetadata describe_ids(const Scene& scene);
 /// For a checkpoint, from which pictures may be made with no scene.
 ImageMetadata describe_display(const Display& display);
 Display display_from(const ImageMetadata& metadata);
+
+/// Warns if a checkpoint is from another release.
+void note_release_of(const Checkpoint& checkpoint, const std::filesystem::path& path);
 
 }  // namespace twinray::cli

@@ -26,6 +26,14 @@ inline std::vector<CLI::Option*> add_job_flags(CLI::App& app, RenderOptions& opt
   const std::string group = app.option_defaults()->get_group();
   const size_t earlier = app.get_options().size();
   add_result_flags(app, options, job);
+  app.option_defaults()->group(
+      "Many images (numbered at {frame} and {camera} in a file's name, or else before its extension)");
+  add_value_flag(app, "--frames", "A:B", job.frames, parse_frames, "Render frames A to B-1, or all")
+      ->excludes("--frame");
+  app.add_flag("--all-cameras", job.all_cameras, "Render the view of each of the scene's cameras")
+      ->excludes("--camera");
+  app.add_flag("--skip-finished", job.skips_finished, "Leave out the images whose files are there");
+
   app.option_defaults()->group("Long and divided renders");
   add_value_flag(app, "--checkpoint", "FILE", job.checkpoint, parse_path,
                  "An .exr to save the samples in, and to continue from");

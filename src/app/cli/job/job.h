@@ -11,16 +11,28 @@ namespace twinray::cli {
 /// Gives a renderer that has no scene yet further workers.
 using Recruiter = std::function<void(Renderer&, const Fingerprint&)>;
 
-/// `render`: renders a scene, from its checkpoint if there is one, and saves the images.
+/// `render`, for one image.
 ExitStatus run_job(RenderOptions options, JobOptions job, const Recruiter& recruit = {});
 
-/// The job's scope, with the variance if it saves anything but a plain image.
-Scope scope_of(const RenderOptions& options, const JobOptions& job);
+/// Shares the images of a sequence among processes.
+class Dealer {
+ public:
+  Dealer() = default;
+  Dealer(const Dealer&) = delete;
+  Dealer& operator=(const Dealer&) = delete;
+  virtual ~Dealer() = default;
+
+  /// With the first image set up in the renderer. Throws InputError if the processes do not all have the same job.
+  virtual void join(const Renderer& renderer, const Fingerprint& fingerprint) = 0;
+
+  /// An index that no process has had yet. It may lie past the end.
+  virtual uint64_t next() = 0;
+};
+
+/// `render`, for flags that make a sequence.
+ExitStatus run_sequence(RenderOptions options, JobOptions job, Dealer* dealer = nullptr);
 
 /// `render merge`: adds up checkpoints, and saves the images.
 ExitStatus run_merge(std::span<const std::filesystem::path> parts, const RenderOptions& options, const JobOptions& job);
-
-/// Warns if a checkpoint is from another release.
-void note_release_of(const Checkpoint& checkpoint, const std::filesystem::path& path);
 
 }  // namespace twinray::cli

@@ -27,15 +27,26 @@ auto or_complain(std::string_view complaint, auto parse) {
   }
 }
 
+Interval parse_interval(std::string_view text, uint32_t limit) {
+  const std::vector parts = parts_between(':', text);
+  const uint32_t begin = parse_whole_number(parts.front(), non_negative);
+  return {begin, parse_whole_number(parts.size() == 2 ? parts[1] : "", {begin + 1.0, static_cast<double>(limit)})};
+}
+
 }  // namespace
 
 Interval parse_samples(std::string_view text) {
-  return or_complain("must be A:B, for the samples from A to B-1", [&] {
-    const std::vector parts = parts_between(':', text);
-    const uint32_t begin = parse_whole_number(parts.front(), non_negative);
-    return Interval{begin,
-                    parse_whole_number(parts.size() == 2 ? parts[1] : "", {begin + 1.0, limits::samples_per_pixel})};
-  });
+  return or_complain("must be A:B, for the samples from A to B-1",
+                     [&] { return parse_interval(text, limits::samples_per_pixel); });
+}
+
+FrameRange parse_frames(std::string_view text) {
+  if (text == "all") return {};
+  return or_complain(fmt::format("must be all, or A:B for the frames from A to B-1, with B at most {}", most_frames),
+                     [&] {
+                       const auto [begin, end] = parse_interval(text, most_frames);
+                       return FrameRange{begin, end};
+                     });
 }
 
 Crop parse_crop(std::string_view text) {

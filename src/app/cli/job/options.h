@@ -14,6 +14,11 @@ struct DeviceName {
   std::optional<uint32_t> index;  ///< Of a GPU. If absent, every one.
 };
 
+struct FrameRange {
+  uint32_t begin = 0;
+  std::optional<uint32_t> end;  ///< If absent, where the animation ends.
+};
+
 /// What a headless render takes beyond RenderOptions.
 struct JobOptions {
   Scope scope;
@@ -22,12 +27,19 @@ struct JobOptions {
   std::optional<double> time_limit;  ///< In seconds from the start of the program.
   std::optional<Denoiser> denoiser;
   std::vector<DeviceName> devices;
+
+  std::optional<FrameRange> frames;
+  bool all_cameras = false;
+  bool skips_finished = false;
 };
 
 // The values of its flags, as in common/values.h.
 
 /// Such as "0:64".
 Interval parse_samples(std::string_view text);
+
+/// Such as "0:48" or "all".
+FrameRange parse_frames(std::string_view text);
 
 /// Such as "640x360+100+50".
 Crop parse_crop(std::string_view text);

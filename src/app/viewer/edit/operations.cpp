@@ -102,6 +102,17 @@ void settle_cameras(Scene& scene) {
   for (NamedCamera& named : scene.cameras) settle(named.camera);
 }
 
+void check_animation(const Scene& scene) {
+  const auto check = [&](std::string_view name, const auto& motion, const auto& value) {
+    if (motion && motion->at(scene.time(), value) != value)
+      throw InputError(fmt::format("the animation of {} sets that; the inspector can remove it", name));
+  };
+  check("the camera", scene.camera.motion, scene.camera);
+  for (const NamedCamera& view : scene.cameras) check(view.name, view.camera.motion, view.camera);
+  for (const Node& node : scene.nodes())
+    check(node.name.empty() ? std::string_view("the node") : node.name, node.motion, node.transform);
+}
+
 Transform moved(const Scene& scene, const NodePath& path, DVec3 offset) {
   const DVec3 local = glm::inverse(world_from_parent(scene, path).linear) * offset;
   if (!is_finite(Vec3(local))) throw InputError("a node cannot be moved while its parent has a scale of zero");

@@ -26,6 +26,9 @@ size_t add_camera(Scene& scene, const Camera& camera);
 /// Gives automatic cameras their places. They would otherwise follow every edit that changes the scene's bounds.
 void settle_cameras(Scene& scene);
 
+/// Throws if a value that is animated has been edited, since the next change of time would undo that.
+void check_animation(const Scene& scene);
+
 /// The transform of the node at the path after a move by `offset` in the world. It keeps its form.
 Transform moved(const Scene& scene, const NodePath& path, DVec3 offset);
 

@@ -23,6 +23,7 @@ struct Request {
 
   bool drops_resolution = true;  ///< While changes keep coming, if frames would be slow.
   bool is_paused = false;        ///< Stops once every pixel has a sample.
+  bool denoises = false;         ///< Unless there is a rival.
   bool leaves_frames_on_gpu = true;
 
   bool operator==(const Request&) const = default;

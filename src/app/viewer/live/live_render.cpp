@@ -74,7 +74,7 @@ UpdateReport LiveRender::update() {
   scene_.settings.height = max((wanted.height + divisor_ / 2) / divisor_, 1U);
   scene_.settings.spp = min(wanted.spp, spp_limit_);
   if (rival_) rival_->update(scene_);
-  return renderer_->update(scene_);
+  return renderer_->update(scene_, {.keeps_variance = request_.denoises});
 }
 
 void LiveRender::begin_again() {
@@ -154,6 +154,14 @@ bool LiveRender::shows_from_host(const Renderer& renderer) const {
   return renderer.device() == Device::cpu || !request_.leaves_frames_on_gpu;
 }
 
+bool LiveRender::shows_denoised() const {
+  return request_.denoises && !rival_ && renderer_->progress().complete_spp > 0;
+}
+
+Image LiveRender::image_of(const Renderer& renderer) const {
+  return shows_denoised() ? renderer.denoised() : renderer.image();
+}
+
 Frame LiveRender::make_frame() {
   Frame frame{
       .serial = serial_, .request = request_, .own = expose(*renderer_), .divisor = divisor_, .upload = upload_};
@@ -165,7 +173,7 @@ Frame LiveRender::make_frame() {
     frame.rival = expose(*rival_);
     difference = difference_between(renderer_->image(), rival_->image());
   } else if (request_.reference && divisor_ == 1) {
-    difference = difference_from(*request_.reference, renderer_->image(), scene_.display);
+    difference = difference_from(*request_.reference, image_of(*renderer_), scene_.display);
   }
   if (difference) frame.difference = std::make_shared<const Difference>(std::move(*difference));
 
@@ -183,13 +191,13 @@ Exposure LiveRender::expose(const Renderer& renderer) {
                     .progress = renderer.progress(),
                     .gpu_memory = renderer.peak_gpu_memory()};
   if (shows_from_host(renderer)) {
-    Image image = renderer.image();
+    Image image = image_of(renderer);
     const Progress& progress = exposure.progress;
     if (progress.complete_spp == 0 && backdrop_) fill_with_backdrop(image, progress.samples, *backdrop_);
     exposure.pixels = std::make_shared<const Image>(std::move(image));
   } else {
     const auto image = pool_.lend(scene_.settings.width, scene_.settings.height);
-    renderer.copy_image_to(image->pixels());
+    shows_denoised() ? renderer.copy_denoised_to(image->pixels()) : renderer.copy_image_to(image->pixels());
     exposure.pixels = image;
   }
   return exposure;
@@ -219,7 +227,7 @@ std::optional<cli::Outcome> LiveRender::outcome() const {
   if (!has_scene_ || divisor_ > 1 || renderer_->progress().complete_spp == 0) return std::nullopt;
   Progress progress = renderer_->progress();
   progress.total_samples = uint64_t{scene_.settings.width} * scene_.settings.height * request_.scene->settings.spp;
-  return cli::Outcome{.image = renderer_->image(),
+  return cli::Outcome{.image = image_of(*renderer_),
                       .progress = progress,
                       .update = upload_.report,
                       .device = renderer_->device(),

@@ -58,6 +58,8 @@ class LiveRender {
   bool is_frame_due() const;
   bool shows_from_host(const Renderer& renderer) const;
 
+  bool shows_denoised() const;
+  Image image_of(const Renderer& renderer) const;
   Frame make_frame();
   Exposure expose(const Renderer& renderer);
 

@@ -84,6 +84,13 @@ void switch_device(Workspace& workspace) {
   workspace.rendering.choose_device(workspace.rendering.device() == Device::gpu ? Device::cpu : Device::gpu);
 }
 
+void step_frame(Workspace& workspace, int steps) {
+  workspace.edit("Time", [steps](Scene& scene, NodePath& /*selection*/) {
+    const double fps = scene.settings.fps;
+    scene.set_time(static_cast<float>((std::round(scene.time() * fps) + steps) / fps));
+  });
+}
+
 void step_exposure(Workspace& workspace, int steps) {
   edit_in_one_step(workspace, "Exposure", [steps](Scene& scene, NodePath& /*selection*/) {
     scene.display.exposure += 0.5f * static_cast<float>(steps);

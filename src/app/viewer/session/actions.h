@@ -31,4 +31,6 @@ void switch_device(Workspace& workspace);
 /// By halves of a stop.
 void step_exposure(Workspace& workspace, int steps);
 
+void step_frame(Workspace& workspace, int steps);
+
 }  // namespace twinray::viewer

@@ -8,6 +8,7 @@ namespace twinray::viewer {
 struct Options : cli::RenderOptions {
   bool exits_when_done = false;
   bool compares_devices = false;
+  bool denoises = false;
   bool uses_interop = true;
   bool drops_resolution = true;
   std::optional<std::filesystem::path> reference;  ///< An image to compare with.

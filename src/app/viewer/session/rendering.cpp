@@ -13,6 +13,7 @@ Device other_than(Device device) { return device == Device::gpu ? Device::cpu : 
 
 Rendering::Rendering(const Options& options, Inbox& inbox, Notices& notices)
     : drops_resolution(options.drops_resolution),
+      denoises(options.denoises),
       notices_(notices),
       are_failures_fatal_(options.exits_when_done),
       compares_devices_(options.compares_devices),
@@ -72,6 +73,7 @@ void Rendering::request(const Document& document, const Camera& camera) {
                  .reference = reference_,
                  .drops_resolution = drops_resolution,
                  .is_paused = is_paused,
+                 .denoises = denoises,
                  .leaves_frames_on_gpu = uses_interop_};
   if (wanted == request_) return;
   request_ = std::move(wanted);

@@ -15,6 +15,7 @@ class Rendering {
 
   bool is_paused = false;
   bool drops_resolution;
+  bool denoises;
 
   /// Starts CUDA in the background, unless the CPU was asked for. If the GPU was and cannot be used, DeviceError is
   /// thrown from the inbox.

@@ -69,6 +69,8 @@ void SceneFile::write(const fs::path& path, const Task& then) {
         around_.notices.dismiss_errors();
         const std::string kept = backup.empty() ? "" : "; the file as it was is " + backup.filename().string();
         around_.notices.add(Severity::news, "Saved " + name() + kept);
+        if (has_unsaved_animation(*scene))
+          around_.notices.add(Severity::warning, std::string(unsaved_animation_warning));
         if (then) then();
         watch({{path, stamp}});
       };

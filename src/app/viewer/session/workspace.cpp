@@ -59,6 +59,7 @@ void Workspace::edit(const std::string& label, const Document::Change& change) {
       change(scene, selection);
       scene.check_settings();
       settle_cameras(scene);
+      check_animation(scene);
     });
   } catch (const InputError& error) {
     notices.add(Severity::warning, fmt::format("Not changed: {}", error.what()));
@@ -72,7 +73,9 @@ double Workspace::aspect() const {
 Camera Workspace::movable_camera() const {
   if (viewpoint.is_free()) return camera();
   const std::optional<float> depth = rendering.frame() ? rendering.frame()->center_depth : std::nullopt;
-  return ready_to_move(camera().is_automatic() ? framed(camera(), {}, aspect()) : camera(), depth);
+  Camera still = camera().is_automatic() ? framed(camera(), {}, aspect()) : camera();
+  still.motion = nullptr;
+  return ready_to_move(still, depth);
 }
 
 void Workspace::navigate(const std::function<Camera(const Camera&)>& move) {

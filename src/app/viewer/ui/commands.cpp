@@ -16,6 +16,7 @@ const Command line{nullptr};
 
 bool has_selection(const Desk& desk) { return !desk.workspace.document.selection().empty(); }
 
+bool is_animated(const Desk& desk) { return desk.workspace.document.scene().animation_end().has_value(); }
 bool is_comparing(const Desk& desk) {
   return desk.workspace.rendering.compares_devices() || desk.workspace.rendering.reference();
 }
@@ -113,6 +114,11 @@ Menu render_menu() {
         [](Desk& desk) { desk.workspace.rendering.is_paused ^= true; },
         nullptr,
         [](const Desk& desk) { return desk.workspace.rendering.is_paused; }},
+       {"Denoise",
+        {{'I'}},
+        [](Desk& desk) { desk.workspace.rendering.denoises ^= true; },
+        nullptr,
+        [](const Desk& desk) { return desk.workspace.rendering.denoises; }},
        {"Drop the resolution in motion",
         {},
         [](Desk& desk) { desk.workspace.rendering.drops_resolution ^= true; },
@@ -121,6 +127,9 @@ Menu render_menu() {
        line,
        {"Brighter", {{'='}, {GLFW_KEY_KP_ADD}}, call<step_exposure, 1>},
        {"Darker", {{'-'}, {GLFW_KEY_KP_SUBTRACT}}, call<step_exposure, -1>},
+       line,
+       {"Next frame", {{'.'}}, call<step_frame, 1>, is_animated},
+       {"Previous frame", {{','}}, call<step_frame, -1>, is_animated},
        line,
        {"Trace a pixel's paths", {{'P'}}, toggle<&Desk::traces_pixels>, nullptr, is_set<&Desk::traces_pixels>},
        line,

@@ -109,6 +109,16 @@ bool edit_row(std::string_view label, Value& value, const FieldStyle& style = {}
   return has_changed;
 }
 
+/// A row that offers to remove an animation, if there is one. Returns whether it did.
+template <typename Value>
+bool edit_animation(SharedAnimation<Value>& animation) {
+  if (!animation) return false;
+  begin_row("Animation");
+  if (!button("Remove", false, ImGui::CalcItemWidth())) return false;
+  animation = nullptr;
+  return true;
+}
+
 /// A row for each field.
 template <HasFields Owner>
 ChangedField edit_fields(Owner& object, Workspace* workspace) {

@@ -43,6 +43,7 @@ void draw_camera_page(Workspace& workspace, const Scene& scene) {
   ImGui::PushID(named ? static_cast<int>(*named) : -1);
   ChangedField field = named && edit_row("Name", chosen.name) ? ChangedField("name") : std::nullopt;
   if (const ChangedField changed = edit_fields(chosen.camera)) field = changed;
+  if (edit_animation(chosen.camera.motion)) field = "animation";
   ImGui::PopID();
   if (field) {
     workspace.edit("Camera: " + display_name(*field), [&](Scene& edited, NodePath& /*selection*/) {
@@ -69,6 +70,11 @@ void draw_camera_page(Workspace& workspace, const Scene& scene) {
 }
 
 void draw_render_page(Workspace& workspace, const Scene& scene) {
+  if (scene.animation_end()) {
+    section("Animation");
+    if (float time = scene.time(); edit_row("Time", time))
+      workspace.edit("Time", [time](Scene& edited, NodePath& /*selection*/) { edited.set_time(time); });
+  }
   draw_part(workspace, scene, "Render", &Scene::settings);
   draw_part(workspace, scene, "Display", &Scene::display);
 }

@@ -99,6 +99,7 @@ void draw_object_page(Workspace& workspace, const Scene& scene) {
   if (edit_row("Visible", node.visible)) changed = "visible";
   if (is_shared(scene, path)) wrapped_text("It is part of a prototype: an edit shows in every instance.");
   note(in_section("Transform", [&] { return edit_transform(node.transform); }));
+  if (edit_animation(node.motion)) changed = "animation";
   if (node.light) note(in_section("Light", [&] { return edit_fields(*node.light); }));
   const bool has_surfaces = node.shape || node.instance || !node.children.empty();
   if (has_surfaces && draw_material(workspace, scene, path, node)) changed = "material";

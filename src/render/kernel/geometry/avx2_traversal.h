@@ -91,7 +91,8 @@ void walk_instance(const SceneView& scene, uint32_t index, const Ray& ray, const
   const Stretch stretch = Stretch::inside(instance.bounds, prepared);
   if (!stretch.exists() || stretch.entry > best.hit.t) return;
 
-  const Ray local = instance.to_local(ray);
+  const Ray local = to_local(scene, instance, ray, best.sieve.when);
+  if (decltype(Sieve::when)::moves && local.limit == 0) return;
   if (instance.root >= Instance::unit_disk) {
     best.offer_round(stretch, scene, index, local);
     return;

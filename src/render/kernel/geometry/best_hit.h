@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/kernel/geometry/round_shapes.h"
-#include "render/kernel/scene_view.h"
+#include "render/kernel/motion.h"
 
 // Which hit a ray takes. Every way of walking the trees leaves that to this file, and so finds the same one.
 
@@ -18,8 +18,10 @@ TWINRAY_HD uint64_t rank_of(const SceneView& scene, const Hit& hit) {
 }
 
 /// A sieve says whether a hit counts, given the coordinates of its Spot, which on a triangle need not add up to 1. Its
-/// answer may depend on nothing that changes during the walk.
+/// answer may depend on nothing that changes during the walk. It also says `when` the ray meets the scene.
 struct EveryHit {
+  [[no_unique_address]] Still when;
+
   TWINRAY_HD bool operator()(const SceneView& /*scene*/, const Hit& /*hit*/, Vec3 /*coordinates*/) const {
     return true;
   }

@@ -19,6 +19,20 @@ struct ObjectSpace {
   TWINRAY_HD Vec3 normal_to_world(Vec3 normal) const { return inverse.transposed_times(normal); }
 };
 
+/// The transform of something that moves, at one of the times that divide the exposure evenly.
+struct MotionKey {
+  Matrix3 linear;
+  Vec3 origin;
+
+  bool operator==(const MotionKey&) const = default;
+};
+
+/// The keys of a shape or a lamp, of which there is one more than there are segments.
+struct Track {
+  uint32_t first_key;
+  uint32_t segments;  ///< 0 if it holds still.
+};
+
 /// A placed shape, as shading sees it.
 struct alignas(16) Object {
   enum Flag : uint32_t {
@@ -31,6 +45,7 @@ struct alignas(16) Object {
     has_tangents = 64,
     sphere = 128,
     disk = 256,
+    moving = 512,  ///< It has a Track, and `space` is where it is in the middle of the exposure.
   };
 
   uint32_t flags;

@@ -58,7 +58,7 @@ struct Slopes {
 };
 
 TWINRAY_HD Slopes slopes_at(const SceneView& scene, const Surface& surface, bool second) {
-  const Object& object = scene.objects[surface.spot.object];
+  const Object& object = *surface.object;
   const Matrix3& to_world = object.space.linear;
   if (object.is(Object::disk)) return {to_world * Vec3(2, 0, 0), to_world * Vec3(0, 0, 2)};
   if (object.is(Object::sphere)) {
@@ -80,7 +80,7 @@ struct Tangents {
 };
 
 TWINRAY_HD_SHARED Tangents tangents_at(const SceneView& scene, Surface surface, bool second) {
-  const Object& object = scene.objects[surface.spot.object];
+  const Object& object = *surface.object;
   const Vec3 normal = surface.shading_normal;
   const auto right_along = [&](Vec3 way) { return normalize_or(across(way, normal), Frame(normal).x()); };
 

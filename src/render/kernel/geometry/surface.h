@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/kernel/geometry/clearance.h"
-#include "render/kernel/scene_view.h"
+#include "render/kernel/motion.h"
 
 namespace twinray::kernel {
 
@@ -12,7 +12,8 @@ struct Surface {
   Vec3 shading_normal;
   float clearance;  ///< How far off the surface a ray must start.
   Spot spot;
-  uint32_t triangle;  ///< As in Hit.
+  uint32_t triangle;     ///< As in Hit.
+  const Object* object;  ///< That of the spot, where it is at the path's time.
 
   /// Where a ray starts that leaves on the side to which `side`, the normal or its opposite, points.
   TWINRAY_HD Vec3 departure(Vec3 side) const { return multiply_add(side, clearance, position); }
@@ -103,9 +104,9 @@ TWINRAY_HD void locate_on_triangle(Surface& surface, const Object& object, Ray r
 
 }  // namespace detail
 
-TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& hit) {
-  Surface surface{.spot = {.object = scene.object_of(hit)}, .triangle = hit.triangle};
-  const Object& object = scene.objects[surface.spot.object];
+/// `object` is the hit's, from object_at(), and must outlive the surface.
+TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& hit, const Object& object) {
+  Surface surface{.spot = {.object = scene.object_of(hit)}, .triangle = hit.triangle, .object = &object};
   if (hit.triangle == none) {
     detail::locate_on_round_shape(surface, object, ray, hit.t);
   } else {
@@ -117,6 +118,11 @@ TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit&
   return surface;
 }
 
+/// In the middle of the exposure.
+TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& hit) {
+  return surface_at(scene, ray, hit, scene.objects[scene.object_of(hit)]);
+}
+
 TWINRAY_HD Triangle triangle_in_world(const SceneView& scene, const Object& object, uint32_t index) {
   const auto [a, b, c] = scene.triangles[index].triangle();
   if (object.is(Object::in_world_space)) return {a, b, c};
@@ -126,7 +132,7 @@ TWINRAY_HD Triangle triangle_in_world(const SceneView& scene, const Object& obje
 /// The way from a point on a triangle to the curved surface that the normals at its corners suggest, where that lies on
 /// the given side (Hanika, "Hacking the Shadow Terminator", Ray Tracing Gems II, 2021).
 TWINRAY_HD Vec3 bulge_at(const SceneView& scene, const Surface& surface, Vec3 side) {
-  const Object& object = scene.objects[surface.spot.object];
+  const Object& object = *surface.object;
   if (!object.is(Object::has_normals)) return Vec3(0);
   const Triangle triangle = triangle_in_world(scene, object, surface.triangle);
   const Matrix3 normals = detail::corner_normals(scene, object, surface.spot.primitive);

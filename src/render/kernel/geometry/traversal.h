@@ -140,7 +140,8 @@ class Traversal {
     const Stretch stretch = Stretch::inside(instance.bounds, ray_);
     if (!stretch.exists() || stretch.entry > best_.hit.t) return;
 
-    const Ray local = instance.to_local({world_origin_, world_direction_});
+    const Ray local = to_local(scene_, instance, {world_origin_, world_direction_}, best_.sieve.when);
+    if (decltype(Sieve::when)::moves && local.limit == 0) return;
     if (instance.root >= Instance::unit_disk) {
       best_.offer_round(stretch, scene_, index, local);
       return;

@@ -19,7 +19,11 @@ struct Emitter {
 /// One of the lights that next-event estimation chooses among.
 struct alignas(16) Light {
   enum class Kind : uint32_t { triangle, sphere, disk, point, spot, sun, environment };
-  enum Flag : uint32_t { varying = 1, both_sides = 2 };
+  enum Flag : uint32_t {
+    varying = 1,
+    both_sides = 2,
+    moving = 4,  ///< Then it is stored as it is in its own space. See light_at().
+  };
 
   union {
     Emitter emitter;  ///< The largest comes first, so that `Light{}` clears them all.
@@ -31,10 +35,10 @@ struct alignas(16) Light {
   uint32_t flags;
   float probability;  ///< Of being chosen, unless it is in the light tree.
   uint32_t leaf;      ///< Its place in the light tree's order.
-  uint32_t padding;
+  uint32_t track;     ///< If it is moving.
 
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
-  bool is_shape() const { return kind == Kind::triangle || kind == Kind::sphere || kind == Kind::disk; }
+  TWINRAY_HD bool is_shape() const { return kind == Kind::triangle || kind == Kind::sphere || kind == Kind::disk; }
 };
 
 }  // namespace twinray::kernel

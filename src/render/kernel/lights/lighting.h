@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/kernel/lights/placing.h"
 #include "render/kernel/materials/cut_out.h"
 #include "render/kernel/materials/site.h"
 
@@ -51,8 +52,9 @@ TWINRAY_HD uint32_t choices_for_tree(const SceneView& scene) {
   return ~scene.light_starts[scene.light_starts.size() - 1];
 }
 
-template <bool rich>
-TWINRAY_HD LightSample sample_light(const SceneView& scene, const Light& light, Vec3 from, Vec2 random, float for_mix) {
+template <bool rich, typename When>
+TWINRAY_HD LightSample sample_light(const SceneView& scene, const Light& light, Vec3 from, Vec2 random, float for_mix,
+                                    When when) {
   if (light.kind == Light::Kind::point) return light.point.sample(from);
   if (light.kind == Light::Kind::sun) return light.sun.sample(from, random);
   if (rich && light.kind == Light::Kind::spot) return light.spot.sample(from);
@@ -66,9 +68,10 @@ TWINRAY_HD LightSample sample_light(const SceneView& scene, const Light& light, 
   const bool both_sides = rich && light.is(Light::both_sides);
   LightSample sample;
   if (light.kind == Light::Kind::sphere) {
-    sample = SphereLight::sample(scene.objects[emitter.object].space, from, random);
+    const Object& object = object_at(scene, emitter.object, when);
+    if (!When::moves || !is_collapsed(object.space)) sample = SphereLight::sample(object.space, from, random);
   } else if (rich && light.kind == Light::Kind::disk) {
-    sample = sample_disk_light(emitter.panel, scene.objects[emitter.object].space, from, random, both_sides);
+    sample = sample_disk_light(emitter.panel, object_at(scene, emitter.object, when).space, from, random, both_sides);
   } else {
     sample = sample_triangle_light(emitter.panel, emitter.triangle, from, random, both_sides);
   }
@@ -81,8 +84,9 @@ TWINRAY_HD LightSample sample_light(const SceneView& scene, const Light& light, 
 }  // namespace detail
 
 /// `for_mix` is one more random number, for an emitter whose material is a Mix.
-template <bool rich>
-TWINRAY_HD LightSample sample_lights(const SceneView& scene, const Receiver& receiver, Draw draw, float for_mix) {
+template <bool rich, typename When = Still>
+TWINRAY_HD LightSample sample_lights(const SceneView& scene, const Receiver& receiver, Draw draw, float for_mix,
+                                     When when = {}) {
   if (scene.lights.empty()) return {};
   uint32_t index = last_not_above(scene.light_starts, 0, scene.light_starts.size(), draw.choice);
   float chance_in_tree = 0;
@@ -94,8 +98,8 @@ TWINRAY_HD LightSample sample_lights(const SceneView& scene, const Receiver& rec
     index = scene.light_leaves[walk.leaf];
     chance_in_tree = walk.probability();
   }
-  const Light light = scene.lights[index];
-  LightSample sample = detail::sample_light<rich>(scene, light, receiver.position, draw.point, for_mix);
+  const Light light = light_at(scene, index, when);
+  LightSample sample = detail::sample_light<rich>(scene, light, receiver.position, draw.point, for_mix, when);
   const float probability = chance_in_tree > 0 ? chance_in_tree : light.probability;
   sample.weight *= 1 / probability;
   sample.pdf *= probability;
@@ -104,9 +108,10 @@ TWINRAY_HD LightSample sample_lights(const SceneView& scene, const Receiver& rec
 }
 
 /// The density with which sample_lights() would have made a ray that met an emitting side of a surface.
-template <bool rich>
-TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, Outlook outlook, const Surface& surface) {
-  const Light& light = scene.lights[scene.first_lights[surface.spot.object] + surface.spot.primitive];
+template <bool rich, typename When = Still>
+TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, Outlook outlook, const Surface& surface,
+                                When when = {}) {
+  const Light& light = light_at(scene, scene.first_lights[surface.spot.object] + surface.spot.primitive, when);
   // A sphere is sampled on its near side, even if rays can see through that.
   if (rich && light.kind == Light::Kind::sphere && dot(ray.direction, surface.normal) > 0) return 0;
   const float probability =
@@ -114,13 +119,13 @@ TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, Outlook 
           ? chance_of_leaf(scene.light_nodes, {ray.origin, outlook}, detail::choices_for_tree(scene), light.leaf)
           : light.probability;
   return probability * (light.kind == Light::Kind::sphere
-                            ? SphereLight::pdf(scene.objects[surface.spot.object].space, ray.origin, ray.direction)
+                            ? SphereLight::pdf(surface.object->space, ray.origin, ray.direction)
                             : light.emitter.panel.pdf(ray, surface.position));
 }
 
 /// What a ray sees that leaves the scene, weighted against light sampling. `scatter_pdf` is that of its direction.
-template <bool rich>
-TWINRAY_HD Rgb radiance_from_sky(const SceneView& scene, Vec3 direction, float scatter_pdf) {
+template <bool rich, typename When = Still>
+TWINRAY_HD Rgb radiance_from_sky(const SceneView& scene, Vec3 direction, float scatter_pdf, When when = {}) {
   Rgb radiance = scene.environment.color;
   if (rich && scene.environment.texture != none) {
     const Environment::Place place = scene.environment.place_of(direction);
@@ -128,7 +133,7 @@ TWINRAY_HD Rgb radiance_from_sky(const SceneView& scene, Vec3 direction, float s
     radiance = environment_at(scene, place.uv) * weight_of_scattered<rich>(scene, scatter_pdf, pdf);
   }
   for (uint32_t index = 0; index < scene.sun_count; ++index) {
-    const Light& light = scene.lights[index];
+    const Light& light = light_at(scene, index, when);
     if (light.sun.is_seen_along(direction)) {
       radiance +=
           light.sun.radiance() * weight_of_scattered<rich>(scene, scatter_pdf, light.probability * light.sun.pdf());

@@ -24,8 +24,10 @@ TWINRAY_HD float draw_for_hit(const SceneView& scene, const Hit& hit, uint32_t k
 }
 
 /// Whether the centre of the camera's lens is in front of the surface.
-TWINRAY_HD_SHARED bool faces_camera(const SceneView& scene, Hit hit, Vec3 coordinates) {
-  const Object& object = scene.objects[scene.object_of(hit)];
+template <typename When>
+TWINRAY_HD_SHARED bool faces_camera(const SceneView& scene, Hit hit, Vec3 coordinates, When when) {
+  const Camera& camera = camera_at(scene, when);
+  const Object& object = object_at(scene, scene.object_of(hit), when);
   Vec3 point = object.space.point_to_world(coordinates);
   Vec3 normal = object.space.normal_to_world(object.is(Object::disk) ? Vec3(0, 1, 0) : coordinates);
   if (hit.triangle != none) {
@@ -33,24 +35,27 @@ TWINRAY_HD_SHARED bool faces_camera(const SceneView& scene, Hit hit, Vec3 coordi
     point = triangle.a;
     normal = object.is(Object::mirrored) ? -triangle.area_normal() : triangle.area_normal();
   }
-  return dot(normal, scene.camera.is_orthographic ? scene.camera.forward : point - scene.camera.position) <= 0;
+  return dot(normal, camera.is_orthographic ? camera.forward : point - camera.position) <= 0;
 }
 
-/// The sieve for surfaces that are not opaque: each is there for a ray or is not.
+/// Whether a surface that is not opaque is there for the ray with this key.
+TWINRAY_HD_SHARED bool is_there(const SceneView& scene, Hit hit, Vec3 coordinates, uint32_t key) {
+  const Spot spot{scene.object_of(hit), scene.primitive_of(hit),
+                  hit.triangle == none ? coordinates : coordinates / sum(coordinates)};
+  return draw_for_hit(scene, hit, key) < opacity_at(scene, scene.material_of(hit), spot);
+}
+
+/// The sieve that serves every scene.
+template <typename When = Still>
 struct CutOuts {
   uint32_t key;  ///< From key_of_ray().
+  [[no_unique_address]] When when;
 
   TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Vec3 coordinates) const {
     const Material& material = scene.material_of(hit);
-    if (is_from_camera(key) && material.is(Material::culled) && !faces_camera(scene, hit, coordinates)) return false;
+    if (is_from_camera(key) && material.is(Material::culled) && !faces_camera(scene, hit, coordinates, when))
+      return false;
     return !material.is(Material::cut_out) || is_there(scene, hit, coordinates, key);
-  }
-
- private:
-  TWINRAY_HD_SHARED static bool is_there(const SceneView& scene, Hit hit, Vec3 coordinates, uint32_t key) {
-    const Spot spot{scene.object_of(hit), scene.primitive_of(hit),
-                    hit.triangle == none ? coordinates : coordinates / sum(coordinates)};
-    return draw_for_hit(scene, hit, key) < opacity_at(scene, scene.material_of(hit), spot);
   }
 };
 
@@ -58,6 +63,7 @@ struct CutOuts {
 /// in it keeps its registers.
 struct EvenCutOuts {
   uint32_t key;
+  [[no_unique_address]] Still when;
 
   TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Vec3 /*coordinates*/) const {
     const Material& material = scene.material_of(hit);
@@ -71,15 +77,17 @@ TWINRAY_HD bool needs_cut_outs(const SceneView& scene, bool is_camera_ray) {
 }
 
 /// Casts a ray with the simplest walk that the scene allows.
-template <Query query, bool may_have_cut_outs>
-TWINRAY_HD Hit cast_keyed(const SceneView& scene, const Ray& ray, uint32_t key) {
-  if constexpr (may_have_cut_outs) {
-    if (needs_cut_outs(scene, is_from_camera(key))) {
-      return scene.instances.empty() ? cast<query, false>(scene, ray, CutOuts{key})
-                                     : cast<query>(scene, ray, CutOuts{key});
+template <Query query, Detail detail>
+TWINRAY_HD Hit cast_keyed(const SceneView& scene, const Ray& ray, CutOuts<WhenFor<detail>> cut_outs) {
+  if constexpr (detail == Detail::motion) {
+    return cast<query>(scene, ray, cut_outs);
+  } else {
+    if constexpr (detail >= Detail::rich) {
+      if (needs_cut_outs(scene, is_from_camera(cut_outs.key)))
+        return scene.instances.empty() ? cast<query, false>(scene, ray, cut_outs) : cast<query>(scene, ray, cut_outs);
     }
+    return scene.instances.empty() ? cast<query, false>(scene, ray) : cast<query>(scene, ray);
   }
-  return scene.instances.empty() ? cast<query, false>(scene, ray) : cast<query>(scene, ray);
 }
 
 }  // namespace twinray::kernel

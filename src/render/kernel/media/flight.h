@@ -8,31 +8,35 @@
 namespace twinray::kernel {
 
 /// The sieve for the hits that come after a given one, on other shapes if they are in the same place.
-struct HitsAfter {
-  CutOuts cut_outs;
+template <typename When = Still>
+struct HitsAfter : CutOuts<When> {
   float t;
   uint64_t rank;
 
   TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Vec3 coordinates) const {
     const bool is_later = hit.t > t || (hit.t == t && rank_of(scene, hit) >> 32 > rank >> 32);
-    return is_later && cut_outs(scene, hit, coordinates);
+    return is_later && CutOuts<When>::operator()(scene, hit, coordinates);
   }
 };
 
-TWINRAY_HD Hit next_hit(const SceneView& scene, const Ray& ray, uint32_t key, const Hit& last) {
-  return cast<Query::closest_hit>(scene, ray, HitsAfter{{key}, last.t, last ? rank_of(scene, last) : 0});
+template <typename When>
+TWINRAY_HD Hit next_hit(const SceneView& scene, const Ray& ray, CutOuts<When> cut_outs, const Hit& last) {
+  return cast<Query::closest_hit>(scene, ray, HitsAfter<When>{cut_outs, last.t, last ? rank_of(scene, last) : 0});
 }
 
-TWINRAY_HD_SHARED bool meets_front(const SceneView& scene, Ray ray, Hit hit) {
-  return dot(surface_at(scene, ray, hit).normal, ray.direction) < 0;
+template <typename When>
+TWINRAY_HD_SHARED bool meets_front(const SceneView& scene, Ray ray, Hit hit, When when) {
+  return dot(surface_at(scene, ray, hit, object_at(scene, scene.object_of(hit), when)).normal, ray.direction) < 0;
 }
 
 /// A ray, cut into legs that each lie in one volume.
+template <typename When>
 class Passage {
  public:
   /// `first` is the ray's closest hit.
-  TWINRAY_HD Passage(const SceneView& scene, const Ray& ray, uint32_t key, const Hit& first, const Interior& interior)
-      : scene_(scene), ray_(ray), key_(key), hit_(first), interior_(interior) {}
+  TWINRAY_HD Passage(const SceneView& scene, const Ray& ray, CutOuts<When> cut_outs, const Hit& first,
+                     const Interior& interior)
+      : scene_(scene), ray_(ray), cut_outs_(cut_outs), hit_(first), interior_(interior) {}
 
   /// The part of the present leg in which there is a medium, in units of the ray's direction.
   struct Leg {
@@ -57,13 +61,14 @@ class Passage {
     if (!hit_) return false;
     const Material& material = scene_.material_of(hit_);
     if (material.volume == 0) return false;
-    const Threshold threshold(scene_.volumes, interior_, material.volume, meets_front(scene_, ray_, hit_));
+    const Threshold threshold(scene_.volumes, interior_, material.volume,
+                              meets_front(scene_, ray_, hit_, cut_outs_.when));
     const bool is_invisible =
         material.is(Material::clear) && scene_.volumes[material.volume].ior == threshold.outside_ior;
     if (!threshold.is_hidden && !is_invisible) return false;
     interior_ = threshold.beyond;
     start_ = hit_.t;
-    hit_ = next_hit(scene_, ray_, key_, hit_);
+    hit_ = next_hit(scene_, ray_, cut_outs_, hit_);
     ++casts_;
     return true;
   }
@@ -77,7 +82,7 @@ class Passage {
  private:
   const SceneView& scene_;
   Ray ray_;
-  uint32_t key_;
+  CutOuts<When> cut_outs_;
   float start_ = 0;
   Hit hit_;
   Interior interior_;
@@ -93,7 +98,8 @@ struct Flight {
 
 /// Follows a ray with a unit direction until a medium scatters it. The distance is sampled for one colour, chosen by
 /// its throughput, and weighted against the other two. Absorption only weakens the path, and adds no noise.
-TWINRAY_HD Flight fly(Passage& passage, Rgb throughput, Draw draw) {
+template <typename When>
+TWINRAY_HD Flight fly(Passage<When>& passage, Rgb throughput, Draw draw) {
   const Rgb chances = throughput / sum(throughput);
   const float choice = draw.unit_choice();
   const auto chosen = [&](Rgb color) {
@@ -128,7 +134,8 @@ TWINRAY_HD Flight fly(Passage& passage, Rgb throughput, Draw draw) {
 }
 
 /// How much light gets along the whole of a shadow ray, whose direction has the given length.
-TWINRAY_HD Rgb transmittance_along(Passage& passage, float speed) {
+template <typename When>
+TWINRAY_HD Rgb transmittance_along(Passage<When>& passage, float speed) {
   Rgb depth(0);
   do {
     const auto [medium, start, length] = passage.leg();

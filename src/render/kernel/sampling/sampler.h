@@ -120,7 +120,7 @@ class Sampler {
 namespace dimension {
 
 inline constexpr uint32_t block = 8;
-inline constexpr uint32_t filter = 0;
+inline constexpr uint32_t filter = 0;  ///< Its choice is the time.
 inline constexpr uint32_t lens = 1;
 
 TWINRAY_HD uint32_t first_of(uint32_t bounce) { return (bounce + 1) * block; }

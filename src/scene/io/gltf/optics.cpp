@@ -4,9 +4,17 @@
 
 namespace twinray::io::gltf {
 
+Camera placed(Camera camera, const Affine& world_from_node) {
+  const Camera aimed = camera_at(world_from_node.translation, -world_from_node.linear[2], world_from_node.linear[1]);
+  camera.position = aimed.position;
+  camera.look_at = aimed.look_at;
+  camera.up = aimed.up;
+  return camera;
+}
+
 Lens read_camera(const Item& camera, const Affine& world_from_node) {
   if (!(abs(world_from_node.determinant()) > 0)) camera.place().fail("the camera's node must not have a scale of zero");
-  Lens lens{camera_at(world_from_node.translation, -world_from_node.linear[2], world_from_node.linear[1])};
+  Lens lens{placed({}, world_from_node)};
   const bool is_orthographic = camera.text("type") == "orthographic";
   const Item frustum(camera.require(is_orthographic ? "orthographic" : "perspective"));
   lens.camera.near_plane = frustum.number("znear", 0);

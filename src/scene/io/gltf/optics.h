@@ -16,6 +16,9 @@ struct Lens {
 
 Lens read_camera(const Item& camera, const Affine& world_from_node);
 
+/// The camera, standing and aimed as a node is.
+Camera placed(Camera camera, const Affine& world_from_node);
+
 /// In the file's units: candela, and lux for a sun.
 Light read_light(const Item& light, Warnings& warnings);
 

@@ -28,61 +28,54 @@ std::vector<UVec3> assemble(std::span<const uint32_t> corners, uint32_t mode) {
   return triangles;
 }
 
-std::vector<Affine> joint_transforms(const Item& skin, const Document& document, const Hierarchy& hierarchy) {
-  std::vector<Affine> joints;
-  for (const json::Entry& node : skin.list("joints"))
-    joints.push_back(hierarchy.world_from(document.nodes.index_of(node)));
-  if (const auto reference = skin.find("inverseBindMatrices")) {
-    const Numbers matrices = read_numbers(document, *reference, {16, 16});
-    if (matrices.count() < joints.size()) reference->fail("must have a matrix for each joint");
-    for (size_t joint = 0; joint < joints.size(); ++joint) {
-      glm::dmat4 matrix;
-      for (int i = 0; i < 16; ++i) matrix[i / 4][i % 4] = matrices.values[16 * joint + i];
-      joints[joint] = joints[joint] * Affine::from_matrix(matrix);
-    }
-  }
-  return joints;
-}
+/// Morph targets may be sparse, so the size of the file does not bound them.
+constexpr uint64_t most_morph_numbers = uint64_t{1} << 30;
 
 class PrimitiveReader {
  public:
-  PrimitiveReader(const PrimitiveUse& use, const Document& document) : use_(use), document_(document) {
+  PrimitiveReader(const PrimitiveUse& use, const Document& document, const Rig& rig)
+      : use_(use), document_(document), weights_(rig.state(use.node, 0).weights), morphs_(rig.morphs(use.node)) {
     if (use.primitive.extension("KHR_draco_mesh_compression")) draco_ = decode_draco(use.primitive, document);
   }
 
-  MeshData read(const Hierarchy& hierarchy) && {
-    mesh_.positions = attribute("POSITION", {3, 3}).vectors<3>();
-    mesh_.indices = triangles();
-    mesh_.normals = attribute("NORMAL", {3, 3}).vectors<3>();
-    if (!mesh_.normals.empty()) mesh_.tangents = attribute("TANGENT", {4, 4}).vectors<4>();
-    mesh_.uvs = attribute(fmt::format("TEXCOORD_{}", use_.uv_sets[0]), {2, 2}).vectors<2>();
-    mesh_.second_uvs = attribute(fmt::format("TEXCOORD_{}", use_.uv_sets[1]), {2, 2}).vectors<2>();
-    mesh_.colors = attribute("COLOR_0", {3, 4}).vectors<4>();
-    if (use_.skin) apply_skin(joint_transforms(use_.skin, document_, hierarchy));
-    return std::move(mesh_);
+  Figure read() && {
+    Figure figure{.positions = morphable("POSITION", {3, 3})};
+    figure.triangles = triangles(figure.positions.base.count());
+    figure.normals = morphable("NORMAL", {3, 3});
+    if (figure.normals.base.count() > 0) figure.tangents = morphable("TANGENT", {4, 4});
+    figure.uvs = morphable(fmt::format("TEXCOORD_{}", use_.uv_sets[0]), {2, 2});
+    figure.second_uvs = morphable(fmt::format("TEXCOORD_{}", use_.uv_sets[1]), {2, 2});
+    figure.colors = morphable("COLOR_0", {3, 4});
+    if (use_.skin) figure.skin = read_skin();
+    return figure;
   }
 
  private:
-  /// With the morph targets added. It is empty if the primitive has none of that name, and else as long as the first.
+  /// It is empty if the primitive has none of that name, and else as long as the first.
   Numbers attribute(const std::string& name, const Range& widths) {
     const auto reference = use_.primitive["attributes"].find(name);
     if (!reference) return {};
     Numbers numbers = draco_ && draco_->attributes.contains(name) ? std::move(draco_->attributes[name])
                                                                   : read_numbers(document_, *reference, widths);
     require_vertex_count(numbers, *reference);
-
-    const std::vector<Item> targets = use_.primitive.items("targets");
-    for (size_t index = 0; index < min(targets.size(), use_.weights.size()); ++index) {
-      const auto target = use_.weights[index] == 0 ? std::nullopt : targets[index].find(name);
-      if (!target) continue;
-      const Numbers changes = read_numbers(document_, *target, {1, static_cast<double>(numbers.width)});
-      require_vertex_count(changes, *target);
-      for (size_t i = 0; i < changes.values.size(); ++i) {
-        numbers.values[i / changes.width * numbers.width + i % changes.width] +=
-            use_.weights[index] * changes.values[i];
-      }
-    }
     return numbers;
+  }
+
+  Morphable morphable(const std::string& name, const Range& widths) {
+    Morphable result{attribute(name, widths)};
+    if (result.base.count() == 0) return result;
+    const std::vector<Item> targets = use_.primitive.items("targets");
+    result.targets.resize(min(targets.size(), weights_.size()));
+    for (size_t index = 0; index < result.targets.size(); ++index) {
+      const auto target = morphs_ || weights_[index] != 0 ? targets[index].find(name) : std::nullopt;
+      if (!target) continue;
+      result.targets[index] = read_numbers(document_, *target, {1, min<double>(result.base.width, widths.highest)});
+      require_vertex_count(result.targets[index], *target);
+      morph_numbers_ += result.targets[index].values.size();
+      if (morph_numbers_ > most_morph_numbers)
+        target->place().fail(fmt::format("the morph targets are over the limit of {} numbers", most_morph_numbers));
+    }
+    return result;
   }
 
   void require_vertex_count(const Numbers& numbers, const json::Entry& reference) {
@@ -93,7 +86,7 @@ class PrimitiveReader {
     }
   }
 
-  std::vector<UVec3> triangles() const {
+  std::vector<UVec3> triangles(size_t vertices) const {
     const auto reference = use_.primitive.find("indices");
     std::vector<uint32_t> corners;
     if (draco_) {
@@ -101,68 +94,50 @@ class PrimitiveReader {
     } else if (reference) {
       corners = read_indices(document_, *reference);
     } else {
-      corners.resize(mesh_.positions.size());
+      corners.resize(vertices);
       std::iota(corners.begin(), corners.end(), 0);
     }
-    if (const auto last = std::ranges::max_element(corners); last != corners.end() && *last >= mesh_.positions.size()) {
+    if (const auto last = std::ranges::max_element(corners); last != corners.end() && *last >= vertices) {
       (reference ? reference->place() : use_.primitive.place())
-          .fail(fmt::format("there is no vertex {}; the primitive has {}, counted from 0", *last,
-                            mesh_.positions.size()));
+          .fail(fmt::format("there is no vertex {}; the primitive has {}, counted from 0", *last, vertices));
     }
     return assemble(corners, draco_ ? list : mode_of(use_.primitive));
   }
 
-  /// Each vertex's transform. The weights need not add up to 1; a vertex that has none stays where it is.
-  std::vector<Affine> blend(std::span<const Affine> joints) {
-    std::vector<Affine> blended(mesh_.positions.size(), Affine{glm::dmat3(0)});
-    std::vector<double> totals(blended.size());
+  Skin read_skin() {
+    Skin skin;
+    for (const json::Entry& node : use_.skin.list("joints")) skin.joints.push_back(document_.nodes.index_of(node));
+    const size_t count = skin.joints.size();
+    if (const auto reference = use_.skin.find("inverseBindMatrices")) {
+      const Numbers matrices = read_numbers(document_, *reference, {16, 16});
+      if (matrices.count() < count) reference->fail("must have a matrix for each joint");
+      for (size_t joint = 0; joint < count; ++joint) {
+        glm::dmat4 matrix;
+        for (int i = 0; i < 16; ++i) matrix[i / 4][i % 4] = matrices.values[16 * joint + i];
+        skin.inverse_binds.push_back(Affine::from_matrix(matrix));
+      }
+    }
     for (int set = 0;; ++set) {
-      const Numbers indices = attribute(fmt::format("JOINTS_{}", set), {4, 4});
-      const Numbers weights = attribute(fmt::format("WEIGHTS_{}", set), {4, 4});
-      if (indices.values.empty() || indices.values.size() != weights.values.size()) break;
-      for (size_t i = 0; i < weights.values.size(); ++i) {
-        const double weight = weights.values[i];
-        if (weight == 0) continue;
-        if (!(indices.values[i] >= 0 && indices.values[i] < static_cast<double>(joints.size()))) {
+      Numbers joints = attribute(fmt::format("JOINTS_{}", set), {4, 4});
+      Numbers weights = attribute(fmt::format("WEIGHTS_{}", set), {4, 4});
+      if (joints.values.empty() || joints.values.size() != weights.values.size()) return skin;
+      for (size_t i = 0; i < joints.values.size(); ++i) {
+        const float joint = joints.values[i];
+        if (weights.values[i] != 0 && !(joint >= 0 && joint < static_cast<double>(count)))
           use_.primitive.place().fail(
-              fmt::format("there is no joint {}; the skin has {}, counted from 0", indices.values[i], joints.size()));
-        }
-        const Affine& joint = joints[static_cast<size_t>(indices.values[i])];
-        blended[i / weights.width].linear += joint.linear * weight;
-        blended[i / weights.width].translation += joint.translation * weight;
-        totals[i / weights.width] += weight;
+              fmt::format("there is no joint {}; the skin has {}, counted from 0", joint, count));
       }
-    }
-    for (size_t vertex = 0; vertex < blended.size(); ++vertex) {
-      blended[vertex] = totals[vertex] > 0 ? Affine::scaling(DVec3(1 / totals[vertex])) * blended[vertex] : Affine();
-    }
-    return blended;
-  }
-
-  void apply_skin(std::span<const Affine> joints) {
-    const std::vector<Affine> transforms = blend(joints);
-    for (size_t vertex = 0; vertex < transforms.size(); ++vertex) {
-      const Affine& transform = transforms[vertex];
-      mesh_.positions[vertex] = transform.point(mesh_.positions[vertex]);
-      if (!mesh_.normals.empty()) {
-        const DVec3 normal = DVec3(mesh_.normals[vertex]) * glm::inverse(transform.linear);
-        mesh_.normals[vertex] = is_finite(Vec3(glm::normalize(normal))) ? Vec3(glm::normalize(normal)) : Vec3(0);
-      }
-      if (!mesh_.tangents.empty()) {
-        Vec4& tangent = mesh_.tangents[vertex];
-        tangent = {Vec3(transform.linear * DVec3(tangent)), transform.determinant() < 0 ? -tangent.w : tangent.w};
-      }
-    }
-    for (UVec3& corners : mesh_.indices) {
-      if (transforms[corners.x].determinant() < 0) std::swap(corners.y, corners.z);
+      skin.influences.push_back({std::move(joints), std::move(weights)});
     }
   }
 
   const PrimitiveUse& use_;
   const Document& document_;
+  std::vector<float> weights_;
+  bool morphs_;
   std::optional<DracoMesh> draco_;
   std::optional<size_t> vertex_count_;
-  MeshData mesh_;
+  uint64_t morph_numbers_ = 0;
 };
 
 }  // namespace
@@ -176,8 +151,8 @@ uint64_t triangle_count(const Item& primitive, const Document& document) {
   return triangles_of(document.accessors[corners].whole("count"), mode_of(primitive));
 }
 
-SharedMesh read_primitive(const PrimitiveUse& use, const Document& document, const Hierarchy& hierarchy) {
-  return std::make_shared<const Mesh>(PrimitiveReader(use, document).read(hierarchy));
+Figure read_primitive(const PrimitiveUse& use, const Document& document, const Rig& rig) {
+  return PrimitiveReader(use, document, rig).read();
 }
 
 }  // namespace twinray::io::gltf

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/io/gltf/pose.h"
+#include "scene/io/gltf/figure.h"
 
 namespace twinray::io::gltf {
 
@@ -11,7 +11,7 @@ using UvSets = std::array<uint32_t, 2>;
 struct PrimitiveUse {
   Item primitive;
   UvSets uv_sets;
-  std::vector<float> weights;
+  uint32_t node;  ///< Whose weights it has.
   Item skin;
 };
 
@@ -21,7 +21,7 @@ bool has_triangles(const Item& primitive);
 /// As its accessors claim it.
 uint64_t triangle_count(const Item& primitive, const Document& document);
 
-/// Morphed and, if it has a skin, in the world.
-SharedMesh read_primitive(const PrimitiveUse& use, const Document& document, const Hierarchy& hierarchy);
+/// Leaves out the morph targets that the node never uses.
+Figure read_primitive(const PrimitiveUse& use, const Document& document, const Rig& rig);
 
 }  // namespace twinray::io::gltf

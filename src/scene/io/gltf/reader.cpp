@@ -7,6 +7,7 @@
 
 #include "scene/io/gltf/accessor.h"
 #include "scene/io/gltf/materials.h"
+#include "scene/io/gltf/motions.h"
 #include "scene/io/gltf/optics.h"
 #include "scene/io/parallel.h"
 #include "scene/io/unique_names.h"
@@ -45,18 +46,17 @@ class SceneReader {
       : selection_(selection),
         importer_(importer),
         document_(file, importer),
-        hierarchy_(document_, pose_nodes(document_, selection)),
+        rig_(std::make_shared<Rig>(document_, selection)),
         materials_(document_, selection, importer) {}
 
   FileContents read() && {
-    const std::vector<size_t> roots = find_roots();
-    for (const size_t root : roots) survey(root);
+    const std::vector<uint32_t> roots = find_roots();
+    for (const uint32_t root : roots) survey(root);
     meshes_.resize(uses_.size());
-    read_in_parallel(uses_.size(), importer_.warnings(), [&](size_t index, Warnings& /*warnings*/) {
-      meshes_[index] = read_primitive(uses_[index], document_, hierarchy_);
-    });
+    read_in_parallel(uses_.size(), importer_.warnings(),
+                     [&](size_t index, Warnings& /*warnings*/) { meshes_[index] = read_mesh(uses_[index]); });
 
-    for (const size_t root : roots) add_subtree(root, true, contents_.root);
+    for (const uint32_t root : roots) add_subtree(root, true, contents_.root);
     contents_.has_physical_lights = contents_.has_physical_lights || materials_.has_bright_emission();
     note_choices();
     if (document_.animations.size() > 0) importer_.note_animation();
@@ -70,12 +70,27 @@ class SceneReader {
     MaterialId material;
   };
 
-  std::vector<size_t> find_roots() const {
+  struct PosedMesh {
+    SharedMesh mesh;
+    SharedAnimation<SharedMesh> deformation;
+  };
+
+  double time() const { return selection_.time.value_or(0); }
+  bool plays() const { return selection_.playback != Playback::never; }
+
+  PosedMesh read_mesh(const PrimitiveUse& use) const {
+    Figure figure = read_primitive(use, document_, *rig_);
+    if (!plays() || !deforms(figure, *rig_, use.node)) return {figure.posed(*rig_, use.node, time())};
+    const SharedAnimation<SharedMesh> deformation = deformation_of(std::move(figure), rig_, use.node);
+    return {deformation->at(time(), nullptr), deformation};
+  }
+
+  std::vector<uint32_t> find_roots() const {
     const Table& scenes = document_.scenes;
-    std::vector<size_t> roots;
+    std::vector<uint32_t> roots;
     if (scenes.size() == 0 && !selection_.scene) {
-      for (size_t node = 0; node < document_.nodes.size(); ++node) {
-        if (!hierarchy_.has_parent(node)) roots.push_back(node);
+      for (uint32_t node = 0; node < document_.nodes.size(); ++node) {
+        if (!rig_->has_parent(node)) roots.push_back(node);
       }
       return roots;
     }
@@ -85,33 +100,35 @@ class SceneReader {
                                           : 0;
     std::set<size_t> seen;
     for (const json::Entry& reference : scenes[scene].list("nodes")) {
-      const size_t node = document_.nodes.index_of(reference);
+      const uint32_t node = document_.nodes.index_of(reference);
       if (seen.insert(node).second) roots.push_back(node);
     }
     // Some exporters list a node both here and under its parent.
-    if (roots.size() > 1) std::erase_if(roots, [&](size_t node) { return hierarchy_.has_parent(node); });
+    if (roots.size() > 1) std::erase_if(roots, [&](uint32_t node) { return rig_->has_parent(node); });
     return roots;
   }
 
-  void survey(size_t index) {
+  void survey(uint32_t index) {
     const Item& node = document_.nodes[index];
     const Importer::Level level(importer_, node.place());
     if (const auto mesh = node.find("mesh")) {
       const auto skin = node.find("skin");
-      const MeshKey key{document_.meshes.index_of(*mesh), hierarchy_.state(index).weights,
-                        skin ? std::optional(document_.skins.index_of(*skin)) : std::nullopt};
+      const MeshKey key{document_.meshes.index_of(*mesh), rig_->state(index, time()).weights,
+                        skin ? std::optional(document_.skins.index_of(*skin)) : std::nullopt,
+                        rig_->morphs(index) ? std::optional(index) : std::nullopt};
       const auto [entry, is_new] = surfaces_by_mesh_.try_emplace(key);
-      if (is_new) entry->second = survey_mesh(key);
+      if (is_new) entry->second = survey_mesh(key, index);
       surfaces_by_node_[index] = &entry->second;
     }
     for (const json::Entry& child : node.list("children")) survey(document_.nodes.index_of(child));
   }
 
-  /// A mesh, its weights and its skin. Nodes that agree in these share their triangles.
-  using MeshKey = std::tuple<uint32_t, std::vector<float>, std::optional<uint32_t>>;
+  /// A mesh, its weights, its skin, and the node if the weights are animated. Nodes that agree in these share their
+  /// triangles.
+  using MeshKey = std::tuple<uint32_t, std::vector<float>, std::optional<uint32_t>, std::optional<uint32_t>>;
 
-  std::vector<Surface> survey_mesh(const MeshKey& key) {
-    const auto& [mesh, weights, skin] = key;
+  std::vector<Surface> survey_mesh(const MeshKey& key, uint32_t node) {
+    const auto& [mesh, weights, skin, morphing_node] = key;
     std::vector<Surface> surfaces;
     for (const Item& primitive : document_.meshes[mesh].items("primitives")) {
       if (!has_triangles(primitive)) {
@@ -124,17 +141,18 @@ class SceneReader {
       }
       const auto [material, uv_sets] = materials_.of(primitive);
       surfaces.push_back({uses_.size(), material});
-      uses_.push_back({primitive, uv_sets, weights, skin ? document_.skins[*skin] : Item()});
+      uses_.push_back({primitive, uv_sets, node, skin ? document_.skins[*skin] : Item()});
     }
     return surfaces;
   }
 
   /// Leaves out nodes that lead to nothing, such as bones.
-  void add_subtree(size_t index, bool is_shown, Node& parent) {
+  void add_subtree(uint32_t index, bool is_shown, Node& parent) {
     const Item& item = document_.nodes[index];
     Node node{.name = item.text("name"),
-              .transform = hierarchy_.state(index).transform(),
-              .visible = item.extension("KHR_node_visibility").flag("visible", true)};
+              .transform = rig_->state(index, time()).transform(),
+              .visible = item.extension("KHR_node_visibility").flag("visible", true),
+              .motion = plays() ? motion_of_node(rig_, index) : nullptr};
     is_shown = is_shown && node.visible;
     if (const auto camera = item.find("camera")) add_camera(document_.cameras[*camera], index);
     if (const auto light = item.extension("KHR_lights_punctual").find("light")) {
@@ -155,7 +173,7 @@ class SceneReader {
     parent.children.push_back(importer_.add_node(std::move(node), item.place()));
   }
 
-  Node with_surfaces(Node node, size_t index) {
+  Node with_surfaces(Node node, uint32_t index) {
     const Item& item = document_.nodes[index];
     const Item instancing = item.extension("EXT_mesh_gpu_instancing");
     const std::vector<Surface>& surfaces = *surfaces_by_node_.at(index);
@@ -164,9 +182,14 @@ class SceneReader {
 
     Node& holder = instancing ? prototype : node;
     for (const auto& [use, material] : surfaces) {
-      const Node part{.name = importer_.material(material).name, .shape = meshes_[use], .material = material};
+      const Node part{.name = importer_.material(material).name,
+                      .shape = meshes_[use].mesh,
+                      .material = material,
+                      .deformation = meshes_[use].deformation};
       if (surfaces.size() > 1) add(part, item, holder);
-      if (surfaces.size() == 1) std::tie(holder.shape, holder.material) = std::tie(part.shape, part.material);
+      if (surfaces.size() == 1)
+        std::tie(holder.shape, holder.material, holder.deformation) =
+            std::tie(part.shape, part.material, part.deformation);
     }
     if (!instancing) return node;
 
@@ -178,8 +201,9 @@ class SceneReader {
   }
 
   /// The first renders, and shapes the image.
-  void add_camera(const Item& item, size_t node) {
-    const auto [camera, aspect, far_plane] = read_camera(item, hierarchy_.world_from(node));
+  void add_camera(const Item& item, uint32_t node) {
+    auto [camera, aspect, far_plane] = read_camera(item, rig_->world_from(node, time()));
+    if (plays()) camera.motion = motion_of_camera(rig_, node);
     const std::string name = document_.nodes[node].text("name", item.text("name"));
     contents_.cameras.push_back(
         {camera_names_.claim(name.empty() ? fmt::format("camera-{}", contents_.cameras.size() + 1) : name), camera});
@@ -211,21 +235,22 @@ class SceneReader {
     if (document_.scenes.size() > 1 && !selection_.scene) offer(document_.scenes, "scenes", "--scene chooses one");
     if (document_.variants.size() > 0 && !selection_.variant)
       offer(document_.variants, "variants", "--variant chooses one");
-    if (document_.animations.size() > 0 && !selection_.time && !selection_.animation) {
-      offer(document_.animations, "animations", "it is at rest without --time");
+    if (document_.animations.size() > 0 && !selection_.time && !selection_.animation &&
+        selection_.playback != Playback::always) {
+      offer(document_.animations, "animations", "it is at rest without --time or --frames");
     }
   }
 
   const Selection& selection_;
   Importer& importer_;
   Document document_;
-  Hierarchy hierarchy_;
+  SharedRig rig_;
   Materials materials_;
 
   std::map<MeshKey, std::vector<Surface>> surfaces_by_mesh_;
   std::map<size_t, const std::vector<Surface>*> surfaces_by_node_;
   std::vector<PrimitiveUse> uses_;
-  std::vector<SharedMesh> meshes_;  ///< For each use.
+  std::vector<PosedMesh> meshes_;  ///< For each use.
   uint64_t triangles_ = 0;
 
   UniqueNames camera_names_;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "scene/io/json/fields.h"
+#include "scene/io/json/keyframes.h"
 #include "scene/io/json/meshes.h"
 #include "scene/io/wording.h"
 
@@ -49,13 +49,13 @@ Transform take_transform(Object& node) {
 /// It recurses as deep as nodes and files nest, so what has many locals and does not recurse is kept out of line.
 class SceneReader {
  public:
-  SceneReader(const Selection& selection, Importer& importer) : selection_(selection), importer_(importer) {}
+  SceneReader(Selection selection, Importer& importer) : selection_(std::move(selection)), importer_(importer) {}
 
   FileContents read(const Value& document) {
     Object scene(Entry("scene", document));
     if (const auto version = scene.take("version")) check_version(*version);
-    const Staging staging{scene.take("camera"), scene.take("cameras"), scene.take("render"), scene.take("display"),
-                          scene.take("environment")};
+    const Staging staging{scene.take("camera"),  scene.take("cameras"),     scene.take("render"),
+                          scene.take("display"), scene.take("environment"), scene.take("time")};
     const auto materials = scene.take("materials");
     const auto meshes = scene.take("meshes");
     const auto prototypes = scene.take("prototypes");
@@ -81,20 +81,46 @@ class SceneReader {
   };
 
   struct Staging {
-    std::optional<Entry> camera, cameras, settings, display, environment;
+    std::optional<Entry> camera, cameras, settings, display, environment, time;
   };
 
   [[gnu::noinline]] FileContents read_staging(const Staging& staging) {
-    const auto& [camera, cameras, settings, display, environment] = staging;
+    const auto& [camera, cameras, settings, display, environment, time] = staging;
     FileContents contents;
+    if (time) contents.time = time->as_float();
+    if (time && !is_finite(contents.time)) time->fail("must be a finite number");
+    if (time && !selection_.time) selection_.time = contents.time;
     if (cameras) contents.cameras = read_cameras(*cameras);
     if (!contents.cameras.empty()) contents.camera = contents.cameras.front().camera;
     if (camera)
-      contents.camera = camera->is_string() ? look_up(cameras_, *camera, "camera") : read_object<Camera>(*camera);
+      contents.camera = camera->is_string() ? look_up(cameras_, *camera, "camera") : read_camera(Object(*camera));
     if (settings) contents.settings = read_object<RenderSettings>(*settings);
     if (display) contents.display = read_object<Display>(*display);
     if (environment) contents.environment = read_object<Environment>(*environment, references_);
+    if (contents.settings.shutter > 0 && !selection_.time) selection_.time = 0;
     return contents;
+  }
+
+  /// Poses the value, and gives what goes on animating it.
+  template <HasFields Parameters, typename Value>
+  SharedAnimation<Value> take_keyframes(Object& object, Value& value) {
+    const auto entry = object.take("keyframes");
+    if (!entry) return nullptr;
+    const auto keyframes = std::make_shared<Keyframes<Value>>(read_keyframes<Parameters>(*entry));
+    if (!keyframes->keyframes().empty()) {
+      if (object.peek("matrix")) entry->fail("cannot be combined with \"matrix\"");
+      importer_.note_animation();
+    }
+    value = keyframes->at(selection_.time.value_or(0), value);
+    return selection_.playback == Playback::never ? nullptr : keyframes;
+  }
+
+  Camera read_camera(Object object) {
+    Camera camera;
+    take_fields(object, camera);
+    camera.motion = take_keyframes<Camera>(object, camera);
+    object.finish();
+    return camera;
   }
 
   std::vector<NamedCamera> read_cameras(const Entry& entry) {
@@ -104,8 +130,7 @@ class SceneReader {
       Object object{Entry(member)};
       NamedCamera& view = cameras.emplace_back(NamedCamera{.name = take_name(object, member.key)});
       if (!names.insert(view.name).second) object.fail({"name", "must differ from those of the other cameras"});
-      take_fields(object, view.camera);
-      object.finish();
+      view.camera = read_camera(object);
       cameras_.emplace(member.key, view.camera);
     }
     return cameras;
@@ -176,6 +201,7 @@ class SceneReader {
 
   [[gnu::noinline]] Node take_lone_node(Object& object, std::string_view default_name) {
     Node node{.name = take_name(object, default_name), .transform = take_transform(object)};
+    node.motion = take_keyframes<Pose>(object, node.transform);
     if (const auto visible = object.take("visible")) node.visible = visible->as_bool();
     if (const auto shape = object.take("shape")) {
       node.shape = shape->is_string() ? look_up(meshes_, *shape, "mesh") : read_object<Shape>(*shape);
@@ -202,7 +228,10 @@ class SceneReader {
         *choice = entry->is_string() ? entry->as_string() : std::to_string(entry->as_whole_number({}));
     }
     const auto time = node.take("time");
-    if (time) selection.time = time->as_float();
+    if (time) {
+      selection.time = time->as_float();
+      selection.playback = Playback::never;
+    }
     if (const auto defines = node.take("defines")) {
       for (const Member& member : defines->members()) selection.defines[member.key] = Entry(member).as_string();
     }
@@ -218,7 +247,7 @@ class SceneReader {
     return importer_.with_materials(prototype, std::move(replacements), materials->place());
   }
 
-  const Selection& selection_;
+  Selection selection_;
   Importer& importer_;
   References references_{.image = [this](const Entry& name) { return importer_.image(name.as_string(), name.place()); },
                          .material = [this](const Entry& name) { return look_up(materials_, name, "material"); }};

@@ -2,6 +2,7 @@
 
 #include "scene/io/json/field_text.h"
 #include "scene/io/json/reader.h"
+#include "scene/keyframes.h"
 
 namespace twinray::io {
 namespace json {
@@ -107,6 +108,17 @@ std::vector<std::string> kinds_of(const std::variant<Kinds...>& /*tag*/, const M
   return kinds;
 }
 
+template <HasFields Parameters>
+std::string keyframes_of() {
+  const Field interpolation{"interpolation", &Keyframe::interpolation};
+  Members properties{{"time", typed("number")}, {interpolation.name, schema_of(interpolation, Interpolation{})}};
+  const Parameters parameters;
+  for_each_field(parameters, [&]<typename Value>(const auto& field, const Value& value) {
+    if constexpr (Keyable<Value>) properties.emplace_back(field.name, schema_of(field, value));
+  });
+  return list_of(object_with(properties, {string_text("time")}));
+}
+
 std::string mesh_with(Members properties, std::vector<std::string> required = {}) {
   properties.insert(properties.end(), {{"positions", list_of(tuple_of(3, typed("number")))},
                                        {"indices", list_of(tuple_of(3, number_in(non_negative, "integer")))}});
@@ -129,6 +141,7 @@ Members definitions() {
                 {mesh_with({{"type", text_of({{"const", string_text("mesh")}})}}, {string_text("type")}), text});
   const Members node = properties_of<Pose>({{"name", name},
                                             {"matrix", tuple_of(4, tuple_of(4, number))},
+                                            {"keyframes", keyframes_of<Pose>()},
                                             {"visible", typed("boolean")},
                                             {"shape", reference("shape")},
                                             {"light", reference("light")},
@@ -144,7 +157,7 @@ Members definitions() {
                                             {"children", reference("nodes")}});
   Members common = properties_of<Material>({{"name", name}});
   return {{"name", either({text, list_of(choice)})},
-          {"camera", object_with(properties_of<Camera>({{"name", name}}))},
+          {"camera", object_with(properties_of<Camera>({{"name", name}, {"keyframes", keyframes_of<Camera>()}}))},
           {"map", object_with(properties_of<Texture>())},
           {"number_texture", object_with(properties_of<Texture>({{"factor", number}}))},
           {"color_texture", object_with(properties_of<Texture>({{"factor", either({tuple_of(3, number), number})}}))},
@@ -163,6 +176,7 @@ std::string scene_schema() {
   using namespace json;  // NOLINT(google-build-using-namespace)
   const Members top{{"$schema", typed("string")},
                     {"version", number_in({1, newest_version}, "integer")},
+                    {"time", typed("number")},
                     {"camera", either({reference("camera"), typed("string")})},
                     {"cameras", table_of(reference("camera"))},
                     {"render", object_with(properties_of<RenderSettings>())},

@@ -6,7 +6,7 @@
 
 #include "base/overloaded.h"
 #include "scene/io/json/definitions.h"
-#include "scene/io/json/field_text.h"
+#include "scene/io/json/keyframes.h"
 #include "scene/io/json/mesh_text.h"
 #include "scene/io/json/reader.h"
 #include "scene/placement.h"
@@ -30,6 +30,26 @@ void put_transform(ObjectText& node, const Transform& transform) {
   node.add("matrix", list_text(rows));
 }
 
+void put_camera(ObjectText& object, const Camera& camera) {
+  put_fields(object, camera);
+  if (const Curves* curves = curves_of(camera.motion))
+    object.add("keyframes", keyframes_text<Camera>(curves->keyframes()));
+}
+
+ObjectText camera_text(const Camera& camera) {
+  ObjectText object;
+  put_camera(object, camera);
+  return object;
+}
+
+/// Any other motion becomes a list of no keyframes, which keeps the node's meshes in their own space, and so its bits.
+void put_motion(ObjectText& object, const Node& node) {
+  if (!node.motion) return;
+  const Curves* curves = curves_of(node.motion);
+  const bool is_keyed = curves != nullptr && std::holds_alternative<Pose>(node.transform);
+  object.add("keyframes", keyframes_text<Pose>(is_keyed ? curves->keyframes() : std::span<const Keyframe>()));
+}
+
 class SceneWriter {
  public:
   SceneWriter(const Scene& scene, const Placements& placements)
@@ -47,6 +67,7 @@ class SceneWriter {
 
     ObjectText file;
     file.add("version", value_text(newest_version));
+    if (scene_.time() != 0) file.add("time", value_text(scene_.time()));
     put_cameras(file);
     file.add("render", object_of(scene_.settings));
     file.add("display", object_of(scene_.display));
@@ -69,17 +90,17 @@ class SceneWriter {
   }
 
   void put_cameras(ObjectText& file) const {
-    const ObjectText chosen = object_of(made_explicit(scene_.camera));
+    const ObjectText chosen = camera_text(made_explicit(scene_.camera));
     std::optional<size_t> chosen_index;
     Table<size_t> table("camera");
     ObjectText cameras;
     for (size_t index = 0; index < scene_.cameras.size(); ++index) {
       const std::string& name = scene_.cameras[index].name;
       const Camera camera = made_explicit(scene_.cameras[index].camera);
-      if (!chosen_index && object_of(camera) == chosen) chosen_index = index;
+      if (!chosen_index && camera_text(camera) == chosen) chosen_index = index;
       table.add(index, name);
       ObjectText object = named_object(name, table.key_of(index));
-      put_fields(object, camera);
+      put_camera(object, camera);
       cameras.add(table.key_of(index), object.text());
     }
     if (chosen_index != 0U) file.add("camera", chosen_index ? string_text(table.key_of(*chosen_index)) : chosen.text());
@@ -134,6 +155,7 @@ class SceneWriter {
     if (node.instance) object.add("instance", string_text(definitions_.prototypes.key_of(*node.instance)));
     if (node.material) object.add("material", string_text(definitions_.materials.key_of(*node.material)));
     put_transform(object, node.transform);
+    put_motion(object, node);
     if (!node.visible) object.add("visible", value_text(false));
     return object;
   }

@@ -1,0 +1,145 @@
+// Measures what denoising and adaptive sampling gain, and prints a Markdown table. The error is the relative MSE,
+// against two independent references whose own noise cancels out of it.
+//
+// Usage: noise_bench cpu|gpu SCENE...     on the CPU the images are tiny, to try the program out
+
+#include <cuda_runtime.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/api/renderer.h"
+#include "base/stopwatch.h"
+#include "cuda/check.h"
+#include "support/scenes.h"
+
+namespace twinray {
+namespace {
+
+constexpr uint32_t seeds = 3;
+
+double median_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+std::string with_range(const std::vector<double>& values) {
+  return fmt::format("{:.3g} ({:.3g}-{:.3g})", median_of(values), std::ranges::min(values), std::ranges::max(values));
+}
+
+class Trial {
+ public:
+  Trial(Device device, const std::filesystem::path& file)
+      : renderer_(device), scene_(load_scene(file).scene), divisor_(device == Device::gpu ? 2 : 120) {
+    for (const uint32_t half : {0, 1}) {
+      render(2048, seeds + half, {});
+      references_.at(half) = renderer_.image();
+    }
+  }
+
+  /// How many times smaller the error becomes at 16 spp.
+  std::vector<double> gains_of_denoising() {
+    std::vector<double> gains;
+    for (uint32_t seed = 0; seed < seeds; ++seed) {
+      render(16, seed, {.keeps_variance = true});
+      gains.push_back(error_of(renderer_.image()) / error_of(renderer_.denoised()));
+    }
+    return gains;
+  }
+
+  struct Gains {
+    std::vector<double> in_samples, in_time;
+  };
+
+  /// Against 256 spp everywhere. The threshold gives about the same error, and the rest of the way it is taken to
+  /// fall as 1 / samples.
+  Gains gains_of_adapting() {
+    Gains gains;
+    for (uint32_t seed = 0; seed < seeds; ++seed) {
+      const Progress even = render(256, seed, {});
+      const double even_error = error_of(renderer_.image());
+      const Progress adapted = render(2048, seed, {.noise_threshold = static_cast<float>(sqrt(even_error))});
+      const double cleaner = even_error / error_of(renderer_.image());
+      gains.in_samples.push_back(cleaner * static_cast<double>(even.samples) / static_cast<double>(adapted.samples));
+      gains.in_time.push_back(cleaner * even.seconds / adapted.seconds);
+    }
+    return gains;
+  }
+
+  /// At twice the size, into the device's memory as for the viewer. The first also finds the guides.
+  std::vector<double> milliseconds_of_denoising() {
+    divisor_ /= 2;
+    render(16, 0, {.keeps_variance = true});
+    Image on_host = renderer_.denoised();  // This allocates what the filter needs.
+    std::span<Rgb> pixels = on_host.pixels();
+    std::unique_ptr<void, decltype(&cudaFree)> on_gpu(nullptr, cudaFree);
+    if (void* memory = nullptr; renderer_.device() == Device::gpu) {
+      cuda::check(cudaMalloc(&memory, pixels.size_bytes()), "allocating the image");
+      on_gpu.reset(memory);
+      pixels = {static_cast<Rgb*>(memory), pixels.size()};
+    }
+
+    render(16, 1, {.keeps_variance = true});
+    std::vector<double> times(10);
+    for (double& time : times) {
+      const Stopwatch stopwatch;
+      renderer_.copy_denoised_to(pixels);
+      time = 1000 * stopwatch.seconds();
+    }
+    return times;
+  }
+
+ private:
+  Progress render(uint32_t spp, uint32_t seed, const Scope& scope) {
+    scene_ = test::resized(std::move(scene_), 1920 / divisor_, 1080 / divisor_, spp);
+    scene_.settings.seed = seed;
+    renderer_.update(scene_, scope);
+    renderer_.restart();
+    renderer_.render();
+    return renderer_.progress();
+  }
+
+  double error_of(const Image& image) const {
+    DVec3 total(0);
+    for (size_t pixel = 0; pixel < image.pixels().size(); ++pixel) {
+      const DVec3 value = image.pixels()[pixel];
+      const DVec3 first = references_[0].value().pixels()[pixel];
+      const DVec3 second = references_[1].value().pixels()[pixel];
+      total += (value - first) * (value - second) / (first * second + 0.01);
+    }
+    return (total.x + total.y + total.z) / (3.0 * static_cast<double>(image.pixels().size()));
+  }
+
+  Renderer renderer_;
+  Scene scene_;
+  uint32_t divisor_;  ///< Of 1920x1080.
+  std::array<std::optional<Image>, 2> references_;
+};
+
+void measure(Device device, const std::filesystem::path& file) {
+  Trial trial(device, file);
+  const std::vector denoising = trial.gains_of_denoising();
+  const auto [in_samples, in_time] = trial.gains_of_adapting();
+  const std::vector times = trial.milliseconds_of_denoising();
+  fmt::print("| {} | {} | {} | {:.3g} | {} | {} |\n", file.parent_path().filename().string(), with_range(denoising),
+             with_range({times.begin() + 1, times.end()}), times.front(), with_range(in_samples), with_range(in_time));
+  std::fflush(stdout);
+}
+
+}  // namespace
+}  // namespace twinray
+
+int main(int count, char** arguments) try {
+  if (count < 3) throw std::runtime_error("usage: noise_bench cpu|gpu SCENE...");
+  const auto device = std::string_view(arguments[1]) == "gpu" ? twinray::Device::gpu : twinray::Device::cpu;
+  fmt::print(
+      "| Scene | Denoised, times less error | Filter, ms | With its guides, ms | Adaptive, times fewer samples | Times "
+      "sooner |\n"
+      "|---|---|---|---|---|---|\n");
+  for (const char* file : std::span(arguments, count).subspan(2)) twinray::measure(device, file);
+  return 0;
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  std::fputc('\n', stderr);
+  return 1;
+}

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "app/api/checkpoint.h"
+#include "app/cli/common/devices.h"
+#include "app/cli/common/open_scene.h"
+#include "app/cli/job/options.h"
+#include "base/stopwatch.h"
+
+namespace twinray::cli {
+
+/// The job's scope, with the variance if it saves anything but a plain image.
+Scope scope_of(const RenderOptions& options, const JobOptions& job);
+
+/// What all the images of a job share: its scene, its devices and its clock.
+class Production {
+ public:
+  /// Loads the scene while the devices start. The options must outlive it. Throws InputError.
+  Production(const RenderOptions& options, const JobOptions& job);
+
+  OpenedScene& opened() { return opened_; }
+  const Narrator& narrator() const { return narrator_; }
+  const Scope& scope() const { return scope_; }
+
+  /// The first call waits for the devices, and throws DeviceError if they cannot be had.
+  Renderer& renderer();
+
+  /// The first call reads the scene's files again.
+  Fingerprint fingerprint(const SceneOptions& of_shot);
+
+  const Stopwatch& stopwatch() const { return stopwatch_; }
+  bool is_out_of_time() const { return job_.time_limit && stopwatch_.seconds() >= *job_.time_limit; }
+
+ private:
+  Stopwatch stopwatch_;
+  const RenderOptions& options_;
+  const JobOptions& job_;
+  Narrator narrator_;
+  Scope scope_;
+  DeviceChoice device_;
+  OpenedScene opened_;
+  std::optional<Renderer> renderer_;
+  std::optional<std::string> hash_of_contents_;
+};
+
+}  // namespace twinray::cli

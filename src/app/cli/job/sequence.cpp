@@ -1,0 +1,123 @@
+#include "app/cli/job/sequence.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/cli/common/open_scene.h"
+#include "app/cli/common/outputs.h"
+#include "app/cli/common/playback.h"
+#include "base/error.h"
+#include "scene/io/unique_names.h"
+
+namespace twinray::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A camera's name comes from a scene, so it must not lead out of a folder or stand for anything else.
+std::string fit_for_files(std::string name) {
+  const auto is_unfit = [](unsigned char letter) {
+    return letter < ' ' || std::string_view("/\\:*?\"<>|{}").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  std::ranges::replace_if(name, is_unfit, '_');
+  if (name.starts_with('.')) name.front() = '_';
+  return name;
+}
+
+/// What stands for a placeholder in the names of a shot's files.
+struct Label {
+  std::string_view placeholder;
+  std::string text;
+  bool is_needed;  ///< Without it, two shots would have the same file.
+};
+
+fs::path labelled(fs::path path, std::span<const Label> labels) {
+  const fs::path folder = path.parent_path();
+  for (const auto& [placeholder, text, is_needed] : labels) {
+    if (is_needed && path.native().find(placeholder) == std::string::npos)
+      path.replace_extension(fmt::format(".{}{}", placeholder, path.extension().string()));
+    path = filled_in(path, placeholder, text);
+  }
+  if (std::error_code error; path.parent_path() != folder && !create_directories(path.parent_path(), error) && error)
+    throw OutputError(fmt::format("{}: {}", path.parent_path().string(), error.message()));
+  return path;
+}
+
+Label label_of_frame(uint32_t frame, bool is_needed) { return {"{frame}", fmt::format("{:04}", frame), is_needed}; }
+
+/// `camera` is its name in files.
+void name_files(Shot& shot, const std::optional<std::string>& camera, bool needs_frame) {
+  std::vector<Label> labels;
+  if (camera) labels.push_back({"{camera}", *camera, shot.camera.has_value()});
+  if (const auto frame = shot.options.scene.frame) labels.push_back(label_of_frame(*frame, needs_frame));
+  for (fs::path& image : shot.options.images) image = labelled(image, labels);
+  for (std::optional<fs::path>* path : {&shot.options.stats, &shot.job.checkpoint}) {
+    if (*path) *path = labelled(**path, labels);
+  }
+}
+
+std::optional<std::string> chosen_camera(const SceneOptions& options) {
+  return options.camera ? std::optional(fit_for_files(*options.camera)) : std::nullopt;
+}
+
+uint32_t frames_in(const SceneOptions& options, const Scene& scene) {
+  if (options.turntable) return *options.turntable;
+  const double count = count_frames(scene);
+  if (count > most_frames) throw InputError(fmt::format("the animation is over the limit of {} frames", most_frames));
+  return static_cast<uint32_t>(count);
+}
+
+}  // namespace
+
+Shot Shot::only(const RenderOptions& options, const JobOptions& job) {
+  Shot shot{options, job};
+  name_files(shot, chosen_camera(options.scene), false);
+  return shot;
+}
+
+void Shot::set_up(Scene& scene) const {
+  if (options.scene.frame) go_to_frame(*options.scene.frame, scene);
+  if (camera) scene.camera = scene.cameras[*camera].camera;
+}
+
+bool has_frames(const RenderOptions& options, const JobOptions& job) {
+  return job.frames || (options.scene.turntable && !options.scene.frame);
+}
+
+bool is_sequence(const RenderOptions& options, const JobOptions& job) {
+  return has_frames(options, job) || job.all_cameras;
+}
+
+Sequence::Sequence(const RenderOptions& options, const JobOptions& job, const Scene& scene)
+    : options_(options), job_(job) {
+  if (has_frames(options, job)) {
+    const FrameRange range = job.frames.value_or(FrameRange());
+    frames_ = {range.begin, range.end ? *range.end : frames_in(options.scene, scene)};
+  }
+  if (!job.all_cameras) return;
+  if (scene.cameras.empty()) throw InputError(scene_name(options.scene) + ": --all-cameras finds no named camera");
+  io::UniqueNames names;
+  for (const NamedCamera& view : scene.cameras) cameras_.push_back({view.name, names.claim(fit_for_files(view.name))});
+}
+
+Shot Sequence::shot(uint64_t index) const {
+  Shot shot{.options = options_, .job = job_, .is_numbered = true};
+  SceneOptions& scene = shot.options.scene;
+  std::optional<std::string> camera = chosen_camera(scene);
+  if (!cameras_.empty()) {
+    const Viewpoint& viewpoint = cameras_[shot.camera.emplace(index % cameras_.size())];
+    scene.camera = viewpoint.name;
+    scene.flags.push_back("--camera=" + viewpoint.name);
+    camera = viewpoint.in_files;
+    index /= cameras_.size();
+  }
+  if (has_frames(options_, job_)) {
+    scene.frame = frames_.begin + static_cast<uint32_t>(index);
+    scene.flags.push_back(fmt::format("--frame={}", *scene.frame));
+  }
+  name_files(shot, camera, has_frames(options_, job_));
+  return shot;
+}
+
+}  // namespace twinray::cli

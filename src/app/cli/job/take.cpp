@@ -1,0 +1,218 @@
+#include "app/cli/job/take.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/api/oidn.h"
+#include "app/cli/job/description.h"
+#include "app/cli/job/progress_display.h"
+#include "app/cli/job/stop_signals.h"
+#include "base/error.h"
+
+namespace twinray::cli {
+namespace {
+
+/// All that it takes to write an image's files and tell of them, with nothing that the next image changes.
+struct Delivery {
+  enum class Ending : uint8_t { complete, out_of_time, stopped, device_failed };
+
+  Outputs outputs;
+  Outcome outcome;
+  Outputs::Manner manner;
+  Ending ending;
+  uint32_t wanted_spp;
+  std::optional<std::filesystem::path> checkpoint;
+  Narrator narrator;
+  double load_seconds;
+  Stopwatch stopwatch;
+
+  void make() const {
+    std::vector<std::filesystem::path> paths = outputs.save_images(outcome, manner);
+    outputs.save_stats(outcome, load_seconds, stopwatch.seconds());
+    if (checkpoint) paths.push_back(*checkpoint);
+
+    const Progress& progress = outcome.progress;
+    const std::string saved = list_of(paths);
+    const std::string reached = fmt::format("{} of {} spp", progress.complete_spp, wanted_spp);
+    if (ending == Ending::stopped)
+      return print_warning(fmt::format("stopped at {}; the partial image is in {}", reached, saved));
+    if (ending == Ending::device_failed) {
+      return print_warning(
+          fmt::format("the device failed; the {} spp that it had handed in are in {}", progress.complete_spp, saved));
+    }
+    if (ending == Ending::out_of_time) narrator.say("Reached the time limit at " + reached);
+    narrator.say(fmt::format("Wrote {} in {} ({} rendering, at {})", saved, format_duration(stopwatch.seconds()),
+                             format_duration(progress.seconds),
+                             format_ray_rate(static_cast<double>(progress.rays), progress.seconds)));
+  }
+};
+
+class Take {
+ public:
+  Take(Production& production, const Shot& shot, const Outputs& outputs)
+      : production_(production),
+        opened_(production.opened()),
+        renderer_(production.renderer()),
+        narrator_(production.narrator()),
+        scope_(production.scope()),
+        options_(shot.options),
+        job_(shot.job),
+        outputs_(outputs),
+        is_numbered_(shot.is_numbered) {}
+
+  bool run(FileQueue& files) {
+    const UpdateReport update = start();
+    try {
+      trace();
+      return finish(update, files);
+    } catch (const DeviceError&) {
+      if (has_backup_) delivery_of(develop(update), Ending::device_failed).make();
+      throw;
+    }
+  }
+
+ private:
+  using Ending = Delivery::Ending;
+
+  bool wants_facts() const { return !options_.layers.empty() || job_.denoiser || had_facts_; }
+
+  UpdateReport start() {
+    std::optional<Checkpoint> earlier;
+    if (job_.checkpoint && exists(*job_.checkpoint)) {
+      earlier = read_checkpoint(*job_.checkpoint);
+      if (const auto mismatch = find_mismatch(earlier->fingerprint, production_.fingerprint(options_.scene)))
+        throw InputError(
+            fmt::format("{}: the checkpoint is of another render: {}", job_.checkpoint->string(), *mismatch));
+      note_release_of(*earlier, *job_.checkpoint);
+      had_facts_ = !earlier->facts.empty();
+    }
+    const UpdateReport update = renderer_.update(opened_.scene, scope_);
+    try {
+      if (earlier) renderer_.resume(std::move(earlier->saved));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", job_.checkpoint.value().string(), error.what()));
+    }
+    has_backup_ = earlier.has_value();
+    if (!is_numbered_) narrator_.say(describe_render(options_.scene, opened_.scene, renderer_));
+    if (earlier)
+      narrator_.say(fmt::format("Continuing from the {} spp in {}", renderer_.progress().complete_spp,
+                                job_.checkpoint->string()));
+    return update;
+  }
+
+  void trace() {
+    std::optional<ProgressDisplay> display;
+    if (!narrator_.quiet) display.emplace(renderer_.progress().samples);
+    Stopwatch since_saving;
+    renderer_.render([&](const Progress& progress) {
+      if (progress.samples > 0) stop_signals::defer_first();
+      warn_of_losses();
+      if (display) display->show(progress);
+      if (stop_signals::pending() || progress.is_complete() || is_out_of_time(progress)) return false;
+      if (since_saving.seconds() >= job_.checkpoint_seconds) {
+        job_.checkpoint ? save_sums(*job_.checkpoint) : static_cast<void>(renderer_.save());
+        has_backup_ = true;
+        since_saving = {};
+      }
+      return true;
+    });
+  }
+
+  /// With nothing to continue from, a picture needs at least one sample in every pixel.
+  bool is_out_of_time(const Progress& progress) const {
+    return production_.is_out_of_time() && (job_.checkpoint || progress.complete_spp > 0);
+  }
+
+  void warn_of_losses() {
+    for (const std::string& loss : renderer_.take_losses()) print_warning("going on without " + loss);
+  }
+
+  ImageMetadata metadata(bool with_names) const {
+    ImageMetadata metadata = metadata_of(renderer_.progress(), opened_.scene.settings);
+    metadata.merge(describe_view(opened_, scope_));
+    if (with_names) metadata.merge(describe_ids(opened_.scene));
+    return metadata;
+  }
+
+  void save_sums(const std::filesystem::path& path) {
+    Checkpoint checkpoint{.saved = renderer_.save(),
+                          .fingerprint = production_.fingerprint(options_.scene),
+                          .metadata = metadata(wants_facts()),
+                          .has_alpha = opened_.scene.settings.transparent};
+    checkpoint.metadata.merge(describe_display(opened_.scene.display));
+    checkpoint.metadata["twinray:wanted_spp"] = std::to_string(opened_.scene.settings.spp);
+    if (wants_facts()) checkpoint.facts = renderer_.facts();
+    write_checkpoint(path, checkpoint);
+  }
+
+  Outcome develop(const UpdateReport& update) {
+    // The sums go first: they are what cannot be made again in a moment.
+    if (job_.checkpoint) save_sums(*job_.checkpoint);
+    Outcome outcome =
+        outcome_of(renderer_, job_.denoiser == Denoiser::builtin ? renderer_.denoised() : renderer_.image(), update);
+    if (!options_.layers.empty() || job_.denoiser == Denoiser::oidn) outcome.facts = renderer_.facts();
+    if (job_.denoiser == Denoiser::oidn) outcome.image = denoised_by_oidn(std::move(outcome.image), outcome.facts);
+    return outcome;
+  }
+
+  Delivery delivery_of(Outcome outcome, Ending ending) {
+    const auto has = [&](Layer layer) { return std::ranges::count(options_.layers, layer) > 0; };
+    // A lone image that runs out of time is the result; among others, it would pass for finished.
+    const bool is_partial = ending != Ending::complete && (ending != Ending::out_of_time || is_numbered_);
+    Outputs::Manner manner{opened_.scene.display, metadata(has(Layer::object_id) || has(Layer::material_id)),
+                           is_partial};
+    if (scope_.samples) manner.write_exr = [this](const std::filesystem::path& path) { save_sums(path); };
+    return {.outputs = outputs_,
+            .outcome = std::move(outcome),
+            .manner = std::move(manner),
+            .ending = ending,
+            .wanted_spp = scope_.samples ? scope_.samples->size() : opened_.scene.settings.spp,
+            .checkpoint = job_.checkpoint,
+            .narrator = {options_.quiet},
+            .load_seconds = opened_.seconds,
+            .stopwatch = is_numbered_ ? stopwatch_ : production_.stopwatch()};
+  }
+
+  bool finish(const UpdateReport& update, FileQueue& files) {
+    Outcome outcome = develop(update);
+    while (!outcome.progress.is_complete() && !stop_signals::pending() && !is_out_of_time(outcome.progress)) {
+      trace();  // A device failed as it handed in its samples.
+      outcome = develop(update);
+    }
+    warn_of_losses();
+    warn_of_faulty_samples(outcome.progress, &options_.scene);
+
+    const bool is_complete = outcome.progress.is_complete();
+    const Ending cut_short = stop_signals::pending() ? Ending::stopped : Ending::out_of_time;
+    const uint64_t pixels = outcome.image.pixels().size();
+    Delivery delivery = delivery_of(std::move(outcome), is_complete ? Ending::complete : cut_short);
+    if (delivery.manner.write_exr) {
+      delivery.make();  // It needs the renderer as it is now.
+    } else {
+      files.add(pixels, std::bind_front(&Delivery::make, std::move(delivery)));
+    }
+    return is_complete;
+  }
+
+  Stopwatch stopwatch_;
+  Production& production_;
+  const OpenedScene& opened_;
+  Renderer& renderer_;
+  const Narrator& narrator_;
+  const Scope& scope_;
+  const RenderOptions& options_;
+  const JobOptions& job_;
+  const Outputs& outputs_;
+  bool is_numbered_;
+  bool has_backup_ = false;
+  bool had_facts_ = false;  ///< The checkpoint had, and keeps them.
+};
+
+}  // namespace
+
+bool take(Production& production, const Shot& shot, const Outputs& outputs, FileQueue& files) {
+  return Take(production, shot, outputs).run(files);
+}
+
+}  // namespace twinray::cli
