@@ -43,7 +43,6 @@ class Random {
 
   uint32_t bits() { return static_cast<uint32_t>(engine_()); }
   float unit() { return static_cast<float>(bits() >> 8) * 0x1p-24f; }
-  Vec2 in_square() { return Vec2{unit(), unit()}; }
 
   /// From -1 to 1 along each axis.
   Vec3 in_cube() { return Vec3{unit(), unit(), unit()} * 2.0f - 1.0f; }

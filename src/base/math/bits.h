@@ -23,8 +23,6 @@ TWINRAY_HD uint32_t count_bits(uint32_t bits) {
 #endif
 }
 
-TWINRAY_HD uint32_t lowest_bit(uint32_t bits) { return bits & (0U - bits); }
-
 /// Of a word, or of each of several.
 template <typename Word>
 TWINRAY_HD Word reverse_bits_of_each_byte(Word bits) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/api/renderer.h"
+#include "base/image/image.h"
 
 // The small images that stand in for the real one while the scene keeps changing.
 

@@ -3,7 +3,6 @@
 #include <imgui_impl_opengl3.h>
 
 #include <array>
-#include <span>
 
 #include "embedded/heading_font.h"
 #include "embedded/icon_font.h"

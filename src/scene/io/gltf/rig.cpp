@@ -27,8 +27,7 @@ NodeState state_at_rest(const Document& document, const Item& node) {
   return state;
 }
 
-}  // namespace
-
+/// The quaternion may have any length. Zero is no rotation.
 glm::dmat3 rotation_of(Vec4 quaternion) {
   const glm::dvec4 q = quaternion;
   const DVec3 axis(q);
@@ -39,6 +38,8 @@ glm::dmat3 rotation_of(Vec4 quaternion) {
   }
   return rotation;
 }
+
+}  // namespace
 
 Transform NodeState::transform() const {
   if (matrix) return *matrix == glm::mat4(1) ? Transform() : glm::mat4(Affine::from_matrix(*matrix).to_matrix());

@@ -51,7 +51,4 @@ class Rig {
   double end_ = 0;
 };
 
-/// Of any length. Zero is no rotation.
-glm::dmat3 rotation_of(Vec4 quaternion);
-
 }  // namespace twinray::io::gltf
