@@ -42,4 +42,14 @@ class OutputError : public Error {
   using Error::Error;
 };
 
+/// Returns what `action` returns. An InputError from it gets "where: " in front of its message.
+template <typename Action>
+auto blame(const std::string& where, Action action) {
+  try {
+    return action();
+  } catch (const InputError& error) {
+    throw InputError(where + ": " + error.what());
+  }
+}
+
 }  // namespace twinray

@@ -92,11 +92,7 @@ void write_image(const std::filesystem::path& path, const Image& image, const Di
 
 StoredImage read_stored_image(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
-  try {
-    return decode_image(bytes);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: not a readable image: {}", path.string(), error.what()));
-  }
+  return blame(path.string() + ": not a readable image", [&] { return decode_image(bytes); });
 }
 
 Image linear_image(const StoredImage& stored) {

@@ -8,13 +8,7 @@
 namespace twinray::io {
 namespace {
 
-void blame_image(const std::string& where, auto action) {
-  try {
-    action();
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: not a readable image: {}", where, error.what()));
-  }
-}
+void blame_image(const std::string& where, auto action) { blame(where + ": not a readable image", action); }
 
 }  // namespace
 

@@ -15,11 +15,8 @@ namespace fs = std::filesystem;
 
 std::string read_unpacked(const fs::path& path) {
   std::string bytes = read_file(path);
-  try {
-    return is_gzipped(path) ? inflate_stream(bytes) : std::move(bytes);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
+  if (!is_gzipped(path)) return bytes;
+  return blame(path.string(), [&] { return inflate_stream(bytes); });
 }
 
 }  // namespace

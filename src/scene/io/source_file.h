@@ -66,11 +66,7 @@ class SourceFile {
   /// As Place::blame().
   template <typename Action>
   auto blame(Action action) const {
-    try {
-      return action();
-    } catch (const InputError& error) {
-      fail(error.what());
-    }
+    return twinray::blame(path_.string(), action);
   }
 
   /// Fails if the file is binary.
