@@ -12,4 +12,6 @@ std::string Range::describe() const {
   return fmt::format("from {} to {}", lowest, highest);
 }
 
+std::string FieldProblem::describe() const { return fmt::format("\"{}\" {}", field, complaint); }
+
 }  // namespace twinray

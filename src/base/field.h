@@ -81,6 +81,9 @@ bool is_in_range(const Value& value, const Range& range) {
 struct FieldProblem {
   std::string_view field;
   std::string complaint;  ///< Follows the field's name, as in "must be at least 0".
+
+  /// As in: "radius" must be at least 0.
+  std::string describe() const;
 };
 
 /// What is wrong with a field's value, which may have fields of its own. Types that wrap a value overload this.

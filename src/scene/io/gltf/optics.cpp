@@ -28,9 +28,7 @@ Lens read_camera(const Item& camera, const Affine& world_from_node) {
     lens.camera.fov = frustum.require("yfov").as_float() * 180 / pi;
     if (frustum.find("aspectRatio")) lens.aspect = frustum.number("aspectRatio", 1);
   }
-  if (const auto problem = find_problem(lens.camera)) {
-    camera.place().fail("the camera's \"" + std::string(problem->field) + "\" " + problem->complaint);
-  }
+  if (const auto problem = find_problem(lens.camera)) camera.place().fail("the camera's " + problem->describe());
   return lens;
 }
 

@@ -8,14 +8,6 @@
 namespace twinray::io::mitsuba {
 namespace {
 
-template <typename Map>
-std::vector<std::string_view> keys_of(const Map& map) {
-  std::vector<std::string_view> keys;
-  keys.reserve(map.size());
-  for (const auto& entry : map) keys.emplace_back(entry.first);
-  return keys;
-}
-
 /// From "intIOR" to "int_ior".
 std::string snake_case(std::string_view name) {
   std::string result;

@@ -76,9 +76,7 @@ class Element {
   /// Returns the parameters, unless they are invalid.
   template <HasFields Parameters>
   Parameters checked(Parameters parameters) const {
-    if (const auto problem = find_problem(parameters)) {
-      fail(describe() + ": \"" + std::string(problem->field) + "\" " + problem->complaint);
-    }
+    if (const auto problem = find_problem(parameters)) fail(describe() + ": " + problem->describe());
     return parameters;
   }
 

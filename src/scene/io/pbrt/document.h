@@ -48,10 +48,7 @@ class Named {
 
   Thing& find(const std::string& name, const Place& place) {
     if (const auto found = things_.find(name); found != things_.end()) return found->second;
-    std::vector<std::string_view> names;
-    names.reserve(things_.size());
-    for (const auto& entry : things_) names.emplace_back(entry.first);
-    place.fail(unknown_name(kind_, name, names));
+    place.fail(unknown_name(kind_, name, keys_of(things_)));
   }
 
  private:

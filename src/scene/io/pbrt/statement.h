@@ -67,9 +67,7 @@ struct Statement {
   /// Returns the values, unless they are invalid.
   template <HasFields Values>
   Values checked(Values values) const {
-    if (const auto problem = find_problem(values)) {
-      place.fail(describe() + ": \"" + std::string(problem->field) + "\" " + problem->complaint);
-    }
+    if (const auto problem = find_problem(values)) place.fail(describe() + ": " + problem->describe());
     return values;
   }
 };
