@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "scene/io/mitsuba/document.h"
 #include "scene/io/parse_number.h"
 #include "scene/io/wording.h"
@@ -74,6 +76,11 @@ std::optional<Element> Element::property(std::string_view name) const {
   return found;
 }
 
+Element Element::required_property(std::string_view name) const {
+  if (const auto found = property(name)) return *found;
+  fail(fmt::format("{} needs the property \"{}\"", describe(), name));
+}
+
 std::vector<double> Element::numbers(const char* attribute_name) const {
   constexpr std::string_view separators = ",: \t\r\n";
   const std::string text = required_attribute(attribute_name);
@@ -135,6 +142,14 @@ bool Element::boolean_or(std::string_view name, bool fallback) const {
 std::string Element::string_or(std::string_view name, std::string_view fallback) const {
   const auto found = property(name);
   return found ? found->required_attribute("value") : std::string(fallback);
+}
+
+size_t Element::choice_or(std::string_view name, std::string_view fallback,
+                          std::initializer_list<std::string_view> names) const {
+  const std::string text = string_or(name, fallback);
+  const auto* found = std::ranges::find(names, text);
+  if (found == names.end()) fail(unknown_name(name, text, {names.begin(), names.end()}));
+  return found - names.begin();
 }
 
 void Element::accept(std::initializer_list<std::string_view> names) const {

@@ -37,6 +37,7 @@ class Element {
   std::vector<Element> children(std::string_view tag) const;
   std::optional<Element> child(std::string_view tag) const;
   std::optional<Element> property(std::string_view name) const;
+  Element required_property(std::string_view name) const;
 
   /// The finite numbers in an attribute, which are separated by commas, colons or spaces.
   std::vector<double> numbers(const char* attribute_name) const;
@@ -53,6 +54,10 @@ class Element {
   int64_t integer_or(std::string_view name, int64_t fallback, const Range& range) const;
   bool boolean_or(std::string_view name, bool fallback) const;
   std::string string_or(std::string_view name, std::string_view fallback) const;
+
+  /// The position of the property's value among the names.
+  size_t choice_or(std::string_view name, std::string_view fallback,
+                   std::initializer_list<std::string_view> names) const;
 
   /// Counts as read those properties, which change nothing that an image converges to.
   void accept(std::initializer_list<std::string_view> names) const;

@@ -7,7 +7,6 @@
 #include "scene/io/conversions.h"
 #include "scene/io/mitsuba/transform.h"
 #include "scene/io/parse_number.h"
-#include "scene/io/wording.h"
 
 namespace twinray::io::mitsuba {
 namespace {
@@ -21,12 +20,9 @@ constexpr RenderSettings default_settings{.width = 768,
                                           .roulette_after = 4,
                                           .filter = Filter::gaussian};
 
+/// The names are in FovAxis's order.
 FovAxis read_fov_axis(const Element& sensor) {
-  constexpr std::array<std::string_view, 5> names{"y", "x", "diagonal", "smaller", "larger"};  // In FovAxis's order.
-  const std::string name = sensor.string_or("fov_axis", "x");
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) sensor.fail(unknown_name("fov_axis", name, names));
-  return static_cast<FovAxis>(found - names.begin());
+  return static_cast<FovAxis>(sensor.choice_or("fov_axis", "x", {"y", "x", "diagonal", "smaller", "larger"}));
 }
 
 /// In degrees, across the diagonal of a frame of 36 by 24 mm.

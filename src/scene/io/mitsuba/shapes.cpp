@@ -23,8 +23,7 @@ class ShapeReader {
         node_{.name = shape.id(), .material = materials.material_of(shape)} {}
 
   NodeId read_mesh(MeshFormat format) {
-    const auto filename = shape_.property("filename");
-    if (!filename) shape_.fail(fmt::format("{} needs the property \"filename\"", shape_.describe()));
+    const Element filename = shape_.required_property("filename");
     const MeshOptions options{
         .format = format,
         .shading = shape_.boolean_or("face_normals", false) ? Shading::flat : Shading::smooth,
@@ -36,7 +35,7 @@ class ShapeReader {
             format == MeshFormat::serialized ? shape_.integer_or("shape_index", 0, {0, 1 << 30}) : 0)};
     shape_.accept({"collapse"});
     const NodeId id = add_node();
-    importer_.attach_mesh(id, filename->place().resolve(filename->file_name("value")), options);
+    importer_.attach_mesh(id, filename.place().resolve(filename.file_name("value")), options);
     return id;
   }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
 
 #include "base/image/tone_map.h"
@@ -71,15 +70,6 @@ Rgb read_constant(const Element& color, std::string_view name) {
   return color.tag() == "srgb" ? each_channel(value, srgb_to_linear) : value;
 }
 
-/// The names are in the order of our enumeration.
-template <typename Enum>
-Enum read_choice(const Element& object, std::string_view property, std::initializer_list<std::string_view> names) {
-  const std::string name = object.string_or(property, *names.begin());
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) object.fail(unknown_name(property, name, {names.begin(), names.end()}));
-  return static_cast<Enum>(found - names.begin());
-}
-
 void read_to_uv(const Element& element, Texture& texture) {
   const auto transform = element.property("to_uv");
   if (!transform) {
@@ -123,8 +113,9 @@ void read_bitmap(const Element& element, Texture& texture, Importer& importer) {
   texture.encoding = element.boolean_or("raw", false) ? Encoding::linear : Encoding::srgb;
   if (element.is_old()) return read_old_bitmap(element, texture);
   element.accept({"accel", "format"});
-  texture.filter = read_choice<TexelFilter>(element, "filter_type", {"bilinear", "nearest"});
-  texture.wrap = read_choice<Wrap>(element, "wrap_mode", {"repeat", "mirror", "clamp"});
+  // The names are in the order of our enumerations.
+  texture.filter = static_cast<TexelFilter>(element.choice_or("filter_type", "bilinear", {"bilinear", "nearest"}));
+  texture.wrap = static_cast<Wrap>(element.choice_or("wrap_mode", "repeat", {"repeat", "mirror", "clamp"}));
 }
 
 std::optional<Texture> read_pattern(const Element& element, Importer& importer) {
@@ -150,9 +141,8 @@ std::optional<Texture> read_pattern(const Element& element, Importer& importer) 
 }  // namespace
 
 SharedImage read_image(const Element& object, Importer& importer) {
-  const auto filename = object.property("filename");
-  if (!filename) object.fail(fmt::format("{} needs the property \"filename\"", object.describe()));
-  return importer.image(filename->file_name("value"), filename->place());
+  const Element filename = object.required_property("filename");
+  return importer.image(filename.file_name("value"), filename.place());
 }
 
 Textured<Rgb> read_texture(const Element& element, Rgb fallback, Importer& importer) {
