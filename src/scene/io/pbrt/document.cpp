@@ -1,5 +1,7 @@
 #include "scene/io/pbrt/document.h"
 
+#include <fmt/format.h>
+
 namespace twinray::io::pbrt {
 
 Document::Document(const SourceFile& file, Importer& importer)
@@ -18,6 +20,13 @@ std::filesystem::path Document::path_of(const Parameter& parameter) const {
   std::filesystem::path path = parameter.place.resolve(file_name(parameter.strings().front(), parameter.place));
   importer_.note_file(path);
   return path;
+}
+
+void Document::warn_of_unread_parameters(const Statement& statement) const {
+  for (const Parameter& parameter : statement.parameters) {
+    if (!parameter.is_read)
+      warn(parameter.place, fmt::format("{} of {} is ignored", quote(parameter.name), statement.directive));
+  }
 }
 
 size_t Document::read(const SourceFile& file) {

@@ -108,7 +108,7 @@ void read_area_light(const Statement& light, float gain, const std::function<dou
   const float scale = scale_of(light, "power", [&] { return pi * area() * (material.emits_both_sides ? 2 : 1); });
   material.emission = read_emission(light, "L", document) * scale * gain;
   if (const Parameter* file = light.find("filename")) material.emission.texture = textures.image(*file);
-  light.warn_of_unread_parameters(document.importer().warnings());
+  document.warn_of_unread_parameters(light);
 }
 
 }  // namespace twinray::io::pbrt

@@ -43,7 +43,7 @@ std::optional<Medium> Materials::medium_named(const std::string& name, const Pla
   const float scale = statement.number_or("scale", 1);
   const Medium medium{read_color(statement, "sigma_a", Rgb(1), document_) * scale,
                       read_color(statement, "sigma_s", Rgb(1), document_) * scale, statement.number_or("g", 0)};
-  statement.warn_of_unread_parameters(document_.importer().warnings());
+  document_.warn_of_unread_parameters(statement);
   return statement.checked(medium);
 }
 
@@ -74,7 +74,7 @@ const Material& Materials::material_of(Definition& definition) {
     if (material.normal_map) material.normal_map->encoding = Encoding::linear;
     material.normal_map_follows_v = false;
   }
-  statement.warn_of_unread_parameters(document_.importer().warnings());
+  document_.warn_of_unread_parameters(statement);
   return *(definition.material = std::move(material));
 }
 

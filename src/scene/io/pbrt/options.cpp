@@ -64,7 +64,7 @@ Camera Options::camera() const {
   camera.aperture = static_cast<float>(statement.number_or("lensradius", 0) * unit);
   const double focus = statement.number_or("focaldistance", 1e6f) * unit;
   if (camera.aperture > 0) camera.focus_distance = min(focus, limits::lengths.highest);
-  statement.warn_of_unread_parameters(document_.importer().warnings());
+  document_.warn_of_unread_parameters(statement);
   return statement.checked(camera);
 }
 

@@ -126,7 +126,7 @@ class SceneReader {
     const std::string_view directive = statement.directive;
     if (follow_scope(statement) || change_transform(statement)) return;
     if (options_.read(statement, state_.transform)) {
-      statement.warn_of_unread_parameters(importer_.warnings());
+      document_.warn_of_unread_parameters(statement);
       if (directive != "Camera") return;
       coordinate_systems_["camera"] = inverse_of(state_.transform, statement.place);
       camera_media_ = state_.media;
@@ -141,7 +141,7 @@ class SceneReader {
     } else if (directive == "LightSource") {
       const Statement light = with_attributes(statement, "light");
       read_light(light, state_.transform, options_.gain(), document_, contents_);
-      light.warn_of_unread_parameters(importer_.warnings());
+      document_.warn_of_unread_parameters(light);
     } else if (directive == "Shape") {
       add_shape(with_attributes(statement, "shape"));
     } else if (directive.starts_with("Object")) {
@@ -201,7 +201,7 @@ class SceneReader {
     const bool has_emission_map = state_.area_light != nullptr && state_.area_light->find("filename") != nullptr;
     const auto geometry =
         read_shape(statement, {state_.is_reversed, has_emission_map || needs_uvs(material)}, document_);
-    statement.warn_of_unread_parameters(importer_.warnings());
+    document_.warn_of_unread_parameters(statement);
     if (!geometry) return;
 
     if (state_.area_light != nullptr && material.opacity.is_always(0)) {

@@ -215,13 +215,6 @@ void Statement::accept_all() const {
   for (const Parameter& parameter : parameters) parameter.is_read = true;
 }
 
-void Statement::warn_of_unread_parameters(Warnings& warnings) const {
-  for (const Parameter& parameter : parameters) {
-    if (!parameter.is_read)
-      warnings.add(parameter.place, fmt::format("{} of {} is ignored", quote(parameter.name), directive));
-  }
-}
-
 std::string Statement::describe() const {
   return words.empty() ? std::string(directive) : fmt::format("{} {}", directive, quote(words.back()));
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/field.h"
-#include "scene/io/warnings.h"
+#include "scene/io/source_file.h"
 
 namespace twinray::io::pbrt {
 
@@ -58,8 +57,6 @@ struct Statement {
 
   /// For a statement whose loss another warning covers.
   void accept_all() const;
-
-  void warn_of_unread_parameters(Warnings& warnings) const;
 
   /// As in: Shape "sphere".
   std::string describe() const;

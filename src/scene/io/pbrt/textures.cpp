@@ -42,7 +42,7 @@ Textured<Rgb> Textures::parameter(const Statement& statement, std::string_view n
   if (!definition.value) {
     const Importer::Level level(document_.importer(), given->place);
     definition.value = read(definition.statement);
-    definition.statement.warn_of_unread_parameters(document_.importer().warnings());
+    document_.warn_of_unread_parameters(definition.statement);
   }
   return *definition.value;
 }
