@@ -4,7 +4,6 @@ find_package(pugixml REQUIRED)
 find_package(RapidJSON REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_library(twinray_scene STATIC
   camera.cpp
@@ -95,4 +94,4 @@ add_library(twinray_scene STATIC
   turntable.cpp)
 target_include_directories(twinray_scene SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(twinray_scene PUBLIC twinray_base
-  PRIVATE draco::draco meshoptimizer::meshoptimizer PkgConfig::utf8proc PkgConfig::xxhash pugixml::pugixml)
+  PRIVATE draco::draco meshoptimizer::meshoptimizer PkgConfig::utf8proc pugixml::pugixml)

@@ -1,11 +1,11 @@
 #include "scene/io/side_files.h"
 
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/hasher.h"
 #include "base/read_file.h"
 #include "base/write_file.h"
 #include "scene/io/unique_names.h"
@@ -42,7 +42,7 @@ SideFiles::SideFiles(const fs::path& scene_file)
 
 std::string SideFiles::store(std::string_view bytes, std::string_view extension) const {
   make_folder();
-  const std::string hash = fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
+  const std::string hash = Hasher().add(bytes).text();
 
   // A file that has the name but other contents may be somebody's edit of ours.
   for (UniqueNames stems;;) {
