@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 #include "base/image/codecs.h"
-#include "base/image/tone_map.h"
+#include "base/image/srgb.h"
 #include "base/read_file.h"
 #include "base/write_file.h"
 

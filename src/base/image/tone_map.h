@@ -1,25 +1,12 @@
 #pragma once
 
 #include "base/image/display.h"
+#include "base/image/srgb.h"
 #include "base/math/portable.h"
 
 namespace twinray {
 
 using Rgb8 = glm::vec<3, uint8_t>;
-
-template <typename Function>
-TWINRAY_HD Rgb each_channel(Rgb color, Function function) {
-  return {function(color.x), function(color.y), function(color.z)};
-}
-
-/// The sRGB transfer function, from 0 to 1.
-TWINRAY_HD float linear_to_srgb(float linear) {
-  return linear <= 0.0031308f ? 12.92f * linear : fma(1.055f, portable::pow(linear, 1 / 2.4f) - 1, 1.0f);
-}
-
-TWINRAY_HD float srgb_to_linear(float encoded) {
-  return encoded <= 0.04045f ? encoded / 12.92f : portable::pow(1 + (encoded - 1) / 1.055f, 2.4f);
-}
 
 /// Rolls highlights off instead of clipping them: Narkowicz's fit to the ACES curve. Linear in and out; the result is
 /// from 0 to 1, and reaches 1 at about 12.

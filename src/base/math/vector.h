@@ -59,6 +59,11 @@ TWINRAY_HD Vec3 normalize_or(Vec3 v, Vec3 fallback) {
   return size > 0x1p-60f && size < infinity ? v * (1 / size) : fallback;
 }
 
+template <typename Function>
+TWINRAY_HD Rgb each_channel(Rgb color, Function function) {
+  return {function(color.x), function(color.y), function(color.z)};
+}
+
 /// Exact for a grey.
 TWINRAY_HD float luminance(Rgb color) {
   return color.g + 0.2126f * (color.r - color.g) + 0.0722f * (color.b - color.g);

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/image/tone_map.h"
+#include "base/image/srgb.h"
 #include "scene/limits.h"
 
 namespace twinray {

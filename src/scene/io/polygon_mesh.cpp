@@ -1,5 +1,5 @@
 #include "scene/io/polygon_mesh.h"
-#include "base/image/tone_map.h"
+#include "base/image/srgb.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "base/image/compare/heat_map.h"
 
-#include "base/image/tone_map.h"
+#include "base/image/srgb.h"
 
 namespace twinray {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "base/image/tone_map.h"
+#include "base/image/srgb.h"
 #include "scene/io/mitsuba/transform.h"
 #include "scene/io/parse_number.h"
 #include "scene/io/spectra.h"
