@@ -60,4 +60,10 @@ struct Affine {
   bool operator==(const Affine&) const = default;
 };
 
+/// From glm's columns to the kernels' rows, rounded to float.
+inline Matrix3 rows_of(const glm::dmat3& matrix) {
+  const glm::dmat3 rows = glm::transpose(matrix);
+  return {rows[0], rows[1], rows[2]};
+}
+
 }  // namespace twinray

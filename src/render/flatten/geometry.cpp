@@ -15,11 +15,6 @@ constexpr TreeCosts instance_costs{.primitive = 1, .primitives_per_slot = 1};
 /// Each instance that strays from its place in the top tree widens the boxes above it.
 constexpr size_t instances_per_stray = 128;
 
-Matrix3 rows_of(const glm::dmat3& matrix) {
-  const glm::dmat3 rows = glm::transpose(matrix);
-  return {rows[0], rows[1], rows[2]};
-}
-
 kernel::ObjectSpace space_of(const Affine& transform) {
   return {.inverse = rows_of(glm::inverse(transform.linear)),
           .origin = transform.translation,

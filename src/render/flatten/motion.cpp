@@ -16,10 +16,7 @@ constexpr uint32_t most_segments = 256;
 /// What stands in for a lamp's shape.
 constexpr Bounds around_lamp{Vec3(-1), Vec3(1)};
 
-MotionKey key_of(const Affine& transform) {
-  const glm::dmat3 rows = glm::transpose(transform.linear);
-  return {{rows[0], rows[1], rows[2]}, transform.translation};
-}
+MotionKey key_of(const Affine& transform) { return {rows_of(transform.linear), transform.translation}; }
 
 Affine affine_of(const MotionKey& key) {
   return {glm::transpose(glm::dmat3(key.linear.x, key.linear.y, key.linear.z)), key.origin};
