@@ -50,7 +50,8 @@ add_library(twinray_viewer_ui STATIC
   ui/toolbar.cpp
   ui/viewport.cpp
   ui/widgets.cpp
-  ui/window.cpp)
+  ui/window.cpp
+  ui/wording.cpp)
 target_compile_definitions(twinray_viewer_ui PUBLIC GLFW_INCLUDE_NONE)
 list(TRANSFORM imgui_INCLUDE_DIRS APPEND /backends OUTPUT_VARIABLE imgui_backends)
 target_include_directories(twinray_viewer_ui SYSTEM PRIVATE ${imgui_backends})

@@ -2,6 +2,7 @@
 
 #include "app/viewer/edit/alternatives.h"
 #include "app/viewer/ui/widgets.h"
+#include "app/viewer/ui/wording.h"
 #include "scene/scatterers.h"
 
 // Controls for whatever has a field list. A new material, light or setting needs nothing here, and a new type of value

@@ -5,6 +5,7 @@
 
 #include "app/viewer/ui/dialogs.h"
 #include "app/viewer/ui/widgets.h"
+#include "app/viewer/ui/wording.h"
 #include "base/error.h"
 #include "base/read_file.h"
 

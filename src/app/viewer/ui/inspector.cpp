@@ -8,6 +8,7 @@
 #include "app/viewer/ui/fields.h"
 #include "app/viewer/ui/overlays.h"
 #include "app/viewer/ui/paths.h"
+#include "app/viewer/ui/wording.h"
 
 namespace twinray::viewer {
 namespace {

@@ -2,6 +2,7 @@
 #include "app/viewer/session/actions.h"
 #include "app/viewer/ui/bars.h"
 #include "app/viewer/ui/widgets.h"
+#include "app/viewer/ui/wording.h"
 
 namespace twinray::viewer {
 namespace {

@@ -3,6 +3,7 @@
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/ui/fields.h"
 #include "app/viewer/ui/inspector.h"
+#include "app/viewer/ui/wording.h"
 
 namespace twinray::viewer {
 namespace {

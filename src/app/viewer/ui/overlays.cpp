@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 
 #include "app/viewer/ui/widgets.h"
+#include "app/viewer/ui/wording.h"
 #include "base/image/compare/heat_map.h"
 
 namespace twinray::viewer {

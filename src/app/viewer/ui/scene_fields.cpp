@@ -4,6 +4,7 @@
 
 #include "app/viewer/session/workspace.h"
 #include "app/viewer/ui/fields.h"
+#include "app/viewer/ui/wording.h"
 #include "scene/node_path.h"
 
 namespace twinray::viewer {

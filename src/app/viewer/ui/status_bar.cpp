@@ -5,6 +5,7 @@
 
 #include "app/viewer/ui/bars.h"
 #include "app/viewer/ui/widgets.h"
+#include "app/viewer/ui/wording.h"
 
 namespace twinray::viewer {
 namespace {

@@ -43,16 +43,4 @@ std::optional<size_t> segments(std::initializer_list<std::string_view> labels, s
 std::optional<size_t> drop_down(const char* id, std::string_view shown, size_t count,
                                 const std::function<std::string(size_t)>& label_of, std::optional<size_t> chosen);
 
-/// Such as "Max bounces" for "max_bounces".
-std::string display_name(std::string_view identifier);
-
-/// Such as "1.5 MiB".
-std::string format_bytes(uint64_t bytes);
-
-/// Such as "0.4 ms" or "1250 ms".
-std::string format_milliseconds(double seconds);
-
-/// Such as "2,073,600".
-std::string format_thousands(uint64_t count);
-
 }  // namespace twinray::viewer
