@@ -3,7 +3,7 @@
 #include "app/viewer/edit/alternatives.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/ui/wording.h"
-#include "scene/scatterers.h"
+#include "scene/scene.h"
 
 // Controls for whatever has a field list. A new material, light or setting needs nothing here, and a new type of value
 // needs one more edit_value(). Each control fills the next item's width and returns whether it changed the value.
@@ -24,6 +24,11 @@ void begin_row(std::string_view label);
 /// A small button at the end of a row, for which the control before it must have left this much.
 bool side_button(std::string_view symbol, std::string_view purpose, bool is_highlighted = false);
 float side_button_room();
+
+/// A drop-down list of the scene's materials, after an item for having none. While it has none it shows `fallback`.
+/// Returns whether the choice has changed.
+bool choose_material(const char* id, const Scene& scene, std::optional<MaterialId>& material, const std::string& none,
+                     const std::string& fallback);
 
 /// The rows of one of the scene's materials, which they edit in the document.
 void draw_material_fields(Workspace& workspace, MaterialId id);

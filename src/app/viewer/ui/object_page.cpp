@@ -50,20 +50,6 @@ ChangedField in_section(const char* title, const std::function<ChangedField()>& 
   return changed;
 }
 
-/// Chooses the node's own material, or none.
-bool choose_material(const Scene& scene, const NodePath& path, std::optional<MaterialId>& own) {
-  const auto label_at = [&](size_t index) {
-    return index == 0 ? "None of its own" : label_of(scene, static_cast<MaterialId>(index - 1));
-  };
-  const size_t present = own ? static_cast<size_t>(*own) + 1 : 0;
-  const std::optional<MaterialId> shown = material_at(scene, path);
-  const std::string preview = !own && shown ? label_of(scene, *shown) + " (inherited)" : label_at(present);
-  const size_t chosen =
-      drop_down("material", preview, scene.materials().size() + 1, label_at, present).value_or(present);
-  own = chosen == 0 ? std::nullopt : std::optional(static_cast<MaterialId>(chosen - 1));
-  return chosen != present;
-}
-
 /// Returns whether the node was given another of the scene's materials.
 bool draw_material(Workspace& workspace, const Scene& scene, const NodePath& path, Node& node) {
   section("Material");
@@ -72,12 +58,14 @@ bool draw_material(Workspace& workspace, const Scene& scene, const NodePath& pat
   begin_row("Uses");
   ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - new_width - gap, 1.0f));
   const std::optional<MaterialId> own = node.material;
-  const bool has_changed = choose_material(scene, path, node.material);
+  const std::optional<MaterialId> shown = material_at(scene, path);
+  const std::string none = "None of its own";
+  const bool has_changed =
+      choose_material("material", scene, node.material, none, shown ? label_of(scene, *shown) + " (inherited)" : none);
   ImGui::SameLine(0, gap);
   if (button("New", false, new_width)) workspace.edit("New material", give_own_material);
   tooltip("Give this node a copy of the material, to edit without changing any other");
 
-  const std::optional<MaterialId> shown = material_at(scene, path);
   if (own && own != shown) wrapped_text("An instance above this node replaces its material with the one below.");
   if (shown) draw_material_fields(workspace, *shown);
   if (!own && node.instance) wrapped_text("Its parts may have materials of their own. Click one again to select it.");

@@ -23,6 +23,18 @@ bool edit_value(SharedImage& image, const FieldStyle& style) {
   return chosen != nullptr;
 }
 
+bool choose_material(const char* id, const Scene& scene, std::optional<MaterialId>& material, const std::string& none,
+                     const std::string& fallback) {
+  const auto label_at = [&](size_t index) {
+    return index == 0 ? none : label_of(scene, static_cast<MaterialId>(index - 1));
+  };
+  const size_t present = material ? static_cast<size_t>(*material) + 1 : 0;
+  const std::string shown = material ? label_at(present) : fallback;
+  const size_t chosen = drop_down(id, shown, scene.materials().size() + 1, label_at, present).value_or(present);
+  material = chosen == 0 ? std::nullopt : std::optional(static_cast<MaterialId>(chosen - 1));
+  return chosen != present;
+}
+
 void draw_material_fields(Workspace& workspace, MaterialId id) {
   Material material = workspace.document.scene().material(id);
   ImGui::PushID("material fields");
@@ -37,15 +49,7 @@ void draw_material_fields(Workspace& workspace, MaterialId id) {
 }
 
 bool edit_value(std::optional<MaterialId>& material, const FieldStyle& style) {
-  const Scene& scene = style.workspace->document.scene();
-  const auto label_at = [&](size_t index) {
-    return index == 0 ? "Default" : label_of(scene, static_cast<MaterialId>(index - 1));
-  };
-  const size_t present = material ? static_cast<size_t>(*material) + 1 : 0;
-  const size_t chosen =
-      drop_down("part", label_at(present), scene.materials().size() + 1, label_at, present).value_or(present);
-  material = chosen == 0 ? std::nullopt : std::optional(static_cast<MaterialId>(chosen - 1));
-  if (chosen != present) return true;
+  if (choose_material("part", style.workspace->document.scene(), material, "Default", "Default")) return true;
   if (material && ImGui::TreeNode("Edit this part")) {
     draw_material_fields(*style.workspace, *material);
     ImGui::TreePop();
