@@ -52,7 +52,7 @@ void LiveRender::accept(const Request& request, uint64_t serial) {
   if (is_edit) {
     upload_ = {serial, request.cause, report};
   } else if (has_switched) {
-    upload_ = {serial, request.device == Device::gpu ? "Switch to the GPU" : "Switch to the CPU", report};
+    upload_ = {serial, "Switch to the " + std::string(name_of(request.device)), report};
   }
 }
 

@@ -86,8 +86,7 @@ bool Rendering::receive_frame() {
   if (!frame || (frame_ && frame->serial == frame_->serial && frame->serial != serial_)) return false;
   const Exposure& own = frame->own;
   if (!frame_ || frame_->own.device != own.device) {
-    notices_.add(Severity::news,
-                 fmt::format("Rendering on the {} ({})", own.device == Device::gpu ? "GPU" : "CPU", own.device_name));
+    notices_.add(Severity::news, fmt::format("Rendering on the {} ({})", name_of(own.device), own.device_name));
   }
   if (!uses_interop_ && (own.device == Device::gpu || frame->rival)) give_up_interop("--no-interop was given");
   if (failed_serial_ && frame->serial > *failed_serial_) {

@@ -138,7 +138,7 @@ Menu render_menu() {
        {"Difference map", {{'M'}}, toggle<&Desk::shows_difference>, is_comparing, is_set<&Desk::shows_difference>}}};
 }
 
-std::string name_of(int key) {
+std::string name_of_key(int key) {
   switch (key) {
     case GLFW_KEY_SPACE: return "Space";
     case GLFW_KEY_ESCAPE: return "Esc";
@@ -182,7 +182,8 @@ bool is_file_command(Keystroke keystroke) {
 
 std::string describe(Keystroke keystroke) {
   const auto held = [&](int modifier, const char* name) { return (keystroke.modifiers & modifier) != 0 ? name : ""; };
-  return fmt::format("{}{}{}{}", held(ctrl, "Ctrl+"), held(alt, "Alt+"), held(shift, "Shift+"), name_of(keystroke.key));
+  return fmt::format("{}{}{}{}", held(ctrl, "Ctrl+"), held(alt, "Alt+"), held(shift, "Shift+"),
+                     name_of_key(keystroke.key));
 }
 
 }  // namespace twinray::viewer

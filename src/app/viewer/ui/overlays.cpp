@@ -18,7 +18,7 @@ void draw_plate(const Rectangle& plate) {
 
 std::string describe(const Exposure& exposure) {
   const Progress& progress = exposure.progress;
-  return fmt::format("{}  ·  {}  ·  {}", exposure.device == Device::gpu ? "GPU" : "CPU", exposure.device_name,
+  return fmt::format("{}  ·  {}  ·  {}", name_of(exposure.device), exposure.device_name,
                      cli::format_ray_rate(static_cast<double>(progress.rays), progress.seconds));
 }
 

@@ -80,8 +80,7 @@ void draw_paths_page(Desk& desk) {
         "blocked.");
     return;
   }
-  section(fmt::format("Pixel {},{} on the {}", traced->pixel.x, traced->pixel.y,
-                      traced->device == Device::gpu ? "GPU" : "CPU"));
+  section(fmt::format("Pixel {},{} on the {}", traced->pixel.x, traced->pixel.y, name_of(traced->device)));
   for (const PathTrace& path : traced->paths) {
     const bool is_open = desk.singled_out_path == path.sample;
     const std::string label = fmt::format("{}  Sample {}", is_open ? icon::open : icon::closed, path.sample);

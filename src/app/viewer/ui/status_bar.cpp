@@ -57,8 +57,7 @@ std::string describe_memory(const Frame& frame) {
 void add_frame(Fields& fields, const Frame& frame) {
   const Progress& progress = frame.own.progress;
   const RenderSettings& settings = frame.request.scene->settings;
-  fields.add(fmt::format("{} ({})", frame.own.device == Device::gpu ? "GPU" : "CPU", frame.own.device_name),
-             color::text);
+  fields.add(fmt::format("{} ({})", name_of(frame.own.device), frame.own.device_name), color::text);
   const double total = static_cast<double>(settings.width) * settings.height * settings.spp;
   fields.add_progress(frame.divisor > 1 ? 0 : static_cast<float>(static_cast<double>(progress.samples) / total),
                       frame.is_final ? color::good : color::accent_hovered);
