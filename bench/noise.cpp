@@ -3,14 +3,14 @@
 //
 // Usage: noise_bench cpu|gpu SCENE...     on the CPU the images are tiny, to try the program out
 
-#include <cuda_runtime.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "app/api/renderer.h"
 #include "base/stopwatch.h"
-#include "cuda/check.h"
+#include "benchmark.h"
+#include "cuda/gpu_backend.h"
 #include "support/scenes.h"
 
 namespace twinray {
@@ -47,23 +47,21 @@ class Trial {
     return gains;
   }
 
-  struct Gains {
-    std::vector<double> in_samples, in_time;
-  };
-
-  /// Against 256 spp everywhere. The threshold gives about the same error, and the rest of the way it is taken to
-  /// fall as 1 / samples.
-  Gains gains_of_adapting() {
-    Gains gains;
+  /// How many times fewer samples, and how many times sooner, than with this spp everywhere. The threshold gives about
+  /// the same error, and the rest of the way that is taken to fall as 1 / samples.
+  std::string gains_of_adapting(uint32_t spp) {
+    std::vector<double> in_samples;
+    std::vector<double> in_time;
     for (uint32_t seed = 0; seed < seeds; ++seed) {
-      const Progress even = render(256, seed, {});
+      const Progress even = render(spp, seed, {});
       const double even_error = error_of(renderer_.image());
-      const Progress adapted = render(2048, seed, {.noise_threshold = static_cast<float>(sqrt(even_error))});
+      const auto threshold = static_cast<float>(sqrt(even_error * 256 / spp));
+      const Progress adapted = render(4 * spp, seed, {.noise_threshold = threshold});
       const double cleaner = even_error / error_of(renderer_.image());
-      gains.in_samples.push_back(cleaner * static_cast<double>(even.samples) / static_cast<double>(adapted.samples));
-      gains.in_time.push_back(cleaner * even.seconds / adapted.seconds);
+      in_samples.push_back(cleaner * static_cast<double>(even.samples) / static_cast<double>(adapted.samples));
+      in_time.push_back(cleaner * even.seconds / adapted.seconds);
     }
-    return gains;
+    return with_range(in_samples) + " | " + with_range(in_time);
   }
 
   /// At twice the size, into the device's memory as for the viewer. The first also finds the guides.
@@ -72,12 +70,8 @@ class Trial {
     render(16, 0, {.keeps_variance = true});
     Image on_host = renderer_.denoised();  // This allocates what the filter needs.
     std::span<Rgb> pixels = on_host.pixels();
-    std::unique_ptr<void, decltype(&cudaFree)> on_gpu(nullptr, cudaFree);
-    if (void* memory = nullptr; renderer_.device() == Device::gpu) {
-      cuda::check(cudaMalloc(&memory, pixels.size_bytes()), "allocating the image");
-      on_gpu.reset(memory);
-      pixels = {static_cast<Rgb*>(memory), pixels.size()};
-    }
+    const auto on_gpu = renderer_.device() == Device::gpu ? cuda::allocate(0, pixels.size_bytes()) : nullptr;
+    if (on_gpu) pixels = {static_cast<Rgb*>(on_gpu.get()), pixels.size()};
 
     render(16, 1, {.keeps_variance = true});
     std::vector<double> times(10);
@@ -119,27 +113,25 @@ class Trial {
 void measure(Device device, const std::filesystem::path& file) {
   Trial trial(device, file);
   const std::vector denoising = trial.gains_of_denoising();
-  const auto [in_samples, in_time] = trial.gains_of_adapting();
+  const std::string briefly = trial.gains_of_adapting(64);
+  const std::string at_length = trial.gains_of_adapting(256);
   const std::vector times = trial.milliseconds_of_denoising();
   fmt::print("| {} | {} | {} | {:.3g} | {} | {} |\n", file.parent_path().filename().string(), with_range(denoising),
-             with_range({times.begin() + 1, times.end()}), times.front(), with_range(in_samples), with_range(in_time));
+             with_range({times.begin() + 1, times.end()}), times.front(), briefly, at_length);
   std::fflush(stdout);
 }
 
 }  // namespace
 }  // namespace twinray
 
-int main(int count, char** arguments) try {
-  if (count < 3) throw std::runtime_error("usage: noise_bench cpu|gpu SCENE...");
-  const auto device = std::string_view(arguments[1]) == "gpu" ? twinray::Device::gpu : twinray::Device::cpu;
-  fmt::print(
-      "| Scene | Denoised, times less error | Filter, ms | With its guides, ms | Adaptive, times fewer samples | Times "
-      "sooner |\n"
-      "|---|---|---|---|---|---|\n");
-  for (const char* file : std::span(arguments, count).subspan(2)) twinray::measure(device, file);
-  return 0;
-} catch (const std::exception& error) {
-  std::fputs(error.what(), stderr);
-  std::fputc('\n', stderr);
-  return 1;
+int main(int count, char** arguments) {
+  return twinray::run_benchmark(count, arguments, [](std::span<char*> words) {
+    if (words.size() < 2) throw std::runtime_error("usage: noise_bench cpu|gpu SCENE...");
+    const auto device = std::string_view(words[0]) == "gpu" ? twinray::Device::gpu : twinray::Device::cpu;
+    fmt::print(
+        "| Scene | Denoised: times less error | Filter, ms | With its guides, ms "
+        "| Adaptive against 64 spp: times fewer samples | Times sooner | Against 256 spp | Times sooner |\n"
+        "|---|---|---|---|---|---|---|---|\n");
+    for (const char* file : words.subspan(1)) twinray::measure(device, file);
+  });
 }

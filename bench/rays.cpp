@@ -10,6 +10,7 @@
 #include <random>
 
 #include "base/stopwatch.h"
+#include "benchmark.h"
 #include "render/cpu_backend.h"
 #include "render/debug/path_record.h"
 #include "render/kernel/embree.h"
@@ -67,13 +68,11 @@ void measure(const std::filesystem::path& file) {
 }  // namespace
 }  // namespace twinray
 
-int main(int count, char** arguments) try {
-  fmt::print(
-      "| Scene | Rays | Twinray, M rays/s | Embree, M rays/s | Ratio | Over 1 mm apart |\n|---|---|---|---|---|---|\n");
-  for (const char* file : std::span(arguments, count).subspan(1)) twinray::measure(file);
-  return 0;
-} catch (const std::exception& error) {
-  std::fputs(error.what(), stderr);
-  std::fputc('\n', stderr);
-  return 1;
+int main(int count, char** arguments) {
+  return twinray::run_benchmark(count, arguments, [](std::span<char*> words) {
+    fmt::print(
+        "| Scene | Rays | Twinray, M rays/s | Embree, M rays/s | Ratio | Over 1 mm apart "
+        "|\n|---|---|---|---|---|---|\n");
+    for (const char* file : words) twinray::measure(file);
+  });
 }

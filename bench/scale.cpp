@@ -10,6 +10,7 @@
 #include "app/api/renderer.h"
 #include "base/image/identity.h"
 #include "base/stopwatch.h"
+#include "benchmark.h"
 #include "support/scenes.h"
 
 namespace twinray {
@@ -92,10 +93,8 @@ int run(const std::vector<std::string>& arguments) {
 }  // namespace
 }  // namespace twinray
 
-int main(int count, char** arguments) try {
-  return twinray::run({arguments + 1, arguments + count});
-} catch (const std::exception& error) {
-  std::fputs(error.what(), stderr);
-  std::fputc('\n', stderr);
-  return 1;
+int main(int count, char** arguments) {
+  return twinray::run_benchmark(count, arguments, [](std::span<char*> words) {
+    if (twinray::run({words.begin(), words.end()}) != 0) throw std::runtime_error("the benchmark failed");
+  });
 }

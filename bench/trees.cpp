@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "base/stopwatch.h"
+#include "benchmark.h"
 #include "cuda/gpu_backend.h"
 #include "render/bvh/boxes.h"
 #include "render/flatten/flattener.h"
@@ -53,14 +54,11 @@ void compare_builders(const std::filesystem::path& file, Backend& gpu) {
 }  // namespace
 }  // namespace twinray
 
-int main(int count, char** arguments) try {
-  const auto gpu = twinray::cuda::make_gpu_backend({});
-  fmt::print(
-      "| Scene | Triangles | Host, first, ms | Host, ms | GPU, first, ms | GPU, ms |\n|---|---|---|---|---|---|\n");
-  for (const char* file : std::span(arguments, count).subspan(1)) twinray::compare_builders(file, *gpu);
-  return 0;
-} catch (const std::exception& error) {
-  std::fputs(error.what(), stderr);
-  std::fputc('\n', stderr);
-  return 1;
+int main(int count, char** arguments) {
+  return twinray::run_benchmark(count, arguments, [](std::span<char*> words) {
+    const auto gpu = twinray::cuda::make_gpu_backend({});
+    fmt::print(
+        "| Scene | Triangles | Host, first, ms | Host, ms | GPU, first, ms | GPU, ms |\n|---|---|---|---|---|---|\n");
+    for (const char* file : words) twinray::compare_builders(file, *gpu);
+  });
 }

@@ -5,6 +5,12 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CUDA_STANDARD 20)
 
+# The same objects go into the programs and the shared library. With hidden symbols that costs no speed.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
 add_library(twinray_options INTERFACE)
 target_include_directories(twinray_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
 
@@ -22,9 +28,13 @@ if(TWINRAY_WERROR)
   list(APPEND device_warnings -Werror=all-warnings)
 endif()
 
+add_library(twinray_warnings INTERFACE)
+target_compile_options(twinray_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${host_warnings}>")
+target_link_libraries(twinray_options INTERFACE twinray_warnings)
+
 list(JOIN host_arithmetic "," host_arithmetic_for_nvcc)
 target_compile_options(twinray_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:${host_arithmetic};${host_warnings}>"
+  "$<$<COMPILE_LANGUAGE:CXX>:${host_arithmetic}>"
   "$<$<COMPILE_LANGUAGE:CUDA>:${device_arithmetic};${device_warnings};-Xcompiler=${host_arithmetic_for_nvcc}>"
   # Without this, calls to constexpr functions of glm and the standard library compile to wrong device code.
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>")

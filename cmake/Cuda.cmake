@@ -1,6 +1,7 @@
 # Turns on the CUDA language where there is a toolkit, and sets TWINRAY_HAS_CUDA.
 
 option(TWINRAY_CUDA "Build the GPU back end if the CUDA Toolkit is found" ON)
+option(TWINRAY_EVERY_GPU "Build native code for every GPU from sm_75 up, as releases do" OFF)
 
 set(TWINRAY_HAS_CUDA OFF)
 if(TWINRAY_CUDA)
@@ -11,8 +12,17 @@ if(NOT TWINRAY_CUDA OR NOT CMAKE_CUDA_COMPILER)
   return()
 endif()
 
-# Native code for Hopper, and PTX that the driver compiles for any other card from Turing on.
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+if(TWINRAY_EVERY_GPU)
+  # A card runs the code of any earlier one of its family, so the first of each serves. PTX is for families to come.
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[0-9]+" known "${known}")
+  list(FILTER known INCLUDE REGEX "^(75|[89]0|[0-9][0-9]0)$")
+  list(SORT known COMPARE NATURAL)
+  list(POP_BACK known newest)
+  list(TRANSFORM known APPEND -real)
+  set(CMAKE_CUDA_ARCHITECTURES ${known} ${newest})
+elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  # Native code for Hopper, and PTX that the driver compiles for any other card from Turing on.
   set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "GPU architectures to build for")
 endif()
 enable_language(CUDA)

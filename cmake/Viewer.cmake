@@ -2,7 +2,7 @@
 
 option(TWINRAY_VIEWER "Build the viewer if its packages are found" ON)
 set(TWINRAY_HAS_VIEWER OFF)
-if(NOT TWINRAY_VIEWER)
+if(NOT TWINRAY_VIEWER OR NOT TWINRAY_PROGRAMS)
   return()
 endif()
 

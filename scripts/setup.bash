@@ -14,7 +14,10 @@ viewer_packages=(fonts-font-awesome fonts-roboto-unhinted libgl1-mesa-dri libglf
 test_packages=(
   libembree-dev libgmock-dev libgtest-dev libjsoncpp-dev libopenmpi-dev libpng-dev libvalijson-dev nlohmann-json3-dev xz-utils
   "${viewer_packages[@]}" libx11-dev xdotool xvfb
+  desktop-file-utils gdb help2man jq openmpi-bin python3-dev python3-venv qemu-user xauth
 )
+python_packages=(mypy==2.5.0 nanobind==3.1.0 numpy pytest ruff==0.17.8)
+venv=$root/build/venv
 
 say() { echo "${0##*/}: $*" >&2; }
 
@@ -50,6 +53,12 @@ install_packages() {
   # One broken third-party source fails the update, and is no reason to give up on the distribution's packages.
   "${apt[@]}" update </dev/null >&2 || say "some package lists could not be updated"
   "${apt[@]}" install --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# Puts the Python packages into $venv, and asks for no network if they are there.
+install_python_packages() {
+  [[ -x $venv/bin/pip ]] || /usr/bin/python3 -m venv "$venv" >&2
+  "$venv/bin/pip" install --quiet --disable-pip-version-check "${python_packages[@]}" >&2
 }
 
 # configure PRESET [CMAKE_ARGUMENT...]: of CMake's report, shows the project's own lines, or all of it if it fails.

@@ -19,6 +19,24 @@ function(twinray_add_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS ${name} ${arg_PROPERTIES})
 endfunction()
 
+# twinray_add_pytest(FOLDER): one test for CTest, with the programs on its path and the package importable.
+function(twinray_add_pytest folder)
+  string(MAKE_C_IDENTIFIER ${folder}_pytest name)
+  add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -m pytest -q -rs ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;TWINRAY_BUILD=${PROJECT_BINARY_DIR}"
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin)
+endfunction()
+
+if(TWINRAY_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  twinray_add_pytest(app/python)
+  twinray_add_pytest(shipping)
+  add_executable(embed ${PROJECT_SOURCE_DIR}/examples/embed/main.cpp)
+  target_link_libraries(embed PRIVATE twinray::twinray twinray_warnings)
+  set_target_properties(embed PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+endif()
+
 add_subdirectory(app/api)
 add_subdirectory(app/cli)
 if(TWINRAY_HAS_VIEWER)

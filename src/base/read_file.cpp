@@ -35,11 +35,4 @@ std::string read_file(const std::filesystem::path& path) {
   return bytes;
 }
 
-std::string lowercase(std::string text) {
-  for (char& letter : text) letter = std::tolower(letter, std::locale::classic());
-  return text;
-}
-
-std::string lowercase_extension(const std::filesystem::path& path) { return lowercase(path.extension()); }
-
 }  // namespace twinray

@@ -9,12 +9,6 @@ namespace twinray {
 /// device never blocks the caller.
 std::string read_file(const std::filesystem::path& path);
 
-/// The extension with its dot, in lower case.
-std::string lowercase_extension(const std::filesystem::path& path);
-
-/// Of the letters A to Z alone, in every locale.
-std::string lowercase(std::string text);
-
 /// Throws as read_file() does for what is missing, a folder, a pipe or a device.
 void require_regular_file(const std::filesystem::path& path);
 

@@ -123,6 +123,12 @@ void write_file(const fs::path& path, std::string_view bytes) try {
   throw failure(path, error);
 }
 
+bool is_stream(const fs::path& path) try {
+  return !Destination(path).is_replaceable();
+} catch (const std::system_error& error) {
+  throw failure(path, error);
+}
+
 void check_writable(const fs::path& path) try {
   // Only trying tells: permission bits do not bind root, and say nothing of a read-only mount.
   if (Destination(path).is_replaceable()) const Replacement trial(path);

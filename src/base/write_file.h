@@ -15,4 +15,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 /// Throws the OutputError that write_file() would, as far as that can be told beforehand. Changes nothing.
 void check_writable(const std::filesystem::path& path);
 
+/// Whether it is a pipe, a device or a standard stream, which write_file() writes to and does not replace.
+bool is_stream(const std::filesystem::path& path);
+
 }  // namespace twinray

@@ -14,6 +14,11 @@ __global__ void add_statistics(kernel::FilmView film, Span<kernel::PixelFacts> f
   if (thread_index() < facts.size()) film.add_statistics(thread_index(), facts[thread_index()]);
 }
 
+__global__ void copy_fact(kernel::FilmView film, Span<kernel::PixelFacts> facts, kernel::FactSlice slice,
+                          bool is_transparent, Span<uint32_t> pass) {
+  if (thread_index() < facts.size()) film.copy_fact(thread_index(), facts[thread_index()], slice, is_transparent, pass);
+}
+
 __global__ void find_noise(kernel::FilmView film, Span<float> noise) {
   if (thread_index() < noise.size()) noise[thread_index()] = film.noise(thread_index());
 }
@@ -52,6 +57,15 @@ std::vector<kernel::PixelFacts> Developer::facts(kernel::FilmView film) {
   facts_.download(facts, *stream_, doing);
   wait_for(*stream_, doing);
   return facts;
+}
+
+void Developer::copy_fact_to(kernel::FilmView film, kernel::FactSlice slice, bool is_transparent,
+                             std::span<uint32_t> pass) {
+  constexpr std::string_view doing = "copying a pass";
+  const uint32_t pixels = film.counts.size();
+  launch(copy_fact, {pixels}, stream_->get(), doing, film, room_for(facts_, pixels), slice, is_transparent,
+         Span<uint32_t>(pass.data(), pixels * slice.channels));
+  wait_for(*stream_, doing);
 }
 
 void Developer::denoise(const kernel::FilmShape& shape, kernel::FilmView film, std::span<Rgb> pixels) {

@@ -19,6 +19,7 @@ class Developer {
   // As those of Backend.
   void look(const kernel::SceneView& scene, uint32_t samples);
   std::vector<kernel::PixelFacts> facts(kernel::FilmView film);
+  void copy_fact_to(kernel::FilmView film, kernel::FactSlice slice, bool is_transparent, std::span<uint32_t> pass);
   void denoise(const kernel::FilmShape& shape, kernel::FilmView film, std::span<Rgb> pixels);
   std::vector<float> noise(kernel::FilmView film);
 

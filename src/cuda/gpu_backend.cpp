@@ -94,6 +94,9 @@ class GpuBackend final : public Backend {
 
   void look(uint32_t samples) override { developer().look(scene_.view(), samples); }
   std::vector<kernel::PixelFacts> facts() override { return developer().facts(film_.view()); }
+  void copy_fact_to(kernel::FactSlice slice, std::span<uint32_t> pass) override {
+    developer().copy_fact_to(film_.view(), slice, scene_.view().has_transparent_background, pass);
+  }
   void denoise(std::span<Rgb> pixels) override { developer().denoise(film_.shape(), film_.view(), pixels); }
   std::vector<float> noise() override { return developer().noise(film_.view()); }
 
@@ -144,6 +147,17 @@ std::unique_ptr<Backend> make_gpu_backend(const GpuOptions& options) {
   if (options.index >= count_gpus())
     throw DeviceError(fmt::format("there is no GPU {}: CUDA shows {}, counted from 0", options.index, count_gpus()));
   return std::make_unique<GpuBackend>(options);
+}
+
+std::shared_ptr<void> allocate(uint32_t gpu_index, uint64_t bytes) {
+  check(cudaSetDevice(static_cast<int>(gpu_index)), "being selected");
+  void* block = nullptr;
+  check(cudaMalloc(&block, bytes), "allocating an image");
+  return {block, cudaFree};
+}
+
+void download(std::span<std::byte> target, const void* source) {
+  check(cudaMemcpy(target.data(), source, target.size(), cudaMemcpyDeviceToHost), "downloading an image");
 }
 
 }  // namespace twinray::cuda

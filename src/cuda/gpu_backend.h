@@ -24,4 +24,8 @@ struct GpuOptions {
 /// Throws DeviceError if there is a problem.
 std::unique_ptr<Backend> make_gpu_backend(const GpuOptions& options);
 
+/// Memory on a usable GPU that belongs to no back end, and is outside their caps. Both throw DeviceError.
+std::shared_ptr<void> allocate(uint32_t gpu_index, uint64_t bytes);
+void download(std::span<std::byte> target, const void* source);
+
 }  // namespace twinray::cuda

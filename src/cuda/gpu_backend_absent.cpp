@@ -15,6 +15,10 @@ uint32_t count_gpus() { return 0; }
 
 std::unique_ptr<Backend> make_gpu_backend(const GpuOptions& /*options*/) { throw DeviceError(problem); }
 
+std::shared_ptr<void> allocate(uint32_t /*gpu_index*/, uint64_t /*bytes*/) { throw DeviceError(problem); }
+
+void download(std::span<std::byte> /*target*/, const void* /*source*/) { throw DeviceError(problem); }
+
 Inventory take_inventory() { return {}; }
 
 std::vector<double> operate_on_gpu(uint32_t /*device*/, std::span<const Vec2> /*arguments*/) {

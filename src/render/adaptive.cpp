@@ -8,7 +8,7 @@ namespace twinray {
 namespace {
 
 /// A pixel that has not yet met its rare bright paths looks clean, and stopping it for that would darken it. So it is
-/// judged with its neighbours, as far as this.
+/// judged with its neighbours, as far as this. One that is noisier than they are goes on, and so thins out its firefly.
 constexpr uint32_t pooling_radius = 3;
 
 /// The means along one axis, on which there are `length` pixels, `stride` apart.
@@ -44,7 +44,7 @@ std::vector<uint32_t> choose_noisy(const Coverage& coverage, uint32_t spp, std::
   std::vector<uint32_t> chosen;
   for (uint32_t index = 0; index < coverage.ledger.pixels(); ++index) {
     const uint32_t pixel = coverage.chosen ? (*coverage.chosen)[index] : index;
-    if (pooled[pixel] > most_noise) chosen.push_back(pixel);
+    if (max(pooled[pixel], noise[pixel]) > most_noise) chosen.push_back(pixel);
   }
   return chosen;
 }

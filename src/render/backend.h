@@ -25,9 +25,12 @@ class Backend : public Worker {
   /// The same, into memory of this back end's device.
   virtual void copy_means_to(std::span<Rgb> means) = 0;
 
-  /// Finds what the camera sees in each pixel, from this many of its samples, and keeps that for the next two.
+  /// Finds what the camera sees in each pixel, from this many of its samples, and keeps that for what follows.
   virtual void look(uint32_t samples) = 0;
   virtual std::vector<kernel::PixelFacts> facts() = 0;
+
+  /// One of those for each pixel, into memory of this back end's device.
+  virtual void copy_fact_to(kernel::FactSlice slice, std::span<uint32_t> pass) = 0;
 
   // For a film that keeps squares.
   virtual void denoise(std::span<Rgb> pixels) = 0;

@@ -107,6 +107,14 @@ class CpuBackend final : public Backend {
     return facts_;
   }
 
+  void copy_fact_to(kernel::FactSlice slice, std::span<uint32_t> pass) override {
+    const kernel::FilmView film = film_.view();
+    tbb::parallel_for(0U, film.counts.size(), [&](uint32_t pixel) {
+      film.copy_fact(pixel, facts_[pixel], slice, scene_.has_transparent_background,
+                     {pass.data(), static_cast<uint32_t>(pass.size())});
+    });
+  }
+
   void denoise(std::span<Rgb> pixels) override { twinray::denoise(film_, facts_, pixels); }
   std::vector<float> noise() override { return noise_of(film_); }
 

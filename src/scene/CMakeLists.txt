@@ -6,6 +6,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 add_library(twinray_scene STATIC
+  calibration.cpp
   camera.cpp
   census.cpp
   io/formats.cpp
@@ -55,6 +56,7 @@ add_library(twinray_scene STATIC
   io/obj/library.cpp
   io/obj/materials.cpp
   io/obj/reader.cpp
+  io/own_light.cpp
   io/paths.cpp
   io/pbrt/colors.cpp
   io/pbrt/document.cpp

@@ -4,6 +4,16 @@
 
 namespace twinray {
 
+/// A time within the exposure of an image. What jumps keeps the value that it has at the image's own time, or a cut
+/// would be a double exposure.
+struct Moment {
+  Moment(double time) : seconds(time), of_image(time) {}  // NOLINT(google-explicit-constructor)
+  Moment(double time, double image_time) : seconds(time), of_image(image_time) {}
+
+  double seconds;
+  double of_image;
+};
+
 /// How a value changes with time. It never changes itself, so copies of a scene share it across threads.
 template <typename Value>
 class Animation {
@@ -14,7 +24,7 @@ class Animation {
   virtual ~Animation() = default;
 
   /// Whatever is not animated is taken from `present`, and nothing else is.
-  virtual Value at(double seconds, const Value& present) const = 0;
+  virtual Value at(Moment moment, const Value& present) const = 0;
 
   /// The time of its last change.
   virtual double end() const = 0;
@@ -25,11 +35,11 @@ using SharedAnimation = std::shared_ptr<const Animation<Value>>;
 
 /// The time during which an image is exposed, in seconds.
 struct Shutter {
-  double opens = 0;
-  double closes = 0;
+  double middle = 0;
+  double duration = 0;
 
-  bool blurs() const { return closes > opens; }
-  double at(double fraction) const { return opens + (closes - opens) * fraction; }
+  bool blurs() const { return duration > 0; }
+  Moment at(double fraction) const { return {middle + duration * (fraction - 0.5), middle}; }
 
   bool operator==(const Shutter&) const = default;
 };

@@ -67,6 +67,7 @@ std::optional<FieldProblem> Camera::find_conflict() const {
 }
 
 Camera framed(Camera camera, const Bounds& subject, double aspect, Framing framing) {
+  aspect *= camera.pixel_aspect;
   const Bounds box = subject.is_empty() ? Bounds{Vec3(-1), Vec3(1)} : subject;
   const DVec3 target = camera.look_at.value_or(box.center());
   camera.look_at = target;
@@ -90,6 +91,7 @@ Camera framed(Camera camera, const Bounds& subject, double aspect, Framing frami
 }
 
 View view_of(const Camera& camera, double aspect) {
+  aspect *= camera.pixel_aspect;
   const DVec3 position = camera.position.value();
   const DVec3 forward = glm::normalize(DVec3(camera.look_at.value()) - position);
   const DVec3 right = glm::normalize(glm::cross(forward, DVec3(camera.up)));
@@ -99,11 +101,13 @@ View view_of(const Camera& camera, double aspect) {
     height = camera.size ? half_height(camera, aspect, *camera.size / 2.0)
                          : height * glm::distance(DVec3(*camera.look_at), position);
   }
-  return {.position = position,
-          .forward = forward,
-          .right = right * (camera.mirrored ? -height : height) * aspect,
-          .up = glm::cross(right, forward) * height,
-          .is_orthographic = is_orthographic};
+  View view{.position = position,
+            .forward = forward,
+            .right = right * (camera.mirrored ? -height : height) * aspect,
+            .up = glm::cross(right, forward) * height,
+            .is_orthographic = is_orthographic};
+  view.shift = view.right * (2.0 * camera.shift.x) + view.up * (2.0 * camera.shift.y);
+  return view;
 }
 
 }  // namespace twinray

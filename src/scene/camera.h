@@ -27,7 +27,9 @@ struct Camera {
   Vec3 up{0, 1, 0};
   float fov = 40;
   FovAxis fov_axis = FovAxis::vertical;
-  bool mirrored = false;  ///< Swaps left and right.
+  Vec2 shift{0};  ///< Moves what is seen to the right and up, by fractions of the image, with no change of perspective.
+  float pixel_aspect = 1;  ///< A pixel's width over its height.
+  bool mirrored = false;   ///< Swaps left and right.
   Projection projection = Projection::perspective;
   std::optional<float>
       size;            ///< What an orthographic camera spans along `fov_axis`; if absent, what `fov` does at `look_at`.
@@ -42,6 +44,8 @@ struct Camera {
                       Field{"up", &Camera::up},
                       Field{"fov", &Camera::fov, Range{0, 180, true}, Quantity::degrees},
                       Field{"fov_axis", &Camera::fov_axis},
+                      Field{"shift", &Camera::shift, Range{-1000, 1000}},
+                      Field{"pixel_aspect", &Camera::pixel_aspect, Range{1e-3, 1e3}},
                       Field{"mirrored", &Camera::mirrored},
                       Field{"projection", &Camera::projection},
                       Field{"size", &Camera::size, limits::lengths},
@@ -53,7 +57,7 @@ struct Camera {
   std::optional<FieldProblem> find_conflict() const;
 
   bool is_automatic() const { return !position || !look_at; }
-  Camera at(double seconds) const { return motion ? motion->at(seconds, *this) : *this; }
+  Camera at(Moment moment) const { return motion ? motion->at(moment, *this) : *this; }
 
   bool operator==(const Camera&) const = default;
 };
@@ -66,11 +70,12 @@ struct NamedCamera {
   bool operator==(const NamedCamera&) const = default;
 };
 
-/// Where a camera stands and what it sees: the image's corners lie along forward ± right ± up.
+/// Where a camera stands and what it sees: the image's corners lie along forward + shift ± right ± up. An orthographic
+/// one looks along `forward` from a rectangle with the corners position + shift ± right ± up.
 struct View {
   DVec3 position, forward, right, up;
-  bool is_orthographic =
-      false;  ///< Then it looks along `forward` from a rectangle with the corners position ± right ± up.
+  DVec3 shift{0};
+  bool is_orthographic = false;
 };
 
 /// Whether the subject must fit from the camera's side alone, or also once the camera has circled it.

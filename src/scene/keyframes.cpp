@@ -36,17 +36,29 @@ Curves::Curves(std::vector<Keyframe> keyframes) : keyframes_(std::move(keyframes
   }
 }
 
-std::optional<Vec3> Curves::value_at(std::string_view field, double seconds) const {
+std::optional<Vec3> Curves::value_at(std::string_view field, Moment moment) const {
   const auto found = knots_.find(field);
   if (found == knots_.end()) return std::nullopt;
   const std::span knots = found->second;
-  const auto later = static_cast<size_t>(std::ranges::upper_bound(knots, seconds, {}, &Knot::time) - knots.begin());
+  const auto first_after = [&](double seconds) {
+    return static_cast<size_t>(std::ranges::upper_bound(knots, seconds, {}, &Knot::time) - knots.begin());
+  };
+  const auto is_jump = [&](size_t index) { return index > 0 && knots[index - 1].interpolation == Interpolation::step; };
+  const size_t later = first_after(moment.seconds);
+  const size_t after_image = first_after(moment.of_image);
+  for (size_t passed = after_image; passed < later; ++passed) {
+    if (is_jump(passed)) return knots[passed - 1].value;
+  }
+  for (size_t passed = after_image; passed-- > later;) {
+    if (is_jump(passed)) return knots[passed].value;
+  }
+
   if (later == 0) return knots.front().value;
   const Knot& from = knots[later - 1];
   if (later == knots.size() || from.interpolation == Interpolation::step) return from.value;
 
   const double span = knots[later].time - from.time;
-  const double t = (seconds - from.time) / span;
+  const double t = (moment.seconds - from.time) / span;
   const DVec3 change = knots[later].value - from.value;
   if (from.interpolation == Interpolation::linear) return from.value + change * t;
   const DVec3 steering = slope_at(knots, later - 1) * (1 - t) - slope_at(knots, later) * t;

@@ -41,13 +41,13 @@ class Curves {
   std::span<const Keyframe> keyframes() const { return keyframes_; }
 
   /// Nothing if no keyframe names the field.
-  std::optional<Vec3> value_at(std::string_view field, double seconds) const;
+  std::optional<Vec3> value_at(std::string_view field, Moment moment) const;
 
   template <HasFields Parameters>
-  void apply(double seconds, Parameters& parameters) const {
+  void apply(Moment moment, Parameters& parameters) const {
     for_each_field(parameters, [&]<typename Value>(const auto& field, Value& value) {
       if constexpr (Keyable<Value>) {
-        const std::optional<Vec3> keyed = value_at(field.name, seconds);
+        const std::optional<Vec3> keyed = value_at(field.name, moment);
         if (!keyed) return;
         if constexpr (is_one_number<Value>) {
           value = keyed->x;
@@ -60,10 +60,10 @@ class Curves {
 
   /// An alternative that has no fields stays as it is.
   template <typename... Kinds>
-  void apply(double seconds, std::variant<Kinds...>& any) const {
+  void apply(Moment moment, std::variant<Kinds...>& any) const {
     std::visit(
         [&]<typename Kind>(Kind& kind) {
-          if constexpr (HasFields<Kind>) this->apply(seconds, kind);
+          if constexpr (HasFields<Kind>) this->apply(moment, kind);
         },
         any);
   }
@@ -85,9 +85,9 @@ class Keyframes final : public Animation<Value>, public Curves {
  public:
   using Curves::Curves;
 
-  Value at(double seconds, const Value& present) const override {
+  Value at(Moment moment, const Value& present) const override {
     Value value = present;
-    apply(seconds, value);
+    apply(moment, value);
     return value;
   }
 

@@ -187,9 +187,9 @@ void check_triangle_count(const Scene& scene) {
 
 }  // namespace
 
-Affine Trajectory::at(double seconds) const {
-  const Affine inner = node != nullptr ? before * to_affine(node->motion->at(seconds, node->transform)) : before;
-  return outer ? outer->at(seconds) * inner : inner;
+Affine Trajectory::at(Moment moment) const {
+  const Affine inner = node != nullptr ? before * to_affine(node->motion->at(moment, node->transform)) : before;
+  return outer ? outer->at(moment) * inner : inner;
 }
 
 bool PlacedShape::is_collapsed() const {

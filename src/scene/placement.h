@@ -13,7 +13,7 @@ struct Trajectory {
   Affine before;                            ///< From that one's space, or the world, down to the node.
   const Node* node = nullptr;               ///< The scene's, if any. It has a motion.
 
-  Affine at(double seconds) const;
+  Affine at(Moment moment) const;
 };
 
 /// One appearance of a shape in the world.

@@ -138,10 +138,7 @@ std::optional<double> Scene::animation_end() const {
   return end;
 }
 
-Shutter Scene::shutter() const {
-  const double half = 0.5 * settings.shutter / settings.fps;
-  return {time_ - half, time_ + half};
-}
+Shutter Scene::shutter() const { return {time_, double{settings.shutter} / settings.fps}; }
 
 void Scene::check_settings() const {
   Subject{"camera"}.check(camera);

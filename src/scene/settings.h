@@ -62,6 +62,8 @@ struct RenderSettings {
                       Field{"shutter", &RenderSettings::shutter, Range{0, 1000}}};
   }
 
+  double aspect() const { return static_cast<double>(width) / height; }
+
   std::optional<FieldProblem> find_conflict() const;
 
   bool operator==(const RenderSettings&) const = default;

@@ -19,11 +19,14 @@ Affine turn_about(DVec3 center, DVec3 axis, double degrees) {
 
 class Turntable final : public Animation<Camera> {
  public:
-  Turntable(Camera camera, double period) : camera_(std::move(camera)), period_(period) {}
+  Turntable(Camera camera, double period, std::optional<Vec3> pivot)
+      : camera_(std::move(camera)), period_(period), pivot_(pivot) {}
 
-  Camera at(double seconds, const Camera& present) const override {
-    Camera camera = camera_.at(seconds);
-    const Affine turn = turn_about(camera.look_at.value(), axis_nearest_to(camera.up), 360 * seconds / period_);
+  Camera at(Moment moment, const Camera& present) const override {
+    Camera camera = camera_.at(moment);
+    const Affine turn =
+        turn_about(pivot_.value_or(camera.look_at.value()), axis_nearest_to(camera.up), 360 * moment.seconds / period_);
+    if (pivot_) camera.look_at = turn.point(camera.look_at.value());
     camera.position = turn.point(camera.position.value());
     camera.up = turn.linear * DVec3(camera.up);
     camera.motion = present.motion;
@@ -35,13 +38,15 @@ class Turntable final : public Animation<Camera> {
  private:
   Camera camera_;
   double period_;
+  std::optional<Vec3> pivot_;
 };
 
 }  // namespace
 
-Camera on_turntable(const Camera& camera, double period, const Bounds& subject, double aspect) {
+Camera on_turntable(const Camera& camera, double period, const Bounds& subject, double aspect, Pivot pivot) {
   Camera result = framed(camera, subject, aspect, Framing::all_round);
-  result.motion = std::make_shared<Turntable>(result, period);
+  result.motion = std::make_shared<Turntable>(
+      result, period, pivot == Pivot::subject && !subject.is_empty() ? std::optional(subject.center()) : std::nullopt);
   return result;
 }
 

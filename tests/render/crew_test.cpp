@@ -30,6 +30,7 @@ class Fragile final : public Backend {
   void copy_means_to(std::span<Rgb> means) override { device().copy_means_to(means); }
   void look(uint32_t samples) override { device().look(samples); }
   std::vector<kernel::PixelFacts> facts() override { return device().facts(); }
+  void copy_fact_to(kernel::FactSlice slice, std::span<uint32_t> pass) override { device().copy_fact_to(slice, pass); }
   void denoise(std::span<Rgb> pixels) override { device().denoise(pixels); }
   std::vector<float> noise() override { return device().noise(); }
 

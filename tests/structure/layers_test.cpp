@@ -24,6 +24,8 @@ const std::vector<Layer> layers{
     {"render/kernel/", {"base/math/"}},
     {"render/", {"base/", "scene/", "embedded/"}},
     {"cuda/", {"base/", "scene/", "render/"}},
+    {"app/api/include/", {}},
+    {"app/python/", {}},
     {"app/api/", {"base/", "scene/", "render/", "cuda/"}},
     {"app/", {"base/", "scene/", "render/", "cuda/", "embedded/"}},
 };

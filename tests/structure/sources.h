@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/lowercase.h"
 #include "base/read_file.h"
 
 namespace twinray::test {

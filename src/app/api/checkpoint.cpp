@@ -119,13 +119,7 @@ Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
 Checkpoint decode_checkpoint(std::string_view bytes) {
   if (!codecs::is_recognised(bytes) || codecs::decoder_of(bytes).extension != ".exr")
     throw InputError("this is no checkpoint: it is not an EXR");
-  const auto blaming_damage = [](auto work) {
-    try {
-      return work();
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("the checkpoint is damaged: {}", error.what()));
-    }
-  };
+  const auto blaming_damage = [](auto work) { return blame("the checkpoint is damaged", work); };
   const codecs::ExrHeader header =
       blaming_damage([&] { return codecs::decode_exr_header(bytes, {limits::image_side, limits::pixels}); });
   const auto version = header.metadata.find(version_key);
@@ -188,11 +182,7 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
 
 Checkpoint read_checkpoint(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
-  try {
-    return decode_checkpoint(bytes);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
+  return blame(path.string(), [&] { return decode_checkpoint(bytes); });
 }
 
 }  // namespace twinray

@@ -3,6 +3,9 @@
 #include <bit>
 #include <cstddef>
 
+#include "scene/node_path.h"
+#include "scene/placement.h"
+
 namespace twinray {
 namespace {
 
@@ -36,6 +39,26 @@ std::vector<Layer> all_layers() {
   std::vector<Layer> layers(names_of(Layer{}).size());
   for (size_t index = 0; index < layers.size(); ++index) layers[index] = static_cast<Layer>(index);
   return layers;
+}
+
+kernel::FactSlice slice_of(Layer layer) {
+  const LayerFormat format = format_of(layer);
+  return {static_cast<uint32_t>(format.offset), static_cast<uint32_t>(format.channels.size())};
+}
+
+bool holds_whole_numbers(Layer layer) { return format_of(layer).is_whole; }
+
+std::vector<std::string> names_by_object_id(const Scene& scene) {
+  std::vector<std::string> names{""};
+  for (const PlacedShape& shape : place(scene).shapes) names.push_back(label_of(scene, shape.node));
+  return names;
+}
+
+std::vector<std::string> names_by_material_id(const Scene& scene) {
+  std::vector<std::string> names{"", "default"};
+  for (size_t index = 0; index < scene.materials().size(); ++index)
+    names.push_back(label_of(scene, static_cast<MaterialId>(index)));
+  return names;
 }
 
 std::vector<ExrChannel> channels_of(std::span<const Layer> layers, std::span<const PixelFacts> facts) {

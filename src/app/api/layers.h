@@ -6,6 +6,7 @@
 
 #include "base/image/image_file.h"
 #include "render/kernel/pixel_facts.h"
+#include "scene/scene.h"
 
 namespace twinray {
 
@@ -17,6 +18,15 @@ constexpr std::array<std::string_view, 10> names_of(Layer /*tag*/) {
 }
 
 std::vector<Layer> all_layers();
+
+/// Where a layer lies among a pixel's facts.
+kernel::FactSlice slice_of(Layer layer);
+
+bool holds_whole_numbers(Layer layer);
+
+// For the two layers of ids: the name at each.
+std::vector<std::string> names_by_object_id(const Scene& scene);
+std::vector<std::string> names_by_material_id(const Scene& scene);
 
 /// Under the names that other programs expect. They point into the facts.
 std::vector<ExrChannel> channels_of(std::span<const Layer> layers, std::span<const kernel::PixelFacts> facts);

@@ -131,7 +131,7 @@ class Renderer::Implementation {
   }
 
   void copy_image_to(std::span<Rgb> pixels) {
-    check_room(pixels);
+    check_room(pixels.size());
     crew_.gathered().copy_means_to(pixels);
   }
 
@@ -142,8 +142,13 @@ class Renderer::Implementation {
     return *(looked_with_ = &lead);
   }
 
+  void copy_fact_to(kernel::FactSlice slice, std::span<uint32_t> pass) {
+    check_room(pass.size() / slice.channels);
+    looked().copy_fact_to(slice, pass);
+  }
+
   void copy_denoised_to(std::span<Rgb> pixels) {
-    check_room(pixels);
+    check_room(pixels.size());
     if (!flat().constants.film.keeps_squares) throw std::logic_error("denoising needs a scope that keeps the variance");
     looked().denoise(pixels);
   }
@@ -215,8 +220,8 @@ class Renderer::Implementation {
   Crew& devices() { return crew_; }
 
  private:
-  void check_room(std::span<const Rgb> pixels) const {
-    if (pixels.size() < flat().constants.film.pixels())
+  void check_room(size_t pixels) const {
+    if (pixels < flat().constants.film.pixels())
       throw std::logic_error("the image is larger than the room for its copy");
   }
 
@@ -299,6 +304,10 @@ void Renderer::copy_image_to(std::span<Rgb> pixels) const {
 
 std::vector<kernel::PixelFacts> Renderer::facts() const {
   return implementation_->run([&] { return implementation_->looked().facts(); });
+}
+
+void Renderer::copy_fact_to(kernel::FactSlice slice, std::span<uint32_t> pass) const {
+  implementation_->run([&] { implementation_->copy_fact_to(slice, pass); });
 }
 
 Image Renderer::denoised() const {

@@ -18,6 +18,8 @@ class Worker;
 
 enum class Device : uint8_t { cpu, gpu };
 
+constexpr std::string_view name_of(Device device) { return device == Device::gpu ? "GPU" : "CPU"; }
+
 struct DeviceOptions {
   uint32_t threads = 0;     ///< For building and for CPU rendering; 0 uses every core.
   uint64_t gpu_memory = 0;  ///< A cap on our allocations on the GPU, in bytes; 0 leaves only the card's own limit.
@@ -134,6 +136,9 @@ class Renderer {
 
   /// What the passes say about each pixel.
   std::vector<kernel::PixelFacts> facts() const;
+
+  /// One of those, as copy_image_to().
+  void copy_fact_to(kernel::FactSlice slice, std::span<uint32_t> pass) const;
 
   /// The image through our own filter. The scope must keep the variance.
   Image denoised() const;

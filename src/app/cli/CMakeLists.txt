@@ -14,7 +14,6 @@ add_library(twinray_cli_common STATIC
   common/replay.cpp
   common/trace_text.cpp
   common/values.cpp)
-target_compile_definitions(twinray_cli_common PUBLIC TWINRAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(twinray_cli_common PUBLIC twinray_api CLI11::CLI11)
 twinray_embed(twinray_cli_common default_scene ${PROJECT_SOURCE_DIR}/assets/default.json)
 

@@ -17,7 +17,7 @@ std::vector<std::string> camera_names(const Scene& scene) {
   return names;
 }
 
-std::string to_json(const OpenedScene& opened) {
+std::string to_json(const OpenedScene& opened, double frames) {
   const SceneSummary& summary = opened.summary;
   const RenderSettings& settings = opened.scene.settings;
   const Bounds bounds = summary.bounds.is_empty() ? Bounds{Vec3(0), Vec3(0)} : summary.bounds;
@@ -37,7 +37,7 @@ std::string to_json(const OpenedScene& opened) {
   json.member("height", settings.height);
   json.member("spp", settings.spp);
   json.member("max_bounces", settings.max_bounces);
-  json.member("frames", static_cast<uint64_t>(min(count_frames(opened.scene), 0x1p53)));
+  json.member("frames", static_cast<uint64_t>(min(frames, 0x1p53)));
   json.member("warnings", opened.warnings);
   json.member("notes", opened.notes);
   return json.finish();
@@ -49,7 +49,7 @@ std::string describe(const Bounds& bounds) {
   return fmt::format("{} to {}", point(bounds.lower), point(bounds.upper));
 }
 
-std::string to_table(const OpenedScene& opened) {
+std::string to_table(const OpenedScene& opened, double frames) {
   const SceneSummary& summary = opened.summary;
   const RenderSettings& settings = opened.scene.settings;
 
@@ -64,19 +64,27 @@ std::string to_table(const OpenedScene& opened) {
   row("bounds", describe(summary.bounds));
   row("settings", fmt::format("{}x{}, {} spp, at most {}", settings.width, settings.height, settings.spp,
                               format_count(settings.max_bounces, "bounce")));
-  if (opened.scene.animation_end())
-    row("frames", fmt::format("{:g}, at {:g} a second", count_frames(opened.scene), settings.fps));
+  if (opened.is_animated) row("frames", fmt::format("{:g}, at {:g} a second", frames, settings.fps));
   for (const std::string& note : opened.notes) row("note", note);
   row("warnings", opened.warnings.size());
   for (const std::string& warning : opened.warnings) row("", warning);
   return table;
 }
 
+/// A file that is at rest has not had its animations read.
+double frames_of(const OpenedScene& opened, SceneOptions options) {
+  if (!opened.is_animated || opened.scene.animation_end()) return count_frames(opened.scene);
+  options.loading.selection.playback = Playback::always;
+  options.hides_warnings = true;
+  return count_frames(inspect_scene(options).scene);
+}
+
 }  // namespace
 
 ExitStatus info_command(const SceneOptions& options, bool as_json) {
   const OpenedScene opened = inspect_scene(options);
-  print_result(as_json ? to_json(opened) : to_table(opened));
+  const double frames = frames_of(opened, options);
+  print_result(as_json ? to_json(opened, frames) : to_table(opened, frames));
   return ExitStatus::done;
 }
 

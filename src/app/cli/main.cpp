@@ -100,6 +100,7 @@ class CommandLine {
     CLI::App& command = add_command("info", "Say what a scene holds, without rendering",
                                     [this] { return info_command(options_.scene, as_json_); });
     add_loading_flags(command, options_);
+    add_field_flag(command, "--fps", options_.scene.fps, &RenderSettings::fps, "Count the frames at this rate");
     command.add_flag("--json", as_json_, "Answer in JSON");
   }
 

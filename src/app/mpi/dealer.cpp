@@ -19,7 +19,7 @@ class Head final : public cli::Dealer {
   explicit Head(int ranks) : ranks_(ranks) {}
 
   ~Head() override {
-    next_ = past_any_end;
+    if (!is_agreed_) next_ = past_any_end;
     start_serving();
   }
 
@@ -32,6 +32,7 @@ class Head final : public cli::Dealer {
         expect_fingerprint(Link(rank), own);
       }
     }
+    is_agreed_ = true;
     start_serving();
   }
 
@@ -52,6 +53,7 @@ class Head final : public cli::Dealer {
   }
 
   int ranks_;
+  bool is_agreed_ = false;
   std::set<int> seen_to_;  ///< The ranks that have left or have a server.
   std::atomic<uint64_t> next_ = 0;
   std::vector<std::jthread> servers_;

@@ -48,6 +48,8 @@ void SizeLimit::check_claim(int64_t width, int64_t height) const {
                                side, pixels));
 }
 
+std::span<const Decoder> all_decoders() { return decoders; }
+
 bool is_recognised(std::string_view bytes) {
   return std::ranges::any_of(decoders, [&](const Decoder& decoder) { return decoder.recognises(bytes); });
 }

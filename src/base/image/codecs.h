@@ -32,6 +32,8 @@ struct Decoder {
   bool is_premultiplied = false;  ///< Whether the format's colours have been multiplied by alpha.
 };
 
+std::span<const Decoder> all_decoders();
+
 /// These go by a file's first bytes. The second throws InputError if no decoder knows them.
 bool is_recognised(std::string_view bytes);
 const Decoder& decoder_of(std::string_view bytes);

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/image/codecs.h"
 #include "base/image/srgb.h"
+#include "base/lowercase.h"
 #include "base/read_file.h"
 #include "base/write_file.h"
 
@@ -48,8 +49,7 @@ const Format& format_of(const std::filesystem::path& path) {
   for (const Format& format : formats) {
     if (format.extension == extension) return format;
   }
-  std::array<std::string_view, formats.size()> known;
-  std::ranges::transform(formats, known.begin(), &Format::extension);
+  const std::vector<std::string> known = writable_image_extensions();
   throw InputError(fmt::format("{}: an image's name must end in one of {}", path.string(), fmt::join(known, ", ")));
 }
 
@@ -76,6 +76,20 @@ StoredImage decode_image(std::string_view bytes) {
 }
 
 }  // namespace
+
+std::vector<std::string> writable_image_extensions() {
+  std::vector<std::string> extensions;
+  for (const Format& format : formats) extensions.emplace_back(format.extension);
+  return extensions;
+}
+
+std::vector<std::string> readable_image_extensions() {
+  std::vector<std::string> extensions = writable_image_extensions();
+  for (const codecs::Decoder& decoder : codecs::all_decoders()) {
+    if (std::ranges::count(extensions, decoder.extension) == 0) extensions.emplace_back(decoder.extension);
+  }
+  return extensions;
+}
 
 void check_image_format(const std::filesystem::path& path, uint32_t width, uint32_t height) {
   const Format& format = format_of(path);

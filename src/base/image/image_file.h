@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "base/image/display.h"
 #include "base/image/image.h"
@@ -25,6 +26,10 @@ struct ExrChannel {
   size_t stride;
   bool is_whole = false;
 };
+
+/// The extensions of the formats, in lower case and with their dots.
+std::vector<std::string> writable_image_extensions();
+std::vector<std::string> readable_image_extensions();
 
 /// Throws InputError unless the path names a format that can hold an image of this size.
 void check_image_format(const std::filesystem::path& path, uint32_t width = 1, uint32_t height = 1);

@@ -131,9 +131,9 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor<has_inst
       work_on([&] { return rays.slot; });
       Sieve sieve{};
       if constexpr (!std::is_same_v<Sieve, kernel::EveryHit>) {
-        const auto [key, when] = kernel::sieve_of_ray<decltype(Sieve::when)>(
-            batch.scene, batch.sample_of(rays.slot), batch.bounce, Rays::stage == Stage::shadow);
-        sieve = {key, when};
+        const auto cut_outs = kernel::sieve_of_ray<decltype(Sieve::when)>(batch.scene, batch.sample_of(rays.slot),
+                                                                          batch.bounce, Rays::stage == Stage::shadow);
+        sieve = {cut_outs.key, cut_outs.when};
       }
       traversal.start(ray, sieve);
     }

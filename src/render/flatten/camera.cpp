@@ -1,7 +1,5 @@
 #include "render/flatten/camera.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <glm/geometric.hpp>
 #include <ranges>
@@ -9,6 +7,7 @@
 
 #include "base/error.h"
 #include "render/kernel/media/flight.h"
+#include "scene/calibration.h"
 
 namespace twinray {
 namespace {
@@ -52,7 +51,7 @@ std::vector<uint32_t> volumes_left_by(const kernel::SceneView& scene, const kern
 }  // namespace
 
 kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settings) {
-  const View view = view_of(camera, static_cast<double>(settings.width) / settings.height);
+  const View view = view_of(camera, settings.aspect());
   const double aperture = camera.aperture;
   return {.position = view.position,
           .forward = view.forward,
@@ -60,6 +59,7 @@ kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settin
           .pixel_down = view.up * (-2.0 / settings.height),
           .lens_right = glm::normalize(view.right) * aperture,
           .lens_down = glm::normalize(view.up) * -aperture,
+          .principal_point = principal_point(camera, settings.width, settings.height),
           .focus_distance = camera.focus_distance.value_or(length(camera.look_at.value() - camera.position.value())),
           .near_plane = camera.near_plane,
           .width = settings.width,
@@ -74,10 +74,9 @@ std::vector<kernel::Camera> flatten_camera_motion(const Camera& camera, const Sh
   constexpr int segments = 64;
   std::vector<kernel::Camera> keys;
   for (int key = 0; key <= segments; ++key) {
-    const double seconds = shutter.at(static_cast<double>(key) / segments);
-    const Camera posed = camera.at(seconds);
+    const Camera posed = camera.at(shutter.at(static_cast<double>(key) / segments));
     if (const auto conflict = posed.find_conflict())
-      throw InputError(fmt::format("camera: at {:g} s, \"{}\" {}", seconds, conflict->field, conflict->complaint));
+      throw InputError("camera: while the shutter is open, " + conflict->describe());
     keys.push_back(flatten(posed));
   }
   if (std::ranges::adjacent_find(keys, std::not_equal_to()) == keys.end()) keys.clear();

@@ -103,7 +103,7 @@ bool Flattener::try_to_move(const Scene& scene) {
 
 void Flattener::update_constants(const Scene& scene) {
   const RenderSettings& settings = scene.settings;
-  const double aspect = static_cast<double>(settings.width) / settings.height;
+  const double aspect = settings.aspect();
   kernel::SceneConstants& constants = flat_.constants;
   const auto flatten = [&](const Camera& camera) {
     return flatten_camera(camera.is_automatic() ? framed(camera, bounds_of_shapes(scene), aspect) : camera, settings);

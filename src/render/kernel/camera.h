@@ -26,6 +26,7 @@ struct Camera {
   Vec3 forward;
   Vec3 pixel_right, pixel_down;  ///< One pixel's step: at unit distance, or in the world if it is orthographic.
   Vec3 lens_right, lens_down;    ///< Radii of the lens. Zero for a pinhole.
+  Vec2 principal_point;          ///< Where `forward` meets the image, in pixels from the centre of the first.
   float focus_distance;
   float near_plane;
   uint32_t width, height;
@@ -40,7 +41,7 @@ struct Camera {
   TWINRAY_HD Ray ray_through(uint32_t pixel, Vec2 offset) const {
     const uint32_t row = pixel / width;
     const uint32_t column = pixel - row * width;
-    const Vec2 from_center = Vec2(column, row) - Vec2(width - 1, height - 1) * 0.5f + offset;
+    const Vec2 from_center = Vec2(column, row) - principal_point + offset;
     const auto shifted = [&](Vec3 center) {
       return multiply_add(pixel_right, from_center.x, multiply_add(pixel_down, from_center.y, center));
     };

@@ -117,6 +117,15 @@ struct FilmView {
     if (keeps_squares()) facts.variance = variance(pixel);
   }
 
+  /// Writes a pixel's part of a pass. Under a transparent background, the alpha is that of all its samples.
+  TWINRAY_HD void copy_fact(uint32_t pixel, PixelFacts facts, FactSlice slice, bool is_transparent,
+                            Span<uint32_t> pass) const {
+    add_statistics(pixel, facts);
+    if (is_transparent) facts.alpha = alpha(pixel);
+    memcpy(&pass[pixel * slice.channels], reinterpret_cast<const char*>(&facts) + slice.offset,
+           slice.channels * sizeof(uint32_t));
+  }
+
   /// The fraction of the samples that saw no background.
   TWINRAY_HD float alpha(uint32_t pixel) const {
     return static_cast<float>(static_cast<double>(counts[pixel] - background_counts[pixel]) / max(counts[pixel], 1U));

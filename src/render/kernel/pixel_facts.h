@@ -24,4 +24,10 @@ struct PixelFacts {
   uint32_t padding = 0;
 };
 
+/// One pass among a pixel's facts.
+struct FactSlice {
+  uint32_t offset;    ///< In bytes.
+  uint32_t channels;  ///< Of four bytes each.
+};
+
 }  // namespace twinray::kernel

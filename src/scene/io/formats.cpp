@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "base/lowercase.h"
 #include "base/read_file.h"
 #include "scene/io/gltf/reader.h"
 #include "scene/io/json/reader.h"
@@ -15,11 +16,11 @@ namespace twinray::io {
 
 std::span<const Format> formats() {
   static constexpr std::array all{Format{".json", read_json},
-                                  Format{".gltf", read_gltf},
-                                  Format{".glb", read_gltf},
+                                  Format{.extension = ".gltf", .reader = read_gltf, .has_choices = true},
+                                  Format{.extension = ".glb", .reader = read_gltf, .has_choices = true},
                                   Format{".obj", nullptr, MeshFormat::obj},
                                   Format{".ply", nullptr, MeshFormat::ply},
-                                  Format{".xml", read_mitsuba},
+                                  Format{.extension = ".xml", .reader = read_mitsuba, .has_parameters = true},
                                   Format{".pbrt", read_pbrt}};
   return all;
 }

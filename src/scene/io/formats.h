@@ -12,6 +12,8 @@ struct Format {
   std::string_view extension;
   Importer::Reader reader = nullptr;  ///< Null for a bare mesh, which is read later and in parallel with others.
   MeshFormat mesh_format{};
+  bool has_choices = false;  ///< Of scenes, variants and animations.
+  bool has_parameters = false;
 };
 
 std::span<const Format> formats();

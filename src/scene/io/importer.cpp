@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/image/image_file.h"
+#include "base/lowercase.h"
 #include "base/read_file.h"
 #include "scene/io/formats.h"
 #include "scene/io/model.h"
@@ -17,10 +19,6 @@ namespace twinray::io {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A file of one of these that cannot be read is damaged. A scene is of more use without any other than refused for it.
-constexpr std::array<std::string_view, 9> image_extensions{".bmp", ".exr", ".hdr", ".jpeg", ".jpg",
-                                                           ".pfm", ".png", ".tga", ".webp"};
 
 /// A ball about the origin that holds the shapes and the cameras.
 float radius_around(const Scene& scene, const Bounds& shapes) {
@@ -47,11 +45,10 @@ FileContents Importer::read(const fs::path& path, const Selection& selection) {
   const Format& format = format_of(path);
   note_file(path);
   const bool chooses = selection.scene || selection.variant || selection.animation;
-  const bool is_gltf = format.extension == ".gltf" || format.extension == ".glb";
-  if (chooses && !is_gltf) {
+  if (chooses && !format.has_choices) {
     throw InputError(path.string() + ": only a glTF file has scenes, variants and animations to choose from");
   }
-  if (!selection.defines.empty() && format.extension != ".xml")
+  if (!selection.defines.empty() && !format.has_parameters)
     warnings_.add(path.string(), "only a Mitsuba file has parameters to define");
   if (format.reader != nullptr) return read(SourceFile(path), format.reader, selection);
 
@@ -69,20 +66,17 @@ FileContents Importer::read(const SourceFile& file, Reader reader, const Selecti
 
 LoadedScene Importer::finish(FileContents contents, const fs::path& path) && {
   read_noted_files();
-  for (const auto& [node, original, replacements, where] : variations_) {
-    try {
-      scene_.set_node(node, varied(scene_, original, replacements));
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", where, error.what()));
-    }
+  for (const Variation& variation : variations_) {
+    blame(variation.where,
+          [&] { scene_.set_node(variation.node, varied(scene_, variation.original, variation.replacements)); });
   }
   scene_.camera = contents.camera;
   scene_.cameras = std::move(contents.cameras);
   scene_.settings = contents.settings;
   scene_.environment = contents.environment;
   scene_.display = contents.display;
-  try {
-    scene_.set_node(Scene::root, std::move(contents.root));
+  blame(path.string(), [&] {
+    if (contents.root != scene_.node(Scene::root)) scene_.set_node(Scene::root, std::move(contents.root));
     scene_.set_time(contents.time);
     const Placements placements = place(scene_);  // Checks the limits of the whole, while there is a file to name.
     const Bounds shapes =
@@ -91,10 +85,8 @@ LoadedScene Importer::finish(FileContents contents, const fs::path& path) && {
     if (std::ranges::any_of(contents.far_planes, [&](const FarPlane& plane) { return reach_beyond(shapes, plane); }))
       warnings_.add(path.string(), "what lies beyond a camera's far plane is seen too");
     scene_.check_settings();
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
-  return {std::move(scene_), warnings_.lines(), std::move(notes_), std::move(files_)};
+  });
+  return {std::move(scene_), warnings_.lines(), std::move(notes_), std::move(files_), !animated_files_.empty()};
 }
 
 void Importer::note(const std::string& text) {
@@ -141,8 +133,10 @@ SharedImage Importer::image(const std::string& name, const Place& place) {
     note_file(place.path_of(name));
     return nullptr;
   }
+  // A file with a known extension that cannot be read is damaged. A scene is of more use without any other than
+  // refused.
   if (const std::string extension = lowercase_extension(*path);
-      std::ranges::count(image_extensions, extension) == 0 &&
+      std::ranges::count(readable_image_extensions(), extension) == 0 &&
       !is_known_image(place.blame([&] { return read_file(*path); }))) {
     warnings_.add(place, fmt::format("{} images are not read", extension.empty() ? quote(name) : extension));
     note_file(*path);

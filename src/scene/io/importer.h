@@ -49,6 +49,11 @@ class Importer {
  public:
   using Reader = FileContents (*)(const SourceFile& file, const Selection& selection, Importer& importer);
 
+  Importer() = default;
+
+  /// Goes on from a scene, whose ids stay valid.
+  explicit Importer(Scene scene) : scene_(std::move(scene)) {}
+
   /// Counts one level of a reader's recursion while it lives, so that no file can overflow the stack.
   class Level {
    public:

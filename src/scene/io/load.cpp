@@ -2,6 +2,7 @@
 
 #include "scene/io/formats.h"
 #include "scene/io/json/reader.h"
+#include "scene/io/own_light.h"
 #include "scene/io/studio.h"
 
 namespace twinray {
@@ -53,6 +54,13 @@ LoadedScene load_scene_json(std::string_view text, const std::filesystem::path& 
   io::Importer importer;
   const io::SourceFile file(path, std::string(text));
   return complete(importer, importer.read(file, io::read_json, options.selection), path, options);
+}
+
+LoadedScene edited_scene(const Scene& scene, std::string_view text, const std::filesystem::path& path,
+                         const NamedMeshes& meshes) {
+  io::Importer importer(scene);
+  io::FileContents contents = io::read_json_edit(io::SourceFile(path, std::string(text)), scene, meshes, importer);
+  return std::move(importer).finish(std::move(contents), path);
 }
 
 std::vector<std::string> scene_extensions() {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "base/read_file.h"
+#include "base/lowercase.h"
 
 namespace twinray::io {
 namespace {

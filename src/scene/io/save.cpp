@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/read_file.h"
+#include "base/lowercase.h"
 #include "base/write_file.h"
 #include "scene/io/json/writer.h"
 #include "scene/keyframes.h"

@@ -55,6 +55,15 @@ TEST_P(KnownAnswersOfMotion, AShapeMayCollapseAndTurnInsideOut) {
   expect_within(mean_of(image), DVec3(5 * std::numbers::pi / 64), 0.005);
 }
 
+TEST_P(KnownAnswersOfMotion, AJumpIsNotBlurred) {
+  Scene scene = from_above(R"("shape": {"type": "quad", "size": [2, 20]}, "keyframes": [
+      {"time": -1, "translate": [-3, 0, 0], "interpolation": "step"}, {"time": 0, "translate": [3, 0, 0]}])");
+  scene.settings.spp = 16;
+  EXPECT_EQ(mean_of(render(scene), 6, 0, 8, 8).r, 1);
+  scene.set_time(-0.1f);
+  EXPECT_EQ(mean_of(render(scene), 0, 0, 2, 8).r, 1);
+}
+
 /// The mean of sharp images from all through the exposure.
 DVec3 mean_over_time(Scene scene) {
   constexpr int steps = 32;

@@ -90,6 +90,27 @@ TEST_F(Sequences, AFrameThatIsCutShortNeverPassesForFinishedAndContinues) {
   const std::string spp = fmt::format("--spp {}", read_checkpoint(at("c.0001.exr")).saved.coverage.ledger.end() + 1);
   expect_done(job + spp);
   EXPECT_EQ(hash_in("a.0001.pfm"), hash_of("scene.json --cpu --frame 1 " + spp));
+  EXPECT_FALSE(exists(at("a.0001.partial.pfm")));
+}
+
+TEST_F(Sequences, ALoneFrameThatRunsOutOfTimeIsNotSkippedLater) {
+  expect_done("scene.json --frame 1 -o a.pfm --skip-finished --spp 2000000000 --time-limit 0");
+  EXPECT_THAT(file_names(), ElementsAre("a.partial.pfm", "scene.json"));
+}
+
+TEST_F(Sequences, AStreamIsNotNumberedAndFoldersAreMade) {
+  const Result result = render("scene.json --cpu --frames 0:2 --stats /dev/fd/1 --passes uv -o {pass}/{frame}.pfm");
+  EXPECT_LT(result.output.find(hash_in("color/0000.pfm")), result.output.find(hash_in("color/0001.pfm")));
+  EXPECT_THAT(result.output, HasSubstr(hash_in("color/0001.pfm")));
+}
+
+TEST_F(Sequences, AnImportedCameraCirclesTheScene) {
+  folder.write("a.obj", "v 19 0 -1\nv 21 0 -1\nv 21 0 1\nv 19 0 1\nf 4 3 2 1\n");
+  folder.write("a.xml", R"(<scene version="3.0.0"><sensor type="perspective"><transform name="to_world">
+    <lookat origin="20, 2, 2" target="20, 0, 0" up="0, 1, 0"/></transform></sensor>
+    <shape type="obj"><string name="filename" value="a.obj"/><emitter type="area"/></shape></scene>)");
+  expect_done("a.xml --turntable 4 --size 9x9 --spp 1 -o a.pfm");
+  for (const char* name : {"a.0001.pfm", "a.0002.pfm"}) EXPECT_GT(read_image(at(name)).at(4, 4).r, 0) << name;
 }
 
 TEST_F(Sequences, ASignalEndsThemWithWholeFiles) {
@@ -104,6 +125,11 @@ TEST_F(Sequences, ASignalEndsThemWithWholeFiles) {
 TEST_F(Sequences, MistakesAreRefused) {
   expect_refusal("scene.json --frames 3:3", 2, "--frames must be all, or A:B");
   expect_refusal("scene.json --frames 0:2 --time 1", 2, "frames have times of their own");
+  expect_refusal("scene.json --cpu --turntable 4 --frames 3:5", 2, "go from 0 to N-1");
+  expect_refusal("scene.json -o a.{frame}.png", 2, "no flag gives {frame} a value");
+  folder.write("over.json", R"({"camera": {"look_at": [0, 0, 0], "keyframes": [
+    {"time": 0, "position": [-1, 1, 0]}, {"time": 1, "position": [1, 1, 0]}]}})");
+  expect_refusal("over.json --cpu --frames all", 2, "frame 12: camera: \"up\"");
   expect_refusal("scene.json --cpu --all-cameras", 2, "no named camera");
   expect_refusal("scene.json --cpu --frames all --fps 1000000", 2, "limit of 1000000 frames");
   expect_refusal("scene.json --cpu -q --frames 0:2 -o absent/a.png", 4, "absent/a.0000.png");
@@ -120,8 +146,12 @@ TEST_F(Sequences, RanksShareTheFrames) {
       EXPECT_EQ(hash_in(fmt::format("{}.000{}.pfm", ranks, frame)), hash_in(fmt::format("alone.000{}.pfm", frame)));
   }
 
-  const Result other =
-      render(fmt::format("--cpu {0} b.pfm : -n 2 {1} --cpu {0} b.pfm --seed 1", job, program.string()), {.ranks = 1});
+  const std::string others = fmt::format(" : -n 2 {} --cpu {} ", program.string(), job);
+  render("--cpu " + job + "absent/a.pfm" + others + "rest.pfm", {.ranks = 1});
+  EXPECT_GE(std::ranges::count_if(file_names(), [](const std::string& name) { return name.starts_with("rest."); }), 4)
+      << "all but the one that rank 0 took";
+
+  const Result other = render("--cpu " + job + "b.pfm" + others + "b.pfm --seed 1", {.ranks = 1});
   EXPECT_EQ(other.status, 2);
   EXPECT_THAT(other.errors, HasSubstr("rank 1 has another scene than rank 0: its seed is 1, not 0"));
   EXPECT_FALSE(exists(at("b.0000.pfm")));

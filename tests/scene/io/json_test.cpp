@@ -42,7 +42,7 @@ TEST_F(Json, ReadsSettings) {
     "display": {"exposure": -1.5, "tone_curve": "gamma", "gamma": 2},
     "environment": {"color": 0.25, "strength": 3,},
   })");
-  EXPECT_EQ(scene.camera, (Camera{Vec3(0, 1, 4), Vec3(0, 1, 0), {1, 0, 0}, 30, FovAxis::diagonal, true}));
+  EXPECT_EQ(scene.camera, (Camera{Vec3(0, 1, 4), Vec3(0, 1, 0), {1, 0, 0}, 30, FovAxis::diagonal, Vec2(0), 1, true}));
   EXPECT_EQ(scene.settings, (RenderSettings{33, 7, 1000, 0, 2, 4294967295, Filter::tent}));
   EXPECT_EQ(scene.display, (Display{-1.5f, ToneCurve::gamma, 2}));
   EXPECT_EQ(scene.environment, (Environment{Rgb(0.25f), 3}));

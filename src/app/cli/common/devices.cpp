@@ -22,7 +22,7 @@ Device DeviceChoice::settle(const Narrator& narrator) {
 std::string describe_device(const Renderer& renderer) {
   const std::string name = renderer.device_name();
   if (name.find(" + ") != std::string::npos) return fmt::format("devices ({})", name);
-  return fmt::format("{} ({})", renderer.device() == Device::gpu ? "GPU" : "CPU", name);
+  return fmt::format("{} ({})", name_of(renderer.device()), name);
 }
 
 }  // namespace twinray::cli

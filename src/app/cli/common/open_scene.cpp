@@ -64,13 +64,11 @@ OpenedScene inspect_scene(const SceneOptions& options) {
   apply(options, opened.scene.settings);
   if (options.debug_view.value_or(DebugView::off) != DebugView::off) opened.scene.display = {};
   apply_display(options, opened.scene.display);
-  try {
+  blame(name, [&] {
     if (options.camera) opened.scene.camera = camera_named(*options.camera, opened.scene);
     prepare_playback(options, opened.scene);
     opened.summary = summarize(opened.scene);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", name, error.what()));
-  }
+  });
   opened.warnings.insert(opened.warnings.end(), opened.summary.warnings.begin(), opened.summary.warnings.end());
   if ((options.plays || options.frame) && !opened.scene.animation_end())
     opened.warnings.emplace_back("nothing is animated, so every frame is the same");
@@ -84,13 +82,18 @@ OpenedScene inspect_scene(const SceneOptions& options) {
   return opened;
 }
 
+float automatic_exposure(const SceneOptions& options, Scene scene) {
+  if (options.frame) go_to_frame(0, scene);
+  return meter_exposure(scene);
+}
+
 OpenedScene open_scene(const SceneOptions& options, const Narrator& narrator) {
   OpenedScene opened = inspect_scene(options);
-  if (opened.needs_exposure && !options.exposure && opened.scene.settings.debug_view == DebugView::off) {
+  opened.needs_exposure =
+      opened.needs_exposure && !options.exposure && opened.scene.settings.debug_view == DebugView::off;
+  if (opened.needs_exposure) {
     const Stopwatch metering;
-    Scene opening = opened.scene;
-    if (options.frame) go_to_frame(0, opening);  // So that all frames get the same.
-    opened.scene.display.exposure = meter_exposure(opening);
+    opened.scene.display.exposure = automatic_exposure(options, opened.scene);
     opened.seconds += metering.seconds();
     opened.notes.push_back(
         fmt::format("chose an exposure of {:+.1f} stops for the file's lights; --exposure sets another",

@@ -19,7 +19,10 @@ void apply_display(const SceneOptions& options, Display& display);
 /// Loads the chosen or the built-in scene, applies the options to it and prints its warnings. Throws InputError.
 OpenedScene inspect_scene(const SceneOptions& options);
 
-/// The same, for rendering or saving: it also chooses an exposure where one is needed, and tells the notes.
+/// For its present camera. All frames get the same.
+float automatic_exposure(const SceneOptions& options, Scene scene);
+
+/// As inspect_scene(), for rendering or saving: it also chooses an exposure where one is needed, and tells the notes.
 OpenedScene open_scene(const SceneOptions& options, const Narrator& narrator);
 
 /// Its scene.json.

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/image/image_file.h"
-#include "base/read_file.h"
+#include "base/lowercase.h"
 #include "base/write_file.h"
 
 namespace twinray::cli {
@@ -29,15 +29,6 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
 }
 
 }  // namespace
-
-ImageMetadata metadata_of(const Progress& progress, const RenderSettings& settings) {
-  return {{"software", "Twinray " TWINRAY_VERSION},
-          {"twinray:partial", progress.is_complete() ? "false" : "true"},
-          {"twinray:spp", std::to_string(progress.complete_spp)},
-          {"twinray:max_bounces", std::to_string(settings.max_bounces)},
-          {"twinray:firefly_clamp", settings.firefly_clamp > 0 ? fmt::to_string(settings.firefly_clamp) : "none"},
-          {"twinray:seed", std::to_string(settings.seed)}};
-}
 
 void check_is_not_an_input(const fs::path& output, std::span<const fs::path> inputs) {
   for (const fs::path& input : inputs) {
@@ -70,6 +61,13 @@ fs::path filled_in(const fs::path& pattern, std::string_view placeholder, std::s
   return path;
 }
 
+void make_folder(const fs::path& path, const fs::path& pattern) {
+  const fs::path folder = path.parent_path();
+  if (folder == pattern.parent_path() || folder.native().find(pass_placeholder) != std::string::npos) return;
+  if (std::error_code error; !create_directories(folder, error) && error)
+    throw OutputError(fmt::format("{}: {}", folder.string(), error.message()));
+}
+
 std::string list_of(std::span<const fs::path> paths) {
   return fmt::to_string(fmt::join(std::vector<std::string>(paths.begin(), paths.end()), ", "));
 }
@@ -96,7 +94,11 @@ void Outputs::add_pictures(const fs::path& pattern) {
   const std::string extension = lowercase_extension(pattern);
   if (!layers_.empty() && extension != ".exr" && extension != ".pfm")
     throw InputError(pattern.string() + ": only .exr and .pfm files can hold the values of passes");
-  const auto named = [&](std::string_view name) { return filled_in(pattern, pass_placeholder, name); };
+  const auto named = [&](std::string_view name) {
+    const fs::path path = filled_in(pattern, pass_placeholder, name);
+    make_folder(path, pattern);
+    return path;
+  };
   images_.push_back({named("color")});
   for (const Layer layer : layers_) images_.push_back({named(names_of(layer)[static_cast<size_t>(layer)]), layer});
 }
@@ -117,7 +119,13 @@ void Outputs::check_against(std::span<const fs::path> inputs, uint32_t width, ui
 
 bool Outputs::are_finished() const {
   const auto is_there = [](const fs::path& path) { return is_regular_file(path) && file_size(path) > 0; };
-  return !images_.empty() && std::ranges::all_of(images_, is_there, &Picture::path) && (!stats_ || is_there(*stats_));
+  return !images_.empty() && std::ranges::all_of(images_, is_there, &Picture::path) &&
+         (!stats_ || is_stream(*stats_) || is_there(*stats_));
+}
+
+void Outputs::remove_partial_images() const {
+  std::error_code ignored;
+  for (const Picture& image : images_) remove(partial_path(image.path), ignored);
 }
 
 std::vector<fs::path> Outputs::save_images(const Outcome& outcome, const Scene& scene) const {

@@ -5,15 +5,13 @@
 #include <optional>
 #include <vector>
 
+#include "app/api/metadata.h"
 #include "app/cli/common/options.h"
 #include "app/cli/common/outcome.h"
 #include "base/image/image_file.h"
 #include "scene/io/load.h"
 
 namespace twinray::cli {
-
-/// Nothing in it depends on the device or the time, so that the same image is also the same file.
-ImageMetadata metadata_of(const Progress& progress, const RenderSettings& settings);
 
 /// Throws InputError if the output is one of the inputs, by any spelling or link.
 void check_is_not_an_input(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
@@ -30,6 +28,10 @@ std::filesystem::path default_image(const RenderOptions& options);
 /// The pattern with `name` in every place of the placeholder.
 std::filesystem::path filled_in(const std::filesystem::path& pattern, std::string_view placeholder,
                                 std::string_view name);
+
+/// Creates the folder of a path, if that was named by filling in the pattern and has no {pass} left. Throws
+/// OutputError.
+void make_folder(const std::filesystem::path& path, const std::filesystem::path& pattern);
 
 /// With commas between them.
 std::string list_of(std::span<const std::filesystem::path> paths);
@@ -48,6 +50,9 @@ class Outputs {
 
   /// Whether there are images to write, and they and the stats are all there. Files are written whole or not at all.
   bool are_finished() const;
+
+  /// Deletes the partial images of an earlier run.
+  void remove_partial_images() const;
 
   struct Manner {
     Display display;

@@ -1,6 +1,7 @@
 #include "app/cli/common/playback.h"
 
 #include "base/error.h"
+#include "base/lowercase.h"
 #include "scene/placement.h"
 #include "scene/turntable.h"
 
@@ -23,6 +24,7 @@ Bounds bounds_of_animation(Scene scene) {
 }  // namespace
 
 LoadOptions loading_for_playback(const SceneOptions& options) {
+  if (options.frame && options.turntable && *options.frame >= *options.turntable) throw InputError(past_the_turntable);
   LoadOptions loading = options.loading;
   Selection& selection = loading.selection;
   if (selection.time && options.turntable) {
@@ -37,13 +39,19 @@ LoadOptions loading_for_playback(const SceneOptions& options) {
 
 void prepare_playback(const SceneOptions& options, Scene& scene) {
   if (!goes_by_frames(options)) return;
-  const double aspect = static_cast<double>(scene.settings.width) / scene.settings.height;
+  const double aspect = scene.settings.aspect();
+  // Other formats give a camera only a direction.
+  const Pivot pivot = !options.path || lowercase_extension(*options.path) == ".json" ? Pivot::look_at : Pivot::subject;
   std::optional<Bounds> subject;
   const auto prepare = [&](Camera& camera) {
-    if (camera.is_automatic() && !subject) subject = bounds_of_animation(scene);
-    const Bounds bounds = subject.value_or(Bounds());
-    camera = options.turntable ? on_turntable(camera, *options.turntable / double{scene.settings.fps}, bounds, aspect)
-                               : (camera.is_automatic() ? framed(camera, bounds, aspect) : camera);
+    if (!subject && (camera.is_automatic() || (options.turntable && pivot == Pivot::subject)))
+      subject = bounds_of_animation(scene);
+    if (options.turntable) {
+      camera = on_turntable(camera, *options.turntable / double{scene.settings.fps}, subject.value_or(Bounds()), aspect,
+                            pivot);
+    } else if (camera.is_automatic()) {
+      camera = framed(camera, subject.value(), aspect);
+    }
   };
   prepare(scene.camera);
   for (NamedCamera& view : scene.cameras) prepare(view.camera);
@@ -53,10 +61,6 @@ void prepare_playback(const SceneOptions& options, Scene& scene) {
 double count_frames(const Scene& scene) {
   // The last key is seldom exactly on its frame, as both are rounded.
   return std::floor(scene.animation_end().value_or(0) * scene.settings.fps * (1 + 2e-7)) + 1;
-}
-
-void go_to_frame(uint32_t frame, Scene& scene) {
-  scene.set_time(static_cast<float>(frame / double{scene.settings.fps}));
 }
 
 }  // namespace twinray::cli

@@ -6,6 +6,8 @@
 
 namespace twinray::cli {
 
+inline constexpr const char* past_the_turntable = "the frames of --turntable N go from 0 to N-1";
+
 /// Throws InputError for flags that contradict each other.
 LoadOptions loading_for_playback(const SceneOptions& options);
 
@@ -16,6 +18,10 @@ void prepare_playback(const SceneOptions& options, Scene& scene);
 /// From time 0 to the last key.
 double count_frames(const Scene& scene);
 
-void go_to_frame(uint32_t frame, Scene& scene);
+inline float time_of(uint32_t frame, const RenderSettings& settings) {
+  return static_cast<float>(frame / double{settings.fps});
+}
+
+inline void go_to_frame(uint32_t frame, Scene& scene) { scene.set_time(time_of(frame, scene.settings)); }
 
 }  // namespace twinray::cli

@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "base/image/codecs.h"
 #include "base/image/compare/heat_map.h"
-#include "base/read_file.h"
+#include "base/lowercase.h"
 #include "base/write_file.h"
 #include "embedded/report_page.h"
 #include "scene/io/utf8.h"

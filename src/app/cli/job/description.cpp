@@ -9,9 +9,8 @@
 #include "app/cli/common/values.h"
 #include "base/hasher.h"
 #include "base/read_file.h"
+#include "scene/calibration.h"
 #include "scene/io/json/field_text.h"
-#include "scene/node_path.h"
-#include "scene/placement.h"
 
 namespace twinray::cli {
 namespace {
@@ -31,22 +30,20 @@ std::string describe_settings(const RenderSettings& settings) {
   return object.text();
 }
 
-/// In OpenCV's conventions: X right, Y down and Z ahead, with the centre of the first pixel at 0, 0.
 std::string describe_camera(const OpenedScene& opened, const Crop& crop) {
   const RenderSettings& settings = opened.scene.settings;
-  const DVec3 half_size(settings.width / 2.0, settings.height / 2.0, 0);
-  const double aspect = half_size.x / half_size.y;
+  const double aspect = settings.aspect();
   const Camera& camera = opened.scene.camera;
-  const View view = view_of(camera.is_automatic() ? framed(camera, opened.summary.bounds, aspect) : camera, aspect);
-  const Affine pose{{glm::normalize(view.right), -glm::normalize(view.up), view.forward}, view.position};
+  const auto [focal, principal, pose, is_orthographic] = calibration_of(
+      camera.is_automatic() ? framed(camera, opened.summary.bounds, aspect) : camera, settings.width, settings.height);
   const glm::dmat4 rows = glm::transpose(pose.to_matrix());
 
   JsonWriter json;
-  json.member("projection", view.is_orthographic ? "orthographic" : "perspective");
-  json.member("fx", half_size.x / glm::length(view.right));
-  json.member("fy", half_size.y / glm::length(view.up));
-  json.member("cx", half_size.x - 0.5 - crop.x);
-  json.member("cy", half_size.y - 0.5 - crop.y);
+  json.member("projection", is_orthographic ? "orthographic" : "perspective");
+  json.member("fx", focal.x);
+  json.member("fy", focal.y);
+  json.member("cx", principal.x - crop.x);
+  json.member("cy", principal.y - crop.y);
   std::vector<std::vector<double>> matrix(4);
   for (int row = 0; row < 4; ++row) matrix[row] = {rows[row].x, rows[row].y, rows[row].z, rows[row].w};
   json.member("camera_to_world", matrix);
@@ -94,20 +91,14 @@ Fingerprint fingerprint_of(const std::string& hash_of_contents, const RenderSett
 }
 
 ImageMetadata describe_view(const OpenedScene& opened, const Scope& scope) {
-  return {{"twinray:time", fmt::to_string(opened.scene.time())},
-          {"twinray:settings", describe_settings(opened.scene.settings)},
+  return {{"twinray:settings", describe_settings(opened.scene.settings)},
           {"twinray:camera", describe_camera(opened, scope.crop.value_or(Crop{}))}};
 }
 
 ImageMetadata describe_ids(const Scene& scene) {
-  std::vector<std::string> objects{""};
-  for (const PlacedShape& shape : place(scene).shapes) objects.push_back(label_of(scene, shape.node));
-  std::vector<std::string> materials{"", "default"};
-  for (size_t index = 0; index < scene.materials().size(); ++index)
-    materials.push_back(label_of(scene, static_cast<MaterialId>(index)));
   JsonWriter json;
-  json.member("objects", objects);
-  json.member("materials", materials);
+  json.member("objects", names_by_object_id(scene));
+  json.member("materials", names_by_material_id(scene));
   return {{"twinray:names", json.finish()}};
 }
 

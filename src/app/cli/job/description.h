@@ -14,7 +14,7 @@ std::string hash_of_contents(const OpenedScene& opened, const SceneOptions& opti
 Fingerprint fingerprint_of(const std::string& hash_of_contents, const RenderSettings& settings,
                            const SceneOptions& options, const Scope& scope);
 
-/// The time, and the settings and the camera as JSON.
+/// The settings and the camera, as JSON.
 ImageMetadata describe_view(const OpenedScene& opened, const Scope& scope);
 
 /// For the id passes: lists of names, as JSON.

@@ -34,7 +34,7 @@ Outputs outputs_of(const Shot& shot) { return Outputs(shot.options, shot.job.che
 
 void join(Dealer& dealer, Production& production, const Sequence& sequence) {
   const Shot first = sequence.shot(0);
-  first.set_up(production.opened().scene);
+  production.set_up(first);
   production.renderer().update(production.opened().scene, production.scope());
   Fingerprint fingerprint = production.fingerprint(first.options.scene);
   fingerprint["number of images"] = std::to_string(sequence.size());
@@ -46,7 +46,7 @@ void join(Dealer& dealer, Production& production, const Sequence& sequence) {
 bool take_numbered(Production& production, const Shot& shot, const Outputs& outputs, FileQueue& files) {
   const SceneOptions& scene = shot.options.scene;
   try {
-    shot.set_up(production.opened().scene);
+    production.set_up(shot);
     return take(production, shot, outputs, files);
   } catch (const SampleError& error) {
     throw with_replay(error, scene);
@@ -88,7 +88,8 @@ ExitStatus run_sequence(RenderOptions options, JobOptions job, Dealer* dealer) {
   FileQueue files;
   uint64_t finished = 0;
   uint64_t skipped = 0;
-  for (uint64_t turn = 0; !stop_signals::pending() && !(turn > 0 && production.is_out_of_time()); ++turn) {
+  bool is_cut_short = false;
+  for (uint64_t turn = 0; !is_cut_short; ++turn) {
     const uint64_t index = dealer != nullptr ? dealer->next() : turn;
     if (index >= sequence.size()) break;
     const Shot shot = sequence.shot(index);
@@ -96,19 +97,20 @@ ExitStatus run_sequence(RenderOptions options, JobOptions job, Dealer* dealer) {
     outputs.check_against(production.opened());
     if (job.skips_finished && outputs.are_finished()) {
       ++skipped;
-    } else if (take_numbered(production, shot, outputs, files)) {
-      ++finished;
+      continue;
     }
+    is_cut_short = stop_signals::pending() || (finished > 0 && production.is_out_of_time()) ||
+                   !take_numbered(production, shot, outputs, files);
+    if (!is_cut_short) ++finished;
   }
   files.finish();
 
   if (dealer == nullptr) {
-    const uint64_t left = sequence.size() - finished - skipped;
-    production.narrator().say(fmt::format("Finished {} in {}{}{}", format_count(finished, "image"),
+    production.narrator().say(fmt::format("Finished {} in {}{}", format_count(finished, "image"),
                                           format_duration(production.stopwatch().seconds()),
-                                          skipped > 0 ? fmt::format("; skipped {}", skipped) : "",
-                                          left > 0 ? fmt::format("; --skip-finished renders the other {}", left) : ""));
+                                          skipped > 0 ? fmt::format(", and skipped {}", skipped) : ""));
   }
+  if (is_cut_short) print_warning("stopped with images left, which --skip-finished will render");
   return stop_signals::pending().value_or(ExitStatus::done);
 }
 

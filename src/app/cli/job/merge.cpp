@@ -35,11 +35,7 @@ Checkpoint add_up(std::span<const std::filesystem::path> paths) {
     if (samples_of_facts > before) total->facts.clear();
     if (wanted_spp_of(part) > wanted_spp_of(*total)) std::swap(part.metadata, total->metadata);
     total->metadata.merge(part.metadata);
-    try {
-      total->add(part);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-    }
+    blame(path.string(), [&] { total->add(part); });
   }
   if (samples_of_facts > 0 && samples_of_facts < samples_for_facts(wanted_spp_of(total.value()))) {
     print_warning(fmt::format("the passes are those of a render of {} spp, and so differ from an unbroken one's",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/cli/common/playback.h"
 #include "app/cli/job/description.h"
 
 namespace twinray::cli {
@@ -55,6 +56,21 @@ Renderer& Production::renderer() {
                                      : renderer_for(job_.devices, options_.resources);
   }
   return *renderer_;
+}
+
+void Production::set_up(const Shot& shot) {
+  Scene& scene = opened_.scene;
+  if (shot.options.scene.frame) go_to_frame(*shot.options.scene.frame, scene);
+  if (!shot.camera) return;
+  scene.camera = scene.cameras[*shot.camera].camera;
+  if (!opened_.needs_exposure) return;
+  const auto [exposure, is_new] = exposures_.try_emplace(*shot.camera);
+  if (is_new) {
+    exposure->second = automatic_exposure(shot.options.scene, scene);
+    narrator_.say(
+        fmt::format("note: and {:+.1f} stops for the camera {:?}", exposure->second, scene.cameras[*shot.camera].name));
+  }
+  scene.display.exposure = exposure->second;
 }
 
 Fingerprint Production::fingerprint(const SceneOptions& of_shot) {

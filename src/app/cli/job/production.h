@@ -3,7 +3,7 @@
 #include "app/api/checkpoint.h"
 #include "app/cli/common/devices.h"
 #include "app/cli/common/open_scene.h"
-#include "app/cli/job/options.h"
+#include "app/cli/job/sequence.h"
 #include "base/stopwatch.h"
 
 namespace twinray::cli {
@@ -24,6 +24,9 @@ class Production {
   /// The first call waits for the devices, and throws DeviceError if they cannot be had.
   Renderer& renderer();
 
+  /// Poses the scene for one of a sequence's images. Throws InputError.
+  void set_up(const Shot& shot);
+
   /// The first call reads the scene's files again.
   Fingerprint fingerprint(const SceneOptions& of_shot);
 
@@ -40,6 +43,7 @@ class Production {
   OpenedScene opened_;
   std::optional<Renderer> renderer_;
   std::optional<std::string> hash_of_contents_;
+  std::map<size_t, float> exposures_;  ///< By camera.
 };
 
 }  // namespace twinray::cli

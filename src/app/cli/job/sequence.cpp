@@ -8,6 +8,7 @@
 #include "app/cli/common/outputs.h"
 #include "app/cli/common/playback.h"
 #include "base/error.h"
+#include "base/write_file.h"
 #include "scene/io/unique_names.h"
 
 namespace twinray::cli {
@@ -32,15 +33,21 @@ struct Label {
   bool is_needed;  ///< Without it, two shots would have the same file.
 };
 
-fs::path labelled(fs::path path, std::span<const Label> labels) {
-  const fs::path folder = path.parent_path();
+fs::path labelled(const fs::path& pattern, std::span<const Label> labels) {
+  const auto holds = [](const fs::path& path, std::string_view text) {
+    return path.native().find(text) != std::string::npos;
+  };
+  for (const std::string_view known : {"{frame}", "{camera}"}) {
+    if (holds(pattern, known) && std::ranges::count(labels, known, &Label::placeholder) == 0)
+      throw InputError(fmt::format("{}: no flag gives {} a value", pattern.string(), known));
+  }
+  fs::path path = pattern;
   for (const auto& [placeholder, text, is_needed] : labels) {
-    if (is_needed && path.native().find(placeholder) == std::string::npos)
+    if (is_needed && !holds(path, placeholder))
       path.replace_extension(fmt::format(".{}{}", placeholder, path.extension().string()));
     path = filled_in(path, placeholder, text);
   }
-  if (std::error_code error; path.parent_path() != folder && !create_directories(path.parent_path(), error) && error)
-    throw OutputError(fmt::format("{}: {}", path.parent_path().string(), error.message()));
+  make_folder(path, pattern);
   return path;
 }
 
@@ -51,10 +58,13 @@ void name_files(Shot& shot, const std::optional<std::string>& camera, bool needs
   std::vector<Label> labels;
   if (camera) labels.push_back({"{camera}", *camera, shot.camera.has_value()});
   if (const auto frame = shot.options.scene.frame) labels.push_back(label_of_frame(*frame, needs_frame));
-  for (fs::path& image : shot.options.images) image = labelled(image, labels);
-  for (std::optional<fs::path>* path : {&shot.options.stats, &shot.job.checkpoint}) {
-    if (*path) *path = labelled(**path, labels);
-  }
+  const auto name = [&](fs::path& path) {
+    shot.has_streams = shot.has_streams || is_stream(path);
+    if (!is_stream(path)) path = labelled(path, labels);
+  };
+  std::ranges::for_each(shot.options.images, name);
+  if (shot.options.stats) name(*shot.options.stats);
+  if (shot.job.checkpoint) name(*shot.job.checkpoint);
 }
 
 std::optional<std::string> chosen_camera(const SceneOptions& options) {
@@ -68,17 +78,20 @@ uint32_t frames_in(const SceneOptions& options, const Scene& scene) {
   return static_cast<uint32_t>(count);
 }
 
+/// Now, and not after hours of rendering.
+void check_frames(const Camera& camera, Interval frames, const RenderSettings& settings) {
+  for (uint32_t frame = frames.begin; camera.motion && frame < frames.end; ++frame) {
+    if (const auto conflict = camera.at(time_of(frame, settings)).find_conflict())
+      throw InputError(fmt::format("frame {}: camera: {}", frame, conflict->describe()));
+  }
+}
+
 }  // namespace
 
 Shot Shot::only(const RenderOptions& options, const JobOptions& job) {
   Shot shot{options, job};
   name_files(shot, chosen_camera(options.scene), false);
   return shot;
-}
-
-void Shot::set_up(Scene& scene) const {
-  if (options.scene.frame) go_to_frame(*options.scene.frame, scene);
-  if (camera) scene.camera = scene.cameras[*camera].camera;
 }
 
 bool has_frames(const RenderOptions& options, const JobOptions& job) {
@@ -94,6 +107,10 @@ Sequence::Sequence(const RenderOptions& options, const JobOptions& job, const Sc
   if (has_frames(options, job)) {
     const FrameRange range = job.frames.value_or(FrameRange());
     frames_ = {range.begin, range.end ? *range.end : frames_in(options.scene, scene)};
+    if (frames_.end > options.scene.turntable.value_or(most_frames)) throw InputError(past_the_turntable);
+    if (!job.all_cameras) check_frames(scene.camera, frames_, scene.settings);
+    for (size_t index = 0; job.all_cameras && index < scene.cameras.size(); ++index)
+      check_frames(scene.cameras[index].camera, frames_, scene.settings);
   }
   if (!job.all_cameras) return;
   if (scene.cameras.empty()) throw InputError(scene_name(options.scene) + ": --all-cameras finds no named camera");

@@ -10,12 +10,10 @@ struct Shot {
   JobOptions job;
   std::optional<size_t> camera;  ///< Among the scene's, if the job goes through them.
   bool is_numbered = false;
+  bool has_streams = false;  ///< Some of its files are pipes or the like, which all shots write to in turn.
 
   /// Of a job that is no sequence.
   static Shot only(const RenderOptions& options, const JobOptions& job);
-
-  /// Poses a scene that was opened for the whole job. Throws InputError.
-  void set_up(Scene& scene) const;
 };
 
 bool has_frames(const RenderOptions& options, const JobOptions& job);

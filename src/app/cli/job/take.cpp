@@ -21,6 +21,7 @@ struct Delivery {
   Outcome outcome;
   Outputs::Manner manner;
   Ending ending;
+  bool is_continuable;  ///< Running the command again finishes what is partial.
   uint32_t wanted_spp;
   std::optional<std::filesystem::path> checkpoint;
   Narrator narrator;
@@ -30,6 +31,7 @@ struct Delivery {
   void make() const {
     std::vector<std::filesystem::path> paths = outputs.save_images(outcome, manner);
     outputs.save_stats(outcome, load_seconds, stopwatch.seconds());
+    if (is_continuable && ending == Ending::complete) outputs.remove_partial_images();
     if (checkpoint) paths.push_back(*checkpoint);
 
     const Progress& progress = outcome.progress;
@@ -59,7 +61,8 @@ class Take {
         options_(shot.options),
         job_(shot.job),
         outputs_(outputs),
-        is_numbered_(shot.is_numbered) {}
+        is_numbered_(shot.is_numbered),
+        has_streams_(shot.has_streams) {}
 
   bool run(FileQueue& files) {
     const UpdateReport update = start();
@@ -88,11 +91,7 @@ class Take {
       had_facts_ = !earlier->facts.empty();
     }
     const UpdateReport update = renderer_.update(opened_.scene, scope_);
-    try {
-      if (earlier) renderer_.resume(std::move(earlier->saved));
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", job_.checkpoint.value().string(), error.what()));
-    }
+    if (earlier) blame(job_.checkpoint.value().string(), [&] { renderer_.resume(std::move(earlier->saved)); });
     has_backup_ = earlier.has_value();
     if (!is_numbered_) narrator_.say(describe_render(options_.scene, opened_.scene, renderer_));
     if (earlier)
@@ -131,6 +130,7 @@ class Take {
   ImageMetadata metadata(bool with_names) const {
     ImageMetadata metadata = metadata_of(renderer_.progress(), opened_.scene.settings);
     metadata.merge(describe_view(opened_, scope_));
+    metadata["twinray:time"] = fmt::to_string(options_.scene.loading.selection.time.value_or(opened_.scene.time()));
     if (with_names) metadata.merge(describe_ids(opened_.scene));
     return metadata;
   }
@@ -158,8 +158,9 @@ class Take {
 
   Delivery delivery_of(Outcome outcome, Ending ending) {
     const auto has = [&](Layer layer) { return std::ranges::count(options_.layers, layer) > 0; };
-    // A lone image that runs out of time is the result; among others, it would pass for finished.
-    const bool is_partial = ending != Ending::complete && (ending != Ending::out_of_time || is_numbered_);
+    // A lone image that runs out of time is the result, unless a later run would take it for finished.
+    const bool is_continuable = is_numbered_ || job_.skips_finished;
+    const bool is_partial = ending != Ending::complete && (ending != Ending::out_of_time || is_continuable);
     Outputs::Manner manner{opened_.scene.display, metadata(has(Layer::object_id) || has(Layer::material_id)),
                            is_partial};
     if (scope_.samples) manner.write_exr = [this](const std::filesystem::path& path) { save_sums(path); };
@@ -167,6 +168,7 @@ class Take {
             .outcome = std::move(outcome),
             .manner = std::move(manner),
             .ending = ending,
+            .is_continuable = is_continuable,
             .wanted_spp = scope_.samples ? scope_.samples->size() : opened_.scene.settings.spp,
             .checkpoint = job_.checkpoint,
             .narrator = {options_.quiet},
@@ -187,8 +189,8 @@ class Take {
     const Ending cut_short = stop_signals::pending() ? Ending::stopped : Ending::out_of_time;
     const uint64_t pixels = outcome.image.pixels().size();
     Delivery delivery = delivery_of(std::move(outcome), is_complete ? Ending::complete : cut_short);
-    if (delivery.manner.write_exr) {
-      delivery.make();  // It needs the renderer as it is now.
+    if (delivery.manner.write_exr || has_streams_) {
+      delivery.make();  // It needs the renderer as it is now, or must keep its turn.
     } else {
       files.add(pixels, std::bind_front(&Delivery::make, std::move(delivery)));
     }
@@ -205,6 +207,7 @@ class Take {
   const JobOptions& job_;
   const Outputs& outputs_;
   bool is_numbered_;
+  bool has_streams_;
   bool has_backup_ = false;
   bool had_facts_ = false;  ///< The checkpoint had, and keeps them.
 };

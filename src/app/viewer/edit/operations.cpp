@@ -94,7 +94,7 @@ size_t add_camera(Scene& scene, const Camera& camera) {
 }
 
 void settle_cameras(Scene& scene) {
-  const double aspect = static_cast<double>(scene.settings.width) / scene.settings.height;
+  const double aspect = scene.settings.aspect();
   const auto settle = [&](Camera& camera) {
     if (camera.is_automatic()) camera = framed(camera, summarize(scene).bounds, aspect);
   };

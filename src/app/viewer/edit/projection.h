@@ -48,7 +48,7 @@ struct ScreenProjection {
   /// Absent unless the point is ahead of the camera.
   std::optional<Vec2> to_window(DVec3 point) const {
     if (!(depth_of(point) > 0)) return std::nullopt;
-    const DVec3 direction = (point - view.position) / spread_at(point);
+    const DVec3 direction = (point - view.position) / spread_at(point) - view.shift;
     const Vec2 from_center(glm::dot(direction, view.right) / glm::dot(view.right, view.right),
                            -glm::dot(direction, view.up) / glm::dot(view.up, view.up));
     return picture.center() + from_center * picture.size / 2.0f;
@@ -57,7 +57,7 @@ struct ScreenProjection {
   /// The camera's ray through a point of the window. Its direction is a unit vector.
   std::pair<DVec3, DVec3> ray_at(Vec2 point) const {
     const Vec2 from_center = picture.fraction_at(point) * 2.0f - 1.0f;
-    const DVec3 aside = view.right * double{from_center.x} - view.up * double{from_center.y};
+    const DVec3 aside = view.shift + view.right * double{from_center.x} - view.up * double{from_center.y};
     if (view.is_orthographic) return {view.position + aside, view.forward};
     return {view.position, glm::normalize(view.forward + aside)};
   }

@@ -22,7 +22,7 @@ void Canvas::load(const Frame& frame) {
   drawn_.reset();
   const RenderSettings& settings = frame.request.scene->settings;
   full_size_ = {settings.width, settings.height};
-  view_ = view_of(frame.request.camera, static_cast<double>(settings.width) / settings.height);
+  view_ = view_of(frame.request.camera, settings.aspect());
 
   const std::shared_ptr<const Reference> loaded = std::exchange(reference_, nullptr);
   has_right_ = false;

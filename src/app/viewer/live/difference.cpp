@@ -5,7 +5,7 @@
 #include "base/image/compare/comparison.h"
 #include "base/image/image_file.h"
 #include "base/image/tone_map.h"
-#include "base/read_file.h"
+#include "base/lowercase.h"
 
 namespace twinray::viewer {
 namespace {

@@ -12,8 +12,6 @@
 
 namespace twinray::viewer {
 
-constexpr std::string_view name_of(Device device) { return device == Device::gpu ? "GPU" : "CPU"; }
-
 struct Request {
   Snapshot scene;
   std::string cause;  ///< What led to this scene, for the record of its upload.

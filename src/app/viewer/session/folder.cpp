@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "base/error.h"
-#include "base/read_file.h"
+#include "base/lowercase.h"
 
 namespace twinray::viewer {
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/viewer/session/scene_file.h"
+#include "base/lowercase.h"
 #include "base/read_file.h"
 #include "base/write_file.h"
 #include "scene/io/save.h"

@@ -8,6 +8,7 @@
 #include "app/viewer/edit/navigation.h"
 #include "app/viewer/edit/operations.h"
 #include "base/error.h"
+#include "base/lowercase.h"
 #include "base/read_file.h"
 #include "scene/io/save.h"
 
@@ -15,8 +16,6 @@ namespace twinray::viewer {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<std::string> image_extensions() { return {".png", ".exr", ".jpg", ".jpeg", ".pfm", ".hdr"}; }
 
 [[noreturn]] void end_program(const std::exception_ptr& error) { std::rethrow_exception(error); }
 
@@ -66,9 +65,7 @@ void Workspace::edit(const std::string& label, const Document::Change& change) {
   }
 }
 
-double Workspace::aspect() const {
-  return static_cast<double>(document.scene().settings.width) / document.scene().settings.height;
-}
+double Workspace::aspect() const { return document.scene().settings.aspect(); }
 
 Camera Workspace::movable_camera() const {
   if (viewpoint.is_free()) return camera();
@@ -96,7 +93,7 @@ void Workspace::trace_at(Vec2 point) {
 }
 
 void Workspace::open_any(const fs::path& path) {
-  const bool is_image = std::ranges::count(image_extensions(), lowercase_extension(path)) > 0;
+  const bool is_image = std::ranges::count(readable_image_extensions(), lowercase_extension(path)) > 0;
   is_image ? compare_with_file(path) : file.open(path);
 }
 
@@ -114,7 +111,7 @@ void Workspace::load_reference(const fs::path& path, const Worker::OnFailure& on
 void Workspace::ask_to_compare_with_file() {
   prompts.file_question = {.title = "Compare with an image",
                            .suggestion = file.sibling("").parent_path(),
-                           .extensions = image_extensions(),
+                           .extensions = readable_image_extensions(),
                            .on_answer = [this](const fs::path& path) { compare_with_file(path); }};
 }
 
@@ -127,11 +124,9 @@ void Workspace::ask_for_image(uint32_t control) {
     worker.run(job,
                [this](const std::exception_ptr& error) { notices.add_failure("The image was not opened", error); });
   };
-  std::vector<std::string> extensions = image_extensions();
-  extensions.emplace_back(".webp");
   prompts.file_question = {.title = "Open an image",
                            .suggestion = file.sibling("").parent_path(),
-                           .extensions = extensions,
+                           .extensions = readable_image_extensions(),
                            .on_answer = open};
 }
 
@@ -141,7 +136,7 @@ SharedImage Workspace::take_image(uint32_t control) {
 
 void Workspace::save_image(const fs::path& path) {
   const auto write = [path](const cli::Outcome& outcome, const Scene& scene) {
-    write_image(path, outcome.image, scene.display, cli::metadata_of(outcome.progress, scene.settings));
+    write_image(path, outcome.image, scene.display, metadata_of(outcome.progress, scene.settings));
     return fmt::format("Saved {}, with {} of {} spp", path.filename().string(), outcome.progress.complete_spp,
                        scene.settings.spp);
   };
@@ -155,7 +150,7 @@ void Workspace::ask_to_save_image() {
   prompts.file_question = {.title = "Save the image",
                            .is_for_saving = true,
                            .suggestion = file.sibling(".png"),
-                           .extensions = image_extensions(),
+                           .extensions = writable_image_extensions(),
                            .on_answer = [this](const fs::path& path) { save_image(path); }};
 }
 

@@ -7,7 +7,7 @@
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/ui/wording.h"
 #include "base/error.h"
-#include "base/read_file.h"
+#include "base/lowercase.h"
 
 namespace twinray::viewer {
 

@@ -98,8 +98,7 @@ float Viewport::draw_frame(Desk& desk, const Frame& frame, const Rectangle& area
   Workspace& workspace = desk.workspace;
   const RenderSettings& settings = frame.request.scene->settings;
   const Rectangle picture = area.fitting({settings.width, settings.height});
-  const ScreenProjection projection{
-      view_of(frame.request.camera, static_cast<double>(settings.width) / settings.height), picture};
+  const ScreenProjection projection{view_of(frame.request.camera, settings.aspect()), picture};
   const bool is_comparing = frame.rival || frame.request.reference;
   const bool shows_heat_map = desk.shows_difference && frame.difference;
   const bool shows_overlays = desk.shows_overlays && !shows_heat_map && !desk.traces_pixels;

@@ -20,7 +20,7 @@ TWINRAY_HD uint64_t rank_of(const SceneView& scene, const Hit& hit) {
 /// A sieve says whether a hit counts, given the coordinates of its Spot, which on a triangle need not add up to 1. Its
 /// answer may depend on nothing that changes during the walk. It also says `when` the ray meets the scene.
 struct EveryHit {
-  [[no_unique_address]] Still when;
+  Still when;
 
   TWINRAY_HD bool operator()(const SceneView& /*scene*/, const Hit& /*hit*/, Vec3 /*coordinates*/) const {
     return true;

@@ -49,7 +49,7 @@ TWINRAY_HD_SHARED bool is_there(const SceneView& scene, Hit hit, Vec3 coordinate
 template <typename When = Still>
 struct CutOuts {
   uint32_t key;  ///< From key_of_ray().
-  [[no_unique_address]] When when;
+  When when;
 
   TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Vec3 coordinates) const {
     const Material& material = scene.material_of(hit);
@@ -63,7 +63,7 @@ struct CutOuts {
 /// in it keeps its registers.
 struct EvenCutOuts {
   uint32_t key;
-  [[no_unique_address]] Still when;
+  Still when;
 
   TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Vec3 /*coordinates*/) const {
     const Material& material = scene.material_of(hit);

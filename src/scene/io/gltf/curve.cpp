@@ -38,7 +38,8 @@ Curve::Curve(const Item& sampler, size_t width, const Document& document, Cache&
     sampler.place().fail("the animation's output does not have a value for each of its times");
 }
 
-std::vector<float> Curve::at(double seconds) const {
+std::vector<float> Curve::at(Moment moment) const {
+  const double seconds = method_ == Method::step ? moment.of_image : moment.seconds;
   const std::vector<float>& times = *times_;
   const auto later = static_cast<size_t>(std::ranges::upper_bound(times, seconds) - times.begin());
   const size_t before = max<size_t>(later, 1) - 1;

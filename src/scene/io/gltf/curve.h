@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "scene/animation.h"
 #include "scene/io/gltf/document.h"
 
 namespace twinray::io::gltf {
@@ -17,7 +18,7 @@ class Curve {
   /// Its values have `width` numbers, or for 0 any number of them. Four are a rotation.
   Curve(const Item& sampler, size_t width, const Document& document, Cache& cache);
 
-  std::vector<float> at(double seconds) const;
+  std::vector<float> at(Moment moment) const;
   double end() const { return is_finite(times_->back()) ? times_->back() : 0; }
 
  private:

@@ -28,8 +28,8 @@ class NodeMotion final : public RiggedAnimation<Transform> {
  public:
   using RiggedAnimation::RiggedAnimation;
 
-  Transform at(double seconds, const Transform& /*present*/) const override {
-    return rig().state(node(), seconds).transform();
+  Transform at(Moment moment, const Transform& /*present*/) const override {
+    return rig().state(node(), moment).transform();
   }
 };
 
@@ -37,8 +37,8 @@ class CameraMotion final : public RiggedAnimation<Camera> {
  public:
   using RiggedAnimation::RiggedAnimation;
 
-  Camera at(double seconds, const Camera& present) const override {
-    Affine world_from_node = rig().world_from(node(), seconds);
+  Camera at(Moment moment, const Camera& present) const override {
+    Affine world_from_node = rig().world_from(node(), moment);
     if (!(abs(world_from_node.determinant()) > 0)) world_from_node.linear = glm::dmat3(1);
     return placed(present, world_from_node);
   }
@@ -50,8 +50,8 @@ class Deformation final : public RiggedAnimation<SharedMesh> {
       : RiggedAnimation(std::move(rig), node), figure_(std::move(figure)) {}
 
   /// Nodes that share the figure must get one mesh, and a figure that has come to rest must keep its own.
-  SharedMesh at(double seconds, const SharedMesh& /*present*/) const override {
-    seconds = min(seconds, end());
+  SharedMesh at(Moment moment, const SharedMesh& /*present*/) const override {
+    const double seconds = min(moment.seconds, end());
     if (const std::scoped_lock lock(mutex_); latest_ && seconds == latest_time_) return latest_;
     SharedMesh mesh = figure_.posed(rig(), node(), seconds);
     const std::scoped_lock lock(mutex_);

@@ -101,18 +101,18 @@ void Rig::link(const Document& document) {
   if (reached.size() < nodes.size()) document.root.require("nodes").fail("contain each other");
 }
 
-NodeState Rig::state(uint32_t node, double seconds) const {
+NodeState Rig::state(uint32_t node, Moment moment) const {
   const Bone& bone = bones_[node];
   NodeState state = bone.rest;
-  if (bone.translation) std::ranges::copy(bone.translation->at(seconds), &state.translation.x);
-  if (bone.rotation) std::ranges::copy(bone.rotation->at(seconds), &state.rotation.x);
-  if (bone.scale) std::ranges::copy(bone.scale->at(seconds), &state.scale.x);
-  if (bone.weights) state.weights = bone.weights->at(seconds);
+  if (bone.translation) std::ranges::copy(bone.translation->at(moment), &state.translation.x);
+  if (bone.rotation) std::ranges::copy(bone.rotation->at(moment), &state.rotation.x);
+  if (bone.scale) std::ranges::copy(bone.scale->at(moment), &state.scale.x);
+  if (bone.weights) state.weights = bone.weights->at(moment);
   if (bone.moves()) state.matrix.reset();
   return state;
 }
 
-std::vector<Affine> Rig::world_from(std::span<const uint32_t> nodes, double seconds) const {
+std::vector<Affine> Rig::world_from(std::span<const uint32_t> nodes, Moment moment) const {
   std::unordered_map<uint32_t, Affine> known;
   std::vector<Affine> transforms;
   for (const uint32_t node : nodes) {
@@ -121,7 +121,7 @@ std::vector<Affine> Rig::world_from(std::span<const uint32_t> nodes, double seco
     for (; above && !known.contains(*above); above = bones_[*above].parent) unknown.push_back(*above);
     Affine transform = above ? known[*above] : Affine();
     for (const uint32_t link : std::views::reverse(unknown))
-      known[link] = transform = transform * to_affine(state(link, seconds).transform());
+      known[link] = transform = transform * to_affine(state(link, moment).transform());
     transforms.push_back(transform);
   }
   return transforms;

@@ -22,9 +22,9 @@ class Rig {
   /// trees.
   Rig(const Document& document, const Selection& selection);
 
-  NodeState state(uint32_t node, double seconds) const;
-  std::vector<Affine> world_from(std::span<const uint32_t> nodes, double seconds) const;
-  Affine world_from(uint32_t node, double seconds) const { return world_from({&node, 1}, seconds).front(); }
+  NodeState state(uint32_t node, Moment moment) const;
+  std::vector<Affine> world_from(std::span<const uint32_t> nodes, Moment moment) const;
+  Affine world_from(uint32_t node, Moment moment) const { return world_from({&node, 1}, moment).front(); }
 
   bool has_parent(uint32_t node) const { return bones_[node].parent.has_value(); }
   bool moves(uint32_t node) const { return bones_[node].moves(); }

@@ -110,7 +110,7 @@ std::optional<Entry> Object::peek(std::string_view key) const {
 
 void Object::fail(const FieldProblem& problem) const {
   const auto entry = peek(problem.field);
-  (entry ? entry->place() : place()).fail(fmt::format("\"{}\" {}", problem.field, problem.complaint));
+  (entry ? entry->place() : place()).fail(problem.describe());
 }
 
 void Object::finish() const {

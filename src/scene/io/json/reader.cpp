@@ -19,9 +19,7 @@ template <typename Definition>
 Definition& look_up(ByName<Definition>& definitions, const Entry& reference, std::string_view kind) {
   const std::string& name = reference.as_string();
   if (const auto found = definitions.find(name); found != definitions.end()) return found->second;
-  std::vector<std::string_view> names;
-  for (const auto& definition : definitions) names.push_back(definition.first);
-  reference.place().fail(unknown_name(kind, name, names));
+  reference.place().fail(unknown_name(kind, name, keys_of(definitions)));
 }
 
 void check_version(const Entry& entry) {
@@ -46,10 +44,37 @@ Transform take_transform(Object& node) {
   return glm::transpose(transposed);
 }
 
+/// What the object leaves out stays as it is.
+void read_over(const Entry& entry, HasFields auto& parameters) {
+  Object object(entry);
+  take_fields(object, parameters);
+  object.finish();
+}
+
+FileContents contents_of(const Scene& scene) {
+  return {.root = scene.node(Scene::root),
+          .camera = scene.camera,
+          .cameras = scene.cameras,
+          .settings = scene.settings,
+          .environment = scene.environment,
+          .display = scene.display,
+          .time = scene.time()};
+}
+
 /// It recurses as deep as nodes and files nest, so what has many locals and does not recurse is kept out of line.
 class SceneReader {
  public:
   SceneReader(Selection selection, Importer& importer) : selection_(std::move(selection)), importer_(importer) {}
+
+  /// What is read then changes this scene. Both arguments must outlive the reader.
+  void begin_with(const Scene& scene, const NamedMeshes& meshes) {
+    base_ = &scene;
+    if (scene.time() != 0) selection_.time = scene.time();
+    for (const NamedCamera& view : scene.cameras) cameras_.emplace(view.name, view.camera);
+    for (size_t id = 0; id < scene.materials().size(); ++id)
+      materials_.emplace(scene.materials()[id].name, static_cast<MaterialId>(id));
+    meshes_.insert(meshes.begin(), meshes.end());
+  }
 
   FileContents read(const Value& document) {
     Object scene(Entry("scene", document));
@@ -66,10 +91,10 @@ class SceneReader {
 
     FileContents contents = read_staging(staging);
     if (materials) read_materials(*materials);
-    if (meshes) meshes_ = read_meshes(*meshes, importer_);
+    if (meshes) meshes_.merge(read_meshes(*meshes, importer_));
     if (prototypes) read_prototypes(*prototypes);
-    if (root) contents.root = read_root(*root);
-    if (nodes) contents.root.children = read_nodes(*nodes);
+    if (root) read_root(*root, contents.root);
+    if (nodes) std::ranges::copy(read_nodes(*nodes), std::back_inserter(contents.root.children));
     return contents;
   }
 
@@ -86,16 +111,18 @@ class SceneReader {
 
   [[gnu::noinline]] FileContents read_staging(const Staging& staging) {
     const auto& [camera, cameras, settings, display, environment, time] = staging;
-    FileContents contents;
+    FileContents contents = base_ != nullptr ? contents_of(*base_) : FileContents();
     if (time) contents.time = time->as_float();
     if (time && !is_finite(contents.time)) time->fail("must be a finite number");
     if (time && !selection_.time) selection_.time = contents.time;
-    if (cameras) contents.cameras = read_cameras(*cameras);
-    if (!contents.cameras.empty()) contents.camera = contents.cameras.front().camera;
-    if (camera)
-      contents.camera = camera->is_string() ? look_up(cameras_, *camera, "camera") : read_camera(Object(*camera));
-    if (settings) contents.settings = read_object<RenderSettings>(*settings);
-    if (display) contents.display = read_object<Display>(*display);
+    if (cameras) read_cameras(*cameras, contents.cameras);
+    if (base_ == nullptr && !contents.cameras.empty()) contents.camera = contents.cameras.front().camera;
+    if (camera) {
+      contents.camera = camera->is_string() ? look_up(cameras_, *camera, "camera")
+                                            : read_camera(Object(*camera), base_ != nullptr ? base_->camera : Camera());
+    }
+    if (settings) read_over(*settings, contents.settings);
+    if (display) read_over(*display, contents.display);
     if (environment) contents.environment = read_object<Environment>(*environment, references_);
     if (contents.settings.shutter > 0 && !selection_.time) selection_.time = 0;
     return contents;
@@ -115,31 +142,33 @@ class SceneReader {
     return selection_.playback == Playback::never ? nullptr : keyframes;
   }
 
-  Camera read_camera(Object object) {
-    Camera camera;
+  Camera read_camera(Object object, Camera camera = {}) {
     take_fields(object, camera);
     camera.motion = take_keyframes<Camera>(object, camera);
     object.finish();
     return camera;
   }
 
-  std::vector<NamedCamera> read_cameras(const Entry& entry) {
-    std::vector<NamedCamera> cameras;
+  void read_cameras(const Entry& entry, std::vector<NamedCamera>& cameras) {
+    const size_t earlier = cameras.size();
     std::set<std::string> names;
     for (const Member& member : entry.members()) {
       Object object{Entry(member)};
-      NamedCamera& view = cameras.emplace_back(NamedCamera{.name = take_name(object, member.key)});
+      NamedCamera view{.name = take_name(object, member.key)};
       if (!names.insert(view.name).second) object.fail({"name", "must differ from those of the other cameras"});
-      view.camera = read_camera(object);
-      cameras_.emplace(member.key, view.camera);
+      cameras_[member.key] = view.camera = read_camera(object);
+      const std::span replaceable(cameras.data(), earlier);
+      const auto replaced = std::ranges::find(replaceable, view.name, &NamedCamera::name);
+      (replaced != replaceable.end() ? *replaced : cameras.emplace_back()) = std::move(view);
     }
-    return cameras;
   }
 
   /// All have their ids before any is read, so that mixes may name them in any order.
   [[gnu::noinline]] void read_materials(const Entry& entry) {
-    for (const Member& member : entry.members())
-      materials_.emplace(member.key, importer_.add_material({}, member.key_place));
+    for (const Member& member : entry.members()) {
+      if (!materials_.contains(member.key))
+        materials_.emplace(member.key, importer_.add_material({}, member.key_place));
+    }
     for (const Member& member : entry.members()) {
       Object object{Entry(member)};
       Material material{.name = take_name(object, member.key)};
@@ -171,11 +200,12 @@ class SceneReader {
     return node_of(look_up(prototypes_, reference, "prototype"), reference.place());
   }
 
-  Node read_root(const Entry& entry) {
+  void read_root(const Entry& entry, Node& root) {
     Object object(entry);
-    Node root = take_childless_node(object);
+    std::vector<NodeId> children = std::move(root.children);
+    root = take_childless_node(object);
+    root.children = std::move(children);
     object.finish();
-    return root;
   }
 
   std::vector<NodeId> read_nodes(const Entry& list) {
@@ -249,6 +279,7 @@ class SceneReader {
 
   Selection selection_;
   Importer& importer_;
+  const Scene* base_ = nullptr;
   References references_{.image = [this](const Entry& name) { return importer_.image(name.as_string(), name.place()); },
                          .material = [this](const Entry& name) { return look_up(materials_, name, "material"); }};
   ByName<Camera> cameras_;
@@ -263,6 +294,12 @@ class SceneReader {
 
 FileContents read_json(const SourceFile& file, const Selection& selection, Importer& importer) {
   return json::SceneReader(selection, importer).read(json::parse(file));
+}
+
+FileContents read_json_edit(const SourceFile& file, const Scene& scene, const NamedMeshes& meshes, Importer& importer) {
+  json::SceneReader reader({}, importer);
+  reader.begin_with(scene, meshes);
+  return reader.read(json::parse(file));
 }
 
 }  // namespace twinray::io

@@ -11,4 +11,7 @@ inline constexpr uint32_t newest_version = 1;
 /// Reads scene.json, which docs/scene-format.md describes.
 FileContents read_json(const SourceFile& file, const Selection& selection, Importer& importer);
 
+/// Reads it as changes to the scene that the importer began with. See edited_scene().
+FileContents read_json_edit(const SourceFile& file, const Scene& scene, const NamedMeshes& meshes, Importer& importer);
+
 }  // namespace twinray::io

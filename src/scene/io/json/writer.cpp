@@ -84,7 +84,7 @@ class SceneWriter {
   /// One that would stand beyond the limit for coordinates stays automatic, and is framed the same after loading.
   Camera made_explicit(const Camera& camera) const {
     if (!camera.is_automatic()) return camera;
-    const double aspect = static_cast<double>(scene_.settings.width) / scene_.settings.height;
+    const double aspect = scene_.settings.aspect();
     const Camera result = framed(camera, bounds_of(placements_), aspect);
     return find_problem(result) ? camera : result;
   }

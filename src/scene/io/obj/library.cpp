@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lowercase.h"
 #include "base/read_file.h"
 #include "scene/io/scanner.h"
 

@@ -69,7 +69,7 @@ Camera Options::camera() const {
 }
 
 double Options::half_screen(const Statement& camera) const {
-  const double aspect = static_cast<double>(settings_.width) / settings_.height;
+  const double aspect = settings_.aspect();
   const double frame = camera.number_or("frameaspectratio", static_cast<float>(aspect));
   std::vector<double> window{-max(frame, 1.0), max(frame, 1.0), -max(1 / frame, 1.0), max(1 / frame, 1.0)};
   if (const Parameter* given = camera.find("screenwindow")) window = given->numbers(4);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/read_file.h"
+#include "base/lowercase.h"
 #include "scene/io/conversions.h"
 #include "scene/io/parse_number.h"
 #include "scene/io/pbrt/colors.h"

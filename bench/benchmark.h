@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdio>
+#include <exception>
+#include <span>
+
+namespace twinray {
+
+/// The whole of main(): gives `body` the program's arguments, and turns an exception into a message and a failure.
+int run_benchmark(int count, char** arguments, auto body) try {
+  body(std::span(arguments, count).subspan(1));
+  return 0;
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  std::fputc('\n', stderr);
+  return 1;
+}
+
+}  // namespace twinray

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <twinray/error.h>
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace twinray::v1 {
+
+/// Four rows, of which the last is 0, 0, 0, 1.
+using Matrix = std::array<std::array<double, 4>, 4>;
+
+/// Each holds a vertex's or a triangle's numbers together. All but the first two may be empty.
+struct MeshArrays {
+  std::span<const float> positions;   ///< X, Y, Z.
+  std::span<const uint32_t> indices;  ///< Three, counter-clockwise from the front.
+  std::span<const float> normals{};   ///< X, Y, Z.
+  std::span<const float> uvs{};       ///< U, V, from the image's top left.
+  std::span<const float> colors{};    ///< Linear R, G, B.
+};
+
+/// Triangles that never change. Copies, and all the nodes that have it as their shape, share them.
+class TWINRAY_PUBLIC Mesh {
+ public:
+  /// Copies the arrays.
+  explicit Mesh(const MeshArrays& arrays);
+
+ private:
+  friend class Scene;
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+/// A camera in OpenCV's terms: X right, Y down and Z ahead, in pixels from the centre of the first.
+struct Calibration {
+  double fx = 0, fy = 0, cx = 0, cy = 0;
+  Matrix camera_to_world{};
+  bool is_orthographic = false;  ///< Then fx and fy are pixels per metre.
+};
+
+/// As the flags of `render` that have these names.
+struct LoadOptions {
+  std::optional<std::filesystem::path> env{};
+  std::optional<double> time{};  ///< A glTF file plays only if it is given one, or an animation.
+  std::optional<std::string> animation{};
+  std::optional<std::string> scene{};
+  std::optional<std::string> variant{};
+  std::map<std::string, std::string> defines{};
+};
+
+/// Shapes, materials, lights, a camera and settings. A copy is a snapshot that shares the meshes and the images. A
+/// function that throws leaves the scene as it was.
+class TWINRAY_PUBLIC Scene {
+ public:
+  /// Empty and unlit.
+  Scene();
+
+  Scene(const Scene& other);
+  Scene& operator=(const Scene& other);
+  ~Scene();
+
+  /// From any format that `render` reads, and framed and lit as it would be there.
+  static Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
+
+  /// As scene.json, with its meshes and images beside it.
+  void save(const std::filesystem::path& path) const;
+
+  /// Applies text in the form of scene.json. It may name the scene's materials and cameras, and these meshes as shapes.
+  /// The keys of "camera", "render" and "display" change one by one. Materials and cameras replace those of the same
+  /// name, nodes are added, and the rest is replaced. Paths are from the current folder.
+  void edit(std::string_view json, const std::map<std::string, Mesh>& meshes = {});
+
+  // Each of these changes every node that has the name.
+
+  /// Relative to its parent. It takes the place of any animation.
+  void set_transform(std::string_view node, const Matrix& transform);
+  void set_visible(std::string_view node, bool is_visible);
+  void set_material(std::string_view node, std::string_view material);
+  void set_mesh(std::string_view node, const Mesh& mesh);
+  void remove(std::string_view node);
+
+  /// Poses what is animated.
+  void set_time(double seconds);
+
+  /// Makes the camera a pinhole. The numbers are for the image's present size, and follow later changes of scale.
+  void set_calibration(const Calibration& calibration);
+  Calibration calibration() const;
+
+  uint32_t width() const;
+  uint32_t height() const;
+
+  /// The least and the greatest X, Y and Z of all that is drawn. All are 0 if nothing is.
+  std::array<std::array<double, 3>, 2> bounds() const;
+
+  /// Sorted, and each once.
+  std::vector<std::string> node_names() const;
+  std::vector<std::string> camera_names() const;
+
+  /// The name at each number in Pass::object_id, and in Pass::material_id.
+  std::vector<std::string> object_names() const;
+  std::vector<std::string> material_names() const;
+
+  /// What load() and edit() have dropped or approximated, in order.
+  std::vector<std::string> warnings() const;
+
+ private:
+  friend class Renderer;
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace twinray::v1

@@ -1,0 +1,15 @@
+#pragma once
+
+// Twinray's C++ API. Include this header, and link twinray::twinray.
+//
+// Functions throw the errors of error.h. Any thread may call any of them; calls on one object take turns.
+
+#include <twinray/error.h>
+#include <twinray/renderer.h>
+#include <twinray/scene.h>
+
+namespace twinray {
+
+using namespace v1;
+
+}  // namespace twinray

@@ -1,0 +1,154 @@
+#include "app/api/renderer.h"
+
+#include <twinray/renderer.h>
+
+#include "app/api/layers.h"
+#include "app/api/library/state.h"
+#include "app/api/metadata.h"
+#include "base/image/identity.h"
+#include "base/lowercase.h"
+#include "cuda/gpu_backend.h"
+
+namespace twinray::v1 {
+namespace {
+
+/// Nothing for the two pictures.
+std::optional<Layer> layer_of(Pass pass) {
+  static_assert(static_cast<int>(Pass::samples) - static_cast<int>(Pass::alpha) == static_cast<int>(Layer::samples));
+  if (pass > Pass::samples) throw InputError("there is no such pass");
+  if (pass < Pass::alpha) return std::nullopt;
+  return static_cast<Layer>(static_cast<int>(pass) - static_cast<int>(Pass::alpha));
+}
+
+twinray::Device settled(Device device) {
+  const bool is_gpu = device == Device::gpu || (device == Device::automatic && !find_gpu_problem());
+  return is_gpu ? twinray::Device::gpu : twinray::Device::cpu;
+}
+
+void allocate(Image& image) {
+  const size_t bytes = image.size() * sizeof(float);
+  image.data = image.gpu ? cuda::allocate(*image.gpu, bytes) : std::make_shared_for_overwrite<float[]>(image.size());
+}
+
+}  // namespace
+
+struct Renderer::State {
+  State(Device device, const RendererOptions& options)
+      : renderer(settled(device),
+                 {.threads = options.threads, .gpu_memory = options.gpu_memory, .gpu_index = options.gpu}),
+        gpu(renderer.device() == twinray::Device::gpu ? std::optional(options.gpu) : std::nullopt) {}
+
+  const RenderSettings& require_scene() const {
+    if (!settings) throw InputError("the renderer has no scene: update() gives it one");
+    return *settings;
+  }
+
+  twinray::Renderer renderer;
+  std::optional<uint32_t> gpu;
+  std::optional<RenderSettings> settings;
+  Display display;
+  std::recursive_mutex mutex;
+};
+
+std::string_view version() { return TWINRAY_VERSION; }
+
+Renderer::Renderer(Device device, const RendererOptions& options) {
+  if (options.threads > 1024) throw InputError("there may be at most 1024 threads");
+  state_ = publicly([&] { return std::make_unique<State>(device, options); });
+}
+
+Renderer::Renderer(Renderer&& other) noexcept = default;
+Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
+Renderer::~Renderer() = default;
+
+Device Renderer::device() const { return state_->gpu ? Device::gpu : Device::cpu; }
+
+std::string Renderer::device_name() const {
+  return in_turn(state_, [](const State& state) { return state.renderer.device_name(); });
+}
+
+uint64_t Renderer::update(const Scene& scene) {
+  return in_turn(state_, [&](State& state) {
+    const std::scoped_lock lock(scene.state_->mutex);
+    const twinray::Scene& inner = scene.state_->scene;
+    state.settings.reset();
+    const UpdateReport report = state.renderer.update(inner, {.keeps_variance = true});
+    state.settings = inner.settings;
+    state.display = inner.display;
+    return report.uploaded_bytes;
+  });
+}
+
+bool Renderer::render(const std::function<bool(double)>& keep_going) {
+  return in_turn(state_, [&](State& state) {
+    state.require_scene();
+    state.renderer.render([&](const Progress& progress) {
+      return !keep_going ||
+             keep_going(static_cast<double>(progress.samples) / static_cast<double>(progress.total_samples));
+    });
+    return state.renderer.progress().is_complete();
+  });
+}
+
+Image Renderer::read_on_device(Pass pass) const {
+  return in_turn(state_, [&](const State& state) {
+    const RenderSettings& settings = state.require_scene();
+    const std::optional<Layer> layer = layer_of(pass);
+    Image image{.width = settings.width,
+                .height = settings.height,
+                .channels = layer ? slice_of(*layer).channels : 3,
+                .holds_integers = layer && holds_whole_numbers(*layer),
+                .gpu = state.gpu};
+    allocate(image);
+    if (layer) {
+      state.renderer.copy_fact_to(slice_of(*layer), {static_cast<uint32_t*>(image.data.get()), image.size()});
+    } else {
+      const std::span pixels(static_cast<Rgb*>(image.data.get()), image.size() / 3);
+      pass == Pass::denoised ? state.renderer.copy_denoised_to(pixels) : state.renderer.copy_image_to(pixels);
+    }
+    return image;
+  });
+}
+
+Image Renderer::read(Pass pass) const {
+  Image image = read_on_device(pass);
+  if (!std::exchange(image.gpu, std::nullopt)) return image;
+  const std::shared_ptr<void> on_gpu = image.data;
+  allocate(image);
+  publicly(
+      [&] { cuda::download({static_cast<std::byte*>(image.data.get()), image.size() * sizeof(float)}, on_gpu.get()); });
+  return image;
+}
+
+void Renderer::save(const std::filesystem::path& path, Pass picture, const std::vector<Pass>& layers) const {
+  const std::string extension = lowercase_extension(path);
+  std::vector<Layer> inner_layers;
+  for (const Pass pass : layers) {
+    const std::optional<Layer> layer = layer_of(pass);
+    if (!layer) throw InputError("color and denoised are pictures, and cannot be layers");
+    if (std::ranges::count(inner_layers, *layer) == 0) inner_layers.push_back(*layer);
+  }
+  const std::optional<Layer> shown = layer_of(picture);
+  if (!layers.empty() && extension != ".exr") throw InputError(path.string() + ": only an .exr can hold layers");
+  if (shown && extension != ".exr" && extension != ".pfm")
+    throw InputError(path.string() + ": only .exr and .pfm files can hold the values of passes");
+
+  in_turn(state_, [&](const State& state) {
+    const RenderSettings& settings = state.require_scene();
+    const twinray::Renderer& renderer = state.renderer;
+    const auto facts = shown || !layers.empty() ? renderer.facts() : std::vector<kernel::PixelFacts>();
+    twinray::Image image = picture == Pass::denoised ? renderer.denoised() : renderer.image();
+    if (shown) image = image_of(*shown, facts, image);
+    write_image(path, image, state.display, metadata_of(renderer.progress(), settings),
+                channels_of(inner_layers, facts));
+  });
+}
+
+std::string Renderer::image_hash() const {
+  return in_turn(state_, [](const State& state) {
+    state.require_scene();
+    return twinray::image_hash(state.renderer.image());
+  });
+}
+
+}  // namespace twinray::v1

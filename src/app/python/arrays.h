@@ -1,0 +1,65 @@
+#pragma once
+
+#include "app/python/bindings.h"
+
+// Between the library's numbers and NumPy's.
+
+namespace twinray::python {
+
+/// Whatever NumPy can make an array of. The name is the one that the stubs show.
+class ArrayLike : public nb::object {
+  NB_OBJECT_DEFAULT(ArrayLike, object, "numpy.typing.ArrayLike", is_anything)
+
+ private:
+  static bool is_anything(PyObject* /*value*/) { return true; }
+};
+
+template <typename Number>
+using Rows = nb::ndarray<const Number, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+
+/// Throws InputError unless it has this many columns, and this many rows if those are given.
+template <typename Number>
+Rows<Number> rows_from(const nb::handle& values, const char* name, size_t columns, std::optional<size_t> rows = {}) {
+  const nb::object numpy = nb::module_::import_("numpy");
+  const nb::object array = numpy.attr("asarray")(values);
+  const auto shape = nb::cast<std::vector<size_t>>(array.attr("shape"));
+  if (shape.size() != 2 || shape[1] != columns || shape[0] != rows.value_or(shape[0])) {
+    throw InputError(std::string(name) + " must have the shape (" + (rows ? std::to_string(*rows) : "n") + ", " +
+                     std::to_string(columns) + "), not " + nb::repr(array.attr("shape")).c_str());
+  }
+  const char* type = std::is_integral_v<Number> ? "uint32" : (sizeof(Number) == 4 ? "float32" : "float64");
+  const nb::object converted = numpy.attr("require")(array, type, "CA");
+  if (std::is_integral_v<Number> && !nb::cast<bool>(numpy.attr("array_equal")(array, converted)))
+    throw InputError(std::string(name) + " must be whole numbers from 0 to 2^32 - 1");
+  return nb::cast<Rows<Number>>(converted);
+}
+
+inline Matrix matrix_from(const nb::handle& values, const char* name) {
+  const Rows<double> rows = rows_from<double>(values, name, 4, 4);
+  Matrix matrix;
+  for (size_t index = 0; index < 16; ++index) matrix[index / 4][index % 4] = rows.data()[index];
+  return matrix;
+}
+
+template <size_t rows, size_t columns>
+auto to_numpy(std::array<std::array<double, columns>, rows> values) {
+  return nb::ndarray<nb::numpy, double, nb::shape<rows, columns>>(values.data()).cast();
+}
+
+/// It shares the image's memory. One channel gives two dimensions.
+template <typename Framework>
+nb::ndarray<Framework> to_array(const Image& image) {
+  using Owner = std::shared_ptr<void>;
+  const nb::capsule owner(new Owner(image.data), [](void* held) noexcept { delete static_cast<Owner*>(held); });
+  const std::array<size_t, 3> shape{image.height, image.width, image.channels};
+  return {image.data.get(),
+          image.channels == 1 ? 2U : 3U,
+          shape.data(),
+          owner,
+          nullptr,
+          image.holds_integers ? nb::dtype<int32_t>() : nb::dtype<float>(),
+          image.gpu ? nb::device::cuda::value : nb::device::cpu::value,
+          static_cast<int>(image.gpu.value_or(0))};
+}
+
+}  // namespace twinray::python

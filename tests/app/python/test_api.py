@@ -1,0 +1,225 @@
+import json
+import os
+import signal
+import subprocess
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+import twinray
+
+ROOT = Path(__file__).resolve().parents[3]
+SQUARE = [[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], [[0, 1, 2], [0, 2, 3]]
+PASSES = ["color", "denoised", "alpha", "albedo", "normal", "depth", "position", "uv", "variance"]
+PASSES += ["object_id", "material_id", "samples"]
+
+
+@pytest.fixture(params=["cpu", "gpu"])
+def renderer(request):
+    try:
+        return twinray.Renderer(request.param)
+    except twinray.DeviceError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def scene():
+    """A card that glows (1, 2, 3), 4 m ahead of the camera."""
+    return twinray.Scene(
+        {
+            "camera": {"position": np.array([0, 0, 4]), "look_at": (0, 0, 0)},
+            "render": {"width": np.int64(24), "height": 16, "spp": 4},
+            "materials": {"lamp": {"color": 0, "emission": [1, 2, 3]}, "white": {"color": 1}},
+            "nodes": [{"name": "card", "shape": twinray.Mesh(*SQUARE), "material": "lamp"}],
+        }
+    )
+
+
+def on_cpu(scene):
+    renderer = twinray.Renderer("cpu")
+    renderer.render(scene)
+    return renderer
+
+
+def shifted(x=0, y=0, z=0):
+    matrix = np.eye(4)
+    matrix[:3, 3] = x, y, z
+    return matrix
+
+
+def test_a_file_gives_the_bits_and_the_picture_that_render_does(renderer, tmp_path):
+    path = ROOT / "tests/scenes/import/cards.gltf"
+    flags = ["--cpu", "--size", "24x16", "--spp", "4", "-o", tmp_path / "a.png", "--stats", "/dev/stdout"]
+    stats = json.loads(subprocess.run(["render", path, *flags], capture_output=True, check=True).stdout)
+    scene = twinray.Scene.load(path)
+    scene.edit({"render": {"width": 24, "height": 16, "spp": 4}})
+    assert renderer.render(scene)
+    assert renderer.image_hash() == stats["image_hash"]
+    renderer.save(tmp_path / "b.png")
+    subprocess.run(["render", "diff", tmp_path / "a.png", tmp_path / "b.png"], check=True)
+
+
+def test_passes_have_their_known_values(renderer, scene):
+    renderer.render(scene)
+    middle = {name: renderer.read(name)[8, 12] for name in PASSES}
+    assert middle["color"].tolist() == [1, 2, 3]
+    assert middle["normal"].tolist() == [0, 0, 1]
+    assert middle["depth"] == pytest.approx(4)
+    assert (middle["alpha"], middle["samples"]) == (1, 4)
+    assert scene.object_names[middle["object_id"]] == "card"
+    assert scene.material_names[middle["material_id"]] == "lamp"
+    assert (renderer.read("uv").shape, renderer.read("depth").shape) == ((16, 24, 2), (16, 24))
+    assert (renderer.read().dtype, renderer.read("object_id").dtype) == (np.float32, np.int32)
+
+
+@pytest.mark.parametrize("transparent", [False, True])
+def test_every_pass_is_the_cpus_and_outlives_its_renderer(renderer, scene, transparent):
+    scene.edit({"render": {"spp": 40, "transparent": transparent}, "nodes": [{"shape": {"type": "sphere"}}]})
+    renderer.render(scene)
+    for name in PASSES:
+        np.testing.assert_array_equal(renderer.read(name), on_cpu(scene).read(name), name)
+    steps = renderer.read("alpha") * (40 if transparent else 32)
+    np.testing.assert_allclose(steps, steps.round(), atol=1e-4)
+
+
+def test_dlpack_hands_over_the_devices_memory(renderer, scene):
+    library = np if renderer.device == "cpu" else pytest.importorskip("torch")
+    renderer.render(scene)
+    for name in PASSES:
+        array = library.from_dlpack(renderer.read_on_device(name))
+        assert str(array.device) == ("cpu" if renderer.device == "cpu" else "cuda:0")
+        assert array.tolist() == renderer.read(name).tolist()
+
+
+def test_edits_give_the_bits_of_a_fresh_scene_and_upload_little(renderer, scene, tmp_path):
+    rubble = np.random.default_rng(1).random((60_000, 3)) * 0.01 + np.repeat(np.linspace(-2, 2, 20_000), 3)[:, None]
+    scene.edit({"nodes": [{"shape": twinray.Mesh(rubble, np.arange(60_000).reshape(-1, 3))}]})
+    whole = renderer.update(scene)
+    edits = [
+        lambda: scene.edit({"materials": {"lamp": {"emission": 5}}, "environment": {"color": 0.5}}),
+        lambda: scene.edit({"camera": {"fov": 30}}),
+        lambda: scene.set_transform("card", shifted(x=0.5)),
+        lambda: scene.set_mesh("card", twinray.Mesh(SQUARE[0], SQUARE[1][:1])),
+        lambda: scene.set_material("card", "white"),
+        lambda: scene.set_visible("card", False),
+    ]
+    seen = set()
+    for edit in edits:
+        edit()
+        assert renderer.update(scene) <= whole / 2
+        renderer.render()
+        scene.save(tmp_path / "saved.json")
+        assert renderer.image_hash() == on_cpu(twinray.Scene.load(tmp_path / "saved.json")).image_hash()
+        seen.add(renderer.image_hash())
+    assert len(seen) == len(edits)
+
+
+def test_an_edit_keeps_what_it_does_not_name_and_a_copy_stays(scene):
+    before = scene.copy()
+    scene.edit({"render": {"height": 8}, "cameras": {"side": {"position": [5, 0, 0]}}})
+    assert (scene.width, scene.height, before.height) == (24, 8, 16)
+    assert scene.calibration.camera_to_world[:3, 3].tolist() == [0, 0, 4]
+    scene.edit({"camera": "side"})
+    assert scene.calibration.camera_to_world[:3, 3].tolist() == [5, 0, 0]
+    scene.remove("card")
+    assert (scene.node_names, scene.camera_names, before.node_names) == ([], ["side"], ["card"])
+    assert before.bounds.tolist() == [[-1, -1, 0], [1, 1, 0]]
+
+
+def test_keyframes_follow_the_time(scene):
+    keyframes = [{"time": 0, "scale": 1}, {"time": 2, "scale": 5}]
+    scene.edit({"nodes": [{"shape": {"type": "sphere"}, "keyframes": keyframes}]})
+    scene.set_time(1)
+    assert scene.bounds[1].tolist() == pytest.approx([3, 3, 3])
+
+
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_intrinsics_and_pose_say_where_every_point_is_seen(renderer, scene, mirror):
+    intrinsics = np.array([[40, 0, 9.25], [0, 31, 10.5], [0, 0, 1]])
+    pose = np.array([[0.8 * mirror, 0, -0.6, 2], [0, -1, 0, 0.3], [-0.6 * mirror, 0, -0.8, 3], [0, 0, 0, 1]])
+    scene.calibration = twinray.Calibration(intrinsics, pose)
+    np.testing.assert_allclose(scene.calibration.intrinsics, intrinsics, atol=1e-4)
+    np.testing.assert_allclose(scene.calibration.camera_to_world, pose, atol=1e-6)
+
+    renderer.render(scene)
+    rows, columns = np.nonzero(renderer.read("object_id"))
+    assert len(rows) > 50
+    projected = (renderer.read("position")[rows, columns] - pose[:3, 3]) @ pose[:3, :3] @ intrinsics.T
+    np.testing.assert_allclose(projected[:, 2], renderer.read("depth")[rows, columns], atol=1e-4)
+    np.testing.assert_allclose(projected[:, :2] / projected[:, 2:], np.stack([columns, rows], axis=1), atol=1e-3)
+
+
+def test_ctrl_c_from_a_thread_that_runs_meanwhile_loses_no_samples(renderer, scene):
+    scene.edit({"render": {"spp": 2**31}})
+    started = threading.Event()
+    thread = threading.Thread(target=lambda: started.wait() and os.kill(os.getpid(), signal.SIGINT))
+    thread.start()
+    with pytest.raises(KeyboardInterrupt):
+        renderer.render(scene, progress=lambda _: started.set())
+    thread.join()
+    scene.edit({"render": {"spp": int(renderer.read("samples").max()) + 1}})
+    assert renderer.render(scene)
+    assert renderer.image_hash() == on_cpu(scene).image_hash()
+
+
+def test_the_gil_is_free_during_a_render_with_no_callback(scene):
+    scene.edit({"render": {"spp": 2**31}})
+    renderer = twinray.Renderer("cpu")
+    renderer.update(scene)
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        renderer.render()
+
+
+def test_progress_can_look_at_the_image_and_stop(renderer, scene):
+    scene.edit({"render": {"spp": 2**31}})
+    assert not renderer.render(scene, progress=lambda _: bool(renderer.read("samples").min() == 0))
+    assert renderer.read()[8, 12].tolist() == [1, 2, 3]
+
+
+def test_layers_are_saved_in_an_exr(scene, tmp_path):
+    on_cpu(scene).save(tmp_path / "a.exr", "denoised", layers=["normal", "object_id"])
+    assert all(name in (tmp_path / "a.exr").read_bytes() for name in (b"N.X\0", b"object.id\0"))
+
+
+def test_what_is_dropped_is_a_warning(scene):
+    with pytest.warns(UserWarning, match="absent.png"):
+        scene.edit({"materials": {"white": {"color": {"image": Path("absent.png")}}}})
+    assert len(scene.warnings) == 1
+
+
+@pytest.mark.parametrize(
+    ("mistake", "kind", "text"),
+    [
+        (lambda s: s.edit({"render": {"spp": 8}, "nodes": [{"material": "whte"}]}), ValueError, 'mean "white"'),
+        (lambda s: s.edit({"render": {"width": 0}}), twinray.InputError, '"width"'),
+        (lambda s: s.edit({"camera": {"fov": float("nan")}}), ValueError, "float"),
+        (lambda s: s.edit({"nodes": [{"shape": {1}}]}), TypeError, "cannot hold a set"),
+        (lambda s: s.set_visible("crad", False), ValueError, 'unknown node "crad"'),
+        (lambda s: s.set_transform("card", np.eye(3)), ValueError, r"shape \(4, 4\), not \(3, 3\)"),
+        (lambda s: s.set_transform("card", shifted(x=1).T), ValueError, "row 0, 0, 0, 1"),
+        (lambda s: s.set_transform("card", shifted(x=np.inf)), ValueError, "finite"),
+        (lambda s: twinray.Mesh(SQUARE[0], [[0, 1, 4]]), ValueError, "4"),
+        (lambda s: twinray.Mesh(SQUARE[0], [[0, 1, -1]]), ValueError, "whole numbers"),
+        (lambda s: twinray.Mesh(*SQUARE, uvs=[[0, 0]]), ValueError, "uvs"),
+        (lambda s: twinray.Calibration(np.ones((3, 3)), np.eye(4)), ValueError, "fx"),
+        (
+            lambda s: setattr(s, "calibration", twinray.Calibration(np.eye(3), np.diag([2, 1, 1, 1]))),
+            ValueError,
+            "scale",
+        ),
+        (lambda s: twinray.Scene.load("absent.glb"), ValueError, "absent.glb"),
+        (lambda s: twinray.Renderer("tpu"), ValueError, "auto, cpu, gpu"),
+        (lambda s: twinray.Renderer("gpu", gpu=99), RuntimeError, "."),
+        (lambda s: twinray.Renderer("cpu").read(), ValueError, "no scene"),
+        (lambda s: on_cpu(s).read("z"), ValueError, "depth"),
+        (lambda s: on_cpu(s).save("absent/a.png"), OSError, "folder does not exist"),
+        (lambda s: on_cpu(s).save("a.png", layers=["depth"]), ValueError, "only an .exr"),
+    ],
+)
+def test_a_mistake_raises_and_changes_nothing(scene, mistake, kind, text):
+    before = on_cpu(scene).image_hash()
+    with pytest.raises(kind, match=text):
+        mistake(scene)
+    assert on_cpu(scene).image_hash() == before
