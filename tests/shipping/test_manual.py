@@ -1,0 +1,150 @@
+"""Runs the manual's commands, scenes and code. A page's blocks share a folder, and run in order.
+
+A block that opens with ```LANGUAGE NAME.EXT is written to that file. One with any other word after its language builds
+or installs Twinray, or needs a GPU: scripts/check-release runs the first kind.
+"""
+
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+SCENE = """{
+  "cameras": {"front": {"position": [0, 1, 4]}, "side": {"position": [4, 1, 0]}},
+  "render": {"width": 16, "height": 12, "spp": 4},
+  "environment": {"color": 1},
+  "nodes": [{"name": "ball", "shape": {"type": "sphere"}}]
+}"""
+
+TRIANGLE = """ply
+format ascii 1.0
+element vertex 3
+property float x
+property float y
+property float z
+element face 1
+property list uchar int vertex_indices
+end_header
+0 0 0
+1 0 0
+0 1 0
+3 0 1 2
+"""
+
+# Stands before each program. It keeps the images small, and does without a GPU if there is none.
+SHRINKER = """#!/usr/bin/env bash
+small=(--size 16x12)
+[[ $* == *--samples* ]] || small+=(--spp 4)
+[[ $1 =~ ^(diff|info|merge|schema|selftest|trace|--version)$ ]] && small=()
+[[ $HAS_GPU ]] || set -- "${@/#--gpu/--cpu}"
+%s "$@" "${small[@]}" || [[ $? == 3 && ! $HAS_GPU && $1 == --compare ]]
+"""
+
+# What a piece of a scene must stand in, by its first key.
+SURROUNDINGS = {"color": '{"materials": {"a": {"type": "principled", %s}}}', "glass": '{"materials": {%s}}'}
+
+
+def blocks_of(page):
+    return re.findall(r"^```(\w*) ?(\S*)\n(.*?)^```$", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture
+def environment(run, build, tmp_path):
+    """With the files that the manual takes its reader to have."""
+    programs = {
+        "bin/render": SHRINKER % (build / "bin/render"),
+        "bin/render-mpi": SHRINKER % (build / "bin/render-mpi"),
+        "bin/viewer": SHRINKER % f"xvfb-run --auto-servernum {build}/bin/viewer --exit-when-done",
+        "bin/cmake": "#!/bin/sh\n",
+        "scripts/run": '#!/bin/sh\nexec render "$@"',
+        "scripts/view": '#!/bin/sh\nexec viewer "$@"',
+        "scripts/test": "#!/bin/sh\n",
+    }
+    for name, text in (programs | {"scene.json": SCENE, "tree.assets/9f2c41d07be6a355.ply": TRIANGLE}).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+        (tmp_path / name).chmod(0o755)
+
+    cards, images = ROOT / "tests/scenes/import", ROOT / "tests/scenes/images"
+    shutil.copytree(cards, tmp_path, dirs_exist_ok=True)
+    shutil.copytree(cards, tmp_path / "kitchen")
+    copies = {"kitchen/scene.xml": cards / "cards.xml"}
+    copies |= {"model.glb": cards / "cards.gltf", "wood.jpg": images / "leaf.png", "orm.png": images / "leaf.png"}
+    for name, source in copies.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        shutil.copy(source, tmp_path / name)
+    (tmp_path / "house.glb").write_text(
+        re.sub(r'("materials": \[\s*\{)("name": "\w+",)?', r'\1"name": "Window",', (cards / "cards.gltf").read_text())
+    )
+    for name, target in {"assets": ROOT / "assets", "examples": ROOT / "examples", "build-debug": build}.items():
+        (tmp_path / name).symlink_to(target)
+
+    outputs = [
+        word for name in ("sky.hdr", "reference.exr", "test.exr", "mitsuba.exr", "ours.exr") for word in ("-o", name)
+    ]
+    has_gpu = "on the GPU" in run("render", "scene.json", "--size", "64x64", *outputs)
+    return os.environ | {
+        "PATH": os.pathsep.join([str(tmp_path / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]]),
+        "HAS_GPU": "yes" if has_gpu else "",
+        "OMPI_ALLOW_RUN_AS_ROOT": "1",
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+        "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    }
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks_of(page)], ids=lambda page: page.stem)
+def test_blocks(run, environment, tmp_path, page):
+    program = ""
+    for language, word, text in blocks_of(page):
+        assert language in ("", "cmake", "cpp", "jsonc", "python", "sh")
+        if "." in word:
+            (tmp_path / word).write_text(text)
+        elif word:
+            assert word == "gpu" or re.search(
+                rf"block {page.stem} ({word}|.\$way.)", (ROOT / "scripts/check-release").read_text()
+            )
+            continue
+
+        if language == "sh":
+            run("bash", "-euxo", "pipefail", "-c", text, env=environment)
+        elif language == "jsonc":
+            whole = text if text.startswith("{") else SURROUNDINGS.get(text.split('"')[1], "{%s}") % text
+            (tmp_path / "block.json").write_text(whole)
+            run("render", "block.json", "--strict", env=environment)
+        elif language == "cpp":
+            (tmp_path / "block.cpp").write_text(text)
+            library = Path(os.environ["TWINRAY_BUILD"]) / "lib"
+            run(
+                "g++",
+                "-std=c++20",
+                f"-I{ROOT}/src/app/api/include",
+                "block.cpp",
+                f"-L{library}",
+                f"-Wl,-rpath,{library}",
+                "-ltwinray",
+            )
+            run("./a.out")
+        elif language == "python":
+            program += text
+    if program:
+        run(sys.executable, "-c", program)
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "NOTICES.md"], ids=lambda page: page.stem)
+def test_links(page):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings], path
+
+
+def test_the_pictures_are_small():
+    assert sum(image.stat().st_size for image in (ROOT / "docs/images").iterdir()) < 4_000_000
