@@ -45,7 +45,7 @@ def main() -> None:
     arguments.folder.mkdir(parents=True, exist_ok=True)
 
     scene = build_scene(arguments.size)
-    subject = scene.object_names.index("subject")
+    subject = scene.object_ids("subject")
     focal, center = 1.5 * arguments.size, (arguments.size - 1) / 2
     intrinsics = np.array([[focal, 0, center], [0, focal, center], [0, 0, 1]])
 
@@ -58,7 +58,7 @@ def main() -> None:
         np.savez_compressed(
             arguments.folder / f"{view:04}.npz",
             depth=renderer.read("depth"),
-            mask=renderer.read("object_id") == subject,
+            mask=np.isin(renderer.read("object_id"), subject),
             intrinsics=intrinsics,
             camera_to_world=pose,
         )

@@ -9,6 +9,7 @@ add_library(twinray_scene STATIC
   calibration.cpp
   camera.cpp
   census.cpp
+  io/edit.cpp
   io/formats.cpp
   io/gltf/accessor.cpp
   io/gltf/compression.cpp
@@ -89,6 +90,7 @@ add_library(twinray_scene STATIC
   node.cpp
   node_path.cpp
   placement.cpp
+  pruning.cpp
   scene.cpp
   settings.cpp
   summary.cpp

@@ -27,6 +27,20 @@ std::vector<NodeId> nodes_below(const Node& node) {
   return below;
 }
 
+std::vector<bool> find_reachable(const Scene& scene, std::span<const NodeId> avoided) {
+  std::vector<bool> is_seen(scene.nodes().size());
+  for (const NodeId id : avoided) is_seen[static_cast<size_t>(id)] = true;
+  for (std::vector pending{Scene::root}; !pending.empty();) {
+    const NodeId id = pending.back();
+    pending.pop_back();
+    if (is_seen[static_cast<size_t>(id)]) continue;
+    is_seen[static_cast<size_t>(id)] = true;
+    for (const NodeId below : nodes_below(scene.node(id))) pending.push_back(below);
+  }
+  for (const NodeId id : avoided) is_seen[static_cast<size_t>(id)] = false;
+  return is_seen;
+}
+
 bool leads_somewhere(const Scene& scene, const NodePath& path) {
   const Node* above = &scene.node(Scene::root);
   for (const NodeId id : path) {

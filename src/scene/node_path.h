@@ -16,6 +16,9 @@ NodePath extended(NodePath path, NodeId id);
 /// What lies directly below a node, in scene order: its instance, then its children.
 std::vector<NodeId> nodes_below(const Node& node);
 
+/// For each node, whether the root leads to it without entering one of those.
+std::vector<bool> find_reachable(const Scene& scene, std::span<const NodeId> avoided = {});
+
 /// Whether each node is still below the one before.
 bool leads_somewhere(const Scene& scene, const NodePath& path);
 

@@ -20,10 +20,10 @@ def test_the_data_sets_depths_and_cameras_put_its_masks_on_the_subject(run, root
 
 
 def test_the_data_set_type_checks_against_the_stubs(run, root, tmp_path):
-    (tmp_path / "wrong.py").write_text("import twinray\ntwinray.Renderer().render(1)\n")
+    (tmp_path / "wrong.py").write_text("import twinray\ntwinray.Renderer().render(twinray.InputError())\n")
     check = sys.executable, "-m", "mypy", "--strict", root / "examples/dataset.py", "wrong.py"
     report = run(*check, status=1)
-    assert report.startswith("wrong.py:2: error") and "Found 1 error" in report, report
+    assert report.startswith("wrong.py:2: error") and 'type "InputError"' in report and "Found 1 error" in report, report
 
 
 def test_checking_an_image(run, root, tmp_path):

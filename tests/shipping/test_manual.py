@@ -1,7 +1,7 @@
 """Runs the manual's commands, scenes and code. A page's blocks share a folder, and run in order.
 
 A block that opens with ```LANGUAGE NAME.EXT is written to that file. One with any other word after its language builds
-or installs Twinray, or needs a GPU: scripts/check-release runs the first kind.
+or installs Twinray, and scripts/check-release runs it; or, if the word is `gpu`, is itself a test that needs one.
 """
 
 import os
@@ -61,13 +61,13 @@ def environment(run, build, tmp_path):
         "bin/render": SHRINKER % (build / "bin/render"),
         "bin/render-mpi": SHRINKER % (build / "bin/render-mpi"),
         "bin/viewer": SHRINKER % f"xvfb-run --auto-servernum {build}/bin/viewer --exit-when-done",
-        "bin/cmake": "#!/bin/sh\n",
+        "build/bench/viewer_bench": SHRINKER % f"xvfb-run --auto-servernum {build}/bench/viewer_bench",
         "scripts/run": '#!/bin/sh\nexec render "$@"',
         "scripts/view": '#!/bin/sh\nexec viewer "$@"',
         "scripts/test": "#!/bin/sh\n",
     }
     for name, text in (programs | {"scene.json": SCENE, "tree.assets/9f2c41d07be6a355.ply": TRIANGLE}).items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
         (tmp_path / name).chmod(0o755)
 

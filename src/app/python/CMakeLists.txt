@@ -5,13 +5,14 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 set(package ${PROJECT_BINARY_DIR}/python/twinray)
-nanobind_add_module(twinray_python NB_SUPPRESS_WARNINGS module.cpp renderer.cpp scene.cpp)
+nanobind_add_module(twinray_python NB_SUPPRESS_WARNINGS module.cpp renderer.cpp scene.cpp values.cpp)
 target_include_directories(twinray_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(twinray_python PRIVATE twinray::twinray twinray_warnings)
 set_target_properties(twinray_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN)
 nanobind_add_stub(twinray_stubs MODULE _core OUTPUT ${package}/_core.pyi PYTHON_PATH ${package} DEPENDS twinray_python)
-configure_file(twinray/__init__.py ${package}/__init__.py COPYONLY)
-configure_file(twinray/py.typed ${package}/py.typed COPYONLY)
+foreach(file __init__.py _description.py py.typed)
+  configure_file(twinray/${file} ${package}/${file} COPYONLY)
+endforeach()
 
 if(SKBUILD)
   install(TARGETS twinray_python twinray LIBRARY DESTINATION twinray COMPONENT python FILE_SET HEADERS EXCLUDE_FROM_ALL)

@@ -21,15 +21,18 @@ using Rows = nb::ndarray<const Number, nb::ndim<2>, nb::c_contig, nb::device::cp
 template <typename Number>
 Rows<Number> rows_from(const nb::handle& values, const char* name, size_t columns, std::optional<size_t> rows = {}) {
   const nb::object numpy = nb::module_::import_("numpy");
-  const nb::object array = numpy.attr("asarray")(values);
+  const auto call = [&](const char* function, const auto&... arguments) {
+    return outliving_python([&] { return numpy.attr(function)(arguments...); });
+  };
+  const nb::object array = call("asarray", values);
   const auto shape = nb::cast<std::vector<size_t>>(array.attr("shape"));
   if (shape.size() != 2 || shape[1] != columns || shape[0] != rows.value_or(shape[0])) {
     throw InputError(std::string(name) + " must have the shape (" + (rows ? std::to_string(*rows) : "n") + ", " +
                      std::to_string(columns) + "), not " + nb::repr(array.attr("shape")).c_str());
   }
   const char* type = std::is_integral_v<Number> ? "uint32" : (sizeof(Number) == 4 ? "float32" : "float64");
-  const nb::object converted = numpy.attr("require")(array, type, "CA");
-  if (std::is_integral_v<Number> && !nb::cast<bool>(numpy.attr("array_equal")(array, converted)))
+  const nb::object converted = call("require", array, type, "CA");
+  if (std::is_integral_v<Number> && !nb::cast<bool>(call("array_equal", array, converted)))
     throw InputError(std::string(name) + " must be whole numbers from 0 to 2^32 - 1");
   return nb::cast<Rows<Number>>(converted);
 }

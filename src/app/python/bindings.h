@@ -10,6 +10,8 @@
 #include <nanobind/stl/vector.h>
 #include <twinray/twinray.h>
 
+#include "app/python/daemons.h"
+
 namespace twinray::python {
 
 namespace nb = nanobind;
@@ -24,6 +26,17 @@ auto unlocked(auto work) {
   return work();
 }
 
+/// A name from a file may be any bytes, which Python holds as it holds such paths.
+inline nb::str text_from(std::string_view bytes) {
+  return nb::borrow<nb::str>(nb::bytes(bytes.data(), bytes.size()).attr("decode")("utf-8", "surrogateescape"));
+}
+
+inline std::string bytes_from(const nb::str& text) {
+  const auto bytes = nb::borrow<nb::bytes>(text.attr("encode")("utf-8", "surrogateescape"));
+  return {bytes.c_str(), bytes.size()};
+}
+
+void bind_values(nb::module_& module);
 void bind_scene(nb::module_& module);
 void bind_renderer(nb::module_& module);
 

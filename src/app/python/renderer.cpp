@@ -27,8 +27,11 @@ using Progress = nb::typed<nb::callable, std::optional<bool>(double)>;
 bool render(Renderer& renderer, const Scene* scene, const std::optional<Progress>& progress) {
   const auto keep_going = [&](double fraction) {
     const nb::gil_scoped_acquire acquire;
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    return !progress || !(*progress)(fraction).is(nb::handle(Py_False));
+    return outliving_python([&] {
+      if (PyErr_CheckSignals() != 0) throw nb::python_error();
+      const nb::object answer = progress ? (*progress)(fraction) : nb::none();
+      return answer.is_none() || static_cast<bool>(nb::bool_(nb::handle(answer)));
+    });
   };
   return unlocked([&] {
     if (scene != nullptr) renderer.update(*scene);
@@ -63,6 +66,8 @@ void bind_renderer(nb::module_& module) {
       .def_prop_ro(
           "device", [](const Renderer& renderer) { return device_names.at(static_cast<size_t>(renderer.device())); },
           "cpu or gpu.")
+      .def("__repr__",
+           [](const nb::handle& self) { return nb::str("<twinray.Renderer on the {}>").format(self.attr("device")); })
       .def_prop_ro("device_name",
                    [](const Renderer& renderer) { return unlocked([&] { return renderer.device_name(); }); })
       .def("update", &Renderer::update, "scene"_a, Unlocked(),

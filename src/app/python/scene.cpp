@@ -6,62 +6,62 @@ namespace {
 using Path = std::filesystem::path;
 using Description = nb::typed<nb::dict, nb::str, nb::any>;
 
-Mesh mesh_from(const ArrayLike& positions, const ArrayLike& indices, const std::optional<ArrayLike>& normals,
-               const std::optional<ArrayLike>& uvs, const std::optional<ArrayLike>& colors) {
-  std::vector<Rows<float>> held;
-  const auto floats = [&](const std::optional<ArrayLike>& values, const char* name, size_t columns) {
-    if (!values) return std::span<const float>();
-    const Rows<float>& rows = held.emplace_back(rows_from<float>(*values, name, columns));
-    return std::span(rows.data(), rows.size());
-  };
-  const Rows<uint32_t> triangles = rows_from<uint32_t>(indices, "indices", 3);
-  const MeshArrays arrays{floats(positions, "positions", 3),
-                          {triangles.data(), triangles.size()},
-                          floats(normals, "normals", 3),
-                          floats(uvs, "uvs", 2),
-                          floats(colors, "colors", 3)};
-  return unlocked([&] { return Mesh(arrays); });
-}
+/// NumPy's too.
+class Truth : public nb::object {
+  NB_OBJECT_DEFAULT(Truth, object, "bool | numpy.bool_", is_truth)
 
-/// A name from a file may be any bytes, which Python holds as it holds such paths.
-nb::typed<nb::list, nb::str> names_from(const std::vector<std::string>& texts) {
+ private:
+  static bool is_truth(PyObject* value) {
+    return PyBool_Check(value) != 0 || nb::isinstance(value, nb::module_::import_("numpy").attr("bool_"));
+  }
+};
+
+template <auto list>
+nb::typed<nb::list, nb::str> names_in(const Scene& scene) {
   nb::list names;
-  for (const std::string& text : texts)
-    names.append(nb::bytes(text.data(), text.size()).attr("decode")("utf-8", "surrogateescape"));
+  for (const std::string& name : unlocked([&] { return (scene.*list)(); })) names.append(text_from(name));
   return names;
 }
 
-template <auto list>
-auto names_in(const Scene& scene) {
-  return names_from(unlocked([&] { return (scene.*list)(); }));
+/// Binds a function whose first argument is a node's name.
+template <typename... Arguments>
+auto by_name(void (Scene::*change)(std::string_view, Arguments...)) {
+  return [change](Scene& scene, const nb::str& node, Arguments... arguments) {
+    unlocked([&, name = bytes_from(node)] { (scene.*change)(name, arguments...); });
+  };
 }
 
-void warn_of(const Scene& scene, size_t first) {
-  const nb::list warnings = names_in<&Scene::warnings>(scene);
-  for (size_t index = first; index < warnings.size(); ++index)
-    nb::module_::import_("warnings").attr("warn")(warnings[index]);
+/// Makes the change without the GIL, and returns the warnings that it has added.
+std::vector<std::string> warnings_from(Scene& scene, auto change) {
+  return unlocked([&] {
+    const auto earlier = std::ssize(scene.warnings());
+    change();
+    const std::vector<std::string> all = scene.warnings();
+    return std::vector(all.begin() + earlier, all.end());
+  });
+}
+
+void warn(const nb::handle& text) {
+  outliving_python([&] { nb::module_::import_("warnings").attr("warn")(text); });
 }
 
 void edit(Scene& scene, const Description& changes) {
-  std::map<std::string, Mesh> meshes;
-  const auto encode = [&](const nb::handle& value) -> nb::object {
-    if (nb::isinstance<Mesh>(value)) {
-      const std::string name = "mesh " + std::to_string(meshes.size());
-      meshes.emplace(name, nb::cast<const Mesh&>(value));
-      return nb::cast(name);
-    }
-    if (nb::hasattr(value, "tolist")) return value.attr("tolist")();
-    if (nb::hasattr(value, "__fspath__")) return value.attr("__fspath__")();
-    throw nb::type_error((std::string("a scene cannot hold a ") + nb::inst_name(value).c_str()).c_str());
+  const nb::object encoded =
+      outliving_python([&] { return nb::module_::import_("twinray._description").attr("Encoded")(changes); });
+  const auto located = [&](std::string_view message) {
+    return outliving_python([&] { return nb::borrow<nb::str>(encoded.attr("locate")(text_from(message))); });
   };
-  const auto json = nb::cast<std::string>(nb::module_::import_("json").attr("dumps")(
-      changes, "default"_a = nb::cpp_function(encode), "allow_nan"_a = false));
-  const size_t earlier = unlocked([&] {
-    const size_t count = scene.warnings().size();
-    scene.edit(json, meshes);
-    return count;
-  });
-  warn_of(scene, earlier);
+  const auto json = nb::cast<std::string>(encoded.attr("text"));
+  const auto meshes = nb::cast<std::map<std::string, Mesh>>(encoded.attr("meshes"));
+  try {
+    for (const std::string& warning : warnings_from(scene, [&] { scene.edit(json, meshes); })) warn(located(warning));
+  } catch (const InputError& error) {
+    throw InputError(bytes_from(located(error.what())));
+  }
+}
+
+void set_time(Scene& scene, double seconds) {
+  for (const std::string& warning : warnings_from(scene, [&] { scene.set_time(seconds); })) warn(text_from(warning));
 }
 
 Scene load(const Path& path, std::optional<Path> env, std::optional<double> time, std::optional<std::string> animation,
@@ -70,74 +70,61 @@ Scene load(const Path& path, std::optional<Path> env, std::optional<double> time
   LoadOptions options{std::move(env), time, std::move(animation), std::move(part), std::move(variant)};
   if (defines) options.defines = *defines;
   const Scene scene = unlocked([&] { return Scene::load(path, options); });
-  warn_of(scene, 0);
+  for (const nb::handle warning : names_in<&Scene::warnings>(scene)) warn(warning);
   return scene;
-}
-
-Calibration calibration_from(const ArrayLike& intrinsics, const ArrayLike& camera_to_world, bool is_orthographic) {
-  const Rows<double> rows = rows_from<double>(intrinsics, "intrinsics", 3, 3);
-  const double* k = rows.data();
-  if (k[1] != 0 || k[3] != 0 || k[6] != 0 || k[7] != 0 || k[8] != 1)
-    throw InputError("intrinsics must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]");
-  return {k[0], k[4], k[2], k[5], matrix_from(camera_to_world, "camera_to_world"), is_orthographic};
-}
-
-void bind_values(nb::module_& module) {
-  nb::class_<Mesh>(module, "Mesh", "Triangles that never change, to be the \"shape\" of any number of nodes.")
-      .def(nb::new_(&mesh_from), "positions"_a, "indices"_a, nb::kw_only(), "normals"_a = nb::none(),
-           "uvs"_a = nb::none(), "colors"_a = nb::none(),
-           "Copies arrays with a row for each vertex, or for each triangle. UVs have 2 columns and the rest 3.");
-
-  nb::class_<Calibration>(
-      module, "Calibration",
-      "A camera in OpenCV's terms: X right, Y down and Z ahead, in pixels from the centre of the first.")
-      .def(nb::new_(&calibration_from), "intrinsics"_a, "camera_to_world"_a, nb::kw_only(), "is_orthographic"_a = false,
-           "From the 3x3 matrix K and a 4x4 pose. An orthographic camera's fx and fy are pixels per metre.")
-      .def_prop_ro(
-          "intrinsics",
-          [](const Calibration& it) { return to_numpy<3, 3>({{{it.fx, 0, it.cx}, {0, it.fy, it.cy}, {0, 0, 1}}}); })
-      .def_prop_ro("camera_to_world", [](const Calibration& it) { return to_numpy(it.camera_to_world); })
-      .def_ro("is_orthographic", &Calibration::is_orthographic);
 }
 
 }  // namespace
 
 void bind_scene(nb::module_& module) {
-  bind_values(module);
   const auto build = [](Scene* self, const std::optional<Description>& description) {
     Scene scene;
     if (description) edit(scene, *description);
     new (self) Scene(scene);
   };
-  const auto set_transform = [](Scene& scene, std::string_view node, const ArrayLike& matrix) {
-    unlocked([&, transform = matrix_from(matrix, "matrix")] { scene.set_transform(node, transform); });
+  const auto copy = [](const Scene& scene) { return unlocked([&] { return scene; }); };
+  const auto transform = [](const Scene& scene, const nb::str& node) {
+    return to_numpy(unlocked([&, name = bytes_from(node)] { return scene.transform(name); }));
   };
-  nb::class_<Scene>(module, "Scene",
-                    "Shapes, materials, lights, a camera and settings. A call that raises leaves it as it was.")
+  const auto object_ids = [](const Scene& scene, const nb::str& node) {
+    return unlocked([&, name = bytes_from(node)] { return scene.object_ids(name); });
+  };
+  const auto set_transform = [](Scene& scene, const nb::str& node, const ArrayLike& matrix) {
+    by_name (&Scene::set_transform)(scene, node, matrix_from(matrix, "matrix"));
+  };
+  const auto set_visible = [](Scene& scene, const nb::str& node, const Truth& is_visible) {
+    by_name (&Scene::set_visible)(scene, node, PyObject_IsTrue(is_visible.ptr()) == 1);
+  };
+  const auto set_material = [](Scene& scene, const nb::str& node, const nb::str& material) {
+    by_name (&Scene::set_material)(scene, node, bytes_from(material));
+  };
+  nb::class_<Scene>(module, "Scene", "Shapes, materials, lights, a camera and settings. An Error leaves it as it was.")
       .def("__init__", build, "description"_a = nb::none(), "An empty scene, with the description as its first edit().")
       .def_static(
           "load", &load, "path"_a, nb::kw_only(), "env"_a = nb::none(), "time"_a = nb::none(),
           "animation"_a = nb::none(), "scene"_a = nb::none(), "variant"_a = nb::none(), "defines"_a = nb::none(),
           "Reads any format, as `render` does with the flags of these names. A glTF file plays only if it has a time.")
       .def("save", &Scene::save, "path"_a, Unlocked(), "Writes scene.json, with its meshes and images beside it.")
-      .def(
-          "copy", [](const Scene& scene) { return unlocked([&] { return scene; }); },
-          "A snapshot, which shares the meshes and the images.")
+      .def("copy", copy, "A snapshot, which shares the meshes and the images.")
+      .def("__copy__", copy)
+      .def("__deepcopy__", [copy](const Scene& scene, const nb::handle& /*memo*/) { return copy(scene); })
       .def("edit", &edit, "changes"_a,
            "Applies a dict in the form of scene.json, which may hold arrays, paths and meshes.\n\n"
-           "The keys of camera, render and display change one by one. Materials and cameras replace those of the\n"
-           "same name, nodes are added, and the rest is replaced.")
+           "The keys of camera, render, display and environment change one by one, and None restores a default.\n"
+           "Materials and cameras replace those of the same name, nodes are added, and the rest is replaced.")
+      .def("transform", transform, "node"_a, "The 4x4 matrix of the first node of that name, relative to its parent.")
       .def("set_transform", set_transform, "node"_a, "matrix"_a,
            "Gives the nodes of that name a 4x4 matrix, in place of any animation.")
-      .def("set_visible", &Scene::set_visible, "node"_a, "is_visible"_a, Unlocked(),
-           "Shows or hides the nodes of that name.")
-      .def("set_material", &Scene::set_material, "node"_a, "material"_a, Unlocked(),
-           "Gives the nodes of that name one of the scene's materials.")
-      .def("set_mesh", &Scene::set_mesh, "node"_a, "mesh"_a, Unlocked(),
+      .def("set_visible", set_visible, "node"_a, "is_visible"_a, "Shows or hides the nodes of that name.")
+      .def("set_material", set_material, "node"_a, "material"_a,
+           "Gives the nodes of that name one of the scene's materials. Children that have their own keep it.")
+      .def("set_mesh", by_name(&Scene::set_mesh), "node"_a, "mesh"_a,
            "Makes the mesh the shape of the nodes of that name.")
-      .def("remove", &Scene::remove, "node"_a, Unlocked(),
-           "Removes the nodes of that name, with all that is below them.")
-      .def("set_time", &Scene::set_time, "seconds"_a, Unlocked(), "Poses what is animated.")
+      .def("remove", by_name(&Scene::remove), "node"_a,
+           "Frees the nodes of that name, all that is below them, and their files' materials. It renumbers the ids.")
+      .def("set_time", &set_time, "seconds"_a, "Poses what is animated.")
+      .def("object_ids", object_ids, "node"_a,
+           "The numbers in the pass object_id of all the shapes at or below the nodes of that name.")
       .def_prop_rw(
           "calibration", [](const Scene& scene) { return unlocked([&] { return scene.calibration(); }); },
           [](Scene& scene, const Calibration& calibration) { unlocked([&] { scene.set_calibration(calibration); }); },

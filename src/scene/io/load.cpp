@@ -56,13 +56,6 @@ LoadedScene load_scene_json(std::string_view text, const std::filesystem::path& 
   return complete(importer, importer.read(file, io::read_json, options.selection), path, options);
 }
 
-LoadedScene edited_scene(const Scene& scene, std::string_view text, const std::filesystem::path& path,
-                         const NamedMeshes& meshes) {
-  io::Importer importer(scene);
-  io::FileContents contents = io::read_json_edit(io::SourceFile(path, std::string(text)), scene, meshes, importer);
-  return std::move(importer).finish(std::move(contents), path);
-}
-
 std::vector<std::string> scene_extensions() {
   std::vector<std::string> extensions;
   for (const io::Format& format : io::formats()) extensions.emplace_back(format.extension);

@@ -65,14 +65,6 @@ LoadedScene load_scene(const std::filesystem::path& path, const LoadOptions& opt
 /// Reads scene.json text as if it were the file `path`, which names it in errors and anchors its relative paths.
 LoadedScene load_scene_json(std::string_view text, const std::filesystem::path& path, const LoadOptions& options = {});
 
-using NamedMeshes = std::map<std::string, SharedMesh, std::less<>>;
-
-/// The scene with scene.json text applied to it, which may name its materials and cameras, and these meshes. The keys
-/// of "camera", "render" and "display" change one by one; materials and cameras replace those of the same name; nodes
-/// are added; and the rest is replaced. `path` is as for load_scene_json().
-LoadedScene edited_scene(const Scene& scene, std::string_view text, const std::filesystem::path& path,
-                         const NamedMeshes& meshes = {});
-
 /// Such as ".json", in lower case.
 std::vector<std::string> scene_extensions();
 

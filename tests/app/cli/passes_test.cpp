@@ -112,5 +112,20 @@ TEST_F(Passes, DenoisingCutsTheErrorAndLeavesACleanImageAlone) {
             1e-10);
 }
 
+TEST_F(Passes, DenoisingLeavesNoHaloOnTheBackground) {
+  folder.write("wire.json", R"({
+    "camera": {"position": [0, 0, 4], "look_at": [0, 0, 0]}, "render": {"width": 16, "height": 16, "spp": 8},
+    "materials": {"hot": {"color": 0, "emission": 50}},
+    "nodes": [{"shape": {"type": "box", "size": [0.04, 2, 0.04]}, "rotate": [0, 0, 20], "material": "hot"}]})");
+  stats_of("wire.json --cpu --denoise --passes all -o wire.exr");
+  const Image image = read_image(at("wire.exr"));
+  const std::vector facts = facts_in("wire.exr");
+  Vec2 light(0);  // On the background, and on the wire.
+  for (size_t pixel = 0; pixel < facts.size(); ++pixel)
+    light[facts[pixel].alpha > 0 ? 1 : 0] += image.pixels()[pixel].r;
+  EXPECT_EQ(light.x, 0);
+  EXPECT_GT(light.y, 50);
+}
+
 }  // namespace
 }  // namespace twinray::test

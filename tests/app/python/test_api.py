@@ -1,7 +1,11 @@
+import base64
+import copy
 import json
 import os
+import pickle
 import signal
 import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -34,6 +38,32 @@ def scene():
             "nodes": [{"name": "card", "shape": twinray.Mesh(*SQUARE), "material": "lamp"}],
         }
     )
+
+
+@pytest.fixture
+def model(tmp_path):
+    """Two triangles, of the material "paint", of which one slides 2 along X in a second."""
+    numbers = np.float32([0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 2, 0, 0]).tobytes()
+    parts = [(0, 3, "VEC3"), (36, 2, "SCALAR"), (44, 2, "VEC3")]
+    sliding = {"sampler": 0, "target": {"node": 1, "path": "translation"}}
+    contents = {
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0, 1]}],
+        "nodes": [{"mesh": 0, "translation": [-1, 0, 0]}, {"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "materials": [{"name": "paint"}],
+        "animations": [{"samplers": [{"input": 1, "output": 2}], "channels": [sliding]}],
+        "buffers": [
+            {"byteLength": 68, "uri": "data:application/octet-stream;base64," + base64.b64encode(numbers).decode()}
+        ],
+        "bufferViews": [{"buffer": 0, "byteLength": 68}],
+        "accessors": [
+            {"bufferView": 0, "byteOffset": offset, "count": count, "type": kind, "componentType": 5126}
+            for offset, count, kind in parts
+        ],
+    }
+    (tmp_path / "model.gltf").write_text(json.dumps(contents))
+    return tmp_path / "model.gltf"
 
 
 def on_cpu(scene):
@@ -127,6 +157,99 @@ def test_an_edit_keeps_what_it_does_not_name_and_a_copy_stays(scene):
     assert before.bounds.tolist() == [[-1, -1, 0], [1, 1, 0]]
 
 
+def test_a_nodes_ids_cover_its_files_and_instances(scene, model):
+    twins = [{"name": name, "instance": "pair"} for name in ("left", "right", "left")]
+    scene.edit({"prototypes": {"pair": {"file": model}}, "nodes": twins})
+    assert [scene.object_ids(name) for name in ("card", "left", "right")] == [[1], [2, 3, 6, 7], [4, 5]]
+
+
+def test_a_material_replaces_all_of_its_name(scene, model):
+    scene.remove("card")
+    for y in (0, -1):
+        scene.edit({"nodes": [{"file": model, "translate": [0, y, 0]}]})
+    scene.edit({"materials": {"paint": {"color": [0, 1, 0]}}})
+    renderer = on_cpu(scene)
+    assert len(np.unique(renderer.read("material_id"))) == 3
+    assert renderer.read("albedo").max(axis=(0, 1)).tolist() == [0, 1, 0]
+
+
+def test_removing_frees_what_a_file_brought_and_keeps_the_scenes_own(renderer, scene, model, tmp_path):
+    for turn in range(3):
+        scene.edit({"nodes": [{"name": "model", "file": model}]})
+        renderer.render(scene)
+        mix = {"type": "mix", "first": "lamp", "second": f"spare {turn}"}
+        scene.edit({"materials": {f"mix {turn}": mix, f"spare {turn}": {"color": 0, "emission": 3}}})
+        scene.set_material("card", f"mix {turn}")
+        scene.save(tmp_path / "before.json")
+        scene.remove("model")
+        renderer.render(scene)
+        hidden = twinray.Scene.load(tmp_path / "before.json")
+        hidden.set_visible("model", np.False_)
+        assert renderer.image_hash() == on_cpu(hidden).image_hash()
+    assert scene.material_names[2:] == ["lamp", "white", *(f"{it} {n}" for n in range(3) for it in ("mix", "spare"))]
+    assert scene.node_names == ["card"]
+
+
+def test_a_file_plays_or_says_why_not(model):
+    for scene in twinray.Scene({"nodes": [{"file": model}]}), twinray.Scene.load(model, time=0):
+        scene.set_time(0.5)
+        assert scene.bounds[1, 0] == 2
+    with pytest.warns(UserWarning, match="loaded with a time"):
+        twinray.Scene.load(model).set_time(0.5)
+
+
+def test_keys_change_one_by_one_and_none_restores_them(scene):
+    scene.edit({"environment": {"color": 0.5}})
+    scene.edit({"environment": {"strength": 4}})
+    assert on_cpu(scene).read()[0, 0].tolist() == [2, 2, 2]
+    scene.edit({"environment": {"strength": None}})
+    assert on_cpu(scene).read()[0, 0].tolist() == [0.5, 0.5, 0.5]
+    scene.edit({"environment": None})
+    assert on_cpu(scene).read()[0, 0].tolist() == [0, 0, 0]
+
+    scene.edit({"camera": {"keyframes": [{"time": time, "position": [0, 0, 4 + time]} for time in (0, 9)]}})
+    scene.edit({"camera": {"fov": 30}, "time": 1})
+    assert scene.calibration.camera_to_world[2, 3] == 5
+    scene.edit({"camera": {"keyframes": None}, "time": 2})
+    assert scene.calibration.camera_to_world[2, 3] == 5
+
+
+def test_values_are_copied_and_read_back(scene):
+    description = copy.deepcopy({"meshes": {"square": twinray.Mesh(*SQUARE)}, "nodes": [{"shape": "square"}]})
+    assert twinray.Scene(description).bounds.tolist() == scene.bounds.tolist()
+    other = copy.deepcopy(scene)
+    other.set_transform("card", shifted(y=2))
+    assert (other.transform("card")[1, 3], scene.transform("card")[1, 3]) == (2, 0)
+    for calibration in pickle.loads(pickle.dumps(scene.calibration)), eval(repr(scene.calibration)):
+        assert calibration.intrinsics.tolist() == scene.calibration.intrinsics.tolist()
+    with pytest.raises(ValueError, match="read-only"):
+        scene.calibration.camera_to_world[0, 3] = 5
+
+
+def test_a_name_may_be_any_bytes(scene):
+    scene.edit({"nodes": [{"name": ["caf", 0xE9]}]})
+    assert scene.node_names == ["caf\udce9", "card"]
+    scene.remove("caf\udce9")
+    assert scene.node_names == ["card"]
+
+
+@pytest.mark.parametrize("spp", [1, 2**31])
+def test_python_exits_while_a_daemon_thread_renders(renderer, spp):
+    program = f"""
+import threading, twinray
+scene, renderer, started = twinray.Scene(), twinray.Renderer({renderer.device!r}), threading.Event()
+def work():
+    for seed in range(10**9):
+        scene.edit({{"render": {{"width": 8, "height": 8, "spp": {spp}, "seed": seed}}}})
+        renderer.render(scene, progress=lambda _: started.set())
+        twinray.Mesh(renderer.read()[0], [[0, 1, 2]])
+threading.Thread(target=work, daemon=True).start()
+started.wait()
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    assert (result.returncode, result.stderr) == (0, b"")
+
+
 def test_keyframes_follow_the_time(scene):
     keyframes = [{"time": 0, "scale": 1}, {"time": 2, "scale": 5}]
     scene.edit({"nodes": [{"shape": {"type": "sphere"}, "keyframes": keyframes}]})
@@ -174,7 +297,7 @@ def test_the_gil_is_free_during_a_render_with_no_callback(scene):
 
 def test_progress_can_look_at_the_image_and_stop(renderer, scene):
     scene.edit({"render": {"spp": 2**31}})
-    assert not renderer.render(scene, progress=lambda _: bool(renderer.read("samples").min() == 0))
+    assert not renderer.render(scene, progress=lambda _: renderer.read("samples").min() == 0)
     assert renderer.read()[8, 12].tolist() == [1, 2, 3]
 
 
@@ -194,7 +317,14 @@ def test_what_is_dropped_is_a_warning(scene):
     [
         (lambda s: s.edit({"render": {"spp": 8}, "nodes": [{"material": "whte"}]}), ValueError, 'mean "white"'),
         (lambda s: s.edit({"render": {"width": 0}}), twinray.InputError, '"width"'),
-        (lambda s: s.edit({"camera": {"fov": float("nan")}}), ValueError, "float"),
+        (lambda s: s.edit({"camera": {"fov": float("nan")}}), twinray.Error, "^camera.fov: "),
+        (
+            lambda s: s.edit({"nodes": [{"name": '",['}, {"shape": {"radius": -1}}]}),
+            ValueError,
+            r"^nodes\[1].shape.radius: ",
+        ),
+        (lambda s: s.edit({"render": {"spp": 1, "sed": 1}}), ValueError, "^render.sed: "),
+        (lambda s: twinray.Scene.load("caf\udce9.glb"), ValueError, "caf\udce9.glb: "),
         (lambda s: s.edit({"nodes": [{"shape": {1}}]}), TypeError, "cannot hold a set"),
         (lambda s: s.set_visible("crad", False), ValueError, 'unknown node "crad"'),
         (lambda s: s.set_transform("card", np.eye(3)), ValueError, r"shape \(4, 4\), not \(3, 3\)"),

@@ -5,11 +5,12 @@
 #include "app/api/layers.h"
 #include "app/api/library/state.h"
 #include "scene/calibration.h"
-#include "scene/io/load.h"
+#include "scene/io/edit.h"
 #include "scene/io/save.h"
 #include "scene/io/wording.h"
 #include "scene/node_path.h"
 #include "scene/placement.h"
+#include "scene/pruning.h"
 #include "scene/summary.h"
 
 namespace twinray::v1 {
@@ -33,14 +34,10 @@ using NamedNodes = std::multimap<std::string, NodeId, std::less<>>;
 /// Those that the root leads to.
 NamedNodes find_named_nodes(const twinray::Scene& scene) {
   NamedNodes named;
-  std::vector<bool> is_seen(scene.nodes().size());
-  for (std::vector pending{twinray::Scene::root}; !pending.empty();) {
-    const NodeId id = pending.back();
-    pending.pop_back();
-    if (is_seen[static_cast<size_t>(id)]) continue;
-    is_seen[static_cast<size_t>(id)] = true;
-    if (const std::string& name = scene.node(id).name; !name.empty()) named.emplace(name, id);
-    std::ranges::copy(nodes_below(scene.node(id)), std::back_inserter(pending));
+  const std::vector<bool> is_reached = find_reachable(scene);
+  for (size_t index = 0; index < is_reached.size(); ++index) {
+    const std::string& name = scene.nodes()[index].name;
+    if (is_reached[index] && !name.empty()) named.emplace(name, static_cast<NodeId>(index));
   }
   return named;
 }
@@ -69,6 +66,10 @@ void change_nodes(const auto& shared_state, std::string_view name, const std::fu
   });
 }
 
+void warn_once(auto& state, const std::string& warning) {
+  if (std::ranges::count(state.warnings, warning) == 0) state.warnings.push_back(warning);
+}
+
 MaterialId material_named(const twinray::Scene& scene, std::string_view name) {
   std::vector<std::string_view> names;
   for (const Material& material : scene.materials()) {
@@ -89,6 +90,7 @@ Scene& Scene::operator=(const Scene& other) {
   const std::scoped_lock lock(state_->mutex, other.state_->mutex);
   state_->scene = other.state_->scene;
   state_->warnings = other.state_->warnings;
+  state_->own_materials = other.state_->own_materials;
   state_->named_nodes.reset();
   return *this;
 }
@@ -105,6 +107,7 @@ Scene Scene::load(const std::filesystem::path& path, const LoadOptions& options)
     if (loaded.needs_exposure) loaded.scene.display.exposure = meter_exposure(loaded.scene);
     state.scene = std::move(loaded.scene);
     state.warnings = std::move(loaded.warnings);
+    for (const Material& material : state.scene.materials()) state.own_materials.insert(material.name);
     std::ranges::copy(summarize(state.scene).warnings, std::back_inserter(state.warnings));
   });
   return scene;
@@ -118,15 +121,14 @@ void Scene::edit(std::string_view json, const std::map<std::string, Mesh>& meshe
   NamedMeshes named;
   for (const auto& [name, mesh] : meshes) named.emplace(name, mesh.state_->mesh);
   in_turn(state_, [&](State& state) {
-    LoadedScene edited = edited_scene(state.scene, json, "edit", named);
+    EditedScene edited = edited_scene(state.scene, json, "edit", named);
     if (edited.scene.graph_revision() != state.scene.graph_revision()) {
       state.named_nodes.reset();
-      for (const std::string& warning : summarize(edited.scene).warnings) {
-        if (std::ranges::count(state.warnings, warning) == 0) edited.warnings.push_back(warning);
-      }
+      std::ranges::copy(summarize(edited.scene).warnings, std::back_inserter(edited.warnings));
     }
     state.scene = std::move(edited.scene);
-    std::ranges::copy(edited.warnings, std::back_inserter(state.warnings));
+    state.own_materials.insert(edited.defined_materials.begin(), edited.defined_materials.end());
+    for (const std::string& warning : edited.warnings) warn_once(state, warning);
   });
 }
 
@@ -134,6 +136,12 @@ void Scene::set_transform(std::string_view node, const Matrix& transform) {
   change_nodes(state_, node, [matrix = glm::mat4(columns_of(transform))](Node& named) {
     named.transform = matrix;
     named.motion = nullptr;
+  });
+}
+
+Matrix Scene::transform(std::string_view node) const {
+  return in_turn(state_, [&](State& state) {
+    return rows_of(to_affine(state.scene.node(nodes_named(state, node).front()).transform).to_matrix());
   });
 }
 
@@ -154,13 +162,18 @@ void Scene::set_mesh(std::string_view node, const Mesh& mesh) {
 
 void Scene::remove(std::string_view node) {
   in_turn(state_, [&](State& state) {
-    change_nodes(state_, node, [](Node& named) { named = {}; });
+    state.scene = without(state.scene, nodes_named(state, node), state.own_materials);
     state.named_nodes.reset();
   });
 }
 
 void Scene::set_time(double seconds) {
-  in_turn(state_, [&](State& state) { state.scene.set_time(static_cast<float>(seconds)); });
+  in_turn(state_, [&](State& state) {
+    state.scene.set_time(static_cast<float>(seconds));
+    if (!state.scene.animation_end())
+      warn_once(state,
+                "the time is ignored, as nothing is animated; a glTF file plays only if it is loaded with a time");
+  });
 }
 
 void Scene::set_calibration(const Calibration& calibration) {
@@ -213,6 +226,17 @@ std::vector<std::string> Scene::camera_names() const {
     std::vector<std::string> names;
     std::ranges::transform(state.scene.cameras, std::back_inserter(names), &NamedCamera::name);
     return names;
+  });
+}
+
+std::vector<int32_t> Scene::object_ids(std::string_view node) const {
+  return in_turn(state_, [&](State& state) {
+    std::vector<bool> is_named(state.scene.nodes().size());
+    for (const NodeId id : nodes_named(state, node)) is_named[static_cast<size_t>(id)] = true;
+    std::vector<int32_t> ids;
+    for (const uint32_t index : GraphIndex(state.scene).place_marked(state.scene, is_named).shape_indices)
+      ids.push_back(static_cast<int32_t>(index + 1));
+    return ids;
   });
 }
 

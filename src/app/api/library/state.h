@@ -3,6 +3,7 @@
 #include <twinray/scene.h>
 
 #include <mutex>
+#include <set>
 
 #include "base/error.h"
 #include "scene/scene.h"
@@ -18,6 +19,7 @@ struct Mesh::State {
 struct Scene::State {
   twinray::Scene scene;
   std::vector<std::string> warnings;
+  std::set<std::string> own_materials;  ///< Names that outlast the nodes which use them.
   std::optional<std::multimap<std::string, NodeId, std::less<>>> named_nodes;  ///< Made when it is needed.
   std::recursive_mutex mutex;
 };

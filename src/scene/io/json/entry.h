@@ -18,6 +18,7 @@ class Entry {
   std::string_view name() const { return name_; }
   const Place& place() const { return value_->place; }
 
+  bool is_null() const { return std::holds_alternative<std::nullptr_t>(value_->contents); }
   bool is_object() const { return std::holds_alternative<Value::Members>(value_->contents); }
   bool is_string() const { return std::holds_alternative<std::string>(value_->contents); }
 

@@ -44,11 +44,17 @@ Transform take_transform(Object& node) {
   return glm::transpose(transposed);
 }
 
-/// What the object leaves out stays as it is.
-void read_over(const Entry& entry, HasFields auto& parameters) {
-  Object object(entry);
-  take_fields(object, parameters);
-  object.finish();
+/// In an edit, null puts a value back to its default.
+bool take_null(Object& object, std::string_view key) {
+  const auto entry = object.peek(key);
+  return entry && entry->is_null() && object.take(key);
+}
+
+template <HasFields Parameters>
+void take_nulls(Object& object, Parameters& parameters) {
+  for_each_field(parameters, [&](const auto& field, auto& value) {
+    if (take_null(object, field.name)) value = Parameters().*field.member;
+  });
 }
 
 FileContents contents_of(const Scene& scene) {
@@ -69,7 +75,7 @@ class SceneReader {
   /// What is read then changes this scene. Both arguments must outlive the reader.
   void begin_with(const Scene& scene, const NamedMeshes& meshes) {
     base_ = &scene;
-    if (scene.time() != 0) selection_.time = scene.time();
+    selection_.time = scene.time();
     for (const NamedCamera& view : scene.cameras) cameras_.emplace(view.name, view.camera);
     for (size_t id = 0; id < scene.materials().size(); ++id)
       materials_.emplace(scene.materials()[id].name, static_cast<MaterialId>(id));
@@ -98,6 +104,8 @@ class SceneReader {
     return contents;
   }
 
+  const std::vector<std::string>& defined_materials() const { return defined_materials_; }
+
  private:
   /// Read when it is first needed, so that prototypes may name each other in any order.
   struct Prototype {
@@ -117,13 +125,15 @@ class SceneReader {
     if (time && !selection_.time) selection_.time = contents.time;
     if (cameras) read_cameras(*cameras, contents.cameras);
     if (base_ == nullptr && !contents.cameras.empty()) contents.camera = contents.cameras.front().camera;
-    if (camera) {
-      contents.camera = camera->is_string() ? look_up(cameras_, *camera, "camera")
-                                            : read_camera(Object(*camera), base_ != nullptr ? base_->camera : Camera());
+    if (camera && camera->is_string()) {
+      contents.camera = look_up(cameras_, *camera, "camera");
+    } else if (camera) {
+      if (base_ == nullptr) contents.camera = {};
+      read_over(*camera, contents.camera);
     }
     if (settings) read_over(*settings, contents.settings);
     if (display) read_over(*display, contents.display);
-    if (environment) contents.environment = read_object<Environment>(*environment, references_);
+    if (environment) read_over(*environment, contents.environment);
     if (contents.settings.shutter > 0 && !selection_.time) selection_.time = 0;
     return contents;
   }
@@ -142,7 +152,29 @@ class SceneReader {
     return selection_.playback == Playback::never ? nullptr : keyframes;
   }
 
-  Camera read_camera(Object object, Camera camera = {}) {
+  /// What the object leaves out stays as it is.
+  template <HasFields Parameters>
+  void read_over(const Entry& entry, Parameters& parameters) {
+    const bool is_edit = base_ != nullptr;
+    if (is_edit && entry.is_null()) {
+      parameters = {};
+      return;
+    }
+    Object object(entry);
+    if (is_edit) take_nulls(object, parameters);
+    take_fields(object, parameters, references_);
+    if constexpr (std::is_same_v<Parameters, Camera>) {
+      if (is_edit && take_null(object, "keyframes")) {
+        parameters.motion = nullptr;
+      } else if (const bool keeps_motion = parameters.motion && !object.peek("keyframes"); !keeps_motion) {
+        parameters.motion = take_keyframes<Camera>(object, parameters);
+      }
+    }
+    object.finish();
+  }
+
+  Camera read_camera(Object object) {
+    Camera camera;
     take_fields(object, camera);
     camera.motion = take_keyframes<Camera>(object, camera);
     object.finish();
@@ -175,8 +207,19 @@ class SceneReader {
       take_fields(object, material.scatterer, references_);
       take_fields(object, material, references_);
       object.finish();
-      importer_.set_material(materials_.at(member.key), std::move(material), object.place());
+      for (const MaterialId id : materials_replaced_by(member.key))
+        importer_.set_material(id, material, object.place());
+      defined_materials_.push_back(material.name);
     }
+  }
+
+  /// The files in a scene that is edited may each have brought a material of this name.
+  std::vector<MaterialId> materials_replaced_by(std::string_view key) const {
+    std::vector ids{materials_.at(key)};
+    for (size_t id = static_cast<size_t>(ids[0]) + 1; base_ != nullptr && id < base_->materials().size(); ++id) {
+      if (base_->materials()[id].name == key) ids.push_back(static_cast<MaterialId>(id));
+    }
+    return ids;
   }
 
   void read_prototypes(const Entry& entry) {
@@ -284,6 +327,7 @@ class SceneReader {
                          .material = [this](const Entry& name) { return look_up(materials_, name, "material"); }};
   ByName<Camera> cameras_;
   ByName<MaterialId> materials_;
+  std::vector<std::string> defined_materials_;
   ByName<SharedMesh> meshes_;
   ByName<Prototype> prototypes_;
   std::vector<std::string> open_prototypes_;  ///< Each instances the next.
@@ -296,10 +340,10 @@ FileContents read_json(const SourceFile& file, const Selection& selection, Impor
   return json::SceneReader(selection, importer).read(json::parse(file));
 }
 
-FileContents read_json_edit(const SourceFile& file, const Scene& scene, const NamedMeshes& meshes, Importer& importer) {
+EditContents read_json_edit(const SourceFile& file, const Scene& scene, const NamedMeshes& meshes, Importer& importer) {
   json::SceneReader reader({}, importer);
   reader.begin_with(scene, meshes);
-  return reader.read(json::parse(file));
+  return {reader.read(json::parse(file)), reader.defined_materials()};
 }
 
 }  // namespace twinray::io

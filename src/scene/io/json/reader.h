@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/io/edit.h"
 #include "scene/io/importer.h"
 
 namespace twinray::io {
@@ -11,7 +12,12 @@ inline constexpr uint32_t newest_version = 1;
 /// Reads scene.json, which docs/scene-format.md describes.
 FileContents read_json(const SourceFile& file, const Selection& selection, Importer& importer);
 
+struct EditContents {
+  FileContents contents;
+  std::vector<std::string> defined_materials;
+};
+
 /// Reads it as changes to the scene that the importer began with. See edited_scene().
-FileContents read_json_edit(const SourceFile& file, const Scene& scene, const NamedMeshes& meshes, Importer& importer);
+EditContents read_json_edit(const SourceFile& file, const Scene& scene, const NamedMeshes& meshes, Importer& importer);
 
 }  // namespace twinray::io

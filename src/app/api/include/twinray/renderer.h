@@ -40,8 +40,12 @@ struct Image {
   size_t size() const { return size_t{width} * height * channels; }
 
   /// Each is empty if the image holds the other kind.
-  std::span<float> floats() const { return {static_cast<float*>(data.get()), holds_integers ? 0 : size()}; }
-  std::span<int32_t> integers() const { return {static_cast<int32_t*>(data.get()), holds_integers ? size() : 0}; }
+  std::span<float> floats() const& { return {static_cast<float*>(data.get()), holds_integers ? 0 : size()}; }
+  std::span<int32_t> integers() const& { return {static_cast<int32_t*>(data.get()), holds_integers ? size() : 0}; }
+
+  /// The numbers of a temporary would be gone before they were read.
+  void floats() const&& = delete;
+  void integers() const&& = delete;
 };
 
 /// None of them changes a bit of any image.

@@ -24,7 +24,7 @@ struct MeshArrays {
   std::span<const uint32_t> indices;  ///< Three, counter-clockwise from the front.
   std::span<const float> normals{};   ///< X, Y, Z.
   std::span<const float> uvs{};       ///< U, V, from the image's top left.
-  std::span<const float> colors{};    ///< Linear R, G, B.
+  std::span<const float> colors{};    ///< Linear R, G, B, for a material with "vertex_color".
 };
 
 /// Triangles that never change. Copies, and all the nodes that have it as their shape, share them.
@@ -32,6 +32,10 @@ class TWINRAY_PUBLIC Mesh {
  public:
   /// Copies the arrays.
   explicit Mesh(const MeshArrays& arrays);
+
+  Mesh(const Mesh& other) = default;  // It is never moved, and so never empty.
+  Mesh& operator=(const Mesh& other) = default;
+  ~Mesh() = default;
 
  private:
   friend class Scene;
@@ -74,8 +78,9 @@ class TWINRAY_PUBLIC Scene {
   void save(const std::filesystem::path& path) const;
 
   /// Applies text in the form of scene.json. It may name the scene's materials and cameras, and these meshes as shapes.
-  /// The keys of "camera", "render" and "display" change one by one. Materials and cameras replace those of the same
-  /// name, nodes are added, and the rest is replaced. Paths are from the current folder.
+  /// The keys of "camera", "render", "display" and "environment" change one by one, and null restores a default.
+  /// Materials and cameras replace those of the same name, nodes are added, and the rest is replaced. Paths are from
+  /// the current folder.
   void edit(std::string_view json, const std::map<std::string, Mesh>& meshes = {});
 
   // Each of these changes every node that has the name.
@@ -83,9 +88,16 @@ class TWINRAY_PUBLIC Scene {
   /// Relative to its parent. It takes the place of any animation.
   void set_transform(std::string_view node, const Matrix& transform);
   void set_visible(std::string_view node, bool is_visible);
-  void set_material(std::string_view node, std::string_view material);
   void set_mesh(std::string_view node, const Mesh& mesh);
+
+  /// As a node's "material" does, it covers all of a file or an instance, but not children that have their own.
+  void set_material(std::string_view node, std::string_view material);
+
+  /// Frees all that is below the nodes too, and the materials that their files brought. It renumbers the ids.
   void remove(std::string_view node);
+
+  /// Of the first node that has the name, relative to its parent.
+  Matrix transform(std::string_view node) const;
 
   /// Poses what is animated.
   void set_time(double seconds);
@@ -104,11 +116,14 @@ class TWINRAY_PUBLIC Scene {
   std::vector<std::string> node_names() const;
   std::vector<std::string> camera_names() const;
 
+  /// The numbers in Pass::object_id of all the shapes at or below the nodes that have the name.
+  std::vector<int32_t> object_ids(std::string_view node) const;
+
   /// The name at each number in Pass::object_id, and in Pass::material_id.
   std::vector<std::string> object_names() const;
   std::vector<std::string> material_names() const;
 
-  /// What load() and edit() have dropped or approximated, in order.
+  /// What load(), edit() and set_time() have dropped or approximated, in order and each once.
   std::vector<std::string> warnings() const;
 
  private:

@@ -1,0 +1,68 @@
+#include "app/python/arrays.h"
+
+namespace twinray::python {
+namespace {
+
+Mesh mesh_from(const ArrayLike& positions, const ArrayLike& indices, const std::optional<ArrayLike>& normals,
+               const std::optional<ArrayLike>& uvs, const std::optional<ArrayLike>& colors) {
+  std::vector<Rows<float>> held;
+  const auto floats = [&](const std::optional<ArrayLike>& values, const char* name, size_t columns) {
+    if (!values) return std::span<const float>();
+    const Rows<float>& rows = held.emplace_back(rows_from<float>(*values, name, columns));
+    return std::span(rows.data(), rows.size());
+  };
+  const Rows<uint32_t> triangles = rows_from<uint32_t>(indices, "indices", 3);
+  const MeshArrays arrays{floats(positions, "positions", 3),
+                          {triangles.data(), triangles.size()},
+                          floats(normals, "normals", 3),
+                          floats(uvs, "uvs", 2),
+                          floats(colors, "colors", 3)};
+  return unlocked([&] { return Mesh(arrays); });
+}
+
+Calibration calibration_from(const ArrayLike& intrinsics, const ArrayLike& camera_to_world, bool is_orthographic) {
+  const Rows<double> rows = rows_from<double>(intrinsics, "intrinsics", 3, 3);
+  const double* k = rows.data();
+  if (k[1] != 0 || k[3] != 0 || k[6] != 0 || k[7] != 0 || k[8] != 1)
+    throw InputError("intrinsics must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]");
+  return {k[0], k[4], k[2], k[5], matrix_from(camera_to_world, "camera_to_world"), is_orthographic};
+}
+
+/// A change to it would change nothing.
+auto read_only(auto array) {
+  array.attr("setflags")("write"_a = false);
+  return array;
+}
+
+nb::tuple arguments_of(const nb::handle& calibration) {
+  return nb::make_tuple(calibration.attr("intrinsics").attr("tolist")(),
+                        calibration.attr("camera_to_world").attr("tolist")(), calibration.attr("is_orthographic"));
+}
+
+}  // namespace
+
+void bind_values(nb::module_& module) {
+  nb::class_<Mesh>(module, "Mesh", "Triangles that never change, to be the \"shape\" of any number of nodes.")
+      .def(nb::new_(&mesh_from), "positions"_a, "indices"_a, nb::kw_only(), "normals"_a = nb::none(),
+           "uvs"_a = nb::none(), "colors"_a = nb::none(),
+           "Copies arrays with a row for each vertex, or for each triangle. UVs have 2 columns and the rest 3.")
+      .def("__copy__", [](const Mesh& mesh) { return mesh; })
+      .def("__deepcopy__", [](const Mesh& mesh, const nb::handle& /*memo*/) { return mesh; });
+
+  nb::class_<Calibration>(
+      module, "Calibration",
+      "A camera in OpenCV's terms: X right, Y down and Z ahead, in pixels from the centre of the first.")
+      .def(nb::new_(&calibration_from), "intrinsics"_a, "camera_to_world"_a, "is_orthographic"_a = false,
+           "From the 3x3 matrix K and a 4x4 pose. An orthographic camera's fx and fy are pixels per metre.")
+      .def_prop_ro("intrinsics",
+                   [](const Calibration& it) {
+                     return read_only(to_numpy<3, 3>({{{it.fx, 0, it.cx}, {0, it.fy, it.cy}, {0, 0, 1}}}));
+                   })
+      .def_prop_ro("camera_to_world", [](const Calibration& it) { return read_only(to_numpy(it.camera_to_world)); })
+      .def_ro("is_orthographic", &Calibration::is_orthographic)
+      .def("__reduce__", [](const nb::handle& self) { return nb::make_tuple(self.type(), arguments_of(self)); })
+      .def("__repr__",
+           [](const nb::handle& self) { return nb::str("twinray.Calibration{}").format(arguments_of(self)); });
+}
+
+}  // namespace twinray::python
