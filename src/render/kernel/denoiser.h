@@ -110,7 +110,7 @@ class Denoiser {
     for_each_tap<2>(pixel, spacing, [&](uint32_t other, Light light, float weight) {
       const PixelFacts& there = buffers_.facts[other];
       // The background has no surface to tell it from a pixel that a bright wire barely touches.
-      if (here.alpha == 0 && there.alpha > 0) return;
+      if ((here.alpha == 0) != (there.alpha == 0)) return;
       const float noise = interpolate(light.variance, own.variance, own_share_of_variance) + 0x1p-60f;
       const float difference = per_light * square(luminance(light.value - own.value)) / noise +
                                per_normal * length_squared(there.normal - here.normal) +

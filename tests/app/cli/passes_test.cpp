@@ -112,7 +112,7 @@ TEST_F(Passes, DenoisingCutsTheErrorAndLeavesACleanImageAlone) {
             1e-10);
 }
 
-TEST_F(Passes, DenoisingLeavesNoHaloOnTheBackground) {
+TEST_F(Passes, DenoisingKeepsAWiresLightOnTheWire) {
   folder.write("wire.json", R"({
     "camera": {"position": [0, 0, 4], "look_at": [0, 0, 0]}, "render": {"width": 16, "height": 16, "spp": 8},
     "materials": {"hot": {"color": 0, "emission": 50}},
@@ -121,10 +121,14 @@ TEST_F(Passes, DenoisingLeavesNoHaloOnTheBackground) {
   const Image image = read_image(at("wire.exr"));
   const std::vector facts = facts_in("wire.exr");
   Vec2 light(0);  // On the background, and on the wire.
-  for (size_t pixel = 0; pixel < facts.size(); ++pixel)
+  float emitted = 0;
+  for (size_t pixel = 0; pixel < facts.size(); ++pixel) {
     light[facts[pixel].alpha > 0 ? 1 : 0] += image.pixels()[pixel].r;
+    emitted += 50 * facts[pixel].alpha;
+  }
   EXPECT_EQ(light.x, 0);
-  EXPECT_GT(light.y, 50);
+  EXPECT_GT(emitted, 50);
+  EXPECT_NEAR(light.y, emitted, 0.05 * emitted);
 }
 
 }  // namespace
