@@ -23,7 +23,8 @@ def test_the_data_set_type_checks_against_the_stubs(run, root, tmp_path):
     (tmp_path / "wrong.py").write_text("import twinray\ntwinray.Renderer().render(twinray.InputError())\n")
     check = sys.executable, "-m", "mypy", "--strict", root / "examples/dataset.py", "wrong.py"
     report = run(*check, status=1)
-    assert report.startswith("wrong.py:2: error") and 'type "InputError"' in report and "Found 1 error" in report, report
+    assert report.startswith("wrong.py:2: error") and 'type "InputError"' in report, report
+    assert "Found 1 error" in report, report
 
 
 def test_checking_an_image(run, root, tmp_path):

@@ -15,13 +15,13 @@
 namespace twinray::python {
 
 namespace nb = nanobind;
-using namespace nb::literals;
+using nb::literals::operator""_a;
 
 /// Every call into the library lets go of the GIL. Even a quick one may wait for its turn behind a thread that needs
 /// it.
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
-auto unlocked(auto work) {
+auto unlocked(const auto& work) {
   const nb::gil_scoped_release release;
   return work();
 }

@@ -79,6 +79,7 @@ StoredImage decode_image(std::string_view bytes) {
 
 std::vector<std::string> writable_image_extensions() {
   std::vector<std::string> extensions;
+  extensions.reserve(formats.size());
   for (const Format& format : formats) extensions.emplace_back(format.extension);
   return extensions;
 }

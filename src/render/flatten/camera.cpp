@@ -24,6 +24,7 @@ kernel::PixelFilter flatten_filter(Filter filter) {
 uint32_t volume_behind(const kernel::SceneView& scene, const kernel::Hit& hit) { return scene.material_of(hit).volume; }
 
 struct LaterSolids : kernel::HitsAfter<> {
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): traversal knows its sieve's type.
   bool operator()(const kernel::SceneView& scene, const kernel::Hit& hit, Vec3 coordinates) const {
     return volume_behind(scene, hit) != 0 && HitsAfter::operator()(scene, hit, coordinates);
   }

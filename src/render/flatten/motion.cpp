@@ -90,7 +90,8 @@ std::vector<std::vector<MotionKey>> find_keys(const Placements& placements, cons
     if (!trajectory || (index < shapes && !placements.shapes[index].is_drawn())) return;
     const Bounds own = index < shapes ? placements.shapes[index].own_bounds() : around_lamp;
     if (!own.is_empty()) keys[index] = KeyFinder(*trajectory, own, shutter).find();
-    if ((count += keys[index].size()) > limits::motion_keys) {
+    count += keys[index].size();
+    if (count > limits::motion_keys) {
       throw InputError(
           fmt::format("motion blur needs more than the limit of {} keys; try a shorter shutter", limits::motion_keys));
     }

@@ -10,6 +10,7 @@
 
 namespace twinray {
 
-using namespace v1;
+// Not an inline namespace, since the library has types of the same names inside it.
+using namespace v1;  // NOLINT(google-build-using-namespace)
 
 }  // namespace twinray
