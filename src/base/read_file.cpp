@@ -28,10 +28,13 @@ void require_regular_file(const std::filesystem::path& path) {
 
 std::string read_file(const std::filesystem::path& path) {
   require_regular_file(path);
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(path, std::ios::binary | std::ios::ate);
   if (!file) throw failure(path, std::generic_category().message(errno));
-  std::string bytes(file_size(path), '\0');
-  if (!file.read(bytes.data(), std::ssize(bytes))) throw failure(path, "the file could not be read to its end");
+  // The size is the open file's: by now the path may lead to another, as when a render saves its checkpoint.
+  std::string bytes(static_cast<size_t>(file.tellg()), '\0');
+  if (!file.seekg(0).read(bytes.data(), std::ssize(bytes))) {
+    throw failure(path, "the file could not be read to its end");
+  }
   return bytes;
 }
 

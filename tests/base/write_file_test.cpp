@@ -9,6 +9,7 @@
 #include <array>
 #include <climits>
 #include <csignal>
+#include <future>
 
 #include "base/error.h"
 #include "base/file_descriptor.h"
@@ -79,6 +80,18 @@ TEST_F(WriteFile, CreatesAndReplacesLeavingNothingElse) {
   write_file(at("file"), std::string("a\0b", 3));
   EXPECT_EQ(read_file(at("file")), std::string("a\0b", 3));
   EXPECT_EQ(count_entries(), 1);
+}
+
+TEST_F(WriteFile, AReaderGetsTheOldFileOrTheNewOneWhole) {
+  const std::array<std::string, 2> versions{"short", "and a longer one"};
+  const fs::path path = folder.write("file", versions[0]);
+  auto writer = std::async(std::launch::async, [&] {
+    for (size_t round = 0; round < 500; ++round) write_file(path, versions[round % 2]);
+  });
+  do {
+    ASSERT_THAT(read_file(path), testing::AnyOfArray(versions));
+  } while (writer.wait_for(std::chrono::seconds(0)) != std::future_status::ready);
+  writer.get();
 }
 
 TEST_F(WriteFile, CheckingChangesNothing) {
