@@ -26,6 +26,7 @@ add_library(twinray_base STATIC
   image/identity.cpp
   image/image_file.cpp
   image/pfm_codec.cpp
+  image/picture.cpp
   image/stb_codec.cpp
   image/texels.cpp
   image/webp_codec.cpp
