@@ -34,6 +34,8 @@ SampleFaults describe(const kernel::SampleLog& log, const kernel::FilmShape& fil
           log.first_sample()};
 }
 
+}  // namespace
+
 void check_scope(const Scope& scope, const RenderSettings& settings) {
   if (const auto& crop = scope.crop) {
     const auto fits = [](uint64_t first, uint64_t count, uint64_t all) { return count > 0 && first + count <= all; };
@@ -46,12 +48,12 @@ void check_scope(const Scope& scope, const RenderSettings& settings) {
     throw InputError(fmt::format("the samples {}:{} are not among the image's {}; --spp sets how many it has",
                                  samples->begin, samples->end, settings.spp));
   }
+  if (scope.noise_threshold != 0 && !noise_thresholds.contains(scope.noise_threshold))
+    throw InputError("a noise threshold must be " + noise_thresholds.describe());
   if (scope.samples && scope.noise_threshold > 0)
     throw InputError(
         "a noise threshold decides from all of the samples so far, and so cannot be used on a part of them");
 }
-
-}  // namespace
 
 class Renderer::Implementation {
  public:
@@ -88,10 +90,13 @@ class Renderer::Implementation {
     const uint64_t bytes = crew_.upload(flattener->flat());
     flattener_ = std::move(flattener);
     if (changed || samples_for_facts(spp_) != samples_for_facts(scene.settings.spp)) looked_with_ = nullptr;
-    spp_ = scene.settings.spp;
+    const uint32_t earlier_spp = std::exchange(spp_, scene.settings.spp);
     const Scope before = std::exchange(scope_, scope);
     const bool has_another_scope = before.samples != scope.samples || before.noise_threshold != scope.noise_threshold;
-    if (changed || has_another_scope || crew_.coverage().ledger.end() > spp_) restart();
+    // Once every pixel has been stopped as clean, the ledger no longer tells how far they came.
+    const Ledger& ledger = crew_.coverage().ledger;
+    const uint32_t most_samples = ledger.pixels() > 0 ? ledger.end() : earlier_spp;
+    if (changed || has_another_scope || most_samples > spp_) restart();
     return {build_seconds, uploading.seconds(), bytes};
   }
 

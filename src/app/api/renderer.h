@@ -45,6 +45,8 @@ struct Crop {
 /// Of each pixel's first, for those of its facts that are means.
 inline uint32_t samples_for_facts(uint32_t spp) { return min(spp, 32U); }
 
+inline constexpr Range noise_thresholds{.lowest = 0, .highest = 10, .excludes_ends = true};
+
 /// What to render of a scene. The samples that are taken are those of the whole image.
 struct Scope {
   std::optional<Crop> crop;
@@ -56,6 +58,9 @@ struct Scope {
   /// For the variance among the facts, and for denoising. It doubles the film.
   bool keeps_variance = false;
 };
+
+/// Throws InputError unless the scope suits the settings.
+void check_scope(const Scope& scope, const RenderSettings& settings);
 
 /// The work of bringing a device up to date with the scene.
 struct UpdateReport {

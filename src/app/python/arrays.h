@@ -49,16 +49,25 @@ auto to_numpy(std::array<std::array<double, columns>, rows> values) {
   return nb::ndarray<nb::numpy, double, nb::shape<rows, columns>>(values.data()).cast();
 }
 
+/// Python keeps the value for as long as an array needs its memory.
+template <typename Value>
+nb::capsule keeper_of(Value value) {
+  return {new Value(std::move(value)), [](void* held) noexcept { delete static_cast<Value*>(held); }};
+}
+
+inline nb::ndarray<nb::numpy, uint8_t> to_array(Picture picture) {
+  uint8_t* const bytes = picture.bytes.data();
+  return {bytes, {picture.height, picture.width, picture.channels}, keeper_of(std::move(picture.bytes))};
+}
+
 /// It shares the image's memory. One channel gives two dimensions.
 template <typename Framework>
 nb::ndarray<Framework> to_array(const Image& image) {
-  using Owner = std::shared_ptr<void>;
-  const nb::capsule owner(new Owner(image.data), [](void* held) noexcept { delete static_cast<Owner*>(held); });
   const std::array<size_t, 3> shape{image.height, image.width, image.channels};
   return {image.data.get(),
           image.channels == 1 ? 2U : 3U,
           shape.data(),
-          owner,
+          keeper_of(image.data),
           nullptr,
           image.holds_integers ? nb::dtype<int32_t>() : nb::dtype<float>(),
           image.gpu ? nb::device::cuda::value : nb::device::cpu::value,

@@ -24,7 +24,8 @@ Pass pass_named(std::string_view name) { return named<Pass>(name, "pass", pass_n
 
 using Progress = nb::typed<nb::callable, std::optional<bool>(double)>;
 
-bool render(Renderer& renderer, const Scene* scene, const std::optional<Progress>& progress) {
+bool render(Renderer& renderer, const Scene* scene, float noise_threshold, const std::optional<Progress>& progress) {
+  if (scene == nullptr && noise_threshold != 0) throw InputError("a noise threshold must come with the scene");
   const auto keep_going = [&](double fraction) {
     const nb::gil_scoped_acquire acquire;
     return outliving_python([&] {
@@ -34,16 +35,16 @@ bool render(Renderer& renderer, const Scene* scene, const std::optional<Progress
     });
   };
   return unlocked([&] {
-    if (scene != nullptr) renderer.update(*scene);
+    if (scene != nullptr) renderer.update(*scene, {noise_threshold});
     return renderer.render(keep_going);
   });
 }
 
-void save(const Renderer& renderer, const std::filesystem::path& path, std::string_view picture,
+void save(const Renderer& renderer, const std::filesystem::path& path, std::string_view name,
           const std::vector<std::string>& layers) {
   std::vector<Pass> passes(layers.size());
   std::ranges::transform(layers, passes.begin(), pass_named);
-  renderer.save(path, pass_named(picture), passes);
+  renderer.save(path, pass_named(name), passes);
 }
 
 }  // namespace
@@ -51,6 +52,12 @@ void save(const Renderer& renderer, const std::filesystem::path& path, std::stri
 void bind_renderer(nb::module_& module) {
   const auto start = [](Renderer* self, std::string_view device, uint32_t threads, uint32_t gpu, uint64_t gpu_memory) {
     new (self) Renderer(named<Device>(device, "device", device_names), {threads, gpu, gpu_memory});
+  };
+  const auto update = [](Renderer& renderer, const Scene& scene, float noise_threshold) {
+    return renderer.update(scene, {noise_threshold});
+  };
+  const auto picture = [](const Renderer& renderer, std::string_view name) {
+    return to_array(unlocked([&] { return renderer.picture(pass_named(name)); }));
   };
   const auto read = [](const Renderer& renderer, std::string_view name) {
     return to_array<nb::numpy>(unlocked([&] { return renderer.read(pass_named(name)); }));
@@ -70,9 +77,11 @@ void bind_renderer(nb::module_& module) {
            [](const nb::handle& self) { return nb::str("<twinray.Renderer on the {}>").format(self.attr("device")); })
       .def_prop_ro("device_name",
                    [](const Renderer& renderer) { return unlocked([&] { return renderer.device_name(); }); })
-      .def("update", &Renderer::update, "scene"_a, Unlocked(),
-           "Uploads what has changed, and returns the bytes sent to a GPU. Samples that are still right are kept.")
-      .def("render", &render, "scene"_a = nb::none(), nb::kw_only(), "progress"_a = nb::none(),
+      .def("update", update, "scene"_a, nb::kw_only(), "noise_threshold"_a = 0.0, Unlocked(),
+           "Uploads what has changed, and returns the bytes sent to a GPU. Samples that are still right are kept.\n\n"
+           "With a noise_threshold, such as 0.05, pixels stop before the scene's spp as they become clean.")
+      .def("render", &render, "scene"_a = nb::none(), nb::kw_only(), "noise_threshold"_a = 0.0,
+           "progress"_a = nb::none(),
            "Updates to the scene, if there is one, and takes the samples that are missing. Returns whether it has "
            "all.\n\n"
            "progress gets the fraction done a few times a second, and may return False to stop. After that, or\n"
@@ -85,6 +94,9 @@ void bind_renderer(nb::module_& module) {
       .def("read_on_device", read_on_device, "name"_a = "color",
            nb::sig("def read_on_device(self, name: str = 'color') -> typing.Any"),
            "The same in the memory of the device that renders, for torch.from_dlpack() and its like.")
+      .def("picture", picture, "name"_a = "color",
+           nb::sig("def picture(self, name: str = 'color') -> numpy.typing.NDArray[numpy.uint8]"),
+           "color or denoised as a .png holds it: RGB through the scene's display, or RGBA if it is transparent.")
       .def("save", &save, "path"_a, "name"_a = "color", nb::kw_only(), "layers"_a = nb::tuple(), Unlocked(),
            "Writes a .png, .jpg, .exr, .pfm or .hdr file. An .exr can hold further passes as layers.")
       .def("image_hash", &Renderer::image_hash, Unlocked(), "Of the colour: the image_hash of `render --stats`.");

@@ -131,6 +131,7 @@ void bind_scene(nb::module_& module) {
           "The camera, at the image's present size. Setting it makes the camera a pinhole.")
       .def_prop_ro("width", [](const Scene& scene) { return unlocked([&] { return scene.width(); }); })
       .def_prop_ro("height", [](const Scene& scene) { return unlocked([&] { return scene.height(); }); })
+      .def_prop_ro("spp", [](const Scene& scene) { return unlocked([&] { return scene.spp(); }); })
       .def_prop_ro(
           "bounds", [](const Scene& scene) { return to_numpy(unlocked([&] { return scene.bounds(); })); },
           "The lowest and the highest corner of all that is drawn.")

@@ -113,6 +113,46 @@ def test_every_pass_is_the_cpus_and_outlives_its_renderer(renderer, scene, trans
     np.testing.assert_allclose(steps, steps.round(), atol=1e-4)
 
 
+def test_a_picture_goes_through_the_display(renderer, scene):
+    scene.edit({"display": {"exposure": -2, "tone_curve": "gamma", "gamma": 2}})
+    renderer.render(scene)
+    assert (renderer.picture().dtype, renderer.picture().shape) == (np.uint8, (16, 24, 3))
+    for name in "color", "denoised":
+        np.testing.assert_allclose(renderer.picture(name), 255 * np.sqrt(renderer.read(name) / 4), atol=0.501)
+
+    scene.edit({"render": {"transparent": True}})
+    renderer.render(scene)
+    picture = renderer.picture()
+    np.testing.assert_allclose(picture[..., 3], 255 * renderer.read("alpha"), atol=0.501)
+    edges = picture[(picture[..., 3] > 0) & (picture[..., 3] < 255)]
+    assert np.unique(edges[:, 1:3], axis=0).tolist() == [[180, 221]]
+
+
+def test_a_noise_threshold_gives_the_bits_that_render_does(renderer, scene, tmp_path):
+    scene.edit({"render": {"spp": 100}})
+    scene.save(tmp_path / "scene.json")
+    flags = ["--cpu", "--noise-threshold", "0.05", "-o", tmp_path / "a.png", "--stats", "/dev/stdout"]
+    stats = subprocess.run(["render", tmp_path / "scene.json", *flags], capture_output=True, check=True).stdout
+    assert renderer.render(scene, noise_threshold=0.05)
+    with pytest.raises(twinray.InputError, match="noise threshold"):
+        renderer.update(scene, noise_threshold=np.nan)
+    assert renderer.image_hash() == json.loads(stats)["image_hash"]
+    assert (renderer.read("samples").min(), renderer.read("samples").max()) == (16, scene.spp)
+    renderer.render(scene)
+    assert renderer.image_hash() == on_cpu(scene).image_hash()
+
+
+@pytest.mark.parametrize("threshold", [0.05, 9])
+def test_under_a_noise_threshold_any_change_of_spp_gives_the_bits_of_a_fresh_renderer(renderer, scene, threshold):
+    for spp in 20, 100, 10, 32, 64, 16:
+        scene.edit({"render": {"spp": spp}})
+        fresh = twinray.Renderer("cpu")
+        for each in renderer, fresh:
+            each.render(scene, noise_threshold=threshold)
+        assert renderer.read("samples").tolist() == fresh.read("samples").tolist()
+        assert renderer.image_hash() == fresh.image_hash()
+
+
 def test_dlpack_hands_over_the_devices_memory(renderer, scene):
     library = np if renderer.device == "cpu" else pytest.importorskip("torch")
     renderer.render(scene)
@@ -343,6 +383,10 @@ def test_what_is_dropped_is_a_warning(scene):
         (lambda s: twinray.Renderer("tpu"), ValueError, "auto, cpu, gpu"),
         (lambda s: twinray.Renderer("gpu", gpu=99), RuntimeError, "."),
         (lambda s: twinray.Renderer("cpu").read(), ValueError, "no scene"),
+        (lambda s: on_cpu(s).render(s, noise_threshold=-1), ValueError, "noise threshold must be"),
+        (lambda s: on_cpu(s).render(noise_threshold=0.1), ValueError, "with the scene"),
+        (lambda s: on_cpu(s).picture("depth"), ValueError, "only color and denoised"),
+        (lambda s: twinray.Renderer("cpu").picture(), ValueError, "no scene"),
         (lambda s: on_cpu(s).read("z"), ValueError, "depth"),
         (lambda s: on_cpu(s).save("absent/a.png"), OSError, "folder does not exist"),
         (lambda s: on_cpu(s).save("a.png", layers=["depth"]), ValueError, "only an .exr"),

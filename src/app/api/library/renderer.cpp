@@ -6,6 +6,7 @@
 #include "app/api/library/state.h"
 #include "app/api/metadata.h"
 #include "base/image/identity.h"
+#include "base/image/picture.h"
 #include "base/lowercase.h"
 #include "cuda/gpu_backend.h"
 
@@ -43,6 +44,8 @@ struct Renderer::State {
     return *settings;
   }
 
+  twinray::Image image(Pass pass) const { return pass == Pass::denoised ? renderer.denoised() : renderer.image(); }
+
   twinray::Renderer renderer;
   std::optional<uint32_t> gpu;
   std::optional<RenderSettings> settings;
@@ -67,12 +70,14 @@ std::string Renderer::device_name() const {
   return in_turn(state_, [](const State& state) { return state.renderer.device_name(); });
 }
 
-uint64_t Renderer::update(const Scene& scene) {
+uint64_t Renderer::update(const Scene& scene, const UpdateOptions& options) {
   return in_turn(state_, [&](State& state) {
     const std::scoped_lock lock(scene.state_->mutex);
     const twinray::Scene& inner = scene.state_->scene;
+    const Scope scope{.noise_threshold = options.noise_threshold, .keeps_variance = true};
+    check_scope(scope, inner.settings);  // While a refusal still leaves the earlier scene in place.
     state.settings.reset();
-    const UpdateReport report = state.renderer.update(inner, {.keeps_variance = true});
+    const UpdateReport report = state.renderer.update(inner, scope);
     state.settings = inner.settings;
     state.display = inner.display;
     return report.uploaded_bytes;
@@ -120,15 +125,24 @@ Image Renderer::read(Pass pass) const {
   return image;
 }
 
-void Renderer::save(const std::filesystem::path& path, Pass picture, const std::vector<Pass>& layers) const {
+Picture Renderer::picture(Pass pass) const {
+  if (layer_of(pass)) throw InputError("only color and denoised are pictures; read() gives the values of a pass");
+  return in_turn(state_, [&](const State& state) {
+    state.require_scene();
+    const twinray::Image image = state.image(pass);
+    return Picture{image.width(), image.height(), channels_in_picture_of(image), picture_of(image, state.display)};
+  });
+}
+
+void Renderer::save(const std::filesystem::path& path, Pass pass, const std::vector<Pass>& layers) const {
   const std::string extension = lowercase_extension(path);
   std::vector<Layer> inner_layers;
-  for (const Pass pass : layers) {
-    const std::optional<Layer> layer = layer_of(pass);
+  for (const Pass further : layers) {
+    const std::optional<Layer> layer = layer_of(further);
     if (!layer) throw InputError("color and denoised are pictures, and cannot be layers");
     if (std::ranges::count(inner_layers, *layer) == 0) inner_layers.push_back(*layer);
   }
-  const std::optional<Layer> shown = layer_of(picture);
+  const std::optional<Layer> shown = layer_of(pass);
   if (!layers.empty() && extension != ".exr") throw InputError(path.string() + ": only an .exr can hold layers");
   if (shown && extension != ".exr" && extension != ".pfm")
     throw InputError(path.string() + ": only .exr and .pfm files can hold the values of passes");
@@ -137,7 +151,7 @@ void Renderer::save(const std::filesystem::path& path, Pass picture, const std::
     const RenderSettings& settings = state.require_scene();
     const twinray::Renderer& renderer = state.renderer;
     const auto facts = shown || !layers.empty() ? renderer.facts() : std::vector<kernel::PixelFacts>();
-    twinray::Image image = picture == Pass::denoised ? renderer.denoised() : renderer.image();
+    twinray::Image image = state.image(pass);
     if (shown) image = image_of(*shown, facts, image);
     write_image(path, image, state.display, metadata_of(renderer.progress(), settings),
                 channels_of(inner_layers, facts));

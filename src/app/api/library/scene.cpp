@@ -206,6 +206,9 @@ uint32_t Scene::width() const {
 uint32_t Scene::height() const {
   return in_turn(state_, [](const State& state) { return state.scene.settings.height; });
 }
+uint32_t Scene::spp() const {
+  return in_turn(state_, [](const State& state) { return state.scene.settings.spp; });
+}
 
 std::array<std::array<double, 3>, 2> Scene::bounds() const {
   const Bounds box = in_turn(state_, [](const State& state) { return bounds_of(place(state.scene)); });

@@ -43,7 +43,7 @@ inline std::vector<CLI::Option*> add_job_flags(CLI::App& app, RenderOptions& opt
   CLI::Option* samples = add_value_flag(app, "--samples", "A:B", job.scope.samples, parse_samples,
                                         "Render samples A to B-1 alone, into an .exr for render merge");
   add_value_flag(app, "--crop", "WxH+X+Y", job.scope.crop, parse_crop, "Render these pixels alone");
-  const auto parse_threshold = [](std::string_view text) { return parse_real_number(text, {0, 10, true}); };
+  const auto parse_threshold = [](std::string_view text) { return parse_real_number(text, noise_thresholds); };
   add_value_flag(app, "--noise-threshold", "X", job.scope.noise_threshold, parse_threshold,
                  "Stop sampling pixels whose relative noise is this low, such as 0.05")
       ->excludes(samples);

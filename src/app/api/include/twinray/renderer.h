@@ -48,6 +48,19 @@ struct Image {
   void integers() const&& = delete;
 };
 
+/// As a .png file holds it: in 8 bits, through the scene's "display". Rows are from the top.
+struct Picture {
+  uint32_t width = 0;
+  uint32_t height = 0;
+  uint32_t channels = 0;  ///< R, G and B; and A, which is not multiplied in, if the scene is "transparent".
+  std::vector<uint8_t> bytes;
+};
+
+/// As the flag of `render` that has this name.
+struct UpdateOptions {
+  float noise_threshold = 0;  ///< Above 0, pixels stop before the scene's spp as they become clean.
+};
+
 /// None of them changes a bit of any image.
 struct RendererOptions {
   uint32_t threads = 0;     ///< 0 is one for each core.
@@ -71,7 +84,7 @@ class TWINRAY_PUBLIC Renderer {
 
   /// Uploads what has changed since the last call, and returns how many bytes that sent to a GPU. It keeps the samples
   /// if they are still right, as after a rise in spp.
-  uint64_t update(const Scene& scene);
+  uint64_t update(const Scene& scene, const UpdateOptions& options = {});
 
   /// Takes the samples that the scene still lacks, and returns whether it has them all. A few times a second it calls
   /// `keep_going` with the fraction that is done. If that returns false or throws, a later call goes on from there.
@@ -83,8 +96,11 @@ class TWINRAY_PUBLIC Renderer {
   /// A copy in the memory of the device that renders. It is complete on return, for any CUDA stream.
   Image read_on_device(Pass pass = Pass::color) const;
 
+  /// Of Pass::color or Pass::denoised, in the host's memory.
+  Picture picture(Pass pass = Pass::color) const;
+
   /// In the format that the extension names, as `render -o` would. An .exr can hold further passes as layers.
-  void save(const std::filesystem::path& path, Pass picture = Pass::color, const std::vector<Pass>& layers = {}) const;
+  void save(const std::filesystem::path& path, Pass pass = Pass::color, const std::vector<Pass>& layers = {}) const;
 
   /// Of Pass::color: the `image_hash` of `render --stats`.
   std::string image_hash() const;

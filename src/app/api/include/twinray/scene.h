@@ -108,6 +108,7 @@ class TWINRAY_PUBLIC Scene {
 
   uint32_t width() const;
   uint32_t height() const;
+  uint32_t spp() const;
 
   /// The least and the greatest X, Y and Z of all that is drawn. All are 0 if nothing is.
   std::array<std::array<double, 3>, 2> bounds() const;
