@@ -123,12 +123,13 @@ class SceneReader {
     if (time) contents.time = time->as_float();
     if (time && !is_finite(contents.time)) time->fail("must be a finite number");
     if (time && !selection_.time) selection_.time = contents.time;
+    const bool had_no_camera = contents.cameras.empty() && contents.camera == Camera{};
     if (cameras) read_cameras(*cameras, contents.cameras);
-    if (base_ == nullptr && !contents.cameras.empty()) contents.camera = contents.cameras.front().camera;
-    if (camera && camera->is_string()) {
+    if (camera ? base_ != nullptr && camera->is_null() : had_no_camera) {
+      contents.camera = contents.cameras.empty() ? Camera{} : contents.cameras.front().camera;
+    } else if (camera && camera->is_string()) {
       contents.camera = look_up(cameras_, *camera, "camera");
     } else if (camera) {
-      if (base_ == nullptr) contents.camera = {};
       read_over(*camera, contents.camera);
     }
     if (settings) read_over(*settings, contents.settings);
