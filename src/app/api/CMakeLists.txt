@@ -1,6 +1,10 @@
+find_package(RapidJSON REQUIRED)
+
 # The renderer as the programs use it, with the inner types.
-add_library(twinray_api STATIC checkpoint.cpp exposure.cpp layers.cpp metadata.cpp oidn.cpp renderer.cpp)
+add_library(twinray_api STATIC
+  checkpoint.cpp exposure.cpp faults.cpp json_writer.cpp layers.cpp metadata.cpp oidn.cpp renderer.cpp)
 target_compile_definitions(twinray_api PUBLIC TWINRAY_VERSION="${PROJECT_VERSION}")
+target_include_directories(twinray_api SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(twinray_api PUBLIC twinray_render PRIVATE twinray_cuda)
 
 find_package(OpenImageDenoise 2 QUIET)

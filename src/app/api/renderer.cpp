@@ -49,7 +49,7 @@ void check_scope(const Scope& scope, const RenderSettings& settings) {
                                  samples->begin, samples->end, settings.spp));
   }
   if (scope.noise_threshold != 0 && !noise_thresholds.contains(scope.noise_threshold))
-    throw InputError("a noise threshold must be " + noise_thresholds.describe());
+    throw InputError("a noise threshold must be " + noise_thresholds.describe() + ", or 0 for none");
   if (scope.samples && scope.noise_threshold > 0)
     throw InputError(
         "a noise threshold decides from all of the samples so far, and so cannot be used on a part of them");
@@ -89,14 +89,15 @@ class Renderer::Implementation {
     const Stopwatch uploading;
     const uint64_t bytes = crew_.upload(flattener->flat());
     flattener_ = std::move(flattener);
-    if (changed || samples_for_facts(spp_) != samples_for_facts(scene.settings.spp)) looked_with_ = nullptr;
-    const uint32_t earlier_spp = std::exchange(spp_, scene.settings.spp);
+    if (changed || samples_for_facts(spp()) != samples_for_facts(scene.settings.spp)) looked_with_ = nullptr;
+    const uint32_t earlier_spp = spp();
+    setup_ = {scene.settings, flattener_->camera(), scene.time(), crop};
     const Scope before = std::exchange(scope_, scope);
     const bool has_another_scope = before.samples != scope.samples || before.noise_threshold != scope.noise_threshold;
     // Once every pixel has been stopped as clean, the ledger no longer tells how far they came.
     const Ledger& ledger = crew_.coverage().ledger;
     const uint32_t most_samples = ledger.pixels() > 0 ? ledger.end() : earlier_spp;
-    if (changed || has_another_scope || most_samples > spp_) restart();
+    if (changed || has_another_scope || most_samples > spp()) restart();
     return {build_seconds, uploading.seconds(), bytes};
   }
 
@@ -121,8 +122,8 @@ class Renderer::Implementation {
     const Ledger& ledger = saved.coverage.ledger;
     if (const auto& part = scope_.samples; part && ledger.samples(*part) < ledger.samples())
       throw InputError(fmt::format("it has samples outside the {}:{} asked for", part->begin, part->end));
-    if (const uint32_t end = max(ledger.end(), std::ranges::max(saved.film.counts)); end > spp_)
-      throw InputError(fmt::format("it has samples up to {}, which is more than the {} asked for", end, spp_));
+    if (const uint32_t end = max(ledger.end(), std::ranges::max(saved.film.counts)); end > spp())
+      throw InputError(fmt::format("it has samples up to {}, which is more than the {} asked for", end, spp()));
     crew_.resume(std::move(saved));
   }
 
@@ -143,7 +144,7 @@ class Renderer::Implementation {
   /// The lead, with all of the samples and with what the camera sees.
   Backend& looked() {
     Backend& lead = crew().gathered();
-    if (looked_with_ != &lead) lead.look(samples_for_facts(spp_));
+    if (looked_with_ != &lead) lead.look(samples_for_facts(spp()));
     return *(looked_with_ = &lead);
   }
 
@@ -187,8 +188,8 @@ class Renderer::Implementation {
 
   std::optional<Parting> find_parting(uint32_t x, uint32_t y) const {
     constexpr uint32_t samples_at_once = 1024;
-    for (Pass pass{pixel_at(x, y), 1}; pass.first_sample < spp_; pass.first_sample += pass.sample_count) {
-      pass.sample_count = min(samples_at_once, spp_ - pass.first_sample);
+    for (Pass pass{pixel_at(x, y), 1}; pass.first_sample < spp(); pass.first_sample += pass.sample_count) {
+      pass.sample_count = min(samples_at_once, spp() - pass.first_sample);
       const auto on_cpu = record_on_cpu(flattener_->flat().view(), pass);
       if (auto parting = twinray::find_parting(on_cpu, crew_.lead().record(pass))) return parting;
     }
@@ -201,7 +202,7 @@ class Renderer::Implementation {
     const Ledger& ledger = coverage.ledger;
     const Interval wanted = wanted_samples();
     const kernel::Tally& tally = crew_.tally();
-    return {.complete_spp = ledger.pixels() > 0 ? ledger.complete_spp() : spp_,
+    return {.complete_spp = ledger.pixels() > 0 ? ledger.complete_spp() : spp(),
             .samples = coverage.samples(),
             .total_samples = coverage.samples() + uint64_t{ledger.pixels()} * wanted.size() - ledger.samples(wanted),
             .rays = tally.rays,
@@ -211,6 +212,7 @@ class Renderer::Implementation {
   }
 
   Device device() const { return device_; }
+  const Setup& setup() const { return setup_; }
 
   const FlatScene& flat() const {
     if (!flattener_) throw std::logic_error("the renderer has no scene: update() has not succeeded");
@@ -230,7 +232,8 @@ class Renderer::Implementation {
       throw std::logic_error("the image is larger than the room for its copy");
   }
 
-  Interval wanted_samples() const { return scope_.samples.value_or(Interval{0, spp_}); }
+  uint32_t spp() const { return setup_.settings.spp; }
+  Interval wanted_samples() const { return scope_.samples.value_or(Interval{0, spp()}); }
 
   /// Stops the clean pixels if it is time to, and returns the count at which it next will be.
   uint32_t adapt() {
@@ -262,8 +265,8 @@ class Renderer::Implementation {
   Crew crew_;
   Backend* looked_with_ = nullptr;
 
-  uint32_t spp_ = 0;
   Scope scope_;
+  Setup setup_;
   double seconds_ = 0;
 };
 
@@ -342,6 +345,7 @@ std::optional<Parting> Renderer::find_parting(uint32_t x, uint32_t y) const {
   return implementation_->run([&] { return implementation_->find_parting(x, y); });
 }
 
+Setup Renderer::setup() const { return implementation_->setup(); }
 Progress Renderer::progress() const { return implementation_->progress(); }
 Device Renderer::device() const { return implementation_->device(); }
 

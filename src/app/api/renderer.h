@@ -62,6 +62,14 @@ struct Scope {
 /// Throws InputError unless the scope suits the settings.
 void check_scope(const Scope& scope, const RenderSettings& settings);
 
+/// What a renderer's image is of.
+struct Setup {
+  RenderSettings settings;
+  Camera camera;  ///< It is never automatic.
+  float time = 0;
+  Crop crop;  ///< All 0 for the whole image.
+};
+
 /// The work of bringing a device up to date with the scene.
 struct UpdateReport {
   double build_seconds = 0;   ///< Flattening, with the BVH.
@@ -170,6 +178,9 @@ class Renderer {
 
   /// Where the CPU, which is its `first`, and the device in use first disagree among the samples of a pixel.
   std::optional<Parting> find_parting(uint32_t x, uint32_t y) const;
+
+  /// As of the last update(), which must have succeeded.
+  Setup setup() const;
 
   Progress progress() const;
   Device device() const;

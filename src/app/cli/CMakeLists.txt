@@ -1,12 +1,10 @@
 find_package(CLI11 REQUIRED)
-find_package(RapidJSON REQUIRED)
 
 # What the programs that render have in common: flags, loading, the choice of device, saving and exit statuses.
 add_library(twinray_cli_common STATIC
   common/console.cpp
   common/devices.cpp
   common/exit_status.cpp
-  common/json_writer.cpp
   common/open_scene.cpp
   common/outcome.cpp
   common/outputs.cpp

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "app/api/json_writer.h"
 #include "app/cli/commands.h"
 #include "app/cli/common/console.h"
-#include "app/cli/common/json_writer.h"
 #include "app/cli/common/open_scene.h"
 #include "app/cli/common/playback.h"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "app/api/json_writer.h"
 #include "app/cli/commands.h"
 #include "app/cli/common/devices.h"
-#include "app/cli/common/json_writer.h"
 #include "app/cli/common/open_scene.h"
 #include "app/cli/common/trace_text.h"
 

@@ -36,6 +36,10 @@ inline std::string bytes_from(const nb::str& text) {
   return {bytes.c_str(), bytes.size()};
 }
 
+inline void warn(const nb::handle& text) {
+  outliving_python([&] { nb::module_::import_("warnings").attr("warn")(text); });
+}
+
 void bind_values(nb::module_& module);
 void bind_scene(nb::module_& module);
 void bind_renderer(nb::module_& module);

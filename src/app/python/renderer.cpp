@@ -34,10 +34,12 @@ bool render(Renderer& renderer, const Scene* scene, float noise_threshold, const
       return answer.is_none() || static_cast<bool>(nb::bool_(nb::handle(answer)));
     });
   };
-  return unlocked([&] {
+  const bool is_complete = unlocked([&] {
     if (scene != nullptr) renderer.update(*scene, {noise_threshold});
     return renderer.render(keep_going);
   });
+  for (const std::string& warning : unlocked([&] { return renderer.warnings(); })) warn(text_from(warning));
+  return is_complete;
 }
 
 void save(const Renderer& renderer, const std::filesystem::path& path, std::string_view name,

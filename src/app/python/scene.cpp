@@ -32,17 +32,13 @@ auto by_name(void (Scene::*change)(std::string_view, Arguments...)) {
 }
 
 /// Makes the change without the GIL, and returns the warnings that it has added.
-std::vector<std::string> warnings_from(Scene& scene, auto change) {
+std::vector<std::string> warnings_from(const Scene& scene, auto change) {
   return unlocked([&] {
     const auto earlier = std::ssize(scene.warnings());
     change();
     const std::vector<std::string> all = scene.warnings();
     return std::vector(all.begin() + earlier, all.end());
   });
-}
-
-void warn(const nb::handle& text) {
-  outliving_python([&] { nb::module_::import_("warnings").attr("warn")(text); });
 }
 
 void edit(Scene& scene, const Description& changes) {
@@ -62,6 +58,10 @@ void edit(Scene& scene, const Description& changes) {
 
 void set_time(Scene& scene, double seconds) {
   for (const std::string& warning : warnings_from(scene, [&] { scene.set_time(seconds); })) warn(text_from(warning));
+}
+
+void save_scene(const Scene& scene, const Path& path) {
+  for (const std::string& warning : warnings_from(scene, [&] { scene.save(path); })) warn(text_from(warning));
 }
 
 Scene load(const Path& path, std::optional<Path> env, std::optional<double> time, std::optional<std::string> animation,
@@ -104,7 +104,7 @@ void bind_scene(nb::module_& module) {
           "load", &load, "path"_a, nb::kw_only(), "env"_a = nb::none(), "time"_a = nb::none(),
           "animation"_a = nb::none(), "scene"_a = nb::none(), "variant"_a = nb::none(), "defines"_a = nb::none(),
           "Reads any format, as `render` does with the flags of these names. A glTF file plays only if it has a time.")
-      .def("save", &Scene::save, "path"_a, Unlocked(), "Writes scene.json, with its meshes and images beside it.")
+      .def("save", &save_scene, "path"_a, "Writes scene.json, with its meshes and images beside it.")
       .def("copy", copy, "A snapshot, which shares the meshes and the images.")
       .def("__copy__", copy)
       .def("__deepcopy__", [copy](const Scene& scene, const nb::handle& /*memo*/) { return copy(scene); })
@@ -138,8 +138,9 @@ void bind_scene(nb::module_& module) {
       .def_prop_ro("node_names", &names_in<&Scene::node_names>)
       .def_prop_ro("camera_names", &names_in<&Scene::camera_names>)
       .def_prop_ro("object_names", &names_in<&Scene::object_names>, "The name at each number in the pass object_id.")
-      .def_prop_ro("material_names", &names_in<&Scene::material_names>,
-                   "The name at each number in the pass material_id.")
+      .def_prop_ro(
+          "material_names", &names_in<&Scene::material_names>,
+          "The name at each number in the pass material_id. 1, \"default\", is that of shapes which name none.")
       .def_prop_ro("warnings", &names_in<&Scene::warnings>,
                    "What has been dropped or approximated. Each was also given to warnings.warn().");
 }

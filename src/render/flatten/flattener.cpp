@@ -105,10 +105,12 @@ void Flattener::update_constants(const Scene& scene) {
   const RenderSettings& settings = scene.settings;
   const double aspect = settings.aspect();
   kernel::SceneConstants& constants = flat_.constants;
-  const auto flatten = [&](const Camera& camera) {
-    return flatten_camera(camera.is_automatic() ? framed(camera, bounds_of_shapes(scene), aspect) : camera, settings);
+  const auto settled = [&](const Camera& camera) {
+    return camera.is_automatic() ? framed(camera, bounds_of_shapes(scene), aspect) : camera;
   };
-  constants.camera = flatten(scene.camera);
+  const auto flatten = [&](const Camera& camera) { return flatten_camera(settled(camera), settings); };
+  camera_ = settled(scene.camera);
+  constants.camera = flatten_camera(camera_, settings);
   flat_.arrays.cameras.assign(flatten_camera_motion(scene.camera, scene.shutter(), flatten));
   constants.seed = settings.seed;
   constants.max_bounces = settings.max_bounces;

@@ -20,6 +20,9 @@ class Flattener {
 
   const FlatScene& flat() const { return flat_; }
 
+  /// The scene's, with whatever it leaves open filled in.
+  const Camera& camera() const { return camera_; }
+
  private:
   /// What is left to do after the materials and the environment.
   struct Stale {
@@ -39,6 +42,7 @@ class Flattener {
   EnvironmentFlattener environment_;
   MaterialNeeds material_needs_;
   kernel::Detail detail_of_lights_ = kernel::Detail::plain;
+  Camera camera_;
   std::optional<Bounds> bounds_;  ///< Found only if something needs them.
 
   Revision nodes_seen_ = 0;

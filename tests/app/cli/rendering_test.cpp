@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "app/cli/common/json_writer.h"
+#include "app/api/json_writer.h"
 #include "app/cli/program.h"
 #include "base/image/identity.h"
 #include "base/image/image_file.h"
@@ -259,7 +259,7 @@ TEST_F(Info, TakesAnEmptySceneOrNone) {
 }
 
 TEST(JsonWriter, IsValidWhateverItIsGiven) {
-  cli::JsonWriter json;
+  JsonWriter json;
   json.member("name", std::string("\"\\\n\0 \xff \xc3\xa9 \xed\xa0 \xe2\x82", 15));
   json.member("vector", Vec3(0.1f, infinity, -1e30f));
   json.member("number", std::numeric_limits<double>::quiet_NaN());

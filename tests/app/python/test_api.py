@@ -87,7 +87,29 @@ def test_a_file_gives_the_bits_and_the_picture_that_render_does(renderer, tmp_pa
     assert renderer.render(scene)
     assert renderer.image_hash() == stats["image_hash"]
     renderer.save(tmp_path / "b.png")
-    subprocess.run(["render", "diff", tmp_path / "a.png", tmp_path / "b.png"], check=True)
+    assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
+
+
+def test_an_exr_is_the_one_that_render_writes_with_its_camera_time_and_names(renderer, scene, tmp_path):
+    renderer.render(scene)
+    scene.edit({"camera": None, "time": 2, "materials": {"new": {}}, "nodes": [{"name": "ball", "shape": {}}]})
+    scene.save(tmp_path / "scene.json")
+    flags = ["--cpu", "--passes", "depth,object_id", "-o", tmp_path / "a.exr"]
+    subprocess.run(["render", tmp_path / "scene.json", *flags], check=True)
+    renderer.render(scene)
+    scene.remove("ball")
+    renderer.save(tmp_path / "b.exr", layers=["depth", "object_id"])
+    assert (tmp_path / "a.exr").read_bytes() == (tmp_path / "b.exr").read_bytes()
+
+
+@pytest.mark.parametrize("choice", [{}, {"camera": "side"}, {"camera": {"fov": 30}}])
+def test_a_dict_has_the_camera_that_its_file_would(choice, tmp_path):
+    description = {"cameras": {"front": {"position": [0, 0, 9]}, "side": {"position": [9, 0, 0]}}} | choice
+    (tmp_path / "scene.json").write_text(json.dumps(description))
+    scene = twinray.Scene(description)
+    assert repr(scene.calibration) == repr(twinray.Scene.load(tmp_path / "scene.json").calibration)
+    scene.edit({"camera": None})
+    assert scene.calibration.camera_to_world[:3, 3].tolist() == [0, 0, 9]
 
 
 def test_passes_have_their_known_values(renderer, scene):
@@ -236,6 +258,16 @@ def test_a_file_plays_or_says_why_not(model):
         assert scene.bounds[1, 0] == 2
     with pytest.warns(UserWarning, match="loaded with a time"):
         twinray.Scene.load(model).set_time(0.5)
+    with pytest.warns(UserWarning, match="loaded with a time"):
+        twinray.Scene.load(model).edit({"time": 0.5})
+    with pytest.warns(UserWarning, match="saved as its present pose"):
+        scene.save(model.with_suffix(".json"))
+
+
+def test_samples_too_bright_for_the_film_are_a_warning(renderer, scene):
+    scene.edit({"materials": {"lamp": {"emission": 1e30}}})
+    with pytest.warns(UserWarning, match=r"^\d+ samples saturated the film"):
+        renderer.render(scene)
 
 
 def test_keys_change_one_by_one_and_none_restores_them(scene):

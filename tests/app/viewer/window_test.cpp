@@ -48,6 +48,7 @@ TEST_F(WindowTest, ItRendersSavesAndExitsOrSaysWhyNot) {
   const Image expected = render(resized(saved(), 64, 48, 5), Device::cpu);
   EXPECT_EQ(count_differing_pixels(read_image(at("out.exr")), expected), 0);
   EXPECT_THAT(read_file(at("stats.json")), HasSubstr(image_hash(expected)));
+  EXPECT_THAT(read_file(at("out.exr")), AllOf(HasSubstr("camera_to_world"), HasSubstr(R"("spp": 5)")));
 
   const auto expect_refusal = [&](const std::string& arguments, int status, const std::string& text) {
     launch(arguments);

@@ -2,6 +2,7 @@
 
 #include <twinray/renderer.h>
 
+#include "app/api/faults.h"
 #include "app/api/layers.h"
 #include "app/api/library/state.h"
 #include "app/api/metadata.h"
@@ -31,7 +32,22 @@ void allocate(Image& image) {
   image.data = image.gpu ? cuda::allocate(*image.gpu, bytes) : std::make_shared_for_overwrite<float[]>(image.size());
 }
 
+bool holds_ids(Pass pass) { return pass == Pass::object_id || pass == Pass::material_id; }
+
 }  // namespace
+
+/// The names at the ids, which a file may need after the scene has changed or gone.
+struct IdNames {
+  void update(const twinray::Scene& scene) {
+    if (graph != scene.graph_revision()) objects = names_by_object_id(scene);
+    if (palette != scene.materials_revision()) materials = names_by_material_id(scene);
+    graph = scene.graph_revision();
+    palette = scene.materials_revision();
+  }
+
+  std::vector<std::string> objects, materials;
+  Revision graph = 0, palette = 0;
+};
 
 struct Renderer::State {
   State(Device device, const RendererOptions& options)
@@ -50,6 +66,7 @@ struct Renderer::State {
   std::optional<uint32_t> gpu;
   std::optional<RenderSettings> settings;
   Display display;
+  IdNames names;
   std::recursive_mutex mutex;
 };
 
@@ -78,6 +95,7 @@ uint64_t Renderer::update(const Scene& scene, const UpdateOptions& options) {
     check_scope(scope, inner.settings);  // While a refusal still leaves the earlier scene in place.
     state.settings.reset();
     const UpdateReport report = state.renderer.update(inner, scope);
+    state.names.update(inner);
     state.settings = inner.settings;
     state.display = inner.display;
     return report.uploaded_bytes;
@@ -148,13 +166,23 @@ void Renderer::save(const std::filesystem::path& path, Pass pass, const std::vec
     throw InputError(path.string() + ": only .exr and .pfm files can hold the values of passes");
 
   in_turn(state_, [&](const State& state) {
-    const RenderSettings& settings = state.require_scene();
+    state.require_scene();
     const twinray::Renderer& renderer = state.renderer;
     const auto facts = shown || !layers.empty() ? renderer.facts() : std::vector<kernel::PixelFacts>();
     twinray::Image image = state.image(pass);
     if (shown) image = image_of(*shown, facts, image);
-    write_image(path, image, state.display, metadata_of(renderer.progress(), settings),
-                channels_of(inner_layers, facts));
+    ImageMetadata metadata = metadata_of(renderer.progress(), renderer.setup());
+    if (holds_ids(pass) || std::ranges::any_of(layers, holds_ids))
+      metadata.merge(metadata_of_ids(state.names.objects, state.names.materials));
+    write_image(path, image, state.display, metadata, channels_of(inner_layers, facts));
+  });
+}
+
+std::vector<std::string> Renderer::warnings() const {
+  return in_turn(state_, [](const State& state) {
+    std::vector<std::string> texts;
+    std::ranges::transform(warnings_of(state.renderer.progress()), std::back_inserter(texts), &FaultWarning::text);
+    return texts;
   });
 }
 

@@ -16,6 +16,9 @@
 namespace twinray::v1 {
 namespace {
 
+constexpr const char* ignored_time_warning =
+    "the time is ignored, as nothing is animated; a glTF file plays only if it is loaded with a time";
+
 glm::dmat4 columns_of(const Matrix& matrix) {
   glm::dmat4 columns;
   for (int index = 0; index < 16; ++index) columns[index % 4][index / 4] = matrix[index / 4][index % 4];
@@ -114,7 +117,10 @@ Scene Scene::load(const std::filesystem::path& path, const LoadOptions& options)
 }
 
 void Scene::save(const std::filesystem::path& path) const {
-  in_turn(state_, [&](const State& state) { save_scene(state.scene, path); });
+  in_turn(state_, [&](State& state) {
+    save_scene(state.scene, path);
+    if (has_unsaved_animation(state.scene)) warn_once(state, std::string(unsaved_animation_warning));
+  });
 }
 
 void Scene::edit(std::string_view json, const std::map<std::string, Mesh>& meshes) {
@@ -125,6 +131,8 @@ void Scene::edit(std::string_view json, const std::map<std::string, Mesh>& meshe
     if (edited.scene.graph_revision() != state.scene.graph_revision()) {
       state.named_nodes.reset();
       std::ranges::copy(summarize(edited.scene).warnings, std::back_inserter(edited.warnings));
+    } else if (edited.scene.time() != state.scene.time() && !edited.scene.animation_end()) {
+      edited.warnings.emplace_back(ignored_time_warning);
     }
     state.scene = std::move(edited.scene);
     state.own_materials.insert(edited.defined_materials.begin(), edited.defined_materials.end());
@@ -170,9 +178,7 @@ void Scene::remove(std::string_view node) {
 void Scene::set_time(double seconds) {
   in_turn(state_, [&](State& state) {
     state.scene.set_time(static_cast<float>(seconds));
-    if (!state.scene.animation_end())
-      warn_once(state,
-                "the time is ignored, as nothing is animated; a glTF file plays only if it is loaded with a time");
+    if (!state.scene.animation_end()) warn_once(state, ignored_time_warning);
   });
 }
 

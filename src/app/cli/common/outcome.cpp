@@ -4,9 +4,10 @@
 
 #include <fstream>
 
+#include "app/api/faults.h"
+#include "app/api/json_writer.h"
 #include "app/cli/common/console.h"
 #include "app/cli/common/devices.h"
-#include "app/cli/common/json_writer.h"
 #include "app/cli/common/open_scene.h"
 #include "app/cli/common/replay.h"
 #include "base/image/identity.h"
@@ -24,19 +25,11 @@ uint64_t peak_host_memory() {
   return kibibytes * 1024;
 }
 
-void warn_of(const SampleFaults& faults, std::string_view fate, const SceneOptions* options) {
-  if (faults.count == 0) return;
-  print_warning(fmt::format("{} {}; the first is sample {} of pixel {},{}", format_count(faults.count, "sample"), fate,
-                            faults.first_sample, faults.first_x, faults.first_y));
-  if (options != nullptr)
-    print_aside(fmt::format("  {}\n", replay_command(*options, {faults.first_x, faults.first_y, faults.first_sample})));
-}
-
 }  // namespace
 
 Outcome outcome_of(const Renderer& renderer, Image image, const UpdateReport& update) {
-  return {std::move(image),  renderer.progress(),    update,
-          renderer.device(), renderer.device_name(), renderer.peak_gpu_memory()};
+  return {std::move(image),       renderer.progress(),        update,          renderer.device(),
+          renderer.device_name(), renderer.peak_gpu_memory(), renderer.setup()};
 }
 
 std::string describe_render(const SceneOptions& options, const Scene& scene, const Renderer& renderer) {
@@ -45,8 +38,11 @@ std::string describe_render(const SceneOptions& options, const Scene& scene, con
 }
 
 void warn_of_faulty_samples(const Progress& progress, const SceneOptions* options) {
-  warn_of(progress.not_a_number, "came out as NaN and counted as black", options);
-  warn_of(progress.saturated, "saturated the film and counted as 2^47", options);
+  for (const auto& [faults, text] : warnings_of(progress)) {
+    print_warning(text);
+    if (options == nullptr) continue;
+    print_aside(fmt::format("  {}\n", replay_command(*options, {faults.first_x, faults.first_y, faults.first_sample})));
+  }
 }
 
 std::string stats_json(const Outcome& outcome, double load_seconds, double total_seconds) {

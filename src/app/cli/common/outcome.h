@@ -14,6 +14,7 @@ struct Outcome {
   Device device;
   std::string device_name;
   uint64_t peak_gpu_memory;
+  Setup setup;
   std::vector<kernel::PixelFacts> facts;  ///< If passes were asked for.
 };
 

@@ -130,7 +130,7 @@ void Outputs::remove_partial_images() const {
 
 std::vector<fs::path> Outputs::save_images(const Outcome& outcome, const Scene& scene) const {
   return save_images(
-      outcome, Manner{scene.display, metadata_of(outcome.progress, scene.settings), !outcome.progress.is_complete()});
+      outcome, Manner{scene.display, metadata_of(outcome.progress, outcome.setup), !outcome.progress.is_complete()});
 }
 
 std::vector<fs::path> Outputs::save_images(const Outcome& outcome, const Manner& manner) const {

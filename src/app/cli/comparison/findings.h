@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/api/json_writer.h"
 #include "app/cli/common/exit_status.h"
-#include "app/cli/common/json_writer.h"
 #include "app/cli/comparison/options.h"
 
 namespace twinray::cli {

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 
-#include "app/cli/common/json_writer.h"
 #include "app/cli/common/playback.h"
 #include "app/cli/common/values.h"
 #include "base/hasher.h"
 #include "base/read_file.h"
-#include "scene/calibration.h"
 #include "scene/io/json/field_text.h"
 
 namespace twinray::cli {
@@ -21,33 +19,6 @@ std::string role_of(const std::filesystem::path& file, const SceneOptions& optio
   const std::filesystem::path within =
       file.lexically_normal().lexically_relative(options.path.value_or("").lexically_normal().parent_path());
   return within.empty() || *within.begin() == ".." ? file.filename() : within;
-}
-
-std::string describe_settings(const RenderSettings& settings) {
-  io::json::ObjectText object;
-  for_each_field(settings,
-                 [&](const auto& field, const auto& value) { object.add(field.name, io::json::value_text(value)); });
-  return object.text();
-}
-
-std::string describe_camera(const OpenedScene& opened, const Crop& crop) {
-  const RenderSettings& settings = opened.scene.settings;
-  const double aspect = settings.aspect();
-  const Camera& camera = opened.scene.camera;
-  const auto [focal, principal, pose, is_orthographic] = calibration_of(
-      camera.is_automatic() ? framed(camera, opened.summary.bounds, aspect) : camera, settings.width, settings.height);
-  const glm::dmat4 rows = glm::transpose(pose.to_matrix());
-
-  JsonWriter json;
-  json.member("projection", is_orthographic ? "orthographic" : "perspective");
-  json.member("fx", focal.x);
-  json.member("fy", focal.y);
-  json.member("cx", principal.x - crop.x);
-  json.member("cy", principal.y - crop.y);
-  std::vector<std::vector<double>> matrix(4);
-  for (int row = 0; row < 4; ++row) matrix[row] = {rows[row].x, rows[row].y, rows[row].z, rows[row].w};
-  json.member("camera_to_world", matrix);
-  return json.finish();
 }
 
 }  // namespace
@@ -88,18 +59,6 @@ Fingerprint fingerprint_of(const std::string& hash_of_contents, const RenderSett
     if (field.name != "spp") fingerprint[std::string(field.name)] = io::json::value_text(value);
   });
   return fingerprint;
-}
-
-ImageMetadata describe_view(const OpenedScene& opened, const Scope& scope) {
-  return {{"twinray:settings", describe_settings(opened.scene.settings)},
-          {"twinray:camera", describe_camera(opened, scope.crop.value_or(Crop{}))}};
-}
-
-ImageMetadata describe_ids(const Scene& scene) {
-  JsonWriter json;
-  json.member("objects", names_by_object_id(scene));
-  json.member("materials", names_by_material_id(scene));
-  return {{"twinray:names", json.finish()}};
 }
 
 ImageMetadata describe_display(const Display& display) {

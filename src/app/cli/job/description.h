@@ -14,12 +14,6 @@ std::string hash_of_contents(const OpenedScene& opened, const SceneOptions& opti
 Fingerprint fingerprint_of(const std::string& hash_of_contents, const RenderSettings& settings,
                            const SceneOptions& options, const Scope& scope);
 
-/// The settings and the camera, as JSON.
-ImageMetadata describe_view(const OpenedScene& opened, const Scope& scope);
-
-/// For the id passes: lists of names, as JSON.
-ImageMetadata describe_ids(const Scene& scene);
-
 /// For a checkpoint, from which pictures may be made with no scene.
 ImageMetadata describe_display(const Display& display);
 Display display_from(const ImageMetadata& metadata);

@@ -128,10 +128,11 @@ class Take {
   }
 
   ImageMetadata metadata(bool with_names) const {
-    ImageMetadata metadata = metadata_of(renderer_.progress(), opened_.scene.settings);
-    metadata.merge(describe_view(opened_, scope_));
-    metadata["twinray:time"] = fmt::to_string(options_.scene.loading.selection.time.value_or(opened_.scene.time()));
-    if (with_names) metadata.merge(describe_ids(opened_.scene));
+    ImageMetadata metadata = metadata_of(renderer_.progress(), renderer_.setup());
+    // A turntable's own time is not that of the pose on it.
+    if (const auto time = options_.scene.loading.selection.time) metadata["twinray:time"] = fmt::to_string(*time);
+    if (with_names)
+      metadata.merge(metadata_of_ids(names_by_object_id(opened_.scene), names_by_material_id(opened_.scene)));
     return metadata;
   }
 

@@ -227,12 +227,15 @@ std::optional<cli::Outcome> LiveRender::outcome() const {
   if (!has_scene_ || divisor_ > 1 || renderer_->progress().complete_spp == 0) return std::nullopt;
   Progress progress = renderer_->progress();
   progress.total_samples = uint64_t{scene_.settings.width} * scene_.settings.height * request_.scene->settings.spp;
+  Setup setup = renderer_->setup();
+  setup.settings = request_.scene->settings;
   return cli::Outcome{.image = image_of(*renderer_),
                       .progress = progress,
                       .update = upload_.report,
                       .device = renderer_->device(),
                       .device_name = renderer_->device_name(),
-                      .peak_gpu_memory = renderer_->peak_gpu_memory()};
+                      .peak_gpu_memory = renderer_->peak_gpu_memory(),
+                      .setup = std::move(setup)};
 }
 
 }  // namespace twinray::viewer

@@ -136,7 +136,7 @@ SharedImage Workspace::take_image(uint32_t control) {
 
 void Workspace::save_image(const fs::path& path) {
   const auto write = [path](const cli::Outcome& outcome, const Scene& scene) {
-    write_image(path, outcome.image, scene.display, metadata_of(outcome.progress, scene.settings));
+    write_image(path, outcome.image, scene.display, metadata_of(outcome.progress, outcome.setup));
     return fmt::format("Saved {}, with {} of {} spp", path.filename().string(), outcome.progress.complete_spp,
                        scene.settings.spp);
   };

@@ -102,6 +102,9 @@ class TWINRAY_PUBLIC Renderer {
   /// In the format that the extension names, as `render -o` would. An .exr can hold further passes as layers.
   void save(const std::filesystem::path& path, Pass pass = Pass::color, const std::vector<Pass>& layers = {}) const;
 
+  /// Of those among the samples so far that were NaN, or too bright for the film.
+  std::vector<std::string> warnings() const;
+
   /// Of Pass::color: the `image_hash` of `render --stats`.
   std::string image_hash() const;
 

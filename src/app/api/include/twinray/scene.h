@@ -71,7 +71,8 @@ class TWINRAY_PUBLIC Scene {
   Scene& operator=(const Scene& other);
   ~Scene();
 
-  /// From any format that `render` reads, and framed and lit as it would be there.
+  /// From any format that `render` reads, and framed and lit as it would be there. If that takes an exposure, it is
+  /// metered now, once, at the file's own size and camera.
   static Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
 
   /// As scene.json, with its meshes and images beside it.
@@ -120,11 +121,12 @@ class TWINRAY_PUBLIC Scene {
   /// The numbers in Pass::object_id of all the shapes at or below the nodes that have the name.
   std::vector<int32_t> object_ids(std::string_view node) const;
 
-  /// The name at each number in Pass::object_id, and in Pass::material_id.
+  /// The name at each number in Pass::object_id, and in Pass::material_id. In both, 0 is the background. The material
+  /// 1, "default", is that of shapes which name none; it cannot be edited or assigned.
   std::vector<std::string> object_names() const;
   std::vector<std::string> material_names() const;
 
-  /// What load(), edit() and set_time() have dropped or approximated, in order and each once.
+  /// What load(), save(), edit() and set_time() have dropped or approximated, in order and each once.
   std::vector<std::string> warnings() const;
 
  private:

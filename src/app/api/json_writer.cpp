@@ -1,10 +1,10 @@
-#include "app/cli/common/json_writer.h"
+#include "app/api/json_writer.h"
 
 #include <fmt/format.h>
 
 #include "scene/io/utf8.h"
 
-namespace twinray::cli {
+namespace twinray {
 
 JsonWriter::JsonWriter() {
   writer_.SetIndent(' ', 2);
@@ -32,4 +32,4 @@ void JsonWriter::write(float number) {
 
 void JsonWriter::write(Vec3 vector) { write(std::vector{vector.x, vector.y, vector.z}); }
 
-}  // namespace twinray::cli
+}  // namespace twinray

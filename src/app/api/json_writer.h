@@ -11,7 +11,7 @@
 
 #include "base/math/vector.h"
 
-namespace twinray::cli {
+namespace twinray {
 
 /// Builds one JSON object. It is valid whatever the values: bytes that are not UTF-8 become U+FFFD, and numbers that
 /// are not finite become null.
@@ -74,4 +74,4 @@ class JsonWriter {
   rapidjson::PrettyWriter<rapidjson::StringBuffer> writer_{buffer_};
 };
 
-}  // namespace twinray::cli
+}  // namespace twinray
