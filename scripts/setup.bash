@@ -14,7 +14,7 @@ viewer_packages=(fonts-font-awesome fonts-roboto-unhinted libgl1-mesa-dri libglf
 test_packages=(
   libembree-dev libgmock-dev libgtest-dev libjsoncpp-dev libopenmpi-dev libpng-dev libvalijson-dev nlohmann-json3-dev xz-utils
   "${viewer_packages[@]}" libx11-dev xdotool xvfb
-  desktop-file-utils gdb help2man jq openmpi-bin python3-dev python3-venv qemu-user xauth
+  desktop-file-utils gdb help2man jq openmpi-bin python3-dev python3-venv qemu-user time xauth
 )
 python_packages=(mypy==2.5.0 nanobind==3.1.0 numpy pytest ruff==0.17.8)
 venv=$root/build/venv

@@ -4,6 +4,15 @@ from pathlib import Path
 
 import pytest
 
+SHRINKER = """#!/usr/bin/env bash
+has_gpu=%s
+small=(--size 16x12)
+[[ $* == *--samples* ]] || small+=(--spp 4)
+[[ $1 =~ ^(diff|info|merge|schema|selftest|trace|--version)$ ]] && small=()
+$has_gpu || set -- "${@/#--gpu/--cpu}"
+%s "$@" "${small[@]}" || [[ $? == 3 && $has_gpu == false && $1 == --compare ]]
+"""
+
 
 @pytest.fixture(scope="session")
 def root():
@@ -33,3 +42,22 @@ def run(tmp_path):
         return result.stdout
 
     return run_command
+
+
+@pytest.fixture
+def has_gpu(run):
+    return "on the GPU" in run("render", "--size", "1x1", "--spp", "1", "-o", "probe.png")
+
+
+@pytest.fixture
+def shrunk(has_gpu, tmp_path):
+    """Makes a program that stands before a command. It keeps the images small, and does without a GPU if it must."""
+
+    def make(name, command):
+        program = tmp_path / name
+        program.parent.mkdir(parents=True, exist_ok=True)
+        program.write_text(SHRINKER % ("true" if has_gpu else "false", command))
+        program.chmod(0o755)
+        return program
+
+    return make

@@ -37,15 +37,6 @@ end_header
 3 0 1 2
 """
 
-# Stands before each program. It keeps the images small, and does without a GPU if there is none.
-SHRINKER = """#!/usr/bin/env bash
-small=(--size 16x12)
-[[ $* == *--samples* ]] || small+=(--spp 4)
-[[ $1 =~ ^(diff|info|merge|schema|selftest|trace|--version)$ ]] && small=()
-[[ $HAS_GPU ]] || set -- "${@/#--gpu/--cpu}"
-%s "$@" "${small[@]}" || [[ $? == 3 && ! $HAS_GPU && $1 == --compare ]]
-"""
-
 # What a piece of a scene must stand in, by its first key.
 SURROUNDINGS = {"color": '{"materials": {"a": {"type": "principled", %s}}}', "glass": '{"materials": {%s}}'}
 
@@ -55,13 +46,13 @@ def blocks_of(page):
 
 
 @pytest.fixture
-def environment(run, build, tmp_path):
+def environment(run, shrunk, build, tmp_path):
     """With the files that the manual takes its reader to have."""
+    shrunk("bin/render", build / "bin/render")
+    shrunk("bin/render-mpi", build / "bin/render-mpi")
+    shrunk("bin/viewer", f"xvfb-run --auto-servernum {build}/bin/viewer --exit-when-done")
+    shrunk("build/bench/viewer_bench", f"xvfb-run --auto-servernum {build}/bench/viewer_bench")
     programs = {
-        "bin/render": SHRINKER % (build / "bin/render"),
-        "bin/render-mpi": SHRINKER % (build / "bin/render-mpi"),
-        "bin/viewer": SHRINKER % f"xvfb-run --auto-servernum {build}/bin/viewer --exit-when-done",
-        "build/bench/viewer_bench": SHRINKER % f"xvfb-run --auto-servernum {build}/bench/viewer_bench",
         "scripts/run": '#!/bin/sh\nexec render "$@"',
         "scripts/view": '#!/bin/sh\nexec viewer "$@"',
         "scripts/test": "#!/bin/sh\n",
@@ -88,10 +79,9 @@ def environment(run, build, tmp_path):
     outputs = [
         word for name in ("sky.hdr", "reference.exr", "test.exr", "mitsuba.exr", "ours.exr") for word in ("-o", name)
     ]
-    has_gpu = "on the GPU" in run("render", "scene.json", "--size", "64x64", *outputs)
+    run("render", "scene.json", "--size", "64x64", *outputs)
     return os.environ | {
         "PATH": os.pathsep.join([str(tmp_path / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]]),
-        "HAS_GPU": "yes" if has_gpu else "",
         "OMPI_ALLOW_RUN_AS_ROOT": "1",
         "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
         "OMPI_MCA_rmaps_base_oversubscribe": "1",
