@@ -101,7 +101,7 @@ def test_scale(run, build):
 def test_trees(run, build, scene, has_gpu):
     if not has_gpu:
         pytest.skip("there is no GPU")
-    assert rows_of(run(build / "bench/trees_bench", scene))["pyramid"][0] == "4"
+    assert rows_of(run(build / "bench/trees_bench", scene))["pyramid"][0] == "6"  # With the floor's two.
 
 
 def test_metrics(script):

@@ -123,8 +123,9 @@ TEST(LiveRender, ExposureAndMoreSamplesKeepWhatThereIs) {
   EXPECT_EQ(driver.next_frame().own.progress.seconds, finished.seconds) << "nothing is traced";
   scene.settings.spp = 20;
   driver.show(scene);
-  EXPECT_GE(driver.next_frame().own.progress.samples, finished.samples);
-  driver.last_frame();
+  const Frame next = driver.next_frame();
+  EXPECT_GE(next.own.progress.samples, finished.samples);
+  if (!next.is_final) driver.last_frame();  // With many cores, one pass is enough.
   EXPECT_EQ(driver.pixels_unlike(scene), 0);
 }
 
