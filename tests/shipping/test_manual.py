@@ -14,6 +14,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASED_PAGES = sorted(ROOT.glob("tests/releases/*/manual/*.md"))
 
 SCENE = """{
   "cameras": {"front": {"position": [0, 1, 4]}, "side": {"position": [4, 1, 0]}},
@@ -88,7 +89,11 @@ def environment(run, shrunk, build, tmp_path):
     }
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks_of(page)], ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES + RELEASED_PAGES if blocks_of(page)],
+    ids=lambda page: f"{page.parents[1].name}-{page.stem}" if page in RELEASED_PAGES else page.stem,
+)
 def test_blocks(run, environment, tmp_path, page):
     program = ""
     for language, word, text in blocks_of(page):

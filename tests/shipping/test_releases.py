@@ -1,0 +1,56 @@
+"""What users stored with an earlier release still opens. Its manual's programs are run by test_manual.py."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+RELEASE = Path(__file__).resolve().parents[1] / "releases/1.0.0"
+
+CHECKPOINTS = {
+    "plain": ["scene.json"],
+    "passes": ["scene.json"],
+    "crop": ["scene.json", "--crop", "6x4+3+2", "--transparent"],
+    "adaptive": ["scene.json", "--noise-threshold", "0.2"],
+    "built-in": ["--size", "12x8"],
+}
+
+
+def pixels_of(path):
+    return np.frombuffer(path.read_bytes().split(b"\n", 3)[3], "<f4").reshape(-1, 3)
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(RELEASE / "checkpoints", tmp_path, dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("scene", sorted((RELEASE / "scenes").glob("*.json")), ids=lambda path: path.stem)
+def test_a_saved_scene_gives_its_picture_but_for_noise(run, tmp_path, scene):
+    run("render", scene, "--strict", "-o", "now.pfm")
+    now, then = (np.minimum(pixels_of(path), 2) for path in (tmp_path / "now.pfm", scene.with_suffix(".pfm")))
+    np.testing.assert_allclose(now.mean(axis=0), then.mean(axis=0), rtol=0.02)
+    assert np.abs(now - then).mean() < 0.08 * then.mean()
+
+
+@pytest.mark.parametrize("name", [*CHECKPOINTS, "doubled-faces"])
+def test_a_checkpoint_merges_to_its_picture(run, stored, name):
+    run("render", "merge", f"{name}.exr", "-o", "now.pfm", *(["--denoise"] if name == "passes" else []))
+    assert (stored / "now.pfm").read_bytes() == (stored / f"{name}.pfm").read_bytes()
+
+
+def test_parts_merge_to_the_whole(run, stored):
+    run("render", "merge", "part-1.exr", "part-0.exr", "-o", "now.pfm")
+    assert (stored / "now.pfm").read_bytes() == (stored / "plain.pfm").read_bytes()
+
+
+@pytest.mark.parametrize("name", CHECKPOINTS)
+def test_a_checkpoint_continues(run, stored, name):
+    said = run("render", *CHECKPOINTS[name], "--spp", "48", "--checkpoint", f"{name}.exr", "-o", "now.pfm")
+    assert f"Continuing from the {32 if name == 'adaptive' else 8} spp" in said
+
+
+def test_a_part_merges_with_a_new_one(run, stored):
+    run("render", "scene.json", "--spp", "8", "--samples", "3:8", "-o", "new.exr")
+    assert "with 8 spp" in run("render", "merge", "part-0.exr", "new.exr", "-o", "now.pfm")
