@@ -7,7 +7,8 @@ root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 build_packages=(
   g++ cmake ninja-build pkg-config
   libb64-dev libcli11-dev libdraco-dev libfmt-dev libglm-dev libkainjow-mustache-dev libmeshoptimizer-dev
-  libopenexr-dev libpugixml-dev libstb-dev libtbb-dev libutf8proc-dev libwebp-dev libxxhash-dev rapidjson-dev
+  libgif-dev libopenexr-dev libpng-dev libpugixml-dev libstb-dev libtbb-dev libtiff-dev libutf8proc-dev libwebp-dev
+  libxxhash-dev rapidjson-dev
   zlib1g-dev
 )
 viewer_packages=(fonts-font-awesome fonts-roboto-unhinted libgl1-mesa-dri libglfw3-dev libimgui-dev python3-glad)

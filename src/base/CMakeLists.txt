@@ -2,6 +2,9 @@ find_library(b64_library b64 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED GLOBAL)
 find_package(glm REQUIRED GLOBAL)
+find_package(GIF 5 REQUIRED GLOBAL)
+find_package(PNG 1.6 REQUIRED GLOBAL)
+find_package(TIFF 4 REQUIRED GLOBAL)
 find_package(TBB REQUIRED GLOBAL)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(openexr REQUIRED IMPORTED_TARGET GLOBAL OpenEXR>=3)  # Debian's CMake package warns of missing files.
@@ -23,16 +26,20 @@ add_library(twinray_base STATIC
   image/compare/plane.cpp
   image/compare/ssim.cpp
   image/exr_codec.cpp
+  image/gif_codec.cpp
+  image/hdr_codec.cpp
   image/identity.cpp
   image/image_file.cpp
   image/pfm_codec.cpp
   image/picture.cpp
+  image/png_codec.cpp
   image/stb_codec.cpp
   image/texels.cpp
+  image/tiff_codec.cpp
   image/webp_codec.cpp
   inflate.cpp
   read_file.cpp
   write_file.cpp)
 target_link_libraries(twinray_base
   PUBLIC twinray_options fmt::fmt glm::glm TBB::tbb
-  PRIVATE ${b64_library} PkgConfig::openexr PkgConfig::stb ZLIB::ZLIB PkgConfig::webp PkgConfig::xxhash)
+  PRIVATE ${b64_library} GIF::GIF PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::openexr PkgConfig::stb PkgConfig::webp PkgConfig::xxhash)

@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "base/printable.h"
+
 namespace twinray {
 
 /// A failure that the user can act on. The message is one line that names the place and the cause.
@@ -15,7 +17,7 @@ class Error : public std::runtime_error {
 /// A bad argument, scene or file.
 class InputError : public Error {
  public:
-  using Error::Error;
+  explicit InputError(std::string_view message) : Error(printable(message)) {}
 };
 
 /// The device is missing, out of memory or has failed.
@@ -39,7 +41,7 @@ class SampleError : public DeviceError {
 /// A file could not be written.
 class OutputError : public Error {
  public:
-  using Error::Error;
+  explicit OutputError(std::string_view message) : Error(printable(message)) {}
 };
 
 /// Returns what `action` returns. An InputError from it gets "where: " in front of its message.

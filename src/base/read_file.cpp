@@ -1,12 +1,15 @@
 #include "base/read_file.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/mman.h>
 
 #include <cerrno>
 #include <fstream>
 #include <system_error>
 
 #include "base/error.h"
+#include "base/file_descriptor.h"
 
 namespace twinray {
 
@@ -24,6 +27,19 @@ void require_regular_file(const std::filesystem::path& path) {
   if (error) throw failure(path, error.message());
   if (is_directory(status)) throw failure(path, "this is a folder, not a file");
   if (!is_regular_file(status)) throw failure(path, "this is a pipe or a device, not a file");
+}
+
+MappedFile::MappedFile(const std::filesystem::path& path) try {
+  require_regular_file(path);
+  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const auto size = static_cast<size_t>(check_posix(lseek(file.number(), 0, SEEK_END)));
+  if (size == 0) return;
+  void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.number(), 0);
+  if (start == MAP_FAILED) throw std::system_error(errno, std::generic_category());
+  mapping_ = {start, [size](void* mapping) { munmap(mapping, size); }};
+  bytes_ = {static_cast<const char*>(start), size};
+} catch (const std::system_error& error) {
+  throw failure(path, error.code().message());
 }
 
 std::string read_file(const std::filesystem::path& path) {

@@ -1,13 +1,28 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
+#include <string_view>
 
 namespace twinray {
 
 /// A file's bytes. Throws InputError, naming the path, for anything but a readable regular file, so that a pipe or a
 /// device never blocks the caller.
 std::string read_file(const std::filesystem::path& path);
+
+/// A view of a file's bytes that reads only those which are looked at, such as a header.
+class MappedFile {
+ public:
+  /// Throws as read_file() does.
+  explicit MappedFile(const std::filesystem::path& path);
+
+  std::string_view bytes() const { return bytes_; }
+
+ private:
+  std::shared_ptr<void> mapping_;
+  std::string_view bytes_;
+};
 
 /// Throws as read_file() does for what is missing, a folder, a pipe or a device.
 void require_regular_file(const std::filesystem::path& path);

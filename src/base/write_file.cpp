@@ -77,8 +77,8 @@ class Replacement {
     std::ignore = fchmod(file_.number(), old.st_mode & ACCESSPERMS);
   }
 
-  void commit(std::string_view bytes) {
-    file_.write(bytes);
+  void commit(const std::function<void(const FileDescriptor&)>& fill) {
+    fill(file_);
     check_posix(fsync(file_.number()));
     file_.close();
     fs::rename(path_, target_);
@@ -106,12 +106,19 @@ OutputError failure(const fs::path& path, const std::system_error& error) {
 
 }  // namespace
 
+void write_file_with(const fs::path& path, const std::function<void(const FileDescriptor&)>& fill) try {
+  const Destination destination(path);
+  Replacement replacement(path);
+  if (const auto& old = destination.status()) replacement.inherit_access(*old);
+  replacement.commit(fill);
+} catch (const std::system_error& error) {
+  throw failure(path, error);
+}
+
 void write_file(const fs::path& path, std::string_view bytes) try {
   const Destination destination(path);
   if (destination.is_replaceable()) {
-    Replacement replacement(path);
-    if (const auto& old = destination.status()) replacement.inherit_access(*old);
-    replacement.commit(bytes);
+    write_file_with(path, [&](const FileDescriptor& file) { file.write(bytes); });
   } else {
     // Opening a standard stream again would lose its position.
     const std::optional<int> stream = destination.standard_stream();

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
+
+#include "base/file_descriptor.h"
 
 namespace twinray {
 
@@ -11,6 +14,10 @@ namespace twinray {
 /// Symbolic links are followed and stay links. A replaced file keeps its permissions, and a read-only one is refused.
 /// A pipe, a device, or whatever standard output or standard error leads to cannot be replaced, and is written to.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The same for contents that are too large to hold twice. `fill` writes them, and may seek. The path must not be a
+/// stream.
+void write_file_with(const std::filesystem::path& path, const std::function<void(const FileDescriptor&)>& fill);
 
 /// Throws the OutputError that write_file() would, as far as that can be told beforehand. Changes nothing.
 void check_writable(const std::filesystem::path& path);

@@ -15,13 +15,14 @@ if(TWINRAY_HAS_CUDA)
     inventory.cpp
     memory.cpp
     recorder.cpp
+    scoped_device.cpp
     tree_builder.cu
     wavefront.cpp)
   set_source_files_properties(tree_builder.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
   list(JOIN CMAKE_CUDA_ARCHITECTURES ", " architectures)
   set_source_files_properties(inventory.cpp PROPERTIES COMPILE_DEFINITIONS TWINRAY_CUDA_ARCHITECTURES="${architectures}")
   # The static runtime opens the driver only when asked to, so the programs start where there is none.
-  target_link_libraries(twinray_cuda PUBLIC CUDA::cudart_static)
+  target_link_libraries(twinray_cuda PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
   add_library(twinray_cuda STATIC gpu_backend_absent.cpp)
 endif()

@@ -1,4 +1,5 @@
 #include "cuda/developer.h"
+
 #include "cuda/launch.cuh"
 #include "render/kernel/sight.h"
 
@@ -6,8 +7,10 @@ namespace twinray::cuda {
 namespace {
 
 __global__ void __launch_bounds__(block_size)
-    look_at_pixels(const __grid_constant__ kernel::SceneView scene, uint32_t samples, Span<kernel::PixelFacts> facts) {
-  if (thread_index() < facts.size()) facts[thread_index()] = kernel::look_at_pixel(scene, thread_index(), samples);
+    look_at_pixels(const __grid_constant__ kernel::SceneView scene, uint32_t samples, Span<kernel::PixelFacts> facts,
+                   uint32_t first) {
+  const uint32_t pixel = first + thread_index();
+  if (pixel < facts.size()) facts[pixel] = kernel::look_at_pixel(scene, pixel, samples);
 }
 
 __global__ void add_statistics(kernel::FilmView film, Span<kernel::PixelFacts> facts) {
@@ -23,9 +26,14 @@ __global__ void find_noise(kernel::FilmView film, Span<float> noise) {
   if (thread_index() < noise.size()) noise[thread_index()] = film.noise(thread_index());
 }
 
-__global__ void denoise_step(const __grid_constant__ kernel::Denoiser step, uint32_t pixels) {
-  if (thread_index() < pixels) step(thread_index());
+__global__ void denoise_step(const __grid_constant__ kernel::Denoiser step, uint32_t pixels, uint32_t first) {
+  if (first + thread_index() < pixels) step(first + thread_index());
 }
+
+/// The driver of a card that drives a display kills a launch that lasts a few seconds, so these take an image in
+/// parts. Each is a whole number of blocks, and fills the largest cards.
+constexpr uint32_t pixels_per_look = 1U << 18;
+constexpr uint32_t pixels_per_denoising_step = 1U << 20;
 
 }  // namespace
 
@@ -45,7 +53,9 @@ Span<T> Developer::room_for(DeviceBuffer<T>& buffer, uint32_t size) {
 void Developer::look(const kernel::SceneView& scene, uint32_t samples) {
   constexpr std::string_view doing = "finding the passes";
   const uint32_t pixels = scene.film.pixels();
-  launch(look_at_pixels, {pixels}, stream_->get(), doing, scene, samples, room_for(facts_, pixels));
+  const Span<kernel::PixelFacts> facts = room_for(facts_, pixels);
+  for (uint32_t first = 0; first < pixels; first += pixels_per_look)
+    launch(look_at_pixels, {min(pixels - first, pixels_per_look)}, stream_->get(), doing, scene, samples, facts, first);
   wait_for(*stream_, doing);
 }
 
@@ -74,8 +84,12 @@ void Developer::denoise(const kernel::FilmShape& shape, kernel::FilmView film, s
   kernel::Denoiser::Light* const lights = room_for(lights_, 2 * count).data();
   kernel::Denoiser(shape, film,
                    {{facts_.data(), count}, {lights, count}, {lights + count, count}, room_for(result_, count)})
-      .run_steps(
-          [&](const kernel::Denoiser& step) { launch(denoise_step, {count}, stream_->get(), doing, step, count); });
+      .run_steps([&](const kernel::Denoiser& step) {
+        for (uint32_t first = 0; first < count; first += pixels_per_denoising_step) {
+          launch(denoise_step, {min(count - first, pixels_per_denoising_step)}, stream_->get(), doing, step, count,
+                 first);
+        }
+      });
   check(cudaMemcpyAsync(pixels.data(), result_.data(), count * sizeof(Rgb), cudaMemcpyDefault, stream_->get()), doing);
   wait_for(*stream_, doing);
 }

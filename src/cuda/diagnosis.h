@@ -15,13 +15,15 @@ struct StartUp {
   std::optional<std::string> visible_devices;  ///< CUDA_VISIBLE_DEVICES, if it is set.
   std::string device_name;
   int architecture = 0;  ///< As in sm_90.
+  uint32_t index = 0;    ///< Of the device that was asked for.
+  int device_count = 0;
 };
 
 /// Such as "13.0".
 std::string version_text(int version);
 
-/// Creates the first device's context and loads a kernel on it.
-StartUp start_cuda();
+/// Creates this device's context and loads a kernel on it. It touches no other device.
+StartUp start_cuda(uint32_t index);
 
 /// The cause and the remedy, in place of CUDA's own texts, which mislead: a missing driver is "insufficient".
 std::optional<std::string> diagnose(const StartUp& start_up);

@@ -12,7 +12,7 @@ Launch launch_with(const Batch& batch, uint32_t multiprocessors) {
 template <typename Rays>
 Launch simplest_launch(const Batch& batch, uint32_t multiprocessors) {
   const bool culls = Rays::stage == Stage::intersect && batch.bounce == 0 && batch.scene.has_culled_faces;
-  if (culls || batch.scene.has_textured_cut_outs) return launch_with<Rays, kernel::CutOuts<>>(batch, multiprocessors);
+  if (culls || batch.scene.has_uneven_cut_outs) return launch_with<Rays, kernel::CutOuts<>>(batch, multiprocessors);
   if (batch.scene.has_cut_outs) return launch_with<Rays, kernel::EvenCutOuts>(batch, multiprocessors);
   return launch_with<Rays, kernel::EveryHit>(batch, multiprocessors);
 }

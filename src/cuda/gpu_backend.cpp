@@ -1,6 +1,7 @@
 #include "cuda/gpu_backend.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mutex>
 
@@ -9,6 +10,7 @@
 #include "cuda/device_film.h"
 #include "cuda/device_scene.h"
 #include "cuda/diagnosis.h"
+#include "cuda/scoped_device.h"
 #include "cuda/tree_builder.h"
 #include "cuda/wavefront.h"
 
@@ -16,12 +18,17 @@ namespace twinray::cuda {
 namespace {
 
 class GpuBackend final : public Backend {
+  /// CUDA keeps a current device for each thread, and the caller may be any.
+  auto on_own_device(auto work) const { return on_device(options_.index, work); }
+
  public:
   explicit GpuBackend(const GpuOptions& options) : options_(options), memory_(options.memory_cap) {
     check(cudaGetDeviceProperties(&properties_, static_cast<int>(options.index)), "reading its properties");
-    select();
-    stream_ = make_stream();
+    stream_ = on_own_device(make_stream);
   }
+  GpuBackend(const GpuBackend&) = delete;
+  GpuBackend& operator=(const GpuBackend&) = delete;
+  ~GpuBackend() override { while_freeing_.emplace(options_.index); }
 
   std::string name() const override { return properties_.name; }
 
@@ -29,7 +36,8 @@ class GpuBackend final : public Backend {
     constexpr uint32_t fewest_worth_sending = 1U << 15;
     if (const bvh::Extent extent = bvh::extent_of(boxes); extent.count >= fewest_worth_sending) {
       const std::scoped_lock lock(building_);
-      select();
+      const ScopedDevice device(options_.index);
+      check(device.status(), "being selected");
       if (boxes.size() * building_bytes_per_box <= memory_.available())
         return cuda::build_tree(boxes, extent, costs, memory_, stream_);
     }
@@ -37,7 +45,8 @@ class GpuBackend final : public Backend {
   }
 
   uint64_t upload(const FlatScene& scene) override {
-    select();
+    const ScopedDevice device(options_.index);
+    check(device.status(), "being selected");
     const kernel::FilmShape& shape = scene.constants.film;
     if (wavefront_ && film_.has_room_for(shape)) {
       // The queues take gigabytes, and are kept through edits and smaller images unless their memory is needed.
@@ -67,57 +76,73 @@ class GpuBackend final : public Backend {
     return copied;
   }
 
-  void choose_pixels(std::span<const uint32_t> pixels) override { film_.choose_pixels(pixels, stream()); }
+  void choose_pixels(std::span<const uint32_t> pixels) override {
+    on_own_device([&] { film_.choose_pixels(pixels, stream_); });
+  }
 
   kernel::Tally trace(const Pass& pass) override {
-    return wavefront_.value().trace(scene_.view(), pass, film_.view(), stream());
+    return on_own_device([&] { return wavefront_.value().trace(scene_.view(), pass, film_.view(), stream_); });
   }
 
   std::vector<kernel::PathRecord> record(const Pass& pass) override {
-    return wavefront_.value().record(scene_.view(), pass, stream());
+    return on_own_device([&] { return wavefront_.value().record(scene_.view(), pass, stream_); });
   }
 
   uint64_t small_pass() const override { return uint64_t{1 << 14} * multiprocessors(); }
 
-  void clear_film() override { film_.clear(stream()); }
-  Film film() const override { return film_.download(stream()); }
-  void set_film(Film film) override { film_.upload(film, stream()); }
+  void clear_film() override {
+    on_own_device([&] { film_.clear(stream_); });
+  }
+
+  Film film() const override {
+    return on_own_device([&] { return film_.download(stream_); });
+  }
+
+  void set_film(Film film) override {
+    on_own_device([&] { film_.upload(film, stream_); });
+  }
 
   Image image() override {
     Image image(film_.shape().width, film_.shape().height);
-    film_.download_means(image.pixels(), stream());
-    if (scene_.view().has_transparent_background) film_.download_alpha(image.add_alpha(), stream());
+    on_own_device([&] {
+      film_.download_means(image.pixels(), stream_);
+      if (scene_.view().has_transparent_background) film_.download_alpha(image.add_alpha(), stream_);
+    });
     return image;
   }
 
-  void copy_means_to(std::span<Rgb> means) override { film_.copy_means_to(means, stream()); }
-
-  void look(uint32_t samples) override { developer().look(scene_.view(), samples); }
-  std::vector<kernel::PixelFacts> facts() override { return developer().facts(film_.view()); }
-  void copy_fact_to(kernel::FactSlice slice, std::span<uint32_t> pass) override {
-    developer().copy_fact_to(film_.view(), slice, scene_.view().has_transparent_background, pass);
+  void copy_means_to(std::span<Rgb> means) override {
+    on_own_device([&] { film_.copy_means_to(means, stream_); });
   }
-  void denoise(std::span<Rgb> pixels) override { developer().denoise(film_.shape(), film_.view(), pixels); }
-  std::vector<float> noise() override { return developer().noise(film_.view()); }
+
+  void look(uint32_t samples) override {
+    on_own_device([&] { developer_.look(scene_.view(), samples); });
+  }
+
+  std::vector<kernel::PixelFacts> facts() override {
+    return on_own_device([&] { return developer_.facts(film_.view()); });
+  }
+
+  void copy_fact_to(kernel::FactSlice slice, std::span<uint32_t> pass) override {
+    on_own_device(
+        [&] { developer_.copy_fact_to(film_.view(), slice, scene_.view().has_transparent_background, pass); });
+  }
+
+  void denoise(std::span<Rgb> pixels) override {
+    on_own_device([&] { developer_.denoise(film_.shape(), film_.view(), pixels); });
+  }
+
+  std::vector<float> noise() override {
+    return on_own_device([&] { return developer_.noise(film_.view()); });
+  }
 
   uint64_t peak_gpu_memory() const override { return memory_.peak(); }
 
  private:
   uint32_t multiprocessors() const { return properties_.multiProcessorCount; }
 
-  /// CUDA keeps a current device for each thread, and the caller may be any.
-  void select() const { check(cudaSetDevice(static_cast<int>(options_.index)), "being selected"); }
-
-  const Stream& stream() const {
-    select();
-    return stream_;
-  }
-
-  Developer& developer() {
-    select();
-    return developer_;
-  }
-
+  std::optional<ScopedDevice>
+      while_freeing_;  ///< First, so that it is destroyed after all that holds CUDA's resources.
   GpuOptions options_;
   cudaDeviceProp properties_{};
   Stream stream_;
@@ -131,33 +156,40 @@ class GpuBackend final : public Backend {
 
 }  // namespace
 
-std::optional<std::string> find_problem() {
-  static const std::optional<std::string> problem = diagnose(start_cuda());
-  return problem;
-}
+std::optional<std::string> find_problem(uint32_t index) { return diagnose(start_cuda(index)); }
 
-uint32_t count_gpus() {
+std::vector<std::string> visible_gpus() {
   int count = 0;
-  if (!find_problem()) check(cudaGetDeviceCount(&count), "being counted");
-  return count;
+  if (cudaGetDeviceCount(&count) != cudaSuccess) count = 0;
+  static_cast<void>(cudaGetLastError());
+
+  std::vector<std::string> uuids;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, index), "reading its properties");
+    uuids.push_back(fmt::format("{:02x}", fmt::join(std::as_bytes(std::span(properties.uuid.bytes)), "")));
+  }
+  return uuids;
 }
 
 std::unique_ptr<Backend> make_gpu_backend(const GpuOptions& options) {
-  if (const auto problem = find_problem()) throw DeviceError(*problem);
-  if (options.index >= count_gpus())
-    throw DeviceError(fmt::format("there is no GPU {}: CUDA shows {}, counted from 0", options.index, count_gpus()));
+  if (const auto problem = find_problem(options.index)) throw DeviceError(*problem);
   return std::make_unique<GpuBackend>(options);
 }
 
 std::shared_ptr<void> allocate(uint32_t gpu_index, uint64_t bytes) {
-  check(cudaSetDevice(static_cast<int>(gpu_index)), "being selected");
   void* block = nullptr;
-  check(cudaMalloc(&block, bytes), "allocating an image");
-  return {block, cudaFree};
+  on_device(gpu_index, [&] { check(cudaMalloc(&block, bytes), "allocating an image"); });
+  return {block, [gpu_index](void* freed) {
+            const ScopedDevice device(gpu_index);
+            static_cast<void>(cudaFree(freed));
+          }};
 }
 
-void download(std::span<std::byte> target, const void* source) {
-  check(cudaMemcpy(target.data(), source, target.size(), cudaMemcpyDeviceToHost), "downloading an image");
+void download(uint32_t gpu_index, std::span<std::byte> target, const void* source) {
+  on_device(gpu_index, [&] {
+    check(cudaMemcpy(target.data(), source, target.size(), cudaMemcpyDeviceToHost), "downloading an image");
+  });
 }
 
 }  // namespace twinray::cuda

@@ -9,15 +9,17 @@ constexpr const char* problem = "this build has no GPU support; install the CUDA
 
 }  // namespace
 
-std::optional<std::string> find_problem() { return problem; }
+std::optional<std::string> find_problem(uint32_t /*index*/) { return problem; }
 
-uint32_t count_gpus() { return 0; }
+std::vector<std::string> visible_gpus() { return {}; }
 
 std::unique_ptr<Backend> make_gpu_backend(const GpuOptions& /*options*/) { throw DeviceError(problem); }
 
 std::shared_ptr<void> allocate(uint32_t /*gpu_index*/, uint64_t /*bytes*/) { throw DeviceError(problem); }
 
-void download(std::span<std::byte> /*target*/, const void* /*source*/) { throw DeviceError(problem); }
+void download(uint32_t /*gpu_index*/, std::span<std::byte> /*target*/, const void* /*source*/) {
+  throw DeviceError(problem);
+}
 
 Inventory take_inventory() { return {}; }
 

@@ -6,6 +6,7 @@
 
 #include "cuda/diagnosis.h"
 #include "cuda/kernels.h"
+#include "cuda/scoped_device.h"
 
 namespace twinray::cuda {
 namespace {
@@ -14,7 +15,8 @@ std::string describe_device(int index) {
   cudaDeviceProp properties{};
   cudaFuncAttributes code{};
   cudaError_t status = cudaGetDeviceProperties(&properties, index);
-  if (status == cudaSuccess) status = cudaSetDevice(index);
+  const ScopedDevice device(index);
+  if (status == cudaSuccess) status = device.status();
   if (status == cudaSuccess) status = probe_kernels(code);
   static_cast<void>(cudaGetLastError());
   return fmt::format("{}, sm_{}{}, {} MiB; {}", properties.name, properties.major, properties.minor,

@@ -35,7 +35,8 @@ struct PathQueue {
 
   TWINRAY_HD void store(uint32_t index, const kernel::Path& path, uint32_t slot, kernel::Detail detail) const {
     store_ray(index, path, slot);
-    throughputs[index] = {path.throughput, path.eta_squared};
+    const bool is_marked = detail >= kernel::Detail::rich && !path.is_specular;  // In a sign bit, which is spare.
+    throughputs[index] = {path.throughput, is_marked ? -path.eta_squared : path.eta_squared};
     if (detail >= kernel::Detail::rich) outlooks[index] = path.outlook;
     if (detail >= kernel::Detail::media) interiors[index] = path.interior;
   }
@@ -51,7 +52,11 @@ struct PathQueue {
     const auto [throughput, eta_squared] = throughputs[index];
     path.throughput = throughput;
     path.eta_squared = eta_squared;
-    if (detail >= kernel::Detail::rich) path.outlook = outlooks[index];
+    if (detail >= kernel::Detail::rich) {
+      path.eta_squared = abs(eta_squared);
+      path.is_specular = bit_cast<int>(eta_squared) >= 0;
+      path.outlook = outlooks[index];
+    }
     if (detail >= kernel::Detail::media) path.interior = interiors[index];
     return {path, slot};
   }

@@ -19,6 +19,9 @@ class Backend : public Worker {
 
   virtual void set_film(Film film) = 0;
 
+  /// Its film itself, if that is in the host's memory and so needs no back-up.
+  virtual const Film* film_on_host() const { return nullptr; }
+
   /// The film's means.
   virtual Image image() = 0;
 

@@ -45,7 +45,8 @@ void trace_block(Tracer tracer, const kernel::SceneView& scene, kernel::FilmView
     film.add_samples(pixel, block.cols().begin(), block.cols().end(), tally, [&](uint32_t index) {
       kernel::SampleResult result;
       rays += tracer(scene, {scene.pixel_in_image(pixel), index}, result);
-      return scene.debug_view == kernel::DebugView::nans ? kernel::with_nans_marked(result) : result;
+      return scene.debug_view == kernel::DebugView::nans ? kernel::with_nans_marked(result)
+                                                         : result.clamped_to(scene.sample_clamp);
     });
   }
   atomic_add(tally.rays, rays);
@@ -87,6 +88,7 @@ class CpuBackend final : public Backend {
   void clear_film() override { film_.reset(scene_.film); }
 
   Film film() const override { return film_; }
+  const Film* film_on_host() const override { return &film_; }
   void set_film(Film film) override { film_ = std::move(film); }
 
   Image image() override { return film_.image(scene_.has_transparent_background); }

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "render/cpu_backend.h"
+#include "render/thread_arena.h"
 
 namespace twinray {
 namespace {
@@ -54,8 +55,8 @@ void Crew::resume(SavedFilm saved) {
   start();
   has_exposed_films_ = true;
   coverage_ = saved.coverage;
-  lead_->set_film(saved.film);
-  backup_ = std::move(saved);
+  if (needs_back_up()) backup_ = saved;
+  lead_->set_film(std::move(saved.film));
   announce_coverage();
 }
 
@@ -118,9 +119,10 @@ Backend& Crew::gathered() {
   return *lead_;
 }
 
-const SavedFilm& Crew::back_up() {
+SavedFilmView Crew::back_up() {
+  if (!needs_back_up()) return {*lead_->film_on_host(), coverage_};
   const auto has_unsaved = [](const Member& member) { return member.unsaved.end() > 0; };
-  if (backup_ && backup_->coverage == coverage_) return *backup_;
+  if (backup_ && backup_->coverage == coverage_) return {backup_->film, backup_->coverage};
 
   Film total;
   std::mutex mutex;
@@ -141,7 +143,7 @@ const SavedFilm& Crew::back_up() {
     for_each_member(
         [&](Member& member) { member.owned ? member.worker->clear_film() : lead_->set_film(backup_->film); });
   }
-  return *backup_;
+  return {backup_->film, backup_->coverage};
 }
 
 std::vector<std::string> Crew::names() const {
@@ -165,8 +167,7 @@ bool Crew::for_each_member(const std::function<void(Member&)>& work) {
   const int threads = tbb::this_task_arena::max_concurrency();
   std::vector<std::future<void>> helpers;
   for (Member& member : std::span(members_).subspan(1)) {
-    helpers.push_back(
-        std::async(std::launch::async, [&] { tbb::task_arena(threads).execute([&] { attempt(member); }); }));
+    helpers.push_back(std::async(std::launch::async, [&] { ThreadArena(threads).execute([&] { attempt(member); }); }));
   }
   attempt(members_.front());
   for (std::future<void>& helper : helpers) helper.get();

@@ -40,7 +40,7 @@ class Crew {
   Backend& gathered();
 
   /// Gathers all samples on the host too, where they outlast any device.
-  const SavedFilm& back_up();
+  SavedFilmView back_up();
 
   const Coverage& coverage() const { return coverage_; }
   const kernel::Tally& tally() const { return tally_; }
@@ -64,6 +64,7 @@ class Crew {
   bool for_each_member(const std::function<void(Member&)>& work);
   void drop_failed();
   void announce_coverage();
+  bool needs_back_up() const { return has_helpers() || lead_->film_on_host() == nullptr; }
 
   const FlatScene* scene_ = nullptr;
   std::unique_ptr<Backend> lead_;

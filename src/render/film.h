@@ -50,4 +50,10 @@ struct SavedFilm {
   Coverage coverage;
 };
 
+/// The same, where it lies. A film is too large to copy lightly.
+struct SavedFilmView {
+  const Film& film;
+  const Coverage& coverage;
+};
+
 }  // namespace twinray

@@ -9,9 +9,14 @@ add_library(twinray_scene STATIC
   calibration.cpp
   camera.cpp
   census.cpp
+  corrections.cpp
+  io/backdrop.cpp
+  io/doubled_faces.cpp
   io/edit.cpp
+  io/file_access.cpp
   io/formats.cpp
   io/gltf/accessor.cpp
+  io/gltf/bundle.cpp
   io/gltf/compression.cpp
   io/gltf/curve.cpp
   io/gltf/document.cpp
@@ -25,16 +30,19 @@ add_library(twinray_scene STATIC
   io/gltf/rig.cpp
   io/gltf/textures.cpp
   io/gltf/uri.cpp
-  io/image_queue.cpp
+  io/image_library.cpp
   io/importer.cpp
   io/includes.cpp
   io/json/definitions.cpp
   io/json/entry.cpp
   io/json/mesh_text.cpp
   io/json/meshes.cpp
+  io/json/override_reader.cpp
+  io/json/override_writer.cpp
   io/json/reader.cpp
   io/json/schema.cpp
   io/json/text.cpp
+  io/json/transforms.cpp
   io/json/value.cpp
   io/json/writer.cpp
   io/load.cpp
@@ -57,6 +65,7 @@ add_library(twinray_scene STATIC
   io/obj/library.cpp
   io/obj/materials.cpp
   io/obj/reader.cpp
+  io/origins.cpp
   io/own_light.cpp
   io/paths.cpp
   io/pbrt/colors.cpp
@@ -80,19 +89,24 @@ add_library(twinray_scene STATIC
   io/source_file.cpp
   io/spectra.cpp
   io/studio.cpp
+  io/sweep_triangulation.cpp
   io/triangulate.cpp
+  io/udim.cpp
   io/utf8.cpp
   io/variation.cpp
   io/wording.cpp
   keyframes.cpp
+  limit_checks.cpp
   mesh.cpp
   metals.cpp
+  motion_keys.cpp
   node.cpp
   node_path.cpp
   placement.cpp
   pruning.cpp
   scene.cpp
   settings.cpp
+  subject.cpp
   summary.cpp
   texture.cpp
   turntable.cpp)

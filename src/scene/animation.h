@@ -26,6 +26,9 @@ class Animation {
   /// Whatever is not animated is taken from `present`, and nothing else is.
   virtual Value at(Moment moment, const Value& present) const = 0;
 
+  /// The value that its file gives while nothing plays.
+  virtual Value at_rest(const Value& present) const { return present; }
+
   /// The time of its last change.
   virtual double end() const = 0;
 };

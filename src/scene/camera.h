@@ -37,6 +37,7 @@ struct Camera {
   std::optional<float> focus_distance;  ///< Along the view. If absent, that of `look_at`.
   float near_plane = 0;                 ///< The camera sees through whatever is nearer than this, along the view.
   SharedAnimation<Camera> motion;
+  std::string follows;  ///< The name of the animated camera in a glTF file that gives it its motion, when that plays.
 
   static constexpr auto fields() {
     return std::tuple{Field{"position", &Camera::position, limits::positions},

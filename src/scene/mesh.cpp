@@ -27,7 +27,7 @@ void add_square(MeshData& mesh, Vec3 center, Vec3 right, Vec3 down) {
 
 }  // namespace
 
-Mesh::Mesh(MeshData data) : data_(std::move(data)) {
+Mesh::Mesh(MeshData data, std::filesystem::path path) : data_(std::move(data)), path_(std::move(path)) {
   const size_t vertices = data_.positions.size();
   if (data_.indices.size() > limits::triangles) {
     throw InputError(fmt::format("the mesh is over the limit of {} triangles", limits::triangles));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <vector>
@@ -31,7 +32,10 @@ void for_each_attribute(auto& mesh, auto visit) {
 class Mesh {
  public:
   /// Throws InputError if an index is out of range or an attribute has the wrong length.
-  explicit Mesh(MeshData data);
+  explicit Mesh(MeshData data, std::filesystem::path path = {});
+
+  /// Of the PLY file that holds these very arrays, if there is one. It is absolute.
+  const std::filesystem::path& path() const { return path_; }
 
   const MeshData& data() const { return data_; }
   uint32_t triangle_count() const { return static_cast<uint32_t>(data_.indices.size()); }
@@ -49,6 +53,7 @@ class Mesh {
 
  private:
   MeshData data_;
+  std::filesystem::path path_;
   Bounds bounds_;
   uint32_t unusable_count_ = 0;
 };

@@ -37,6 +37,38 @@ constexpr std::array entries{
 
 static_assert(entries.size() + 1 == names_of(Metal{}).size());
 
+/// Conductors that have no name in scene.json. These are the colours that Mitsuba 3.9 finds for the measured spectra of
+/// the Luxpop database, most of which are from Palik's "Handbook of Optical Constants of Solids".
+constexpr std::array other_conductors{
+    Entry{Metal::none, "AlAs", {{3.605f, 3.233f, 2.216f}, {0.001f, 0.000f, 0.008f}}},
+    Entry{Metal::none, "AlSb", {{0.000f, 4.139f, 4.669f}, {0.000f, 0.094f, 1.301f}}},
+    Entry{Metal::none, "CsI", {{2.145f, 1.702f, 1.662f}, {0.000f, 0.000f, 0.000f}}},
+    Entry{Metal::none, "Cu2O", {{3.552f, 2.950f, 2.752f}, {0.114f, 0.194f, 0.606f}}},
+    Entry{Metal::none, "CuO", {{3.248f, 2.448f, 2.210f}, {0.521f, 0.570f, 0.722f}}},
+    Entry{Metal::none, "HgTe", {{4.779f, 3.231f, 2.660f}, {1.632f, 1.581f, 1.729f}}},
+    Entry{Metal::none, "K", {{0.064f, 0.046f, 0.038f}, {2.104f, 1.349f, 0.913f}}},
+    Entry{Metal::none, "MgO", {{2.090f, 1.651f, 1.595f}, {0.000f, 0.000f, 0.000f}}},
+    Entry{Metal::none, "Na", {{0.060f, 0.056f, 0.062f}, {3.179f, 2.112f, 1.579f}}},
+    Entry{Metal::none, "Nb", {{3.420f, 2.790f, 2.396f}, {3.441f, 2.738f, 2.580f}}},
+    Entry{Metal::none, "Se", {{4.058f, 2.843f, 2.821f}, {0.754f, 0.638f, 0.522f}}},
+    Entry{Metal::none, "Se-e", {{5.723f, 4.166f, 4.081f}, {0.871f, 1.105f, 1.565f}}},
+    Entry{Metal::none, "SiC", {{3.172f, 2.526f, 2.479f}, {0.000f, 0.000f, 0.000f}}},
+    Entry{Metal::none, "SnTe", {{4.524f, 1.982f, 1.282f}, {0.000f, 0.000f, 0.000f}}},
+    Entry{Metal::none, "Ta", {{2.063f, 2.393f, 2.628f}, {2.408f, 1.741f, 1.947f}}},
+    Entry{Metal::none, "Te", {{7.390f, 4.482f, 2.637f}, {3.256f, 3.527f, 3.292f}}},
+    Entry{Metal::none, "Te-e", {{7.509f, 4.296f, 2.370f}, {5.584f, 4.947f, 3.998f}}},
+    Entry{Metal::none, "ThF4", {{1.831f, 1.442f, 1.388f}, {0.000f, 0.000f, 0.000f}}},
+    Entry{Metal::none, "TiC", {{3.701f, 2.837f, 2.582f}, {3.266f, 2.352f, 2.173f}}},
+    Entry{Metal::none, "TiN", {{1.648f, 1.151f, 1.380f}, {3.368f, 1.943f, 1.102f}}},
+    Entry{Metal::none, "TiO2", {{3.457f, 2.802f, 2.905f}, {0.000f, 0.000f, 0.001f}}},
+    Entry{Metal::none, "TiO2-e", {{3.107f, 2.513f, 2.582f}, {0.000f, 0.000f, 0.000f}}},
+    Entry{Metal::none, "VC", {{3.658f, 2.753f, 2.533f}, {3.068f, 2.199f, 1.963f}}},
+    Entry{Metal::none, "VN", {{2.866f, 2.119f, 1.940f}, {3.032f, 2.056f, 1.616f}}},
+    Entry{Metal::none, "V", {{4.278f, 3.513f, 2.761f}, {3.491f, 2.889f, 3.112f}}},
+    Entry{Metal::none, "a-C", {{2.944f, 2.227f, 1.968f}, {0.887f, 0.799f, 0.815f}}},
+    Entry{Metal::none, "d-C", {{2.709f, 2.319f, 2.229f}, {0.000f, 0.000f, 0.000f}}},
+};
+
 }  // namespace
 
 ComplexIor ior_of(Metal metal) {
@@ -49,6 +81,15 @@ ComplexIor ior_of(Metal metal) {
 std::optional<Metal> metal_of_symbol(std::string_view symbol) {
   for (const Entry& entry : entries) {
     if (!symbol.empty() && entry.symbol == symbol) return entry.metal;
+  }
+  return std::nullopt;
+}
+
+std::optional<ComplexIor> ior_of_symbol(std::string_view symbol) {
+  if (symbol.ends_with("_palik")) symbol.remove_suffix(6);  // It names the source of the measurements.
+  if (const std::optional<Metal> metal = metal_of_symbol(symbol)) return ior_of(*metal);
+  for (const Entry& entry : other_conductors) {
+    if (entry.symbol == symbol) return entry.ior;
   }
   return std::nullopt;
 }

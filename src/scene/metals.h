@@ -47,4 +47,7 @@ ComplexIor ior_of(Metal metal);
 /// By chemical formula in its proper case: "Au", "Ag", "Cu", "CuZn" for brass.
 std::optional<Metal> metal_of_symbol(std::string_view symbol);
 
+/// For those, and for the other conductors that Mitsuba and pbrt know by name, such as "CuO" or "Ni_palik".
+std::optional<ComplexIor> ior_of_symbol(std::string_view symbol);
+
 }  // namespace twinray

@@ -100,6 +100,9 @@ struct Node {
   SharedAnimation<Transform> motion;
   SharedAnimation<SharedMesh> deformation;
 
+  Origins origins;
+  Provenance<std::shared_ptr<const FileReference>> file;
+
   bool operator==(const Node&) const = default;
 };
 

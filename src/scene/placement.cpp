@@ -127,9 +127,8 @@ void for_each_below(const Node& node, const Inheritance& state, auto visit) {
   for (const NodeId child : node.children) visit(child, state);
 }
 
-void expand(const Scene& scene, NodeId id, const Inheritance& above, Placements& placements) {
-  const Node& node = scene.node(id);
-  const Inheritance state = enter(node, above);
+/// Adds the shape and the light of a node that has been entered.
+void place_own(const Node& node, NodeId id, const Inheritance& state, Placements& placements) {
   if (node.shape) {
     const PlacedShape& shape = placements.shapes.emplace_back(place_shape(id, *node.shape, state));
     const Bounds own = shape.own_bounds();
@@ -139,6 +138,33 @@ void expand(const Scene& scene, NodeId id, const Inheritance& above, Placements&
   }
   if (node.light && state.visible)
     placements.lights.push_back({id, *node.light, state.world_from_node, state.trajectory});
+}
+
+/// Goes down only towards the wanted indices.
+struct SampledExpansion {
+  const Scene& scene;
+  std::span<const ExpansionCheck::Extent> extents;
+  std::span<const uint64_t> wanted;
+  Placements placements;
+
+  void visit(NodeId id, const Inheritance& above, uint64_t index) {
+    const Node& node = scene.node(id);
+    const Inheritance state = enter(node, above);
+    for (; !wanted.empty() && wanted.front() == index; wanted = wanted.subspan(1))
+      place_own(node, id, state, placements);
+    ++index;
+    for_each_below(node, state, [&](NodeId inner, const Inheritance& inherited) {
+      const uint64_t end = index + extents[static_cast<size_t>(inner)].nodes;
+      if (!wanted.empty() && wanted.front() < end) visit(inner, inherited, index);
+      index = end;
+    });
+  }
+};
+
+void expand(const Scene& scene, NodeId id, const Inheritance& above, Placements& placements) {
+  const Node& node = scene.node(id);
+  const Inheritance state = enter(node, above);
+  place_own(node, id, state, placements);
   for_each_below(node, state,
                  [&](NodeId inner, const Inheritance& inherited) { expand(scene, inner, inherited, placements); });
 }
@@ -263,6 +289,16 @@ Placements place(const Scene& scene) {
   placements.shapes.reserve(extent.shapes);
   expand(scene, Scene::root, {}, placements);
   return placements;
+}
+
+uint64_t count_placed_nodes(const Scene& scene) { return ExpansionCheck(scene).measure(Scene::root, 0).nodes; }
+
+Placements place_sample(const Scene& scene, std::span<const uint64_t> indices) {
+  ExpansionCheck check(scene);
+  check.measure(Scene::root, 0);
+  SampledExpansion expansion{scene, check.extents(), indices};
+  expansion.visit(Scene::root, {}, 0);
+  return std::move(expansion.placements);
 }
 
 GraphIndex::GraphIndex(const Scene& scene) {

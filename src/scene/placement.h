@@ -77,6 +77,13 @@ Bounds bounds_of(const Placements& placements);
 /// proportional to the graph as it is stored.
 Placements place(const Scene& scene);
 
+/// With each counted as often as instancing repeats it. Throws as place() does for a cycle, or for too much nesting or
+/// instancing.
+uint64_t count_placed_nodes(const Scene& scene);
+
+/// The shapes and lights of the placed nodes that have these indices in scene order, which must rise.
+Placements place_sample(const Scene& scene, std::span<const uint64_t> indices);
+
 /// The part of place() that lies at or below some nodes.
 struct PartialPlacements : Placements {
   std::vector<uint32_t> shape_indices;  ///< Among all of the scene's.

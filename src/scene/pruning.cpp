@@ -1,5 +1,6 @@
 #include "scene/pruning.h"
 
+#include "scene/loaded_file.h"
 #include "scene/node_path.h"
 
 namespace twinray {
@@ -59,6 +60,7 @@ Scene without(const Scene& scene, std::span<const NodeId> removed, const std::se
   rest.settings = scene.settings;
   rest.environment = scene.environment;
   rest.display = scene.display;
+  rest.model = scene.model;
   rest.set_time(scene.time());
 
   // All have their ids before any is stored, as they name each other in any order.
@@ -77,6 +79,13 @@ Scene without(const Scene& scene, std::span<const NodeId> removed, const std::se
     Node node = scene.node(old);
     node.material = materials(node.material);
     node.instance = nodes(node.instance);
+    if (const std::shared_ptr<const FileReference> reference = node.file.record) {
+      FileReference renumbered{reference->file};
+      for (const auto& [name, material] : reference->replacements) {
+        if (const auto id = materials(material)) renumbered.replacements.push_back({name, *id});
+      }
+      node.file.record = node.instance ? std::make_shared<FileReference>(std::move(renumbered)) : nullptr;
+    }
     std::erase_if(node.children, [&](NodeId child) { return !nodes(child); });
     for (NodeId& child : node.children) child = nodes(child).value();
     rest.set_node(nodes(old).value(), std::move(node));

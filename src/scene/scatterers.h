@@ -101,13 +101,16 @@ struct Plastic : Finish {
   Textured<float> roughness{0};
   float ior = 1.5f;
   Textured<Rgb> specular_color{Rgb(1)};
-  bool nonlinear = false;  ///< Every bounce under the coat tints the light again, which deepens the colour.
+  bool nonlinear = false;     ///< Every bounce under the coat tints the light again, which deepens the colour.
+  float coat_depth = 0;       ///< Its optical depth: light that crosses it head-on keeps exp(-coat_depth).
+  uint32_t base_bounces = 0;  ///< If above 0, light is lost after this many bounces on the base.
 
   static constexpr auto fields() {
     return after(Field{"color", &Plastic::color, unit_interval, Quantity::color},
                  Field{"roughness", &Plastic::roughness, unit_interval}, Field{"ior", &Plastic::ior, Range{1, 8}},
                  Field{"specular_color", &Plastic::specular_color, unit_interval, Quantity::color},
-                 Field{"nonlinear", &Plastic::nonlinear});
+                 Field{"nonlinear", &Plastic::nonlinear}, Field{"coat_depth", &Plastic::coat_depth, Range{0, 100}},
+                 Field{"base_bounces", &Plastic::base_bounces, Range{0, 65536}});
   }
 
   bool operator==(const Plastic&) const = default;
@@ -128,6 +131,7 @@ struct Principled : Finish {
   Textured<float> clearcoat{0};
   Textured<float> clearcoat_roughness{0};
   std::optional<Texture> clearcoat_normal_map;
+  float clearcoat_normal_strength = 1;
   Textured<Rgb> sheen{Rgb(0)};
   Textured<float> sheen_roughness{0.5f};
   Textured<float> iridescence{0};
@@ -145,6 +149,7 @@ struct Principled : Finish {
                  Field{"clearcoat", &Principled::clearcoat, unit_interval},
                  Field{"clearcoat_roughness", &Principled::clearcoat_roughness, unit_interval},
                  Field{"clearcoat_normal_map", &Principled::clearcoat_normal_map},
+                 Field{"clearcoat_normal_strength", &Principled::clearcoat_normal_strength, Range{-1000, 1000}},
                  Field{"sheen", &Principled::sheen, unit_interval, Quantity::color},
                  Field{"sheen_roughness", &Principled::sheen_roughness, unit_interval},
                  Field{"iridescence", &Principled::iridescence, unit_interval},
@@ -163,10 +168,11 @@ struct Mix {
   std::optional<MaterialId> first;
   std::optional<MaterialId> second;
   Textured<float> amount{0.5f};  ///< Of the second.
+  bool by_side = false;          ///< In place of the amount: the front is the first, and the back the second.
 
   static constexpr auto fields() {
     return std::tuple{Field{"first", &Mix::first}, Field{"second", &Mix::second},
-                      Field{"amount", &Mix::amount, unit_interval}};
+                      Field{"amount", &Mix::amount, unit_interval}, Field{"by_side", &Mix::by_side}};
   }
 
   bool operator==(const Mix&) const = default;

@@ -80,13 +80,10 @@ void Scene::set_node(NodeId id, Node node) {
 
 MaterialId Scene::add_material(Material material) {
   check(material);
+  check_mix(material);
+  note_parts(material);
   materials_.push_back(std::move(material));
-  try {
-    if (std::holds_alternative<Mix>(materials_.back().scatterer)) check_mixes();
-  } catch (const InputError&) {
-    materials_.pop_back();
-    throw;
-  }
+  is_part_.push_back(false);
   materials_revision_ = next_revision();
   return static_cast<MaterialId>(materials_.size() - 1);
 }
@@ -96,17 +93,25 @@ void Scene::set_material(MaterialId id, Material material) {
   Material& stored = materials_.at(static_cast<size_t>(id));
   std::swap(stored, material);
   try {
-    if (std::holds_alternative<Mix>(stored.scatterer)) check_mixes();
+    check_mix(stored);
+    if (std::holds_alternative<Mix>(stored.scatterer) && is_part_[static_cast<size_t>(id)])
+      std::ranges::for_each(materials_, [&](const Material& whole) { check_mix(whole); });
   } catch (const InputError&) {
     std::swap(stored, material);
     throw;
   }
+  note_parts(stored);
   materials_revision_ = next_revision();
 }
 
 bool Scene::any_part(const Material& material, const std::function<bool(const Material&)>& test) const {
   return test(material) ||
          std::ranges::any_of(parts_of(material), [&](MaterialId part) { return any_part(this->material(part), test); });
+}
+
+bool Scene::gives_light(MaterialId id) const {
+  const auto emits = [](const Material& part) { return !part.emission.is_always(Rgb(0)); };
+  return !material(id).unlit && !material(id).camera_only && any_part(material(id), emits);
 }
 
 void Scene::set_time(float seconds) {
@@ -162,16 +167,17 @@ void Scene::check(const Material& material) const {
   }
 }
 
-void Scene::check_mixes() const {
-  const auto descend = [&](const auto& self, const Material& material, uint32_t depth) -> void {
-    if (!std::holds_alternative<Mix>(material.scatterer)) return;
-    if (depth == limits::mixing) {
-      Subject{"material", material.name}.fail(
-          "mix", fmt::format("contains itself, or is nested past the limit of {} levels", limits::mixing));
-    }
-    for (const MaterialId part : parts_of(material)) self(self, this->material(part), depth + 1);
-  };
-  for (const Material& material : materials_) descend(descend, material, 0);
+void Scene::check_mix(const Material& material, uint32_t depth) const {
+  if (!std::holds_alternative<Mix>(material.scatterer)) return;
+  if (depth == limits::mixing) {
+    Subject{"material", material.name}.fail(
+        "mix", fmt::format("contains itself, or is nested past the limit of {} levels", limits::mixing));
+  }
+  for (const MaterialId part : parts_of(material)) check_mix(this->material(part), depth + 1);
+}
+
+void Scene::note_parts(const Material& material) {
+  for (const MaterialId part : parts_of(material)) is_part_[static_cast<size_t>(part)] = true;
 }
 
 void Scene::check(const Node& node) const {

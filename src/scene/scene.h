@@ -31,6 +31,12 @@ class Scene {
   Environment environment;
   Display display;
 
+  /// What automatic cameras frame. If absent, they follow whatever is drawn.
+  std::optional<Bounds> subject;
+
+  /// The model that was opened as the scene, if one was. The root's first children are its nodes.
+  std::shared_ptr<const LoadedFile> model;
+
   /// Adds the node as the last child of `parent`.
   NodeId add_node(Node node, NodeId parent = root);
 
@@ -48,6 +54,9 @@ class Scene {
 
   /// Whether the test holds for the material or, if that is a Mix, for any material in it.
   bool any_part(const Material& material, const std::function<bool(const Material&)>& test) const;
+
+  /// Whether a shape with this material is a light.
+  bool gives_light(MaterialId id) const;
 
   /// In seconds.
   float time() const { return time_; }
@@ -74,10 +83,12 @@ class Scene {
  private:
   void check(const Node& node) const;
   void check(const Material& material) const;
-  void check_mixes() const;
+  void check_mix(const Material& material, uint32_t depth = 0) const;
+  void note_parts(const Material& material);
 
   std::vector<Node> nodes_ = std::vector<Node>(1);
   std::vector<Material> materials_;
+  std::vector<bool> is_part_;  ///< For each material: whether a mix has ever named it.
   float time_ = 0;
   Revision nodes_revision_ = next_revision();
   Revision graph_revision_ = nodes_revision_;

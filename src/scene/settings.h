@@ -39,6 +39,8 @@ struct RenderSettings {
   Filter filter = Filter::box;
   bool transparent = false;  ///< The camera sees no environment, and the image has alpha.
   float firefly_clamp = 0;   ///< If above 0, the most that indirect light may add to a sample at one bounce. It biases.
+  float sample_clamp =
+      0;  ///< If above 0, the most that a whole sample may be, with the lights that it sees. It biases.
   LightChoice light_choice = LightChoice::tree;
   Strategy strategy = Strategy::both;
   DebugView debug_view = DebugView::off;
@@ -55,6 +57,7 @@ struct RenderSettings {
                       Field{"filter", &RenderSettings::filter},
                       Field{"transparent", &RenderSettings::transparent},
                       Field{"firefly_clamp", &RenderSettings::firefly_clamp, non_negative},
+                      Field{"sample_clamp", &RenderSettings::sample_clamp, non_negative},
                       Field{"light_choice", &RenderSettings::light_choice},
                       Field{"strategy", &RenderSettings::strategy},
                       Field{"debug_view", &RenderSettings::debug_view},

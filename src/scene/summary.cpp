@@ -19,13 +19,6 @@ uint64_t count_not_finite(const Mesh& mesh) {
   return count;
 }
 
-bool encloses_solid(const Material& material) {
-  const auto* glass = std::get_if<Dielectric>(&material.scatterer);
-  const auto* principled = std::get_if<Principled>(&material.scatterer);
-  return (glass != nullptr && !glass->thin) ||
-         (principled != nullptr && !principled->thin && !principled->transmission.is_always(0));
-}
-
 }  // namespace
 
 SceneSummary summarize(const Scene& scene) {
@@ -39,7 +32,6 @@ SceneSummary summarize(const Scene& scene) {
   uint64_t crushed_triangles = 0;
   std::unordered_map<const Mesh*, uint64_t> broken_by_mesh;
   const std::vector<bool> in_world = find_sole_placements(placements.shapes);
-  const auto emits = [](const Material& part) { return !part.emission.is_always(Rgb(0)); };
   for (size_t index = 0; index < placements.shapes.size(); ++index) {
     const PlacedShape& shape = placements.shapes[index];
     if (!shape.visible) continue;
@@ -56,7 +48,7 @@ SceneSummary summarize(const Scene& scene) {
       continue;
     }
     if (in_world[index]) crushed_triangles += shape.survey().crushed;
-    if (shape.material && scene.any_part(scene.material(*shape.material), emits)) ++summary.lights;
+    if (shape.material && scene.gives_light(*shape.material)) ++summary.lights;
   }
 
   const auto warn = [&](uint64_t count, std::string_view thing, std::string_view reason) {
@@ -67,7 +59,7 @@ SceneSummary summarize(const Scene& scene) {
   warn(crushed_triangles, "triangle", "too small for floats at that size and place");
   warn(collapsed_shapes, "shape", "with a scale or size of zero");
   const auto is_sealed = [&](const Material& material) {
-    return material.medium && !scene.any_part(material, encloses_solid);
+    return material.medium && !scene.any_part(material, &Material::encloses_solid);
   };
   warn(std::ranges::count_if(scene.materials(), is_sealed), "medium",
        "that no light can enter: a material must be solid glass to hold one");

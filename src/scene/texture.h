@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
+#include <map>
 #include <memory>
 
 #include "base/field.h"
@@ -8,37 +10,55 @@
 
 namespace twinray {
 
+class TextureImage;
+using SharedImage = std::shared_ptr<const TextureImage>;
+
 /// An image file in memory. It never changes, and textures and copies of a scene share it.
 class TextureImage {
  public:
-  /// Throws InputError if the bytes are not an image.
-  TextureImage(std::string name, std::string file_bytes);
+  /// By their UDIM numbers: 1001 + u + 10 v, for the square of UV space whose lower left corner is u, v.
+  using Tiles = std::map<uint32_t, SharedImage>;
+
+  /// Throws InputError if the bytes are not an image. The path is absolute, or empty if it has no file of its own.
+  TextureImage(std::string name, std::string file_bytes, std::filesystem::path path = {});
 
   /// For a loader, which decodes many at once. The image is not to be used until decode() has returned.
   struct Undecoded {};
-  TextureImage(std::string name, std::string file_bytes, Undecoded /*tag*/)
-      : name_(std::move(name)), file_bytes_(std::move(file_bytes)) {}
-  void decode();
+  TextureImage(std::string name, std::filesystem::path path, Undecoded /*tag*/)
+      : name_(std::move(name)), path_(std::move(path)) {}
+  void decode(std::string file_bytes);
 
   /// For an image that was computed, and has no file.
   explicit TextureImage(Texels texels) : texels_(std::move(texels)) {}
 
+  /// One image for each of some squares of UV space. The path is the pattern of their names.
+  TextureImage(Tiles tiles, std::filesystem::path path)
+      : name_(path.filename()), path_(std::move(path)), tiles_(std::move(tiles)) {}
+
   const std::string& name() const { return name_; }
+  const std::filesystem::path& path() const { return path_; }
 
   /// Kept so that saving a scene loses nothing.
   std::string_view file_bytes() const { return file_bytes_; }
 
-  const Texels& texels() const { return texels_; }
-  bool has_transparency() const { return has_transparency_; }
+  /// Empty for a single image.
+  const Tiles& tiles() const { return tiles_; }
+
+  /// If it has tiles, those of the first.
+  const Texels& texels() const { return tiles_.empty() ? texels_ : tiles_.begin()->second->texels(); }
+
+  /// The least and the greatest alpha, over all tiles.
+  Vec2 alpha_range() const;
+  bool has_transparency() const { return alpha_range().x < 1; }
 
  private:
   std::string name_;
+  std::filesystem::path path_;
   std::string file_bytes_;
+  Tiles tiles_;
   Texels texels_{};
-  bool has_transparency_ = false;
+  Vec2 alpha_range_{1};
 };
-
-using SharedImage = std::shared_ptr<const TextureImage>;
 
 enum class Wrap : uint8_t { repeat, mirror, clamp };
 enum class TexelFilter : uint8_t { linear, nearest };
@@ -47,13 +67,14 @@ enum class TexelFilter : uint8_t { linear, nearest };
 enum class Encoding : uint8_t { automatic, srgb, linear };
 
 /// By itself, a texture gives its colour, or for a number its luminance; for an opacity, its alpha if it has any.
-enum class Channel : uint8_t { automatic, red, green, blue, alpha, luminance };
+/// `alpha_or_mean` is the alpha if the image has any, and else the mean of red, green and blue, as in pbrt.
+enum class Channel : uint8_t { automatic, red, green, blue, alpha, luminance, alpha_or_mean };
 
 constexpr std::array<std::string_view, 3> names_of(Wrap /*tag*/) { return {"repeat", "mirror", "clamp"}; }
 constexpr std::array<std::string_view, 2> names_of(TexelFilter /*tag*/) { return {"linear", "nearest"}; }
 constexpr std::array<std::string_view, 3> names_of(Encoding /*tag*/) { return {"automatic", "srgb", "linear"}; }
-constexpr std::array<std::string_view, 6> names_of(Channel /*tag*/) {
-  return {"automatic", "red", "green", "blue", "alpha", "luminance"};
+constexpr std::array<std::string_view, 7> names_of(Channel /*tag*/) {
+  return {"automatic", "red", "green", "blue", "alpha", "luminance", "alpha_or_mean"};
 }
 
 /// Two by two squares in each unit of UV space. Those at its top left and bottom right are even.

@@ -45,6 +45,7 @@ class Turntable final : public Animation<Camera> {
 
 Camera on_turntable(const Camera& camera, double period, const Bounds& subject, double aspect, Pivot pivot) {
   Camera result = framed(camera, subject, aspect, Framing::all_round);
+  result.follows.clear();
   result.motion = std::make_shared<Turntable>(
       result, period, pivot == Pivot::subject && !subject.is_empty() ? std::optional(subject.center()) : std::nullopt);
   return result;

@@ -28,5 +28,5 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/library/exports.map)
 target_link_options(twinray PRIVATE LINKER:--version-script=${exports})
 set_target_properties(twinray PROPERTIES LINK_DEPENDS ${exports} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 if(NOT SKBUILD)  # A wheel cannot hold links.
-  set_target_properties(twinray PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
+  set_target_properties(twinray PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 2)
 endif()

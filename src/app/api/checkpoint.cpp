@@ -11,14 +11,14 @@
 #include "base/hasher.h"
 #include "base/image/codecs.h"
 #include "base/read_file.h"
-#include "base/write_file.h"
 #include "render/developing.h"
+#include "scene/io/parse_number.h"
 #include "scene/limits.h"
 
 namespace twinray {
 namespace {
 
-constexpr std::string_view format_version = "1";
+constexpr std::string_view format_version = "2";
 constexpr const char* version_key = "twinray:checkpoint";
 constexpr const char* corner_key = "twinray:checkpoint.corner";
 constexpr const char* ledger_key = "twinray:checkpoint.samples";
@@ -42,11 +42,24 @@ std::vector<ExrChannel> channels_of(const Film& film, const std::vector<uint32_t
 }
 
 /// Their alpha guides the denoiser, and must not give way to that of a transparent film.
-void add_facts(std::vector<ExrChannel>& channels, std::span<const kernel::PixelFacts> facts) {
+void add_facts(std::vector<ExrChannel>& channels, std::span<const kernel::PixelFacts> facts, bool has_guide = true) {
   if (facts.empty()) return;
   for (ExrChannel& channel : channels_of(all_layers(), facts)) {
     if (channel.name == "A") channel.name = "film.first_alpha";
     channels.push_back(std::move(channel));
+  }
+  for (int axis = 0; has_guide && axis < 3; ++axis) {
+    channels.push_back(
+        {fmt::format("film.mean_normal.{}", "XYZ"[axis]), &facts.front().mean_normal[axis], sizeof facts.front()});
+  }
+}
+
+/// Its normal pass was the denoiser's guide, a mean over the pixel; and its files could only have Y up.
+void migrate_from_format_1(Checkpoint& checkpoint) {
+  checkpoint.fingerprint["up"] = "y";
+  for (kernel::PixelFacts& facts : checkpoint.facts) {
+    facts.mean_normal = facts.normal;
+    facts.normal = facts.object != 0 && !is_zero(facts.normal) ? normalize(facts.normal) : Vec3(0);
   }
 }
 
@@ -101,7 +114,8 @@ Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
   std::vector<uint32_t> stopped(shape.pixels());  // NOLINT(misc-const-correctness): the channels write to it.
   std::vector<ExrChannel> channels = channels_of(film, stopped);
   if (header.channels.contains("Z")) checkpoint.facts.resize(shape.pixels());
-  add_facts(channels, checkpoint.facts);
+  const bool is_format_1 = attributes[version_key] == "1";
+  add_facts(channels, checkpoint.facts, !is_format_1);
   codecs::decode_exr_channels(bytes, channels);
   if (checksum_of(film, stopped, attributes) != attributes[checksum_key]) throw InputError("its checksum is wrong");
   checkpoint.saved.coverage = coverage_from(attributes[ledger_key], film, stopped);
@@ -113,6 +127,7 @@ Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
       checkpoint.metadata[key] = value;
     }
   }
+  if (is_format_1) migrate_from_format_1(checkpoint);
   return checkpoint;
 }
 
@@ -125,7 +140,7 @@ Checkpoint decode_checkpoint(std::string_view bytes) {
   const auto version = header.metadata.find(version_key);
   if (version == header.metadata.end())
     throw InputError("this is no checkpoint, but an image with no sums; --checkpoint and --samples write them");
-  if (version->second != format_version) {
+  if (version->second != format_version && version->second != "1") {
     throw InputError(fmt::format("the checkpoint is of format {:?}, but this release of Twinray reads up to {}",
                                  version->second, format_version));
   }
@@ -144,7 +159,27 @@ std::optional<std::string> find_mismatch(const Fingerprint& found, const Fingerp
   return text.empty() ? std::nullopt : std::optional(text);
 }
 
+std::string corrections_in(const Fingerprint& fingerprint) {
+  const auto entry = fingerprint.find("corrections");
+  return entry == fingerprint.end() ? "none" : entry->second;
+}
+
+std::optional<CropWindow> crop_window_of(const kernel::FilmShape& film, const Fingerprint& fingerprint) {
+  const auto side = [&](const char* name, uint32_t least) {
+    const auto entry = fingerprint.find(name);
+    return entry == fingerprint.end() ? least : max(io::parse_number<uint32_t>(entry->second).value_or(0), least);
+  };
+  const CropWindow window{film.x, film.y, side("width", film.x + film.width), side("height", film.y + film.height)};
+  const bool is_whole = window.whole_width == film.width && window.whole_height == film.height;
+  return is_whole ? std::nullopt : std::optional(window);
+}
+
 void Checkpoint::add(const Checkpoint& other) {
+  if (corrections_in(other.fingerprint) != corrections_in(fingerprint)) {
+    throw InputError(fmt::format(
+        "it is of another render, or of a release that draws this scene differently: its corrections are {}, not {}",
+        corrections_in(other.fingerprint), corrections_in(fingerprint)));
+  }
   if (const auto mismatch = find_mismatch(other.fingerprint, fingerprint))
     throw InputError("it is of another render: " + *mismatch);
   if (other.saved.film.shape != saved.film.shape) throw InputError("it is of another render: it covers other pixels");
@@ -162,7 +197,7 @@ void Checkpoint::add(const Checkpoint& other) {
   if (!facts.empty()) add_statistics(saved.film, facts);
 }
 
-void write_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+void write_checkpoint(const std::filesystem::path& path, const CheckpointView& checkpoint) {
   const auto& [film, coverage] = checkpoint.saved;
   std::vector<uint32_t> stopped(film.counts.size(), coverage.chosen ? 1 : 0);
   for (const uint32_t pixel : coverage.chosen.value_or(std::vector<uint32_t>())) stopped[pixel] = 0;
@@ -177,12 +212,13 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
 
   std::vector<ExrChannel> channels = channels_of(film, stopped);
   add_facts(channels, checkpoint.facts);
-  write_file(path, codecs::encode_exr(film.image(checkpoint.has_alpha), attributes, channels));
+  write_image(path, film.image(checkpoint.has_alpha), {}, attributes,
+              {std::move(channels), crop_window_of(film.shape, checkpoint.fingerprint)});
 }
 
 Checkpoint read_checkpoint(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path);
-  return blame(path.string(), [&] { return decode_checkpoint(bytes); });
+  const MappedFile file(path);
+  return blame(path.string(), [&] { return decode_checkpoint(file.bytes()); });
 }
 
 }  // namespace twinray

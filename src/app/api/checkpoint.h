@@ -12,6 +12,21 @@ using Fingerprint = std::map<std::string, std::string>;
 /// skipped.
 std::optional<std::string> find_mismatch(const Fingerprint& found, const Fingerprint& expected);
 
+/// The names of the corrections that applied to the scene, or "none". Format 1 is from before there were any.
+std::string corrections_in(const Fingerprint& fingerprint);
+
+/// Where the film lies in the whole image, unless it is all of it.
+std::optional<CropWindow> crop_window_of(const kernel::FilmShape& film, const Fingerprint& fingerprint);
+
+/// What write_checkpoint() takes, so that it need not copy a film.
+struct CheckpointView {
+  SavedFilmView saved;
+  const Fingerprint& fingerprint;
+  const ImageMetadata& metadata;
+  bool has_alpha;
+  std::span<const kernel::PixelFacts> facts;
+};
+
 /// An ordinary EXR that also holds a film's exact sums. docs/farms.md has the format.
 struct Checkpoint {
   SavedFilm saved;  ///< Its film keeps squares.
@@ -22,10 +37,12 @@ struct Checkpoint {
 
   /// Throws InputError, having changed nothing, if the other is of another render or has any of the same samples.
   void add(const Checkpoint& other);
+
+  CheckpointView view() const { return {{saved.film, saved.coverage}, fingerprint, metadata, has_alpha, facts}; }
 };
 
 /// Replaces the file whole or not at all. Throws OutputError.
-void write_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);
+void write_checkpoint(const std::filesystem::path& path, const CheckpointView& checkpoint);
 
 /// Throws InputError, naming the path, for a file that is damaged, is no checkpoint, or is of a later format.
 Checkpoint read_checkpoint(const std::filesystem::path& path);

@@ -1,40 +1,104 @@
 #include "app/api/exposure.h"
 
 #include <algorithm>
+#include <numbers>
 
 #include "app/api/renderer.h"
-#include "base/math/portable.h"
+#include "scene/io/studio.h"
+#include "scene/placement.h"
 
 namespace twinray {
+namespace {
 
-float meter_exposure(const Scene& scene) {
+/// Calls visit(renderer) with a thumbnail from each of a few cameras.
+void for_each_thumbnail(Scene scene, const std::function<void(const Renderer&)>& visit) {
   constexpr uint32_t longer_side = 64;
-  Scene thumbnail = scene;
-  RenderSettings& settings = thumbnail.settings;
+  constexpr size_t most_cameras = 8;
+
+  RenderSettings& settings = scene.settings;
   const uint32_t step = divide_rounding_up(max(settings.width, settings.height), longer_side);
   settings.width = divide_rounding_up(settings.width, step);
   settings.height = divide_rounding_up(settings.height, step);
   settings.spp = 32;
   settings.seed = 0;
+  settings.shutter = 0;
   settings.filter = Filter::box;
   settings.transparent = true;  // A backdrop is not the subject.
+  scene.set_time(0);
 
   Renderer renderer(Device::cpu);
-  renderer.update(thumbnail);
-  renderer.render();
-  const Image image = renderer.image();
-  std::vector<float> lit;
-  for (size_t pixel = 0; pixel < image.pixels().size(); ++pixel) {
-    if (const float brightness = max_component(image.straight_color(pixel)); brightness > 0) lit.push_back(brightness);
+  const size_t count = clamp<size_t>(scene.cameras.size(), 1, most_cameras);
+  for (size_t index = 0; index < count; ++index) {
+    if (count > 1) scene.camera = scene.cameras[index * scene.cameras.size() / count].camera;
+    renderer.update(scene);
+    renderer.render();
+    visit(renderer);
   }
+}
+
+float percentile(std::vector<float>& values, int percent) {
+  const auto place = values.begin() + std::ssize(values) * percent / 100;
+  std::ranges::nth_element(values, place);
+  return *place;
+}
+
+/// Radiance over albedo, for each pixel that the model covers. In the studio it is about 1.
+std::vector<float> illumination_of(const Scene& scene) {
+  constexpr float darkest_albedo = 0.02f;  // Any darker, and a surface is black whatever lights it.
+  std::vector<float> levels;
+  for_each_thumbnail(scene, [&](const Renderer& renderer) {
+    const Image image = renderer.image();
+    const std::vector<kernel::PixelFacts> facts = renderer.facts();
+    for (size_t pixel = 0; pixel < facts.size(); ++pixel) {
+      const float albedo = max_component(facts[pixel].albedo);
+      const float radiance = max_component(image.pixels()[pixel]);
+      if (facts[pixel].alpha > 0.25f && max(albedo, radiance) > darkest_albedo * facts[pixel].alpha)
+        levels.push_back(radiance / max(albedo, darkest_albedo * facts[pixel].alpha));
+    }
+  });
+  return levels;
+}
+
+}  // namespace
+
+float meter_exposure(const Scene& scene) {
+  std::vector<float> lit;
+  for_each_thumbnail(scene, [&](const Renderer& renderer) {
+    const Image image = renderer.image();
+    for (size_t pixel = 0; pixel < image.pixels().size(); ++pixel) {
+      if (const float brightness = max_component(image.straight_color(pixel)); brightness > 0)
+        lit.push_back(brightness);
+    }
+  });
   if (lit.empty()) return 0;
 
   // A tenth of the picture may be brighter: lamps and highlights are meant to be.
   constexpr float light_grey = 0.6f;
-  const auto bright = lit.begin() + std::ssize(lit) * 9 / 10;
-  std::ranges::nth_element(lit, bright);
-  return clamp(rint(10 * portable::log(light_grey / *bright) * std::numbers::log2e_v<float>) / 10, -64.0f, 64.0f) +
-         0.0f;
+  const float stops = portable::log(light_grey / percentile(lit, 90)) * std::numbers::log2e_v<float>;
+  return clamp(rint(10 * stops) / 10, -64.0f, 64.0f) + 0.0f;
+}
+
+void add_studio_if_dark(LoadedScene& loaded) {
+  if (!std::exchange(loaded.may_need_studio, false)) return;
+  Scene& scene = loaded.scene;
+  std::vector<float> levels = illumination_of(scene);
+  if (levels.empty()) return;
+
+  // With no camera, nobody composed the light, and it must reach nearly all that is seen. A view that somebody chose
+  // may be as dark as they liked, short of mostly black.
+  const float median = percentile(levels, 50);
+  const float bright = percentile(levels, 75);
+  const bool is_even = percentile(levels, 10) >= 0.1f * bright && bright > (loaded.needs_exposure ? 0 : 0.05f);
+  if (scene.camera.is_automatic() ? is_even : median > 1e-3f * min(percentile(levels, 99), 1.0f)) return;
+
+  // Lamps in physical units can be thousands of times as bright as the studio, which must hold its own beside them.
+  const bool has_lamps = !place(scene).lights.empty();
+  scene.environment = io::studio();
+  if (has_lamps) scene.environment.strength = max(1.0f, rint(percentile(levels, 90) / 2));
+  loaded.needs_exposure = loaded.needs_exposure && has_lamps;
+  loaded.corrections.insert(correction::studio);
+  loaded.notes.emplace_back(
+      "the model's own lights leave much of it dark, so it stands in a studio too; --env none takes that away");
 }
 
 }  // namespace twinray

@@ -34,7 +34,12 @@ std::string describe_camera(const Camera& camera, const RenderSettings& settings
 
 }  // namespace
 
-ImageMetadata metadata_of(const Progress& progress, const Setup& setup) {
+std::optional<CropWindow> crop_window_of(const Setup& setup) {
+  if (setup.crop == Crop{}) return std::nullopt;
+  return CropWindow{setup.crop.x, setup.crop.y, setup.settings.width, setup.settings.height};
+}
+
+ImageMetadata metadata_of(const Progress& progress, const Setup& setup, const Display& display) {
   const auto& [settings, camera, time, crop] = setup;
   return {{"software", "Twinray " TWINRAY_VERSION},
           {"twinray:partial", progress.is_complete() ? "false" : "true"},
@@ -44,6 +49,7 @@ ImageMetadata metadata_of(const Progress& progress, const Setup& setup) {
           {"twinray:seed", std::to_string(settings.seed)},
           {"twinray:settings", describe_settings(settings)},
           {"twinray:camera", describe_camera(camera, settings, crop)},
+          {"twinray:exposure", fmt::to_string(display.exposure)},
           {"twinray:time", fmt::to_string(time)}};
 }
 

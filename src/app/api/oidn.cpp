@@ -20,7 +20,7 @@ Image denoised_by_oidn(Image image, std::span<const kernel::PixelFacts> facts) {
   };
   set("color", image.pixels().data(), sizeof(Rgb));
   set("albedo", &facts.front().albedo, sizeof facts.front());
-  set("normal", &facts.front().normal, sizeof facts.front());
+  set("normal", &facts.front().mean_normal, sizeof facts.front());
   set("output", image.pixels().data(), sizeof(Rgb));
   filter.set("hdr", true);
   filter.commit();

@@ -16,6 +16,7 @@
 #include "render/flatten/hash.h"
 #include "render/flatten/validate.h"
 #include "render/kernel/materials/cut_out.h"
+#include "render/thread_arena.h"
 
 namespace twinray {
 namespace {
@@ -171,8 +172,8 @@ class Renderer::Implementation {
     const kernel::SceneView scene = flat().view();
     const Vec2 from_first_pixel = point * Vec2(scene.camera.width, scene.camera.height) - 0.5f;
     const kernel::Ray ray = scene.camera.ray_through(0, from_first_pixel);
-    const auto hit = kernel::cast<kernel::Query::closest_hit>(
-        scene, scene.camera.clipped(ray), kernel::CutOuts<>{kernel::key_of_ray(scene, {}, 0, false)});
+    const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, scene.camera.clipped(ray),
+                                                              kernel::CutOuts<>{kernel::steady_key});
     if (!hit) return std::nullopt;
     return Sighting{scene.objects[scene.object_of(hit)].id, scene.camera.distance_to_near_plane(ray) + hit.t};
   }
@@ -259,7 +260,7 @@ class Renderer::Implementation {
   }
 
   DeviceOptions options_;
-  tbb::task_arena arena_;
+  ThreadArena arena_;
   std::unique_ptr<Flattener> flattener_;
   Device device_;
   Crew crew_;
@@ -270,9 +271,9 @@ class Renderer::Implementation {
   double seconds_ = 0;
 };
 
-std::optional<std::string> find_gpu_problem() { return cuda::find_problem(); }
+std::optional<std::string> find_gpu_problem(uint32_t index) { return cuda::find_problem(index); }
 
-uint32_t count_gpus() { return cuda::count_gpus(); }
+std::vector<std::string> visible_gpus() { return cuda::visible_gpus(); }
 
 Renderer::Renderer(Device device, const DeviceOptions& options)
     : implementation_(std::make_unique<Implementation>(device, options)) {}
@@ -326,8 +327,8 @@ void Renderer::copy_denoised_to(std::span<Rgb> pixels) const {
   implementation_->run([&] { implementation_->copy_denoised_to(pixels); });
 }
 
-const SavedFilm& Renderer::save() {
-  return *implementation_->run([&] { return &implementation_->crew().back_up(); });
+SavedFilmView Renderer::save() {
+  return implementation_->run([&] { return implementation_->crew().back_up(); });
 }
 
 void Renderer::resume(SavedFilm saved) { implementation_->resume(std::move(saved)); }

@@ -29,11 +29,12 @@ struct DeviceOptions {
   bool checks_indices = false;
 };
 
-/// Why the GPU cannot be used and what to do about it, or nothing if it can be used. The first call starts CUDA.
-std::optional<std::string> find_gpu_problem();
+/// Why this GPU cannot be used and what to do about it, or nothing if it can be used. The first call starts CUDA on
+/// it, and on no other.
+std::optional<std::string> find_gpu_problem(uint32_t index = 0);
 
-/// 0 if the GPU cannot be used.
-uint32_t count_gpus();
+/// The UUID of each GPU that CUDA shows, usable or not. It starts none of them.
+std::vector<std::string> visible_gpus();
 
 /// Pixels from the top left.
 struct Crop {
@@ -159,7 +160,7 @@ class Renderer {
 
   /// Copies the samples to the host. If the last device fails later, this renderer still has these, on the CPU.
   /// The result lasts until the next call of anything that is not const.
-  const SavedFilm& save();
+  SavedFilmView save();
 
   /// Takes the samples of an earlier render of this scene and scope in place of its own.
   void resume(SavedFilm saved);

@@ -21,7 +21,9 @@ twinray_embed(twinray_cli_comparison report_page comparison/report.html)
 
 # A headless render, from its checkpoint to its files.
 add_library(twinray_cli_job STATIC
+  job/checkpoint_file.cpp
   job/description.cpp
+  job/file_patterns.cpp
   job/job.cpp
   job/merge.cpp
   job/options.cpp

@@ -3,6 +3,7 @@
 #include "app/cli/common/exit_status.h"
 #include "app/cli/common/options.h"
 #include "app/cli/comparison/options.h"
+#include "scene/io/save.h"
 
 namespace twinray::cli {
 
@@ -28,6 +29,6 @@ ExitStatus selftest_command(const RenderOptions& options);
 ExitStatus info_command(const SceneOptions& options, bool as_json);
 
 /// `render convert`: writes a scene, with the options' settings in place of its own, as scene.json.
-ExitStatus convert_command(const RenderOptions& options, const std::filesystem::path& output);
+ExitStatus convert_command(const RenderOptions& options, const std::filesystem::path& output, Assets assets);
 
 }  // namespace twinray::cli

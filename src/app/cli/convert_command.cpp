@@ -10,15 +10,16 @@
 
 namespace twinray::cli {
 
-ExitStatus convert_command(const RenderOptions& options, const std::filesystem::path& output) {
+ExitStatus convert_command(const RenderOptions& options, const std::filesystem::path& output, Assets assets) {
   check_scene_destination(output);
-  const OpenedScene opened = open_scene(options.scene, {options.quiet});
+  SceneOptions to_save = options.scene;
+  to_save.loading.may_be_saved = true;
+  const OpenedScene opened = open_scene(to_save, {options.quiet});
   check_is_not_an_input(output, opened.files);
 
-  if (has_unsaved_animation(opened.scene)) print_warning(unsaved_animation_warning);
   stop_signals::defer_first();  // Ending in the middle of a file would leave its temporary behind.
   const Stopwatch saving;
-  save_scene(opened.scene, output);
+  save_scene(opened.scene, output, assets);
   Narrator{options.quiet}.say(fmt::format("Wrote {} ({} loading, {} saving)", output.string(),
                                           format_duration(opened.seconds), format_duration(saving.seconds())));
   return stop_signals::pending().value_or(ExitStatus::done);

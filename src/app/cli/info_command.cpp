@@ -6,6 +6,8 @@
 #include "app/cli/common/console.h"
 #include "app/cli/common/open_scene.h"
 #include "app/cli/common/playback.h"
+#include "base/printable.h"
+#include "scene/motion_keys.h"
 
 namespace twinray::cli {
 namespace {
@@ -38,6 +40,7 @@ std::string to_json(const OpenedScene& opened, double frames) {
   json.member("spp", settings.spp);
   json.member("max_bounces", settings.max_bounces);
   json.member("frames", static_cast<uint64_t>(min(frames, 0x1p53)));
+  json.member("files", std::vector<std::string>(opened.read_files.begin(), opened.read_files.end()));
   json.member("warnings", opened.warnings);
   json.member("notes", opened.notes);
   return json.finish();
@@ -65,9 +68,9 @@ std::string to_table(const OpenedScene& opened, double frames) {
   row("settings", fmt::format("{}x{}, {} spp, at most {}", settings.width, settings.height, settings.spp,
                               format_count(settings.max_bounces, "bounce")));
   if (opened.is_animated) row("frames", fmt::format("{:g}, at {:g} a second", frames, settings.fps));
-  for (const std::string& note : opened.notes) row("note", note);
+  for (const std::string& note : opened.notes) row("note", printable(note));
   row("warnings", opened.warnings.size());
-  for (const std::string& warning : opened.warnings) row("", warning);
+  for (const std::string& warning : opened.warnings) row("", printable(warning));
   return table;
 }
 
@@ -83,6 +86,8 @@ double frames_of(const OpenedScene& opened, SceneOptions options) {
 
 ExitStatus info_command(const SceneOptions& options, bool as_json) {
   const OpenedScene opened = inspect_scene(options);
+  if (opened.scene.shutter().blurs())  // Loading has only estimated how many keys there are.
+    blame(scene_name(options), [&] { find_motion_keys(place(opened.scene), opened.scene.shutter()); });
   const double frames = frames_of(opened, options);
   print_result(as_json ? to_json(opened, frames) : to_table(opened, frames));
   return ExitStatus::done;

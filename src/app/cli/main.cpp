@@ -24,8 +24,8 @@ constexpr const char* footer = R"(Examples:
   render trace scene.json --pixel 320,200 --sample 7
 
 Exit status: 0 done, 1 the images differ or the self-test failed, 2 bad arguments
-or input, 3 the device is missing, out of memory or failed, 4 output failed, 130
-or 143 stopped.)";
+or input, 3 the device is missing, out of memory or failed, 4 output failed, 124
+the time limit left work to do, 128 + N stopped by signal N.)";
 
 /// The commands of the program: their flags, and what those have been set to.
 class CommandLine {
@@ -106,7 +106,10 @@ class CommandLine {
 
   void add_convert() {
     CLI::App& command = add_command("convert", "Write any readable scene as scene.json",
-                                    [this] { return convert_command(options_, paths_[0]); });
+                                    [this] { return convert_command(options_, paths_[0], assets_); });
+    command.add_flag_callback(
+        "--references", [this] { assets_ = Assets::referenced; },
+        "Name models and images where they are, and do not pack copies");
     add_loading_flags(command, options_);
     command.get_option("SCENE")->description("The scene file")->required();
     add_required_path(command, "OUT", paths_[0], "The .json file to write");
@@ -133,7 +136,8 @@ class CommandLine {
         ->type_name("")
         ->required();
     add_output_flags(command, options_);
-    add_value_flag(command, "--checkpoint", "FILE", job_.checkpoint, parse_path, "Write their sum as a checkpoint too");
+    add_value_flag(command, "--checkpoint", "FILE", job_.checkpoint, parse_path,
+                   "Write their sum as a checkpoint, even if parts are missing");
     add_result_flags(command, options_, job_);
     add_display_flags(command, options_.scene);
     command.remove_option(command.get_option("--debug-view"));
@@ -170,6 +174,7 @@ class CommandLine {
   DiffOptions diff_;
   TraceOptions trace_;
   std::array<std::filesystem::path, 2> paths_;
+  Assets assets_ = Assets::packed;
   bool compares_ = false;
   bool as_json_ = false;
 };

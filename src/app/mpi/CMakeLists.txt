@@ -5,5 +5,5 @@ if(NOT MPI_CXX_FOUND)
   return()
 endif()
 
-add_executable(render-mpi dealer.cpp fingerprint.cpp link.cpp main.cpp remote_worker.cpp)
+add_executable(render-mpi dealer.cpp fingerprint.cpp heartbeat.cpp link.cpp main.cpp remote_worker.cpp world.cpp)
 target_link_libraries(render-mpi PRIVATE twinray_cli_job MPI::MPI_CXX)

@@ -1,65 +1,69 @@
 #include "app/mpi/link.h"
 
+#include <fmt/format.h>
 #include <mpi.h>
 
 #include <algorithm>
 #include <chrono>
+#include <memory>
 #include <thread>
 
-#include "base/error.h"
-
 namespace twinray::mpi {
-namespace {
 
-/// MPI counts in ints.
-void for_each_piece(auto bytes, auto transfer) {
-  constexpr size_t largest = size_t{1} << 30;
-  for (size_t first = 0; first < bytes.size(); first += largest)
-    transfer(bytes.data() + first, static_cast<int>(std::min(largest, bytes.size() - first)));
+void Link::require_life() const {
+  if (heartbeat_->is_frozen(peer_)) throw FrozenRank(fmt::format("rank {} does not answer", peer_));
 }
 
-}  // namespace
-
-World::World() {
-  int support = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &support);
-  if (support < MPI_THREAD_MULTIPLE) throw DeviceError("this MPI was built without MPI_THREAD_MULTIPLE");
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  MPI_Comm_size(MPI_COMM_WORLD, &size);
-  MPI_Comm host{};
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &host);
-  MPI_Comm_rank(host, &rank_on_host);
-  MPI_Comm_free(&host);
-}
-
-World::~World() { MPI_Finalize(); }
-
-int World::count(bool condition) {
-  int total = condition ? 1 : 0;
-  MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
-  return total;
+/// Moves bytes in pieces, with start(buffer, first, count, request) before each and finish(buffer, first, count) after.
+/// MPI cannot take back a transfer that has begun, and goes on with it if a frozen peer wakes. So the bytes go through
+/// a buffer that can be left to it.
+void Link::transfer(size_t size, auto start, auto finish) const {
+  constexpr size_t largest = size_t{4} << 20;
+  auto buffer = std::make_unique_for_overwrite<std::byte[]>(std::min(size, largest));
+  for (size_t first = 0; first < size; first += largest) {
+    require_life();
+    const auto count = static_cast<int>(std::min(largest, size - first));
+    MPI_Request request{};
+    start(buffer.get(), first, count, &request);
+    for (int is_done = 0; MPI_Test(&request, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && is_done == 0;) {
+      if (heartbeat_->is_frozen(peer_)) {
+        std::ignore = buffer.release();
+        require_life();
+      }
+      std::this_thread::yield();
+    }
+    finish(buffer.get(), first, count);
+  }
 }
 
 void Link::send_bytes(std::span<const std::byte> bytes) const {
   const uint64_t size = bytes.size();
-  MPI_Send(&size, 1, MPI_UINT64_T, peer_, 0, MPI_COMM_WORLD);
-  for_each_piece(bytes,
-                 [&](const void* data, int count) { MPI_Send(data, count, MPI_BYTE, peer_, 0, MPI_COMM_WORLD); });
+  for (const std::span part : {std::span<const std::byte>(std::as_bytes(std::span(&size, 1))), bytes}) {
+    const auto start = [&](std::byte* buffer, size_t first, int count, MPI_Request* request) {
+      std::copy_n(&part[first], count, buffer);
+      MPI_Isend(buffer, count, MPI_BYTE, peer_, 0, MPI_COMM_WORLD, request);
+    };
+    transfer(part.size(), start, [](auto... /*piece*/) {});
+  }
 }
 
 size_t Link::receive_size() const {
   int has_come = 0;
-  while (MPI_Iprobe(peer_, 0, MPI_COMM_WORLD, &has_come, MPI_STATUS_IGNORE) == MPI_SUCCESS && has_come == 0)
+  while (MPI_Iprobe(peer_, 0, MPI_COMM_WORLD, &has_come, MPI_STATUS_IGNORE) == MPI_SUCCESS && has_come == 0) {
+    require_life();
     std::this_thread::sleep_for(std::chrono::microseconds(500));
+  }
   uint64_t size = 0;
-  MPI_Recv(&size, 1, MPI_UINT64_T, peer_, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  receive_bytes(std::as_writable_bytes(std::span(&size, 1)));
   return size;
 }
 
 void Link::receive_bytes(std::span<std::byte> bytes) const {
-  for_each_piece(bytes, [&](void* data, int count) {
-    MPI_Recv(data, count, MPI_BYTE, peer_, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-  });
+  const auto start = [&](std::byte* buffer, size_t /*first*/, int count, MPI_Request* request) {
+    MPI_Irecv(buffer, count, MPI_BYTE, peer_, 0, MPI_COMM_WORLD, request);
+  };
+  transfer(bytes.size(), start,
+           [&](const std::byte* buffer, size_t first, int count) { std::copy_n(buffer, count, &bytes[first]); });
 }
 
 }  // namespace twinray::mpi

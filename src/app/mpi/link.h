@@ -4,29 +4,21 @@
 #include <string>
 #include <vector>
 
+#include "app/mpi/heartbeat.h"
+#include "base/error.h"
+
 namespace twinray::mpi {
 
-/// MPI, for as long as it lives. Any thread may use it. A failure of MPI ends the whole job.
-class World {
+class FrozenRank : public DeviceError {
  public:
-  /// Throws DeviceError if this MPI has no threads.
-  World();
-  World(const World&) = delete;
-  World& operator=(const World&) = delete;
-  ~World();
-
-  /// For how many ranks the condition holds. All of them must call it.
-  static int count(bool condition);
-
-  int rank = 0;
-  int size = 0;
-  int rank_on_host = 0;
+  using DeviceError::DeviceError;
 };
 
-/// Arrays of plain records, to and from one other rank, in order. All ranks must have the same byte order.
+/// Arrays of plain records, to and from one other rank, in order. All ranks must have the same byte order. Its
+/// functions throw FrozenRank, and do not wait for ever, if the other has stopped answering.
 class Link {
  public:
-  explicit Link(int peer) : peer_(peer) {}
+  Link(int peer, const Heartbeat& heartbeat) : peer_(peer), heartbeat_(&heartbeat) {}
 
   int peer() const { return peer_; }
 
@@ -48,6 +40,15 @@ class Link {
     send(std::span(&record, 1));
   }
 
+  /// For a last message, which a frozen peer can do without.
+  template <typename Record>
+  void send_farewell(const Record& record) const noexcept {
+    try {
+      send_one(record);
+    } catch (const FrozenRank&) {  // NOLINT(bugprone-empty-catch): the heartbeat has reported it.
+    }
+  }
+
   template <typename Record>
   Record receive_one() const {
     return receive<std::vector<Record>>().at(0);
@@ -58,7 +59,11 @@ class Link {
   size_t receive_size() const;
   void receive_bytes(std::span<std::byte> bytes) const;
 
+  void require_life() const;
+  void transfer(size_t size, auto start, auto finish) const;
+
   int peer_;
+  const Heartbeat* heartbeat_;
 };
 
 }  // namespace twinray::mpi

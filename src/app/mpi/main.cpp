@@ -6,34 +6,36 @@
 #include "app/cli/job/sequence.h"
 #include "app/cli/job/stop_signals.h"
 #include "app/mpi/dealer.h"
+#include "app/mpi/gpu_assignment.h"
 #include "app/mpi/remote_worker.h"
+#include "app/mpi/world.h"
 
 namespace twinray::mpi {
 namespace {
 
 using cli::ExitStatus;
 
-/// A host's ranks take its GPUs in order. Any more take the CPU or, under --gpu, share the GPUs.
-void choose_device(cli::RenderOptions& options, uint32_t rank_on_host) {
-  if (options.device == Device::cpu) return;
-  const uint32_t gpus = count_gpus();
-  options.device = options.device.value_or(rank_on_host < gpus ? Device::gpu : Device::cpu);
-  options.resources.gpu_index = rank_on_host % max(gpus, 1U);
+/// Each GPU gets one rank. Any more take the CPU or, under --gpu, share the GPUs. All ranks must call it.
+void choose_device(cli::RenderOptions& options, const World& world) {
+  const std::vector<std::string> own = options.device == Device::cpu ? std::vector<std::string>() : visible_gpus();
+  const auto [index, is_first] = assign_gpus(world.gather(own)).at(world.rank);
+  options.resources.gpu_index = index;
+  if (!options.device) options.device = is_first && !find_gpu_problem(index) ? Device::gpu : Device::cpu;
 }
 
 /// Has the other ranks return, however this one does.
 class Dismissal {
  public:
-  explicit Dismissal(int ranks) : ranks_(ranks) {}
+  explicit Dismissal(const World& world) : world_(world) {}
   Dismissal(const Dismissal&) = delete;
   Dismissal& operator=(const Dismissal&) = delete;
 
   ~Dismissal() {
-    for (int rank = 1; rank < ranks_; ++rank) dismiss(Link(rank));
+    for (int rank = 1; rank < world_.size; ++rank) dismiss(world_.link_to(rank));
   }
 
  private:
-  int ranks_;
+  const World& world_;
 };
 
 /// Returns false if only help or the version was asked for, which is then printed.
@@ -52,25 +54,23 @@ bool parse(std::span<char*> words, const World& world, cli::RenderOptions& optio
     throw InputError(fmt::format("{} (see render-mpi --help)", error.what()));
   }
   options.scene.flags = cli::scene_flags_of(app);
-  choose_device(options, world.rank_on_host);
   return true;
 }
 
 ExitStatus lead(const World& world, const cli::RenderOptions& options, const cli::JobOptions& job) {
-  const Dismissal dismissal(world.size);
+  const Dismissal dismissal(world);
   return run_job(options, job, [&](Renderer& renderer, const Fingerprint& fingerprint) {
-    for (int rank = 1; rank < world.size; ++rank) renderer.add_worker(make_remote_worker(Link(rank), fingerprint));
+    for (int rank = 1; rank < world.size; ++rank)
+      renderer.add_worker(make_remote_worker(world.link_to(rank), fingerprint));
   });
 }
 
-ExitStatus follow(const cli::RenderOptions& options, const cli::JobOptions& job) {
+ExitStatus follow(const World& world, const cli::RenderOptions& options, const cli::JobOptions& job) {
   cli::stop_signals::defer_first();  // Rank 0 gets the signal too, and will want this rank's samples.
-  serve([&] {
+  serve(world.link_to(0), [&] {
     const cli::OpenedScene opened = inspect_scene(options.scene);
     const Scope scope = scope_of(options, job);
-    Servant servant{
-        Renderer(options.device.value(), options.resources),
-        fingerprint_of(hash_of_contents(opened, options.scene), opened.scene.settings, options.scene, scope)};
+    Servant servant{Renderer(options.device.value(), options.resources), fingerprint_of(opened, options.scene, scope)};
     servant.renderer.update(opened.scene, scope);
     return servant;
   });
@@ -95,18 +95,22 @@ ExitStatus run(std::span<char*> words, const World& world) {
   if (rendering < world.size) return ExitStatus::done;
   if (in_sequence % world.size != 0) throw InputError("some ranks were asked for one image, and others for many");
 
+  choose_device(options, world);
   const cli::ThreadLimit thread_limit(options.resources);
   if (in_sequence > 0) return run_sequence(options, job, make_dealer(world).get());
-  return world.rank == 0 ? lead(world, options, job) : follow(options, job);
+  return world.rank == 0 ? lead(world, options, job) : follow(world, options, job);
 }
 
 }  // namespace
 }  // namespace twinray::mpi
 
 int main(int argc, char** argv) {
-  return twinray::cli::run_program([&] {
-    const twinray::mpi::World world;
+  std::optional<twinray::mpi::World> world;
+  const int status = twinray::cli::run_program([&] {
+    world.emplace();
     twinray::cli::stop_signals::install();
-    return twinray::mpi::run(std::span(argv, argc), world);
+    return twinray::mpi::run(std::span(argv, argc), *world);
   });
+  if (world) world->finish(status);
+  return status;
 }

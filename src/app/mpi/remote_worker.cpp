@@ -20,13 +20,15 @@ class RemoteWorker final : public Worker {
 
   std::string name() const override { return fmt::format("rank {}, {}", link_.peer(), device_name_); }
 
-  uint64_t upload(const FlatScene& scene) override {
+  uint64_t upload(const FlatScene& scene) override try {
     ask(Request::introduce);
     device_name_ = link_.receive<std::string>();
     small_pass_ = link_.receive_one<uint64_t>();
     expect_fingerprint(link_, with_build(fingerprint_, hash_of_arrays(scene)));
     shape_ = scene.constants.film;
     return 0;
+  } catch (const FrozenRank&) {
+    return 0;  // An error here would end the job. The next request fails too, and that drops this worker.
   }
 
   void choose_pixels(std::span<const uint32_t> pixels) override { ask(Request::choose_pixels, pixels); }
@@ -98,9 +100,9 @@ std::unique_ptr<Worker> make_remote_worker(Link link, Fingerprint fingerprint) {
   return std::make_unique<RemoteWorker>(link, std::move(fingerprint));
 }
 
-void dismiss(Link link) { link.send_one(Request::dismiss); }
+void dismiss(Link link) { link.send_farewell(Request::dismiss); }
 
-void serve(const std::function<Servant()>& prepare) {
+void serve(Link link, const std::function<Servant()>& prepare) {
   std::optional<Servant> servant;
   std::exception_ptr failure;
   try {
@@ -109,7 +111,6 @@ void serve(const std::function<Servant()>& prepare) {
     failure = std::current_exception();
   }
 
-  const Link link(0);
   for (Request request{}; (request = link.receive_one<Request>()) != Request::dismiss;) {
     const auto arguments = link.receive<std::vector<uint32_t>>();
     try {

@@ -60,15 +60,19 @@ void set_time(Scene& scene, double seconds) {
   for (const std::string& warning : warnings_from(scene, [&] { scene.set_time(seconds); })) warn(text_from(warning));
 }
 
-void save_scene(const Scene& scene, const Path& path) {
-  for (const std::string& warning : warnings_from(scene, [&] { scene.save(path); })) warn(text_from(warning));
+void save_scene(const Scene& scene, const Path& path, bool references) {
+  unlocked([&] { scene.save(path, {references}); });
 }
 
 Scene load(const Path& path, std::optional<Path> env, std::optional<double> time, std::optional<std::string> animation,
            std::optional<std::string> part, std::optional<std::string> variant,
-           const std::optional<std::map<std::string, std::string>>& defines) {
+           const std::optional<std::map<std::string, std::string>>& defines, std::string_view up,
+           std::optional<Path> root) {
+  if (up != "y" && up != "z") throw InputError(R"(up must be "y" or "z")");
   LoadOptions options{std::move(env), time, std::move(animation), std::move(part), std::move(variant)};
   if (defines) options.defines = *defines;
+  options.up = up == "z" ? UpAxis::z : UpAxis::y;
+  options.root = std::move(root);
   const Scene scene = unlocked([&] { return Scene::load(path, options); });
   for (const nb::handle warning : names_in<&Scene::warnings>(scene)) warn(warning);
   return scene;
@@ -77,8 +81,8 @@ Scene load(const Path& path, std::optional<Path> env, std::optional<double> time
 }  // namespace
 
 void bind_scene(nb::module_& module) {
-  const auto build = [](Scene* self, const std::optional<Description>& description) {
-    Scene scene;
+  const auto build = [](Scene* self, const std::optional<Description>& description, const std::optional<Path>& root) {
+    Scene scene = root ? Scene::confined_to(*root) : Scene();
     if (description) edit(scene, *description);
     new (self) Scene(scene);
   };
@@ -99,12 +103,15 @@ void bind_scene(nb::module_& module) {
     by_name (&Scene::set_material)(scene, node, bytes_from(material));
   };
   nb::class_<Scene>(module, "Scene", "Shapes, materials, lights, a camera and settings. An Error leaves it as it was.")
-      .def("__init__", build, "description"_a = nb::none(), "An empty scene, with the description as its first edit().")
+      .def("__init__", build, "description"_a = nb::none(), nb::kw_only(), "root"_a = nb::none(),
+           "An empty scene, with the description as its first edit(). Given a root, it reads no file outside that.")
       .def_static(
           "load", &load, "path"_a, nb::kw_only(), "env"_a = nb::none(), "time"_a = nb::none(),
           "animation"_a = nb::none(), "scene"_a = nb::none(), "variant"_a = nb::none(), "defines"_a = nb::none(),
+          "up"_a = "y", "root"_a = nb::none(),
           "Reads any format, as `render` does with the flags of these names. A glTF file plays only if it has a time.")
-      .def("save", &save_scene, "path"_a, "Writes scene.json, with its meshes and images beside it.")
+      .def("save", &save_scene, "path"_a, nb::kw_only(), "references"_a = false,
+           "Writes scene.json, with its meshes and images beside it or, with references, named where they are.")
       .def("copy", copy, "A snapshot, which shares the meshes and the images.")
       .def("__copy__", copy)
       .def("__deepcopy__", [copy](const Scene& scene, const nb::handle& /*memo*/) { return copy(scene); })

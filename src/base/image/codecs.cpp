@@ -11,7 +11,14 @@ namespace {
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1a\n"); }
 bool is_jpeg(std::string_view bytes) { return bytes.starts_with("\xff\xd8\xff"); }
-bool is_hdr(std::string_view bytes) { return bytes.starts_with("#?RADIANCE\n") || bytes.starts_with("#?RGBE\n"); }
+bool is_hdr(std::string_view bytes) { return bytes.starts_with("#?"); }
+bool is_gif(std::string_view bytes) { return bytes.starts_with("GIF87a") || bytes.starts_with("GIF89a"); }
+
+/// In either byte order, and also as BigTIFF.
+bool is_tiff(std::string_view bytes) {
+  using std::operator""sv;
+  return std::ranges::count(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, bytes.substr(0, 4)) > 0;
+}
 bool is_exr(std::string_view bytes) { return bytes.starts_with("v/1\x01"); }
 bool is_pfm(std::string_view bytes) { return bytes.starts_with("PF") || bytes.starts_with("Pf"); }
 
@@ -30,22 +37,21 @@ bool is_tga(std::string_view bytes) {
 }
 
 constexpr std::array decoders{
-    Decoder{".png", is_png, decode_png},
-    Decoder{".jpg", is_jpeg, decode_8_bits},
-    Decoder{".hdr", is_hdr, decode_hdr},
-    Decoder{.extension = ".exr", .recognises = is_exr, .decode = decode_exr, .is_premultiplied = true},
-    Decoder{".webp", is_webp, decode_webp},
-    Decoder{".pfm", is_pfm, decode_pfm},
-    Decoder{".bmp", is_bmp, decode_8_bits},
-    Decoder{".tga", is_tga, decode_8_bits},
+    Decoder{".png", is_png, measure_png, decode_png},       Decoder{".jpg", is_jpeg, measure_8_bits, decode_8_bits},
+    Decoder{".hdr", is_hdr, measure_hdr, decode_hdr},       Decoder{".exr", is_exr, measure_exr, decode_exr},
+    Decoder{".webp", is_webp, measure_webp, decode_webp},   Decoder{".tif", is_tiff, measure_tiff, decode_tiff},
+    Decoder{".gif", is_gif, measure_gif, decode_gif},       Decoder{".pfm", is_pfm, measure_pfm, decode_pfm},
+    Decoder{".bmp", is_bmp, measure_8_bits, decode_8_bits}, Decoder{".tga", is_tga, measure_8_bits, decode_8_bits},
 };
 
 }  // namespace
 
 void SizeLimit::check_claim(int64_t width, int64_t height) const {
   if (allows(width, height)) return;
-  throw InputError(fmt::format("it claims {}x{} pixels, but may have from 1 to {} a side and {} in all", width, height,
-                               side, pixels));
+  const std::string cause = fmt::format("it claims {}x{} pixels, but may have from 1 to {} a side and {} in all", width,
+                                        height, side, pixels);
+  if (min(width, height) < 1) throw InputError(cause);
+  throw ImageTooLarge(cause);
 }
 
 std::span<const Decoder> all_decoders() { return decoders; }
@@ -58,7 +64,8 @@ const Decoder& decoder_of(std::string_view bytes) {
   for (const Decoder& decoder : decoders) {
     if (decoder.recognises(bytes)) return decoder;
   }
-  throw InputError(bytes.empty() ? "the file is empty" : "it is not PNG, JPEG, HDR, EXR, WebP, PFM, BMP or TGA");
+  throw InputError(bytes.empty() ? "the file is empty"
+                                 : "it is not PNG, JPEG, HDR, EXR, WebP, TIFF, GIF, PFM, BMP or TGA");
 }
 
 }  // namespace twinray::codecs

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/file_descriptor.h"
 #include "base/image/image_file.h"
 #include "base/image/texels.h"
 
@@ -25,11 +26,21 @@ struct SizeLimit {
   void check_claim(int64_t width, int64_t height) const;
 };
 
+/// What a header says that decoding will give.
+struct Footprint {
+  int64_t width, height, texel_bytes;
+
+  /// For a file with this many channels, each of this many bytes once decoded.
+  static Footprint of(int64_t width, int64_t height, int64_t channels, int64_t sample_bytes) {
+    return {width, height, (channels == 1 ? 1 : 4) * sample_bytes};
+  }
+};
+
 struct Decoder {
   std::string_view extension;
   bool (*recognises)(std::string_view bytes);
+  Footprint (*measure)(std::string_view bytes);
   Texels (*decode)(std::string_view bytes, SizeLimit limit);
-  bool is_premultiplied = false;  ///< Whether the format's colours have been multiplied by alpha.
 };
 
 std::span<const Decoder> all_decoders();
@@ -74,18 +85,31 @@ Texels pack_texels(uint32_t width, uint32_t height, uint32_t channels, const Sam
 }
 
 std::string encode_png(const Image& image, const Display& display, const ImageMetadata& metadata = {});
+ImageMetadata decode_png_text(std::string_view bytes);
+Footprint measure_png(std::string_view bytes);
 Texels decode_png(std::string_view bytes, SizeLimit limit);
 
 std::string encode_jpeg(const Image& image, const Display& display);
 
 /// JPEG, BMP or TGA.
+Footprint measure_8_bits(std::string_view bytes);
 Texels decode_8_bits(std::string_view bytes, SizeLimit limit);
 
 std::string encode_hdr(const Image& image);
+Footprint measure_hdr(std::string_view bytes);
 Texels decode_hdr(std::string_view bytes, SizeLimit limit);
 
-std::string encode_exr(const Image& image, const ImageMetadata& metadata, std::span<const ExrChannel> more = {});
+std::string encode_exr(const Image& image, const ImageMetadata& metadata, const ExrLayout& layout = {});
+
+/// The same bytes, straight to a file. Throws std::system_error.
+void write_exr(const FileDescriptor& file, const Image& image, const ImageMetadata& metadata, const ExrLayout& layout);
+
+/// The picture: the display window, in Rec. 709.
+Footprint measure_exr(std::string_view bytes);
 Texels decode_exr(std::string_view bytes, SizeLimit limit);
+
+/// The stored values: the data window, in the file's own primaries.
+Texels decode_exr_data(std::string_view bytes, SizeLimit limit);
 
 struct ExrHeader {
   uint32_t width, height;
@@ -98,8 +122,18 @@ ExrHeader decode_exr_header(std::string_view bytes, SizeLimit limit);
 void decode_exr_channels(std::string_view bytes, std::span<const ExrChannel> targets);
 
 std::string encode_pfm(const Image& image);
+Footprint measure_pfm(std::string_view bytes);
 Texels decode_pfm(std::string_view bytes, SizeLimit limit);
 
+Footprint measure_webp(std::string_view bytes);
 Texels decode_webp(std::string_view bytes, SizeLimit limit);
+
+/// Of a file with several images, the first.
+Footprint measure_tiff(std::string_view bytes);
+Texels decode_tiff(std::string_view bytes, SizeLimit limit);
+
+/// Of an animation, the first frame.
+Footprint measure_gif(std::string_view bytes);
+Texels decode_gif(std::string_view bytes, SizeLimit limit);
 
 }  // namespace twinray::codecs

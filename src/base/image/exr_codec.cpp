@@ -1,9 +1,11 @@
 #include <Iex.h>
 #include <ImfChannelList.h>
+#include <ImfChromaticities.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <ImfOutputFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
 #include <ImfThreading.h>
@@ -17,6 +19,7 @@
 
 #include "base/error.h"
 #include "base/image/codecs.h"
+#include "base/image/primaries.h"
 
 namespace twinray::codecs {
 namespace {
@@ -33,6 +36,53 @@ int compressing_threads() {
   }();
   return count;
 }
+
+/// A file in memory, which OpenEXR's own stream would copy twice.
+class MemoryInput final : public Imf::IStream {
+ public:
+  explicit MemoryInput(std::string_view bytes) : Imf::IStream("the file"), bytes_(bytes) {}
+
+  bool read(char* data, int size) override {
+    if (offset_ > bytes_.size() || bytes_.size() - offset_ < static_cast<size_t>(size))
+      throw Iex::InputExc("the file is cut short");
+    offset_ += bytes_.copy(data, size, offset_);
+    return offset_ < bytes_.size();
+  }
+
+  uint64_t tellg() override { return offset_; }
+  void seekg(uint64_t offset) override { offset_ = offset; }
+
+ private:
+  std::string_view bytes_;
+  uint64_t offset_ = 0;
+};
+
+/// It keeps the first failure for later, as OpenEXR writes last in a destructor, which would swallow it.
+class FileOutput final : public Imf::OStream {
+ public:
+  explicit FileOutput(const FileDescriptor& file) : Imf::OStream("the file"), file_(file) {}
+
+  void write(const char* data, int size) override {
+    offset_ += size;
+    try {
+      if (!failure_) file_.write({data, static_cast<size_t>(size)});
+    } catch (const std::system_error&) {
+      failure_ = std::current_exception();
+    }
+  }
+
+  uint64_t tellp() override { return offset_; }
+  void seekp(uint64_t offset) override { lseek(file_.number(), static_cast<off_t>(offset_ = offset), SEEK_SET); }
+
+  void finish() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  const FileDescriptor& file_;
+  uint64_t offset_ = 0;
+  std::exception_ptr failure_;
+};
 
 void add_color_slices(Imf::FrameBuffer& slices, const Image& image, const Imath::Box2i& window) {
   for (int channel = 0; channel < 3; ++channel) {
@@ -54,10 +104,12 @@ Imf::Header peek_at_header(Imf::IStream& stream) {
   return header;
 }
 
-std::array<uint32_t, 2> checked_size(const Imf::Header& header, SizeLimit limit) {
-  const Imath::Box2i& window = header.dataWindow();
-  const int64_t width = int64_t{window.max.x} - window.min.x + 1;
-  const int64_t height = int64_t{window.max.y} - window.min.y + 1;
+std::array<int64_t, 2> size_of(const Imath::Box2i& window) {
+  return {int64_t{window.max.x} - window.min.x + 1, int64_t{window.max.y} - window.min.y + 1};
+}
+
+std::array<uint32_t, 2> checked_size(const Imath::Box2i& window, SizeLimit limit) {
+  const auto [width, height] = size_of(window);
   limit.check_claim(width, height);
   return {static_cast<uint32_t>(width), static_cast<uint32_t>(height)};
 }
@@ -80,12 +132,16 @@ std::optional<std::string> choose_layer(const Imf::ChannelList& channels) {
 /// The names of the channels to read, in the order that pack_texels() takes.
 std::vector<std::string> choose_channels(const Imf::ChannelList& channels) {
   const auto has = [&](const char* name) { return channels.findChannel(name) != nullptr; };
+  std::vector<std::string> all;
+  for (auto channel = channels.begin(); channel != channels.end(); ++channel) all.emplace_back(channel.name());
+  if (all.size() == 1) return all;  // A height, a depth or a mask, whatever it is called.
   const std::optional<std::string> layer = choose_layer(channels);
   const bool is_grey = has("Y") && !has("RY") && layer != "";
   if (is_grey && has("A")) return {"Y", "A"};
   if (is_grey) return {"Y"};
   if (layer) return {*layer + "R", *layer + "G", *layer + "B", *layer + "A"};
-  throw InputError("its channels are neither R, G and B nor a grey Y");
+  if (all.size() == 2 && has("A")) return {all[all[0] == "A" ? 1 : 0], "A"};
+  throw InputError("its channels are neither R, G and B nor a single grey");
 }
 
 void add_slices(Imf::FrameBuffer& slices, std::span<const ExrChannel> channels, const Imath::Box2i& window) {
@@ -93,35 +149,98 @@ void add_slices(Imf::FrameBuffer& slices, std::span<const ExrChannel> channels, 
     slices.insert(name, Imf::Slice::Make(is_whole ? Imf::UINT : Imf::FLOAT, first, window, stride));
 }
 
-}  // namespace
-
-std::string encode_exr(const Image& image, const ImageMetadata& metadata, std::span<const ExrChannel> more) {
-  const auto height = static_cast<int>(image.height());
-  Imf::Header header(static_cast<int>(image.width()), height);
+void encode_to(Imf::OStream& stream, const Image& image, const ImageMetadata& metadata, const ExrLayout& layout) {
+  const auto [x, y, width, height] = layout.crop.value_or(CropWindow{0, 0, image.width(), image.height()});
+  const Imath::V2i corner(static_cast<int>(x), static_cast<int>(y));
+  const Imath::V2i size(static_cast<int>(image.width()), static_cast<int>(image.height()));
+  Imf::Header header(static_cast<int>(width), static_cast<int>(height), {corner, corner + size - Imath::V2i(1)});
   header.compression() = Imf::ZIP_COMPRESSION;
   header.zipCompressionLevel() = 1;  // Trying harder finds nothing more in noisy floats.
   Imf::FrameBuffer slices;
-  add_slices(slices, more, header.dataWindow());
+  add_slices(slices, layout.more_channels, header.dataWindow());
   add_color_slices(slices, image, header.dataWindow());
   for (auto slice = slices.begin(); slice != slices.end(); ++slice)
     header.channels().insert(slice.name(), Imf::Channel(slice.slice().type));
   for (const auto& [name, text] : metadata) header.insert(name, Imf::StringAttribute(text));
 
-  Imf::StdOSStream stream;
-  {
-    Imf::OutputFile file(stream, header, compressing_threads());  // Its destructor writes the table of rows.
-    file.setFrameBuffer(slices);
-    file.writePixels(height);
+  Imf::OutputFile file(stream, header, compressing_threads());  // Its destructor writes the table of rows.
+  file.setFrameBuffer(slices);
+  file.writePixels(size.y);
+}
+
+Imf::Header header_of(std::string_view bytes) try {
+  MemoryInput stream(bytes);
+  return peek_at_header(stream);
+} catch (const Iex::BaseExc& error) {
+  throw InputError(error.what());
+}
+
+/// Data outside the display window are dropped, and where the window has no data it is zero.
+Texels cut_to_display_window(const Texels& data, const Imf::Header& header, SizeLimit limit) {
+  const Imath::Box2i& from = header.dataWindow();
+  const Imath::Box2i& to = header.displayWindow();
+  const auto [width, height] = checked_size(to, limit);
+  Texels texels = blank_texels<float>(width, height, data.channels);
+  texels.is_premultiplied = data.is_premultiplied;
+  texels.is_interpreted = true;
+  const int64_t texel_size = int64_t{sizeof(float)} * data.channels;
+  const int64_t left = max(from.min.x, to.min.x);
+  const int64_t columns = min(from.max.x, to.max.x) - left + 1;
+  for (int64_t y = max(from.min.y, to.min.y); columns > 0 && y <= min(from.max.y, to.max.y); ++y) {
+    std::copy_n(&data.bytes[((y - from.min.y) * data.width + left - from.min.x) * texel_size], columns * texel_size,
+                &texels.bytes[((y - to.min.y) * width + left - to.min.x) * texel_size]);
   }
+  return texels;
+}
+
+/// Colours that Rec. 709 cannot hold are clipped.
+void convert_to_rec709(Texels& texels, const Imf::Chromaticities& own) {
+  const auto point = [](Imath::V2f xy) { return glm::dvec2(xy.x, xy.y); };
+  const auto matrix = Primaries{point(own.red), point(own.green), point(own.blue), point(own.white)}.to_rec709();
+  if (!matrix || texels.channels != 4) return;
+  texels.is_interpreted = true;
+  const std::span samples = samples_of<float>(texels);
+  for (size_t first = 0; first < samples.size(); first += 4) {
+    const Rgb stored(samples[first], samples[first + 1], samples[first + 2]);
+    const Rgb converted = is_finite(stored) ? max(Rgb(*matrix * DVec3(stored)), Rgb(0)) : stored;
+    for (int channel = 0; channel < 3; ++channel) samples[first + channel] = converted[channel];
+  }
+}
+
+}  // namespace
+
+std::string encode_exr(const Image& image, const ImageMetadata& metadata, const ExrLayout& layout) {
+  Imf::StdOSStream stream;
+  encode_to(stream, image, metadata, layout);
   return stream.str();
 }
 
-Texels decode_exr(std::string_view bytes, SizeLimit limit) try {
-  Imf::StdISStream stream;
-  stream.str(std::string(bytes));
+void write_exr(const FileDescriptor& file, const Image& image, const ImageMetadata& metadata, const ExrLayout& layout) {
+  FileOutput stream(file);
+  encode_to(stream, image, metadata, layout);
+  stream.finish();
+}
+
+Footprint measure_exr(std::string_view bytes) {
+  const Imf::Header header = header_of(bytes);
+  const auto [width, height] = size_of(header.displayWindow());
+  return Footprint::of(width, height, std::ssize(choose_channels(header.channels())), sizeof(float));
+}
+
+Texels decode_exr(std::string_view bytes, SizeLimit limit) {
+  const Imf::Header header = header_of(bytes);
+  Texels texels = decode_exr_data(bytes, limit);
+  texels.is_interpreted = texels.channels == 1 && choose_layer(header.channels()).has_value();
+  if (header.dataWindow() != header.displayWindow()) texels = cut_to_display_window(texels, header, limit);
+  if (Imf::hasChromaticities(header)) convert_to_rec709(texels, Imf::chromaticities(header));
+  return texels;
+}
+
+Texels decode_exr_data(std::string_view bytes, SizeLimit limit) try {
+  MemoryInput stream(bytes);
   const Imf::Header header = peek_at_header(stream);
-  const auto [width, height] = checked_size(header, limit);
   const Imath::Box2i& window = header.dataWindow();
+  const auto [width, height] = checked_size(window, limit);
 
   Imf::InputFile file(stream, 0);
   if (!file.isComplete()) throw InputError("the file is cut short");
@@ -139,17 +258,16 @@ Texels decode_exr(std::string_view bytes, SizeLimit limit) try {
   }
   file.setFrameBuffer(slices);
   file.readPixels(window.min.y, window.max.y);
-  if (channels == 2) return pack_texels(texels.width, texels.height, channels, samples);
+  if (channels == 2) texels = pack_texels(texels.width, texels.height, channels, samples);
+  texels.is_premultiplied = true;
   return texels;
 } catch (const Iex::BaseExc& error) {
   throw InputError(error.what());
 }
 
-ExrHeader decode_exr_header(std::string_view bytes, SizeLimit limit) try {
-  Imf::StdISStream stream;
-  stream.str(std::string(bytes));
-  const Imf::Header header = peek_at_header(stream);
-  const auto [width, height] = checked_size(header, limit);
+ExrHeader decode_exr_header(std::string_view bytes, SizeLimit limit) {
+  const Imf::Header header = header_of(bytes);
+  const auto [width, height] = checked_size(header.dataWindow(), limit);
 
   ExrHeader found{width, height};
   for (auto entry = header.begin(); entry != header.end(); ++entry) {
@@ -159,13 +277,10 @@ ExrHeader decode_exr_header(std::string_view bytes, SizeLimit limit) try {
   for (auto entry = header.channels().begin(); entry != header.channels().end(); ++entry)
     found.channels.insert(entry.name());
   return found;
-} catch (const Iex::BaseExc& error) {
-  throw InputError(error.what());
 }
 
 void decode_exr_channels(std::string_view bytes, std::span<const ExrChannel> targets) try {
-  Imf::StdISStream stream;
-  stream.str(std::string(bytes));
+  MemoryInput stream(bytes);
   Imf::InputFile file(stream, compressing_threads());
   if (!file.isComplete()) throw InputError("the file is cut short");
   const Imath::Box2i& window = file.header().dataWindow();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <sys/xattr.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -24,7 +25,7 @@ struct Contents {
   const Image& image;
   const Display& display;
   const ImageMetadata& metadata;
-  std::span<const ExrChannel> more;
+  const ExrLayout& layout;
 };
 
 struct Format {
@@ -39,7 +40,7 @@ constexpr std::array formats{
     Format{".png", [](const Contents& of) { return codecs::encode_png(of.image, of.display, of.metadata); }},
     Format{".jpg", [](const Contents& of) { return codecs::encode_jpeg(of.image, of.display); }, max_jpeg_side},
     Format{".jpeg", [](const Contents& of) { return codecs::encode_jpeg(of.image, of.display); }, max_jpeg_side},
-    Format{".exr", [](const Contents& of) { return codecs::encode_exr(of.image, of.metadata, of.more); }},
+    Format{".exr", [](const Contents& of) { return codecs::encode_exr(of.image, of.metadata, of.layout); }},
     Format{".pfm", [](const Contents& of) { return codecs::encode_pfm(of.image); }},
     Format{".hdr", [](const Contents& of) { return codecs::encode_hdr(of.image); }},
 };
@@ -51,6 +52,29 @@ const Format& format_of(const std::filesystem::path& path) {
   }
   const std::vector<std::string> known = writable_image_extensions();
   throw InputError(fmt::format("{}: an image's name must end in one of {}", path.string(), fmt::join(known, ", ")));
+}
+
+/// Those that tell which render a file holds, and how much of it.
+constexpr std::array attribute_keys{"twinray:render", "twinray:partial", "twinray:spp", "twinray:exposure"};
+
+std::string attribute_for(std::string_view key) { return fmt::format("user.{}", key); }
+
+/// A file system with no extended attributes still gets the image.
+void write_attributes(const FileDescriptor& file, const ImageMetadata& metadata) {
+  for (const char* key : attribute_keys) {
+    if (const auto entry = metadata.find(key); entry != metadata.end())
+      std::ignore = fsetxattr(file.number(), attribute_for(key).c_str(), entry->second.data(), entry->second.size(), 0);
+  }
+}
+
+ImageMetadata read_attributes(const std::filesystem::path& path) {
+  ImageMetadata metadata;
+  for (const char* key : attribute_keys) {
+    std::array<char, 64> value{};
+    if (const ssize_t size = getxattr(path.c_str(), attribute_for(key).c_str(), value.data(), value.size()); size >= 0)
+      metadata[key].assign(value.data(), size);
+  }
+  return metadata;
 }
 
 template <typename Sample>
@@ -68,14 +92,13 @@ StoredImage to_image(Texels& texels) {
   return {std::move(image), std::integral<Sample>};
 }
 
-StoredImage decode_image(std::string_view bytes) {
-  Texels texels = codecs::decoder_of(bytes).decode(bytes, {.side = max_pixels, .pixels = max_pixels});
+}  // namespace
+
+StoredImage stored_image_of(Texels texels) {
   if (texels.depth == TexelDepth::byte) return to_image<uint8_t>(texels);
   if (texels.depth == TexelDepth::word) return to_image<uint16_t>(texels);
   return to_image<float>(texels);
 }
-
-}  // namespace
 
 std::vector<std::string> writable_image_extensions() {
   std::vector<std::string> extensions;
@@ -89,6 +112,7 @@ std::vector<std::string> readable_image_extensions() {
   for (const codecs::Decoder& decoder : codecs::all_decoders()) {
     if (std::ranges::count(extensions, decoder.extension) == 0) extensions.emplace_back(decoder.extension);
   }
+  extensions.emplace_back(".tiff");
   return extensions;
 }
 
@@ -100,14 +124,40 @@ void check_image_format(const std::filesystem::path& path, uint32_t width, uint3
 }
 
 void write_image(const std::filesystem::path& path, const Image& image, const Display& display,
-                 const ImageMetadata& metadata, std::span<const ExrChannel> more) {
+                 const ImageMetadata& metadata, const ExrLayout& layout) {
   check_image_format(path, image.width(), image.height());
-  write_file(path, format_of(path).encode({image, display, metadata, more}));
+  const Format& format = format_of(path);
+  if (is_stream(path)) return write_file(path, format.encode({image, display, metadata, layout}));
+  if (format.extension == ".exr")
+    return write_file_with(path, [&](const FileDescriptor& file) { codecs::write_exr(file, image, metadata, layout); });
+
+  const std::string bytes = format.encode({image, display, metadata, layout});
+  write_file_with(path, [&](const FileDescriptor& file) {
+    file.write(bytes);
+    if (!holds_metadata(path)) write_attributes(file, metadata);
+  });
+}
+
+bool holds_metadata(const std::filesystem::path& path) {
+  return lowercase_extension(path) == ".exr" || lowercase_extension(path) == ".png";
+}
+
+ImageMetadata read_metadata(const std::filesystem::path& path) {
+  if (!holds_metadata(path)) return read_attributes(path);
+  const MappedFile file(path);
+  return blame(path.string(), [&] {
+    if (codecs::decoder_of(file.bytes()).extension != ".exr") return codecs::decode_png_text(file.bytes());
+    return codecs::decode_exr_header(file.bytes(), {max_pixels, max_pixels}).metadata;
+  });
 }
 
 StoredImage read_stored_image(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
-  return blame(path.string() + ": not a readable image", [&] { return decode_image(bytes); });
+  return blame(path.string() + ": not a readable image", [&] {
+    const codecs::Decoder& decoder = codecs::decoder_of(bytes);
+    const auto decode = decoder.extension == ".exr" ? codecs::decode_exr_data : decoder.decode;
+    return stored_image_of(decode(bytes, {.side = max_pixels, .pixels = max_pixels}));
+  });
 }
 
 Image linear_image(const StoredImage& stored) {

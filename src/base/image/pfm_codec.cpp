@@ -50,6 +50,11 @@ std::string encode_pfm(const Image& image) {
   return bytes;
 }
 
+Footprint measure_pfm(std::string_view bytes) {
+  const Header header = read_header(bytes);
+  return Footprint::of(header.width, header.height, header.channels, sizeof(float));
+}
+
 Texels decode_pfm(std::string_view bytes, SizeLimit limit) {
   const Header header = read_header(bytes);
   limit.check_claim(header.width, header.height);

@@ -1,5 +1,8 @@
 #include "base/image/texels.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/image/codecs.h"
 
 namespace twinray {
@@ -7,27 +10,24 @@ namespace {
 
 constexpr codecs::SizeLimit texture_limit{.side = 1 << 16, .pixels = 1 << 29};
 
+constexpr float largest_half = 65504;
+
 /// Its square is still a finite float.
 constexpr float brightest = 1e18f;
 
-/// Colour under an alpha of 0 cannot be divided, and stays as it is.
-void straighten_alpha(Texels& texels) {
-  if (texels.channels != 4) return;
-  const std::span samples = codecs::samples_of<float>(texels);
-  for (size_t first = 0; first < samples.size(); first += 4) {
-    const float alpha = samples[first + 3];
-    if (!(alpha > 0 && alpha < 1)) continue;
-    for (float& sample : samples.subspan(first, 3)) sample /= alpha;
-  }
-}
-
+/// An infinity is a value that overflowed its format, which is usually half floats, so it is as bright as any other.
 void repair(Texels& texels) {
   const std::span samples = codecs::samples_of<float>(texels);
+  float overflowed = largest_half;
+  if (std::ranges::find(samples, infinity) != samples.end()) {
+    texels.is_interpreted = true;
+    for (const float sample : samples) overflowed = sample > overflowed && sample < infinity ? sample : overflowed;
+  }
   for (size_t first = 0; first < samples.size(); first += texels.channels) {
     bool was_sound = true;
     for (float& sample : samples.subspan(first, texels.channels)) {
       was_sound &= sample >= 0 && sample <= brightest;
-      sample = clamp(sample, 0.0f, brightest);
+      sample = clamp(sample == infinity ? overflowed : sample, 0.0f, brightest);
     }
     if (!was_sound) ++texels.repaired;
   }
@@ -37,9 +37,27 @@ void repair(Texels& texels) {
 
 Texels decode_texels(std::string_view file_bytes) {
   const codecs::Decoder& decoder = codecs::decoder_of(file_bytes);
+  const codecs::Footprint footprint = decoder.measure(file_bytes);
+  texture_limit.check_claim(footprint.width, footprint.height);
   Texels texels = decoder.decode(file_bytes, texture_limit);
-  if (decoder.is_premultiplied) straighten_alpha(texels);
   if (texels.depth == TexelDepth::real) repair(texels);
+  return texels;
+}
+
+uint64_t decoded_size(std::string_view file_bytes) {
+  const auto [width, height, texel_bytes] = codecs::decoder_of(file_bytes).measure(file_bytes);
+  texture_limit.check_claim(width, height);
+  return width * height * texel_bytes;
+}
+
+Texels with_straight_alpha(Texels texels) {
+  if (!std::exchange(texels.is_premultiplied, false) || texels.channels != 4) return texels;
+  const std::span samples = codecs::samples_of<float>(texels);
+  for (size_t first = 0; first < samples.size(); first += 4) {
+    const float alpha = samples[first + 3];
+    if (!(alpha > 0 && alpha < 1)) continue;
+    for (float& sample : samples.subspan(first, 3)) sample = min(sample / alpha, brightest);
+  }
   return texels;
 }
 

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.h"
 #include "base/image/image.h"
 
 namespace twinray {
@@ -12,16 +13,33 @@ enum class TexelDepth : uint8_t { byte, word, real };  // 8 bits, 16 bits, 32-bi
 /// The samples of an image at the depth of its file, with no colour conversion.
 struct Texels {
   uint32_t width, height;
-  uint32_t channels;  ///< 1 for grey with no alpha, or 4 for RGBA. Alpha is straight, and opaque if the file has none.
+  uint32_t channels;  ///< 1 for grey with no alpha, or 4 for RGBA. Alpha is opaque if the file has none.
   TexelDepth depth;
-  std::vector<uint8_t> bytes;  ///< Row by row from the top left, in native byte order.
-  uint64_t repaired = 0;       ///< Texels in which NaN or a negative value became 0, or one above 1e18 became 1e18.
+  std::vector<uint8_t> bytes;     ///< Row by row from the top left, in native byte order.
+  uint64_t repaired = 0;          ///< Texels with a value that was NaN, negative, infinite or above 1e18.
+  bool is_premultiplied = false;  ///< The colours have been multiplied by alpha. Only floats may be.
+
+  /// The texels are not simply those that the file stores: they were cut to a display window, converted from other
+  /// primaries, taken from a lone red channel, or infinite.
+  bool is_interpreted = false;
 };
 
-/// Reads PNG, JPEG, HDR, EXR, WebP, PFM, BMP or TGA, whichever the bytes hold, of up to 2^29 texels and 65,536 a side.
-/// Of an EXR it takes the data window. Throws InputError with the cause; the caller adds the path. Safe to call from
-/// any thread.
+/// Reads PNG, JPEG, HDR, EXR, WebP, TIFF, GIF, PFM, BMP or TGA, whichever the bytes hold, of up to 2^29 texels and
+/// 65,536 a side. Of an EXR it takes the display window, in Rec. 709. Throws InputError with the cause; the caller adds
+/// the path. Safe to call from any thread.
 Texels decode_texels(std::string_view file_bytes);
+
+/// How many bytes decode_texels() would give, from the header alone. Throws as that does, and ImageTooLarge past the
+/// limit.
+uint64_t decoded_size(std::string_view file_bytes);
+
+class ImageTooLarge : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// With the colours divided by alpha, if they are premultiplied. Those under an alpha of 0 stay as they are.
+Texels with_straight_alpha(Texels texels);
 
 /// By the first bytes.
 bool is_known_image(std::string_view file_bytes);

@@ -17,6 +17,12 @@ void check(VP8StatusCode status) {
 
 }  // namespace
 
+Footprint measure_webp(std::string_view bytes) {
+  WebPBitstreamFeatures features;
+  check(WebPGetFeatures(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), &features));
+  return {features.width, features.height, 4};
+}
+
 Texels decode_webp(std::string_view bytes, SizeLimit limit) {
   const auto* start = reinterpret_cast<const uint8_t*>(bytes.data());
   WebPDecoderConfig config;

@@ -36,7 +36,8 @@ __global__ void accumulate(const __grid_constant__ Batch batch) {
   work_on([&] { return pixel * pass.sample_count + begin; });
   batch.film.add_samples(batch.film.chosen_pixel(pass.first_pixel + pixel), pass.first_sample + begin,
                          pass.first_sample + end, *batch.tally, [&](uint32_t sample) {
-                           return batch.results[pixel * pass.sample_count + (sample - pass.first_sample)];
+                           return batch.results[pixel * pass.sample_count + (sample - pass.first_sample)].clamped_to(
+                               batch.scene.sample_clamp);
                          });
 }
 

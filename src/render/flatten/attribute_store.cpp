@@ -81,6 +81,7 @@ void AttributeStore::describe(const Mesh& mesh, kernel::Object& object) const {
   if (!data.second_uvs.empty()) object.flags |= kernel::Object::has_second_uvs;
   if (!data.colors.empty()) object.flags |= kernel::Object::has_colors;
   if (entry.tangents.count > 0) object.flags |= kernel::Object::has_tangents;
+  if (!data.tangents.empty()) object.flags |= kernel::Object::has_own_tangents;
 }
 
 }  // namespace twinray

@@ -1,7 +1,8 @@
 #include "render/flatten/camera.h"
 
-#include <algorithm>
 #include <glm/geometric.hpp>
+
+#include <algorithm>
 #include <ranges>
 #include <vector>
 
@@ -25,8 +26,8 @@ uint32_t volume_behind(const kernel::SceneView& scene, const kernel::Hit& hit) {
 
 struct LaterSolids : kernel::HitsAfter<> {
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): traversal knows its sieve's type.
-  bool operator()(const kernel::SceneView& scene, const kernel::Hit& hit, Vec3 coordinates) const {
-    return volume_behind(scene, hit) != 0 && HitsAfter::operator()(scene, hit, coordinates);
+  bool operator()(const kernel::SceneView& scene, const kernel::Hit& hit, const kernel::Contact& contact) const {
+    return volume_behind(scene, hit) != 0 && HitsAfter::operator()(scene, hit, contact);
   }
 };
 

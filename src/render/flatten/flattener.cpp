@@ -4,6 +4,7 @@
 #include "render/flatten/lights.h"
 #include "render/flatten/materials.h"
 #include "render/flatten/motion.h"
+#include "scene/subject.h"
 
 namespace twinray {
 namespace {
@@ -46,6 +47,7 @@ bool Flattener::update(const Scene& scene, const TreeBuilder& build, kernel::Fil
     if (std::exchange(graph_seen_, scene.graph_revision()) != scene.graph_revision()) graph_index_ = GraphIndex(scene);
     transforms_seen_.assign(scene.transform_revisions().begin(), scene.transform_revisions().end());
     bounds_.reset();
+    subject_.reset();
   }
   if (stale.geometry || stale.lights) {
     const Placements placements = place(scene);
@@ -74,6 +76,7 @@ Flattener::Stale Flattener::update_appearance(const Scene& scene) {
     environment_.add_texture(textures_);
     textures_.commit();
     stale.geometry = material_needs_.tangents != tangents_before;
+    subject_.reset();  // Materials say what is a backdrop.
     stale.lights = stale.lights || have_emitters_changed(scene);
     materials_seen_ = scene.materials_revision();
     materials_.assign(scene.materials().begin(), scene.materials().end());
@@ -96,7 +99,7 @@ bool Flattener::try_to_move(const Scene& scene) {
     has_moved[node] = transforms_seen_[node] != scene.transform_revisions()[node];
   const PartialPlacements moved = graph_index_.place_marked(scene, has_moved);
   const auto emits = [&](const PlacedShape& shape) {
-    return flat_.arrays.materials[material_index(shape.material)].is(kernel::Material::emitting);
+    return flat_.arrays.materials[material_index(shape.material)].is_light();
   };
   return moved.lights.empty() && std::ranges::none_of(moved.shapes, emits) && geometry_.try_to_move(moved);
 }
@@ -106,7 +109,7 @@ void Flattener::update_constants(const Scene& scene) {
   const double aspect = settings.aspect();
   kernel::SceneConstants& constants = flat_.constants;
   const auto settled = [&](const Camera& camera) {
-    return camera.is_automatic() ? framed(camera, bounds_of_shapes(scene), aspect) : camera;
+    return camera.is_automatic() ? framed(camera, subject(scene), aspect) : camera;
   };
   const auto flatten = [&](const Camera& camera) { return flatten_camera(settled(camera), settings); };
   camera_ = settled(scene.camera);
@@ -116,11 +119,13 @@ void Flattener::update_constants(const Scene& scene) {
   constants.max_bounces = settings.max_bounces;
   constants.roulette_after = settings.roulette_after;
   constants.firefly_clamp = settings.firefly_clamp > 0 ? settings.firefly_clamp : infinity;
+  const bool clamps_samples = settings.sample_clamp > 0 && settings.debug_view == DebugView::off;
+  constants.sample_clamp = clamps_samples ? settings.sample_clamp : infinity;
   constants.strategy = flatten_strategy(settings.strategy);
   constants.debug_view = flatten_debug_view(settings.debug_view);
   constants.has_transparent_background = settings.transparent;
   constants.has_cut_outs = material_needs_.cut_outs;
-  constants.has_textured_cut_outs = material_needs_.textured_cut_outs;
+  constants.has_uneven_cut_outs = material_needs_.uneven_cut_outs;
   constants.has_culled_faces = material_needs_.culled_faces;
   constants.has_unseen_surfaces = material_needs_.unseen_surfaces;
 
@@ -137,6 +142,12 @@ void Flattener::update_constants(const Scene& scene) {
     const Bounds& bounds = bounds_of_shapes(scene);
     constants.atmosphere = {bounds.center(), length(bounds.size()) / 2};
   }
+}
+
+const Bounds& Flattener::subject(const Scene& scene) {
+  if (scene.subject) return *scene.subject;
+  if (!subject_) subject_ = subject_of(scene);
+  return *subject_;
 }
 
 const Bounds& Flattener::bounds_of_shapes(const Scene& scene) {

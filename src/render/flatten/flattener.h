@@ -34,6 +34,7 @@ class Flattener {
   bool have_emitters_changed(const Scene& scene) const;
   bool try_to_move(const Scene& scene);
   void update_constants(const Scene& scene);
+  const Bounds& subject(const Scene& scene);
   const Bounds& bounds_of_shapes(const Scene& scene);
 
   FlatScene flat_;
@@ -43,7 +44,7 @@ class Flattener {
   MaterialNeeds material_needs_;
   kernel::Detail detail_of_lights_ = kernel::Detail::plain;
   Camera camera_;
-  std::optional<Bounds> bounds_;  ///< Found only if something needs them.
+  std::optional<Bounds> bounds_, subject_;  ///< Found only if something needs them.
 
   Revision nodes_seen_ = 0;
   Revision graph_seen_ = 0;

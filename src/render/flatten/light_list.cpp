@@ -39,7 +39,7 @@ class EmitterBuilder {
         material_(scene.materials[object_.material]),
         both_sides_(material_.is(kernel::Material::emitting_both_sides)),
         varies_(material_.emission.texture != kernel::none || material_.is(kernel::Material::cut_out) ||
-                material_.kind == kernel::Material::Kind::mix) {}
+                material_.is(kernel::Material::coated) || material_.kind == kernel::Material::Kind::mix) {}
 
   void add_to(LightList& list) const {
     if (shape_.mesh != nullptr) return add_mesh(list);
@@ -104,8 +104,8 @@ class EmitterBuilder {
     double total = 0;
     for (uint32_t index = 0; index < samples; ++index) {
       const kernel::Draw draw = kernel::Sampler(0, primitive, index).draw(0);
-      total +=
-          brightness(radiance_from(scene_, {object_index_, primitive, coordinates_at(draw.point)}, draw.unit_choice()));
+      total += brightness(radiance_from(scene_, {object_index_, primitive, coordinates_at(draw.point)},
+                                        both_sides_ && index % 2 == 1 ? -1 : 1, draw.unit_choice()));
     }
     return min(total / samples, 1e38);
   }

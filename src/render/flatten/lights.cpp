@@ -102,7 +102,7 @@ kernel::Detail flatten_lights(const Placements& placements, std::span<const uint
                               const EnvironmentFlattener& environment, LightChoice choice, FlatScene& flat) {
   const kernel::SceneView scene = flat.view();
   const auto emits = [&](const PlacedShape& shape) {
-    return scene.materials[material_index(shape.material)].is(kernel::Material::emitting) && shape.is_drawn();
+    return scene.materials[material_index(shape.material)].is_light() && shape.is_drawn();
   };
   check_count(placements, emits);
 

@@ -27,13 +27,20 @@ void flatten_surface(const Material& material, const Slots& slots, Flat& flat) {
 
   const auto set = [&](Flat::Flag flag, bool is_set) { flat.flags = is_set ? flat.flags | flag : flat.flags & ~flag; };
   set(Flat::emitting, !is_zero(flat.emission.value));
-  set(Flat::emitting_both_sides, material.emits_both_sides);
+  set(Flat::emitting_both_sides, material.emits_both_sides && !material.front_only);
+  set(Flat::unlit, material.unlit || material.camera_only);
+  set(Flat::front_only, material.front_only);
+  set(Flat::camera_only, material.camera_only);
   set(Flat::one_sided, material.one_sided);
   set(Flat::culled, material.cull_back);
   set(Flat::cut_out, !material.opacity.is_always(1));
   set(Flat::normal_mapped, flat.normal_map.texture != kernel::none);
   set(Flat::bumped, flat.bump.texture != kernel::none);
-  set(Flat::clear, flat.is(Flat::clear) && !flat.is(Flat::emitting) && !material.one_sided);
+  set(Flat::bump_scales, material.bump_scales);
+  const bool has_relief = flat.is(Flat::normal_mapped) || flat.is(Flat::bumped);
+  set(Flat::relief_clipped, has_relief && material.relief_model != ReliefModel::conserving);
+  set(Flat::relief_shadowed, has_relief && material.relief_model == ReliefModel::shadowed);
+  set(Flat::clear, flat.is(Flat::clear) && !material.one_sided);
 }
 
 /// Only a metal has nothing but a highlight. A wide one says less about the lights than the normal does.
@@ -67,16 +74,19 @@ class MaterialFlattener {
   void add(const Material& material) {
     const uint32_t textures_before = textures_.size();
     Flat& flat = materials.emplace_back(Flat{});
-    const ScattererTraits traits = flatten_scatterer(material.scatterer, Slots(textures_), flat);
-    flatten_surface(material, Slots(textures_), flat);
+    const Slots slots(textures_, material.opacity.texture ? material.opacity.texture->image : nullptr);
+    const ScattererTraits traits = flatten_scatterer(material.scatterer, slots, flat);
+    flatten_surface(material, slots, flat);
     flat.highlight_alpha = highlight_alpha_of(flat);
     solid_iors_.push_back(traits.solid_ior);
 
+    const bool is_for_some_rays = flat.is(Flat::front_only) || flat.is(Flat::camera_only);
     const bool is_plain = traits.is_plain && textures_.size() == textures_before && !flat.is(Flat::cut_out) &&
-                          !flat.is(Flat::culled) && !flat.is(Flat::emitting_both_sides);
+                          !is_for_some_rays && !flat.is(Flat::unlit) && !flat.is(Flat::culled) &&
+                          !flat.is(Flat::emitting_both_sides);
     if (!is_plain) needs.detail = std::max(needs.detail, Detail::rich);
-    needs.cut_outs = needs.cut_outs || flat.is(Flat::cut_out);
-    needs.textured_cut_outs = needs.textured_cut_outs || flat.opacity.texture != kernel::none;
+    needs.cut_outs = needs.cut_outs || flat.is(Flat::cut_out) || is_for_some_rays;
+    needs.uneven_cut_outs = needs.uneven_cut_outs || flat.opacity.texture != kernel::none || is_for_some_rays;
     needs.culled_faces = needs.culled_faces || flat.is(Flat::culled);
   }
 
@@ -93,7 +103,8 @@ class MaterialFlattener {
       return any_part(index, [&](uint32_t part) { return materials[part].is(flag); });
     };
     Flat& flat = materials[index];
-    if (any_is(Flat::emitting)) flat.flags |= Flat::emitting;
+    const bool has_light = any_part(index, [&](uint32_t part) { return materials[part].is_light(); });
+    if (any_is(Flat::emitting)) flat.flags |= has_light ? Flat::emitting : Flat::emitting | Flat::unlit;
     needs.tangents.push_back(any_is(Flat::anisotropic) ||
                              any_part(index, [&](uint32_t part) { return has_normal_map(part); }));
 

@@ -16,7 +16,7 @@ inline uint32_t material_index(std::optional<MaterialId> material) {
 struct MaterialNeeds {
   kernel::Detail detail = kernel::Detail::plain;
   bool cut_outs = false;
-  bool textured_cut_outs = false;
+  bool uneven_cut_outs = false;
   bool culled_faces = false;
   bool unseen_surfaces = false;
   std::vector<bool> tangents;  ///< By index in the table.

@@ -8,7 +8,7 @@ namespace twinray {
 /// The way that a shape or a lamp takes during the exposure. It is valid until the next flatten_motion().
 struct Course {
   uint32_t track = 0;
-  std::span<const kernel::MotionKey> keys;
+  std::span<const MotionKey> keys;
 
   static Course of(uint32_t track, const FlatArrays& arrays);
 

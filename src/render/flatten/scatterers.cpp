@@ -49,7 +49,9 @@ ScattererTraits convert(const Dielectric& dielectric, const Slots& slots, Flat& 
 
 ScattererTraits convert(const Plastic& plastic, const Slots& slots, Flat& flat) {
   flat.kind = Flat::Kind::plastic;
-  flat.plastic = {slots(plastic.color), slots(plastic.specular_color), plastic.ior, plastic.nonlinear ? 1U : 0U};
+  flat.plastic = {slots(plastic.color), slots(plastic.specular_color),
+                  plastic.ior,          plastic.nonlinear ? 1U : 0U,
+                  plastic.coat_depth,   static_cast<float>(plastic.base_bounces)};
   convert(plastic, plastic.roughness, slots, flat);
   return {};
 }
@@ -69,7 +71,8 @@ ScattererTraits convert(const Principled& principled, const Slots& slots, Flat& 
                      .clearcoat_roughness = slots(principled.clearcoat_roughness),
                      .iridescence = slots(principled.iridescence),
                      .film_thickness_range = slots({thickness.value - least_thickness, thickness.texture}),
-                     .clearcoat_normal_map = {slots.vectors(principled.clearcoat_normal_map), Vec2(1)},
+                     .clearcoat_normal_map = {slots.vectors(principled.clearcoat_normal_map),
+                                              Vec2(principled.clearcoat_normal_strength)},
                      .ior = principled.ior,
                      .film_ior = principled.film_ior,
                      .least_film_thickness = least_thickness,
@@ -84,6 +87,7 @@ ScattererTraits convert(const Principled& principled, const Slots& slots, Flat& 
 ScattererTraits convert(const Mix& mix, const Slots& slots, Flat& flat) {
   flat.kind = Flat::Kind::mix;
   flat.mix = {slots(mix.amount), material_index(mix.first), material_index(mix.second)};
+  if (mix.by_side) flat.flags |= Flat::by_side;
   return {};
 }
 

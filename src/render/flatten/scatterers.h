@@ -8,21 +8,28 @@ namespace twinray {
 /// Turns a material's parameters into the kernel's.
 class Slots {
  public:
-  explicit Slots(TextureStore& textures) : textures_(&textures) {}
+  /// `mask` is the image that gives the material's opacity, if any. Where that is premultiplied, its colours are read
+  /// as straight ones, since the opacity dims them again.
+  Slots(TextureStore& textures, SharedImage mask) : textures_(&textures), mask_(std::move(mask)) {}
 
   kernel::Slot<Rgb> operator()(const Textured<Rgb>& color) const {
-    return {color.value, is_zero(color.value) ? kernel::none : textures_->add(color.texture, TextureStore::Use::color)};
+    return {color.value, is_zero(color.value) ? kernel::none : add(color.texture, TextureStore::Use::color)};
   }
 
   kernel::Slot<float> operator()(const Textured<float>& number,
                                  TextureStore::Use use = TextureStore::Use::number) const {
-    return {number.value, number.value == 0 ? kernel::none : textures_->add(number.texture, use)};
+    return {number.value, number.value == 0 ? kernel::none : add(number.texture, use)};
   }
 
-  uint32_t vectors(const std::optional<Texture>& map) const { return textures_->add(map, TextureStore::Use::vector); }
+  uint32_t vectors(const std::optional<Texture>& map) const { return add(map, TextureStore::Use::vector); }
 
  private:
+  uint32_t add(const std::optional<Texture>& texture, TextureStore::Use use) const {
+    return textures_->add(texture, use, texture && texture->image == mask_);
+  }
+
   TextureStore* textures_;
+  SharedImage mask_;
 };
 
 /// What follows from a scatterer for the material that has it.

@@ -17,7 +17,7 @@ class TextureStore {
   explicit TextureStore(FlatArrays& arrays) : arrays_(&arrays), texels_(arrays.texels) {}
 
   /// The index that the texture will have after commit(), or kernel::none if there is none.
-  uint32_t add(const std::optional<Texture>& texture, Use use);
+  uint32_t add(const std::optional<Texture>& texture, Use use, bool wants_straight_alpha = false);
 
   /// How many have been added.
   uint32_t size() const { return static_cast<uint32_t>(added_.size()); }
@@ -27,14 +27,22 @@ class TextureStore {
   void commit();
 
  private:
+  struct Source {
+    SharedImage image;
+    bool is_straightened = false;
+
+    auto operator<=>(const Source&) const = default;
+  };
+
+  void add_record(const kernel::Texture& record, const SharedImage& image, bool wants_straight_alpha);
   void drop_unused_images();
   Run store(const Texels& texels);
 
   FlatArrays* arrays_;
   Pool<uint32_t> texels_;
-  std::map<SharedImage, Run> images_;
+  std::map<Source, Run> images_;
   std::vector<kernel::Texture> added_;
-  std::vector<SharedImage> added_images_;
+  std::vector<Source> added_images_;
 };
 
 }  // namespace twinray

@@ -104,6 +104,7 @@ class Validator {
     const uint64_t bytes = uint64_t{picture.width} * picture.height * picture.channels * picture.channel_bytes;
     need(record, scene_.texels, picture.first_word, divide_rounding_up<uint64_t>(bytes, sizeof(uint32_t)));
     if (picture.is_srgb) need(record, scene_.linear_bytes, 0, 256);
+    need(record, scene_.textures, record.index + 1, uint64_t{texture.tile_columns} * texture.tile_rows);
   }
 
   void check_material(Record record, const kernel::Material& material) const {
@@ -137,7 +138,7 @@ class Validator {
                   kernel::Slot<float>{.texture = finish.direction_texture});
   }
 
-  bool emits(const Object& object) const { return scene_.materials[object.material].is(kernel::Material::emitting); }
+  bool emits(const Object& object) const { return scene_.materials[object.material].is_light(); }
 
   void check_object(Record record, const Object& object) const {
     need(record, scene_.materials, object.material);

@@ -22,7 +22,9 @@ class Bounce {
     Flight flight;
     if constexpr (has_media) flight = fly_through_media(hit);
     encounter_ = {.event = Event::absorbed, .hit = hit};
+    const Rgb on_the_way = shading_.emitted;
     if (has_media && is_zero(path_.throughput)) return shading_;
+    shading_.emitted = Rgb(0);
 
     if (has_media && flight.scattered_at < infinity) {
       meet_medium(flight);
@@ -32,6 +34,7 @@ class Bounce {
       meet_sky();
     }
 
+    if (has_media) shading_.emitted += on_the_way;
     if (rich && path_.bounce >= 2) shading_.emitted = clamped(shading_.emitted);
     encounter_.shadow_ray = shading_.shadow_ray;
     encounter_.direct = shading_.direct;
@@ -65,10 +68,31 @@ class Bounce {
     }
   }
 
+  /// What a surface's emission adds to a path whose ray meets it.
+  TWINRAY_HD static Rgb emitted_by(const SceneView& scene, const Path& path, const Surface& surface,
+                                   const Material& whole, float for_mix, When when) {
+    const float cosine = -dot(path.ray.direction, surface.normal);
+    if (!(cosine > 0 || (rich && whole.is(Material::emitting_both_sides)))) return Rgb(0);
+    const Rgb emission = rich ? emission_at(scene, surface.spot, cosine, for_mix) : whole.emission.value;
+    if (rich && whole.is(Material::unlit)) return path.is_specular ? path.throughput * emission : Rgb(0);
+    const float light_pdf = pdf_of_emitter<rich>(scene, path.ray, path.outlook, surface, when);
+    return path.throughput * emission * weight_of_scattered<rich>(scene, path.scatter_pdf, light_pdf);
+  }
+
+  /// The same for an invisible surface, which few scenes have.
+  TWINRAY_HD_SHARED static Rgb emission_in_passing(const SceneView& scene, Path path, Hit hit, float for_mix,
+                                                   When when) {
+    const Object& object = object_at(scene, scene.object_of(hit), when);
+    return emitted_by(scene, path, surface_at(scene, path.ray, hit, object), scene.material_of(hit), for_mix, when);
+  }
+
   TWINRAY_HD Flight fly_through_media(Hit& hit) {
     if (path_.bounce == 0 && scene_.camera.near_plane > 0) pass_near_plane();
     Passage<When> passage(scene_, path_.ray, cut_outs(false), hit, path_.interior);
-    const Flight flight = fly(passage, path_.throughput, draws_[Purpose::flight]);
+    const Flight flight = fly(passage, path_.throughput, draws_[Purpose::flight], [&](const Hit& crossed, auto weight) {
+      if (!scene_.material_of(crossed).is(Material::emitting)) return;
+      shading_.emitted += weight() * emission_in_passing(scene_, path_, crossed, draws_[Purpose::mix].point.x, when_);
+    });
     hit = passage.hit();
     path_.throughput *= flight.weight;
     path_.interior = around_shadow_ray_ = passage.interior();
@@ -106,15 +130,11 @@ class Bounce {
   TWINRAY_HD void meet_surface(const Surface& surface) {
     const Material& whole = scene_.materials[surface.object->material];
     const float for_mix = draws_[Purpose::mix].point.x;
-    const Part part = Part::of<rich>(scene_, whole, surface.spot, for_mix);
+    const bool is_in_front = dot(path_.ray.direction, surface.normal) < 0;
+    const Part part = Part::of<rich>(scene_, whole, surface.spot, is_in_front, for_mix);
     const Material& material = *part.material;
     encounter_.material = static_cast<uint32_t>(part.material - scene_.materials.data());
-    const bool is_in_front = dot(path_.ray.direction, surface.normal) < 0;
-    if (whole.is(Material::emitting) && (is_in_front || (rich && whole.is(Material::emitting_both_sides)))) {
-      const Rgb emission = rich ? emission_at(scene_, surface.spot, for_mix) : whole.emission.value;
-      const float light_pdf = pdf_of_emitter<rich>(scene_, path_.ray, path_.outlook, surface, when_);
-      shading_.emitted = path_.throughput * emission * weight_of_scattered<rich>(scene_, path_.scatter_pdf, light_pdf);
-    }
+    if (whole.is(Material::emitting)) shading_.emitted = emitted_by(scene_, path_, surface, whole, for_mix, when_);
     if (is_at_limit() || (!is_in_front && part.is_one_sided)) return;
 
     const Threshold threshold =
@@ -127,7 +147,12 @@ class Bounce {
 
     const Vec3 to_light = light.pdf > 0 ? site.frame.to_local(light.direction) : Vec3(0);
     const Draw random = draws_[Purpose::scatter];
-    const auto [lit, scattered] = material.with_bsdf(site, Question{to_light, random.point, random.unit_choice()});
+    auto [lit, scattered] = material.with_bsdf(site, Question{to_light, random.point, random.unit_choice()});
+    if (rich && part.is_clipped) {
+      const Vec3 smooth = site.frame.to_local(surface.shading_normal);
+      lit.value *= relief_share(smooth, {0, 0, 1}, to_light, part.is_shadowed);
+      scattered.weight *= relief_share(smooth, {0, 0, 1}, scattered.direction, part.is_shadowed);
+    }
 
     // A shading normal can send a ray into the flat facet that it was meant to leave. It then starts from the curved
     // surface that the facet stands for, so that no light leaks through, none is lost, and no facet casts a shadow.
@@ -182,6 +207,7 @@ class Bounce {
     path_.throughput *= scattered.weight;
     path_.scatter_pdf = scattered.pdf;
     path_.eta_squared *= square(scattered.eta);
+    if (rich && scattered.pdf < infinity) path_.is_specular = false;
     shading_.continues = !is_zero(path_.throughput);
     if (shading_.continues) encounter_.event = event;
   }

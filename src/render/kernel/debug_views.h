@@ -43,7 +43,8 @@ TWINRAY_HD SampleResult inspect(const SceneView& scene, SampleId sample) {
     return {{wrapped(uv.x), wrapped(uv.y), 0}};
   }
   const float for_mix = BounceDraws({scene.seed, sample.pixel, sample.index}, 0)[Purpose::mix].point.x;
-  const Part part = Part::of<true>(scene, scene.materials[object.material], surface.spot, for_mix);
+  const Part part = Part::of<true>(scene, scene.materials[object.material], surface.spot,
+                                   dot(ray.direction, surface.normal) < 0, for_mix);
   return {multiply_add(part.shading_normal(scene, surface), 0.5f, Rgb(0.5f))};
 }
 

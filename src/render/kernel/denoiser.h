@@ -113,9 +113,9 @@ class Denoiser {
       if ((here.alpha == 0) != (there.alpha == 0)) return;
       const float noise = interpolate(light.variance, own.variance, own_share_of_variance) + 0x1p-60f;
       const float difference = per_light * square(luminance(light.value - own.value)) / noise +
-                               per_normal * length_squared(there.normal - here.normal) +
+                               per_normal * length_squared(there.mean_normal - here.mean_normal) +
                                per_albedo * length_squared(there.albedo - here.albedo) +
-                               per_height * abs(dot(there.position - here.position, here.normal));
+                               per_height * abs(dot(there.position - here.position, here.mean_normal));
       weight *= square(square(square(max(1 - difference / 8, 0.0f))));  // About exp(-difference).
       total = {multiply_add(light.value, weight, total.value), fma(light.variance, square(weight), total.variance)};
       total_weight += weight;

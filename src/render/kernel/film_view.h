@@ -45,6 +45,12 @@ struct Tally {
 struct alignas(16) SampleResult {
   Rgb radiance{0};
   uint32_t is_background = 0;  ///< 1 if the camera saw a transparent background.
+
+  /// Dimmed, if need be, until no channel is above `most`.
+  TWINRAY_HD SampleResult clamped_to(float most) const {
+    const float largest = max_component(radiance);
+    return {largest > most ? radiance * (most / largest) : radiance, is_background};
+  }
 };
 
 /// Exact sums of samples: one plane for each channel, maybe as many for their squares, and a count for each pixel.

@@ -15,6 +15,7 @@ struct Path {
   float scatter_pdf = infinity;  ///< Of the ray's direction.
   float eta_squared = 1;         ///< The part of the throughput's loss that leaving the glass will give back.
   uint32_t bounce = 0;           ///< Scattering events so far.
+  bool is_specular = true;       ///< All of them were. From Detail::rich on.
   Outlook outlook{};             ///< With which lights were chosen at the ray's origin. From Detail::rich on.
   Interior interior{};           ///< At the ray's origin. From Detail::media on.
 };

@@ -9,11 +9,12 @@ struct PixelFacts {
   // Means over the pixel's first samples.
   Rgb albedo{0};
   float alpha = 0;
-  Vec3 normal{0};  ///< The shading normal, in the world and on the camera's side.
+  Vec3 mean_normal{0};  ///< It guides the denoisers, and is no pass.
 
   // From one ray through the centre of the pixel and of the lens, and so never blended.
   float depth = 0;  ///< Along the view.
   Vec3 position{0};
+  Vec3 normal{0};       ///< The shading normal, in the world and on the camera's side.
   uint32_t object = 0;  ///< 1 more than the shape's index in scene order.
   Vec2 uv{0};
   uint32_t material = 0;  ///< 1 for the default, and then the scene's in order.
@@ -21,7 +22,6 @@ struct PixelFacts {
   // From the film.
   uint32_t samples = 0;
   Rgb variance{0};  ///< Of the pixel's value, if the film keeps squares.
-  uint32_t padding = 0;
 };
 
 /// One pass among a pixel's facts.

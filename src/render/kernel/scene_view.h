@@ -97,6 +97,7 @@ struct SceneConstants {
   Environment environment{};
   Vec4 atmosphere{0};  ///< The centre and the radius of the ball that the first volume's medium fills.
   float firefly_clamp = infinity;
+  float sample_clamp = infinity;
   uint32_t seed = 0;
   uint32_t max_bounces = 0;
   uint32_t roulette_after = 0;
@@ -106,8 +107,8 @@ struct SceneConstants {
   Detail detail = Detail::plain;
   Strategy strategy = Strategy::both;
   DebugView debug_view = DebugView::off;
-  bool has_cut_outs = false;
-  bool has_textured_cut_outs = false;
+  bool has_cut_outs = false;         ///< Some rays other than the camera's pass some surfaces.
+  bool has_uneven_cut_outs = false;  ///< And not by constant opacities alone.
   bool has_culled_faces = false;
   bool has_unseen_surfaces = false;  ///< Shadow rays may pass some: they are invisible, or hidden by a priority.
   bool has_transparent_background = false;

@@ -40,28 +40,31 @@ TWINRAY_HD PixelFacts look_at_pixel(const SceneView& scene, uint32_t film_pixel,
     const Ray ray =
         is_central ? camera.clipped(camera.ray_through(pixel, Vec2(0))) : start_path<Instant>(scene, sample).ray;
     CutOuts<Instant> sieve = sieve_of_ray<Instant>(scene, sample, 0, false);
-    if (is_central) sieve.when = {};
+    if (is_central) sieve = {steady_key, {}};
     const Hit hit = first_seen(scene, ray, sieve);
     if (!hit) continue;
     const Object object = object_at(scene, scene.object_of(hit), sieve.when);
     const Surface surface = surface_at(scene, ray, hit, object);
+    const bool is_in_front = dot(ray.direction, surface.normal) < 0;
+    const float for_mix = is_central ? 0.5f : BounceDraws({scene.seed, pixel, index}, 0)[Purpose::mix].point.x;
+    const Part part = Part::of<true>(scene, scene.materials[object.material], surface.spot, is_in_front, for_mix);
+    const Vec3 normal = part.shading_normal(scene, surface) * (is_in_front ? 1.0f : -1.0f);
     if (is_central) {
+      facts.normal = normal;
       facts.depth = dot(surface.position - camera.position, camera.forward);
       facts.position = surface.position;
       facts.uv = uv_at(scene, surface.spot, false);
       facts.object = object.id + 1;
       facts.material = object.material + 1;
     } else {
-      const float for_mix = BounceDraws({scene.seed, pixel, index}, 0)[Purpose::mix].point.x;
-      const Part part = Part::of<true>(scene, scene.materials[object.material], surface.spot, for_mix);
       facts.albedo += albedo_at(scene, *part.material, surface.spot);
-      facts.normal += part.shading_normal(scene, surface) * (dot(ray.direction, surface.normal) < 0 ? 1.0f : -1.0f);
+      facts.mean_normal += normal;
       facts.alpha += 1;
     }
   }
   const auto count = static_cast<float>(samples);
   facts.albedo /= count;
-  facts.normal /= count;
+  facts.mean_normal /= count;
   facts.alpha /= count;
   return facts;
 }

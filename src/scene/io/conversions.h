@@ -2,6 +2,7 @@
 
 #include "base/math/affine.h"
 #include "scene/camera.h"
+#include "scene/node.h"
 #include "scene/scatterers.h"
 
 // Conversions that the formats share.
@@ -13,6 +14,9 @@ inline constexpr float usual_reflectance = 0.04f;
 
 /// Turns our sphere so that the top of an image is at +Z, and U starts at +X and runs towards +Y.
 inline const glm::dmat3 sphere_with_pole_at_z{DVec3(0, -1, 0), DVec3(0, 0, 1), DVec3(-1, 0, 0)};
+
+/// Stands up a model whose up is +Z and whose front is -Y.
+inline const Pose upright_from_z{.rotate = {-90, 0, 0}};
 
 /// A target as far ahead as the camera is from the origin keeps the direction accurate when it is rounded to float.
 inline Camera camera_at(DVec3 position, DVec3 forward, DVec3 up) {

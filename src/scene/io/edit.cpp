@@ -5,11 +5,16 @@
 namespace twinray {
 
 EditedScene edited_scene(const Scene& scene, std::string_view text, const std::filesystem::path& path,
-                         const NamedMeshes& meshes) {
-  io::Importer importer(scene);
-  const io::SourceFile file(path, std::string(text));
-  auto [contents, defined_materials] = io::read_json_edit(file, scene, meshes, importer);
-  return {std::move(importer).finish(std::move(contents), path), std::move(defined_materials)};
+                         const NamedMeshes& meshes, const std::optional<std::filesystem::path>& root) {
+  std::vector<std::string> defined_materials;
+  LoadedScene loaded = io::import_with({.root = root, .base = &scene}, [&](io::Importer& importer) {
+    io::SourceFile file(path, std::string(text), importer.access());
+    file.trust();
+    io::EditContents edit = io::read_json_edit(file, scene, meshes, importer);
+    defined_materials = std::move(edit.defined_materials);
+    return importer.finish(std::move(edit.contents), path);
+  });
+  return {std::move(loaded), std::move(defined_materials)};
 }
 
 }  // namespace twinray

@@ -11,8 +11,8 @@ struct EditedScene : LoadedScene {
 };
 
 /// The scene with scene.json text applied to it, which may name its materials and cameras, and these meshes. The rules
-/// are in docs/python.md. `path` is as for load_scene_json().
+/// are in docs/python.md. `path` is as for load_scene_json(), and `root` as in LoadOptions.
 EditedScene edited_scene(const Scene& scene, std::string_view text, const std::filesystem::path& path,
-                         const NamedMeshes& meshes = {});
+                         const NamedMeshes& meshes = {}, const std::optional<std::filesystem::path>& root = {});
 
 }  // namespace twinray

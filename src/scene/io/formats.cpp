@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 
+#include "base/image/image_file.h"
 #include "base/lowercase.h"
 #include "base/read_file.h"
 #include "scene/io/gltf/reader.h"
@@ -15,14 +17,24 @@
 namespace twinray::io {
 
 std::span<const Format> formats() {
-  static constexpr std::array all{Format{".json", read_json},
-                                  Format{.extension = ".gltf", .reader = read_gltf, .has_choices = true},
-                                  Format{.extension = ".glb", .reader = read_gltf, .has_choices = true},
-                                  Format{".obj", nullptr, MeshFormat::obj},
-                                  Format{".ply", nullptr, MeshFormat::ply},
-                                  Format{.extension = ".xml", .reader = read_mitsuba, .has_parameters = true},
-                                  Format{".pbrt", read_pbrt}};
+  static constexpr std::array all{
+      Format{.extension = ".json", .reader = read_json, .has_choices = true},
+      Format{.extension = ".gltf", .reader = read_gltf, .has_choices = true, .is_model = true},
+      Format{.extension = ".glb", .reader = read_gltf, .has_choices = true, .is_model = true},
+      Format{.extension = ".obj", .mesh_format = MeshFormat::obj, .is_model = true},
+      Format{.extension = ".ply", .mesh_format = MeshFormat::ply, .is_model = true},
+      Format{.extension = ".xml", .reader = read_mitsuba, .has_parameters = true},
+      Format{".pbrt", read_pbrt}};
   return all;
+}
+
+bool is_readable_kind(const std::filesystem::path& path) {
+  static const std::vector<std::string> images = readable_image_extensions();
+  constexpr std::array<std::string_view, 5> parts{".bin", ".mtl", ".gz", ".serialized", ".spd"};
+  const std::string extension = lowercase_extension(path);
+  return std::ranges::count(formats(), extension, &Format::extension) + std::ranges::count(images, extension) +
+             std::ranges::count(parts, extension) >
+         0;
 }
 
 const Format& format_of(const std::filesystem::path& path) {

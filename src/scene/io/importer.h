@@ -6,9 +6,10 @@
 #include <set>
 #include <vector>
 
-#include "scene/io/image_queue.h"
+#include "scene/io/image_library.h"
 #include "scene/io/load.h"
 #include "scene/io/mesh_file.h"
+#include "scene/io/origins.h"
 
 namespace twinray::io {
 
@@ -31,16 +32,26 @@ struct FileContents {
 
   bool is_bare_model = false;        ///< Its format has no environment, and it may well have no light.
   bool has_physical_lights = false;  ///< They are in lux or the like, and nothing says what exposure suits them.
-  bool may_be_unlit = false;         ///< A matte black material that emits only shows its colour.
   bool has_endless_medium = false;   ///< The environment's medium should reach the cameras, wherever they are.
+  bool has_only_points_and_lines = false;
+
+  Choices choices;  ///< Those of the selection that took effect.
+  bool has_variants = false;
+  decltype(LoadedFile::pack) pack;
 };
 
-/// One of an included file's materials, by name, and what takes its place.
-struct Replacement {
-  std::string name;
-  MaterialId material;
+struct ImportOptions {
+  std::filesystem::path scene_file;  ///< Empty for an edit.
+  std::optional<std::filesystem::path> root;
+  bool may_be_saved = true;
+  const Scene* base = nullptr;  ///< A scene to go on from, whose ids stay valid.
+  DamagedImages damaged_images;
+};
 
-  bool operator==(const Replacement&) const = default;
+/// Changes that a scene makes to a file that it places.
+struct FileEdits {
+  std::string key;  ///< Equal for equal changes, so that they share one reading of the file.
+  std::function<void(Scene&, const LoadedFile&, const FileIds&)> apply;
 };
 
 /// Builds one scene out of a file and all that it names. The reader of a format adds nodes to it, children first.
@@ -49,10 +60,7 @@ class Importer {
  public:
   using Reader = FileContents (*)(const SourceFile& file, const Selection& selection, Importer& importer);
 
-  Importer() = default;
-
-  /// Goes on from a scene, whose ids stay valid.
-  explicit Importer(Scene scene) : scene_(std::move(scene)) {}
+  explicit Importer(const ImportOptions& options);
 
   /// Counts one level of a reader's recursion while it lives, so that no file can overflow the stack.
   class Level {
@@ -66,12 +74,16 @@ class Importer {
     uint32_t& depth_;
   };
 
-  /// Reads the file in the format that its extension names.
-  FileContents read(const std::filesystem::path& path, const Selection& selection);
+  /// Reads the scene's own file, in the format that its extension names.
+  FileContents open(const std::filesystem::path& path, const Selection& selection);
   FileContents read(const SourceFile& file, Reader reader, const Selection& selection);
 
-  /// Reads what was only noted, and makes the scene. `path` is for messages.
-  LoadedScene finish(FileContents contents, const std::filesystem::path& path) &&;
+  /// Reads what was only noted, and hands over the scene. `path` is for messages.
+  LoadedScene finish(FileContents contents, const std::filesystem::path& path);
+
+  FileAccess& access() { return access_; }
+  TriangleBudget& triangles() { return triangles_; }
+  bool may_be_saved() const { return may_be_saved_; }
 
   Warnings& warnings() { return warnings_; }
   void note(const std::string& text);
@@ -97,22 +109,29 @@ class Importer {
   void attach_mesh(NodeId node, const std::filesystem::path& path, const MeshOptions& options);
 
   /// Reads mesh files now, in parallel. Each gives a mesh of its own, even if another has the same path.
-  std::vector<SharedMesh> read_meshes(std::span<const MeshFile> files);
+  std::vector<SharedMesh> read_meshes(std::span<MeshFile> files);
 
-  /// The image that is named at `place`. Each file is read once. One that is missing, or of a format that we do
-  /// not read, gives a warning and null. None of these images has its texels until the scene is finished.
+  // As in ImageLibrary. None of these images has its texels until the scene is finished.
   SharedImage image(const std::string& name, const Place& place);
-  SharedImage image_file(const std::filesystem::path& path);
+  SharedImage users_image(const std::filesystem::path& path);
   SharedImage embedded_image(const std::string& name, std::string bytes, const SourceFile& container);
 
   /// Counts a file among the scene's own, so that no output is written over it.
   void note_file(const std::filesystem::path& path);
 
-  /// The prototype that holds the nodes of the file that is named at `place`. Each file is read once for a selection.
-  NodeId include(const std::string& name, const Place& place, const Selection& selection);
+  struct Placed {
+    NodeId prototype;  ///< It holds the file's nodes.
+    std::shared_ptr<const LoadedFile> file;
+  };
 
-  /// A prototype that is like the other but for some materials, and shares its meshes.
-  NodeId with_materials(NodeId prototype, std::vector<Replacement> replacements, const Place& place);
+  /// The file that is named at `place`. Each is read once for a selection and a set of edits.
+  Placed include(const std::string& name, const Place& place, const Selection& selection, const FileEdits& edits = {});
+
+  /// A prototype that is like the file's but for some materials, and shares its meshes.
+  NodeId with_materials(const Placed& placed, std::vector<Replacement> replacements, const Place& place);
+
+  /// The animated cameras of the files that have been placed, by name. At rest they have no motion.
+  const std::map<std::string, SharedAnimation<Camera>>& animated_cameras() const { return animated_cameras_; }
 
  private:
   /// The same for every spelling of a file's path.
@@ -123,35 +142,46 @@ class Importer {
     std::string name;
   };
 
-  struct Variation {
-    NodeId node, original;
-    std::vector<Replacement> replacements;
-    std::string where;
-  };
+  FileContents read(const std::filesystem::path& path, const Selection& selection);
+  std::shared_ptr<LoadedFile> describe(const std::filesystem::path& path, const Selection& selection,
+                                       FileContents& contents);
+  Placed read_placed(const std::filesystem::path& path, const Place& place, const Selection& selection,
+                     const FileEdits& edits);
 
+  /// Reads the mesh files and images that have been noted so far, and then takes the steps that waited for them.
+  void catch_up();
   void read_noted_files();
 
   Scene scene_;
+  FileAccess access_;
   Warnings warnings_;
+  ImageLibrary images_;
+  TriangleBudget triangles_;
+  bool may_be_saved_;
   std::vector<std::string> notes_;
+  std::set<std::string> noted_texts_;
   uint32_t depth_ = 0;
 
   std::vector<std::filesystem::path> files_;
   std::set<Identity> noted_files_;
   std::set<Identity> animated_files_;
-  std::vector<OpenFile> open_files_;  ///< Each includes the next.
-  std::multimap<Identity, std::pair<Selection, NodeId>> prototypes_;
-  std::vector<Variation> variations_;
+  std::vector<OpenFile> open_files_;                                       ///< Each includes the next.
+  std::map<std::tuple<Identity, Selection, std::string>, Placed> placed_;  ///< The string is the key of the edits.
+  std::map<std::pair<NodeId, std::vector<Replacement>>, NodeId> variations_;
+  std::map<std::string, SharedAnimation<Camera>> animated_cameras_;
+  std::shared_ptr<LoadedFile> model_;
 
-  ImageQueue undecoded_;
-  std::map<Identity, SharedImage> images_;
-
+  // What has only been noted.
   std::vector<MeshFile> attached_files_;
   std::vector<std::pair<NodeId, size_t>> attachments_;  ///< A node, and the index of its file.
   std::map<std::pair<Identity, MeshOptions>, size_t> attached_file_indices_;
-
   std::vector<MeshFile> model_files_;
   std::vector<NodeId> model_nodes_;
+  std::vector<std::function<void()>> waiting_steps_;
 };
+
+/// Gives `load` an importer. A damaged image is found only once materials have been made with it, so then it starts
+/// again, with such images treated like missing ones.
+LoadedScene import_with(ImportOptions options, const std::function<LoadedScene(Importer&)>& load);
 
 }  // namespace twinray::io

@@ -22,7 +22,7 @@ const SourceFile& Includes::include(const std::filesystem::path& path, const Pla
   if (!file.source) {
     const Importer::Level level(importer_, place);
     importer_.note_file(path);
-    file.source = std::make_unique<SourceFile>(path);
+    file.source = std::make_unique<SourceFile>(path, importer_.access());
     open_.push_back(identity);
     const size_t own_items = parse(*file.source);
     file.items += own_items;

@@ -1,43 +1,31 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "scene/corrections.h"
 #include "scene/scene.h"
+#include "scene/selection.h"
 
 namespace twinray {
-
-/// Whether what is read goes on following Scene::set_time().
-enum class Playback : uint8_t {
-  if_timed,  ///< Keyframes do. A glTF file does if it is given a time or an animation, and is otherwise at rest.
-  always,
-  never,  ///< Everything keeps the pose that it is read in.
-};
-
-/// Which of the things that a file offers to read.
-struct Selection {
-  // For glTF. Each of the three is a name or an index.
-  std::optional<std::string> scene;      ///< If absent, the file's default.
-  std::optional<std::string> variant;    ///< Of the materials.
-  std::optional<std::string> animation;  ///< If absent, all of them.
-
-  std::optional<float> time;  ///< In seconds.
-  Playback playback = Playback::if_timed;
-
-  std::map<std::string, std::string> defines;  ///< The values of a Mitsuba file's $parameters.
-
-  bool operator==(const Selection&) const = default;
-};
 
 struct LoadOptions {
   Selection selection;
 
   /// Takes the place of the scene's environment: an image file, "studio" or "none".
   std::optional<std::filesystem::path> environment;
+
+  /// The scene may name no file outside this folder, and any within it.
+  std::optional<std::filesystem::path> root;
+
+  /// Keeps what it takes to save the scene with nothing lost. A scene that is only rendered can do without.
+  bool may_be_saved = true;
+
+  /// In place of the scene's settings. They decide what motion blur takes, and so whether that is within its limit.
+  std::optional<float> fps, shutter;
 };
 
 struct LoadedScene {
@@ -49,14 +37,23 @@ struct LoadedScene {
   /// What was chosen on the user's behalf, and what else the file offers.
   std::vector<std::string> notes;
 
-  /// Every file that was read.
-  std::vector<std::filesystem::path> files;
+  /// Every file that the scene names, whether or not it is there; and those of them that were read.
+  std::vector<std::filesystem::path> files, read_files;
+
+  /// For each of `files`: a hash of the bytes that were loaded, and of its name within the scene's folder.
+  std::vector<std::string> digests;
+
+  /// Those that applied in reading it.
+  Corrections corrections;
 
   /// One of them has animation, whether or not it plays.
   bool is_animated = false;
 
   /// Its lights are in physical units, and its format has no exposure.
   bool needs_exposure = false;
+
+  /// It is a model with lights of its own, and only a render can tell whether they show it.
+  bool may_need_studio = false;
 };
 
 /// Reads a scene in the format that the file's extension names. Throws InputError, with the file and the place in it.

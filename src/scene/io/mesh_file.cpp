@@ -4,18 +4,35 @@
 
 #include <map>
 
+#include "base/inflate.h"
 #include "scene/io/mitsuba/serialized.h"
 #include "scene/io/normals.h"
 #include "scene/io/obj/reader.h"
 #include "scene/io/parallel.h"
+#include "scene/io/ply/header.h"
 #include "scene/io/ply/reader.h"
 #include "scene/limits.h"
 
 namespace twinray::io {
 namespace {
 
-[[noreturn]] void fail_over_limit(const SourceFile& file) {
-  file.fail(fmt::format("the mesh is over the limit of {} triangles", limits::triangles));
+/// 0 if the header is faulty, which reading the file will report.
+uint64_t declared_faces(const std::filesystem::path& path, FileAccess& access) try {
+  constexpr size_t longest_header = 1 << 16;
+  const MappedFile file = access.peek(path);
+  const bool is_packed = is_gzipped(path);
+  const SourceFile start(
+      path,
+      is_packed ? inflate_stream(file.bytes(), longest_header) : std::string(file.bytes().substr(0, longest_header)),
+      access);
+  Warnings unheard;
+  uint64_t faces = 0;
+  for (const ply::Element& element : ply::read_header(start, unheard).elements) {
+    if (element.name == "face" && (is_packed || element.count < file.bytes().size())) faces = element.count;
+  }
+  return faces;
+} catch (const InputError&) {
+  return 0;
 }
 
 void wind_towards_normals(MeshData& mesh) {
@@ -31,11 +48,8 @@ void flip_faces(MeshData& mesh) {
   for (Vec3& normal : mesh.normals) normal = -normal;
 }
 
-SharedMesh read_verbatim(const std::filesystem::path& path, Warnings& warnings) {
-  const SourceFile file(path);
-  PolygonMesh polygons = read_ply(file, warnings);
+SharedMesh verbatim_mesh(PolygonMesh polygons, const SourceFile& file) {
   if (polygons.corners.size() != 3 * polygons.face_sizes.size()) file.fail("every face must be a triangle");
-  if (polygons.face_sizes.size() > limits::triangles) fail_over_limit(file);
 
   std::vector<UVec3> indices(polygons.face_sizes.size());
   for (size_t index = 0; index < polygons.corners.size(); ++index) {
@@ -47,17 +61,33 @@ SharedMesh read_verbatim(const std::filesystem::path& path, Warnings& warnings) 
   }
   return std::make_shared<const Mesh>(
       MeshData{std::move(polygons.positions), std::move(indices), std::move(polygons.normals), std::move(polygons.uvs),
-               std::move(polygons.second_uvs), std::move(polygons.colors), std::move(polygons.tangents)});
+               std::move(polygons.second_uvs), std::move(polygons.colors), std::move(polygons.tangents)},
+      absolute_path_of(file.path()));
 }
 
 }  // namespace
 
-PolygonMesh read_polygons(const SourceFile& file, const MeshOptions& options, Warnings& warnings) {
-  PolygonMesh mesh = options.format == MeshFormat::obj   ? read_obj(file, warnings)
-                     : options.format == MeshFormat::ply ? read_ply(file, warnings, options.has_linear_colors)
-                                                         : read_serialized(file, options.shape_index);
-  if (mesh.face_sizes.empty()) file.fail("the file has no faces");
-  if (mesh.corners.size() - 2 * mesh.face_sizes.size() > limits::triangles) fail_over_limit(file);
+void claim_declared_triangles(std::span<MeshFile> files, const MeshReading& reading) {
+  std::map<std::filesystem::path, uint64_t> known;
+  for (MeshFile& file : files) {
+    if (file.options.format != MeshFormat::ply) continue;
+    const auto [entry, is_new] = known.try_emplace(file.path);
+    if (is_new) entry->second = declared_faces(file.path, reading.access);
+    blame(file.path.string(), [&] { reading.triangles.claim(file.claimed_triangles = entry->second); });
+  }
+}
+
+void claim_triangles(const PolygonMesh& polygons, const MeshFile& file, const MeshReading& reading) {
+  const uint64_t count = polygons.corners.size() - 2 * polygons.face_sizes.size();
+  blame(file.path.string(), [&] { reading.triangles.claim(count - min(count, file.claimed_triangles)); });
+}
+
+PolygonMesh read_polygons(const SourceFile& file, const MeshOptions& options, Warnings& warnings, DVec3 origin) {
+  PolygonMesh mesh = options.format == MeshFormat::obj ? read_obj(file, warnings, origin)
+                     : options.format == MeshFormat::ply
+                         ? read_ply(file, warnings, {options.has_linear_colors, options.color_attribute, origin})
+                         : read_serialized(file, options.shape_index);
+  if (mesh.face_sizes.empty() && !options.verbatim) file.fail("the file has no faces");
   return mesh;
 }
 
@@ -70,6 +100,8 @@ SharedMesh to_mesh(PolygonMesh polygons, const MeshOptions& options) {
     for (PolygonMesh::Corner& corner : polygons.corners) corner.normal = PolygonMesh::none;
   }
 
+  if (options.color_attribute.starts_with("face_") && !polygons.face_colors.empty()) paint_faces(polygons);
+
   MeshData mesh = to_triangles(std::move(polygons));
   if (options.flip_bare_faces && mesh.normals.empty()) flip_faces(mesh);
   if (options.normals_decide_front && !mesh.normals.empty()) wind_towards_normals(mesh);
@@ -78,22 +110,25 @@ SharedMesh to_mesh(PolygonMesh polygons, const MeshOptions& options) {
   return std::make_shared<const Mesh>(std::move(mesh));
 }
 
-std::vector<SharedMesh> read_mesh_files(std::span<const MeshFile> files, Warnings& warnings) {
+std::vector<SharedMesh> read_mesh_files(std::span<const MeshFile> files, const MeshReading& reading,
+                                        Warnings& warnings) {
   std::map<std::filesystem::path, SourceFile> archives;  // One may hold thousands of the meshes.
-  for (const auto& [path, options] : files) {
-    if (options.format == MeshFormat::serialized) archives.try_emplace(path, path);
+  for (const MeshFile& file : files) {
+    if (file.options.format == MeshFormat::serialized) archives.try_emplace(file.path, file.path, reading.access);
   }
 
   std::vector<SharedMesh> meshes(files.size());
   read_in_parallel(files.size(), warnings, [&](size_t index, Warnings& own) {
-    const auto& [path, options] = files[index];
-    if (options.verbatim) {
-      meshes[index] = read_verbatim(path, own);
-      return;
-    }
-    PolygonMesh polygons = archives.contains(path) ? read_polygons(archives.at(path), options, own)
-                                                   : read_polygons(SourceFile(path), options, own);
-    meshes[index] = to_mesh(std::move(polygons), options);
+    const MeshFile& file = files[index];
+    claim_triangles({}, file, reading);  // Reads no more once another file has passed the limit.
+    std::optional<SourceFile> single;
+    const SourceFile& source =
+        archives.contains(file.path) ? archives.at(file.path) : single.emplace(file.path, reading.access);
+    PolygonMesh polygons = read_polygons(source, file.options, own);
+    claim_triangles(polygons, file, reading);
+    if (!file.options.verbatim) single.reset();
+    meshes[index] =
+        file.options.verbatim ? verbatim_mesh(std::move(polygons), source) : to_mesh(std::move(polygons), file.options);
   });
   return meshes;
 }

@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "scene/io/polygon_mesh.h"
+#include "scene/io/triangle_budget.h"
 #include "scene/io/warnings.h"
 
 namespace twinray::io {
@@ -28,6 +30,9 @@ struct MeshOptions {
   bool normals_decide_front = false;  ///< Rather than the order of the corners.
   uint32_t shape_index = 0;           ///< In a serialized file.
 
+  /// For PLY: the properties NAME_0 to NAME_2, or the like, that give the colours. It starts with "vertex_" or "face_".
+  std::string color_attribute;
+
   /// For PLY: the file's arrays become the mesh's with nothing flipped, mended or renumbered, whatever the options
   /// above say. Its faces must be triangles, and its UVs must belong to vertices.
   bool verbatim = false;
@@ -38,14 +43,29 @@ struct MeshOptions {
 struct MeshFile {
   std::filesystem::path path;
   MeshOptions options;
+  uint64_t claimed_triangles = 0;
 };
 
-/// Fails if there are no faces.
-PolygonMesh read_polygons(const SourceFile& file, const MeshOptions& options, Warnings& warnings);
+/// What all the mesh files of a scene share.
+struct MeshReading {
+  FileAccess& access;
+  TriangleBudget& triangles;
+};
+
+/// Claims the triangles that the files' headers declare, without reading any further. Throws InputError past the limit.
+void claim_declared_triangles(std::span<MeshFile> files, const MeshReading& reading);
+
+/// Fails if there are no faces. `origin` is subtracted from the positions before they are rounded to floats.
+PolygonMesh read_polygons(const SourceFile& file, const MeshOptions& options, Warnings& warnings,
+                          DVec3 origin = DVec3(0));
+
+/// Claims those that the header did not declare.
+void claim_triangles(const PolygonMesh& polygons, const MeshFile& file, const MeshReading& reading);
 
 SharedMesh to_mesh(PolygonMesh polygons, const MeshOptions& options);
 
 /// Reads them in parallel. The warnings and the first error follow the order of the files, not the schedule.
-std::vector<SharedMesh> read_mesh_files(std::span<const MeshFile> files, Warnings& warnings);
+std::vector<SharedMesh> read_mesh_files(std::span<const MeshFile> files, const MeshReading& reading,
+                                        Warnings& warnings);
 
 }  // namespace twinray::io

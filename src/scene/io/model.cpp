@@ -3,43 +3,70 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/io/doubled_faces.h"
 #include "scene/io/normals.h"
 #include "scene/io/obj/materials.h"
 #include "scene/io/parallel.h"
+#include "scene/subject.h"
 
 namespace twinray::io {
 namespace {
 
-/// Gives each corner a position of its own, which can then have its face's colour.
-void paint_faces(PolygonMesh& mesh) {
-  const std::vector<Vec3> shared = std::exchange(mesh.positions, {});
-  mesh.second_uvs = {};
-  mesh.tangents = {};
-  for (size_t face = 0; face < mesh.face_sizes.size(); ++face) {
-    mesh.colors.insert(mesh.colors.end(), mesh.face_sizes[face], mesh.face_colors[face]);
+/// The middle of a model that is too far from the origin for floats. Most of the positions decide, so that a few stray
+/// ones do not.
+std::optional<Vec3> find_far_middle(const PolygonMesh& mesh) {
+  Bounds most;
+  Vec3 middle(0);
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<float> sample;
+    for (size_t index = 0; index < mesh.corners.size(); index += mesh.corners.size() / 1024 | 1) {
+      if (const float value = mesh.positions[mesh.corners[index].position][axis]; is_finite(value))
+        sample.push_back(value);
+    }
+    if (sample.empty()) return std::nullopt;
+    std::ranges::sort(sample);
+    most.lower[axis] = sample[sample.size() / 50];
+    most.upper[axis] = sample[sample.size() - 1 - sample.size() / 50];
+    middle[axis] = sample[sample.size() / 2];
   }
-  for (PolygonMesh::Corner& corner : mesh.corners) {
-    mesh.positions.push_back(shared[corner.position]);
-    corner.position = static_cast<uint32_t>(mesh.positions.size() - 1);
+  const bool is_far = is_far_from_origin(most, mesh.face_sizes.size()) && most.reach() <= limits::coordinate;
+  return is_far ? std::optional(middle) : std::nullopt;
+}
+
+void read_materials(const SourceFile& obj, PolygonMesh& polygons, MaterialLibrary& library, Warnings& warnings) {
+  for (const std::string_view names : polygons.named_files) library.read(names, obj, warnings);
+  const bool names_materials =
+      std::ranges::any_of(polygons.parts, [](const auto& part) { return !part.material.empty(); });
+  if (names_materials && library.is_empty()) library.read_namesake(obj, warnings);
+  if (names_materials && library.paths().empty())
+    warnings.add(obj.path().string(), "there is no mtllib, so the materials are grey");
+  if (const std::optional<std::string> only = library.only_name(); only && !names_materials) {
+    for (PolygonMesh::Part& part : polygons.parts) part.material = *only;
+    warnings.corrected(correction::obj_materials);
   }
 }
 
-Model read_model(const MeshFile& mesh_file, Warnings& warnings) {
+Model read_model(const MeshFile& mesh_file, const MeshReading& reading, Warnings& warnings) {
   Model model;
   PolygonMesh polygons;
   {
-    const SourceFile file(mesh_file.path);
+    claim_triangles({}, mesh_file, reading);
+    const SourceFile file(mesh_file.path, reading.access);
     polygons = read_polygons(file, mesh_file.options, warnings);
-    for (const std::string_view name : std::exchange(polygons.named_files, {})) {
-      mesh_file.options.format == MeshFormat::obj ? model.library.read(name, file, warnings)
-                                                  : model.library.add_texture(name, file);
+    claim_triangles(polygons, mesh_file, reading);
+    if (const std::optional<Vec3> middle = find_far_middle(polygons)) {
+      polygons = {};
+      polygons = read_polygons(file, mesh_file.options, warnings, model.origin = *middle);
+      warnings.corrected(correction::far_model);
     }
+    if (mesh_file.options.format == MeshFormat::obj) {
+      read_materials(file, polygons, model.library, warnings);
+    } else {
+      for (const std::string_view name : polygons.named_files) model.library.add_texture(name, file);
+    }
+    polygons.named_files.clear();
   }
-  const auto names_material = [](const PolygonMesh::Part& part) { return !part.material.empty(); };
-  if (mesh_file.options.format == MeshFormat::obj && model.library.paths().empty() &&
-      std::ranges::any_of(polygons.parts, names_material)) {
-    warnings.add(mesh_file.path.string(), "there is no mtllib, so the materials are grey");
-  }
+  triangulate_doubled_faces(polygons);
   smooth_within_groups(polygons);
   const auto is_white = [](Vec4 color) { return Rgb(color) == Rgb(1); };
   if (std::ranges::all_of(polygons.colors, is_white)) polygons.colors = {};
@@ -60,10 +87,10 @@ Model read_model(const MeshFile& mesh_file, Warnings& warnings) {
 
 }  // namespace
 
-std::vector<Model> read_models(std::span<const MeshFile> files, Warnings& warnings) {
+std::vector<Model> read_models(std::span<const MeshFile> files, const MeshReading& reading, Warnings& warnings) {
   std::vector<Model> models(files.size());
   read_in_parallel(files.size(), warnings,
-                   [&](size_t index, Warnings& own) { models[index] = read_model(files[index], own); });
+                   [&](size_t index, Warnings& own) { models[index] = read_model(files[index], reading, own); });
   return models;
 }
 
@@ -71,13 +98,17 @@ Node add_parts(const Model& model, Node node, Importer& importer) {
   Bounds bounds;
   for (const Model::Piece& piece : model.pieces) bounds.extend(piece.mesh->bounds());
 
+  node.transform = Pose{.translate = model.origin};
+  const bool is_all_invisible = std::ranges::all_of(
+      model.pieces, [&](const Model::Piece& piece) { return is_invisible(model.library, piece.part.material); });
+
   std::map<std::pair<std::string, bool>, MaterialId> materials;
   const auto material_of = [&](const Model::Piece& piece) -> std::optional<MaterialId> {
     const std::string& name = piece.part.material;
     const bool is_painted = !piece.mesh->data().colors.empty();
     if (name.empty() && !is_painted) return std::nullopt;
     const auto [entry, is_new] = materials.try_emplace({name, is_painted});
-    if (is_new) entry->second = add_mtl_material(model.library, name, {is_painted, bounds}, importer);
+    if (is_new) entry->second = add_mtl_material(model.library, name, {is_painted, bounds, is_all_invisible}, importer);
     return entry->second;
   };
 

@@ -15,10 +15,11 @@ struct Model {
 
   std::vector<Piece> pieces;
   MaterialLibrary library;
+  Vec3 origin{0};  ///< Where the meshes' own origin lies in the file's space.
 };
 
 /// Reads them as read_mesh_files() does.
-std::vector<Model> read_models(std::span<const MeshFile> files, Warnings& warnings);
+std::vector<Model> read_models(std::span<const MeshFile> files, const MeshReading& reading, Warnings& warnings);
 
 /// The node, with the model as its shape or, if that has several pieces, as its children.
 Node add_parts(const Model& model, Node node, Importer& importer);

@@ -35,15 +35,14 @@ double mean_of(const std::optional<Texture>& texture) {
 
 }  // namespace
 
-OwnLight own_light_of(const Scene& scene, bool may_be_unlit) {
+OwnLight own_light_of(const Scene& scene) {
   const Placements placements = place(scene);
   if (!placements.lights.empty()) return OwnLight::lamps;
   const auto emission_of = [&](const PlacedShape& shape) {
     if (!shape.material || !shape.is_drawn()) return 0.0;
     const Material& material = scene.material(*shape.material);
-    const auto* matte = std::get_if<Diffuse>(&material.scatterer);
-    const bool is_picture =
-        material.emission.texture || (may_be_unlit && matte != nullptr && matte->color.is_always(Rgb(0)));
+    if (!scene.gives_light(*shape.material)) return 0.0;
+    const bool is_picture = material.emission.texture.has_value();
     const float brightest = max_component(material.emission.value);
     return brightest <= (is_picture ? 1.0f : 0.0f) ? 0 : brightest * mean_of(material.emission.texture);
   };

@@ -6,8 +6,8 @@ namespace twinray::io {
 
 enum class OwnLight : uint8_t { none, glow, lamps };
 
-/// Whether the scene has lights, or else emissive materials. A label or an unlit surface that is no brighter than white
-/// does not count; nor do a few glowing details, on a model that has no camera.
-OwnLight own_light_of(const Scene& scene, bool may_be_unlit);
+/// What a bare model has to light itself with. Emission does not count if it is only a picture, no brighter than white;
+/// nor, in a model with no camera, if it gives the whole surface a mean radiance below 0.1.
+OwnLight own_light_of(const Scene& scene);
 
 }  // namespace twinray::io

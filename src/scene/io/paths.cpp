@@ -2,23 +2,14 @@
 
 #include <utf8proc.h>
 
-#include <algorithm>
 #include <memory>
 
 #include "base/lowercase.h"
 
 namespace twinray::io {
-namespace {
-
 namespace fs = std::filesystem;
 
-bool is_absent(const fs::path& path) {
-  std::error_code ignored;  // Reading the file reports it.
-  return status(path, ignored).type() == fs::file_type::not_found;
-}
-
-/// The same for names that Windows or macOS would take for one. A name that is not UTF-8 has only its ASCII folded.
-std::string folded(const fs::path& name) {
+std::string folded_name(const fs::path& name) {
   utf8proc_uint8_t* mapped = nullptr;
   utf8proc_map(
       reinterpret_cast<const utf8proc_uint8_t*>(name.c_str()), std::ssize(name.native()), &mapped,
@@ -27,19 +18,10 @@ std::string folded(const fs::path& name) {
   return text ? reinterpret_cast<const char*>(text.get()) : lowercase(name);
 }
 
-std::optional<fs::path> find_entry(const fs::path& folder, const fs::path& name) {
-  if (!is_absent(folder / name)) return folder / name;
-  const std::string wanted = folded(name);
-  std::optional<fs::path> found;
-  std::error_code unreadable;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, unreadable)) {
-    const fs::path candidate = folder / entry.path().filename();
-    if (folded(candidate.filename()) == wanted && (!found || candidate < *found)) found = candidate;
-  }
-  return found;
+fs::path absolute_path_of(const fs::path& path) {
+  std::error_code ignored;
+  return identity_of(absolute(path, ignored).parent_path()) / path.filename();
 }
-
-}  // namespace
 
 fs::path identity_of(const fs::path& path) {
   std::error_code error;  // Reading the file reports it.
@@ -53,14 +35,5 @@ bool is_url(std::string_view name) {
 }
 
 bool is_gzipped(const fs::path& path) { return lowercase_extension(path) == ".gz"; }
-
-std::optional<fs::path> find_in_any_case(const fs::path& path) {
-  if (!is_absent(path)) return path;
-  std::optional<fs::path> found = fs::path();
-  for (const fs::path& part : path) {
-    if (found) found = find_entry(*found, part);
-  }
-  return found;
-}
 
 }  // namespace twinray::io

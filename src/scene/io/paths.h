@@ -1,7 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
+#include <string>
 #include <string_view>
 
 // Finding the files that a scene names, which it may have named on another system.
@@ -15,8 +15,10 @@ bool is_url(std::string_view name);
 
 bool is_gzipped(const std::filesystem::path& path);
 
-/// What is at the path or, failing that, at one that differs only in the case of its letters or in how their accents
-/// are encoded. The first in sorted order is taken.
-std::optional<std::filesystem::path> find_in_any_case(const std::filesystem::path& path);
+/// The same for names that Windows or macOS would take for one. A name that is not UTF-8 has only its ASCII folded.
+std::string folded_name(const std::filesystem::path& name);
+
+/// With the links among its folders followed, but not its own.
+std::filesystem::path absolute_path_of(const std::filesystem::path& path);
 
 }  // namespace twinray::io

@@ -1,5 +1,4 @@
 #include "scene/io/polygon_mesh.h"
-#include "base/image/srgb.h"
 
 #include <fmt/format.h>
 
@@ -9,6 +8,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/image/srgb.h"
 #include "scene/io/triangulate.h"
 
 namespace twinray::io {
@@ -117,8 +117,29 @@ void PolygonMesh::add_corner(uint32_t vertex) {
   corners.push_back({vertex, uvs.empty() ? none : vertex, normals.empty() ? none : vertex});
 }
 
-void decode_colors(std::span<Vec4> colors, std::optional<float> white) {
-  if (!white) white = std::ranges::any_of(colors, [](Vec4 color) { return max_component(Rgb(color)) > 2; }) ? 255 : 1;
+void paint_faces(PolygonMesh& mesh) {
+  const std::vector<Vec3> shared = std::exchange(mesh.positions, {});
+  mesh.second_uvs = {};
+  mesh.tangents = {};
+  mesh.colors = {};
+  for (size_t face = 0; face < mesh.face_sizes.size(); ++face) {
+    mesh.colors.insert(mesh.colors.end(), mesh.face_sizes[face], mesh.face_colors[face]);
+  }
+  for (Corner& corner : mesh.corners) {
+    mesh.positions.push_back(shared[corner.position]);
+    corner.position = static_cast<uint32_t>(mesh.positions.size() - 1);
+  }
+}
+
+void decode_colors(std::span<Vec4> colors, Warnings& warnings, std::optional<float> white) {
+  if (!white) {
+    const auto count_above = [&](float level) {
+      return std::ranges::count_if(colors, [&](Vec4 color) { return max_component(Rgb(color)) > level; });
+    };
+    const auto most_are_above = [&](float level) { return 2 * count_above(level) > count_above(0); };
+    white = most_are_above(510) ? 65535.0f : (most_are_above(2) ? 255.0f : 1.0f);
+    if (white != 255 && count_above(2) > 0) warnings.corrected(correction::vertex_colors);
+  }
   for (Vec4& color : colors) color = {each_channel(clamp_to_unit(Rgb(color) / *white), srgb_to_linear), 1};
 }
 

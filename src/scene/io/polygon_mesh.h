@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "scene/io/warnings.h"
 #include "scene/mesh.h"
 
 namespace twinray::io {
@@ -53,9 +54,12 @@ struct PolygonMesh {
   void add_corner(uint32_t vertex);
 };
 
-/// From sRGB. Where a file does not say what `white` is, it is 1 or, if any colour is well above that, 255. A value
-/// that is out of range, or no number, is clamped, and alpha becomes 1.
-void decode_colors(std::span<Vec4> colors, std::optional<float> white = std::nullopt);
+/// From sRGB. Where a file does not say what `white` is, it is 1, 255 or 65,535, whichever suits most of the colours. A
+/// value that is out of range, or no number, is clamped, and alpha becomes 1.
+void decode_colors(std::span<Vec4> colors, Warnings& warnings, std::optional<float> white = std::nullopt);
+
+/// Gives each corner a position of its own, which then has its face's colour.
+void paint_faces(PolygonMesh& mesh);
 
 /// A mesh for each part that has faces, with just the vertices that they use.
 std::vector<PolygonMesh> split_into_parts(PolygonMesh mesh);

@@ -6,21 +6,18 @@
 #include "base/lowercase.h"
 #include "base/write_file.h"
 #include "scene/io/json/writer.h"
-#include "scene/keyframes.h"
+#include "scene/loaded_file.h"
 
 namespace twinray {
 
-void save_scene(const Scene& scene, const std::filesystem::path& path) {
+void save_scene(const Scene& scene, const std::filesystem::path& path, Assets assets) {
   check_scene_destination(path);
-  write_file(path, io::write_json(scene, io::SideFiles(path)));
-}
-
-bool has_unsaved_animation(const Scene& scene) {
-  const auto is_foreign = [](const auto& motion) { return motion && curves_of(motion) == nullptr; };
-  return is_foreign(scene.camera.motion) ||
-         std::ranges::any_of(scene.cameras, [&](const NamedCamera& view) { return is_foreign(view.camera.motion); }) ||
-         std::ranges::any_of(scene.nodes(),
-                             [&](const Node& node) { return is_foreign(node.motion) || node.deformation; });
+  const auto places_destination = [&](const Node& node) {
+    std::error_code absent;
+    return node.file.record && equivalent(node.file.record->file->path, path, absent);
+  };
+  if (std::ranges::any_of(scene.nodes(), places_destination)) assets = Assets::packed;  // Or it would place itself.
+  write_file(path, io::write_json(scene, io::SideFiles(path, assets)));
 }
 
 void check_scene_destination(const std::filesystem::path& path) {

@@ -6,6 +6,12 @@
 
 namespace twinray {
 
+/// What becomes of the files that a scene was made from.
+enum class Assets : uint8_t {
+  packed,      ///< The saved scene holds their contents, or names copies, and so needs none of them.
+  referenced,  ///< It names them where they are, with any edits as overrides, and so follows later changes to them.
+};
+
 /// Writes the scene as a scene.json that loads to an equal graph and renders to the same bits. Nodes that the root
 /// does not lead to are left out, and an automatic camera is written as the one that it stands for.
 ///
@@ -13,13 +19,7 @@ namespace twinray {
 /// itself is replaced last and in one step, so a failure leaves an earlier scene at this path as it was.
 ///
 /// Throws InputError if the scene is invalid or the path does not end with .json, and OutputError if writing fails.
-void save_scene(const Scene& scene, const std::filesystem::path& path);
-
-/// Whether any of the scene's animation is not keyframes, and so is saved only as its present pose.
-bool has_unsaved_animation(const Scene& scene);
-
-inline constexpr std::string_view unsaved_animation_warning =
-    "only keyframes can be saved, so other animation is saved as its present pose";
+void save_scene(const Scene& scene, const std::filesystem::path& path, Assets assets = Assets::packed);
 
 /// Throws what save_scene() would on account of the path, as far as that can be told beforehand. Changes nothing.
 void check_scene_destination(const std::filesystem::path& path);

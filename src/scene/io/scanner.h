@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,36 @@ namespace twinray::io {
 
 inline std::string_view unquoted(std::string_view name) {
   return name.size() > 2 && name.starts_with('"') && name.ends_with('"') ? name.substr(1, name.size() - 2) : name;
+}
+
+/// Without a comment at its end. A # that starts no word, or that comes before a digit as in "Material #25", is part of
+/// the name.
+inline std::string_view without_comment(std::string_view name) {
+  for (size_t hash = name.find('#', 1); hash != std::string_view::npos; hash = name.find('#', hash + 1)) {
+    const bool is_number = hash + 1 < name.size() && name[hash + 1] >= '0' && name[hash + 1] <= '9';
+    if (static_cast<uint8_t>(name[hash - 1]) <= ' ' && !is_number)
+      return name.substr(0, name.find_last_not_of(" \t", hash - 1) + 1);
+  }
+  return name;
+}
+
+/// As parse_number(), and also as exporters get it wrong: with a decimal comma, a comma after it, Fortran's D for the
+/// exponent, or a point in a whole number.
+template <Number T>
+std::optional<T> parse_loose_number(std::string_view word) {
+  if (const auto value = parse_number<T>(word)) return value;
+  // Older Microsoft libraries print what is not finite as -1.#IND, 1.#QNAN or 1.#INF.
+  if (std::is_floating_point_v<T> && word.find("1.#") <= 1) return std::numeric_limits<T>::quiet_NaN();
+  std::string text(word.ends_with(',') ? word.substr(0, word.size() - 1) : word);
+  std::ranges::replace(text, ',', '.');
+  std::ranges::replace_if(text, [](char letter) { return letter == 'D' || letter == 'd'; }, 'e');
+  if constexpr (std::is_integral_v<T>) {
+    const std::optional<double> real = parse_number<double>(text);
+    const bool is_whole = real && *real == floor(*real) && abs(*real) < 0x1p53 && (*real >= 0 || std::is_signed_v<T>);
+    return is_whole ? std::optional(static_cast<T>(*real)) : std::nullopt;
+  } else {
+    return parse_number<T>(text);
+  }
 }
 
 /// Splits text into lines and words. Lines end with LF, CRLF or CR, unless a backslash comes just before. A # starts
@@ -63,12 +94,18 @@ class Scanner {
     return to_number<T>(word());
   }
 
+  /// The next word if it is a number. Otherwise it takes nothing.
+  std::optional<float> number_if_any() {
+    Scanner ahead = *this;
+    const std::optional<float> value = parse_loose_number<float>(ahead.word());
+    if (value) *this = ahead;
+    return value;
+  }
+
   /// For a word, or a piece of one, that this scanner returned.
   template <Number T>
   T to_number(std::string_view word) const {
-    if (const auto value = parse_number<T>(word)) return *value;
-    // Older Microsoft libraries print what is not finite as -1.#IND, 1.#QNAN or 1.#INF.
-    if (std::is_floating_point_v<T> && word.find("1.#") <= 1) return std::numeric_limits<T>::quiet_NaN();
+    if (const auto value = parse_loose_number<T>(word)) return *value;
     fail_expecting(std::is_integral_v<T> ? "a whole number" : "a number", word);
   }
 

@@ -1,8 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "scene/io/save.h"
+#include "scene/loaded_file.h"
 
 namespace twinray::io {
 
@@ -12,7 +16,17 @@ namespace twinray::io {
 /// nothing, and every scene that was saved here before still finds what it names.
 class SideFiles {
  public:
-  explicit SideFiles(const std::filesystem::path& scene_file);
+  explicit SideFiles(const std::filesystem::path& scene_file, Assets assets = Assets::packed);
+
+  /// The name by which the scene file can refer to a file where it is, if it is to do so. The path is absolute.
+  std::optional<std::string> reference_to(const std::filesystem::path& path) const;
+
+  /// Whether the scene will name the file or a copy of it, rather than hold its contents.
+  bool can_name(const LoadedFile& file) const { return file.pack || reference_to(file.path); }
+
+  // A reference, or else the name of a copy that is stored now.
+  std::string name_of(const LoadedFile& file) const;
+  std::string name_of(const TextureImage& image) const;
 
   /// Returns the file's path relative to the scene file, in UTF-8. The extension includes its dot. Threads may call
   /// this at once. Throws OutputError.
@@ -21,6 +35,11 @@ class SideFiles {
  private:
   void make_folder() const;
 
+  /// Each file is named by the one hash and its own ending.
+  std::string store_all(const std::map<std::string, std::string_view>& bytes_by_ending) const;
+
+  Assets assets_;
+  std::filesystem::path scene_folder_;  ///< Absolute.
   std::string folder_name_;
   std::filesystem::path folder_;
 };

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <mutex>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/error.h"
+#include "scene/io/file_access.h"
 #include "scene/io/paths.h"
 
 namespace twinray::io {
@@ -38,7 +41,7 @@ struct Place {
   /// its last parts. Fails for a folder, a pipe or a device.
   std::optional<std::filesystem::path> find(const std::string& name) const;
 
-  /// The same, but fails if there is none.
+  /// The same, but fails if there is none, or if it may not be read.
   std::filesystem::path resolve(const std::string& name) const;
 };
 
@@ -46,16 +49,22 @@ struct Place {
 class SourceFile {
  public:
   /// Throws InputError if the contents are empty.
-  SourceFile(std::filesystem::path path, std::string contents);
+  SourceFile(std::filesystem::path path, std::string contents, FileAccess& access);
 
   /// A name that ends with ".gz" is unpacked.
-  explicit SourceFile(const std::filesystem::path& path);
+  SourceFile(const std::filesystem::path& path, FileAccess& access);
 
   SourceFile(const SourceFile&) = delete;
   SourceFile& operator=(const SourceFile&) = delete;
 
   const std::filesystem::path& path() const { return path_; }
   std::string_view contents() const { return contents_; }
+
+  /// For the files that this one names.
+  FileAccess& access() const { return access_; }
+
+  /// For text that the user's own program wrote, which may name any file.
+  void trust() { is_trusted_ = true; }
 
   /// Where a piece of `contents()` starts.
   Place place_of(std::string_view piece) const { return {this, static_cast<size_t>(piece.data() - contents_.data())}; }
@@ -66,15 +75,36 @@ class SourceFile {
   /// As Place::blame().
   template <typename Action>
   auto blame(Action action) const {
-    return twinray::blame(path_.string(), action);
+    try {
+      return action();
+    } catch (const InputError& error) {
+      fail(error.what());
+    }
   }
 
   /// Fails if the file is binary.
   void require_text() const;
 
  private:
+  friend struct Place;
+
+  struct Position {
+    size_t line = 1, column = 1;
+    char previous = '\0';
+
+    void advance(std::string_view text);
+  };
+
+  Position position_of(size_t offset) const;
+  [[noreturn]] void fail_at(const std::string& where, std::string_view cause) const;
+
   std::filesystem::path path_;
   std::string contents_;
+  FileAccess& access_;
+  bool is_trusted_ = false;
+
+  mutable std::mutex mutex_;
+  mutable std::vector<Position> milestones_{1};  ///< At even steps, as far as any message has needed them.
 };
 
 }  // namespace twinray::io

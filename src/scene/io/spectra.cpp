@@ -33,12 +33,15 @@ Spectrum::Spectrum(std::span<const double> pairs) {
   }
 }
 
-Spectrum Spectrum::read(const std::filesystem::path& path) {
-  const SourceFile file(path);
+Spectrum Spectrum::read(const std::filesystem::path& path, FileAccess& access) {
+  const SourceFile file(path, access);
   Scanner scanner(file);
   std::vector<double> pairs;
-  for (std::string_view word; !(word = scanner.word_on_any_line()).empty();)
-    pairs.push_back(scanner.to_number<float>(word));
+  for (std::string_view word; !(word = scanner.word_on_any_line()).empty();) {
+    const std::optional<float> number = parse_number<float>(word);  // A comma here may well part two numbers.
+    if (!number) scanner.fail_expecting("a number", word);
+    pairs.push_back(*number);
+  }
   return file.blame([&] { return Spectrum(pairs); });
 }
 

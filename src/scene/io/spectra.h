@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/math/vector.h"
+#include "scene/io/file_access.h"
 #include "scene/io/source_file.h"
 
 // Spectra as linear Rec. 709 colours. What lies outside the gamut is clipped.
@@ -17,7 +18,7 @@ class Spectrum {
   explicit Spectrum(std::span<const double> pairs);
 
   /// From a file of such numbers.
-  static Spectrum read(const std::filesystem::path& path);
+  static Spectrum read(const std::filesystem::path& path, FileAccess& access);
 
   /// Planck's law, in watts per square metre, steradian and nanometre.
   static Spectrum of_blackbody(double kelvins);

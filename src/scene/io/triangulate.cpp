@@ -1,7 +1,10 @@
 #include "scene/io/triangulate.h"
 
-#include <algorithm>
 #include <glm/geometric.hpp>
+
+#include <algorithm>
+
+#include "scene/io/sweep_triangulation.h"
 
 namespace twinray::io {
 namespace {
@@ -55,7 +58,7 @@ class EarClipper {
     uint32_t misses = 0;
     for (uint32_t left = points_.size(); left > 2;) {
       const auto [previous, next, is_clipped] = links_[corner];
-      const bool is_hopeless = misses >= 2 * left;
+      const bool is_hopeless = misses >= 2 * left || effort_ > most_effort();
       if (left == 3 || is_hopeless || is_ear(corner) || (misses >= left && turn_at(corner) == 0)) {
         triangles.emplace_back(previous, corner, next);
         links_[previous].next = next;
@@ -72,6 +75,9 @@ class EarClipper {
   }
 
  private:
+  /// Of the corners that are tested. Only a vast outline that crosses itself comes to it, and it has no right cover.
+  uint64_t most_effort() const { return (uint64_t{1} << 26) + 256 * uint64_t{points_.size()}; }
+
   struct Link {
     uint32_t previous = 0;
     uint32_t next = 0;
@@ -82,7 +88,8 @@ class EarClipper {
     return turn(points_[links_[corner].previous], points_[corner], points_[links_[corner].next]);
   }
 
-  bool is_ear(uint32_t corner) const {
+  bool is_ear(uint32_t corner) {
+    ++effort_;
     const Point a = points_[links_[corner].previous];
     const Point b = points_[corner];
     const Point c = points_[links_[corner].next];
@@ -92,6 +99,7 @@ class EarClipper {
     const auto first = std::ranges::lower_bound(dents_, std::min({a.x, b.x, c.x}), {}, x_of);
     const auto last = std::ranges::upper_bound(dents_, std::max({a.x, b.x, c.x}), {}, x_of);
     return std::none_of(first, last, [&](uint32_t dent) {
+      ++effort_;
       // An outline that reaches a hole over a bridge passes through the bridge's ends twice.
       const Point p = points_[dent];
       if (links_[dent].is_clipped || p == a || p == b || p == c) return false;
@@ -101,6 +109,7 @@ class EarClipper {
 
   const FlatPolygon& points_;
   std::vector<Link> links_;
+  uint64_t effort_ = 0;
   std::vector<uint32_t> dents_;  ///< The corners that are not convex, from left to right. Only they can spoil an ear.
 };
 
@@ -120,7 +129,11 @@ void triangulate(std::span<const Vec3> corners, std::vector<UVec3>& triangles) {
   if (corners.size() > 3) {
     const Vec3 normal = polygon_normal(corners);
     if (const FlatPolygon polygon(corners, normal); !is_zero(normal) && !polygon.is_convex()) {
-      EarClipper(polygon).clip_all(triangles);
+      // Clipping ears gives rounder triangles and forgives a faulty outline, but takes quadratic time.
+      constexpr uint32_t most_for_ears = 1024;
+      std::vector<Point> points(polygon.size() > most_for_ears ? polygon.size() : 0);
+      for (uint32_t index = 0; index < points.size(); ++index) points[index] = polygon[index];
+      if (points.empty() || !triangulate_by_sweep(points, triangles)) EarClipper(polygon).clip_all(triangles);
       return;
     }
   }

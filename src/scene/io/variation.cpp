@@ -1,8 +1,10 @@
 #include "scene/io/variation.h"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
+#include "base/error.h"
 #include "scene/io/wording.h"
 
 namespace twinray::io {
@@ -58,10 +60,10 @@ class Variation {
 
 }  // namespace
 
-Node varied(Scene& scene, NodeId original, std::span<const Replacement> replacements) {
+Node varied(Scene& scene, NodeId original, std::span<const Replacement> replacements, bool may_be_absent) {
   Variation variation(scene, replacements);
   Node node = variation.node_like(original, 0);
-  variation.check_names();
+  if (!may_be_absent) variation.check_names();
   return node;
 }
 

@@ -1,11 +1,13 @@
 #pragma once
+#include <span>
 
-#include "scene/io/importer.h"
+#include "scene/loaded_file.h"
+#include "scene/scene.h"
 
 namespace twinray::io {
 
 /// A node like the original, below which the materials that have those names are replaced. The nodes on the way to one
-/// are copied, and all else is shared. Throws InputError if a name is not in use there.
-Node varied(Scene& scene, NodeId original, std::span<const Replacement> replacements);
+/// are copied, and all else is shared. Throws InputError if a name is not in use there, unless it `may_be_absent`.
+Node varied(Scene& scene, NodeId original, std::span<const Replacement> replacements, bool may_be_absent);
 
 }  // namespace twinray::io

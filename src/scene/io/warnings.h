@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/printable.h"
+#include "scene/corrections.h"
 #include "scene/io/source_file.h"
 
 namespace twinray::io {
@@ -21,12 +23,17 @@ class Warnings {
 
   void add(const Warnings& others) {
     for (const Entry& entry : others.entries_) add(entry.place, entry.text);
+    corrections_.insert(others.corrections_.begin(), others.corrections_.end());
   }
+
+  /// Says that an earlier release read this otherwise. It is no warning, but is gathered in the same way.
+  void corrected(const Correction& correction) { corrections_.insert(correction); }
+  const Corrections& corrections() const { return corrections_; }
 
   std::vector<std::string> lines() const {
     std::vector<std::string> lines;
     lines.reserve(entries_.size());
-    for (const Entry& entry : entries_) lines.push_back(entry.place + ": " + entry.text);
+    for (const Entry& entry : entries_) lines.push_back(printable(entry.place + ": " + entry.text));
     return lines;
   }
 
@@ -37,6 +44,7 @@ class Warnings {
 
   std::set<std::string, std::less<>> texts_;
   std::vector<Entry> entries_;
+  Corrections corrections_;
 };
 
 }  // namespace twinray::io

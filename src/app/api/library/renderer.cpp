@@ -22,8 +22,8 @@ std::optional<Layer> layer_of(Pass pass) {
   return static_cast<Layer>(static_cast<int>(pass) - static_cast<int>(Pass::alpha));
 }
 
-twinray::Device settled(Device device) {
-  const bool is_gpu = device == Device::gpu || (device == Device::automatic && !find_gpu_problem());
+twinray::Device settled(Device device, uint32_t gpu) {
+  const bool is_gpu = device == Device::gpu || (device == Device::automatic && !find_gpu_problem(gpu));
   return is_gpu ? twinray::Device::gpu : twinray::Device::cpu;
 }
 
@@ -51,7 +51,7 @@ struct IdNames {
 
 struct Renderer::State {
   State(Device device, const RendererOptions& options)
-      : renderer(settled(device),
+      : renderer(settled(device, options.gpu),
                  {.threads = options.threads, .gpu_memory = options.gpu_memory, .gpu_index = options.gpu}),
         gpu(renderer.device() == twinray::Device::gpu ? std::optional(options.gpu) : std::nullopt) {}
 
@@ -135,11 +135,13 @@ Image Renderer::read_on_device(Pass pass) const {
 
 Image Renderer::read(Pass pass) const {
   Image image = read_on_device(pass);
-  if (!std::exchange(image.gpu, std::nullopt)) return image;
+  const std::optional<uint32_t> gpu = std::exchange(image.gpu, std::nullopt);
+  if (!gpu) return image;
   const std::shared_ptr<void> on_gpu = image.data;
   allocate(image);
-  publicly(
-      [&] { cuda::download({static_cast<std::byte*>(image.data.get()), image.size() * sizeof(float)}, on_gpu.get()); });
+  publicly([&] {
+    cuda::download(*gpu, {static_cast<std::byte*>(image.data.get()), image.size() * sizeof(float)}, on_gpu.get());
+  });
   return image;
 }
 
@@ -171,10 +173,10 @@ void Renderer::save(const std::filesystem::path& path, Pass pass, const std::vec
     const auto facts = shown || !layers.empty() ? renderer.facts() : std::vector<kernel::PixelFacts>();
     twinray::Image image = state.image(pass);
     if (shown) image = image_of(*shown, facts, image);
-    ImageMetadata metadata = metadata_of(renderer.progress(), renderer.setup());
+    ImageMetadata metadata = metadata_of(renderer.progress(), renderer.setup(), state.display);
     if (holds_ids(pass) || std::ranges::any_of(layers, holds_ids))
       metadata.merge(metadata_of_ids(state.names.objects, state.names.materials));
-    write_image(path, image, state.display, metadata, channels_of(inner_layers, facts));
+    write_image(path, image, state.display, metadata, {channels_of(inner_layers, facts)});
   });
 }
 

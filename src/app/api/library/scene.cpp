@@ -11,6 +11,7 @@
 #include "scene/node_path.h"
 #include "scene/placement.h"
 #include "scene/pruning.h"
+#include "scene/subject.h"
 #include "scene/summary.h"
 
 namespace twinray::v1 {
@@ -73,6 +74,12 @@ void warn_once(auto& state, const std::string& warning) {
   if (std::ranges::count(state.warnings, warning) == 0) state.warnings.push_back(warning);
 }
 
+/// Keeps automatic cameras where they are for `before`, whatever then moves or is hidden.
+void hold_framing(const twinray::Scene& before, twinray::Scene& after) {
+  if (after.subject || !before.camera.is_automatic()) return;
+  if (const Bounds subject = subject_of(before); !subject.is_empty()) after.subject = subject;
+}
+
 MaterialId material_named(const twinray::Scene& scene, std::string_view name) {
   std::vector<std::string_view> names;
   for (const Material& material : scene.materials()) {
@@ -88,25 +95,33 @@ Scene::Scene() : state_(std::make_unique<State>()) {}
 Scene::Scene(const Scene& other) : Scene() { *this = other; }
 Scene::~Scene() = default;
 
+Scene Scene::confined_to(const std::filesystem::path& root) {
+  const Scene scene;
+  scene.state_->root = absolute(root);
+  return scene;
+}
+
 Scene& Scene::operator=(const Scene& other) {
   if (this == &other) return *this;
   const std::scoped_lock lock(state_->mutex, other.state_->mutex);
   state_->scene = other.state_->scene;
   state_->warnings = other.state_->warnings;
+  state_->root = other.state_->root;
   state_->own_materials = other.state_->own_materials;
   state_->named_nodes.reset();
   return *this;
 }
 
 Scene Scene::load(const std::filesystem::path& path, const LoadOptions& options) {
-  const Selection selection{.scene = options.scene,
-                            .variant = options.variant,
-                            .animation = options.animation,
+  const Selection selection{.choices = {options.scene, options.variant, options.animation},
                             .time = options.time ? std::optional(static_cast<float>(*options.time)) : std::nullopt,
+                            .up = options.up == UpAxis::z ? twinray::UpAxis::z : twinray::UpAxis::y,
                             .defines = options.defines};
   Scene scene;
   in_turn(scene.state_, [&](State& state) {
-    LoadedScene loaded = load_scene(path, {selection, options.env});
+    LoadedScene loaded = load_scene(path, {selection, options.env, options.root});
+    if (options.root) state.root = absolute(*options.root);
+    add_studio_if_dark(loaded);
     if (loaded.needs_exposure) loaded.scene.display.exposure = meter_exposure(loaded.scene);
     state.scene = std::move(loaded.scene);
     state.warnings = std::move(loaded.warnings);
@@ -116,10 +131,9 @@ Scene Scene::load(const std::filesystem::path& path, const LoadOptions& options)
   return scene;
 }
 
-void Scene::save(const std::filesystem::path& path) const {
-  in_turn(state_, [&](State& state) {
-    save_scene(state.scene, path);
-    if (has_unsaved_animation(state.scene)) warn_once(state, std::string(unsaved_animation_warning));
+void Scene::save(const std::filesystem::path& path, const SaveOptions& options) const {
+  in_turn(state_, [&](const State& state) {
+    save_scene(state.scene, path, options.references ? Assets::referenced : Assets::packed);
   });
 }
 
@@ -127,7 +141,13 @@ void Scene::edit(std::string_view json, const std::map<std::string, Mesh>& meshe
   NamedMeshes named;
   for (const auto& [name, mesh] : meshes) named.emplace(name, mesh.state_->mesh);
   in_turn(state_, [&](State& state) {
-    EditedScene edited = edited_scene(state.scene, json, "edit", named);
+    EditedScene edited = edited_scene(state.scene, json, "edit", named, state.root);
+    if (edited.scene.nodes().size() != state.scene.nodes().size() ||
+        edited.scene.camera.is_automatic() != state.scene.camera.is_automatic()) {
+      edited.scene.subject.reset();
+    } else if (edited.scene.time() != state.scene.time()) {
+      hold_framing(state.scene, edited.scene);
+    }
     if (edited.scene.graph_revision() != state.scene.graph_revision()) {
       state.named_nodes.reset();
       std::ranges::copy(summarize(edited.scene).warnings, std::back_inserter(edited.warnings));
@@ -154,7 +174,10 @@ Matrix Scene::transform(std::string_view node) const {
 }
 
 void Scene::set_visible(std::string_view node, bool is_visible) {
-  change_nodes(state_, node, [&](Node& named) { named.visible = is_visible; });
+  change_nodes(state_, node, [&](Node& named) {
+    hold_framing(state_->scene, state_->scene);
+    named.visible = is_visible;
+  });
 }
 
 void Scene::set_material(std::string_view node, std::string_view material) {
@@ -171,12 +194,14 @@ void Scene::set_mesh(std::string_view node, const Mesh& mesh) {
 void Scene::remove(std::string_view node) {
   in_turn(state_, [&](State& state) {
     state.scene = without(state.scene, nodes_named(state, node), state.own_materials);
+    state.scene.subject.reset();
     state.named_nodes.reset();
   });
 }
 
 void Scene::set_time(double seconds) {
   in_turn(state_, [&](State& state) {
+    if (is_finite(seconds) && state.scene.animation_end()) hold_framing(state.scene, state.scene);
     state.scene.set_time(static_cast<float>(seconds));
     if (!state.scene.animation_end()) warn_once(state, ignored_time_warning);
   });
@@ -198,9 +223,8 @@ Calibration Scene::calibration() const {
     const twinray::Scene& scene = state.scene;
     const uint32_t columns = scene.settings.width;
     const uint32_t rows = scene.settings.height;
-    const Camera camera = scene.camera.is_automatic()
-                              ? framed(scene.camera, bounds_of(place(scene)), scene.settings.aspect())
-                              : scene.camera;
+    const Camera camera =
+        scene.camera.is_automatic() ? framed(scene.camera, subject_of(scene), scene.settings.aspect()) : scene.camera;
     const auto [focal, principal, pose, is_orthographic] = calibration_of(camera, columns, rows);
     return Calibration{focal.x, focal.y, principal.x, principal.y, rows_of(pose.to_matrix()), is_orthographic};
   });

@@ -19,7 +19,8 @@ struct Mesh::State {
 struct Scene::State {
   twinray::Scene scene;
   std::vector<std::string> warnings;
-  std::set<std::string> own_materials;  ///< Names that outlast the nodes which use them.
+  std::optional<std::filesystem::path> root;  ///< It confines later edits too.
+  std::set<std::string> own_materials;        ///< Names that outlast the nodes which use them.
   std::optional<std::multimap<std::string, NodeId, std::less<>>> named_nodes;  ///< Made when it is needed.
   std::recursive_mutex mutex;
 };

@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "base/error.h"
+#include "base/printable.h"
 
 namespace twinray::cli {
 
@@ -20,12 +21,12 @@ void print_result(std::string_view text) {
 
 void print_aside(std::string_view text) { std::ignore = std::fwrite(text.data(), 1, text.size(), stderr); }
 
-void print_warning(std::string_view message) { print_aside(fmt::format("warning: {}\n", message)); }
+void print_warning(std::string_view message) { print_aside(fmt::format("warning: {}\n", printable(message))); }
 
 void print_error(std::string_view message) { print_aside(fmt::format("error: {}\n", message)); }
 
 void Narrator::say(std::string_view line) const {
-  if (!quiet) print_aside(fmt::format("{}\n", line));
+  if (!quiet) print_aside(fmt::format("{}\n", printable(line)));
 }
 
 std::string format_duration(double seconds) {

@@ -6,8 +6,8 @@
 
 namespace twinray::cli {
 
-DeviceChoice::DeviceChoice(std::optional<Device> wanted) : wanted_(wanted) {
-  if (wanted != Device::cpu) gpu_problem_ = std::async(std::launch::async, find_gpu_problem);
+DeviceChoice::DeviceChoice(std::optional<Device> wanted, uint32_t gpu_index) : wanted_(wanted) {
+  if (wanted != Device::cpu) gpu_problem_ = std::async(std::launch::async, find_gpu_problem, gpu_index);
 }
 
 Device DeviceChoice::settle(const Narrator& narrator) {

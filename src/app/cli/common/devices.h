@@ -15,7 +15,7 @@ namespace twinray::cli {
 /// while the caller loads the scene. If the CPU was asked for, CUDA is never touched.
 class DeviceChoice {
  public:
-  explicit DeviceChoice(std::optional<Device> wanted);
+  explicit DeviceChoice(std::optional<Device> wanted, uint32_t gpu_index = 0);
 
   /// Call it once. If the GPU cannot be used, this throws DeviceError where it was asked for, and otherwise says why.
   Device settle(const Narrator& narrator);

@@ -2,14 +2,15 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-
 #include <CLI/CLI.hpp>
+
 #include <functional>
 #include <string>
 
 #include "app/cli/common/options.h"
 #include "app/cli/common/values.h"
 #include "base/error.h"
+#include "base/lowercase.h"
 
 // The flags that the programs share. CLI11 is slow to compile, so these functions are inline and only a program's
 // main.cpp includes them. The options that they fill in must outlive the parsing.
@@ -60,10 +61,16 @@ inline void add_import_flags(CLI::App& app, LoadOptions& options) {
   add_value_flag(
       app, "--time", "X", selection.time, [](std::string_view text) { return parse_real_number(text, Range{}); },
       "Pose the animation at this many seconds");
-  add_value_flag(app, "--animation", "NAME", selection.animation, std::identity(), "Play this one of them alone");
-  add_value_flag(app, "--scene", "NAME", selection.scene, std::identity(), "One of a glTF file's scenes");
-  add_value_flag(app, "--variant", "NAME", selection.variant, std::identity(),
+  add_value_flag(app, "--animation", "NAME", selection.choices.animation, std::identity(),
+                 "Play this one of them alone");
+  add_value_flag(app, "--scene", "NAME", selection.choices.scene, std::identity(), "One of a glTF file's scenes");
+  add_value_flag(app, "--variant", "NAME", selection.choices.variant, std::identity(),
                  "One of a glTF file's material variants");
+  const auto parse_up = [](std::string_view text) {
+    return static_cast<UpAxis>(parse_name(lowercase(std::string(text)), names_of(UpAxis{})));
+  };
+  add_value_flag(app, "--up", "AXIS", selection.up, parse_up, "The axis that is up in a model: y, or z as in CAD");
+  add_value_flag(app, "--root", "FOLDER", options.root, parse_path, "Let the scene read no file outside this folder");
   const auto store_defines = [&](const std::vector<std::string>& texts) {
     for (const std::string& text : texts) {
       const size_t equals = text.find('=');

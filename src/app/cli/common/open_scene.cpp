@@ -43,15 +43,24 @@ Camera camera_named(std::string_view name, const Scene& scene) {
   throw InputError(io::unknown_name("camera", name, names));
 }
 
-}  // namespace
-
-void apply_display(const SceneOptions& options, Display& display) {
-  display.exposure = options.exposure.value_or(display.exposure);
-  display.tone_curve = options.tone_curve.value_or(options.gamma ? ToneCurve::gamma : display.tone_curve);
-  display.gamma = options.gamma.value_or(display.gamma);
+/// At a size and spp that two cores render in about 20 s. Its file has those of a final picture, and stays as it is,
+/// since stored checkpoints know the scene by that text.
+LoadedScene load_built_in(const std::string& name, const LoadOptions& loading) {
+  LoadedScene loaded = load_scene_json(embedded::default_scene, name, loading);
+  loaded.scene.settings.width = 640;
+  loaded.scene.settings.height = 360;
+  loaded.scene.settings.spp = 64;
+  return loaded;
 }
 
-OpenedScene inspect_scene(const SceneOptions& options) {
+void choose_exposure(OpenedScene& opened) {
+  opened.scene.display.exposure = meter_exposure(opened.scene);
+  opened.notes.push_back(
+      fmt::format("chose an exposure of {:+.1f} stops for the file's lights; --exposure sets another",
+                  opened.scene.display.exposure));
+}
+
+OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
   if (options.gamma && options.tone_curve.value_or(ToneCurve::gamma) != ToneCurve::gamma) {
     throw InputError("--gamma has no meaning for any --tone-curve but gamma");
   }
@@ -59,13 +68,18 @@ OpenedScene inspect_scene(const SceneOptions& options) {
   const Stopwatch stopwatch;
   const std::string name = scene_name(options);
   const LoadOptions loading = loading_for_playback(options);
-  OpenedScene opened{options.path ? load_scene(*options.path, loading)
-                                  : load_scene_json(embedded::default_scene, name, loading)};
-  apply(options, opened.scene.settings);
-  if (options.debug_view.value_or(DebugView::off) != DebugView::off) opened.scene.display = {};
-  apply_display(options, opened.scene.display);
+  OpenedScene opened{options.path ? load_scene(*options.path, loading) : load_built_in(name, loading)};
+  const bool shows_light = options.debug_view.value_or(DebugView::off) == DebugView::off;
   blame(name, [&] {
+    // Before the options apply, so that all commands agree on it.
+    add_studio_if_dark(opened);
+    if (opened.needs_exposure && meters_exposure && !options.exposure && shows_light) choose_exposure(opened);
+
+    apply(options, opened.scene.settings);
+    if (!shows_light) opened.scene.display = {};
+    apply_display(options, opened.scene.display);
     if (options.camera) opened.scene.camera = camera_named(*options.camera, opened.scene);
+    opened.corrections.merge(corrections_in(opened.scene));
     prepare_playback(options, opened.scene);
     opened.summary = summarize(opened.scene);
   });
@@ -82,23 +96,18 @@ OpenedScene inspect_scene(const SceneOptions& options) {
   return opened;
 }
 
-float automatic_exposure(const SceneOptions& options, Scene scene) {
-  if (options.frame) go_to_frame(0, scene);
-  return meter_exposure(scene);
+}  // namespace
+
+void apply_display(const SceneOptions& options, Display& display) {
+  display.exposure = options.exposure.value_or(display.exposure);
+  display.tone_curve = options.tone_curve.value_or(options.gamma ? ToneCurve::gamma : display.tone_curve);
+  display.gamma = options.gamma.value_or(display.gamma);
 }
 
+OpenedScene inspect_scene(const SceneOptions& options) { return load_with(options, false); }
+
 OpenedScene open_scene(const SceneOptions& options, const Narrator& narrator) {
-  OpenedScene opened = inspect_scene(options);
-  opened.needs_exposure =
-      opened.needs_exposure && !options.exposure && opened.scene.settings.debug_view == DebugView::off;
-  if (opened.needs_exposure) {
-    const Stopwatch metering;
-    opened.scene.display.exposure = automatic_exposure(options, opened.scene);
-    opened.seconds += metering.seconds();
-    opened.notes.push_back(
-        fmt::format("chose an exposure of {:+.1f} stops for the file's lights; --exposure sets another",
-                    opened.scene.display.exposure));
-  }
+  OpenedScene opened = load_with(options, true);
   for (const std::string& note : opened.notes) narrator.say("note: " + note);
   return opened;
 }

@@ -19,9 +19,6 @@ void apply_display(const SceneOptions& options, Display& display);
 /// Loads the chosen or the built-in scene, applies the options to it and prints its warnings. Throws InputError.
 OpenedScene inspect_scene(const SceneOptions& options);
 
-/// For its present camera. All frames get the same.
-float automatic_exposure(const SceneOptions& options, Scene scene);
-
 /// As inspect_scene(), for rendering or saving: it also chooses an exposure where one is needed, and tells the notes.
 OpenedScene open_scene(const SceneOptions& options, const Narrator& narrator);
 

@@ -23,7 +23,7 @@ struct SceneOptions {
   bool strict = false;                        ///< Warnings about the scene are errors.
   bool hides_warnings = false;                ///< Another process prints them.
 
-  LoadOptions loading;
+  LoadOptions loading{.may_be_saved = false};
 
   std::optional<std::string> camera;  ///< The name of one of the scene's cameras, or "auto".
   std::optional<uint32_t> frame;

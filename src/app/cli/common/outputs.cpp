@@ -9,6 +9,7 @@
 #include "base/image/image_file.h"
 #include "base/lowercase.h"
 #include "base/write_file.h"
+#include "scene/io/parse_number.h"
 
 namespace twinray::cli {
 namespace {
@@ -19,6 +20,11 @@ constexpr std::string_view pass_placeholder = "{pass}";
 
 fs::path partial_path(const fs::path& path) {
   return fs::path(path).replace_extension(".partial" + path.extension().string());
+}
+
+/// Empty for a file that is missing or damaged.
+ImageMetadata metadata_in(const fs::path& image) try { return read_metadata(image); } catch (const InputError&) {
+  return {};
 }
 
 /// By any spelling or link, and whether or not the file exists yet.
@@ -63,7 +69,7 @@ fs::path filled_in(const fs::path& pattern, std::string_view placeholder, std::s
 
 void make_folder(const fs::path& path, const fs::path& pattern) {
   const fs::path folder = path.parent_path();
-  if (folder == pattern.parent_path() || folder.native().find(pass_placeholder) != std::string::npos) return;
+  if (path == pattern || folder.empty() || folder.native().find(pass_placeholder) != std::string::npos) return;
   if (std::error_code error; !create_directories(folder, error) && error)
     throw OutputError(fmt::format("{}: {}", folder.string(), error.message()));
 }
@@ -117,10 +123,27 @@ void Outputs::check_against(std::span<const fs::path> inputs, uint32_t width, ui
   for (const fs::path& output : paths) check_is_not_an_input(output, inputs);
 }
 
-bool Outputs::are_finished() const {
+bool Outputs::are_finished(const std::string& render_hash, std::span<const fs::path> inputs) const {
   const auto is_there = [](const fs::path& path) { return is_regular_file(path) && file_size(path) > 0; };
-  return !images_.empty() && std::ranges::all_of(images_, is_there, &Picture::path) &&
+  const auto is_finished = [&](const fs::path& path) {
+    if (!is_there(path)) return false;
+    ImageMetadata metadata = metadata_in(path);
+    if (holds_metadata(path) || !metadata.empty())
+      return metadata["twinray:render"] == render_hash && metadata["twinray:partial"] == "false";
+
+    std::error_code ignored;
+    return std::ranges::none_of(
+        inputs, [&](const fs::path& input) { return last_write_time(input, ignored) > last_write_time(path); });
+  };
+  return !images_.empty() && std::ranges::all_of(images_, is_finished, &Picture::path) &&
          (!stats_ || is_stream(*stats_) || is_there(*stats_));
+}
+
+bool Outputs::have_more_than(uint32_t spp, const std::string& render_hash) const {
+  return std::ranges::any_of(images_, [&](const Picture& image) {
+    ImageMetadata metadata = metadata_in(image.path);
+    return metadata["twinray:render"] == render_hash && io::parse_number<uint32_t>(metadata["twinray:spp"]) > spp;
+  });
 }
 
 void Outputs::remove_partial_images() const {
@@ -129,8 +152,8 @@ void Outputs::remove_partial_images() const {
 }
 
 std::vector<fs::path> Outputs::save_images(const Outcome& outcome, const Scene& scene) const {
-  return save_images(
-      outcome, Manner{scene.display, metadata_of(outcome.progress, outcome.setup), !outcome.progress.is_complete()});
+  return save_images(outcome, Manner{scene.display, metadata_of(outcome.progress, outcome.setup, scene.display),
+                                     !outcome.progress.is_complete()});
 }
 
 std::vector<fs::path> Outputs::save_images(const Outcome& outcome, const Manner& manner) const {
@@ -140,12 +163,12 @@ std::vector<fs::path> Outputs::save_images(const Outcome& outcome, const Manner&
     const fs::path& path = paths.emplace_back(manner.is_partial ? partial_path(whole_path) : whole_path);
     try {
       if (layer) {
-        write_image(path, image_of(*layer, outcome.facts, outcome.image), {}, manner.metadata);
+        write_image(path, image_of(*layer, outcome.facts, outcome.image), {}, manner.metadata, {.crop = manner.crop});
       } else if (holds_layers && manner.write_exr) {
         manner.write_exr(path);
       } else {
         write_image(path, outcome.image, manner.display, manner.metadata,
-                    holds_layers ? channels_of(layers_, outcome.facts) : std::vector<ExrChannel>());
+                    {holds_layers ? channels_of(layers_, outcome.facts) : std::vector<ExrChannel>(), manner.crop});
       }
     } catch (const OutputError& error) {
       failures.emplace_back(error.what());

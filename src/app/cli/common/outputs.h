@@ -29,8 +29,8 @@ std::filesystem::path default_image(const RenderOptions& options);
 std::filesystem::path filled_in(const std::filesystem::path& pattern, std::string_view placeholder,
                                 std::string_view name);
 
-/// Creates the folder of a path, if that was named by filling in the pattern and has no {pass} left. Throws
-/// OutputError.
+/// Creates the folder of a path, if the path was made by filling in the pattern and its folder has no {pass} left.
+/// Throws OutputError.
 void make_folder(const std::filesystem::path& path, const std::filesystem::path& pattern);
 
 /// With commas between them.
@@ -48,8 +48,12 @@ class Outputs {
   void check_against(const LoadedScene& loaded) const;
   void check_against(std::span<const std::filesystem::path> inputs, uint32_t width, uint32_t height) const;
 
-  /// Whether there are images to write, and they and the stats are all there. Files are written whole or not at all.
-  bool are_finished() const;
+  /// Whether there are images to write, and they and the stats are all there, from the whole of the render that has
+  /// this hash. An image that cannot say what it is of must be newer than the inputs.
+  bool are_finished(const std::string& render_hash, std::span<const std::filesystem::path> inputs) const;
+
+  /// Whether one of the images is there with more samples of this render.
+  bool have_more_than(uint32_t spp, const std::string& render_hash) const;
 
   /// Deletes the partial images of an earlier run.
   void remove_partial_images() const;
@@ -58,6 +62,7 @@ class Outputs {
     Display display;
     ImageMetadata metadata;
     bool is_partial = false;
+    std::optional<CropWindow> crop;
     std::function<void(const std::filesystem::path&)>
         write_exr;  ///< If set, in place of the usual one with all layers.
   };

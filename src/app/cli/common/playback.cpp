@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/lowercase.h"
 #include "scene/placement.h"
+#include "scene/subject.h"
 #include "scene/turntable.h"
 
 namespace twinray::cli {
@@ -10,22 +11,13 @@ namespace {
 
 bool goes_by_frames(const SceneOptions& options) { return options.plays || options.frame || options.turntable; }
 
-Bounds bounds_of_animation(Scene scene) {
-  constexpr int steps = 32;
-  const double end = scene.animation_end().value_or(0);
-  Bounds bounds;
-  for (int step = 0; step <= (end > 0 ? steps : 0); ++step) {
-    scene.set_time(static_cast<float>(end * step / steps));
-    bounds.extend(bounds_of(place(scene)));
-  }
-  return bounds;
-}
-
 }  // namespace
 
 LoadOptions loading_for_playback(const SceneOptions& options) {
   if (options.frame && options.turntable && *options.frame >= *options.turntable) throw InputError(past_the_turntable);
   LoadOptions loading = options.loading;
+  loading.fps = options.fps;
+  loading.shutter = options.shutter;
   Selection& selection = loading.selection;
   if (selection.time && options.turntable) {
     selection.playback = Playback::never;
@@ -45,7 +37,7 @@ void prepare_playback(const SceneOptions& options, Scene& scene) {
   std::optional<Bounds> subject;
   const auto prepare = [&](Camera& camera) {
     if (!subject && (camera.is_automatic() || (options.turntable && pivot == Pivot::subject)))
-      subject = bounds_of_animation(scene);
+      subject = subject_of_animation(scene);
     if (options.turntable) {
       camera = on_turntable(camera, *options.turntable / double{scene.settings.fps}, subject.value_or(Bounds()), aspect,
                             pivot);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/printable.h"
+
 namespace twinray::cli {
 
 std::string format_vector(Vec3 vector, int digits) {
@@ -24,14 +26,15 @@ std::string TraceWriter::material_name(std::optional<MaterialId> material) const
 }
 
 std::string TraceWriter::name_of(const ShapePart& part) {
-  return part.triangle ? fmt::format("{}, triangle {}", node_name(part.shape), *part.triangle) : node_name(part.shape);
+  const std::string name = printable(node_name(part.shape));
+  return part.triangle ? fmt::format("{}, triangle {}", name, *part.triangle) : name;
 }
 
 std::string TraceWriter::headline(const BounceTrace& bounce) {
   const std::string_view event = bounce.event == "limit" ? "stopped by the limit of bounces" : bounce.event;
   if (!bounce.surface) return fmt::format("{}{}", event, bounce.event == "scattered" ? " in a medium" : "");
   return fmt::format("{} at {}, material {}", event, name_of(bounce.surface->part),
-                     material_name(bounce.surface->material));
+                     printable(material_name(bounce.surface->material)));
 }
 
 std::vector<TraceWriter::Detail> TraceWriter::details(const BounceTrace& bounce, int digits) {

@@ -7,33 +7,29 @@
 #include "app/cli/common/playback.h"
 #include "app/cli/common/values.h"
 #include "base/hasher.h"
-#include "base/read_file.h"
 #include "scene/io/json/field_text.h"
 
 namespace twinray::cli {
 namespace {
 
-/// What tells one of a scene's files from the others, wherever the scene lies. Those on the command line need nothing.
-std::string role_of(const std::filesystem::path& file, const SceneOptions& options) {
-  if (file == options.path || file == options.loading.environment) return "";
-  const std::filesystem::path within =
-      file.lexically_normal().lexically_relative(options.path.value_or("").lexically_normal().parent_path());
-  return within.empty() || *within.begin() == ".." ? file.filename() : within;
-}
-
-}  // namespace
-
+/// Of the scene's files as they were loaded, whatever their order.
 std::string hash_of_contents(const OpenedScene& opened, const SceneOptions& options) {
-  std::vector<std::string> hashes;
+  std::vector<std::string> hashes = opened.digests;
   if (!options.path) hashes.push_back(Hasher().add(built_in_scene()).text());
-  for (const std::filesystem::path& file : opened.files)
-    hashes.push_back(Hasher().add(role_of(file, options)).add(exists(file) ? read_file(file) : "").text());
   std::ranges::sort(hashes);
   return Hasher().add(fmt::to_string(fmt::join(hashes, ""))).text();
 }
 
-Fingerprint fingerprint_of(const std::string& hash_of_contents, const RenderSettings& settings,
-                           const SceneOptions& options, const Scope& scope) {
+std::string names_of_corrections(const Corrections& corrections) {
+  std::vector<std::string_view> names(corrections.size());
+  std::ranges::transform(corrections, names.begin(), &Correction::name);
+  return names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "));
+}
+
+}  // namespace
+
+Fingerprint fingerprint_of(const OpenedScene& opened, const SceneOptions& options, const Scope& scope) {
+  const RenderSettings& settings = opened.scene.settings;
   const Selection selection = loading_for_playback(options).selection;
   const auto number = [](const auto& value) { return value ? fmt::to_string(*value) : "none"; };
   const auto quoted = [](const std::optional<std::string>& name) {
@@ -42,11 +38,13 @@ Fingerprint fingerprint_of(const std::string& hash_of_contents, const RenderSett
   const auto& environment = options.loading.environment;
   const bool is_file = environment && *environment != "studio" && *environment != "none";
   const Crop crop = scope.crop.value_or(Crop{0, 0, settings.width, settings.height});
-  Fingerprint fingerprint{{"scene_hash", hash_of_contents},
+  Fingerprint fingerprint{{"scene_hash", hash_of_contents(opened, options)},
+                          {"corrections", names_of_corrections(opened.corrections)},
+                          {"up", std::string(names_of(UpAxis{})[static_cast<size_t>(selection.up)])},
                           {"camera", quoted(options.camera)},
-                          {"scene", quoted(selection.scene)},
-                          {"variant", quoted(selection.variant)},
-                          {"animation", quoted(selection.animation)},
+                          {"scene", quoted(selection.choices.scene)},
+                          {"variant", quoted(selection.choices.variant)},
+                          {"animation", quoted(selection.choices.animation)},
                           {"time", number(selection.time)},
                           {"frame", number(options.frame)},
                           {"turntable", number(options.turntable)},
@@ -59,6 +57,17 @@ Fingerprint fingerprint_of(const std::string& hash_of_contents, const RenderSett
     if (field.name != "spp") fingerprint[std::string(field.name)] = io::json::value_text(value);
   });
   return fingerprint;
+}
+
+std::string hash_of_render(const Fingerprint& fingerprint, const Finish& finish) {
+  const Interval samples = finish.samples.value_or(Interval{0, finish.spp});
+  std::set<std::string_view> layers;
+  for (const Layer layer : finish.layers) layers.insert(names_of(layer)[static_cast<size_t>(layer)]);
+  const std::string_view denoiser = finish.denoiser ? names_of(Denoiser{})[static_cast<size_t>(*finish.denoiser)] : "";
+  return Hasher()
+      .add(fmt::format("{} {} {}:{} {} {} {}", fingerprint, finish.spp, samples.begin, samples.end,
+                       describe_display(finish.display), layers, denoiser))
+      .text();
 }
 
 ImageMetadata describe_display(const Display& display) {

@@ -2,17 +2,25 @@
 
 #include "app/api/checkpoint.h"
 #include "app/cli/common/open_scene.h"
+#include "app/cli/job/options.h"
 
 // What files say about the render that they hold.
 
 namespace twinray::cli {
 
-/// Of the scene's files, which it reads again, whatever their order. A file that was missing counts as empty. Throws
-/// InputError.
-std::string hash_of_contents(const OpenedScene& opened, const SceneOptions& options);
+Fingerprint fingerprint_of(const OpenedScene& opened, const SceneOptions& options, const Scope& scope);
 
-Fingerprint fingerprint_of(const std::string& hash_of_contents, const RenderSettings& settings,
-                           const SceneOptions& options, const Scope& scope);
+/// All that an image's files follow from, beyond the fingerprint.
+struct Finish {
+  uint32_t spp;
+  std::optional<Interval> samples;
+  Display display;
+  std::span<const Layer> layers;
+  std::optional<Denoiser> denoiser;
+};
+
+/// What an image stores as twinray:render, by which a later run knows whether the file is its own.
+std::string hash_of_render(const Fingerprint& fingerprint, const Finish& finish);
 
 /// For a checkpoint, from which pictures may be made with no scene.
 ImageMetadata describe_display(const Display& display);

@@ -27,12 +27,12 @@ inline std::vector<CLI::Option*> add_job_flags(CLI::App& app, RenderOptions& opt
   const size_t earlier = app.get_options().size();
   add_result_flags(app, options, job);
   app.option_defaults()->group(
-      "Many images (numbered at {frame} and {camera} in a file's name, or else before its extension)");
+      "Many images (numbered at {frame}, %04d, #### or {camera} in a file's name, or else before its extension)");
   add_value_flag(app, "--frames", "A:B", job.frames, parse_frames, "Render frames A to B-1, or all")
       ->excludes("--frame");
   app.add_flag("--all-cameras", job.all_cameras, "Render the view of each of the scene's cameras")
       ->excludes("--camera");
-  app.add_flag("--skip-finished", job.skips_finished, "Leave out the images whose files are there");
+  app.add_flag("--skip-finished", job.skips_finished, "Leave out the images whose files are there, of this render");
 
   app.option_defaults()->group("Long and divided renders");
   add_value_flag(app, "--checkpoint", "FILE", job.checkpoint, parse_path,

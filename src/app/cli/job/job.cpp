@@ -32,6 +32,11 @@ void complete(RenderOptions& options, JobOptions& job) {
 
 Outputs outputs_of(const Shot& shot) { return Outputs(shot.options, shot.job.checkpoint, false); }
 
+bool is_skipped(Production& production, const Shot& shot, const Outputs& outputs) {
+  return (shot.job.skips_finished || shot.is_taken_over) &&
+         outputs.are_finished(production.render_hash(shot), production.opened().files);
+}
+
 void join(Dealer& dealer, Production& production, const Sequence& sequence) {
   const Shot first = sequence.shot(0);
   production.set_up(first);
@@ -39,7 +44,7 @@ void join(Dealer& dealer, Production& production, const Sequence& sequence) {
   Fingerprint fingerprint = production.fingerprint(first.options.scene);
   fingerprint["number of images"] = std::to_string(sequence.size());
   fingerprint["spp"] = std::to_string(production.opened().scene.settings.spp);
-  dealer.join(production.renderer(), fingerprint);
+  dealer.join(production.renderer(), fingerprint, sequence.size());
 }
 
 /// As take(), with errors that say which image it was.
@@ -62,18 +67,17 @@ ExitStatus run_job(RenderOptions options, JobOptions job, const Recruiter& recru
   complete(options, job);
   const Shot shot = Shot::only(options, job);
   const Outputs outputs = outputs_of(shot);
-  if (job.skips_finished && outputs.are_finished()) {
-    Narrator{options.quiet}.say("Skipped the image, whose files are there");
-    return ExitStatus::done;
-  }
-
   Production production(options, job);
   outputs.check_against(production.opened());
+  if (is_skipped(production, shot, outputs)) {
+    production.narrator().say("Skipped the image, whose files are there");
+    return ExitStatus::done;
+  }
   if (recruit) recruit(production.renderer(), production.fingerprint(options.scene));
   FileQueue files;
-  take(production, shot, outputs, files);
+  const bool is_done = take(production, shot, outputs, files);
   files.finish();
-  return stop_signals::pending().value_or(ExitStatus::done);
+  return production.exit_status(!is_done);
 }
 
 ExitStatus run_sequence(RenderOptions options, JobOptions job, Dealer* dealer) {
@@ -90,12 +94,13 @@ ExitStatus run_sequence(RenderOptions options, JobOptions job, Dealer* dealer) {
   uint64_t skipped = 0;
   bool is_cut_short = false;
   for (uint64_t turn = 0; !is_cut_short; ++turn) {
-    const uint64_t index = dealer != nullptr ? dealer->next() : turn;
+    const auto [index, is_taken_over] = dealer != nullptr ? dealer->next() : Dealer::Deal{turn};
     if (index >= sequence.size()) break;
-    const Shot shot = sequence.shot(index);
+    Shot shot = sequence.shot(index);
+    shot.is_taken_over = is_taken_over;
     const Outputs outputs = outputs_of(shot);
     outputs.check_against(production.opened());
-    if (job.skips_finished && outputs.are_finished()) {
+    if (is_skipped(production, shot, outputs)) {
       ++skipped;
       continue;
     }
@@ -111,7 +116,7 @@ ExitStatus run_sequence(RenderOptions options, JobOptions job, Dealer* dealer) {
                                           skipped > 0 ? fmt::format(", and skipped {}", skipped) : ""));
   }
   if (is_cut_short) print_warning("stopped with images left, which --skip-finished will render");
-  return stop_signals::pending().value_or(ExitStatus::done);
+  return production.exit_status(is_cut_short);
 }
 
 }  // namespace twinray::cli

@@ -23,10 +23,15 @@ class Dealer {
   virtual ~Dealer() = default;
 
   /// With the first image set up in the renderer. Throws InputError if the processes do not all have the same job.
-  virtual void join(const Renderer& renderer, const Fingerprint& fingerprint) = 0;
+  virtual void join(const Renderer& renderer, const Fingerprint& fingerprint, uint64_t image_count) = 0;
 
-  /// An index that no process has had yet. It may lie past the end.
-  virtual uint64_t next() = 0;
+  struct Deal {
+    uint64_t index;              ///< Past the end if none is left.
+    bool is_taken_over = false;  ///< From a process that has stopped answering, and may have finished it.
+  };
+
+  /// An image that no live process has had. Once all are dealt, it may wait to see that the others finish theirs.
+  virtual Deal next() = 0;
 };
 
 /// `render`, for flags that make a sequence.

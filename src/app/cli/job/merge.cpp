@@ -4,6 +4,7 @@
 #include "app/cli/common/console.h"
 #include "app/cli/common/open_scene.h"
 #include "app/cli/common/outputs.h"
+#include "app/cli/job/checkpoint_file.h"
 #include "app/cli/job/description.h"
 #include "app/cli/job/job.h"
 #include "base/error.h"
@@ -52,6 +53,8 @@ ExitStatus run_merge(std::span<const std::filesystem::path> parts, const RenderO
   if (options.images.empty() && !job.checkpoint) throw InputError("merge needs -o FILE");
   if (job.denoiser == Denoiser::oidn) require_oidn();
   const Outputs outputs(options, job.checkpoint, false);
+  std::optional<CheckpointLock> lock;
+  if (job.checkpoint) lock.emplace(*job.checkpoint);
   Checkpoint total = add_up(parts);
   const auto& [film, coverage] = total.saved;
   outputs.check_against(parts, film.shape.width, film.shape.height);
@@ -64,13 +67,14 @@ ExitStatus run_merge(std::span<const std::filesystem::path> parts, const RenderO
       .complete_spp = coverage.ledger.pixels() > 0 ? coverage.ledger.complete_spp() : wanted.end,
       .samples = coverage.samples(),
       .total_samples = coverage.samples_of_the_rest + uint64_t{coverage.ledger.pixels()} * wanted.end};
-  if (gap.size() > 0) {
-    print_warning(fmt::format("the files hold {} of {} spp; the first samples missing are {}:{}", progress.complete_spp,
-                              wanted.end, gap.first_sample, gap.first_sample + gap.sample_count));
-  }
+  const std::string shortfall =
+      fmt::format("the files hold {} of {} spp; the first samples missing are {}:{}", progress.complete_spp, wanted.end,
+                  gap.first_sample, gap.first_sample + gap.sample_count);
+  const bool is_refused = gap.size() > 0 && !job.checkpoint;
+  if (gap.size() > 0 && !is_refused) print_warning(shortfall);
   total.metadata["twinray:spp"] = std::to_string(progress.complete_spp);
   total.metadata["twinray:partial"] = progress.is_complete() ? "false" : "true";
-  if (job.checkpoint) write_checkpoint(*job.checkpoint, total);
+  if (job.checkpoint) write_checkpoint(*job.checkpoint, total.view());
 
   Outcome outcome{.image = film.image(total.has_alpha),
                   .progress = progress,
@@ -79,13 +83,24 @@ ExitStatus run_merge(std::span<const std::filesystem::path> parts, const RenderO
   if (job.denoiser == Denoiser::builtin) denoise(film, outcome.facts, outcome.image.pixels());
   if (job.denoiser == Denoiser::oidn) outcome.image = denoised_by_oidn(std::move(outcome.image), outcome.facts);
 
-  Outputs::Manner manner{.display = display_from(total.metadata), .metadata = total.metadata};
+  Outputs::Manner manner{.display = display_from(total.metadata),
+                         .metadata = total.metadata,
+                         .is_partial = is_refused,
+                         .crop = crop_window_of(film.shape, total.fingerprint)};
   apply_display(options.scene, manner.display);
+  manner.metadata["twinray:exposure"] = fmt::to_string(manner.display.exposure);
+  manner.metadata["twinray:render"] =
+      hash_of_render(total.fingerprint, {wanted.end, std::nullopt, manner.display, options.layers, job.denoiser});
   std::erase_if(manner.metadata, [](const auto& entry) {
     return entry.first.starts_with("twinray:display.") || entry.first == "twinray:wanted_spp";
   });
   std::vector<std::filesystem::path> paths = outputs.save_images(outcome, manner);
   outputs.save_stats(outcome, 0, stopwatch.seconds());
+  if (is_refused) {
+    throw InputError(
+        fmt::format("{}. What there is went to {}; --checkpoint FILE takes the sum so far", shortfall, list_of(paths)));
+  }
+  if (gap.size() == 0) outputs.remove_partial_images();
   if (job.checkpoint) paths.push_back(*job.checkpoint);
   Narrator{options.quiet}.say(fmt::format("Wrote {} with {} spp", list_of(paths), progress.complete_spp));
   return ExitStatus::done;

@@ -6,6 +6,7 @@
 
 #include "app/cli/common/playback.h"
 #include "app/cli/job/description.h"
+#include "app/cli/job/stop_signals.h"
 
 namespace twinray::cli {
 namespace {
@@ -17,7 +18,8 @@ Renderer renderer_for(std::vector<DeviceName> names, DeviceOptions options) {
   for (const auto& [device, index] : names) {
     // Where there is no GPU, asking for the first gives the reason.
     const bool is_every_gpu = device == Device::gpu && !index;
-    const uint32_t count = is_every_gpu ? max(count_gpus(), names.size() > 1 ? 0U : 1U) : 1;
+    const uint32_t count =
+        is_every_gpu ? max(static_cast<uint32_t>(visible_gpus().size()), names.size() > 1 ? 0U : 1U) : 1;
     for (uint32_t number = 0; number < count; ++number) {
       options.gpu_index = index.value_or(number);
       renderer ? renderer->add_device(device, options) : static_cast<void>(renderer.emplace(device, options));
@@ -26,9 +28,10 @@ Renderer renderer_for(std::vector<DeviceName> names, DeviceOptions options) {
   return renderer ? *std::move(renderer) : Renderer(Device::gpu, options);
 }
 
-std::optional<Device> device_to_start(const RenderOptions& options, const JobOptions& job) {
-  if (job.devices.empty()) return options.device;
-  return std::ranges::count(job.devices, Device::gpu, &DeviceName::device) > 0 ? Device::gpu : Device::cpu;
+DeviceChoice device_to_start(const RenderOptions& options, const JobOptions& job) {
+  if (job.devices.empty()) return DeviceChoice(options.device, options.resources.gpu_index);
+  const auto gpu = std::ranges::find(job.devices, Device::gpu, &DeviceName::device);
+  return gpu == job.devices.end() ? DeviceChoice(Device::cpu) : DeviceChoice(Device::gpu, gpu->index.value_or(0));
 }
 
 }  // namespace
@@ -60,22 +63,20 @@ Renderer& Production::renderer() {
 
 void Production::set_up(const Shot& shot) {
   Scene& scene = opened_.scene;
+  if (shot.camera && cameras_.empty()) cameras_.swap(scene.cameras);
   if (shot.options.scene.frame) go_to_frame(*shot.options.scene.frame, scene);
-  if (!shot.camera) return;
-  scene.camera = scene.cameras[*shot.camera].camera;
-  if (!opened_.needs_exposure) return;
-  const auto [exposure, is_new] = exposures_.try_emplace(*shot.camera);
-  if (is_new) {
-    exposure->second = automatic_exposure(shot.options.scene, scene);
-    narrator_.say(
-        fmt::format("note: and {:+.1f} stops for the camera {:?}", exposure->second, scene.cameras[*shot.camera].name));
-  }
-  scene.display.exposure = exposure->second;
+  if (shot.camera) scene.camera = cameras_[*shot.camera].camera.at(scene.time());
 }
 
-Fingerprint Production::fingerprint(const SceneOptions& of_shot) {
-  if (!hash_of_contents_) hash_of_contents_ = hash_of_contents(opened_, of_shot);
-  return fingerprint_of(*hash_of_contents_, opened_.scene.settings, of_shot, scope_);
+std::string Production::render_hash(const Shot& shot) const {
+  const Scene& scene = opened_.scene;
+  return hash_of_render(fingerprint(shot.options.scene),
+                        {scene.settings.spp, scope_.samples, scene.display, options_.layers, job_.denoiser});
+}
+
+ExitStatus Production::exit_status(bool has_work_left) const {
+  if (has_unsaved_checkpoint_) return ExitStatus::output_failed;
+  return stop_signals::pending().value_or(has_work_left ? ExitStatus::out_of_time : ExitStatus::done);
 }
 
 }  // namespace twinray::cli

@@ -2,7 +2,9 @@
 
 #include "app/api/checkpoint.h"
 #include "app/cli/common/devices.h"
+#include "app/cli/common/exit_status.h"
 #include "app/cli/common/open_scene.h"
+#include "app/cli/job/description.h"
 #include "app/cli/job/sequence.h"
 #include "base/stopwatch.h"
 
@@ -27,8 +29,14 @@ class Production {
   /// Poses the scene for one of a sequence's images. Throws InputError.
   void set_up(const Shot& shot);
 
-  /// The first call reads the scene's files again.
-  Fingerprint fingerprint(const SceneOptions& of_shot);
+  Fingerprint fingerprint(const SceneOptions& of_shot) const { return fingerprint_of(opened_, of_shot, scope_); }
+  std::string render_hash(const Shot& shot) const;
+
+  /// The job goes on, and ends with a failure.
+  void note_unsaved_checkpoint() { has_unsaved_checkpoint_ = true; }
+
+  /// For a job that has thrown nothing.
+  ExitStatus exit_status(bool has_work_left) const;
 
   const Stopwatch& stopwatch() const { return stopwatch_; }
   bool is_out_of_time() const { return job_.time_limit && stopwatch_.seconds() >= *job_.time_limit; }
@@ -42,8 +50,8 @@ class Production {
   DeviceChoice device_;
   OpenedScene opened_;
   std::optional<Renderer> renderer_;
-  std::optional<std::string> hash_of_contents_;
-  std::map<size_t, float> exposures_;  ///< By camera.
+  std::vector<NamedCamera> cameras_;  ///< Taken out of the scene, where each image would check and pose them all.
+  bool has_unsaved_checkpoint_ = false;
 };
 
 }  // namespace twinray::cli

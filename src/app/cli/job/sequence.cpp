@@ -7,6 +7,7 @@
 #include "app/cli/common/open_scene.h"
 #include "app/cli/common/outputs.h"
 #include "app/cli/common/playback.h"
+#include "app/cli/job/file_patterns.h"
 #include "base/error.h"
 #include "base/write_file.h"
 #include "scene/io/unique_names.h"
@@ -16,48 +17,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A camera's name comes from a scene, so it must not lead out of a folder or stand for anything else.
-std::string fit_for_files(std::string name) {
-  const auto is_unfit = [](unsigned char letter) {
-    return letter < ' ' || std::string_view("/\\:*?\"<>|{}").find(static_cast<char>(letter)) != std::string_view::npos;
-  };
-  std::ranges::replace_if(name, is_unfit, '_');
-  if (name.starts_with('.')) name.front() = '_';
-  return name;
-}
-
-/// What stands for a placeholder in the names of a shot's files.
-struct Label {
-  std::string_view placeholder;
-  std::string text;
-  bool is_needed;  ///< Without it, two shots would have the same file.
-};
-
-fs::path labelled(const fs::path& pattern, std::span<const Label> labels) {
-  const auto holds = [](const fs::path& path, std::string_view text) {
-    return path.native().find(text) != std::string::npos;
-  };
-  for (const std::string_view known : {"{frame}", "{camera}"}) {
-    if (holds(pattern, known) && std::ranges::count(labels, known, &Label::placeholder) == 0)
-      throw InputError(fmt::format("{}: no flag gives {} a value", pattern.string(), known));
-  }
-  fs::path path = pattern;
-  for (const auto& [placeholder, text, is_needed] : labels) {
-    if (is_needed && !holds(path, placeholder))
-      path.replace_extension(fmt::format(".{}{}", placeholder, path.extension().string()));
-    path = filled_in(path, placeholder, text);
-  }
-  make_folder(path, pattern);
-  return path;
-}
-
-Label label_of_frame(uint32_t frame, bool is_needed) { return {"{frame}", fmt::format("{:04}", frame), is_needed}; }
-
 /// `camera` is its name in files.
 void name_files(Shot& shot, const std::optional<std::string>& camera, bool needs_frame) {
-  std::vector<Label> labels;
-  if (camera) labels.push_back({"{camera}", *camera, shot.camera.has_value()});
-  if (const auto frame = shot.options.scene.frame) labels.push_back(label_of_frame(*frame, needs_frame));
+  const ShotLabels labels{camera, shot.options.scene.frame, shot.camera.has_value(), needs_frame};
   const auto name = [&](fs::path& path) {
     shot.has_streams = shot.has_streams || is_stream(path);
     if (!is_stream(path)) path = labelled(path, labels);

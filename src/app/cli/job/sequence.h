@@ -10,7 +10,8 @@ struct Shot {
   JobOptions job;
   std::optional<size_t> camera;  ///< Among the scene's, if the job goes through them.
   bool is_numbered = false;
-  bool has_streams = false;  ///< Some of its files are pipes or the like, which all shots write to in turn.
+  bool is_taken_over = false;  ///< From a process that has stopped answering, and may still hold its checkpoint's lock.
+  bool has_streams = false;    ///< Some of its files are pipes or the like, which all shots write to in turn.
 
   /// Of a job that is no sequence.
   static Shot only(const RenderOptions& options, const JobOptions& job);

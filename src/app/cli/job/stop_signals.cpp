@@ -21,14 +21,15 @@ std::atomic<ExitStatus> requested_status = ExitStatus::done;
 static_assert(decltype(first_arrival)::is_always_lock_free);
 
 void handle(int signal) {
-  const ExitStatus status = signal == SIGINT ? ExitStatus::interrupted : ExitStatus::terminated;
+  const int status = 128 + signal;
+  if (!is_deferring) std::_Exit(status);
+  ExitStatus none = ExitStatus::done;
+  requested_status.compare_exchange_strong(none, static_cast<ExitStatus>(status));
+  if (signal != SIGINT && signal != SIGTERM) return;
+
   const Clock::time_point now = Clock::now();
   Clock::time_point first = never;
-  if (is_deferring && first_arrival.compare_exchange_strong(first, now)) {
-    requested_status = status;
-  } else if (!is_deferring || now - first > longest_echo) {
-    std::_Exit(static_cast<int>(status));
-  }
+  if (!first_arrival.compare_exchange_strong(first, now) && now - first > longest_echo) std::_Exit(status);
 }
 
 }  // namespace
@@ -37,7 +38,11 @@ void install() {
   struct sigaction action{};
   action.sa_handler = handle;
   action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU}) sigaction(signal, &action, nullptr);
+
+  // Under nohup it is ignored, and must stay so.
+  struct sigaction earlier{};
+  if (sigaction(SIGHUP, nullptr, &earlier) == 0 && earlier.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
 }
 
 void defer_first() { is_deferring = true; }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/api/oidn.h"
+#include "app/cli/job/checkpoint_file.h"
 #include "app/cli/job/description.h"
 #include "app/cli/job/progress_display.h"
 #include "app/cli/job/stop_signals.h"
@@ -21,7 +22,6 @@ struct Delivery {
   Outcome outcome;
   Outputs::Manner manner;
   Ending ending;
-  bool is_continuable;  ///< Running the command again finishes what is partial.
   uint32_t wanted_spp;
   std::optional<std::filesystem::path> checkpoint;
   Narrator narrator;
@@ -31,7 +31,7 @@ struct Delivery {
   void make() const {
     std::vector<std::filesystem::path> paths = outputs.save_images(outcome, manner);
     outputs.save_stats(outcome, load_seconds, stopwatch.seconds());
-    if (is_continuable && ending == Ending::complete) outputs.remove_partial_images();
+    if (ending == Ending::complete) outputs.remove_partial_images();
     if (checkpoint) paths.push_back(*checkpoint);
 
     const Progress& progress = outcome.progress;
@@ -62,13 +62,18 @@ class Take {
         job_(shot.job),
         outputs_(outputs),
         is_numbered_(shot.is_numbered),
-        has_streams_(shot.has_streams) {}
+        has_streams_(shot.has_streams),
+        render_hash_(production.render_hash(shot)) {
+    if (job_.checkpoint && !shot.is_taken_over) lock_.emplace(*job_.checkpoint);
+  }
 
   bool run(FileQueue& files) {
     const UpdateReport update = start();
     try {
       trace();
       return finish(update, files);
+    } catch (const SampleError&) {
+      throw;  // The film holds part of a pass, which no checkpoint could describe.
     } catch (const DeviceError&) {
       if (has_backup_) delivery_of(develop(update), Ending::device_failed).make();
       throw;
@@ -82,14 +87,9 @@ class Take {
 
   UpdateReport start() {
     std::optional<Checkpoint> earlier;
-    if (job_.checkpoint && exists(*job_.checkpoint)) {
-      earlier = read_checkpoint(*job_.checkpoint);
-      if (const auto mismatch = find_mismatch(earlier->fingerprint, production_.fingerprint(options_.scene)))
-        throw InputError(
-            fmt::format("{}: the checkpoint is of another render: {}", job_.checkpoint->string(), *mismatch));
-      note_release_of(*earlier, *job_.checkpoint);
-      had_facts_ = !earlier->facts.empty();
-    }
+    if (job_.checkpoint)
+      earlier = checkpoint_to_continue(*job_.checkpoint, production_.fingerprint(options_.scene), opened_.corrections);
+    had_facts_ = earlier && !std::exchange(earlier->facts, {}).empty();
     const UpdateReport update = renderer_.update(opened_.scene, scope_);
     if (earlier) blame(job_.checkpoint.value().string(), [&] { renderer_.resume(std::move(earlier->saved)); });
     has_backup_ = earlier.has_value();
@@ -110,7 +110,8 @@ class Take {
       if (display) display->show(progress);
       if (stop_signals::pending() || progress.is_complete() || is_out_of_time(progress)) return false;
       if (since_saving.seconds() >= job_.checkpoint_seconds) {
-        job_.checkpoint ? save_sums(*job_.checkpoint) : static_cast<void>(renderer_.save());
+        job_.checkpoint ? save_checkpoint() : static_cast<void>(renderer_.save());
+        if (checkpoint_failure_) print_warning(*checkpoint_failure_ + "; it will be tried again");
         has_backup_ = true;
         since_saving = {};
       }
@@ -128,7 +129,7 @@ class Take {
   }
 
   ImageMetadata metadata(bool with_names) const {
-    ImageMetadata metadata = metadata_of(renderer_.progress(), renderer_.setup());
+    ImageMetadata metadata = metadata_of(renderer_.progress(), renderer_.setup(), opened_.scene.display);
     // A turntable's own time is not that of the pose on it.
     if (const auto time = options_.scene.loading.selection.time) metadata["twinray:time"] = fmt::to_string(*time);
     if (with_names)
@@ -136,20 +137,30 @@ class Take {
     return metadata;
   }
 
-  void save_sums(const std::filesystem::path& path) {
-    Checkpoint checkpoint{.saved = renderer_.save(),
-                          .fingerprint = production_.fingerprint(options_.scene),
-                          .metadata = metadata(wants_facts()),
-                          .has_alpha = opened_.scene.settings.transparent};
-    checkpoint.metadata.merge(describe_display(opened_.scene.display));
-    checkpoint.metadata["twinray:wanted_spp"] = std::to_string(opened_.scene.settings.spp);
-    if (wants_facts()) checkpoint.facts = renderer_.facts();
-    write_checkpoint(path, checkpoint);
+  void save_sums(const std::filesystem::path& path, bool with_facts) {
+    const std::vector facts = with_facts ? renderer_.facts() : std::vector<kernel::PixelFacts>();
+    has_looked_ = has_looked_ || with_facts;
+    const SavedFilmView saved = renderer_.save();
+    ImageMetadata attributes = metadata(with_facts);
+    attributes.merge(describe_display(opened_.scene.display));
+    attributes["twinray:wanted_spp"] = std::to_string(opened_.scene.settings.spp);
+    write_checkpoint(
+        path, {saved, production_.fingerprint(options_.scene), attributes, opened_.scene.settings.transparent, facts});
+  }
+
+  /// A failure is noted and not thrown: the images may be on another disk, and the next try may succeed.
+  void save_checkpoint() try {
+    checkpoint_failure_.reset();
+    // Finding the passes takes a CPU longer than a scheduler waits between its signal and its kill.
+    if (wants_facts() && !has_looked_ && renderer_.device() == Device::cpu) save_sums(job_.checkpoint.value(), false);
+    save_sums(job_.checkpoint.value(), wants_facts());
+  } catch (const OutputError& error) {
+    checkpoint_failure_ = error.what();
   }
 
   Outcome develop(const UpdateReport& update) {
     // The sums go first: they are what cannot be made again in a moment.
-    if (job_.checkpoint) save_sums(*job_.checkpoint);
+    if (job_.checkpoint) save_checkpoint();
     Outcome outcome =
         outcome_of(renderer_, job_.denoiser == Denoiser::builtin ? renderer_.denoised() : renderer_.image(), update);
     if (!options_.layers.empty() || job_.denoiser == Denoiser::oidn) outcome.facts = renderer_.facts();
@@ -157,21 +168,26 @@ class Take {
     return outcome;
   }
 
+  /// Running the command again finishes what is partial.
+  bool is_continuable() const { return is_numbered_ || job_.skips_finished || job_.checkpoint; }
+
   Delivery delivery_of(Outcome outcome, Ending ending) {
     const auto has = [&](Layer layer) { return std::ranges::count(options_.layers, layer) > 0; };
-    // A lone image that runs out of time is the result, unless a later run would take it for finished.
-    const bool is_continuable = is_numbered_ || job_.skips_finished;
-    const bool is_partial = ending != Ending::complete && (ending != Ending::out_of_time || is_continuable);
+    // An image that was to be rendered for a set time is the result, unless that would replace a better one.
+    const bool is_result =
+        ending == Ending::complete || (ending == Ending::out_of_time && !is_continuable() &&
+                                       !outputs_.have_more_than(outcome.progress.complete_spp, render_hash_));
     Outputs::Manner manner{opened_.scene.display, metadata(has(Layer::object_id) || has(Layer::material_id)),
-                           is_partial};
-    if (scope_.samples) manner.write_exr = [this](const std::filesystem::path& path) { save_sums(path); };
+                           !is_result, crop_window_of(outcome.setup)};
+    manner.metadata["twinray:render"] = render_hash_;
+    if (scope_.samples)
+      manner.write_exr = [this](const std::filesystem::path& path) { save_sums(path, wants_facts()); };
     return {.outputs = outputs_,
             .outcome = std::move(outcome),
             .manner = std::move(manner),
             .ending = ending,
-            .is_continuable = is_continuable,
             .wanted_spp = scope_.samples ? scope_.samples->size() : opened_.scene.settings.spp,
-            .checkpoint = job_.checkpoint,
+            .checkpoint = checkpoint_failure_ ? std::nullopt : job_.checkpoint,
             .narrator = {options_.quiet},
             .load_seconds = opened_.seconds,
             .stopwatch = is_numbered_ ? stopwatch_ : production_.stopwatch()};
@@ -186,6 +202,10 @@ class Take {
     warn_of_losses();
     warn_of_faulty_samples(outcome.progress, &options_.scene);
 
+    if (checkpoint_failure_) {
+      print_error(*checkpoint_failure_);
+      production_.note_unsaved_checkpoint();
+    }
     const bool is_complete = outcome.progress.is_complete();
     const Ending cut_short = stop_signals::pending() ? Ending::stopped : Ending::out_of_time;
     const uint64_t pixels = outcome.image.pixels().size();
@@ -195,7 +215,7 @@ class Take {
     } else {
       files.add(pixels, std::bind_front(&Delivery::make, std::move(delivery)));
     }
-    return is_complete;
+    return is_complete || !is_continuable();
   }
 
   Stopwatch stopwatch_;
@@ -209,6 +229,10 @@ class Take {
   const Outputs& outputs_;
   bool is_numbered_;
   bool has_streams_;
+  std::string render_hash_;
+  std::optional<CheckpointLock> lock_;
+  std::optional<std::string> checkpoint_failure_;  ///< Of the last try.
+  bool has_looked_ = false;                        ///< The renderer has found the passes.
   bool has_backup_ = false;
   bool had_facts_ = false;  ///< The checkpoint had, and keeps them.
 };

@@ -26,6 +26,13 @@ void Document::edit(const std::string& label, const Change& change) {
   last_action_ = label;
 }
 
+void Document::reload(Scene scene) {
+  close_step();
+  edit("Reload", [&](Scene& edited, NodePath& /*selection*/) { edited = std::move(scene); });
+  close_step();
+  saved_ = snapshot();
+}
+
 void Document::cancel_step() {
   if (!is_step_open_) return;
   undo();

@@ -40,6 +40,9 @@ class Document {
   /// Takes back the open step, if there is one, and leaves nothing to redo.
   void cancel_step();
 
+  /// Takes the scene as it now is on disk, as one more step, after which the document is unmodified.
+  void reload(Scene scene);
+
   bool can_undo() const { return !past_.empty(); }
   bool can_redo() const { return !future_.empty(); }
   void undo();

@@ -1,14 +1,14 @@
 #include "app/viewer/edit/operations.h"
 
 #include <fmt/format.h>
+#include <glm/trigonometric.hpp>
 
 #include <algorithm>
-#include <glm/trigonometric.hpp>
 #include <unordered_set>
 
 #include "app/viewer/edit/alternatives.h"
 #include "base/error.h"
-#include "scene/summary.h"
+#include "scene/subject.h"
 
 namespace twinray::viewer {
 namespace {
@@ -83,6 +83,7 @@ void give_own_material(Scene& scene, const NodePath& path) {
   const std::optional<MaterialId> shown = material_at(scene, path);
   Material material = shown ? scene.material(*shown) : Material{.name = "material"};
   material.name = unused_name(material.name, scene.materials());
+  material.origins = {};
   Node node = scene.node(path.back());
   node.material = scene.add_material(std::move(material));
   scene.set_node(path.back(), std::move(node));
@@ -93,10 +94,20 @@ size_t add_camera(Scene& scene, const Camera& camera) {
   return scene.cameras.size() - 1;
 }
 
+void set_camera(Scene& scene, std::optional<size_t> named, const Camera& camera) {
+  const auto rendering = std::ranges::find(scene.cameras, scene.camera, &NamedCamera::camera);
+  if (named && scene.cameras.at(*named).camera != scene.camera) {
+    scene.cameras[*named].camera = camera;
+    return;
+  }
+  if (named || rendering != scene.cameras.end()) (named ? scene.cameras[*named] : *rendering).camera = camera;
+  scene.camera = camera;
+}
+
 void settle_cameras(Scene& scene) {
   const double aspect = scene.settings.aspect();
   const auto settle = [&](Camera& camera) {
-    if (camera.is_automatic()) camera = framed(camera, summarize(scene).bounds, aspect);
+    if (camera.is_automatic()) camera = framed(camera, subject_of(scene), aspect);
   };
   settle(scene.camera);
   for (NamedCamera& named : scene.cameras) settle(named.camera);

@@ -23,6 +23,10 @@ void give_own_material(Scene& scene, const NodePath& path);
 /// Adds to the scene's cameras, and returns the index.
 size_t add_camera(Scene& scene, const Camera& camera);
 
+/// Changes one of the named cameras, or the one that renders. Where that is the named one, as after "camera": "wide",
+/// they stay one camera.
+void set_camera(Scene& scene, std::optional<size_t> named, const Camera& camera);
+
 /// Gives automatic cameras their places. They would otherwise follow every edit that changes the scene's bounds.
 void settle_cameras(Scene& scene);
 

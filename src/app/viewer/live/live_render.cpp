@@ -74,7 +74,7 @@ UpdateReport LiveRender::update() {
   scene_.settings.height = max((wanted.height + divisor_ / 2) / divisor_, 1U);
   scene_.settings.spp = min(wanted.spp, spp_limit_);
   if (rival_) rival_->update(scene_);
-  return renderer_->update(scene_, {.keeps_variance = request_.denoises});
+  return renderer_->update(scene_, {.keeps_variance = true});  // Or starting to denoise would cost the samples.
 }
 
 void LiveRender::begin_again() {

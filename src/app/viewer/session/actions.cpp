@@ -67,7 +67,43 @@ void view_next_camera(Workspace& workspace) {
   workspace.viewpoint.choose(next < scene.cameras.size() ? std::optional(next) : std::nullopt);
 }
 
+void edit_camera(Workspace& workspace, const std::string& label, NamedCamera edited, std::string_view field) {
+  const std::optional<size_t> named = workspace.viewpoint.named(workspace.document.scene());
+  if (field == "animation") edited.camera.follows.clear();
+  workspace.edit(label, [&](Scene& scene, NodePath& /*selection*/) {
+    if (named) scene.cameras[*named].name = edited.name;
+    set_camera(scene, named, edited.camera);
+  });
+
+  if (!workspace.viewpoint.is_free() || field == "position" || field == "look_at" || field == "up")
+    return workspace.viewpoint.choose(named);
+  Camera view = workspace.camera();
+  for_each_field(view, [&](const auto& each, auto& value) {
+    if (each.name == field) value = edited.camera.*each.member;
+  });
+  if (!find_problem(view)) workspace.viewpoint.move_to(view);
+}
+
+void edit_environment(Workspace& workspace, const std::string& label, Environment edited, std::string_view field) {
+  const auto exchange_places = [&](const auto& changed, auto Environment::* other) {
+    auto& displaced = workspace.displaced_environment.*other;
+    if (changed && edited.*other) displaced = std::exchange(edited.*other, {});
+    if (!changed && !(edited.*other)) edited.*other = std::exchange(displaced, {});
+  };
+  if (field == "sky") exchange_places(edited.sky, &Environment::image);
+  if (field == "image") exchange_places(edited.image, &Environment::sky);
+  workspace.edit(label, [&](Scene& scene, NodePath& /*selection*/) { scene.environment = edited; });
+}
+
 void set_camera_to_view(Workspace& workspace) {
+  const Scene& present = workspace.document.scene();
+  const bool is_animated = present.camera.motion || !present.camera.follows.empty();
+  if (is_animated && std::ranges::count(present.cameras, present.camera, &NamedCamera::camera) == 0 &&
+      workspace.camera() != present.camera) {
+    return workspace.notices.add(Severity::warning,
+                                 "Not changed: the scene camera is animated. Add the view to the cameras, or remove "
+                                 "the animation in the inspector");
+  }
   if (const Camera view = workspace.camera(); view != workspace.document.scene().camera) {
     edit_in_one_step(workspace, "Set the camera", [&](Scene& scene, NodePath& /*selection*/) { scene.camera = view; });
   }

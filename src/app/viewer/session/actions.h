@@ -22,7 +22,15 @@ void view_from(Workspace& workspace, Side side);
 /// The scene's own, and then its named ones in turn.
 void view_next_camera(Workspace& workspace);
 
-/// Makes the view the camera that the scene is saved and rendered with.
+/// For a new value of one field of the camera that was last chosen. A free view keeps its framing and takes the value
+/// too, unless that is a part of the framing.
+void edit_camera(Workspace& workspace, const std::string& label, NamedCamera edited, std::string_view field);
+
+/// An image and a sky exclude each other, so the one that `field` names takes the other's place, and gives it back when
+/// it goes.
+void edit_environment(Workspace& workspace, const std::string& label, Environment edited, std::string_view field);
+
+/// Makes the view the camera that the scene is saved and rendered with. It is refused if that would drop an animation.
 void set_camera_to_view(Workspace& workspace);
 void add_view_to_cameras(Workspace& workspace);
 

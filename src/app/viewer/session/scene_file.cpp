@@ -22,10 +22,14 @@ void SceneFile::open_first(const cli::SceneOptions& options) {
 void SceneFile::open(const fs::path& path) {
   protect_edits([this, path] {
     when_idle([this, path] {
-      load({.path = path, .strict = options_.strict}, false,
+      load(options_for(path), false,
            [this](const std::exception_ptr& error) { around_.notices.add_failure("Not opened", error); });
     });
   });
+}
+
+cli::SceneOptions SceneFile::options_for(const fs::path& path) const {
+  return {.path = path, .strict = options_.strict, .loading = {.root = options_.loading.root}};
 }
 
 void SceneFile::ask_to_open() {
@@ -37,9 +41,10 @@ void SceneFile::ask_to_open() {
 
 void SceneFile::reload() {
   if (!around_.document.is_modified()) return load_again();
-  around_.prompts.questions.push_back({"Reload the scene?",
-                                       fmt::format("Your unsaved edits to {} will be lost.", name()),
-                                       {{"Reload", [this] { load_again(); }}, {"Cancel"}}});
+  around_.prompts.questions.push_back(
+      {"Reload the scene?",
+       fmt::format("Your unsaved edits to {} will be replaced. Undo brings them back.", name()),
+       {{"Reload", [this] { load_again(); }}, {"Cancel"}}});
 }
 
 void SceneFile::load_again() {
@@ -56,7 +61,9 @@ void SceneFile::load(const cli::SceneOptions& options, bool is_reload, const Wor
     // Stamps from before the reading, where there are any, show up a write that overlaps it.
     FileStamps early = stamp_again(known);
     if (options.path) early[*options.path] = FileStamp::of(*options.path);
-    const auto opened = std::make_shared<cli::OpenedScene>(cli::open_scene(options, {.quiet = true}));
+    cli::SceneOptions to_edit = options;
+    to_edit.loading.may_be_saved = true;
+    const auto opened = std::make_shared<cli::OpenedScene>(cli::open_scene(to_edit, {.quiet = true}));
     settle_cameras(opened->scene);
     FileStamps stamps;
     for (const fs::path& file : options.path ? opened->files : std::vector<fs::path>()) {
@@ -74,9 +81,12 @@ void SceneFile::load(const cli::SceneOptions& options, bool is_reload, const Wor
 
 void SceneFile::install(cli::OpenedScene& opened, const cli::SceneOptions& options, const FileStamps& stamps,
                         bool is_reload) {
-  const NodePath selection = is_reload ? around_.document.selection() : NodePath();
-  around_.document = Document(opened.scene);
-  around_.document.select(selection);
+  if (is_reload) {
+    around_.document.reload(opened.scene);
+  } else {
+    around_.document = Document(opened.scene);
+    added_files_.clear();
+  }
   options_ = options;
   warnings_ = opened.warnings;
   has_scene_ = true;
@@ -128,10 +138,11 @@ void SceneFile::on_disk_changed() {
     };
   };
   // It has no default, since it can come up in the middle of typing.
-  around_.prompts.questions.push_back({"The scene has changed on disk",
-                                       fmt::format("Reloading {} would lose your unsaved edits.", name()),
-                                       {{"Reload", answer(true)}, {"Keep my edits", answer(false)}},
-                                       false});
+  around_.prompts.questions.push_back(
+      {"The scene has changed on disk",
+       fmt::format("Reloading {} replaces your unsaved edits. Undo brings them back.", name()),
+       {{"Reload", answer(true)}, {"Keep my edits", answer(false)}},
+       false});
 }
 
 std::string SceneFile::name() const {

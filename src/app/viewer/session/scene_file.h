@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "app/cli/common/open_scene.h"
 #include "app/viewer/edit/document.h"
 #include "app/viewer/session/file_watcher.h"
@@ -38,6 +40,13 @@ class SceneFile {
   void save(const Task& then = {});
   void ask_to_save_as(const Task& then = {});
 
+  /// Saving names models and images where they are. This writes a scene with copies of them, and goes on with the
+  /// present one.
+  void ask_to_pack();
+
+  /// For a file that an edit may have brought into the scene.
+  void watch_once_saved(const std::filesystem::path& path) { added_files_.insert(path); }
+
   /// Runs `then` once there are no unsaved edits, or the user has given them up. It may never run.
   void protect_edits(const Task& then);
 
@@ -54,6 +63,8 @@ class SceneFile {
  private:
   void load(const cli::SceneOptions& options, bool is_reload, const Worker::OnFailure& on_failure);
   void install(cli::OpenedScene& opened, const cli::SceneOptions& options, const FileStamps& stamps, bool is_reload);
+  /// With only those of the flags that are about trust, and so hold for every scene.
+  cli::SceneOptions options_for(const std::filesystem::path& path) const;
   void load_again();
   void check_disk();
   void on_disk_changed();
@@ -72,7 +83,8 @@ class SceneFile {
   uint64_t loads_ = 0;  ///< Tells the present scene from those before it.
   std::vector<std::string> warnings_;
 
-  FileStamps stamps_;            ///< As of the last load or save, or the last change that was dealt with.
+  FileStamps stamps_;  ///< As of the last load or save, or the last change that was dealt with.
+  std::set<std::filesystem::path> added_files_;
   bool is_behind_disk_ = false;  ///< The files have changed in ways that the document lacks.
   bool is_own_writing_ = false;  ///< The file is one that this viewer saved.
   bool is_asking_to_reload_ = false;

@@ -12,13 +12,17 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Saves, and returns where the bytes of the file that was there have been kept.
-fs::path save_with_backup(const Scene& scene, const fs::path& path) {
+fs::path save_with_backup(const Scene& scene, const fs::path& path, Assets assets) {
+  if (!is_regular_file(path)) {
+    save_scene(scene, path, assets);
+    return {};
+  }
   check_writable(path);
   fs::path backup = path.string() + ".bak";
   for (int number = 2; exists(backup); ++number) backup = fmt::format("{}.bak{}", path.string(), number);
   write_file(backup, read_file(path));
   try {
-    save_scene(scene, path);
+    save_scene(scene, path, assets);
   } catch (const std::exception&) {
     remove(backup);
     throw;
@@ -49,6 +53,25 @@ void SceneFile::ask_to_save_as(const Task& then) {
                                    .on_answer = [this, then](const fs::path& path) { write(path, then); }};
 }
 
+void SceneFile::ask_to_pack() {
+  const auto pack = [this](const fs::path& path) {
+    const auto job = [this, path, scene = around_.document.snapshot()]() -> Task {
+      save_with_backup(*scene, path, Assets::packed);
+      return [this, path] { around_.notices.add(Severity::news, "Packed the scene into " + path.filename().string()); };
+    };
+    when_idle([=, this] {
+      is_saving_ = true;
+      begin("Packing " + path.filename().string(), job,
+            [this](const std::exception_ptr& error) { around_.notices.add_failure("Not saved", error); });
+    });
+  };
+  around_.prompts.file_question = {.title = "Save a copy with its models and images",
+                                   .is_for_saving = true,
+                                   .suggestion = sibling(".packed.json"),
+                                   .extensions = {".json"},
+                                   .on_answer = pack};
+}
+
 void SceneFile::write(const fs::path& path, const Task& then) {
   when_idle([=, this, loads = loads_] {
     if (loads != loads_) return;  // The scene that was meant has been replaced, with the user's consent.
@@ -56,24 +79,26 @@ void SceneFile::write(const fs::path& path, const Task& then) {
     const auto job = [=, this, scene = around_.document.snapshot()]() -> Task {
       // The writer keeps the scene, but not the comments, layout and included files of someone else's text.
       fs::path backup;
-      if (FileStamp::of(path) == own || !is_regular_file(path)) {
-        save_scene(*scene, path);
+      if (FileStamp::of(path) == own) {
+        save_scene(*scene, path, Assets::referenced);
       } else {
-        backup = save_with_backup(*scene, path);
+        backup = save_with_backup(*scene, path, Assets::referenced);
       }
       return [=, this, stamp = FileStamp::of(path)] {
         around_.document.mark_saved(scene);
-        options_ = {.path = path, .strict = options_.strict};  // The file now has what the flags asked for.
+        FileStamps named = stamps_;  // The saved scene still names them.
+        if (options_.path && lowercase_extension(*options_.path) == ".json") named.erase(*options_.path);
+        for (const fs::path& added : added_files_) named.try_emplace(added, FileStamp::of(added));
+        named[path] = stamp;
+        options_ = options_for(path);  // The file now has what the flags asked for.
         warnings_.clear();
         is_behind_disk_ = false;
         is_own_writing_ = true;
         around_.notices.dismiss_errors();
         const std::string kept = backup.empty() ? "" : "; the file as it was is " + backup.filename().string();
         around_.notices.add(Severity::news, "Saved " + name() + kept);
-        if (has_unsaved_animation(*scene))
-          around_.notices.add(Severity::warning, std::string(unsaved_animation_warning));
         if (then) then();
-        watch({{path, stamp}});
+        watch(named);
       };
     };
     is_saving_ = true;

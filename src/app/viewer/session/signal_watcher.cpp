@@ -15,7 +15,7 @@ constexpr double seconds_of_echo = 0.1;
 sigset_t stop_signals() {
   sigset_t signals{};
   sigemptyset(&signals);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&signals, signal);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU}) sigaddset(&signals, signal);
   return signals;
 }
 
@@ -32,11 +32,11 @@ SignalWatcher::SignalWatcher(std::function<void(cli::ExitStatus)> on_stop)
         const sigset_t signals = stop_signals();
         std::optional<Stopwatch> since_first;
         for (int signal = 0; sigwait(&signals, &signal) == 0 && !stop.stop_requested();) {
-          const auto status = signal == SIGINT ? cli::ExitStatus::interrupted : cli::ExitStatus::terminated;
+          const auto status = static_cast<cli::ExitStatus>(128 + signal);
           if (!since_first) {
             since_first.emplace();
             on_stop(status);
-          } else if (since_first->seconds() > seconds_of_echo) {
+          } else if ((signal == SIGINT || signal == SIGTERM) && since_first->seconds() > seconds_of_echo) {
             std::_Exit(static_cast<int>(status));
           }
         }

@@ -7,10 +7,11 @@
 
 namespace twinray::viewer {
 
-/// Keeps SIGINT and SIGTERM for a SignalWatcher. Call it before there is any other thread.
+/// Keeps SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2 and SIGXCPU for a SignalWatcher. Call it before there is any other
+/// thread.
 void hold_stop_signals();
 
-/// The first of those signals asks the program to stop, and a second one ends it at once.
+/// The first of those signals asks the program to stop, and a SIGINT or SIGTERM after that ends it at once.
 class SignalWatcher {
  public:
   /// `on_stop` is called on the watcher's own thread.

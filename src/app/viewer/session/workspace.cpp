@@ -35,7 +35,10 @@ Workspace::Workspace(const Options& options, Task wake)
 }
 
 void Workspace::on_loaded(const cli::OpenedScene& opened, bool is_reload) {
-  if (!is_reload) viewpoint = {};
+  if (!is_reload) {
+    viewpoint = {};
+    displaced_environment = {};
+  }
   if (outputs_) outputs_->check_against(opened);
   load_seconds_ = load_seconds_.value_or(opened.seconds);
   serial_before_load_ = rendering.serial();
@@ -118,8 +121,12 @@ void Workspace::ask_to_compare_with_file() {
 void Workspace::ask_for_image(uint32_t control) {
   const auto open = [this, control](const fs::path& path) {
     const auto job = [this, control, path]() -> Task {
-      const auto image = std::make_shared<const TextureImage>(path.filename().string(), read_file(path));
-      return [this, control, image] { opened_image_ = {control, image}; };
+      const auto image =
+          std::make_shared<const TextureImage>(path.filename().string(), read_file(path), absolute(path));
+      return [this, control, image, path] {
+        opened_image_ = {control, image};
+        file.watch_once_saved(path);
+      };
     };
     worker.run(job,
                [this](const std::exception_ptr& error) { notices.add_failure("The image was not opened", error); });
@@ -136,7 +143,7 @@ SharedImage Workspace::take_image(uint32_t control) {
 
 void Workspace::save_image(const fs::path& path) {
   const auto write = [path](const cli::Outcome& outcome, const Scene& scene) {
-    write_image(path, outcome.image, scene.display, metadata_of(outcome.progress, outcome.setup));
+    write_image(path, outcome.image, scene.display, metadata_of(outcome.progress, outcome.setup, scene.display));
     return fmt::format("Saved {}, with {} of {} spp", path.filename().string(), outcome.progress.complete_spp,
                        scene.settings.spp);
   };
@@ -207,7 +214,7 @@ void Workspace::rescue_edits() {
   for (int number = 2; exists(path); ++number) path = fmt::format("{}.recovered{}.json", stem, number);
   const Snapshot scene = document.snapshot();
   document.mark_saved(scene);  // One attempt is all that there is time for.
-  save_scene(*scene, path);
+  save_scene(*scene, path, Assets::referenced);
   notices.add(Severity::warning, "stopped with unsaved edits, which are in " + path.string());
 }
 

@@ -76,6 +76,7 @@ class Workspace {
   Inbox inbox;
   Document document;
   Viewpoint viewpoint;
+  Environment displaced_environment;  ///< The image that a sky has taken the place of, or the other way round.
   Prompts prompts;
   Notices notices;
   Worker worker;

@@ -44,6 +44,7 @@ Menu file_menu() {
            line,
            {"Save", {{'S', ctrl}}, [](Desk& desk) { desk.workspace.file.save(); }},
            {"Save as…", {{'S', ctrl | shift}}, [](Desk& desk) { desk.workspace.file.ask_to_save_as(); }},
+           {"Save a packed copy…", {}, [](Desk& desk) { desk.workspace.file.ask_to_pack(); }},
            {"Save the image…", {{'S', alt}}, call<&Workspace::ask_to_save_image>},
            line,
            {"Quit", {{'Q', ctrl}}, call<&Workspace::quit>}}};

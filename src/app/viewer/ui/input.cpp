@@ -1,6 +1,6 @@
 #include "app/viewer/ui/input.h"
 
-#include "app/viewer/ui/dear_imgui.h"
+#include "app/viewer/ui/imgui_input.h"
 #include "base/overloaded.h"
 
 namespace twinray::viewer {
@@ -90,12 +90,9 @@ void Input::feed(bool holds_back) {
     }
   }
 
-  ImGuiIO& io = ImGui::GetIO();
-  io.MousePos = cursor_ ? in_pixels(glfwGetCurrentContext(), *cursor_) : Vec2(-FLT_MAX);
-  for (int button = 0; button < ImGuiMouseButton_COUNT; ++button) io.MouseDown[button] = buttons_[button];
-  io.KeyShift = (modifiers_ & GLFW_MOD_SHIFT) != 0;
-  io.KeyCtrl = (modifiers_ & GLFW_MOD_CONTROL) != 0;
-  io.KeyAlt = (modifiers_ & GLFW_MOD_ALT) != 0;
+  give_cursor(cursor_ ? in_pixels(glfwGetCurrentContext(), *cursor_) : Vec2(-FLT_MAX));
+  for (int button = 0; button < ImGuiMouseButton_COUNT; ++button) give_button(button, buttons_[button]);
+  give_modifiers(modifiers_);
 }
 
 void Input::apply(const Event& event) {
@@ -103,13 +100,14 @@ void Input::apply(const Event& event) {
   std::visit(Overloaded{[&](const Motion& motion) {
                           if (motion.position || buttons_.none()) cursor_ = motion.position;
                         },
-                        [&](const Scroll& scroll) { io.MouseWheel += scroll.steps; },
+                        [](const Scroll& scroll) { give_scroll(scroll.steps); },
                         [&](const Button& button) {
                           buttons_[button.button] = button.is_down;
                           modifiers_ = button.modifiers;
                         },
                         [&](const Key& key) {
-                          held_[key.place] = io.KeysDown[key.stroke.key] = key.is_down;
+                          held_[key.place] = key.is_down;
+                          give_key(key.stroke.key, key.is_down);
                           modifiers_ = key.stroke.modifiers;
                           if (key.is_down) keystroke_ = key.stroke;
                         },

@@ -26,15 +26,11 @@ void draw_part(Workspace& workspace, const Scene& scene, std::string_view title,
   ImGui::PopID();
 }
 
-/// An image and a sky exclude each other, so the newer takes the other's place.
 void draw_world_page(Workspace& workspace, const Scene& scene) {
   section("Environment");
   Environment environment = scene.environment;
   const ChangedField field = edit_fields(environment, &workspace);
-  if (!field) return;
-  if (environment.image && environment.sky) field == "sky" ? environment.image.reset() : environment.sky.reset();
-  workspace.edit("Environment: " + display_name(*field),
-                 [&](Scene& edited, NodePath& /*selection*/) { edited.environment = environment; });
+  if (field) edit_environment(workspace, "Environment: " + display_name(*field), environment, *field);
 }
 
 void draw_camera_page(Workspace& workspace, const Scene& scene) {
@@ -46,13 +42,7 @@ void draw_camera_page(Workspace& workspace, const Scene& scene) {
   if (const ChangedField changed = edit_fields(chosen.camera)) field = changed;
   if (edit_animation(chosen.camera.motion)) field = "animation";
   ImGui::PopID();
-  if (field) {
-    workspace.edit("Camera: " + display_name(*field), [&](Scene& edited, NodePath& /*selection*/) {
-      if (named) edited.cameras[*named].name = chosen.name;
-      (named ? edited.cameras[*named].camera : edited.camera) = chosen.camera;
-    });
-    workspace.viewpoint.choose(named);
-  }
+  if (field) edit_camera(workspace, "Camera: " + display_name(*field), chosen, *field);
 
   section("View");
   wrapped_text("Looking around changes no camera. A saved scene renders through the scene camera.");

@@ -38,7 +38,7 @@ class SpreadRay {
   };
 
   /// As WideNode::intersect(), and with its slack.
-  Slots intersect(const WideNode& node, float limit) const {
+  Slots intersect(const WideNode& node, float limit, float least = 0) const {
     const auto* bytes = reinterpret_cast<const char*>(&node);
     const __m256 step = cells_of(bytes) * inverse_;
     const __m256 start = (_mm256_broadcast_ps(reinterpret_cast<const __m128*>(bytes)) - origin_) * inverse_;
@@ -53,7 +53,7 @@ class SpreadRay {
       return pick(pick(distances.template operator()<0>(side, offset), distances.template operator()<1>(side, offset)),
                   pick(distances.template operator()<2>(side, offset), _mm256_castps_si256(_mm256_set1_ps(bound))));
     };
-    const __m256i entries = fold([](__m256i a, __m256i b) { return _mm256_max_epi32(a, b); }, 0, start - slack, 0);
+    const __m256i entries = fold([](__m256i a, __m256i b) { return _mm256_max_epi32(a, b); }, 0, start - slack, least);
     const __m256i exits =
         fold([](__m256i a, __m256i b) { return _mm256_min_epi32(a, b); }, half_of_planes, start + slack, limit);
     return {entries, static_cast<uint32_t>(_mm256_movemask_epi8(_mm256_cmpgt_epi32(entries, exits)))};

@@ -50,16 +50,17 @@ inline void put_in_order(Visit& nearer, Visit& farther) {
   std::tie(nearer, farther) = std::pair(min(nearer, farther), max(nearer, farther));
 }
 
-/// Calls test(index) for each primitive of a tree whose slot the ray enters within reach(), until it returns true.
+/// Calls test(index) for each primitive of a tree whose slot the ray is in between `start` and reach(), until it
+/// returns true.
 template <Query query>
-void walk(const SceneView& scene, uint32_t root, const SpreadRay& ray, auto reach, auto test) {
+void walk(const SceneView& scene, uint32_t root, const SpreadRay& ray, float start, auto reach, auto test) {
   std::array<Visit, (WideNode::slots - 1) * max_tree_depth> stack;
   Visit* top = stack.data();
   for (Visit visit = root;;) {
     const WideNode& node = scene.nodes[static_cast<uint32_t>(visit)];
     prefetch(scene.triangles, node.first_primitive);
     prefetch(scene.nodes, node.first_child);
-    const SpreadRay::Slots slots = ray.intersect(node, reach());
+    const SpreadRay::Slots slots = ray.intersect(node, reach(), start);
     const uint32_t present = node.contents & ~WideNode::child_bits;
     for (PrimitiveGroup primitives{node.first_primitive, present & ~slots.missed, present}; !primitives.empty();) {
       if (test(primitives.take())) return;
@@ -99,11 +100,12 @@ void walk_instance(const SceneView& scene, uint32_t index, const Ray& ray, const
   }
   const SpreadRay spread({local.origin, local.direction});
   const auto test = [&](uint32_t triangle) {
-    if (const auto [t, weights] = spread.intersect(scene.triangles[triangle]); t > 0)
-      best.offer_within(stretch, scene, {t, index, triangle}, weights);
+    if (const auto [t, contact] = spread.intersect(scene.triangles[triangle]); t > 0)
+      best.offer_within(stretch, scene, {t, index, triangle}, contact);
     return best.is_final();
   };
-  walk<query>(scene, instance.root, spread, [&] { return best.reach_within(stretch); }, test);
+  walk<query>(
+      scene, instance.root, spread, best.start_within(stretch), [&] { return best.reach_within(stretch); }, test);
 }
 
 template <Query query, bool has_instances, typename Sieve>
@@ -112,14 +114,14 @@ Hit cast(const SceneView& scene, const Ray& ray, Sieve sieve) {
   const PreparedRay prepared(ray.origin, ray.direction);
   const SpreadRay spread(prepared);
   const auto reach = [&] { return best.hit.t; };
-  walk<query>(scene, scene.shared_root, spread, reach, [&](uint32_t triangle) {
-    if (const auto [t, weights] = spread.intersect(scene.triangles[triangle]); t > 0)
-      best.offer(scene, {t, none, triangle}, weights);
+  walk<query>(scene, scene.shared_root, spread, best.start_within(), reach, [&](uint32_t triangle) {
+    if (const auto [t, contact] = spread.intersect(scene.triangles[triangle]); t > 0)
+      best.offer(scene, {t, none, triangle}, contact);
     return best.is_final();
   });
   if (!has_instances || best.is_final()) return best.hit;
 
-  walk<query>(scene, scene.top_root, spread, reach, [&](uint32_t instance) {
+  walk<query>(scene, scene.top_root, spread, best.start_within(), reach, [&](uint32_t instance) {
     walk_instance(scene, instance, ray, prepared, best);
     return best.is_final();
   });

@@ -17,14 +17,12 @@ TWINRAY_HD uint64_t rank_of(const SceneView& scene, const Hit& hit) {
   return uint64_t{precedence << 28 | object.id} << 32 | scene.primitive_of(hit);
 }
 
-/// A sieve says whether a hit counts, given the coordinates of its Spot, which on a triangle need not add up to 1. Its
-/// answer may depend on nothing that changes during the walk. It also says `when` the ray meets the scene.
+/// A sieve says whether a hit counts. Its answer may depend on nothing that changes during the walk. It also says
+/// `when` the ray meets the scene, and may have a start(): a distance before which no hit counts.
 struct EveryHit {
   Still when;
 
-  TWINRAY_HD bool operator()(const SceneView& /*scene*/, const Hit& /*hit*/, Vec3 /*coordinates*/) const {
-    return true;
-  }
+  TWINRAY_HD bool operator()(const SceneView& /*scene*/, const Hit& /*hit*/, Contact /*contact*/) const { return true; }
 };
 
 /// The best that a ray has met so far.
@@ -33,30 +31,42 @@ struct BestHit {
   Hit hit;
   Sieve sieve{};
 
+  static constexpr bool has_start = requires(Sieve any) { any.start(); };
+
+  /// Before this distance a tree holds no hit that counts. In an instance's own tree, one that rounding puts before the
+  /// instance's box counts as on that box.
+  TWINRAY_HD float start_within(Stretch of_instance = {0, infinity}) const {
+    if constexpr (has_start) return sieve.start() > of_instance.entry ? sieve.start() : 0;
+    return 0;
+  }
+
   TWINRAY_HD bool is_final() const { return query == Query::any_hit && hit; }
 
   /// How far an instance's own tree can hold a better hit. One that rounding puts beyond the instance's box counts as
   /// on that box, so there is no telling once the whole box is within reach.
   TWINRAY_HD float reach_within(Stretch of_instance) const { return hit.t < of_instance.exit ? hit.t : infinity; }
 
-  TWINRAY_HD void offer(const SceneView& scene, const Hit& candidate, Vec3 coordinates) {
+  TWINRAY_HD void offer(const SceneView& scene, const Hit& candidate, Contact contact) {
     const bool is_tie = query == Query::closest_hit && candidate.t == hit.t && hit;
     const bool is_better = candidate.t < hit.t || (is_tie && rank_of(scene, candidate) < rank_of(scene, hit));
-    if (is_better && sieve(scene, candidate, coordinates)) hit = candidate;
+    if (is_better && sieve(scene, candidate, contact)) hit = candidate;
   }
 
   /// For a hit that was found in an instance's own space.
-  TWINRAY_HD void offer_within(Stretch of_instance, const SceneView& scene, Hit candidate, Vec3 coordinates) {
+  TWINRAY_HD void offer_within(Stretch of_instance, const SceneView& scene, Hit candidate, Contact contact) {
     candidate.t = of_instance.confine(candidate.t);
-    if (candidate.t > 0) offer(scene, candidate, coordinates);
+    if (candidate.t > 0) offer(scene, candidate, contact);
   }
 
   /// For an instance that is a sphere or a disk.
   TWINRAY_HD void offer_round(Stretch of_instance, const SceneView& scene, uint32_t instance, const Ray& local) {
     const bool is_disk = scene.instances[instance].root == Instance::unit_disk;
     const Vec2 roots = is_disk ? Vec2(intersect_unit_disk(local), 0) : intersect_unit_sphere(local);
-    for (const float t : {roots.x, roots.y}) {
-      if (t > 0) offer_within(of_instance, scene, {t, instance, none}, multiply_add(local.direction, t, local.origin));
+    for (const bool is_exit : {false, true}) {
+      const float t = is_exit ? roots.y : roots.x;
+      if (!(t > 0)) continue;
+      offer_within(of_instance, scene, {t, instance, none},
+                   {multiply_add(local.direction, t, local.origin), is_disk ? local.direction.y > 0 : is_exit});
     }
   }
 };

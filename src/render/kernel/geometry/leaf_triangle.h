@@ -36,8 +36,8 @@ struct LeafTriangle {
   }
 
   struct Crossing {
-    float t = 0;      ///< 0 for a miss.
-    Vec3 weights{0};  ///< Of the corners, times some factor.
+    float t = 0;  ///< 0 for a miss.
+    Contact contact{};
   };
 
   /// This is the watertight test of Woop, Benthin and Wald (2013), with edge functions whose signs are exact. The
@@ -67,7 +67,8 @@ struct LeafTriangle {
     const Stretch stretch = Stretch::between(lower, upper);
     // Rounding in the shear moves the corners a little, so that a true hit can lie just outside the box.
     if (!stretch.exists(0x1p-22f * abs(upper.z - lower.z))) return {};
-    return {stretch.confine(dot(weights, z) / sum(weights) * inverse.z), weights};
+    return {stretch.confine(dot(weights, z) / sum(weights) * inverse.z),
+            {weights, (sum(weights) < 0) == (inverse.z < 0)}};
   }
 
   /// The box that a tree must enclose. It allows for the slack in intersect().

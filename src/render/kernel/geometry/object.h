@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/math/motion_key.h"
 #include "render/kernel/geometry/ray.h"
 
 namespace twinray::kernel {
@@ -17,14 +18,6 @@ struct ObjectSpace {
 
   /// Not a unit vector: its length is the local height gained per unit of height in the world.
   TWINRAY_HD Vec3 normal_to_world(Vec3 normal) const { return inverse.transposed_times(normal); }
-};
-
-/// The transform of something that moves, at one of the times that divide the exposure evenly.
-struct MotionKey {
-  Matrix3 linear;
-  Vec3 origin;
-
-  bool operator==(const MotionKey&) const = default;
 };
 
 /// The keys of a shape or a lamp, of which there is one more than there are segments.
@@ -45,7 +38,8 @@ struct alignas(16) Object {
     has_tangents = 64,
     sphere = 128,
     disk = 256,
-    moving = 512,  ///< It has a Track, and `space` is where it is in the middle of the exposure.
+    moving = 512,             ///< It has a Track, and `space` is where it is in the middle of the exposure.
+    has_own_tangents = 1024,  ///< They are the mesh's, and were not generated from its first UVs.
   };
 
   uint32_t flags;

@@ -84,7 +84,8 @@ TWINRAY_HD_SHARED Tangents tangents_at(const SceneView& scene, Surface surface, 
   const Vec3 normal = surface.shading_normal;
   const auto right_along = [&](Vec3 way) { return normalize_or(across(way, normal), Frame(normal).x()); };
 
-  if (object.is(Object::has_tangents) && !(second && object.is(Object::has_second_uvs))) {
+  const bool are_for_other_uvs = second && object.is(Object::has_second_uvs) && !object.is(Object::has_own_tangents);
+  if (object.is(Object::has_tangents) && !are_for_other_uvs) {
     const uint32_t first = object.first_tangent + 3 * surface.spot.primitive;
     const Matrix3 corners{scene.tangents[first], scene.tangents[first + 1], scene.tangents[first + 2]};
     const Vec3 right = right_along(object.space.linear * corners.transposed_times(surface.spot.coordinates));

@@ -24,6 +24,12 @@ struct alignas(16) Hit {
   TWINRAY_HD explicit operator bool() const { return (instance & triangle) != none; }
 };
 
+/// Where a ray meets a primitive, and on which side.
+struct Contact {
+  Vec3 coordinates{0};          ///< Of its Spot. On a triangle they need not add up to 1.
+  bool is_from_behind = false;  ///< In the space of the primitive's tree.
+};
+
 /// The components of a vector, renamed cyclically so that `axis` comes last.
 TWINRAY_HD Vec3 with_axis_last(Vec3 v, uint32_t axis) {
   if (axis == 0) return {v.y, v.z, v.x};

@@ -77,7 +77,8 @@ class Traversal {
     const uint32_t index = children_.take_nearest(ray_.inverse_direction);
     set_children_aside();
     const WideNode node = scene_.nodes[index];
-    const uint32_t entered = node.intersect(ray_, has_instances ? best_.reach_within(below_.stretch) : best_.hit.t);
+    const uint32_t entered = node.intersect<has_start>(
+        ray_, has_instances ? best_.reach_within(below_.stretch) : best_.hit.t, best_.start_within(below_.stretch));
     children_ = {node.first_child, (entered & WideNode::child_bits) | (node.contents & WideNode::child_bits) << 1};
     primitives_ = {node.first_primitive, entered & ~WideNode::child_bits, node.contents & ~WideNode::child_bits};
   }
@@ -86,11 +87,11 @@ class Traversal {
     const uint32_t index = primitives_.take();
     if (has_instances && below_.floor == none) {
       visit_instance(index);
-    } else if (const auto [t, weights] = scene_.triangles[index].intersect(ray_); t > 0) {
+    } else if (const auto [t, contact] = scene_.triangles[index].intersect(ray_); t > 0) {
       if constexpr (has_instances) {
-        best_.offer_within(below_.stretch, scene_, {t, below_.instance, index}, weights);
+        best_.offer_within(below_.stretch, scene_, {t, below_.instance, index}, contact);
       } else {
-        best_.offer(scene_, {t, none, index}, weights);
+        best_.offer(scene_, {t, none, index}, contact);
       }
     }
   }
@@ -121,6 +122,8 @@ class Traversal {
   TWINRAY_HD const Hit& hit() const { return best_.hit; }
 
  private:
+  static constexpr bool has_start = BestHit<query, Sieve>::has_start;
+
   /// The ray's stay in a tree of triangles.
   struct Descent {
     uint32_t floor = none;  ///< The depth of the stack on entering; none while the ray is in the top tree.
@@ -158,6 +161,7 @@ class Traversal {
     primitives_ = below_.other_instances;
     below_.floor = none;
     below_.stretch.exit = infinity;
+    if constexpr (has_start) below_.stretch.entry = 0;
   }
 
   const SceneView& scene_;

@@ -38,7 +38,9 @@ struct alignas(16) WideNode {
   }
 
   /// The contents of the slots that the ray may enter at a distance of `limit` or less. It errs towards too many.
-  TWINRAY_HD uint32_t intersect(const PreparedRay& ray, float limit) const;
+  /// With `has_start`, it leaves out those that the ray has left before `start`.
+  template <bool has_start = false>
+  TWINRAY_HD uint32_t intersect(const PreparedRay& ray, float limit, float start = 0) const;
 };
 
 static_assert(sizeof(WideNode) == 80);
@@ -80,7 +82,8 @@ TWINRAY_HD int distance(const uint32_t (&planes)[2], uint32_t slot, float step, 
   return bit_cast<int>(fma(bit_cast<float>(biased), step, offset));
 }
 
-TWINRAY_HD uint32_t entered_slots(const Slabs& x, const Slabs& y, const Slabs& z, float limit) {
+template <bool has_start>
+TWINRAY_HD uint32_t entered_slots(const Slabs& x, const Slabs& y, const Slabs& z, float limit, float start) {
   uint32_t mask = 0;
 #ifdef __CUDA_ARCH__
 #pragma unroll
@@ -97,6 +100,7 @@ TWINRAY_HD uint32_t entered_slots(const Slabs& x, const Slabs& y, const Slabs& z
     const int last_entry = max(max(entry(x), entry(y)), max(entry(z), 0));
     const int first_exit = min(min(exit(x), exit(y)), exit(z));
 #endif
+    if (has_start && first_exit < bit_cast<int>(start)) continue;
     if (last_entry <= min(first_exit, bit_cast<int>(limit))) mask |= 0xfU << 4 * slot;
   }
   return mask;
@@ -104,12 +108,14 @@ TWINRAY_HD uint32_t entered_slots(const Slabs& x, const Slabs& y, const Slabs& z
 
 }  // namespace detail
 
-TWINRAY_HD uint32_t WideNode::intersect(const PreparedRay& ray, float limit) const {
+template <bool has_start>
+TWINRAY_HD uint32_t WideNode::intersect(const PreparedRay& ray, float limit, float start) const {
   const Vec3 cells = cell();
   const Vec3 to_origin = origin - ray.origin;
-  return contents & detail::entered_slots({planes[0], cells.x, to_origin.x, ray.inverse_direction.x},
-                                          {planes[1], cells.y, to_origin.y, ray.inverse_direction.y},
-                                          {planes[2], cells.z, to_origin.z, ray.inverse_direction.z}, limit);
+  return contents & detail::entered_slots<has_start>({planes[0], cells.x, to_origin.x, ray.inverse_direction.x},
+                                                     {planes[1], cells.y, to_origin.y, ray.inverse_direction.y},
+                                                     {planes[2], cells.z, to_origin.z, ray.inverse_direction.z}, limit,
+                                                     start);
 }
 
 }  // namespace twinray::kernel

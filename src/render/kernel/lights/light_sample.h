@@ -11,6 +11,7 @@ struct LightSample {
   float pdf = 0;          ///< Per solid angle; infinite for a light with no extent, and 0 if there is no light.
   Ray shadow_ray{};       ///< Ends just short of the light.
   Vec3 coordinates{0};    ///< Of the Spot, on a light that is a shape.
+  float cosine = 1;       ///< There, of the way back against the normal. It is negative behind.
   uint32_t light = none;  ///< Its index among the scene's.
 };
 
@@ -33,8 +34,9 @@ struct Panel {
     const Vec3 side = both_sides && dot(direction, normal) > 0 ? -normal : normal;
     const float solid_angle = -dot(direction, side) * area / square(distance);
     if (!(solid_angle > 0)) return {};
-    return {direction, Rgb(solid_angle), 1 / solid_angle, ray_to_surface(from, to_point, distance, side, clearance),
-            coordinates};
+    return {direction,       Rgb(solid_angle),
+            1 / solid_angle, ray_to_surface(from, to_point, distance, side, clearance),
+            coordinates,     -dot(direction, normal)};
   }
 
   /// For a ray with a unit direction that meets an emitting side at `point`.

@@ -11,17 +11,27 @@
 
 namespace twinray::kernel {
 
-/// With the same `random` as Part::of().
-TWINRAY_HD_SHARED Rgb emission_at(const SceneView& scene, Spot spot, float random) {
+/// What a clear coat lets through of the emission under it, as KHR_materials_clearcoat has it.
+TWINRAY_HD float through_coat(const SceneView& scene, const Material& material, const Spot& spot, float cosine) {
+  if (!material.is(Material::coated)) return 1;
+  const float grazing = max(1 - abs(cosine), 0.0f);
+  const float reflectance = fma(0.96f, square(square(grazing)) * grazing, 0.04f);
+  return 1 - min(value_at(scene, material.principled.clearcoat, spot), 1.0f) * reflectance;
+}
+
+/// In a direction with this cosine against the normal, and with the same `random` as Part::of().
+TWINRAY_HD_SHARED Rgb emission_at(const SceneView& scene, Spot spot, float cosine, float random) {
   Rgb emission(0);
-  descend_mixes(scene, scene.materials[scene.objects[spot.object].material], spot, random,
-                [&](const Material& level) { emission += value_at(scene, level.emission, spot); });
+  descend_mixes(scene, scene.materials[scene.objects[spot.object].material], spot, cosine > 0, random,
+                [&](const Material& level) {
+                  emission += value_at(scene, level.emission, spot) * through_coat(scene, level, spot, cosine);
+                });
   return emission;
 }
 
 /// What a ray that is aimed at the spot finds there, on average over `random`.
-TWINRAY_HD_SHARED Rgb radiance_from(const SceneView& scene, Spot spot, float random) {
-  return emission_at(scene, spot, random) *
+TWINRAY_HD_SHARED Rgb radiance_from(const SceneView& scene, Spot spot, float cosine, float random) {
+  return emission_at(scene, spot, cosine, random) *
          opacity_at(scene, scene.materials[scene.objects[spot.object].material], spot);
 }
 
@@ -76,8 +86,9 @@ TWINRAY_HD LightSample sample_light(const SceneView& scene, const Light& light, 
     sample = sample_triangle_light(emitter.panel, emitter.triangle, from, random, both_sides);
   }
   const bool varies = rich && light.is(Light::varying) && sample.pdf > 0;
-  sample.weight *= varies ? radiance_from(scene, {emitter.object, emitter.primitive, sample.coordinates}, for_mix)
-                          : emitter.radiance;
+  sample.weight *=
+      varies ? radiance_from(scene, {emitter.object, emitter.primitive, sample.coordinates}, sample.cosine, for_mix)
+             : emitter.radiance;
   return sample;
 }
 

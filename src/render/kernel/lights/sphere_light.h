@@ -37,7 +37,8 @@ struct SphereLight {
             .pdf = density,
             .shadow_ray = ray_to_surface(from, to_point, length(to_point), normal * stretch,
                                          sphere_clearance(point, space) * stretch),
-            .coordinates = point};
+            .coordinates = point,
+            .cosine = abs(dot(direction, normal)) * stretch};
   }
 
   /// For a unit direction that meets the sphere.

@@ -17,8 +17,12 @@ TWINRAY_HD float opacity_at(const SceneView& scene, const Material& material, co
   return coverage(material, value_at(scene, material.opacity, spot));
 }
 
+/// The key of a camera ray that leaves nothing to chance: for it, a surface is there from an opacity of a half.
+inline constexpr uint32_t steady_key = ~0U;
+
 /// The random number that decides whether a surface is there for a ray. No tree affects it.
 TWINRAY_HD float draw_for_hit(const SceneView& scene, const Hit& hit, uint32_t key) {
+  if (key == steady_key) return 0.5f - 0x1p-25f;
   const uint32_t bits = mix_bits(key ^ bit_cast<uint32_t>(hit.t)) + scene.objects[scene.object_of(hit)].id;
   return Draw::to_unit(mix_bits(mix_bits(bits) + scene.primitive_of(hit)));
 }
@@ -51,21 +55,27 @@ struct CutOuts {
   uint32_t key;  ///< From key_of_ray().
   When when;
 
-  TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Vec3 coordinates) const {
-    const Material& material = scene.material_of(hit);
-    if (is_from_camera(key) && material.is(Material::culled) && !faces_camera(scene, hit, coordinates, when))
+  TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Contact contact) const {
+    const Object& object = scene.objects[scene.object_of(hit)];
+    const Material& material = scene.materials[object.material];
+    if (material.is(Material::front_only)) {
+      const bool is_wound_backwards = object.is(Object::in_world_space) && object.is(Object::mirrored);
+      if (contact.is_from_behind != is_wound_backwards) return false;
+    }
+    if (!is_from_camera(key) && material.is(Material::camera_only)) return false;
+    if (is_from_camera(key) && material.is(Material::culled) && !faces_camera(scene, hit, contact.coordinates, when))
       return false;
-    return !material.is(Material::cut_out) || is_there(scene, hit, coordinates, key);
+    return !material.is(Material::cut_out) || is_there(scene, hit, contact.coordinates, key);
   }
 };
 
-/// The same where no opacity has a texture and nothing is culled. It is faster on the GPU, where a walk with no calls
+/// The same where nothing but constant opacities lets rays pass. It is faster on the GPU, where a walk with no calls
 /// in it keeps its registers.
 struct EvenCutOuts {
   uint32_t key;
   Still when;
 
-  TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Vec3 /*coordinates*/) const {
+  TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Contact /*contact*/) const {
     const Material& material = scene.material_of(hit);
     return !material.is(Material::cut_out) ||
            draw_for_hit(scene, hit, key) < coverage(material, material.opacity.value);

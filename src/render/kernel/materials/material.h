@@ -43,8 +43,15 @@ struct alignas(16) Material {
     bumped = 256,
     anisotropic = 512,
     compensated = 1024,
-    coated = 2048,  ///< It has a layer with a normal of its own.
-    culled = 4096,  ///< Rays from the camera pass its back.
+    coated = 2048,          ///< It has a layer with a normal of its own.
+    culled = 4096,          ///< Rays from the camera pass its back.
+    front_only = 1 << 13,   ///< All rays pass its back.
+    camera_only = 1 << 14,  ///< All rays but the camera's pass it.
+    unlit = 1 << 15,        ///< Its emission is no light, and only paths that have been specular throughout see it.
+    by_side = 1 << 16,      ///< A Mix whose first part is its front, and whose second is its back.
+    bump_scales = 1 << 17,
+    relief_clipped = 1 << 18,  ///< See relief_share().
+    relief_shadowed = 1 << 19,
   };
 
   Kind kind;
@@ -69,6 +76,7 @@ struct alignas(16) Material {
   float highlight_alpha;  ///< If above 0, all that it scatters is one highlight, no wider than that of such facets.
 
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
+  TWINRAY_HD bool is_light() const { return is(emitting) && !is(unlit); }
 
   /// Calls `use` with the BSDF. A Mix has none.
   template <typename Site, typename Use>

@@ -13,12 +13,26 @@ struct Plastic {
   Slot<Rgb> specular_color;
   float ior;
   uint32_t is_nonlinear;  ///< Each bounce on the base tints the light again, which deepens the colour.
+  float coat_depth;       ///< Its optical depth, head-on.
+  float base_bounces;     ///< After which light is lost; 0 for no limit.
 
   struct Coat {
     Albedos albedos;
     Microfacets facets;
     float ior;
+    float depth;
     bool compensates;
+
+    /// The share of the light that is not absorbed on its way through, for a cosine on the outside.
+    TWINRAY_HD float crossing(float cosine) const {
+      return depth > 0 ? portable::exp(-depth / sqrt(max(1 - (1 - square(cosine)) / square(ior), 1e-6f))) : 1;
+    }
+
+    /// And of that which goes up from the base and is sent back, mostly from beyond the critical angle. There the mean
+    /// secant is 2 over that angle's cosine.
+    TWINRAY_HD float round_trip() const {
+      return depth > 0 ? portable::exp(-4 * depth / sqrt(max(1 - 1 / square(ior), 0.25f))) : 1;
+    }
 
     TWINRAY_HD GlassAlbedo albedo(float cosine) const { return albedos.glass(facets, ior, cosine); }
     TWINRAY_HD float gain(GlassAlbedo albedo) const { return compensates ? 1 / albedo.total() : 1; }
@@ -42,7 +56,7 @@ struct Plastic {
       if (!(to_light.z > 0)) return {};
       const auto [value, pdf] = lambert.evaluate(to_light);
       const GlassAlbedo entry = coat.albedo(to_light.z);
-      return {value * (entry.transmitted * coat.gain(entry)), pdf};
+      return {value * (entry.transmitted * coat.gain(entry) * coat.crossing(to_light.z)), pdf};
     }
 
     TWINRAY_HD ScatterSample propose(Vec2 random, float /*choice*/) const {
@@ -52,7 +66,7 @@ struct Plastic {
 
   template <typename Site>
   TWINRAY_HD auto at(const Site& site) const {
-    const Coat coat{site.albedos(), site.facets(), ior, site.compensates()};
+    const Coat coat{site.albedos(), site.facets(), ior, coat_depth, site.compensates()};
     const GlassAlbedo exit = coat.albedo(site.to_viewer.z);
     const float gain = coat.gain(exit);
 
@@ -60,8 +74,13 @@ struct Plastic {
     const CoatMeans means = coat.albedos.coat(coat.facets, ior);
     const float returned = coat.compensates ? 1 - means.entering / square(ior) : means.returned;
     const Rgb base = site.fraction(color);
-    const Rgb all_bounces = base / (1.0f - (is_nonlinear != 0 ? base : Rgb(1)) * returned);
-    const Rgb diffuse = all_bounces * (exit.transmitted * gain / square(ior));
+    const Rgb ratio = (is_nonlinear != 0 ? base : Rgb(1)) * (returned * coat.round_trip());
+    Rgb all_bounces = base / (1.0f - ratio);
+    if (base_bounces > 0) {
+      const auto kept = [&](float each) { return 1 - portable::exp(base_bounces * portable::log(max(each, 1e-30f))); };
+      all_bounces *= Rgb(kept(ratio.r), kept(ratio.g), kept(ratio.b));
+    }
+    const Rgb diffuse = all_bounces * (exit.transmitted * gain / square(ior) * coat.crossing(site.to_viewer.z));
 
     const Rgb tint = site.fraction(specular_color) * gain;
     return sum_of(Gloss<CoatReflectance>{site.to_viewer, coat.facets, {tint, ior}, mean(tint) * exit.reflected},

@@ -6,13 +6,14 @@ namespace twinray::kernel {
 
 /// Calls visit(material) for a shape's material and, while that is a Mix, for one of its parts after another.
 template <typename Visit>
-TWINRAY_HD void descend_mixes(const SceneView& scene, const Material& whole, const Spot& spot, float random,
-                              Visit visit) {
+TWINRAY_HD void descend_mixes(const SceneView& scene, const Material& whole, const Spot& spot, bool is_in_front,
+                              float random, Visit visit) {
   for (const Material* level = &whole;;) {
     visit(*level);
     if (level->kind != Material::Kind::mix) return;
     const float amount = clamp(value_at(scene, level->mix.amount, spot), 0.0f, 1.0f);
-    level = &scene.materials[choose_first(1 - amount, random) ? level->mix.first : level->mix.second];
+    const bool is_first = level->is(Material::by_side) ? is_in_front : choose_first(1 - amount, random);
+    level = &scene.materials[is_first ? level->mix.first : level->mix.second];
   }
 }
 
@@ -22,16 +23,21 @@ struct Part {
   const Material* normal_mapped = nullptr;
   const Material* bumped = nullptr;
   bool is_one_sided = false;
+  bool is_clipped = false;  ///< For relief_share(), as is the next.
+  bool is_shadowed = false;
 
   template <bool rich>
-  TWINRAY_HD static Part of(const SceneView& scene, const Material& whole, const Spot& spot, float random) {
+  TWINRAY_HD static Part of(const SceneView& scene, const Material& whole, const Spot& spot, bool is_in_front,
+                            float random) {
     if (!rich) return {.material = &whole, .is_one_sided = whole.is(Material::one_sided)};
     Part part{&whole};
-    descend_mixes(scene, whole, spot, random, [&](const Material& level) {
+    descend_mixes(scene, whole, spot, is_in_front, random, [&](const Material& level) {
       part.material = &level;
       if (level.is(Material::normal_mapped)) part.normal_mapped = &level;
       if (level.is(Material::bumped)) part.bumped = &level;
       part.is_one_sided = part.is_one_sided || level.is(Material::one_sided);
+      part.is_clipped = part.is_clipped || level.is(Material::relief_clipped);
+      part.is_shadowed = part.is_shadowed || level.is(Material::relief_shadowed);
     });
     return part;
   }
@@ -40,7 +46,11 @@ struct Part {
   TWINRAY_HD Vec3 shading_normal(const SceneView& scene, const Surface& surface) const {
     Vec3 normal = surface.shading_normal;
     if (normal_mapped != nullptr) normal = mapped_normal(scene, surface, normal_mapped->normal_map);
-    return bumped != nullptr ? bumped_normal(scene, surface, normal, bumped->bump) : normal;
+    if (bumped == nullptr) return normal;
+    Slot<float> height = bumped->bump;
+    if (bumped->is(Material::bump_scales))
+      height.value *= length(surface.object->space.linear.transposed_times(surface.normal));
+    return bumped_normal(scene, surface, normal, height);
   }
 };
 
@@ -111,7 +121,11 @@ class Site {
     const Material& material = *part.material;
     Vec3 up = part.shading_normal(scene, surface);
     if (!is_in_front) up = -up;
-    if (material.kind != Material::Kind::diffuse) up = keep_reflection_above(up, normal, to_viewer_in_world);
+    if (rich && part.is_clipped) {
+      if (dot(up, to_viewer_in_world) <= 0) up = reflect(up, surface.shading_normal);
+    } else if (material.kind != Material::Kind::diffuse) {
+      up = keep_reflection_above(up, normal, to_viewer_in_world);
+    }
     if (!rich || !material.is(Material::anisotropic)) return Frame(up);
     return {up, normalize_or(across(grain_at(scene, surface, material.finish), up), Frame(up).x())};
   }

@@ -13,10 +13,13 @@ struct HitsAfter : CutOuts<When> {
   float t;
   uint64_t rank;
 
-  TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Vec3 coordinates) const {
+  TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Contact contact) const {
     const bool is_later = hit.t > t || (hit.t == t && rank_of(scene, hit) >> 32 > rank >> 32);
-    return is_later && CutOuts<When>::operator()(scene, hit, coordinates);
+    return is_later && CutOuts<When>::operator()(scene, hit, contact);
   }
+
+  /// With room for the rounding by which a hit can lie outside its box.
+  TWINRAY_HD float start() const { return t * (1 - 0x1p-12f); }
 };
 
 template <typename When>
@@ -98,8 +101,9 @@ struct Flight {
 
 /// Follows a ray with a unit direction until a medium scatters it. The distance is sampled for one colour, chosen by
 /// its throughput, and weighted against the other two. Absorption only weakens the path, and adds no noise.
-template <typename When>
-TWINRAY_HD Flight fly(Passage<When>& passage, Rgb throughput, Draw draw) {
+/// It calls pass(hit, weight) at each surface that it crosses, where weight() is that of the flight so far.
+template <typename When, typename Pass>
+TWINRAY_HD Flight fly(Passage<When>& passage, Rgb throughput, Draw draw, Pass pass) {
   const Rgb chances = throughput / sum(throughput);
   const float choice = draw.unit_choice();
   const auto chosen = [&](Rgb color) {
@@ -111,7 +115,16 @@ TWINRAY_HD Flight fly(Passage<When>& passage, Rgb throughput, Draw draw) {
   Rgb density(1);
   Rgb scattering_depth(0);
   Rgb absorption_depth(0);
-  do {
+  const auto weight_so_far = [&] {
+    Rgb weight(1);
+    if (!is_zero(scattering_depth) || flight.scattered_at < infinity) {
+      const Rgb densities = density * transmittance_of(scattering_depth);
+      const float pdf = dot(densities, chances);
+      weight = pdf > 0x1p-100f ? densities / pdf : Rgb(0);
+    }
+    return is_zero(absorption_depth) ? weight : weight * transmittance_of(absorption_depth);
+  };
+  while (true) {
     const auto [medium, start, length] = passage.leg();
     const float reach = max(goal - chosen(scattering_depth), 0.0f) / chosen(medium.scattering);
     const bool scatters = chosen(medium.scattering) > 0 && reach < length;
@@ -122,14 +135,11 @@ TWINRAY_HD Flight fly(Passage<When>& passage, Rgb throughput, Draw draw) {
       density = medium.scattering;
       break;
     }
-  } while (passage.advance());
-
-  if (!is_zero(scattering_depth) || flight.scattered_at < infinity) {
-    density *= transmittance_of(scattering_depth);
-    const float pdf = dot(density, chances);
-    flight.weight = pdf > 0x1p-100f ? density / pdf : Rgb(0);
+    const Hit reached = passage.hit();
+    if (!passage.advance()) break;
+    pass(reached, weight_so_far);
   }
-  if (!is_zero(absorption_depth)) flight.weight *= transmittance_of(absorption_depth);
+  flight.weight = weight_so_far();
   return flight;
 }
 

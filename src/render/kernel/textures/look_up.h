@@ -4,13 +4,27 @@
 
 namespace twinray::kernel {
 
+/// The picture of the UDIM tile that holds a point, which it moves into that tile's unit square.
+TWINRAY_HD Picture tile_at(const SceneView& scene, uint32_t index, Vec2& uv) {
+  const Texture& grid = scene.textures[index];
+  const auto cell = [](float coordinate, uint32_t count) {
+    return coordinate >= 1 ? static_cast<uint32_t>(min(coordinate, static_cast<float>(count - 1))) : 0;
+  };
+  const uint32_t column = cell(uv.x, grid.tile_columns);
+  const uint32_t row = cell(1 - uv.y, grid.tile_rows);
+  uv += Vec2(-static_cast<float>(column), row);
+  return scene.textures[index + 1 + row * grid.tile_columns + column].picture;
+}
+
 /// A texture's value at a spot, or at one that lies `shift` further on in the shape's UVs.
 TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, Spot spot, Vec2 shift = Vec2(0)) {
   const Texture texture = scene.textures[index];
   const Vec3 own(uv_at(scene, spot, texture.uses_second_uvs) + shift, 1);
   const Vec2 uv(dot(texture.to_u, own), dot(texture.to_v, own));
 
-  Vec4 value = texture.picture.width != 0 ? texture.picture.at(uv, scene.texels, scene.linear_bytes) : Vec4(1);
+  Vec2 in_picture = uv;
+  const Picture picture = texture.tile_columns == 0 ? texture.picture : tile_at(scene, index, in_picture);
+  Vec4 value = picture.width != 0 ? picture.at(in_picture, scene.texels, scene.linear_bytes) : Vec4(1);
   if (texture.has_checker) {
     const bool is_even = (uv.x - floor(uv.x) < 0.5f) == (uv.y - floor(uv.y) < 0.5f);
     value *= Vec4(is_even ? texture.checker[0] : texture.checker[1], 1);
@@ -23,6 +37,8 @@ TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, Spot spot,
     case Texture::Channel::green: result = Rgb(result.g); break;
     case Texture::Channel::blue: result = Rgb(result.b); break;
     case Texture::Channel::alpha: result = Rgb(value.a); break;
+    case Texture::Channel::srgb_alpha: result = Rgb(decode_srgb(value.a)); break;
+    case Texture::Channel::mean: result = Rgb(mean(result)); break;
     case Texture::Channel::grey: result = Rgb(luminance(result)); break;
     case Texture::Channel::color: break;
   }

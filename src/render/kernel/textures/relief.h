@@ -38,4 +38,16 @@ TWINRAY_HD_SHARED Vec3 bumped_normal(const SceneView& scene, Surface surface, Ve
   return dot(bumped, normal) < 0 ? -bumped : bumped;
 }
 
+/// The share of the light from a direction that Mitsuba's relief keeps: none if the tilted normal and the smooth one
+/// disagree about its side, and if `is_shadowed` less at grazing angles (Estevez, Lecocq and Stein, "A Microfacet-Based
+/// Shadowing Function to Solve the Bump Terminator Problem", Ray Tracing Gems, 2019).
+TWINRAY_HD float relief_share(Vec3 smooth, Vec3 tilted, Vec3 direction, bool is_shadowed) {
+  const float tilt_cosine = dot(smooth, tilted);
+  const float cosine = dot(smooth, direction);
+  if (!(cosine * tilt_cosine * dot(tilted, direction) > 0)) return 0;
+  if (!is_shadowed) return 1;
+  const auto tangent_squared = [](float of) { return max(1 / max(square(of), 0x1p-60f) - 1, 0.0f); };
+  return 2 / (1 + sqrt(1 + min(tangent_squared(tilt_cosine) / 8, 1.0f) * tangent_squared(cosine)));
+}
+
 }  // namespace twinray::kernel

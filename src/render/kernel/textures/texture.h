@@ -7,7 +7,7 @@ namespace twinray::kernel {
 
 /// The product of an image, a checker and the vertex colour, as far as it has them.
 struct alignas(16) Texture {
-  enum class Channel : uint8_t { red, green, blue, alpha, grey, color };
+  enum class Channel : uint8_t { red, green, blue, alpha, srgb_alpha, mean, grey, color };
 
   Vec3 to_u, to_v;  ///< The rows of an affine map of the shape's UVs.
   Picture picture;
@@ -15,7 +15,10 @@ struct alignas(16) Texture {
   float gain, bias, exponent;
   Channel channel;  ///< All but `color` give a grey.
   bool has_checker, has_vertex_color, uses_second_uvs;
-  uint32_t padding[3];
+  /// If not 0, the image is a grid of UDIM tiles. Their pictures are those of the next records, in rows from the
+  /// bottom.
+  uint32_t tile_columns, tile_rows;
+  uint32_t padding;
 };
 
 /// A parameter of a material: a value, times a texture unless that is `none`.

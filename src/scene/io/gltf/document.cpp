@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "base/read_file.h"
 #include "scene/io/bytes.h"
 #include "scene/io/gltf/compression.h"
 #include "scene/io/gltf/uri.h"
 #include "scene/io/parallel.h"
+#include "scene/io/utf8.h"
 #include "scene/io/wording.h"
 
 namespace twinray::io::gltf {
@@ -68,6 +68,12 @@ void check_version_and_extensions(const Item& root, Warnings& warnings) {
   if (!version.as_string().starts_with("2")) {
     version.fail(fmt::format("is {}, but only glTF 2 can be read", quote(version.as_string())));
   }
+  if (const auto least = root["asset"].find("minVersion"); least && least->as_string() != "2.0") {
+    const std::string& wanted = least->as_string();
+    const bool is_earlier =
+        wanted.starts_with("1.") || (wanted.starts_with('2') && wanted.find_first_not_of(".0", 1) == std::string::npos);
+    if (!is_earlier) least->fail(fmt::format("is {}, but only glTF 2.0 can be read", quote(wanted)));
+  }
   const auto is_known = [](const json::Entry& name) {
     return std::ranges::count(known_extensions, name.as_string()) > 0;
   };
@@ -79,6 +85,12 @@ void check_version_and_extensions(const Item& root, Warnings& warnings) {
     if (!is_known(name))
       warnings.add(name.place(), fmt::format("the extension {} is ignored", quote(name.as_string())));
   }
+}
+
+/// Any bytes can be read as numbers, so all that tells a buffer is its size, padding aside, and that it is not text.
+bool is_buffer_of_size(std::string_view bytes, uint64_t size) {
+  const bool is_text = bytes.find('\0') == std::string_view::npos && valid_utf8_prefix(bytes).size() == bytes.size();
+  return !is_text && bytes.size() >= size && bytes.size() < size + 4;
 }
 
 /// The bytes that a buffer view, or its compressed form, names.
@@ -99,7 +111,8 @@ Document::Document(const SourceFile& file, Importer& importer) : file_(file), si
   Chunks chunks;
   if (file.contents().starts_with("glTF")) {
     chunks = file.blame([&] { return split_glb(file.contents()); });
-    json_chunk_.emplace(file.path(), std::string(chunks.json));
+    json_chunk_.emplace(file.path(), std::string(chunks.json), file.access());
+    binary_chunk_ = chunks.binary;
   }
   json_ = json::parse(json_chunk_ ? *json_chunk_ : file);
   root = Item(json::Entry("glTF", json_));
@@ -135,8 +148,13 @@ std::string_view Document::read_buffer(const Item& buffer, std::string_view bina
   if (is_data_uri(*uri)) return owned_bytes_.emplace_back(decode_data_uri(*uri));
   const std::filesystem::path path = uri->place().resolve(file_name_of(*uri));
   importer.note_file(path);
-  size_ += owned_bytes_.emplace_back(read_file(path)).size();
-  return owned_bytes_.back();
+  const std::string_view bytes = owned_bytes_.emplace_back(importer.access().read(path));
+  if (importer.access().is_unproven(path) && !is_buffer_of_size(bytes, buffer.whole("byteLength")))
+    uri->place().fail(
+        fmt::format("{} links to a file outside the scene's folder that is not this buffer", path.string()));
+  size_ += bytes.size();
+  buffer_files_.emplace_back(uri->place(), bytes);
+  return bytes;
 }
 
 void Document::read_views(std::span<const std::string_view> buffers, const Table& table) {

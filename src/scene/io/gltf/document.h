@@ -28,6 +28,11 @@ class Document {
     return views_[buffer_views.index_of(reference)];
   }
 
+  std::string_view binary_chunk() const { return binary_chunk_; }
+
+  /// The buffers that are files of their own: where each is named, and its bytes.
+  const std::vector<std::pair<Place, std::string_view>>& buffer_files() const { return buffer_files_; }
+
   /// Of the file and all its buffers.
   uint64_t size() const { return size_; }
 
@@ -39,6 +44,8 @@ class Document {
   std::optional<SourceFile> json_chunk_;
   json::Value json_;
   std::deque<std::string> owned_bytes_;
+  std::string_view binary_chunk_;
+  std::vector<std::pair<Place, std::string_view>> buffer_files_;
   std::vector<std::string_view> views_;
   uint64_t size_ = 0;
 };

@@ -26,6 +26,10 @@ uint32_t Table::index_of(const std::string& choice) const {
   return index;
 }
 
+bool Table::offers(const std::string& choice) const {
+  return std::ranges::count(labels(), choice) > 0 || parse_number<size_t>(choice).value_or(size()) < size();
+}
+
 std::vector<std::string> Table::labels() const {
   std::vector<std::string> names;
   for (const Item& item : items_) {

@@ -92,6 +92,8 @@ class Table {
   /// By its name or, failing that, its index. Throws InputError if there is no such item.
   uint32_t index_of(const std::string& choice) const;
 
+  bool offers(const std::string& choice) const;
+
   /// Each one's name, or its index if it has none.
   std::vector<std::string> labels() const;
 

@@ -23,6 +23,7 @@ class MaterialReader {
     if (extension("unlit")) {
       material.scatterer = Diffuse{Rgb(0)};
       material.emission = base.color;
+      material.unlit = true;
       return material;
     }
 
@@ -148,9 +149,8 @@ class MaterialReader {
     surface.clearcoat = fraction(coat, "clearcoat", 0, Channel::red);
     surface.clearcoat_roughness = fraction(coat, "clearcoatRoughness", 0, Channel::green);
     surface.clearcoat_normal_map = texture(coat, "clearcoatNormalTexture");
-    if (coat["clearcoatNormalTexture"].number("scale", 1) != 1) {
-      warnings_.add(coat.place(), "the scale of a clear coat's normal map is ignored");
-    }
+    surface.clearcoat_normal_strength = number(coat["clearcoatNormalTexture"], "scale", 1, {-1000, 1000});
+    if (surface.clearcoat_normal_strength != 1) warnings_.corrected(correction::coat_normals);
     if (const Item sheen = extension("sheen")) {
       surface.sheen = color(sheen, "sheenColorFactor", "sheenColorTexture", 0, unit_interval);
       surface.sheen_roughness = fraction(sheen, "sheenRoughness", 0, Channel::alpha);
@@ -198,8 +198,8 @@ class MaterialReader {
 
 Materials::Materials(const Document& document, const Selection& selection, Importer& importer)
     : document_(document), importer_(importer), textures_(document, importer) {
-  if (selection.variant)
-    variant_ = document.file().blame([&] { return document.variants.index_of(*selection.variant); });
+  if (selection.choices.variant)
+    variant_ = document.file().blame([&] { return document.variants.index_of(*selection.choices.variant); });
   for (size_t mesh = 0; mesh < document.meshes.size(); ++mesh) {
     for (const Item& primitive : document.meshes[mesh].items("primitives")) {
       if (primitive["attributes"].find("COLOR_0")) painted_.insert(index_for(primitive));

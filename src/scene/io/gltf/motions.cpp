@@ -31,17 +31,23 @@ class NodeMotion final : public RiggedAnimation<Transform> {
   Transform at(Moment moment, const Transform& /*present*/) const override {
     return rig().state(node(), moment).transform();
   }
+
+  Transform at_rest(const Transform& /*present*/) const override { return rig().rest(node()).transform(); }
 };
 
 class CameraMotion final : public RiggedAnimation<Camera> {
  public:
-  using RiggedAnimation::RiggedAnimation;
+  CameraMotion(SharedRig rig, uint32_t node, const Affine& scene_from_file)
+      : RiggedAnimation(std::move(rig), node), scene_from_file_(scene_from_file) {}
 
   Camera at(Moment moment, const Camera& present) const override {
     Affine world_from_node = rig().world_from(node(), moment);
     if (!(abs(world_from_node.determinant()) > 0)) world_from_node.linear = glm::dmat3(1);
-    return placed(present, world_from_node);
+    return placed(present, scene_from_file_ * world_from_node);
   }
+
+ private:
+  Affine scene_from_file_;
 };
 
 class Deformation final : public RiggedAnimation<SharedMesh> {
@@ -72,8 +78,8 @@ SharedAnimation<Transform> motion_of_node(const SharedRig& rig, uint32_t node) {
   return rig->moves(node) ? std::make_shared<NodeMotion>(rig, node) : nullptr;
 }
 
-SharedAnimation<Camera> motion_of_camera(const SharedRig& rig, uint32_t node) {
-  return rig->moves_in_world(node) ? std::make_shared<CameraMotion>(rig, node) : nullptr;
+SharedAnimation<Camera> motion_of_camera(const SharedRig& rig, uint32_t node, const Affine& scene_from_file) {
+  return rig->moves_in_world(node) ? std::make_shared<CameraMotion>(rig, node, scene_from_file) : nullptr;
 }
 
 bool deforms(const Figure& figure, const Rig& rig, uint32_t node) {

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "scene/io/conversions.h"
 #include "scene/io/gltf/accessor.h"
+#include "scene/io/gltf/bundle.h"
 #include "scene/io/gltf/materials.h"
 #include "scene/io/gltf/motions.h"
 #include "scene/io/gltf/optics.h"
@@ -38,16 +40,27 @@ std::vector<Transform> read_instances(const Item& attributes, const Document& do
   return transforms;
 }
 
+/// With the inherited choices that the file offers in place of its own.
+Selection settled(Selection selection, const Document& document) {
+  for (const auto& [member, table] : {std::pair{&Choices::scene, &document.scenes},
+                                      {&Choices::variant, &document.variants},
+                                      {&Choices::animation, &document.animations}}) {
+    const std::optional<std::string>& inherited = selection.inherited_choices.*member;
+    if (inherited && table->offers(*inherited)) selection.choices.*member = inherited;
+  }
+  return selection;
+}
+
 /// Walks the chosen scene twice: to learn which meshes it needs, which are then read in parallel, and to make its
 /// nodes.
 class SceneReader {
  public:
   SceneReader(const SourceFile& file, const Selection& selection, Importer& importer)
-      : selection_(selection),
-        importer_(importer),
+      : importer_(importer),
         document_(file, importer),
-        rig_(std::make_shared<Rig>(document_, selection)),
-        materials_(document_, selection, importer) {}
+        selection_(settled(selection, document_)),
+        rig_(std::make_shared<Rig>(document_, selection_)),
+        materials_(document_, selection_, importer) {}
 
   FileContents read() && {
     const std::vector<uint32_t> roots = find_roots();
@@ -59,7 +72,12 @@ class SceneReader {
     for (const uint32_t root : roots) add_subtree(root, true, contents_.root);
     contents_.has_physical_lights = contents_.has_physical_lights || materials_.has_bright_emission();
     note_choices();
-    if (document_.animations.size() > 0) importer_.note_animation();
+    const bool is_animated = document_.animations.size() > 0;
+    if (is_animated) importer_.note_animation();
+    contents_.has_only_points_and_lines = has_points_or_lines_ && uses_.empty();
+    contents_.choices = selection_.choices;
+    contents_.has_variants = document_.variants.size() > 0;
+    if (importer_.may_be_saved() && (is_animated || contents_.has_variants)) contents_.pack = bundle_of(document_);
     return std::move(contents_);
   }
 
@@ -88,16 +106,17 @@ class SceneReader {
   std::vector<uint32_t> find_roots() const {
     const Table& scenes = document_.scenes;
     std::vector<uint32_t> roots;
-    if (scenes.size() == 0 && !selection_.scene) {
+    if (scenes.size() == 0 && !selection_.choices.scene) {
       for (uint32_t node = 0; node < document_.nodes.size(); ++node) {
         if (!rig_->has_parent(node)) roots.push_back(node);
       }
       return roots;
     }
     const auto usual = document_.root.find("scene");
-    const size_t scene = selection_.scene ? document_.file().blame([&] { return scenes.index_of(*selection_.scene); })
-                         : usual          ? scenes.index_of(*usual)
-                                          : 0;
+    const size_t scene = selection_.choices.scene
+                             ? document_.file().blame([&] { return scenes.index_of(*selection_.choices.scene); })
+                         : usual ? scenes.index_of(*usual)
+                                 : 0;
     std::set<size_t> seen;
     for (const json::Entry& reference : scenes[scene].list("nodes")) {
       const uint32_t node = document_.nodes.index_of(reference);
@@ -133,12 +152,11 @@ class SceneReader {
     for (const Item& primitive : document_.meshes[mesh].items("primitives")) {
       if (!has_triangles(primitive)) {
         importer_.warnings().add(primitive.place(), "lines and points are ignored");
+        has_points_or_lines_ = true;
         continue;
       }
-      triangles_ += triangle_count(primitive, document_);
-      if (triangles_ > limits::triangles) {
-        primitive.place().fail(fmt::format("the scene is over the limit of {} triangles", limits::triangles));
-      }
+      const uint64_t count = triangle_count(primitive, document_);
+      primitive.place().blame([&] { importer_.triangles().claim(count); });
       const auto [material, uv_sets] = materials_.of(primitive);
       surfaces.push_back({uses_.size(), material});
       uses_.push_back({primitive, uv_sets, node, skin ? document_.skins[*skin] : Item()});
@@ -202,11 +220,13 @@ class SceneReader {
 
   /// The first renders, and shapes the image.
   void add_camera(const Item& item, uint32_t node) {
-    auto [camera, aspect, far_plane] = read_camera(item, rig_->world_from(node, time()));
-    if (plays()) camera.motion = motion_of_camera(rig_, node);
-    const std::string name = document_.nodes[node].text("name", item.text("name"));
-    contents_.cameras.push_back(
-        {camera_names_.claim(name.empty() ? fmt::format("camera-{}", contents_.cameras.size() + 1) : name), camera});
+    const Affine scene_from_file = to_affine(selection_.up == UpAxis::z ? upright_from_z : Pose());
+    auto [camera, aspect, far_plane] = read_camera(item, scene_from_file * rig_->world_from(node, time()));
+    if (plays()) camera.motion = motion_of_camera(rig_, node, scene_from_file);
+    std::string name = document_.nodes[node].text("name", item.text("name"));
+    name = camera_names_.claim(name.empty() ? fmt::format("camera-{}", contents_.cameras.size() + 1) : name);
+    if (rig_->can_move_in_world(node)) camera.follows = name;
+    contents_.cameras.push_back({name, camera});
     if (far_plane) contents_.far_planes.push_back({camera, *far_plane});
     const bool is_first = contents_.cameras.size() == 1;
     if (is_first) contents_.camera = camera;
@@ -232,18 +252,24 @@ class SceneReader {
       importer_.note(fmt::format("{} has the {} {}; {}", document_.file().path().filename().string(), what,
                                  fmt::join(names, ", "), remark));
     };
-    if (document_.scenes.size() > 1 && !selection_.scene) offer(document_.scenes, "scenes", "--scene chooses one");
-    if (document_.variants.size() > 0 && !selection_.variant)
+    if (document_.scenes.size() > 1 && !selection_.choices.scene)
+      offer(document_.scenes, "scenes", "--scene chooses one");
+    if (document_.variants.size() > 0 && !selection_.choices.variant)
       offer(document_.variants, "variants", "--variant chooses one");
-    if (document_.animations.size() > 0 && !selection_.time && !selection_.animation &&
+    if (document_.animations.size() > 0 && !selection_.time && !selection_.choices.animation &&
         selection_.playback != Playback::always) {
       offer(document_.animations, "animations", "it is at rest without --time or --frames");
     }
+    if (rig_->has_left_out_alternatives()) {
+      offer(document_.animations, "animations",
+            "of those that move the same node the first plays, and --animation chooses another");
+      importer_.warnings().corrected(correction::clips);
+    }
   }
 
-  const Selection& selection_;
   Importer& importer_;
   Document document_;
+  Selection selection_;
   SharedRig rig_;
   Materials materials_;
 
@@ -251,10 +277,10 @@ class SceneReader {
   std::map<size_t, const std::vector<Surface>*> surfaces_by_node_;
   std::vector<PrimitiveUse> uses_;
   std::vector<PosedMesh> meshes_;  ///< For each use.
-  uint64_t triangles_ = 0;
+  bool has_points_or_lines_ = false;
 
   UniqueNames camera_names_;
-  FileContents contents_{.is_bare_model = true, .may_be_unlit = true};
+  FileContents contents_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 #include <unordered_map>
 
 namespace twinray::io::gltf {
@@ -51,11 +52,27 @@ Rig::Rig(const Document& document, const Selection& selection) : bones_(document
   for (size_t node = 0; node < bones_.size(); ++node) bones_[node].rest = state_at_rest(document, document.nodes[node]);
   const Table& animations = document.animations;
   Curve::Cache cache;
-  if (selection.animation) {
-    const uint32_t chosen = document.file().blame([&] { return animations.index_of(*selection.animation); });
-    add_curves(animations[chosen], document, cache);
-  } else if (selection.time || selection.playback == Playback::always) {
-    for (size_t index = animations.size(); index-- > 0;) add_curves(animations[index], document, cache);
+  const std::optional<std::string>& chosen = selection.choices.animation;
+  if (chosen)
+    add_curves(animations[document.file().blame([&] { return animations.index_of(*chosen); })], document, cache);
+
+  std::set<std::pair<uint32_t, bool>> taken;  // A node, and whether it is its weights that are animated.
+  for (size_t index = 0; index < animations.size(); ++index) {
+    std::vector<std::pair<uint32_t, bool>> targets;
+    for (const Item& channel : animations[index].items("channels")) {
+      const auto reference = channel["target"].find("node");
+      const uint32_t node = reference ? reference->as_whole_number({}) : ~0U;
+      if (node >= bones_.size()) continue;
+      const bool morphs = targets.emplace_back(node, channel["target"].text("path") == "weights").second;
+      bones_[node].can_move_in_world = bones_[node].can_move_in_world || !morphs;
+    }
+    if (chosen || (!selection.time && selection.playback != Playback::always)) continue;
+    if (std::ranges::any_of(targets, [&](const auto& target) { return taken.contains(target); })) {
+      has_left_out_alternatives_ = true;
+    } else {
+      taken.insert(targets.begin(), targets.end());
+      add_curves(animations[index], document, cache);
+    }
   }
   link(document);
 }
@@ -95,6 +112,7 @@ void Rig::link(const Document& document) {
   for (size_t next = 0; next < reached.size(); ++next) {
     Bone& bone = bones_[reached[next]];
     bone.moves_in_world = bone.moves() || (bone.parent && moves_in_world(*bone.parent));
+    bone.can_move_in_world = bone.can_move_in_world || (bone.parent && can_move_in_world(*bone.parent));
     for (const json::Entry& reference : nodes[reached[next]].list("children"))
       reached.push_back(nodes.index_of(reference));
   }

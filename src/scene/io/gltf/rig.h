@@ -18,8 +18,8 @@ struct NodeState {
 /// The nodes' states and their places in the world, at any time. It needs its file no more.
 class Rig {
  public:
-  /// With the selected animations; where they disagree about a node, the first counts. Fails unless the nodes form
-  /// trees.
+  /// With the selected animation. Otherwise animations of the same node are alternatives, such as a walk and a run, so
+  /// each plays unless one that plays before it has any of its nodes. Fails unless the nodes form trees.
   Rig(const Document& document, const Selection& selection);
 
   NodeState state(uint32_t node, Moment moment) const;
@@ -31,6 +31,13 @@ class Rig {
   bool moves_in_world(uint32_t node) const { return bones_[node].moves_in_world; }
   bool morphs(uint32_t node) const { return bones_[node].weights.has_value(); }
 
+  NodeState rest(uint32_t node) const { return bones_[node].rest; }
+
+  /// Whether any animation moves it in the world, be that one playing or not.
+  bool can_move_in_world(uint32_t node) const { return bones_[node].can_move_in_world; }
+
+  bool has_left_out_alternatives() const { return has_left_out_alternatives_; }
+
   /// The time of the last key.
   double end() const { return end_; }
 
@@ -40,6 +47,7 @@ class Rig {
     std::optional<Curve> translation, rotation, scale, weights;
     std::optional<uint32_t> parent;
     bool moves_in_world = false;
+    bool can_move_in_world = false;
 
     bool moves() const { return translation || rotation || scale; }
   };
@@ -49,6 +57,7 @@ class Rig {
 
   std::vector<Bone> bones_;
   double end_ = 0;
+  bool has_left_out_alternatives_ = false;
 };
 
 }  // namespace twinray::io::gltf

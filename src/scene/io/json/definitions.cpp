@@ -1,5 +1,7 @@
 #include "scene/io/json/definitions.h"
 
+#include <algorithm>
+
 #include "scene/io/json/mesh_text.h"
 
 namespace twinray::io::json {
@@ -21,7 +23,9 @@ struct Census {
     if (++references[id].count > 1) return;
     const Node& node = scene.node(id);
     if (const Mesh* mesh = mesh_of(node)) ++holders[mesh];
-    if (node.instance) {
+    if (node.instance && node.file.record && is_named(*node.file.record->file)) {
+      files.emplace(node.file.record->file->id, node.file.record->file.get());
+    } else if (node.instance) {
       references[*node.instance].is_instanced = true;
       visit(scene, *node.instance);
     }
@@ -29,6 +33,8 @@ struct Census {
     nodes.push_back(id);
   }
 
+  const std::function<bool(const LoadedFile&)>& is_named;
+  std::map<Revision, const LoadedFile*> files;
   std::vector<NodeId> nodes;  ///< Each comes after all that it leads to.
   std::unordered_map<NodeId, References> references;
   std::unordered_map<const Mesh*, size_t> holders;
@@ -36,14 +42,18 @@ struct Census {
 
 }  // namespace
 
-Definitions find_definitions(const Scene& scene) {
-  Definitions definitions;
-  for (size_t index = 0; index < scene.materials().size(); ++index) {
-    definitions.materials.add(static_cast<MaterialId>(index), scene.materials()[index].name);
-  }
-
-  Census census;
+Definitions find_definitions(const Scene& scene, const std::function<bool(const LoadedFile&)>& is_named) {
+  Census census{is_named};
   census.visit(scene, Scene::root);
+
+  Definitions definitions;
+  for (const auto& [id, file] : census.files) definitions.files.push_back(file);
+  const auto is_brought = [&](const Origin& origin) { return census.files.contains(origin.file); };
+  for (size_t index = 0; index < scene.materials().size(); ++index) {
+    const Material& material = scene.materials()[index];
+    if (std::ranges::none_of(material.origins.record, is_brought))
+      definitions.materials.add(static_cast<MaterialId>(index), material.name);
+  }
   for (const NodeId id : census.nodes) {
     const Node& node = scene.node(id);
     const auto [count, is_instanced] = census.references.at(id);
@@ -51,7 +61,8 @@ Definitions find_definitions(const Scene& scene) {
 
     const Mesh* mesh = mesh_of(node);
     if (mesh == nullptr || definitions.meshes.contains(mesh)) continue;
-    if (census.holders.at(mesh) > 1 || !fits_inline(*mesh)) definitions.meshes.add(mesh, node.name);
+    if (census.holders.at(mesh) > 1 || !fits_inline(*mesh) || !mesh->path().empty())
+      definitions.meshes.add(mesh, node.name);
   }
   return definitions;
 }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "scene/io/unique_names.h"
 #include "scene/io/utf8.h"
+#include "scene/loaded_file.h"
 #include "scene/scene.h"
 
 namespace twinray::io::json {
@@ -17,10 +19,12 @@ class Table {
   /// `noun` stands in for an empty name.
   explicit Table(std::string_view noun) : noun_(noun) {}
 
-  /// The key is as much like the name as it can be, while being UTF-8 and unique.
-  void add(Id id, std::string_view name) {
+  /// Gives the key, which is as much like the name as it can be, while being UTF-8 and unique. One that is there
+  /// already keeps its own.
+  const std::string& add(Id id, std::string_view name) {
+    if (contains(id)) return key_of(id);
     members_.push_back(id);
-    keys_.emplace(id, names_.claim(to_valid_utf8(name.empty() ? noun_ : name)));
+    return keys_.emplace(id, names_.claim(to_valid_utf8(name.empty() ? noun_ : name))).first->second;
   }
 
   const std::vector<Id>& members() const { return members_; }
@@ -37,12 +41,13 @@ class Table {
 /// What a file defines once and refers to by key. The keys and their order follow from the graph's shape and not from
 /// its nodes' ids, so a scene that is loaded and saved again gives the same file.
 struct Definitions {
-  Table<MaterialId> materials{"material"};  ///< All of them, used or not.
+  Table<MaterialId> materials{"material"};  ///< Used or not, but for those that a named file brings.
   Table<const Mesh*> meshes{"mesh"};        ///< Those that several nodes hold, or that do not fit inline.
   Table<NodeId> prototypes{"prototype"};    ///< Nodes that are instanced, or are a child in several places.
+  std::vector<const LoadedFile*> files;     ///< Those that are named, and not written out.
 };
 
-/// Looks only at the nodes that the root leads to.
-Definitions find_definitions(const Scene& scene);
+/// Looks only at the nodes that the root leads to, and not into the files for which `is_named` holds.
+Definitions find_definitions(const Scene& scene, const std::function<bool(const LoadedFile&)>& is_named);
 
 }  // namespace twinray::io::json

@@ -86,6 +86,22 @@ void Entry::fail_expecting(std::string_view expected) const {
   fail(fmt::format("must be {}, but is {}", expected, describe(*value_)));
 }
 
+std::string Entry::canonical_text() const {
+  std::string text;
+  std::visit(Overloaded{[&](std::nullptr_t) { text = "null"; }, [&](bool flag) { text = flag ? "true" : "false"; },
+                        [&](Value::Numeral numeral) { text = numeral.text; },
+                        [&](const std::string& string) { text = fmt::format("{:?}", string); },
+                        [&](const Value::Array& array) {
+                          for (const Value& item : array) text += Entry(name_, item).canonical_text();
+                        },
+                        [&](const Value::Members& all) {
+                          for (const Member& member : all)
+                            text += fmt::format("{:?}{}", member.key, Entry(member).canonical_text());
+                        }},
+             value_->contents);
+  return "(" + text + ")";
+}
+
 std::optional<Entry> Object::take(std::string_view key) {
   if (is_known(key)) return std::nullopt;
   known_keys_.push_back(key);

@@ -50,6 +50,9 @@ class Entry {
     return vector;
   }
 
+  /// The same for values that differ only in their layout and comments.
+  std::string canonical_text() const;
+
   /// The complaint follows the name, as in "must be at least 0".
   [[noreturn]] void fail(std::string_view complaint) const;
 

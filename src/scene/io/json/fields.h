@@ -79,6 +79,20 @@ void take_fields(Object& object, Parameters& parameters, const References& refer
   if (const auto problem = find_problem(parameters)) object.fail(*problem);
 }
 
+/// Takes the member if it is null.
+inline bool take_null(Object& object, std::string_view key) {
+  const auto entry = object.peek(key);
+  return entry && entry->is_null() && object.take(key);
+}
+
+/// In edits and overrides, null puts a value back to its default.
+template <HasFields Parameters>
+void take_nulls(Object& object, Parameters& parameters) {
+  for_each_field(parameters, [&](const auto& field, auto& value) {
+    if (take_null(object, field.name)) value = Parameters().*field.member;
+  });
+}
+
 /// A mesh is the one alternative of a variant that has arrays in place of a field list.
 void take_fields(Object& object, SharedMesh& mesh, const References& references = {});
 

@@ -51,9 +51,10 @@ std::string mesh_shape_text(const Mesh& mesh) {
 }
 
 std::string mesh_definition_text(const Mesh& mesh, const SideFiles& side_files) {
-  if (fits_inline(mesh)) return text_with_arrays({}, mesh.data());
+  const std::optional<std::string> reference = side_files.reference_to(mesh.path());
+  if (!reference && fits_inline(mesh)) return text_with_arrays({}, mesh.data());
   ObjectText definition;
-  definition.add("file", string_text(side_files.store(write_ply(mesh.data()), ".ply")));
+  definition.add("file", string_text(reference ? *reference : side_files.store(write_ply(mesh.data()), ".ply")));
   return definition.text();
 }
 

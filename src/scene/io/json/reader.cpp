@@ -6,6 +6,8 @@
 
 #include "scene/io/json/keyframes.h"
 #include "scene/io/json/meshes.h"
+#include "scene/io/json/override_reader.h"
+#include "scene/io/json/transforms.h"
 #include "scene/io/wording.h"
 
 namespace twinray::io {
@@ -27,34 +29,6 @@ void check_version(const Entry& entry) {
   if (version > newest_version) {
     entry.fail(fmt::format("is {}, but this release of Twinray reads up to version {}", version, newest_version));
   }
-}
-
-Transform take_transform(Object& node) {
-  Pose pose;
-  take_fields(node, pose);
-  const auto entry = node.take("matrix");
-  if (!entry) return pose;
-
-  for_each_field(pose, [&](const auto& field, const auto& /*value*/) {
-    if (node.peek(field.name)) entry->fail(fmt::format("cannot be combined with \"{}\"", field.name));
-  });
-  const std::vector<Entry> rows = entry->items(4, "rows");
-  glm::mat4 transposed;
-  for (int row = 0; row < 4; ++row) transposed[row] = rows[row].as_vector<4>();
-  return glm::transpose(transposed);
-}
-
-/// In an edit, null puts a value back to its default.
-bool take_null(Object& object, std::string_view key) {
-  const auto entry = object.peek(key);
-  return entry && entry->is_null() && object.take(key);
-}
-
-template <HasFields Parameters>
-void take_nulls(Object& object, Parameters& parameters) {
-  for_each_field(parameters, [&](const auto& field, auto& value) {
-    if (take_null(object, field.name)) value = Parameters().*field.member;
-  });
 }
 
 FileContents contents_of(const Scene& scene) {
@@ -101,6 +75,14 @@ class SceneReader {
     if (prototypes) read_prototypes(*prototypes);
     if (root) read_root(*root, contents.root);
     if (nodes) std::ranges::copy(read_nodes(*nodes), std::back_inserter(contents.root.children));
+    follow_cameras(contents);
+    for (const auto& [kind, member] : kinds_of_choice) {
+      if (!(selection_.choices.*member) || selection_.inherited_choices.*member || taken_.*member) continue;
+      document.place.file->fail(
+          fmt::format("no glTF file that it places has the {} {}", kind, quote(*(selection_.choices.*member))));
+    }
+    contents.choices = taken_;
+    contents.has_variants = has_variants_;
     return contents;
   }
 
@@ -124,7 +106,11 @@ class SceneReader {
     if (time && !is_finite(contents.time)) time->fail("must be a finite number");
     if (time && !selection_.time) selection_.time = contents.time;
     const bool had_no_camera = contents.cameras.empty() && contents.camera == Camera{};
+    const auto rendering =
+        std::ranges::find(contents.cameras, contents.camera, &NamedCamera::camera) - contents.cameras.begin();
+    const bool renders_named = rendering < std::ssize(contents.cameras);
     if (cameras) read_cameras(*cameras, contents.cameras);
+    if (renders_named) contents.camera = contents.cameras[rendering].camera;
     if (camera ? base_ != nullptr && camera->is_null() : had_no_camera) {
       contents.camera = contents.cameras.empty() ? Camera{} : contents.cameras.front().camera;
     } else if (camera && camera->is_string()) {
@@ -137,6 +123,31 @@ class SceneReader {
     if (environment) read_over(*environment, contents.environment);
     if (contents.settings.shutter > 0 && !selection_.time) selection_.time = 0;
     return contents;
+  }
+
+  void take_follows(Object& object, Camera& camera) {
+    const auto entry = object.take("follows");
+    if (!entry) return;
+    if (object.peek("keyframes")) entry->fail("cannot be combined with \"keyframes\"");
+    camera.follows = entry->as_name();
+    followed_.emplace(camera.follows, entry->place());
+  }
+
+  /// Once the files that have the cameras have been read.
+  void follow_cameras(FileContents& contents) {
+    const auto follow = [&](Camera& camera) {
+      const auto named = followed_.find(camera.follows);
+      if (named == followed_.end()) return;
+      if (const auto found = importer_.animated_cameras().find(camera.follows);
+          found != importer_.animated_cameras().end()) {
+        camera.motion = found->second;
+      } else {
+        importer_.warnings().add(named->second,
+                                 fmt::format("no placed file has an animated camera {}", quote(camera.follows)));
+      }
+    };
+    follow(contents.camera);
+    for (NamedCamera& view : contents.cameras) follow(view.camera);
   }
 
   /// Poses the value, and gives what goes on animating it.
@@ -165,6 +176,8 @@ class SceneReader {
     if (is_edit) take_nulls(object, parameters);
     take_fields(object, parameters, references_);
     if constexpr (std::is_same_v<Parameters, Camera>) {
+      if (object.peek("keyframes")) parameters.follows.clear();
+      take_follows(object, parameters);
       if (is_edit && take_null(object, "keyframes")) {
         parameters.motion = nullptr;
       } else if (const bool keeps_motion = parameters.motion && !object.peek("keyframes"); !keeps_motion) {
@@ -177,6 +190,7 @@ class SceneReader {
   Camera read_camera(Object object) {
     Camera camera;
     take_fields(object, camera);
+    take_follows(object, camera);
     camera.motion = take_keyframes<Camera>(object, camera);
     object.finish();
     return camera;
@@ -208,8 +222,10 @@ class SceneReader {
       take_fields(object, material.scatterer, references_);
       take_fields(object, material, references_);
       object.finish();
-      for (const MaterialId id : materials_replaced_by(member.key))
+      for (const MaterialId id : materials_replaced_by(member.key)) {
+        material.origins = importer_.material(id).origins;
         importer_.set_material(id, material, object.place());
+      }
       defined_materials_.push_back(material.name);
     }
   }
@@ -269,63 +285,86 @@ class SceneReader {
 
   Node take_childless_node(Object& object, std::string_view default_name = {}) {
     Node node = take_lone_node(object, default_name);
-    node.instance = take_instance(object);
+    take_instance(object, node);
     return node;
   }
 
   [[gnu::noinline]] Node take_lone_node(Object& object, std::string_view default_name) {
-    Node node{.name = take_name(object, default_name), .transform = take_transform(object)};
+    Node node{.name = take_name(object, default_name), .transform = take_transform(object).value_or(Pose())};
     node.motion = take_keyframes<Pose>(object, node.transform);
     if (const auto visible = object.take("visible")) node.visible = visible->as_bool();
-    if (const auto shape = object.take("shape")) {
-      node.shape = shape->is_string() ? look_up(meshes_, *shape, "mesh") : read_object<Shape>(*shape);
-    }
+    if (const auto shape = object.take("shape")) node.shape = read_shape(*shape);
     if (const auto light = object.take("light")) node.light = read_object<Light>(*light);
     if (const auto material = object.take("material")) node.material = look_up(materials_, *material, "material");
     return node;
   }
 
-  std::optional<NodeId> take_instance(Object& node) {
-    const auto file = node.take("file");
-    const auto instance = node.take("instance");
-    if (file && instance) instance->fail("cannot be combined with \"file\"");
-    if (file) return take_file(*file, node);
-    if (instance) return node_named_by(*instance);
-    return std::nullopt;
+  Shape read_shape(const Entry& entry) {
+    return entry.is_string() ? look_up(meshes_, entry, "mesh") : read_object<Shape>(entry);
   }
 
-  NodeId take_file(const Entry& file, Object& node) {
-    Selection selection = selection_;
-    for (const auto& [key, choice] :
-         {std::pair{"scene", &selection.scene}, {"variant", &selection.variant}, {"animation", &selection.animation}}) {
+  void take_instance(Object& object, Node& node) {
+    const auto file = object.take("file");
+    const auto instance = object.take("instance");
+    if (file && instance) instance->fail("cannot be combined with \"file\"");
+    if (file) take_file(*file, object, node);
+    if (instance) node.instance = node_named_by(*instance);
+  }
+
+  [[gnu::noinline]] Selection take_selection(Object& node) const {
+    Selection selection{.time = selection_.time, .playback = selection_.playback, .defines = selection_.defines};
+    for (const auto& [key, member] : kinds_of_choice) {
+      const std::optional<std::string>& outermost = selection_.inherited_choices.*member;
+      selection.inherited_choices.*member = outermost ? outermost : selection_.choices.*member;
       if (const auto entry = node.take(key))
-        *choice = entry->is_string() ? entry->as_string() : std::to_string(entry->as_whole_number({}));
+        selection.choices.*member =
+            entry->is_string() ? entry->as_string() : std::to_string(entry->as_whole_number({}));
     }
-    const auto time = node.take("time");
-    if (time) {
+    if (const auto time = node.take("time")) {
       selection.time = time->as_float();
       selection.playback = Playback::never;
     }
+    if (const auto up = node.take("up")) selection.up = read_value<UpAxis>(*up, {}, {}, {});
     if (const auto defines = node.take("defines")) {
       for (const Member& member : defines->members()) selection.defines[member.key] = Entry(member).as_string();
     }
-    const auto materials = node.take("materials");
-    const NodeId prototype = importer_.include(file.as_string(), file.place(), selection);
-    if (time) importer_.expect_animation(file.place().resolve(file.as_string()));
-    if (!materials) return prototype;
+    return selection;
+  }
 
-    std::vector<Replacement> replacements;
-    for (const Member& member : materials->members()) {
-      replacements.push_back({member.key, look_up(materials_, Entry(member), "material")});
+  void take_file(const Entry& file, Object& object, Node& node) {
+    const Selection selection = take_selection(object);
+    const auto materials = object.take("materials");
+    const auto overrides = object.take("overrides");
+    const Importer::Placed placed = importer_.include(
+        file.as_string(), file.place(), selection,
+        overrides ? read_overrides(*overrides, override_sources_, importer_.warnings()) : FileEdits());
+    if (object.peek("time")) importer_.expect_animation(file.place().resolve(file.as_string()));
+    has_variants_ = has_variants_ || placed.file->has_variants;
+    for (const auto& [key, member] : kinds_of_choice) {
+      const std::optional<std::string>& inherited = selection.inherited_choices.*member;
+      if (inherited && placed.file->selection.choices.*member == inherited) taken_.*member = inherited;
     }
-    return importer_.with_materials(prototype, std::move(replacements), materials->place());
+
+    FileReference reference{placed.file};
+    for (const Member& member : materials ? materials->members() : Value::Members())
+      reference.replacements.push_back({member.key, look_up(materials_, Entry(member), "material")});
+    node.instance =
+        materials ? importer_.with_materials(placed, reference.replacements, materials->place()) : placed.prototype;
+    if (importer_.may_be_saved()) node.file.record = std::make_shared<FileReference>(std::move(reference));
   }
 
   Selection selection_;
+  Choices taken_;  ///< Those of the selection's that some placed file has.
+  bool has_variants_ = false;
+  std::map<std::string, Place> followed_;
   Importer& importer_;
   const Scene* base_ = nullptr;
   References references_{.image = [this](const Entry& name) { return importer_.image(name.as_string(), name.place()); },
                          .material = [this](const Entry& name) { return look_up(materials_, name, "material"); }};
+  OverrideSources override_sources_{
+      references_, [this](const Entry& entry) { return read_shape(entry); },
+      [this](const Entry& entry) { return read_node(entry); },
+      [this](Object& object, Transform& transform) { return take_keyframes<Pose>(object, transform); }};
   ByName<Camera> cameras_;
   ByName<MaterialId> materials_;
   std::vector<std::string> defined_materials_;

@@ -3,6 +3,7 @@
 #include "scene/io/json/field_text.h"
 #include "scene/io/json/reader.h"
 #include "scene/keyframes.h"
+#include "scene/selection.h"
 
 namespace twinray::io {
 namespace json {
@@ -139,34 +140,40 @@ Members definitions() {
   std::vector<std::string> shapes = kinds_of(Shape());
   shapes.insert(shapes.end(),
                 {mesh_with({{"type", text_of({{"const", string_text("mesh")}})}}, {string_text("type")}), text});
-  const Members node = properties_of<Pose>({{"name", name},
-                                            {"matrix", tuple_of(4, tuple_of(4, number))},
-                                            {"keyframes", keyframes_of<Pose>()},
-                                            {"visible", typed("boolean")},
-                                            {"shape", reference("shape")},
-                                            {"light", reference("light")},
-                                            {"material", text},
-                                            {"instance", text},
-                                            {"file", text},
-                                            {"materials", table_of(text)},
-                                            {"scene", choice},
-                                            {"variant", choice},
-                                            {"animation", choice},
-                                            {"time", number},
-                                            {"defines", table_of(text)},
-                                            {"children", reference("nodes")}});
+  const Members node =
+      properties_of<Pose>({{"name", name},
+                           {"matrix", tuple_of(4, tuple_of(4, number))},
+                           {"keyframes", keyframes_of<Pose>()},
+                           {"visible", typed("boolean")},
+                           {"shape", reference("shape")},
+                           {"light", reference("light")},
+                           {"material", text},
+                           {"instance", text},
+                           {"file", text},
+                           {"materials", table_of(text)},
+                           {"scene", choice},
+                           {"variant", choice},
+                           {"animation", choice},
+                           {"time", number},
+                           {"up", schema_of(Field{"up", &Selection::up}, UpAxis{})},
+                           {"defines", table_of(text)},
+                           {"overrides", object_with({{"materials", table_of(typed("object"))},
+                                                      {"nodes", table_of(either({typed("object"), typed("null")}))}})},
+                           {"children", reference("nodes")}});
   Members common = properties_of<Material>({{"name", name}});
-  return {{"name", either({text, list_of(choice)})},
-          {"camera", object_with(properties_of<Camera>({{"name", name}, {"keyframes", keyframes_of<Camera>()}}))},
-          {"map", object_with(properties_of<Texture>())},
-          {"number_texture", object_with(properties_of<Texture>({{"factor", number}}))},
-          {"color_texture", object_with(properties_of<Texture>({{"factor", either({tuple_of(3, number), number})}}))},
-          {"material", either(kinds_of(Scatterer(), common))},
-          {"light", either(kinds_of(Light()))},
-          {"shape", either(shapes)},
-          {"mesh", either({mesh_with({}), object_with({{"file", text}}, {string_text("file")})})},
-          {"node", object_with(node)},
-          {"nodes", list_of(either({reference("node"), text}))}};
+  return {
+      {"name", either({text, list_of(choice)})},
+      {"camera",
+       object_with(properties_of<Camera>({{"name", name}, {"keyframes", keyframes_of<Camera>()}, {"follows", name}}))},
+      {"map", object_with(properties_of<Texture>())},
+      {"number_texture", object_with(properties_of<Texture>({{"factor", number}}))},
+      {"color_texture", object_with(properties_of<Texture>({{"factor", either({tuple_of(3, number), number})}}))},
+      {"material", either(kinds_of(Scatterer(), common))},
+      {"light", either(kinds_of(Light()))},
+      {"shape", either(shapes)},
+      {"mesh", either({mesh_with({}), object_with({{"file", text}}, {string_text("file")})})},
+      {"node", object_with(node)},
+      {"nodes", list_of(either({reference("node"), text}))}};
 }
 
 }  // namespace

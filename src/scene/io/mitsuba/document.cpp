@@ -167,11 +167,11 @@ pugi::xml_node Document::find_id(const std::string& id, const Place& place) cons
 }
 
 std::string Document::search_for(const std::string& name, const Place& place) const {
-  if (find_in_any_case(place.path_of(name))) return name;
+  if (importer_.access().find_in_any_case(place.path_of(name))) return name;
   for (const std::filesystem::path& folder : search_path_) {
     std::error_code ignored;
     const std::filesystem::path path = absolute(folder / name, ignored);
-    if (find_in_any_case(place.path_of(path))) return path;
+    if (importer_.access().find_in_any_case(place.path_of(path))) return path;
   }
   return name;
 }

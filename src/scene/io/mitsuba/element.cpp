@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
+#include "base/lowercase.h"
 #include "scene/io/mitsuba/document.h"
 #include "scene/io/parse_number.h"
 #include "scene/io/wording.h"
@@ -81,6 +83,19 @@ Element Element::required_property(std::string_view name) const {
   fail(fmt::format("{} needs the property \"{}\"", describe(), name));
 }
 
+std::vector<Element> Element::descendants_of_type(std::string_view type) const {
+  std::vector<Element> found;
+  std::set<Element> seen;
+  for (std::vector pending{*this}; !pending.empty();) {
+    const Element next = pending.back();
+    pending.pop_back();
+    if (!seen.insert(next).second) continue;
+    if (next.attribute("type") == type) found.push_back(next);
+    for (const pugi::xml_node node : document_->children_of(next.node_)) pending.push_back(resolve(node));
+  }
+  return found;
+}
+
 std::vector<double> Element::numbers(const char* attribute_name) const {
   constexpr std::string_view separators = ",: \t\r\n";
   const std::string text = required_attribute(attribute_name);
@@ -123,7 +138,9 @@ double Element::number_or(std::string_view name, double fallback) const {
 int64_t Element::integer_or(std::string_view name, int64_t fallback, const Range& range) const {
   const auto found = property(name);
   if (!found) return fallback;
-  const auto value = parse_number<int64_t>(found->required_attribute("value"));
+  std::string text = found->required_attribute("value");
+  text.erase(text.find_last_not_of(' ') + 1).erase(0, text.find_first_not_of(' '));
+  const auto value = parse_number<int64_t>(text);
   if (!value || !range.contains(static_cast<double>(*value))) {
     found->fail(fmt::format("\"{}\" must be a whole number {}", name, range.describe()));
   }
@@ -133,9 +150,8 @@ int64_t Element::integer_or(std::string_view name, int64_t fallback, const Range
 bool Element::boolean_or(std::string_view name, bool fallback) const {
   const auto found = property(name);
   if (!found) return fallback;
-  const std::string text = found->required_attribute("value");
-  if (text == "true" || text == "True") return true;
-  if (text == "false" || text == "False") return false;
+  const std::string text = lowercase(found->required_attribute("value"));
+  if (text == "true" || text == "false") return text == "true";
   found->fail(fmt::format("\"{}\" must be true or false", name));
 }
 
@@ -147,7 +163,7 @@ std::string Element::string_or(std::string_view name, std::string_view fallback)
 size_t Element::choice_or(std::string_view name, std::string_view fallback,
                           std::initializer_list<std::string_view> names) const {
   const std::string text = string_or(name, fallback);
-  const auto* found = std::ranges::find(names, text);
+  const auto* found = std::ranges::find(names, lowercase(text));
   if (found == names.end()) fail(unknown_name(name, text, {names.begin(), names.end()}));
   return found - names.begin();
 }
@@ -176,6 +192,10 @@ std::string Element::describe() const {
   }
   return fmt::format("<{}>", tag());
 }
+
+Importer& Element::importer() const { return document_->importer_; }
+
+void Element::corrected(const Correction& correction) const { importer().warnings().corrected(correction); }
 
 void Element::note(const std::string& text) const { document_->importer_.note(text); }
 

@@ -1,11 +1,13 @@
 #pragma once
 
-#include <optional>
 #include <pugixml.hpp>
+
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/field.h"
+#include "scene/io/importer.h"
 #include "scene/io/source_file.h"
 
 namespace twinray::io::mitsuba {
@@ -39,6 +41,9 @@ class Element {
   std::optional<Element> property(std::string_view name) const;
   Element required_property(std::string_view name) const;
 
+  /// All at any depth below it that have this type. They do not count as read.
+  std::vector<Element> descendants_of_type(std::string_view type) const;
+
   /// The finite numbers in an attribute, which are separated by commas, colons or spaces.
   std::vector<double> numbers(const char* attribute_name) const;
   double number(const char* attribute_name) const;
@@ -55,7 +60,7 @@ class Element {
   bool boolean_or(std::string_view name, bool fallback) const;
   std::string string_or(std::string_view name, std::string_view fallback) const;
 
-  /// The position of the property's value among the names.
+  /// The position of the property's value, in any letter case, among the names.
   size_t choice_or(std::string_view name, std::string_view fallback,
                    std::initializer_list<std::string_view> names) const;
 
@@ -74,6 +79,8 @@ class Element {
   /// As in: <float name="alpha">.
   std::string describe() const;
 
+  Importer& importer() const;
+  void corrected(const Correction& correction) const;
   void note(const std::string& text) const;
   void warn(std::string_view text) const;
   [[noreturn]] void fail(std::string_view cause) const { place().fail(cause); }

@@ -34,12 +34,8 @@ bool has_one_side(const Scatterer& scatterer) {
 MaterialId Materials::material_of(const Element& shape) {
   const auto bsdf = shape.child("bsdf");
   const auto emitter = shape.child("emitter");
-  const Textured<Rgb> emission = emitter ? read_emission(*emitter, importer_) : Rgb(0);
-
-  if ((shape.type() == "cube" || shape.type() == "disk") &&
-      (emission.texture || (bsdf && needs_uvs(surface_of(*bsdf))))) {
-    shape.warn("textures and anisotropy lie on cubes and disks by our UVs, which are not Mitsuba's");
-  }
+  Textured<Rgb> emission = emitter ? read_emission(*emitter, importer_) : Rgb(0);
+  if (!reach_.light) emission = Rgb(0);
 
   const auto interior = shape.property("interior");
   if (interior) filling_.insert(*interior);
@@ -53,7 +49,7 @@ MaterialId Materials::material_of(const Element& shape) {
   Material material =
       bsdf ? surface_of(*bsdf) : Material{.scatterer = Diffuse{Rgb(emits ? 0.0f : 0.5f)}, .one_sided = true};
   if (interior && !bsdf && shape.is_old()) material = {.scatterer = Dielectric{.ior = 1}};
-  if (interior) material.medium = read_medium(*interior);
+  if (interior) material.medium = drawn_medium(*interior);
   material.name = bsdf && !bsdf->id().empty() && !emits ? bsdf->id() : shape.id();
   material.emission = emission;
   const MaterialId id = importer_.add_material(std::move(material), shape.place());
@@ -67,13 +63,21 @@ std::optional<Medium> Materials::medium_around(const std::optional<Element>& at_
   for (const Element& medium : surrounding_) {
     if (filling_.contains(medium)) continue;
     if (medium == at_camera) {
-      around = read_medium(medium);
+      around = drawn_medium(medium);
     } else {
       medium.warn("a medium that is neither a shape's \"interior\" nor the sensor's is ignored");
       medium.skip_contents();
     }
   }
   return around;
+}
+
+std::optional<Medium> Materials::drawn_medium(const Element& medium) const {
+  if (reach_.media) return read_medium(medium);
+  medium.note("media are left out, as they are in Mitsuba without <integrator type=\"volpath\">");
+  medium.corrected(correction::media);
+  medium.skip_contents();
+  return std::nullopt;
 }
 
 const Material& Materials::surface_of(const Element& bsdf) {
@@ -95,6 +99,7 @@ Material Materials::read_bsdf(const Element& bsdf) {
     if (inner.size() != 2) bsdf.fail(fmt::format("{} needs two <bsdf> inside it", bsdf.describe()));
     return read_blend(bsdf, inner[0], inner[1]);
   }
+  if (type == "twosided" && inner.size() <= 2) return read_two_sided(bsdf, inner.front(), inner.back());
   if (type == "mixturebsdf" && !inner.empty()) return read_mixture(bsdf, inner);
   if (inner.empty()) {
     const Scatterer scatterer = read_scatterer(bsdf, importer_);
@@ -128,9 +133,26 @@ Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
     material.normal_map = required_texture().texture;
     material.normal_map_follows_v = false;
   }
-  if (type == "bumpmap" || type == "normalmap")
-    bsdf.note("bump and normal maps keep the light that Mitsuba's lose, so they come out a little brighter");
+  if (type == "bumpmap" || type == "normalmap") {
+    const bool is_shadowed = bsdf.boolean_or("use_shadowing_function", !bsdf.is_old());
+    material.relief_model = is_shadowed ? ReliefModel::shadowed : ReliefModel::clipped;
+    bsdf.corrected(correction::mitsuba_relief);
+  }
   return material;
+}
+
+/// The back is the mirror image of a front, so its relief stands out on its own side.
+Material Materials::read_two_sided(const Element& bsdf, const Element& front, const Element& back) {
+  Material first = two_sided(surface_of(front), bsdf.place());
+  if (front == back && !first.bump.texture && !first.normal_map) return first;
+  Material second = two_sided(surface_of(back), bsdf.place());
+  second.bump.value = 0 - second.bump.value;
+  if (second.normal_map) second.normal_strength = -second.normal_strength;
+  std::tie(first.name, second.name) = std::pair(front.id(), back.id());
+  bsdf.corrected(correction::mitsuba_sides);
+  return {.scatterer =
+              Mix{.first = add_part(first, bsdf.place()), .second = add_part(second, bsdf.place()), .by_side = true},
+          .opacity = first.opacity};
 }
 
 Material Materials::read_blend(const Element& bsdf, const Element& first, const Element& second) {

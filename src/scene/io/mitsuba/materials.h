@@ -5,13 +5,14 @@
 
 #include "scene/io/importer.h"
 #include "scene/io/mitsuba/element.h"
+#include "scene/io/mitsuba/sensor.h"
 
 namespace twinray::io::mitsuba {
 
 /// Mitsuba gives a shape a BSDF, an emitter and a medium. Each set of them that is used becomes one of our materials.
 class Materials {
  public:
-  explicit Materials(Importer& importer) : importer_(importer) {}
+  Materials(Importer& importer, Reach reach) : importer_(importer), reach_(reach) {}
 
   MaterialId material_of(const Element& shape);
 
@@ -28,9 +29,12 @@ class Materials {
   Material read_mixture(const Element& bsdf, std::span<const Element> inner);
   MaterialId part_for(const Element& bsdf);
   MaterialId add_part(const Material& part, const Place& place);
+  Material read_two_sided(const Element& bsdf, const Element& front, const Element& back);
   Material two_sided(Material material, const Place& place);
+  std::optional<Medium> drawn_medium(const Element& medium) const;
 
   Importer& importer_;
+  Reach reach_;
   std::map<Element, std::optional<Material>> surfaces_;  ///< Empty while one is being read.
   std::map<MaterialId, Material> parts_;                 ///< Of blends.
 

@@ -11,7 +11,6 @@ std::optional<Medium> read_medium(const Element& medium) {
     medium.ignore();
     return std::nullopt;
   }
-  medium.note("media are always drawn, as with <integrator type=\"volpath\">");
   const auto scale = static_cast<float>(medium.number_or("scale", 1));
   const Rgb extinction = read_constant_color(medium, "sigma_t", Rgb(1));
   const Rgb scattering = read_constant_color(

@@ -28,10 +28,16 @@ FileContents read_scene(const Element& scene, Importer& importer) {
   FileContents contents{.settings = read_settings(scene)};
   read_sensors(scene, contents);
 
-  Materials materials(importer);
+  const Reach reach = read_reach(scene);
+  Materials materials(importer, reach);
   for (const Element& bsdf : scene.children("bsdf")) materials.surface_of(bsdf);
   contents.root.children = Shapes(materials, importer).read_children(scene);
-  for (const Element& emitter : scene.children("emitter")) read_emitter(emitter, importer, contents);
+  for (const Element& emitter : scene.children("emitter"))
+    reach.light ? read_emitter(emitter, importer, contents) : emitter.skip_contents();
+  if (!reach.light) {
+    scene.note("a max_depth of 0 shows nothing, not even the emitters");
+    scene.corrected(correction::mitsuba_depth);
+  }
 
   const auto sensor = scene.child("sensor");
   contents.environment.medium = materials.medium_around(sensor ? sensor->child("medium") : std::nullopt);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lowercase.h"
 #include "scene/io/conversions.h"
 #include "scene/io/mitsuba/textures.h"
 #include "scene/io/parse_number.h"
@@ -36,7 +37,7 @@ float read_ior(const Element& bsdf, std::string_view name, std::string_view fall
   }
   std::vector<std::string_view> names;
   for (const Substance& substance : substances) {
-    if (substance.name == text) return substance.ior;
+    if (substance.name == lowercase(text)) return substance.ior;
     names.push_back(substance.name);
   }
   bsdf.fail(unknown_name(name, text, names));
@@ -62,10 +63,14 @@ class BsdfReader {
       metal.k = *metal.k / outside;
     }
     if (symbol != "none" && !is_given) {
-      const std::optional<Metal> known = metal_of_symbol(symbol);
-      if (!known) bsdf_.warn(fmt::format("the metal {} is drawn as aluminium", quote(symbol)));
-      metal.metal = known.value_or(Metal::aluminium);
+      const std::optional<ComplexIor> ior = ior_of_symbol(symbol);
+      if (!ior) bsdf_.warn(fmt::format("the metal {} is drawn as aluminium", quote(symbol)));
+      metal.metal = metal_of_symbol(symbol).value_or(ior ? Metal::none : Metal::aluminium);
       metal.eta = metal.k = std::nullopt;
+      if (ior && metal.metal == Metal::none) {
+        std::tie(metal.eta, metal.k) = std::pair(ior->eta, ior->k);
+        bsdf_.corrected(correction::named_conductor);
+      }
     }
     return finished(metal);
   }
@@ -143,7 +148,7 @@ class BsdfReader {
   Kind finished(Kind kind) const {
     if (!bsdf_.type().starts_with("rough")) return bsdf_.checked(kind);
     const auto names = names_of(Distribution{});
-    std::string name = bsdf_.string_or("distribution", "beckmann");
+    std::string name = lowercase(bsdf_.string_or("distribution", "beckmann"));
     if (name == "phong" || name == "as") {
       bsdf_.warn(fmt::format("the distribution {} is drawn as Beckmann's", quote(name)));
       name = "beckmann";

@@ -103,16 +103,20 @@ Camera read_camera(const Element& sensor, std::vector<FarPlane>& far_planes) {
   camera.near_plane = static_cast<float>(unit * sensor.number_or("near_clip", 0.01));
   if (camera.near_plane < 0) sensor.fail("\"near_clip\" must be at least 0");
   far_planes.push_back({camera, unit * sensor.number_or("far_clip", 1e4)});
-  sensor.accept_at(0, {"principal_point_offset_x", "principal_point_offset_y"});
+  if (type == "perspective") {
+    camera.shift =
+        Vec2(sensor.number_or("principal_point_offset_x", 0), -sensor.number_or("principal_point_offset_y", 0)) + 0.0f;
+  }
   if (type != "thinlens") sensor.accept({"focus_distance"});
   if (type == "orthographic") {
     camera.projection = Projection::orthographic;
     camera.fov_axis = FovAxis::horizontal;
     camera.size = 2 * glm::length(to_world.linear[0]);
-    if (abs(glm::length(to_world.linear[1]) * 2 / *camera.size - 1) > 1e-3)
-      sensor.warn("an orthographic sensor's pixels are kept square");
-    return sensor.checked(camera);
+    if (const double aspect = *camera.size / 2 / glm::length(to_world.linear[1]); abs(aspect - 1) > 1e-3)
+      camera.pixel_aspect = static_cast<float>(aspect);
   }
+  if (camera.shift != Vec2(0) || camera.pixel_aspect != 1) sensor.corrected(correction::shifted_lens);
+  if (type == "orthographic") return sensor.checked(camera);
 
   const auto fov = sensor.property("fov");
   const FovAxis axis = read_fov_axis(sensor);
@@ -123,6 +127,16 @@ Camera read_camera(const Element& sensor, std::vector<FarPlane>& far_planes) {
     camera.focus_distance = sensor.number_or("focus_distance", 1e4);
   }
   return sensor.checked(camera);
+}
+
+Reach read_reach(const Element& scene) {
+  const std::optional<Element> outer = scene.child("integrator");
+  if (!outer) return {};
+  const Element integrator = outer->child("integrator").value_or(*outer);
+  const std::string type = integrator.type();
+  const bool is_for_surfaces = type == "path" || type.starts_with("direct") || type == "prb" ||
+                               type.starts_with("prb_") || (type == "ptracer" && !integrator.is_old());
+  return {.media = !is_for_surfaces, .light = integrator.integer_or("max_depth", -1, {}) != 0};
 }
 
 RenderSettings read_settings(const Element& scene) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "scene/io/conversions.h"
 #include "scene/io/mitsuba/transform.h"
 #include "scene/io/revolution.h"
@@ -12,6 +14,42 @@ namespace {
 
 /// Mitsuba's rectangle and cube span -1 to 1.
 constexpr float canonical_side = 2;
+
+/// With Mitsuba's UVs. Each face is given by its normal and the directions of U and V.
+PolygonMesh mapped_cube() {
+  constexpr Vec3 x(1, 0, 0);
+  constexpr Vec3 y(0, 1, 0);
+  constexpr Vec3 z(0, 0, 1);
+  PolygonMesh mesh;
+  for (const auto& [normal, along_u, along_v] :
+       {std::array{-y, z, x}, {y, -x, -z}, {x, y, -z}, {z, y, x}, {-x, y, z}, {-z, -y, x}}) {
+    for (const Vec2 uv : {Vec2(0, 1), Vec2(1, 1), Vec2(1, 0), Vec2(0, 0)}) {
+      mesh.positions.push_back(normal + along_u * (2 * uv.x - 1) + along_v * (2 * uv.y - 1));
+      mesh.uvs.push_back(uv);
+      mesh.add_corner(static_cast<uint32_t>(mesh.positions.size() - 1));
+    }
+    mesh.face_sizes.push_back(4);
+  }
+  return mesh;
+}
+
+/// With Mitsuba's UVs: U is the distance from the centre, and V the angle in turns.
+PolygonMesh mapped_disk() {
+  PolygonMesh mesh = ring(1, 0, 0);
+  for (Vec2& uv : mesh.uvs) uv = {1 - uv.y, uv.x};
+  return mesh;
+}
+
+/// The attribute that a shape's textures show. A mesh has room for one.
+std::string color_attribute_of(const Element& shape) {
+  std::string name;
+  for (const Element& texture : shape.descendants_of_type("mesh_attribute")) {
+    const std::string wanted = texture.string_or("name", "");
+    if (name.empty()) name = wanted;
+    if (name != wanted) texture.warn("a mesh has one attribute for its textures, which stands for the others too");
+  }
+  return name;
+}
 
 class ShapeReader {
  public:
@@ -32,7 +70,8 @@ class ShapeReader {
         .flip_bare_faces = to_world_.determinant() < 0,  // Mitsuba moves the corners, and keeps their order.
         .has_linear_colors = true,
         .shape_index = static_cast<uint32_t>(
-            format == MeshFormat::serialized ? shape_.integer_or("shape_index", 0, {0, 1 << 30}) : 0)};
+            format == MeshFormat::serialized ? shape_.integer_or("shape_index", 0, {0, 1 << 30}) : 0),
+        .color_attribute = color_attribute_of(shape_)};
     shape_.accept({"collapse"});
     const NodeId id = add_node();
     importer_.attach_mesh(id, filename.place().resolve(filename.file_name("value")), options);
@@ -45,7 +84,10 @@ class ShapeReader {
     return add_node({.linear = {DVec3(1, 0, 0), DVec3(0, 0, is_flipped_ ? -1 : 1), DVec3(0, 1, 0)}});
   }
 
+  NodeId read_disk() { return shows_uvs(node_.material) ? add_mapped(mapped_disk()) : read_flat(Disk{}); }
+
   NodeId read_cube() {
+    if (shows_uvs(node_.material)) return add_mapped(mapped_cube());
     if (!is_flipped_) {
       node_.shape = Box{Vec3(canonical_side)};
       return add_node();
@@ -80,6 +122,19 @@ class ShapeReader {
   }
 
  private:
+  bool shows_uvs(std::optional<MaterialId> id) const {
+    if (!id) return false;
+    const Material& material = importer_.material(*id);
+    const auto* mix = std::get_if<Mix>(&material.scatterer);
+    return needs_uvs(material) || (mix != nullptr && (shows_uvs(mix->first) || shows_uvs(mix->second)));
+  }
+
+  NodeId add_mapped(PolygonMesh polygons) {
+    shape_.corrected(correction::mitsuba_uvs);
+    node_.shape = to_mesh(std::move(polygons), {.flip_v = false, .flip_faces = is_flipped_});
+    return add_node();
+  }
+
   DVec3 point_or(std::string_view name, DVec3 fallback) const {
     const auto point = shape_.property(name);
     return point ? point->vector() : fallback;
@@ -143,7 +198,7 @@ std::optional<NodeId> Shapes::read(const Element& shape) {
   if (type == "serialized") return reader().read_mesh(MeshFormat::serialized);
   if (type == "cylinder") return reader().read_cylinder();
   if (type == "rectangle") return reader().read_flat(Quad{Vec2(canonical_side)});
-  if (type == "disk") return reader().read_flat(Disk{});
+  if (type == "disk") return reader().read_disk();
   if (type == "cube") return reader().read_cube();
   if (type == "sphere") return reader().read_sphere();
   shape.ignore();

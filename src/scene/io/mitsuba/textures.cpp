@@ -35,7 +35,12 @@ std::optional<Spectrum> read_spectrum(const Element& color) {
     return place.blame([&] { return Spectrum::of_blackbody(parse_number<double>(text).value_or(0)); });
   }
   if (color.tag() != "spectrum") return std::nullopt;
-  if (color.attribute("filename")) return Spectrum::read(place.resolve(color.file_name("filename")));
+  if (color.attribute("filename")) {
+    const std::filesystem::path path = place.resolve(color.file_name("filename"));
+    color.importer().note_file(path);
+    color.corrected(correction::mitsuba_spectra);
+    return Spectrum::read(path, color.importer().access());
+  }
   if (color.attribute("value").value_or("").find(':') == std::string::npos) return std::nullopt;
   const std::vector<double> pairs = color.numbers("value");
   return place.blame([&] { return Spectrum(pairs); });
@@ -125,8 +130,8 @@ std::optional<Texture> read_pattern(const Element& element, Importer& importer) 
                        read_constant_color(element, "color1", Rgb(0.2f))};
   } else if (element.type() == "bitmap") {
     read_bitmap(element, texture, importer);
-  } else if (element.type() == "vertexcolors" ||
-             (element.type() == "mesh_attribute" && element.string_or("name", "") == "vertex_color")) {
+  } else if (element.type() == "vertexcolors" || element.type() == "mesh_attribute") {
+    element.accept({"name"});  // The shape reads it.
     texture.vertex_color = true;
     texture.gain = static_cast<float>(element.number_or("scale", 1));
   } else {

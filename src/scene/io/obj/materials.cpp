@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/lowercase.h"
 #include "scene/io/conversions.h"
 #include "scene/io/scanner.h"
 
@@ -26,7 +27,7 @@ struct MapOptions {
   /// Returns false, and takes nothing, if the next word is not one.
   bool take(Scanner& scanner) {
     Scanner ahead = scanner;
-    const std::string_view option = ahead.word();
+    const std::string option = lowercase(std::string(ahead.word()));
     if (option == "-s" || option == "-o" || option == "-t") {
       const Vec2 value = take_vector(ahead, option == "-s" ? 1 : 0);
       if (option != "-t") (option == "-s" ? scale : offset) = value;
@@ -37,7 +38,7 @@ struct MapOptions {
     } else if (option == "-bm") {
       multiplier = ahead.number<float>();
     } else if (option == "-clamp") {
-      texture.wrap = ahead.word() == "on" ? Wrap::clamp : Wrap::repeat;
+      texture.wrap = lowercase(std::string(ahead.word())) == "on" ? Wrap::clamp : Wrap::repeat;
     } else if (option == "-imfchan") {
       const size_t index = std::string_view("?rgbml").find(ahead.word());  // In Channel's order.
       texture.channel = index == std::string_view::npos ? Channel::automatic : static_cast<Channel>(index);
@@ -55,7 +56,7 @@ struct MapOptions {
   /// Of up to three numbers.
   static Vec2 take_vector(Scanner& scanner, float fallback) {
     Vec3 vector(scanner.number<float>(), fallback, fallback);
-    for (int i = 1; i < 3 && parse_number<float>(Scanner(scanner).word()); ++i) vector[i] = scanner.number<float>();
+    for (int i = 1; i < 3; ++i) vector[i] = scanner.number_if_any().value_or(fallback);
     return vector;
   }
 };
@@ -70,8 +71,17 @@ class MtlReader {
 
   Material read(const Wearer& wearer) && {
     Material material{.emission = color("ke", "map_ke", 0, non_negative)};
-    material.opacity = opacity();
-    material.scatterer = scatterer(base_color(wearer), material.opacity);
+    material.opacity = opacity(wearer);
+    const Textured<Rgb> base = base_color(wearer);
+    material.scatterer = scatterer(base, material.opacity);
+    // Blender writes a map_d wherever it uses an alpha.
+    if (base.texture && base.texture->image && !material.opacity.texture && !is_from_blender_ &&
+        !material.encloses_solid()) {
+      material.opacity.texture = base.texture;
+      material.opacity.texture->channel = Channel::alpha;
+      material.opacity.texture->gain = 1;
+      material.opacity.texture->bias = 0;
+    }
     read_relief(material, wearer);
     for (const auto& [keyword, place] : unread_) {
       if (std::ranges::count(needless_statements, keyword) > 0) continue;
@@ -91,13 +101,14 @@ class MtlReader {
     const std::optional<Place> place = take(keyword);
     if (!place) return std::nullopt;
     Scanner scanner(*place->file, place->offset);
-    if (const std::string_view word = Scanner(scanner).word(); word == "spectral" || word == "xyz" || word == "-halo") {
-      importer_.warnings().add(*place, fmt::format("{} values are ignored", quote(word)));
+    const std::optional<float> first = scanner.number_if_any();
+    Rgb value(first.value_or(0));
+    for (int i = 1; i < 3; ++i) value[i] = scanner.number_if_any().value_or(value[i]);
+    if (!first || !is_finite(value)) {
+      const std::string_view word = Scanner(*place->file, place->offset).word();
+      importer_.warnings().add(*place, fmt::format("{} values are ignored", first ? "infinite and NaN" : quote(word)));
       return std::nullopt;
     }
-    Rgb value(scanner.number<float>());
-    for (int i = 1; i < 3 && scanner.has_word(); ++i) value[i] = scanner.number<float>();
-    if (!is_finite(value)) place->fail("expected finite numbers");
     if (!is_in_range(value, range)) importer_.warnings().add(*place, "MTL values that are out of range are clamped");
     return min(max(value, Rgb(static_cast<float>(range.lowest))), Rgb(static_cast<float>(range.highest)));
   }
@@ -115,6 +126,10 @@ class MtlReader {
     while (options.take(scanner)) {
     }
     std::string_view name = scanner.rest_of_line();
+    if (const std::string_view bare = without_comment(name); bare != name && !place->find(std::string(name))) {
+      importer_.warnings().corrected(correction::obj_materials);
+      name = bare;
+    }
     if (const size_t late = name.find(" -bm "); late != std::string_view::npos) {  // Some exporters put it last.
       Scanner after(*place->file, place->file->place_of(name).offset + late);
       options.take(after);
@@ -154,9 +169,12 @@ class MtlReader {
   }
 
   /// Tr should be 1 - d, but some exporters write d there, and nobody means to hide a model altogether.
-  Textured<float> opacity() {
-    const float transparency = number("tr").value_or(0);
-    return {number("d").value_or(transparency == 1 ? 1 : 1 - transparency), map("map_d")};
+  Textured<float> opacity(const Wearer& wearer) {
+    const std::optional<float> transparency = number("tr");
+    const float value = number("d").value_or(transparency == 1 ? 1 : 1 - transparency.value_or(0));
+    const bool is_mistaken = value == 0 && (wearer.is_all_invisible || transparency == 0);
+    if (is_mistaken) importer_.warnings().corrected(correction::obj_opacity);
+    return {is_mistaken ? 1 : value, map("map_d")};
   }
 
   Scatterer scatterer(const Textured<Rgb>& base, Textured<float>& opacity) {
@@ -227,6 +245,7 @@ class MtlReader {
     if (const auto bump = either("map_bump", "bump")) {
       const float diagonal = wearer.bounds.is_empty() ? 0 : length(wearer.bounds.size());
       material.bump = {bump->multiplier * bump_per_diagonal * diagonal, bump->texture};
+      material.bump_scales = true;
       material.normal_strength = Vec2(clamp(bump->multiplier, -1000.0f, 1000.0f));
     }
     if (const auto normals = either("norm", "map_kn")) {
@@ -254,6 +273,14 @@ bool looks_like_normals(const Texels& texels) {
 
 }  // namespace
 
+bool is_invisible(const MaterialLibrary& library, const std::string& name) {
+  Warnings unheard;
+  const MaterialText* text = library.find(name, unheard);
+  if (text == nullptr || !text->statements.contains("d")) return false;
+  const Place& place = text->statements.at("d");
+  return Scanner(*place.file, place.offset).number_if_any() == 0;
+}
+
 MaterialId add_mtl_material(const MaterialLibrary& library, const std::string& name, const Wearer& wearer,
                             Importer& importer) {
   const MaterialText* text = library.find(name, importer.warnings());
@@ -266,10 +293,16 @@ MaterialId add_mtl_material(const MaterialLibrary& library, const std::string& n
   return importer.add_material(std::move(material), text->place);
 }
 
-Material with_relief_told_apart(Material material) {
+Material fitted_to_its_images(Material material, Warnings& warnings) {
+  if (std::optional<Texture>& mask = material.opacity.texture; mask && mask->channel == Channel::alpha) {
+    // An alpha of 0 all over is a fourth channel that nobody filled in.
+    const Vec2 alphas = mask->image->alpha_range();
+    alphas.x == 1 || alphas.y == 0 ? mask.reset() : warnings.corrected(correction::obj_opacity);
+  }
   if (material.bump.texture && looks_like_normals(material.bump.texture->image->texels())) {
     if (!material.normal_map) material.normal_map = material.bump.texture;
     material.bump = 0;
+    material.bump_scales = false;
   }
   return material;
 }

@@ -9,13 +9,18 @@ namespace twinray::io {
 struct Wearer {
   bool has_vertex_colors;
   Bounds bounds;
+  bool is_all_invisible;  ///< Which nobody means: its exporter wrote transparency in place of opacity.
 };
+
+/// Whether the material has a "d" of 0.
+bool is_invisible(const MaterialLibrary& library, const std::string& name);
 
 /// One that the library does not have is a default material of that name.
 MaterialId add_mtl_material(const MaterialLibrary& library, const std::string& name, const Wearer& wearer,
                             Importer& importer);
 
-/// Exporters write normal maps as "bump" too. Once the image is decoded, its colour shows which it is.
-Material with_relief_told_apart(Material material);
+/// Settles what only its decoded images can tell: whether a "bump" is a normal map, as exporters write those too, and
+/// whether the colour map has an alpha to cut the surface out by.
+Material fitted_to_its_images(Material material, Warnings& warnings);
 
 }  // namespace twinray::io

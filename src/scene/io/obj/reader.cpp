@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "base/lowercase.h"
 #include "scene/io/scanner.h"
+#include "scene/limits.h"
 
 namespace twinray::io {
 namespace {
@@ -18,34 +20,34 @@ class References {
 
   /// References count from 1, or backwards from the latest of the `defined` entries.
   uint32_t resolve(int64_t reference, std::string_view word, size_t defined) {
-    if (reference > highest_) {
-      highest_ = reference;
+    int64_t index = reference < 0 ? static_cast<int64_t>(defined) + reference : reference - 1;
+    if (index < 0 || index > PolygonMesh::none) index = PolygonMesh::none;
+    if (index > highest_) {
+      highest_ = index;
       highest_word_ = word;
     }
-    const int64_t index = reference < 0 ? static_cast<int64_t>(defined) + reference : reference - 1;
-    if (index < 0) fail(word, defined);
     return static_cast<uint32_t>(index);
   }
 
-  void check(size_t defined) const {
-    if (highest_ > static_cast<int64_t>(defined)) fail(highest_word_, defined);
+  /// The place of a reference that is out of range, and what is wrong with it.
+  std::optional<std::pair<Place, std::string>> find_fault(size_t defined) const {
+    if (highest_ < static_cast<int64_t>(defined)) return std::nullopt;
+    return std::pair(file_.place_of(highest_word_),
+                     fmt::format("there is no {} {}; the file has {}, counted from 1", kind_, highest_word_, defined));
   }
 
  private:
-  [[noreturn]] void fail(std::string_view word, size_t defined) const {
-    file_.place_of(word).fail(fmt::format("there is no {} {}; the file has {}, counted from 1", kind_, word, defined));
-  }
-
   const SourceFile& file_;
   std::string_view kind_;
-  int64_t highest_ = 0;
+  int64_t highest_ = -1;
   std::string_view highest_word_;
 };
 
 class ObjReader {
  public:
-  ObjReader(const SourceFile& file, Warnings& warnings)
+  ObjReader(const SourceFile& file, Warnings& warnings, DVec3 origin)
       : file_(file),
+        origin_(origin),
         warnings_(warnings),
         scanner_(file),
         positions_(file, "vertex"),
@@ -54,23 +56,55 @@ class ObjReader {
 
   PolygonMesh read() && {
     for (; !scanner_.at_end(); scanner_.next_line()) read_statement(scanner_.word());
-    positions_.check(mesh_.positions.size());
-    uvs_.check(mesh_.uvs.size());
-    normals_.check(mesh_.normals.size());
-    decode_colors(mesh_.colors);
+    if (const auto fault = positions_.find_fault(mesh_.positions.size())) fault->first.fail(fault->second);
+    drop_faulty(uvs_, mesh_.uvs.size(), &PolygonMesh::Corner::uv);
+    drop_faulty(normals_, mesh_.normals.size(), &PolygonMesh::Corner::normal);
+    decode_colors(mesh_.colors, warnings_);
+    for (const size_t index : uncolored_) mesh_.colors[index] = Vec4(1);
+    smooth_only_faces_without_normals();
     if (!mesh_.colors.empty()) mesh_.colors.resize(mesh_.positions.size(), Vec4(1));
-    if (!mesh_.smoothing_groups.empty()) mesh_.smoothing_groups.resize(mesh_.face_sizes.size());
     return std::move(mesh_);
   }
 
  private:
-  void read_statement(std::string_view keyword) {
-    const Place place = file_.place_of(keyword);
+  /// The positions are whole, so such corners do as if they had none.
+  void drop_faulty(const References& references, size_t defined, uint32_t PolygonMesh::Corner::* index) {
+    const auto fault = references.find_fault(defined);
+    if (!fault) return;
+    warnings_.add(fault->first, fault->second + ", so such corners go without");
+    for (PolygonMesh::Corner& corner : mesh_.corners) {
+      if (corner.*index >= defined) corner.*index = PolygonMesh::none;
+    }
+  }
+
+  void smooth_only_faces_without_normals() {
+    std::vector<uint32_t>& groups = mesh_.smoothing_groups;
+    if (!groups.empty()) groups.resize(mesh_.face_sizes.size());
+    size_t end = 0;
+    for (size_t face = 0; face < groups.size(); ++face) {
+      end += mesh_.face_sizes[face];
+      if (mesh_.corners[end - 1].normal != PolygonMesh::none) groups[face] = 0;
+    }
+    if (std::ranges::count(groups, 0U) == std::ssize(groups)) groups = {};
+  }
+
+  void read_statement(std::string_view keyword) { read_statement(keyword, file_.place_of(keyword)); }
+
+  /// Whether a word in capitals starts a statement, and not a line of prose.
+  bool is_statement(const std::string& keyword) const {
+    if (keyword == "mtllib" || keyword == "usemtl") return true;
+    const std::string_view next = Scanner(scanner_).word();
+    const bool takes_numbers = keyword == "v" || keyword == "vt" || keyword == "vn" || keyword == "f" || keyword == "s";
+    return (takes_numbers && parse_loose_number<float>(next.substr(0, next.find('/')))) || keyword == "o" ||
+           keyword == "g";
+  }
+
+  void read_statement(std::string_view keyword, const Place& place) {
     if (keyword == "v") {
       read_position();
     } else if (keyword == "vt") {
       const auto u = scanner_.number<float>();
-      mesh_.uvs.emplace_back(u, scanner_.has_word() ? scanner_.number<float>() : 0.0f);
+      mesh_.uvs.emplace_back(u, scanner_.number_if_any().value_or(0));
     } else if (keyword == "vn") {
       mesh_.normals.push_back(read_vector());
     } else if (keyword == "f") {
@@ -85,6 +119,9 @@ class ObjReader {
       smoothing_group_ = parse_number<uint32_t>(group).value_or(group == "on" ? 1 : 0);
     } else if (keyword == "l" || keyword == "p") {
       warnings_.add(place, "lines and points are ignored");
+    } else if (const std::string small = lowercase(std::string(keyword)); small != keyword && is_statement(small)) {
+      warnings_.corrected(correction::obj_statements);
+      read_statement(small, place);
     } else if (!keyword.empty()) {
       warnings_.add(place, "OBJ statements that do not describe polygons are ignored");
     }
@@ -97,13 +134,18 @@ class ObjReader {
   }
 
   void read_position() {
-    mesh_.positions.push_back(read_vector());
+    Vec3& position = mesh_.positions.emplace_back();
+    const bool is_shifted = origin_ != DVec3(0);
+    for (int axis = 0; axis < 3; ++axis)
+      position[axis] =
+          is_shifted ? static_cast<float>(scanner_.number<double>() - origin_[axis]) : scanner_.number<float>();
     if (!scanner_.has_word()) return;
     Vec4 extra(1);
     int count = 0;
-    for (; count < 4 && scanner_.has_word(); ++count) extra[count] = scanner_.number<float>();
+    for (std::optional<float> number; count < 4 && (number = scanner_.number_if_any());) extra[count++] = *number;
     if (count < 3) return;  // A weight, which only curves use.
-    mesh_.colors.resize(mesh_.positions.size(), Vec4(1));
+    for (size_t index = mesh_.colors.size(); index + 1 < mesh_.positions.size(); ++index) uncolored_.push_back(index);
+    mesh_.colors.resize(mesh_.positions.size(), Vec4(0));
     mesh_.colors.back() = extra;
   }
 
@@ -123,7 +165,9 @@ class ObjReader {
     }
     mesh_.face_sizes.push_back(size);
     mesh_.face_parts.push_back(part_index());
-    if (smoothing_group_ != 0 && mesh_.corners.back().normal == PolygonMesh::none) {
+    if (mesh_.corners.size() - 2 * mesh_.face_sizes.size() > limits::triangles)
+      place.fail(fmt::format("the mesh is over the limit of {} triangles", limits::triangles));
+    if (smoothing_group_ != 0) {
       mesh_.smoothing_groups.resize(mesh_.face_sizes.size());
       mesh_.smoothing_groups.back() = smoothing_group_;
     }
@@ -142,15 +186,18 @@ class ObjReader {
 
     PolygonMesh::Corner corner{.position = index(next_part(), positions_, mesh_.positions.size())};
     if (const std::string_view part = next_part(); !part.empty()) corner.uv = index(part, uvs_, mesh_.uvs.size());
-    if (!word.empty()) corner.normal = index(word, normals_, mesh_.normals.size());
+    if (const std::string_view part = next_part(); !part.empty())
+      corner.normal = index(part, normals_, mesh_.normals.size());
     return corner;
   }
 
   const SourceFile& file_;
+  DVec3 origin_;
   Warnings& warnings_;
   Scanner scanner_;
   References positions_, uvs_, normals_;
   PolygonMesh mesh_;
+  std::vector<size_t> uncolored_;  ///< Positions that come before the last one with a colour, and have none.
 
   // What the next face belongs to.
   PolygonMesh::Part part_;
@@ -161,9 +208,9 @@ class ObjReader {
 
 }  // namespace
 
-PolygonMesh read_obj(const SourceFile& file, Warnings& warnings) {
+PolygonMesh read_obj(const SourceFile& file, Warnings& warnings, DVec3 origin) {
   file.require_text();
-  return ObjReader(file, warnings).read();
+  return ObjReader(file, warnings, origin).read();
 }
 
 }  // namespace twinray::io

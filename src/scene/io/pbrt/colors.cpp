@@ -38,9 +38,10 @@ const auto illuminants = std::to_array<std::pair<std::string_view, Vec2>>({{"std
 /// Of a name such as "metal-Au-eta".
 Rgb color_of_metal(std::string_view name, const Place& place, const Document& document) {
   const std::string_view symbol = name.substr(6, name.rfind('-') - 6);
-  const std::optional<Metal> metal = metal_of_symbol(symbol);
-  if (!metal) document.warn(place, fmt::format("the metal {} is drawn as aluminium", quote(symbol)));
-  const ComplexIor ior = ior_of(metal.value_or(Metal::aluminium));
+  const std::optional<ComplexIor> known = ior_of_symbol(symbol);
+  if (!known) document.warn(place, fmt::format("the metal {} is drawn as aluminium", quote(symbol)));
+  if (known && !metal_of_symbol(symbol)) document.corrected(correction::named_conductor);
+  const ComplexIor ior = known.value_or(ior_of(Metal::aluminium));
   return name.ends_with("-k") ? ior.k : ior.eta;
 }
 
@@ -60,7 +61,7 @@ std::optional<Rgb> color_by_name(const Parameter& parameter, const Document& doc
 }
 
 Spectrum spectrum_of(const Parameter& parameter, const Document& document) {
-  if (parameter.has_strings()) return Spectrum::read(document.path_of(parameter));
+  if (parameter.has_strings()) return Spectrum::read(document.path_of(parameter), document.importer().access());
   const std::vector<double> numbers = parameter.type == "blackbody" ? parameter.numbers(1) : parameter.numbers();
   return parameter.place.blame(
       [&] { return parameter.type == "blackbody" ? Spectrum::of_blackbody(numbers.front()) : Spectrum(numbers); });

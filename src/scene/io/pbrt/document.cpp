@@ -13,7 +13,7 @@ std::string Document::file_name(const std::string& name, const Place& place) con
   if (place.file == &top_ || is_url(name)) return name;
   std::error_code ignored;
   const std::filesystem::path from_top = absolute(Place{&top_}.path_of(name), ignored);
-  return find_in_any_case(from_top) ? from_top.string() : name;
+  return importer_.access().find_in_any_case(from_top) ? from_top.string() : name;
 }
 
 std::filesystem::path Document::path_of(const Parameter& parameter) const {

@@ -22,6 +22,7 @@ class Document {
 
   Importer& importer() const { return importer_; }
   void warn(const Place& place, std::string_view text) const { importer_.warnings().add(place, text); }
+  void corrected(const Correction& correction) const { importer_.warnings().corrected(correction); }
   void warn_of_unread_parameters(const Statement& statement) const;
 
  private:

@@ -58,7 +58,10 @@ void read_infinite_light(const Statement& light, const Affine& to_world, float g
     return light.accept_all();
   }
   const std::filesystem::path path = document.path_of(*file);
-  const Image square = read_image(path);
+  const std::string bytes = document.importer().access().read(path);
+  Texels texels = blame(path.string() + ": not a readable image", [&] { return decode_texels(bytes); });
+  if (texels.is_interpreted) document.corrected(correction::image_values);
+  const Image square = linear_image(stored_image_of(std::move(texels)));
   if (square.width() != square.height()) file->fail("must be a square image, as pbrt's imgtool makeequiarea writes");
   if (!(abs(to_world.determinant()) > 1e-30 && abs(to_world.determinant()) < 1e30))
     light.place.fail("the light must not have a scale of zero");
@@ -100,14 +103,17 @@ void read_light(const Statement& light, const Affine& to_world, float gain, cons
   contents.root.children.push_back(document.importer().add_node(std::move(node), light.place));
 }
 
-void read_area_light(const Statement& light, float gain, const std::function<double()>& area, Textures& textures,
+void read_area_light(const Statement& light, float gain, const Geometry& geometry, Textures& textures,
                      const Document& document, Material& material) {
   if (light.words.front() != "diffuse")
     light.place.fail(unknown_name("area light", light.words.front(), std::array{std::string_view("diffuse")}));
   material.emits_both_sides = light.flag_or("twosided", false);
-  const float scale = scale_of(light, "power", [&] { return pi * area() * (material.emits_both_sides ? 2 : 1); });
+  const float scale =
+      scale_of(light, "power", [&] { return pi * geometry.light_area * (material.emits_both_sides ? 2 : 1); });
   material.emission = read_emission(light, "L", document) * scale * gain;
   if (const Parameter* file = light.find("filename")) material.emission.texture = textures.image(*file);
+  std::optional<Texture>& pattern = material.emission.texture;
+  if (geometry.has_light_weights) (pattern ? *pattern : pattern.emplace()).vertex_color = true;
   document.warn_of_unread_parameters(light);
 }
 

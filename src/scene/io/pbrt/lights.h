@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/io/pbrt/shapes.h"
 #include "scene/io/pbrt/textures.h"
 
 // pbrt's film multiplies the image by a gain. Here each light is multiplied by it instead.
@@ -10,8 +11,8 @@ namespace twinray::io::pbrt {
 void read_light(const Statement& light, const Affine& to_world, float gain, const Document& document,
                 FileContents& contents);
 
-/// Makes the material glow as an AreaLightSource says. `area` is called only for one that is given by its power.
-void read_area_light(const Statement& light, float gain, const std::function<double()>& area, Textures& textures,
+/// Makes the material glow as an AreaLightSource says.
+void read_area_light(const Statement& light, float gain, const Geometry& geometry, Textures& textures,
                      const Document& document, Material& material);
 
 }  // namespace twinray::io::pbrt

@@ -92,7 +92,13 @@ Material Materials::read(const Statement& statement, const std::string& type) {
                 roughened(Dielectric{.ior = ior(statement, "eta", 1.5f), .thin = type != "dielectric"}, statement)};
   }
   if (type == "coateddiffuse") {
-    const Plastic coated{.color = reflectance(statement, 0.5f), .ior = ior(statement, "eta", 1.5f), .nonlinear = true};
+    // Its depth counts the bounces on both faces of the coat.
+    const Plastic coated{.color = reflectance(statement, 0.5f),
+                         .ior = ior(statement, "eta", 1.5f),
+                         .nonlinear = true,
+                         .coat_depth = clamp(read_coat_thickness(statement), 0.0f, 100.0f),
+                         .base_bounces = (statement.integer_or("maxdepth", 10, {0, 1 << 16}) + 1) / 2};
+    document_.corrected(correction::pbrt_coat);
     return {.scatterer = roughened(coated, statement)};
   }
   if (type == "coatedconductor") {
@@ -116,6 +122,12 @@ Material Materials::read(const Statement& statement, const std::string& type) {
   statement.accept_all();
   return {.scatterer = Diffuse{statement.find("Kd") != nullptr ? textures_.color(statement, "Kd", Rgb(0))
                                                                : reflectance(statement, 0.5f)}};
+}
+
+float Materials::read_coat_thickness(const Statement& statement) {
+  const auto [value, texture] = textures_.number(statement, "thickness", 0.01f);
+  if (texture) document_.warn(statement.place, "a texture as a coat's thickness is replaced by half of its scale");
+  return texture ? value / 2 : value;
 }
 
 Material Materials::read_mix(const Statement& statement) {

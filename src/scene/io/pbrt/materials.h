@@ -29,6 +29,7 @@ class Materials {
 
   const Material& material_of(Definition& definition);
   Material read(const Statement& statement, const std::string& type);
+  float read_coat_thickness(const Statement& statement);
   Material read_mix(const Statement& statement);
   Material read_subsurface(const Statement& statement);
   Conductor read_conductor(const Statement& statement, const std::string& prefix);

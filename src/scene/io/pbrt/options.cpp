@@ -49,10 +49,10 @@ Camera Options::camera() const {
   const std::string& type = statement.words.front();
   if (type == "orthographic") {
     camera.projection = Projection::orthographic;
-    camera.size = 2 * half_screen(statement) * unit;
+    camera.size = 2 * read_screen(statement, camera) * unit;
   } else {
     camera.fov = statement.number_or("fov", 90);
-    if (const double half = half_screen(statement); half != 1) {
+    if (const double half = read_screen(statement, camera); half != 1) {
       const auto [sine, cosine] = portable::sin_cos_degrees(camera.fov / 2.0);
       camera.fov = static_cast<float>(portable::atan2(sine * half, cosine) * 360 / std::numbers::pi);
     }
@@ -68,24 +68,29 @@ Camera Options::camera() const {
   return statement.checked(camera);
 }
 
-double Options::half_screen(const Statement& camera) const {
+double Options::read_screen(const Statement& statement, Camera& camera) const {
   const double aspect = settings_.aspect();
-  const double frame = camera.number_or("frameaspectratio", static_cast<float>(aspect));
+  const double frame = statement.number_or("frameaspectratio", static_cast<float>(aspect));
   std::vector<double> window{-max(frame, 1.0), max(frame, 1.0), -max(1 / frame, 1.0), max(1 / frame, 1.0)};
-  if (const Parameter* given = camera.find("screenwindow")) window = given->numbers(4);
+  if (const Parameter* given = statement.find("screenwindow")) window = given->numbers(4);
 
-  const glm::dvec2 half(window[1] - window[0], window[3] - window[2]);
-  const bool is_centered = window[0] == -window[1] && window[2] == -window[3];
-  if (!is_centered || !(abs(half.x / half.y / aspect - 1) < 0.01)) {
-    document_.warn(camera.place, "the camera's screen window is centred, and its pixels are kept square");
-  }
-  return abs(aspect < 1 ? half.x : half.y) / 2;
+  const glm::dvec2 size(window[1] - window[0], window[3] - window[2]);
+  if (size.x == 0 || size.y == 0) statement.place.fail("the camera's screen window must have an area");
+  if (size.x < 0) camera.mirrored = !camera.mirrored;
+  if (size.y < 0) std::tie(camera.up, camera.mirrored) = std::pair(-camera.up, !camera.mirrored);
+  camera.shift = glm::dvec2(window[0] + window[1], window[2] + window[3]) / 2.0 / size + 0.0;
+  if (const double oblong = abs(size.x / size.y) / aspect; abs(oblong - 1) >= 0.01)
+    camera.pixel_aspect = static_cast<float>(oblong);
+  if (camera.shift != Vec2(0) || camera.pixel_aspect != 1 || min(size.x, size.y) < 0)
+    document_.corrected(correction::shifted_lens);
+  return abs(aspect * camera.pixel_aspect < 1 ? size.x : size.y) / 2;
 }
 
 void Options::read_film(const Statement& film) {
   settings_.width = film.integer_or("xresolution", 1280, {1, limits::image_side});
   settings_.height = film.integer_or("yresolution", 720, {1, limits::image_side});
-  settings_.firefly_clamp = film.number_or("maxcomponentvalue", 0);
+  settings_.sample_clamp = film.number_or("maxcomponentvalue", 0);
+  if (settings_.sample_clamp > 0) document_.corrected(correction::pbrt_clamp);
   sensitivity_ = film.number_or("iso", 100) / 100;
   film.accept({"filename", "savefp16", "diagonal"});
   film.checked(settings_);
@@ -121,6 +126,7 @@ void Options::read_integrator(const Statement& integrator) {
   integrator.accept({"lightsampler"});
   if (integrator.flag_or("regularize", false)) document_.warn(integrator.place, "\"regularize\" is ignored");
   const std::string& type = integrator.words.front();
+  draws_media_ = type.ends_with("volpath") || type == "bdpt" || type == "mlt";
   if (type == "path" || type == "volpath") return;
   document_.importer().note(fmt::format("{} is replaced by our path tracer", integrator.describe()));
   integrator.accept_all();

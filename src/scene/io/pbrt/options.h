@@ -17,6 +17,9 @@ class Options {
   /// pbrt is left-handed. Its coordinates are kept, so its usual camera is a mirrored one.
   Camera camera() const;
 
+  /// Whether the integrator does.
+  bool draws_media() const { return draws_media_; }
+
   /// By which the film multiplies radiance.
   float gain() const { return sensitivity_ * shutter_time_; }
 
@@ -26,8 +29,8 @@ class Options {
   void read_sampler(const Statement& sampler);
   void read_integrator(const Statement& integrator);
 
-  /// Half of what it spans along the shorter side of the image, before any field of view.
-  double half_screen(const Statement& camera) const;
+  /// Follows the screen window. Gives half of what that spans along the camera's `fov_axis`, before any field of view.
+  double read_screen(const Statement& statement, Camera& camera) const;
 
   const Document& document_;
   RenderSettings settings_{.spp = 16, .max_bounces = 5, .filter = Filter::gaussian};
@@ -35,6 +38,7 @@ class Options {
   Affine camera_from_world_;
   float sensitivity_ = 1;
   float shutter_time_ = 1;
+  bool draws_media_ = true;
 };
 
 /// Fails if there is none.

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <ranges>
+#include <unordered_map>
 
 #include "scene/io/conversions.h"
 #include "scene/io/pbrt/lights.h"
@@ -73,7 +74,7 @@ class SceneReader {
     contents_.settings = options_.settings();
     contents_.camera = options_.camera();
     if (camera_media_ != nullptr && !filling_.contains(camera_media_->words[1])) {
-      contents_.environment.medium = materials_.medium_named(camera_media_->words[1], camera_media_->place);
+      contents_.environment.medium = drawn_medium(camera_media_->words[1], camera_media_->place);
       contents_.has_endless_medium = contents_.environment.medium.has_value();
     }
     warn_of_outer_media();
@@ -89,10 +90,27 @@ class SceneReader {
   void define(const Statement& statement) {
     const std::string_view directive = statement.directive;
     if (follow_scope(statement)) return;
+    if (directive == "ReverseOrientation") state_.is_reversed = !state_.is_reversed;
+    if (directive == "Shape") claim_triangles(statement);
     if (directive == "Texture") textures_.define(with_attributes(statement, "texture"));
     if (directive == "MakeNamedMedium") materials_.define(with_attributes(statement, "medium"));
     if (directive == "MakeNamedMaterial" || directive == "Material")
       materials_.define(with_attributes(statement, "material"));
+  }
+
+  /// A few bytes can subdivide to millions of triangles, and an included file can be repeated.
+  void claim_triangles(const Statement& shape) {
+    const auto [entry, is_new] = triangle_counts_.try_emplace(&shape);
+    if (is_new) entry->second = count_triangles(with_attributes(shape, "shape"), state_.is_reversed);
+    shape.place.blame([&] { importer_.triangles().claim(entry->second); });
+  }
+
+  std::optional<Medium> drawn_medium(const std::string& name, const Place& place) {
+    const std::optional<Medium> medium = materials_.medium_named(name, place);
+    if (!medium || options_.draws_media()) return medium;
+    importer_.note("media are left out, as they are in pbrt without Integrator \"volpath\"");
+    document_.corrected(correction::media);
+    return std::nullopt;
   }
 
   /// Returns whether the statement does nothing else.
@@ -199,8 +217,11 @@ class SceneReader {
     material.opacity = textures_.number(statement, "alpha", 1);
     material.opacity.value = clamp(material.opacity.value, 0.0f, 1.0f);
     const bool has_emission_map = state_.area_light != nullptr && state_.area_light->find("filename") != nullptr;
-    const auto geometry =
-        read_shape(statement, {state_.is_reversed, has_emission_map || needs_uvs(material)}, document_);
+    const bool has_power = state_.area_light != nullptr && state_.area_light->number_or("power", 0) > 0;
+    const auto geometry = read_shape(statement,
+                                     {state_.is_reversed, has_emission_map || needs_uvs(material),
+                                      has_power ? std::optional(state_.transform) : std::nullopt},
+                                     document_);
     document_.warn_of_unread_parameters(statement);
     if (!geometry) return;
 
@@ -208,12 +229,10 @@ class SceneReader {
       document_.warn(statement.place, "an area light with an alpha of 0 is not hidden");
       material.opacity = 1;
     }
-    if (state_.area_light != nullptr) {
-      const auto area = [&] { return area_of(*geometry, state_.transform, importer_); };
-      read_area_light(*state_.area_light, options_.gain(), area, textures_, document_, material);
-    }
+    if (state_.area_light != nullptr)
+      read_area_light(*state_.area_light, options_.gain(), *geometry, textures_, document_, material);
     if (const Statement* media = state_.media; media != nullptr && media->words[0] != media->words[1]) {
-      if (!media->words[0].empty()) material.medium = materials_.medium_named(media->words[0], media->place);
+      if (!media->words[0].empty()) material.medium = drawn_medium(media->words[0], media->place);
       filling_.insert(media->words[0]);
       surrounding_.emplace(media->words[1], media->place);
     }
@@ -247,6 +266,7 @@ class SceneReader {
   std::vector<State> saved_;
   std::map<std::string, Affine> coordinate_systems_{{"world", Affine()}};
   std::deque<Statement> area_lights_;
+  std::unordered_map<const Statement*, uint64_t> triangle_counts_;
 
   const Statement* camera_media_ = nullptr;
   std::set<std::string> filling_;

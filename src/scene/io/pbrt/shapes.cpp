@@ -14,6 +14,40 @@ namespace {
 /// Subdivision multiplies a few bytes of a file, so it has a limit of its own.
 constexpr uint64_t most_subdivided_triangles = 1 << 24;
 
+/// Gives each face the vertex colour that makes up for its area. Its triangles follow each other.
+Geometry with_equal_power(const SharedMesh& mesh, std::span<const uint32_t> face_sizes, const Affine& to_world) {
+  std::vector<double> areas;  // For each triangle, that of its face.
+  double total = 0;
+  double lit_faces = 0;
+  for (const uint32_t size : face_sizes) {
+    double area = 0;
+    for (uint32_t index = 0; index + 2 < size; ++index) {
+      const Triangle face = to_world.triangle(mesh->triangle(static_cast<uint32_t>(areas.size() + index)));
+      if (face.is_usable()) area += length(face.area_normal()) / 2;
+    }
+    areas.insert(areas.end(), size - 2, area);
+    total += area;
+    lit_faces += area > 0 ? 1 : 0;
+  }
+  const double mean = lit_faces > 0 ? total / lit_faces : 1;
+  if (std::ranges::all_of(areas, [&](double area) { return abs(area - mean) < 1e-5 * mean; }))
+    return {.shape = mesh, .light_area = mean};
+
+  const MeshData& shared = mesh->data();
+  MeshData apart;
+  for (uint32_t index = 0; index < areas.size(); ++index) {
+    apart.indices.push_back(UVec3(0, 1, 2) + 3 * index);
+    for (int corner = 0; corner < 3; ++corner) {
+      const uint32_t vertex = shared.indices[index][corner];
+      apart.positions.push_back(shared.positions[vertex]);
+      if (!shared.normals.empty()) apart.normals.push_back(shared.normals[vertex]);
+      if (!shared.uvs.empty()) apart.uvs.push_back(shared.uvs[vertex]);
+      apart.colors.emplace_back(Rgb(areas[index] > 0 ? static_cast<float>(mean / areas[index]) : 0), 1);
+    }
+  }
+  return {.shape = std::make_shared<const Mesh>(std::move(apart)), .light_area = mean, .has_light_weights = true};
+}
+
 class ShapeReader {
  public:
   ShapeReader(const Statement& shape, ShapeState state, const Document& document)
@@ -22,9 +56,16 @@ class ShapeReader {
         document_(document),
         options_{.format = MeshFormat::ply, .flip_faces = state.is_reversed, .normals_decide_front = true} {}
 
-  Geometry ply() const { return {.file = MeshFile{document_.path_of(shape_.require("filename")), options_}}; }
+  Geometry ply() const {
+    const MeshFile file{document_.path_of(shape_.require("filename")), options_};
+    if (!state_.to_world) return {.file = file};
+    Importer& importer = document_.importer();
+    PolygonMesh polygons = read_polygons(SourceFile(file.path, importer.access()), options_, importer.warnings());
+    claim_triangles(polygons, file, {importer.access(), importer.triangles()});
+    return of_faces(std::move(polygons));
+  }
 
-  Geometry triangles() const { return {to_mesh(with_attributes({{0, 0}, {1, 0}, {1, 1}}), options_)}; }
+  Geometry triangles() const { return of_faces(with_attributes({{0, 0}, {1, 0}, {1, 1}})); }
 
   Geometry patches() const {
     PolygonMesh mesh = with_attributes({{0, 0}, {1, 0}, {0, 1}, {1, 1}});
@@ -37,7 +78,7 @@ class ShapeReader {
         document_.warn(shape_.place, "bilinear patches that are not flat are drawn as two triangles");
       }
     }
-    return {to_mesh(std::move(mesh), options_)};
+    return of_faces(std::move(mesh));
   }
 
   Geometry subdivided() {
@@ -48,14 +89,14 @@ class ShapeReader {
       shape_.place.fail(fmt::format("subdivision would pass its limit of {} triangles", most_subdivided_triangles));
     }
     options_.shading = Shading::smooth;
-    return {to_mesh(subdivide(std::move(mesh), levels), options_)};
+    return of_faces(subdivide(std::move(mesh), levels));
   }
 
   Geometry sphere() const {
     const float radius = shape_.checked(Sphere{shape_.number_or("radius", 1)}).radius;
     const auto [bottom, top] = heights(radius);
     if (bottom <= -radius && top >= radius && sweep() >= 360 && !state_.is_reversed) {
-      return {Sphere{radius}, {}, {sphere_with_pole_at_z}};
+      return {Sphere{radius}, {}, {sphere_with_pole_at_z}, 4 * pi * square(radius)};
     }
     return tessellated(zone_of_sphere(radius, bottom, top, sweep()));
   }
@@ -72,7 +113,7 @@ class ShapeReader {
     if (inner_radius != 0 || sweep() < 360 || state_.needs_uvs)
       return tessellated(ring(radius, inner_radius, height, sweep()));
     const Affine upright = Affine::rotation({1, 0, 0}, state_.is_reversed ? -90 : 90);
-    return {Disk{radius}, {}, {upright.linear, {0, 0, height}}};
+    return {Disk{radius}, {}, {upright.linear, {0, 0, height}}, pi * square(radius)};
   }
 
  private:
@@ -85,7 +126,20 @@ class ShapeReader {
   Geometry tessellated(PolygonMesh polygons) const {
     document_.warn(shape_.place,
                    "cylinders, and spheres and disks that are cut, reversed or mapped, are drawn as triangles");
-    return {to_mesh(std::move(polygons), options_)};
+    const SharedMesh mesh = to_mesh(std::move(polygons), options_);
+    double area = 0;  // It is one light, and pbrt takes the area of a round shape before it is transformed.
+    for (uint32_t index = 0; state_.to_world && index < mesh->triangle_count(); ++index)
+      area += length(mesh->triangle(index).area_normal()) / 2;
+    if (state_.to_world && abs(abs(state_.to_world->determinant()) - 1) > 1e-4)
+      document_.corrected(correction::pbrt_power);
+    return {.shape = mesh, .light_area = area};
+  }
+
+  Geometry of_faces(PolygonMesh polygons) const {
+    if (!state_.to_world) return {to_mesh(std::move(polygons), options_)};
+    const std::vector<uint32_t> sizes = polygons.face_sizes;
+    if (sizes.size() > 1) document_.corrected(correction::pbrt_power);
+    return with_equal_power(to_mesh(std::move(polygons), options_), sizes, *state_.to_world);
   }
 
   /// A face has as many corners as there are UVs for a mesh that has none.
@@ -148,18 +202,21 @@ std::optional<Geometry> read_shape(const Statement& shape, ShapeState state, con
   return std::nullopt;
 }
 
-double area_of(const Geometry& geometry, const Affine& to_world, Importer& importer) {
-  const Shape shape = geometry.file ? importer.read_meshes({&*geometry.file, 1}).front() : geometry.shape.value();
-  // pbrt, too, takes the area of a round shape before it is transformed.
-  if (const auto* sphere = std::get_if<Sphere>(&shape)) return 4 * pi * square(sphere->radius);
-  if (const auto* disk = std::get_if<Disk>(&shape)) return pi * square(disk->radius);
-  const Mesh& mesh = *std::get<SharedMesh>(shape);
-  double area = 0;
-  for (uint32_t index = 0; index < mesh.triangle_count(); ++index) {
-    if (const Triangle face = to_world.triangle(mesh.triangle(index)); face.is_usable())
-      area += length(face.area_normal()) / 2;
+uint64_t count_triangles(const Statement& shape, bool is_reversed) {
+  const std::string& type = shape.words.front();
+  if (type == "trianglemesh" || type == "bilinearmesh" || type == "loopsubdiv") {
+    const Parameter* indices = shape.find("indices");
+    const uint64_t corners = indices != nullptr ? indices->count() : 4;
+    if (type != "loopsubdiv") return type == "trianglemesh" ? corners / 3 : corners / 2;
+    return min(corners / 3 << 2 * shape.integer_or("levels", 3, {0, 12}), most_subdivided_triangles);
   }
-  return area;
+  static const uint64_t in_sphere = 2 * zone_of_sphere(1, -1, 1).face_sizes.size();
+  static const uint64_t in_tube = 2 * tube(1, 0, 1).face_sizes.size();
+  if (type != "sphere") return type == "cylinder" ? in_tube : 0;
+  const float radius = shape.number_or("radius", 1);
+  const bool is_cut = abs(shape.number_or("zmin", radius)) < radius || abs(shape.number_or("zmax", radius)) < radius ||
+                      shape.number_or("phimax", 360) < 360;
+  return is_cut || is_reversed ? in_sphere : 0;
 }
 
 }  // namespace twinray::io::pbrt

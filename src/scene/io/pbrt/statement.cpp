@@ -134,6 +134,12 @@ Statement take_statement(Tokens& tokens, const SourceFile& file) {
 
 }  // namespace
 
+size_t Parameter::count() const {
+  size_t count = 0;
+  for (Tokens tokens(*place.file, values); !tokens.peek().empty(); tokens.take()) ++count;
+  return count;
+}
+
 std::vector<double> Parameter::numbers() const {
   std::vector<double> all;
   for (Tokens tokens(*place.file, values); !tokens.peek().empty();) all.push_back(take_number(tokens));

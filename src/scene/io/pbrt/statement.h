@@ -21,6 +21,9 @@ struct Parameter {
   std::vector<std::string> strings() const;
   bool has_strings() const;
 
+  /// Of its values, without reading them.
+  size_t count() const;
+
   template <int size>
   std::vector<glm::vec<size, float>> vectors() const {
     const std::vector<double> all = numbers();

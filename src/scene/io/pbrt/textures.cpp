@@ -80,6 +80,10 @@ Textured<Rgb> Textures::read_image_map(const Statement& texture) {
     return Rgb(0.5f);
   }
   read_mapping(texture, *map);
+  if (gives_number(texture)) {
+    map->channel = Channel::alpha_or_mean;
+    document_.corrected(correction::pbrt_float_image);
+  }
   texture.accept({"maxanisotropy"});
   if (texture.string_or("filter", "") == "point") map->filter = TexelFilter::nearest;
   const std::string wrap = texture.string_or("wrap", "repeat");

@@ -3,10 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "scene/io/source_file.h"
+#include "scene/io/warnings.h"
 
 namespace twinray::io::ply {
 
@@ -17,19 +19,20 @@ enum class Type : uint8_t { int8, uint8, int16, uint16, int32, uint32, float32, 
 size_t size_of(Type type);
 
 struct Property {
-  std::string_view name;
+  std::string name;
   Type type{};
   std::optional<Type> length_type;  ///< Present for a list.
 };
 
 /// A table of `count` rows.
 struct Element {
-  std::string_view name;
+  Place place;
+  std::string name;
   uint64_t count = 0;
   std::vector<Property> properties;
 };
 
-/// Its names are pieces of the file.
+/// The names of its elements and properties are in lower case.
 struct Header {
   Encoding encoding{};
   std::vector<Element> elements;
@@ -37,8 +40,10 @@ struct Header {
   size_t body_offset = 0;
 };
 
+Header read_header(const SourceFile& file, Warnings& warnings);
+
 /// Fails if the file is too short for the counts that it declares, so they are safe to allocate for.
-Header read_header(const SourceFile& file);
+void check_counts(const SourceFile& file, const Header& header);
 
 // The properties in which our own files keep what PLY has no custom for.
 inline constexpr std::array second_uv_names{"u2", "v2"};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "base/lowercase.h"
 #include "scene/io/ply/values.h"
 
 namespace twinray::io {
@@ -51,10 +52,15 @@ class Columns {
 /// The sRGB colour of a vertex or a face, if the element has one. Alpha is left out: scanners fill it with anything.
 class ColorColumns {
  public:
-  explicit ColorColumns(const Element& element)
+  /// `attribute` is as in MeshOptions.
+  ColorColumns(const Element& element, const std::string& attribute)
       : columns_{find_column(element, {"red", "r", "diffuse_red"}),
                  find_column(element, {"green", "g", "diffuse_green"}),
                  find_column(element, {"blue", "b", "diffuse_blue"})} {
+    if (attribute.starts_with(element.name + "_")) {
+      const std::string name = lowercase(attribute.substr(element.name.size() + 1));
+      if (name != "color" || !columns_[0]) find_attribute(element, name);
+    }
     if (!columns_[0] || !columns_[1] || !columns_[2]) return;
     const Type type = element.properties[*columns_[0]].type;
     exists_ = true;
@@ -66,12 +72,28 @@ class ColorColumns {
   }
 
   /// Once all have been appended.
-  void decode(std::span<Vec4> colors, bool are_floats_linear) const {
-    if (exists_ && (white_ || !are_floats_linear)) decode_colors(colors, white_);
+  void decode(std::span<Vec4> colors, bool are_floats_linear, Warnings& warnings) const {
+    if (exists_ && is_attribute_) warnings.corrected(correction::mitsuba_attribute);
+    if (exists_ && !is_attribute_ && (white_ || !are_floats_linear)) decode_colors(colors, warnings, white_);
   }
 
  private:
+  /// Mitsuba joins NAME_0, NAME_1 and NAME_2, or those with other endings, into the attribute NAME, and takes their
+  /// values as they are. It joins NAME_r and so on into NAME_color. One of them alone is a grey.
+  void find_attribute(const Element& element, const std::string& name) {
+    is_attribute_ = true;
+    const std::string stem = name.ends_with("_color") ? name.substr(0, name.size() - 6) : name;
+    for (const std::string_view endings : {"012", "123", "xyz", "rgb"}) {
+      for (size_t channel = 0; channel < 3; ++channel)
+        columns_[channel] = find_column(element, {(endings == "rgb" ? stem : name) + '_' + endings[channel]});
+      if (!columns_[0]) continue;
+      if (!columns_[1]) columns_.fill(columns_[0]);
+      return;
+    }
+  }
+
   std::array<std::optional<size_t>, 3> columns_;
+  bool is_attribute_ = false;
   bool exists_ = false;
   std::optional<float> white_;
 };
@@ -79,12 +101,8 @@ class ColorColumns {
 template <typename Values>
 class BodyReader {
  public:
-  BodyReader(const SourceFile& file, const Header& header, Warnings& warnings, bool are_floats_linear)
-      : file_(file),
-        header_(header),
-        warnings_(warnings),
-        are_floats_linear_(are_floats_linear),
-        values_(file, header) {}
+  BodyReader(const SourceFile& file, const Header& header, Warnings& warnings, const PlyOptions& options)
+      : file_(file), header_(header), warnings_(warnings), options_(options), values_(file, header) {}
 
   PolygonMesh read() && {
     const Element& vertices = require_element("vertex");
@@ -98,7 +116,11 @@ class BodyReader {
         skip_element(element);
       }
     }
-    if constexpr (std::is_same_v<Values, TextValues>) values_.require_end();
+    values_.require_end(warnings_);
+    if (!options_.color_attribute.empty() &&
+        (options_.color_attribute.starts_with("face_") ? mesh_.face_colors : mesh_.colors).empty())
+      warnings_.add(file_.path().string(),
+                    fmt::format("the mesh has no attribute {}", quote(options_.color_attribute)));
     index_attributes();
     mesh_.named_files = header_.images;
     for (const std::string_view image : header_.images) mesh_.parts.push_back({.material = std::string(image)});
@@ -135,18 +157,25 @@ class BodyReader {
     const bool has_normals = normal[0] && normal[1] && normal[2];
     const bool has_uvs = uv[0] && uv[1];
 
-    const Place place = file_.place_of(element.name);
-    if (!(position[0] && position[1] && position[2])) place.fail("vertices need the properties x, y and z");
+    if (!(position[0] && position[1] && position[2])) element.place.fail("vertices need the properties x, y and z");
 
     const Columns second_uv(element, second_uv_names);
     const Columns color(element, color_names);
-    const ColorColumns encoded_color(element);
+    const ColorColumns encoded_color(element, options_.color_attribute);
     const Columns tangent(element, tangent_names);
+
+    std::vector<double> shifts(element.properties.size());
+    for (int axis = 0; axis < 3; ++axis) shifts[position[axis].value()] = options_.origin[axis];
 
     mesh_.positions.reserve(element.count);
     std::vector<float> row(element.properties.size());
     for (uint64_t index = 0; index < element.count; ++index) {
-      for (size_t i = 0; i < row.size(); ++i) row[i] = static_cast<float>(read_or_skip(element.properties[i]));
+      for (size_t i = 0; i < row.size(); ++i) {
+        const Property& property = element.properties[i];
+        row[i] = static_cast<float>(shifts[i] != 0 ? values_.next_unrounded(property.type) - shifts[i]
+                                                   : read_or_skip(property));
+      }
+      values_.end_row(warnings_);
       mesh_.positions.emplace_back(row[*position[0]], row[*position[1]], row[*position[2]]);
       if (has_normals) mesh_.normals.emplace_back(row[*normal[0]], row[*normal[1]], row[*normal[2]]);
       if (has_uvs) mesh_.uvs.emplace_back(row[*uv[0]], row[*uv[1]]);
@@ -155,17 +184,17 @@ class BodyReader {
       if (!color.exists()) encoded_color.append(row, mesh_.colors);
       tangent.append(row, mesh_.tangents);
     }
-    if (!color.exists()) encoded_color.decode(mesh_.colors, are_floats_linear_);
+    if (!color.exists()) encoded_color.decode(mesh_.colors, options_.are_floats_linear, warnings_);
   }
 
   void read_faces(const Element& element, uint64_t vertex_count) {
     const auto indices = find_column(element, {"vertex_indices", "vertex_index"}, Arity::list);
     const auto uvs = find_column(element, {"texcoord"}, Arity::list);
 
-    const Place place = file_.place_of(element.name);
+    const Place& place = element.place;
     if (!indices) place.fail("faces need the list property vertex_indices");
     const auto image = find_column(element, {"texnumber"});
-    const ColorColumns color(element);
+    const ColorColumns color(element, options_.color_attribute);
     std::vector<float> row(element.properties.size());
 
     std::vector<Vec4> colors;
@@ -184,13 +213,14 @@ class BodyReader {
           row[column] = static_cast<float>(read_or_skip(property));
         }
       }
+      values_.end_row(warnings_);
       for (size_t face = first_face; face < mesh_.face_sizes.size(); ++face) color.append(row, colors);
       if (!header_.images.empty())
         mesh_.face_parts.resize(mesh_.face_sizes.size(), part_with_image(image ? row[*image] : 0));
       give_uvs(std::span(mesh_.corners).subspan(first_corner), first_uv);
     }
     if (colors.empty() && mesh_.face_colors.empty()) return;
-    color.decode(colors, are_floats_linear_);
+    color.decode(colors, options_.are_floats_linear, warnings_);
     mesh_.face_colors.resize(mesh_.face_sizes.size() - colors.size(), Vec4(1));
     mesh_.face_colors.insert(mesh_.face_colors.end(), colors.begin(), colors.end());
   }
@@ -250,9 +280,10 @@ class BodyReader {
 
   void skip_element(const Element& element) {
     if (element.count == 0 || element.properties.empty()) return;
-    warnings_.add(file_.place_of(element.name), fmt::format("PLY element {} is ignored", quote(element.name)));
+    warnings_.add(element.place, fmt::format("PLY element {} is ignored", quote(element.name)));
     for (uint64_t index = 0; index < element.count; ++index) {
       for (const Property& property : element.properties) read_or_skip(property);
+      values_.end_row(warnings_);
     }
   }
 
@@ -277,7 +308,7 @@ class BodyReader {
   const SourceFile& file_;
   const Header& header_;
   Warnings& warnings_;
-  bool are_floats_linear_;
+  const PlyOptions& options_;
   Values values_;
   PolygonMesh mesh_;
   std::vector<Vec2> face_uvs_;  ///< Kept apart from those of the vertices, which may come later in the file.
@@ -286,11 +317,12 @@ class BodyReader {
 }  // namespace
 }  // namespace ply
 
-PolygonMesh read_ply(const SourceFile& file, Warnings& warnings, bool are_floats_linear) {
-  const ply::Header header = ply::read_header(file);
+PolygonMesh read_ply(const SourceFile& file, Warnings& warnings, const PlyOptions& options) {
+  const ply::Header header = ply::read_header(file, warnings);
+  ply::check_counts(file, header);
   if (header.encoding == ply::Encoding::ascii)
-    return ply::BodyReader<ply::TextValues>(file, header, warnings, are_floats_linear).read();
-  return ply::BodyReader<ply::BinaryValues>(file, header, warnings, are_floats_linear).read();
+    return ply::BodyReader<ply::TextValues>(file, header, warnings, options).read();
+  return ply::BodyReader<ply::BinaryValues>(file, header, warnings, options).read();
 }
 
 }  // namespace twinray::io

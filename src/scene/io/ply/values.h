@@ -15,7 +15,21 @@ namespace twinray::io::ply {
 
 class TextValues {
  public:
-  TextValues(const SourceFile& file, const Header& header) : file_(file), scanner_(file, header.body_offset) {}
+  TextValues(const SourceFile& file, const Header& header) : file_(file), scanner_(file, header.body_offset) {
+    uint64_t rows = 0;
+    for (const Element& element : header.elements) rows += element.count;
+    const std::string_view body = file.contents().substr(header.body_offset);
+    has_line_for_each_row_ = static_cast<uint64_t>(std::ranges::count(body, '\n')) + 1 >= rows;
+  }
+
+  /// A real number with all the digits that it is written with.
+  double next_unrounded(Type /*type*/) { return scanner_.to_number<double>(latest_ = scanner_.word_on_any_line()); }
+
+  void end_row(Warnings& warnings) {
+    if (!has_line_for_each_row_ || !scanner_.has_word()) return;
+    warnings.add(scanner_.place(), "values beyond those that the header declares for a row are ignored");
+    scanner_.next_line();
+  }
 
   double next(Type type) {
     latest_ = scanner_.word_on_any_line();
@@ -24,10 +38,12 @@ class TextValues {
     return scanner_.to_number<double>(latest_);
   }
 
-  /// Values are not matched to lines, so this is how rows that are longer than the header says come to light.
-  void require_end() {
+  /// Further numbers mean that the header's counts are wrong, and that rows have been taken for those of another
+  /// element.
+  void require_end(Warnings& warnings) {
     latest_ = scanner_.word_on_any_line();
-    if (!latest_.empty()) fail("the file holds more values than its header declares");
+    if (parse_loose_number<double>(latest_)) fail("the file holds more values than its header declares");
+    if (!latest_.empty()) warnings.add(file_.place_of(latest_), "text after the last row is ignored");
   }
 
   /// Blames the latest value.
@@ -37,6 +53,7 @@ class TextValues {
   const SourceFile& file_;
   Scanner scanner_;
   std::string_view latest_;
+  bool has_line_for_each_row_;
 };
 
 class BinaryValues {
@@ -45,6 +62,10 @@ class BinaryValues {
       : file_(file),
         offset_(header.body_offset),
         is_swapped_((header.encoding == Encoding::big_endian) != (std::endian::native == std::endian::big)) {}
+
+  double next_unrounded(Type type) { return next(type); }
+  void end_row(Warnings& /*warnings*/) {}
+  void require_end(Warnings& /*warnings*/) {}
 
   double next(Type type) {
     switch (type) {

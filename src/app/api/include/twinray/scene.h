@@ -50,6 +50,8 @@ struct Calibration {
   bool is_orthographic = false;  ///< Then fx and fy are pixels per metre.
 };
 
+enum class UpAxis : uint8_t { y, z };
+
 /// As the flags of `render` that have these names.
 struct LoadOptions {
   std::optional<std::filesystem::path> env{};
@@ -58,25 +60,34 @@ struct LoadOptions {
   std::optional<std::string> scene{};
   std::optional<std::string> variant{};
   std::map<std::string, std::string> defines{};
+  UpAxis up = UpAxis::y;
+  /// The scene, and any later edit of it, may read no file outside this folder.
+  std::optional<std::filesystem::path> root{};
+};
+
+struct SaveOptions {
+  /// Names models and images where they are, with any edits as overrides, and so follows later changes to them.
+  bool references = false;
 };
 
 /// Shapes, materials, lights, a camera and settings. A copy is a snapshot that shares the meshes and the images. A
 /// function that throws leaves the scene as it was.
 class TWINRAY_PUBLIC Scene {
  public:
-  /// Empty and unlit.
+  /// Empty and unlit. Edits of the second may read no file outside `root`.
   Scene();
+  static Scene confined_to(const std::filesystem::path& root);
 
   Scene(const Scene& other);
   Scene& operator=(const Scene& other);
   ~Scene();
 
   /// From any format that `render` reads, and framed and lit as it would be there. If that takes an exposure, it is
-  /// metered now, once, at the file's own size and camera.
+  /// metered now, once, at the file's own size and cameras.
   static Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
 
-  /// As scene.json, with its meshes and images beside it.
-  void save(const std::filesystem::path& path) const;
+  /// As scene.json, by default with its meshes and images packed beside it.
+  void save(const std::filesystem::path& path, const SaveOptions& options = {}) const;
 
   /// Applies text in the form of scene.json. It may name the scene's materials and cameras, and these meshes as shapes.
   /// The keys of "camera", "render", "display" and "environment" change one by one, and null restores a default.
@@ -100,7 +111,8 @@ class TWINRAY_PUBLIC Scene {
   /// Of the first node that has the name, relative to its parent.
   Matrix transform(std::string_view node) const;
 
-  /// Poses what is animated.
+  /// Poses what is animated. After this or set_visible(), an automatic camera stays where it was, until nodes are
+  /// added or removed.
   void set_time(double seconds);
 
   /// Makes the camera a pinhole. The numbers are for the image's present size, and follow later changes of scale.

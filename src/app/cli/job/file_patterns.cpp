@@ -1,0 +1,71 @@
+#include "app/cli/job/file_patterns.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <regex>
+
+#include "app/cli/common/outputs.h"
+#include "base/error.h"
+
+namespace twinray::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has_placeholder(const fs::path& path, std::string_view text) {
+  return path.native().find(text) != std::string::npos;
+}
+
+/// Neither "take#2" nor "50%done" is a pattern.
+std::string with_frame_number(std::string name, uint32_t frame) {
+  static const std::regex placeholder("%(0?[0-9]?)d(?![A-Za-z])|#+(?![#0-9])");
+  std::string result;
+  for (std::smatch match; std::regex_search(name, match, placeholder); name = match.suffix()) {
+    const int digits = match[1].matched ? std::stoi("0" + match[1].str()) : static_cast<int>(match.length());
+    result += fmt::format("{}{:0{}}", match.prefix().str(), frame, std::max(digits, 1));
+  }
+  return result + name;
+}
+
+/// A folder that exists is meant as it is spelt.
+fs::path with_frame_numbers(const fs::path& pattern, uint32_t frame) {
+  fs::path path;
+  for (const fs::path& part : pattern) {
+    std::error_code ignored;
+    path /= is_directory(path / part, ignored) ? part : fs::path(with_frame_number(part, frame));
+  }
+  return path;
+}
+
+}  // namespace
+
+std::string fit_for_files(std::string name) {
+  const auto is_unfit = [](unsigned char letter) {
+    return letter < ' ' || std::string_view("/\\:*?\"<>|{}").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  std::ranges::replace_if(name, is_unfit, '_');
+  if (name.starts_with('.')) name.front() = '_';
+  return name;
+}
+
+fs::path labelled(const fs::path& pattern, const ShotLabels& labels) {
+  const bool may_be_numbered = labels.frame && !has_placeholder(pattern, "{frame}");
+  fs::path path = may_be_numbered ? with_frame_numbers(pattern, *labels.frame) : pattern;
+  const bool is_numbered = path != pattern;
+
+  const auto fill = [&](std::string_view placeholder, const std::optional<std::string>& text, bool is_needed) {
+    if (!text && has_placeholder(path, placeholder))
+      throw InputError(fmt::format("{}: no flag gives {} a value", pattern.string(), placeholder));
+    if (is_needed && !has_placeholder(path, placeholder))
+      path.replace_extension(fmt::format(".{}{}", placeholder, path.extension().string()));
+    if (text) path = filled_in(path, placeholder, *text);
+  };
+  fill("{camera}", labels.camera, labels.needs_camera);
+  fill("{frame}", labels.frame ? std::optional(fmt::format("{:04}", *labels.frame)) : std::nullopt,
+       labels.needs_frame && !is_numbered);
+  make_folder(path, pattern);
+  return path;
+}
+
+}  // namespace twinray::cli

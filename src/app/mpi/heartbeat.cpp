@@ -1,0 +1,100 @@
+#include "app/mpi/heartbeat.h"
+
+#include <fmt/format.h>
+#include <mpi.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <numeric>
+
+#include "app/cli/common/console.h"
+#include "app/cli/job/stop_signals.h"
+
+namespace twinray::mpi {
+namespace {
+
+using std::chrono_literals::operator""ms;
+
+constexpr int beat_tag = 1;
+constexpr auto beat_period = 20ms;
+constexpr int beats_per_message = 20;
+
+// A rank's state is its exit status once it has finished, or one of these.
+constexpr int at_work = 256;
+constexpr int finalizing = 257;  ///< Its last message.
+
+/// Rank 0 gives up on another after 10 s, or 2 s once a signal says that the job is about to be killed. Giving up on
+/// rank 0 ends the job, so that takes a minute.
+int patience_with(int peer) {
+  return (peer == 0 ? 60'000ms : cli::stop_signals::pending() ? 2000ms : 10'000ms) / beat_period;
+}
+
+}  // namespace
+
+Heartbeat::Heartbeat(int rank, int size) : rank_(rank), is_frozen_(size), own_state_(at_work) {
+  for (int peer = 0; peer < size; ++peer) {
+    if ((peer == 0) != (rank == 0)) peers_.push_back({peer, at_work});
+  }
+  thread_ = std::jthread([this] { run(); });
+}
+
+std::optional<int> Heartbeat::finish(int status) {
+  own_state_ = status;
+  thread_.join();
+  if (std::ranges::none_of(peers_, [&](const Peer& peer) { return is_frozen(peer.rank); })) return std::nullopt;
+  for (const Peer& peer : peers_) {
+    if (status == 0 && peer.state < at_work) status = peer.state;
+  }
+  return status;
+}
+
+void Heartbeat::run() {
+  const auto all_live = [&](auto test) {
+    return std::ranges::all_of(peers_, [&](const Peer& peer) { return is_frozen(peer.rank) || test(peer.state); });
+  };
+  const auto is_finalizing = [](int state) { return state == finalizing; };
+  const auto has_finished = [](int state) { return state != at_work; };
+
+  // Rank 0 is the last to finish and the first to finalize, so a rank that freezes while it waits is noticed too.
+  for (int beat = 0, sent = -1;
+       own_state_ == at_work || !(rank_ == 0 ? all_live(has_finished) : all_live(is_finalizing)); ++beat) {
+    if (beat % beats_per_message == 0 || sent != own_state_) send(sent = own_state_);
+    listen();
+  }
+  if (std::ranges::any_of(peers_, [&](const Peer& peer) { return is_frozen(peer.rank); })) return;
+  send(finalizing);
+  while (!all_live(is_finalizing)) listen();
+}
+
+/// It does not wait, as the peer may be frozen; so the message must stay where it is.
+void Heartbeat::send(int state) const {
+  static const auto messages = [] {
+    std::array<int, finalizing + 1> states{};
+    std::iota(states.begin(), states.end(), 0);
+    return states;
+  }();
+  for (const Peer& peer : peers_) {
+    MPI_Request request{};
+    MPI_Isend(&messages.at(state), 1, MPI_INT, peer.rank, beat_tag, MPI_COMM_WORLD, &request);
+    MPI_Request_free(&request);
+  }  // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): the request has been freed.
+}
+
+void Heartbeat::listen() {
+  std::this_thread::sleep_for(beat_period);
+  for (Peer& peer : peers_) {
+    ++peer.silent_beats;
+    for (int has_come = 0;
+         MPI_Iprobe(peer.rank, beat_tag, MPI_COMM_WORLD, &has_come, MPI_STATUS_IGNORE) == MPI_SUCCESS &&
+         has_come != 0;) {
+      MPI_Recv(&peer.state, 1, MPI_INT, peer.rank, beat_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+      peer.silent_beats = 0;
+    }
+    if (peer.state != finalizing && peer.silent_beats > patience_with(peer.rank) &&
+        !is_frozen_[peer.rank].exchange(true))
+      cli::print_warning(fmt::format("rank {} has stopped answering", peer.rank));
+  }
+}
+
+}  // namespace twinray::mpi

@@ -1,0 +1,183 @@
+#include <Imath/half.h>
+#include <tiffio.h>
+
+#include <cstring>
+#include <memory>
+
+#include "base/error.h"
+#include "base/image/codecs.h"
+
+namespace twinray::codecs {
+namespace {
+
+/// A TIFF file in memory, open at its first image.
+class TiffFile {
+ public:
+  explicit TiffFile(std::string_view bytes) : bytes_(bytes), tiff_(open(), TIFFClose) {
+    if (!tiff_) fail();
+    width_ = field<uint32_t>(TIFFTAG_IMAGEWIDTH);
+    height_ = field<uint32_t>(TIFFTAG_IMAGELENGTH);
+    samples_ = field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+    bits_ = field<uint16_t>(TIFFTAG_BITSPERSAMPLE);
+    is_real_ = field<uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP;
+
+    const auto photometric = field<uint16_t>(TIFFTAG_PHOTOMETRIC);
+    const uint32_t colors = photometric == PHOTOMETRIC_RGB ? 3 : 1;
+    const bool has_usual_depth = bits_ == 16 || bits_ == (is_real_ ? 32 : 8);
+    is_plain_ = (photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_MINISBLACK) && has_usual_depth &&
+                samples_ >= colors;
+    uint16_t extras = 0;
+    const uint16_t* meanings = nullptr;
+    TIFFGetFieldDefaulted(tiff_.get(), TIFFTAG_EXTRASAMPLES, &extras, &meanings);
+    is_associated_ = extras > 0 && meanings[0] == EXTRASAMPLE_ASSOCALPHA;
+    channels_ = is_plain_ ? min(samples_, colors + 1) : 4;
+  }
+
+  TiffFile(const TiffFile&) = delete;
+  TiffFile& operator=(const TiffFile&) = delete;
+  ~TiffFile() = default;
+
+  Footprint footprint() const {
+    return Footprint::of(width_, height_, channels_, is_plain_ ? (is_real_ ? 4 : bits_ / 8) : 1);
+  }
+
+  Texels decode() {
+    if (!is_plain_) return decode_as_rgba();
+    if (!is_real_) return bits_ == 8 ? decode_plain<uint8_t, uint8_t>() : decode_plain<uint16_t, uint16_t>();
+    return bits_ == 16 ? decode_plain<Imath::half, float>() : decode_plain<float, float>();
+  }
+
+ private:
+  TIFF* open() {
+    const auto read = [](thandle_t self, void* data, tmsize_t size) {
+      auto& file = *static_cast<TiffFile*>(self);
+      const size_t count = file.bytes_.copy(static_cast<char*>(data), size, min(file.offset_, file.bytes_.size()));
+      file.offset_ += count;
+      return static_cast<tmsize_t>(count);
+    };
+    const auto write = [](thandle_t /*self*/, void* /*data*/, tmsize_t /*size*/) { return tmsize_t{0}; };
+    const auto seek = [](thandle_t self, toff_t offset, int from) -> toff_t {
+      auto& file = *static_cast<TiffFile*>(self);
+      return file.offset_ = offset + (from == SEEK_CUR ? file.offset_ : (from == SEEK_END ? file.bytes_.size() : 0));
+    };
+    const auto close = [](thandle_t /*self*/) { return 0; };
+    const auto size = [](thandle_t self) -> toff_t { return static_cast<TiffFile*>(self)->bytes_.size(); };
+#if TIFFLIB_VERSION >= 20221213  // From 4.5 on, each file can have its own handlers.
+    const auto silence = [](TIFF* /*tiff*/, void* /*data*/, const char* /*module*/, const char* /*format*/,
+                            va_list /*arguments*/) { return 1; };
+    const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                               TIFFOpenOptionsFree);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), silence, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), silence, nullptr);
+    return TIFFClientOpenExt("", "rm", this, read, write, seek, close, size, nullptr, nullptr, options.get());
+#else
+    TIFFSetErrorHandler(nullptr);
+    TIFFSetWarningHandler(nullptr);
+    return TIFFClientOpen("", "rm", this, read, write, seek, close, size, nullptr, nullptr);
+#endif
+  }
+
+  [[noreturn]] static void fail() { throw InputError("its TIFF data are damaged, cut short or of an unknown kind"); }
+
+  template <typename Value>
+  Value field(uint32_t tag) const {
+    Value value{};
+    TIFFGetFieldDefaulted(tiff_.get(), tag, &value);
+    return value;
+  }
+
+  /// For palettes, YCbCr, CMYK and fewer than 8 bits, which libtiff converts.
+  Texels decode_as_rgba() {
+    std::vector<uint32_t> pixels(size_t{width_} * height_);
+    if (TIFFReadRGBAImageOriented(tiff_.get(), width_, height_, pixels.data(), ORIENTATION_TOPLEFT, 1) == 0) fail();
+    return pack_texels(width_, height_, 4, reinterpret_cast<const uint8_t*>(pixels.data()));
+  }
+
+  /// For grey and RGB, which keep their depth. A strip is read as a tile that is as wide as the image.
+  template <typename Stored, typename Sample>
+  Texels decode_plain() {
+    TIFF* const tiff = tiff_.get();
+    const bool is_tiled = TIFFIsTiled(tiff) != 0;
+    const bool is_planar = field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+    const uint32_t across = is_tiled ? field<uint32_t>(TIFFTAG_TILEWIDTH) : width_;
+    const uint32_t down =
+        is_tiled ? field<uint32_t>(TIFFTAG_TILELENGTH) : min(field<uint32_t>(TIFFTAG_ROWSPERSTRIP), height_);
+    const uint32_t stride = is_planar ? 1 : samples_;
+    constexpr uint32_t most_samples = 16;
+    if (across == 0 || down == 0 || across > width_ + 1024 || down > height_ + 1024 || stride > most_samples) fail();
+
+    std::vector<Stored> block(size_t{across} * down * stride);
+    std::vector<Sample> samples(size_t{width_} * height_ * channels_);
+    const auto copy_block = [&](uint32_t left, uint32_t top, uint16_t plane) {
+      const auto room = static_cast<tmsize_t>(block.size() * sizeof(Stored));
+      const tmsize_t got =
+          is_tiled ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, left, top, 0, plane), block.data(), room)
+                   : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), block.data(), room);
+      if (got <= 0) fail();
+      for (uint32_t y = top; y < min(top + down, height_); ++y) {
+        for (uint32_t x = left; x < min(left + across, width_); ++x) {
+          std::copy_n(&block[(size_t{y - top} * across + (x - left)) * stride], is_planar ? 1 : channels_,
+                      &samples[upright(x, y) * channels_ + plane]);
+        }
+      }
+    };
+    orientation_ = field<uint16_t>(TIFFTAG_ORIENTATION);
+    for (uint16_t plane = 0; plane < (is_planar ? channels_ : 1); ++plane) {
+      for (uint32_t top = 0; top < height_; top += down) {
+        for (uint32_t left = 0; left < width_; left += across) copy_block(left, top, plane);
+      }
+    }
+    Texels texels = pack_texels(width_, height_, channels_, samples.data());
+    if (is_associated_ && texels.channels == 4) dissociate<Sample>(texels);
+    return texels;
+  }
+
+  /// The index from the top left of a pixel of the file. Orientations that swap the axes are not followed.
+  size_t upright(uint32_t x, uint32_t y) const {
+    const bool starts_below = orientation_ == ORIENTATION_BOTLEFT || orientation_ == ORIENTATION_BOTRIGHT;
+    const bool starts_right = orientation_ == ORIENTATION_TOPRIGHT || orientation_ == ORIENTATION_BOTRIGHT;
+    return size_t{starts_below ? height_ - 1 - y : y} * width_ + (starts_right ? width_ - 1 - x : x);
+  }
+
+  template <typename Sample>
+  static void dissociate(Texels& texels) {
+    if constexpr (std::floating_point<Sample>) {
+      texels.is_premultiplied = true;
+    } else {
+      constexpr uint32_t white = std::numeric_limits<Sample>::max();
+      const std::span samples = samples_of<Sample>(texels);
+      for (size_t index = 0; index < samples.size(); ++index) {
+        const uint32_t alpha = samples[index | 3];
+        if (index % 4 < 3 && alpha > 0)
+          samples[index] = static_cast<Sample>(min((samples[index] * white + alpha / 2) / alpha, white));
+      }
+    }
+  }
+
+  std::string_view bytes_;
+  size_t offset_ = 0;
+  std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_;
+  uint32_t width_ = 0, height_ = 0;
+  uint32_t samples_ = 0;   ///< Of a pixel in the file.
+  uint32_t channels_ = 0;  ///< Those of them that are read.
+  uint32_t bits_ = 0;
+  uint16_t orientation_ = ORIENTATION_TOPLEFT;
+  bool is_real_ = false;
+  bool is_plain_ = false;
+  bool is_associated_ = false;  ///< TIFF's word for premultiplied alpha.
+};
+
+}  // namespace
+
+Footprint measure_tiff(std::string_view bytes) { return TiffFile(bytes).footprint(); }
+
+Texels decode_tiff(std::string_view bytes, SizeLimit limit) {
+  TiffFile file(bytes);
+  const Footprint size = file.footprint();
+  limit.check_claim(size.width, size.height);
+  constexpr int64_t densest = 1 << 15;  // Beyond what deflate, LZW and the fax codes make of a blank page.
+  if (size.width * size.height > densest * std::ssize(bytes)) throw InputError("the file is cut short");
+  return file.decode();
+}
+
+}  // namespace twinray::codecs

@@ -1,0 +1,46 @@
+#include "scene/corrections.h"
+
+#include "scene/placement.h"
+#include "scene/subject.h"
+
+namespace twinray {
+namespace {
+
+bool is_on_second_uvs(const std::optional<Texture>& map) { return map && map->uv_set == 1; }
+
+void add_corrections(const Material& material, const PlacedShape& shape, Corrections& corrections) {
+  const bool emits = !material.emission.is_always(Rgb(0));
+  const auto* principled = std::get_if<Principled>(&material.scatterer);
+  const auto* glass = std::get_if<Dielectric>(&material.scatterer);
+  if (emits && material.unlit) corrections.insert(correction::unlit);
+  if (emits && principled != nullptr && !principled->clearcoat.is_always(0))
+    corrections.insert(correction::coated_emission);
+  if (emits && glass != nullptr && !glass->thin && glass->ior == 1) corrections.insert(correction::invisible_emitter);
+  if (material.bump_scales && material.bump.texture && abs(abs(shape.world_from_shape.determinant()) - 1) > 1e-4)
+    corrections.insert(correction::bump_scale);
+
+  const bool has_both =
+      shape.mesh != nullptr && !(*shape.mesh)->data().tangents.empty() && !(*shape.mesh)->data().second_uvs.empty();
+  if (has_both && (is_on_second_uvs(material.normal_map) ||
+                   (principled != nullptr && is_on_second_uvs(principled->clearcoat_normal_map))))
+    corrections.insert(correction::tangents);
+}
+
+}  // namespace
+
+Corrections corrections_in(const Scene& scene) {
+  Corrections corrections;
+  const Placements placements = place(scene);
+  for (const PlacedShape& shape : placements.shapes) {
+    if (!shape.material || !shape.visible) continue;
+    scene.any_part(scene.material(*shape.material), [&](const Material& part) {
+      add_corrections(part, shape, corrections);
+      return false;
+    });
+  }
+  if (scene.camera.is_automatic() && subject_of(scene, placements) != bounds_of(placements))
+    corrections.insert(correction::stray_fragments);
+  return corrections;
+}
+
+}  // namespace twinray

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <set>
+#include <string_view>
+
+namespace twinray {
+
+class Scene;
+
+/// A way in which some scenes' pictures differ from those of an earlier release, beyond their noise. A checkpoint lists
+/// those that applied to its scene, so that samples from before a correction are never averaged with later ones.
+struct Correction {
+  std::string_view name;    ///< Stored in checkpoints, so it never changes.
+  std::string_view change;  ///< For messages.
+
+  bool operator<(const Correction& other) const { return name < other.name; }
+};
+
+using Corrections = std::set<Correction>;
+
+namespace correction {
+
+inline constexpr Correction backdrop{"backdrop", "a dome around the model no longer shuts the light out"};
+inline constexpr Correction bump_scale{"bump-scale", "bump maps scale with their model"};
+inline constexpr Correction clips{"clips", "animations of the same node no longer play together"};
+inline constexpr Correction coat_normals{"coat-normals", "a clear coat's normal map has its scale"};
+inline constexpr Correction coated_emission{"coated-emission", "a clear coat dims the emission under it"};
+inline constexpr Correction doubled_faces{"doubled-faces", "faces that are written for both sides are one surface"};
+inline constexpr Correction far_model{"far-model", "a model far from the origin keeps its precision"};
+inline constexpr Correction image_formats{"image-formats", "TIFF, GIF and UDIM textures are read"};
+inline constexpr Correction image_values{"image-values",
+                                         "an image's window, primaries, alpha or infinities are followed"};
+inline constexpr Correction invisible_emitter{"invisible-emitter",
+                                              "an emitter on an invisible surface casts no shadow"};
+inline constexpr Correction media{"media", "an integrator that ignores media gets none"};
+inline constexpr Correction mitsuba_attribute{"mitsuba-attribute", "mesh attributes are read"};
+inline constexpr Correction named_conductor{"named-conductor", "named conductors have their own colours"};
+inline constexpr Correction mitsuba_depth{"mitsuba-depth", "a max_depth of 0 shows nothing"};
+inline constexpr Correction mitsuba_relief{"mitsuba-relief", "bump and normal maps lose light as Mitsuba's do"};
+inline constexpr Correction mitsuba_sides{"mitsuba-sides", "twosided has its second BSDF on the back"};
+inline constexpr Correction mitsuba_spectra{"mitsuba-spectra", "checkpoints now cover a scene's spectrum files"};
+inline constexpr Correction mitsuba_uvs{"mitsuba-uvs", "cubes and disks have Mitsuba's UVs"};
+inline constexpr Correction obj_materials{"obj-materials", "materials or maps that were missed are found"};
+inline constexpr Correction obj_opacity{"obj-opacity", "opacity follows a colour map's alpha, and not a d of 0"};
+inline constexpr Correction obj_statements{"obj-statements", "statements in capital letters are read"};
+inline constexpr Correction pbrt_clamp{"pbrt-clamp", "maxcomponentvalue limits whole samples"};
+inline constexpr Correction pbrt_coat{"pbrt-coat", "the coat of coateddiffuse absorbs"};
+inline constexpr Correction pbrt_float_image{"pbrt-float-image", "a float imagemap takes pbrt's channels"};
+inline constexpr Correction pbrt_power{"pbrt-power", "an area light's power is that of each triangle"};
+inline constexpr Correction shifted_lens{"shifted-lens", "a camera's view may be off its axis, and its pixels oblong"};
+inline constexpr Correction stray_fragments{"stray-fragments", "the automatic camera ignores stray fragments"};
+inline constexpr Correction studio{"studio", "a model that its own lights leave dark stands in the studio"};
+inline constexpr Correction tangents{"tangents", "a mesh's own tangents serve its second UVs too"};
+inline constexpr Correction unlit{"unlit", "unlit materials light nothing"};
+inline constexpr Correction vertex_colors{"vertex-colors", "the colours of vertices are read in their right range"};
+
+}  // namespace correction
+
+/// Those that follow from the graph. A loader reports the rest, which follow from the files.
+Corrections corrections_in(const Scene& scene);
+
+}  // namespace twinray

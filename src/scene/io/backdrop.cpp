@@ -1,0 +1,87 @@
+#include "scene/io/backdrop.h"
+
+#include <algorithm>
+
+#include "scene/placement.h"
+
+namespace twinray::io {
+namespace {
+
+enum class Facing : uint8_t { absent, inwards, outwards };
+
+/// How the farthest face of a shape along a ray is turned. The test is Möller and Trumbore's.
+Facing facing_along(const PlacedShape& shape, DVec3 origin, DVec3 direction) {
+  const glm::dmat3 to_own = glm::inverse(shape.world_from_shape.linear);
+  origin = to_own * (origin - shape.world_from_shape.translation);
+  direction = to_own * direction;
+  const Mesh& mesh = **shape.mesh;
+  Facing facing = Facing::absent;
+  double farthest = 0;
+  for (uint32_t index = 0; index < mesh.triangle_count(); ++index) {
+    const auto [a, b, c] = mesh.triangle(index);
+    const DVec3 across = glm::cross(direction, DVec3(c - a));
+    const DVec3 along = glm::cross(origin - DVec3(a), DVec3(b - a));
+    const double determinant = glm::dot(DVec3(b - a), across);
+    const double u = glm::dot(origin - DVec3(a), across) / determinant;
+    const double v = glm::dot(direction, along) / determinant;
+    const double distance = glm::dot(DVec3(c - a), along) / determinant;
+    if (!(u >= 0 && v >= 0 && u + v <= 1 && distance > farthest)) continue;
+    farthest = distance;
+    facing = determinant > 0 ? Facing::inwards : Facing::outwards;
+  }
+  return facing;
+}
+
+/// Whether it is turned that way all over the sky of a point, or all over the half below it.
+bool covers(const PlacedShape& shape, DVec3 origin, double up, Facing facing) {
+  constexpr int rays = 48;
+  for (int ray = 0; ray < rays; ++ray) {
+    const double height = 0.2 + 0.8 * (ray + 0.5) / rays;
+    const auto [sine, cosine] = portable::sin_cos_turns(0.1 + 0.381966 * ray);
+    const double radius = sqrt(1 - square(height));
+    if (facing_along(shape, origin, {radius * cosine, up * height, radius * sine}) != facing) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool open_backdrop(Scene& scene) {
+  Placements placements = place(scene);
+  std::erase_if(placements.shapes, [](const PlacedShape& shape) { return !shape.is_drawn(); });
+  if (placements.shapes.size() < 2) return false;
+  const auto largest = std::ranges::max_element(placements.shapes, {}, [](const PlacedShape& shape) {
+    return shape.bounds().is_empty() ? 0 : sum(shape.bounds().size());
+  });
+  const PlacedShape shell = *largest;
+  placements.shapes.erase(largest);
+  const Bounds outer = shell.bounds();
+  const Bounds inner = bounds_of(placements);
+  const Bounds allowed = outer.padded(0.05f * max_component(outer.size()));
+  if (shell.mesh == nullptr || inner.is_empty() ||
+      min_component(min(inner.lower - allowed.lower, allowed.upper - inner.upper)) < 0)
+    return false;
+
+  Material material = shell.material ? scene.material(*shell.material) : Material{.name = "backdrop"};
+  if (material.encloses_solid() || (shell.material && scene.gives_light(*shell.material) && !material.emission.texture))
+    return false;
+  const auto is_turned = [&](double up, Facing facing) { return covers(shell, inner.center(), up, facing); };
+  const bool is_inwards = is_turned(1, Facing::inwards);
+  const bool is_dome = is_inwards && inner.size().y <= outer.size().y / 2;
+  const bool is_hull = is_inwards && material.cull_back && is_turned(-1, Facing::inwards);
+  // A sphere that was painted and never turned inside out. The camera must fit inside it.
+  const bool is_painted_sphere = !is_inwards && !material.cull_back && !material.emission.is_always(Rgb(0)) &&
+                                 5 * max_component(inner.size()) <= min_component(outer.size()) &&
+                                 is_turned(1, Facing::outwards);
+  if (!is_dome && !is_hull && !is_painted_sphere) return false;
+
+  material.camera_only = true;
+  material.cull_back = is_inwards;
+  material.origins = {};
+  Node node = scene.node(shell.node);
+  node.material = scene.add_material(std::move(material));
+  scene.set_node(shell.node, std::move(node));
+  return true;
+}
+
+}  // namespace twinray::io
