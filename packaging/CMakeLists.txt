@@ -39,6 +39,12 @@ endfunction()
 if(TARGET render)
   twinray_install_program(render main)
   twinray_install_page(render render main "path tracer whose CPU and GPU give the same bits")
+
+  # Other packages have a program named render too. This name is ours alone.
+  file(CREATE_LINK render ${CMAKE_CURRENT_BINARY_DIR}/twinray SYMBOLIC)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/twinray TYPE BIN)
+  install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME twinray)
+  twinray_install_page(twinray render main "path tracer whose CPU and GPU give the same bits")
 endif()
 if(TARGET viewer)
   twinray_install_program(viewer main)
@@ -56,7 +62,8 @@ install(FILES ${PROJECT_SOURCE_DIR}/docs/scene.schema.json DESTINATION ${data})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets/ DESTINATION ${data}/scenes PATTERN selftest EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${data} USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/NOTICES.md ${PROJECT_SOURCE_DIR}/LICENSE
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/NOTICES.md
+              ${PROJECT_SOURCE_DIR}/LICENSE
         DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
@@ -83,6 +90,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME twinray)
 set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS libgl1)  # GLFW opens it at run time.
+set(CPACK_DEBIAN_MAIN_PACKAGE_CONFLICTS raster3d)  # It has a /usr/bin/render too.
 set(CPACK_DEBIAN_MAIN_DESCRIPTION "The render program, the viewer and the C++ library.\nA GPU needs NVIDIA's driver, and no toolkit.")
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME twinray-mpi)
 set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "openmpi-bin, twinray (= ${PROJECT_VERSION})")

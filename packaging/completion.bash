@@ -16,4 +16,4 @@ _twinray() {
   mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W "${choices-}" -- "$word")
 }
 
-complete -o default -F _twinray render render-mpi viewer
+complete -o default -F _twinray twinray render render-mpi viewer

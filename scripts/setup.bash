@@ -13,9 +13,9 @@ build_packages=(
 )
 viewer_packages=(fonts-font-awesome fonts-roboto-unhinted libgl1-mesa-dri libglfw3-dev libimgui-dev python3-glad)
 test_packages=(
-  libembree-dev libgmock-dev libgtest-dev libjsoncpp-dev libopenmpi-dev libpng-dev libvalijson-dev nlohmann-json3-dev xz-utils
+  libembree-dev libgmock-dev libgtest-dev libjsoncpp-dev libopenmpi-dev libvalijson-dev nlohmann-json3-dev xz-utils
   "${viewer_packages[@]}" libx11-dev xdotool xvfb
-  desktop-file-utils gdb help2man jq openmpi-bin python3-dev python3-venv qemu-user time xauth
+  desktop-file-utils gdb help2man jq openmpi-bin procps python3-dev python3-venv qemu-user time xauth
 )
 python_packages=(mypy==2.5.0 nanobind==3.1.0 numpy pytest ruff==0.17.8)
 venv=$root/build/venv
@@ -62,9 +62,29 @@ install_python_packages() {
   "$venv/bin/pip" install --quiet --disable-pip-version-check "${python_packages[@]}" >&2
 }
 
+# is_at_least WANTED FOUND: for two versions.
+is_at_least() { printf '%s\n' "$1" "$2" | sort --version-sort --check=quiet; }
+
+# Ubuntu 22.04's own CMake and default GCC are too old. Its CMake then comes from Kitware's package on PyPI.
+use_recent_tools() {
+  if ! is_at_least 3.25 "$(cmake --version | grep -Eom1 '[0-9.]+')"; then
+    if [[ ! -x $root/build/cmake/bin/cmake ]]; then
+      install_packages ca-certificates python3-venv
+      /usr/bin/python3 -m venv "$root/build/cmake" >&2
+      "$root/build/cmake/bin/pip" install --quiet --disable-pip-version-check 'cmake>=3.25,<4' >&2
+    fi
+    PATH=$root/build/cmake/bin:$PATH
+  fi
+  if [[ -z ${CXX:-} ]] && ! is_at_least 12 "$(c++ -dumpversion)"; then
+    install_packages g++-12
+    export CXX=g++-12 CUDAHOSTCXX=g++-12
+  fi
+}
+
 # configure PRESET [CMAKE_ARGUMENT...]: of CMake's report, shows the project's own lines, or all of it if it fails.
 configure() {
   local report
+  use_recent_tools
   if ! report=$(cmake -S "$root" --preset "$@" 2>&1); then
     echo "$report" >&2
     die "CMake could not configure the build"

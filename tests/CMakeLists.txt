@@ -30,6 +30,7 @@ endfunction()
 
 if(TWINRAY_PYTHON)
   find_package(Python REQUIRED COMPONENTS Interpreter)
+  twinray_add_pytest(app/programs)
   twinray_add_pytest(app/python)
   twinray_add_pytest(shipping)
   add_executable(embed ${PROJECT_SOURCE_DIR}/examples/embed/main.cpp)

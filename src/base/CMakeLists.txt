@@ -7,7 +7,7 @@ find_package(PNG 1.6 REQUIRED GLOBAL)
 find_package(TIFF 4 REQUIRED GLOBAL)
 find_package(TBB REQUIRED GLOBAL)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(openexr REQUIRED IMPORTED_TARGET GLOBAL OpenEXR>=3)  # Debian's CMake package warns of missing files.
+pkg_check_modules(openexr REQUIRED IMPORTED_TARGET GLOBAL OpenEXR>=2.5)  # Debian's CMake package warns of missing files.
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET GLOBAL libwebp)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)

@@ -50,12 +50,6 @@ class Destination {
   std::optional<FileStatus> status_;
 };
 
-/// Unlike fs::canonical(), this follows a link to a file that does not exist yet. Destination has ruled out loops.
-fs::path follow_links(fs::path path) {
-  while (is_symlink(path)) path = path.parent_path() / read_symlink(path);
-  return path;
-}
-
 /// A hidden file beside `target`, which either takes its place or is removed.
 class Replacement {
  public:
@@ -105,6 +99,11 @@ OutputError failure(const fs::path& path, const std::system_error& error) {
 }
 
 }  // namespace
+
+fs::path follow_links(fs::path path) {
+  while (is_symlink(path)) path = path.parent_path() / read_symlink(path);
+  return path;
+}
 
 void write_file_with(const fs::path& path, const std::function<void(const FileDescriptor&)>& fill) try {
   const Destination destination(path);

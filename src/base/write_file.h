@@ -22,6 +22,10 @@ void write_file_with(const std::filesystem::path& path, const std::function<void
 /// Throws the OutputError that write_file() would, as far as that can be told beforehand. Changes nothing.
 void check_writable(const std::filesystem::path& path);
 
+/// The file that write_file() would replace. Unlike canonical(), it follows a link to a file that does not exist yet.
+/// check_writable() must have ruled out a loop.
+std::filesystem::path follow_links(std::filesystem::path path);
+
 /// Whether it is a pipe, a device or a standard stream, which write_file() writes to and does not replace.
 bool is_stream(const std::filesystem::path& path);
 

@@ -149,9 +149,9 @@ void Scene::check_settings() const {
   Subject{"camera"}.check(camera);
   std::unordered_set<std::string_view> names;
   for (const NamedCamera& view : cameras) {
-    const Subject subject{"camera", view.name};
-    subject.check(view.camera);
-    if (!names.insert(view.name).second) subject.fail("name", "must differ from those of the other cameras");
+    const Subject checked{"camera", view.name};
+    checked.check(view.camera);
+    if (!names.insert(view.name).second) checked.fail("name", "must differ from those of the other cameras");
   }
   Subject{"render"}.check(settings);
   Subject{"environment"}.check(environment);
@@ -159,11 +159,11 @@ void Scene::check_settings() const {
 }
 
 void Scene::check(const Material& material) const {
-  const Subject subject{"material", material.name};
-  subject.check(material);
-  subject.check(material.scatterer);
+  const Subject checked{"material", material.name};
+  checked.check(material);
+  checked.check(material.scatterer);
   for (const MaterialId part : parts_of(material)) {
-    if (static_cast<size_t>(part) >= materials_.size()) subject.fail("mix", "has a part that is not in this scene");
+    if (static_cast<size_t>(part) >= materials_.size()) checked.fail("mix", "has a part that is not in this scene");
   }
 }
 
@@ -181,16 +181,16 @@ void Scene::note_parts(const Material& material) {
 }
 
 void Scene::check(const Node& node) const {
-  const Subject subject{"node", node.name};
-  subject.check(node.transform);
-  if (node.shape) subject.check(*node.shape);
-  if (node.light) subject.check(*node.light);
+  const Subject checked{"node", node.name};
+  checked.check(node.transform);
+  if (node.shape) checked.check(*node.shape);
+  if (node.light) checked.check(*node.light);
 
   const auto is_unknown = [&](NodeId id) { return static_cast<size_t>(id) >= nodes_.size(); };
-  if (node.instance && is_unknown(*node.instance)) subject.fail("instance", "is not in this scene");
-  if (std::ranges::any_of(node.children, is_unknown)) subject.fail("children", "are not all in this scene");
+  if (node.instance && is_unknown(*node.instance)) checked.fail("instance", "is not in this scene");
+  if (std::ranges::any_of(node.children, is_unknown)) checked.fail("children", "are not all in this scene");
   if (node.material && static_cast<size_t>(*node.material) >= materials_.size()) {
-    subject.fail("material", "is not in this scene");
+    checked.fail("material", "is not in this scene");
   }
 }
 

@@ -6,3 +6,4 @@ target_compile_options(fused_kernels PRIVATE -fmad=true --expt-relaxed-constexpr
 twinray_add_test(cuda_test
   SOURCES failure_test.cpp planted_faults_test.cpp tree_builder_test.cpp
   LIBRARIES fused_kernels twinray_api twinray_cuda)
+target_link_options(cuda_test PRIVATE LINKER:--wrap=cudaStreamSynchronize)  # For failure_test.cpp.

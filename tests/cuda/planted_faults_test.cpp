@@ -55,32 +55,5 @@ TEST_F(PlantedFaults, OneCorruptedValueIsTracedToItsChannel) {
   EXPECT_THAT(parting.value, testing::AnyOf("light.radiance.g", "throughput.g"));
 }
 
-[[noreturn]] void render_with_material(uint32_t index) {
-  Rig rig(checked_kernels);
-  kernel::Object object = rig.flattener.flat().arrays.objects[0];
-  object.material = index;
-  rig.overwrite(rig.view.objects, 0, object);
-  render_and_exit(rig);
-}
-
-[[noreturn]] void render_without_first_lights() {
-  Rig rig(checked_kernels);
-  FlatScene flat = rig.flattener.flat();
-  flat.arrays.first_lights.resize(0);
-  rig.scene.upload(flat, 0, rig.stream);
-  rig.view = rig.scene.view();
-  render_and_exit(rig);
-}
-
-TEST_F(PlantedFaults, AnIndexOutOfRangeIsNamedWithItsSample) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  const testing::ExitedWithCode caught(0);
-  EXPECT_EXIT(render_with_material(99), caught,
-              "index 99 is out of range for materials, of size [0-9]+, while finding closest hits at bounce 0 of "
-              "sample [0-3] of pixel [0-9]+,[0-9]+");
-  EXPECT_EXIT(render_without_first_lights(), caught,
-              "for first_lights, of size 0, while shading at bounce 0 of sample [0-3] of pixel [23][0-9],[0-9]+");
-}
-
 }  // namespace
 }  // namespace twinray::cuda

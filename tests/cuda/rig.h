@@ -48,14 +48,4 @@ struct Rig {
   Wavefront wavefront;
 };
 
-/// Prints the error that rendering gives, and exits. A fault ends the process's use of the GPU.
-[[noreturn]] inline void render_and_exit(Rig& rig) {
-  try {
-    rig.render();
-  } catch (const DeviceError& error) {
-    std::cerr << error.what();
-  }
-  std::_Exit(0);
-}
-
 }  // namespace twinray::cuda

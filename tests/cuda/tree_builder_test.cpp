@@ -3,6 +3,7 @@
 #include "cuda/gpu_backend.h"
 #include "cuda/tree_builder.h"
 #include "render/bvh/boxes.h"
+#include "support/gpu_skipping.h"
 
 namespace twinray::test {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 class TreeOnGpu : public testing::Test {
  protected:
   void SetUp() override {
-    if (const auto problem = cuda::find_problem()) GTEST_SKIP() << *problem;
+    if (const auto problem = cuda::find_problem()) TWINRAY_SKIP_FOR_GPU(*problem);
   }
 };
 

@@ -84,6 +84,14 @@ def test_loading(script):
     assert [rows[name][0] for name in ("kitchen", "sheet.obj", "sheet.ply", "sheet.glb")] == ["4", *["10,000"] * 3]
 
 
+def test_limits(script):
+    rows = rows_of(script("limits", "--scale", "0.02"))
+    names = list(rows)
+    refusals = names[1 : names.index("Growth")]
+    assert len(refusals) == 5 and all(rows[name][1].isdigit() for name in refusals), "each is refused, for its limit"
+    assert names[-1] == "Left by each Python renderer"
+
+
 def test_rays(run, build, scene):
     rows = rows_of(run(build / "bench/rays_bench", scene))
     assert list(rows) == ["Scene", "pyramid"]

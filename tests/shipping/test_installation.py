@@ -39,9 +39,11 @@ def test_the_library_shows_only_its_api(run, prefix):
         )
 
 
-def test_the_program_its_page_and_its_scenes(run, prefix):
+def test_the_program_its_page_and_its_scenes(run, build, prefix):
     render = prefix / "bin/render"
     assert run(render, "--version") == f"Twinray {twinray.__version__}\n"
+    assert run(prefix / "bin/twinray", "--version") == run(render, "--version")
+    assert 'CPACK_DEBIAN_MAIN_PACKAGE_CONFLICTS "raster3d"' in (build / "CPackConfig.cmake").read_text()
     assert r"\-\-turntable" in gzip.decompress((prefix / "share/man/man1/render.1.gz").read_bytes()).decode()
     assert run(render, "schema") == (prefix / "share/twinray/scene.schema.json").read_text()
     scenes = list((prefix / "share/twinray/scenes").glob("*.json"))

@@ -51,6 +51,23 @@ def test_a_checkpoint_continues(run, stored, name):
     assert f"Continuing from the {32 if name == 'adaptive' else 8} spp" in said
 
 
+def test_a_checkpoint_from_before_a_correction_is_kept_and_not_continued(run, stored):
+    old = (stored / "doubled-faces.exr").read_bytes()
+    job = ["render", "model.obj", "--size", "12x8", "--spp", "48"]
+    said = run(*job, "--checkpoint", "doubled-faces.exr", "-o", "now.pfm")
+    assert "starting afresh" in said and "both sides" in said
+    assert (stored / "doubled-faces.old.exr").read_bytes() == old
+    run(*job, "-o", "fresh.pfm")
+    run("render", "diff", "fresh.pfm", "now.pfm")
+    assert "Continuing from the 48 spp" in run(*job, "--checkpoint", "doubled-faces.exr")
+
+
+def test_a_part_from_before_a_correction_is_not_averaged_with_a_corrected_one(run, stored):
+    run("render", "model.obj", "--size", "12x8", "--spp", "16", "--samples", "8:16", "-o", "new.exr")
+    for parts in ["doubled-faces-part.exr", "new.exr"], ["new.exr", "doubled-faces-part.exr"]:
+        assert "doubled-faces" in run("render", "merge", *parts, "-o", "now.pfm", status=2)
+
+
 def test_a_part_merges_with_a_new_one(run, stored):
     run("render", "scene.json", "--spp", "8", "--samples", "3:8", "-o", "new.exr")
     assert "with 8 spp" in run("render", "merge", "part-0.exr", "new.exr", "-o", "now.pfm")

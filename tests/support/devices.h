@@ -6,6 +6,7 @@
 
 #include "app/api/renderer.h"
 #include "base/image/identity.h"
+#include "support/gpu_skipping.h"
 
 namespace twinray {
 
@@ -45,7 +46,7 @@ inline void expect_within(DVec3 actual, DVec3 expected, double fraction) {
 class GpuTest : public testing::Test {
  protected:
   void SetUp() override {
-    if (const auto problem = find_gpu_problem()) GTEST_SKIP() << *problem;
+    if (const auto problem = find_gpu_problem()) TWINRAY_SKIP_FOR_GPU(*problem);
   }
 };
 
@@ -53,7 +54,8 @@ class GpuTest : public testing::Test {
 class DeviceTest : public testing::TestWithParam<Device> {
  protected:
   void SetUp() override {
-    if (const auto problem = GetParam() == Device::gpu ? find_gpu_problem() : std::nullopt) GTEST_SKIP() << *problem;
+    if (const auto problem = GetParam() == Device::gpu ? find_gpu_problem() : std::nullopt)
+      TWINRAY_SKIP_FOR_GPU(*problem);
   }
 
   /// On the GPU, it also expects the CPU's bits.

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/hasher.h"
 #include "base/image/codecs.h"
+#include "base/in_quotes.h"
 #include "base/read_file.h"
 #include "render/developing.h"
 #include "scene/io/parse_number.h"
@@ -141,8 +142,8 @@ Checkpoint decode_checkpoint(std::string_view bytes) {
   if (version == header.metadata.end())
     throw InputError("this is no checkpoint, but an image with no sums; --checkpoint and --samples write them");
   if (version->second != format_version && version->second != "1") {
-    throw InputError(fmt::format("the checkpoint is of format {:?}, but this release of Twinray reads up to {}",
-                                 version->second, format_version));
+    throw InputError(fmt::format("the checkpoint is of format {}, but this release of Twinray reads up to {}",
+                                 in_quotes(version->second), format_version));
   }
   return blaming_damage([&] { return decode_contents(bytes, header); });
 }

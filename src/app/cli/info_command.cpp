@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "app/api/json_writer.h"
 #include "app/cli/commands.h"
 #include "app/cli/common/console.h"
 #include "app/cli/common/open_scene.h"
 #include "app/cli/common/playback.h"
+#include "base/in_quotes.h"
 #include "base/printable.h"
 #include "scene/motion_keys.h"
 
@@ -63,7 +66,9 @@ std::string to_table(const OpenedScene& opened, double frames) {
   row("shapes", summary.shapes);
   row("materials", summary.materials);
   row("lights", summary.lights);
-  if (!opened.scene.cameras.empty()) row("cameras", fmt::format("{:?}", fmt::join(camera_names(opened.scene), ", ")));
+  std::vector<std::string> cameras = camera_names(opened.scene);
+  std::ranges::transform(cameras, cameras.begin(), in_quotes);
+  if (!cameras.empty()) row("cameras", fmt::to_string(fmt::join(cameras, ", ")));
   row("bounds", describe(summary.bounds));
   row("settings", fmt::format("{}x{}, {} spp, at most {}", settings.width, settings.height, settings.spp,
                               format_count(settings.max_bounces, "bounce")));

@@ -26,7 +26,7 @@ constexpr int finalizing = 257;  ///< Its last message.
 
 /// Rank 0 gives up on another after 10 s, or 2 s once a signal says that the job is about to be killed. Giving up on
 /// rank 0 ends the job, so that takes a minute.
-int patience_with(int peer) {
+int64_t patience_with(int peer) {
   return (peer == 0 ? 60'000ms : cli::stop_signals::pending() ? 2000ms : 10'000ms) / beat_period;
 }
 

@@ -10,6 +10,7 @@
 #include <ImfStringAttribute.h>
 #include <ImfThreading.h>
 #include <ImfXdr.h>
+#include <OpenEXRConfig.h>
 #include <tbb/global_control.h>
 
 #include <algorithm>
@@ -155,7 +156,9 @@ void encode_to(Imf::OStream& stream, const Image& image, const ImageMetadata& me
   const Imath::V2i size(static_cast<int>(image.width()), static_cast<int>(image.height()));
   Imf::Header header(static_cast<int>(width), static_cast<int>(height), {corner, corner + size - Imath::V2i(1)});
   header.compression() = Imf::ZIP_COMPRESSION;
+#if OPENEXR_VERSION_MAJOR >= 3       // Ubuntu 22.04 has 2.5.
   header.zipCompressionLevel() = 1;  // Trying harder finds nothing more in noisy floats.
+#endif
   Imf::FrameBuffer slices;
   add_slices(slices, layout.more_channels, header.dataWindow());
   add_color_slices(slices, image, header.dataWindow());

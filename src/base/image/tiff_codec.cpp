@@ -1,4 +1,4 @@
-#include <Imath/half.h>
+#include <half.h>
 #include <tiffio.h>
 
 #include <cstring>
@@ -44,7 +44,7 @@ class TiffFile {
   Texels decode() {
     if (!is_plain_) return decode_as_rgba();
     if (!is_real_) return bits_ == 8 ? decode_plain<uint8_t, uint8_t>() : decode_plain<uint16_t, uint16_t>();
-    return bits_ == 16 ? decode_plain<Imath::half, float>() : decode_plain<float, float>();
+    return bits_ == 16 ? decode_plain<half, float>() : decode_plain<float, float>();
   }
 
  private:

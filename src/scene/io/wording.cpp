@@ -7,6 +7,7 @@
 #include <locale>
 #include <vector>
 
+#include "base/in_quotes.h"
 #include "scene/limits.h"
 
 namespace twinray::io {
@@ -38,7 +39,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string quote(std::string_view text) {
-  return fmt::format("{:?}{}", text.substr(0, longest_name), text.size() > longest_name ? "..." : "");
+  return in_quotes(text.substr(0, longest_name)) + (text.size() > longest_name ? "..." : "");
 }
 
 std::optional<std::string_view> nearest_name(std::string_view given, std::span<const std::string_view> names) {

@@ -37,6 +37,11 @@ TEST_P(KnownAnswersOfImport, NoFormatFlipsAnAxisAUvANormalMapOrTheEnvironment) {
       scene.add_node(ours.node(ours.node(Scene::root).children.back()));
     }
     scene.settings = ours.settings;
+    for (size_t index = 0; index < scene.materials().size(); ++index) {
+      Material material = scene.materials()[index];
+      material.relief_model = ReliefModel::conserving;  // Mitsuba's is darker, which is no matter of axes.
+      scene.set_material(static_cast<MaterialId>(index), material);
+    }
     const Image image = render(scene);
     for (uint32_t block = 0; block < 6 * rows; ++block) {
       const auto [row, column] = std::div(static_cast<int>(block), 6);

@@ -1,7 +1,8 @@
 find_package(nlohmann_json REQUIRED)
 
 twinray_add_test(cli_test
-  SOURCES arguments_test.cpp convert_test.cpp debugging_test.cpp diff_test.cpp farm_test.cpp import_test.cpp passes_test.cpp program.cpp
+  SOURCES arguments_test.cpp convert_test.cpp debugging_test.cpp diff_test.cpp farm_test.cpp
+          gpu_assignment_test.cpp import_test.cpp passes_test.cpp program.cpp
           rendering_test.cpp sequence_test.cpp stopping_test.cpp
   LIBRARIES twinray_cli_comparison nlohmann_json::nlohmann_json)
 add_dependencies(cli_test render)

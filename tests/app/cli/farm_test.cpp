@@ -52,9 +52,10 @@ TEST_F(Farm, ARenderThatIsKilledTwentyTimesIsTheUnbrokenOne) {
 TEST_F(Farm, ASignalOrATimeLimitSavesTheCheckpoint) {
   const std::string rarely_saved = endless + "--checkpoint-interval 1h ";
   const Result limited = render(rarely_saved + "--time-limit 0 -o b.pfm");
-  EXPECT_EQ(limited.status, 0);
+  EXPECT_EQ(limited.status, 124);
+  EXPECT_FALSE(exists(at("b.pfm")));
   EXPECT_THAT(limited.errors, HasSubstr("Reached the time limit"));
-  EXPECT_EQ(count_differing_pixels(read_image(at("a.exr")), read_image(at("b.pfm"))), 0);
+  EXPECT_EQ(count_differing_pixels(read_image(at("a.exr")), read_image(at("b.partial.pfm"))), 0);
 
   const uint32_t before = saved_spp();
   Program program(folder.path(), rarely_saved);
@@ -108,7 +109,7 @@ TEST_F(Farm, TransparentPartsDenoiseAsTheWholeDoes) {
 TEST_F(Farm, APartIsItsOwnCheckpointAndHoldsOnlyItsOwnSamples) {
   const std::string job = on_cpu + "--spp 2000000000 -o a.exr ";
   stats_of(job + "--samples 5:9 --passes depth");
-  stats_of(job + "--samples 5:2000000000 --time-limit 0");
+  EXPECT_EQ(render(job + "--samples 5:2000000000 --time-limit 0").status, 124);
   EXPECT_GT(saved_spp(), 9);
   EXPECT_FALSE(read_checkpoint(at("a.exr")).facts.empty());
   expect_refusal(job + "--samples 0:5", 2, "a.exr: it has samples outside the 0:5 asked for");
@@ -137,7 +138,7 @@ TEST_F(Farm, AMismatchIsNamedAndNothingIsOverwritten) {
   const std::string saved = read_file(at("a.exr"));
   folder.write("short.exr", saved.substr(0, saved.size() - 100));
   folder.write("edited.exr", std::string(saved).replace(saved.find("0:4 0:192"), 3, "1:5"));
-  folder.write("later.exr", std::string(saved).replace(saved.find(std::string("checkpoint\0string", 17)) + 22, 1, "2"));
+  folder.write("later.exr", std::string(saved).replace(saved.find(std::string("checkpoint\0string", 17)) + 22, 1, "3"));
 
   const std::string resume = "--cpu --checkpoint a.exr ";
   expect_refusal(resume + "scene.json --seed 1", 2, "a.exr: the checkpoint is of another render: its seed is 0, not 1");
@@ -150,7 +151,7 @@ TEST_F(Farm, AMismatchIsNamedAndNothingIsOverwritten) {
   expect_refusal(on_cpu + "--checkpoint plain.exr", 2, "plain.exr: this is no checkpoint");
   expect_refusal(on_cpu + "--checkpoint short.exr", 2, "short.exr: the checkpoint is damaged");
   expect_refusal(on_cpu + "--checkpoint edited.exr", 2, "its checksum is wrong");
-  expect_refusal(on_cpu + "--checkpoint later.exr", 2, "is of format \"2\"");
+  expect_refusal(on_cpu + "--checkpoint later.exr", 2, "is of format \"3\"");
   expect_refusal(on_cpu + "--samples 2:5 -o b.exr", 2, "the samples 2:5 are not among the image's 4");
   expect_refusal(on_cpu + "--samples 0:2 --noise-threshold 0.1", 2, "excludes");
   expect_refusal(on_cpu + "--crop 4x4+13+0", 2, "does not lie within the image of 16x12");

@@ -19,8 +19,8 @@ TEST_F(Import, TheChosenExposureIsPrintedAndSaved) {
   EXPECT_THAT(render("cards.gltf -o plain.png --exposure 0" + quickly).errors, Not(HasSubstr("exposure")));
   ASSERT_EQ(render("convert cards.gltf copy.json --size 24x32").status, 0);
   ASSERT_EQ(render("copy.json" + quickly).status, 0);
-  EXPECT_TRUE(read_file(at("copy.png")) == read_file(at("cards.png")));
-  EXPECT_FALSE(read_file(at("plain.png")) == read_file(at("cards.png")));
+  EXPECT_EQ(render("diff copy.png cards.png").status, 0);
+  EXPECT_EQ(render("diff plain.png cards.png").status, 1);
   EXPECT_EQ(hash_of("cards.gltf --exposure 5" + quickly), hash_of("cards.gltf" + quickly))
       << "linear output keeps the units";
 }

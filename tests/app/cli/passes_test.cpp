@@ -71,7 +71,7 @@ TEST_F(Passes, HaveTheUsualNamesAndTheirKnownValues) {
     EXPECT_EQ(depths.pixels()[pixel], Rgb(it.depth));
     EXPECT_EQ(it.samples, 64);
     EXPECT_EQ(it.alpha, object > 0 ? 1 : (x == 4 ? 0.25f : 0));
-    EXPECT_EQ(it.normal, Vec3(0, 0, it.alpha)) << "both walls, though the far one faces away";
+    EXPECT_EQ(it.normal, Vec3(0, 0, object > 0 ? 1 : 0)) << "both walls, though the far one faces away";
     if (object != 1) continue;
     EXPECT_EQ(it.albedo, Rgb(0.5f, 0.25f, 0));
     EXPECT_NEAR(it.position.x, camera("/camera_to_world/0/0") * (x - camera("/cx")) / camera("/fx"), 1e-5);

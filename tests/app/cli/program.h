@@ -9,6 +9,7 @@
 
 #include "base/file_descriptor.h"
 #include "support/files.h"
+#include "support/gpu_skipping.h"
 
 // Runs the real `render`: the one that TWINRAY_RENDER names, else the one beside the test program, else the build's.
 
@@ -102,7 +103,7 @@ class GpuProgramTest : public ProgramTest {
  protected:
   void SetUp() override {
     const Result result = render("--gpu scene.json");
-    if (result.errors.starts_with("error: the GPU cannot be used")) GTEST_SKIP() << result.errors;
+    if (result.errors.starts_with("error: the GPU cannot be used")) TWINRAY_SKIP_FOR_GPU(result.errors);
   }
 };
 

@@ -82,7 +82,7 @@ TEST_F(Sequences, FinishedFramesAreSkippedOnRequest) {
 
 TEST_F(Sequences, AFrameThatIsCutShortNeverPassesForFinishedAndContinues) {
   const std::string job = "scene.json --frames 1:3 -o a.pfm --checkpoint c.exr --skip-finished ";
-  expect_done(job + "--spp 2000000000 --time-limit 0");
+  EXPECT_EQ(render("--cpu " + job + "--spp 2000000000 --time-limit 0").status, 124);
   EXPECT_THAT(file_names(), ElementsAre("a.0001.partial.pfm", "c.0001.exr", "scene.json"));
   std::filesystem::copy_file(at("c.0001.exr"), at("other.exr"));
   expect_refusal("scene.json --cpu --frame 2 --spp 2000000000 --checkpoint other.exr", 2, "its frame is 1, not 2");
@@ -94,7 +94,7 @@ TEST_F(Sequences, AFrameThatIsCutShortNeverPassesForFinishedAndContinues) {
 }
 
 TEST_F(Sequences, ALoneFrameThatRunsOutOfTimeIsNotSkippedLater) {
-  expect_done("scene.json --frame 1 -o a.pfm --skip-finished --spp 2000000000 --time-limit 0");
+  EXPECT_EQ(render("scene.json --cpu --frame 1 -o a.pfm --skip-finished --spp 2000000000 --time-limit 0").status, 124);
   EXPECT_THAT(file_names(), ElementsAre("a.partial.pfm", "scene.json"));
 }
 

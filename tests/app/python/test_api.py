@@ -3,6 +3,7 @@ import copy
 import json
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -24,6 +25,8 @@ def renderer(request):
     try:
         return twinray.Renderer(request.param)
     except twinray.DeviceError as error:
+        if os.environ.get("TWINRAY_REQUIRE_GPU") == "1":
+            raise
         pytest.skip(str(error))
 
 
@@ -87,7 +90,19 @@ def test_a_file_gives_the_bits_and_the_picture_that_render_does(renderer, tmp_pa
     assert renderer.render(scene)
     assert renderer.image_hash() == stats["image_hash"]
     renderer.save(tmp_path / "b.png")
-    assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
+    without_hash = re.sub(rb"(?s).{4}[ti]..ttwinray:render\0+\w{16}.{4}", b"", (tmp_path / "a.png").read_bytes())
+    assert without_hash == (tmp_path / "b.png").read_bytes()
+
+
+def exr_parts(path):
+    """Its attributes by name, and under None the pixels, which follow a table of their offsets."""
+    data, parts = path.read_bytes(), {}
+    rest = data[8:]
+    while rest[0]:
+        name, _, rest = rest.split(b"\0", 2)
+        size = int.from_bytes(rest[:4], "little")
+        parts[name], rest = rest[4 : 4 + size], rest[4 + size :]
+    return parts | {None: data[int.from_bytes(rest[1:9], "little") :]}
 
 
 def test_an_exr_is_the_one_that_render_writes_with_its_camera_time_and_names(renderer, scene, tmp_path):
@@ -99,7 +114,9 @@ def test_an_exr_is_the_one_that_render_writes_with_its_camera_time_and_names(ren
     renderer.render(scene)
     scene.remove("ball")
     renderer.save(tmp_path / "b.exr", layers=["depth", "object_id"])
-    assert (tmp_path / "a.exr").read_bytes() == (tmp_path / "b.exr").read_bytes()
+    ours, theirs = (exr_parts(tmp_path / name) for name in ("b.exr", "a.exr"))
+    del theirs[b"twinray:render"]
+    assert ours == theirs
 
 
 @pytest.mark.parametrize("choice", [{}, {"camera": "side"}, {"camera": {"fov": 30}}])
@@ -260,8 +277,50 @@ def test_a_file_plays_or_says_why_not(model):
         twinray.Scene.load(model).set_time(0.5)
     with pytest.warns(UserWarning, match="loaded with a time"):
         twinray.Scene.load(model).edit({"time": 0.5})
-    with pytest.warns(UserWarning, match="saved as its present pose"):
-        scene.save(model.with_suffix(".json"))
+    for references in False, True:
+        scene.save(model.with_suffix(".json"), references=references)
+        saved = twinray.Scene.load(model.with_suffix(".json"))
+        assert saved.bounds[1, 0] == 2
+        saved.set_time(0)
+        assert saved.bounds[1, 0] == 1
+
+
+def test_an_automatic_camera_stays_through_time_and_hiding(model):
+    changes = [
+        lambda scene: scene.set_time(0.5),
+        lambda scene: scene.edit({"time": 0.5}),
+        lambda scene: scene.set_visible("ball", False),
+    ]
+    for change in changes:
+        scene = twinray.Scene({"nodes": [{"file": model}, {"name": "ball", "shape": {}, "translate": [-9, 0, 0]}]})
+        before = scene.calibration.camera_to_world
+        change(scene)
+        np.testing.assert_array_equal(scene.calibration.camera_to_world, before)
+        scene.remove("ball")
+        assert not np.array_equal(scene.calibration.camera_to_world, before)
+
+
+def test_the_camera_that_renders_follows_the_named_one_that_it_is():
+    scene = twinray.Scene({"camera": "wide", "cameras": {"wide": {"position": [0, 0, 5], "look_at": [0, 0, 0]}}})
+    scene.edit({"cameras": {"wide": {"position": [0, 0, 9], "look_at": [0, 0, 0]}}})
+    assert scene.calibration.camera_to_world[2, 3] == 9
+
+
+def test_a_root_confines_loading_and_later_edits(model, tmp_path):
+    root = tmp_path / "root"
+    root.mkdir()
+    (root / "empty.json").write_text("{}")
+    (root / "outward.json").write_text(json.dumps({"nodes": [{"file": str(model)}]}))
+    with pytest.raises(twinray.InputError, match="root"):
+        twinray.Scene.load(root / "outward.json", root=root)
+    for scene in twinray.Scene.load(root / "empty.json", root=root), twinray.Scene(root=root).copy():
+        with pytest.raises(twinray.InputError, match="root"):
+            scene.edit({"nodes": [{"file": model}]})
+
+
+def test_up_turns_a_model_upright(tmp_path):
+    (tmp_path / "a.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n")
+    assert twinray.Scene.load(tmp_path / "a.obj", up="z").bounds.tolist() == [[0, 0, -2], [1, 3, 0]]
 
 
 def test_samples_too_bright_for_the_film_are_a_warning(renderer, scene):

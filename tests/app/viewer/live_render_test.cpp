@@ -113,6 +113,16 @@ TEST(LiveRender, WithTheDropOffEveryFrameIsWhole) {
   EXPECT_EQ(std::get<HostPixels>(driver.next_frame().own.pixels)->width(), 200);
 }
 
+TEST(LiveRender, StartingToDenoiseKeepsTheSamples) {
+  Driver driver(box_scene());
+  const Progress finished = driver.last_frame().own.progress;
+  driver.request.denoises = true;
+  driver.send();
+  const Frame next = driver.next_frame();
+  EXPECT_TRUE(next.is_final);
+  EXPECT_EQ(next.own.progress.seconds, finished.seconds) << "nothing is traced";
+}
+
 TEST(LiveRender, ExposureAndMoreSamplesKeepWhatThereIs) {
   Scene scene = box_scene();
   Driver driver(scene);

@@ -8,6 +8,7 @@
 #include "app/viewer/window_fixture.h"
 #include "base/image/image_file.h"
 #include "base/read_file.h"
+#include "support/gpu_skipping.h"
 
 namespace twinray::test {
 namespace {
@@ -226,7 +227,7 @@ TEST_F(WindowTest, SavingInTheMiddleOfAFieldKeepsWhatWasTypedAndSoDoesAHangUp) {
   press("equal");
   EXPECT_TRUE(is_titled("*scene.json"));
   kill(program->id(), SIGHUP);
-  EXPECT_EQ(program->finish(), 143);
+  EXPECT_EQ(program->finish(), 129);
   EXPECT_EQ(saved("scene.recovered.json").display.exposure, 0.5f);
 }
 
@@ -277,7 +278,7 @@ TEST_F(WindowTest, EveryPanelWorksAtTwiceTheScale) {
 class WindowOnGpu : public WindowTest {
  protected:
   void SetUp() override {
-    if (const auto problem = find_gpu_problem()) GTEST_SKIP() << *problem;
+    if (const auto problem = find_gpu_problem()) TWINRAY_SKIP_FOR_GPU(*problem);
     WindowTest::SetUp();
   }
 

@@ -304,6 +304,80 @@ TEST_F(WorkspaceTest, FramesCanBeSteppedAndWhatIsAnimatedCannotBeEdited) {
   EXPECT_EQ(pose().scale, Vec3(2));
 }
 
+TEST_F(WorkspaceTest, ASavedSceneNamesItsFilesAndFollowsThem) {
+  const std::string triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+  folder.write("chair.obj", triangle);
+  fs::copy(test::source_folder() / "tests/scenes/import/quarters.png", at("wood.png"));
+  Workspace& workspace = start("scene.json", R"({"render": {"width": 8, "height": 8, "spp": 1},
+    "materials": {"wood": {"color": {"image": "wood.png"}}}, "nodes": [{"file": "chair.obj", "material": "wood"}]})");
+  edit();
+  workspace.file.save();
+  await_notice("Saved scene.json");
+  EXPECT_THAT(read_file(at("scene.json")), testing::AllOf(HasSubstr(R"("chair.obj")"), HasSubstr(R"("wood.png")")));
+  EXPECT_FALSE(exists(at("scene.assets")));
+
+  folder.write("chair.obj", triangle + "f 3 2 1\nv 0 0 1\nf 1 2 4\n");
+  await_notice("Reloaded");
+
+  workspace.file.ask_to_pack();
+  workspace.prompts.file_question.value().on_answer(at("packed.json"));
+  await_notice("Packed");
+  remove(at("chair.obj"));
+  remove(at("wood.png"));
+  EXPECT_THAT(load_scene(at("packed.json")).warnings, testing::IsEmpty());
+}
+
+TEST_F(WorkspaceTest, AReloadKeepsTheHistory) {
+  Workspace& workspace = start();
+  edit();
+  folder.write("scene.json", test::stage_json(0.25));
+  answer("Reload");
+  await_notice("Reloaded");
+  EXPECT_FALSE(workspace.document.is_modified());
+  workspace.document.undo();
+  EXPECT_EQ(Vec2(sky(), workspace.document.scene().display.exposure), Vec2(0.5f, 1));
+  workspace.document.undo();
+  EXPECT_EQ(workspace.document.scene().display.exposure, 0);
+}
+
+TEST_F(WorkspaceTest, SettingTheCameraNeverErasesItsKeyframes) {
+  Workspace& workspace = start("scene.json", R"({"render": {"width": 8, "height": 8, "spp": 1}, "camera": {
+    "look_at": [0, 0, 0], "keyframes": [{"time": 0, "position": [0, 0, 5]}, {"time": 1, "position": [5, 0, 0]}]}})");
+  workspace.navigate([](const Camera& camera) { return orbit(camera, {20, 10}); });
+  set_camera_to_view(workspace);
+  await_notice("the scene camera is animated");
+  EXPECT_FALSE(workspace.document.is_modified());
+  EXPECT_TRUE(workspace.viewpoint.is_free());
+}
+
+TEST_F(WorkspaceTest, ANamedCameraThatRendersIsOneCameraAndALensEditKeepsTheFraming) {
+  Workspace& workspace = start("scene.json", R"({"render": {"width": 8, "height": 8, "spp": 1}, "camera": "wide",
+    "cameras": {"wide": {"position": [0, 0, 5], "look_at": [0, 0, 0]}}})");
+  view_next_camera(workspace);
+  workspace.navigate([](const Camera& camera) { return orbit(camera, {20, 10}); });
+  Camera view = workspace.camera();
+  NamedCamera wide = workspace.document.scene().cameras.at(0);
+  view.aperture = wide.camera.aperture = 0.25f;
+  edit_camera(workspace, "Camera", wide, "aperture");
+  EXPECT_EQ(workspace.document.scene().camera, wide.camera);
+  EXPECT_EQ(workspace.document.scene().cameras.at(0), wide);
+  EXPECT_EQ(workspace.camera(), view);
+}
+
+TEST_F(WorkspaceTest, UntickingTheSkyBringsTheImageBack) {
+  fs::copy(test::source_folder() / "tests/scenes/import/quarters.png", at("sky.png"));
+  Workspace& workspace =
+      start("scene.json", R"({"render": {"width": 8, "height": 8, "spp": 1}, "environment": {"image": "sky.png"}})");
+  const Environment before = workspace.document.scene().environment;
+  for (const bool is_ticked : {true, false}) {
+    Environment edited = workspace.document.scene().environment;
+    edited.sky = is_ticked ? std::optional(Sky()) : std::nullopt;
+    edit_environment(workspace, "Sky", edited, "sky");
+    EXPECT_EQ(workspace.document.scene().environment.sky.has_value(), is_ticked);
+  }
+  EXPECT_EQ(workspace.document.scene().environment, before);
+}
+
 TEST_F(WorkspaceTest, AskingForAMissingGpuSaysWhyAndStaysOnTheCpu) {
   const std::optional<std::string> problem = find_gpu_problem();
   if (!problem) GTEST_SKIP() << "the GPU works";

@@ -58,10 +58,11 @@ struct Exr {
   std::map<std::string, std::vector<float>> channels;
   Imf::PixelType type = Imf::FLOAT;
   Imf::Compression compression = Imf::ZIP_COMPRESSION;
+  std::optional<Imath::Box2i> display_window;
 };
 
 inline std::string encode(const Exr& file) {
-  Imf::Header header(Imath::Box2i({0, 0}, {99, 99}), file.window);
+  Imf::Header header(file.display_window.value_or(file.window), file.window);
   header.compression() = file.compression;
   Imf::FrameBuffer slices;
   std::map<std::string, std::vector<half>> halves;

@@ -109,7 +109,7 @@ TEST(Texels, WebpKeepsStraightAlphaAndReadsAsAnImageToo) {
   EXPECT_LT(length(read_image(folder.write("a.webp", encode(webp))).at(0, 0) - Rgb(1, 0, 0.5028865f)), 1e-6f);
 }
 
-TEST(Texels, ExrGivesItsDataWindowAtAnyPrecisionAndCompression) {
+TEST(Texels, ExrIsReadAtAnyPrecisionAndCompression) {
   for (const Imf::PixelType type : {Imf::HALF, Imf::FLOAT}) {
     for (int method = 0; method < Imf::NUM_COMPRESSION_METHODS; ++method) {
       const Exr file{{{-3, 5}, {-3, 6}},
@@ -119,6 +119,19 @@ TEST(Texels, ExrGivesItsDataWindowAtAnyPrecisionAndCompression) {
       EXPECT_THAT(decoded(file, TexelDepth::real, 4), ElementsAre(1, 2, 3, 1, 1.5f, 2.5f, 3.5f, 1)) << method;
     }
   }
+}
+
+TEST(Texels, ExrGivesItsDisplayWindow) {
+  const Exr file{.window = {{-1, 0}, {0, 0}}, .channels = {{"Y", {1, 2}}}, .display_window = {{{0, 0}, {1, 0}}}};
+  EXPECT_THAT(decoded(file, TexelDepth::real, 1), ElementsAre(2, 0));
+}
+
+TEST(Texels, HdrMayBeAsWideAsAnyImage) {
+  Image image(20000, 2);
+  std::ranges::fill(image.pixels(), Rgb(2));
+  const Texels texels = decode_texels(codecs::encode_hdr(image));
+  EXPECT_EQ(texels.width, 20000);
+  EXPECT_EQ(samples(texels, TexelDepth::real, 4).at(4 * 39999), 2);
 }
 
 TEST(Texels, ExrWithLayersGivesItsPicture) {
@@ -133,12 +146,12 @@ TEST(Texels, ExrWithLayersGivesItsPicture) {
   EXPECT_EQ(red_of({"a.Z", "b.R", "c.R"}), 1);
 }
 
-TEST(Texels, ExrLuminanceIsGreyAndItsAlphaIsMadeStraight) {
+TEST(Texels, ExrWithOneChannelIsGreyAndKeepsItsPremultipliedValues) {
   const Imath::Box2i pair({0, 0}, {1, 0});
   EXPECT_THAT(decoded(Exr{pair, {{"Y", {0.1f, 7}}}}, TexelDepth::real, 1), ElementsAre(0.1f, 7));
   EXPECT_THAT(decoded(Exr{pair, {{"Y", {1, 3}}, {"A", {0.25f, 0}}}}, TexelDepth::real, 4),
-              ElementsAre(4, 4, 4, 0.25f, 3, 3, 3, 0));
-  expect_refusal(encode(Exr{pair, {{"Z", {1, 2}}}}), "neither R, G and B nor a grey Y");
+              ElementsAre(1, 1, 1, 0.25f, 3, 3, 3, 0));
+  EXPECT_THAT(decoded(Exr{pair, {{"Z", {1, 2}}}}, TexelDepth::real, 1), ElementsAre(1, 2));
 }
 
 TEST(Texels, GreyPfmStaysGrey) {
@@ -159,7 +172,7 @@ TEST(Texels, UnsoundFloatsAreRepairedAndCountedByTheTexel) {
 
 TEST(Texels, RefusesFilesThatAreCutShortOrSomethingElse) {
   expect_refusal("", "empty");
-  expect_refusal("GIF89a, which is a picture too", "not PNG, JPEG, HDR, EXR, WebP, PFM, BMP or TGA");
+  expect_refusal("<svg>, which is a picture too", "not PNG, JPEG");
   EXPECT_THROW(extension_of("RIFF....WAVE"), InputError);
   for (const auto& [extension, bytes] : every_format()) {
     for (size_t size = 0; size + 4 < bytes.size(); ++size)

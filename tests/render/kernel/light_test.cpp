@@ -25,7 +25,9 @@ test::Subject light_at_origin(const test::Target& target, Outlook outlook) {
     const Material& material = scene.materials[scene.objects[surface.spot.object].material];
     if (dot(surface.normal, direction) > 0 && !material.is(Material::emitting_both_sides)) return {};
     const float pdf = pdf_of_emitter<true>(scene, ray, outlook, surface);
-    return {dot(direction, normal) >= 0 ? radiance_from(scene, surface.spot, 0) : Rgb(0), pdf};
+    return {
+        dot(direction, normal) >= 0 ? radiance_from(scene, surface.spot, -dot(surface.normal, direction), 0) : Rgb(0),
+        pdf};
   };
   const auto sample = [&, normal, outlook](Draw draw) -> ScatterSample {
     const LightSample light = sample_lights<true>(scene, {Vec3(0), outlook}, draw, 0);

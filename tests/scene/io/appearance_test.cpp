@@ -45,8 +45,9 @@ TEST_F(Appearance, MissingImageIsAWarningAndDamagedTexelsAreCounted) {
 
 TEST_F(Appearance, FaultsAreNamedAndPlaced) {
   folder.write("short.png", picture.substr(0, 60));
+  EXPECT_THAT(load("a.json", R"({"materials": {"m": {"color": {"image": "short.png"}}}})").warnings,
+              ElementsAre(testing::AllOf(HasSubstr("short.png"), HasSubstr("the file is cut short"))));
   for (const auto& [material, message] : std::initializer_list<std::pair<std::string_view, std::string_view>>{
-           {R"("color": {"image": "short.png"})", "short.png: not a readable image: the file is cut short"},
            {R"("color": {"image": "my maps"})", "is a folder"},
            {R"("color": {"scael": 2})", R"(did you mean "scale"?)"},
            {R"("color": {"factor": 2})", R"("color" must be from 0 to 1)"},

@@ -103,9 +103,9 @@ TEST_F(Exporters, MitsubaPlugInColoursAreExactAndNeutralValuesAreSilent) {
   EXPECT_EQ(loaded.scene.environment.color, Rgb(2));
   EXPECT_EQ(scatterer_of<Diffuse>(loaded.scene, 0).color.value, Rgb(1, 0.5, 0));
   EXPECT_EQ(scatterer_of<Diffuse>(loaded.scene, 1).color.value, Rgb(0.25));
-  EXPECT_THAT(
-      mitsuba("<sensor type='perspective'><float name='principal_point_offset_x' value='1'/></sensor>").warnings,
-      ElementsAre(HasSubstr("principal_point_offset_x")));
+  EXPECT_EQ(mitsuba("<sensor type='perspective'><float name='principal_point_offset_y' value='1'/></sensor>")
+                .scene.camera.shift,
+            Vec2(0, -1));
 }
 
 TEST_F(Exporters, PbrtTakesWholeNumbersForSrgbAndItsHiddenLightsShine) {
@@ -131,7 +131,7 @@ TEST_F(Exporters, APartOfAMixCanBeReplaced) {
   EXPECT_EQ(scene.material(scatterer_of<Mix>(scene).second.value()).name, "b");
 }
 
-TEST_F(Exporters, AnUnlitSurfaceIsNoLampAndAGlowIsPointedOut) {
+TEST_F(Exporters, AnUnlitSurfaceIsNoLampAndAGlowIsLeftToMetering) {
   const LoadedScene unlit = load("a.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
     "materials": [{"extensions": {"KHR_materials_unlit": {}}}],
@@ -139,7 +139,7 @@ TEST_F(Exporters, AnUnlitSurfaceIsNoLampAndAGlowIsPointedOut) {
     "bufferViews": [{"buffer": 0, "byteLength": 36}],
     "buffers": [{"byteLength": 36, "uri": "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]})");
   EXPECT_THAT(unlit.notes, Contains(HasSubstr("stands in a studio")));
-  EXPECT_THAT(with_mtl("Kd 0\nKe 0.5").notes, Contains(HasSubstr("--env studio adds light")));
+  EXPECT_TRUE(with_mtl("Kd 0\nKe 0.5").may_need_studio);
 }
 
 }  // namespace

@@ -84,6 +84,7 @@ TEST_F(GltfAppearance, ReadsEachLayer) {
                                  0.5f,
                                  0.25f,
                                  {},
+                                 1,
                                  Rgb(1, 0, 0),
                                  0,
                                  1,
@@ -125,8 +126,8 @@ TEST_F(GltfAppearance, AVariantSwapsMaterials) {
   file.set_primitive(
       R"("attributes": {"POSITION": 0}, "material": 0, "extensions": {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [1]}]}})");
   EXPECT_EQ(material_of(read()).name, "plain");
-  EXPECT_EQ(material_of(read({.variant = "Pale"})).name, "plain");
-  EXPECT_EQ(material_of(read({.variant = "Navy"})).name, "navy");
+  EXPECT_EQ(material_of(read({.choices = {.variant = "Pale"}})).name, "plain");
+  EXPECT_EQ(material_of(read({.choices = {.variant = "Navy"}})).name, "navy");
   EXPECT_THAT(load("a.glb", file.bytes()).notes, testing::Contains(HasSubstr(R"(variants "Pale", "Navy")")));
 }
 

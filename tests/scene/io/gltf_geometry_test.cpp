@@ -115,9 +115,10 @@ TEST_F(GltfGeometry, ScenesAreChosenByNameOrIndex) {
   file.members["scenes"] = R"([{"name": "café", "nodes": [0, 2]}, {"nodes": [0, 1]}])";
   file.members["scene"] = "1";
   EXPECT_EQ(summarize(read()).triangles, 2);
-  EXPECT_EQ(summarize(read({.scene = "café"})).triangles, 1);
-  EXPECT_EQ(summarize(read({.scene = "0"})).triangles, 1);
-  EXPECT_THAT(error_from([&] { read({.scene = "cafe"}); }), HasSubstr(R"(unknown scene "cafe"; did you mean "café"?)"));
+  EXPECT_EQ(summarize(read({.choices = {.scene = "café"}})).triangles, 1);
+  EXPECT_EQ(summarize(read({.choices = {.scene = "0"}})).triangles, 1);
+  EXPECT_THAT(error_from([&] { read({.choices = {.scene = "cafe"}}); }),
+              HasSubstr(R"(unknown scene "cafe"; did you mean "café"?)"));
 }
 
 TEST_F(GltfGeometry, WhatIsOutOfRangeIsRefusedBeforeAllocating) {
@@ -221,7 +222,7 @@ TEST_F(GltfMotion, InterpolatesInEachWayAndHoldsTheEnds) {
 
   const std::string both = animation("translation", line) + "," + animation("translation", cube, "CUBICSPLINE", "hop");
   EXPECT_THAT(origin_at(both, 2), is_near({0, 0, 6}));
-  EXPECT_THAT(corner_in_world(read({.animation = "hop", .time = 2}), 0), is_near({0, 0, 1}));
+  EXPECT_THAT(corner_in_world(read({.choices = {.animation = "hop"}, .time = 2}), 0), is_near({0, 0, 1}));
 }
 
 TEST_F(GltfMotion, MorphTargetsTakeTheMeshsWeightsTheNodesOrTheAnimations) {

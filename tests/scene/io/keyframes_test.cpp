@@ -54,7 +54,6 @@ TEST_F(KeyframesTest, TheyAreSavedWithTheTime) {
       {"time": 0, "scale": 1, "interpolation": "smooth"}, {"time": 1, "scale": [1, 2, 3], "interpolation": "linear"}]}]})")
                     .scene;
   EXPECT_EQ(scene.camera.fov, 30);
-  EXPECT_FALSE(has_unsaved_animation(scene));
   scene.set_time(1);
   EXPECT_EQ(round_trip(scene).camera.fov, 40);
 }

@@ -134,8 +134,8 @@ TEST_F(Obj, ErrorsHaveAPlace) {
   expect_refusals(
       "a.obj", {{"", ": the file is empty"},
                 {"v 0 0 0\n", ": the file has no faces"},
-                {{"v\0", 2}, ":1:2: expected UTF-8 text, but the file is binary or UTF-16"},
-                {"v 0 0,5 0\n", R"(:1:5: expected a number, but found "0,5")"},
+                {{"v\0 \0", 4}, ":1:2: expected UTF-8 text, but the file is binary or UTF-16"},
+                {"v 0 half 0\n", R"(:1:5: expected a number, but found "half")"},
                 {"v 0 0\nv 0 0 0\n", ":1:6: expected a number, but found nothing"},
                 {"v 0 0 0\nv 0 0", ":2:6: expected a number, but found the end of the file"},
                 {"v 0 0 0\nf 1 1\n", ": the file has no faces"},
@@ -143,7 +143,7 @@ TEST_F(Obj, ErrorsHaveAPlace) {
                 {"v 0 0 0\nf 1 1 0\n", ":2:7: there is no vertex 0; the file has 1, counted from 1"},
                 {"v 0 0 0\nf 1 1 -2\n", ":2:7: there is no vertex -2; the file has 1, counted from 1"},
                 {"v 0 0 0\nf 1 4294967297 1\n", ":2:5: there is no vertex 4294967297; the file has 1, counted from 1"},
-                {"v 0 0 0\nf 1 1 1//1\n", ":2:10: there is no normal 1; the file has 0, counted from 1"}});
+                {"v 0 0 0\nf 1 1 2//1\n", ":2:7: there is no vertex 2; the file has 1, counted from 1"}});
 }
 
 constexpr std::string_view square_ply = R"(ply

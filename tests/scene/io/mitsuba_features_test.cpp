@@ -111,7 +111,8 @@ TEST_F(MitsubaFeatures, CylindersAndFlippedSpheresBecomeTriangles) {
 
 TEST_F(MitsubaFeatures, MediaFillShapesOrSurroundTheSensor) {
   const Scene scene = read(
-      R"(<medium type="homogeneous" id="fog"><float name="sigma_t" value="0.5"/><float name="albedo" value="1"/></medium>
+      R"(<integrator type="volpath"/>
+    <medium type="homogeneous" id="fog"><float name="sigma_t" value="0.5"/><float name="albedo" value="1"/></medium>
     <sensor type="perspective"><ref id="fog"/><transform name="to_world"><translate z="-10"/></transform></sensor>
     <shape type="sphere"><bsdf type="null"/><ref name="exterior" id="fog"/><medium name="interior" type="homogeneous">
       <rgb name="sigma_t" value="1, 2, 4"/><float name="scale" value="4"/><phase type="hg"><float name="g" value="0.25"/></phase>
@@ -120,7 +121,7 @@ TEST_F(MitsubaFeatures, MediaFillShapesOrSurroundTheSensor) {
   EXPECT_EQ(scene.environment.medium, (Medium{Rgb(0), Rgb(0.5f)}));
   EXPECT_GT(scene.environment.medium_radius, 10);
   const Scene old = read(
-      R"(<shape type="cube"><medium name="interior" type="homogeneous"><rgb name="sigmaS" value="2"/><rgb name="sigmaA" value="3"/></medium></shape>)",
+      R"(<integrator type="volpath"/><shape type="cube"><medium name="interior" type="homogeneous"><rgb name="sigmaS" value="2"/><rgb name="sigmaA" value="3"/></medium></shape>)",
       "0.6.0");
   EXPECT_EQ(material_of(old), (Material{.scatterer = Dielectric{.ior = 1}, .medium = Medium{Rgb(3), Rgb(2)}}));
 }

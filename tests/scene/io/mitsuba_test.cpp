@@ -158,9 +158,11 @@ TEST_F(Mitsuba, ReadsMaterialsAndLights) {
     <emitter type="point"><point name="position" value="1, 2, 3"/><rgb name="intensity" value="5"/></emitter>
     <emitter type="directional"><transform name="to_world"><rotate x="1" angle="90"/></transform></emitter>
     <emitter type="constant"><rgb name="radiance" value="0.25"/></emitter>)");
-  EXPECT_EQ(material_of(scene, 0), (Material{"red", Diffuse{Rgb(0.5f, 0, 0)}, Rgb(0), false, true}));
-  EXPECT_EQ(material_of(scene, 1), (Material{"lamp", Diffuse{Rgb(0.5f, 0, 0)}, Rgb(3), false, true}));
-  EXPECT_EQ(material_of(scene, 2), (Material{"", Diffuse{Rgb(0)}, Rgb(1, 2, 3), false, true}));
+  EXPECT_EQ(material_of(scene, 0), (Material{.name = "red", .scatterer = Diffuse{Rgb(0.5f, 0, 0)}, .one_sided = true}));
+  EXPECT_EQ(material_of(scene, 1),
+            (Material{.name = "lamp", .scatterer = Diffuse{Rgb(0.5f, 0, 0)}, .emission = Rgb(3), .one_sided = true}));
+  EXPECT_EQ(material_of(scene, 2),
+            (Material{.scatterer = Diffuse{Rgb(0)}, .emission = Rgb(1, 2, 3), .one_sided = true}));
   EXPECT_EQ(material_of(scene, 3).scatterer, Scatterer(Conductor{.eta = Rgb(1, 3, 0), .k = Rgb(2, 0, 1)}));
   EXPECT_EQ(material_of(scene, 4).scatterer, Scatterer(Dielectric{.ior = 1.333f / 2}));
 

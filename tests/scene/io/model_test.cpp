@@ -143,6 +143,7 @@ TEST_F(Model, TheIlluminationModelChoosesTheScatterer) {
                                  0.5f,
                                  0,
                                  {},
+                                 1,
                                  Rgb(0.125f)}));
   EXPECT_EQ(material("Ns 250\nKa 0.75 0.75 0.75\nKs 0.5 0.5 0.5\nillum 3", "# Blender 4.2 MTL File\n").scatterer,
             Scatterer(Principled{.metallic = 0.75f, .roughness = 0.5f}));

@@ -140,8 +140,11 @@ TEST_F(Pbrt, TexturesAreScaledMixedAndInverted) {
   };
   const auto [factor, scaled] = alpha(R"("scale" "texture tex" "map" "float scale" 0.5)");
   EXPECT_EQ(factor, 0.5f);
-  EXPECT_EQ(scaled,
-            (Texture{.image = scaled->image, .scale = {1, 4}, .offset = {0, -3.5f}, .encoding = Encoding::srgb}));
+  EXPECT_EQ(scaled, (Texture{.image = scaled->image,
+                             .scale = {1, 4},
+                             .offset = {0, -3.5f},
+                             .encoding = Encoding::srgb,
+                             .channel = Channel::alpha_or_mean}));
   const auto ends_of = [&](const std::string& texture) {
     const Textured<float> it = alpha(texture);
     return Vec2(it.texture->bias, it.texture->bias + it.texture->gain) * it.value;

@@ -67,9 +67,9 @@ fs::path filled_in(const fs::path& pattern, std::string_view placeholder, std::s
   return path;
 }
 
-void make_folder(const fs::path& path, const fs::path& pattern) {
-  const fs::path folder = path.parent_path();
-  if (path == pattern || folder.empty() || folder.native().find(pass_placeholder) != std::string::npos) return;
+void make_folder(const fs::path& file) {
+  const fs::path folder = file.parent_path();
+  if (folder.empty() || folder.native().find(pass_placeholder) != std::string::npos) return;
   if (std::error_code error; !create_directories(folder, error) && error)
     throw OutputError(fmt::format("{}: {}", folder.string(), error.message()));
 }
@@ -102,7 +102,7 @@ void Outputs::add_pictures(const fs::path& pattern) {
     throw InputError(pattern.string() + ": only .exr and .pfm files can hold the values of passes");
   const auto named = [&](std::string_view name) {
     const fs::path path = filled_in(pattern, pass_placeholder, name);
-    make_folder(path, pattern);
+    make_folder(path);
     return path;
   };
   images_.push_back({named("color")});

@@ -29,9 +29,8 @@ std::filesystem::path default_image(const RenderOptions& options);
 std::filesystem::path filled_in(const std::filesystem::path& pattern, std::string_view placeholder,
                                 std::string_view name);
 
-/// Creates the folder of a path, if the path was made by filling in the pattern and its folder has no {pass} left.
-/// Throws OutputError.
-void make_folder(const std::filesystem::path& path, const std::filesystem::path& pattern);
+/// Creates the folder of a file, unless that has a {pass} still to be filled in. Throws OutputError.
+void make_folder(const std::filesystem::path& file);
 
 /// With commas between them.
 std::string list_of(std::span<const std::filesystem::path> paths);

@@ -8,6 +8,7 @@
 #include "app/cli/common/console.h"
 #include "app/cli/job/description.h"
 #include "base/error.h"
+#include "base/write_file.h"
 
 namespace twinray::cli {
 namespace {
@@ -47,8 +48,7 @@ fs::path move_aside(const fs::path& path) {
 }  // namespace
 
 CheckpointLock::CheckpointLock(const fs::path& checkpoint) {
-  std::error_code ignored;
-  const fs::path target = weakly_canonical(absolute(checkpoint), ignored);
+  const fs::path target = follow_links(checkpoint);
   path_ = target.parent_path() / fmt::format(".{}.lock", target.filename().string());
 
   // A job that ends removes the file, perhaps between our opening it and locking it.

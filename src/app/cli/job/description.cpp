@@ -7,6 +7,7 @@
 #include "app/cli/common/playback.h"
 #include "app/cli/common/values.h"
 #include "base/hasher.h"
+#include "base/in_quotes.h"
 #include "scene/io/json/field_text.h"
 
 namespace twinray::cli {
@@ -32,9 +33,7 @@ Fingerprint fingerprint_of(const OpenedScene& opened, const SceneOptions& option
   const RenderSettings& settings = opened.scene.settings;
   const Selection selection = loading_for_playback(options).selection;
   const auto number = [](const auto& value) { return value ? fmt::to_string(*value) : "none"; };
-  const auto quoted = [](const std::optional<std::string>& name) {
-    return name ? fmt::format("{:?}", *name) : "the default";
-  };
+  const auto quoted = [](const std::optional<std::string>& name) { return name ? in_quotes(*name) : "the default"; };
   const auto& environment = options.loading.environment;
   const bool is_file = environment && *environment != "studio" && *environment != "none";
   const Crop crop = scope.crop.value_or(Crop{0, 0, settings.width, settings.height});

@@ -53,6 +53,7 @@ fs::path labelled(const fs::path& pattern, const ShotLabels& labels) {
   const bool may_be_numbered = labels.frame && !has_placeholder(pattern, "{frame}");
   fs::path path = may_be_numbered ? with_frame_numbers(pattern, *labels.frame) : pattern;
   const bool is_numbered = path != pattern;
+  const bool is_pattern = is_numbered || has_placeholder(pattern, "{frame}") || has_placeholder(pattern, "{camera}");
 
   const auto fill = [&](std::string_view placeholder, const std::optional<std::string>& text, bool is_needed) {
     if (!text && has_placeholder(path, placeholder))
@@ -64,7 +65,7 @@ fs::path labelled(const fs::path& pattern, const ShotLabels& labels) {
   fill("{camera}", labels.camera, labels.needs_camera);
   fill("{frame}", labels.frame ? std::optional(fmt::format("{:04}", *labels.frame)) : std::nullopt,
        labels.needs_frame && !is_numbered);
-  make_folder(path, pattern);
+  if (is_pattern) make_folder(path);
   return path;
 }
 

@@ -21,8 +21,8 @@ struct ShotLabels {
 /// A camera's name comes from a scene, so it must not lead out of a folder or stand for anything else.
 std::string fit_for_files(std::string name);
 
-/// Fills in {camera}, and {frame} or what other programs write for it: %04d, %d or ####. It makes the file's folder.
-/// Throws InputError for a placeholder that has no value, and OutputError.
+/// Fills in {camera}, and {frame} or what other programs write for it: %04d, %d or ####. If there was any of those, it
+/// makes the file's folder. Throws InputError for a placeholder that has no value, and OutputError.
 std::filesystem::path labelled(const std::filesystem::path& pattern, const ShotLabels& labels);
 
 }  // namespace twinray::cli

@@ -1,5 +1,7 @@
 #include "app/viewer/session/actions.h"
 
+#include <algorithm>
+
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/edit/survey.h"
 

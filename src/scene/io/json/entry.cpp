@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/in_quotes.h"
 #include "base/overloaded.h"
 #include "scene/io/parse_number.h"
 #include "scene/io/wording.h"
@@ -90,13 +91,13 @@ std::string Entry::canonical_text() const {
   std::string text;
   std::visit(Overloaded{[&](std::nullptr_t) { text = "null"; }, [&](bool flag) { text = flag ? "true" : "false"; },
                         [&](Value::Numeral numeral) { text = numeral.text; },
-                        [&](const std::string& string) { text = fmt::format("{:?}", string); },
+                        [&](const std::string& string) { text = in_quotes(string); },
                         [&](const Value::Array& array) {
                           for (const Value& item : array) text += Entry(name_, item).canonical_text();
                         },
                         [&](const Value::Members& all) {
                           for (const Member& member : all)
-                            text += fmt::format("{:?}{}", member.key, Entry(member).canonical_text());
+                            text += in_quotes(member.key) + Entry(member).canonical_text();
                         }},
              value_->contents);
   return "(" + text + ")";

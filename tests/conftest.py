@@ -16,7 +16,7 @@ $has_gpu || set -- "${@/#--gpu/--cpu}"
 
 @pytest.fixture(scope="session")
 def root():
-    return Path(__file__).resolve().parents[2]
+    return Path(__file__).resolve().parents[1]
 
 
 @pytest.fixture(scope="session")
@@ -46,7 +46,9 @@ def run(tmp_path):
 
 @pytest.fixture
 def has_gpu(run):
-    return "on the GPU" in run("render", "--size", "1x1", "--spp", "1", "-o", "probe.png")
+    said = run("render", "--size", "1x1", "--spp", "1", "-o", "probe.png")
+    assert "on the GPU" in said or os.environ.get("TWINRAY_REQUIRE_GPU") != "1", said
+    return "on the GPU" in said
 
 
 @pytest.fixture

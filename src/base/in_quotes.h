@@ -1,0 +1,18 @@
+#pragma once
+
+#include <fmt/ranges.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace twinray {
+
+/// In double quotes, with escapes. It is fmt's "{:?}", which the fmt 8 of Ubuntu 22.04 has only for the items of a
+/// range.
+inline std::string in_quotes(std::string_view text) {
+  const std::string list = fmt::format("{}", std::vector{text});
+  return list.substr(1, list.size() - 2);
+}
+
+}  // namespace twinray
