@@ -19,6 +19,7 @@ void add_corrections(const Material& material, const PlacedShape& shape, Correct
   if (material.bump_scales && material.bump.texture && abs(abs(shape.world_from_shape.determinant()) - 1) > 1e-4)
     corrections.insert(correction::bump_scale);
 
+  if (material.relief_model != ReliefModel::conserving) corrections.insert(correction::mitsuba_relief);
   const bool has_both =
       shape.mesh != nullptr && !(*shape.mesh)->data().tangents.empty() && !(*shape.mesh)->data().second_uvs.empty();
   if (has_both && (is_on_second_uvs(material.normal_map) ||

@@ -4,6 +4,7 @@ A block that opens with ```LANGUAGE NAME.EXT is written to that file. One with a
 or installs Twinray, and scripts/check-release runs it; or, if the word is `gpu`, is itself a test that needs one.
 """
 
+import json
 import os
 import re
 import shutil
@@ -71,9 +72,10 @@ def environment(run, shrunk, build, tmp_path):
     for name, source in copies.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         shutil.copy(source, tmp_path / name)
-    (tmp_path / "house.glb").write_text(
-        re.sub(r'("materials": \[\s*\{)("name": "\w+",)?', r'\1"name": "Window",', (cards / "cards.gltf").read_text())
-    )
+    house = json.loads((cards / "cards.gltf").read_text())
+    house["materials"][0]["name"] = "Window"
+    house["nodes"][0]["name"], house["nodes"][1]["name"] = "Door", "Shed"
+    (tmp_path / "house.glb").write_text(json.dumps(house))
     for name, target in {"assets": ROOT / "assets", "examples": ROOT / "examples", "build-debug": build}.items():
         (tmp_path / name).symlink_to(target)
 

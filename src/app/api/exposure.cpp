@@ -44,7 +44,7 @@ float percentile(std::vector<float>& values, int percent) {
 
 /// Radiance over albedo, for each pixel that the model covers. In the studio it is about 1.
 std::vector<float> illumination_of(const Scene& scene) {
-  constexpr float darkest_albedo = 0.02f;  // Any darker, and a surface is black whatever lights it.
+  constexpr float darkest_albedo = 0.02f;  // Any darker, and a surface shows only against a background.
   std::vector<float> levels;
   for_each_thumbnail(scene, [&](const Renderer& renderer) {
     const Image image = renderer.image();
@@ -52,8 +52,7 @@ std::vector<float> illumination_of(const Scene& scene) {
     for (size_t pixel = 0; pixel < facts.size(); ++pixel) {
       const float albedo = max_component(facts[pixel].albedo);
       const float radiance = max_component(image.pixels()[pixel]);
-      if (facts[pixel].alpha > 0.25f && max(albedo, radiance) > darkest_albedo * facts[pixel].alpha)
-        levels.push_back(radiance / max(albedo, darkest_albedo * facts[pixel].alpha));
+      if (facts[pixel].alpha > 0.25f) levels.push_back(radiance / max(albedo, darkest_albedo * facts[pixel].alpha));
     }
   });
   return levels;

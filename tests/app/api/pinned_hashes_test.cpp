@@ -1,3 +1,4 @@
+#include "app/api/exposure.h"
 #include "support/devices.h"
 #include "support/scenes.h"
 
@@ -15,7 +16,9 @@ TEST_P(PinnedHashes, AreWhatThisDeviceRenders) {
   uint32_t spp = 0;
   int count = 0;
   for (; pins >> hash >> width >> height >> spp >> path; ++count) {
-    EXPECT_EQ(image_hash(test::render(test::resized(test::scene_at(path), width, height, spp), GetParam())), hash)
+    LoadedScene loaded = load_scene(test::source_folder() / path);
+    add_studio_if_dark(loaded);
+    EXPECT_EQ(image_hash(test::render(test::resized(loaded.scene, width, height, spp), GetParam())), hash)
         << path << ": if the image was meant to change, run scripts/pin-hashes";
   }
   EXPECT_TRUE(pins.eof() && count > 0) << "the list could not be read past line " << count;

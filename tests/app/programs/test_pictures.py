@@ -73,6 +73,15 @@ def test_a_model_gets_the_studio_unless_its_own_lights_show_it(info, picture, tm
     assert picture("a.gltf")[8, 8].min() > 0.01
 
 
+def test_a_dark_fabric_that_is_half_in_shadow_gets_the_studio(info, tmp_path):
+    model = json.loads(lit_gltf({"type": "directional"}, {}))
+    model["nodes"].append({"mesh": 0, "translation": [0, 1, 1], "rotation": [-0.7072, 0, 0, 0.707]})
+    model["scenes"][0]["nodes"].append(2)
+    model["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = [0, 0.005, 0.01, 1]
+    (tmp_path / "a.gltf").write_text(json.dumps(model))
+    assert any("studio" in note for note in info("a.gltf")["notes"])
+
+
 def test_up_turns_a_model_upright(info, render, tmp_path):
     (tmp_path / "a.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n")
     (tmp_path / "a.json").write_text(json.dumps({"nodes": [{"file": "a.obj", "up": "z"}]}))

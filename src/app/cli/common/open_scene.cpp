@@ -43,13 +43,15 @@ Camera camera_named(std::string_view name, const Scene& scene) {
   throw InputError(io::unknown_name("camera", name, names));
 }
 
-/// At a size and spp that two cores render in about 20 s. Its file has those of a final picture, and stays as it is,
-/// since stored checkpoints know the scene by that text.
-LoadedScene load_built_in(const std::string& name, const LoadOptions& loading) {
-  LoadedScene loaded = load_scene_json(embedded::default_scene, name, loading);
+/// Its file has the settings of a final picture. Unless a size is asked for it gets those of a preview, which two cores
+/// render in about 20 s.
+LoadedScene load_built_in(const SceneOptions& options, const LoadOptions& loading) {
+  LoadedScene loaded = load_scene_json(embedded::default_scene, scene_name(options), loading);
+  if (options.size) return loaded;
   loaded.scene.settings.width = 640;
   loaded.scene.settings.height = 360;
   loaded.scene.settings.spp = 64;
+  loaded.scene.settings.firefly_clamp = 2;  // Its caustics take thousands of samples.
   return loaded;
 }
 
@@ -68,7 +70,7 @@ OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
   const Stopwatch stopwatch;
   const std::string name = scene_name(options);
   const LoadOptions loading = loading_for_playback(options);
-  OpenedScene opened{options.path ? load_scene(*options.path, loading) : load_built_in(name, loading)};
+  OpenedScene opened{options.path ? load_scene(*options.path, loading) : load_built_in(options, loading)};
   const bool shows_light = options.debug_view.value_or(DebugView::off) == DebugView::off;
   blame(name, [&] {
     // Before the options apply, so that all commands agree on it.

@@ -136,7 +136,6 @@ Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
   if (type == "bumpmap" || type == "normalmap") {
     const bool is_shadowed = bsdf.boolean_or("use_shadowing_function", !bsdf.is_old());
     material.relief_model = is_shadowed ? ReliefModel::shadowed : ReliefModel::clipped;
-    bsdf.corrected(correction::mitsuba_relief);
   }
   return material;
 }
