@@ -74,7 +74,7 @@ def environment(run, shrunk, build, tmp_path):
         shutil.copy(source, tmp_path / name)
     house = json.loads((cards / "cards.gltf").read_text())
     house["materials"][0]["name"] = "Window"
-    house["nodes"][0]["name"], house["nodes"][1]["name"] = "Door", "Shed"
+    house["nodes"][1]["name"], house["nodes"][2]["name"] = "Door", "Shed"
     (tmp_path / "house.glb").write_text(json.dumps(house))
     for name, target in {"assets": ROOT / "assets", "examples": ROOT / "examples", "build-debug": build}.items():
         (tmp_path / name).symlink_to(target)
