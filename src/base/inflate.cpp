@@ -40,7 +40,10 @@ std::string inflate_stream(std::string_view compressed, size_t wanted) {
                                    inflation_allowance >> 20, inflation_ratio));
     }
     if (status != Z_STREAM_END) continue;
-    if (!rest.starts_with("\x1f\x8b")) break;
+    // Anything but padding after a gzip member must be another member.
+    if (!compressed.starts_with("\x1f\x8b")) break;
+    rest.remove_prefix(std::min(rest.find_first_not_of(std::string_view("\0\r\n", 3)), rest.size()));
+    if (rest.empty()) break;
     inflateReset(&stream);
   }
 

@@ -43,6 +43,7 @@ add_library(twinray_scene STATIC
   io/json/schema.cpp
   io/json/text.cpp
   io/json/transforms.cpp
+  io/json/unused_text.cpp
   io/json/value.cpp
   io/json/writer.cpp
   io/load.cpp

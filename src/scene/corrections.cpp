@@ -1,7 +1,6 @@
 #include "scene/corrections.h"
 
 #include "scene/placement.h"
-#include "scene/subject.h"
 
 namespace twinray {
 namespace {
@@ -39,8 +38,6 @@ Corrections corrections_in(const Scene& scene) {
       return false;
     });
   }
-  if (scene.camera.is_automatic() && subject_of(scene, placements) != bounds_of(placements))
-    corrections.insert(correction::stray_fragments);
   return corrections;
 }
 

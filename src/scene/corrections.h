@@ -56,7 +56,8 @@ inline constexpr Correction vertex_colors{"vertex-colors", "the colours of verti
 
 }  // namespace correction
 
-/// Those that follow from the graph. A loader reports the rest, which follow from the files.
+/// Those that follow from the graph. A loader reports those that follow from the files, and whatever places the camera
+/// reports `stray_fragments`.
 Corrections corrections_in(const Scene& scene);
 
 }  // namespace twinray

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/medium.h"
+#include "scene/provenance.h"
 #include "scene/sky.h"
 #include "scene/texture.h"
 
@@ -17,6 +18,8 @@ struct Environment {
 
   std::optional<Medium> medium;  ///< Fills a ball, so that light from afar can get in.
   float medium_radius = 0;       ///< Around the origin; or, if 0, the ball is the one around all shapes.
+
+  Provenance<std::vector<UnusedText>> missing_images;
 
   static constexpr auto fields() {
     return std::tuple{Field{"color", &Environment::color, non_negative, Quantity::color},

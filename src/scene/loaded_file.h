@@ -33,6 +33,9 @@ struct LoadedFile {
   std::vector<Entry<Node>> nodes;  ///< The first is the top.
   std::vector<Entry<Material>> materials;
 
+  /// The overrides for materials and nodes that it does not have, or not under this selection.
+  std::vector<UnusedText> unused_material_overrides, unused_node_overrides;
+
   /// Set if the file holds what scene.json cannot. It stores a copy of the file and of all that it names.
   std::function<std::string(const Store&)> pack;
 

@@ -42,6 +42,7 @@ struct Material {
   uint32_t priority = 0;         ///< Above 0: where solids overlap, the one with the highest fills the space.
 
   Origins origins;
+  Provenance<std::vector<UnusedText>> missing_images;
 
   bool encloses_solid() const {
     const auto* glass = std::get_if<Dielectric>(&scatterer);

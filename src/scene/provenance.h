@@ -1,6 +1,8 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "scene/revision.h"
@@ -23,6 +25,15 @@ struct Origin {
 
 /// One for each file that brought it in, as files can place files.
 using Origins = Provenance<std::vector<Origin>>;
+
+/// A member of a scene.json that had no effect when it was loaded, but may at another time: a texture whose image is
+/// missing, or an override for another variant. Saving writes it back.
+struct UnusedText {
+  std::string key;
+  /// Its value is the first of the texts, and then each image's path followed by the next text.
+  std::vector<std::string> texts{""};
+  std::vector<std::filesystem::path> images;
+};
 
 struct LoadedFile;
 struct FileReference;

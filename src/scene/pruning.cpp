@@ -61,6 +61,7 @@ Scene without(const Scene& scene, std::span<const NodeId> removed, const std::se
   rest.environment = scene.environment;
   rest.display = scene.display;
   rest.model = scene.model;
+  rest.camera_name = scene.camera_name;
   rest.set_time(scene.time());
 
   // All have their ids before any is stored, as they name each other in any order.

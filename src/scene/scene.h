@@ -25,8 +25,9 @@ class Scene {
  public:
   static constexpr NodeId root{0};
 
-  Camera camera;                     ///< The one that renders.
-  std::vector<NamedCamera> cameras;  ///< The views to choose it from. Their names differ.
+  Camera camera;                           ///< The one that renders.
+  std::vector<NamedCamera> cameras;        ///< The views to choose it from. Their names differ.
+  std::optional<std::string> camera_name;  ///< Of the view that was last chosen as `camera`.
   RenderSettings settings;
   Environment environment;
   Display display;
@@ -36,6 +37,14 @@ class Scene {
 
   /// The model that was opened as the scene, if one was. The root's first children are its nodes.
   std::shared_ptr<const LoadedFile> model;
+
+  /// The index of that view, unless `camera` has since been changed apart from it.
+  std::optional<size_t> chosen_camera() const {
+    for (size_t index = 0; index < cameras.size(); ++index) {
+      if (cameras[index].name == camera_name && cameras[index].camera == camera) return index;
+    }
+    return std::nullopt;
+  }
 
   /// Adds the node as the last child of `parent`.
   NodeId add_node(Node node, NodeId parent = root);

@@ -51,6 +51,7 @@ class Fragments {
 };
 
 constexpr double most_stray_area = 1e-3;
+constexpr int animation_steps = 32;
 
 /// From a sample: the box that leaves out no more than the stray area on each side.
 Bounds core_of(const Fragments& fragments) {
@@ -85,14 +86,19 @@ Bounds without_strays(std::span<const PlacedShape> shapes, const Bounds& all) {
     Bounds grown;
     double inside = 0;
     double outside = 0;
+    uint64_t strays = 0;
     fragments.for_each(1, [&](const Fragment& fragment) {
       const bool is_near =
           min_component(min(reach.upper, fragment.bounds.upper) - max(reach.lower, fragment.bounds.lower)) >= 0;
       if (is_near) grown.extend(fragment.bounds);
       (is_near ? inside : outside) += fragment.area;
+      strays += is_near ? 0 : 1;
     });
+    // What somebody has modelled in detail, such as a moon, is meant, unless showing it would leave nothing to see.
+    const bool is_meant = strays > max<uint64_t>(fragments.count() / 10, 16) &&
+                          max_component(all.size()) < 20 * max_component(grown.size());
     if (max_component(grown.size()) <= 1.1f * max_component(kept.size()))
-      return outside > 0 && outside <= most_stray_area * inside ? grown : all;
+      return outside > 0 && outside <= most_stray_area * inside && !is_meant ? grown : all;
     kept = grown;
   }
   return all;
@@ -115,14 +121,23 @@ Bounds subject_of(const Scene& scene, const Placements& placements) {
 Bounds subject_of(const Scene& scene) { return scene.subject ? *scene.subject : subject_of(scene, place(scene)); }
 
 Bounds subject_of_animation(Scene scene) {
-  constexpr int steps = 32;
   const double end = scene.animation_end().value_or(0);
   Bounds bounds;
-  for (int step = 0; step <= (end > 0 ? steps : 0); ++step) {
-    scene.set_time(static_cast<float>(end * step / steps));
+  for (int step = 0; step <= (end > 0 ? animation_steps : 0); ++step) {
+    scene.set_time(static_cast<float>(end * step / animation_steps));
     bounds.extend(subject_of(scene));
   }
   return bounds;
+}
+
+bool has_strays(Scene scene, bool at_any_time) {
+  const double end = at_any_time ? scene.animation_end().value_or(0) : 0;
+  for (int step = 0; step <= (end > 0 ? animation_steps : 0); ++step) {
+    if (end > 0) scene.set_time(static_cast<float>(end * step / animation_steps));
+    const Placements placements = place(scene);
+    if (const Bounds all = bounds_of(placements); without_strays(placements.shapes, all) != all) return true;
+  }
+  return false;
 }
 
 bool is_far_from_origin(const Bounds& model, uint64_t faces) {

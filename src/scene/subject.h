@@ -12,6 +12,9 @@ Bounds subject_of(const Scene& scene);
 /// The box around the subject at all times of the animation.
 Bounds subject_of_animation(Scene scene);
 
+/// Whether the subject leaves out any stray fragments, now or at any time of the animation.
+bool has_strays(Scene scene, bool at_any_time);
+
 /// Whether floats are too coarse, this far from the origin, for a model of this size that has this many faces.
 bool is_far_from_origin(const Bounds& model, uint64_t faces);
 

@@ -56,10 +56,16 @@ def test_a_checkpoint_from_before_a_correction_is_kept_and_not_continued(run, st
     job = ["render", "model.obj", "--size", "12x8", "--spp", "48"]
     said = run(*job, "--checkpoint", "doubled-faces.exr", "-o", "now.pfm")
     assert "starting afresh" in said and "both sides" in said
-    assert (stored / "doubled-faces.old.exr").read_bytes() == old
+    assert (stored / "doubled-faces.exr.old").read_bytes() == old
     run(*job, "-o", "fresh.pfm")
     run("render", "diff", "fresh.pfm", "now.pfm")
     assert "Continuing from the 48 spp" in run(*job, "--checkpoint", "doubled-faces.exr")
+
+
+def test_the_checkpoint_of_another_scene_is_refused_whatever_was_corrected(run, stored):
+    (stored / "other.obj").write_text((stored / "model.obj").read_text() + "# Another file.\n")
+    said = run("render", "other.obj", "--size", "12x8", "--checkpoint", "doubled-faces.exr", status=2)
+    assert "scene_hash" in said
 
 
 def test_a_part_from_before_a_correction_is_not_averaged_with_a_corrected_one(run, stored):

@@ -58,6 +58,19 @@ std::vector<float> illumination_of(const Scene& scene) {
   return levels;
 }
 
+/// How strongly the lamps light the brighter parts of the model, whatever its materials, so that all of its variants
+/// get the same answer.
+float strength_of_lamps(Scene scene) {
+  for (size_t index = 0; index < scene.materials().size(); ++index)
+    scene.set_material(static_cast<MaterialId>(index), {.scatterer = Diffuse{Rgb(0.5f)}});
+  std::vector<float> levels = illumination_of(scene);
+  return levels.empty() ? 0 : percentile(levels, 90);
+}
+
+float to_stops(float factor) {
+  return clamp(rint(10 * portable::log(factor) * std::numbers::log2e_v<float>) / 10, -64.0f, 64.0f) + 0.0f;
+}
+
 }  // namespace
 
 float meter_exposure(const Scene& scene) {
@@ -73,8 +86,7 @@ float meter_exposure(const Scene& scene) {
 
   // A tenth of the picture may be brighter: lamps and highlights are meant to be.
   constexpr float light_grey = 0.6f;
-  const float stops = portable::log(light_grey / percentile(lit, 90)) * std::numbers::log2e_v<float>;
-  return clamp(rint(10 * stops) / 10, -64.0f, 64.0f) + 0.0f;
+  return to_stops(light_grey / percentile(lit, 90));
 }
 
 void add_studio_if_dark(LoadedScene& loaded) {
@@ -91,10 +103,11 @@ void add_studio_if_dark(LoadedScene& loaded) {
   if (scene.camera.is_automatic() ? is_even : median > 1e-3f * min(percentile(levels, 99), 1.0f)) return;
 
   // Lamps in physical units can be thousands of times as bright as the studio, which must hold its own beside them.
-  const bool has_lamps = !place(scene).lights.empty();
+  const float lamps = place(scene).lights.empty() ? 0 : strength_of_lamps(scene);
   scene.environment = io::studio();
-  if (has_lamps) scene.environment.strength = max(1.0f, rint(percentile(levels, 90) / 2));
-  loaded.needs_exposure = loaded.needs_exposure && has_lamps;
+  scene.environment.strength = max(1.0f, rint(lamps));
+  scene.display.exposure = to_stops(1 / (scene.environment.strength + lamps / 2));
+  loaded.needs_exposure = false;
   loaded.corrections.insert(correction::studio);
   loaded.notes.emplace_back(
       "the model's own lights leave much of it dark, so it stands in a studio too; --env none takes that away");

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <csignal>
 #include <numeric>
 
 #include "app/cli/common/console.h"
@@ -22,7 +23,8 @@ constexpr int beats_per_message = 20;
 
 // A rank's state is its exit status once it has finished, or one of these.
 constexpr int at_work = 256;
-constexpr int finalizing = 257;  ///< Its last message.
+constexpr int dropped = 257;     ///< Rank 0 says it of the rank that it sends it to.
+constexpr int finalizing = 258;  ///< Its last message.
 
 /// Rank 0 gives up on another after 10 s, or 2 s once a signal says that the job is about to be killed. Giving up on
 /// rank 0 ends the job, so that takes a minute.
@@ -37,6 +39,10 @@ Heartbeat::Heartbeat(int rank, int size) : rank_(rank), is_frozen_(size), own_st
     if ((peer == 0) != (rank == 0)) peers_.push_back({peer, at_work});
   }
   thread_ = std::jthread([this] { run(); });
+}
+
+void Heartbeat::give_up_on(int peer) const {
+  if (!is_frozen_[peer].exchange(true)) cli::print_warning(fmt::format("rank {} has stopped answering", peer));
 }
 
 std::optional<int> Heartbeat::finish(int status) {
@@ -62,7 +68,7 @@ void Heartbeat::run() {
     if (beat % beats_per_message == 0 || sent != own_state_) send(sent = own_state_);
     listen();
   }
-  if (std::ranges::any_of(peers_, [&](const Peer& peer) { return is_frozen(peer.rank); })) return;
+  if (std::ranges::any_of(peers_, [&](const Peer& peer) { return is_frozen(peer.rank); })) return send(own_state_);
   send(finalizing);
   while (!all_live(is_finalizing)) listen();
 }
@@ -76,7 +82,8 @@ void Heartbeat::send(int state) const {
   }();
   for (const Peer& peer : peers_) {
     MPI_Request request{};
-    MPI_Isend(&messages.at(state), 1, MPI_INT, peer.rank, beat_tag, MPI_COMM_WORLD, &request);
+    MPI_Isend(&messages.at(rank_ == 0 && is_frozen(peer.rank) ? dropped : state), 1, MPI_INT, peer.rank, beat_tag,
+              MPI_COMM_WORLD, &request);
     MPI_Request_free(&request);
   }  // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): the request has been freed.
 }
@@ -91,9 +98,10 @@ void Heartbeat::listen() {
       MPI_Recv(&peer.state, 1, MPI_INT, peer.rank, beat_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
       peer.silent_beats = 0;
     }
-    if (peer.state != finalizing && peer.silent_beats > patience_with(peer.rank) &&
-        !is_frozen_[peer.rank].exchange(true))
-      cli::print_warning(fmt::format("rank {} has stopped answering", peer.rank));
+    if (peer.state != finalizing && peer.silent_beats > patience_with(peer.rank)) give_up_on(peer.rank);
+
+    // Others have done this rank's work, so it must write nothing more; and to exit would end the whole job.
+    if (peer.state == dropped) std::ignore = std::raise(SIGSTOP);
   }
 }
 

@@ -17,6 +17,9 @@ class Heartbeat {
   /// Whether the peer has been silent for too long. Once it has, it counts as frozen for good.
   bool is_frozen(int peer) const { return is_frozen_[peer]; }
 
+  /// For a peer whose process lives, but whose work hangs.
+  void give_up_on(int peer) const;
+
   /// Waits until every rank has come this far, with the status that it will exit with, or is frozen. If one is frozen,
   /// MPI_Finalize() would never return; then this gives the status with which to abort the job.
   std::optional<int> finish(int status);
@@ -34,7 +37,7 @@ class Heartbeat {
 
   int rank_;
   std::vector<Peer> peers_;
-  std::vector<std::atomic<bool>> is_frozen_;  ///< By rank.
+  mutable std::vector<std::atomic<bool>> is_frozen_;  ///< By rank.
   std::atomic<int> own_state_;
   std::jthread thread_;
 };

@@ -10,6 +10,8 @@
 
 namespace twinray::mpi {
 
+constexpr std::chrono::microseconds poll_period{500};
+
 void Link::require_life() const {
   if (heartbeat_->is_frozen(peer_)) throw FrozenRank(fmt::format("rank {} does not answer", peer_));
 }
@@ -47,11 +49,24 @@ void Link::send_bytes(std::span<const std::byte> bytes) const {
   }
 }
 
-size_t Link::receive_size() const {
+/// Whether a message has come. If not, it sleeps for a moment.
+bool Link::poll() const {
   int has_come = 0;
-  while (MPI_Iprobe(peer_, 0, MPI_COMM_WORLD, &has_come, MPI_STATUS_IGNORE) == MPI_SUCCESS && has_come == 0) {
-    require_life();
-    std::this_thread::sleep_for(std::chrono::microseconds(500));
+  MPI_Iprobe(peer_, 0, MPI_COMM_WORLD, &has_come, MPI_STATUS_IGNORE);
+  if (has_come != 0) return true;
+  require_life();
+  std::this_thread::sleep_for(poll_period);
+  return false;
+}
+
+void Link::await_prompt_answer() const {
+  for (int polls = 0; !poll(); ++polls) {
+    if (polls * poll_period > std::chrono::minutes(1)) heartbeat_->give_up_on(peer_);
+  }
+}
+
+size_t Link::receive_size() const {
+  while (!poll()) {
   }
   uint64_t size = 0;
   receive_bytes(std::as_writable_bytes(std::span(&size, 1)));

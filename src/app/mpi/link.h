@@ -22,6 +22,9 @@ class Link {
 
   int peer() const { return peer_; }
 
+  /// Waits for a message that should take a moment. After a minute, the peer counts as frozen.
+  void await_prompt_answer() const;
+
   template <typename Range>
   void send(const Range& items) const {
     send_bytes(std::as_bytes(std::span(items.data(), items.size())));
@@ -60,6 +63,7 @@ class Link {
   void receive_bytes(std::span<std::byte> bytes) const;
 
   void require_life() const;
+  bool poll() const;
   void transfer(size_t size, auto start, auto finish) const;
 
   int peer_;

@@ -55,6 +55,8 @@ class RemoteWorker final : public Worker {
   void ask(Request request, std::span<const uint32_t> arguments = {}) const {
     link_.send_one(request);
     link_.send(arguments);
+    // Passes are sized to take a fraction of a second, but the first may have to compile kernels.
+    if (request == Request::trace && std::exchange(has_traced_, true)) link_.await_prompt_answer();
     const auto verdict = link_.receive_one<Verdict>();
     if (verdict == Verdict::done) return;
     const std::string message = fmt::format("rank {}: {}", link_.peer(), link_.receive<std::string>());
@@ -66,6 +68,7 @@ class RemoteWorker final : public Worker {
   Fingerprint fingerprint_;
   std::string device_name_;
   uint64_t small_pass_ = 0;
+  mutable bool has_traced_ = false;
   kernel::FilmShape shape_;
 };
 

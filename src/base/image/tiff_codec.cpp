@@ -20,6 +20,7 @@ class TiffFile {
     samples_ = field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
     bits_ = field<uint16_t>(TIFFTAG_BITSPERSAMPLE);
     is_real_ = field<uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP;
+    orientation_ = field<uint16_t>(TIFFTAG_ORIENTATION);
 
     const auto photometric = field<uint16_t>(TIFFTAG_PHOTOMETRIC);
     const uint32_t colors = photometric == PHOTOMETRIC_RGB ? 3 : 1;
@@ -30,7 +31,8 @@ class TiffFile {
     const uint16_t* meanings = nullptr;
     TIFFGetFieldDefaulted(tiff_.get(), TIFFTAG_EXTRASAMPLES, &extras, &meanings);
     is_associated_ = extras > 0 && meanings[0] == EXTRASAMPLE_ASSOCALPHA;
-    channels_ = is_plain_ ? min(samples_, colors + 1) : 4;
+    const bool has_alpha = extras > 0 && meanings[0] != EXTRASAMPLE_UNSPECIFIED;
+    channels_ = is_plain_ ? min(samples_, colors + (has_alpha ? 1 : 0)) : 4;
   }
 
   TiffFile(const TiffFile&) = delete;
@@ -41,11 +43,7 @@ class TiffFile {
     return Footprint::of(width_, height_, channels_, is_plain_ ? (is_real_ ? 4 : bits_ / 8) : 1);
   }
 
-  Texels decode() {
-    if (!is_plain_) return decode_as_rgba();
-    if (!is_real_) return bits_ == 8 ? decode_plain<uint8_t, uint8_t>() : decode_plain<uint16_t, uint16_t>();
-    return bits_ == 16 ? decode_plain<half, float>() : decode_plain<float, float>();
-  }
+  Texels decode() { return upright(decode_as_stored()); }
 
  private:
   TIFF* open() {
@@ -86,10 +84,16 @@ class TiffFile {
     return value;
   }
 
+  Texels decode_as_stored() {
+    if (!is_plain_) return decode_as_rgba();
+    if (is_real_) return bits_ == 16 ? decode_plain<half, float>() : decode_plain<float, float>();
+    return bits_ == 8 ? decode_plain<uint8_t, uint8_t>() : decode_plain<uint16_t, uint16_t>();
+  }
+
   /// For palettes, YCbCr, CMYK and fewer than 8 bits, which libtiff converts.
   Texels decode_as_rgba() {
     std::vector<uint32_t> pixels(size_t{width_} * height_);
-    if (TIFFReadRGBAImageOriented(tiff_.get(), width_, height_, pixels.data(), ORIENTATION_TOPLEFT, 1) == 0) fail();
+    if (TIFFReadRGBAImageOriented(tiff_.get(), width_, height_, pixels.data(), orientation_, 1) == 0) fail();
     return pack_texels(width_, height_, 4, reinterpret_cast<const uint8_t*>(pixels.data()));
   }
 
@@ -117,26 +121,44 @@ class TiffFile {
       for (uint32_t y = top; y < min(top + down, height_); ++y) {
         for (uint32_t x = left; x < min(left + across, width_); ++x) {
           std::copy_n(&block[(size_t{y - top} * across + (x - left)) * stride], is_planar ? 1 : channels_,
-                      &samples[upright(x, y) * channels_ + plane]);
+                      &samples[(size_t{y} * width_ + x) * channels_ + plane]);
         }
       }
     };
-    orientation_ = field<uint16_t>(TIFFTAG_ORIENTATION);
     for (uint16_t plane = 0; plane < (is_planar ? channels_ : 1); ++plane) {
       for (uint32_t top = 0; top < height_; top += down) {
         for (uint32_t left = 0; left < width_; left += across) copy_block(left, top, plane);
       }
+    }
+    if constexpr (std::integral<Sample>) {
+      // Of signed numbers, the positive half is the range from black to white.
+      constexpr Sample largest = std::numeric_limits<Sample>::max() / 2;
+      for (Sample& sample :
+           field<uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT ? std::span(samples) : std::span<Sample>())
+        sample = sample > largest ? 0 : static_cast<Sample>(2 * sample + sample / largest);
     }
     Texels texels = pack_texels(width_, height_, channels_, samples.data());
     if (is_associated_ && texels.channels == 4) dissociate<Sample>(texels);
     return texels;
   }
 
-  /// The index from the top left of a pixel of the file. Orientations that swap the axes are not followed.
-  size_t upright(uint32_t x, uint32_t y) const {
-    const bool starts_below = orientation_ == ORIENTATION_BOTLEFT || orientation_ == ORIENTATION_BOTRIGHT;
-    const bool starts_right = orientation_ == ORIENTATION_TOPRIGHT || orientation_ == ORIENTATION_BOTRIGHT;
-    return size_t{starts_below ? height_ - 1 - y : y} * width_ + (starts_right ? width_ - 1 - x : x);
+  /// Orientations 1 to 4 start at the top left, top right, bottom right and bottom left. So do 5 to 8, whose rows are
+  /// the picture's columns.
+  Texels upright(Texels stored) const {
+    if (orientation_ <= ORIENTATION_TOPLEFT || orientation_ > ORIENTATION_LEFTBOT) return stored;
+    const bool is_transposed = orientation_ >= ORIENTATION_LEFTTOP;
+    const int corner = (orientation_ - 1) % 4;
+    Texels texels = stored;
+    if (is_transposed) std::swap(texels.width, texels.height);
+    const size_t size = stored.bytes.size() / width_ / height_;
+    for (size_t index = 0; index < size_t{width_} * height_; ++index) {
+      size_t x = is_transposed ? index / width_ : index % width_;
+      size_t y = is_transposed ? index % width_ : index / width_;
+      if (corner == 1 || corner == 2) x = texels.width - 1 - x;
+      if (corner >= 2) y = texels.height - 1 - y;
+      std::copy_n(&stored.bytes[index * size], size, &texels.bytes[(y * texels.width + x) * size]);
+    }
+    return texels;
   }
 
   template <typename Sample>

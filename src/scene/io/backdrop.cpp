@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scene/io/conversions.h"
 #include "scene/placement.h"
 
 namespace twinray::io {
@@ -67,7 +68,8 @@ bool open_backdrop(Scene& scene) {
     return false;
   const auto is_turned = [&](double up, Facing facing) { return covers(shell, inner.center(), up, facing); };
   const bool is_inwards = is_turned(1, Facing::inwards);
-  const bool is_dome = is_inwards && inner.size().y <= outer.size().y / 2;
+  const bool is_plain_box = !material.cull_back && !needs_uvs(material) && (*shell.mesh)->triangle_count() <= 12;
+  const bool is_dome = is_inwards && !is_plain_box && inner.size().y <= outer.size().y / 2;
   const bool is_hull = is_inwards && material.cull_back && is_turned(-1, Facing::inwards);
   // A sphere that was painted and never turned inside out. The camera must fit inside it.
   const bool is_painted_sphere = !is_inwards && !material.cull_back && !material.emission.is_always(Rgb(0)) &&

@@ -53,6 +53,25 @@ std::vector<uint32_t> find_twins(std::span<const uint64_t> signatures) {
   return twins;
 }
 
+/// The two sides of a flat quad may have been cut along different diagonals. In the sum of two triangles' signatures
+/// their common edge cancels, which leaves the quad's.
+void pair_up_quads(std::span<const uint64_t> signatures, std::span<uint32_t> twins, auto triangle_at) {
+  std::vector<uint64_t> quads(signatures.size());
+  for (size_t face = 0; face + 1 < quads.size(); ++face) {
+    if (twins[face] == no_twin && twins[face + 1] == no_twin) quads[face] = signatures[face] + signatures[face + 1];
+  }
+  const auto is_flat = [&](size_t face) {
+    const auto normal_of = [&](size_t each) { return glm::normalize(DVec3(triangle_at(each).area_normal())); };
+    return glm::dot(normal_of(face), normal_of(face + 1)) > 1 - 1e-8;
+  };
+  const std::vector<uint32_t> twin_quads = find_twins(quads);
+  for (size_t face = 0; face < quads.size(); ++face) {
+    if (twin_quads[face] == no_twin || !is_flat(face)) continue;
+    twins[face] = twin_quads[face];
+    twins[face + 1] = twin_quads[face] + 1;
+  }
+}
+
 /// The same triangles for both windings and any first corner, but for their own winding.
 std::vector<UVec3> symmetric_triangles(std::vector<Vec3> outline) {
   const auto size = static_cast<uint32_t>(outline.size());
@@ -96,6 +115,21 @@ SharedMesh part_of(const MeshData& whole, const std::vector<bool>& is_marked, bo
   return std::make_shared<const Mesh>(std::move(part));
 }
 
+/// Of some of a mesh's triangles: positive if they close around a solid and face outwards, negative if they face
+/// inwards, and 0 if they do not close. They close if their edges cancel, as their signatures then do.
+double enclosed_volume(const Mesh& mesh, std::span<const uint64_t> signatures, auto is_among) {
+  uint64_t edges = 0;
+  double volume = 0;
+  const DVec3 origin = mesh.data().positions.front();
+  for (uint32_t face = 0; face < mesh.triangle_count(); ++face) {
+    if (!is_among(face) || signatures[face] == 0) continue;
+    const auto [a, b, c] = mesh.triangle(face);
+    edges += signatures[face];
+    volume += glm::dot(DVec3(a) - origin, glm::cross(DVec3(b) - origin, DVec3(c) - origin));
+  }
+  return edges == 0 ? volume : 0;
+}
+
 class Separation {
  public:
   Separation(Scene& scene, std::span<const NodeId> tops) : scene_(scene) {
@@ -105,9 +139,16 @@ class Separation {
 
   bool apply() && {
     std::map<std::optional<MaterialId>, size_t> whole_uses;
-    for (const auto& [id, cut] : cuts_) whole_uses[scene_.node(id).material] += cut->single ? 0 : 1;
+    for (const auto& [id, cut] : cuts_)
+      whole_uses[scene_.node(id).material] += cut->single || cut->is_inside_of_solid ? 0 : 1;
     for (const auto& [id, cut] : cuts_) {
       Node node = scene_.node(id);
+      if (cut->is_inside_of_solid) {
+        node.shape = cut->single ? std::optional<Shape>(cut->single) : std::nullopt;
+        node.deformation = nullptr;
+        scene_.set_node(id, std::move(node));
+        continue;
+      }
       const MaterialId material = front_only(node.material, whole_uses[node.material] == uses_[node.material]);
       if (cut->single) {
         node.shape = cut->single;
@@ -125,6 +166,7 @@ class Separation {
   /// A mesh's two kinds of triangles. Both are null if all are doubled.
   struct Cut {
     SharedMesh single, doubled;
+    bool is_inside_of_solid = false;  ///< All but `single` repeat a closed solid's faces from within, and are dropped.
   };
   using Cuts = std::vector<std::shared_ptr<const Cut>>;
 
@@ -181,7 +223,11 @@ class Separation {
             3, [&](uint32_t corner) { return mesh.positions[mesh.indices[face][static_cast<int>(corner)]]; });
       });
     }
-    const std::vector<uint32_t> twins = find_twins(signatures);
+    std::vector<uint32_t> twins = find_twins(signatures);
+    const auto node_at = [&](size_t face) { return std::ranges::upper_bound(starts, face) - starts.begin() - 1; };
+    pair_up_quads(signatures, twins, [&](size_t face) {
+      return mesh_of(nodes[node_at(face)]).triangle(static_cast<uint32_t>(face - starts[node_at(face)]));
+    });
 
     Cuts cuts(nodes.size());
     for (size_t index = 0; index < nodes.size(); ++index) {
@@ -191,18 +237,39 @@ class Separation {
       for (uint32_t face = 0; face < is_doubled.size(); ++face) {
         const uint32_t twin = twins[starts[index] + face];
         if (twin == no_twin) continue;
-        is_doubled[face] = differ(nodes[index], nodes[std::ranges::upper_bound(starts, twin) - starts.begin() - 1]);
+        is_doubled[face] = differ(nodes[index], nodes[node_at(twin)]);
         count += is_doubled[face] ? 1 : 0;
       }
       // A solid that shares only some faces touches a neighbour there, and needs them from both sides.
       if (count > 0 && count + mesh.unusable_count() >= mesh.triangle_count()) {
-        cuts[index] = std::make_shared<Cut>();
+        const std::span own_twins = std::span(twins).subspan(starts[index], mesh.triangle_count());
+        const NodeId other = nodes[node_at(std::ranges::min(own_twins))];
+        cuts[index] = cut_of_whole(nodes[index], other, std::span(signatures).subspan(starts[index]),
+                                   [&](uint32_t face) { return starts[index] + face < own_twins[face]; });
       } else if (count > 0 && !scene_.node(nodes[index]).deformation && !material_of(nodes[index]).encloses_solid()) {
         cuts[index] =
             std::make_shared<Cut>(Cut{part_of(mesh.data(), is_doubled, false), part_of(mesh.data(), is_doubled, true)});
       }
     }
     return cuts;
+  }
+
+  /// For a mesh whose triangles all have twins, some of them in `other`. Closed glass needs each face once, facing
+  /// outwards, and from both sides. Anything else is a sheet.
+  std::shared_ptr<const Cut> cut_of_whole(NodeId id, NodeId other, std::span<const uint64_t> signatures,
+                                          auto is_before_twin) const {
+    if (!material_of(id).encloses_solid()) return std::make_shared<Cut>();
+    const Mesh& mesh = mesh_of(id);
+    const double volume =
+        enclosed_volume(mesh, signatures, [&](uint32_t face) { return other != id || is_before_twin(face); });
+    if (volume == 0 || (other == id && scene_.node(id).deformation)) return std::make_shared<Cut>();
+    if (other != id) {
+      if (volume > 0) return nullptr;
+      return std::make_shared<Cut>(Cut{.is_inside_of_solid = material_of(other).encloses_solid()});
+    }
+    std::vector<bool> is_first(mesh.triangle_count());
+    for (uint32_t face = 0; face < is_first.size(); ++face) is_first[face] = is_before_twin(face);
+    return std::make_shared<Cut>(Cut{.single = part_of(mesh.data(), is_first, volume > 0), .is_inside_of_solid = true});
   }
 
   MaterialId front_only(std::optional<MaterialId> id, bool has_no_other_use) {

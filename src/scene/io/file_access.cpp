@@ -61,7 +61,8 @@ FileAccess::Standing FileAccess::standing_of(const fs::path& path) const {
   if (allowed_.contains(path)) return Standing::allowed;
   if (root_) return lies_within(target, *root_) ? Standing::allowed : Standing::outside_root;
   const auto holds_target = [&](const fs::path& folder) { return lies_within(target, folder); };
-  if (is_readable_kind(target) || std::ranges::any_of(own_folders_, holds_target)) return Standing::allowed;
+  if (std::ranges::any_of(own_folders_, holds_target)) return Standing::allowed;
+  if (is_readable_kind(target)) return Standing::foreign;
   const bool is_bare = !target.has_extension() && !target.filename().native().starts_with('.');
   return is_bare && is_readable_kind(path) ? Standing::unproven : Standing::unknown_kind;
 }

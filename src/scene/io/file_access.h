@@ -34,6 +34,9 @@ class FileAccess {
   /// must prove to be of that kind, and no message may show what it holds.
   bool is_unproven(const std::filesystem::path& path) const { return standing_of(path) == Standing::unproven; }
 
+  /// It lies outside the scene's folder, and may be read only because of its extension.
+  bool is_foreign(const std::filesystem::path& path) const { return standing_of(path) == Standing::foreign; }
+
   bool is_outside_root(const std::filesystem::path& path) const { return standing_of(path) == Standing::outside_root; }
 
   /// What is at the path or, failing that, at one that differs only in the case of its letters or in how their accents
@@ -56,7 +59,7 @@ class FileAccess {
   std::string digest_of(const std::filesystem::path& path) const;
 
  private:
-  enum class Standing : uint8_t { allowed, unproven, unknown_kind, outside_root };
+  enum class Standing : uint8_t { allowed, foreign, unproven, unknown_kind, outside_root };
 
   Standing standing_of(const std::filesystem::path& path) const;
   void require_permission(const std::filesystem::path& path) const;

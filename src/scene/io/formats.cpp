@@ -29,6 +29,7 @@ std::span<const Format> formats() {
 }
 
 bool is_readable_kind(const std::filesystem::path& path) {
+  if (is_gzipped(path) && path.stem().has_extension()) return is_readable_kind(path.stem());
   static const std::vector<std::string> images = readable_image_extensions();
   constexpr std::array<std::string_view, 5> parts{".bin", ".mtl", ".gz", ".serialized", ".spd"};
   const std::string extension = lowercase_extension(path);

@@ -129,6 +129,9 @@ LoadedScene Importer::finish(FileContents contents, const fs::path& path) {
   catch_up();
   scene_.camera = contents.camera;
   scene_.cameras = std::move(contents.cameras);
+  const auto first_equal = std::ranges::find(scene_.cameras, scene_.camera, &NamedCamera::camera);
+  scene_.camera_name = contents.camera_name;
+  if (!contents.camera_name && first_equal != scene_.cameras.end()) scene_.camera_name = first_equal->name;
   scene_.settings = contents.settings;
   scene_.environment = contents.environment;
   scene_.display = contents.display;

@@ -24,6 +24,7 @@ struct FileContents {
   Node root;  ///< Its children are the nodes at the top level.
   Camera camera;
   std::vector<NamedCamera> cameras;
+  std::optional<std::string> camera_name;  ///< If absent, that of the first of them that equals `camera`.
   std::vector<FarPlane> far_planes;
   RenderSettings settings;
   Environment environment;
@@ -51,7 +52,7 @@ struct ImportOptions {
 /// Changes that a scene makes to a file that it places.
 struct FileEdits {
   std::string key;  ///< Equal for equal changes, so that they share one reading of the file.
-  std::function<void(Scene&, const LoadedFile&, const FileIds&)> apply;
+  std::function<void(Scene&, LoadedFile&, const FileIds&)> apply;
 };
 
 /// Builds one scene out of a file and all that it names. The reader of a format adds nodes to it, children first.

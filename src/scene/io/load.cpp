@@ -40,7 +40,6 @@ void bring_to_origin(LoadedScene& loaded) {
 void stage_model(LoadedScene& loaded, bool has_physical_lights, bool has_environment) {
   Scene& scene = loaded.scene;
   scene.settings.max_bounces = 64;  // Light runs a long way inside the wall of a glass.
-  if (scene.cameras.empty()) bring_to_origin(loaded);
   if (place(scene).lights.empty() && io::open_backdrop(scene)) {
     loaded.corrections.insert(correction::backdrop);
     loaded.notes.emplace_back("the shell around the model is taken for a backdrop, which only the camera sees");
@@ -69,6 +68,11 @@ LoadedScene complete(io::Importer& importer, io::FileContents contents, const st
   const bool is_bare_model = contents.is_bare_model;
   const bool has_physical_lights = contents.has_physical_lights;
   LoadedScene loaded = importer.finish(std::move(contents), path);
+  const Scene& scene = loaded.scene;
+  const bool is_unplaced = scene.cameras.empty() && !scene.camera.position && !scene.camera.look_at &&
+                           !scene.camera.motion && scene.node(Scene::root).transform == Transform() &&
+                           !scene.node(Scene::root).motion;
+  if (is_unplaced) bring_to_origin(loaded);
   if (is_bare_model) stage_model(loaded, has_physical_lights, chosen.has_value());
   if (chosen) {
     chosen->medium = loaded.scene.environment.medium;

@@ -45,12 +45,16 @@ SideFiles::SideFiles(const fs::path& scene_file, Assets assets)
       folder_name_(folder_name_for(scene_file)),
       folder_(scene_file.parent_path() / folder_name_) {}
 
-std::optional<std::string> SideFiles::reference_to(const fs::path& path) const {
-  if (assets_ == Assets::packed || path.empty()) return std::nullopt;
+std::string SideFiles::spelling_of(const fs::path& path) const {
   // What shares nothing but the root with the scene does not move with it.
   const bool is_elsewhere =
       scene_folder_.has_relative_path() && *path.relative_path().begin() != *scene_folder_.relative_path().begin();
-  const std::string name = is_elsewhere ? path : path.lexically_relative(scene_folder_);
+  return is_elsewhere ? path : path.lexically_relative(scene_folder_);
+}
+
+std::optional<std::string> SideFiles::reference_to(const fs::path& path) const {
+  if (!keeps_references() || path.empty()) return std::nullopt;
+  const std::string name = spelling_of(path);
   const bool can_be_spelt = valid_utf8_prefix(name) == name && name.find('\\') == std::string::npos;
   const bool is_pattern = name.find('<') != std::string::npos;
   return can_be_spelt && is_readable_kind(path) && (is_pattern || is_taken(path)) ? std::optional(name) : std::nullopt;

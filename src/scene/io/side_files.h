@@ -21,6 +21,11 @@ class SideFiles {
   /// The name by which the scene file can refer to a file where it is, if it is to do so. The path is absolute.
   std::optional<std::string> reference_to(const std::filesystem::path& path) const;
 
+  bool keeps_references() const { return assets_ == Assets::referenced; }
+
+  /// How the scene file would spell an absolute path.
+  std::string spelling_of(const std::filesystem::path& path) const;
+
   /// Whether the scene will name the file or a copy of it, rather than hold its contents.
   bool can_name(const LoadedFile& file) const { return file.pack || reference_to(file.path); }
 

@@ -1,5 +1,6 @@
 """A scene from a stranger reads only what a scene has any business reading."""
 
+import gzip
 import json
 
 import pytest
@@ -36,6 +37,16 @@ def test_a_file_of_no_known_kind_outside_the_folder_is_not_read(render, folder, 
     (folder / name).write_text(naming(path)[name])
     said = render(f"convert --strict model/{name} out.json", status=2)
     assert "outside" in said and "hunter2" not in said
+
+
+def test_a_known_kind_must_suit_its_use(render, folder, tmp_path):
+    (tmp_path / "other/keys.json").write_text(SECRET)
+    (tmp_path / "other/notes.txt.gz").write_bytes(gzip.compress(SECRET.encode()))
+    (folder / "a.gltf").write_text(naming("../other/keys.json")["buffer.gltf"])
+    (folder / "a.pbrt").write_text(naming("../other/notes.txt.gz")["include.pbrt"])
+    for name in "a.gltf", "a.pbrt":
+        said = render(f"info model/{name}", status=2)
+        assert "outside" in said and "hunter2" not in said
 
 
 def test_files_of_known_kinds_are_read_unless_a_root_rules_them_out(render, info, folder, tmp_path):

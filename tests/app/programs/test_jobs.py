@@ -79,6 +79,36 @@ def test_a_checkpoint_that_cannot_be_written_costs_no_image(render, tmp_path):
     assert names_in(tmp_path) == ["a.0000.pfm", "a.0001.pfm", "scene.json"]
 
 
+def test_a_merged_checkpoint_that_cannot_be_written_costs_no_image(render, tmp_path):
+    render("scene.json --cpu --samples 0:4 -o part.exr")
+    render("merge part.exr --checkpoint sum.exr -o a.pfm", status=4, preexec_fn=limit_file_size)
+    assert names_in(tmp_path) == ["a.pfm", "part.exr", "scene.json"]
+
+
+def test_a_job_saves_though_its_lock_was_tidied_away(start, tmp_path):
+    job = start(f"{ENDLESS} --checkpoint c.exr --checkpoint-interval 0")
+    (tmp_path / ".c.exr.lock").unlink()
+    wait_for(job, " left")
+    job.terminate()
+    assert finish(job)[0] == 143
+
+
+def test_a_finished_part_is_skipped(render):
+    job = "scene.json --cpu --samples 0:2 --checkpoint c.exr -o part.exr --skip-finished"
+    render(job)
+    assert "Skipped" in render(job)
+
+
+def test_parts_agree_on_whether_framing_was_corrected(render, tmp_path):
+    nodes = [{"shape": {}}, {"shape": {"radius": 0.001}, "translate": [500, 0, 0]}]
+    cameras = {"near": {"position": [0, 0, 5], "look_at": [0, 0, 0]}, "all": {}}
+    write_ball(tmp_path / "scene.json", nodes=nodes, cameras=cameras)
+    render("scene.json --cpu --all-cameras --samples 0:2 -o {camera}.exr")
+    render("scene.json --cpu --camera all --samples 2:4 -o rest.exr")
+    assert exr_attributes(tmp_path / "all.exr")["twinray:fingerprint.corrections"] == b"stray-fragments"
+    render("merge all.exr rest.exr -o a.png")
+
+
 def test_a_checkpoint_is_tried_again(start, tmp_path):
     job = start(f"{ENDLESS} --checkpoint c.exr --checkpoint-interval 0", "tried again", preexec_fn=limit_file_size)
     resource.prlimit(job.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
@@ -159,6 +189,7 @@ def test_the_frames_of_a_frozen_rank_go_to_the_others(start, tmp_path):
     status, said = finish(job)
     assert status == 0 and "rank 1 has stopped answering" in said, said
     assert len(list(tmp_path.glob("a.00??.pfm"))) == 12
+    assert [spp_in(path) for path in tmp_path.glob("c/*.exr")] == [8000] * 12, "it wakes as the job ends"
 
 
 def test_a_time_limit_that_leaves_work_has_status_124(render, tmp_path):
@@ -208,6 +239,9 @@ def test_a_merge_with_a_part_missing_fails_unless_it_is_for_a_checkpoint(render,
         ("new/f.####.png", "new/f.0012.png"),
         ("new/deep/{frame}.png", "new/deep/0012.png"),
         ("%03d/f.png", "012/f.png"),
+        ("f.#.png", "f.12.png"),
+        ("f%05dL.png", "f00012L.png"),
+        ("take#.png", "take#.0012.png"),
         ("take#2.png", "take#2.0012.png"),
         ("50%done.png", "50%done.0012.png"),
     ],

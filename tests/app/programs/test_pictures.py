@@ -95,6 +95,8 @@ def test_up_turns_a_model_upright(info, render, tmp_path):
     ("name", "text"),
     [
         ("a.ply", PLY.format("Created by Blender3D 249\n", XYZ) + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"),
+        ("a.ply", "\n" + PLY.format("property of ACME\n", XYZ) + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"),
+        ("a.obj", "vn 0 0\n" + TRIANGLE),
         ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\nf 1//1 2//1 3//7\n"),
     ],
 )
@@ -109,9 +111,43 @@ def test_an_obj_may_have_decimal_commas_and_capitals(info, tmp_path):
     assert info("a.obj")["bounds"]["max"] == [1.5, 2.25, 0]
 
 
-def test_every_member_of_a_gz_is_read(info, tmp_path):
-    (tmp_path / "a.obj.gz").write_bytes(gzip.compress(TRIANGLE.encode()) + gzip.compress(b"v 0 0 1\nf 1 2 4\n"))
-    assert info("--strict a.obj.gz")["triangles"] == 2
+def test_every_member_of_a_gz_is_read(info, render, tmp_path):
+    first, second = gzip.compress(TRIANGLE.encode()), gzip.compress(b"v 0 0 1\nf 1 2 4\n")
+    for padding in b"", bytes(7):
+        (tmp_path / "a.obj.gz").write_bytes(first + padding + second + padding)
+        assert info("--strict a.obj.gz")["triangles"] == 2
+    (tmp_path / "a.obj.gz").write_bytes(first + second[:1])
+    assert "cut short" in render("info a.obj.gz", status=2)
+
+
+def test_the_sides_of_a_quad_may_be_cut_along_different_diagonals(picture, tmp_path):
+    (tmp_path / "a.mtl").write_text("newmtl red\nKd 1 0 0\nnewmtl blue\nKd 0 0 1\n")
+    corners = "mtllib a.mtl\nv -9 -9 0\nv 9 -9 0\nv 9 9 0\nv -9 9 0\n"
+    (tmp_path / "a.obj").write_text(corners + "usemtl red\nf 1 2 3\nf 1 3 4\nusemtl blue\nf 4 3 2\nf 4 2 1\n")
+    for side, color in (4, [1, 0, 0]), (-4, [0, 0, 1]):
+        write_ball(tmp_path / "a.json", camera=FRONT | {"position": [0, 0, side]}, nodes=[{"file": "a.obj"}])
+        np.testing.assert_allclose(picture("a.json").mean(axis=(0, 1)), color, atol=0.02)
+
+
+@pytest.mark.parametrize("between", ["", "g inside\n"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_closed_glass_that_is_doubled_is_one_solid(picture, tmp_path, between, order):
+    (tmp_path / "a.mtl").write_text("newmtl glass\nillum 7\nNi 1.5\nTf 1 0.5 0.5\n")
+    start = "mtllib a.mtl\nusemtl glass\nv 1 1 1\nv 1 -1 -1\nv -1 1 -1\nv -1 -1 1\n"
+    sides = ["f 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n", "f 3 2 1\nf 2 4 1\nf 4 3 1\nf 3 4 2\n"]
+    pictures = []
+    for faces in sides[0], between.join(sides[::order]):
+        (tmp_path / "a.obj").write_text(start + faces)
+        pictures.append(picture("a.obj"))
+    np.testing.assert_allclose(*pictures, atol=1e-3)
+
+
+def test_a_mitsuba_emitter_is_not_dimmed_by_a_mask(picture, tmp_path):
+    (tmp_path / "a.xml").write_text("""<scene version="3.0.0"><sensor type="perspective">
+      <transform name="to_world"><lookat origin="0,0,1" target="0,0,0" up="0,1,0"/></transform></sensor>
+      <shape type="rectangle"><bsdf type="mask"><float name="opacity" value="0.3"/><bsdf type="diffuse"/></bsdf>
+      <emitter type="area"><rgb name="radiance" value="2"/></emitter></shape></scene>""")
+    assert picture("--strict a.xml --spp 256").mean() == pytest.approx(2, rel=0.03)
 
 
 def test_a_mitsuba_attribute_takes_numbered_ply_properties(picture, tmp_path):

@@ -90,6 +90,36 @@ def test_only_references_follow_their_files(render, info, picture, tmp_path, fla
     assert (picture("b.json").max() == 0) == follows
 
 
+def test_overrides_for_another_variant_are_kept(render, picture, tmp_path):
+    (tmp_path / "a.gltf").write_text(MODELS["variants"][0].replace('"materials": [{}', '"materials": [{"name": "raw"}'))
+    write_png(tmp_path / "red.png", [[[255, 0, 0]]])
+    overrides = {"materials": {"raw": {"color": {"image": "red.png", "scale": [2, 2]}}}}
+    write_ball(tmp_path / "a.json", camera=VIEW, nodes=[{"file": "a.gltf", "overrides": overrides}])
+    (tmp_path / "out").mkdir()
+    render("convert a.json out/b.json --references --variant Navy")
+    saved = json.loads((tmp_path / "out/b.json").read_text())
+    del saved["nodes"][0]["variant"]
+    (tmp_path / "out/b.json").write_text(json.dumps(saved))
+    np.testing.assert_array_equal(picture("out/b.json"), picture("a.json"))
+
+
+def test_references_keep_the_paths_of_images_that_are_missing(render, picture, tmp_path):
+    paint = {"color": {"image": "wood.png", "factor": 0.5}}
+    write_ball(tmp_path / "a.json", environment={"image": "sky.png"}, materials={"paint": paint})
+    (tmp_path / "out").mkdir()
+    render("convert a.json out/b.json --references --size 16x16")
+    write_png(tmp_path / "wood.png", [[[255, 0, 0]]])
+    write_png(tmp_path / "sky.png", [[200]])
+    np.testing.assert_array_equal(picture("--strict out/b.json"), picture("a.json"))
+
+
+def test_packing_keeps_the_other_scenes_of_a_file(render, info, tmp_path):
+    scenes = [{"nodes": [0]}, {"name": "both", "nodes": [0, 1]}]
+    (tmp_path / "a.gltf").write_text(gltf(nodes=[{"mesh": 0}, {"mesh": 0}], scenes=scenes))
+    render("convert a.gltf b.json")
+    assert info("b.json --scene both")["triangles"] == 4
+
+
 def test_overrides_edit_a_placed_file(picture, info, tmp_path):
     (tmp_path / "a.gltf").write_text(gltf(nodes=[{"mesh": 0, "name": "seat"}, {"mesh": 0, "name": "back"}]))
     overrides = {"materials": {"paint": {"color": [1, 0, 0]}}, "nodes": {"back": None, "gone": {"visible": False}}}

@@ -301,7 +301,10 @@ def test_an_automatic_camera_stays_through_time_and_hiding(model):
 
 
 def test_the_camera_that_renders_follows_the_named_one_that_it_is():
-    scene = twinray.Scene({"camera": "wide", "cameras": {"wide": {"position": [0, 0, 5], "look_at": [0, 0, 0]}}})
+    view = {"position": [0, 0, 5], "look_at": [0, 0, 0]}
+    scene = twinray.Scene({"camera": "wide", "cameras": {"twin": view, "wide": view}})
+    scene.edit({"cameras": {"twin": view | {"position": [0, 0, 7]}}})
+    assert scene.calibration.camera_to_world[2, 3] == 5
     scene.edit({"cameras": {"wide": {"position": [0, 0, 9], "look_at": [0, 0, 0]}}})
     assert scene.calibration.camera_to_world[2, 3] == 9
 

@@ -80,14 +80,6 @@ void hold_framing(const twinray::Scene& before, twinray::Scene& after) {
   if (const Bounds subject = subject_of(before); !subject.is_empty()) after.subject = subject;
 }
 
-/// Where the camera that renders is a named one, it follows an edit that replaces that.
-void follow_named_camera(const twinray::Scene& before, twinray::Scene& after) {
-  const auto chosen = std::ranges::find(before.cameras, before.camera, &NamedCamera::camera);
-  if (chosen == before.cameras.end() || after.camera != before.camera) return;
-  const auto replaced = std::ranges::find(after.cameras, chosen->name, &NamedCamera::name);
-  if (replaced != after.cameras.end()) after.camera = replaced->camera;
-}
-
 MaterialId material_named(const twinray::Scene& scene, std::string_view name) {
   std::vector<std::string_view> names;
   for (const Material& material : scene.materials()) {
@@ -150,7 +142,6 @@ void Scene::edit(std::string_view json, const std::map<std::string, Mesh>& meshe
   for (const auto& [name, mesh] : meshes) named.emplace(name, mesh.state_->mesh);
   in_turn(state_, [&](State& state) {
     EditedScene edited = edited_scene(state.scene, json, "edit", named, state.root);
-    follow_named_camera(state.scene, edited.scene);
     if (edited.scene.nodes().size() != state.scene.nodes().size() ||
         edited.scene.camera.is_automatic() != state.scene.camera.is_automatic()) {
       edited.scene.subject.reset();

@@ -81,7 +81,12 @@ OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
     if (!shows_light) opened.scene.display = {};
     apply_display(options, opened.scene.display);
     if (options.camera) opened.scene.camera = camera_named(*options.camera, opened.scene);
+    if (options.camera) opened.scene.camera_name = options.camera;
     opened.corrections.merge(corrections_in(opened.scene));
+    if (framing_ignores_strays(options, opened.scene)) {
+      opened.corrections.insert(correction::stray_fragments);
+      opened.notes.emplace_back("automatic framing leaves out small fragments that lie far from the rest");
+    }
     prepare_playback(options, opened.scene);
     opened.summary = summarize(opened.scene);
   });

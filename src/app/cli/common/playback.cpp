@@ -1,5 +1,7 @@
 #include "app/cli/common/playback.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/lowercase.h"
 #include "scene/placement.h"
@@ -11,7 +13,19 @@ namespace {
 
 bool goes_by_frames(const SceneOptions& options) { return options.plays || options.frame || options.turntable; }
 
+/// Other formats than scene.json give a camera only a direction.
+Pivot pivot_for(const SceneOptions& options) {
+  return !options.path || lowercase_extension(*options.path) == ".json" ? Pivot::look_at : Pivot::subject;
+}
+
 }  // namespace
+
+bool framing_ignores_strays(const SceneOptions& options, const Scene& scene) {
+  const bool frames_subject = scene.camera.is_automatic() ||
+                              (options.turntable && pivot_for(options) == Pivot::subject) ||
+                              std::ranges::any_of(scene.cameras, &Camera::is_automatic, &NamedCamera::camera);
+  return frames_subject && has_strays(scene, goes_by_frames(options));
+}
 
 LoadOptions loading_for_playback(const SceneOptions& options) {
   if (options.frame && options.turntable && *options.frame >= *options.turntable) throw InputError(past_the_turntable);
@@ -32,8 +46,7 @@ LoadOptions loading_for_playback(const SceneOptions& options) {
 void prepare_playback(const SceneOptions& options, Scene& scene) {
   if (!goes_by_frames(options)) return;
   const double aspect = scene.settings.aspect();
-  // Other formats give a camera only a direction.
-  const Pivot pivot = !options.path || lowercase_extension(*options.path) == ".json" ? Pivot::look_at : Pivot::subject;
+  const Pivot pivot = pivot_for(options);
   std::optional<Bounds> subject;
   const auto prepare = [&](Camera& camera) {
     if (!subject && (camera.is_automatic() || (options.turntable && pivot == Pivot::subject)))

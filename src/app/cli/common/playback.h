@@ -11,6 +11,10 @@ inline constexpr const char* past_the_turntable = "the frames of --turntable N g
 /// Throws InputError for flags that contradict each other.
 LoadOptions loading_for_playback(const SceneOptions& options);
 
+/// Whether framing leaves out stray fragments, for any camera that this job or another part of it may render. Call it
+/// before prepare_playback().
+bool framing_ignores_strays(const SceneOptions& options, const Scene& scene);
+
 /// For a scene that was loaded in that way and has its final settings. An automatic camera is placed where it sees the
 /// whole animation, whichever frames are asked for, so that those of separate commands fit together.
 void prepare_playback(const SceneOptions& options, Scene& scene);

@@ -5,6 +5,9 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <array>
+
 #include "app/cli/common/console.h"
 #include "app/cli/job/description.h"
 #include "base/error.h"
@@ -15,29 +18,37 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// The earliest of all times for a file that is not there.
+fs::file_time_type time_of_writing(const fs::path& path) {
+  std::error_code absent;
+  return last_write_time(path, absent);
+}
+
 bool is_at(const fs::path& path, const FileDescriptor& file) {
   struct stat named{};
   struct stat held{};
   return stat(path.c_str(), &named) == 0 && fstat(file.number(), &held) == 0 && named.st_ino == held.st_ino;
 }
 
-/// What has changed in this scene's picture since the checkpoint was written.
-std::vector<std::string_view> changes_since(const Checkpoint& checkpoint, const Corrections& corrections) {
+/// Those that have been made to this scene's picture since the checkpoint was written.
+Corrections corrections_since(const Checkpoint& checkpoint, Corrections corrections) {
   const std::string listed = fmt::format(" {},", corrections_in(checkpoint.fingerprint));
-  std::vector<std::string_view> changes;
-  for (const auto& [name, change] : corrections) {
-    if (listed.find(fmt::format(" {},", name)) == std::string::npos) changes.push_back(change);
-  }
-  return changes;
+  std::erase_if(corrections, [&](const Correction& each) {
+    return listed.find(fmt::format(" {},", each.name)) != std::string::npos;
+  });
+  return corrections;
 }
 
-/// To NAME.old.exr, or to the first of NAME.old-2.exr and so on that is free.
+/// The corrections that change a part of the fingerprint too: which files a scene reads, or one of its settings.
+constexpr std::array side_effects{
+    std::pair{correction::image_formats, "scene_hash"}, std::pair{correction::mitsuba_spectra, "scene_hash"},
+    std::pair{correction::obj_materials, "scene_hash"}, std::pair{correction::obj_statements, "scene_hash"},
+    std::pair{correction::pbrt_clamp, "firefly_clamp"}, std::pair{correction::mitsuba_depth, "max_bounces"}};
+
+/// To NAME.exr.old, which a job array's part-*.exr does not match; or to the first of .old2 and so on that is free.
 fs::path move_aside(const fs::path& path) {
-  fs::path aside;
-  for (int number = 1; aside.empty() || exists(symlink_status(aside)); ++number) {
-    aside = fs::path(path).replace_extension(
-        fmt::format(".old{}{}", number > 1 ? fmt::format("-{}", number) : "", path.extension().string()));
-  }
+  fs::path aside = path.string() + ".old";
+  for (int number = 2; exists(symlink_status(aside)); ++number) aside = fmt::format("{}.old{}", path.string(), number);
   std::error_code error;
   rename(path, aside, error);
   if (error)
@@ -47,9 +58,12 @@ fs::path move_aside(const fs::path& path) {
 
 }  // namespace
 
-CheckpointLock::CheckpointLock(const fs::path& checkpoint) {
+CheckpointLock::CheckpointLock(const fs::path& checkpoint, bool takes_over)
+    : checkpoint_(checkpoint), last_seen_(time_of_writing(checkpoint)) {
   const fs::path target = follow_links(checkpoint);
   path_ = target.parent_path() / fmt::format(".{}.lock", target.filename().string());
+
+  if (takes_over) unlink(path_.c_str());
 
   // A job that ends removes the file, perhaps between our opening it and locking it.
   do {
@@ -63,19 +77,31 @@ CheckpointLock::CheckpointLock(const fs::path& checkpoint) {
 }
 
 CheckpointLock::~CheckpointLock() {
-  if (file_) unlink(path_.c_str());
+  if (is_held()) unlink(path_.c_str());
+}
+
+bool CheckpointLock::is_held() const { return file_ && is_at(path_, *file_); }
+
+void CheckpointLock::save(const std::function<void()>& write) {
+  // The lock's file may also have been tidied away, which must not cost the samples.
+  if (file_ && !is_held() && time_of_writing(checkpoint_) > last_seen_)
+    throw OutputError(checkpoint_.string() + ": another job has taken this checkpoint over");
+  write();
+  last_seen_ = time_of_writing(checkpoint_);
 }
 
 std::optional<Checkpoint> checkpoint_to_continue(const fs::path& path, const Fingerprint& fingerprint,
                                                  const Corrections& corrections) {
   if (!exists(path)) return std::nullopt;
   Checkpoint checkpoint = read_checkpoint(path);
-  const std::vector<std::string_view> changes = changes_since(checkpoint, corrections);
+  const Corrections newer = corrections_since(checkpoint, corrections);
+  std::vector<std::string_view> changes(newer.size());
+  std::ranges::transform(newer, changes.begin(), &Correction::change);
 
   Fingerprint compared = checkpoint.fingerprint;
-  if (!changes.empty() && compared.erase("corrections") == 0) {
-    // Since format 1, corrections have also changed which files a scene reads, and these settings of some formats.
-    for (const char* name : {"scene_hash", "firefly_clamp", "max_bounces"}) compared.erase(name);
+  if (!newer.empty()) compared.erase("corrections");
+  for (const auto& [correction, part] : side_effects) {
+    if (newer.contains(correction)) compared.erase(part);
   }
   if (const auto mismatch = find_mismatch(compared, fingerprint))
     throw InputError(fmt::format("{}: the checkpoint is of another render: {}", path.string(), *mismatch));

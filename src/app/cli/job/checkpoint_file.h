@@ -3,6 +3,7 @@
 // Who may write a job's checkpoint, and whether the job may continue from it.
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "app/api/checkpoint.h"
@@ -15,13 +16,21 @@ namespace twinray::cli {
 /// hidden file beside it. The system releases it however the process ends.
 class CheckpointLock {
  public:
-  /// Throws InputError if another job holds it. On a file system with no locks it does nothing.
-  explicit CheckpointLock(const std::filesystem::path& checkpoint);
+  /// Throws InputError if another job holds it. On a file system with no locks it does nothing. `takes_over` takes it
+  /// from a frozen process of the same job.
+  explicit CheckpointLock(const std::filesystem::path& checkpoint, bool takes_over = false);
   CheckpointLock(const CheckpointLock&) = delete;
   CheckpointLock& operator=(const CheckpointLock&) = delete;
   ~CheckpointLock();
 
+  /// Replaces the checkpoint through `write`. Throws OutputError if another process has taken it over.
+  void save(const std::function<void()>& write);
+
  private:
+  bool is_held() const;
+
+  std::filesystem::path checkpoint_;
+  std::filesystem::file_time_type last_seen_;  ///< When the checkpoint was written, as far as this job knows.
   std::filesystem::path path_;
   std::optional<FileDescriptor> file_;
 };

@@ -17,13 +17,14 @@ bool has_placeholder(const fs::path& path, std::string_view text) {
   return path.native().find(text) != std::string::npos;
 }
 
-/// Neither "take#2" nor "50%done" is a pattern.
+/// None of "take#2", "take#" and "50%done" is a pattern, but "take.#.exr" is.
 std::string with_frame_number(std::string name, uint32_t frame) {
-  static const std::regex placeholder("%(0?[0-9]?)d(?![A-Za-z])|#+(?![#0-9])");
+  static const std::regex placeholder(R"(%(0[0-9]{1,2})d|%([1-9]?)d(?![A-Za-z])|##+|([._])#(?=\.))");
   std::string result;
   for (std::smatch match; std::regex_search(name, match, placeholder); name = match.suffix()) {
-    const int digits = match[1].matched ? std::stoi("0" + match[1].str()) : static_cast<int>(match.length());
-    result += fmt::format("{}{:0{}}", match.prefix().str(), frame, std::max(digits, 1));
+    const bool is_printf = match.str().starts_with('%');
+    const auto digits = is_printf ? std::stol("0" + match.str(1) + match.str(2)) : match.length() - match.length(3);
+    result += fmt::format("{}{}{:0{}}", match.prefix().str(), match.str(3), frame, std::max(digits, 1L));
   }
   return result + name;
 }

@@ -74,7 +74,13 @@ ExitStatus run_merge(std::span<const std::filesystem::path> parts, const RenderO
   if (gap.size() > 0 && !is_refused) print_warning(shortfall);
   total.metadata["twinray:spp"] = std::to_string(progress.complete_spp);
   total.metadata["twinray:partial"] = progress.is_complete() ? "false" : "true";
-  if (job.checkpoint) write_checkpoint(*job.checkpoint, total.view());
+  total.metadata.erase("twinray:render");
+  std::optional<OutputError> checkpoint_failure;  // The images may be on another disk.
+  try {
+    if (job.checkpoint) write_checkpoint(*job.checkpoint, total.view());
+  } catch (const OutputError& error) {
+    checkpoint_failure = error;
+  }
 
   Outcome outcome{.image = film.image(total.has_alpha),
                   .progress = progress,
@@ -96,6 +102,7 @@ ExitStatus run_merge(std::span<const std::filesystem::path> parts, const RenderO
   });
   std::vector<std::filesystem::path> paths = outputs.save_images(outcome, manner);
   outputs.save_stats(outcome, 0, stopwatch.seconds());
+  if (checkpoint_failure) throw OutputError(*checkpoint_failure);
   if (is_refused) {
     throw InputError(
         fmt::format("{}. What there is went to {}; --checkpoint FILE takes the sum so far", shortfall, list_of(paths)));

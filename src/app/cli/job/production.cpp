@@ -11,21 +11,27 @@
 namespace twinray::cli {
 namespace {
 
+std::vector<uint32_t> usable_gpus() {
+  std::vector<uint32_t> usable;
+  const size_t count = visible_gpus().size();
+  for (uint32_t index = 0; index < count; ++index) {
+    const std::optional<std::string> problem = find_gpu_problem(index);
+    problem ? print_warning(fmt::format("going on without GPU {}: {}", index, *problem)) : usable.push_back(index);
+  }
+  return usable;
+}
+
 /// The first GPU leads, since the lead also builds the trees and denoises.
 Renderer renderer_for(std::vector<DeviceName> names, DeviceOptions options) {
   std::ranges::stable_partition(names, [](const DeviceName& name) { return name.device == Device::gpu; });
   std::optional<Renderer> renderer;
   for (const auto& [device, index] : names) {
-    // Where there is no GPU, asking for the first gives the reason.
-    const bool is_every_gpu = device == Device::gpu && !index;
-    const uint32_t count =
-        is_every_gpu ? max(static_cast<uint32_t>(visible_gpus().size()), names.size() > 1 ? 0U : 1U) : 1;
-    for (uint32_t number = 0; number < count; ++number) {
-      options.gpu_index = index.value_or(number);
+    for (const uint32_t number : device == Device::gpu && !index ? usable_gpus() : std::vector{index.value_or(0)}) {
+      options.gpu_index = number;
       renderer ? renderer->add_device(device, options) : static_cast<void>(renderer.emplace(device, options));
     }
   }
-  return renderer ? *std::move(renderer) : Renderer(Device::gpu, options);
+  return renderer ? *std::move(renderer) : Renderer(Device::gpu, options);  // Which throws, with the reason.
 }
 
 DeviceChoice device_to_start(const RenderOptions& options, const JobOptions& job) {

@@ -34,6 +34,7 @@ struct Delivery {
     if (ending == Ending::complete) outputs.remove_partial_images();
     if (checkpoint) paths.push_back(*checkpoint);
 
+    if (paths.empty()) return;
     const Progress& progress = outcome.progress;
     const std::string saved = list_of(paths);
     const std::string reached = fmt::format("{} of {} spp", progress.complete_spp, wanted_spp);
@@ -64,7 +65,7 @@ class Take {
         is_numbered_(shot.is_numbered),
         has_streams_(shot.has_streams),
         render_hash_(production.render_hash(shot)) {
-    if (job_.checkpoint && !shot.is_taken_over) lock_.emplace(*job_.checkpoint);
+    if (job_.checkpoint) lock_.emplace(*job_.checkpoint, shot.is_taken_over);
   }
 
   bool run(FileQueue& files) {
@@ -143,6 +144,7 @@ class Take {
     const SavedFilmView saved = renderer_.save();
     ImageMetadata attributes = metadata(with_facts);
     attributes.merge(describe_display(opened_.scene.display));
+    attributes["twinray:render"] = render_hash_;
     attributes["twinray:wanted_spp"] = std::to_string(opened_.scene.settings.spp);
     write_checkpoint(
         path, {saved, production_.fingerprint(options_.scene), attributes, opened_.scene.settings.transparent, facts});
@@ -151,9 +153,12 @@ class Take {
   /// A failure is noted and not thrown: the images may be on another disk, and the next try may succeed.
   void save_checkpoint() try {
     checkpoint_failure_.reset();
+    const auto save = [&](bool with_facts) {
+      lock_.value().save([&] { save_sums(job_.checkpoint.value(), with_facts); });
+    };
     // Finding the passes takes a CPU longer than a scheduler waits between its signal and its kill.
-    if (wants_facts() && !has_looked_ && renderer_.device() == Device::cpu) save_sums(job_.checkpoint.value(), false);
-    save_sums(job_.checkpoint.value(), wants_facts());
+    if (wants_facts() && !has_looked_ && renderer_.device() == Device::cpu) save(false);
+    save(wants_facts());
   } catch (const OutputError& error) {
     checkpoint_failure_ = error.what();
   }

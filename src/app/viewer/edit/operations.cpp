@@ -95,13 +95,9 @@ size_t add_camera(Scene& scene, const Camera& camera) {
 }
 
 void set_camera(Scene& scene, std::optional<size_t> named, const Camera& camera) {
-  const auto rendering = std::ranges::find(scene.cameras, scene.camera, &NamedCamera::camera);
-  if (named && scene.cameras.at(*named).camera != scene.camera) {
-    scene.cameras[*named].camera = camera;
-    return;
-  }
-  if (named || rendering != scene.cameras.end()) (named ? scene.cameras[*named] : *rendering).camera = camera;
-  scene.camera = camera;
+  const std::optional<size_t> chosen = scene.chosen_camera();
+  if (!named || named == chosen) scene.camera = camera;
+  if (const std::optional<size_t> index = named ? named : chosen) scene.cameras.at(*index).camera = camera;
 }
 
 void settle_cameras(Scene& scene) {

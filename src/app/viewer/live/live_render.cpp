@@ -73,8 +73,9 @@ UpdateReport LiveRender::update() {
   scene_.settings.width = max((wanted.width + divisor_ / 2) / divisor_, 1U);
   scene_.settings.height = max((wanted.height + divisor_ / 2) / divisor_, 1U);
   scene_.settings.spp = min(wanted.spp, spp_limit_);
-  if (rival_) rival_->update(scene_);
-  return renderer_->update(scene_, {.keeps_variance = true});  // Or starting to denoise would cost the samples.
+  const Scope scope{.keeps_variance = true};  // Or starting to denoise would cost the samples.
+  if (rival_) rival_->update(scene_, scope);  // The two may change places.
+  return renderer_->update(scene_, scope);
 }
 
 void LiveRender::begin_again() {

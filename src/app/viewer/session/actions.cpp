@@ -73,6 +73,7 @@ void edit_camera(Workspace& workspace, const std::string& label, NamedCamera edi
   const std::optional<size_t> named = workspace.viewpoint.named(workspace.document.scene());
   if (field == "animation") edited.camera.follows.clear();
   workspace.edit(label, [&](Scene& scene, NodePath& /*selection*/) {
+    if (named && named == scene.chosen_camera()) scene.camera_name = edited.name;
     if (named) scene.cameras[*named].name = edited.name;
     set_camera(scene, named, edited.camera);
   });
@@ -107,7 +108,11 @@ void set_camera_to_view(Workspace& workspace) {
                                  "the animation in the inspector");
   }
   if (const Camera view = workspace.camera(); view != workspace.document.scene().camera) {
-    edit_in_one_step(workspace, "Set the camera", [&](Scene& scene, NodePath& /*selection*/) { scene.camera = view; });
+    edit_in_one_step(workspace, "Set the camera", [&](Scene& scene, NodePath& /*selection*/) {
+      const std::optional<size_t> named = workspace.viewpoint.named(scene);
+      scene.camera = view;
+      scene.camera_name = named ? std::optional(scene.cameras[*named].name) : std::nullopt;
+    });
   }
   workspace.viewpoint.choose({});
 }

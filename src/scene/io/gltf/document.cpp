@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lowercase.h"
 #include "scene/io/bytes.h"
 #include "scene/io/gltf/compression.h"
 #include "scene/io/gltf/uri.h"
@@ -147,6 +148,9 @@ std::string_view Document::read_buffer(const Item& buffer, std::string_view bina
   if (!uri) return binary_chunk;
   if (is_data_uri(*uri)) return owned_bytes_.emplace_back(decode_data_uri(*uri));
   const std::filesystem::path path = uri->place().resolve(file_name_of(*uri));
+  if (importer.access().is_foreign(path) && lowercase_extension(weakly_canonical(path)) != ".bin")
+    uri->place().fail(
+        fmt::format("cannot read {}: a buffer outside the scene's folder must be a .bin file", path.string()));
   importer.note_file(path);
   const std::string_view bytes = owned_bytes_.emplace_back(importer.access().read(path));
   if (importer.access().is_unproven(path) && !is_buffer_of_size(bytes, buffer.whole("byteLength")))

@@ -77,7 +77,8 @@ class SceneReader {
     contents_.has_only_points_and_lines = has_points_or_lines_ && uses_.empty();
     contents_.choices = selection_.choices;
     contents_.has_variants = document_.variants.size() > 0;
-    if (importer_.may_be_saved() && (is_animated || contents_.has_variants)) contents_.pack = bundle_of(document_);
+    if (importer_.may_be_saved() && (is_animated || contents_.has_variants || document_.scenes.size() > 1))
+      contents_.pack = bundle_of(document_);
     return std::move(contents_);
   }
 

@@ -93,14 +93,14 @@ std::string Entry::canonical_text() const {
                         [&](Value::Numeral numeral) { text = numeral.text; },
                         [&](const std::string& string) { text = in_quotes(string); },
                         [&](const Value::Array& array) {
-                          for (const Value& item : array) text += Entry(name_, item).canonical_text();
+                          for (const Value& item : array) text += "(" + Entry(name_, item).canonical_text() + ")";
                         },
                         [&](const Value::Members& all) {
                           for (const Member& member : all)
-                            text += in_quotes(member.key) + Entry(member).canonical_text();
+                            text += in_quotes(member.key) + "(" + Entry(member).canonical_text() + ")";
                         }},
              value_->contents);
-  return "(" + text + ")";
+  return text;
 }
 
 std::optional<Entry> Object::take(std::string_view key) {

@@ -20,6 +20,7 @@ class Entry {
 
   bool is_null() const { return std::holds_alternative<std::nullptr_t>(value_->contents); }
   bool is_object() const { return std::holds_alternative<Value::Members>(value_->contents); }
+  bool is_list() const { return std::holds_alternative<Value::Array>(value_->contents); }
   bool is_string() const { return std::holds_alternative<std::string>(value_->contents); }
 
   bool as_bool() const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <functional>
 #include <variant>
 
@@ -41,6 +42,7 @@ std::string value_text(glm::vec<size, Scalar> vector, Quantity quantity = {}) {
 struct Names {
   std::function<std::string(const SharedImage&)> image;
   std::function<std::string(MaterialId)> material;
+  std::function<std::string(const std::filesystem::path&)> path;  ///< For a file that need not exist.
 };
 
 template <typename Type>

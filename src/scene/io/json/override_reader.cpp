@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "scene/io/json/transforms.h"
+#include "scene/io/json/unused_text.h"
 #include "scene/io/wording.h"
 #include "scene/keyframes.h"
 
@@ -51,8 +52,7 @@ void take_changes(Object& object, Parameters& parameters, const References& refe
 
 class OverrideReader {
  public:
-  OverrideReader(Scene& scene, const LoadedFile& file, const FileIds& ids, const OverrideSources& sources,
-                 Warnings& warnings)
+  OverrideReader(Scene& scene, LoadedFile& file, const FileIds& ids, const OverrideSources& sources, Warnings& warnings)
       : scene_(scene), file_(file), sources_(sources), warnings_(warnings) {
     for (size_t index = 0; index < ids.nodes.size(); ++index)
       nodes_.emplace(file.nodes[index].key, std::pair(ids.nodes[index], scene.node(ids.nodes[index])));
@@ -91,6 +91,7 @@ class OverrideReader {
     const auto found = materials_.find(member.key);
     if (found == materials_.end()) {
       if (!file_.has_variants) warn_of_missing("material", member.key, member.key_place);
+      file_.unused_material_overrides.push_back(keep_text(member));
       return;
     }
     Object object{Entry(member)};
@@ -102,13 +103,14 @@ class OverrideReader {
       std::visit([&](auto& kind) { take_changes(object, kind, sources_.references); }, material.scatterer);
     }
     take_changes(object, material, sources_.references);
+    material.missing_images.record = find_missing_images(Entry(member), sources_.references);
     object.finish();
     object.place().blame([&] { scene_.set_material(found->second, std::move(material)); });
   }
 
   void change_node(const Member& member) {
     const auto* original = find_node(member.key, member.key_place);
-    if (original == nullptr) return;
+    if (original == nullptr) return file_.unused_node_overrides.push_back(keep_text(member));
     if (Entry(member).is_null()) {
       removed_.insert(original->first);
       return;
@@ -171,7 +173,7 @@ class OverrideReader {
   }
 
   Scene& scene_;
-  const LoadedFile& file_;
+  LoadedFile& file_;
   const OverrideSources& sources_;
   Warnings& warnings_;
   std::map<std::string, std::pair<NodeId, Node>> nodes_;  ///< As the file has them.
@@ -184,7 +186,7 @@ class OverrideReader {
 FileEdits read_overrides(const Entry& overrides, const OverrideSources& sources, Warnings& warnings) {
   // The names in them are those of their own file.
   return {overrides.place().file->path().string() + overrides.canonical_text(),
-          [&](Scene& scene, const LoadedFile& file, const FileIds& ids) {
+          [&](Scene& scene, LoadedFile& file, const FileIds& ids) {
             OverrideReader(scene, file, ids, sources, warnings).read(overrides);
           }};
 }

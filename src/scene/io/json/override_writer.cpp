@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/io/json/transforms.h"
+#include "scene/io/json/unused_text.h"
 #include "scene/keyframes.h"
 
 namespace twinray::io::json {
@@ -32,14 +33,17 @@ class OverrideWriter {
 
   ObjectText write(NodeId top) && {
     visit_node(0, top);
-    const auto table_of = [](const std::map<uint32_t, std::string>& changes, const auto& entries) {
+    const auto table_of = [&](const std::map<uint32_t, std::string>& changes, const auto& entries,
+                              std::span<const UnusedText> unused) {
       ObjectText table;
       for (const auto& [index, text] : changes) table.add(entries[index].key, text);
+      for (const UnusedText& each : unused) put_unused(table, each, texts_.names);
       return table;
     };
     ObjectText overrides;
-    overrides.add("materials", table_of(changed_materials_, file_.materials), Layout::stacked);
-    overrides.add("nodes", table_of(changed_nodes_, file_.nodes), Layout::stacked);
+    overrides.add("materials", table_of(changed_materials_, file_.materials, file_.unused_material_overrides),
+                  Layout::stacked);
+    overrides.add("nodes", table_of(changed_nodes_, file_.nodes, file_.unused_node_overrides), Layout::stacked);
     return overrides;
   }
 
@@ -140,6 +144,8 @@ class OverrideWriter {
         },
         now.scatterer);
     put_changes(object, now, before, texts_.names);
+    put_missing_images(object, now.scatterer, now.missing_images.record, texts_.names);
+    put_missing_images(object, now, now.missing_images.record, texts_.names);
     if (object != ObjectText()) changed_materials_[index] = object.text();
   }
 

@@ -8,6 +8,7 @@
 #include "scene/io/json/meshes.h"
 #include "scene/io/json/override_reader.h"
 #include "scene/io/json/transforms.h"
+#include "scene/io/json/unused_text.h"
 #include "scene/io/wording.h"
 
 namespace twinray::io {
@@ -50,7 +51,7 @@ class SceneReader {
   void begin_with(const Scene& scene, const NamedMeshes& meshes) {
     base_ = &scene;
     selection_.time = scene.time();
-    for (const NamedCamera& view : scene.cameras) cameras_.emplace(view.name, view.camera);
+    for (const NamedCamera& view : scene.cameras) cameras_.emplace(view.name, view);
     for (size_t id = 0; id < scene.materials().size(); ++id)
       materials_.emplace(scene.materials()[id].name, static_cast<MaterialId>(id));
     meshes_.insert(meshes.begin(), meshes.end());
@@ -106,21 +107,24 @@ class SceneReader {
     if (time && !is_finite(contents.time)) time->fail("must be a finite number");
     if (time && !selection_.time) selection_.time = contents.time;
     const bool had_no_camera = contents.cameras.empty() && contents.camera == Camera{};
-    const auto rendering =
-        std::ranges::find(contents.cameras, contents.camera, &NamedCamera::camera) - contents.cameras.begin();
-    const bool renders_named = rendering < std::ssize(contents.cameras);
+    const std::optional<size_t> chosen = base_ != nullptr ? base_->chosen_camera() : std::nullopt;
     if (cameras) read_cameras(*cameras, contents.cameras);
-    if (renders_named) contents.camera = contents.cameras[rendering].camera;
+    if (chosen) contents.camera = contents.cameras[*chosen].camera;
+    if (chosen && !camera) contents.camera_name = contents.cameras[*chosen].name;
     if (camera ? base_ != nullptr && camera->is_null() : had_no_camera) {
       contents.camera = contents.cameras.empty() ? Camera{} : contents.cameras.front().camera;
     } else if (camera && camera->is_string()) {
-      contents.camera = look_up(cameras_, *camera, "camera");
+      const NamedCamera& view = look_up(cameras_, *camera, "camera");
+      contents.camera = view.camera;
+      contents.camera_name = view.name;
     } else if (camera) {
       read_over(*camera, contents.camera);
     }
     if (settings) read_over(*settings, contents.settings);
     if (display) read_over(*display, contents.display);
     if (environment) read_over(*environment, contents.environment);
+    if (environment && (!environment->is_object() || Object(*environment).peek("image")))
+      contents.environment.missing_images.record = find_missing_images(*environment, references_);
     if (contents.settings.shutter > 0 && !selection_.time) selection_.time = 0;
     return contents;
   }
@@ -203,7 +207,8 @@ class SceneReader {
       Object object{Entry(member)};
       NamedCamera view{.name = take_name(object, member.key)};
       if (!names.insert(view.name).second) object.fail({"name", "must differ from those of the other cameras"});
-      cameras_[member.key] = view.camera = read_camera(object);
+      view.camera = read_camera(object);
+      cameras_[member.key] = view;
       const std::span replaceable(cameras.data(), earlier);
       const auto replaced = std::ranges::find(replaceable, view.name, &NamedCamera::name);
       (replaced != replaceable.end() ? *replaced : cameras.emplace_back()) = std::move(view);
@@ -222,6 +227,7 @@ class SceneReader {
       take_fields(object, material.scatterer, references_);
       take_fields(object, material, references_);
       object.finish();
+      material.missing_images.record = find_missing_images(Entry(member), references_);
       for (const MaterialId id : materials_replaced_by(member.key)) {
         material.origins = importer_.material(id).origins;
         importer_.set_material(id, material, object.place());
@@ -365,7 +371,7 @@ class SceneReader {
       references_, [this](const Entry& entry) { return read_shape(entry); },
       [this](const Entry& entry) { return read_node(entry); },
       [this](Object& object, Transform& transform) { return take_keyframes<Pose>(object, transform); }};
-  ByName<Camera> cameras_;
+  ByName<NamedCamera> cameras_;
   ByName<MaterialId> materials_;
   std::vector<std::string> defined_materials_;
   ByName<SharedMesh> meshes_;

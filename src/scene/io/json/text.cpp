@@ -5,6 +5,8 @@
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
+#include <algorithm>
+
 #include "scene/io/utf8.h"
 
 namespace twinray::io::json {
@@ -68,6 +70,11 @@ void ObjectText::add(std::string_view key, std::string_view value_text) {
 
 void ObjectText::add(std::string_view key, const ObjectText& object, Layout layout) {
   if (!object.members_.empty()) add(key, object.text(layout));
+}
+
+bool ObjectText::has(std::string_view key) const {
+  const std::string start = string_text(key) + ":";
+  return std::ranges::any_of(members_, [&](const std::string& member) { return member.starts_with(start); });
 }
 
 std::string ObjectText::text(Layout layout) const { return '{' + lay_out(members_, layout) + '}'; }

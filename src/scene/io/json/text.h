@@ -32,6 +32,7 @@ class ObjectText {
   /// Adds nothing for an object with no members.
   void add(std::string_view key, const ObjectText& object, Layout layout = Layout::joined);
 
+  bool has(std::string_view key) const;
   std::string text(Layout layout = Layout::joined) const;
 
   bool operator==(const ObjectText&) const = default;

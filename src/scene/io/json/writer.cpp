@@ -12,6 +12,8 @@
 #include "scene/io/json/override_writer.h"
 #include "scene/io/json/reader.h"
 #include "scene/io/json/transforms.h"
+#include "scene/io/json/unused_text.h"
+#include "scene/io/utf8.h"
 #include "scene/placement.h"
 #include "scene/subject.h"
 
@@ -65,7 +67,7 @@ class SceneWriter {
     put_cameras(file);
     file.add("render", object_of(scene_.settings));
     file.add("display", object_of(scene_.display));
-    file.add("environment", object_of(scene_.environment, texts_.names));
+    file.add("environment", environment());
     file.add("materials", materials(), Layout::stacked);
     file.add("meshes", meshes(), Layout::stacked);
     file.add("prototypes", prototype_table, Layout::stacked);
@@ -104,7 +106,7 @@ class SceneWriter {
 
   void put_cameras(ObjectText& file) const {
     const ObjectText chosen = camera_text(made_explicit(scene_.camera));
-    std::optional<size_t> chosen_index;
+    std::optional<size_t> chosen_index = scene_.chosen_camera();
     Table<size_t> table("camera");
     ObjectText cameras;
     for (size_t index = 0; index < scene_.cameras.size(); ++index) {
@@ -120,6 +122,14 @@ class SceneWriter {
     file.add("cameras", cameras, Layout::stacked);
   }
 
+  ObjectText environment() const {
+    const Environment& environment = scene_.environment;
+    ObjectText object = object_of(environment, texts_.names);
+    if (side_files_.keeps_references() && !environment.sky)
+      put_missing_images(object, environment, environment.missing_images.record, texts_.names);
+    return object;
+  }
+
   ObjectText materials() {
     const Names& names = texts_.names;
     ObjectText table;
@@ -131,6 +141,10 @@ class SceneWriter {
       ObjectText object = named_object(material.name, key);
       put_fields(object, material.scatterer, names);
       put_fields(object, material, names);
+      if (side_files_.keeps_references()) {
+        put_missing_images(object, material.scatterer, material.missing_images.record, names);
+        put_missing_images(object, material, material.missing_images.record, names);
+      }
       table.add(key, object.text());
     }
     return table;
@@ -246,10 +260,12 @@ class SceneWriter {
   std::map<SharedImage, std::string> image_names_;
   std::map<const LoadedFile*, std::string> file_names_;
   std::map<NodeId, ObjectText> overrides_;
-  OverrideTexts texts_{{[this](const SharedImage& image) { return image_text(image); },
-                        [this](MaterialId id) { return material_text(id); }},
-                       [this](const Shape& shape) { return shape_text(shape); },
-                       [this](NodeId id) { return node_text(scene_.node(id)); }};
+  OverrideTexts texts_{
+      {[this](const SharedImage& image) { return image_text(image); },
+       [this](MaterialId id) { return material_text(id); },
+       [this](const std::filesystem::path& path) { return string_text(to_valid_utf8(side_files_.spelling_of(path))); }},
+      [this](const Shape& shape) { return shape_text(shape); },
+      [this](NodeId id) { return node_text(scene_.node(id)); }};
 };
 
 }  // namespace

@@ -29,6 +29,17 @@ bool has_one_side(const Scatterer& scatterer) {
                     scatterer);
 }
 
+/// Mitsuba's mask thins the BSDF alone, and our opacity the emission too.
+void emit_through_mask(Material& material, const Element& shape) {
+  if (material.opacity.texture) return shape.warn("an emitter is dark where a texture masks its BSDF out");
+  shape.corrected(correction::invisible_emitter);
+  if (material.opacity.value > 0) {
+    material.emission.value /= material.opacity.value;
+  } else {
+    material = {.name = material.name, .scatterer = Dielectric{.ior = 1}, .emission = material.emission};
+  }
+}
+
 }  // namespace
 
 MaterialId Materials::material_of(const Element& shape) {
@@ -52,6 +63,7 @@ MaterialId Materials::material_of(const Element& shape) {
   if (interior) material.medium = drawn_medium(*interior);
   material.name = bsdf && !bsdf->id().empty() && !emits ? bsdf->id() : shape.id();
   material.emission = emission;
+  if (emits && !material.opacity.is_always(1)) emit_through_mask(material, shape);
   const MaterialId id = importer_.add_material(std::move(material), shape.place());
   known.emplace(sum(emission.value), std::pair{emission, id});
   return id;

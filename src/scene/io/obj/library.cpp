@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/inflate.h"
 #include "base/lowercase.h"
 #include "base/read_file.h"
 #include "scene/io/scanner.h"
@@ -37,10 +38,11 @@ void MaterialLibrary::read_file(std::string_view name, const SourceFile& obj, Wa
   if (std::ranges::count(paths_, path) > 0) return;
   paths_.push_back(path);
   const std::optional<std::string> refusal = obj.access().find_refusal(path);
-  if (found && !refusal) return parse(path, obj.access());
+  if (found && !refusal && parse(path, obj.access())) return;
   lacks_a_file_ = true;
-  warnings.add(
-      place, fmt::format("the material library {} is {}", quote(name), refusal ? "left out: " + *refusal : "missing"));
+  const std::string cause =
+      refusal ? "left out: " + *refusal : (found ? "left out: it is binary or UTF-16" : "missing");
+  warnings.add(place, fmt::format("the material library {} is {}", quote(name), cause));
 }
 
 void MaterialLibrary::read_namesake(const SourceFile& obj, Warnings& warnings) {
@@ -49,16 +51,16 @@ void MaterialLibrary::read_namesake(const SourceFile& obj, Warnings& warnings) {
   if (!path || !is_regular_file(*path) || obj.access().find_refusal(*path) || std::ranges::count(paths_, *path) > 0)
     return;
   paths_.push_back(*path);
-  parse(*path, obj.access());
-  warnings.corrected(correction::obj_materials);
+  if (parse(*path, obj.access())) warnings.corrected(correction::obj_materials);
 }
 
-void MaterialLibrary::parse(const std::filesystem::path& path, FileAccess& access) {
+bool MaterialLibrary::parse(const std::filesystem::path& path, FileAccess& access) {
   std::string text = access.read(path);
+  if (is_gzipped(path)) text = blame(path.string(), [&] { return inflate_stream(text); });
+  if (text.find('\0') < text.find_last_not_of('\0')) return false;
   text.erase(text.find_last_not_of('\0') + 1);
   // Exporters write an empty library for a model with no materials.
   const SourceFile& file = *files_.emplace_back(std::make_unique<SourceFile>(path, text + "\n#", access));
-  file.require_text();
   MaterialText* material = nullptr;
   for (Scanner scanner(file); !scanner.at_end(); scanner.next_line()) {
     const std::string_view word = scanner.word();
@@ -71,6 +73,7 @@ void MaterialLibrary::parse(const std::filesystem::path& path, FileAccess& acces
       material->statements[keyword] = scanner.place();
     }
   }
+  return true;
 }
 
 void MaterialLibrary::add_texture(std::string_view name, const SourceFile& ply) {

@@ -41,7 +41,8 @@ class MaterialLibrary {
 
  private:
   void read_file(std::string_view name, const SourceFile& obj, Warnings& warnings);
-  void parse(const std::filesystem::path& path, FileAccess& access);
+  /// Returns false for a file that is not UTF-8 text.
+  bool parse(const std::filesystem::path& path, FileAccess& access);
 
   std::vector<std::filesystem::path> paths_;
   std::vector<std::unique_ptr<SourceFile>> files_;

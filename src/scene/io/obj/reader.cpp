@@ -106,7 +106,7 @@ class ObjReader {
       const auto u = scanner_.number<float>();
       mesh_.uvs.emplace_back(u, scanner_.number_if_any().value_or(0));
     } else if (keyword == "vn") {
-      mesh_.normals.push_back(read_vector());
+      mesh_.normals.push_back(read_normal(place));
     } else if (keyword == "f") {
       read_face(place);
     } else if (keyword == "mtllib") {
@@ -131,6 +131,19 @@ class ObjReader {
     Vec3 vector;
     for (int axis = 0; axis < 3; ++axis) vector[axis] = scanner_.number<float>();
     return vector;
+  }
+
+  /// One that lacks a number becomes 0, which stands for the face's own.
+  Vec3 read_normal(const Place& place) {
+    Vec3 normal(0);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!scanner_.has_word()) {
+        warnings_.add(place, "normals with fewer than three numbers are ignored");
+        return Vec3(0);
+      }
+      normal[axis] = scanner_.number<float>();
+    }
+    return normal;
   }
 
   void read_position() {

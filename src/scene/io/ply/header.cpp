@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/lowercase.h"
@@ -33,6 +34,14 @@ Type to_type(const Scanner& scanner, std::string_view word) {
   }
   scanner.fail_expecting("a type such as float or int", word);
 }
+
+bool names_a_type(std::string_view word) {
+  return small(word) == "list" || std::ranges::any_of(types, [&](const TypeSpelling& type) {
+           return small(word) == type.name || small(word) == type.sized_name;
+         });
+}
+
+constexpr const char* free_text_warning = "lines of free text in a PLY header are ignored";
 
 Encoding read_encoding(Scanner& scanner) {
   const std::string_view word = scanner.word();
@@ -88,7 +97,8 @@ size_t size_of(Type type) { return types[static_cast<size_t>(type)].size; }
 
 Header read_header(const SourceFile& file, Warnings& warnings) {
   Scanner scanner(file);
-  if (small(scanner.word()) != "ply") Place{&file}.fail("this is not a PLY file: it does not start with \"ply\"");
+  if (small(scanner.word_on_any_line()) != "ply")
+    Place{&file}.fail("this is not a PLY file: it does not start with \"ply\"");
   const std::string_view after_magic = file.contents().substr(scanner.place().offset);
   const bool lines_end_with_cr = after_magic.starts_with('\r') && !after_magic.starts_with("\r\n");
 
@@ -99,7 +109,12 @@ Header read_header(const SourceFile& file, Warnings& warnings) {
     const std::string_view word = scanner.word_on_any_line();
     const std::string keyword = small(word);
     if (keyword == "end_header" && encoding) break;
-    if (keyword == "format") {
+    const bool is_out_of_place =
+        encoding && (keyword == "format" ||
+                     (keyword == "property" && header.elements.empty() && !names_a_type(Scanner(scanner).word())));
+    if (is_out_of_place) {
+      warnings.add(file.place_of(word), free_text_warning);
+    } else if (keyword == "format") {
       encoding = read_encoding(scanner);
     } else if (keyword == "element") {
       const std::string_view name = scanner.word();
@@ -109,7 +124,7 @@ Header read_header(const SourceFile& file, Warnings& warnings) {
     } else if (keyword == "comment") {
       if (small(scanner.word()) == "texturefile" && scanner.has_word()) header.images.push_back(scanner.rest_of_line());
     } else if (keyword != "obj_info" && is_free_text(keyword, Scanner(scanner).rest_of_line())) {
-      warnings.add(file.place_of(word), "lines of free text in a PLY header are ignored");
+      warnings.add(file.place_of(word), free_text_warning);
     } else if (keyword != "obj_info") {
       scanner.fail_expecting(encoding ? "\"element\", its properties or \"end_header\"" : "\"format\"", word);
     }
