@@ -146,6 +146,7 @@ class Separation {
       if (cut->is_inside_of_solid) {
         node.shape = cut->single ? std::optional<Shape>(cut->single) : std::nullopt;
         node.deformation = nullptr;
+        if (cut->filling) nest(*cut->filling, node.material.value());
         scene_.set_node(id, std::move(node));
         continue;
       }
@@ -167,6 +168,7 @@ class Separation {
   struct Cut {
     SharedMesh single, doubled;
     bool is_inside_of_solid = false;  ///< All but `single` repeat a closed solid's faces from within, and are dropped.
+    std::optional<MaterialId> filling;  ///< Of that solid, if it fills a cavity in this one.
   };
   using Cuts = std::vector<std::shared_ptr<const Cut>>;
 
@@ -240,13 +242,25 @@ class Separation {
         is_doubled[face] = differ(nodes[index], nodes[node_at(twin)]);
         count += is_doubled[face] ? 1 : 0;
       }
-      // A solid that shares only some faces touches a neighbour there, and needs them from both sides.
-      if (count > 0 && count + mesh.unusable_count() >= mesh.triangle_count()) {
-        const std::span own_twins = std::span(twins).subspan(starts[index], mesh.triangle_count());
-        const NodeId other = nodes[node_at(std::ranges::min(own_twins))];
-        cuts[index] = cut_of_whole(nodes[index], other, std::span(signatures).subspan(starts[index]),
+      if (count == 0) continue;
+
+      const std::span own_twins = std::span(twins).subspan(starts[index], mesh.triangle_count());
+      const std::span own_signatures = std::span(signatures).subspan(starts[index]);
+      const NodeId other = nodes[node_at(std::ranges::min(own_twins))];
+      if (count + mesh.unusable_count() >= mesh.triangle_count()) {
+        cuts[index] = cut_of_whole(nodes[index], other, own_signatures,
                                    [&](uint32_t face) { return starts[index] + face < own_twins[face]; });
-      } else if (count > 0 && !scene_.node(nodes[index]).deformation && !material_of(nodes[index]).encloses_solid()) {
+      } else if (scene_.node(nodes[index]).deformation) {
+        continue;
+      } else if (material_of(nodes[index]).encloses_solid()) {
+        // It touches a neighbour, and needs its faces there; unless they line a cavity which that neighbour fills.
+        if (material_of(other).encloses_solid() &&
+            enclosed_volume(mesh, own_signatures, [&](uint32_t face) { return is_doubled[face]; }) < 0) {
+          cuts[index] = std::make_shared<Cut>(Cut{.single = part_of(mesh.data(), is_doubled, false),
+                                                  .is_inside_of_solid = true,
+                                                  .filling = scene_.node(other).material});
+        }
+      } else {
         cuts[index] =
             std::make_shared<Cut>(Cut{part_of(mesh.data(), is_doubled, false), part_of(mesh.data(), is_doubled, true)});
       }
@@ -270,6 +284,15 @@ class Separation {
     std::vector<bool> is_first(mesh.triangle_count());
     for (uint32_t face = 0; face < is_first.size(); ++face) is_first[face] = is_before_twin(face);
     return std::make_shared<Cut>(Cut{.single = part_of(mesh.data(), is_first, volume > 0), .is_inside_of_solid = true});
+  }
+
+  /// So that light refracts by the ratio of their indices.
+  void nest(MaterialId inner, MaterialId outer) {
+    for (const auto& [id, priority] : {std::pair(outer, 1U), std::pair(inner, 2U)}) {
+      Material material = scene_.material(id);
+      material.priority = max(material.priority, priority);
+      scene_.set_material(id, std::move(material));
+    }
   }
 
   MaterialId front_only(std::optional<MaterialId> id, bool has_no_other_use) {

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import struct
 
 import numpy as np
 import pytest
@@ -140,6 +141,33 @@ def test_closed_glass_that_is_doubled_is_one_solid(picture, tmp_path, between, o
         (tmp_path / "a.obj").write_text(start + faces)
         pictures.append(picture("a.obj"))
     np.testing.assert_allclose(*pictures, atol=1e-3)
+
+
+def test_a_liquid_that_exactly_fills_a_cavity_keeps_the_energy(picture, tmp_path):
+    (tmp_path / "a.mtl").write_text("newmtl glass\nillum 7\nNi 1.5\nnewmtl water\nillum 7\nNi 1.33\n")
+    corners = "".join(f"v {s} {s} {s}\nv {s} -{s} -{s}\nv -{s} {s} -{s}\nv -{s} -{s} {s}\n" for s in (1, 0.7))
+    glass = "usemtl glass\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\nf 7 6 5\nf 6 8 5\nf 8 7 5\nf 7 8 6\n"
+    (tmp_path / "a.obj").write_text(f"mtllib a.mtl\n{corners}{glass}usemtl water\nf 5 6 7\nf 5 8 6\nf 5 7 8\nf 6 8 7\n")
+    write_ball(tmp_path / "a.json", nodes=[{"file": "a.obj"}])
+    np.testing.assert_allclose(picture("a.json --max-bounces 200 --spp 256"), 1, atol=0.08)
+
+
+@pytest.mark.parametrize(
+    ("tags", "stored", "shown"),
+    [
+        ({274: 3}, [[0, 51, 255]], [[255, 51, 0]]),
+        ({274: 6}, [[0, 51, 255]], [[0], [51], [255]]),
+        ({274: 8}, [[0, 51, 255]], [[255], [51], [0]]),
+        ({339: 2}, [[0, 127, 200]], [[0, 255, 0]]),
+    ],
+)
+def test_a_tiff_has_its_orientation_and_its_sign(render, tmp_path, tags, stored, shown):
+    tags = {256: 3, 257: 1, 258: 8, 259: 1, 262: 1, 273: 8, 277: 1, 278: 1, 279: 3} | tags
+    entries = b"".join(struct.pack("<HHII", tag, 3, 1, value) for tag, value in sorted(tags.items()))
+    header = b"II*\0" + struct.pack("<I", 12) + bytes(stored[0]) + b"\0"
+    (tmp_path / "a.tif").write_bytes(header + struct.pack("<H", len(tags)) + entries + bytes(4))
+    write_png(tmp_path / "a.png", shown)
+    render("diff a.png a.tif")
 
 
 def test_a_mitsuba_emitter_is_not_dimmed_by_a_mask(picture, tmp_path):

@@ -3,9 +3,12 @@
 #include <gmock/gmock.h>
 #include <tbb/parallel_for.h>
 
+#include <random>
+
 #include "base/error.h"
 #include "base/image/codecs.h"
 #include "base/image/encoders.h"
+#include "base/read_file.h"
 #include "support/files.h"
 
 namespace twinray {
@@ -65,6 +68,28 @@ TEST(Texels, EveryFormatIsKnownByItsContentsAndKeepsItsOwnEncoding) {
     const auto orange = is_real ? std::vector<float>{1, 0.5f, 0, 1} : std::vector<float>{255, 188, 0, 255};
     EXPECT_THAT(std::vector(all.end() - 4, all.end()), Pointwise(FloatNear(is_real ? 0 : 2), orange));
   }
+}
+
+TEST(Texels, DamagedTiffAndGifFilesGiveAnErrorOrAPicture) {
+  std::mt19937 random(1);  // NOLINT(*-msc51-cpp,*-msc32-c,bugprone-random-generator-seed): the same damage each time.
+  int files = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(test::source_folder() / "tests/cases")) {
+    if (entry.path().extension() != ".tif" && entry.path().extension() != ".gif") continue;
+    ++files;
+    const std::string sound = read_file(entry.path());
+    int refusals = 0;
+    for (int round = 0; round < 500; ++round) {
+      std::string bytes = sound.substr(0, round % 10 == 0 ? random() % sound.size() + 1 : sound.size());
+      for (int change = 0; change < 3; ++change) bytes[random() % bytes.size()] = static_cast<char>(random());
+      try {
+        EXPECT_FALSE(decode_texels(bytes).bytes.empty());
+      } catch (const InputError&) {
+        ++refusals;
+      }
+    }
+    EXPECT_GT(refusals, 0) << entry.path();
+  }
+  EXPECT_GE(files, 2);
 }
 
 TEST(Texels, BmpAndTgaAreReadAndCannotClaimMoreThanTheyHold) {

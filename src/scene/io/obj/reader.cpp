@@ -103,7 +103,7 @@ class ObjReader {
     if (keyword == "v") {
       read_position();
     } else if (keyword == "vt") {
-      const auto u = scanner_.number<float>();
+      const float u = scanner_.has_word() ? scanner_.number<float>() : 0;
       mesh_.uvs.emplace_back(u, scanner_.number_if_any().value_or(0));
     } else if (keyword == "vn") {
       mesh_.normals.push_back(read_normal(place));
