@@ -1,8 +1,8 @@
 #pragma once
 
-#include <optional>
-
 #include <cuda_runtime_api.h>
+
+#include <optional>
 
 #include "cuda/batch.h"
 #include "cuda/threads.h"
@@ -16,7 +16,7 @@
 //   shadow      adds the radiance of the shadow rays that nothing blocks
 //   finish      follows each of `paths` to its end in one thread, and counts its rays in `tally`; not for motion
 //   inspect     fills `results` with a debug view, in place of all of the above
-//   mark_nans   turns `results` into the debug view of NaNs
+//   retouch     clamps `results`, or turns them into the debug view of NaNs
 //   accumulate  adds `results` to `film`
 
 namespace twinray::cuda {

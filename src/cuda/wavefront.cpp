@@ -111,7 +111,8 @@ kernel::Tally Wavefront::trace(const kernel::SceneView& scene, const Pass& pass,
       run(Stage::inspect, batch, stream);
       rays += batch.path_count;
     }
-    if (scene.debug_view == kernel::DebugView::nans) run(Stage::mark_nans, batch, stream);
+    if (scene.debug_view == kernel::DebugView::nans || scene.sample_clamp < infinity)
+      run(Stage::retouch, batch, stream);
     run(Stage::accumulate, batch, stream);
   });
   tally_.download({&readings_->tally, 1}, stream, "ending a pass");

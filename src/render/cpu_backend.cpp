@@ -45,8 +45,7 @@ void trace_block(Tracer tracer, const kernel::SceneView& scene, kernel::FilmView
     film.add_samples(pixel, block.cols().begin(), block.cols().end(), tally, [&](uint32_t index) {
       kernel::SampleResult result;
       rays += tracer(scene, {scene.pixel_in_image(pixel), index}, result);
-      return scene.debug_view == kernel::DebugView::nans ? kernel::with_nans_marked(result)
-                                                         : result.clamped_to(scene.sample_clamp);
+      return kernel::retouched(scene, result);
     });
   }
   atomic_add(tally.rays, rays);

@@ -15,11 +15,11 @@ __global__ void __launch_bounds__(block_size) inspect(const __grid_constant__ Ba
   if (slot < batch.path_count) batch.results[slot] = kernel::inspect(batch.scene, batch.sample_of(slot));
 }
 
-__global__ void mark_nans(const __grid_constant__ Batch batch) {
-  announce(batch, Stage::mark_nans);
+__global__ void retouch(const __grid_constant__ Batch batch) {
+  announce(batch, Stage::retouch);
   const uint32_t slot = thread_index();
   work_on([&] { return slot; });
-  if (slot < batch.path_count) batch.results[slot] = kernel::with_nans_marked(batch.results[slot]);
+  if (slot < batch.path_count) batch.results[slot] = kernel::retouched(batch.scene, batch.results[slot]);
 }
 
 /// A thread sums this many samples of a pixel before it touches the film.
@@ -36,13 +36,12 @@ __global__ void accumulate(const __grid_constant__ Batch batch) {
   work_on([&] { return pixel * pass.sample_count + begin; });
   batch.film.add_samples(batch.film.chosen_pixel(pass.first_pixel + pixel), pass.first_sample + begin,
                          pass.first_sample + end, *batch.tally, [&](uint32_t sample) {
-                           return batch.results[pixel * pass.sample_count + (sample - pass.first_sample)].clamped_to(
-                               batch.scene.sample_clamp);
+                           return batch.results[pixel * pass.sample_count + (sample - pass.first_sample)];
                          });
 }
 
 Launch film_launch(Stage stage, const Batch& batch) {
-  if (stage != Stage::accumulate) return {stage == Stage::inspect ? inspect : mark_nans, {batch.path_count}};
+  if (stage != Stage::accumulate) return {stage == Stage::inspect ? inspect : retouch, {batch.path_count}};
   return {accumulate, {batch.pass.pixel_count * divide_rounding_up(batch.pass.sample_count, run_length)}};
 }
 

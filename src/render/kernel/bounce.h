@@ -135,7 +135,7 @@ class Bounce {
     const Material& material = *part.material;
     encounter_.material = static_cast<uint32_t>(part.material - scene_.materials.data());
     if (whole.is(Material::emitting)) shading_.emitted = emitted_by(scene_, path_, surface, whole, for_mix, when_);
-    if (is_at_limit() || (!is_in_front && part.is_one_sided)) return;
+    if (is_at_limit() || (!is_in_front && part.is(Material::one_sided))) return;
 
     const Threshold threshold =
         has_media ? Threshold(scene_.volumes, path_.interior, whole.volume, is_in_front) : Threshold();
@@ -148,10 +148,10 @@ class Bounce {
     const Vec3 to_light = light.pdf > 0 ? site.frame.to_local(light.direction) : Vec3(0);
     const Draw random = draws_[Purpose::scatter];
     auto [lit, scattered] = material.with_bsdf(site, Question{to_light, random.point, random.unit_choice()});
-    if (rich && part.is_clipped) {
+    if (rich && part.is(Material::relief_clipped)) {
       const Vec3 smooth = site.frame.to_local(surface.shading_normal);
-      lit.value *= relief_share(smooth, {0, 0, 1}, to_light, part.is_shadowed);
-      scattered.weight *= relief_share(smooth, {0, 0, 1}, scattered.direction, part.is_shadowed);
+      lit.value *= relief_share(smooth, {0, 0, 1}, to_light, part.is(Material::relief_shadowed));
+      scattered.weight *= relief_share(smooth, {0, 0, 1}, scattered.direction, part.is(Material::relief_shadowed));
     }
 
     // A shading normal can send a ray into the flat facet that it was meant to leave. It then starts from the curved

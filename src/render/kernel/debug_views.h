@@ -57,4 +57,9 @@ TWINRAY_HD SampleResult with_nans_marked(SampleResult result) {
   return {Rgb(min(luminance(result.radiance), 1.0f) / 2), result.is_background};
 }
 
+/// A finished sample as it enters the film.
+TWINRAY_HD SampleResult retouched(const SceneView& scene, SampleResult result) {
+  return scene.debug_view == DebugView::nans ? with_nans_marked(result) : result.clamped_to(scene.sample_clamp);
+}
+
 }  // namespace twinray::kernel

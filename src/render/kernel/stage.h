@@ -7,7 +7,7 @@
 namespace twinray::kernel {
 
 /// The steps that tracing is cut into. On the GPU each is a kernel.
-enum class Stage : uint32_t { generate, intersect, sort, shade, shadow, finish, inspect, mark_nans, accumulate };
+enum class Stage : uint32_t { generate, intersect, sort, shade, shadow, finish, inspect, retouch, accumulate };
 
 /// Completes "the GPU failed while".
 constexpr std::string_view describe(Stage stage) {
@@ -19,7 +19,7 @@ constexpr std::string_view describe(Stage stage) {
     case Stage::shadow: return "testing shadow rays";
     case Stage::finish: return "finishing the last paths";
     case Stage::inspect:
-    case Stage::mark_nans: return "drawing the debug view";
+    case Stage::retouch: return "clamping or marking the samples";
     case Stage::accumulate: break;
   }
   return "adding samples to the film";

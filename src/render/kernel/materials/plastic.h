@@ -16,6 +16,15 @@ struct Plastic {
   float coat_depth;       ///< Its optical depth, head-on.
   float base_bounces;     ///< After which light is lost; 0 for no limit.
 
+  TWINRAY_HD_SHARED static float transmittance(float depth, float cosine_squared) {
+    return portable::exp(-depth / sqrt(cosine_squared));
+  }
+
+  /// The share of a geometric series that lies in its first terms.
+  TWINRAY_HD_SHARED static float share_of_first(float terms, float ratio) {
+    return 1 - portable::exp(terms * portable::log(max(ratio, 1e-30f)));
+  }
+
   struct Coat {
     Albedos albedos;
     Microfacets facets;
@@ -25,13 +34,13 @@ struct Plastic {
 
     /// The share of the light that is not absorbed on its way through, for a cosine on the outside.
     TWINRAY_HD float crossing(float cosine) const {
-      return depth > 0 ? portable::exp(-depth / sqrt(max(1 - (1 - square(cosine)) / square(ior), 1e-6f))) : 1;
+      return depth > 0 ? transmittance(depth, max(1 - (1 - square(cosine)) / square(ior), 1e-6f)) : 1;
     }
 
     /// And of that which goes up from the base and is sent back, mostly from beyond the critical angle. There the mean
     /// secant is 2 over that angle's cosine.
     TWINRAY_HD float round_trip() const {
-      return depth > 0 ? portable::exp(-4 * depth / sqrt(max(1 - 1 / square(ior), 0.25f))) : 1;
+      return depth > 0 ? transmittance(4 * depth, max(1 - 1 / square(ior), 0.25f)) : 1;
     }
 
     TWINRAY_HD GlassAlbedo albedo(float cosine) const { return albedos.glass(facets, ior, cosine); }
@@ -76,10 +85,9 @@ struct Plastic {
     const Rgb base = site.fraction(color);
     const Rgb ratio = (is_nonlinear != 0 ? base : Rgb(1)) * (returned * coat.round_trip());
     Rgb all_bounces = base / (1.0f - ratio);
-    if (base_bounces > 0) {
-      const auto kept = [&](float each) { return 1 - portable::exp(base_bounces * portable::log(max(each, 1e-30f))); };
-      all_bounces *= Rgb(kept(ratio.r), kept(ratio.g), kept(ratio.b));
-    }
+    if (base_bounces > 0)
+      all_bounces *= Rgb(share_of_first(base_bounces, ratio.r), share_of_first(base_bounces, ratio.g),
+                         share_of_first(base_bounces, ratio.b));
     const Rgb diffuse = all_bounces * (exit.transmitted * gain / square(ior) * coat.crossing(site.to_viewer.z));
 
     const Rgb tint = site.fraction(specular_color) * gain;

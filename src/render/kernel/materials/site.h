@@ -22,22 +22,20 @@ struct Part {
   const Material* material;
   const Material* normal_mapped = nullptr;
   const Material* bumped = nullptr;
-  bool is_one_sided = false;
-  bool is_clipped = false;  ///< For relief_share(), as is the next.
-  bool is_shadowed = false;
+  uint32_t flags = 0;  ///< Those of all the levels that lead to it.
+
+  TWINRAY_HD bool is(Material::Flag flag) const { return (flags & flag) != 0; }
 
   template <bool rich>
   TWINRAY_HD static Part of(const SceneView& scene, const Material& whole, const Spot& spot, bool is_in_front,
                             float random) {
-    if (!rich) return {.material = &whole, .is_one_sided = whole.is(Material::one_sided)};
+    if (!rich) return {.material = &whole, .flags = whole.flags};
     Part part{&whole};
     descend_mixes(scene, whole, spot, is_in_front, random, [&](const Material& level) {
       part.material = &level;
       if (level.is(Material::normal_mapped)) part.normal_mapped = &level;
       if (level.is(Material::bumped)) part.bumped = &level;
-      part.is_one_sided = part.is_one_sided || level.is(Material::one_sided);
-      part.is_clipped = part.is_clipped || level.is(Material::relief_clipped);
-      part.is_shadowed = part.is_shadowed || level.is(Material::relief_shadowed);
+      part.flags |= level.flags;
     });
     return part;
   }
@@ -121,7 +119,7 @@ class Site {
     const Material& material = *part.material;
     Vec3 up = part.shading_normal(scene, surface);
     if (!is_in_front) up = -up;
-    if (rich && part.is_clipped) {
+    if (rich && part.is(Material::relief_clipped)) {
       if (dot(up, to_viewer_in_world) <= 0) up = reflect(up, surface.shading_normal);
     } else if (material.kind != Material::Kind::diffuse) {
       up = keep_reflection_above(up, normal, to_viewer_in_world);

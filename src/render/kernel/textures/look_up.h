@@ -5,7 +5,7 @@
 namespace twinray::kernel {
 
 /// The picture of the UDIM tile that holds a point, which it moves into that tile's unit square.
-TWINRAY_HD Picture tile_at(const SceneView& scene, uint32_t index, Vec2& uv) {
+TWINRAY_HD const Picture& tile_at(const SceneView& scene, uint32_t index, Vec2& uv) {
   const Texture& grid = scene.textures[index];
   const auto cell = [](float coordinate, uint32_t count) {
     return coordinate >= 1 ? static_cast<uint32_t>(min(coordinate, static_cast<float>(count - 1))) : 0;
@@ -23,7 +23,7 @@ TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, Spot spot,
   const Vec2 uv(dot(texture.to_u, own), dot(texture.to_v, own));
 
   Vec2 in_picture = uv;
-  const Picture picture = texture.tile_columns == 0 ? texture.picture : tile_at(scene, index, in_picture);
+  const Picture& picture = texture.tile_columns == 0 ? texture.picture : tile_at(scene, index, in_picture);
   Vec4 value = picture.width != 0 ? picture.at(in_picture, scene.texels, scene.linear_bytes) : Vec4(1);
   if (texture.has_checker) {
     const bool is_even = (uv.x - floor(uv.x) < 0.5f) == (uv.y - floor(uv.y) < 0.5f);

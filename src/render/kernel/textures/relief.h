@@ -41,7 +41,7 @@ TWINRAY_HD_SHARED Vec3 bumped_normal(const SceneView& scene, Surface surface, Ve
 /// The share of the light from a direction that Mitsuba's relief keeps: none if the tilted normal and the smooth one
 /// disagree about its side, and if `is_shadowed` less at grazing angles (Estevez, Lecocq and Stein, "A Microfacet-Based
 /// Shadowing Function to Solve the Bump Terminator Problem", Ray Tracing Gems, 2019).
-TWINRAY_HD float relief_share(Vec3 smooth, Vec3 tilted, Vec3 direction, bool is_shadowed) {
+TWINRAY_HD_SHARED float relief_share(Vec3 smooth, Vec3 tilted, Vec3 direction, bool is_shadowed) {
   const float tilt_cosine = dot(smooth, tilted);
   const float cosine = dot(smooth, direction);
   if (!(cosine * tilt_cosine * dot(tilted, direction) > 0)) return 0;
