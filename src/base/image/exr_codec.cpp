@@ -198,7 +198,7 @@ Texels cut_to_display_window(const Texels& data, const Imf::Header& header, Size
 
 /// Colours that Rec. 709 cannot hold are clipped.
 void convert_to_rec709(Texels& texels, const Imf::Chromaticities& own) {
-  const auto point = [](Imath::V2f xy) { return glm::dvec2(xy.x, xy.y); };
+  const auto point = [](const Imath::V2f& xy) { return glm::dvec2(xy.x, xy.y); };
   const auto matrix = Primaries{point(own.red), point(own.green), point(own.blue), point(own.white)}.to_rec709();
   if (!matrix || texels.channels != 4) return;
   texels.is_interpreted = true;

@@ -125,18 +125,13 @@ class TiffFile {
         }
       }
     };
-    for (uint16_t plane = 0; plane < (is_planar ? channels_ : 1); ++plane) {
+    const auto planes = static_cast<uint16_t>(is_planar ? channels_ : 1);
+    for (uint16_t plane = 0; plane < planes; ++plane) {
       for (uint32_t top = 0; top < height_; top += down) {
         for (uint32_t left = 0; left < width_; left += across) copy_block(left, top, plane);
       }
     }
-    if constexpr (std::integral<Sample>) {
-      // Of signed numbers, the positive half is the range from black to white.
-      constexpr Sample largest = std::numeric_limits<Sample>::max() / 2;
-      for (Sample& sample :
-           field<uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT ? std::span(samples) : std::span<Sample>())
-        sample = sample > largest ? 0 : static_cast<Sample>(2 * sample + sample / largest);
-    }
+    if (field<uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT) drop_sign<Sample>(samples);
     Texels texels = pack_texels(width_, height_, channels_, samples.data());
     if (is_associated_ && texels.channels == 4) dissociate<Sample>(texels);
     return texels;
@@ -159,6 +154,15 @@ class TiffFile {
       std::copy_n(&stored.bytes[index * size], size, &texels.bytes[(y * texels.width + x) * size]);
     }
     return texels;
+  }
+
+  /// Of signed numbers, the positive half is the range from black to white.
+  template <typename Sample>
+  static void drop_sign(std::span<Sample> samples) {
+    if constexpr (std::integral<Sample>) {
+      constexpr Sample largest = std::numeric_limits<Sample>::max() / 2;
+      for (Sample& sample : samples) sample = sample > largest ? 0 : static_cast<Sample>(2 * sample + sample / largest);
+    }
   }
 
   template <typename Sample>

@@ -54,8 +54,9 @@ bool open_backdrop(Scene& scene) {
   const auto largest = std::ranges::max_element(placements.shapes, {}, [](const PlacedShape& shape) {
     return shape.bounds().is_empty() ? 0 : sum(shape.bounds().size());
   });
-  const PlacedShape shell = *largest;
-  placements.shapes.erase(largest);
+  std::iter_swap(largest, placements.shapes.end() - 1);
+  const PlacedShape shell = std::move(placements.shapes.back());
+  placements.shapes.pop_back();
   const Bounds outer = shell.bounds();
   const Bounds inner = bounds_of(placements);
   const Bounds allowed = outer.padded(0.05f * max_component(outer.size()));

@@ -14,7 +14,8 @@ class TriangleBudget {
  public:
   /// Throws InputError once the total is past the limit. Any thread may call it.
   void claim(uint64_t triangles) {
-    if ((total_ += min<uint64_t>(triangles, limits::triangles + 1)) <= limits::triangles) return;
+    const uint64_t total = total_ += min<uint64_t>(triangles, limits::triangles + 1);
+    if (total <= limits::triangles) return;
     throw InputError(fmt::format("the scene is over the limit of {} triangles", limits::triangles));
   }
 

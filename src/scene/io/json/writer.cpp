@@ -133,8 +133,8 @@ class SceneWriter {
   ObjectText materials() {
     const Names& names = texts_.names;
     ObjectText table;
-    for (size_t index = 0; index < definitions_.materials.members().size();
-         ++index) {  // NOLINT(*loop-convert): it grows
+    // NOLINTNEXTLINE(modernize-loop-convert): the table grows meanwhile.
+    for (size_t index = 0; index < definitions_.materials.members().size(); ++index) {
       const MaterialId id = definitions_.materials.members()[index];
       const Material& material = scene_.material(id);
       const std::string& key = definitions_.materials.key_of(id);
@@ -165,8 +165,8 @@ class SceneWriter {
 
   ObjectText prototypes() {
     ObjectText table;
-    for (size_t index = 0; index < definitions_.prototypes.members().size();
-         ++index) {  // NOLINT(*loop-convert): it grows
+    // NOLINTNEXTLINE(modernize-loop-convert): the table grows meanwhile.
+    for (size_t index = 0; index < definitions_.prototypes.members().size(); ++index) {
       const NodeId id = definitions_.prototypes.members()[index];
       const std::string& key = definitions_.prototypes.key_of(id);
       table.add(key, node_text(scene_.node(id), key));

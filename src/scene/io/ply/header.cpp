@@ -41,8 +41,6 @@ bool names_a_type(std::string_view word) {
          });
 }
 
-constexpr const char* free_text_warning = "lines of free text in a PLY header are ignored";
-
 Encoding read_encoding(Scanner& scanner) {
   const std::string_view word = scanner.word();
   if (small(word) == "ascii") return Encoding::ascii;
@@ -112,8 +110,10 @@ Header read_header(const SourceFile& file, Warnings& warnings) {
     const bool is_out_of_place =
         encoding && (keyword == "format" ||
                      (keyword == "property" && header.elements.empty() && !names_a_type(Scanner(scanner).word())));
-    if (is_out_of_place) {
-      warnings.add(file.place_of(word), free_text_warning);
+    const bool is_keyword = keyword == "comment" || keyword == "obj_info" || keyword == "element" ||
+                            keyword == "format" || keyword == "property";
+    if (is_out_of_place || (!is_keyword && is_free_text(keyword, Scanner(scanner).rest_of_line()))) {
+      warnings.add(file.place_of(word), "lines of free text in a PLY header are ignored");
     } else if (keyword == "format") {
       encoding = read_encoding(scanner);
     } else if (keyword == "element") {
@@ -123,8 +123,6 @@ Header read_header(const SourceFile& file, Warnings& warnings) {
       header.elements.back().properties.push_back(read_property(scanner));
     } else if (keyword == "comment") {
       if (small(scanner.word()) == "texturefile" && scanner.has_word()) header.images.push_back(scanner.rest_of_line());
-    } else if (keyword != "obj_info" && is_free_text(keyword, Scanner(scanner).rest_of_line())) {
-      warnings.add(file.place_of(word), free_text_warning);
     } else if (keyword != "obj_info") {
       scanner.fail_expecting(encoding ? "\"element\", its properties or \"end_header\"" : "\"format\"", word);
     }
