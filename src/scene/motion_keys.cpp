@@ -105,8 +105,9 @@ std::vector<std::vector<MotionKey>> find_motion_keys(const Placements& placement
 }
 
 void check_motion_keys(const Scene& scene) {
+  if (!scene.shutter().blurs() || !scene.animation_end()) return;
   const uint64_t nodes = count_placed_nodes(scene);
-  if (!scene.shutter().blurs() || !scene.animation_end() || nodes * (most_segments + 1) <= limits::motion_keys) return;
+  if (nodes * (most_segments + 1) <= limits::motion_keys) return;
   const double most_for_each = static_cast<double>(limits::motion_keys) / static_cast<double>(nodes);
   for (const uint64_t size : {256, 8192}) {
     // One from each of that many equal runs of nodes, at an offset that keeps time with no pattern of instancing.

@@ -54,6 +54,10 @@ void SizeLimit::check_claim(int64_t width, int64_t height) const {
   throw ImageTooLarge(cause);
 }
 
+void check_length(std::string_view bytes, int64_t pixels, int64_t densest) {
+  if (pixels > densest * std::ssize(bytes)) throw InputError("the file is cut short");
+}
+
 std::span<const Decoder> all_decoders() { return decoders; }
 
 bool is_recognised(std::string_view bytes) {

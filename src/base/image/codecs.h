@@ -26,6 +26,10 @@ struct SizeLimit {
   void check_claim(int64_t width, int64_t height) const;
 };
 
+/// For a decoder to call before it allocates: refuses a file that is too short to hold the pixels that it claims.
+/// `densest` is the most pixels that one byte of the format can stand for.
+void check_length(std::string_view bytes, int64_t pixels, int64_t densest);
+
 /// What a header says that decoding will give.
 struct Footprint {
   int64_t width, height, texel_bytes;

@@ -96,7 +96,7 @@ Texels decode_gif(std::string_view bytes, SizeLimit limit) {
   const Footprint size = file.footprint();
   limit.check_claim(size.width, size.height);
   constexpr int64_t densest = 4096;  // No LZW code stands for more pixels.
-  if (size.width * size.height > densest * std::ssize(bytes)) throw InputError("the file is cut short");
+  check_length(bytes, size.width * size.height, densest);
   Texels texels = blank_texels<uint8_t>(static_cast<uint32_t>(size.width), static_cast<uint32_t>(size.height), 4);
   file.draw_on(texels);
   return texels;

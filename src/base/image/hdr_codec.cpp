@@ -35,7 +35,7 @@ class HdrFile {
 
   Texels decode() {
     constexpr int64_t densest = 16;  // Two bytes make a run of 127 in one of four channels.
-    if (width_ * height_ > densest * std::ssize(rest_)) fail_as_short();
+    check_length(rest_, width_ * height_, densest);
     Texels texels = blank_texels<float>(static_cast<uint32_t>(width_), static_cast<uint32_t>(height_), 4);
     std::vector<Rgbe> row(width_);
     for (int64_t y = 0; y < height_; ++y) {

@@ -202,7 +202,7 @@ Texels decode_tiff(std::string_view bytes, SizeLimit limit) {
   const Footprint size = file.footprint();
   limit.check_claim(size.width, size.height);
   constexpr int64_t densest = 1 << 15;  // Beyond what deflate, LZW and the fax codes make of a blank page.
-  if (size.width * size.height > densest * std::ssize(bytes)) throw InputError("the file is cut short");
+  check_length(bytes, size.width * size.height, densest);
   return file.decode();
 }
 

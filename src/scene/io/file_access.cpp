@@ -128,9 +128,9 @@ bool FileAccess::was_read(const fs::path& path) const {
 }
 
 std::string FileAccess::digest_of(const fs::path& path) const {
-  if (was_read(path)) {
+  {
     const std::scoped_lock lock(mutex_);
-    return digests_.at(identity_of(path));
+    if (const auto known = digests_.find(identity_of(path)); known != digests_.end()) return known->second;
   }
   try {
     return digest_of(path, peek(path).bytes());

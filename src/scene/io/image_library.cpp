@@ -12,6 +12,12 @@
 #include "scene/limits.h"
 
 namespace twinray::io {
+namespace {
+
+/// An image's key in DamagedImages. Embedded images may share a name, but hardly a size too.
+std::string damage_key(const std::string& where, size_t file_size) { return fmt::format("{} {}", where, file_size); }
+
+}  // namespace
 
 SharedImage ImageLibrary::named(const std::string& name, const Place& place,
                                 const std::function<void(const std::filesystem::path&)>& note) {
@@ -73,8 +79,7 @@ SharedImage ImageLibrary::embedded(const std::string& name, std::string bytes, c
 }
 
 SharedImage ImageLibrary::add(const std::string& name, std::string_view header, Waiting waiting) {
-  // Embedded images may share a name, but hardly a size too.
-  const std::string key = fmt::format("{} {}", waiting.where, header.size());
+  const std::string key = damage_key(waiting.where, header.size());
   try {
     if (const auto known = damaged_.find(key); known != damaged_.end()) throw InputError(known->second);
     decoded_bytes_ += decoded_size(header);
@@ -106,7 +111,7 @@ void ImageLibrary::decode(Warnings& warnings) {
     } catch (const InputError& error) {
       if (is_required) throw InputError(fmt::format("{}: not a readable image: {}", where, error.what()));
       const std::scoped_lock lock(mutex);
-      newly_damaged_[fmt::format("{} {}", where, size)] = error.what();
+      newly_damaged_[damage_key(where, size)] = error.what();
     }
     const Texels& texels = image->texels();
     if (texels.is_interpreted || (texels.is_premultiplied && image->has_transparency()))

@@ -80,8 +80,10 @@ OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
     apply(options, opened.scene.settings);
     if (!shows_light) opened.scene.display = {};
     apply_display(options, opened.scene.display);
-    if (options.camera) opened.scene.camera = camera_named(*options.camera, opened.scene);
-    if (options.camera) opened.scene.camera_name = options.camera;
+    if (options.camera) {
+      opened.scene.camera = camera_named(*options.camera, opened.scene);
+      opened.scene.camera_name = options.camera;
+    }
     opened.corrections.merge(corrections_in(opened.scene));
     if (framing_ignores_strays(options, opened.scene)) {
       opened.corrections.insert(correction::stray_fragments);

@@ -28,18 +28,20 @@ constexpr std::array<TypeSpelling, 8> types{{{"char", "int8", 1},
 
 std::string small(std::string_view word) { return lowercase(std::string(word)); }
 
-Type to_type(const Scanner& scanner, std::string_view word) {
+std::optional<Type> find_type(std::string_view word) {
+  const std::string name = small(word);
   for (size_t index = 0; index < types.size(); ++index) {
-    if (small(word) == types[index].name || small(word) == types[index].sized_name) return static_cast<Type>(index);
+    if (name == types[index].name || name == types[index].sized_name) return static_cast<Type>(index);
   }
+  return std::nullopt;
+}
+
+Type to_type(const Scanner& scanner, std::string_view word) {
+  if (const std::optional<Type> type = find_type(word)) return *type;
   scanner.fail_expecting("a type such as float or int", word);
 }
 
-bool names_a_type(std::string_view word) {
-  return small(word) == "list" || std::ranges::any_of(types, [&](const TypeSpelling& type) {
-           return small(word) == type.name || small(word) == type.sized_name;
-         });
-}
+bool names_a_type(std::string_view word) { return small(word) == "list" || find_type(word).has_value(); }
 
 Encoding read_encoding(Scanner& scanner) {
   const std::string_view word = scanner.word();
