@@ -129,6 +129,12 @@ void write_file(const fs::path& path, std::string_view bytes) try {
   throw failure(path, error);
 }
 
+std::filesystem::path unused_path(const std::string& name, std::string_view ending) {
+  std::filesystem::path path = fmt::format("{}{}", name, ending);
+  for (int number = 2; exists(symlink_status(path)); ++number) path = fmt::format("{}{}{}", name, number, ending);
+  return path;
+}
+
 bool is_stream(const fs::path& path) try {
   return !Destination(path).is_replaceable();
 } catch (const std::system_error& error) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <string>
 #include <string_view>
 
 #include "base/file_descriptor.h"
@@ -25,6 +26,9 @@ void check_writable(const std::filesystem::path& path);
 /// The file that write_file() would replace. Unlike canonical(), it follows a link to a file that does not exist yet.
 /// check_writable() must have ruled out a loop.
 std::filesystem::path follow_links(std::filesystem::path path);
+
+/// The first of NAME, NAME2, NAME3 and so on, each followed by `ending`, at which there is nothing.
+std::filesystem::path unused_path(const std::string& name, std::string_view ending = "");
 
 /// Whether it is a pipe, a device or a standard stream, which write_file() writes to and does not replace.
 bool is_stream(const std::filesystem::path& path);

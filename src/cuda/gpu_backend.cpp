@@ -36,44 +36,14 @@ class GpuBackend final : public Backend {
     constexpr uint32_t fewest_worth_sending = 1U << 15;
     if (const bvh::Extent extent = bvh::extent_of(boxes); extent.count >= fewest_worth_sending) {
       const std::scoped_lock lock(building_);
-      const ScopedDevice device(options_.index);
-      check(device.status(), "being selected");
-      if (boxes.size() * building_bytes_per_box <= memory_.available())
-        return cuda::build_tree(boxes, extent, costs, memory_, stream_);
+      if (boxes.size() * building_bytes_per_box <= on_own_device([&] { return memory_.available(); }))
+        return on_own_device([&] { return cuda::build_tree(boxes, extent, costs, memory_, stream_); });
     }
     return Backend::build_tree(boxes, costs);
   }
 
   uint64_t upload(const FlatScene& scene) override {
-    const ScopedDevice device(options_.index);
-    check(device.status(), "being selected");
-    const kernel::FilmShape& shape = scene.constants.film;
-    if (wavefront_ && film_.has_room_for(shape)) {
-      // The queues take gigabytes, and are kept through edits and smaller images unless their memory is needed.
-      film_.reshape(shape, stream_);
-      if (scene_.has_room_for(scene)) return scene_.upload(scene, 0, stream_);
-      const uint64_t needed = DeviceScene::bytes_for(scene);
-      const uint64_t available = memory_.available();
-      if (needed <= available) return scene_.upload(scene, (available - needed) / 4, stream_);
-    }
-
-    // The scene and the film must be whole. The wavefront makes do with what they leave.
-    const uint64_t for_scene = DeviceScene::bytes_for(scene) + Wavefront::bytes_for(Wavefront::least_capacity);
-    const uint64_t for_developing = shape.keeps_squares ? Developer::bytes_for(shape.pixels()) : 0;
-    memory_.require_total(for_scene + for_developing + DeviceFilm::bytes_for(shape));
-    wavefront_.reset();
-    developer_ = {memory_, stream_};
-    if (shape != film_.shape()) film_ = {};
-    const uint64_t for_film = film_.pixels() == 0 ? DeviceFilm::bytes_for(shape) : 0;
-    if (memory_.available() < for_scene + for_film) scene_.clear();
-    if (film_.pixels() == 0) film_ = DeviceFilm(memory_, shape, stream_);
-
-    const uint64_t spare = memory_.available() - min(memory_.available(), for_scene);
-    const uint64_t copied = scene_.upload(scene, spare / 4, stream_);
-    const uint64_t for_queues = memory_.available() - min(memory_.available(), for_developing);
-    wavefront_.emplace(memory_, Wavefront::capacity_for(for_queues, shape.pixels()), multiprocessors(),
-                       options_.checks_indices ? checked_kernels : fast_kernels);
-    return copied;
+    return on_own_device([&] { return allocate_and_upload(scene); });
   }
 
   void choose_pixels(std::span<const uint32_t> pixels) override {
@@ -139,6 +109,36 @@ class GpuBackend final : public Backend {
   uint64_t peak_gpu_memory() const override { return memory_.peak(); }
 
  private:
+  uint64_t allocate_and_upload(const FlatScene& scene) {
+    const kernel::FilmShape& shape = scene.constants.film;
+    if (wavefront_ && film_.has_room_for(shape)) {
+      // The queues take gigabytes, and are kept through edits and smaller images unless their memory is needed.
+      film_.reshape(shape, stream_);
+      if (scene_.has_room_for(scene)) return scene_.upload(scene, 0, stream_);
+      const uint64_t needed = DeviceScene::bytes_for(scene);
+      const uint64_t available = memory_.available();
+      if (needed <= available) return scene_.upload(scene, (available - needed) / 4, stream_);
+    }
+
+    // The scene and the film must be whole. The wavefront makes do with what they leave.
+    const uint64_t for_scene = DeviceScene::bytes_for(scene) + Wavefront::bytes_for(Wavefront::least_capacity);
+    const uint64_t for_developing = shape.keeps_squares ? Developer::bytes_for(shape.pixels()) : 0;
+    memory_.require_total(for_scene + for_developing + DeviceFilm::bytes_for(shape));
+    wavefront_.reset();
+    developer_ = {memory_, stream_};
+    if (shape != film_.shape()) film_ = {};
+    const uint64_t for_film = film_.pixels() == 0 ? DeviceFilm::bytes_for(shape) : 0;
+    if (memory_.available() < for_scene + for_film) scene_.clear();
+    if (film_.pixels() == 0) film_ = DeviceFilm(memory_, shape, stream_);
+
+    const uint64_t spare = memory_.available() - min(memory_.available(), for_scene);
+    const uint64_t copied = scene_.upload(scene, spare / 4, stream_);
+    const uint64_t for_queues = memory_.available() - min(memory_.available(), for_developing);
+    wavefront_.emplace(memory_, Wavefront::capacity_for(for_queues, shape.pixels()), multiprocessors(),
+                       options_.checks_indices ? checked_kernels : fast_kernels);
+    return copied;
+  }
+
   uint32_t multiprocessors() const { return properties_.multiProcessorCount; }
 
   std::optional<ScopedDevice>

@@ -22,19 +22,20 @@ struct QueuedPath {
 
 struct PathQueue {
   Span<Packed<uint32_t>> origins;    ///< With the slot.
-  Span<Packed<float>> directions;    ///< With the scatter pdf.
+  Span<Packed<float>> directions;    ///< With the scatter pdf; or, for a camera ray, with its limit.
   Span<Packed<float>> throughputs;   ///< With eta squared.
   Span<kernel::Outlook> outlooks;    ///< From Detail::rich on.
   Span<kernel::Interior> interiors;  ///< From Detail::media on.
 
   /// A path that has just started needs only these.
-  TWINRAY_HD void store_ray(uint32_t index, const kernel::Path& path, uint32_t slot) const {
-    origins[index] = {path.ray.origin, slot};
-    directions[index] = {path.ray.direction, path.scatter_pdf};
+  TWINRAY_HD void store_camera_ray(uint32_t index, const kernel::Ray& ray, uint32_t slot) const {
+    origins[index] = {ray.origin, slot};
+    directions[index] = {ray.direction, ray.limit};
   }
 
   TWINRAY_HD void store(uint32_t index, const kernel::Path& path, uint32_t slot, kernel::Detail detail) const {
-    store_ray(index, path, slot);
+    origins[index] = {path.ray.origin, slot};
+    directions[index] = {path.ray.direction, path.scatter_pdf};
     const bool is_marked = detail >= kernel::Detail::rich && !path.is_specular;  // In a sign bit, which is spare.
     throughputs[index] = {path.throughput, is_marked ? -path.eta_squared : path.eta_squared};
     if (detail >= kernel::Detail::rich) outlooks[index] = path.outlook;
@@ -44,10 +45,13 @@ struct PathQueue {
   TWINRAY_HD QueuedPath load(uint32_t index, uint32_t bounce, const kernel::SceneView& scene,
                              kernel::Detail detail) const {
     const auto [origin, slot] = origins[index];
-    const auto [direction, scatter_pdf] = directions[index];
-    kernel::Path path{
-        .ray = {origin, direction}, .scatter_pdf = scatter_pdf, .bounce = bounce, .interior = scene.around_camera};
-    if (bounce == 0) return {path, slot};
+    const auto [direction, pdf_or_limit] = directions[index];
+    kernel::Path path{.ray = {origin, direction}, .bounce = bounce, .interior = scene.around_camera};
+    if (bounce == 0) {
+      path.ray.limit = pdf_or_limit;
+      return {path, slot};
+    }
+    path.scatter_pdf = pdf_or_limit;
 
     const auto [throughput, eta_squared] = throughputs[index];
     path.throughput = throughput;

@@ -88,6 +88,7 @@ add_library(twinray_scene STATIC
   io/save.cpp
   io/side_files.cpp
   io/source_file.cpp
+  io/staging.cpp
   io/spectra.cpp
   io/studio.cpp
   io/sweep_triangulation.cpp

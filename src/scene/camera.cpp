@@ -58,12 +58,23 @@ double distance_to_see(const Bounds& box, const Camera& camera, double aspect, D
 
 std::optional<FieldProblem> Camera::find_conflict() const {
   if (is_zero(up)) return FieldProblem{"up", "must not be zero"};
+  if ((image_width == 0) != (image_height == 0))
+    return FieldProblem{"image_width", "goes together with \"image_height\""};
+  if (far_plane && *far_plane <= near_plane) return FieldProblem{"far_plane", "must lie beyond the near plane"};
   if (is_automatic()) return std::nullopt;
   if (*position == *look_at) return FieldProblem{"look_at", "must differ from the camera's position"};
   if (are_parallel(DVec3(*look_at) - DVec3(*position), up)) {
     return FieldProblem{"up", "must not lie along the direction of view"};
   }
   return std::nullopt;
+}
+
+void follow_image_size(const Camera& previous, const Camera& chosen, RenderSettings& settings) {
+  const bool was_resized =
+      previous.image_width != 0 && (settings.width != previous.image_width || settings.height != previous.image_height);
+  if (chosen.image_width == 0 || was_resized) return;
+  settings.width = chosen.image_width;
+  settings.height = chosen.image_height;
 }
 
 Camera framed(Camera camera, const Bounds& subject, double aspect, Framing framing) {

@@ -7,6 +7,7 @@
 #include "base/math/bounds.h"
 #include "scene/animation.h"
 #include "scene/limits.h"
+#include "scene/settings.h"
 
 namespace twinray {
 
@@ -36,8 +37,11 @@ struct Camera {
   float aperture = 0;  ///< The radius of a thin lens.
   std::optional<float> focus_distance;  ///< Along the view. If absent, that of `look_at`.
   float near_plane = 0;                 ///< The camera sees through whatever is nearer than this, along the view.
+  std::optional<float> far_plane;       ///< It sees nothing beyond this, along the view.
+  uint32_t image_width = 0, image_height = 0;  ///< If not 0, the size that the image takes when this camera is chosen.
   SharedAnimation<Camera> motion;
   std::string follows;  ///< The name of the animated camera in a glTF file that gives it its motion, when that plays.
+  Vec3 followed_origin{0};  ///< The point of that file which is the scene's origin.
 
   static constexpr auto fields() {
     return std::tuple{Field{"position", &Camera::position, limits::positions},
@@ -52,7 +56,10 @@ struct Camera {
                       Field{"size", &Camera::size, limits::lengths},
                       Field{"aperture", &Camera::aperture, limits::sizes},
                       Field{"focus_distance", &Camera::focus_distance, limits::lengths},
-                      Field{"near_plane", &Camera::near_plane, limits::sizes}};
+                      Field{"near_plane", &Camera::near_plane, limits::sizes},
+                      Field{"far_plane", &Camera::far_plane, limits::lengths},
+                      Field{"image_width", &Camera::image_width, Range{0, limits::image_side}},
+                      Field{"image_height", &Camera::image_height, Range{0, limits::image_side}}};
   }
 
   std::optional<FieldProblem> find_conflict() const;
@@ -62,6 +69,10 @@ struct Camera {
 
   bool operator==(const Camera&) const = default;
 };
+
+/// For a change of camera: gives the image the new camera's size, if that has one, unless the image had been given
+/// another size than the previous camera's.
+void follow_image_size(const Camera& previous, const Camera& chosen, RenderSettings& settings);
 
 /// One of the views that a scene offers.
 struct NamedCamera {

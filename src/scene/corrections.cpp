@@ -1,5 +1,7 @@
 #include "scene/corrections.h"
 
+#include <algorithm>
+
 #include "scene/placement.h"
 
 namespace twinray {
@@ -39,6 +41,18 @@ Corrections corrections_in(const Scene& scene) {
     });
   }
   return corrections;
+}
+
+bool is_clipped(const Scene& scene) {
+  std::optional<Bounds> reach;
+  const auto clips = [&](const Camera& camera) {
+    if (!camera.far_plane || camera.is_automatic()) return false;
+    if (!reach) reach = bounds_of(place(scene)).padded(scene.environment.medium_radius);
+    const View view = view_of(camera, 1);
+    const DVec3 farthest = glm::mix(reach->lower, reach->upper, glm::greaterThan(view.forward, DVec3(0)));
+    return !reach->is_empty() && glm::dot(farthest - view.position, view.forward) > *camera.far_plane;
+  };
+  return clips(scene.camera) || std::ranges::any_of(scene.cameras, clips, &NamedCamera::camera);
 }
 
 }  // namespace twinray

@@ -22,20 +22,25 @@ namespace correction {
 
 inline constexpr Correction backdrop{"backdrop", "a dome around the model no longer shuts the light out"};
 inline constexpr Correction bump_scale{"bump-scale", "bump maps scale with their model"};
+inline constexpr Correction camera_size{"camera-size", "each of a file's cameras has its own size of image"};
 inline constexpr Correction clips{"clips", "animations of the same node no longer play together"};
 inline constexpr Correction coat_normals{"coat-normals", "a clear coat's normal map has its scale"};
 inline constexpr Correction coated_emission{"coated-emission", "a clear coat dims the emission under it"};
 inline constexpr Correction doubled_faces{"doubled-faces", "faces that are written for both sides are one surface"};
 inline constexpr Correction far_model{"far-model", "a model far from the origin keeps its precision"};
+inline constexpr Correction far_plane{"far-plane", "a camera sees nothing beyond its far plane"};
+inline constexpr Correction hidden_emitters{"hidden-emitters", "emitters that the file hides are not seen"};
 inline constexpr Correction image_formats{"image-formats", "TIFF, GIF and UDIM textures are read"};
 inline constexpr Correction image_values{"image-values",
                                          "an image's window, primaries, alpha or infinities are followed"};
 inline constexpr Correction invisible_emitter{"invisible-emitter",
                                               "an emitter on an invisible surface casts no shadow"};
+inline constexpr Correction light_range{"light-range", "a light ends at its range"};
 inline constexpr Correction media{"media", "an integrator that ignores media gets none"};
 inline constexpr Correction mitsuba_attribute{"mitsuba-attribute", "mesh attributes are read"};
 inline constexpr Correction named_conductor{"named-conductor", "named conductors have their own colours"};
 inline constexpr Correction mitsuba_depth{"mitsuba-depth", "a max_depth of 0 shows nothing"};
+inline constexpr Correction mitsuba_masks{"mitsuba-masks", "masks and null BSDFs let light pass as Mitsuba's do"};
 inline constexpr Correction mitsuba_relief{"mitsuba-relief", "bump and normal maps lose light as Mitsuba's do"};
 inline constexpr Correction mitsuba_sides{"mitsuba-sides", "twosided has its second BSDF on the back"};
 inline constexpr Correction mitsuba_spectra{"mitsuba-spectra", "checkpoints now cover a scene's spectrum files"};
@@ -57,7 +62,10 @@ inline constexpr Correction vertex_colors{"vertex-colors", "the colours of verti
 }  // namespace correction
 
 /// Those that follow from the graph. A loader reports those that follow from the files, and whatever places the camera
-/// reports `stray_fragments`.
+/// reports `stray_fragments`, `far_plane` and `camera_size`.
 Corrections corrections_in(const Scene& scene);
+
+/// Whether the shapes or the medium reach beyond the far plane of any of the cameras.
+bool is_clipped(const Scene& scene);
 
 }  // namespace twinray

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "base/field.h"
+#include "scene/limits.h"
 
 namespace twinray {
 
@@ -12,9 +13,11 @@ struct PointLight {
   static constexpr std::string_view type = "point";
 
   Rgb intensity{1};
+  std::optional<float> range;  ///< If present, the light is also scaled by 1 - (distance / range)^4, down to 0.
 
   static constexpr auto fields() {
-    return std::tuple{Field{"intensity", &PointLight::intensity, non_negative, Quantity::color}};
+    return std::tuple{Field{"intensity", &PointLight::intensity, non_negative, Quantity::color},
+                      Field{"range", &PointLight::range, limits::lengths}};
   }
 
   bool operator==(const PointLight&) const = default;
@@ -56,12 +59,15 @@ struct SpotLight {
   float angle = 45;          ///< Across the whole cone.
   float blend = 0.25f;       ///< The fraction of that angle over which it fades.
   Falloff falloff = Falloff::smooth;
+  std::optional<float> range;  ///< As a point light's.
 
   static constexpr auto fields() {
     return std::tuple{Field{"intensity", &SpotLight::intensity, non_negative, Quantity::color},
                       Field{"direction", &SpotLight::direction},
                       Field{"angle", &SpotLight::angle, Range{0, 360}, Quantity::degrees},
-                      Field{"blend", &SpotLight::blend, unit_interval}, Field{"falloff", &SpotLight::falloff}};
+                      Field{"blend", &SpotLight::blend, unit_interval},
+                      Field{"falloff", &SpotLight::falloff},
+                      Field{"range", &SpotLight::range, limits::lengths}};
   }
 
   std::optional<FieldProblem> find_conflict() const {

@@ -22,11 +22,13 @@ struct Material {
   Scatterer scatterer;
   Textured<Rgb> emission{Rgb(0)};  ///< Radiance, from the front.
   bool emits_both_sides = false;
-  bool unlit = false;        ///< The emission is seen, in mirrors and through glass too, but lights nothing.
-  bool one_sided = false;    ///< Scatters nothing from behind.
-  bool cull_back = false;    ///< The camera sees through it from behind. To all other rays it is whole.
-  bool front_only = false;   ///< No ray meets it from behind.
-  bool camera_only = false;  ///< No ray meets it but the camera's.
+  bool unlit = false;          ///< The emission is seen, in mirrors and through glass too, but lights nothing.
+  bool one_sided = false;      ///< Scatters nothing from behind.
+  bool cull_back = false;      ///< The camera sees through it from behind. To all other rays it is whole.
+  bool front_only = false;     ///< No ray meets it from behind.
+  bool camera_only = false;    ///< No ray meets it but the camera's.
+  bool camera_visible = true;  ///< If not, the camera sees through it. To all other rays it is whole.
+  bool light_only = false;     ///< No ray meets it at all, but its emission lights the scene, as a point light's does.
 
   Textured<float> opacity{1};  ///< The chance that a ray meets the surface at all.
   float opacity_cutoff = 0;    ///< If above 0, the surface is all there where its opacity reaches this, and else not.
@@ -59,6 +61,8 @@ struct Material {
                       Field{"cull_back", &Material::cull_back},
                       Field{"front_only", &Material::front_only},
                       Field{"camera_only", &Material::camera_only},
+                      Field{"camera_visible", &Material::camera_visible},
+                      Field{"light_only", &Material::light_only},
                       Field{"opacity", &Material::opacity, unit_interval},
                       Field{"opacity_cutoff", &Material::opacity_cutoff, unit_interval},
                       Field{"normal_map", &Material::normal_map},

@@ -120,24 +120,29 @@ Bounds subject_of(const Scene& scene, const Placements& placements) {
 
 Bounds subject_of(const Scene& scene) { return scene.subject ? *scene.subject : subject_of(scene, place(scene)); }
 
-Bounds subject_of_animation(Scene scene) {
-  const double end = scene.animation_end().value_or(0);
-  Bounds bounds;
+bool at_any_pose(Scene scene, bool plays, const std::function<bool(const Scene&)>& test) {
+  const double end = plays ? scene.animation_end().value_or(0) : 0;
   for (int step = 0; step <= (end > 0 ? animation_steps : 0); ++step) {
-    scene.set_time(static_cast<float>(end * step / animation_steps));
-    bounds.extend(subject_of(scene));
+    if (end > 0) scene.set_time(static_cast<float>(end * step / animation_steps));
+    if (test(scene)) return true;
   }
+  return false;
+}
+
+Bounds subject_of_animation(Scene scene) {
+  Bounds bounds;
+  scene.set_time(0);
+  at_any_pose(std::move(scene), true, [&](const Scene& posed) {
+    bounds.extend(subject_of(posed));
+    return false;
+  });
   return bounds;
 }
 
-bool has_strays(Scene scene, bool at_any_time) {
-  const double end = at_any_time ? scene.animation_end().value_or(0) : 0;
-  for (int step = 0; step <= (end > 0 ? animation_steps : 0); ++step) {
-    if (end > 0) scene.set_time(static_cast<float>(end * step / animation_steps));
-    const Placements placements = place(scene);
-    if (const Bounds all = bounds_of(placements); without_strays(placements.shapes, all) != all) return true;
-  }
-  return false;
+bool has_strays(const Scene& scene) {
+  const Placements placements = place(scene);
+  const Bounds all = bounds_of(placements);
+  return without_strays(placements.shapes, all) != all;
 }
 
 bool is_far_from_origin(const Bounds& model, uint64_t faces) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "scene/placement.h"
 
 namespace twinray {
@@ -12,8 +14,11 @@ Bounds subject_of(const Scene& scene);
 /// The box around the subject at all times of the animation.
 Bounds subject_of_animation(Scene scene);
 
-/// Whether the subject leaves out any stray fragments, now or at any time of the animation.
-bool has_strays(Scene scene, bool at_any_time);
+/// Whether the test holds for the scene as it is; or, if it `plays`, at any of some even steps through its animation.
+bool at_any_pose(Scene scene, bool plays, const std::function<bool(const Scene&)>& test);
+
+/// Whether the subject leaves out any stray fragments.
+bool has_strays(const Scene& scene);
 
 /// Whether floats are too coarse, this far from the origin, for a model of this size that has this many faces.
 bool is_far_from_origin(const Bounds& model, uint64_t faces);

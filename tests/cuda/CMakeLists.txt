@@ -4,6 +4,12 @@ target_include_directories(fused_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src ${PRO
 target_compile_options(fused_kernels PRIVATE -fmad=true --expt-relaxed-constexpr -diag-suppress=20012)
 
 twinray_add_test(cuda_test
-  SOURCES failure_test.cpp planted_faults_test.cpp tree_builder_test.cpp
+  SOURCES failure_test.cpp launch_size_test.cpp planted_faults_test.cpp tree_builder_test.cpp
   LIBRARIES fused_kernels twinray_api twinray_cuda)
-target_link_options(cuda_test PRIVATE LINKER:--wrap=cudaStreamSynchronize)  # For failure_test.cpp.
+target_link_options(cuda_test PRIVATE LINKER:--wrap=cudaStreamSynchronize,--wrap=__cudaPushCallConfiguration)
+
+twinray_add_test(device_choice_test SOURCES device_choice_test.cpp LIBRARIES twinray_cuda)
+foreach(call DriverGetVersion FuncGetAttributes GetDeviceCount GetDeviceProperties GetDeviceProperties_v2 SetDevice
+    StreamCreateWithFlags)
+  target_link_options(device_choice_test PRIVATE LINKER:--wrap=cuda${call})
+endforeach()

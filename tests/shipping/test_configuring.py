@@ -1,6 +1,7 @@
 """What CMake chooses on other people's machines, with stand-ins for their nvcc and their cards."""
 
 import os
+import shutil
 
 import pytest
 
@@ -35,6 +36,30 @@ def test_an_nvcc_that_is_too_old_gives_a_cpu_build_and_the_reason(run, root, tmp
         "cmake", "-S", root, "-B", "b", "-G", "Ninja", "-DTWINRAY_TESTS=OFF", f"-DCMAKE_CUDA_COMPILER={tmp_path}/nvcc"
     )
     assert "CUDA 11.8" in said and "CPU back end alone" in said
+
+
+@pytest.mark.parametrize(("cmake", "gcc", "chosen"), [("3.22.1", 11, "3.31.0 g++-12"), ("3.25.1", 12, "3.25.1 c++")])
+def test_the_scripts_replace_the_tools_of_ubuntu_22_04_alone(run, root, tmp_path, cmake, gcc, chosen):
+    for folder in ["scripts", "bin", "build/cmake/bin"]:
+        (tmp_path / folder).mkdir(parents=True)
+    shutil.copy(root / "scripts/setup.bash", tmp_path / "scripts")
+    stand_in(tmp_path / "bin/cmake", rf"cmake version {cmake}\n")
+    stand_in(tmp_path / "bin/c++", rf"{gcc}\n")
+    stand_in(tmp_path / "bin/dpkg-query", r"installed\n")
+    stand_in(tmp_path / "build/cmake/bin/cmake", r"cmake version 3.31.0\n")
+    script = "source scripts/setup.bash; use_recent_tools; echo $(cmake --version) ${CXX:-c++}"
+    said = run("bash", "-c", script, env={"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"})
+    assert said.strip().endswith(f"cmake version {chosen}")
+
+
+@pytest.mark.skipif(not shutil.which("micromamba"), reason="Dear ImGui 1.90 comes from conda-forge, through micromamba")
+def test_the_keys_that_edit_text_work_with_dear_imgui_1_90(run, root, tmp_path):
+    packages = ["imgui=1.90", "sdl2=2.30"]
+    run("micromamba", "create", "--yes", "--prefix", tmp_path / "new", "-c", "conda-forge", "--no-deps", *packages)
+    flags = ["-std=c++20", "-DGLFW_INCLUDE_NONE", f"-I{root}/src", "-Inew/include", "-Wl,--allow-shlib-undefined"]
+    run("c++", *flags, root / "tests/shipping/typing.cpp", "new/lib/libimgui.so", "-o", "typing")
+    said = run("./typing", env={"LD_LIBRARY_PATH": "new/lib"})
+    assert said.startswith("1.90") and said.endswith(" entered b\n")
 
 
 def test_a_missing_gpu_is_a_failure_where_one_is_required(run, build):

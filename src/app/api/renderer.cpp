@@ -21,9 +21,6 @@
 namespace twinray {
 namespace {
 
-/// Long enough for the GPU's queues to fill, short enough for a progress bar and for Ctrl-C.
-constexpr double seconds_per_pass = 0.25;
-
 std::unique_ptr<Backend> make_backend(Device device, const DeviceOptions& options) {
   if (device == Device::cpu) return make_cpu_backend(options.checks_indices);
   return cuda::make_gpu_backend({options.gpu_index, options.gpu_memory, options.checks_indices});
@@ -299,7 +296,7 @@ void Renderer::advance(double seconds) {
 
 void Renderer::render(const std::function<bool(const Progress&)>& keep_going) {
   do {
-    advance(seconds_per_pass);
+    advance();
   } while ((!keep_going || keep_going(progress())) && !progress().is_complete());
 }
 

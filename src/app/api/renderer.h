@@ -136,8 +136,9 @@ class Renderer {
   /// Discards the samples so far.
   void restart();
 
-  /// Traces a pass that is sized to take about this long.
-  void advance(double seconds);
+  /// Traces a pass that is sized to take about this long. The default is long enough for the GPU's queues to fill, and
+  /// short enough for a progress bar and for Ctrl-C.
+  void advance(double seconds = 0.25);
 
   /// Traces until the image is complete or `keep_going`, which is called a few times a second, returns false.
   void render(const std::function<bool(const Progress&)>& keep_going = {});

@@ -103,7 +103,7 @@ class Head final : public cli::Dealer {
 
 class Hand final : public cli::Dealer {
  public:
-  explicit Hand(const World& world) : head_(world.link_to(0)) {}
+  explicit Hand(const World& world) : head_(world.link_to(0)), heartbeat_(world.heartbeat()) {}
   ~Hand() override { head_.send_farewell(Call::leave); }
 
   void join(const Renderer& renderer, const Fingerprint& fingerprint, uint64_t /*image_count*/) override {
@@ -117,8 +117,11 @@ class Hand final : public cli::Dealer {
     return head_.receive_one<Deal>();
   }
 
+  void watch(const std::function<void()>& pass) override { heartbeat_.watch(pass); }
+
  private:
   Link head_;
+  Heartbeat& heartbeat_;
 };
 
 }  // namespace

@@ -7,7 +7,9 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <limits>
 #include <numeric>
+#include <utility>
 
 #include "app/cli/common/console.h"
 #include "app/cli/job/stop_signals.h"
@@ -20,6 +22,7 @@ using std::chrono_literals::operator""ms;
 constexpr int beat_tag = 1;
 constexpr auto beat_period = 20ms;
 constexpr int beats_per_message = 20;
+constexpr int64_t for_ever = std::numeric_limits<int64_t>::max();
 
 // A rank's state is its exit status once it has finished, or one of these.
 constexpr int at_work = 256;
@@ -34,21 +37,36 @@ int64_t patience_with(int peer) {
 
 }  // namespace
 
-Heartbeat::Heartbeat(int rank, int size) : rank_(rank), is_frozen_(size), own_state_(at_work) {
+Heartbeat::Heartbeat(int rank, int size) : rank_(rank), is_frozen_(size), own_state_(at_work), beats_left_(for_ever) {
   for (int peer = 0; peer < size; ++peer) {
     if ((peer == 0) != (rank == 0)) peers_.push_back({peer, at_work});
   }
   thread_ = std::jthread([this] { run(); });
 }
 
-void Heartbeat::give_up_on(int peer) const {
-  if (!is_frozen_[peer].exchange(true)) cli::print_warning(fmt::format("rank {} has stopped answering", peer));
+void Heartbeat::set_pass_timeout(double seconds) {
+  beats_per_pass_ = static_cast<int64_t>(std::chrono::duration<double>(std::min(seconds, 1e9)) / beat_period);
+}
+
+void Heartbeat::watch(const std::function<void()>& pass) {
+  beats_left_ = std::exchange(has_traced_, true) ? beats_per_pass_ : 10 * beats_per_pass_;
+  try {
+    pass();
+  } catch (...) {
+    beats_left_ = for_ever;
+    throw;
+  }
+  beats_left_ = for_ever;
+}
+
+bool Heartbeat::is_any_frozen() const {
+  return std::ranges::any_of(peers_, [&](const Peer& peer) { return is_frozen(peer.rank); });
 }
 
 std::optional<int> Heartbeat::finish(int status) {
   own_state_ = status;
   thread_.join();
-  if (std::ranges::none_of(peers_, [&](const Peer& peer) { return is_frozen(peer.rank); })) return std::nullopt;
+  if (!is_any_frozen()) return std::nullopt;
   for (const Peer& peer : peers_) {
     if (status == 0 && peer.state < at_work) status = peer.state;
   }
@@ -65,10 +83,11 @@ void Heartbeat::run() {
   // Rank 0 is the last to finish and the first to finalize, so a rank that freezes while it waits is noticed too.
   for (int beat = 0, sent = -1;
        own_state_ == at_work || !(rank_ == 0 ? all_live(has_finished) : all_live(is_finalizing)); ++beat) {
-    if (beat % beats_per_message == 0 || sent != own_state_) send(sent = own_state_);
+    const bool is_hung = --beats_left_ < 0;
+    if (!is_hung && (beat % beats_per_message == 0 || sent != own_state_)) send(sent = own_state_);
     listen();
   }
-  if (std::ranges::any_of(peers_, [&](const Peer& peer) { return is_frozen(peer.rank); })) return send(own_state_);
+  if (is_any_frozen()) return send(own_state_);
   send(finalizing);
   while (!all_live(is_finalizing)) listen();
 }
@@ -98,7 +117,9 @@ void Heartbeat::listen() {
       MPI_Recv(&peer.state, 1, MPI_INT, peer.rank, beat_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
       peer.silent_beats = 0;
     }
-    if (peer.state != finalizing && peer.silent_beats > patience_with(peer.rank)) give_up_on(peer.rank);
+    if (peer.state != finalizing && peer.silent_beats > patience_with(peer.rank) &&
+        !is_frozen_[peer.rank].exchange(true))
+      cli::print_warning(fmt::format("rank {} has stopped answering", peer.rank));
 
     // Others have done this rank's work, so it must write nothing more; and to exit would end the whole job.
     if (peer.state == dropped) std::ignore = std::raise(SIGSTOP);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <optional>
 #include <thread>
 #include <vector>
@@ -17,8 +18,11 @@ class Heartbeat {
   /// Whether the peer has been silent for too long. Once it has, it counts as frozen for good.
   bool is_frozen(int peer) const { return is_frozen_[peer]; }
 
-  /// For a peer whose process lives, but whose work hangs.
-  void give_up_on(int peer) const;
+  /// Runs one pass of tracing, which should take a fraction of a second. Once it has taken longer than the timeout, as
+  /// it does if a GPU hangs, this rank falls silent, and so counts as frozen. The first may take ten times as long,
+  /// since the driver may have to compile kernels.
+  void watch(const std::function<void()>& pass);
+  void set_pass_timeout(double seconds);
 
   /// Waits until every rank has come this far, with the status that it will exit with, or is frozen. If one is frozen,
   /// MPI_Finalize() would never return; then this gives the status with which to abort the job.
@@ -34,11 +38,15 @@ class Heartbeat {
   void run();
   void send(int state) const;
   void listen();
+  bool is_any_frozen() const;
 
   int rank_;
   std::vector<Peer> peers_;
-  mutable std::vector<std::atomic<bool>> is_frozen_;  ///< By rank.
+  std::vector<std::atomic<bool>> is_frozen_;  ///< By rank.
   std::atomic<int> own_state_;
+  int64_t beats_per_pass_ = 0;
+  bool has_traced_ = false;
+  std::atomic<int64_t> beats_left_;  ///< Until the pass that is being watched counts as hung.
   std::jthread thread_;
 };
 

@@ -59,12 +59,6 @@ bool Link::poll() const {
   return false;
 }
 
-void Link::await_prompt_answer() const {
-  for (int polls = 0; !poll(); ++polls) {
-    if (polls * poll_period > std::chrono::minutes(1)) heartbeat_->give_up_on(peer_);
-  }
-}
-
 size_t Link::receive_size() const {
   while (!poll()) {
   }

@@ -22,9 +22,6 @@ class Link {
 
   int peer() const { return peer_; }
 
-  /// Waits for a message that should take a moment. After a minute, the peer counts as frozen.
-  void await_prompt_answer() const;
-
   template <typename Range>
   void send(const Range& items) const {
     send_bytes(std::as_bytes(std::span(items.data(), items.size())));

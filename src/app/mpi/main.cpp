@@ -45,6 +45,9 @@ bool parse(std::span<char*> words, const World& world, cli::RenderOptions& optio
   add_render_flags(app, options);
   add_job_flags(app, options, job);
   app.remove_option(app.get_option("--devices"));
+  double pass_timeout = 60;
+  cli::add_value_flag(app, "--rank-timeout", "TIME", pass_timeout, cli::parse_seconds,
+                      "Go on without a rank whose device has hung for this long; by default 1m");
   try {
     app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::Success& request) {
@@ -54,6 +57,7 @@ bool parse(std::span<char*> words, const World& world, cli::RenderOptions& optio
     throw InputError(fmt::format("{} (see render-mpi --help)", error.what()));
   }
   options.scene.flags = cli::scene_flags_of(app);
+  world.heartbeat().set_pass_timeout(pass_timeout);
   return true;
 }
 
@@ -67,7 +71,7 @@ ExitStatus lead(const World& world, const cli::RenderOptions& options, const cli
 
 ExitStatus follow(const World& world, const cli::RenderOptions& options, const cli::JobOptions& job) {
   cli::stop_signals::defer_first();  // Rank 0 gets the signal too, and will want this rank's samples.
-  serve(world.link_to(0), [&] {
+  serve(world.link_to(0), world.heartbeat(), [&] {
     const cli::OpenedScene opened = inspect_scene(options.scene);
     const Scope scope = scope_of(options, job);
     Servant servant{Renderer(options.device.value(), options.resources), fingerprint_of(opened, options.scene, scope)};

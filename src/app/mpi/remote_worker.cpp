@@ -55,8 +55,6 @@ class RemoteWorker final : public Worker {
   void ask(Request request, std::span<const uint32_t> arguments = {}) const {
     link_.send_one(request);
     link_.send(arguments);
-    // Passes are sized to take a fraction of a second, but the first may have to compile kernels.
-    if (request == Request::trace && std::exchange(has_traced_, true)) link_.await_prompt_answer();
     const auto verdict = link_.receive_one<Verdict>();
     if (verdict == Verdict::done) return;
     const std::string message = fmt::format("rank {}: {}", link_.peer(), link_.receive<std::string>());
@@ -68,12 +66,12 @@ class RemoteWorker final : public Worker {
   Fingerprint fingerprint_;
   std::string device_name_;
   uint64_t small_pass_ = 0;
-  mutable bool has_traced_ = false;
   kernel::FilmShape shape_;
 };
 
 /// Whatever can fail comes before the verdict.
-void answer(const Link& link, Request request, std::span<const uint32_t> arguments, Servant& servant) {
+void answer(const Link& link, Request request, std::span<const uint32_t> arguments, Servant& servant,
+            Heartbeat& heartbeat) {
   Worker& worker = servant.renderer.worker();
   if (request == Request::introduce) {
     const Fingerprint fingerprint = with_build(servant.fingerprint, servant.renderer.scene_hash());
@@ -82,7 +80,8 @@ void answer(const Link& link, Request request, std::span<const uint32_t> argumen
     link.send_one(worker.small_pass());
     send_fingerprint(link, fingerprint);
   } else if (request == Request::trace) {
-    const kernel::Tally tally = worker.trace({arguments[0], arguments[1], arguments[2], arguments[3]});
+    kernel::Tally tally;
+    heartbeat.watch([&] { tally = worker.trace({arguments[0], arguments[1], arguments[2], arguments[3]}); });
     link.send_one(Verdict::done);
     link.send_one(tally);
   } else if (request == Request::film) {
@@ -105,7 +104,7 @@ std::unique_ptr<Worker> make_remote_worker(Link link, Fingerprint fingerprint) {
 
 void dismiss(Link link) { link.send_farewell(Request::dismiss); }
 
-void serve(Link link, const std::function<Servant()>& prepare) {
+void serve(Link link, Heartbeat& heartbeat, const std::function<Servant()>& prepare) {
   std::optional<Servant> servant;
   std::exception_ptr failure;
   try {
@@ -118,7 +117,7 @@ void serve(Link link, const std::function<Servant()>& prepare) {
     const auto arguments = link.receive<std::vector<uint32_t>>();
     try {
       if (failure) std::rethrow_exception(failure);
-      answer(link, request, arguments, servant.value());
+      answer(link, request, arguments, servant.value(), heartbeat);
     } catch (const std::exception& error) {
       link.send_one(dynamic_cast<const InputError*>(&error) != nullptr ? Verdict::bad_input : Verdict::device_failed);
       link.send(std::string_view(error.what()));

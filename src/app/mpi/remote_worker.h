@@ -23,6 +23,6 @@ struct Servant {
 };
 
 /// On every other rank. If `prepare` throws, rank 0 is told why.
-void serve(Link link, const std::function<Servant()>& prepare);
+void serve(Link link, Heartbeat& heartbeat, const std::function<Servant()>& prepare);
 
 }  // namespace twinray::mpi

@@ -16,6 +16,7 @@ class World {
   World();
 
   Link link_to(int peer) const { return {peer, heartbeat_.value()}; }
+  Heartbeat& heartbeat() const { return heartbeat_.value(); }
 
   // All ranks must call each of these.
 
@@ -32,7 +33,7 @@ class World {
   int size = 0;
 
  private:
-  std::optional<Heartbeat> heartbeat_;
+  mutable std::optional<Heartbeat> heartbeat_;
 };
 
 }  // namespace twinray::mpi

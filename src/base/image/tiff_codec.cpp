@@ -33,6 +33,7 @@ class TiffFile {
     is_associated_ = extras > 0 && meanings[0] == EXTRASAMPLE_ASSOCALPHA;
     const bool has_alpha = extras > 0 && meanings[0] != EXTRASAMPLE_UNSPECIFIED;
     channels_ = is_plain_ ? min(samples_, colors + (has_alpha ? 1 : 0)) : 4;
+    if (has_alpha && extras < samples_ && bits_ == 8) alpha_sample_ = samples_ - extras;
   }
 
   TiffFile(const TiffFile&) = delete;
@@ -94,12 +95,18 @@ class TiffFile {
   Texels decode_as_rgba() {
     std::vector<uint32_t> pixels(size_t{width_} * height_);
     if (TIFFReadRGBAImageOriented(tiff_.get(), width_, height_, pixels.data(), orientation_, 1) == 0) fail();
-    return pack_texels(width_, height_, 4, reinterpret_cast<const uint8_t*>(pixels.data()));
+    auto* const bytes = reinterpret_cast<uint8_t*>(pixels.data());
+    if (alpha_sample_) {  // libtiff leaves these kinds opaque.
+      const std::vector<uint8_t> stored = read_samples<uint8_t, uint8_t>(*alpha_sample_ + 1);
+      for (size_t pixel = 0; pixel < pixels.size(); ++pixel)
+        bytes[4 * pixel + 3] = stored[pixel * (*alpha_sample_ + 1) + *alpha_sample_];
+    }
+    return pack_texels(width_, height_, 4, bytes);
   }
 
-  /// For grey and RGB, which keep their depth. A strip is read as a tile that is as wide as the image.
+  /// The first `kept` samples of each pixel. A strip is read as a tile that is as wide as the image.
   template <typename Stored, typename Sample>
-  Texels decode_plain() {
+  std::vector<Sample> read_samples(uint32_t kept) {
     TIFF* const tiff = tiff_.get();
     const bool is_tiled = TIFFIsTiled(tiff) != 0;
     const bool is_planar = field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
@@ -111,7 +118,7 @@ class TiffFile {
     if (across == 0 || down == 0 || across > width_ + 1024 || down > height_ + 1024 || stride > most_samples) fail();
 
     std::vector<Stored> block(size_t{across} * down * stride);
-    std::vector<Sample> samples(size_t{width_} * height_ * channels_);
+    std::vector<Sample> samples(size_t{width_} * height_ * kept);
     const auto copy_block = [&](uint32_t left, uint32_t top, uint16_t plane) {
       const auto room = static_cast<tmsize_t>(block.size() * sizeof(Stored));
       const tmsize_t got =
@@ -120,17 +127,24 @@ class TiffFile {
       if (got <= 0) fail();
       for (uint32_t y = top; y < min(top + down, height_); ++y) {
         for (uint32_t x = left; x < min(left + across, width_); ++x) {
-          std::copy_n(&block[(size_t{y - top} * across + (x - left)) * stride], is_planar ? 1 : channels_,
-                      &samples[(size_t{y} * width_ + x) * channels_ + plane]);
+          std::copy_n(&block[(size_t{y - top} * across + (x - left)) * stride], is_planar ? 1 : kept,
+                      &samples[(size_t{y} * width_ + x) * kept + plane]);
         }
       }
     };
-    const auto planes = static_cast<uint16_t>(is_planar ? channels_ : 1);
+    const auto planes = static_cast<uint16_t>(is_planar ? kept : 1);
     for (uint16_t plane = 0; plane < planes; ++plane) {
       for (uint32_t top = 0; top < height_; top += down) {
         for (uint32_t left = 0; left < width_; left += across) copy_block(left, top, plane);
       }
     }
+    return samples;
+  }
+
+  /// For grey and RGB, which keep their depth.
+  template <typename Stored, typename Sample>
+  Texels decode_plain() {
+    std::vector<Sample> samples = read_samples<Stored, Sample>(channels_);
     if (field<uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT) drop_sign<Sample>(samples);
     Texels texels = pack_texels(width_, height_, channels_, samples.data());
     if (is_associated_ && texels.channels == 4) dissociate<Sample>(texels);
@@ -187,6 +201,7 @@ class TiffFile {
   uint32_t samples_ = 0;   ///< Of a pixel in the file.
   uint32_t channels_ = 0;  ///< Those of them that are read.
   uint32_t bits_ = 0;
+  std::optional<uint32_t> alpha_sample_;  ///< Its place among a pixel's samples, if those are bytes.
   uint16_t orientation_ = ORIENTATION_TOPLEFT;
   bool is_real_ = false;
   bool is_plain_ = false;

@@ -14,7 +14,7 @@ __global__ void generate(const __grid_constant__ Batch batch) {
   const uint32_t slot = thread_index();
   if (slot >= batch.path_count) return;
   work_on([&] { return slot; });
-  batch.paths.store_ray(slot, kernel::start_path<When>(batch.scene, batch.sample_of(slot)), slot);
+  batch.paths.store_camera_ray(slot, kernel::start_path<When>(batch.scene, batch.sample_of(slot)).ray, slot);
   batch.results[slot] = {};
 }
 

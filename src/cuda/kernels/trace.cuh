@@ -34,7 +34,7 @@ struct PathRays {
     const Packed<uint32_t> origin = batch.paths.origins[index];
     slot = origin.extra;
     const Packed<float> direction = batch.paths.directions[index];
-    return {origin.vector, direction.vector};
+    return {origin.vector, direction.vector, batch.bounce == 0 ? direction.extra : infinity};
   }
 
   __device__ void finish(uint32_t index, const kernel::Hit& hit) const { batch.hits[index] = hit; }

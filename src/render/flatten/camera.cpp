@@ -64,6 +64,7 @@ kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settin
           .principal_point = principal_point(camera, settings.width, settings.height),
           .focus_distance = camera.focus_distance.value_or(length(camera.look_at.value() - camera.position.value())),
           .near_plane = camera.near_plane,
+          .clip_depth = camera.far_plane ? *camera.far_plane - camera.near_plane : infinity,
           .width = settings.width,
           .height = settings.height,
           .filter = flatten_filter(settings.filter),

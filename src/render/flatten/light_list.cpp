@@ -18,6 +18,8 @@ double brightness(Rgb color) { return (double{color.r} + color.g + color.b) / 3;
 
 double versine_of(double degrees) { return 2 * square(portable::sin_cos_degrees(degrees / 2).sine); }
 
+float inverse_of_range(std::optional<float> range) { return range ? 1 / *range : 0; }
+
 LightCluster shining_all_round(Vec3 center, float radius) {
   return {.center = center, .radius = radius, .axis = {0, 1, 0}, .intensity = 0.25f, .spread_cosine = -1};
 }
@@ -71,7 +73,8 @@ class EmitterBuilder {
     emitter.object = object_index_;
     kernel::Light& light = list.add(kind, both_sides_ && kind != Kind::sphere ? 2 * power : power, cluster);
     light.emitter = emitter;
-    light.flags = (varies_ ? kernel::Light::varying : 0U) | (both_sides_ ? kernel::Light::both_sides : 0U);
+    light.flags = (varies_ ? kernel::Light::varying : 0U) | (both_sides_ ? kernel::Light::both_sides : 0U) |
+                  (material_.is(kernel::Material::light_only) ? kernel::Light::unseen : 0U);
   }
 
   void add_mesh(LightList& list) const {
@@ -148,7 +151,8 @@ void LightList::add(const SunLight& sun, const Affine& transform) {
 void LightList::add(const PointLight& point, const Affine& transform) {
   if (is_zero(point.intensity)) return;
   const Vec3 position = transform.translation;
-  add(Kind::point, 4 * brightness(point.intensity), shining_all_round(position, 0)).point = {position, point.intensity};
+  add(Kind::point, 4 * brightness(point.intensity), shining_all_round(position, 0)).point = {
+      position, point.intensity, inverse_of_range(point.range)};
 }
 
 void LightList::add(const SpotLight& spot, const Affine& transform) {
@@ -170,7 +174,7 @@ void LightList::add(const SpotLight& spot, const Affine& transform) {
     return static_cast<float>(is_linear ? degrees * std::numbers::pi / 180 : versine_of(degrees));
   };
   add(Kind::spot, 2 * versine * brightness(spot.intensity), cluster).spot = {
-      {cluster.center, spot.intensity},
+      {cluster.center, spot.intensity, inverse_of_range(spot.range)},
       axis,
       measure(outer * (1 - spot.blend)),
       measure(outer),

@@ -82,6 +82,7 @@ bool deserve_tree(std::span<const kernel::Light> lights) {
 }
 
 bool is_plain(const kernel::Light& light) {
+  if (light.kind == Kind::point) return light.point.inverse_range == 0;
   return light.kind != Kind::disk && light.kind != Kind::spot && light.kind != Kind::environment;
 }
 

@@ -19,7 +19,7 @@ kernel::Medium flatten_medium(const std::optional<Medium>& medium) {
 /// All that every kind of scatterer has in common.
 void flatten_surface(const Material& material, const Slots& slots, Flat& flat) {
   flat.emission = slots(material.emission);
-  flat.opacity = slots(material.opacity, TextureStore::Use::opacity);
+  flat.opacity = slots(material.light_only ? Textured<float>(0) : material.opacity, TextureStore::Use::opacity);
   flat.opacity_cutoff = material.opacity_cutoff;
   flat.normal_map = {slots.vectors(material.normal_map), material.normal_strength,
                      material.normal_map_follows_v ? 0U : 1U};
@@ -32,8 +32,10 @@ void flatten_surface(const Material& material, const Slots& slots, Flat& flat) {
   set(Flat::front_only, material.front_only);
   set(Flat::camera_only, material.camera_only);
   set(Flat::one_sided, material.one_sided);
-  set(Flat::culled, material.cull_back);
-  set(Flat::cut_out, !material.opacity.is_always(1));
+  set(Flat::culled, material.cull_back || !material.camera_visible);
+  set(Flat::hidden_from_camera, !material.camera_visible);
+  set(Flat::light_only, material.light_only);
+  set(Flat::cut_out, material.light_only || !material.opacity.is_always(1));
   set(Flat::normal_mapped, flat.normal_map.texture != kernel::none);
   set(Flat::bumped, flat.bump.texture != kernel::none);
   set(Flat::bump_scales, material.bump_scales);

@@ -29,6 +29,7 @@ struct Camera {
   Vec2 principal_point;          ///< Where `forward` meets the image, in pixels from the centre of the first.
   float focus_distance;
   float near_plane;
+  float clip_depth;  ///< From the near plane to the far plane. It may be infinite.
   uint32_t width, height;
   PixelFilter filter;
   bool is_orthographic;
@@ -58,9 +59,11 @@ struct Camera {
   /// Along one of the camera's rays.
   TWINRAY_HD float distance_to_near_plane(const Ray& ray) const { return near_plane / dot(ray.direction, forward); }
 
-  TWINRAY_HD Ray clipped(const Ray& ray) const {
-    return near_plane > 0 ? Ray{multiply_add(ray.direction, distance_to_near_plane(ray), ray.origin), ray.direction}
-                          : ray;
+  /// The part of one of the camera's rays that lies between the near and the far plane.
+  TWINRAY_HD Ray clipped(Ray ray) const {
+    if (near_plane > 0) ray.origin = multiply_add(ray.direction, distance_to_near_plane(ray), ray.origin);
+    if (clip_depth < infinity) ray.limit = clip_depth / dot(ray.direction, forward);
+    return ray;
   }
 
   bool operator==(const Camera&) const = default;

@@ -110,6 +110,7 @@ TWINRAY_HD_SHARED Camera camera_at(const SceneView& scene, Instant when) {
   camera.lens_down = blend(camera.lens_down, next.lens_down);
   camera.focus_distance = blend(camera.focus_distance, next.focus_distance);
   camera.near_plane = blend(camera.near_plane, next.near_plane);
+  if (max(camera.clip_depth, next.clip_depth) < infinity) camera.clip_depth = blend(camera.clip_depth, next.clip_depth);
   return camera;
 }
 

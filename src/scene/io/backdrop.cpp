@@ -8,7 +8,8 @@
 namespace twinray::io {
 namespace {
 
-enum class Facing : uint8_t { absent, inwards, outwards };
+/// `both` is for faces that are written once for each side.
+enum class Facing : uint8_t { absent, inwards, outwards, both };
 
 /// How the farthest face of a shape along a ray is turned. The test is Möller and Trumbore's.
 Facing facing_along(const PlacedShape& shape, DVec3 origin, DVec3 direction) {
@@ -26,9 +27,11 @@ Facing facing_along(const PlacedShape& shape, DVec3 origin, DVec3 direction) {
     const double u = glm::dot(origin - DVec3(a), across) / determinant;
     const double v = glm::dot(direction, along) / determinant;
     const double distance = glm::dot(DVec3(c - a), along) / determinant;
-    if (!(u >= 0 && v >= 0 && u + v <= 1 && distance > farthest)) continue;
+    constexpr double rounding = 1e-9;
+    if (!(u >= 0 && v >= 0 && u + v <= 1 && distance > farthest * (1 - rounding))) continue;
+    const Facing own = determinant > 0 ? Facing::inwards : Facing::outwards;
+    facing = distance < farthest * (1 + rounding) && facing != own ? Facing::both : own;
     farthest = distance;
-    facing = determinant > 0 ? Facing::inwards : Facing::outwards;
   }
   return facing;
 }
@@ -47,37 +50,53 @@ bool covers(const PlacedShape& shape, DVec3 origin, double up, Facing facing) {
 
 }  // namespace
 
-bool open_backdrop(Scene& scene) {
-  Placements placements = place(scene);
+bool open_backdrop(Scene& scene, Placements placements) {
   std::erase_if(placements.shapes, [](const PlacedShape& shape) { return !shape.is_drawn(); });
   if (placements.shapes.size() < 2) return false;
   const auto largest = std::ranges::max_element(placements.shapes, {}, [](const PlacedShape& shape) {
     return shape.bounds().is_empty() ? 0 : sum(shape.bounds().size());
   });
-  std::iter_swap(largest, placements.shapes.end() - 1);
-  const PlacedShape shell = std::move(placements.shapes.back());
-  placements.shapes.pop_back();
-  const Bounds outer = shell.bounds();
+  // The two sides of a doubled shell may be two shapes.
+  const Bounds outer = largest->bounds();
+  std::vector<PlacedShape> sides;
+  std::erase_if(placements.shapes, [&](const PlacedShape& shape) {
+    if (shape.bounds() == outer) sides.push_back(shape);
+    return shape.bounds() == outer;
+  });
   const Bounds inner = bounds_of(placements);
-  const Bounds allowed = outer.padded(0.05f * max_component(outer.size()));
-  if (shell.mesh == nullptr || inner.is_empty() ||
-      min_component(min(inner.lower - allowed.lower, allowed.upper - inner.upper)) < 0)
+  if (sides.empty() || sides.size() > 2 || inner.is_empty() ||
+      std::ranges::any_of(sides, [](const PlacedShape& side) { return side.mesh == nullptr; }))
     return false;
+  if (sides.size() == 2 && !covers(sides.front(), inner.center(), 1, Facing::inwards)) std::swap(sides[0], sides[1]);
+  const PlacedShape& shell = sides.front();
+  const Bounds allowed = outer.padded(0.05f * max_component(outer.size()));
+  if (min_component(min(inner.lower - allowed.lower, allowed.upper - inner.upper)) < 0) return false;
 
   Material material = shell.material ? scene.material(*shell.material) : Material{.name = "backdrop"};
   if (material.encloses_solid() || (shell.material && scene.gives_light(*shell.material) && !material.emission.texture))
     return false;
   const auto is_turned = [&](double up, Facing facing) { return covers(shell, inner.center(), up, facing); };
   const bool is_inwards = is_turned(1, Facing::inwards);
+  const bool is_doubled = sides.size() == 2 ? is_inwards && covers(sides.back(), inner.center(), 1, Facing::outwards)
+                                            : !is_inwards && is_turned(1, Facing::both);
+  const bool is_single = sides.size() == 1 && !is_doubled;
+  const bool has_room_for_camera = 5 * max_component(inner.size()) <= min_component(outer.size());
   const bool is_plain_box = !material.cull_back && !needs_uvs(material) && (*shell.mesh)->triangle_count() <= 12;
-  const bool is_dome = is_inwards && !is_plain_box && inner.size().y <= outer.size().y / 2;
-  const bool is_hull = is_inwards && material.cull_back && is_turned(-1, Facing::inwards);
-  // A sphere that was painted and never turned inside out. The camera must fit inside it.
-  const bool is_painted_sphere = !is_inwards && !material.cull_back && !material.emission.is_always(Rgb(0)) &&
-                                 5 * max_component(inner.size()) <= min_component(outer.size()) &&
+  const bool is_dome = is_single && is_inwards && !is_plain_box && inner.size().y <= outer.size().y / 2;
+  const bool is_hull = is_single && is_inwards && material.cull_back && is_turned(-1, Facing::inwards);
+  // A sphere that was painted and never turned inside out.
+  const bool is_painted_sphere = is_single && !is_inwards && !material.cull_back &&
+                                 !material.emission.is_always(Rgb(0)) && has_room_for_camera &&
                                  is_turned(1, Facing::outwards);
-  if (!is_dome && !is_hull && !is_painted_sphere) return false;
+  // A doubled shell faces inwards even if it is the body of a bus, so it must also be far larger than what it holds.
+  const bool is_doubled_dome = is_doubled && has_room_for_camera && !is_plain_box;
+  if (!is_dome && !is_hull && !is_painted_sphere && !is_doubled_dome) return false;
 
+  if (sides.size() == 2) {
+    Node outside = scene.node(sides.back().node);
+    outside.shape.reset();
+    scene.set_node(sides.back().node, std::move(outside));
+  }
   material.camera_only = true;
   material.cull_back = is_inwards;
   material.origins = {};

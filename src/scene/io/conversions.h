@@ -25,6 +25,12 @@ inline Camera camera_at(DVec3 position, DVec3 forward, DVec3 up) {
           .up = glm::normalize(up)};
 }
 
+/// Nothing for a distance that no scene reaches, such as the largest float, which exporters write for "no limit".
+inline std::optional<float> limit_of_reach(double distance) {
+  if (distance > limits::lengths.highest) return std::nullopt;
+  return static_cast<float>(distance);
+}
+
 /// For a format whose UV origin is at the bottom left, and whose meshes have had their V flipped: the texture is looked
 /// up at scale * UV + offset in the format's own terms.
 inline void map_from_bottom_left(Texture& texture, Vec2 scale, Vec2 offset) {

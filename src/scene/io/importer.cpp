@@ -20,20 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A ball about the origin that holds the shapes and the cameras.
-float radius_around(const Scene& scene, const Bounds& shapes) {
-  float radius = shapes.is_empty() ? 0 : length(max(abs(shapes.lower), abs(shapes.upper)));
-  radius = max(radius, length(scene.camera.position.value_or(Vec3(0))));
-  for (const NamedCamera& view : scene.cameras) radius = max(radius, length(view.camera.position.value_or(Vec3(0))));
-  return min(2 * radius, limits::coordinate);
-}
-
-bool reach_beyond(const Bounds& shapes, const FarPlane& plane) {
-  const View view = view_of(plane.camera, 1);
-  const DVec3 farthest = glm::mix(shapes.lower, shapes.upper, glm::greaterThan(view.forward, DVec3(0)));
-  return !shapes.is_empty() && glm::dot(farthest - view.position, view.forward) > plane.distance;
-}
-
 struct FoundDamagedImages : std::exception {
   explicit FoundDamagedImages(DamagedImages found) : images(std::move(found)) {}
 
@@ -41,6 +27,18 @@ struct FoundDamagedImages : std::exception {
 };
 
 }  // namespace
+
+void FileContents::render_with_first_camera() {
+  if (cameras.empty()) return;
+  follow_image_size({}, cameras.front().camera, settings);
+  const auto has_that_size = [&](const NamedCamera& view) {
+    return view.camera.image_width == settings.width && view.camera.image_height == settings.height;
+  };
+  if (std::ranges::all_of(cameras, has_that_size)) {
+    for (NamedCamera& view : cameras) view.camera.image_width = view.camera.image_height = 0;
+  }
+  camera = cameras.front().camera;
+}
 
 LoadedScene import_with(ImportOptions options, const std::function<LoadedScene(Importer&)>& load) {
   for (;;) {
@@ -125,7 +123,7 @@ FileContents Importer::read(const SourceFile& file, Reader reader, const Selecti
   return contents;
 }
 
-LoadedScene Importer::finish(FileContents contents, const fs::path& path) {
+LoadedScene Importer::finish(FileContents contents, const fs::path& path, const Staging& stage) {
   catch_up();
   scene_.camera = contents.camera;
   scene_.cameras = std::move(contents.cameras);
@@ -135,18 +133,14 @@ LoadedScene Importer::finish(FileContents contents, const fs::path& path) {
   scene_.settings = contents.settings;
   scene_.environment = contents.environment;
   scene_.display = contents.display;
+  Placements placements;
   blame(path.string(), [&] {
     if (contents.root != scene_.node(Scene::root)) scene_.set_node(Scene::root, std::move(contents.root));
     if (model_) record_origins(scene_, Scene::root, false, {}, *model_);
     if (model_) scene_.model = model_;
     scene_.set_time(contents.time);
     check_counts(scene_);
-    const Placements placements = place(scene_);  // Checks the limits of the whole, while there is a file to name.
-    const Bounds shapes =
-        contents.has_endless_medium || !contents.far_planes.empty() ? bounds_of(placements) : Bounds();
-    if (contents.has_endless_medium) scene_.environment.medium_radius = radius_around(scene_, shapes);
-    if (std::ranges::any_of(contents.far_planes, [&](const FarPlane& plane) { return reach_beyond(shapes, plane); }))
-      warnings_.add(path.string(), "what lies beyond a camera's far plane is seen too");
+    placements = place(scene_);  // Checks the limits of the whole, while there is a file to name.
     scene_.check_settings();
   });
   LoadedScene loaded{.scene = std::move(scene_),
@@ -159,6 +153,7 @@ LoadedScene Importer::finish(FileContents contents, const fs::path& path) {
     if (access_.was_read(file)) loaded.read_files.push_back(file);
     loaded.digests.push_back(access_.digest_of(file));
   }
+  if (stage) stage(loaded, contents, std::move(placements));
   return loaded;
 }
 

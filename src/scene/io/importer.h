@@ -10,27 +10,23 @@
 #include "scene/io/load.h"
 #include "scene/io/mesh_file.h"
 #include "scene/io/origins.h"
+#include "scene/placement.h"
 
 namespace twinray::io {
-
-/// A camera that should not see beyond some distance. Ours see all the way.
-struct FarPlane {
-  Camera camera;
-  double distance;
-};
 
 /// What a reader finds in one file. If another file includes it, only the nodes count.
 struct FileContents {
   Node root;  ///< Its children are the nodes at the top level.
   Camera camera;
   std::vector<NamedCamera> cameras;
-  std::optional<std::string> camera_name;  ///< If absent, that of the first of them that equals `camera`.
-  std::vector<FarPlane> far_planes;
+  std::optional<std::string> camera_name;     ///< If absent, that of the first of them that equals `camera`.
+  std::vector<DVec3> exact_camera_positions;  ///< Of `cameras`, if the format gives more precision than floats hold.
   RenderSettings settings;
   Environment environment;
   Display display;
   float time = 0;
 
+  bool is_native = false;            ///< It is a scene.json.
   bool is_bare_model = false;        ///< Its format has no environment, and it may well have no light.
   bool has_physical_lights = false;  ///< They are in lux or the like, and nothing says what exposure suits them.
   bool has_endless_medium = false;   ///< The environment's medium should reach the cameras, wherever they are.
@@ -39,6 +35,9 @@ struct FileContents {
   Choices choices;  ///< Those of the selection that took effect.
   bool has_variants = false;
   decltype(LoadedFile::pack) pack;
+
+  /// Makes the first of `cameras` the one that renders, at its size. The cameras keep sizes only if those differ.
+  void render_with_first_camera();
 };
 
 struct ImportOptions {
@@ -79,8 +78,11 @@ class Importer {
   FileContents open(const std::filesystem::path& path, const Selection& selection);
   FileContents read(const SourceFile& file, Reader reader, const Selection& selection);
 
+  /// Last changes to a whole scene, given what its file said and where its shapes are.
+  using Staging = std::function<void(LoadedScene&, const FileContents&, Placements)>;
+
   /// Reads what was only noted, and hands over the scene. `path` is for messages.
-  LoadedScene finish(FileContents contents, const std::filesystem::path& path);
+  LoadedScene finish(FileContents contents, const std::filesystem::path& path, const Staging& stage = {});
 
   FileAccess& access() { return access_; }
   TriangleBudget& triangles() { return triangles_; }

@@ -35,8 +35,7 @@ double mean_of(const std::optional<Texture>& texture) {
 
 }  // namespace
 
-OwnLight own_light_of(const Scene& scene) {
-  const Placements placements = place(scene);
+OwnLight own_light_of(const Scene& scene, const Placements& placements) {
   if (!placements.lights.empty()) return OwnLight::lamps;
   const auto emission_of = [&](const PlacedShape& shape) {
     if (!shape.material || !shape.is_drawn()) return 0.0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/placement.h"
 #include "scene/scene.h"
 
 namespace twinray::io {
@@ -8,6 +9,6 @@ enum class OwnLight : uint8_t { none, glow, lamps };
 
 /// What a bare model has to light itself with. Emission does not count if it is only a picture, no brighter than white;
 /// nor, in a model with no camera, if it gives the whole surface a mean radiance below 0.1.
-OwnLight own_light_of(const Scene& scene);
+OwnLight own_light_of(const Scene& scene, const Placements& placements);
 
 }  // namespace twinray::io

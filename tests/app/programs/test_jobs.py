@@ -192,6 +192,21 @@ def test_the_frames_of_a_frozen_rank_go_to_the_others(start, tmp_path):
     assert [spp_in(path) for path in tmp_path.glob("c/*.exr")] == [8000] * 12, "it wakes as the job ends"
 
 
+@pytest.mark.parametrize("job", ["--spp 60000", "--spp 15000 --frames 0:4"])
+def test_the_work_of_a_rank_whose_device_hangs_goes_to_the_others(run, render, build, tmp_path, job):
+    if not shutil.which("render-mpi"):
+        pytest.skip("render-mpi was not built")
+    rank = ["render-mpi", *f"scene.json --cpu --threads 1 {job} --rank-timeout 1 -o shared.pfm".split()]
+    hanging = ["env", f"LD_PRELOAD={build}/tests/libhang.so", *rank]
+    said = run(
+        "mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "1", *rank, ":", "-n", "1", *hanging, timeout=200
+    )
+    assert "rank 1 has stopped answering" in said
+    render(f"scene.json --cpu {job} -o alone.pfm")
+    for image in tmp_path.glob("alone*.pfm"):
+        render(f"diff {image.name} {image.name.replace('alone', 'shared')}")
+
+
 def test_a_time_limit_that_leaves_work_has_status_124(render, tmp_path):
     render("scene.json --cpu --frames 0:1000 --time-limit 0 -o f/{frame}.png", status=124)
     render(f"{ENDLESS} --time-limit 0 -o timed.png")

@@ -116,7 +116,8 @@ TEST_F(Exporters, PbrtTakesWholeNumbersForSrgbAndItsHiddenLightsShine) {
     AreaLightSource "diffuse" Shape "sphere" "float alpha" 0)");
   EXPECT_EQ(scatterer_of<Diffuse>(loaded.scene).color.texture->encoding, Encoding::srgb);
   EXPECT_TRUE(material_of(loaded.scene).opacity.is_always(1));
-  EXPECT_THAT(loaded.warnings, ElementsAre(HasSubstr("alpha of 0")));
+  EXPECT_THAT(loaded.warnings, testing::IsEmpty());
+  EXPECT_TRUE(loaded.scene.materials().back().light_only);
 }
 
 TEST_F(Exporters, APartOfAMixCanBeReplaced) {

@@ -163,7 +163,7 @@ TEST_F(GltfAppearance, CamerasAndLightsIgnoreTheirNodesScale) {
   EXPECT_EQ(scene.environment, Environment()) << "it has a light, and so no studio";
 }
 
-TEST_F(GltfAppearance, WhatACameraCannotKeepGivesAWarning) {
+TEST_F(GltfAppearance, EachCameraKeepsItsClippingPlanesAndItsShape) {
   file.members["materials"] = "[{}]";
   const auto with = [&](const std::string& second) {
     file.members["cameras"] = R"([{"type": "perspective", "perspective": {"yfov": 1, "aspectRatio": 2, "znear": 0.25}},
@@ -175,8 +175,10 @@ TEST_F(GltfAppearance, WhatACameraCannotKeepGivesAWarning) {
   };
   EXPECT_EQ(with(R"("zfar": 6)").scene.camera.near_plane, 0.25f);
   EXPECT_THAT(with(R"("zfar": 6, "aspectRatio": 2)").warnings, testing::IsEmpty());
-  EXPECT_THAT(with(R"("zfar": 4)").warnings, ElementsAre(HasSubstr("far plane")));
-  EXPECT_THAT(with(R"("aspectRatio": 1)").warnings, ElementsAre(HasSubstr("aspect ratio")));
+  EXPECT_EQ(with(R"("zfar": 4)").scene.cameras[1].camera.far_plane, 4);
+  EXPECT_EQ(with(R"("zfar": 3e38)").scene.cameras[1].camera.far_plane, std::nullopt);
+  EXPECT_EQ(with(R"("aspectRatio": 1)").scene.cameras[1].camera.image_height, 1280);
+  EXPECT_EQ(with(R"("aspectRatio": 2)").scene.cameras[1].camera.image_height, 0);
 }
 
 TEST_F(GltfAppearance, AGlowingLabelOrDetailIsNoLamp) {

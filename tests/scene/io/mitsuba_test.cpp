@@ -48,10 +48,11 @@ TEST_F(Mitsuba, EverySensorIsACameraAndTheFirstRenders) {
   EXPECT_THAT(read(R"(<sensor type="perspective"/>)").cameras, IsEmpty());
 
   const LoadedScene loaded = load("a.xml", xml(wide + R"(
-<sensor type="perspective"><film type="hdrfilm"><integer name="width" value="5"/></film></sensor>)"));
+<sensor type="perspective"><film type="hdrfilm"><integer name="width" value="5"/><rfilter type="box"/></film></sensor>)"));
+  EXPECT_EQ(loaded.scene.cameras[1].camera.image_width, 5);
   EXPECT_EQ(loaded.scene.settings.width, 768);
   EXPECT_THAT(loaded.warnings,
-              ElementsAre("a.xml:3:1: every camera is given the film and the sampler of the first sensor"));
+              ElementsAre("a.xml:3:1: every camera is given the filter and the sampler of the first sensor"));
 }
 
 TEST_F(Mitsuba, ReadsSettingsThroughParameters) {

@@ -71,25 +71,27 @@ OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
   const std::string name = scene_name(options);
   const LoadOptions loading = loading_for_playback(options);
   OpenedScene opened{options.path ? load_scene(*options.path, loading) : load_built_in(options, loading)};
+  opened.own_size = {opened.scene.settings.width, opened.scene.settings.height};
   const bool shows_light = options.debug_view.value_or(DebugView::off) == DebugView::off;
   blame(name, [&] {
     // Before the options apply, so that all commands agree on it.
     add_studio_if_dark(opened);
     if (opened.needs_exposure && meters_exposure && !options.exposure && shows_light) choose_exposure(opened);
 
+    if (options.camera) {
+      choose_camera(opened, camera_named(*options.camera, opened.scene), options);
+      opened.scene.camera_name = options.camera;
+    }
     apply(options, opened.scene.settings);
     if (!shows_light) opened.scene.display = {};
     apply_display(options, opened.scene.display);
-    if (options.camera) {
-      opened.scene.camera = camera_named(*options.camera, opened.scene);
-      opened.scene.camera_name = options.camera;
-    }
     opened.corrections.merge(corrections_in(opened.scene));
     if (framing_ignores_strays(options, opened.scene)) {
       opened.corrections.insert(correction::stray_fragments);
       opened.notes.emplace_back("automatic framing leaves out small fragments that lie far from the rest");
     }
     prepare_playback(options, opened.scene);
+    if (far_plane_hides_anything(options, opened.scene)) opened.corrections.insert(correction::far_plane);
     opened.summary = summarize(opened.scene);
   });
   opened.warnings.insert(opened.warnings.end(), opened.summary.warnings.begin(), opened.summary.warnings.end());
@@ -106,6 +108,18 @@ OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
 }
 
 }  // namespace
+
+void choose_camera(OpenedScene& opened, const Camera& camera, const SceneOptions& options) {
+  Scene& scene = opened.scene;
+  if (!options.size) {
+    std::tie(scene.settings.width, scene.settings.height) = opened.own_size;
+    follow_image_size({}, camera, scene.settings);
+    opened.corrections.erase(correction::camera_size);
+    if (std::pair(scene.settings.width, scene.settings.height) != opened.own_size)
+      opened.corrections.insert(correction::camera_size);
+  }
+  scene.camera = camera;
+}
 
 void apply_display(const SceneOptions& options, Display& display) {
   display.exposure = options.exposure.value_or(display.exposure);

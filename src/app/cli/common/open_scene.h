@@ -10,9 +10,13 @@
 namespace twinray::cli {
 
 struct OpenedScene : LoadedScene {
-  SceneSummary summary;  ///< Its warnings are among the scene's.
-  double seconds = 0;    ///< Spent loading.
+  SceneSummary summary;                    ///< Its warnings are among the scene's.
+  double seconds = 0;                      ///< Spent loading.
+  std::pair<uint32_t, uint32_t> own_size;  ///< Of the image, as the file has it.
 };
+
+/// Renders through this camera from now on, at its own size unless the options give one.
+void choose_camera(OpenedScene& opened, const Camera& camera, const SceneOptions& options);
 
 void apply_display(const SceneOptions& options, Display& display);
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/lowercase.h"
+#include "scene/corrections.h"
 #include "scene/placement.h"
 #include "scene/subject.h"
 #include "scene/turntable.h"
@@ -24,7 +25,13 @@ bool framing_ignores_strays(const SceneOptions& options, const Scene& scene) {
   const bool frames_subject = scene.camera.is_automatic() ||
                               (options.turntable && pivot_for(options) == Pivot::subject) ||
                               std::ranges::any_of(scene.cameras, &Camera::is_automatic, &NamedCamera::camera);
-  return frames_subject && has_strays(scene, goes_by_frames(options));
+  return frames_subject && at_any_pose(scene, goes_by_frames(options), has_strays);
+}
+
+bool far_plane_hides_anything(const SceneOptions& options, const Scene& scene) {
+  const auto has_far_plane = [](const Camera& camera) { return camera.far_plane.has_value(); };
+  return (has_far_plane(scene.camera) || std::ranges::any_of(scene.cameras, has_far_plane, &NamedCamera::camera)) &&
+         at_any_pose(scene, goes_by_frames(options), is_clipped);
 }
 
 LoadOptions loading_for_playback(const SceneOptions& options) {

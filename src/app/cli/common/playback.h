@@ -15,6 +15,9 @@ LoadOptions loading_for_playback(const SceneOptions& options);
 /// before prepare_playback().
 bool framing_ignores_strays(const SceneOptions& options, const Scene& scene);
 
+/// In any of the frames that the options may render.
+bool far_plane_hides_anything(const SceneOptions& options, const Scene& scene);
+
 /// For a scene that was loaded in that way and has its final settings. An automatic camera is placed where it sees the
 /// whole animation, whichever frames are asked for, so that those of separate commands fit together.
 void prepare_playback(const SceneOptions& options, Scene& scene);

@@ -41,14 +41,15 @@ Corrections corrections_since(const Checkpoint& checkpoint, Corrections correcti
 
 /// The corrections that change a part of the fingerprint too: which files a scene reads, or one of its settings.
 constexpr std::array side_effects{
+    std::pair{correction::camera_size, "width"},        std::pair{correction::camera_size, "height"},
+    std::pair{correction::camera_size, "crop"},         std::pair{correction::hidden_emitters, "transparent"},
     std::pair{correction::image_formats, "scene_hash"}, std::pair{correction::mitsuba_spectra, "scene_hash"},
     std::pair{correction::obj_materials, "scene_hash"}, std::pair{correction::obj_statements, "scene_hash"},
     std::pair{correction::pbrt_clamp, "firefly_clamp"}, std::pair{correction::mitsuba_depth, "max_bounces"}};
 
 /// To NAME.exr.old, which a job array's part-*.exr does not match; or to the first of .old2 and so on that is free.
 fs::path move_aside(const fs::path& path) {
-  fs::path aside = path.string() + ".old";
-  for (int number = 2; exists(symlink_status(aside)); ++number) aside = fmt::format("{}.old{}", path.string(), number);
+  const fs::path aside = unused_path(path.string() + ".old");
   std::error_code error;
   rename(path, aside, error);
   if (error)

@@ -84,7 +84,10 @@ ExitStatus run_sequence(RenderOptions options, JobOptions job, Dealer* dealer) {
   complete(options, job);
   Production production(options, job);
   const Sequence sequence(options, job, production.opened().scene);
-  if (dealer != nullptr) join(*dealer, production, sequence);
+  if (dealer != nullptr) {
+    join(*dealer, production, sequence);
+    production.watch_pass = std::bind_front(&Dealer::watch, dealer);
+  }
   production.narrator().say(
       fmt::format("{}: {}", describe_render(options.scene, production.opened().scene, production.renderer()),
                   format_count(sequence.size(), "image")));

@@ -32,6 +32,9 @@ class Dealer {
 
   /// An image that no live process has had. Once all are dealt, it may wait to see that the others finish theirs.
   virtual Deal next() = 0;
+
+  /// Runs a pass of tracing. If that hangs, this process's images may be dealt to the others.
+  virtual void watch(const std::function<void()>& pass) { pass(); }
 };
 
 /// `render`, for flags that make a sequence.

@@ -71,7 +71,7 @@ void Production::set_up(const Shot& shot) {
   Scene& scene = opened_.scene;
   if (shot.camera && cameras_.empty()) cameras_.swap(scene.cameras);
   if (shot.options.scene.frame) go_to_frame(*shot.options.scene.frame, scene);
-  if (shot.camera) scene.camera = cameras_[*shot.camera].camera.at(scene.time());
+  if (shot.camera) choose_camera(opened_, cameras_[*shot.camera].camera.at(scene.time()), options_.scene);
 }
 
 std::string Production::render_hash(const Shot& shot) const {

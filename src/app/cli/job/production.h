@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "app/api/checkpoint.h"
 #include "app/cli/common/devices.h"
 #include "app/cli/common/exit_status.h"
@@ -18,6 +20,9 @@ class Production {
  public:
   /// Loads the scene while the devices start. The options must outlive it. Throws InputError.
   Production(const RenderOptions& options, const JobOptions& job);
+
+  /// Runs each pass of tracing.
+  std::function<void(const std::function<void()>&)> watch_pass = [](const std::function<void()>& pass) { pass(); };
 
   OpenedScene& opened() { return opened_; }
   const Narrator& narrator() const { return narrator_; }

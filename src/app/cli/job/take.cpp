@@ -105,19 +105,20 @@ class Take {
     std::optional<ProgressDisplay> display;
     if (!narrator_.quiet) display.emplace(renderer_.progress().samples);
     Stopwatch since_saving;
-    renderer_.render([&](const Progress& progress) {
+    for (;;) {
+      production_.watch_pass([&] { renderer_.advance(); });
+      const Progress progress = renderer_.progress();
       if (progress.samples > 0) stop_signals::defer_first();
       warn_of_losses();
       if (display) display->show(progress);
-      if (stop_signals::pending() || progress.is_complete() || is_out_of_time(progress)) return false;
+      if (stop_signals::pending() || progress.is_complete() || is_out_of_time(progress)) return;
       if (since_saving.seconds() >= job_.checkpoint_seconds) {
         job_.checkpoint ? save_checkpoint() : static_cast<void>(renderer_.save());
         if (checkpoint_failure_) print_warning(*checkpoint_failure_ + "; it will be tried again");
         has_backup_ = true;
         since_saving = {};
       }
-      return true;
-    });
+    }
   }
 
   /// With nothing to continue from, a picture needs at least one sample in every pixel.

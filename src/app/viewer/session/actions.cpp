@@ -110,6 +110,7 @@ void set_camera_to_view(Workspace& workspace) {
   if (const Camera view = workspace.camera(); view != workspace.document.scene().camera) {
     edit_in_one_step(workspace, "Set the camera", [&](Scene& scene, NodePath& /*selection*/) {
       const std::optional<size_t> named = workspace.viewpoint.named(scene);
+      follow_image_size(scene.camera, view, scene.settings);
       scene.camera = view;
       scene.camera_name = named ? std::optional(scene.cameras[*named].name) : std::nullopt;
     });

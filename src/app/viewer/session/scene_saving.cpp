@@ -18,8 +18,7 @@ fs::path save_with_backup(const Scene& scene, const fs::path& path, Assets asset
     return {};
   }
   check_writable(path);
-  fs::path backup = path.string() + ".bak";
-  for (int number = 2; exists(backup); ++number) backup = fmt::format("{}.bak{}", path.string(), number);
+  fs::path backup = unused_path(path.string() + ".bak");
   write_file(backup, read_file(path));
   try {
     save_scene(scene, path, assets);

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/lowercase.h"
 #include "base/read_file.h"
+#include "base/write_file.h"
 #include "scene/io/save.h"
 
 namespace twinray::viewer {
@@ -209,9 +210,7 @@ void Workspace::stop(cli::ExitStatus status) {
 
 void Workspace::rescue_edits() {
   if (!document.is_modified()) return;
-  const std::string stem = file.sibling("").string();
-  fs::path path = stem + ".recovered.json";
-  for (int number = 2; exists(path); ++number) path = fmt::format("{}.recovered{}.json", stem, number);
+  const fs::path path = unused_path(file.sibling("").string() + ".recovered", ".json");
   const Snapshot scene = document.snapshot();
   document.mark_saved(scene);  // One attempt is all that there is time for.
   save_scene(*scene, path, Assets::referenced);

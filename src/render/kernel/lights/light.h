@@ -23,6 +23,7 @@ struct alignas(16) Light {
     varying = 1,
     both_sides = 2,
     moving = 4,  ///< Then it is stored as it is in its own space. See light_at().
+    unseen = 8,  ///< No ray can hit it, so only next-event estimation finds it. It is `varying` too.
   };
 
   union {

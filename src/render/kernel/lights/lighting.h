@@ -31,8 +31,9 @@ TWINRAY_HD_SHARED Rgb emission_at(const SceneView& scene, Spot spot, float cosin
 
 /// What a ray that is aimed at the spot finds there, on average over `random`.
 TWINRAY_HD_SHARED Rgb radiance_from(const SceneView& scene, Spot spot, float cosine, float random) {
+  const Material& material = scene.materials[scene.objects[spot.object].material];
   return emission_at(scene, spot, cosine, random) *
-         opacity_at(scene, scene.materials[scene.objects[spot.object].material], spot);
+         (material.is(Material::light_only) ? 1 : opacity_at(scene, material, spot));
 }
 
 TWINRAY_HD_SHARED Rgb environment_at(const SceneView& scene, Vec2 uv) {
@@ -65,7 +66,7 @@ TWINRAY_HD uint32_t choices_for_tree(const SceneView& scene) {
 template <bool rich, typename When>
 TWINRAY_HD LightSample sample_light(const SceneView& scene, const Light& light, Vec3 from, Vec2 random, float for_mix,
                                     When when) {
-  if (light.kind == Light::Kind::point) return light.point.sample(from);
+  if (light.kind == Light::Kind::point) return light.point.sample(from, rich);
   if (light.kind == Light::Kind::sun) return light.sun.sample(from, random);
   if (rich && light.kind == Light::Kind::spot) return light.spot.sample(from);
   if (rich && light.kind == Light::Kind::environment) {
@@ -89,6 +90,7 @@ TWINRAY_HD LightSample sample_light(const SceneView& scene, const Light& light, 
   sample.weight *=
       varies ? radiance_from(scene, {emitter.object, emitter.primitive, sample.coordinates}, sample.cosine, for_mix)
              : emitter.radiance;
+  if (varies && light.is(Light::unseen)) sample.pdf = infinity;
   return sample;
 }
 

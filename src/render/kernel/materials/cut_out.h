@@ -63,7 +63,8 @@ struct CutOuts {
       if (contact.is_from_behind != is_wound_backwards) return false;
     }
     if (!is_from_camera(key) && material.is(Material::camera_only)) return false;
-    if (is_from_camera(key) && material.is(Material::culled) && !faces_camera(scene, hit, contact.coordinates, when))
+    if (is_from_camera(key) && material.is(Material::culled) &&
+        (material.is(Material::hidden_from_camera) || !faces_camera(scene, hit, contact.coordinates, when)))
       return false;
     return !material.is(Material::cut_out) || is_there(scene, hit, contact.coordinates, key);
   }

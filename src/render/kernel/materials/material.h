@@ -52,6 +52,8 @@ struct alignas(16) Material {
     bump_scales = 1 << 17,
     relief_clipped = 1 << 18,  ///< See relief_share().
     relief_shadowed = 1 << 19,
+    hidden_from_camera = 1 << 20,  ///< Rays from the camera pass both of its sides. It is `culled` too.
+    light_only = 1 << 21,          ///< Its opacity is 0, but it emits as if it were 1.
   };
 
   Kind kind;

@@ -43,7 +43,7 @@ class CameraMotion final : public RiggedAnimation<Camera> {
   Camera at(Moment moment, const Camera& present) const override {
     Affine world_from_node = rig().world_from(node(), moment);
     if (!(abs(world_from_node.determinant()) > 0)) world_from_node.linear = glm::dmat3(1);
-    return placed(present, scene_from_file_ * world_from_node);
+    return placed(present, Affine{.translation = -DVec3(present.followed_origin)} * scene_from_file_ * world_from_node);
   }
 
  private:

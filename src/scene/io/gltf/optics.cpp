@@ -19,7 +19,9 @@ Lens read_camera(const Item& camera, const Affine& world_from_node) {
   const Item frustum(camera.require(is_orthographic ? "orthographic" : "perspective"));
   lens.camera.near_plane = frustum.number("znear", 0);
   if (lens.camera.near_plane < 0) frustum.require("znear").fail("must be at least 0");
-  if (frustum.find("zfar")) lens.far_plane = frustum.number("zfar", 0);
+  // Some exporters write a zfar of 0 for none.
+  if (const float far = frustum.number("zfar", 0); far > lens.camera.near_plane)
+    lens.camera.far_plane = limit_of_reach(far);
   if (is_orthographic) {
     lens.camera.projection = Projection::orthographic;
     lens.camera.size = 2 * abs(Item::finite_number(frustum.require("ymag")));
@@ -38,15 +40,17 @@ Light read_light(const Item& light, Warnings& warnings) {
   const Rgb strength = light.vector("color", Rgb(1)) * light.number("intensity", 1);
   if (type == "directional") return SunLight{.irradiance = strength, .direction = {0, 0, -1}};
 
-  if (light.number("range", 0) > 0)
-    warnings.add(light.place(), "the range of lights is ignored: they fade with distance alone");
-  if (type == "point") return PointLight{strength};
+  const std::optional<float> range =
+      light.number("range", 0) > 0 ? limit_of_reach(light.number("range", 0)) : std::nullopt;
+  if (range) warnings.corrected(correction::light_range);
+  if (type == "point") return PointLight{strength, range};
   const float outer = light["spot"].number("outerConeAngle", pi / 4);
   return SpotLight{.intensity = strength,
                    .direction = {0, 0, -1},
                    .angle = outer * 360 / pi,
                    .blend = outer > 0 ? clamp(1 - light["spot"].number("innerConeAngle", 0) / outer, 0.0f, 1.0f) : 0,
-                   .falloff = Falloff::squared};
+                   .falloff = Falloff::squared,
+                   .range = range};
 }
 
 }  // namespace twinray::io::gltf

@@ -11,7 +11,6 @@ namespace twinray::io::gltf {
 struct Lens {
   Camera camera;
   std::optional<float> aspect;  ///< Width over height.
-  std::optional<float> far_plane;
 };
 
 Lens read_camera(const Item& camera, const Affine& world_from_node);

@@ -71,6 +71,7 @@ class SceneReader {
 
     for (const uint32_t root : roots) add_subtree(root, true, contents_.root);
     contents_.has_physical_lights = contents_.has_physical_lights || materials_.has_bright_emission();
+    contents_.render_with_first_camera();
     note_choices();
     const bool is_animated = document_.animations.size() > 0;
     if (is_animated) importer_.note_animation();
@@ -219,31 +220,21 @@ class SceneReader {
     return node;
   }
 
-  /// The first renders, and shapes the image.
   void add_camera(const Item& item, uint32_t node) {
     const Affine scene_from_file = to_affine(selection_.up == UpAxis::z ? upright_from_z : Pose());
-    auto [camera, aspect, far_plane] = read_camera(item, scene_from_file * rig_->world_from(node, time()));
+    const Affine scene_from_camera = scene_from_file * rig_->world_from(node, time());
+    auto [camera, aspect] = read_camera(item, scene_from_camera);
+    const RenderSettings usual;
+    const float shape = aspect && *aspect > 0 ? *aspect : static_cast<float>(usual.aspect());
+    const auto longer = static_cast<float>(max(usual.width, usual.height));
+    camera.image_width = static_cast<uint32_t>(max(rint(longer * min(shape, 1.0f)), 1.0f));
+    camera.image_height = static_cast<uint32_t>(max(rint(longer / max(shape, 1.0f)), 1.0f));
     if (plays()) camera.motion = motion_of_camera(rig_, node, scene_from_file);
     std::string name = document_.nodes[node].text("name", item.text("name"));
     name = camera_names_.claim(name.empty() ? fmt::format("camera-{}", contents_.cameras.size() + 1) : name);
     if (rig_->can_move_in_world(node)) camera.follows = name;
     contents_.cameras.push_back({name, camera});
-    if (far_plane) contents_.far_planes.push_back({camera, *far_plane});
-    const bool is_first = contents_.cameras.size() == 1;
-    if (is_first) contents_.camera = camera;
-    if (!aspect || !(*aspect > 0)) return;
-
-    RenderSettings& settings = contents_.settings;
-    const auto longer = static_cast<float>(max(settings.width, settings.height));
-    const auto width = static_cast<uint32_t>(max(rint(longer * min(*aspect, 1.0f)), 1.0f));
-    const auto height = static_cast<uint32_t>(max(rint(longer / max(*aspect, 1.0f)), 1.0f));
-    if (is_first) {
-      settings.width = width;
-      settings.height = height;
-    } else if (width != settings.width || height != settings.height) {
-      importer_.warnings().add(item.place(),
-                               "every camera is given the aspect ratio of the first; --size sets another");
-    }
+    contents_.exact_camera_positions.push_back(scene_from_camera.translation);
   }
 
   void note_choices() {

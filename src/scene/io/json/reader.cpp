@@ -120,6 +120,9 @@ class SceneReader {
     } else if (camera) {
       read_over(*camera, contents.camera);
     }
+    if (base_ != nullptr && contents.camera != base_->camera)
+      follow_image_size(base_->camera, contents.camera, contents.settings);
+    contents.is_native = true;
     if (settings) read_over(*settings, contents.settings);
     if (display) read_over(*display, contents.display);
     if (environment) read_over(*environment, contents.environment);
@@ -134,6 +137,8 @@ class SceneReader {
     if (!entry) return;
     if (object.peek("keyframes")) entry->fail("cannot be combined with \"keyframes\"");
     camera.follows = entry->as_name();
+    const auto origin = object.take("followed_origin");
+    camera.followed_origin = origin ? origin->as_vector<3>() : Vec3(0);
     followed_.emplace(camera.follows, entry->place());
   }
 

@@ -161,19 +161,20 @@ Members definitions() {
                                                       {"nodes", table_of(either({typed("object"), typed("null")}))}})},
                            {"children", reference("nodes")}});
   Members common = properties_of<Material>({{"name", name}});
-  return {
-      {"name", either({text, list_of(choice)})},
-      {"camera",
-       object_with(properties_of<Camera>({{"name", name}, {"keyframes", keyframes_of<Camera>()}, {"follows", name}}))},
-      {"map", object_with(properties_of<Texture>())},
-      {"number_texture", object_with(properties_of<Texture>({{"factor", number}}))},
-      {"color_texture", object_with(properties_of<Texture>({{"factor", either({tuple_of(3, number), number})}}))},
-      {"material", either(kinds_of(Scatterer(), common))},
-      {"light", either(kinds_of(Light()))},
-      {"shape", either(shapes)},
-      {"mesh", either({mesh_with({}), object_with({{"file", text}}, {string_text("file")})})},
-      {"node", object_with(node)},
-      {"nodes", list_of(either({reference("node"), text}))}};
+  return {{"name", either({text, list_of(choice)})},
+          {"camera", object_with(properties_of<Camera>({{"name", name},
+                                                        {"keyframes", keyframes_of<Camera>()},
+                                                        {"follows", name},
+                                                        {"followed_origin", tuple_of(3, number)}}))},
+          {"map", object_with(properties_of<Texture>())},
+          {"number_texture", object_with(properties_of<Texture>({{"factor", number}}))},
+          {"color_texture", object_with(properties_of<Texture>({{"factor", either({tuple_of(3, number), number})}}))},
+          {"material", either(kinds_of(Scatterer(), common))},
+          {"light", either(kinds_of(Light()))},
+          {"shape", either(shapes)},
+          {"mesh", either({mesh_with({}), object_with({{"file", text}}, {string_text("file")})})},
+          {"node", object_with(node)},
+          {"nodes", list_of(either({reference("node"), text}))}};
 }
 
 }  // namespace

@@ -87,6 +87,7 @@ class SceneWriter {
       object.add("keyframes", keyframes_text<Camera>(curves->keyframes()));
     } else if (any_file([&](const LoadedFile& file) { return file.animated_cameras.contains(camera.follows); })) {
       object.add("follows", name_text(camera.follows));
+      if (!is_zero(camera.followed_origin)) object.add("followed_origin", value_text(camera.followed_origin));
     }
   }
 

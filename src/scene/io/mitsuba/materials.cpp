@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <utility>
 
 #include "base/overloaded.h"
 #include "scene/io/conversions.h"
@@ -13,6 +14,9 @@
 
 namespace twinray::io::mitsuba {
 namespace {
+
+/// Light passes it unchanged, but only along scattered rays.
+const Dielectric solid_null{.ior = 1, .thin = true};
 
 Textured<Rgb> read_emission(const Element& emitter, Importer& importer) {
   emitter.accept({"sampling_weight"});
@@ -31,9 +35,10 @@ bool has_one_side(const Scatterer& scatterer) {
 
 /// Mitsuba's mask thins the BSDF alone, and our opacity the emission too.
 void emit_through_mask(Material& material, const Element& shape) {
-  if (material.opacity.texture) return shape.warn("an emitter is dark where a texture masks its BSDF out");
   shape.corrected(correction::invisible_emitter);
-  if (material.opacity.value > 0) {
+  if (material.opacity.texture) {
+    material.emission = Rgb(0);  // See separate_emitter_of().
+  } else if (material.opacity.value > 0) {
     material.emission.value /= material.opacity.value;
   } else {
     material = {.name = material.name, .scatterer = Dielectric{.ior = 1}, .emission = material.emission};
@@ -42,11 +47,25 @@ void emit_through_mask(Material& material, const Element& shape) {
 
 }  // namespace
 
+Textured<Rgb> Materials::emission_of(const Element& shape) {
+  const auto emitter = shape.child("emitter");
+  const Textured<Rgb> emission = emitter ? read_emission(*emitter, importer_) : Rgb(0);
+  return reach_.light ? emission : Rgb(0);
+}
+
+std::optional<MaterialId> Materials::separate_emitter_of(const Element& shape) {
+  const auto bsdf = shape.child("bsdf");
+  if (!shape.child("emitter") || !bsdf || !surface_of(*bsdf).opacity.texture) return std::nullopt;
+  return importer_.add_material({.name = shape.id(),
+                                 .scatterer = Dielectric{.ior = 1},
+                                 .emission = emission_of(shape),
+                                 .camera_visible = !reach_.hides_emitters},
+                                shape.place());
+}
+
 MaterialId Materials::material_of(const Element& shape) {
   const auto bsdf = shape.child("bsdf");
-  const auto emitter = shape.child("emitter");
-  Textured<Rgb> emission = emitter ? read_emission(*emitter, importer_) : Rgb(0);
-  if (!reach_.light) emission = Rgb(0);
+  const Textured<Rgb> emission = emission_of(shape);
 
   const auto interior = shape.property("interior");
   if (interior) filling_.insert(*interior);
@@ -64,6 +83,7 @@ MaterialId Materials::material_of(const Element& shape) {
   material.name = bsdf && !bsdf->id().empty() && !emits ? bsdf->id() : shape.id();
   material.emission = emission;
   if (emits && !material.opacity.is_always(1)) emit_through_mask(material, shape);
+  material.camera_visible = !(emits && reach_.hides_emitters);
   const MaterialId id = importer_.add_material(std::move(material), shape.place());
   known.emplace(sum(emission.value), std::pair{emission, id});
   return id;
@@ -114,6 +134,10 @@ Material Materials::read_bsdf(const Element& bsdf) {
   if (type == "twosided" && inner.size() <= 2) return read_two_sided(bsdf, inner.front(), inner.back());
   if (type == "mixturebsdf" && !inner.empty()) return read_mixture(bsdf, inner);
   if (inner.empty()) {
+    if (type == "null" && reach_.has_solid_masks) {
+      bsdf.corrected(correction::mitsuba_masks);
+      return {.scatterer = solid_null};
+    }
     const Scatterer scatterer = read_scatterer(bsdf, importer_);
     return {.scatterer = scatterer, .one_sided = has_one_side(scatterer)};
   }
@@ -136,8 +160,9 @@ Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
     material = two_sided(std::move(material), bsdf.place());
   } else if (type == "mask") {
     const auto [opacity, texture] = read_number(bsdf, "opacity", 0.5f, importer_);
-    if (texture && material.opacity.texture) bsdf.warn("of two textured masks, the inner one is ignored");
+    if (texture && material.opacity.texture) material = with_solid_mask(std::move(material), inner);
     material.opacity = {material.opacity.value * min(opacity, 1.0f), texture ? texture : material.opacity.texture};
+    if (reach_.has_solid_masks) material = with_solid_mask(std::move(material), bsdf);
   } else if (type == "bumpmap") {
     const auto [factor, texture] = required_texture();
     material.bump = {static_cast<float>(bsdf.number_or("scale", 1)) * sum(factor) / 3, texture};
@@ -187,9 +212,17 @@ Material Materials::read_mixture(const Element& bsdf, std::span<const Element> i
   return mixed;
 }
 
+/// The material with its opacity as a mix with a null BSDF. That blocks shadow rays, and may be part of another mix.
+Material Materials::with_solid_mask(Material material, const Element& bsdf) {
+  if (material.opacity.is_always(1)) return material;
+  bsdf.corrected(correction::mitsuba_masks);
+  const Textured<float> opacity = std::exchange(material.opacity, 1.0f);
+  return {.scatterer =
+              Mix{add_part({.scatterer = solid_null}, bsdf.place()), add_part(material, bsdf.place()), opacity}};
+}
+
 MaterialId Materials::part_for(const Element& bsdf) {
-  Material part = surface_of(bsdf);
-  if (!part.opacity.is_always(1)) bsdf.warn("a mask inside a blend is ignored");
+  Material part = with_solid_mask(surface_of(bsdf), bsdf);
   part.name = bsdf.id();
   return add_part(part, bsdf.place());
 }

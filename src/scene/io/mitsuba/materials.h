@@ -16,6 +16,10 @@ class Materials {
 
   MaterialId material_of(const Element& shape);
 
+  /// For a shape that emits where a texture masks its BSDF out: the material of a second, invisible surface in the same
+  /// place, which has all of the emission.
+  std::optional<MaterialId> separate_emitter_of(const Element& shape);
+
   /// All that a <bsdf> and those inside it say.
   const Material& surface_of(const Element& bsdf);
 
@@ -27,6 +31,8 @@ class Materials {
   Material read_wrapper(const Element& bsdf, const Element& inner);
   Material read_blend(const Element& bsdf, const Element& first, const Element& second);
   Material read_mixture(const Element& bsdf, std::span<const Element> inner);
+  Material with_solid_mask(Material material, const Element& bsdf);
+  Textured<Rgb> emission_of(const Element& shape);
   MaterialId part_for(const Element& bsdf);
   MaterialId add_part(const Material& part, const Place& place);
   Material read_two_sided(const Element& bsdf, const Element& front, const Element& back);

@@ -18,9 +18,9 @@ void read_sensors(const Element& scene, FileContents& contents) {
   UniqueNames names;
   for (const Element& sensor : sensors) {
     const std::string name = sensor.id().empty() ? fmt::format("sensor-{}", contents.cameras.size() + 1) : sensor.id();
-    contents.cameras.push_back({names.claim(name), read_camera(sensor, contents.far_planes)});
+    contents.cameras.push_back({names.claim(name), read_camera(sensor)});
   }
-  contents.camera = contents.cameras.front().camera;
+  contents.render_with_first_camera();
   if (sensors.size() == 1 && sensors.front().id().empty()) contents.cameras.clear();  // There is nothing to choose.
 }
 

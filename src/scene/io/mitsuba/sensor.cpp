@@ -78,8 +78,10 @@ void read_integrator(const Element& integrator, RenderSettings& settings) {
   settings.max_bounces = bounces("max_depth", type == "direct" ? 2 : -1, -1);
   settings.roulette_after = bounces("rr_depth", default_settings.roulette_after + 1, 1);
   integrator.accept({"block_size", "samples_per_pass", "strict_normals"});
-  if (integrator.boolean_or("hide_emitters", false))
-    integrator.warn("\"hide_emitters\" is ignored; --transparent hides the background");
+  if (integrator.boolean_or("hide_emitters", false)) {
+    settings.transparent = true;
+    integrator.corrected(correction::hidden_emitters);
+  }
   if (type == "path" || type == "direct" || type == "volpath") return;
   integrator.note(fmt::format("{} is replaced by our path tracer", integrator.describe()));
   integrator.skip_contents();
@@ -87,7 +89,7 @@ void read_integrator(const Element& integrator, RenderSettings& settings) {
 
 }  // namespace
 
-Camera read_camera(const Element& sensor, std::vector<FarPlane>& far_planes) {
+Camera read_camera(const Element& sensor) {
   const std::string type = sensor.type();
   if (type != "perspective" && type != "thinlens" && type != "orthographic") {
     sensor.warn(fmt::format("{} is replaced by an automatic camera", sensor.describe()));
@@ -102,7 +104,12 @@ Camera read_camera(const Element& sensor, std::vector<FarPlane>& far_planes) {
   const double unit = type == "orthographic" ? glm::length(to_world.linear[2]) : 1;
   camera.near_plane = static_cast<float>(unit * sensor.number_or("near_clip", 0.01));
   if (camera.near_plane < 0) sensor.fail("\"near_clip\" must be at least 0");
-  far_planes.push_back({camera, unit * sensor.number_or("far_clip", 1e4)});
+  camera.far_plane = limit_of_reach(unit * sensor.number_or("far_clip", 1e4));
+  if (camera.far_plane && *camera.far_plane <= camera.near_plane)
+    sensor.fail("\"far_clip\" must be above \"near_clip\"");
+  const RenderSettings own = with_film_and_sampler(default_settings, sensor);
+  camera.image_width = own.width;
+  camera.image_height = own.height;
   if (type == "perspective") {
     camera.shift =
         Vec2(sensor.number_or("principal_point_offset_x", 0), -sensor.number_or("principal_point_offset_y", 0)) + 0.0f;
@@ -131,12 +138,29 @@ Camera read_camera(const Element& sensor, std::vector<FarPlane>& far_planes) {
 
 Reach read_reach(const Element& scene) {
   const std::optional<Element> outer = scene.child("integrator");
-  if (!outer) return {};
-  const Element integrator = outer->child("integrator").value_or(*outer);
-  const std::string type = integrator.type();
-  const bool is_for_surfaces = type == "path" || type.starts_with("direct") || type == "prb" ||
-                               type.starts_with("prb_") || (type == "ptracer" && !integrator.is_old());
-  return {.media = !is_for_surfaces, .light = integrator.integer_or("max_depth", -1, {}) != 0};
+  Reach reach;
+  bool is_for_surfaces = true;
+  int64_t depth = -1;
+  if (outer) {
+    const Element integrator = outer->child("integrator").value_or(*outer);
+    const std::string type = integrator.type();
+    is_for_surfaces = type == "path" || type.starts_with("direct") || type == "prb" || type.starts_with("prb_") ||
+                      (type == "ptracer" && !integrator.is_old());
+    depth = integrator.integer_or("max_depth", type == "direct" ? 2 : -1, {});
+    reach = {.media = !is_for_surfaces,
+             .light = depth != 0,
+             .hides_emitters = integrator.boolean_or("hide_emitters", false) && !integrator.is_old()};
+  }
+
+  // Light from an emitter with a size gets through a mask all the same, along scattered rays. So if there is no other
+  // kind, and paths may be long, our cut-outs give the same picture with less noise.
+  constexpr int64_t long_enough = 16;
+  const auto has_no_size = [](const Element& emitter) {
+    return emitter.type() == "point" || emitter.type() == "spot" || emitter.type() == "directional";
+  };
+  reach.has_solid_masks = is_for_surfaces && ((depth > 0 && depth < long_enough) ||
+                                              std::ranges::any_of(scene.children("emitter"), has_no_size));
+  return reach;
 }
 
 RenderSettings read_settings(const Element& scene) {
@@ -148,9 +172,10 @@ RenderSettings read_settings(const Element& scene) {
 
   std::optional<RenderSettings> first;
   for (const Element& sensor : scene.children("sensor")) {
-    const RenderSettings own = with_film_and_sampler(common, sensor);
+    RenderSettings own = with_film_and_sampler(common, sensor);
     if (!first) first = own;
-    if (own != first) sensor.warn("every camera is given the film and the sampler of the first sensor");
+    std::tie(own.width, own.height) = std::pair(first->width, first->height);  // A camera keeps its own.
+    if (own != first) sensor.warn("every camera is given the filter and the sampler of the first sensor");
   }
   return first.value_or(common);
 }

@@ -53,13 +53,29 @@ std::string color_attribute_of(const Element& shape) {
 
 class ShapeReader {
  public:
-  ShapeReader(const Element& shape, Materials& materials, Importer& importer)
+  ShapeReader(const Element& shape, MaterialId material, Importer& importer)
       : shape_(shape),
         importer_(importer),
         to_world_(read_to_world(shape)),
         is_flipped_(shape.boolean_or("flip_normals", false)),
-        node_{.name = shape.id(), .material = materials.material_of(shape)} {}
+        node_{.name = shape.id(), .material = material} {}
 
+  /// The shape's type must be one of `types`.
+  NodeId read() {
+    const std::string type = shape_.type();
+    if (type == "obj") return read_mesh(MeshFormat::obj);
+    if (type == "ply") return read_mesh(MeshFormat::ply);
+    if (type == "serialized") return read_mesh(MeshFormat::serialized);
+    if (type == "cylinder") return read_cylinder();
+    if (type == "rectangle") return read_flat(Quad{Vec2(canonical_side)});
+    if (type == "disk") return read_disk();
+    return type == "cube" ? read_cube() : read_sphere();
+  }
+
+  static constexpr std::array<std::string_view, 8> types{"obj",       "ply",  "serialized", "cylinder",
+                                                         "rectangle", "disk", "cube",       "sphere"};
+
+ private:
   NodeId read_mesh(MeshFormat format) {
     const Element filename = shape_.required_property("filename");
     const MeshOptions options{
@@ -121,7 +137,6 @@ class ShapeReader {
     return add_tessellated(tube(radius, 0, 1), false, {{x, glm::cross(z, x), axis}, start});
   }
 
- private:
   bool shows_uvs(std::optional<MaterialId> id) const {
     if (!id) return false;
     const Material& material = importer_.material(*id);
@@ -192,17 +207,16 @@ std::optional<NodeId> Shapes::read(const Element& shape) {
                               shape.place());
   }
 
-  const auto reader = [&] { return ShapeReader(shape, materials_, importer_); };
-  if (type == "obj") return reader().read_mesh(MeshFormat::obj);
-  if (type == "ply") return reader().read_mesh(MeshFormat::ply);
-  if (type == "serialized") return reader().read_mesh(MeshFormat::serialized);
-  if (type == "cylinder") return reader().read_cylinder();
-  if (type == "rectangle") return reader().read_flat(Quad{Vec2(canonical_side)});
-  if (type == "disk") return reader().read_disk();
-  if (type == "cube") return reader().read_cube();
-  if (type == "sphere") return reader().read_sphere();
-  shape.ignore();
-  return std::nullopt;
+  if (std::ranges::count(ShapeReader::types, type) == 0) {
+    shape.ignore();
+    return std::nullopt;
+  }
+
+  const NodeId surface = ShapeReader(shape, materials_.material_of(shape), importer_).read();
+  const std::optional<MaterialId> emitter = materials_.separate_emitter_of(shape);
+  if (!emitter) return surface;
+  return importer_.add_node({.name = shape.id(), .children = {surface, ShapeReader(shape, *emitter, importer_).read()}},
+                            shape.place());
 }
 
 }  // namespace twinray::io::mitsuba

@@ -226,7 +226,8 @@ class SceneReader {
     if (!geometry) return;
 
     if (state_.area_light != nullptr && material.opacity.is_always(0)) {
-      document_.warn(statement.place, "an area light with an alpha of 0 is not hidden");
+      document_.corrected(correction::hidden_emitters);
+      material.light_only = true;
       material.opacity = 1;
     }
     if (state_.area_light != nullptr)

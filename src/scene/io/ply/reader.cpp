@@ -67,6 +67,11 @@ class ColorColumns {
     if (type != Type::float32 && type != Type::float64) white_ = type == Type::uint16 ? 65535 : 255;
   }
 
+  /// Call it as each value is read. Scripts write colours from 0.0 to 1.0 under a header that says `uchar`.
+  void note_spelling(size_t column, const auto& values) {
+    if (white_ && std::ranges::count(columns_, column) > 0) fraction_surplus_ += values.has_fraction() ? 1 : -1;
+  }
+
   void append(std::span<const float> row, std::vector<Vec4>& colors) const {
     if (exists_) colors.emplace_back(row[*columns_[0]], row[*columns_[1]], row[*columns_[2]], 1);
   }
@@ -74,7 +79,13 @@ class ColorColumns {
   /// Once all have been appended.
   void decode(std::span<Vec4> colors, bool are_floats_linear, Warnings& warnings) const {
     if (exists_ && is_attribute_) warnings.corrected(correction::mitsuba_attribute);
-    if (exists_ && !is_attribute_ && (white_ || !are_floats_linear)) decode_colors(colors, warnings, white_);
+    if (!exists_ || is_attribute_ || (!white_ && are_floats_linear)) return;
+    const auto is_within_unit = [](Vec4 color) { return max_component(Rgb(color)) <= 1; };
+    const auto is_whole = [](Vec4 color) { return Rgb(UVec3(clamp_to_unit(Rgb(color)))) == Rgb(color); };
+    const bool are_reals = white_ && (fraction_surplus_ > 0 || !std::ranges::all_of(colors, is_whole)) &&
+                           std::ranges::all_of(colors, is_within_unit);
+    if (are_reals) warnings.corrected(correction::vertex_colors);
+    decode_colors(colors, warnings, are_reals ? 1.0f : white_);
   }
 
  private:
@@ -96,6 +107,7 @@ class ColorColumns {
   bool is_attribute_ = false;
   bool exists_ = false;
   std::optional<float> white_;
+  int64_t fraction_surplus_ = 0;  ///< How many more values have a decimal point than have none.
 };
 
 template <typename Values>
@@ -161,7 +173,7 @@ class BodyReader {
 
     const Columns second_uv(element, second_uv_names);
     const Columns color(element, color_names);
-    const ColorColumns encoded_color(element, options_.color_attribute);
+    ColorColumns encoded_color(element, options_.color_attribute);
     const Columns tangent(element, tangent_names);
 
     std::vector<double> shifts(element.properties.size());
@@ -174,6 +186,7 @@ class BodyReader {
         const Property& property = element.properties[i];
         row[i] = static_cast<float>(shifts[i] != 0 ? values_.next_unrounded(property.type) - shifts[i]
                                                    : read_or_skip(property));
+        encoded_color.note_spelling(i, values_);
       }
       values_.end_row(warnings_);
       mesh_.positions.emplace_back(row[*position[0]], row[*position[1]], row[*position[2]]);
@@ -194,7 +207,7 @@ class BodyReader {
     const Place& place = element.place;
     if (!indices) place.fail("faces need the list property vertex_indices");
     const auto image = find_column(element, {"texnumber"});
-    const ColorColumns color(element, options_.color_attribute);
+    ColorColumns color(element, options_.color_attribute);
     std::vector<float> row(element.properties.size());
 
     std::vector<Vec4> colors;
@@ -211,6 +224,7 @@ class BodyReader {
           read_face_uvs(property);
         } else {
           row[column] = static_cast<float>(read_or_skip(property));
+          color.note_spelling(column, values_);
         }
       }
       values_.end_row(warnings_);

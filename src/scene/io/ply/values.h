@@ -38,6 +38,9 @@ class TextValues {
     return scanner_.to_number<double>(latest_);
   }
 
+  /// Whether the latest value is written as a real number, whatever its property's type.
+  bool has_fraction() const { return latest_.find_first_of(".,") != std::string_view::npos; }
+
   /// Further numbers mean that the header's counts are wrong, and that rows have been taken for those of another
   /// element.
   void require_end(Warnings& warnings) {
@@ -66,6 +69,7 @@ class BinaryValues {
   double next_unrounded(Type type) { return next(type); }
   void end_row(Warnings& /*warnings*/) {}
   void require_end(Warnings& /*warnings*/) {}
+  static bool has_fraction() { return false; }
 
   double next(Type type) {
     switch (type) {

@@ -1,0 +1,52 @@
+// The driver of a card that drives a display kills a launch that lasts a few seconds.
+
+#include <gtest/gtest.h>
+
+#include "cuda/developer.h"
+#include "cuda/rig.h"
+#include "support/devices.h"
+
+namespace {
+uint64_t largest_launch = 0;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's --wrap sets these names.
+extern "C" unsigned __real___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream);
+
+/// What <<< >>> compiles to.
+extern "C" unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
+  largest_launch = std::max(largest_launch, uint64_t{grid.x} * block.x);
+  return __real___cudaPushCallConfiguration(grid, block, shared, stream);
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+namespace twinray::cuda {
+namespace {
+
+/// The threads of the largest launch in finding the passes, and in denoising.
+std::pair<uint64_t, uint64_t> largest_launches_for(uint32_t side) {
+  Rig rig;
+  rig.flattener.update(test::resized(test::scene_at("assets/cornell-box.json"), side, side, 1));
+  rig.scene.upload(rig.flattener.flat(), 0, rig.stream);
+  const kernel::FilmShape shape{0, 0, side, side, true};
+  const DeviceFilm film(rig.memory, shape, rig.stream);
+  Developer developer(rig.memory, rig.stream);
+
+  largest_launch = 0;
+  developer.look(rig.scene.view(), 1);
+  const uint64_t for_passes = std::exchange(largest_launch, 0);
+  std::vector<Rgb> pixels(shape.pixels());
+  developer.denoise(shape, film.view(), pixels);
+  return {for_passes, largest_launch};
+}
+
+using LaunchSize = test::GpuTest;
+
+TEST_F(LaunchSize, DoesNotGrowWithTheImage) {
+  const auto smaller = largest_launches_for(1024);
+  EXPECT_GT(smaller.first * smaller.second, 0);
+  EXPECT_EQ(largest_launches_for(2048), smaller);
+}
+
+}  // namespace
+}  // namespace twinray::cuda
