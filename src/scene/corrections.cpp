@@ -1,7 +1,5 @@
 #include "scene/corrections.h"
 
-#include <algorithm>
-
 #include "scene/placement.h"
 
 namespace twinray {
@@ -43,7 +41,7 @@ Corrections corrections_in(const Scene& scene) {
   return corrections;
 }
 
-bool is_clipped(const Scene& scene) {
+std::set<std::string> clipping_cameras(const Scene& scene) {
   std::optional<Bounds> reach;
   const auto clips = [&](const Camera& camera) {
     if (!camera.far_plane || camera.is_automatic()) return false;
@@ -52,7 +50,12 @@ bool is_clipped(const Scene& scene) {
     const DVec3 farthest = glm::mix(reach->lower, reach->upper, glm::greaterThan(view.forward, DVec3(0)));
     return !reach->is_empty() && glm::dot(farthest - view.position, view.forward) > *camera.far_plane;
   };
-  return clips(scene.camera) || std::ranges::any_of(scene.cameras, clips, &NamedCamera::camera);
+  std::set<std::string> names;
+  if (clips(scene.camera)) names.emplace();
+  for (const NamedCamera& view : scene.cameras) {
+    if (clips(view.camera)) names.insert(view.name);
+  }
+  return names;
 }
 
 }  // namespace twinray

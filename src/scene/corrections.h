@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <string>
 #include <string_view>
 
 namespace twinray {
@@ -39,6 +40,8 @@ inline constexpr Correction light_range{"light-range", "a light ends at its rang
 inline constexpr Correction media{"media", "an integrator that ignores media gets none"};
 inline constexpr Correction mitsuba_attribute{"mitsuba-attribute", "mesh attributes are read"};
 inline constexpr Correction named_conductor{"named-conductor", "named conductors have their own colours"};
+inline constexpr Correction mitsuba_checker{"mitsuba-checker",
+                                            "a checkerboard of numbers has its squares as in Mitsuba"};
 inline constexpr Correction mitsuba_depth{"mitsuba-depth", "a max_depth of 0 shows nothing"};
 inline constexpr Correction mitsuba_masks{"mitsuba-masks", "masks and null BSDFs let light pass as Mitsuba's do"};
 inline constexpr Correction mitsuba_relief{"mitsuba-relief", "bump and normal maps lose light as Mitsuba's do"};
@@ -65,7 +68,7 @@ inline constexpr Correction vertex_colors{"vertex-colors", "the colours of verti
 /// reports `stray_fragments`, `far_plane` and `camera_size`.
 Corrections corrections_in(const Scene& scene);
 
-/// Whether the shapes or the medium reach beyond the far plane of any of the cameras.
-bool is_clipped(const Scene& scene);
+/// The names of the cameras beyond whose far plane the shapes or the medium reach. That of `scene.camera` is empty.
+std::set<std::string> clipping_cameras(const Scene& scene);
 
 }  // namespace twinray

@@ -9,8 +9,9 @@
 #include <ctime>
 
 /// All of oneTBB's parallel algorithms wait here.
-void tbb::detail::r1::execute_and_wait(d1::task& task, d1::task_group_context& context, d1::wait_context& waiter,
-                                       d1::task_group_context& waiter_context) {
+[[gnu::visibility("default")]] void tbb::detail::r1::execute_and_wait(d1::task& task, d1::task_group_context& context,
+                                                                      d1::wait_context& waiter,
+                                                                      d1::task_group_context& waiter_context) {
   static const auto real = reinterpret_cast<decltype(&execute_and_wait)>(
       dlsym(RTLD_NEXT,
             "_ZN3tbb6detail2r116execute_and_waitERNS0_2d14taskERNS2_18task_group_contextERNS2_12wait_contextES6_"));

@@ -36,6 +36,8 @@ def mitsuba(contents, integrator="path", options="", lens=""):
       </sensor>{contents}</scene>"""
 
 
+CORNER = """<texture type="checkerboard" name="opacity"><float name="color0" value="0"/><float name="color1" value="0.75"/>
+  <transform name="to_uv"><scale value="0.25"/></transform></texture>"""
 HIDE = '<boolean name="hide_emitters" value="true"/>'
 HALF = '<float name="opacity" value="0.5"/>'
 BLEND = f'<bsdf type="blendbsdf"><float name="weight" value="0.5"/>{mask(HALF)}{BLACK}</bsdf>'
@@ -54,6 +56,7 @@ MITSUBA_SCENES = {
     "and at a mask": (mitsuba(pane(mask(HALF)) + WALL + SUN), 0),
     "a mask costs a bounce": (mitsuba(pane(mask(HALF)) + SKY, options='<integer name="max_depth" value="1"/>'), 0),
     "two textured masks": (mitsuba(pane(mask(QUARTER, mask(QUARTER))) + SKY), 1 - 0.25**2),
+    "a checkerboard of numbers": (mitsuba(pane(mask(CORNER)) + SKY), 0.25),
     "a mask in a blend": (mitsuba(pane(BLEND) + SKY), 0.25),
 }
 
@@ -62,7 +65,7 @@ MITSUBA_SCENES = {
 def test_a_mitsuba_scene_gives_mitsubas_result(picture, tmp_path, name):
     text, expected = MITSUBA_SCENES[name]
     (tmp_path / "a.xml").write_text(text)
-    assert picture("a.xml --strict --spp 256").mean() == pytest.approx(expected, abs=0.01)
+    assert picture("a.xml --spp 256").mean() == pytest.approx(expected, abs=0.01)
 
 
 def test_a_pbrt_light_of_alpha_0_lights_but_is_never_hit(picture, tmp_path):
@@ -113,6 +116,23 @@ def test_each_camera_of_a_file_has_its_own_shape(render, tmp_path):
         sizes = [size_of(tmp_path / f"{name}.png") for name in ["all.wide", "all.tall", "one", "set.tall"]]
         assert sizes == [(1280, 80), (40, 1280), (40, 1280), (1280, 80)]
 
+    job = "a.gltf --cpu --spp 1 --all-cameras --skip-finished -o set.png"
+    assert "skipped 1" in render(job) and size_of(tmp_path / "set.tall.png") == (40, 1280)
+    assert "skipped 2" in render(job)
+    assert 'camera "tall"' in render("a.gltf --cpu --all-cameras --crop 99x9+0+0", status=2)
+    render("convert a.gltf sized.json --size 8x8")
+    render("sized.json --cpu --spp 1 --camera tall -o one.png")
+    assert size_of(tmp_path / "one.png") == (8, 8)
+
+
+def test_only_a_camera_that_clips_has_its_picture_corrected(render, tmp_path):
+    nodes = [{"mesh": 0}] + [{"camera": index, "name": f"v{index}", "translation": [0, 0, 4]} for index in range(2)]
+    (tmp_path / "a.gltf").write_text(gltf(nodes=nodes, cameras=[camera(zfar=9), camera(zfar=3)]))
+    render("a.gltf --cpu --size 4x4 --spp 1 --all-cameras --checkpoint c.exr")
+    render("a.gltf --cpu --size 4x4 --spp 1 --camera v1 --checkpoint alone.exr")
+    lists = [(tmp_path / name).read_bytes() for name in ["c.v0.exr", "c.v1.exr", "alone.exr"]]
+    assert [b"far-plane" in each for each in lists] == [False, True, True]
+
 
 def test_each_mitsuba_sensor_has_its_own_film_size(render, tmp_path):
     film = '<film type="hdrfilm"><integer name="width" value="{}"/><integer name="height" value="{}"/></film>'
@@ -162,7 +182,7 @@ def test_a_doubled_dome_is_a_backdrop_and_a_doubled_body_is_not(render, tmp_path
     assert (read_pfm(tmp_path / "a.pfm")[10, 8, 1] > 0.1) == is_backdrop, "the green thing is seen, and lit"
 
 
-@pytest.mark.parametrize(("written", "meant"), [("1.0 0.0 1.0", "255 0 255"), ("1 0.2 0", "255 51 0"), ("1 0 1", None)])
+@pytest.mark.parametrize(("written", "meant"), [("1.0 0 0", "255 0 0"), ("1 0.2 0", "255 51 0"), ("1 0 1", None)])
 def test_ply_colours_written_as_reals_under_an_integer_type(picture, tmp_path, written, meant):
     def painted(color):
         properties = "".join(f"property float {axis}\n" for axis in "xyz")

@@ -71,7 +71,8 @@ OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
   const std::string name = scene_name(options);
   const LoadOptions loading = loading_for_playback(options);
   OpenedScene opened{options.path ? load_scene(*options.path, loading) : load_built_in(options, loading)};
-  opened.own_size = {opened.scene.settings.width, opened.scene.settings.height};
+  opened.own_camera = opened.scene.camera;
+  opened.own_settings = opened.scene.settings;
   const bool shows_light = options.debug_view.value_or(DebugView::off) == DebugView::off;
   blame(name, [&] {
     // Before the options apply, so that all commands agree on it.
@@ -79,7 +80,7 @@ OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
     if (opened.needs_exposure && meters_exposure && !options.exposure && shows_light) choose_exposure(opened);
 
     if (options.camera) {
-      choose_camera(opened, camera_named(*options.camera, opened.scene), options);
+      choose_camera(opened, {*options.camera, camera_named(*options.camera, opened.scene)}, options);
       opened.scene.camera_name = options.camera;
     }
     apply(options, opened.scene.settings);
@@ -91,7 +92,8 @@ OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
       opened.notes.emplace_back("automatic framing leaves out small fragments that lie far from the rest");
     }
     prepare_playback(options, opened.scene);
-    if (far_plane_hides_anything(options, opened.scene)) opened.corrections.insert(correction::far_plane);
+    opened.clipping_cameras = cameras_that_ever_clip(options, opened.scene);
+    if (opened.clipping_cameras.contains("")) opened.corrections.insert(correction::far_plane);
     opened.summary = summarize(opened.scene);
   });
   opened.warnings.insert(opened.warnings.end(), opened.summary.warnings.begin(), opened.summary.warnings.end());
@@ -109,16 +111,20 @@ OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
 
 }  // namespace
 
-void choose_camera(OpenedScene& opened, const Camera& camera, const SceneOptions& options) {
-  Scene& scene = opened.scene;
-  if (!options.size) {
-    std::tie(scene.settings.width, scene.settings.height) = opened.own_size;
-    follow_image_size({}, camera, scene.settings);
-    opened.corrections.erase(correction::camera_size);
-    if (std::pair(scene.settings.width, scene.settings.height) != opened.own_size)
-      opened.corrections.insert(correction::camera_size);
-  }
-  scene.camera = camera;
+void choose_camera(OpenedScene& opened, const NamedCamera& view, const SceneOptions& options) {
+  const auto note = [&](const Correction& correction, bool applies) {
+    opened.corrections.erase(correction);
+    if (applies) opened.corrections.insert(correction);
+  };
+  note(correction::far_plane, opened.clipping_cameras.contains(view.name));
+  opened.scene.camera = view.camera;
+  if (options.size) return;
+
+  RenderSettings resized = opened.own_settings;
+  follow_image_size(opened.own_camera, view.camera, resized);
+  opened.scene.settings.width = resized.width;
+  opened.scene.settings.height = resized.height;
+  note(correction::camera_size, resized != opened.own_settings);
 }
 
 void apply_display(const SceneOptions& options, Display& display) {

@@ -12,11 +12,13 @@ namespace twinray::cli {
 struct OpenedScene : LoadedScene {
   SceneSummary summary;                    ///< Its warnings are among the scene's.
   double seconds = 0;                      ///< Spent loading.
-  std::pair<uint32_t, uint32_t> own_size;  ///< Of the image, as the file has it.
+  Camera own_camera;                       ///< As the file has it.
+  RenderSettings own_settings;             ///< As the file has them.
+  std::set<std::string> clipping_cameras;  ///< The names of those whose far plane hides anything.
 };
 
 /// Renders through this camera from now on, at its own size unless the options give one.
-void choose_camera(OpenedScene& opened, const Camera& camera, const SceneOptions& options);
+void choose_camera(OpenedScene& opened, const NamedCamera& view, const SceneOptions& options);
 
 void apply_display(const SceneOptions& options, Display& display);
 

@@ -28,10 +28,16 @@ bool framing_ignores_strays(const SceneOptions& options, const Scene& scene) {
   return frames_subject && at_any_pose(scene, goes_by_frames(options), has_strays);
 }
 
-bool far_plane_hides_anything(const SceneOptions& options, const Scene& scene) {
+std::set<std::string> cameras_that_ever_clip(const SceneOptions& options, const Scene& scene) {
   const auto has_far_plane = [](const Camera& camera) { return camera.far_plane.has_value(); };
-  return (has_far_plane(scene.camera) || std::ranges::any_of(scene.cameras, has_far_plane, &NamedCamera::camera)) &&
-         at_any_pose(scene, goes_by_frames(options), is_clipped);
+  std::set<std::string> names;
+  if (!has_far_plane(scene.camera) && std::ranges::none_of(scene.cameras, has_far_plane, &NamedCamera::camera))
+    return names;
+  at_any_pose(scene, goes_by_frames(options), [&](const Scene& posed) {
+    names.merge(clipping_cameras(posed));
+    return false;
+  });
+  return names;
 }
 
 LoadOptions loading_for_playback(const SceneOptions& options) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "app/cli/common/options.h"
 
 // How the flags of animation apply to a scene.
@@ -15,8 +17,8 @@ LoadOptions loading_for_playback(const SceneOptions& options);
 /// before prepare_playback().
 bool framing_ignores_strays(const SceneOptions& options, const Scene& scene);
 
-/// In any of the frames that the options may render.
-bool far_plane_hides_anything(const SceneOptions& options, const Scene& scene);
+/// As clipping_cameras(), in any of the frames that the options may render.
+std::set<std::string> cameras_that_ever_clip(const SceneOptions& options, const Scene& scene);
 
 /// For a scene that was loaded in that way and has its final settings. An automatic camera is placed where it sees the
 /// whole animation, whichever frames are asked for, so that those of separate commands fit together.

@@ -33,6 +33,7 @@ void complete(RenderOptions& options, JobOptions& job) {
 Outputs outputs_of(const Shot& shot) { return Outputs(shot.options, shot.job.checkpoint, false); }
 
 bool is_skipped(Production& production, const Shot& shot, const Outputs& outputs) {
+  production.choose_view(shot);
   return (shot.job.skips_finished || shot.is_taken_over) &&
          outputs.are_finished(production.render_hash(shot), production.opened().files);
 }

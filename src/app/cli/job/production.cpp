@@ -67,11 +67,17 @@ Renderer& Production::renderer() {
   return *renderer_;
 }
 
+void Production::choose_view(const Shot& shot) {
+  if (!shot.camera) return;
+  if (cameras_.empty()) cameras_.swap(opened_.scene.cameras);
+  choose_camera(opened_, cameras_[*shot.camera], options_.scene);
+}
+
 void Production::set_up(const Shot& shot) {
   Scene& scene = opened_.scene;
-  if (shot.camera && cameras_.empty()) cameras_.swap(scene.cameras);
+  choose_view(shot);
   if (shot.options.scene.frame) go_to_frame(*shot.options.scene.frame, scene);
-  if (shot.camera) choose_camera(opened_, cameras_[*shot.camera].camera.at(scene.time()), options_.scene);
+  if (shot.camera) scene.camera = scene.camera.at(scene.time());
 }
 
 std::string Production::render_hash(const Shot& shot) const {

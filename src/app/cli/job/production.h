@@ -31,6 +31,9 @@ class Production {
   /// The first call waits for the devices, and throws DeviceError if they cannot be had.
   Renderer& renderer();
 
+  /// Chooses the camera of one of a sequence's images, and so its size. That is all that render_hash() needs.
+  void choose_view(const Shot& shot);
+
   /// Poses the scene for one of a sequence's images. Throws InputError.
   void set_up(const Shot& shot);
 

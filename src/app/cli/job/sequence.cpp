@@ -9,6 +9,7 @@
 #include "app/cli/common/playback.h"
 #include "app/cli/job/file_patterns.h"
 #include "base/error.h"
+#include "base/in_quotes.h"
 #include "base/write_file.h"
 #include "scene/io/unique_names.h"
 
@@ -76,6 +77,11 @@ Sequence::Sequence(const RenderOptions& options, const JobOptions& job, const Sc
   }
   if (!job.all_cameras) return;
   if (scene.cameras.empty()) throw InputError(scene_name(options.scene) + ": --all-cameras finds no named camera");
+  for (const NamedCamera& view : scene.cameras) {
+    RenderSettings settings = scene.settings;
+    if (!options.scene.size) follow_image_size(scene.camera, view.camera, settings);
+    if (job.scope.crop) blame("camera " + in_quotes(view.name), [&] { check_scope(job.scope, settings); });
+  }
   io::UniqueNames names;
   for (const NamedCamera& view : scene.cameras) cameras_.push_back({view.name, names.claim(fit_for_files(view.name))});
 }

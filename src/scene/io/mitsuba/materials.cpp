@@ -124,6 +124,8 @@ const Material& Materials::surface_of(const Element& bsdf) {
 
 Material Materials::read_bsdf(const Element& bsdf) {
   const std::string type = bsdf.type();
+  if (reach_.hides_emitters && (type == "mask" || type == "null" || type == "thindielectric"))
+    bsdf.warn("with \"hide_emitters\", the emitters that are seen through this surface may differ from Mitsuba's");
   const std::vector<Element> inner = bsdf.children("bsdf");
   const bool wraps = type == "twosided" || type == "mask" || type == "bumpmap" || type == "normalmap";
   if (inner.empty() && wraps) bsdf.fail(fmt::format("{} needs a <bsdf> inside it", bsdf.describe()));

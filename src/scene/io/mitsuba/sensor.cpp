@@ -149,7 +149,7 @@ Reach read_reach(const Element& scene) {
     depth = integrator.integer_or("max_depth", type == "direct" ? 2 : -1, {});
     reach = {.media = !is_for_surfaces,
              .light = depth != 0,
-             .hides_emitters = integrator.boolean_or("hide_emitters", false) && !integrator.is_old()};
+             .hides_emitters = integrator.boolean_or("hide_emitters", false)};
   }
 
   // Light from an emitter with a size gets through a mask all the same, along scattered rays. So if there is no other

@@ -177,6 +177,11 @@ Textured<Rgb> read_color(const Element& object, std::string_view name, Rgb fallb
 Textured<float> read_number(const Element& object, std::string_view name, float fallback, Importer& importer) {
   auto [value, texture] = read_color(object, name, Rgb(fallback), importer);
   if (texture && texture->channel == Channel::automatic) texture->channel = Channel::luminance;
+  if (texture && texture->checker && !object.is_old()) {  // Mitsuba 3 exchanges the colours where it needs one number.
+    auto& [first, second] = *texture->checker;
+    std::swap(first, second);
+    object.corrected(correction::mitsuba_checker);
+  }
   return {luminance(value), texture};
 }
 

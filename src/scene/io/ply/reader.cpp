@@ -68,8 +68,9 @@ class ColorColumns {
   }
 
   /// Call it as each value is read. Scripts write colours from 0.0 to 1.0 under a header that says `uchar`.
-  void note_spelling(size_t column, const auto& values) {
-    if (white_ && std::ranges::count(columns_, column) > 0) fraction_surplus_ += values.has_fraction() ? 1 : -1;
+  void note_spelling(size_t column, float value, const auto& values) {
+    if (white_ && value != 0 && std::ranges::count(columns_, column) > 0)
+      fraction_surplus_ += values.has_fraction() ? 1 : -1;
   }
 
   void append(std::span<const float> row, std::vector<Vec4>& colors) const {
@@ -107,7 +108,7 @@ class ColorColumns {
   bool is_attribute_ = false;
   bool exists_ = false;
   std::optional<float> white_;
-  int64_t fraction_surplus_ = 0;  ///< How many more values have a decimal point than have none.
+  int64_t fraction_surplus_ = 0;  ///< Zeros aside, how many more values have a decimal point than have none.
 };
 
 template <typename Values>
@@ -186,7 +187,7 @@ class BodyReader {
         const Property& property = element.properties[i];
         row[i] = static_cast<float>(shifts[i] != 0 ? values_.next_unrounded(property.type) - shifts[i]
                                                    : read_or_skip(property));
-        encoded_color.note_spelling(i, values_);
+        encoded_color.note_spelling(i, row[i], values_);
       }
       values_.end_row(warnings_);
       mesh_.positions.emplace_back(row[*position[0]], row[*position[1]], row[*position[2]]);
@@ -224,7 +225,7 @@ class BodyReader {
           read_face_uvs(property);
         } else {
           row[column] = static_cast<float>(read_or_skip(property));
-          color.note_spelling(column, values_);
+          color.note_spelling(column, row[column], values_);
         }
       }
       values_.end_row(warnings_);
