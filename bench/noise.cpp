@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "app/api/renderer.h"
+#include "app/session/renderer/renderer.h"
 #include "base/stopwatch.h"
 #include "benchmark.h"
 #include "cuda/gpu_backend.h"
@@ -84,10 +84,10 @@ class Trial {
   }
 
  private:
-  Progress render(uint32_t spp, uint32_t seed, const Scope& scope) {
+  Progress render(uint32_t spp, uint32_t seed, const RenderRegion& region) {
     scene_ = test::resized(std::move(scene_), 1920 / divisor_, 1080 / divisor_, spp);
     scene_.settings.seed = seed;
-    renderer_.update(scene_, scope);
+    renderer_.update(scene_, region);
     renderer_.restart();
     renderer_.render();
     return renderer_.progress();

@@ -11,7 +11,7 @@
 
 #include "base/stopwatch.h"
 #include "benchmark.h"
-#include "render/cpu_backend.h"
+#include "render/cpu/cpu_backend.h"
 #include "render/debug/path_record.h"
 #include "render/kernel/embree.h"
 

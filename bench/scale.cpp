@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "app/api/renderer.h"
+#include "app/session/renderer/renderer.h"
 #include "base/image/identity.h"
 #include "base/stopwatch.h"
 #include "benchmark.h"

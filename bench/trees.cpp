@@ -19,20 +19,20 @@ namespace {
 std::vector<Bounds> boxes_of_largest_tree(const Scene& scene) {
   std::vector<Bounds> largest;
   std::mutex mutex;
-  Flattener().update(scene, [&](std::span<const Bounds> boxes, const TreeCosts& costs) {
+  Flattener().update(scene, [&](std::span<const Bounds> boxes, const SahCosts& costs) {
     if (const std::scoped_lock lock(mutex); boxes.size() > largest.size()) largest.assign(boxes.begin(), boxes.end());
-    return build_tree(boxes, costs);
+    return build_bvh(boxes, costs);
   });
   return largest;
 }
 
 /// Prints the first, the median and the range of the times.
-WideTree time_builds(auto build) {
-  WideTree tree;
+WideBvh time_builds(auto build) {
+  WideBvh tree;
   std::array<double, 9> milliseconds{};
   for (double& taken : milliseconds) {
     const Stopwatch stopwatch;
-    WideTree built = build();
+    WideBvh built = build();
     taken = 1000 * stopwatch.seconds();
     tree = std::move(built);
   }
@@ -45,8 +45,8 @@ WideTree time_builds(auto build) {
 void compare_builders(const std::filesystem::path& file, Backend& gpu) {
   const std::vector<Bounds> boxes = boxes_of_largest_tree(load_scene(file).scene);
   fmt::print("| {} | {} |", file.parent_path().filename().string(), boxes.size());
-  const WideTree on_host = time_builds([&] { return build_tree(boxes); });
-  const WideTree on_gpu = time_builds([&] { return gpu.build_tree(boxes, {}); });
+  const WideBvh on_host = time_builds([&] { return build_bvh(boxes); });
+  const WideBvh on_gpu = time_builds([&] { return gpu.build_bvh(boxes, {}); });
   fmt::print("\n");
   if (!test::are_identical(on_host, on_gpu)) throw std::runtime_error("the trees differ");
 }

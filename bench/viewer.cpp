@@ -6,14 +6,14 @@
 
 #include <algorithm>
 
-#include "app/cli/common/devices.h"
-#include "app/cli/common/flags.h"
+#include "app/flags/render_flags.h"
+#include "app/session/setup/devices.h"
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/edit/survey.h"
-#include "app/viewer/session/actions.h"
 #include "app/viewer/ui/application.h"
+#include "app/viewer/workspace/actions.h"
 #include "base/image/identity.h"
-#include "scene/placement.h"
+#include "scene/query/placement.h"
 
 namespace twinray::viewer {
 namespace {
@@ -25,7 +25,7 @@ constexpr size_t edits_of_a_kind = 30;
 void print_times(std::string_view what, std::vector<double> seconds) {
   std::ranges::sort(seconds);
   const auto at = [&](size_t percent) { return 1000 * seconds[(seconds.size() - 1) * percent / 100]; };
-  cli::print_result(
+  print_result(
       fmt::format("{:<48} median {:6.1f} ms, 90% {:6.1f} ms, worst {:6.1f} ms\n", what, at(50), at(90), at(100)));
 }
 
@@ -36,7 +36,7 @@ class Benchmark {
   explicit Benchmark(const Options& options) : application_(options), workspace_(application_.workspace()) {
     show_while([&] { return !rendering().frame() || frame().divisor > 1; });
     const RenderSettings& settings = workspace_.document.scene().settings;
-    cli::print_result(
+    print_result(
         fmt::format("{}, {}x{}, {} bounces, on {}, with frames {}; OpenGL is {}\n", workspace_.file.name(),
                     settings.width, settings.height, settings.max_bounces, frame().own.device_name,
                     std::holds_alternative<DevicePixels>(frame().own.pixels) ? "through interop" : "from the host",
@@ -63,8 +63,8 @@ class Benchmark {
         gaps.push_back(std::exchange(since_frame, {}).seconds());
       }
     }
-    cli::print_result(fmt::format("Orbiting: {:.1f} new frames a second, at 1/{} of the resolution\n",
-                                  static_cast<double>(gaps.size()) / clock.seconds(), frame().divisor));
+    print_result(fmt::format("Orbiting: {:.1f} new frames a second, at 1/{} of the resolution\n",
+                             static_cast<double>(gaps.size()) / clock.seconds(), frame().divisor));
     if (!gaps.empty()) print_times("Between those frames", gaps);
     workspace_.inbox.run_tasks();
     workspace_.viewpoint.choose({});
@@ -97,7 +97,7 @@ class Benchmark {
   bool picture_is_right() {
     workspace_.edit("Finish", [](Scene& scene, NodePath& /*selection*/) { scene.settings.spp = 4; });
     show_while([&] { return !rendering().is_up_to_date() || !frame().is_final; });
-    std::shared_ptr<const cli::Outcome> shown;
+    std::shared_ptr<const RenderResult> shown;
     workspace_.rendering.thread().capture([&](auto outcome, const Snapshot& /*scene*/) { shown = std::move(outcome); });
     show_while([&] { return !shown; });
 
@@ -105,7 +105,7 @@ class Benchmark {
     headless.update(workspace_.document.scene());
     headless.render();
     const uint64_t differing = count_differing_pixels(shown->image, headless.image());
-    cli::print_result(fmt::format("After the edits, {} pixels differ from a headless render on the CPU\n", differing));
+    print_result(fmt::format("After the edits, {} pixels differ from a headless render on the CPU\n", differing));
     return differing == 0;
   }
 
@@ -124,7 +124,7 @@ class Benchmark {
     return time_edit([&](Scene& scene, const NodePath& path) {
       if (!material_at(scene, path)) give_own_material(scene, path);
       Material material = scene.material(*material_at(scene, path));
-      material.scatterer = Diffuse{color};
+      material.bsdf_params = Diffuse{color};
       scene.set_material(*material_at(scene, path), material);
     });
   }
@@ -151,31 +151,31 @@ class Benchmark {
   Workspace& workspace_;
 };
 
-cli::ExitStatus run(int argc, const char* const* argv) {
+ExitStatus run(int argc, const char* const* argv) {
   CLI::App app("Measures the viewer's frame rate and its answer to edits.", "viewer_bench");
-  Options options{.drops_resolution = false, .window_size = cli::ImageSize{1920, 1080}};
-  cli::add_loading_flags(app, options);
+  Options options{.drops_resolution = false, .window_size = ImageSize{1920, 1080}};
+  add_loading_flags(app, options);
   app.add_flag("--drop-resolution", options.drops_resolution, "As the viewer does by default");
   app.add_flag("!--no-interop", options.uses_interop, "Copy the GPU's frames through the host");
-  cli::add_device_flags(app, options);
-  cli::add_settings_flags(app, options.scene);
+  add_device_flags(app, options);
+  add_settings_flags(app, options.scene);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? cli::ExitStatus::done : cli::ExitStatus::bad_input;
+    return app.exit(error) == 0 ? ExitStatus::done : ExitStatus::bad_input;
   }
   options.quiet = true;
 
-  const cli::ThreadLimit thread_limit(options.resources);
+  const ThreadLimit thread_limit(options.resources);
   Benchmark benchmark(options);
   benchmark.orbit_for_a_while();
   benchmark.edit_shapes();
-  return benchmark.picture_is_right() ? cli::ExitStatus::done : cli::ExitStatus::different;
+  return benchmark.picture_is_right() ? ExitStatus::done : ExitStatus::different;
 }
 
 }  // namespace
 }  // namespace twinray::viewer
 
 int main(int argc, char** argv) {
-  return twinray::cli::run_program([&] { return twinray::viewer::run(argc, argv); });
+  return twinray::run_program([&] { return twinray::viewer::run(argc, argv); });
 }

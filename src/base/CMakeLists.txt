@@ -12,34 +12,8 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET GLOBAL libwebp)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-add_library(twinray_base STATIC
-  base64.cpp
-  field.cpp
-  hasher.cpp
-  huge_pages.cpp
-  image/codecs.cpp
-  image/compare/blemishes.cpp
-  image/compare/comparison.cpp
-  image/compare/flip.cpp
-  image/compare/heat_map.cpp
-  image/compare/noise.cpp
-  image/compare/plane.cpp
-  image/compare/ssim.cpp
-  image/exr_codec.cpp
-  image/gif_codec.cpp
-  image/hdr_codec.cpp
-  image/identity.cpp
-  image/image_file.cpp
-  image/pfm_codec.cpp
-  image/picture.cpp
-  image/png_codec.cpp
-  image/stb_codec.cpp
-  image/texels.cpp
-  image/tiff_codec.cpp
-  image/webp_codec.cpp
-  inflate.cpp
-  read_file.cpp
-  write_file.cpp)
+twinray_sources(sources .)
+add_library(twinray_base STATIC ${sources})
 target_link_libraries(twinray_base
   PUBLIC twinray_options fmt::fmt glm::glm TBB::tbb
   PRIVATE ${b64_library} GIF::GIF PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::openexr PkgConfig::stb PkgConfig::webp PkgConfig::xxhash)

@@ -1,6 +1,6 @@
+#include "cuda/arithmetic_kernel.cuh"
 #include "cuda/inventory.h"
-#include "cuda/kernels/arithmetic.cuh"
-#include "cuda/scoped_device.h"
+#include "cuda/runtime/scoped_device.h"
 
 namespace twinray::cuda {
 

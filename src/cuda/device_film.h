@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/image/image.h"
-#include "cuda/memory.h"
-#include "render/film.h"
+#include "cuda/runtime/memory.h"
+#include "render/device/film.h"
 
 namespace twinray::cuda {
 

@@ -7,7 +7,7 @@ namespace {
 
 /// A mesh that is moved gets a tree of its own at the end of the arrays. With room for that, the rest stays put.
 template <typename T>
-uint32_t room_to_grow(const StampedArray<T>& array) {
+uint32_t room_to_grow(const VersionedArray<T>& array) {
   constexpr uint32_t most_bytes = 64U << 20;
   return min<uint32_t>(array.size() / 4 + 256, most_bytes / sizeof(T));
 }
@@ -17,7 +17,7 @@ uint32_t room_to_grow(const StampedArray<T>& array) {
 uint64_t DeviceScene::bytes_for(const FlatScene& scene) {
   uint64_t bytes = 0;
   kernel::for_each_array(
-      [&]<typename T>(const char* /*name*/, const StampedArray<T>& array) { bytes += array.size() * sizeof(T); },
+      [&]<typename T>(const char* /*name*/, const VersionedArray<T>& array) { bytes += array.size() * sizeof(T); },
       scene.arrays);
   return bytes;
 }
@@ -32,7 +32,7 @@ bool DeviceScene::has_room_for(const FlatScene& scene) const {
 
 uint64_t DeviceScene::upload(const FlatScene& scene, uint64_t spare, const Stream& stream) {
   uint64_t copied = 0;
-  const auto update = [&]<typename T>(const char* name, Mirror<T>& mirror, const StampedArray<T>& array) {
+  const auto update = [&]<typename T>(const char* name, Mirror<T>& mirror, const VersionedArray<T>& array) {
     if (array.size() > mirror.buffer.size()) {
       const uint32_t extra = room_to_grow(array) * sizeof(T) <= spare ? room_to_grow(array) : 0;
       spare -= extra * sizeof(T);

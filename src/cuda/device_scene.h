@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cuda/memory.h"
-#include "render/flatten/flat_scene.h"
+#include "cuda/runtime/memory.h"
+#include "render/flatten/storage/flat_scene.h"
 
 namespace twinray::cuda {
 

@@ -1,5 +1,5 @@
 #include "cuda/device_film.h"
-#include "cuda/launch.cuh"
+#include "cuda/runtime/launch.cuh"
 
 namespace twinray::cuda {
 namespace {

@@ -6,13 +6,13 @@
 #include <mutex>
 
 #include "base/error.h"
-#include "cuda/developer.h"
+#include "cuda/bvh_builder.h"
 #include "cuda/device_film.h"
 #include "cuda/device_scene.h"
-#include "cuda/diagnosis.h"
-#include "cuda/scoped_device.h"
-#include "cuda/tree_builder.h"
-#include "cuda/wavefront.h"
+#include "cuda/film_resolver.h"
+#include "cuda/runtime/diagnosis.h"
+#include "cuda/runtime/scoped_device.h"
+#include "cuda/wavefront/wavefront.h"
 
 namespace twinray::cuda {
 namespace {
@@ -32,14 +32,14 @@ class GpuBackend final : public Backend {
 
   std::string name() const override { return properties_.name; }
 
-  WideTree build_tree(std::span<const Bounds> boxes, const TreeCosts& costs) override {
+  WideBvh build_bvh(std::span<const Bounds> boxes, const SahCosts& costs) override {
     constexpr uint32_t fewest_worth_sending = 1U << 15;
     if (const bvh::Extent extent = bvh::extent_of(boxes); extent.count >= fewest_worth_sending) {
       const std::scoped_lock lock(building_);
       if (boxes.size() * building_bytes_per_box <= on_own_device([&] { return memory_.available(); }))
-        return on_own_device([&] { return cuda::build_tree(boxes, extent, costs, memory_, stream_); });
+        return on_own_device([&] { return cuda::build_bvh(boxes, extent, costs, memory_, stream_); });
     }
-    return Backend::build_tree(boxes, costs);
+    return Backend::build_bvh(boxes, costs);
   }
 
   uint64_t upload(const FlatScene& scene) override {
@@ -50,15 +50,15 @@ class GpuBackend final : public Backend {
     on_own_device([&] { film_.choose_pixels(pixels, stream_); });
   }
 
-  kernel::Tally trace(const Pass& pass) override {
+  kernel::TraceStats trace(const WorkTile& pass) override {
     return on_own_device([&] { return wavefront_.value().trace(scene_.view(), pass, film_.view(), stream_); });
   }
 
-  std::vector<kernel::PathRecord> record(const Pass& pass) override {
+  std::vector<kernel::PathRecord> record(const WorkTile& pass) override {
     return on_own_device([&] { return wavefront_.value().record(scene_.view(), pass, stream_); });
   }
 
-  uint64_t small_pass() const override { return uint64_t{1 << 14} * multiprocessors(); }
+  uint64_t small_tile() const override { return uint64_t{1 << 14} * multiprocessors(); }
 
   void clear_film() override {
     on_own_device([&] { film_.clear(stream_); });
@@ -86,24 +86,23 @@ class GpuBackend final : public Backend {
   }
 
   void look(uint32_t samples) override {
-    on_own_device([&] { developer_.look(scene_.view(), samples); });
+    on_own_device([&] { resolver_.look(scene_.view(), samples); });
   }
 
-  std::vector<kernel::PixelFacts> facts() override {
-    return on_own_device([&] { return developer_.facts(film_.view()); });
+  std::vector<kernel::AovPixel> aov_pixels() override {
+    return on_own_device([&] { return resolver_.aov_pixels(film_.view()); });
   }
 
-  void copy_fact_to(kernel::FactSlice slice, std::span<uint32_t> pass) override {
-    on_own_device(
-        [&] { developer_.copy_fact_to(film_.view(), slice, scene_.view().has_transparent_background, pass); });
+  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> pass) override {
+    on_own_device([&] { resolver_.copy_aov_to(film_.view(), slice, scene_.view().has_transparent_background, pass); });
   }
 
   void denoise(std::span<Rgb> pixels) override {
-    on_own_device([&] { developer_.denoise(film_.shape(), film_.view(), pixels); });
+    on_own_device([&] { resolver_.denoise(film_.shape(), film_.view(), pixels); });
   }
 
   std::vector<float> noise() override {
-    return on_own_device([&] { return developer_.noise(film_.view()); });
+    return on_own_device([&] { return resolver_.noise(film_.view()); });
   }
 
   uint64_t peak_gpu_memory() const override { return memory_.peak(); }
@@ -122,10 +121,10 @@ class GpuBackend final : public Backend {
 
     // The scene and the film must be whole. The wavefront makes do with what they leave.
     const uint64_t for_scene = DeviceScene::bytes_for(scene) + Wavefront::bytes_for(Wavefront::least_capacity);
-    const uint64_t for_developing = shape.keeps_squares ? Developer::bytes_for(shape.pixels()) : 0;
-    memory_.require_total(for_scene + for_developing + DeviceFilm::bytes_for(shape));
+    const uint64_t for_resolving = shape.keeps_squares ? FilmResolver::bytes_for(shape.pixels()) : 0;
+    memory_.require_total(for_scene + for_resolving + DeviceFilm::bytes_for(shape));
     wavefront_.reset();
-    developer_ = {memory_, stream_};
+    resolver_ = {memory_, stream_};
     if (shape != film_.shape()) film_ = {};
     const uint64_t for_film = film_.pixels() == 0 ? DeviceFilm::bytes_for(shape) : 0;
     if (memory_.available() < for_scene + for_film) scene_.clear();
@@ -133,7 +132,7 @@ class GpuBackend final : public Backend {
 
     const uint64_t spare = memory_.available() - min(memory_.available(), for_scene);
     const uint64_t copied = scene_.upload(scene, spare / 4, stream_);
-    const uint64_t for_queues = memory_.available() - min(memory_.available(), for_developing);
+    const uint64_t for_queues = memory_.available() - min(memory_.available(), for_resolving);
     wavefront_.emplace(memory_, Wavefront::capacity_for(for_queues, shape.pixels()), multiprocessors(),
                        options_.checks_indices ? checked_kernels : fast_kernels);
     return copied;
@@ -150,7 +149,7 @@ class GpuBackend final : public Backend {
   std::mutex building_;
   DeviceScene scene_{memory_};
   DeviceFilm film_;
-  Developer developer_{memory_, stream_};
+  FilmResolver resolver_{memory_, stream_};
   std::optional<Wavefront> wavefront_;
 };
 

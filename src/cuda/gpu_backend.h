@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "render/backend.h"
+#include "render/device/backend.h"
 
 // All that the rest of the program sees of CUDA. A build without the toolkit has these functions too. Each of them,
 // and each function of the back end, leaves the thread's current CUDA device as it was.

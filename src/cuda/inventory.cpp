@@ -4,9 +4,9 @@
 
 #include <fstream>
 
-#include "cuda/diagnosis.h"
-#include "cuda/kernels.h"
-#include "cuda/scoped_device.h"
+#include "cuda/runtime/diagnosis.h"
+#include "cuda/runtime/scoped_device.h"
+#include "cuda/wavefront/kernels.h"
 
 namespace twinray::cuda {
 namespace {

@@ -20,7 +20,7 @@ struct Inventory {
 
 Inventory take_inventory();
 
-/// A Calculator. Throws DeviceError.
+/// A ArithmeticProbe. Throws DeviceError.
 std::vector<double> operate_on_gpu(uint32_t device, std::span<const Vec2> arguments);
 
 }  // namespace twinray::cuda

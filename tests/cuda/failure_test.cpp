@@ -2,10 +2,10 @@
 
 #include <thread>
 
-#include "cuda/diagnosis.h"
 #include "cuda/gpu_backend.h"
 #include "cuda/rig.h"
-#include "cuda/scoped_device.h"
+#include "cuda/runtime/diagnosis.h"
+#include "cuda/runtime/scoped_device.h"
 #include "support/devices.h"
 
 // No test may make a kernel fault: that can stall the card for other programs too. These inject the error code that a
@@ -59,8 +59,8 @@ Launch choose_with_failure(Stage stage, const Batch& batch, uint32_t multiproces
   if (stage != refused) return launch;
   check(cudaDeviceSynchronize(), "testing");
   injected_status = cudaErrorIllegalAddress;
-  batch.black_box->has_fault = is_overrun;
-  batch.black_box->fault = {{batch.order.data(), 0, 7, 99}, Stage::shade, {5, 3}, 2};
+  batch.fault_report->has_fault = is_overrun;
+  batch.fault_report->fault = {{batch.order.data(), 0, 7, 99}, Stage::shade, {5, 3}, 2};
   launch.threads = {0};
   return launch;
 }

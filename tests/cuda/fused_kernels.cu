@@ -1,6 +1,7 @@
 #include "cuda/fused_kernels.h"
-#include "cuda/kernels/arithmetic.cuh"
-#include "cuda/kernels/shade.cuh"
+
+#include "cuda/arithmetic_kernel.cuh"
+#include "cuda/wavefront/shade_kernels.cuh"
 
 namespace twinray::cuda {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "cuda/kernels.h"
+#include "cuda/wavefront/kernels.h"
 
 namespace twinray::cuda {
 

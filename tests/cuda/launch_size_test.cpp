@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "cuda/developer.h"
+#include "cuda/film_resolver.h"
 #include "cuda/rig.h"
 #include "support/devices.h"
 
@@ -30,13 +30,13 @@ std::pair<uint64_t, uint64_t> largest_launches_for(uint32_t side) {
   rig.scene.upload(rig.flattener.flat(), 0, rig.stream);
   const kernel::FilmShape shape{0, 0, side, side, true};
   const DeviceFilm film(rig.memory, shape, rig.stream);
-  Developer developer(rig.memory, rig.stream);
+  FilmResolver resolver(rig.memory, rig.stream);
 
   largest_launch = 0;
-  developer.look(rig.scene.view(), 1);
+  resolver.look(rig.scene.view(), 1);
   const uint64_t for_passes = std::exchange(largest_launch, 0);
   std::vector<Rgb> pixels(shape.pixels());
-  developer.denoise(shape, film.view(), pixels);
+  resolver.denoise(shape, film.view(), pixels);
   return {for_passes, largest_launch};
 }
 

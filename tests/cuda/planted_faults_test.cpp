@@ -2,7 +2,7 @@
 #include "cuda/fused_kernels.h"
 #include "cuda/inventory.h"
 #include "cuda/rig.h"
-#include "render/cpu_backend.h"
+#include "render/cpu/cpu_backend.h"
 #include "render/debug/arithmetic.h"
 #include "support/devices.h"
 
@@ -16,18 +16,18 @@ using testing::IsEmpty;
 class PlantedFaults : public test::GpuTest {
  protected:
   /// As `render --compare` does.
-  static std::optional<Parting> locate(Rig& rig) {
+  static std::optional<Divergence> locate(Rig& rig) {
     const std::unique_ptr<Backend> cpu = make_cpu_backend();
     cpu->upload(rig.flattener.flat());
     cpu->trace({0, Rig::side * Rig::side, 0, Rig::spp});
     const Comparison comparison = compare_images({cpu->image()}, {rig.render()});
     if (comparison.is_identical()) return std::nullopt;
-    const Pass pixel{comparison.first_y * Rig::side + comparison.first_x, 1, 0, Rig::spp};
-    std::optional<Parting> parting =
-        find_parting(cpu->record(pixel), rig.wavefront.record(rig.view, pixel, rig.stream));
-    EXPECT_TRUE(parting) << "the images differ, but the paths do not";
-    if (parting) RecordProperty("parting", parting->value + ": " + parting->first + ", " + parting->second);
-    return parting;
+    const WorkTile pixel{comparison.first_y * Rig::side + comparison.first_x, 1, 0, Rig::spp};
+    std::optional<Divergence> divergence =
+        find_divergence(cpu->record(pixel), rig.wavefront.record(rig.view, pixel, rig.stream));
+    EXPECT_TRUE(divergence) << "the images differ, but the paths do not";
+    if (divergence) RecordProperty("parting", divergence->value + ": " + divergence->first + ", " + divergence->second);
+    return divergence;
   }
 };
 
@@ -50,9 +50,9 @@ TEST_F(PlantedFaults, OneCorruptedValueIsTracedToItsChannel) {
   kernel::Material material = host.materials[index];
   material.diffuse.color.value.g *= 1.001f;
   rig.overwrite(rig.view.materials, index, material);
-  const Parting parting = locate(rig).value();
-  EXPECT_EQ(parting.stage, "shading");
-  EXPECT_THAT(parting.value, testing::AnyOf("light.radiance.g", "throughput.g"));
+  const Divergence divergence = locate(rig).value();
+  EXPECT_EQ(divergence.stage, "shading");
+  EXPECT_THAT(divergence.value, testing::AnyOf("light.radiance.g", "throughput.g"));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "base/image/image.h"
 #include "cuda/device_film.h"
 #include "cuda/device_scene.h"
-#include "cuda/wavefront.h"
+#include "cuda/wavefront/wavefront.h"
 #include "render/flatten/flattener.h"
 #include "support/scenes.h"
 

@@ -1,4 +1,4 @@
-#include "render/film.h"
+#include "render/device/film.h"
 
 #include <gmock/gmock.h>
 #include <tbb/parallel_for.h>
@@ -41,18 +41,18 @@ TEST(FixedSum, HoldsTheMostSamplesOfTheLargestSize) {
 
 TEST(Film, FaultySamplesAreLoggedAndTheRestCount) {
   const Film film({.width = 3, .height = 1});
-  Tally tally;
+  TraceStats stats;
   const std::array<Rgb, 4> samples{Rgb(8), Rgb(1, NAN, 1), Rgb(4), Rgb(NAN)};
-  film.view().add_samples(2, 10, 14, tally, [&](uint32_t index) { return SampleResult{samples.at(index - 10)}; });
-  film.view().add_samples(1, 0, 1, tally, [](uint32_t /*index*/) { return SampleResult{{infinity, 1, 1e20f}}; });
+  film.view().add_samples(2, 10, 14, stats, [&](uint32_t index) { return SampleResult{samples.at(index - 10)}; });
+  film.view().add_samples(1, 0, 1, stats, [](uint32_t /*index*/) { return SampleResult{{infinity, 1, 1e20f}}; });
 
   EXPECT_EQ(film.view().mean(0), Rgb(0));
   EXPECT_EQ(film.view().mean(1), Rgb(0x1p47f, 1, 0x1p47f));
   EXPECT_EQ(film.view().mean(2), Rgb(3));
-  EXPECT_EQ(tally.not_a_number.count, 2);
-  EXPECT_EQ(tally.not_a_number.first_pixel(), 2);
-  EXPECT_EQ(tally.not_a_number.first_sample(), 11);
-  EXPECT_EQ(tally.saturated.count, 1);
+  EXPECT_EQ(stats.not_a_number.count, 2);
+  EXPECT_EQ(stats.not_a_number.first_pixel(), 2);
+  EXPECT_EQ(stats.not_a_number.first_sample(), 11);
+  EXPECT_EQ(stats.saturated.count, 1);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ inline FlatScene flattened(const Scene& scene) {
 
 /// Calls change(record) for one record.
 template <typename T>
-void tamper(StampedArray<T>& array, uint32_t index, auto change) {
+void tamper(VersionedArray<T>& array, uint32_t index, auto change) {
   T record = array[index];
   change(record);
   array.write({index, 1}, [&](uint32_t /*offset*/) { return record; });

@@ -1,6 +1,6 @@
 #include "scene/checks.h"
-#include "scene/placement.h"
-#include "scene/summary.h"
+#include "scene/query/placement.h"
+#include "scene/query/summary.h"
 
 namespace twinray::test {
 namespace {
@@ -170,7 +170,7 @@ TEST(Summary, CountsInstancesLightsAndWhatIsDropped) {
 
 TEST(Summary, WarnsOfAMediumThatNoLightCanEnter) {
   Scene scene;
-  scene.add_material({.scatterer = Dielectric{}, .medium = Medium{}});
+  scene.add_material({.bsdf_params = Dielectric{}, .medium = Medium{}});
   scene.add_material({.medium = Medium{}});
   EXPECT_THAT(summarize(scene).warnings, ElementsAre(HasSubstr("dropped 1 medium")));
 }
@@ -195,7 +195,7 @@ TEST(Scene, RefusesInvalidEditsAndStaysAsItWas) {
   EXPECT_THAT(node_error({.material = MaterialId{0}}), HasSubstr("\"material\""));
   EXPECT_THAT(node_error({.instance = NodeId{7}}), HasSubstr("\"instance\""));
   EXPECT_THAT(material_error({.emission = Rgb(-1)}), HasSubstr("\"emission\""));
-  EXPECT_THAT(material_error({.scatterer = Dielectric{.ior = 0}}), HasSubstr("\"ior\""));
+  EXPECT_THAT(material_error({.bsdf_params = Dielectric{.ior = 0}}), HasSubstr("\"ior\""));
   EXPECT_EQ(scene.nodes().size(), 1);
   EXPECT_TRUE(scene.materials().empty());
   EXPECT_EQ(scene.nodes_revision(), before);

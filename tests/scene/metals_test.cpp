@@ -1,4 +1,4 @@
-#include "scene/metals.h"
+#include "scene/elements/metals.h"
 
 #include <gtest/gtest.h>
 

@@ -120,7 +120,7 @@ def test_blocks(run, environment, tmp_path, page):
             run(
                 "g++",
                 "-std=c++20",
-                f"-I{ROOT}/src/app/api/include",
+                f"-I{ROOT}/src/app/library/include",
                 "block.cpp",
                 f"-L{library}",
                 f"-Wl,-rpath,{library}",

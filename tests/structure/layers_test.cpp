@@ -72,21 +72,21 @@ TEST(Layers, EverySourceIncludesOnlyWhatItsLayerMay) {
 }
 
 TEST(Layers, PlantedViolationsAreFound) {
-  for (const auto& [file, header] : {std::pair{"base/a.cpp", "scene/scene.h"},
+  for (const auto& [file, header] : {std::pair{"base/a.cpp", "scene/graph/scene.h"},
                                      {"base/math/a.h", "base/error.h"},
-                                     {"scene/io/a.cpp", "render/film.h"},
+                                     {"scene/io/a.cpp", "render/device/film.h"},
                                      {"render/a.h", "cuda/buffer.h"},
-                                     {"render/kernel/a.h", "scene/scene.h"},
-                                     {"render/kernel/a.h", "render/film.h"},
+                                     {"render/kernel/a.h", "scene/graph/scene.h"},
+                                     {"render/kernel/a.h", "render/device/film.h"},
                                      {"render/kernel/a.h", "base/error.h"},
-                                     {"cuda/a.cu", "app/api/renderer.h"},
+                                     {"cuda/a.cu", "app/session/renderer/renderer.h"},
                                      {"app/api/a.cpp", "app/cli/commands.h"},
-                                     {"scene/a.cpp", "../render/film.h"}}) {
+                                     {"scene/a.cpp", "../render/device/film.h"}}) {
     EXPECT_THAT(plant_include(file, fmt::format("#include \"{}\"", header)),
                 ElementsAre(fmt::format("{}:2: may not include {}", file, header)));
   }
-  EXPECT_THAT(plant_include("base/a.h", " # include <scene/scene.h>"),
-              ElementsAre("base/a.h:2: may not include scene/scene.h"));
+  EXPECT_THAT(plant_include("base/a.h", " # include <scene/graph/scene.h>"),
+              ElementsAre("base/a.h:2: may not include scene/graph/scene.h"));
   EXPECT_THAT(plant_include("base/a.h", "#include \"base/../app/b.h\""),
               ElementsAre("base/a.h:2: may not include app/b.h"));
   EXPECT_THAT(plant_include("extra/a.h", "#include \"base/error.h\""), ElementsAre("extra/a.h:2: is in no layer"));
@@ -94,8 +94,9 @@ TEST(Layers, PlantedViolationsAreFound) {
 
 TEST(Layers, LawfulIncludesPass) {
   EXPECT_THAT(plant_include("render/kernel/a.h", "#include \"base/math/vector.h\"\n#include <cuda/atomic>"), IsEmpty());
-  EXPECT_THAT(plant_include("render/a.cpp", "#include \"render/kernel/path.h\"\n#include \"scene/scene.h\""),
-              IsEmpty());
+  EXPECT_THAT(
+      plant_include("render/a.cpp", "#include \"render/kernel/integrator/path.h\"\n#include \"scene/graph/scene.h\""),
+      IsEmpty());
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include <ostream>
 
-#include "app/api/renderer.h"
+#include "app/session/renderer/renderer.h"
 #include "base/image/identity.h"
 #include "support/gpu_skipping.h"
 

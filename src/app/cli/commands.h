@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/cli/common/exit_status.h"
-#include "app/cli/common/options.h"
-#include "app/cli/comparison/options.h"
+#include "app/session/comparison/options.h"
+#include "app/session/setup/exit_status.h"
+#include "app/session/setup/options.h"
 #include "scene/io/save.h"
 
 namespace twinray::cli {

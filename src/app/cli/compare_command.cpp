@@ -1,17 +1,17 @@
 #include <algorithm>
 
 #include "app/cli/commands.h"
-#include "app/cli/common/devices.h"
-#include "app/cli/common/open_scene.h"
-#include "app/cli/comparison/devices.h"
-#include "app/cli/comparison/files.h"
-#include "app/cli/job/progress_display.h"
+#include "app/session/comparison/devices.h"
+#include "app/session/comparison/files.h"
+#include "app/session/job/progress_display.h"
+#include "app/session/setup/devices.h"
+#include "app/session/setup/open_scene.h"
 
 namespace twinray::cli {
 namespace {
 
-Outcome render_whole(const Scene& scene, Renderer& renderer, const RenderOptions& options) {
-  Narrator{options.quiet}.say(describe_render(options.scene, scene, renderer));
+RenderResult render_whole(const Scene& scene, Renderer& renderer, const RenderOptions& options) {
+  Reporter{options.quiet}.say(describe_render(options.scene, scene, renderer));
   const UpdateReport update = renderer.update(scene);
   std::optional<ProgressDisplay> display;
   if (!options.quiet) display.emplace();
@@ -19,7 +19,7 @@ Outcome render_whole(const Scene& scene, Renderer& renderer, const RenderOptions
     if (display) display->show(progress);
     return true;
   });
-  return outcome_of(renderer, renderer.image(), update);
+  return result_of(renderer, renderer.image(), update);
 }
 
 }  // namespace
@@ -34,8 +34,8 @@ ExitStatus compare_command(const RenderOptions& options, DiffOptions diff) {
   // The GPU goes first: it is the quicker, and the more likely to refuse the scene.
   Renderer on_gpu(device.settle({options.quiet}), options.resources);
   Renderer on_cpu(Device::cpu, options.resources);
-  Outcome gpu = render_whole(opened.scene, on_gpu, options);
-  Outcome cpu = render_whole(opened.scene, on_cpu, options);
+  RenderResult gpu = render_whole(opened.scene, on_gpu, options);
+  RenderResult cpu = render_whole(opened.scene, on_cpu, options);
   DeviceComparison devices{std::move(cpu), std::move(gpu)};
   warn_of_faulty_samples(devices.cpu.progress, &options.scene);
 
@@ -44,7 +44,7 @@ ExitStatus compare_command(const RenderOptions& options, DiffOptions diff) {
   const Comparison comparison = compare_images(a, b, diff.comparison);
   if (!comparison.is_identical()) {
     devices.first_pixel = {comparison.first_x, comparison.first_y};
-    devices.parting = on_gpu.find_parting(comparison.first_x, comparison.first_y);
+    devices.divergence = on_gpu.find_divergence(comparison.first_x, comparison.first_y);
   }
 
   Findings findings(comparison, diff);

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/common/console.h"
-#include "app/cli/common/open_scene.h"
-#include "app/cli/common/outputs.h"
-#include "app/cli/job/stop_signals.h"
+#include "app/session/job/stop_signals.h"
+#include "app/session/output/outputs.h"
+#include "app/session/setup/console.h"
+#include "app/session/setup/open_scene.h"
 #include "base/stopwatch.h"
 #include "scene/io/save.h"
 
@@ -20,7 +20,7 @@ ExitStatus convert_command(const RenderOptions& options, const std::filesystem::
   stop_signals::defer_first();  // Ending in the middle of a file would leave its temporary behind.
   const Stopwatch saving;
   save_scene(opened.scene, output, assets);
-  Narrator{options.quiet}.say(fmt::format("Wrote {} ({} loading, {} saving)", output.string(),
+  Reporter{options.quiet}.say(fmt::format("Wrote {} ({} loading, {} saving)", output.string(),
                                           format_duration(opened.seconds), format_duration(saving.seconds())));
   return stop_signals::pending().value_or(ExitStatus::done);
 }

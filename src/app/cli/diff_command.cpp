@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
-#include "app/cli/common/console.h"
-#include "app/cli/comparison/files.h"
+#include "app/session/comparison/files.h"
+#include "app/session/setup/console.h"
 
 namespace twinray::cli {
 

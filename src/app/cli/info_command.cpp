@@ -3,14 +3,14 @@
 
 #include <algorithm>
 
-#include "app/api/json_writer.h"
 #include "app/cli/commands.h"
-#include "app/cli/common/console.h"
-#include "app/cli/common/open_scene.h"
-#include "app/cli/common/playback.h"
+#include "app/session/output/json_writer.h"
+#include "app/session/setup/console.h"
+#include "app/session/setup/open_scene.h"
+#include "app/session/setup/playback.h"
 #include "base/in_quotes.h"
 #include "base/printable.h"
-#include "scene/motion_keys.h"
+#include "scene/query/motion_keys.h"
 
 namespace twinray::cli {
 namespace {

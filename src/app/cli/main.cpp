@@ -1,15 +1,15 @@
 #include <sstream>
 
 #include "app/cli/commands.h"
-#include "app/cli/common/console.h"
-#include "app/cli/common/devices.h"
-#include "app/cli/common/replay.h"
-#include "app/cli/comparison/flags.h"
-#include "app/cli/job/flags.h"
-#include "app/cli/job/job.h"
-#include "app/cli/job/sequence.h"
-#include "app/cli/job/stop_signals.h"
-#include "scene/io/json/schema.h"
+#include "app/cli/comparison_flags.h"
+#include "app/flags/job_flags.h"
+#include "app/session/job/run_job.h"
+#include "app/session/job/sequence.h"
+#include "app/session/job/stop_signals.h"
+#include "app/session/setup/console.h"
+#include "app/session/setup/devices.h"
+#include "app/session/setup/replay.h"
+#include "scene/io/formats/json/schema.h"
 
 namespace twinray::cli {
 namespace {
@@ -183,8 +183,8 @@ class CommandLine {
 }  // namespace twinray::cli
 
 int main(int argc, char** argv) {
-  return twinray::cli::run_program([&] {
-    twinray::cli::stop_signals::install();
+  return twinray::run_program([&] {
+    twinray::stop_signals::install();
     // We use one stream, and CUDA starts sooner if it need not prepare for eight.
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);  // NOLINT(concurrency-mt-unsafe): no thread has started.
     return twinray::cli::CommandLine().run(argc, argv);

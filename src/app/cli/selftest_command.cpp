@@ -5,8 +5,8 @@
 #include <fstream>
 
 #include "app/cli/commands.h"
-#include "app/cli/common/devices.h"
 #include "app/cli/selftest_scenes.h"
+#include "app/session/setup/devices.h"
 #include "base/image/identity.h"
 #include "base/stopwatch.h"
 #include "cuda/inventory.h"
@@ -41,7 +41,7 @@ Rgb mean_of(const Image& image) {
 
 class Examiner {
  public:
-  void examine(std::string_view title, Device device, const DeviceOptions& options, const Calculator& calculate) {
+  void examine(std::string_view title, Device device, const DeviceOptions& options, const ArithmeticProbe& calculate) {
     print_result(fmt::format("\n{}\n", title));
     try {
       const std::vector<std::string> faults = find_arithmetic_faults(calculate);

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "scene/scene.h"
+#include "scene/graph/scene.h"
 
 namespace twinray::cli {
 

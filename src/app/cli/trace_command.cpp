@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "app/api/json_writer.h"
 #include "app/cli/commands.h"
-#include "app/cli/common/devices.h"
-#include "app/cli/common/open_scene.h"
-#include "app/cli/common/trace_text.h"
+#include "app/session/output/json_writer.h"
+#include "app/session/output/trace_text.h"
+#include "app/session/setup/devices.h"
+#include "app/session/setup/open_scene.h"
 
 namespace twinray::cli {
 namespace {
@@ -82,11 +82,11 @@ std::string as_json(const std::vector<PathTrace>& paths, TraceWriter& writer, gl
 }  // namespace
 
 ExitStatus trace_command(const RenderOptions& options, const TraceOptions& trace) {
-  const Narrator narrator{options.quiet};
+  const Reporter reporter{options.quiet};
   DeviceChoice device(options.device);
   const OpenedScene opened = inspect_scene(options.scene);
   const RenderSettings& settings = opened.scene.settings;
-  Renderer renderer(device.settle(narrator), options.resources);
+  Renderer renderer(device.settle(reporter), options.resources);
   renderer.update(opened.scene);
 
   const uint32_t count = trace.sample ? 1 : min(settings.spp, most_samples);
@@ -94,7 +94,7 @@ ExitStatus trace_command(const RenderOptions& options, const TraceOptions& trace
       renderer.trace_pixel(trace.pixel.x, trace.pixel.y, trace.sample.value_or(0), count);
   const std::string which = trace.sample ? fmt::format("sample {}", *trace.sample)
                                          : fmt::format("{} of the {}", count, format_count(settings.spp, "sample"));
-  narrator.say(fmt::format("Traced {} of pixel {},{} of {}x{}, on the {}", which, trace.pixel.x, trace.pixel.y,
+  reporter.say(fmt::format("Traced {} of pixel {},{} of {}x{}, on the {}", which, trace.pixel.x, trace.pixel.y,
                            settings.width, settings.height, describe_device(renderer)));
 
   TraceWriter writer(opened.scene);

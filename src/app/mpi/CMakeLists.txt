@@ -5,5 +5,6 @@ if(NOT MPI_CXX_FOUND)
   return()
 endif()
 
-add_executable(render-mpi dealer.cpp fingerprint.cpp heartbeat.cpp link.cpp main.cpp remote_worker.cpp world.cpp)
-target_link_libraries(render-mpi PRIVATE twinray_cli_job MPI::MPI_CXX)
+twinray_sources(sources .)
+add_executable(render-mpi ${sources})
+target_link_libraries(render-mpi PRIVATE twinray_flags MPI::MPI_CXX)

@@ -6,8 +6,8 @@
 #include <set>
 #include <thread>
 
-#include "app/cli/job/stop_signals.h"
 #include "app/mpi/fingerprint.h"
+#include "app/session/job/stop_signals.h"
 
 namespace twinray::mpi {
 namespace {
@@ -17,7 +17,7 @@ enum class Call : uint8_t { join, next, leave };
 
 constexpr uint64_t past_any_end = uint64_t{1} << 62;
 
-class Head final : public cli::Dealer {
+class Head final : public FrameScheduler {
  public:
   explicit Head(const World& world) : world_(world) {}
 
@@ -40,7 +40,7 @@ class Head final : public cli::Dealer {
     for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
       const bool is_alone = serving_ == 0;  // Before dealing, as a server hands its images back before it ends.
       const Deal dealt = deal();
-      if (dealt.index < image_count_ || is_alone || cli::stop_signals::pending()) return dealt;
+      if (dealt.index < image_count_ || is_alone || stop_signals::pending()) return dealt;
     }
   }
 
@@ -101,7 +101,7 @@ class Head final : public cli::Dealer {
   std::vector<std::jthread> servers_;
 };
 
-class Hand final : public cli::Dealer {
+class Hand final : public FrameScheduler {
  public:
   explicit Hand(const World& world) : head_(world.link_to(0)), heartbeat_(world.heartbeat()) {}
   ~Hand() override { head_.send_farewell(Call::leave); }
@@ -126,7 +126,7 @@ class Hand final : public cli::Dealer {
 
 }  // namespace
 
-std::unique_ptr<cli::Dealer> make_dealer(const World& world) {
+std::unique_ptr<FrameScheduler> make_frame_scheduler(const World& world) {
   if (world.rank == 0) return std::make_unique<Head>(world);
   return std::make_unique<Hand>(world);
 }

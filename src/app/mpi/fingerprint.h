@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/api/checkpoint.h"
 #include "app/mpi/link.h"
+#include "app/session/output/checkpoint.h"
 
 // How ranks make sure that they have the same job.
 

@@ -11,8 +11,8 @@
 #include <numeric>
 #include <utility>
 
-#include "app/cli/common/console.h"
-#include "app/cli/job/stop_signals.h"
+#include "app/session/job/stop_signals.h"
+#include "app/session/setup/console.h"
 
 namespace twinray::mpi {
 namespace {
@@ -32,7 +32,7 @@ constexpr int finalizing = 258;  ///< Its last message.
 /// Rank 0 gives up on another after 10 s, or 2 s once a signal says that the job is about to be killed. Giving up on
 /// rank 0 ends the job, so that takes a minute.
 int64_t patience_with(int peer) {
-  return (peer == 0 ? 60'000ms : cli::stop_signals::pending() ? 2000ms : 10'000ms) / beat_period;
+  return (peer == 0 ? 60'000ms : stop_signals::pending() ? 2000ms : 10'000ms) / beat_period;
 }
 
 }  // namespace
@@ -119,7 +119,7 @@ void Heartbeat::listen() {
     }
     if (peer.state != finalizing && peer.silent_beats > patience_with(peer.rank) &&
         !is_frozen_[peer.rank].exchange(true))
-      cli::print_warning(fmt::format("rank {} has stopped answering", peer.rank));
+      print_warning(fmt::format("rank {} has stopped answering", peer.rank));
 
     // Others have done this rank's work, so it must write nothing more; and to exit would end the whole job.
     if (peer.state == dropped) std::ignore = std::raise(SIGSTOP);

@@ -1,22 +1,20 @@
-#include "app/cli/common/devices.h"
-#include "app/cli/job/description.h"
-#include "app/cli/job/flags.h"
-#include "app/cli/job/job.h"
-#include "app/cli/job/production.h"
-#include "app/cli/job/sequence.h"
-#include "app/cli/job/stop_signals.h"
+#include "app/flags/job_flags.h"
 #include "app/mpi/dealer.h"
 #include "app/mpi/gpu_assignment.h"
 #include "app/mpi/remote_worker.h"
 #include "app/mpi/world.h"
+#include "app/session/job/fingerprint.h"
+#include "app/session/job/render_job.h"
+#include "app/session/job/run_job.h"
+#include "app/session/job/sequence.h"
+#include "app/session/job/stop_signals.h"
+#include "app/session/setup/devices.h"
 
 namespace twinray::mpi {
 namespace {
 
-using cli::ExitStatus;
-
 /// Each GPU gets one rank. Any more take the CPU or, under --gpu, share the GPUs. All ranks must call it.
-void choose_device(cli::RenderOptions& options, const World& world) {
+void choose_device(RenderOptions& options, const World& world) {
   const std::vector<std::string> own = options.device == Device::cpu ? std::vector<std::string>() : visible_gpus();
   const auto [index, is_first] = assign_gpus(world.gather(own)).at(world.rank);
   options.resources.gpu_index = index;
@@ -39,15 +37,15 @@ class Dismissal {
 };
 
 /// Returns false if only help or the version was asked for, which is then printed.
-bool parse(std::span<char*> words, const World& world, cli::RenderOptions& options, cli::JobOptions& job) {
+bool parse(std::span<char*> words, const World& world, RenderOptions& options, JobOptions& job) {
   CLI::App app("Twinray's render, shared among MPI ranks: mpirun -n 8 render-mpi scene.json", "render-mpi");
   app.set_version_flag("--version", "Twinray " TWINRAY_VERSION, "Print the version and exit");
   add_render_flags(app, options);
   add_job_flags(app, options, job);
   app.remove_option(app.get_option("--devices"));
   double pass_timeout = 60;
-  cli::add_value_flag(app, "--rank-timeout", "TIME", pass_timeout, cli::parse_seconds,
-                      "Go on without a rank whose device has hung for this long; by default 1m");
+  add_value_flag(app, "--rank-timeout", "TIME", pass_timeout, parse_seconds,
+                 "Go on without a rank whose device has hung for this long; by default 1m");
   try {
     app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::Success& request) {
@@ -56,12 +54,12 @@ bool parse(std::span<char*> words, const World& world, cli::RenderOptions& optio
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{} (see render-mpi --help)", error.what()));
   }
-  options.scene.flags = cli::scene_flags_of(app);
+  options.scene.flags = scene_flags_of(app);
   world.heartbeat().set_pass_timeout(pass_timeout);
   return true;
 }
 
-ExitStatus lead(const World& world, const cli::RenderOptions& options, const cli::JobOptions& job) {
+ExitStatus lead(const World& world, const RenderOptions& options, const JobOptions& job) {
   const Dismissal dismissal(world);
   return run_job(options, job, [&](Renderer& renderer, const Fingerprint& fingerprint) {
     for (int rank = 1; rank < world.size; ++rank)
@@ -69,21 +67,21 @@ ExitStatus lead(const World& world, const cli::RenderOptions& options, const cli
   });
 }
 
-ExitStatus follow(const World& world, const cli::RenderOptions& options, const cli::JobOptions& job) {
-  cli::stop_signals::defer_first();  // Rank 0 gets the signal too, and will want this rank's samples.
+ExitStatus follow(const World& world, const RenderOptions& options, const JobOptions& job) {
+  stop_signals::defer_first();  // Rank 0 gets the signal too, and will want this rank's samples.
   serve(world.link_to(0), world.heartbeat(), [&] {
-    const cli::OpenedScene opened = inspect_scene(options.scene);
-    const Scope scope = scope_of(options, job);
-    Servant servant{Renderer(options.device.value(), options.resources), fingerprint_of(opened, options.scene, scope)};
-    servant.renderer.update(opened.scene, scope);
+    const OpenedScene opened = inspect_scene(options.scene);
+    const RenderRegion region = region_of(options, job);
+    Servant servant{Renderer(options.device.value(), options.resources), fingerprint_of(opened, options.scene, region)};
+    servant.renderer.update(opened.scene, region);
     return servant;
   });
   return ExitStatus::done;
 }
 
 ExitStatus run(std::span<char*> words, const World& world) {
-  cli::RenderOptions options{.scene = {.hides_warnings = world.rank != 0}};
-  cli::JobOptions job;
+  RenderOptions options{.scene = {.hides_warnings = world.rank != 0}};
+  JobOptions job;
   bool renders = false;
   std::optional<InputError> failure;
   try {
@@ -100,8 +98,8 @@ ExitStatus run(std::span<char*> words, const World& world) {
   if (in_sequence % world.size != 0) throw InputError("some ranks were asked for one image, and others for many");
 
   choose_device(options, world);
-  const cli::ThreadLimit thread_limit(options.resources);
-  if (in_sequence > 0) return run_sequence(options, job, make_dealer(world).get());
+  const ThreadLimit thread_limit(options.resources);
+  if (in_sequence > 0) return run_sequence(options, job, make_frame_scheduler(world).get());
   return world.rank == 0 ? lead(world, options, job) : follow(world, options, job);
 }
 
@@ -110,9 +108,9 @@ ExitStatus run(std::span<char*> words, const World& world) {
 
 int main(int argc, char** argv) {
   std::optional<twinray::mpi::World> world;
-  const int status = twinray::cli::run_program([&] {
+  const int status = twinray::run_program([&] {
     world.emplace();
-    twinray::cli::stop_signals::install();
+    twinray::stop_signals::install();
     return twinray::mpi::run(std::span(argv, argc), *world);
   });
   if (world) world->finish(status);

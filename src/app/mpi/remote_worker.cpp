@@ -4,7 +4,7 @@
 
 #include "app/mpi/fingerprint.h"
 #include "base/error.h"
-#include "render/flatten/hash.h"
+#include "render/flatten/storage/hash.h"
 
 namespace twinray::mpi {
 namespace {
@@ -23,7 +23,7 @@ class RemoteWorker final : public Worker {
   uint64_t upload(const FlatScene& scene) override try {
     ask(Request::introduce);
     device_name_ = link_.receive<std::string>();
-    small_pass_ = link_.receive_one<uint64_t>();
+    small_tile_ = link_.receive_one<uint64_t>();
     expect_fingerprint(link_, with_build(fingerprint_, hash_of_arrays(scene)));
     shape_ = scene.constants.film;
     return 0;
@@ -33,12 +33,12 @@ class RemoteWorker final : public Worker {
 
   void choose_pixels(std::span<const uint32_t> pixels) override { ask(Request::choose_pixels, pixels); }
 
-  kernel::Tally trace(const Pass& pass) override {
+  kernel::TraceStats trace(const WorkTile& pass) override {
     ask(Request::trace, std::array{pass.first_pixel, pass.pixel_count, pass.first_sample, pass.sample_count});
-    return link_.receive_one<kernel::Tally>();
+    return link_.receive_one<kernel::TraceStats>();
   }
 
-  uint64_t small_pass() const override { return small_pass_; }
+  uint64_t small_tile() const override { return small_tile_; }
   void clear_film() override { ask(Request::clear_film); }
 
   Film film() const override {
@@ -65,7 +65,7 @@ class RemoteWorker final : public Worker {
   Link link_;
   Fingerprint fingerprint_;
   std::string device_name_;
-  uint64_t small_pass_ = 0;
+  uint64_t small_tile_ = 0;
   kernel::FilmShape shape_;
 };
 
@@ -77,13 +77,13 @@ void answer(const Link& link, Request request, std::span<const uint32_t> argumen
     const Fingerprint fingerprint = with_build(servant.fingerprint, servant.renderer.scene_hash());
     link.send_one(Verdict::done);
     link.send(servant.renderer.device_name());
-    link.send_one(worker.small_pass());
+    link.send_one(worker.small_tile());
     send_fingerprint(link, fingerprint);
   } else if (request == Request::trace) {
-    kernel::Tally tally;
-    heartbeat.watch([&] { tally = worker.trace({arguments[0], arguments[1], arguments[2], arguments[3]}); });
+    kernel::TraceStats stats;
+    heartbeat.watch([&] { stats = worker.trace({arguments[0], arguments[1], arguments[2], arguments[3]}); });
     link.send_one(Verdict::done);
-    link.send_one(tally);
+    link.send_one(stats);
   } else if (request == Request::film) {
     const Film film = worker.film();
     link.send_one(Verdict::done);

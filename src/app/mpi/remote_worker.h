@@ -2,10 +2,10 @@
 
 #include <functional>
 
-#include "app/api/checkpoint.h"
-#include "app/api/renderer.h"
 #include "app/mpi/link.h"
-#include "render/worker.h"
+#include "app/session/output/checkpoint.h"
+#include "app/session/renderer/renderer.h"
+#include "render/device/worker.h"
 
 // Rank 0 runs the job, and sees each other rank as one more Worker.
 

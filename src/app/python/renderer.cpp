@@ -43,9 +43,9 @@ bool render(Renderer& renderer, const Scene* scene, float noise_threshold, const
 }
 
 void save(const Renderer& renderer, const std::filesystem::path& path, std::string_view name,
-          const std::vector<std::string>& layers) {
-  std::vector<Pass> passes(layers.size());
-  std::ranges::transform(layers, passes.begin(), pass_named);
+          const std::vector<std::string>& aovs) {
+  std::vector<Pass> passes(aovs.size());
+  std::ranges::transform(aovs, passes.begin(), pass_named);
   renderer.save(path, pass_named(name), passes);
 }
 

@@ -1,27 +1,11 @@
 # All of the viewer that needs no window.
-add_library(twinray_viewer_logic STATIC
-  edit/document.cpp
-  edit/gizmo.cpp
-  edit/navigation.cpp
-  edit/operations.cpp
-  edit/survey.cpp
-  live/difference.cpp
-  live/live_render.cpp
-  live/preview.cpp
-  live/render_thread.cpp
-  session/actions.cpp
-  session/file_watcher.cpp
-  session/folder.cpp
-  session/messages.cpp
-  session/rendering.cpp
-  session/scene_file.cpp
-  session/scene_saving.cpp
-  session/signal_watcher.cpp
-  session/workspace.cpp)
-target_link_libraries(twinray_viewer_logic PUBLIC twinray_cli_common twinray_gl_interop)
+twinray_sources(sources edit live workspace)
+add_library(twinray_viewer_logic STATIC ${sources})
+target_link_libraries(twinray_viewer_logic PUBLIC twinray_session twinray_gl_interop)
 
 # Frames on their way through OpenGL.
-add_library(twinray_viewer_gl STATIC gl/canvas.cpp gl/layer.cpp gl/objects.cpp gl/selection_mask.cpp)
+twinray_sources(sources gl)
+add_library(twinray_viewer_gl STATIC ${sources})
 target_link_libraries(twinray_viewer_gl PUBLIC twinray_viewer_logic twinray_glad)
 foreach(shader compose.frag cover.vert develop.frag heat.frag mask.frag mask.vert)
   string(MAKE_C_IDENTIFIER ${shader} name)
@@ -29,29 +13,8 @@ foreach(shader compose.frag cover.vert develop.frag heat.frag mask.frag mask.ver
 endforeach()
 add_dependencies(embedded_files glad_sources)
 
-add_library(twinray_viewer_ui STATIC
-  ui/application.cpp
-  ui/commands.cpp
-  ui/dialogs.cpp
-  ui/fields.cpp
-  ui/file_picker.cpp
-  ui/input.cpp
-  ui/inspector.cpp
-  ui/menu_bar.cpp
-  ui/move_tool.cpp
-  ui/navigator.cpp
-  ui/object_page.cpp
-  ui/overlays.cpp
-  ui/paths.cpp
-  ui/scene_fields.cpp
-  ui/scene_tree.cpp
-  ui/status_bar.cpp
-  ui/theme.cpp
-  ui/toolbar.cpp
-  ui/viewport.cpp
-  ui/widgets.cpp
-  ui/window.cpp
-  ui/wording.cpp)
+twinray_sources(sources ui)
+add_library(twinray_viewer_ui STATIC ${sources})
 target_compile_definitions(twinray_viewer_ui PUBLIC GLFW_INCLUDE_NONE)
 list(TRANSFORM imgui_INCLUDE_DIRS APPEND /backends OUTPUT_VARIABLE imgui_backends)
 target_include_directories(twinray_viewer_ui SYSTEM PRIVATE ${imgui_backends})
@@ -63,4 +26,4 @@ twinray_embed(twinray_viewer_ui heading_font ${TWINRAY_HEADING_FONT})
 twinray_embed(twinray_viewer_ui icon_font ${TWINRAY_ICON_FONT})
 
 add_executable(viewer main.cpp)
-target_link_libraries(viewer PRIVATE twinray_viewer_ui)
+target_link_libraries(viewer PRIVATE twinray_viewer_ui twinray_flags)

@@ -1,10 +1,10 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "app/cli/common/devices.h"
-#include "app/cli/common/flags.h"
-#include "app/viewer/session/signal_watcher.h"
+#include "app/flags/render_flags.h"
+#include "app/session/setup/devices.h"
 #include "app/viewer/ui/application.h"
+#include "app/viewer/workspace/signal_watcher.h"
 
 namespace twinray::viewer {
 namespace {
@@ -17,29 +17,27 @@ constexpr const char* footer = R"(Examples:
 In the window, F1 lists the shortcuts. -o and --stats are written when the render first finishes.)";
 
 void add_viewer_flags(CLI::App& app, Options& options) {
-  constexpr auto parse_scale = [](std::string_view text) { return cli::parse_real_number(text, Range{0.5, 4}); };
+  constexpr auto parse_scale = [](std::string_view text) { return parse_real_number(text, Range{0.5, 4}); };
   app.option_defaults()->group("Window");
   app.add_flag("--exit-when-done", options.exits_when_done, "Write the outputs and exit once the render has finished");
   app.add_flag("--denoise", options.denoises, "Filter the noise out of the picture");
-  cli::add_value_flag(app, "--reference", "FILE", options.reference, cli::parse_path,
-                      "Compare the render with an image");
-  cli::add_value_flag(app, "--window", "WxH", options.window_size, cli::parse_image_size,
-                      "The window's size in pixels");
-  cli::add_value_flag(app, "--ui-scale", "X", options.ui_scale, parse_scale,
-                      "The interface's scale; by default the desktop's");
+  add_value_flag(app, "--reference", "FILE", options.reference, parse_path, "Compare the render with an image");
+  add_value_flag(app, "--window", "WxH", options.window_size, parse_image_size, "The window's size in pixels");
+  add_value_flag(app, "--ui-scale", "X", options.ui_scale, parse_scale,
+                 "The interface's scale; by default the desktop's");
   app.add_flag_callback(
       "--full-resolution", [&] { options.drops_resolution = false; }, "Never drop the resolution in motion");
   app.add_flag_callback(
       "--no-interop", [&] { options.uses_interop = false; }, "Copy the GPU's frames through the host");
 }
 
-cli::ExitStatus run(int argc, const char* const* argv) {
+ExitStatus run(int argc, const char* const* argv) {
   hold_stop_signals();
 
   CLI::App app("Twinray's viewer: look around a scene, edit it, and switch between the CPU and the GPU.", "viewer");
   app.set_version_flag("--version", "Twinray " TWINRAY_VERSION, "Print the version and exit");
   Options options;
-  cli::add_render_flags(app, options);
+  add_render_flags(app, options);
   app.add_flag("--compare", options.compares_devices, "Render on both devices and compare")->excludes("--cpu");
   add_viewer_flags(app, options);
   app.get_option("--compare")->excludes("--reference");
@@ -51,18 +49,18 @@ cli::ExitStatus run(int argc, const char* const* argv) {
   } catch (const CLI::Success& request) {  // --help or --version
     std::ostringstream answer;
     app.exit(request, answer);
-    cli::print_result(answer.str());
-    return cli::ExitStatus::done;
+    print_result(answer.str());
+    return ExitStatus::done;
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{} (see viewer --help)", error.what()));
   }
   if (options.compares_devices) options.device = Device::gpu;
 
-  const cli::ThreadLimit thread_limit(options.resources);
+  const ThreadLimit thread_limit(options.resources);
   Application application(options);
   Workspace& workspace = application.workspace();
   const SignalWatcher signals(
-      [&](cli::ExitStatus status) { workspace.inbox.post([&, status] { workspace.stop(status); }); });
+      [&](ExitStatus status) { workspace.inbox.post([&, status] { workspace.stop(status); }); });
   try {
     while (!workspace.exit_status()) application.step();
   } catch (const std::exception&) {
@@ -79,5 +77,5 @@ cli::ExitStatus run(int argc, const char* const* argv) {
 }  // namespace twinray::viewer
 
 int main(int argc, char** argv) {
-  return twinray::cli::run_program([&] { return twinray::viewer::run(argc, argv); });
+  return twinray::run_program([&] { return twinray::viewer::run(argc, argv); });
 }

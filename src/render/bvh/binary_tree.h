@@ -34,7 +34,7 @@ struct alignas(16) Prices {
   float least[width - 1];  ///< At [n - 1]: given up to n slots.
   uint32_t primitives;
 
-  TWINRAY_HD static Prices of_primitive(const Bounds& box, const TreeCosts& costs) {
+  TWINRAY_HD static Prices of_primitive(const Bounds& box, const SahCosts& costs) {
     Prices prices{.primitives = 1};
     for (float& price : prices.least) price = half_area(box) * costs.primitive;
     return prices;
@@ -49,7 +49,7 @@ struct BinaryNode {
   /// At [0]: 1 if the subtree, given a single slot, is a leaf.
   uint8_t plan[width]{};
 
-  TWINRAY_HD Prices make_plan(const Prices& of_left, const Prices& of_right, const TreeCosts& costs) {
+  TWINRAY_HD Prices make_plan(const Prices& of_left, const Prices& of_right, const SahCosts& costs) {
     // The least cost of sharing out exactly this many slots; notes the left side's share.
     const auto share = [&](uint32_t slots) {
       float least = infinity;

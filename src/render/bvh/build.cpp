@@ -5,7 +5,7 @@
 
 namespace twinray {
 
-WideTree build_tree(std::span<const Bounds> boxes, const TreeCosts& costs) {
+WideBvh build_bvh(std::span<const Bounds> boxes, const SahCosts& costs) {
   bvh::HostMachine machine;
   return build_on(machine, boxes, bvh::extent_of(boxes), costs);
 }

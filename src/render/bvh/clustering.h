@@ -20,7 +20,7 @@ inline constexpr uint32_t greatest_radius = (1U << (index_bits - 1)) - 1;
 
 struct Round {
   Span<const Bounds> boxes;
-  TreeCosts costs;
+  SahCosts costs;
   uint32_t size = 0;  ///< The number of clusters.
   uint32_t radius = 0;
   uint32_t area_mask = 0;  ///< The bits of an area that count.
@@ -111,7 +111,7 @@ void sort_along_curve(Machine& machine, Span<const Bounds> boxes, const Extent& 
 
 /// Fills `nodes`, and returns the root. With `least_blur` at 31 areas count for nothing, and the tree is balanced.
 template <typename Machine>
-Subtree cluster(Machine& machine, Span<const Bounds> boxes, const Extent& extent, const TreeCosts& costs,
+Subtree cluster(Machine& machine, Span<const Bounds> boxes, const Extent& extent, const SahCosts& costs,
                 uint32_t least_blur, Span<BinaryNode> nodes) {
   const uint32_t count = extent.count;
   const auto clusters = machine.template make<Subtree>(2 * count);
@@ -151,9 +151,9 @@ Subtree cluster(Machine& machine, Span<const Bounds> boxes, const Extent& extent
   return count > 0 ? machine.get(round.clusters, 1).front() : Subtree{};
 }
 
-/// As build_tree(), given the extent of the boxes.
+/// As build_bvh(), given the extent of the boxes.
 template <typename Machine>
-WideTree build_on(Machine& machine, std::span<const Bounds> boxes, const Extent& extent, const TreeCosts& costs) {
+WideBvh build_on(Machine& machine, std::span<const Bounds> boxes, const Extent& extent, const SahCosts& costs) {
   const auto readable = machine.put(boxes);
   const auto nodes = machine.template make<BinaryNode>(extent.count);
   BinaryTree binary{.boxes = {readable.data(), static_cast<uint32_t>(boxes.size())},
@@ -163,7 +163,7 @@ WideTree build_on(Machine& machine, std::span<const Bounds> boxes, const Extent&
     binary.root = cluster(machine, binary.boxes, extent, costs, least_blur, nodes.span());
     return widen(machine, binary);
   };
-  std::optional<WideTree> tree = try_with(index_bits);
+  std::optional<WideBvh> tree = try_with(index_bits);
   if (!tree) tree = try_with(31);
   tree.value().bounds = extent.bounds;
   return *std::move(tree);

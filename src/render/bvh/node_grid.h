@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/kernel/geometry/wide_node.h"
+#include "render/kernel/accel/wide_node.h"
 
 namespace twinray::bvh {
 

@@ -13,7 +13,7 @@ namespace {
 using kernel::WideNode;
 
 /// Calls visit(slot, box) for each of the node's children and primitives.
-void for_each_content(const WideTree& tree, size_t index, std::span<const Bounds> boxes,
+void for_each_content(const WideBvh& tree, size_t index, std::span<const Bounds> boxes,
                       std::span<const Bounds> node_bounds, auto visit) {
   const WideNode& node = tree.nodes[index];
   uint32_t child = node.first_child;
@@ -24,33 +24,33 @@ void for_each_content(const WideTree& tree, size_t index, std::span<const Bounds
   }
 }
 
-Bounds refit_node(WideTree& tree, size_t index, std::span<const Bounds> boxes, std::span<const Bounds> node_bounds) {
+Bounds refit_node(WideBvh& tree, size_t index, std::span<const Bounds> boxes, std::span<const Bounds> node_bounds) {
   bvh::SlotBoxes slots;
   for_each_content(tree, index, boxes, node_bounds, [&](int slot, const Bounds& box) { slots[slot].extend(box); });
   return bvh::fit_node(tree.nodes[index], slots);
 }
 
 /// The node that has this child or this primitive. Both lie in the order of the nodes that have them.
-uint32_t owner_of(uint32_t content, uint32_t WideNode::* first, const WideTree& tree) {
+uint32_t owner_of(uint32_t content, uint32_t WideNode::* first, const WideBvh& tree) {
   return static_cast<uint32_t>(std::ranges::upper_bound(tree.nodes, content, {}, first) - tree.nodes.begin() - 1);
 }
 
 }  // namespace
 
-std::vector<Bounds> bounds_of_nodes(const WideTree& tree, std::span<const Bounds> boxes) {
+std::vector<Bounds> bounds_of_nodes(const WideBvh& tree, std::span<const Bounds> boxes) {
   std::vector<Bounds> bounds(tree.nodes.size());
   for (size_t index = bounds.size(); index-- > 0;)
     for_each_content(tree, index, boxes, bounds, [&](int /*slot*/, const Bounds& box) { bounds[index].extend(box); });
   return bounds;
 }
 
-void refit(WideTree& tree, std::span<const Bounds> boxes) {
+void refit(WideBvh& tree, std::span<const Bounds> boxes) {
   const std::vector<Bounds> node_bounds = bounds_of_nodes(tree, boxes);
   tbb::parallel_for(size_t{0}, tree.nodes.size(), [&](size_t index) { refit_node(tree, index, boxes, node_bounds); });
   tree.bounds = node_bounds.front();
 }
 
-std::vector<uint32_t> refit_above(uint32_t leaf, WideTree& tree, std::span<const Bounds> boxes,
+std::vector<uint32_t> refit_above(uint32_t leaf, WideBvh& tree, std::span<const Bounds> boxes,
                                   std::span<Bounds> node_bounds) {
   std::vector path{owner_of(leaf, &WideNode::first_primitive, tree)};
   while (path.back() != 0) path.push_back(owner_of(path.back(), &WideNode::first_child, tree));

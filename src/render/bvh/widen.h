@@ -109,7 +109,7 @@ void make_room(Machine& machine, Array& array, uint32_t size) {
 
 /// Nothing if the tree would be deeper than max_tree_depth. Its bounds are left for the caller to fill in.
 template <typename Machine>
-std::optional<WideTree> widen(Machine& machine, const BinaryTree& tree) {
+std::optional<WideBvh> widen(Machine& machine, const BinaryTree& tree) {
   const uint32_t likely_nodes = tree.primitive_count / 5 + 2;
   auto nodes = machine.template make<kernel::WideNode>(likely_nodes);
   auto subtrees = machine.template make<Subtree>(likely_nodes);
@@ -141,7 +141,7 @@ std::optional<WideTree> widen(Machine& machine, const BinaryTree& tree) {
     level.size = child_count;
     level.first_primitive += primitive_count;
   }
-  return WideTree{machine.get(level.nodes, level.first_node), machine.get(level.primitives, tree.primitive_count)};
+  return WideBvh{machine.get(level.nodes, level.first_node), machine.get(level.primitives, tree.primitive_count)};
 }
 
 }  // namespace twinray::bvh

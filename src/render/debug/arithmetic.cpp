@@ -7,7 +7,7 @@
 #include <array>
 #include <random>
 
-#include "render/kernel/operations.h"
+#include "render/debug/operations.h"
 
 namespace twinray {
 namespace {
@@ -88,7 +88,7 @@ std::vector<double> operate_on_cpu(std::span<const Vec2> arguments) {
   return results;
 }
 
-std::vector<std::string> find_arithmetic_faults(const Calculator& calculate) {
+std::vector<std::string> find_arithmetic_faults(const ArithmeticProbe& calculate) {
   const std::vector<std::string_view> names = operation_names();
   const std::vector<Vec2> arguments = make_arguments();
   const std::vector<double> expected = operate_on_cpu(arguments);

@@ -5,32 +5,33 @@ namespace twinray::inline checked::kernel {}
 
 #include "render/debug/checked_tracer.h"
 
-#include "render/kernel/debug_views.h"
+#include "render/kernel/integrator/debug_views.h"
 
 namespace twinray::kernel {
 namespace {
 
 /// A trace calls it once for each bounce of a path, and then once more for each. It is the place for a breakpoint.
 [[gnu::noinline]] Shading shade_bounce(const SceneView& scene, SampleId sample, const Hit& hit, Path& path,
-                                       Encounter& encounter) {
+                                       BounceRecord& bounce_record) {
   Bounce<Detail::motion> bounce(scene, sample, path);
   const Shading shading = bounce.shade(hit);
-  encounter = bounce.encounter();
+  bounce_record = bounce.bounce_record();
   return shading;
 }
 
 /// As finish_path(), but that it hands each finished step to `keep`, and notes in `place` where it is.
 uint32_t follow_path(const SceneView& scene, SampleResult& result, Fault& place, auto keep) {
   const SampleId sample = place.sample;
-  Path path = start_path<Instant>(scene, sample);
+  Path path = start_path<MotionTime>(scene, sample);
   for (uint32_t rays = 1;; ++rays, ++place.bounce) {
     Step step{.path = path};
     place.stage = Stage::intersect;
-    step.hit = cast<Query::closest_hit>(scene, path.ray, sieve_of_ray<Instant>(scene, sample, place.bounce, false));
+    step.hit =
+        cast<Query::closest_hit>(scene, path.ray, alpha_test_for<MotionTime>(scene, sample, place.bounce, false));
 
     place.stage = Stage::shade;
-    Encounter encounter;
-    const Shading shading = shade_bounce(scene, sample, step.hit, path, encounter);
+    BounceRecord bounce_record;
+    const Shading shading = shade_bounce(scene, sample, step.hit, path, bounce_record);
     rays += shading.casts;
     result.radiance += step.emitted = shading.emitted;
     if (shading.is_background) result.is_background = 1;
@@ -40,8 +41,8 @@ uint32_t follow_path(const SceneView& scene, SampleResult& result, Fault& place,
       ++rays;
       step.shadow_ray = shading.shadow_ray;
       step.direct = shading.direct;
-      const CutOuts<Instant> sieve = sieve_of_ray<Instant>(scene, sample, place.bounce, true);
-      step.is_blocked = static_cast<bool>(cast<Query::any_hit>(scene, step.shadow_ray, sieve));
+      const AlphaTest<MotionTime> filter = alpha_test_for<MotionTime>(scene, sample, place.bounce, true);
+      step.is_blocked = static_cast<bool>(cast<Query::any_hit>(scene, step.shadow_ray, filter));
       if (!step.is_blocked) result.radiance += step.direct;
     }
     keep(step);
@@ -70,8 +71,8 @@ uint32_t twinray_trace_checked(const kernel::SceneView& scene, kernel::SampleId 
                                std::optional<kernel::Fault>& fault) {
   return kernel::watched(sample, fault, [&](kernel::Fault& place) {
     if (scene.follows_paths()) return kernel::follow_path(scene, result, place, [](const kernel::Step& /*step*/) {});
-    place.stage = kernel::Stage::inspect;
-    result = inspect(scene, sample);
+    place.stage = kernel::Stage::debug_sample;
+    result = debug_sample(scene, sample);
     return 1U;
   });
 }
@@ -85,11 +86,11 @@ void twinray_record_checked(const kernel::SceneView& scene, kernel::SampleId sam
 }
 
 bool twinray_recall_checked(const kernel::SceneView& scene, kernel::SampleId sample, const kernel::Step& step,
-                            kernel::Encounter& encounter) {
+                            kernel::BounceRecord& bounce_record) {
   std::optional<kernel::Fault> fault;
   kernel::watched(sample, fault, [&](kernel::Fault& /*place*/) {
     kernel::Path path = step.path;
-    return kernel::shade_bounce(scene, sample, step.hit, path, encounter).casts;
+    return kernel::shade_bounce(scene, sample, step.hit, path, bounce_record).casts;
   });
   return !fault;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "render/kernel/stage.h"
+#include "render/kernel/integrator/stage.h"
 
 namespace twinray {
 

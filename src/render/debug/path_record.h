@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "render/kernel/stage.h"
+#include "render/kernel/integrator/stage.h"
 
 namespace twinray::kernel {
 

@@ -3,12 +3,12 @@
 #include <array>
 
 #include "render/debug/checked_tracer.h"
-#include "render/kernel/geometry/parametrisation.h"
+#include "render/kernel/shapes/parametrisation.h"
 
 namespace twinray {
 namespace {
 
-using Event = kernel::Encounter::Event;
+using Event = kernel::BounceRecord::Event;
 
 constexpr std::string_view name_of(Event event) {
   constexpr std::array names{"escaped", "absorbed", "limit", "reflected", "transmitted", "scattered"};
@@ -26,30 +26,30 @@ ShapePart part_of(const kernel::Object& object, uint32_t primitive) {
 }
 
 BounceTrace::Surface describe_surface(const kernel::SceneView& scene, kernel::SampleId sample, const kernel::Ray& ray,
-                                      const kernel::Encounter& encounter) {
-  const auto when = kernel::Instant::of({scene.seed, sample.pixel, sample.index});
-  const kernel::Object object = object_at(scene, scene.object_of(encounter.hit), when);
-  const kernel::Surface surface = surface_at(scene, ray, encounter.hit, object);
+                                      const kernel::BounceRecord& bounce_record) {
+  const auto time = kernel::MotionTime::of({scene.seed, sample.pixel, sample.index});
+  const kernel::Object object = object_at(scene, scene.object_of(bounce_record.hit), time);
+  const kernel::Surface surface = surface_at(scene, ray, bounce_record.hit, object);
   return {.part = part_of(object, surface.spot.primitive),
-          .material =
-              encounter.material > 0 ? std::optional(static_cast<MaterialId>(encounter.material - 1)) : std::nullopt,
+          .material = bounce_record.material > 0 ? std::optional(static_cast<MaterialId>(bounce_record.material - 1))
+                                                 : std::nullopt,
           .normal = surface.normal,
           .uv = uv_at(scene, surface.spot, false)};
 }
 
 BounceTrace::Light describe_light(const kernel::SceneView& scene, const kernel::Step& step,
-                                  const kernel::Encounter& encounter) {
+                                  const kernel::BounceRecord& bounce_record) {
   // Among invisible surfaces, shading follows the shadow ray by itself, and passes on none that is blocked.
   const bool was_passed_on = !is_zero(step.direct);
-  const kernel::Ray& ray = was_passed_on ? step.shadow_ray : encounter.shadow_ray;
+  const kernel::Ray& ray = was_passed_on ? step.shadow_ray : bounce_record.shadow_ray;
   BounceTrace::Light trace{.kind = "unknown",
-                           .pdf = encounter.light_pdf,
+                           .pdf = bounce_record.light_pdf,
                            .origin = ray.origin,
                            .direction = ray.direction,
-                           .radiance = was_passed_on ? step.direct : encounter.direct,
+                           .radiance = was_passed_on ? step.direct : bounce_record.direct,
                            .is_blocked = step.is_blocked || !was_passed_on};
-  if (encounter.light == kernel::none) return trace;
-  const kernel::Light& light = scene.lights[encounter.light];
+  if (bounce_record.light == kernel::none) return trace;
+  const kernel::Light& light = scene.lights[bounce_record.light];
   trace.kind = name_of(light.kind);
   trace.is_distant = light.kind == kernel::Light::Kind::sun || light.kind == kernel::Light::Kind::environment;
   if (light.is_shape()) trace.part = part_of(scene.objects[light.emitter.object], light.emitter.primitive);
@@ -68,19 +68,20 @@ PathTrace describe_path(const kernel::PathRecord& record, const kernel::SceneVie
   PathTrace trace{.sample = record.sample.index};
   if (record.fault) trace.fault = error_for(*record.fault, scene);
   for (const kernel::Step& step : record.steps) {
-    kernel::Encounter encounter{.hit = step.hit};
-    const bool is_sound = twinray_recall_checked(scene, record.sample, step, encounter);
+    kernel::BounceRecord bounce_record{.hit = step.hit};
+    const bool is_sound = twinray_recall_checked(scene, record.sample, step, bounce_record);
     BounceTrace bounce{.origin = step.path.ray.origin,
                        .direction = step.path.ray.direction,
-                       .pdf = step.path.scatter_pdf,
+                       .pdf = step.path.bsdf_pdf,
                        .throughput = step.path.throughput,
-                       .event = is_sound ? name_of(encounter.event) : "unknown",
-                       .distance = encounter.hit.t,
+                       .event = is_sound ? name_of(bounce_record.event) : "unknown",
+                       .distance = bounce_record.hit.t,
                        .emitted = step.emitted,
                        .radiance = trace.radiance() + step.emitted};
-    if (encounter.material != kernel::none)
-      bounce.surface = describe_surface(scene, record.sample, step.path.ray, encounter);
-    if (!is_zero(step.direct) || !is_zero(encounter.direct)) bounce.light = describe_light(scene, step, encounter);
+    if (bounce_record.material != kernel::none)
+      bounce.surface = describe_surface(scene, record.sample, step.path.ray, bounce_record);
+    if (!is_zero(step.direct) || !is_zero(bounce_record.direct))
+      bounce.light = describe_light(scene, step, bounce_record);
     if (bounce.light && !bounce.light->is_blocked) bounce.radiance += step.direct;
     trace.bounces.push_back(bounce);
   }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "scene/scene.h"
+#include "scene/graph/scene.h"
 
 namespace twinray {
 

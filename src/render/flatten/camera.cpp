@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/error.h"
-#include "render/kernel/media/flight.h"
-#include "scene/calibration.h"
+#include "render/kernel/media/medium_iterator.h"
+#include "scene/elements/calibration.h"
 
 namespace twinray {
 namespace {
@@ -35,17 +35,17 @@ struct LaterSolids : kernel::HitsAfter<> {
 std::vector<uint32_t> volumes_left_by(const kernel::SceneView& scene, const kernel::Ray& ray) {
   std::vector<uint32_t> entered;
   std::vector<uint32_t> left;
-  for (LaterSolids sieve{}; const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, ray, sieve);) {
+  for (LaterSolids filter{}; const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, ray, filter);) {
     const uint32_t volume = volume_behind(scene, hit);
-    if (meets_front(scene, ray, hit, sieve.when)) {
+    if (meets_front(scene, ray, hit, filter.time)) {
       entered.push_back(volume);
     } else if (const auto entry = std::ranges::find(entered, volume); entry != entered.end()) {
       entered.erase(entry);
     } else {
       left.push_back(volume);
     }
-    sieve.t = hit.t;
-    sieve.rank = rank_of(scene, hit);
+    filter.t = hit.t;
+    filter.rank = rank_of(scene, hit);
   }
   return left;
 }
@@ -86,7 +86,7 @@ std::vector<kernel::Camera> flatten_camera_motion(const Camera& camera, const Sh
   return keys;
 }
 
-kernel::Interior find_interior(const kernel::SceneView& scene) {
+kernel::MediumStack find_camera_media(const kernel::SceneView& scene) {
   // A sheet of glass that is not closed can fool one ray, but not two that go opposite ways.
   const kernel::Camera& camera = scene.camera;
   const Vec3 askew(0.27f, 0.89f, 0.37f);
@@ -100,9 +100,9 @@ kernel::Interior find_interior(const kernel::SceneView& scene) {
     if (camera.is_orthographic) keep_those_around(camera.ray_through(corner, Vec2(0)).origin);
   }
 
-  kernel::Interior interior;
-  for (const auto volume : std::views::reverse(volumes)) interior = interior.crossed(volume, true);
-  return interior;
+  kernel::MediumStack medium_stack;
+  for (const auto volume : std::views::reverse(volumes)) medium_stack = medium_stack.crossed(volume, true);
+  return medium_stack;
 }
 
 }  // namespace twinray

@@ -3,9 +3,9 @@
 #include <functional>
 #include <vector>
 
-#include "render/kernel/scene_view.h"
-#include "scene/camera.h"
-#include "scene/settings.h"
+#include "render/kernel/data/scene_view.h"
+#include "scene/elements/camera.h"
+#include "scene/elements/settings.h"
 
 namespace twinray {
 
@@ -17,6 +17,6 @@ std::vector<kernel::Camera> flatten_camera_motion(const Camera& camera, const Sh
                                                   const std::function<kernel::Camera(const Camera&)>& flatten);
 
 /// The solids that enclose the camera: its centre or, if it is orthographic, its whole rectangle.
-kernel::Interior find_interior(const kernel::SceneView& scene);
+kernel::MediumStack find_camera_media(const kernel::SceneView& scene);
 
 }  // namespace twinray

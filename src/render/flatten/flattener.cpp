@@ -1,10 +1,10 @@
 #include "render/flatten/flattener.h"
 
 #include "render/flatten/camera.h"
-#include "render/flatten/lights.h"
-#include "render/flatten/materials.h"
-#include "render/flatten/motion.h"
-#include "scene/subject.h"
+#include "render/flatten/geometry/motion.h"
+#include "render/flatten/lights/lights.h"
+#include "render/flatten/shading/materials.h"
+#include "scene/query/subject.h"
 
 namespace twinray {
 namespace {
@@ -22,7 +22,7 @@ kernel::DebugView flatten_debug_view(DebugView view) {
 
 /// A mix may emit through its parts.
 bool may_emit(const Material& material) {
-  return !material.emission.is_always(Rgb(0)) || std::holds_alternative<Mix>(material.scatterer);
+  return !material.emission.is_always(Rgb(0)) || std::holds_alternative<Mix>(material.bsdf_params);
 }
 
 /// Always the same if it blurs no node, so that time can pass without the geometry going stale.
@@ -33,7 +33,7 @@ Shutter shutter_for_nodes(const Scene& scene) {
 
 }  // namespace
 
-bool Flattener::update(const Scene& scene, const TreeBuilder& build, kernel::FilmShape film) {
+bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::FilmShape film) {
   scene.check_settings();
   const Revision revision_before = flat_.revision();
   const kernel::SceneConstants constants_before = flat_.constants;
@@ -133,8 +133,8 @@ void Flattener::update_constants(const Scene& scene) {
       settings.transparent || settings.firefly_clamp > 0 || settings.strategy != Strategy::both;
   constants.detail = std::max(
       {material_needs_.detail, detail_of_lights_, has_rich_settings ? kernel::Detail::rich : kernel::Detail::plain});
-  constants.around_camera =
-      constants.detail == kernel::Detail::media ? find_interior(flat_.view()) : kernel::Interior{};
+  constants.camera_media =
+      constants.detail == kernel::Detail::media ? find_camera_media(flat_.view()) : kernel::MediumStack{};
   if (flat_.arrays.tracks.size() > 0 || flat_.arrays.cameras.size() > 0) constants.detail = kernel::Detail::motion;
 
   constants.atmosphere = {0, 0, 0, max(scene.environment.medium_radius, 1e-9f)};

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "render/flatten/environment.h"
-#include "render/flatten/geometry.h"
-#include "render/flatten/materials.h"
+#include "render/flatten/geometry/geometry.h"
+#include "render/flatten/lights/environment.h"
+#include "render/flatten/shading/materials.h"
 
 namespace twinray {
 
@@ -16,7 +16,7 @@ class Flattener {
 
   /// Returns whether anything changed that samples depend on. If it throws, this object is of no further use. A film
   /// with no width stands for the whole image.
-  bool update(const Scene& scene, const TreeBuilder& build = build_tree, kernel::FilmShape film = {});
+  bool update(const Scene& scene, const BvhBuilder& build = build_bvh, kernel::FilmShape film = {});
 
   const FlatScene& flat() const { return flat_; }
 

@@ -8,7 +8,7 @@
 #include <iostream>
 #include <vector>
 
-#include "render/kernel/materials/material.h"
+#include "render/kernel/bsdf/material.h"
 
 namespace twinray::kernel {
 namespace {

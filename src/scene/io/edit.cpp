@@ -1,6 +1,6 @@
 #include "scene/io/edit.h"
 
-#include "scene/io/json/reader.h"
+#include "scene/io/formats/json/reader.h"
 
 namespace twinray {
 

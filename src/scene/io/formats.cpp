@@ -9,10 +9,10 @@
 #include "base/image/image_file.h"
 #include "base/lowercase.h"
 #include "base/read_file.h"
-#include "scene/io/gltf/reader.h"
-#include "scene/io/json/reader.h"
-#include "scene/io/mitsuba/reader.h"
-#include "scene/io/pbrt/reader.h"
+#include "scene/io/formats/gltf/reader.h"
+#include "scene/io/formats/json/reader.h"
+#include "scene/io/formats/mitsuba/reader.h"
+#include "scene/io/formats/pbrt/reader.h"
 
 namespace twinray::io {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "scene/io/importer.h"
+#include "scene/io/importer/importer.h"
 
 // Which extension means which format.
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "scene/io/formats.h"
-#include "scene/io/json/reader.h"
-#include "scene/io/staging.h"
-#include "scene/io/studio.h"
+#include "scene/io/formats/json/reader.h"
+#include "scene/io/staging/staging.h"
+#include "scene/io/staging/studio.h"
 
 namespace twinray {
 namespace {

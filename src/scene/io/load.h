@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "scene/corrections.h"
-#include "scene/scene.h"
-#include "scene/selection.h"
+#include "scene/graph/scene.h"
+#include "scene/graph/selection.h"
+#include "scene/query/corrections.h"
 
 namespace twinray {
 

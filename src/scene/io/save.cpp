@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "base/lowercase.h"
 #include "base/write_file.h"
-#include "scene/io/json/writer.h"
-#include "scene/loaded_file.h"
+#include "scene/graph/loaded_file.h"
+#include "scene/io/formats/json/writer.h"
 
 namespace twinray {
 

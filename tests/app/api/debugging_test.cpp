@@ -1,4 +1,4 @@
-#include "render/kernel/debug_views.h"
+#include "render/kernel/integrator/debug_views.h"
 #include "scene/checks.h"
 #include "support/devices.h"
 #include "support/scenes.h"
@@ -45,8 +45,8 @@ TEST_P(Debugging, TracesAddUpToTheirPixelsAndAreTheCpus) {
       kernel::FixedSum green;
       for (const PathTrace& path : renderer.trace_pixel(x, y, 0, 4)) green += kernel::FixedSum::of(path.radiance().g);
       EXPECT_EQ(static_cast<float>(green.value() / 4), image.at(x, y).g);
-      const std::optional<Parting> parting = renderer.find_parting(x, y);
-      EXPECT_FALSE(parting) << parting->value << " at bounce " << parting->bounce;
+      const std::optional<Divergence> divergence = renderer.find_divergence(x, y);
+      EXPECT_FALSE(divergence) << divergence->value << " at bounce " << divergence->bounce;
     }
     EXPECT_EQ(image_hash(renderer.image()), image_hash(image));
   }

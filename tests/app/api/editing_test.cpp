@@ -95,7 +95,7 @@ const std::vector<Edit> edits{
 uint64_t bytes_since(Revision seen, const FlatScene& flat) {
   uint64_t bytes = 0;
   kernel::for_each_array(
-      [&]<typename T>(const char* /*name*/, const StampedArray<T>& array) {
+      [&]<typename T>(const char* /*name*/, const VersionedArray<T>& array) {
         for (const auto run : array.changes_since(seen)) bytes += run.count * sizeof(T);
       },
       flat.arrays);

@@ -1,4 +1,4 @@
-#include "app/api/exposure.h"
+#include "app/session/renderer/exposure.h"
 #include "scene/io/gltf_file.h"
 #include "scene/io/save.h"
 #include "support/devices.h"

@@ -30,7 +30,7 @@ TEST_P(KnownAnswersOfLights, DiskLightsByItsAngle) {
 TEST_P(KnownAnswersOfLights, HalfTransparentBallLightsWithBothItsWalls) {
   Scene scene = white_floor(R"(, {"shape": {"type": "sphere"}, "material": "lamp", "translate": [0, 2, 0]})");
   scene.set_material(MaterialId{1},
-                     {.scatterer = Diffuse{Rgb(0)}, .emission = Rgb(1), .emits_both_sides = true, .opacity = 0.5f});
+                     {.bsdf_params = Diffuse{Rgb(0)}, .emission = Rgb(1), .emits_both_sides = true, .opacity = 0.5f});
   scene.settings.spp = 8192;
   expect_within(mean_of(render(scene)), DVec3(0.25 * (0.5 + 0.25)), 0.01);
 }
@@ -39,7 +39,7 @@ TEST_P(KnownAnswersOfLights, TreeFindsLightsThatOnlyAClearCoatFaces) {
   Scene scene = white_floor(R"(, {"light": {}, "translate": [0, 1, -1]}, {"light": {}, "translate": [0.1, 1, -1]})");
   const Texture tilted{.checker = Checker{{0.5f, 0.05f, 0.72f}, {0.5f, 0.05f, 0.72f}}};
   scene.set_material(MaterialId{0},
-                     {.scatterer = Principled{.clearcoat = 1, .clearcoat_roughness = 0.3f}, .normal_map = tilted});
+                     {.bsdf_params = Principled{.clearcoat = 1, .clearcoat_roughness = 0.3f}, .normal_map = tilted});
   const DVec3 by_tree = mean_of(render(scene));
   scene.settings.light_choice = LightChoice::power;
   EXPECT_GT(by_tree.r, 0.1);

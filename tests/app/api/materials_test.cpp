@@ -112,9 +112,9 @@ TEST_P(LevelsOfDetail, MaterialThatNothingUsesChangesNoBit) {
   for (const char* path : {"assets/cornell-box.json", "tests/scenes/features/principled.json"}) {
     Scene scene = test::resized(test::scene_at(path), 32, 32, 4);
     const std::string expected = image_hash(render(scene));
-    scene.add_material({.scatterer = Principled{}, .opacity = 0.5f});
+    scene.add_material({.bsdf_params = Principled{}, .opacity = 0.5f});
     EXPECT_EQ(image_hash(render(scene)), expected);
-    scene.add_material({.scatterer = Dielectric{.ior = 1}, .medium = Medium{.scattering = Rgb(1)}});
+    scene.add_material({.bsdf_params = Dielectric{.ior = 1}, .medium = Medium{.scattering = Rgb(1)}});
     EXPECT_EQ(image_hash(render(scene)), expected);
   }
 }

@@ -118,11 +118,11 @@ TEST_P(KnownAnswersOfMotion, DepthsAndIdsAreThoseOfTheFramesOwnTime) {
   renderer.update(
       from_above(R"("shape": {"type": "quad", "size": [2, 20]}, )" + from_to("translate", "[-2, 0, 0]", "[2, 2, 0]")),
       {.keeps_variance = true});
-  const std::vector facts = renderer.facts();
-  EXPECT_FLOAT_EQ(facts[4].depth, 8);
-  EXPECT_EQ(facts[4].object, 1);
-  EXPECT_EQ(facts[5].object, 0);
-  EXPECT_NEAR(facts[5].alpha, 0.375, 0.1);
+  const std::vector aov_pixels = renderer.aov_pixels();
+  EXPECT_FLOAT_EQ(aov_pixels[4].depth, 8);
+  EXPECT_EQ(aov_pixels[4].object, 1);
+  EXPECT_EQ(aov_pixels[5].object, 0);
+  EXPECT_NEAR(aov_pixels[5].alpha, 0.375, 0.1);
 }
 
 TWINRAY_ON_EACH_DEVICE(Frames);

@@ -1,4 +1,4 @@
-#include "app/api/exposure.h"
+#include "app/session/renderer/exposure.h"
 #include "support/devices.h"
 #include "support/scenes.h"
 

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "cuda/gpu_backend.h"
-#include "render/cpu_backend.h"
+#include "render/cpu/cpu_backend.h"
 #include "render/flatten/flattener.h"
 #include "scene/checks.h"
 #include "support/devices.h"
@@ -24,12 +24,12 @@ std::unique_ptr<Backend> make_backend(Device device) {
 TEST_P(Passes, OfAnySizeAndOrderFillTheSameFilm) {
   Flattener flattener;
   flattener.update(busy_scene(1));
-  const auto trace = [&](Device device, const std::vector<Pass>& passes) {
+  const auto trace = [&](Device device, const std::vector<WorkTile>& passes) {
     const std::unique_ptr<Backend> backend = make_backend(device);
     backend->upload(flattener.flat());
-    kernel::Tally tally;
-    for (const Pass& pass : passes) tally += backend->trace(pass);
-    return std::pair{backend->film(), tally};
+    kernel::TraceStats stats;
+    for (const WorkTile& pass : passes) stats += backend->trace(pass);
+    return std::pair{backend->film(), stats};
   };
   const auto expected = trace(Device::cpu, {{0, 3072, 0, 20}});
   EXPECT_TRUE(trace(GetParam(), {{1000, 2072, 3, 17}, {0, 1000, 1, 19}, {1000, 2072, 1, 2}, {0, 3072, 0, 1}}) ==

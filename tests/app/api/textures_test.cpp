@@ -100,9 +100,9 @@ TEST_P(KnownAnswersOfTextures, TenThousandLayersOfAlphaCostNoBounce) {
   Scene scene = test::resized(card(R"("color": 0, "opacity": 0.0001)",
                                    R"(, {"shape": {"type": "quad"}, "material": "white", "translate": [0, -2, 0]})"),
                               16, 16, 4);
-  for (int layer = 1; layer < 10000; ++layer) {
+  for (int aov = 1; aov < 10000; ++aov) {
     scene.add_node(
-        {.transform = Pose{{0, -1e-4f * static_cast<float>(layer), 0}}, .shape = Quad{}, .material = MaterialId{0}});
+        {.transform = Pose{{0, -1e-4f * static_cast<float>(aov), 0}}, .shape = Quad{}, .material = MaterialId{0}});
   }
   scene.settings.max_bounces = 0;
   EXPECT_NEAR(mean_of(render(scene)).r, std::exp(-1.0), 0.05);

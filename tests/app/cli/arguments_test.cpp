@@ -1,5 +1,5 @@
-#include "app/cli/common/values.h"
 #include "app/cli/program.h"
+#include "app/session/setup/values.h"
 #include "base/error.h"
 #include "base/read_file.h"
 
@@ -15,23 +15,23 @@ using testing::Not;
 using Arguments = ProgramTest;
 
 TEST(Values, AmountsOfMemoryAreInPowersOf1024) {
-  EXPECT_EQ(cli::parse_byte_count("1000"), 1000);
-  EXPECT_EQ(cli::parse_byte_count("3k"), 3072);
-  EXPECT_EQ(cli::parse_byte_count("512M"), 536870912);
-  EXPECT_EQ(cli::parse_byte_count("1.5GB"), 1610612736);
-  EXPECT_EQ(cli::parse_byte_count("80GiB"), 85899345920);
+  EXPECT_EQ(parse_byte_count("1000"), 1000);
+  EXPECT_EQ(parse_byte_count("3k"), 3072);
+  EXPECT_EQ(parse_byte_count("512M"), 536870912);
+  EXPECT_EQ(parse_byte_count("1.5GB"), 1610612736);
+  EXPECT_EQ(parse_byte_count("80GiB"), 85899345920);
   for (const char* bad : {"", "G", "0", "0.5", "-1G", "1.2.3M", "2 G", "2GG", "inf", "99999999999T"}) {
-    EXPECT_THROW(cli::parse_byte_count(bad), InputError) << bad;
+    EXPECT_THROW(parse_byte_count(bad), InputError) << bad;
   }
 }
 
 TEST(Values, NumbersAreDecimalAndKeepToTheirFieldsRange) {
-  EXPECT_EQ(cli::parse_field("010", &RenderSettings::spp), 10);
-  EXPECT_EQ(cli::parse_field("0", &RenderSettings::max_bounces), 0);
-  EXPECT_EQ(cli::parse_field("4294967295", &RenderSettings::seed), 4294967295);
-  EXPECT_EQ(cli::parse_field("+1.5", &Display::exposure), 1.5f);
+  EXPECT_EQ(parse_field("010", &RenderSettings::spp), 10);
+  EXPECT_EQ(parse_field("0", &RenderSettings::max_bounces), 0);
+  EXPECT_EQ(parse_field("4294967295", &RenderSettings::seed), 4294967295);
+  EXPECT_EQ(parse_field("+1.5", &Display::exposure), 1.5f);
   for (const char* bad : {"", "0", "0x10", "2147483649", "4 ", "+-4"}) {
-    EXPECT_THROW(cli::parse_field(bad, &RenderSettings::spp), InputError) << bad;
+    EXPECT_THROW(parse_field(bad, &RenderSettings::spp), InputError) << bad;
   }
 }
 

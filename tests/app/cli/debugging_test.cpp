@@ -1,6 +1,6 @@
-#include "app/cli/common/replay.h"
-#include "app/cli/comparison/devices.h"
 #include "app/cli/program.h"
+#include "app/session/comparison/devices.h"
+#include "app/session/setup/replay.h"
 #include "base/image/image_file.h"
 
 namespace twinray::test {
@@ -58,16 +58,16 @@ TEST_F(DebuggingCommands, AFaultySampleComesWithACommandThatReplaysIt) {
 }
 
 TEST_F(DebuggingCommands, NamesInACommandStayText) {
-  const cli::SceneOptions options{.path = "-it's $(x).json", .flags = {"--camera=a b", "--transparent"}};
+  const SceneOptions options{.path = "-it's $(x).json", .flags = {"--camera=a b", "--transparent"}};
   EXPECT_THAT(
-      cli::with_replay({"A fault", {1, 2, 3}}, options).what(),
+      with_replay({"A fault", {1, 2, 3}}, options).what(),
       EndsWith(R"(  render trace --cpu --pixel 1,2 --sample 3 '--camera=a b' --transparent ./'-it'\''s $(x).json')"));
 }
 
 TEST_F(DebuggingCommands, APartingIsToldWithItsReplays) {
-  const cli::DeviceComparison devices{.first_pixel = glm::uvec2(4, 5),
-                                      .parting = Parting{6, 7, "shading", "throughput.g", "1", "2"}};
-  const auto has = [](const char* text) { return Contains(Field(&cli::Findings::Row::text, text)); };
+  const DeviceComparison devices{.first_pixel = glm::uvec2(4, 5),
+                                 .divergence = Divergence{6, 7, "shading", "throughput.g", "1", "2"}};
+  const auto has = [](const char* text) { return Contains(Field(&Findings::Row::text, text)); };
   EXPECT_THAT(devices.rows({.path = "a.json"}), AllOf(has("at pixel 4,5, sample 6, bounce 7, while shading"),
                                                       has("throughput.g is 1 on the CPU and 2 on the GPU"),
                                                       has("render trace --gpu --pixel 4,5 --sample 6 a.json")));

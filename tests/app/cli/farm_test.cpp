@@ -4,8 +4,8 @@
 #include <random>
 #include <thread>
 
-#include "app/api/checkpoint.h"
 #include "app/cli/program.h"
+#include "app/session/output/checkpoint.h"
 #include "base/image/identity.h"
 #include "base/read_file.h"
 
@@ -22,7 +22,7 @@ class Farm : public ProgramTest {
   const std::string endless = "scene.json --cpu --spp 2000000000 --checkpoint a.exr --checkpoint-interval 0 ";
 
   uint32_t saved_spp() const {
-    return exists(at("a.exr")) ? read_checkpoint(at("a.exr")).saved.coverage.ledger.end() : 0;
+    return exists(at("a.exr")) ? read_checkpoint(at("a.exr")).saved.coverage.traced.end() : 0;
   }
 
   /// Every look at the file must find it whole.
@@ -111,7 +111,7 @@ TEST_F(Farm, APartIsItsOwnCheckpointAndHoldsOnlyItsOwnSamples) {
   stats_of(job + "--samples 5:9 --passes depth");
   EXPECT_EQ(render(job + "--samples 5:2000000000 --time-limit 0").status, 124);
   EXPECT_GT(saved_spp(), 9);
-  EXPECT_FALSE(read_checkpoint(at("a.exr")).facts.empty());
+  EXPECT_FALSE(read_checkpoint(at("a.exr")).aov_pixels.empty());
   expect_refusal(job + "--samples 0:5", 2, "a.exr: it has samples outside the 0:5 asked for");
   EXPECT_THAT(render(on_cpu + "--samples 0:2 -o a.png").errors, HasSubstr("nothing to merge"));
 }

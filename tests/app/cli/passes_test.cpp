@@ -1,5 +1,5 @@
-#include "app/api/layers.h"
 #include "app/cli/program.h"
+#include "app/session/renderer/aovs.h"
 #include "base/image/codecs.h"
 #include "base/read_file.h"
 
@@ -23,11 +23,11 @@ class Passes : public ProgramTest {
     return codecs::decode_exr_header(read_file(at(name)), {99, 9999});
   }
 
-  std::vector<kernel::PixelFacts> facts_in(const std::string& name) const {
+  std::vector<kernel::AovPixel> facts_in(const std::string& name) const {
     const codecs::ExrHeader header = header_of(name);
-    std::vector<kernel::PixelFacts> facts(size_t{header.width} * header.height);
-    codecs::decode_exr_channels(read_file(at(name)), channels_of(all_layers(), facts));
-    return facts;
+    std::vector<kernel::AovPixel> aov_pixels(size_t{header.width} * header.height);
+    codecs::decode_exr_channels(read_file(at(name)), channels_of(all_layers(), aov_pixels));
+    return aov_pixels;
   }
 
   double relative_error(const std::string& arguments, const Image& reference) const {
@@ -58,12 +58,12 @@ TEST_F(Passes, HaveTheUsualNamesAndTheirKnownValues) {
   const auto camera = [&](const char* pointer) {
     return std::stod(json_at(header.metadata.at("twinray:camera"), pointer));
   };
-  const std::vector<kernel::PixelFacts> facts = facts_in("a.exr");
+  const std::vector<kernel::AovPixel> aov_pixels = facts_in("a.exr");
   const Image depths = read_image(at("a.depth.pfm"));
-  for (uint32_t pixel = 0; pixel < facts.size(); ++pixel) {
+  for (uint32_t pixel = 0; pixel < aov_pixels.size(); ++pixel) {
     SCOPED_TRACE(pixel);
     const auto [x, y] = std::pair(pixel % 8, pixel / 8);
-    const kernel::PixelFacts& it = facts[pixel];
+    const kernel::AovPixel& it = aov_pixels[pixel];
     const uint32_t object = x < 4 ? 1 : (y >= 4 ? 2 : 0);
     EXPECT_EQ(it.object, object);
     EXPECT_EQ(it.material, (std::array{0, 2, 1}[object]));
@@ -79,23 +79,23 @@ TEST_F(Passes, HaveTheUsualNamesAndTheirKnownValues) {
     EXPECT_NEAR(it.uv.x, (it.position.x + 3.9375) / 4, 1e-5);
   }
   // A quarter of this pixel is the wall, which has no blue, and the rest is the sky.
-  EXPECT_NEAR(facts[4].variance.b, 0.25 * 0.75 / 63, 1e-6);
+  EXPECT_NEAR(aov_pixels[4].variance.b, 0.25 * 0.75 / 63, 1e-6);
   expect_refusal("walls.json --passes depth -o a.png", 2, "--passes needs an output that is an .exr");
   expect_refusal("walls.json --passes depth,z", 2, "must be all, or a list of alpha, ");
 }
 
 TEST_F(Passes, AdaptiveSamplingStopsTheCleanPixelsAtFixedCounts) {
   stats_of("scene.json --cpu --size 48x36 --spp 100 --noise-threshold 0.01 --passes all -o a.exr");
-  const std::vector<kernel::PixelFacts> facts = facts_in("a.exr");
+  const std::vector<kernel::AovPixel> aov_pixels = facts_in("a.exr");
   const Image image = read_image(at("a.exr"));
-  EXPECT_EQ(facts.front().samples, 16) << "the sky";
+  EXPECT_EQ(aov_pixels.front().samples, 16) << "the sky";
   for (const uint32_t count : {16U, 100U}) {
     stats_of("scene.json --cpu --size 48x36 -o b.pfm --spp " + std::to_string(count));
     const Image uniform = read_image(at("b.pfm"));
-    EXPECT_GT(std::ranges::count(facts, count, &kernel::PixelFacts::samples), 0);
-    for (size_t pixel = 0; pixel < facts.size(); ++pixel) {
-      ASSERT_THAT(facts[pixel].samples, testing::AnyOf(16, 24, 32, 48, 64, 96, 100));
-      ASSERT_TRUE(facts[pixel].samples != count || image.pixels()[pixel] == uniform.pixels()[pixel]);
+    EXPECT_GT(std::ranges::count(aov_pixels, count, &kernel::AovPixel::samples), 0);
+    for (size_t pixel = 0; pixel < aov_pixels.size(); ++pixel) {
+      ASSERT_THAT(aov_pixels[pixel].samples, testing::AnyOf(16, 24, 32, 48, 64, 96, 100));
+      ASSERT_TRUE(aov_pixels[pixel].samples != count || image.pixels()[pixel] == uniform.pixels()[pixel]);
     }
   }
 }
@@ -119,12 +119,12 @@ TEST_F(Passes, DenoisingKeepsAWiresLightOnTheWire) {
     "nodes": [{"shape": {"type": "box", "size": [0.04, 2, 0.04]}, "rotate": [0, 0, 20], "material": "hot"}]})");
   stats_of("wire.json --cpu --denoise --passes all -o wire.exr");
   const Image image = read_image(at("wire.exr"));
-  const std::vector facts = facts_in("wire.exr");
+  const std::vector aov_pixels = facts_in("wire.exr");
   Vec2 light(0);  // On the background, and on the wire.
   float emitted = 0;
-  for (size_t pixel = 0; pixel < facts.size(); ++pixel) {
-    light[facts[pixel].alpha > 0 ? 1 : 0] += image.pixels()[pixel].r;
-    emitted += 50 * facts[pixel].alpha;
+  for (size_t pixel = 0; pixel < aov_pixels.size(); ++pixel) {
+    light[aov_pixels[pixel].alpha > 0 ? 1 : 0] += image.pixels()[pixel].r;
+    emitted += 50 * aov_pixels[pixel].alpha;
   }
   EXPECT_EQ(light.x, 0);
   EXPECT_GT(emitted, 50);

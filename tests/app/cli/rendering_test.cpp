@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
-#include "app/api/json_writer.h"
 #include "app/cli/program.h"
+#include "app/session/output/json_writer.h"
 #include "base/image/identity.h"
 #include "base/image/image_file.h"
 #include "base/image/tone_map.h"
 #include "base/read_file.h"
-#include "scene/texture.h"
+#include "scene/elements/texture.h"
 
 namespace twinray::test {
 namespace {

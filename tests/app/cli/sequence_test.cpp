@@ -2,8 +2,8 @@
 
 #include <csignal>
 
-#include "app/api/checkpoint.h"
 #include "app/cli/program.h"
+#include "app/session/output/checkpoint.h"
 #include "base/image/identity.h"
 #include "base/image/image_file.h"
 #include "base/read_file.h"
@@ -87,7 +87,7 @@ TEST_F(Sequences, AFrameThatIsCutShortNeverPassesForFinishedAndContinues) {
   std::filesystem::copy_file(at("c.0001.exr"), at("other.exr"));
   expect_refusal("scene.json --cpu --frame 2 --spp 2000000000 --checkpoint other.exr", 2, "its frame is 1, not 2");
 
-  const std::string spp = fmt::format("--spp {}", read_checkpoint(at("c.0001.exr")).saved.coverage.ledger.end() + 1);
+  const std::string spp = fmt::format("--spp {}", read_checkpoint(at("c.0001.exr")).saved.coverage.traced.end() + 1);
   expect_done(job + spp);
   EXPECT_EQ(hash_in("a.0001.pfm"), hash_of("scene.json --cpu --frame 1 " + spp));
   EXPECT_FALSE(exists(at("a.0001.partial.pfm")));

@@ -109,7 +109,7 @@ def test_each_camera_of_a_file_has_its_own_shape(render, tmp_path):
     nodes = [{"mesh": 0}] + [{"camera": index, "name": name} for index, name in enumerate(["wide", "tall"])]
     (tmp_path / "a.gltf").write_text(gltf(nodes=nodes, cameras=[camera(aspectRatio=16), camera(aspectRatio=1 / 32)]))
     render("convert a.gltf b.json")
-    for scene in ["a.gltf", "b.json"]:
+    for scene in ["b.json", "a.gltf"]:
         render(f"{scene} --cpu --strict --spp 1 --all-cameras -o all.png")
         render(f"{scene} --cpu --spp 1 --camera tall -o one.png")
         render(f"{scene} --cpu --spp 1 --all-cameras --size 1280x80 -o set.png")

@@ -5,7 +5,7 @@
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/edit/survey.h"
 #include "base/error.h"
-#include "scene/placement.h"
+#include "scene/query/placement.h"
 #include "support/scenes.h"
 
 namespace twinray::viewer {
@@ -199,7 +199,7 @@ TEST_F(Editing, ANewMaterialStartsAsACopy) {
   give_own_material(scene, left_seat);
   const Material& copy = scene.material(*material_at(scene, left_seat));
   EXPECT_EQ(copy.name, "oak.001");
-  EXPECT_EQ(copy.scatterer, oak.scatterer);
+  EXPECT_EQ(copy.bsdf_params, oak.bsdf_params);
 }
 
 TEST(Alternatives, AChangeOfTypeKeepsLikeFields) {

@@ -17,7 +17,7 @@ class Shaders : public testing::Test {
   void SetUp() override {
     if (const auto problem = test::Desktop::find_problem()) GTEST_SKIP() << *problem;
     desktop_.emplace();
-    window_.emplace(cli::ImageSize{16, 16}, 1);
+    window_.emplace(ImageSize{16, 16}, 1);
     canvas.emplace();
   }
 

@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "app/viewer/live/live_render.h"
-#include "cuda/memory.h"
+#include "cuda/runtime/memory.h"
 #include "support/devices.h"
 #include "support/scenes.h"
 

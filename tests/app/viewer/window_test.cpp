@@ -133,7 +133,7 @@ TEST_F(WindowTest, SelectingEditingUndoingAndSaving) {
   press("Return o");
   Scene edited = original;
   edited.set_material(*edited.node(edited.node(Scene::root).children[0]).material,
-                      {.scatterer = Diffuse{Rgb(1, 0.75f, 0)}});
+                      {.bsdf_params = Diffuse{Rgb(1, 0.75f, 0)}});
   EXPECT_TRUE(shows(edited));
   EXPECT_TRUE(is_titled("*scene.json"));
   press("ctrl+z");
@@ -245,7 +245,7 @@ TEST_F(WindowTest, AColourCanBeGivenAnImage) {
   Scene expected = saved();
   const auto image = std::make_shared<const TextureImage>("letter.png", read_file(at("letter.png")));
   expected.set_material(*expected.node(expected.node(Scene::root).children[0]).material,
-                        {.scatterer = Diffuse{{Rgb(1, 0, 0), Texture{.image = image}}}});
+                        {.bsdf_params = Diffuse{{Rgb(1, 0, 0), Texture{.image = image}}}});
   EXPECT_TRUE(shows(expected));
 }
 
@@ -293,7 +293,7 @@ class WindowOnGpu : public WindowTest {
 TEST_F(WindowOnGpu, FramesGoThroughInteropOrElseThroughTheHostWithOneNotice) {
   // A plain Xvfb draws in software, which stands for OpenGL on another card.
   const bool is_opengl_on_gpu = [] {
-    const viewer::Window window(cli::ImageSize{16, 16}, 1);
+    const viewer::Window window(ImageSize{16, 16}, 1);
     return std::string_view(reinterpret_cast<const char*>(glGetString(GL_VENDOR))).starts_with("NVIDIA");
   }();
   for (const bool is_forced : {false, true}) {

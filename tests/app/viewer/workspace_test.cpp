@@ -2,9 +2,9 @@
 
 #include <semaphore>
 
-#include "app/viewer/session/actions.h"
-#include "app/viewer/session/folder.h"
 #include "app/viewer/stage.h"
+#include "app/viewer/workspace/actions.h"
+#include "app/viewer/workspace/folder.h"
 #include "base/error.h"
 #include "base/read_file.h"
 #include "support/devices.h"
@@ -105,7 +105,7 @@ TEST_F(WorkspaceTest, LookingAroundIsNotAnEdit) {
   view_next_camera(workspace);
   EXPECT_EQ(workspace.camera(), scene.camera);
   workspace.quit();
-  EXPECT_EQ(workspace.exit_status(), cli::ExitStatus::done);
+  EXPECT_EQ(workspace.exit_status(), ExitStatus::done);
 }
 
 TEST_F(WorkspaceTest, AnAutomaticCameraShowsWhatRenderDoesAndThenStaysPut) {
@@ -144,7 +144,7 @@ TEST_F(WorkspaceTest, TheFirstSaveKeepsTheTextThatWasThere) {
 
 TEST_F(WorkspaceTest, AnotherFormatIsSavedUnderANewNameAfterAsking) {
   const std::string text = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
-  options().scene = {.size = cli::ImageSize{8, 8}, .spp = 1};
+  options().scene = {.size = ImageSize{8, 8}, .spp = 1};
   Workspace& workspace = start("model.obj", text);
   folder.write("taken.json", "mine");
   edit();
@@ -242,7 +242,7 @@ TEST_F(WorkspaceTest, AFailedSaveCancelsClosing) {
 
   workspace.quit();
   answer("Don't save");
-  EXPECT_EQ(workspace.exit_status(), cli::ExitStatus::done);
+  EXPECT_EQ(workspace.exit_status(), ExitStatus::done);
 }
 
 TEST_F(WorkspaceTest, AFailedImageCancelsClosingToo) {
@@ -256,7 +256,7 @@ TEST_F(WorkspaceTest, AFailedImageCancelsClosingToo) {
 TEST_F(WorkspaceTest, ASignalRescuesUnsavedEdits) {
   Workspace& workspace = start();
   edit();
-  workspace.stop(cli::ExitStatus::terminated);
+  workspace.stop(ExitStatus::terminated);
   run_until([&] { return workspace.exit_status().has_value(); });
   EXPECT_EQ(saved_exposure("scene.recovered.json"), 1);
   EXPECT_EQ(read_file(at("scene.json")), test::stage_json());

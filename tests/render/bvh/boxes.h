@@ -35,7 +35,7 @@ inline std::vector<std::vector<Bounds>> awkward_boxes(uint32_t count) {
   return {some_empty, on_vast_ground, nested, ever_farther, std::vector(count, Bounds{Vec3(0), Vec3(0)})};
 }
 
-inline bool are_identical(const WideTree& a, const WideTree& b) {
+inline bool are_identical(const WideBvh& a, const WideBvh& b) {
   return a.primitives == b.primitives && a.bounds == b.bounds &&
          std::ranges::equal(std::as_bytes(std::span(a.nodes)), std::as_bytes(std::span(b.nodes)));
 }

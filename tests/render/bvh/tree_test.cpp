@@ -11,7 +11,7 @@
 namespace twinray::test {
 namespace {
 
-uint32_t depth_of(const WideTree& tree, uint32_t index = 0) {
+uint32_t depth_of(const WideBvh& tree, uint32_t index = 0) {
   const kernel::WideNode& node = tree.nodes[index];
   uint32_t deepest = 0;
   for (uint32_t child = 0; child < count_bits(node.contents & kernel::WideNode::child_bits); ++child) {
@@ -27,7 +27,7 @@ TEST(Tree, HoldsEachBoxOnceAndStaysWithinTheStackWhateverTheGeometry) {
       for (uint32_t index = 0; index < boxes.size(); ++index) {
         if (!boxes[index].is_empty()) expected.insert(index);
       }
-      const WideTree tree = build_tree(boxes);
+      const WideBvh tree = build_bvh(boxes);
       EXPECT_LE(depth_of(tree), kernel::max_tree_depth);
       EXPECT_EQ(std::multiset(tree.primitives.begin(), tree.primitives.end()), expected);
     }
@@ -36,12 +36,12 @@ TEST(Tree, HoldsEachBoxOnceAndStaysWithinTheStackWhateverTheGeometry) {
 
 TEST(Tree, DoesNotDependOnTheThreads) {
   const std::vector<Bounds> boxes = scattered_boxes(50000);
-  EXPECT_TRUE(are_identical(tbb::task_arena(1).execute([&] { return build_tree(boxes); }), build_tree(boxes)));
+  EXPECT_TRUE(are_identical(tbb::task_arena(1).execute([&] { return build_bvh(boxes); }), build_bvh(boxes)));
 }
 
 TEST(Tree, OfAModelIsAsTightOnAVastGround) {
   const auto area_of_small_nodes = [](std::span<const Bounds> boxes) {
-    const std::vector<Bounds> nodes = bounds_of_nodes(build_tree(boxes), boxes);
+    const std::vector<Bounds> nodes = bounds_of_nodes(build_bvh(boxes), boxes);
     return std::transform_reduce(nodes.begin() + 1, nodes.end(), 0.0, std::plus(), bvh::half_area);
   };
   std::vector<Bounds> boxes = scattered_boxes(20000);
@@ -52,8 +52,8 @@ TEST(Tree, OfAModelIsAsTightOnAVastGround) {
 
 TEST(Tree, RefittingAboveALeafIsRefittingAll) {
   std::vector<Bounds> boxes = scattered_boxes(3000);
-  WideTree whole = build_tree(boxes);
-  WideTree in_part = whole;
+  WideBvh whole = build_bvh(boxes);
+  WideBvh in_part = whole;
   std::vector<Bounds> node_bounds = bounds_of_nodes(in_part, boxes);
   Random random;
   for (uint32_t leaf = 0; leaf < boxes.size(); leaf += 61) {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "render/cpu_backend.h"
+#include "render/cpu/cpu_backend.h"
 #include "render/debug/arithmetic.h"
-#include "render/debug/parting.h"
+#include "render/debug/divergence.h"
 #include "render/debug/path_trace.h"
 #include "render/tampering.h"
 
@@ -23,29 +23,29 @@ FlatScene ball_in_mirror() {
               {"light": {"type": "point"}, "translate": [0, 2, 0]}]})"));
 }
 
-constexpr Pass one_pixel{.first_pixel = 2 * 8 + 5, .pixel_count = 1, .first_sample = 3, .sample_count = 2};
+constexpr WorkTile one_pixel{.first_pixel = 2 * 8 + 5, .pixel_count = 1, .first_sample = 3, .sample_count = 2};
 
 TEST(PlantedFaults, OneCorruptedValueIsTracedToItsBounceAndChannel) {
   const FlatScene sound = ball_in_mirror();
   FlatScene corrupted = sound;
   const std::vector records = record_on_cpu(sound.view(), one_pixel);
-  EXPECT_FALSE(find_parting(records, record_on_cpu(corrupted.view(), one_pixel)));
+  EXPECT_FALSE(find_divergence(records, record_on_cpu(corrupted.view(), one_pixel)));
 
   tamper(corrupted.arrays.materials, corrupted.arrays.objects[1].material,
          [](auto& matte) { matte.diffuse.color.value.b *= 1.001f; });
-  const Parting parting = find_parting(records, record_on_cpu(corrupted.view(), one_pixel)).value();
-  EXPECT_EQ(std::tie(parting.sample, parting.bounce, parting.stage, parting.value),
+  const Divergence divergence = find_divergence(records, record_on_cpu(corrupted.view(), one_pixel)).value();
+  EXPECT_EQ(std::tie(divergence.sample, divergence.bounce, divergence.stage, divergence.value),
             std::tuple(3, 1, "shading", "light.radiance.b"));
-  EXPECT_NEAR(std::stod(parting.second) / std::stod(parting.first), 1.001, 1e-6);
+  EXPECT_NEAR(std::stod(divergence.second) / std::stod(divergence.first), 1.001, 1e-6);
 }
 
 TEST(PlantedFaults, AMovedShapeIsTracedToTheIntersection) {
   const FlatScene sound = ball_in_mirror();
   FlatScene corrupted = sound;
   tamper(corrupted.arrays.instances, 0, [](kernel::Instance& ball) { ball.origin.y += 0.001f; });
-  const Parting parting =
-      find_parting(record_on_cpu(sound.view(), one_pixel), record_on_cpu(corrupted.view(), one_pixel)).value();
-  EXPECT_EQ(std::tie(parting.bounce, parting.stage, parting.value),
+  const Divergence divergence =
+      find_divergence(record_on_cpu(sound.view(), one_pixel), record_on_cpu(corrupted.view(), one_pixel)).value();
+  EXPECT_EQ(std::tie(divergence.bounce, divergence.stage, divergence.value),
             std::tuple(1, "finding closest hits", "hit.distance"));
 }
 

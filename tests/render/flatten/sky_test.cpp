@@ -1,4 +1,4 @@
-#include "render/flatten/sky.h"
+#include "render/sky/sky.h"
 
 #include <gtest/gtest.h>
 #include <tbb/global_control.h>
@@ -7,8 +7,8 @@
 #include <algorithm>
 
 #include "base/image/identity.h"
-#include "render/flatten/sky/daylight.h"
 #include "render/flatten/traced_sky.h"
+#include "render/sky/daylight.h"
 
 namespace twinray {
 namespace {

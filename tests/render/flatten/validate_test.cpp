@@ -1,4 +1,4 @@
-#include "render/flatten/validate.h"
+#include "render/flatten/storage/validate.h"
 
 #include <gmock/gmock.h>
 
@@ -59,7 +59,7 @@ TEST(Validation, NamesTheRecordThatLeadsAstray) {
               ContainsRegex(R"(objects\[0\] refers to materials\[99\])"));
   EXPECT_THAT(error_after(&FlatArrays::materials, [](auto& material) { material.bump.texture = 99; }),
               ContainsRegex(R"(materials\[0\] refers to textures\[99\])"));
-  EXPECT_THAT(error_after(&FlatArrays::textures, [](auto& texture) { texture.picture.height = 1 << 20; }),
+  EXPECT_THAT(error_after(&FlatArrays::textures, [](auto& texture) { texture.image.height = 1 << 20; }),
               ContainsRegex("refers to texels"));
   EXPECT_THAT(error_after(&FlatArrays::faces, [](auto& face) { face.y = 1 << 20; }),
               ContainsRegex(R"(faces\[0\] refers to vertices)"));

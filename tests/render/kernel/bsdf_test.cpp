@@ -1,5 +1,5 @@
+#include "render/kernel/bsdf/shading_context.h"
 #include "render/kernel/casting.h"
-#include "render/kernel/materials/site.h"
 #include "render/kernel/sampling_checks.h"
 #include "scene/checks.h"
 
@@ -23,9 +23,9 @@ class Swatch {
     const Ray ray{{0, 0, 1}, {0, 0, -1}};
     const Surface surface = surface_at(scene, ray, target_.hit(ray));
     const Material& material = scene.materials[1];
-    Site<true> site(scene, surface, {&material}, is_in_front ? ray.direction : -ray.direction, 1);
-    site.to_viewer = to_viewer;
-    return material.with_bsdf(site, [](const auto& bsdf) { return test::subject_of(bsdf); });
+    ShadingContext<true> context(scene, surface, {&material}, is_in_front ? ray.direction : -ray.direction, 1);
+    context.to_viewer = to_viewer;
+    return material.with_bsdf(context, [](const auto& bsdf) { return test::subject_of(bsdf); });
   }
 
  private:
@@ -101,7 +101,7 @@ TEST_P(Bsdf, IsFiniteAtTheEndsOfItsDomain) {
       const Vec3 to_viewer = direction_at(cosine);
       const Subject subject = swatch.seen_from(to_viewer, is_in_front);
       for (uint32_t corner = 0; corner < 8; ++corner) {
-        const ScatterSample sample = subject.sample({Vec2(corner & 1, corner >> 1 & 1) * last, corner < 4 ? 0 : ~0U});
+        const BsdfSample sample = subject.sample({Vec2(corner & 1, corner >> 1 & 1) * last, corner < 4 ? 0 : ~0U});
         EXPECT_TRUE(is_finite(sample.weight) && is_finite(sample.direction) && sample.pdf >= 0)
             << cosine << " " << corner;
       }

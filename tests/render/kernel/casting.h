@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/flatten/flattener.h"
-#include "render/kernel/geometry/cast.h"
+#include "render/kernel/accel/cast.h"
 #include "support/scenes.h"
 
 namespace twinray::test {

@@ -1,36 +1,36 @@
 #include <fmt/format.h>
 
 #include "render/kernel/casting.h"
-#include "render/kernel/lights/lighting.h"
+#include "render/kernel/lights/light_sampler.h"
 #include "render/kernel/sampling_checks.h"
 
 namespace twinray::kernel {
 namespace {
 
 /// The light that comes to the origin, found by casting rays and by sampling. No light may hide another.
-test::Subject light_at_origin(const test::Target& target, Outlook outlook) {
+test::Subject light_at_origin(const test::Target& target, LightSampleHint light_hint) {
   const SceneView& scene = target.view();
-  const Vec3 normal = outlook.normal;
-  const auto evaluate = [&, normal, outlook](Vec3 direction) -> Scattering {
+  const Vec3 normal = light_hint.normal;
+  const auto evaluate = [&, normal, light_hint](Vec3 direction) -> BsdfEval {
     const Ray ray{Vec3(0), direction};
     const Hit hit = target.hit(ray);
     if (!hit) {
-      const Rgb radiance = radiance_from_sky<true>(scene, direction, infinity);
+      const Rgb radiance = radiance_of_miss<true>(scene, direction, infinity);
       // The pdf shows only in the weight, which is 1 / (1 + (pdf / scatter_pdf)^2).
       const float weight =
-          is_zero(radiance) ? 1 : mean(radiance_from_sky<true>(scene, direction, 1e-3f)) / mean(radiance);
+          is_zero(radiance) ? 1 : mean(radiance_of_miss<true>(scene, direction, 1e-3f)) / mean(radiance);
       return {radiance, 1e-3f * safe_sqrt(1 / weight - 1)};
     }
     const Surface surface = surface_at(scene, ray, hit);
     const Material& material = scene.materials[scene.objects[surface.spot.object].material];
     if (dot(surface.normal, direction) > 0 && !material.is(Material::emitting_both_sides)) return {};
-    const float pdf = pdf_of_emitter<true>(scene, ray, outlook, surface);
+    const float pdf = pdf_of_emitter<true>(scene, ray, light_hint, surface);
     return {
         dot(direction, normal) >= 0 ? radiance_from(scene, surface.spot, -dot(surface.normal, direction), 0) : Rgb(0),
         pdf};
   };
-  const auto sample = [&, normal, outlook](Draw draw) -> ScatterSample {
-    const LightSample light = sample_lights<true>(scene, {Vec3(0), outlook}, draw, 0);
+  const auto sample = [&, normal, light_hint](Draw draw) -> BsdfSample {
+    const LightSample light = sample_lights<true>(scene, {Vec3(0), light_hint}, draw, 0);
     return {light.direction, dot(light.direction, normal) >= 0 ? light.weight : Rgb(0), light.pdf};
   };
   return {evaluate, sample};
@@ -98,17 +98,17 @@ TEST(Lights, TreeLeavesOutOnlyWhatASurfaceCannotSee) {
 
 TEST(Lights, TreeFavoursTheLightInAHighlightAndLeavesNoneOut) {
   const test::Target ring(scene_with(ring_of_lamps()));
-  test::Survey(light_at_origin(ring, Outlook::with_highlight({0, 1, 0}, normalize({0.3f, 1, 0.5f}), 0.05f)))
+  test::Survey(light_at_origin(ring, LightSampleHint::with_highlight({0, 1, 0}, normalize({0.3f, 1, 0.5f}), 0.05f)))
       .expect_consistency();
 
   const test::Target pair(scene_with(R"({"light": {"type": "point"}, "translate": [1, 0, 0]},
                                         {"light": {"type": "point"}, "translate": [0, 1, 0]})"));
-  const auto chance_of_first = [&](Outlook outlook) {
-    return chance_of_leaf(pair.view().light_nodes, {Vec3(0), outlook}, ~0U, pair.view().lights[0].leaf);
+  const auto chance_of_first = [&](LightSampleHint light_hint) {
+    return chance_of_leaf(pair.view().light_nodes, {Vec3(0), light_hint}, ~0U, pair.view().lights[0].leaf);
   };
   EXPECT_NEAR(chance_of_first({}), 0.5, 1e-3);
-  EXPECT_NEAR(chance_of_first(Outlook::with_highlight(normalize({1, 1, 0}), {1, 0, 0}, 0.05f)), 0.9, 1e-3);
-  EXPECT_NEAR(chance_of_first(Outlook::with_highlight(normalize({1, -1, 0}), {0, -1, 0}, 0.05f)), 1, 1e-6)
+  EXPECT_NEAR(chance_of_first(LightSampleHint::with_highlight(normalize({1, 1, 0}), {1, 0, 0}, 0.05f)), 0.9, 1e-3);
+  EXPECT_NEAR(chance_of_first(LightSampleHint::with_highlight(normalize({1, -1, 0}), {0, -1, 0}, 0.05f)), 1, 1e-6)
       << "the second is below the horizon";
 }
 

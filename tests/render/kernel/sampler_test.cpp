@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "render/kernel/camera.h"
+#include "render/kernel/cameras/camera.h"
 
 namespace twinray::kernel {
 namespace {

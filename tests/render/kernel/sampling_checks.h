@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "render/kernel/materials/scattering.h"
+#include "render/kernel/bsdf/bsdf_sample.h"
 #include "render/kernel/sampling/sampler.h"
 #include "render/kernel/sampling/warp.h"
 #include "support/scenes.h"
@@ -15,8 +15,8 @@ namespace twinray::test {
 
 /// A function of direction, and a way to sample it.
 struct Subject {
-  std::function<kernel::Scattering(Vec3)> evaluate;
-  std::function<kernel::ScatterSample(kernel::Draw)> sample;
+  std::function<kernel::BsdfEval(Vec3)> evaluate;
+  std::function<kernel::BsdfSample(kernel::Draw)> sample;
 };
 
 /// Draws many samples, and integrates the function without them, over a grid of cells of equal solid angle.
@@ -69,7 +69,7 @@ class Survey {
 
   void draw_samples(const Subject& subject) {
     for (uint32_t index = 0; index < samples; ++index) {
-      const kernel::ScatterSample sample = subject.sample(kernel::Sampler(1, 0, index).draw(0));
+      const kernel::BsdfSample sample = subject.sample(kernel::Sampler(1, 0, index).draw(0));
       if (sample.pdf == 0) continue;
       const Vec3 direction = sample.direction;
       if (!(sample.pdf > 0 && is_finite(sample.weight) && min_component(sample.weight) >= 0 &&

@@ -1,4 +1,4 @@
-#include "render/kernel/geometry/parametrisation.h"
+#include "render/kernel/shapes/parametrisation.h"
 
 #include "render/kernel/casting.h"
 #include "scene/checks.h"

@@ -6,7 +6,7 @@
 #include "base/inflate.h"
 #include "base/read_file.h"
 #include "scene/io/load.h"
-#include "scene/summary.h"
+#include "scene/query/summary.h"
 #include "support/files.h"
 
 namespace twinray::test {

@@ -29,7 +29,7 @@ TEST_F(Appearance, AnImageIsReadOnceAndCountsAmongTheScenesFiles) {
   const LoadedScene loaded = load("a.json", R"({"environment": {"image": "my maps/wall.png"},
     "materials": {"wall": {"color": {"image": "my maps\\wall.png", "factor": 0.5, "wrap": "clamp"}}}})");
   const Texture expected{.image = loaded.scene.environment.image, .wrap = Wrap::clamp};
-  EXPECT_EQ(loaded.scene.materials()[0].scatterer, Scatterer(Diffuse{{Rgb(0.5f), expected}}));
+  EXPECT_EQ(loaded.scene.materials()[0].bsdf_params, BsdfParams(Diffuse{{Rgb(0.5f), expected}}));
   EXPECT_THAT(loaded.files, testing::Contains(picture_path));
 }
 
@@ -85,7 +85,7 @@ TEST_F(Appearance, SavingCopiesImagesByteForByteAndKeepsEveryAttribute) {
 TEST_F(Appearance, MitsubasAlphasBecomeRoughnessAndAnisotropy) {
   const Scene scene = from_mitsuba(R"(<bsdf type="roughconductor"><string name="material" value="Au"/>
       <float name="alpha_u" value="0.04"/><float name="alpha_v" value="0.28"/></bsdf>)");
-  const auto& metal = std::get<Conductor>(material_of(scene).scatterer);
+  const auto& metal = std::get<Conductor>(material_of(scene).bsdf_params);
   EXPECT_FLOAT_EQ(metal.roughness.value, 0.2f);
   EXPECT_FLOAT_EQ(metal.anisotropy.value, 0.5f);
   EXPECT_EQ(std::tuple(metal.anisotropy_rotation.value, metal.metal, metal.distribution, metal.multiple_scattering),
@@ -108,9 +108,9 @@ TEST_F(Appearance, MitsubasWrappersBecomeOneMaterial) {
       height,
       (Texture{
           .image = height.image, .scale = {2, 3}, .rotate = -90, .offset = {0.5f, 0}, .encoding = Encoding::linear}));
-  const Mix& mix = std::get<Mix>(material.scatterer);
+  const Mix& mix = std::get<Mix>(material.bsdf_params);
   EXPECT_EQ(mix.amount, 0.75f);
-  EXPECT_TRUE(std::get<Plastic>(scene.material(mix.second.value()).scatterer).nonlinear);
+  EXPECT_TRUE(std::get<Plastic>(scene.material(mix.second.value()).bsdf_params).nonlinear);
   EXPECT_FALSE(scene.material(mix.first.value()).one_sided);
 }
 

@@ -24,13 +24,13 @@ class GltfAppearance : public GltfTest {
   /// Of a material with extensions, whose names are given without "KHR_materials_" as @name.
   Principled extended(std::string extensions) {
     for (size_t at = 0; (at = extensions.find('@')) != std::string::npos;) extensions.replace(at, 1, "KHR_materials_");
-    return std::get<Principled>(material(R"("extensions": {)" + extensions + "}").scatterer);
+    return std::get<Principled>(material(R"("extensions": {)" + extensions + "}").bsdf_params);
   }
 };
 
 TEST_F(GltfAppearance, TheDefaultIsARoughMetalWhoseBackIsCulled) {
   const Material usual = material("");
-  EXPECT_EQ(usual.scatterer, Scatterer(Principled{.color = Rgb(1), .metallic = 1, .roughness = 1}));
+  EXPECT_EQ(usual.bsdf_params, BsdfParams(Principled{.color = Rgb(1), .metallic = 1, .roughness = 1}));
   EXPECT_TRUE(usual.cull_back && !usual.emits_both_sides);
   const Material both = material(R"("doubleSided": true)");
   EXPECT_TRUE(!both.cull_back && both.emits_both_sides);
@@ -40,7 +40,7 @@ TEST_F(GltfAppearance, TexturesHaveTheirChannelsSamplersAndTransforms) {
   const Material painted = material(R"("alphaMode": "MASK", "alphaCutoff": 0.25, "pbrMetallicRoughness": {
       "baseColorFactor": [1, 0.5, 0, 0.75], "metallicRoughnessTexture": {"index": 0}, "baseColorTexture": {"index": 1, "extensions":
       {"KHR_texture_transform": {"scale": [2, 3], "rotation": 1.5707964, "offset": [0.5, 0], "texCoord": 3}}}})");
-  const auto& surface = std::get<Principled>(painted.scatterer);
+  const auto& surface = std::get<Principled>(painted.bsdf_params);
   const Texture& base = surface.color.texture.value();
   EXPECT_EQ(base, (Texture{.image = base.image,
                            .scale = {2, 3},
@@ -110,7 +110,7 @@ TEST_F(GltfAppearance, UnlitMaterialsGlowAndEmissionKeepsItsUnits) {
   const Material unlit = material(
       R"("pbrMetallicRoughness": {"baseColorFactor": [1, 0.5, 0, 1]}, "extensions": {"KHR_materials_unlit": {}})");
   EXPECT_EQ(unlit.emission, Rgb(1, 0.5f, 0));
-  EXPECT_EQ(unlit.scatterer, Scatterer(Diffuse{Rgb(0)}));
+  EXPECT_EQ(unlit.bsdf_params, BsdfParams(Diffuse{Rgb(0)}));
   EXPECT_FALSE(load("a.glb", file.bytes()).needs_exposure);
   EXPECT_EQ(
       material(

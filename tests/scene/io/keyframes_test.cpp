@@ -1,5 +1,5 @@
 #include "scene/io/round_trip.h"
-#include "scene/turntable.h"
+#include "scene/query/turntable.h"
 
 namespace twinray::test {
 namespace {

@@ -7,8 +7,8 @@
 #include "base/read_file.h"
 #include "scene/checks.h"
 #include "scene/io/load.h"
-#include "scene/placement.h"
-#include "scene/summary.h"
+#include "scene/query/placement.h"
+#include "scene/query/summary.h"
 #include "support/files.h"
 
 namespace twinray::test {
@@ -74,7 +74,7 @@ inline const Material& material_of(const Scene& scene, size_t shape = 0) {
 
 template <typename Kind>
 const Kind& scatterer_of(const Scene& scene, size_t shape = 0) {
-  return std::get<Kind>(material_of(scene, shape).scatterer);
+  return std::get<Kind>(material_of(scene, shape).bsdf_params);
 }
 
 /// An attribute's values at the corners of triangle after triangle.

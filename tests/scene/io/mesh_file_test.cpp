@@ -3,7 +3,7 @@
 #include <random>
 
 #include "scene/io/loading.h"
-#include "scene/io/triangulate.h"
+#include "scene/io/meshops/triangulate.h"
 
 namespace twinray::test {
 namespace {

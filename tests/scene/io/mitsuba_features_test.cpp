@@ -123,7 +123,7 @@ TEST_F(MitsubaFeatures, MediaFillShapesOrSurroundTheSensor) {
   const Scene old = read(
       R"(<integrator type="volpath"/><shape type="cube"><medium name="interior" type="homogeneous"><rgb name="sigmaS" value="2"/><rgb name="sigmaA" value="3"/></medium></shape>)",
       "0.6.0");
-  EXPECT_EQ(material_of(old), (Material{.scatterer = Dielectric{.ior = 1}, .medium = Medium{Rgb(3), Rgb(2)}}));
+  EXPECT_EQ(material_of(old), (Material{.bsdf_params = Dielectric{.ior = 1}, .medium = Medium{Rgb(3), Rgb(2)}}));
 }
 
 // The expected values in the next two tests are Mitsuba 3.9's.

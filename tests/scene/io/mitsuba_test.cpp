@@ -31,7 +31,7 @@ TEST_F(Mitsuba, HasItsOwnDefaults) {
   EXPECT_EQ(scene.settings, (RenderSettings{768, 576, 4, limits::bounces, 4, 0, Filter::gaussian}));
   EXPECT_NEAR(scene.camera.fov, 46.793, 1e-3);
   EXPECT_EQ(scene.camera.fov_axis, FovAxis::diagonal);
-  EXPECT_EQ(material_of(scene).scatterer, Scatterer(Diffuse{Rgb(0.5f)}));
+  EXPECT_EQ(material_of(scene).bsdf_params, BsdfParams(Diffuse{Rgb(0.5f)}));
   EXPECT_EQ(summarize(scene).bounds, (Bounds{Vec3(-1), Vec3(1)}));
   EXPECT_EQ(summarize(scene).triangles, 0);
 }
@@ -159,13 +159,14 @@ TEST_F(Mitsuba, ReadsMaterialsAndLights) {
     <emitter type="point"><point name="position" value="1, 2, 3"/><rgb name="intensity" value="5"/></emitter>
     <emitter type="directional"><transform name="to_world"><rotate x="1" angle="90"/></transform></emitter>
     <emitter type="constant"><rgb name="radiance" value="0.25"/></emitter>)");
-  EXPECT_EQ(material_of(scene, 0), (Material{.name = "red", .scatterer = Diffuse{Rgb(0.5f, 0, 0)}, .one_sided = true}));
+  EXPECT_EQ(material_of(scene, 0),
+            (Material{.name = "red", .bsdf_params = Diffuse{Rgb(0.5f, 0, 0)}, .one_sided = true}));
   EXPECT_EQ(material_of(scene, 1),
-            (Material{.name = "lamp", .scatterer = Diffuse{Rgb(0.5f, 0, 0)}, .emission = Rgb(3), .one_sided = true}));
+            (Material{.name = "lamp", .bsdf_params = Diffuse{Rgb(0.5f, 0, 0)}, .emission = Rgb(3), .one_sided = true}));
   EXPECT_EQ(material_of(scene, 2),
-            (Material{.scatterer = Diffuse{Rgb(0)}, .emission = Rgb(1, 2, 3), .one_sided = true}));
-  EXPECT_EQ(material_of(scene, 3).scatterer, Scatterer(Conductor{.eta = Rgb(1, 3, 0), .k = Rgb(2, 0, 1)}));
-  EXPECT_EQ(material_of(scene, 4).scatterer, Scatterer(Dielectric{.ior = 1.333f / 2}));
+            (Material{.bsdf_params = Diffuse{Rgb(0)}, .emission = Rgb(1, 2, 3), .one_sided = true}));
+  EXPECT_EQ(material_of(scene, 3).bsdf_params, BsdfParams(Conductor{.eta = Rgb(1, 3, 0), .k = Rgb(2, 0, 1)}));
+  EXPECT_EQ(material_of(scene, 4).bsdf_params, BsdfParams(Dielectric{.ior = 1.333f / 2}));
 
   const std::vector<PlacedLight> lights = place(scene).lights;
   EXPECT_EQ(lights.at(0).light, Light(PointLight{Rgb(5)}));
@@ -182,8 +183,8 @@ TEST_F(Mitsuba, WarnsOnceOfEachKindOfThingThatItApproximatesOrIgnores) {
 <shape type="sdfgrid"><string name="filename" value="a.vol"/></shape>
 <shape type="sphere"><float name="raduis" value="2"/></shape>
 <medium type="homogeneous"/>)"));
-  EXPECT_EQ(material_of(loaded.scene, 0).scatterer, Scatterer(Diffuse{Rgb(0.5f)}));
-  EXPECT_EQ(std::get<Plastic>(material_of(loaded.scene, 2).scatterer).color, Rgb(0.5f));
+  EXPECT_EQ(material_of(loaded.scene, 0).bsdf_params, BsdfParams(Diffuse{Rgb(0.5f)}));
+  EXPECT_EQ(std::get<Plastic>(material_of(loaded.scene, 2).bsdf_params).color, Rgb(0.5f));
   EXPECT_THAT(loaded.files, testing::Contains(folder.path() / "a.vol")) << "or an output could replace it";
   EXPECT_THAT(loaded.warnings, ElementsAre(R"(a.xml:2:20: <bsdf type="hair"> is drawn as diffuse)",
                                            R"(a.xml:5:51: the image "a.png" is missing)",

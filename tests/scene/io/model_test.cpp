@@ -106,7 +106,7 @@ TEST_F(Model, ATimeGivesAWarningWhereNothingCanMove) {
 TEST_F(Model, MapsHaveTheirOptions) {
   const Texture map =
       std::get<Diffuse>(
-          material("Kd 0 0 0\nmap_Kd -s 2 4 -o 0.5 0.25 0 -clamp on -mm 0.25 0.5 -blendu on tilt.png").scatterer)
+          material("Kd 0 0 0\nmap_Kd -s 2 4 -o 0.5 0.25 0 -clamp on -mm 0.25 0.5 -blendu on tilt.png").bsdf_params)
           .color.texture.value();
   EXPECT_EQ(map, (Texture{.image = map.image,
                           .scale = {2, 4},
@@ -126,27 +126,27 @@ TEST_F(Model, ABumpMapThatIsBlueIsANormalMap) {
 
 TEST_F(Model, TheIlluminationModelChoosesTheScatterer) {
   EXPECT_EQ(material("Kd 0.5\nKa 1 1 1\nKe 3 2 1"), (Material{"paint #2", Diffuse{Rgb(0.5f)}, Rgb(3, 2, 1)}));
-  EXPECT_EQ(material("Ks 0.25\nNs 30").scatterer, Scatterer(Principled{.roughness = 0.5f, .specular = 0.5f}));
-  EXPECT_EQ(material("Kd 0.01\nKs 0.9\nillum 5").scatterer, Scatterer(Conductor{.color = Rgb(0.9f)}));
+  EXPECT_EQ(material("Ks 0.25\nNs 30").bsdf_params, BsdfParams(Principled{.roughness = 0.5f, .specular = 0.5f}));
+  EXPECT_EQ(material("Kd 0.01\nKs 0.9\nillum 5").bsdf_params, BsdfParams(Conductor{.color = Rgb(0.9f)}));
   EXPECT_EQ(material("Ni 1.3\nd 0.1\nillum 4"), (Material{"paint #2", Dielectric{.ior = 1.3f}}));
-  EXPECT_EQ(material("illum 4\nTf 1 1 1\nNi 1").scatterer, Scatterer(Diffuse{})) << "as Maya writes every material";
-  EXPECT_EQ(material("Pr 0.25\nPm 1\nPc 0.5\nPs 0.125\naniso 0.75\nanisor 0.25").scatterer,
-            Scatterer(Principled{{.anisotropy = 0.75f, .anisotropy_rotation = 90},
-                                 Rgb(0.8f),
-                                 1,
-                                 0.25f,
-                                 1.5f,
-                                 1,
-                                 Rgb(1),
-                                 0,
-                                 false,
-                                 0.5f,
-                                 0,
-                                 {},
-                                 1,
-                                 Rgb(0.125f)}));
-  EXPECT_EQ(material("Ns 250\nKa 0.75 0.75 0.75\nKs 0.5 0.5 0.5\nillum 3", "# Blender 4.2 MTL File\n").scatterer,
-            Scatterer(Principled{.metallic = 0.75f, .roughness = 0.5f}));
+  EXPECT_EQ(material("illum 4\nTf 1 1 1\nNi 1").bsdf_params, BsdfParams(Diffuse{})) << "as Maya writes every material";
+  EXPECT_EQ(material("Pr 0.25\nPm 1\nPc 0.5\nPs 0.125\naniso 0.75\nanisor 0.25").bsdf_params,
+            BsdfParams(Principled{{.anisotropy = 0.75f, .anisotropy_rotation = 90},
+                                  Rgb(0.8f),
+                                  1,
+                                  0.25f,
+                                  1.5f,
+                                  1,
+                                  Rgb(1),
+                                  0,
+                                  false,
+                                  0.5f,
+                                  0,
+                                  {},
+                                  1,
+                                  Rgb(0.125f)}));
+  EXPECT_EQ(material("Ns 250\nKa 0.75 0.75 0.75\nKs 0.5 0.5 0.5\nillum 3", "# Blender 4.2 MTL File\n").bsdf_params,
+            BsdfParams(Principled{.metallic = 0.75f, .roughness = 0.5f}));
 }
 
 TEST_F(Model, OpacityComesFromDOrTrButTr1IsOpaque) {

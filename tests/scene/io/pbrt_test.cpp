@@ -33,7 +33,7 @@ TEST_F(Pbrt, HasItsOwnDefaults) {
   EXPECT_EQ(scene.settings, (RenderSettings{1280, 720, 16, 5, 4, 0, Filter::gaussian}));
   EXPECT_THAT(view_of(scene.camera, 2).right, is_near({2, 0, 0}));
   EXPECT_THAT(view_of(scene.camera, 2).forward, is_near({0, 0, 1}));
-  EXPECT_EQ(material_of(scene), Material{.scatterer = Diffuse{Rgb(0.5f)}});
+  EXPECT_EQ(material_of(scene), Material{.bsdf_params = Diffuse{Rgb(0.5f)}});
   EXPECT_THAT(mesh_of(scene).data().normals, IsEmpty());
 }
 
@@ -87,25 +87,24 @@ TEST_F(Pbrt, NamesMayBeUsedBeforeTheyAreDefinedAndFilesMayBeGzipped) {
 
 TEST_F(Pbrt, RoughnessIsRemappedUnlessToldOtherwise) {
   const auto glass = [&](const std::string& more) {
-    return std::get<Dielectric>(material(R"(Material "dielectric" )" + more).scatterer);
+    return std::get<Dielectric>(material(R"(Material "dielectric" )" + more).bsdf_params);
   };
   EXPECT_EQ(glass(R"("float roughness" 0.0625)"), (Dielectric{{.multiple_scattering = false}, 1.5f, Rgb(1), 0.5f}));
   EXPECT_EQ(glass(R"("float roughness" 0.0625 "bool remaproughness" false)").roughness, 0.25f);
   EXPECT_EQ(glass(R"("float vroughness" 0.25 "bool remaproughness" "false")").anisotropy, 0.5f);
-  EXPECT_EQ(std::get<Dielectric>(material(R"(Attribute "material" "float eta" 2 Material "dielectric")").scatterer).ior,
-            2);
+  EXPECT_EQ(
+      std::get<Dielectric>(material(R"(Attribute "material" "float eta" 2 Material "dielectric")").bsdf_params).ior, 2);
 }
 
 TEST_F(Pbrt, SpectraBecomeColoursAndLightsAreNormalised) {
   EXPECT_EQ(std::get<Conductor>(
-                material(R"(Material "conductor" "spectrum eta" "metal-Au-eta" "spectrum k" "metal-Au-k")").scatterer)
+                material(R"(Material "conductor" "spectrum eta" "metal-Au-eta" "spectrum k" "metal-Au-k")").bsdf_params)
                 .k,
             ior_of(Metal::gold).k);
   folder.write("flat.spd", "# Flat.\n300 0.25\n900 0.25\n");
-  EXPECT_THAT(
-      DVec3(
-          std::get<Diffuse>(material(R"(Material "diffuse" "spectrum reflectance" "flat.spd")").scatterer).color.value),
-      is_near(DVec3(0.25)));
+  EXPECT_THAT(DVec3(std::get<Diffuse>(material(R"(Material "diffuse" "spectrum reflectance" "flat.spd")").bsdf_params)
+                        .color.value),
+              is_near(DVec3(0.25)));
 
   const auto glow = [&](const std::string& more) {
     return DVec3(material(R"(AreaLightSource "diffuse" )" + more).emission.value);
@@ -167,7 +166,7 @@ TEST_F(Pbrt, MediaFillShapesOrSurroundTheCamera) {
       MediumInterface "tea" "fog" Material "interface" Shape "sphere")");
   EXPECT_EQ(scene.environment.medium, (Medium{Rgb(0.5f), Rgb(0.5f)}));
   EXPECT_EQ(material_of(scene),
-            (Material{.scatterer = Dielectric{.ior = 1}, .medium = Medium{{1, 2, 3}, Rgb(0), 0.5f}}));
+            (Material{.bsdf_params = Dielectric{.ior = 1}, .medium = Medium{{1, 2, 3}, Rgb(0), 0.5f}}));
 }
 
 TEST_F(Pbrt, SubdivisionEndsOnTheLimitSurface) {

@@ -4,9 +4,9 @@
 #include <map>
 
 #include "base/read_file.h"
+#include "scene/common/keyframes.h"
 #include "scene/io/loading.h"
 #include "scene/io/save.h"
-#include "scene/keyframes.h"
 
 namespace twinray::test {
 
@@ -87,7 +87,7 @@ class SameImages {
  public:
   Material operator()(Material material) {
     replace_in(material);
-    std::visit([&](auto& scatterer) { replace_in(scatterer); }, material.scatterer);
+    std::visit([&](auto& bsdf_params) { replace_in(bsdf_params); }, material.bsdf_params);
     return material;
   }
 

@@ -1,9 +1,10 @@
-#include "scene/io/json/schema.h"
+#include "scene/io/formats/json/schema.h"
 
-#include <sstream>
 #include <valijson/adapters/jsoncpp_adapter.hpp>
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
+
+#include <sstream>
 
 #include "scene/io/round_trip.h"
 

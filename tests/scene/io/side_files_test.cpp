@@ -1,4 +1,4 @@
-#include "scene/io/side_files.h"
+#include "scene/io/importer/side_files.h"
 
 #include <bit>
 

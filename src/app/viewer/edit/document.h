@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "scene/node_path.h"
+#include "scene/graph/node_path.h"
 
 namespace twinray::viewer {
 

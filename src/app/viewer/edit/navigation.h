@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/camera.h"
+#include "scene/elements/camera.h"
 
 // Moves of a camera that is not automatic. Its `look_at` is the pivot. A move that would leave it invalid, such as one
 // past the limits of space, leaves it where it was.

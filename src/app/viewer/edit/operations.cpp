@@ -8,7 +8,7 @@
 
 #include "app/viewer/edit/alternatives.h"
 #include "base/error.h"
-#include "scene/subject.h"
+#include "scene/query/subject.h"
 
 namespace twinray::viewer {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/node_path.h"
+#include "scene/graph/node_path.h"
 
 // The edits that are more than a new value for a field. They throw InputError as Scene's own functions do.
 

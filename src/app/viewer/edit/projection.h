@@ -2,7 +2,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "scene/camera.h"
+#include "scene/elements/camera.h"
 
 namespace twinray::viewer {
 

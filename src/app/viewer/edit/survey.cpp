@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "base/error.h"
-#include "scene/placement.h"
+#include "scene/query/placement.h"
 
 namespace twinray::viewer {
 

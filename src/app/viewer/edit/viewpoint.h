@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "scene/scene.h"
+#include "scene/graph/scene.h"
 
 namespace twinray::viewer {
 

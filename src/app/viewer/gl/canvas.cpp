@@ -8,7 +8,7 @@
 namespace twinray::viewer::gl {
 namespace {
 
-void load_exposure(Layer& layer, const Exposure& exposure) {
+void load_exposure(ImageLayer& layer, const Exposure& exposure) {
   std::visit([&](const auto& pixels) { layer.load(*pixels); }, exposure.pixels);
 }
 
@@ -46,7 +46,7 @@ void Canvas::select(const Extent& extent) {
   mask_.set_shapes(extent);
 }
 
-const Layer& Canvas::layer_at(float x, const Look& look) const {
+const ImageLayer& Canvas::layer_at(float x, const Look& look) const {
   if (look.shows_difference && difference_) return gaps_;
   return has_right_ && x >= look.split ? right_ : left_;
 }
@@ -54,8 +54,8 @@ const Layer& Canvas::layer_at(float x, const Look& look) const {
 GLuint Canvas::texture_for(const Look& look) {
   if (std::exchange(drawn_, look) == look) return composed_.texture();
 
-  const Layer& left = layer_at(-infinity, look);
-  const Layer& right = layer_at(infinity, look);
+  const ImageLayer& left = layer_at(-infinity, look);
+  const ImageLayer& right = layer_at(infinity, look);
   if (&left == &gaps_) {
     darkroom_.develop_heat_map(gaps_);
   } else {
@@ -82,7 +82,7 @@ GLuint Canvas::texture_for(const Look& look) {
 }
 
 Canvas::Probe Canvas::probe(Vec2 point, const Look& look) const {
-  const Layer& layer = layer_at(point.x, look);
+  const ImageLayer& layer = layer_at(point.x, look);
   return {pixel_at(point, full_size_), layer.value_at(pixel_at(point, layer.size()))};
 }
 

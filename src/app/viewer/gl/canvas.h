@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/viewer/gl/layer.h"
+#include "app/viewer/gl/image_layer.h"
 #include "app/viewer/gl/selection_mask.h"
 #include "app/viewer/live/frame.h"
 
@@ -23,7 +23,7 @@ class Canvas {
  public:
   Canvas();
 
-  /// Throws as Layer::load() does.
+  /// Throws as ImageLayer::load() does.
   void load(const Frame& frame);
 
   void select(const Extent& extent);
@@ -40,12 +40,12 @@ class Canvas {
   Probe probe(Vec2 point, const Look& look) const;
 
  private:
-  const Layer& layer_at(float x, const Look& look) const;
+  const ImageLayer& layer_at(float x, const Look& look) const;
 
-  Darkroom darkroom_;
+  DisplayTransform darkroom_;
   Program compose_;
   SelectionMask mask_;
-  Layer left_, right_, gaps_;
+  ImageLayer left_, right_, gaps_;
   Target composed_{GL_RGBA8};
 
   Size full_size_{1};

@@ -3,10 +3,10 @@
 #include <memory>
 #include <variant>
 
-#include "app/api/renderer.h"
+#include "app/session/renderer/renderer.h"
 #include "app/viewer/edit/document.h"
 #include "app/viewer/live/difference.h"
-#include "cuda/gl_interop.h"
+#include "cuda/gl/gl_interop.h"
 
 // What the window asks of the render thread, and what it gets back. Whatever these point to never changes.
 

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "cuda/gl_interop.h"
+#include "cuda/gl/gl_interop.h"
 
 namespace twinray::viewer {
 

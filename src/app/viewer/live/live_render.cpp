@@ -73,9 +73,9 @@ UpdateReport LiveRender::update() {
   scene_.settings.width = max((wanted.width + divisor_ / 2) / divisor_, 1U);
   scene_.settings.height = max((wanted.height + divisor_ / 2) / divisor_, 1U);
   scene_.settings.spp = min(wanted.spp, spp_limit_);
-  const Scope scope{.keeps_variance = true};  // Or starting to denoise would cost the samples.
-  if (rival_) rival_->update(scene_, scope);  // The two may change places.
-  return renderer_->update(scene_, scope);
+  const RenderRegion region{.keeps_variance = true};  // Or starting to denoise would cost the samples.
+  if (rival_) rival_->update(scene_, region);         // The two may change places.
+  return renderer_->update(scene_, region);
 }
 
 void LiveRender::begin_again() {
@@ -167,7 +167,7 @@ Frame LiveRender::make_frame() {
   Frame frame{
       .serial = serial_, .request = request_, .own = expose(*renderer_), .divisor = divisor_, .upload = upload_};
   frame.is_final = divisor_ == 1 && frame.own.progress.complete_spp == request_.scene->settings.spp;
-  if (const auto center = renderer_->look_through(Vec2(0.5f))) frame.center_depth = center->distance;
+  if (const auto center = renderer_->pick(Vec2(0.5f))) frame.center_depth = center->distance;
 
   std::optional<Difference> difference;
   if (rival_) {
@@ -209,7 +209,7 @@ std::optional<Device> LiveRender::device() const {
 }
 
 NodePath LiveRender::pick(Vec2 point) const {
-  const std::optional<Sighting> seen = has_scene_ ? renderer_->look_through(point) : std::nullopt;
+  const std::optional<PickResult> seen = has_scene_ ? renderer_->pick(point) : std::nullopt;
   return seen ? path_to_shape(scene_, seen->shape) : NodePath();
 }
 
@@ -224,13 +224,13 @@ std::optional<PixelPaths> LiveRender::trace_pixel(Vec2 point) const {
                     renderer_->trace_pixel(pixel.x, pixel.y, 0, min(settings.spp, PixelPaths::most))};
 }
 
-std::optional<cli::Outcome> LiveRender::outcome() const {
+std::optional<RenderResult> LiveRender::outcome() const {
   if (!has_scene_ || divisor_ > 1 || renderer_->progress().complete_spp == 0) return std::nullopt;
   Progress progress = renderer_->progress();
   progress.total_samples = uint64_t{scene_.settings.width} * scene_.settings.height * request_.scene->settings.spp;
   Setup setup = renderer_->setup();
   setup.settings = request_.scene->settings;
-  return cli::Outcome{.image = image_of(*renderer_),
+  return RenderResult{.image = image_of(*renderer_),
                       .progress = progress,
                       .update = upload_.report,
                       .device = renderer_->device(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/common/outcome.h"
+#include "app/session/output/render_result.h"
 #include "app/viewer/live/frame.h"
 #include "app/viewer/live/image_pool.h"
 #include "app/viewer/live/pixel_paths.h"
@@ -41,7 +41,7 @@ class LiveRender {
   std::optional<PixelPaths> trace_pixel(Vec2 point) const;
 
   /// Absent until every pixel of the full image has a sample.
-  std::optional<cli::Outcome> outcome() const;
+  std::optional<RenderResult> outcome() const;
 
  private:
   /// Returns whether the device changed.

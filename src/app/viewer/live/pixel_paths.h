@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/api/renderer.h"
+#include "app/session/renderer/renderer.h"
 #include "app/viewer/edit/document.h"
 
 namespace twinray::viewer {

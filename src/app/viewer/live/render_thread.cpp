@@ -37,8 +37,8 @@ void RenderThread::trace(Vec2 point, std::function<void(const PixelPaths&)> on_t
 
 void RenderThread::capture(OnCapture on_capture) {
   add_errand([this, on_capture = std::move(on_capture)](const LiveRender& render, const Snapshot& scene) {
-    if (std::optional<cli::Outcome> outcome = render.outcome()) {
-      const auto shared = std::make_shared<const cli::Outcome>(std::move(*outcome));
+    if (std::optional<RenderResult> outcome = render.outcome()) {
+      const auto shared = std::make_shared<const RenderResult>(std::move(*outcome));
       inbox_.post([on_capture, shared, scene] { on_capture(shared, scene); });
       return true;
     }

@@ -23,7 +23,7 @@ class RenderThread {
   using OnFailure = std::function<void(const Failure&)>;
 
   /// Gets the image and the scene that it shows, or nulls if that scene cannot be rendered.
-  using OnCapture = std::function<void(std::shared_ptr<const cli::Outcome>, Snapshot)>;
+  using OnCapture = std::function<void(std::shared_ptr<const RenderResult>, Snapshot)>;
 
   RenderThread(const DeviceOptions& options, Inbox& inbox, OnFailure on_failure);
 

@@ -77,7 +77,7 @@ class Application::Implementation {
     const std::optional<Keystroke> after_typing = end_typing_for_a_file_command();
     if (!after_typing) take_keystroke();
     draw_panels(Layout::of(size, scale));
-    if (after_typing) run_keystroke(desk_, *after_typing);
+    if (after_typing) run_keystroke(ui_, *after_typing);
     ImGui::Render();
     hold_input_for_popups();
     if (!ImGui::IsAnyItemActive() && !viewport_.is_engaged()) workspace_.document.close_step();
@@ -113,27 +113,27 @@ class Application::Implementation {
 
   void take_keystroke() {
     const std::optional<Keystroke> keystroke = input_.keystroke();
-    if (!keystroke || workspace_.prompts.is_waiting() || desk_.shows_shortcuts) return;
+    if (!keystroke || workspace_.prompts.is_waiting() || ui_.shows_shortcuts) return;
     if (ImGui::IsAnyItemActive() || viewport_.is_engaged()) return;
-    if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return run_keystroke(desk_, *keystroke);
+    if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return run_keystroke(ui_, *keystroke);
     if (keystroke->key == GLFW_KEY_ESCAPE) ImGui::ClosePopupToLevel(0, true);
   }
 
   void draw_panels(const Layout& layout) {
-    draw_menu_bar(desk_, layout.menu_bar);
-    draw_toolbar(desk_, layout.toolbar);
-    tree_.draw(desk_, layout.tree);
-    inspector_.draw(desk_, layout.inspector);
-    viewport_.draw(desk_, layout.viewport);
-    draw_status_bar(desk_, layout.status_bar);
+    draw_menu_bar(ui_, layout.menu_bar);
+    draw_toolbar(ui_, layout.toolbar);
+    tree_.draw(ui_, layout.tree);
+    inspector_.draw(ui_, layout.inspector);
+    viewport_.draw(ui_, layout.viewport);
+    draw_status_bar(ui_, layout.status_bar);
 
     if (!workspace_.prompts.questions.empty()) {
       picker_ = {};  // If it was open, it begins afresh afterwards.
-      draw_question(desk_);
+      draw_question(ui_);
     } else if (workspace_.prompts.file_question) {
-      picker_.draw(desk_);
-    } else if (desk_.shows_shortcuts) {
-      draw_shortcuts(desk_);
+      picker_.draw(ui_);
+    } else if (ui_.shows_shortcuts) {
+      draw_shortcuts(ui_);
     }
   }
 
@@ -142,7 +142,7 @@ class Application::Implementation {
   Input input_{window_.handle()};
   Toolkit toolkit_{window_.handle()};
   Workspace workspace_;
-  Desk desk_{workspace_, input_};
+  UiContext ui_{workspace_, input_};
 
   Viewport viewport_;
   SceneTree tree_;

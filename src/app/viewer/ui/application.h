@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "app/viewer/session/workspace.h"
+#include "app/viewer/workspace/workspace.h"
 
 namespace twinray::viewer {
 

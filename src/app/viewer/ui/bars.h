@@ -7,11 +7,11 @@
 
 namespace twinray::viewer {
 
-void draw_menu_bar(Desk& desk, const Rectangle& area);
-void draw_toolbar(Desk& desk, const Rectangle& area);
-void draw_status_bar(const Desk& desk, const Rectangle& area);
+void draw_menu_bar(UiContext& ui, const Rectangle& area);
+void draw_toolbar(UiContext& ui, const Rectangle& area);
+void draw_status_bar(const UiContext& ui, const Rectangle& area);
 
 /// Into a menu that is open.
-void draw_menu_items(Desk& desk, const Menu& menu);
+void draw_menu_items(UiContext& ui, const Menu& menu);
 
 }  // namespace twinray::viewer

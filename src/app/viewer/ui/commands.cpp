@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/viewer/session/actions.h"
+#include "app/viewer/workspace/actions.h"
 
 namespace twinray::viewer {
 namespace {
@@ -14,37 +14,37 @@ constexpr int ctrl = GLFW_MOD_CONTROL;
 constexpr int alt = GLFW_MOD_ALT;
 const Command line{nullptr};
 
-bool has_selection(const Desk& desk) { return !desk.workspace.document.selection().empty(); }
+bool has_selection(const UiContext& ui) { return !ui.workspace.document.selection().empty(); }
 
-bool is_animated(const Desk& desk) { return desk.workspace.document.scene().animation_end().has_value(); }
-bool is_comparing(const Desk& desk) {
-  return desk.workspace.rendering.compares_devices() || desk.workspace.rendering.reference();
+bool is_animated(const UiContext& ui) { return ui.workspace.document.scene().animation_end().has_value(); }
+bool is_comparing(const UiContext& ui) {
+  return ui.workspace.rendering.compares_devices() || ui.workspace.rendering.reference();
 }
 
 /// A command for a function of the workspace.
 template <auto action, auto... arguments>
-void call(Desk& desk) {
-  std::invoke(action, desk.workspace, arguments...);
+void call(UiContext& ui) {
+  std::invoke(action, ui.workspace, arguments...);
 }
 
-template <bool Desk::* flag>
-void toggle(Desk& desk) {
-  desk.*flag = !(desk.*flag);
+template <bool UiContext::* flag>
+void toggle(UiContext& ui) {
+  ui.*flag = !(ui.*flag);
 }
 
-template <bool Desk::* flag>
-bool is_set(const Desk& desk) {
-  return desk.*flag;
+template <bool UiContext::* flag>
+bool is_set(const UiContext& ui) {
+  return ui.*flag;
 }
 
 Menu file_menu() {
   return {"File",
-          {{"Open…", {{'O', ctrl}}, [](Desk& desk) { desk.workspace.file.ask_to_open(); }},
-           {"Reload", {{'R', ctrl}}, [](Desk& desk) { desk.workspace.file.reload(); }},
+          {{"Open…", {{'O', ctrl}}, [](UiContext& ui) { ui.workspace.file.ask_to_open(); }},
+           {"Reload", {{'R', ctrl}}, [](UiContext& ui) { ui.workspace.file.reload(); }},
            line,
-           {"Save", {{'S', ctrl}}, [](Desk& desk) { desk.workspace.file.save(); }},
-           {"Save as…", {{'S', ctrl | shift}}, [](Desk& desk) { desk.workspace.file.ask_to_save_as(); }},
-           {"Save a packed copy…", {}, [](Desk& desk) { desk.workspace.file.ask_to_pack(); }},
+           {"Save", {{'S', ctrl}}, [](UiContext& ui) { ui.workspace.file.save(); }},
+           {"Save as…", {{'S', ctrl | shift}}, [](UiContext& ui) { ui.workspace.file.ask_to_save_as(); }},
+           {"Save a packed copy…", {}, [](UiContext& ui) { ui.workspace.file.ask_to_pack(); }},
            {"Save the image…", {{'S', alt}}, call<&Workspace::ask_to_save_image>},
            line,
            {"Quit", {{'Q', ctrl}}, call<&Workspace::quit>}}};
@@ -54,34 +54,34 @@ Menu edit_menu() {
   return {"Edit",
           {{"Undo",
             {{'Z', ctrl}},
-            [](Desk& desk) { desk.workspace.document.undo(); },
-            [](const Desk& desk) { return desk.workspace.document.can_undo(); }},
+            [](UiContext& ui) { ui.workspace.document.undo(); },
+            [](const UiContext& ui) { return ui.workspace.document.can_undo(); }},
            {"Redo",
             {{'Z', ctrl | shift}, {'Y', ctrl}},
-            [](Desk& desk) { desk.workspace.document.redo(); },
-            [](const Desk& desk) { return desk.workspace.document.can_redo(); }}}};
+            [](UiContext& ui) { ui.workspace.document.redo(); },
+            [](const UiContext& ui) { return ui.workspace.document.can_redo(); }}}};
 }
 
 Menu make_object_menu() {
-  const auto duplicate_and_move = [](Desk& desk) {
-    duplicate_selection(desk.workspace);
-    desk.wants_move = true;
+  const auto duplicate_and_move = [](UiContext& ui) {
+    duplicate_selection(ui.workspace);
+    ui.wants_move = true;
   };
   return {"Object",
-          {{"Add…", {{'A', shift}}, toggle<&Desk::wants_add_menu>},
+          {{"Add…", {{'A', shift}}, toggle<&UiContext::wants_add_menu>},
            line,
-           {"Move", {{'G'}}, toggle<&Desk::wants_move>, has_selection},
+           {"Move", {{'G'}}, toggle<&UiContext::wants_move>, has_selection},
            {"Duplicate", {{'D', shift}}, duplicate_and_move, has_selection},
            {"Hide or show",
             {{'H'}},
-            [](Desk& desk) { toggle_visibility(desk.workspace, desk.workspace.document.selection().back()); },
+            [](UiContext& ui) { toggle_visibility(ui.workspace, ui.workspace.document.selection().back()); },
             has_selection},
            {"Delete", {{'X'}, {GLFW_KEY_DELETE}}, call<delete_selection>, has_selection},
            line,
            {"Select the parent", {{'['}}, call<select_parent>, has_selection},
            {"Select nothing",
             {{'A', alt}, {GLFW_KEY_ESCAPE}},
-            [](Desk& desk) { desk.workspace.document.select({}); },
+            [](UiContext& ui) { ui.workspace.document.select({}); },
             has_selection}}};
 }
 
@@ -94,49 +94,56 @@ Menu view_menu() {
            {"From the right", {{'3'}, {GLFW_KEY_KP_3}}, call<view_from, Side::right>},
            {"From the top", {{'7'}, {GLFW_KEY_KP_7}}, call<view_from, Side::top>},
            line,
-           {"Scene camera", {{'0'}, {GLFW_KEY_KP_0}}, [](Desk& desk) { desk.workspace.viewpoint.choose({}); }},
+           {"Scene camera", {{'0'}, {GLFW_KEY_KP_0}}, [](UiContext& ui) { ui.workspace.viewpoint.choose({}); }},
            {"Next camera", {{'N'}}, call<view_next_camera>},
            {"Set the camera to the view", {{'0', ctrl | alt}, {GLFW_KEY_KP_0, ctrl | alt}}, call<set_camera_to_view>},
            {"Add the view to the cameras", {}, call<add_view_to_cameras>},
            line,
-           {"Overlays", {{'O'}}, toggle<&Desk::shows_overlays>, nullptr, is_set<&Desk::shows_overlays>}}};
+           {"Overlays", {{'O'}}, toggle<&UiContext::shows_overlays>, nullptr, is_set<&UiContext::shows_overlays>}}};
 }
 
 Menu render_menu() {
-  const auto toggle_device_comparison = [](Desk& desk) {
-    Rendering& rendering = desk.workspace.rendering;
-    is_comparing(desk) ? rendering.stop_comparing() : rendering.compare_devices();
+  const auto toggle_device_comparison = [](UiContext& ui) {
+    Rendering& rendering = ui.workspace.rendering;
+    is_comparing(ui) ? rendering.stop_comparing() : rendering.compare_devices();
   };
-  return {
-      "Render",
-      {{"Switch between CPU and GPU", {{'D'}}, call<switch_device>},
-       {"Pause",
-        {{GLFW_KEY_SPACE}},
-        [](Desk& desk) { desk.workspace.rendering.is_paused ^= true; },
-        nullptr,
-        [](const Desk& desk) { return desk.workspace.rendering.is_paused; }},
-       {"Denoise",
-        {{'I'}},
-        [](Desk& desk) { desk.workspace.rendering.denoises ^= true; },
-        nullptr,
-        [](const Desk& desk) { return desk.workspace.rendering.denoises; }},
-       {"Drop the resolution in motion",
-        {},
-        [](Desk& desk) { desk.workspace.rendering.drops_resolution ^= true; },
-        nullptr,
-        [](const Desk& desk) { return desk.workspace.rendering.drops_resolution; }},
-       line,
-       {"Brighter", {{'='}, {GLFW_KEY_KP_ADD}}, call<step_exposure, 1>},
-       {"Darker", {{'-'}, {GLFW_KEY_KP_SUBTRACT}}, call<step_exposure, -1>},
-       line,
-       {"Next frame", {{'.'}}, call<step_frame, 1>, is_animated},
-       {"Previous frame", {{','}}, call<step_frame, -1>, is_animated},
-       line,
-       {"Trace a pixel's paths", {{'P'}}, toggle<&Desk::traces_pixels>, nullptr, is_set<&Desk::traces_pixels>},
-       line,
-       {"Compare", {{'C'}}, toggle_device_comparison, nullptr, is_comparing},
-       {"Compare with an image…", {{'C', shift}}, call<&Workspace::ask_to_compare_with_file>},
-       {"Difference map", {{'M'}}, toggle<&Desk::shows_difference>, is_comparing, is_set<&Desk::shows_difference>}}};
+  return {"Render",
+          {{"Switch between CPU and GPU", {{'D'}}, call<switch_device>},
+           {"Pause",
+            {{GLFW_KEY_SPACE}},
+            [](UiContext& ui) { ui.workspace.rendering.is_paused ^= true; },
+            nullptr,
+            [](const UiContext& ui) { return ui.workspace.rendering.is_paused; }},
+           {"Denoise",
+            {{'I'}},
+            [](UiContext& ui) { ui.workspace.rendering.denoises ^= true; },
+            nullptr,
+            [](const UiContext& ui) { return ui.workspace.rendering.denoises; }},
+           {"Drop the resolution in motion",
+            {},
+            [](UiContext& ui) { ui.workspace.rendering.drops_resolution ^= true; },
+            nullptr,
+            [](const UiContext& ui) { return ui.workspace.rendering.drops_resolution; }},
+           line,
+           {"Brighter", {{'='}, {GLFW_KEY_KP_ADD}}, call<step_exposure, 1>},
+           {"Darker", {{'-'}, {GLFW_KEY_KP_SUBTRACT}}, call<step_exposure, -1>},
+           line,
+           {"Next frame", {{'.'}}, call<step_frame, 1>, is_animated},
+           {"Previous frame", {{','}}, call<step_frame, -1>, is_animated},
+           line,
+           {"Trace a pixel's paths",
+            {{'P'}},
+            toggle<&UiContext::traces_pixels>,
+            nullptr,
+            is_set<&UiContext::traces_pixels>},
+           line,
+           {"Compare", {{'C'}}, toggle_device_comparison, nullptr, is_comparing},
+           {"Compare with an image…", {{'C', shift}}, call<&Workspace::ask_to_compare_with_file>},
+           {"Difference map",
+            {{'M'}},
+            toggle<&UiContext::shows_difference>,
+            is_comparing,
+            is_set<&UiContext::shows_difference>}}};
 }
 
 std::string name_of_key(int key) {
@@ -164,14 +171,14 @@ const Menu& object_menu() {
 std::span<const Menu> menus() {
   static const std::vector<Menu> all{
       file_menu(), edit_menu(),   object_menu(),
-      view_menu(), render_menu(), {"Help", {{"Shortcuts", {{GLFW_KEY_F1}}, toggle<&Desk::shows_shortcuts>}}}};
+      view_menu(), render_menu(), {"Help", {{"Shortcuts", {{GLFW_KEY_F1}}, toggle<&UiContext::shows_shortcuts>}}}};
   return all;
 }
 
-void run_keystroke(Desk& desk, Keystroke keystroke) {
+void run_keystroke(UiContext& ui, Keystroke keystroke) {
   for (const Menu& menu : menus()) {
     for (const Command& command : menu.commands) {
-      if (std::ranges::count(command.keys, keystroke) > 0 && command.can_run(desk)) return command.run(desk);
+      if (std::ranges::count(command.keys, keystroke) > 0 && command.can_run(ui)) return command.run(ui);
     }
   }
 }

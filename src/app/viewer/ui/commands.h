@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "app/viewer/ui/desk.h"
+#include "app/viewer/ui/ui_context.h"
 
 // Every command is listed once. The menus, the keys and the list of shortcuts all come from that list.
 
@@ -11,11 +11,11 @@ namespace twinray::viewer {
 struct Command {
   const char* label;  ///< Null for a line between groups.
   std::vector<Keystroke> keys;
-  void (*run)(Desk&) = nullptr;
-  bool (*is_available)(const Desk&) = nullptr;  ///< Null if it always is.
-  bool (*is_on)(const Desk&) = nullptr;         ///< For a switch.
+  void (*run)(UiContext&) = nullptr;
+  bool (*is_available)(const UiContext&) = nullptr;  ///< Null if it always is.
+  bool (*is_on)(const UiContext&) = nullptr;         ///< For a switch.
 
-  bool can_run(const Desk& desk) const { return is_available == nullptr || is_available(desk); }
+  bool can_run(const UiContext& ui) const { return is_available == nullptr || is_available(ui); }
 };
 
 struct Menu {
@@ -29,7 +29,7 @@ std::span<const Menu> menus();
 const Menu& object_menu();
 
 /// Runs the command that the keystroke stands for, if there is one.
-void run_keystroke(Desk& desk, Keystroke keystroke);
+void run_keystroke(UiContext& ui, Keystroke keystroke);
 
 bool is_file_command(Keystroke keystroke);
 

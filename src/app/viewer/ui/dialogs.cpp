@@ -57,8 +57,8 @@ std::optional<size_t> answer_buttons(const std::vector<std::string_view>& labels
   return clicked;
 }
 
-void draw_question(Desk& desk) {
-  Prompts& prompts = desk.workspace.prompts;
+void draw_question(UiContext& ui) {
+  Prompts& prompts = ui.workspace.prompts;
   const Question& question = prompts.questions.front();
   std::optional<size_t> answer;
   dialog("question", question.title, scaled(440), [&] {
@@ -68,14 +68,14 @@ void draw_question(Desk& desk) {
     labels.reserve(question.answers.size());
     for (const Question::Answer& each : question.answers) labels.push_back(each.label);
     answer = answer_buttons(labels, question.has_default);
-    if (question.has_default && desk.input.was_enter_pressed()) answer = 0;
-    if (desk.input.was_pressed(GLFW_KEY_ESCAPE)) answer = labels.size() - 1;
+    if (question.has_default && ui.input.was_enter_pressed()) answer = 0;
+    if (ui.input.was_pressed(GLFW_KEY_ESCAPE)) answer = labels.size() - 1;
     return !answer;
   });
   if (answer) prompts.answer(*answer);
 }
 
-void draw_shortcuts(Desk& desk) {
+void draw_shortcuts(UiContext& ui) {
   dialog("shortcuts", "Shortcuts", scaled(980), [&] {
     ImGui::Separator();
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, scaled(18, 6));
@@ -91,11 +91,11 @@ void draw_shortcuts(Desk& desk) {
       ImGui::EndTable();
     }
     ImGui::PopStyleVar();
-    const bool is_key_for_closing = desk.input.was_pressed(GLFW_KEY_ESCAPE) || desk.input.was_pressed(GLFW_KEY_F1) ||
-                                    desk.input.was_enter_pressed();
+    const bool is_key_for_closing =
+        ui.input.was_pressed(GLFW_KEY_ESCAPE) || ui.input.was_pressed(GLFW_KEY_F1) || ui.input.was_enter_pressed();
     if (answer_buttons({"Close"}, true) || (is_key_for_closing && !ImGui::IsWindowAppearing()))
-      desk.shows_shortcuts = false;
-    return desk.shows_shortcuts;
+      ui.shows_shortcuts = false;
+    return ui.shows_shortcuts;
   });
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "app/viewer/session/folder.h"
-#include "app/viewer/ui/desk.h"
+#include "app/viewer/ui/ui_context.h"
+#include "app/viewer/workspace/folder.h"
 
 namespace twinray::viewer {
 
 /// The first question that waits for an answer.
-void draw_question(Desk& desk);
+void draw_question(UiContext& ui);
 
-void draw_shortcuts(Desk& desk);
+void draw_shortcuts(UiContext& ui);
 
 /// Buttons at the right of a dialog. Returns the one that was clicked.
 std::optional<size_t> answer_buttons(const std::vector<std::string_view>& labels, bool has_default);
@@ -16,7 +16,7 @@ std::optional<size_t> answer_buttons(const std::vector<std::string_view>& labels
 /// Answers the workspace's file question.
 class FilePicker {
  public:
-  void draw(Desk& desk);
+  void draw(UiContext& ui);
 
  private:
   void enter(const std::filesystem::path& folder, const FileQuestion& question);

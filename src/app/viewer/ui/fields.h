@@ -3,7 +3,7 @@
 #include "app/viewer/edit/alternatives.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/ui/wording.h"
-#include "scene/scene.h"
+#include "scene/graph/scene.h"
 
 // Controls for whatever has a field list. A new material, light or setting needs nothing here, and a new type of value
 // needs one more edit_value(). Each control fills the next item's width and returns whether it changed the value.

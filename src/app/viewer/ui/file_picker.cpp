@@ -13,8 +13,8 @@ namespace twinray::viewer {
 
 namespace fs = std::filesystem;
 
-void FilePicker::draw(Desk& desk) {
-  Prompts& prompts = desk.workspace.prompts;
+void FilePicker::draw(UiContext& ui) {
+  Prompts& prompts = ui.workspace.prompts;
   const FileQuestion& question = prompts.file_question.value();
   if (!std::exchange(is_open_, true)) {
     folder_.clear();
@@ -25,7 +25,7 @@ void FilePicker::draw(Desk& desk) {
   std::optional<fs::path> chosen;
   dialog("file", question.title, scaled(640), [&] {
     draw_location(question);
-    bool is_accepted = draw_entries() || desk.input.was_enter_pressed();
+    bool is_accepted = draw_entries() || ui.input.was_enter_pressed();
 
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (must_focus_ && !ImGui::IsWindowAppearing() && !ImGui::IsAnyMouseDown()) {
@@ -39,7 +39,7 @@ void FilePicker::draw(Desk& desk) {
 
     const std::optional<size_t> answer = answer_buttons({question.is_for_saving ? "Save" : "Open", "Cancel"}, true);
     if (is_accepted || answer == 0U) chosen = accept_name(question);
-    is_open_ = !chosen && answer != 1U && !desk.input.was_pressed(GLFW_KEY_ESCAPE);
+    is_open_ = !chosen && answer != 1U && !ui.input.was_pressed(GLFW_KEY_ESCAPE);
     return is_open_;
   });
   if (chosen) {

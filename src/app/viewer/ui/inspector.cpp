@@ -4,11 +4,11 @@
 
 #include <ranges>
 
-#include "app/viewer/session/actions.h"
 #include "app/viewer/ui/fields.h"
 #include "app/viewer/ui/overlays.h"
 #include "app/viewer/ui/paths.h"
 #include "app/viewer/ui/wording.h"
+#include "app/viewer/workspace/actions.h"
 
 namespace twinray::viewer {
 namespace {
@@ -115,18 +115,18 @@ void draw_log_page(Workspace& workspace) {
 
 }  // namespace
 
-void Inspector::draw(Desk& desk, const Rectangle& area) {
-  Workspace& workspace = desk.workspace;
+void Inspector::draw(UiContext& ui, const Rectangle& area) {
+  Workspace& workspace = ui.workspace;
   const NodePath& selection = workspace.document.selection();
   if (std::exchange(selection_, selection) != selection && !selection.empty()) page_ = Page::object;
 
   panel("inspector", area, color::panel, scaled(0, 4), [&] {
     ImGui::SetCursorPosX(scaled(12));
-    const Page page = desk.traces_pixels ? Page::paths : page_;
+    const Page page = ui.traces_pixels ? Page::paths : page_;
     const auto clicked = segments({"Object", "Camera", "World", "Render", "Paths", "Log"}, static_cast<size_t>(page),
                                   area.size.x - scaled(24));
-    if (clicked) desk.traces_pixels = static_cast<Page>(*clicked) == Page::paths;
-    if (clicked && !desk.traces_pixels) page_ = static_cast<Page>(*clicked);
+    if (clicked) ui.traces_pixels = static_cast<Page>(*clicked) == Page::paths;
+    if (clicked && !ui.traces_pixels) page_ = static_cast<Page>(*clicked);
 
     ImGui::PushID(static_cast<int>(page));
     if (ImGui::BeginChild("page", {0, 0}, false, ImGuiWindowFlags_AlwaysUseWindowPadding) &&
@@ -137,7 +137,7 @@ void Inspector::draw(Desk& desk, const Rectangle& area) {
         case Page::camera: draw_camera_page(workspace, *scene); break;
         case Page::world: draw_world_page(workspace, *scene); break;
         case Page::render: draw_render_page(workspace, *scene); break;
-        case Page::paths: draw_paths_page(desk); break;
+        case Page::paths: draw_paths_page(ui); break;
         case Page::log: draw_log_page(workspace); break;
       }
     }

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "app/viewer/edit/projection.h"
-#include "app/viewer/ui/desk.h"
+#include "app/viewer/ui/ui_context.h"
 
 namespace twinray::viewer {
 
 /// The panel with the properties of the selection and of the scene.
 class Inspector {
  public:
-  void draw(Desk& desk, const Rectangle& area);
+  void draw(UiContext& ui, const Rectangle& area);
 
  private:
   enum class Page : uint8_t { object, camera, world, render, paths, log };

@@ -42,9 +42,9 @@ void draw(const Gizmo& gizmo, std::optional<Constraint> lit) {
 
 }  // namespace
 
-bool MoveTool::update(Desk& desk, const ScreenProjection& projection, DVec3 anchor, bool is_hovered) {
-  Document& document = desk.workspace.document;
-  const std::optional<Gizmo> gizmo = desk.shows_overlays ? Gizmo::at(anchor, projection, scaled(90)) : std::nullopt;
+bool MoveTool::update(UiContext& ui, const ScreenProjection& projection, DVec3 anchor, bool is_hovered) {
+  Document& document = ui.workspace.document;
+  const std::optional<Gizmo> gizmo = ui.shows_overlays ? Gizmo::at(anchor, projection, scaled(90)) : std::nullopt;
   const Vec2 cursor = ImGui::GetMousePos();
   const bool is_clicked = ImGui::IsMouseClicked(ImGuiMouseButton_Left);
   const bool is_free_to_grab = gizmo && is_hovered && (is_clicked || !ImGui::IsAnyMouseDown());
@@ -52,28 +52,28 @@ bool MoveTool::update(Desk& desk, const ScreenProjection& projection, DVec3 anch
   if (gizmo) draw(*gizmo, move_ ? move_->constraint : handle);
 
   if (!move_) {
-    if (!desk.wants_move && !(handle && is_clicked)) return false;
+    if (!ui.wants_move && !(handle && is_clicked)) return false;
     document.close_step();
     move_ = {.before = document.snapshot(),
              .latest = document.snapshot(),
              .projection = projection,
              .anchor = anchor,
-             .constraint = desk.wants_move ? Constraint() : *handle,
-             .is_drag = !desk.wants_move,
+             .constraint = ui.wants_move ? Constraint() : *handle,
+             .is_drag = !ui.wants_move,
              .start = is_hovered ? std::optional(cursor) : std::nullopt};
     return true;
   }
 
-  const bool is_cancelled = desk.input.was_pressed(GLFW_KEY_ESCAPE) || ImGui::IsMouseClicked(ImGuiMouseButton_Right);
+  const bool is_cancelled = ui.input.was_pressed(GLFW_KEY_ESCAPE) || ImGui::IsMouseClicked(ImGuiMouseButton_Right);
   const bool is_done =
-      move_->is_drag ? !ImGui::IsMouseDown(ImGuiMouseButton_Left) : is_clicked || desk.input.was_enter_pressed();
-  const bool is_interrupted = document.snapshot() != move_->latest || desk.workspace.prompts.is_waiting();
+      move_->is_drag ? !ImGui::IsMouseDown(ImGuiMouseButton_Left) : is_clicked || ui.input.was_enter_pressed();
+  const bool is_interrupted = document.snapshot() != move_->latest || ui.workspace.prompts.is_waiting();
   if (is_cancelled && !is_interrupted) document.cancel_step();
   if (is_cancelled || is_done || is_interrupted) {
     let_go();
   } else {
-    take_keys(desk.input);
-    follow_cursor(desk.workspace, is_hovered);
+    take_keys(ui.input);
+    follow_cursor(ui.workspace, is_hovered);
   }
   return true;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/viewer/edit/gizmo.h"
-#include "app/viewer/ui/desk.h"
+#include "app/viewer/ui/ui_context.h"
 
 namespace twinray::viewer {
 
@@ -9,7 +9,7 @@ namespace twinray::viewer {
 class MoveTool {
  public:
   /// Draws the gizmo at the anchor and acts on this frame's input. Returns whether that input was for the tool.
-  bool update(Desk& desk, const ScreenProjection& projection, DVec3 anchor, bool is_hovered);
+  bool update(UiContext& ui, const ScreenProjection& projection, DVec3 anchor, bool is_hovered);
 
   /// Where it is, as when the selection has gone.
   void let_go() { move_.reset(); }

@@ -14,17 +14,17 @@ void Navigator::begin_drag(int button) {
   if (!drag_) drag_ = {button, motion, io.MousePos};
 }
 
-bool Navigator::update(Desk& desk, const Rectangle& picture, bool is_hovered) {
+bool Navigator::update(UiContext& ui, const Rectangle& picture, bool is_hovered) {
   const float wheel = ImGui::GetIO().MouseWheel;
   if (is_flying()) {
     flying_speed_ = clamp(flying_speed_ * std::pow(1.25, wheel), 1e-3, 1e3);
-    fly_by_keys(desk);
+    fly_by_keys(ui);
   } else if (is_hovered && wheel != 0) {
-    desk.workspace.navigate([wheel](const Camera& camera) { return dolly(camera, std::pow(0.88, wheel)); });
+    ui.workspace.navigate([wheel](const Camera& camera) { return dolly(camera, std::pow(0.88, wheel)); });
   }
   if (!drag_) return false;
 
-  follow_cursor(desk.workspace, picture);
+  follow_cursor(ui.workspace, picture);
   if (ImGui::IsMouseDown(drag_->button)) return false;
   const Drag ended = *std::exchange(drag_, std::nullopt);
   return ended.button == ImGuiMouseButton_Left && !ended.has_begun;
@@ -50,15 +50,13 @@ void Navigator::follow_cursor(Workspace& workspace, const Rectangle& picture) {
   });
 }
 
-void Navigator::fly_by_keys(Desk& desk) {
-  const auto along = [&](int forth, int back) {
-    return int{desk.input.is_held(forth)} - int{desk.input.is_held(back)};
-  };
+void Navigator::fly_by_keys(UiContext& ui) {
+  const auto along = [&](int forth, int back) { return int{ui.input.is_held(forth)} - int{ui.input.is_held(back)}; };
   const DVec3 heading(along(GLFW_KEY_D, GLFW_KEY_A), along(GLFW_KEY_E, GLFW_KEY_Q), along(GLFW_KEY_W, GLFW_KEY_S));
   if (heading == DVec3(0)) return;
   const ImGuiIO& io = ImGui::GetIO();
   const double stride = flying_speed_ * (io.KeyShift ? 4 : 1) * min(io.DeltaTime, 0.1f);
-  desk.workspace.navigate(
+  ui.workspace.navigate(
       [&](const Camera& camera) { return fly(camera, glm::normalize(heading) * stride * pivot_distance(camera)); });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/viewer/edit/projection.h"
-#include "app/viewer/ui/desk.h"
+#include "app/viewer/ui/ui_context.h"
 
 namespace twinray::viewer {
 
@@ -12,7 +12,7 @@ class Navigator {
   void begin_drag(int button);
 
   /// Once a frame. Returns whether the left button was released without having dragged.
-  bool update(Desk& desk, const Rectangle& picture, bool is_hovered);
+  bool update(UiContext& ui, const Rectangle& picture, bool is_hovered);
 
   void let_go() { drag_.reset(); }
 
@@ -29,7 +29,7 @@ class Navigator {
   };
 
   void follow_cursor(Workspace& workspace, const Rectangle& picture);
-  void fly_by_keys(Desk& desk);
+  void fly_by_keys(UiContext& ui);
 
   std::optional<Drag> drag_;
   double flying_speed_ = 0.6;  ///< In distances to the pivot a second.

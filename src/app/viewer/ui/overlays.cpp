@@ -1,7 +1,6 @@
 #include "app/viewer/ui/overlays.h"
 
 #include <fmt/format.h>
-
 #include <glm/common.hpp>
 
 #include "app/viewer/ui/widgets.h"
@@ -19,7 +18,7 @@ void draw_plate(const Rectangle& plate) {
 std::string describe(const Exposure& exposure) {
   const Progress& progress = exposure.progress;
   return fmt::format("{}  ·  {}  ·  {}", name_of(exposure.device), exposure.device_name,
-                     cli::format_ray_rate(static_cast<double>(progress.rays), progress.seconds));
+                     format_ray_rate(static_cast<double>(progress.rays), progress.seconds));
 }
 
 Rectangle draw_verdict(const Frame& frame, Vec2 place, float width) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/viewer/edit/projection.h"
-#include "app/viewer/ui/desk.h"
 #include "app/viewer/ui/theme.h"
+#include "app/viewer/ui/ui_context.h"
 
 // What is written over the picture.
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/cli/common/trace_text.h"
+#include "app/session/output/trace_text.h"
 #include "app/viewer/ui/widgets.h"
 
 namespace twinray::viewer {
@@ -19,7 +19,7 @@ std::span<const BounceTrace> shown_bounces(const PathTrace& path) {
 }
 
 void list_bounces(const PathTrace& path, const Scene& scene) {
-  cli::TraceWriter writer(scene);
+  TraceWriter writer(scene);
   for (size_t index = 0; const BounceTrace& bounce : shown_bounces(path)) {
     wrapped_text(fmt::format("{}  {}", index++, writer.headline(bounce)), color::text);
     for (const auto& [label, detail] : writer.details(bounce, digits)) {
@@ -71,8 +71,8 @@ void draw_path(const PathTrace& path, const ScreenProjection& projection, bool i
 
 }  // namespace
 
-void draw_paths_page(Desk& desk) {
-  const PixelPaths* traced = desk.workspace.traced();
+void draw_paths_page(UiContext& ui) {
+  const PixelPaths* traced = ui.workspace.traced();
   if (traced == nullptr) {
     section("Paths");
     wrapped_text(
@@ -82,23 +82,23 @@ void draw_paths_page(Desk& desk) {
   }
   section(fmt::format("Pixel {},{} on the {}", traced->pixel.x, traced->pixel.y, name_of(traced->device)));
   for (const PathTrace& path : traced->paths) {
-    const bool is_open = desk.singled_out_path == path.sample;
+    const bool is_open = ui.singled_out_path == path.sample;
     const std::string label = fmt::format("{}  Sample {}", is_open ? icon::open : icon::closed, path.sample);
     if (ImGui::Selectable(label.c_str(), is_open))
-      desk.singled_out_path = is_open ? std::nullopt : std::optional(path.sample);
+      ui.singled_out_path = is_open ? std::nullopt : std::optional(path.sample);
     ImGui::SameLine(scaled(112));
-    text(cli::format_vector(path.radiance(), digits), is_open ? color::text : color::quiet_text);
+    text(format_vector(path.radiance(), digits), is_open ? color::text : color::quiet_text);
     if (is_open) list_bounces(path, *traced->scene);
   }
 }
 
-void draw_paths(const Desk& desk, const ScreenProjection& projection) {
-  const PixelPaths* traced = desk.workspace.traced();
+void draw_paths(const UiContext& ui, const ScreenProjection& projection) {
+  const PixelPaths* traced = ui.workspace.traced();
   if (traced == nullptr) return;
-  const bool has_one = desk.singled_out_path && *desk.singled_out_path < traced->paths.size();
+  const bool has_one = ui.singled_out_path && *ui.singled_out_path < traced->paths.size();
   ImGui::GetWindowDrawList()->PushClipRect(projection.picture.corner, projection.picture.far_corner(), true);
   for (const PathTrace& path : traced->paths) {
-    if (!has_one || desk.singled_out_path == path.sample) draw_path(path, projection, has_one);
+    if (!has_one || ui.singled_out_path == path.sample) draw_path(path, projection, has_one);
   }
   ImGui::GetWindowDrawList()->PopClipRect();
 }

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "app/viewer/session/workspace.h"
 #include "app/viewer/ui/fields.h"
 #include "app/viewer/ui/wording.h"
-#include "scene/node_path.h"
+#include "app/viewer/workspace/workspace.h"
+#include "scene/graph/node_path.h"
 
 namespace twinray::viewer {
 
@@ -39,7 +39,7 @@ void draw_material_fields(Workspace& workspace, MaterialId id) {
   Material material = workspace.document.scene().material(id);
   ImGui::PushID("material fields");
   ChangedField changed = edit_row("Name", material.name) ? ChangedField("name") : std::nullopt;
-  if (const ChangedField field = edit_fields(material.scatterer, &workspace)) changed = field;
+  if (const ChangedField field = edit_fields(material.bsdf_params, &workspace)) changed = field;
   if (const ChangedField field = edit_fields(material, &workspace)) changed = field;
   ImGui::PopID();
   if (!changed) return;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "app/viewer/session/actions.h"
 #include "app/viewer/ui/bars.h"
 #include "app/viewer/ui/widgets.h"
+#include "app/viewer/workspace/actions.h"
 
 namespace twinray::viewer {
 namespace {
@@ -27,7 +27,7 @@ void walk(const Scene& scene, const NodePath& path, const std::function<bool(con
 
 }  // namespace
 
-void SceneTree::draw(Desk& desk, const Rectangle& area) {
+void SceneTree::draw(UiContext& ui, const Rectangle& area) {
   panel("tree", area, color::panel, scaled(12, 8), [&] {
     ImGui::AlignTextToFramePadding();
     heading("Scene");
@@ -36,11 +36,11 @@ void SceneTree::draw(Desk& desk, const Rectangle& area) {
     ImGui::SetNextItemWidth(-add_width - ImGui::GetStyle().ItemSpacing.x);
     if (ImGui::InputTextWithHint("##search", "Search", &search_)) listed_ = 0;
     ImGui::SameLine();
-    if (button(icon::plus, false, add_width)) desk.wants_add_menu = true;
+    if (button(icon::plus, false, add_width)) ui.wants_add_menu = true;
     tooltip("Add a shape or a light (Shift+A)");
 
     ImGui::PushStyleColor(ImGuiCol_ChildBg, color::bar);
-    if (ImGui::BeginChild("rows")) draw_rows(desk);
+    if (ImGui::BeginChild("rows")) draw_rows(ui);
     ImGui::EndChild();
     ImGui::PopStyleColor();
   });
@@ -74,11 +74,11 @@ void SceneTree::list_rows(const Scene& scene) {
   });
 }
 
-void SceneTree::draw_rows(Desk& desk) {
-  const Snapshot scene = desk.workspace.document.snapshot();
-  follow_selection(desk.workspace.document.selection());
+void SceneTree::draw_rows(UiContext& ui) {
+  const Snapshot scene = ui.workspace.document.snapshot();
+  follow_selection(ui.workspace.document.selection());
   list_rows(*scene);
-  if (rows_.empty() && desk.workspace.file.has_scene()) {
+  if (rows_.empty() && ui.workspace.file.has_scene()) {
     paint_text(Vec2(ImGui::GetCursorScreenPos()) + scaled(10, 8),
                search_.empty() ? "The scene is empty" : "No name has that in it", color::faint_text);
   }
@@ -96,7 +96,7 @@ void SceneTree::draw_rows(Desk& desk) {
   while (clipper.Step()) {
     for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
       ImGui::PushID(row);
-      draw_row(desk, *scene, rows_[row]);
+      draw_row(ui, *scene, rows_[row]);
       ImGui::PopID();
     }
   }
@@ -104,13 +104,13 @@ void SceneTree::draw_rows(Desk& desk) {
 
   if (ImGui::IsWindowHovered() && ImGui::IsMouseReleased(ImGuiMouseButton_Right)) ImGui::OpenPopup("object");
   if (ImGui::BeginPopup("object")) {
-    draw_menu_items(desk, object_menu());
+    draw_menu_items(ui, object_menu());
     ImGui::EndPopup();
   }
 }
 
-void SceneTree::draw_row(Desk& desk, const Scene& scene, const NodePath& path) {
-  Document& document = desk.workspace.document;
+void SceneTree::draw_row(UiContext& ui, const Scene& scene, const NodePath& path) {
+  Document& document = ui.workspace.document;
   const Node& node = scene.node(path.back());
   const Vec2 corner = Vec2(ImGui::GetCursorScreenPos()) + scaled(4, 3);
   const float cell = scaled(20);
@@ -129,12 +129,12 @@ void SceneTree::draw_row(Desk& desk, const Scene& scene, const NodePath& path) {
     if (open_.erase(path) == 0) open_.insert(path);
     listed_ = 0;
   } else if (is_clicked && is_on_eye) {
-    toggle_visibility(desk.workspace, path.back());
+    toggle_visibility(ui.workspace, path.back());
   } else if (is_clicked || ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
     document.select(selection_ = path);
   } else if (is_selected && !is_on_arrow && !is_on_eye && ImGui::IsItemHovered() &&
              ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
-    frame_selection(desk.workspace);
+    frame_selection(ui.workspace);
   }
 
   const bool is_drawn = std::ranges::all_of(path, [&](NodeId id) { return scene.node(id).visible; });

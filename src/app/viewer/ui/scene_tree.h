@@ -3,22 +3,22 @@
 #include <set>
 
 #include "app/viewer/edit/projection.h"
-#include "app/viewer/ui/desk.h"
+#include "app/viewer/ui/ui_context.h"
 
 namespace twinray::viewer {
 
 /// The panel that lists the nodes. Only the rows in sight are drawn, so that a scene may have any number.
 class SceneTree {
  public:
-  void draw(Desk& desk, const Rectangle& area);
+  void draw(UiContext& ui, const Rectangle& area);
 
  private:
   /// Opens the way to a node that was selected elsewhere.
   void follow_selection(const NodePath& selection);
 
   void list_rows(const Scene& scene);
-  void draw_rows(Desk& desk);
-  void draw_row(Desk& desk, const Scene& scene, const NodePath& path);
+  void draw_rows(UiContext& ui);
+  void draw_row(UiContext& ui, const Scene& scene, const NodePath& path);
 
   std::string search_;
   std::set<NodePath> open_;

@@ -62,10 +62,10 @@ void add_frame(Fields& fields, const Frame& frame) {
   fields.add_progress(frame.divisor > 1 ? 0 : static_cast<float>(static_cast<double>(progress.samples) / total),
                       frame.is_final ? color::good : color::accent_hovered);
   fields.add(describe_samples(frame), color::text, 96);
-  fields.add(cli::format_ray_rate(static_cast<double>(progress.rays), progress.seconds), color::quiet_text, 86);
+  fields.add(format_ray_rate(static_cast<double>(progress.rays), progress.seconds), color::quiet_text, 86);
   fields.add(describe_memory(frame), color::quiet_text, 88);
   if (const uint64_t faults = progress.not_a_number.count; faults > 0) {
-    fields.add(cli::format_count(faults, "NaN sample"), color::warning);
+    fields.add(format_count(faults, "NaN sample"), color::warning);
   }
   const UpdateReport& report = frame.upload.report;
   fields.add(fmt::format("{}  ·  {} uploaded  ·  {}", frame.upload.cause, format_bytes(report.uploaded_bytes),
@@ -75,16 +75,16 @@ void add_frame(Fields& fields, const Frame& frame) {
 
 }  // namespace
 
-void draw_status_bar(const Desk& desk, const Rectangle& area) {
+void draw_status_bar(const UiContext& ui, const Rectangle& area) {
   panel("status", area, color::bar, Vec2(0), [&] {
     const Vec2 start = area.corner + Vec2(scaled(12), floor((area.size.y - ImGui::GetFontSize()) / 2));
-    const bool has_readout = !desk.pixel_readout.empty();
-    const std::string last = has_readout ? desk.pixel_readout : "F1: shortcuts";
+    const bool has_readout = !ui.pixel_readout.empty();
+    const std::string last = has_readout ? ui.pixel_readout : "F1: shortcuts";
     const float last_x = rint(area.far_corner().x - scaled(12) - size_of(last).x);
     paint_text({last_x, start.y}, last, has_readout ? color::text : color::faint_text);
 
     Fields fields(start, last_x - scaled(20));
-    if (const std::optional<Frame>& frame = desk.workspace.rendering.frame()) add_frame(fields, *frame);
+    if (const std::optional<Frame>& frame = ui.workspace.rendering.frame()) add_frame(fields, *frame);
   });
 }
 

@@ -1,6 +1,6 @@
-#include "app/viewer/session/actions.h"
 #include "app/viewer/ui/bars.h"
 #include "app/viewer/ui/fields.h"
+#include "app/viewer/workspace/actions.h"
 
 namespace twinray::viewer {
 namespace {
@@ -39,8 +39,8 @@ void draw_cameras(Workspace& workspace) {
   tooltip("Make this view the camera that the scene is saved with (Ctrl+Alt+0)");
 }
 
-void draw_comparison_controls(Desk& desk) {
-  Rendering& rendering = desk.workspace.rendering;
+void draw_comparison_controls(UiContext& ui) {
+  Rendering& rendering = ui.workspace.rendering;
   static constexpr std::array<const char*, 3> choices{"No comparison", "CPU against GPU", "Against an image…"};
   const size_t present = rendering.compares_devices() ? 1 : rendering.reference() ? 2 : 0;
   ImGui::SetNextItemWidth(scaled(150));
@@ -50,12 +50,12 @@ void draw_comparison_controls(Desk& desk) {
   tooltip("Compare the two devices (C), or the render with an image file (Shift+C)");
   if (chosen == 0U) rendering.stop_comparing();
   if (chosen == 1U) rendering.compare_devices();
-  if (chosen == 2U) desk.workspace.ask_to_compare_with_file();
+  if (chosen == 2U) ui.workspace.ask_to_compare_with_file();
   if (present == 0) return;
 
   ImGui::SameLine();
-  if (const auto clicked = segments({"Split", "Difference"}, desk.shows_difference ? 1 : 0))
-    desk.shows_difference = clicked == 1U;
+  if (const auto clicked = segments({"Split", "Difference"}, ui.shows_difference ? 1 : 0))
+    ui.shows_difference = clicked == 1U;
   tooltip("Side by side, or as a map of where they differ (M)");
 }
 
@@ -83,14 +83,14 @@ void draw_display(Workspace& workspace) {
 
 }  // namespace
 
-void draw_toolbar(Desk& desk, const Rectangle& area) {
+void draw_toolbar(UiContext& ui, const Rectangle& area) {
   panel("toolbar", area, color::panel, scaled(12, 8), [&] {
-    draw_devices(desk.workspace.rendering);
+    draw_devices(ui.workspace.rendering);
     next_group();
-    draw_cameras(desk.workspace);
+    draw_cameras(ui.workspace);
     next_group();
-    draw_comparison_controls(desk);
-    draw_display(desk.workspace);
+    draw_comparison_controls(ui);
+    draw_display(ui.workspace);
   });
 }
 

@@ -1,7 +1,6 @@
 #include "app/viewer/ui/viewport.h"
 
 #include <fmt/format.h>
-
 #include <glm/common.hpp>
 
 #include "app/viewer/ui/overlays.h"
@@ -26,9 +25,9 @@ ImTextureID texture_id(GLuint texture) {
 }
 
 /// At a point of the picture, or beside it.
-void click(Desk& desk, std::optional<Vec2> point) {
-  if (!point) return desk.workspace.document.select({});
-  desk.traces_pixels ? desk.workspace.trace_at(*point) : desk.workspace.select_at(*point);
+void click(UiContext& ui, std::optional<Vec2> point) {
+  if (!point) return ui.workspace.document.select({});
+  ui.traces_pixels ? ui.workspace.trace_at(*point) : ui.workspace.select_at(*point);
 }
 
 }  // namespace
@@ -64,10 +63,10 @@ void Viewport::survey(const Document& document) {
   anchor_ = extent.bounds.center();
 }
 
-void Viewport::draw(Desk& desk, const Rectangle& area) {
-  Workspace& workspace = desk.workspace;
+void Viewport::draw(UiContext& ui, const Rectangle& area) {
+  Workspace& workspace = ui.workspace;
   survey(workspace.document);
-  desk.pixel_readout.clear();
+  ui.pixel_readout.clear();
   if (!has_picture_ || area.is_empty()) {
     navigator_.let_go();
     move_tool_.let_go();
@@ -79,8 +78,7 @@ void Viewport::draw(Desk& desk, const Rectangle& area) {
     const bool is_hovered = ImGui::IsItemHovered();
 
     Rectangle free = area;
-    if (has_picture_)
-      free.size.y -= draw_frame(desk, *workspace.rendering.frame(), area, is_hovered && !is_over_notice_);
+    if (has_picture_) free.size.y -= draw_frame(ui, *workspace.rendering.frame(), area, is_hovered && !is_over_notice_);
     if (const std::string activity = workspace.activity(); !activity.empty()) {
       draw_chip(area.center(), Vec2(0.5f), activity + "…", icon::waiting, color::quiet_text, area.size.x);
     }
@@ -91,36 +89,36 @@ void Viewport::draw(Desk& desk, const Rectangle& area) {
     if (is_over_notice_) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
     if (is_over_notice_ && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) notice->is_dismissed = true;
   });
-  desk.wants_move = false;
+  ui.wants_move = false;
 }
 
-float Viewport::draw_frame(Desk& desk, const Frame& frame, const Rectangle& area, bool is_hovered) {
-  Workspace& workspace = desk.workspace;
+float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& area, bool is_hovered) {
+  Workspace& workspace = ui.workspace;
   const RenderSettings& settings = frame.request.scene->settings;
   const Rectangle picture = area.fitting({settings.width, settings.height});
   const ScreenProjection projection{view_of(frame.request.camera, settings.aspect()), picture};
   const bool is_comparing = frame.rival || frame.request.reference;
-  const bool shows_heat_map = desk.shows_difference && frame.difference;
-  const bool shows_overlays = desk.shows_overlays && !shows_heat_map && !desk.traces_pixels;
+  const bool shows_heat_map = ui.shows_difference && frame.difference;
+  const bool shows_overlays = ui.shows_overlays && !shows_heat_map && !ui.traces_pixels;
 
   const gl::Look look{.size = picture.size,
                       .display = workspace.document.scene().display,
-                      .split = desk.split,
+                      .split = ui.split,
                       .shows_difference = shows_heat_map,
                       .outline_radius = shows_overlays ? scaled(1) : 0,
                       .outline_color = rgb_of(color::selection)};
   ImGui::GetWindowDrawList()->AddImage(texture_id(canvas_.texture_for(look)), picture.corner, picture.far_corner());
 
-  if (desk.traces_pixels) draw_paths(desk, projection);
+  if (ui.traces_pixels) draw_paths(ui, projection);
 
   // Whichever of these wants the mouse keeps it from those after.
   bool is_taken = false;
-  if (workspace.document.selection().empty() || shows_heat_map || desk.traces_pixels) {
+  if (workspace.document.selection().empty() || shows_heat_map || ui.traces_pixels) {
     move_tool_.let_go();
   } else {
-    is_taken = move_tool_.update(desk, projection, anchor_, is_hovered);
+    is_taken = move_tool_.update(ui, projection, anchor_, is_hovered);
   }
-  if (is_comparing && !shows_heat_map) is_taken = update_split(desk, picture, is_hovered && !is_taken) || is_taken;
+  if (is_comparing && !shows_heat_map) is_taken = update_split(ui, picture, is_hovered && !is_taken) || is_taken;
   if (shows_overlays) is_taken = update_lights(workspace.document, projection, is_hovered && !is_taken) || is_taken;
   for (const int button : {ImGuiMouseButton_Left, ImGuiMouseButton_Middle, ImGuiMouseButton_Right}) {
     if (is_hovered && !is_taken && ImGui::IsMouseClicked(button)) navigator_.begin_drag(button);
@@ -128,27 +126,27 @@ float Viewport::draw_frame(Desk& desk, const Frame& frame, const Rectangle& area
 
   const Vec2 cursor = ImGui::GetMousePos();
   const Vec2 point = picture.fraction_at(cursor + 0.5f);
-  if (navigator_.update(desk, picture, is_hovered && !move_tool_.is_moving())) {
-    click(desk, picture.contains(cursor) ? std::optional(point) : std::nullopt);
+  if (navigator_.update(ui, picture, is_hovered && !move_tool_.is_moving())) {
+    click(ui, picture.contains(cursor) ? std::optional(point) : std::nullopt);
   }
   if (is_hovered && picture.contains(cursor) && !ImGui::IsAnyMouseDown()) {
     const auto [pixel, value] = canvas_.probe(point, look);
-    desk.pixel_readout = fmt::format("Pixel {}, {}     {}R {:.4g}   G {:.4g}   B {:.4g}", pixel.x, pixel.y,
-                                     shows_heat_map ? "Gap   " : "", value.r, value.g, value.b);
+    ui.pixel_readout = fmt::format("Pixel {}, {}     {}R {:.4g}   G {:.4g}   B {:.4g}", pixel.x, pixel.y,
+                                   shows_heat_map ? "Gap   " : "", value.r, value.g, value.b);
   }
   return is_comparing ? draw_comparison(frame, area, shows_heat_map) : 0;
 }
 
-bool Viewport::update_split(Desk& desk, const Rectangle& picture, bool is_hovered) {
+bool Viewport::update_split(UiContext& ui, const Rectangle& picture, bool is_hovered) {
   const Vec2 cursor = ImGui::GetMousePos();
-  const bool is_near = is_hovered && abs(cursor.x - picture.corner.x - desk.split * picture.size.x) < scaled(14);
+  const bool is_near = is_hovered && abs(cursor.x - picture.corner.x - ui.split * picture.size.x) < scaled(14);
   if (is_near && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) is_dragging_split_ = true;
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) is_dragging_split_ = false;
-  if (is_dragging_split_) desk.split = clamp(picture.fraction_at(cursor).x, 0.0f, 1.0f);
+  if (is_dragging_split_) ui.split = clamp(picture.fraction_at(cursor).x, 0.0f, 1.0f);
 
   const bool is_lit = is_dragging_split_ || (is_near && !ImGui::IsAnyMouseDown());
   if (is_lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-  draw_split(picture, desk.split, is_lit);
+  draw_split(picture, ui.split, is_lit);
   return is_dragging_split_;
 }
 

@@ -12,7 +12,7 @@ class Viewport {
   /// Takes the workspace's new frame to OpenGL.
   void load_frame(Workspace& workspace);
 
-  void draw(Desk& desk, const Rectangle& area);
+  void draw(UiContext& ui, const Rectangle& area);
 
   /// Whether it needs the keys to itself.
   bool is_engaged() const { return move_tool_.is_moving() || navigator_.is_flying(); }
@@ -25,10 +25,10 @@ class Viewport {
   void survey(const Document& document);
 
   /// Returns the height that it has taken at the bottom.
-  float draw_frame(Desk& desk, const Frame& frame, const Rectangle& area, bool is_hovered);
+  float draw_frame(UiContext& ui, const Frame& frame, const Rectangle& area, bool is_hovered);
 
   /// These return whether the mouse was for them.
-  bool update_split(Desk& desk, const Rectangle& picture, bool is_hovered);
+  bool update_split(UiContext& ui, const Rectangle& picture, bool is_hovered);
   bool update_lights(Document& document, const ScreenProjection& projection, bool is_hovered) const;
 
   gl::Canvas canvas_;

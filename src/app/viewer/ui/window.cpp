@@ -18,7 +18,7 @@ namespace {
                                 cause != nullptr ? cause : "no cause was given"));
 }
 
-cli::ImageSize default_size(std::optional<float> scale) {
+ImageSize default_size(std::optional<float> scale) {
   Vec2 wanted(1600, 900);
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
     float desktop_scale = 1;
@@ -41,7 +41,7 @@ Window::Library::~Library() { glfwTerminate(); }
 
 void Window::Destroy::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
 
-Window::Window(std::optional<cli::ImageSize> size, std::optional<float> scale) : scale_(scale) {
+Window::Window(std::optional<ImageSize> size, std::optional<float> scale) : scale_(scale) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);

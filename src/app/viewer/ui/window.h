@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "app/cli/common/options.h"
+#include "app/session/setup/options.h"
 
 struct GLFWwindow;
 
@@ -15,7 +15,7 @@ class Window {
  public:
   /// The default size suits the screen and `scale`, or the desktop's scale if that is absent. Throws DeviceError if
   /// there is no display or no such OpenGL.
-  Window(std::optional<cli::ImageSize> size, std::optional<float> scale);
+  Window(std::optional<ImageSize> size, std::optional<float> scale);
 
   GLFWwindow* handle() const { return handle_.get(); }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/math/triangle.h"
-#include "render/kernel/geometry/object.h"
+#include "render/kernel/data/object.h"
 #include "render/kernel/lights/light_sample.h"
 #include "render/kernel/sampling/warp.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/kernel/geometry/ray.h"
+#include "render/kernel/data/ray.h"
 
 namespace twinray::kernel {
 
@@ -10,7 +10,7 @@ struct LightSample {
   Rgb weight{0};          ///< Radiance over pdf.
   float pdf = 0;          ///< Per solid angle; infinite for a light with no extent, and 0 if there is no light.
   Ray shadow_ray{};       ///< Ends just short of the light.
-  Vec3 coordinates{0};    ///< Of the Spot, on a light that is a shape.
+  Vec3 coordinates{0};    ///< Of the SurfacePoint, on a light that is a shape.
   float cosine = 1;       ///< There, of the way back against the normal. It is negative behind.
   uint32_t light = none;  ///< Its index among the scene's.
 };

@@ -20,13 +20,13 @@ struct Highlight {
 };
 
 /// From which directions a point takes light. A path carries it, so it is small.
-struct alignas(16) Outlook {
+struct alignas(16) LightSampleHint {
   Vec3 normal{0};  ///< Nothing comes from behind it. Zero if light comes from all sides.
   uint32_t packed_highlight =
       0;  ///< Nine bits for each component of the axis, and above them the sharpness's exponent.
 
   /// Of facets with this alpha, which is above 0 and at most a half.
-  TWINRAY_HD static Outlook with_highlight(Vec3 normal, Vec3 mirrored, float alpha) {
+  TWINRAY_HD static LightSampleHint with_highlight(Vec3 normal, Vec3 mirrored, float alpha) {
     constexpr float sharpest = 0x1p13f;  // That nine bits can aim.
     const UVec3 axis(multiply_add(mirrored, 255, Vec3(256.5f)));
     const uint32_t exponent = (bit_cast<uint32_t>(min(0.5f / square(alpha), sharpest)) >> 23) - 127;
@@ -41,9 +41,9 @@ struct alignas(16) Outlook {
 };
 
 /// A point that is to be lit.
-struct Receiver {
+struct LightSampleContext {
   Vec3 position;
-  Outlook outlook;
+  LightSampleHint light_hint;
 };
 
 /// Bounds on where some lights are and which way they shine.
@@ -58,7 +58,7 @@ struct alignas(16) LightCluster {
   uint32_t size;       ///< The number of lights.
 
   /// An estimate of the irradiance, which is 0 only if there is none.
-  TWINRAY_HD float importance(const Receiver& receiver, const Highlight& highlight) const {
+  TWINRAY_HD float importance(const LightSampleContext& receiver, const Highlight& highlight) const {
     const Vec3 to_center = center - receiver.position;
     const float distance_squared = max(length_squared(to_center), 0x1p-60f);
     const float nearness = intensity / max(distance_squared, square(radius) / 4);
@@ -69,11 +69,11 @@ struct alignas(16) LightCluster {
     const Angle off_axis = Angle::of_cosine(-dot(axis, to_center) * inverse_distance);
     const float leaving = off_axis.less({spread_cosine, spread_sine}).less(extent).cosine;
     if (leaving < reach_cosine) return 0;
-    if (is_zero(receiver.outlook.normal)) return nearness * leaving;
+    if (is_zero(receiver.light_hint.normal)) return nearness * leaving;
     const auto nearest_cosine = [&](Vec3 direction) {
       return Angle::of_cosine(dot(direction, to_center) * inverse_distance).less(extent).cosine;
     };
-    const float arriving = max(nearest_cosine(receiver.outlook.normal), 0.0f);
+    const float arriving = max(nearest_cosine(receiver.light_hint.normal), 0.0f);
     return nearness * leaving *
            (highlight.sharpness > 0 && arriving > 0 ? highlight.weight(nearest_cosine(highlight.axis)) : arriving);
   }
@@ -107,9 +107,10 @@ class LightWalk {
 
   /// `goes_left(walk, left_choices, left_lights)` decides at each node. Stops early, with no choices, in the dark.
   template <typename GoesLeft>
-  TWINRAY_HD LightWalk(Span<const LightNode> nodes, const Receiver& receiver, uint32_t all_choices, GoesLeft goes_left)
+  TWINRAY_HD LightWalk(Span<const LightNode> nodes, const LightSampleContext& receiver, uint32_t all_choices,
+                       GoesLeft goes_left)
       : choices(all_choices) {
-    const Highlight highlight = receiver.outlook.highlight();
+    const Highlight highlight = receiver.light_hint.highlight();
     for (uint32_t index = 0, lights = nodes.size() + 1; lights > 1 && choices > 0;) {
       const LightNode node = nodes[index];
       const uint32_t on_left =
@@ -138,7 +139,7 @@ class LightWalk {
 };
 
 /// `choice` is below `choices`.
-TWINRAY_HD_SHARED LightWalk choose_leaf(Span<const LightNode> nodes, Receiver receiver, uint32_t choices,
+TWINRAY_HD_SHARED LightWalk choose_leaf(Span<const LightNode> nodes, LightSampleContext receiver, uint32_t choices,
                                         uint32_t choice) {
   return {nodes, receiver, choices, [&](const LightWalk& /*walk*/, uint32_t left_choices, uint32_t /*left_lights*/) {
             if (choice < left_choices) return true;
@@ -147,7 +148,7 @@ TWINRAY_HD_SHARED LightWalk choose_leaf(Span<const LightNode> nodes, Receiver re
           }};
 }
 
-TWINRAY_HD_SHARED float chance_of_leaf(Span<const LightNode> nodes, Receiver receiver, uint32_t choices,
+TWINRAY_HD_SHARED float chance_of_leaf(Span<const LightNode> nodes, LightSampleContext receiver, uint32_t choices,
                                        uint32_t leaf) {
   const auto holds_leaf = [&](const LightWalk& walk, uint32_t /*left_choices*/, uint32_t left_lights) {
     return leaf < walk.leaf + left_lights;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "render/kernel/geometry/clearance.h"
 #include "render/kernel/lights/light_sample.h"
 #include "render/kernel/sampling/frame.h"
 #include "render/kernel/sampling/warp.h"
+#include "render/kernel/shapes/ray_offset.h"
 
 namespace twinray::kernel {
 
@@ -31,14 +31,14 @@ struct SphereLight {
     const float density = pdf_in_cone(space, cone, direction);
     const Vec3 to_point = space.linear * point + (space.origin - from);
     const Vec3 normal = space.normal_to_world(point);
-    const float stretch = 1 / length(normal);
+    const float interval = 1 / length(normal);
     return {.direction = direction,
             .weight = Rgb(1 / density),
             .pdf = density,
-            .shadow_ray = ray_to_surface(from, to_point, length(to_point), normal * stretch,
-                                         sphere_clearance(point, space) * stretch),
+            .shadow_ray = ray_to_surface(from, to_point, length(to_point), normal * interval,
+                                         sphere_clearance(point, space) * interval),
             .coordinates = point,
-            .cosine = abs(dot(direction, normal)) * stretch};
+            .cosine = abs(dot(direction, normal)) * interval};
   }
 
   /// For a unit direction that meets the sphere.

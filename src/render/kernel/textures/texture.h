@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/kernel/geometry/ray.h"
-#include "render/kernel/textures/picture.h"
+#include "render/kernel/data/ray.h"
+#include "render/kernel/textures/image_texture.h"
 
 namespace twinray::kernel {
 
@@ -10,7 +10,7 @@ struct alignas(16) Texture {
   enum class Channel : uint8_t { red, green, blue, alpha, srgb_alpha, mean, grey, color };
 
   Vec3 to_u, to_v;  ///< The rows of an affine map of the shape's UVs.
-  Picture picture;
+  ImageTexture image;
   Rgb checker[2];
   float gain, bias, exponent;
   Channel channel;  ///< All but `color` give a grey.
@@ -23,7 +23,7 @@ struct alignas(16) Texture {
 
 /// A parameter of a material: a value, times a texture unless that is `none`.
 template <typename Value>
-struct Slot {
+struct TexturedValue {
   Value value;
   uint32_t texture;
 };

@@ -1,0 +1,32 @@
+#include <fmt/format.h>
+
+#include "app/library/state.h"
+
+namespace twinray::v1 {
+namespace {
+
+/// Vectors that are longer than `width` end in ones.
+template <typename Vector, int width = Vector::length()>
+std::vector<Vector> vectors_from(std::span<const typename Vector::value_type> numbers, std::string_view name) {
+  if (numbers.size() % width != 0)
+    throw InputError(
+        fmt::format("mesh: \"{}\" has {} numbers, which is no multiple of {}", name, numbers.size(), width));
+  std::vector<Vector> vectors(numbers.size() / width, Vector(1));
+  for (size_t index = 0; index < numbers.size(); ++index)
+    vectors[index / width][static_cast<int>(index % width)] = numbers[index];
+  return vectors;
+}
+
+}  // namespace
+
+Mesh::Mesh(const MeshArrays& arrays) {
+  MeshData data{.positions = vectors_from<Vec3>(arrays.positions, "positions"),
+                .indices = vectors_from<UVec3>(arrays.indices, "indices"),
+                .normals = vectors_from<Vec3>(arrays.normals, "normals"),
+                .uvs = vectors_from<Vec2>(arrays.uvs, "uvs"),
+                .colors = vectors_from<Vec4, 3>(arrays.colors, "colors")};
+  state_ =
+      std::make_shared<State>(State{publicly([&] { return std::make_shared<const twinray::Mesh>(std::move(data)); })});
+}
+
+}  // namespace twinray::v1

@@ -1,0 +1,120 @@
+#include "app/session/job/checkpoint_file.h"
+
+#include <fcntl.h>
+#include <fmt/ranges.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+
+#include "app/session/job/fingerprint.h"
+#include "app/session/setup/console.h"
+#include "base/error.h"
+#include "base/write_file.h"
+
+namespace twinray {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The earliest of all times for a file that is not there.
+fs::file_time_type time_of_writing(const fs::path& path) {
+  std::error_code absent;
+  return last_write_time(path, absent);
+}
+
+bool is_at(const fs::path& path, const FileDescriptor& file) {
+  struct stat named{};
+  struct stat held{};
+  return stat(path.c_str(), &named) == 0 && fstat(file.number(), &held) == 0 && named.st_ino == held.st_ino;
+}
+
+/// Those that have been made to this scene's picture since the checkpoint was written.
+Corrections corrections_since(const Checkpoint& checkpoint, Corrections corrections) {
+  const std::string listed = fmt::format(" {},", corrections_in(checkpoint.fingerprint));
+  std::erase_if(corrections, [&](const Correction& each) {
+    return listed.find(fmt::format(" {},", each.name)) != std::string::npos;
+  });
+  return corrections;
+}
+
+/// The corrections that change a part of the fingerprint too: which files a scene reads, or one of its settings.
+constexpr std::array side_effects{
+    std::pair{correction::camera_size, "width"},        std::pair{correction::camera_size, "height"},
+    std::pair{correction::camera_size, "crop"},         std::pair{correction::hidden_emitters, "transparent"},
+    std::pair{correction::image_formats, "scene_hash"}, std::pair{correction::mitsuba_spectra, "scene_hash"},
+    std::pair{correction::obj_materials, "scene_hash"}, std::pair{correction::obj_statements, "scene_hash"},
+    std::pair{correction::pbrt_clamp, "firefly_clamp"}, std::pair{correction::mitsuba_depth, "max_bounces"}};
+
+/// To NAME.exr.old, which a job array's part-*.exr does not match; or to the first of .old2 and so on that is free.
+fs::path move_aside(const fs::path& path) {
+  const fs::path aside = unused_path(path.string() + ".old");
+  std::error_code error;
+  rename(path, aside, error);
+  if (error)
+    throw OutputError(fmt::format("{}: cannot be moved to {}: {}", path.string(), aside.string(), error.message()));
+  return aside;
+}
+
+}  // namespace
+
+CheckpointLock::CheckpointLock(const fs::path& checkpoint, bool takes_over)
+    : checkpoint_(checkpoint), last_seen_(time_of_writing(checkpoint)) {
+  const fs::path target = follow_links(checkpoint);
+  path_ = target.parent_path() / fmt::format(".{}.lock", target.filename().string());
+
+  if (takes_over) unlink(path_.c_str());
+
+  // A job that ends removes the file, perhaps between our opening it and locking it.
+  do {
+    file_.reset();
+    const int number = open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, DEFFILEMODE);
+    if (number < 0) return;
+    file_.emplace(number);
+    if (flock(number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+      throw InputError(checkpoint.string() + ": another job is using this checkpoint; give each job its own");
+  } while (!is_at(path_, *file_));
+}
+
+CheckpointLock::~CheckpointLock() {
+  if (is_held()) unlink(path_.c_str());
+}
+
+bool CheckpointLock::is_held() const { return file_ && is_at(path_, *file_); }
+
+void CheckpointLock::save(const std::function<void()>& write) {
+  // The lock's file may also have been tidied away, which must not cost the samples.
+  if (file_ && !is_held() && time_of_writing(checkpoint_) > last_seen_)
+    throw OutputError(checkpoint_.string() + ": another job has taken this checkpoint over");
+  write();
+  last_seen_ = time_of_writing(checkpoint_);
+}
+
+std::optional<Checkpoint> checkpoint_to_continue(const fs::path& path, const Fingerprint& fingerprint,
+                                                 const Corrections& corrections) {
+  if (!exists(path)) return std::nullopt;
+  Checkpoint checkpoint = read_checkpoint(path);
+  const Corrections newer = corrections_since(checkpoint, corrections);
+  std::vector<std::string_view> changes(newer.size());
+  std::ranges::transform(newer, changes.begin(), &Correction::change);
+
+  Fingerprint compared = checkpoint.fingerprint;
+  if (!newer.empty()) compared.erase("corrections");
+  for (const auto& [correction, part] : side_effects) {
+    if (newer.contains(correction)) compared.erase(part);
+  }
+  if (const auto mismatch = find_mismatch(compared, fingerprint))
+    throw InputError(fmt::format("{}: the checkpoint is of another render: {}", path.string(), *mismatch));
+
+  if (!changes.empty()) {
+    print_warning(
+        fmt::format("starting afresh, as {} is from before this scene's picture was corrected: {}. It is kept as {}",
+                    path.string(), fmt::join(changes, "; "), move_aside(path).string()));
+    return std::nullopt;
+  }
+  note_release_of(checkpoint, path);
+  return checkpoint;
+}
+
+}  // namespace twinray

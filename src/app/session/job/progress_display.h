@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/session/renderer/renderer.h"
+#include "base/stopwatch.h"
+
+namespace twinray {
+
+/// Shows on standard error how far a render has come: on a terminal as a bar, which is erased at the end, and in a
+/// log as plain lines that grow rarer.
+class ProgressDisplay {
+ public:
+  /// The samples that were there already say nothing about the speed.
+  explicit ProgressDisplay(uint64_t samples_at_start = 0);
+  ProgressDisplay(const ProgressDisplay&) = delete;
+  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
+  ~ProgressDisplay();
+
+  void show(const Progress& progress);
+
+ private:
+  uint64_t samples_at_start_;
+  bool is_terminal_;
+  Stopwatch stopwatch_;
+  double next_line_at_ = 1;  ///< In seconds.
+};
+
+}  // namespace twinray

@@ -1,0 +1,94 @@
+#include "app/session/job/render_job.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/session/job/fingerprint.h"
+#include "app/session/job/stop_signals.h"
+#include "app/session/setup/playback.h"
+
+namespace twinray {
+namespace {
+
+std::vector<uint32_t> usable_gpus() {
+  std::vector<uint32_t> usable;
+  const size_t count = visible_gpus().size();
+  for (uint32_t index = 0; index < count; ++index) {
+    const std::optional<std::string> problem = find_gpu_problem(index);
+    problem ? print_warning(fmt::format("going on without GPU {}: {}", index, *problem)) : usable.push_back(index);
+  }
+  return usable;
+}
+
+/// The first GPU leads, since the lead also builds the trees and denoises.
+Renderer renderer_for(std::vector<DeviceName> names, DeviceOptions options) {
+  std::ranges::stable_partition(names, [](const DeviceName& name) { return name.device == Device::gpu; });
+  std::optional<Renderer> renderer;
+  for (const auto& [device, index] : names) {
+    for (const uint32_t number : device == Device::gpu && !index ? usable_gpus() : std::vector{index.value_or(0)}) {
+      options.gpu_index = number;
+      renderer ? renderer->add_device(device, options) : static_cast<void>(renderer.emplace(device, options));
+    }
+  }
+  return renderer ? *std::move(renderer) : Renderer(Device::gpu, options);  // Which throws, with the reason.
+}
+
+DeviceChoice device_to_start(const RenderOptions& options, const JobOptions& job) {
+  if (job.devices.empty()) return DeviceChoice(options.device, options.resources.gpu_index);
+  const auto gpu = std::ranges::find(job.devices, Device::gpu, &DeviceName::device);
+  return gpu == job.devices.end() ? DeviceChoice(Device::cpu) : DeviceChoice(Device::gpu, gpu->index.value_or(0));
+}
+
+}  // namespace
+
+RenderRegion region_of(const RenderOptions& options, const JobOptions& job) {
+  RenderRegion region = job.region;
+  region.keeps_variance = job.checkpoint || region.samples || job.denoiser || !options.aovs.empty();
+  return region;
+}
+
+RenderJob::RenderJob(const RenderOptions& options, const JobOptions& job)
+    : options_(options),
+      job_(job),
+      reporter_{options.quiet || options.scene.hides_warnings},
+      region_(region_of(options, job)),
+      device_(device_to_start(options, job)),
+      opened_(open_scene(options.scene, reporter_)) {
+  if (const uint64_t count = opened_.summary.empty_triangles; count > 0)
+    reporter_.say(fmt::format("Dropped {} with no area", format_count(count, "triangle")));
+}
+
+Renderer& RenderJob::renderer() {
+  if (!renderer_) {
+    renderer_ = job_.devices.empty() ? Renderer(device_.settle(reporter_), options_.resources)
+                                     : renderer_for(job_.devices, options_.resources);
+  }
+  return *renderer_;
+}
+
+void RenderJob::choose_view(const Shot& shot) {
+  if (!shot.camera) return;
+  if (cameras_.empty()) cameras_.swap(opened_.scene.cameras);
+  choose_camera(opened_, cameras_[*shot.camera], options_.scene);
+}
+
+void RenderJob::set_up(const Shot& shot) {
+  Scene& scene = opened_.scene;
+  choose_view(shot);
+  if (shot.options.scene.frame) go_to_frame(*shot.options.scene.frame, scene);
+  if (shot.camera) scene.camera = scene.camera.at(scene.time());
+}
+
+std::string RenderJob::render_hash(const Shot& shot) const {
+  const Scene& scene = opened_.scene;
+  return hash_of_render(fingerprint(shot.options.scene),
+                        {scene.settings.spp, region_.samples, scene.display, options_.aovs, job_.denoiser});
+}
+
+ExitStatus RenderJob::exit_status(bool has_work_left) const {
+  if (has_unsaved_checkpoint_) return ExitStatus::output_failed;
+  return stop_signals::pending().value_or(has_work_left ? ExitStatus::out_of_time : ExitStatus::done);
+}
+
+}  // namespace twinray

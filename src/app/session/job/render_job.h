@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+
+#include "app/session/job/fingerprint.h"
+#include "app/session/job/sequence.h"
+#include "app/session/output/checkpoint.h"
+#include "app/session/setup/devices.h"
+#include "app/session/setup/exit_status.h"
+#include "app/session/setup/open_scene.h"
+#include "base/stopwatch.h"
+
+namespace twinray {
+
+/// The job's scope, with the variance if it saves anything but a plain image.
+RenderRegion region_of(const RenderOptions& options, const JobOptions& job);
+
+/// What all the images of a job share: its scene, its devices and its clock.
+class RenderJob {
+ public:
+  /// Loads the scene while the devices start. The options must outlive it. Throws InputError.
+  RenderJob(const RenderOptions& options, const JobOptions& job);
+
+  /// Runs each pass of tracing.
+  std::function<void(const std::function<void()>&)> watch_pass = [](const std::function<void()>& pass) { pass(); };
+
+  OpenedScene& opened() { return opened_; }
+  const Reporter& reporter() const { return reporter_; }
+  const RenderRegion& region() const { return region_; }
+
+  /// The first call waits for the devices, and throws DeviceError if they cannot be had.
+  Renderer& renderer();
+
+  /// Chooses the camera of one of a sequence's images, and so its size. That is all that render_hash() needs.
+  void choose_view(const Shot& shot);
+
+  /// Poses the scene for one of a sequence's images. Throws InputError.
+  void set_up(const Shot& shot);
+
+  Fingerprint fingerprint(const SceneOptions& of_shot) const { return fingerprint_of(opened_, of_shot, region_); }
+  std::string render_hash(const Shot& shot) const;
+
+  /// The job goes on, and ends with a failure.
+  void note_unsaved_checkpoint() { has_unsaved_checkpoint_ = true; }
+
+  /// For a job that has thrown nothing.
+  ExitStatus exit_status(bool has_work_left) const;
+
+  const Stopwatch& stopwatch() const { return stopwatch_; }
+  bool is_out_of_time() const { return job_.time_limit && stopwatch_.seconds() >= *job_.time_limit; }
+
+ private:
+  Stopwatch stopwatch_;
+  const RenderOptions& options_;
+  const JobOptions& job_;
+  Reporter reporter_;
+  RenderRegion region_;
+  DeviceChoice device_;
+  OpenedScene opened_;
+  std::optional<Renderer> renderer_;
+  std::vector<NamedCamera> cameras_;  ///< Taken out of the scene, where each image would check and pose them all.
+  bool has_unsaved_checkpoint_ = false;
+};
+
+}  // namespace twinray

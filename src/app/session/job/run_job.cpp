@@ -1,0 +1,127 @@
+#include "app/session/job/run_job.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/session/job/frame_job.h"
+#include "app/session/job/stop_signals.h"
+#include "app/session/renderer/oidn.h"
+#include "app/session/setup/replay.h"
+#include "base/error.h"
+
+namespace twinray {
+namespace {
+
+/// Makes explicit the files that the flags imply.
+void complete(RenderOptions& options, JobOptions& job) {
+  if (job.denoiser == Denoiser::oidn) require_oidn();
+  options.scene.plays = has_frames(options, job);
+  if (job.region.samples && !job.checkpoint) {
+    // The part is its own checkpoint, so that a job which is stopped and started again loses nothing.
+    const auto part = std::ranges::find_if(options.images, is_whole_exr);
+    if (part == options.images.end()) {
+      print_warning("there will be nothing to merge: --samples saves its sums in an .exr output or a --checkpoint");
+    } else {
+      job.checkpoint = *part;
+      options.images.erase(part);
+    }
+  }
+  if (options.images.empty() && !(job.checkpoint && job.region.samples)) options.images = {default_image(options)};
+}
+
+Outputs outputs_of(const Shot& shot) { return Outputs(shot.options, shot.job.checkpoint, false); }
+
+bool is_skipped(RenderJob& render_job, const Shot& shot, const Outputs& outputs) {
+  render_job.choose_view(shot);
+  return (shot.job.skips_finished || shot.is_taken_over) &&
+         outputs.are_finished(render_job.render_hash(shot), render_job.opened().files);
+}
+
+void join(FrameScheduler& frame_scheduler, RenderJob& render_job, const Sequence& sequence) {
+  const Shot first = sequence.shot(0);
+  render_job.set_up(first);
+  render_job.renderer().update(render_job.opened().scene, render_job.region());
+  Fingerprint fingerprint = render_job.fingerprint(first.options.scene);
+  fingerprint["number of images"] = std::to_string(sequence.size());
+  fingerprint["spp"] = std::to_string(render_job.opened().scene.settings.spp);
+  frame_scheduler.join(render_job.renderer(), fingerprint, sequence.size());
+}
+
+/// As take(), with errors that say which image it was.
+bool take_numbered(RenderJob& render_job, const Shot& shot, const Outputs& outputs, FileQueue& files) {
+  const SceneOptions& scene = shot.options.scene;
+  try {
+    render_job.set_up(shot);
+    return take(render_job, shot, outputs, files);
+  } catch (const SampleError& error) {
+    throw with_replay(error, scene);
+  } catch (const InputError& error) {
+    if (!scene.frame) throw;
+    throw InputError(fmt::format("frame {}: {}", *scene.frame, error.what()));
+  }
+}
+
+}  // namespace
+
+ExitStatus run_job(RenderOptions options, JobOptions job, const Recruiter& recruit) {
+  complete(options, job);
+  const Shot shot = Shot::only(options, job);
+  const Outputs outputs = outputs_of(shot);
+  RenderJob render_job(options, job);
+  outputs.check_against(render_job.opened());
+  if (is_skipped(render_job, shot, outputs)) {
+    render_job.reporter().say("Skipped the image, whose files are there");
+    return ExitStatus::done;
+  }
+  if (recruit) recruit(render_job.renderer(), render_job.fingerprint(options.scene));
+  FileQueue files;
+  const bool is_done = take(render_job, shot, outputs, files);
+  files.finish();
+  return render_job.exit_status(!is_done);
+}
+
+ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* frame_scheduler) {
+  complete(options, job);
+  RenderJob render_job(options, job);
+  const Sequence sequence(options, job, render_job.opened().scene);
+  if (frame_scheduler != nullptr) {
+    join(*frame_scheduler, render_job, sequence);
+    render_job.watch_pass = std::bind_front(&FrameScheduler::watch, frame_scheduler);
+  }
+  render_job.reporter().say(
+      fmt::format("{}: {}", describe_render(options.scene, render_job.opened().scene, render_job.renderer()),
+                  format_count(sequence.size(), "image")));
+
+  FileQueue files;
+  uint64_t finished = 0;
+  uint64_t skipped = 0;
+  bool is_cut_short = false;
+  for (uint64_t turn = 0; !is_cut_short; ++turn) {
+    const auto [index, is_taken_over] =
+        frame_scheduler != nullptr ? frame_scheduler->next() : FrameScheduler::Deal{turn};
+    if (index >= sequence.size()) break;
+    Shot shot = sequence.shot(index);
+    shot.is_taken_over = is_taken_over;
+    const Outputs outputs = outputs_of(shot);
+    outputs.check_against(render_job.opened());
+    if (is_skipped(render_job, shot, outputs)) {
+      ++skipped;
+      continue;
+    }
+    is_cut_short = stop_signals::pending() || (finished > 0 && render_job.is_out_of_time()) ||
+                   !take_numbered(render_job, shot, outputs, files);
+    if (!is_cut_short) ++finished;
+  }
+  files.finish();
+
+  if (frame_scheduler == nullptr) {
+    render_job.reporter().say(fmt::format("Finished {} in {}{}", format_count(finished, "image"),
+                                          format_duration(render_job.stopwatch().seconds()),
+                                          skipped > 0 ? fmt::format(", and skipped {}", skipped) : ""));
+  }
+  if (is_cut_short) print_warning("stopped with images left, which --skip-finished will render");
+  return render_job.exit_status(is_cut_short);
+}
+
+}  // namespace twinray

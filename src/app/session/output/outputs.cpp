@@ -1,0 +1,194 @@
+#include "app/session/output/outputs.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/image/image_file.h"
+#include "base/lowercase.h"
+#include "base/write_file.h"
+#include "scene/io/common/parse_number.h"
+
+namespace twinray {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view pass_placeholder = "{pass}";
+
+fs::path partial_path(const fs::path& path) {
+  return fs::path(path).replace_extension(".partial" + path.extension().string());
+}
+
+/// Empty for a file that is missing or damaged.
+ImageMetadata metadata_in(const fs::path& image) try { return read_metadata(image); } catch (const InputError&) {
+  return {};
+}
+
+/// By any spelling or link, and whether or not the file exists yet.
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  std::error_code ignored;
+  if (equivalent(a, b, ignored)) return true;
+  return a.filename() == b.filename() && equivalent("." / a.parent_path(), "." / b.parent_path(), ignored);
+}
+
+}  // namespace
+
+void check_is_not_an_input(const fs::path& output, std::span<const fs::path> inputs) {
+  for (const fs::path& input : inputs) {
+    if (!is_same_file(output, input)) continue;
+    throw InputError(fmt::format("{}: this output would overwrite the input {}", output.string(), input.string()));
+  }
+}
+
+void check_destinations(std::span<const fs::path> paths) {
+  for (size_t i = 0; i < paths.size(); ++i) {
+    for (size_t earlier = 0; earlier < i; ++earlier) {
+      if (is_same_file(paths[earlier], paths[i])) throw InputError(paths[i].string() + ": two outputs go to this file");
+    }
+    check_writable(paths[i]);
+  }
+}
+
+bool is_whole_exr(const fs::path& output) {
+  return lowercase_extension(output) == ".exr" && output.native().find(pass_placeholder) == std::string::npos;
+}
+
+fs::path default_image(const RenderOptions& options) {
+  return options.scene.path.value_or("default").stem() += options.aovs.empty() ? ".png" : ".exr";
+}
+
+fs::path filled_in(const fs::path& pattern, std::string_view placeholder, std::string_view name) {
+  std::string path = pattern;
+  for (size_t place = 0; (place = path.find(placeholder, place)) != std::string::npos; place += name.size())
+    path.replace(place, placeholder.size(), name);
+  return path;
+}
+
+void make_folder(const fs::path& file) {
+  const fs::path folder = file.parent_path();
+  if (folder.empty() || folder.native().find(pass_placeholder) != std::string::npos) return;
+  if (std::error_code error; !create_directories(folder, error) && error)
+    throw OutputError(fmt::format("{}: {}", folder.string(), error.message()));
+}
+
+std::string list_of(std::span<const fs::path> paths) {
+  return fmt::to_string(fmt::join(std::vector<std::string>(paths.begin(), paths.end()), ", "));
+}
+
+Outputs::Outputs(const RenderOptions& options, std::optional<fs::path> checkpoint, bool has_default_image)
+    : layers_(options.aovs), stats_(options.stats), checkpoint_(std::move(checkpoint)) {
+  for (const fs::path& pattern : options.images) add_pictures(pattern);
+  if (images_.empty() && has_default_image) add_pictures(default_image(options));
+  const ImageSize size = options.scene.size.value_or(ImageSize{1, 1});
+  for (const Picture& image : images_) check_image_format(image.path, size.width, size.height);
+  if (checkpoint_ && lowercase_extension(*checkpoint_) != ".exr")
+    throw InputError(checkpoint_->string() + ": the name of a checkpoint must end with .exr");
+  const auto takes_layers = [](const Picture& image) { return image.aov || image.holds_layers; };
+  if (!layers_.empty() && !checkpoint_ && std::ranges::none_of(images_, takes_layers))
+    throw InputError("--passes needs an output that is an .exr, or that has {pass} in its name");
+  check_destinations(all_paths());
+}
+
+void Outputs::add_pictures(const fs::path& pattern) {
+  if (pattern.native().find(pass_placeholder) == std::string::npos) {
+    images_.push_back({.path = pattern, .holds_layers = is_whole_exr(pattern)});
+    return;
+  }
+  const std::string extension = lowercase_extension(pattern);
+  if (!layers_.empty() && extension != ".exr" && extension != ".pfm")
+    throw InputError(pattern.string() + ": only .exr and .pfm files can hold the values of passes");
+  const auto named = [&](std::string_view name) {
+    const fs::path path = filled_in(pattern, pass_placeholder, name);
+    make_folder(path);
+    return path;
+  };
+  images_.push_back({named("color")});
+  for (const Aov aov : layers_) images_.push_back({named(names_of(aov)[static_cast<size_t>(aov)]), aov});
+}
+
+void Outputs::check_against(const LoadedScene& loaded) const {
+  check_against(loaded.files, loaded.scene.settings.width, loaded.scene.settings.height);
+}
+
+void Outputs::check_against(std::span<const fs::path> inputs, uint32_t width, uint32_t height) const {
+  std::vector<fs::path> paths = all_paths();
+  for (const Picture& image : images_) {
+    check_image_format(image.path, width, height);
+    paths.push_back(partial_path(image.path));
+    if (checkpoint_) check_is_not_an_input(paths.back(), {&*checkpoint_, 1});
+  }
+  for (const fs::path& output : paths) check_is_not_an_input(output, inputs);
+}
+
+bool Outputs::are_finished(const std::string& render_hash, std::span<const fs::path> inputs) const {
+  const auto is_there = [](const fs::path& path) { return is_regular_file(path) && file_size(path) > 0; };
+  const auto is_finished = [&](const fs::path& path) {
+    if (!is_there(path)) return false;
+    ImageMetadata metadata = metadata_in(path);
+    if (holds_metadata(path) || !metadata.empty())
+      return metadata["twinray:render"] == render_hash && metadata["twinray:partial"] == "false";
+
+    std::error_code ignored;
+    return std::ranges::none_of(
+        inputs, [&](const fs::path& input) { return last_write_time(input, ignored) > last_write_time(path); });
+  };
+  return !images_.empty() && std::ranges::all_of(images_, is_finished, &Picture::path) &&
+         (!stats_ || is_stream(*stats_) || is_there(*stats_));
+}
+
+bool Outputs::have_more_than(uint32_t spp, const std::string& render_hash) const {
+  return std::ranges::any_of(images_, [&](const Picture& image) {
+    ImageMetadata metadata = metadata_in(image.path);
+    return metadata["twinray:render"] == render_hash && io::parse_number<uint32_t>(metadata["twinray:spp"]) > spp;
+  });
+}
+
+void Outputs::remove_partial_images() const {
+  std::error_code ignored;
+  for (const Picture& image : images_) remove(partial_path(image.path), ignored);
+}
+
+std::vector<fs::path> Outputs::save_images(const RenderResult& outcome, const Scene& scene) const {
+  return save_images(outcome, Manner{scene.display, metadata_of(outcome.progress, outcome.setup, scene.display),
+                                     !outcome.progress.is_complete()});
+}
+
+std::vector<fs::path> Outputs::save_images(const RenderResult& outcome, const Manner& manner) const {
+  std::vector<fs::path> paths;
+  std::vector<std::string> failures;
+  for (const auto& [whole_path, aov, holds_layers] : images_) {
+    const fs::path& path = paths.emplace_back(manner.is_partial ? partial_path(whole_path) : whole_path);
+    try {
+      if (aov) {
+        write_image(path, image_of(*aov, outcome.aov_pixels, outcome.image), {}, manner.metadata,
+                    {.crop = manner.crop});
+      } else if (holds_layers && manner.write_exr) {
+        manner.write_exr(path);
+      } else {
+        write_image(path, outcome.image, manner.display, manner.metadata,
+                    {holds_layers ? channels_of(layers_, outcome.aov_pixels) : std::vector<ExrChannel>(), manner.crop});
+      }
+    } catch (const OutputError& error) {
+      failures.emplace_back(error.what());
+    }
+  }
+  if (!failures.empty()) throw OutputError(fmt::to_string(fmt::join(failures, "; ")));
+  return paths;
+}
+
+void Outputs::save_stats(const RenderResult& outcome, double load_seconds, double total_seconds) const {
+  if (stats_) write_file(*stats_, stats_json(outcome, load_seconds, total_seconds));
+}
+
+std::vector<fs::path> Outputs::all_paths() const {
+  std::vector<fs::path> paths(images_.size());
+  std::ranges::transform(images_, paths.begin(), &Picture::path);
+  if (checkpoint_) paths.push_back(*checkpoint_);
+  if (stats_) paths.push_back(*stats_);
+  return paths;
+}
+
+}  // namespace twinray

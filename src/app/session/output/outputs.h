@@ -1,0 +1,93 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "app/session/output/metadata.h"
+#include "app/session/output/render_result.h"
+#include "app/session/setup/options.h"
+#include "base/image/image_file.h"
+#include "scene/io/load.h"
+
+namespace twinray {
+
+/// Throws InputError if the output is one of the inputs, by any spelling or link.
+void check_is_not_an_input(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
+
+/// Throws InputError for a file that is named twice, and OutputError for one that cannot be written.
+void check_destinations(std::span<const std::filesystem::path> paths);
+
+/// An .exr with no {pass} in its name, which so holds all layers.
+bool is_whole_exr(const std::filesystem::path& output);
+
+/// The scene's name with .png, or with .exr if there are passes, in the current folder.
+std::filesystem::path default_image(const RenderOptions& options);
+
+/// The pattern with `name` in every place of the placeholder.
+std::filesystem::path filled_in(const std::filesystem::path& pattern, std::string_view placeholder,
+                                std::string_view name);
+
+/// Creates the folder of a file, unless that has a {pass} still to be filled in. Throws OutputError.
+void make_folder(const std::filesystem::path& file);
+
+/// With commas between them.
+std::string list_of(std::span<const std::filesystem::path> paths);
+
+/// The files that a render is to write. Whatever can be known to go wrong with them is found before it starts.
+class Outputs {
+ public:
+  /// With no image named, the default_image(). Throws InputError for an unknown format
+  /// or a file named twice, and OutputError for one that cannot be written.
+  explicit Outputs(const RenderOptions& options, std::optional<std::filesystem::path> checkpoint = {},
+                   bool has_default_image = true);
+
+  /// Throws InputError if an output is one of the scene's own files, or if its format cannot hold the image.
+  void check_against(const LoadedScene& loaded) const;
+  void check_against(std::span<const std::filesystem::path> inputs, uint32_t width, uint32_t height) const;
+
+  /// Whether there are images to write, and they and the stats are all there, from the whole of the render that has
+  /// this hash. An image that cannot say what it is of must be newer than the inputs.
+  bool are_finished(const std::string& render_hash, std::span<const std::filesystem::path> inputs) const;
+
+  /// Whether one of the images is there with more samples of this render.
+  bool have_more_than(uint32_t spp, const std::string& render_hash) const;
+
+  /// Deletes the partial images of an earlier run.
+  void remove_partial_images() const;
+
+  struct Manner {
+    Display display;
+    ImageMetadata metadata;
+    bool is_partial = false;
+    std::optional<CropWindow> crop;
+    std::function<void(const std::filesystem::path&)>
+        write_exr;  ///< If set, in place of the usual one with all layers.
+  };
+
+  /// Gives the paths written. An unfinished image goes to NAME.partial.EXT, so that it never passes for, or replaces,
+  /// a finished one. One failure does not keep the other images from being saved; it is thrown afterwards.
+  std::vector<std::filesystem::path> save_images(const RenderResult& outcome, const Scene& scene) const;
+  std::vector<std::filesystem::path> save_images(const RenderResult& outcome, const Manner& manner) const;
+
+  void save_stats(const RenderResult& outcome, double load_seconds, double total_seconds) const;
+
+ private:
+  std::vector<std::filesystem::path> all_paths() const;
+
+  struct Picture {
+    std::filesystem::path path;
+    std::optional<Aov> aov;  ///< If absent, the render itself.
+    bool holds_layers = false;
+  };
+
+  void add_pictures(const std::filesystem::path& pattern);
+
+  std::vector<Picture> images_;
+  std::vector<Aov> layers_;
+  std::optional<std::filesystem::path> stats_;
+  std::optional<std::filesystem::path> checkpoint_;
+};
+
+}  // namespace twinray

@@ -1,0 +1,358 @@
+#include "app/session/renderer/renderer.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "base/stopwatch.h"
+#include "cuda/gpu_backend.h"
+#include "render/cpu/cpu_backend.h"
+#include "render/cpu/thread_arena.h"
+#include "render/flatten/flattener.h"
+#include "render/flatten/storage/hash.h"
+#include "render/flatten/storage/validate.h"
+#include "render/kernel/accel/alpha_test.h"
+#include "render/schedule/adaptive.h"
+#include "render/schedule/device_scheduler.h"
+
+namespace twinray {
+namespace {
+
+std::unique_ptr<Backend> make_backend(Device device, const DeviceOptions& options) {
+  if (device == Device::cpu) return make_cpu_backend(options.checks_indices);
+  return cuda::make_gpu_backend({options.gpu_index, options.gpu_memory, options.checks_indices});
+}
+
+SampleFaults describe(const kernel::SampleLog& log, const kernel::FilmShape& film) {
+  if (log.count == 0) return {};
+  return {log.count, film.x + log.first_pixel() % film.width, film.y + log.first_pixel() / film.width,
+          log.first_sample()};
+}
+
+}  // namespace
+
+void check_region(const RenderRegion& region, const RenderSettings& settings) {
+  if (const auto& crop = region.crop) {
+    const auto fits = [](uint64_t first, uint64_t count, uint64_t all) { return count > 0 && first + count <= all; };
+    if (!fits(crop->x, crop->width, settings.width) || !fits(crop->y, crop->height, settings.height)) {
+      throw InputError(fmt::format("a crop of {}x{} at {},{} does not lie within the image of {}x{}", crop->width,
+                                   crop->height, crop->x, crop->y, settings.width, settings.height));
+    }
+  }
+  if (const auto& samples = region.samples;
+      samples && (samples->begin >= samples->end || samples->end > settings.spp)) {
+    throw InputError(fmt::format("the samples {}:{} are not among the image's {}; --spp sets how many it has",
+                                 samples->begin, samples->end, settings.spp));
+  }
+  if (region.noise_threshold != 0 && !noise_thresholds.contains(region.noise_threshold))
+    throw InputError("a noise threshold must be " + noise_thresholds.describe() + ", or 0 for none");
+  if (region.samples && region.noise_threshold > 0)
+    throw InputError(
+        "a noise threshold decides from all of the samples so far, and so cannot be used on a part of them");
+}
+
+class Renderer::Implementation {
+ public:
+  Implementation(Device device, const DeviceOptions& options)
+      : options_(options),
+        arena_(options.threads == 0 ? tbb::task_arena::automatic : static_cast<int>(options.threads)),
+        device_(device),
+        scheduler_(make_backend(device, options)) {}
+
+  /// Runs the work on this renderer's threads.
+  auto run(auto work) { return arena_.execute(work); }
+
+  void add_worker(std::unique_ptr<Worker> worker) {
+    if (flattener_) throw std::logic_error("devices must be added before the first update()");
+    scheduler_.add_helper(std::move(worker));
+  }
+
+  UpdateReport update(const Scene& scene, const RenderRegion& region) {
+    scene.check_settings();
+    check_region(region, scene.settings);
+    const Crop crop = region.crop.value_or(Crop{});
+    const kernel::FilmShape film{crop.x, crop.y, crop.width, crop.height,
+                                 region.keeps_variance || region.noise_threshold > 0};
+
+    // Until the update has succeeded there is no scene; the flattener is of no use after a failure.
+    std::unique_ptr<Flattener> flattener = flattener_ ? std::move(flattener_) : std::make_unique<Flattener>();
+    const Stopwatch building;
+    const Revision validated = options_.checks_indices ? 0 : flattener->flat().revision();
+    const bool changed = flattener->update(scene, std::bind_front(&Backend::build_bvh, &scheduler_.lead()), film);
+    validate(flattener->flat(), validated);
+    const double build_seconds = building.seconds();
+
+    const Stopwatch uploading;
+    const uint64_t bytes = scheduler_.upload(flattener->flat());
+    flattener_ = std::move(flattener);
+    if (changed || samples_for_aovs(spp()) != samples_for_aovs(scene.settings.spp)) looked_with_ = nullptr;
+    const uint32_t earlier_spp = spp();
+    setup_ = {scene.settings, flattener_->camera(), scene.time(), crop};
+    const RenderRegion before = std::exchange(region_, region);
+    const bool has_another_region =
+        before.samples != region.samples || before.noise_threshold != region.noise_threshold;
+    // Once every pixel has been stopped as clean, the ledger no longer tells how far they came.
+    const SampleCoverage& traced = scheduler_.coverage().traced;
+    const uint32_t most_samples = traced.pixels() > 0 ? traced.end() : earlier_spp;
+    if (changed || has_another_region || most_samples > spp()) restart();
+    return {build_seconds, uploading.seconds(), bytes};
+  }
+
+  UpdateReport switch_device(Device device) {
+    if (device == device_) return {};
+    const Stopwatch uploading;
+    std::unique_ptr<Backend> backend = make_backend(device, options_);
+    const uint64_t bytes = flattener_ ? backend->upload(flattener_->flat()) : 0;
+    scheduler_.replace_lead(std::move(backend), flattener_ != nullptr);
+    device_ = device;
+    looked_with_ = nullptr;
+    return {.upload_seconds = uploading.seconds(), .uploaded_bytes = bytes};
+  }
+
+  void restart() {
+    scheduler().start();
+    seconds_ = 0;
+  }
+
+  void resume(SavedFilm saved) {
+    if (saved.film.shape != flat().constants.film) throw InputError("the saved samples are of another image's shape");
+    const SampleCoverage& traced = saved.coverage.traced;
+    if (const auto& part = region_.samples; part && traced.samples(*part) < traced.samples())
+      throw InputError(fmt::format("it has samples outside the {}:{} asked for", part->begin, part->end));
+    if (const uint32_t end = max(traced.end(), std::ranges::max(saved.film.counts)); end > spp())
+      throw InputError(fmt::format("it has samples up to {}, which is more than the {} asked for", end, spp()));
+    scheduler_.resume(std::move(saved));
+  }
+
+  void advance(double seconds) {
+    if (flattener_ && progress().is_complete()) return;
+    const Stopwatch tracing;
+    Interval samples = wanted_samples();
+    if (region_.noise_threshold > 0) samples.end = min(samples.end, adapt());
+    scheduler().trace(samples, seconds);
+    seconds_ += tracing.seconds();
+  }
+
+  void copy_image_to(std::span<Rgb> pixels) {
+    check_room(pixels.size());
+    scheduler_.gathered().copy_means_to(pixels);
+  }
+
+  /// The lead, with all of the samples and with what the camera sees.
+  Backend& looked() {
+    Backend& lead = scheduler().gathered();
+    if (looked_with_ != &lead) lead.look(samples_for_aovs(spp()));
+    return *(looked_with_ = &lead);
+  }
+
+  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> pass) {
+    check_room(pass.size() / slice.channels);
+    looked().copy_aov_to(slice, pass);
+  }
+
+  void copy_denoised_to(std::span<Rgb> pixels) {
+    check_room(pixels.size());
+    if (!flat().constants.film.keeps_squares) throw std::logic_error("denoising needs a scope that keeps the variance");
+    looked().denoise(pixels);
+  }
+
+  Image denoised() {
+    const kernel::SceneConstants& constants = flat().constants;
+    Image image =
+        constants.has_transparent_background ? looked().image() : Image(constants.film.width, constants.film.height);
+    copy_denoised_to(image.pixels());
+    return image;
+  }
+
+  std::optional<PickResult> pick(Vec2 point) const {
+    const kernel::SceneView scene = flat().view();
+    const Vec2 from_first_pixel = point * Vec2(scene.camera.width, scene.camera.height) - 0.5f;
+    const kernel::Ray ray = scene.camera.ray_through(0, from_first_pixel);
+    const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, scene.camera.clipped(ray),
+                                                              kernel::AlphaTest<>{kernel::steady_key});
+    if (!hit) return std::nullopt;
+    return PickResult{scene.objects[scene.object_of(hit)].id, scene.camera.distance_to_near_plane(ray) + hit.t};
+  }
+
+  std::vector<PathTrace> trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample, uint32_t sample_count) const {
+    const std::vector<kernel::PathRecord> records =
+        scheduler_.lead().record({pixel_at(x, y), 1, first_sample, sample_count});
+    const kernel::SceneView scene = flattener_->flat().view();
+    std::vector<PathTrace> traces(records.size());
+    std::ranges::transform(records, traces.begin(), [&](const auto& record) { return describe_path(record, scene); });
+    return traces;
+  }
+
+  std::optional<Divergence> find_divergence(uint32_t x, uint32_t y) const {
+    constexpr uint32_t samples_at_once = 1024;
+    for (WorkTile pass{pixel_at(x, y), 1}; pass.first_sample < spp(); pass.first_sample += pass.sample_count) {
+      pass.sample_count = min(samples_at_once, spp() - pass.first_sample);
+      const auto on_cpu = record_on_cpu(flattener_->flat().view(), pass);
+      if (auto divergence = twinray::find_divergence(on_cpu, scheduler_.lead().record(pass))) return divergence;
+    }
+    return std::nullopt;
+  }
+
+  Progress progress() const {
+    if (!flattener_) return {};
+    const FilmCoverage& coverage = scheduler_.coverage();
+    const SampleCoverage& traced = coverage.traced;
+    const Interval wanted = wanted_samples();
+    const kernel::TraceStats& stats = scheduler_.stats();
+    return {.complete_spp = traced.pixels() > 0 ? traced.complete_spp() : spp(),
+            .samples = coverage.samples(),
+            .total_samples = coverage.samples() + uint64_t{traced.pixels()} * wanted.size() - traced.samples(wanted),
+            .rays = stats.rays,
+            .seconds = seconds_,
+            .not_a_number = describe(stats.not_a_number, flat().constants.film),
+            .saturated = describe(stats.saturated, flat().constants.film)};
+  }
+
+  Device device() const { return device_; }
+  const Setup& setup() const { return setup_; }
+
+  const FlatScene& flat() const {
+    if (!flattener_) throw std::logic_error("the renderer has no scene: update() has not succeeded");
+    return flattener_->flat();
+  }
+
+  /// The second is for what needs no scene.
+  DeviceScheduler& scheduler() {
+    flat();
+    return scheduler_;
+  }
+  DeviceScheduler& devices() { return scheduler_; }
+
+ private:
+  void check_room(size_t pixels) const {
+    if (pixels < flat().constants.film.pixels())
+      throw std::logic_error("the image is larger than the room for its copy");
+  }
+
+  uint32_t spp() const { return setup_.settings.spp; }
+  Interval wanted_samples() const { return region_.samples.value_or(Interval{0, spp()}); }
+
+  /// Stops the clean pixels if it is time to, and returns the count at which it next will be.
+  uint32_t adapt() {
+    const auto is_due = [&] {
+      const SampleCoverage& traced = scheduler_.coverage().traced;
+      return traced.end() > 0 && traced.complete_spp() == traced.end() &&
+             next_decision(traced.end() - 1) == traced.end();
+    };
+    if (is_due()) scheduler_.gathered();  // It may find that a device has failed, and some samples are gone.
+    if (is_due()) {
+      scheduler_.choose(choose_noisy(scheduler_.coverage(), scheduler_.coverage().traced.end(),
+                                     scheduler_.lead().noise(), flat().constants.film, region_.noise_threshold));
+    }
+    return next_decision(scheduler_.coverage().traced.complete_spp());
+  }
+
+  /// Among the film's.
+  uint32_t pixel_at(uint32_t x, uint32_t y) const {
+    const kernel::FilmShape& film = flat().constants.film;
+    if (x - film.x < film.width && y - film.y < film.height) return (y - film.y) * film.width + x - film.x;
+    throw InputError(fmt::format("there is no pixel {},{} in an image of {}x{}; they count from {},{} at the top left",
+                                 x, y, film.width, film.height, film.x, film.y));
+  }
+
+  DeviceOptions options_;
+  ThreadArena arena_;
+  std::unique_ptr<Flattener> flattener_;
+  Device device_;
+  DeviceScheduler scheduler_;
+  Backend* looked_with_ = nullptr;
+
+  RenderRegion region_;
+  Setup setup_;
+  double seconds_ = 0;
+};
+
+std::optional<std::string> find_gpu_problem(uint32_t index) { return cuda::find_problem(index); }
+
+std::vector<std::string> visible_gpus() { return cuda::visible_gpus(); }
+
+Renderer::Renderer(Device device, const DeviceOptions& options)
+    : implementation_(std::make_unique<Implementation>(device, options)) {}
+Renderer::Renderer(Renderer&& other) noexcept = default;
+Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
+Renderer::~Renderer() = default;
+
+void Renderer::add_device(Device device, const DeviceOptions& options) { add_worker(make_backend(device, options)); }
+void Renderer::add_worker(std::unique_ptr<Worker> worker) { implementation_->add_worker(std::move(worker)); }
+Worker& Renderer::worker() { return implementation_->scheduler().lead(); }
+
+UpdateReport Renderer::update(const Scene& scene, const RenderRegion& region) {
+  return implementation_->run([&] { return implementation_->update(scene, region); });
+}
+
+UpdateReport Renderer::switch_device(Device device) { return implementation_->switch_device(device); }
+
+void Renderer::restart() { implementation_->restart(); }
+
+void Renderer::advance(double seconds) {
+  implementation_->run([&] { implementation_->advance(seconds); });
+}
+
+void Renderer::render(const std::function<bool(const Progress&)>& keep_going) {
+  do {
+    advance();
+  } while ((!keep_going || keep_going(progress())) && !progress().is_complete());
+}
+
+Image Renderer::image() const {
+  return implementation_->run([&] { return implementation_->scheduler().gathered().image(); });
+}
+
+void Renderer::copy_image_to(std::span<Rgb> pixels) const {
+  implementation_->run([&] { implementation_->copy_image_to(pixels); });
+}
+
+std::vector<kernel::AovPixel> Renderer::aov_pixels() const {
+  return implementation_->run([&] { return implementation_->looked().aov_pixels(); });
+}
+
+void Renderer::copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> pass) const {
+  implementation_->run([&] { implementation_->copy_aov_to(slice, pass); });
+}
+
+Image Renderer::denoised() const {
+  return implementation_->run([&] { return implementation_->denoised(); });
+}
+
+void Renderer::copy_denoised_to(std::span<Rgb> pixels) const {
+  implementation_->run([&] { implementation_->copy_denoised_to(pixels); });
+}
+
+SavedFilmView Renderer::save() {
+  return implementation_->run([&] { return implementation_->scheduler().back_up(); });
+}
+
+void Renderer::resume(SavedFilm saved) { implementation_->resume(std::move(saved)); }
+std::string Renderer::scene_hash() const { return hash_of_arrays(implementation_->flat()); }
+std::vector<std::string> Renderer::take_losses() { return implementation_->devices().take_losses(); }
+
+std::optional<PickResult> Renderer::pick(Vec2 point) const { return implementation_->pick(point); }
+
+std::vector<PathTrace> Renderer::trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample,
+                                             uint32_t sample_count) const {
+  return implementation_->run([&] { return implementation_->trace_pixel(x, y, first_sample, sample_count); });
+}
+
+std::optional<Divergence> Renderer::find_divergence(uint32_t x, uint32_t y) const {
+  return implementation_->run([&] { return implementation_->find_divergence(x, y); });
+}
+
+Setup Renderer::setup() const { return implementation_->setup(); }
+Progress Renderer::progress() const { return implementation_->progress(); }
+Device Renderer::device() const { return implementation_->device(); }
+
+std::string Renderer::device_name() const {
+  return implementation_->run([&] { return fmt::to_string(fmt::join(implementation_->devices().names(), " + ")); });
+}
+
+uint64_t Renderer::peak_gpu_memory() const { return implementation_->devices().lead().peak_gpu_memory(); }
+
+}  // namespace twinray

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/session/renderer/aovs.h"
+#include "app/session/renderer/renderer.h"
+#include "scene/io/load.h"
+
+namespace twinray {
+
+inline constexpr uint32_t most_frames = 1'000'000;
+
+struct ImageSize {
+  uint32_t width, height;
+};
+
+/// Which scene to load, and the settings that take the place of its own.
+struct SceneOptions {
+  std::optional<std::filesystem::path> path;  ///< If absent, the built-in scene.
+  bool strict = false;                        ///< Warnings about the scene are errors.
+  bool hides_warnings = false;                ///< Another process prints them.
+
+  LoadOptions loading{.may_be_saved = false};
+
+  std::optional<std::string> camera;  ///< The name of one of the scene's cameras, or "auto".
+  std::optional<uint32_t> frame;
+  std::optional<uint32_t> turntable;  ///< The frames in which the cameras circle the scene.
+  std::optional<float> fps;
+  std::optional<float> shutter;
+  bool plays = false;  ///< The caller will go through frames.
+  std::optional<ImageSize> size;
+  std::optional<uint32_t> spp;
+  std::optional<uint32_t> max_bounces;
+  std::optional<uint32_t> seed;
+  std::optional<Filter> filter;
+  std::optional<float> firefly_clamp;
+  bool transparent = false;
+  std::optional<DebugView> debug_view;
+
+  std::optional<float> exposure;
+  std::optional<ToneCurve> tone_curve;
+  std::optional<float> gamma;
+
+  std::vector<std::string> flags;  ///< Those of import and of the settings, as they were given.
+};
+
+/// What every program that renders takes on its command line.
+struct RenderOptions {
+  SceneOptions scene;
+  std::optional<Device> device;  ///< If absent, the GPU if it is usable.
+  DeviceOptions resources;
+  std::vector<std::filesystem::path> images;
+  std::optional<std::filesystem::path> stats;
+  std::vector<Aov> aovs;  ///< To save with the images.
+  bool quiet = false;
+};
+
+}  // namespace twinray

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <set>
+
+#include "app/session/setup/options.h"
+
+// How the flags of animation apply to a scene.
+
+namespace twinray {
+
+inline constexpr const char* past_the_turntable = "the frames of --turntable N go from 0 to N-1";
+
+/// Throws InputError for flags that contradict each other.
+LoadOptions loading_for_playback(const SceneOptions& options);
+
+/// Whether framing leaves out stray fragments, for any camera that this job or another part of it may render. Call it
+/// before prepare_playback().
+bool framing_ignores_strays(const SceneOptions& options, const Scene& scene);
+
+/// As clipping_cameras(), in any of the frames that the options may render.
+std::set<std::string> cameras_that_ever_clip(const SceneOptions& options, const Scene& scene);
+
+/// For a scene that was loaded in that way and has its final settings. An automatic camera is placed where it sees the
+/// whole animation, whichever frames are asked for, so that those of separate commands fit together.
+void prepare_playback(const SceneOptions& options, Scene& scene);
+
+/// From time 0 to the last key.
+double count_frames(const Scene& scene);
+
+inline float time_of(uint32_t frame, const RenderSettings& settings) {
+  return static_cast<float>(frame / double{settings.fps});
+}
+
+inline void go_to_frame(uint32_t frame, Scene& scene) { scene.set_time(time_of(frame, scene.settings)); }
+
+}  // namespace twinray

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "app/session/setup/options.h"
+#include "base/field.h"
+
+// The values of flags. Each function takes all of the text or throws InputError, whose message reads "must be ...".
+// CLI11's own conversions would take -1 for four billion, and 010 for eight.
+
+namespace twinray {
+
+uint32_t parse_whole_number(std::string_view text, const Range& range);
+float parse_real_number(std::string_view text, const Range& range);
+
+/// Of a figure: any number from 0 up, in double precision.
+double parse_limit(std::string_view text);
+
+/// The position of the text among the names.
+size_t parse_name(std::string_view text, std::span<const std::string_view> names);
+
+/// Such as "1920x1080".
+ImageSize parse_image_size(std::string_view text);
+
+/// Such as "10,20".
+glm::uvec2 parse_pixel(std::string_view text);
+
+/// Such as "512M", "2G" or "1.5GB". The units are powers of 1024, and a bare number counts bytes.
+uint64_t parse_byte_count(std::string_view text);
+
+/// A value that the field list of `Owner` allows for the member.
+template <HasFields Owner, typename Value>
+Value parse_field(std::string_view text, Value Owner::* member) {
+  if constexpr (std::is_enum_v<Value>) {
+    return static_cast<Value>(parse_name(text, names_of(Value{})));
+  } else {
+    Range range;
+    const Owner defaults;
+    for_each_field(defaults, [&](const auto& field, const auto& value) {
+      if (static_cast<const void*>(&value) == &(defaults.*member)) range = field.range;
+    });
+    if constexpr (std::is_integral_v<Value>) {
+      return parse_whole_number(text, range);
+    } else {
+      return parse_real_number(text, range);
+    }
+  }
+}
+
+}  // namespace twinray

@@ -1,0 +1,226 @@
+#include "app/viewer/workspace/workspace.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "app/viewer/edit/navigation.h"
+#include "app/viewer/edit/operations.h"
+#include "base/error.h"
+#include "base/lowercase.h"
+#include "base/read_file.h"
+#include "base/write_file.h"
+#include "scene/io/save.h"
+
+namespace twinray::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void end_program(const std::exception_ptr& error) { std::rethrow_exception(error); }
+
+}  // namespace
+
+Workspace::Workspace(const Options& options, Task wake)
+    : inbox(std::move(wake)),
+      notices({options.quiet}),
+      worker(inbox),
+      file({document, inbox, worker, prompts, notices}, std::bind_front(&Workspace::on_loaded, this)),
+      rendering(options, inbox, notices),
+      exits_when_done_(options.exits_when_done) {
+  if (options.exits_when_done || !options.images.empty() || options.stats) outputs_.emplace(options);
+  file.open_first(options.scene);
+  rendering.settle_device(options, worker);
+  if (options.reference) load_reference(*options.reference, end_program);
+}
+
+void Workspace::on_loaded(const OpenedScene& opened, bool is_reload) {
+  if (!is_reload) {
+    viewpoint = {};
+    displaced_environment = {};
+  }
+  if (outputs_) outputs_->check_against(opened);
+  load_seconds_ = load_seconds_.value_or(opened.seconds);
+  serial_before_load_ = rendering.serial();
+}
+
+Workspace::Arrivals Workspace::receive() {
+  const Arrivals arrivals{.frame = rendering.receive_frame(), .other = inbox.run_tasks()};
+  if (outputs_ && rendering.is_up_to_date() && rendering.frame()->is_final) write_outputs();
+  return arrivals;
+}
+
+void Workspace::send() {
+  if (file.has_scene()) rendering.request(document, camera());
+}
+
+void Workspace::edit(const std::string& label, const Document::Change& change) {
+  if (!file.has_scene()) return;
+  try {
+    document.edit(label, [&](Scene& scene, NodePath& selection) {
+      change(scene, selection);
+      scene.check_settings();
+      settle_cameras(scene);
+      check_animation(scene);
+    });
+  } catch (const InputError& error) {
+    notices.add(Severity::warning, fmt::format("Not changed: {}", error.what()));
+  }
+}
+
+double Workspace::aspect() const { return document.scene().settings.aspect(); }
+
+Camera Workspace::movable_camera() const {
+  if (viewpoint.is_free()) return camera();
+  const std::optional<float> depth = rendering.frame() ? rendering.frame()->center_depth : std::nullopt;
+  Camera still = camera().is_automatic() ? framed(camera(), {}, aspect()) : camera();
+  still.motion = nullptr;
+  return ready_to_move(still, depth);
+}
+
+void Workspace::navigate(const std::function<Camera(const Camera&)>& move) {
+  viewpoint.move_to(move(movable_camera()));
+}
+
+void Workspace::select_at(Vec2 point) {
+  send();
+  rendering.thread().pick(point, [this](const NodePath& hit) {
+    const Scene& scene = document.scene();
+    document.select(leads_somewhere(scene, hit) ? selection_for_click(scene, hit, document.selection()) : NodePath());
+  });
+}
+
+void Workspace::trace_at(Vec2 point) {
+  send();
+  rendering.thread().trace(point, [this](const PixelPaths& paths) { traced_ = paths; });
+}
+
+void Workspace::open_any(const fs::path& path) {
+  const bool is_image = std::ranges::count(readable_image_extensions(), lowercase_extension(path)) > 0;
+  is_image ? compare_with_file(path) : file.open(path);
+}
+
+void Workspace::compare_with_file(const fs::path& path) {
+  load_reference(path, [this](const std::exception_ptr& error) { notices.add_failure("Not compared", error); });
+}
+
+void Workspace::load_reference(const fs::path& path, const Worker::OnFailure& on_failure) {
+  const auto job = [this, path]() -> Task {
+    return [this, read = std::make_shared<const Reference>(read_reference(path))] { rendering.compare_with(read); };
+  };
+  worker.run(job, on_failure);
+}
+
+void Workspace::ask_to_compare_with_file() {
+  prompts.file_question = {.title = "Compare with an image",
+                           .suggestion = file.sibling("").parent_path(),
+                           .extensions = readable_image_extensions(),
+                           .on_answer = [this](const fs::path& path) { compare_with_file(path); }};
+}
+
+void Workspace::ask_for_image(uint32_t control) {
+  const auto open = [this, control](const fs::path& path) {
+    const auto job = [this, control, path]() -> Task {
+      const auto image =
+          std::make_shared<const TextureImage>(path.filename().string(), read_file(path), absolute(path));
+      return [this, control, image, path] {
+        opened_image_ = {control, image};
+        file.watch_once_saved(path);
+      };
+    };
+    worker.run(job,
+               [this](const std::exception_ptr& error) { notices.add_failure("The image was not opened", error); });
+  };
+  prompts.file_question = {.title = "Open an image",
+                           .suggestion = file.sibling("").parent_path(),
+                           .extensions = readable_image_extensions(),
+                           .on_answer = open};
+}
+
+SharedImage Workspace::take_image(uint32_t control) {
+  return opened_image_.first == control ? std::exchange(opened_image_, {}).second : nullptr;
+}
+
+void Workspace::save_image(const fs::path& path) {
+  const auto write = [path](const RenderResult& outcome, const Scene& scene) {
+    write_image(path, outcome.image, scene.display, metadata_of(outcome.progress, outcome.setup, scene.display));
+    return fmt::format("Saved {}, with {} of {} spp", path.filename().string(), outcome.progress.complete_spp,
+                       scene.settings.spp);
+  };
+  export_image(write, [this](const std::exception_ptr& error) {
+    notices.add_failure("The image was not saved", error);
+    if (exit_status_ == ExitStatus::done) exit_status_.reset();
+  });
+}
+
+void Workspace::ask_to_save_image() {
+  prompts.file_question = {.title = "Save the image",
+                           .is_for_saving = true,
+                           .suggestion = file.sibling(".png"),
+                           .extensions = writable_image_extensions(),
+                           .on_answer = [this](const fs::path& path) { save_image(path); }};
+}
+
+void Workspace::write_outputs() {
+  const auto write = [outputs = *std::exchange(outputs_, std::nullopt), load_seconds = *load_seconds_,
+                      since_start = since_start_](const RenderResult& outcome, const Scene& scene) {
+    warn_of_faulty_samples(outcome.progress);
+    const std::vector<fs::path> paths = outputs.save_images(outcome, scene);
+    outputs.save_stats(outcome, load_seconds, since_start.seconds());
+    return "Wrote " + list_of(paths);
+  };
+  export_image(write, [this](const std::exception_ptr& error) {
+    exits_when_done_ ? end_program(error) : notices.add_failure("The image was not saved", error);
+  });
+  if (exits_when_done_) quit();
+}
+
+void Workspace::export_image(const ImageWriter& write, const Worker::OnFailure& on_failure) {
+  const auto fail = [this, on_failure](const std::exception_ptr& error) {
+    --pending_writes_;
+    on_failure(error);
+  };
+  ++pending_writes_;
+  send();
+  rendering.thread().capture(
+      [this, write, fail](const std::shared_ptr<const RenderResult>& outcome, const Snapshot& scene) {
+        const auto job = [this, write, outcome, scene]() -> Task {
+          if (!outcome) throw OutputError("the scene has not been rendered");
+          return [this, news = write(*outcome, *scene)] {
+            --pending_writes_;
+            notices.add(Severity::news, news);
+          };
+        };
+        worker.run(job, fail);
+      });
+}
+
+void Workspace::quit() {
+  file.protect_edits([this] {
+    if (outputs_) notices.add(Severity::warning, "closed before the render had finished, so no output was written");
+    exit_status_ = outputs_ && exits_when_done_ ? ExitStatus::interrupted : ExitStatus::done;
+  });
+}
+
+void Workspace::stop(ExitStatus status) {
+  rescue_edits();
+  exit_status_ = status;
+}
+
+void Workspace::rescue_edits() {
+  if (!document.is_modified()) return;
+  const fs::path path = unused_path(file.sibling("").string() + ".recovered", ".json");
+  const Snapshot scene = document.snapshot();
+  document.mark_saved(scene);  // One attempt is all that there is time for.
+  save_scene(*scene, path, Assets::referenced);
+  notices.add(Severity::warning, "stopped with unsaved edits, which are in " + path.string());
+}
+
+std::string Workspace::activity() const {
+  if (!file.activity().empty()) return file.activity();
+  const bool is_shown = rendering.frame() && rendering.frame()->serial > serial_before_load_;
+  return is_shown || rendering.has_failed() ? "" : "Preparing " + file.name();
+}
+
+}  // namespace twinray::viewer

@@ -1,0 +1,109 @@
+#include "cuda/film_resolver.h"
+
+#include "cuda/runtime/launch.cuh"
+#include "render/kernel/integrator/first_hit.h"
+
+namespace twinray::cuda {
+namespace {
+
+__global__ void __launch_bounds__(block_size)
+    trace_aov_pixels(const __grid_constant__ kernel::SceneView scene, uint32_t samples,
+                     Span<kernel::AovPixel> aov_pixels, uint32_t first) {
+  const uint32_t pixel = first + thread_index();
+  if (pixel < aov_pixels.size()) aov_pixels[pixel] = kernel::trace_first_hits(scene, pixel, samples);
+}
+
+__global__ void add_statistics(kernel::FilmView film, Span<kernel::AovPixel> aov_pixels) {
+  if (thread_index() < aov_pixels.size()) film.add_statistics(thread_index(), aov_pixels[thread_index()]);
+}
+
+__global__ void copy_aov(kernel::FilmView film, Span<kernel::AovPixel> aov_pixels, kernel::AovSlice slice,
+                         bool is_transparent, Span<uint32_t> pass) {
+  if (thread_index() < aov_pixels.size())
+    film.copy_aov(thread_index(), aov_pixels[thread_index()], slice, is_transparent, pass);
+}
+
+__global__ void find_noise(kernel::FilmView film, Span<float> noise) {
+  if (thread_index() < noise.size()) noise[thread_index()] = film.noise(thread_index());
+}
+
+__global__ void denoise_step(const __grid_constant__ kernel::Denoiser step, uint32_t pixels, uint32_t first) {
+  if (first + thread_index() < pixels) step(first + thread_index());
+}
+
+/// The driver of a card that drives a display kills a launch that lasts a few seconds, so these take an image in
+/// parts. Each is a whole number of blocks, and fills the largest cards.
+constexpr uint32_t pixels_per_look = 1U << 18;
+constexpr uint32_t pixels_per_denoising_step = 1U << 20;
+
+}  // namespace
+
+uint64_t FilmResolver::bytes_for(uint32_t pixels) {
+  return pixels * (sizeof(kernel::AovPixel) + 2 * sizeof(kernel::Denoiser::Light) + sizeof(Rgb) + sizeof(float));
+}
+
+template <typename T>
+Span<T> FilmResolver::room_for(DeviceBuffer<T>& buffer, uint32_t size) {
+  if (buffer.size() < size) {
+    buffer = {};
+    buffer = {*memory_, size};
+  }
+  return {buffer.data(), size};
+}
+
+void FilmResolver::look(const kernel::SceneView& scene, uint32_t samples) {
+  constexpr std::string_view doing = "finding the passes";
+  const uint32_t pixels = scene.film.pixels();
+  const Span<kernel::AovPixel> aov_pixels = room_for(aov_pixels_, pixels);
+  for (uint32_t first = 0; first < pixels; first += pixels_per_look)
+    launch(trace_aov_pixels, {min(pixels - first, pixels_per_look)}, stream_->get(), doing, scene, samples, aov_pixels,
+           first);
+  wait_for(*stream_, doing);
+}
+
+std::vector<kernel::AovPixel> FilmResolver::aov_pixels(kernel::FilmView film) {
+  constexpr std::string_view doing = "downloading the passes";
+  const uint32_t pixels = film.counts.size();
+  launch(add_statistics, {pixels}, stream_->get(), doing, film, room_for(aov_pixels_, pixels));
+  std::vector<kernel::AovPixel> aov_pixels(pixels);
+  aov_pixels_.download(aov_pixels, *stream_, doing);
+  wait_for(*stream_, doing);
+  return aov_pixels;
+}
+
+void FilmResolver::copy_aov_to(kernel::FilmView film, kernel::AovSlice slice, bool is_transparent,
+                               std::span<uint32_t> pass) {
+  constexpr std::string_view doing = "copying a pass";
+  const uint32_t pixels = film.counts.size();
+  launch(copy_aov, {pixels}, stream_->get(), doing, film, room_for(aov_pixels_, pixels), slice, is_transparent,
+         Span<uint32_t>(pass.data(), pixels * slice.channels));
+  wait_for(*stream_, doing);
+}
+
+void FilmResolver::denoise(const kernel::FilmShape& shape, kernel::FilmView film, std::span<Rgb> pixels) {
+  constexpr std::string_view doing = "denoising";
+  const uint32_t count = shape.pixels();
+  kernel::Denoiser::Light* const lights = room_for(lights_, 2 * count).data();
+  kernel::Denoiser(shape, film,
+                   {{aov_pixels_.data(), count}, {lights, count}, {lights + count, count}, room_for(result_, count)})
+      .run_steps([&](const kernel::Denoiser& step) {
+        for (uint32_t first = 0; first < count; first += pixels_per_denoising_step) {
+          launch(denoise_step, {min(count - first, pixels_per_denoising_step)}, stream_->get(), doing, step, count,
+                 first);
+        }
+      });
+  check(cudaMemcpyAsync(pixels.data(), result_.data(), count * sizeof(Rgb), cudaMemcpyDefault, stream_->get()), doing);
+  wait_for(*stream_, doing);
+}
+
+std::vector<float> FilmResolver::noise(kernel::FilmView film) {
+  constexpr std::string_view doing = "measuring the noise";
+  const uint32_t pixels = film.counts.size();
+  launch(find_noise, {pixels}, stream_->get(), doing, film, room_for(noise_, pixels));
+  std::vector<float> noise(pixels);
+  noise_.download(noise, *stream_, doing);
+  wait_for(*stream_, doing);
+  return noise;
+}
+
+}  // namespace twinray::cuda

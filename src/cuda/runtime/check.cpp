@@ -1,0 +1,16 @@
+#include "cuda/runtime/check.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+
+namespace twinray::cuda {
+
+void check(cudaError_t status, std::string_view doing) {
+  if (status == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());  // Or the next launch would be blamed for it too.
+  throw DeviceError(
+      fmt::format("the GPU failed while {}: {} ({})", doing, cudaGetErrorString(status), cudaGetErrorName(status)));
+}
+
+}  // namespace twinray::cuda

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "base/math/bits.h"
+#include "cuda/runtime/check.h"
+#include "cuda/runtime/threads.h"
+
+namespace twinray::cuda {
+
+inline constexpr uint32_t warp_size = 32;
+inline constexpr uint32_t whole_warp = ~0U;
+
+__device__ inline uint32_t thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ inline uint32_t lane_index() { return threadIdx.x % warp_size; }
+
+/// A bit for each lane in which the condition holds. The whole warp must call it.
+__device__ inline uint32_t lanes_where(bool condition) { return __ballot_sync(whole_warp, condition); }
+
+/// How many of the lanes come before this one.
+__device__ inline uint32_t rank_among(uint32_t lanes) { return count_bits(lanes & ((1U << lane_index()) - 1)); }
+
+/// Queues a kernel, and checks that it was accepted.
+template <typename... Parameters, typename... Arguments>
+void launch(void (*kernel)(Parameters...), Threads threads, cudaStream_t stream, std::string_view doing,
+            const Arguments&... arguments) {
+  kernel<<<threads.blocks(), threads.per_block, 0, stream>>>(arguments...);
+  check(cudaGetLastError(), doing);
+}
+
+}  // namespace twinray::cuda

@@ -1,0 +1,19 @@
+#define TWINRAY_CHECKED
+
+#include "cuda/wavefront/film_kernels.cuh"
+#include "cuda/wavefront/motion_kernels.cuh"
+#include "cuda/wavefront/sort_kernel.cuh"
+
+namespace twinray::cuda {
+namespace {
+
+Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
+  if (const auto launch = motion_launch(stage, batch, multiprocessors)) return *launch;
+  return stage == Stage::sort ? sort_launch(batch) : film_launch(stage, batch);
+}
+
+}  // namespace
+
+const Kernels checked_kernels{.choose = choose, .are_checked = true};
+
+}  // namespace twinray::cuda

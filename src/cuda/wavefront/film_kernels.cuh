@@ -1,0 +1,50 @@
+#pragma once
+
+#include "cuda/wavefront/fault_report.cuh"
+#include "render/kernel/integrator/debug_views.h"
+
+// The kernels that make or take a batch's results whole.
+
+namespace twinray::cuda {
+namespace {
+
+__global__ void __launch_bounds__(block_size) debug_sample(const __grid_constant__ Batch batch) {
+  announce(batch, Stage::debug_sample);
+  const uint32_t slot = thread_index();
+  work_on([&] { return slot; });
+  if (slot < batch.path_count) batch.results[slot] = kernel::debug_sample(batch.scene, batch.sample_of(slot));
+}
+
+__global__ void postprocess(const __grid_constant__ Batch batch) {
+  announce(batch, Stage::postprocess);
+  const uint32_t slot = thread_index();
+  work_on([&] { return slot; });
+  if (slot < batch.path_count) batch.results[slot] = kernel::postprocessed(batch.scene, batch.results[slot]);
+}
+
+/// A thread sums this many samples of a pixel before it touches the film.
+constexpr uint32_t run_length = 16;
+
+__global__ void accumulate(const __grid_constant__ Batch batch) {
+  announce(batch, Stage::accumulate);
+  const WorkTile& pass = batch.pass;
+  const uint32_t runs_per_pixel = divide_rounding_up(pass.sample_count, run_length);
+  const uint32_t pixel = thread_index() / runs_per_pixel;
+  if (pixel >= pass.pixel_count) return;
+  const uint32_t begin = thread_index() % runs_per_pixel * run_length;
+  const uint32_t end = min(begin + run_length, pass.sample_count);
+  work_on([&] { return pixel * pass.sample_count + begin; });
+  batch.film.add_samples(batch.film.chosen_pixel(pass.first_pixel + pixel), pass.first_sample + begin,
+                         pass.first_sample + end, *batch.stats, [&](uint32_t sample) {
+                           return batch.results[pixel * pass.sample_count + (sample - pass.first_sample)];
+                         });
+}
+
+Launch film_launch(Stage stage, const Batch& batch) {
+  if (stage != Stage::accumulate)
+    return {stage == Stage::debug_sample ? debug_sample : postprocess, {batch.path_count}};
+  return {accumulate, {batch.pass.pixel_count * divide_rounding_up(batch.pass.sample_count, run_length)}};
+}
+
+}  // namespace
+}  // namespace twinray::cuda

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <optional>
+
+#include "cuda/runtime/threads.h"
+#include "cuda/wavefront/batch.h"
+
+// The kernels of the wavefront, as the host sees them. All of a batch's launches go on one stream, in order.
+//
+//   generate    fills `paths` from the camera, and clears `results`
+//   intersect   fills `hits` for `paths`
+//   sort        fills `order` for `hits`
+//   shade       adds what the hits emit, and fills `next_paths` and `shadows`, counting both in `counters`
+//   shadow      adds the radiance of the shadow rays that nothing blocks
+//   finish      follows each of `paths` to its end in one thread, and counts its rays in `tally`; not for motion
+//   inspect     fills `results` with a debug view, in place of all of the above
+//   retouch     clamps `results`, or turns them into the debug view of NaNs
+//   accumulate  adds `results` to `film`
+
+namespace twinray::cuda {
+
+struct Launch {
+  void (*kernel)(Batch);
+  Threads threads;
+};
+
+/// One compilation of the kernels.
+struct Kernels {
+  Launch (*choose)(Stage stage, const Batch& batch, uint32_t multiprocessors);
+
+  /// They check every index. They are for Detail::motion, which serves every scene.
+  bool are_checked = false;
+};
+
+extern const Kernels fast_kernels;
+extern const Kernels checked_kernels;
+
+// Parts of `fast_kernels`, which are compiled apart. The driver loads the second only for a scene with motion blur.
+Launch fast_trace_launch(Stage stage, const Batch& batch, uint32_t multiprocessors);
+std::optional<Launch> fast_motion_launch(Stage stage, const Batch& batch, uint32_t multiprocessors);
+
+/// Loads one kernel, which fails if this build has no code that the current device can run. It is of the largest
+/// module, which is thus loaded at start-up, alongside the scene.
+cudaError_t probe_kernels(cudaFuncAttributes& attributes);
+
+}  // namespace twinray::cuda

@@ -1,0 +1,161 @@
+#pragma once
+
+#include "cuda/wavefront/fault_report.cuh"
+#include "render/kernel/integrator/path.h"
+
+// Persistent traversal (Aila and Laine, 2009): as many warps as the card holds stay for the whole launch, and hand a
+// new ray to lanes whose last one has finished.
+
+namespace twinray::cuda {
+namespace {
+
+using kernel::none;
+using kernel::Query;
+
+constexpr uint32_t usual_idle_lanes_to_refill = 8;
+
+/// The rays of the paths.
+struct PathRays {
+  static constexpr Stage stage = Stage::intersect;
+  static constexpr Query query = Query::closest_hit;
+
+  const Batch& batch;
+  uint32_t slot = 0;
+
+  __device__ uint32_t count() const { return batch.path_count; }
+  __device__ uint32_t& taken() const { return batch.counters->rays_taken; }
+
+  /// Camera rays that start together visit the same nodes, which new rays among them would spoil.
+  __device__ uint32_t idle_lanes_to_refill() const {
+    return batch.bounce == 0 ? warp_size : usual_idle_lanes_to_refill;
+  }
+
+  __device__ kernel::Ray load(uint32_t index) {
+    const Packed<uint32_t> origin = batch.paths.origins[index];
+    slot = origin.extra;
+    const Packed<float> direction = batch.paths.directions[index];
+    return {origin.vector, direction.vector, batch.bounce == 0 ? direction.extra : infinity};
+  }
+
+  __device__ void finish(uint32_t index, const kernel::Hit& hit) const { batch.hits[index] = hit; }
+};
+
+struct ShadowRays {
+  static constexpr Stage stage = Stage::shadow;
+  static constexpr Query query = Query::any_hit;
+
+  const Batch& batch;
+  uint32_t slot = 0;
+
+  __device__ uint32_t count() const { return batch.counters->shadow_rays; }
+  __device__ uint32_t& taken() const { return batch.counters->shadow_rays_taken; }
+  __device__ static uint32_t idle_lanes_to_refill() { return usual_idle_lanes_to_refill; }
+
+  __device__ kernel::Ray load(uint32_t index) {
+    const auto [origin, limit] = batch.shadows.origins[index];
+    const auto [direction, ray_slot] = batch.shadows.directions[index];
+    slot = ray_slot;
+    return {origin, direction, limit};
+  }
+
+  __device__ void finish(uint32_t index, const kernel::Hit& hit) const {
+    if (hit) return;
+    const Packed<uint32_t> gain = batch.shadows.radiances[index];
+    batch.add_radiance(slot, gain.vector);
+  }
+};
+
+/// A warp's supply of ray indices. It takes them from the queue in chunks, to keep the shared counter from becoming
+/// the bottleneck. All lanes hold the same state and must make the same calls.
+class Supply {
+ public:
+  __device__ Supply(uint32_t& taken, uint32_t count) : taken_(taken), count_(count) {}
+
+  __device__ bool is_exhausted() const { return next_ >= count_; }
+
+  /// An index for each lane that wants one, as far as the chunk goes; none for the rest.
+  __device__ uint32_t take(bool wants) {
+    if (next_ == end_ && !is_exhausted()) {
+      const uint32_t chunk = clamp(count_ / (gridDim.x * block_size * 8), 1U, 4U) * warp_size;
+      if (lane_index() == 0) next_ = atomicAdd(&taken_, chunk);
+      next_ = min(__shfl_sync(whole_warp, next_, 0), count_);
+      end_ = min(next_ + chunk, count_);
+    }
+    const uint32_t takers = lanes_where(wants);
+    const uint32_t index = next_ + rank_among(takers);
+    next_ = min(next_ + count_bits(takers), end_);
+    return wants && index < end_ ? index : none;
+  }
+
+ private:
+  uint32_t& taken_;
+  uint32_t count_;
+  uint32_t next_ = 0;
+  uint32_t end_ = 0;
+};
+
+/// As many as the registers allow without spilling: 64 to a thread, and more for instances, cut-outs and motion.
+template <bool has_instances, typename HitFilter>
+constexpr uint32_t blocks_per_multiprocessor =
+    (has_instances ? 6 : 8) - (std::is_same_v<HitFilter, kernel::AlphaTest<>> ? 1 : 0) -
+    (decltype(HitFilter::time)::moves ? 2 : 0);
+
+/// A warp goes on testing primitives, while its other lanes wait, for as long as this many lanes have some.
+constexpr uint32_t primitive_quorum = 8;
+
+/// Takes the rays of a warp one node further. Lanes that are not busy take part in the votes.
+template <typename Traversal>
+__device__ void step_together(Traversal& traversal, bool is_busy) {
+  if (is_busy && !traversal.has_primitives()) traversal.visit_node();
+  do {
+    if (is_busy && traversal.has_primitives()) traversal.visit_primitive();
+  } while (count_bits(lanes_where(is_busy && traversal.has_primitives())) >= primitive_quorum);
+}
+
+template <typename Rays, bool has_instances, typename HitFilter>
+__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor<has_instances, HitFilter>)
+    trace(const __grid_constant__ Batch batch) {
+  announce(batch, Rays::stage);
+  Rays rays{batch};
+  Supply supply(rays.taken(), rays.count());
+  kernel::TraversalStack stack;
+  kernel::Traversal<Rays::query, has_instances, HitFilter> traversal(batch.scene, stack);
+  uint32_t index = none;
+  bool is_busy = false;
+
+  do {
+    if (const uint32_t fresh = supply.take(!is_busy); fresh != none) {
+      index = fresh;
+      is_busy = true;
+      const kernel::Ray ray = rays.load(index);
+      work_on([&] { return rays.slot; });
+      HitFilter filter{};
+      if constexpr (!std::is_same_v<HitFilter, kernel::AcceptAll>) {
+        const auto cut_outs = kernel::alpha_test_for<decltype(HitFilter::time)>(
+            batch.scene, batch.sample_of(rays.slot), batch.bounce, Rays::stage == Stage::shadow);
+        filter = {cut_outs.key, cut_outs.time};
+      }
+      traversal.start(ray, filter);
+    }
+
+    const uint32_t fewest_busy = supply.is_exhausted() ? 0 : warp_size - rays.idle_lanes_to_refill();
+    do {
+      step_together(traversal, is_busy);
+      is_busy = is_busy && traversal.settle();
+    } while (count_bits(lanes_where(is_busy)) > fewest_busy);
+
+    if (!is_busy && index != none) {
+      rays.finish(index, traversal.hit());
+      index = none;
+    }
+  } while (!supply.is_exhausted() || lanes_where(is_busy) != 0);
+}
+
+template <typename Rays, bool has_instances, typename HitFilter>
+Launch trace_launch(const Batch& batch, uint32_t multiprocessors) {
+  const uint32_t resident_threads = multiprocessors * blocks_per_multiprocessor<has_instances, HitFilter> * block_size;
+  return {trace<Rays, has_instances, HitFilter>, {min(batch.path_count, resident_threads)}};
+}
+
+}  // namespace
+}  // namespace twinray::cuda

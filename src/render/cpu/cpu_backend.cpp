@@ -1,0 +1,155 @@
+#include "render/cpu/cpu_backend.h"
+
+#include <fmt/format.h>
+#include <tbb/blocked_range2d.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include "render/cpu/film_resolver.h"
+#include "render/debug/checked_tracer.h"
+#include "render/kernel/integrator/debug_views.h"
+#include "render/kernel/integrator/first_hit.h"
+
+namespace twinray {
+namespace {
+
+/// Pixels by samples. Splitting both ways keeps every core busy even on a tiny image.
+using Block = tbb::blocked_range2d<uint32_t>;
+
+/// Fills in the result of a sample, and returns how many rays that took.
+using Tracer = uint32_t (*)(const kernel::SceneView&, kernel::SampleId, kernel::SampleResult&);
+
+template <kernel::Detail detail>
+[[gnu::flatten]] uint32_t follow_path(const kernel::SceneView& scene, kernel::SampleId sample,
+                                      kernel::SampleResult& result) {
+  return kernel::finish_path<detail>(scene, sample, kernel::start_path<kernel::TimePolicyFor<detail>>(scene, sample),
+                                     result);
+}
+
+uint32_t debug_sample(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result) {
+  result = kernel::debug_sample(scene, sample);
+  return 1;
+}
+
+uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result) {
+  std::optional<kernel::Fault> fault;
+  const uint32_t rays = twinray_trace_checked(scene, sample, result, fault);
+  if (fault) throw error_for(*fault, scene);
+  return rays;
+}
+
+void trace_block(Tracer tracer, const kernel::SceneView& scene, kernel::FilmView film, const Block& block,
+                 kernel::TraceStats& stats) {
+  uint64_t rays = 0;
+  for (uint32_t row = block.rows().begin(); row < block.rows().end(); ++row) {
+    const uint32_t pixel = film.chosen_pixel(row);
+    film.add_samples(pixel, block.cols().begin(), block.cols().end(), stats, [&](uint32_t index) {
+      kernel::SampleResult result;
+      rays += tracer(scene, {scene.pixel_in_image(pixel), index}, result);
+      return kernel::postprocessed(scene, result);
+    });
+  }
+  atomic_add(stats.rays, rays);
+}
+
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(bool checks_indices) : checks_indices_(checks_indices) {}
+
+  std::string name() const override {
+    const int threads = tbb::this_task_arena::max_concurrency();
+    return fmt::format("{} thread{}", threads, threads == 1 ? "" : "s");
+  }
+
+  uint64_t upload(const FlatScene& scene) override {
+    scene_ = scene.view();
+    if (film_.shape != scene_.film) clear_film();
+    return 0;
+  }
+
+  void choose_pixels(std::span<const uint32_t> pixels) override { chosen_.assign(pixels.begin(), pixels.end()); }
+
+  kernel::TraceStats trace(const WorkTile& pass) override {
+    constexpr uint32_t pixel_grain = 16;
+    constexpr uint32_t sample_grain = 64;
+    const Block all(pass.first_pixel, pass.first_pixel + pass.pixel_count, pixel_grain,  //
+                    pass.first_sample, pass.first_sample + pass.sample_count, sample_grain);
+    kernel::FilmView film = film_.view();
+    film.chosen = {chosen_.data(), static_cast<uint32_t>(chosen_.size())};
+    kernel::TraceStats stats;
+    tbb::parallel_for(all, [&](const Block& block) { trace_block(tracer(), scene_, film, block, stats); });
+    return stats;
+  }
+
+  std::vector<kernel::PathRecord> record(const WorkTile& pass) override { return record_on_cpu(scene_, pass); }
+
+  uint64_t small_tile() const override { return uint64_t{256} * tbb::this_task_arena::max_concurrency(); }
+
+  void clear_film() override { film_.reset(scene_.film); }
+
+  Film film() const override { return film_; }
+  const Film* film_on_host() const override { return &film_; }
+  void set_film(Film film) override { film_ = std::move(film); }
+
+  Image image() override { return film_.image(scene_.has_transparent_background); }
+
+  void copy_means_to(std::span<Rgb> means) override {
+    const kernel::FilmView film = film_.view();
+    tbb::parallel_for(0U, film.counts.size(), [&](uint32_t pixel) { means[pixel] = film.mean(pixel); });
+  }
+
+  void look(uint32_t samples) override {
+    aov_pixels_.resize(scene_.film.pixels());
+    tbb::parallel_for(0U, scene_.film.pixels(),
+                      [&](uint32_t pixel) { aov_pixels_[pixel] = kernel::trace_first_hits(scene_, pixel, samples); });
+  }
+
+  std::vector<kernel::AovPixel> aov_pixels() override {
+    add_statistics(film_, aov_pixels_);
+    return aov_pixels_;
+  }
+
+  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> pass) override {
+    const kernel::FilmView film = film_.view();
+    tbb::parallel_for(0U, film.counts.size(), [&](uint32_t pixel) {
+      film.copy_aov(pixel, aov_pixels_[pixel], slice, scene_.has_transparent_background,
+                    {pass.data(), static_cast<uint32_t>(pass.size())});
+    });
+  }
+
+  void denoise(std::span<Rgb> pixels) override { twinray::denoise(film_, aov_pixels_, pixels); }
+  std::vector<float> noise() override { return noise_of(film_); }
+
+ private:
+  Tracer tracer() const {
+    if (checks_indices_) return trace_checked;
+    if (!scene_.follows_paths()) return debug_sample;
+    using enum kernel::Detail;
+    constexpr std::array<Tracer, 4> tracers{follow_path<plain>, follow_path<rich>, follow_path<media>,
+                                            follow_path<motion>};
+    return tracers.at(static_cast<size_t>(scene_.detail));
+  }
+
+  bool checks_indices_;
+  kernel::SceneView scene_;
+  Film film_;
+  std::vector<uint32_t> chosen_;
+  std::vector<kernel::AovPixel> aov_pixels_;
+};
+
+}  // namespace
+
+std::vector<kernel::PathRecord> record_on_cpu(const kernel::SceneView& scene, const WorkTile& pass) {
+  std::vector<kernel::PathRecord> records(pass.size());
+  tbb::parallel_for(size_t{0}, records.size(), [&](size_t slot) {
+    const kernel::SampleId sample{
+        scene.pixel_in_image(pass.first_pixel + static_cast<uint32_t>(slot / pass.sample_count)),
+        pass.first_sample + static_cast<uint32_t>(slot % pass.sample_count)};
+    twinray_record_checked(scene, sample, records[slot]);
+  });
+  return records;
+}
+
+std::unique_ptr<Backend> make_cpu_backend(bool checks_indices) { return std::make_unique<CpuBackend>(checks_indices); }
+
+}  // namespace twinray

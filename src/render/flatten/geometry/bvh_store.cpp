@@ -1,0 +1,95 @@
+#include "render/flatten/geometry/bvh_store.h"
+
+#include <tbb/parallel_invoke.h>
+
+#include "render/bvh/refit.h"
+#include "render/flatten/geometry/seams.h"
+
+namespace twinray {
+namespace {
+
+kernel::WideNode relocated(kernel::WideNode node, const StoredBvh& place) {
+  node.first_child += place.nodes.first;
+  node.first_primitive += place.triangles.first;
+  return node;
+}
+
+}  // namespace
+
+TriangleBvh::TriangleBvh(std::vector<BvhPart> parts, const BvhBuilder& build)
+    : parts_(std::move(parts)), seams_(parts_.size()), part_starts_{0} {
+  for (const BvhPart& part : parts_) part_starts_.push_back(part_starts_.back() + part.mesh->triangle_count());
+  const auto find_all_seams = [&] {
+    tbb::parallel_for(size_t{0}, parts_.size(), [&](size_t index) { seams_[index] = find_seams(*parts_[index].mesh); });
+  };
+  tbb::parallel_invoke([&] { tree_ = build(triangle_boxes(), {}); }, find_all_seams);
+}
+
+void TriangleBvh::move_to(const Affine& to_world, const BvhBuilder& build) {
+  const Affine before = std::exchange(parts_.front().to_world, to_world).value();
+  const std::vector<Bounds> boxes = triangle_boxes();
+
+  // Rounding at the new place may give an area to a triangle that had none, and for which the tree has no leaf.
+  const auto is_usable = [](const Bounds& box) { return !box.is_empty(); };
+  const auto in_leaves = std::ranges::count_if(tree_.primitives, [&](uint32_t leaf) { return is_usable(boxes[leaf]); });
+  if (before.linear == to_world.linear && in_leaves == std::ranges::count_if(boxes, is_usable)) {
+    refit(tree_, boxes);
+  } else {
+    tree_ = build(boxes, {});
+  }
+}
+
+std::vector<Bounds> TriangleBvh::triangle_boxes() const {
+  std::vector<Bounds> boxes(part_starts_.back());
+  tbb::parallel_for(size_t{0}, parts_.size(), [&](size_t index) {
+    const BvhPart& part = parts_[index];
+    tbb::parallel_for(tbb::blocked_range(0U, part.mesh->triangle_count(), 1024), [&](const auto& range) {
+      for (uint32_t primitive = range.begin(); primitive < range.end(); ++primitive) {
+        if (const auto triangle = part.triangle(primitive)) {
+          boxes[part_starts_[index] + primitive] = kernel::LeafTriangle::tree_bounds(*triangle);
+        }
+      }
+    });
+  });
+  return boxes;
+}
+
+kernel::LeafTriangle TriangleBvh::leaf(uint32_t index) const {
+  const uint32_t number = tree_.primitives[index];
+  const auto part = static_cast<uint32_t>(std::ranges::upper_bound(part_starts_, number) - part_starts_.begin() - 1);
+  const uint32_t primitive = number - part_starts_[part];
+  const std::optional<Triangle> triangle = parts_[part].triangle(primitive);
+  if (!triangle) return {};
+  return kernel::LeafTriangle::from(*triangle, part, primitive, seams_[part].empty() ? 0 : seams_[part][primitive]);
+}
+
+StoredBvh BvhStore::add(const TriangleBvh& tree) {
+  const Run triangles = triangles_.allocate(static_cast<uint32_t>(tree.tree().primitives.size()));
+  triangles_.array().write(triangles, [&](uint32_t index) { return tree.leaf(index); });
+  return add(tree.tree(), triangles);
+}
+
+StoredBvh BvhStore::add(const WideBvh& tree, Run triangles) {
+  const StoredBvh stored{nodes_.allocate(static_cast<uint32_t>(tree.nodes.size())), triangles, tree.bounds};
+  nodes_.array().write(stored.nodes, [&](uint32_t index) { return relocated(tree.nodes[index], stored); });
+  return stored;
+}
+
+void BvhStore::replace_node(const StoredBvh& stored, const WideBvh& tree, uint32_t index) {
+  nodes_.array().set(stored.nodes.first + index, relocated(tree.nodes[index], stored));
+}
+
+void BvhStore::remove(const StoredBvh& tree) {
+  nodes_.release(tree.nodes);
+  triangles_.release(tree.triangles);
+}
+
+void BvhStore::blank_parts(const StoredBvh& tree, const std::vector<bool>& marked) {
+  auto& triangles = triangles_.array();
+  triangles.write(tree.triangles, [&](uint32_t index) {
+    const kernel::LeafTriangle& triangle = triangles[tree.triangles.first + index];
+    return marked[triangle.object()] ? kernel::LeafTriangle{} : triangle;
+  });
+}
+
+}  // namespace twinray

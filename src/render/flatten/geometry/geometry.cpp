@@ -1,0 +1,185 @@
+#include "render/flatten/geometry/geometry.h"
+
+#include <tbb/parallel_invoke.h>
+
+#include "render/bvh/refit.h"
+#include "render/flatten/geometry/motion.h"
+#include "render/flatten/shading/materials.h"
+
+namespace twinray {
+namespace {
+
+/// Entering an instance costs a change of space, so each gets a box of its own.
+constexpr SahCosts instance_costs{.primitive = 1, .primitives_per_slot = 1};
+
+/// Each instance that strays from its place in the top tree widens the boxes above it.
+constexpr size_t instances_per_stray = 128;
+
+kernel::ObjectSpace space_of(const Affine& transform) {
+  return {.inverse = rows_of(glm::inverse(transform.linear)),
+          .origin = transform.translation,
+          .linear = rows_of(transform.linear)};
+}
+
+/// An instance of triangles that are already in the world. Its transform is exact and its box holds every ray's
+/// origin, so that their hits are just what they would be in the shared tree.
+kernel::Instance world_space_instance(uint32_t root, uint32_t object) {
+  return {.bounds = {Vec3(-0x1p40f), Vec3(0x1p40f)},
+          .root = root,
+          .object = object,
+          .local_from_world = rows_of(glm::dmat3(1)),
+          .origin = Vec3(0)};
+}
+
+/// Truly, and not just once it is rounded to floats.
+bool is_flat_along(const PlacedShape& shape, int axis) {
+  const Vec3 own_size = shape.mesh != nullptr ? (*shape.mesh)->bounds().size() : Vec3(1, shape.is_disk ? 0 : 1, 1);
+  return glm::transpose(shape.world_from_shape.linear)[axis] * DVec3(own_size) == DVec3(0);
+}
+
+/// Padded for the rounding of the transform, which rays undergo and the box does not. But a flat box stays flat, so
+/// that the shape ties with others in its plane.
+Bounds instance_bounds(const PlacedShape& shape) {
+  const Bounds bounds = shape.bounds();
+  if (bounds.is_empty()) return bounds;
+  Bounds padded = bounds.padded(0x1p-20f * max_component(bounds.size()));
+  for (int axis = 0; axis < 3; ++axis) {
+    if (is_flat_along(shape, axis)) padded.lower[axis] = padded.upper[axis] = bounds.lower[axis];
+  }
+  return padded;
+}
+
+}  // namespace
+
+void GeometryFlattener::update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents,
+                               const BvhBuilder& build) {
+  trees_.remove(std::exchange(stored_top_tree_, {}));
+  tbb::parallel_invoke([&] { update_trees(shapes, build); }, [&] { attributes_.update(shapes, needs_tangents); });
+  update_objects(shapes);
+  update_instances(shapes, build);
+  flat_->constants.world_blas_root = shared_tree_.root();
+}
+
+bool GeometryFlattener::try_to_move(const PartialPlacements& moved) {
+  size_t strays = strays_.size();
+  for (size_t number = 0; number < moved.shapes.size(); ++number) {
+    const uint32_t index = moved.shape_indices[number];
+    const bool is_instance = routes_[index] == Route::instanced_tree || routes_[index] == Route::round;
+    if (!is_instance || !moved.shapes[number].is_drawn() || boxes_[index].is_empty()) return false;
+    if (!strays_.contains(index)) ++strays;
+  }
+  if (strays * instances_per_stray > top_tree_.primitives.size()) return false;
+
+  for (size_t number = 0; number < moved.shapes.size(); ++number) {
+    const PlacedShape& shape = moved.shapes[number];
+    const uint32_t index = moved.shape_indices[number];
+    strays_.insert(index);
+    boxes_[index] = instance_bounds(shape);
+    flat_->arrays.objects.set(object_indices_[index], make_object(shape, index));
+    flat_->arrays.instances.set(instance_indices_[index], make_instance(shape, index));
+    for (const uint32_t node : refit_above(instance_indices_[index], top_tree_, boxes_, top_node_bounds_))
+      trees_.replace_node(stored_top_tree_, top_tree_, node);
+  }
+  return true;
+}
+
+void GeometryFlattener::update_trees(std::span<const PlacedShape> shapes, const BvhBuilder& build) {
+  const std::vector<bool> in_world = find_sole_placements(shapes);
+  std::vector<WorldMesh> world_meshes;
+  for (size_t index = 0; index < shapes.size(); ++index) {
+    const PlacedShape& shape = shapes[index];
+    if (in_world[index] && shape.is_drawn())
+      world_meshes.push_back({shape.node, {*shape.mesh, shape.world_from_shape}});
+  }
+  shared_tree_.update(world_meshes, trees_, build);
+
+  routes_.assign(shapes.size(), Route::not_drawn);
+  object_indices_.resize(shapes.size());
+  object_count_ = shared_tree_.member_count();
+  for (size_t index = 0; index < shapes.size(); ++index) {
+    const PlacedShape& shape = shapes[index];
+    const auto member = in_world[index] ? shared_tree_.number_of(shape.node) : std::nullopt;
+    object_indices_[index] = member ? *member : object_count_++;
+    if (!shape.is_drawn()) continue;
+
+    if (shape.mesh == nullptr) {
+      routes_[index] = Route::round;
+    } else if (member && shared_tree_.draws(*member)) {
+      routes_[index] = Route::shared_tree;
+    } else if (in_world[index]) {
+      routes_[index] = Route::own_world_tree;
+      own_trees_.want({shape.mesh->get(), shape.node}, *shape.mesh, shape.world_from_shape);
+    } else {
+      routes_[index] = Route::instanced_tree;
+      own_trees_.want({shape.mesh->get()}, *shape.mesh, std::nullopt);
+    }
+  }
+  own_trees_.commit(trees_, build);
+}
+
+void GeometryFlattener::update_objects(std::span<const PlacedShape> shapes) {
+  std::vector<kernel::Object> objects(object_count_);
+  tbb::parallel_for(0U, static_cast<uint32_t>(shapes.size()), [&](uint32_t index) {
+    if (routes_[index] != Route::not_drawn) objects[object_indices_[index]] = make_object(shapes[index], index);
+  });
+  flat_->arrays.objects.assign(objects);
+}
+
+void GeometryFlattener::update_instances(std::span<const PlacedShape> shapes, const BvhBuilder& build) {
+  boxes_.assign(shapes.size(), {});
+  tbb::parallel_for(size_t{0}, shapes.size(), [&](size_t index) {
+    if (routes_[index] == Route::not_drawn || routes_[index] == Route::shared_tree) return;
+    const PlacedShape& shape = shapes[index];
+    if (routes_[index] == Route::own_world_tree) {
+      boxes_[index] = own_trees_.at({shape.mesh->get(), shape.node}).bounds;
+    } else {
+      const Course course = Course::of(static_cast<uint32_t>(index), flat_->arrays);
+      boxes_[index] = course.moves() ? course.sweep(shape.own_bounds()) : instance_bounds(shape);
+    }
+  });
+  top_tree_ = build(boxes_, instance_costs);
+  top_node_bounds_ = bounds_of_nodes(top_tree_, boxes_);
+  stored_top_tree_ = trees_.add(top_tree_);
+  flat_->constants.tlas_root = stored_top_tree_.root();
+  strays_.clear();
+
+  auto& instances = flat_->arrays.instances;
+  instances.resize(static_cast<uint32_t>(top_tree_.primitives.size()));
+  instance_indices_.resize(shapes.size());
+  instances.write({0, instances.size()}, [&](uint32_t leaf) {
+    const uint32_t index = top_tree_.primitives[leaf];
+    instance_indices_[index] = leaf;
+    return make_instance(shapes[index], index);
+  });
+}
+
+kernel::Object GeometryFlattener::make_object(const PlacedShape& shape, uint32_t index) const {
+  kernel::Object object{
+      .material = material_index(shape.material), .space = space_of(shape.world_from_shape), .id = index};
+  if (shape.world_from_shape.determinant() < 0) object.flags |= kernel::Object::mirrored;
+  if (Course::of(index, flat_->arrays).moves()) object.flags |= kernel::Object::moving;
+  if (routes_[index] == Route::shared_tree || routes_[index] == Route::own_world_tree) {
+    object.flags |= kernel::Object::in_world_space;
+  }
+  if (shape.mesh != nullptr) {
+    attributes_.describe(**shape.mesh, object);
+  } else {
+    object.flags |= shape.is_disk ? kernel::Object::disk : kernel::Object::sphere;
+  }
+  return object;
+}
+
+kernel::Instance GeometryFlattener::make_instance(const PlacedShape& shape, uint32_t index) const {
+  const uint32_t object = object_indices_[index];
+  if (routes_[index] == Route::own_world_tree)
+    return world_space_instance(own_trees_.at({shape.mesh->get(), shape.node}).root(), object);
+  const kernel::ObjectSpace& space = flat_->arrays.objects[object].space;
+  const uint32_t round = shape.is_disk ? kernel::Instance::unit_disk : kernel::Instance::unit_sphere;
+  return {.bounds = boxes_[index],
+          .root = shape.mesh != nullptr ? own_trees_.at({shape.mesh->get()}).root() : round,
+          .object = object,
+          .local_from_world = space.inverse,
+          .origin = space.origin};
+}
+
+}  // namespace twinray

@@ -1,0 +1,141 @@
+#include "render/flatten/lights/lights.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "base/error.h"
+#include "render/flatten/lights/light_list.h"
+#include "render/flatten/lights/light_tree.h"
+#include "render/flatten/shading/materials.h"
+
+namespace twinray {
+namespace {
+
+using Kind = kernel::Light::Kind;
+
+template <typename Wanted>
+void add_all(LightList& list, const Placements& placements, const FlatArrays& arrays) {
+  for (size_t index = 0; index < placements.lights.size(); ++index) {
+    const PlacedLight& placed = placements.lights[index];
+    const auto* light = std::get_if<Wanted>(&placed.light);
+    if (light == nullptr) continue;
+    const Course course = Course::of(static_cast<uint32_t>(placements.shapes.size() + index), arrays);
+    const uint32_t count = list.size();
+    list.add(*light, course.moves() ? Affine() : placed.world_from_light);
+    if (course.moves() && list.size() > count) list.set_in_motion(course, {Vec3(0), Vec3(0)});
+  }
+}
+
+/// Scales the weights so that they add up to 1.
+void normalize_weights(std::span<double> weights) {
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (double& weight : weights) weight = total > 0 ? weight / total : 1.0 / static_cast<double>(weights.size());
+}
+
+/// Divides the 2^32 choices among the first lights, with a few at least for each, and records their exact chances. The
+/// distant lights have half of them, if there are others.
+std::vector<uint32_t> share_choices(std::vector<double> weights, uint32_t distant_count,
+                                    std::span<kernel::Light> lights) {
+  constexpr uint64_t choices = uint64_t{1} << 32;
+  constexpr uint32_t least = 2;
+  normalize_weights(std::span(weights).first(distant_count));
+  normalize_weights(std::span(weights).subspan(distant_count));
+  normalize_weights(weights);
+
+  std::vector<uint32_t> starts(weights.size());
+  const auto by_weight = static_cast<double>(choices - least * weights.size());
+  double weight_before = 0;
+  for (uint32_t index = 0; index < starts.size(); ++index) {
+    starts[index] = least * index + static_cast<uint32_t>(min(weight_before, 1.0) * by_weight);
+    weight_before += weights[index];
+  }
+  for (uint32_t index = 0; index < starts.size(); ++index) {
+    const uint64_t end = index + 1 < starts.size() ? starts[index + 1] : choices;
+    lights[index].probability = static_cast<float>(end - starts[index]) * 0x1p-32f;
+  }
+  return starts;
+}
+
+/// Over the lights from `first` on, which it tells their leaves.
+LightTree plant_tree(LightList& list, uint32_t first) {
+  std::vector<double> intensities(list.size() - first);
+  const std::span clusters = std::span(list.clusters).subspan(first);
+  for (size_t index = 0; index < clusters.size(); ++index)
+    intensities[index] = clusters[index].intensity * list.powers[first + index];
+  const double total = std::accumulate(intensities.begin(), intensities.end(), 0.0);
+  for (size_t index = 0; index < clusters.size(); ++index) {
+    clusters[index].intensity =
+        intensities[index] > 0 ? max(static_cast<float>(intensities[index] / total), 1e-20f) : 0;
+  }
+
+  LightTree tree = build_light_tree(clusters);
+  for (uint32_t leaf = 0; leaf < tree.order.size(); ++leaf) list.lights[tree.order[leaf] += first].leaf = leaf;
+  return tree;
+}
+
+/// One light, or the two halves of a quad, leave a tree nothing to tell apart.
+bool deserve_tree(std::span<const kernel::Light> lights) {
+  if (lights.size() != 2) return lights.size() > 2;
+  const auto is_triangle = [](const kernel::Light& light) { return light.kind == Kind::triangle; };
+  return !std::ranges::all_of(lights, is_triangle) || lights[0].emitter.object != lights[1].emitter.object;
+}
+
+bool is_plain(const kernel::Light& light) {
+  if (light.kind == Kind::point) return light.point.inverse_range == 0;
+  return light.kind != Kind::disk && light.kind != Kind::spot && light.kind != Kind::environment;
+}
+
+void check_count(const Placements& placements, const auto& emits) {
+  uint64_t count = placements.lights.size();
+  for (const PlacedShape& shape : placements.shapes) {
+    if (emits(shape)) count += shape.mesh != nullptr ? (*shape.mesh)->triangle_count() : 1;
+  }
+  if (count > limits::lights) {
+    throw InputError(
+        fmt::format("the scene has {} lights and emitting triangles, over the limit of {}", count, limits::lights));
+  }
+}
+
+}  // namespace
+
+kernel::Detail flatten_lights(const Placements& placements, std::span<const uint32_t> object_indices,
+                              const EnvironmentFlattener& environment, LightChoice choice, FlatScene& flat) {
+  const kernel::SceneView scene = flat.view();
+  const auto emits = [&](const PlacedShape& shape) {
+    return scene.materials[material_index(shape.material)].is_light() && shape.is_drawn();
+  };
+  check_count(placements, emits);
+
+  LightList list;
+  if (const auto sun = environment.sun()) list.add(*sun, {});
+  add_all<SunLight>(list, placements, flat.arrays);
+  flat.constants.sun_count = list.size();
+  if (scene.environment.texture != kernel::none) list.add(Kind::environment, 2 * pi * environment.mean_radiance());
+  const uint32_t distant_count = list.size();
+  add_all<PointLight>(list, placements, flat.arrays);
+  add_all<SpotLight>(list, placements, flat.arrays);
+
+  std::vector<uint32_t> first_lights;
+  for (uint32_t index = 0; index < placements.shapes.size(); ++index) {
+    if (!emits(placements.shapes[index])) continue;
+    first_lights.resize(scene.objects.size());
+    first_lights[object_indices[index]] = list.size();
+    list.add(placements.shapes[index], object_indices[index], Course::of(index, flat.arrays), scene);
+  }
+
+  LightTree tree;
+  if (choice == LightChoice::tree && deserve_tree(std::span(list.lights).subspan(distant_count))) {
+    tree = plant_tree(list, distant_count);
+    list.powers.resize(distant_count + 1);
+  }
+  flat.arrays.light_cdf.assign(share_choices(std::move(list.powers), distant_count, list.lights));
+  flat.arrays.lights.assign(list.lights);
+  flat.arrays.first_lights.assign(first_lights);
+  flat.arrays.light_nodes.assign(tree.nodes);
+  flat.arrays.light_leaves.assign(tree.order);
+  return tree.nodes.empty() && std::ranges::all_of(list.lights, is_plain) ? kernel::Detail::plain
+                                                                          : kernel::Detail::rich;
+}
+
+}  // namespace twinray

@@ -1,0 +1,161 @@
+#include "render/flatten/shading/materials.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "render/flatten/shading/bsdfs.h"
+#include "render/tables/albedo_table.h"
+
+namespace twinray {
+namespace {
+
+using Flat = kernel::Material;
+using kernel::Detail;
+
+kernel::Medium flatten_medium(const std::optional<Medium>& medium) {
+  return medium ? kernel::Medium{medium->absorption, medium->scattering, medium->anisotropy} : kernel::Medium{};
+}
+
+/// All that every kind of scatterer has in common.
+void flatten_surface(const Material& material, const Slots& slots, Flat& flat) {
+  flat.emission = slots(material.emission);
+  flat.opacity = slots(material.light_only ? Textured<float>(0) : material.opacity, TextureStore::Use::opacity);
+  flat.opacity_cutoff = material.opacity_cutoff;
+  flat.normal_map = {slots.vectors(material.normal_map), material.normal_strength,
+                     material.normal_map_follows_v ? 0U : 1U};
+  flat.bump = slots(material.bump);
+
+  const auto set = [&](Flat::Flag flag, bool is_set) { flat.flags = is_set ? flat.flags | flag : flat.flags & ~flag; };
+  set(Flat::emitting, !is_zero(flat.emission.value));
+  set(Flat::emitting_both_sides, material.emits_both_sides && !material.front_only);
+  set(Flat::unlit, material.unlit || material.camera_only);
+  set(Flat::front_only, material.front_only);
+  set(Flat::camera_only, material.camera_only);
+  set(Flat::one_sided, material.one_sided);
+  set(Flat::culled, material.cull_back || !material.camera_visible);
+  set(Flat::hidden_from_camera, !material.camera_visible);
+  set(Flat::light_only, material.light_only);
+  set(Flat::cut_out, material.light_only || !material.opacity.is_always(1));
+  set(Flat::normal_mapped, flat.normal_map.texture != kernel::none);
+  set(Flat::bumped, flat.bump.texture != kernel::none);
+  set(Flat::bump_scales, material.bump_scales);
+  const bool has_relief = flat.is(Flat::normal_mapped) || flat.is(Flat::bumped);
+  set(Flat::relief_clipped, has_relief && material.relief_model != ReliefModel::conserving);
+  set(Flat::relief_shadowed, has_relief && material.relief_model == ReliefModel::shadowed);
+  set(Flat::clear, flat.is(Flat::clear) && !material.one_sided);
+}
+
+/// Only a metal has nothing but a highlight. A wide one says less about the lights than the normal does.
+float highlight_alpha_of(const Flat& flat) {
+  constexpr float widest = 0.3f;
+  const kernel::TexturedValue<float>& metallic = flat.principled.metallic;
+  const bool is_metal =
+      flat.kind == Flat::Kind::conductor || (flat.kind == Flat::Kind::principled && metallic.value == 1 &&
+                                             metallic.texture == kernel::none && is_zero(flat.principled.sheen.value));
+  const kernel::MicrofacetParams& finish = flat.finish;
+  const float alpha =
+      kernel::Microfacets::of(finish.roughness.value, finish.anisotropy.value, finish.distribution).alpha.x;
+  return is_metal && alpha <= widest ? alpha : 0;
+}
+
+class MaterialFlattener {
+ public:
+  MaterialFlattener(const Scene& scene, TextureStore& textures) : scene_(scene), textures_(textures) {
+    volumes.push_back({.medium = flatten_medium(scene.environment.medium), .ior = 1});
+    if (!volumes.front().medium.is_vacuum()) needs.detail = Detail::media;
+    add(default_material_);
+    for (const Material& material : scene.materials()) add(material);
+    for (uint32_t index = 0; index < materials.size(); ++index) complete(index);
+  }
+
+  std::vector<Flat> materials;
+  std::vector<kernel::Volume> volumes;
+  MaterialNeeds needs;
+
+ private:
+  void add(const Material& material) {
+    const uint32_t textures_before = textures_.size();
+    Flat& flat = materials.emplace_back(Flat{});
+    const Slots slots(textures_, material.opacity.texture ? material.opacity.texture->image : nullptr);
+    const BsdfTraits traits = flatten_bsdf(material.bsdf_params, slots, flat);
+    flatten_surface(material, slots, flat);
+    flat.highlight_alpha = highlight_alpha_of(flat);
+    solid_iors_.push_back(traits.solid_ior);
+
+    const bool is_for_some_rays = flat.is(Flat::front_only) || flat.is(Flat::camera_only);
+    const bool is_plain = traits.is_plain && textures_.size() == textures_before && !flat.is(Flat::cut_out) &&
+                          !is_for_some_rays && !flat.is(Flat::unlit) && !flat.is(Flat::culled) &&
+                          !flat.is(Flat::emitting_both_sides);
+    if (!is_plain) needs.detail = std::max(needs.detail, Detail::rich);
+    needs.cut_outs = needs.cut_outs || flat.is(Flat::cut_out) || is_for_some_rays;
+    needs.uneven_cut_outs = needs.uneven_cut_outs || flat.opacity.texture != kernel::none || is_for_some_rays;
+    needs.culled_faces = needs.culled_faces || flat.is(Flat::culled);
+  }
+
+  /// Whether test(index) holds for a material or for one that it mixes.
+  bool any_part(uint32_t index, const auto& test) const {
+    const Flat& flat = materials[index];
+    return test(index) ||
+           (flat.kind == Flat::Kind::mix && (any_part(flat.mix.first, test) || any_part(flat.mix.second, test)));
+  }
+
+  /// What depends on the parts of a mix too.
+  void complete(uint32_t index) {
+    const auto any_is = [&](Flat::Flag flag) {
+      return any_part(index, [&](uint32_t part) { return materials[part].is(flag); });
+    };
+    Flat& flat = materials[index];
+    const bool has_light = any_part(index, [&](uint32_t part) { return materials[part].is_light(); });
+    if (any_is(Flat::emitting)) flat.flags |= has_light ? Flat::emitting : Flat::emitting | Flat::unlit;
+    needs.tangents.push_back(any_is(Flat::anisotropic) ||
+                             any_part(index, [&](uint32_t part) { return has_normal_map(part); }));
+
+    std::optional<float> ior;
+    any_part(index, [&](uint32_t part) { return (ior = solid_iors_[part]).has_value(); });
+    if (ior) add_volume(scene_.materials()[index - 1], *ior, flat);
+
+    using enum kernel::Precedence;
+    if (flat.is(Flat::emitting)) {
+      flat.precedence = emitter;
+    } else if (any_is(Flat::transmitting)) {
+      flat.precedence = flat.is(Flat::clear) && ior == 1 ? clear : transmitting;
+    } else {
+      flat.precedence = flat.is(Flat::cut_out) ? cut_out : opaque;
+    }
+  }
+
+  bool has_normal_map(uint32_t index) const {
+    const Flat& flat = materials[index];
+    return flat.normal_map.texture != kernel::none ||
+           (flat.kind == Flat::Kind::principled && flat.principled.clearcoat_normal_map.texture != kernel::none);
+  }
+
+  void add_volume(const Material& material, float ior, Flat& flat) {
+    flat.volume = static_cast<uint32_t>(volumes.size());
+    volumes.push_back({flatten_medium(material.medium), ior, material.priority});
+    const bool may_be_unseen = material.priority > 0 || (flat.is(Flat::clear) && ior == 1);
+    needs.unseen_surfaces = needs.unseen_surfaces || may_be_unseen;
+    if (may_be_unseen || !volumes.back().medium.is_vacuum()) needs.detail = Detail::media;
+  }
+
+  const Scene& scene_;
+  TextureStore& textures_;
+  Material default_material_;
+  std::vector<std::optional<float>> solid_iors_;
+};
+
+}  // namespace
+
+MaterialNeeds flatten_materials(const Scene& scene, TextureStore& textures, FlatArrays& arrays) {
+  const MaterialFlattener flat(scene, textures);
+  if (flat.needs.detail == Detail::media && flat.volumes.size() > limits::solids + 1) {
+    throw InputError(fmt::format("a scene with media or priorities has a limit of {} materials that enclose a solid",
+                                 limits::solids));
+  }
+  arrays.materials.assign(flat.materials);
+  arrays.volumes.assign(flat.volumes);
+  if (flat.needs.detail != Detail::plain && arrays.albedos.size() == 0) arrays.albedos.assign(albedo_table());
+  return flat.needs;
+}
+
+}  // namespace twinray

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "render/flatten/storage/versioned_array.h"
+#include "render/kernel/data/scene_view.h"
+
+namespace twinray {
+
+using FlatArrays = kernel::SceneArrays<VersionedArray>;
+
+/// A scene with no pointers in it: what back ends render, and what is uploaded.
+struct FlatScene {
+  FlatArrays arrays;
+  kernel::SceneConstants constants;
+
+  /// Valid until the arrays next change.
+  kernel::SceneView view() const { return kernel::view_of(arrays, constants); }
+
+  /// Of the last change to any array.
+  Revision revision() const {
+    Revision latest = 0;
+    kernel::for_each_array([&](const char* /*name*/, const auto& array) { latest = max(latest, array.revision()); },
+                           arrays);
+    return latest;
+  }
+};
+
+}  // namespace twinray

@@ -1,0 +1,214 @@
+#include "render/flatten/storage/validate.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/error.h"
+
+namespace twinray {
+namespace {
+
+using kernel::Instance;
+using kernel::none;
+using kernel::Object;
+using kernel::WideNode;
+
+// StampedArray checks the records themselves, but cannot see past the first member of a union.
+template <typename... Records>
+constexpr bool hold_only_numbers = (holds_only_numbers<Records>() && ...);
+static_assert(hold_only_numbers<kernel::Diffuse, kernel::Conductor, kernel::Glass, kernel::ThinGlass, kernel::Plastic,
+                                kernel::Mix>);
+static_assert(hold_only_numbers<kernel::PointLight, kernel::SpotLight, kernel::SunLight>);
+static_assert(hold_only_numbers<kernel::SceneConstants>);
+
+class Validator {
+ public:
+  explicit Validator(const FlatScene& flat) : scene_(flat.view()) {}
+
+  void check_tables() const {
+    check_each(scene_.textures, &Validator::check_texture);
+    check_each(scene_.materials, &Validator::check_material);
+    check_each(scene_.objects, &Validator::check_object);
+    check_each(scene_.instances, &Validator::check_instance);
+    check_each(scene_.lights, &Validator::check_light);
+    check_each(scene_.light_leaves, &Validator::check_light_leaf);
+
+    check_each(scene_.tracks, &Validator::check_track);
+    const Record constants{"constants", 0};
+    need(constants, scene_.lights, 0, max(scene_.sun_count, scene_.light_cdf.size()));
+    need(constants, scene_.nodes, max(scene_.world_blas_root, scene_.tlas_root));
+    if (const kernel::Environment& environment = scene_.environment; environment.texture != none) {
+      need(constants, scene_.textures, environment.texture);
+      need(constants, scene_.environment_cdf, 0, uint64_t{environment.rows} * environment.columns);
+    }
+  }
+
+  /// After the tables.
+  void check_trees(std::span<const Run> new_nodes) const {
+    std::unordered_set<uint32_t> walked;
+    const auto is_due = [&](uint32_t root) {
+      const auto run = std::ranges::upper_bound(new_nodes, root, {}, &Run::end);
+      return run != new_nodes.end() && run->first <= root && walked.insert(root).second;
+    };
+    if (is_due(scene_.tlas_root)) walk(scene_.tlas_root, 1, scene_.instances, [](uint32_t /*instance*/) {});
+    if (is_due(scene_.world_blas_root)) {
+      walk(scene_.world_blas_root, 1, scene_.triangles,
+           [&](uint32_t leaf) { check_triangle(leaf, scene_.triangles[leaf].object()); });
+    }
+    for (const Instance& instance : std::span(scene_.instances.data(), scene_.instances.size())) {
+      if (!is_due(instance.root)) continue;
+      walk(instance.root, 1, scene_.triangles, [&](uint32_t leaf) { check_triangle(leaf, instance.object); });
+    }
+  }
+
+ private:
+  struct Record {
+    const char* array;
+    uint32_t index;
+  };
+
+  [[noreturn]] static void fail(Record record, std::string_view problem) {
+    throw DeviceError(fmt::format("the flattened scene is unsound, which is a fault in Twinray: {}[{}] {}",
+                                  record.array, record.index, problem));
+  }
+
+  template <typename T>
+  [[gnu::noinline]] const char* name_of(const Span<const T>& array) const {
+    const char* found = nullptr;
+    for_each_array(
+        [&](const char* name, const auto& each) { found = static_cast<const void*>(&each) == &array ? name : found; },
+        scene_);
+    return found;
+  }
+
+  /// The record refers to `count` of the array's, from `first` on.
+  template <typename T>
+  void need(Record record, const Span<const T>& array, uint64_t first, uint64_t count = 1) const {
+    if (count == 0 || first + count <= array.size()) return;
+    fail(record,
+         fmt::format("refers to {}[{}], of which there are {}", name_of(array), first + count - 1, array.size()));
+  }
+
+  template <typename T>
+  void check_each(const Span<const T>& array, void (Validator::*check)(Record, const T&) const) const {
+    const char* name = name_of(array);
+    tbb::parallel_for(tbb::blocked_range(0U, array.size(), 4096), [&](const auto& range) {
+      for (uint32_t index = range.begin(); index < range.end(); ++index) (this->*check)({name, index}, array[index]);
+    });
+  }
+
+  void check_texture(Record record, const kernel::Texture& texture) const {
+    const kernel::ImageTexture& image = texture.image;
+    const uint64_t bytes = uint64_t{image.width} * image.height * image.channels * image.channel_bytes;
+    need(record, scene_.texels, image.first_word, divide_rounding_up<uint64_t>(bytes, sizeof(uint32_t)));
+    if (image.is_srgb) need(record, scene_.linear_bytes, 0, 256);
+    need(record, scene_.textures, record.index + 1, uint64_t{texture.tile_columns} * texture.tile_rows);
+  }
+
+  void check_material(Record record, const kernel::Material& material) const {
+    const auto need_textures = [&](const auto&... slots) {
+      for (const uint32_t texture : {slots.texture...}) need(record, scene_.textures, texture, texture == none ? 0 : 1);
+    };
+    need(record, scene_.volumes, material.volume);
+    need_textures(material.emission, material.opacity, material.normal_map, material.bump);
+
+    using enum kernel::Material::Kind;
+    switch (material.kind) {
+      case mix:
+        need(record, scene_.materials, max(material.mix.first, material.mix.second));
+        return need_textures(material.mix.amount);
+      case diffuse: return need_textures(material.diffuse.color);
+      case conductor: need_textures(material.conductor.color); break;
+      case glass: need_textures(material.glass.color, material.glass.specular_color); break;
+      case thin_glass: need_textures(material.thin_glass.color, material.thin_glass.specular_color); break;
+      case plastic: need_textures(material.plastic.color, material.plastic.specular_color); break;
+      case principled: {
+        const kernel::Principled& it = material.principled;
+        need_textures(it.color, it.specular_color, it.sheen, it.metallic, it.specular, it.transmission,
+                      it.sheen_roughness, it.clearcoat, it.clearcoat_roughness, it.iridescence, it.film_thickness_range,
+                      it.clearcoat_normal_map);
+        break;
+      }
+      default: fail(record, "is of no known kind");
+    }
+    const kernel::MicrofacetParams& finish = material.finish;
+    need_textures(finish.roughness, finish.anisotropy, finish.turns,
+                  kernel::TexturedValue<float>{.texture = finish.direction_texture});
+  }
+
+  bool emits(const Object& object) const { return scene_.materials[object.material].is_light(); }
+
+  void check_object(Record record, const Object& object) const {
+    need(record, scene_.materials, object.material);
+    if (object.is(Object::moving)) need(record, scene_.tracks, object.id);
+    if (!emits(object)) return;
+    need(record, scene_.first_lights, record.index);
+    if (object.is(Object::sphere) || object.is(Object::disk))
+      need(record, scene_.lights, scene_.first_lights[record.index]);
+  }
+
+  void check_instance(Record record, const Instance& instance) const {
+    need(record, scene_.objects, instance.object);
+    if (instance.root < Instance::unit_disk) need(record, scene_.nodes, instance.root);
+  }
+
+  void check_light(Record record, const kernel::Light& light) const {
+    if (light.is_shape()) need(record, scene_.objects, light.emitter.object);
+    if (light.is(kernel::Light::moving)) need(record, scene_.tracks, light.track);
+  }
+
+  void check_track(Record record, const kernel::Track& track) const {
+    if (track.segments > 0) need(record, scene_.motion_keys, track.first_key, uint64_t{track.segments} + 1);
+  }
+
+  void check_light_leaf(Record record, const uint32_t& light) const { need(record, scene_.lights, light); }
+
+  void check_triangle(uint32_t leaf, uint32_t object_index) const {
+    const Record record{"triangles", leaf};
+    need(record, scene_.objects, object_index);
+    const Object& object = scene_.objects[object_index];
+    const uint64_t primitive = scene_.triangles[leaf].primitive();
+    if (emits(object)) need(record, scene_.lights, scene_.first_lights[object_index] + primitive);
+    if (object.is(Object::has_tangents)) need(record, scene_.tangents, object.first_tangent + 3 * primitive, 3);
+
+    const bool has_vertices = object.is(Object::has_normals) || object.is(Object::has_uvs);
+    const bool has_paints = object.is(Object::has_colors) || object.is(Object::has_second_uvs);
+    if (!has_vertices && !has_paints) return;
+    need(record, scene_.faces, object.first_face + primitive);
+    const Record face{"faces", static_cast<uint32_t>(object.first_face + primitive)};
+    const UVec3 corners = scene_.faces[face.index];
+    const uint64_t last = max(corners.x, max(corners.y, corners.z));
+    if (has_vertices) need(face, scene_.vertices, object.first_vertex + last);
+    if (has_paints) need(face, scene_.vertex_extras, object.first_paint + last);
+  }
+
+  void walk(uint32_t index, uint32_t depth, const auto& leaves, const auto& check_leaf) const {
+    const Record record{"nodes", index};
+    if (depth > kernel::max_tree_depth) fail(record, "lies too deep in its tree, or in a cycle");
+    const WideNode& node = scene_.nodes[index];
+    const uint32_t primitives = count_bits(node.contents & ~WideNode::child_bits);
+    need(record, leaves, node.first_primitive, primitives);
+    for (uint32_t leaf = 0; leaf < primitives; ++leaf) check_leaf(node.first_primitive + leaf);
+
+    const uint32_t children = count_bits(node.contents & WideNode::child_bits);
+    need(record, scene_.nodes, node.first_child, children);
+    const auto descend = [&](uint32_t child) { walk(node.first_child + child, depth + 1, leaves, check_leaf); };
+    if (depth <= 3) return tbb::parallel_for(0U, children, descend);
+    for (uint32_t child = 0; child < children; ++child) descend(child);
+  }
+
+  kernel::SceneView scene_;
+};
+
+}  // namespace
+
+void validate(const FlatScene& flat, Revision seen) {
+  if (flat.revision() <= seen) return;
+  const Validator validator(flat);
+  validator.check_tables();
+  validator.check_trees(flat.arrays.nodes.changes_since(seen));
+}
+
+}  // namespace twinray

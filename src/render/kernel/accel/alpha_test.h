@@ -1,0 +1,104 @@
+#pragma once
+
+#include "render/kernel/accel/cast.h"
+#include "render/kernel/integrator/path_state.h"
+#include "render/kernel/textures/look_up.h"
+
+namespace twinray::kernel {
+
+/// The chance that a ray meets the surface at all, given what its material's opacity comes to there.
+TWINRAY_HD float coverage(const Material& material, float opacity) {
+  opacity = min(opacity, 1.0f);
+  if (material.opacity_cutoff == 0) return opacity;
+  return opacity >= material.opacity_cutoff ? 1 : 0;
+}
+
+TWINRAY_HD float opacity_at(const SceneView& scene, const Material& material, const SurfacePoint& spot) {
+  return coverage(material, value_at(scene, material.opacity, spot));
+}
+
+/// The key of a camera ray that leaves nothing to chance: for it, a surface is there from an opacity of a half.
+inline constexpr uint32_t steady_key = ~0U;
+
+/// The random number that decides whether a surface is there for a ray. No tree affects it.
+TWINRAY_HD float draw_for_hit(const SceneView& scene, const Hit& hit, uint32_t key) {
+  if (key == steady_key) return 0.5f - 0x1p-25f;
+  const uint32_t bits = mix_bits(key ^ bit_cast<uint32_t>(hit.t)) + scene.objects[scene.object_of(hit)].id;
+  return Draw::to_unit(mix_bits(mix_bits(bits) + scene.primitive_of(hit)));
+}
+
+/// Whether the centre of the camera's lens is in front of the surface.
+template <typename TimePolicy>
+TWINRAY_HD_SHARED bool faces_camera(const SceneView& scene, Hit hit, Vec3 coordinates, TimePolicy time) {
+  const Camera& camera = camera_at(scene, time);
+  const Object& object = object_at(scene, scene.object_of(hit), time);
+  Vec3 point = object.space.point_to_world(coordinates);
+  Vec3 normal = object.space.normal_to_world(object.is(Object::disk) ? Vec3(0, 1, 0) : coordinates);
+  if (hit.triangle != none) {
+    const Triangle triangle = triangle_in_world(scene, object, hit.triangle);
+    point = triangle.a;
+    normal = object.is(Object::mirrored) ? -triangle.area_normal() : triangle.area_normal();
+  }
+  return dot(normal, camera.is_orthographic ? camera.forward : point - camera.position) <= 0;
+}
+
+/// Whether a surface that is not opaque is there for the ray with this key.
+TWINRAY_HD_SHARED bool is_there(const SceneView& scene, Hit hit, Vec3 coordinates, uint32_t key) {
+  const SurfacePoint spot{scene.object_of(hit), scene.primitive_of(hit),
+                          hit.triangle == none ? coordinates : coordinates / sum(coordinates)};
+  return draw_for_hit(scene, hit, key) < opacity_at(scene, scene.material_of(hit), spot);
+}
+
+/// The sieve that serves every scene.
+template <typename TimePolicy = StaticTime>
+struct AlphaTest {
+  uint32_t key;  ///< From key_of_ray().
+  TimePolicy time;
+
+  TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Contact contact) const {
+    const Object& object = scene.objects[scene.object_of(hit)];
+    const Material& material = scene.materials[object.material];
+    if (material.is(Material::front_only)) {
+      const bool is_wound_backwards = object.is(Object::in_world_space) && object.is(Object::mirrored);
+      if (contact.is_from_behind != is_wound_backwards) return false;
+    }
+    if (!is_from_camera(key) && material.is(Material::camera_only)) return false;
+    if (is_from_camera(key) && material.is(Material::culled) &&
+        (material.is(Material::hidden_from_camera) || !faces_camera(scene, hit, contact.coordinates, time)))
+      return false;
+    return !material.is(Material::cut_out) || is_there(scene, hit, contact.coordinates, key);
+  }
+};
+
+/// The same where nothing but constant opacities lets rays pass. It is faster on the GPU, where a walk with no calls
+/// in it keeps its registers.
+struct ConstantAlphaTest {
+  uint32_t key;
+  StaticTime time;
+
+  TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Contact /*contact*/) const {
+    const Material& material = scene.material_of(hit);
+    return !material.is(Material::cut_out) ||
+           draw_for_hit(scene, hit, key) < coverage(material, material.opacity.value);
+  }
+};
+
+TWINRAY_HD bool needs_cut_outs(const SceneView& scene, bool is_camera_ray) {
+  return scene.has_cut_outs || (is_camera_ray && scene.has_culled_faces);
+}
+
+/// Casts a ray with the simplest walk that the scene allows.
+template <Query query, Detail detail>
+TWINRAY_HD Hit cast_keyed(const SceneView& scene, const Ray& ray, AlphaTest<TimePolicyFor<detail>> cut_outs) {
+  if constexpr (detail == Detail::motion) {
+    return cast<query>(scene, ray, cut_outs);
+  } else {
+    if constexpr (detail >= Detail::rich) {
+      if (needs_cut_outs(scene, is_from_camera(cut_outs.key)))
+        return scene.instances.empty() ? cast<query, false>(scene, ray, cut_outs) : cast<query>(scene, ray, cut_outs);
+    }
+    return scene.instances.empty() ? cast<query, false>(scene, ray) : cast<query>(scene, ray);
+  }
+}
+
+}  // namespace twinray::kernel

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <array>
+#include <tuple>
+
+#include "render/kernel/accel/avx2_ray.h"
+#include "render/kernel/accel/traversal.h"
+
+// The CPU's walk through the same trees as in traversal.h. With no warp to keep in step, it can afford to sort a node's
+// children by distance, and to drop those that a hit has since put out of reach.
+
+namespace twinray::kernel::avx2 {
+
+/// A node that a ray has still to visit: the bits of its entry distance, and below them its index. So nearer is less.
+using Visit = uint64_t;
+
+/// The children of a node that a ray enters.
+class EnteredChildren {
+ public:
+  EnteredChildren(const WideNode& node, const SpreadRay::Slots& slots)
+      : first_(node.first_child), present_(node.contents & WideNode::child_bits), pending_(present_ & ~slots.missed) {
+    std::memcpy(entries_.data(), &slots.entries, sizeof entries_);
+  }
+
+  bool empty() const { return pending_ == 0; }
+
+  Visit take() {
+    const int bit = std::countr_zero(pending_);
+    pending_ &= pending_ - 1;
+    const uint32_t index = first_ + count_bits(present_ & ((1U << bit) - 1));
+    return Visit{entries_[bit / 4]} << 32 | index;
+  }
+
+ private:
+  uint32_t first_, present_, pending_;
+  std::array<uint32_t, WideNode::slots> entries_;
+};
+
+/// The first few records from an index on, which may lie past the end.
+template <typename Record>
+void prefetch(Span<Record> records, uint32_t index) {
+  constexpr uintptr_t cache_line = 64;
+  const uintptr_t start = reinterpret_cast<uintptr_t>(records.data()) + index * sizeof(Record);
+  for (uintptr_t line = 0; line < 4; ++line) {
+    __builtin_prefetch(reinterpret_cast<const void*>(start + line * cache_line));  // NOLINT(performance-no-int-to-ptr)
+  }
+}
+
+inline void put_in_order(Visit& nearer, Visit& farther) {
+  std::tie(nearer, farther) = std::pair(min(nearer, farther), max(nearer, farther));
+}
+
+/// Calls test(index) for each primitive of a tree whose slot the ray is in between `start` and reach(), until it
+/// returns true.
+template <Query query>
+void walk(const SceneView& scene, uint32_t root, const SpreadRay& ray, float start, auto reach, auto test) {
+  std::array<Visit, (WideNode::slots - 1) * max_tree_depth> stack;
+  Visit* top = stack.data();
+  for (Visit visit = root;;) {
+    const WideNode& node = scene.nodes[static_cast<uint32_t>(visit)];
+    prefetch(scene.triangles, node.first_primitive);
+    prefetch(scene.nodes, node.first_child);
+    const SpreadRay::Slots slots = ray.intersect(node, reach(), start);
+    const uint32_t present = node.contents & ~WideNode::child_bits;
+    for (PrimitiveGroup primitives{node.first_primitive, present & ~slots.missed, present}; !primitives.empty();) {
+      if (test(primitives.take())) return;
+    }
+
+    if (EnteredChildren children(node, slots); !children.empty()) {
+      visit = children.take();
+      for (Visit* const siblings = top; !children.empty(); ++top) {
+        Visit other = children.take();
+        if constexpr (query == Query::closest_hit) {
+          put_in_order(visit, other);
+          for (Visit* sibling = siblings; sibling < top; ++sibling) put_in_order(other, *sibling);
+        }
+        *top = other;
+      }
+      continue;
+    }
+    do {
+      if (top == stack.data()) return;
+      visit = *--top;
+    } while (query == Query::closest_hit && visit >> 32 > bit_cast<uint32_t>(reach()));
+  }
+}
+
+template <Query query, typename HitFilter>
+void walk_instance(const SceneView& scene, uint32_t index, const Ray& ray, const PreparedRay& prepared,
+                   ClosestHit<query, HitFilter>& best) {
+  const Instance& instance = scene.instances[index];
+  const RayInterval interval = RayInterval::inside(instance.bounds, prepared);
+  if (!interval.exists() || interval.entry > best.hit.t) return;
+
+  const Ray local = to_local(scene, instance, ray, best.filter.time);
+  if (decltype(HitFilter::time)::moves && local.limit == 0) return;
+  if (instance.root >= Instance::unit_disk) {
+    best.offer_round(interval, scene, index, local);
+    return;
+  }
+  const SpreadRay spread({local.origin, local.direction});
+  const auto test = [&](uint32_t triangle) {
+    if (const auto [t, contact] = spread.intersect(scene.triangles[triangle]); t > 0)
+      best.offer_within(interval, scene, {t, index, triangle}, contact);
+    return best.is_final();
+  };
+  walk<query>(
+      scene, instance.root, spread, best.start_within(interval), [&] { return best.reach_within(interval); }, test);
+}
+
+template <Query query, bool has_instances, typename HitFilter>
+Hit cast(const SceneView& scene, const Ray& ray, HitFilter filter) {
+  ClosestHit<query, HitFilter> best{{.t = ray.limit}, filter};
+  const PreparedRay prepared(ray.origin, ray.direction);
+  const SpreadRay spread(prepared);
+  const auto reach = [&] { return best.hit.t; };
+  walk<query>(scene, scene.world_blas_root, spread, best.start_within(), reach, [&](uint32_t triangle) {
+    if (const auto [t, contact] = spread.intersect(scene.triangles[triangle]); t > 0)
+      best.offer(scene, {t, none, triangle}, contact);
+    return best.is_final();
+  });
+  if (!has_instances || best.is_final()) return best.hit;
+
+  walk<query>(scene, scene.tlas_root, spread, best.start_within(), reach, [&](uint32_t instance) {
+    walk_instance(scene, instance, ray, prepared, best);
+    return best.is_final();
+  });
+  return best.hit;
+}
+
+}  // namespace twinray::kernel::avx2

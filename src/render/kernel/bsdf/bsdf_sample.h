@@ -1,0 +1,64 @@
+#pragma once
+
+#include "base/math/vector.h"
+
+// What every BSDF has in common, and every lobe of one. It is made for one direction towards the viewer. Directions are
+// unit vectors in the shading frame and point away from the surface; +Z is the shading normal on the viewer's side,
+// whichever side of the surface that is.
+//
+//   BsdfEval evaluate(Vec3 to_light) const;                   leaves out specular directions
+//   BsdfSample propose(Vec2 random, float choice) const;     see sample()
+//   float importance() const;                                   roughly its albedo, and 0 only if it scatters nothing
+
+namespace twinray::kernel {
+
+struct BsdfEval {
+  Rgb value{0};   ///< Includes the cosine.
+  float pdf = 0;  ///< Per solid angle.
+};
+
+struct BsdfSample {
+  Vec3 direction{0};
+  Rgb weight{0};  ///< Value over pdf.
+  float pdf = 0;  ///< Per solid angle; infinite for a specular direction, and 0 if nothing is scattered.
+  float eta = 1;  ///< The index of refraction on the new side over that on the viewer's.
+  bool awaits_evaluation = false;  ///< The weight and the pdf are still to be found.
+
+  TWINRAY_HD static BsdfSample towards(Vec3 direction, float eta = 1) {
+    return {.direction = direction, .eta = eta, .awaits_evaluation = true};
+  }
+};
+
+/// A lobe proposes a direction, and then the whole BSDF is evaluated for it.
+template <typename Bsdf>
+TWINRAY_HD BsdfSample sample(const Bsdf& bsdf, Vec2 random, float choice) {
+  const BsdfSample proposal = bsdf.sample_direction(random, choice);
+  if (!proposal.awaits_evaluation) return proposal;
+  const auto [value, pdf] = bsdf.evaluate(proposal.direction);
+  if (!(pdf > 0x1p-100f)) return {};
+  return {proposal.direction, value * (1 / pdf), pdf, proposal.eta};
+}
+
+/// All that a bounce asks of a BSDF.
+struct BsdfQuery {
+  Vec3 to_light;  ///< Zero if there is no light to evaluate it for.
+  Vec2 random;
+  float choice;
+
+  struct BsdfResult {
+    BsdfEval lit;
+    BsdfSample scattered;
+  };
+
+  template <typename Bsdf>
+  TWINRAY_HD BsdfResult operator()(const Bsdf& bsdf) const {
+    return {is_zero(to_light) ? BsdfEval{} : bsdf.evaluate(to_light), sample(bsdf, random, choice)};
+  }
+};
+
+TWINRAY_HD Vec3 reflect(Vec3 direction) { return {-direction.x, -direction.y, direction.z}; }
+TWINRAY_HD Vec3 reflect(Vec3 direction, Vec3 normal) {
+  return multiply_add(normal, 2 * dot(normal, direction), -direction);
+}
+
+}  // namespace twinray::kernel

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "render/kernel/bsdf/albedos.h"
+#include "render/kernel/bsdf/gloss.h"
+#include "render/kernel/textures/texture.h"
+
+namespace twinray::kernel {
+
+/// A metal. Its colour is its reflectance head-on or, if it has an index of refraction, a tint.
+struct Conductor {
+  TexturedValue<Rgb> color;
+  Rgb eta, k;
+  uint32_t has_ior;
+
+  struct Reflectance {
+    Schlick approximate;
+    Rgb eta, k;
+    bool has_ior;
+
+    TWINRAY_HD Rgb operator()(float cosine) const {
+      if (!has_ior) return approximate(cosine);
+      return approximate.head_on * Rgb(metal_reflectance(cosine, eta.r, k.r), metal_reflectance(cosine, eta.g, k.g),
+                                       metal_reflectance(cosine, eta.b, k.b));
+    }
+  };
+
+  template <typename ShadingContext>
+  TWINRAY_HD Gloss<Reflectance> at(const ShadingContext& context) const {
+    const Microfacets facets = context.facets();
+    Reflectance reflectance{{context.fraction(color)}, eta, k, ShadingContext::is_rich && has_ior != 0};
+    if (!facets.is_smooth() && context.compensates()) {
+      const Rgb gain = context.albedos().gloss(facets, context.to_viewer).gain(Schlick{reflectance(1)}.average());
+      reflectance.approximate = reflectance.approximate * gain;
+    }
+    return {context.to_viewer, facets, reflectance};
+  }
+};
+
+}  // namespace twinray::kernel

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "render/kernel/bsdf/bsdf_sample.h"
+#include "render/kernel/sampling/warp.h"
+#include "render/kernel/textures/texture.h"
+
+namespace twinray::kernel {
+
+struct Lambert {
+  Rgb albedo;
+
+  TWINRAY_HD float importance() const { return mean(albedo); }
+
+  TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const {
+    const float pdf = max(to_light.z, 0.0f) * inv_pi;
+    return {.value = albedo * pdf, .pdf = pdf};
+  }
+
+  TWINRAY_HD BsdfSample sample_direction(Vec2 random, float /*choice*/) const {
+    const Vec3 direction = sample_cosine_hemisphere(random);
+    return {.direction = direction, .weight = albedo, .pdf = direction.z * inv_pi};
+  }
+};
+
+/// A matte surface.
+struct Diffuse {
+  TexturedValue<Rgb> color;
+
+  template <typename ShadingContext>
+  TWINRAY_HD Lambert at(const ShadingContext& context) const {
+    return {context.fraction(color)};
+  }
+};
+
+}  // namespace twinray::kernel

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "render/kernel/bsdf/bsdf_sample.h"
+#include "render/kernel/bsdf/microfacet.h"
+
+namespace twinray::kernel {
+
+/// Reflection from facets, or from a mirror. `Reflectance` gives a colour for the cosine at a facet.
+template <typename Reflectance>
+struct Gloss {
+  Vec3 to_viewer;
+  Microfacets facets;
+  Reflectance reflectance;
+  float albedo = 1;  ///< An estimate.
+
+  TWINRAY_HD float importance() const { return albedo; }
+
+  TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const {
+    if (facets.is_smooth() || !(to_light.z > 0)) return {};
+    const Vec3 normal = normalize(to_viewer + to_light);
+    const float cosine = dot(normal, to_viewer);
+    if (!(cosine > 0)) return {};
+    const auto [seen, pdf] = facets.share_of(normal, to_viewer);
+    const float per_direction = 1 / (4 * cosine);
+    return {reflectance(cosine) * (seen * facets.visibility(to_light) * per_direction), pdf * per_direction};
+  }
+
+  TWINRAY_HD BsdfSample sample_direction(Vec2 random, float /*choice*/) const {
+    if (facets.is_smooth())
+      return {.direction = reflect(to_viewer), .weight = reflectance(to_viewer.z), .pdf = infinity};
+    const Vec3 direction = reflect(to_viewer, facets.sample_normal(to_viewer, random));
+    return direction.z > 0 ? BsdfSample::towards(direction) : BsdfSample{};
+  }
+};
+
+}  // namespace twinray::kernel

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "render/kernel/bsdf/albedos.h"
+#include "render/kernel/bsdf/combinators.h"
+#include "render/kernel/bsdf/diffuse.h"
+#include "render/kernel/bsdf/gloss.h"
+
+namespace twinray::kernel {
+
+/// A matte base under a clear coat, between which light bounces any number of times. This is Mitsuba's model.
+struct Plastic {
+  TexturedValue<Rgb> color;
+  TexturedValue<Rgb> specular_color;
+  float ior;
+  uint32_t is_nonlinear;  ///< Each bounce on the base tints the light again, which deepens the colour.
+  float coat_depth;       ///< Its optical depth, head-on.
+  float base_bounces;     ///< After which light is lost; 0 for no limit.
+
+  TWINRAY_HD_SHARED static float transmittance(float depth, float cosine_squared) {
+    return portable::exp(-depth / sqrt(cosine_squared));
+  }
+
+  /// The share of a geometric series that lies in its first terms.
+  TWINRAY_HD_SHARED static float share_of_first(float terms, float ratio) {
+    return 1 - portable::exp(terms * portable::log(max(ratio, 1e-30f)));
+  }
+
+  struct Coat {
+    Albedos albedos;
+    Microfacets facets;
+    float ior;
+    float depth;
+    bool compensates;
+
+    /// The share of the light that is not absorbed on its way through, for a cosine on the outside.
+    TWINRAY_HD float crossing(float cosine) const {
+      return depth > 0 ? transmittance(depth, max(1 - (1 - square(cosine)) / square(ior), 1e-6f)) : 1;
+    }
+
+    /// And of that which goes up from the base and is sent back, mostly from beyond the critical angle. There the mean
+    /// secant is 2 over that angle's cosine.
+    TWINRAY_HD float round_trip() const {
+      return depth > 0 ? transmittance(4 * depth, max(1 - 1 / square(ior), 0.25f)) : 1;
+    }
+
+    TWINRAY_HD GlassAlbedo albedo(float cosine) const { return albedos.glass(facets, ior, cosine); }
+    TWINRAY_HD float gain(GlassAlbedo albedo) const { return compensates ? 1 / albedo.total() : 1; }
+  };
+
+  struct CoatReflectance {
+    Rgb tint;
+    float ior;
+
+    TWINRAY_HD Rgb operator()(float cosine) const { return tint * Fresnel(cosine, ior).reflectance; }
+  };
+
+  struct Base {
+    Coat coat;
+    Lambert lambert;  ///< With everything but the way in from the light.
+    float albedo;     ///< An estimate.
+
+    TWINRAY_HD float importance() const { return albedo; }
+
+    TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const {
+      if (!(to_light.z > 0)) return {};
+      const auto [value, pdf] = lambert.evaluate(to_light);
+      const GlassAlbedo entry = coat.albedo(to_light.z);
+      return {value * (entry.transmitted * coat.gain(entry) * coat.crossing(to_light.z)), pdf};
+    }
+
+    TWINRAY_HD BsdfSample sample_direction(Vec2 random, float /*choice*/) const {
+      return BsdfSample::towards(sample_cosine_hemisphere(random));
+    }
+  };
+
+  template <typename ShadingContext>
+  TWINRAY_HD auto at(const ShadingContext& context) const {
+    const Coat coat{context.albedos(), context.facets(), ior, coat_depth, context.compensates()};
+    const GlassAlbedo exit = coat.albedo(context.to_viewer.z);
+    const float gain = coat.gain(exit);
+
+    // By reciprocity, a coat that loses nothing lets out 1 / ior^2 of what it lets in.
+    const CoatMeans means = coat.albedos.coat(coat.facets, ior);
+    const float returned = coat.compensates ? 1 - means.entering / square(ior) : means.returned;
+    const Rgb base = context.fraction(color);
+    const Rgb ratio = (is_nonlinear != 0 ? base : Rgb(1)) * (returned * coat.round_trip());
+    Rgb all_bounces = base / (1.0f - ratio);
+    if (base_bounces > 0)
+      all_bounces *= Rgb(share_of_first(base_bounces, ratio.r), share_of_first(base_bounces, ratio.g),
+                         share_of_first(base_bounces, ratio.b));
+    const Rgb diffuse = all_bounces * (exit.transmitted * gain / square(ior) * coat.crossing(context.to_viewer.z));
+
+    const Rgb tint = context.fraction(specular_color) * gain;
+    return sum_of(Gloss<CoatReflectance>{context.to_viewer, coat.facets, {tint, ior}, mean(tint) * exit.reflected},
+                  Base{coat, {diffuse}, mean(diffuse) * means.entering});
+  }
+};
+
+}  // namespace twinray::kernel

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "render/kernel/bsdf/combinators.h"
+#include "render/kernel/bsdf/diffuse.h"
+#include "render/kernel/bsdf/glass.h"
+#include "render/kernel/bsdf/gloss.h"
+#include "render/kernel/bsdf/sheen.h"
+#include "render/kernel/bsdf/thin_film.h"
+
+namespace twinray::kernel {
+
+/// glTF's material. From the top: a clear coat, sheen, and a mix of a metal and a dielectric, which is a gloss over a
+/// base that is matte or lets light through. Each layer gets the light that those above it do not send back.
+struct Principled {
+  TexturedValue<Rgb> color, specular_color, sheen;
+  TexturedValue<float> metallic, specular, transmission, sheen_roughness, clearcoat, clearcoat_roughness;
+  TexturedValue<float> iridescence, film_thickness_range;
+  NormalMap clearcoat_normal_map;
+  float ior, film_ior, least_film_thickness;
+  uint32_t is_thin;
+
+  template <typename ShadingContext>
+  TWINRAY_HD auto at(const ShadingContext& context) const {
+    float remaining = 1;
+    const auto coat = clear_coat(context, remaining);
+    const Sheen fibres = sheen_layer(context, remaining);
+
+    const Vec3 to_viewer = context.to_viewer;
+    const Microfacets facets = context.facets();
+    const GlossAlbedo albedo = context.albedos().gloss(facets, to_viewer);
+    const Rgb base = context.fraction(color);
+    const float metal_share = remaining * context.fraction(metallic);
+    const float clear_share = (remaining - metal_share) * context.fraction(transmission);
+    const float matte_share = remaining - metal_share - clear_share;
+
+    // Light that leaves a solid can be reflected totally, which only the true boundary gets right.
+    const float eta = is_thin != 0 ? ior : context.eta_across(ior);
+    const bool is_bare = eta < 1;
+    const float weight = context.fraction(specular);
+    const Schlick glaze =
+        finished(context, {min(context.value(specular_color) * head_on_reflectance(eta), Rgb(1))}, albedo) *
+        Rgb(weight);
+    const float below_glaze = max(1 - max_component(albedo.under(glaze)), 0.0f);
+    Schlick gloss = glaze * Rgb(is_bare ? matte_share : matte_share + clear_share);
+    if (metal_share > 0) gloss = gloss + finished(context, {base}, albedo) * Rgb(metal_share);
+
+    const Rgb through_wall = base * (is_thin != 0 ? clear_share * below_glaze : 0);
+    const Rgb wall = context.compensates() ? through_wall / albedo.total : through_wall;
+    return sum_of(coat, fibres, Gloss<Schlick>{to_viewer, facets, gloss, mean(albedo.under(gloss))},
+                  Lambert{base * (matte_share * below_glaze)},
+                  ThroughWall<Gloss<Schlick>>{{to_viewer, facets, {wall, wall}, mean(through_wall)}},
+                  solid(context, facets, eta, base, is_thin != 0 ? 0 : clear_share * (is_bare ? 1 : below_glaze)));
+  }
+
+ private:
+  template <typename ShadingContext>
+  TWINRAY_HD Tilted<Gloss<Schlick>> clear_coat(const ShadingContext& context, float& remaining) const {
+    const float weight = context.fraction(clearcoat);
+    if (weight == 0) return {Frame({0, 0, 1}), {.albedo = 0}};
+    const Frame frame(context.normal_for(clearcoat_normal_map));
+    const Vec3 to_viewer = ShadingContext::above_horizon(frame.to_local(context.to_viewer));
+    const Microfacets facets = Microfacets::of(context.fraction(clearcoat_roughness), 0, Distribution::ggx);
+    const GlossAlbedo albedo = context.albedos().gloss(facets, to_viewer);
+    const Schlick varnish{Rgb(0.04f)};
+    const Schlick fresnel = varnish * (context.compensates() ? albedo.gain(varnish.average()) * weight : Rgb(weight));
+    const float reflected = min(albedo.under(fresnel).r, 1.0f);
+    remaining -= reflected;
+    return {frame, {to_viewer, facets, fresnel, reflected}};
+  }
+
+  template <typename ShadingContext>
+  TWINRAY_HD Sheen sheen_layer(const ShadingContext& context, float& remaining) const {
+    const Rgb tint = context.fraction(sheen) * remaining;
+    if (is_zero(tint)) return {.albedo = 0};
+    const float roughness = context.fraction(sheen_roughness);
+    const float albedo = context.albedos().sheen(roughness, context.to_viewer.z);
+    const Rgb bounded = tint / max(albedo, 1.0f);  // At grazing angles the model would give more than it gets.
+    remaining = max(remaining - max_component(bounded) * albedo, 0.0f);
+    return {context.to_viewer, roughness, bounded, mean(bounded) * albedo};
+  }
+
+  /// With the film on it, whose colour is found once for the viewer's angle, and with multiple scattering.
+  template <typename ShadingContext>
+  TWINRAY_HD Schlick finished(const ShadingContext& context, Schlick fresnel, GlossAlbedo albedo) const {
+    if (const float coverage = context.fraction(iridescence); coverage > 0) {
+      const float thickness = least_film_thickness + context.value(film_thickness_range);
+      const Rgb film = thin_film_reflectance(context.to_viewer.z, film_ior, thickness, fresnel.head_on);
+      fresnel = fresnel * Rgb(1 - coverage) + Schlick{film, film} * Rgb(coverage);
+    }
+    return context.compensates() ? fresnel * albedo.gain(fresnel.average()) : fresnel;
+  }
+
+  /// Where eta is 1 or more the gloss has reflected already, and this only refracts. Light crosses twice, so each
+  /// crossing has the square root of the colour.
+  template <typename ShadingContext>
+  TWINRAY_HD static Boundary solid(const ShadingContext& context, Microfacets facets, float eta, Rgb base,
+                                   float share) {
+    if (share == 0) return {.eta = 1, .albedo = 0};
+    facets = Boundary::facets_for(eta, facets);
+    const GlassAlbedo albedo = context.albedos().glass(facets, eta, context.to_viewer.z);
+    const float scattered = max(eta < 1 ? albedo.total() : albedo.transmitted, 1e-4f);
+    const float scale = share * (context.compensates() ? 1 : albedo.total()) / scattered;
+    return {context.to_viewer, facets, eta, Rgb(eta < 1 ? scale : 0), sqrt(base) * scale, share};
+  }
+};
+
+}  // namespace twinray::kernel

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "base/math/motion_key.h"
+#include "render/kernel/data/ray.h"
+
+namespace twinray::kernel {
+
+/// An object's place in the world: world = linear * local + origin.
+struct ObjectSpace {
+  Matrix3 inverse;
+  Vec3 origin;
+  Matrix3 linear;
+
+  TWINRAY_HD Vec3 point_to_world(Vec3 point) const { return linear * point + origin; }
+
+  /// Subtracting first keeps the accuracy of points near an object that is far from the world's origin.
+  TWINRAY_HD Vec3 point_to_local(Vec3 point) const { return inverse * (point - origin); }
+
+  /// Not a unit vector: its length is the local height gained per unit of height in the world.
+  TWINRAY_HD Vec3 normal_to_world(Vec3 normal) const { return inverse.transposed_times(normal); }
+};
+
+/// The keys of a shape or a lamp, of which there is one more than there are segments.
+struct Track {
+  uint32_t first_key;
+  uint32_t segments;  ///< 0 if it holds still.
+};
+
+/// A placed shape, as shading sees it.
+struct alignas(16) Object {
+  enum Flag : uint32_t {
+    in_world_space = 1,  ///< Its leaf triangles are already transformed.
+    mirrored = 2,        ///< Its transform reverses their winding.
+    has_normals = 4,
+    has_uvs = 8,
+    has_second_uvs = 16,
+    has_colors = 32,
+    has_tangents = 64,
+    sphere = 128,
+    disk = 256,
+    moving = 512,             ///< It has a Track, and `space` is where it is in the middle of the exposure.
+    has_own_tangents = 1024,  ///< They are the mesh's, and were not generated from its first UVs.
+  };
+
+  uint32_t flags;
+  uint32_t material;
+  uint32_t first_face;
+  uint32_t first_vertex;
+  ObjectSpace space;
+  uint32_t id;  ///< Its place in scene order, which its index in the array need not be.
+  uint32_t first_paint;
+  uint32_t first_tangent;
+
+  TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
+};
+
+/// What shading interpolates. Normals are unit vectors, or zero, in the mesh's own space.
+struct Vertex {
+  Vec3 normal;
+  Vec2 uv;
+};
+
+/// What few vertices have.
+struct VertexExtras {
+  Vec4 color;
+  Vec2 second_uv;
+};
+
+/// A point on a placed shape, as textures need to know it.
+struct SurfacePoint {
+  uint32_t object;
+  uint32_t primitive;
+  Vec3 coordinates;  ///< The weights of a triangle's corners; on a sphere or a disk, the point in its own space.
+};
+
+/// A leaf of the top-level tree: an object with a tree of its own, a sphere or a disk.
+struct alignas(16) Instance {
+  static constexpr uint32_t unit_sphere = none;
+  static constexpr uint32_t unit_disk = none - 1;
+
+  Bounds bounds;  ///< In the world.
+  uint32_t root;  ///< Of its tree, or one of the two constants.
+  uint32_t object;
+  Matrix3 local_from_world;
+  Vec3 origin;
+
+  /// The direction is not normalised, so distances along the ray stay as they are.
+  TWINRAY_HD Ray to_local(const Ray& ray) const {
+    return {local_from_world * (ray.origin - origin), local_from_world * ray.direction, ray.limit};
+  }
+};
+
+}  // namespace twinray::kernel

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "base/math/bounds.h"
+
+namespace twinray::kernel {
+
+/// Stands for an absent record wherever an index is expected.
+inline constexpr uint32_t none = ~0U;
+
+/// The points origin + t * direction, for 0 < t < limit. The direction need not be a unit vector.
+struct Ray {
+  Vec3 origin;
+  Vec3 direction;
+  float limit = infinity;
+};
+
+/// What a ray met. The indices are into the leaf-ordered arrays, so they differ between trees; see rank_of().
+struct alignas(16) Hit {
+  float t = infinity;
+  uint32_t instance = none;  ///< None in the shared world-space tree.
+  uint32_t triangle = none;  ///< None on a sphere or a disk.
+  uint32_t padding = 0;      ///< Left implicit, it has nvcc store a hit byte by byte.
+
+  TWINRAY_HD explicit operator bool() const { return (instance & triangle) != none; }
+};
+
+/// Where a ray meets a primitive, and on which side.
+struct Contact {
+  Vec3 coordinates{0};          ///< Of its SurfacePoint. On a triangle they need not add up to 1.
+  bool is_from_behind = false;  ///< In the space of the primitive's tree.
+};
+
+/// The components of a vector, renamed cyclically so that `axis` comes last.
+TWINRAY_HD Vec3 with_axis_last(Vec3 v, uint32_t axis) {
+  if (axis == 0) return {v.y, v.z, v.x};
+  if (axis == 1) return {v.z, v.x, v.y};
+  return v;
+}
+
+/// A ray in the form that the box and triangle tests take.
+struct PreparedRay {
+  Vec3 origin{0};
+  Vec3 inverse_direction{0};  ///< Always finite.
+  uint32_t main_axis = 0;     ///< That of the direction's largest component.
+  Vec2 shear{0};              ///< The other two components over that one.
+
+  PreparedRay() = default;
+
+  TWINRAY_HD PreparedRay(Vec3 from, Vec3 direction) : origin(from) {
+    const auto nonzero = [](float value) { return abs(value) < 0x1p-60f ? 0x1p-60f : value; };
+    direction = {nonzero(direction.x), nonzero(direction.y), nonzero(direction.z)};
+    inverse_direction = 1.0f / direction;
+
+    const Vec3 size = abs(direction);
+    main_axis = size.x > max(size.y, size.z) ? 0 : (size.y > size.z ? 1 : 2);
+    shear = Vec2(with_axis_last(direction, main_axis)) * with_axis_last(inverse_direction, main_axis).z;
+  }
+};
+
+/// Minima and maxima for box tests, where no argument is NaN and the sign of a zero has no effect. There the device's
+/// own instructions, which are twice as fast as min() and max(), agree with the host's.
+TWINRAY_HD float box_min(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return fminf(a, b);
+#else
+  return min(a, b);
+#endif
+}
+
+TWINRAY_HD float box_max(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return fmaxf(a, b);
+#else
+  return max(a, b);
+#endif
+}
+
+TWINRAY_HD float box_min(Vec3 v) { return box_min(v.x, box_min(v.y, v.z)); }
+TWINRAY_HD float box_max(Vec3 v) { return box_max(v.x, box_max(v.y, v.z)); }
+
+/// The stretch of a ray that lies inside a box.
+///
+/// Every step from a box's bounds to `entry` and `exit` is monotonic, so a box around another never gives a shorter
+/// stretch. A primitive accepts a hit only within the stretch of its own box, and so no tree above it, however built,
+/// can cull that hit: the closest hit depends on the scene alone.
+struct RayInterval {
+  float entry, exit;
+
+  /// From the distances at which the ray crosses the box's lower and upper planes.
+  TWINRAY_HD static RayInterval between(Vec3 lower, Vec3 upper) {
+    const Vec3 entries(box_min(lower.x, upper.x), box_min(lower.y, upper.y), box_min(lower.z, upper.z));
+    const Vec3 exits(box_max(lower.x, upper.x), box_max(lower.y, upper.y), box_max(lower.z, upper.z));
+    return {box_max(box_max(entries), 0), box_min(exits)};
+  }
+
+  TWINRAY_HD static RayInterval inside(const Bounds& box, const PreparedRay& ray) {
+    return between((box.lower - ray.origin) * ray.inverse_direction, (box.upper - ray.origin) * ray.inverse_direction);
+  }
+
+  /// Errs towards true by the rounding of the distances, and by `slack`.
+  TWINRAY_HD bool exists(float slack = 0) const { return entry <= fma(exit, 1 + 0x1p-21f, slack); }
+
+  TWINRAY_HD float confine(float t) const { return max(min(t, exit), entry); }
+};
+
+}  // namespace twinray::kernel

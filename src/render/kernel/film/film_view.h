@@ -1,0 +1,143 @@
+#pragma once
+
+#include "base/math/span.h"
+#include "base/math/vector.h"
+#include "render/kernel/data/film_shape.h"
+#include "render/kernel/film/aov_pixel.h"
+#include "render/kernel/film/fixed_sum.h"
+
+namespace twinray::kernel {
+
+/// Counts samples of some kind, and remembers the first by sample index and then by pixel, whenever it was met.
+struct SampleLog {
+  Atomic64 count = 0;
+  Atomic64 first = ~Atomic64{0};
+
+  TWINRAY_HD void add_atomically(uint32_t pixel, uint32_t sample) {
+    atomic_add(count, 1);
+    atomic_min(first, Atomic64{sample} << 32 | pixel);
+  }
+
+  uint32_t first_pixel() const { return static_cast<uint32_t>(first); }
+  uint32_t first_sample() const { return static_cast<uint32_t>(first >> 32); }
+
+  SampleLog& operator+=(const SampleLog& other) { return *this = {count + other.count, min(first, other.first)}; }
+  bool operator==(const SampleLog&) const = default;
+};
+
+/// What tracing counts beside the image.
+struct TraceStats {
+  Atomic64 rays = 0;
+  SampleLog not_a_number;
+  SampleLog saturated;
+
+  TraceStats& operator+=(const TraceStats& other) {
+    rays += other.rays;
+    not_a_number += other.not_a_number;
+    saturated += other.saturated;
+    return *this;
+  }
+
+  bool operator==(const TraceStats&) const = default;
+};
+
+/// What one path brings to the film.
+struct alignas(16) SampleResult {
+  Rgb radiance{0};
+  uint32_t is_background = 0;  ///< 1 if the camera saw a transparent background.
+
+  /// Dimmed, if need be, until no channel is above `most`.
+  TWINRAY_HD SampleResult clamped_to(float most) const {
+    const float largest = max_component(radiance);
+    return {largest > most ? radiance * (most / largest) : radiance, is_background};
+  }
+};
+
+/// Exact sums of samples: one plane for each channel, maybe as many for their squares, and a count for each pixel.
+struct FilmView {
+  static constexpr uint32_t channels = 3;
+
+  Span<FixedSum> sums;
+  Span<uint32_t> counts;
+  Span<uint32_t> background_counts;
+  Span<const uint32_t> chosen;  ///< The pixels that passes count along; if empty, all of them.
+
+  TWINRAY_HD uint32_t chosen_pixel(uint32_t index) const { return chosen.empty() ? index : chosen[index]; }
+  TWINRAY_HD bool keeps_squares() const { return sums.size() > channels * counts.size(); }
+
+  /// Adds result_of(sample) for the samples from `begin` to before `end`. Any number of threads may do so at once.
+  template <typename Result>
+  TWINRAY_HD void add_samples(uint32_t pixel, uint32_t begin, uint32_t end, TraceStats& stats, Result result_of) const {
+    FixedSum run[channels];
+    FixedSum squares[channels];
+    uint32_t background_count = 0;
+    for (uint32_t sample = begin; sample < end; ++sample) {
+      auto [radiance, is_background] = result_of(sample);
+      background_count += is_background;
+      if (has_nan(radiance)) {
+        stats.not_a_number.add_atomically(pixel, sample);
+        continue;
+      }
+      if (max_component(abs(radiance)) > FixedSum::largest_term) {
+        stats.saturated.add_atomically(pixel, sample);
+        radiance = max(min(radiance, Rgb(FixedSum::largest_term)), Rgb(-FixedSum::largest_term));
+      }
+      for (int channel = 0; channel < 3; ++channel) {
+        run[channel] += FixedSum::of(radiance[channel]);
+        if (keeps_squares()) squares[channel] += FixedSum::of(min(square(radiance[channel]), FixedSum::largest_term));
+      }
+    }
+    for (uint32_t channel = 0; channel < channels; ++channel) {
+      sum(channel, pixel).add_atomically(run[channel]);
+      if (keeps_squares()) sum(channels + channel, pixel).add_atomically(squares[channel]);
+    }
+    atomic_add(counts[pixel], end - begin);
+    if (background_count > 0) atomic_add(background_counts[pixel], background_count);
+  }
+
+  /// Black if the pixel has no samples.
+  TWINRAY_HD Rgb mean(uint32_t pixel) const {
+    const double count = max(counts[pixel], 1U);
+    return {sum(0, pixel).value() / count, sum(1, pixel).value() / count, sum(2, pixel).value() / count};
+  }
+
+  /// Of the mean, if the samples were independent: they are stratified, so it errs high. It needs the squares.
+  TWINRAY_HD Rgb variance(uint32_t pixel) const {
+    const double count = max(counts[pixel], 1U);
+    const auto of = [&](uint32_t channel) {
+      const double mean_square = sum(channels + channel, pixel).value() / count;
+      return count > 1 ? max(mean_square - square(sum(channel, pixel).value() / count), 0.0) / (count - 1)
+                       : mean_square;
+    };
+    return {of(0), of(1), of(2)};
+  }
+
+  /// The variance of one sample over the square of the mean, with 0.01 added to that as in the relative MSE.
+  TWINRAY_HD float noise(uint32_t pixel) const {
+    const Rgb value = mean(pixel);
+    return twinray::mean(variance(pixel) / (value * value + 0.01f)) * static_cast<float>(counts[pixel]);
+  }
+
+  TWINRAY_HD void add_statistics(uint32_t pixel, AovPixel& aov_pixels) const {
+    aov_pixels.samples = counts[pixel];
+    if (keeps_squares()) aov_pixels.variance = variance(pixel);
+  }
+
+  /// Writes a pixel's part of a pass. Under a transparent background, the alpha is that of all its samples.
+  TWINRAY_HD void copy_aov(uint32_t pixel, AovPixel aov_pixels, AovSlice slice, bool is_transparent,
+                           Span<uint32_t> pass) const {
+    add_statistics(pixel, aov_pixels);
+    if (is_transparent) aov_pixels.alpha = alpha(pixel);
+    memcpy(&pass[pixel * slice.channels], reinterpret_cast<const char*>(&aov_pixels) + slice.offset,
+           slice.channels * sizeof(uint32_t));
+  }
+
+  /// The fraction of the samples that saw no background.
+  TWINRAY_HD float alpha(uint32_t pixel) const {
+    return static_cast<float>(static_cast<double>(counts[pixel] - background_counts[pixel]) / max(counts[pixel], 1U));
+  }
+
+  TWINRAY_HD FixedSum& sum(uint32_t channel, uint32_t pixel) const { return sums[channel * counts.size() + pixel]; }
+};
+
+}  // namespace twinray::kernel

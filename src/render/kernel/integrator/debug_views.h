@@ -1,0 +1,65 @@
+#pragma once
+
+#include "render/kernel/integrator/path.h"
+
+// Pictures of what the renderer sees. They go through the film like radiance, and so are the same on every device.
+
+namespace twinray::kernel {
+
+/// Black through red and yellow to white. The red channel alone is the steps over 32.
+TWINRAY_HD Rgb color_of_cost(uint32_t steps) {
+  const float heat = static_cast<float>(steps) / 32;
+  return {heat, max(heat - 0.5f, 0.0f) / 2, max(heat - 2, 0.0f) / 2};
+}
+
+/// Many meshes have a UV of 0 or 1 all over, which rounding must not send to the other end.
+TWINRAY_HD float wrapped(float coordinate) {
+  return abs(coordinate - 0.5f) < 0.5001f ? clamp(coordinate, 0.0f, 1.0f) : coordinate - floor(coordinate);
+}
+
+TWINRAY_HD Rgb color_of_id(uint32_t id) {
+  const uint32_t bits = mix_bits(id + 1);
+  const Rgb random = Rgb(bits & 0xff, bits >> 8 & 0xff, bits >> 16 & 0xff) / 255.0f;
+  return multiply_add(random * random, 0.95f, Rgb(0.05f));
+}
+
+/// A sample of one of the views that need only the camera's ray.
+TWINRAY_HD SampleResult debug_sample(const SceneView& scene, SampleId sample) {
+  const Ray ray = start_path<MotionTime>(scene, sample).ray;
+  const AlphaTest<MotionTime> filter = alpha_test_for<MotionTime>(scene, sample, 0, false);
+  TraversalStack stack;
+  Traversal<Query::closest_hit, true, AlphaTest<MotionTime>> traversal(scene, stack);
+  traversal.start(ray, filter);
+  uint32_t steps = 1;
+  while (traversal.advance()) ++steps;
+  if (scene.debug_view == DebugView::cost) return {color_of_cost(steps)};
+  if (!traversal.hit()) return {.is_background = scene.has_transparent_background ? 1U : 0U};
+
+  const Object object = object_at(scene, scene.object_of(traversal.hit()), filter.time);
+  const Surface surface = surface_at(scene, ray, traversal.hit(), object);
+  if (scene.debug_view == DebugView::ids) return {color_of_id(object.id)};
+  if (scene.debug_view == DebugView::uvs) {
+    const Vec2 uv = uv_at(scene, surface.spot, false);
+    return {{wrapped(uv.x), wrapped(uv.y), 0}};
+  }
+  const float for_mix = BounceDraws({scene.seed, sample.pixel, sample.index}, 0)[Purpose::mix].point.x;
+  const Part part = Part::of<true>(scene, scene.materials[object.material], surface.spot,
+                                   dot(ray.direction, surface.normal) < 0, for_mix);
+  return {multiply_add(part.shading_normal(scene, surface), 0.5f, Rgb(0.5f))};
+}
+
+/// A dim grey for a sound sample; magenta for a NaN, and cyan for one that saturates the film. Those are so bright
+/// that one among any number shows.
+TWINRAY_HD SampleResult with_nans_marked(SampleResult result) {
+  constexpr float glare = 0x1p40f;
+  if (has_nan(result.radiance)) return {{glare, 0, glare}};
+  if (max_component(abs(result.radiance)) > FixedSum::largest_term) return {{0, glare, glare}};
+  return {Rgb(min(luminance(result.radiance), 1.0f) / 2), result.is_background};
+}
+
+/// A finished sample as it enters the film.
+TWINRAY_HD SampleResult postprocessed(const SceneView& scene, SampleResult result) {
+  return scene.debug_view == DebugView::nans ? with_nans_marked(result) : result.clamped_to(scene.sample_clamp);
+}
+
+}  // namespace twinray::kernel

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "base/math/triangle.h"
+#include "render/kernel/data/object.h"
+
+// How far from a surface a ray must start so as not to hit it again. The distances are bounds on rounding error: they
+// follow the size and position of the geometry, and there is nothing to tune. docs/architecture.md derives them.
+
+namespace twinray::kernel {
+
+/// How far, along each axis, rounding may move a point of this box as it is computed and then lifted off a surface.
+TWINRAY_HD Vec3 uncertainty_in_world(const Bounds& box) {
+  return 4 * unit_roundoff * max(abs(box.lower), abs(box.upper));
+}
+
+/// The same, in an object's own space, for a point that is taken to the world and brought back as a ray's origin.
+TWINRAY_HD Vec3 uncertainty_in_object(const Bounds& box, const ObjectSpace& space) {
+  const Vec3 reach = space.linear.magnitudes() * max(abs(box.lower), abs(box.upper));
+  return space.inverse.magnitudes() * (unit_roundoff * multiply_add(reach, 13, 3.0f * abs(space.origin)));
+}
+
+/// In the space in which the triangle is intersected.
+struct TriangleClearance {
+  float height;  ///< Above the plane.
+  float margin;  ///< From the edges, so that the point is also on the right side of the neighbouring faces.
+
+  TWINRAY_HD TriangleClearance(const Bounds& box, Vec3 unit_normal, Vec3 uncertainty) {
+    const float extent = max_component(box.size());
+    const float test_error = 16 * unit_roundoff * extent;
+    // A ray that starts outside the triangle's box cannot hit it, so a vast level floor needs next to no height.
+    const float past_the_box = max(2 * dot(abs(unit_normal), box.size()), 0x1p-40f * extent);
+    height = dot(abs(unit_normal), uncertainty) + min(test_error, past_the_box);
+    margin = 3 * (sum(uncertainty) + test_error);
+  }
+};
+
+/// The height above the unit sphere, in its own space.
+TWINRAY_HD float sphere_clearance(Vec3 unit_normal, const ObjectSpace& space) {
+  return dot(abs(unit_normal), uncertainty_in_object({unit_normal, unit_normal}, space)) + 8 * unit_roundoff;
+}
+
+/// The height above the unit disk, in its own space.
+TWINRAY_HD float disk_clearance(const ObjectSpace& space) {
+  return uncertainty_in_object({{1, 0, 1}, {1, 0, 1}}, space).y + 0x1p-40f;
+}
+
+/// The weights of a point's three corners, changed if need be to keep the point `margin` away from every edge but the
+/// seams. See LeafTriangle::seams().
+TWINRAY_HD Vec3 keep_from_edges(Vec3 weights, const Triangle& triangle, uint32_t seams, float margin_over_double_area) {
+  const auto& [a, b, c] = triangle;
+  const auto length_bound = [&](Vec3 edge, uint32_t bit) { return (seams & bit) != 0 ? 0 : sum(abs(edge)); };
+  const Vec3 lengths(length_bound(c - b, 1), length_bound(a - c, 2), length_bound(b - a, 4));
+  const Vec3 least = min(lengths * margin_over_double_area, Vec3(1.0f / 3));
+  if (weights.x >= least.x && weights.y >= least.y && weights.z >= least.z) return weights;
+  weights = min(max(weights, least), Vec3(1));
+  return weights / sum(weights);
+}
+
+}  // namespace twinray::kernel

@@ -1,0 +1,149 @@
+#pragma once
+
+#include "render/kernel/shapes/motion.h"
+#include "render/kernel/shapes/ray_offset.h"
+
+namespace twinray::kernel {
+
+/// The point at which a ray met a shape, in the world. Both normals are unit vectors on the front side.
+struct Surface {
+  Vec3 position;
+  Vec3 normal;
+  Vec3 shading_normal;
+  float clearance;  ///< How far off the surface a ray must start.
+  SurfacePoint spot;
+  uint32_t triangle;     ///< As in Hit.
+  const Object* object;  ///< That of the spot, where it is at the path's time.
+
+  /// Where a ray starts that leaves on the side to which `side`, the normal or its opposite, points.
+  TWINRAY_HD Vec3 departure(Vec3 side) const { return multiply_add(side, clearance, position); }
+};
+
+namespace detail {
+
+/// Moves a surface whose position, unit normal and clearance are in an object's space to the world.
+TWINRAY_HD void move_to_world(Surface& surface, const ObjectSpace& space) {
+  const Vec3 normal = space.normal_to_world(surface.normal);
+  const float interval = 1 / length(normal);
+  surface.position = space.point_to_world(surface.position);
+  surface.normal = normal * interval;
+  surface.clearance *= interval;
+}
+
+TWINRAY_HD void locate_on_round_shape(Surface& surface, const Object& object, const Ray& ray, float t) {
+  const ObjectSpace& space = object.space;
+  const Vec3 heading = space.inverse * ray.direction;
+  const Vec3 reached = multiply_add(heading, t, space.point_to_local(ray.origin));
+  if (object.is(Object::disk)) {
+    surface.position = {clamp(reached.x, -1.0f, 1.0f), 0, clamp(reached.z, -1.0f, 1.0f)};
+    surface.normal = {0, 1, 0};
+    surface.clearance = disk_clearance(space);
+  } else {
+    // Rounding can put the point at the very centre of a sphere that is seen from millions of radii away.
+    surface.position = surface.normal = normalize(is_zero(reached) ? -heading : reached);
+    surface.clearance = sphere_clearance(surface.normal, space);
+  }
+  surface.spot.coordinates = surface.position;
+  move_to_world(surface, space);
+  surface.shading_normal = surface.normal;
+}
+
+/// The weights of the corners at the point where a ray crosses a triangle's plane.
+TWINRAY_HD Vec3 corner_weights(const Triangle& triangle, Vec3 area_normal, const Ray& ray) {
+  const Vec3 moment = cross(ray.origin - triangle.a, ray.direction) * (1 / dot(ray.direction, area_normal));
+  const float weight_b = -dot(moment, triangle.c - triangle.a);
+  const float weight_c = dot(moment, triangle.b - triangle.a);
+  return {1 - weight_b - weight_c, weight_b, weight_c};
+}
+
+/// A row for each corner, in the mesh's own space.
+TWINRAY_HD Matrix3 corner_normals(const SceneView& scene, const Object& object, uint32_t primitive) {
+  const UVec3 corners = scene.faces[object.first_face + primitive] + object.first_vertex;
+  return {scene.vertices[corners.x].normal, scene.vertices[corners.y].normal, scene.vertices[corners.z].normal};
+}
+
+TWINRAY_HD Vec3 smooth_normal(const SceneView& scene, const Object& object, const Surface& surface) {
+  if (!object.is(Object::has_normals)) return surface.normal;
+  const Vec3 own = corner_normals(scene, object, surface.spot.primitive).transposed_times(surface.spot.coordinates);
+  const Vec3 normal = object.space.normal_to_world(own);
+  return normalize_or(dot(normal, surface.normal) < 0 ? -normal : normal, surface.normal);
+}
+
+TWINRAY_HD void locate_on_triangle(Surface& surface, const Object& object, Ray ray, float t, const LeafTriangle& leaf) {
+  const Triangle triangle = leaf.triangle();
+  const bool in_world = object.is(Object::in_world_space);
+  const Bounds box = triangle.bounds();
+  Vec3 uncertainty = uncertainty_in_world(box);
+  if (!in_world) {
+    ray = {object.space.point_to_local(ray.origin), object.space.inverse * ray.direction};
+    uncertainty = uncertainty_in_object(box, object.space);
+  }
+
+  const Vec3 area_normal = triangle.area_normal();
+  const float inverse_double_area = 1 / length(area_normal);
+  surface.normal = area_normal * inverse_double_area;
+  const TriangleClearance clearance(box, surface.normal, uncertainty);
+  const Vec3 weights = keep_from_edges(corner_weights(triangle, area_normal, ray), triangle, leaf.seams(),
+                                       clearance.margin * inverse_double_area);
+  surface.spot.coordinates = weights;
+  surface.position = triangle.point(weights.y, weights.z);
+  surface.clearance = clearance.height;
+
+  // On a triangle much larger than the ray is long, the ray knows better than the corners where in the plane it is.
+  if (sum(abs(ray.direction)) * t < max_component(box.size()) / 64) {
+    const Vec3 slide = across(multiply_add(ray.direction, t, ray.origin) - surface.position, surface.normal);
+    if (sum(abs(slide)) < clearance.margin / 3) surface.position += slide;
+  }
+
+  if (!in_world) {
+    move_to_world(surface, object.space);
+  } else if (object.is(Object::mirrored)) {
+    surface.normal = -surface.normal;
+  }
+}
+
+}  // namespace detail
+
+/// `object` is the hit's, from object_at(), and must outlive the surface.
+TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& hit, const Object& object) {
+  Surface surface{.spot = {.object = scene.object_of(hit)}, .triangle = hit.triangle, .object = &object};
+  if (hit.triangle == none) {
+    detail::locate_on_round_shape(surface, object, ray, hit.t);
+  } else {
+    const LeafTriangle leaf = scene.triangles[hit.triangle];
+    surface.spot.primitive = leaf.primitive();
+    detail::locate_on_triangle(surface, object, ray, hit.t, leaf);
+    surface.shading_normal = detail::smooth_normal(scene, object, surface);
+  }
+  return surface;
+}
+
+/// In the middle of the exposure.
+TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& hit) {
+  return surface_at(scene, ray, hit, scene.objects[scene.object_of(hit)]);
+}
+
+TWINRAY_HD Triangle triangle_in_world(const SceneView& scene, const Object& object, uint32_t index) {
+  const auto [a, b, c] = scene.triangles[index].triangle();
+  if (object.is(Object::in_world_space)) return {a, b, c};
+  return {object.space.point_to_world(a), object.space.point_to_world(b), object.space.point_to_world(c)};
+}
+
+/// The way from a point on a triangle to the curved surface that the normals at its corners suggest, where that lies on
+/// the given side (Hanika, "Hacking the Shadow Terminator", Ray Tracing Gems II, 2021).
+TWINRAY_HD Vec3 bulge_at(const SceneView& scene, const Surface& surface, Vec3 side) {
+  const Object& object = *surface.object;
+  if (!object.is(Object::has_normals)) return Vec3(0);
+  const Triangle triangle = triangle_in_world(scene, object, surface.triangle);
+  const Matrix3 normals = detail::corner_normals(scene, object, surface.spot.primitive);
+  const auto to_tangent_plane = [&](Vec3 corner, Vec3 own_normal) {
+    const Vec3 normal = normalize_or(object.space.normal_to_world(own_normal), Vec3(0));
+    const Vec3 way = normal * dot(corner - surface.position, normal);
+    return dot(way, side) > 0 ? way : Vec3(0);
+  };
+  return Matrix3{to_tangent_plane(triangle.a, normals.x), to_tangent_plane(triangle.b, normals.y),
+                 to_tangent_plane(triangle.c, normals.z)}
+      .transposed_times(surface.spot.coordinates);
+}
+
+}  // namespace twinray::kernel

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+
+#include "scene/common/limits.h"
+
+namespace twinray {
+
+/// The pixel filter. Radii in pixels: box 0.5, tent 1, Gaussian 2 (with sigma 0.5).
+enum class Filter : uint8_t { box, tent, gaussian };
+
+constexpr std::array<std::string_view, 3> names_of(Filter /*tag*/) { return {"box", "tent", "gaussian"}; }
+
+/// How one of the lights near the scene is chosen.
+enum class LightChoice : uint8_t { tree, power };
+
+constexpr std::array<std::string_view, 2> names_of(LightChoice /*tag*/) { return {"tree", "power"}; }
+
+/// How light is found that both sampling the lights and sampling the materials can find. All three converge to the same
+/// image, and `both` soonest.
+enum class Strategy : uint8_t { both, lights, materials };
+
+constexpr std::array<std::string_view, 3> names_of(Strategy /*tag*/) { return {"both", "lights", "materials"}; }
+
+/// What the image shows in place of radiance.
+enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans };
+
+constexpr std::array<std::string_view, 6> names_of(DebugView /*tag*/) {
+  return {"off", "normals", "uvs", "ids", "cost", "nans"};
+}
+
+struct RenderSettings {
+  uint32_t width = 1280;
+  uint32_t height = 720;
+  uint32_t spp = 64;
+  uint32_t max_bounces = 8;     ///< Scattering events: 0 shows emitters only, 1 is direct light.
+  uint32_t roulette_after = 4;  ///< Russian roulette spares this many bounces.
+  uint32_t seed = 0;
+  Filter filter = Filter::box;
+  bool transparent = false;  ///< The camera sees no environment, and the image has alpha.
+  float firefly_clamp = 0;   ///< If above 0, the most that indirect light may add to a sample at one bounce. It biases.
+  float sample_clamp =
+      0;  ///< If above 0, the most that a whole sample may be, with the lights that it sees. It biases.
+  LightChoice light_choice = LightChoice::tree;
+  Strategy strategy = Strategy::both;
+  DebugView debug_view = DebugView::off;
+  float fps = 24;
+  float shutter = 0;  ///< For how much of a frame it is open, around the scene's time.
+
+  static constexpr auto fields() {
+    return std::tuple{Field{"width", &RenderSettings::width, Range{1, limits::image_side}},
+                      Field{"height", &RenderSettings::height, Range{1, limits::image_side}},
+                      Field{"spp", &RenderSettings::spp, Range{1, limits::samples_per_pixel}},
+                      Field{"max_bounces", &RenderSettings::max_bounces, Range{0, limits::bounces}},
+                      Field{"roulette_after", &RenderSettings::roulette_after, Range{0, limits::bounces}},
+                      Field{"seed", &RenderSettings::seed, Range{0, std::numeric_limits<uint32_t>::max()}},
+                      Field{"filter", &RenderSettings::filter},
+                      Field{"transparent", &RenderSettings::transparent},
+                      Field{"firefly_clamp", &RenderSettings::firefly_clamp, non_negative},
+                      Field{"sample_clamp", &RenderSettings::sample_clamp, non_negative},
+                      Field{"light_choice", &RenderSettings::light_choice},
+                      Field{"strategy", &RenderSettings::strategy},
+                      Field{"debug_view", &RenderSettings::debug_view},
+                      Field{"fps", &RenderSettings::fps, Range{1e-3, 1e6}},
+                      Field{"shutter", &RenderSettings::shutter, Range{0, 1000}}};
+  }
+
+  double aspect() const { return static_cast<double>(width) / height; }
+
+  std::optional<FieldProblem> find_conflict() const;
+
+  bool operator==(const RenderSettings&) const = default;
+};
+
+}  // namespace twinray

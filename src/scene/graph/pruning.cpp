@@ -1,0 +1,97 @@
+#include "scene/graph/pruning.h"
+
+#include "scene/graph/loaded_file.h"
+#include "scene/graph/node_path.h"
+
+namespace twinray {
+namespace {
+
+/// The new id for each old one that remains.
+template <typename Id>
+class Renumbering {
+ public:
+  explicit Renumbering(const std::vector<bool>& remains) : ids_(remains.size()) {
+    for (size_t index = 0; index < remains.size(); ++index) {
+      if (!remains[index]) continue;
+      ids_[index] = static_cast<Id>(survivors.size());
+      survivors.push_back(static_cast<Id>(index));
+    }
+  }
+
+  std::optional<Id> operator()(std::optional<Id> old) const {
+    return old ? ids_[static_cast<size_t>(*old)] : std::nullopt;
+  }
+
+  std::vector<Id> survivors;  ///< The old id for each new one.
+
+ private:
+  std::vector<std::optional<Id>> ids_;
+};
+
+std::vector<bool> find_remaining_materials(const Scene& scene, std::span<const NodeId> nodes,
+                                           std::set<std::string> missing_names) {
+  const std::span materials = scene.materials();
+  std::vector<bool> remains(materials.size());
+  const auto keep_with_parts = [&](const Material& whole) {
+    scene.any_part(whole, [&](const Material& part) {
+      remains[&part - materials.data()] = true;
+      missing_names.erase(part.name);
+      return false;
+    });
+  };
+  for (const NodeId id : nodes) {
+    if (const auto material = scene.node(id).material) keep_with_parts(scene.material(*material));
+  }
+  for (const Material& material : materials) {
+    if (missing_names.contains(material.name)) keep_with_parts(material);
+  }
+  return remains;
+}
+
+}  // namespace
+
+Scene without(const Scene& scene, std::span<const NodeId> removed, const std::set<std::string>& kept_materials) {
+  const Renumbering<NodeId> nodes(find_reachable(scene, removed));
+  const Renumbering<MaterialId> materials(find_remaining_materials(scene, nodes.survivors, kept_materials));
+
+  Scene rest;
+  rest.camera = scene.camera;
+  rest.cameras = scene.cameras;
+  rest.settings = scene.settings;
+  rest.environment = scene.environment;
+  rest.display = scene.display;
+  rest.model = scene.model;
+  rest.camera_name = scene.camera_name;
+  rest.set_time(scene.time());
+
+  // All have their ids before any is stored, as they name each other in any order.
+  while (rest.materials().size() < materials.survivors.size()) rest.add_material({});
+  while (rest.nodes().size() < nodes.survivors.size()) rest.add_prototype({});
+
+  for (const MaterialId old : materials.survivors) {
+    Material material = scene.material(old);
+    if (auto* mix = std::get_if<Mix>(&material.bsdf_params)) {
+      mix->first = materials(mix->first);
+      mix->second = materials(mix->second);
+    }
+    rest.set_material(materials(old).value(), std::move(material));
+  }
+  for (const NodeId old : nodes.survivors) {
+    Node node = scene.node(old);
+    node.material = materials(node.material);
+    node.instance = nodes(node.instance);
+    if (const std::shared_ptr<const FileReference> reference = node.file.record) {
+      FileReference renumbered{reference->file};
+      for (const auto& [name, material] : reference->replacements) {
+        if (const auto id = materials(material)) renumbered.replacements.push_back({name, *id});
+      }
+      node.file.record = node.instance ? std::make_shared<FileReference>(std::move(renumbered)) : nullptr;
+    }
+    std::erase_if(node.children, [&](NodeId child) { return !nodes(child); });
+    for (NodeId& child : node.children) child = nodes(child).value();
+    rest.set_node(nodes(old).value(), std::move(node));
+  }
+  return rest;
+}
+
+}  // namespace twinray

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "base/image/display.h"
+#include "scene/common/revision.h"
+#include "scene/elements/camera.h"
+#include "scene/elements/environment.h"
+#include "scene/elements/material.h"
+#include "scene/elements/settings.h"
+#include "scene/graph/node.h"
+
+namespace twinray {
+
+/// The editable scene graph. It is a value: a copy is a snapshot, and shares the meshes.
+///
+/// Nodes form a tree under `root`, and further trees, the prototypes, that are drawn only where a node instances them.
+/// Ids stay valid for the life of the scene. A node is removed by taking it out of its parent's children.
+///
+/// The functions that store a node or a material throw InputError, naming the field, and change nothing if it is
+/// invalid.
+class Scene {
+ public:
+  static constexpr NodeId root{0};
+
+  Camera camera;                           ///< The one that renders.
+  std::vector<NamedCamera> cameras;        ///< The views to choose it from. Their names differ.
+  std::optional<std::string> camera_name;  ///< Of the view that was last chosen as `camera`.
+  RenderSettings settings;
+  Environment environment;
+  Display display;
+
+  /// What automatic cameras frame. If absent, they follow whatever is drawn.
+  std::optional<Bounds> subject;
+
+  /// The model that was opened as the scene, if one was. The root's first children are its nodes.
+  std::shared_ptr<const LoadedFile> model;
+
+  /// The index of that view, unless `camera` has since been changed apart from it.
+  std::optional<size_t> chosen_camera() const {
+    for (size_t index = 0; index < cameras.size(); ++index) {
+      if (cameras[index].name == camera_name && cameras[index].camera == camera) return index;
+    }
+    return std::nullopt;
+  }
+
+  /// Adds the node as the last child of `parent`.
+  NodeId add_node(Node node, NodeId parent = root);
+
+  /// Adds a node that has no parent.
+  NodeId add_prototype(Node node);
+
+  void set_node(NodeId id, Node node);
+  const Node& node(NodeId id) const { return nodes_.at(static_cast<size_t>(id)); }
+  std::span<const Node> nodes() const { return nodes_; }
+
+  MaterialId add_material(Material material);
+  void set_material(MaterialId id, Material material);
+  const Material& material(MaterialId id) const { return materials_.at(static_cast<size_t>(id)); }
+  std::span<const Material> materials() const { return materials_; }
+
+  /// Whether the test holds for the material or, if that is a Mix, for any material in it.
+  bool any_part(const Material& material, const std::function<bool(const Material&)>& test) const;
+
+  /// Whether a shape with this material is a light.
+  bool gives_light(MaterialId id) const;
+
+  /// In seconds.
+  float time() const { return time_; }
+
+  /// Poses the cameras and the nodes that are animated. The outcome does not depend on earlier times.
+  void set_time(float seconds);
+
+  /// The time of the last change in any animation, and at least 0. Nothing if there is no animation.
+  std::optional<double> animation_end() const;
+
+  Shutter shutter() const;
+
+  Revision nodes_revision() const { return nodes_revision_; }
+
+  /// Of the last change to the nodes that was not just to a transform; and of each node's transform since then.
+  Revision graph_revision() const { return graph_revision_; }
+  std::span<const Revision> transform_revisions() const { return transform_revisions_; }
+
+  Revision materials_revision() const { return materials_revision_; }
+
+  /// Throws InputError if a camera, the settings, the environment or the display is invalid.
+  void check_settings() const;
+
+ private:
+  void check(const Node& node) const;
+  void check(const Material& material) const;
+  void check_mix(const Material& material, uint32_t depth = 0) const;
+  void note_parts(const Material& material);
+
+  std::vector<Node> nodes_ = std::vector<Node>(1);
+  std::vector<Material> materials_;
+  std::vector<bool> is_part_;  ///< For each material: whether a mix has ever named it.
+  float time_ = 0;
+  Revision nodes_revision_ = next_revision();
+  Revision graph_revision_ = nodes_revision_;
+  std::vector<Revision> transform_revisions_{0};
+  Revision materials_revision_ = next_revision();
+};
+
+}  // namespace twinray

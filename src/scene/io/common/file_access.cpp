@@ -1,0 +1,150 @@
+#include "scene/io/common/file_access.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/hasher.h"
+#include "base/lowercase.h"
+#include "scene/io/common/paths.h"
+#include "scene/io/formats.h"
+
+namespace twinray::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// With every link followed, as far as the path exists.
+fs::path resolved(const fs::path& path) {
+  std::error_code error;
+  const fs::path whole = absolute(path.empty() ? "." : path, error);
+  const fs::path result = weakly_canonical(whole, error);
+  return error ? whole.lexically_normal() : result;
+}
+
+bool lies_within(const fs::path& path, const fs::path& folder) {
+  const fs::path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+bool is_absent(const fs::path& path) {
+  std::error_code ignored;  // Reading the file reports it.
+  return status(path, ignored).type() == fs::file_type::not_found;
+}
+
+}  // namespace
+
+FileAccess::FileAccess(const fs::path& scene, const std::optional<fs::path>& root)
+    : scene_folder_(scene.lexically_normal().parent_path()) {
+  if (std::error_code error; root && !is_directory(*root, error))
+    throw InputError(fmt::format("{}: the root is not a folder", root->string()));
+  if (root) root_ = resolved(*root);
+  if (scene.empty()) return;
+  allow(scene);
+  own_folders_.insert(resolved(scene.parent_path()));
+}
+
+void FileAccess::allow(const fs::path& path) {
+  const std::scoped_lock lock(mutex_);
+  allowed_.insert(path);
+}
+
+void FileAccess::allow_with_neighbours(const fs::path& path) {
+  const std::scoped_lock lock(mutex_);
+  own_folders_.insert(resolved(path.parent_path()));
+}
+
+FileAccess::Standing FileAccess::standing_of(const fs::path& path) const {
+  const fs::path target = resolved(path);
+  const std::scoped_lock lock(mutex_);
+  if (allowed_.contains(path)) return Standing::allowed;
+  if (root_) return lies_within(target, *root_) ? Standing::allowed : Standing::outside_root;
+  const auto holds_target = [&](const fs::path& folder) { return lies_within(target, folder); };
+  if (std::ranges::any_of(own_folders_, holds_target)) return Standing::allowed;
+  if (is_readable_kind(target)) return Standing::foreign;
+  const bool is_bare = !target.has_extension() && !target.filename().native().starts_with('.');
+  return is_bare && is_readable_kind(path) ? Standing::unproven : Standing::unknown_kind;
+}
+
+std::optional<std::string> FileAccess::find_refusal(const fs::path& path) const {
+  const Standing standing = standing_of(path);
+  if (standing == Standing::outside_root) return fmt::format("it lies outside the root {}", root_.value().string());
+  if (standing != Standing::unknown_kind) return std::nullopt;
+  return "outside the scene's folder, only scenes, meshes, images and their like are read; --root sets a wider folder";
+}
+
+void FileAccess::require_permission(const fs::path& path) const {
+  if (const auto refusal = find_refusal(path))
+    throw InputError(fmt::format("cannot read {}: {}", path.string(), *refusal));
+}
+
+const std::map<std::string, fs::path>& FileAccess::entries_of(const fs::path& folder) {
+  const std::scoped_lock lock(mutex_);
+  const auto [listing, is_new] = listings_.try_emplace(folder);
+  if (!is_new) return listing->second;
+  std::error_code unreadable;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, unreadable)) {
+    const fs::path name = entry.path().filename();
+    fs::path& first = listing->second[folded_name(name)];
+    if (first.empty() || name < first) first = name;
+  }
+  return listing->second;
+}
+
+std::optional<fs::path> FileAccess::find_in_any_case(const fs::path& path) {
+  if (!is_absent(path)) return path;
+  fs::path found;
+  for (const fs::path& part : path) {
+    if (!is_absent(found / part)) {
+      found /= part;
+      continue;
+    }
+    const auto& entries = entries_of(found);
+    const auto entry = entries.find(folded_name(part));
+    if (entry == entries.end()) return std::nullopt;
+    found /= entry->second;
+  }
+  return found;
+}
+
+std::string FileAccess::read(const fs::path& path) {
+  require_permission(path);
+  std::string bytes = read_file(path);
+  std::pair entry(identity_of(path), digest_of(path, bytes));
+  const std::scoped_lock lock(mutex_);
+  digests_.insert(std::move(entry));
+  return bytes;
+}
+
+MappedFile FileAccess::peek(const fs::path& path) const {
+  require_permission(path);
+  return MappedFile(path);
+}
+
+bool FileAccess::was_read(const fs::path& path) const {
+  const std::scoped_lock lock(mutex_);
+  return digests_.contains(identity_of(path));
+}
+
+std::string FileAccess::digest_of(const fs::path& path) const {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = digests_.find(identity_of(path)); known != digests_.end()) return known->second;
+  }
+  try {
+    return digest_of(path, peek(path).bytes());
+  } catch (const InputError&) {
+    return digest_of(path, "");
+  }
+}
+
+/// The name makes the digest the same wherever the scene lies. Files that the user names need none.
+std::string FileAccess::digest_of(const fs::path& path, std::string_view bytes) const {
+  fs::path name = path.lexically_normal().lexically_relative(scene_folder_);
+  if (name.empty() || *name.begin() == "..") name = path.filename();
+  if (const std::scoped_lock lock(mutex_); allowed_.contains(path)) name.clear();
+  return Hasher().add(name.native()).add(bytes).text();
+}
+
+}  // namespace twinray::io

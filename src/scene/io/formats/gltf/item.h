@@ -1,0 +1,105 @@
+#pragma once
+
+#include <functional>
+
+#include "scene/io/formats/json/entry.h"
+
+namespace twinray::io::gltf {
+
+/// A JSON object of a glTF file, or the absence of one, whose properties all have their fallbacks. Unlike in
+/// scene.json, keys that nobody asks for are fine.
+class Item {
+ public:
+  Item() = default;
+  explicit Item(const json::Entry& entry) : entry_(entry) { entry.members(); }
+
+  explicit operator bool() const { return entry_.has_value(); }
+
+  // For one that is there.
+  const Place& place() const { return entry_.value().place(); }
+  json::Entry require(std::string_view key) const { return json::Object(entry_.value()).require(key); }
+
+  std::optional<json::Entry> find(std::string_view key) const {
+    return entry_ ? json::Object(*entry_).peek(key) : std::nullopt;
+  }
+
+  Item operator[](std::string_view key) const {
+    const auto entry = find(key);
+    return entry ? Item(*entry) : Item();
+  }
+
+  Item extension(std::string_view name) const { return (*this)["extensions"][name]; }
+
+  std::vector<json::Entry> list(std::string_view key) const {
+    const auto entry = find(key);
+    return entry ? entry->items() : std::vector<json::Entry>();
+  }
+
+  std::vector<Item> items(std::string_view key) const {
+    const std::vector<json::Entry> entries = list(key);
+    return {entries.begin(), entries.end()};
+  }
+
+  bool flag(std::string_view key, bool fallback = false) const { return read(key, fallback, &json::Entry::as_bool); }
+  std::string text(std::string_view key, const std::string& fallback = {}) const {
+    return read(key, fallback, &json::Entry::as_string);
+  }
+
+  uint32_t whole(std::string_view key, uint32_t fallback = 0, const Range& range = {}) const {
+    return read(key, fallback, [&](const json::Entry& entry) { return entry.as_whole_number(range); });
+  }
+
+  float number(std::string_view key, float fallback) const { return read(key, fallback, finite_number); }
+
+  template <int size>
+  glm::vec<size, float> vector(std::string_view key, glm::vec<size, float> fallback) const {
+    if (const auto entry = find(key)) {
+      const std::vector<json::Entry> components = entry->items(size, "numbers");
+      for (int i = 0; i < size; ++i) fallback[i] = finite_number(components[i]);
+    }
+    return fallback;
+  }
+
+  static float finite_number(const json::Entry& entry) {
+    const float value = entry.as_float();
+    if (!is_finite(value)) entry.fail("must be a finite number");
+    return value;
+  }
+
+ private:
+  template <typename Value>
+  Value read(std::string_view key, const Value& fallback, auto convert) const {
+    const auto entry = find(key);
+    return entry ? std::invoke(convert, *entry) : fallback;
+  }
+
+  std::optional<json::Entry> entry_;
+};
+
+/// One of a file's lists, such as "accessors".
+class Table {
+ public:
+  Table() = default;
+  Table(const Item& holder, std::string_view key, std::string_view noun) : items_(holder.items(key)), noun_(noun) {}
+
+  size_t size() const { return items_.size(); }
+  const Item& operator[](size_t index) const { return items_[index]; }
+  const Item& operator[](const json::Entry& reference) const { return items_[index_of(reference)]; }
+
+  /// Fails if the reference is out of range.
+  uint32_t index_of(const json::Entry& reference) const;
+
+  /// By its name or, failing that, its index. Throws InputError if there is no such item.
+  uint32_t index_of(const std::string& choice) const;
+
+  bool offers(const std::string& choice) const;
+
+  /// Each one's name, or its index if it has none.
+  std::vector<std::string> labels() const;
+
+ private:
+  std::vector<Item> items_;
+  std::string_view noun_;
+};
+
+}  // namespace twinray::io::gltf

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "scene/io/formats/gltf/primitive.h"
+#include "scene/io/formats/gltf/textures.h"
+
+namespace twinray::io::gltf {
+
+/// A file's materials. Each is added to the scene when a primitive first needs it.
+class Materials {
+ public:
+  struct Added {
+    MaterialId id;
+    UvSets uv_sets;
+  };
+
+  Materials(const Document& document, const Selection& selection, Importer& importer);
+
+  Added of(const Item& primitive);
+
+  /// Whether any of them glows more brightly than white.
+  bool has_bright_emission() const { return has_bright_emission_; }
+
+ private:
+  std::optional<uint32_t> index_for(const Item& primitive) const;
+
+  const Document& document_;
+  Importer& importer_;
+  Textures textures_;
+  std::optional<uint32_t> variant_;
+  std::set<std::optional<uint32_t>> painted_;  ///< Those that some primitive with vertex colours has.
+  std::map<std::optional<uint32_t>, Added> added_;
+  bool has_bright_emission_ = false;
+};
+
+}  // namespace twinray::io::gltf

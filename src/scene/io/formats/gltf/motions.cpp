@@ -1,0 +1,94 @@
+#include "scene/io/formats/gltf/motions.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "scene/io/formats/gltf/optics.h"
+
+namespace twinray::io::gltf {
+namespace {
+
+template <typename Value>
+class RiggedAnimation : public Animation<Value> {
+ public:
+  RiggedAnimation(SharedRig rig, uint32_t node) : rig_(std::move(rig)), node_(node) {}
+
+  double end() const override { return rig_->end(); }
+
+ protected:
+  const Rig& rig() const { return *rig_; }
+  uint32_t node() const { return node_; }
+
+ private:
+  SharedRig rig_;
+  uint32_t node_;
+};
+
+class NodeMotion final : public RiggedAnimation<Transform> {
+ public:
+  using RiggedAnimation::RiggedAnimation;
+
+  Transform at(Moment moment, const Transform& /*present*/) const override {
+    return rig().state(node(), moment).transform();
+  }
+
+  Transform at_rest(const Transform& /*present*/) const override { return rig().rest(node()).transform(); }
+};
+
+class CameraMotion final : public RiggedAnimation<Camera> {
+ public:
+  CameraMotion(SharedRig rig, uint32_t node, const Affine& scene_from_file)
+      : RiggedAnimation(std::move(rig), node), scene_from_file_(scene_from_file) {}
+
+  Camera at(Moment moment, const Camera& present) const override {
+    Affine world_from_node = rig().world_from(node(), moment);
+    if (!(abs(world_from_node.determinant()) > 0)) world_from_node.linear = glm::dmat3(1);
+    return placed(present, Affine{.translation = -DVec3(present.followed_origin)} * scene_from_file_ * world_from_node);
+  }
+
+ private:
+  Affine scene_from_file_;
+};
+
+class Deformation final : public RiggedAnimation<SharedMesh> {
+ public:
+  Deformation(Figure figure, SharedRig rig, uint32_t node)
+      : RiggedAnimation(std::move(rig), node), figure_(std::move(figure)) {}
+
+  /// Nodes that share the figure must get one mesh, and a figure that has come to rest must keep its own.
+  SharedMesh at(Moment moment, const SharedMesh& /*present*/) const override {
+    const double seconds = min(moment.seconds, end());
+    if (const std::scoped_lock lock(mutex_); latest_ && seconds == latest_time_) return latest_;
+    SharedMesh mesh = figure_.posed(rig(), node(), seconds);
+    const std::scoped_lock lock(mutex_);
+    latest_time_ = seconds;
+    return latest_ = std::move(mesh);
+  }
+
+ private:
+  Figure figure_;
+  mutable std::mutex mutex_;
+  mutable SharedMesh latest_;
+  mutable double latest_time_ = 0;
+};
+
+}  // namespace
+
+SharedAnimation<Transform> motion_of_node(const SharedRig& rig, uint32_t node) {
+  return rig->moves(node) ? std::make_shared<NodeMotion>(rig, node) : nullptr;
+}
+
+SharedAnimation<Camera> motion_of_camera(const SharedRig& rig, uint32_t node, const Affine& scene_from_file) {
+  return rig->moves_in_world(node) ? std::make_shared<CameraMotion>(rig, node, scene_from_file) : nullptr;
+}
+
+bool deforms(const Figure& figure, const Rig& rig, uint32_t node) {
+  const auto moves = [&](uint32_t joint) { return rig.moves_in_world(joint); };
+  return rig.morphs(node) || (figure.skin && std::ranges::any_of(figure.skin->joints, moves));
+}
+
+SharedAnimation<SharedMesh> deformation_of(Figure figure, const SharedRig& rig, uint32_t node) {
+  return std::make_shared<Deformation>(std::move(figure), rig, node);
+}
+
+}  // namespace twinray::io::gltf

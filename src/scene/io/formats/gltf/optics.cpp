@@ -1,0 +1,56 @@
+#include "scene/io/formats/gltf/optics.h"
+
+#include "scene/io/common/conversions.h"
+
+namespace twinray::io::gltf {
+
+Camera placed(Camera camera, const Affine& world_from_node) {
+  const Camera aimed = camera_at(world_from_node.translation, -world_from_node.linear[2], world_from_node.linear[1]);
+  camera.position = aimed.position;
+  camera.look_at = aimed.look_at;
+  camera.up = aimed.up;
+  return camera;
+}
+
+Lens read_camera(const Item& camera, const Affine& world_from_node) {
+  if (!(abs(world_from_node.determinant()) > 0)) camera.place().fail("the camera's node must not have a scale of zero");
+  Lens lens{placed({}, world_from_node)};
+  const bool is_orthographic = camera.text("type") == "orthographic";
+  const Item frustum(camera.require(is_orthographic ? "orthographic" : "perspective"));
+  lens.camera.near_plane = frustum.number("znear", 0);
+  if (lens.camera.near_plane < 0) frustum.require("znear").fail("must be at least 0");
+  // Some exporters write a zfar of 0 for none.
+  if (const float far = frustum.number("zfar", 0); far > lens.camera.near_plane)
+    lens.camera.far_plane = limit_of_reach(far);
+  if (is_orthographic) {
+    lens.camera.projection = Projection::orthographic;
+    lens.camera.size = 2 * abs(Item::finite_number(frustum.require("ymag")));
+    lens.aspect = 2 * abs(Item::finite_number(frustum.require("xmag"))) / *lens.camera.size;
+  } else {
+    lens.camera.fov = frustum.require("yfov").as_float() * 180 / pi;
+    if (frustum.find("aspectRatio")) lens.aspect = frustum.number("aspectRatio", 1);
+  }
+  if (const auto problem = find_problem(lens.camera)) camera.place().fail("the camera's " + problem->describe());
+  return lens;
+}
+
+Light read_light(const Item& light, Warnings& warnings) {
+  constexpr std::array<std::string_view, 3> types{"point", "spot", "directional"};
+  const std::string_view type = types[light.require("type").as_choice("light type", types)];
+  const Rgb strength = light.vector("color", Rgb(1)) * light.number("intensity", 1);
+  if (type == "directional") return SunLight{.irradiance = strength, .direction = {0, 0, -1}};
+
+  const std::optional<float> range =
+      light.number("range", 0) > 0 ? limit_of_reach(light.number("range", 0)) : std::nullopt;
+  if (range) warnings.corrected(correction::light_range);
+  if (type == "point") return PointLight{strength, range};
+  const float outer = light["spot"].number("outerConeAngle", pi / 4);
+  return SpotLight{.intensity = strength,
+                   .direction = {0, 0, -1},
+                   .angle = outer * 360 / pi,
+                   .blend = outer > 0 ? clamp(1 - light["spot"].number("innerConeAngle", 0) / outer, 0.0f, 1.0f) : 0,
+                   .falloff = Falloff::squared,
+                   .range = range};
+}
+
+}  // namespace twinray::io::gltf

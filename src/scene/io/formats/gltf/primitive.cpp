@@ -1,0 +1,158 @@
+#include "scene/io/formats/gltf/primitive.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "scene/io/formats/gltf/compression.h"
+
+namespace twinray::io::gltf {
+namespace {
+
+enum Mode : uint32_t { list = 4, strip = 5, fan = 6 };
+
+uint32_t mode_of(const Item& primitive) { return primitive.whole("mode", list, {0, fan}); }
+
+uint64_t triangles_of(uint64_t corners, uint32_t mode) {
+  return mode == list ? corners / 3 : max<uint64_t>(corners, 2) - 2;
+}
+
+std::vector<UVec3> assemble(std::span<const uint32_t> corners, uint32_t mode) {
+  std::vector<UVec3> triangles(triangles_of(corners.size(), mode));
+  for (size_t i = 0; i < triangles.size(); ++i) {
+    if (mode == list) triangles[i] = {corners[3 * i], corners[3 * i + 1], corners[3 * i + 2]};
+    if (mode == strip) triangles[i] = {corners[i], corners[i + 1 + i % 2], corners[i + 2 - i % 2]};
+    if (mode == fan) triangles[i] = {corners[i + 1], corners[i + 2], corners[0]};
+  }
+  return triangles;
+}
+
+/// Morph targets may be sparse, so the size of the file does not bound them.
+constexpr uint64_t most_morph_numbers = uint64_t{1} << 30;
+
+class PrimitiveReader {
+ public:
+  PrimitiveReader(const PrimitiveUse& use, const Document& document, const Rig& rig)
+      : use_(use), document_(document), weights_(rig.state(use.node, 0).weights), morphs_(rig.morphs(use.node)) {
+    if (use.primitive.extension("KHR_draco_mesh_compression")) draco_ = decode_draco(use.primitive, document);
+  }
+
+  Figure read() && {
+    Figure figure{.positions = morphable("POSITION", {3, 3})};
+    figure.triangles = triangles(figure.positions.base.count());
+    figure.normals = morphable("NORMAL", {3, 3});
+    if (figure.normals.base.count() > 0) figure.tangents = morphable("TANGENT", {4, 4});
+    figure.uvs = morphable(fmt::format("TEXCOORD_{}", use_.uv_sets[0]), {2, 2});
+    figure.second_uvs = morphable(fmt::format("TEXCOORD_{}", use_.uv_sets[1]), {2, 2});
+    figure.colors = morphable("COLOR_0", {3, 4});
+    if (use_.skin) figure.skin = read_skin();
+    return figure;
+  }
+
+ private:
+  /// It is empty if the primitive has none of that name, and else as long as the first.
+  Numbers attribute(const std::string& name, const Range& widths) {
+    const auto reference = use_.primitive["attributes"].find(name);
+    if (!reference) return {};
+    Numbers numbers = draco_ && draco_->attributes.contains(name) ? std::move(draco_->attributes[name])
+                                                                  : read_numbers(document_, *reference, widths);
+    require_vertex_count(numbers, *reference);
+    return numbers;
+  }
+
+  Morphable morphable(const std::string& name, const Range& widths) {
+    Morphable result{attribute(name, widths)};
+    if (result.base.count() == 0) return result;
+    const std::vector<Item> targets = use_.primitive.items("targets");
+    result.targets.resize(min(targets.size(), weights_.size()));
+    for (size_t index = 0; index < result.targets.size(); ++index) {
+      const auto target = morphs_ || weights_[index] != 0 ? targets[index].find(name) : std::nullopt;
+      if (!target) continue;
+      result.targets[index] = read_numbers(document_, *target, {1, min<double>(result.base.width, widths.highest)});
+      require_vertex_count(result.targets[index], *target);
+      morph_numbers_ += result.targets[index].values.size();
+      if (morph_numbers_ > most_morph_numbers)
+        target->place().fail(fmt::format("the morph targets are over the limit of {} numbers", most_morph_numbers));
+    }
+    return result;
+  }
+
+  void require_vertex_count(const Numbers& numbers, const json::Entry& reference) {
+    if (!vertex_count_) vertex_count_ = numbers.count();
+    if (numbers.count() != vertex_count_) {
+      reference.fail(
+          fmt::format("has {} elements, but the primitive has {} positions", numbers.count(), *vertex_count_));
+    }
+  }
+
+  std::vector<UVec3> triangles(size_t vertices) const {
+    const auto reference = use_.primitive.find("indices");
+    std::vector<uint32_t> corners;
+    if (draco_) {
+      corners = draco_->indices;
+    } else if (reference) {
+      corners = read_indices(document_, *reference);
+    } else {
+      corners.resize(vertices);
+      std::iota(corners.begin(), corners.end(), 0);
+    }
+    if (const auto last = std::ranges::max_element(corners); last != corners.end() && *last >= vertices) {
+      (reference ? reference->place() : use_.primitive.place())
+          .fail(fmt::format("there is no vertex {}; the primitive has {}, counted from 0", *last, vertices));
+    }
+    return assemble(corners, draco_ ? list : mode_of(use_.primitive));
+  }
+
+  Skin read_skin() {
+    Skin skin;
+    for (const json::Entry& node : use_.skin.list("joints")) skin.joints.push_back(document_.nodes.index_of(node));
+    const size_t count = skin.joints.size();
+    if (const auto reference = use_.skin.find("inverseBindMatrices")) {
+      const Numbers matrices = read_numbers(document_, *reference, {16, 16});
+      if (matrices.count() < count) reference->fail("must have a matrix for each joint");
+      for (size_t joint = 0; joint < count; ++joint) {
+        glm::dmat4 matrix;
+        for (int i = 0; i < 16; ++i) matrix[i / 4][i % 4] = matrices.values[16 * joint + i];
+        skin.inverse_binds.push_back(Affine::from_matrix(matrix));
+      }
+    }
+    for (int set = 0;; ++set) {
+      Numbers joints = attribute(fmt::format("JOINTS_{}", set), {4, 4});
+      Numbers weights = attribute(fmt::format("WEIGHTS_{}", set), {4, 4});
+      if (joints.values.empty() || joints.values.size() != weights.values.size()) return skin;
+      for (size_t i = 0; i < joints.values.size(); ++i) {
+        const float joint = joints.values[i];
+        if (weights.values[i] != 0 && !(joint >= 0 && joint < static_cast<double>(count)))
+          use_.primitive.place().fail(
+              fmt::format("there is no joint {}; the skin has {}, counted from 0", joint, count));
+      }
+      skin.influences.push_back({std::move(joints), std::move(weights)});
+    }
+  }
+
+  const PrimitiveUse& use_;
+  const Document& document_;
+  std::vector<float> weights_;
+  bool morphs_;
+  std::optional<DracoMesh> draco_;
+  std::optional<size_t> vertex_count_;
+  uint64_t morph_numbers_ = 0;
+};
+
+}  // namespace
+
+bool has_triangles(const Item& primitive) {
+  return mode_of(primitive) >= list && primitive["attributes"].find("POSITION");
+}
+
+uint64_t triangle_count(const Item& primitive, const Document& document) {
+  const json::Entry corners = primitive.find("indices").value_or(primitive["attributes"].require("POSITION"));
+  return triangles_of(document.accessors[corners].whole("count"), mode_of(primitive));
+}
+
+Figure read_primitive(const PrimitiveUse& use, const Document& document, const Rig& rig) {
+  return PrimitiveReader(use, document, rig).read();
+}
+
+}  // namespace twinray::io::gltf

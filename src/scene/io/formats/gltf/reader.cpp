@@ -1,0 +1,285 @@
+#include "scene/io/formats/gltf/reader.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "scene/io/common/conversions.h"
+#include "scene/io/common/messages.h"
+#include "scene/io/common/parallel.h"
+#include "scene/io/common/unique_names.h"
+#include "scene/io/formats/gltf/accessor.h"
+#include "scene/io/formats/gltf/bundle.h"
+#include "scene/io/formats/gltf/materials.h"
+#include "scene/io/formats/gltf/motions.h"
+#include "scene/io/formats/gltf/optics.h"
+
+namespace twinray::io {
+namespace gltf {
+namespace {
+
+/// Of EXT_mesh_gpu_instancing.
+std::vector<Transform> read_instances(const Item& attributes, const Document& document) {
+  std::vector<NodeState> states;
+  const auto read = [&]<int size>(std::string_view name, glm::vec<size, float> NodeState::* member) {
+    const auto reference = attributes.find(name);
+    if (!reference) return;
+    const Numbers numbers = read_numbers(document, *reference, {size, size});
+    if (numbers.count() > limits::placed_nodes)
+      reference->fail(fmt::format("is over the limit of {} nodes", limits::placed_nodes));
+    if (!states.empty() && states.size() != numbers.count()) reference->fail("must have an element for each instance");
+    states.resize(numbers.count());
+    for (size_t index = 0; index < states.size(); ++index) states[index].*member = numbers.at<size>(index);
+  };
+  read("TRANSLATION", &NodeState::translation);
+  read("ROTATION", &NodeState::rotation);
+  read("SCALE", &NodeState::scale);
+  std::vector<Transform> transforms(states.size());
+  std::ranges::transform(states, transforms.begin(), &NodeState::transform);
+  return transforms;
+}
+
+/// With the inherited choices that the file offers in place of its own.
+Selection settled(Selection selection, const Document& document) {
+  for (const auto& [member, table] : {std::pair{&Choices::scene, &document.scenes},
+                                      {&Choices::variant, &document.variants},
+                                      {&Choices::animation, &document.animations}}) {
+    const std::optional<std::string>& inherited = selection.inherited_choices.*member;
+    if (inherited && table->offers(*inherited)) selection.choices.*member = inherited;
+  }
+  return selection;
+}
+
+/// Walks the chosen scene twice: to learn which meshes it needs, which are then read in parallel, and to make its
+/// nodes.
+class SceneReader {
+ public:
+  SceneReader(const SourceFile& file, const Selection& selection, Importer& importer)
+      : importer_(importer),
+        document_(file, importer),
+        selection_(settled(selection, document_)),
+        rig_(std::make_shared<Rig>(document_, selection_)),
+        materials_(document_, selection_, importer) {}
+
+  FileContents read() && {
+    const std::vector<uint32_t> roots = find_roots();
+    for (const uint32_t root : roots) survey(root);
+    meshes_.resize(uses_.size());
+    read_in_parallel(uses_.size(), importer_.warnings(),
+                     [&](size_t index, Warnings& /*warnings*/) { meshes_[index] = read_mesh(uses_[index]); });
+
+    for (const uint32_t root : roots) add_subtree(root, true, contents_.root);
+    contents_.has_physical_lights = contents_.has_physical_lights || materials_.has_bright_emission();
+    contents_.render_with_first_camera();
+    note_choices();
+    const bool is_animated = document_.animations.size() > 0;
+    if (is_animated) importer_.note_animation();
+    contents_.has_only_points_and_lines = has_points_or_lines_ && uses_.empty();
+    contents_.choices = selection_.choices;
+    contents_.has_variants = document_.variants.size() > 0;
+    if (importer_.may_be_saved() && (is_animated || contents_.has_variants || document_.scenes.size() > 1))
+      contents_.pack = bundle_of(document_);
+    return std::move(contents_);
+  }
+
+ private:
+  /// A primitive of a node.
+  struct Surface {
+    size_t use;
+    MaterialId material;
+  };
+
+  struct PosedMesh {
+    SharedMesh mesh;
+    SharedAnimation<SharedMesh> deformation;
+  };
+
+  double time() const { return selection_.time.value_or(0); }
+  bool plays() const { return selection_.playback != Playback::never; }
+
+  PosedMesh read_mesh(const PrimitiveUse& use) const {
+    Figure figure = read_primitive(use, document_, *rig_);
+    if (!plays() || !deforms(figure, *rig_, use.node)) return {figure.posed(*rig_, use.node, time())};
+    const SharedAnimation<SharedMesh> deformation = deformation_of(std::move(figure), rig_, use.node);
+    return {deformation->at(time(), nullptr), deformation};
+  }
+
+  std::vector<uint32_t> find_roots() const {
+    const Table& scenes = document_.scenes;
+    std::vector<uint32_t> roots;
+    if (scenes.size() == 0 && !selection_.choices.scene) {
+      for (uint32_t node = 0; node < document_.nodes.size(); ++node) {
+        if (!rig_->has_parent(node)) roots.push_back(node);
+      }
+      return roots;
+    }
+    const auto usual = document_.root.find("scene");
+    const size_t scene = selection_.choices.scene
+                             ? document_.file().blame([&] { return scenes.index_of(*selection_.choices.scene); })
+                         : usual ? scenes.index_of(*usual)
+                                 : 0;
+    std::set<size_t> seen;
+    for (const json::Entry& reference : scenes[scene].list("nodes")) {
+      const uint32_t node = document_.nodes.index_of(reference);
+      if (seen.insert(node).second) roots.push_back(node);
+    }
+    // Some exporters list a node both here and under its parent.
+    if (roots.size() > 1) std::erase_if(roots, [&](uint32_t node) { return rig_->has_parent(node); });
+    return roots;
+  }
+
+  void survey(uint32_t index) {
+    const Item& node = document_.nodes[index];
+    const Importer::Level level(importer_, node.place());
+    if (const auto mesh = node.find("mesh")) {
+      const auto skin = node.find("skin");
+      const MeshKey key{document_.meshes.index_of(*mesh), rig_->state(index, time()).weights,
+                        skin ? std::optional(document_.skins.index_of(*skin)) : std::nullopt,
+                        rig_->morphs(index) ? std::optional(index) : std::nullopt};
+      const auto [entry, is_new] = surfaces_by_mesh_.try_emplace(key);
+      if (is_new) entry->second = survey_mesh(key, index);
+      surfaces_by_node_[index] = &entry->second;
+    }
+    for (const json::Entry& child : node.list("children")) survey(document_.nodes.index_of(child));
+  }
+
+  /// A mesh, its weights, its skin, and the node if the weights are animated. Nodes that agree in these share their
+  /// triangles.
+  using MeshKey = std::tuple<uint32_t, std::vector<float>, std::optional<uint32_t>, std::optional<uint32_t>>;
+
+  std::vector<Surface> survey_mesh(const MeshKey& key, uint32_t node) {
+    const auto& [mesh, weights, skin, morphing_node] = key;
+    std::vector<Surface> surfaces;
+    for (const Item& primitive : document_.meshes[mesh].items("primitives")) {
+      if (!has_triangles(primitive)) {
+        importer_.warnings().add(primitive.place(), "lines and points are ignored");
+        has_points_or_lines_ = true;
+        continue;
+      }
+      const uint64_t count = triangle_count(primitive, document_);
+      primitive.place().blame([&] { importer_.triangles().claim(count); });
+      const auto [material, uv_sets] = materials_.of(primitive);
+      surfaces.push_back({uses_.size(), material});
+      uses_.push_back({primitive, uv_sets, node, skin ? document_.skins[*skin] : Item()});
+    }
+    return surfaces;
+  }
+
+  /// Leaves out nodes that lead to nothing, such as bones.
+  void add_subtree(uint32_t index, bool is_shown, Node& parent) {
+    const Item& item = document_.nodes[index];
+    Node node{.name = item.text("name"),
+              .transform = rig_->state(index, time()).transform(),
+              .visible = item.extension("KHR_node_visibility").flag("visible", true),
+              .motion = plays() ? motion_of_node(rig_, index) : nullptr};
+    is_shown = is_shown && node.visible;
+    if (const auto camera = item.find("camera")) add_camera(document_.cameras[*camera], index);
+    if (const auto light = item.extension("KHR_lights_punctual").find("light")) {
+      node.light = read_light(document_.lights[*light], importer_.warnings());
+      contents_.has_physical_lights = true;
+    }
+    if (item.find("mesh") && item.find("skin")) {  // Its joints have put it in the world.
+      add(with_surfaces({.name = node.name, .visible = is_shown}, index), item, contents_.root);
+    } else if (item.find("mesh")) {
+      node = with_surfaces(std::move(node), index);
+    }
+    for (const json::Entry& child : item.list("children")) add_subtree(document_.nodes.index_of(child), is_shown, node);
+    add(std::move(node), item, parent);
+  }
+
+  void add(Node node, const Item& item, Node& parent) {
+    if (!node.shape && !node.light && node.children.empty()) return;
+    parent.children.push_back(importer_.add_node(std::move(node), item.place()));
+  }
+
+  Node with_surfaces(Node node, uint32_t index) {
+    const Item& item = document_.nodes[index];
+    const Item instancing = item.extension("EXT_mesh_gpu_instancing");
+    const std::vector<Surface>& surfaces = *surfaces_by_node_.at(index);
+    Node prototype{.name = document_.meshes[item.require("mesh")].text("name")};
+    if (node.name.empty()) node.name = prototype.name;
+
+    Node& holder = instancing ? prototype : node;
+    for (const auto& [use, material] : surfaces) {
+      const Node part{.name = importer_.material(material).name,
+                      .shape = meshes_[use].mesh,
+                      .material = material,
+                      .deformation = meshes_[use].deformation};
+      if (surfaces.size() > 1) add(part, item, holder);
+      if (surfaces.size() == 1)
+        std::tie(holder.shape, holder.material, holder.deformation) =
+            std::tie(part.shape, part.material, part.deformation);
+    }
+    if (!instancing) return node;
+
+    const NodeId instance = importer_.add_node(std::move(prototype), item.place());
+    for (const Transform& transform : read_instances(instancing["attributes"], document_)) {
+      node.children.push_back(importer_.add_node({.transform = transform, .instance = instance}, instancing.place()));
+    }
+    return node;
+  }
+
+  void add_camera(const Item& item, uint32_t node) {
+    const Affine scene_from_file = to_affine(selection_.up == UpAxis::z ? upright_from_z : Pose());
+    const Affine scene_from_camera = scene_from_file * rig_->world_from(node, time());
+    auto [camera, aspect] = read_camera(item, scene_from_camera);
+    const RenderSettings usual;
+    const float shape = aspect && *aspect > 0 ? *aspect : static_cast<float>(usual.aspect());
+    const auto longer = static_cast<float>(max(usual.width, usual.height));
+    camera.image_width = static_cast<uint32_t>(max(rint(longer * min(shape, 1.0f)), 1.0f));
+    camera.image_height = static_cast<uint32_t>(max(rint(longer / max(shape, 1.0f)), 1.0f));
+    if (plays()) camera.motion = motion_of_camera(rig_, node, scene_from_file);
+    std::string name = document_.nodes[node].text("name", item.text("name"));
+    name = camera_names_.claim(name.empty() ? fmt::format("camera-{}", contents_.cameras.size() + 1) : name);
+    if (rig_->can_move_in_world(node)) camera.follows = name;
+    contents_.cameras.push_back({name, camera});
+    contents_.exact_camera_positions.push_back(scene_from_camera.translation);
+  }
+
+  void note_choices() {
+    const auto offer = [&](const Table& table, std::string_view what, std::string_view remark) {
+      std::vector<std::string> names = table.labels();
+      for (std::string& name : names) name = quote(name);
+      importer_.note(fmt::format("{} has the {} {}; {}", document_.file().path().filename().string(), what,
+                                 fmt::join(names, ", "), remark));
+    };
+    if (document_.scenes.size() > 1 && !selection_.choices.scene)
+      offer(document_.scenes, "scenes", "--scene chooses one");
+    if (document_.variants.size() > 0 && !selection_.choices.variant)
+      offer(document_.variants, "variants", "--variant chooses one");
+    if (document_.animations.size() > 0 && !selection_.time && !selection_.choices.animation &&
+        selection_.playback != Playback::always) {
+      offer(document_.animations, "animations", "it is at rest without --time or --frames");
+    }
+    if (rig_->has_left_out_alternatives()) {
+      offer(document_.animations, "animations",
+            "of those that move the same node the first plays, and --animation chooses another");
+      importer_.warnings().corrected(correction::clips);
+    }
+  }
+
+  Importer& importer_;
+  Document document_;
+  Selection selection_;
+  SharedRig rig_;
+  Materials materials_;
+
+  std::map<MeshKey, std::vector<Surface>> surfaces_by_mesh_;
+  std::map<size_t, const std::vector<Surface>*> surfaces_by_node_;
+  std::vector<PrimitiveUse> uses_;
+  std::vector<PosedMesh> meshes_;  ///< For each use.
+  bool has_points_or_lines_ = false;
+
+  UniqueNames camera_names_;
+  FileContents contents_;
+};
+
+}  // namespace
+}  // namespace gltf
+
+FileContents read_gltf(const SourceFile& file, const Selection& selection, Importer& importer) {
+  return gltf::SceneReader(file, selection, importer).read();
+}
+
+}  // namespace twinray::io

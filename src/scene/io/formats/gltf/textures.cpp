@@ -1,0 +1,53 @@
+#include "scene/io/formats/gltf/textures.h"
+
+#include "scene/io/formats/gltf/uri.h"
+
+namespace twinray::io::gltf {
+namespace {
+
+// As OpenGL numbers them.
+constexpr uint32_t nearest = 9728;
+constexpr uint32_t clamp_to_edge = 33071;
+constexpr uint32_t mirrored_repeat = 33648;
+
+Wrap wrap_of(uint32_t mode) {
+  if (mode == clamp_to_edge) return Wrap::clamp;
+  return mode == mirrored_repeat ? Wrap::mirror : Wrap::repeat;
+}
+
+}  // namespace
+
+std::optional<Texture> Textures::read(const Item& info) {
+  if (!info) return std::nullopt;
+  const Item& item = document_.textures[info.require("index")];
+  const Item webp = item.extension("EXT_texture_webp");
+  const auto source = (webp ? webp : item).find("source");
+  if (!source) importer_.warnings().add(item.place(), "textures with no image that we can read are left out");
+
+  const Item transform = info.extension("KHR_texture_transform");
+  const auto sampler_reference = item.find("sampler");
+  const Item sampler = sampler_reference ? document_.samplers[*sampler_reference] : Item();
+  Texture texture{.image = source ? image(*source) : nullptr,
+                  .scale = transform.vector("scale", Vec2(1)),
+                  .rotate = transform.number("rotation", 0) * 180 / pi,
+                  .offset = transform.vector("offset", Vec2(0)),
+                  .uv_set = transform.whole("texCoord", info.whole("texCoord")),
+                  .wrap = wrap_of(sampler.whole("wrapS")),
+                  .filter = sampler.whole("magFilter") == nearest ? TexelFilter::nearest : TexelFilter::linear};
+  if (const Wrap wrap_v = wrap_of(sampler.whole("wrapT")); wrap_v != texture.wrap) texture.wrap_v = wrap_v;
+  return texture.image ? std::optional(texture) : std::nullopt;
+}
+
+SharedImage Textures::image(const json::Entry& reference) {
+  const uint32_t index = document_.images.index_of(reference);
+  if (const auto known = images_.find(index); known != images_.end()) return known->second;
+  const Item& item = document_.images[index];
+  const auto uri = item.find("uri");
+  if (uri && !is_data_uri(*uri)) return images_[index] = importer_.image(file_name_of(*uri), uri->place());
+
+  std::string bytes = uri ? decode_data_uri(*uri) : std::string(document_.bytes_of_view(item.require("bufferView")));
+  return images_[index] =
+             importer_.embedded_image(item.text("name", std::to_string(index)), std::move(bytes), document_.file());
+}
+
+}  // namespace twinray::io::gltf

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "scene/io/formats/gltf/document.h"
+
+namespace twinray::io::gltf {
+
+/// A file's textures. Each image is read when it is first needed.
+class Textures {
+ public:
+  Textures(const Document& document, Importer& importer) : document_(document), importer_(importer) {}
+
+  /// Of a textureInfo object. Its `uv_set` is the file's, and may be above 1. Absent if the object is, or its image.
+  std::optional<Texture> read(const Item& info);
+
+ private:
+  SharedImage image(const json::Entry& reference);
+
+  const Document& document_;
+  Importer& importer_;
+  std::map<uint32_t, SharedImage> images_;
+};
+
+}  // namespace twinray::io::gltf

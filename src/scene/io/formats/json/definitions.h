@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "scene/graph/loaded_file.h"
+#include "scene/graph/scene.h"
+#include "scene/io/common/unique_names.h"
+#include "scene/io/common/utf8.h"
+
+namespace twinray::io::json {
+
+/// The members of one of a file's tables, such as "materials", in order.
+template <typename Id>
+class Table {
+ public:
+  /// `noun` stands in for an empty name.
+  explicit Table(std::string_view noun) : noun_(noun) {}
+
+  /// Gives the key, which is as much like the name as it can be, while being UTF-8 and unique. One that is there
+  /// already keeps its own.
+  const std::string& add(Id id, std::string_view name) {
+    if (contains(id)) return key_of(id);
+    members_.push_back(id);
+    return keys_.emplace(id, names_.claim(to_valid_utf8(name.empty() ? noun_ : name))).first->second;
+  }
+
+  const std::vector<Id>& members() const { return members_; }
+  bool contains(Id id) const { return keys_.contains(id); }
+  const std::string& key_of(Id id) const { return keys_.at(id); }
+
+ private:
+  std::string_view noun_;
+  std::vector<Id> members_;
+  std::unordered_map<Id, std::string> keys_;
+  UniqueNames names_;
+};
+
+/// What a file defines once and refers to by key. The keys and their order follow from the graph's shape and not from
+/// its nodes' ids, so a scene that is loaded and saved again gives the same file.
+struct Definitions {
+  Table<MaterialId> materials{"material"};  ///< Used or not, but for those that a named file brings.
+  Table<const Mesh*> meshes{"mesh"};        ///< Those that several nodes hold, or that do not fit inline.
+  Table<NodeId> prototypes{"prototype"};    ///< Nodes that are instanced, or are a child in several places.
+  std::vector<const LoadedFile*> files;     ///< Those that are named, and not written out.
+};
+
+/// Looks only at the nodes that the root leads to, and not into the files for which `is_named` holds.
+Definitions find_definitions(const Scene& scene, const std::function<bool(const LoadedFile&)>& is_named);
+
+}  // namespace twinray::io::json

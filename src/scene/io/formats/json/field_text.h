@@ -1,0 +1,104 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <functional>
+#include <variant>
+
+#include "base/field.h"
+#include "scene/elements/bsdf_params.h"
+#include "scene/io/formats/json/text.h"
+
+// Writes any type that has a field list, and any variant of such types. Nothing here knows a particular one.
+//
+// A float is written with the fewest digits that read back as the same bits. So values are compared by their texts,
+// which tell -0 from 0.
+
+namespace twinray::io::json {
+
+template <typename Scalar>
+std::string value_text(Scalar value, Quantity /*quantity*/ = {}) {
+  if constexpr (std::is_enum_v<Scalar>) {
+    return string_text(names_of(value).at(static_cast<size_t>(value)));
+  } else {
+    static_assert(std::is_arithmetic_v<Scalar>);
+    return fmt::format("{}", value);
+  }
+}
+
+template <int size, typename Scalar>
+std::string value_text(glm::vec<size, Scalar> vector, Quantity quantity = {}) {
+  std::array<std::string, size> components;
+  for (int i = 0; i < size; ++i) components[i] = value_text(vector[i]);
+  const bool may_be_one_number = quantity == Quantity::color || quantity == Quantity::size;
+  return may_be_one_number && std::ranges::count(components, components[0]) == size ? components[0]
+                                                                                    : list_text(components);
+}
+
+/// The texts by which fields name things. Types that name nothing can be written without.
+struct Names {
+  std::function<std::string(const SharedImage&)> image;
+  std::function<std::string(MaterialId)> material;
+  std::function<std::string(const std::filesystem::path&)> path;  ///< For a file that need not exist.
+};
+
+template <typename Type>
+ObjectText object_of(const Type& value, const Names& names = {});
+
+template <typename Type>
+std::string field_text(const Type& value, Quantity quantity, const Names& names) {
+  if constexpr (is_optional<Type>) {
+    return value ? field_text(*value, quantity, names) : "null";
+  } else if constexpr (std::is_same_v<Type, SharedImage>) {
+    return value ? names.image(value) : "null";
+  } else if constexpr (std::is_same_v<Type, MaterialId>) {
+    return names.material(value);
+  } else if constexpr (HasFields<Type>) {
+    return object_of(value, names).text();
+  } else {
+    return value_text(value, quantity);
+  }
+}
+
+template <typename Type>
+std::string field_text(const Textured<Type>& parameter, Quantity quantity, const Names& names) {
+  if (!parameter.texture) return value_text(parameter.value, quantity);
+  ObjectText object = object_of(*parameter.texture, names);
+  if (parameter.value != Type(1)) object.add("factor", value_text(parameter.value, quantity));
+  return object.text();
+}
+
+/// Adds the fields that are not at their defaults.
+template <HasFields Parameters>
+void put_fields(ObjectText& object, const Parameters& parameters, const Names& names = {}) {
+  const Parameters defaults{};
+  for_each_field(parameters, [&](const auto& field, const auto& value) {
+    const std::string text = field_text(value, field.quantity, names);
+    if (text != field_text(defaults.*field.member, field.quantity, names)) object.add(field.name, text);
+  });
+}
+
+/// Adds "type", even if it is the default, and then the fields.
+template <HasFields Kind>
+void put_kind(ObjectText& object, const Kind& kind, const Names& names = {}) {
+  object.add("type", string_text(Kind::type));
+  put_fields(object, kind, names);
+}
+
+template <typename... Kinds>
+void put_fields(ObjectText& object, const std::variant<Kinds...>& any, const Names& names = {}) {
+  std::visit([&](const auto& kind) { put_kind(object, kind, names); }, any);
+}
+
+/// An object that has no members but the type's own.
+template <typename Type>
+ObjectText object_of(const Type& value, const Names& names) {
+  ObjectText object;
+  put_fields(object, value, names);
+  return object;
+}
+
+}  // namespace twinray::io::json

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <variant>
+
+#include "scene/elements/bsdf_params.h"
+#include "scene/elements/mesh.h"
+#include "scene/io/formats/json/entry.h"
+
+// Reads any type that has a field list, and any variant of such types. Nothing here knows a particular one.
+
+namespace twinray::io::json {
+
+/// How to find what a field names. Types that name nothing can be read without.
+struct References {
+  std::function<SharedImage(const Entry&)> image;
+  std::function<MaterialId(const Entry&)> material;
+};
+
+template <typename Type>
+Type read_object(const Entry& entry, const References& references = {});
+
+template <typename Type>
+Type read_value(const Entry& entry, const Range& range, Quantity quantity, const References& references) {
+  if constexpr (std::is_same_v<Type, bool>) {
+    return entry.as_bool();
+  } else if constexpr (std::is_same_v<Type, float>) {
+    return entry.as_float();
+  } else if constexpr (std::is_same_v<Type, uint32_t>) {
+    return entry.as_whole_number(range);
+  } else if constexpr (std::is_same_v<Type, SharedImage>) {
+    return references.image(entry);
+  } else if constexpr (std::is_same_v<Type, MaterialId>) {
+    return references.material(entry);
+  } else if constexpr (HasFields<Type>) {
+    return read_object<Type>(entry, references);
+  } else if constexpr (std::is_enum_v<Type>) {
+    return static_cast<Type>(entry.as_choice(entry.name(), names_of(Type{})));
+  } else if constexpr (std::is_same_v<Type, Vec2> || std::is_same_v<Type, Vec3>) {
+    return entry.as_vector<Type::length()>(quantity == Quantity::color || quantity == Quantity::size);
+  } else {
+    static_assert(is_optional<Type>);
+    return read_value<typename Type::value_type>(entry, range, quantity, references);
+  }
+}
+
+template <typename Type>
+void read_field(const Entry& entry, const auto& field, Type& value, const References& references) {
+  value = read_value<Type>(entry, field.range, field.quantity, references);
+}
+
+/// A texture whose image is missing is left out.
+void read_field(const Entry& entry, const auto& /*field*/, std::optional<Texture>& texture,
+                const References& references) {
+  texture = read_object<Texture>(entry, references);
+  if (!texture->image && Object(entry).peek("image")) texture.reset();
+}
+
+/// A plain value, or a texture that has the value as its "factor".
+template <typename Type>
+void read_field(const Entry& entry, const auto& field, Textured<Type>& parameter, const References& references) {
+  if (!entry.is_object()) return read_field(entry, field, parameter.value, references);
+  Object object(entry);
+  const bool names_image = object.peek("image").has_value();
+  Textured<Type> textured{Type(1), Texture{}};
+  if (const auto factor = object.take("factor")) read_field(*factor, field, textured.value, references);
+  take_fields(object, *textured.texture, references);
+  object.finish();
+  if (textured.texture->image || !names_image) parameter = textured;
+}
+
+/// Takes the members that the field list names, and checks their values. The object may have others.
+template <HasFields Parameters>
+void take_fields(Object& object, Parameters& parameters, const References& references = {}) {
+  for_each_field(parameters, [&](const auto& field, auto& value) {
+    if (const auto entry = object.take(field.name)) read_field(*entry, field, value, references);
+  });
+  if (const auto problem = find_problem(parameters)) object.fail(*problem);
+}
+
+/// Takes the member if it is null.
+inline bool take_null(Object& object, std::string_view key) {
+  const auto entry = object.peek(key);
+  return entry && entry->is_null() && object.take(key);
+}
+
+/// In edits and overrides, null puts a value back to its default.
+template <HasFields Parameters>
+void take_nulls(Object& object, Parameters& parameters) {
+  for_each_field(parameters, [&](const auto& field, auto& value) {
+    if (take_null(object, field.name)) value = Parameters().*field.member;
+  });
+}
+
+/// A mesh is the one alternative of a variant that has arrays in place of a field list.
+void take_fields(Object& object, SharedMesh& mesh, const References& references = {});
+
+template <typename Kind>
+inline constexpr std::string_view type_name = Kind::type;
+
+template <>
+inline constexpr std::string_view type_name<SharedMesh> = "mesh";
+
+/// Takes "type", which names the alternative and defaults to the first, and then that alternative's fields.
+template <typename... Kinds>
+void take_fields(Object& object, std::variant<Kinds...>& any, const References& references = {}) {
+  constexpr std::array names{type_name<Kinds>...};
+  const std::array<std::variant<Kinds...>, sizeof...(Kinds)> defaults{Kinds{}...};
+  const auto type = object.take("type");
+  any = defaults[type ? type->as_choice("type", names) : 0];
+  std::visit([&](auto& kind) { take_fields(object, kind, references); }, any);
+}
+
+inline std::string take_name(Object& object, std::string_view default_name) {
+  const auto name = object.take("name");
+  return name ? name->as_name() : std::string(default_name);
+}
+
+/// Reads an object that has no members but the type's own.
+template <typename Type>
+Type read_object(const Entry& entry, const References& references) {
+  Object object(entry);
+  Type result;
+  take_fields(object, result, references);
+  object.finish();
+  return result;
+}
+
+}  // namespace twinray::io::json

@@ -1,0 +1,61 @@
+#include "scene/io/formats/json/mesh_text.h"
+
+#include <algorithm>
+
+#include "scene/io/formats/json/field_text.h"
+#include "scene/io/formats/ply/writer.h"
+
+namespace twinray::io::json {
+namespace {
+
+/// Of vertices, and of triangles.
+constexpr size_t most_inline = 64;
+
+template <int size>
+bool are_finite(const std::vector<glm::vec<size, float>>& vectors) {
+  return std::ranges::all_of(vectors, [](const auto& vector) { return is_in_range(vector, Range{}); });
+}
+
+template <typename Vector>
+std::string array_text(const std::vector<Vector>& vectors) {
+  std::vector<std::string> items;
+  items.reserve(vectors.size());
+  for (const Vector& vector : vectors) items.push_back(value_text(vector));
+  return list_text(items, Layout::filled);
+}
+
+std::string text_with_arrays(ObjectText object, const MeshData& mesh) {
+  object.add("positions", array_text(mesh.positions));
+  object.add("indices", array_text(mesh.indices));
+  for_each_attribute(mesh, [&](const char* name, const auto& array) {
+    if (!array.empty()) object.add(name, array_text(array));
+  });
+  return object.text(Layout::stacked);
+}
+
+}  // namespace
+
+bool fits_inline(const Mesh& mesh) {
+  const MeshData& data = mesh.data();
+  if (data.positions.empty() || data.positions.size() > most_inline || data.indices.size() > most_inline) return false;
+  bool is_finite = are_finite(data.positions);
+  for_each_attribute(data,
+                     [&](const char* /*name*/, const auto& array) { is_finite = is_finite && are_finite(array); });
+  return is_finite;
+}
+
+std::string mesh_shape_text(const Mesh& mesh) {
+  ObjectText shape;
+  shape.add("type", string_text("mesh"));
+  return text_with_arrays(shape, mesh.data());
+}
+
+std::string mesh_definition_text(const Mesh& mesh, const SideFiles& side_files) {
+  const std::optional<std::string> reference = side_files.reference_to(mesh.path());
+  if (!reference && fits_inline(mesh)) return text_with_arrays({}, mesh.data());
+  ObjectText definition;
+  definition.add("file", string_text(reference ? *reference : side_files.store(write_ply(mesh.data()), ".ply")));
+  return definition.text();
+}
+
+}  // namespace twinray::io::json

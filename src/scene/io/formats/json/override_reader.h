@@ -1,0 +1,19 @@
+#pragma once
+
+#include "scene/io/formats/json/fields.h"
+#include "scene/io/importer/importer.h"
+
+namespace twinray::io::json {
+
+/// How to read what "overrides" share with the rest of their scene.json.
+struct OverrideSources {
+  References references;
+  std::function<Shape(const Entry&)> shape;
+  std::function<NodeId(const Entry&)> node;
+  std::function<SharedAnimation<Transform>(Object&, Transform&)> keyframes;
+};
+
+/// The edits that the "overrides" beside a "file" stand for. The arguments must last until the file has been read.
+FileEdits read_overrides(const Entry& overrides, const OverrideSources& sources, Warnings& warnings);
+
+}  // namespace twinray::io::json

@@ -1,0 +1,400 @@
+#include "scene/io/formats/json/reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "scene/io/common/messages.h"
+#include "scene/io/formats/json/keyframes.h"
+#include "scene/io/formats/json/meshes.h"
+#include "scene/io/formats/json/override_reader.h"
+#include "scene/io/formats/json/transforms.h"
+#include "scene/io/formats/json/unused_text.h"
+
+namespace twinray::io {
+namespace json {
+namespace {
+
+template <typename Definition>
+using ByName = std::map<std::string_view, Definition>;
+
+template <typename Definition>
+Definition& look_up(ByName<Definition>& definitions, const Entry& reference, std::string_view kind) {
+  const std::string& name = reference.as_string();
+  if (const auto found = definitions.find(name); found != definitions.end()) return found->second;
+  reference.place().fail(unknown_name(kind, name, keys_of(definitions)));
+}
+
+void check_version(const Entry& entry) {
+  const uint32_t version = entry.as_whole_number({.lowest = 1});
+  if (version > newest_version) {
+    entry.fail(fmt::format("is {}, but this release of Twinray reads up to version {}", version, newest_version));
+  }
+}
+
+FileContents contents_of(const Scene& scene) {
+  return {.root = scene.node(Scene::root),
+          .camera = scene.camera,
+          .cameras = scene.cameras,
+          .settings = scene.settings,
+          .environment = scene.environment,
+          .display = scene.display,
+          .time = scene.time()};
+}
+
+/// It recurses as deep as nodes and files nest, so what has many locals and does not recurse is kept out of line.
+class SceneReader {
+ public:
+  SceneReader(Selection selection, Importer& importer) : selection_(std::move(selection)), importer_(importer) {}
+
+  /// What is read then changes this scene. Both arguments must outlive the reader.
+  void begin_with(const Scene& scene, const NamedMeshes& meshes) {
+    base_ = &scene;
+    selection_.time = scene.time();
+    for (const NamedCamera& view : scene.cameras) cameras_.emplace(view.name, view);
+    for (size_t id = 0; id < scene.materials().size(); ++id)
+      materials_.emplace(scene.materials()[id].name, static_cast<MaterialId>(id));
+    meshes_.insert(meshes.begin(), meshes.end());
+  }
+
+  FileContents read(const Value& document) {
+    Object scene(Entry("scene", document));
+    if (const auto version = scene.take("version")) check_version(*version);
+    const Staging staging{scene.take("camera"),  scene.take("cameras"),     scene.take("render"),
+                          scene.take("display"), scene.take("environment"), scene.take("time")};
+    const auto materials = scene.take("materials");
+    const auto meshes = scene.take("meshes");
+    const auto prototypes = scene.take("prototypes");
+    const auto root = scene.take("root");
+    const auto nodes = scene.take("nodes");
+    scene.take("$schema");
+    scene.finish();  // Now, or a misspelt "materials" would be reported as an unknown material.
+
+    FileContents contents = read_staging(staging);
+    if (materials) read_materials(*materials);
+    if (meshes) meshes_.merge(read_meshes(*meshes, importer_));
+    if (prototypes) read_prototypes(*prototypes);
+    if (root) read_root(*root, contents.root);
+    if (nodes) std::ranges::copy(read_nodes(*nodes), std::back_inserter(contents.root.children));
+    follow_cameras(contents);
+    for (const auto& [kind, member] : kinds_of_choice) {
+      if (!(selection_.choices.*member) || selection_.inherited_choices.*member || taken_.*member) continue;
+      document.place.file->fail(
+          fmt::format("no glTF file that it places has the {} {}", kind, quote(*(selection_.choices.*member))));
+    }
+    contents.choices = taken_;
+    contents.has_variants = has_variants_;
+    return contents;
+  }
+
+  const std::vector<std::string>& defined_materials() const { return defined_materials_; }
+
+ private:
+  /// Read when it is first needed, so that prototypes may name each other in any order.
+  struct Prototype {
+    Entry definition;
+    std::optional<NodeId> node;
+  };
+
+  struct Staging {
+    std::optional<Entry> camera, cameras, settings, display, environment, time;
+  };
+
+  [[gnu::noinline]] FileContents read_staging(const Staging& staging) {
+    const auto& [camera, cameras, settings, display, environment, time] = staging;
+    FileContents contents = base_ != nullptr ? contents_of(*base_) : FileContents();
+    if (time) contents.time = time->as_float();
+    if (time && !is_finite(contents.time)) time->fail("must be a finite number");
+    if (time && !selection_.time) selection_.time = contents.time;
+    const bool had_no_camera = contents.cameras.empty() && contents.camera == Camera{};
+    const std::optional<size_t> chosen = base_ != nullptr ? base_->chosen_camera() : std::nullopt;
+    if (cameras) read_cameras(*cameras, contents.cameras);
+    if (chosen) contents.camera = contents.cameras[*chosen].camera;
+    if (chosen && !camera) contents.camera_name = contents.cameras[*chosen].name;
+    if (camera ? base_ != nullptr && camera->is_null() : had_no_camera) {
+      contents.camera = contents.cameras.empty() ? Camera{} : contents.cameras.front().camera;
+    } else if (camera && camera->is_string()) {
+      const NamedCamera& view = look_up(cameras_, *camera, "camera");
+      contents.camera = view.camera;
+      contents.camera_name = view.name;
+    } else if (camera) {
+      read_over(*camera, contents.camera);
+    }
+    if (base_ != nullptr && contents.camera != base_->camera)
+      follow_image_size(base_->camera, contents.camera, contents.settings);
+    contents.is_native = true;
+    if (settings) read_over(*settings, contents.settings);
+    if (display) read_over(*display, contents.display);
+    if (environment) read_over(*environment, contents.environment);
+    if (environment && (!environment->is_object() || Object(*environment).peek("image")))
+      contents.environment.missing_images.record = find_missing_images(*environment, references_);
+    if (contents.settings.shutter > 0 && !selection_.time) selection_.time = 0;
+    return contents;
+  }
+
+  void take_follows(Object& object, Camera& camera) {
+    const auto entry = object.take("follows");
+    if (!entry) return;
+    if (object.peek("keyframes")) entry->fail("cannot be combined with \"keyframes\"");
+    camera.follows = entry->as_name();
+    const auto origin = object.take("followed_origin");
+    camera.followed_origin = origin ? origin->as_vector<3>() : Vec3(0);
+    followed_.emplace(camera.follows, entry->place());
+  }
+
+  /// Once the files that have the cameras have been read.
+  void follow_cameras(FileContents& contents) {
+    const auto follow = [&](Camera& camera) {
+      const auto named = followed_.find(camera.follows);
+      if (named == followed_.end()) return;
+      if (const auto found = importer_.animated_cameras().find(camera.follows);
+          found != importer_.animated_cameras().end()) {
+        camera.motion = found->second;
+      } else {
+        importer_.warnings().add(named->second,
+                                 fmt::format("no placed file has an animated camera {}", quote(camera.follows)));
+      }
+    };
+    follow(contents.camera);
+    for (NamedCamera& view : contents.cameras) follow(view.camera);
+  }
+
+  /// Poses the value, and gives what goes on animating it.
+  template <HasFields Parameters, typename Value>
+  SharedAnimation<Value> take_keyframes(Object& object, Value& value) {
+    const auto entry = object.take("keyframes");
+    if (!entry) return nullptr;
+    const auto keyframes = std::make_shared<Keyframes<Value>>(read_keyframes<Parameters>(*entry));
+    if (!keyframes->keyframes().empty()) {
+      if (object.peek("matrix")) entry->fail("cannot be combined with \"matrix\"");
+      importer_.note_animation();
+    }
+    value = keyframes->at(selection_.time.value_or(0), value);
+    return selection_.playback == Playback::never ? nullptr : keyframes;
+  }
+
+  /// What the object leaves out stays as it is.
+  template <HasFields Parameters>
+  void read_over(const Entry& entry, Parameters& parameters) {
+    const bool is_edit = base_ != nullptr;
+    if (is_edit && entry.is_null()) {
+      parameters = {};
+      return;
+    }
+    Object object(entry);
+    if (is_edit) take_nulls(object, parameters);
+    take_fields(object, parameters, references_);
+    if constexpr (std::is_same_v<Parameters, Camera>) {
+      if (object.peek("keyframes")) parameters.follows.clear();
+      take_follows(object, parameters);
+      if (is_edit && take_null(object, "keyframes")) {
+        parameters.motion = nullptr;
+      } else if (const bool keeps_motion = parameters.motion && !object.peek("keyframes"); !keeps_motion) {
+        parameters.motion = take_keyframes<Camera>(object, parameters);
+      }
+    }
+    object.finish();
+  }
+
+  Camera read_camera(Object object) {
+    Camera camera;
+    take_fields(object, camera);
+    take_follows(object, camera);
+    camera.motion = take_keyframes<Camera>(object, camera);
+    object.finish();
+    return camera;
+  }
+
+  void read_cameras(const Entry& entry, std::vector<NamedCamera>& cameras) {
+    const size_t earlier = cameras.size();
+    std::set<std::string> names;
+    for (const Member& member : entry.members()) {
+      Object object{Entry(member)};
+      NamedCamera view{.name = take_name(object, member.key)};
+      if (!names.insert(view.name).second) object.fail({"name", "must differ from those of the other cameras"});
+      view.camera = read_camera(object);
+      cameras_[member.key] = view;
+      const std::span replaceable(cameras.data(), earlier);
+      const auto replaced = std::ranges::find(replaceable, view.name, &NamedCamera::name);
+      (replaced != replaceable.end() ? *replaced : cameras.emplace_back()) = std::move(view);
+    }
+  }
+
+  /// All have their ids before any is read, so that mixes may name them in any order.
+  [[gnu::noinline]] void read_materials(const Entry& entry) {
+    for (const Member& member : entry.members()) {
+      if (!materials_.contains(member.key))
+        materials_.emplace(member.key, importer_.add_material({}, member.key_place));
+    }
+    for (const Member& member : entry.members()) {
+      Object object{Entry(member)};
+      Material material{.name = take_name(object, member.key)};
+      take_fields(object, material.bsdf_params, references_);
+      take_fields(object, material, references_);
+      object.finish();
+      material.missing_images.record = find_missing_images(Entry(member), references_);
+      for (const MaterialId id : materials_replaced_by(member.key)) {
+        material.origins = importer_.material(id).origins;
+        importer_.set_material(id, material, object.place());
+      }
+      defined_materials_.push_back(material.name);
+    }
+  }
+
+  /// The files in a scene that is edited may each have brought a material of this name.
+  std::vector<MaterialId> materials_replaced_by(std::string_view key) const {
+    std::vector ids{materials_.at(key)};
+    for (size_t id = static_cast<size_t>(ids[0]) + 1; base_ != nullptr && id < base_->materials().size(); ++id) {
+      if (base_->materials()[id].name == key) ids.push_back(static_cast<MaterialId>(id));
+    }
+    return ids;
+  }
+
+  void read_prototypes(const Entry& entry) {
+    for (const Member& member : entry.members()) prototypes_.emplace(member.key, Prototype{Entry(member)});
+    for (const Member& member : entry.members()) node_of(prototypes_.at(member.key), member.key_place);
+  }
+
+  NodeId node_of(Prototype& prototype, const Place& named_at) {
+    if (prototype.node) return *prototype.node;
+    const std::string_view name = prototype.definition.name();
+    if (const auto first = std::ranges::find(open_prototypes_, name); first != open_prototypes_.end()) {
+      named_at.fail("prototypes instance each other: " + describe_cycle({first, open_prototypes_.end()}));
+    }
+    open_prototypes_.emplace_back(name);
+    prototype.node = read_node(prototype.definition, name);
+    open_prototypes_.pop_back();
+    return *prototype.node;
+  }
+
+  NodeId node_named_by(const Entry& reference) {
+    return node_of(look_up(prototypes_, reference, "prototype"), reference.place());
+  }
+
+  void read_root(const Entry& entry, Node& root) {
+    Object object(entry);
+    std::vector<NodeId> children = std::move(root.children);
+    root = take_childless_node(object);
+    root.children = std::move(children);
+    object.finish();
+  }
+
+  std::vector<NodeId> read_nodes(const Entry& list) {
+    std::vector<NodeId> nodes;
+    for (const Entry& item : list.items()) nodes.push_back(item.is_string() ? node_named_by(item) : read_node(item));
+    return nodes;
+  }
+
+  NodeId read_node(const Entry& entry, std::string_view default_name = {}) {
+    const Importer::Level level(importer_, entry.place());
+    Object object(entry);
+    Node node = take_childless_node(object, default_name);
+    if (const auto children = object.take("children")) node.children = read_nodes(*children);
+    object.finish();
+    return importer_.add_node(std::move(node), entry.place());
+  }
+
+  Node take_childless_node(Object& object, std::string_view default_name = {}) {
+    Node node = take_lone_node(object, default_name);
+    take_instance(object, node);
+    return node;
+  }
+
+  [[gnu::noinline]] Node take_lone_node(Object& object, std::string_view default_name) {
+    Node node{.name = take_name(object, default_name), .transform = take_transform(object).value_or(Pose())};
+    node.motion = take_keyframes<Pose>(object, node.transform);
+    if (const auto visible = object.take("visible")) node.visible = visible->as_bool();
+    if (const auto shape = object.take("shape")) node.shape = read_shape(*shape);
+    if (const auto light = object.take("light")) node.light = read_object<Light>(*light);
+    if (const auto material = object.take("material")) node.material = look_up(materials_, *material, "material");
+    return node;
+  }
+
+  Shape read_shape(const Entry& entry) {
+    return entry.is_string() ? look_up(meshes_, entry, "mesh") : read_object<Shape>(entry);
+  }
+
+  void take_instance(Object& object, Node& node) {
+    const auto file = object.take("file");
+    const auto instance = object.take("instance");
+    if (file && instance) instance->fail("cannot be combined with \"file\"");
+    if (file) take_file(*file, object, node);
+    if (instance) node.instance = node_named_by(*instance);
+  }
+
+  [[gnu::noinline]] Selection take_selection(Object& node) const {
+    Selection selection{.time = selection_.time, .playback = selection_.playback, .defines = selection_.defines};
+    for (const auto& [key, member] : kinds_of_choice) {
+      const std::optional<std::string>& outermost = selection_.inherited_choices.*member;
+      selection.inherited_choices.*member = outermost ? outermost : selection_.choices.*member;
+      if (const auto entry = node.take(key))
+        selection.choices.*member =
+            entry->is_string() ? entry->as_string() : std::to_string(entry->as_whole_number({}));
+    }
+    if (const auto time = node.take("time")) {
+      selection.time = time->as_float();
+      selection.playback = Playback::never;
+    }
+    if (const auto up = node.take("up")) selection.up = read_value<UpAxis>(*up, {}, {}, {});
+    if (const auto defines = node.take("defines")) {
+      for (const Member& member : defines->members()) selection.defines[member.key] = Entry(member).as_string();
+    }
+    return selection;
+  }
+
+  void take_file(const Entry& file, Object& object, Node& node) {
+    const Selection selection = take_selection(object);
+    const auto materials = object.take("materials");
+    const auto overrides = object.take("overrides");
+    const Importer::Placed placed = importer_.include(
+        file.as_string(), file.place(), selection,
+        overrides ? read_overrides(*overrides, override_sources_, importer_.warnings()) : FileEdits());
+    if (object.peek("time")) importer_.expect_animation(file.place().resolve(file.as_string()));
+    has_variants_ = has_variants_ || placed.file->has_variants;
+    for (const auto& [key, member] : kinds_of_choice) {
+      const std::optional<std::string>& inherited = selection.inherited_choices.*member;
+      if (inherited && placed.file->selection.choices.*member == inherited) taken_.*member = inherited;
+    }
+
+    FileReference reference{placed.file};
+    for (const Member& member : materials ? materials->members() : Value::Members())
+      reference.replacements.push_back({member.key, look_up(materials_, Entry(member), "material")});
+    node.instance =
+        materials ? importer_.with_materials(placed, reference.replacements, materials->place()) : placed.prototype;
+    if (importer_.may_be_saved()) node.file.record = std::make_shared<FileReference>(std::move(reference));
+  }
+
+  Selection selection_;
+  Choices taken_;  ///< Those of the selection's that some placed file has.
+  bool has_variants_ = false;
+  std::map<std::string, Place> followed_;
+  Importer& importer_;
+  const Scene* base_ = nullptr;
+  References references_{.image = [this](const Entry& name) { return importer_.image(name.as_string(), name.place()); },
+                         .material = [this](const Entry& name) { return look_up(materials_, name, "material"); }};
+  OverrideSources override_sources_{
+      references_, [this](const Entry& entry) { return read_shape(entry); },
+      [this](const Entry& entry) { return read_node(entry); },
+      [this](Object& object, Transform& transform) { return take_keyframes<Pose>(object, transform); }};
+  ByName<NamedCamera> cameras_;
+  ByName<MaterialId> materials_;
+  std::vector<std::string> defined_materials_;
+  ByName<SharedMesh> meshes_;
+  ByName<Prototype> prototypes_;
+  std::vector<std::string> open_prototypes_;  ///< Each instances the next.
+};
+
+}  // namespace
+}  // namespace json
+
+FileContents read_json(const SourceFile& file, const Selection& selection, Importer& importer) {
+  return json::SceneReader(selection, importer).read(json::parse(file));
+}
+
+EditContents read_json_edit(const SourceFile& file, const Scene& scene, const NamedMeshes& meshes, Importer& importer) {
+  json::SceneReader reader({}, importer);
+  reader.begin_with(scene, meshes);
+  return {reader.read(json::parse(file)), reader.defined_materials()};
+}
+
+}  // namespace twinray::io

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "scene/io/edit.h"
+#include "scene/io/importer/importer.h"
+
+namespace twinray::io {
+
+namespace json {
+inline constexpr uint32_t newest_version = 1;
+}
+
+/// Reads scene.json, which docs/scene-format.md describes.
+FileContents read_json(const SourceFile& file, const Selection& selection, Importer& importer);
+
+struct EditContents {
+  FileContents contents;
+  std::vector<std::string> defined_materials;
+};
+
+/// Reads it as changes to the scene that the importer began with. See edited_scene().
+EditContents read_json_edit(const SourceFile& file, const Scene& scene, const NamedMeshes& meshes, Importer& importer);
+
+}  // namespace twinray::io

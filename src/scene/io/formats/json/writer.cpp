@@ -1,0 +1,282 @@
+#include "scene/io/formats/json/writer.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/overloaded.h"
+#include "scene/io/common/utf8.h"
+#include "scene/io/formats/json/definitions.h"
+#include "scene/io/formats/json/keyframes.h"
+#include "scene/io/formats/json/mesh_text.h"
+#include "scene/io/formats/json/override_writer.h"
+#include "scene/io/formats/json/reader.h"
+#include "scene/io/formats/json/transforms.h"
+#include "scene/io/formats/json/unused_text.h"
+#include "scene/query/placement.h"
+#include "scene/query/subject.h"
+
+namespace twinray::io {
+namespace json {
+namespace {
+
+/// The start of an object that has a name, which the reader takes to be `default_name` unless it is told otherwise.
+ObjectText named_object(std::string_view name, std::string_view default_name) {
+  ObjectText object;
+  if (name != default_name) object.add("name", name_text(name));
+  return object;
+}
+
+bool plays(const LoadedFile& file) {
+  const Selection& selection = file.selection;
+  return file.is_animated && selection.playback != Playback::never &&
+         (selection.time || selection.playback == Playback::always);
+}
+
+/// A model's nodes lie directly under the root. This puts them under a node that places its file, as a scene.json does.
+Scene with_model_placed(Scene scene) {
+  Node root = scene.node(Scene::root);
+  const auto own = std::ranges::find_if(
+      root.children, [&](NodeId child) { return !scene.model->index_of(scene.node(child).origins); });
+  const NodeId top = scene.add_prototype({.children = {root.children.begin(), own}});
+  root.children.erase(root.children.begin(), own);
+  const auto reference = std::make_shared<FileReference>(FileReference{scene.model});
+  root.children.insert(root.children.begin(), scene.add_prototype({.instance = top, .file = {reference}}));
+  scene.set_node(Scene::root, std::move(root));
+  return scene;
+}
+
+/// Overrides may name materials, meshes and prototypes that nothing else does, so the tables grow as it writes.
+class SceneWriter {
+ public:
+  SceneWriter(const Scene& scene, const SideFiles& side_files)
+      : scene_(scene),
+        side_files_(side_files),
+        definitions_(find_definitions(scene, [&](const LoadedFile& file) { return side_files.can_name(file); })) {}
+
+  std::string write() {
+    const Node& root = scene_.node(Scene::root);
+    const ObjectText own_root = childless_node(root);
+    const std::vector<std::string> nodes = children_of(root);
+    const ObjectText prototype_table = prototypes();
+
+    ObjectText file;
+    file.add("version", value_text(newest_version));
+    if (scene_.time() != 0 || any_file(plays)) file.add("time", value_text(scene_.time()));
+    put_cameras(file);
+    file.add("render", object_of(scene_.settings));
+    file.add("display", object_of(scene_.display));
+    file.add("environment", environment());
+    file.add("materials", materials(), Layout::stacked);
+    file.add("meshes", meshes(), Layout::stacked);
+    file.add("prototypes", prototype_table, Layout::stacked);
+    file.add("root", own_root);
+    if (!nodes.empty()) file.add("nodes", list_text(nodes, Layout::stacked));
+    return file.text(Layout::stacked) + '\n';
+  }
+
+ private:
+  bool any_file(const std::function<bool(const LoadedFile&)>& test) const {
+    return std::ranges::any_of(definitions_.files, [&](const LoadedFile* file) { return test(*file); });
+  }
+
+  void put_camera(ObjectText& object, const Camera& camera) const {
+    put_fields(object, camera);
+    if (const Curves* curves = curves_of(camera.motion)) {
+      object.add("keyframes", keyframes_text<Camera>(curves->keyframes()));
+    } else if (any_file([&](const LoadedFile& file) { return file.animated_cameras.contains(camera.follows); })) {
+      object.add("follows", name_text(camera.follows));
+      if (!is_zero(camera.followed_origin)) object.add("followed_origin", value_text(camera.followed_origin));
+    }
+  }
+
+  ObjectText camera_text(const Camera& camera) const {
+    ObjectText object;
+    put_camera(object, camera);
+    return object;
+  }
+
+  /// One stays automatic if it has a file's animation to frame, or would stand beyond the limit for coordinates. It is
+  /// framed the same after loading.
+  Camera made_explicit(const Camera& camera) const {
+    if (!camera.is_automatic() || (!scene_.subject && any_file(&LoadedFile::is_animated))) return camera;
+    const Camera result = framed(camera, subject_of(scene_), scene_.settings.aspect());
+    return find_problem(result) ? camera : result;
+  }
+
+  void put_cameras(ObjectText& file) const {
+    const ObjectText chosen = camera_text(made_explicit(scene_.camera));
+    std::optional<size_t> chosen_index = scene_.chosen_camera();
+    Table<size_t> table("camera");
+    ObjectText cameras;
+    for (size_t index = 0; index < scene_.cameras.size(); ++index) {
+      const std::string& name = scene_.cameras[index].name;
+      const Camera camera = made_explicit(scene_.cameras[index].camera);
+      if (!chosen_index && camera_text(camera) == chosen) chosen_index = index;
+      table.add(index, name);
+      ObjectText object = named_object(name, table.key_of(index));
+      put_camera(object, camera);
+      cameras.add(table.key_of(index), object.text());
+    }
+    if (chosen_index != 0U) file.add("camera", chosen_index ? string_text(table.key_of(*chosen_index)) : chosen.text());
+    file.add("cameras", cameras, Layout::stacked);
+  }
+
+  ObjectText environment() const {
+    const Environment& environment = scene_.environment;
+    ObjectText object = object_of(environment, texts_.names);
+    if (side_files_.keeps_references() && !environment.sky)
+      put_missing_images(object, environment, environment.missing_images.record, texts_.names);
+    return object;
+  }
+
+  ObjectText materials() {
+    const Names& names = texts_.names;
+    ObjectText table;
+    // NOLINTNEXTLINE(modernize-loop-convert): the table grows meanwhile.
+    for (size_t index = 0; index < definitions_.materials.members().size(); ++index) {
+      const MaterialId id = definitions_.materials.members()[index];
+      const Material& material = scene_.material(id);
+      const std::string& key = definitions_.materials.key_of(id);
+      ObjectText object = named_object(material.name, key);
+      put_fields(object, material.bsdf_params, names);
+      put_fields(object, material, names);
+      if (side_files_.keeps_references()) {
+        put_missing_images(object, material.bsdf_params, material.missing_images.record, names);
+        put_missing_images(object, material, material.missing_images.record, names);
+      }
+      table.add(key, object.text());
+    }
+    return table;
+  }
+
+  ObjectText meshes() const {
+    const std::vector<const Mesh*>& members = definitions_.meshes.members();
+    std::vector<std::string> texts(members.size());
+    const auto write_mesh = [&](size_t index) { texts[index] = mesh_definition_text(*members[index], side_files_); };
+    tbb::parallel_for(size_t{0}, members.size(), write_mesh, tbb::simple_partitioner());
+
+    ObjectText table;
+    for (size_t index = 0; index < members.size(); ++index) {
+      table.add(definitions_.meshes.key_of(members[index]), texts[index]);
+    }
+    return table;
+  }
+
+  ObjectText prototypes() {
+    ObjectText table;
+    // NOLINTNEXTLINE(modernize-loop-convert): the table grows meanwhile.
+    for (size_t index = 0; index < definitions_.prototypes.members().size(); ++index) {
+      const NodeId id = definitions_.prototypes.members()[index];
+      const std::string& key = definitions_.prototypes.key_of(id);
+      table.add(key, node_text(scene_.node(id), key));
+    }
+    return table;
+  }
+
+  std::string node_text(const Node& node, std::string_view default_name = {}) {
+    ObjectText object = childless_node(node, default_name);
+    if (!node.children.empty()) object.add("children", list_text(children_of(node), Layout::stacked));
+    return object.text();
+  }
+
+  ObjectText childless_node(const Node& node, std::string_view default_name = {}) {
+    ObjectText object = named_object(node.name, default_name);
+    if (node.shape) object.add("shape", shape_text(*node.shape));
+    if (node.light) object.add("light", object_of(*node.light));
+    if (node.instance && node.file.record && side_files_.can_name(*node.file.record->file)) {
+      put_file(object, *node.instance, *node.file.record);
+    } else if (node.instance) {
+      object.add("instance",
+                 string_text(definitions_.prototypes.add(*node.instance, scene_.node(*node.instance).name)));
+    }
+    if (node.material) object.add("material", material_text(*node.material));
+    put_transform(object, node.transform);
+    put_motion(object, node);
+    if (!node.visible) object.add("visible", value_text(false));
+    return object;
+  }
+
+  [[gnu::noinline]] void put_file(ObjectText& object, NodeId top, const FileReference& reference) {
+    const LoadedFile& file = *reference.file;
+    const Selection& selection = file.selection;
+    std::string& name = file_names_[&file];
+    if (name.empty()) name = side_files_.name_of(file);
+    object.add("file", string_text(name));
+    for (const auto& [key, member] : kinds_of_choice) {
+      if (const auto& choice = selection.choices.*member) object.add(key, string_text(*choice));
+    }
+    if (selection.playback == Playback::never && file.is_animated)
+      object.add("time", value_text(selection.time.value_or(0)));
+    if (selection.up != UpAxis::y) object.add("up", value_text(selection.up));
+    ObjectText defines;
+    for (const auto& [parameter, value] : selection.defines) defines.add(parameter, string_text(value));
+    object.add("defines", defines);
+    ObjectText replacements;
+    for (const auto& [original, material] : reference.replacements) replacements.add(original, material_text(material));
+    object.add("materials", replacements);
+    if (!overrides_.contains(top)) overrides_.emplace(top, overrides_of(scene_, top, reference, texts_));
+    object.add("overrides", overrides_.at(top), Layout::stacked);
+  }
+
+  std::vector<std::string> children_of(const Node& parent) {
+    const Table<NodeId>& table = definitions_.prototypes;
+    std::vector<std::string> items;
+    items.reserve(parent.children.size());
+    for (const NodeId child : parent.children) {
+      items.push_back(table.contains(child) ? string_text(table.key_of(child)) : node_text(scene_.node(child)));
+    }
+    return items;
+  }
+
+  std::string shape_text(const Shape& shape) {
+    Table<const Mesh*>& table = definitions_.meshes;
+    return std::visit(Overloaded{[&](const SharedMesh& mesh) {
+                                   return table.contains(mesh.get()) || !fits_inline(*mesh)
+                                              ? string_text(table.add(mesh.get(), ""))
+                                              : mesh_shape_text(*mesh);
+                                 },
+                                 [](const auto& analytic) {
+                                   ObjectText object;
+                                   put_kind(object, analytic);
+                                   return object.text();
+                                 }},
+                      shape);
+  }
+
+  std::string material_text(MaterialId id) {
+    return string_text(definitions_.materials.add(id, scene_.material(id).name));
+  }
+
+  std::string image_text(const SharedImage& image) {
+    std::string& name = image_names_[image];
+    if (name.empty()) name = side_files_.name_of(*image);
+    return string_text(name);
+  }
+
+  const Scene& scene_;
+  const SideFiles& side_files_;
+  Definitions definitions_;
+  std::map<SharedImage, std::string> image_names_;
+  std::map<const LoadedFile*, std::string> file_names_;
+  std::map<NodeId, ObjectText> overrides_;
+  OverrideTexts texts_{
+      {[this](const SharedImage& image) { return image_text(image); },
+       [this](MaterialId id) { return material_text(id); },
+       [this](const std::filesystem::path& path) { return string_text(to_valid_utf8(side_files_.spelling_of(path))); }},
+      [this](const Shape& shape) { return shape_text(shape); },
+      [this](NodeId id) { return node_text(scene_.node(id)); }};
+};
+
+}  // namespace
+}  // namespace json
+
+std::string write_json(const Scene& scene, const SideFiles& side_files) {
+  scene.check_settings();
+  place(scene);  // Rules out cycles, and nesting that would overflow the stack.
+  const bool names_model = scene.model && side_files.can_name(*scene.model);
+  return json::SceneWriter(names_model ? json::with_model_placed(scene) : scene, side_files).write();
+}
+
+}  // namespace twinray::io

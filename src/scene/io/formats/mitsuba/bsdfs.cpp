@@ -1,0 +1,194 @@
+#include "scene/io/formats/mitsuba/bsdfs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/lowercase.h"
+#include "scene/io/common/conversions.h"
+#include "scene/io/common/messages.h"
+#include "scene/io/common/parse_number.h"
+#include "scene/io/formats/mitsuba/textures.h"
+
+namespace twinray::io::mitsuba {
+namespace {
+
+struct Substance {
+  std::string_view name;
+  float ior;
+};
+
+constexpr auto substances =
+    std::to_array<Substance>({{"vacuum", 1.0f},      {"helium", 1.000036f},        {"hydrogen", 1.000132f},
+                              {"air", 1.000277f},    {"carbon dioxide", 1.00045f}, {"water", 1.333f},
+                              {"acetone", 1.36f},    {"ethanol", 1.361f},          {"carbon tetrachloride", 1.461f},
+                              {"glycerol", 1.4729f}, {"benzene", 1.501f},          {"silicone oil", 1.52045f},
+                              {"bromine", 1.661f},   {"water ice", 1.31f},         {"fused quartz", 1.458f},
+                              {"pyrex", 1.47f},      {"acrylic glass", 1.49f},     {"polypropylene", 1.49f},
+                              {"bk7", 1.5046f},      {"sodium chloride", 1.544f},  {"amber", 1.55f},
+                              {"pet", 1.575f},       {"diamond", 2.419f}});
+
+/// A property that is a number or the name of a substance.
+float read_ior(const Element& bsdf, std::string_view name, std::string_view fallback) {
+  const std::string text = bsdf.string_or(name, fallback);
+  if (const auto number = parse_number<float>(text)) {
+    if (!(*number > 0)) bsdf.fail(fmt::format("\"{}\" must be above 0", name));
+    return *number;
+  }
+  std::vector<std::string_view> names;
+  for (const Substance& substance : substances) {
+    if (substance.name == lowercase(text)) return substance.ior;
+    names.push_back(substance.name);
+  }
+  bsdf.fail(unknown_name(name, text, names));
+}
+
+class BsdfReader {
+ public:
+  BsdfReader(const Element& bsdf, Importer& importer) : bsdf_(bsdf), importer_(importer) {}
+
+  Diffuse diffuse() const {
+    return {reflectance(bsdf_.property("diffuse_reflectance") ? "diffuse_reflectance" : "reflectance", 0.5f)};
+  }
+
+  Conductor conductor() const {
+    Conductor metal{.color = reflectance("specular_reflectance", 1),
+                    .eta = read_constant_color(bsdf_, "eta", Rgb(0)),
+                    .k = read_constant_color(bsdf_, "k", Rgb(1))};
+    const bool is_given = bsdf_.property("eta") || bsdf_.property("k");
+    const std::string symbol = bsdf_.string_or("material", bsdf_.is_old() ? "Cu" : "none");
+    if (bsdf_.property("ext_eta")) {
+      const float outside = read_ior(bsdf_, "ext_eta", "air");
+      metal.eta = *metal.eta / outside;
+      metal.k = *metal.k / outside;
+    }
+    if (symbol != "none" && !is_given) {
+      const std::optional<ComplexIor> ior = ior_of_symbol(symbol);
+      if (!ior) bsdf_.warn(fmt::format("the metal {} is drawn as aluminium", quote(symbol)));
+      metal.metal = metal_of_symbol(symbol).value_or(ior ? Metal::none : Metal::aluminium);
+      metal.eta = metal.k = std::nullopt;
+      if (ior && metal.metal == Metal::none) {
+        std::tie(metal.eta, metal.k) = std::pair(ior->eta, ior->k);
+        bsdf_.corrected(correction::named_conductor);
+      }
+    }
+    return finished(metal);
+  }
+
+  Dielectric dielectric() const {
+    return finished(Dielectric{.ior = relative_ior("bk7"),
+                               .color = reflectance("specular_transmittance", 1),
+                               .specular_color = reflectance("specular_reflectance", 1),
+                               .thin = bsdf_.type() == "thindielectric"});
+  }
+
+  Plastic plastic() const {
+    return finished(Plastic{.color = reflectance("diffuse_reflectance", 0.5f),
+                            .ior = relative_ior("polypropylene"),
+                            .specular_color = reflectance("specular_reflectance", 1),
+                            .nonlinear = bsdf_.boolean_or("nonlinear", false)});
+  }
+
+  /// The "phong" and "ward" of Mitsuba 0.6.
+  Principled glossy() const {
+    bsdf_.warn(fmt::format("{} is drawn with glTF's principled model", bsdf_.describe()));
+    Principled material;
+    material.color = reflectance("diffuse_reflectance", 0.5f);
+    material.roughness = roughness(bsdf_.property("alpha_u") ? "alpha_u" : "alpha");
+    if (bsdf_.type() == "phong") material.roughness = roughness_of_exponent(number("exponent", 30).value);
+    material.specular_color = reflectance("specular_reflectance", 0.2f);
+    material.specular_color.value /= usual_reflectance;
+    bsdf_.skip_contents();
+    return bsdf_.checked(material);
+  }
+
+  Principled principled() const {
+    bsdf_.warn(fmt::format("{} is drawn with glTF's principled model", bsdf_.describe()));
+    const double root = sqrt(0.08 * clamp(bsdf_.number_or("specular", 0.5), 0.0, 1.0));
+    Principled material{.color = reflectance("base_color", 0.5f),
+                        .metallic = number("metallic", 0),
+                        .roughness = number("roughness", 0.5f),
+                        .ior = static_cast<float>(bsdf_.number_or("eta", (1 + root) / (1 - root))),
+                        .transmission = number("spec_trans", 0),
+                        .thin = bsdf_.type() == "principledthin",
+                        .clearcoat = number("clearcoat", 0)};
+    material.clearcoat.value /= 4;
+    bsdf_.accept_at(0, {"anisotropic", "flatness", "sheen", "spec_tint", "diff_trans"});
+    bsdf_.accept({"sheen_tint"});  // It counts only with sheen, which has its own warning.
+    if (material.clearcoat.is_always(0)) bsdf_.accept({"clearcoat_gloss"});
+    return bsdf_.checked(material);
+  }
+
+ private:
+  Textured<float> number(std::string_view name, float fallback) const {
+    return read_number(bsdf_, name, fallback, importer_);
+  }
+
+  Textured<Rgb> reflectance(std::string_view name, float fallback) const {
+    const auto [value, texture] = read_color(bsdf_, name, Rgb(fallback), importer_);
+    if (max_component(value) > 1) bsdf_.warn("reflectances above 1 are lowered to 1");
+    return {min(value, Rgb(1)), texture};
+  }
+
+  float relative_ior(std::string_view inside) const {
+    const float numerator = read_ior(bsdf_, "int_ior", inside);
+    return numerator / read_ior(bsdf_, "ext_ior", "air");
+  }
+
+  /// Our roughness is the square root of alpha.
+  Textured<float> roughness(std::string_view name) const {
+    auto [alpha, texture] = number(name, 0.1f);
+    if (alpha > 1) bsdf_.warn("an alpha above 1 is lowered to 1");
+    if (texture) texture->exponent /= 2;
+    return {sqrt(min(alpha, 1.0f)), texture};
+  }
+
+  /// Mitsuba's rough surfaces lose the light that scatters more than once.
+  template <typename Kind>
+  Kind finished(Kind kind) const {
+    if (!bsdf_.type().starts_with("rough")) return bsdf_.checked(kind);
+    const auto names = names_of(Distribution{});
+    std::string name = lowercase(bsdf_.string_or("distribution", "beckmann"));
+    if (name == "phong" || name == "as") {
+      bsdf_.warn(fmt::format("the distribution {} is drawn as Beckmann's", quote(name)));
+      name = "beckmann";
+    }
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) bsdf_.fail(unknown_name("distribution", name, names));
+    kind.distribution = static_cast<Distribution>(found - names.begin());
+    kind.multiple_scattering = false;
+    bsdf_.accept({"sample_visible"});
+
+    const bool is_anisotropic = bsdf_.property("alpha_u") || bsdf_.property("alpha_v");
+    kind.roughness = roughness(is_anisotropic ? "alpha_u" : "alpha");
+    const Textured<float> along_v = is_anisotropic ? roughness("alpha_v") : kind.roughness;
+    if (along_v != kind.roughness && (along_v.texture || kind.roughness.texture)) {
+      bsdf_.warn("textures as \"alpha_u\" and \"alpha_v\" are drawn as the first of them, with no anisotropy");
+    } else if (along_v != kind.roughness) {
+      set_roughnesses(kind, kind.roughness.value, along_v.value);
+    }
+    return bsdf_.checked(kind);
+  }
+
+  const Element& bsdf_;
+  Importer& importer_;
+};
+
+}  // namespace
+
+BsdfParams read_bsdf_params(const Element& bsdf, Importer& importer) {
+  const BsdfReader reader(bsdf, importer);
+  const std::string type = bsdf.type();
+  if (type == "diffuse") return reader.diffuse();
+  if (type == "conductor" || type == "roughconductor") return reader.conductor();
+  if (type == "dielectric" || type == "roughdielectric" || type == "thindielectric") return reader.dielectric();
+  if (type == "plastic" || type == "roughplastic") return reader.plastic();
+  if (type == "principled" || type == "principledthin") return reader.principled();
+  if (type == "null") return Dielectric{.ior = 1};
+  if (type == "phong" || type == "ward") return reader.glossy();
+  bsdf.skip_contents();
+  bsdf.warn(fmt::format("{} is drawn as diffuse", bsdf.describe()));
+  return reader.diffuse();
+}
+
+}  // namespace twinray::io::mitsuba

@@ -1,0 +1,78 @@
+#include "scene/io/formats/mitsuba/emitters.h"
+
+#include "scene/io/formats/mitsuba/sky.h"
+#include "scene/io/formats/mitsuba/textures.h"
+#include "scene/io/formats/mitsuba/transform.h"
+
+namespace twinray::io::mitsuba {
+namespace {
+
+Node read_point_light(const Element& emitter) {
+  const auto position = emitter.property("position");
+  return {.name = emitter.id(),
+          .transform = Pose{.translate = position ? position->vector() : read_to_world(emitter).translation},
+          .light = PointLight{read_constant_color(emitter, "intensity", Rgb(1))}};
+}
+
+Node read_directional_light(const Element& emitter) {
+  const auto direction = emitter.property("direction");
+  return {.name = emitter.id(),
+          .light = SunLight{.irradiance = read_constant_color(emitter, "irradiance", Rgb(1)),
+                            .direction = direction ? direction->vector() : read_to_world(emitter).linear[2]}};
+}
+
+Node read_spot_light(const Element& emitter) {
+  const Affine to_world = read_to_world(emitter);
+  const double cutoff = emitter.number_or("cutoff_angle", 20);
+  const double beam = emitter.number_or("beam_width", cutoff * 3 / 4);
+  return {.name = emitter.id(),
+          .transform = Pose{.translate = to_world.translation},
+          .light = SpotLight{.intensity = read_constant_color(emitter, "intensity", Rgb(1)),
+                             .direction = to_world.linear[2],
+                             .angle = static_cast<float>(2 * cutoff),
+                             .blend = static_cast<float>(clamp(1 - beam / cutoff, 0.0, 1.0)),
+                             .falloff = Falloff::linear}};
+}
+
+/// The middle of Mitsuba's image faces +Z.
+Environment read_environment_map(const Element& emitter, Importer& importer) {
+  const Affine to_world = read_to_world(emitter);
+  if (to_world.determinant() < 0) emitter.warn("the mirroring of the environment is ignored");
+  return emitter.checked(Environment{.strength = static_cast<float>(emitter.number_or("scale", 1)),
+                                     .image = read_image(emitter, importer),
+                                     .rotation = 180,
+                                     .orientation = angles_of(to_world.linear)});
+}
+
+}  // namespace
+
+void read_emitter(const Element& emitter, Importer& importer, FileContents& contents) {
+  const std::string type = emitter.type();
+  const auto add = [&](Node node) {
+    contents.root.children.push_back(importer.add_node(std::move(node), emitter.place()));
+  };
+  const auto surround_with = [&](const Environment& environment) {
+    if (contents.environment != Environment()) emitter.fail("a scene can have only one environment");
+    contents.environment = environment;
+  };
+  emitter.accept({"sampling_weight", "mis_compensation", "cache"});
+  if (type == "point") {
+    add(read_point_light(emitter));
+  } else if (type == "directional") {
+    add(read_directional_light(emitter));
+  } else if (type == "spot") {
+    add(read_spot_light(emitter));
+  } else if (type == "constant") {
+    surround_with({.color = read_constant_color(emitter, "radiance", Rgb(1))});
+  } else if (type == "envmap") {
+    surround_with(read_environment_map(emitter, importer));
+  } else if (type == "sunsky" || type == "sky" || type == "sun") {
+    const auto [sky, sun] = read_daylight(emitter);
+    if (sky) surround_with(*sky);
+    if (sun) add({.name = "sun", .light = *sun});
+  } else if (type != "area") {  // That one belongs to the shape that refers to it.
+    emitter.ignore();
+  }
+}
+
+}  // namespace twinray::io::mitsuba

@@ -1,0 +1,244 @@
+#include "scene/io/formats/mitsuba/materials.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+#include <utility>
+
+#include "base/overloaded.h"
+#include "scene/io/common/conversions.h"
+#include "scene/io/common/messages.h"
+#include "scene/io/formats/mitsuba/bsdfs.h"
+#include "scene/io/formats/mitsuba/media.h"
+#include "scene/io/formats/mitsuba/textures.h"
+
+namespace twinray::io::mitsuba {
+namespace {
+
+/// Light passes it unchanged, but only along scattered rays.
+const Dielectric solid_null{.ior = 1, .thin = true};
+
+Textured<Rgb> read_emission(const Element& emitter, Importer& importer) {
+  emitter.accept({"sampling_weight"});
+  if (emitter.type() == "area") return read_color(emitter, "radiance", Rgb(1), importer);
+  emitter.ignore();
+  return Rgb(0);
+}
+
+/// In Mitsuba a surface that lets nothing through is black from behind, unless it is wrapped in "twosided".
+bool has_one_side(const BsdfParams& bsdf_params) {
+  return std::visit(Overloaded{[](const Dielectric& /*glass*/) { return false; },
+                               [](const Principled& kind) { return !kind.thin && kind.transmission.is_always(0); },
+                               [](const auto& /*opaque*/) { return true; }},
+                    bsdf_params);
+}
+
+/// Mitsuba's mask thins the BSDF alone, and our opacity the emission too.
+void emit_through_mask(Material& material, const Element& shape) {
+  shape.corrected(correction::invisible_emitter);
+  if (material.opacity.texture) {
+    material.emission = Rgb(0);  // See separate_emitter_of().
+  } else if (material.opacity.value > 0) {
+    material.emission.value /= material.opacity.value;
+  } else {
+    material = {.name = material.name, .bsdf_params = Dielectric{.ior = 1}, .emission = material.emission};
+  }
+}
+
+}  // namespace
+
+Textured<Rgb> Materials::emission_of(const Element& shape) {
+  const auto emitter = shape.child("emitter");
+  const Textured<Rgb> emission = emitter ? read_emission(*emitter, importer_) : Rgb(0);
+  return reach_.light ? emission : Rgb(0);
+}
+
+std::optional<MaterialId> Materials::separate_emitter_of(const Element& shape) {
+  const auto bsdf = shape.child("bsdf");
+  if (!shape.child("emitter") || !bsdf || !surface_of(*bsdf).opacity.texture) return std::nullopt;
+  return importer_.add_material({.name = shape.id(),
+                                 .bsdf_params = Dielectric{.ior = 1},
+                                 .emission = emission_of(shape),
+                                 .camera_visible = !reach_.hides_emitters},
+                                shape.place());
+}
+
+MaterialId Materials::material_of(const Element& shape) {
+  const auto bsdf = shape.child("bsdf");
+  const Textured<Rgb> emission = emission_of(shape);
+
+  const auto interior = shape.property("interior");
+  if (interior) filling_.insert(*interior);
+  if (const auto exterior = shape.property("exterior")) surrounding_.insert(*exterior);
+
+  auto& known = materials_[{bsdf, interior}];
+  for (auto [entry, end] = known.equal_range(sum(emission.value)); entry != end; ++entry) {
+    if (entry->second.first == emission) return entry->second.second;
+  }
+  const bool emits = !emission.is_always(Rgb(0));
+  Material material =
+      bsdf ? surface_of(*bsdf) : Material{.bsdf_params = Diffuse{Rgb(emits ? 0.0f : 0.5f)}, .one_sided = true};
+  if (interior && !bsdf && shape.is_old()) material = {.bsdf_params = Dielectric{.ior = 1}};
+  if (interior) material.medium = drawn_medium(*interior);
+  material.name = bsdf && !bsdf->id().empty() && !emits ? bsdf->id() : shape.id();
+  material.emission = emission;
+  if (emits && !material.opacity.is_always(1)) emit_through_mask(material, shape);
+  material.camera_visible = !(emits && reach_.hides_emitters);
+  const MaterialId id = importer_.add_material(std::move(material), shape.place());
+  known.emplace(sum(emission.value), std::pair{emission, id});
+  return id;
+}
+
+std::optional<Medium> Materials::medium_around(const std::optional<Element>& at_camera) {
+  if (at_camera) surrounding_.insert(*at_camera);
+  std::optional<Medium> around;
+  for (const Element& medium : surrounding_) {
+    if (filling_.contains(medium)) continue;
+    if (medium == at_camera) {
+      around = drawn_medium(medium);
+    } else {
+      medium.warn("a medium that is neither a shape's \"interior\" nor the sensor's is ignored");
+      medium.skip_contents();
+    }
+  }
+  return around;
+}
+
+std::optional<Medium> Materials::drawn_medium(const Element& medium) const {
+  if (reach_.media) return read_medium(medium);
+  medium.note("media are left out, as they are in Mitsuba without <integrator type=\"volpath\">");
+  medium.corrected(correction::media);
+  medium.skip_contents();
+  return std::nullopt;
+}
+
+const Material& Materials::surface_of(const Element& bsdf) {
+  const auto [entry, is_new] = surfaces_.try_emplace(bsdf);
+  if (is_new) {
+    const Importer::Level level(importer_, bsdf.place());
+    entry->second = read_bsdf(bsdf);
+  }
+  if (!entry->second) bsdf.fail(fmt::format("the BSDF {} contains itself", quote(bsdf.id())));
+  return *entry->second;
+}
+
+Material Materials::read_bsdf(const Element& bsdf) {
+  const std::string type = bsdf.type();
+  if (reach_.hides_emitters && (type == "mask" || type == "null" || type == "thindielectric"))
+    bsdf.warn("with \"hide_emitters\", the emitters that are seen through this surface may differ from Mitsuba's");
+  const std::vector<Element> inner = bsdf.children("bsdf");
+  const bool wraps = type == "twosided" || type == "mask" || type == "bumpmap" || type == "normalmap";
+  if (inner.empty() && wraps) bsdf.fail(fmt::format("{} needs a <bsdf> inside it", bsdf.describe()));
+  if (type == "blendbsdf") {
+    if (inner.size() != 2) bsdf.fail(fmt::format("{} needs two <bsdf> inside it", bsdf.describe()));
+    return read_blend(bsdf, inner[0], inner[1]);
+  }
+  if (type == "twosided" && inner.size() <= 2) return read_two_sided(bsdf, inner.front(), inner.back());
+  if (type == "mixturebsdf" && !inner.empty()) return read_mixture(bsdf, inner);
+  if (inner.empty()) {
+    if (type == "null" && reach_.has_solid_masks) {
+      bsdf.corrected(correction::mitsuba_masks);
+      return {.bsdf_params = solid_null};
+    }
+    const BsdfParams bsdf_params = read_bsdf_params(bsdf, importer_);
+    return {.bsdf_params = bsdf_params, .one_sided = has_one_side(bsdf_params)};
+  }
+  if (!wraps || inner.size() > 1) {
+    bsdf.warn(fmt::format("{} is drawn as the first BSDF inside it", bsdf.describe()));
+    bsdf.skip_contents();
+  }
+  return read_wrapper(bsdf, inner.front());
+}
+
+Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
+  Material material = surface_of(inner);
+  const std::string type = bsdf.type();
+  const auto required_texture = [&] {
+    const auto texture = bsdf.child("texture");
+    if (!texture) bsdf.fail(fmt::format("{} needs a <texture> inside it", bsdf.describe()));
+    return read_texture(*texture, Rgb(0), importer_);
+  };
+  if (type == "twosided") {
+    material = two_sided(std::move(material), bsdf.place());
+  } else if (type == "mask") {
+    const auto [opacity, texture] = read_number(bsdf, "opacity", 0.5f, importer_);
+    if (texture && material.opacity.texture) material = with_solid_mask(std::move(material), inner);
+    material.opacity = {material.opacity.value * min(opacity, 1.0f), texture ? texture : material.opacity.texture};
+    if (reach_.has_solid_masks) material = with_solid_mask(std::move(material), bsdf);
+  } else if (type == "bumpmap") {
+    const auto [factor, texture] = required_texture();
+    material.bump = {static_cast<float>(bsdf.number_or("scale", 1)) * sum(factor) / 3, texture};
+  } else if (type == "normalmap") {
+    material.normal_map = required_texture().texture;
+    material.normal_map_follows_v = false;
+  }
+  if (type == "bumpmap" || type == "normalmap") {
+    const bool is_shadowed = bsdf.boolean_or("use_shadowing_function", !bsdf.is_old());
+    material.relief_model = is_shadowed ? ReliefModel::shadowed : ReliefModel::clipped;
+  }
+  return material;
+}
+
+/// The back is the mirror image of a front, so its relief stands out on its own side.
+Material Materials::read_two_sided(const Element& bsdf, const Element& front, const Element& back) {
+  Material first = two_sided(surface_of(front), bsdf.place());
+  if (front == back && !first.bump.texture && !first.normal_map) return first;
+  Material second = two_sided(surface_of(back), bsdf.place());
+  second.bump.value = 0 - second.bump.value;
+  if (second.normal_map) second.normal_strength = -second.normal_strength;
+  std::tie(first.name, second.name) = std::pair(front.id(), back.id());
+  bsdf.corrected(correction::mitsuba_sides);
+  return {.bsdf_params =
+              Mix{.first = add_part(first, bsdf.place()), .second = add_part(second, bsdf.place()), .by_side = true},
+          .opacity = first.opacity};
+}
+
+Material Materials::read_blend(const Element& bsdf, const Element& first, const Element& second) {
+  const Mix mix{part_for(first), part_for(second), read_number(bsdf, "weight", 0.5f, importer_)};
+  return {.bsdf_params = bsdf.checked(mix)};
+}
+
+/// Each BSDF is mixed with all those before it, and they with black if the weights add up to less than 1.
+Material Materials::read_mixture(const Element& bsdf, std::span<const Element> inner) {
+  const auto property = bsdf.property("weights");
+  const std::vector<double> weights = property ? property->numbers("value") : std::vector<double>();
+  if (weights.size() != inner.size()) bsdf.fail("\"weights\" must have a number for each BSDF");
+  Material mixed{.bsdf_params = Diffuse{Rgb(0)}};
+  double so_far = max(1 - std::reduce(weights.begin(), weights.end()), 0.0);
+  for (size_t index = 0; index < inner.size(); ++index) {
+    so_far += weights[index];
+    const Mix mix{add_part(mixed, bsdf.place()), part_for(inner[index]),
+                  static_cast<float>(so_far > 0 ? weights[index] / so_far : 0)};
+    mixed = {.bsdf_params = bsdf.checked(mix)};
+  }
+  return mixed;
+}
+
+/// The material with its opacity as a mix with a null BSDF. That blocks shadow rays, and may be part of another mix.
+Material Materials::with_solid_mask(Material material, const Element& bsdf) {
+  if (material.opacity.is_always(1)) return material;
+  bsdf.corrected(correction::mitsuba_masks);
+  const Textured<float> opacity = std::exchange(material.opacity, 1.0f);
+  return {.bsdf_params =
+              Mix{add_part({.bsdf_params = solid_null}, bsdf.place()), add_part(material, bsdf.place()), opacity}};
+}
+
+MaterialId Materials::part_for(const Element& bsdf) {
+  Material part = with_solid_mask(surface_of(bsdf), bsdf);
+  part.name = bsdf.id();
+  return add_part(part, bsdf.place());
+}
+
+MaterialId Materials::add_part(const Material& part, const Place& place) {
+  return parts_.emplace(importer_.add_material(part, place), part).first->first;
+}
+
+Material Materials::two_sided(Material material, const Place& place) {
+  material.one_sided = false;
+  if (auto* mix = std::get_if<Mix>(&material.bsdf_params)) {
+    for (auto* part : {&mix->first, &mix->second}) *part = add_part(two_sided(parts_.at(part->value()), place), place);
+  }
+  return material;
+}
+
+}  // namespace twinray::io::mitsuba

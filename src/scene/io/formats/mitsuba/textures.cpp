@@ -1,0 +1,188 @@
+#include "scene/io/formats/mitsuba/textures.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "base/image/srgb.h"
+#include "scene/io/common/messages.h"
+#include "scene/io/common/parse_number.h"
+#include "scene/io/common/spectra.h"
+#include "scene/io/formats/mitsuba/transform.h"
+
+namespace twinray::io::mitsuba {
+namespace {
+
+constexpr Rgb middle_grey{0.5f};
+
+/// As three numbers, one, or "#rrggbb".
+Rgb read_components(const Element& color) {
+  const std::string text = color.required_attribute("value");
+  if (!text.starts_with('#')) return color.triple("value");
+  uint32_t bits = 0;
+  if (text.size() != 7 || std::from_chars(&text[1], &text[7], bits, 16).ptr != &text[7]) {
+    color.fail(fmt::format("{} is not a colour such as \"#ff8000\"", quote(text)));
+  }
+  return Rgb(bits >> 16, bits >> 8 & 255, bits & 255) / 255.0f;
+}
+
+/// Absent unless the colour is given by wavelength.
+std::optional<Spectrum> read_spectrum(const Element& color) {
+  const Place place = color.place();
+  if (color.tag() == "blackbody" || color.attribute("type") == "blackbody") {
+    std::string text = color.attribute("temperature").value_or(color.string_or("temperature", ""));
+    if (text.ends_with('K') || text.ends_with('k')) text.pop_back();
+    return place.blame([&] { return Spectrum::of_blackbody(parse_number<double>(text).value_or(0)); });
+  }
+  if (color.tag() != "spectrum") return std::nullopt;
+  if (color.attribute("filename")) {
+    const std::filesystem::path path = place.resolve(color.file_name("filename"));
+    color.importer().note_file(path);
+    color.corrected(correction::mitsuba_spectra);
+    return Spectrum::read(path, color.importer().access());
+  }
+  if (color.attribute("value").value_or("").find(':') == std::string::npos) return std::nullopt;
+  const std::vector<double> pairs = color.numbers("value");
+  return place.blame([&] { return Spectrum(pairs); });
+}
+
+/// A colour in the form of a plug-in.
+bool is_plain_color(const Element& color) {
+  const std::optional<std::string> type = color.attribute("type");
+  return type == "uniform" || type == "d65" || type == "srgb";
+}
+
+Rgb read_constant(const Element& color, std::string_view name) {
+  if (const std::optional<Spectrum> spectrum = read_spectrum(color)) {
+    const bool is_light = name == "radiance" || name == "intensity" || name == "irradiance";
+    const auto scale = static_cast<float>(color.attribute("scale") ? color.number("scale") : 1);
+    return (is_light ? spectrum->as_light() : spectrum->as_reflectance()) * scale;
+  }
+  if (is_plain_color(color)) {
+    const auto part = [&](std::string_view property) {
+      const auto found = color.property(property);
+      return found ? max(read_components(*found), Rgb(0)) : Rgb(1);
+    };
+    return part("value") * part("color") * part("scale");
+  }
+  if (color.attribute("type")) {
+    color.warn(fmt::format("a {} {} as \"{}\" is replaced by grey", quote(color.type()), color.tag(), name));
+    color.skip_contents();
+    return middle_grey;
+  }
+  const Rgb value = read_components(color);
+  if (min_component(value) < 0) color.fail(fmt::format("\"{}\" must not be negative", name));
+  return color.tag() == "srgb" ? each_channel(value, srgb_to_linear) : value;
+}
+
+void read_to_uv(const Element& element, Texture& texture) {
+  const auto transform = element.property("to_uv");
+  if (!transform) {
+    const double both = element.number_or("uvscale", 1);
+    texture.scale = {element.number_or("uscale", both), element.number_or("vscale", both)};
+    texture.offset = {element.number_or("uoffset", 0), element.number_or("voffset", 0)};
+    return;
+  }
+  const auto [axes, translation] = read_transform(*transform);
+  const glm::dvec2 u(axes[0]);
+  const glm::dvec2 v(axes[1]);
+  if (abs(glm::dot(u, v)) > 1e-4 * glm::length(u) * glm::length(v))
+    transform->warn("the shear in \"to_uv\" is ignored");
+  texture.scale = {glm::length(u), u.x * v.y < u.y * v.x ? -glm::length(v) : glm::length(v)};
+  texture.rotate = static_cast<float>(0 - portable::atan2(u.y, u.x) * 180 / std::numbers::pi);
+  texture.offset = translation + axes[2];  // A matrix of nine numbers has it in its third column.
+}
+
+/// Mitsuba 0.6 has more filters and ways to wrap, and a gamma in place of "raw".
+void read_old_bitmap(const Element& element, Texture& texture) {
+  element.accept({"max_anisotropy", "cache"});
+  if (element.string_or("filter_type", "") == "nearest") texture.filter = TexelFilter::nearest;
+  const auto wrap_of = [&](std::string_view property) {
+    const std::string name = element.string_or(property, element.string_or("wrap_mode", "repeat"));
+    if (name == "zero" || name == "one")
+      element.warn(fmt::format("the wrap mode {} is drawn as \"clamp\"", quote(name)));
+    return name == "repeat" ? Wrap::repeat : name == "mirror" ? Wrap::mirror : Wrap::clamp;
+  };
+  texture.wrap = wrap_of("wrap_mode_u");
+  if (const Wrap wrap_v = wrap_of("wrap_mode_v"); wrap_v != texture.wrap) texture.wrap_v = wrap_v;
+  if (const double gamma = element.number_or("gamma", 0); gamma > 0) {
+    texture.encoding = Encoding::linear;
+    texture.exponent = static_cast<float>(gamma);
+  }
+  const size_t channel = std::string_view("rgbay").find(element.string_or("channel", "?"));
+  if (channel != std::string_view::npos) texture.channel = static_cast<Channel>(channel + 1);
+}
+
+void read_bitmap(const Element& element, Texture& texture, Importer& importer) {
+  texture.image = read_image(element, importer);
+  texture.encoding = element.boolean_or("raw", false) ? Encoding::linear : Encoding::srgb;
+  if (element.is_old()) return read_old_bitmap(element, texture);
+  element.accept({"accel", "format"});
+  // The names are in the order of our enumerations.
+  texture.filter = static_cast<TexelFilter>(element.choice_or("filter_type", "bilinear", {"bilinear", "nearest"}));
+  texture.wrap = static_cast<Wrap>(element.choice_or("wrap_mode", "repeat", {"repeat", "mirror", "clamp"}));
+}
+
+std::optional<Texture> read_pattern(const Element& element, Importer& importer) {
+  Texture texture;
+  if (element.type() == "checkerboard") {
+    texture.checker = {read_constant_color(element, "color0", Rgb(0.4f)),
+                       read_constant_color(element, "color1", Rgb(0.2f))};
+  } else if (element.type() == "bitmap") {
+    read_bitmap(element, texture, importer);
+  } else if (element.type() == "vertexcolors" || element.type() == "mesh_attribute") {
+    element.accept({"name"});  // The shape reads it.
+    texture.vertex_color = true;
+    texture.gain = static_cast<float>(element.number_or("scale", 1));
+  } else {
+    element.ignore();
+    return std::nullopt;
+  }
+  read_to_uv(element, texture);
+  return texture.image || texture.checker || texture.vertex_color ? std::optional(element.checked(texture))
+                                                                  : std::nullopt;
+}
+
+}  // namespace
+
+SharedImage read_image(const Element& object, Importer& importer) {
+  const Element filename = object.required_property("filename");
+  return importer.image(filename.file_name("value"), filename.place());
+}
+
+Textured<Rgb> read_texture(const Element& element, Rgb fallback, Importer& importer) {
+  if (is_plain_color(element)) return read_constant(element, "color");
+  if (element.type() != "scale") {
+    const std::optional<Texture> texture = read_pattern(element, importer);
+    return {texture ? Rgb(1) : fallback, texture};
+  }
+  const Importer::Level level(importer, element.place());
+  const auto inner = element.child("texture");
+  const auto [value, texture] =
+      inner ? read_texture(*inner, fallback, importer) : read_color(element, "value", Rgb(1), importer);
+  return {value * read_constant_color(element, "scale", Rgb(1)), texture};
+}
+
+Rgb read_constant_color(const Element& object, std::string_view name, Rgb fallback) {
+  const auto color = object.property(name);
+  return color ? read_constant(*color, name) : fallback;
+}
+
+Textured<Rgb> read_color(const Element& object, std::string_view name, Rgb fallback, Importer& importer) {
+  const auto color = object.property(name);
+  if (!color || color->tag() != "texture") return read_constant_color(object, name, fallback);
+  return read_texture(*color, fallback, importer);
+}
+
+Textured<float> read_number(const Element& object, std::string_view name, float fallback, Importer& importer) {
+  auto [value, texture] = read_color(object, name, Rgb(fallback), importer);
+  if (texture && texture->channel == Channel::automatic) texture->channel = Channel::luminance;
+  if (texture && texture->checker && !object.is_old()) {  // Mitsuba 3 exchanges the colours where it needs one number.
+    auto& [first, second] = *texture->checker;
+    std::swap(first, second);
+    object.corrected(correction::mitsuba_checker);
+  }
+  return {luminance(value), texture};
+}
+
+}  // namespace twinray::io::mitsuba

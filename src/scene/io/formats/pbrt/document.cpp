@@ -1,0 +1,58 @@
+#include "scene/io/formats/pbrt/document.h"
+
+#include <fmt/format.h>
+
+namespace twinray::io::pbrt {
+
+Document::Document(const SourceFile& file, Importer& importer)
+    : top_(file), importer_(importer), includes_(file, importer) {
+  read(file);
+}
+
+std::string Document::file_name(const std::string& name, const Place& place) const {
+  if (place.file == &top_ || is_url(name)) return name;
+  std::error_code ignored;
+  const std::filesystem::path from_top = absolute(Place{&top_}.path_of(name), ignored);
+  return importer_.access().find_in_any_case(from_top) ? from_top.string() : name;
+}
+
+std::filesystem::path Document::path_of(const Parameter& parameter) const {
+  std::filesystem::path path = parameter.place.resolve(file_name(parameter.strings().front(), parameter.place));
+  importer_.note_file(path);
+  return path;
+}
+
+void Document::warn_of_unread_parameters(const Statement& statement) const {
+  for (const Parameter& parameter : statement.parameters) {
+    if (!parameter.is_read)
+      warn(parameter.place, fmt::format("{} of {} is ignored", quote(parameter.name), statement.directive));
+  }
+}
+
+size_t Document::read(const SourceFile& file) {
+  const std::vector<Statement>& statements = statements_[&file] = parse(file);
+  for (const Statement& statement : statements) {
+    if (statement.directive != "Include" && statement.directive != "Import") continue;
+    const std::filesystem::path path = statement.place.resolve(file_name(statement.words.front(), statement.place));
+    included_[&statement] =
+        &includes_.include(path, statement.place, [this](const SourceFile& inner) { return read(inner); });
+  }
+  return statements.size();
+}
+
+void Document::visit_file(const SourceFile& file, const std::function<void(const Statement&)>& visit) const {
+  for (const Statement& statement : statements_.at(&file)) {
+    const auto included = included_.find(&statement);
+    if (included == included_.end()) {
+      visit(statement);
+      continue;
+    }
+    // What an imported file changes does not outlast it.
+    const Importer::Level level(importer_, statement.place);
+    if (statement.directive == "Import") visit({statement.place, "AttributeBegin"});
+    visit_file(*included->second, visit);
+    if (statement.directive == "Import") visit({statement.place, "AttributeEnd"});
+  }
+}
+
+}  // namespace twinray::io::pbrt

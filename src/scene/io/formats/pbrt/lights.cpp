@@ -1,0 +1,120 @@
+#include "scene/io/formats/pbrt/lights.h"
+
+#include <fmt/format.h>
+
+#include "base/image/codecs.h"
+#include "scene/io/formats/pbrt/colors.h"
+#include "scene/io/formats/pbrt/equal_area.h"
+
+namespace twinray::io::pbrt {
+namespace {
+
+/// A light that is given by the parameter `measure` is scaled so that it has that much, where it had `own`.
+float scale_of(const Statement& light, std::string_view measure, const std::function<double()>& own) {
+  const float wanted = light.number_or(measure, 0);
+  return light.number_or("scale", 1) * (wanted > 0 ? static_cast<float>(wanted / own()) : 1);
+}
+
+DVec3 heading_of(const Statement& light, const Affine& to_world) {
+  return to_world.linear * (light.point_or("to", {0, 0, 1}) - light.point_or("from", DVec3(0)));
+}
+
+SpotLight read_spot(const Statement& light, const Affine& to_world, Rgb intensity) {
+  const float outer = light.number_or("coneangle", 30);
+  const float edge = clamp(light.number_or("conedeltaangle", 5), 0.0f, max(outer, 0.0f));
+  const auto solid_angle = [&] {
+    return pi * (2 - portable::sin_cos_degrees(outer).cosine - portable::sin_cos_degrees(outer - edge).cosine);
+  };
+  return {intensity * scale_of(light, "power", solid_angle), heading_of(light, to_world), 2 * outer,
+          outer > 0 ? edge / outer : 0};
+}
+
+/// On a surface that faces the light's +Z, under an image by longitude and latitude in the world.
+double illuminance_under(const Image& image, DVec3 up) {
+  double total = 0;
+  for (uint32_t y = 0; y < image.height(); ++y) {
+    const auto [sine, cosine] = portable::sin_cos_turns((y + 0.5) / image.height() / 2);
+    for (uint32_t x = 0; x < image.width(); ++x) {
+      const auto around = portable::sin_cos_turns((x + 0.5) / image.width());
+      total += luminance(image.at(x, y)) * sine *
+               max(glm::dot(DVec3(-sine * around.sine, cosine, sine * around.cosine), up), 0.0);
+    }
+  }
+  return total * 2 * square(pi) / static_cast<double>(image.pixels().size());
+}
+
+void read_infinite_light(const Statement& light, const Affine& to_world, float gain, const Document& document,
+                         Environment& environment) {
+  const Parameter* file = light.find("filename");
+  if (file == nullptr) {
+    const Rgb radiance = read_emission(light, "L", document) * scale_of(light, "illuminance", [] { return pi; });
+    environment.color += radiance * gain / environment.strength;
+    return;
+  }
+  const std::string name = document.file_name(file->strings().front(), file->place);
+  if (!file->place.find(name) || environment.image) {
+    document.warn(file->place, environment.image ? "environment maps after the first are ignored"
+                                                 : fmt::format("the image {} is missing", quote(name)));
+    return light.accept_all();
+  }
+  const std::filesystem::path path = document.path_of(*file);
+  const std::string bytes = document.importer().access().read(path);
+  Texels texels = blame(path.string() + ": not a readable image", [&] { return decode_texels(bytes); });
+  if (texels.is_interpreted) document.corrected(correction::image_values);
+  const Image square = linear_image(stored_image_of(std::move(texels)));
+  if (square.width() != square.height()) file->fail("must be a square image, as pbrt's imgtool makeequiarea writes");
+  if (!(abs(to_world.determinant()) > 1e-30 && abs(to_world.determinant()) < 1e30))
+    light.place.fail("the light must not have a scale of zero");
+
+  const Image image = to_longitude_and_latitude(square, glm::inverse(to_world.linear));
+  const float strength = gain * scale_of(light, "illuminance",
+                                         [&] { return illuminance_under(image, glm::normalize(to_world.linear[2])); });
+  if (strength == 0) return;
+  environment.image = document.importer().embedded_image(path.filename(), codecs::encode_pfm(image), *light.place.file);
+  environment.strength = strength;
+  environment.color /= strength;
+}
+
+}  // namespace
+
+void read_light(const Statement& light, const Affine& to_world, float gain, const Document& document,
+                FileContents& contents) {
+  const std::string& type = light.words.front();
+  if (type == "infinite") {
+    read_infinite_light(light, to_world, gain, document, contents.environment);
+    light.checked(contents.environment);
+    return;
+  }
+
+  Node node{.name = type};
+  if (type == "distant") {
+    const float scale = scale_of(light, "illuminance", [] { return 1; });
+    node.light = SunLight{read_emission(light, "L", document) * scale * gain, heading_of(light, to_world)};
+  } else {
+    const Rgb intensity = read_emission(light, "I", document) * gain;
+    node.transform = Pose{.translate = to_world.point(light.point_or("from", DVec3(0)))};
+    node.light = PointLight{intensity * scale_of(light, "power", [] { return 4 * pi; })};
+    if (type == "spot") node.light = read_spot(light, to_world, intensity);
+    if (type != "spot" && type != "point") {
+      document.warn(light.place, fmt::format("{} is drawn as a point light", light.describe()));
+      light.accept_all();
+    }
+  }
+  contents.root.children.push_back(document.importer().add_node(std::move(node), light.place));
+}
+
+void read_area_light(const Statement& light, float gain, const Geometry& geometry, Textures& textures,
+                     const Document& document, Material& material) {
+  if (light.words.front() != "diffuse")
+    light.place.fail(unknown_name("area light", light.words.front(), std::array{std::string_view("diffuse")}));
+  material.emits_both_sides = light.flag_or("twosided", false);
+  const float scale =
+      scale_of(light, "power", [&] { return pi * geometry.light_area * (material.emits_both_sides ? 2 : 1); });
+  material.emission = read_emission(light, "L", document) * scale * gain;
+  if (const Parameter* file = light.find("filename")) material.emission.texture = textures.image(*file);
+  std::optional<Texture>& pattern = material.emission.texture;
+  if (geometry.has_light_weights) (pattern ? *pattern : pattern.emplace()).vertex_color = true;
+  document.warn_of_unread_parameters(light);
+}
+
+}  // namespace twinray::io::pbrt

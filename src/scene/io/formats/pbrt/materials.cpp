@@ -1,0 +1,219 @@
+#include "scene/io/formats/pbrt/materials.h"
+
+#include <fmt/format.h>
+
+#include "scene/io/common/conversions.h"
+#include "scene/io/formats/pbrt/colors.h"
+
+namespace twinray::io::pbrt {
+namespace {
+
+float digest_of(const Material& material) {
+  const auto color_of = [](const auto& kind) {
+    if constexpr (requires { kind.color; }) return luminance(kind.color.value);
+    return 0.0f;
+  };
+  return luminance(material.emission.value) + std::visit(color_of, material.bsdf_params);
+}
+
+}  // namespace
+
+void Materials::define(const Statement& statement) {
+  if (statement.directive == "MakeNamedMedium") media_.define(statement, statement);
+  if (statement.directive == "MakeNamedMaterial") named_.define(statement, {statement});
+  if (statement.directive == "Material")
+    unnamed_.try_emplace({statement.place.file, statement.place.offset}, Definition{statement});
+}
+
+const Material& Materials::surface_of(const Statement* statement) {
+  static const Material usual{.bsdf_params = Diffuse{Rgb(0.5f)}};
+  if (statement == nullptr) return usual;
+  if (statement->directive == "NamedMaterial")
+    return material_of(named_.find(statement->words.front(), statement->place));
+  return material_of(unnamed_.at({statement->place.file, statement->place.offset}));
+}
+
+std::optional<Medium> Materials::medium_named(const std::string& name, const Place& place) {
+  if (name.empty()) return std::nullopt;
+  const Statement& statement = media_.find(name, place);
+  if (const std::string type = statement.string_or("type", ""); type != "homogeneous") {
+    document_.warn(statement.place, fmt::format("media of type {} are ignored", quote(type)));
+    return std::nullopt;
+  }
+  const float scale = statement.number_or("scale", 1);
+  const Medium medium{read_color(statement, "sigma_a", Rgb(1), document_) * scale,
+                      read_color(statement, "sigma_s", Rgb(1), document_) * scale, statement.number_or("g", 0)};
+  document_.warn_of_unread_parameters(statement);
+  return statement.checked(medium);
+}
+
+MaterialId Materials::add(const Material& material, const Place& place) {
+  const std::pair key{material.name, digest_of(material)};
+  if (is_finite(key.second)) {
+    for (auto [entry, end] = added_.equal_range(key); entry != end; ++entry) {
+      if (document_.importer().material(entry->second) == material) return entry->second;
+    }
+  }
+  const MaterialId id = document_.importer().add_material(material, place);
+  if (is_finite(key.second)) added_.emplace(key, id);
+  return id;
+}
+
+const Material& Materials::material_of(Definition& definition) {
+  if (definition.material) return *definition.material;
+  const Statement& statement = definition.statement;
+  const Importer::Level level(document_.importer(), statement.place);
+  const bool is_named = statement.directive == "MakeNamedMaterial";
+  Material material = read(statement, is_named ? statement.require("type").strings().front() : statement.words.front());
+  if (is_named) material.name = statement.words.front();
+
+  if (const Textured<float> height = textures_.number(statement, "displacement", 0); height.texture)
+    material.bump = height;
+  if (const Parameter* normals = statement.find("normalmap")) {
+    material.normal_map = textures_.image(*normals);
+    if (material.normal_map) material.normal_map->encoding = Encoding::linear;
+    material.normal_map_follows_v = false;
+  }
+  document_.warn_of_unread_parameters(statement);
+  return *(definition.material = std::move(material));
+}
+
+Material Materials::read(const Statement& statement, const std::string& type) {
+  const auto approximate = [&](std::string_view how) {
+    document_.warn(statement.place, fmt::format("the material {} is drawn {}", quote(type), how));
+  };
+  statement.accept({"maxdepth", "nsamples"});
+  if (type == "diffuse") return {.bsdf_params = Diffuse{reflectance(statement, 0.5f)}};
+  if (type == "conductor") return {.bsdf_params = read_conductor(statement, "")};
+  if (type == "mix") return read_mix(statement);
+  if (type.empty() || type == "none" || type == "interface") return {.bsdf_params = Dielectric{.ior = 1}};
+  if (type == "dielectric" || type == "thindielectric") {
+    return {.bsdf_params =
+                roughened(Dielectric{.ior = ior(statement, "eta", 1.5f), .thin = type != "dielectric"}, statement)};
+  }
+  if (type == "coateddiffuse") {
+    // Its depth counts the bounces on both faces of the coat.
+    const Plastic coated{.color = reflectance(statement, 0.5f),
+                         .ior = ior(statement, "eta", 1.5f),
+                         .nonlinear = true,
+                         .coat_depth = clamp(read_coat_thickness(statement), 0.0f, 100.0f),
+                         .base_bounces = (statement.integer_or("maxdepth", 10, {0, 1 << 16}) + 1) / 2};
+    document_.corrected(correction::pbrt_coat);
+    return {.bsdf_params = roughened(coated, statement)};
+  }
+  if (type == "coatedconductor") {
+    approximate("as a principled metal with a clear coat");
+    const Conductor metal = read_conductor(statement, "conductor.");
+    const auto [eta, k] = metal.ior().value_or(ior_of(Metal::none));
+    const Rgb head_on = ((eta - 1.0f) * (eta - 1.0f) + k * k) / ((eta + 1.0f) * (eta + 1.0f) + k * k);
+    const Principled coated{.color = {metal.color.value * head_on, metal.color.texture},
+                            .metallic = 1,
+                            .roughness = metal.roughness,
+                            .clearcoat = 1,
+                            .clearcoat_roughness = roughened(Plastic{}, statement, "interface.").roughness};
+    statement.accept_all();
+    return {.bsdf_params = coated};
+  }
+  if (type == "subsurface") {
+    approximate("as glass around a medium");
+    return read_subsurface(statement);
+  }
+  approximate("as diffuse");
+  statement.accept_all();
+  return {.bsdf_params = Diffuse{statement.find("Kd") != nullptr ? textures_.color(statement, "Kd", Rgb(0))
+                                                                 : reflectance(statement, 0.5f)}};
+}
+
+float Materials::read_coat_thickness(const Statement& statement) {
+  const auto [value, texture] = textures_.number(statement, "thickness", 0.01f);
+  if (texture) document_.warn(statement.place, "a texture as a coat's thickness is replaced by half of its scale");
+  return texture ? value / 2 : value;
+}
+
+Material Materials::read_mix(const Statement& statement) {
+  const Parameter& parts = statement.require("materials");
+  const std::vector<std::string> names = parts.strings();
+  if (names.size() != 2) parts.fail("must name two materials");
+  const auto part = [&](const std::string& name) {
+    return add(material_of(named_.find(name, parts.place)), parts.place);
+  };
+  Mix mix{part(names[0]), part(names[1]), textures_.number(statement, "amount", 0.5f)};
+  mix.amount.value = clamp(mix.amount.value, 0.0f, 1.0f);
+  return {.bsdf_params = mix};
+}
+
+Material Materials::read_subsurface(const Statement& statement) {
+  Medium medium{textures_.color(statement, "sigma_a", {0.0011f, 0.0024f, 0.014f}).value,
+                textures_.color(statement, "sigma_s", {2.55f, 3.21f, 3.77f}).value, statement.number_or("g", 0)};
+  if (statement.find("reflectance") != nullptr) {
+    // The albedo of one scattering that gives this one after many (van de Hulst, 1980).
+    const Rgb many = reflectance(statement, 1).value;
+    const Rgb extinction = 1.0f / textures_.color(statement, "mfp", Rgb(1)).value;
+    for (int i = 0; i < 3; ++i) {
+      const float root =
+          4.09712f + 4.20863f * many[i] - sqrt(9.59217f + 41.6808f * many[i] + 17.7126f * square(many[i]));
+      medium.absorption[i] = extinction[i] * min(square(root), 1.0f);
+    }
+    medium.scattering = extinction - medium.absorption;
+  }
+  medium.absorption *= statement.number_or("scale", 1);
+  medium.scattering *= statement.number_or("scale", 1);
+  return {.bsdf_params = roughened(Dielectric{.ior = ior(statement, "eta", 1.33f)}, statement),
+          .medium = statement.checked(medium)};
+}
+
+Conductor Materials::read_conductor(const Statement& statement, const std::string& prefix) {
+  if (statement.find("reflectance") != nullptr)
+    return roughened(Conductor{.color = reflectance(statement, 1)}, statement, prefix);
+  const auto constant = [&](const std::string& name, Rgb fallback) {
+    const auto [value, texture] = textures_.color(statement, prefix + name, fallback);
+    if (texture) document_.warn(statement.place, "a texture as a metal's index of refraction is replaced by copper's");
+    return texture ? fallback : value;
+  };
+  const ComplexIor copper = ior_of(Metal::copper);
+  return roughened(Conductor{.eta = constant("eta", copper.eta), .k = constant("k", copper.k)}, statement, prefix);
+}
+
+Textured<Rgb> Materials::reflectance(const Statement& statement, float fallback) {
+  auto [value, texture] = textures_.color(statement, "reflectance", Rgb(fallback));
+  if (texture && max_component(value) > 1 && texture->exponent == 1) {  // pbrt clamps the product, as we do.
+    texture->gain *= max_component(value);
+    texture->bias *= max_component(value);
+    value /= max_component(value);
+  }
+  return {min(value, Rgb(1)), texture};
+}
+
+float Materials::ior(const Statement& statement, std::string_view name, float fallback) {
+  const Rgb ior = read_color(statement, name, Rgb(fallback), document_);
+  if (max_component(ior) - min_component(ior) > 1e-3f) document_.warn(statement.place, "glass has no dispersion");
+  return ior.g;
+}
+
+/// pbrt's alpha is its roughness or, by default, the square root of that. Its surfaces lose what scatters more than
+/// once.
+template <typename Kind>
+Kind Materials::roughened(Kind kind, const Statement& statement, const std::string& prefix) {
+  const bool is_remapped = statement.flag_or("remaproughness", true);
+  const auto roughness = [&](const std::string& name) {
+    auto [value, texture] =
+        textures_.number(statement, prefix + (statement.find(prefix + name) != nullptr ? name : "roughness"), 0);
+    const float alpha = is_remapped ? sqrt(max(value, 0.0f)) : value;
+    if (alpha > 1) document_.warn(statement.place, "a roughness above 1 is lowered to 1");
+    if (texture) texture->exponent /= is_remapped ? 4 : 2;
+    return Textured<float>(alpha < 1e-3f && !texture ? 0 : sqrt(clamp(alpha, 0.0f, 1.0f)), texture);
+  };
+  statement.accept({prefix + "roughness"});
+  kind.multiple_scattering = false;
+  kind.roughness = roughness("uroughness");
+  const Textured<float> along_v = roughness("vroughness");
+  if (!along_v.texture && !kind.roughness.texture) {
+    set_roughnesses(kind, kind.roughness.value, along_v.value);
+  } else if (along_v != kind.roughness) {
+    document_.warn(statement.place,
+                   "textures as \"uroughness\" and \"vroughness\" are drawn as the first of them, with no anisotropy");
+  }
+  return statement.checked(kind);
+}
+
+}  // namespace twinray::io::pbrt

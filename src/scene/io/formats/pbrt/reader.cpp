@@ -1,0 +1,291 @@
+#include "scene/io/formats/pbrt/reader.h"
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <ranges>
+#include <unordered_map>
+
+#include "scene/io/common/conversions.h"
+#include "scene/io/formats/pbrt/lights.h"
+#include "scene/io/formats/pbrt/materials.h"
+#include "scene/io/formats/pbrt/options.h"
+#include "scene/io/formats/pbrt/shapes.h"
+
+namespace twinray::io {
+namespace pbrt {
+namespace {
+
+/// Camera from world: +Z points at the target, and +X to the right in pbrt's left-handed space.
+Affine look_at(const Statement& statement) {
+  const auto vector = [&](size_t first) {
+    return DVec3(statement.numbers[first], statement.numbers[first + 1], statement.numbers[first + 2]);
+  };
+  const DVec3 forward = glm::normalize(vector(3) - vector(0));
+  const DVec3 side = glm::cross(glm::normalize(vector(6)), forward);
+  if (!(glm::length(side) > 1e-9))
+    statement.place.fail("LookAt needs a target apart from the eye, and an up vector across the view");
+  const DVec3 right = glm::normalize(side);
+  return inverse_of({{right, glm::cross(forward, right), forward}, vector(0)}, statement.place);
+}
+
+/// Of a statement that has numbers.
+Affine transform_of(const Statement& statement) {
+  const std::vector<double>& numbers = statement.numbers;
+  const DVec3 last_three(numbers.end()[-3], numbers.end()[-2], numbers.end()[-1]);
+  if (statement.directive == "Translate") return {.translation = last_three};
+  if (statement.directive == "Scale") return Affine::scaling(last_three);
+  if (statement.directive == "LookAt") return look_at(statement);
+  if (statement.directive == "Rotate") {
+    if (!(glm::length(last_three) > 0)) statement.place.fail("Rotate needs an axis that is not zero");
+    return Affine::rotation(glm::normalize(last_three), numbers.front());
+  }
+  glm::dmat4 matrix;
+  for (int index = 0; index < 16; ++index) matrix[index / 4][index % 4] = numbers[index];
+  if (glm::length(glm::transpose(matrix)[3] - glm::dvec4(0, 0, 0, 1)) > 1e-4)
+    statement.place.fail("the matrix must have the last row 0 0 0 1");
+  return Affine::from_matrix(matrix);
+}
+
+/// What AttributeBegin saves.
+struct State {
+  Affine transform;
+  bool is_reversed = false;
+  bool moves_only_at_end = false;  ///< Transforms are for the end of the shutter, and we draw its start.
+  const Statement* material = nullptr;
+  const Statement* area_light = nullptr;
+  const Statement* media = nullptr;          ///< A MediumInterface.
+  std::vector<const Statement*> attributes;  ///< Parameters for all that follows.
+};
+
+class SceneReader {
+ public:
+  SceneReader(const SourceFile& file, Importer& importer) : importer_(importer), document_(file, importer) {}
+
+  FileContents read() && {
+    // Names may be used before they are defined, so definitions come first, and instances last.
+    document_.for_each_statement([this](const Statement& statement) { define(statement); });
+    state_ = {};
+    saved_.clear();
+    document_.for_each_statement([this](const Statement& statement) { execute(statement); });
+    if (object_ != nullptr) object_place_.fail("ObjectBegin has no ObjectEnd");
+    for (const auto& [statement, transform] : instances_) add_instance(*statement, transform);
+
+    contents_.settings = options_.settings();
+    contents_.camera = options_.camera();
+    if (camera_media_ != nullptr && !filling_.contains(camera_media_->words[1])) {
+      contents_.environment.medium = drawn_medium(camera_media_->words[1], camera_media_->place);
+      contents_.has_endless_medium = contents_.environment.medium.has_value();
+    }
+    warn_of_outer_media();
+    return std::move(contents_);
+  }
+
+ private:
+  struct Object {
+    Node node;
+    std::optional<NodeId> prototype;
+  };
+
+  void define(const Statement& statement) {
+    const std::string_view directive = statement.directive;
+    if (follow_scope(statement)) return;
+    if (directive == "ReverseOrientation") state_.is_reversed = !state_.is_reversed;
+    if (directive == "Shape") claim_triangles(statement);
+    if (directive == "Texture") textures_.define(with_attributes(statement, "texture"));
+    if (directive == "MakeNamedMedium") materials_.define(with_attributes(statement, "medium"));
+    if (directive == "MakeNamedMaterial" || directive == "Material")
+      materials_.define(with_attributes(statement, "material"));
+  }
+
+  /// A few bytes can subdivide to millions of triangles, and an included file can be repeated.
+  void claim_triangles(const Statement& shape) {
+    const auto [entry, is_new] = triangle_counts_.try_emplace(&shape);
+    if (is_new) entry->second = count_triangles(with_attributes(shape, "shape"), state_.is_reversed);
+    shape.place.blame([&] { importer_.triangles().claim(entry->second); });
+  }
+
+  std::optional<Medium> drawn_medium(const std::string& name, const Place& place) {
+    const std::optional<Medium> medium = materials_.medium_named(name, place);
+    if (!medium || options_.draws_media()) return medium;
+    importer_.note("media are left out, as they are in pbrt without Integrator \"volpath\"");
+    document_.corrected(correction::media);
+    return std::nullopt;
+  }
+
+  /// Returns whether the statement does nothing else.
+  bool follow_scope(const Statement& statement) {
+    const std::string_view directive = statement.directive;
+    if (directive == "Attribute") {
+      state_.attributes.push_back(&statement);
+    } else if (directive == "AttributeBegin" || directive == "TransformBegin" || directive == "ObjectBegin") {
+      if (saved_.size() == limits::nesting) statement.place.fail(nested_too_deeply());
+      saved_.push_back(state_);
+    } else if (directive == "AttributeEnd" || directive == "TransformEnd" || directive == "ObjectEnd") {
+      if (saved_.empty()) statement.place.fail(fmt::format("{} has no beginning", directive));
+      state_ = std::move(saved_.back());
+      saved_.pop_back();
+    } else {
+      return false;
+    }
+    return !directive.starts_with("Object");
+  }
+
+  Statement with_attributes(Statement statement, std::string_view target) const {
+    for (const auto& attribute : std::views::reverse(state_.attributes)) {
+      if (attribute->words.front() != target) continue;
+      attribute->accept_all();
+      std::ranges::copy(attribute->parameters, std::back_inserter(statement.parameters));
+    }
+    return statement;
+  }
+
+  void execute(const Statement& statement) {
+    const std::string_view directive = statement.directive;
+    if (follow_scope(statement) || change_transform(statement)) return;
+    if (options_.read(statement, state_.transform)) {
+      document_.warn_of_unread_parameters(statement);
+      if (directive != "Camera") return;
+      coordinate_systems_["camera"] = inverse_of(state_.transform, statement.place);
+      camera_media_ = state_.media;
+    } else if (directive == "ReverseOrientation") {
+      state_.is_reversed = !state_.is_reversed;
+    } else if (directive == "Material" || directive == "NamedMaterial") {
+      state_.material = &statement;
+    } else if (directive == "AreaLightSource") {
+      state_.area_light = &area_lights_.emplace_back(with_attributes(statement, "light"));
+    } else if (directive == "MediumInterface") {
+      state_.media = &statement;
+    } else if (directive == "LightSource") {
+      const Statement light = with_attributes(statement, "light");
+      read_light(light, state_.transform, options_.gain(), document_, contents_);
+      document_.warn_of_unread_parameters(light);
+    } else if (directive == "Shape") {
+      add_shape(with_attributes(statement, "shape"));
+    } else if (directive.starts_with("Object")) {
+      follow_objects(statement);
+    }
+  }
+
+  /// Returns whether the statement is about the transform.
+  bool change_transform(const Statement& statement) {
+    const std::string_view directive = statement.directive;
+    Affine changed = state_.transform;
+    if (directive == "ActiveTransform") {
+      state_.moves_only_at_end = statement.words.front() == "EndTime";
+      if (state_.moves_only_at_end) document_.warn(statement.place, "moving things are drawn where they start");
+    } else if (directive == "Identity" || directive == "WorldBegin") {
+      if (directive == "WorldBegin") state_.moves_only_at_end = false;
+      changed = {};
+    } else if (directive == "CoordinateSystem") {
+      coordinate_systems_[statement.words.front()] = changed;
+    } else if (directive == "CoordSysTransform") {
+      const auto found = coordinate_systems_.find(statement.words.front());
+      if (found == coordinate_systems_.end())
+        statement.place.fail(fmt::format("unknown coordinate system {}", quote(statement.words.front())));
+      changed = found->second;
+    } else if (statement.numbers.size() >= 3) {
+      changed = (directive == "Transform" ? Affine() : changed) * transform_of(statement);
+    } else {
+      return false;
+    }
+    if (!state_.moves_only_at_end) state_.transform = changed;
+    return true;
+  }
+
+  void follow_objects(const Statement& statement) {
+    if ((object_ != nullptr) != (statement.directive == "ObjectEnd")) {
+      statement.place.fail(
+          fmt::format("{} cannot stand {} an object", statement.directive, object_ != nullptr ? "inside" : "outside"));
+    }
+    if (statement.directive == "ObjectInstance") instances_.emplace_back(&statement, state_.transform);
+    object_ = statement.directive == "ObjectBegin" ? &objects_.define(statement, {{.name = statement.words.front()}})
+                                                   : nullptr;
+    object_place_ = statement.place;
+  }
+
+  void add_instance(const Statement& statement, const Affine& transform) {
+    Object& object = objects_.find(statement.words.front(), statement.place);
+    if (!object.prototype) object.prototype = importer_.add_node(object.node, statement.place);
+    const Node node{
+        .name = object.node.name, .transform = glm::mat4(transform.to_matrix()), .instance = object.prototype};
+    contents_.root.children.push_back(importer_.add_node(node, statement.place));
+  }
+
+  void add_shape(const Statement& statement) {
+    Material material = materials_.surface_of(state_.material);
+    material.opacity = textures_.number(statement, "alpha", 1);
+    material.opacity.value = clamp(material.opacity.value, 0.0f, 1.0f);
+    const bool has_emission_map = state_.area_light != nullptr && state_.area_light->find("filename") != nullptr;
+    const bool has_power = state_.area_light != nullptr && state_.area_light->number_or("power", 0) > 0;
+    const auto geometry = read_shape(statement,
+                                     {state_.is_reversed, has_emission_map || needs_uvs(material),
+                                      has_power ? std::optional(state_.transform) : std::nullopt},
+                                     document_);
+    document_.warn_of_unread_parameters(statement);
+    if (!geometry) return;
+
+    if (state_.area_light != nullptr && material.opacity.is_always(0)) {
+      document_.corrected(correction::hidden_emitters);
+      material.light_only = true;
+      material.opacity = 1;
+    }
+    if (state_.area_light != nullptr)
+      read_area_light(*state_.area_light, options_.gain(), *geometry, textures_, document_, material);
+    if (const Statement* media = state_.media; media != nullptr && media->words[0] != media->words[1]) {
+      if (!media->words[0].empty()) material.medium = drawn_medium(media->words[0], media->place);
+      filling_.insert(media->words[0]);
+      surrounding_.emplace(media->words[1], media->place);
+    }
+
+    const NodeId node =
+        importer_.add_node({.name = geometry->file ? geometry->file->path.stem().string() : material.name,
+                            .transform = glm::mat4((state_.transform * geometry->theirs_from_ours).to_matrix()),
+                            .shape = geometry->shape,
+                            .material = materials_.add(material, statement.place)},
+                           statement.place);
+    if (geometry->file) importer_.attach_mesh(node, geometry->file->path, geometry->file->options);
+    (object_ != nullptr ? object_->node : contents_.root).children.push_back(node);
+  }
+
+  /// What is outside a shape follows from what it is in, so it must fill another or be the camera's.
+  void warn_of_outer_media() const {
+    for (const auto& [name, place] : surrounding_) {
+      const bool is_around_camera = camera_media_ != nullptr && camera_media_->words[1] == name;
+      if (name.empty() || filling_.contains(name) || is_around_camera) continue;
+      document_.warn(place, "a medium that is neither inside a shape nor around the camera is ignored");
+    }
+  }
+
+  Importer& importer_;
+  Document document_;
+  Options options_{document_};
+  Textures textures_{document_};
+  Materials materials_{document_, textures_};
+
+  State state_;
+  std::vector<State> saved_;
+  std::map<std::string, Affine> coordinate_systems_{{"world", Affine()}};
+  std::deque<Statement> area_lights_;
+  std::unordered_map<const Statement*, uint64_t> triangle_counts_;
+
+  const Statement* camera_media_ = nullptr;
+  std::set<std::string> filling_;
+  std::map<std::string, Place> surrounding_;
+
+  Named<Object> objects_{"object"};
+  Object* object_ = nullptr;  ///< The one that is being defined.
+  Place object_place_;
+  std::vector<std::pair<const Statement*, Affine>> instances_;
+
+  FileContents contents_;
+};
+
+}  // namespace
+}  // namespace pbrt
+
+FileContents read_pbrt(const SourceFile& file, const Selection& /*selection*/, Importer& importer) {
+  return pbrt::SceneReader(file, importer).read();
+}
+
+}  // namespace twinray::io

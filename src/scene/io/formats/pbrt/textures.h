@@ -1,0 +1,38 @@
+#pragma once
+
+#include "scene/io/formats/pbrt/document.h"
+
+namespace twinray::io::pbrt {
+
+/// A file's named textures, and the parameters that may name them. Each is read when it is first needed.
+class Textures {
+ public:
+  explicit Textures(const Document& document) : document_(document) {}
+
+  void define(const Statement& texture);
+
+  Textured<Rgb> color(const Statement& statement, std::string_view name, Rgb fallback);
+  Textured<float> number(const Statement& statement, std::string_view name, float fallback);
+
+  /// Of the parameter, which names an image file. Absent if that is missing.
+  std::optional<Texture> image(const Parameter& parameter);
+
+ private:
+  struct Definition {
+    Statement statement;
+    std::optional<Textured<Rgb>> value;
+  };
+
+  Textured<Rgb> parameter(const Statement& statement, std::string_view name, Rgb fallback, bool is_number);
+  Textured<Rgb> read(const Statement& texture);
+  Textured<Rgb> read_image_map(const Statement& texture);
+  Textured<Rgb> read_mix(const Statement& texture);
+  Rgb constant(const Statement& texture, std::string_view name, Rgb fallback);
+  void read_mapping(const Statement& statement, Texture& texture) const;
+
+  const Document& document_;
+  Named<Definition> colors_{"spectrum texture"};
+  Named<Definition> numbers_{"float texture"};
+};
+
+}  // namespace twinray::io::pbrt

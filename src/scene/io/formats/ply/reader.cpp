@@ -1,0 +1,343 @@
+#include "scene/io/formats/ply/reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "base/lowercase.h"
+#include "scene/io/formats/ply/values.h"
+
+namespace twinray::io {
+namespace ply {
+namespace {
+
+using Names = std::initializer_list<std::string_view>;
+
+enum class Arity : uint8_t { single, list };
+
+/// The number of the property that goes by one of the names.
+std::optional<size_t> find_column(const Element& element, Names names, Arity arity = Arity::single) {
+  for (size_t column = 0; column < element.properties.size(); ++column) {
+    const Property& property = element.properties[column];
+    if (property.length_type.has_value() != (arity == Arity::list)) continue;
+    if (std::ranges::find(names, property.name) != names.end()) return column;
+  }
+  return std::nullopt;
+}
+
+/// The properties that make up a vector, if an element has them all.
+class Columns {
+ public:
+  Columns(const Element& element, std::span<const char* const> names) {
+    for (const char* name : names) {
+      if (const auto column = find_column(element, {name})) columns_.push_back(*column);
+    }
+    if (columns_.size() != names.size()) columns_.clear();
+  }
+
+  bool exists() const { return !columns_.empty(); }
+
+  template <typename Vector>
+  void append(std::span<const float> row, std::vector<Vector>& array) const {
+    if (columns_.empty()) return;
+    Vector& vector = array.emplace_back();
+    for (int i = 0; i < Vector::length(); ++i) vector[i] = row[columns_[i]];
+  }
+
+ private:
+  std::vector<size_t> columns_;
+};
+
+/// The sRGB colour of a vertex or a face, if the element has one. Alpha is left out: scanners fill it with anything.
+class ColorColumns {
+ public:
+  /// `attribute` is as in MeshOptions.
+  ColorColumns(const Element& element, const std::string& attribute)
+      : columns_{find_column(element, {"red", "r", "diffuse_red"}),
+                 find_column(element, {"green", "g", "diffuse_green"}),
+                 find_column(element, {"blue", "b", "diffuse_blue"})} {
+    if (attribute.starts_with(element.name + "_")) {
+      const std::string name = lowercase(attribute.substr(element.name.size() + 1));
+      if (name != "color" || !columns_[0]) find_attribute(element, name);
+    }
+    if (!columns_[0] || !columns_[1] || !columns_[2]) return;
+    const Type type = element.properties[*columns_[0]].type;
+    exists_ = true;
+    if (type != Type::float32 && type != Type::float64) white_ = type == Type::uint16 ? 65535 : 255;
+  }
+
+  /// Call it as each value is read. Scripts write colours from 0.0 to 1.0 under a header that says `uchar`.
+  void note_spelling(size_t column, float value, const auto& values) {
+    if (white_ && value != 0 && std::ranges::count(columns_, column) > 0)
+      fraction_surplus_ += values.has_fraction() ? 1 : -1;
+  }
+
+  void append(std::span<const float> row, std::vector<Vec4>& colors) const {
+    if (exists_) colors.emplace_back(row[*columns_[0]], row[*columns_[1]], row[*columns_[2]], 1);
+  }
+
+  /// Once all have been appended.
+  void decode(std::span<Vec4> colors, bool are_floats_linear, Warnings& warnings) const {
+    if (exists_ && is_attribute_) warnings.corrected(correction::mitsuba_attribute);
+    if (!exists_ || is_attribute_ || (!white_ && are_floats_linear)) return;
+    const auto is_within_unit = [](Vec4 color) { return max_component(Rgb(color)) <= 1; };
+    const auto is_whole = [](Vec4 color) { return Rgb(UVec3(clamp_to_unit(Rgb(color)))) == Rgb(color); };
+    const bool are_reals = white_ && (fraction_surplus_ > 0 || !std::ranges::all_of(colors, is_whole)) &&
+                           std::ranges::all_of(colors, is_within_unit);
+    if (are_reals) warnings.corrected(correction::vertex_colors);
+    decode_colors(colors, warnings, are_reals ? 1.0f : white_);
+  }
+
+ private:
+  /// Mitsuba joins NAME_0, NAME_1 and NAME_2, or those with other endings, into the attribute NAME, and takes their
+  /// values as they are. It joins NAME_r and so on into NAME_color. One of them alone is a grey.
+  void find_attribute(const Element& element, const std::string& name) {
+    is_attribute_ = true;
+    const std::string stem = name.ends_with("_color") ? name.substr(0, name.size() - 6) : name;
+    for (const std::string_view endings : {"012", "123", "xyz", "rgb"}) {
+      for (size_t channel = 0; channel < 3; ++channel)
+        columns_[channel] = find_column(element, {(endings == "rgb" ? stem : name) + '_' + endings[channel]});
+      if (!columns_[0]) continue;
+      if (!columns_[1]) columns_.fill(columns_[0]);
+      return;
+    }
+  }
+
+  std::array<std::optional<size_t>, 3> columns_;
+  bool is_attribute_ = false;
+  bool exists_ = false;
+  std::optional<float> white_;
+  int64_t fraction_surplus_ = 0;  ///< Zeros aside, how many more values have a decimal point than have none.
+};
+
+template <typename Values>
+class BodyReader {
+ public:
+  BodyReader(const SourceFile& file, const Header& header, Warnings& warnings, const PlyOptions& options)
+      : file_(file), header_(header), warnings_(warnings), options_(options), values_(file, header) {}
+
+  PolygonMesh read() && {
+    const Element& vertices = require_element("vertex");
+    if (std::ranges::count(header_.elements, "tristrips", &Element::name) == 0) require_element("face");
+    for (const Element& element : header_.elements) {
+      if (&element == &vertices) {
+        read_vertices(element);
+      } else if (element.name == "face" || element.name == "tristrips") {
+        read_faces(element, vertices.count);
+      } else {
+        skip_element(element);
+      }
+    }
+    values_.require_end(warnings_);
+    if (!options_.color_attribute.empty() &&
+        (options_.color_attribute.starts_with("face_") ? mesh_.face_colors : mesh_.colors).empty())
+      warnings_.add(file_.path().string(),
+                    fmt::format("the mesh has no attribute {}", quote(options_.color_attribute)));
+    index_attributes();
+    mesh_.named_files = header_.images;
+    for (const std::string_view image : header_.images) mesh_.parts.push_back({.material = std::string(image)});
+    return std::move(mesh_);
+  }
+
+ private:
+  /// A corner has its vertex's normal, and its vertex's UV unless its face gave it one.
+  void index_attributes() {
+    const bool has_vertex_uvs = !mesh_.uvs.empty();
+    const auto first_face_uv = static_cast<uint32_t>(mesh_.uvs.size());
+    mesh_.uvs.insert(mesh_.uvs.end(), face_uvs_.begin(), face_uvs_.end());
+    for (PolygonMesh::Corner& corner : mesh_.corners) {
+      if (!mesh_.normals.empty()) corner.normal = corner.position;
+      if (corner.uv != PolygonMesh::none) {
+        corner.uv += first_face_uv;
+      } else if (has_vertex_uvs) {
+        corner.uv = corner.position;
+      }
+    }
+  }
+
+  const Element& require_element(std::string_view name) const {
+    const auto found = std::ranges::find(header_.elements, name, &Element::name);
+    if (found == header_.elements.end()) file_.fail(fmt::format("the file has no \"{}\" element", name));
+    return *found;
+  }
+
+  void read_vertices(const Element& element) {
+    const auto column = [&](Names names) { return find_column(element, names); };
+    const std::array position{column({"x"}), column({"y"}), column({"z"})};
+    const std::array normal{column({"nx"}), column({"ny"}), column({"nz"})};
+    const std::array uv{column({"u", "s", "texture_u", "texture_s"}), column({"v", "t", "texture_v", "texture_t"})};
+    const bool has_normals = normal[0] && normal[1] && normal[2];
+    const bool has_uvs = uv[0] && uv[1];
+
+    if (!(position[0] && position[1] && position[2])) element.place.fail("vertices need the properties x, y and z");
+
+    const Columns second_uv(element, second_uv_names);
+    const Columns color(element, color_names);
+    ColorColumns encoded_color(element, options_.color_attribute);
+    const Columns tangent(element, tangent_names);
+
+    std::vector<double> shifts(element.properties.size());
+    for (int axis = 0; axis < 3; ++axis) shifts[position[axis].value()] = options_.origin[axis];
+
+    mesh_.positions.reserve(element.count);
+    std::vector<float> row(element.properties.size());
+    for (uint64_t index = 0; index < element.count; ++index) {
+      for (size_t i = 0; i < row.size(); ++i) {
+        const Property& property = element.properties[i];
+        row[i] = static_cast<float>(shifts[i] != 0 ? values_.next_unrounded(property.type) - shifts[i]
+                                                   : read_or_skip(property));
+        encoded_color.note_spelling(i, row[i], values_);
+      }
+      values_.end_row(warnings_);
+      mesh_.positions.emplace_back(row[*position[0]], row[*position[1]], row[*position[2]]);
+      if (has_normals) mesh_.normals.emplace_back(row[*normal[0]], row[*normal[1]], row[*normal[2]]);
+      if (has_uvs) mesh_.uvs.emplace_back(row[*uv[0]], row[*uv[1]]);
+      second_uv.append(row, mesh_.second_uvs);
+      color.append(row, mesh_.colors);
+      if (!color.exists()) encoded_color.append(row, mesh_.colors);
+      tangent.append(row, mesh_.tangents);
+    }
+    if (!color.exists()) encoded_color.decode(mesh_.colors, options_.are_floats_linear, warnings_);
+  }
+
+  void read_faces(const Element& element, uint64_t vertex_count) {
+    const auto indices = find_column(element, {"vertex_indices", "vertex_index"}, Arity::list);
+    const auto uvs = find_column(element, {"texcoord"}, Arity::list);
+
+    const Place& place = element.place;
+    if (!indices) place.fail("faces need the list property vertex_indices");
+    const auto image = find_column(element, {"texnumber"});
+    ColorColumns color(element, options_.color_attribute);
+    std::vector<float> row(element.properties.size());
+
+    std::vector<Vec4> colors;
+    mesh_.face_sizes.reserve(element.count);
+    for (uint64_t index = 0; index < element.count; ++index) {
+      const size_t first_corner = mesh_.corners.size();
+      const size_t first_face = mesh_.face_sizes.size();
+      const size_t first_uv = face_uvs_.size();
+      for (size_t column = 0; column < element.properties.size(); ++column) {
+        const Property& property = element.properties[column];
+        if (column == indices) {
+          element.name == "face" ? read_corners(property, vertex_count, place) : read_strips(property, vertex_count);
+        } else if (column == uvs) {
+          read_face_uvs(property);
+        } else {
+          row[column] = static_cast<float>(read_or_skip(property));
+          color.note_spelling(column, row[column], values_);
+        }
+      }
+      values_.end_row(warnings_);
+      for (size_t face = first_face; face < mesh_.face_sizes.size(); ++face) color.append(row, colors);
+      if (!header_.images.empty())
+        mesh_.face_parts.resize(mesh_.face_sizes.size(), part_with_image(image ? row[*image] : 0));
+      give_uvs(std::span(mesh_.corners).subspan(first_corner), first_uv);
+    }
+    if (colors.empty() && mesh_.face_colors.empty()) return;
+    color.decode(colors, options_.are_floats_linear, warnings_);
+    mesh_.face_colors.resize(mesh_.face_sizes.size() - colors.size(), Vec4(1));
+    mesh_.face_colors.insert(mesh_.face_colors.end(), colors.begin(), colors.end());
+  }
+
+  /// Those that were read last, from `first` on, if there are any.
+  void give_uvs(std::span<PolygonMesh::Corner> corners, size_t first) {
+    if (first == face_uvs_.size() || corners.empty()) return;
+    if (face_uvs_.size() - first != corners.size()) values_.fail("texcoord needs a UV for each corner");
+    for (PolygonMesh::Corner& corner : corners) corner.uv = static_cast<uint32_t>(first++);
+  }
+
+  /// The first part has none.
+  uint32_t part_with_image(float number) const {
+    return number >= 0 && number < static_cast<float>(header_.images.size()) ? static_cast<uint32_t>(number) + 1 : 0;
+  }
+
+  void read_corners(const Property& list, uint64_t vertex_count, const Place& element) {
+    const uint32_t size = read_length(list);
+    for (uint32_t i = 0; i < size; ++i)
+      mesh_.corners.push_back({.position = vertex_at(values_.next(list.type), vertex_count)});
+    if (size >= 3) return mesh_.face_sizes.push_back(size);
+    mesh_.corners.resize(mesh_.corners.size() - size);
+    warnings_.add(element, "faces of fewer than 3 corners are ignored");
+  }
+
+  /// An index of -1 ends a strip.
+  void read_strips(const Property& list, uint64_t vertex_count) {
+    UVec3 last(0);
+    for (uint32_t left = read_length(list), length = 0; left > 0; --left) {
+      const double value = values_.next(list.type);
+      length = value == -1 ? 0 : length + 1;
+      if (length > 0) last = {last.y, last.z, vertex_at(value, vertex_count)};
+      if (length < 3) continue;
+      const bool is_turned = length % 2 == 0;
+      mesh_.corners.insert(mesh_.corners.end(),
+                           {{is_turned ? last.y : last.x}, {is_turned ? last.x : last.y}, {last.z}});
+      mesh_.face_sizes.push_back(3);
+    }
+  }
+
+  uint32_t vertex_at(double index, uint64_t vertex_count) const {
+    const uint32_t vertex = whole_number(index, "a vertex index");
+    if (vertex >= vertex_count) {
+      values_.fail(fmt::format("there is no vertex {}; the file has {}, counted from 0", vertex, vertex_count));
+    }
+    return vertex;
+  }
+
+  void read_face_uvs(const Property& list) {
+    const uint32_t length = read_length(list);
+    if (length % 2 != 0) values_.fail("texcoord must hold pairs of numbers");
+    for (uint32_t i = 0; i < length; i += 2) {
+      const double u = values_.next(list.type);
+      face_uvs_.emplace_back(u, values_.next(list.type));
+    }
+  }
+
+  void skip_element(const Element& element) {
+    if (element.count == 0 || element.properties.empty()) return;
+    warnings_.add(element.place, fmt::format("PLY element {} is ignored", quote(element.name)));
+    for (uint64_t index = 0; index < element.count; ++index) {
+      for (const Property& property : element.properties) read_or_skip(property);
+      values_.end_row(warnings_);
+    }
+  }
+
+  /// A single value, or 0 for a list.
+  double read_or_skip(const Property& property) {
+    if (!property.length_type) return values_.next(property.type);
+    for (uint32_t left = read_length(property); left > 0; --left) values_.next(property.type);
+    return 0;
+  }
+
+  uint32_t read_length(const Property& list) {
+    return whole_number(values_.next(*list.length_type), "the length of a list");
+  }
+
+  uint32_t whole_number(double value, std::string_view meaning) const {
+    if (!(value >= 0 && value < PolygonMesh::none && value == floor(value))) {
+      values_.fail(fmt::format("expected {}, but found {}", meaning, value));
+    }
+    return static_cast<uint32_t>(value);
+  }
+
+  const SourceFile& file_;
+  const Header& header_;
+  Warnings& warnings_;
+  const PlyOptions& options_;
+  Values values_;
+  PolygonMesh mesh_;
+  std::vector<Vec2> face_uvs_;  ///< Kept apart from those of the vertices, which may come later in the file.
+};
+
+}  // namespace
+}  // namespace ply
+
+PolygonMesh read_ply(const SourceFile& file, Warnings& warnings, const PlyOptions& options) {
+  const ply::Header header = ply::read_header(file, warnings);
+  ply::check_counts(file, header);
+  if (header.encoding == ply::Encoding::ascii)
+    return ply::BodyReader<ply::TextValues>(file, header, warnings, options).read();
+  return ply::BodyReader<ply::BinaryValues>(file, header, warnings, options).read();
+}
+
+}  // namespace twinray::io

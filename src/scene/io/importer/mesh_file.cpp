@@ -1,0 +1,136 @@
+#include "scene/io/importer/mesh_file.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "base/inflate.h"
+#include "scene/common/limits.h"
+#include "scene/io/common/parallel.h"
+#include "scene/io/formats/mitsuba/serialized.h"
+#include "scene/io/formats/obj/reader.h"
+#include "scene/io/formats/ply/header.h"
+#include "scene/io/formats/ply/reader.h"
+#include "scene/io/meshops/normals.h"
+
+namespace twinray::io {
+namespace {
+
+/// 0 if the header is faulty, which reading the file will report.
+uint64_t declared_faces(const std::filesystem::path& path, FileAccess& access) try {
+  constexpr size_t longest_header = 1 << 16;
+  const MappedFile file = access.peek(path);
+  const bool is_packed = is_gzipped(path);
+  const SourceFile start(
+      path,
+      is_packed ? inflate_stream(file.bytes(), longest_header) : std::string(file.bytes().substr(0, longest_header)),
+      access);
+  Warnings unheard;
+  uint64_t faces = 0;
+  for (const ply::Element& element : ply::read_header(start, unheard).elements) {
+    if (element.name == "face" && (is_packed || element.count < file.bytes().size())) faces = element.count;
+  }
+  return faces;
+} catch (const InputError&) {
+  return 0;
+}
+
+void wind_towards_normals(MeshData& mesh) {
+  for (UVec3& corners : mesh.indices) {
+    const Triangle face{mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]};
+    const Vec3 front = mesh.normals[corners.x] + mesh.normals[corners.y] + mesh.normals[corners.z];
+    if (dot(face.area_normal(), front) < 0) std::swap(corners.y, corners.z);
+  }
+}
+
+void flip_faces(MeshData& mesh) {
+  for (UVec3& corners : mesh.indices) std::swap(corners.y, corners.z);
+  for (Vec3& normal : mesh.normals) normal = -normal;
+}
+
+SharedMesh verbatim_mesh(PolygonMesh polygons, const SourceFile& file) {
+  if (polygons.corners.size() != 3 * polygons.face_sizes.size()) file.fail("every face must be a triangle");
+
+  std::vector<UVec3> indices(polygons.face_sizes.size());
+  for (size_t index = 0; index < polygons.corners.size(); ++index) {
+    const PolygonMesh::Corner& corner = polygons.corners[index];
+    if (!polygons.uvs.empty() && (corner.uv != corner.position || polygons.uvs.size() != polygons.positions.size())) {
+      file.fail("the UVs must belong to vertices, not to faces");
+    }
+    indices[index / 3][static_cast<int>(index % 3)] = corner.position;
+  }
+  return std::make_shared<const Mesh>(
+      MeshData{std::move(polygons.positions), std::move(indices), std::move(polygons.normals), std::move(polygons.uvs),
+               std::move(polygons.second_uvs), std::move(polygons.colors), std::move(polygons.tangents)},
+      absolute_path_of(file.path()));
+}
+
+}  // namespace
+
+void claim_declared_triangles(std::span<MeshFile> files, const MeshReading& reading) {
+  std::map<std::filesystem::path, uint64_t> known;
+  for (MeshFile& file : files) {
+    if (file.options.format != MeshFormat::ply) continue;
+    const auto [entry, is_new] = known.try_emplace(file.path);
+    if (is_new) entry->second = declared_faces(file.path, reading.access);
+    blame(file.path.string(), [&] { reading.triangles.claim(file.claimed_triangles = entry->second); });
+  }
+}
+
+void claim_triangles(const PolygonMesh& polygons, const MeshFile& file, const MeshReading& reading) {
+  const uint64_t count = polygons.corners.size() - 2 * polygons.face_sizes.size();
+  blame(file.path.string(), [&] { reading.triangles.claim(count - min(count, file.claimed_triangles)); });
+}
+
+PolygonMesh read_polygons(const SourceFile& file, const MeshOptions& options, Warnings& warnings, DVec3 origin) {
+  PolygonMesh mesh = options.format == MeshFormat::obj ? read_obj(file, warnings, origin)
+                     : options.format == MeshFormat::ply
+                         ? read_ply(file, warnings, {options.has_linear_colors, options.color_attribute, origin})
+                         : read_serialized(file, options.shape_index);
+  if (mesh.face_sizes.empty() && !options.verbatim) file.fail("the file has no faces");
+  return mesh;
+}
+
+SharedMesh to_mesh(PolygonMesh polygons, const MeshOptions& options) {
+  const Shading shading = polygons.is_faceted ? Shading::flat : options.shading;
+  if (options.flip_v) {
+    for (Vec2& uv : polygons.uvs) uv.y = 1 - uv.y;
+  }
+  if (shading == Shading::flat) {
+    for (PolygonMesh::Corner& corner : polygons.corners) corner.normal = PolygonMesh::none;
+  }
+
+  if (options.color_attribute.starts_with("face_") && !polygons.face_colors.empty()) paint_faces(polygons);
+
+  MeshData mesh = to_triangles(std::move(polygons));
+  if (options.flip_bare_faces && mesh.normals.empty()) flip_faces(mesh);
+  if (options.normals_decide_front && !mesh.normals.empty()) wind_towards_normals(mesh);
+  if (shading == Shading::smooth && mesh.normals.empty()) mesh.normals = smooth_normals(mesh);
+  if (options.flip_faces) flip_faces(mesh);
+  return std::make_shared<const Mesh>(std::move(mesh));
+}
+
+std::vector<SharedMesh> read_mesh_files(std::span<const MeshFile> files, const MeshReading& reading,
+                                        Warnings& warnings) {
+  std::map<std::filesystem::path, SourceFile> archives;  // One may hold thousands of the meshes.
+  for (const MeshFile& file : files) {
+    if (file.options.format == MeshFormat::serialized) archives.try_emplace(file.path, file.path, reading.access);
+  }
+
+  std::vector<SharedMesh> meshes(files.size());
+  read_in_parallel(files.size(), warnings, [&](size_t index, Warnings& own) {
+    const MeshFile& file = files[index];
+    claim_triangles({}, file, reading);  // Reads no more once another file has passed the limit.
+    std::optional<SourceFile> single;
+    const SourceFile& source =
+        archives.contains(file.path) ? archives.at(file.path) : single.emplace(file.path, reading.access);
+    PolygonMesh polygons = read_polygons(source, file.options, own);
+    claim_triangles(polygons, file, reading);
+    if (!file.options.verbatim) single.reset();
+    meshes[index] =
+        file.options.verbatim ? verbatim_mesh(std::move(polygons), source) : to_mesh(std::move(polygons), file.options);
+  });
+  return meshes;
+}
+
+}  // namespace twinray::io

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+#include "scene/graph/scene.h"
+#include "scene/io/meshops/polygon_mesh.h"
+
+// Modellers with two-sided faces, such as SketchUp, export each face twice: at the same corners, in opposite windings.
+// The two are one surface, and a ray should meet only the copy that faces it.
+
+namespace twinray::io {
+
+/// Cuts the two copies of each doubled polygon into triangles that pair up too.
+void triangulate_doubled_faces(PolygonMesh& mesh);
+
+/// Gives the doubled triangles at or below some nodes materials that are `front_only`, unless the two sides would look
+/// the same anyway. Returns whether it changed anything.
+bool separate_doubled_faces(Scene& scene, std::span<const NodeId> tops);
+
+}  // namespace twinray::io

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "scene/io/meshops/polygon_mesh.h"
+
+// Normals for meshes whose files have none. Those of the faces around a vertex are averaged, weighted by angle, which
+// makes the result independent of how faces are split into triangles (Thürmer and Wüthrich, "Computing Vertex Normals
+// from Polygonal Facets").
+
+namespace twinray::io {
+
+std::vector<Vec3> smooth_normals(const MeshData& mesh);
+
+/// Gives a normal to each corner that has none and whose face is in a smoothing group.
+void smooth_within_groups(PolygonMesh& mesh);
+
+}  // namespace twinray::io

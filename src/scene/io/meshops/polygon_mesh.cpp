@@ -1,0 +1,210 @@
+#include "scene/io/meshops/polygon_mesh.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+#include <unordered_map>
+#include <utility>
+
+#include "base/error.h"
+#include "base/image/srgb.h"
+#include "scene/io/meshops/triangulate.h"
+
+namespace twinray::io {
+namespace {
+
+using Corner = PolygonMesh::Corner;
+constexpr uint32_t none = PolygonMesh::none;
+
+/// Numbers the distinct corners. Most positions have just one, so only the others pay for a hash table.
+class VertexTable {
+ public:
+  explicit VertexTable(size_t positions) : vertices_(positions) {}
+
+  uint32_t index_of(const Corner& corner) {
+    Corner& first = vertices_[corner.position];
+    if (first.position == none) first = corner;
+    if (first == corner) return corner.position;
+
+    const auto [entry, is_new] = others_.try_emplace(corner, static_cast<uint32_t>(vertices_.size()));
+    if (is_new) vertices_.push_back(corner);
+    return entry->second;
+  }
+
+  /// Each vertex's value of one attribute, or nothing if no vertex has one.
+  template <typename Value>
+  std::vector<Value> gather(const std::vector<Value>& values, uint32_t Corner::* index) const {
+    if (values.empty()) return {};
+    if (std::ranges::all_of(vertices_, [&](const Corner& vertex) { return vertex.*index == none; })) return {};
+    std::vector<Value> gathered;
+    gathered.reserve(vertices_.size());
+    for (const Corner& vertex : vertices_) gathered.push_back(vertex.*index == none ? Value(0) : values[vertex.*index]);
+    return gathered;
+  }
+
+ private:
+  struct Hash {
+    size_t operator()(const Corner& corner) const {
+      constexpr size_t odd = 0x9E3779B97F4A7C15;
+      return (corner.position * odd + corner.uv) * odd + corner.normal;
+    }
+  };
+
+  std::vector<Corner> vertices_;
+  std::unordered_map<Corner, uint32_t, Hash> others_;
+};
+
+/// Exporters write zeros or NaNs where they had no normal to give. Returns whether any normal is left.
+bool drop_unusable_normals(PolygonMesh& mesh) {
+  bool any_left = false;
+  for (Corner& corner : mesh.corners) {
+    if (corner.normal == none) continue;
+    const Vec3 normal = mesh.normals[corner.normal];
+    if (is_finite(normal) && !is_zero(normal)) {
+      any_left = true;
+    } else {
+      corner.normal = none;
+    }
+  }
+  return any_left;
+}
+
+void fill_in_normals(std::span<Corner> face, std::span<const Vec3> outline, std::vector<Vec3>& normals) {
+  if (std::ranges::find(face, none, &Corner::normal) == face.end()) return;
+  for (Corner& corner : face) {
+    if (corner.normal == none) corner.normal = static_cast<uint32_t>(normals.size());
+  }
+  normals.push_back(polygon_normal(outline));
+}
+
+/// Numbers the indices of one attribute afresh for one part after another, in time that goes by the part's size.
+class Renumbering {
+ public:
+  explicit Renumbering(size_t count) : numbers_(count, none) {}
+
+  uint32_t operator()(uint32_t index) {
+    if (index == none) return none;
+    if (numbers_[index] == none) {
+      numbers_[index] = static_cast<uint32_t>(used_.size());
+      used_.push_back(index);
+    }
+    return numbers_[index];
+  }
+
+  template <typename Value>
+  std::vector<Value> gather(const std::vector<Value>& values) const {
+    std::vector<Value> gathered(values.empty() ? 0 : used_.size());
+    for (size_t index = 0; index < gathered.size(); ++index) gathered[index] = values[used_[index]];
+    return gathered;
+  }
+
+  void restart() {
+    for (const uint32_t index : std::exchange(used_, {})) numbers_[index] = none;
+  }
+
+ private:
+  std::vector<uint32_t> numbers_;
+  std::vector<uint32_t> used_;
+};
+
+}  // namespace
+
+void PolygonMesh::add_corner(uint32_t vertex) {
+  if (vertex >= positions.size()) {
+    throw InputError(fmt::format("there is no vertex {}; the mesh has {}, counted from 0", vertex, positions.size()));
+  }
+  corners.push_back({vertex, uvs.empty() ? none : vertex, normals.empty() ? none : vertex});
+}
+
+void paint_faces(PolygonMesh& mesh) {
+  const std::vector<Vec3> shared = std::exchange(mesh.positions, {});
+  mesh.second_uvs = {};
+  mesh.tangents = {};
+  mesh.colors = {};
+  for (size_t face = 0; face < mesh.face_sizes.size(); ++face) {
+    mesh.colors.insert(mesh.colors.end(), mesh.face_sizes[face], mesh.face_colors[face]);
+  }
+  for (Corner& corner : mesh.corners) {
+    mesh.positions.push_back(shared[corner.position]);
+    corner.position = static_cast<uint32_t>(mesh.positions.size() - 1);
+  }
+}
+
+void decode_colors(std::span<Vec4> colors, Warnings& warnings, std::optional<float> white) {
+  if (!white) {
+    const auto count_above = [&](float level) {
+      return std::ranges::count_if(colors, [&](Vec4 color) { return max_component(Rgb(color)) > level; });
+    };
+    const auto most_are_above = [&](float level) { return 2 * count_above(level) > count_above(0); };
+    white = most_are_above(510) ? 65535.0f : (most_are_above(2) ? 255.0f : 1.0f);
+    if (white != 255 && count_above(2) > 0) warnings.corrected(correction::vertex_colors);
+  }
+  for (Vec4& color : colors) color = {each_channel(clamp_to_unit(Rgb(color) / *white), srgb_to_linear), 1};
+}
+
+std::vector<PolygonMesh> split_into_parts(PolygonMesh mesh) {
+  std::vector<PolygonMesh> parts;
+  if (std::ranges::adjacent_find(mesh.face_parts, std::not_equal_to()) == mesh.face_parts.end()) {
+    mesh.parts = {mesh.parts[mesh.face_parts.empty() ? 0 : mesh.face_parts.front()]};
+    parts.push_back(std::move(mesh));
+    return parts;
+  }
+
+  for (const PolygonMesh::Part& part : mesh.parts) parts.push_back({.parts = {part}});
+  auto corner = mesh.corners.begin();
+  for (size_t face = 0; face < mesh.face_sizes.size(); corner += mesh.face_sizes[face++]) {
+    PolygonMesh& part = parts[mesh.face_parts[face]];
+    part.corners.insert(part.corners.end(), corner, corner + mesh.face_sizes[face]);
+    part.face_sizes.push_back(mesh.face_sizes[face]);
+  }
+  std::erase_if(parts, [](const PolygonMesh& part) { return part.face_sizes.empty(); });
+
+  Renumbering positions(mesh.positions.size());
+  Renumbering uvs(mesh.uvs.size());
+  Renumbering normals(mesh.normals.size());
+  for (PolygonMesh& part : parts) {
+    for (Corner& each : part.corners) each = {positions(each.position), uvs(each.uv), normals(each.normal)};
+    part.positions = positions.gather(mesh.positions);
+    part.second_uvs = positions.gather(mesh.second_uvs);
+    part.colors = positions.gather(mesh.colors);
+    part.tangents = positions.gather(mesh.tangents);
+    part.uvs = uvs.gather(mesh.uvs);
+    part.normals = normals.gather(mesh.normals);
+    for (Renumbering* numbers : {&positions, &uvs, &normals}) numbers->restart();
+  }
+  return parts;
+}
+
+MeshData to_triangles(PolygonMesh mesh) {
+  const bool has_normals = drop_unusable_normals(mesh);
+  MeshData result;
+  result.indices.reserve(mesh.corners.size() - 2 * mesh.face_sizes.size());
+
+  VertexTable vertices(mesh.positions.size());
+  std::vector<Vec3> outline;
+  std::span<Corner> remaining = mesh.corners;
+  for (const uint32_t size : mesh.face_sizes) {
+    const std::span<Corner> face = remaining.first(size);
+    remaining = remaining.subspan(size);
+    outline.clear();
+    for (const Corner& corner : face) outline.push_back(mesh.positions[corner.position]);
+    if (has_normals) fill_in_normals(face, outline, mesh.normals);
+
+    const size_t first = result.indices.size();
+    triangulate(outline, result.indices);
+    for (UVec3& triangle : std::span(result.indices).subspan(first)) {
+      for (int i = 0; i < 3; ++i) triangle[i] = vertices.index_of(face[triangle[i]]);
+    }
+  }
+
+  result.positions = vertices.gather(mesh.positions, &Corner::position);
+  result.uvs = vertices.gather(mesh.uvs, &Corner::uv);
+  result.normals = vertices.gather(mesh.normals, &Corner::normal);
+  result.second_uvs = vertices.gather(mesh.second_uvs, &Corner::position);
+  result.colors = vertices.gather(mesh.colors, &Corner::position);
+  result.tangents = vertices.gather(mesh.tangents, &Corner::position);
+  return result;
+}
+
+}  // namespace twinray::io

@@ -1,0 +1,61 @@
+#include "scene/query/corrections.h"
+
+#include "scene/query/placement.h"
+
+namespace twinray {
+namespace {
+
+bool is_on_second_uvs(const std::optional<Texture>& map) { return map && map->uv_set == 1; }
+
+void add_corrections(const Material& material, const PlacedShape& shape, Corrections& corrections) {
+  const bool emits = !material.emission.is_always(Rgb(0));
+  const auto* principled = std::get_if<Principled>(&material.bsdf_params);
+  const auto* glass = std::get_if<Dielectric>(&material.bsdf_params);
+  if (emits && material.unlit) corrections.insert(correction::unlit);
+  if (emits && principled != nullptr && !principled->clearcoat.is_always(0))
+    corrections.insert(correction::coated_emission);
+  if (emits && glass != nullptr && !glass->thin && glass->ior == 1) corrections.insert(correction::invisible_emitter);
+  if (material.bump_scales && material.bump.texture && abs(abs(shape.world_from_shape.determinant()) - 1) > 1e-4)
+    corrections.insert(correction::bump_scale);
+
+  if (material.relief_model != ReliefModel::conserving) corrections.insert(correction::mitsuba_relief);
+  const bool has_both =
+      shape.mesh != nullptr && !(*shape.mesh)->data().tangents.empty() && !(*shape.mesh)->data().second_uvs.empty();
+  if (has_both && (is_on_second_uvs(material.normal_map) ||
+                   (principled != nullptr && is_on_second_uvs(principled->clearcoat_normal_map))))
+    corrections.insert(correction::tangents);
+}
+
+}  // namespace
+
+Corrections corrections_in(const Scene& scene) {
+  Corrections corrections;
+  const Placements placements = place(scene);
+  for (const PlacedShape& shape : placements.shapes) {
+    if (!shape.material || !shape.visible) continue;
+    scene.any_part(scene.material(*shape.material), [&](const Material& part) {
+      add_corrections(part, shape, corrections);
+      return false;
+    });
+  }
+  return corrections;
+}
+
+std::set<std::string> clipping_cameras(const Scene& scene) {
+  std::optional<Bounds> reach;
+  const auto clips = [&](const Camera& camera) {
+    if (!camera.far_plane || camera.is_automatic()) return false;
+    if (!reach) reach = bounds_of(place(scene)).padded(scene.environment.medium_radius);
+    const View view = view_of(camera, 1);
+    const DVec3 farthest = glm::mix(reach->lower, reach->upper, glm::greaterThan(view.forward, DVec3(0)));
+    return !reach->is_empty() && glm::dot(farthest - view.position, view.forward) > *camera.far_plane;
+  };
+  std::set<std::string> names;
+  if (clips(scene.camera)) names.emplace();
+  for (const NamedCamera& view : scene.cameras) {
+    if (clips(view.camera)) names.insert(view.name);
+  }
+  return names;
+}
+
+}  // namespace twinray

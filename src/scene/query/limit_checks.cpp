@@ -1,0 +1,84 @@
+#include "scene/query/limit_checks.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "scene/query/motion_keys.h"
+
+namespace twinray {
+namespace {
+
+/// Counts lamps and emitting triangles, visiting each stored node once.
+class LightCounter {
+ public:
+  struct Count {
+    uint64_t lamps = 0;
+    uint64_t faces = 0;
+    uint64_t emitting = 0;    ///< Of the faces.
+    uint64_t inheriting = 0;  ///< Of the faces: those whose material a node further up decides.
+  };
+
+  explicit LightCounter(const Scene& scene) : scene_(scene), counts_(scene.nodes().size()) {}
+
+  Count of(NodeId id) {
+    std::optional<Count>& known = counts_[static_cast<size_t>(id)];
+    const Node& node = scene_.node(id);
+    if (known || !node.visible) return known.value_or(Count{});
+    const uint64_t own = node.shape ? faces_of(*node.shape) : 0;
+    Count count{.lamps = node.light ? 1U : 0U, .faces = own, .inheriting = own};
+    const auto add = [&](Count below, bool is_replaced) {
+      count = {count.lamps + below.lamps, count.faces + below.faces,
+               count.emitting + (is_replaced ? 0 : below.emitting),
+               count.inheriting + (is_replaced ? below.faces : below.inheriting)};
+    };
+    if (node.instance) add(of(*node.instance), node.material.has_value());
+    for (const NodeId child : node.children) add(of(child), false);
+    if (node.material && scene_.gives_light(*node.material)) count.emitting += count.inheriting;
+    if (node.material) count.inheriting = 0;
+    return known.emplace(count);
+  }
+
+ private:
+  static uint64_t faces_of(const Shape& shape) {
+    if (const auto* mesh = std::get_if<SharedMesh>(&shape)) return (*mesh)->triangle_count();
+    if (std::holds_alternative<Box>(shape)) return unit_box()->triangle_count();
+    return std::holds_alternative<Quad>(shape) ? unit_quad()->triangle_count() : 1;
+  }
+
+  const Scene& scene_;
+  std::vector<std::optional<Count>> counts_;
+};
+
+void check_lights(const Scene& scene) {
+  const LightCounter::Count count = LightCounter(scene).of(Scene::root);
+  if (count.lamps + count.emitting <= limits::lights) return;
+  throw InputError(fmt::format("the scene has {} lights and emitting triangles, over the limit of {}",
+                               count.lamps + count.emitting, limits::lights));
+}
+
+void check_solids(const Scene& scene) {
+  uint64_t solids = 0;
+  bool are_tracked = scene.environment.medium.has_value();
+  for (const Material& material : scene.materials()) {
+    if (!scene.any_part(material, &Material::encloses_solid)) continue;
+    ++solids;
+    const auto* glass = std::get_if<Dielectric>(&material.bsdf_params);
+    are_tracked = are_tracked || material.medium || material.priority > 0 || (glass != nullptr && glass->ior == 1);
+  }
+  if (!are_tracked || solids <= limits::solids) return;
+  throw InputError(
+      fmt::format("a scene with media or priorities has a limit of {} materials that enclose a solid", limits::solids));
+}
+
+}  // namespace
+
+void check_counts(const Scene& scene) {
+  count_placed_nodes(scene);  // First, as it rules out cycles.
+  check_lights(scene);
+  check_solids(scene);
+  check_motion_keys(scene);
+}
+
+}  // namespace twinray

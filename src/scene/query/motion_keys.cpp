@@ -1,0 +1,139 @@
+#include "scene/query/motion_keys.h"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "base/error.h"
+
+namespace twinray {
+namespace {
+
+/// With two segments or more, the middle of the exposure is a key.
+constexpr uint32_t fewest_segments = 2;
+constexpr uint32_t most_segments = 256;
+
+/// What stands in for a lamp's shape.
+constexpr Bounds around_lamp{Vec3(-1), Vec3(1)};
+
+MotionKey key_of(const Affine& transform) { return {rows_of(transform.linear), transform.translation}; }
+
+Affine affine_of(const MotionKey& key) {
+  return {glm::transpose(glm::dmat3(key.linear.x, key.linear.y, key.linear.z)), key.origin};
+}
+
+/// A bound on what rounding does to a point of the box.
+float rounding_of(const MotionKey& key, const Bounds& own) {
+  return 8 * unit_roundoff * max_component(key.linear.magnitudes() * Vec3(own.reach()) + abs(key.origin));
+}
+
+class KeyFinder {
+ public:
+  KeyFinder(const Trajectory& trajectory, const Bounds& own, const Shutter& shutter)
+      : trajectory_(trajectory), own_(own), shutter_(shutter) {}
+
+  /// None if it holds still.
+  std::vector<MotionKey> find() const {
+    std::vector<MotionKey> keys = keys_of(fewest_segments);
+    while (keys.size() <= most_segments && !are_close_enough(keys)) keys = keys_of(2 * (keys.size() - 1));
+    if (std::ranges::adjacent_find(keys, std::not_equal_to()) == keys.end()) return {};
+
+    for (const MotionKey& key : keys) {
+      if (!(affine_of(key).bounds(own_).reach() <= limits::coordinate) || !is_finite(rounding_of(key, own_))) {
+        throw InputError(fmt::format("something moves past the limit of {:g} from the origin while the shutter is open",
+                                     limits::coordinate));
+      }
+    }
+    return keys;
+  }
+
+ private:
+  std::vector<MotionKey> keys_of(size_t segments) const {
+    std::vector<MotionKey> keys(segments + 1);
+    for (size_t key = 0; key <= segments; ++key)
+      keys[key] = key_of(trajectory_.at(shutter_.at(static_cast<double>(key) / static_cast<double>(segments))));
+    return keys;
+  }
+
+  /// It probes at the golden section of each step, with which no whole number of turns keeps time.
+  bool are_close_enough(std::span<const MotionKey> keys) const {
+    const auto segments = static_cast<uint32_t>(keys.size() - 1);
+    const uint32_t probes = max(segments, 8U);
+    for (uint32_t probe = 0; probe < probes; ++probe) {
+      const double time = (probe + 0.381966) / probes;
+      const auto segment = static_cast<uint32_t>(time * segments);
+      const double fraction = time * segments - segment;
+      const Affine from = affine_of(keys[segment]);
+      const Affine to = affine_of(keys[segment + 1]);
+      const Affine exact = trajectory_.at(shutter_.at(time));
+      const Affine error{from.linear + (to.linear - from.linear) * fraction - exact.linear,
+                         from.translation + (to.translation - from.translation) * fraction - exact.translation};
+      const float tolerance = max_component(exact.bounds(own_).size()) / 1000 + rounding_of(keys[segment], own_);
+      if (error.bounds(own_).reach() > tolerance) return false;
+    }
+    return true;
+  }
+
+  const Trajectory& trajectory_;
+  Bounds own_;
+  Shutter shutter_;
+};
+
+[[noreturn]] void fail_with_too_many_keys() {
+  throw InputError(
+      fmt::format("motion blur needs more than the limit of {} keys; try a shorter shutter", limits::motion_keys));
+}
+
+}  // namespace
+
+std::vector<std::vector<MotionKey>> find_motion_keys(const Placements& placements, const Shutter& shutter) {
+  const size_t shapes = placements.shapes.size();
+  std::vector<std::vector<MotionKey>> keys(shapes + placements.lights.size());
+  std::atomic<uint64_t> count = 0;
+  tbb::parallel_for(size_t{0}, keys.size(), [&](size_t index) {
+    const auto& trajectory =
+        index < shapes ? placements.shapes[index].trajectory : placements.lights[index - shapes].trajectory;
+    if (!trajectory || (index < shapes && !placements.shapes[index].is_drawn())) return;
+    const Bounds own = index < shapes ? placements.shapes[index].own_bounds() : around_lamp;
+    if (!own.is_empty()) keys[index] = KeyFinder(*trajectory, own, shutter).find();
+    count += keys[index].size();
+    if (count > limits::motion_keys) fail_with_too_many_keys();
+  });
+  return keys;
+}
+
+void check_motion_keys(const Scene& scene) {
+  if (!scene.shutter().blurs() || !scene.animation_end()) return;
+  const uint64_t nodes = count_placed_nodes(scene);
+  if (nodes * (most_segments + 1) <= limits::motion_keys) return;
+  const double most_for_each = static_cast<double>(limits::motion_keys) / static_cast<double>(nodes);
+  for (const uint64_t size : {256, 8192}) {
+    // One from each of that many equal runs of nodes, at an offset that keeps time with no pattern of instancing.
+    std::vector<uint64_t> indices(size);
+    for (uint64_t run = 0; run < size; ++run)
+      indices[run] = run * nodes / size + (run * 0x9E3779B97F4A7C15 >> 32) % (nodes / size);
+    double mean = 0;
+    double mean_square = 0;
+    for (const std::vector<MotionKey>& keys : find_motion_keys(place_sample(scene, indices), scene.shutter())) {
+      mean += static_cast<double>(keys.size()) / static_cast<double>(size);
+      mean_square += square(static_cast<double>(keys.size())) / static_cast<double>(size);
+    }
+    const double standard_error = sqrt(max(mean_square - square(mean), 0.0) / static_cast<double>(size));
+    if (mean - 5 * standard_error > most_for_each) fail_with_too_many_keys();
+    if (mean + 5 * standard_error < most_for_each) return;
+  }
+}
+
+Bounds sweep_of(std::span<const MotionKey> keys, const Bounds& own) {
+  Bounds swept;
+  float rounding = 0;
+  for (const MotionKey& key : keys) {
+    swept.extend(affine_of(key).bounds(own));
+    rounding = max(rounding, rounding_of(key, own));
+  }
+  return swept.padded(rounding + 0x1p-20f * max_component(swept.size()));
+}
+
+}  // namespace twinray

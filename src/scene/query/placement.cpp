@@ -1,0 +1,321 @@
+#include "scene/query/placement.h"
+
+#include <fmt/format.h>
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_reduce.h>
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/error.h"
+#include "base/overloaded.h"
+
+namespace twinray {
+namespace {
+
+std::string describe(const Node& node) {
+  return node.name.empty() ? "an unnamed node" : fmt::format("node \"{}\"", node.name);
+}
+
+/// Measures what a graph would expand to, visiting each stored node once.
+class ExpansionCheck {
+ public:
+  struct Extent {
+    uint64_t nodes = 0;
+    uint64_t shapes = 0;
+    uint32_t height = 0;
+  };
+
+  explicit ExpansionCheck(const Scene& scene)
+      : scene_(scene), extents_(scene.nodes().size()), entered_(scene.nodes().size()) {}
+
+  Extent measure(NodeId id, uint32_t depth) {
+    const auto index = static_cast<size_t>(id);
+    const Node& node = scene_.node(id);
+    if (depth + extents_[index].height > limits::nesting) {
+      throw InputError(fmt::format("nodes are nested deeper than the limit of {} levels", limits::nesting));
+    }
+    if (extents_[index].nodes != 0) return extents_[index];
+    if (entered_[index]) throw InputError(fmt::format("{} contains itself", describe(node)));
+    entered_[index] = true;
+
+    Extent extent{.nodes = 1, .shapes = node.shape ? 1U : 0U};
+    const auto include = [&](NodeId inner) {
+      const Extent below = measure(inner, depth + 1);
+      extent = {extent.nodes + below.nodes, extent.shapes + below.shapes, max(extent.height, below.height + 1)};
+      links_.emplace_back(id, inner);
+      if (extent.nodes > limits::placed_nodes) {
+        throw InputError(
+            fmt::format("instancing multiplies the scene past the limit of {} nodes", limits::placed_nodes));
+      }
+    };
+    if (node.instance) include(*node.instance);
+    for (const NodeId child : node.children) include(child);
+    return extents_[index] = extent;
+  }
+
+  // Of the nodes that have been measured.
+  std::span<const Extent> extents() const { return extents_; }
+  const auto& links() const { return links_; }
+
+ private:
+  const Scene& scene_;
+  std::vector<Extent> extents_;
+  std::vector<bool> entered_;
+  std::vector<std::pair<NodeId, NodeId>> links_;
+};
+
+/// What a node takes over from those above it.
+struct Inheritance {
+  Affine world_from_node;
+  std::optional<MaterialId> material;
+  bool material_is_final = false;
+  bool visible = true;
+  std::shared_ptr<const Trajectory> trajectory;
+};
+
+/// Nothing that is fixed makes a trajectory where there is none.
+std::shared_ptr<const Trajectory> followed_by(const std::shared_ptr<const Trajectory>& outer, const Affine& fixed) {
+  return outer && fixed != Affine() ? std::make_shared<Trajectory>(Trajectory{outer, fixed}) : outer;
+}
+
+PlacedShape place_shape(NodeId id, const Shape& shape, const Inheritance& state) {
+  const auto placed = [&](const SharedMesh* mesh, DVec3 size) {
+    return PlacedShape{.node = id,
+                       .material = state.material,
+                       .mesh = mesh,
+                       .world_from_shape = state.world_from_node * Affine::scaling(size),
+                       .visible = state.visible,
+                       .trajectory = followed_by(state.trajectory, Affine::scaling(size))};
+  };
+  return std::visit(Overloaded{[&](const Sphere& sphere) { return placed(nullptr, DVec3(sphere.radius)); },
+                               [&](const Quad& quad) { return placed(&unit_quad(), {quad.size.x, 1, quad.size.y}); },
+                               [&](const Box& box) { return placed(&unit_box(), box.size); },
+                               [&](const Disk& disk) {
+                                 PlacedShape round = placed(nullptr, DVec3(disk.radius));
+                                 round.is_disk = true;
+                                 return round;
+                               },
+                               [&](const SharedMesh& mesh) { return placed(&mesh, DVec3(1)); }},
+                    shape);
+}
+
+[[noreturn]] void fail_out_of_reach(const Node& node) {
+  throw InputError(
+      fmt::format("{} reaches past the limit of {:g} units from the origin", describe(node), limits::coordinate));
+}
+
+Inheritance enter(const Node& node, Inheritance state) {
+  const Affine own = to_affine(node.transform);
+  state.trajectory = node.motion ? std::make_shared<Trajectory>(Trajectory{
+                                       state.trajectory, state.trajectory ? Affine() : state.world_from_node, &node})
+                                 : followed_by(state.trajectory, own);
+  state.world_from_node = state.world_from_node * own;
+  state.visible = state.visible && node.visible;
+  if (node.material && !state.material_is_final) state.material = node.material;
+  if (!is_in_range(Vec3(state.world_from_node.translation), limits::positions)) fail_out_of_reach(node);
+  return state;
+}
+
+/// Calls visit(id, inheritance) for the nodes just below one that has been entered, in scene order.
+void for_each_below(const Node& node, const Inheritance& state, auto visit) {
+  if (node.instance) {
+    Inheritance inside = state;
+    inside.material_is_final = state.material_is_final || node.material.has_value();
+    visit(*node.instance, inside);
+  }
+  for (const NodeId child : node.children) visit(child, state);
+}
+
+/// Adds the shape and the light of a node that has been entered.
+void place_own(const Node& node, NodeId id, const Inheritance& state, Placements& placements) {
+  if (node.shape) {
+    const PlacedShape& shape = placements.shapes.emplace_back(place_shape(id, *node.shape, state));
+    const Bounds own = shape.own_bounds();
+    if (!own.is_empty() && !(own.reach() <= limits::coordinate && shape.bounds().reach() <= limits::coordinate)) {
+      fail_out_of_reach(node);
+    }
+  }
+  if (node.light && state.visible)
+    placements.lights.push_back({id, *node.light, state.world_from_node, state.trajectory});
+}
+
+/// Goes down only towards the wanted indices.
+struct SampledExpansion {
+  const Scene& scene;
+  std::span<const ExpansionCheck::Extent> extents;
+  std::span<const uint64_t> wanted;
+  Placements placements;
+
+  void visit(NodeId id, const Inheritance& above, uint64_t index) {
+    const Node& node = scene.node(id);
+    const Inheritance state = enter(node, above);
+    for (; !wanted.empty() && wanted.front() == index; wanted = wanted.subspan(1))
+      place_own(node, id, state, placements);
+    ++index;
+    for_each_below(node, state, [&](NodeId inner, const Inheritance& inherited) {
+      const uint64_t end = index + extents[static_cast<size_t>(inner)].nodes;
+      if (!wanted.empty() && wanted.front() < end) visit(inner, inherited, index);
+      index = end;
+    });
+  }
+};
+
+void expand(const Scene& scene, NodeId id, const Inheritance& above, Placements& placements) {
+  const Node& node = scene.node(id);
+  const Inheritance state = enter(node, above);
+  place_own(node, id, state, placements);
+  for_each_below(node, state,
+                 [&](NodeId inner, const Inheritance& inherited) { expand(scene, inner, inherited, placements); });
+}
+
+/// Goes down only where there is a marked node to be found.
+struct MarkedExpansion {
+  const Scene& scene;
+  std::span<const uint32_t> shape_counts;
+  const std::vector<bool>& is_marked;
+  std::vector<bool> holds_marked;
+  PartialPlacements placements;
+
+  /// `first_shape` is the index of the first at or below this node.
+  void visit(NodeId id, const Inheritance& above, uint32_t first_shape) {
+    if (is_marked[static_cast<size_t>(id)]) {
+      expand(scene, id, above, placements);
+      while (placements.shape_indices.size() < placements.shapes.size())
+        placements.shape_indices.push_back(first_shape++);
+      return;
+    }
+    const Node& node = scene.node(id);
+    if (node.shape) ++first_shape;
+    for_each_below(node, enter(node, above), [&](NodeId inner, const Inheritance& inherited) {
+      if (holds_marked[static_cast<size_t>(inner)]) visit(inner, inherited, first_shape);
+      first_shape += shape_counts[static_cast<size_t>(inner)];
+    });
+  }
+};
+
+bool is_axis_aligned(const Affine& transform) {
+  const glm::dmat3& axes = transform.linear;
+  return axes == Affine::scaling({axes[0].x, axes[1].y, axes[2].z}).linear;
+}
+
+void check_triangle_count(const Scene& scene) {
+  std::unordered_set<const Mesh*> seen;
+  uint64_t triangles = 0;
+  for (const Node& node : scene.nodes()) {
+    const SharedMesh* mesh = node.shape ? std::get_if<SharedMesh>(&*node.shape) : nullptr;
+    if (mesh != nullptr && seen.insert(mesh->get()).second) triangles += (*mesh)->triangle_count();
+  }
+  if (triangles > limits::triangles) {
+    throw InputError(fmt::format("the scene's {} triangles are over the limit of {}", triangles, limits::triangles));
+  }
+}
+
+}  // namespace
+
+Affine Trajectory::at(Moment moment) const {
+  const Affine inner = node != nullptr ? before * to_affine(node->motion->at(moment, node->transform)) : before;
+  return outer ? outer->at(moment) * inner : inner;
+}
+
+bool PlacedShape::is_collapsed() const {
+  // The determinant over a column pair's area is the thickness across that pair. Floats must be able to invert it.
+  constexpr double thinnest = 1e-12;
+  const glm::dmat3& axes = world_from_shape.linear;
+  const DVec3 lengths(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+  const double largest_face = max(lengths.x * lengths.y, max(lengths.y * lengths.z, lengths.z * lengths.x));
+  return !(abs(world_from_shape.determinant()) > thinnest * largest_face);
+}
+
+Bounds PlacedShape::bounds() const {
+  if (mesh != nullptr) return world_from_shape.bounds((*mesh)->bounds());
+  const glm::dmat3 rows = glm::transpose((world_from_shape * Affine::scaling({1, is_disk ? 0 : 1, 1})).linear);
+  const DVec3 radii(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
+  return {world_from_shape.translation - radii, world_from_shape.translation + radii};
+}
+
+PlacedShape::Survey PlacedShape::survey() const {
+  const auto add = [&](const tbb::blocked_range<uint32_t>& range, Survey found) {
+    for (uint32_t index = range.begin(); index < range.end(); ++index) {
+      const Triangle own = (*mesh)->triangle(index);
+      if (!own.is_usable()) continue;
+      const Triangle placed = world_from_shape.triangle(own);
+      found.bounds.extend(placed.bounds());
+      if (!placed.is_usable()) ++found.crushed;
+    }
+    return found;
+  };
+  const auto join = [](Survey first, const Survey& second) {
+    first.bounds.extend(second.bounds);
+    return Survey{first.bounds, first.crushed + second.crushed};
+  };
+  return tbb::parallel_deterministic_reduce(tbb::blocked_range(0U, (*mesh)->triangle_count(), 2048), Survey{}, add,
+                                            join);
+}
+
+std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes) {
+  // A mesh is known by its address. All quads share one, as do all boxes, but each node's is a shape of its own.
+  const auto identity = [](const PlacedShape& shape) {
+    const bool is_analytic = shape.mesh == &unit_quad() || shape.mesh == &unit_box();
+    return is_analytic ? static_cast<uintptr_t>(shape.node) * 2 + 1 : reinterpret_cast<uintptr_t>(shape.mesh->get());
+  };
+  std::unordered_map<uintptr_t, uint32_t> uses;
+  for (const PlacedShape& shape : shapes) {
+    if (shape.mesh != nullptr) ++uses[identity(shape)];
+  }
+  std::vector<bool> is_sole;
+  is_sole.reserve(shapes.size());
+  for (const PlacedShape& shape : shapes)
+    is_sole.push_back(shape.mesh != nullptr && !shape.trajectory && uses[identity(shape)] == 1);
+  return is_sole;
+}
+
+Bounds bounds_of(const Placements& placements) {
+  Bounds bounds;
+  std::unordered_set<const Mesh*> seen;
+  for (const PlacedShape& shape : placements.shapes) {
+    if (!shape.is_drawn()) continue;
+    const bool is_worth_visiting =
+        shape.mesh != nullptr && !is_axis_aligned(shape.world_from_shape) && seen.insert(shape.mesh->get()).second;
+    bounds.extend(is_worth_visiting ? shape.survey().bounds : shape.bounds());
+  }
+  return bounds;
+}
+
+Placements place(const Scene& scene) {
+  const ExpansionCheck::Extent extent = ExpansionCheck(scene).measure(Scene::root, 0);
+  check_triangle_count(scene);
+  Placements placements;
+  placements.shapes.reserve(extent.shapes);
+  expand(scene, Scene::root, {}, placements);
+  return placements;
+}
+
+uint64_t count_placed_nodes(const Scene& scene) { return ExpansionCheck(scene).measure(Scene::root, 0).nodes; }
+
+Placements place_sample(const Scene& scene, std::span<const uint64_t> indices) {
+  ExpansionCheck check(scene);
+  check.measure(Scene::root, 0);
+  SampledExpansion expansion{scene, check.extents(), indices};
+  expansion.visit(Scene::root, {}, 0);
+  return std::move(expansion.placements);
+}
+
+GraphIndex::GraphIndex(const Scene& scene) {
+  ExpansionCheck check(scene);
+  check.measure(Scene::root, 0);
+  for (const ExpansionCheck::Extent& extent : check.extents())
+    shape_counts_.push_back(static_cast<uint32_t>(extent.shapes));
+  links_ = check.links();
+}
+
+PartialPlacements GraphIndex::place_marked(const Scene& scene, const std::vector<bool>& is_marked) const {
+  MarkedExpansion expansion{scene, shape_counts_, is_marked, is_marked};
+  for (const auto& [above, below] : links_) {
+    if (expansion.holds_marked[static_cast<size_t>(below)]) expansion.holds_marked[static_cast<size_t>(above)] = true;
+  }
+  expansion.visit(Scene::root, {}, 0);
+  return std::move(expansion.placements);
+}
+
+}  // namespace twinray

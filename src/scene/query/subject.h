@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+
+#include "scene/query/placement.h"
+
+namespace twinray {
+
+/// What an automatic camera frames: the scene's `subject` if it has one, or else the box around all that is drawn,
+/// less backdrops and stray fragments. Those are far from the rest, and have a thousandth of the area at most.
+Bounds subject_of(const Scene& scene, const Placements& placements);
+Bounds subject_of(const Scene& scene);
+
+/// The box around the subject at all times of the animation.
+Bounds subject_of_animation(Scene scene);
+
+/// Whether the test holds for the scene as it is; or, if it `plays`, at any of some even steps through its animation.
+bool at_any_pose(Scene scene, bool plays, const std::function<bool(const Scene&)>& test);
+
+/// Whether the subject leaves out any stray fragments.
+bool has_strays(const Scene& scene);
+
+/// Whether floats are too coarse, this far from the origin, for a model of this size that has this many faces.
+bool is_far_from_origin(const Bounds& model, uint64_t faces);
+
+}  // namespace twinray
