@@ -11,7 +11,7 @@
 
 #include "base/stopwatch.h"
 #include "benchmark.h"
-#include "render/cpu/cpu_backend.h"
+#include "render/debug/checked_tracer.h"
 #include "render/debug/path_record.h"
 #include "render/kernel/embree.h"
 
@@ -23,7 +23,7 @@ constexpr int repeats = 7;
 std::vector<kernel::Ray> scattered_rays(const kernel::SceneView& scene) {
   std::vector<kernel::Ray> rays;
   for (const kernel::PathRecord& path : record_on_cpu(scene, {0, scene.camera.pixel_count(), 0, 2})) {
-    for (size_t bounce = 1; bounce < path.steps.size(); ++bounce) rays.push_back(path.steps[bounce].path.ray);
+    for (size_t bounce = 1; bounce < path.steps.size(); ++bounce) rays.push_back(path.steps[bounce].path.ray());
   }
   std::ranges::shuffle(rays, std::mt19937(static_cast<uint32_t>(rays.size())));
   return rays;

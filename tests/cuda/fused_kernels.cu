@@ -7,7 +7,7 @@ namespace twinray::cuda {
 namespace {
 
 Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
-  return stage == Stage::shade ? shade_launch<Detail::plain>(batch)
+  return stage == Stage::shade ? shade_launch<KernelFeatures::basic>(batch)
                                : fast_kernels.choose(stage, batch, multiprocessors);
 }
 

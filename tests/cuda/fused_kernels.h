@@ -7,7 +7,7 @@
 
 namespace twinray::cuda {
 
-/// The fast kernels, but that shading, which is for Detail::plain alone, is compiled with contraction.
+/// The fast kernels, but that shading, which is for KernelFeatures::basic alone, is compiled with contraction.
 extern const Kernels fused_kernels;
 
 std::vector<double> calculate_fused(std::span<const Vec2> arguments);

@@ -48,7 +48,7 @@ TEST_F(PlantedFaults, OneCorruptedValueIsTracedToItsChannel) {
   const kernel::SceneView host = rig.flattener.flat().view();
   const uint32_t index = host.objects[0].material;
   kernel::Material material = host.materials[index];
-  material.diffuse.color.value.g *= 1.001f;
+  material.parameters.get<kernel::Diffuse>().color.value.g *= 1.001f;
   rig.overwrite(rig.view.materials, index, material);
   const Divergence divergence = locate(rig).value();
   EXPECT_EQ(divergence.stage, "shading");

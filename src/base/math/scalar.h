@@ -8,14 +8,23 @@
 #include <numbers>
 #include <type_traits>
 
-/// Both mark a function that is compiled for the host and the device. The second is for one that is large and has many
-/// callers, which share a single copy of it.
+// A file that defines TWINRAY_CHECKED compiles the kernels with a Span that checks every index. The ABI tag gives those
+// functions symbols of their own, as an inline namespace would, so that the linker cannot mix them up with the
+// unchecked ones. The types that they work on stay the same.
+#if defined(TWINRAY_CHECKED) && !defined(__CUDACC__)
+#define TWINRAY_ABI_TAG __attribute__((abi_tag("checked")))
+#else
+#define TWINRAY_ABI_TAG
+#endif
+
+// TWINRAY_HD marks a function that is compiled for both the host and the device, and inlined. TWINRAY_HD_SHARED marks
+// one that is large and has many callers, which share a single copy of it.
 #ifdef __CUDACC__
 #define TWINRAY_HD __host__ __device__ __forceinline__
 #define TWINRAY_HD_SHARED __host__ __device__ __noinline__ inline
 #else
-#define TWINRAY_HD inline
-#define TWINRAY_HD_SHARED [[gnu::noinline, gnu::flatten]] inline
+#define TWINRAY_HD TWINRAY_ABI_TAG inline
+#define TWINRAY_HD_SHARED TWINRAY_ABI_TAG __attribute__((noinline, flatten)) inline
 #endif
 
 namespace twinray {

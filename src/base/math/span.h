@@ -29,22 +29,16 @@ class Span {
   /// The label says which buffer it is, where the address could not: an empty one has none.
   TWINRAY_HD Span(T* data, uint32_t size, uint32_t label = 0) : data_(data), size_(size), label_(label) {}
 
-#ifndef TWINRAY_CHECKED
   TWINRAY_HD T& operator[](uint32_t index) const {
+#ifndef TWINRAY_CHECKED
     assert(index < size_);
-    return data_[index];
-  }
-#else
-  /// The tag keeps the linker from taking the two for one.
-  [[gnu::abi_tag("checked")]] TWINRAY_HD T& operator[](uint32_t index) const {
-#ifdef __CUDA_ARCH__
+#elif defined(__CUDA_ARCH__)
     if (index >= size_) stop_at({data_, label_, size_, index});
 #else
     if (index >= size_) throw Overrun{data_, label_, size_, index};
 #endif
     return data_[index];
   }
-#endif
 
   TWINRAY_HD T* data() const { return data_; }
   TWINRAY_HD uint32_t size() const { return size_; }

@@ -2,6 +2,7 @@
 
 #include "cuda/wavefront/queues.h"
 #include "render/device/work_tile.h"
+#include "render/kernel/bsdf/material.h"
 #include "render/kernel/film/film_view.h"
 #include "render/kernel/integrator/stage.h"
 
@@ -16,12 +17,13 @@ struct FaultReport {
   kernel::Fault fault;
 };
 
-/// A pass that is small enough for all of its paths to be in flight at once, at one of its bounces.
+/// A tile that is small enough for all of its paths to be in flight at once, at one of its bounces.
 struct Batch {
-  static constexpr uint32_t tile_size = 1U << 15;
+  static constexpr uint32_t sort_block_size = 1U << 15;
 
   kernel::SceneView scene;
-  WorkTile pass;
+  KernelFeatures features;  ///< Those of the kernels that trace it, which include the scene's.
+  WorkTile tile;
   uint32_t bounce;
   uint32_t path_count;
 
@@ -39,16 +41,16 @@ struct Batch {
   /// A pixel's samples have neighbouring slots, so that the rays of a warp start close together.
   TWINRAY_HD kernel::SampleId sample_of(uint32_t slot) const {
     // A failed check calls this, so it must make no check: that recursion would leave the kernels' stacks too small.
-    const uint32_t index = pass.first_pixel + slot / pass.sample_count;
+    const uint32_t index = tile.first_pixel + slot / tile.sample_count;
     const uint32_t pixel = film.chosen.empty() ? index : film.chosen.data()[index];
-    return {scene.pixel_in_image(pixel), pass.first_sample + slot % pass.sample_count};
+    return {scene.pixel_in_image(pixel), tile.first_sample + slot % tile.sample_count};
   }
 
   /// The camera's rays come in runs that meet the same material as it is.
-  TWINRAY_HD bool is_sorted() const { return scene.detail != kernel::Detail::plain && bounce > 0; }
+  TWINRAY_HD bool is_sorted() const { return features != KernelFeatures::basic && bounce > 0; }
 
   TWINRAY_HD uint32_t path_to_shade(uint32_t turn) const {
-    return is_sorted() ? turn / tile_size * tile_size + order[turn] : turn;
+    return is_sorted() ? turn / sort_block_size * sort_block_size + order[turn] : turn;
   }
 
 #ifdef __CUDACC__

@@ -8,7 +8,7 @@ namespace twinray::cuda {
 namespace {
 
 Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
-  if (const auto launch = motion_launch(stage, batch, multiprocessors)) return *launch;
+  if (const auto launch = launch_with_motion<KernelFeatures::all>(stage, batch, multiprocessors)) return *launch;
   return stage == Stage::sort ? sort_launch(batch) : film_launch(stage, batch);
 }
 

@@ -1,39 +1,48 @@
 #include "cuda/wavefront/film_kernels.cuh"
 #include "cuda/wavefront/shade_kernels.cuh"
 #include "cuda/wavefront/sort_kernel.cuh"
+#include "render/kernel/integrator/schedule.h"
 
 namespace twinray::cuda {
 namespace {
 
-/// It has so few paths that one detail serves for every scene that holds still.
+/// Follows the last paths of a batch to their ends. They are so few that one set of features serves every scene without
+/// motion blur.
 __global__ void __launch_bounds__(block_size) finish(const __grid_constant__ Batch batch) {
   announce(batch, Stage::finish);
   uint32_t rays = 0;
   if (thread_index() < batch.path_count) {
-    const auto [path, slot] = batch.paths.load(thread_index(), batch.bounce, batch.scene, batch.scene.detail);
-    kernel::SampleResult result = batch.results[slot];
-    rays = kernel::finish_path<Detail::media>(batch.scene, batch.sample_of(slot), path, result);
-    batch.results[slot] = result;
+    const kernel::Path path = batch.paths.load_path(thread_index(), batch.bounce, batch.features);
+    kernel::SampleResult result = batch.results[path.slot];
+    rays = kernel::finish_path<KernelFeatures::all_but_motion>(batch.scene, batch.sample_of(path.slot), path, result);
+    batch.results[path.slot] = result;
   }
   count_rays(*batch.stats, rays);
 }
 
 Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
-  if (batch.scene.detail == Detail::motion) {
-    if (const auto launch = fast_motion_launch(stage, batch, multiprocessors)) return *launch;
+  if (has(batch.features, KernelFeatures::motion)) {
+    if (const auto launch = motion_launch(stage, batch, multiprocessors)) return *launch;
+  } else if (has(batch.features, KernelFeatures::media)) {
+    if (const auto launch = media_launch(stage, batch)) return *launch;
   }
   switch (stage) {
     case Stage::generate: return {generate<kernel::StaticTime>, {batch.path_count}};
     case Stage::intersect:
-    case Stage::shadow: return fast_trace_launch(stage, batch, multiprocessors);
+    case Stage::shadow: return static_trace_launch(stage, batch, multiprocessors);
     case Stage::sort: return sort_launch(batch);
-    case Stage::shade:
-      if (batch.scene.detail == Detail::plain) return shade_launch<Detail::plain>(batch);
-      return batch.scene.detail == Detail::rich ? shade_launch<Detail::rich>(batch)
-                                                : shade_launch<Detail::media>(batch);
     case Stage::finish: return {finish, {batch.path_count}};
-    default: return film_launch(stage, batch);
+    case Stage::debug_sample:
+    case Stage::postprocess:
+    case Stage::accumulate: return film_launch(stage, batch);
+    case Stage::media:
+    case Stage::shade: break;
   }
+  return kernel::with_compiled_set(batch.features, [&](auto set) {
+    // The sets with media or motion blur have been dealt with above.
+    constexpr bool is_for_surfaces = has(KernelFeatures::all_surfaces, decltype(set)::value);
+    return shade_launch<is_for_surfaces ? decltype(set)::value : KernelFeatures::all_surfaces>(batch);
+  });
 }
 
 }  // namespace

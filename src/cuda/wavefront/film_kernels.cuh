@@ -27,23 +27,23 @@ constexpr uint32_t run_length = 16;
 
 __global__ void accumulate(const __grid_constant__ Batch batch) {
   announce(batch, Stage::accumulate);
-  const WorkTile& pass = batch.pass;
-  const uint32_t runs_per_pixel = divide_rounding_up(pass.sample_count, run_length);
+  const WorkTile& tile = batch.tile;
+  const uint32_t runs_per_pixel = divide_rounding_up(tile.sample_count, run_length);
   const uint32_t pixel = thread_index() / runs_per_pixel;
-  if (pixel >= pass.pixel_count) return;
+  if (pixel >= tile.pixel_count) return;
   const uint32_t begin = thread_index() % runs_per_pixel * run_length;
-  const uint32_t end = min(begin + run_length, pass.sample_count);
-  work_on([&] { return pixel * pass.sample_count + begin; });
-  batch.film.add_samples(batch.film.chosen_pixel(pass.first_pixel + pixel), pass.first_sample + begin,
-                         pass.first_sample + end, *batch.stats, [&](uint32_t sample) {
-                           return batch.results[pixel * pass.sample_count + (sample - pass.first_sample)];
+  const uint32_t end = min(begin + run_length, tile.sample_count);
+  work_on([&] { return pixel * tile.sample_count + begin; });
+  batch.film.add_samples(batch.film.chosen_pixel(tile.first_pixel + pixel), tile.first_sample + begin,
+                         tile.first_sample + end, *batch.stats, [&](uint32_t sample) {
+                           return batch.results[pixel * tile.sample_count + (sample - tile.first_sample)];
                          });
 }
 
 Launch film_launch(Stage stage, const Batch& batch) {
   if (stage != Stage::accumulate)
     return {stage == Stage::debug_sample ? debug_sample : postprocess, {batch.path_count}};
-  return {accumulate, {batch.pass.pixel_count * divide_rounding_up(batch.pass.sample_count, run_length)}};
+  return {accumulate, {batch.tile.pixel_count * divide_rounding_up(batch.tile.sample_count, run_length)}};
 }
 
 }  // namespace

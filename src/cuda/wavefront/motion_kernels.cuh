@@ -1,21 +1,20 @@
 #pragma once
 
-#include "cuda/wavefront/shade_kernels.cuh"
+#include "cuda/wavefront/media_kernels.cuh"
 #include "cuda/wavefront/trace_kernels.cuh"
 
 namespace twinray::cuda {
 namespace {
 
-/// The kernels of Detail::motion that follow paths. They serve every scene. Nothing for any other stage.
-std::optional<Launch> motion_launch(Stage stage, const Batch& batch, uint32_t multiprocessors) {
+/// The kernels that follow paths, for a set of features that has motion blur. Nothing for any other stage.
+template <KernelFeatures features>
+std::optional<Launch> launch_with_motion(Stage stage, const Batch& batch, uint32_t multiprocessors) {
   using HitFilter = kernel::AlphaTest<kernel::MotionTime>;
-  switch (stage) {
-    case Stage::generate: return Launch{generate<kernel::MotionTime>, {batch.path_count}};
-    case Stage::intersect: return trace_launch<PathRays, true, HitFilter>(batch, multiprocessors);
-    case Stage::shade: return shade_launch<Detail::motion>(batch);
-    case Stage::shadow: return trace_launch<ShadowRays, true, HitFilter>(batch, multiprocessors);
-    default: return std::nullopt;
-  }
+  if (const auto launch = launch_for_features<features>(stage, batch)) return launch;
+  if (stage == Stage::generate) return Launch{generate<kernel::MotionTime>, {batch.path_count}};
+  if (stage == Stage::intersect) return trace_launch<PathRays, true, HitFilter>(batch, multiprocessors);
+  if (stage == Stage::shadow) return trace_launch<ShadowRays, true, HitFilter>(batch, multiprocessors);
+  return std::nullopt;
 }
 
 }  // namespace

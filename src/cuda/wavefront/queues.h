@@ -2,83 +2,91 @@
 
 #include "render/kernel/integrator/path_state.h"
 
-// Paths between the stages of the wavefront. A queue is a few arrays of 16-byte records with no gaps, so that a warp
-// reads and writes whole cache lines and each stage touches only the arrays that it needs.
+// Paths and shadow rays between the stages of the wavefront. A queue is a structure of arrays, each of 16-byte records
+// with no gaps, so that a warp reads and writes whole cache lines and each stage touches only the arrays that it needs.
 
 namespace twinray::cuda {
 
-/// A vector and one more word, moved by a single instruction.
-template <typename Extra>
-struct alignas(16) Packed {
-  Vec3 vector;
-  Extra extra;
+using kernel::KernelFeatures;
+
+inline constexpr uint32_t record_bytes = 16;
+
+template <typename Record>
+struct RecordArray {
+  static_assert(sizeof(Record) == record_bytes && alignof(Record) == record_bytes,
+                "one instruction must move a record");
+  Span<Record> records;
 };
 
-/// A path and its slot: the number of its sample within the batch, which stays the same as the queues shrink.
-struct QueuedPath {
-  kernel::Path path;
-  uint32_t slot;
+/// Has an array for each record of a kernel::RecordList. Its functions take the features of the kernels, and use only
+/// the arrays that those need.
+template <typename List>
+struct Queue;
+
+template <typename... Records>
+struct Queue<kernel::RecordList<Records...>> : RecordArray<Records>... {
+  using Item = kernel::RecordList<Records...>;
+
+  static constexpr uint32_t array_count(KernelFeatures features) {
+    return ((has(features, Records::features) ? 1U : 0U) + ...);
+  }
+
+  template <typename Record>
+  TWINRAY_HD Span<Record> array() const {
+    return RecordArray<Record>::records;
+  }
+
+  template <typename Record>
+  TWINRAY_HD void load_record(uint32_t index, Item& item) const {
+    const Record record = array<Record>()[index];
+    static_cast<Record&>(item) = record;
+  }
+
+  template <typename Record>
+  TWINRAY_HD void store_record(uint32_t index, const Item& item) const {
+    const Record record = item;  // NOLINT(cppcoreguidelines-slicing): one record is what is wanted.
+    array<Record>()[index] = record;
+  }
+
+  TWINRAY_HD void load(uint32_t index, Item& item, KernelFeatures features) const {
+    ((has(features, Records::features) ? load_record<Records>(index, item) : void()), ...);
+  }
+
+  TWINRAY_HD void store(uint32_t index, const Item& item, KernelFeatures features) const {
+    ((has(features, Records::features) ? store_record<Records>(index, item) : void()), ...);
+  }
+
+  /// Calls visit(span) with a reference to each array.
+  void for_each_array(KernelFeatures features, auto visit) {
+    ((has(features, Records::features) ? visit(RecordArray<Records>::records) : void()), ...);
+  }
 };
 
-struct PathQueue {
-  Span<Packed<uint32_t>> origins;             ///< With the slot.
-  Span<Packed<float>> directions;             ///< With the scatter pdf; or, for a camera ray, with its limit.
-  Span<Packed<float>> throughputs;            ///< With eta squared.
-  Span<kernel::LightSampleHint> light_hints;  ///< From Detail::rich on.
-  Span<kernel::MediumStack> medium_stacks;    ///< From Detail::media on.
+using ShadowQueue = Queue<kernel::ShadowRecords>;
 
-  /// A path that has just started needs only these.
-  TWINRAY_HD void store_camera_ray(uint32_t index, const kernel::Ray& ray, uint32_t slot) const {
-    origins[index] = {ray.origin, slot};
-    directions[index] = {ray.direction, ray.limit};
+/// Without media, a path that has just left the camera has only defaults but for its ray. Those are neither stored nor
+/// loaded.
+struct PathQueue : Queue<kernel::PathRecords> {
+  TWINRAY_HD void store_camera_path(uint32_t index, const kernel::Path& path, KernelFeatures features) const {
+    if (has(features, KernelFeatures::media)) return store(index, path, features);
+    store_record<kernel::PathOrigin>(index, path);
+    store_record<kernel::PathDirection>(index, path);
   }
 
-  TWINRAY_HD void store(uint32_t index, const kernel::Path& path, uint32_t slot, kernel::Detail detail) const {
-    origins[index] = {path.ray.origin, slot};
-    directions[index] = {path.ray.direction, path.bsdf_pdf};
-    const bool is_marked = detail >= kernel::Detail::rich && !path.is_specular;  // In a sign bit, which is spare.
-    throughputs[index] = {path.throughput, is_marked ? -path.eta_squared : path.eta_squared};
-    if (detail >= kernel::Detail::rich) light_hints[index] = path.light_hint;
-    if (detail >= kernel::Detail::media) medium_stacks[index] = path.medium_stack;
-  }
-
-  TWINRAY_HD QueuedPath load(uint32_t index, uint32_t bounce, const kernel::SceneView& scene,
-                             kernel::Detail detail) const {
-    const auto [origin, slot] = origins[index];
-    const auto [direction, pdf_or_limit] = directions[index];
-    kernel::Path path{.ray = {origin, direction}, .bounce = bounce, .medium_stack = scene.camera_media};
-    if (bounce == 0) {
-      path.ray.limit = pdf_or_limit;
-      return {path, slot};
+  TWINRAY_HD kernel::Path load_path(uint32_t index, uint32_t bounce, KernelFeatures features) const {
+    kernel::Path path;
+    path.bounce = bounce;
+    if (bounce > 0 || has(features, KernelFeatures::media)) {
+      load(index, path, features);
+    } else {
+      load_record<kernel::PathOrigin>(index, path);
+      load_record<kernel::PathDirection>(index, path);
     }
-    path.bsdf_pdf = pdf_or_limit;
-
-    const auto [throughput, eta_squared] = throughputs[index];
-    path.throughput = throughput;
-    path.eta_squared = eta_squared;
-    if (detail >= kernel::Detail::rich) {
-      path.eta_squared = abs(eta_squared);
-      path.is_specular = bit_cast<int>(eta_squared) >= 0;
-      path.light_hint = light_hints[index];
-    }
-    if (detail >= kernel::Detail::media) path.medium_stack = medium_stacks[index];
-    return {path, slot};
+    return path;
   }
 };
 
-struct ShadowQueue {
-  Span<Packed<float>> origins;        ///< With the ray's limit.
-  Span<Packed<uint32_t>> directions;  ///< With the slot.
-  Span<Packed<uint32_t>> radiances;   ///< What the path gains if nothing is in the way.
-
-  TWINRAY_HD void store(uint32_t index, const kernel::Shading& shading, uint32_t slot) const {
-    origins[index] = {shading.shadow_ray.origin, shading.shadow_ray.limit};
-    directions[index] = {shading.shadow_ray.direction, slot};
-    radiances[index] = {shading.direct, 0};
-  }
-};
-
-/// Zeroed before each bounce.
+/// The lengths of the queues, and how far the persistent warps have come in them. They are zeroed before each bounce.
 struct alignas(16) Counters {
   uint32_t continuing_paths;  ///< This and the next are raised together, as one 64-bit number.
   uint32_t shadow_rays;

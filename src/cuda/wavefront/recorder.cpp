@@ -1,5 +1,7 @@
 #include "cuda/wavefront/recorder.h"
 
+#include <memory>
+
 #include "cuda/runtime/memory.h"
 
 namespace twinray::cuda {
@@ -18,10 +20,21 @@ std::vector<T> fetch(Span<T> array, uint32_t count, const Stream& stream) {
   return copy;
 }
 
-template <typename T>
-Span<T> span_of(std::vector<T>& records) {
-  return {records.data(), static_cast<uint32_t>(records.size())};
-}
+/// A copy on the host of the first items of a device's queue.
+template <typename Queue>
+class HostQueue : public Queue {
+ public:
+  HostQueue(const Queue& queue, uint32_t count, KernelFeatures features, const Stream& stream) : Queue(queue) {
+    this->for_each_array(features, [&]<typename Record>(Span<Record>& array) {
+      const auto copy = std::make_shared<std::vector<Record>>(fetch(array, count, stream));
+      array = {copy->data(), static_cast<uint32_t>(copy->size())};
+      copies_.push_back(copy);
+    });
+  }
+
+ private:
+  std::vector<std::shared_ptr<void>> copies_;
+};
 
 }  // namespace
 
@@ -42,39 +55,31 @@ void Recorder::read_after(Stage stage, const Batch& batch, const Stream& stream)
     take_results(batch, stream, [](kernel::Step& step, Rgb added) { step.emitted = added; });
     read_shadow_rays(batch, stream);
   } else if (stage == Stage::shadow) {
-    take_results(batch, stream,
-                 [](kernel::Step& step, Rgb added) { step.is_blocked = !is_zero(step.direct) && is_zero(added); });
+    take_results(batch, stream, [](kernel::Step& step, Rgb added) { step.arrived = added; });
   }
 }
 
 void Recorder::read_paths(const Batch& batch, const Stream& stream) {
-  const uint32_t scattered = batch.bounce > 0 ? batch.path_count : 0;  // A camera's path has only its ray.
-  std::vector origins = fetch(batch.paths.origins, batch.path_count, stream);
-  std::vector directions = fetch(batch.paths.directions, batch.path_count, stream);
-  std::vector throughputs = fetch(batch.paths.throughputs, scattered, stream);
-  std::vector light_hints = fetch(batch.paths.light_hints, scattered, stream);
-  std::vector medium_stacks = fetch(batch.paths.medium_stacks, scattered, stream);
-  const PathQueue paths{span_of(origins), span_of(directions), span_of(throughputs), span_of(light_hints),
-                        span_of(medium_stacks)};
+  const HostQueue paths(batch.paths, batch.path_count, batch.features, stream);
   const std::vector hits = fetch(batch.hits, batch.path_count, stream);
 
   slots_.resize(batch.path_count);
   for (uint32_t index = 0; index < batch.path_count; ++index) {
-    const auto [path, slot] = paths.load(index, batch.bounce, batch.scene, batch.scene.detail);
-    records.at(slot).steps.push_back({.path = path, .hit = hits[index]});
-    slots_[index] = slot;
+    const kernel::Path path = paths.load_path(index, batch.bounce, batch.features);
+    records.at(path.slot).steps.push_back({.path = path, .hit = hits[index]});
+    slots_[index] = path.slot;
   }
 }
 
 void Recorder::read_shadow_rays(const Batch& batch, const Stream& stream) {
   const uint32_t count = fetch(Span(batch.counters, 1), 1, stream).front().shadow_rays;
-  const std::vector origins = fetch(batch.shadows.origins, count, stream);
-  const std::vector directions = fetch(batch.shadows.directions, count, stream);
-  const std::vector radiances = fetch(batch.shadows.radiances, count, stream);
-  for (size_t index = 0; index < origins.size(); ++index) {
-    kernel::Step& step = records.at(directions[index].extra).steps.back();
-    step.shadow_ray = {origins[index].vector, directions[index].vector, origins[index].extra};
-    step.direct = radiances[index].vector;
+  const HostQueue shadows(batch.shadows, count, batch.features, stream);
+  for (uint32_t index = 0; index < count; ++index) {
+    kernel::ShadowRay shadow;
+    shadows.load(index, shadow, batch.features);
+    kernel::Step& step = records.at(shadow.slot).steps.back();
+    step.shadow_ray = shadow.ray();
+    step.direct = shadow.radiance;
   }
 }
 

@@ -6,15 +6,15 @@
 namespace twinray::cuda {
 namespace {
 
-using kernel::Detail;
-
 template <typename TimePolicy>
 __global__ void generate(const __grid_constant__ Batch batch) {
   announce(batch, Stage::generate);
   const uint32_t slot = thread_index();
   if (slot >= batch.path_count) return;
   work_on([&] { return slot; });
-  batch.paths.store_camera_ray(slot, kernel::start_path<TimePolicy>(batch.scene, batch.sample_of(slot)).ray, slot);
+  kernel::Path path = kernel::start_path<TimePolicy>(batch.scene, batch.sample_of(slot));
+  path.slot = slot;
+  batch.paths.store_camera_path(slot, path, batch.features);
   batch.results[slot] = {};
 }
 
@@ -23,7 +23,7 @@ struct Places {
 };
 
 /// Takes room in both output queues with one atomic operation for the warp, all of which must call it.
-__device__ Places reserve(Counters& counters, const kernel::Shading& shading) {
+__device__ Places reserve(Counters& counters, const kernel::ShadeResult& shading) {
   const uint32_t paths = lanes_where(shading.continues);
   const uint32_t shadows = lanes_where(shading.has_shadow_ray());
   Atomic64 before = 0;
@@ -41,36 +41,37 @@ __device__ void count_rays(kernel::TraceStats& stats, uint32_t rays) {
   if (lane_index() == 0 && rays > 0) atomic_add(stats.rays, rays);
 }
 
-/// A block of rich shading fills a multiprocessor, since warps that start together fetch its code once for all of them.
-constexpr uint32_t shading_block_size(Detail detail) {
-  return detail == Detail::plain ? block_size : largest_block_size;
+/// A block of general shading fills a multiprocessor, since warps that start together fetch its code once for all of
+/// them.
+constexpr uint32_t shading_block_size(KernelFeatures features) {
+  return features == KernelFeatures::basic ? block_size : largest_block_size;
 }
 
 /// The bounds leave each thread 96 registers, or 128. More would spill less, but lose more in occupancy.
-template <Detail detail>
-__global__ void __launch_bounds__(shading_block_size(detail), detail == Detail::plain ? 5 : 1)
+template <KernelFeatures features>
+__global__ void __launch_bounds__(shading_block_size(features), features == KernelFeatures::basic ? 5 : 1)
     shade(const __grid_constant__ Batch batch) {
   announce(batch, Stage::shade);
-  QueuedPath queued{};
-  kernel::Shading shading;
+  kernel::Path path;
+  kernel::ShadeResult shaded;
   if (thread_index() < batch.path_count) {
     const uint32_t index = batch.path_to_shade(thread_index());
     const kernel::Hit hit = batch.hits[index];
-    queued = batch.paths.load(index, batch.bounce, batch.scene, detail);
-    work_on([&] { return queued.slot; });
-    shading = kernel::shade<detail>(batch.scene, batch.sample_of(queued.slot), hit, queued.path);
-    if (!is_zero(shading.emitted)) batch.add_radiance(queued.slot, shading.emitted);
-    if (shading.is_background) batch.results[queued.slot].is_background = 1;
+    path = batch.paths.load_path(index, batch.bounce, features);
+    work_on([&] { return path.slot; });
+    shaded = kernel::shade<features>(batch.scene, batch.sample_of(path.slot), hit, path);
+    if (!is_zero(shaded.emitted)) batch.add_radiance(path.slot, shaded.emitted);
+    if (shaded.is_background) batch.results[path.slot].is_background = 1;
   }
-  if constexpr (detail >= Detail::media) count_rays(*batch.stats, shading.casts);
-  const Places places = reserve(*batch.counters, shading);
-  if (shading.continues) batch.next_paths.store(places.path, queued.path, queued.slot, detail);
-  if (shading.has_shadow_ray()) batch.shadows.store(places.shadow, shading, queued.slot);
+
+  const Places places = reserve(*batch.counters, shaded);
+  if (shaded.continues) batch.next_paths.store(places.path, path, features);
+  if (shaded.has_shadow_ray()) batch.shadows.store(places.shadow, shaded.shadow, features);
 }
 
-template <Detail detail>
+template <KernelFeatures features>
 Launch shade_launch(const Batch& batch) {
-  return {shade<detail>, {batch.path_count, shading_block_size(detail)}};
+  return {shade<features>, {batch.path_count, shading_block_size(features)}};
 }
 
 }  // namespace

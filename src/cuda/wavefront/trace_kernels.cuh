@@ -11,6 +11,7 @@ namespace {
 
 using kernel::none;
 using kernel::Query;
+using AcceptAll = kernel::AcceptAll<KernelFeatures::basic>;
 
 constexpr uint32_t usual_idle_lanes_to_refill = 8;
 
@@ -30,11 +31,14 @@ struct PathRays {
     return batch.bounce == 0 ? warp_size : usual_idle_lanes_to_refill;
   }
 
+  template <typename TimePolicy>
   __device__ kernel::Ray load(uint32_t index) {
-    const Packed<uint32_t> origin = batch.paths.origins[index];
-    slot = origin.extra;
-    const Packed<float> direction = batch.paths.directions[index];
-    return {origin.vector, direction.vector, batch.bounce == 0 ? direction.extra : infinity};
+    const kernel::PathOrigin start = batch.paths.array<kernel::PathOrigin>()[index];
+    slot = start.slot;
+    const kernel::PathDirection way = batch.paths.array<kernel::PathDirection>()[index];
+    work_on([&] { return slot; });
+    return ray_to_trace(batch.scene, start.origin, way.direction, batch.bounce,
+                        kernel::time_of<TimePolicy>(batch.scene, batch.sample_of(slot)));
   }
 
   __device__ void finish(uint32_t index, const kernel::Hit& hit) const { batch.hits[index] = hit; }
@@ -51,17 +55,19 @@ struct ShadowRays {
   __device__ uint32_t& taken() const { return batch.counters->shadow_rays_taken; }
   __device__ static uint32_t idle_lanes_to_refill() { return usual_idle_lanes_to_refill; }
 
+  template <typename TimePolicy>
   __device__ kernel::Ray load(uint32_t index) {
-    const auto [origin, limit] = batch.shadows.origins[index];
-    const auto [direction, ray_slot] = batch.shadows.directions[index];
-    slot = ray_slot;
-    return {origin, direction, limit};
+    const kernel::ShadowOrigin start = batch.shadows.array<kernel::ShadowOrigin>()[index];
+    const kernel::ShadowDirection way = batch.shadows.array<kernel::ShadowDirection>()[index];
+    slot = way.slot;
+    work_on([&] { return slot; });
+    return {start.origin, way.direction, start.limit};
   }
 
   __device__ void finish(uint32_t index, const kernel::Hit& hit) const {
     if (hit) return;
-    const Packed<uint32_t> gain = batch.shadows.radiances[index];
-    batch.add_radiance(slot, gain.vector);
+    const kernel::ShadowRadiance gain = batch.shadows.array<kernel::ShadowRadiance>()[index];
+    batch.add_radiance(slot, gain.radiance);
   }
 };
 
@@ -127,10 +133,9 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor<has_inst
     if (const uint32_t fresh = supply.take(!is_busy); fresh != none) {
       index = fresh;
       is_busy = true;
-      const kernel::Ray ray = rays.load(index);
-      work_on([&] { return rays.slot; });
+      const kernel::Ray ray = rays.template load<decltype(HitFilter::time)>(index);
       HitFilter filter{};
-      if constexpr (!std::is_same_v<HitFilter, kernel::AcceptAll>) {
+      if constexpr (!std::is_same_v<HitFilter, AcceptAll>) {
         const auto cut_outs = kernel::alpha_test_for<decltype(HitFilter::time)>(
             batch.scene, batch.sample_of(rays.slot), batch.bounce, Rays::stage == Stage::shadow);
         filter = {cut_outs.key, cut_outs.time};

@@ -7,12 +7,12 @@
 namespace twinray::cuda {
 namespace {
 
-/// Two path queues and the shadow queue of three arrays each, the hits and the results. Rich surfaces and media each
-/// add an array to both path queues, and fewer paths then fit.
-constexpr uint32_t arrays_for(kernel::Detail detail) {
-  return 11 + (detail >= kernel::Detail::rich ? 2 : 0) + (detail >= kernel::Detail::media ? 2 : 0);
+/// The arrays of two path queues and the shadow queue, the hits and the results. With more features there are more
+/// arrays, and fewer paths then fit in the same memory.
+constexpr uint32_t arrays_for(KernelFeatures features) {
+  return 2 * PathQueue::array_count(features) + ShadowQueue::array_count(features) + 2;
 }
-constexpr uint32_t arrays = arrays_for(kernel::Detail::plain);
+constexpr uint32_t arrays = arrays_for(KernelFeatures::basic);
 
 /// Every bounce ends with the card waiting for its slowest rays, which matters less the more there are.
 constexpr uint32_t most_capacity = 1U << 24;
@@ -20,44 +20,22 @@ constexpr uint32_t most_capacity = 1U << 24;
 /// A few paths go on much longer than the rest. Once they are too few to fill the card, a thread for each, with no
 /// waiting between bounces, ends them sooner.
 bool is_worth_finishing(const Batch& batch, uint32_t multiprocessors) {
-  return batch.path_count <= multiprocessors * 512 && batch.path_count <= batch.pass.size() / 16;
+  return batch.path_count <= multiprocessors * 512 && batch.path_count <= batch.tile.size() / 16;
 }
 
-/// Hands out the equal arrays that one allocation is cut into.
-class Carver {
- public:
-  Carver(const DeviceBuffer<Packed<uint32_t>>& buffer, uint32_t length) : next_(buffer.data()), length_(length) {}
-
-  template <typename T>
-    requires(sizeof(T) == sizeof(Packed<uint32_t>))
-  void operator()(Span<T>& array) {
-    array = {reinterpret_cast<T*>(std::exchange(next_, next_ + length_)), length_};
-  }
-
-  void operator()(auto&... several)
-    requires(sizeof...(several) > 1)
-  {
-    ((*this)(several), ...);
-  }
-
- private:
-  Packed<uint32_t>* next_;
-  uint32_t length_;
-};
-
-std::string_view name_of_buffer(const Overrun& overrun, const Batch& batch) {
+std::string_view name_of_buffer(const Overrun& overrun, Batch batch) {
   std::string_view found;
-  const auto find_each = [&](std::string_view name, auto... buffers) {
-    if (((buffers.data() == overrun.array) || ...)) found = name;
+  const auto named = [&](std::string_view name) {
+    return [&, name](auto... buffers) {
+      if (((buffers.data() == overrun.array) || ...)) found = name;
+    };
   };
-  for (const PathQueue& queue : {batch.paths, batch.next_paths}) {
-    find_each("a queue of paths", queue.origins, queue.directions, queue.throughputs, queue.light_hints,
-              queue.medium_stacks);
-  }
-  find_each("the queue of shadow rays", batch.shadows.origins, batch.shadows.directions, batch.shadows.radiances);
-  find_each("hits", batch.hits, batch.order);
-  find_each("results", batch.results);
-  find_each("the film", batch.film.sums, batch.film.counts, batch.film.background_counts);
+  batch.paths.for_each_array(batch.features, named("a queue of paths"));
+  batch.next_paths.for_each_array(batch.features, named("a queue of paths"));
+  batch.shadows.for_each_array(batch.features, named("the queue of shadow rays"));
+  named("hits")(batch.hits, batch.order);
+  named("results")(batch.results);
+  named("the film")(batch.film.sums, batch.film.counts, batch.film.background_counts);
   return found;
 }
 
@@ -73,8 +51,7 @@ Wavefront::Wavefront(DeviceMemory& memory, uint32_t capacity, uint32_t multiproc
       stats_(memory, 1) {}
 
 uint64_t Wavefront::bytes_for(uint32_t capacity) {
-  return capacity * (arrays * sizeof(Packed<uint32_t>) + sizeof(uint16_t)) + sizeof(Counters) +
-         sizeof(kernel::TraceStats);
+  return capacity * (size_t{arrays} * record_bytes + sizeof(uint16_t)) + sizeof(Counters) + sizeof(kernel::TraceStats);
 }
 
 uint32_t Wavefront::capacity_for(uint64_t bytes, uint32_t pixels) {
@@ -83,30 +60,30 @@ uint32_t Wavefront::capacity_for(uint64_t bytes, uint32_t pixels) {
   return static_cast<uint32_t>(min(fitting, useful) / least_capacity * least_capacity);
 }
 
-void Wavefront::for_each_batch(kernel::SceneView scene, const WorkTile& pass, kernel::FilmView film,
+void Wavefront::for_each_batch(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film,
                                const Stream& stream, auto work) {
-  if (kernels_.are_checked) scene.detail = kernel::Detail::motion;
   try {
-    counters_.zero(stream, "starting a pass");
-    for (const WorkTile& part : split_evenly(pass, capacity_with(scene.detail))) work(make_batch(scene, part, film));
-    wait_for(stream, "ending a pass");
+    counters_.zero(stream, "starting a tile");
+    for (const WorkTile& part : split_evenly(tile, capacity_with(features_for(scene))))
+      work(make_batch(scene, part, film));
+    wait_for(stream, "ending a tile");
   } catch (const DeviceError&) {
     // A kernel's fault fails whichever call comes next, and all later ones. If this is one, name the kernel instead.
     const cudaError_t status = cudaStreamSynchronize(stream.get());
     const auto& [running, has_fault, fault] = readings_->fault_report;
-    if (has_fault) throw error_for(fault, scene, name_of_buffer(fault.overrun, make_batch(scene, pass, film)));
+    if (has_fault) throw error_for(fault, scene, name_of_buffer(fault.overrun, make_batch(scene, tile, film)));
     check(status, describe(running));
     throw;
   }
 }
 
-kernel::TraceStats Wavefront::trace(const kernel::SceneView& scene, const WorkTile& pass, kernel::FilmView film,
+kernel::TraceStats Wavefront::trace(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film,
                                     const Stream& stream) {
   readings_->stats = {};
-  stats_.upload({&readings_->stats, 1}, 0, stream, "starting a pass");
+  stats_.upload({&readings_->stats, 1}, 0, stream, "starting a tile");
 
   uint64_t rays = 0;
-  for_each_batch(scene, pass, film, stream, [&](const Batch& batch) {
+  for_each_batch(scene, tile, film, stream, [&](const Batch& batch) {
     if (scene.follows_paths()) {
       rays += follow_paths(batch, stream);
     } else {
@@ -117,17 +94,17 @@ kernel::TraceStats Wavefront::trace(const kernel::SceneView& scene, const WorkTi
       run(Stage::postprocess, batch, stream);
     run(Stage::accumulate, batch, stream);
   });
-  stats_.download({&readings_->stats, 1}, stream, "ending a pass");
-  wait_for(stream, "ending a pass");
+  stats_.download({&readings_->stats, 1}, stream, "ending a tile");
+  wait_for(stream, "ending a tile");
   readings_->stats.rays += rays;
   return readings_->stats;
 }
 
-std::vector<kernel::PathRecord> Wavefront::record(const kernel::SceneView& scene, const WorkTile& pass,
+std::vector<kernel::PathRecord> Wavefront::record(const kernel::SceneView& scene, const WorkTile& tile,
                                                   const Stream& stream) {
-  stats_.zero(stream, "starting a pass");
+  stats_.zero(stream, "starting a tile");
   std::vector<kernel::PathRecord> records;
-  for_each_batch(scene, pass, {}, stream, [&](const Batch& batch) {
+  for_each_batch(scene, tile, {}, stream, [&](const Batch& batch) {
     Recorder recorder(batch);
     follow_paths(batch, stream, &recorder);
     std::ranges::move(recorder.records, std::back_inserter(records));
@@ -139,13 +116,14 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
   uint64_t rays = 0;
   run(Stage::generate, batch, stream);
   for (; batch.path_count > 0; ++batch.bounce) {
-    if (recorder == nullptr && batch.scene.detail != kernel::Detail::motion &&
+    if (recorder == nullptr && !has(batch.features, KernelFeatures::motion) &&
         is_worth_finishing(batch, multiprocessors_)) {
       run(Stage::finish, batch, stream);
       break;
     }
     counters_.zero(stream, "starting a bounce");
     run(Stage::intersect, batch, stream, recorder);
+    if (has(batch.features, KernelFeatures::media)) run(Stage::media, batch, stream);
     if (batch.is_sorted()) run(Stage::sort, batch, stream);
     run(Stage::shade, batch, stream, recorder);
     counters_.download({&readings_->counters, 1}, stream, "counting paths");
@@ -171,28 +149,37 @@ void Wavefront::run(Stage stage, const Batch& batch, const Stream& stream, Recor
   if (recorder != nullptr) recorder->read_after(stage, batch, stream);
 }
 
-uint32_t Wavefront::capacity_with(kernel::Detail detail) const {
-  constexpr uint32_t records_per_cache_line = 8;
-  return capacity_ * arrays / arrays_for(detail) / records_per_cache_line * records_per_cache_line;
+KernelFeatures Wavefront::features_for(const kernel::SceneView& scene) const {
+  return kernels_.are_checked ? KernelFeatures::all : compiled_set_for(scene.features);
 }
 
-Batch Wavefront::make_batch(const kernel::SceneView& scene, const WorkTile& pass, kernel::FilmView film) const {
+uint32_t Wavefront::capacity_with(KernelFeatures features) const {
+  constexpr uint32_t records_per_cache_line = 8;
+  return capacity_ * arrays / arrays_for(features) / records_per_cache_line * records_per_cache_line;
+}
+
+Batch Wavefront::make_batch(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film) const {
   Batch batch{.scene = scene,
-              .pass = pass,
+              .features = features_for(scene),
+              .tile = tile,
               .bounce = 0,
-              .path_count = static_cast<uint32_t>(pass.size()),
+              .path_count = static_cast<uint32_t>(tile.size()),
               .order = order_.span(),
               .film = film,
               .counters = counters_.data(),
               .stats = stats_.data(),
               .fault_report = &readings_->fault_report};
-  Carver carve(queues_, capacity_with(scene.detail));
-  for (PathQueue* queue : {&batch.paths, &batch.next_paths}) {
-    carve(queue->origins, queue->directions, queue->throughputs);
-    if (scene.detail >= kernel::Detail::rich) carve(queue->light_hints);
-    if (scene.detail >= kernel::Detail::media) carve(queue->medium_stacks);
-  }
-  carve(batch.shadows.origins, batch.shadows.directions, batch.shadows.radiances, batch.hits, batch.results);
+  const uint32_t length = capacity_with(batch.features);
+  uint4* next = queues_.data();
+  const auto allocate = [&]<typename Record>(Span<Record>& array) {
+    static_assert(sizeof(Record) == sizeof(uint4));
+    array = {reinterpret_cast<Record*>(std::exchange(next, next + length)), length};
+  };
+  batch.paths.for_each_array(batch.features, allocate);
+  batch.next_paths.for_each_array(batch.features, allocate);
+  batch.shadows.for_each_array(batch.features, allocate);
+  allocate(batch.hits);
+  allocate(batch.results);
   return batch;
 }
 

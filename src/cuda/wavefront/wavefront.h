@@ -20,11 +20,11 @@ class Wavefront {
   /// Fewer paths than this would be slower than the CPU.
   static constexpr uint32_t least_capacity = 1U << 12;
 
-  kernel::TraceStats trace(const kernel::SceneView& scene, const WorkTile& pass, kernel::FilmView film,
+  kernel::TraceStats trace(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film,
                            const Stream& stream);
 
   /// Every bounce of a recorded path goes through the queues: Stage::finish is left out.
-  std::vector<kernel::PathRecord> record(const kernel::SceneView& scene, const WorkTile& pass, const Stream& stream);
+  std::vector<kernel::PathRecord> record(const kernel::SceneView& scene, const WorkTile& tile, const Stream& stream);
 
  private:
   /// What the host reads while kernels run.
@@ -34,8 +34,8 @@ class Wavefront {
     FaultReport fault_report;
   };
 
-  /// Calls work(batch) for each part of the pass and waits for them, blaming a failure on the stage that caused it.
-  void for_each_batch(kernel::SceneView scene, const WorkTile& pass, kernel::FilmView film, const Stream& stream,
+  /// Calls work(batch) for each part of the tile and waits for them, blaming a failure on the stage that caused it.
+  void for_each_batch(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film, const Stream& stream,
                       auto work);
 
   /// Returns the rays, but for those that the finishing kernel counts itself.
@@ -43,13 +43,14 @@ class Wavefront {
 
   void run(Stage stage, const Batch& batch, const Stream& stream, Recorder* recorder = nullptr) const;
 
-  uint32_t capacity_with(kernel::Detail detail) const;
-  Batch make_batch(const kernel::SceneView& scene, const WorkTile& pass, kernel::FilmView film) const;
+  KernelFeatures features_for(const kernel::SceneView& scene) const;
+  uint32_t capacity_with(KernelFeatures features) const;
+  Batch make_batch(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film) const;
 
   Kernels kernels_;
   uint32_t capacity_;
   uint32_t multiprocessors_;
-  DeviceBuffer<Packed<uint32_t>> queues_;
+  DeviceBuffer<uint4> queues_;  ///< One allocation for all arrays of records.
   DeviceBuffer<uint16_t> order_;
   DeviceBuffer<Counters> counters_;
   DeviceBuffer<kernel::TraceStats> stats_;

@@ -9,6 +9,7 @@
 #include "render/debug/checked_tracer.h"
 #include "render/kernel/integrator/debug_views.h"
 #include "render/kernel/integrator/first_hit.h"
+#include "render/kernel/integrator/schedule.h"
 
 namespace twinray {
 namespace {
@@ -19,23 +20,16 @@ using Block = tbb::blocked_range2d<uint32_t>;
 /// Fills in the result of a sample, and returns how many rays that took.
 using Tracer = uint32_t (*)(const kernel::SceneView&, kernel::SampleId, kernel::SampleResult&);
 
-template <kernel::Detail detail>
+template <kernel::KernelFeatures features>
 [[gnu::flatten]] uint32_t follow_path(const kernel::SceneView& scene, kernel::SampleId sample,
                                       kernel::SampleResult& result) {
-  return kernel::finish_path<detail>(scene, sample, kernel::start_path<kernel::TimePolicyFor<detail>>(scene, sample),
-                                     result);
+  return kernel::finish_path<features>(scene, sample,
+                                       kernel::start_path<kernel::TimePolicyFor<features>>(scene, sample), result);
 }
 
 uint32_t debug_sample(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result) {
   result = kernel::debug_sample(scene, sample);
   return 1;
-}
-
-uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result) {
-  std::optional<kernel::Fault> fault;
-  const uint32_t rays = twinray_trace_checked(scene, sample, result, fault);
-  if (fault) throw error_for(*fault, scene);
-  return rays;
 }
 
 void trace_block(Tracer tracer, const kernel::SceneView& scene, kernel::FilmView film, const Block& block,
@@ -124,10 +118,7 @@ class CpuBackend final : public Backend {
   Tracer tracer() const {
     if (checks_indices_) return trace_checked;
     if (!scene_.follows_paths()) return debug_sample;
-    using enum kernel::Detail;
-    constexpr std::array<Tracer, 4> tracers{follow_path<plain>, follow_path<rich>, follow_path<media>,
-                                            follow_path<motion>};
-    return tracers.at(static_cast<size_t>(scene_.detail));
+    return kernel::with_compiled_set(scene_.features, [](auto set) -> Tracer { return follow_path<set.value>; });
   }
 
   bool checks_indices_;
@@ -138,17 +129,6 @@ class CpuBackend final : public Backend {
 };
 
 }  // namespace
-
-std::vector<kernel::PathRecord> record_on_cpu(const kernel::SceneView& scene, const WorkTile& pass) {
-  std::vector<kernel::PathRecord> records(pass.size());
-  tbb::parallel_for(size_t{0}, records.size(), [&](size_t slot) {
-    const kernel::SampleId sample{
-        scene.pixel_in_image(pass.first_pixel + static_cast<uint32_t>(slot / pass.sample_count)),
-        pass.first_sample + static_cast<uint32_t>(slot % pass.sample_count)};
-    twinray_record_checked(scene, sample, records[slot]);
-  });
-  return records;
-}
 
 std::unique_ptr<Backend> make_cpu_backend(bool checks_indices) { return std::make_unique<CpuBackend>(checks_indices); }
 

@@ -1,96 +1,105 @@
 #define TWINRAY_CHECKED
 
-// Every later `namespace twinray::kernel` extends this one, so the linker cannot put unchecked code in its place.
-namespace twinray::inline checked::kernel {}
-
 #include "render/debug/checked_tracer.h"
 
-#include "render/kernel/integrator/debug_views.h"
+#include <tbb/parallel_for.h>
 
-namespace twinray::kernel {
+#include "render/debug/fault.h"
+#include "render/kernel/integrator/debug_views.h"
+#include "render/kernel/integrator/schedule.h"
+
+namespace twinray {
+namespace kernel {
 namespace {
 
+constexpr KernelFeatures features = KernelFeatures::all;
+
 /// A trace calls it once for each bounce of a path, and then once more for each. It is the place for a breakpoint.
-[[gnu::noinline]] Shading shade_bounce(const SceneView& scene, SampleId sample, const Hit& hit, Path& path,
-                                       BounceRecord& bounce_record) {
-  Bounce<Detail::motion> bounce(scene, sample, path);
-  const Shading shading = bounce.shade(hit);
-  bounce_record = bounce.bounce_record();
-  return shading;
+[[gnu::noinline]] ShadeResult shade_bounce(const SceneView& scene, SampleId sample, const Hit& closest, Path& path,
+                                           BounceRecord& record, uint32_t& rays) {
+  const Hit hit = follow_through_media<features>(scene, sample, path, closest, rays);
+  Bounce<features> bounce(scene, sample, path);
+  const ShadeResult shaded = bounce.shade(hit);
+  record = bounce.record();
+  return shaded;
 }
 
-/// As finish_path(), but that it hands each finished step to `keep`, and notes in `place` where it is.
+/// Does what finish_path() does, but hands each finished step to `keep`, and notes in `place` where it is.
 uint32_t follow_path(const SceneView& scene, SampleResult& result, Fault& place, auto keep) {
   const SampleId sample = place.sample;
   Path path = start_path<MotionTime>(scene, sample);
-  for (uint32_t rays = 1;; ++rays, ++place.bounce) {
+  for (uint32_t rays = 0;; ++place.bounce) {
     Step step{.path = path};
     place.stage = Stage::intersect;
-    step.hit =
-        cast<Query::closest_hit>(scene, path.ray, alpha_test_for<MotionTime>(scene, sample, place.bounce, false));
+    step.hit = trace_path_ray<features>(scene, sample, path, rays);
 
     place.stage = Stage::shade;
-    BounceRecord bounce_record;
-    const Shading shading = shade_bounce(scene, sample, step.hit, path, bounce_record);
-    rays += shading.casts;
-    result.radiance += step.emitted = shading.emitted;
-    if (shading.is_background) result.is_background = 1;
+    BounceRecord record;
+    const ShadeResult shaded = shade_bounce(scene, sample, step.hit, path, record, rays);
+    result.radiance += step.emitted = shaded.emitted;
+    if (shaded.is_background) result.is_background = 1;
 
-    if (shading.has_shadow_ray()) {
+    if (shaded.has_shadow_ray()) {
       place.stage = Stage::shadow;
-      ++rays;
-      step.shadow_ray = shading.shadow_ray;
-      step.direct = shading.direct;
-      const AlphaTest<MotionTime> filter = alpha_test_for<MotionTime>(scene, sample, place.bounce, true);
-      step.is_blocked = static_cast<bool>(cast<Query::any_hit>(scene, step.shadow_ray, filter));
-      if (!step.is_blocked) result.radiance += step.direct;
+      step.shadow_ray = shaded.shadow.ray();
+      step.direct = shaded.shadow.radiance;
+      result.radiance += step.arrived = trace_shadow_ray<features>(scene, sample, place.bounce, shaded.shadow, rays);
     }
     keep(step);
-    if (!shading.continues) return rays;
+    if (!shaded.continues) return rays;
   }
 }
 
-/// Returns work(place), or 0 after a fault.
-uint32_t watched(SampleId sample, std::optional<Fault>& fault, auto work) {
+/// Runs work(place), and returns the fault if it meets an index out of range.
+std::optional<Fault> catch_fault(SampleId sample, auto work) {
   Fault place{.stage = Stage::generate, .sample = sample};
   try {
-    return work(place);
+    work(place);
+    return std::nullopt;
   } catch (const Overrun& overrun) {
     place.overrun = overrun;
-    fault = place;
-    return 0;
+    return place;
   }
 }
 
 }  // namespace
-}  // namespace twinray::kernel
+}  // namespace kernel
 
-namespace kernel = twinray::kernel;
-
-uint32_t twinray_trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result,
-                               std::optional<kernel::Fault>& fault) {
-  return kernel::watched(sample, fault, [&](kernel::Fault& place) {
-    if (scene.follows_paths()) return kernel::follow_path(scene, result, place, [](const kernel::Step& /*step*/) {});
-    place.stage = kernel::Stage::debug_sample;
-    result = debug_sample(scene, sample);
-    return 1U;
+uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result) {
+  uint32_t rays = 1;
+  const auto fault = kernel::catch_fault(sample, [&](kernel::Fault& place) {
+    if (scene.follows_paths()) {
+      rays = kernel::follow_path(scene, result, place, [](const kernel::Step& /*step*/) {});
+    } else {
+      place.stage = kernel::Stage::debug_sample;
+      result = debug_sample(scene, sample);
+    }
   });
+  if (fault) throw error_for(*fault, scene);
+  return rays;
 }
 
-void twinray_record_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::PathRecord& record) {
-  record = {.sample = sample};
-  kernel::watched(sample, record.fault, [&](kernel::Fault& place) {
-    kernel::SampleResult result;
-    return kernel::follow_path(scene, result, place, [&](const kernel::Step& step) { record.steps.push_back(step); });
+std::vector<kernel::PathRecord> record_on_cpu(const kernel::SceneView& scene, const WorkTile& tile) {
+  std::vector<kernel::PathRecord> records(tile.size());
+  tbb::parallel_for(size_t{0}, records.size(), [&](size_t slot) {
+    kernel::PathRecord& record = records[slot];
+    record.sample = {scene.pixel_in_image(tile.first_pixel + static_cast<uint32_t>(slot / tile.sample_count)),
+                     tile.first_sample + static_cast<uint32_t>(slot % tile.sample_count)};
+    record.fault = kernel::catch_fault(record.sample, [&](kernel::Fault& place) {
+      kernel::SampleResult result;
+      kernel::follow_path(scene, result, place, [&](const kernel::Step& step) { record.steps.push_back(step); });
+    });
   });
+  return records;
 }
 
-bool twinray_recall_checked(const kernel::SceneView& scene, kernel::SampleId sample, const kernel::Step& step,
-                            kernel::BounceRecord& bounce_record) {
-  std::optional<kernel::Fault> fault;
-  kernel::watched(sample, fault, [&](kernel::Fault& /*place*/) {
+bool replay_step(const kernel::SceneView& scene, kernel::SampleId sample, const kernel::Step& step,
+                 kernel::BounceRecord& record) {
+  return !kernel::catch_fault(sample, [&](kernel::Fault& /*place*/) {
     kernel::Path path = step.path;
-    return kernel::shade_bounce(scene, sample, step.hit, path, bounce_record).casts;
+    uint32_t rays = 0;
+    kernel::shade_bounce(scene, sample, step.hit, path, record, rays);
   });
-  return !fault;
 }
+
+}  // namespace twinray

@@ -1,22 +1,22 @@
 #pragma once
 
-#include "render/debug/fault.h"
 #include "render/debug/path_record.h"
+#include "render/device/work_tile.h"
 #include "render/kernel/film/film_view.h"
 
-// The path tracer once more, for the host, with every index checked. It is compiled into a namespace of its own, where
-// the kernel's types have twins of the same layout; C linkage lets these functions be called with either.
+// The path tracer compiled once more for the host, with every index checked. It serves `--check` and path traces.
 
-extern "C" {
+namespace twinray {
 
-/// Fills in the result or the fault, and returns the rays.
-uint32_t twinray_trace_checked(const twinray::kernel::SceneView& scene, twinray::kernel::SampleId sample,
-                               twinray::kernel::SampleResult& result, std::optional<twinray::kernel::Fault>& fault);
+/// Fills in the result of a sample, and returns how many rays that took. Throws SampleError for an index out of range.
+uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result);
 
-void twinray_record_checked(const twinray::kernel::SceneView& scene, twinray::kernel::SampleId sample,
-                            twinray::kernel::PathRecord& record);
+/// Traces the samples of a tile on the CPU, and keeps every bounce. An index out of range ends only its own path.
+std::vector<kernel::PathRecord> record_on_cpu(const kernel::SceneView& scene, const WorkTile& tile);
 
-/// Shades a step of any device's again, to learn what it met. Returns false if the step leads out of an array.
-bool twinray_recall_checked(const twinray::kernel::SceneView& scene, twinray::kernel::SampleId sample,
-                            const twinray::kernel::Step& step, twinray::kernel::BounceRecord& bounce_record);
-}
+/// Shades a step that any device recorded again, to learn what it hit and did. Returns false if the step leads out of
+/// an array.
+bool replay_step(const kernel::SceneView& scene, kernel::SampleId sample, const kernel::Step& step,
+                 kernel::BounceRecord& record);
+
+}  // namespace twinray

@@ -10,9 +10,9 @@ namespace {
 using kernel::Stage;
 
 /// Is shown pairs of values, and remembers the first that differ.
-class Referee {
+class Comparer {
  public:
-  explicit Referee(uint32_t sample) : sample_(sample) {}
+  explicit Comparer(uint32_t sample) : sample_(sample) {}
 
   void enter(uint32_t bounce, Stage stage) {
     bounce_ = bounce;
@@ -49,36 +49,37 @@ class Referee {
 };
 
 std::optional<Divergence> find_divergence(const kernel::PathRecord& first, const kernel::PathRecord& second) {
-  Referee referee(first.sample.index);
-  for (uint32_t bounce = 0; !referee.divergence; ++bounce) {
+  Comparer comparer(first.sample.index);
+  for (uint32_t bounce = 0; !comparer.divergence; ++bounce) {
     // A ray is the work of the bounce before it.
-    referee.compare("continues", bounce < first.steps.size(), bounce < second.steps.size());
+    comparer.compare("continues", bounce < first.steps.size(), bounce < second.steps.size());
     if (bounce == min(first.steps.size(), second.steps.size())) break;
     const kernel::Step& a = first.steps[bounce];
     const kernel::Step& b = second.steps[bounce];
-    referee.compare("next_ray.origin", a.path.ray.origin, b.path.ray.origin);
-    referee.compare("next_ray.direction", a.path.ray.direction, b.path.ray.direction);
-    referee.compare("next_ray.pdf", a.path.bsdf_pdf, b.path.bsdf_pdf);
-    referee.compare("throughput", a.path.throughput, b.path.throughput, "rgb");
-    referee.compare("eta_squared", a.path.eta_squared, b.path.eta_squared);
+    comparer.compare("next_ray.origin", a.path.origin, b.path.origin);
+    comparer.compare("next_ray.direction", a.path.direction, b.path.direction);
+    comparer.compare("next_ray.pdf", a.path.bsdf_pdf, b.path.bsdf_pdf);
+    comparer.compare("throughput", a.path.throughput, b.path.throughput, "rgb");
+    comparer.compare("eta_squared", a.path.eta_squared, b.path.eta_squared);
 
-    referee.enter(bounce, Stage::intersect);
-    referee.compare("hit.distance", a.hit.t, b.hit.t);
-    referee.compare("hit.instance", a.hit.instance, b.hit.instance);
-    referee.compare("hit.triangle", a.hit.triangle, b.hit.triangle);
+    comparer.enter(bounce, Stage::intersect);
+    comparer.compare("hit.distance", a.hit.t, b.hit.t);
+    comparer.compare("hit.instance", a.hit.instance, b.hit.instance);
+    comparer.compare("hit.triangle", a.hit.triangle, b.hit.triangle);
 
     // The GPU's emission is read after it has been added to 0, which loses the sign of a zero.
-    referee.enter(bounce, Stage::shade);
-    referee.compare("emitted", a.emitted + 0.0f, b.emitted + 0.0f, "rgb");
-    referee.compare("light.radiance", a.direct, b.direct, "rgb");
-    referee.compare("shadow_ray.origin", a.shadow_ray.origin, b.shadow_ray.origin);
-    referee.compare("shadow_ray.direction", a.shadow_ray.direction, b.shadow_ray.direction);
+    comparer.enter(bounce, Stage::shade);
+    comparer.compare("emitted", a.emitted + 0.0f, b.emitted + 0.0f, "rgb");
+    comparer.compare("light.radiance", a.direct, b.direct, "rgb");
+    comparer.compare("shadow_ray.origin", a.shadow_ray.origin, b.shadow_ray.origin);
+    comparer.compare("shadow_ray.direction", a.shadow_ray.direction, b.shadow_ray.direction);
 
-    referee.enter(bounce, Stage::shadow);
-    referee.compare("light.blocked", a.is_blocked, b.is_blocked);
-    referee.enter(bounce, Stage::shade);
+    comparer.enter(bounce, Stage::shadow);
+    comparer.compare("light.blocked", a.is_blocked(), b.is_blocked());
+    comparer.compare("light.transmitted", a.arrived + 0.0f, b.arrived + 0.0f, "rgb");
+    comparer.enter(bounce, Stage::shade);
   }
-  return referee.divergence;
+  return comparer.divergence;
 }
 
 }  // namespace

@@ -13,8 +13,10 @@ struct Step {
   Hit hit;
   Rgb emitted{0};
   Ray shadow_ray{};  ///< Only if there is `direct` light.
-  Rgb direct{0};
-  bool is_blocked = false;
+  Rgb direct{0};     ///< The light that shading gave the shadow ray.
+  Rgb arrived{0};    ///< What was left of that once the ray had been traced.
+
+  bool is_blocked() const { return !is_zero(direct) && is_zero(arrived); }
 };
 
 struct PathRecord {

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "render/debug/checked_tracer.h"
+#include "render/kernel/lights/light.h"
 #include "render/kernel/shapes/parametrisation.h"
 
 namespace twinray {
@@ -15,14 +16,14 @@ constexpr std::string_view name_of(Event event) {
   return names.at(static_cast<size_t>(event));
 }
 
-constexpr std::string_view name_of(kernel::Light::Kind kind) {
-  constexpr std::array names{"triangle", "sphere", "disk", "point", "spot", "sun", "environment"};
-  return names.at(static_cast<size_t>(kind));
+std::string_view name_of(const kernel::Light& light) {
+  if (!light.is<kernel::ShapeLight>()) return light.visit([](const auto& kind) { return kind.name; });
+  return kernel::AnalyticShapes::dispatch(light.parameters.get<kernel::ShapeLight>().shape,
+                                          [](auto kind) { return kind.name; });
 }
 
 ShapePart part_of(const kernel::Object& object, uint32_t primitive) {
-  const bool is_round = object.is(kernel::Object::sphere) || object.is(kernel::Object::disk);
-  return {object.id, is_round ? std::nullopt : std::optional(primitive)};
+  return {object.id, object.is(kernel::Object::analytic) ? std::nullopt : std::optional(primitive)};
 }
 
 BounceTrace::Surface describe_surface(const kernel::SceneView& scene, kernel::SampleId sample, const kernel::Ray& ray,
@@ -30,29 +31,30 @@ BounceTrace::Surface describe_surface(const kernel::SceneView& scene, kernel::Sa
   const auto time = kernel::MotionTime::of({scene.seed, sample.pixel, sample.index});
   const kernel::Object object = object_at(scene, scene.object_of(bounce_record.hit), time);
   const kernel::Surface surface = surface_at(scene, ray, bounce_record.hit, object);
-  return {.part = part_of(object, surface.spot.primitive),
+  return {.part = part_of(object, surface.point.primitive),
           .material = bounce_record.material > 0 ? std::optional(static_cast<MaterialId>(bounce_record.material - 1))
                                                  : std::nullopt,
           .normal = surface.normal,
-          .uv = uv_at(scene, surface.spot, false)};
+          .uv = uv_at(scene, surface.point, false)};
 }
 
 BounceTrace::Light describe_light(const kernel::SceneView& scene, const kernel::Step& step,
                                   const kernel::BounceRecord& bounce_record) {
-  // Among invisible surfaces, shading follows the shadow ray by itself, and passes on none that is blocked.
+  // Shading passes on no shadow ray whose light a medium absorbs entirely.
   const bool was_passed_on = !is_zero(step.direct);
   const kernel::Ray& ray = was_passed_on ? step.shadow_ray : bounce_record.shadow_ray;
-  BounceTrace::Light trace{.kind = "unknown",
-                           .pdf = bounce_record.light_pdf,
-                           .origin = ray.origin,
-                           .direction = ray.direction,
-                           .radiance = was_passed_on ? step.direct : bounce_record.direct,
-                           .is_blocked = step.is_blocked || !was_passed_on};
+  BounceTrace::Light trace{
+      .kind = "unknown",
+      .pdf = bounce_record.light_pdf,
+      .origin = ray.origin,
+      .direction = ray.direction,
+      .radiance = !is_zero(step.arrived) ? step.arrived : (was_passed_on ? step.direct : bounce_record.direct),
+      .is_blocked = is_zero(step.arrived)};
   if (bounce_record.light == kernel::none) return trace;
   const kernel::Light& light = scene.lights[bounce_record.light];
-  trace.kind = name_of(light.kind);
-  trace.is_distant = light.kind == kernel::Light::Kind::sun || light.kind == kernel::Light::Kind::environment;
-  if (light.is_shape()) trace.part = part_of(scene.objects[light.emitter.object], light.emitter.primitive);
+  trace.kind = name_of(light);
+  trace.is_distant = light.visit([](const auto& kind) { return kind.is_infinite; });
+  if (light.is_area_light()) trace.part = part_of(scene.objects[light.emitter().object], light.emitter().primitive);
   return trace;
 }
 
@@ -69,9 +71,9 @@ PathTrace describe_path(const kernel::PathRecord& record, const kernel::SceneVie
   if (record.fault) trace.fault = error_for(*record.fault, scene);
   for (const kernel::Step& step : record.steps) {
     kernel::BounceRecord bounce_record{.hit = step.hit};
-    const bool is_sound = twinray_recall_checked(scene, record.sample, step, bounce_record);
-    BounceTrace bounce{.origin = step.path.ray.origin,
-                       .direction = step.path.ray.direction,
+    const bool is_sound = replay_step(scene, record.sample, step, bounce_record);
+    BounceTrace bounce{.origin = step.path.origin,
+                       .direction = step.path.direction,
                        .pdf = step.path.bsdf_pdf,
                        .throughput = step.path.throughput,
                        .event = is_sound ? name_of(bounce_record.event) : "unknown",
@@ -79,10 +81,10 @@ PathTrace describe_path(const kernel::PathRecord& record, const kernel::SceneVie
                        .emitted = step.emitted,
                        .radiance = trace.radiance() + step.emitted};
     if (bounce_record.material != kernel::none)
-      bounce.surface = describe_surface(scene, record.sample, step.path.ray, bounce_record);
+      bounce.surface = describe_surface(scene, record.sample, step.path.ray(), bounce_record);
     if (!is_zero(step.direct) || !is_zero(bounce_record.direct))
       bounce.light = describe_light(scene, step, bounce_record);
-    if (bounce.light && !bounce.light->is_blocked) bounce.radiance += step.direct;
+    bounce.radiance += step.arrived;
     trace.bounces.push_back(bounce);
   }
   return trace;

@@ -13,6 +13,13 @@
 namespace twinray {
 namespace {
 
+// The scene's projections and the kernel's are matched by name.
+static_assert(std::ranges::all_of(names_of(Projection{}),
+                                  [](std::string_view name) {
+                                    return kernel::Projections::index_named(name) < kernel::Projections::size;
+                                  }),
+              "add the projection to kernel::Projections");
+
 kernel::PixelFilter flatten_filter(Filter filter) {
   switch (filter) {
     case Filter::tent: return kernel::PixelFilter::tent;
@@ -22,7 +29,9 @@ kernel::PixelFilter flatten_filter(Filter filter) {
   return kernel::PixelFilter::box;
 }
 
-uint32_t volume_behind(const kernel::SceneView& scene, const kernel::Hit& hit) { return scene.material_of(hit).volume; }
+uint32_t volume_behind(const kernel::SceneView& scene, const kernel::Hit& hit) {
+  return material_of(scene, hit).volume;
+}
 
 struct LaterSolids : kernel::HitsAfter<> {
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): traversal knows its sieve's type.
@@ -37,7 +46,7 @@ std::vector<uint32_t> volumes_left_by(const kernel::SceneView& scene, const kern
   std::vector<uint32_t> left;
   for (LaterSolids filter{}; const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, ray, filter);) {
     const uint32_t volume = volume_behind(scene, hit);
-    if (meets_front(scene, ray, hit, filter.time)) {
+    if (hits_front(scene, ray, hit, filter.time)) {
       entered.push_back(volume);
     } else if (const auto entry = std::ranges::find(entered, volume); entry != entered.end()) {
       entered.erase(entry);
@@ -55,20 +64,21 @@ std::vector<uint32_t> volumes_left_by(const kernel::SceneView& scene, const kern
 kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settings) {
   const View view = view_of(camera, settings.aspect());
   const double aperture = camera.aperture;
-  return {.position = view.position,
-          .forward = view.forward,
-          .pixel_right = view.right * (2.0 / settings.width),
-          .pixel_down = view.up * (-2.0 / settings.height),
-          .lens_right = glm::normalize(view.right) * aperture,
-          .lens_down = glm::normalize(view.up) * -aperture,
-          .principal_point = principal_point(camera, settings.width, settings.height),
-          .focus_distance = camera.focus_distance.value_or(length(camera.look_at.value() - camera.position.value())),
-          .near_plane = camera.near_plane,
-          .clip_depth = camera.far_plane ? *camera.far_plane - camera.near_plane : infinity,
-          .width = settings.width,
-          .height = settings.height,
-          .filter = flatten_filter(settings.filter),
-          .is_orthographic = view.is_orthographic};
+  return {
+      .position = view.position,
+      .forward = view.forward,
+      .pixel_right = view.right * (2.0 / settings.width),
+      .pixel_down = view.up * (-2.0 / settings.height),
+      .lens_right = glm::normalize(view.right) * aperture,
+      .lens_down = glm::normalize(view.up) * -aperture,
+      .principal_point = principal_point(camera, settings.width, settings.height),
+      .focus_distance = camera.focus_distance.value_or(length(camera.look_at.value() - camera.position.value())),
+      .near_plane = camera.near_plane,
+      .clip_depth = camera.far_plane ? *camera.far_plane - camera.near_plane : infinity,
+      .width = settings.width,
+      .height = settings.height,
+      .filter = flatten_filter(settings.filter),
+      .projection = kernel::Projections::index_named(names_of(Projection{})[static_cast<size_t>(camera.projection)])};
 }
 
 std::vector<kernel::Camera> flatten_camera_motion(const Camera& camera, const Shutter& shutter,
@@ -97,7 +107,8 @@ kernel::MediumStack find_camera_media(const kernel::SceneView& scene) {
   };
   keep_those_around(camera.position);
   for (const uint32_t corner : {0U, camera.width - 1, camera.pixel_count() - camera.width, camera.pixel_count() - 1}) {
-    if (camera.is_orthographic) keep_those_around(camera.ray_through(corner, Vec2(0)).origin);
+    if (const Vec3 origin = pinhole_ray(camera, corner, Vec2(0)).origin; origin != camera.position)
+      keep_those_around(origin);
   }
 
   kernel::MediumStack medium_stack;

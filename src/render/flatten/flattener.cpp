@@ -1,6 +1,7 @@
 #include "render/flatten/flattener.h"
 
 #include "render/flatten/camera.h"
+#include "render/flatten/geometry/analytic_shapes.h"
 #include "render/flatten/geometry/motion.h"
 #include "render/flatten/lights/lights.h"
 #include "render/flatten/shading/materials.h"
@@ -55,7 +56,8 @@ bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::Film
       flatten_motion(placements, shutter, flat_.arrays);
       geometry_.update(placements.shapes, material_needs_.tangents, build);
     }
-    detail_of_lights_ = flatten_lights(placements, geometry_.object_indices(), environment_, light_choice_, flat_);
+    shape_features_ = features_of_shapes(placements.shapes);
+    light_features_ = flatten_lights(placements, geometry_.object_indices(), environment_, light_choice_, flat_);
   }
   update_constants(scene);
   if (film.width == 0) film = {0, 0, scene.settings.width, scene.settings.height, film.keeps_squares};
@@ -124,24 +126,29 @@ void Flattener::update_constants(const Scene& scene) {
   constants.strategy = flatten_strategy(settings.strategy);
   constants.debug_view = flatten_debug_view(settings.debug_view);
   constants.has_transparent_background = settings.transparent;
-  constants.has_cut_outs = material_needs_.cut_outs;
-  constants.has_uneven_cut_outs = material_needs_.uneven_cut_outs;
-  constants.has_culled_faces = material_needs_.culled_faces;
-  constants.has_unseen_surfaces = material_needs_.unseen_surfaces;
-
-  const bool has_rich_settings =
-      settings.transparent || settings.firefly_clamp > 0 || settings.strategy != Strategy::both;
-  constants.detail = std::max(
-      {material_needs_.detail, detail_of_lights_, has_rich_settings ? kernel::Detail::rich : kernel::Detail::plain});
+  update_features(settings);
   constants.camera_media =
-      constants.detail == kernel::Detail::media ? find_camera_media(flat_.view()) : kernel::MediumStack{};
-  if (flat_.arrays.tracks.size() > 0 || flat_.arrays.cameras.size() > 0) constants.detail = kernel::Detail::motion;
+      has(constants.features, kernel::KernelFeatures::media) ? find_camera_media(flat_.view()) : kernel::MediumStack{};
 
   constants.atmosphere = {0, 0, 0, max(scene.environment.medium_radius, 1e-9f)};
   if (scene.environment.medium && scene.environment.medium_radius == 0 && !bounds_of_shapes(scene).is_empty()) {
     const Bounds& bounds = bounds_of_shapes(scene);
     constants.atmosphere = {bounds.center(), length(bounds.size()) / 2};
   }
+}
+
+void Flattener::update_features(const RenderSettings& settings) {
+  using kernel::KernelFeatures;
+  kernel::SceneConstants& constants = flat_.constants;
+  constants.features = material_needs_.features | light_features_ | shape_features_;
+  if (settings.transparent || settings.firefly_clamp > 0 || settings.strategy != Strategy::both)
+    constants.features |= KernelFeatures::film_options;
+  if (flat_.arrays.tracks.size() > 0 || flat_.arrays.cameras.size() > 0) constants.features |= KernelFeatures::motion;
+
+  const bool has_extra_shapes = has(constants.features, KernelFeatures::extra_shapes);
+  constants.camera_ray_filter = has_extra_shapes ? kernel::HitFilterKind::general : material_needs_.camera_ray_filter;
+  constants.other_ray_filter = has_extra_shapes ? kernel::HitFilterKind::general : material_needs_.other_ray_filter;
+  constants.has_null_surfaces = material_needs_.null_surfaces;
 }
 
 const Bounds& Flattener::subject(const Scene& scene) {

@@ -34,6 +34,7 @@ class Flattener {
   bool have_emitters_changed(const Scene& scene) const;
   bool try_to_move(const Scene& scene);
   void update_constants(const Scene& scene);
+  void update_features(const RenderSettings& settings);
   const Bounds& subject(const Scene& scene);
   const Bounds& bounds_of_shapes(const Scene& scene);
 
@@ -42,7 +43,8 @@ class Flattener {
   TextureStore textures_{flat_.arrays};
   EnvironmentFlattener environment_;
   MaterialNeeds material_needs_;
-  kernel::Detail detail_of_lights_ = kernel::Detail::plain;
+  kernel::KernelFeatures light_features_ = kernel::KernelFeatures::basic;
+  kernel::KernelFeatures shape_features_ = kernel::KernelFeatures::basic;
   Camera camera_;
   std::optional<Bounds> bounds_, subject_;  ///< Found only if something needs them.
 

@@ -11,6 +11,7 @@
 #include "scene/elements/light.h"
 #include "scene/elements/material.h"
 #include "scene/elements/mesh.h"
+#include "scene/elements/shape.h"
 
 namespace twinray {
 
@@ -35,51 +36,6 @@ struct Pose {
 using Transform = std::variant<Pose, glm::mat4>;
 
 Affine to_affine(const Transform& transform);
-
-struct Sphere {
-  static constexpr std::string_view type = "sphere";
-
-  float radius = 1;
-
-  static constexpr auto fields() { return std::tuple{Field{"radius", &Sphere::radius, limits::sizes}}; }
-
-  bool operator==(const Sphere&) const = default;
-};
-
-/// Lies in XZ and faces +Y.
-struct Quad {
-  static constexpr std::string_view type = "quad";
-
-  Vec2 size{1};
-
-  static constexpr auto fields() { return std::tuple{Field{"size", &Quad::size, limits::sizes, Quantity::size}}; }
-
-  bool operator==(const Quad&) const = default;
-};
-
-struct Box {
-  static constexpr std::string_view type = "box";
-
-  Vec3 size{1};
-
-  static constexpr auto fields() { return std::tuple{Field{"size", &Box::size, limits::sizes, Quantity::size}}; }
-
-  bool operator==(const Box&) const = default;
-};
-
-/// Lies in XZ and faces +Y.
-struct Disk {
-  static constexpr std::string_view type = "disk";
-
-  float radius = 1;
-
-  static constexpr auto fields() { return std::tuple{Field{"radius", &Disk::radius, limits::sizes}}; }
-
-  bool operator==(const Disk&) const = default;
-};
-
-/// The analytic shapes are centred on the origin.
-using Shape = std::variant<Sphere, Quad, Box, Disk, SharedMesh>;
 
 struct Node {
   std::string name;

@@ -8,7 +8,6 @@
 #include <unordered_set>
 
 #include "base/error.h"
-#include "base/overloaded.h"
 
 namespace twinray {
 namespace {
@@ -88,16 +87,19 @@ PlacedShape place_shape(NodeId id, const Shape& shape, const Inheritance& state)
                        .visible = state.visible,
                        .trajectory = followed_by(state.trajectory, Affine::scaling(size))};
   };
-  return std::visit(Overloaded{[&](const Sphere& sphere) { return placed(nullptr, DVec3(sphere.radius)); },
-                               [&](const Quad& quad) { return placed(&unit_quad(), {quad.size.x, 1, quad.size.y}); },
-                               [&](const Box& box) { return placed(&unit_box(), box.size); },
-                               [&](const Disk& disk) {
-                                 PlacedShape round = placed(nullptr, DVec3(disk.radius));
-                                 round.is_disk = true;
-                                 return round;
-                               },
-                               [&](const SharedMesh& mesh) { return placed(&mesh, DVec3(1)); }},
-                    shape);
+  return std::visit(
+      [&]<typename Kind>(const Kind& kind) {
+        if constexpr (std::is_same_v<Kind, SharedMesh>) {
+          return placed(&kind, DVec3(1));
+        } else if constexpr (IsAnalytic<Kind>) {
+          PlacedShape result = placed(nullptr, kind.scale());
+          result.analytic = &Kind::analytic;
+          return result;
+        } else {
+          return placed(&Kind::unit_mesh(), kind.scale());
+        }
+      },
+      shape);
 }
 
 [[noreturn]] void fail_out_of_reach(const Node& node) {
@@ -229,8 +231,8 @@ bool PlacedShape::is_collapsed() const {
 
 Bounds PlacedShape::bounds() const {
   if (mesh != nullptr) return world_from_shape.bounds((*mesh)->bounds());
-  const glm::dmat3 rows = glm::transpose((world_from_shape * Affine::scaling({1, is_disk ? 0 : 1, 1})).linear);
-  const DVec3 radii(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
+  const glm::dmat3 rows = glm::transpose(world_from_shape.linear);
+  const DVec3 radii(analytic->support(rows[0]), analytic->support(rows[1]), analytic->support(rows[2]));
   return {world_from_shape.translation - radii, world_from_shape.translation + radii};
 }
 

@@ -21,7 +21,7 @@ struct PlacedShape {
   NodeId node{};
   std::optional<MaterialId> material;  ///< If absent, a default Material.
 
-  /// The triangles, or null for a sphere or disk of radius 1. The pointer is the scene's, and is valid until its next
+  /// The triangles, or null for an analytic shape. The pointer is the scene's, and is valid until its next
   /// edit.
   const SharedMesh* mesh = nullptr;
 
@@ -29,7 +29,7 @@ struct PlacedShape {
   Affine world_from_shape;
 
   bool visible = true;
-  bool is_disk = false;
+  const AnalyticShape* analytic = nullptr;  ///< Null if the shape has triangles.
 
   /// Null unless it is animated. It is valid until the scene's next edit.
   std::shared_ptr<const Trajectory> trajectory;

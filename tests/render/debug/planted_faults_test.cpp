@@ -2,6 +2,7 @@
 
 #include "render/cpu/cpu_backend.h"
 #include "render/debug/arithmetic.h"
+#include "render/debug/checked_tracer.h"
 #include "render/debug/divergence.h"
 #include "render/debug/path_trace.h"
 #include "render/tampering.h"
@@ -32,7 +33,7 @@ TEST(PlantedFaults, OneCorruptedValueIsTracedToItsBounceAndChannel) {
   EXPECT_FALSE(find_divergence(records, record_on_cpu(corrupted.view(), one_pixel)));
 
   tamper(corrupted.arrays.materials, corrupted.arrays.objects[1].material,
-         [](auto& matte) { matte.diffuse.color.value.b *= 1.001f; });
+         [](kernel::Material& matte) { matte.parameters.get<kernel::Diffuse>().color.value.b *= 1.001f; });
   const Divergence divergence = find_divergence(records, record_on_cpu(corrupted.view(), one_pixel)).value();
   EXPECT_EQ(std::tie(divergence.sample, divergence.bounce, divergence.stage, divergence.value),
             std::tuple(3, 1, "shading", "light.radiance.b"));
@@ -51,7 +52,8 @@ TEST(PlantedFaults, AMovedShapeIsTracedToTheIntersection) {
 
 TEST(PlantedFaults, AnIndexOutOfRangeIsNamedAndReplayed) {
   FlatScene flat = ball_in_mirror();
-  tamper(flat.arrays.materials, flat.arrays.objects[1].material, [](auto& matte) { matte.diffuse.color.texture = 7; });
+  tamper(flat.arrays.materials, flat.arrays.objects[1].material,
+         [](kernel::Material& matte) { matte.parameters.get<kernel::Diffuse>().color.texture = 7; });
   const std::unique_ptr<Backend> checked = make_cpu_backend(true);
   checked->upload(flat);
   EXPECT_EQ(checked->trace({0, 4, 0, 2}).rays, 8) << "the sky is sound";

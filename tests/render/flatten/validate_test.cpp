@@ -14,7 +14,7 @@ TEST(Records, WithAPointerAtAnyDepthAreRefused) {
   struct Numbers {
     Vec3 vector;
     Matrix3 matrices[2];
-    kernel::Detail choice;
+    kernel::KernelFeatures choice;
     bool flag;
   };
   struct Pointer {

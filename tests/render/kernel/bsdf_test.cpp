@@ -23,7 +23,8 @@ class Swatch {
     const Ray ray{{0, 0, 1}, {0, 0, -1}};
     const Surface surface = surface_at(scene, ray, target_.hit(ray));
     const Material& material = scene.materials[1];
-    ShadingContext<true> context(scene, surface, {&material}, is_in_front ? ray.direction : -ray.direction, 1);
+    ShadingContext<KernelFeatures::all> context(scene, surface, {&material},
+                                                is_in_front ? ray.direction : -ray.direction, 1);
     context.to_viewer = to_viewer;
     return material.with_bsdf(context, [](const auto& bsdf) { return test::subject_of(bsdf); });
   }

@@ -15,22 +15,24 @@ test::Subject light_at_origin(const test::Target& target, LightSampleHint light_
     const Ray ray{Vec3(0), direction};
     const Hit hit = target.hit(ray);
     if (!hit) {
-      const Rgb radiance = radiance_of_miss<true>(scene, direction, infinity);
+      const Rgb radiance = radiance_of_miss<KernelFeatures::all_but_motion>(scene, direction, infinity);
       // The pdf shows only in the weight, which is 1 / (1 + (pdf / scatter_pdf)^2).
       const float weight =
-          is_zero(radiance) ? 1 : mean(radiance_of_miss<true>(scene, direction, 1e-3f)) / mean(radiance);
+          is_zero(radiance)
+              ? 1
+              : mean(radiance_of_miss<KernelFeatures::all_but_motion>(scene, direction, 1e-3f)) / mean(radiance);
       return {radiance, 1e-3f * safe_sqrt(1 / weight - 1)};
     }
     const Surface surface = surface_at(scene, ray, hit);
-    const Material& material = scene.materials[scene.objects[surface.spot.object].material];
+    const Material& material = scene.materials[scene.objects[surface.point.object].material];
     if (dot(surface.normal, direction) > 0 && !material.is(Material::emitting_both_sides)) return {};
-    const float pdf = pdf_of_emitter<true>(scene, ray, light_hint, surface);
+    const float pdf = pdf_of_emitter<KernelFeatures::all_but_motion>(scene, ray, light_hint, surface);
     return {
-        dot(direction, normal) >= 0 ? radiance_from(scene, surface.spot, -dot(surface.normal, direction), 0) : Rgb(0),
+        dot(direction, normal) >= 0 ? radiance_from(scene, surface.point, -dot(surface.normal, direction), 0) : Rgb(0),
         pdf};
   };
   const auto sample = [&, normal, light_hint](Draw draw) -> BsdfSample {
-    const LightSample light = sample_lights<true>(scene, {Vec3(0), light_hint}, draw, 0);
+    const LightSample light = sample_lights<KernelFeatures::all_but_motion>(scene, {Vec3(0), light_hint}, draw, 0);
     return {light.direction, dot(light.direction, normal) >= 0 ? light.weight : Rgb(0), light.pdf};
   };
   return {evaluate, sample};

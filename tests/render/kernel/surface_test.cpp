@@ -37,11 +37,11 @@ TEST_P(SurfaceInEitherSpace, InterpolatesNormalsAndUvs) {
   EXPECT_THAT(surface.position, is_near({1, 0.25, 1}));
   EXPECT_THAT(surface.normal, is_near({0, 0, 1}));
   EXPECT_THAT(surface.shading_normal, is_near(glm::normalize(DVec3(0.3 / 2, 0.15, 0.85))));
-  EXPECT_THAT(Vec3(uv_at(target.view(), surface.spot, false), 0), is_near({2, 2, 0}));
+  EXPECT_THAT(Vec3(uv_at(target.view(), surface.point, false), 0), is_near({2, 2, 0}));
 }
 
 TEST_P(SurfaceInEitherSpace, MirroringKeepsTheOutsideInFront) {
-  for (const Shape& shape : {Shape(Box{}), Shape(Sphere{}), Shape(test::share(test::globe(8, 16)))}) {
+  for (const Shape& shape : {Shape(Box{}), Shape(twinray::Sphere{}), Shape(test::share(test::globe(8, 16)))}) {
     const Target target(scene_of(shape, {.scale = {-1, 1, 1}}, GetParam()));
     const Surface surface = surface_along(target, {{0.01f, 0.02f, 5}, {0, 0, -1}});
     EXPECT_GT(surface.normal.z, 0.9f);
@@ -51,7 +51,7 @@ TEST_P(SurfaceInEitherSpace, MirroringKeepsTheOutsideInFront) {
 
 TEST_P(SurfaceInEitherSpace, RaysLeaveAConvexShapeAndStayInsideIt) {
   test::Random random;
-  for (const Shape& shape : {Shape(Box{}), Shape(Sphere{}), Shape(test::share(test::globe(5, 9)))}) {
+  for (const Shape& shape : {Shape(Box{}), Shape(twinray::Sphere{}), Shape(test::share(test::globe(5, 9)))}) {
     for (const float size : {1e-3f, 1.0f, 1e3f}) {
       for (const float distance : {0.0f, 1e4f}) {
         const Pose pose{random.direction() * distance * size, random.in_cube() * 180.0f, Vec3(1, 2, 1.5f) * size};
@@ -61,8 +61,8 @@ TEST_P(SurfaceInEitherSpace, RaysLeaveAConvexShapeAndStayInsideIt) {
           const Surface surface = surface_along(target, {pose.translate, random.direction()});
           const Vec3 any = random.direction();
           const Vec3 outwards = dot(any, surface.normal) > 0 ? any : -any;
-          ASSERT_FALSE(target.blocks({surface.departure(surface.normal), outwards})) << "ray " << count;
-          const Ray inwards{surface.departure(-surface.normal), -outwards};
+          ASSERT_FALSE(target.blocks({surface.offset_origin(surface.normal), outwards})) << "ray " << count;
+          const Ray inwards{surface.offset_origin(-surface.normal), -outwards};
           ASSERT_GT(dot(surface_along(target, inwards).normal, inwards.direction), -1e-3f) << "ray " << count;
         }
       }

@@ -11,6 +11,7 @@
 #include "cuda/gpu_backend.h"
 #include "render/cpu/cpu_backend.h"
 #include "render/cpu/thread_arena.h"
+#include "render/debug/checked_tracer.h"
 #include "render/flatten/flattener.h"
 #include "render/flatten/storage/hash.h"
 #include "render/flatten/storage/validate.h"
@@ -170,11 +171,12 @@ class Renderer::Implementation {
   std::optional<PickResult> pick(Vec2 point) const {
     const kernel::SceneView scene = flat().view();
     const Vec2 from_first_pixel = point * Vec2(scene.camera.width, scene.camera.height) - 0.5f;
-    const kernel::Ray ray = scene.camera.ray_through(0, from_first_pixel);
-    const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, scene.camera.clipped(ray),
+    const kernel::Ray ray = pinhole_ray(scene.camera, 0, from_first_pixel);
+    const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, clipped(scene.camera, ray),
                                                               kernel::AlphaTest<>{kernel::steady_key});
     if (!hit) return std::nullopt;
-    return PickResult{scene.objects[scene.object_of(hit)].id, scene.camera.distance_to_near_plane(ray) + hit.t};
+    return PickResult{scene.objects[scene.object_of(hit)].id,
+                      distance_to_near_plane(scene.camera, ray.direction) + hit.t};
   }
 
   std::vector<PathTrace> trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample, uint32_t sample_count) const {

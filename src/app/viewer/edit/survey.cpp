@@ -22,8 +22,7 @@ Extent extent_of(const Scene& scene, const NodePath& path, uint64_t most_shapes)
     std::unordered_map<SharedMesh, std::vector<Affine>> by_mesh;
     for (const PlacedShape& shape : place(part).shapes) {
       if (!shape.is_drawn()) continue;
-      by_mesh[shape.mesh != nullptr ? *shape.mesh : nullptr].push_back(shape.world_from_shape *
-                                                                       Affine::scaling({1, shape.is_disk ? 0 : 1, 1}));
+      by_mesh[shape.mesh != nullptr ? *shape.mesh : tessellation_of(*shape.analytic)].push_back(shape.world_from_shape);
       extent.bounds.extend(shape.bounds());
     }
     for (auto& [mesh, placements] : by_mesh) extent.shapes.push_back({mesh, std::move(placements)});

@@ -3,6 +3,7 @@
 #include <tbb/parallel_invoke.h>
 
 #include "render/bvh/refit.h"
+#include "render/flatten/geometry/analytic_shapes.h"
 #include "render/flatten/geometry/motion.h"
 #include "render/flatten/shading/materials.h"
 
@@ -33,7 +34,7 @@ kernel::Instance world_space_instance(uint32_t root, uint32_t object) {
 
 /// Truly, and not just once it is rounded to floats.
 bool is_flat_along(const PlacedShape& shape, int axis) {
-  const Vec3 own_size = shape.mesh != nullptr ? (*shape.mesh)->bounds().size() : Vec3(1, shape.is_disk ? 0 : 1, 1);
+  const Vec3 own_size = shape.mesh != nullptr ? (*shape.mesh)->bounds().size() : Vec3(shape.analytic->half_size());
   return glm::transpose(shape.world_from_shape.linear)[axis] * DVec3(own_size) == DVec3(0);
 }
 
@@ -164,7 +165,7 @@ kernel::Object GeometryFlattener::make_object(const PlacedShape& shape, uint32_t
   if (shape.mesh != nullptr) {
     attributes_.describe(**shape.mesh, object);
   } else {
-    object.flags |= shape.is_disk ? kernel::Object::disk : kernel::Object::sphere;
+    object.flags |= kernel::Object::analytic | kernel_index_of(*shape.analytic) << kernel::Object::shape_shift;
   }
   return object;
 }
@@ -174,9 +175,9 @@ kernel::Instance GeometryFlattener::make_instance(const PlacedShape& shape, uint
   if (routes_[index] == Route::own_world_tree)
     return world_space_instance(own_trees_.at({shape.mesh->get(), shape.node}).root(), object);
   const kernel::ObjectSpace& space = flat_->arrays.objects[object].space;
-  const uint32_t round = shape.is_disk ? kernel::Instance::unit_disk : kernel::Instance::unit_sphere;
   return {.bounds = boxes_[index],
-          .root = shape.mesh != nullptr ? own_trees_.at({shape.mesh->get()}).root() : round,
+          .root = shape.mesh != nullptr ? own_trees_.at({shape.mesh->get()}).root()
+                                        : kernel::Instance::first_shape + kernel_index_of(*shape.analytic),
           .object = object,
           .local_from_world = space.inverse,
           .origin = space.origin};

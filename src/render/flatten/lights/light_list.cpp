@@ -2,13 +2,13 @@
 
 #include <numeric>
 
+#include "render/flatten/geometry/analytic_shapes.h"
 #include "render/flatten/geometry/bvh_store.h"
 #include "render/kernel/lights/light_sampler.h"
 
 namespace twinray {
 namespace {
 
-using Kind = kernel::Light::Kind;
 using kernel::LightCluster;
 
 /// Below this many degrees, floats cannot tell which directions lie in a sun's disc, and it becomes a point.
@@ -41,21 +41,26 @@ class EmitterBuilder {
         material_(scene.materials[object_.material]),
         both_sides_(material_.is(kernel::Material::emitting_both_sides)),
         varies_(material_.emission.texture != kernel::none || material_.is(kernel::Material::cut_out) ||
-                material_.is(kernel::Material::coated) || material_.kind == kernel::Material::Kind::mix) {}
+                material_.is(kernel::Material::coated) || material_.holds<kernel::Mix>()) {}
 
   void add_to(LightList& list) const {
     if (shape_.mesh != nullptr) return add_mesh(list);
+    const AnalyticShape& analytic = *shape_.analytic;
     const glm::dmat3& axes = shape_.world_from_shape.linear;
     const Vec3 center = shape_.world_from_shape.translation;
-    const DVec3 radii(glm::length(axes[0]), shape_.is_disk ? 0 : glm::length(axes[1]), glm::length(axes[2]));
-    const float radius = min(length(shape_.bounds().size()) / 2, sheared_reach(axes, radii));
-    if (shape_.is_disk) {
-      const kernel::Panel panel = kernel::panel_of_disk(object_.space);
-      add(list, Kind::disk, {.panel = panel}, panel.area * mean_brightness(0, 1024),
-          shining_from_panel(center, radius, panel.normal, both_sides_));
+    const DVec3 radii = DVec3(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])) * analytic.half_size();
+    const float radius = min(length(shape_.bounds().size()) / 2,
+                             static_cast<float>(analytic.bounding_radius) * sheared_reach(axes, radii));
+    const uint32_t shape = object_.shape();
+    const kernel::PlanarEmitter plane =
+        kernel::AnalyticShapes::dispatch(shape, [&](auto kind) { return kind.plane(object_.space); });
+    const kernel::Light light = kernel::Light::of(kernel::ShapeLight{emitter(plane, 0), shape});
+    if (kernel::AnalyticShapes::dispatch(shape, [](auto kind) { return kind.is_flat; })) {
+      list.add(light, sides() * (plane.area * mean_brightness(0, 1024)),
+               shining_from_panel(center, radius, plane.normal, both_sides_));
     } else {
-      const double rough_area = 4 * std::numbers::pi * (radii.x * radii.y + radii.y * radii.z + radii.z * radii.x) / 3;
-      add(list, Kind::sphere, {}, rough_area * mean_brightness(0, 1024), shining_all_round(center, radius));
+      const double rough_area = analytic.area * (radii.x * radii.y + radii.y * radii.z + radii.z * radii.x) / 3;
+      list.add(light, rough_area * mean_brightness(0, 1024), shining_all_round(center, radius));
     }
     if (course_.moves()) list.set_in_motion(course_, shape_.own_bounds());
   }
@@ -68,13 +73,16 @@ class EmitterBuilder {
     return static_cast<float>(sqrt(square(max(radii.x, max(radii.y, radii.z))) + skew));
   }
 
-  void add(LightList& list, Kind kind, kernel::Emitter emitter, double power, const LightCluster& cluster) const {
-    emitter.radiance = material_.emission.value;
-    emitter.object = object_index_;
-    kernel::Light& light = list.add(kind, both_sides_ && kind != Kind::sphere ? 2 * power : power, cluster);
-    light.emitter = emitter;
-    light.flags = (varies_ ? kernel::Light::varying : 0U) | (both_sides_ ? kernel::Light::both_sides : 0U) |
-                  (material_.is(kernel::Material::light_only) ? kernel::Light::unseen : 0U);
+  double sides() const { return both_sides_ ? 2 : 1; }
+
+  kernel::Emitter emitter(const kernel::PlanarEmitter& plane, uint32_t primitive) const {
+    using kernel::Emitter;
+    return {.plane = plane,
+            .radiance = material_.emission.value,
+            .object = object_index_,
+            .primitive = primitive,
+            .flags = (varies_ ? Emitter::varying : 0U) | (both_sides_ ? Emitter::both_sides : 0U) |
+                     (material_.is(kernel::Material::light_only) ? Emitter::unseen : 0U)};
   }
 
   void add_mesh(LightList& list) const {
@@ -87,18 +95,19 @@ class EmitterBuilder {
     const double least = std::accumulate(levels.begin(), levels.end(), 0.0) / count / 16;
 
     for (uint32_t index = 0; index < count; ++index) {
-      kernel::Emitter emitter{.primitive = index};
+      kernel::TriangleLight light{emitter({}, index)};
+      kernel::PlanarEmitter& plane = light.emitter.plane;
       LightCluster cluster{};
       if (const auto triangle = part.triangle(index)) {
         const Triangle own = part.mesh->triangle(index);
-        emitter.triangle = course_.moves() ? own : *triangle;
-        emitter.panel = kernel::panel_of_triangle(*triangle, own, object_);
+        light.triangle = course_.moves() ? own : *triangle;
+        plane = kernel::TriangleLight::plane_of(*triangle, own, object_);
         const Vec3 center = triangle->bounds().center();
         const Vec3 reaches(length(triangle->a - center), length(triangle->b - center), length(triangle->c - center));
-        cluster = shining_from_panel(center, max_component(reaches), emitter.panel.normal, both_sides_);
+        cluster = shining_from_panel(center, max_component(reaches), plane.normal, both_sides_);
       }
-      add(list, Kind::triangle, emitter, emitter.panel.area * max(levels[index], least), cluster);
-      if (course_.moves()) list.set_in_motion(course_, emitter.triangle.bounds());
+      list.add(kernel::Light::of(light), sides() * (plane.area * max(levels[index], least)), cluster);
+      if (course_.moves()) list.set_in_motion(course_, light.triangle.bounds());
     }
   }
 
@@ -114,8 +123,8 @@ class EmitterBuilder {
   }
 
   Vec3 coordinates_at(Vec2 random) const {
-    if (shape_.is_disk) return {kernel::sample_disk(random).x, 0, kernel::sample_disk(random).y};
-    if (shape_.mesh == nullptr) return kernel::Cone{2}.sample(random);
+    if (shape_.mesh == nullptr)
+      return kernel::AnalyticShapes::dispatch(object_.shape(), [&](auto kind) { return kind.uniform_point(random); });
     const Vec2 weights = kernel::sample_triangle(random);
     return {1 - weights.x - weights.y, weights};
   }
@@ -130,32 +139,26 @@ class EmitterBuilder {
   bool varies_;
 };
 
-}  // namespace
+// Each kind of light in the scene has a convert(), which adds its kernel record, its power and the bounds of where it
+// shines.
 
-kernel::Light& LightList::add(Kind kind, double power, LightCluster cluster) {
-  cluster.size = 1;
-  powers.push_back(power);
-  clusters.push_back(cluster);
-  return lights.emplace_back(kernel::Light{.kind = kind});
-}
-
-void LightList::add(const SunLight& sun, const Affine& transform) {
+void convert(const SunLight& sun, const Affine& transform, LightList& list) {
   const Vec3 to_sun = -glm::normalize(transform.linear * DVec3(sun.direction));
   if (is_zero(sun.irradiance) || !is_finite(to_sun)) return;
   const double versine = sun.angle < smallest_sun ? 0 : versine_of(sun.angle / 2.0);
   const auto mean_cosine = static_cast<float>(1 - versine / 2);
-  add(Kind::sun, min(brightness(sun.irradiance), 1e38)).sun = {
-      to_sun, {static_cast<float>(versine)}, sun.irradiance / mean_cosine};
+  list.add(kernel::Light::of(kernel::SunLight{to_sun, {static_cast<float>(versine)}, sun.irradiance / mean_cosine}),
+           min(brightness(sun.irradiance), 1e38));
 }
 
-void LightList::add(const PointLight& point, const Affine& transform) {
+void convert(const PointLight& point, const Affine& transform, LightList& list) {
   if (is_zero(point.intensity)) return;
   const Vec3 position = transform.translation;
-  add(Kind::point, 4 * brightness(point.intensity), shining_all_round(position, 0)).point = {
-      position, point.intensity, inverse_of_range(point.range)};
+  list.add(kernel::Light::of(kernel::PointLight{position, point.intensity, inverse_of_range(point.range)}),
+           4 * brightness(point.intensity), shining_all_round(position, 0));
 }
 
-void LightList::add(const SpotLight& spot, const Affine& transform) {
+void convert(const SpotLight& spot, const Affine& transform, LightList& list) {
   const Vec3 axis = glm::normalize(transform.linear * DVec3(spot.direction));
   const double outer = spot.angle / 2.0;
   const double versine = versine_of(outer);
@@ -173,12 +176,26 @@ void LightList::add(const SpotLight& spot, const Affine& transform) {
   const auto measure = [&](double degrees) {
     return static_cast<float>(is_linear ? degrees * std::numbers::pi / 180 : versine_of(degrees));
   };
-  add(Kind::spot, 2 * versine * brightness(spot.intensity), cluster).spot = {
+  const kernel::SpotLight light{
       {cluster.center, spot.intensity, inverse_of_range(spot.range)},
       axis,
       measure(outer * (1 - spot.blend)),
       measure(outer),
       is_linear ? Flat::linear : (spot.falloff == Falloff::smooth ? Flat::smooth : Flat::squared)};
+  list.add(kernel::Light::of(light), 2 * versine * brightness(spot.intensity), cluster);
+}
+
+}  // namespace
+
+void LightList::add(const kernel::Light& light, double power, LightCluster cluster) {
+  cluster.size = 1;
+  lights.push_back(light);
+  powers.push_back(power);
+  clusters.push_back(cluster);
+}
+
+void LightList::add(const Light& light, const Affine& transform) {
+  std::visit([&](const auto& kind) { convert(kind, transform, *this); }, light);
 }
 
 void LightList::add(const PlacedShape& shape, uint32_t object, const Course& course, const kernel::SceneView& scene) {
@@ -186,7 +203,6 @@ void LightList::add(const PlacedShape& shape, uint32_t object, const Course& cou
 }
 
 void LightList::set_in_motion(const Course& course, const Bounds& own) {
-  lights.back().flags |= kernel::Light::moving;
   lights.back().track = course.track;
   const Bounds swept = course.sweep(own);
   clusters.back() = shining_all_round(swept.center(), length(swept.size()) / 2);

@@ -4,25 +4,23 @@
 
 namespace twinray {
 
-/// The kernel's lights, with what choosing among them goes by.
+/// The kernel's lights, with the weights and bounds by which next-event estimation chooses among them.
 struct LightList {
   std::vector<kernel::Light> lights;
-  std::vector<double> powers;                  ///< Over pi. For a distant light, the irradiance that it gives.
+  std::vector<double> powers;                  ///< Over pi. For an infinite light, the irradiance that it gives.
   std::vector<kernel::LightCluster> clusters;  ///< Their intensities are per unit of power.
 
   uint32_t size() const { return static_cast<uint32_t>(lights.size()); }
 
-  kernel::Light& add(kernel::Light::Kind kind, double power, kernel::LightCluster cluster = {});
+  void add(const kernel::Light& light, double power, kernel::LightCluster cluster = {});
 
-  /// These leave out a light that is black.
-  void add(const SunLight& sun, const Affine& transform);
-  void add(const PointLight& point, const Affine& transform);
-  void add(const SpotLight& spot, const Affine& transform);
+  /// Converts one of the scene's lights. It leaves out a light that is black.
+  void add(const Light& light, const Affine& transform);
 
-  /// An emitting shape, whose object and material are in the scene already.
+  /// Converts an emitting shape, whose object and material are in the flat scene already.
   void add(const PlacedShape& shape, uint32_t object, const Course& course, const kernel::SceneView& scene);
 
-  /// Makes the last light follow a course. It must have been added as it is in its own space, within the given box.
+  /// Gives the last light motion blur. It must have been added as it is in its own space, within the given box.
   void set_in_motion(const Course& course, const Bounds& own);
 };
 

@@ -12,17 +12,14 @@
 namespace twinray {
 namespace {
 
-using Kind = kernel::Light::Kind;
-
-template <typename Wanted>
-void add_all(LightList& list, const Placements& placements, const FlatArrays& arrays) {
+/// Adds the scene's lights of one kind, which is an index into the variant Light.
+void add_kind(size_t kind, LightList& list, const Placements& placements, const FlatArrays& arrays) {
   for (size_t index = 0; index < placements.lights.size(); ++index) {
     const PlacedLight& placed = placements.lights[index];
-    const auto* light = std::get_if<Wanted>(&placed.light);
-    if (light == nullptr) continue;
+    if (placed.light.index() != kind) continue;
     const Course course = Course::of(static_cast<uint32_t>(placements.shapes.size() + index), arrays);
     const uint32_t count = list.size();
-    list.add(*light, course.moves() ? Affine() : placed.world_from_light);
+    list.add(placed.light, course.moves() ? Affine() : placed.world_from_light);
     if (course.moves() && list.size() > count) list.set_in_motion(course, {Vec3(0), Vec3(0)});
   }
 }
@@ -77,13 +74,8 @@ LightTree plant_tree(LightList& list, uint32_t first) {
 /// One light, or the two halves of a quad, leave a tree nothing to tell apart.
 bool deserve_tree(std::span<const kernel::Light> lights) {
   if (lights.size() != 2) return lights.size() > 2;
-  const auto is_triangle = [](const kernel::Light& light) { return light.kind == Kind::triangle; };
-  return !std::ranges::all_of(lights, is_triangle) || lights[0].emitter.object != lights[1].emitter.object;
-}
-
-bool is_plain(const kernel::Light& light) {
-  if (light.kind == Kind::point) return light.point.inverse_range == 0;
-  return light.kind != Kind::disk && light.kind != Kind::spot && light.kind != Kind::environment;
+  const auto is_triangle = [](const kernel::Light& light) { return light.is<kernel::TriangleLight>(); };
+  return !std::ranges::all_of(lights, is_triangle) || lights[0].emitter().object != lights[1].emitter().object;
 }
 
 void check_count(const Placements& placements, const auto& emits) {
@@ -99,8 +91,8 @@ void check_count(const Placements& placements, const auto& emits) {
 
 }  // namespace
 
-kernel::Detail flatten_lights(const Placements& placements, std::span<const uint32_t> object_indices,
-                              const EnvironmentFlattener& environment, LightChoice choice, FlatScene& flat) {
+kernel::KernelFeatures flatten_lights(const Placements& placements, std::span<const uint32_t> object_indices,
+                                      const EnvironmentFlattener& environment, LightChoice choice, FlatScene& flat) {
   const kernel::SceneView scene = flat.view();
   const auto emits = [&](const PlacedShape& shape) {
     return scene.materials[material_index(shape.material)].is_light() && shape.is_drawn();
@@ -109,12 +101,15 @@ kernel::Detail flatten_lights(const Placements& placements, std::span<const uint
 
   LightList list;
   if (const auto sun = environment.sun()) list.add(*sun, {});
-  add_all<SunLight>(list, placements, flat.arrays);
+  const size_t suns = Light(SunLight()).index();
+  add_kind(suns, list, placements, flat.arrays);
   flat.constants.sun_count = list.size();
-  if (scene.environment.texture != kernel::none) list.add(Kind::environment, 2 * pi * environment.mean_radiance());
+  if (scene.environment.texture != kernel::none)
+    list.add(kernel::Light::of(kernel::EnvironmentLight{}), 2 * pi * environment.mean_radiance());
   const uint32_t distant_count = list.size();
-  add_all<PointLight>(list, placements, flat.arrays);
-  add_all<SpotLight>(list, placements, flat.arrays);
+  for (size_t kind = 0; kind < std::variant_size_v<Light>; ++kind) {
+    if (kind != suns) add_kind(kind, list, placements, flat.arrays);
+  }
 
   std::vector<uint32_t> first_lights;
   for (uint32_t index = 0; index < placements.shapes.size(); ++index) {
@@ -134,8 +129,11 @@ kernel::Detail flatten_lights(const Placements& placements, std::span<const uint
   flat.arrays.first_lights.assign(first_lights);
   flat.arrays.light_nodes.assign(tree.nodes);
   flat.arrays.light_leaves.assign(tree.order);
-  return tree.nodes.empty() && std::ranges::all_of(list.lights, is_plain) ? kernel::Detail::plain
-                                                                          : kernel::Detail::rich;
+  kernel::KernelFeatures features =
+      tree.nodes.empty() ? kernel::KernelFeatures::basic : kernel::KernelFeatures::general_lights;
+  for (const kernel::Light& light : list.lights)
+    features |= light.visit([](const auto& kind) { return kind.features_in_use(); });
+  return features;
 }
 
 }  // namespace twinray

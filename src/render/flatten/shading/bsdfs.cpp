@@ -6,6 +6,7 @@ namespace twinray {
 namespace {
 
 using Flat = kernel::Material;
+using kernel::KernelFeatures;
 
 /// Returns whether it is a mirror everywhere.
 bool convert(const MicrofacetParams& finish, const Textured<float>& roughness, const Slots& slots, Flat& flat) {
@@ -20,63 +21,57 @@ bool convert(const MicrofacetParams& finish, const Textured<float>& roughness, c
 }
 
 BsdfTraits convert(const Diffuse& diffuse, const Slots& slots, Flat& flat) {
-  flat.kind = Flat::Kind::diffuse;
-  flat.diffuse = {slots(diffuse.color)};
-  return {.is_plain = true};
+  flat.set(kernel::Diffuse{slots(diffuse.color)});
+  return {KernelFeatures::basic};
 }
 
 BsdfTraits convert(const Conductor& conductor, const Slots& slots, Flat& flat) {
   const std::optional<ComplexIor> ior = conductor.ior();
-  flat.kind = Flat::Kind::conductor;
-  flat.conductor = {slots(conductor.color), ior ? ior->eta : Rgb(0), ior ? ior->k : Rgb(0), ior ? 1U : 0U};
+  flat.set(kernel::Conductor{slots(conductor.color), ior ? ior->eta : Rgb(0), ior ? ior->k : Rgb(0), ior ? 1U : 0U});
   if (convert(conductor, conductor.roughness, slots, flat)) flat.flags |= Flat::specular;
-  return {.is_plain = flat.is(Flat::specular) && !ior};
+  return {flat.is(Flat::specular) && !ior ? KernelFeatures::basic : KernelFeatures::general_materials};
 }
 
 BsdfTraits convert(const Dielectric& dielectric, const Slots& slots, Flat& flat) {
   flat.flags |= Flat::transmitting;
   if (convert(dielectric, dielectric.roughness, slots, flat)) flat.flags |= Flat::specular;
   if (dielectric.thin) {
-    flat.kind = Flat::Kind::thin_glass;
-    flat.thin_glass = {slots(dielectric.color), slots(dielectric.specular_color), dielectric.ior};
+    flat.set(kernel::ThinGlass{slots(dielectric.color), slots(dielectric.specular_color), dielectric.ior});
     return {};
   }
-  flat.kind = Flat::Kind::glass;
-  flat.glass = {slots(dielectric.color), slots(dielectric.specular_color), dielectric.ior};
+  flat.set(kernel::Glass{slots(dielectric.color), slots(dielectric.specular_color), dielectric.ior});
   if (dielectric.color.is_always(Rgb(1))) flat.flags |= Flat::clear;
-  return {flat.is(Flat::specular), dielectric.ior};
+  return {flat.is(Flat::specular) ? KernelFeatures::basic : KernelFeatures::general_materials, dielectric.ior};
 }
 
 BsdfTraits convert(const Plastic& plastic, const Slots& slots, Flat& flat) {
-  flat.kind = Flat::Kind::plastic;
-  flat.plastic = {slots(plastic.color), slots(plastic.specular_color),
-                  plastic.ior,          plastic.nonlinear ? 1U : 0U,
-                  plastic.coat_depth,   static_cast<float>(plastic.base_bounces)};
+  flat.set(kernel::Plastic{slots(plastic.color), slots(plastic.specular_color), plastic.ior,
+                           plastic.nonlinear ? 1U : 0U, plastic.coat_depth, static_cast<float>(plastic.base_bounces)});
   convert(plastic, plastic.roughness, slots, flat);
-  return {};
+  const bool absorbs = plastic.coat_depth > 0 || plastic.base_bounces > 0;
+  return {KernelFeatures::general_materials | (absorbs ? KernelFeatures::absorbing_coat : KernelFeatures::basic)};
 }
 
 BsdfTraits convert(const Principled& principled, const Slots& slots, Flat& flat) {
   const Textured<float>& thickness = principled.film_thickness;
   const float least_thickness = thickness.texture ? principled.film_thickness_min : 0;
-  flat.kind = Flat::Kind::principled;
-  flat.principled = {.color = slots(principled.color),
-                     .specular_color = slots(principled.specular_color),
-                     .sheen = slots(principled.sheen),
-                     .metallic = slots(principled.metallic),
-                     .specular = slots(principled.specular),
-                     .transmission = slots(principled.transmission),
-                     .sheen_roughness = slots(principled.sheen_roughness),
-                     .clearcoat = slots(principled.clearcoat),
-                     .clearcoat_roughness = slots(principled.clearcoat_roughness),
-                     .iridescence = slots(principled.iridescence),
-                     .film_thickness_range = slots({thickness.value - least_thickness, thickness.texture}),
-                     .clearcoat_normal_map = {slots.vectors(principled.clearcoat_normal_map),
-                                              Vec2(principled.clearcoat_normal_strength)},
-                     .ior = principled.ior,
-                     .film_ior = principled.film_ior,
-                     .least_film_thickness = least_thickness,
-                     .is_thin = principled.thin ? 1U : 0U};
+  flat.set(kernel::Principled{.color = slots(principled.color),
+                              .specular_color = slots(principled.specular_color),
+                              .sheen = slots(principled.sheen),
+                              .metallic = slots(principled.metallic),
+                              .specular = slots(principled.specular),
+                              .transmission = slots(principled.transmission),
+                              .sheen_roughness = slots(principled.sheen_roughness),
+                              .clearcoat = slots(principled.clearcoat),
+                              .clearcoat_roughness = slots(principled.clearcoat_roughness),
+                              .iridescence = slots(principled.iridescence),
+                              .film_thickness_range = slots({thickness.value - least_thickness, thickness.texture}),
+                              .clearcoat_normal_map = {slots.vectors(principled.clearcoat_normal_map),
+                                                       Vec2(principled.clearcoat_normal_strength)},
+                              .ior = principled.ior,
+                              .film_ior = principled.film_ior,
+                              .least_film_thickness = least_thickness,
+                              .is_thin = principled.thin ? 1U : 0U});
   convert(principled, principled.roughness, slots, flat);
   if (!principled.clearcoat.is_always(0)) flat.flags |= Flat::coated;
   if (principled.transmission.is_always(0)) return {};
@@ -85,8 +80,7 @@ BsdfTraits convert(const Principled& principled, const Slots& slots, Flat& flat)
 }
 
 BsdfTraits convert(const Mix& mix, const Slots& slots, Flat& flat) {
-  flat.kind = Flat::Kind::mix;
-  flat.mix = {slots(mix.amount), material_index(mix.first), material_index(mix.second)};
+  flat.set(kernel::Mix{slots(mix.amount), material_index(mix.first), material_index(mix.second)});
   if (mix.by_side) flat.flags |= Flat::by_side;
   return {};
 }

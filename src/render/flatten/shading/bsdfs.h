@@ -34,7 +34,8 @@ class Slots {
 
 /// What follows from a scatterer for the material that has it.
 struct BsdfTraits {
-  bool is_plain = false;           ///< Detail::plain can draw it, if it has no textures.
+  /// What it needs of the kernels, if it has no textures.
+  kernel::KernelFeatures features = kernel::KernelFeatures::general_materials;
   std::optional<float> solid_ior;  ///< If light can get into what lies behind it.
 };
 

@@ -10,7 +10,8 @@ namespace twinray {
 namespace {
 
 using Flat = kernel::Material;
-using kernel::Detail;
+using kernel::HitFilterKind;
+using kernel::KernelFeatures;
 
 kernel::Medium flatten_medium(const std::optional<Medium>& medium) {
   return medium ? kernel::Medium{medium->absorption, medium->scattering, medium->anisotropy} : kernel::Medium{};
@@ -48,10 +49,11 @@ void flatten_surface(const Material& material, const Slots& slots, Flat& flat) {
 /// Only a metal has nothing but a highlight. A wide one says less about the lights than the normal does.
 float highlight_alpha_of(const Flat& flat) {
   constexpr float widest = 0.3f;
-  const kernel::TexturedValue<float>& metallic = flat.principled.metallic;
-  const bool is_metal =
-      flat.kind == Flat::Kind::conductor || (flat.kind == Flat::Kind::principled && metallic.value == 1 &&
-                                             metallic.texture == kernel::none && is_zero(flat.principled.sheen.value));
+  const auto is_principled_metal = [](const kernel::Principled& it) {
+    return it.metallic.value == 1 && it.metallic.texture == kernel::none && is_zero(it.sheen.value);
+  };
+  const bool is_metal = flat.holds<kernel::Conductor>() ||
+                        (flat.holds<kernel::Principled>() && is_principled_metal(flat.get<kernel::Principled>()));
   const kernel::MicrofacetParams& finish = flat.finish;
   const float alpha =
       kernel::Microfacets::of(finish.roughness.value, finish.anisotropy.value, finish.distribution).alpha.x;
@@ -62,7 +64,7 @@ class MaterialFlattener {
  public:
   MaterialFlattener(const Scene& scene, TextureStore& textures) : scene_(scene), textures_(textures) {
     volumes.push_back({.medium = flatten_medium(scene.environment.medium), .ior = 1});
-    if (!volumes.front().medium.is_vacuum()) needs.detail = Detail::media;
+    if (!volumes.front().medium.is_vacuum()) needs.features |= KernelFeatures::media;
     add(default_material_);
     for (const Material& material : scene.materials()) add(material);
     for (uint32_t index = 0; index < materials.size(); ++index) complete(index);
@@ -82,21 +84,27 @@ class MaterialFlattener {
     flat.highlight_alpha = highlight_alpha_of(flat);
     solid_iors_.push_back(traits.solid_ior);
 
-    const bool is_for_some_rays = flat.is(Flat::front_only) || flat.is(Flat::camera_only);
-    const bool is_plain = traits.is_plain && textures_.size() == textures_before && !flat.is(Flat::cut_out) &&
-                          !is_for_some_rays && !flat.is(Flat::unlit) && !flat.is(Flat::culled) &&
-                          !flat.is(Flat::emitting_both_sides);
-    if (!is_plain) needs.detail = std::max(needs.detail, Detail::rich);
-    needs.cut_outs = needs.cut_outs || flat.is(Flat::cut_out) || is_for_some_rays;
-    needs.uneven_cut_outs = needs.uneven_cut_outs || flat.opacity.texture != kernel::none || is_for_some_rays;
-    needs.culled_faces = needs.culled_faces || flat.is(Flat::culled);
+    needs.features |= traits.features;
+    if (textures_.size() != textures_before || flat.is(Flat::emitting_both_sides))
+      needs.features |= KernelFeatures::general_materials;
+    if (flat.is(Flat::unlit)) needs.features |= KernelFeatures::unlit;
+    if (flat.is(Flat::relief_clipped)) needs.features |= KernelFeatures::clipped_bump;
+
+    HitFilterKind filter = flat.is(Flat::cut_out) ? HitFilterKind::constant_alpha : HitFilterKind::accept_all;
+    if (flat.opacity.texture != kernel::none || flat.is(Flat::front_only) || flat.is(Flat::camera_only))
+      filter = HitFilterKind::general;
+    needs.other_ray_filter = std::max(needs.other_ray_filter, filter);
+    needs.camera_ray_filter =
+        std::max(needs.camera_ray_filter, flat.is(Flat::culled) ? HitFilterKind::general : filter);
+    if (needs.camera_ray_filter != HitFilterKind::accept_all) needs.features |= KernelFeatures::alpha_test;
   }
 
   /// Whether test(index) holds for a material or for one that it mixes.
   bool any_part(uint32_t index, const auto& test) const {
     const Flat& flat = materials[index];
-    return test(index) ||
-           (flat.kind == Flat::Kind::mix && (any_part(flat.mix.first, test) || any_part(flat.mix.second, test)));
+    if (test(index)) return true;
+    return flat.holds<kernel::Mix>() &&
+           (any_part(flat.get<kernel::Mix>().first, test) || any_part(flat.get<kernel::Mix>().second, test));
   }
 
   /// What depends on the parts of a mix too.
@@ -127,15 +135,16 @@ class MaterialFlattener {
   bool has_normal_map(uint32_t index) const {
     const Flat& flat = materials[index];
     return flat.normal_map.texture != kernel::none ||
-           (flat.kind == Flat::Kind::principled && flat.principled.clearcoat_normal_map.texture != kernel::none);
+           (flat.holds<kernel::Principled>() &&
+            flat.get<kernel::Principled>().clearcoat_normal_map.texture != kernel::none);
   }
 
   void add_volume(const Material& material, float ior, Flat& flat) {
     flat.volume = static_cast<uint32_t>(volumes.size());
     volumes.push_back({flatten_medium(material.medium), ior, material.priority});
     const bool may_be_unseen = material.priority > 0 || (flat.is(Flat::clear) && ior == 1);
-    needs.unseen_surfaces = needs.unseen_surfaces || may_be_unseen;
-    if (may_be_unseen || !volumes.back().medium.is_vacuum()) needs.detail = Detail::media;
+    needs.null_surfaces = needs.null_surfaces || may_be_unseen;
+    if (may_be_unseen || !volumes.back().medium.is_vacuum()) needs.features |= KernelFeatures::media;
   }
 
   const Scene& scene_;
@@ -148,13 +157,13 @@ class MaterialFlattener {
 
 MaterialNeeds flatten_materials(const Scene& scene, TextureStore& textures, FlatArrays& arrays) {
   const MaterialFlattener flat(scene, textures);
-  if (flat.needs.detail == Detail::media && flat.volumes.size() > limits::solids + 1) {
+  if (has(flat.needs.features, KernelFeatures::media) && flat.volumes.size() > limits::solids + 1) {
     throw InputError(fmt::format("a scene with media or priorities has a limit of {} materials that enclose a solid",
                                  limits::solids));
   }
   arrays.materials.assign(flat.materials);
   arrays.volumes.assign(flat.volumes);
-  if (flat.needs.detail != Detail::plain && arrays.albedos.size() == 0) arrays.albedos.assign(albedo_table());
+  if (flat.needs.features != KernelFeatures::basic && arrays.albedos.size() == 0) arrays.albedos.assign(albedo_table());
   return flat.needs;
 }
 

@@ -14,11 +14,10 @@ inline uint32_t material_index(std::optional<MaterialId> material) {
 
 /// What a scene's materials ask of the rest.
 struct MaterialNeeds {
-  kernel::Detail detail = kernel::Detail::plain;
-  bool cut_outs = false;
-  bool uneven_cut_outs = false;
-  bool culled_faces = false;
-  bool unseen_surfaces = false;
+  kernel::KernelFeatures features = kernel::KernelFeatures::basic;
+  kernel::HitFilterKind camera_ray_filter = kernel::HitFilterKind::accept_all;
+  kernel::HitFilterKind other_ray_filter = kernel::HitFilterKind::accept_all;
+  bool null_surfaces = false;
   std::vector<bool> tangents;  ///< By index in the table.
 };
 

@@ -1,7 +1,11 @@
 #pragma once
 
 #include "render/flatten/storage/versioned_array.h"
+#include "render/kernel/accel/wide_node.h"
+#include "render/kernel/bsdf/material.h"
 #include "render/kernel/data/scene_view.h"
+#include "render/kernel/lights/light.h"
+#include "render/kernel/lights/light_tree.h"
 
 namespace twinray {
 

@@ -15,13 +15,13 @@ using kernel::none;
 using kernel::Object;
 using kernel::WideNode;
 
-// StampedArray checks the records themselves, but cannot see past the first member of a union.
-template <typename... Records>
-constexpr bool hold_only_numbers = (holds_only_numbers<Records>() && ...);
-static_assert(hold_only_numbers<kernel::Diffuse, kernel::Conductor, kernel::Glass, kernel::ThinGlass, kernel::Plastic,
-                                kernel::Mix>);
-static_assert(hold_only_numbers<kernel::PointLight, kernel::SpotLight, kernel::SunLight>);
-static_assert(hold_only_numbers<kernel::SceneConstants>);
+// VersionedArray checks the records themselves, but cannot see past the first member of a union.
+template <typename... Kinds>
+constexpr bool hold_only_numbers(kernel::KindList<Kinds...> /*list*/) {
+  return (holds_only_numbers<Kinds>() && ...);
+}
+static_assert(hold_only_numbers(kernel::MaterialKinds{}) && hold_only_numbers(kernel::LightKinds{}));
+static_assert(holds_only_numbers<kernel::SceneConstants>());
 
 class Validator {
  public:
@@ -114,25 +114,12 @@ class Validator {
     need(record, scene_.volumes, material.volume);
     need_textures(material.emission, material.opacity, material.normal_map, material.bump);
 
-    using enum kernel::Material::Kind;
-    switch (material.kind) {
-      case mix:
-        need(record, scene_.materials, max(material.mix.first, material.mix.second));
-        return need_textures(material.mix.amount);
-      case diffuse: return need_textures(material.diffuse.color);
-      case conductor: need_textures(material.conductor.color); break;
-      case glass: need_textures(material.glass.color, material.glass.specular_color); break;
-      case thin_glass: need_textures(material.thin_glass.color, material.thin_glass.specular_color); break;
-      case plastic: need_textures(material.plastic.color, material.plastic.specular_color); break;
-      case principled: {
-        const kernel::Principled& it = material.principled;
-        need_textures(it.color, it.specular_color, it.sheen, it.metallic, it.specular, it.transmission,
-                      it.sheen_roughness, it.clearcoat, it.clearcoat_roughness, it.iridescence, it.film_thickness_range,
-                      it.clearcoat_normal_map);
-        break;
-      }
-      default: fail(record, "is of no known kind");
-    }
+    if (material.kind >= kernel::MaterialKinds::size) fail(record, "is of no known kind");
+    kernel::MaterialKinds::dispatch(
+        material.kind, [&]<typename Kind>(Kind /*tag*/) { material.get<Kind>().list_textures(need_textures); });
+    if (material.holds<kernel::Mix>())
+      need(record, scene_.materials, max(material.get<kernel::Mix>().first, material.get<kernel::Mix>().second));
+    if (material.holds<kernel::Mix>() || material.holds<kernel::Diffuse>()) return;
     const kernel::MicrofacetParams& finish = material.finish;
     need_textures(finish.roughness, finish.anisotropy, finish.turns,
                   kernel::TexturedValue<float>{.texture = finish.direction_texture});
@@ -143,20 +130,21 @@ class Validator {
   void check_object(Record record, const Object& object) const {
     need(record, scene_.materials, object.material);
     if (object.is(Object::moving)) need(record, scene_.tracks, object.id);
+    if (object.shape() >= kernel::AnalyticShapes::size) fail(record, "is of no known shape");
     if (!emits(object)) return;
     need(record, scene_.first_lights, record.index);
-    if (object.is(Object::sphere) || object.is(Object::disk))
-      need(record, scene_.lights, scene_.first_lights[record.index]);
+    if (object.is(Object::analytic)) need(record, scene_.lights, scene_.first_lights[record.index]);
   }
 
   void check_instance(Record record, const Instance& instance) const {
     need(record, scene_.objects, instance.object);
-    if (instance.root < Instance::unit_disk) need(record, scene_.nodes, instance.root);
+    if (!instance.is_analytic()) need(record, scene_.nodes, instance.root);
   }
 
   void check_light(Record record, const kernel::Light& light) const {
-    if (light.is_shape()) need(record, scene_.objects, light.emitter.object);
-    if (light.is(kernel::Light::moving)) need(record, scene_.tracks, light.track);
+    if (light.kind >= kernel::LightKinds::size) fail(record, "is of no known kind");
+    if (light.is_area_light()) need(record, scene_.objects, light.emitter().object);
+    if (light.track != none) need(record, scene_.tracks, light.track);
   }
 
   void check_track(Record record, const kernel::Track& track) const {

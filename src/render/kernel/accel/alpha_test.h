@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/kernel/accel/cast.h"
-#include "render/kernel/integrator/path_state.h"
+#include "render/kernel/cameras/camera.h"
 #include "render/kernel/textures/look_up.h"
 
 namespace twinray::kernel {
@@ -13,9 +13,12 @@ TWINRAY_HD float coverage(const Material& material, float opacity) {
   return opacity >= material.opacity_cutoff ? 1 : 0;
 }
 
-TWINRAY_HD float opacity_at(const SceneView& scene, const Material& material, const SurfacePoint& spot) {
-  return coverage(material, value_at(scene, material.opacity, spot));
+TWINRAY_HD float opacity_at(const SceneView& scene, const Material& material, const SurfacePoint& point) {
+  return coverage(material, value_at(scene, material.opacity, point));
 }
+
+/// A ray's key is a hash of its identity, but for the lowest bit, which is set for camera rays.
+TWINRAY_HD bool is_from_camera(uint32_t key) { return (key & 1) != 0; }
 
 /// The key of a camera ray that leaves nothing to chance: for it, a surface is there from an opacity of a half.
 inline constexpr uint32_t steady_key = ~0U;
@@ -33,26 +36,29 @@ TWINRAY_HD_SHARED bool faces_camera(const SceneView& scene, Hit hit, Vec3 coordi
   const Camera& camera = camera_at(scene, time);
   const Object& object = object_at(scene, scene.object_of(hit), time);
   Vec3 point = object.space.point_to_world(coordinates);
-  Vec3 normal = object.space.normal_to_world(object.is(Object::disk) ? Vec3(0, 1, 0) : coordinates);
+  Vec3 normal = object.space.normal_to_world(
+      AnalyticShapes::dispatch(object.shape(), [&](auto kind) { return kind.normal(coordinates); }));
   if (hit.triangle != none) {
     const Triangle triangle = triangle_in_world(scene, object, hit.triangle);
     point = triangle.a;
     normal = object.is(Object::mirrored) ? -triangle.area_normal() : triangle.area_normal();
   }
-  return dot(normal, camera.is_orthographic ? camera.forward : point - camera.position) <= 0;
+  return dot(normal, direction_to(camera, point)) <= 0;
 }
 
 /// Whether a surface that is not opaque is there for the ray with this key.
 TWINRAY_HD_SHARED bool is_there(const SceneView& scene, Hit hit, Vec3 coordinates, uint32_t key) {
-  const SurfacePoint spot{scene.object_of(hit), scene.primitive_of(hit),
-                          hit.triangle == none ? coordinates : coordinates / sum(coordinates)};
-  return draw_for_hit(scene, hit, key) < opacity_at(scene, scene.material_of(hit), spot);
+  const SurfacePoint point{scene.object_of(hit), scene.primitive_of(hit),
+                           hit.triangle == none ? coordinates : coordinates / sum(coordinates)};
+  return draw_for_hit(scene, hit, key) < opacity_at(scene, material_of(scene, hit), point);
 }
 
 /// The sieve that serves every scene.
 template <typename TimePolicy = StaticTime>
 struct AlphaTest {
-  uint32_t key;  ///< From key_of_ray().
+  static constexpr KernelFeatures features = KernelFeatures::all;
+
+  uint32_t key;  ///< From alpha_test_for().
   TimePolicy time;
 
   TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Contact contact) const {
@@ -73,31 +79,35 @@ struct AlphaTest {
 /// The same where nothing but constant opacities lets rays pass. It is faster on the GPU, where a walk with no calls
 /// in it keeps its registers.
 struct ConstantAlphaTest {
+  static constexpr KernelFeatures features = KernelFeatures::basic;
   uint32_t key;
   StaticTime time;
 
   TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Contact /*contact*/) const {
-    const Material& material = scene.material_of(hit);
+    const Material& material = material_of(scene, hit);
     return !material.is(Material::cut_out) ||
            draw_for_hit(scene, hit, key) < coverage(material, material.opacity.value);
   }
 };
 
-TWINRAY_HD bool needs_cut_outs(const SceneView& scene, bool is_camera_ray) {
-  return scene.has_cut_outs || (is_camera_ray && scene.has_culled_faces);
+TWINRAY_HD HitFilterKind filter_for(const SceneView& scene, bool is_camera_ray) {
+  return is_camera_ray ? scene.camera_ray_filter : scene.other_ray_filter;
 }
 
-/// Casts a ray with the simplest walk that the scene allows.
-template <Query query, Detail detail>
-TWINRAY_HD Hit cast_keyed(const SceneView& scene, const Ray& ray, AlphaTest<TimePolicyFor<detail>> cut_outs) {
-  if constexpr (detail == Detail::motion) {
-    return cast<query>(scene, ray, cut_outs);
+/// Casts a ray with the cheapest traversal that the scene allows.
+template <Query query, KernelFeatures features>
+TWINRAY_HD Hit cast_with(const SceneView& scene, const Ray& ray, AlphaTest<TimePolicyFor<features>> alpha_test) {
+  if constexpr (has(features, KernelFeatures::motion)) {
+    return cast<query>(scene, ray, alpha_test);
   } else {
-    if constexpr (detail >= Detail::rich) {
-      if (needs_cut_outs(scene, is_from_camera(cut_outs.key)))
-        return scene.instances.empty() ? cast<query, false>(scene, ray, cut_outs) : cast<query>(scene, ray, cut_outs);
+    const auto cast_through = [&](auto filter) {
+      return scene.instances.empty() ? cast<query, false>(scene, ray, filter) : cast<query>(scene, ray, filter);
+    };
+    if constexpr (has(features, KernelFeatures::alpha_test)) {
+      if (filter_for(scene, is_from_camera(alpha_test.key)) != HitFilterKind::accept_all)
+        return cast_through(alpha_test);
     }
-    return scene.instances.empty() ? cast<query, false>(scene, ray) : cast<query>(scene, ray);
+    return cast_through(AcceptAll<KernelFeatures::basic>{});
   }
 }
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include "render/kernel/accel/wide_node.h"
-#include "render/kernel/shapes/leaf_triangle.h"
+#include "render/kernel/data/leaf_triangle.h"
 
 // NOLINTBEGIN(portability-simd-intrinsics): other processors take the walk in traversal.h.
 namespace twinray::kernel::avx2 {

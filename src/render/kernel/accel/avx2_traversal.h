@@ -94,8 +94,8 @@ void walk_instance(const SceneView& scene, uint32_t index, const Ray& ray, const
 
   const Ray local = to_local(scene, instance, ray, best.filter.time);
   if (decltype(HitFilter::time)::moves && local.limit == 0) return;
-  if (instance.root >= Instance::unit_disk) {
-    best.offer_round(interval, scene, index, local);
+  if (instance.is_analytic()) {
+    best.offer_analytic(interval, scene, index, local);
     return;
   }
   const SpreadRay spread({local.origin, local.direction});

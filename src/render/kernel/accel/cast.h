@@ -11,7 +11,7 @@
 namespace twinray::kernel {
 
 /// The GPU's walk, on any device.
-template <Query query, bool has_instances = true, typename HitFilter = AcceptAll>
+template <Query query, bool has_instances = true, typename HitFilter = AcceptAll<>>
 TWINRAY_HD Hit cast_in_steps(const SceneView& scene, const Ray& ray, HitFilter filter = {}) {
   TraversalStack stack;
   Traversal<query, has_instances, HitFilter> traversal(scene, stack);
@@ -22,7 +22,7 @@ TWINRAY_HD Hit cast_in_steps(const SceneView& scene, const Ray& ray, HitFilter f
 }
 
 /// Walks one ray to its end. For Query::any_hit, only whether there is a hit is independent of the tree and the device.
-template <Query query, bool has_instances = true, typename HitFilter = AcceptAll>
+template <Query query, bool has_instances = true, typename HitFilter = AcceptAll<>>
 TWINRAY_HD_SHARED Hit cast(const SceneView& scene, Ray ray, HitFilter filter = {}) {
 #ifdef TWINRAY_AVX2_TRAVERSAL
   return avx2::cast<query, has_instances>(scene, ray, filter);

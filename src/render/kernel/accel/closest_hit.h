@@ -1,7 +1,8 @@
 #pragma once
 
-#include "render/kernel/shapes/motion.h"
-#include "render/kernel/shapes/round_shapes.h"
+#include "render/kernel/bsdf/material.h"
+#include "render/kernel/data/motion.h"
+#include "render/kernel/shapes/analytic_shapes.h"
 
 // Which hit a ray takes. Every way of walking the trees leaves that to this file, and so finds the same one.
 
@@ -17,9 +18,12 @@ TWINRAY_HD uint64_t rank_of(const SceneView& scene, const Hit& hit) {
   return uint64_t{precedence << 28 | object.id} << 32 | scene.primitive_of(hit);
 }
 
-/// A sieve says whether a hit counts. Its answer may depend on nothing that changes during the walk. It also says
-/// `when` the ray meets the scene, and may have a start(): a distance before which no hit counts.
+/// The hit filter that accepts every hit. A hit filter is like OptiX's any-hit program. Its answer may depend on
+/// nothing that changes during traversal. It also gives the `time` at which the ray meets the scene, and the `features`
+/// that say which analytic shapes traversal must know. It may have a start(): a distance before which no hit counts.
+template <KernelFeatures compiled = KernelFeatures::all>
 struct AcceptAll {
+  static constexpr KernelFeatures features = compiled;
   StaticTime time;
 
   TWINRAY_HD bool operator()(const SceneView& /*scene*/, const Hit& /*hit*/, Contact /*contact*/) const { return true; }
@@ -58,15 +62,15 @@ struct ClosestHit {
     if (candidate.t > 0) offer(scene, candidate, contact);
   }
 
-  /// For an instance that is a sphere or a disk.
-  TWINRAY_HD void offer_round(RayInterval of_instance, const SceneView& scene, uint32_t instance, const Ray& local) {
-    const bool is_disk = scene.instances[instance].root == Instance::unit_disk;
-    const Vec2 roots = is_disk ? Vec2(intersect_unit_disk(local), 0) : intersect_unit_sphere(local);
-    for (const bool is_exit : {false, true}) {
-      const float t = is_exit ? roots.y : roots.x;
-      if (!(t > 0)) continue;
-      offer_within(of_instance, scene, {t, instance, none},
-                   {multiply_add(local.direction, t, local.origin), is_disk ? local.direction.y > 0 : is_exit});
+  /// Intersects an instance that is an analytic shape. `local` is the ray in its own space.
+  TWINRAY_HD void offer_analytic(RayInterval of_instance, const SceneView& scene, uint32_t instance, const Ray& local) {
+    const ShapeHits hits = AnalyticShapes::dispatch<HitFilter::features>(
+        scene.instances[instance].root - Instance::first_shape, [&](auto kind) { return kind.intersect(local); });
+    for (const bool is_back : {false, true}) {
+      const float t = is_back ? hits.back : hits.front;
+      if (t > 0)
+        offer_within(of_instance, scene, {t, instance, none},
+                     {multiply_add(local.direction, t, local.origin), is_back});
     }
   }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/kernel/accel/closest_hit.h"
+#include "render/kernel/accel/wide_node.h"
 
 namespace twinray::kernel {
 
@@ -52,7 +53,7 @@ using TraversalStack = ChildGroup[2 * max_tree_depth + 1];
 ///
 /// The ray walks the shared world-space tree first, and then the top tree, whose leaves are instances. Without
 /// `has_instances` the second part is compiled out. The stack is kept apart so that the rest can stay in registers.
-template <Query query, bool has_instances, typename HitFilter = AcceptAll>
+template <Query query, bool has_instances, typename HitFilter = AcceptAll<>>
 class Traversal {
  public:
   TWINRAY_HD Traversal(const SceneView& scene, TraversalStack& stack) : scene_(scene), stack_(stack) {}
@@ -145,8 +146,8 @@ class Traversal {
 
     const Ray local = to_local(scene_, instance, {world_origin_, world_direction_}, best_.filter.time);
     if (decltype(HitFilter::time)::moves && local.limit == 0) return;
-    if (instance.root >= Instance::unit_disk) {
-      best_.offer_round(interval, scene_, index, local);
+    if (instance.is_analytic()) {
+      best_.offer_analytic(interval, scene_, index, local);
       return;
     }
     set_children_aside();

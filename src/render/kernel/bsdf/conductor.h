@@ -8,6 +8,7 @@ namespace twinray::kernel {
 
 /// A metal. Its colour is its reflectance head-on or, if it has an index of refraction, a tint.
 struct Conductor {
+  static constexpr KernelFeatures features = KernelFeatures::basic;
   TexturedValue<Rgb> color;
   Rgb eta, k;
   uint32_t has_ior;
@@ -24,10 +25,15 @@ struct Conductor {
     }
   };
 
-  template <typename ShadingContext>
-  TWINRAY_HD Gloss<Reflectance> at(const ShadingContext& context) const {
+  void list_textures(auto list) const { list(color); }
+
+  TWINRAY_HD Rgb albedo(Rgb base_color) const { return Reflectance{{base_color}, eta, k, has_ior != 0}(1); }
+
+  template <typename Context>
+  TWINRAY_HD Gloss<Reflectance> at(const Context& context) const {
     const Microfacets facets = context.facets();
-    Reflectance reflectance{{context.fraction(color)}, eta, k, ShadingContext::is_rich && has_ior != 0};
+    Reflectance reflectance{
+        {context.fraction(color)}, eta, k, has(Context::features, KernelFeatures::general_materials) && has_ior != 0};
     if (!facets.is_smooth() && context.compensates()) {
       const Rgb gain = context.albedos().gloss(facets, context.to_viewer).gain(Schlick{reflectance(1)}.average());
       reflectance.approximate = reflectance.approximate * gain;

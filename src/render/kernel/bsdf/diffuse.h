@@ -24,10 +24,14 @@ struct Lambert {
 
 /// A matte surface.
 struct Diffuse {
+  static constexpr KernelFeatures features = KernelFeatures::basic;
+
   TexturedValue<Rgb> color;
 
-  template <typename ShadingContext>
-  TWINRAY_HD Lambert at(const ShadingContext& context) const {
+  void list_textures(auto list) const { list(color); }
+
+  template <typename Context>
+  TWINRAY_HD Lambert at(const Context& context) const {
     return {context.fraction(color)};
   }
 };

@@ -78,12 +78,15 @@ struct Boundary {
 
 /// A solid dielectric, which lies behind the surface's front.
 struct Glass {
+  static constexpr KernelFeatures features = KernelFeatures::basic;
   TexturedValue<Rgb> color;
   TexturedValue<Rgb> specular_color;
   float ior;
 
-  template <typename ShadingContext>
-  TWINRAY_HD Boundary at(const ShadingContext& context) const {
+  void list_textures(auto list) const { list(color, specular_color); }
+
+  template <typename Context>
+  TWINRAY_HD Boundary at(const Context& context) const {
     const float eta = context.eta_across(ior);
     const Microfacets facets = Boundary::facets_for(eta, context.facets());
     const bool compensates = !facets.is_smooth() && context.compensates();

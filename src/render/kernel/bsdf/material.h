@@ -4,14 +4,29 @@
 #include "render/kernel/bsdf/plastic.h"
 #include "render/kernel/bsdf/principled.h"
 #include "render/kernel/bsdf/thin_glass.h"
+#include "render/kernel/data/scene_view.h"
 
 namespace twinray::kernel {
 
 /// Stands for one of two other materials, chosen afresh at every hit.
 struct Mix {
+  static constexpr KernelFeatures features = KernelFeatures::general_materials;
+
   TexturedValue<float> amount;  ///< The chance of the second.
   uint32_t first, second;
+
+  void list_textures(auto list) const { list(amount); }
 };
+
+/// The kinds of BSDF. Each holds the parameters of a material, among them its `color`, and has these functions:
+///
+///   at(context)           its BSDF at one point, with the interface that bsdf_sample.h describes
+///   list_textures(list)   calls list() with every parameter that may have a texture, for validate()
+///   albedo(color)         optional: its value in the albedo AOV, if that is not its colour
+///
+/// One that has a constant `is_large` is not inlined, so that its code and registers do not slow the others.
+using BsdfKinds = KindList<Diffuse, Conductor, Glass, ThinGlass, Plastic, Principled>;
+using MaterialKinds = BsdfKinds::With<Mix>;
 
 /// The roughness of a material's main lobes.
 struct MicrofacetParams {
@@ -26,11 +41,8 @@ struct MicrofacetParams {
 /// and a glass or a box of fog may stand on a floor.
 enum class Precedence : uint32_t { emitter, cut_out, opaque, transmitting, clear };
 
-/// One kind of scattering, and all that the kinds have in common. Each kind has `at(site)`, which gives its BSDF.
+/// The parameters of one kind of BSDF, and all that the kinds have in common.
 struct alignas(16) Material {
-  enum class Kind : uint32_t { diffuse, conductor, glass, thin_glass, plastic, principled, mix };
-  static constexpr uint32_t kinds = static_cast<uint32_t>(Kind::mix) + 1;
-
   enum Flag : uint32_t {
     specular = 1,  ///< It scatters only into single directions, so lights are not sampled.
     transmitting = 2,
@@ -56,20 +68,12 @@ struct alignas(16) Material {
     light_only = 1 << 21,          ///< Its opacity is 0, but it emits as if it were 1.
   };
 
-  Kind kind;
+  uint32_t kind;  ///< An index into MaterialKinds.
   uint32_t flags;
   uint32_t volume;  ///< What lies behind its front, or 0.
   Precedence precedence;
   TexturedValue<Rgb> emission;
-  union {
-    Principled principled;  ///< The largest comes first, so that `Material{}` clears them all.
-    Diffuse diffuse;
-    Conductor conductor;
-    Glass glass;
-    ThinGlass thin_glass;
-    Plastic plastic;
-    Mix mix;
-  };
+  MaterialKinds::Union parameters;
   MicrofacetParams finish;
   TexturedValue<float> opacity;
   float opacity_cutoff;
@@ -80,25 +84,44 @@ struct alignas(16) Material {
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
   TWINRAY_HD bool is_light() const { return is(emitting) && !is(unlit); }
 
-  /// Calls `use` with the BSDF. A Mix has none.
-  template <typename ShadingContext, typename Use>
-  TWINRAY_HD auto with_bsdf(const ShadingContext& context, Use use) const {
-    if (kind == Kind::conductor) return use(conductor.at(context));
-    if (kind == Kind::glass) return use(glass.at(context));
-    if constexpr (ShadingContext::is_rich) {
-      if (kind == Kind::thin_glass) return use(thin_glass.at(context));
-      if (kind == Kind::plastic) return use(plastic.at(context));
-      if (kind == Kind::principled) return with_principled(context, use);
-    }
-    return use(diffuse.at(context));
+  template <typename Kind>
+  TWINRAY_HD bool holds() const {
+    return kind == MaterialKinds::index_of<Kind>();
+  }
+
+  /// The material must hold this kind.
+  template <typename Kind>
+  TWINRAY_HD const Kind& get() const {
+    return parameters.get<Kind>();
+  }
+
+  template <typename Kind>
+  void set(const Kind& value) {
+    kind = MaterialKinds::index_of<Kind>();
+    parameters.set(value);
+  }
+
+  /// Returns use(bsdf) for the material's BSDF at a point. The material must not be a Mix.
+  template <typename Context, typename Use>
+  TWINRAY_HD auto with_bsdf(const Context& context, Use use) const {
+    return BsdfKinds::dispatch<Context::features>(kind, [&]<typename Kind>(Kind /*tag*/) {
+      if constexpr (requires { Kind::is_large; }) {
+        return with_large_bsdf<Kind>(context, use);
+      } else {
+        return use(get<Kind>().at(context));
+      }
+    });
   }
 
  private:
-  /// Apart, so that its registers and its code do not weigh on the other kinds.
-  template <typename ShadingContext, typename Use>
-  TWINRAY_HD_SHARED auto with_principled(ShadingContext context, Use use) const {
-    return use(principled.at(context));
+  template <typename Kind, typename Context, typename Use>
+  TWINRAY_HD_SHARED auto with_large_bsdf(Context context, Use use) const {
+    return use(get<Kind>().at(context));
   }
 };
+
+TWINRAY_HD const Material& material_of(const SceneView& scene, const Hit& hit) {
+  return scene.materials[scene.objects[scene.object_of(hit)].material];
+}
 
 }  // namespace twinray::kernel

@@ -9,6 +9,7 @@ namespace twinray::kernel {
 
 /// A matte base under a clear coat, between which light bounces any number of times. This is Mitsuba's model.
 struct Plastic {
+  static constexpr KernelFeatures features = KernelFeatures::general_materials;
   TexturedValue<Rgb> color;
   TexturedValue<Rgb> specular_color;
   float ior;
@@ -73,9 +74,12 @@ struct Plastic {
     }
   };
 
-  template <typename ShadingContext>
-  TWINRAY_HD auto at(const ShadingContext& context) const {
-    const Coat coat{context.albedos(), context.facets(), ior, coat_depth, context.compensates()};
+  void list_textures(auto list) const { list(color, specular_color); }
+
+  template <typename Context>
+  TWINRAY_HD auto at(const Context& context) const {
+    constexpr bool may_absorb = has(Context::features, KernelFeatures::absorbing_coat);
+    const Coat coat{context.albedos(), context.facets(), ior, may_absorb ? coat_depth : 0, context.compensates()};
     const GlassAlbedo exit = coat.albedo(context.to_viewer.z);
     const float gain = coat.gain(exit);
 
@@ -85,7 +89,7 @@ struct Plastic {
     const Rgb base = context.fraction(color);
     const Rgb ratio = (is_nonlinear != 0 ? base : Rgb(1)) * (returned * coat.round_trip());
     Rgb all_bounces = base / (1.0f - ratio);
-    if (base_bounces > 0)
+    if (may_absorb && base_bounces > 0)
       all_bounces *= Rgb(share_of_first(base_bounces, ratio.r), share_of_first(base_bounces, ratio.g),
                          share_of_first(base_bounces, ratio.b));
     const Rgb diffuse = all_bounces * (exit.transmitted * gain / square(ior) * coat.crossing(context.to_viewer.z));

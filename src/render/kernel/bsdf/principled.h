@@ -12,6 +12,8 @@ namespace twinray::kernel {
 /// glTF's material. From the top: a clear coat, sheen, and a mix of a metal and a dielectric, which is a gloss over a
 /// base that is matte or lets light through. Each layer gets the light that those above it do not send back.
 struct Principled {
+  static constexpr KernelFeatures features = KernelFeatures::general_materials;
+  static constexpr bool is_large = true;
   TexturedValue<Rgb> color, specular_color, sheen;
   TexturedValue<float> metallic, specular, transmission, sheen_roughness, clearcoat, clearcoat_roughness;
   TexturedValue<float> iridescence, film_thickness_range;
@@ -19,8 +21,13 @@ struct Principled {
   float ior, film_ior, least_film_thickness;
   uint32_t is_thin;
 
-  template <typename ShadingContext>
-  TWINRAY_HD auto at(const ShadingContext& context) const {
+  void list_textures(auto list) const {
+    list(color, specular_color, sheen, metallic, specular, transmission, sheen_roughness, clearcoat,
+         clearcoat_roughness, iridescence, film_thickness_range, clearcoat_normal_map);
+  }
+
+  template <typename Context>
+  TWINRAY_HD auto at(const Context& context) const {
     float remaining = 1;
     const auto coat = clear_coat(context, remaining);
     const Sheen fibres = sheen_layer(context, remaining);
@@ -53,12 +60,12 @@ struct Principled {
   }
 
  private:
-  template <typename ShadingContext>
-  TWINRAY_HD Tilted<Gloss<Schlick>> clear_coat(const ShadingContext& context, float& remaining) const {
+  template <typename Context>
+  TWINRAY_HD Tilted<Gloss<Schlick>> clear_coat(const Context& context, float& remaining) const {
     const float weight = context.fraction(clearcoat);
     if (weight == 0) return {Frame({0, 0, 1}), {.albedo = 0}};
     const Frame frame(context.normal_for(clearcoat_normal_map));
-    const Vec3 to_viewer = ShadingContext::above_horizon(frame.to_local(context.to_viewer));
+    const Vec3 to_viewer = Context::above_horizon(frame.to_local(context.to_viewer));
     const Microfacets facets = Microfacets::of(context.fraction(clearcoat_roughness), 0, Distribution::ggx);
     const GlossAlbedo albedo = context.albedos().gloss(facets, to_viewer);
     const Schlick varnish{Rgb(0.04f)};
@@ -68,8 +75,8 @@ struct Principled {
     return {frame, {to_viewer, facets, fresnel, reflected}};
   }
 
-  template <typename ShadingContext>
-  TWINRAY_HD Sheen sheen_layer(const ShadingContext& context, float& remaining) const {
+  template <typename Context>
+  TWINRAY_HD Sheen sheen_layer(const Context& context, float& remaining) const {
     const Rgb tint = context.fraction(sheen) * remaining;
     if (is_zero(tint)) return {.albedo = 0};
     const float roughness = context.fraction(sheen_roughness);
@@ -80,8 +87,8 @@ struct Principled {
   }
 
   /// With the film on it, whose colour is found once for the viewer's angle, and with multiple scattering.
-  template <typename ShadingContext>
-  TWINRAY_HD Schlick finished(const ShadingContext& context, Schlick fresnel, GlossAlbedo albedo) const {
+  template <typename Context>
+  TWINRAY_HD Schlick finished(const Context& context, Schlick fresnel, GlossAlbedo albedo) const {
     if (const float coverage = context.fraction(iridescence); coverage > 0) {
       const float thickness = least_film_thickness + context.value(film_thickness_range);
       const Rgb film = thin_film_reflectance(context.to_viewer.z, film_ior, thickness, fresnel.head_on);
@@ -92,9 +99,8 @@ struct Principled {
 
   /// Where eta is 1 or more the gloss has reflected already, and this only refracts. Light crosses twice, so each
   /// crossing has the square root of the colour.
-  template <typename ShadingContext>
-  TWINRAY_HD static Boundary solid(const ShadingContext& context, Microfacets facets, float eta, Rgb base,
-                                   float share) {
+  template <typename Context>
+  TWINRAY_HD static Boundary solid(const Context& context, Microfacets facets, float eta, Rgb base, float share) {
     if (share == 0) return {.eta = 1, .albedo = 0};
     facets = Boundary::facets_for(eta, facets);
     const GlassAlbedo albedo = context.albedos().glass(facets, eta, context.to_viewer.z);

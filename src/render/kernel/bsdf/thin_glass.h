@@ -9,12 +9,15 @@ namespace twinray::kernel {
 
 /// A pane with no thickness. It reflects as its two faces do together, and does not bend what it lets through.
 struct ThinGlass {
+  static constexpr KernelFeatures features = KernelFeatures::general_materials;
   TexturedValue<Rgb> color;
   TexturedValue<Rgb> specular_color;
   float ior;
 
-  template <typename ShadingContext>
-  TWINRAY_HD auto at(const ShadingContext& context) const {
+  void list_textures(auto list) const { list(color, specular_color); }
+
+  template <typename Context>
+  TWINRAY_HD auto at(const Context& context) const {
     const Microfacets facets = context.facets();
     const float one_face = Fresnel(context.to_viewer.z, ior).reflectance;
     const float both_faces = 2 * one_face / (1 + one_face);

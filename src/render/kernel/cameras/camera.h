@@ -1,14 +1,22 @@
 #pragma once
 
-#include "render/kernel/data/ray.h"
+#include "render/kernel/cameras/orthographic.h"
+#include "render/kernel/cameras/perspective.h"
 #include "render/kernel/sampling/warp.h"
 
 namespace twinray::kernel {
 
-enum class PixelFilter : uint32_t { box, tent, gaussian };
+/// The kinds of camera. Each has the `name` that scene.json gives it, and these functions:
+///
+///   ray(camera, pixels)           the pinhole ray, with a unit direction, through a point of the image that is given
+///                                 in pixels from the principal point
+///   depth_of(camera, offset)      the depth of the point at `offset` from a ray's origin. The clipping planes, the
+///                                 plane of focus and the depth AOV all measure by it
+///   direction_to(camera, point)   the direction, of any length, in which the camera sees a point
+using Projections = KindList<PerspectiveProjection, OrthographicProjection>;
 
-/// An offset from a pixel's centre, in pixels, distributed as the filter is. Every sample then has the weight 1 and
-/// belongs to one pixel.
+/// An offset from a pixel's centre, in pixels, distributed as the pixel filter is. With this filter importance
+/// sampling, every sample has the weight 1 and belongs to one pixel.
 TWINRAY_HD Vec2 sample_filter(PixelFilter filter, Vec2 random) {
   if (filter == PixelFilter::box) return random - 0.5f;
   if (filter == PixelFilter::tent) {
@@ -20,53 +28,46 @@ TWINRAY_HD Vec2 sample_filter(PixelFilter filter, Vec2 random) {
   return on_circle(sigma * safe_sqrt(-2 * portable::log(fma(-mass_within_four_sigma, random.x, 1.0f))), random.y);
 }
 
-/// A lens and the image behind it.
-struct Camera {
-  Vec3 position;
-  Vec3 forward;
-  Vec3 pixel_right, pixel_down;  ///< One pixel's step: at unit distance, or in the world if it is orthographic.
-  Vec3 lens_right, lens_down;    ///< Radii of the lens. Zero for a pinhole.
-  Vec2 principal_point;          ///< Where `forward` meets the image, in pixels from the centre of the first.
-  float focus_distance;
-  float near_plane;
-  float clip_depth;  ///< From the near plane to the far plane. It may be infinite.
-  uint32_t width, height;
-  PixelFilter filter;
-  bool is_orthographic;
+TWINRAY_HD float depth_of(const Camera& camera, Vec3 offset) {
+  return Projections::dispatch(camera.projection, [&](auto kind) { return kind.depth_of(camera, offset); });
+}
 
-  TWINRAY_HD uint32_t pixel_count() const { return width * height; }
-  TWINRAY_HD bool has_lens() const { return !is_zero(lens_right); }
+TWINRAY_HD Vec3 direction_to(const Camera& camera, Vec3 point) {
+  return Projections::dispatch(camera.projection, [&](auto kind) { return kind.direction_to(camera, point); });
+}
 
-  /// Through the centre of the lens and a point that is `offset` pixels from the centre of a pixel. The direction is a
-  /// unit vector.
-  TWINRAY_HD Ray ray_through(uint32_t pixel, Vec2 offset) const {
-    const uint32_t row = pixel / width;
-    const uint32_t column = pixel - row * width;
-    const Vec2 from_center = Vec2(column, row) - principal_point + offset;
-    const auto shifted = [&](Vec3 center) {
-      return multiply_add(pixel_right, from_center.x, multiply_add(pixel_down, from_center.y, center));
-    };
-    return is_orthographic ? Ray{shifted(position), forward} : Ray{position, normalize(shifted(forward))};
-  }
+/// The ray through the centre of the lens, and through the point that is `offset` pixels from the centre of a pixel.
+TWINRAY_HD Ray pinhole_ray(const Camera& camera, uint32_t pixel, Vec2 offset) {
+  const uint32_t row = pixel / camera.width;
+  const uint32_t column = pixel - row * camera.width;
+  const Vec2 pixels = Vec2(column, row) - camera.principal_point + offset;
+  return Projections::dispatch(camera.projection, [&](auto kind) { return kind.ray(camera, pixels); });
+}
 
-  /// The ray from another point of the lens, given within the unit disk, that meets this one where it is in focus.
-  TWINRAY_HD Ray defocused(const Ray& central, Vec2 on_lens) const {
-    const Vec3 shift = multiply_add(lens_right, on_lens.x, lens_down * on_lens.y);
-    const float to_focus = focus_distance / dot(central.direction, forward);
-    return {central.origin + shift, normalize_or(multiply_add(central.direction, to_focus, -shift), forward)};
-  }
+/// Depth of field: the ray from a point of the lens, given within the unit disk, that meets the pinhole ray where that
+/// is in focus.
+TWINRAY_HD Ray defocused(const Camera& camera, const Ray& pinhole, Vec2 on_lens) {
+  const Vec3 shift = multiply_add(camera.lens_right, on_lens.x, camera.lens_down * on_lens.y);
+  const float to_focus = camera.focus_distance / depth_of(camera, pinhole.direction);
+  return {pinhole.origin + shift, normalize_or(multiply_add(pinhole.direction, to_focus, -shift), camera.forward)};
+}
 
-  /// Along one of the camera's rays.
-  TWINRAY_HD float distance_to_near_plane(const Ray& ray) const { return near_plane / dot(ray.direction, forward); }
+/// How far a camera ray with this direction runs from the lens to the near plane.
+TWINRAY_HD float distance_to_near_plane(const Camera& camera, Vec3 direction) {
+  return camera.near_plane / depth_of(camera, direction);
+}
 
-  /// The part of one of the camera's rays that lies between the near and the far plane.
-  TWINRAY_HD Ray clipped(Ray ray) const {
-    if (near_plane > 0) ray.origin = multiply_add(ray.direction, distance_to_near_plane(ray), ray.origin);
-    if (clip_depth < infinity) ray.limit = clip_depth / dot(ray.direction, forward);
-    return ray;
-  }
+/// How far a camera ray with this direction runs from the near plane to the far plane.
+TWINRAY_HD float clipped_length(const Camera& camera, Vec3 direction) {
+  return camera.clip_depth < infinity ? camera.clip_depth / depth_of(camera, direction) : infinity;
+}
 
-  bool operator==(const Camera&) const = default;
-};
+/// The part of a camera ray that lies between the near and the far plane.
+TWINRAY_HD Ray clipped(const Camera& camera, Ray ray) {
+  if (camera.near_plane > 0)
+    ray.origin = multiply_add(ray.direction, distance_to_near_plane(camera, ray.direction), ray.origin);
+  ray.limit = clipped_length(camera, ray.direction);
+  return ray;
+}
 
 }  // namespace twinray::kernel

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/math/span.h"
-#include "render/kernel/media/medium.h"
+#include "render/kernel/data/medium.h"
 
 namespace twinray::kernel {
 

@@ -36,13 +36,14 @@ struct alignas(16) Object {
     has_second_uvs = 16,
     has_colors = 32,
     has_tangents = 64,
-    sphere = 128,
-    disk = 256,
+    analytic = 128,           ///< It is one of the AnalyticShapes, and has no triangles.
     moving = 512,             ///< It has a Track, and `space` is where it is in the middle of the exposure.
     has_own_tangents = 1024,  ///< They are the mesh's, and were not generated from its first UVs.
   };
 
-  uint32_t flags;
+  static constexpr uint32_t shape_shift = 16;
+
+  uint32_t flags;  ///< The bits from `shape_shift` on hold shape().
   uint32_t material;
   uint32_t first_face;
   uint32_t first_vertex;
@@ -52,6 +53,9 @@ struct alignas(16) Object {
   uint32_t first_tangent;
 
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
+
+  /// An analytic shape's index into AnalyticShapes.
+  TWINRAY_HD uint32_t shape() const { return flags >> shape_shift; }
 };
 
 /// What shading interpolates. Normals are unit vectors, or zero, in the mesh's own space.
@@ -73,16 +77,17 @@ struct SurfacePoint {
   Vec3 coordinates;  ///< The weights of a triangle's corners; on a sphere or a disk, the point in its own space.
 };
 
-/// A leaf of the top-level tree: an object with a tree of its own, a sphere or a disk.
+/// A leaf of the TLAS (the top-level BVH): an object that has a BLAS of its own, or an analytic shape.
 struct alignas(16) Instance {
-  static constexpr uint32_t unit_sphere = none;
-  static constexpr uint32_t unit_disk = none - 1;
+  static constexpr uint32_t first_shape = none - 255;
 
   Bounds bounds;  ///< In the world.
-  uint32_t root;  ///< Of its tree, or one of the two constants.
+  uint32_t root;  ///< The root node of its BLAS; or `first_shape` plus an index into AnalyticShapes.
   uint32_t object;
   Matrix3 local_from_world;
   Vec3 origin;
+
+  TWINRAY_HD bool is_analytic() const { return root >= first_shape; }
 
   /// The direction is not normalised, so distances along the ray stay as they are.
   TWINRAY_HD Ray to_local(const Ray& ray) const {

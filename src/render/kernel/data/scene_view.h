@@ -1,18 +1,22 @@
 #pragma once
 
 #include "base/math/span.h"
-#include "render/kernel/accel/wide_node.h"
-#include "render/kernel/bsdf/material.h"
-#include "render/kernel/cameras/camera.h"
+#include "render/kernel/data/camera.h"
+#include "render/kernel/data/environment.h"
+#include "render/kernel/data/features.h"
 #include "render/kernel/data/film_shape.h"
+#include "render/kernel/data/leaf_triangle.h"
 #include "render/kernel/data/medium_stack.h"
 #include "render/kernel/data/object.h"
-#include "render/kernel/lights/environment.h"
-#include "render/kernel/lights/light.h"
-#include "render/kernel/lights/light_tree.h"
-#include "render/kernel/shapes/leaf_triangle.h"
 
 namespace twinray::kernel {
+
+// The records that the folders above this one define, beside the code that uses them.
+struct Light;
+struct LightNode;
+struct Material;
+struct Texture;
+struct WideNode;
 
 /// The arrays of a flattened scene, in whatever container a layer needs. Records refer to each other by index.
 template <template <typename> typename Array>
@@ -75,12 +79,11 @@ void for_each_array(Visit visit, Sets&... sets) {
   visit("cameras", sets.cameras...);
 }
 
-/// How much of the tracer a scene needs. Shading is compiled for each level, and a higher one gives the same bits.
-enum class Detail : uint8_t {
-  plain,   ///< Matte, mirror and glass, under a few simple lights.
-  rich,    ///< Everything on surfaces.
-  media,   ///< And what fills space: media, and solids within solids.
-  motion,  ///< And motion blur.
+/// The cheapest of the hit filters in accel/ that is right for some rays.
+enum class HitFilterKind : uint8_t {
+  accept_all,      ///< Every surface is opaque, and every shape is a triangle, a sphere or a disk.
+  constant_alpha,  ///< The same, but that some materials have a constant opacity.
+  general,
 };
 
 /// How light that both strategies can find is shared between them.
@@ -102,15 +105,14 @@ struct SceneConstants {
   uint32_t max_bounces = 0;
   uint32_t roulette_after = 0;
   uint32_t sun_count = 0;
-  uint32_t world_blas_root = 0;  ///< Of the tree of world-space triangles.
-  uint32_t tlas_root = 0;        ///< Of the tree of instances.
-  Detail detail = Detail::plain;
+  uint32_t world_blas_root = 0;                     ///< Of the tree of world-space triangles.
+  uint32_t tlas_root = 0;                           ///< Of the tree of instances.
+  KernelFeatures features = KernelFeatures::basic;  ///< Those that the scene uses.
   Strategy strategy = Strategy::both;
   DebugView debug_view = DebugView::off;
-  bool has_cut_outs = false;         ///< Some rays other than the camera's pass some surfaces.
-  bool has_uneven_cut_outs = false;  ///< And not by constant opacities alone.
-  bool has_culled_faces = false;
-  bool has_unseen_surfaces = false;  ///< Shadow rays may pass some: they are invisible, or hidden by a priority.
+  HitFilterKind camera_ray_filter = HitFilterKind::accept_all;
+  HitFilterKind other_ray_filter = HitFilterKind::accept_all;
+  bool has_null_surfaces = false;  ///< Shadow rays may pass some: they are invisible, or hidden by a priority.
   bool has_transparent_background = false;
 
   TWINRAY_HD uint32_t pixel_in_image(uint32_t film_pixel) const {
@@ -129,8 +131,6 @@ struct SceneView : SceneArrays<ReadOnly>, SceneConstants {
   TWINRAY_HD uint32_t object_of(const Hit& hit) const {
     return hit.instance == none ? triangles[hit.triangle].object() : instances[hit.instance].object;
   }
-
-  TWINRAY_HD const Material& material_of(const Hit& hit) const { return materials[objects[object_of(hit)].material]; }
 
   TWINRAY_HD uint32_t primitive_of(const Hit& hit) const {
     return hit.triangle == none ? 0 : triangles[hit.triangle].primitive();

@@ -25,7 +25,7 @@ TWINRAY_HD Rgb color_of_id(uint32_t id) {
 
 /// A sample of one of the views that need only the camera's ray.
 TWINRAY_HD SampleResult debug_sample(const SceneView& scene, SampleId sample) {
-  const Ray ray = start_path<MotionTime>(scene, sample).ray;
+  const Ray ray = camera_ray<MotionTime>(scene, sample);
   const AlphaTest<MotionTime> filter = alpha_test_for<MotionTime>(scene, sample, 0, false);
   TraversalStack stack;
   Traversal<Query::closest_hit, true, AlphaTest<MotionTime>> traversal(scene, stack);
@@ -39,12 +39,12 @@ TWINRAY_HD SampleResult debug_sample(const SceneView& scene, SampleId sample) {
   const Surface surface = surface_at(scene, ray, traversal.hit(), object);
   if (scene.debug_view == DebugView::ids) return {color_of_id(object.id)};
   if (scene.debug_view == DebugView::uvs) {
-    const Vec2 uv = uv_at(scene, surface.spot, false);
+    const Vec2 uv = uv_at(scene, surface.point, false);
     return {{wrapped(uv.x), wrapped(uv.y), 0}};
   }
   const float for_mix = BounceDraws({scene.seed, sample.pixel, sample.index}, 0)[Purpose::mix].point.x;
-  const Part part = Part::of<true>(scene, scene.materials[object.material], surface.spot,
-                                   dot(ray.direction, surface.normal) < 0, for_mix);
+  const ResolvedMaterial part = ResolvedMaterial::of(scene, scene.materials[object.material], surface.point,
+                                                     dot(ray.direction, surface.normal) < 0, for_mix);
   return {multiply_add(part.shading_normal(scene, surface), 0.5f, Rgb(0.5f))};
 }
 

@@ -10,23 +10,21 @@ namespace twinray::kernel {
 /// As a path sees: past cut-outs, and past the invisible boundaries of media.
 TWINRAY_HD_SHARED Hit first_seen(const SceneView& scene, Ray ray, AlphaTest<MotionTime> filter) {
   Hit hit = cast<Query::closest_hit>(scene, ray, filter);
-  while (hit && scene.material_of(hit).precedence == Precedence::clear) hit = next_hit(scene, ray, filter, hit);
+  while (hit && material_of(scene, hit).precedence == Precedence::clear)
+    hit = trace(scene, NextHitQuery<MotionTime>{ray, filter, hit});
   return hit;
 }
 
-TWINRAY_HD Rgb albedo_at(const SceneView& scene, const Material& material, const SurfacePoint& spot) {
-  const auto color_of = [&](TexturedValue<Rgb> slot) { return min(value_at(scene, slot, spot), Rgb(1)); };
-  switch (material.kind) {
-    case Material::Kind::conductor: {
-      const Conductor& metal = material.conductor;
-      return Conductor::Reflectance{{color_of(metal.color)}, metal.eta, metal.k, metal.has_ior != 0}(1);
+TWINRAY_HD Rgb albedo_at(const SceneView& scene, const Material& material, const SurfacePoint& point) {
+  return BsdfKinds::dispatch(material.kind, [&]<typename Kind>(Kind /*tag*/) {
+    const Kind& bsdf = material.get<Kind>();
+    const Rgb color = min(value_at(scene, bsdf.color, point), Rgb(1));
+    if constexpr (requires { &Kind::albedo; }) {
+      return bsdf.albedo(color);
+    } else {
+      return color;
     }
-    case Material::Kind::glass: return color_of(material.glass.color);
-    case Material::Kind::thin_glass: return color_of(material.thin_glass.color);
-    case Material::Kind::plastic: return color_of(material.plastic.color);
-    case Material::Kind::principled: return color_of(material.principled.color);
-    default: return color_of(material.diffuse.color);
-  }
+  });
 }
 
 /// For a pixel of the film, from this many of its samples.
@@ -38,7 +36,7 @@ TWINRAY_HD AovPixel trace_first_hits(const SceneView& scene, uint32_t film_pixel
     const bool is_central = index == samples;
     const SampleId sample{pixel, is_central ? 0 : index};
     const Ray ray =
-        is_central ? camera.clipped(camera.ray_through(pixel, Vec2(0))) : start_path<MotionTime>(scene, sample).ray;
+        is_central ? clipped(camera, pinhole_ray(camera, pixel, Vec2(0))) : camera_ray<MotionTime>(scene, sample);
     AlphaTest<MotionTime> filter = alpha_test_for<MotionTime>(scene, sample, 0, false);
     if (is_central) filter = {steady_key, {}};
     const Hit hit = first_seen(scene, ray, filter);
@@ -47,17 +45,18 @@ TWINRAY_HD AovPixel trace_first_hits(const SceneView& scene, uint32_t film_pixel
     const Surface surface = surface_at(scene, ray, hit, object);
     const bool is_in_front = dot(ray.direction, surface.normal) < 0;
     const float for_mix = is_central ? 0.5f : BounceDraws({scene.seed, pixel, index}, 0)[Purpose::mix].point.x;
-    const Part part = Part::of<true>(scene, scene.materials[object.material], surface.spot, is_in_front, for_mix);
+    const ResolvedMaterial part =
+        ResolvedMaterial::of(scene, scene.materials[object.material], surface.point, is_in_front, for_mix);
     const Vec3 normal = part.shading_normal(scene, surface) * (is_in_front ? 1.0f : -1.0f);
     if (is_central) {
       aov_pixels.normal = normal;
-      aov_pixels.depth = dot(surface.position - camera.position, camera.forward);
+      aov_pixels.depth = depth_of(camera, surface.position - camera.position);
       aov_pixels.position = surface.position;
-      aov_pixels.uv = uv_at(scene, surface.spot, false);
+      aov_pixels.uv = uv_at(scene, surface.point, false);
       aov_pixels.object = object.id + 1;
       aov_pixels.material = object.material + 1;
     } else {
-      aov_pixels.albedo += albedo_at(scene, *part.material, surface.spot);
+      aov_pixels.albedo += albedo_at(scene, *part.material, surface.point);
       aov_pixels.mean_normal += normal;
       aov_pixels.alpha += 1;
     }

@@ -1,6 +1,12 @@
 #pragma once
 
-#include "render/kernel/data/scene_view.h"
+#include "render/kernel/cameras/camera.h"
+#include "render/kernel/data/motion.h"
+#include "render/kernel/lights/light_tree.h"
+
+// The state of a path between the stages of the integrator. It is made of records of 16 bytes, and one list of those
+// gives both the struct that the stages work on and the arrays of the GPU's queues (see cuda/wavefront/queues.h). A
+// queue has an array for a record only if the kernels have the `features` that the record names.
 
 namespace twinray::kernel {
 
@@ -9,49 +15,123 @@ struct SampleId {
   uint32_t index;
 };
 
-struct Path {
-  Ray ray;  ///< Its direction is a unit vector.
-  Rgb throughput{1};
-  float bsdf_pdf = infinity;     ///< Of the ray's direction.
-  float eta_squared = 1;         ///< The part of the throughput's loss that leaving the glass will give back.
-  uint32_t bounce = 0;           ///< Scattering events so far.
-  bool is_specular = true;       ///< All of them were. From Detail::rich on.
-  LightSampleHint light_hint{};  ///< With which lights were chosen at the ray's origin. From Detail::rich on.
-  MediumStack medium_stack{};    ///< At the ray's origin. From Detail::media on.
+/// A struct that has the members of all of the records.
+template <typename... Records>
+struct RecordList : Records... {};
+
+struct alignas(16) PathOrigin {
+  static constexpr KernelFeatures features = KernelFeatures::basic;
+  Vec3 origin{0};
+  uint32_t slot = 0;  ///< The schedule's own number for the path's sample. The stages only pass it on.
 };
 
-/// What one bounce adds to a path's radiance, and what is left to do.
-struct Shading {
+struct alignas(16) PathDirection {
+  static constexpr KernelFeatures features = KernelFeatures::basic;
+  Vec3 direction{0};          ///< A unit vector.
+  float bsdf_pdf = infinity;  ///< With which the direction was sampled, for MIS.
+};
+
+struct alignas(16) PathWeight {
+  static constexpr KernelFeatures features = KernelFeatures::basic;
+  Rgb throughput{1};
+  float eta_squared = 1;  ///< The part of the throughput's loss that leaving the glass will give back.
+};
+
+struct alignas(16) PathLightHint {
+  static constexpr KernelFeatures features = KernelFeatures::general_lights;
+  LightSampleHint light_hint{};  ///< With which the light tree was sampled at the ray's origin, for MIS.
+};
+
+struct alignas(16) PathHistory {
+  static constexpr KernelFeatures features = KernelFeatures::unlit;
+  uint32_t is_specular = 1;  ///< Every bounce so far was.
+  uint32_t padding[3] = {};
+};
+
+struct alignas(16) PathMedia {
+  static constexpr KernelFeatures features = KernelFeatures::media;
+  MediumStack medium_stack{};  ///< Around the ray's origin; and after the media stage, around its end.
+};
+
+/// What the media stage found along the ray, for shading.
+struct alignas(16) MediumSample {
+  static constexpr KernelFeatures features = KernelFeatures::media;
+  Rgb emitted_on_the_way{0};      ///< By the null surfaces that the ray passed, times the throughput.
+  float scattered_at = infinity;  ///< The distance at which a medium scatters the ray, if one does.
+};
+
+using PathRecords =
+    RecordList<PathOrigin, PathDirection, PathWeight, PathLightHint, PathHistory, PathMedia, MediumSample>;
+
+struct Path : PathRecords {
+  uint32_t bounce = 0;  ///< The number of scattering events so far. It is the same for all paths in a queue.
+
+  TWINRAY_HD Ray ray() const { return {origin, direction}; }
+};
+
+struct alignas(16) ShadowOrigin {
+  static constexpr KernelFeatures features = KernelFeatures::basic;
+  Vec3 origin{0};
+  float limit = infinity;
+};
+
+struct alignas(16) ShadowDirection {
+  static constexpr KernelFeatures features = KernelFeatures::basic;
+  Vec3 direction{0};
+  uint32_t slot = 0;  ///< That of its path.
+};
+
+struct alignas(16) ShadowRadiance {
+  static constexpr KernelFeatures features = KernelFeatures::basic;
+  Rgb radiance{0};  ///< What the path gains if nothing is in the way.
+  uint32_t padding = 0;
+};
+
+using ShadowRecords = RecordList<ShadowOrigin, ShadowDirection, ShadowRadiance, PathMedia>;
+
+/// The shadow ray of next-event estimation, with the light that it carries.
+struct ShadowRay : ShadowRecords {
+  TWINRAY_HD Ray ray() const { return {origin, direction, limit}; }
+
+  TWINRAY_HD void set_ray(const Ray& ray) {
+    origin = ray.origin;
+    direction = ray.direction;
+    limit = ray.limit;
+  }
+};
+
+/// What shading adds to a path's radiance, and which rays it wants traced.
+struct ShadeResult {
   Rgb emitted{0};
-  Rgb direct{0};  ///< Counts if nothing blocks the shadow ray.
-  Ray shadow_ray{};
-  uint32_t casts = 0;  ///< Rays that shading traced by itself.
-  bool continues = false;
+  ShadowRay shadow;
+  bool continues = false;      ///< The path holds its next ray.
   bool is_background = false;  ///< The camera looks at a transparent background.
 
-  TWINRAY_HD bool has_shadow_ray() const { return !is_zero(direct); }
+  TWINRAY_HD bool has_shadow_ray() const { return !is_zero(shadow.radiance); }
 };
 
-/// What a bounce met and did. Only traces read it, so the other kernels compile it away.
+/// What a bounce hit and did. Only path traces read it, so the other kernels compile it away.
 struct BounceRecord {
   enum class Event : uint8_t { escaped, absorbed, limit, reflected, transmitted, scattered };
 
   Event event = Event::escaped;
-  Hit hit;                   ///< Past any invisible surfaces. In a medium, only a distance.
+  Hit hit;                   ///< The first that is not on a null surface. In a medium it has only a distance.
   uint32_t material = none;  ///< For a Mix, the part that was chosen.
   uint32_t light = none;
   float light_pdf = 0;
   Ray shadow_ray{};
-  Rgb direct{0};  ///< Before media or surfaces have taken any of it.
+  Rgb direct{0};  ///< The light of the shadow ray, before media or surfaces have taken any of it.
 };
 
-/// The key for the AlphaTest of a path's ray, or of the shadow ray from that ray's end. It is a hash, but for its
-/// lowest bit.
-TWINRAY_HD uint32_t key_of_ray(const SceneView& scene, SampleId sample, uint32_t bounce, bool is_shadow_ray) {
-  const uint32_t number = 2 * bounce + (is_shadow_ray ? 1 : 0);
-  return Sampler(scene.seed, sample.pixel, sample.index).key(number) << 1 | (number == 0 ? 1 : 0);
+template <typename TimePolicy>
+TWINRAY_HD TimePolicy time_of(const SceneView& scene, SampleId sample) {
+  return TimePolicy::of({scene.seed, sample.pixel, sample.index});
 }
 
-TWINRAY_HD bool is_from_camera(uint32_t key) { return (key & 1) != 0; }
+/// A path's ray as it is traced: the camera's ends at the far plane.
+template <typename TimePolicy>
+TWINRAY_HD Ray ray_to_trace(const SceneView& scene, Vec3 origin, Vec3 direction, uint32_t bounce, TimePolicy time) {
+  return {origin, direction, bounce == 0 ? clipped_length(camera_at(scene, time), direction) : infinity};
+}
 
 }  // namespace twinray::kernel

@@ -7,14 +7,26 @@
 namespace twinray::kernel {
 
 /// The steps that tracing is cut into. On the GPU each is a kernel.
-enum class Stage : uint32_t { generate, intersect, sort, shade, shadow, finish, debug_sample, postprocess, accumulate };
+enum class Stage : uint32_t {
+  generate,
+  intersect,
+  media,
+  sort,
+  shade,
+  shadow,
+  finish,
+  debug_sample,
+  postprocess,
+  accumulate
+};
 
 /// Completes "the GPU failed while".
 constexpr std::string_view describe(Stage stage) {
   switch (stage) {
     case Stage::generate: return "generating camera rays";
     case Stage::intersect: return "finding closest hits";
-    case Stage::sort:  // Part of shading, to a user.
+    case Stage::media:
+    case Stage::sort:  // ResolvedMaterial of shading, to a user.
     case Stage::shade: return "shading";
     case Stage::shadow: return "testing shadow rays";
     case Stage::finish: return "finishing the last paths";

@@ -1,45 +1,66 @@
 #pragma once
 
-#include "render/kernel/lights/flat_lights.h"
-#include "render/kernel/lights/sphere_light.h"
+#include "render/kernel/lights/area_lights.h"
+#include "render/kernel/lights/environment_light.h"
+#include "render/kernel/lights/point_light.h"
 #include "render/kernel/lights/spot_light.h"
 #include "render/kernel/lights/sun_light.h"
 
 namespace twinray::kernel {
 
-/// A shape that emits, or one triangle of it.
-struct Emitter {
-  Triangle triangle;  ///< In the world.
-  Panel panel;        ///< Of a triangle or a disk.
-  Rgb radiance;       ///< Unless it varies.
-  uint32_t object;
-  uint32_t primitive;
-};
+/// The kinds of light. Each has a `name` for path traces, a constant `is_infinite`, and these functions:
+///
+///   features_in_use()          the kernel features that this light needs
+///   sample(scene, query)       a sample of the light that reaches a point, if nothing is in the way
+///   move(scene, track, time)   takes a moving light from its own space to where it is at that time
+using LightKinds = KindList<TriangleLight, ShapeLight, PointLight, SpotLight, SunLight, EnvironmentLight>;
 
-/// One of the lights that next-event estimation chooses among.
+/// One of the lights that next-event estimation (NEE) chooses among.
 struct alignas(16) Light {
-  enum class Kind : uint32_t { triangle, sphere, disk, point, spot, sun, environment };
-  enum Flag : uint32_t {
-    varying = 1,
-    both_sides = 2,
-    moving = 4,  ///< Then it is stored as it is in its own space. See light_at().
-    unseen = 8,  ///< No ray can hit it, so only next-event estimation finds it. It is `varying` too.
-  };
-
-  union {
-    Emitter emitter;  ///< The largest comes first, so that `Light{}` clears them all.
-    PointLight point;
-    SpotLight spot;
-    SunLight sun;
-  };
-  Kind kind;
-  uint32_t flags;
+  LightKinds::Union parameters;
+  uint32_t kind;      ///< An index into LightKinds.
   float probability;  ///< Of being chosen, unless it is in the light tree.
   uint32_t leaf;      ///< Its place in the light tree's order.
-  uint32_t track;     ///< If it is moving.
+  uint32_t track;     ///< Its motion, or `none`. A light that moves is stored in its own space; see light_at().
 
-  TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
-  TWINRAY_HD bool is_shape() const { return kind == Kind::triangle || kind == Kind::sphere || kind == Kind::disk; }
+  template <typename Kind>
+  static Light of(const Kind& parameters) {
+    Light light{.kind = LightKinds::index_of<Kind>(), .track = none};
+    light.parameters.set(parameters);
+    return light;
+  }
+
+  template <typename Kind>
+  TWINRAY_HD bool is() const {
+    return kind == LightKinds::index_of<Kind>();
+  }
+
+  TWINRAY_HD bool is_area_light() const { return is<TriangleLight>() || is<ShapeLight>(); }
+
+  /// The light must be an area light.
+  TWINRAY_HD const Emitter& emitter() const { return parameters.get<TriangleLight>().emitter; }
+
+  /// Returns use(parameters), with the parameters as their own type.
+  template <KernelFeatures compiled = KernelFeatures::all, typename Use>
+  TWINRAY_HD auto visit(Use use) const {
+    return LightKinds::dispatch<compiled>(kind, [&](auto tag) { return use(parameters.get<decltype(tag)>()); });
+  }
 };
+
+TWINRAY_HD_SHARED void move_light(const SceneView& scene, Light& light, MotionTime time) {
+  LightKinds::dispatch(light.kind,
+                       [&](auto tag) { light.parameters.get<decltype(tag)>().move(scene, light.track, time); });
+}
+
+/// A light as it is at a path's time.
+TWINRAY_HD const Light& light_at(const SceneView& scene, uint32_t index, StaticTime /*time*/) {
+  return scene.lights[index];
+}
+
+TWINRAY_HD Light light_at(const SceneView& scene, uint32_t index, MotionTime time) {
+  Light light = scene.lights[index];
+  if (light.track != none) move_light(scene, light, time);
+  return light;
+}
 
 }  // namespace twinray::kernel

@@ -34,16 +34,6 @@ struct TriangleClearance {
   }
 };
 
-/// The height above the unit sphere, in its own space.
-TWINRAY_HD float sphere_clearance(Vec3 unit_normal, const ObjectSpace& space) {
-  return dot(abs(unit_normal), uncertainty_in_object({unit_normal, unit_normal}, space)) + 8 * unit_roundoff;
-}
-
-/// The height above the unit disk, in its own space.
-TWINRAY_HD float disk_clearance(const ObjectSpace& space) {
-  return uncertainty_in_object({{1, 0, 1}, {1, 0, 1}}, space).y + 0x1p-40f;
-}
-
 /// The weights of a point's three corners, changed if need be to keep the point `margin` away from every edge but the
 /// seams. See LeafTriangle::seams().
 TWINRAY_HD Vec3 keep_from_edges(Vec3 weights, const Triangle& triangle, uint32_t seams, float margin_over_double_area) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "render/kernel/shapes/motion.h"
+#include "render/kernel/data/motion.h"
+#include "render/kernel/shapes/analytic_shapes.h"
 #include "render/kernel/shapes/ray_offset.h"
 
 namespace twinray::kernel {
@@ -11,12 +12,12 @@ struct Surface {
   Vec3 normal;
   Vec3 shading_normal;
   float clearance;  ///< How far off the surface a ray must start.
-  SurfacePoint spot;
+  SurfacePoint point;
   uint32_t triangle;     ///< As in Hit.
   const Object* object;  ///< That of the spot, where it is at the path's time.
 
   /// Where a ray starts that leaves on the side to which `side`, the normal or its opposite, points.
-  TWINRAY_HD Vec3 departure(Vec3 side) const { return multiply_add(side, clearance, position); }
+  TWINRAY_HD Vec3 offset_origin(Vec3 side) const { return multiply_add(side, clearance, position); }
 };
 
 namespace detail {
@@ -24,26 +25,22 @@ namespace detail {
 /// Moves a surface whose position, unit normal and clearance are in an object's space to the world.
 TWINRAY_HD void move_to_world(Surface& surface, const ObjectSpace& space) {
   const Vec3 normal = space.normal_to_world(surface.normal);
-  const float interval = 1 / length(normal);
+  const float scale = 1 / length(normal);
   surface.position = space.point_to_world(surface.position);
-  surface.normal = normal * interval;
-  surface.clearance *= interval;
+  surface.normal = normal * scale;
+  surface.clearance *= scale;
 }
 
-TWINRAY_HD void locate_on_round_shape(Surface& surface, const Object& object, const Ray& ray, float t) {
+template <KernelFeatures features>
+TWINRAY_HD void locate_on_analytic_shape(Surface& surface, const Object& object, const Ray& ray, float t) {
   const ObjectSpace& space = object.space;
   const Vec3 heading = space.inverse * ray.direction;
   const Vec3 reached = multiply_add(heading, t, space.point_to_local(ray.origin));
-  if (object.is(Object::disk)) {
-    surface.position = {clamp(reached.x, -1.0f, 1.0f), 0, clamp(reached.z, -1.0f, 1.0f)};
-    surface.normal = {0, 1, 0};
-    surface.clearance = disk_clearance(space);
-  } else {
-    // Rounding can put the point at the very centre of a sphere that is seen from millions of radii away.
-    surface.position = surface.normal = normalize(is_zero(reached) ? -heading : reached);
-    surface.clearance = sphere_clearance(surface.normal, space);
-  }
-  surface.spot.coordinates = surface.position;
+  const ShapePoint point = AnalyticShapes::dispatch<features>(
+      object.shape(), [&](auto kind) { return kind.project(reached, heading, space); });
+  surface.position = surface.point.coordinates = point.position;
+  surface.normal = point.normal;
+  surface.clearance = point.clearance;
   move_to_world(surface, space);
   surface.shading_normal = surface.normal;
 }
@@ -64,7 +61,7 @@ TWINRAY_HD Matrix3 corner_normals(const SceneView& scene, const Object& object, 
 
 TWINRAY_HD Vec3 smooth_normal(const SceneView& scene, const Object& object, const Surface& surface) {
   if (!object.is(Object::has_normals)) return surface.normal;
-  const Vec3 own = corner_normals(scene, object, surface.spot.primitive).transposed_times(surface.spot.coordinates);
+  const Vec3 own = corner_normals(scene, object, surface.point.primitive).transposed_times(surface.point.coordinates);
   const Vec3 normal = object.space.normal_to_world(own);
   return normalize_or(dot(normal, surface.normal) < 0 ? -normal : normal, surface.normal);
 }
@@ -85,7 +82,7 @@ TWINRAY_HD void locate_on_triangle(Surface& surface, const Object& object, Ray r
   const TriangleClearance clearance(box, surface.normal, uncertainty);
   const Vec3 weights = keep_from_edges(corner_weights(triangle, area_normal, ray), triangle, leaf.seams(),
                                        clearance.margin * inverse_double_area);
-  surface.spot.coordinates = weights;
+  surface.point.coordinates = weights;
   surface.position = triangle.point(weights.y, weights.z);
   surface.clearance = clearance.height;
 
@@ -105,13 +102,14 @@ TWINRAY_HD void locate_on_triangle(Surface& surface, const Object& object, Ray r
 }  // namespace detail
 
 /// `object` is the hit's, from object_at(), and must outlive the surface.
+template <KernelFeatures features = KernelFeatures::all>
 TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& hit, const Object& object) {
-  Surface surface{.spot = {.object = scene.object_of(hit)}, .triangle = hit.triangle, .object = &object};
+  Surface surface{.point = {.object = scene.object_of(hit)}, .triangle = hit.triangle, .object = &object};
   if (hit.triangle == none) {
-    detail::locate_on_round_shape(surface, object, ray, hit.t);
+    detail::locate_on_analytic_shape<features>(surface, object, ray, hit.t);
   } else {
     const LeafTriangle leaf = scene.triangles[hit.triangle];
-    surface.spot.primitive = leaf.primitive();
+    surface.point.primitive = leaf.primitive();
     detail::locate_on_triangle(surface, object, ray, hit.t, leaf);
     surface.shading_normal = detail::smooth_normal(scene, object, surface);
   }
@@ -131,11 +129,11 @@ TWINRAY_HD Triangle triangle_in_world(const SceneView& scene, const Object& obje
 
 /// The way from a point on a triangle to the curved surface that the normals at its corners suggest, where that lies on
 /// the given side (Hanika, "Hacking the Shadow Terminator", Ray Tracing Gems II, 2021).
-TWINRAY_HD Vec3 bulge_at(const SceneView& scene, const Surface& surface, Vec3 side) {
+TWINRAY_HD Vec3 terminator_offset(const SceneView& scene, const Surface& surface, Vec3 side) {
   const Object& object = *surface.object;
   if (!object.is(Object::has_normals)) return Vec3(0);
   const Triangle triangle = triangle_in_world(scene, object, surface.triangle);
-  const Matrix3 normals = detail::corner_normals(scene, object, surface.spot.primitive);
+  const Matrix3 normals = detail::corner_normals(scene, object, surface.point.primitive);
   const auto to_tangent_plane = [&](Vec3 corner, Vec3 own_normal) {
     const Vec3 normal = normalize_or(object.space.normal_to_world(own_normal), Vec3(0));
     const Vec3 way = normal * dot(corner - surface.position, normal);
@@ -143,7 +141,7 @@ TWINRAY_HD Vec3 bulge_at(const SceneView& scene, const Surface& surface, Vec3 si
   };
   return Matrix3{to_tangent_plane(triangle.a, normals.x), to_tangent_plane(triangle.b, normals.y),
                  to_tangent_plane(triangle.c, normals.z)}
-      .transposed_times(surface.spot.coordinates);
+      .transposed_times(surface.point.coordinates);
 }
 
 }  // namespace twinray::kernel

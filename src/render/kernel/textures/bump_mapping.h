@@ -9,7 +9,7 @@ namespace twinray::kernel {
 /// Eight bits cannot hold a half, so a flat map is a little off it. A tilt within that error is none.
 TWINRAY_HD Vec3 mapped_normal(const SceneView& scene, const Surface& surface, NormalMap map) {
   if (map.texture == none) return surface.shading_normal;
-  const Vec3 local = look_up(scene, map.texture, surface.spot) * 2.0f - 1.0f;
+  const Vec3 local = look_up(scene, map.texture, surface.point) * 2.0f - 1.0f;
   if (max(abs(local.x), abs(local.y)) < 1.01f / 255) return surface.shading_normal;
   const Tangents tangents = tangents_at(scene, surface, scene.textures[map.texture].uses_second_uvs);
   const Vec3 green = map.is_right_handed != 0 ? cross(surface.shading_normal, tangents.right) : tangents.up;
@@ -28,13 +28,13 @@ TWINRAY_HD_SHARED Vec3 bumped_normal(const SceneView& scene, Surface surface, Ve
     const Vec3 texel_rate(dot(texture.to_u, Vec3(axis, 0)) * texels.x, dot(texture.to_v, Vec3(axis, 0)) * texels.y, 0);
     const float steps = max(length(texel_rate), 1.0f);
     const auto height_at = [&](float step) {
-      return look_up(scene, height.texture, surface.spot, axis * (step / steps)).r;
+      return look_up(scene, height.texture, surface.point, axis * (step / steps)).r;
     };
     return (height_at(0.5f) - height_at(-0.5f)) * steps * height.value;
   };
-  const Slopes slopes = slopes_at(scene, surface, texture.uses_second_uvs);
-  const Vec3 along_u = multiply_add(normal, rise_along({1, 0}), across(slopes.along_u, normal));
-  const Vec3 along_v = multiply_add(normal, rise_along({0, 1}), across(slopes.along_v, normal));
+  const PositionDerivatives derivatives = derivatives_at(scene, surface, texture.uses_second_uvs);
+  const Vec3 along_u = multiply_add(normal, rise_along({1, 0}), across(derivatives.dpdu, normal));
+  const Vec3 along_v = multiply_add(normal, rise_along({0, 1}), across(derivatives.dpdv, normal));
   const Vec3 bumped = normalize_or(cross(along_u, along_v), normal);
   return dot(bumped, normal) < 0 ? -bumped : bumped;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/kernel/shapes/parametrisation.h"
+#include "render/kernel/textures/texture.h"
 
 namespace twinray::kernel {
 
@@ -17,9 +18,9 @@ TWINRAY_HD const ImageTexture& tile_at(const SceneView& scene, uint32_t index, V
 }
 
 /// A texture's value at a spot, or at one that lies `shift` further on in the shape's UVs.
-TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, SurfacePoint spot, Vec2 shift = Vec2(0)) {
+TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, SurfacePoint point, Vec2 shift = Vec2(0)) {
   const Texture texture = scene.textures[index];
-  const Vec3 own(uv_at(scene, spot, texture.uses_second_uvs) + shift, 1);
+  const Vec3 own(uv_at(scene, point, texture.uses_second_uvs) + shift, 1);
   const Vec2 uv(dot(texture.to_u, own), dot(texture.to_v, own));
 
   Vec2 in_picture = uv;
@@ -29,7 +30,7 @@ TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, SurfacePoi
     const bool is_even = (uv.x - floor(uv.x) < 0.5f) == (uv.y - floor(uv.y) < 0.5f);
     value *= Vec4(is_even ? texture.checker[0] : texture.checker[1], 1);
   }
-  if (texture.has_vertex_color) value *= vertex_color_at(scene, spot);
+  if (texture.has_vertex_color) value *= vertex_color_at(scene, point);
 
   Rgb result = max(Rgb(value), Rgb(0));
   switch (texture.channel) {
@@ -48,12 +49,12 @@ TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, SurfacePoi
   return {raised(result.r), raised(result.g), raised(result.b)};
 }
 
-TWINRAY_HD Rgb value_at(const SceneView& scene, TexturedValue<Rgb> slot, const SurfacePoint& spot) {
-  return slot.texture == none ? slot.value : slot.value * look_up(scene, slot.texture, spot);
+TWINRAY_HD Rgb value_at(const SceneView& scene, TexturedValue<Rgb> slot, const SurfacePoint& point) {
+  return slot.texture == none ? slot.value : slot.value * look_up(scene, slot.texture, point);
 }
 
-TWINRAY_HD float value_at(const SceneView& scene, TexturedValue<float> slot, const SurfacePoint& spot) {
-  return slot.texture == none ? slot.value : slot.value * look_up(scene, slot.texture, spot).r;
+TWINRAY_HD float value_at(const SceneView& scene, TexturedValue<float> slot, const SurfacePoint& point) {
+  return slot.texture == none ? slot.value : slot.value * look_up(scene, slot.texture, point).r;
 }
 
 }  // namespace twinray::kernel

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/kernel/data/kind_list.h"
 #include "render/kernel/data/ray.h"
 #include "render/kernel/textures/image_texture.h"
 

@@ -9,7 +9,7 @@ namespace {
 
 double area_of(const PlacedShape& shape) {
   const double scale = portable::exp(portable::log(abs(shape.world_from_shape.determinant())) * 2 / 3);
-  if (shape.mesh == nullptr) return scale * pi * (shape.is_disk ? 1 : 4);
+  if (shape.mesh == nullptr) return scale * shape.analytic->area;
   const Mesh& mesh = **shape.mesh;
   constexpr uint32_t most_samples = 256;
   const uint32_t step = mesh.triangle_count() / most_samples + 1;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/math/span.h"
-#include "render/kernel/lights/light_sample.h"
+#include "render/kernel/data/light_sample.h"
 #include "render/kernel/sampling/warp.h"
 
 namespace twinray::kernel {

@@ -11,15 +11,18 @@ Launch launch_with(const Batch& batch, uint32_t multiprocessors) {
 
 template <typename Rays>
 Launch simplest_launch(const Batch& batch, uint32_t multiprocessors) {
-  const bool culls = Rays::stage == Stage::intersect && batch.bounce == 0 && batch.scene.has_culled_faces;
-  if (culls || batch.scene.has_uneven_cut_outs) return launch_with<Rays, kernel::AlphaTest<>>(batch, multiprocessors);
-  if (batch.scene.has_cut_outs) return launch_with<Rays, kernel::ConstantAlphaTest>(batch, multiprocessors);
-  return launch_with<Rays, kernel::AcceptAll>(batch, multiprocessors);
+  switch (filter_for(batch.scene, Rays::stage == Stage::intersect && batch.bounce == 0)) {
+    case kernel::HitFilterKind::general: return launch_with<Rays, kernel::AlphaTest<>>(batch, multiprocessors);
+    case kernel::HitFilterKind::constant_alpha:
+      return launch_with<Rays, kernel::ConstantAlphaTest>(batch, multiprocessors);
+    case kernel::HitFilterKind::accept_all: break;
+  }
+  return launch_with<Rays, AcceptAll>(batch, multiprocessors);
 }
 
 }  // namespace
 
-Launch fast_trace_launch(Stage stage, const Batch& batch, uint32_t multiprocessors) {
+Launch static_trace_launch(Stage stage, const Batch& batch, uint32_t multiprocessors) {
   return stage == Stage::intersect ? simplest_launch<PathRays>(batch, multiprocessors)
                                    : simplest_launch<ShadowRays>(batch, multiprocessors);
 }

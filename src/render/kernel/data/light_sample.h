@@ -21,8 +21,15 @@ TWINRAY_HD Ray ray_to_surface(Vec3 origin, Vec3 to_point, float distance, Vec3 n
   return {origin, multiply_add(normal, fma(16 * unit_roundoff, distance, clearance), to_point), 1};
 }
 
+/// Where a ray hit an emitting shape.
+struct EmitterHit {
+  Vec3 position;     ///< In the world.
+  Vec3 normal;       ///< In the world, on the front side.
+  Vec3 coordinates;  ///< As in SurfacePoint.
+};
+
 /// A flat emitter, sampled evenly by area.
-struct Panel {
+struct PlanarEmitter {
   Vec3 normal;  ///< Zero if the shape is unusable, and then it gives no light.
   float area;
   float clearance;

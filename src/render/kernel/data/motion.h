@@ -24,8 +24,8 @@ struct MotionTime {
   TWINRAY_HD static MotionTime of(const Sampler& sampler) { return {sampler.draw(dimension::filter).unit_choice()}; }
 };
 
-template <Detail detail>
-using TimePolicyFor = std::conditional_t<detail == Detail::motion, MotionTime, StaticTime>;
+template <KernelFeatures features>
+using TimePolicyFor = std::conditional_t<has(features, KernelFeatures::motion), MotionTime, StaticTime>;
 
 /// A time between two keys.
 struct Blend {

@@ -1,0 +1,9 @@
+#include "cuda/wavefront/media_kernels.cuh"
+
+namespace twinray::cuda {
+
+std::optional<Launch> media_launch(Stage stage, const Batch& batch) {
+  return launch_for_features<KernelFeatures::all_but_motion>(stage, batch);
+}
+
+}  // namespace twinray::cuda

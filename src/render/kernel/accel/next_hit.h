@@ -1,0 +1,40 @@
+#pragma once
+
+#include "render/kernel/accel/alpha_test.h"
+
+// Finding a ray's hits one after another. The ray is never started again at a hit, which would lose any other surface
+// in the same place: each hit is the next by distance and rank.
+
+namespace twinray::kernel {
+
+/// The hit filter for the hits that come after a given one. At the same distance they must be on another shape.
+template <typename TimePolicy = StaticTime>
+struct HitsAfter : AlphaTest<TimePolicy> {
+  float t;
+  uint64_t rank;
+
+  TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Contact contact) const {
+    const bool is_later = hit.t > t || (hit.t == t && rank_of(scene, hit) >> 32 > rank >> 32);
+    return is_later && AlphaTest<TimePolicy>::operator()(scene, hit, contact);
+  }
+
+  /// Traversal skips what lies before this. It leaves room for the rounding by which a hit can lie outside its box.
+  TWINRAY_HD float start() const { return t * (1 - 0x1p-12f); }
+};
+
+/// A request for the hit along a ray that comes after `last`. The stages of a path return these, and the schedule
+/// traces them.
+template <typename TimePolicy>
+struct NextHitQuery {
+  Ray ray;
+  AlphaTest<TimePolicy> alpha_test;
+  Hit last{.t = 0};  ///< By default there is none, and the closest hit is wanted.
+};
+
+template <typename TimePolicy>
+TWINRAY_HD Hit trace(const SceneView& scene, const NextHitQuery<TimePolicy>& query) {
+  const HitsAfter<TimePolicy> filter{query.alpha_test, query.last.t, query.last ? rank_of(scene, query.last) : 0};
+  return cast<Query::closest_hit>(scene, query.ray, filter);
+}
+
+}  // namespace twinray::kernel

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+
+#include "base/math/scalar.h"
+
+namespace twinray::kernel {
+
+/// A mask of the parts of the path tracer that a scene uses. The integrator takes one as a template parameter, and
+/// leaves out the code of every feature that is not in it, so a scene pays only for what it uses. A kernel with more
+/// features than the scene needs gives the same bits.
+enum class KernelFeatures : uint32_t {
+  /// Untextured diffuse surfaces, mirrors and smooth glass, lit by a constant environment, suns, and one point light,
+  /// triangle, quad or sphere.
+  basic = 0,
+  general_materials = 1 << 0,  ///< Textures, microfacets, bump maps, mixes and the layered BSDFs.
+  general_lights = 1 << 1,     ///< Every other kind of light, and the light tree.
+  alpha_test = 1 << 2,         ///< Surfaces that some rays pass through.
+  film_options = 1 << 3,       ///< A transparent background, the firefly clamp, and sampling strategies other than MIS.
+  unlit = 1 << 4,              ///< Emission that is seen but lights nothing.
+  clipped_bump = 1 << 5,       ///< Bump and normal maps that lose light, as Mitsuba's do.
+  absorbing_coat = 1 << 6,     ///< Plastic whose coat absorbs, as pbrt's does.
+  extra_shapes = 1 << 7,       ///< Analytic shapes other than the sphere and the disk.
+  media = 1 << 8,              ///< Participating media, and nested dielectrics.
+  motion = 1 << 9,             ///< Motion blur.
+
+  // The unions for which kernels are compiled.
+  common = general_materials | general_lights | alpha_test | film_options,
+  all_surfaces = common | unlit | clipped_bump | absorbing_coat | extra_shapes,
+  all_but_media = all_surfaces | motion,
+  all_but_motion = all_surfaces | media,
+  all = all_surfaces | media | motion,
+};
+
+TWINRAY_HD constexpr KernelFeatures operator|(KernelFeatures a, KernelFeatures b) {
+  return static_cast<KernelFeatures>(static_cast<uint32_t>(a) | static_cast<uint32_t>(b));
+}
+
+constexpr KernelFeatures& operator|=(KernelFeatures& mask, KernelFeatures more) { return mask = mask | more; }
+
+/// Whether the mask has every one of the wanted features.
+TWINRAY_HD constexpr bool has(KernelFeatures mask, KernelFeatures wanted) { return (mask | wanted) == mask; }
+
+/// The masks for which both devices compile kernels, fastest first. Each costs compile time, so the list is short.
+inline constexpr std::array compiled_feature_sets{KernelFeatures::basic,          KernelFeatures::common,
+                                                  KernelFeatures::all_surfaces,   KernelFeatures::all_but_media,
+                                                  KernelFeatures::all_but_motion, KernelFeatures::all};
+
+/// Returns visit(std::integral_constant<KernelFeatures, set>()) for the first compiled set that has the needed
+/// features.
+template <size_t index = 0>
+auto with_compiled_set(KernelFeatures needed, auto visit) {
+  constexpr KernelFeatures set = compiled_feature_sets[index];
+  if constexpr (index + 1 < compiled_feature_sets.size()) {
+    if (!has(set, needed)) return with_compiled_set<index + 1>(needed, visit);
+  }
+  return visit(std::integral_constant<KernelFeatures, set>());
+}
+
+inline KernelFeatures compiled_set_for(KernelFeatures needed) {
+  return with_compiled_set(needed, [](auto set) { return set.value; });
+}
+
+}  // namespace twinray::kernel

@@ -1,0 +1,146 @@
+#pragma once
+
+#include "render/kernel/integrator/shared_terms.h"
+#include "render/kernel/media/distance_sampler.h"
+#include "render/kernel/media/medium_iterator.h"
+
+// The stages that follow a ray through media and null surfaces. Each may need any number of hits along its ray, but
+// casts none itself. While one is not is_done(), the schedule traces its query(), and hands the hit to take().
+
+namespace twinray::kernel {
+
+/// A camera ray starts on the near plane. This stage updates its medium stack for the solids that it has entered or
+/// left on the way there.
+template <typename TimePolicy>
+class NearPlaneStage {
+ public:
+  TWINRAY_HD NearPlaneStage(const SceneView& scene, Path& path, TimePolicy time) : scene_(scene), path_(path) {
+    const float distance = distance_to_near_plane(camera_at(scene, time), path.direction);
+    query_ = {{multiply_add(path.direction, -distance, path.origin), path.direction, distance}, {0, time}};
+  }
+
+  TWINRAY_HD static bool is_needed(const SceneView& scene, const Path& path) {
+    return path.bounce == 0 && scene.camera.near_plane > 0;
+  }
+
+  TWINRAY_HD bool is_done() const { return is_done_; }
+  TWINRAY_HD const NextHitQuery<TimePolicy>& query() const { return query_; }
+
+  TWINRAY_HD void take(const Hit& hit) {
+    is_done_ = !hit;
+    query_.last = hit;
+    if (const uint32_t volume = hit ? material_of(scene_, hit).volume : 0; volume != 0)
+      path_.medium_stack =
+          path_.medium_stack.crossed(volume, hits_front(scene_, query_.ray, hit, query_.alpha_test.time));
+  }
+
+ private:
+  const SceneView& scene_;
+  Path& path_;
+  NextHitQuery<TimePolicy> query_{};
+  bool is_done_ = false;
+};
+
+/// Follows a path's ray until a medium scatters it or it reaches a surface that does. It leaves the result in the
+/// path's throughput, medium stack and MediumSample.
+template <KernelFeatures features>
+class MediumStage {
+ public:
+  using TimePolicy = TimePolicyFor<features>;
+
+  /// `closest` is the ray's closest hit.
+  TWINRAY_HD MediumStage(const SceneView& scene, SampleId sample, Path& path, const Hit& closest)
+      : scene_(scene),
+        path_(path),
+        draws_({scene.seed, sample.pixel, sample.index}, path.bounce),
+        segments_(scene,
+                  ray_to_trace(scene, path.origin, path.direction, path.bounce, time_of<TimePolicy>(scene, sample)),
+                  alpha_test_for<TimePolicy>(scene, sample, path.bounce, false), path.medium_stack),
+        distances_(path.throughput, draws_[Purpose::flight]) {
+    path.emitted_on_the_way = Rgb(0);
+    take(closest);
+  }
+
+  TWINRAY_HD bool is_done() const { return is_done_; }
+  TWINRAY_HD const NextHitQuery<TimePolicy>& query() const { return segments_.query(); }
+
+  TWINRAY_HD void take(const Hit& hit) {
+    segments_.start_segment(hit);
+    const auto [medium, start, length] = segments_.segment();
+    is_done_ = distances_.add_segment(medium, start, length) || !segments_.cross();
+    if (is_done_) {
+      path_.throughput *= distances_.weight();
+      path_.medium_stack = segments_.stack();
+      path_.scattered_at = distances_.distance();
+    } else if (material_of(scene_, hit).is(Material::emitting)) {
+      path_.emitted_on_the_way +=
+          distances_.weight() *
+          emission_of_null_surface(scene_, path_, hit, draws_[Purpose::mix].point.x, query().alpha_test.time);
+    }
+  }
+
+  /// Once it is done: the hit for shading.
+  TWINRAY_HD const Hit& hit() const { return segments_.hit(); }
+
+ private:
+  /// Few scenes have one, so it is not inlined.
+  TWINRAY_HD_SHARED static Rgb emission_of_null_surface(const SceneView& scene, Path path, Hit hit, float for_mix,
+                                                        TimePolicy time) {
+    const Object& object = object_at(scene, scene.object_of(hit), time);
+    return emission_along<features>(scene, path, surface_at(scene, path.ray(), hit, object), material_of(scene, hit),
+                                    for_mix, time);
+  }
+
+  const SceneView& scene_;
+  Path& path_;
+  BounceDraws draws_;
+  MediumIterator<TimePolicy> segments_;
+  DistanceSampler distances_;
+  bool is_done_ = false;
+};
+
+/// Whether shadow rays need the TransmittanceStage. If not, any surface blocks them, so each lies in one medium:
+/// shading attenuates it, and the schedule only asks whether it hits anything.
+TWINRAY_HD bool needs_transmittance_stage(const SceneView& scene, KernelFeatures compiled) {
+  return has(compiled, KernelFeatures::media) && scene.has_null_surfaces;
+}
+
+/// Follows a shadow ray through media and null surfaces, to find how much of its light arrives.
+template <KernelFeatures features>
+class TransmittanceStage {
+ public:
+  using TimePolicy = TimePolicyFor<features>;
+
+  /// `bounce` is that of the path when it was shaded.
+  TWINRAY_HD TransmittanceStage(const SceneView& scene, SampleId sample, uint32_t bounce, const ShadowRay& shadow)
+      : scene_(scene),
+        segments_(scene, shadow.ray(), alpha_test_for<TimePolicy>(scene, sample, bounce, true), shadow.medium_stack),
+        radiance_(shadow.radiance),
+        bounce_(bounce) {}
+
+  TWINRAY_HD bool is_done() const { return is_done_; }
+  TWINRAY_HD const NextHitQuery<TimePolicy>& query() const { return segments_.query(); }
+
+  TWINRAY_HD void take(const Hit& hit) {
+    segments_.start_segment(hit);
+    const auto [medium, start, distance] = segments_.segment();
+    optical_depth_ += (medium.absorption + medium.scattering) * (distance * length(query().ray.direction));
+    is_done_ = !segments_.cross();
+  }
+
+  /// Once it is done: what the path gains.
+  TWINRAY_HD Rgb radiance() const {
+    return clamp_fireflies<features>(scene_, radiance_ * (segments_.hit() ? Rgb(0) : transmittance_of(optical_depth_)),
+                                     bounce_ + 1);
+  }
+
+ private:
+  const SceneView& scene_;
+  MediumIterator<TimePolicy> segments_;
+  Rgb radiance_;
+  uint32_t bounce_;
+  Rgb optical_depth_{0};
+  bool is_done_ = false;
+};
+
+}  // namespace twinray::kernel

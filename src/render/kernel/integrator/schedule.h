@@ -1,0 +1,79 @@
+#pragma once
+
+#include "render/kernel/integrator/path.h"
+
+// The simplest schedule for the stages of path.h, which traces each ray as soon as a stage asks for it. The CPU renders
+// with it, and the GPU uses it for media and for the last few paths of a batch. Each function adds the rays that it
+// traces to `rays`.
+
+namespace twinray::kernel {
+
+template <typename Stage>
+TWINRAY_HD void run_to_end(const SceneView& scene, Stage& stage, uint32_t& rays) {
+  for (; !stage.is_done(); ++rays) stage.take(trace(scene, stage.query()));
+}
+
+/// Runs the media stages for a path whose ray has this closest hit, and returns the hit to shade.
+template <KernelFeatures features>
+TWINRAY_HD Hit follow_through_media(const SceneView& scene, SampleId sample, Path& path, const Hit& closest,
+                                    uint32_t& rays) {
+  using TimePolicy = TimePolicyFor<features>;
+  if (NearPlaneStage<TimePolicy>::is_needed(scene, path)) {
+    NearPlaneStage<TimePolicy> near_plane(scene, path, time_of<TimePolicy>(scene, sample));
+    run_to_end(scene, near_plane, rays);
+  }
+  MediumStage<features> media(scene, sample, path, closest);
+  run_to_end(scene, media, rays);
+  return media.hit();
+}
+
+/// Runs the TransmittanceStage, and returns the light that arrives.
+template <KernelFeatures features>
+TWINRAY_HD Rgb transmitted_light(const SceneView& scene, SampleId sample, uint32_t bounce, const ShadowRay& shadow,
+                                 uint32_t& rays) {
+  TransmittanceStage<features> transmittance(scene, sample, bounce, shadow);
+  run_to_end(scene, transmittance, rays);
+  return transmittance.radiance();
+}
+
+/// Traces a path's ray to its closest hit.
+template <KernelFeatures features>
+TWINRAY_HD Hit trace_path_ray(const SceneView& scene, SampleId sample, const Path& path, uint32_t& rays) {
+  ++rays;
+  const auto alpha_test = alpha_test_for<TimePolicyFor<features>>(scene, sample, path.bounce, false);
+  return cast_with<Query::closest_hit, features>(
+      scene, ray_to_trace(scene, path.origin, path.direction, path.bounce, alpha_test.time), alpha_test);
+}
+
+/// Traces the shadow ray from the end of a path's ray number `bounce`, and returns the light that arrives.
+template <KernelFeatures features>
+TWINRAY_HD Rgb trace_shadow_ray(const SceneView& scene, SampleId sample, uint32_t bounce, const ShadowRay& shadow,
+                                uint32_t& rays) {
+  if constexpr (has(features, KernelFeatures::media)) {
+    if (needs_transmittance_stage(scene, features))
+      return transmitted_light<features>(scene, sample, bounce, shadow, rays);
+  }
+  ++rays;
+  const auto alpha_test = alpha_test_for<TimePolicyFor<features>>(scene, sample, bounce, true);
+  return cast_with<Query::any_hit, features>(scene, shadow.ray(), alpha_test) ? Rgb(0) : shadow.radiance;
+}
+
+/// Follows one path to its end, adds its radiance to `result`, and returns how many rays that took.
+template <KernelFeatures features>
+TWINRAY_HD uint32_t finish_path(const SceneView& scene, SampleId sample, Path path, SampleResult& result) {
+  for (uint32_t rays = 0;;) {
+    const uint32_t bounce = path.bounce;
+    Hit hit = trace_path_ray<features>(scene, sample, path, rays);
+    if constexpr (has(features, KernelFeatures::media))
+      hit = follow_through_media<features>(scene, sample, path, hit, rays);
+
+    const ShadeResult shaded = shade<features>(scene, sample, hit, path);
+    result.radiance += shaded.emitted;
+    if (shaded.is_background) result.is_background = 1;
+    if (shaded.has_shadow_ray())
+      result.radiance += trace_shadow_ray<features>(scene, sample, bounce, shaded.shadow, rays);
+    if (!shaded.continues) return rays;
+  }
+}
+
+}  // namespace twinray::kernel

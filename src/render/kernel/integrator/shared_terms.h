@@ -1,0 +1,44 @@
+#pragma once
+
+#include "render/kernel/integrator/path_state.h"
+#include "render/kernel/lights/light_sampler.h"
+
+// What more than one of a path's stages computes.
+
+namespace twinray::kernel {
+
+/// The alpha test for a path's ray, or for the shadow ray from that ray's end. It hashes the ray's identity, so every
+/// device skips the same hits.
+template <typename TimePolicy>
+TWINRAY_HD AlphaTest<TimePolicy> alpha_test_for(const SceneView& scene, SampleId sample, uint32_t bounce,
+                                                bool is_shadow_ray) {
+  const uint32_t number = 2 * bounce + (is_shadow_ray ? 1 : 0);
+  const uint32_t key = Sampler(scene.seed, sample.pixel, sample.index).key(number) << 1 | (number == 0 ? 1 : 0);
+  return {key, time_of<TimePolicy>(scene, sample)};
+}
+
+/// What a surface's emission adds to a path whose ray hits it, with its MIS weight. `material` is the shape's own,
+/// which may be a Mix.
+template <KernelFeatures features>
+TWINRAY_HD Rgb emission_along(const SceneView& scene, const Path& path, const Surface& surface,
+                              const Material& material, float for_mix, TimePolicyFor<features> time) {
+  constexpr bool is_general = has(features, KernelFeatures::general_materials);
+  const float cosine = -dot(path.direction, surface.normal);
+  if (!(cosine > 0 || (is_general && material.is(Material::emitting_both_sides)))) return Rgb(0);
+
+  const Rgb emission = is_general ? emission_at(scene, surface.point, cosine, for_mix) : material.emission.value;
+  if (has(features, KernelFeatures::unlit) && material.is(Material::unlit))
+    return path.is_specular != 0 ? path.throughput * emission : Rgb(0);
+  const float light_pdf = pdf_of_emitter<features>(scene, path.ray(), path.light_hint, surface, time);
+  return path.throughput * emission * bsdf_mis_weight<features>(scene, path.bsdf_pdf, light_pdf);
+}
+
+/// The firefly clamp, for light that has scattered this many times. It spares emitters that are seen, and direct light.
+template <KernelFeatures features>
+TWINRAY_HD Rgb clamp_fireflies(const SceneView& scene, Rgb radiance, uint32_t bounces) {
+  if (!has(features, KernelFeatures::film_options) || bounces < 2) return radiance;
+  const float largest = max_component(radiance);
+  return largest > scene.firefly_clamp ? radiance * (scene.firefly_clamp / largest) : radiance;
+}
+
+}  // namespace twinray::kernel

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "render/kernel/data/kind_list.h"
+#include "render/kernel/data/light_sample.h"
+#include "render/kernel/data/motion.h"
+
+namespace twinray::kernel {
+
+/// What a light is sampled with. `features` are those of the kernel.
+template <KernelFeatures features>
+struct LightQuery {
+  Vec3 from;  ///< The point that is to be lit.
+  Vec2 random;
+  float for_mix;  ///< One more random number, for an emitter whose material is a Mix.
+  TimePolicyFor<features> time;
+};
+
+}  // namespace twinray::kernel
