@@ -6,10 +6,10 @@
 
 namespace twinray {
 
-/// In lines of 72 letters.
+/// Encodes bytes as Base64, in lines of 72 characters.
 std::string encode_base64(std::string_view bytes);
 
-/// Absent if the text holds anything but digits, padding and line breaks.
+/// Decodes Base64. Returns nothing if the text holds anything but Base64 digits, padding and line breaks.
 std::optional<std::string> decode_base64(std::string_view text);
 
 }  // namespace twinray

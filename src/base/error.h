@@ -44,7 +44,8 @@ class OutputError : public Error {
   explicit OutputError(std::string_view message) : Error(printable(message)) {}
 };
 
-/// Returns what `action` returns. An InputError from it gets "where: " in front of its message.
+/// Runs `action` and returns its result. If it throws an InputError, the error is rethrown with "where: " in front of
+/// its message, so that the message names the file or entry at fault.
 template <typename Action>
 auto blame(const std::string& where, Action action) {
   try {

@@ -24,16 +24,18 @@ struct Range {
     return excludes_ends ? value > lowest && value < highest : value >= lowest && value <= highest;
   }
 
-  /// Completes "must be ...".
+  /// Returns the words that complete the message "must be ...", such as "from 0 to 1".
   std::string describe() const;
 };
 
 inline constexpr Range non_negative{.lowest = 0};
 inline constexpr Range unit_interval{.lowest = 0, .highest = 1};
 
-/// What a field's numbers stand for, where its type does not say. One number may stand for all of a colour or a size.
+/// What a field's numbers stand for, where its type does not say. A file may give a single number for all components of
+/// a colour or a size.
 enum class Quantity : uint8_t { plain, color, degrees, size };
 
+/// Describes one member of a parameter struct: its name in files and messages, and its valid range.
 template <typename Owner, typename Value>
 struct Field {
   std::string_view name;
@@ -77,16 +79,17 @@ bool is_in_range(const Value& value, const Range& range) {
   }
 }
 
-/// Something wrong with one field. A reader that knows where the field stands in a file adds the place.
+/// A validation error in one field. A reader that knows where the field stands in a file adds that location.
 struct FieldProblem {
   std::string_view field;
-  std::string complaint;  ///< Follows the field's name, as in "must be at least 0".
+  std::string complaint;  ///< The text after the field's name, as in "must be at least 0".
 
   /// As in: "radius" must be at least 0.
   std::string describe() const;
 };
 
-/// What is wrong with a field's value, which may have fields of its own. Types that wrap a value overload this.
+/// Validates a field's value, which may have fields of its own, and returns the FieldProblem::complaint if it is
+/// invalid. Types that wrap a value overload this function.
 template <typename Value>
 std::optional<std::string> find_complaint(const Value& value, const Range& range) {
   if constexpr (is_optional<Value>) {
@@ -100,7 +103,8 @@ std::optional<std::string> find_complaint(const Value& value, const Range& range
   }
 }
 
-/// The first field that is out of its range or, if the type has a `find_conflict()`, at odds with another.
+/// Returns the first field that is out of its range or, if the type has a `find_conflict()`, that conflicts with
+/// another field.
 template <HasFields Owner>
 std::optional<FieldProblem> find_problem(const Owner& object) {
   std::optional<FieldProblem> problem;

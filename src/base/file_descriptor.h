@@ -16,7 +16,7 @@ Result check_posix(Result result) {
   return result;
 }
 
-/// An open file. Its functions throw std::system_error.
+/// Owns a POSIX file descriptor. Its functions throw std::system_error.
 class FileDescriptor {
  public:
   /// Takes the result of a call such as open().
@@ -36,7 +36,8 @@ class FileDescriptor {
       bytes.remove_prefix(check_posix(TEMP_FAILURE_RETRY(::write(number_, bytes.data(), bytes.size()))));
   }
 
-  /// Unlike the destructor this reports failure, which on a network file system may be the first news of a full disk.
+  /// Closes the file. Unlike the destructor this reports failure, which on a network file system may be the first sign
+  /// of a full disk.
   void close() { check_posix(::close(std::exchange(number_, -1))); }
 
  private:

@@ -8,7 +8,7 @@ struct XXH3_state_s;
 
 namespace twinray {
 
-/// XXH3-64 of all the bytes that it is given, in order.
+/// Computes the XXH3-64 hash of all the bytes that it is given, in order.
 class Hasher {
  public:
   Hasher();
@@ -18,7 +18,7 @@ class Hasher {
     return add_bytes(std::as_bytes(std::span(items.data(), items.size())));
   }
 
-  /// 16 hexadecimal digits.
+  /// Returns the hash as 16 hexadecimal digits.
   std::string text() const;
 
  private:

@@ -15,7 +15,7 @@ namespace twinray {
 
 namespace {
 
-InputError failure(const std::filesystem::path& path, std::string_view cause) {
+InputError read_error(const std::filesystem::path& path, std::string_view cause) {
   return InputError(fmt::format("{}: {}", path.string(), cause));
 }
 
@@ -24,9 +24,9 @@ InputError failure(const std::filesystem::path& path, std::string_view cause) {
 void require_regular_file(const std::filesystem::path& path) {
   std::error_code error;
   const auto status = std::filesystem::status(path, error);
-  if (error) throw failure(path, error.message());
-  if (is_directory(status)) throw failure(path, "this is a folder, not a file");
-  if (!is_regular_file(status)) throw failure(path, "this is a pipe or a device, not a file");
+  if (error) throw read_error(path, error.message());
+  if (is_directory(status)) throw read_error(path, "this is a folder, not a file");
+  if (!is_regular_file(status)) throw read_error(path, "this is a pipe or a device, not a file");
 }
 
 MappedFile::MappedFile(const std::filesystem::path& path) try {
@@ -39,17 +39,17 @@ MappedFile::MappedFile(const std::filesystem::path& path) try {
   mapping_ = {start, [size](void* mapping) { munmap(mapping, size); }};
   bytes_ = {static_cast<const char*>(start), size};
 } catch (const std::system_error& error) {
-  throw failure(path, error.code().message());
+  throw read_error(path, error.code().message());
 }
 
 std::string read_file(const std::filesystem::path& path) {
   require_regular_file(path);
   std::ifstream file(path, std::ios::binary | std::ios::ate);
-  if (!file) throw failure(path, std::generic_category().message(errno));
+  if (!file) throw read_error(path, std::generic_category().message(errno));
   // The size is the open file's: by now the path may lead to another, as when a render saves its checkpoint.
   std::string bytes(static_cast<size_t>(file.tellg()), '\0');
   if (!file.seekg(0).read(bytes.data(), std::ssize(bytes))) {
-    throw failure(path, "the file could not be read to its end");
+    throw read_error(path, "the file could not be read to its end");
   }
   return bytes;
 }

@@ -7,11 +7,11 @@
 
 namespace twinray {
 
-/// A file's bytes. Throws InputError, naming the path, for anything but a readable regular file, so that a pipe or a
-/// device never blocks the caller.
+/// Reads a whole file. Throws InputError, naming the path, for anything but a readable regular file, so that a pipe or
+/// a device never blocks the caller.
 std::string read_file(const std::filesystem::path& path);
 
-/// A view of a file's bytes that reads only those which are looked at, such as a header.
+/// A read-only, memory-mapped file. Only the bytes that are accessed, such as a header, are read from disk.
 class MappedFile {
  public:
   /// Throws as read_file() does.
@@ -24,7 +24,7 @@ class MappedFile {
   std::string_view bytes_;
 };
 
-/// Throws as read_file() does for what is missing, a folder, a pipe or a device.
+/// Throws InputError, naming the path, if it is missing, a folder, a pipe or a device.
 void require_regular_file(const std::filesystem::path& path);
 
 }  // namespace twinray

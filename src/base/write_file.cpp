@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 using FileStatus = struct stat;
 
-/// What a path leads to now.
+/// The present state of a path that is about to be written. Throws std::system_error if it is not writable.
 class Destination {
  public:
   explicit Destination(const fs::path& path) {
@@ -30,10 +30,10 @@ class Destination {
     }
   }
 
-  /// Absent if there is nothing there yet.
+  /// The result of stat(), or nothing if the file does not exist yet.
   const std::optional<FileStatus>& status() const { return status_; }
 
-  /// Standard output or standard error, if it leads to the same place.
+  /// The descriptor of standard output or standard error, if that is the same file as the path.
   std::optional<int> standard_stream() const {
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
       FileStatus other{};
@@ -50,22 +50,23 @@ class Destination {
   std::optional<FileStatus> status_;
 };
 
-/// A hidden file beside `target`, which either takes its place or is removed.
-class Replacement {
+/// A hidden temporary file beside `target`. commit() renames it over the target; otherwise the destructor removes it.
+class ReplacementFile {
  public:
-  explicit Replacement(const fs::path& target)
+  explicit ReplacementFile(const fs::path& target)
       : target_(follow_links(target)),
         path_(target_.parent_path() / unused_name()),
         file_(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE)) {}
 
-  Replacement(const Replacement&) = delete;
-  Replacement& operator=(const Replacement&) = delete;
+  ReplacementFile(const ReplacementFile&) = delete;
+  ReplacementFile& operator=(const ReplacementFile&) = delete;
 
-  ~Replacement() {
+  ~ReplacementFile() {
     if (!committed_) unlink(path_.c_str());
   }
 
-  /// Does what it can: only root may give a file away, and some file systems have no permissions.
+  /// Copies the old file's owner and permissions as far as possible: only root may change the owner, and some file
+  /// systems have no permissions.
   void inherit_access(const FileStatus& old) const {
     std::ignore = fchown(file_.number(), old.st_uid, old.st_gid);
     std::ignore = fchmod(file_.number(), old.st_mode & ACCESSPERMS);
@@ -80,7 +81,7 @@ class Replacement {
   }
 
  private:
-  /// Random, since many machines may share the folder.
+  /// The name is random, since many machines may share the folder.
   static std::string unused_name() {
     std::random_device entropy;
     return fmt::format(".twinray-{:016x}.tmp", std::uniform_int_distribution<uint64_t>()(entropy));
@@ -92,7 +93,7 @@ class Replacement {
   bool committed_ = false;
 };
 
-OutputError failure(const fs::path& path, const std::system_error& error) {
+OutputError write_error(const fs::path& path, const std::system_error& error) {
   const bool lacks_folder = error.code() == std::errc::no_such_file_or_directory;
   return OutputError{fmt::format("{}: cannot be written: {}", path.string(),
                                  lacks_folder ? "its folder does not exist" : error.code().message())};
@@ -107,11 +108,11 @@ fs::path follow_links(fs::path path) {
 
 void write_file_with(const fs::path& path, const std::function<void(const FileDescriptor&)>& fill) try {
   const Destination destination(path);
-  Replacement replacement(path);
+  ReplacementFile replacement(path);
   if (const auto& old = destination.status()) replacement.inherit_access(*old);
   replacement.commit(fill);
 } catch (const std::system_error& error) {
-  throw failure(path, error);
+  throw write_error(path, error);
 }
 
 void write_file(const fs::path& path, std::string_view bytes) try {
@@ -126,7 +127,7 @@ void write_file(const fs::path& path, std::string_view bytes) try {
     file.close();
   }
 } catch (const std::system_error& error) {
-  throw failure(path, error);
+  throw write_error(path, error);
 }
 
 std::filesystem::path unused_path(const std::string& name, std::string_view ending) {
@@ -138,14 +139,15 @@ std::filesystem::path unused_path(const std::string& name, std::string_view endi
 bool is_stream(const fs::path& path) try {
   return !Destination(path).is_replaceable();
 } catch (const std::system_error& error) {
-  throw failure(path, error);
+  throw write_error(path, error);
 }
 
 void check_writable(const fs::path& path) try {
-  // Only trying tells: permission bits do not bind root, and say nothing of a read-only mount.
-  if (Destination(path).is_replaceable()) const Replacement trial(path);
+  // Creating a file is the only reliable test: permission bits do not apply to root, and say nothing of a read-only
+  // mount.
+  if (Destination(path).is_replaceable()) const ReplacementFile trial(path);
 } catch (const std::system_error& error) {
-  throw failure(path, error);
+  throw write_error(path, error);
 }
 
 }  // namespace twinray

@@ -16,21 +16,21 @@ namespace twinray {
 /// A pipe, a device, or whatever standard output or standard error leads to cannot be replaced, and is written to.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// The same for contents that are too large to hold twice. `fill` writes them, and may seek. The path must not be a
-/// stream.
+/// Replaces a file atomically like write_file(), for contents that are too large to hold in memory twice. `fill` writes
+/// them, and may seek. The path must not be a stream (see is_stream()).
 void write_file_with(const std::filesystem::path& path, const std::function<void(const FileDescriptor&)>& fill);
 
 /// Throws the OutputError that write_file() would, as far as that can be told beforehand. Changes nothing.
 void check_writable(const std::filesystem::path& path);
 
-/// The file that write_file() would replace. Unlike canonical(), it follows a link to a file that does not exist yet.
-/// check_writable() must have ruled out a loop.
+/// Returns the file that write_file() would replace. Unlike canonical(), it follows a link to a file that does not
+/// exist yet. Call check_writable() first, to rule out a loop of links.
 std::filesystem::path follow_links(std::filesystem::path path);
 
-/// The first of NAME, NAME2, NAME3 and so on, each followed by `ending`, at which there is nothing.
+/// Returns the first of NAME, NAME2, NAME3 and so on, each followed by `ending`, that does not exist.
 std::filesystem::path unused_path(const std::string& name, std::string_view ending = "");
 
-/// Whether it is a pipe, a device or a standard stream, which write_file() writes to and does not replace.
+/// Whether the path is a pipe, a device or a standard stream, which write_file() writes to and does not replace.
 bool is_stream(const std::filesystem::path& path);
 
 }  // namespace twinray

@@ -24,7 +24,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-/// While it lives, file permissions bind this thread even if it is root's.
+/// While this object lives, file permissions apply to this thread even if it runs as root.
 class WithoutPrivileges {
  public:
   WithoutPrivileges() { setfsuid(nobody); }
@@ -32,7 +32,7 @@ class WithoutPrivileges {
   WithoutPrivileges& operator=(const WithoutPrivileges&) = delete;
   ~WithoutPrivileges() { setfsuid(geteuid()); }
 
-  /// Some containers let root become no other user.
+  /// Whether the user was changed. Some containers do not let root become another user.
   static bool took_effect() { return setfsuid(static_cast<uid_t>(-1)) != 0; }
 
  private:

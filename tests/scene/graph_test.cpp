@@ -41,8 +41,8 @@ TEST(Camera, FieldOfViewSpansItsAxis) {
 TEST(Camera, FramingShowsEveryCornerOfTheSubject) {
   const Bounds box{{10, -3, 2}, {14, 5, 3}};
   for (const double aspect : {0.25, 1.0, 3.0}) {
-    for (const Camera& open : {Camera{}, Camera{.up = {0, 0, 1}}, Camera{.look_at = Vec3(0)}}) {
-      const View view = view_of(framed(open, box, aspect), aspect);
+    for (const Camera& automatic : {Camera{}, Camera{.up = {0, 0, 1}}, Camera{.look_at = Vec3(0)}}) {
+      const View view = view_of(framed(automatic, box, aspect), aspect);
       for (int corner = 0; corner < 8; ++corner) {
         const Vec3 point = box.lower + box.size() * Vec3(corner & 1, corner >> 1 & 1, corner >> 2);
         const DVec3 ray = DVec3(point) - view.position;
@@ -109,7 +109,7 @@ TEST(Placement, ChildrenInheritAMaterialAndInstancesHaveTheirsReplaced) {
   EXPECT_THAT(materials, ElementsAre(outer, inner, outer, std::nullopt));
 }
 
-TEST(Placement, HidingKeepsAShapesNumberAndPutsOutLights) {
+TEST(Placement, HidingKeepsAShapesIndexAndRemovesLights) {
   Scene scene;
   const NodeId hidden = scene.add_node({.visible = false});
   scene.add_node({.shape = Sphere{5}, .light = PointLight{}}, hidden);
@@ -131,7 +131,7 @@ TEST(Placement, NestingStopsAtItsLimit) {
   EXPECT_THAT(error_from([&] { place(scene); }), HasSubstr("limit of 256 levels"));
 }
 
-TEST(Placement, RefusesCyclesExplosionsAndFarAwayShapes) {
+TEST(Placement, RefusesCyclesExponentialInstancingAndFarAwayShapes) {
   Scene cyclic;
   const NodeId loop = cyclic.add_node({});
   cyclic.set_node(loop, {.name = "loop", .instance = loop});
@@ -151,11 +151,11 @@ TEST(Placement, RefusesCyclesExplosionsAndFarAwayShapes) {
 TEST(Summary, CountsInstancesLightsAndWhatIsDropped) {
   Scene scene;
   scene.environment.color = Rgb(1);
-  const MaterialId lamp = scene.add_material({.emission = Rgb(1)});
+  const MaterialId emitter = scene.add_material({.emission = Rgb(1)});
   const NodeId prototype = scene.add_prototype({.shape = flawed_mesh()});
   scene.add_node({.instance = prototype});
-  scene.add_node({.transform = Pose{.translate = {0, 0, 4}}, .material = lamp, .instance = prototype});
-  scene.add_node({.transform = Pose{.scale = {9, 0, 9}}, .shape = Box{}, .material = lamp});
+  scene.add_node({.transform = Pose{.translate = {0, 0, 4}}, .material = emitter, .instance = prototype});
+  scene.add_node({.transform = Pose{.scale = {9, 0, 9}}, .shape = Box{}, .material = emitter});
   scene.add_node({.light = SunLight{}});
 
   const SceneSummary summary = summarize(scene);
@@ -175,7 +175,7 @@ TEST(Summary, WarnsOfAMediumThatNoLightCanEnter) {
   EXPECT_THAT(summarize(scene).warnings, ElementsAre(HasSubstr("dropped 1 medium")));
 }
 
-TEST(Summary, CountsTrianglesThatTheirPlaceCrushes) {
+TEST(Summary, CountsTrianglesThatDegenerateInWorldSpace) {
   Scene scene;
   scene.add_node({.transform = Pose{.translate = Vec3(1e6f)}, .shape = Box{Vec3(1e-3f)}});
   EXPECT_THAT(summarize(scene).warnings,
@@ -204,7 +204,7 @@ TEST(Scene, RefusesInvalidEditsAndStaysAsItWas) {
   EXPECT_EQ(error_from([&] { scene.check_settings(); }), "camera: \"fov\" must be above 0 and below 180");
 }
 
-TEST(Scene, AnEditStampsOnlyWhatItChangesAndLeavesCopiesAlone) {
+TEST(Scene, AnEditAdvancesOnlyItsOwnRevisionAndLeavesCopiesAlone) {
   Scene scene;
   const MaterialId id = scene.add_material({});
   const Scene snapshot = scene;

@@ -25,7 +25,7 @@ inline Image render(const Scene& scene, Device device, const DeviceOptions& opti
   return renderer.image();
 }
 
-/// Of the pixels from (left, top) to before (right, bottom).
+/// The mean of the pixels from (left, top) up to but not including (right, bottom).
 inline DVec3 mean_of(const Image& image, uint32_t left, uint32_t top, uint32_t right, uint32_t bottom) {
   DVec3 total(0);
   for (uint32_t y = top; y < bottom; ++y) {
@@ -42,7 +42,7 @@ inline void expect_within(DVec3 actual, DVec3 expected, double fraction) {
   }
 }
 
-/// Its tests are skipped where the GPU cannot be used.
+/// A fixture whose tests are skipped where the GPU cannot be used.
 class GpuTest : public testing::Test {
  protected:
   void SetUp() override {
@@ -50,7 +50,7 @@ class GpuTest : public testing::Test {
   }
 };
 
-/// Its tests run on each device. Declare a suite of them with TWINRAY_ON_EACH_DEVICE.
+/// A fixture whose tests run on each device. Declare a suite of them with TWINRAY_ON_EACH_DEVICE.
 class DeviceTest : public testing::TestWithParam<Device> {
  protected:
   void SetUp() override {
@@ -58,7 +58,7 @@ class DeviceTest : public testing::TestWithParam<Device> {
       TWINRAY_SKIP_FOR_GPU(*problem);
   }
 
-  /// On the GPU, it also expects the CPU's bits.
+  /// Renders on the test's device. On the GPU, it also checks that the CPU gives the same bits.
   static Image render(const Scene& scene) {
     Image image = test::render(scene, GetParam());
     if (GetParam() == Device::gpu) {

@@ -9,7 +9,7 @@
 
 namespace twinray::test {
 
-/// The checkout. TWINRAY_SOURCE names it for test programs that have been moved to another machine.
+/// The root of the source tree. TWINRAY_SOURCE overrides it, for test programs that have been moved to another machine.
 inline std::filesystem::path source_folder() {
   const char* moved = std::getenv("TWINRAY_SOURCE");
   return moved != nullptr ? moved : TWINRAY_SOURCE_DIR;
@@ -21,7 +21,7 @@ inline std::filesystem::path data_folder() {
   return chosen != nullptr ? chosen : source_folder() / "../shared";
 }
 
-/// An empty folder that is removed with all that it holds.
+/// A new, empty folder, which the destructor removes with all that it holds.
 class TemporaryFolder {
  public:
   TemporaryFolder() {

@@ -7,7 +7,8 @@
 
 namespace twinray::test {
 
-/// Set TWINRAY_REQUIRE_GPU=1 on a GPU host, or a run in which CUDA is broken would skip its way to success.
+/// Whether a missing GPU is a failure. Set TWINRAY_REQUIRE_GPU=1 on a GPU host, or a run in which CUDA is broken would
+/// pass by skipping its tests.
 inline bool requires_gpu() {
   const char* value = std::getenv("TWINRAY_REQUIRE_GPU");
   return value != nullptr && std::string_view(value) == "1";

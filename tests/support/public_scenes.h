@@ -15,7 +15,7 @@ namespace twinray::test {
 /// One of the public scenes, such as "cornell-box", unpacked for as long as this object lives.
 class PublicScene {
  public:
-  /// A test is skipped if this is false.
+  /// Whether the scene's archive exists. A test should be skipped if it does not.
   static bool is_available(const std::string& name) { return exists(archive_of(name)); }
 
   explicit PublicScene(const std::string& name, const std::string& file = "scene.xml")

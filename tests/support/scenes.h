@@ -9,12 +9,13 @@
 
 namespace twinray::test {
 
-/// As if it were a file in tests/scenes.
+/// Loads a scene from JSON text, as if it were a file in tests/scenes.
 inline Scene scene_from(std::string_view json) {
   return load_scene_json(json, source_folder() / "tests/scenes/test.json").scene;
 }
 
-/// With each "@" replaced by the next of the parts, which spares JSON the doubled braces of a format string.
+/// Loads a scene from JSON text in which each "@" is replaced by the next of the parts. Unlike a format string, this
+/// needs no doubled braces.
 inline Scene scene_from(std::string_view json, std::initializer_list<std::string> parts) {
   std::string text;
   for (const std::string& part : parts) {
@@ -24,7 +25,7 @@ inline Scene scene_from(std::string_view json, std::initializer_list<std::string
   return scene_from(text.append(json));
 }
 
-/// From a path within the checkout.
+/// Loads a scene from a path relative to the root of the source tree.
 inline Scene scene_at(const std::filesystem::path& path) { return load_scene(source_folder() / path).scene; }
 
 inline Scene resized(Scene scene, uint32_t width, uint32_t height, uint32_t spp) {
@@ -36,7 +37,8 @@ inline Scene resized(Scene scene, uint32_t width, uint32_t height, uint32_t spp)
 
 inline SharedMesh share(MeshData data) { return std::make_shared<const Mesh>(std::move(data)); }
 
-/// The same numbers everywhere, which the standard distributions do not promise.
+/// A random number generator that gives the same numbers on every platform, which the standard distributions do not
+/// promise.
 class Random {
  public:
   explicit Random(uint32_t seed = 1) : engine_(seed) {}
@@ -44,7 +46,7 @@ class Random {
   uint32_t bits() { return static_cast<uint32_t>(engine_()); }
   float unit() { return static_cast<float>(bits() >> 8) * 0x1p-24f; }
 
-  /// From -1 to 1 along each axis.
+  /// Returns a point from -1 to 1 along each axis.
   Vec3 in_cube() { return Vec3{unit(), unit(), unit()} * 2.0f - 1.0f; }
 
   Vec3 direction() {
@@ -76,7 +78,8 @@ inline MeshData triangle_soup(uint32_t count, float largest, uint32_t seed = 1) 
   return mesh;
 }
 
-/// A closed mesh with its corners on the unit sphere, and that sphere's normals. It has slivers at the poles.
+/// A UV sphere: a closed mesh with its vertices on the unit sphere, and that sphere's normals. It has slivers at the
+/// poles.
 inline MeshData globe(uint32_t rings, uint32_t segments) {
   MeshData mesh;
   for (uint32_t ring = 0; ring <= rings; ++ring) {

@@ -193,7 +193,7 @@ void Scene::set_mesh(std::string_view node, const Mesh& mesh) {
 
 void Scene::remove(std::string_view node) {
   in_turn(state_, [&](State& state) {
-    state.scene = without(state.scene, nodes_named(state, node), state.own_materials);
+    state.scene = without_nodes(state.scene, nodes_named(state, node), state.own_materials);
     state.scene.subject.reset();
     state.named_nodes.reset();
   });

@@ -14,7 +14,7 @@ bool is_jpeg(std::string_view bytes) { return bytes.starts_with("\xff\xd8\xff");
 bool is_hdr(std::string_view bytes) { return bytes.starts_with("#?"); }
 bool is_gif(std::string_view bytes) { return bytes.starts_with("GIF87a") || bytes.starts_with("GIF89a"); }
 
-/// In either byte order, and also as BigTIFF.
+/// Recognises TIFF and BigTIFF, in either byte order.
 bool is_tiff(std::string_view bytes) {
   using std::operator""sv;
   return std::ranges::count(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, bytes.substr(0, 4)) > 0;
@@ -28,7 +28,7 @@ bool is_webp(std::string_view bytes) {
 
 bool is_bmp(std::string_view bytes) { return bytes.starts_with("BM"); }
 
-/// It has no signature, so this goes by its kind of image and its bits to a pixel.
+/// TGA has no signature, so this checks that the header's image type and bits per pixel are valid.
 bool is_tga(std::string_view bytes) {
   const auto is_among = [&](size_t offset, std::string_view values) {
     return values.find(bytes[offset]) != values.npos;
@@ -37,16 +37,21 @@ bool is_tga(std::string_view bytes) {
 }
 
 constexpr std::array decoders{
-    Decoder{".png", is_png, measure_png, decode_png},       Decoder{".jpg", is_jpeg, measure_8_bits, decode_8_bits},
-    Decoder{".hdr", is_hdr, measure_hdr, decode_hdr},       Decoder{".exr", is_exr, measure_exr, decode_exr},
-    Decoder{".webp", is_webp, measure_webp, decode_webp},   Decoder{".tif", is_tiff, measure_tiff, decode_tiff},
-    Decoder{".gif", is_gif, measure_gif, decode_gif},       Decoder{".pfm", is_pfm, measure_pfm, decode_pfm},
-    Decoder{".bmp", is_bmp, measure_8_bits, decode_8_bits}, Decoder{".tga", is_tga, measure_8_bits, decode_8_bits},
+    Decoder{".png", is_png, measure_png, decode_png},
+    Decoder{".jpg", is_jpeg, measure_with_stb, decode_with_stb},
+    Decoder{".hdr", is_hdr, measure_hdr, decode_hdr},
+    Decoder{".exr", is_exr, measure_exr, decode_exr},
+    Decoder{".webp", is_webp, measure_webp, decode_webp},
+    Decoder{".tif", is_tiff, measure_tiff, decode_tiff},
+    Decoder{".gif", is_gif, measure_gif, decode_gif},
+    Decoder{".pfm", is_pfm, measure_pfm, decode_pfm},
+    Decoder{".bmp", is_bmp, measure_with_stb, decode_with_stb},
+    Decoder{".tga", is_tga, measure_with_stb, decode_with_stb},
 };
 
 }  // namespace
 
-void SizeLimit::check_claim(int64_t width, int64_t height) const {
+void SizeLimit::check(int64_t width, int64_t height) const {
   if (allows(width, height)) return;
   const std::string cause = fmt::format("it claims {}x{} pixels, but may have from 1 to {} a side and {} in all", width,
                                         height, side, pixels);
@@ -54,8 +59,8 @@ void SizeLimit::check_claim(int64_t width, int64_t height) const {
   throw ImageTooLarge(cause);
 }
 
-void check_length(std::string_view bytes, int64_t pixels, int64_t densest) {
-  if (pixels > densest * std::ssize(bytes)) throw InputError("the file is cut short");
+void check_file_length(std::string_view bytes, int64_t pixels, int64_t max_pixels_per_byte) {
+  if (pixels > max_pixels_per_byte * std::ssize(bytes)) throw InputError("the file is cut short");
 }
 
 std::span<const Decoder> all_decoders() { return decoders; }

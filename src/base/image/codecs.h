@@ -10,11 +10,12 @@
 #include "base/image/image_file.h"
 #include "base/image/texels.h"
 
-// Between images and the bytes of their files. Decoders give the samples that the file holds, sound or not. They throw
-// InputError with the cause; the caller adds the path.
+// The encoders and decoders of each image format. Decoders return the samples that the file holds, even NaNs and
+// negative values. They throw InputError with the cause; the caller adds the path.
 
 namespace twinray::codecs {
 
+/// The largest image that may be decoded or written: the length of a side, and the number of pixels.
 struct SizeLimit {
   int64_t side, pixels;
 
@@ -22,55 +23,58 @@ struct SizeLimit {
     return min(width, height) >= 1 && max(width, height) <= side && width * height <= pixels;
   }
 
-  /// For a decoder to call before it allocates what a header asks for.
-  void check_claim(int64_t width, int64_t height) const;
+  /// Throws ImageTooLarge past the limit, and InputError for an empty size. A decoder calls it before it allocates what
+  /// a header asks for.
+  void check(int64_t width, int64_t height) const;
 };
 
-/// For a decoder to call before it allocates: refuses a file that is too short to hold the pixels that it claims.
-/// `densest` is the most pixels that one byte of the format can stand for.
-void check_length(std::string_view bytes, int64_t pixels, int64_t densest);
+/// Throws InputError if the file is too short to hold the pixels that its header claims. A decoder calls it before it
+/// allocates. `max_pixels_per_byte` is the format's best possible compression.
+void check_file_length(std::string_view bytes, int64_t pixels, int64_t max_pixels_per_byte);
 
-/// What a header says that decoding will give.
-struct Footprint {
+/// The size of the texels that decoding will give, according to a file's header.
+struct DecodedSize {
   int64_t width, height, texel_bytes;
 
-  /// For a file with this many channels, each of this many bytes once decoded.
-  static Footprint of(int64_t width, int64_t height, int64_t channels, int64_t sample_bytes) {
+  /// The size for a file with `channels` channels, each of `sample_bytes` bytes once decoded.
+  static DecodedSize of(int64_t width, int64_t height, int64_t channels, int64_t sample_bytes) {
     return {width, height, (channels == 1 ? 1 : 4) * sample_bytes};
   }
 };
 
+/// A readable format. `measure` reads only the header. `decode` checks the size against the limit before it allocates.
 struct Decoder {
   std::string_view extension;
   bool (*recognises)(std::string_view bytes);
-  Footprint (*measure)(std::string_view bytes);
+  DecodedSize (*measure)(std::string_view bytes);
   Texels (*decode)(std::string_view bytes, SizeLimit limit);
 };
 
 std::span<const Decoder> all_decoders();
 
-/// These go by a file's first bytes. The second throws InputError if no decoder knows them.
+/// Whether any decoder recognises the file's first bytes.
 bool is_recognised(std::string_view bytes);
+/// Returns the decoder that recognises the file's first bytes. Throws InputError if there is none.
 const Decoder& decoder_of(std::string_view bytes);
 
-/// `Sample` must be of the texels' depth.
+/// Views the texels' bytes as samples. `Sample` must match their depth.
 template <Number Sample>
 std::span<Sample> samples_of(Texels& texels) {
   return {reinterpret_cast<Sample*>(texels.bytes.data()), texels.bytes.size() / sizeof(Sample)};
 }
 
-/// With every sample zero.
+/// Allocates texels with every sample zero.
 template <Number Sample>
 Texels blank_texels(uint32_t width, uint32_t height, uint32_t channels) {
-  constexpr TexelDepth whole_depth = sizeof(Sample) == 1 ? TexelDepth::byte : TexelDepth::word;
+  constexpr TexelDepth integer_depth = sizeof(Sample) == 1 ? TexelDepth::byte : TexelDepth::word;
   return {.width = width,
           .height = height,
           .channels = channels,
-          .depth = std::floating_point<Sample> ? TexelDepth::real : whole_depth,
+          .depth = std::floating_point<Sample> ? TexelDepth::real : integer_depth,
           .bytes = std::vector<uint8_t>(sizeof(Sample) * channels * width * height)};
 }
 
-/// From pixels of 1 to 4 `channels`: grey, grey and alpha, RGB, or RGBA.
+/// Makes grey or RGBA texels from pixels of 1 to 4 `channels`: grey, grey and alpha, RGB, or RGBA.
 template <Number Sample>
 Texels pack_texels(uint32_t width, uint32_t height, uint32_t channels, const Sample* source) {
   Texels texels = blank_texels<Sample>(width, height, channels == 1 ? 1 : 4);
@@ -90,29 +94,30 @@ Texels pack_texels(uint32_t width, uint32_t height, uint32_t channels, const Sam
 
 std::string encode_png(const Image& image, const Display& display, const ImageMetadata& metadata = {});
 ImageMetadata decode_png_text(std::string_view bytes);
-Footprint measure_png(std::string_view bytes);
+DecodedSize measure_png(std::string_view bytes);
 Texels decode_png(std::string_view bytes, SizeLimit limit);
 
 std::string encode_jpeg(const Image& image, const Display& display);
 
-/// JPEG, BMP or TGA.
-Footprint measure_8_bits(std::string_view bytes);
-Texels decode_8_bits(std::string_view bytes, SizeLimit limit);
+/// JPEG, BMP and TGA are all read by stb_image.
+DecodedSize measure_with_stb(std::string_view bytes);
+Texels decode_with_stb(std::string_view bytes, SizeLimit limit);
 
 std::string encode_hdr(const Image& image);
-Footprint measure_hdr(std::string_view bytes);
+DecodedSize measure_hdr(std::string_view bytes);
 Texels decode_hdr(std::string_view bytes, SizeLimit limit);
 
 std::string encode_exr(const Image& image, const ImageMetadata& metadata, const ExrLayout& layout = {});
 
-/// The same bytes, straight to a file. Throws std::system_error.
+/// Writes the bytes of encode_exr() straight to a file. Throws std::system_error.
 void write_exr(const FileDescriptor& file, const Image& image, const ImageMetadata& metadata, const ExrLayout& layout);
 
-/// The picture: the display window, in Rec. 709.
-Footprint measure_exr(std::string_view bytes);
+/// Measures the display window.
+DecodedSize measure_exr(std::string_view bytes);
+/// Decodes the image as it is meant to be seen: the display window, converted to Rec. 709.
 Texels decode_exr(std::string_view bytes, SizeLimit limit);
 
-/// The stored values: the data window, in the file's own primaries.
+/// Decodes the values as they are stored: the data window, in the file's own primaries.
 Texels decode_exr_data(std::string_view bytes, SizeLimit limit);
 
 struct ExrHeader {
@@ -121,23 +126,24 @@ struct ExrHeader {
   std::set<std::string> channels;
 };
 
-/// The second writes through the targets, which must have room for the size that the first gave.
+/// Reads the size of the data window, the string attributes and the names of the channels.
 ExrHeader decode_exr_header(std::string_view bytes, SizeLimit limit);
+/// Decodes the named channels into the targets, which must have room for the size that decode_exr_header() gave.
 void decode_exr_channels(std::string_view bytes, std::span<const ExrChannel> targets);
 
 std::string encode_pfm(const Image& image);
-Footprint measure_pfm(std::string_view bytes);
+DecodedSize measure_pfm(std::string_view bytes);
 Texels decode_pfm(std::string_view bytes, SizeLimit limit);
 
-Footprint measure_webp(std::string_view bytes);
+DecodedSize measure_webp(std::string_view bytes);
 Texels decode_webp(std::string_view bytes, SizeLimit limit);
 
-/// Of a file with several images, the first.
-Footprint measure_tiff(std::string_view bytes);
+/// Only the first image of a TIFF file is read.
+DecodedSize measure_tiff(std::string_view bytes);
 Texels decode_tiff(std::string_view bytes, SizeLimit limit);
 
-/// Of an animation, the first frame.
-Footprint measure_gif(std::string_view bytes);
+/// Only the first frame of an animated GIF is read.
+DecodedSize measure_gif(std::string_view bytes);
 Texels decode_gif(std::string_view bytes, SizeLimit limit);
 
 }  // namespace twinray::codecs

@@ -12,7 +12,8 @@ constexpr std::array<std::string_view, 5> names_of(ToneCurve /*tag*/) {
   return {"srgb", "gamma", "filmic", "agx", "pbr_neutral"};
 }
 
-/// How linear radiance becomes the values of an 8-bit picture. It never touches the film or a floating-point file.
+/// The display transform: how linear radiance becomes the values of an 8-bit image. It never affects the film or a
+/// floating-point file.
 struct Display {
   float exposure = 0;  ///< In stops.
   ToneCurve tone_curve = ToneCurve::srgb;

@@ -27,8 +27,8 @@ namespace {
 
 constexpr std::array color_channels{"R", "G", "B"};
 
-/// Starts OpenEXR's pool of threads, unless the program has.
-int compressing_threads() {
+/// Returns the size of OpenEXR's thread pool, which it starts unless the host program already has.
+int exr_thread_count() {
   static const int count = [] {
     const size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
     if (Imf::globalThreadCount() == 0 && allowed > 1)
@@ -58,7 +58,8 @@ class MemoryInput final : public Imf::IStream {
   uint64_t offset_ = 0;
 };
 
-/// It keeps the first failure for later, as OpenEXR writes last in a destructor, which would swallow it.
+/// An OpenEXR stream that writes to a file descriptor. It keeps the first failure for finish() to throw, because
+/// OpenEXR makes its last write in a destructor, which would swallow the exception.
 class FileOutput final : public Imf::OStream {
  public:
   explicit FileOutput(const FileDescriptor& file) : Imf::OStream("the file"), file_(file) {}
@@ -93,16 +94,18 @@ void add_color_slices(Imf::FrameBuffer& slices, const Image& image, const Imath:
   if (!image.alpha().empty()) slices.insert("A", Imf::Slice::Make(Imf::FLOAT, image.alpha().data(), window));
 }
 
-/// Reads the header on its own, since opening a file already allocates by the size that it claims.
-Imf::Header peek_at_header(Imf::IStream& stream) {
+/// Reads the header on its own, since opening an Imf::InputFile already allocates by the size that the header claims.
+Imf::Header header_of(std::string_view bytes) try {
+  MemoryInput stream(bytes);
   int magic = 0;
   int version = 0;
   Imf::Xdr::read<Imf::StreamIO>(stream, magic);
   Imf::Xdr::read<Imf::StreamIO>(stream, version);
   Imf::Header header;
   header.readFrom(stream, version);
-  stream.seekg(0);
   return header;
+} catch (const Iex::BaseExc& error) {
+  throw InputError(error.what());
 }
 
 std::array<int64_t, 2> size_of(const Imath::Box2i& window) {
@@ -111,11 +114,12 @@ std::array<int64_t, 2> size_of(const Imath::Box2i& window) {
 
 std::array<uint32_t, 2> checked_size(const Imath::Box2i& window, SizeLimit limit) {
   const auto [width, height] = size_of(window);
-  limit.check_claim(width, height);
+  limit.check(width, height);
   return {static_cast<uint32_t>(width), static_cast<uint32_t>(height)};
 }
 
-/// What the names of the picture's channels start with, if any are R, G or B. Blender calls that layer "Combined".
+/// Chooses the layer that holds the main image, and returns the prefix of its channels' names. It prefers no prefix,
+/// then Blender's "Combined", then any layer with R, G or B.
 std::optional<std::string> choose_layer(const Imf::ChannelList& channels) {
   std::set<std::string> layers;
   channels.layers(layers);
@@ -146,8 +150,8 @@ std::vector<std::string> choose_channels(const Imf::ChannelList& channels) {
 }
 
 void add_slices(Imf::FrameBuffer& slices, std::span<const ExrChannel> channels, const Imath::Box2i& window) {
-  for (const auto& [name, first, stride, is_whole] : channels)
-    slices.insert(name, Imf::Slice::Make(is_whole ? Imf::UINT : Imf::FLOAT, first, window, stride));
+  for (const auto& [name, first, stride, is_uint] : channels)
+    slices.insert(name, Imf::Slice::Make(is_uint ? Imf::UINT : Imf::FLOAT, first, window, stride));
 }
 
 void encode_to(Imf::OStream& stream, const Image& image, const ImageMetadata& metadata, const ExrLayout& layout) {
@@ -157,32 +161,24 @@ void encode_to(Imf::OStream& stream, const Image& image, const ImageMetadata& me
   Imf::Header header(static_cast<int>(width), static_cast<int>(height), {corner, corner + size - Imath::V2i(1)});
   header.compression() = Imf::ZIP_COMPRESSION;
 #if OPENEXR_VERSION_MAJOR >= 3       // Ubuntu 22.04 has 2.5.
-  header.zipCompressionLevel() = 1;  // Trying harder finds nothing more in noisy floats.
+  header.zipCompressionLevel() = 1;  // Higher levels do not compress noisy floats any better.
 #endif
   Imf::FrameBuffer slices;
-  add_slices(slices, layout.more_channels, header.dataWindow());
+  add_slices(slices, layout.extra_channels, header.dataWindow());
   add_color_slices(slices, image, header.dataWindow());
   for (auto slice = slices.begin(); slice != slices.end(); ++slice)
     header.channels().insert(slice.name(), Imf::Channel(slice.slice().type));
   for (const auto& [name, text] : metadata) header.insert(name, Imf::StringAttribute(text));
 
-  Imf::OutputFile file(stream, header, compressing_threads());  // Its destructor writes the table of rows.
+  Imf::OutputFile file(stream, header, exr_thread_count());  // Its destructor writes the table of rows.
   file.setFrameBuffer(slices);
   file.writePixels(size.y);
 }
 
-Imf::Header header_of(std::string_view bytes) try {
-  MemoryInput stream(bytes);
-  return peek_at_header(stream);
-} catch (const Iex::BaseExc& error) {
-  throw InputError(error.what());
-}
-
-/// Data outside the display window are dropped, and where the window has no data it is zero.
-Texels cut_to_display_window(const Texels& data, const Imf::Header& header, SizeLimit limit) {
+/// Crops or pads the data window to the display window, whose size is given. Texels with no data are zero.
+Texels cut_to_display_window(const Texels& data, const Imf::Header& header, uint32_t width, uint32_t height) {
   const Imath::Box2i& from = header.dataWindow();
   const Imath::Box2i& to = header.displayWindow();
-  const auto [width, height] = checked_size(to, limit);
   Texels texels = blank_texels<float>(width, height, data.channels);
   texels.is_premultiplied = data.is_premultiplied;
   texels.is_interpreted = true;
@@ -196,7 +192,7 @@ Texels cut_to_display_window(const Texels& data, const Imf::Header& header, Size
   return texels;
 }
 
-/// Colours that Rec. 709 cannot hold are clipped.
+/// Converts texels from the file's primaries. Colours outside the gamut of Rec. 709 are clipped.
 void convert_to_rec709(Texels& texels, const Imf::Chromaticities& own) {
   const auto point = [](const Imath::V2f& xy) { return glm::dvec2(xy.x, xy.y); };
   const auto matrix = Primaries{point(own.red), point(own.green), point(own.blue), point(own.white)}.to_rec709();
@@ -210,41 +206,12 @@ void convert_to_rec709(Texels& texels, const Imf::Chromaticities& own) {
   }
 }
 
-}  // namespace
-
-std::string encode_exr(const Image& image, const ImageMetadata& metadata, const ExrLayout& layout) {
-  Imf::StdOSStream stream;
-  encode_to(stream, image, metadata, layout);
-  return stream.str();
-}
-
-void write_exr(const FileDescriptor& file, const Image& image, const ImageMetadata& metadata, const ExrLayout& layout) {
-  FileOutput stream(file);
-  encode_to(stream, image, metadata, layout);
-  stream.finish();
-}
-
-Footprint measure_exr(std::string_view bytes) {
-  const Imf::Header header = header_of(bytes);
-  const auto [width, height] = size_of(header.displayWindow());
-  return Footprint::of(width, height, std::ssize(choose_channels(header.channels())), sizeof(float));
-}
-
-Texels decode_exr(std::string_view bytes, SizeLimit limit) {
-  const Imf::Header header = header_of(bytes);
-  Texels texels = decode_exr_data(bytes, limit);
-  texels.is_interpreted = texels.channels == 1 && choose_layer(header.channels()).has_value();
-  if (header.dataWindow() != header.displayWindow()) texels = cut_to_display_window(texels, header, limit);
-  if (Imf::hasChromaticities(header)) convert_to_rec709(texels, Imf::chromaticities(header));
-  return texels;
-}
-
-Texels decode_exr_data(std::string_view bytes, SizeLimit limit) try {
-  MemoryInput stream(bytes);
-  const Imf::Header header = peek_at_header(stream);
+/// Decodes the data window of a file whose header has been read by header_of().
+Texels read_data_window(std::string_view bytes, const Imf::Header& header, SizeLimit limit) try {
   const Imath::Box2i& window = header.dataWindow();
   const auto [width, height] = checked_size(window, limit);
 
+  MemoryInput stream(bytes);
   Imf::InputFile file(stream, 0);
   if (!file.isComplete()) throw InputError("the file is cut short");
   const std::vector names = choose_channels(header.channels());
@@ -268,6 +235,40 @@ Texels decode_exr_data(std::string_view bytes, SizeLimit limit) try {
   throw InputError(error.what());
 }
 
+}  // namespace
+
+std::string encode_exr(const Image& image, const ImageMetadata& metadata, const ExrLayout& layout) {
+  Imf::StdOSStream stream;
+  encode_to(stream, image, metadata, layout);
+  return stream.str();
+}
+
+void write_exr(const FileDescriptor& file, const Image& image, const ImageMetadata& metadata, const ExrLayout& layout) {
+  FileOutput stream(file);
+  encode_to(stream, image, metadata, layout);
+  stream.finish();
+}
+
+DecodedSize measure_exr(std::string_view bytes) {
+  const Imf::Header header = header_of(bytes);
+  const auto [width, height] = size_of(header.displayWindow());
+  return DecodedSize::of(width, height, std::ssize(choose_channels(header.channels())), sizeof(float));
+}
+
+Texels decode_exr(std::string_view bytes, SizeLimit limit) {
+  const Imf::Header header = header_of(bytes);
+  const auto [width, height] = checked_size(header.displayWindow(), limit);
+  Texels texels = read_data_window(bytes, header, limit);
+  texels.is_interpreted = texels.channels == 1 && choose_layer(header.channels()).has_value();
+  if (header.dataWindow() != header.displayWindow()) texels = cut_to_display_window(texels, header, width, height);
+  if (Imf::hasChromaticities(header)) convert_to_rec709(texels, Imf::chromaticities(header));
+  return texels;
+}
+
+Texels decode_exr_data(std::string_view bytes, SizeLimit limit) {
+  return read_data_window(bytes, header_of(bytes), limit);
+}
+
 ExrHeader decode_exr_header(std::string_view bytes, SizeLimit limit) {
   const Imf::Header header = header_of(bytes);
   const auto [width, height] = checked_size(header.dataWindow(), limit);
@@ -284,7 +285,7 @@ ExrHeader decode_exr_header(std::string_view bytes, SizeLimit limit) {
 
 void decode_exr_channels(std::string_view bytes, std::span<const ExrChannel> targets) try {
   MemoryInput stream(bytes);
-  Imf::InputFile file(stream, compressing_threads());
+  Imf::InputFile file(stream, exr_thread_count());
   if (!file.isComplete()) throw InputError("the file is cut short");
   const Imath::Box2i& window = file.header().dataWindow();
   Imf::FrameBuffer slices;

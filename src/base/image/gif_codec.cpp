@@ -32,13 +32,14 @@ class GifFile {
   GifFile& operator=(const GifFile&) = delete;
   ~GifFile() = default;
 
-  /// Some writers give a screen that is smaller than the frame, or has no size at all.
-  Footprint footprint() const {
+  /// The size covers both the logical screen and the frame, since some writers give a screen that is too small or
+  /// empty.
+  DecodedSize decoded_size() const {
     const GifImageDesc& frame = file_->Image;
     return {max(file_->SWidth, frame.Left + frame.Width), max(file_->SHeight, frame.Top + frame.Height), 4};
   }
 
-  /// What the frame does not cover stays transparent.
+  /// Decodes the frame into the texels. Those that it does not cover stay transparent.
   void draw_on(Texels& texels) {
     const GifImageDesc& frame = file_->Image;
     const ColorMapObject* palette = frame.ColorMap != nullptr ? frame.ColorMap : file_->SColorMap;
@@ -89,14 +90,14 @@ class GifFile {
 
 }  // namespace
 
-Footprint measure_gif(std::string_view bytes) { return GifFile(bytes).footprint(); }
+DecodedSize measure_gif(std::string_view bytes) { return GifFile(bytes).decoded_size(); }
 
 Texels decode_gif(std::string_view bytes, SizeLimit limit) {
   GifFile file(bytes);
-  const Footprint size = file.footprint();
-  limit.check_claim(size.width, size.height);
-  constexpr int64_t densest = 4096;  // No LZW code stands for more pixels.
-  check_length(bytes, size.width * size.height, densest);
+  const DecodedSize size = file.decoded_size();
+  limit.check(size.width, size.height);
+  constexpr int64_t max_pixels_per_byte = 4096;  // No LZW code stands for more pixels.
+  check_file_length(bytes, size.width * size.height, max_pixels_per_byte);
   Texels texels = blank_texels<uint8_t>(static_cast<uint32_t>(size.width), static_cast<uint32_t>(size.height), 4);
   file.draw_on(texels);
   return texels;

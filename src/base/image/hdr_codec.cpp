@@ -5,8 +5,9 @@
 #include "base/error.h"
 #include "base/image/codecs.h"
 
-// Reading Radiance pictures: lines of text, an empty one, the resolution, and scanlines of 8-bit mantissas with a
-// shared exponent. stb counts their floats' bytes in an int, which a 20,000-pixel-wide HDRI overflows.
+// The reader of Radiance HDR files, which hold lines of text, an empty line, the resolution, and scanlines of 8-bit
+// mantissas with a shared exponent. stb's reader is not used, because it counts the decoded bytes in an int, which a
+// 20,000-pixel-wide HDRI overflows.
 
 namespace twinray::codecs {
 namespace {
@@ -31,11 +32,11 @@ class HdrFile {
     starts_right_ = columns == "-X";
   }
 
-  Footprint footprint() const { return Footprint::of(width_, height_, 3, sizeof(float)); }
+  DecodedSize decoded_size() const { return DecodedSize::of(width_, height_, 3, sizeof(float)); }
 
   Texels decode() {
-    constexpr int64_t densest = 16;  // Two bytes make a run of 127 in one of four channels.
-    check_length(rest_, width_ * height_, densest);
+    constexpr int64_t max_pixels_per_byte = 16;  // Two bytes make a run of 127 in one of four channels.
+    check_file_length(rest_, width_ * height_, max_pixels_per_byte);
     Texels texels = blank_texels<float>(static_cast<uint32_t>(width_), static_cast<uint32_t>(height_), 4);
     std::vector<Rgbe> row(width_);
     for (int64_t y = 0; y < height_; ++y) {
@@ -100,11 +101,11 @@ class HdrFile {
 
 }  // namespace
 
-Footprint measure_hdr(std::string_view bytes) { return HdrFile(bytes).footprint(); }
+DecodedSize measure_hdr(std::string_view bytes) { return HdrFile(bytes).decoded_size(); }
 
 Texels decode_hdr(std::string_view bytes, SizeLimit limit) {
   HdrFile file(bytes);
-  limit.check_claim(file.footprint().width, file.footprint().height);
+  limit.check(file.decoded_size().width, file.decoded_size().height);
   return file.decode();
 }
 

@@ -21,45 +21,51 @@ namespace {
 /// The most pixels in a file. It also keeps the byte counts inside stb_image_write, which are ints, from overflowing.
 constexpr int64_t max_pixels = 1 << 28;
 
-struct Contents {
+struct EncoderInput {
   const Image& image;
   const Display& display;
   const ImageMetadata& metadata;
   const ExrLayout& layout;
 };
 
-struct Format {
+struct WritableFormat {
   std::string_view extension;
-  std::string (*encode)(const Contents&);
+  std::string (*encode)(const EncoderInput&);
   uint32_t max_side = 1U << 22;  ///< stb_image_write adds up the bytes of a row in an int.
 };
 
 constexpr uint32_t max_jpeg_side = 65535;
 
 constexpr std::array formats{
-    Format{".png", [](const Contents& of) { return codecs::encode_png(of.image, of.display, of.metadata); }},
-    Format{".jpg", [](const Contents& of) { return codecs::encode_jpeg(of.image, of.display); }, max_jpeg_side},
-    Format{".jpeg", [](const Contents& of) { return codecs::encode_jpeg(of.image, of.display); }, max_jpeg_side},
-    Format{".exr", [](const Contents& of) { return codecs::encode_exr(of.image, of.metadata, of.layout); }},
-    Format{".pfm", [](const Contents& of) { return codecs::encode_pfm(of.image); }},
-    Format{".hdr", [](const Contents& of) { return codecs::encode_hdr(of.image); }},
+    WritableFormat{
+        ".png",
+        [](const EncoderInput& input) { return codecs::encode_png(input.image, input.display, input.metadata); }},
+    WritableFormat{".jpg", [](const EncoderInput& input) { return codecs::encode_jpeg(input.image, input.display); },
+                   max_jpeg_side},
+    WritableFormat{".jpeg", [](const EncoderInput& input) { return codecs::encode_jpeg(input.image, input.display); },
+                   max_jpeg_side},
+    WritableFormat{
+        ".exr",
+        [](const EncoderInput& input) { return codecs::encode_exr(input.image, input.metadata, input.layout); }},
+    WritableFormat{".pfm", [](const EncoderInput& input) { return codecs::encode_pfm(input.image); }},
+    WritableFormat{".hdr", [](const EncoderInput& input) { return codecs::encode_hdr(input.image); }},
 };
 
-const Format& format_of(const std::filesystem::path& path) {
+const WritableFormat& format_of(const std::filesystem::path& path) {
   const std::string extension = lowercase_extension(path);
-  for (const Format& format : formats) {
+  for (const WritableFormat& format : formats) {
     if (format.extension == extension) return format;
   }
   const std::vector<std::string> known = writable_image_extensions();
   throw InputError(fmt::format("{}: an image's name must end in one of {}", path.string(), fmt::join(known, ", ")));
 }
 
-/// Those that tell which render a file holds, and how much of it.
+/// The metadata that are kept in extended attributes: those that tell which render a file holds, and how much of it.
 constexpr std::array attribute_keys{"twinray:render", "twinray:partial", "twinray:spp", "twinray:exposure"};
 
 std::string attribute_for(std::string_view key) { return fmt::format("user.{}", key); }
 
-/// A file system with no extended attributes still gets the image.
+/// Failures are ignored, so that a file system with no extended attributes still gets the image.
 void write_attributes(const FileDescriptor& file, const ImageMetadata& metadata) {
   for (const char* key : attribute_keys) {
     if (const auto entry = metadata.find(key); entry != metadata.end())
@@ -103,7 +109,7 @@ StoredImage stored_image_of(Texels texels) {
 std::vector<std::string> writable_image_extensions() {
   std::vector<std::string> extensions;
   extensions.reserve(formats.size());
-  for (const Format& format : formats) extensions.emplace_back(format.extension);
+  for (const WritableFormat& format : formats) extensions.emplace_back(format.extension);
   return extensions;
 }
 
@@ -117,7 +123,7 @@ std::vector<std::string> readable_image_extensions() {
 }
 
 void check_image_format(const std::filesystem::path& path, uint32_t width, uint32_t height) {
-  const Format& format = format_of(path);
+  const WritableFormat& format = format_of(path);
   if (codecs::SizeLimit{.side = format.max_side, .pixels = max_pixels}.allows(width, height)) return;
   throw InputError(fmt::format("{}: {}x{} does not fit a {} file, which holds from 1 to {} pixels a side and {} in all",
                                path.string(), width, height, format.extension, format.max_side, max_pixels));
@@ -126,7 +132,7 @@ void check_image_format(const std::filesystem::path& path, uint32_t width, uint3
 void write_image(const std::filesystem::path& path, const Image& image, const Display& display,
                  const ImageMetadata& metadata, const ExrLayout& layout) {
   check_image_format(path, image.width(), image.height());
-  const Format& format = format_of(path);
+  const WritableFormat& format = format_of(path);
   if (is_stream(path)) return write_file(path, format.encode({image, display, metadata, layout}));
   if (format.extension == ".exr")
     return write_file_with(path, [&](const FileDescriptor& file) { codecs::write_exr(file, image, metadata, layout); });

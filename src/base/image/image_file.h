@@ -22,23 +22,24 @@ namespace twinray {
 /// Named text that is stored with the pixels. EXR and PNG keep it.
 using ImageMetadata = std::map<std::string, std::string>;
 
-/// A further channel of an EXR: a float or a 32-bit whole number for each pixel, `stride` bytes after the last.
+/// An extra channel of an EXR, such as part of an AOV. It has a float or a 32-bit unsigned integer for each pixel.
+/// These start at `first` and are `stride` bytes apart.
 struct ExrChannel {
   std::string name;
   const void* first;
   size_t stride;
-  bool is_whole = false;
+  bool is_uint = false;
 };
 
-/// Where a cropped image lies within the whole.
+/// The offset of a cropped image within the full image, and the size of the full image.
 struct CropWindow {
-  uint32_t x, y, whole_width, whole_height;
+  uint32_t x, y, full_width, full_height;
 };
 
-/// What only an EXR can hold.
+/// The parts of an output that only an EXR can hold.
 struct ExrLayout {
-  std::vector<ExrChannel> more_channels;
-  std::optional<CropWindow> crop;  ///< It becomes the data window, and the whole image the display window.
+  std::vector<ExrChannel> extra_channels;
+  std::optional<CropWindow> crop;  ///< The crop becomes the data window, and the full image the display window.
 };
 
 /// The extensions of the formats, in lower case and with their dots.
@@ -48,7 +49,8 @@ std::vector<std::string> readable_image_extensions();
 /// Throws InputError unless the path names a format that can hold an image of this size.
 void check_image_format(const std::filesystem::path& path, uint32_t width = 1, uint32_t height = 1);
 
-/// `display` applies to the 8-bit formats alone. Throws as check_image_format() and write_file() do.
+/// Writes an image atomically. `display` applies only to the 8-bit formats. Throws as check_image_format() and
+/// write_file() do.
 void write_image(const std::filesystem::path& path, const Image& image, const Display& display = {},
                  const ImageMetadata& metadata = {}, const ExrLayout& layout = {});
 
@@ -56,19 +58,19 @@ void write_image(const std::filesystem::path& path, const Image& image, const Di
 /// file system has those, and a copy may lack them.
 bool holds_metadata(const std::filesystem::path& path);
 
-/// Without reading the pixels. Throws InputError.
+/// Reads a file's metadata without decoding its pixels. Throws InputError.
 ImageMetadata read_metadata(const std::filesystem::path& path);
 
 /// An image with the values that its file holds.
 struct StoredImage {
   Image image;
 
-  /// The file has whole numbers, for display: the values are sRGB from 0 to 1, and not multiplied by alpha.
+  /// The file holds integers for display: the values are sRGB from 0 to 1, and are not premultiplied by alpha.
   bool is_encoded = false;
 };
 
-/// Reads those formats, WebP, TIFF, GIF, BMP and TGA, known by their contents. Grey becomes RGB, and of an EXR it takes
-/// the data window. Throws InputError, naming the path.
+/// Reads any writable format, WebP, TIFF, GIF, BMP or TGA, which it recognises by the contents. Grey becomes RGB, and
+/// of an EXR it takes the data window. Throws InputError, naming the path.
 StoredImage read_stored_image(const std::filesystem::path& path);
 
 StoredImage stored_image_of(Texels texels);

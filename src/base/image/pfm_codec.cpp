@@ -17,19 +17,19 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-struct Header {
+struct PfmHeader {
   int channels;
   int64_t width, height;
   float scale;
   size_t length;
 };
 
-Header read_header(std::string_view bytes) {
+PfmHeader read_pfm_header(std::string_view bytes) {
   constexpr size_t longest_header = 256;
   std::istringstream text{std::string(bytes.substr(0, longest_header))};
   text.imbue(std::locale::classic());
 
-  Header header{};
+  PfmHeader header{};
   std::string magic;
   text >> magic >> header.width >> header.height >> header.scale;
   text.ignore();
@@ -50,14 +50,14 @@ std::string encode_pfm(const Image& image) {
   return bytes;
 }
 
-Footprint measure_pfm(std::string_view bytes) {
-  const Header header = read_header(bytes);
-  return Footprint::of(header.width, header.height, header.channels, sizeof(float));
+DecodedSize measure_pfm(std::string_view bytes) {
+  const PfmHeader header = read_pfm_header(bytes);
+  return DecodedSize::of(header.width, header.height, header.channels, sizeof(float));
 }
 
 Texels decode_pfm(std::string_view bytes, SizeLimit limit) {
-  const Header header = read_header(bytes);
-  limit.check_claim(header.width, header.height);
+  const PfmHeader header = read_pfm_header(bytes);
+  limit.check(header.width, header.height);
   bytes.remove_prefix(header.length);
   if (bytes.size() < sizeof(float) * header.channels * header.width * header.height) {
     throw InputError("the file is cut short");

@@ -7,10 +7,12 @@
 
 namespace twinray {
 
-/// The image in 8 bits for a screen, with a pixel's channels together: R, G and B, over black.
+/// Tone-maps an image to a picture: 8 bits a channel for display, with R, G and B interleaved. Any alpha is composited
+/// over black.
 std::vector<uint8_t> opaque_picture_of(const Image& image, const Display& display);
 
-/// The same for an image without alpha. One that has it gives R, G, B and A, of which A is not multiplied in.
+/// Tone-maps an image like opaque_picture_of(), but an image with alpha gives R, G, B and straight (not premultiplied)
+/// A.
 std::vector<uint8_t> picture_of(const Image& image, const Display& display);
 
 inline uint32_t channels_in_picture_of(const Image& image) { return image.alpha().empty() ? 3 : 4; }

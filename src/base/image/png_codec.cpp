@@ -1,12 +1,15 @@
 #include <png.h>
 
-#include <memory>
+#include <new>
+#include <utility>
+#include <vector>
 
 #include "base/error.h"
 #include "base/image/codecs.h"
 #include "base/image/picture.h"
 
-// Writing PNG files, and reading their text. Their pixels are read in stb_codec.cpp, which forgives more.
+// libpng writes PNG files and reads their text chunks. Their pixels are read in stb_codec.cpp, because stb accepts more
+// of the slightly malformed files that are in circulation.
 
 namespace twinray::codecs {
 namespace {
@@ -46,7 +49,7 @@ std::string encode_png(const Image& image, const Display& display, const ImageMe
   };
   png_set_write_fn(png, &file, append, [](png_structp /*self*/) {});
   png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-  png_set_compression_level(png, 2);  // Trying harder finds little more in a noisy picture.
+  png_set_compression_level(png, 2);  // Higher levels gain little on a noisy image.
 
   const uint32_t pixel_size = channels_in_picture_of(image);
   png_set_IHDR(png, info, image.width(), image.height(), 8, pixel_size == 4 ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB,

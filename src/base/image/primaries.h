@@ -10,8 +10,9 @@ namespace twinray {
 struct Primaries {
   glm::dvec2 red{0.64, 0.33}, green{0.3, 0.6}, blue{0.15, 0.06}, white{0.3127, 0.329};
 
-  /// With the white point adapted by Bradford's transform, so that grey stays grey; but CIE XYZ itself, which has no
-  /// white of its own, is not adapted. Nothing if this is Rec. 709 but for rounding, or is no colour space at all.
+  /// Returns the matrix from this space to Rec. 709. The white point is adapted by the Bradford transform, so that grey
+  /// stays grey; only CIE XYZ, which has no white of its own, is not adapted. Returns nothing if this space is Rec. 709
+  /// up to rounding, or if its primaries are degenerate.
   std::optional<glm::dmat3> to_rec709() const {
     const glm::dmat3 to_cones{0.8951, -0.7502, 0.0389, 0.2664, 1.7135, -0.0685, -0.1614, 0.0367, 1.0296};
     const bool is_xyz = red == glm::dvec2(1, 0) && green == glm::dvec2(0, 1) && blue == glm::dvec2(0, 0);

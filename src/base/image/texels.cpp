@@ -12,10 +12,11 @@ constexpr codecs::SizeLimit texture_limit{.side = 1 << 16, .pixels = 1 << 29};
 
 constexpr float largest_half = 65504;
 
-/// Its square is still a finite float.
+/// The largest texel value. Its square is still a finite float.
 constexpr float brightest = 1e18f;
 
-/// An infinity is a value that overflowed its format, which is usually half floats, so it is as bright as any other.
+/// Clamps invalid samples. An infinity is a value that overflowed its format, usually half floats, so it becomes the
+/// brightest finite value in the image, and at least the largest half.
 void repair(Texels& texels) {
   const std::span samples = codecs::samples_of<float>(texels);
   float overflowed = largest_half;
@@ -24,29 +25,26 @@ void repair(Texels& texels) {
     for (const float sample : samples) overflowed = sample > overflowed && sample < infinity ? sample : overflowed;
   }
   for (size_t first = 0; first < samples.size(); first += texels.channels) {
-    bool was_sound = true;
+    bool was_valid = true;
     for (float& sample : samples.subspan(first, texels.channels)) {
-      was_sound &= sample >= 0 && sample <= brightest;
+      was_valid &= sample >= 0 && sample <= brightest;
       sample = clamp(sample == infinity ? overflowed : sample, 0.0f, brightest);
     }
-    if (!was_sound) ++texels.repaired;
+    if (!was_valid) ++texels.repaired;
   }
 }
 
 }  // namespace
 
 Texels decode_texels(std::string_view file_bytes) {
-  const codecs::Decoder& decoder = codecs::decoder_of(file_bytes);
-  const codecs::Footprint footprint = decoder.measure(file_bytes);
-  texture_limit.check_claim(footprint.width, footprint.height);
-  Texels texels = decoder.decode(file_bytes, texture_limit);
+  Texels texels = codecs::decoder_of(file_bytes).decode(file_bytes, texture_limit);
   if (texels.depth == TexelDepth::real) repair(texels);
   return texels;
 }
 
 uint64_t decoded_size(std::string_view file_bytes) {
   const auto [width, height, texel_bytes] = codecs::decoder_of(file_bytes).measure(file_bytes);
-  texture_limit.check_claim(width, height);
+  texture_limit.check(width, height);
   return width * height * texel_bytes;
 }
 

@@ -16,7 +16,7 @@ struct Texels {
   uint32_t channels;  ///< 1 for grey with no alpha, or 4 for RGBA. Alpha is opaque if the file has none.
   TexelDepth depth;
   std::vector<uint8_t> bytes;     ///< Row by row from the top left, in native byte order.
-  uint64_t repaired = 0;          ///< Texels with a value that was NaN, negative, infinite or above 1e18.
+  uint64_t repaired = 0;          ///< How many texels were clamped for being NaN, negative, infinite or above 1e18.
   bool is_premultiplied = false;  ///< The colours have been multiplied by alpha. Only floats may be.
 
   /// The texels are not simply those that the file stores: they were cut to a display window, converted from other
@@ -29,8 +29,8 @@ struct Texels {
 /// the path. Safe to call from any thread.
 Texels decode_texels(std::string_view file_bytes);
 
-/// How many bytes decode_texels() would give, from the header alone. Throws as that does, and ImageTooLarge past the
-/// limit.
+/// Returns how many bytes decode_texels() would give, from the header alone. Throws ImageTooLarge past the size limit,
+/// and InputError for a bad header.
 uint64_t decoded_size(std::string_view file_bytes);
 
 class ImageTooLarge : public InputError {
@@ -38,16 +38,17 @@ class ImageTooLarge : public InputError {
   using InputError::InputError;
 };
 
-/// With the colours divided by alpha, if they are premultiplied. Those under an alpha of 0 stay as they are.
+/// Divides the colours by alpha, if they are premultiplied. Colours with an alpha of 0 stay as they are.
 Texels with_straight_alpha(Texels texels);
 
-/// By the first bytes.
+/// Whether the file's first bytes are those of a format that decode_texels() reads.
 bool is_known_image(std::string_view file_bytes);
 
-/// Such as ".png", by the first bytes. Throws InputError if they are of none of those formats.
+/// Returns the extension of the file's format, such as ".png", judging by its first bytes. Throws InputError if the
+/// format is unknown.
 std::string_view extension_of(std::string_view file_bytes);
 
-/// Opaque RGBA floats, repaired like those of a file.
+/// Converts an image to opaque RGBA floats, and clamps invalid values as decode_texels() does.
 Texels texels_of(const Image& image);
 
 }  // namespace twinray

@@ -19,20 +19,20 @@ class TiffFile {
     height_ = field<uint32_t>(TIFFTAG_IMAGELENGTH);
     samples_ = field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
     bits_ = field<uint16_t>(TIFFTAG_BITSPERSAMPLE);
-    is_real_ = field<uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP;
+    is_float_ = field<uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP;
     orientation_ = field<uint16_t>(TIFFTAG_ORIENTATION);
 
     const auto photometric = field<uint16_t>(TIFFTAG_PHOTOMETRIC);
     const uint32_t colors = photometric == PHOTOMETRIC_RGB ? 3 : 1;
-    const bool has_usual_depth = bits_ == 16 || bits_ == (is_real_ ? 32 : 8);
-    is_plain_ = (photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_MINISBLACK) && has_usual_depth &&
-                samples_ >= colors;
+    const bool has_usual_depth = bits_ == 16 || bits_ == (is_float_ ? 32 : 8);
+    is_grey_or_rgb_ = (photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_MINISBLACK) && has_usual_depth &&
+                      samples_ >= colors;
     uint16_t extras = 0;
-    const uint16_t* meanings = nullptr;
-    TIFFGetFieldDefaulted(tiff_.get(), TIFFTAG_EXTRASAMPLES, &extras, &meanings);
-    is_associated_ = extras > 0 && meanings[0] == EXTRASAMPLE_ASSOCALPHA;
-    const bool has_alpha = extras > 0 && meanings[0] != EXTRASAMPLE_UNSPECIFIED;
-    channels_ = is_plain_ ? min(samples_, colors + (has_alpha ? 1 : 0)) : 4;
+    const uint16_t* extra_types = nullptr;
+    TIFFGetFieldDefaulted(tiff_.get(), TIFFTAG_EXTRASAMPLES, &extras, &extra_types);
+    is_associated_ = extras > 0 && extra_types[0] == EXTRASAMPLE_ASSOCALPHA;
+    const bool has_alpha = extras > 0 && extra_types[0] != EXTRASAMPLE_UNSPECIFIED;
+    channels_ = is_grey_or_rgb_ ? min(samples_, colors + (has_alpha ? 1 : 0)) : 4;
     if (has_alpha && extras < samples_ && bits_ == 8) alpha_sample_ = samples_ - extras;
   }
 
@@ -40,11 +40,11 @@ class TiffFile {
   TiffFile& operator=(const TiffFile&) = delete;
   ~TiffFile() = default;
 
-  Footprint footprint() const {
-    return Footprint::of(width_, height_, channels_, is_plain_ ? (is_real_ ? 4 : bits_ / 8) : 1);
+  DecodedSize decoded_size() const {
+    return DecodedSize::of(width_, height_, channels_, is_grey_or_rgb_ ? (is_float_ ? 4 : bits_ / 8) : 1);
   }
 
-  Texels decode() { return upright(decode_as_stored()); }
+  Texels decode() { return apply_orientation(decode_as_stored()); }
 
  private:
   TIFF* open() {
@@ -86,12 +86,12 @@ class TiffFile {
   }
 
   Texels decode_as_stored() {
-    if (!is_plain_) return decode_as_rgba();
-    if (is_real_) return bits_ == 16 ? decode_plain<half, float>() : decode_plain<float, float>();
-    return bits_ == 8 ? decode_plain<uint8_t, uint8_t>() : decode_plain<uint16_t, uint16_t>();
+    if (!is_grey_or_rgb_) return decode_as_rgba();
+    if (is_float_) return bits_ == 16 ? decode_grey_or_rgb<half, float>() : decode_grey_or_rgb<float, float>();
+    return bits_ == 8 ? decode_grey_or_rgb<uint8_t, uint8_t>() : decode_grey_or_rgb<uint16_t, uint16_t>();
   }
 
-  /// For palettes, YCbCr, CMYK and fewer than 8 bits, which libtiff converts.
+  /// Decodes palettes, YCbCr, CMYK and depths below 8 bits, which libtiff converts to 8-bit RGBA.
   Texels decode_as_rgba() {
     std::vector<uint32_t> pixels(size_t{width_} * height_);
     if (TIFFReadRGBAImageOriented(tiff_.get(), width_, height_, pixels.data(), orientation_, 1) == 0) fail();
@@ -104,20 +104,22 @@ class TiffFile {
     return pack_texels(width_, height_, 4, bytes);
   }
 
-  /// The first `kept` samples of each pixel. A strip is read as a tile that is as wide as the image.
+  /// Reads the first `kept` samples of each pixel. A strip is read as a tile that is as wide as the image.
   template <typename Stored, typename Sample>
   std::vector<Sample> read_samples(uint32_t kept) {
     TIFF* const tiff = tiff_.get();
     const bool is_tiled = TIFFIsTiled(tiff) != 0;
     const bool is_planar = field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
-    const uint32_t across = is_tiled ? field<uint32_t>(TIFFTAG_TILEWIDTH) : width_;
-    const uint32_t down =
+    const uint32_t tile_width = is_tiled ? field<uint32_t>(TIFFTAG_TILEWIDTH) : width_;
+    const uint32_t tile_height =
         is_tiled ? field<uint32_t>(TIFFTAG_TILELENGTH) : min(field<uint32_t>(TIFFTAG_ROWSPERSTRIP), height_);
     const uint32_t stride = is_planar ? 1 : samples_;
-    constexpr uint32_t most_samples = 16;
-    if (across == 0 || down == 0 || across > width_ + 1024 || down > height_ + 1024 || stride > most_samples) fail();
+    constexpr uint32_t max_samples = 16;
+    if (tile_width == 0 || tile_height == 0 || tile_width > width_ + 1024 || tile_height > height_ + 1024 ||
+        stride > max_samples)
+      fail();
 
-    std::vector<Stored> block(size_t{across} * down * stride);
+    std::vector<Stored> block(size_t{tile_width} * tile_height * stride);
     std::vector<Sample> samples(size_t{width_} * height_ * kept);
     const auto copy_block = [&](uint32_t left, uint32_t top, uint16_t plane) {
       const auto room = static_cast<tmsize_t>(block.size() * sizeof(Stored));
@@ -125,35 +127,35 @@ class TiffFile {
           is_tiled ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, left, top, 0, plane), block.data(), room)
                    : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), block.data(), room);
       if (got <= 0) fail();
-      for (uint32_t y = top; y < min(top + down, height_); ++y) {
-        for (uint32_t x = left; x < min(left + across, width_); ++x) {
-          std::copy_n(&block[(size_t{y - top} * across + (x - left)) * stride], is_planar ? 1 : kept,
+      for (uint32_t y = top; y < min(top + tile_height, height_); ++y) {
+        for (uint32_t x = left; x < min(left + tile_width, width_); ++x) {
+          std::copy_n(&block[(size_t{y - top} * tile_width + (x - left)) * stride], is_planar ? 1 : kept,
                       &samples[(size_t{y} * width_ + x) * kept + plane]);
         }
       }
     };
     const auto planes = static_cast<uint16_t>(is_planar ? kept : 1);
     for (uint16_t plane = 0; plane < planes; ++plane) {
-      for (uint32_t top = 0; top < height_; top += down) {
-        for (uint32_t left = 0; left < width_; left += across) copy_block(left, top, plane);
+      for (uint32_t top = 0; top < height_; top += tile_height) {
+        for (uint32_t left = 0; left < width_; left += tile_width) copy_block(left, top, plane);
       }
     }
     return samples;
   }
 
-  /// For grey and RGB, which keep their depth.
+  /// Decodes a grey or RGB image at its own bit depth.
   template <typename Stored, typename Sample>
-  Texels decode_plain() {
+  Texels decode_grey_or_rgb() {
     std::vector<Sample> samples = read_samples<Stored, Sample>(channels_);
     if (field<uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT) drop_sign<Sample>(samples);
     Texels texels = pack_texels(width_, height_, channels_, samples.data());
-    if (is_associated_ && texels.channels == 4) dissociate<Sample>(texels);
+    if (is_associated_ && texels.channels == 4) unpremultiply<Sample>(texels);
     return texels;
   }
 
-  /// Orientations 1 to 4 start at the top left, top right, bottom right and bottom left. So do 5 to 8, whose rows are
-  /// the picture's columns.
-  Texels upright(Texels stored) const {
+  /// Flips and transposes the texels so that they start at the top left. Orientations 1 to 4 start at the top left, top
+  /// right, bottom right and bottom left. So do 5 to 8, whose rows are the image's columns.
+  Texels apply_orientation(Texels stored) const {
     if (orientation_ <= ORIENTATION_TOPLEFT || orientation_ > ORIENTATION_LEFTBOT) return stored;
     const bool is_transposed = orientation_ >= ORIENTATION_LEFTTOP;
     const int corner = (orientation_ - 1) % 4;
@@ -170,7 +172,7 @@ class TiffFile {
     return texels;
   }
 
-  /// Of signed numbers, the positive half is the range from black to white.
+  /// Converts signed integers to unsigned ones. Their positive half is the range from black to white.
   template <typename Sample>
   static void drop_sign(std::span<Sample> samples) {
     if constexpr (std::integral<Sample>) {
@@ -179,8 +181,9 @@ class TiffFile {
     }
   }
 
+  /// Divides integer colours by alpha. Floats are only marked as premultiplied.
   template <typename Sample>
-  static void dissociate(Texels& texels) {
+  static void unpremultiply(Texels& texels) {
     if constexpr (std::floating_point<Sample>) {
       texels.is_premultiplied = true;
     } else {
@@ -198,26 +201,26 @@ class TiffFile {
   size_t offset_ = 0;
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_;
   uint32_t width_ = 0, height_ = 0;
-  uint32_t samples_ = 0;   ///< Of a pixel in the file.
-  uint32_t channels_ = 0;  ///< Those of them that are read.
+  uint32_t samples_ = 0;   ///< Samples per pixel in the file.
+  uint32_t channels_ = 0;  ///< How many of those samples are read.
   uint32_t bits_ = 0;
-  std::optional<uint32_t> alpha_sample_;  ///< Its place among a pixel's samples, if those are bytes.
+  std::optional<uint32_t> alpha_sample_;  ///< The index of alpha among a pixel's samples, if those are bytes.
   uint16_t orientation_ = ORIENTATION_TOPLEFT;
-  bool is_real_ = false;
-  bool is_plain_ = false;
+  bool is_float_ = false;
+  bool is_grey_or_rgb_ = false;
   bool is_associated_ = false;  ///< TIFF's word for premultiplied alpha.
 };
 
 }  // namespace
 
-Footprint measure_tiff(std::string_view bytes) { return TiffFile(bytes).footprint(); }
+DecodedSize measure_tiff(std::string_view bytes) { return TiffFile(bytes).decoded_size(); }
 
 Texels decode_tiff(std::string_view bytes, SizeLimit limit) {
   TiffFile file(bytes);
-  const Footprint size = file.footprint();
-  limit.check_claim(size.width, size.height);
-  constexpr int64_t densest = 1 << 15;  // Beyond what deflate, LZW and the fax codes make of a blank page.
-  check_length(bytes, size.width * size.height, densest);
+  const DecodedSize size = file.decoded_size();
+  limit.check(size.width, size.height);
+  constexpr int64_t max_pixels_per_byte = 1 << 15;  // Beyond what deflate, LZW and the fax codes make of a blank page.
+  check_file_length(bytes, size.width * size.height, max_pixels_per_byte);
   return file.decode();
 }
 

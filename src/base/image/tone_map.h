@@ -68,7 +68,7 @@ class ToneMap {
     return each_channel(compress(exposed), [this](float linear) { return encode(clamp(linear, 0.0f, 1.0f)); });
   }
 
-  /// Rounded to the nearest of 256 levels.
+  /// Tone-maps the radiance, and rounds each channel to the nearest of 256 levels.
   TWINRAY_HD Rgb8 to_bytes(Rgb radiance) const {
     return each_channel((*this)(radiance), [](float value) { return rint(255 * value); });
   }

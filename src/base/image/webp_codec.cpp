@@ -17,7 +17,7 @@ void check(VP8StatusCode status) {
 
 }  // namespace
 
-Footprint measure_webp(std::string_view bytes) {
+DecodedSize measure_webp(std::string_view bytes) {
   WebPBitstreamFeatures features;
   check(WebPGetFeatures(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), &features));
   return {features.width, features.height, 4};
@@ -29,7 +29,7 @@ Texels decode_webp(std::string_view bytes, SizeLimit limit) {
   if (WebPInitDecoderConfig(&config) == 0) throw InputError("the installed libwebp is of an incompatible version");
   check(WebPGetFeatures(start, bytes.size(), &config.input));
   if (config.input.has_animation != 0) throw InputError("it is an animation, not a still picture");
-  limit.check_claim(config.input.width, config.input.height);
+  limit.check(config.input.width, config.input.height);
 
   Texels texels = blank_texels<uint8_t>(config.input.width, config.input.height, 4);
   config.output.colorspace = MODE_RGBA;

@@ -16,12 +16,12 @@ struct Affine {
   glm::dmat3 linear{1};
   DVec3 translation{0};
 
-  /// Ignores the last row.
+  /// Converts a 4x4 matrix, ignoring its last row.
   static Affine from_matrix(const glm::dmat4& matrix) { return {glm::dmat3(matrix), DVec3(matrix[3])}; }
 
   static Affine scaling(DVec3 factors) { return {.linear = {factors.x, 0, 0, 0, factors.y, 0, 0, 0, factors.z}}; }
 
-  /// Counter-clockwise about a unit axis. Right angles about the coordinate axes are exact.
+  /// Returns a counter-clockwise rotation about a unit axis. Right angles about the coordinate axes are exact.
   static Affine rotation(DVec3 axis, double degrees) {
     const auto [sine, cosine] = portable::sin_cos_degrees(degrees);
     Affine result;
@@ -43,7 +43,7 @@ struct Affine {
   Triangle triangle(const Triangle& corners) const { return {point(corners.a), point(corners.b), point(corners.c)}; }
   double determinant() const { return glm::determinant(linear); }
 
-  /// The box around the transformed box.
+  /// Returns the AABB of the transformed box.
   Bounds bounds(const Bounds& box) const {
     if (box.is_empty()) return {};
     const DVec3 center = linear * ((DVec3(box.lower) + DVec3(box.upper)) / 2.0) + translation;
@@ -52,7 +52,7 @@ struct Affine {
     return {center - radius, center + radius};
   }
 
-  /// Applies `inner` first.
+  /// Composes two transforms. The result applies `inner` first.
   Affine operator*(const Affine& inner) const {
     return {linear * inner.linear, linear * inner.translation + translation};
   }
@@ -60,7 +60,7 @@ struct Affine {
   bool operator==(const Affine&) const = default;
 };
 
-/// From glm's columns to the kernels' rows, rounded to float.
+/// Converts glm's column-major matrix to the kernels' row-major one, rounded to float.
 inline Matrix3 rows_of(const glm::dmat3& matrix) {
   const glm::dmat3 rows = glm::transpose(matrix);
   return {rows[0], rows[1], rows[2]};

@@ -11,7 +11,7 @@ namespace twinray {
 /// The 64-bit type that CUDA's atomics take. It is as wide as uint64_t, but may be a distinct type.
 using Atomic64 = unsigned long long;
 
-/// Returns the value before.
+/// Adds `amount` to `target`, and returns the previous value.
 template <std::unsigned_integral T>
 TWINRAY_HD T atomic_add(T& target, std::type_identity_t<T> amount) {
 #ifdef __CUDA_ARCH__

@@ -23,7 +23,7 @@ TWINRAY_HD uint32_t count_bits(uint32_t bits) {
 #endif
 }
 
-/// Of a word, or of each of several.
+/// Reverses the bits within each byte. `Word` is a 32-bit word or a SIMD vector of them.
 template <typename Word>
 TWINRAY_HD Word reverse_bits_of_each_byte(Word bits) {
   bits = (bits & 0x55555555U) << 1 | (bits >> 1 & 0x55555555U);

@@ -4,7 +4,7 @@
 
 namespace twinray {
 
-/// An axis-aligned box. It starts empty.
+/// An axis-aligned bounding box (AABB). It starts empty.
 struct Bounds {
   Vec3 lower{infinity};
   Vec3 upper{-infinity};
@@ -23,7 +23,7 @@ struct Bounds {
     upper = max(upper, other.upper);
   }
 
-  /// Larger on every side by at least `margin`, whatever the rounding.
+  /// Returns a box that is larger on every side by at least `margin`, even after rounding.
   TWINRAY_HD Bounds padded(float margin) const {
     const Vec3 padding = multiply_add(max(abs(lower), abs(upper)), 2 * unit_roundoff, Vec3(margin));
     return {lower - padding, upper + padding};

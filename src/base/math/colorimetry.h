@@ -16,7 +16,7 @@ inline Vec3 xyz_of(float wavelength) {
           1.217f * lobe(437.0f, 0.0845f, 0.0278f) + 0.681f * lobe(459.0f, 0.0385f, 0.0725f)};
 }
 
-/// Linear Rec. 709. A colour outside the gamut has a negative channel.
+/// Converts CIE XYZ to linear Rec. 709. A colour outside the gamut gets a negative channel.
 inline Rgb rgb_of_xyz(Vec3 xyz) {
   constexpr Matrix3 matrix{
       {3.241003f, -1.537399f, -0.498616f}, {-0.969224f, 1.875930f, 0.041554f}, {0.055639f, -0.204011f, 1.057149f}};

@@ -4,7 +4,7 @@
 
 namespace twinray {
 
-/// The transform of something that moves, at one of the times that divide the exposure evenly.
+/// A motion-blur key: the transform of a moving object at one of several evenly spaced times while the shutter is open.
 struct MotionKey {
   Matrix3 linear;
   Vec3 origin;

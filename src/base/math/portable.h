@@ -30,7 +30,7 @@ TWINRAY_HD bool sign_bit(T value) {
   return bit_cast<Bits<T>>(value) >> (8 * sizeof(T) - 1) != 0;
 }
 
-/// For exponents of normal numbers.
+/// Returns 2^exponent, which must be a normal number.
 template <std::floating_point T>
 TWINRAY_HD T power_of_two(int exponent) {
   return bit_cast<T>(static_cast<Bits<T>>(exponent + exponent_bias<T>) << fraction_bits<T>);
@@ -46,7 +46,7 @@ struct InverseFactorials {
   }
 };
 
-/// The coefficients 1 / (2k + 1).
+/// The coefficients 1 / (2k + 1), the reciprocals of the odd numbers.
 struct InverseOdds {
   static constexpr double at(int k) { return 1.0 / (2 * k + 1); }
 };
@@ -62,7 +62,7 @@ TWINRAY_HD T series(T x) {
   }
 }
 
-/// ln 2 in two parts. The first is short enough that its product with any exponent is exact.
+/// ln 2 is ln2_head + ln2_tail (Cody and Waite). The head has so few bits that its product with any exponent is exact.
 inline constexpr double ln2_head = 0x1.62e4p-1;
 inline constexpr double ln2_tail = 0x1.7f7d1cf79abcap-20;
 
@@ -73,7 +73,8 @@ struct SineCosine {
   T sine, cosine;
 };
 
-/// Of the angle 2 pi * turns. In this unit the reduction is exact, and quarter turns give exactly 0 and 1.
+/// Returns the sine and cosine of 2 pi * turns. In this unit the range reduction is exact, and quarter turns give
+/// exactly 0 and 1.
 template <std::floating_point T>
 TWINRAY_HD SineCosine<T> sin_cos_turns(T turns) {
   if (!is_finite(turns)) return {detail::not_a_number<T>(), detail::not_a_number<T>()};
@@ -126,14 +127,14 @@ TWINRAY_HD T log(T x) {
   return fma(exponent, static_cast<T>(detail::ln2_head), fma(exponent, static_cast<T>(detail::ln2_tail), log_mantissa));
 }
 
-/// For base >= 0. Works in double, since the exponential magnifies the error of the logarithm.
+/// Requires base >= 0. It computes in double, since the exponential magnifies the error of the logarithm.
 TWINRAY_HD float pow(float base, float exponent) {
   if (exponent == 0 || base == 1) return 1;
   const double power = exp(static_cast<double>(exponent) * log(static_cast<double>(base)));
   return is_nan(power) ? detail::not_a_number<float>() : static_cast<float>(power);
 }
 
-/// In radians, from -pi to pi.
+/// Returns the angle of (x, y) in radians, from -pi to pi.
 template <std::floating_point T>
 TWINRAY_HD T atan2(T y, T x) {
   if (is_nan(x) || is_nan(y)) return detail::not_a_number<T>();
@@ -151,7 +152,7 @@ TWINRAY_HD T atan2(T y, T x) {
   return detail::sign_bit(y) ? -angle : angle;
 }
 
-/// In radians, from 0 to pi.
+/// Returns the arc cosine in radians, from 0 to pi.
 template <std::floating_point T>
 TWINRAY_HD T acos(T x) {
   if (!(abs(x) <= 1)) return detail::not_a_number<T>();

@@ -8,8 +8,8 @@
 #include <numbers>
 #include <type_traits>
 
-/// Both mark a function that is compiled for the host and the device. The second is for one that is large and has many
-/// callers, which share a single copy of it.
+/// TWINRAY_HD marks an inline function that is compiled for both the host and the device. TWINRAY_HD_SHARED does so for
+/// a large function with many callers: it is not inlined, so that they share one copy of its code.
 #ifdef __CUDACC__
 #define TWINRAY_HD __host__ __device__ __forceinline__
 #define TWINRAY_HD_SHARED __host__ __device__ __noinline__ inline
@@ -43,7 +43,8 @@ concept Number = std::is_arithmetic_v<T>;
 
 namespace detail {
 
-/// Given a constant, nvcc turns `a < 0 ? a : 0` into its own minimum, for which -0 is less than 0.
+/// An optimisation barrier. Given a constant, nvcc turns `a < 0 ? a : 0` into its own minimum instruction, for which -0
+/// is less than 0.
 template <Number T>
 TWINRAY_HD T hidden_from_nvcc(T value) {
 #ifdef __CUDA_ARCH__
@@ -55,7 +56,8 @@ TWINRAY_HD T hidden_from_nvcc(T value) {
 
 }  // namespace detail
 
-/// Unlike fminf and fmaxf, these agree between devices on signed zeros. If either argument is NaN they return `b`.
+/// Unlike fminf and fmaxf, min() and max() agree between devices on signed zeros. If either argument is NaN they return
+/// `b`.
 template <Number T>
 TWINRAY_HD T min(T a, T b) {
   b = detail::hidden_from_nvcc(b);
@@ -68,7 +70,7 @@ TWINRAY_HD T max(T a, T b) {
   return a > b ? a : b;
 }
 
-/// NaN becomes `low`.
+/// Clamps a value to the range from `low` to `high`. NaN becomes `low`.
 template <Number T>
 TWINRAY_HD T clamp(T value, T low, T high) {
   return min(max(value, low), high);
@@ -79,7 +81,7 @@ TWINRAY_HD constexpr T square(T value) {
   return value * value;
 }
 
-/// Exactly `from` at 0, and wherever the two are equal.
+/// Linear interpolation (lerp). The result is exactly `from` if the fraction is 0, or if `from` equals `to`.
 template <typename T>
 TWINRAY_HD T interpolate(T from, T to, float fraction) {
   return from + (to - from) * fraction;
@@ -100,7 +102,7 @@ TWINRAY_HD bool is_finite(T value) {
   return abs(value) <= std::numeric_limits<T>::max();
 }
 
-/// For arguments that rounding may have pushed just below zero.
+/// A square root that returns 0 for an argument that rounding has pushed just below zero.
 TWINRAY_HD float safe_sqrt(float value) { return sqrt(max(value, 0.0f)); }
 
 /// a * b - c * d to within two roundings, so that its sign is exact (Kahan's algorithm).

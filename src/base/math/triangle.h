@@ -8,12 +8,12 @@ namespace twinray {
 struct Triangle {
   Vec3 a, b, c;
 
-  /// Points to the front. Its length is twice the area.
+  /// The unnormalised geometric normal. It points to the front, and its length is twice the area.
   TWINRAY_HD Vec3 area_normal() const { return cross(b - a, c - a); }
 
   TWINRAY_HD Bounds bounds() const { return {min(a, min(b, c)), max(a, max(b, c))}; }
 
-  /// The point with the given weights of corners b and c.
+  /// The point with the given barycentric weights of corners b and c.
   TWINRAY_HD Vec3 point(float weight_b, float weight_c) const {
     return a + multiply_add(b - a, weight_b, (c - a) * weight_c);
   }

@@ -20,7 +20,7 @@ using Vec4 = glm::vec4;
 using DVec3 = glm::dvec3;
 using UVec3 = glm::uvec3;
 
-/// Linear Rec. 709.
+/// A colour in linear Rec. 709.
 using Rgb = glm::vec3;
 
 /// a * scale + b, rounded once.
@@ -30,7 +30,7 @@ TWINRAY_HD Vec3 multiply_add(Vec3 a, float scale, Vec3 b) {
 
 TWINRAY_HD float dot(Vec3 a, Vec3 b) { return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z)); }
 
-/// Accurate even for nearly parallel vectors, such as the edges of a sliver.
+/// The cross product. It is accurate even for nearly parallel vectors, such as the edges of a sliver.
 TWINRAY_HD Vec3 cross(Vec3 a, Vec3 b) {
   return {difference_of_products(a.y, b.z, a.z, b.y), difference_of_products(a.z, b.x, a.x, b.z),
           difference_of_products(a.x, b.y, a.y, b.x)};
@@ -53,7 +53,7 @@ TWINRAY_HD Vec3 clamp_to_unit(Vec3 v) { return min(max(v, Vec3(0)), Vec3(1)); }
 /// The part of `v` that is at right angles to a unit vector.
 TWINRAY_HD Vec3 across(Vec3 v, Vec3 unit) { return multiply_add(unit, -dot(v, unit), v); }
 
-/// For a vector that may have no direction.
+/// Normalises `v`, or returns `fallback` if its length is nearly zero or not finite.
 TWINRAY_HD Vec3 normalize_or(Vec3 v, Vec3 fallback) {
   const float size = length(v);
   return size > 0x1p-60f && size < infinity ? v * (1 / size) : fallback;
@@ -64,7 +64,7 @@ TWINRAY_HD Rgb each_channel(Rgb color, Function function) {
   return {function(color.x), function(color.y), function(color.z)};
 }
 
-/// Exact for a grey.
+/// The Rec. 709 luminance, arranged so that it is exact for a grey.
 TWINRAY_HD float luminance(Rgb color) {
   return color.g + 0.2126f * (color.r - color.g) + 0.0722f * (color.b - color.g);
 }
@@ -73,7 +73,7 @@ TWINRAY_HD bool is_zero(Vec3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
 TWINRAY_HD bool is_finite(Vec3 v) { return is_finite(v.x) && is_finite(v.y) && is_finite(v.z); }
 TWINRAY_HD bool has_nan(Vec3 v) { return is_nan(v.x) || is_nan(v.y) || is_nan(v.z); }
 
-/// A 3x3 matrix by rows.
+/// A row-major 3x3 matrix: x, y and z are its rows.
 struct Matrix3 {
   Vec3 x, y, z;
 

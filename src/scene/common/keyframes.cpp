@@ -7,19 +7,19 @@
 namespace twinray {
 namespace {
 
-/// A weighted harmonic mean of the slopes on either side, which keeps the curve between its knots (Fritsch and Butland,
-/// 1984). It is level at the ends and wherever the values turn back.
+/// Returns the curve's slope at a knot: a weighted harmonic mean of the slopes on either side, which keeps the curve
+/// monotonic between knots (Fritsch and Butland, 1984). It is 0 at the ends and at local extrema.
 DVec3 slope_at(std::span<const Curves::Knot> knots, size_t index) {
   if (index == 0 || index + 1 == knots.size()) return DVec3(0);
   const double before = knots[index].time - knots[index - 1].time;
   const double after = knots[index + 1].time - knots[index].time;
-  const DVec3 arriving = (knots[index].value - knots[index - 1].value) / before;
-  const DVec3 leaving = (knots[index + 1].value - knots[index].value) / after;
+  const DVec3 slope_before = (knots[index].value - knots[index - 1].value) / before;
+  const DVec3 slope_after = (knots[index + 1].value - knots[index].value) / after;
   DVec3 slope(0);
   for (int axis = 0; axis < 3; ++axis) {
-    if (arriving[axis] * leaving[axis] > 0) {
+    if (slope_before[axis] * slope_after[axis] > 0) {
       slope[axis] =
-          3 * (before + after) / ((before + 2 * after) / arriving[axis] + (2 * before + after) / leaving[axis]);
+          3 * (before + after) / ((before + 2 * after) / slope_before[axis] + (2 * before + after) / slope_after[axis]);
     }
   }
   return slope;
@@ -61,8 +61,8 @@ std::optional<Vec3> Curves::value_at(std::string_view field, Moment moment) cons
   const double t = (moment.seconds - from.time) / span;
   const DVec3 change = knots[later].value - from.value;
   if (from.interpolation == Interpolation::linear) return from.value + change * t;
-  const DVec3 steering = slope_at(knots, later - 1) * (1 - t) - slope_at(knots, later) * t;
-  return from.value + change * ((3 - 2 * t) * t * t) + steering * (span * t * (1 - t));
+  const DVec3 tangent_term = slope_at(knots, later - 1) * (1 - t) - slope_at(knots, later) * t;
+  return from.value + change * ((3 - 2 * t) * t * t) + tangent_term * (span * t * (1 - t));
 }
 
 }  // namespace twinray

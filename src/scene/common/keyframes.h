@@ -11,7 +11,7 @@
 
 namespace twinray {
 
-/// `smooth` eases in and out, and never overshoots a keyframe.
+/// How a value moves between two keyframes. `smooth` eases in and out, and never overshoots a keyframe.
 enum class Interpolation : uint8_t { linear, smooth, step };
 
 constexpr std::array<std::string_view, 3> names_of(Interpolation /*tag*/) { return {"linear", "smooth", "step"}; }
@@ -26,13 +26,15 @@ inline constexpr bool is_one_number = std::is_constructible_v<std::optional<floa
 
 struct Keyframe {
   float time = 0;
-  Interpolation interpolation{};                    ///< On the way to the next.
-  std::map<std::string, Vec3, std::less<>> values;  ///< By the names of fields. One number stands as three.
+  Interpolation interpolation{};  ///< Applies from this keyframe to the next.
+  /// The values by field name. A scalar is repeated in all three components.
+  std::map<std::string, Vec3, std::less<>> values;
 
   bool operator==(const Keyframe&) const = default;
 };
 
-/// Each field runs through the keyframes that name it, and holds still before the first of them and after the last.
+/// Animation curves, one for each field. A curve runs through the keyframes that name its field, and is constant before
+/// the first of them and after the last.
 class Curves {
  public:
   /// Throws InputError unless the times rise.
@@ -40,9 +42,10 @@ class Curves {
 
   std::span<const Keyframe> keyframes() const { return keyframes_; }
 
-  /// Nothing if no keyframe names the field.
+  /// Evaluates a field's curve. Returns nothing if no keyframe names the field.
   std::optional<Vec3> value_at(std::string_view field, Moment moment) const;
 
+  /// Sets each field that has a curve to its value at the given time.
   template <HasFields Parameters>
   void apply(Moment moment, Parameters& parameters) const {
     for_each_field(parameters, [&]<typename Value>(const auto& field, Value& value) {
@@ -58,7 +61,7 @@ class Curves {
     });
   }
 
-  /// An alternative that has no fields stays as it is.
+  /// Applies the curves to the variant's current alternative, unless that has no fields.
   template <typename... Kinds>
   void apply(Moment moment, std::variant<Kinds...>& any) const {
     std::visit(
@@ -94,7 +97,7 @@ class Keyframes final : public Animation<Value>, public Curves {
   double end() const override { return keyframes().empty() ? 0 : keyframes().back().time; }
 };
 
-/// Null for an animation of another kind.
+/// Returns the animation's curves, or null if it is not a Keyframes animation.
 template <typename Value>
 const Curves* curves_of(const SharedAnimation<Value>& animation) {
   return dynamic_cast<const Keyframes<Value>*>(animation.get());

@@ -22,7 +22,7 @@ inline constexpr uint32_t triangles = 1U << 29;
 /// Lights, with every emitting triangle of every instance counted.
 inline constexpr uint32_t lights = 1U << 26;
 
-/// Places through which shapes and lights pass while the shutter is open.
+/// Motion-blur keys, of all shapes and lights together.
 inline constexpr uint32_t motion_keys = 1U << 26;
 
 /// Levels of materials that are mixes of mixes.
@@ -31,10 +31,10 @@ inline constexpr uint32_t mixing = 8;
 /// Materials that enclose a solid, in a scene that has media or priorities.
 inline constexpr uint32_t solids = (1U << 16) - 1;
 
-/// Of all images together, once decoded.
+/// Bytes of all textures together, once decoded.
 inline constexpr uint64_t texel_bytes = uint64_t{12} << 30;
 
-/// Squared areas must not overflow a float.
+/// The largest magnitude of a coordinate. It keeps squared areas from overflowing a float.
 inline constexpr float coordinate = 1e9f;
 
 inline constexpr Range positions{-coordinate, coordinate};

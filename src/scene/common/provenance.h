@@ -9,7 +9,7 @@
 
 namespace twinray {
 
-/// Where part of a scene came from. Saving uses it; it has no effect on a render, and so none on equality.
+/// Records where part of a scene came from, for use in saving. It has no effect on a render, so any two compare equal.
 template <typename Record>
 struct Provenance {
   Record record{};
@@ -19,18 +19,18 @@ struct Provenance {
 
 /// A node's or a material's place in the tables of a LoadedFile.
 struct Origin {
-  Revision file;  ///< Its `id`.
+  Revision file;  ///< The LoadedFile's `id`.
   uint32_t index;
 };
 
-/// One for each file that brought it in, as files can place files.
+/// One Origin for each file through which the item was loaded, since a file can reference other files.
 using Origins = Provenance<std::vector<Origin>>;
 
 /// A member of a scene.json that had no effect when it was loaded, but may at another time: a texture whose image is
 /// missing, or an override for another variant. Saving writes it back.
 struct UnusedText {
   std::string key;
-  /// Its value is the first of the texts, and then each image's path followed by the next text.
+  /// The member's JSON value, split at the paths of its images: texts[0], images[0], texts[1], images[1] and so on.
   std::vector<std::string> texts{""};
   std::vector<std::filesystem::path> images;
 };

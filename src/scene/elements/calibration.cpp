@@ -5,7 +5,7 @@
 namespace twinray {
 namespace {
 
-/// As closely as a pose that was printed with a few digits is.
+/// Whether the pose is orthonormal, with a tolerance for matrices that were printed with only a few digits.
 bool is_rigid(const Affine& pose) {
   const glm::dmat3 error = glm::transpose(pose.linear) * pose.linear - glm::dmat3(1);
   return glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < 0.01;

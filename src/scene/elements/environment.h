@@ -7,17 +7,17 @@
 
 namespace twinray {
 
-/// What lies around the shapes. Rays that leave the scene see the colour plus the image or the sky, times the strength.
+/// The environment light. Rays that leave the scene see the colour plus the image or the sky, times the strength.
 struct Environment {
   Rgb color{0};
   float strength = 1;
-  SharedImage image;  ///< By longitude and latitude. Its middle faces -Z, its right half +X and its top +Y.
+  SharedImage image;  ///< An equirectangular map. Its middle faces -Z, its right half +X and its top +Y.
   std::optional<Sky> sky;
-  float rotation = 0;   ///< Of the image or the sky, about +Y.
-  Vec3 orientation{0};  ///< And then about X, Y and Z.
+  float rotation = 0;   ///< Rotates the image or the sky about +Y, in degrees.
+  Vec3 orientation{0};  ///< Further rotations about X, Y and Z, applied after `rotation`.
 
-  std::optional<Medium> medium;  ///< Fills a ball, so that light from afar can get in.
-  float medium_radius = 0;       ///< Around the origin; or, if 0, the ball is the one around all shapes.
+  std::optional<Medium> medium;  ///< A medium that fills a finite sphere, so that light from infinity can get in.
+  float medium_radius = 0;  ///< That sphere's radius about the origin. If 0, it is the bounding sphere of all shapes.
 
   Provenance<std::vector<UnusedText>> missing_images;
 

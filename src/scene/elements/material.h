@@ -6,46 +6,50 @@
 
 namespace twinray {
 
-/// What becomes of light that a normal map or a bump would send through the true surface.
+/// What becomes of light that a normal map or a bump map would send through the geometric surface.
 enum class ReliefModel : uint8_t {
-  conserving,  ///< It is kept, by turning the normal back as far as is needed.
-  clipped,     ///< It is lost, as in Mitsuba 0.6.
-  shadowed,    ///< It is lost, and grazing light is dimmed too (Estevez et al., 2019), as in Mitsuba 3.9.
+  conserving,  ///< The light is kept, by bending the shading normal back as far as is needed.
+  clipped,     ///< The light is lost, as in Mitsuba 0.6.
+  shadowed,    ///< The light is lost, and grazing light is dimmed too (Estevez et al., 2019), as in Mitsuba 3.9.
 };
 
 constexpr std::array<std::string_view, 3> names_of(ReliefModel /*tag*/) {
   return {"conserving", "clipped", "shadowed"};
 }
 
+/// A surface's BSDF, together with its emission, ray visibility, opacity, normal and bump maps, and interior medium.
 struct Material {
   std::string name;
   BsdfParams bsdf_params;
-  Textured<Rgb> emission{Rgb(0)};  ///< Radiance, from the front.
+  Textured<Rgb> emission{Rgb(0)};  ///< The radiance emitted from the front face.
   bool emits_both_sides = false;
   bool unlit = false;          ///< The emission is seen, in mirrors and through glass too, but lights nothing.
-  bool one_sided = false;      ///< Scatters nothing from behind.
-  bool cull_back = false;      ///< The camera sees through it from behind. To all other rays it is whole.
-  bool front_only = false;     ///< No ray meets it from behind.
-  bool camera_only = false;    ///< No ray meets it but the camera's.
-  bool camera_visible = true;  ///< If not, the camera sees through it. To all other rays it is whole.
-  bool light_only = false;     ///< No ray meets it at all, but its emission lights the scene, as a point light's does.
+  bool one_sided = false;      ///< The back face scatters no light.
+  bool cull_back = false;      ///< Camera rays pass through the back face. All other rays hit it.
+  bool front_only = false;     ///< All rays pass through the back face.
+  bool camera_only = false;    ///< Only camera rays hit the surface.
+  bool camera_visible = true;  ///< If false, camera rays pass through the surface. All other rays hit it.
+  bool light_only = false;     ///< No ray hits the surface, but it lights the scene, as a point light does.
 
-  Textured<float> opacity{1};  ///< The chance that a ray meets the surface at all.
-  float opacity_cutoff = 0;    ///< If above 0, the surface is all there where its opacity reaches this, and else not.
+  Textured<float> opacity{1};  ///< The probability that a ray hits the surface (stochastic alpha).
+  /// If above 0, an alpha test: the surface is opaque where its opacity reaches this, and absent elsewhere.
+  float opacity_cutoff = 0;
 
   std::optional<Texture> normal_map;
-  Vec2 normal_strength{1};           ///< Green points up the image; a negative second number turns it down.
-  bool normal_map_follows_v = true;  ///< If not, green is along cross(normal, U), even where the UVs are mirrored.
-  Textured<float> bump{0};           ///< A height, in metres.
+  Vec2 normal_strength{1};  ///< Scales the map's X and Y. Green points up the image; a negative Y turns it down.
+  bool normal_map_follows_v = true;  ///< If false, green is along cross(normal, U), even where UVs are mirrored.
+  Textured<float> bump{0};           ///< The bump map's height, in metres.
   bool bump_scales = false;          ///< The height is in the shape's own units, and is scaled with it.
   ReliefModel relief_model = ReliefModel::conserving;
 
-  std::optional<Medium> medium;  ///< Behind the front.
-  uint32_t priority = 0;         ///< Above 0: where solids overlap, the one with the highest fills the space.
+  std::optional<Medium> medium;  ///< The medium inside, which is behind the front face.
+  /// For nested dielectrics, if above 0: where solids overlap, the highest priority fills the space.
+  uint32_t priority = 0;
 
   Origins origins;
   Provenance<std::vector<UnusedText>> missing_images;
 
+  /// Whether the surface is the boundary of a volume that light can refract into.
   bool encloses_solid() const {
     const auto* glass = std::get_if<Dielectric>(&bsdf_params);
     const auto* principled = std::get_if<Principled>(&bsdf_params);

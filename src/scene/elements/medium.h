@@ -4,11 +4,11 @@
 
 namespace twinray {
 
-/// Fog, smoke or what colours a liquid, the same throughout. The coefficients are per metre.
+/// A homogeneous participating medium, such as fog, smoke or a coloured liquid. The coefficients are per metre.
 struct Medium {
   Rgb absorption{0};
   Rgb scattering{0};
-  float anisotropy = 0;  ///< Henyey and Greenstein's g: above 0, light goes mostly on.
+  float anisotropy = 0;  ///< The Henyey-Greenstein parameter g. Above 0, light scatters mostly forward.
 
   static constexpr auto fields() {
     return std::tuple{Field{"absorption", &Medium::absorption, Range{0, 1e9}, Quantity::color},

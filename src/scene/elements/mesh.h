@@ -16,10 +16,10 @@ struct MeshData {
   std::vector<Vec2> uvs;      ///< One for each position, or none. The origin is the image's top left.
   std::vector<Vec2> second_uvs;
   std::vector<Vec4> colors;    ///< Linear RGBA.
-  std::vector<Vec4> tangents;  ///< Along U. The last number is 1 if the image's up is cross(normal, tangent), else -1.
+  std::vector<Vec4> tangents;  ///< XYZ is along U. W is 1 if the image's up is cross(normal, tangent), else -1.
 };
 
-/// Calls visit(name, array) for each of the arrays that have an item for every position, or none.
+/// Calls visit(name, array) for each vertex attribute. Each array has an item for every position, or is empty.
 void for_each_attribute(auto& mesh, auto visit) {
   visit("normals", mesh.normals);
   visit("uvs", mesh.uvs);
@@ -34,7 +34,7 @@ class Mesh {
   /// Throws InputError if an index is out of range or an attribute has the wrong length.
   explicit Mesh(MeshData data, std::filesystem::path path = {});
 
-  /// Of the PLY file that holds these very arrays, if there is one. It is absolute.
+  /// The absolute path of a PLY file that holds exactly these arrays, or an empty path if there is none.
   const std::filesystem::path& path() const { return path_; }
 
   const MeshData& data() const { return data_; }
@@ -45,10 +45,10 @@ class Mesh {
     return {data_.positions[corners.x], data_.positions[corners.y], data_.positions[corners.z]};
   }
 
-  /// Triangles that are counted but never drawn: those with no area, or with a corner that is not finite.
+  /// The number of triangles that are never drawn: those with no area, or with a corner that is not finite.
   uint32_t unusable_count() const { return unusable_count_; }
 
-  /// Of the usable triangles.
+  /// The AABB of the usable triangles.
   const Bounds& bounds() const { return bounds_; }
 
  private:

@@ -41,13 +41,14 @@ struct ComplexIor {
   Rgb eta, k;
 };
 
-/// Metal::none gives eta = 0 and k = 1, which reflects all light at every angle.
+/// Returns a metal's index of refraction. Metal::none gives eta = 0 and k = 1, which reflects all light at every angle.
 ComplexIor ior_of(Metal metal);
 
-/// By chemical formula in its proper case: "Au", "Ag", "Cu", "CuZn" for brass.
+/// Finds a metal by its case-sensitive chemical formula: "Au", "Ag", "Cu", or "CuZn" for brass.
 std::optional<Metal> metal_of_symbol(std::string_view symbol);
 
-/// For those, and for the other conductors that Mitsuba and pbrt know by name, such as "CuO" or "Ni_palik".
+/// Finds the index of refraction for any formula that metal_of_symbol() knows, and for the other conductors that
+/// Mitsuba and pbrt know by name, such as "CuO" or "Ni_palik".
 std::optional<ComplexIor> ior_of_symbol(std::string_view symbol);
 
 }  // namespace twinray

@@ -11,13 +11,13 @@ enum class Filter : uint8_t { box, tent, gaussian };
 
 constexpr std::array<std::string_view, 3> names_of(Filter /*tag*/) { return {"box", "tent", "gaussian"}; }
 
-/// How one of the lights near the scene is chosen.
+/// How next-event estimation (NEE) chooses among the finite lights: with a light tree, or in proportion to their power.
 enum class LightChoice : uint8_t { tree, power };
 
 constexpr std::array<std::string_view, 2> names_of(LightChoice /*tag*/) { return {"tree", "power"}; }
 
-/// How light is found that both sampling the lights and sampling the materials can find. All three converge to the same
-/// image, and `both` soonest.
+/// How direct light is estimated where both light sampling (NEE) and BSDF sampling can find it. `both` combines them by
+/// multiple importance sampling (MIS). All three converge to the same image, and `both` soonest.
 enum class Strategy : uint8_t { both, lights, materials };
 
 constexpr std::array<std::string_view, 3> names_of(Strategy /*tag*/) { return {"both", "lights", "materials"}; }
@@ -34,18 +34,19 @@ struct RenderSettings {
   uint32_t height = 720;
   uint32_t spp = 64;
   uint32_t max_bounces = 8;     ///< Scattering events: 0 shows emitters only, 1 is direct light.
-  uint32_t roulette_after = 4;  ///< Russian roulette spares this many bounces.
+  uint32_t roulette_after = 4;  ///< Russian roulette starts after this many bounces.
   uint32_t seed = 0;
   Filter filter = Filter::box;
   bool transparent = false;  ///< The camera sees no environment, and the image has alpha.
-  float firefly_clamp = 0;   ///< If above 0, the most that indirect light may add to a sample at one bounce. It biases.
-  float sample_clamp =
-      0;  ///< If above 0, the most that a whole sample may be, with the lights that it sees. It biases.
+  /// If above 0, the most that indirect light may add to a sample at one bounce. Clamping adds bias.
+  float firefly_clamp = 0;
+  /// If above 0, the most that a whole sample may be, directly visible lights included. Clamping adds bias.
+  float sample_clamp = 0;
   LightChoice light_choice = LightChoice::tree;
   Strategy strategy = Strategy::both;
   DebugView debug_view = DebugView::off;
   float fps = 24;
-  float shutter = 0;  ///< For how much of a frame it is open, around the scene's time.
+  float shutter = 0;  ///< How long the shutter is open, in frames, centred on the scene's time.
 
   static constexpr auto fields() {
     return std::tuple{Field{"width", &RenderSettings::width, Range{1, limits::image_side}},

@@ -13,38 +13,39 @@ namespace twinray {
 class TextureImage;
 using SharedImage = std::shared_ptr<const TextureImage>;
 
-/// An image file in memory. It never changes, and textures and copies of a scene share it.
+/// A decoded image, together with the bytes of its file. It is immutable, and textures and copies of a scene share it.
 class TextureImage {
  public:
-  /// By their UDIM numbers: 1001 + u + 10 v, for the square of UV space whose lower left corner is u, v.
+  /// UDIM tiles by number: 1001 + u + 10 v, for the unit square of UV space whose lower left corner is (u, v).
   using Tiles = std::map<uint32_t, SharedImage>;
 
   /// Throws InputError if the bytes are not an image. The path is absolute, or empty if it has no file of its own.
   TextureImage(std::string name, std::string file_bytes, std::filesystem::path path = {});
 
-  /// For a loader, which decodes many at once. The image is not to be used until decode() has returned.
+  /// Selects deferred decoding, so that a loader can decode many images in parallel. The image must not be used until
+  /// decode() has returned.
   struct Undecoded {};
   TextureImage(std::string name, std::filesystem::path path, Undecoded /*tag*/)
       : name_(std::move(name)), path_(std::move(path)) {}
   void decode(std::string file_bytes);
 
-  /// For an image that was computed, and has no file.
+  /// Wraps an image that was computed, and has no file.
   explicit TextureImage(Texels texels) : texels_(std::move(texels)) {}
 
-  /// One image for each of some squares of UV space. The path is the pattern of their names.
+  /// Makes a UDIM set. The path is the pattern of the tiles' file names.
   TextureImage(Tiles tiles, std::filesystem::path path)
       : name_(path.filename()), path_(std::move(path)), tiles_(std::move(tiles)) {}
 
   const std::string& name() const { return name_; }
   const std::filesystem::path& path() const { return path_; }
 
-  /// Kept so that saving a scene loses nothing.
+  /// The encoded file, which is kept so that saving a scene loses nothing.
   std::string_view file_bytes() const { return file_bytes_; }
 
-  /// Empty for a single image.
+  /// The UDIM tiles. It is empty for a single image.
   const Tiles& tiles() const { return tiles_; }
 
-  /// If it has tiles, those of the first.
+  /// The decoded texels. For a UDIM set they are those of the first tile.
   const Texels& texels() const { return tiles_.empty() ? texels_ : tiles_.begin()->second->texels(); }
 
   /// The least and the greatest alpha, over all tiles.
@@ -63,11 +64,13 @@ class TextureImage {
 enum class Wrap : uint8_t { repeat, mirror, clamp };
 enum class TexelFilter : uint8_t { linear, nearest };
 
-/// By itself, an image of whole numbers is sRGB where it gives a colour, and every other image is linear.
+/// A texture's transfer function. With `automatic`, an integer image is sRGB where it gives a colour, and every other
+/// image is linear.
 enum class Encoding : uint8_t { automatic, srgb, linear };
 
-/// By itself, a texture gives its colour, or for a number its luminance; for an opacity, its alpha if it has any.
-/// `alpha_or_mean` is the alpha if the image has any, and else the mean of red, green and blue, as in pbrt.
+/// Which channel a texture reads. With `automatic`, a colour parameter gets RGB, a scalar gets the luminance, and an
+/// opacity gets the alpha if the image has any. `alpha_or_mean` is the alpha if the image has any, and else the mean of
+/// red, green and blue, as in pbrt.
 enum class Channel : uint8_t { automatic, red, green, blue, alpha, luminance, alpha_or_mean };
 
 constexpr std::array<std::string_view, 3> names_of(Wrap /*tag*/) { return {"repeat", "mirror", "clamp"}; }
@@ -77,7 +80,7 @@ constexpr std::array<std::string_view, 7> names_of(Channel /*tag*/) {
   return {"automatic", "red", "green", "blue", "alpha", "luminance", "alpha_or_mean"};
 }
 
-/// Two by two squares in each unit of UV space. Those at its top left and bottom right are even.
+/// A checkerboard with two by two squares in each unit of UV space. The top left and bottom right squares are `even`.
 struct Checker {
   Rgb even{0.8f};
   Rgb odd{0.2f};
@@ -90,18 +93,18 @@ struct Checker {
   bool operator==(const Checker&) const = default;
 };
 
-/// The product of an image, a checker and the vertex colour, as far as it has them. The shape's UVs are scaled, rotated
-/// and then offset.
+/// The product of an image, a checkerboard and the vertex colour, each of which is optional. The shape's UVs are
+/// scaled, rotated and then offset.
 struct Texture {
   SharedImage image;
   std::optional<Checker> checker;
   bool vertex_color = false;
   Vec2 scale{1};
-  float rotate = 0;  ///< From +U towards -V, as in glTF.
+  float rotate = 0;  ///< In degrees, from +U towards -V, as in glTF.
   Vec2 offset{0};
   uint32_t uv_set = 0;
   Wrap wrap = Wrap::repeat;
-  std::optional<Wrap> wrap_v;  ///< If absent, the same.
+  std::optional<Wrap> wrap_v;  ///< The wrap mode along V. If absent, `wrap` applies to both axes.
   TexelFilter filter = TexelFilter::linear;
   Encoding encoding = Encoding::automatic;
   Channel channel = Channel::automatic;
@@ -141,6 +144,7 @@ struct Textured {
   // NOLINTNEXTLINE(*-explicit-constructor): a plain value is the usual case.
   Textured(Value factor, std::optional<Texture> pattern = {}) : value(factor), texture(std::move(pattern)) {}
 
+  /// Whether the parameter is known to equal `constant` everywhere on the surface.
   bool is_always(Value constant) const { return value == constant && (!texture || constant == Value(0)); }
 
   bool operator==(const Textured&) const = default;

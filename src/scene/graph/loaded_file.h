@@ -9,36 +9,39 @@
 
 namespace twinray {
 
-/// A model, or a file that a scene places, as it was read. Saving compares the scene with it, and can so write the
-/// file's name and the edits alone.
+/// A snapshot of a model, or of a file that a scene references, as it was read. Saving compares the scene with it, so
+/// that it can write just the file's name and the edits.
 struct LoadedFile {
-  /// The key tells it from the file's others: its name, numbered if that is repeated. Its ids are indices of these
-  /// tables.
+  /// One of the file's nodes or materials. The key is unique in the file: it is the item's name, with a number if the
+  /// name is repeated. The ids inside the item are indices into `nodes` and `materials`.
   template <typename Item>
   struct Entry {
     std::string key;
     Item item;
   };
 
-  /// Stores bytes beside a saved scene under a name with this extension, and returns that file's path from the scene.
+  /// A function that stores bytes beside a saved scene, in a file with the given extension, and returns that file's
+  /// path relative to the scene.
   using Store = std::function<std::string(std::string_view bytes, std::string_view extension)>;
 
   Revision id = next_revision();
   std::filesystem::path path;  ///< Absolute.
-  Selection selection;         ///< With the choices that took effect.
+  Selection selection;         ///< The selection, with the choices that took effect.
   bool is_animated = false;
   bool has_variants = false;
   std::set<std::string> animated_cameras;
 
-  std::vector<Entry<Node>> nodes;  ///< The first is the top.
+  std::vector<Entry<Node>> nodes;  ///< The file's root comes first.
   std::vector<Entry<Material>> materials;
 
-  /// The overrides for materials and nodes that it does not have, or not under this selection.
+  /// Overrides for materials and nodes that the file does not have, at least under this selection.
   std::vector<UnusedText> unused_material_overrides, unused_node_overrides;
 
-  /// Set if the file holds what scene.json cannot. It stores a copy of the file and of all that it names.
+  /// Stores a copy of the file and of every file that it references. It is set only if the file holds something that
+  /// scene.json cannot express.
   std::function<std::string(const Store&)> pack;
 
+  /// Returns an item's index in this file's tables, or nothing if it did not come from this file.
   std::optional<uint32_t> index_of(const Origins& origins) const {
     for (const Origin& origin : origins.record) {
       if (origin.file == id) return origin.index;
@@ -47,7 +50,7 @@ struct LoadedFile {
   }
 };
 
-/// One of a placed file's materials, by name, and what takes its place.
+/// The name of a material in a referenced file, and the scene's material that replaces it.
 struct Replacement {
   std::string name;
   MaterialId material;
@@ -55,7 +58,7 @@ struct Replacement {
   auto operator<=>(const Replacement&) const = default;
 };
 
-/// Says that a node's instance is a file.
+/// Records that a node's instance was loaded from a file.
 struct FileReference {
   std::shared_ptr<const LoadedFile> file;
   std::vector<Replacement> replacements;

@@ -41,7 +41,7 @@ std::vector<bool> find_reachable(const Scene& scene, std::span<const NodeId> avo
   return is_seen;
 }
 
-bool leads_somewhere(const Scene& scene, const NodePath& path) {
+bool is_valid_path(const Scene& scene, const NodePath& path) {
   const Node* above = &scene.node(Scene::root);
   for (const NodeId id : path) {
     if (above->instance != id && std::ranges::find(above->children, id) == above->children.end()) return false;

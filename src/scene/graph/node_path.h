@@ -11,18 +11,19 @@ namespace twinray {
 /// out. An id alone would not say which instance of a prototype is meant. The empty path stands for no node.
 using NodePath = std::vector<NodeId>;
 
+/// Returns the path with `id` appended.
 NodePath extended(NodePath path, NodeId id);
 
-/// What lies directly below a node, in scene order: its instance, then its children.
+/// Returns the nodes directly below a node, in scene order: its instance, then its children.
 std::vector<NodeId> nodes_below(const Node& node);
 
-/// For each node, whether the root leads to it without entering one of those.
+/// Returns, for each node, whether it can be reached from the root without entering one of the `avoided` nodes.
 std::vector<bool> find_reachable(const Scene& scene, std::span<const NodeId> avoided = {});
 
-/// Whether each node is still below the one before.
-bool leads_somewhere(const Scene& scene, const NodePath& path);
+/// Whether the path is not empty, and each of its nodes is still a child or the instance of the one before.
+bool is_valid_path(const Scene& scene, const NodePath& path);
 
-/// The node before the last, or the root.
+/// Returns the parent of the path's last node, which may be the root.
 NodeId parent_in(const NodePath& path);
 
 /// Whether the path enters an instance, so that an edit of its last node shows wherever that prototype does.
@@ -31,14 +32,17 @@ bool is_shared(const Scene& scene, const NodePath& path);
 Affine world_from_parent(const Scene& scene, const NodePath& path);
 Affine world_from_node(const Scene& scene, const NodePath& path);
 
-/// The material that a shape at the path is drawn with, unless that is the default.
+/// Returns the material that a shape at the path is drawn with, or nothing if that is the default.
 std::optional<MaterialId> material_at(const Scene& scene, const NodePath& path);
 
-/// What a click on the shape at `hit` selects. The first takes a whole instance, and each further one a part of that.
+/// Returns what a click on the shape at `hit` selects. The first click selects a whole instance, and each further click
+/// a part of the current selection.
 NodePath selection_for_click(const Scene& scene, const NodePath& hit, const NodePath& selected);
 
-/// Its name, or else a word for what it holds.
+/// Returns the node's name or, if it has none, a word for what it holds.
 std::string label_of(const Scene& scene, NodeId id);
+
+/// Returns the material's name or, if it has none, "material" and its number.
 std::string label_of(const Scene& scene, MaterialId id);
 
 }  // namespace twinray

@@ -6,7 +6,7 @@
 namespace twinray {
 namespace {
 
-/// The new id for each old one that remains.
+/// Maps the old id of each remaining node or material to its new id.
 template <typename Id>
 class Renumbering {
  public:
@@ -50,7 +50,7 @@ std::vector<bool> find_remaining_materials(const Scene& scene, std::span<const N
 
 }  // namespace
 
-Scene without(const Scene& scene, std::span<const NodeId> removed, const std::set<std::string>& kept_materials) {
+Scene without_nodes(const Scene& scene, std::span<const NodeId> removed, const std::set<std::string>& kept_materials) {
   const Renumbering<NodeId> nodes(find_reachable(scene, removed));
   const Renumbering<MaterialId> materials(find_remaining_materials(scene, nodes.survivors, kept_materials));
 
@@ -64,7 +64,7 @@ Scene without(const Scene& scene, std::span<const NodeId> removed, const std::se
   rest.camera_name = scene.camera_name;
   rest.set_time(scene.time());
 
-  // All have their ids before any is stored, as they name each other in any order.
+  // Every id is allocated before anything is stored, since nodes and materials refer to each other in any order.
   while (rest.materials().size() < materials.survivors.size()) rest.add_material({});
   while (rest.nodes().size() < nodes.survivors.size()) rest.add_prototype({});
 

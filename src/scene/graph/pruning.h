@@ -6,8 +6,9 @@
 
 namespace twinray {
 
-/// A scene with these nodes gone, and with them all that only they led to. Of the materials that nothing then uses, it
-/// keeps those with these names, unless another has the name. What remains keeps its order, and has new ids.
-Scene without(const Scene& scene, std::span<const NodeId> removed, const std::set<std::string>& kept_materials);
+/// Returns a copy of the scene without the `removed` nodes, and without everything that is reachable only through them.
+/// Unused materials are dropped too, except those named in `kept_materials` whose name no other remaining material has.
+/// What remains keeps its order, and gets new ids.
+Scene without_nodes(const Scene& scene, std::span<const NodeId> removed, const std::set<std::string>& kept_materials);
 
 }  // namespace twinray

@@ -10,8 +10,8 @@
 namespace twinray {
 namespace {
 
-/// The part of a scene that an error is about.
-struct Subject {
+/// Validates one part of a scene, and throws errors that give its kind and name.
+struct Validator {
   std::string_view kind;
   std::string_view name;
 
@@ -55,7 +55,7 @@ std::vector<MaterialId> parts_of(const Material& material) {
 }  // namespace
 
 NodeId Scene::add_node(Node node, NodeId parent) {
-  if (static_cast<size_t>(parent) >= nodes_.size()) Subject{"node", node.name}.fail("parent", "is not in this scene");
+  if (static_cast<size_t>(parent) >= nodes_.size()) Validator{"node", node.name}.fail("parent", "is not in this scene");
   const NodeId id = add_prototype(std::move(node));
   nodes_[static_cast<size_t>(parent)].children.push_back(id);
   return id;
@@ -146,31 +146,31 @@ std::optional<double> Scene::animation_end() const {
 Shutter Scene::shutter() const { return {time_, double{settings.shutter} / settings.fps}; }
 
 void Scene::check_settings() const {
-  Subject{"camera"}.check(camera);
+  Validator{"camera"}.check(camera);
   std::unordered_set<std::string_view> names;
   for (const NamedCamera& view : cameras) {
-    const Subject checked{"camera", view.name};
-    checked.check(view.camera);
-    if (!names.insert(view.name).second) checked.fail("name", "must differ from those of the other cameras");
+    const Validator validator{"camera", view.name};
+    validator.check(view.camera);
+    if (!names.insert(view.name).second) validator.fail("name", "must differ from those of the other cameras");
   }
-  Subject{"render"}.check(settings);
-  Subject{"environment"}.check(environment);
-  Subject{"display"}.check(display);
+  Validator{"render"}.check(settings);
+  Validator{"environment"}.check(environment);
+  Validator{"display"}.check(display);
 }
 
 void Scene::check(const Material& material) const {
-  const Subject checked{"material", material.name};
-  checked.check(material);
-  checked.check(material.bsdf_params);
+  const Validator validator{"material", material.name};
+  validator.check(material);
+  validator.check(material.bsdf_params);
   for (const MaterialId part : parts_of(material)) {
-    if (static_cast<size_t>(part) >= materials_.size()) checked.fail("mix", "has a part that is not in this scene");
+    if (static_cast<size_t>(part) >= materials_.size()) validator.fail("mix", "has a part that is not in this scene");
   }
 }
 
 void Scene::check_mix(const Material& material, uint32_t depth) const {
   if (!std::holds_alternative<Mix>(material.bsdf_params)) return;
   if (depth == limits::mixing) {
-    Subject{"material", material.name}.fail(
+    Validator{"material", material.name}.fail(
         "mix", fmt::format("contains itself, or is nested past the limit of {} levels", limits::mixing));
   }
   for (const MaterialId part : parts_of(material)) check_mix(this->material(part), depth + 1);
@@ -181,16 +181,16 @@ void Scene::note_parts(const Material& material) {
 }
 
 void Scene::check(const Node& node) const {
-  const Subject checked{"node", node.name};
-  checked.check(node.transform);
-  if (node.shape) checked.check(*node.shape);
-  if (node.light) checked.check(*node.light);
+  const Validator validator{"node", node.name};
+  validator.check(node.transform);
+  if (node.shape) validator.check(*node.shape);
+  if (node.light) validator.check(*node.light);
 
   const auto is_unknown = [&](NodeId id) { return static_cast<size_t>(id) >= nodes_.size(); };
-  if (node.instance && is_unknown(*node.instance)) checked.fail("instance", "is not in this scene");
-  if (std::ranges::any_of(node.children, is_unknown)) checked.fail("children", "are not all in this scene");
+  if (node.instance && is_unknown(*node.instance)) validator.fail("instance", "is not in this scene");
+  if (std::ranges::any_of(node.children, is_unknown)) validator.fail("children", "are not all in this scene");
   if (node.material && static_cast<size_t>(*node.material) >= materials_.size()) {
-    checked.fail("material", "is not in this scene");
+    validator.fail("material", "is not in this scene");
   }
 }
 

@@ -25,20 +25,20 @@ class Scene {
  public:
   static constexpr NodeId root{0};
 
-  Camera camera;                           ///< The one that renders.
-  std::vector<NamedCamera> cameras;        ///< The views to choose it from. Their names differ.
-  std::optional<std::string> camera_name;  ///< Of the view that was last chosen as `camera`.
+  Camera camera;                           ///< The active camera, which renders.
+  std::vector<NamedCamera> cameras;        ///< The cameras to choose from. Their names are unique.
+  std::optional<std::string> camera_name;  ///< The entry of `cameras` that was last copied to `camera`.
   RenderSettings settings;
   Environment environment;
   Display display;
 
-  /// What automatic cameras frame. If absent, they follow whatever is drawn.
+  /// The box that automatic cameras frame. If absent, they frame whatever is drawn.
   std::optional<Bounds> subject;
 
   /// The model that was opened as the scene, if one was. The root's first children are its nodes.
   std::shared_ptr<const LoadedFile> model;
 
-  /// The index of that view, unless `camera` has since been changed apart from it.
+  /// Returns the index in `cameras` of the one called `camera_name`, or nothing if `camera` no longer equals it.
   std::optional<size_t> chosen_camera() const {
     for (size_t index = 0; index < cameras.size(); ++index) {
       if (cameras[index].name == camera_name && cameras[index].camera == camera) return index;
@@ -67,10 +67,10 @@ class Scene {
   /// Whether a shape with this material is a light.
   bool gives_light(MaterialId id) const;
 
-  /// In seconds.
+  /// The time at which the scene is posed, in seconds.
   float time() const { return time_; }
 
-  /// Poses the cameras and the nodes that are animated. The outcome does not depend on earlier times.
+  /// Poses the cameras and the nodes that are animated. The result does not depend on earlier times.
   void set_time(float seconds);
 
   /// The time of the last change in any animation, and at least 0. Nothing if there is no animation.
@@ -78,10 +78,12 @@ class Scene {
 
   Shutter shutter() const;
 
+  /// The revision of the last change of any kind to a node.
   Revision nodes_revision() const { return nodes_revision_; }
 
-  /// Of the last change to the nodes that was not just to a transform; and of each node's transform since then.
+  /// The revision of the last change to the nodes that was not just to a transform.
   Revision graph_revision() const { return graph_revision_; }
+  /// For each node, the revision at which its transform last changed. Only those after graph_revision() are meaningful.
   std::span<const Revision> transform_revisions() const { return transform_revisions_; }
 
   Revision materials_revision() const { return materials_revision_; }
@@ -93,6 +95,7 @@ class Scene {
   void check(const Node& node) const;
   void check(const Material& material) const;
   void check_mix(const Material& material, uint32_t depth = 0) const;
+  /// Marks the materials that a Mix names in `is_part_`.
   void note_parts(const Material& material);
 
   std::vector<Node> nodes_ = std::vector<Node>(1);

@@ -8,9 +8,9 @@
 
 namespace twinray {
 
-/// Whether what is read goes on following Scene::set_time().
+/// Whether a file's animation stays attached after loading, so that Scene::set_time() plays it.
 enum class Playback : uint8_t {
-  if_timed,  ///< Keyframes do. A glTF file does if it is given a time or an animation, and is otherwise at rest.
+  if_timed,  ///< Keyframes play. A glTF file plays if it is given a time or an animation, and is otherwise at rest.
   always,
   never,  ///< Everything keeps the pose that it is read in.
 };
@@ -20,10 +20,11 @@ enum class UpAxis : uint8_t { y, z };
 
 constexpr std::array<std::string_view, 2> names_of(UpAxis /*tag*/) { return {"y", "z"}; }
 
-/// Among what a glTF file offers. Each is a name or an index, and if it is absent the file's default.
+/// Chooses among a glTF file's scenes, material variants and animations. Each is a name or an index; if it is absent,
+/// the file's default applies.
 struct Choices {
   std::optional<std::string> scene;
-  std::optional<std::string> variant;  ///< Of the materials.
+  std::optional<std::string> variant;  ///< A variant of KHR_materials_variants.
   std::optional<std::string> animation;
 
   auto operator<=>(const Choices&) const = default;
@@ -33,11 +34,12 @@ inline constexpr std::array kinds_of_choice{std::pair{"scene", &Choices::scene},
                                             std::pair{"variant", &Choices::variant},
                                             std::pair{"animation", &Choices::animation}};
 
-/// Which of the things that a file offers to read, and how.
+/// The options for loading a file: which of its contents to read, and how.
 struct Selection {
-  Choices choices;  ///< The file must offer them or, if it is a scene.json, place a file that does.
+  Choices choices;  ///< The file must offer these or, if it is a scene.json, reference a file that does.
 
-  /// Those made for a scene that places the file. They count, and before its own, where the file offers them.
+  /// The choices made for the scene that references this file. Where the file offers them, they take precedence over
+  /// `choices`.
   Choices inherited_choices;
 
   std::optional<float> time;  ///< In seconds.

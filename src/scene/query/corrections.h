@@ -8,11 +8,12 @@ namespace twinray {
 
 class Scene;
 
-/// A way in which some scenes' pictures differ from those of an earlier release, beyond their noise. A checkpoint lists
-/// those that applied to its scene, so that samples from before a correction are never averaged with later ones.
+/// A fix that makes some scenes' images differ from those of an earlier release, beyond their noise. A checkpoint lists
+/// the corrections that applied to its scene, so that samples from before a correction are never averaged with later
+/// ones.
 struct Correction {
   std::string_view name;    ///< Stored in checkpoints, so it never changes.
-  std::string_view change;  ///< For messages.
+  std::string_view change;  ///< Describes the correction in messages.
 
   bool operator<(const Correction& other) const { return name < other.name; }
 };
@@ -64,11 +65,12 @@ inline constexpr Correction vertex_colors{"vertex-colors", "the colours of verti
 
 }  // namespace correction
 
-/// Those that follow from the graph. A loader reports those that follow from the files, and whatever places the camera
-/// reports `stray_fragments`, `far_plane` and `camera_size`.
+/// Returns the corrections that can be detected from the scene graph. A loader reports those that depend on the files,
+/// and the code that places the camera reports `stray_fragments`, `far_plane` and `camera_size`.
 Corrections corrections_in(const Scene& scene);
 
-/// The names of the cameras beyond whose far plane the shapes or the medium reach. That of `scene.camera` is empty.
+/// Returns the names of the cameras whose far plane clips the shapes or the medium. The empty name stands for
+/// `scene.camera`.
 std::set<std::string> clipping_cameras(const Scene& scene);
 
 }  // namespace twinray

@@ -10,14 +10,14 @@
 namespace twinray {
 namespace {
 
-/// Counts lamps and emitting triangles, visiting each stored node once.
+/// Counts light nodes and emitting triangles, visiting each stored node once.
 class LightCounter {
  public:
   struct Count {
-    uint64_t lamps = 0;
+    uint64_t lights = 0;
     uint64_t faces = 0;
-    uint64_t emitting = 0;    ///< Of the faces.
-    uint64_t inheriting = 0;  ///< Of the faces: those whose material a node further up decides.
+    uint64_t emitting = 0;    ///< The faces that emit.
+    uint64_t inheriting = 0;  ///< The faces whose material an ancestor decides.
   };
 
   explicit LightCounter(const Scene& scene) : scene_(scene), counts_(scene.nodes().size()) {}
@@ -27,9 +27,9 @@ class LightCounter {
     const Node& node = scene_.node(id);
     if (known || !node.visible) return known.value_or(Count{});
     const uint64_t own = node.shape ? faces_of(*node.shape) : 0;
-    Count count{.lamps = node.light ? 1U : 0U, .faces = own, .inheriting = own};
+    Count count{.lights = node.light ? 1U : 0U, .faces = own, .inheriting = own};
     const auto add = [&](Count below, bool is_replaced) {
-      count = {count.lamps + below.lamps, count.faces + below.faces,
+      count = {count.lights + below.lights, count.faces + below.faces,
                count.emitting + (is_replaced ? 0 : below.emitting),
                count.inheriting + (is_replaced ? below.faces : below.inheriting)};
     };
@@ -53,9 +53,9 @@ class LightCounter {
 
 void check_lights(const Scene& scene) {
   const LightCounter::Count count = LightCounter(scene).of(Scene::root);
-  if (count.lamps + count.emitting <= limits::lights) return;
+  if (count.lights + count.emitting <= limits::lights) return;
   throw InputError(fmt::format("the scene has {} lights and emitting triangles, over the limit of {}",
-                               count.lamps + count.emitting, limits::lights));
+                               count.lights + count.emitting, limits::lights));
 }
 
 void check_solids(const Scene& scene) {
@@ -75,7 +75,7 @@ void check_solids(const Scene& scene) {
 }  // namespace
 
 void check_counts(const Scene& scene) {
-  count_placed_nodes(scene);  // First, as it rules out cycles.
+  count_placed_nodes(scene);  // This comes first, as it rules out cycles.
   check_lights(scene);
   check_solids(scene);
   check_motion_keys(scene);

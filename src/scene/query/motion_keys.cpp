@@ -12,11 +12,11 @@ namespace twinray {
 namespace {
 
 /// With two segments or more, the middle of the exposure is a key.
-constexpr uint32_t fewest_segments = 2;
-constexpr uint32_t most_segments = 256;
+constexpr uint32_t min_segments = 2;
+constexpr uint32_t max_segments = 256;
 
-/// What stands in for a lamp's shape.
-constexpr Bounds around_lamp{Vec3(-1), Vec3(1)};
+/// A light has no shape, so the error of its motion is measured on this box.
+constexpr Bounds light_proxy_bounds{Vec3(-1), Vec3(1)};
 
 MotionKey key_of(const Affine& transform) { return {rows_of(transform.linear), transform.translation}; }
 
@@ -24,24 +24,25 @@ Affine affine_of(const MotionKey& key) {
   return {glm::transpose(glm::dmat3(key.linear.x, key.linear.y, key.linear.z)), key.origin};
 }
 
-/// A bound on what rounding does to a point of the box.
-float rounding_of(const MotionKey& key, const Bounds& own) {
-  return 8 * unit_roundoff * max_component(key.linear.magnitudes() * Vec3(own.reach()) + abs(key.origin));
+/// Bounds the rounding error of transforming any point of the box by the key.
+float rounding_error_bound(const MotionKey& key, const Bounds& local_bounds) {
+  return 8 * unit_roundoff * max_component(key.linear.magnitudes() * Vec3(local_bounds.reach()) + abs(key.origin));
 }
 
 class KeyFinder {
  public:
-  KeyFinder(const Trajectory& trajectory, const Bounds& own, const Shutter& shutter)
-      : trajectory_(trajectory), own_(own), shutter_(shutter) {}
+  KeyFinder(const Trajectory& trajectory, const Bounds& local_bounds, const Shutter& shutter)
+      : trajectory_(trajectory), local_bounds_(local_bounds), shutter_(shutter) {}
 
-  /// None if it holds still.
+  /// Doubles the number of segments until the keys are close enough. Returns no keys if the object is static.
   std::vector<MotionKey> find() const {
-    std::vector<MotionKey> keys = keys_of(fewest_segments);
-    while (keys.size() <= most_segments && !are_close_enough(keys)) keys = keys_of(2 * (keys.size() - 1));
+    std::vector<MotionKey> keys = keys_of(min_segments);
+    while (keys.size() <= max_segments && !are_close_enough(keys)) keys = keys_of(2 * (keys.size() - 1));
     if (std::ranges::adjacent_find(keys, std::not_equal_to()) == keys.end()) return {};
 
     for (const MotionKey& key : keys) {
-      if (!(affine_of(key).bounds(own_).reach() <= limits::coordinate) || !is_finite(rounding_of(key, own_))) {
+      if (!(affine_of(key).bounds(local_bounds_).reach() <= limits::coordinate) ||
+          !is_finite(rounding_error_bound(key, local_bounds_))) {
         throw InputError(fmt::format("something moves past the limit of {:g} from the origin while the shutter is open",
                                      limits::coordinate));
       }
@@ -57,7 +58,8 @@ class KeyFinder {
     return keys;
   }
 
-  /// It probes at the golden section of each step, with which no whole number of turns keeps time.
+  /// Whether interpolating the keys stays within the tolerance. It probes at the golden section of each step, so that a
+  /// rotation by whole turns cannot alias with the probes.
   bool are_close_enough(std::span<const MotionKey> keys) const {
     const auto segments = static_cast<uint32_t>(keys.size() - 1);
     const uint32_t probes = max(segments, 8U);
@@ -70,14 +72,15 @@ class KeyFinder {
       const Affine exact = trajectory_.at(shutter_.at(time));
       const Affine error{from.linear + (to.linear - from.linear) * fraction - exact.linear,
                          from.translation + (to.translation - from.translation) * fraction - exact.translation};
-      const float tolerance = max_component(exact.bounds(own_).size()) / 1000 + rounding_of(keys[segment], own_);
-      if (error.bounds(own_).reach() > tolerance) return false;
+      const float tolerance =
+          max_component(exact.bounds(local_bounds_).size()) / 1000 + rounding_error_bound(keys[segment], local_bounds_);
+      if (error.bounds(local_bounds_).reach() > tolerance) return false;
     }
     return true;
   }
 
   const Trajectory& trajectory_;
-  Bounds own_;
+  Bounds local_bounds_;
   Shutter shutter_;
 };
 
@@ -96,8 +99,8 @@ std::vector<std::vector<MotionKey>> find_motion_keys(const Placements& placement
     const auto& trajectory =
         index < shapes ? placements.shapes[index].trajectory : placements.lights[index - shapes].trajectory;
     if (!trajectory || (index < shapes && !placements.shapes[index].is_drawn())) return;
-    const Bounds own = index < shapes ? placements.shapes[index].own_bounds() : around_lamp;
-    if (!own.is_empty()) keys[index] = KeyFinder(*trajectory, own, shutter).find();
+    const Bounds local_bounds = index < shapes ? placements.shapes[index].own_bounds() : light_proxy_bounds;
+    if (!local_bounds.is_empty()) keys[index] = KeyFinder(*trajectory, local_bounds, shutter).find();
     count += keys[index].size();
     if (count > limits::motion_keys) fail_with_too_many_keys();
   });
@@ -107,10 +110,11 @@ std::vector<std::vector<MotionKey>> find_motion_keys(const Placements& placement
 void check_motion_keys(const Scene& scene) {
   if (!scene.shutter().blurs() || !scene.animation_end()) return;
   const uint64_t nodes = count_placed_nodes(scene);
-  if (nodes * (most_segments + 1) <= limits::motion_keys) return;
-  const double most_for_each = static_cast<double>(limits::motion_keys) / static_cast<double>(nodes);
+  if (nodes * (max_segments + 1) <= limits::motion_keys) return;
+  const double max_keys_per_node = static_cast<double>(limits::motion_keys) / static_cast<double>(nodes);
   for (const uint64_t size : {256, 8192}) {
-    // One from each of that many equal runs of nodes, at an offset that keeps time with no pattern of instancing.
+    // A stratified sample: one node from each of `size` equal runs, at a hashed offset that cannot alias with a pattern
+    // of instancing.
     std::vector<uint64_t> indices(size);
     for (uint64_t run = 0; run < size; ++run)
       indices[run] = run * nodes / size + (run * 0x9E3779B97F4A7C15 >> 32) % (nodes / size);
@@ -121,17 +125,17 @@ void check_motion_keys(const Scene& scene) {
       mean_square += square(static_cast<double>(keys.size())) / static_cast<double>(size);
     }
     const double standard_error = sqrt(max(mean_square - square(mean), 0.0) / static_cast<double>(size));
-    if (mean - 5 * standard_error > most_for_each) fail_with_too_many_keys();
-    if (mean + 5 * standard_error < most_for_each) return;
+    if (mean - 5 * standard_error > max_keys_per_node) fail_with_too_many_keys();
+    if (mean + 5 * standard_error < max_keys_per_node) return;
   }
 }
 
-Bounds sweep_of(std::span<const MotionKey> keys, const Bounds& own) {
+Bounds swept_bounds(std::span<const MotionKey> keys, const Bounds& local_bounds) {
   Bounds swept;
   float rounding = 0;
   for (const MotionKey& key : keys) {
-    swept.extend(affine_of(key).bounds(own));
-    rounding = max(rounding, rounding_of(key, own));
+    swept.extend(affine_of(key).bounds(local_bounds));
+    rounding = max(rounding, rounding_error_bound(key, local_bounds));
   }
   return swept.padded(rounding + 0x1p-20f * max_component(swept.size()));
 }

@@ -5,15 +5,16 @@
 
 namespace twinray {
 
-/// For each shape and then each lamp: as many keys as it takes to stay within a thousandth of the shape's size of the
-/// true motion, or none if it holds still. Throws InputError past a limit.
+/// Returns the motion-blur keys of each shape and then of each light. Each gets as many as it takes for linear
+/// interpolation to stay within a thousandth of its size of the true motion, or none if it is static. Throws InputError
+/// past a limit.
 std::vector<std::vector<MotionKey>> find_motion_keys(const Placements& placements, const Shutter& shutter);
 
 /// Throws the error that find_motion_keys() would, if a sample of the scene's nodes shows it to be well past the limit.
-/// It takes a moment however many nodes instancing makes.
+/// It is fast however many nodes instancing makes.
 void check_motion_keys(const Scene& scene);
 
-/// Encloses a box of a shape's own space all the way through its keys.
-Bounds sweep_of(std::span<const MotionKey> keys, const Bounds& own);
+/// Returns the world AABB that encloses an object-space box throughout the motion of the keys.
+Bounds swept_bounds(std::span<const MotionKey> keys, const Bounds& local_bounds);
 
 }  // namespace twinray

@@ -12,25 +12,26 @@ struct Fragment {
   double area;
 };
 
-/// The surfaces of a scene. A mesh is taken apart where it is first placed, and is one fragment elsewhere.
+/// The surfaces of a scene, as fragments. The first instance of a mesh is split into triangles, and any other shape is
+/// one fragment.
 class Fragments {
  public:
   explicit Fragments(std::span<const PlacedShape> shapes) {
     std::unordered_set<const Mesh*> seen;
     for (const PlacedShape& shape : shapes) {
       if (!shape.is_drawn() || shape.own_bounds().is_empty()) continue;
-      const bool is_apart = shape.mesh != nullptr && seen.insert(shape.mesh->get()).second;
-      (is_apart ? meshes_ : wholes_).push_back(&shape);
-      count_ += is_apart ? (*shape.mesh)->triangle_count() : 1;
+      const bool is_split = shape.mesh != nullptr && seen.insert(shape.mesh->get()).second;
+      (is_split ? split_meshes_ : unsplit_shapes_).push_back(&shape);
+      count_ += is_split ? (*shape.mesh)->triangle_count() : 1;
     }
   }
 
   uint64_t count() const { return count_; }
 
-  /// Calls visit(fragment) for one in each `step`.
+  /// Calls visit(fragment) for every `step`-th fragment.
   void for_each(uint64_t step, auto visit) const {
     uint64_t index = 0;
-    for (const PlacedShape* shape : meshes_) {
+    for (const PlacedShape* shape : split_meshes_) {
       const Mesh& mesh = **shape->mesh;
       for (; index < mesh.triangle_count(); index += step) {
         const Triangle face = shape->world_from_shape.triangle(mesh.triangle(static_cast<uint32_t>(index)));
@@ -38,22 +39,23 @@ class Fragments {
       }
       index -= mesh.triangle_count();
     }
-    for (; index < wholes_.size(); index += step) {
-      const Bounds box = wholes_[index]->bounds();
+    for (; index < unsplit_shapes_.size(); index += step) {
+      const Bounds box = unsplit_shapes_[index]->bounds();
       const DVec3 size = box.size();
       visit(Fragment{box, size.x * size.y + size.y * size.z + size.z * size.x});
     }
   }
 
  private:
-  std::vector<const PlacedShape*> meshes_, wholes_;
+  std::vector<const PlacedShape*> split_meshes_, unsplit_shapes_;
   uint64_t count_ = 0;
 };
 
-constexpr double most_stray_area = 1e-3;
+constexpr double max_stray_area_fraction = 1e-3;
 constexpr int animation_steps = 32;
 
-/// From a sample: the box that leaves out no more than the stray area on each side.
+/// Estimates, from a sample of the fragments, the box that leaves out no more than the stray fraction of the area on
+/// each side.
 Bounds core_of(const Fragments& fragments) {
   std::vector<Fragment> sample;
   double area = 0;
@@ -68,7 +70,7 @@ Bounds core_of(const Fragments& fragments) {
       std::ranges::stable_sort(sample, {}, [&](const Fragment& each) { return sign * edge(each); });
       double passed = 0;
       const auto first = std::ranges::find_if(
-          sample, [&](const Fragment& each) { return (passed += each.area) > most_stray_area * area; });
+          sample, [&](const Fragment& each) { return (passed += each.area) > max_stray_area_fraction * area; });
       if (first != sample.end()) (sign > 0 ? core.lower : core.upper)[axis] = edge(*first);
     }
   }
@@ -94,11 +96,12 @@ Bounds without_strays(std::span<const PlacedShape> shapes, const Bounds& all) {
       (is_near ? inside : outside) += fragment.area;
       strays += is_near ? 0 : 1;
     });
-    // What somebody has modelled in detail, such as a moon, is meant, unless showing it would leave nothing to see.
-    const bool is_meant = strays > max<uint64_t>(fragments.count() / 10, 16) &&
-                          max_component(all.size()) < 20 * max_component(grown.size());
+    // A distant part with many fragments, such as a moon, is taken as intended, unless framing it would make the rest
+    // tiny.
+    const bool is_intended = strays > max<uint64_t>(fragments.count() / 10, 16) &&
+                             max_component(all.size()) < 20 * max_component(grown.size());
     if (max_component(grown.size()) <= 1.1f * max_component(kept.size()))
-      return outside > 0 && outside <= most_stray_area * inside && !is_meant ? grown : all;
+      return outside > 0 && outside <= max_stray_area_fraction * inside && !is_intended ? grown : all;
     kept = grown;
   }
   return all;

@@ -6,15 +6,17 @@
 
 namespace twinray {
 
-/// What an automatic camera frames: the scene's `subject` if it has one, or else the box around all that is drawn,
-/// less backdrops and stray fragments. Those are far from the rest, and have a thousandth of the area at most.
+/// Returns the subject, which is the box that an automatic camera frames: the scene's `subject` if it has one, or else
+/// the AABB of all that is drawn, less backdrops and stray fragments. Stray fragments are far from the rest, and have
+/// at most a thousandth of the area.
 Bounds subject_of(const Scene& scene, const Placements& placements);
 Bounds subject_of(const Scene& scene);
 
 /// The box around the subject at all times of the animation.
 Bounds subject_of_animation(Scene scene);
 
-/// Whether the test holds for the scene as it is; or, if it `plays`, at any of some even steps through its animation.
+/// Whether the test holds for the scene as it is posed or, if `plays` is true, at any of several evenly spaced times in
+/// its animation.
 bool at_any_pose(Scene scene, bool plays, const std::function<bool(const Scene&)>& test);
 
 /// Whether the subject leaves out any stray fragments.

@@ -28,9 +28,9 @@ SceneSummary summarize(const Scene& scene) {
   if (scene.environment.gives_light()) ++summary.lights;
 
   uint64_t collapsed_shapes = 0;
-  uint64_t broken_triangles = 0;
-  uint64_t crushed_triangles = 0;
-  std::unordered_map<const Mesh*, uint64_t> broken_by_mesh;
+  uint64_t non_finite_triangles = 0;
+  uint64_t degenerate_triangles = 0;
+  std::unordered_map<const Mesh*, uint64_t> non_finite_by_mesh;
   const std::vector<bool> in_world = find_sole_placements(placements.shapes);
   for (size_t index = 0; index < placements.shapes.size(); ++index) {
     const PlacedShape& shape = placements.shapes[index];
@@ -38,16 +38,16 @@ SceneSummary summarize(const Scene& scene) {
     ++summary.shapes;
     if (const auto* mesh = std::get_if<SharedMesh>(&scene.node(shape.node).shape.value())) {
       summary.triangles += (*mesh)->triangle_count();
-      const auto [broken, is_new] = broken_by_mesh.try_emplace(mesh->get());
-      if (is_new) broken->second = count_not_finite(**mesh);
-      broken_triangles += broken->second;
-      summary.empty_triangles += (*mesh)->unusable_count() - broken->second;
+      const auto [non_finite, is_new] = non_finite_by_mesh.try_emplace(mesh->get());
+      if (is_new) non_finite->second = count_not_finite(**mesh);
+      non_finite_triangles += non_finite->second;
+      summary.empty_triangles += (*mesh)->unusable_count() - non_finite->second;
     }
     if (shape.is_collapsed()) {
       ++collapsed_shapes;
       continue;
     }
-    if (in_world[index]) crushed_triangles += shape.survey().crushed;
+    if (in_world[index]) degenerate_triangles += shape.survey().crushed;
     if (shape.material && scene.gives_light(*shape.material)) ++summary.lights;
   }
 
@@ -55,8 +55,8 @@ SceneSummary summarize(const Scene& scene) {
     if (count != 0)
       summary.warnings.push_back(fmt::format("dropped {} {}{} {}", count, thing, count == 1 ? "" : "s", reason));
   };
-  warn(broken_triangles, "triangle", "with a corner that is not a number");
-  warn(crushed_triangles, "triangle", "too small for floats at that size and place");
+  warn(non_finite_triangles, "triangle", "with a corner that is not a number");
+  warn(degenerate_triangles, "triangle", "too small for floats at that size and place");
   warn(collapsed_shapes, "shape", "with a scale or size of zero");
   const auto is_sealed = [&](const Material& material) {
     return material.medium && !scene.any_part(material, &Material::encloses_solid);

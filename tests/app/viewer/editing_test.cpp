@@ -127,7 +127,7 @@ TEST_F(Editing, EveryPlacedShapeHasItsPathTransformAndMaterial) {
   const Placements placements = place(scene);
   for (size_t index = 0; index < placements.shapes.size(); ++index) {
     const NodePath path = path_to_shape(scene, index);
-    ASSERT_TRUE(leads_somewhere(scene, path));
+    ASSERT_TRUE(is_valid_path(scene, path));
     EXPECT_EQ(path.back(), placements.shapes[index].node);
     EXPECT_EQ(world_from_node(scene, path), placements.shapes[index].world_from_shape);
     EXPECT_EQ(material_at(scene, path), placements.shapes[index].material);
@@ -179,8 +179,8 @@ TEST_F(Editing, ADuplicateHasItsOwnChildrenAndSharesPrototypes) {
 
 TEST_F(Editing, DeletingTheTopOfAPrototypeDeletesOnlyThatInstance) {
   remove(scene, path_of(scene, {"corner", "right", "chair"}));
-  EXPECT_FALSE(leads_somewhere(scene, right));
-  EXPECT_TRUE(leads_somewhere(scene, left_seat));
+  EXPECT_FALSE(is_valid_path(scene, right));
+  EXPECT_TRUE(is_valid_path(scene, left_seat));
 }
 
 TEST_F(Editing, EveryKindOfNodeCanBeAddedUnderANewName) {

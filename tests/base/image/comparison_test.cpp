@@ -22,7 +22,7 @@ Image filled(uint32_t width, uint32_t height, float value) {
   return painted(width, height, [&](uint32_t /*x*/, uint32_t /*y*/) { return value; });
 }
 
-TEST(Comparison, FiguresFollowTheirFormulas) {
+TEST(Comparison, MetricsFollowTheirFormulas) {
   Image test = filled(5, 4, 0.3f);
   test.at(1, 2).r = 0.2f;
   test.at(3, 2).b = 0.5f;
@@ -36,7 +36,7 @@ TEST(Comparison, FiguresFollowTheirFormulas) {
   EXPECT_THROW(compare_images({filled(5, 4, 0)}, {filled(4, 5, 0)}), InputError);
 }
 
-TEST(Comparison, OnlyTheSameBitsAreEqualAndNoNanIs) {
+TEST(Comparison, EqualityIsBitwiseAndNanEqualsNothing) {
   const auto compare = [](float a, float b) { return compare_images({filled(1, 1, a)}, {filled(1, 1, b)}); };
   const Comparison same = compare(infinity, infinity);
   EXPECT_EQ(std::tuple(same.is_identical(), same.psnr(), same.ssim, same.flip.mean()),
@@ -53,8 +53,8 @@ TEST(Comparison, OnlyTheSameBitsAreEqualAndNoNanIs) {
   EXPECT_EQ(compare_images({filled(2, 1, 1)}, {faded}).max_abs, 0.25f);
 }
 
-TEST(Comparison, TheLeastGapShowsInTheHeatMap) {
-  const Image map = heat_map_of_gaps({4, 1, {0, std::numeric_limits<float>::denorm_min(), 1, infinity}});
+TEST(Comparison, TheSmallestErrorShowsInTheHeatMap) {
+  const Image map = heat_map_of_errors({4, 1, {0, std::numeric_limits<float>::denorm_min(), 1, infinity}});
   EXPECT_EQ(map.at(0, 0), Rgb(0));
   EXPECT_GT(map.at(1, 0).b, 0.3f);
   EXPECT_GT(map.at(2, 0).g, 0.99f);
@@ -70,14 +70,14 @@ Image pattern(uint32_t shift, float gain) {
 }
 
 // The expected values are from flip-evaluator 1.7 and scikit-image. bench/metrics compares with them on renders.
-TEST(Comparison, FlipIsNvidiasAndSsimIsScikitImages) {
+TEST(Comparison, FlipAndSsimMatchTheReferenceImplementations) {
   const Comparison ldr = compare_images({pattern(0, 1), true}, {pattern(2, 0.9f), true});
   EXPECT_NEAR(ldr.flip.mean(), 0.34449, 1e-4);
   EXPECT_NEAR(ldr.ssim, 0.98531, 1e-4);
   EXPECT_NEAR(compare_images({pattern(0, 20)}, {pattern(2, 18)}).flip.mean(), 0.17797, 1e-4);
 }
 
-/// A ramp with the skewed noise of a render. `gain_at` gives its error.
+/// A ramp with the skewed noise of a render. It is multiplied by gain_at(x, y), which adds a bias.
 Image noisy(uint32_t seed, uint32_t samples, auto gain_at) {
   std::mt19937 random(seed);
   return painted(128, 96, [&](uint32_t x, uint32_t y) {
@@ -87,7 +87,7 @@ Image noisy(uint32_t seed, uint32_t samples, auto gain_at) {
   });
 }
 
-TEST(Noise, IsToldFromBias) {
+TEST(Noise, IsDistinguishedFromBias) {
   const auto unbiased = [](uint32_t /*x*/, uint32_t /*y*/) { return 1.0f; };
   const Image reference = noisy(0, 256, unbiased);
   for (uint32_t seed = 1; seed <= 40; ++seed) {
@@ -123,7 +123,7 @@ TEST(Noise, DoesNotExplainSharpErrorsButDoesAFirefly) {
               testing::Each(0));
 }
 
-TEST(Noise, ALampDoesNotHideAnErrorInTheRest) {
+TEST(Noise, ABrightLightDoesNotHideAnErrorInTheRest) {
   const auto lit = [](float gain) {
     return [=](uint32_t x, uint32_t y) { return gain * (x / 4 == 16 && y / 4 == 8 ? 1000.0f : 1); };
   };

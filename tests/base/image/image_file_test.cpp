@@ -21,7 +21,7 @@ using testing::HasSubstr;
 using testing::StartsWith;
 using testing::ThrowsMessage;
 
-/// Smooth, with no symmetry between rows, columns or channels.
+/// A smooth image with no symmetry between rows, columns or channels.
 Image ramps(uint32_t width, uint32_t height) {
   Image image(width, height);
   for (uint32_t y = 0; y < height; ++y) {
@@ -67,7 +67,7 @@ TEST_F(ImageFile, FloatFormatsKeepEveryBitWhateverTheDisplay) {
   }
 }
 
-TEST_F(ImageFile, EveryFormatKeepsThePictureInAnyShape) {
+TEST_F(ImageFile, EveryFormatRoundTripsAtAnySize) {
   for (const Image& image : {ramps(1, 1), ramps(31, 1), ramps(1, 9), ramps(33, 7)}) {
     EXPECT_LT(largest_difference(round_trip("a.png", image), image), 0.005f);
     EXPECT_LT(largest_difference(round_trip("a.hdr", image, {.exposure = 3}), image), 0.005f);
@@ -84,7 +84,7 @@ TEST_F(ImageFile, PngHoldsTheToneMappedLevels) {
   EXPECT_EQ(read.at(0, 0), Rgb(srgb_to_linear(51.0f / 255), 1, 0));
 }
 
-TEST_F(ImageFile, HdrTakesWhatItCannotHoldToTheNearestThatItCan) {
+TEST_F(ImageFile, HdrClampsValuesThatItCannotHold) {
   Image image(2, 1);
   image.at(0, 0) = {-1, std::numeric_limits<float>::quiet_NaN(), 1024};
   image.at(1, 0) = {infinity, 0, 0};

@@ -9,7 +9,7 @@
 namespace twinray {
 namespace {
 
-/// A tone map's red channel, given grey.
+/// Tone-maps a grey value, and returns the red channel.
 class GreyMap {
  public:
   explicit GreyMap(const Display& display) : map_(display) {}

@@ -70,16 +70,16 @@ TEST(Texels, EveryFormatIsKnownByItsContentsAndKeepsItsOwnEncoding) {
   }
 }
 
-TEST(Texels, DamagedTiffAndGifFilesGiveAnErrorOrAPicture) {
+TEST(Texels, DamagedTiffAndGifFilesGiveAnErrorOrAnImage) {
   std::mt19937 random(1);  // NOLINT(*-msc51-cpp,*-msc32-c,bugprone-random-generator-seed): the same damage each time.
   int files = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(test::source_folder() / "tests/cases")) {
     if (entry.path().extension() != ".tif" && entry.path().extension() != ".gif") continue;
     ++files;
-    const std::string sound = read_file(entry.path());
+    const std::string intact = read_file(entry.path());
     int refusals = 0;
     for (int round = 0; round < 500; ++round) {
-      std::string bytes = sound.substr(0, round % 10 == 0 ? random() % sound.size() + 1 : sound.size());
+      std::string bytes = intact.substr(0, round % 10 == 0 ? random() % intact.size() + 1 : intact.size());
       for (int change = 0; change < 3; ++change) bytes[random() % bytes.size()] = static_cast<char>(random());
       try {
         EXPECT_FALSE(decode_texels(bytes).bytes.empty());
@@ -99,6 +99,13 @@ TEST(Texels, BmpAndTgaAreReadAndCannotClaimMoreThanTheyHold) {
     EXPECT_THAT(samples(decode_texels(bytes), TexelDepth::byte, 4), ElementsAre(1, 2, 3, 255));
   }
   expect_refusal(tga("\0\x50"s), "cut short");
+}
+
+TEST(Texels, TgaThatLacksAnyOfItsPixelsIsRefused) {
+  constexpr size_t header_size = 18;
+  const std::string whole = "\0\0\2\0\0\0\0\0\0\0\0\0\x64\0\2\0\x18\0"s + std::string(100 * 2 * 3, 'x');
+  EXPECT_EQ(decode_texels(whole).width, 100);
+  for (size_t size = header_size + 1; size < whole.size(); ++size) expect_refusal(whole.substr(0, size), "cut short");
 }
 
 TEST(Texels, PngIsGreyOrRgbaFromTheTopRowDown) {
@@ -159,7 +166,7 @@ TEST(Texels, HdrMayBeAsWideAsAnyImage) {
   EXPECT_EQ(samples(texels, TexelDepth::real, 4).at(4 * 39999), 2);
 }
 
-TEST(Texels, ExrWithLayersGivesItsPicture) {
+TEST(Texels, ExrWithLayersGivesItsMainLayer) {
   const auto red_of = [](std::initializer_list<const char*> names) {
     Exr file{{{0, 0}, {0, 0}}, {}};
     for (const char* name : names)
@@ -183,7 +190,7 @@ TEST(Texels, GreyPfmStaysGrey) {
   EXPECT_THAT(samples(decode_texels("Pf\n1 2\n1\n\x3f\x80\0\0\x40\0\0\0"s), TexelDepth::real, 1), ElementsAre(2, 1));
 }
 
-TEST(Texels, UnsoundFloatsAreRepairedAndCountedByTheTexel) {
+TEST(Texels, InvalidFloatsAreClampedAndCountedPerTexel) {
   Image image(3, 1);
   image.at(0, 0) = {NAN, -1, 2};
   image.at(1, 0) = {-0.0f, 1e18f, 1e-40f};
@@ -219,7 +226,7 @@ TEST(Texels, RefusesATinyFileThatClaimsAHugeSize) {
   expect_refusal("PF\n65536 8192\n-1\n....", "cut short");
 }
 
-TEST(Texels, ThreadsDecodeAtOnce) {
+TEST(Texels, DecodingIsThreadSafe) {
   for (const auto& file : every_format()) {
     const Texels alone = decode_texels(file.second);
     tbb::parallel_for(0, 64, [&](int) { EXPECT_EQ(decode_texels(file.second).bytes, alone.bytes) << file.first; });

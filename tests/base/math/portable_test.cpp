@@ -72,19 +72,19 @@ TYPED_TEST(Portable, InverseFunctionsAreWithinFourUlps) {
 
 TYPED_TEST(Portable, EndsOfTheDomainsFollowIeee) {
   using T = TypeParam;
-  constexpr T endless = std::numeric_limits<T>::infinity();
+  constexpr T inf = std::numeric_limits<T>::infinity();
   EXPECT_EQ(portable::exp(T{0}), 1);
-  EXPECT_EQ(portable::exp(-endless), 0);
-  EXPECT_EQ(portable::exp(T{1e5}), endless);
+  EXPECT_EQ(portable::exp(-inf), 0);
+  EXPECT_EQ(portable::exp(T{1e5}), inf);
   EXPECT_EQ(portable::log(T{1}), 0);
-  EXPECT_EQ(portable::log(T{0}), -endless);
-  EXPECT_EQ(portable::log(endless), endless);
+  EXPECT_EQ(portable::log(T{0}), -inf);
+  EXPECT_EQ(portable::log(inf), inf);
   EXPECT_EQ(portable::atan2(T{0}, T{0}), 0);
   EXPECT_EQ(portable::atan2(-T{0}, -T{0}), -std::numbers::pi_v<T>);
   EXPECT_EQ(portable::acos(T{1}), 0);
   EXPECT_TRUE(is_nan(portable::log(T{-1})));
-  EXPECT_TRUE(is_nan(portable::acos(std::nextafter(T{1}, endless))));
-  EXPECT_TRUE(is_nan(portable::sin_cos_turns(endless).sine));
+  EXPECT_TRUE(is_nan(portable::acos(std::nextafter(T{1}, inf))));
+  EXPECT_TRUE(is_nan(portable::sin_cos_turns(inf).sine));
 }
 
 TEST(PortablePower, IsWithinOneUlp) {

@@ -1,37 +1,42 @@
 #include "scene/io/formats/json/schema.h"
 
-#include <valijson/adapters/jsoncpp_adapter.hpp>
+#include <rapidjson/document.h>
+#include <valijson/adapters/rapidjson_adapter.hpp>
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
 
-#include <sstream>
+#include <stdexcept>
+#include <string>
 
 #include "scene/io/round_trip.h"
 
 namespace twinray::test {
 namespace {
 
+/// Validates with Valijson, because the schema is draft 7 and RapidJSON's own validator knows only draft 4.
 class Schema : public SavingTest {
  protected:
   Schema() {
-    valijson::SchemaParser().populateSchema(valijson::adapters::JsonCppAdapter(parse(io::scene_schema())), schema_);
+    valijson::SchemaParser().populateSchema(valijson::adapters::RapidJsonAdapter(parse(io::scene_schema())), schema_);
   }
 
   bool allows(const std::string& text) const {
-    return valijson::Validator().validate(schema_, valijson::adapters::JsonCppAdapter(parse(text)), nullptr);
+    return valijson::Validator().validate(schema_, valijson::adapters::RapidJsonAdapter(parse(text)), nullptr);
   }
 
  private:
-  static Json::Value parse(const std::string& text) {
-    Json::Value document;
-    std::istringstream(text) >> document;  // It takes comments and trailing commas, as we do.
+  /// Accepts comments and trailing commas, as the scene reader does.
+  static rapidjson::Document parse(const std::string& text) {
+    rapidjson::Document document;
+    document.Parse<rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag>(text.c_str());
+    if (document.HasParseError()) throw std::invalid_argument("not JSON: " + text);
     return document;
   }
 
   valijson::Schema schema_;
 };
 
-TEST_F(Schema, ThatIsShippedIsUpToDate) {
+TEST_F(Schema, ShippedCopyIsUpToDate) {
   EXPECT_TRUE(read_file(source_folder() / "docs/scene.schema.json") == io::scene_schema())
       << "run: render schema > docs/scene.schema.json";
 }

@@ -53,15 +53,15 @@ std::string make_report(std::string_view title, const std::array<Exhibit, 2>& im
                               {"is_good", findings.is_good()},
                               {"is_identical", comparison.is_identical()},
                               {"rows", rows},
-                              {"width", std::to_string(comparison.gaps.width)},
-                              {"height", std::to_string(comparison.gaps.height)},
+                              {"width", std::to_string(comparison.abs_errors.width)},
+                              {"height", std::to_string(comparison.abs_errors.height)},
                               {"worst_x", std::to_string(comparison.max_x)},
                               {"worst_y", std::to_string(comparison.max_y)},
                               {"name_a", io::to_valid_utf8(images[0].name)},
                               {"name_b", io::to_valid_utf8(images[1].name)},
                               {"image_a", embedded_png(images[0].stored, display)},
                               {"image_b", embedded_png(images[1].stored, display)},
-                              {"heat_map", embedded_png(heat_map_of_gaps(comparison.gaps))},
+                              {"heat_map", embedded_png(heat_map_of_errors(comparison.abs_errors))},
                               {"flip_map", embedded_png(heat_map_of_fractions(comparison.flip))},
                               {"ramp", css_ramp()},
                               {"least_gap", fmt::format("{:g}", std::pow(10.0, -heat_decades))}};
@@ -86,7 +86,7 @@ void check_files(const DiffOptions& options, std::span<const std::filesystem::pa
 
 void write_files(const DiffOptions& options, std::string_view title, const std::array<Exhibit, 2>& images,
                  const Comparison& comparison, const Findings& findings) {
-  if (options.heat_map) write_image(*options.heat_map, heat_map_of_gaps(comparison.gaps));
+  if (options.heat_map) write_image(*options.heat_map, heat_map_of_errors(comparison.abs_errors));
   if (options.flip_map) write_image(*options.flip_map, heat_map_of_fractions(comparison.flip));
   if (options.report)
     write_file(*options.report, make_report(title, images, options.comparison.display, comparison, findings));

@@ -13,7 +13,7 @@ std::string text_of(const Figure& figure, const Comparison& comparison) {
   if (key == "differing_pixels") {
     if (comparison.is_identical()) return "0";
     return fmt::format("{} ({:.3g}%), the first at {},{}", comparison.differing_pixels,
-                       100 * value / static_cast<double>(comparison.gaps.values.size()), comparison.first_x,
+                       100 * value / static_cast<double>(comparison.abs_errors.values.size()), comparison.first_x,
                        comparison.first_y);
   }
   if (key == "max_abs" && value > 0) return fmt::format("{:.6g} at {},{}", value, comparison.max_x, comparison.max_y);
@@ -53,7 +53,8 @@ Findings::Findings(const Comparison& comparison, const DiffOptions& options) : c
 
 std::string Findings::verdict() const {
   const char* word = comparison_.is_identical() ? "identical" : is_good_ ? "within tolerance" : "different";
-  return fmt::format("{}: {} of {} pixels differ", word, comparison_.differing_pixels, comparison_.gaps.values.size());
+  return fmt::format("{}: {} of {} pixels differ", word, comparison_.differing_pixels,
+                     comparison_.abs_errors.values.size());
 }
 
 std::string Findings::as_text() const {
@@ -68,8 +69,8 @@ void Findings::add_to(JsonWriter& json) const {
   };
   json.member("identical", comparison_.is_identical());
   json.member("within_tolerance", is_good_);
-  json.member("width", comparison_.gaps.width);
-  json.member("height", comparison_.gaps.height);
+  json.member("width", comparison_.abs_errors.width);
+  json.member("height", comparison_.abs_errors.height);
   json.member("range", comparison_.is_for_display ? "ldr" : "hdr");
   json.member("differing_pixels", comparison_.differing_pixels);
   json.member("unmeasurable_pixels", comparison_.unmeasurable_pixels);

@@ -171,7 +171,7 @@ std::optional<CropWindow> crop_window_of(const kernel::FilmShape& film, const Fi
     return entry == fingerprint.end() ? least : max(io::parse_number<uint32_t>(entry->second).value_or(0), least);
   };
   const CropWindow window{film.x, film.y, side("width", film.x + film.width), side("height", film.y + film.height)};
-  const bool is_whole = window.whole_width == film.width && window.whole_height == film.height;
+  const bool is_whole = window.full_width == film.width && window.full_height == film.height;
   return is_whole ? std::nullopt : std::optional(window);
 }
 

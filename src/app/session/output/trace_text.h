@@ -3,7 +3,7 @@
 #include <map>
 
 #include "render/debug/path_trace.h"
-#include "scene/query/census.h"
+#include "scene/query/shape_counter.h"
 
 namespace twinray {
 
@@ -31,7 +31,7 @@ class TraceWriter {
   std::string name_of(const ShapePart& part);
 
   const Scene& scene_;
-  Census census_;
+  ShapeCounter census_;
   std::map<uint32_t, std::string> node_names_;
 };
 

@@ -8,7 +8,7 @@ Document::Document(Scene scene)
     : present_{.scene = std::make_shared<const Scene>(std::move(scene))}, saved_(present_.scene) {}
 
 void Document::select(NodePath path) {
-  present_.selection = leads_somewhere(scene(), path) ? std::move(path) : NodePath();
+  present_.selection = is_valid_path(scene(), path) ? std::move(path) : NodePath();
 }
 
 void Document::edit(const std::string& label, const Change& change) {

@@ -9,7 +9,7 @@ namespace twinray::viewer {
 
 Extent extent_of(const Scene& scene, const NodePath& path, uint64_t most_shapes) {
   const Vec3 origin = path.empty() ? DVec3(0) : world_from_node(scene, path).translation;
-  if (Census(scene).of(path.empty() ? Scene::root : path.back()).shapes > most_shapes)
+  if (ShapeCounter(scene).of(path.empty() ? Scene::root : path.back()).shapes > most_shapes)
     return {.bounds = {origin, origin}};
 
   Extent extent;
@@ -35,7 +35,7 @@ Extent extent_of(const Scene& scene, const NodePath& path, uint64_t most_shapes)
 }
 
 std::vector<LightMarker> find_lights(const Scene& scene, size_t most) {
-  Census census(scene);
+  ShapeCounter census(scene);
   std::vector<LightMarker> markers;
   const auto search = [&](const auto& self, NodeId id, const NodePath& path) -> void {
     const Node& node = scene.node(id);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/query/census.h"
+#include "scene/query/shape_counter.h"
 
 // Questions about parts of the placed scene. None of them multiplies out more of the instancing than it returns.
 

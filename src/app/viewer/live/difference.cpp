@@ -13,7 +13,7 @@ namespace {
 Rgb gaps_in_radiance(Rgb a, Rgb b) {
   // A shader may take a denormal number for 0.
   const auto gap = [&](int channel) {
-    const float exact = gap_between(a[channel], b[channel]);
+    const float exact = abs_error_between(a[channel], b[channel]);
     return exact > 0 ? max(exact, std::numeric_limits<float>::min()) : 0;
   };
   return {gap(0), gap(1), gap(2)};

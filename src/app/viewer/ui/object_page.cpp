@@ -76,7 +76,7 @@ bool draw_material(Workspace& workspace, const Scene& scene, const NodePath& pat
 
 void draw_object_page(Workspace& workspace, const Scene& scene) {
   const NodePath path = workspace.document.selection();
-  if (!leads_somewhere(scene, path))
+  if (!is_valid_path(scene, path))
     return wrapped_text("Click something in the picture or in the list above to edit it.");
 
   const NodeId id = path.back();

@@ -87,7 +87,7 @@ void Workspace::select_at(Vec2 point) {
   send();
   rendering.thread().pick(point, [this](const NodePath& hit) {
     const Scene& scene = document.scene();
-    document.select(leads_somewhere(scene, hit) ? selection_for_click(scene, hit, document.selection()) : NodePath());
+    document.select(is_valid_path(scene, hit) ? selection_for_click(scene, hit, document.selection()) : NodePath());
   });
 }
 

@@ -9,8 +9,8 @@
 namespace twinray {
 namespace {
 
-/// To what its PNG would hold, but that a NaN stays one.
-void develop(StoredImage& stored, const ToneMap& tone_map) {
+/// Replaces linear values with those that a PNG of the image would hold, except that a NaN stays a NaN.
+void encode_for_display(StoredImage& stored, const ToneMap& tone_map) {
   if (std::exchange(stored.is_encoded, true)) return;
   Image& image = stored.image;
   tbb::parallel_for(size_t{0}, image.pixels().size(), [&](size_t pixel) {
@@ -20,27 +20,27 @@ void develop(StoredImage& stored, const ToneMap& tone_map) {
   for (float& alpha : image.alpha()) alpha = rint(255 * clamp(alpha, 0.0f, 1.0f)) / 255;
 }
 
-Comparison find_gaps(const Image& a, const Image& b) {
-  Comparison result{.gaps = Plane::of(a.width(), a.height(), [&](size_t pixel) {
-                      float gap = gap_between(a.alpha_at(pixel), b.alpha_at(pixel));
+Comparison find_abs_errors(const Image& a, const Image& b) {
+  Comparison result{.abs_errors = Plane::of(a.width(), a.height(), [&](size_t pixel) {
+                      float error = abs_error_between(a.alpha_at(pixel), b.alpha_at(pixel));
                       for (int channel = 0; channel < 3; ++channel) {
-                        gap = max(gap, gap_between(a.pixels()[pixel][channel], b.pixels()[pixel][channel]));
+                        error = max(error, abs_error_between(a.pixels()[pixel][channel], b.pixels()[pixel][channel]));
                       }
-                      return gap;
+                      return error;
                     })};
   for (uint32_t pixel = 0; pixel < a.pixels().size(); ++pixel) {
-    const float gap = result.gaps[pixel];
+    const float error = result.abs_errors[pixel];
     const std::pair place(pixel % a.width(), pixel / a.width());
-    if (gap > 0 && result.differing_pixels++ == 0) std::tie(result.first_x, result.first_y) = place;
-    if (gap == infinity) ++result.unmeasurable_pixels;
-    if (gap <= result.max_abs) continue;
-    result.max_abs = gap;
+    if (error > 0 && result.differing_pixels++ == 0) std::tie(result.first_x, result.first_y) = place;
+    if (error == infinity) ++result.unmeasurable_pixels;
+    if (error <= result.max_abs) continue;
+    result.max_abs = error;
     std::tie(result.max_x, result.max_y) = place;
   }
   return result;
 }
 
-void black_out_what_is_not_finite(Image& a, Image& b) {
+void zero_non_finite_pixels(Image& a, Image& b) {
   for (size_t pixel = 0; pixel < a.pixels().size(); ++pixel) {
     if (!is_finite(a.pixels()[pixel]) || !is_finite(b.pixels()[pixel])) a.pixels()[pixel] = b.pixels()[pixel] = Rgb(0);
   }
@@ -62,7 +62,7 @@ Plane luma_of(const StoredImage& stored, const ToneMap& tone_map) {
 
 }  // namespace
 
-float gap_between(float a, float b) {
+float abs_error_between(float a, float b) {
   if (is_nan(a) || is_nan(b)) return infinity;
   if (std::bit_cast<uint32_t>(a) == std::bit_cast<uint32_t>(b)) return 0;
   return max(abs(a - b), std::numeric_limits<float>::denorm_min());  // Even for zeros of opposite signs.
@@ -72,20 +72,20 @@ Comparison compare_images(StoredImage reference, StoredImage test, const Compari
   require_same_size(reference.image, test.image);
   const ToneMap tone_map(options.display);
   if (options.is_for_display || reference.is_encoded || test.is_encoded) {
-    develop(reference, tone_map);
-    develop(test, tone_map);
+    encode_for_display(reference, tone_map);
+    encode_for_display(test, tone_map);
   }
-  Comparison result = find_gaps(reference.image, test.image);
+  Comparison result = find_abs_errors(reference.image, test.image);
   result.is_for_display = reference.is_encoded;
-  black_out_what_is_not_finite(reference.image, test.image);
+  zero_non_finite_pixels(reference.image, test.image);
 
-  if (result.unmeasurable_pixels == result.gaps.values.size()) {
-    result.flip = result.gaps;
+  if (result.unmeasurable_pixels == result.abs_errors.values.size()) {
+    result.flip = result.abs_errors;
     result.rmse = result.relative_mse = result.ssim = std::numeric_limits<double>::quiet_NaN();
     return result;
   }
   if (result.is_identical()) {
-    result.flip = result.gaps;
+    result.flip = result.abs_errors;
   } else {
     result.rmse =
         sqrt(mean_over_samples(reference.image, test.image, [](double a, double b) { return square(a - b); }));

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "base/error.h"
-#include "base/image/compare/blemishes.h"
+#include "base/image/compare/outlier_regions.h"
 
 namespace twinray {
 namespace {
@@ -19,10 +19,10 @@ constexpr double precision = 0.0005;
 struct Block {
   uint32_t left, top, width, height;
   DVec3 mean_a{0}, mean_b{0};
-  DVec3 variance{0};  ///< Of the difference of the means.
+  DVec3 variance{0};  ///< The variance of mean_b - mean_a.
 
-  /// The block is cut into cells. Noise shows in how neighbouring cells differ, which a true difference between the
-  /// images, being smooth, adds little to.
+  /// Computes the means and the variance. The variance is estimated from the differences between neighbouring cells of
+  /// the block, to which a true difference between the images, being smooth, adds little.
   void measure(const Image& a, const Image& b) {
     std::array<std::array<DVec3, cells_per_side>, cells_per_side> cells{};
     const double area = static_cast<double>(width) * height;
@@ -66,15 +66,16 @@ class Grid {
     }
   }
 
-  /// Rare bright samples can miss a block altogether, which then seems both too dark and too sure. Its neighbours show
-  /// them.
+  /// Returns a block's variance, or the mean of its neighbourhood's if that is larger. Rare bright samples can miss a
+  /// block altogether, which then has both too low a mean and too low a variance.
   double variance_at(uint32_t index, int channel) const {
     const double nearby = mean_around(index, [&](const Block& block) { return block.variance[channel]; });
     return max(blocks[index].variance[channel], nearby);
   }
 
-  /// All blocks as one, each divided by the brightness around it, so that the edges of a lamp do not drown the rest.
-  /// A block's own noise would bias its weight, so it counts only where both images are far brighter than around it.
+  /// Sums all blocks, each divided by the brightness around it, so that the edges of a light do not dominate the sum. A
+  /// block's own noise would bias its weight, so its own brightness counts only where both images are far brighter
+  /// there than around it.
   Block relative_total(int channel) const {
     const auto brightness = [&](const Block& block) { return abs(block.mean_a[channel]) + abs(block.mean_b[channel]); };
     double floor = std::numeric_limits<float>::min();
@@ -96,7 +97,7 @@ class Grid {
   std::vector<Block> blocks;
 
  private:
-  /// Over a block and its neighbours.
+  /// Averages value_of(block) over a block and its neighbours.
   double mean_around(uint32_t index, auto value_of) const {
     double total = 0;
     uint32_t count = 0;
@@ -112,15 +113,17 @@ class Grid {
   uint32_t columns_, rows_;
 };
 
-/// Student's t as a normal deviate (Wallace, 1959). Noise is far from normal, so the cells count for few degrees of
-/// freedom.
+/// Converts Student's t to a z-score (Wallace, 1959). Render noise is far from normal, so the cells are given few
+/// degrees of freedom.
 double sigmas_of(double mean_a, double mean_b, double variance) {
-  constexpr double freedom = 24;
+  constexpr double degrees_of_freedom = 24;
   variance += square(precision * max(abs(mean_a), abs(mean_b)));
-  return variance > 0 ? sqrt(freedom * std::log1p(square(mean_b - mean_a) / variance / freedom)) : 0;
+  return variance > 0 ? sqrt(degrees_of_freedom * std::log1p(square(mean_b - mean_a) / variance / degrees_of_freedom))
+                      : 0;
 }
 
-/// What any of so many normal deviates passes with a chance of 1 in 1,000.
+/// Returns the z-score that the largest of `tests` normal deviates exceeds with a probability of 1 in 1,000 (the
+/// Bonferroni correction).
 double threshold_for(size_t tests) {
   double sigmas = 0;
   while (std::erfc(sigmas / std::numbers::sqrt2) * static_cast<double>(tests) > 0.001) sigmas += 0.01;
@@ -135,12 +138,12 @@ NoiseVerdict test_against_noise(const Image& a, const Image& b) {
   }
   NoiseVerdict worst;
   size_t tests = 0;
-  const auto weigh = [&](const NoiseVerdict& part) {
+  const auto consider = [&](const NoiseVerdict& part) {
     if (tests++ == 0 || part.sigmas > worst.sigmas) worst = part;
   };
-  const auto weigh_block = [&](const Block& block, int channel, double sigmas) {
-    weigh({block.left, block.top, block.width, block.height, static_cast<uint32_t>(channel), block.mean_a[channel],
-           block.mean_b[channel], sigmas});
+  const auto consider_block = [&](const Block& block, int channel, double sigmas) {
+    consider({block.left, block.top, block.width, block.height, static_cast<uint32_t>(channel), block.mean_a[channel],
+              block.mean_b[channel], sigmas});
   };
 
   Block whole{0, 0, a.width(), a.height()};
@@ -150,20 +153,21 @@ NoiseVerdict test_against_noise(const Image& a, const Image& b) {
     for (int channel = 0; channel < 3; ++channel) {
       for (uint32_t index = 0; index < grid.blocks.size(); ++index) {
         const Block& block = grid.blocks[index];
-        weigh_block(block, channel,
-                    sigmas_of(block.mean_a[channel], block.mean_b[channel], grid.variance_at(index, channel)));
+        consider_block(block, channel,
+                       sigmas_of(block.mean_a[channel], block.mean_b[channel], grid.variance_at(index, channel)));
       }
       if (side > smallest_block) continue;
       const Block total = grid.relative_total(channel);
-      weigh_block(whole, channel, sigmas_of(total.mean_a[channel], total.mean_b[channel], total.variance[channel]));
+      consider_block(whole, channel, sigmas_of(total.mean_a[channel], total.mean_b[channel], total.variance[channel]));
     }
   }
 
-  // A block takes a sharp error for noise. A blemish counts as two independent pixels, however many it has.
+  // The block test mistakes a sharp error for noise, so outlier regions are tested too. Each counts as two independent
+  // pixels, however many it has.
   for (int channel = 0; channel < 3; ++channel) {
-    for (const auto& [first, last, mean_a, mean_b, variance] : find_blemishes(a, b, channel)) {
-      weigh({first.x, first.y, last.x - first.x + 1, last.y - first.y + 1, static_cast<uint32_t>(channel), mean_a,
-             mean_b, sigmas_of(mean_a, mean_b, variance / 2)});
+    for (const auto& [first, last, mean_a, mean_b, variance] : find_outlier_regions(a, b, channel)) {
+      consider({first.x, first.y, last.x - first.x + 1, last.y - first.y + 1, static_cast<uint32_t>(channel), mean_a,
+                mean_b, sigmas_of(mean_a, mean_b, variance / 2)});
     }
   }
   worst.threshold = threshold_for(tests);

@@ -9,12 +9,12 @@
 
 namespace twinray {
 
-/// One number for each pixel, row by row.
+/// A single-channel image, stored row by row.
 struct Plane {
   uint32_t width = 0, height = 0;
   std::vector<float> values;
 
-  /// Calls value_at(pixel) in parallel.
+  /// Fills a plane with value_at(pixel index), which it calls in parallel.
   static Plane of(uint32_t width, uint32_t height, auto value_at) {
     Plane plane{width, height, std::vector<float>(size_t{width} * height)};
     tbb::parallel_for(tbb::blocked_range<size_t>(0, plane.values.size()), [&](const auto& range) {
@@ -30,17 +30,17 @@ struct Plane {
 /// The weights of a filter along one axis: an odd number of them, centred on the pixel.
 using Taps = std::vector<float>;
 
-/// weight_at(x), for x from -radius to radius.
+/// Returns the taps weight_at(x), for x from -radius to radius.
 Taps taps_of(int radius, auto weight_at) {
   Taps taps(2 * radius + 1);
   for (int x = -radius; x <= radius; ++x) taps[x + radius] = static_cast<float>(weight_at(static_cast<double>(x)));
   return taps;
 }
 
-/// They add up to 1.
+/// Returns the taps of a Gaussian, normalised to add up to 1.
 Taps gaussian_taps(int radius, double deviation);
 
-/// Beyond its edges, a plane repeats its outermost pixels.
+/// Convolves a plane with a separable filter. Beyond its edges, the plane repeats its outermost pixels.
 Plane filtered(const Plane& plane, const Taps& along_x, const Taps& along_y);
 
 }  // namespace twinray

@@ -1,8 +1,8 @@
-#include "scene/query/census.h"
+#include "scene/query/shape_counter.h"
 
 namespace twinray {
 
-Census::Count Census::of(NodeId id) {
+ShapeCounter::Count ShapeCounter::of(NodeId id) {
   std::optional<Count>& known = counts_[static_cast<size_t>(id)];
   if (known) return *known;
   const Node& node = scene_.node(id);
@@ -14,7 +14,7 @@ Census::Count Census::of(NodeId id) {
   return known.emplace(count);
 }
 
-NodePath Census::path_to_shape(uint64_t index) {
+NodePath ShapeCounter::path_to_shape(uint64_t index) {
   if (index >= of(Scene::root).shapes) return {};
   NodePath path;
   for (const Node* node = &scene_.node(Scene::root);; node = &scene_.node(path.back())) {
