@@ -52,7 +52,8 @@ concept Number = std::is_arithmetic_v<T>;
 
 namespace detail {
 
-/// Given a constant, nvcc turns `a < 0 ? a : 0` into its own minimum, for which -0 is less than 0.
+/// An optimisation barrier. Given a constant, nvcc turns `a < 0 ? a : 0` into its own minimum instruction, for which -0
+/// is less than 0.
 template <Number T>
 TWINRAY_HD T hidden_from_nvcc(T value) {
 #ifdef __CUDA_ARCH__
@@ -64,7 +65,8 @@ TWINRAY_HD T hidden_from_nvcc(T value) {
 
 }  // namespace detail
 
-/// Unlike fminf and fmaxf, these agree between devices on signed zeros. If either argument is NaN they return `b`.
+/// Unlike fminf and fmaxf, min() and max() agree between devices on signed zeros. If either argument is NaN they return
+/// `b`.
 template <Number T>
 TWINRAY_HD T min(T a, T b) {
   b = detail::hidden_from_nvcc(b);
@@ -77,7 +79,7 @@ TWINRAY_HD T max(T a, T b) {
   return a > b ? a : b;
 }
 
-/// NaN becomes `low`.
+/// Clamps a value to the range from `low` to `high`. NaN becomes `low`.
 template <Number T>
 TWINRAY_HD T clamp(T value, T low, T high) {
   return min(max(value, low), high);
@@ -88,7 +90,7 @@ TWINRAY_HD constexpr T square(T value) {
   return value * value;
 }
 
-/// Exactly `from` at 0, and wherever the two are equal.
+/// Linear interpolation (lerp). The result is exactly `from` if the fraction is 0, or if `from` equals `to`.
 template <typename T>
 TWINRAY_HD T interpolate(T from, T to, float fraction) {
   return from + (to - from) * fraction;
@@ -109,7 +111,7 @@ TWINRAY_HD bool is_finite(T value) {
   return abs(value) <= std::numeric_limits<T>::max();
 }
 
-/// For arguments that rounding may have pushed just below zero.
+/// A square root that returns 0 for an argument that rounding has pushed just below zero.
 TWINRAY_HD float safe_sqrt(float value) { return sqrt(max(value, 0.0f)); }
 
 /// a * b - c * d to within two roundings, so that its sign is exact (Kahan's algorithm).
