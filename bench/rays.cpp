@@ -12,7 +12,7 @@
 #include "base/stopwatch.h"
 #include "benchmark.h"
 #include "render/debug/checked_tracer.h"
-#include "render/debug/path_record.h"
+#include "render/device/path_record.h"
 #include "render/kernel/embree.h"
 
 namespace twinray {

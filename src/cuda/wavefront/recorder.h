@@ -2,7 +2,7 @@
 
 #include "cuda/runtime/handles.h"
 #include "cuda/wavefront/batch.h"
-#include "render/debug/path_record.h"
+#include "render/device/path_record.h"
 
 namespace twinray::cuda {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/debug/path_record.h"
+#include "render/device/path_record.h"
 #include "render/device/work_tile.h"
 #include "render/kernel/film/film_view.h"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "render/debug/path_record.h"
+#include "render/device/path_record.h"
 
 namespace twinray {
 namespace {

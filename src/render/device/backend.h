@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/bvh/build.h"
-#include "render/debug/path_record.h"
+#include "render/device/path_record.h"
 #include "render/device/worker.h"
 
 namespace twinray {
