@@ -6,7 +6,8 @@
 
 namespace twinray {
 
-/// The whole of main(): gives `body` the program's arguments, and turns an exception into a message and a failure.
+/// Implements a benchmark's main(): calls `body` with the program's arguments, and turns an exception into a message
+/// and an exit status of 1.
 int run_benchmark(int count, char** arguments, auto body) try {
   body(std::span(arguments, count).subspan(1));
   return 0;

@@ -27,6 +27,7 @@ std::string with_range(const std::vector<double>& values) {
   return fmt::format("{:.3g} ({:.3g}-{:.3g})", median_of(values), std::ranges::min(values), std::ranges::max(values));
 }
 
+/// Renders one scene in several ways, and compares each image with two references.
 class Trial {
  public:
   Trial(Device device, const std::filesystem::path& file)
@@ -37,7 +38,7 @@ class Trial {
     }
   }
 
-  /// How many times smaller the error becomes at 16 spp.
+  /// Returns, for each seed, the factor by which denoising reduces the error at 16 spp.
   std::vector<double> gains_of_denoising() {
     std::vector<double> gains;
     for (uint32_t seed = 0; seed < seeds; ++seed) {
@@ -47,24 +48,26 @@ class Trial {
     return gains;
   }
 
-  /// How many times fewer samples, and how many times sooner, than with this spp everywhere. The threshold gives about
-  /// the same error, and the rest of the way that is taken to fall as 1 / samples.
+  /// Compares adaptive sampling with uniform sampling at this spp, at equal error: by what factors it needs fewer
+  /// samples and less time. The threshold is chosen to give about the same error, and the remaining difference is
+  /// corrected for by assuming that the error falls as 1 / samples.
   std::string gains_of_adapting(uint32_t spp) {
     std::vector<double> in_samples;
     std::vector<double> in_time;
     for (uint32_t seed = 0; seed < seeds; ++seed) {
-      const Progress even = render(spp, seed, {});
-      const double even_error = error_of(renderer_.image());
-      const auto threshold = static_cast<float>(sqrt(even_error * 256 / spp));
+      const Progress uniform = render(spp, seed, {});
+      const double uniform_error = error_of(renderer_.image());
+      const auto threshold = static_cast<float>(sqrt(uniform_error * 256 / spp));
       const Progress adapted = render(4 * spp, seed, {.noise_threshold = threshold});
-      const double cleaner = even_error / error_of(renderer_.image());
-      in_samples.push_back(cleaner * static_cast<double>(even.samples) / static_cast<double>(adapted.samples));
-      in_time.push_back(cleaner * even.seconds / adapted.seconds);
+      const double cleaner = uniform_error / error_of(renderer_.image());
+      in_samples.push_back(cleaner * static_cast<double>(uniform.samples) / static_cast<double>(adapted.samples));
+      in_time.push_back(cleaner * uniform.seconds / adapted.seconds);
     }
     return with_range(in_samples) + " | " + with_range(in_time);
   }
 
-  /// At twice the size, into the device's memory as for the viewer. The first also finds the guides.
+  /// Times the denoiser at twice the resolution, writing into device memory as for the viewer. The first time includes
+  /// tracing the AOVs that guide the filter.
   std::vector<double> milliseconds_of_denoising() {
     divisor_ /= 2;
     render(16, 0, {.keeps_variance = true});
@@ -106,18 +109,18 @@ class Trial {
 
   Renderer renderer_;
   Scene scene_;
-  uint32_t divisor_;  ///< Of 1920x1080.
+  uint32_t divisor_;  ///< The resolution is 1920x1080 divided by this.
   std::array<std::optional<Image>, 2> references_;
 };
 
 void measure(Device device, const std::filesystem::path& file) {
   Trial trial(device, file);
   const std::vector denoising = trial.gains_of_denoising();
-  const std::string briefly = trial.gains_of_adapting(64);
-  const std::string at_length = trial.gains_of_adapting(256);
+  const std::string against_64_spp = trial.gains_of_adapting(64);
+  const std::string against_256_spp = trial.gains_of_adapting(256);
   const std::vector times = trial.milliseconds_of_denoising();
   fmt::print("| {} | {} | {} | {:.3g} | {} | {} |\n", file.parent_path().filename().string(), with_range(denoising),
-             with_range({times.begin() + 1, times.end()}), times.front(), briefly, at_length);
+             with_range({times.begin() + 1, times.end()}), times.front(), against_64_spp, against_256_spp);
   std::fflush(stdout);
 }
 

@@ -29,7 +29,8 @@ std::vector<kernel::Ray> scattered_rays(const kernel::SceneView& scene) {
   return rays;
 }
 
-struct Contender {
+/// The measurements of one ray tracer.
+struct Measurements {
   std::vector<double> speeds;  ///< In millions of rays a second.
   std::vector<float> distances;
 
@@ -51,18 +52,18 @@ void measure(const std::filesystem::path& file) {
   const test::Embree embree(scene);
   const std::vector<kernel::Ray> rays = scattered_rays(target.view());
 
-  Contender ours;
-  Contender theirs;
+  Measurements ours;
+  Measurements theirs;
   for (int repeat = 0; repeat < repeats; ++repeat) {
     ours.run(rays, [&](const kernel::Ray& ray) { return target.hit(ray).t; });
     theirs.run(rays, [&](const kernel::Ray& ray) { return embree.meet(ray).t; });
   }
-  size_t disputes = 0;
+  size_t disagreements = 0;
   for (size_t index = 0; index < rays.size(); ++index) {
-    if (abs(ours.distances[index] - theirs.distances[index]) > 1e-3f) ++disputes;
+    if (abs(ours.distances[index] - theirs.distances[index]) > 1e-3f) ++disagreements;
   }
   fmt::print("| {} | {} | {} | {} | {:.2f} | {} |\n", file.parent_path().filename().string(), rays.size(),
-             ours.summary(), theirs.summary(), ours.median() / theirs.median(), disputes);
+             ours.summary(), theirs.summary(), ours.median() / theirs.median(), disagreements);
 }
 
 }  // namespace

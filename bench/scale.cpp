@@ -16,7 +16,7 @@
 namespace twinray {
 namespace {
 
-Scene empty_stage() {
+Scene empty_scene() {
   return test::scene_from(R"({"camera": {"position": [0, 0.5, 3], "look_at": [0, 0, 0]}, "environment": {"color": 1},
                               "render": {"width": 1920, "height": 1080, "spp": 1, "max_bounces": 7}})");
 }
@@ -26,9 +26,9 @@ void print_times(std::string_view what, std::vector<double> seconds) {
   fmt::print("| {} | {:.1f} | {:.1f} |\n", what, 1000 * seconds[seconds.size() / 2], 1000 * seconds.back());
 }
 
-/// Returns whether the last frame is that of a fresh renderer.
+/// Times moving single instances among many. Returns whether the last frame is identical to a fresh renderer's.
 bool move_instances(Device device) {
-  Scene scene = empty_stage();
+  Scene scene = empty_scene();
   if (device == Device::cpu) scene = test::resized(scene, 192, 108, 1);
   test::Random random;
   const auto anywhere = [&] {
@@ -62,11 +62,11 @@ bool move_instances(Device device) {
   return count_differing_pixels(renderer.image(), fresh.image()) == 0;
 }
 
-/// A sphere with smooth normals.
+/// Builds and renders a smooth-shaded sphere of this many million triangles, and prints a row of the table.
 void render_mesh(Device device, double millions) {
   const auto rings = static_cast<uint32_t>(sqrt(millions * 1e6 / 4)) + 1;
   const SharedMesh mesh = test::share(test::globe(rings, 2 * rings));
-  Scene scene = empty_stage();
+  Scene scene = empty_scene();
   scene.add_node({.shape = mesh});
   Renderer renderer(device);
   const UpdateReport report = renderer.update(scene);
@@ -77,7 +77,7 @@ void render_mesh(Device device, double millions) {
              static_cast<double>(renderer.peak_gpu_memory()) / triangles);
 }
 
-int run(const std::vector<std::string>& arguments) {
+void run(const std::vector<std::string>& arguments) {
   if (arguments.empty() || (arguments[0] != "cpu" && arguments[0] != "gpu"))
     throw std::invalid_argument("usage: scale_bench cpu|gpu [MILLIONS...]");
   const Device device = arguments[0] == "gpu" ? Device::gpu : Device::cpu;
@@ -87,14 +87,12 @@ int run(const std::vector<std::string>& arguments) {
       "\n| Triangles | Build, s | ns a triangle | Upload, s | One sample, s | Peak GPU bytes a triangle "
       "|\n|---|---|---|---|---|---|\n");
   for (const std::string& millions : std::span(arguments).subspan(1)) render_mesh(device, std::stod(millions));
-  return 0;
 }
 
 }  // namespace
 }  // namespace twinray
 
 int main(int count, char** arguments) {
-  return twinray::run_benchmark(count, arguments, [](std::span<char*> words) {
-    if (twinray::run({words.begin(), words.end()}) != 0) throw std::runtime_error("the benchmark failed");
-  });
+  return twinray::run_benchmark(count, arguments,
+                                [](std::span<char*> words) { twinray::run({words.begin(), words.end()}); });
 }

@@ -1,5 +1,5 @@
-// Times the build of each scene's largest tree on the host and on the GPU, and prints a Markdown table. Both go from
-// boxes in host memory to a tree in host memory. It fails if the two trees differ.
+// Times the BVH builder on the CPU and on the GPU, for each scene's largest BVH, and prints a Markdown table. Both
+// times run from boxes in host memory to a BVH in host memory. It fails if the two BVHs differ.
 //
 // Usage: trees_bench SCENE...
 
@@ -16,7 +16,7 @@
 namespace twinray {
 namespace {
 
-std::vector<Bounds> boxes_of_largest_tree(const Scene& scene) {
+std::vector<Bounds> boxes_of_largest_bvh(const Scene& scene) {
   std::vector<Bounds> largest;
   std::mutex mutex;
   Flattener().update(scene, [&](std::span<const Bounds> boxes, const SahCosts& costs) {
@@ -28,22 +28,22 @@ std::vector<Bounds> boxes_of_largest_tree(const Scene& scene) {
 
 /// Prints the first, the median and the range of the times.
 WideBvh time_builds(auto build) {
-  WideBvh tree;
+  WideBvh bvh;
   std::array<double, 9> milliseconds{};
   for (double& taken : milliseconds) {
     const Stopwatch stopwatch;
     WideBvh built = build();
     taken = 1000 * stopwatch.seconds();
-    tree = std::move(built);
+    bvh = std::move(built);
   }
   fmt::print(" {:.1f} |", milliseconds.front());
   std::ranges::sort(milliseconds);
   fmt::print(" {:.1f} ({:.1f}-{:.1f}) |", milliseconds[4], milliseconds.front(), milliseconds.back());
-  return tree;
+  return bvh;
 }
 
 void compare_builders(const std::filesystem::path& file, Backend& gpu) {
-  const std::vector<Bounds> boxes = boxes_of_largest_tree(load_scene(file).scene);
+  const std::vector<Bounds> boxes = boxes_of_largest_bvh(load_scene(file).scene);
   fmt::print("| {} | {} |", file.parent_path().filename().string(), boxes.size());
   const WideBvh on_host = time_builds([&] { return build_bvh(boxes); });
   const WideBvh on_gpu = time_builds([&] { return gpu.build_bvh(boxes, {}); });

@@ -5,6 +5,8 @@
 #include "render/debug/arithmetic.h"
 #include "render/debug/operations.h"
 
+// The GPU's side of the arithmetic self-test. It is a header so that a test can compile it again with contraction.
+
 namespace twinray::cuda {
 namespace {
 
@@ -14,7 +16,7 @@ __global__ void operate_on_all(Span<Vec2> arguments, Span<double> results) {
   kernel::operate(arguments[thread_index()], [&](const char* /*name*/, double result) { results[next++] = result; });
 }
 
-/// A ArithmeticProbe, on the current device.
+/// An ArithmeticProbe that runs on the current device.
 std::vector<double> calculate(std::span<const Vec2> arguments) {
   constexpr std::string_view doing = "testing arithmetic";
   const auto count = static_cast<uint32_t>(arguments.size());

@@ -3,7 +3,7 @@
 
 #include "cuda/bvh_builder.h"
 #include "cuda/runtime/launch.cuh"
-#include "render/bvh/clustering.h"
+#include "render/bvh/ploc.h"
 
 namespace twinray::cuda {
 
@@ -12,25 +12,26 @@ __global__ void run_step(uint32_t count, Step step) {
   if (thread_index() < count) step(thread_index());
 }
 
-/// As bvh::HostMachine. It waits for the device only where it returns something to the host.
-class DeviceMachine {
+/// The executor that runs the BVH builder on the GPU; bvh::HostExecutor documents its functions. It waits for the
+/// device only where it returns something to the host.
+class DeviceExecutor {
  public:
-  DeviceMachine(DeviceMemory& memory, const Stream& stream) : memory_(memory), stream_(stream) {}
+  DeviceExecutor(DeviceMemory& memory, const Stream& stream) : memory_(memory), stream_(stream) {}
 
   template <typename T>
-  DeviceBuffer<T> make(uint32_t size) {
+  DeviceBuffer<T> allocate(uint32_t size) {
     return {memory_, size};
   }
 
   template <typename T>
-  DeviceBuffer<T> put(std::span<const T> items) {
-    DeviceBuffer<T> copy = make<T>(static_cast<uint32_t>(items.size()));
+  DeviceBuffer<T> upload(std::span<const T> items) {
+    DeviceBuffer<T> copy = allocate<T>(static_cast<uint32_t>(items.size()));
     copy.upload(items, 0, stream_, doing);
     return copy;
   }
 
   template <typename T>
-  std::vector<T> get(Span<T> items, uint32_t count) {
+  std::vector<T> download(Span<T> items, uint32_t count) {
     std::vector<T> copy(count);
     check(cudaMemcpyAsync(copy.data(), items.data(), count * sizeof(T), cudaMemcpyDeviceToHost, stream_.get()), doing);
     wait_for(stream_, doing);
@@ -42,18 +43,18 @@ class DeviceMachine {
     if (count > 0) launch(run_step<Step>, {count}, stream_.get(), doing, count, step);
   }
 
-  uint32_t add_up(Span<uint32_t> counts, uint32_t size) {
+  uint32_t exclusive_scan(Span<uint32_t> counts, uint32_t size) {
     check(cudaMemsetAsync(counts.data() + size, 0, sizeof(uint32_t), stream_.get()), doing);
     with_scratch([&](void* scratch, size_t& bytes) {
       return cub::DeviceScan::ExclusiveSum(scratch, bytes, counts.data(), size + 1, stream_.get());
     });
-    return get(Span(counts.data() + size, 1), 1).front();
+    return download(Span(counts.data() + size, 1), 1).front();
   }
 
-  DeviceBuffer<uint32_t> order_of(DeviceBuffer<bvh::MortonCode> codes) {
+  DeviceBuffer<uint32_t> sorted_indices(DeviceBuffer<bvh::MortonCode> codes) {
     const uint32_t count = codes.size();
-    const auto other_codes = make<bvh::MortonCode>(count);
-    DeviceBuffer<uint32_t> orders[]{make<uint32_t>(count), make<uint32_t>(count)};
+    const auto other_codes = allocate<bvh::MortonCode>(count);
+    DeviceBuffer<uint32_t> orders[]{allocate<uint32_t>(count), allocate<uint32_t>(count)};
     uint32_t* const unsorted = orders[0].data();
     for_each(count, TWINRAY_STEP(uint32_t index) { unsorted[index] = index; });
 
@@ -68,12 +69,12 @@ class DeviceMachine {
  private:
   static constexpr std::string_view doing = "building a tree";
 
-  /// CUB's functions are called twice: first to ask how much room they need.
+  /// Calls a CUB function twice: first to ask how much scratch memory it needs, and then to do the work.
   template <typename Call>
   void with_scratch(Call call) {
     size_t bytes = 0;
     check(call(nullptr, bytes), doing);
-    if (bytes > scratch_.size()) scratch_ = make<std::byte>(static_cast<uint32_t>(bytes));
+    if (bytes > scratch_.size()) scratch_ = allocate<std::byte>(static_cast<uint32_t>(bytes));
     check(call(scratch_.data(), bytes), doing);
   }
 
@@ -84,8 +85,8 @@ class DeviceMachine {
 
 WideBvh build_bvh(std::span<const Bounds> boxes, const bvh::Extent& extent, const SahCosts& costs, DeviceMemory& memory,
                   const Stream& stream) {
-  DeviceMachine machine(memory, stream);
-  return bvh::build_on(machine, boxes, extent, costs);
+  DeviceExecutor executor(memory, stream);
+  return bvh::build_on(executor, boxes, extent, costs);
 }
 
 }  // namespace twinray::cuda

@@ -3,13 +3,14 @@
 namespace twinray::cuda {
 namespace {
 
+/// The size of the staging buffer through which the means are downloaded.
 constexpr uint32_t staged_pixels = 1U << 20;
 
 }  // namespace
 
 DeviceFilm::DeviceFilm(DeviceMemory& memory, const kernel::FilmShape& shape, const Stream& stream)
     : shape_(shape),
-      chosen_(memory, shape.keeps_squares ? pixels() : 0),
+      active_pixels_(memory, shape.keeps_squares ? pixels() : 0),
       sums_(memory, shape.sum_count()),
       counts_(memory, pixels()),
       background_counts_(memory, pixels()),
@@ -27,11 +28,11 @@ void DeviceFilm::reshape(const kernel::FilmShape& shape, const Stream& stream) {
   if (std::exchange(shape_, shape) != shape) clear(stream);
 }
 
-void DeviceFilm::choose_pixels(std::span<const uint32_t> pixels, const Stream& stream) {
+void DeviceFilm::set_active_pixels(std::span<const uint32_t> pixels, const Stream& stream) {
   constexpr std::string_view doing = "choosing pixels";
-  chosen_count_ = static_cast<uint32_t>(pixels.size());
+  active_count_ = static_cast<uint32_t>(pixels.size());
   if (pixels.empty()) return;
-  chosen_.upload(pixels, 0, stream, doing);
+  active_pixels_.upload(pixels, 0, stream, doing);
   wait_for(stream, doing);
 }
 

@@ -11,15 +11,16 @@ class DeviceFilm {
  public:
   DeviceFilm() = default;
 
-  /// With no samples.
+  /// Makes an empty film.
   DeviceFilm(DeviceMemory& memory, const kernel::FilmShape& shape, const Stream& stream);
 
+  /// The device memory that a film of this shape needs.
   static uint64_t bytes_for(const kernel::FilmShape& shape);
 
   const kernel::FilmShape& shape() const { return shape_; }
   uint32_t pixels() const { return shape_.pixels(); }
 
-  /// It has room for the shape that it was made with, and for smaller ones.
+  /// Whether the buffers can hold a film of this shape. They fit the shape that they were made for, and smaller ones.
   bool has_room_for(const kernel::FilmShape& shape) const {
     return shape.pixels() <= counts_.size() && shape.sum_count() <= sums_.size() &&
            shape.keeps_squares == shape_.keeps_squares;
@@ -29,14 +30,14 @@ class DeviceFilm {
     return {{sums_.data(), shape_.sum_count()},
             {counts_.data(), pixels()},
             {background_counts_.data(), pixels()},
-            {chosen_.data(), chosen_count_}};
+            {active_pixels_.data(), active_count_}};
   }
 
-  /// Within its room. A change of shape empties it.
+  /// Sets a shape for which has_room_for() holds. A change of shape empties the film.
   void reshape(const kernel::FilmShape& shape, const Stream& stream);
 
-  /// For a film that keeps squares, unless the list is empty.
-  void choose_pixels(std::span<const uint32_t> pixels, const Stream& stream);
+  /// Uploads the list of active pixels. Unless the list is empty, the film must keep sums of squares.
+  void set_active_pixels(std::span<const uint32_t> pixels, const Stream& stream);
 
   void clear(const Stream& stream);
   void upload(const Film& film, const Stream& stream);
@@ -44,16 +45,16 @@ class DeviceFilm {
 
   void download_alpha(std::span<float> alpha, const Stream& stream) const;
 
-  /// Divides on the device, so that only the means are copied.
+  /// Resolves the film on the device, so that only the means are copied to the host.
   void download_means(std::span<Rgb> means, const Stream& stream);
 
-  /// Into device memory.
+  /// Resolves the film into `means`, which is in device memory.
   void copy_means_to(std::span<Rgb> means, const Stream& stream) const;
 
  private:
   kernel::FilmShape shape_;
-  uint32_t chosen_count_ = 0;
-  DeviceBuffer<uint32_t> chosen_;
+  uint32_t active_count_ = 0;
+  DeviceBuffer<uint32_t> active_pixels_;
   DeviceBuffer<kernel::FixedSum> sums_;
   DeviceBuffer<uint32_t> counts_;
   DeviceBuffer<uint32_t> background_counts_;

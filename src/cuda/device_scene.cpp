@@ -5,7 +5,8 @@
 namespace twinray::cuda {
 namespace {
 
-/// A mesh that is moved gets a tree of its own at the end of the arrays. With room for that, the rest stays put.
+/// The number of spare elements to allocate. A mesh that is moved gets a BLAS of its own at the end of the arrays, and
+/// with room for that, the rest need not be uploaded again.
 template <typename T>
 uint32_t room_to_grow(const VersionedArray<T>& array) {
   constexpr uint32_t most_bytes = 64U << 20;

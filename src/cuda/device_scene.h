@@ -5,7 +5,7 @@
 
 namespace twinray::cuda {
 
-/// The device's copy of a flat scene.
+/// The GPU's copy of a flat scene. This is where the scene is uploaded.
 class DeviceScene {
  public:
   explicit DeviceScene(DeviceMemory& memory) : memory_(&memory) {}
@@ -16,21 +16,22 @@ class DeviceScene {
   /// Whether upload() can do without allocating.
   bool has_room_for(const FlatScene& scene) const;
 
-  /// Copies what has changed since the last call, and returns the bytes. Of the device's available memory, it takes
-  /// room for later growth only if `spare` covers that.
+  /// Uploads the pages that have changed since the last call, and returns the number of bytes copied. It allocates up
+  /// to `spare` bytes more than it needs, as room for the arrays to grow.
   uint64_t upload(const FlatScene& scene, uint64_t spare, const Stream& stream);
 
-  /// Frees everything, so that the next upload is whole.
+  /// Frees all arrays, so that the next upload copies the whole scene.
   void clear() { arrays_ = {}; }
 
   const kernel::SceneView& view() const { return view_; }
 
  private:
+  /// The device's copy of one VersionedArray.
   template <typename T>
   struct Mirror {
     DeviceBuffer<T> buffer;
     uint32_t size = 0;
-    Revision seen = 0;
+    Revision seen = 0;  ///< The array's revision at the last upload.
 
     Span<const T> span() const { return {buffer.data(), size}; }
   };

@@ -18,9 +18,9 @@ __global__ void add_statistics(kernel::FilmView film, Span<kernel::AovPixel> aov
 }
 
 __global__ void copy_aov(kernel::FilmView film, Span<kernel::AovPixel> aov_pixels, kernel::AovSlice slice,
-                         bool is_transparent, Span<uint32_t> pass) {
+                         bool is_transparent, Span<uint32_t> output) {
   if (thread_index() < aov_pixels.size())
-    film.copy_aov(thread_index(), aov_pixels[thread_index()], slice, is_transparent, pass);
+    film.copy_aov(thread_index(), aov_pixels[thread_index()], slice, is_transparent, output);
 }
 
 __global__ void find_noise(kernel::FilmView film, Span<float> noise) {
@@ -31,15 +31,15 @@ __global__ void denoise_step(const __grid_constant__ kernel::Denoiser step, uint
   if (first + thread_index() < pixels) step(first + thread_index());
 }
 
-/// The driver of a card that drives a display kills a launch that lasts a few seconds, so these take an image in
-/// parts. Each is a whole number of blocks, and fills the largest cards.
-constexpr uint32_t pixels_per_look = 1U << 18;
+/// The driver of a card that drives a display kills a launch that lasts a few seconds, so the slow kernels process an
+/// image in parts. Each part is a whole number of blocks, and fills the largest cards.
+constexpr uint32_t pixels_per_aov_launch = 1U << 18;
 constexpr uint32_t pixels_per_denoising_step = 1U << 20;
 
 }  // namespace
 
 uint64_t FilmResolver::bytes_for(uint32_t pixels) {
-  return pixels * (sizeof(kernel::AovPixel) + 2 * sizeof(kernel::Denoiser::Light) + sizeof(Rgb) + sizeof(float));
+  return pixels * (sizeof(kernel::AovPixel) + 2 * sizeof(kernel::Denoiser::Illumination) + sizeof(Rgb) + sizeof(float));
 }
 
 template <typename T>
@@ -51,13 +51,13 @@ Span<T> FilmResolver::room_for(DeviceBuffer<T>& buffer, uint32_t size) {
   return {buffer.data(), size};
 }
 
-void FilmResolver::look(const kernel::SceneView& scene, uint32_t samples) {
+void FilmResolver::trace_aovs(const kernel::SceneView& scene, uint32_t samples) {
   constexpr std::string_view doing = "finding the passes";
   const uint32_t pixels = scene.film.pixels();
   const Span<kernel::AovPixel> aov_pixels = room_for(aov_pixels_, pixels);
-  for (uint32_t first = 0; first < pixels; first += pixels_per_look)
-    launch(trace_aov_pixels, {min(pixels - first, pixels_per_look)}, stream_->get(), doing, scene, samples, aov_pixels,
-           first);
+  for (uint32_t first = 0; first < pixels; first += pixels_per_aov_launch)
+    launch(trace_aov_pixels, {min(pixels - first, pixels_per_aov_launch)}, stream_->get(), doing, scene, samples,
+           aov_pixels, first);
   wait_for(*stream_, doing);
 }
 
@@ -72,20 +72,20 @@ std::vector<kernel::AovPixel> FilmResolver::aov_pixels(kernel::FilmView film) {
 }
 
 void FilmResolver::copy_aov_to(kernel::FilmView film, kernel::AovSlice slice, bool is_transparent,
-                               std::span<uint32_t> pass) {
+                               std::span<uint32_t> output) {
   constexpr std::string_view doing = "copying a pass";
   const uint32_t pixels = film.counts.size();
   launch(copy_aov, {pixels}, stream_->get(), doing, film, room_for(aov_pixels_, pixels), slice, is_transparent,
-         Span<uint32_t>(pass.data(), pixels * slice.channels));
+         Span<uint32_t>(output.data(), pixels * slice.channels));
   wait_for(*stream_, doing);
 }
 
 void FilmResolver::denoise(const kernel::FilmShape& shape, kernel::FilmView film, std::span<Rgb> pixels) {
   constexpr std::string_view doing = "denoising";
   const uint32_t count = shape.pixels();
-  kernel::Denoiser::Light* const lights = room_for(lights_, 2 * count).data();
+  kernel::Denoiser::Illumination* const scratch = room_for(denoiser_scratch_, 2 * count).data();
   kernel::Denoiser(shape, film,
-                   {{aov_pixels_.data(), count}, {lights, count}, {lights + count, count}, room_for(result_, count)})
+                   {{aov_pixels_.data(), count}, {scratch, count}, {scratch + count, count}, room_for(result_, count)})
       .run_steps([&](const kernel::Denoiser& step) {
         for (uint32_t first = 0; first < count; first += pixels_per_denoising_step) {
           launch(denoise_step, {min(count - first, pixels_per_denoising_step)}, stream_->get(), doing, step, count,

@@ -9,8 +9,8 @@
 #include "cuda/bvh_builder.h"
 #include "cuda/device_film.h"
 #include "cuda/device_scene.h"
+#include "cuda/diagnosis.h"
 #include "cuda/film_resolver.h"
-#include "cuda/runtime/diagnosis.h"
 #include "cuda/runtime/scoped_device.h"
 #include "cuda/wavefront/wavefront.h"
 
@@ -18,7 +18,8 @@ namespace twinray::cuda {
 namespace {
 
 class GpuBackend final : public Backend {
-  /// CUDA keeps a current device for each thread, and the caller may be any.
+  /// Runs `work` with this GPU current. CUDA keeps a current device for each thread, and any thread may call a back
+  /// end.
   auto on_own_device(auto work) const { return on_device(options_.index, work); }
 
  public:
@@ -33,9 +34,9 @@ class GpuBackend final : public Backend {
   std::string name() const override { return properties_.name; }
 
   WideBvh build_bvh(std::span<const Bounds> boxes, const SahCosts& costs) override {
-    constexpr uint32_t fewest_worth_sending = 1U << 15;
-    if (const bvh::Extent extent = bvh::extent_of(boxes); extent.count >= fewest_worth_sending) {
-      const std::scoped_lock lock(building_);
+    constexpr uint32_t min_boxes_for_gpu = 1U << 15;
+    if (const bvh::Extent extent = bvh::extent_of(boxes); extent.count >= min_boxes_for_gpu) {
+      const std::scoped_lock lock(build_mutex_);
       if (boxes.size() * building_bytes_per_box <= on_own_device([&] { return memory_.available(); }))
         return on_own_device([&] { return cuda::build_bvh(boxes, extent, costs, memory_, stream_); });
     }
@@ -46,16 +47,16 @@ class GpuBackend final : public Backend {
     return on_own_device([&] { return allocate_and_upload(scene); });
   }
 
-  void choose_pixels(std::span<const uint32_t> pixels) override {
-    on_own_device([&] { film_.choose_pixels(pixels, stream_); });
+  void set_active_pixels(std::span<const uint32_t> pixels) override {
+    on_own_device([&] { film_.set_active_pixels(pixels, stream_); });
   }
 
-  kernel::TraceStats trace(const WorkTile& pass) override {
-    return on_own_device([&] { return wavefront_.value().trace(scene_.view(), pass, film_.view(), stream_); });
+  kernel::TraceStats trace(const WorkTile& tile) override {
+    return on_own_device([&] { return wavefront_.value().trace(scene_.view(), tile, film_.view(), stream_); });
   }
 
-  std::vector<kernel::PathRecord> record(const WorkTile& pass) override {
-    return on_own_device([&] { return wavefront_.value().record(scene_.view(), pass, stream_); });
+  std::vector<kernel::PathRecord> record(const WorkTile& tile) override {
+    return on_own_device([&] { return wavefront_.value().record(scene_.view(), tile, stream_); });
   }
 
   uint64_t small_tile() const override { return uint64_t{1 << 14} * multiprocessors(); }
@@ -85,16 +86,17 @@ class GpuBackend final : public Backend {
     on_own_device([&] { film_.copy_means_to(means, stream_); });
   }
 
-  void look(uint32_t samples) override {
-    on_own_device([&] { resolver_.look(scene_.view(), samples); });
+  void trace_aovs(uint32_t samples) override {
+    on_own_device([&] { resolver_.trace_aovs(scene_.view(), samples); });
   }
 
   std::vector<kernel::AovPixel> aov_pixels() override {
     return on_own_device([&] { return resolver_.aov_pixels(film_.view()); });
   }
 
-  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> pass) override {
-    on_own_device([&] { resolver_.copy_aov_to(film_.view(), slice, scene_.view().has_transparent_background, pass); });
+  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> output) override {
+    on_own_device(
+        [&] { resolver_.copy_aov_to(film_.view(), slice, scene_.view().has_transparent_background, output); });
   }
 
   void denoise(std::span<Rgb> pixels) override {
@@ -111,7 +113,8 @@ class GpuBackend final : public Backend {
   uint64_t allocate_and_upload(const FlatScene& scene) {
     const kernel::FilmShape& shape = scene.constants.film;
     if (wavefront_ && film_.has_room_for(shape)) {
-      // The queues take gigabytes, and are kept through edits and smaller images unless their memory is needed.
+      // The wavefront's queues take gigabytes, so they are kept through edits and for smaller images, unless their
+      // memory is needed.
       film_.reshape(shape, stream_);
       if (scene_.has_room_for(scene)) return scene_.upload(scene, 0, stream_);
       const uint64_t needed = DeviceScene::bytes_for(scene);
@@ -119,7 +122,7 @@ class GpuBackend final : public Backend {
       if (needed <= available) return scene_.upload(scene, (available - needed) / 4, stream_);
     }
 
-    // The scene and the film must be whole. The wavefront makes do with what they leave.
+    // The scene and the film must fit entirely. The wavefront's queues are sized to the memory that remains.
     const uint64_t for_scene = DeviceScene::bytes_for(scene) + Wavefront::bytes_for(Wavefront::least_capacity);
     const uint64_t for_resolving = shape.keeps_squares ? FilmResolver::bytes_for(shape.pixels()) : 0;
     memory_.require_total(for_scene + for_resolving + DeviceFilm::bytes_for(shape));
@@ -140,13 +143,13 @@ class GpuBackend final : public Backend {
 
   uint32_t multiprocessors() const { return properties_.multiProcessorCount; }
 
-  std::optional<ScopedDevice>
-      while_freeing_;  ///< First, so that it is destroyed after all that holds CUDA's resources.
+  /// The destructor sets this. It comes first, so that the GPU stays current until the other members have been freed.
+  std::optional<ScopedDevice> while_freeing_;
   GpuOptions options_;
   cudaDeviceProp properties_{};
   Stream stream_;
   DeviceMemory memory_;
-  std::mutex building_;
+  std::mutex build_mutex_;
   DeviceScene scene_{memory_};
   DeviceFilm film_;
   FilmResolver resolver_{memory_, stream_};

@@ -6,28 +6,30 @@
 
 #include "render/device/backend.h"
 
-// All that the rest of the program sees of CUDA. A build without the toolkit has these functions too. Each of them,
-// and each function of the back end, leaves the thread's current CUDA device as it was.
+// The interface through which the rest of the program uses CUDA. A build without the toolkit has these functions too.
+// Each of them, and each function of the back end, leaves the thread's current CUDA device as it was.
 
 namespace twinray::cuda {
 
-/// Why this GPU cannot be used and what to do about it, or nothing if it can. It starts CUDA on this one alone.
+/// Returns why a GPU cannot be used and what to do about it, or nothing if it can. It initialises no other GPU.
 std::optional<std::string> find_problem(uint32_t index = 0);
 
-/// The UUID of each GPU that CUDA shows. It starts none of them.
+/// Returns the UUID of each GPU that is visible to CUDA, without creating a context on any.
 std::vector<std::string> visible_gpus();
 
 struct GpuOptions {
-  uint32_t index = 0;       ///< Among the devices that CUDA shows.
-  uint64_t memory_cap = 0;  ///< Bounds its allocations, in bytes; 0 is no cap.
-  bool checks_indices = false;
+  uint32_t index = 0;           ///< The index among the devices that are visible to CUDA.
+  uint64_t memory_cap = 0;      ///< The most bytes that the back end may allocate, or 0 for no limit.
+  bool checks_indices = false;  ///< Whether to run the kernels that check every index.
 };
 
-/// Throws DeviceError if there is a problem.
+/// Makes the back end for a GPU. Throws DeviceError if find_problem() finds one.
 std::unique_ptr<Backend> make_gpu_backend(const GpuOptions& options);
 
-/// Memory on a usable GPU that belongs to no back end, and is outside their caps. Both throw DeviceError.
+/// Allocates memory on a usable GPU. It belongs to no back end, and counts towards no cap. Throws DeviceError.
 std::shared_ptr<void> allocate(uint32_t gpu_index, uint64_t bytes);
+
+/// Copies from a GPU's memory to the host. Throws DeviceError.
 void download(uint32_t gpu_index, std::span<std::byte> target, const void* source);
 
 }  // namespace twinray::cuda

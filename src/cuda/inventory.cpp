@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "cuda/runtime/diagnosis.h"
+#include "cuda/diagnosis.h"
 #include "cuda/runtime/scoped_device.h"
 #include "cuda/wavefront/kernels.h"
 

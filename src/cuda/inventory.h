@@ -6,13 +6,14 @@
 
 #include "base/math/vector.h"
 
-// What a self-test asks about the machine. A build without the toolkit has these functions too.
+// What `render selftest` asks about the machine's GPUs. A build without the toolkit has these functions too.
 
 namespace twinray::cuda {
 
 struct Inventory {
-  std::string toolkit;  ///< Its version, and the architectures that were built for. Empty in a build without it.
-  std::string driver;   ///< Empty if there is none.
+  /// The CUDA Toolkit's version and the architectures that were compiled for. It is empty in a build without CUDA.
+  std::string toolkit;
+  std::string driver;  ///< The driver's version, or empty if there is no driver.
 
   /// For each device: its name, architecture and memory, and which of the built code it runs.
   std::vector<std::string> devices;
@@ -20,7 +21,7 @@ struct Inventory {
 
 Inventory take_inventory();
 
-/// A ArithmeticProbe. Throws DeviceError.
+/// An ArithmeticProbe that runs on the given GPU. Throws DeviceError.
 std::vector<double> operate_on_gpu(uint32_t device, std::span<const Vec2> arguments);
 
 }  // namespace twinray::cuda

@@ -2,9 +2,9 @@
 
 #include <thread>
 
+#include "cuda/diagnosis.h"
 #include "cuda/gpu_backend.h"
 #include "cuda/rig.h"
-#include "cuda/runtime/diagnosis.h"
 #include "cuda/runtime/scoped_device.h"
 #include "support/devices.h"
 

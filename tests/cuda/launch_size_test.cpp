@@ -33,7 +33,7 @@ std::pair<uint64_t, uint64_t> largest_launches_for(uint32_t side) {
   FilmResolver resolver(rig.memory, rig.stream);
 
   largest_launch = 0;
-  resolver.look(rig.scene.view(), 1);
+  resolver.trace_aovs(rig.scene.view(), 1);
   const uint64_t for_passes = std::exchange(largest_launch, 0);
   std::vector<Rgb> pixels(shape.pixels());
   resolver.denoise(shape, film.view(), pixels);

@@ -1,7 +1,7 @@
 find_package(embree REQUIRED)
 
 twinray_add_test(render_test
-  SOURCES bvh/tree_test.cpp debug/planted_faults_test.cpp film_test.cpp flatten/sky_test.cpp flatten/versioned_array_test.cpp
+  SOURCES bvh/bvh_test.cpp debug/planted_faults_test.cpp film_test.cpp sky/sky_test.cpp flatten/versioned_array_test.cpp
           flatten/validate_test.cpp kernel/bsdf_test.cpp kernel/light_test.cpp kernel/sampler_test.cpp
           kernel/surface_test.cpp kernel/traversal_test.cpp device_scheduler_test.cpp sample_coverage_test.cpp
   LIBRARIES twinray_render)

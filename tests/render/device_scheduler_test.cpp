@@ -12,25 +12,25 @@
 namespace twinray {
 namespace {
 
-/// The CPU, until a switch is thrown. Its film is then lost, as a failed GPU's is.
-class Fragile final : public Backend {
+/// A CPU back end that throws from every call once `is_broken` is set. Its film is then lost, as a failed GPU's is.
+class FailingBackend final : public Backend {
  public:
-  explicit Fragile(const std::atomic<bool>& is_broken) : is_broken_(&is_broken) {}
+  explicit FailingBackend(const std::atomic<bool>& is_broken) : is_broken_(&is_broken) {}
 
   std::string name() const override { return "fragile"; }
   uint64_t small_tile() const override { return 64; }
   uint64_t upload(const FlatScene& scene) override { return device().upload(scene); }
-  void choose_pixels(std::span<const uint32_t> pixels) override { device().choose_pixels(pixels); }
-  kernel::TraceStats trace(const WorkTile& pass) override { return device().trace(pass); }
+  void set_active_pixels(std::span<const uint32_t> pixels) override { device().set_active_pixels(pixels); }
+  kernel::TraceStats trace(const WorkTile& tile) override { return device().trace(tile); }
   void clear_film() override { device().clear_film(); }
   Film film() const override { return device().film(); }
   void set_film(Film film) override { device().set_film(std::move(film)); }
-  std::vector<kernel::PathRecord> record(const WorkTile& pass) override { return device().record(pass); }
+  std::vector<kernel::PathRecord> record(const WorkTile& tile) override { return device().record(tile); }
   Image image() override { return device().image(); }
   void copy_means_to(std::span<Rgb> means) override { device().copy_means_to(means); }
-  void look(uint32_t samples) override { device().look(samples); }
+  void trace_aovs(uint32_t samples) override { device().trace_aovs(samples); }
   std::vector<kernel::AovPixel> aov_pixels() override { return device().aov_pixels(); }
-  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> pass) override { device().copy_aov_to(slice, pass); }
+  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> output) override { device().copy_aov_to(slice, output); }
   void denoise(std::span<Rgb> pixels) override { device().denoise(pixels); }
   std::vector<float> noise() override { return device().noise(); }
 
@@ -44,15 +44,16 @@ class Fragile final : public Backend {
   std::unique_ptr<Backend> cpu_ = make_cpu_backend();
 };
 
-class CrewTest : public testing::Test {
+class DeviceSchedulerTest : public testing::Test {
  protected:
   static constexpr uint32_t side = 16;
 
-  CrewTest() { flattener.update(test::resized(test::scene_at("assets/cornell-box.json"), side, side, 1)); }
+  DeviceSchedulerTest() { flattener.update(test::resized(test::scene_at("assets/cornell-box.json"), side, side, 1)); }
 
-  DeviceScheduler crew_of(size_t count) {
-    DeviceScheduler scheduler(std::make_unique<Fragile>(is_broken[0]));
-    for (size_t index = 1; index < count; ++index) scheduler.add_helper(std::make_unique<Fragile>(is_broken.at(index)));
+  DeviceScheduler scheduler_with_devices(size_t count) {
+    DeviceScheduler scheduler(std::make_unique<FailingBackend>(is_broken[0]));
+    for (size_t index = 1; index < count; ++index)
+      scheduler.add_secondary(std::make_unique<FailingBackend>(is_broken.at(index)));
     scheduler.upload(flattener.flat());
     scheduler.start();
     return scheduler;
@@ -69,7 +70,7 @@ class CrewTest : public testing::Test {
     return scheduler.back_up().film;
   }
 
-  Film unbroken(uint32_t spp) {
+  Film reference_film(uint32_t spp) {
     const auto cpu = make_cpu_backend();
     cpu->upload(flattener.flat());
     cpu->trace({0, side * side, 0, spp});
@@ -80,34 +81,34 @@ class CrewTest : public testing::Test {
   std::array<std::atomic<bool>, 3> is_broken{};
 };
 
-TEST_F(CrewTest, TheOthersMakeUpForAnyDeviceThatFailsAtAnyStage) {
-  const Film expected = unbroken(48);
-  for (size_t victim = 0; victim < 3; ++victim) {
+TEST_F(DeviceSchedulerTest, TheOthersMakeUpForAnyDeviceThatFailsAtAnyStage) {
+  const Film expected = reference_film(48);
+  for (size_t failing = 0; failing < 3; ++failing) {
     for (const bool has_backup : {false, true}) {
       for (const uint32_t fails_at : {32, 48}) {
-        DeviceScheduler scheduler = crew_of(3);
+        DeviceScheduler scheduler = scheduler_with_devices(3);
         trace_up_to(scheduler, 16);
         if (has_backup) scheduler.back_up();
         trace_up_to(scheduler, fails_at);
-        is_broken.at(victim) = true;
-        EXPECT_EQ(finish(scheduler, 48), expected) << victim << has_backup << fails_at;
-        EXPECT_EQ(scheduler.lead().film(), expected);
+        is_broken.at(failing) = true;
+        EXPECT_EQ(finish(scheduler, 48), expected) << failing << has_backup << fails_at;
+        EXPECT_EQ(scheduler.primary().film(), expected);
         EXPECT_THAT(scheduler.take_losses(), testing::ElementsAre("fragile: it fell off the bus"));
-        is_broken.at(victim) = false;
+        is_broken.at(failing) = false;
       }
     }
   }
 }
 
-TEST_F(CrewTest, TheBackupOutlastsTheLastDevice) {
+TEST_F(DeviceSchedulerTest, TheBackupOutlastsTheLastDevice) {
   for (const size_t count : {1, 2}) {
-    DeviceScheduler scheduler = crew_of(count);
+    DeviceScheduler scheduler = scheduler_with_devices(count);
     finish(scheduler, 16);
     trace_up_to(scheduler, 24);
     is_broken[0] = is_broken[1] = true;
     EXPECT_THROW(trace_up_to(scheduler, 32), DeviceError);
     EXPECT_EQ(scheduler.coverage().traced.end(), 16);
-    EXPECT_EQ(scheduler.gathered().film(), unbroken(16));
+    EXPECT_EQ(scheduler.gather_on_primary().film(), reference_film(16));
     is_broken[0] = is_broken[1] = false;
   }
 }

@@ -8,11 +8,11 @@
 namespace twinray {
 namespace {
 
-/// Expects a pass to begin where its pixels' samples end, and adds it to their counts.
-void extend(std::vector<uint32_t>& counts, const WorkTile& pass) {
-  for (uint32_t pixel = pass.first_pixel; pixel < pass.first_pixel + pass.pixel_count; ++pixel) {
-    ASSERT_EQ(counts.at(pixel), pass.first_sample);
-    counts[pixel] += pass.sample_count;
+/// Asserts that a tile begins where its pixels' samples end, and adds it to their counts.
+void extend(std::vector<uint32_t>& counts, const WorkTile& tile) {
+  for (uint32_t pixel = tile.first_pixel; pixel < tile.first_pixel + tile.pixel_count; ++pixel) {
+    ASSERT_EQ(counts.at(pixel), tile.first_sample);
+    counts[pixel] += tile.sample_count;
   }
 }
 
@@ -22,16 +22,16 @@ TEST(SampleCoverage, GivesEverySampleOnceWhateverTheSizes) {
     SampleCoverage traced(231);
     std::vector<uint32_t> counts(231);
     uint64_t samples = 0;
-    for (WorkTile pass; (pass = traced.next({0, 37}, random.bits() % largest, random.bits() % largest)).size() > 0;) {
-      extend(counts, pass);
-      ASSERT_TRUE(traced.add(pass));
-      samples += pass.size();
+    for (WorkTile tile; (tile = traced.next({0, 37}, random.bits() % largest, random.bits() % largest)).size() > 0;) {
+      extend(counts, tile);
+      ASSERT_TRUE(traced.add(tile));
+      samples += tile.size();
       ASSERT_EQ(traced.samples(), samples);
       ASSERT_EQ(traced.complete_spp(), std::ranges::min(counts));
       ASSERT_EQ(traced.end(), std::ranges::max(counts));
     }
     EXPECT_THAT(counts, testing::Each(37));
-    EXPECT_THAT(traced.passes(), testing::ElementsAre(WorkTile{0, 231, 0, 37}));
+    EXPECT_THAT(traced.tiles(), testing::ElementsAre(WorkTile{0, 231, 0, 37}));
   }
 }
 
@@ -40,22 +40,22 @@ TEST(SampleCoverage, RefusesOverlapsAndFillsEveryHole) {
   test::Random random;
   SampleCoverage traced(side);
   std::vector<bool> taken(size_t{side} * side);
-  const auto take = [&](const WorkTile& pass) {
+  const auto take = [&](const WorkTile& tile) {
     std::vector<bool> after = taken;
     bool is_free = true;
-    for (uint32_t index = 0; index < pass.size(); ++index) {
+    for (uint32_t index = 0; index < tile.size(); ++index) {
       auto cell =
-          after.at((pass.first_sample + index / pass.pixel_count) * side + pass.first_pixel + index % pass.pixel_count);
+          after.at((tile.first_sample + index / tile.pixel_count) * side + tile.first_pixel + index % tile.pixel_count);
       is_free = is_free && !cell;
       cell = true;
     }
-    EXPECT_EQ(traced.add(pass), is_free);
+    EXPECT_EQ(traced.add(tile), is_free);
     if (is_free) taken = after;
     return is_free;
   };
   for (int count = 0; count < 200; ++count)
     take({random.bits() % 16, 1 + random.bits() % 5, random.bits() % 16, 1 + random.bits() % 5});
-  for (WorkTile pass; (pass = traced.next({0, side}, 7, 50)).size() > 0;) ASSERT_TRUE(take(pass));
+  for (WorkTile tile; (tile = traced.next({0, side}, 7, 50)).size() > 0;) ASSERT_TRUE(take(tile));
   EXPECT_THAT(taken, testing::Each(true));
   EXPECT_EQ(traced.samples({5, 8}), 3 * side);
   EXPECT_FALSE(traced.add({1, side, side, 1}));
@@ -67,11 +67,11 @@ TEST(SampleCoverage, CountsTheLargestImageWithTheMostSamples) {
   EXPECT_EQ(traced.samples(), uint64_t{1} << 59);
 }
 
-TEST(TileSizer, SettlesOnTheTimeButDoesNotShrinkAwayWhenEveryPassTakesLonger) {
+TEST(TileSizer, ConvergesOnTheTargetTimeButKeepsAMinimumSize) {
   const auto size_after_many = [](double overhead) {
     TileSizer tile_sizer;
     uint64_t size = 0;
-    for (int pass = 0; pass < 100; ++pass) {
+    for (int tile = 0; tile < 100; ++tile) {
       size = tile_sizer.size_for(0.01, 1000);
       tile_sizer.record(size, size, overhead + 1e-6 * static_cast<double>(size));
     }

@@ -9,7 +9,7 @@
 namespace twinray::mpi {
 namespace {
 
-enum class Request : uint8_t { introduce, choose_pixels, trace, clear_film, film, dismiss };
+enum class Request : uint8_t { introduce, set_active_pixels, trace, clear_film, film, dismiss };
 
 /// Each request but the last is answered by one of these, and then by its result or by a message.
 enum class Verdict : uint8_t { done, bad_input, device_failed };
@@ -31,7 +31,7 @@ class RemoteWorker final : public Worker {
     return 0;  // An error here would end the job. The next request fails too, and that drops this worker.
   }
 
-  void choose_pixels(std::span<const uint32_t> pixels) override { ask(Request::choose_pixels, pixels); }
+  void set_active_pixels(std::span<const uint32_t> pixels) override { ask(Request::set_active_pixels, pixels); }
 
   kernel::TraceStats trace(const WorkTile& pass) override {
     ask(Request::trace, std::array{pass.first_pixel, pass.pixel_count, pass.first_sample, pass.sample_count});
@@ -91,7 +91,7 @@ void answer(const Link& link, Request request, std::span<const uint32_t> argumen
     link.send(film.counts);
     link.send(film.background_counts);
   } else {
-    request == Request::clear_film ? worker.clear_film() : worker.choose_pixels(arguments);
+    request == Request::clear_film ? worker.clear_film() : worker.set_active_pixels(arguments);
     link.send_one(Verdict::done);
   }
 }

@@ -12,8 +12,8 @@ namespace {
 
 using Registration = std::unique_ptr<cudaGraphicsResource, Release<cudaGraphicsUnregisterResource>>;
 
-/// Its kernels get the first multiprocessors that tracing sets free.
-Stream make_urgent_stream() {
+/// Makes a stream of the highest priority, whose kernels get the first multiprocessors that tracing frees.
+Stream make_high_priority_stream() {
   int least = 0;
   int greatest = 0;
   check(cudaDeviceGetStreamPriorityRange(&least, &greatest), "creating a stream");
@@ -22,7 +22,7 @@ Stream make_urgent_stream() {
   return Stream(stream);
 }
 
-/// While it lives, the texture is CUDA's and not OpenGL's.
+/// Maps a texture for CUDA for its own lifetime. OpenGL must not use the texture meanwhile.
 class Mapping {
  public:
   Mapping(const Registration& texture, const Stream& stream) : texture_(texture.get()), stream_(stream.get()) {
@@ -81,7 +81,7 @@ class RegisteredTexture final : public SharedTexture {
   }
 
  private:
-  Stream stream_ = make_urgent_stream();
+  Stream stream_ = make_high_priority_stream();
   Registration registration_;
 };
 

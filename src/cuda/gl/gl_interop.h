@@ -5,21 +5,21 @@
 
 #include "base/math/vector.h"
 
-// How a picture gets from the film to the screen without leaving the card. A build without the toolkit has these
-// classes too. They throw DeviceError.
+// CUDA-OpenGL interop, which takes the image from the film to the screen without a copy through the host. A build
+// without the toolkit has these classes too. Their functions throw DeviceError.
 
 namespace twinray::cuda {
 
 /// Linear radiance in device memory, row by row from the top left. It may pass from one thread to another.
 class DeviceImage {
  public:
-  /// Allocates only to grow. The pixels are left undefined.
+  /// Sets the size, and leaves the pixels undefined. It allocates only if the image grows.
   void resize(uint32_t width, uint32_t height);
 
   uint32_t width() const { return width_; }
   uint32_t height() const { return height_; }
 
-  /// Not for the host to read or write.
+  /// The pixels are in device memory, so the host must not read or write them.
   std::span<Rgb> pixels() const { return {pixels_.get(), size_t{width_} * height_}; }
 
  private:
@@ -42,11 +42,13 @@ class SharedTexture {
   SharedTexture& operator=(const SharedTexture&) = delete;
   virtual ~SharedTexture() = default;
 
-  /// From the first texel on. It works on a stream of its own, and so does not queue behind a pass.
+  /// Copies an image into the texture, starting at texel (0, 0). It uses its own stream, and so does not wait for a
+  /// tile that is being traced.
   virtual void write(const DeviceImage& image) = 0;
 };
 
-/// For a GL_TEXTURE_2D of GL_RGBA32F. It fails if OpenGL does not run on the card that renders.
+/// Registers a GL_TEXTURE_2D of the format GL_RGBA32F with CUDA. It fails if OpenGL does not run on the card that
+/// renders.
 std::unique_ptr<SharedTexture> share_texture(uint32_t name);
 
 }  // namespace twinray::cuda

@@ -4,7 +4,8 @@
 
 #include "cuda/runtime/check.h"
 
-// Owners of CUDA's resources. Releasing one can fail only after an earlier failure, which has been reported.
+// RAII handles for CUDA's resources. They ignore errors on release, which can only follow an earlier failure that has
+// been reported.
 
 namespace twinray::cuda {
 

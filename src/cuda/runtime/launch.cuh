@@ -12,10 +12,10 @@ inline constexpr uint32_t whole_warp = ~0U;
 __device__ inline uint32_t thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __device__ inline uint32_t lane_index() { return threadIdx.x % warp_size; }
 
-/// A bit for each lane in which the condition holds. The whole warp must call it.
+/// A warp ballot: returns a bit for each lane in which the condition holds. The whole warp must call it.
 __device__ inline uint32_t lanes_where(bool condition) { return __ballot_sync(whole_warp, condition); }
 
-/// How many of the lanes come before this one.
+/// Counts the lanes in the mask that come before the calling lane.
 __device__ inline uint32_t rank_among(uint32_t lanes) { return count_bits(lanes & ((1U << lane_index()) - 1)); }
 
 /// Queues a kernel, and checks that it was accepted.

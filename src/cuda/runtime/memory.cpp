@@ -7,7 +7,8 @@
 namespace twinray::cuda {
 namespace {
 
-/// Left to the driver, which loads kernels and sets up their stacks on first use, and rounds every allocation up.
+/// The memory that is left free for the driver, which loads kernels and sets up their stacks on first use, and rounds
+/// every allocation up.
 constexpr uint64_t driver_reserve = uint64_t{128} << 20;
 
 std::string describe(uint64_t bytes) {

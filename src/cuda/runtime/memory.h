@@ -19,14 +19,14 @@ class DeviceMemory {
   };
   using Block = std::unique_ptr<void, Free>;
 
-  /// A cap of 0 is none.
+  /// `cap` is in bytes, and 0 means no limit.
   explicit DeviceMemory(uint64_t cap) : cap_(cap) {}
   DeviceMemory(const DeviceMemory&) = delete;
   DeviceMemory& operator=(const DeviceMemory&) = delete;
 
   Block allocate(uint64_t bytes);
 
-  /// What could still be allocated, under the cap and on the card.
+  /// The bytes that could still be allocated, given the cap and the card's free memory.
   uint64_t available() const;
 
   /// Throws DeviceError, giving both figures, unless allocations could total `bytes`, those already made included.

@@ -5,8 +5,9 @@
 namespace twinray::cuda {
 namespace {
 
-/// Null where there is no driver. The runtime's own way back, cudaSetDevice(), would create a context on the earlier
-/// device, which by default is GPU 0 whether or not anything has used it.
+/// Looks up a function of the driver API, or returns null if there is no driver. ScopedDevice restores the context
+/// through that API because cudaSetDevice() would create a context on the earlier device, which by default is GPU 0
+/// whether or not anything has used it.
 template <typename Function>
 Function* from_driver(const char* name) {
   static void* const driver = dlopen("libcuda.so.1", RTLD_LAZY);

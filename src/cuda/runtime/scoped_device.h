@@ -13,7 +13,7 @@ namespace twinray::cuda {
 /// the lack of one. That context may be another library's, such as PyTorch's.
 class ScopedDevice {
  public:
-  /// It does not throw, so that destructors can use it. status() tells whether it succeeded.
+  /// The constructor does not throw, so that destructors can use it. status() tells whether it succeeded.
   explicit ScopedDevice(uint32_t index);
   ScopedDevice(const ScopedDevice&) = delete;
   ScopedDevice& operator=(const ScopedDevice&) = delete;
@@ -26,7 +26,7 @@ class ScopedDevice {
   cudaError_t status_;
 };
 
-/// Returns what `work` does, with the device current. Throws DeviceError if it cannot be.
+/// Calls `work` with the device current, and returns its result. Throws DeviceError if the device cannot be selected.
 auto on_device(uint32_t index, auto work) {
   const ScopedDevice device(index);
   check(device.status(), "being selected");

@@ -7,7 +7,7 @@ namespace twinray::cuda {
 inline constexpr uint32_t block_size = 128;
 inline constexpr uint32_t largest_block_size = 512;
 
-/// At least this many threads, in blocks of this size.
+/// The size of a kernel launch: at least `count` threads, in blocks of `per_block`.
 struct Threads {
   uint32_t count;
   uint32_t per_block = block_size;

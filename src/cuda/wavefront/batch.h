@@ -40,7 +40,7 @@ struct Batch {
   TWINRAY_HD kernel::SampleId sample_of(uint32_t slot) const {
     // A failed check calls this, so it must make no check: that recursion would leave the kernels' stacks too small.
     const uint32_t index = pass.first_pixel + slot / pass.sample_count;
-    const uint32_t pixel = film.chosen.empty() ? index : film.chosen.data()[index];
+    const uint32_t pixel = film.active_pixels.empty() ? index : film.active_pixels.data()[index];
     return {scene.pixel_in_image(pixel), pass.first_sample + slot % pass.sample_count};
   }
 

@@ -34,7 +34,7 @@ __global__ void accumulate(const __grid_constant__ Batch batch) {
   const uint32_t begin = thread_index() % runs_per_pixel * run_length;
   const uint32_t end = min(begin + run_length, pass.sample_count);
   work_on([&] { return pixel * pass.sample_count + begin; });
-  batch.film.add_samples(batch.film.chosen_pixel(pass.first_pixel + pixel), pass.first_sample + begin,
+  batch.film.add_samples(batch.film.active_pixel(pass.first_pixel + pixel), pass.first_sample + begin,
                          pass.first_sample + end, *batch.stats, [&](uint32_t sample) {
                            return batch.results[pixel * pass.sample_count + (sample - pass.first_sample)];
                          });

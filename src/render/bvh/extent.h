@@ -6,7 +6,7 @@
 
 namespace twinray::bvh {
 
-/// Of the boxes that are not empty.
+/// The union and the number of the boxes that are not empty.
 struct Extent {
   Bounds bounds;
   uint32_t count = 0;

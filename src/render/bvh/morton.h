@@ -5,10 +5,10 @@
 
 namespace twinray::bvh {
 
-/// With 42 bits a side, so that a small model on a vast ground is still resolved.
+/// A Morton code with 42 bits for each axis, so that a small model on a vast ground plane still gets distinct codes.
 using MortonCode = __uint128_t;
 
-/// The place on the Morton curve of a point within the unit cube.
+/// Returns the Morton code of a point within the unit cube.
 TWINRAY_HD MortonCode morton_code(DVec3 point) {
   const auto spread = [](uint64_t bits) {
     bits &= 0x1fffffU;

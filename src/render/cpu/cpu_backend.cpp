@@ -42,7 +42,7 @@ void trace_block(Tracer tracer, const kernel::SceneView& scene, kernel::FilmView
                  kernel::TraceStats& stats) {
   uint64_t rays = 0;
   for (uint32_t row = block.rows().begin(); row < block.rows().end(); ++row) {
-    const uint32_t pixel = film.chosen_pixel(row);
+    const uint32_t pixel = film.active_pixel(row);
     film.add_samples(pixel, block.cols().begin(), block.cols().end(), stats, [&](uint32_t index) {
       kernel::SampleResult result;
       rays += tracer(scene, {scene.pixel_in_image(pixel), index}, result);
@@ -67,7 +67,7 @@ class CpuBackend final : public Backend {
     return 0;
   }
 
-  void choose_pixels(std::span<const uint32_t> pixels) override { chosen_.assign(pixels.begin(), pixels.end()); }
+  void set_active_pixels(std::span<const uint32_t> pixels) override { chosen_.assign(pixels.begin(), pixels.end()); }
 
   kernel::TraceStats trace(const WorkTile& pass) override {
     constexpr uint32_t pixel_grain = 16;
@@ -75,7 +75,7 @@ class CpuBackend final : public Backend {
     const Block all(pass.first_pixel, pass.first_pixel + pass.pixel_count, pixel_grain,  //
                     pass.first_sample, pass.first_sample + pass.sample_count, sample_grain);
     kernel::FilmView film = film_.view();
-    film.chosen = {chosen_.data(), static_cast<uint32_t>(chosen_.size())};
+    film.active_pixels = {chosen_.data(), static_cast<uint32_t>(chosen_.size())};
     kernel::TraceStats stats;
     tbb::parallel_for(all, [&](const Block& block) { trace_block(tracer(), scene_, film, block, stats); });
     return stats;
@@ -98,7 +98,7 @@ class CpuBackend final : public Backend {
     tbb::parallel_for(0U, film.counts.size(), [&](uint32_t pixel) { means[pixel] = film.mean(pixel); });
   }
 
-  void look(uint32_t samples) override {
+  void trace_aovs(uint32_t samples) override {
     aov_pixels_.resize(scene_.film.pixels());
     tbb::parallel_for(0U, scene_.film.pixels(),
                       [&](uint32_t pixel) { aov_pixels_[pixel] = kernel::trace_first_hits(scene_, pixel, samples); });

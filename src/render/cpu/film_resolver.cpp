@@ -20,10 +20,10 @@ std::vector<float> noise_of(const Film& film) {
 
 void denoise(const Film& film, std::span<const kernel::AovPixel> aov_pixels, std::span<Rgb> pixels) {
   const uint32_t count = film.shape.pixels();
-  std::vector<kernel::Denoiser::Light> lights(size_t{2} * count);
+  std::vector<kernel::Denoiser::Illumination> scratch(size_t{2} * count);
   kernel::Denoiser(
       film.shape, film.view(),
-      {{aov_pixels.data(), count}, {lights.data(), count}, {lights.data() + count, count}, {pixels.data(), count}})
+      {{aov_pixels.data(), count}, {scratch.data(), count}, {scratch.data() + count, count}, {pixels.data(), count}})
       .run_steps([&](const kernel::Denoiser& step) { tbb::parallel_for(0U, count, step); });
 }
 

@@ -4,16 +4,17 @@
 
 #include "render/device/film.h"
 
-// What the host can make of a film that keeps squares, with no scene.
+// Resolves a film on the CPU into what needs no scene: per-pixel statistics, noise estimates and the denoised image.
 
 namespace twinray {
 
-/// Fills in what the facts take from the film. This alone also serves a film with no squares.
+/// Fills in the AOVs that come from the film: the sample count, and the variance if the film keeps sums of squares.
 void add_statistics(const Film& film, std::span<kernel::AovPixel> aov_pixels);
 
+/// Returns FilmView::noise() of each pixel. The film must keep sums of squares.
 std::vector<float> noise_of(const Film& film);
 
-/// Into `pixels`.
+/// Writes the denoised image into `pixels`. The film must keep sums of squares.
 void denoise(const Film& film, std::span<const kernel::AovPixel> aov_pixels, std::span<Rgb> pixels);
 
 }  // namespace twinray

@@ -8,8 +8,8 @@
 
 namespace twinray {
 
-/// A oneTBB arena for the sole use of its holder. oneTBB keeps some kilobytes of every arena that has ever had work, so
-/// those that are given up are used again and never destroyed.
+/// A oneTBB arena that only its owner uses. oneTBB leaks some kilobytes for every arena that has ever had work, so
+/// released arenas are pooled for reuse and never destroyed.
 class ThreadArena {
  public:
   explicit ThreadArena(int threads) : threads_(threads) {
@@ -29,11 +29,11 @@ class ThreadArena {
  private:
   struct Idle {
     std::mutex mutex;
-    std::multimap<int, std::unique_ptr<tbb::task_arena>> arenas;  ///< By their numbers of threads.
+    std::multimap<int, std::unique_ptr<tbb::task_arena>> arenas;  ///< The key is the number of threads.
   };
 
   static Idle& idle() {
-    static Idle& idle = *new Idle;  // A holder may outlive the static objects.
+    static Idle& idle = *new Idle;  // Leaked on purpose: a ThreadArena may outlive the static objects.
     return idle;
   }
 

@@ -6,40 +6,48 @@
 
 namespace twinray {
 
-/// A device of this process.
+/// A device of this process: the CPU or one GPU. Besides tracing, it builds BVHs and resolves its film into images and
+/// AOVs.
 class Backend : public Worker {
  public:
-  /// A BvhBuilder: unlike the rest, it may be called by several threads at once.
+  /// The device's BVH builder. Unlike the other functions, it may be called by several threads at once.
   virtual WideBvh build_bvh(std::span<const Bounds> boxes, const SahCosts& costs) {
     return twinray::build_bvh(boxes, costs);
   }
 
-  /// Traces the pass and keeps every step of its paths, a pixel's samples after each other. The film stays as it is.
-  virtual std::vector<kernel::PathRecord> record(const WorkTile& pass) = 0;
+  /// Traces a tile and records every step of its paths, for debugging. The records are ordered by pixel and then by
+  /// sample. The film does not change.
+  virtual std::vector<kernel::PathRecord> record(const WorkTile& tile) = 0;
 
+  /// Replaces the film by one of the same shape.
   virtual void set_film(Film film) = 0;
 
-  /// Its film itself, if that is in the host's memory and so needs no back-up.
+  /// Returns the film if it lives in host memory, where it needs no backup, and otherwise null.
   virtual const Film* film_on_host() const { return nullptr; }
 
-  /// The film's means.
+  /// Resolves the film: returns each pixel's mean as an image in host memory.
   virtual Image image() = 0;
 
-  /// The same, into memory of this back end's device.
+  /// Writes each pixel's mean into memory of this back end's device.
   virtual void copy_means_to(std::span<Rgb> means) = 0;
 
-  /// Finds what the camera sees in each pixel, from this many of its samples, and keeps that for what follows.
-  virtual void look(uint32_t samples) = 0;
+  /// Computes the first-hit AOVs from this many camera samples in each pixel, and keeps them. It must be called before
+  /// aov_pixels(), copy_aov_to() and denoise().
+  virtual void trace_aovs(uint32_t samples) = 0;
+
+  /// Returns all AOVs in host memory, with the film's current sample counts and variances.
   virtual std::vector<kernel::AovPixel> aov_pixels() = 0;
 
-  /// One of those for each pixel, into memory of this back end's device.
-  virtual void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> pass) = 0;
+  /// Writes one AOV of every pixel into memory of this back end's device.
+  virtual void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> output) = 0;
 
-  // For a film that keeps squares.
+  /// Writes the denoised image into memory of the host or of this device. The film must keep sums of squares.
   virtual void denoise(std::span<Rgb> pixels) = 0;
+
+  /// Returns FilmView::noise() of each pixel, for adaptive sampling. The film must keep sums of squares.
   virtual std::vector<float> noise() = 0;
 
-  /// The most bytes allocated on a GPU at once.
+  /// The peak of this back end's GPU allocations, in bytes.
   virtual uint64_t peak_gpu_memory() const { return 0; }
 };
 

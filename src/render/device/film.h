@@ -9,25 +9,27 @@
 
 namespace twinray {
 
-/// The samples of an image so far, in host memory. It is how they pass from one device to another.
+/// The accumulated samples of an image, in host memory. Samples move from one device to another in this form.
+/// kernel::FilmView describes the arrays.
 struct Film {
   kernel::FilmShape shape;
   std::vector<kernel::FixedSum> sums;
   std::vector<uint32_t> counts;
   std::vector<uint32_t> background_counts;
 
-  /// With no samples.
+  /// Makes an empty film.
   explicit Film(const kernel::FilmShape& new_shape = {}) { reset(new_shape); }
 
-  /// Drops the samples, and keeps the memory.
+  /// Empties the film and sets its shape, reusing the memory.
   void reset(const kernel::FilmShape& new_shape);
 
-  /// The other must have the same shape, and other samples.
+  /// Merges another film, which must have the same shape and none of the same samples.
   Film& operator+=(const Film& other);
 
-  /// Only a film that is not const may be added to through it.
+  /// Returns the kernels' view of the film. Samples may be added through it only if the film is not const.
   kernel::FilmView view() const;
 
+  /// Resolves the film into each pixel's mean.
   Image image(bool with_alpha) const;
 
   bool operator==(const Film&) const = default;
@@ -35,22 +37,23 @@ struct Film {
 
 /// Which samples a film holds.
 struct FilmCoverage {
-  /// Once adaptive sampling has stopped any pixel: those that go on. The ledger is then about this list.
-  std::optional<std::vector<uint32_t>> chosen;
-  uint64_t samples_of_the_rest = 0;
+  /// The pixels that are still being sampled, once adaptive sampling has stopped any. `traced` then numbers pixels by
+  /// their positions in this list.
+  std::optional<std::vector<uint32_t>> active_pixels;
+  uint64_t converged_samples = 0;  ///< The total over the pixels that have stopped.
   SampleCoverage traced;
 
-  uint64_t samples() const { return samples_of_the_rest + traced.samples(); }
+  uint64_t samples() const { return converged_samples + traced.samples(); }
   bool operator==(const FilmCoverage&) const = default;
 };
 
-/// All that it takes to go on with a render, given its scene.
+/// All that is needed to resume a render, apart from its scene.
 struct SavedFilm {
   Film film;
   FilmCoverage coverage;
 };
 
-/// The same, where it lies. A film is too large to copy lightly.
+/// Refers to the parts of a SavedFilm without copying them, since a film is large.
 struct SavedFilmView {
   const Film& film;
   const FilmCoverage& coverage;

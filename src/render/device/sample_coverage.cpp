@@ -10,7 +10,7 @@ uint32_t overlap(Interval a, Interval b) {
   return max(min(a.end, b.end), begin) - begin;
 }
 
-/// It must overlap none of them.
+/// Inserts an interval into a sorted list, merging it with those that it touches. It must overlap none of them.
 void insert_joining(std::vector<Interval>& intervals, Interval added) {
   std::erase_if(intervals, [&](Interval other) {
     if (other.end != added.begin && other.begin != added.end) return false;
@@ -27,6 +27,7 @@ WorkTile SampleCoverage::next(Interval samples, uint64_t size, uint64_t sweep_si
     const uint32_t first = max(band->first, samples.begin);
     if (first >= samples.end) break;
     const Pixels& have = band->second;
+    // Find the first run of pixels that lacks this band's samples.
     const size_t skipped = !have.empty() && have.front().begin == 0 ? 1 : 0;
     const Interval gap{skipped > 0 ? have.front().end : 0, skipped < have.size() ? have[skipped].begin : pixels_};
     if (gap.size() == 0) continue;
@@ -42,16 +43,17 @@ WorkTile SampleCoverage::next(Interval samples, uint64_t size, uint64_t sweep_si
   return {};
 }
 
-bool SampleCoverage::add(const WorkTile& pass) {
-  const Interval pixels{pass.first_pixel, pass.first_pixel + pass.pixel_count};
-  const Interval samples{pass.first_sample, pass.first_sample + pass.sample_count};
+bool SampleCoverage::add(const WorkTile& tile) {
+  const Interval pixels{tile.first_pixel, tile.first_pixel + tile.pixel_count};
+  const Interval samples{tile.first_sample, tile.first_sample + tile.sample_count};
   if (pixels.end < pixels.begin || pixels.end > pixels_ || samples.end < samples.begin) return false;
-  if (pass.size() == 0) return true;
+  if (tile.size() == 0) return true;
   const auto band_of = [&](uint32_t sample) { return std::prev(bands_.upper_bound(sample)); };
   for (auto band = band_of(samples.begin); band != bands_.end() && band->first < samples.end; ++band) {
     if (std::ranges::any_of(band->second, [&](Interval had) { return overlap(had, pixels) > 0; })) return false;
   }
 
+  // Split the bands at the tile's edges, add its pixels, and merge neighbouring bands that have become equal.
   for (const uint32_t edge : {samples.begin, samples.end}) bands_.try_emplace(edge, band_of(edge)->second);
   for (auto band = bands_.find(samples.begin); band->first < samples.end; ++band) insert_joining(band->second, pixels);
   for (auto band = std::next(bands_.begin()); band != bands_.end();)
@@ -59,25 +61,25 @@ bool SampleCoverage::add(const WorkTile& pass) {
   return true;
 }
 
-std::vector<WorkTile> SampleCoverage::passes() const {
-  std::vector<WorkTile> passes;
+std::vector<WorkTile> SampleCoverage::tiles() const {
+  std::vector<WorkTile> tiles;
   for (auto band = bands_.begin(); band != bands_.end(); ++band) {
     for (const Interval pixels : band->second)
-      passes.push_back({pixels.begin, pixels.size(), band->first, std::next(band)->first - band->first});
+      tiles.push_back({pixels.begin, pixels.size(), band->first, std::next(band)->first - band->first});
   }
-  return passes;
+  return tiles;
 }
 
 uint64_t SampleCoverage::samples(Interval within) const {
   uint64_t count = 0;
-  for (const WorkTile& pass : passes())
-    count += uint64_t{pass.pixel_count} * overlap({pass.first_sample, pass.first_sample + pass.sample_count}, within);
+  for (const WorkTile& tile : tiles())
+    count += uint64_t{tile.pixel_count} * overlap({tile.first_sample, tile.first_sample + tile.sample_count}, within);
   return count;
 }
 
 uint32_t SampleCoverage::complete_spp() const {
   uint32_t count = 0;
-  for (const WorkTile& pass : passes()) count += pass.pixel_count == pixels_ ? pass.sample_count : 0;
+  for (const WorkTile& tile : tiles()) count += tile.pixel_count == pixels_ ? tile.sample_count : 0;
   return count;
 }
 

@@ -6,7 +6,8 @@
 
 namespace twinray {
 
-/// Some consecutive samples of some consecutive pixels: the unit of work that a back end is given.
+/// The unit of work that a back end is given: a range of sample indices for a range of pixels. Pixels are numbered row
+/// by row, or by their positions in the list of active pixels if there is one.
 struct WorkTile {
   uint32_t first_pixel = 0;
   uint32_t pixel_count = 0;
@@ -17,8 +18,8 @@ struct WorkTile {
   bool operator==(const WorkTile&) const = default;
 };
 
-/// Cuts a pass into as few parts of at most `largest` samples as it can, of about equal size. A pixel's samples stay
-/// together where they fit.
-std::vector<WorkTile> split_evenly(const WorkTile& pass, uint32_t largest);
+/// Splits a tile into as few parts as it can, of about equal size and with at most `largest` samples each. A pixel's
+/// samples stay together if they fit.
+std::vector<WorkTile> split_evenly(const WorkTile& tile, uint32_t largest);
 
 }  // namespace twinray

@@ -8,8 +8,8 @@
 
 namespace twinray {
 
-/// Something that traces passes into a film of its own: a device, or another process. All give the same bits. One
-/// thread at a time may use one, and every function returns only when its work is done. They throw DeviceError.
+/// Traces tiles into a film of its own. A worker is a device or another process, and all give the same bits. Only one
+/// thread at a time may use a worker. Every function blocks until its work is done, and may throw DeviceError.
 class Worker {
  public:
   Worker() = default;
@@ -19,16 +19,18 @@ class Worker {
 
   virtual std::string name() const = 0;
 
-  /// Catches up with a flat scene, and returns the bytes copied. The scene must then stay alive and unchanged until
-  /// the next call. A change of the film's shape empties the film.
+  /// Uploads what has changed in the flat scene since the last call, and returns the number of bytes copied. The scene
+  /// must then stay alive and unchanged until the next call. A change of the film's shape empties the film.
   virtual uint64_t upload(const FlatScene& scene) = 0;
 
-  /// From now on passes count along this list of the film's pixels; or, if it is empty, along all of them.
-  virtual void choose_pixels(std::span<const uint32_t> pixels) = 0;
+  /// Restricts tracing to these pixels, for adaptive sampling: a tile's pixel indices then refer to this list. An empty
+  /// list means all of the film's pixels.
+  virtual void set_active_pixels(std::span<const uint32_t> pixels) = 0;
 
-  virtual kernel::TraceStats trace(const WorkTile& pass) = 0;
+  /// Traces a tile and adds its samples to the film.
+  virtual kernel::TraceStats trace(const WorkTile& tile) = 0;
 
-  /// A size of pass that keeps the device busy, but only for a moment even in a hard scene.
+  /// A number of samples that keeps the device busy, but only briefly even in a hard scene. It sizes the first tile.
   virtual uint64_t small_tile() const = 0;
 
   virtual void clear_film() = 0;

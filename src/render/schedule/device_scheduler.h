@@ -8,70 +8,82 @@
 
 namespace twinray {
 
-/// The devices that work on one image: a lead, which develops it, and any helpers. Each takes passes as it becomes
-/// free, sized to its own speed.
+/// Shares the rendering of one image among devices: a primary device, which also resolves the film, and any number of
+/// secondary workers. Each takes a tile whenever it is free, sized to its own speed, and traces it into its own film.
 ///
-/// A device that fails is dropped, and what it has traced since the last back-up is traced again by the others. Once
-/// none is left the error is thrown; and if there is a back-up, the lead is then a CPU that holds it.
+/// A device that fails is dropped, and the others retrace what it has traced since the last backup. When no device is
+/// left the error is thrown; if there is a backup, the primary device is then a CPU back end that holds it.
 class DeviceScheduler {
  public:
-  explicit DeviceScheduler(std::unique_ptr<Backend> lead);
+  explicit DeviceScheduler(std::unique_ptr<Backend> primary);
 
-  /// Before the first upload.
-  void add_helper(std::unique_ptr<Worker> helper);
+  /// Adds a secondary worker. It must be called before the first upload.
+  void add_secondary(std::unique_ptr<Worker> secondary);
 
+  /// Uploads the scene to every device, and returns the total of the bytes copied.
   uint64_t upload(const FlatScene& scene);
 
-  /// Hands the samples to another lead, if that has the scene. If that fails, nothing changes.
-  void replace_lead(std::unique_ptr<Backend> lead, bool has_scene);
+  /// Replaces the primary device. `has_scene` says that the scene has been uploaded to the new one, which then takes
+  /// over the samples. If that fails, nothing changes.
+  void replace_primary(std::unique_ptr<Backend> primary, bool has_scene);
 
-  /// After an upload: discards the samples so far, and the second takes others in their place.
+  /// Discards the samples so far. The scene must have been uploaded.
   void start();
+
+  /// Replaces the samples so far by saved ones. The scene must have been uploaded.
   void resume(SavedFilm saved);
 
-  /// Goes on with these pixels alone. The ledger must be complete up to its end.
-  void choose(std::vector<uint32_t> pixels);
+  /// Samples only these pixels from now on. Every active pixel must have all samples below SampleCoverage::end().
+  void set_active_pixels(std::vector<uint32_t> pixels);
 
-  /// Traces some of what is missing among the samples, for about this long.
+  /// Traces some of the missing samples within the interval, for about this many seconds.
   void trace(Interval samples, double seconds);
 
-  /// The second has all of the samples in its film.
-  Backend& lead() const { return *lead_; }
-  Backend& gathered();
+  /// The primary device. Its film lacks what the secondary workers have traced since the last backup.
+  Backend& primary() const { return *primary_; }
 
-  /// Gathers all samples on the host too, where they outlast any device.
+  /// Merges all samples into the primary device's film, and returns that device.
+  Backend& gather_on_primary();
+
+  /// Merges all samples and keeps a copy on the host, where they survive the failure of any device.
   SavedFilmView back_up();
 
   const FilmCoverage& coverage() const { return coverage_; }
   const kernel::TraceStats& stats() const { return stats_; }
-  bool has_helpers() const { return members_.size() > 1; }
+  bool has_secondaries() const { return devices_.size() > 1; }
+  /// The names of the devices that are tracing.
   std::vector<std::string> names() const;
 
-  /// What has failed since the last call, and why.
+  /// Returns the name and the error of each device that has been dropped since the last call.
   std::vector<std::string> take_losses() { return std::exchange(losses_, {}); }
 
  private:
-  struct Member {
+  struct DeviceState {
     Worker* worker;
-    std::unique_ptr<Worker> owned;  ///< Null for the lead.
+    std::unique_ptr<Worker> owned;  ///< Null for the primary device.
     TileSizer tile_sizer;
-    SampleCoverage unsaved;  ///< What its film holds beyond the back-up.
-    bool is_tracing = true;
+    SampleCoverage unsaved;  ///< The samples in its film that the backup lacks.
+    bool is_tracing = true;  ///< False for a CPU that only stands in for a failed primary device.
     std::optional<std::string> failure;
   };
 
-  /// Calls work(member) for all at once, and drops those that fail. Returns whether none did.
-  bool for_each_member(const std::function<void(Member&)>& work);
+  /// Calls work(device) for all devices in parallel, and drops those that fail. Returns true if none failed.
+  bool for_each_device(const std::function<void(DeviceState&)>& work);
   void drop_failed();
-  void announce_coverage();
-  bool needs_back_up() const { return has_helpers() || lead_->film_on_host() == nullptr; }
+
+  /// Sends the list of active pixels to every device, and resets the records of unsaved samples.
+  void broadcast_active_pixels();
+
+  bool needs_backup() const { return has_secondaries() || primary_->film_on_host() == nullptr; }
 
   const FlatScene* scene_ = nullptr;
-  std::unique_ptr<Backend> lead_;
-  std::vector<Member> members_;  ///< The lead first.
+  std::unique_ptr<Backend> primary_;
+  std::vector<DeviceState> devices_;  ///< The primary device comes first.
   FilmCoverage coverage_;
-  std::optional<SavedFilm> backup_;  ///< The lead's film includes it.
-  bool has_exposed_films_ = false;   ///< A failed pass may leave samples that the coverage does not know of.
+  std::optional<SavedFilm> backup_;  ///< The primary device's film includes these samples.
+  /// Whether a film may hold samples. `coverage_` cannot tell, since a failed tile may leave some that it does not
+  /// list.
+  bool films_are_dirty_ = false;
   kernel::TraceStats stats_;
   std::vector<std::string> losses_;
 };

@@ -4,25 +4,27 @@
 
 namespace twinray {
 
-/// Sizes passes by the speed of those before.
+/// Chooses the size of a device's next tile from the time that its last one took.
 class TileSizer {
  public:
-  /// A pass may be only so much larger than the last, which may have covered an easy part of the image. Nor may it be
-  /// much smaller than the first: its longest path takes as long whatever its size, and it would shrink to nothing.
+  /// Returns the number of samples that should take about `seconds`. Growth is limited, because the last tile may have
+  /// covered an easy part of the image. The size also stays at half of `first_size` or more: a tile's longest path
+  /// takes the same time whatever the size, so a short time limit would otherwise shrink it to nothing.
   uint64_t size_for(double seconds, uint64_t first_size) const {
     if (size_ == 0) return first_size;
     return max(static_cast<uint64_t>(static_cast<double>(size_) * clamp(seconds / seconds_, 0.0, 32.0)),
                first_size / 2);
   }
 
-  /// The end of a sweep can be far smaller than was asked for, and then says little about the speed.
+  /// Records the time that a tile took. The last tile of a sweep can be far smaller than was asked for; it then says
+  /// little about the speed, and is ignored.
   void record(uint64_t asked, uint64_t size, double seconds) {
     if (size_ != 0 && size < asked / 4) return;
     size_ = size;
     seconds_ = seconds;
   }
 
-  /// In samples a second; 0 at first.
+  /// The speed in samples per second, or 0 before the first tile.
   double speed() const { return size_ == 0 ? 0 : static_cast<double>(size_) / seconds_; }
 
  private:

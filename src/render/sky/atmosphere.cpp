@@ -16,25 +16,25 @@ constexpr float haze_scale_height = 1.2f;
 constexpr float haze_albedo = 0.9f;
 constexpr float peak_asymmetry = 0.8f;
 constexpr float peak_albedo = 0.85f * haze_albedo;
-constexpr float even_albedo = haze_albedo - peak_albedo;
+constexpr float isotropic_albedo = haze_albedo - peak_albedo;
 
-/// In square metres, at 233 K, as measured at the University of Bremen.
+/// The absorption cross-section of ozone in square metres, at 233 K, as measured at the University of Bremen.
 constexpr Spectrum ozone_cross_section{
     {4.14e-27f, 2.316e-26f, 8.38e-26f, 2.139e-25f, 3.88e-25f, 4.701e-25f, 3.48e-25f, 1.852e-25f}};
 constexpr float ozone_molecules_per_square_metre = 300 * 2.687e20f;  // 300 Dobson units
 constexpr float ozone_middle_height = 25;
 constexpr float ozone_half_thickness = 15;
 
-/// Of air, haze and ozone, relative to the greatest.
+/// Returns the densities of air, haze and ozone at a height, each relative to its own maximum.
 Vec3 densities_at(float height) {
   return {portable::exp(-height / air_scale_height), portable::exp(-height / haze_scale_height),
           max(1 - abs(height - ozone_middle_height) / ozone_half_thickness, 0.0f)};
 }
 
-/// A ray from its start to the ground or to space. In double, since heights are small beside the planet's radius.
-class Chord {
+/// A ray from its start to the ground or to space. It uses doubles, since heights are small beside the planet's radius.
+class AtmosphereRay {
  public:
-  Chord(float height, float cosine, bool meets_ground) {
+  AtmosphereRay(float height, float cosine, bool meets_ground) {
     const double radius = double{ground_radius} + height;
     closest_distance_ = -radius * cosine;
     closest_radius_squared_ = square(radius) - square(closest_distance_);
@@ -45,7 +45,8 @@ class Chord {
 
   float length() const { return static_cast<float>(length_); }
 
-  /// Calls visit(distance, height, amounts) for each step in order. Steps are shortest where the ray is lowest.
+  /// Calls visit(distance, height, column densities) for each step in order. Steps are shortest where the ray is
+  /// lowest.
   void march(int step_count, auto visit) const {
     const double lowest = clamp(closest_distance_, 0.0, length_);
     const double first = -sqrt(lowest);
@@ -60,14 +61,14 @@ class Chord {
   }
 
  private:
-  double closest_distance_;  ///< Along the line, to where it is closest to the planet's centre.
+  double closest_distance_;  ///< The distance along the line to its closest point to the planet's centre.
   double closest_radius_squared_;
   double length_;
 };
 
-Vec3 amounts_towards_space(float height, float cosine) {
+Vec3 columns_towards_space(float height, float cosine) {
   Vec3 total(0);
-  Chord(height, cosine, false).march(48, [&](float, float, Vec3 amounts) { total += amounts; });
+  AtmosphereRay(height, cosine, false).march(48, [&](float, float, Vec3 columns) { total += columns; });
   return total;
 }
 
@@ -76,10 +77,11 @@ Spectrum transmittance_of(const Spectrum& depth) {
 }
 
 /// Integrates transmittance along a ray, a step at a time.
-class Attenuation {
+class TransmittanceIntegrator {
  public:
-  /// Passes through a uniform step of this optical depth, and returns the mean transmittance within it.
-  Spectrum pass(const Spectrum& depth) {
+  /// Crosses a homogeneous step of this optical depth, and returns the mean transmittance from the ray's start to the
+  /// points within the step.
+  Spectrum advance(const Spectrum& depth) {
     const Spectrum through = transmittance_of(depth);
     const Spectrum mean = so_far_ * Spectrum::from([&](int band) {
                             return depth[band] < 0.01f ? 1 - depth[band] / 2 : (1 - through[band]) / depth[band];
@@ -98,11 +100,11 @@ class Attenuation {
 
 float cos_horizon(float height) { return -sqrt(height * (2 * ground_radius + height)) / (ground_radius + height); }
 
-float air_phase(float cosine) { return 0.75f * even_phase * (1 + square(cosine)); }
+float air_phase(float cosine) { return 0.75f * isotropic_phase * (1 + square(cosine)); }
 
-float peak_phase(float cosine) {  // Henyey and Greenstein's
+float peak_phase(float cosine) {  // The Henyey-Greenstein phase function.
   const float base = 1 + square(peak_asymmetry) - 2 * peak_asymmetry * cosine;
-  return even_phase * (1 - square(peak_asymmetry)) / (base * sqrt(base));
+  return isotropic_phase * (1 - square(peak_asymmetry)) / (base * sqrt(base));
 }
 
 Atmosphere::Atmosphere(float haze_depth)
@@ -111,38 +113,39 @@ Atmosphere::Atmosphere(float haze_depth)
       haze_(Spectrum::from([&](int band) { return haze_depth / haze_scale_height * 550 / wavelength_of(band); })),
       ozone_(ozone_cross_section * (ozone_molecules_per_square_metre / ozone_half_thickness)) {}
 
-Sight Atmosphere::look(float height, float cosine, int step_count) const {
+RayMarch Atmosphere::march_ray(float height, float cosine, int step_count) const {
   const bool meets_ground = cosine < cos_horizon(height);
-  const Chord chord(height, cosine, meets_ground);
-  Sight sight;
-  sight.steps.reserve(step_count);
-  Attenuation beam;
-  Attenuation direct;  // For the peak, so that light that it turns several times is counted once, at the last.
-  chord.march(step_count, [&](float distance, float step_height, Vec3 amounts) {
-    const Spectrum of_beam = beam.pass(beam_depth(amounts));
-    sight.steps.push_back({.distance = distance,
+  const AtmosphereRay ray(height, cosine, meets_ground);
+  RayMarch march;
+  march.steps.reserve(step_count);
+  TransmittanceIntegrator beam;
+  // The peak uses the direct transmittance, so that light which it scatters several times is counted only at the last.
+  TransmittanceIntegrator direct;
+  ray.march(step_count, [&](float distance, float step_height, Vec3 columns) {
+    const Spectrum of_beam = beam.advance(beam_depth(columns));
+    march.steps.push_back({.distance = distance,
                            .height = step_height,
-                           .air = of_beam * air_ * amounts.x,
-                           .peak = direct.pass(direct_depth(amounts)) * haze_ * (peak_albedo * amounts.y),
-                           .even = of_beam * haze_ * (even_albedo * amounts.y)});
+                           .air = of_beam * air_ * columns.x,
+                           .peak = direct.advance(direct_depth(columns)) * haze_ * (peak_albedo * columns.y),
+                           .isotropic = of_beam * haze_ * (isotropic_albedo * columns.y)});
   });
-  if (meets_ground) sight.ground_distance = chord.length();
-  sight.transmittance = beam.so_far();
-  return sight;
+  if (meets_ground) march.ground_distance = ray.length();
+  march.transmittance = beam.so_far();
+  return march;
 }
 
 Spectrum Atmosphere::direct_transmittance(float height, float cosine) const {
-  return transmittance_of(direct_depth(amounts_towards_space(height, cosine)));
+  return transmittance_of(direct_depth(columns_towards_space(height, cosine)));
 }
 
 Spectrum Atmosphere::beam_transmittance(float height, float cosine) const {
-  return transmittance_of(beam_depth(amounts_towards_space(height, cosine)));
+  return transmittance_of(beam_depth(columns_towards_space(height, cosine)));
 }
 
-Spectrum Atmosphere::direct_depth(Vec3 amounts) const {
-  return air_ * amounts.x + haze_ * amounts.y + ozone_ * amounts.z;
+Spectrum Atmosphere::direct_depth(Vec3 columns) const {
+  return air_ * columns.x + haze_ * columns.y + ozone_ * columns.z;
 }
 
-Spectrum Atmosphere::beam_depth(Vec3 amounts) const { return direct_depth(amounts * Vec3(1, 1 - peak_albedo, 1)); }
+Spectrum Atmosphere::beam_depth(Vec3 columns) const { return direct_depth(columns * Vec3(1, 1 - peak_albedo, 1)); }
 
 }  // namespace twinray::skylight

@@ -10,8 +10,9 @@ namespace {
 
 constexpr uint32_t map_width = 512;
 constexpr uint32_t map_height = 256;
-constexpr int steps_per_sight = 64;
-constexpr int azimuth_count = 33;  ///< Marched in each row, from the sun's to the opposite; the rest are interpolated.
+constexpr int steps_per_ray = 64;
+/// How many azimuths are computed in each row, from the sun's to the opposite one. The rest are interpolated.
+constexpr int azimuth_count = 33;
 
 constexpr float irradiance_in_space = 4;
 constexpr float depth_per_haze = 0.05f;
@@ -26,7 +27,7 @@ Vec3 direction_to_sun(const Sky& sky) {
   return DVec3(elevation.cosine * azimuth.sine, elevation.sine, -elevation.cosine * azimuth.cosine);
 }
 
-/// Takes the disc in level slices, so that it sets gradually.
+/// Integrates the sun's disc in horizontal slices, so that it sets gradually.
 Rgb sun_irradiance(const Sky& sky, const skylight::Atmosphere& atmosphere) {
   constexpr int slice_count = 64;
   skylight::Spectrum total;
@@ -42,34 +43,36 @@ Rgb sun_irradiance(const Sky& sky, const skylight::Atmosphere& atmosphere) {
   return max(to_rgb(total), Rgb(0)) * (irradiance_in_space / area);
 }
 
-/// A glow with the ground folded into its even part. Phase functions are applied per texel, since the peak is narrow.
-struct RgbGlow {
-  Rgb air, peak, even;
+/// In-scattered light in RGB, with the ground added to its isotropic part. The phase functions are applied per texel,
+/// since the forward peak is too narrow to interpolate.
+struct RgbInScattering {
+  Rgb air, peak, isotropic;
 
-  Rgb radiance(float alignment) const {
-    return air * skylight::air_phase(alignment) + peak * skylight::peak_phase(alignment) + even;
+  Rgb radiance(float cos_to_sun) const {
+    return air * skylight::air_phase(cos_to_sun) + peak * skylight::peak_phase(cos_to_sun) + isotropic;
   }
 };
 
 void bake_row(const Sky& sky, const skylight::Atmosphere& atmosphere, const skylight::Daylight& daylight, uint32_t y,
               Image& map) {
-  skylight::View view{.height = height_of(sky),
-                      .cosine = cos_from_zenith(90 - 180 * (y + 0.5) / map_height),
-                      .cos_sun = cos_from_zenith(sky.sun_elevation)};
-  const skylight::Sight sight = atmosphere.look(view.height, view.cosine, steps_per_sight);
+  skylight::ViewRay view{.height = height_of(sky),
+                         .cosine = cos_from_zenith(90 - 180 * (y + 0.5) / map_height),
+                         .cos_sun = cos_from_zenith(sky.sun_elevation)};
+  const skylight::RayMarch march = atmosphere.march_ray(view.height, view.cosine, steps_per_ray);
 
-  std::array<RgbGlow, azimuth_count> glows{};
+  std::array<RgbInScattering, azimuth_count> per_azimuth{};
   for (int azimuth = 0; azimuth < azimuth_count; ++azimuth) {
     view.cos_azimuth = portable::sin_cos_turns(static_cast<float>(azimuth) / (2 * (azimuth_count - 1))).cosine;
-    const skylight::Glow glow = daylight.glow(sight, view);
-    glows[azimuth] = {to_rgb(glow.air), to_rgb(glow.peak), to_rgb(glow.even) + to_rgb(glow.ground) * sky.ground_albedo};
+    const skylight::InScattering scattered = daylight.in_scattering(march, view);
+    per_azimuth[azimuth] = {to_rgb(scattered.air), to_rgb(scattered.peak),
+                            to_rgb(scattered.isotropic) + to_rgb(scattered.ground) * sky.ground_albedo};
   }
 
   for (uint32_t x = 0; x < map_width; ++x) {
     const float turns = (static_cast<float>(x) + 0.5f) / map_width - 0.5f - sky.sun_azimuth / 360;
     view.cos_azimuth = portable::sin_cos_turns(turns).cosine;
-    const skylight::Between azimuth(2 * abs(turns - rint(turns)), azimuth_count);
-    const Rgb radiance = azimuth.blend([&](int index) { return glows[index].radiance(view.alignment()); });
+    const skylight::LutPosition azimuth(2 * abs(turns - rint(turns)), azimuth_count);
+    const Rgb radiance = azimuth.blend([&](int index) { return per_azimuth[index].radiance(view.cos_to_sun()); });
     map.at(x, y) = max(radiance, Rgb(0)) * irradiance_in_space;
   }
 }

@@ -5,7 +5,7 @@
 namespace twinray::skylight {
 namespace {
 
-/// Each wavelength counts towards the nearest band.
+/// Integrates the colour-matching functions over each band. Every wavelength belongs to the nearest band.
 std::array<Rgb, band_count> colors_of_bands() {
   std::array<Rgb, band_count> colors{};
   Rgb white(0);

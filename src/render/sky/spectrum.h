@@ -4,8 +4,8 @@
 
 #include "base/math/vector.h"
 
-// The sky is computed in bands of wavelength. Along the horizon light is filtered so strongly that three
-// wavelengths would not stand for its colour.
+// The sky is computed spectrally. Along the horizon light is filtered so strongly that three wavelengths would give the
+// wrong colour.
 
 namespace twinray::skylight {
 
@@ -17,7 +17,7 @@ constexpr float wavelength_of(int band) { return 420 + 35 * static_cast<float>(b
 struct Spectrum {
   std::array<float, band_count> bands{};
 
-  /// From value_of(band).
+  /// Makes a spectrum by calling value_of(band) for each band.
   static Spectrum from(auto value_of) {
     Spectrum spectrum;
     for (int band = 0; band < band_count; ++band) spectrum.bands[band] = value_of(band);
@@ -45,10 +45,12 @@ struct Spectrum {
   Spectrum& operator+=(const Spectrum& other) { return *this = *this + other; }
 };
 
-/// A flat spectrum of 1 is (1, 1, 1). A colour outside the gamut has a negative channel.
+/// Converts to linear RGB, so that a flat spectrum of 1 is (1, 1, 1). A colour outside the gamut has a negative
+/// channel.
 Rgb to_rgb(const Spectrum& spectrum);
 
-/// Three steps, so that a reflectance stays between 0 and 1. The colour is close, and exact for greys.
+/// Converts a reflectance to a spectrum of three constant pieces, so that it stays between 0 and 1. The colour is
+/// approximate, but exact for greys.
 Spectrum to_spectrum(Rgb reflectance);
 
 }  // namespace twinray::skylight

@@ -6,7 +6,7 @@
 
 namespace twinray {
 
-/// What kernel::Albedos reads. The build computes it, with generate_albedos.cpp.
+/// The directional albedo table that kernel::Albedos reads. generate_albedos.cpp computes it during the build.
 std::span<const Vec2> albedo_table();
 
 }  // namespace twinray

@@ -36,6 +36,8 @@ Vec2 integrate(uint32_t samples, auto term) {
   return total / static_cast<double>(samples);
 }
 
+// viewer_at(), facets_at() and eta_at() invert the mappings from parameters to grid axes in kernel::Albedos.
+
 Vec3 viewer_at(float root_of_cosine, float quarter_turns = 0) {
   const float cosine = max(square(root_of_cosine), 1e-4f);
   return {on_circle(safe_sqrt(1 - square(cosine)), quarter_turns / 4), cosine};
@@ -51,24 +53,24 @@ float eta_at(float position) {
   return position < 0.5f ? 1 / eta : eta;
 }
 
-/// The mean of term(normal, cosine at it) over the facets that the viewer sees.
+/// Integrates term(normal, cosine to the viewer) over the distribution of visible normals.
 Vec2 over_visible_facets(const Microfacets& facets, Vec3 to_viewer, uint32_t samples, auto term) {
   return integrate(samples, [&](Vec2 random) {
     const Vec3 normal = facets.sample_normal(to_viewer, random);
     const float cosine = dot(normal, to_viewer);
-    const auto [seen, pdf] = facets.share_of(normal, to_viewer);
-    return cosine > 0 && pdf > 0 ? term(normal, cosine) * (seen / pdf) : Vec2(0);
+    const auto [visible, pdf] = facets.densities_of(normal, to_viewer);
+    return cosine > 0 && pdf > 0 ? term(normal, cosine) * (visible / pdf) : Vec2(0);
   });
 }
 
-/// The chance that light which a facet sends in a direction gets away, if that should be on the given side.
-float escaping(const Microfacets& facets, Vec3 direction, float side) {
+/// The Smith shadowing term for light that leaves in a direction, or 0 if its Z does not have the sign of `side`.
+float shadowing(const Microfacets& facets, Vec3 direction, float side) {
   return direction.z * side > 0 ? facets.visibility(direction) : 0;
 }
 
 Vec2 gloss_albedo(const Microfacets& facets, Vec3 to_viewer, uint32_t samples) {
   return over_visible_facets(facets, to_viewer, samples, [&](Vec3 normal, float cosine) {
-    return Vec2(1, Schlick::rise(cosine)) * escaping(facets, reflect(to_viewer, normal), 1);
+    return Vec2(1, Schlick::rise(cosine)) * shadowing(facets, reflect(to_viewer, normal), 1);
   });
 }
 
@@ -76,12 +78,12 @@ Vec2 glass_albedo(const Microfacets& facets, float eta, Vec3 to_viewer) {
   return over_visible_facets(facets, to_viewer, 1024, [&](Vec3 normal, float cosine) {
     const Fresnel fresnel(cosine, eta);
     const Vec3 refracted = multiply_add(normal, cosine / eta - fresnel.transmitted_cosine, to_viewer * (-1 / eta));
-    return Vec2(fresnel.reflectance * escaping(facets, reflect(to_viewer, normal), 1),
-                (1 - fresnel.reflectance) * escaping(facets, refracted, -1));
+    return Vec2(fresnel.reflectance * shadowing(facets, reflect(to_viewer, normal), 1),
+                (1 - fresnel.reflectance) * shadowing(facets, refracted, -1));
   });
 }
 
-/// From the table's own glass, which is what plastic uses.
+/// Integrates the table's glass entries, so that the means agree with what the plastic BSDF looks up.
 Vec2 coat_means(const Albedos& albedos, const Microfacets& facets, float eta) {
   return integrate(1024, [&](Vec2 random) {
     const float cosine = sample_cosine_hemisphere(random).z;
@@ -100,7 +102,7 @@ Table make_table() {
   fill(table, Albedos::Gloss(), [](Distribution distribution, auto point) {
     return gloss_albedo(facets_at(distribution, point[0], point[0]), viewer_at(point[1]), 4096);
   });
-  fill(table, Albedos::Brushed(), [](Distribution distribution, auto point) {
+  fill(table, Albedos::AnisotropicGloss(), [](Distribution distribution, auto point) {
     return gloss_albedo(facets_at(distribution, point[0], point[1]), viewer_at(point[3], point[2]), 512);
   });
   fill(table, Albedos::Glass(), [](Distribution distribution, auto point) {

@@ -17,7 +17,7 @@ inline std::vector<Bounds> scattered_boxes(uint32_t count) {
   return boxes;
 }
 
-/// Sets of about this many boxes, each hard for a builder in its own way.
+/// Returns several sets of about this many boxes, each of which is hard for a BVH builder in a different way.
 inline std::vector<std::vector<Bounds>> awkward_boxes(uint32_t count) {
   std::vector<Bounds> some_empty = scattered_boxes(2 * count);
   for (size_t index = 0; index < some_empty.size(); index += 2) some_empty[index] = {};

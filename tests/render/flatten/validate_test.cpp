@@ -42,7 +42,7 @@ TEST(Records, WithAPointerAtAnyDepthAreRefused) {
   EXPECT_FALSE(holds_only_numbers<Reference>());
 }
 
-TEST(Validation, NamesTheRecordThatLeadsAstray) {
+TEST(Validation, NamesTheRecordWithABadIndex) {
   const FlatScene sound = flattened(scene_at("tests/scenes/import/cards.json"));
   const auto error_after = [&](auto array, auto change) {
     FlatScene flat = sound;

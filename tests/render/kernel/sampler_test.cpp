@@ -58,8 +58,9 @@ TEST(Sampler, ChoiceIsStratifiedTogetherWithThePoint) {
   }
 }
 
-/// Pearson's statistic for pairs of numbers in a grid of 16 by 16. With 255 degrees of freedom, 360 is far out.
-double unevenness(auto pair_at) {
+/// Pearson's chi-square statistic for pairs of numbers in a grid of 16 by 16. With 255 degrees of freedom, uniform
+/// pairs are very unlikely to exceed 360.
+double chi_square(auto pair_at) {
   constexpr uint32_t count = 1 << 16;
   std::array<double, 256> cells{};
   for (uint32_t index = 0; index < count; ++index) {
@@ -75,10 +76,10 @@ TEST(Sampler, PixelsSeedsAndDimensionsAreIndependent) {
   const auto x = [](uint32_t seed, uint32_t pixel, uint32_t sample, uint32_t dimension) {
     return Sampler(seed, pixel, sample).draw(dimension).point.x;
   };
-  EXPECT_LT(unevenness([&](uint32_t i) { return Vec2(x(0, 2 * i, 0, 0), x(0, 2 * i + 1, 0, 0)); }), 360);
-  EXPECT_LT(unevenness([&](uint32_t i) { return Vec2(x(0, i, 0, 0), x(1, i, 0, 0)); }), 360);
-  EXPECT_LT(unevenness([&](uint32_t i) { return Vec2(x(0, i, 0, 8), x(0, i, 0, 9)); }), 360);
-  EXPECT_LT(unevenness([&](uint32_t i) { return Vec2(x(0, 5, i, 9), x(0, 5, i, 17)); }), 360);
+  EXPECT_LT(chi_square([&](uint32_t i) { return Vec2(x(0, 2 * i, 0, 0), x(0, 2 * i + 1, 0, 0)); }), 360);
+  EXPECT_LT(chi_square([&](uint32_t i) { return Vec2(x(0, i, 0, 0), x(1, i, 0, 0)); }), 360);
+  EXPECT_LT(chi_square([&](uint32_t i) { return Vec2(x(0, i, 0, 8), x(0, i, 0, 9)); }), 360);
+  EXPECT_LT(chi_square([&](uint32_t i) { return Vec2(x(0, 5, i, 9), x(0, 5, i, 17)); }), 360);
 }
 
 TEST(PixelFilter, OffsetsHaveTheFiltersSpreadAndReach) {

@@ -66,7 +66,7 @@ ExitStatus run_merge(std::span<const std::filesystem::path> parts, const RenderO
   const Progress progress{
       .complete_spp = coverage.traced.pixels() > 0 ? coverage.traced.complete_spp() : wanted.end,
       .samples = coverage.samples(),
-      .total_samples = coverage.samples_of_the_rest + uint64_t{coverage.traced.pixels()} * wanted.end};
+      .total_samples = coverage.converged_samples + uint64_t{coverage.traced.pixels()} * wanted.end};
   const std::string shortfall =
       fmt::format("the files hold {} of {} spp; the first samples missing are {}:{}", progress.complete_spp, wanted.end,
                   gap.first_sample, gap.first_sample + gap.sample_count);

@@ -73,7 +73,7 @@ std::string checksum_of(const Film& film, const std::vector<uint32_t>& stopped, 
 
 std::string text_of(const SampleCoverage& traced) {
   std::string text;
-  for (const WorkTile& pass : traced.passes()) {
+  for (const WorkTile& pass : traced.tiles()) {
     text += fmt::format("{}:{} {}:{}\n", pass.first_sample, pass.first_sample + pass.sample_count, pass.first_pixel,
                         pass.first_pixel + pass.pixel_count);
   }
@@ -85,10 +85,10 @@ FilmCoverage coverage_from(const std::string& text, const Film& film, const std:
   std::vector<uint32_t> chosen;
   for (uint32_t pixel = 0; pixel < stopped.size(); ++pixel) {
     if (stopped[pixel] == 0) chosen.push_back(pixel);
-    if (stopped[pixel] != 0) coverage.samples_of_the_rest += film.counts[pixel];
+    if (stopped[pixel] != 0) coverage.converged_samples += film.counts[pixel];
   }
   coverage.traced = SampleCoverage(static_cast<uint32_t>(chosen.size()));
-  if (chosen.size() < stopped.size()) coverage.chosen = std::move(chosen);
+  if (chosen.size() < stopped.size()) coverage.active_pixels = std::move(chosen);
 
   std::istringstream lines(text);
   Interval samples;
@@ -184,10 +184,10 @@ void Checkpoint::add(const Checkpoint& other) {
   if (const auto mismatch = find_mismatch(other.fingerprint, fingerprint))
     throw InputError("it is of another render: " + *mismatch);
   if (other.saved.film.shape != saved.film.shape) throw InputError("it is of another render: it covers other pixels");
-  if (saved.coverage.chosen || other.saved.coverage.chosen)
+  if (saved.coverage.active_pixels || other.saved.coverage.active_pixels)
     throw InputError("renders with a noise threshold cannot be added up");
   SampleCoverage both = saved.coverage.traced;
-  for (const WorkTile& pass : other.saved.coverage.traced.passes()) {
+  for (const WorkTile& pass : other.saved.coverage.traced.tiles()) {
     if (both.add(pass)) continue;
     throw InputError(fmt::format("its samples {}:{} overlap those of an earlier file", pass.first_sample,
                                  pass.first_sample + pass.sample_count));
@@ -200,8 +200,8 @@ void Checkpoint::add(const Checkpoint& other) {
 
 void write_checkpoint(const std::filesystem::path& path, const CheckpointView& checkpoint) {
   const auto& [film, coverage] = checkpoint.saved;
-  std::vector<uint32_t> stopped(film.counts.size(), coverage.chosen ? 1 : 0);
-  for (const uint32_t pixel : coverage.chosen.value_or(std::vector<uint32_t>())) stopped[pixel] = 0;
+  std::vector<uint32_t> stopped(film.counts.size(), coverage.active_pixels ? 1 : 0);
+  for (const uint32_t pixel : coverage.active_pixels.value_or(std::vector<uint32_t>())) stopped[pixel] = 0;
 
   ImageMetadata attributes = checkpoint.metadata;
   for (const auto& [name, value] : checkpoint.fingerprint) attributes[std::string(fingerprint_prefix) + name] = value;

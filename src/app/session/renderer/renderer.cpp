@@ -67,7 +67,7 @@ class Renderer::Implementation {
 
   void add_worker(std::unique_ptr<Worker> worker) {
     if (flattener_) throw std::logic_error("devices must be added before the first update()");
-    scheduler_.add_helper(std::move(worker));
+    scheduler_.add_secondary(std::move(worker));
   }
 
   UpdateReport update(const Scene& scene, const RenderRegion& region) {
@@ -81,7 +81,7 @@ class Renderer::Implementation {
     std::unique_ptr<Flattener> flattener = flattener_ ? std::move(flattener_) : std::make_unique<Flattener>();
     const Stopwatch building;
     const Revision validated = options_.checks_indices ? 0 : flattener->flat().revision();
-    const bool changed = flattener->update(scene, std::bind_front(&Backend::build_bvh, &scheduler_.lead()), film);
+    const bool changed = flattener->update(scene, std::bind_front(&Backend::build_bvh, &scheduler_.primary()), film);
     validate(flattener->flat(), validated);
     const double build_seconds = building.seconds();
 
@@ -106,7 +106,7 @@ class Renderer::Implementation {
     const Stopwatch uploading;
     std::unique_ptr<Backend> backend = make_backend(device, options_);
     const uint64_t bytes = flattener_ ? backend->upload(flattener_->flat()) : 0;
-    scheduler_.replace_lead(std::move(backend), flattener_ != nullptr);
+    scheduler_.replace_primary(std::move(backend), flattener_ != nullptr);
     device_ = device;
     looked_with_ = nullptr;
     return {.upload_seconds = uploading.seconds(), .uploaded_bytes = bytes};
@@ -138,13 +138,13 @@ class Renderer::Implementation {
 
   void copy_image_to(std::span<Rgb> pixels) {
     check_room(pixels.size());
-    scheduler_.gathered().copy_means_to(pixels);
+    scheduler_.gather_on_primary().copy_means_to(pixels);
   }
 
   /// The lead, with all of the samples and with what the camera sees.
   Backend& looked() {
-    Backend& lead = scheduler().gathered();
-    if (looked_with_ != &lead) lead.look(samples_for_aovs(spp()));
+    Backend& lead = scheduler().gather_on_primary();
+    if (looked_with_ != &lead) lead.trace_aovs(samples_for_aovs(spp()));
     return *(looked_with_ = &lead);
   }
 
@@ -179,7 +179,7 @@ class Renderer::Implementation {
 
   std::vector<PathTrace> trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample, uint32_t sample_count) const {
     const std::vector<kernel::PathRecord> records =
-        scheduler_.lead().record({pixel_at(x, y), 1, first_sample, sample_count});
+        scheduler_.primary().record({pixel_at(x, y), 1, first_sample, sample_count});
     const kernel::SceneView scene = flattener_->flat().view();
     std::vector<PathTrace> traces(records.size());
     std::ranges::transform(records, traces.begin(), [&](const auto& record) { return describe_path(record, scene); });
@@ -191,7 +191,7 @@ class Renderer::Implementation {
     for (WorkTile pass{pixel_at(x, y), 1}; pass.first_sample < spp(); pass.first_sample += pass.sample_count) {
       pass.sample_count = min(samples_at_once, spp() - pass.first_sample);
       const auto on_cpu = record_on_cpu(flattener_->flat().view(), pass);
-      if (auto divergence = twinray::find_divergence(on_cpu, scheduler_.lead().record(pass))) return divergence;
+      if (auto divergence = twinray::find_divergence(on_cpu, scheduler_.primary().record(pass))) return divergence;
     }
     return std::nullopt;
   }
@@ -240,14 +240,14 @@ class Renderer::Implementation {
     const auto is_due = [&] {
       const SampleCoverage& traced = scheduler_.coverage().traced;
       return traced.end() > 0 && traced.complete_spp() == traced.end() &&
-             next_decision(traced.end() - 1) == traced.end();
+             next_convergence_check(traced.end() - 1) == traced.end();
     };
-    if (is_due()) scheduler_.gathered();  // It may find that a device has failed, and some samples are gone.
+    if (is_due()) scheduler_.gather_on_primary();  // It may find that a device has failed, and some samples are gone.
     if (is_due()) {
-      scheduler_.choose(choose_noisy(scheduler_.coverage(), scheduler_.coverage().traced.end(),
-                                     scheduler_.lead().noise(), flat().constants.film, region_.noise_threshold));
+      scheduler_.set_active_pixels(find_unconverged_pixels(scheduler_.coverage(), scheduler_.coverage().traced.end(),
+                                     scheduler_.primary().noise(), flat().constants.film, region_.noise_threshold));
     }
-    return next_decision(scheduler_.coverage().traced.complete_spp());
+    return next_convergence_check(scheduler_.coverage().traced.complete_spp());
   }
 
   /// Among the film's.
@@ -282,7 +282,7 @@ Renderer::~Renderer() = default;
 
 void Renderer::add_device(Device device, const DeviceOptions& options) { add_worker(make_backend(device, options)); }
 void Renderer::add_worker(std::unique_ptr<Worker> worker) { implementation_->add_worker(std::move(worker)); }
-Worker& Renderer::worker() { return implementation_->scheduler().lead(); }
+Worker& Renderer::worker() { return implementation_->scheduler().primary(); }
 
 UpdateReport Renderer::update(const Scene& scene, const RenderRegion& region) {
   return implementation_->run([&] { return implementation_->update(scene, region); });
@@ -303,7 +303,7 @@ void Renderer::render(const std::function<bool(const Progress&)>& keep_going) {
 }
 
 Image Renderer::image() const {
-  return implementation_->run([&] { return implementation_->scheduler().gathered().image(); });
+  return implementation_->run([&] { return implementation_->scheduler().gather_on_primary().image(); });
 }
 
 void Renderer::copy_image_to(std::span<Rgb> pixels) const {
@@ -353,6 +353,6 @@ std::string Renderer::device_name() const {
   return implementation_->run([&] { return fmt::to_string(fmt::join(implementation_->devices().names(), " + ")); });
 }
 
-uint64_t Renderer::peak_gpu_memory() const { return implementation_->devices().lead().peak_gpu_memory(); }
+uint64_t Renderer::peak_gpu_memory() const { return implementation_->devices().primary().peak_gpu_memory(); }
 
 }  // namespace twinray

@@ -8,7 +8,7 @@
 namespace twinray {
 namespace {
 
-/// Zero, which shading ignores, for a normal that has no direction.
+/// Normalises a normal. One that has no direction becomes zero, which shading ignores.
 Vec3 unit_or_zero(Vec3 normal) {
   const Vec3 unit = glm::normalize(DVec3(normal));
   return is_finite(unit) ? unit : Vec3(0);
@@ -30,7 +30,7 @@ void AttributeStore::update(std::span<const PlacedShape> shapes, const std::vect
     if (wanted.contains(item.first)) return false;
     faces_.release(item.second.faces);
     vertices_.release(item.second.vertices);
-    paints_.release(item.second.vertex_extras);
+    vertex_extras_.release(item.second.vertex_extras);
     tangents_.release(item.second.tangents);
     return true;
   });
@@ -46,15 +46,15 @@ AttributeStore::Entry AttributeStore::store(const SharedMesh& mesh) {
   const MeshData& data = mesh->data();
   const auto count = static_cast<uint32_t>(data.positions.size());
   const bool has_vertices = !data.normals.empty() || !data.uvs.empty();
-  const bool has_paints = !data.colors.empty() || !data.second_uvs.empty();
-  const Entry entry{mesh, faces_.allocate(has_vertices || has_paints ? mesh->triangle_count() : 0),
-                    vertices_.allocate(has_vertices ? count : 0), paints_.allocate(has_paints ? count : 0)};
+  const bool has_extras = !data.colors.empty() || !data.second_uvs.empty();
+  const Entry entry{mesh, faces_.allocate(has_vertices || has_extras ? mesh->triangle_count() : 0),
+                    vertices_.allocate(has_vertices ? count : 0), vertex_extras_.allocate(has_extras ? count : 0)};
   faces_.array().write(entry.faces, [&](uint32_t index) { return data.indices[index]; });
   vertices_.array().write(entry.vertices, [&](uint32_t index) {
     return kernel::Vertex{.normal = data.normals.empty() ? Vec3(0) : unit_or_zero(data.normals[index]),
                           .uv = finite_item_or(data.uvs, index, Vec2(0))};
   });
-  paints_.array().write(entry.vertex_extras, [&](uint32_t index) {
+  vertex_extras_.array().write(entry.vertex_extras, [&](uint32_t index) {
     return kernel::VertexExtras{finite_item_or(data.colors, index, Vec4(1)),
                                 finite_item_or(data.second_uvs, index, Vec2(0))};
   });
@@ -70,7 +70,7 @@ void AttributeStore::add_tangents(Entry& entry) {
   tangents_.array().write(entry.tangents, [&](uint32_t index) { return tangents[index]; });
 }
 
-void AttributeStore::describe(const Mesh& mesh, kernel::Object& object) const {
+void AttributeStore::bind(const Mesh& mesh, kernel::Object& object) const {
   const Entry& entry = entries_.at(&mesh);
   object.first_face = entry.faces.first;
   object.first_vertex = entry.vertices.first;

@@ -8,18 +8,22 @@
 
 namespace twinray {
 
-/// Keeps each mesh's attributes once, in its own space, so that no transform touches them.
+/// Stores the vertex attributes of each mesh: normals, UVs, colours and tangents. They are stored once and in object
+/// space, so that moving or instancing a mesh does not touch them.
 class AttributeStore {
  public:
   explicit AttributeStore(FlatArrays& arrays)
-      : faces_(arrays.faces), vertices_(arrays.vertices), paints_(arrays.vertex_extras), tangents_(arrays.tangents) {}
+      : faces_(arrays.faces),
+        vertices_(arrays.vertices),
+        vertex_extras_(arrays.vertex_extras),
+        tangents_(arrays.tangents) {}
 
-  /// Drops the meshes that no shape has any more, and adds the new ones. A mesh gets tangents once it has a material
-  /// for which `needs_tangents` is set, by the index in the flat table.
+  /// Drops the meshes that no shape uses any more, and adds the new ones. A mesh gets tangents once one of its
+  /// materials needs them; `needs_tangents` is indexed by flat material.
   void update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents);
 
-  /// Points an object at its mesh's attributes.
-  void describe(const Mesh& mesh, kernel::Object& object) const;
+  /// Sets an object's attribute offsets and flags to those of its mesh.
+  void bind(const Mesh& mesh, kernel::Object& object) const;
 
  private:
   struct Entry {
@@ -32,7 +36,7 @@ class AttributeStore {
 
   Pool<UVec3> faces_;
   Pool<kernel::Vertex> vertices_;
-  Pool<kernel::VertexExtras> paints_;
+  Pool<kernel::VertexExtras> vertex_extras_;
   Pool<Vec4> tangents_;
   std::unordered_map<const Mesh*, Entry> entries_;
 };

@@ -7,11 +7,11 @@
 
 namespace twinray {
 
-/// The trees that hold a single mesh: one in its own space for a mesh that is instanced, and one in world space for a
-/// mesh that has left the shared tree.
+/// Keeps each BLAS that holds a single mesh. An instanced mesh has one in object space, and a mesh that an edit has
+/// taken out of the world BLAS has one in world space.
 class BlasCache {
  public:
-  /// Tells the trees apart: the mesh, and for a tree in world space the node that places it.
+  /// Identifies a BLAS by its mesh and, if it is in world space, by the node that places the mesh.
   struct Key {
     const Mesh* mesh = nullptr;
     std::optional<NodeId> node;
@@ -25,25 +25,27 @@ class BlasCache {
     };
   };
 
-  /// Says that the tree is needed after the next commit().
-  void want(const Key& key, const SharedMesh& mesh, const std::optional<Affine>& to_world);
+  /// Declares that a BLAS is needed after the next commit(). `to_world` is absent for one in object space.
+  void request(const Key& key, const SharedMesh& mesh, const std::optional<Affine>& to_world);
 
-  /// Drops the trees that were not wanted since the last call, and builds those that are missing or out of date.
+  /// Drops every BLAS that was not requested since the last call, and builds those that are missing or out of date.
   void commit(BvhStore& store, const BvhBuilder& build);
 
-  const StoredBvh& at(const Key& key) const { return entries_[indices_.at(key)].tree; }
+  const StoredBvh& at(const Key& key) const { return entries_[indices_.at(key)].bvh; }
 
  private:
   struct Entry {
     Key key;
     BvhPart part;
-    StoredBvh tree;
-    std::optional<TriangleBvh> built;  ///< Kept for a tree in world space, which is likely to move again.
-    bool is_wanted = true;
+    StoredBvh bvh;
+    /// Kept for refitting if the BLAS is in world space, since its mesh is likely to move again.
+    std::optional<TriangleBvh> built;
+    bool is_requested = true;
     bool is_stale = true;
   };
 
-  std::vector<Entry> entries_;  ///< In the order in which they were first wanted, so that the layout is repeatable.
+  /// The entries are in the order of their first requests, so that the layout of the arrays is repeatable.
+  std::vector<Entry> entries_;
   std::unordered_map<Key, size_t, Key::Hash> indices_;
 };
 

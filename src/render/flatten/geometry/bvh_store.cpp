@@ -8,6 +8,7 @@
 namespace twinray {
 namespace {
 
+/// Converts a node's indices from relative to its own BVH to relative to the scene's arrays.
 kernel::WideNode relocated(kernel::WideNode node, const StoredBvh& place) {
   node.first_child += place.nodes.first;
   node.first_primitive += place.triangles.first;
@@ -22,20 +23,20 @@ TriangleBvh::TriangleBvh(std::vector<BvhPart> parts, const BvhBuilder& build)
   const auto find_all_seams = [&] {
     tbb::parallel_for(size_t{0}, parts_.size(), [&](size_t index) { seams_[index] = find_seams(*parts_[index].mesh); });
   };
-  tbb::parallel_invoke([&] { tree_ = build(triangle_boxes(), {}); }, find_all_seams);
+  tbb::parallel_invoke([&] { bvh_ = build(triangle_boxes(), {}); }, find_all_seams);
 }
 
 void TriangleBvh::move_to(const Affine& to_world, const BvhBuilder& build) {
   const Affine before = std::exchange(parts_.front().to_world, to_world).value();
   const std::vector<Bounds> boxes = triangle_boxes();
 
-  // Rounding at the new place may give an area to a triangle that had none, and for which the tree has no leaf.
+  // Rounding at the new place may give an area to a triangle that had none, and for which the BVH has no leaf.
   const auto is_usable = [](const Bounds& box) { return !box.is_empty(); };
-  const auto in_leaves = std::ranges::count_if(tree_.primitives, [&](uint32_t leaf) { return is_usable(boxes[leaf]); });
+  const auto in_leaves = std::ranges::count_if(bvh_.primitives, [&](uint32_t leaf) { return is_usable(boxes[leaf]); });
   if (before.linear == to_world.linear && in_leaves == std::ranges::count_if(boxes, is_usable)) {
-    refit(tree_, boxes);
+    refit(bvh_, boxes);
   } else {
-    tree_ = build(boxes, {});
+    bvh_ = build(boxes, {});
   }
 }
 
@@ -55,7 +56,7 @@ std::vector<Bounds> TriangleBvh::triangle_boxes() const {
 }
 
 kernel::LeafTriangle TriangleBvh::leaf(uint32_t index) const {
-  const uint32_t number = tree_.primitives[index];
+  const uint32_t number = bvh_.primitives[index];
   const auto part = static_cast<uint32_t>(std::ranges::upper_bound(part_starts_, number) - part_starts_.begin() - 1);
   const uint32_t primitive = number - part_starts_[part];
   const std::optional<Triangle> triangle = parts_[part].triangle(primitive);
@@ -63,31 +64,31 @@ kernel::LeafTriangle TriangleBvh::leaf(uint32_t index) const {
   return kernel::LeafTriangle::from(*triangle, part, primitive, seams_[part].empty() ? 0 : seams_[part][primitive]);
 }
 
-StoredBvh BvhStore::add(const TriangleBvh& tree) {
-  const Run triangles = triangles_.allocate(static_cast<uint32_t>(tree.tree().primitives.size()));
-  triangles_.array().write(triangles, [&](uint32_t index) { return tree.leaf(index); });
-  return add(tree.tree(), triangles);
+StoredBvh BvhStore::add(const TriangleBvh& bvh) {
+  const Run triangles = triangles_.allocate(static_cast<uint32_t>(bvh.bvh().primitives.size()));
+  triangles_.array().write(triangles, [&](uint32_t index) { return bvh.leaf(index); });
+  return add(bvh.bvh(), triangles);
 }
 
-StoredBvh BvhStore::add(const WideBvh& tree, Run triangles) {
-  const StoredBvh stored{nodes_.allocate(static_cast<uint32_t>(tree.nodes.size())), triangles, tree.bounds};
-  nodes_.array().write(stored.nodes, [&](uint32_t index) { return relocated(tree.nodes[index], stored); });
+StoredBvh BvhStore::add(const WideBvh& bvh, Run triangles) {
+  const StoredBvh stored{nodes_.allocate(static_cast<uint32_t>(bvh.nodes.size())), triangles, bvh.bounds};
+  nodes_.array().write(stored.nodes, [&](uint32_t index) { return relocated(bvh.nodes[index], stored); });
   return stored;
 }
 
-void BvhStore::replace_node(const StoredBvh& stored, const WideBvh& tree, uint32_t index) {
-  nodes_.array().set(stored.nodes.first + index, relocated(tree.nodes[index], stored));
+void BvhStore::replace_node(const StoredBvh& stored, const WideBvh& bvh, uint32_t index) {
+  nodes_.array().set(stored.nodes.first + index, relocated(bvh.nodes[index], stored));
 }
 
-void BvhStore::remove(const StoredBvh& tree) {
-  nodes_.release(tree.nodes);
-  triangles_.release(tree.triangles);
+void BvhStore::remove(const StoredBvh& bvh) {
+  nodes_.release(bvh.nodes);
+  triangles_.release(bvh.triangles);
 }
 
-void BvhStore::blank_parts(const StoredBvh& tree, const std::vector<bool>& marked) {
+void BvhStore::disable_parts(const StoredBvh& bvh, const std::vector<bool>& marked) {
   auto& triangles = triangles_.array();
-  triangles.write(tree.triangles, [&](uint32_t index) {
-    const kernel::LeafTriangle& triangle = triangles[tree.triangles.first + index];
+  triangles.write(bvh.triangles, [&](uint32_t index) {
+    const kernel::LeafTriangle& triangle = triangles[bvh.triangles.first + index];
     return marked[triangle.object()] ? kernel::LeafTriangle{} : triangle;
   });
 }

@@ -10,13 +10,13 @@
 
 namespace twinray {
 
-/// The triangles of a mesh, as they go into a tree.
+/// One mesh's contribution to a BLAS.
 struct BvhPart {
   SharedMesh mesh;
-  std::optional<Affine> to_world;  ///< If absent, they stay in the mesh's own space.
+  std::optional<Affine> to_world;  ///< If absent, the triangles stay in object space.
 
-  /// Always from the mesh's own vertices, so that no sequence of edits leaves a trace in the result. Absent if the
-  /// triangle is unusable, before the transform or after it.
+  /// Returns a triangle in the space of the BLAS, or nothing if it is unusable before the transform or after it. It is
+  /// always computed from the mesh's own vertices, so that the result does not depend on earlier edits.
   std::optional<Triangle> triangle(uint32_t index) const {
     const Triangle own = mesh->triangle(index);
     if (!own.is_usable()) return std::nullopt;
@@ -27,30 +27,32 @@ struct BvhPart {
   bool operator==(const BvhPart&) const = default;
 };
 
-/// A tree over the usable triangles of some parts, built but not yet stored. Any number may be built at once.
+/// A BLAS over the usable triangles of some meshes, built but not yet stored. Several may be built in parallel.
 class TriangleBvh {
  public:
   TriangleBvh(std::vector<BvhPart> parts, const BvhBuilder& build);
 
-  /// For a tree of one part in world space. If that has only shifted, the tree is refitted and not built again.
+  /// Changes the transform of a BLAS that has a single part, in world space. A pure translation refits the BVH, and any
+  /// other change rebuilds it.
   void move_to(const Affine& to_world, const BvhBuilder& build);
 
-  const WideBvh& tree() const { return tree_; }
+  const WideBvh& bvh() const { return bvh_; }
 
-  /// In leaf order. Its object is the index of its part.
+  /// Returns the triangle at an index in leaf order. Its object index is the index of its part.
   kernel::LeafTriangle leaf(uint32_t index) const;
 
  private:
-  /// Empty for the unusable ones.
+  /// Returns the AABB of every triangle, which is empty for an unusable one.
   std::vector<Bounds> triangle_boxes() const;
 
   std::vector<BvhPart> parts_;
-  std::vector<std::vector<uint8_t>> seams_;
-  std::vector<uint32_t> part_starts_;  ///< With the triangles of all parts numbered one after another.
-  WideBvh tree_;
+  std::vector<std::vector<uint8_t>> seams_;  ///< The result of find_seams() for each part.
+  /// The index of each part's first triangle among those of all parts, and then the total.
+  std::vector<uint32_t> part_starts_;
+  WideBvh bvh_;
 };
 
-/// Where a tree lies in the flat arrays.
+/// Where a BVH lies in the flat arrays.
 struct StoredBvh {
   Run nodes;
   Run triangles;
@@ -59,26 +61,27 @@ struct StoredBvh {
   uint32_t root() const { return nodes.first; }
 };
 
-/// Keeps all trees in one array of nodes and one of triangles.
+/// Stores the TLAS and every BLAS in the scene's one array of nodes and one array of triangles.
 class BvhStore {
  public:
   explicit BvhStore(FlatArrays& arrays) : nodes_(arrays.nodes), triangles_(arrays.triangles) {}
 
-  StoredBvh add(const TriangleBvh& tree);
+  /// Stores a BLAS and its triangles.
+  StoredBvh add(const TriangleBvh& bvh);
 
-  /// For a tree whose primitives are kept elsewhere, from index 0.
-  StoredBvh add(const WideBvh& tree) { return add(tree, {}); }
+  /// Stores the TLAS. Its primitives are instances, which the caller stores in leaf order from index 0.
+  StoredBvh add(const WideBvh& bvh) { return add(bvh, {}); }
 
-  /// Stores one node of such a tree again.
-  void replace_node(const StoredBvh& stored, const WideBvh& tree, uint32_t index);
+  /// Stores one node of the TLAS again, after a refit.
+  void replace_node(const StoredBvh& stored, const WideBvh& bvh, uint32_t index);
 
-  void remove(const StoredBvh& tree);
+  void remove(const StoredBvh& bvh);
 
-  /// Makes the triangles of the marked parts unhittable. The tree's boxes stay as they are.
-  void blank_parts(const StoredBvh& tree, const std::vector<bool>& marked);
+  /// Replaces the triangles of the marked parts by degenerate ones, which no ray hits. The nodes do not change.
+  void disable_parts(const StoredBvh& bvh, const std::vector<bool>& marked);
 
  private:
-  StoredBvh add(const WideBvh& tree, Run triangles);
+  StoredBvh add(const WideBvh& bvh, Run triangles);
 
   Pool<kernel::WideNode> nodes_;
   Pool<kernel::LeafTriangle> triangles_;

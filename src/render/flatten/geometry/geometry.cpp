@@ -53,37 +53,37 @@ Bounds instance_bounds(const PlacedShape& shape) {
 
 void GeometryFlattener::update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents,
                                const BvhBuilder& build) {
-  trees_.remove(std::exchange(stored_top_tree_, {}));
-  tbb::parallel_invoke([&] { update_trees(shapes, build); }, [&] { attributes_.update(shapes, needs_tangents); });
+  bvh_store_.remove(std::exchange(stored_tlas_, {}));
+  tbb::parallel_invoke([&] { update_blases(shapes, build); }, [&] { attributes_.update(shapes, needs_tangents); });
   update_objects(shapes);
   update_instances(shapes, build);
-  flat_->constants.world_blas_root = shared_tree_.root();
+  flat_->constants.world_blas_root = world_blas_.root();
 }
 
 bool GeometryFlattener::try_to_move(const PartialPlacements& moved) {
-  size_t strays = strays_.size();
+  size_t strays = moved_shapes_.size();
   for (size_t number = 0; number < moved.shapes.size(); ++number) {
     const uint32_t index = moved.shape_indices[number];
-    const bool is_instance = routes_[index] == Route::instanced_tree || routes_[index] == Route::round;
+    const bool is_instance = routes_[index] == Route::instanced_blas || routes_[index] == Route::round;
     if (!is_instance || !moved.shapes[number].is_drawn() || boxes_[index].is_empty()) return false;
-    if (!strays_.contains(index)) ++strays;
+    if (!moved_shapes_.contains(index)) ++strays;
   }
-  if (strays * instances_per_stray > top_tree_.primitives.size()) return false;
+  if (strays * instances_per_stray > tlas_.primitives.size()) return false;
 
   for (size_t number = 0; number < moved.shapes.size(); ++number) {
     const PlacedShape& shape = moved.shapes[number];
     const uint32_t index = moved.shape_indices[number];
-    strays_.insert(index);
+    moved_shapes_.insert(index);
     boxes_[index] = instance_bounds(shape);
     flat_->arrays.objects.set(object_indices_[index], make_object(shape, index));
     flat_->arrays.instances.set(instance_indices_[index], make_instance(shape, index));
-    for (const uint32_t node : refit_above(instance_indices_[index], top_tree_, boxes_, top_node_bounds_))
-      trees_.replace_node(stored_top_tree_, top_tree_, node);
+    for (const uint32_t node : refit_above(instance_indices_[index], tlas_, boxes_, tlas_node_bounds_))
+      bvh_store_.replace_node(stored_tlas_, tlas_, node);
   }
   return true;
 }
 
-void GeometryFlattener::update_trees(std::span<const PlacedShape> shapes, const BvhBuilder& build) {
+void GeometryFlattener::update_blases(std::span<const PlacedShape> shapes, const BvhBuilder& build) {
   const std::vector<bool> in_world = find_sole_placements(shapes);
   std::vector<WorldMesh> world_meshes;
   for (size_t index = 0; index < shapes.size(); ++index) {
@@ -91,30 +91,30 @@ void GeometryFlattener::update_trees(std::span<const PlacedShape> shapes, const 
     if (in_world[index] && shape.is_drawn())
       world_meshes.push_back({shape.node, {*shape.mesh, shape.world_from_shape}});
   }
-  shared_tree_.update(world_meshes, trees_, build);
+  world_blas_.update(world_meshes, bvh_store_, build);
 
   routes_.assign(shapes.size(), Route::not_drawn);
   object_indices_.resize(shapes.size());
-  object_count_ = shared_tree_.member_count();
+  object_count_ = world_blas_.member_count();
   for (size_t index = 0; index < shapes.size(); ++index) {
     const PlacedShape& shape = shapes[index];
-    const auto member = in_world[index] ? shared_tree_.number_of(shape.node) : std::nullopt;
+    const auto member = in_world[index] ? world_blas_.member_index(shape.node) : std::nullopt;
     object_indices_[index] = member ? *member : object_count_++;
     if (!shape.is_drawn()) continue;
 
     if (shape.mesh == nullptr) {
       routes_[index] = Route::round;
-    } else if (member && shared_tree_.draws(*member)) {
-      routes_[index] = Route::shared_tree;
+    } else if (member && world_blas_.is_enabled(*member)) {
+      routes_[index] = Route::world_blas;
     } else if (in_world[index]) {
-      routes_[index] = Route::own_world_tree;
-      own_trees_.want({shape.mesh->get(), shape.node}, *shape.mesh, shape.world_from_shape);
+      routes_[index] = Route::own_world_space_blas;
+      blas_cache_.request({shape.mesh->get(), shape.node}, *shape.mesh, shape.world_from_shape);
     } else {
-      routes_[index] = Route::instanced_tree;
-      own_trees_.want({shape.mesh->get()}, *shape.mesh, std::nullopt);
+      routes_[index] = Route::instanced_blas;
+      blas_cache_.request({shape.mesh->get()}, *shape.mesh, std::nullopt);
     }
   }
-  own_trees_.commit(trees_, build);
+  blas_cache_.commit(bvh_store_, build);
 }
 
 void GeometryFlattener::update_objects(std::span<const PlacedShape> shapes) {
@@ -128,26 +128,26 @@ void GeometryFlattener::update_objects(std::span<const PlacedShape> shapes) {
 void GeometryFlattener::update_instances(std::span<const PlacedShape> shapes, const BvhBuilder& build) {
   boxes_.assign(shapes.size(), {});
   tbb::parallel_for(size_t{0}, shapes.size(), [&](size_t index) {
-    if (routes_[index] == Route::not_drawn || routes_[index] == Route::shared_tree) return;
+    if (routes_[index] == Route::not_drawn || routes_[index] == Route::world_blas) return;
     const PlacedShape& shape = shapes[index];
-    if (routes_[index] == Route::own_world_tree) {
-      boxes_[index] = own_trees_.at({shape.mesh->get(), shape.node}).bounds;
+    if (routes_[index] == Route::own_world_space_blas) {
+      boxes_[index] = blas_cache_.at({shape.mesh->get(), shape.node}).bounds;
     } else {
-      const Course course = Course::of(static_cast<uint32_t>(index), flat_->arrays);
+      const MotionTrack course = MotionTrack::of(static_cast<uint32_t>(index), flat_->arrays);
       boxes_[index] = course.moves() ? course.sweep(shape.own_bounds()) : instance_bounds(shape);
     }
   });
-  top_tree_ = build(boxes_, instance_costs);
-  top_node_bounds_ = bounds_of_nodes(top_tree_, boxes_);
-  stored_top_tree_ = trees_.add(top_tree_);
-  flat_->constants.tlas_root = stored_top_tree_.root();
-  strays_.clear();
+  tlas_ = build(boxes_, instance_costs);
+  tlas_node_bounds_ = bounds_of_nodes(tlas_, boxes_);
+  stored_tlas_ = bvh_store_.add(tlas_);
+  flat_->constants.tlas_root = stored_tlas_.root();
+  moved_shapes_.clear();
 
   auto& instances = flat_->arrays.instances;
-  instances.resize(static_cast<uint32_t>(top_tree_.primitives.size()));
+  instances.resize(static_cast<uint32_t>(tlas_.primitives.size()));
   instance_indices_.resize(shapes.size());
   instances.write({0, instances.size()}, [&](uint32_t leaf) {
-    const uint32_t index = top_tree_.primitives[leaf];
+    const uint32_t index = tlas_.primitives[leaf];
     instance_indices_[index] = leaf;
     return make_instance(shapes[index], index);
   });
@@ -157,12 +157,12 @@ kernel::Object GeometryFlattener::make_object(const PlacedShape& shape, uint32_t
   kernel::Object object{
       .material = material_index(shape.material), .space = space_of(shape.world_from_shape), .id = index};
   if (shape.world_from_shape.determinant() < 0) object.flags |= kernel::Object::mirrored;
-  if (Course::of(index, flat_->arrays).moves()) object.flags |= kernel::Object::moving;
-  if (routes_[index] == Route::shared_tree || routes_[index] == Route::own_world_tree) {
+  if (MotionTrack::of(index, flat_->arrays).moves()) object.flags |= kernel::Object::moving;
+  if (routes_[index] == Route::world_blas || routes_[index] == Route::own_world_space_blas) {
     object.flags |= kernel::Object::in_world_space;
   }
   if (shape.mesh != nullptr) {
-    attributes_.describe(**shape.mesh, object);
+    attributes_.bind(**shape.mesh, object);
   } else {
     object.flags |= shape.is_disk ? kernel::Object::disk : kernel::Object::sphere;
   }
@@ -171,12 +171,12 @@ kernel::Object GeometryFlattener::make_object(const PlacedShape& shape, uint32_t
 
 kernel::Instance GeometryFlattener::make_instance(const PlacedShape& shape, uint32_t index) const {
   const uint32_t object = object_indices_[index];
-  if (routes_[index] == Route::own_world_tree)
-    return world_space_instance(own_trees_.at({shape.mesh->get(), shape.node}).root(), object);
+  if (routes_[index] == Route::own_world_space_blas)
+    return world_space_instance(blas_cache_.at({shape.mesh->get(), shape.node}).root(), object);
   const kernel::ObjectSpace& space = flat_->arrays.objects[object].space;
   const uint32_t round = shape.is_disk ? kernel::Instance::unit_disk : kernel::Instance::unit_sphere;
   return {.bounds = boxes_[index],
-          .root = shape.mesh != nullptr ? own_trees_.at({shape.mesh->get()}).root() : round,
+          .root = shape.mesh != nullptr ? blas_cache_.at({shape.mesh->get()}).root() : round,
           .object = object,
           .local_from_world = space.inverse,
           .origin = space.origin};

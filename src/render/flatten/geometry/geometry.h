@@ -8,50 +8,54 @@
 
 namespace twinray {
 
-/// Keeps the objects, instances, trees and attributes of a flat scene in step with the placed shapes.
+/// Keeps the geometry of a flat scene up to date with the placed shapes: its objects, instances and attributes, and its
+/// acceleration structure. That consists of the world BLAS, for meshes that are placed once, and a TLAS over the
+/// instances, each of which refers to a BLAS or to an analytic shape.
 ///
-/// The space in which a mesh is intersected changes the bits of the image, so it follows from the scene alone: world
-/// space if the mesh is placed once, and its own space otherwise. Which tree holds it may follow the edits.
+/// The space in which a mesh is intersected changes the bits of the image, so it depends on the scene alone: world
+/// space if the mesh is placed once, and object space otherwise. Only the choice of BLAS may depend on past edits.
 class GeometryFlattener {
  public:
-  explicit GeometryFlattener(FlatScene& flat) : flat_(&flat), trees_(flat.arrays), attributes_(flat.arrays) {}
+  explicit GeometryFlattener(FlatScene& flat) : flat_(&flat), bvh_store_(flat.arrays), attributes_(flat.arrays) {}
 
-  /// `needs_tangents` is by the index of a flat material. The tracks must be in place.
+  /// Updates everything, and rebuilds the TLAS. `needs_tangents` is indexed by flat material. flatten_motion() must
+  /// have been called first.
   void update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents, const BvhBuilder& build);
 
-  /// The quick way for a few instances among many, of which only the transforms have changed. It refits the top tree.
-  /// Returns false, having done nothing, if update() is needed or would be better.
+  /// The fast path for when only the transforms of a few instances among many have changed: it refits the TLAS. Returns
+  /// false, having done nothing, if update() is needed or would be better.
   bool try_to_move(const PartialPlacements& moved);
 
-  /// For each of the shapes, the index of its object.
+  /// The index of each shape's object.
   std::span<const uint32_t> object_indices() const { return object_indices_; }
 
  private:
-  /// How a shape reaches rays.
-  enum class Route : uint8_t { not_drawn, shared_tree, own_world_tree, instanced_tree, round };
+  /// How traversal finds a shape: not at all, in the world BLAS, or through the TLAS. There it is a mesh with its own
+  /// BLAS in world space, a mesh with a BLAS in object space, or an analytic shape.
+  enum class Route : uint8_t { not_drawn, world_blas, own_world_space_blas, instanced_blas, round };
 
-  void update_trees(std::span<const PlacedShape> shapes, const BvhBuilder& build);
+  void update_blases(std::span<const PlacedShape> shapes, const BvhBuilder& build);
   void update_objects(std::span<const PlacedShape> shapes);
   void update_instances(std::span<const PlacedShape> shapes, const BvhBuilder& build);
   kernel::Object make_object(const PlacedShape& shape, uint32_t index) const;
   kernel::Instance make_instance(const PlacedShape& shape, uint32_t index) const;
 
   FlatScene* flat_;
-  BvhStore trees_;
+  BvhStore bvh_store_;
   AttributeStore attributes_;
-  WorldBlas shared_tree_;
-  BlasCache own_trees_;
-  WideBvh top_tree_;
-  std::vector<Bounds> top_node_bounds_;
-  StoredBvh stored_top_tree_;
+  WorldBlas world_blas_;
+  BlasCache blas_cache_;
+  WideBvh tlas_;
+  std::vector<Bounds> tlas_node_bounds_;
+  StoredBvh stored_tlas_;
   uint32_t object_count_ = 0;
-  std::unordered_set<uint32_t> strays_;  ///< The shapes that have moved since the top tree was built.
+  std::unordered_set<uint32_t> moved_shapes_;  ///< The shapes that have moved since the TLAS was built.
 
-  // For each shape.
+  // These arrays have an element for each shape.
   std::vector<Route> routes_;
   std::vector<uint32_t> object_indices_;
   std::vector<uint32_t> instance_indices_;
-  std::vector<Bounds> boxes_;  ///< Empty unless it is in the top tree.
+  std::vector<Bounds> boxes_;  ///< The AABB in the TLAS, or an empty box if the shape is not in it.
 };
 
 }  // namespace twinray

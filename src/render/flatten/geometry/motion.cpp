@@ -4,13 +4,13 @@
 
 namespace twinray {
 
-Course Course::of(uint32_t track, const FlatArrays& arrays) {
+MotionTrack MotionTrack::of(uint32_t track, const FlatArrays& arrays) {
   if (arrays.tracks.size() == 0 || arrays.tracks[track].segments == 0) return {};
   const auto [first_key, segments] = arrays.tracks[track];
   return {track, {&arrays.motion_keys[first_key], segments + 1}};
 }
 
-Bounds Course::sweep(const Bounds& own) const { return sweep_of(keys, own); }
+Bounds MotionTrack::sweep(const Bounds& own) const { return sweep_of(keys, own); }
 
 void flatten_motion(const Placements& placements, const Shutter& shutter, FlatArrays& arrays) {
   std::vector<kernel::Track> tracks;

@@ -5,21 +5,23 @@
 
 namespace twinray {
 
-/// The way that a shape or a lamp takes during the exposure. It is valid until the next flatten_motion().
-struct Course {
+/// A view of the transform keys of a shape or a light while the shutter is open, for motion blur. It is valid until the
+/// next flatten_motion().
+struct MotionTrack {
   uint32_t track = 0;
   std::span<const MotionKey> keys;
 
-  static Course of(uint32_t track, const FlatArrays& arrays);
+  /// Looks a track up. It has no keys if its owner is still, or if the scene has no motion blur.
+  static MotionTrack of(uint32_t track, const FlatArrays& arrays);
 
   bool moves() const { return !keys.empty(); }
 
-  /// Encloses a box of its own space all the way.
+  /// Returns a world-space AABB that encloses an object-space box throughout the motion.
   Bounds sweep(const Bounds& own) const;
 };
 
-/// Makes the tracks, each with as many keys as it takes to stay within a thousandth of its shape's size of the true
-/// motion. Throws InputError past a limit.
+/// Fills in the scene's tracks and motion keys. Each track gets as many keys as it needs to follow the true motion to
+/// within a thousandth of its shape's size. Throws InputError if the keys exceed their limit.
 void flatten_motion(const Placements& placements, const Shutter& shutter, FlatArrays& arrays);
 
 }  // namespace twinray

@@ -9,7 +9,7 @@ namespace twinray {
 namespace {
 
 struct Edge {
-  std::array<float, 6> ends;  ///< The lesser first.
+  std::array<float, 6> ends;  ///< The two end points, in lexicographic order.
   uint32_t triangle;
   uint32_t opposite_corner;
 };

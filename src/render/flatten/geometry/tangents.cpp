@@ -19,14 +19,14 @@ FaceTangent tangent_of(const Mesh& mesh, uint32_t index) {
   const UVec3 corners = data.indices[index];
   const Vec2 to_b = data.uvs[corners.y] - data.uvs[corners.x];
   const Vec2 to_c = data.uvs[corners.z] - data.uvs[corners.x];
-  const float turn = difference_of_products(to_b.x, to_c.y, to_b.y, to_c.x);
-  const Vec3 along_u = ((triangle.b - triangle.a) * to_c.y - (triangle.c - triangle.a) * to_b.y) / turn;
-  // V runs down, so an image that is not mirrored has its UVs turn against the corners.
+  const float uv_determinant = difference_of_products(to_b.x, to_c.y, to_b.y, to_c.x);
+  const Vec3 along_u = ((triangle.b - triangle.a) * to_c.y - (triangle.c - triangle.a) * to_b.y) / uv_determinant;
+  // V runs downwards, so where a texture is not mirrored the UVs wind the opposite way to the corners.
   const bool normals_agree = dot(triangle.area_normal(), data.normals[corners.x]) >= 0;
-  return {normalize_or(along_u, Vec3(0)), (turn < 0) == normals_agree};
+  return {normalize_or(along_u, Vec3(0)), (uv_determinant < 0) == normals_agree};
 }
 
-std::vector<Vec4> generate(const Mesh& mesh) {
+std::vector<Vec4> generate_tangents(const Mesh& mesh) {
   const MeshData& data = mesh.data();
   std::vector<FaceTangent> faces(mesh.triangle_count());
   std::vector<std::array<Vec3, 2>> sums(data.positions.size(), {Vec3(0), Vec3(0)});
@@ -39,8 +39,8 @@ std::vector<Vec4> generate(const Mesh& mesh) {
       const Vec3 next = data.positions[corners[(corner + 1) % 3]] - data.positions[vertex];
       const Vec3 last = data.positions[corners[(corner + 2) % 3]] - data.positions[vertex];
       const float angle = portable::atan2(length(cross(next, last)), dot(next, last));
-      const Vec3 level = across(face.along_u, normalize_or(data.normals[vertex], Vec3(0)));
-      sums[vertex][face.is_right_handed ? 1 : 0] += normalize_or(level, Vec3(0)) * angle;
+      const Vec3 projected = across(face.along_u, normalize_or(data.normals[vertex], Vec3(0)));
+      sums[vertex][face.is_right_handed ? 1 : 0] += normalize_or(projected, Vec3(0)) * angle;
     }
   }
 
@@ -60,7 +60,7 @@ std::vector<Vec4> generate(const Mesh& mesh) {
 
 std::vector<Vec4> corner_tangents(const Mesh& mesh) {
   const MeshData& data = mesh.data();
-  if (data.tangents.empty()) return generate(mesh);
+  if (data.tangents.empty()) return generate_tangents(mesh);
   std::vector<Vec4> tangents;
   tangents.reserve(data.indices.size() * 3);
   for (const UVec3 corners : data.indices) {

@@ -3,8 +3,9 @@
 namespace twinray {
 namespace {
 
-/// Past this many small trees beside the shared one, rays lose more than a rebuild costs.
-constexpr size_t most_outsiders = 1024;
+/// With more meshes than this outside the world BLAS, each in a BLAS of its own, tracing loses more than a rebuild
+/// costs.
+constexpr size_t max_meshes_outside = 1024;
 
 }  // namespace
 
@@ -12,42 +13,42 @@ void WorldBlas::update(std::span<const WorldMesh> meshes, BvhStore& store, const
   std::vector<bool> gone(members_.size(), true);
   uint64_t kept_triangles = 0;
   uint64_t outside_triangles = 0;
-  size_t outsiders = 0;
+  size_t meshes_outside = 0;
   for (const auto& [node, part] : meshes) {
-    if (const auto number = number_of(node); number && draws(*number) && members_[*number] == part) {
-      gone[*number] = false;
+    if (const auto member = member_index(node); member && is_enabled(*member) && members_[*member] == part) {
+      gone[*member] = false;
       kept_triangles += part.mesh->triangle_count();
     } else {
       outside_triangles += part.mesh->triangle_count();
-      ++outsiders;
+      ++meshes_outside;
     }
   }
 
-  const bool is_built = tree_.nodes.count > 0;
-  const bool is_mostly_stale = outside_triangles > kept_triangles || tree_.triangles.count > 2 * kept_triangles;
-  if (!is_built || is_mostly_stale || outsiders > most_outsiders) {
+  const bool is_built = bvh_.nodes.count > 0;
+  const bool is_mostly_stale = outside_triangles > kept_triangles || bvh_.triangles.count > 2 * kept_triangles;
+  if (!is_built || is_mostly_stale || meshes_outside > max_meshes_outside) {
     rebuild(meshes, store, build);
-  } else if (gone != blanked_) {
-    store.blank_parts(tree_, gone);
-    blanked_ = std::move(gone);
+  } else if (gone != disabled_) {
+    store.disable_parts(bvh_, gone);
+    disabled_ = std::move(gone);
   }
 }
 
-std::optional<uint32_t> WorldBlas::number_of(NodeId node) const {
-  const auto found = numbers_.find(node);
-  return found != numbers_.end() ? std::optional(found->second) : std::nullopt;
+std::optional<uint32_t> WorldBlas::member_index(NodeId node) const {
+  const auto found = member_indices_.find(node);
+  return found != member_indices_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 void WorldBlas::rebuild(std::span<const WorldMesh> meshes, BvhStore& store, const BvhBuilder& build) {
-  store.remove(std::exchange(tree_, {}));
+  store.remove(std::exchange(bvh_, {}));
   members_.clear();
-  numbers_.clear();
+  member_indices_.clear();
   for (const auto& [node, part] : meshes) {
-    numbers_[node] = member_count();
+    member_indices_[node] = member_count();
     members_.push_back(part);
   }
-  blanked_.assign(members_.size(), false);
-  tree_ = store.add(TriangleBvh(members_, build));
+  disabled_.assign(members_.size(), false);
+  bvh_ = store.add(TriangleBvh(members_, build));
 }
 
 }  // namespace twinray

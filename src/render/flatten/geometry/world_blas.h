@@ -13,30 +13,31 @@ struct WorldMesh {
   BvhPart part;
 };
 
-/// The one tree that world-space meshes share, which is much faster to trace than a tree for each. A member that is
-/// moved, changed or hidden is blanked out of it, and is then the caller's to draw, until so much has changed that
-/// building the tree again is worth it.
+/// The world BLAS: one BVH over all meshes that are placed once, which is much faster to trace than a BLAS for each.
+/// When a member is moved, changed or hidden, its triangles are disabled, and the caller gives it a BLAS of its own if
+/// it needs one. The world BLAS is rebuilt once enough has changed to make that worthwhile.
 class WorldBlas {
  public:
   void update(std::span<const WorldMesh> meshes, BvhStore& store, const BvhBuilder& build);
 
-  uint32_t root() const { return tree_.root(); }
+  uint32_t root() const { return bvh_.root(); }
 
-  /// The tree's triangles name their objects by the numbers below this.
+  /// The number of meshes that the BLAS was built from. A member's index is also the index of its object.
   uint32_t member_count() const { return static_cast<uint32_t>(members_.size()); }
 
-  /// The node's number, if it was a member when the tree was built.
-  std::optional<uint32_t> number_of(NodeId node) const;
+  /// The node's index among the members, if it was one when the BLAS was built.
+  std::optional<uint32_t> member_index(NodeId node) const;
 
-  bool draws(uint32_t number) const { return !blanked_[number]; }
+  /// Whether rays can still hit a member's triangles in this BLAS.
+  bool is_enabled(uint32_t member) const { return !disabled_[member]; }
 
  private:
   void rebuild(std::span<const WorldMesh> meshes, BvhStore& store, const BvhBuilder& build);
 
-  StoredBvh tree_;
+  StoredBvh bvh_;
   std::vector<BvhPart> members_;
-  std::vector<bool> blanked_;
-  std::unordered_map<NodeId, uint32_t> numbers_;
+  std::vector<bool> disabled_;
+  std::unordered_map<NodeId, uint32_t> member_indices_;
 };
 
 }  // namespace twinray

@@ -7,35 +7,36 @@
 namespace twinray {
 namespace {
 
-/// Finer odds than this would cost more in memory than they save in noise.
-constexpr uint32_t most_columns = 2048;
-constexpr uint32_t most_rows = 1024;
+/// The largest grid for importance sampling. A finer CDF would cost more in memory than it saves in noise.
+constexpr uint32_t max_cdf_columns = 2048;
+constexpr uint32_t max_cdf_rows = 1024;
 
 Affine to_world(const Environment& environment) {
   return to_affine(Pose{.rotate = environment.orientation}) * Affine::rotation({0, 1, 0}, environment.rotation);
 }
 
-/// Writes weights.size() + 1 chances that rise from 0 to 1, and returns the sum of the weights.
-double accumulate_odds(std::span<const double> weights, float* odds) {
+/// Writes the CDF of the weights, as weights.size() + 1 values that rise from 0 to 1, and returns the sum of the
+/// weights. If that is zero, the distribution is uniform.
+double write_cdf(std::span<const double> weights, float* cdf) {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   double before = 0;
   for (const double weight : weights) {
-    *odds++ = static_cast<float>(total > 0 ? before / total : before / static_cast<double>(weights.size()));
+    *cdf++ = static_cast<float>(total > 0 ? before / total : before / static_cast<double>(weights.size()));
     before += total > 0 ? weight : 1;
   }
-  *odds = 1;
+  *cdf = 1;
   return total;
 }
 
 }  // namespace
 
 bool EnvironmentFlattener::update(const Environment& environment) {
-  const bool is_another = environment.sky != environment_.sky || environment.image != environment_.image;
+  const bool has_map_changed = environment.sky != environment_.sky || environment.image != environment_.image;
   environment_ = environment;
-  if (!is_another) return false;
+  if (!has_map_changed) return false;
   sky_ = environment.sky ? bake_sky(*environment.sky) : BakedSky{};
   image_ = environment.sky ? std::make_shared<const TextureImage>(texels_of(sky_.radiance)) : environment.image;
-  has_odds_ = false;
+  is_cdf_current_ = false;
   return true;
 }
 
@@ -52,10 +53,10 @@ void EnvironmentFlattener::flatten(FlatScene& flat) {
     flat_environment.strength = environment_.strength;
     flat_environment.texture = texture_;
     flat_environment.from_world = {axes[0], axes[1], axes[2]};
-    flat_environment.columns = min(image_->texels().width, most_columns);
-    flat_environment.rows = min(image_->texels().height, most_rows);
+    flat_environment.columns = min(image_->texels().width, max_cdf_columns);
+    flat_environment.rows = min(image_->texels().height, max_cdf_rows);
   }
-  if (!std::exchange(has_odds_, true)) make_odds(flat);
+  if (!std::exchange(is_cdf_current_, true)) build_cdf(flat);
 }
 
 std::optional<SunLight> EnvironmentFlattener::sun() const {
@@ -64,7 +65,7 @@ std::optional<SunLight> EnvironmentFlattener::sun() const {
                   environment_.sky->sun_angle};
 }
 
-void EnvironmentFlattener::make_odds(FlatScene& flat) {
+void EnvironmentFlattener::build_cdf(FlatScene& flat) {
   mean_texel_ = 0;
   if (!image_) return flat.arrays.environment_cdf.resize(0);
   const kernel::SceneView scene = flat.view();
@@ -84,17 +85,17 @@ void EnvironmentFlattener::make_odds(FlatScene& flat) {
     return total / (across * down);
   };
 
-  std::vector<float> odds(grid.first_of_row(grid.rows));
+  std::vector<float> cdf(grid.first_of_row(grid.rows));
   std::vector<double> row_weights(grid.rows);
   tbb::parallel_for(0U, grid.rows, [&](uint32_t row) {
     std::vector<double> weights(grid.columns);
     for (uint32_t column = 0; column < grid.columns; ++column) weights[column] = mean_in_cell(column, row);
     const auto height_at = [&](uint32_t edge) { return portable::sin_cos_turns(0.5 * edge / grid.rows).cosine; };
     const double share_of_sphere = (height_at(row) - height_at(row + 1)) / 2 / grid.columns;
-    row_weights[row] = accumulate_odds(weights, &odds[grid.first_of_row(row)]) * share_of_sphere;
+    row_weights[row] = write_cdf(weights, &cdf[grid.first_of_row(row)]) * share_of_sphere;
   });
-  mean_texel_ = accumulate_odds(row_weights, odds.data());
-  flat.arrays.environment_cdf.assign(odds);
+  mean_texel_ = write_cdf(row_weights, cdf.data());
+  flat.arrays.environment_cdf.assign(cdf);
 }
 
 }  // namespace twinray

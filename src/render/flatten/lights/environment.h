@@ -7,32 +7,33 @@
 
 namespace twinray {
 
-/// Keeps what is costly about an environment, its sky and the odds of its directions, until that changes.
+/// Flattens the environment light. It caches what is costly to compute: the baked sky, and the CDF from which
+/// directions are importance-sampled. Call update(), add_texture() and flatten() in that order.
 class EnvironmentFlattener {
  public:
-  /// Takes note of the environment. Returns whether its image is another.
+  /// Sets the environment, and bakes its sky if that has changed. Returns whether the environment map has changed.
   bool update(const Environment& environment);
 
-  /// For whenever the table of textures is made.
+  /// Adds the environment map to the textures. It must be called whenever the table of textures is rebuilt.
   void add_texture(TextureStore& textures);
 
-  /// Once that has been committed.
+  /// Writes the environment and its CDF into the flat scene. The textures must have been committed.
   void flatten(FlatScene& flat);
 
-  /// That of the sky, in the world.
+  /// The sky's sun in world space, if the environment is a sky.
   std::optional<SunLight> sun() const;
 
-  /// Over all directions, of the image alone.
+  /// The mean radiance of the environment map over all directions, without the constant colour.
   double mean_radiance() const { return mean_texel_ * environment_.strength; }
 
  private:
-  void make_odds(FlatScene& flat);
+  void build_cdf(FlatScene& flat);
 
   Environment environment_;
   BakedSky sky_;
   SharedImage image_;
   uint32_t texture_ = kernel::none;
-  bool has_odds_ = true;
+  bool is_cdf_current_ = true;
   double mean_texel_ = 0;
 };
 

@@ -32,7 +32,7 @@ LightCluster shining_from_panel(Vec3 center, float radius, Vec3 normal, bool bot
 /// Makes the lights of one emitting shape.
 class EmitterBuilder {
  public:
-  EmitterBuilder(const PlacedShape& shape, uint32_t object, const Course& course, const kernel::SceneView& scene)
+  EmitterBuilder(const PlacedShape& shape, uint32_t object, const MotionTrack& course, const kernel::SceneView& scene)
       : shape_(shape),
         course_(course),
         scene_(scene),
@@ -121,7 +121,7 @@ class EmitterBuilder {
   }
 
   const PlacedShape& shape_;
-  Course course_;
+  MotionTrack course_;
   const kernel::SceneView& scene_;
   uint32_t object_index_;
   const kernel::Object& object_;
@@ -181,11 +181,11 @@ void LightList::add(const SpotLight& spot, const Affine& transform) {
       is_linear ? Flat::linear : (spot.falloff == Falloff::smooth ? Flat::smooth : Flat::squared)};
 }
 
-void LightList::add(const PlacedShape& shape, uint32_t object, const Course& course, const kernel::SceneView& scene) {
+void LightList::add(const PlacedShape& shape, uint32_t object, const MotionTrack& course, const kernel::SceneView& scene) {
   EmitterBuilder(shape, object, course, scene).add_to(*this);
 }
 
-void LightList::set_in_motion(const Course& course, const Bounds& own) {
+void LightList::set_in_motion(const MotionTrack& course, const Bounds& own) {
   lights.back().flags |= kernel::Light::moving;
   lights.back().track = course.track;
   const Bounds swept = course.sweep(own);

@@ -20,10 +20,10 @@ struct LightList {
   void add(const SpotLight& spot, const Affine& transform);
 
   /// An emitting shape, whose object and material are in the scene already.
-  void add(const PlacedShape& shape, uint32_t object, const Course& course, const kernel::SceneView& scene);
+  void add(const PlacedShape& shape, uint32_t object, const MotionTrack& course, const kernel::SceneView& scene);
 
   /// Makes the last light follow a course. It must have been added as it is in its own space, within the given box.
-  void set_in_motion(const Course& course, const Bounds& own);
+  void set_in_motion(const MotionTrack& course, const Bounds& own);
 };
 
 }  // namespace twinray

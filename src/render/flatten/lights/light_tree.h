@@ -7,13 +7,14 @@
 
 namespace twinray {
 
+/// The light BVH, with which next-event estimation (NEE) chooses among many lights.
 struct LightTree {
   std::vector<kernel::LightNode> nodes;
   std::vector<uint32_t> order;  ///< For each leaf, the index of its light.
 };
 
-/// From a cluster for each light; the intensities must add up to no more than a float holds. The tree shapes the
-/// image's noise, and does not depend on the number of threads.
+/// Builds the light BVH from a cluster for each light. The sum of the intensities must fit in a float. The BVH affects
+/// the image's noise, so it does not depend on the number of threads.
 LightTree build_light_tree(std::span<const kernel::LightCluster> lights);
 
 }  // namespace twinray

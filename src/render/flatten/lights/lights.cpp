@@ -20,7 +20,7 @@ void add_all(LightList& list, const Placements& placements, const FlatArrays& ar
     const PlacedLight& placed = placements.lights[index];
     const auto* light = std::get_if<Wanted>(&placed.light);
     if (light == nullptr) continue;
-    const Course course = Course::of(static_cast<uint32_t>(placements.shapes.size() + index), arrays);
+    const MotionTrack course = MotionTrack::of(static_cast<uint32_t>(placements.shapes.size() + index), arrays);
     const uint32_t count = list.size();
     list.add(*light, course.moves() ? Affine() : placed.world_from_light);
     if (course.moves() && list.size() > count) list.set_in_motion(course, {Vec3(0), Vec3(0)});
@@ -121,7 +121,7 @@ kernel::Detail flatten_lights(const Placements& placements, std::span<const uint
     if (!emits(placements.shapes[index])) continue;
     first_lights.resize(scene.objects.size());
     first_lights[object_indices[index]] = list.size();
-    list.add(placements.shapes[index], object_indices[index], Course::of(index, flat.arrays), scene);
+    list.add(placements.shapes[index], object_indices[index], MotionTrack::of(index, flat.arrays), scene);
   }
 
   LightTree tree;

@@ -41,8 +41,8 @@ kernel::Wrap flatten_wrap(Wrap wrap) {
   return wrap == Wrap::mirror ? kernel::Wrap::mirror : kernel::Wrap::clamp;
 }
 
-/// All but where its texels are.
-kernel::ImageTexture picture_of(const SharedImage& image, const Texture& texture, Use use) {
+/// Describes an image for the kernels. commit() fills in `first_word` later, once the texels are stored.
+kernel::ImageTexture flatten_image(const SharedImage& image, const Texture& texture, Use use) {
   if (!image) return {};
   const Texels& texels = image->texels();
   const bool is_tile = image != texture.image;
@@ -64,7 +64,7 @@ uint32_t TextureStore::add(const std::optional<Texture>& texture, Use use, bool 
   const Checker checker = texture->checker.value_or(Checker{});
   kernel::Texture record{.to_u = {cosine * texture->scale.x, sine * texture->scale.y, texture->offset.x},
                          .to_v = {-sine * texture->scale.x, cosine * texture->scale.y, texture->offset.y},
-                         .image = picture_of(texture->image, *texture, use),
+                         .image = flatten_image(texture->image, *texture, use),
                          .checker = {checker.even, checker.odd},
                          .gain = texture->gain,
                          .bias = texture->bias,
@@ -79,6 +79,7 @@ uint32_t TextureStore::add(const std::optional<Texture>& texture, Use use, bool 
     return index;
   }
 
+  // A UDIM texture is followed by a record for each cell of its grid of tiles.
   constexpr uint32_t first_tile = 1001;
   const TextureImage::Tiles& tiles = texture->image->tiles();
   record.tile_rows = (tiles.rbegin()->first - first_tile) / 10 + 1;
@@ -88,7 +89,7 @@ uint32_t TextureStore::add(const std::optional<Texture>& texture, Use use, bool 
   for (uint32_t cell = 0; cell < record.tile_rows * record.tile_columns; ++cell) {
     const auto found = tiles.find(first_tile + cell / record.tile_columns * 10 + cell % record.tile_columns);
     const SharedImage tile = found == tiles.end() ? nullptr : found->second;
-    add_record({.image = picture_of(tile, *texture, use)}, tile, wants_straight_alpha);
+    add_record({.image = flatten_image(tile, *texture, use)}, tile, wants_straight_alpha);
   }
   return index;
 }
@@ -105,7 +106,7 @@ void TextureStore::commit() {
     if (!source.image) continue;
     if (!images_.contains(source)) {
       const Texels& texels = source.image->texels();
-      images_[source] = source.is_straightened ? store(with_straight_alpha(texels)) : store(texels);
+      images_[source] = source.is_unpremultiplied ? store(with_straight_alpha(texels)) : store(texels);
     }
     added_[index].image.first_word = images_[source].first;
   }

@@ -8,18 +8,20 @@
 
 namespace twinray {
 
-/// Makes the table of textures afresh, and keeps each image's texels in place for as long as some texture shows it.
+/// Flattens textures. The table of textures is rebuilt each time, by calls to add() and then commit(), but an image's
+/// texels stay in place for as long as some texture uses it, and so are uploaded only once.
 class TextureStore {
  public:
-  /// What a texture is for, which settles what it leaves automatic.
+  /// What a texture is used for. This decides its encoding and its channel where those are automatic.
   enum class Use : uint8_t { color, vector, number, opacity };
 
   explicit TextureStore(FlatArrays& arrays) : arrays_(&arrays), texels_(arrays.texels) {}
 
-  /// The index that the texture will have after commit(), or kernel::none if there is none.
+  /// Adds a texture, and returns the index that it will have after commit(), or kernel::none for no texture.
+  /// `wants_straight_alpha` asks for premultiplied texels to be divided by their alpha.
   uint32_t add(const std::optional<Texture>& texture, Use use, bool wants_straight_alpha = false);
 
-  /// How many have been added.
+  /// The number of records that have been added since the last commit().
   uint32_t size() const { return static_cast<uint32_t>(added_.size()); }
 
   /// Replaces the table by the textures that were added since the last call. Throws InputError if their images are
@@ -27,9 +29,10 @@ class TextureStore {
   void commit();
 
  private:
+  /// An image in the form in which it is stored.
   struct Source {
     SharedImage image;
-    bool is_straightened = false;
+    bool is_unpremultiplied = false;  ///< Whether its premultiplied alpha is divided out.
 
     auto operator<=>(const Source&) const = default;
   };

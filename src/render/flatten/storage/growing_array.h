@@ -12,8 +12,8 @@
 
 namespace twinray {
 
-/// Plain records, in place of a vector for arrays of gigabytes. It grows by realloc(), which moves large blocks without
-/// copying them, and its new pages are touched by all threads.
+/// Replaces std::vector for arrays of plain records that may take gigabytes. It grows by realloc(), which moves large
+/// blocks without copying them, and it zeroes new pages on all threads.
 template <typename T>
 class GrowingArray {
  public:
@@ -41,7 +41,7 @@ class GrowingArray {
   /// New records are zero.
   void resize(uint32_t count) {
     constexpr uint32_t grain = (1U << 18) / sizeof(T);
-    if (count > capacity_) reserve(size_t{count} + count / 2);  // Room to spare costs nothing until it is touched.
+    if (count > capacity_) reserve(size_t{count} + count / 2);  // Spare capacity is free until it is touched.
     tbb::parallel_for(tbb::blocked_range(min(size_, count), count, grain), [&](const auto& range) {
       std::memset(static_cast<void*>(records_ + range.begin()), 0, range.size() * sizeof(T));
     });

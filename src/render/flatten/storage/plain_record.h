@@ -2,9 +2,11 @@
 
 #include "base/math/vector.h"
 
-// Looks into a struct by initialising it. With the inner braces left out, each initialiser meets the next member that
-// is not itself an aggregate. One that converts to any type tells whether there is a next member, and one that converts
-// only to numbers tells whether it is one.
+// Checks at compile time that a record holds no pointer, so that it can be uploaded as bytes.
+//
+// The check inspects a struct through aggregate initialisation. With brace elision, each initialiser goes to the next
+// member that is not itself an aggregate. AnyMember converts to any type, and so tells whether there is a next member;
+// NumericMember converts only to numbers, and so tells whether that member is one.
 
 namespace twinray {
 namespace detail {
@@ -40,8 +42,8 @@ consteval bool are_further_members_numeric() {
 
 }  // namespace detail
 
-/// Whether a type is made of numbers, enumerations and vectors, at every depth: so of no pointer or reference, and of
-/// no class that could hide one. Of a union it sees the first member alone.
+/// Whether a type consists only of numbers, enumerations and vectors, at every depth. That rules out pointers,
+/// references and any class that could hide one. Only the first member of a union is checked.
 template <typename T>
 consteval bool holds_only_numbers() {
   if constexpr (std::is_aggregate_v<T> && requires { T{}; }) {

@@ -7,7 +7,8 @@
 
 namespace twinray {
 
-/// Hands out runs of an array, and reuses those given back, so that one mesh can change while the others stay put.
+/// A first-fit allocator of runs within an array. It reuses released runs, so that one mesh can change while the data
+/// of the others stay in place.
 template <typename T>
 class Pool {
  public:
@@ -15,7 +16,7 @@ class Pool {
 
   VersionedArray<T>& array() { return *array_; }
 
-  /// The first gap that fits, or else new room at the end.
+  /// Takes the first free run that fits, or else grows the array.
   Run allocate(uint32_t count) {
     if (count == 0) return {};
     const auto gap = std::ranges::find_if(
@@ -46,7 +47,7 @@ class Pool {
 
  private:
   VersionedArray<T>* array_;
-  std::map<uint32_t, uint32_t> gaps_;  ///< From first to count. No two touch.
+  std::map<uint32_t, uint32_t> gaps_;  ///< The free runs, as a map from first index to count. No two touch.
 };
 
 }  // namespace twinray

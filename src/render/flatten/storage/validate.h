@@ -4,8 +4,9 @@
 
 namespace twinray {
 
-/// Throws DeviceError, naming the record, if an index in the scene leads out of its array or a tree is too deep: a
-/// fault of ours, which a GPU would report far from its cause. Of the trees, it walks those that are newer than `seen`.
+/// Checks the scene before an upload. Throws DeviceError, naming the record, if an index is out of range or a BVH is
+/// too deep. Either is a bug in Twinray, which a GPU would report far from its cause. Only the BVHs that changed after
+/// the revision `seen` are traversed.
 void validate(const FlatScene& flat, Revision seen = 0);
 
 }  // namespace twinray

@@ -12,7 +12,7 @@
 
 namespace twinray {
 
-/// A run of elements in an array.
+/// A range of consecutive elements in an array.
 struct Run {
   uint32_t first = 0;
   uint32_t count = 0;
@@ -21,8 +21,9 @@ struct Run {
   bool operator==(const Run&) const = default;
 };
 
-/// An array of records that knows, to within a page of about 4 KB, which of them changed when. Writing a record that
-/// is already there changes nothing, so a table can be made afresh and still upload only what differs.
+/// An array that tracks its changes, so that an upload copies only what is new. Each page of about 4 KB is stamped with
+/// the revision at which it last changed. Writing a record with the bytes that it already has is no change, so a table
+/// can be rebuilt and still upload only what differs.
 template <typename T>
 class VersionedArray {
  public:
@@ -32,7 +33,7 @@ class VersionedArray {
   const T& operator[](uint32_t index) const { return records_[index]; }
   Span<const T> span() const { return {records_.data(), size()}; }
 
-  /// Of the last change to the size or to any record.
+  /// The revision of the last change to the size or to any record.
   Revision revision() const { return revision_; }
 
   /// New records are zero.
@@ -77,7 +78,7 @@ class VersionedArray {
     write({0, size()}, [&](uint32_t index) { return records[index]; });
   }
 
-  /// The runs that a copy made at the revision `seen` lacks.
+  /// Returns the runs that must be uploaded to bring a copy made at the revision `seen` up to date.
   std::vector<Run> changes_since(Revision seen) const {
     std::vector<Run> runs;
     if (revision_ <= seen) return runs;

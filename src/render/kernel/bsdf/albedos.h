@@ -4,9 +4,10 @@
 #include "render/kernel/bsdf/fresnel.h"
 #include "render/kernel/bsdf/microfacet.h"
 
-// How much of the light each rough lobe scatters. The rest is what the facets pass among themselves: knowing it, a
-// material can give it back (Turquin, "Practical Multiple BsdfEval Compensation for Microfacet Models", 2019), and
-// can hand a lower layer just what an upper one lets through. render/tables/ computes the numbers during the build.
+// Tables of directional albedo: the fraction of the light that each rough lobe scatters. The rest is the multiple
+// scattering between microfacets, which the lobes leave out. With the tables a material can restore that energy
+// (Turquin, "Practical Multiple Scattering Compensation for Microfacet Models", 2019), and can give a lower layer
+// exactly what an upper one lets through. render/tables/ computes the numbers during the build.
 
 namespace twinray::kernel {
 
@@ -41,19 +42,21 @@ struct Grid {
   }
 };
 
-/// Of facets that reflect everything.
+/// The directional albedo of a microfacet reflection lobe whose Fresnel reflectance is 1.
 struct GlossAlbedo {
   float total = 1;
-  float grazing = 0;  ///< The part that is weighted by Schlick::rise().
+  float grazing = 0;  ///< The same integral, weighted by Schlick::rise().
 
+  /// The directional albedo with a Schlick Fresnel term.
   TWINRAY_HD Rgb under(const Schlick& fresnel) const {
     return multiply_add(fresnel.head_on, total - grazing, fresnel.grazing * grazing);
   }
 
-  /// The factor that adds the light which the facets reflect again and again, each time with this mean reflectance.
+  /// The factor that compensates for multiple scattering between microfacets of this average reflectance.
   TWINRAY_HD Rgb gain(Rgb reflectance) const { return 1.0f / (1.0f - reflectance * (1 - total)); }
 };
 
+/// The directional albedos of the two lobes of a dielectric.
 struct GlassAlbedo {
   float reflected, transmitted;
 
@@ -62,21 +65,23 @@ struct GlassAlbedo {
 
 /// Cosine-weighted means over the hemisphere, for a coat whose eta is above 1.
 struct CoatMeans {
-  float entering;  ///< Of the transmitted share of GlassAlbedo::total(), from outside.
-  float returned;  ///< Of what is reflected, from inside.
+  float entering;  ///< The mean of transmitted / total() of GlassAlbedo, for light from outside.
+  float returned;  ///< The mean reflectance for light from inside.
 };
 
-/// The axes are the square root of the viewer's cosine, the square root of alpha, and eta_axis().
+/// Looks up the albedo tables. On their axes, "viewer" is the square root of the cosine of the view direction,
+/// "roughness" is the square root of alpha, and "eta" is eta_axis().
 class Albedos {
  public:
-  using Gloss = Grid<0, 48, 48>;                    ///< Roughness, viewer.
-  using Brushed = Grid<Gloss::end, 16, 16, 5, 16>;  ///< Roughness along X and Y, the viewer's azimuth, viewer.
-  using Glass = Grid<Brushed::end, 33, 24, 32>;     ///< Eta, roughness, viewer.
-  using Coat = Grid<Glass::end, 33, 24>;            ///< Eta, roughness.
-  using Sheen = Grid<Coat::end, 48, 48>;            ///< Roughness, viewer. One number, and for GGX alone.
+  using Gloss = Grid<0, 48, 48>;  ///< Roughness, viewer.
+  /// Anisotropic gloss: roughness along X and Y, the viewer's azimuth, viewer.
+  using AnisotropicGloss = Grid<Gloss::end, 16, 16, 5, 16>;
+  using Glass = Grid<AnisotropicGloss::end, 33, 24, 32>;  ///< Eta, roughness, viewer.
+  using Coat = Grid<Glass::end, 33, 24>;                  ///< Eta, roughness.
+  using Sheen = Grid<Coat::end, 48, 48>;                  ///< Roughness, viewer. Only X of the GGX grid is used.
   static constexpr uint32_t size = Sheen::end;
 
-  /// Of the square root of |eta - 1| / (eta + 1), that for an eta of 8.
+  /// The end of the eta axis: the square root of |eta - 1| / (eta + 1) for an eta of 8.
   static constexpr float largest_contrast = 0.8819171f;
 
   TWINRAY_HD explicit Albedos(Span<const Vec2> table) : table_(table) {}
@@ -107,7 +112,7 @@ class Albedos {
   }
 
  private:
-  /// An eta of 1 is in the middle, where the grid is finest.
+  /// Maps eta to [0, 1]. An eta of 1 is in the middle, where the grid is finest.
   TWINRAY_HD static float eta_axis(float eta) {
     return fma(sqrt(abs(eta - 1) / (eta + 1)), (eta < 1 ? -0.5f : 0.5f) / largest_contrast, 0.5f);
   }
@@ -120,7 +125,8 @@ class Albedos {
     const float viewer = sqrt(to_viewer.z);
     if (facets.alpha.x == facets.alpha.y) return Gloss::at(table, facets.distribution, {sqrt(facets.alpha.x), viewer});
     const float quarter_turns = portable::atan2(abs(to_viewer.y), abs(to_viewer.x)) * (2 * inv_pi);
-    return Brushed::at(table, facets.distribution, {sqrt(facets.alpha.x), sqrt(facets.alpha.y), quarter_turns, viewer});
+    return AnisotropicGloss::at(table, facets.distribution,
+                                {sqrt(facets.alpha.x), sqrt(facets.alpha.y), quarter_turns, viewer});
   }
 
   TWINRAY_HD_SHARED static Vec2 rough_glass(Span<const Vec2> table, Microfacets facets, float eta, float cosine) {

@@ -4,11 +4,11 @@
 #include "render/kernel/sampling/frame.h"
 #include "render/kernel/sampling/sampler.h"
 
-// Lobes made of other lobes.
+// BSDF lobes that combine or transform other lobes. bsdf_sample.h describes the interface of a lobe.
 
 namespace twinray::kernel {
 
-/// Two lobes added up. Each is sampled in proportion to its importance, and costs nothing if it has none.
+/// The sum of two lobes. Each is sampled in proportion to its importance, and is skipped if that is 0.
 template <typename First, typename Second>
 class Sum {
  public:
@@ -16,20 +16,20 @@ class Sum {
       : first_(first),
         second_(second),
         importance_(first.importance() + second.importance()),
-        first_chance_(importance_ > 0 ? first.importance() / importance_ : 0) {}
+        first_probability_(importance_ > 0 ? first.importance() / importance_ : 0) {}
 
   TWINRAY_HD float importance() const { return importance_; }
 
   TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const {
-    const BsdfEval first = first_chance_ > 0 ? first_.evaluate(to_light) : BsdfEval{};
-    const BsdfEval second = first_chance_ < 1 ? second_.evaluate(to_light) : BsdfEval{};
-    return {first.value + second.value, fma(first.pdf, first_chance_, second.pdf * (1 - first_chance_))};
+    const BsdfEval first = first_probability_ > 0 ? first_.evaluate(to_light) : BsdfEval{};
+    const BsdfEval second = first_probability_ < 1 ? second_.evaluate(to_light) : BsdfEval{};
+    return {first.value + second.value, fma(first.pdf, first_probability_, second.pdf * (1 - first_probability_))};
   }
 
   TWINRAY_HD BsdfSample sample_direction(Vec2 random, float choice) const {
-    const bool is_first = choose_first(first_chance_, choice);
+    const bool is_first = choose_first(first_probability_, choice);
     BsdfSample proposal = is_first ? first_.sample_direction(random, choice) : second_.sample_direction(random, choice);
-    proposal.weight *= 1 / (is_first ? first_chance_ : 1 - first_chance_);
+    proposal.weight *= 1 / (is_first ? first_probability_ : 1 - first_probability_);
     if (proposal.pdf > 0 && proposal.pdf < infinity) proposal.awaits_evaluation = true;
     return proposal;
   }
@@ -38,9 +38,10 @@ class Sum {
   First first_;
   Second second_;
   float importance_;
-  float first_chance_;
+  float first_probability_;
 };
 
+/// Adds up any number of lobes.
 template <typename First, typename... Rest>
 TWINRAY_HD auto sum_of(const First& first, const Rest&... rest) {
   if constexpr (sizeof...(Rest) == 0) {
@@ -51,7 +52,7 @@ TWINRAY_HD auto sum_of(const First& first, const Rest&... rest) {
   }
 }
 
-/// A reflecting lobe, turned over so that it goes through a thin wall.
+/// Mirrors a reflection lobe in the surface, which turns it into transmission through a thin wall.
 template <typename Lobe>
 struct ThroughWall {
   Lobe lobe;
@@ -66,7 +67,7 @@ struct ThroughWall {
   }
 };
 
-/// A lobe with a frame of its own, which is given within the shading frame.
+/// A lobe with a shading normal of its own, such as a clear coat's. `frame` is relative to the BSDF's shading frame.
 template <typename Lobe>
 struct Tilted {
   Frame frame;

@@ -2,11 +2,11 @@
 
 #include "base/math/vector.h"
 
-// How unpolarised light divides at a smooth boundary, given the cosine of its angle to the normal.
+// Fresnel reflectance for unpolarised light, as a function of the cosine of the angle of incidence.
 
 namespace twinray::kernel {
 
-/// Between two dielectrics.
+/// The Fresnel equations at the boundary between two dielectrics. Total internal reflection leaves the default values.
 struct Fresnel {
   float reflectance = 1;
   float transmitted_cosine = 0;
@@ -24,9 +24,10 @@ struct Fresnel {
   }
 };
 
+/// The reflectance of a dielectric at normal incidence (F0).
 TWINRAY_HD float head_on_reflectance(float eta) { return square((eta - 1) / (eta + 1)); }
 
-/// Of a conductor whose index of refraction is eta + ik.
+/// The Fresnel reflectance of a conductor whose complex index of refraction is eta + ik.
 TWINRAY_HD float metal_reflectance(float cosine, float eta, float k) {
   // The complex root of (eta + ik)^2 - sine^2 has this real part and this squared magnitude.
   const float sine_squared = 1 - square(cosine);
@@ -41,11 +42,12 @@ TWINRAY_HD float metal_reflectance(float cosine, float eta, float k) {
   return clamp(perpendicular * (1 + parallel_over_perpendicular) / 2, 0.0f, 1.0f);
 }
 
-/// Schlick's approximation.
+/// Schlick's approximation of the Fresnel reflectance.
 struct Schlick {
-  Rgb head_on;
-  Rgb grazing{1};
+  Rgb head_on;     ///< The reflectance at normal incidence (F0).
+  Rgb grazing{1};  ///< The reflectance at grazing incidence (F90).
 
+  /// The Schlick weight, (1 - cosine)^5.
   TWINRAY_HD static float rise(float cosine) {
     const float rest = clamp(1 - cosine, 0.0f, 1.0f);
     return square(square(rest)) * rest;
@@ -53,7 +55,7 @@ struct Schlick {
 
   TWINRAY_HD Rgb operator()(float cosine) const { return multiply_add(grazing - head_on, rise(cosine), head_on); }
 
-  /// Over the hemisphere, weighted by the cosine.
+  /// The cosine-weighted mean over the hemisphere.
   TWINRAY_HD Rgb average() const { return interpolate(head_on, grazing, 1.0f / 21); }
 
   TWINRAY_HD Schlick operator*(Rgb scale) const { return {head_on * scale, grazing * scale}; }

@@ -33,7 +33,7 @@ struct Boundary {
     const float light_cosine = dot(normal, to_light);
     if (!(cosine > 0 && light_cosine * to_light.z > 0)) return {};
 
-    const auto [seen, pdf] = facets.share_of(normal, to_viewer);
+    const auto [seen, pdf] = facets.densities_of(normal, to_viewer);
     const float scattered = seen * facets.visibility(to_light);
     const float reflectance = Fresnel(cosine, eta).reflectance;
     const float chance = reflection_chance(reflectance);

@@ -5,13 +5,14 @@
 
 namespace twinray::kernel {
 
-/// Reflection from facets, or from a mirror. `Reflectance` gives a colour for the cosine at a facet.
+/// The microfacet (Torrance-Sparrow) reflection lobe, which is a perfect mirror if the surface is smooth. `Reflectance`
+/// is its Fresnel term: a function from the cosine at a microfacet to a colour.
 template <typename Reflectance>
 struct Gloss {
   Vec3 to_viewer;
   Microfacets facets;
   Reflectance reflectance;
-  float albedo = 1;  ///< An estimate.
+  float albedo = 1;  ///< An estimate, used only to choose among lobes.
 
   TWINRAY_HD float importance() const { return albedo; }
 
@@ -20,9 +21,9 @@ struct Gloss {
     const Vec3 normal = normalize(to_viewer + to_light);
     const float cosine = dot(normal, to_viewer);
     if (!(cosine > 0)) return {};
-    const auto [seen, pdf] = facets.share_of(normal, to_viewer);
+    const auto [visible, pdf] = facets.densities_of(normal, to_viewer);
     const float per_direction = 1 / (4 * cosine);
-    return {reflectance(cosine) * (seen * facets.visibility(to_light) * per_direction), pdf * per_direction};
+    return {reflectance(cosine) * (visible * facets.visibility(to_light) * per_direction), pdf * per_direction};
   }
 
   TWINRAY_HD BsdfSample sample_direction(Vec2 random, float /*choice*/) const {

@@ -6,13 +6,13 @@ namespace twinray::kernel {
 
 enum class Distribution : uint32_t { ggx, beckmann };
 
-/// The tiny mirrors of a rough surface (Walter et al., "Microfacet Models for Refraction through Rough Surfaces",
-/// 2007). Masking and shadowing are taken to be independent.
+/// A microfacet distribution, GGX or Beckmann (Walter et al., "Microfacet Models for Refraction through Rough
+/// Surfaces", 2007). Masking and shadowing use the separable Smith model.
 struct Microfacets {
   /// Below this alpha a surface is a mirror.
   static constexpr float finest = 1e-4f;
 
-  Vec2 alpha{0};  ///< Along X and Y: both zero, or neither below `finest`.
+  Vec2 alpha{0};  ///< The alphas along X and Y. Either both are zero, or neither is below `finest`.
   Distribution distribution = Distribution::ggx;
 
   /// Alpha is the square of the roughness, and anisotropy raises it along X, as in glTF.
@@ -24,7 +24,8 @@ struct Microfacets {
 
   TWINRAY_HD bool is_smooth() const { return alpha.x == 0; }
 
-  /// The area of the facets with this normal, per solid angle and per area of the surface.
+  /// The normal distribution function D: the area of the microfacets with this normal, per solid angle and per area of
+  /// the surface.
   TWINRAY_HD float density(Vec3 normal) const {
     const float stretched = square(normal.x / alpha.x) + square(normal.y / alpha.y);
     const float cosine_squared = square(normal.z);
@@ -33,7 +34,7 @@ struct Microfacets {
     return cosine_squared > 0x1p-20f ? scale * portable::exp(-stretched / cosine_squared) / square(cosine_squared) : 0;
   }
 
-  /// The fraction of the facets that face a direction which are not hidden from it.
+  /// The Smith masking function G1: of the microfacets that face a direction, the fraction that is visible from it.
   TWINRAY_HD float visibility(Vec3 direction) const {
     const float spread_squared = square(direction.x * alpha.x) + square(direction.y * alpha.y);
     const float cosine = abs(direction.z);
@@ -42,8 +43,9 @@ struct Microfacets {
     return a < 1.6f ? min(a * fma(2.181f, a, 3.535f) / fma(a, fma(2.577f, a, 2.276f), 1.0f), 1.0f) : 1;
   }
 
-  /// GGX gives only the normals that the viewer sees (Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical
-  /// Caps", 2023). Beckmann's tails are so short that sampling all of them keeps the weights small too.
+  /// Samples a microfacet normal. GGX samples the visible normals, or VNDF (Dupuy and Benyoub, "Sampling Visible GGX
+  /// Normals with Spherical Caps", 2023). Beckmann samples all normals, since its tails are so short that the weights
+  /// stay small anyway.
   TWINRAY_HD Vec3 sample_normal(Vec3 to_viewer, Vec2 random) const {
     if (distribution == Distribution::beckmann) {
       return normalize({alpha * on_circle(safe_sqrt(-portable::log(1 - random.x)), random.y), 1});
@@ -53,16 +55,17 @@ struct Microfacets {
     return normalize_or({alpha * Vec2(halfway), max(halfway.z, 0.0f)}, {0, 0, 1});
   }
 
-  /// What a sample of a normal, which must face the viewer, is worth.
-  struct Share {
-    float seen;  ///< The density of the facets that the viewer sees, by their projected area.
-    float pdf;   ///< That of sample_normal().
+  /// Two densities of a microfacet normal, whose ratio is the weight of a sample of it.
+  struct NormalDensities {
+    float visible;  ///< The distribution of visible normals (VNDF).
+    float pdf;      ///< The pdf of sample_normal().
   };
 
-  TWINRAY_HD Share share_of(Vec3 normal, Vec3 to_viewer) const {
+  /// Evaluates both densities for a normal, which must face the viewer.
+  TWINRAY_HD NormalDensities densities_of(Vec3 normal, Vec3 to_viewer) const {
     const float facets = density(normal);
-    const float seen = facets * visibility(to_viewer) * dot(normal, to_viewer) / to_viewer.z;
-    return {seen, distribution == Distribution::ggx ? seen : facets * normal.z};
+    const float visible = facets * visibility(to_viewer) * dot(normal, to_viewer) / to_viewer.z;
+    return {visible, distribution == Distribution::ggx ? visible : facets * normal.z};
   }
 };
 

@@ -5,13 +5,13 @@
 
 namespace twinray::kernel {
 
-/// The glow of fibres that stand up from cloth, as glTF has it: the "Charlie" distribution of Estevez and Kulla, with
-/// Ashikhmin's visibility term.
+/// The sheen lobe for cloth, as glTF defines it: the "Charlie" distribution of Estevez and Kulla, with Ashikhmin's
+/// visibility term.
 struct Sheen {
   Vec3 to_viewer;
   float roughness;
   Rgb color;
-  float albedo = 1;  ///< An estimate.
+  float albedo = 1;  ///< An estimate, used only to choose among lobes.
 
   TWINRAY_HD float importance() const { return albedo; }
 

@@ -8,7 +8,8 @@
 
 namespace twinray::kernel {
 
-/// The colour of the fringe cos(2 pi * delay / wavelength), for a delay in nanometres. It is white at 0.
+/// The colour of the interference fringe cos(2 pi * delay / wavelength), where the delay is the optical path difference
+/// in nanometres. It is white at 0.
 ///
 /// The paper fits the CIE 1931 colour-matching curves with Gaussians over the wavenumber, one each for Y and Z and two
 /// for X, so that their Fourier transforms are damped cosines.
@@ -28,7 +29,8 @@ TWINRAY_HD Rgb fringe_color(float delay) {
   return response(delay * 1e-9f) / response(0);
 }
 
-/// The reflectance of a film, whose thickness is in nanometres, on a base that has the given reflectance head-on.
+/// The reflectance of a thin film on a base whose reflectance at normal incidence is `base_head_on`. The thickness is
+/// in nanometres.
 TWINRAY_HD_SHARED Rgb thin_film_reflectance(float cosine, float film_ior, float thickness, Rgb base_head_on) {
   const Fresnel top(cosine, film_ior);
   const Rgb root = sqrt(min(base_head_on, Rgb(0.9999f)));
@@ -36,7 +38,8 @@ TWINRAY_HD_SHARED Rgb thin_film_reflectance(float cosine, float film_ior, float 
   const Rgb amplitude = (film_ior - base_ior) / (film_ior + base_ior);
   const Rgb bottom = Schlick{amplitude * amplitude}(top.transmitted_cosine);
 
-  // What one trip down and up does to the wave's amplitude. Reflection off a denser base turns it over.
+  // One round trip through the film multiplies the wave's amplitude by this. Reflection off a denser base flips its
+  // sign.
   const Rgb sign(amplitude.r < 0 ? -1 : 1, amplitude.g < 0 ? -1 : 1, amplitude.b < 0 ? -1 : 1);
   const Rgb round_trip = sign * sqrt(top.reflectance * bottom);
   const float entering = 1 - top.reflectance;

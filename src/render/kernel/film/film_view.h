@@ -8,7 +8,8 @@
 
 namespace twinray::kernel {
 
-/// Counts samples of some kind, and remembers the first by sample index and then by pixel, whenever it was met.
+/// Counts faulty samples of one kind, and remembers the first of them. "First" means by sample index and then by pixel,
+/// so it does not depend on the order of tracing.
 struct SampleLog {
   Atomic64 count = 0;
   Atomic64 first = ~Atomic64{0};
@@ -25,11 +26,11 @@ struct SampleLog {
   bool operator==(const SampleLog&) const = default;
 };
 
-/// What tracing counts beside the image.
+/// The statistics that tracing gathers besides the image.
 struct TraceStats {
   Atomic64 rays = 0;
-  SampleLog not_a_number;
-  SampleLog saturated;
+  SampleLog not_a_number;  ///< Samples with a NaN, which count as black.
+  SampleLog saturated;     ///< Samples that were clamped to FixedSum::largest_term.
 
   TraceStats& operator+=(const TraceStats& other) {
     rays += other.rays;
@@ -41,28 +42,32 @@ struct TraceStats {
   bool operator==(const TraceStats&) const = default;
 };
 
-/// What one path brings to the film.
+/// One path's contribution to the film.
 struct alignas(16) SampleResult {
   Rgb radiance{0};
   uint32_t is_background = 0;  ///< 1 if the camera saw a transparent background.
 
-  /// Dimmed, if need be, until no channel is above `most`.
+  /// Returns the result scaled down, if necessary, so that no channel is above `most`.
   TWINRAY_HD SampleResult clamped_to(float most) const {
     const float largest = max_component(radiance);
     return {largest > most ? radiance * (most / largest) : radiance, is_background};
   }
 };
 
-/// Exact sums of samples: one plane for each channel, maybe as many for their squares, and a count for each pixel.
+/// The kernels' view of a film, in host or device memory. It accumulates samples exactly, and resolves them into means,
+/// variances and alpha.
 struct FilmView {
   static constexpr uint32_t channels = 3;
 
-  Span<FixedSum> sums;
-  Span<uint32_t> counts;
-  Span<uint32_t> background_counts;
-  Span<const uint32_t> chosen;  ///< The pixels that passes count along; if empty, all of them.
+  Span<FixedSum> sums;                 ///< A plane for each channel, and optionally three more for the sums of squares.
+  Span<uint32_t> counts;               ///< The number of samples in each pixel.
+  Span<uint32_t> background_counts;    ///< How many of those saw a transparent background.
+  Span<const uint32_t> active_pixels;  ///< The pixels that adaptive sampling still traces; if empty, all of them.
 
-  TWINRAY_HD uint32_t chosen_pixel(uint32_t index) const { return chosen.empty() ? index : chosen[index]; }
+  /// Converts a tile's pixel index to a pixel of the film.
+  TWINRAY_HD uint32_t active_pixel(uint32_t index) const {
+    return active_pixels.empty() ? index : active_pixels[index];
+  }
   TWINRAY_HD bool keeps_squares() const { return sums.size() > channels * counts.size(); }
 
   /// Adds result_of(sample) for the samples from `begin` to before `end`. Any number of threads may do so at once.
@@ -95,13 +100,14 @@ struct FilmView {
     if (background_count > 0) atomic_add(background_counts[pixel], background_count);
   }
 
-  /// Black if the pixel has no samples.
+  /// The mean of a pixel's samples, or black if it has none.
   TWINRAY_HD Rgb mean(uint32_t pixel) const {
     const double count = max(counts[pixel], 1U);
     return {sum(0, pixel).value() / count, sum(1, pixel).value() / count, sum(2, pixel).value() / count};
   }
 
-  /// Of the mean, if the samples were independent: they are stratified, so it errs high. It needs the squares.
+  /// Estimates the variance of a pixel's mean as if its samples were independent. They are stratified, so the estimate
+  /// errs high. The film must keep sums of squares.
   TWINRAY_HD Rgb variance(uint32_t pixel) const {
     const double count = max(counts[pixel], 1U);
     const auto of = [&](uint32_t channel) {
@@ -112,23 +118,26 @@ struct FilmView {
     return {of(0), of(1), of(2)};
   }
 
-  /// The variance of one sample over the square of the mean, with 0.01 added to that as in the relative MSE.
+  /// The relative variance of one sample, which drives adaptive sampling. As in the relative MSE, the divisor is the
+  /// squared mean plus 0.01.
   TWINRAY_HD float noise(uint32_t pixel) const {
     const Rgb value = mean(pixel);
     return twinray::mean(variance(pixel) / (value * value + 0.01f)) * static_cast<float>(counts[pixel]);
   }
 
-  TWINRAY_HD void add_statistics(uint32_t pixel, AovPixel& aov_pixels) const {
-    aov_pixels.samples = counts[pixel];
-    if (keeps_squares()) aov_pixels.variance = variance(pixel);
+  /// Fills in the AOVs that come from the film: the sample count, and the variance if the film keeps sums of squares.
+  TWINRAY_HD void add_statistics(uint32_t pixel, AovPixel& aovs) const {
+    aovs.samples = counts[pixel];
+    if (keeps_squares()) aovs.variance = variance(pixel);
   }
 
-  /// Writes a pixel's part of a pass. Under a transparent background, the alpha is that of all its samples.
-  TWINRAY_HD void copy_aov(uint32_t pixel, AovPixel aov_pixels, AovSlice slice, bool is_transparent,
-                           Span<uint32_t> pass) const {
-    add_statistics(pixel, aov_pixels);
-    if (is_transparent) aov_pixels.alpha = alpha(pixel);
-    memcpy(&pass[pixel * slice.channels], reinterpret_cast<const char*>(&aov_pixels) + slice.offset,
+  /// Writes one AOV of one pixel into `output`. With a transparent background, the alpha comes from all of the film's
+  /// samples and not from the first hits.
+  TWINRAY_HD void copy_aov(uint32_t pixel, AovPixel aovs, AovSlice slice, bool is_transparent,
+                           Span<uint32_t> output) const {
+    add_statistics(pixel, aovs);
+    if (is_transparent) aovs.alpha = alpha(pixel);
+    memcpy(&output[pixel * slice.channels], reinterpret_cast<const char*>(&aovs) + slice.offset,
            slice.channels * sizeof(uint32_t));
   }
 

@@ -5,15 +5,16 @@
 
 namespace twinray::kernel {
 
-/// A signed 128-bit number with a unit of 2^-48. Unlike a sum of floats, it does not depend on the order or grouping of
-/// its terms and never stalls: 2^32 terms of the largest size fit.
+/// The film's accumulator: a signed 128-bit fixed-point number with a unit of 2^-48. Unlike a sum of floats, it does
+/// not depend on the order or grouping of its terms, and does not lose small terms as it grows. 2^32 terms of the
+/// largest size fit.
 struct alignas(16) FixedSum {
   static constexpr float largest_term = 0x1p47f;
 
   Atomic64 low = 0;
   Atomic64 high = 0;
 
-  /// For a magnitude up to largest_term. What is smaller than the unit is cut off.
+  /// Converts a float whose magnitude is at most largest_term, truncating it to a whole number of units.
   TWINRAY_HD static FixedSum of(float value) {
     const auto bits = bit_cast<uint32_t>(value);
     const uint64_t significand = (bits & 0x7fffffU) | 0x800000U;
@@ -37,7 +38,7 @@ struct alignas(16) FixedSum {
     return *this;
   }
 
-  /// Other threads may add at the same time; the sum is whole once all have finished.
+  /// Adds a term while other threads may be doing the same. The sum is valid only once all of them have finished.
   TWINRAY_HD void add_atomically(const FixedSum& term) {
     const Atomic64 new_low = atomic_add(low, term.low) + term.low;
     if (const Atomic64 upper = term.high + (new_low < term.low ? 1 : 0); upper != 0) atomic_add(high, upper);

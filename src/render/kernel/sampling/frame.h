@@ -17,7 +17,7 @@ class Frame {
              z};
   }
 
-  /// With +X along another unit vector, at right angles to the first.
+  /// Makes the basis with the given +Z and +X, which must be perpendicular unit vectors.
   TWINRAY_HD Frame(Vec3 z, Vec3 x) : axes_{x, cross(z, x), z} {}
 
   TWINRAY_HD Vec3 x() const { return axes_.x; }

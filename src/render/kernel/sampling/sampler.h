@@ -41,9 +41,10 @@ TWINRAY_HD Word third_dimension(Word index) {
 
 }  // namespace sobol
 
-/// A point in the unit square, and a third number for a discrete choice, which is stratified together with it.
+/// The random numbers of one sampler dimension: a 2D sample, and a 1D sample for a discrete choice. The three numbers
+/// are stratified together.
 struct Draw {
-  Vec2 point;       ///< From 0 to just under 1.
+  Vec2 point;       ///< Each coordinate is in [0, 1).
   uint32_t choice;  ///< A fraction of 2^32: 24 bits would be too few to choose among millions of lights.
 
   TWINRAY_HD static float to_unit(uint32_t fraction) { return static_cast<float>(fraction >> 8) * 0x1p-24f; }
@@ -51,10 +52,10 @@ struct Draw {
   TWINRAY_HD float unit_choice() const { return to_unit(choice); }
 };
 
-/// Decides for the first of two things with the given chance, and stretches `random` so that it can decide again.
-TWINRAY_HD bool choose_first(float chance, float& random) {
-  const bool is_first = random < chance;
-  random = min(is_first ? random / chance : (random - chance) / (1 - chance), 1 - unit_roundoff);
+/// Returns true with the given probability, and remaps `random` to [0, 1) so that it can be used again.
+TWINRAY_HD bool choose_first(float probability, float& random) {
+  const bool is_first = random < probability;
+  random = min(is_first ? random / probability : (random - probability) / (1 - probability), 1 - unit_roundoff);
   return is_first;
 }
 
@@ -67,13 +68,13 @@ class Sampler {
   TWINRAY_HD Sampler(uint32_t seed, uint32_t pixel, uint32_t sample)
       : pixel_key_(mix_bits(mix_bits(pixel) + mix_bits(~seed))), reversed_sample_(reverse_bits(sample)) {}
 
-  /// As fractions of 2^32: for one dimension, or for several side by side.
+  /// The numbers of a Draw as fractions of 2^32. `Word` is an integer for one dimension, or a SIMD vector for several.
   template <typename Word>
   struct Fractions {
     Word x, y, choice;
   };
 
-  /// Whatever part of the result goes unused costs nothing.
+  /// Computes the numbers of a dimension. The compiler removes the work for any that the caller does not use.
   template <typename Word>
   TWINRAY_HD Fractions<Word> fractions(Word dimension) const {
     const Word order_key = mix_bits(pixel_key_ + dimension * 0x9e3779b9U);
@@ -89,7 +90,7 @@ class Sampler {
     return Draw::of(x, y, choice);
   }
 
-  /// Unstratified bits, for as many decisions as a ray may need.
+  /// Returns 32 unstratified random bits, to seed a hash where a ray needs any number of decisions, as in alpha tests.
   TWINRAY_HD uint32_t key(uint32_t dimension) const {
     return mix_bits(mix_bits(pixel_key_ ^ dimension * 0x85ebca6bU) + reversed_sample_);
   }
@@ -100,8 +101,8 @@ class Sampler {
     return (key ^ key >> 15) * 0x846ca68bU + 1;
   }
 
-  /// Takes reversed digits and returns them in order, each flipped by a hash of those before it. The constants are
-  /// from Vegdahl, "Building a Better LK Hash" (2021).
+  /// Owen scrambling: takes reversed digits and returns them in order, each flipped by a hash of those before it. The
+  /// constants are from Vegdahl, "Building a Better LK Hash" (2021).
   template <typename Word>
   TWINRAY_HD static Word scramble(Word digits, Word key) {
     digits ^= digits * 0x3d20adeaU;
@@ -115,22 +116,23 @@ class Sampler {
   uint32_t reversed_sample_;
 };
 
-/// What each dimension is for. The camera and every bounce own a block of fixed size, so that a path's later numbers
-/// do not depend on what it used before. The blocks have room to spare.
+/// The layout of the sampler's dimensions. The camera and every bounce own a block of fixed size, so that a path's
+/// later numbers do not depend on how many it used before. The blocks have room to spare.
 namespace dimension {
 
 inline constexpr uint32_t block = 8;
-inline constexpr uint32_t filter = 0;  ///< Its choice is the time.
+inline constexpr uint32_t filter = 0;  ///< The pixel filter. The draw's `choice` is the time, for motion blur.
 inline constexpr uint32_t lens = 1;
 
 TWINRAY_HD uint32_t first_of(uint32_t bounce) { return (bounce + 1) * block; }
 
 }  // namespace dimension
 
-/// The dimensions within a bounce's block.
+/// The dimensions within a bounce's block: for next-event estimation (NEE), BSDF or phase function sampling, Russian
+/// roulette, the free-flight distance in a medium, and the choice of a mixed material's part.
 enum class Purpose : uint32_t { light, scatter, roulette, flight, mix };
 
-/// The random numbers of one bounce. The GPU makes each as it is asked for, and the CPU the whole block at once.
+/// The random numbers of one bounce. The GPU computes each on demand, and the CPU computes the whole block with SIMD.
 class BounceDraws {
  public:
 #ifdef __CUDACC__

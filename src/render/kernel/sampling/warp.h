@@ -7,6 +7,7 @@
 
 namespace twinray::kernel {
 
+/// Converts polar coordinates, with the angle in whole turns.
 TWINRAY_HD Vec2 on_circle(float radius, float turns) {
   const auto [sine, cosine] = portable::sin_cos_turns(turns);
   return {radius * cosine, radius * sine};
@@ -23,22 +24,22 @@ struct Cone {
 
   TWINRAY_HD float solid_angle() const { return 2 * pi * versine; }
 
-  /// Evenly over the solid angle.
+  /// Samples a direction uniformly over the cone's solid angle.
   TWINRAY_HD Vec3 sample(Vec2 random) const {
     const float drop = versine * random.x;
     return {on_circle(sqrt(drop * (2 - drop)), random.y), 1 - drop};
   }
 };
 
-/// The weights of two corners of a triangle, evenly over its area (Heitz, "A Low-Distortion Map Between Triangle and
-/// Square", 2019).
+/// Samples a triangle uniformly by area, and returns two barycentric coordinates (Heitz, "A Low-Distortion Map Between
+/// Triangle and Square", 2019).
 TWINRAY_HD Vec2 sample_triangle(Vec2 random) {
   const float half_smaller = min(random.x, random.y) / 2;
   return random - half_smaller;
 }
 
-/// The weight of a sample drawn with density `own` that another strategy would draw with density `other` (Veach's
-/// power heuristic). An infinite density stands for a strategy that had no choice.
+/// The multiple importance sampling (MIS) weight, by Veach's power heuristic, of a sample that was drawn with the pdf
+/// `own` and that the other strategy would draw with the pdf `other`. An infinite pdf stands for a delta distribution.
 TWINRAY_HD float mis_weight(float own, float other) { return own == infinity ? 1 : 1 / (1 + square(other / own)); }
 
 }  // namespace twinray::kernel

@@ -1,21 +1,23 @@
 #pragma once
 
-#include <cmath>
 #include <glm/geometric.hpp>
+
+#include <cmath>
 #include <random>
 
 #include "base/math/vector.h"
 
 namespace twinray::test {
 
-/// The same atmosphere as the baked sky's, at 560 nm, solved by brute force: paths, with no table or approximation.
+/// A reference for the baked sky: the same atmosphere at 560 nm, solved by volumetric path tracing with no table or
+/// approximation.
 class TracedSky {
  public:
   // NOLINTNEXTLINE(bugprone-random-generator-seed): every run must trace the same paths.
   TracedSky(double haze_depth, double ground_albedo, DVec3 to_sun)
       : haze_(haze_depth / 1.2 * 550 / 560), ground_albedo_(ground_albedo), to_sun_(to_sun) {}
 
-  /// Under a sun of unit irradiance, for an eye `height` kilometres up the Y axis.
+  /// Estimates the radiance under a sun of unit irradiance, for an eye `height` kilometres up the Y axis.
   double radiance(double height, DVec3 direction, int path_count) {
     double total = 0;
     for (int path = 0; path < path_count; ++path) total += trace({0, ground + height, 0}, direction);
@@ -28,7 +30,7 @@ class TracedSky {
   static constexpr double full_turn = 2 * std::numbers::pi;
 
   struct Medium {
-    double air, peak, even, extinction;
+    double air, peak, isotropic, extinction;
   };
 
   Medium medium_at(DVec3 point) const {
@@ -65,20 +67,20 @@ class TracedSky {
 
   static double scattering(const Medium& medium, double cosine) {
     const double peak = (1 - 0.64) / std::pow(1 + 0.64 - 1.6 * cosine, 1.5);
-    return (medium.air * 0.75 * (1 + square(cosine)) + medium.peak * peak + medium.even) / (2 * full_turn);
+    return (medium.air * 0.75 * (1 + square(cosine)) + medium.peak * peak + medium.isotropic) / (2 * full_turn);
   }
 
   double random() { return std::ldexp(static_cast<double>(engine_()), -32); }
 
-  DVec3 turn(DVec3 axis, double cosine) {
+  DVec3 sample_around(DVec3 axis, double cosine) {
     const DVec3 side = glm::normalize(glm::cross(axis, DVec3(0.36, 0.48, 0.8)));
     const double angle = full_turn * random();
     return axis * cosine +
            (side * std::cos(angle) + glm::cross(axis, side) * std::sin(angle)) * sqrt(max(1 - square(cosine), 0.0));
   }
 
-  /// By delta tracking. Beyond `end` if the ray gets there.
-  double fly(DVec3 point, DVec3 direction, double end) {
+  /// Samples a free-flight distance by delta tracking. It is at least `end` if the ray gets there without a collision.
+  double sample_free_flight(DVec3 point, DVec3 direction, double end) {
     const double majorant = 0.015 + haze_;
     for (double distance = 0;;) {
       distance -= std::log(1 - random()) / majorant;
@@ -90,27 +92,27 @@ class TracedSky {
     double radiance = 0;
     for (double weight = 1; weight > 1e-3;) {
       const End end = end_of(point, direction);
-      const double distance = fly(point, direction, end.distance);
+      const double distance = sample_free_flight(point, direction, end.distance);
       if (distance >= end.distance) {
         if (!end.is_ground) break;
         const DVec3 up = glm::normalize(point + direction * end.distance);
         point = up * (ground + 1e-6);
         weight *= ground_albedo_;
         radiance += weight * sunlight_at(point) * max(glm::dot(up, to_sun_), 0.0) / std::numbers::pi;
-        direction = turn(up, sqrt(random()));
+        direction = sample_around(up, sqrt(random()));
         continue;
       }
       point += direction * distance;
       const Medium medium = medium_at(point);
       radiance += weight * sunlight_at(point) * scattering(medium, glm::dot(direction, to_sun_)) / medium.extinction;
 
-      const double total = medium.air + medium.peak + medium.even;
+      const double total = medium.air + medium.peak + medium.isotropic;
       const double choice = random() * total;
       double cosine = 2 * random() - 1;
       if (choice < medium.peak) cosine = (1 + 0.64 - square((1 - 0.64) / (1 + 0.8 * cosine))) / 1.6;
       if (choice > total - medium.air) weight *= 0.75 * (1 + square(cosine));
       weight *= total / medium.extinction;
-      direction = turn(direction, cosine);
+      direction = sample_around(direction, cosine);
     }
     return radiance;
   }

@@ -7,8 +7,8 @@
 #include <algorithm>
 
 #include "base/image/identity.h"
-#include "render/flatten/traced_sky.h"
 #include "render/sky/daylight.h"
+#include "render/sky/traced_sky.h"
 
 namespace twinray {
 namespace {
@@ -24,12 +24,12 @@ DVec3 direction_of(double elevation, double azimuth) {
   return {level * std::sin(azimuth * degree), std::sin(elevation * degree), -level * std::cos(azimuth * degree)};
 }
 
-Rgb look(const Image& map, float elevation, float azimuth) {
+Rgb texel_towards(const Image& map, float elevation, float azimuth) {
   return map.at(static_cast<uint32_t>((0.5f + azimuth / 360) * static_cast<float>(map.width())),
                 static_cast<uint32_t>((0.5f - elevation / 180) * static_cast<float>(map.height())));
 }
 
-/// On level ground, from the sun and the upper half of the map.
+/// The irradiance on level ground, from the sun and the upper half of the map.
 Rgb irradiance_of(const BakedSky& sky) {
   const Image& map = sky.radiance;
   DVec3 total(sky.sun_irradiance * sky.to_sun.y);
@@ -56,12 +56,13 @@ TEST(Sky, AgreesWithPathTracing) {
 
     for (const auto& [elevation, azimuth] : {std::pair{40.0, 20.0}, {8, 0}, {3, 90}, {20, 180}, {-10, 60}}) {
       const DVec3 direction = direction_of(elevation, azimuth);
-      const skylight::View view{of.height, static_cast<float>(direction.y), static_cast<float>(to_sun.y),
-                                static_cast<float>(-direction_of(0, azimuth).z)};
-      const skylight::Glow glow = daylight.glow(atmosphere.look(view.height, view.cosine, 64), view);
-      const Spectrum radiance = glow.air * skylight::air_phase(view.alignment()) +
-                                glow.peak * skylight::peak_phase(view.alignment()) + glow.even +
-                                glow.ground * of.albedo;
+      const skylight::ViewRay view{of.height, static_cast<float>(direction.y), static_cast<float>(to_sun.y),
+                                   static_cast<float>(-direction_of(0, azimuth).z)};
+      const skylight::InScattering scattered =
+          daylight.in_scattering(atmosphere.march_ray(view.height, view.cosine, 64), view);
+      const Spectrum radiance = scattered.air * skylight::air_phase(view.cos_to_sun()) +
+                                scattered.peak * skylight::peak_phase(view.cos_to_sun()) + scattered.isotropic +
+                                scattered.ground * of.albedo;
       const double expected = traced.radiance(of.height, direction, 40'000);
       EXPECT_NEAR(radiance[green_band], expected, of.tolerance * expected + 1e-9)
           << "sun at " << of.sun_elevation << ", looking at " << elevation << ", " << azimuth;
@@ -70,7 +71,7 @@ TEST(Sky, AgreesWithPathTracing) {
 }
 
 TEST(Sky, TheSunDimsByBeersLaw) {
-  // Straight up, each coefficient counts for its scale height: 0.1009 of air, 0.0313 of ozone and the haze.
+  // Straight up, the optical depths are 0.1009 for air, 0.0313 for ozone and 0.1964 for this haze.
   EXPECT_NEAR(skylight::Atmosphere(0.2f).direct_transmittance(0, 1)[green_band], std::exp(-0.1322 - 0.1964), 0.002);
 
   const auto sun = [](float elevation, float haze) {
@@ -109,17 +110,17 @@ TEST(Sky, TheGroundReflectsWhatTheSunAndTheMapGiveIt) {
   for (const float haze : {0.0f, 1.0f, 10.0f}) {
     const Rgb albedo(0.6f, 0.3f, 0.1f);
     const BakedSky sky = bake_sky({.haze = haze, .ground_albedo = albedo, .altitude = 0});
-    const Rgb ratio = look(sky.radiance, -80, 0) / (albedo * inv_pi * irradiance_of(sky));
+    const Rgb ratio = texel_towards(sky.radiance, -80, 0) / (albedo * inv_pi * irradiance_of(sky));
     EXPECT_LT(max_component(abs(ratio - 1.0f)), haze < 10 ? 0.03f : 0.08f) << haze;
   }
 }
 
 TEST(Sky, NoonAndTwilightAreBlueAndSunsetIsRed) {
-  const Rgb noon = look(bake_sky({.sun_elevation = 60, .sun_azimuth = 0}).radiance, 45, 170);
+  const Rgb noon = texel_towards(bake_sky({.sun_elevation = 60, .sun_azimuth = 0}).radiance, 45, 170);
   EXPECT_TRUE(noon.z > 1.5f * noon.y && noon.y > 1.5f * noon.x);
-  const Rgb sunset = look(bake_sky({.sun_elevation = 0, .sun_azimuth = 0}).radiance, 1, 0);
+  const Rgb sunset = texel_towards(bake_sky({.sun_elevation = 0, .sun_azimuth = 0}).radiance, 1, 0);
   EXPECT_TRUE(sunset.x > 1.5f * sunset.y && sunset.y > 1.5f * sunset.z);
-  const Rgb twilight = look(bake_sky({.sun_elevation = -6}).radiance, 80, 0);
+  const Rgb twilight = texel_towards(bake_sky({.sun_elevation = -6}).radiance, 80, 0);
   EXPECT_TRUE(twilight.z > 1.5f * twilight.y && twilight.y > twilight.x);
   EXPECT_LT(twilight.y, noon.y / 500);
 }

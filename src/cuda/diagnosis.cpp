@@ -1,4 +1,4 @@
-#include "cuda/runtime/diagnosis.h"
+#include "cuda/diagnosis.h"
 
 #include <fmt/format.h>
 

@@ -4,42 +4,42 @@
 #include <numeric>
 #include <set>
 
-#include "render/bvh/binary_tree.h"
+#include "render/bvh/binary_bvh.h"
 #include "render/bvh/boxes.h"
 #include "render/bvh/refit.h"
 
 namespace twinray::test {
 namespace {
 
-uint32_t depth_of(const WideBvh& tree, uint32_t index = 0) {
-  const kernel::WideNode& node = tree.nodes[index];
+uint32_t depth_of(const WideBvh& bvh, uint32_t index = 0) {
+  const kernel::WideNode& node = bvh.nodes[index];
   uint32_t deepest = 0;
   for (uint32_t child = 0; child < count_bits(node.contents & kernel::WideNode::child_bits); ++child) {
-    deepest = max(deepest, depth_of(tree, node.first_child + child));
+    deepest = max(deepest, depth_of(bvh, node.first_child + child));
   }
   return deepest + 1;
 }
 
-TEST(Tree, HoldsEachBoxOnceAndStaysWithinTheStackWhateverTheGeometry) {
+TEST(Bvh, HoldsEachBoxOnceAndStaysWithinTheStackWhateverTheGeometry) {
   for (const uint32_t count : {0, 1, 2, 9, 200, 6000}) {
     for (const std::vector<Bounds>& boxes : awkward_boxes(count)) {
       std::multiset<uint32_t> expected;
       for (uint32_t index = 0; index < boxes.size(); ++index) {
         if (!boxes[index].is_empty()) expected.insert(index);
       }
-      const WideBvh tree = build_bvh(boxes);
-      EXPECT_LE(depth_of(tree), kernel::max_tree_depth);
-      EXPECT_EQ(std::multiset(tree.primitives.begin(), tree.primitives.end()), expected);
+      const WideBvh bvh = build_bvh(boxes);
+      EXPECT_LE(depth_of(bvh), kernel::max_tree_depth);
+      EXPECT_EQ(std::multiset(bvh.primitives.begin(), bvh.primitives.end()), expected);
     }
   }
 }
 
-TEST(Tree, DoesNotDependOnTheThreads) {
+TEST(Bvh, DoesNotDependOnTheThreads) {
   const std::vector<Bounds> boxes = scattered_boxes(50000);
   EXPECT_TRUE(are_identical(tbb::task_arena(1).execute([&] { return build_bvh(boxes); }), build_bvh(boxes)));
 }
 
-TEST(Tree, OfAModelIsAsTightOnAVastGround) {
+TEST(Bvh, AVastGroundPlaneDoesNotLoosenAModelsNodes) {
   const auto area_of_small_nodes = [](std::span<const Bounds> boxes) {
     const std::vector<Bounds> nodes = bounds_of_nodes(build_bvh(boxes), boxes);
     return std::transform_reduce(nodes.begin() + 1, nodes.end(), 0.0, std::plus(), bvh::half_area);
@@ -50,7 +50,7 @@ TEST(Tree, OfAModelIsAsTightOnAVastGround) {
   EXPECT_LT(area_of_small_nodes(boxes), 1.3 * alone);
 }
 
-TEST(Tree, RefittingAboveALeafIsRefittingAll) {
+TEST(Bvh, RefittingALeafsAncestorsEqualsAFullRefit) {
   std::vector<Bounds> boxes = scattered_boxes(3000);
   WideBvh whole = build_bvh(boxes);
   WideBvh in_part = whole;

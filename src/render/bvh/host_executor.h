@@ -13,9 +13,8 @@
 
 namespace twinray::bvh {
 
-/// A machine runs the steps that trees are built in. This one has the host's threads, and cuda/ has one for the GPU.
-/// Only a step may look into a machine's arrays.
-class HostMachine {
+/// The executor that runs the BVH builder on the CPU's threads. Its functions define the interface of an executor.
+class HostExecutor {
  public:
   template <typename T>
   class Array {
@@ -38,40 +37,41 @@ class HostMachine {
     std::unique_ptr<T, Free> items_;
   };
 
-  /// Its items have no values yet.
+  /// Returns an array of uninitialised items.
   template <typename T>
-  static Array<T> make(uint32_t size) {
+  static Array<T> allocate(uint32_t size) {
     return Array<T>(size);
   }
 
-  /// Something with data(), through which steps can read the items.
+  /// Makes host data readable by the steps. The result has a data() function; here it needs no copy.
   template <typename T>
-  static std::span<const T> put(std::span<const T> items) {
+  static std::span<const T> upload(std::span<const T> items) {
     return items;
   }
 
+  /// Copies the first `count` items to the host.
   template <typename T>
-  static std::vector<T> get(Span<T> items, uint32_t count) {
+  static std::vector<T> download(Span<T> items, uint32_t count) {
     return {items.data(), items.data() + count};
   }
 
   /// Calls step(index) for each index below the count, in any order.
   static void for_each(uint32_t count, auto step) {
     tbb::parallel_for(tbb::blocked_range(0U, count, 128), [&](const auto& range) {
-      const auto own = step;  // What it holds can then stay in registers.
+      const auto own = step;  // A local copy lets the captures stay in registers.
       for (uint32_t index = range.begin(); index < range.end(); ++index) own(index);
     });
   }
 
-  /// Replaces each of the first counts, and the one after them, by the sum of those before it. Returns the last.
-  static uint32_t add_up(Span<uint32_t> counts, uint32_t size) {
+  /// Replaces the first `size` + 1 counts by their exclusive prefix sum, and returns the total of the first `size`.
+  static uint32_t exclusive_scan(Span<uint32_t> counts, uint32_t size) {
     uint32_t sum = 0;
     for (uint32_t index = 0; index < size; ++index) sum += std::exchange(counts[index], sum);
     return counts[size] = sum;
   }
 
-  /// The indices of the codes, by rising code and then by index.
-  static Array<uint32_t> order_of(Array<MortonCode> codes) {
+  /// Returns the indices of the codes, sorted by code and then by index.
+  static Array<uint32_t> sorted_indices(Array<MortonCode> codes) {
     struct Entry {
       uint64_t upper_half;
       uint32_t index;

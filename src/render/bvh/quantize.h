@@ -2,22 +2,25 @@
 
 #include "render/kernel/accel/wide_node.h"
 
+// A wide node stores its slots' AABBs as 8-bit coordinates on a grid over its own AABB.
+
 namespace twinray::bvh {
 
 using SlotBoxes = Bounds[kernel::WideNode::slots];
 
-/// The bits of a cell size, with the lower 16 clear, of which 255 span the interval.
-TWINRAY_HD uint32_t cell_spanning(double lower, double upper) {
+/// Returns the bits of a float cell size such that 255 cells cover the interval. It is rounded up to clear the low 16
+/// bits, which a node does not always store.
+TWINRAY_HD uint32_t cell_size_bits(double lower, double upper) {
   const auto size = static_cast<float>(max((upper - lower) / 255, 0x1p-60));
   return (bit_cast<uint32_t>(size) + 0x10000U) & 0xffff0000U;
 }
 
-/// Lays the node's grid over the boxes of its slots, and returns the box around them.
-TWINRAY_HD Bounds fit_node(kernel::WideNode& node, const SlotBoxes& boxes) {
+/// Sets the node's grid, rounds the slots' boxes outwards onto it, and returns the exact union of the boxes.
+TWINRAY_HD Bounds quantize_node(kernel::WideNode& node, const SlotBoxes& boxes) {
   Bounds bounds;
   for (const Bounds& box : boxes) bounds.extend(box);
   if (bounds.is_empty()) return bounds;
-  const auto cell_bits = [&](int axis) { return cell_spanning(bounds.lower[axis], bounds.upper[axis]); };
+  const auto cell_bits = [&](int axis) { return cell_size_bits(bounds.lower[axis], bounds.upper[axis]); };
   node.origin = bounds.lower;
   node.cell_x = bit_cast<float>(cell_bits(0));
   node.cells_yz = cell_bits(1) >> 16 | cell_bits(2);
