@@ -34,7 +34,7 @@ __global__ void accumulate(const __grid_constant__ Batch batch) {
   const uint32_t begin = thread_index() % runs_per_pixel * run_length;
   const uint32_t end = min(begin + run_length, tile.sample_count);
   work_on([&] { return pixel * tile.sample_count + begin; });
-  batch.film.add_samples(batch.film.chosen_pixel(tile.first_pixel + pixel), tile.first_sample + begin,
+  batch.film.add_samples(batch.film.active_pixel(tile.first_pixel + pixel), tile.first_sample + begin,
                          tile.first_sample + end, *batch.stats, [&](uint32_t sample) {
                            return batch.results[pixel * tile.sample_count + (sample - tile.first_sample)];
                          });

@@ -32,9 +32,9 @@ LightCluster shining_from_panel(Vec3 center, float radius, Vec3 normal, bool bot
 /// Makes the lights of one emitting shape.
 class EmitterBuilder {
  public:
-  EmitterBuilder(const PlacedShape& shape, uint32_t object, const Course& course, const kernel::SceneView& scene)
+  EmitterBuilder(const PlacedShape& shape, uint32_t object, const MotionTrack& track, const kernel::SceneView& scene)
       : shape_(shape),
-        course_(course),
+        track_(track),
         scene_(scene),
         object_index_(object),
         object_(scene.objects[object]),
@@ -62,7 +62,7 @@ class EmitterBuilder {
       const double rough_area = analytic.area * (radii.x * radii.y + radii.y * radii.z + radii.z * radii.x) / 3;
       list.add(light, rough_area * mean_brightness(0, 1024), shining_all_round(center, radius));
     }
-    if (course_.moves()) list.set_in_motion(course_, shape_.own_bounds());
+    if (track_.moves()) list.set_in_motion(track_, shape_.own_bounds());
   }
 
  private:
@@ -100,14 +100,14 @@ class EmitterBuilder {
       LightCluster cluster{};
       if (const auto triangle = part.triangle(index)) {
         const Triangle own = part.mesh->triangle(index);
-        light.triangle = course_.moves() ? own : *triangle;
+        light.triangle = track_.moves() ? own : *triangle;
         plane = kernel::TriangleLight::plane_of(*triangle, own, object_);
         const Vec3 center = triangle->bounds().center();
         const Vec3 reaches(length(triangle->a - center), length(triangle->b - center), length(triangle->c - center));
         cluster = shining_from_panel(center, max_component(reaches), plane.normal, both_sides_);
       }
       list.add(kernel::Light::of(light), sides() * (plane.area * max(levels[index], least)), cluster);
-      if (course_.moves()) list.set_in_motion(course_, light.triangle.bounds());
+      if (track_.moves()) list.set_in_motion(track_, light.triangle.bounds());
     }
   }
 
@@ -130,7 +130,7 @@ class EmitterBuilder {
   }
 
   const PlacedShape& shape_;
-  Course course_;
+  MotionTrack track_;
   const kernel::SceneView& scene_;
   uint32_t object_index_;
   const kernel::Object& object_;
@@ -198,13 +198,13 @@ void LightList::add(const Light& light, const Affine& transform) {
   std::visit([&](const auto& kind) { convert(kind, transform, *this); }, light);
 }
 
-void LightList::add(const PlacedShape& shape, uint32_t object, const Course& course, const kernel::SceneView& scene) {
-  EmitterBuilder(shape, object, course, scene).add_to(*this);
+void LightList::add(const PlacedShape& shape, uint32_t object, const MotionTrack& track, const kernel::SceneView& scene) {
+  EmitterBuilder(shape, object, track, scene).add_to(*this);
 }
 
-void LightList::set_in_motion(const Course& course, const Bounds& own) {
-  lights.back().track = course.track;
-  const Bounds swept = course.sweep(own);
+void LightList::set_in_motion(const MotionTrack& track, const Bounds& own) {
+  lights.back().track = track.track;
+  const Bounds swept = track.sweep(own);
   clusters.back() = shining_all_round(swept.center(), length(swept.size()) / 2);
   clusters.back().size = 1;
 }

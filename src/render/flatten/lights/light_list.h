@@ -18,10 +18,10 @@ struct LightList {
   void add(const Light& light, const Affine& transform);
 
   /// Converts an emitting shape, whose object and material are in the flat scene already.
-  void add(const PlacedShape& shape, uint32_t object, const Course& course, const kernel::SceneView& scene);
+  void add(const PlacedShape& shape, uint32_t object, const MotionTrack& track, const kernel::SceneView& scene);
 
   /// Gives the last light motion blur. It must have been added as it is in its own space, within the given box.
-  void set_in_motion(const Course& course, const Bounds& own);
+  void set_in_motion(const MotionTrack& track, const Bounds& own);
 };
 
 }  // namespace twinray

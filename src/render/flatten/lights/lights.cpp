@@ -17,10 +17,10 @@ void add_kind(size_t kind, LightList& list, const Placements& placements, const 
   for (size_t index = 0; index < placements.lights.size(); ++index) {
     const PlacedLight& placed = placements.lights[index];
     if (placed.light.index() != kind) continue;
-    const Course course = Course::of(static_cast<uint32_t>(placements.shapes.size() + index), arrays);
+    const MotionTrack track = MotionTrack::of(static_cast<uint32_t>(placements.shapes.size() + index), arrays);
     const uint32_t count = list.size();
-    list.add(placed.light, course.moves() ? Affine() : placed.world_from_light);
-    if (course.moves() && list.size() > count) list.set_in_motion(course, {Vec3(0), Vec3(0)});
+    list.add(placed.light, track.moves() ? Affine() : placed.world_from_light);
+    if (track.moves() && list.size() > count) list.set_in_motion(track, {Vec3(0), Vec3(0)});
   }
 }
 
@@ -116,7 +116,7 @@ kernel::KernelFeatures flatten_lights(const Placements& placements, std::span<co
     if (!emits(placements.shapes[index])) continue;
     first_lights.resize(scene.objects.size());
     first_lights[object_indices[index]] = list.size();
-    list.add(placements.shapes[index], object_indices[index], Course::of(index, flat.arrays), scene);
+    list.add(placements.shapes[index], object_indices[index], MotionTrack::of(index, flat.arrays), scene);
   }
 
   LightTree tree;
