@@ -247,7 +247,8 @@ class Renderer::Implementation {
     if (is_due()) scheduler_.gather_on_primary();  // It may find that a device has failed, and some samples are gone.
     if (is_due()) {
       scheduler_.set_active_pixels(find_unconverged_pixels(scheduler_.coverage(), scheduler_.coverage().traced.end(),
-                                     scheduler_.primary().noise(), flat().constants.film, region_.noise_threshold));
+                                                           scheduler_.primary().noise(), flat().constants.film,
+                                                           region_.noise_threshold));
     }
     return next_convergence_check(scheduler_.coverage().traced.complete_spp());
   }

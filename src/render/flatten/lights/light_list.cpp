@@ -198,7 +198,8 @@ void LightList::add(const Light& light, const Affine& transform) {
   std::visit([&](const auto& kind) { convert(kind, transform, *this); }, light);
 }
 
-void LightList::add(const PlacedShape& shape, uint32_t object, const MotionTrack& track, const kernel::SceneView& scene) {
+void LightList::add(const PlacedShape& shape, uint32_t object, const MotionTrack& track,
+                    const kernel::SceneView& scene) {
   EmitterBuilder(shape, object, track, scene).add_to(*this);
 }
 
