@@ -10,7 +10,7 @@ MotionTrack MotionTrack::of(uint32_t track, const FlatArrays& arrays) {
   return {track, {&arrays.motion_keys[first_key], segments + 1}};
 }
 
-Bounds MotionTrack::sweep(const Bounds& own) const { return sweep_of(keys, own); }
+Bounds MotionTrack::sweep(const Bounds& own) const { return swept_bounds(keys, own); }
 
 void flatten_motion(const Placements& placements, const Shutter& shutter, FlatArrays& arrays) {
   std::vector<kernel::Track> tracks;
