@@ -1,5 +1,5 @@
 // Measures the viewer, in its real window: new frames a second while orbiting, and the time from an edit until its
-// first frame is on the screen. It then checks the picture against a headless render.
+// first frame is on the screen. It then checks the image against a headless render.
 
 #include <fmt/format.h>
 #include <glad/gl.h>
@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "app/flags/render_flags.h"
+#include "app/session/setup/console.h"
 #include "app/session/setup/devices.h"
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/edit/survey.h"
@@ -38,16 +39,17 @@ class Benchmark {
     const RenderSettings& settings = workspace_.document.scene().settings;
     print_result(
         fmt::format("{}, {}x{}, {} bounces, on {}, with frames {}; OpenGL is {}\n", workspace_.file.name(),
-                    settings.width, settings.height, settings.max_bounces, frame().own.device_name,
-                    std::holds_alternative<DevicePixels>(frame().own.pixels) ? "through interop" : "from the host",
+                    settings.width, settings.height, settings.max_bounces, frame().primary.device_name,
+                    std::holds_alternative<DevicePixels>(frame().primary.pixels) ? "through interop" : "from the host",
                     reinterpret_cast<const char*>(glGetString(GL_RENDERER))));
   }
 
-  /// To and fro, moved as often as a mouse reports. A frame counts if it is whole and of a new view.
+  /// Orbits back and forth, moving the view as often as a mouse reports. A frame counts if it shows a new view and
+  /// every pixel has a sample.
   void orbit_for_a_while() {
     const Camera start = workspace_.movable_camera();
     const Stopwatch clock;
-    std::vector<double> gaps;
+    std::vector<double> errors;
     {
       const std::jthread mouse([&](const std::stop_token& stop) {
         for (; !stop.stop_requested(); std::this_thread::sleep_for(between_mouse_reports)) {
@@ -58,19 +60,20 @@ class Benchmark {
       uint64_t serial = frame().serial;
       for (Stopwatch since_frame; clock.seconds() < seconds_of_orbit;) {
         application_.step();
-        if (frame().own.progress.complete_spp == 0 || std::exchange(serial, frame().serial) == frame().serial) continue;
+        if (frame().primary.progress.complete_spp == 0 || std::exchange(serial, frame().serial) == frame().serial)
+          continue;
         glFinish();
-        gaps.push_back(std::exchange(since_frame, {}).seconds());
+        errors.push_back(std::exchange(since_frame, {}).seconds());
       }
     }
     print_result(fmt::format("Orbiting: {:.1f} new frames a second, at 1/{} of the resolution\n",
-                             static_cast<double>(gaps.size()) / clock.seconds(), frame().divisor));
-    if (!gaps.empty()) print_times("Between those frames", gaps);
+                             static_cast<double>(errors.size()) / clock.seconds(), frame().divisor));
+    if (!errors.empty()) print_times("Between those frames", errors);
     workspace_.inbox.run_tasks();
     workspace_.viewpoint.choose({});
   }
 
-  /// On shapes from all over the scene's list, and on the one with the most triangles.
+  /// Times edits to shapes from all over the scene's list, and to the shape with the most triangles.
   void edit_shapes() {
     const Snapshot scene = workspace_.document.snapshot();
     const std::vector<PlacedShape> shapes = place(*scene).shapes;
@@ -94,11 +97,11 @@ class Benchmark {
     print_times("Its next moves", largest_moves);
   }
 
-  bool picture_is_right() {
+  bool matches_headless_render() {
     workspace_.edit("Finish", [](Scene& scene, NodePath& /*selection*/) { scene.settings.spp = 4; });
     show_while([&] { return !rendering().is_up_to_date() || !frame().is_final; });
     std::shared_ptr<const RenderResult> shown;
-    workspace_.rendering.thread().capture([&](auto outcome, const Snapshot& /*scene*/) { shown = std::move(outcome); });
+    workspace_.rendering.thread().capture([&](auto result, const Snapshot& /*scene*/) { shown = std::move(result); });
     show_while([&] { return !shown; });
 
     Renderer headless(Device::cpu);
@@ -110,7 +113,7 @@ class Benchmark {
   }
 
  private:
-  const Rendering& rendering() const { return workspace_.rendering; }
+  const RenderController& rendering() const { return workspace_.rendering; }
   const Frame& frame() const { return rendering().frame().value(); }
 
   void show_while(const std::function<bool()>& condition) {
@@ -132,18 +135,19 @@ class Benchmark {
   double time_move() {
     return time_edit([&](Scene& scene, const NodePath& path) {
       Node node = scene.node(path.back());
-      node.transform = moved(scene, path, {0, pivot_distance(workspace_.movable_camera()) / 1000, 0});
+      node.transform = translated_transform(scene, path, {0, pivot_distance(workspace_.movable_camera()) / 1000, 0});
       scene.set_node(path.back(), node);
     });
   }
 
-  /// The edit interrupts a render that is under way.
+  /// Returns the seconds from an edit to its first frame. The edit interrupts a render that is under way.
   double time_edit(const Document::Change& change) {
-    show_while(
-        [&] { return !rendering().is_up_to_date() || (frame().own.progress.complete_spp < 2 && !frame().is_final); });
+    show_while([&] {
+      return !rendering().is_up_to_date() || (frame().primary.progress.complete_spp < 2 && !frame().is_final);
+    });
     const Stopwatch clock;
     workspace_.edit("Edit", change);
-    show_while([&] { return !rendering().is_up_to_date() || frame().own.progress.complete_spp == 0; });
+    show_while([&] { return !rendering().is_up_to_date() || frame().primary.progress.complete_spp == 0; });
     return clock.seconds();
   }
 
@@ -152,17 +156,17 @@ class Benchmark {
 };
 
 ExitStatus run(int argc, const char* const* argv) {
-  CLI::App app("Measures the viewer's frame rate and its answer to edits.", "viewer_bench");
+  ArgumentParser parser("viewer_bench", "Measures the viewer's frame rate and its answer to edits.");
+  Command command = parser.command();
   Options options{.drops_resolution = false, .window_size = ImageSize{1920, 1080}};
-  add_loading_flags(app, options);
-  app.add_flag("--drop-resolution", options.drops_resolution, "As the viewer does by default");
-  app.add_flag("!--no-interop", options.uses_interop, "Copy the GPU's frames through the host");
-  add_device_flags(app, options);
-  add_settings_flags(app, options.scene);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? ExitStatus::done : ExitStatus::bad_input;
+  add_loading_flags(command, options);
+  command.add_switch("--drop-resolution", options.drops_resolution, "As the viewer does by default");
+  command.add_switch("!--no-interop", options.uses_interop, "Copy the GPU's frames through the host");
+  add_device_flags(command, options);
+  add_settings_flags(command, options.scene);
+  if (const std::optional<std::string> help = parser.parse(argc, argv)) {
+    print_result(*help);
+    return ExitStatus::done;
   }
   options.quiet = true;
 
@@ -170,7 +174,7 @@ ExitStatus run(int argc, const char* const* argv) {
   Benchmark benchmark(options);
   benchmark.orbit_for_a_while();
   benchmark.edit_shapes();
-  return benchmark.picture_is_right() ? ExitStatus::done : ExitStatus::different;
+  return benchmark.matches_headless_render() ? ExitStatus::done : ExitStatus::different;
 }
 
 }  // namespace

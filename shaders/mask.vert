@@ -1,10 +1,10 @@
-// Projects the selected shapes as the renderer's camera does, with the picture's top in the target's first row.
+// Projects the selected shapes as the renderer's camera does, with the image's top in the target's first row.
 
 uniform vec3 camera_position;
 uniform vec3 camera_forward;
-uniform vec3 camera_right;  // Half the picture's width, at unit distance.
+uniform vec3 camera_right;  // Half the image's width, at unit distance.
 uniform vec3 camera_up;
-uniform bool is_orthographic;  // Then they are those halves at any distance.
+uniform bool is_orthographic;  // If set, the two vectors above hold at any distance.
 uniform float near;
 
 layout(location = 0) in vec3 position;

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdio>
 
-#include "app/viewer/ui/imgui_input.h"
+#include "app/viewer/ui/platform/imgui_input.h"
 
 int main() {
   ImGui::CreateContext();
@@ -15,7 +15,7 @@ int main() {
 
   std::array<char, 16> text{};
   const auto frame = [&](bool takes_focus = false) {
-    twinray::viewer::give_modifiers(0);
+    twinray::viewer::send_modifiers(0);
     ImGui::NewFrame();
     if (takes_focus) ImGui::SetKeyboardFocusHere();
     if (ImGui::InputText("text", text.data(), text.size(), ImGuiInputTextFlags_EnterReturnsTrue))
@@ -28,7 +28,7 @@ int main() {
   frame();
   for (const int key : {GLFW_KEY_BACKSPACE, GLFW_KEY_HOME, GLFW_KEY_DELETE, GLFW_KEY_ENTER}) {
     for (const bool is_down : {true, false}) {
-      twinray::viewer::give_key(key, is_down);
+      twinray::viewer::send_key(key, is_down);
       frame();
     }
   }

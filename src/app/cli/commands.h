@@ -10,7 +10,7 @@ namespace twinray::cli {
 /// `render --compare`: renders a scene on both devices and says whether the images are the same.
 ExitStatus compare_command(const RenderOptions& options, DiffOptions diff);
 
-/// `render diff`: compares an image, the second, with a reference.
+/// `render diff`: compares the image at `paths[1]` with the reference at `paths[0]`.
 ExitStatus diff_command(const std::array<std::filesystem::path, 2>& paths, const DiffOptions& options);
 
 struct TraceOptions {
@@ -22,7 +22,7 @@ struct TraceOptions {
 /// `render trace`: prints the paths of one pixel.
 ExitStatus trace_command(const RenderOptions& options, const TraceOptions& trace);
 
-/// `render selftest`: shows that this machine's devices compute what they should.
+/// `render selftest`: checks each device's arithmetic, and its images against pinned hashes and known answers.
 ExitStatus selftest_command(const RenderOptions& options);
 
 /// `render info`: says what a scene holds.

@@ -79,7 +79,7 @@ std::string to_table(const OpenedScene& opened, double frames) {
   return table;
 }
 
-/// A file that is at rest has not had its animations read.
+/// Counts the scene's frames. A file that was loaded in its rest pose is loaded again, to read its animations.
 double frames_of(const OpenedScene& opened, SceneOptions options) {
   if (!opened.is_animated || opened.scene.animation_end()) return count_frames(opened.scene);
   options.loading.selection.playback = Playback::always;
@@ -91,7 +91,7 @@ double frames_of(const OpenedScene& opened, SceneOptions options) {
 
 ExitStatus info_command(const SceneOptions& options, bool as_json) {
   const OpenedScene opened = inspect_scene(options);
-  if (opened.scene.shutter().blurs())  // Loading has only estimated how many keys there are.
+  if (opened.scene.shutter().blurs())  // Loading only estimates the number of motion keys, so check it here.
     blame(scene_name(options), [&] { find_motion_keys(place(opened.scene), opened.scene.shutter()); });
   const double frames = frames_of(opened, options);
   print_result(as_json ? to_json(opened, frames) : to_table(opened, frames));

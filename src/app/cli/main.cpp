@@ -1,8 +1,12 @@
-#include <sstream>
+
+#include <functional>
+#include <map>
 
 #include "app/cli/commands.h"
 #include "app/cli/comparison_flags.h"
 #include "app/flags/job_flags.h"
+#include "app/flags/render_flags.h"
+#include "app/flags/value_flags.h"
 #include "app/session/job/run_job.h"
 #include "app/session/job/sequence.h"
 #include "app/session/job/stop_signals.h"
@@ -31,14 +35,13 @@ the time limit left work to do, 128 + N stopped by signal N.)";
 class CommandLine {
  public:
   CommandLine() {
-    app_.set_version_flag("--version", "Twinray " TWINRAY_VERSION, "Print the version and exit");
-    app_.require_subcommand(0, 1);
-    add_render_flags(app_, options_);
-    const std::vector<CLI::Option*> job_flags = add_job_flags(app_, options_, job_);
-    CLI::Option* compare = app_.add_flag("--compare", compares_, "Render on both devices and compare the images");
-    compare->excludes("--cpu", "--gpu", "--output", "--stats");
-    for (CLI::Option* option : job_flags) compare->excludes(option);
-    for (CLI::Option* option : add_comparison_flags(app_, diff_)) option->needs(compare);
+    parser_.add_version_flag();
+    add_render_flags(render_, options_);
+    const std::vector<Flag> job_flags = add_job_flags(render_, options_, job_);
+    Flag compare = render_.add_switch("--compare", compares_, "Render on both devices and compare the images");
+    for (const char* name : {"--cpu", "--gpu", "--output", "--stats"}) compare.excludes(name);
+    for (const Flag flag : job_flags) compare.excludes(flag);
+    for (Flag flag : add_comparison_flags(render_, diff_)) flag.needs(compare);
 
     add_info();
     add_convert();
@@ -51,28 +54,20 @@ class CommandLine {
       return ExitStatus::done;
     });
 
-    // The help shows each flag's placeholder alone, without the list of the flags that it excludes.
-    for (CLI::Option* option : app_.get_options()) option->option_text(option->get_type_name() + " ");
-    app_.footer(footer);  // Last, or the subcommands would inherit it.
+    parser_.hide_constraints_in_help();
+    parser_.set_footer(footer);
   }
 
   ExitStatus run(int argc, const char* const* argv) {
-    try {
-      app_.parse(argc, argv);
-    } catch (const CLI::Success& request) {  // --help or --version
-      std::ostringstream answer;
-      app_.exit(request, answer);
-      print_result(answer.str());
+    if (const std::optional<std::string> help = parser_.parse(argc, argv)) {
+      print_result(*help);
       return ExitStatus::done;
-    } catch (const CLI::ParseError& error) {
-      throw InputError(fmt::format("{} (see render --help)", error.what()));
     }
-
-    const std::vector<CLI::App*> chosen = app_.get_subcommands();
-    options_.scene.flags = scene_flags_of(chosen.empty() ? app_ : *chosen.front());
+    const std::optional<Command> subcommand = render_.chosen_subcommand();
+    options_.scene.flags = scene_flags_of(subcommand.value_or(render_));
     const ThreadLimit thread_limit(options_.resources);
     try {
-      if (!chosen.empty()) return commands_.at(chosen.front())();
+      if (subcommand) return actions_.at(subcommand->name())();
       if (compares_) return compare_command(options_, diff_);
       return is_sequence(options_, job_) ? run_sequence(options_, job_) : run_job(options_, job_);
     } catch (const SampleError& error) {
@@ -81,37 +76,32 @@ class CommandLine {
   }
 
  private:
-  /// A subcommand takes flags of its own, and refuses those of plain `render`.
-  CLI::App& add_command(const std::string& name, const std::string& description, std::function<ExitStatus()> action) {
-    CLI::App& command = *app_.add_subcommand(name, description);
-    for (CLI::Option* option : app_.get_options()) command.excludes(option);
-    commands_[&command] = std::move(action);
-    return command;
+  Command add_command(const std::string& name, const std::string& description, std::function<ExitStatus()> action) {
+    actions_[name] = std::move(action);
+    return render_.add_subcommand(name, description);
   }
 
-  static void add_required_path(CLI::App& command, const std::string& name, std::filesystem::path& path,
+  static void add_required_path(Command& command, const std::string& name, std::filesystem::path& path,
                                 const std::string& help) {
-    add_value_flag(command, name, "", path, parse_path, help)
-        ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
-        ->required();
+    add_value_flag(command, name, "", path, parse_path, help).at_most_once().required();
   }
 
   void add_info() {
-    CLI::App& command = add_command("info", "Say what a scene holds, without rendering",
-                                    [this] { return info_command(options_.scene, as_json_); });
+    Command command = add_command("info", "Say what a scene holds, without rendering",
+                                  [this] { return info_command(options_.scene, as_json_); });
     add_loading_flags(command, options_);
     add_field_flag(command, "--fps", options_.scene.fps, &RenderSettings::fps, "Count the frames at this rate");
-    command.add_flag("--json", as_json_, "Answer in JSON");
+    command.add_switch("--json", as_json_, "Answer in JSON");
   }
 
   void add_convert() {
-    CLI::App& command = add_command("convert", "Write any readable scene as scene.json",
-                                    [this] { return convert_command(options_, paths_[0], assets_); });
-    command.add_flag_callback(
+    Command command = add_command("convert", "Write any readable scene as scene.json",
+                                  [this] { return convert_command(options_, paths_[0], assets_); });
+    command.add_switch(
         "--references", [this] { assets_ = Assets::referenced; },
         "Name models and images where they are, and do not pack copies");
     add_loading_flags(command, options_);
-    command.get_option("SCENE")->description("The scene file")->required();
+    command.flag("SCENE").set_help("The scene file").required();
     add_required_path(command, "OUT", paths_[0], "The .json file to write");
     add_quiet_flag(command, options_);
     add_settings_flags(command, options_.scene);
@@ -119,7 +109,7 @@ class CommandLine {
   }
 
   void add_diff() {
-    CLI::App& command = add_command("diff", "Compare two images", [this] { return diff_command(paths_, diff_); });
+    Command command = add_command("diff", "Compare two images", [this] { return diff_command(paths_, diff_); });
     add_required_path(command, "A", paths_[0], "The reference");
     add_required_path(command, "B", paths_[1], "The image to test");
     add_comparison_flags(command, diff_);
@@ -127,32 +117,29 @@ class CommandLine {
   }
 
   void add_merge() {
-    CLI::App& command =
+    Command command =
         add_command("merge", "Add up partial renders", [this] { return run_merge(parts_, options_, job_); });
     const auto store_parts = [this](const std::vector<std::string>& paths) {
       parts_.assign(paths.begin(), paths.end());
     };
-    command.add_option_function<std::vector<std::string>>("CHECKPOINT", store_parts, "From --samples or --checkpoint")
-        ->type_name("")
-        ->required();
+    command.add_positional_list("CHECKPOINT", store_parts, "From --samples or --checkpoint").required();
     add_output_flags(command, options_);
     add_value_flag(command, "--checkpoint", "FILE", job_.checkpoint, parse_path,
                    "Write their sum as a checkpoint, even if parts are missing");
     add_result_flags(command, options_, job_);
     add_display_flags(command, options_.scene);
-    command.remove_option(command.get_option("--debug-view"));
+    command.remove_flag("--debug-view");
   }
 
   void add_trace() {
-    CLI::App& command = add_command("trace", "Print one pixel's paths, bounce by bounce",
-                                    [this] { return trace_command(options_, trace_); });
+    Command command = add_command("trace", "Print one pixel's paths, bounce by bounce",
+                                  [this] { return trace_command(options_, trace_); });
     constexpr auto parse_sample = [](std::string_view text) {
       return parse_whole_number(text, Range{0, limits::samples_per_pixel - 1});
     };
-    add_value_flag(command, "--pixel", "X,Y", trace_.pixel, parse_pixel, "Counted from 0,0 at the top left")
-        ->required();
+    add_value_flag(command, "--pixel", "X,Y", trace_.pixel, parse_pixel, "Counted from 0,0 at the top left").required();
     add_value_flag(command, "--sample", "N", trace_.sample, parse_sample, "This one alone, counted from 0");
-    command.add_flag("--json", trace_.as_json, "Answer in JSON");
+    command.add_switch("--json", trace_.as_json, "Answer in JSON");
     add_quiet_flag(command, options_);
     add_loading_flags(command, options_);
     add_device_flags(command, options_);
@@ -160,13 +147,14 @@ class CommandLine {
   }
 
   void add_selftest() {
-    CLI::App& command =
+    Command command =
         add_command("selftest", "Prove this machine's devices right", [this] { return selftest_command(options_); });
     add_device_flags(command, options_, "Device (by default all that there are)");
   }
 
-  CLI::App app_{"Twinray: a path tracer whose CPU and GPU give the same bits.", "render"};
-  std::map<const CLI::App*, std::function<ExitStatus()>> commands_;
+  ArgumentParser parser_{"render", "Twinray: a path tracer whose CPU and GPU give the same bits."};
+  Command render_ = parser_.command();
+  std::map<std::string, std::function<ExitStatus()>> actions_;  ///< What each subcommand runs, by its name.
 
   RenderOptions options_;
   JobOptions job_;

@@ -39,36 +39,37 @@ Rgb mean_of(const Image& image) {
   return total / static_cast<double>(image.pixels().size());
 }
 
-class Examiner {
+/// Runs the checks on one device after another, prints each result, and counts the failures.
+class SelftestRunner {
  public:
-  void examine(std::string_view title, Device device, const DeviceOptions& options, const ArithmeticProbe& calculate) {
+  void run(std::string_view title, Device device, const DeviceOptions& options, const ArithmeticProbe& calculate) {
     print_result(fmt::format("\n{}\n", title));
     try {
       const std::vector<std::string> faults = find_arithmetic_faults(calculate);
-      for (const std::string& fault : faults) judge(false, "arithmetic", fault);
-      if (faults.empty()) judge(true, "arithmetic", format_count(operation_count(), "operation"));
+      for (const std::string& fault : faults) report(false, "arithmetic", fault);
+      if (faults.empty()) report(true, "arithmetic", format_count(operation_count(), "operation"));
       Renderer renderer(device, options);
-      for (const SelftestScene& scene : scenes_) examine(scene, renderer);
+      for (const SelftestScene& scene : scenes_) run(scene, renderer);
     } catch (const DeviceError& error) {
-      judge(false, "device", error.what());
+      report(false, "device", error.what());
     }
   }
 
   uint32_t failures() const { return failures_; }
 
  private:
-  void examine(const SelftestScene& test, Renderer& renderer) {
+  void run(const SelftestScene& test, Renderer& renderer) {
     renderer.update(test.scene);
     renderer.render();
     const Image image = renderer.image();
     const std::string hash = image_hash(image);
     const float error = test.answer ? max_component(abs(mean_of(image) / *test.answer - 1.0f)) : 0;
-    judge(hash == test.hash && error <= answer_tolerance, test.name,
-          fmt::format("{}{}{}", hash, hash == test.hash ? "" : ", but " + test.hash + " is pinned",
-                      test.answer ? fmt::format(", {:.2f}% from the known answer", 100 * error) : ""));
+    report(hash == test.hash && error <= answer_tolerance, test.name,
+           fmt::format("{}{}{}", hash, hash == test.hash ? "" : ", but " + test.hash + " is pinned",
+                       test.answer ? fmt::format(", {:.2f}% from the known answer", 100 * error) : ""));
   }
 
-  void judge(bool passes, std::string_view subject, std::string_view text) {
+  void report(bool passes, std::string_view subject, std::string_view text) {
     if (!passes) ++failures_;
     print_result(fmt::format("  {:<8}{:<14}{}\n", passes ? "ok" : "FAILED", subject, text));
   }
@@ -77,7 +78,7 @@ class Examiner {
   uint32_t failures_ = 0;
 };
 
-/// Returns how many GPUs there are to test.
+/// Prints the CUDA version, the driver and the GPUs. Returns how many GPUs there are to test.
 size_t list_gpus(std::optional<Device> wanted) {
   if (wanted == Device::cpu) return 0;
   const cuda::Inventory inventory = cuda::take_inventory();
@@ -104,15 +105,15 @@ ExitStatus selftest_command(const RenderOptions& options) {
   print_row("CPU", fmt::format("{}, {}", processor_name(), Renderer(Device::cpu, options.resources).device_name()));
   const size_t gpus = list_gpus(options.device);
 
-  Examiner examiner;
-  if (options.device != Device::gpu) examiner.examine("On the CPU", Device::cpu, options.resources, operate_on_cpu);
+  SelftestRunner runner;
+  if (options.device != Device::gpu) runner.run("On the CPU", Device::cpu, options.resources, operate_on_cpu);
   for (DeviceOptions one = options.resources; one.gpu_index < gpus; ++one.gpu_index) {
-    examiner.examine(fmt::format("On GPU {}", one.gpu_index), Device::gpu, one,
-                     std::bind_front(cuda::operate_on_gpu, one.gpu_index));
+    runner.run(fmt::format("On GPU {}", one.gpu_index), Device::gpu, one,
+               std::bind_front(cuda::operate_on_gpu, one.gpu_index));
   }
 
-  const bool passes = examiner.failures() == 0;
-  print_result(fmt::format("\n{} in {}\n", passes ? "Passed" : "FAILED " + format_count(examiner.failures(), "check"),
+  const bool passes = runner.failures() == 0;
+  print_result(fmt::format("\n{} in {}\n", passes ? "Passed" : "FAILED " + format_count(runner.failures(), "check"),
                            format_duration(stopwatch.seconds())));
   return passes ? ExitStatus::done : ExitStatus::different;
 }

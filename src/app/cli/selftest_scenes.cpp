@@ -15,7 +15,7 @@
 namespace twinray::cli {
 
 std::vector<SelftestScene> selftest_scenes() {
-  // Each file gives the formula for its answer.
+  // A comment in each scene file derives its known answer.
   const std::map<std::string, std::pair<std::string_view, std::optional<Rgb>>> known{
       {"furnace", {embedded::selftest_furnace, Rgb(0.8f, 0.5f, 0.2f) * Rgb(1, 2, 3)}},
       {"glowing-room", {embedded::selftest_glowing_room, Rgb(1.875f, 1.328125f, 1)}},

@@ -10,11 +10,11 @@ namespace twinray::cli {
 struct SelftestScene {
   std::string name;
   Scene scene;
-  std::string hash;           ///< Pinned.
+  std::string hash;           ///< The pinned hash of the image.
   std::optional<Rgb> answer;  ///< The image's mean, where a formula gives it.
 };
 
-/// Those of assets/selftest, which are built in.
+/// Returns the scenes of assets/selftest, which are embedded in the program.
 std::vector<SelftestScene> selftest_scenes();
 
 }  // namespace twinray::cli

@@ -11,7 +11,7 @@
 namespace twinray::cli {
 namespace {
 
-constexpr uint32_t most_samples = 4096;
+constexpr uint32_t max_samples = 4096;
 
 std::string as_text(const std::vector<PathTrace>& paths, TraceWriter& writer) {
   std::string text;
@@ -89,7 +89,7 @@ ExitStatus trace_command(const RenderOptions& options, const TraceOptions& trace
   Renderer renderer(device.settle(reporter), options.resources);
   renderer.update(opened.scene);
 
-  const uint32_t count = trace.sample ? 1 : min(settings.spp, most_samples);
+  const uint32_t count = trace.sample ? 1 : min(settings.spp, max_samples);
   const std::vector<PathTrace> paths =
       renderer.trace_pixel(trace.pixel.x, trace.pixel.y, trace.sample.value_or(0), count);
   const std::string which = trace.sample ? fmt::format("sample {}", *trace.sample)

@@ -1,5 +1,8 @@
-find_package(CLI11 REQUIRED GLOBAL)
+find_package(CLI11 REQUIRED)
 
-# The flags that the programs share.
-add_library(twinray_flags INTERFACE)
-target_link_libraries(twinray_flags INTERFACE twinray_session CLI11::CLI11)
+# The argument parser, and the flags that the programs share.
+twinray_sources(sources .)
+add_library(twinray_flags STATIC ${sources})
+target_link_libraries(twinray_flags PUBLIC twinray_session PRIVATE CLI11::CLI11)
+# CLI11 is slow to compile. In a unit of its own, it is not compiled again when a flag or an option changes.
+set_source_files_properties(argument_parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -23,7 +23,7 @@ Fingerprint receive_fingerprint(const Link& link) {
   return fingerprint;
 }
 
-Fingerprint with_build(Fingerprint fingerprint, const std::string& flat_hash) {
+Fingerprint with_version_and_scene(Fingerprint fingerprint, const std::string& flat_hash) {
   fingerprint["release"] = TWINRAY_VERSION;
   fingerprint["flattened scene"] = flat_hash;
   return fingerprint;

@@ -10,8 +10,9 @@
 namespace twinray::mpi {
 
 struct GpuAssignment {
-  uint32_t index = 0;     ///< Among the GPUs that the rank sees.
-  bool is_first = false;  ///< No rank before it has that GPU. It is false for a rank that sees none.
+  uint32_t index = 0;  ///< The GPU's index among those that the rank sees.
+  /// Whether this is the first rank to get that GPU. It is false for a rank that sees none.
+  bool is_first = false;
 };
 
 /// Spreads ranks over GPUs, given the UUIDs of those that each sees. An index would not do: a scheduler may show each
@@ -25,8 +26,9 @@ inline std::vector<GpuAssignment> assign_gpus(std::span<const std::vector<std::s
   std::vector<GpuAssignment> assignments(visible.size());
   for (const size_t rank : order) {
     const std::vector<std::string>& gpus = visible[rank];
-    const auto idlest = std::ranges::min_element(gpus, {}, [&](const std::string& uuid) { return users[uuid]; });
-    if (idlest != gpus.end()) assignments[rank] = {static_cast<uint32_t>(idlest - gpus.begin()), users[*idlest]++ == 0};
+    const auto least_used = std::ranges::min_element(gpus, {}, [&](const std::string& uuid) { return users[uuid]; });
+    if (least_used != gpus.end())
+      assignments[rank] = {static_cast<uint32_t>(least_used - gpus.begin()), users[*least_used]++ == 0};
   }
   return assignments;
 }

@@ -8,7 +8,7 @@
 
 namespace twinray::mpi {
 
-/// Tells a frozen rank from a busy one, which MPI does not. A thread of each rank exchanges small messages with rank
+/// Detects frozen ranks, which MPI cannot tell from busy ones. A thread of each rank exchanges small messages with rank
 /// 0, whatever its other threads are doing.
 class Heartbeat {
  public:
@@ -18,21 +18,22 @@ class Heartbeat {
   /// Whether the peer has been silent for too long. Once it has, it counts as frozen for good.
   bool is_frozen(int peer) const { return is_frozen_[peer]; }
 
-  /// Runs one pass of tracing, which should take a fraction of a second. Once it has taken longer than the timeout, as
-  /// it does if a GPU hangs, this rank falls silent, and so counts as frozen. The first may take ten times as long,
+  /// Runs `trace_tile`, which should take a fraction of a second. If it takes longer than the timeout, as when a GPU
+  /// hangs, this rank stops sending heartbeats and so counts as frozen. The first tile may take ten times as long,
   /// since the driver may have to compile kernels.
-  void watch(const std::function<void()>& pass);
-  void set_pass_timeout(double seconds);
+  void watch(const std::function<void()>& trace_tile);
+  void set_tile_timeout(double seconds);
 
-  /// Waits until every rank has come this far, with the status that it will exit with, or is frozen. If one is frozen,
-  /// MPI_Finalize() would never return; then this gives the status with which to abort the job.
+  /// Waits until every rank has called this with its exit status, or is frozen. If one is frozen, MPI_Finalize() would
+  /// never return, so this returns the status with which to abort the job.
   std::optional<int> finish(int status);
 
  private:
   struct Peer {
     int rank;
-    int state;             ///< As of its last message.
-    int silent_beats = 0;  ///< Counted, not timed, so that suspending the whole job freezes nobody.
+    int state;  ///< The state in the peer's last message.
+    /// Silence is counted in beats, not seconds, so that suspending the whole job freezes no rank.
+    int silent_beats = 0;
   };
 
   void run();
@@ -42,11 +43,11 @@ class Heartbeat {
 
   int rank_;
   std::vector<Peer> peers_;
-  std::vector<std::atomic<bool>> is_frozen_;  ///< By rank.
+  std::vector<std::atomic<bool>> is_frozen_;  ///< Indexed by rank.
   std::atomic<int> own_state_;
-  int64_t beats_per_pass_ = 0;
+  int64_t beats_per_tile_ = 0;
   bool has_traced_ = false;
-  std::atomic<int64_t> beats_left_;  ///< Until the pass that is being watched counts as hung.
+  std::atomic<int64_t> beats_left_;  ///< The beats until the tile that is being watched counts as hung.
   std::jthread thread_;
 };
 

@@ -12,25 +12,25 @@ namespace twinray::mpi {
 
 constexpr std::chrono::microseconds poll_period{500};
 
-void Link::require_life() const {
+void Link::throw_if_frozen() const {
   if (heartbeat_->is_frozen(peer_)) throw FrozenRank(fmt::format("rank {} does not answer", peer_));
 }
 
-/// Moves bytes in pieces, with start(buffer, first, count, request) before each and finish(buffer, first, count) after.
-/// MPI cannot take back a transfer that has begun, and goes on with it if a frozen peer wakes. So the bytes go through
-/// a buffer that can be left to it.
+/// Transfers bytes in pieces, calling start(buffer, first, count, request) before each and finish(buffer, first, count)
+/// after. MPI cannot cancel a transfer that has begun, and continues it if a frozen peer wakes. So the bytes go through
+/// a staging buffer, which is leaked to MPI if the peer freezes.
 void Link::transfer(size_t size, auto start, auto finish) const {
   constexpr size_t largest = size_t{4} << 20;
   auto buffer = std::make_unique_for_overwrite<std::byte[]>(std::min(size, largest));
   for (size_t first = 0; first < size; first += largest) {
-    require_life();
+    throw_if_frozen();
     const auto count = static_cast<int>(std::min(largest, size - first));
     MPI_Request request{};
     start(buffer.get(), first, count, &request);
     for (int is_done = 0; MPI_Test(&request, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && is_done == 0;) {
       if (heartbeat_->is_frozen(peer_)) {
         std::ignore = buffer.release();
-        require_life();
+        throw_if_frozen();
       }
       std::this_thread::yield();
     }
@@ -49,12 +49,12 @@ void Link::send_bytes(std::span<const std::byte> bytes) const {
   }
 }
 
-/// Whether a message has come. If not, it sleeps for a moment.
+/// Returns whether a message has arrived. If none has, it sleeps for a moment first.
 bool Link::poll() const {
-  int has_come = 0;
-  MPI_Iprobe(peer_, 0, MPI_COMM_WORLD, &has_come, MPI_STATUS_IGNORE);
-  if (has_come != 0) return true;
-  require_life();
+  int has_message = 0;
+  MPI_Iprobe(peer_, 0, MPI_COMM_WORLD, &has_message, MPI_STATUS_IGNORE);
+  if (has_message != 0) return true;
+  throw_if_frozen();
   std::this_thread::sleep_for(poll_period);
   return false;
 }

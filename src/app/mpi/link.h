@@ -9,13 +9,14 @@
 
 namespace twinray::mpi {
 
+/// The error that is thrown when another rank has stopped answering.
 class FrozenRank : public DeviceError {
  public:
   using DeviceError::DeviceError;
 };
 
-/// Arrays of plain records, to and from one other rank, in order. All ranks must have the same byte order. Its
-/// functions throw FrozenRank, and do not wait for ever, if the other has stopped answering.
+/// An ordered connection to one other rank, for arrays of trivially copyable records. All ranks must have the same byte
+/// order. If the peer stops answering, the functions throw FrozenRank and do not wait for ever.
 class Link {
  public:
   Link(int peer, const Heartbeat& heartbeat) : peer_(peer), heartbeat_(&heartbeat) {}
@@ -27,7 +28,7 @@ class Link {
     send_bytes(std::as_bytes(std::span(items.data(), items.size())));
   }
 
-  /// A vector or a string. It sleeps as it waits, which leaves the core to those who trace.
+  /// Receives a vector or a string. It sleeps while it waits, which leaves the core free for tracing.
   template <typename Container>
   Container receive() const {
     Container items(receive_size() / sizeof(typename Container::value_type), typename Container::value_type{});
@@ -40,9 +41,9 @@ class Link {
     send(std::span(&record, 1));
   }
 
-  /// For a last message, which a frozen peer can do without.
+  /// Sends a final message, and ignores a frozen peer.
   template <typename Record>
-  void send_farewell(const Record& record) const noexcept {
+  void try_send(const Record& record) const noexcept {
     try {
       send_one(record);
     } catch (const FrozenRank&) {  // NOLINT(bugprone-empty-catch): the heartbeat has reported it.
@@ -59,7 +60,7 @@ class Link {
   size_t receive_size() const;
   void receive_bytes(std::span<std::byte> bytes) const;
 
-  void require_life() const;
+  void throw_if_frozen() const;
   bool poll() const;
   void transfer(size_t size, auto start, auto finish) const;
 

@@ -1,5 +1,7 @@
 #include "app/flags/job_flags.h"
-#include "app/mpi/dealer.h"
+#include "app/flags/render_flags.h"
+#include "app/flags/value_flags.h"
+#include "app/mpi/frame_scheduler.h"
 #include "app/mpi/gpu_assignment.h"
 #include "app/mpi/remote_worker.h"
 #include "app/mpi/world.h"
@@ -8,12 +10,13 @@
 #include "app/session/job/run_job.h"
 #include "app/session/job/sequence.h"
 #include "app/session/job/stop_signals.h"
+#include "app/session/setup/console.h"
 #include "app/session/setup/devices.h"
 
 namespace twinray::mpi {
 namespace {
 
-/// Each GPU gets one rank. Any more take the CPU or, under --gpu, share the GPUs. All ranks must call it.
+/// Gives each GPU to one rank. The remaining ranks use the CPU or, under --gpu, share the GPUs. All ranks must call it.
 void choose_device(RenderOptions& options, const World& world) {
   const std::vector<std::string> own = options.device == Device::cpu ? std::vector<std::string>() : visible_gpus();
   const auto [index, is_first] = assign_gpus(world.gather(own)).at(world.rank);
@@ -21,71 +24,71 @@ void choose_device(RenderOptions& options, const World& world) {
   if (!options.device) options.device = is_first && !find_gpu_problem(index) ? Device::gpu : Device::cpu;
 }
 
-/// Has the other ranks return, however this one does.
-class Dismissal {
+/// Shuts the other ranks down when rank 0 leaves the job, whether it returns or throws.
+class ShutdownGuard {
  public:
-  explicit Dismissal(const World& world) : world_(world) {}
-  Dismissal(const Dismissal&) = delete;
-  Dismissal& operator=(const Dismissal&) = delete;
+  explicit ShutdownGuard(const World& world) : world_(world) {}
+  ShutdownGuard(const ShutdownGuard&) = delete;
+  ShutdownGuard& operator=(const ShutdownGuard&) = delete;
 
-  ~Dismissal() {
-    for (int rank = 1; rank < world_.size; ++rank) dismiss(world_.link_to(rank));
+  ~ShutdownGuard() {
+    for (int rank = 1; rank < world_.size; ++rank) send_shutdown(world_.link_to(rank));
   }
 
  private:
   const World& world_;
 };
 
-/// Returns false if only help or the version was asked for, which is then printed.
-bool parse(std::span<char*> words, const World& world, RenderOptions& options, JobOptions& job) {
-  CLI::App app("Twinray's render, shared among MPI ranks: mpirun -n 8 render-mpi scene.json", "render-mpi");
-  app.set_version_flag("--version", "Twinray " TWINRAY_VERSION, "Print the version and exit");
-  add_render_flags(app, options);
-  add_job_flags(app, options, job);
-  app.remove_option(app.get_option("--devices"));
-  double pass_timeout = 60;
-  add_value_flag(app, "--rank-timeout", "TIME", pass_timeout, parse_seconds,
+/// Parses the command line. Returns false if it asks for the help or the version, which rank 0 then prints.
+bool parse(std::span<char*> arguments, const World& world, RenderOptions& options, JobOptions& job) {
+  ArgumentParser parser("render-mpi", "Twinray's render, shared among MPI ranks: mpirun -n 8 render-mpi scene.json");
+  parser.add_version_flag();
+  Command command = parser.command();
+  add_render_flags(command, options);
+  add_job_flags(command, options, job);
+  command.remove_flag("--devices");
+  double tile_timeout = 60;
+  add_value_flag(command, "--rank-timeout", "TIME", tile_timeout, parse_seconds,
                  "Go on without a rank whose device has hung for this long; by default 1m");
-  try {
-    app.parse(static_cast<int>(words.size()), words.data());
-  } catch (const CLI::Success& request) {
-    if (world.rank == 0) app.exit(request);
+  if (const std::optional<std::string> help = parser.parse(static_cast<int>(arguments.size()), arguments.data())) {
+    if (world.rank == 0) print_result(*help);
     return false;
-  } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{} (see render-mpi --help)", error.what()));
   }
-  options.scene.flags = scene_flags_of(app);
-  world.heartbeat().set_pass_timeout(pass_timeout);
+  options.scene.flags = scene_flags_of(command);
+  world.heartbeat().set_tile_timeout(tile_timeout);
   return true;
 }
 
-ExitStatus lead(const World& world, const RenderOptions& options, const JobOptions& job) {
-  const Dismissal dismissal(world);
+/// Renders one image on rank 0, with every other rank as a remote worker.
+ExitStatus run_root(const World& world, const RenderOptions& options, const JobOptions& job) {
+  const ShutdownGuard shutdown_guard(world);
   return run_job(options, job, [&](Renderer& renderer, const Fingerprint& fingerprint) {
     for (int rank = 1; rank < world.size; ++rank)
       renderer.add_worker(make_remote_worker(world.link_to(rank), fingerprint));
   });
 }
 
-ExitStatus follow(const World& world, const RenderOptions& options, const JobOptions& job) {
+/// Loads the scene on a rank other than 0, and traces the tiles that rank 0 sends.
+ExitStatus run_worker(const World& world, const RenderOptions& options, const JobOptions& job) {
   stop_signals::defer_first();  // Rank 0 gets the signal too, and will want this rank's samples.
   serve(world.link_to(0), world.heartbeat(), [&] {
     const OpenedScene opened = inspect_scene(options.scene);
     const RenderRegion region = region_of(options, job);
-    Servant servant{Renderer(options.device.value(), options.resources), fingerprint_of(opened, options.scene, region)};
-    servant.renderer.update(opened.scene, region);
-    return servant;
+    WorkerState state{Renderer(options.device.value(), options.resources),
+                      fingerprint_of(opened, options.scene, region)};
+    state.renderer.update(opened.scene, region);
+    return state;
   });
   return ExitStatus::done;
 }
 
-ExitStatus run(std::span<char*> words, const World& world) {
+ExitStatus run(std::span<char*> arguments, const World& world) {
   RenderOptions options{.scene = {.hides_warnings = world.rank != 0}};
   JobOptions job;
   bool renders = false;
   std::optional<InputError> failure;
   try {
-    renders = parse(words, world, options, job);
+    renders = parse(arguments, world, options, job);
   } catch (const InputError& error) {
     failure = error;
   }
@@ -100,7 +103,7 @@ ExitStatus run(std::span<char*> words, const World& world) {
   choose_device(options, world);
   const ThreadLimit thread_limit(options.resources);
   if (in_sequence > 0) return run_sequence(options, job, make_frame_scheduler(world).get());
-  return world.rank == 0 ? lead(world, options, job) : follow(world, options, job);
+  return world.rank == 0 ? run_root(world, options, job) : run_worker(world, options, job);
 }
 
 }  // namespace

@@ -9,10 +9,10 @@
 namespace twinray::mpi {
 namespace {
 
-enum class Request : uint8_t { introduce, choose_pixels, trace, clear_film, film, dismiss };
+enum class Request : uint8_t { handshake, choose_pixels, trace, clear_film, film, shut_down };
 
-/// Each request but the last is answered by one of these, and then by its result or by a message.
-enum class Verdict : uint8_t { done, bad_input, device_failed };
+/// Every request but `shut_down` is answered by a status, and then by its result or an error message.
+enum class Status : uint8_t { done, bad_input, device_failed };
 
 class RemoteWorker final : public Worker {
  public:
@@ -21,28 +21,28 @@ class RemoteWorker final : public Worker {
   std::string name() const override { return fmt::format("rank {}, {}", link_.peer(), device_name_); }
 
   uint64_t upload(const FlatScene& scene) override try {
-    ask(Request::introduce);
+    send_request(Request::handshake);
     device_name_ = link_.receive<std::string>();
     small_tile_ = link_.receive_one<uint64_t>();
-    expect_fingerprint(link_, with_build(fingerprint_, hash_of_arrays(scene)));
+    expect_fingerprint(link_, with_version_and_scene(fingerprint_, hash_of_arrays(scene)));
     shape_ = scene.constants.film;
     return 0;
   } catch (const FrozenRank&) {
     return 0;  // An error here would end the job. The next request fails too, and that drops this worker.
   }
 
-  void choose_pixels(std::span<const uint32_t> pixels) override { ask(Request::choose_pixels, pixels); }
+  void choose_pixels(std::span<const uint32_t> pixels) override { send_request(Request::choose_pixels, pixels); }
 
-  kernel::TraceStats trace(const WorkTile& pass) override {
-    ask(Request::trace, std::array{pass.first_pixel, pass.pixel_count, pass.first_sample, pass.sample_count});
+  kernel::TraceStats trace(const WorkTile& tile) override {
+    send_request(Request::trace, std::array{tile.first_pixel, tile.pixel_count, tile.first_sample, tile.sample_count});
     return link_.receive_one<kernel::TraceStats>();
   }
 
   uint64_t small_tile() const override { return small_tile_; }
-  void clear_film() override { ask(Request::clear_film); }
+  void clear_film() override { send_request(Request::clear_film); }
 
   Film film() const override {
-    ask(Request::film);
+    send_request(Request::film);
     Film film;
     film.shape = shape_;
     film.sums = link_.receive<std::vector<kernel::FixedSum>>();
@@ -52,13 +52,13 @@ class RemoteWorker final : public Worker {
   }
 
  private:
-  void ask(Request request, std::span<const uint32_t> arguments = {}) const {
+  void send_request(Request request, std::span<const uint32_t> arguments = {}) const {
     link_.send_one(request);
     link_.send(arguments);
-    const auto verdict = link_.receive_one<Verdict>();
-    if (verdict == Verdict::done) return;
+    const auto status = link_.receive_one<Status>();
+    if (status == Status::done) return;
     const std::string message = fmt::format("rank {}: {}", link_.peer(), link_.receive<std::string>());
-    if (verdict == Verdict::bad_input) throw InputError(message);
+    if (status == Status::bad_input) throw InputError(message);
     throw DeviceError(message);
   }
 
@@ -69,30 +69,30 @@ class RemoteWorker final : public Worker {
   kernel::FilmShape shape_;
 };
 
-/// Whatever can fail comes before the verdict.
-void answer(const Link& link, Request request, std::span<const uint32_t> arguments, Servant& servant,
+/// Carries out one request. Everything that can fail is done before the status is sent.
+void answer(const Link& link, Request request, std::span<const uint32_t> arguments, WorkerState& state,
             Heartbeat& heartbeat) {
-  Worker& worker = servant.renderer.worker();
-  if (request == Request::introduce) {
-    const Fingerprint fingerprint = with_build(servant.fingerprint, servant.renderer.scene_hash());
-    link.send_one(Verdict::done);
-    link.send(servant.renderer.device_name());
+  Worker& worker = state.renderer.worker();
+  if (request == Request::handshake) {
+    const Fingerprint fingerprint = with_version_and_scene(state.fingerprint, state.renderer.scene_hash());
+    link.send_one(Status::done);
+    link.send(state.renderer.device_name());
     link.send_one(worker.small_tile());
     send_fingerprint(link, fingerprint);
   } else if (request == Request::trace) {
     kernel::TraceStats stats;
     heartbeat.watch([&] { stats = worker.trace({arguments[0], arguments[1], arguments[2], arguments[3]}); });
-    link.send_one(Verdict::done);
+    link.send_one(Status::done);
     link.send_one(stats);
   } else if (request == Request::film) {
     const Film film = worker.film();
-    link.send_one(Verdict::done);
+    link.send_one(Status::done);
     link.send(film.sums);
     link.send(film.counts);
     link.send(film.background_counts);
   } else {
     request == Request::clear_film ? worker.clear_film() : worker.choose_pixels(arguments);
-    link.send_one(Verdict::done);
+    link.send_one(Status::done);
   }
 }
 
@@ -102,24 +102,24 @@ std::unique_ptr<Worker> make_remote_worker(Link link, Fingerprint fingerprint) {
   return std::make_unique<RemoteWorker>(link, std::move(fingerprint));
 }
 
-void dismiss(Link link) { link.send_farewell(Request::dismiss); }
+void send_shutdown(Link link) { link.try_send(Request::shut_down); }
 
-void serve(Link link, Heartbeat& heartbeat, const std::function<Servant()>& prepare) {
-  std::optional<Servant> servant;
+void serve(Link link, Heartbeat& heartbeat, const std::function<WorkerState()>& prepare) {
+  std::optional<WorkerState> state;
   std::exception_ptr failure;
   try {
-    servant = prepare();
+    state = prepare();
   } catch (const std::exception&) {
     failure = std::current_exception();
   }
 
-  for (Request request{}; (request = link.receive_one<Request>()) != Request::dismiss;) {
+  for (Request request{}; (request = link.receive_one<Request>()) != Request::shut_down;) {
     const auto arguments = link.receive<std::vector<uint32_t>>();
     try {
       if (failure) std::rethrow_exception(failure);
-      answer(link, request, arguments, servant.value(), heartbeat);
+      answer(link, request, arguments, state.value(), heartbeat);
     } catch (const std::exception& error) {
-      link.send_one(dynamic_cast<const InputError*>(&error) != nullptr ? Verdict::bad_input : Verdict::device_failed);
+      link.send_one(dynamic_cast<const InputError*>(&error) != nullptr ? Status::bad_input : Status::device_failed);
       link.send(std::string_view(error.what()));
     }
   }

@@ -11,18 +11,20 @@
 
 namespace twinray::mpi {
 
-/// On rank 0. Its upload() sends nothing, and throws InputError unless the other rank has made the same scene.
+/// Makes rank 0's proxy for another rank. Each rank loads the scene itself, so the proxy's upload() sends nothing. It
+/// throws InputError if the other rank's scene differs.
 std::unique_ptr<Worker> make_remote_worker(Link link, Fingerprint fingerprint);
 
-/// On rank 0, however the job has ended: lets the other rank return from serve().
-void dismiss(Link link);
+/// Makes another rank return from serve(). Rank 0 must call it however the job has ended.
+void send_shutdown(Link link);
 
-struct Servant {
-  Renderer renderer;  ///< With the scene.
+/// What a rank needs to answer rank 0's requests.
+struct WorkerState {
+  Renderer renderer;  ///< It already holds the scene.
   Fingerprint fingerprint;
 };
 
-/// On every other rank. If `prepare` throws, rank 0 is told why.
-void serve(Link link, Heartbeat& heartbeat, const std::function<Servant()>& prepare);
+/// Answers rank 0's requests until it is shut down. If `prepare` throws, every request is answered with that error.
+void serve(Link link, Heartbeat& heartbeat, const std::function<WorkerState()>& prepare);
 
 }  // namespace twinray::mpi

@@ -9,21 +9,21 @@
 
 namespace twinray::mpi {
 
-/// MPI, from its start until finish(). Any thread may use it. A failure of MPI ends the whole job.
+/// Owns MPI_COMM_WORLD, from construction until finish(). Any thread may use it. A failure of MPI ends the whole job.
 class World {
  public:
-  /// Throws DeviceError if this MPI has no threads.
+  /// Throws DeviceError if the MPI library lacks MPI_THREAD_MULTIPLE.
   World();
 
   Link link_to(int peer) const { return {peer, heartbeat_.value()}; }
   Heartbeat& heartbeat() const { return heartbeat_.value(); }
 
-  // All ranks must call each of these.
+  // The following functions are collective: all ranks must call them.
 
-  /// For how many ranks the condition holds.
+  /// Returns the number of ranks for which the condition holds.
   static int count(bool condition);
 
-  /// Each rank's list of words, which must hold no white space.
+  /// Returns every rank's list of words. The words must hold no white space.
   std::vector<std::vector<std::string>> gather(const std::vector<std::string>& words) const;
 
   /// Ends MPI. If a rank is frozen, it ends the whole job with this status, and does not return.

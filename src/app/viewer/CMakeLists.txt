@@ -3,11 +3,11 @@ twinray_sources(sources edit live workspace)
 add_library(twinray_viewer_logic STATIC ${sources})
 target_link_libraries(twinray_viewer_logic PUBLIC twinray_session twinray_gl_interop)
 
-# Frames on their way through OpenGL.
+# The code that draws frames with OpenGL.
 twinray_sources(sources gl)
 add_library(twinray_viewer_gl STATIC ${sources})
 target_link_libraries(twinray_viewer_gl PUBLIC twinray_viewer_logic twinray_glad)
-foreach(shader compose.frag cover.vert develop.frag heat.frag mask.frag mask.vert)
+foreach(shader compose.frag fullscreen.vert heat.frag mask.frag mask.vert tone_map.frag)
   string(MAKE_C_IDENTIFIER ${shader} name)
   twinray_embed(twinray_viewer_gl ${name} ${PROJECT_SOURCE_DIR}/shaders/${shader})
 endforeach()

@@ -1,7 +1,8 @@
 #include <cstdlib>
-#include <sstream>
 
 #include "app/flags/render_flags.h"
+#include "app/flags/value_flags.h"
+#include "app/session/setup/console.h"
 #include "app/session/setup/devices.h"
 #include "app/viewer/ui/application.h"
 #include "app/viewer/workspace/signal_watcher.h"
@@ -16,43 +17,38 @@ constexpr const char* footer = R"(Examples:
 
 In the window, F1 lists the shortcuts. -o and --stats are written when the render first finishes.)";
 
-void add_viewer_flags(CLI::App& app, Options& options) {
+void add_viewer_flags(Command& command, Options& options) {
   constexpr auto parse_scale = [](std::string_view text) { return parse_real_number(text, Range{0.5, 4}); };
-  app.option_defaults()->group("Window");
-  app.add_flag("--exit-when-done", options.exits_when_done, "Write the outputs and exit once the render has finished");
-  app.add_flag("--denoise", options.denoises, "Filter the noise out of the picture");
-  add_value_flag(app, "--reference", "FILE", options.reference, parse_path, "Compare the render with an image");
-  add_value_flag(app, "--window", "WxH", options.window_size, parse_image_size, "The window's size in pixels");
-  add_value_flag(app, "--ui-scale", "X", options.ui_scale, parse_scale,
+  command.set_group("Window");
+  command.add_switch("--exit-when-done", options.exits_when_done,
+                     "Write the outputs and exit once the render has finished");
+  command.add_switch("--denoise", options.denoises, "Filter the noise out of the picture");
+  add_value_flag(command, "--reference", "FILE", options.reference, parse_path, "Compare the render with an image");
+  add_value_flag(command, "--window", "WxH", options.window_size, parse_image_size, "The window's size in pixels");
+  add_value_flag(command, "--ui-scale", "X", options.ui_scale, parse_scale,
                  "The interface's scale; by default the desktop's");
-  app.add_flag_callback(
+  command.add_switch(
       "--full-resolution", [&] { options.drops_resolution = false; }, "Never drop the resolution in motion");
-  app.add_flag_callback(
-      "--no-interop", [&] { options.uses_interop = false; }, "Copy the GPU's frames through the host");
+  command.add_switch("--no-interop", [&] { options.uses_interop = false; }, "Copy the GPU's frames through the host");
 }
 
 ExitStatus run(int argc, const char* const* argv) {
-  hold_stop_signals();
+  block_stop_signals();
 
-  CLI::App app("Twinray's viewer: look around a scene, edit it, and switch between the CPU and the GPU.", "viewer");
-  app.set_version_flag("--version", "Twinray " TWINRAY_VERSION, "Print the version and exit");
+  ArgumentParser parser("viewer",
+                        "Twinray's viewer: look around a scene, edit it, and switch between the CPU and the GPU.");
+  parser.add_version_flag();
+  Command command = parser.command();
   Options options;
-  add_render_flags(app, options);
-  app.add_flag("--compare", options.compares_devices, "Render on both devices and compare")->excludes("--cpu");
-  add_viewer_flags(app, options);
-  app.get_option("--compare")->excludes("--reference");
-
-  for (CLI::Option* option : app.get_options()) option->option_text(option->get_type_name() + " ");
-  app.footer(footer);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {  // --help or --version
-    std::ostringstream answer;
-    app.exit(request, answer);
-    print_result(answer.str());
+  add_render_flags(command, options);
+  Flag compare = command.add_switch("--compare", options.compares_devices, "Render on both devices and compare");
+  add_viewer_flags(command, options);
+  compare.excludes("--cpu").excludes("--reference");
+  parser.hide_constraints_in_help();
+  parser.set_footer(footer);
+  if (const std::optional<std::string> help = parser.parse(argc, argv)) {
+    print_result(*help);
     return ExitStatus::done;
-  } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{} (see viewer --help)", error.what()));
   }
   if (options.compares_devices) options.device = Device::gpu;
 
@@ -64,7 +60,7 @@ ExitStatus run(int argc, const char* const* argv) {
   try {
     while (!workspace.exit_status()) application.step();
   } catch (const std::exception&) {
-    workspace.rescue_edits();
+    workspace.save_recovery_file();
     throw;
   }
 

@@ -1,7 +1,5 @@
-find_package(nlohmann_json REQUIRED)
-
 twinray_add_test(api_test
   SOURCES debugging_test.cpp editing_test.cpp import_test.cpp known_answers_test.cpp lights_test.cpp materials_test.cpp
           media_test.cpp motion_test.cpp pinned_hashes_test.cpp renderer_test.cpp robustness_test.cpp saving_test.cpp
           textures_test.cpp
-  LIBRARIES twinray_session twinray_cuda nlohmann_json::nlohmann_json)
+  LIBRARIES twinray_session twinray_cuda)

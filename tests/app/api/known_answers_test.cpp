@@ -1,8 +1,8 @@
-#include <nlohmann/json.hpp>
-
 #include "base/image/image_file.h"
+#include "base/read_file.h"
 #include "scene/checks.h"
 #include "support/devices.h"
+#include "support/json.h"
 #include "support/public_scenes.h"
 #include "support/scenes.h"
 
@@ -17,29 +17,27 @@ using test::mean_of;
 
 const std::filesystem::path answers_folder = "tests/scenes/known-answers";
 
-nlohmann::json answers() {
-  return nlohmann::json::parse(std::ifstream(test::source_folder() / answers_folder / "expected.json"));
-}
+test::Json answers() { return test::Json::parse(read_file(test::source_folder() / answers_folder / "expected.json")); }
 
 void expect_answer(const std::string& name, const Image& image) {
-  const auto answer = answers().at(name);
-  SCOPED_TRACE(name + ": " + answer.at("formula").get<std::string>());
-  for (const auto& region : answer.at("regions")) {
-    const std::array<double, 4> edges = region.at("left_top_right_bottom");
-    const std::array<double, 3> mean = region.at("mean");
-    const auto x = [&](double fraction) { return static_cast<uint32_t>(fraction * image.width()); };
-    const auto y = [&](double fraction) { return static_cast<uint32_t>(fraction * image.height()); };
-    expect_within(mean_of(image, x(edges[0]), y(edges[1]), x(edges[2]), y(edges[3])), {mean[0], mean[1], mean[2]},
-                  answer.at("relative_tolerance"));
+  const test::Json answer = answers()[name];
+  SCOPED_TRACE(name + ": " + answer["formula"].string());
+  for (size_t index = 0; index < answer["regions"].size(); ++index) {
+    const test::Json edges = answer["regions"][index]["left_top_right_bottom"];
+    const test::Json mean = answer["regions"][index]["mean"];
+    const auto x = [&](size_t edge) { return static_cast<uint32_t>(edges[edge].number() * image.width()); };
+    const auto y = [&](size_t edge) { return static_cast<uint32_t>(edges[edge].number() * image.height()); };
+    expect_within(mean_of(image, x(0), y(1), x(2), y(3)), {mean[0].number(), mean[1].number(), mean[2].number()},
+                  answer["relative_tolerance"].number());
   }
 }
 
 TWINRAY_ON_EACH_DEVICE(KnownAnswers);
 
 TEST_P(KnownAnswers, FollowTheirFormulas) {
-  const nlohmann::json all = answers();
+  const test::Json all = answers();
   EXPECT_GE(all.size(), 12);
-  for (const auto& item : all.items()) expect_answer(item.key(), render(test::scene_at(answers_folder / item.key())));
+  for (const std::string& name : all.keys()) expect_answer(name, render(test::scene_at(answers_folder / name)));
 }
 
 TEST_P(KnownAnswers, RouletteAddsNoBias) {

@@ -26,7 +26,7 @@ class DebuggingCommands : public ProgramTest {
   }
 };
 
-TEST_F(DebuggingCommands, TraceNamesWhatEachBounceMet) {
+TEST_F(DebuggingCommands, TraceNamesWhatEachBounceHit) {
   const Result all = render("trace lit.json --cpu --pixel 3,1");
   EXPECT_EQ(all.status, 0);
   EXPECT_THAT(all.output, AllOf(HasSubstr("sample 2: radiance "), Not(HasSubstr("sample 3")),
@@ -64,7 +64,7 @@ TEST_F(DebuggingCommands, NamesInACommandStayText) {
       EndsWith(R"(  render trace --cpu --pixel 1,2 --sample 3 '--camera=a b' --transparent ./'-it'\''s $(x).json')"));
 }
 
-TEST_F(DebuggingCommands, APartingIsToldWithItsReplays) {
+TEST_F(DebuggingCommands, ADivergenceIsReportedWithCommandsThatReplayIt) {
   const DeviceComparison devices{.first_pixel = glm::uvec2(4, 5),
                                  .divergence = Divergence{6, 7, "shading", "throughput.g", "1", "2"}};
   const auto has = [](const char* text) { return Contains(Field(&Findings::Row::text, text)); };

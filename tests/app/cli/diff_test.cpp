@@ -26,7 +26,7 @@ class Diff : public ProgramTest {
   }
 };
 
-TEST_F(Diff, GivesTheFigures) {
+TEST_F(Diff, PrintsTheMetrics) {
   const Result text = render("diff a.exr b.pfm");
   EXPECT_EQ(text.status, 1);
   EXPECT_THAT(text.output,
@@ -60,7 +60,7 @@ TEST_F(Diff, EveryToleranceMustHoldAndNoneAllowsANan) {
   }
 }
 
-TEST_F(Diff, APictureIsComparedWithAPicture) {
+TEST_F(Diff, AnLdrFileMakesTheComparisonLdr) {
   write("b.png", 0.5f);
   const Result mixed = render("diff b.pfm b.png --json");
   EXPECT_EQ(mixed.status, 0);

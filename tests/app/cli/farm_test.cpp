@@ -25,18 +25,18 @@ class Farm : public ProgramTest {
     return exists(at("a.exr")) ? read_checkpoint(at("a.exr")).saved.coverage.traced.end() : 0;
   }
 
-  /// Every look at the file must find it whole.
+  /// Polls the checkpoint while it is being rewritten. Every read must find a whole file.
   void wait_for_more_than(uint32_t spp, const Program& program) const {
     while (saved_spp() <= spp && !program.has_ended()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
 
-  void expect_to_resume_unbroken(const Conditions& conditions = {}) const {
+  void expect_resume_matches_uninterrupted(const Conditions& conditions = {}) const {
     const std::string job = fmt::format("{} --spp {}", on_cpu, saved_spp() + 3);
     EXPECT_EQ(hash_of(job + " --checkpoint a.exr", conditions), hash_of(job));
   }
 };
 
-TEST_F(Farm, ARenderThatIsKilledTwentyTimesIsTheUnbrokenOne) {
+TEST_F(Farm, ARenderThatIsKilledTwentyTimesMatchesAnUninterruptedOne) {
   std::mt19937 random(std::random_device{}());
   for (int round = 0; round < 20; ++round) {
     const uint32_t before = saved_spp();
@@ -46,7 +46,7 @@ TEST_F(Farm, ARenderThatIsKilledTwentyTimesIsTheUnbrokenOne) {
     program.send(SIGKILL);
     ASSERT_EQ(program.finish().status, -SIGKILL);
   }
-  expect_to_resume_unbroken();
+  expect_resume_matches_uninterrupted();
 }
 
 TEST_F(Farm, ASignalOrATimeLimitSavesTheCheckpoint) {
@@ -63,7 +63,7 @@ TEST_F(Farm, ASignalOrATimeLimitSavesTheCheckpoint) {
   program.send(SIGTERM);
   EXPECT_EQ(program.finish().status, 143);
   EXPECT_GT(saved_spp(), before);
-  expect_to_resume_unbroken();
+  expect_resume_matches_uninterrupted();
 }
 
 TEST_F(Farm, AHigherSppExtendsEvenAfterTheSceneHasMoved) {
@@ -210,7 +210,7 @@ TEST_F(FarmOfRanks, AJobWhoseRankIsKilledResumes) {
   wait_for_more_than(0, program);
   ASSERT_EQ(kill(program.children().at(2), SIGKILL), 0);
   EXPECT_NE(program.finish().status, 0);
-  expect_to_resume_unbroken({.ranks = 2});
+  expect_resume_matches_uninterrupted({.ranks = 2});
 }
 
 TEST_F(FarmOfRanks, RanksWithDifferentScenesDoNotStart) {

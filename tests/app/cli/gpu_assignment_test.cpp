@@ -18,7 +18,7 @@ TEST(GpuAssignment, RanksThatSeeTheSameGpusTakeThemInTurn) {
               ElementsAre(FieldsAre(0, true), FieldsAre(1, true), FieldsAre(0, false), FieldsAre(1, false)));
 }
 
-TEST(GpuAssignment, ARankWithNoChoiceIsNotRobbedAndOneWithNoGpuGetsNone) {
+TEST(GpuAssignment, ARankWithOneGpuKeepsItAndOneWithNoGpuGetsNone) {
   EXPECT_THAT(assign_gpus(Inventory{{"a", "b"}, {}, {"a"}}),
               ElementsAre(FieldsAre(1, true), FieldsAre(0, false), FieldsAre(0, true)));
 }

@@ -23,7 +23,7 @@ class Passes : public ProgramTest {
     return codecs::decode_exr_header(read_file(at(name)), {99, 9999});
   }
 
-  std::vector<kernel::AovPixel> facts_in(const std::string& name) const {
+  std::vector<kernel::AovPixel> aov_pixels_in(const std::string& name) const {
     const codecs::ExrHeader header = header_of(name);
     std::vector<kernel::AovPixel> aov_pixels(size_t{header.width} * header.height);
     codecs::decode_exr_channels(read_file(at(name)), channels_of(all_layers(), aov_pixels));
@@ -58,7 +58,7 @@ TEST_F(Passes, HaveTheUsualNamesAndTheirKnownValues) {
   const auto camera = [&](const char* pointer) {
     return std::stod(json_at(header.metadata.at("twinray:camera"), pointer));
   };
-  const std::vector<kernel::AovPixel> aov_pixels = facts_in("a.exr");
+  const std::vector<kernel::AovPixel> aov_pixels = aov_pixels_in("a.exr");
   const Image depths = read_image(at("a.depth.pfm"));
   for (uint32_t pixel = 0; pixel < aov_pixels.size(); ++pixel) {
     SCOPED_TRACE(pixel);
@@ -86,7 +86,7 @@ TEST_F(Passes, HaveTheUsualNamesAndTheirKnownValues) {
 
 TEST_F(Passes, AdaptiveSamplingStopsTheCleanPixelsAtFixedCounts) {
   stats_of("scene.json --cpu --size 48x36 --spp 100 --noise-threshold 0.01 --passes all -o a.exr");
-  const std::vector<kernel::AovPixel> aov_pixels = facts_in("a.exr");
+  const std::vector<kernel::AovPixel> aov_pixels = aov_pixels_in("a.exr");
   const Image image = read_image(at("a.exr"));
   EXPECT_EQ(aov_pixels.front().samples, 16) << "the sky";
   for (const uint32_t count : {16U, 100U}) {
@@ -119,7 +119,7 @@ TEST_F(Passes, DenoisingKeepsAWiresLightOnTheWire) {
     "nodes": [{"shape": {"type": "box", "size": [0.04, 2, 0.04]}, "rotate": [0, 0, 20], "material": "hot"}]})");
   stats_of("wire.json --cpu --denoise --passes all -o wire.exr");
   const Image image = read_image(at("wire.exr"));
-  const std::vector aov_pixels = facts_in("wire.exr");
+  const std::vector aov_pixels = aov_pixels_in("wire.exr");
   Vec2 light(0);  // On the background, and on the wire.
   float emitted = 0;
   for (size_t pixel = 0; pixel < aov_pixels.size(); ++pixel) {

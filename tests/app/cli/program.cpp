@@ -11,11 +11,11 @@
 #include <csignal>
 #include <cstring>
 #include <iterator>
-#include <nlohmann/json.hpp>
 #include <sstream>
 #include <thread>
 
 #include "base/read_file.h"
+#include "support/json.h"
 
 namespace twinray::test {
 namespace {
@@ -28,7 +28,7 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
   return pointers;
 }
 
-/// The end to read and the end to write.
+/// Opens a pipe or a terminal, and returns its read end and its write end.
 std::array<int, 2> open_channel(ErrorStream kind) {
   std::array<int, 2> ends{};
   check_posix(kind == ErrorStream::terminal ? openpty(ends.data(), &ends[1], nullptr, nullptr, nullptr)
@@ -36,8 +36,8 @@ std::array<int, 2> open_channel(ErrorStream kind) {
   return ends;
 }
 
-/// In the child of fork(), where other threads' locks may be held, so that only system calls are safe.
-bool impose(const Conditions& conditions) {
+/// Applies the limits in the child of fork(). Other threads' locks may be held there, so only system calls are safe.
+bool apply_limits(const Conditions& conditions) {
   const auto limit = [](int resource, std::optional<rlim_t> bytes) {
     const rlimit both{bytes.value_or(0), bytes.value_or(0)};
     return !bytes || setrlimit(resource, &both) == 0;
@@ -85,7 +85,7 @@ Program::Program(const fs::path& folder, const std::string& arguments, const Con
   id_ = check_posix(fork());
   if (id_ != 0) return;
   if (dup2(output_.number(), STDOUT_FILENO) >= 0 && dup2(error_writer.number(), STDERR_FILENO) >= 0 &&
-      chdir(folder.c_str()) == 0 && impose(conditions)) {
+      chdir(folder.c_str()) == 0 && apply_limits(conditions)) {
     conditions.ranks > 0 ? execvpe(argv[0], argv.data(), envp.data())
                          : fexecve(program.number(), argv.data(), envp.data());
   }
@@ -155,8 +155,7 @@ Result Program::finish() {
 }
 
 std::string json_at(const std::string& json, const char* pointer) {
-  using Json = nlohmann::ordered_json;  // Not the library that wrote it.
-  return Json::parse(json).at(Json::json_pointer(pointer)).dump();
+  return Json::parse(json).at_pointer(pointer).dump();
 }
 
 void ProgramTest::write_scene(const std::string& name, const std::string& settings, const std::string& nodes) const {

@@ -15,16 +15,17 @@
 
 namespace twinray::test {
 
-/// What standard error is.
+/// What the program's standard error is connected to.
 enum class ErrorStream : uint8_t { pipe, full_pipe, terminal };
 
+/// The environment and the limits under which the program runs.
 struct Conditions {
-  std::vector<std::string> environment;  ///< NAME=VALUE, over the test's own.
+  std::vector<std::string> environment;  ///< NAME=VALUE entries that override the test's own.
   std::optional<rlim_t> file_size_limit;
   std::optional<rlim_t> memory_limit;
   bool unprivileged = false;
   ErrorStream error_stream = ErrorStream::pipe;
-  int ranks = 0;  ///< If above 0, mpirun starts that many of the `render-mpi` beside it.
+  int ranks = 0;  ///< If above 0, mpirun starts that many ranks of `render-mpi` instead.
 };
 
 std::filesystem::path find_render();
@@ -46,7 +47,7 @@ class Program {
   Program& operator=(const Program&) = delete;
   ~Program();
 
-  /// False if the program ends without having written the text to standard error.
+  /// Waits for text on standard error. Returns false if the program ends without writing it.
   bool wait_for_message(std::string_view text);
   void wait_until_it_handles(int signal) const;
   void send(int signal) const;
@@ -66,21 +67,22 @@ class Program {
 /// The value at a JSON pointer such as "/seconds/load", as compact JSON. Throws if there is none.
 std::string json_at(const std::string& json, const char* pointer);
 
-/// A folder to run in. It starts with scene.json, which renders in an instant.
+/// A fixture with a folder to run in. The folder starts with scene.json, which renders in an instant.
 class ProgramTest : public testing::Test {
  protected:
   static constexpr const char* small = R"("width": 16, "height": 12, "spp": 4)";
 
   ProgramTest() { write_scene("scene.json"); }
 
-  /// A ball on a floor under a lamp. `settings` are the members of "render"; further `nodes` end in a comma.
+  /// Writes a scene with a ball on a floor under a point light. `settings` are the members of "render"; further `nodes`
+  /// end in a comma.
   void write_scene(const std::string& name, const std::string& settings = small, const std::string& nodes = "") const;
 
   Result render(const std::string& arguments, const Conditions& conditions = {}) const {
     return Program(folder.path(), arguments, conditions).finish();
   }
 
-  /// The --stats of a run that must succeed.
+  /// Returns the --stats of a run, and expects the run to succeed.
   std::string stats_of(const std::string& arguments, const Conditions& conditions = {}) const;
   std::string hash_of(const std::string& arguments, const Conditions& conditions = {}) const {
     return json_at(stats_of(arguments, conditions), "/image_hash");
@@ -92,13 +94,13 @@ class ProgramTest : public testing::Test {
 
   std::filesystem::path at(const std::string& name) const { return folder.path() / name; }
 
-  /// Sorted, with hidden files.
+  /// Returns the sorted names in the folder, including hidden files.
   std::vector<std::string> file_names() const;
 
   TemporaryFolder folder;
 };
 
-/// Its tests are skipped where the GPU cannot be used.
+/// A fixture whose tests are skipped where the GPU cannot be used.
 class GpuProgramTest : public ProgramTest {
  protected:
   void SetUp() override {

@@ -7,6 +7,7 @@
 #include "base/image/tone_map.h"
 #include "base/read_file.h"
 #include "scene/elements/texture.h"
+#include "support/json.h"
 
 namespace twinray::test {
 namespace {
@@ -21,7 +22,9 @@ using testing::StartsWith;
 using Rendering = ProgramTest;
 using Info = ProgramTest;
 
-double number_at(const std::string& json, const char* pointer) { return std::stod(json_at(json, pointer)); }
+double number_at(const std::string& json, const char* pointer) {
+  return Json::parse(json).at_pointer(pointer).number();
+}
 
 TEST_F(Rendering, DefaultOutputIsTheScenesNameInTheCurrentFolder) {
   write_scene("inner/room.v2.json");
@@ -199,7 +202,7 @@ TEST_F(RenderingOnGpu, CompareAnswersInJsonAndAsAPage) {
   EXPECT_THAT(read_file(at("a.html")), HasSubstr("Speed-up"));
 }
 
-TEST_F(RenderingOnGpu, TraceIsTheCpusToTheLetter) {
+TEST_F(RenderingOnGpu, TracePrintsTheSameTextAsOnTheCpu) {
   EXPECT_EQ(render("trace scene.json --gpu --pixel 8,6").output, render("trace scene.json --cpu --pixel 8,6").output);
 }
 
@@ -263,8 +266,8 @@ TEST(JsonWriter, IsValidWhateverItIsGiven) {
   json.member("name", std::string("\"\\\n\0 \xff \xc3\xa9 \xed\xa0 \xe2\x82", 15));
   json.member("vector", Vec3(0.1f, infinity, -1e30f));
   json.member("number", std::numeric_limits<double>::quiet_NaN());
-  EXPECT_EQ(json_at(json.finish(), ""),
-            R"({"name":"\"\\\n\u0000 � é �� ��","vector":[0.1,null,-1e+30],"number":null})");
+  EXPECT_EQ(Json::parse(json.finish()),
+            Json::parse(R"({"name":"\"\\\n\u0000 � é �� ��","vector":[0.1,null,-1e+30],"number":null})"));
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include "base/image/image_file.h"
 #include "base/read_file.h"
 
-// Renders that do not end well. No test here depends on how long anything takes.
+// Tests of renders that are interrupted or fail. No test here depends on how long anything takes.
 
 namespace twinray::test {
 namespace {
@@ -34,7 +34,7 @@ class Stopping : public ProgramTest {
   }
 
   /// Sends the signal over and over, and reads nothing until the program has gone.
-  static Result insist(Program& program, int signal) {
+  static Result signal_until_exit(Program& program, int signal) {
     for (; !program.has_ended(); std::this_thread::sleep_for(std::chrono::milliseconds(20))) program.send(signal);
     return program.finish();
   }
@@ -70,7 +70,7 @@ TEST_F(Stopping, SecondSignalDoesNotWaitForTheSaving) {
   ASSERT_EQ(mkfifo(at("scene.partial.png").c_str(), 0600), 0);  // Nobody reads it, so saving would never end.
   Program program(folder.path(), endless, on_terminal);
   ASSERT_TRUE(program.wait_for_message(" left"));
-  EXPECT_EQ(insist(program, SIGINT).status, 130);
+  EXPECT_EQ(signal_until_exit(program, SIGINT).status, 130);
 }
 
 TEST_F(Stopping, SignalBeforeAnySampleSavesNothing) {

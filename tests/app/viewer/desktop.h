@@ -18,7 +18,7 @@ namespace twinray::test {
 
 using viewer::Rectangle;
 
-/// Polls. It gives up after so long that only a fault can be the cause.
+/// Polls until the condition holds. Returns false after a timeout so long that only a fault can be the cause.
 bool eventually(const std::function<bool()>& condition);
 
 /// A running program, which is stopped if nobody waits for it. All that it prints goes to one log.
@@ -33,7 +33,7 @@ class Process {
   pid_t id() const { return id_; }
   std::string log() const;
 
-  /// Its exit status, or -1 if it was killed or does not end.
+  /// Waits for the program. Returns its exit status, or -1 if it was killed or does not end.
   int finish();
 
  private:
@@ -49,14 +49,14 @@ struct Screenshot {
 
   Color at(Vec2 point) const;
 
-  /// Of the pixels in the area that are within 2 levels of the colour.
+  /// Returns the positions of the pixels in the area that are within 2 levels of the colour.
   std::vector<Vec2> find(Color color, const Rectangle& area) const;
 };
 
 /// A display with no window manager, and so with at most one window. It is the DISPLAY of this process while it lives.
 class Desktop {
  public:
-  /// Why there can be none, if so.
+  /// Returns the reason why no display can be started, if there is one.
   static std::optional<std::string> find_problem();
 
   Desktop();
@@ -65,17 +65,17 @@ class Desktop {
   /// Waits for the window, and gives it the keyboard.
   void focus_window();
 
-  /// Such as "mousemove 10 20 click 1". The words of `arguments` are separated by spaces.
+  /// Runs xdotool with arguments that are separated by spaces, such as "mousemove 10 20 click 1".
   void xdotool(const std::string& arguments) const;
 
   std::string title() const;
   Screenshot screenshot() const;
   void resize(uint32_t width, uint32_t height) const;
 
-  /// As a window manager does for the close button.
+  /// Asks the window to close, as a window manager does for the close button.
   void ask_to_close() const;
 
-  /// As a file manager does.
+  /// Drops a file on the window, as a file manager does.
   void drop(const std::filesystem::path& file) const;
 
  private:

@@ -45,7 +45,7 @@ NodePath path_of(const Scene& scene, std::initializer_list<std::string_view> nam
 Document::Change move_by(DVec3 offset) {
   return [offset](Scene& scene, const NodePath& selection) {
     Node node = scene.node(selection.back());
-    node.transform = moved(scene, selection, offset);
+    node.transform = translated_transform(scene, selection, offset);
     scene.set_node(selection.back(), node);
   };
 }
@@ -102,7 +102,7 @@ TEST_F(Editing, ARefusedEditLeavesNoTrace) {
 }
 
 TEST_F(Editing, TheHistoryIsBoundedAndKnowsWhatWasSaved) {
-  for (size_t step = 0; step < Document::most_steps + 10; ++step) {
+  for (size_t step = 0; step < Document::max_steps + 10; ++step) {
     document.edit("Move", move_by({1, 0, 0}));
     document.close_step();
   }
@@ -110,7 +110,7 @@ TEST_F(Editing, TheHistoryIsBoundedAndKnowsWhatWasSaved) {
   EXPECT_FALSE(document.is_modified());
   size_t undone = 0;
   for (; document.can_undo(); ++undone) document.undo();
-  EXPECT_EQ(undone, Document::most_steps);
+  EXPECT_EQ(undone, Document::max_steps);
   EXPECT_TRUE(document.is_modified());
 }
 
@@ -145,11 +145,11 @@ TEST_F(Editing, AClickTakesTheInstanceAndTheNextOneItsPart) {
   EXPECT_FALSE(is_shared(scene, right));
 }
 
-TEST_F(Editing, TheExtentAndTheLightsAreOfOneAppearance) {
-  const Extent extent = extent_of(scene, right, 100);
-  EXPECT_EQ(extent.shapes.size(), 2);
-  EXPECT_EQ(extent.bounds, (Bounds{{-2, -1, -8}, {2, 6, -4}}));
-  EXPECT_THAT(extent_of(scene, right, 1).shapes, IsEmpty());
+TEST_F(Editing, GeometryAndLightsAreFoundForEachInstance) {
+  const SubtreeGeometry geometry = subtree_geometry(scene, right, 100);
+  EXPECT_EQ(geometry.shapes.size(), 2);
+  EXPECT_EQ(geometry.bounds, (Bounds{{-2, -1, -8}, {2, 6, -4}}));
+  EXPECT_THAT(subtree_geometry(scene, right, 1).shapes, IsEmpty());
 
   const std::vector<LightMarker> lights = find_lights(scene, 100);
   ASSERT_EQ(lights.size(), 2);
@@ -203,8 +203,8 @@ TEST_F(Editing, ANewMaterialStartsAsACopy) {
 }
 
 TEST(Alternatives, AChangeOfTypeKeepsLikeFields) {
-  EXPECT_EQ(carried_over(Dielectric(), Diffuse{Rgb(1, 0, 0)}), (Dielectric{.color = Rgb(1, 0, 0)}));
-  EXPECT_EQ(carried_over(Box(), Quad{{2, 3}}), Box()) << "the sizes have other types";
+  EXPECT_EQ(copy_matching_fields(Dielectric(), Diffuse{Rgb(1, 0, 0)}), (Dielectric{.color = Rgb(1, 0, 0)}));
+  EXPECT_EQ(copy_matching_fields(Box(), Quad{{2, 3}}), Box()) << "the sizes have other types";
 }
 
 TEST(PoseOfAMatrix, GivesTheSameTransformUnlessItShears) {

@@ -42,8 +42,8 @@ struct Driver {
     return frame;
   }
 
-  uint64_t pixels_unlike(const Scene& scene) const {
-    return count_differing_pixels(live.outcome().value().image, test::render(scene, Device::cpu));
+  uint64_t pixels_differing_from(const Scene& scene) const {
+    return count_differing_pixels(live.result().value().image, test::render(scene, Device::cpu));
   }
 
   LiveRender live;
@@ -59,8 +59,8 @@ TEST_P(LiveRenderOn, AfterPreviewsAndEditsTheImageIsTheHeadlessOne) {
   const Frame first = driver.next_frame();
   EXPECT_GT(first.divisor, 1);
   EXPECT_FALSE(first.is_final);
-  EXPECT_EQ(driver.live.outcome().has_value(), false) << "a preview is not for saving";
-  EXPECT_EQ(std::holds_alternative<DevicePixels>(first.own.pixels), GetParam() == Device::gpu);
+  EXPECT_EQ(driver.live.result().has_value(), false) << "a preview is not for saving";
+  EXPECT_EQ(std::holds_alternative<DevicePixels>(first.primary.pixels), GetParam() == Device::gpu);
 
   for (int step = 0; step < 3; ++step) {
     scene.camera = orbit(scene.camera, {4, 1});
@@ -71,7 +71,7 @@ TEST_P(LiveRenderOn, AfterPreviewsAndEditsTheImageIsTheHeadlessOne) {
   const Frame last = driver.last_frame();
   EXPECT_TRUE(last.is_final);
   EXPECT_EQ(last.upload.report.uploaded_bytes > 0, GetParam() == Device::gpu);
-  EXPECT_EQ(driver.pixels_unlike(scene), 0);
+  EXPECT_EQ(driver.pixels_differing_from(scene), 0);
 }
 
 TEST_P(LiveRenderOn, DenoisesAsRenderDoes) {
@@ -85,8 +85,8 @@ TEST_P(LiveRenderOn, DenoisesAsRenderDoes) {
   driver.request.denoises = true;
   driver.send();
   EXPECT_TRUE(driver.last_frame().is_final);
-  EXPECT_EQ(count_differing_pixels(driver.live.outcome().value().image, headless.denoised()), 0);
-  EXPECT_GT(driver.pixels_unlike(scene), 0);
+  EXPECT_EQ(count_differing_pixels(driver.live.result().value().image, headless.denoised()), 0);
+  EXPECT_GT(driver.pixels_differing_from(scene), 0);
 }
 
 TEST_P(LiveRenderOn, ADraggedMeshHasTheBitsOfOneThatWasPutThere) {
@@ -102,49 +102,49 @@ TEST_P(LiveRenderOn, ADraggedMeshHasTheBitsOfOneThatWasPutThere) {
     scene.set_node(id, node);
     driver.show(scene);
     driver.last_frame();
-    EXPECT_EQ(driver.pixels_unlike(scene), 0);
+    EXPECT_EQ(driver.pixels_differing_from(scene), 0);
   }
 }
 
-TEST(LiveRender, WithTheDropOffEveryFrameIsWhole) {
+TEST(LiveRender, WithPreviewsOffEveryFrameHasFullResolution) {
   Driver driver(box_scene(200, 1));
   driver.request.drops_resolution = false;
   driver.send();
-  EXPECT_EQ(std::get<HostPixels>(driver.next_frame().own.pixels)->width(), 200);
+  EXPECT_EQ(std::get<HostPixels>(driver.next_frame().primary.pixels)->width(), 200);
 }
 
 TEST(LiveRender, StartingToDenoiseKeepsTheSamples) {
   Driver driver(box_scene());
-  const Progress finished = driver.last_frame().own.progress;
+  const Progress finished = driver.last_frame().primary.progress;
   driver.request.denoises = true;
   driver.send();
   const Frame next = driver.next_frame();
   EXPECT_TRUE(next.is_final);
-  EXPECT_EQ(next.own.progress.seconds, finished.seconds) << "nothing is traced";
+  EXPECT_EQ(next.primary.progress.seconds, finished.seconds) << "nothing is traced";
 }
 
 TEST(LiveRender, ExposureAndMoreSamplesKeepWhatThereIs) {
   Scene scene = box_scene();
   Driver driver(scene);
-  const Progress finished = driver.last_frame().own.progress;
+  const Progress finished = driver.last_frame().primary.progress;
 
   scene.display.exposure = 2;
   driver.show(scene);
-  EXPECT_EQ(driver.next_frame().own.progress.seconds, finished.seconds) << "nothing is traced";
+  EXPECT_EQ(driver.next_frame().primary.progress.seconds, finished.seconds) << "nothing is traced";
   scene.settings.spp = 20;
   driver.show(scene);
   const Frame next = driver.next_frame();
-  EXPECT_GE(next.own.progress.samples, finished.samples);
-  if (!next.is_final) driver.last_frame();  // With many cores, one pass is enough.
-  EXPECT_EQ(driver.pixels_unlike(scene), 0);
+  EXPECT_GE(next.primary.progress.samples, finished.samples);
+  if (!next.is_final) driver.last_frame();  // With many cores, one step is enough.
+  EXPECT_EQ(driver.pixels_differing_from(scene), 0);
 }
 
-TEST(LiveRender, APauseRestsOnceEveryPixelHasASample) {
+TEST(LiveRender, APauseStopsOnceEveryPixelHasASample) {
   Driver driver(box_scene());
   driver.request.is_paused = true;
   driver.send();
-  EXPECT_EQ(driver.last_frame().own.progress.complete_spp, 1);
-  EXPECT_FALSE(driver.live.outcome()->progress.is_complete());
+  EXPECT_EQ(driver.last_frame().primary.progress.complete_spp, 1);
+  EXPECT_FALSE(driver.live.result()->progress.is_complete());
 
   driver.request.is_paused = false;
   driver.send();
@@ -170,37 +170,37 @@ TEST(LiveRender, ASceneThatCannotBeRenderedIsSurvived) {
   EXPECT_FALSE(is_finite(driver.live.seconds_until_work()));
   driver.show(good);
   driver.last_frame();
-  EXPECT_EQ(driver.pixels_unlike(good), 0);
+  EXPECT_EQ(driver.pixels_differing_from(good), 0);
 }
 
 TEST(LiveRender, AMissingGpuCostsNoSamples) {
   if (!find_gpu_problem()) GTEST_SKIP() << "the GPU works";
   Driver driver(box_scene());
-  const double seconds = driver.last_frame().own.progress.seconds;
+  const double seconds = driver.last_frame().primary.progress.seconds;
   driver.request.device = Device::gpu;
   EXPECT_THROW(driver.send(), DeviceError);
   driver.request.device = Device::cpu;
   driver.send();
-  EXPECT_EQ(driver.next_frame().own.progress.seconds, seconds);
+  EXPECT_EQ(driver.next_frame().primary.progress.seconds, seconds);
 }
 
-TEST_P(LiveRenderOn, ARivalHasTheSameSamplesInEveryFrame) {
+TEST_P(LiveRenderOn, ASecondRendererHasTheSameSamplesInEveryFrame) {
   const Scene scene = box_scene(48, 40);
   Driver driver(scene);
   driver.last_frame();
-  driver.request.rival = GetParam();
+  driver.request.secondary = GetParam();
   driver.send();
 
   Frame frame = driver.next_frame();
-  EXPECT_EQ(frame.own.progress.complete_spp, 1) << "both begin again";
+  EXPECT_EQ(frame.primary.progress.complete_spp, 1) << "both begin again";
   for (;; frame = driver.next_frame()) {
-    EXPECT_EQ(frame.rival.value().progress.rays, frame.own.progress.rays);
+    EXPECT_EQ(frame.secondary.value().progress.rays, frame.primary.progress.rays);
     EXPECT_EQ(frame.difference->differing_pixels, 0);
     if (frame.is_final) break;
-    std::swap(driver.request.device, *driver.request.rival);
+    std::swap(driver.request.device, *driver.request.secondary);
     driver.send();
   }
-  EXPECT_EQ(driver.pixels_unlike(scene), 0);
+  EXPECT_EQ(driver.pixels_differing_from(scene), 0);
 }
 
 TEST(LiveRender, AReferenceIsComparedInItsOwnPrecision) {
@@ -224,8 +224,8 @@ TEST(LiveRender, AReferenceIsComparedInItsOwnPrecision) {
   EXPECT_EQ(compare_as("other.png", image)->differing_pixels, 1);
   const auto difference = compare_as("other.exr", image);
   EXPECT_EQ(difference->differing_pixels, 2);
-  EXPECT_GT(difference->gaps.at(20, 30).g, 0);
-  EXPECT_NEAR(difference->largest_gap, 1, 1e-6);
+  EXPECT_GT(difference->errors.at(20, 30).g, 0);
+  EXPECT_NEAR(difference->max_error, 1, 1e-6);
 }
 
 TEST(Difference, ATransparentRenderEqualsItsOwnFiles) {
@@ -239,13 +239,13 @@ TEST(Difference, ATransparentRenderEqualsItsOwnFiles) {
   }
 }
 
-TEST(Difference, ANanOrASignOfZeroIsAGap) {
+TEST(Difference, ANanOrASignOfZeroIsADifference) {
   Image a(3, 1);
   Image b(3, 1);
   a.at(0, 0).r = b.at(0, 0).r = std::numeric_limits<float>::quiet_NaN();
   a.at(1, 0).b = -0.0f;
   EXPECT_EQ(difference_between(a, b).differing_pixels, 2);
-  EXPECT_EQ(difference_between(a, b).largest_gap, infinity);
+  EXPECT_EQ(difference_between(a, b).max_error, infinity);
 }
 
 TEST(Preview, TheDivisorSuitsTheSpeedAndDoesNotFlicker) {
@@ -257,12 +257,12 @@ TEST(Preview, TheDivisorSuitsTheSpeedAndDoesNotFlicker) {
   EXPECT_EQ(preview_divisor(pixels, 1, 1), 40) << "some picture is always left";
 }
 
-TEST(Preview, TheBackdropFillsOnlyWhatHasNoSample) {
-  Image backdrop(2, 1);
-  backdrop.at(0, 0) = Rgb(1);
-  backdrop.at(1, 0) = Rgb(2);
+TEST(Preview, ThePreviousFrameFillsOnlyPixelsWithNoSample) {
+  Image previous(2, 1);
+  previous.at(0, 0) = Rgb(1);
+  previous.at(1, 0) = Rgb(2);
   Image image(4, 2);
-  fill_with_backdrop(image, 3, backdrop);
+  fill_from_previous_frame(image, 3, previous);
   const std::vector<Rgb> pixels(image.pixels().begin(), image.pixels().end());
   EXPECT_EQ(pixels, (std::vector{Rgb(0), Rgb(0), Rgb(0), Rgb(2), Rgb(1), Rgb(1), Rgb(2), Rgb(2)}));
 }
@@ -274,21 +274,21 @@ TEST_F(LiveRenderOnGpu, SwitchingKeepsTheSamplesAndTheBits) {
   Driver driver(scene, Device::gpu);
   driver.request.is_paused = true;
   driver.send();
-  uint64_t samples = driver.last_frame().own.progress.samples;
+  uint64_t samples = driver.last_frame().primary.progress.samples;
   driver.request.is_paused = false;
   for (const Device device : {Device::cpu, Device::gpu, Device::cpu}) {
     driver.request.device = device;
     driver.send();
     const Frame frame = driver.next_frame();
-    EXPECT_EQ(frame.own.device, device);
-    EXPECT_GT(frame.own.progress.samples, samples);
-    samples = frame.own.progress.samples;
+    EXPECT_EQ(frame.primary.device, device);
+    EXPECT_GT(frame.primary.progress.samples, samples);
+    samples = frame.primary.progress.samples;
     EXPECT_FALSE(frame.is_final);
   }
   driver.request.device = Device::gpu;
   driver.send();
   driver.last_frame();
-  EXPECT_EQ(driver.pixels_unlike(scene), 0);
+  EXPECT_EQ(driver.pixels_differing_from(scene), 0);
 }
 
 TEST_F(LiveRenderOnGpu, ASceneThatDoesNotFitCarriesOnOnTheCpu) {
@@ -299,7 +299,7 @@ TEST_F(LiveRenderOnGpu, ASceneThatDoesNotFitCarriesOnOnTheCpu) {
   EXPECT_THROW(driver.send(), DeviceError);
   EXPECT_EQ(driver.live.device(), Device::cpu);
   driver.last_frame();
-  EXPECT_EQ(driver.pixels_unlike(scene), 0);
+  EXPECT_EQ(driver.pixels_differing_from(scene), 0);
 }
 
 TEST_F(LiveRenderOnGpu, AFailureToShareATextureDoesNotStopRendering) {
@@ -309,9 +309,9 @@ TEST_F(LiveRenderOnGpu, AFailureToShareATextureDoesNotStopRendering) {
   EXPECT_THROW(cuda::share_texture(1), DeviceError) << "this thread has no OpenGL context";
   driver.request.leaves_frames_on_gpu = false;
   driver.send();
-  EXPECT_EQ(
-      count_differing_pixels(*std::get<HostPixels>(driver.last_frame().own.pixels), test::render(scene, Device::cpu)),
-      0);
+  EXPECT_EQ(count_differing_pixels(*std::get<HostPixels>(driver.last_frame().primary.pixels),
+                                   test::render(scene, Device::cpu)),
+            0);
 }
 
 }  // namespace

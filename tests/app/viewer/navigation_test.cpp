@@ -12,9 +12,9 @@ using Kind = Constraint::Kind;
 
 const Camera front{.position = Vec3(0, 0, 5), .look_at = Vec3(0)};
 const Camera oblique{.position = Vec3(4, 3, 6), .look_at = Vec3(0, 1, 0)};
-const Rectangle picture{{10, 20}, {800, 400}};
+const Rectangle image_area{{10, 20}, {800, 400}};
 
-ScreenProjection seen_by(const Camera& camera) { return {view_of(camera, 2), picture}; }
+ScreenProjection seen_by(const Camera& camera) { return {view_of(camera, 2), image_area}; }
 
 MATCHER_P(is_at, place, "") { return glm::distance(arg, place) < 2e-3f; }
 
@@ -25,8 +25,8 @@ TEST(Navigation, TheSceneFollowsAnOrbitEvenInAMirroredCamera) {
     Camera camera = front;
     camera.mirrored = mirrored;
     const Vec2 near_side = seen_by(orbit(camera, {10, 10})).to_window({0, 0, 1}).value();
-    EXPECT_GT(near_side.x, picture.center().x);
-    EXPECT_GT(near_side.y, picture.center().y);
+    EXPECT_GT(near_side.x, image_area.center().x);
+    EXPECT_GT(near_side.y, image_area.center().y);
   }
 }
 
@@ -44,8 +44,8 @@ TEST(Navigation, NoMoveGivesAnInvalidCamera) {
 }
 
 TEST(Navigation, ThePivotFollowsAPan) {
-  const Camera panned = pan(oblique, Vec2(80, -40) / picture.size, 2);
-  EXPECT_THAT(seen_by(panned).to_window(*oblique.look_at).value(), is_at(picture.center() + Vec2(80, -40)));
+  const Camera panned = pan(oblique, Vec2(80, -40) / image_area.size, 2);
+  EXPECT_THAT(seen_by(panned).to_window(*oblique.look_at).value(), is_at(image_area.center() + Vec2(80, -40)));
 }
 
 TEST(Navigation, FlyingAndTurningCarryThePivot) {
@@ -61,10 +61,10 @@ TEST(Navigation, AFramedSubjectIsWholeAndLarge) {
   for (int corner = 0; corner < 8; ++corner) {
     const Vec2 point =
         projection.to_window(box.lower + box.size() * Vec3(corner & 1, corner >> 1 & 1, corner >> 2)).value();
-    EXPECT_TRUE(picture.contains(point));
-    reach = max(reach, glm::distance(point, picture.center()));
+    EXPECT_TRUE(image_area.contains(point));
+    reach = max(reach, glm::distance(point, image_area.center()));
   }
-  EXPECT_GT(reach, 0.4 * picture.size.y);
+  EXPECT_GT(reach, 0.4 * image_area.size.y);
   EXPECT_THAT(Vec3(projection.view.forward), is_at(Vec3(seen_by(oblique).view.forward)));
 }
 
@@ -77,13 +77,13 @@ TEST(Navigation, TheSidesAreAlongTheAxes) {
 
 TEST(Navigation, ACameraFromAMatrixGetsALevelUpAndAPivotInTheScene) {
   const Camera tilted{.position = Vec3(0, 6, 8), .look_at = Vec3(0, 5.4f, 7.2f), .up = {0, 0.8f, -0.6f}};
-  const Camera ready = ready_to_move(tilted, 10);
+  const Camera ready = prepare_for_navigation(tilted, 10);
   EXPECT_EQ(ready.up, Vec3(0, 1, 0));
   EXPECT_THAT(*ready.look_at, is_at(Vec3(0)));
 
   Camera rolled = oblique;
   rolled.up = {1, 1, 0};
-  EXPECT_EQ(ready_to_move(rolled, 10), rolled);
+  EXPECT_EQ(prepare_for_navigation(rolled, 10), rolled);
 }
 
 TEST(Navigation, ANewPivotKeepsTheSpanAndTheFocus) {
@@ -92,7 +92,7 @@ TEST(Navigation, ANewPivotKeepsTheSpanAndTheFocus) {
                       .fov_axis = FovAxis::diagonal,
                       .projection = Projection::orthographic,
                       .aperture = 0.1f};
-  const Camera ready = ready_to_move(stored, 5);
+  const Camera ready = prepare_for_navigation(stored, 5);
   EXPECT_THAT(*ready.look_at, is_at(Vec3(0)));
   EXPECT_NEAR(view_of(ready, 2).up.y, view_of(stored, 2).up.y, 1e-6);
   EXPECT_EQ(ready.focus_distance, 1);
@@ -109,20 +109,20 @@ TEST(Navigation, AnOrthographicZoomStaysOutsideTheScene) {
 TEST(Gizmo, EachHandleIsWhereItIsDrawn) {
   const Gizmo gizmo = Gizmo::at({0, 1, 0}, seen_by(oblique), 90).value();
   ASSERT_EQ(gizmo.arrows.size(), 3);
-  ASSERT_EQ(gizmo.tiles.size(), 3);
+  ASSERT_EQ(gizmo.planes.size(), 3);
   for (const auto& [axis, tail, tip] : gizmo.arrows)
     EXPECT_EQ(gizmo.handle_at(tip), (Constraint{Kind::along_axis, axis}));
-  for (const auto& [axis, corners] : gizmo.tiles) {
-    EXPECT_EQ(gizmo.handle_at((corners[0] + corners[2]) / 2.0f), (Constraint{Kind::across_axis, axis}));
+  for (const auto& [axis, corners] : gizmo.planes) {
+    EXPECT_EQ(gizmo.handle_at((corners[0] + corners[2]) / 2.0f), (Constraint{Kind::in_plane, axis}));
   }
-  EXPECT_EQ(gizmo.handle_at(picture.center()), Constraint());
-  EXPECT_EQ(gizmo.handle_at(picture.center() + 100.0f), std::nullopt);
+  EXPECT_EQ(gizmo.handle_at(image_area.center()), Constraint());
+  EXPECT_EQ(gizmo.handle_at(image_area.center() + 100.0f), std::nullopt);
 }
 
 TEST(Gizmo, WhatCannotBeDraggedIsLeftOut) {
   const Gizmo gizmo = Gizmo::at({0, 0, 0}, seen_by(front), 90).value();
   EXPECT_EQ(gizmo.arrows.size(), 2);
-  EXPECT_EQ(gizmo.tiles.size(), 1);
+  EXPECT_EQ(gizmo.planes.size(), 1);
   EXPECT_FALSE(Gizmo::at({0, 0, 6}, seen_by(front), 90));
 }
 
@@ -137,11 +137,11 @@ TEST(Gizmo, TheAnchorStaysUnderTheCursorAndHeldAxesStayExact) {
   EXPECT_EQ(along_z, DVec3(0, 0, along_z.z));
   EXPECT_NEAR(along_z.z, 1.5, 1e-4);
 
-  const DVec3 on_floor = drag({Kind::across_axis, 1}, {-2, 0, 1}).value();
+  const DVec3 on_floor = drag({Kind::in_plane, 1}, {-2, 0, 1}).value();
   EXPECT_EQ(on_floor.y, 0);
   EXPECT_THAT(on_floor, is_at(DVec3(-2, 0, 1)));
   EXPECT_THAT(drag({}, projection.view.up).value(), is_at(projection.view.up));
-  EXPECT_EQ(drag({Kind::across_axis, 1}, {0, 5, 0}), std::nullopt) << "above the horizon";
+  EXPECT_EQ(drag({Kind::in_plane, 1}, {0, 5, 0}), std::nullopt) << "above the horizon";
   EXPECT_EQ(Vec3(snapped({2.4, -0.6, 0.2}, projection, anchor)), Vec3(2, -1, 0));
 }
 

@@ -2,7 +2,7 @@
 
 #include "app/viewer/desktop.h"
 #include "app/viewer/gl/canvas.h"
-#include "app/viewer/ui/window.h"
+#include "app/viewer/ui/platform/window.h"
 #include "base/image/image_file.h"
 #include "base/image/tone_map.h"
 #include "support/files.h"
@@ -25,12 +25,12 @@ class Shaders : public testing::Test {
     Scene scene;
     scene.settings = {.width = image.width(), .height = image.height()};
     return {.request = {.scene = std::make_shared<const Scene>(scene), .camera = framed({}, {}, 1)},
-            .own = {.pixels = std::make_shared<const Image>(image)}};
+            .primary = {.pixels = std::make_shared<const Image>(image)}};
   }
 
-  std::vector<Texel> draw(const gl::Look& look) {
-    std::vector<Texel> texels(static_cast<size_t>(look.size.x * look.size.y));
-    glBindTexture(GL_TEXTURE_2D, canvas->texture_for(look));
+  std::vector<Texel> draw(const gl::DrawOptions& draw_options) {
+    std::vector<Texel> texels(static_cast<size_t>(draw_options.size.x * draw_options.size.y));
+    glBindTexture(GL_TEXTURE_2D, canvas->texture_for(draw_options));
     glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
     EXPECT_EQ(glGetError(), GL_NO_ERROR);
     return texels;
@@ -41,7 +41,8 @@ class Shaders : public testing::Test {
   std::optional<Window> window_;
 
  protected:
-  std::optional<gl::Canvas> canvas;  ///< After the window, so that it goes before its context does.
+  /// Declared after the window, so that it is destroyed before its OpenGL context.
+  std::optional<gl::Canvas> canvas;
 };
 
 TEST_F(Shaders, EveryToneCurveGivesThePngsLevels) {
@@ -91,7 +92,7 @@ TEST_F(Shaders, MagnifyingIsSharpAndTakesNothingFromALargerEarlierFrame) {
   EXPECT_THAT(shown[4], testing::ElementsAre(0, 0, 0, 255));
 }
 
-TEST_F(Shaders, ShrinkingAveragesAPictureButKeepsOneDifferingPixel) {
+TEST_F(Shaders, ShrinkingAveragesAnImageButKeepsOneDifferingPixel) {
   Image stripes(64, 64);
   for (size_t index = 0; index < stripes.pixels().size(); index += 4) stripes.pixels()[index] = Rgb(1);
   Image other = stripes;
@@ -113,7 +114,7 @@ TEST_F(Shaders, TheProbeReadsRadianceAndAnImageOverTheLimitIsRefused) {
   const auto [pixel, value] = canvas->probe({6.5f / 8, 1.5f / 4}, {});
   EXPECT_EQ(pixel, gl::Size(6, 1));
   EXPECT_EQ(value, image.at(6, 1));
-  EXPECT_THROW(canvas->load(frame_of(Image(gl::largest_side() + 1, 1))), DeviceError);
+  EXPECT_THROW(canvas->load(frame_of(Image(gl::max_texture_size() + 1, 1))), DeviceError);
 }
 
 }  // namespace

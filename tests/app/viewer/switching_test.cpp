@@ -49,7 +49,7 @@ TEST_F(Switching, AThousandSwitchesLeaveMemoryFlatAndTheBitsRight) {
 
   switch_times(1);
   while (is_finite(live.seconds_until_work())) live.step();
-  EXPECT_EQ(count_differing_pixels(live.outcome().value().image, test::render(scene, Device::gpu)), 0);
+  EXPECT_EQ(count_differing_pixels(live.result().value().image, test::render(scene, Device::gpu)), 0);
 }
 
 }  // namespace

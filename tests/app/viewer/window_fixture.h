@@ -7,8 +7,8 @@
 #include <numeric>
 #include <sstream>
 
+#include "app/viewer/ball_and_box.h"
 #include "app/viewer/desktop.h"
-#include "app/viewer/stage.h"
 #include "app/viewer/ui/layout.h"
 #include "base/image/tone_map.h"
 #include "support/devices.h"
@@ -18,7 +18,7 @@ namespace twinray::test {
 
 using viewer::Layout;
 
-/// The real `viewer` on a desktop, in a folder that holds the stage as scene.json.
+/// Runs the real `viewer` on a desktop, in a folder that holds the ball and box scene as scene.json.
 class WindowTest : public testing::Test {
  protected:
   static constexpr Color outline{0xff, 0xa0, 0x28};
@@ -27,34 +27,35 @@ class WindowTest : public testing::Test {
   void SetUp() override {
     if (const auto problem = Desktop::find_problem()) GTEST_SKIP() << *problem;
     desktop.emplace();
-    folder.write("scene.json", stage_json());
+    folder.write("scene.json", ball_and_box_json());
   }
 
   void TearDown() override {
     if (HasFailure() && program) std::cerr << "The viewer said:\n" << program->log();
   }
 
-  /// The one beside the test program, or else the build's. The window leaves room for notices below the picture.
+  /// Starts the viewer that is beside the test program, or else the build's. The window leaves room for notices below
+  /// the image.
   void launch(const std::string& arguments) {
     const std::filesystem::path here = std::filesystem::read_symlink("/proc/self/exe").parent_path();
     std::istringstream words(fmt::format("--window 1000x900 --ui-scale {} {}", scale, arguments));
     std::vector<std::string> command{exists(here / "viewer") ? here / "viewer" : here / "../../bin/viewer"};
     command.insert(command.end(), std::istream_iterator<std::string>(words), {});
     program.emplace(command, folder.path());
-    heard_ = 0;
+    log_position_ = 0;
   }
 
   void open(const std::string& arguments = "scene.json --cpu") {
     launch(arguments);
     desktop->focus_window();
-    ASSERT_TRUE(says("Opened"));
+    ASSERT_TRUE(prints("Opened"));
   }
 
-  /// Whether the viewer comes to print the text, after what this last found.
-  bool says(const std::string& text) {
+  /// Waits for the viewer to print the text, after the previous match. Returns whether it did.
+  bool prints(const std::string& text) {
     return eventually([&] {
-      const size_t place = program->log().find(text, heard_);
-      if (place != std::string::npos) heard_ = place + text.size();
+      const size_t place = program->log().find(text, log_position_);
+      if (place != std::string::npos) log_position_ = place + text.size();
       return place != std::string::npos;
     });
   }
@@ -65,13 +66,13 @@ class WindowTest : public testing::Test {
 
   Layout layout_of(const Screenshot& shot) const { return Layout::of(shot.size, scale); }
   Layout layout() const { return layout_of(desktop->screenshot()); }
-  Rectangle picture() const { return layout().viewport.fitting({16, 9}); }
+  Rectangle image_area() const { return layout().viewport.fitting({16, 9}); }
 
-  /// Whether the window comes to hold, in every pixel of these columns, what a PNG of the headless render would.
+  /// Waits until every pixel of these columns shows what a PNG of the headless render would. Returns whether it did.
   bool shows(const Scene& scene, uint32_t first_column = 0, uint32_t end_column = 160) const;
 
   /// Waits for a colour to appear in one panel, and gives its middle.
-  Vec2 spot(Color color, Rectangle Layout::* panel) const;
+  Vec2 locate(Color color, Rectangle Layout::* panel) const;
   bool lacks(Color color, Rectangle Layout::* panel) const;
 
   void press(const std::string& keys) const { desktop->xdotool("key " + keys); }
@@ -94,7 +95,7 @@ class WindowTest : public testing::Test {
     answer_with(name);
   }
 
-  /// In the file picker.
+  /// Types a name into the open file picker, and accepts it.
   void answer_with(const std::string& name) const {
     desktop->xdotool("type " + name);
     press("Return");
@@ -109,7 +110,7 @@ class WindowTest : public testing::Test {
   std::optional<Process> program;
 
  private:
-  size_t heard_ = 0;
+  size_t log_position_ = 0;
 };
 
 inline bool WindowTest::shows(const Scene& scene, uint32_t first_column, uint32_t end_column) const {
@@ -131,7 +132,7 @@ inline bool WindowTest::shows(const Scene& scene, uint32_t first_column, uint32_
   });
 }
 
-inline Vec2 WindowTest::spot(Color color, Rectangle Layout::* panel) const {
+inline Vec2 WindowTest::locate(Color color, Rectangle Layout::* panel) const {
   std::vector<Vec2> found;
   const auto has_appeared = [&] {
     const Screenshot shot = desktop->screenshot();

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "app/viewer/edit/navigation.h"
-#include "app/viewer/ui/window.h"
+#include "app/viewer/ui/platform/window.h"
 #include "app/viewer/window_fixture.h"
 #include "base/image/image_file.h"
 #include "base/read_file.h"
@@ -17,7 +17,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-/// It stands still only while every thread of the process sleeps.
+/// Returns a string that stays the same only while every thread of the process sleeps.
 std::string activity_of(pid_t process) {
   std::string counters;
   for (const auto& thread : std::filesystem::directory_iterator(fmt::format("/proc/{}/task", process))) {
@@ -36,8 +36,8 @@ TEST_F(WindowTest, AClickedPixelShowsItsPathsUntilTheSceneChanges) {
   open();
   ASSERT_TRUE(shows(saved()));
   press("p");
-  click(picture().center() + Vec2(40, -30));
-  EXPECT_TRUE(picture().contains(spot(ray, &Layout::viewport)));
+  click(image_area().center() + Vec2(40, -30));
+  EXPECT_TRUE(image_area().contains(locate(ray, &Layout::viewport)));
   EXPECT_TRUE(lacks(outline, &Layout::viewport));
   press("equal");
   EXPECT_TRUE(lacks(ray, &Layout::viewport));
@@ -65,20 +65,20 @@ TEST_F(WindowTest, ItRendersSavesAndExitsOrSaysWhyNot) {
   expect_refusal("scene.json", 3, "use `render`");
 }
 
-TEST_F(WindowTest, LookingAroundResizingAndResting) {
+TEST_F(WindowTest, NavigatingResizingAndIdling) {
   open();
   Scene scene = saved();
   const Camera own = scene.camera;
   ASSERT_TRUE(shows(scene));
 
-  const Vec2 sky = picture().corner + 40.0f;
+  const Vec2 sky = image_area().corner + 40.0f;
   drag(sky, {100, 50}, 2);
   scene.camera = viewer::orbit(scene.camera, {30, 15});
   EXPECT_TRUE(shows(scene)) << "after orbiting";
   desktop->xdotool("keydown shift");
   drag(sky, {64, 0});
   desktop->xdotool("keyup shift click 5");
-  scene.camera = viewer::dolly(viewer::pan(scene.camera, Vec2(64, 0) / picture().size, 16.0 / 9), 1 / 0.88);
+  scene.camera = viewer::dolly(viewer::pan(scene.camera, Vec2(64, 0) / image_area().size, 16.0 / 9), 1 / 0.88);
   EXPECT_TRUE(shows(scene)) << "after panning and zooming";
   EXPECT_TRUE(is_titled("scene.json"));
 
@@ -90,11 +90,11 @@ TEST_F(WindowTest, LookingAroundResizingAndResting) {
   press("0");
   scene.camera = own;
   ASSERT_TRUE(shows(scene));
-  const Vec2 rim = picture().center() - Vec2(60, 0);
+  const Vec2 rim = image_area().center() - Vec2(60, 0);
   desktop->xdotool("mousedown 3 keydown s");
   EXPECT_TRUE(eventually([&] { return desktop->screenshot().at(rim)[1] > 100; }));
   desktop->xdotool("keyup s mouseup 3 key ctrl+alt+0 key ctrl+s");
-  ASSERT_TRUE(says("Saved scene.json"));
+  ASSERT_TRUE(prints("Saved scene.json"));
   scene = saved();
   EXPECT_GT(scene.camera.position->z, 6);
   EXPECT_TRUE(shows(scene)) << "after flying";
@@ -122,13 +122,13 @@ TEST_F(WindowTest, SelectingEditingUndoingAndSaving) {
   open();
   const Scene original = saved();
   ASSERT_TRUE(shows(original));
-  const Vec2 center = picture().center();
+  const Vec2 center = image_area().center();
   click(center - Vec2(40, 0));
-  EXPECT_LT(glm::distance(spot(outline, &Layout::viewport), center), 3) << "the outline goes round the ball";
-  spot(highlight, &Layout::tree);
+  EXPECT_LT(glm::distance(locate(outline, &Layout::viewport), center), 3) << "the outline goes round the ball";
+  locate(highlight, &Layout::tree);
 
   // The green of the material's colour is the second number to the right of its swatch.
-  click(spot({255, 0, 0}, &Layout::inspector) + Vec2(88, 0));
+  click(locate({255, 0, 0}, &Layout::inspector) + Vec2(88, 0));
   desktop->xdotool("type 0.75");
   press("Return o");
   Scene edited = original;
@@ -144,11 +144,11 @@ TEST_F(WindowTest, SelectingEditingUndoingAndSaving) {
   // The gizmo's X arrow, whatever the cursor does in Y; then a move by keys that is cancelled.
   drag(center + Vec2(60, 0), {-160, 25});
   desktop->xdotool("key g mousemove_relative 50 50 key Escape key ctrl+s");
-  ASSERT_TRUE(says("Saved scene.json"));
+  ASSERT_TRUE(prints("Saved scene.json"));
   const Scene moved = saved();
   const Node& ball = moved.node(moved.node(Scene::root).children[0]);
   const Vec3 position = std::get<Pose>(ball.transform).translate;
-  EXPECT_NEAR(position.x, -160 * 2 * 6 * std::tan(20 * pi / 180) / picture().size.y, 0.01);
+  EXPECT_NEAR(position.x, -160 * 2 * 6 * std::tan(20 * pi / 180) / image_area().size.y, 0.01);
   EXPECT_EQ(position, Vec3(position.x, 0, 0));
   EXPECT_EQ(ball.name, "ball %n##1");
   EXPECT_EQ(moved.material(*ball.material), (Material{"red %s##", Diffuse{Rgb(1, 0.75f, 0)}}));
@@ -157,14 +157,14 @@ TEST_F(WindowTest, SelectingEditingUndoingAndSaving) {
   desktop->xdotool("key shift+d key y mousemove_relative -- 0 -100 click 1 key Escape");
   EXPECT_TRUE(lacks(outline, &Layout::viewport));
   click(center + Vec2(210, 0));
-  EXPECT_GT(spot(outline, &Layout::viewport).x, center.x + 150);
+  EXPECT_GT(locate(outline, &Layout::viewport).x, center.x + 150);
   desktop->xdotool("key Delete key shift+a mousemove_relative 40 50 click 1");
-  EXPECT_TRUE(eventually([&] { return glm::distance(spot(outline, &Layout::viewport), center) < 3; }));
+  EXPECT_TRUE(eventually([&] { return glm::distance(locate(outline, &Layout::viewport), center) < 3; }));
 
   desktop->ask_to_close();
   EXPECT_TRUE(lacks(outline, &Layout::viewport)) << "a question dims the window";
   press("Escape");
-  spot(outline, &Layout::viewport);
+  locate(outline, &Layout::viewport);
   press("ctrl+q Return");
   EXPECT_EQ(program->finish(), 0);
   const Scene last = saved();
@@ -176,35 +176,35 @@ TEST_F(WindowTest, SelectingEditingUndoingAndSaving) {
 
 TEST_F(WindowTest, OpeningReloadingAndComparing) {
   open();
-  folder.write("more/dim.json", stage_json(0.125));
+  folder.write("more/dim.json", ball_and_box_json(0.125));
   pick_file("ctrl+o", "more/dim.json");
   EXPECT_TRUE(is_titled("dim.json"));
   EXPECT_TRUE(shows(saved("more/dim.json")));
   pick_file("alt+s", "dim.exr");
-  ASSERT_TRUE(says("Saved dim.exr"));
+  ASSERT_TRUE(prints("Saved dim.exr"));
   EXPECT_EQ(count_differing_pixels(read_image(at("more/dim.exr")), render(saved("more/dim.json"), Device::cpu)), 0);
 
   desktop->drop(at("scene.json"));
-  ASSERT_TRUE(says("Opened scene.json"));
+  ASSERT_TRUE(prints("Opened scene.json"));
   const Scene good = saved();
-  folder.write("scene.json", stage_json(0.25).substr(0, 200));
-  ASSERT_TRUE(says("the last good scene stays"));
+  folder.write("scene.json", ball_and_box_json(0.25).substr(0, 200));
+  ASSERT_TRUE(prints("the last good scene stays"));
   EXPECT_TRUE(shows(good));
-  folder.write("scene.json", stage_json(0.25));
+  folder.write("scene.json", ball_and_box_json(0.25));
   EXPECT_TRUE(shows(saved()));
 
   // The split starts at column 80 of 160, and is dragged to column 40.
   desktop->drop(at("more/dim.exr"));
   EXPECT_TRUE(shows(saved("more/dim.json"), 85));
   EXPECT_TRUE(shows(saved(), 0, 75));
-  drag(picture().center(), {-160, 0});
+  drag(image_area().center(), {-160, 0});
   EXPECT_TRUE(shows(saved("more/dim.json"), 45));
   EXPECT_TRUE(shows(saved(), 0, 35));
 
   // The skies differ by an eighth, which is in the orange part of the ramp. Once they agree, the map is black.
   press("m");
-  EXPECT_TRUE(eventually([&] { return desktop->screenshot().at(picture().corner + 9.0f)[0] > 240; }));
-  folder.write("scene.json", stage_json(0.125));
+  EXPECT_TRUE(eventually([&] { return desktop->screenshot().at(image_area().corner + 9.0f)[0] > 240; }));
+  folder.write("scene.json", ball_and_box_json(0.125));
   Scene black = resized(Scene(), 160, 90, 1);
   EXPECT_TRUE(shows(black));
 
@@ -217,11 +217,11 @@ TEST_F(WindowTest, OpeningReloadingAndComparing) {
 
 TEST_F(WindowTest, SavingInTheMiddleOfAFieldKeepsWhatWasTypedAndSoDoesAHangUp) {
   open();
-  click(picture().center());
-  click(spot({255, 0, 0}, &Layout::inspector) + Vec2(88, 0));
+  click(image_area().center());
+  click(locate({255, 0, 0}, &Layout::inspector) + Vec2(88, 0));
   desktop->xdotool("type 0.75");
   press("ctrl+s");
-  ASSERT_TRUE(says("Saved scene.json"));
+  ASSERT_TRUE(prints("Saved scene.json"));
   EXPECT_THAT(saved().materials(), testing::Contains(Material{"red %s##", Diffuse{Rgb(1, 0.75f, 0)}}));
 
   press("equal");
@@ -234,8 +234,8 @@ TEST_F(WindowTest, SavingInTheMiddleOfAFieldKeepsWhatWasTypedAndSoDoesAHangUp) {
 TEST_F(WindowTest, AColourCanBeGivenAnImage) {
   copy_file(source_folder() / "tests/scenes/images/letter.png", at("letter.png"));
   open();
-  click(picture().center());
-  const Vec2 swatch = spot({255, 0, 0}, &Layout::inspector);
+  click(image_area().center());
+  const Vec2 swatch = locate({255, 0, 0}, &Layout::inspector);
   click(swatch + Vec2(177, 0));
   EXPECT_TRUE(is_titled("*scene.json"));
   click(swatch + Vec2(60, 29));
@@ -254,7 +254,7 @@ TEST_F(WindowTest, EveryPanelWorksAtTwiceTheScale) {
   open();
   const Rectangle tree = layout().tree;
   click(tree.corner + Vec2(200, 96));
-  EXPECT_NEAR(spot(highlight, &Layout::tree).y, tree.corner.y + 96, 8) << "the first row is selected";
+  EXPECT_NEAR(locate(highlight, &Layout::tree).y, tree.corner.y + 96, 8) << "the first row is selected";
   press("h");
   Scene scene = saved();
   const NodeId ball = scene.node(Scene::root).children[0];
@@ -266,12 +266,12 @@ TEST_F(WindowTest, EveryPanelWorksAtTwiceTheScale) {
     const Vec2 place = inspector.corner + Vec2(tab * inspector.size.x, 30);
     click(place);
     point_at(tree.corner);
-    EXPECT_TRUE(eventually([&] { return abs(spot(highlight, &Layout::inspector).x - place.x) < 30; }));
+    EXPECT_TRUE(eventually([&] { return abs(locate(highlight, &Layout::inspector).x - place.x) < 30; }));
   }
   press("F1");
   EXPECT_TRUE(lacks(highlight, &Layout::toolbar));
   press("Escape ctrl+s");
-  ASSERT_TRUE(says("Saved"));
+  ASSERT_TRUE(prints("Saved"));
   EXPECT_EQ(count_differing_pixels(render(saved(), Device::cpu), render(scene, Device::cpu)), 0);
 }
 
@@ -282,7 +282,7 @@ class WindowOnGpu : public WindowTest {
     WindowTest::SetUp();
   }
 
-  size_t times_said(const std::string& text) const {
+  size_t times_printed(const std::string& text) const {
     const std::string log = program->log();
     size_t count = 0;
     for (size_t place = log.find(text); place != std::string::npos; place = log.find(text, place + 1)) ++count;
@@ -306,18 +306,18 @@ TEST_F(WindowOnGpu, FramesGoThroughInteropOrElseThroughTheHostWithOneNotice) {
     press("ctrl+q");
     EXPECT_EQ(program->finish(), 0);
     const bool has_interop = is_opengl_on_gpu && !is_forced;
-    EXPECT_EQ(times_said("through interop"), has_interop ? 1 : 0);
-    EXPECT_EQ(times_said("through the host"), has_interop ? 0 : 1);
+    EXPECT_EQ(times_printed("through interop"), has_interop ? 1 : 0);
+    EXPECT_EQ(times_printed("through the host"), has_interop ? 0 : 1);
   }
 }
 
 TEST_F(WindowOnGpu, ARenderThatIsSwitchedToTheCpuAndBackHasTheHeadlessBits) {
   open("scene.json --gpu --size 640x360 --spp 40000 -o out.exr --exit-when-done");
-  ASSERT_TRUE(says("The GPU's frames"));
+  ASSERT_TRUE(prints("The GPU's frames"));
   press("d");
-  ASSERT_TRUE(says("Rendering on the CPU"));
+  ASSERT_TRUE(prints("Rendering on the CPU"));
   press("d");
-  ASSERT_TRUE(says("Rendering on the GPU"));
+  ASSERT_TRUE(prints("Rendering on the GPU"));
   ASSERT_EQ(program->finish(), 0);
   EXPECT_EQ(count_differing_pixels(read_image(at("out.exr")), render(resized(saved(), 640, 360, 40000), Device::gpu)),
             0);

@@ -2,7 +2,7 @@
 
 #include <semaphore>
 
-#include "app/viewer/stage.h"
+#include "app/viewer/ball_and_box.h"
 #include "app/viewer/workspace/actions.h"
 #include "app/viewer/workspace/folder.h"
 #include "base/error.h"
@@ -21,7 +21,7 @@ class WorkspaceTest : public testing::Test {
  protected:
   WorkspaceTest() { options_.device = Device::cpu; }
 
-  Workspace& start(const std::string& name = "scene.json", const std::string& text = test::stage_json()) {
+  Workspace& start(const std::string& name = "scene.json", const std::string& text = test::ball_and_box_json()) {
     options_.scene.path = folder.write(name, text);
     options_.quiet = true;
     workspace_.emplace(options_, [this] { wakes_.release(); });
@@ -89,7 +89,7 @@ TEST_F(WorkspaceTest, ASavedSceneAndASavedImageHaveTheBitsThatWereShown) {
   workspace.save_image(at("image.exr"));
   await_notice("Saved image.exr");
   run_until([&] { return !workspace.document.is_modified(); });
-  const Image& shown = *std::get<HostPixels>(workspace.rendering.frame()->own.pixels);
+  const Image& shown = *std::get<HostPixels>(workspace.rendering.frame()->primary.pixels);
   EXPECT_EQ(count_differing_pixels(shown, read_image(at("image.exr"))), 0);
   EXPECT_EQ(count_differing_pixels(shown, test::render(load_scene(at("scene.json")).scene, Device::cpu)), 0);
   EXPECT_EQ(workspace.rendering.uploads().back().cause, "Set the camera");
@@ -112,7 +112,7 @@ TEST_F(WorkspaceTest, AnAutomaticCameraShowsWhatRenderDoesAndThenStaysPut) {
   const std::string text = R"({"render": {"width": 20, "height": 30, "spp": 1}, "environment": {"color": 1},
                                "nodes": [{"shape": {"type": "box"}, "rotate": [10, 20, 30]}]})";
   Workspace& workspace = start("scene.json", text);
-  const Image& shown = *std::get<HostPixels>(workspace.rendering.frame()->own.pixels);
+  const Image& shown = *std::get<HostPixels>(workspace.rendering.frame()->primary.pixels);
   EXPECT_EQ(count_differing_pixels(shown, test::render(test::scene_from(text), Device::cpu)), 0);
   EXPECT_FALSE(workspace.camera().is_automatic());
   EXPECT_FALSE(workspace.document.is_modified());
@@ -137,7 +137,7 @@ TEST_F(WorkspaceTest, TheFirstSaveKeepsTheTextThatWasThere) {
   }
   EXPECT_EQ(saved_exposure("scene.json"), 2);
   EXPECT_EQ(read_file(at("scene.json.bak")), "older");
-  EXPECT_EQ(read_file(at("scene.json.bak2")), test::stage_json());
+  EXPECT_EQ(read_file(at("scene.json.bak2")), test::ball_and_box_json());
   EXPECT_FALSE(exists(at("scene.json.bak3")));
   EXPECT_TRUE(workspace.document.can_undo()) << "its own writing is no reason to reload";
 }
@@ -178,7 +178,7 @@ TEST_F(WorkspaceTest, AHalfSavedFileLeavesTheLastGoodScene) {
   Workspace& workspace = start();
   workspace.navigate([](const Camera& camera) { return dolly(camera, 2); });
   const Camera view = workspace.camera();
-  folder.write("scene.json", test::stage_json(0.25).substr(0, 200));
+  folder.write("scene.json", test::ball_and_box_json(0.25).substr(0, 200));
   EXPECT_THAT(await_notice("last good scene stays"), HasSubstr("scene.json:"));
   EXPECT_EQ(sky(), 0.5f);
 
@@ -186,7 +186,7 @@ TEST_F(WorkspaceTest, AHalfSavedFileLeavesTheLastGoodScene) {
   EXPECT_THAT(workspace.prompts.questions.at(0).text, HasSubstr("changes on disk"));
   answer("Cancel");
 
-  rename(folder.write("scene.json.new", test::stage_json(0.25)), at("scene.json"));
+  rename(folder.write("scene.json.new", test::ball_and_box_json(0.25)), at("scene.json"));
   await_notice("Reloaded");
   EXPECT_EQ(sky(), 0.25f);
   EXPECT_EQ(workspace.camera(), view);
@@ -204,12 +204,12 @@ TEST_F(WorkspaceTest, AChangeToAnIncludedFileReloads) {
 TEST_F(WorkspaceTest, AChangeOnDiskDoesNotReplaceEditsUnasked) {
   Workspace& workspace = start();
   edit();
-  folder.write("scene.json", test::stage_json(0.25));
+  folder.write("scene.json", test::ball_and_box_json(0.25));
   answer("Keep my edits");
   EXPECT_EQ(sky(), 0.5f);
   EXPECT_TRUE(workspace.document.is_modified());
 
-  folder.write("scene.json", test::stage_json(0.125));
+  folder.write("scene.json", test::ball_and_box_json(0.125));
   answer("Reload");
   await_notice("Reloaded");
   EXPECT_EQ(sky(), 0.125f);
@@ -222,7 +222,7 @@ TEST_F(WorkspaceTest, OpeningProtectsEditsEvenThoseMadeWhileItLoads) {
   EXPECT_THAT(await_notice("Not opened"), HasSubstr("broken.json:1"));
   EXPECT_EQ(workspace.file.name(), "scene.json");
 
-  workspace.open_any(folder.write("other.json", test::stage_json(0.25)));
+  workspace.open_any(folder.write("other.json", test::ball_and_box_json(0.25)));
   edit();
   answer("Save");
   await_notice("Opened other.json");
@@ -253,13 +253,13 @@ TEST_F(WorkspaceTest, AFailedImageCancelsClosingToo) {
   EXPECT_EQ(workspace.exit_status(), std::nullopt);
 }
 
-TEST_F(WorkspaceTest, ASignalRescuesUnsavedEdits) {
+TEST_F(WorkspaceTest, ASignalSavesARecoveryFile) {
   Workspace& workspace = start();
   edit();
   workspace.stop(ExitStatus::terminated);
   run_until([&] { return workspace.exit_status().has_value(); });
   EXPECT_EQ(saved_exposure("scene.recovered.json"), 1);
-  EXPECT_EQ(read_file(at("scene.json")), test::stage_json());
+  EXPECT_EQ(read_file(at("scene.json")), test::ball_and_box_json());
 }
 
 TEST_F(WorkspaceTest, BadEditsAreExplainedAndCanBeUndone) {
@@ -273,7 +273,7 @@ TEST_F(WorkspaceTest, BadEditsAreExplainedAndCanBeUndone) {
   EXPECT_THAT(await_notice("cannot be rendered"), HasSubstr("giant"));
   workspace.file.save();
   await_notice("Not saved");
-  EXPECT_EQ(read_file(at("scene.json")), test::stage_json());
+  EXPECT_EQ(read_file(at("scene.json")), test::ball_and_box_json());
   EXPECT_FALSE(exists(at("scene.json.bak")));
 
   workspace.document.undo();
@@ -330,7 +330,7 @@ TEST_F(WorkspaceTest, ASavedSceneNamesItsFilesAndFollowsThem) {
 TEST_F(WorkspaceTest, AReloadKeepsTheHistory) {
   Workspace& workspace = start();
   edit();
-  folder.write("scene.json", test::stage_json(0.25));
+  folder.write("scene.json", test::ball_and_box_json(0.25));
   answer("Reload");
   await_notice("Reloaded");
   EXPECT_FALSE(workspace.document.is_modified());
@@ -390,8 +390,8 @@ TEST_F(WorkspaceTest, AskingForAMissingGpuSaysWhyAndStaysOnTheCpu) {
 
 TEST_F(WorkspaceTest, CopyingThroughTheHostIsMentionedOnce) {
   Workspace& workspace = start();
-  workspace.rendering.give_up_interop("first");
-  workspace.rendering.give_up_interop("second");
+  workspace.rendering.disable_interop("first");
+  workspace.rendering.disable_interop("second");
   run_until_finished();
   EXPECT_FALSE(workspace.rendering.frame()->request.leaves_frames_on_gpu);
   EXPECT_THAT(workspace.notices.all().back().text, HasSubstr("through the host: first"));

@@ -5,7 +5,8 @@
 
 #include "base/field.h"
 
-// The variants of the scene, as lists of choices. A type that is added to one shows up in the viewer through these.
+// Helpers that list the alternatives of the scene's std::variant types, so that a new shape, light or BSDF appears in
+// the viewer's menus by itself.
 
 namespace twinray::viewer {
 
@@ -20,10 +21,10 @@ void for_each_alternative(Visit visit) {
   }(std::type_identity<Variant>());
 }
 
-/// `fresh` with those values of `old` whose fields have the same name and type in both, so that paint that is turned
-/// into metal keeps its colour.
+/// Returns `fresh` with the values of those fields of `old` that have the same name and type in both. A diffuse
+/// material that is turned into a conductor thus keeps its colour.
 template <HasFields Fresh, HasFields Old>
-Fresh carried_over(Fresh fresh, const Old& old) {
+Fresh copy_matching_fields(Fresh fresh, const Old& old) {
   for_each_field(fresh, [&]<typename Value>(const auto& field, Value& value) {
     for_each_field(old, [&]<typename OldValue>(const auto& old_field, const OldValue& old_value) {
       if constexpr (std::is_same_v<Value, OldValue>) {

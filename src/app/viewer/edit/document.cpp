@@ -5,10 +5,10 @@
 namespace twinray::viewer {
 
 Document::Document(Scene scene)
-    : present_{.scene = std::make_shared<const Scene>(std::move(scene))}, saved_(present_.scene) {}
+    : current_{.scene = std::make_shared<const Scene>(std::move(scene))}, saved_(current_.scene) {}
 
 void Document::select(NodePath path) {
-  present_.selection = leads_somewhere(scene(), path) ? std::move(path) : NodePath();
+  current_.selection = leads_somewhere(scene(), path) ? std::move(path) : NodePath();
 }
 
 void Document::edit(const std::string& label, const Change& change) {
@@ -17,10 +17,10 @@ void Document::edit(const std::string& label, const Change& change) {
   change(edited, selected);
   edited.check_settings();
 
-  if (!is_step_open_ || label != present_.label) past_.push_back(std::move(present_));
-  if (past_.size() > most_steps) past_.pop_front();
-  future_.clear();
-  present_ = {.scene = std::make_shared<const Scene>(std::move(edited)), .label = label};
+  if (!is_step_open_ || label != current_.label) undo_stack_.push_back(std::move(current_));
+  if (undo_stack_.size() > max_steps) undo_stack_.pop_front();
+  redo_stack_.clear();
+  current_ = {.scene = std::make_shared<const Scene>(std::move(edited)), .label = label};
   select(std::move(selected));
   is_step_open_ = true;
   last_action_ = label;
@@ -36,22 +36,22 @@ void Document::reload(Scene scene) {
 void Document::cancel_step() {
   if (!is_step_open_) return;
   undo();
-  future_.clear();
+  redo_stack_.clear();
 }
 
 void Document::undo() {
   if (!can_undo()) return;
   close_step();
-  last_action_ = "Undo " + present_.label;
-  future_.push_back(std::exchange(present_, std::move(past_.back())));
-  past_.pop_back();
+  last_action_ = "Undo " + current_.label;
+  redo_stack_.push_back(std::exchange(current_, std::move(undo_stack_.back())));
+  undo_stack_.pop_back();
 }
 
 void Document::redo() {
   if (!can_redo()) return;
-  past_.push_back(std::exchange(present_, std::move(future_.back())));
-  future_.pop_back();
-  last_action_ = "Redo " + present_.label;
+  undo_stack_.push_back(std::exchange(current_, std::move(redo_stack_.back())));
+  redo_stack_.pop_back();
+  last_action_ = "Redo " + current_.label;
 }
 
 }  // namespace twinray::viewer

@@ -28,13 +28,14 @@ bool is_inside(Vec2 point, const std::array<Vec2, 4>& corners) {
   return to_the_left == 0 || to_the_left == corners.size();
 }
 
-/// Of the plane in which the cursor is followed. For an axis, that is the plane through it that faces the camera most.
+/// Returns the normal of the plane onto which the cursor is projected. For an axis, that is the plane through it that
+/// faces the camera most.
 DVec3 drag_normal(const ScreenProjection& projection, DVec3 anchor, Constraint constraint) {
   const DVec3 axis = unit_vector(constraint.axis);
   switch (constraint.kind) {
-    case Kind::along_axis: return glm::cross(axis, glm::cross(projection.sight_to(anchor), axis));
-    case Kind::across_axis: return axis;
-    case Kind::across_view: break;
+    case Kind::along_axis: return glm::cross(axis, glm::cross(projection.direction_to(anchor), axis));
+    case Kind::in_plane: return axis;
+    case Kind::in_view_plane: break;
   }
   return projection.view.forward;
 }
@@ -48,15 +49,15 @@ std::optional<Gizmo> Gizmo::at(DVec3 anchor, const ScreenProjection& projection,
 
   const double reach = length * projection.pixel_size_at(anchor);
   const auto point = [&](DVec3 offset) { return projection.to_window(anchor + offset * reach).value_or(*center); };
-  const DVec3 sight = projection.sight_to(anchor);
+  const DVec3 view_direction = projection.direction_to(anchor);
   for (int axis = 0; axis < 3; ++axis) {
     const DVec3 along = unit_vector(axis);
-    if (abs(sight[axis]) < 0.98) gizmo.arrows.push_back({axis, point(0.2 * along), point(along)});
-    if (abs(sight[axis]) > 0.25) {
+    if (abs(view_direction[axis]) < 0.98) gizmo.arrows.push_back({axis, point(0.2 * along), point(along)});
+    if (abs(view_direction[axis]) > 0.25) {
       const auto corner = [&](double u, double v) {
         return point(u * unit_vector(axis + 1) + v * unit_vector(axis + 2));
       };
-      gizmo.tiles.push_back({axis, {corner(0.35, 0.35), corner(0.55, 0.35), corner(0.55, 0.55), corner(0.35, 0.55)}});
+      gizmo.planes.push_back({axis, {corner(0.35, 0.35), corner(0.55, 0.35), corner(0.55, 0.55), corner(0.35, 0.55)}});
     }
   }
   return gizmo;
@@ -72,8 +73,8 @@ std::optional<Constraint> Gizmo::handle_at(Vec2 cursor) const {
       nearest_distance = distance;
     }
   }
-  for (const Tile& tile : tiles) {
-    if (is_inside(cursor, tile.corners)) return Constraint{Kind::across_axis, tile.axis};
+  for (const Plane& plane : planes) {
+    if (is_inside(cursor, plane.corners)) return Constraint{Kind::in_plane, plane.axis};
   }
   return nearest;
 }
@@ -90,10 +91,10 @@ std::optional<DVec3> drag_offset(const ScreenProjection& projection, DVec3 ancho
   const std::optional<DVec3> end = on_plane(to);
   if (!start || !end) return std::nullopt;
 
-  // The coordinates that are held come out as exact zeros.
+  // The constrained coordinates come out as exact zeros.
   const DVec3 offset = *end - *start;
   const DVec3 along = offset * unit_vector(constraint.axis);
-  if (constraint.kind == Kind::across_view) return offset;
+  if (constraint.kind == Kind::in_view_plane) return offset;
   return constraint.kind == Kind::along_axis ? along : offset - along;
 }
 

@@ -13,7 +13,7 @@
 namespace twinray::viewer {
 namespace {
 
-/// The name itself if it is free, and else the first of "name.001", "name.002" and so on that is.
+/// Returns the name if it is free, and otherwise the first free one of "name.001", "name.002" and so on.
 std::string unused_name(std::string name, const auto& named_things) {
   std::unordered_set<std::string_view> taken;
   for (const auto& thing : named_things) taken.insert(thing.name);
@@ -100,13 +100,13 @@ void set_camera(Scene& scene, std::optional<size_t> named, const Camera& camera)
   if (const std::optional<size_t> index = named ? named : chosen) scene.cameras.at(*index).camera = camera;
 }
 
-void settle_cameras(Scene& scene) {
+void fix_automatic_cameras(Scene& scene) {
   const double aspect = scene.settings.aspect();
-  const auto settle = [&](Camera& camera) {
+  const auto fix = [&](Camera& camera) {
     if (camera.is_automatic()) camera = framed(camera, subject_of(scene), aspect);
   };
-  settle(scene.camera);
-  for (NamedCamera& named : scene.cameras) settle(named.camera);
+  fix(scene.camera);
+  for (NamedCamera& named : scene.cameras) fix(named.camera);
 }
 
 void check_animation(const Scene& scene) {
@@ -120,7 +120,7 @@ void check_animation(const Scene& scene) {
     check(node.name.empty() ? std::string_view("the node") : node.name, node.motion, node.transform);
 }
 
-Transform moved(const Scene& scene, const NodePath& path, DVec3 offset) {
+Transform translated_transform(const Scene& scene, const NodePath& path, DVec3 offset) {
   const DVec3 local = glm::inverse(world_from_parent(scene, path).linear) * offset;
   if (!is_finite(Vec3(local))) throw InputError("a node cannot be moved while its parent has a scale of zero");
 
@@ -144,7 +144,7 @@ std::optional<Pose> pose_of(const glm::mat4& matrix) {
     if (!(abs(glm::dot(axes[axis], axes[(axis + 1) % 3])) < 1e-4)) return std::nullopt;
   }
 
-  // At a quarter turn about Y the other two rotations share an axis, and X takes all of it.
+  // In gimbal lock, at a quarter turn about Y, the other two rotations share an axis, and X takes all of the angle.
   const double cosine_y = std::hypot(axes[0].x, axes[0].y);
   const bool is_locked = cosine_y < 1e-6;
   const DVec3 radians(is_locked ? std::atan2(-axes[2].y, axes[1].y) : std::atan2(axes[1].z, axes[2].z),

@@ -2,41 +2,45 @@
 
 #include "scene/graph/node_path.h"
 
-// The edits that are more than a new value for a field. They throw InputError as Scene's own functions do.
+// Scene edits that do more than set a field. They throw InputError as Scene's own functions do.
 
 namespace twinray::viewer {
 
-/// One node for each kind of shape and light that has a field list.
+/// Returns a default node for each kind of shape and light that has a field list, for the Add menu.
 std::vector<Node> node_templates();
 
 /// Adds the node under the root, with a name that no other has. A shape is scaled to a round number near `size`.
 NodePath add_at(Scene& scene, Node node, DVec3 position, double size);
 
-/// Copies a node and its children to just after it. Meshes, materials and prototypes stay shared. For the top of a
-/// prototype, this and remove() act on the node that instances it.
+/// Copies a node and its children to just after it. Meshes, materials and prototypes stay shared. Given the root of a
+/// prototype, it copies the node that instances it.
 NodePath duplicate(Scene& scene, NodePath path);
+
+/// Removes a node from its parent. Given the root of a prototype, it removes the node that instances it.
 void remove(Scene& scene, NodePath path);
 
 /// Gives the node a copy of the material that it shows, to be edited without changing any other.
 void give_own_material(Scene& scene, const NodePath& path);
 
-/// Adds to the scene's cameras, and returns the index.
+/// Adds a named camera to the scene, and returns its index.
 size_t add_camera(Scene& scene, const Camera& camera);
 
-/// Changes one of the named cameras, or the one that renders. Where that is the named one, as after "camera": "wide",
-/// they stay one camera.
+/// Sets the named camera at index `named`, or the render camera if there is no index. If the scene renders through a
+/// named camera, as after "camera": "wide", both are set, so that they stay equal.
 void set_camera(Scene& scene, std::optional<size_t> named, const Camera& camera);
 
-/// Gives automatic cameras their places. They would otherwise follow every edit that changes the scene's bounds.
-void settle_cameras(Scene& scene);
+/// Gives a fixed position to each camera that frames the scene automatically. It would otherwise move after every edit
+/// that changes the scene's bounds.
+void fix_automatic_cameras(Scene& scene);
 
 /// Throws if a value that is animated has been edited, since the next change of time would undo that.
 void check_animation(const Scene& scene);
 
-/// The transform of the node at the path after a move by `offset` in the world. It keeps its form.
-Transform moved(const Scene& scene, const NodePath& path, DVec3 offset);
+/// Returns the transform of the node at the path after a world-space move by `offset`. A pose stays a pose, and a
+/// matrix a matrix.
+Transform translated_transform(const Scene& scene, const NodePath& path, DVec3 offset);
 
-/// The same transform but for rounding, unless the matrix shears or flattens.
+/// Decomposes a matrix into translation, rotation and scale. Returns nothing if the matrix shears or is singular.
 std::optional<Pose> pose_of(const glm::mat4& matrix);
 
 }  // namespace twinray::viewer

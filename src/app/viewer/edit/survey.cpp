@@ -7,12 +7,12 @@
 
 namespace twinray::viewer {
 
-Extent extent_of(const Scene& scene, const NodePath& path, uint64_t most_shapes) {
+SubtreeGeometry subtree_geometry(const Scene& scene, const NodePath& path, uint64_t max_shapes) {
   const Vec3 origin = path.empty() ? DVec3(0) : world_from_node(scene, path).translation;
-  if (Census(scene).of(path.empty() ? Scene::root : path.back()).shapes > most_shapes)
+  if (Census(scene).of(path.empty() ? Scene::root : path.back()).shapes > max_shapes)
     return {.bounds = {origin, origin}};
 
-  Extent extent;
+  SubtreeGeometry extent;
   try {
     Scene part = scene;
     if (!path.empty()) {

@@ -2,32 +2,33 @@
 
 #include "scene/query/census.h"
 
-// Questions about parts of the placed scene. None of them multiplies out more of the instancing than it returns.
+// Queries about parts of the scene graph in world space. None of them expands more instances than it returns.
 
 namespace twinray::viewer {
 
-/// The places of one mesh in the world, or of the unit sphere if the mesh is null.
-struct ShapeCopies {
+/// The world transforms of one mesh's instances. A null mesh stands for the unit sphere.
+struct ShapeInstances {
   SharedMesh mesh;
   std::vector<Affine> placements;
 };
 
-/// What is drawn at and below one node.
-struct Extent {
-  std::vector<ShapeCopies> shapes;
+/// The visible geometry at and below one node.
+struct SubtreeGeometry {
+  std::vector<ShapeInstances> shapes;
   Bounds bounds;  ///< Only the node's origin, if there are no shapes.
 };
 
-/// Of the whole scene if the path is empty. It has no shapes if they are more than `most_shapes`, or cannot be placed.
-Extent extent_of(const Scene& scene, const NodePath& path, uint64_t most_shapes);
+/// Collects the geometry at and below a node, or that of the whole scene if the path is empty. The result has no shapes
+/// if there are more than `max_shapes`, or if their transforms are invalid.
+SubtreeGeometry subtree_geometry(const Scene& scene, const NodePath& path, uint64_t max_shapes);
 
-/// A light that has a place, but no surface to click on.
+/// A light that has a position but no surface to click on, so the viewport draws a marker for it.
 struct LightMarker {
   NodePath path;
   DVec3 position;
 };
 
-/// The first of the visible lights.
+/// Returns markers for the first `most` visible lights.
 std::vector<LightMarker> find_lights(const Scene& scene, size_t most);
 
 }  // namespace twinray::viewer

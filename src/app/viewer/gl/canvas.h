@@ -6,54 +6,57 @@
 
 namespace twinray::viewer::gl {
 
-/// How a frame is to appear.
-struct Look {
-  Size size;  ///< In the window.
+/// The options with which a frame is drawn.
+struct DrawOptions {
+  Size size;  ///< The image's size in the window.
   Display display;
-  float split = 1;  ///< Where the second image begins, as a part of the width.
+  float split = 1;  ///< Where the right-hand image begins, as a fraction of the width.
   bool shows_difference = false;
   float outline_radius = 0;  ///< In pixels.
   Rgb outline_color{1};
 
-  bool operator==(const Look&) const = default;
+  bool operator==(const DrawOptions&) const = default;
 };
 
-/// Draws frames into a texture for the window. Where two images are compared, the CPU's or the render is the left one.
+/// Draws frames into a texture for the window. In a comparison, the CPU's image is left of the GPU's, and the render is
+/// left of a reference.
 class Canvas {
  public:
   Canvas();
 
-  /// Throws as ImageLayer::load() does.
+  /// Uploads a frame's images. Throws as ImageLayer::load() does.
   void load(const Frame& frame);
 
-  void select(const Extent& extent);
+  /// Sets the geometry that is outlined.
+  void select(const SubtreeGeometry& geometry);
 
-  /// It is drawn again only if something has changed.
-  GLuint texture_for(const Look& look);
+  /// Returns the composed texture, which is drawn again only if something has changed.
+  GLuint texture_for(const DrawOptions& draw_options);
 
   struct Probe {
-    Size pixel;  ///< In the image of the scene's full size.
+    Size pixel;  ///< The pixel's coordinates at full resolution.
     Rgb value;
   };
 
-  /// The radiance, or the gap, that is shown at a point from (0, 0) at the top left to (1, 1).
-  Probe probe(Vec2 point, const Look& look) const;
+  /// Reads the radiance, or the error, that is shown at a point from (0, 0) at the top left to (1, 1).
+  Probe probe(Vec2 point, const DrawOptions& draw_options) const;
 
  private:
-  const ImageLayer& layer_at(float x, const Look& look) const;
+  const ImageLayer& layer_at(float x, const DrawOptions& draw_options) const;
 
-  DisplayTransform darkroom_;
+  DisplayTransform display_transform_;
   Program compose_;
   SelectionMask mask_;
-  ImageLayer left_, right_, gaps_;
-  Target composed_{GL_RGBA8};
+  ImageLayer left_, right_, errors_;
+  RenderTarget composed_{GL_RGBA8};
 
   Size full_size_{1};
   View view_{};
   bool has_right_ = false;
-  std::shared_ptr<const Reference> reference_;    ///< In `right_`.
-  std::shared_ptr<const Difference> difference_;  ///< In `gaps_`.
-  std::optional<Look> drawn_;                     ///< What `composed_` holds, if that is up to date.
+  std::shared_ptr<const Reference> reference_;    ///< The reference that `right_` holds.
+  std::shared_ptr<const Difference> difference_;  ///< The difference that `errors_` holds.
+  /// The options that `composed_` was drawn with, if it is up to date.
+  std::optional<DrawOptions> drawn_;
 };
 
 }  // namespace twinray::viewer::gl

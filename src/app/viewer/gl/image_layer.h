@@ -10,47 +10,50 @@
 
 namespace twinray::viewer::gl {
 
-/// CUDA cannot write to OpenGL's textures, though copying through the host may still work.
+/// The error that is thrown when CUDA cannot write to OpenGL's textures. Copying through the host may still work.
 class InteropError : public DeviceError {
  public:
   using DeviceError::DeviceError;
 };
 
-/// An image of floats in a texture, and beside it the 8-bit picture that a DisplayTransform makes of it. The textures
-/// only grow, so that a change of resolution costs no allocation.
+/// A float texture that holds an image, and an 8-bit texture for its tone-mapped colours. The textures only grow, so
+/// that a change of resolution costs no allocation.
 class ImageLayer {
  public:
-  /// These throw DeviceError if the image is too large. The second also throws InteropError.
+  /// Uploads an image from the host. Throws DeviceError if it is too large.
   void load(const Image& image);
+
+  /// Copies an image from the GPU through CUDA-OpenGL interop. Throws DeviceError if it is too large, or InteropError.
   void load(const cuda::DeviceImage& image);
 
-  /// Of the image, which fills a corner of the textures.
+  /// The size of the image, which fills a corner of the textures.
   Size size() const { return size_; }
 
-  const Target& values() const { return values_; }
-  const Target& picture() const { return picture_; }
+  const RenderTarget& values() const { return values_; }
+  const RenderTarget& colors() const { return colors_; }
 
   Rgb value_at(Size pixel) const;
 
  private:
-  void make_room(Size size);
+  void reserve(Size size);
 
   Size size_{1};
-  Target values_{GL_RGBA32F};
-  Target picture_{GL_RGBA8};
-  std::unique_ptr<cuda::SharedTexture> shared_;  ///< For `values_`, once the GPU has had a frame.
+  RenderTarget values_{GL_RGBA32F};
+  RenderTarget colors_{GL_RGBA8};
+  /// CUDA's mapping of `values_`, made for the first frame from the GPU.
+  std::unique_ptr<cuda::SharedTexture> shared_;
 };
 
-/// Makes the pictures of layers.
+/// Fills a layer's 8-bit texture from its float texture, by tone mapping or as a heat map.
 class DisplayTransform {
  public:
   DisplayTransform();
 
-  void develop(const ImageLayer& radiance, const Display& display) const;
-  void develop_heat_map(const ImageLayer& gaps) const;
+  void tone_map(const ImageLayer& radiance, const Display& display) const;
+  void draw_heat_map(const ImageLayer& errors) const;
 
  private:
-  Program develop_;
+  Program tone_map_;
   Program heat_;
 };
 

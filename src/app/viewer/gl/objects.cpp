@@ -9,7 +9,8 @@
 namespace twinray::viewer::gl {
 namespace {
 
-/// Returns the compiler's log. The program then holds the only reference to the shader.
+/// Compiles and attaches a shader, and returns the compiler's log. The program then holds the only reference to the
+/// shader.
 std::string attach_shader(GLuint program, GLenum stage, std::string_view source) {
   const std::string text = fmt::format("#version 330 core\n{}", source);
   const char* const characters = text.c_str();
@@ -25,13 +26,13 @@ std::string attach_shader(GLuint program, GLenum stage, std::string_view source)
 
 }  // namespace
 
-int largest_side() {
+int max_texture_size() {
   GLint side = 0;
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
   return side;
 }
 
-Target::Target(GLint format) : format_(format) {
+RenderTarget::RenderTarget(GLint format) : format_(format) {
   glBindTexture(GL_TEXTURE_2D, texture());
   for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) {
     glTexParameteri(GL_TEXTURE_2D, filter, GL_LINEAR);
@@ -42,10 +43,11 @@ Target::Target(GLint format) : format_(format) {
   resize({1, 1});
 }
 
-void Target::resize(Size size) {
+void RenderTarget::resize(Size size) {
   if (size == size_) return;
-  if (max(size.x, size.y) > largest_side()) {
-    throw DeviceError(fmt::format("{}x{} is over OpenGL's limit of {} pixels a side", size.x, size.y, largest_side()));
+  if (max(size.x, size.y) > max_texture_size()) {
+    throw DeviceError(
+        fmt::format("{}x{} is over OpenGL's limit of {} pixels a side", size.x, size.y, max_texture_size()));
   }
   glBindTexture(GL_TEXTURE_2D, texture());
   glTexImage2D(GL_TEXTURE_2D, 0, format_, size.x, size.y, 0, GL_RGBA, GL_FLOAT, nullptr);
@@ -58,7 +60,7 @@ void Target::resize(Size size) {
   size_ = size;
 }
 
-void Target::bind(Size corner) const {
+void RenderTarget::bind(Size corner) const {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
   glViewport(0, 0, corner.x, corner.y);
 }
@@ -74,14 +76,14 @@ Program::Program(std::string_view vertex_source, std::string_view fragment_sourc
   throw DeviceError("OpenGL could not build a shader: " + log);
 }
 
-void Program::set(const char* sampler, const Target& texture, int unit) const {
+void Program::set(const char* sampler, const RenderTarget& texture, int unit) const {
   glActiveTexture(GL_TEXTURE0 + unit);
   glBindTexture(GL_TEXTURE_2D, texture.texture());
   glActiveTexture(GL_TEXTURE0);
   set(sampler, unit);
 }
 
-void Program::cover(const Target& target, Size corner) const {
+void Program::draw_fullscreen(const RenderTarget& target, Size corner) const {
   target.bind(corner);
   glBindVertexArray(no_vertices_.name());
   glDrawArrays(GL_TRIANGLES, 0, 3);

@@ -8,11 +8,13 @@
 
 #include "base/math/vector.h"
 
-// Owners of OpenGL's objects. Like all in this folder they are for the UI thread, while its context is current.
+// RAII wrappers for OpenGL objects. Like everything in this folder, they must be used on the UI thread, while its
+// context is current.
 
 namespace twinray::viewer::gl {
 
-/// `make` and `release` are the loader's pointers to a pair of functions such as glGenTextures and glDeleteTextures.
+/// Owns one OpenGL object. `make` and `release` are the loader's pointers to a pair of functions such as glGenTextures
+/// and glDeleteTextures.
 template <auto& make, auto& release>
 class Object {
  public:
@@ -39,12 +41,12 @@ using VertexArray = Object<glGenVertexArrays, glDeleteVertexArrays>;
 using Size = glm::ivec2;
 
 /// The most texels that a texture may have on a side.
-int largest_side();
+int max_texture_size();
 
-/// A texture that can be drawn into and read back. Its first row is a picture's top.
-class Target {
+/// A texture with a framebuffer, which can be drawn into and read back. Its first row is the top of the image.
+class RenderTarget {
  public:
-  explicit Target(GLint format);
+  explicit RenderTarget(GLint format);
 
   /// A change of size loses the contents. Throws DeviceError if OpenGL cannot hold that much.
   void resize(Size size);
@@ -52,7 +54,7 @@ class Target {
   Size size() const { return size_; }
   GLuint texture() const { return texture_.name(); }
 
-  /// Makes a corner of this size what is drawn into and read from.
+  /// Binds the framebuffer, with a viewport of this size at its origin.
   void bind(Size corner) const;
 
  private:
@@ -62,25 +64,26 @@ class Target {
   Framebuffer framebuffer_;
 };
 
+/// A linked GLSL program.
 class Program {
  public:
-  /// The sources leave out the version. Throws DeviceError, with the compiler's log.
+  /// The sources must leave out the #version line. Throws DeviceError, with the compiler's log.
   Program(std::string_view vertex_source, std::string_view fragment_source);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program() { glDeleteProgram(name_); }
 
-  /// Call it before the functions below.
+  /// Binds the program. Call it before the functions below.
   void use() const { glUseProgram(name_); }
 
   void set(const char* uniform, int value) const { glUniform1i(find(uniform), value); }
   void set(const char* uniform, float value) const { glUniform1f(find(uniform), value); }
   void set(const char* uniform, Vec2 value) const { glUniform2f(find(uniform), value.x, value.y); }
   void set(const char* uniform, Vec3 value) const { glUniform3f(find(uniform), value.x, value.y, value.z); }
-  void set(const char* sampler, const Target& texture, int unit) const;
+  void set(const char* sampler, const RenderTarget& texture, int unit) const;
 
-  /// For a program whose vertex shader is cover.vert.
-  void cover(const Target& target, Size corner) const;
+  /// Runs the fragment shader over a corner of the target. The vertex shader must be fullscreen.vert.
+  void draw_fullscreen(const RenderTarget& target, Size corner) const;
 
  private:
   GLint find(const char* uniform) const { return glGetUniformLocation(name_, uniform); }

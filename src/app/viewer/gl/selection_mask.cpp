@@ -54,9 +54,9 @@ SelectionMask::Batch::Batch(const MeshData& mesh) : index_count(static_cast<GLsi
 
 SelectionMask::SelectionMask() : program_(embedded::mask_vert, embedded::mask_frag) {}
 
-void SelectionMask::set_shapes(const Extent& extent) {
+void SelectionMask::set_shapes(const SubtreeGeometry& geometry) {
   auto earlier = std::exchange(batches_, {});
-  for (const auto& [mesh, placements] : extent.shapes) {
+  for (const auto& [mesh, placements] : geometry.shapes) {
     batches_.insert(earlier.extract(mesh));
     if (!batches_.contains(mesh)) mesh ? batches_.emplace(mesh, mesh->data()) : batches_.emplace(mesh, unit_sphere());
 
@@ -67,11 +67,11 @@ void SelectionMask::set_shapes(const Extent& extent) {
     fill(GL_ARRAY_BUFFER, batch.placements, matrices);
     batch.placement_count = static_cast<GLsizei>(matrices.size());
   }
-  bounds_ = extent.bounds;
+  bounds_ = geometry.bounds;
 }
 
-const Target& SelectionMask::draw(const View& view, Size picture) {
-  mask_.resize(glm::min(2 * picture, largest_side()));
+const RenderTarget& SelectionMask::draw(const View& view, Size image_size) {
+  mask_.resize(glm::min(2 * image_size, max_texture_size()));
   mask_.bind(mask_.size());
   glClearColor(0, 0, 0, 0);
   glClear(GL_COLOR_BUFFER_BIT);

@@ -12,16 +12,16 @@ class SelectionMask {
  public:
   SelectionMask();
 
-  /// Meshes that the last selection also had are not uploaded again.
-  void set_shapes(const Extent& extent);
+  /// Sets the selected geometry. Meshes that the last selection also had are not uploaded again.
+  void set_shapes(const SubtreeGeometry& geometry);
 
   bool is_empty() const { return batches_.empty(); }
 
-  /// For a picture of this size. The mask is finer, to smooth the outline.
-  const Target& draw(const View& view, Size picture);
+  /// Draws the mask for an image of this size. The mask is supersampled, to smooth the outline.
+  const RenderTarget& draw(const View& view, Size image_size);
 
  private:
-  /// One mesh, and all of its places.
+  /// One mesh and the transforms of its instances.
   struct Batch {
     explicit Batch(const MeshData& mesh);
 
@@ -32,7 +32,7 @@ class SelectionMask {
   };
 
   Program program_;
-  Target mask_{GL_R8};
+  RenderTarget mask_{GL_R8};
   std::unordered_map<SharedMesh, Batch> batches_;
   Bounds bounds_;
 };

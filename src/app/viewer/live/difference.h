@@ -12,7 +12,7 @@ struct Reference {
   std::string name;
   Image image;
 
-  /// It has 8 bits a channel and has been through a tone curve, so it is compared with the render's 8-bit picture.
+  /// Whether the file is tone mapped, with 8 bits a channel. If so, it is compared with the tone-mapped render.
   bool is_for_display = false;
 };
 
@@ -20,17 +20,17 @@ struct Reference {
 Reference read_reference(const std::filesystem::path& path);
 
 struct Difference {
-  /// For each channel, how far apart the images are: 0 only where they agree, and infinite where either is NaN.
-  Image gaps;
+  /// The absolute error in each channel: 0 only where the images agree, and infinite where either is NaN.
+  Image errors;
 
   uint64_t differing_pixels = 0;
-  float largest_gap = 0;
+  float max_error = 0;
 };
 
-/// Of two images of one size. Values differ if their bits do.
+/// Compares two images of the same size. Values differ if their bits do.
 Difference difference_between(const Image& a, const Image& b);
 
-/// Absent if the sizes differ.
+/// Compares a render with a reference. Returns nothing if their sizes differ.
 std::optional<Difference> difference_from(const Reference& reference, const Image& render, const Display& display);
 
 }  // namespace twinray::viewer

@@ -8,22 +8,23 @@
 #include "app/viewer/live/difference.h"
 #include "cuda/gl/gl_interop.h"
 
-// What the window asks of the render thread, and what it gets back. Whatever these point to never changes.
+// What the UI thread asks of the render thread, and what it gets back. Everything that these point to is immutable.
 
 namespace twinray::viewer {
 
 struct Request {
   Snapshot scene;
-  std::string cause;  ///< What led to this scene, for the record of its upload.
-  Camera camera;      ///< In place of the scene's own.
+  std::string cause;  ///< The label of the edit that led to this scene, for the log of uploads.
+  Camera camera;      ///< The camera that is used in place of the scene's own.
   Device device = Device::cpu;
 
-  std::optional<Device> rival;                 ///< A second renderer, which traces the same samples.
-  std::shared_ptr<const Reference> reference;  ///< An image to compare with, where there is no rival.
+  /// The device of a second renderer, which traces the same samples for comparison.
+  std::optional<Device> secondary;
+  std::shared_ptr<const Reference> reference;  ///< An image to compare with, if there is no second renderer.
 
-  bool drops_resolution = true;  ///< While changes keep coming, if frames would be slow.
-  bool is_paused = false;        ///< Stops once every pixel has a sample.
-  bool denoises = false;         ///< Unless there is a rival.
+  bool drops_resolution = true;  ///< Use a lower resolution while changes keep coming, if frames would be slow.
+  bool is_paused = false;        ///< Stop once every pixel has a sample.
+  bool denoises = false;         ///< It is ignored while two devices are compared.
   bool leaves_frames_on_gpu = true;
 
   bool operator==(const Request&) const = default;
@@ -32,8 +33,8 @@ struct Request {
 using HostPixels = std::shared_ptr<const Image>;
 using DevicePixels = std::shared_ptr<const cuda::DeviceImage>;
 
-/// One renderer's film, at one moment.
-struct Exposure {
+/// One renderer's image and progress at one moment.
+struct RenderedImage {
   std::variant<HostPixels, DevicePixels> pixels;
   Device device = Device::cpu;
   std::string device_name;
@@ -41,25 +42,27 @@ struct Exposure {
   uint64_t gpu_memory = 0;
 };
 
-/// What it took to bring the renderer up to date with an edit, or to move to another device.
+/// The cost of bringing the renderer up to date with an edit, or of moving to another device.
 struct Upload {
-  uint64_t serial = 0;  ///< Of the request.
+  uint64_t serial = 0;  ///< The serial of the request.
   std::string cause;
   UpdateReport report;
 };
 
+/// One result of the render thread, ready to be shown.
 struct Frame {
-  uint64_t serial = 0;  ///< Of the request.
+  uint64_t serial = 0;  ///< The serial of the request.
   Request request;
-  Exposure own;
-  std::optional<Exposure> rival;
-  std::shared_ptr<const Difference> difference;  ///< From the rival, or from a reference of the same size.
+  RenderedImage primary;
+  std::optional<RenderedImage> secondary;
+  /// The difference from the second renderer's image, or from a reference of the same size.
+  std::shared_ptr<const Difference> difference;
 
-  uint32_t divisor = 1;   ///< Of the scene's width and height.
-  bool is_final = false;  ///< It has every sample, at the full size.
+  uint32_t divisor = 1;   ///< A preview's width and height are the scene's, divided by this.
+  bool is_final = false;  ///< Whether the frame has every sample, at full resolution.
 
-  std::optional<float> center_depth;  ///< To what is in the middle of the picture.
-  Upload upload;                      ///< The latest.
+  std::optional<float> center_depth;  ///< The distance to the surface in the middle of the image.
+  Upload upload;                      ///< The most recent upload.
 };
 
 }  // namespace twinray::viewer

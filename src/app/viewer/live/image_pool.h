@@ -8,8 +8,8 @@
 
 namespace twinray::viewer {
 
-/// Lends device images, since freeing one would stall the whole card. An image comes back when its last holder lets
-/// go of it, on whichever thread, and may outlive the pool.
+/// A pool of device images, which are reused because freeing one would stall the whole GPU. An image returns to the
+/// pool when its last holder releases it, on any thread, and may outlive the pool.
 class ImagePool {
  public:
   std::shared_ptr<cuda::DeviceImage> lend(uint32_t width, uint32_t height) const {

@@ -8,13 +8,13 @@ namespace twinray::viewer {
 
 using Task = std::function<void()>;
 
-/// How other threads reach the UI thread. It must outlive them.
+/// A queue of tasks for the UI thread, through which other threads reach it. It must outlive them.
 class Inbox {
  public:
   /// `wake` ends the UI thread's wait for events, and is called from any thread.
   explicit Inbox(Task wake) : wake_(std::move(wake)) {}
 
-  /// From any thread.
+  /// Queues a task and wakes the UI thread. Any thread may call it.
   void post(Task task) {
     tasks_.push(std::move(task));
     wake();
@@ -22,7 +22,7 @@ class Inbox {
 
   void wake() const { wake_(); }
 
-  /// On the UI thread. Returns whether there were any, and lets their exceptions through.
+  /// Runs the queued tasks on the UI thread, and returns whether there were any. Their exceptions propagate.
   bool run_tasks() {
     bool has_run = false;
     for (Task task; tasks_.try_pop(task); has_run = true) task();

@@ -8,49 +8,50 @@
 
 namespace twinray::viewer {
 
-/// Renders whatever was last asked for, a short pass at a time, and decides when there is a frame worth showing.
+/// Progressively renders the latest request, in short steps, and decides when there is a frame worth showing.
 ///
 /// After a change it gives every pixel one sample as soon as it can, at a lower resolution if need be. Once the changes
-/// have stopped it renders the image that a plain Renderer would, to the bit. For one thread.
+/// have stopped it renders the image that a plain Renderer would, to the bit. It is not thread-safe.
 class LiveRender {
  public:
   explicit LiveRender(const DeviceOptions& options) : options_(options) {}
 
-  /// This and step() throw InputError and DeviceError, after which there is no work until the next request. Failing
-  /// to reach another device costs no samples.
+  /// Starts on a new request. This and step() throw InputError and DeviceError, after which there is no work until the
+  /// next request. If only a switch to another device fails, the samples are kept.
   void accept(const Request& request, uint64_t serial);
 
-  /// False for a moment after a change, until that has been shown: a stream of changes would otherwise never be.
+  /// Returns false for a moment after a change, until a frame has shown it. Otherwise a stream of changes would never
+  /// produce a frame.
   bool is_ready_for_request() const;
 
   /// How long until step() has something to do. It is infinite once the image is finished.
   double seconds_until_work() const;
 
-  /// Takes about 10 ms.
+  /// Traces for about 10 ms, and returns a frame if one is due.
   std::optional<Frame> step();
 
-  /// Absent until one has been reached, and after it has failed.
+  /// The device in use. There is none before the first request, or after the device has failed.
   std::optional<Device> device() const;
 
   bool has_scene() const { return has_scene_; }
 
-  /// The shape at a point of the picture, from (0, 0) at the top left to (1, 1).
+  /// Returns the path of the shape at a point of the image, from (0, 0) at the top left to (1, 1).
   NodePath pick(Vec2 point) const;
 
-  /// Of the pixel at such a point. Absent until the image has its full size.
+  /// Traces the paths of the pixel at a point of the image. Returns nothing while a preview is being rendered.
   std::optional<PixelPaths> trace_pixel(Vec2 point) const;
 
-  /// Absent until every pixel of the full image has a sample.
-  std::optional<RenderResult> outcome() const;
+  /// Returns the image so far, or nothing until every pixel has a sample at full resolution.
+  std::optional<RenderResult> result() const;
 
  private:
-  /// Returns whether the device changed.
-  bool reach_devices(const Request& request, UpdateReport& report);
+  /// Creates or switches the renderers to match the request. Returns whether the primary device changed.
+  bool open_devices(const Request& request, UpdateReport& report);
 
-  /// Hands the scene to the renderers, at the present size and limit.
+  /// Hands the scene to the renderers, at the current resolution and sample limit.
   UpdateReport update();
 
-  void begin_again();
+  void restart();
   void trace();
   void raise_limit();
   bool has_reached_limit() const;
@@ -61,31 +62,32 @@ class LiveRender {
   bool shows_denoised() const;
   Image image_of(const Renderer& renderer) const;
   Frame make_frame();
-  Exposure expose(const Renderer& renderer);
+  RenderedImage read_image_of(const Renderer& renderer);
 
-  /// Runs the work, and if it throws, drops whatever that has made useless.
-  auto guarded(auto work);
+  /// Runs the work. If it throws InputError the scene is dropped, and after any other error the renderers are too.
+  auto run_guarded(auto work);
 
   DeviceOptions options_;
-  std::optional<Renderer> renderer_;
-  std::optional<Renderer> rival_;
+  std::optional<Renderer> primary_;
+  std::optional<Renderer> secondary_;
   bool has_scene_ = false;
 
   Request request_;
   uint64_t serial_ = 0;
-  Scene scene_;  ///< The request's, with its camera and with the size and spp below.
+  Scene scene_;  ///< The request's scene, with its camera and with the resolution and sample limit below.
   Upload upload_;
 
   uint32_t divisor_ = 1;
-  uint32_t spp_limit_ = 1;  ///< Where tracing stops for now: for a first frame, or for two renderers to meet.
+  /// Tracing pauses at this many spp, to show a first frame or to let two renderers reach the same count.
+  uint32_t spp_limit_ = 1;
   uint32_t preview_divisor_ = 1;
-  double samples_per_second_ = 0;  ///< Of all renderers in turn.
+  double samples_per_second_ = 0;  ///< The rate at which samples are finished by all renderers together.
 
   bool has_shown_change_ = true;
-  bool owes_frame_ = false;
+  bool is_frame_pending_ = false;
   Stopwatch since_change_;
   Stopwatch since_frame_;
-  HostPixels backdrop_;  ///< The last frame, which shows where the first sweep has not yet been.
+  HostPixels previous_frame_;  ///< The last frame, which fills the pixels that have no sample yet.
   ImagePool pool_;
 };
 

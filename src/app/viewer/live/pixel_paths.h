@@ -7,7 +7,7 @@ namespace twinray::viewer {
 
 /// The first paths of a pixel that was clicked.
 struct PixelPaths {
-  static constexpr uint32_t most = 16;
+  static constexpr uint32_t max_paths = 16;
 
   Snapshot scene;
   glm::uvec2 pixel;

@@ -9,9 +9,9 @@ RenderThread::RenderThread(const DeviceOptions& options, Inbox& inbox, OnFailure
 
 uint64_t RenderThread::request(Request request) {
   const std::scoped_lock lock(mutex_);
-  orders_.request = std::move(request);
-  has_orders_.notify_one();
-  return ++orders_.serial;
+  pending_.request = std::move(request);
+  has_work_.notify_one();
+  return ++pending_.serial;
 }
 
 std::optional<Frame> RenderThread::take_frame() {
@@ -20,14 +20,14 @@ std::optional<Frame> RenderThread::take_frame() {
 }
 
 void RenderThread::pick(Vec2 point, std::function<void(NodePath)> on_pick) {
-  add_errand([this, point, on_pick = std::move(on_pick)](const LiveRender& render, const Snapshot& /*scene*/) {
+  add_query([this, point, on_pick = std::move(on_pick)](const LiveRender& render, const Snapshot& /*scene*/) {
     inbox_.post([on_pick, path = render.pick(point)] { on_pick(path); });
     return true;
   });
 }
 
 void RenderThread::trace(Vec2 point, std::function<void(const PixelPaths&)> on_trace) {
-  add_errand([this, point, on_trace = std::move(on_trace)](const LiveRender& render, const Snapshot& /*scene*/) {
+  add_query([this, point, on_trace = std::move(on_trace)](const LiveRender& render, const Snapshot& /*scene*/) {
     std::optional<PixelPaths> paths = render.trace_pixel(point);
     if (!paths) return !render.has_scene();
     inbox_.post([on_trace, traced = std::move(*paths)] { on_trace(traced); });
@@ -36,9 +36,9 @@ void RenderThread::trace(Vec2 point, std::function<void(const PixelPaths&)> on_t
 }
 
 void RenderThread::capture(OnCapture on_capture) {
-  add_errand([this, on_capture = std::move(on_capture)](const LiveRender& render, const Snapshot& scene) {
-    if (std::optional<RenderResult> outcome = render.outcome()) {
-      const auto shared = std::make_shared<const RenderResult>(std::move(*outcome));
+  add_query([this, on_capture = std::move(on_capture)](const LiveRender& render, const Snapshot& scene) {
+    if (std::optional<RenderResult> result = render.result()) {
+      const auto shared = std::make_shared<const RenderResult>(std::move(*result));
       inbox_.post([on_capture, shared, scene] { on_capture(shared, scene); });
       return true;
     }
@@ -48,17 +48,17 @@ void RenderThread::capture(OnCapture on_capture) {
   });
 }
 
-void RenderThread::add_errand(Errand errand) {
+void RenderThread::add_query(Query query) {
   const std::scoped_lock lock(mutex_);
-  orders_.errands.push_back(std::move(errand));
-  has_orders_.notify_one();
+  pending_.queries.push_back(std::move(query));
+  has_work_.notify_one();
 }
 
 void RenderThread::run(const std::stop_token& stop, const DeviceOptions& options) {
   LiveRender render(options);
   uint64_t serial = 0;
   Snapshot scene;
-  std::vector<Errand> errands;
+  std::vector<Query> queries;
   const auto attempt = [&](auto work) {
     try {
       work();
@@ -70,39 +70,39 @@ void RenderThread::run(const std::stop_token& stop, const DeviceOptions& options
 
   while (!stop.stop_requested()) {
     if (render.is_ready_for_request()) {
-      Orders orders = wait_for_orders(stop, render.seconds_until_work());
-      errands.insert(errands.end(), orders.errands.begin(), orders.errands.end());
+      PendingWork pending = wait_for_work(stop, render.seconds_until_work());
+      queries.insert(queries.end(), pending.queries.begin(), pending.queries.end());
       attempt([&] {
-        if (!orders.request) return;
-        serial = orders.serial;
-        render.accept(*orders.request, serial);
-        scene = orders.request->scene;
+        if (!pending.request) return;
+        serial = pending.serial;
+        render.accept(*pending.request, serial);
+        scene = pending.request->scene;
       });
     }
     attempt([&] {
       if (std::optional<Frame> frame = render.step()) publish(std::move(*frame));
     });
-    std::erase_if(errands, [&](const Errand& errand) {
+    std::erase_if(queries, [&](const Query& query) {
       bool is_done = true;
-      attempt([&] { is_done = errand(render, scene); });
+      attempt([&] { is_done = query(render, scene); });
       return is_done;
     });
   }
 }
 
-RenderThread::Orders RenderThread::wait_for_orders(const std::stop_token& stop, double seconds) {
+RenderThread::PendingWork RenderThread::wait_for_work(const std::stop_token& stop, double seconds) {
   std::unique_lock lock(mutex_);
-  const auto has_any = [this] { return orders_.request || !orders_.errands.empty(); };
+  const auto has_any = [this] { return pending_.request || !pending_.queries.empty(); };
   if (is_finite(seconds)) {
-    has_orders_.wait_for(lock, stop, std::chrono::duration<double>(seconds), has_any);
+    has_work_.wait_for(lock, stop, std::chrono::duration<double>(seconds), has_any);
   } else {
-    has_orders_.wait(lock, stop, has_any);
+    has_work_.wait(lock, stop, has_any);
   }
-  return std::exchange(orders_, {.serial = orders_.serial});
+  return std::exchange(pending_, {.serial = pending_.serial});
 }
 
 void RenderThread::publish(Frame frame) {
-  std::optional<Frame> unseen;  // Freed once the lock is.
+  std::optional<Frame> unseen;  // A frame that was never taken is freed after the lock is released.
   {
     const std::scoped_lock lock(mutex_);
     unseen = std::exchange(frame_, std::move(frame));

@@ -16,9 +16,9 @@ class RenderThread {
  public:
   struct Failure {
     std::exception_ptr error;
-    uint64_t serial;               ///< Of the last request that was begun.
-    std::optional<Device> device;  ///< The one that still works, if any.
-    bool still_renders;            ///< What failed was reaching another device.
+    uint64_t serial;               ///< The serial of the last request that was begun.
+    std::optional<Device> device;  ///< The device that still works, if any.
+    bool still_renders;            ///< Whether rendering goes on, because only opening another device failed.
   };
   using OnFailure = std::function<void(const Failure&)>;
 
@@ -27,41 +27,46 @@ class RenderThread {
 
   RenderThread(const DeviceOptions& options, Inbox& inbox, OnFailure on_failure);
 
-  /// Takes the place of any request that has not been begun. Returns the serial that its frames will bear.
+  /// Queues a request in place of any that has not been begun. Returns the serial that its frames will have.
   uint64_t request(Request request);
 
-  /// The newest frame, once.
+  /// Returns the newest frame, unless it has already been taken.
   std::optional<Frame> take_frame();
 
-  /// These answer for the last request, or a later one. A trace and a capture wait for the full resolution.
+  /// Finds the shape at a point of the image, for the last request or a later one.
   void pick(Vec2 point, std::function<void(NodePath)> on_pick);
+
+  /// Traces a pixel's paths, for the last request or a later one. It waits for the full resolution.
   void trace(Vec2 point, std::function<void(const PixelPaths&)> on_trace);
+
+  /// Copies the image so far, for the last request or a later one. It waits for the full resolution.
   void capture(OnCapture on_capture);
 
  private:
-  /// Gets the render and the last scene that it accepted. Returns false to be tried again after the next step.
-  using Errand = std::function<bool(const LiveRender&, const Snapshot&)>;
+  /// A task for the render thread, given the render and the last scene that it accepted. If it returns false, it is
+  /// tried again after the next step.
+  using Query = std::function<bool(const LiveRender&, const Snapshot&)>;
 
-  struct Orders {
+  struct PendingWork {
     std::optional<Request> request;
     uint64_t serial = 0;
-    std::vector<Errand> errands;
+    std::vector<Query> queries;
   };
 
-  void add_errand(Errand errand);
+  void add_query(Query query);
   void run(const std::stop_token& stop, const DeviceOptions& options);
-  Orders wait_for_orders(const std::stop_token& stop, double seconds);
+  PendingWork wait_for_work(const std::stop_token& stop, double seconds);
   void publish(Frame frame);
 
   Inbox& inbox_;
   OnFailure on_failure_;
 
-  std::mutex mutex_;  ///< For the next three.
-  std::condition_variable_any has_orders_;
-  Orders orders_;
+  std::mutex mutex_;  ///< Guards the next three members.
+  std::condition_variable_any has_work_;
+  PendingWork pending_;
   std::optional<Frame> frame_;
 
-  std::jthread thread_;  ///< Last, so that it stops before the rest goes.
+  std::jthread thread_;  ///< Declared last, so that it stops before the other members are destroyed.
 };
 
 }  // namespace twinray::viewer

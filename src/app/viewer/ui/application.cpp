@@ -2,15 +2,16 @@
 
 #include <fmt/format.h>
 
-#include "app/viewer/ui/bars.h"
-#include "app/viewer/ui/dialogs.h"
-#include "app/viewer/ui/inspector.h"
+#include "app/viewer/ui/common/theme.h"
 #include "app/viewer/ui/layout.h"
-#include "app/viewer/ui/scene_tree.h"
-#include "app/viewer/ui/theme.h"
-#include "app/viewer/ui/toolkit.h"
-#include "app/viewer/ui/viewport.h"
-#include "app/viewer/ui/window.h"
+#include "app/viewer/ui/panels/bars.h"
+#include "app/viewer/ui/panels/dialogs.h"
+#include "app/viewer/ui/panels/file_picker.h"
+#include "app/viewer/ui/panels/inspector.h"
+#include "app/viewer/ui/panels/scene_tree.h"
+#include "app/viewer/ui/platform/imgui_scope.h"
+#include "app/viewer/ui/platform/window.h"
+#include "app/viewer/ui/viewport/viewport.h"
 
 // This must follow dear_imgui.h.
 #include <imgui_internal.h>
@@ -32,18 +33,18 @@ class Application::Implementation {
 
   void step() {
     const double notice_seconds = seconds_until_a_notice_goes();
-    const bool is_settled = frames_owed_ == 0 && !input_.has_events();
+    const bool is_settled = frames_to_draw_ == 0 && !input_.has_events();
     Window::wait(is_settled ? min(notice_seconds, viewport_.is_animated() ? 1.0 / 120 : infinity) : 0);
 
     const Input::Requests requests = input_.take_requests();
     if (requests.to_close) close();
     if (!requests.to_open.empty()) workspace_.open_any(requests.to_open.front());
-    const Workspace::Arrivals arrivals = workspace_.receive();
-    if (arrivals.frame) viewport_.load_frame(workspace_);
+    const Workspace::Updates updates = workspace_.receive();
+    if (updates.frame) viewport_.load_frame(workspace_);
 
-    if (input_.has_events() || arrivals.other) frames_owed_ = frames_to_settle;
-    if (frames_owed_ > 0 || arrivals.frame || viewport_.is_animated() || is_finite(notice_seconds)) draw();
-    frames_owed_ = max(frames_owed_ - 1, frames_to_hold_);
+    if (input_.has_events() || updates.other) frames_to_draw_ = frames_to_settle;
+    if (frames_to_draw_ > 0 || updates.frame || viewport_.is_animated() || is_finite(notice_seconds)) draw();
+    frames_to_draw_ = max(frames_to_draw_ - 1, frames_to_hold_);
     workspace_.send();
   }
 
@@ -67,34 +68,35 @@ class Application::Implementation {
     const float scale = window_.scale();
     if (std::exchange(scale_, scale) != scale) apply_theme(scale);
 
-    // A window with no area still has its frames, which take in its events and draw nothing.
+    // Run a frame even if the window has no area, so that its events are consumed.
     ImGui_ImplGlfw_NewFrame();
     ImGui::GetIO().DisplaySize = size;
     ImGui::GetIO().DisplayFramebufferScale = Vec2(1);
     input_.feed(frames_to_hold_ > 0);
     ImGui::NewFrame();
-    ImGui::GetCurrentContext()->DimBgRatio = 1;  // A fade would need frames of its own.
+    ImGui::GetCurrentContext()->DimBgRatio = 1;  // Skip the fade behind dialogs, which would need extra frames.
     const std::optional<Keystroke> after_typing = end_typing_for_a_file_command();
     if (!after_typing) take_keystroke();
     draw_panels(Layout::of(size, scale));
     if (after_typing) run_keystroke(ui_, *after_typing);
     ImGui::Render();
     hold_input_for_popups();
-    if (!ImGui::IsAnyItemActive() && !viewport_.is_engaged()) workspace_.document.close_step();
-    workspace_.send();  // Before the swap, which may wait for the screen.
+    if (!ImGui::IsAnyItemActive() && !viewport_.captures_keyboard()) workspace_.document.close_step();
+    workspace_.send();  // Send before the buffer swap, which may wait for vsync.
 
     window_.set_title(
         fmt::format("{}{} - Twinray", workspace_.document.is_modified() ? "*" : "", workspace_.file.name()));
     if (size.x == 0 || size.y == 0) return;
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    const ImVec4 backdrop = ImGui::ColorConvertU32ToFloat4(color::backdrop);
-    glClearColor(backdrop.x, backdrop.y, backdrop.z, 1);
+    const ImVec4 background = ImGui::ColorConvertU32ToFloat4(color::background);
+    glClearColor(background.x, background.y, background.z, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     glfwSwapBuffers(window_.handle());
   }
 
-  /// Whatever is typed ahead must not arrive before a popup has appeared, or its text field has the focus again.
+  /// Holds input back for a few frames, so that keys typed ahead do not arrive before a new popup has appeared or its
+  /// text field has regained the focus.
   void hold_input_for_popups() {
     const auto& popups = ImGui::GetCurrentContext()->OpenPopupStack;
     const ImGuiID top = popups.empty() ? 0 : popups.back().PopupId;
@@ -102,7 +104,8 @@ class Application::Implementation {
     frames_to_hold_ = is_new || input_.was_enter_pressed() ? frames_to_settle - 1 : max(frames_to_hold_ - 1, 0);
   }
 
-  /// Ctrl+S in the middle of a field saves what was typed. The field takes its value when it is next drawn.
+  /// If a File shortcut such as Ctrl+S is pressed in a text field, ends the typing and returns the keystroke. Run it
+  /// after drawing the panels, when the field has stored its value.
   std::optional<Keystroke> end_typing_for_a_file_command() {
     const std::optional<Keystroke> keystroke = input_.keystroke();
     if (!keystroke || !ImGui::GetIO().WantTextInput || workspace_.prompts.is_waiting()) return std::nullopt;
@@ -114,7 +117,7 @@ class Application::Implementation {
   void take_keystroke() {
     const std::optional<Keystroke> keystroke = input_.keystroke();
     if (!keystroke || workspace_.prompts.is_waiting() || ui_.shows_shortcuts) return;
-    if (ImGui::IsAnyItemActive() || viewport_.is_engaged()) return;
+    if (ImGui::IsAnyItemActive() || viewport_.captures_keyboard()) return;
     if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return run_keystroke(ui_, *keystroke);
     if (keystroke->key == GLFW_KEY_ESCAPE) ImGui::ClosePopupToLevel(0, true);
   }
@@ -128,7 +131,7 @@ class Application::Implementation {
     draw_status_bar(ui_, layout.status_bar);
 
     if (!workspace_.prompts.questions.empty()) {
-      picker_ = {};  // If it was open, it begins afresh afterwards.
+      picker_ = {};  // Reset the file picker, so that it starts afresh after the question.
       draw_question(ui_);
     } else if (workspace_.prompts.file_question) {
       picker_.draw(ui_);
@@ -140,7 +143,7 @@ class Application::Implementation {
   // The workspace's threads wake the window, and so must end before it does.
   Window window_;
   Input input_{window_.handle()};
-  Toolkit toolkit_{window_.handle()};
+  ImGuiScope imgui_{window_.handle()};
   Workspace workspace_;
   UiContext ui_{workspace_, input_};
 
@@ -152,7 +155,7 @@ class Application::Implementation {
   float scale_ = 0;
   ImGuiID top_popup_ = 0;
   int frames_to_hold_ = 0;
-  int frames_owed_ = frames_to_settle;
+  int frames_to_draw_ = frames_to_settle;
 };
 
 Application::Application(const Options& options) : implementation_(std::make_unique<Implementation>(options)) {}

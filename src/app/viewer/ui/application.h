@@ -6,7 +6,7 @@
 
 namespace twinray::viewer {
 
-/// The viewer: a workspace in a window. For the main thread.
+/// The viewer: a workspace in a window. It must be used on the main thread.
 class Application {
  public:
   /// Throws as Window and Workspace do.
@@ -17,8 +17,8 @@ class Application {
 
   Workspace& workspace();
 
-  /// One turn of the event loop. It sleeps until there is an event, a frame or news from a worker, and when it returns
-  /// the workspace's frame is in the window. Throws as Workspace::receive() does.
+  /// Runs one turn of the event loop. It sleeps until there is an event, a frame or a task from another thread. When it
+  /// returns, the window shows the workspace's frame. Throws as Workspace::receive() does.
   void step();
 
  private:

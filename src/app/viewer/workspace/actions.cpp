@@ -19,8 +19,8 @@ std::string selection_label(const Workspace& workspace) {
 }
 
 void frame(Workspace& workspace, const NodePath& path) {
-  constexpr uint64_t most_shapes = 1 << 21;
-  const Bounds subject = extent_of(workspace.document.scene(), path, most_shapes).bounds;
+  constexpr uint64_t max_shapes = 1 << 21;
+  const Bounds subject = subtree_geometry(workspace.document.scene(), path, max_shapes).bounds;
   workspace.navigate([&](const Camera& camera) { return frame_subject(camera, subject, workspace.aspect()); });
 }
 

@@ -3,11 +3,12 @@
 #include "app/viewer/edit/navigation.h"
 #include "app/viewer/workspace/workspace.h"
 
-// What a key, a menu or a button does. An edit is one step of the history. Those that name the selection need one.
+// The actions behind keys, menus and buttons. Each edit is one undo step. The actions on the selection require that
+// there is one.
 
 namespace twinray::viewer {
 
-/// At the pivot of the view, and at a size that suits it. The new node is selected.
+/// Adds a node at the pivot of the view, at a size that suits the view, and selects it.
 void add_node(Workspace& workspace, const Node& node);
 
 void duplicate_selection(Workspace& workspace);
@@ -19,15 +20,15 @@ void frame_selection(Workspace& workspace);
 void frame_everything(Workspace& workspace);
 void view_from(Workspace& workspace, Side side);
 
-/// The scene's own, and then its named ones in turn.
+/// Cycles through the scene camera and the named cameras.
 void view_next_camera(Workspace& workspace);
 
-/// For a new value of one field of the camera that was last chosen. A free view keeps its framing and takes the value
-/// too, unless that is a part of the framing.
+/// Applies an edit to one field of the camera that was last chosen. A free view takes the new value too and keeps its
+/// position, unless the field is `position`, `look_at` or `up`, which returns the view to that camera.
 void edit_camera(Workspace& workspace, const std::string& label, NamedCamera edited, std::string_view field);
 
-/// An image and a sky exclude each other, so the one that `field` names takes the other's place, and gives it back when
-/// it goes.
+/// Applies an edit to one field of the environment. An image and a sky exclude each other, so setting one puts the
+/// other aside, and clearing it restores the other.
 void edit_environment(Workspace& workspace, const std::string& label, Environment edited, std::string_view field);
 
 /// Makes the view the camera that the scene is saved and rendered with. It is refused if that would drop an animation.
@@ -36,7 +37,7 @@ void add_view_to_cameras(Workspace& workspace);
 
 void switch_device(Workspace& workspace);
 
-/// By halves of a stop.
+/// Changes the exposure by half a stop for each step.
 void step_exposure(Workspace& workspace, int steps);
 
 void step_frame(Workspace& workspace, int steps);

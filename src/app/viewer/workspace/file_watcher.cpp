@@ -17,7 +17,7 @@ FileStamp FileStamp::of(const fs::path& path) {
   return error ? FileStamp() : stamp;
 }
 
-FileStamps stamp_again(FileStamps stamps) {
+FileStamps current_stamps(FileStamps stamps) {
   for (auto& [path, stamp] : stamps) stamp = FileStamp::of(path);
   return stamps;
 }

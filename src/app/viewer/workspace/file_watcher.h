@@ -12,7 +12,7 @@
 
 namespace twinray::viewer {
 
-/// Tells one version of a file from another. A missing file has the default stamp.
+/// A file's modification time and size, which tell its versions apart. A missing file has the default stamp.
 struct FileStamp {
   std::filesystem::file_time_type modified;
   uintmax_t size = 0;
@@ -23,17 +23,17 @@ struct FileStamp {
 
 using FileStamps = std::map<std::filesystem::path, FileStamp>;
 
-/// The same files, as they are now.
-FileStamps stamp_again(FileStamps stamps);
+/// Returns the current stamps of the same files.
+FileStamps current_stamps(FileStamps stamps);
 
-/// Tells when files have been written, and sleeps otherwise. It watches their folders, since most editors save by
-/// putting a new file in the old one's place.
+/// Reports writes to files, through inotify. It watches their folders, since most editors save by putting a new file in
+/// the old one's place.
 class FileWatcher {
  public:
   /// `on_change` is called on the watcher's own thread, once a burst of writes has ended. Throws std::system_error.
   explicit FileWatcher(Task on_change);
 
-  /// In place of those watched so far. Throws std::system_error.
+  /// Replaces the set of watched files. Throws std::system_error.
   void watch(const FileStamps& files);
 
  private:
@@ -47,7 +47,8 @@ class FileWatcher {
   FileDescriptor stop_signal_;
 
   std::mutex mutex_;
-  std::map<int, std::set<std::string>> names_;  ///< Of the files in each watched folder. Under the mutex.
+  /// The file names in each watched folder, by watch descriptor. Guarded by `mutex_`.
+  std::map<int, std::set<std::string>> names_;
 
   std::jthread thread_;
 };

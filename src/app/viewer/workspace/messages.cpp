@@ -12,22 +12,22 @@ namespace twinray::viewer {
 double Notice::seconds_left() const {
   if (is_dismissed) return 0;
   if (severity == Severity::error) return infinity;
-  return max((severity == Severity::news ? 4 : 10) - age.seconds(), 0.0);
+  return max((severity == Severity::info ? 4 : 10) - age.seconds(), 0.0);
 }
 
 void Notices::add(Severity severity, std::string text) {
-  constexpr size_t most_notices = 200;
-  if (severity != Severity::news &&
+  constexpr size_t max_notices = 200;
+  if (severity != Severity::info &&
       std::ranges::any_of(notices_, [&](const Notice& old) { return old.text == text && old.seconds_left() > 0; })) {
     return;
   }
   switch (severity) {
-    case Severity::news: reporter_.say(text); break;
+    case Severity::info: reporter_.say(text); break;
     case Severity::warning: print_warning(text); break;
     case Severity::error: print_error(text); break;
   }
   notices_.push_back({severity, std::move(text)});
-  if (notices_.size() > most_notices) notices_.pop_front();
+  if (notices_.size() > max_notices) notices_.pop_front();
 }
 
 void Notices::add_failure(std::string_view lead, const std::exception_ptr& error) {

@@ -11,11 +11,11 @@
 #include "app/viewer/live/inbox.h"
 #include "base/stopwatch.h"
 
-// What the viewer says to its user and asks of them, apart from how a window shows it. All for the UI thread.
+// The viewer's notices and questions to the user, independent of how a window shows them. They belong to the UI thread.
 
 namespace twinray::viewer {
 
-enum class Severity : uint8_t { news, warning, error };
+enum class Severity : uint8_t { info, warning, error };
 
 struct Notice {
   Severity severity;
@@ -23,7 +23,7 @@ struct Notice {
   Stopwatch age;
   bool is_dismissed = false;
 
-  /// For how much longer it shows over the picture. An error stays until it is dismissed.
+  /// How much longer the notice shows over the image. An error stays until it is dismissed.
   double seconds_left() const;
 };
 
@@ -32,13 +32,13 @@ class Notices {
  public:
   explicit Notices(Reporter reporter) : reporter_(reporter) {}
 
-  /// Does nothing if the same text is still showing.
+  /// Adds a notice, unless it is a warning or an error whose text is still showing.
   void add(Severity severity, std::string text);
 
-  /// An error: the lead, and then what the exception says.
+  /// Adds an error made of `lead` and the exception's message.
   void add_failure(std::string_view lead, const std::exception_ptr& error);
 
-  /// For when what they complained of has been put right.
+  /// Dismisses all errors, once their cause has been fixed.
   void dismiss_errors();
 
   std::deque<Notice>& all() { return notices_; }
@@ -56,30 +56,30 @@ struct Question {
 
   std::string title;
   std::string text;
-  std::vector<Answer> answers;  ///< The last leaves things as they are.
-  bool has_default = true;      ///< Enter gives the first answer.
+  std::vector<Answer> answers;  ///< The last answer must be the one that changes nothing.
+  bool has_default = true;      ///< Whether Enter chooses the first answer.
 };
 
 /// Asks for the name of a file.
 struct FileQuestion {
   std::string title;
   bool is_for_saving = false;
-  std::filesystem::path suggestion;     ///< A folder, or for saving a file.
-  std::vector<std::string> extensions;  ///< The first is added to a name for saving that has none.
+  std::filesystem::path suggestion;     ///< The folder to start in or, when saving, the suggested file.
+  std::vector<std::string> extensions;  ///< When saving, the first is added to a name that has no extension.
   std::function<void(const std::filesystem::path&)> on_answer;
 };
 
-/// What waits for an answer. Questions come before the file question.
+/// The questions that wait for an answer. The file question is shown after the others.
 struct Prompts {
   std::deque<Question> questions;
   std::optional<FileQuestion> file_question;
 
   bool is_waiting() const { return !questions.empty() || file_question; }
 
-  /// For the first question.
+  /// Answers the first question.
   void answer(size_t index);
 
-  /// Asks before a file is replaced.
+  /// Answers the file question. If that would replace a file, it asks for confirmation first.
   void answer_with_file(std::filesystem::path path);
 };
 

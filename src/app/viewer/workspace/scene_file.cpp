@@ -11,8 +11,8 @@ namespace fs = std::filesystem;
 
 }  // namespace
 
-SceneFile::SceneFile(const Surroundings& surroundings, OnLoaded on_loaded)
-    : around_(surroundings), on_loaded_(std::move(on_loaded)) {}
+SceneFile::SceneFile(const Dependencies& dependencies, OnLoaded on_loaded)
+    : deps_(dependencies), on_loaded_(std::move(on_loaded)) {}
 
 void SceneFile::open_first(const SceneOptions& options) {
   options_.path = options.path;
@@ -20,10 +20,10 @@ void SceneFile::open_first(const SceneOptions& options) {
 }
 
 void SceneFile::open(const fs::path& path) {
-  protect_edits([this, path] {
+  confirm_unsaved_edits([this, path] {
     when_idle([this, path] {
       load(options_for(path), false,
-           [this](const std::exception_ptr& error) { around_.notices.add_failure("Not opened", error); });
+           [this](const std::exception_ptr& error) { deps_.notices.add_failure("Not opened", error); });
     });
   });
 }
@@ -33,15 +33,15 @@ SceneOptions SceneFile::options_for(const fs::path& path) const {
 }
 
 void SceneFile::ask_to_open() {
-  around_.prompts.file_question = {.title = "Open a scene",
-                                   .suggestion = sibling("").parent_path(),
-                                   .extensions = scene_extensions(),
-                                   .on_answer = [this](const fs::path& path) { open(path); }};
+  deps_.prompts.file_question = {.title = "Open a scene",
+                                 .suggestion = sibling("").parent_path(),
+                                 .extensions = scene_extensions(),
+                                 .on_answer = [this](const fs::path& path) { open(path); }};
 }
 
 void SceneFile::reload() {
-  if (!around_.document.is_modified()) return load_again();
-  around_.prompts.questions.push_back(
+  if (!deps_.document.is_modified()) return load_again();
+  deps_.prompts.questions.push_back(
       {"Reload the scene?",
        fmt::format("Your unsaved edits to {} will be replaced. Undo brings them back.", name()),
        {{"Reload", [this] { load_again(); }}, {"Cancel"}}});
@@ -50,21 +50,21 @@ void SceneFile::reload() {
 void SceneFile::load_again() {
   when_idle([this] {
     load(options_, true, [this](const std::exception_ptr& error) {
-      around_.notices.dismiss_errors();
-      around_.notices.add_failure("Not reloaded, so the last good scene stays", error);
+      deps_.notices.dismiss_errors();
+      deps_.notices.add_failure("Not reloaded, so the last good scene stays", error);
     });
   });
 }
 
-void SceneFile::load(const SceneOptions& options, bool is_reload, const Worker::OnFailure& on_failure) {
-  const auto job = [=, this, known = stamps_, before = around_.document.snapshot()]() -> Task {
-    // Stamps from before the reading, where there are any, show up a write that overlaps it.
-    FileStamps early = stamp_again(known);
+void SceneFile::load(const SceneOptions& options, bool is_reload, const BackgroundWorker::OnFailure& on_failure) {
+  const auto job = [=, this, known = stamps_, before = deps_.document.snapshot()]() -> Task {
+    // Stamp the known files before reading them, so that a write during the load is noticed.
+    FileStamps early = current_stamps(known);
     if (options.path) early[*options.path] = FileStamp::of(*options.path);
     SceneOptions to_edit = options;
     to_edit.loading.may_be_saved = true;
     const auto opened = std::make_shared<OpenedScene>(open_scene(to_edit, {.quiet = true}));
-    settle_cameras(opened->scene);
+    fix_automatic_cameras(opened->scene);
     FileStamps stamps;
     for (const fs::path& file : options.path ? opened->files : std::vector<fs::path>()) {
       stamps[file] = early.contains(file) ? early[file] : FileStamp::of(file);
@@ -72,8 +72,8 @@ void SceneFile::load(const SceneOptions& options, bool is_reload, const Worker::
 
     const Task finish = [=, this] { install(*opened, options, stamps, is_reload); };
     return [=, this] {
-      if (around_.document.snapshot() == before) return finish();
-      is_reload ? on_disk_changed() : protect_edits(finish);
+      if (deps_.document.snapshot() == before) return finish();
+      is_reload ? on_disk_changed() : confirm_unsaved_edits(finish);
     };
   };
   begin("Loading " + (options.path ? options.path->filename().string() : name()), job, on_failure);
@@ -81,23 +81,23 @@ void SceneFile::load(const SceneOptions& options, bool is_reload, const Worker::
 
 void SceneFile::install(OpenedScene& opened, const SceneOptions& options, const FileStamps& stamps, bool is_reload) {
   if (is_reload) {
-    around_.document.reload(opened.scene);
+    deps_.document.reload(opened.scene);
   } else {
-    around_.document = Document(opened.scene);
+    deps_.document = Document(opened.scene);
     added_files_.clear();
   }
   options_ = options;
   warnings_ = opened.warnings;
   has_scene_ = true;
   ++loads_;
-  is_behind_disk_ = is_own_writing_ = false;
+  has_disk_changes_ = was_saved_by_viewer_ = false;
 
-  around_.notices.dismiss_errors();
+  deps_.notices.dismiss_errors();
   const std::string warned =
       warnings_.empty() ? "" : fmt::format(", with {} (see the Log)", format_count(warnings_.size(), "warning"));
-  around_.notices.add(Severity::news, fmt::format("{} {}{}", is_reload ? "Reloaded" : "Opened", name(), warned));
+  deps_.notices.add(Severity::info, fmt::format("{} {}{}", is_reload ? "Reloaded" : "Opened", name(), warned));
   for (const std::string& note : is_reload ? std::vector<std::string>() : opened.notes)
-    around_.notices.add(Severity::news, note);
+    deps_.notices.add(Severity::info, note);
   on_loaded_(opened, is_reload);
   watch(stamps);
 }
@@ -105,10 +105,10 @@ void SceneFile::install(OpenedScene& opened, const SceneOptions& options, const 
 void SceneFile::watch(FileStamps stamps) {
   stamps_ = std::move(stamps);
   try {
-    if (!watcher_) watcher_.emplace([this] { around_.inbox.post([this] { check_disk(); }); });
+    if (!watcher_) watcher_.emplace([this] { deps_.inbox.post([this] { check_disk(); }); });
     watcher_->watch(stamps_);
   } catch (const std::system_error& error) {
-    around_.notices.add(Severity::warning, "Changes on disk will not be noticed: " + error.code().message());
+    deps_.notices.add(Severity::warning, "Changes on disk will not be noticed: " + error.code().message());
   }
   check_disk();
 }
@@ -116,19 +116,19 @@ void SceneFile::watch(FileStamps stamps) {
 void SceneFile::check_disk() {
   when_idle([this] {
     const auto job = [this, known = stamps_]() -> Task {
-      return [this, known, now = stamp_again(known)] {
+      return [this, known, now = current_stamps(known)] {
         if (now == known || stamps_ != known) return;
         stamps_ = now;
         on_disk_changed();
       };
     };
-    begin("", job, [this](const std::exception_ptr& error) { around_.notices.add_failure("Not reloaded", error); });
+    begin("", job, [this](const std::exception_ptr& error) { deps_.notices.add_failure("Not reloaded", error); });
   });
 }
 
 void SceneFile::on_disk_changed() {
-  is_behind_disk_ = true;
-  if (!around_.document.is_modified()) return load_again();
+  has_disk_changes_ = true;
+  if (!deps_.document.is_modified()) return load_again();
   if (std::exchange(is_asking_to_reload_, true)) return;
   const auto answer = [this](bool reloads) {
     return [this, reloads] {
@@ -136,8 +136,8 @@ void SceneFile::on_disk_changed() {
       if (reloads) load_again();
     };
   };
-  // It has no default, since it can come up in the middle of typing.
-  around_.prompts.questions.push_back(
+  // This question has no default answer, since it can appear while the user is typing.
+  deps_.prompts.questions.push_back(
       {"The scene has changed on disk",
        fmt::format("Reloading {} replaces your unsaved edits. Undo brings them back.", name()),
        {{"Reload", answer(true)}, {"Keep my edits", answer(false)}},
@@ -153,7 +153,7 @@ fs::path SceneFile::sibling(const std::string& extension) const {
   return absolute(options_.path.value_or("default"), ignored).replace_extension(extension);
 }
 
-void SceneFile::begin(std::string activity, std::function<Task()> job, const Worker::OnFailure& on_failure) {
+void SceneFile::begin(std::string activity, std::function<Task()> job, const BackgroundWorker::OnFailure& on_failure) {
   is_busy_ = true;
   activity_ = std::move(activity);
   const auto end_with = [this](const Task& last) {
@@ -166,9 +166,8 @@ void SceneFile::begin(std::string activity, std::function<Task()> job, const Wor
       next();
     }
   };
-  around_.worker.run(
-      [end_with, job = std::move(job)]() -> Task { return [end_with, last = job()] { end_with(last); }; },
-      [=](const std::exception_ptr& error) { end_with([&] { on_failure(error); }); });
+  deps_.worker.run([end_with, job = std::move(job)]() -> Task { return [end_with, last = job()] { end_with(last); }; },
+                   [=](const std::exception_ptr& error) { end_with([&] { on_failure(error); }); });
 }
 
 void SceneFile::when_idle(Task task) {

@@ -4,22 +4,23 @@
 
 #include "app/session/setup/open_scene.h"
 #include "app/viewer/edit/document.h"
+#include "app/viewer/workspace/background_worker.h"
 #include "app/viewer/workspace/file_watcher.h"
 #include "app/viewer/workspace/messages.h"
-#include "app/viewer/workspace/worker.h"
 
 namespace twinray::viewer {
 
 /// Keeps a document and its file in step: opening, reloading and saving. Nothing that the user made, in the viewer or
 /// on disk, is replaced without their consent, and a failure leaves both sides as they were.
 ///
-/// For the UI thread. No function waits for the disk: the work goes to the worker, one operation at a time.
+/// It belongs to the UI thread. No function waits for the disk: the work goes to the background worker, one operation
+/// at a time.
 class SceneFile {
  public:
-  struct Surroundings {
+  struct Dependencies {
     Document& document;
     Inbox& inbox;
-    Worker& worker;
+    BackgroundWorker& worker;
     Prompts& prompts;
     Notices& notices;
   };
@@ -27,28 +28,29 @@ class SceneFile {
   /// Called once the document holds a scene from disk.
   using OnLoaded = std::function<void(const OpenedScene&, bool is_reload)>;
 
-  SceneFile(const Surroundings& surroundings, OnLoaded on_loaded);
+  SceneFile(const Dependencies& dependencies, OnLoaded on_loaded);
 
-  /// A failure is thrown from the inbox, as there is no scene to fall back on.
+  /// Opens the first scene. If that fails, Inbox::run_tasks() throws, since there is no scene to fall back on.
   void open_first(const SceneOptions& options);
 
   void open(const std::filesystem::path& path);
   void ask_to_open();
   void reload();
 
-  /// `then` runs only if the scene has been saved.
+  /// Saves the scene. `then` runs only if that succeeds.
   void save(const Task& then = {});
   void ask_to_save_as(const Task& then = {});
 
-  /// Saving names models and images where they are. This writes a scene with copies of them, and goes on with the
-  /// present one.
+  /// Asks for a file name and writes a packed copy of the scene, with copies of its models and images; a plain save
+  /// only refers to them. The document keeps its own file.
   void ask_to_pack();
 
-  /// For a file that an edit may have brought into the scene.
+  /// Notes a file that an edit may have added to the scene, so that it is watched after the next save.
   void watch_once_saved(const std::filesystem::path& path) { added_files_.insert(path); }
 
-  /// Runs `then` once there are no unsaved edits, or the user has given them up. It may never run.
-  void protect_edits(const Task& then);
+  /// Runs `then` once there are no unsaved edits, asking the user to save or discard any. If the user cancels, it never
+  /// runs.
+  void confirm_unsaved_edits(const Task& then);
 
   bool has_scene() const { return has_scene_; }
   std::string name() const;
@@ -56,14 +58,14 @@ class SceneFile {
   /// The scene's path with another extension, as a name for something made from it.
   std::filesystem::path sibling(const std::string& extension) const;
 
-  /// Such as "Loading room.json", or empty.
+  /// Describes the operation in progress, such as "Loading room.json". It is empty if there is none.
   const std::string& activity() const { return activity_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
-  void load(const SceneOptions& options, bool is_reload, const Worker::OnFailure& on_failure);
+  void load(const SceneOptions& options, bool is_reload, const BackgroundWorker::OnFailure& on_failure);
   void install(OpenedScene& opened, const SceneOptions& options, const FileStamps& stamps, bool is_reload);
-  /// With only those of the flags that are about trust, and so hold for every scene.
+  /// Returns the options for another file. Only --strict and --root carry over, since they hold for every scene.
   SceneOptions options_for(const std::filesystem::path& path) const;
   void load_again();
   void check_disk();
@@ -72,21 +74,21 @@ class SceneFile {
   void watch(FileStamps stamps);
 
   /// Runs a job on the worker, and then whatever had to wait for it.
-  void begin(std::string activity, std::function<Task()> job, const Worker::OnFailure& on_failure);
+  void begin(std::string activity, std::function<Task()> job, const BackgroundWorker::OnFailure& on_failure);
   void when_idle(Task task);
 
-  Surroundings around_;
+  Dependencies deps_;
   OnLoaded on_loaded_;
 
   SceneOptions options_;
   bool has_scene_ = false;
-  uint64_t loads_ = 0;  ///< Tells the present scene from those before it.
+  uint64_t loads_ = 0;  ///< Counts the loads, to tell the current scene from earlier ones.
   std::vector<std::string> warnings_;
 
-  FileStamps stamps_;  ///< As of the last load or save, or the last change that was dealt with.
+  FileStamps stamps_;  ///< The stamps at the last load or save, or at the last change that was handled.
   std::set<std::filesystem::path> added_files_;
-  bool is_behind_disk_ = false;  ///< The files have changed in ways that the document lacks.
-  bool is_own_writing_ = false;  ///< The file is one that this viewer saved.
+  bool has_disk_changes_ = false;     ///< The files have changed in ways that the document lacks.
+  bool was_saved_by_viewer_ = false;  ///< The file is one that this viewer saved.
   bool is_asking_to_reload_ = false;
 
   bool is_busy_ = false;

@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Saves, and returns where the bytes of the file that was there have been kept.
+/// Saves the scene after backing up any file at the path. Returns the backup's path, or an empty one.
 fs::path save_with_backup(const Scene& scene, const fs::path& path, Assets assets) {
   if (!is_regular_file(path)) {
     save_scene(scene, path, assets);
@@ -34,49 +34,50 @@ fs::path save_with_backup(const Scene& scene, const fs::path& path, Assets asset
 void SceneFile::save(const Task& then) {
   if (!options_.path || lowercase_extension(*options_.path) != ".json") return ask_to_save_as(then);
   const Task overwrite = [this, then] { write(*options_.path, then); };
-  if (!is_behind_disk_ && warnings_.empty()) return overwrite();
+  if (!has_disk_changes_ && warnings_.empty()) return overwrite();
 
-  const std::string loss = is_behind_disk_ ? "has changes on disk that the viewer has not loaded"
-                                           : "holds things that were dropped or approximated in loading";
-  around_.prompts.questions.push_back(
+  const std::string loss = has_disk_changes_ ? "has changes on disk that the viewer has not loaded"
+                                             : "holds things that were dropped or approximated in loading";
+  deps_.prompts.questions.push_back(
       {"Save over the file?",
        fmt::format("{} {}. The saved scene will lack them.", name(), loss),
        {{"Save as…", [this, then] { ask_to_save_as(then); }}, {"Overwrite", overwrite}, {"Cancel"}}});
 }
 
 void SceneFile::ask_to_save_as(const Task& then) {
-  around_.prompts.file_question = {.title = "Save the scene",
-                                   .is_for_saving = true,
-                                   .suggestion = sibling(".json"),
-                                   .extensions = {".json"},
-                                   .on_answer = [this, then](const fs::path& path) { write(path, then); }};
+  deps_.prompts.file_question = {.title = "Save the scene",
+                                 .is_for_saving = true,
+                                 .suggestion = sibling(".json"),
+                                 .extensions = {".json"},
+                                 .on_answer = [this, then](const fs::path& path) { write(path, then); }};
 }
 
 void SceneFile::ask_to_pack() {
   const auto pack = [this](const fs::path& path) {
-    const auto job = [this, path, scene = around_.document.snapshot()]() -> Task {
+    const auto job = [this, path, scene = deps_.document.snapshot()]() -> Task {
       save_with_backup(*scene, path, Assets::packed);
-      return [this, path] { around_.notices.add(Severity::news, "Packed the scene into " + path.filename().string()); };
+      return [this, path] { deps_.notices.add(Severity::info, "Packed the scene into " + path.filename().string()); };
     };
     when_idle([=, this] {
       is_saving_ = true;
       begin("Packing " + path.filename().string(), job,
-            [this](const std::exception_ptr& error) { around_.notices.add_failure("Not saved", error); });
+            [this](const std::exception_ptr& error) { deps_.notices.add_failure("Not saved", error); });
     });
   };
-  around_.prompts.file_question = {.title = "Save a copy with its models and images",
-                                   .is_for_saving = true,
-                                   .suggestion = sibling(".packed.json"),
-                                   .extensions = {".json"},
-                                   .on_answer = pack};
+  deps_.prompts.file_question = {.title = "Save a copy with its models and images",
+                                 .is_for_saving = true,
+                                 .suggestion = sibling(".packed.json"),
+                                 .extensions = {".json"},
+                                 .on_answer = pack};
 }
 
 void SceneFile::write(const fs::path& path, const Task& then) {
   when_idle([=, this, loads = loads_] {
     if (loads != loads_) return;  // The scene that was meant has been replaced, with the user's consent.
-    const FileStamp own = is_own_writing_ && !is_behind_disk_ && stamps_.contains(path) ? stamps_[path] : FileStamp();
-    const auto job = [=, this, scene = around_.document.snapshot()]() -> Task {
-      // The writer keeps the scene, but not the comments, layout and included files of someone else's text.
+    const FileStamp own =
+        was_saved_by_viewer_ && !has_disk_changes_ && stamps_.contains(path) ? stamps_[path] : FileStamp();
+    const auto job = [=, this, scene = deps_.document.snapshot()]() -> Task {
+      // Saving loses a file's comments, layout and includes, so back up any file that the viewer did not write.
       fs::path backup;
       if (FileStamp::of(path) == own) {
         save_scene(*scene, path, Assets::referenced);
@@ -84,33 +85,33 @@ void SceneFile::write(const fs::path& path, const Task& then) {
         backup = save_with_backup(*scene, path, Assets::referenced);
       }
       return [=, this, stamp = FileStamp::of(path)] {
-        around_.document.mark_saved(scene);
-        FileStamps named = stamps_;  // The saved scene still names them.
+        deps_.document.mark_saved(scene);
+        FileStamps named = stamps_;  // The saved scene still refers to these files.
         if (options_.path && lowercase_extension(*options_.path) == ".json") named.erase(*options_.path);
         for (const fs::path& added : added_files_) named.try_emplace(added, FileStamp::of(added));
         named[path] = stamp;
         options_ = options_for(path);  // The file now has what the flags asked for.
         warnings_.clear();
-        is_behind_disk_ = false;
-        is_own_writing_ = true;
-        around_.notices.dismiss_errors();
+        has_disk_changes_ = false;
+        was_saved_by_viewer_ = true;
+        deps_.notices.dismiss_errors();
         const std::string kept = backup.empty() ? "" : "; the file as it was is " + backup.filename().string();
-        around_.notices.add(Severity::news, "Saved " + name() + kept);
+        deps_.notices.add(Severity::info, "Saved " + name() + kept);
         if (then) then();
         watch(named);
       };
     };
     is_saving_ = true;
     begin("Saving " + path.filename().string(), job,
-          [this](const std::exception_ptr& error) { around_.notices.add_failure("Not saved", error); });
+          [this](const std::exception_ptr& error) { deps_.notices.add_failure("Not saved", error); });
   });
 }
 
-void SceneFile::protect_edits(const Task& then) {
-  const Task try_again = [this, then] { protect_edits(then); };
+void SceneFile::confirm_unsaved_edits(const Task& then) {
+  const Task try_again = [this, then] { confirm_unsaved_edits(then); };
   if (is_saving_) return when_idle(try_again);
-  if (!around_.document.is_modified()) return then();
-  around_.prompts.questions.push_back(
+  if (!deps_.document.is_modified()) return then();
+  deps_.prompts.questions.push_back(
       {"Save your edits?",
        fmt::format("{} has edits that have not been saved.", name()),
        {{"Save", [this, try_again] { save(try_again); }}, {"Don't save", then}, {"Cancel"}}});

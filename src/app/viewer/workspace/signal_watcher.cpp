@@ -10,7 +10,7 @@ namespace twinray::viewer {
 namespace {
 
 /// timeout(1) signals a process and then its whole group. That is one request, not two.
-constexpr double seconds_of_echo = 0.1;
+constexpr double duplicate_signal_seconds = 0.1;
 
 sigset_t stop_signals() {
   sigset_t signals{};
@@ -21,7 +21,7 @@ sigset_t stop_signals() {
 
 }  // namespace
 
-void hold_stop_signals() {
+void block_stop_signals() {
   const sigset_t signals = stop_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }
@@ -36,7 +36,7 @@ SignalWatcher::SignalWatcher(std::function<void(ExitStatus)> on_stop)
           if (!since_first) {
             since_first.emplace();
             on_stop(status);
-          } else if ((signal == SIGINT || signal == SIGTERM) && since_first->seconds() > seconds_of_echo) {
+          } else if ((signal == SIGINT || signal == SIGTERM) && since_first->seconds() > duplicate_signal_seconds) {
             std::_Exit(static_cast<int>(status));
           }
         }

@@ -7,11 +7,11 @@
 
 namespace twinray::viewer {
 
-/// Keeps SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2 and SIGXCPU for a SignalWatcher. Call it before there is any other
-/// thread.
-void hold_stop_signals();
+/// Blocks SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2 and SIGXCPU, so that only a SignalWatcher receives them. Call it
+/// before starting any other thread.
+void block_stop_signals();
 
-/// The first of those signals asks the program to stop, and a SIGINT or SIGTERM after that ends it at once.
+/// Waits for the stop signals. The first asks the program to stop, and a SIGINT or SIGTERM after that ends it at once.
 class SignalWatcher {
  public:
   /// `on_stop` is called on the watcher's own thread.

@@ -31,7 +31,7 @@ Workspace::Workspace(const Options& options, Task wake)
       exits_when_done_(options.exits_when_done) {
   if (options.exits_when_done || !options.images.empty() || options.stats) outputs_.emplace(options);
   file.open_first(options.scene);
-  rendering.settle_device(options, worker);
+  rendering.choose_first_device(options, worker);
   if (options.reference) load_reference(*options.reference, end_program);
 }
 
@@ -45,10 +45,10 @@ void Workspace::on_loaded(const OpenedScene& opened, bool is_reload) {
   serial_before_load_ = rendering.serial();
 }
 
-Workspace::Arrivals Workspace::receive() {
-  const Arrivals arrivals{.frame = rendering.receive_frame(), .other = inbox.run_tasks()};
+Workspace::Updates Workspace::receive() {
+  const Updates updates{.frame = rendering.receive_frame(), .other = inbox.run_tasks()};
   if (outputs_ && rendering.is_up_to_date() && rendering.frame()->is_final) write_outputs();
-  return arrivals;
+  return updates;
 }
 
 void Workspace::send() {
@@ -61,7 +61,7 @@ void Workspace::edit(const std::string& label, const Document::Change& change) {
     document.edit(label, [&](Scene& scene, NodePath& selection) {
       change(scene, selection);
       scene.check_settings();
-      settle_cameras(scene);
+      fix_automatic_cameras(scene);
       check_animation(scene);
     });
   } catch (const InputError& error) {
@@ -76,7 +76,7 @@ Camera Workspace::movable_camera() const {
   const std::optional<float> depth = rendering.frame() ? rendering.frame()->center_depth : std::nullopt;
   Camera still = camera().is_automatic() ? framed(camera(), {}, aspect()) : camera();
   still.motion = nullptr;
-  return ready_to_move(still, depth);
+  return prepare_for_navigation(still, depth);
 }
 
 void Workspace::navigate(const std::function<Camera(const Camera&)>& move) {
@@ -105,7 +105,7 @@ void Workspace::compare_with_file(const fs::path& path) {
   load_reference(path, [this](const std::exception_ptr& error) { notices.add_failure("Not compared", error); });
 }
 
-void Workspace::load_reference(const fs::path& path, const Worker::OnFailure& on_failure) {
+void Workspace::load_reference(const fs::path& path, const BackgroundWorker::OnFailure& on_failure) {
   const auto job = [this, path]() -> Task {
     return [this, read = std::make_shared<const Reference>(read_reference(path))] { rendering.compare_with(read); };
   };
@@ -143,9 +143,9 @@ SharedImage Workspace::take_image(uint32_t control) {
 }
 
 void Workspace::save_image(const fs::path& path) {
-  const auto write = [path](const RenderResult& outcome, const Scene& scene) {
-    write_image(path, outcome.image, scene.display, metadata_of(outcome.progress, outcome.setup, scene.display));
-    return fmt::format("Saved {}, with {} of {} spp", path.filename().string(), outcome.progress.complete_spp,
+  const auto write = [path](const RenderResult& result, const Scene& scene) {
+    write_image(path, result.image, scene.display, metadata_of(result.progress, result.setup, scene.display));
+    return fmt::format("Saved {}, with {} of {} spp", path.filename().string(), result.progress.complete_spp,
                        scene.settings.spp);
   };
   export_image(write, [this](const std::exception_ptr& error) {
@@ -164,10 +164,10 @@ void Workspace::ask_to_save_image() {
 
 void Workspace::write_outputs() {
   const auto write = [outputs = *std::exchange(outputs_, std::nullopt), load_seconds = *load_seconds_,
-                      since_start = since_start_](const RenderResult& outcome, const Scene& scene) {
-    warn_of_faulty_samples(outcome.progress);
-    const std::vector<fs::path> paths = outputs.save_images(outcome, scene);
-    outputs.save_stats(outcome, load_seconds, since_start.seconds());
+                      since_start = since_start_](const RenderResult& result, const Scene& scene) {
+    warn_of_faulty_samples(result.progress);
+    const std::vector<fs::path> paths = outputs.save_images(result, scene);
+    outputs.save_stats(result, load_seconds, since_start.seconds());
     return "Wrote " + list_of(paths);
   };
   export_image(write, [this](const std::exception_ptr& error) {
@@ -176,7 +176,7 @@ void Workspace::write_outputs() {
   if (exits_when_done_) quit();
 }
 
-void Workspace::export_image(const ImageWriter& write, const Worker::OnFailure& on_failure) {
+void Workspace::export_image(const ImageWriter& write, const BackgroundWorker::OnFailure& on_failure) {
   const auto fail = [this, on_failure](const std::exception_ptr& error) {
     --pending_writes_;
     on_failure(error);
@@ -184,12 +184,12 @@ void Workspace::export_image(const ImageWriter& write, const Worker::OnFailure& 
   ++pending_writes_;
   send();
   rendering.thread().capture(
-      [this, write, fail](const std::shared_ptr<const RenderResult>& outcome, const Snapshot& scene) {
-        const auto job = [this, write, outcome, scene]() -> Task {
-          if (!outcome) throw OutputError("the scene has not been rendered");
-          return [this, news = write(*outcome, *scene)] {
+      [this, write, fail](const std::shared_ptr<const RenderResult>& result, const Snapshot& scene) {
+        const auto job = [this, write, result, scene]() -> Task {
+          if (!result) throw OutputError("the scene has not been rendered");
+          return [this, info = write(*result, *scene)] {
             --pending_writes_;
-            notices.add(Severity::news, news);
+            notices.add(Severity::info, info);
           };
         };
         worker.run(job, fail);
@@ -197,18 +197,18 @@ void Workspace::export_image(const ImageWriter& write, const Worker::OnFailure& 
 }
 
 void Workspace::quit() {
-  file.protect_edits([this] {
+  file.confirm_unsaved_edits([this] {
     if (outputs_) notices.add(Severity::warning, "closed before the render had finished, so no output was written");
     exit_status_ = outputs_ && exits_when_done_ ? ExitStatus::interrupted : ExitStatus::done;
   });
 }
 
 void Workspace::stop(ExitStatus status) {
-  rescue_edits();
+  save_recovery_file();
   exit_status_ = status;
 }
 
-void Workspace::rescue_edits() {
+void Workspace::save_recovery_file() {
   if (!document.is_modified()) return;
   const fs::path path = unused_path(file.sibling("").string() + ".recovered", ".json");
   const Snapshot scene = document.snapshot();

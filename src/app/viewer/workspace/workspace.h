@@ -3,99 +3,111 @@
 #include "app/session/output/outputs.h"
 #include "app/session/setup/exit_status.h"
 #include "app/viewer/edit/viewpoint.h"
-#include "app/viewer/workspace/rendering.h"
+#include "app/viewer/workspace/render_controller.h"
 #include "app/viewer/workspace/scene_file.h"
 
 namespace twinray::viewer {
 
-/// The whole viewer but for its window. It is for the UI thread, and none of its functions waits for rendering or for
-/// files. Each turn of the event loop is receive(), whatever the user did, and send().
+/// All of the viewer's state and logic that needs no window. It belongs to the UI thread, and none of its functions
+/// waits for rendering or for files. Each turn of the event loop calls receive(), handles the user's input, and calls
+/// send().
 class Workspace {
  public:
-  /// Starts loading. `wake` is called from other threads when receive() has something to do. Throws as Outputs
-  /// does.
+  /// Starts loading the scene. `wake` is called from other threads when receive() has something to do. Throws if the
+  /// output options are invalid.
   Workspace(const Options& options, Task wake);
 
-  struct Arrivals {
+  /// What receive() got: a new frame, or other tasks from the inbox.
+  struct Updates {
     bool frame = false;
     bool other = false;
   };
 
-  /// Throws what ends the program: a first scene or a device that cannot be had, or an output that cannot be written.
-  Arrivals receive();
+  /// Takes the newest frame and runs the inbox's tasks. Throws on a fatal error: the first scene cannot be loaded, the
+  /// device is unusable, or an output cannot be written.
+  Updates receive();
+
+  /// Sends the current scene and view to the render thread, if they have changed.
   void send();
 
-  /// As Document::edit(), but a refusal becomes a notice, and no camera is left automatic.
+  /// Calls Document::edit(), and fixes the position of any automatic camera. An edit that is refused becomes a notice.
   void edit(const std::string& label, const Document::Change& change);
 
   const Camera& camera() const { return viewpoint.camera(document.scene()); }
   double aspect() const;
 
-  /// The same view, with a level horizon and a pivot that suits the scene.
+  /// Returns the current view as a camera for navigation, with a level horizon and a pivot that suits the scene.
   Camera movable_camera() const;
 
-  /// Goes on in a free view from where `move` takes the present one.
+  /// Applies `move` to the current view, which becomes a free view.
   void navigate(const std::function<Camera(const Camera&)>& move);
 
-  /// At a point of the picture, from (0, 0) at the top left to (1, 1).
+  /// Selects what is at a point of the image, from (0, 0) at the top left to (1, 1).
   void select_at(Vec2 point);
+
+  /// Traces the paths of the pixel at a point of the image. They appear later in traced().
   void trace_at(Vec2 point);
 
-  /// Of the pixel that was last traced. Null once the scene has changed.
+  /// The paths of the pixel that was last traced, or null once the scene has changed.
   const PixelPaths* traced() const { return traced_ && traced_->scene == document.snapshot() ? &*traced_ : nullptr; }
 
-  /// An image is compared with, and anything else is opened as a scene.
+  /// Opens an image file as a reference to compare with, and any other file as a scene.
   void open_any(const std::filesystem::path& path);
 
   void compare_with_file(const std::filesystem::path& path);
   void ask_to_compare_with_file();
 
-  /// Asks for an image file and reads it. The control that asked, which is known by a number, then takes it once.
+  /// Asks for an image file and loads it in the background. `control` is the ID of the control that asks.
   void ask_for_image(uint32_t control);
+
+  /// Returns the image that was loaded for this control, once, and null otherwise.
   SharedImage take_image(uint32_t control);
 
-  /// The samples so far, at the full size.
+  /// Saves the image as rendered so far, at full resolution.
   void save_image(const std::filesystem::path& path);
   void ask_to_save_image();
 
-  /// Once unsaved edits have been dealt with, and images that are being saved have been.
+  /// Exits, once the user has saved or discarded any edits and all images have been written.
   void quit();
 
-  /// With no questions, after rescue_edits().
+  /// Exits without asking, after calling save_recovery_file().
   void stop(ExitStatus status);
 
-  /// For a program that is about to end: writes unsaved edits to a new file beside the scene, and waits for that.
-  void rescue_edits();
+  /// Writes any unsaved edits to a new file beside the scene, before the program ends. It blocks until they are
+  /// written.
+  void save_recovery_file();
 
-  /// Present once the program should end.
+  /// The exit status, once the program should end.
   std::optional<ExitStatus> exit_status() const { return pending_writes_ == 0 ? exit_status_ : std::nullopt; }
 
-  /// Such as "Loading room.json", or empty if there is nothing to wait for.
+  /// Describes what the viewer is waiting for, such as "Loading room.json". It is empty if there is nothing.
   std::string activity() const;
 
   Inbox inbox;
   Document document;
   Viewpoint viewpoint;
-  Environment displaced_environment;  ///< The image that a sky has taken the place of, or the other way round.
+  Environment displaced_environment;  ///< The environment image that a sky has replaced, or the other way round.
   Prompts prompts;
   Notices notices;
-  Worker worker;
+  BackgroundWorker worker;
   SceneFile file;
-  Rendering rendering;
+  RenderController rendering;
 
  private:
   void on_loaded(const OpenedScene& opened, bool is_reload);
-  void load_reference(const std::filesystem::path& path, const Worker::OnFailure& on_failure);
+  void load_reference(const std::filesystem::path& path, const BackgroundWorker::OnFailure& on_failure);
   void write_outputs();
 
-  /// Captures the image, and gives it to `write` on the worker, which returns what to say.
+  /// Writes an image's files, and returns the text of a notice.
   using ImageWriter = std::function<std::string(const RenderResult&, const Scene&)>;
-  void export_image(const ImageWriter& write, const Worker::OnFailure& on_failure);
+
+  /// Captures the image, and runs `write` on the background worker.
+  void export_image(const ImageWriter& write, const BackgroundWorker::OnFailure& on_failure);
 
   bool exits_when_done_;
   Stopwatch since_start_;
-  std::optional<double> load_seconds_;  ///< Of the first scene.
-  std::optional<Outputs> outputs_;      ///< Until they are written.
+  std::optional<double> load_seconds_;  ///< The time that the first scene took to load.
+  std::optional<Outputs> outputs_;      ///< The outputs from the command line, until they are written.
   uint64_t serial_before_load_ = 0;     ///< Frames up to this one show an earlier scene.
   std::pair<uint32_t, SharedImage> opened_image_;
   std::optional<PixelPaths> traced_;

@@ -1,0 +1,197 @@
+#include "app/viewer/ui/common/commands.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/viewer/workspace/actions.h"
+
+namespace twinray::viewer {
+namespace {
+
+constexpr int shift = GLFW_MOD_SHIFT;
+constexpr int ctrl = GLFW_MOD_CONTROL;
+constexpr int alt = GLFW_MOD_ALT;
+const Command separator{nullptr};
+
+bool has_selection(const UiContext& ui) { return !ui.workspace.document.selection().empty(); }
+
+bool is_animated(const UiContext& ui) { return ui.workspace.document.scene().animation_end().has_value(); }
+bool is_comparing(const UiContext& ui) {
+  return ui.workspace.rendering.compares_devices() || ui.workspace.rendering.reference();
+}
+
+/// Adapts a function that takes the workspace to Command::run.
+template <auto action, auto... arguments>
+void call(UiContext& ui) {
+  std::invoke(action, ui.workspace, arguments...);
+}
+
+template <bool UiContext::* flag>
+void toggle(UiContext& ui) {
+  ui.*flag = !(ui.*flag);
+}
+
+template <bool UiContext::* flag>
+bool is_set(const UiContext& ui) {
+  return ui.*flag;
+}
+
+Menu file_menu() {
+  return {"File",
+          {{"Open…", {{'O', ctrl}}, [](UiContext& ui) { ui.workspace.file.ask_to_open(); }},
+           {"Reload", {{'R', ctrl}}, [](UiContext& ui) { ui.workspace.file.reload(); }},
+           separator,
+           {"Save", {{'S', ctrl}}, [](UiContext& ui) { ui.workspace.file.save(); }},
+           {"Save as…", {{'S', ctrl | shift}}, [](UiContext& ui) { ui.workspace.file.ask_to_save_as(); }},
+           {"Save a packed copy…", {}, [](UiContext& ui) { ui.workspace.file.ask_to_pack(); }},
+           {"Save the image…", {{'S', alt}}, call<&Workspace::ask_to_save_image>},
+           separator,
+           {"Quit", {{'Q', ctrl}}, call<&Workspace::quit>}}};
+}
+
+Menu edit_menu() {
+  return {"Edit",
+          {{"Undo",
+            {{'Z', ctrl}},
+            [](UiContext& ui) { ui.workspace.document.undo(); },
+            [](const UiContext& ui) { return ui.workspace.document.can_undo(); }},
+           {"Redo",
+            {{'Z', ctrl | shift}, {'Y', ctrl}},
+            [](UiContext& ui) { ui.workspace.document.redo(); },
+            [](const UiContext& ui) { return ui.workspace.document.can_redo(); }}}};
+}
+
+Menu make_object_menu() {
+  const auto duplicate_and_move = [](UiContext& ui) {
+    duplicate_selection(ui.workspace);
+    ui.wants_move = true;
+  };
+  return {"Object",
+          {{"Add…", {{'A', shift}}, toggle<&UiContext::wants_add_menu>},
+           separator,
+           {"Move", {{'G'}}, toggle<&UiContext::wants_move>, has_selection},
+           {"Duplicate", {{'D', shift}}, duplicate_and_move, has_selection},
+           {"Hide or show",
+            {{'H'}},
+            [](UiContext& ui) { toggle_visibility(ui.workspace, ui.workspace.document.selection().back()); },
+            has_selection},
+           {"Delete", {{'X'}, {GLFW_KEY_DELETE}}, call<delete_selection>, has_selection},
+           separator,
+           {"Select the parent", {{'['}}, call<select_parent>, has_selection},
+           {"Select nothing",
+            {{'A', alt}, {GLFW_KEY_ESCAPE}},
+            [](UiContext& ui) { ui.workspace.document.select({}); },
+            has_selection}}};
+}
+
+Menu view_menu() {
+  return {"View",
+          {{"Frame the selection", {{'F'}, {GLFW_KEY_KP_DECIMAL}}, call<frame_selection>, has_selection},
+           {"Frame everything", {{GLFW_KEY_HOME}}, call<frame_everything>},
+           separator,
+           {"From the front", {{'1'}, {GLFW_KEY_KP_1}}, call<view_from, Side::front>},
+           {"From the right", {{'3'}, {GLFW_KEY_KP_3}}, call<view_from, Side::right>},
+           {"From the top", {{'7'}, {GLFW_KEY_KP_7}}, call<view_from, Side::top>},
+           separator,
+           {"Scene camera", {{'0'}, {GLFW_KEY_KP_0}}, [](UiContext& ui) { ui.workspace.viewpoint.choose({}); }},
+           {"Next camera", {{'N'}}, call<view_next_camera>},
+           {"Set the camera to the view", {{'0', ctrl | alt}, {GLFW_KEY_KP_0, ctrl | alt}}, call<set_camera_to_view>},
+           {"Add the view to the cameras", {}, call<add_view_to_cameras>},
+           separator,
+           {"Overlays", {{'O'}}, toggle<&UiContext::shows_overlays>, nullptr, is_set<&UiContext::shows_overlays>}}};
+}
+
+Menu render_menu() {
+  const auto toggle_device_comparison = [](UiContext& ui) {
+    RenderController& rendering = ui.workspace.rendering;
+    is_comparing(ui) ? rendering.stop_comparing() : rendering.compare_devices();
+  };
+  return {"Render",
+          {{"Switch between CPU and GPU", {{'D'}}, call<switch_device>},
+           {"Pause",
+            {{GLFW_KEY_SPACE}},
+            [](UiContext& ui) { ui.workspace.rendering.is_paused ^= true; },
+            nullptr,
+            [](const UiContext& ui) { return ui.workspace.rendering.is_paused; }},
+           {"Denoise",
+            {{'I'}},
+            [](UiContext& ui) { ui.workspace.rendering.denoises ^= true; },
+            nullptr,
+            [](const UiContext& ui) { return ui.workspace.rendering.denoises; }},
+           {"Drop the resolution in motion",
+            {},
+            [](UiContext& ui) { ui.workspace.rendering.drops_resolution ^= true; },
+            nullptr,
+            [](const UiContext& ui) { return ui.workspace.rendering.drops_resolution; }},
+           separator,
+           {"Brighter", {{'='}, {GLFW_KEY_KP_ADD}}, call<step_exposure, 1>},
+           {"Darker", {{'-'}, {GLFW_KEY_KP_SUBTRACT}}, call<step_exposure, -1>},
+           separator,
+           {"Next frame", {{'.'}}, call<step_frame, 1>, is_animated},
+           {"Previous frame", {{','}}, call<step_frame, -1>, is_animated},
+           separator,
+           {"Trace a pixel's paths",
+            {{'P'}},
+            toggle<&UiContext::traces_pixels>,
+            nullptr,
+            is_set<&UiContext::traces_pixels>},
+           separator,
+           {"Compare", {{'C'}}, toggle_device_comparison, nullptr, is_comparing},
+           {"Compare with an image…", {{'C', shift}}, call<&Workspace::ask_to_compare_with_file>},
+           {"Difference map",
+            {{'M'}},
+            toggle<&UiContext::shows_difference>,
+            is_comparing,
+            is_set<&UiContext::shows_difference>}}};
+}
+
+std::string name_of_key(int key) {
+  switch (key) {
+    case GLFW_KEY_SPACE: return "Space";
+    case GLFW_KEY_ESCAPE: return "Esc";
+    case GLFW_KEY_DELETE: return "Delete";
+    case GLFW_KEY_HOME: return "Home";
+    case GLFW_KEY_F1: return "F1";
+    case GLFW_KEY_KP_DECIMAL: return "Num .";
+    case GLFW_KEY_KP_ADD: return "Num +";
+    case GLFW_KEY_KP_SUBTRACT: return "Num -";
+    default:
+      return key >= GLFW_KEY_KP_0 ? fmt::format("Num {}", key - GLFW_KEY_KP_0) : std::string(1, static_cast<char>(key));
+  }
+}
+
+}  // namespace
+
+const Menu& object_menu() {
+  static const Menu menu = make_object_menu();
+  return menu;
+}
+
+std::span<const Menu> menus() {
+  static const std::vector<Menu> all{
+      file_menu(), edit_menu(),   object_menu(),
+      view_menu(), render_menu(), {"Help", {{"Shortcuts", {{GLFW_KEY_F1}}, toggle<&UiContext::shows_shortcuts>}}}};
+  return all;
+}
+
+void run_keystroke(UiContext& ui, Keystroke keystroke) {
+  for (const Menu& menu : menus()) {
+    for (const Command& command : menu.commands) {
+      if (std::ranges::count(command.keys, keystroke) > 0 && command.can_run(ui)) return command.run(ui);
+    }
+  }
+}
+
+bool is_file_command(Keystroke keystroke) {
+  return std::ranges::any_of(file_menu().commands,
+                             [&](const Command& command) { return std::ranges::count(command.keys, keystroke) > 0; });
+}
+
+std::string describe(Keystroke keystroke) {
+  const auto held = [&](int modifier, const char* name) { return (keystroke.modifiers & modifier) != 0 ? name : ""; };
+  return fmt::format("{}{}{}{}", held(ctrl, "Ctrl+"), held(alt, "Alt+"), held(shift, "Shift+"),
+                     name_of_key(keystroke.key));
+}
+
+}  // namespace twinray::viewer

@@ -1,0 +1,46 @@
+#include "app/viewer/ui/common/text_format.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+namespace twinray::viewer {
+
+std::string display_name(std::string_view identifier) {
+  using Spelling = std::pair<std::string_view, std::string_view>;
+  constexpr std::array<Spelling, 7> spellings{{{"agx", "AgX"},
+                                               {"fov", "Field of view"},
+                                               {"fov_axis", "Across"},
+                                               {"ior", "IOR"},
+                                               {"pbr_neutral", "PBR Neutral"},
+                                               {"spp", "Samples"},
+                                               {"srgb", "sRGB"}}};
+  const auto* known = std::ranges::find(spellings, identifier, &Spelling::first);
+  if (known != spellings.end()) return std::string(known->second);
+
+  std::string name(identifier);
+  std::ranges::replace(name, '_', ' ');
+  if (!name.empty()) name[0] = static_cast<char>(std::toupper(name[0]));
+  return name;
+}
+
+std::string format_bytes(uint64_t bytes) {
+  if (bytes < 1000) return fmt::format("{} B", bytes);
+  constexpr std::array units{"KiB", "MiB", "GiB", "TiB"};
+  double amount = static_cast<double>(bytes) / 1024;
+  size_t unit = 0;
+  for (; amount >= 999.5 && unit + 1 < units.size(); ++unit) amount /= 1024;
+  return fmt::format("{:.3g} {}", amount, units[unit]);
+}
+
+std::string format_milliseconds(double seconds) {
+  return fmt::format("{:.{}f} ms", 1000 * seconds, seconds < 0.1 ? 1 : 0);
+}
+
+std::string format_thousands(uint64_t count) {
+  return count < 1000 ? std::to_string(count) : fmt::format("{},{:03}", format_thousands(count / 1000), count % 1000);
+}
+
+}  // namespace twinray::viewer

@@ -1,0 +1,156 @@
+#include "app/viewer/ui/panels/fields.h"
+
+#include <imgui_internal.h>
+
+#include <span>
+
+#include "base/image/tone_map.h"
+
+namespace twinray::viewer {
+namespace {
+
+/// The number that is being typed. It is applied only when the typing ends, or typing 512 samples would discard the
+/// film at 5. Dear ImGui has one active control at a time, so one global is enough.
+struct TypedNumber {
+  ImGuiID control = 0;
+  double value = 0;
+} typed_number;
+
+/// The colour picker's own state, which would drift if it went through linear values every frame.
+struct ColorPickerState {
+  Rgb encoded{0};
+  float intensity = 1;
+} color_picker;
+
+/// Returns how much a value changes for each pixel of a drag.
+double drag_speed(double value, const FieldStyle& style) {
+  if (style.quantity == Quantity::degrees) return 0.25;
+  const double span = style.range.highest - style.range.lowest;
+  return span <= 1 ? span / 300 : max(abs(value), 1.0) / 200;
+}
+
+double clamp_to_range(double value, const Range& range) {
+  const double margin = range.excludes_ends ? min(range.highest - range.lowest, 1.0) / 100 : 0;
+  return clamp(value, range.lowest + margin, range.highest - margin);
+}
+
+const char* format_for(double value, Quantity quantity) {
+  if (quantity == Quantity::degrees) return "%.1f°";
+  return value == 0 || (abs(value) >= 0.001 && abs(value) < 100) ? "%.3f" : "%.5g";
+}
+
+/// Edits a number, which can be dragged sideways, or clicked and typed into.
+bool edit_number(double& value, const Range& range, double speed, const char* format) {
+  const ImGuiID control = ImGui::GetID("##number");
+  double edited = value;
+  bool has_changed = ImGui::DragScalar("##number", ImGuiDataType_Double, &edited, static_cast<float>(speed), nullptr,
+                                       nullptr, format, ImGuiSliderFlags_NoRoundToFormat);
+  if (ImGui::TempInputIsActive(control)) {
+    if (has_changed) typed_number = {control, edited};
+    return false;
+  }
+  if (typed_number.control == control) {
+    edited = std::exchange(typed_number, {}).value;
+    has_changed = !ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+  }
+  if (has_changed) value = clamp_to_range(edited, range);
+  return has_changed;
+}
+
+bool edit_components(std::span<float> components, const FieldStyle& style, float width) {
+  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+  const auto count = static_cast<float>(components.size());
+  bool has_changed = false;
+  for (int index = 0; float& component : components) {
+    const auto edge = [&](int before) { return floor((width + gap) * static_cast<float>(before) / count); };
+    if (index > 0) ImGui::SameLine(0, gap);
+    ImGui::PushID(index);
+    ImGui::SetNextItemWidth(max(edge(index + 1) - edge(index) - gap, 1.0f));
+    has_changed = edit_value(component, style) || has_changed;
+    ImGui::PopID();
+    ++index;
+  }
+  return has_changed;
+}
+
+/// Draws a swatch that opens a colour picker. Both are in sRGB, and a colour brighter than white keeps its intensity.
+bool edit_swatch(Rgb& linear, const Range& range) {
+  const float intensity = max(max_component(linear), 1.0f);
+  const Rgb shown = max(linear / intensity, Rgb(0));
+  const Rgb encoded(linear_to_srgb(shown.r), linear_to_srgb(shown.g), linear_to_srgb(shown.b));
+  constexpr ImGuiColorEditFlags plain = ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop;
+  if (ImGui::ColorButton("##swatch", {encoded.r, encoded.g, encoded.b, 1}, plain)) {
+    color_picker = {encoded, intensity};
+    ImGui::OpenPopup("picker");
+  }
+  if (!ImGui::BeginPopup("picker")) return false;
+  ImGui::SetNextItemWidth(scaled(220));
+  const bool has_changed = ImGui::ColorPicker3(
+      "##picker", &color_picker.encoded.r,
+      plain | ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoOptions | ImGuiColorEditFlags_DisplayHex);
+  ImGui::EndPopup();
+  for (int channel = 0; channel < 3 && has_changed; ++channel) {
+    linear[channel] = static_cast<float>(
+        clamp_to_range(srgb_to_linear(color_picker.encoded[channel]) * color_picker.intensity, range));
+  }
+  return has_changed;
+}
+
+}  // namespace
+
+void begin_row(std::string_view label) {
+  const float width = ImGui::GetContentRegionAvail().x;
+  const float indent = ImGui::GetCurrentWindow()->DC.Indent.x - ImGui::GetCurrentWindow()->WindowPadding.x;
+  const float label_width = min(scaled(122), rint(0.4f * (width + indent))) - indent;
+  paint_text(Vec2(ImGui::GetCursorScreenPos()) + Vec2(0, ImGui::GetStyle().FramePadding.y), label, color::quiet_text,
+             label_width - scaled(4));
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + label_width);
+  ImGui::SetNextItemWidth(max(width - label_width, 1.0f));
+}
+
+bool side_button(std::string_view symbol, std::string_view purpose, bool is_highlighted) {
+  ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+  const bool is_clicked = button(symbol, is_highlighted, ImGui::GetFrameHeight());
+  tooltip(purpose);
+  return is_clicked;
+}
+
+float side_button_room() { return ImGui::GetFrameHeight() + ImGui::GetStyle().ItemInnerSpacing.x; }
+
+bool edit_value(bool& value, const FieldStyle& /*style*/) { return ImGui::Checkbox("##flag", &value); }
+
+bool edit_value(uint32_t& value, const FieldStyle& style) {
+  const Range range{max(style.range.lowest, 0.0),
+                    min<double>(style.range.highest, std::numeric_limits<uint32_t>::max())};
+  double number = value;
+  const double speed = max(number / 200, 1.0);
+  if (!edit_number(number, range, speed, "%.0f")) return false;
+  const auto whole = static_cast<uint32_t>(rint(number));
+  return std::exchange(value, whole) != whole;
+}
+
+bool edit_value(float& value, const FieldStyle& style) {
+  double number = value;
+  if (!edit_number(number, style.range, drag_speed(value, style), format_for(value, style.quantity))) return false;
+  return std::exchange(value, static_cast<float>(number)) != static_cast<float>(number);
+}
+
+bool edit_value(Vec2& value, const FieldStyle& style) {
+  return edit_components({&value.x, 2}, style, ImGui::CalcItemWidth());
+}
+
+bool edit_value(Vec3& value, const FieldStyle& style) {
+  float width = ImGui::CalcItemWidth();
+  bool was_picked = false;
+  if (style.quantity == Quantity::color) {
+    const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+    was_picked = edit_swatch(value, style.range);
+    ImGui::SameLine(0, gap);
+    width -= ImGui::GetFrameHeight() + gap;
+  }
+  return edit_components({&value.x, 3}, style, width) || was_picked;
+}
+
+bool edit_value(std::string& value, const FieldStyle& /*style*/) { return ImGui::InputText("##text", &value); }
+
+}  // namespace twinray::viewer

@@ -1,0 +1,166 @@
+#pragma once
+
+#include "app/viewer/edit/alternatives.h"
+#include "app/viewer/ui/common/text_format.h"
+#include "app/viewer/ui/common/widgets.h"
+#include "scene/graph/scene.h"
+
+// Controls for any type that has a field list (see base/field.h). A new material, light or setting needs nothing here,
+// and a new type of value needs one more edit_value(). Each control fills the next item's width and returns whether it
+// changed the value.
+
+namespace twinray::viewer {
+
+class Workspace;
+
+struct FieldStyle {
+  Range range{};
+  Quantity quantity = Quantity::plain;
+  Workspace* workspace = nullptr;  ///< It is needed for values that refer to an image or a material.
+};
+
+/// Shows the label, and leaves the rest of the row for the next control.
+void begin_row(std::string_view label);
+
+/// Draws a small button at the end of a row. The control before it must leave side_button_room() free.
+bool side_button(std::string_view symbol, std::string_view purpose, bool is_highlighted = false);
+float side_button_room();
+
+/// Draws a drop-down list of the scene's materials, whose first item is `none`. While no material is chosen it shows
+/// `fallback`. Returns whether the choice has changed.
+bool choose_material(const char* id, const Scene& scene, std::optional<MaterialId>& material, const std::string& none,
+                     const std::string& fallback);
+
+/// Draws the rows of one of the scene's materials, and applies their edits to the document.
+void draw_material_fields(Workspace& workspace, MaterialId id);
+
+/// The name of the field that the user changed, if any.
+using ChangedField = std::optional<std::string_view>;
+
+template <HasFields Owner>
+ChangedField edit_fields(Owner& object, Workspace* workspace = nullptr);
+
+/// Draws an object's fields as indented rows.
+template <HasFields Owner>
+bool edit_nested(Owner& object, const FieldStyle& style) {
+  ImGui::Indent(scaled(10));
+  const bool has_changed = edit_fields(object, style.workspace).has_value();
+  ImGui::Unindent(scaled(10));
+  ImGui::Spacing();
+  return has_changed;
+}
+
+bool edit_value(bool& value, const FieldStyle& style);
+bool edit_value(uint32_t& value, const FieldStyle& style);
+bool edit_value(float& value, const FieldStyle& style);
+bool edit_value(Vec2& value, const FieldStyle& style);
+bool edit_value(Vec3& value, const FieldStyle& style);
+bool edit_value(std::string& value, const FieldStyle& style);
+bool edit_value(SharedImage& image, const FieldStyle& style);
+bool edit_value(std::optional<MaterialId>& material, const FieldStyle& style);
+
+template <typename Enum>
+  requires std::is_enum_v<Enum>
+bool edit_value(Enum& value, const FieldStyle& /*style*/) {
+  const auto names = names_of(value);
+  const auto label_of = [&](size_t index) { return display_name(names[index]); };
+  const auto index = static_cast<size_t>(value);
+  const size_t chosen = drop_down("value", label_of(index), names.size(), label_of, index).value_or(index);
+  value = static_cast<Enum>(chosen);
+  return chosen != index;
+}
+
+template <typename Value>
+bool edit_value(std::optional<Value>& value, const FieldStyle& style) {
+  if constexpr (HasFields<Value>) {
+    if (bool is_there = value.has_value(); edit_value(is_there, style)) {
+      value = is_there ? std::optional(Value{}) : std::nullopt;
+      return true;
+    }
+    return value && edit_nested(*value, style);
+  } else if (value) {
+    ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - side_button_room(), 1.0f));
+    const bool has_changed = edit_value(*value, style);
+    if (!side_button(icon::remove, "Make it automatic")) return has_changed;
+    value.reset();
+    return true;
+  } else {
+    if (!button("Automatic", false, ImGui::CalcItemWidth())) return false;
+    value.emplace();
+    if constexpr (std::is_same_v<Value, float>)
+      value = static_cast<float>(clamp(1.0, style.range.lowest, style.range.highest));
+    return true;
+  }
+}
+
+/// Edits a parameter that may have a texture. The value multiplies the texture, so adding a texture changes a value of
+/// zero to one.
+template <typename Value>
+bool edit_value(Textured<Value>& parameter, const FieldStyle& style) {
+  ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - side_button_room(), 1.0f));
+  const bool has_changed = edit_value(parameter.value, style);
+  const bool has_texture = parameter.texture.has_value();
+  if (side_button(icon::image, has_texture ? "Remove the texture" : "Multiply by a texture", has_texture)) {
+    parameter.texture = has_texture ? std::nullopt : std::optional(Texture{});
+    if (parameter.texture && parameter.value == Value(0)) parameter.value = Value(1);
+    return true;
+  }
+  return (has_texture && edit_nested(*parameter.texture, style)) || has_changed;
+}
+
+template <typename Value>
+bool edit_row(std::string_view label, Value& value, const FieldStyle& style = {}) {
+  ImGui::PushID(std::string(label).c_str());
+  begin_row(label);
+  const bool has_changed = edit_value(value, style);
+  ImGui::PopID();
+  return has_changed;
+}
+
+/// Draws a button that removes an animation, if there is one. Returns whether it was removed.
+template <typename Value>
+bool edit_animation(SharedAnimation<Value>& animation) {
+  if (!animation) return false;
+  begin_row("Animation");
+  if (!button("Remove", false, ImGui::CalcItemWidth())) return false;
+  animation = nullptr;
+  return true;
+}
+
+/// Draws a row for each field.
+template <HasFields Owner>
+ChangedField edit_fields(Owner& object, Workspace* workspace) {
+  ChangedField changed;
+  for_each_field(object, [&](const auto& field, auto& value) {
+    if (edit_row(display_name(field.name), value, {field.range, field.quantity, workspace})) changed = field.name;
+  });
+  return changed;
+}
+
+/// Draws a row that chooses the variant's alternative, and then that alternative's rows. Alternatives with no field
+/// list are not offered.
+template <typename... Kinds>
+ChangedField edit_fields(std::variant<Kinds...>& any, Workspace* workspace = nullptr) {
+  using Variant = std::variant<Kinds...>;
+  const auto edit_held = [&]<typename Held>(const Held& old) -> ChangedField {
+    if constexpr (HasFields<Held>) {
+      Held held = old;
+      std::vector<std::pair<std::string_view, Variant>> choices;
+      size_t present = 0;
+      for_each_alternative<Variant>([&](const auto& fresh) {
+        if (fresh.type == held.type) present = choices.size();
+        choices.emplace_back(fresh.type, copy_matching_fields(fresh, held));
+      });
+      const auto label_of = [&](size_t index) { return display_name(choices[index].first); };
+      begin_row("Type");
+      const size_t chosen = drop_down("type", label_of(present), choices.size(), label_of, present).value_or(present);
+      const ChangedField changed = edit_fields(held, workspace);
+      any = chosen != present ? choices[chosen].second : held;
+      return chosen != present ? "type" : changed;
+    }
+    return std::nullopt;
+  };
+  return std::visit(edit_held, any);
+}
+
+}  // namespace twinray::viewer

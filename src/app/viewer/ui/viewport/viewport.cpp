@@ -1,0 +1,172 @@
+#include "app/viewer/ui/viewport/viewport.h"
+
+#include <fmt/format.h>
+#include <glm/common.hpp>
+
+#include "app/viewer/ui/common/widgets.h"
+#include "app/viewer/ui/viewport/overlays.h"
+#include "app/viewer/ui/viewport/paths.h"
+
+namespace twinray::viewer {
+namespace {
+
+// Drawing more than these limits would make the window unresponsive.
+constexpr uint64_t max_outlined_shapes = 1 << 18;
+constexpr size_t max_light_markers = 256;
+
+Rgb rgb_of(ImU32 color) {
+  const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(color);
+  return {parts.x, parts.y, parts.z};
+}
+
+ImTextureID texture_id(GLuint texture) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): Dear ImGui takes a texture's name as a pointer.
+  return reinterpret_cast<ImTextureID>(uintptr_t{texture});
+}
+
+/// Handles a click at a point of the image. A click beside the image has no point, and clears the selection.
+void click(UiContext& ui, std::optional<Vec2> point) {
+  if (!point) return ui.workspace.document.select({});
+  ui.traces_pixels ? ui.workspace.trace_at(*point) : ui.workspace.select_at(*point);
+}
+
+}  // namespace
+
+void Viewport::load_frame(Workspace& workspace) {
+  const Frame& frame = workspace.rendering.frame().value();
+  has_image_ = false;
+  try {
+    canvas_.load(frame);
+    has_image_ = true;
+  } catch (const gl::InteropError& error) {
+    workspace.rendering.disable_interop(fmt::format("OpenGL may be on another card or machine ({})", error.what()));
+  } catch (const DeviceError&) {
+    workspace.notices.add_failure("The picture cannot be shown", std::current_exception());
+  }
+  if (has_image_ && std::holds_alternative<DevicePixels>(frame.primary.pixels) &&
+      !std::exchange(has_reported_interop_, true)) {
+    workspace.notices.add(Severity::info, "The GPU's frames go straight to OpenGL, through interop");
+  }
+}
+
+void Viewport::sync_with(const Document& document) {
+  const Scene& scene = document.scene();
+  const bool have_nodes_changed = std::exchange(synced_revision_, scene.nodes_revision()) != scene.nodes_revision();
+  if (have_nodes_changed) lights_ = find_lights(scene, max_light_markers);
+  if (!have_nodes_changed && synced_selection_ == document.selection()) return;
+
+  if (synced_selection_ != document.selection()) move_tool_.release();
+  synced_selection_ = document.selection();
+  const SubtreeGeometry geometry =
+      synced_selection_.empty() ? SubtreeGeometry() : subtree_geometry(scene, synced_selection_, max_outlined_shapes);
+  canvas_.select(geometry);
+  anchor_ = geometry.bounds.center();
+}
+
+void Viewport::draw(UiContext& ui, const Rectangle& area) {
+  Workspace& workspace = ui.workspace;
+  sync_with(workspace.document);
+  ui.pixel_readout.clear();
+  if (!has_image_ || area.is_empty()) {
+    navigator_.release();
+    move_tool_.release();
+  }
+  panel("viewport", area, color::none, Vec2(0), [&] {
+    ImGui::InvisibleButton(
+        "picture", area.size,
+        ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+    const bool is_hovered = ImGui::IsItemHovered();
+
+    Rectangle free = area;
+    if (has_image_) free.size.y -= draw_frame(ui, *workspace.rendering.frame(), area, is_hovered && !is_over_notice_);
+    if (const std::string activity = workspace.activity(); !activity.empty()) {
+      draw_chip(area.center(), Vec2(0.5f), activity + "…", icon::waiting, color::quiet_text, area.size.x);
+    }
+    if (move_tool_.is_moving()) draw_chip({area.center().x, area.corner.y + scaled(10)}, {0.5f, 0}, move_tool_.hint());
+
+    Notice* notice = draw_notices(workspace.notices, free);
+    is_over_notice_ = notice != nullptr && is_hovered;
+    if (is_over_notice_) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (is_over_notice_ && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) notice->is_dismissed = true;
+  });
+  ui.wants_move = false;
+}
+
+float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& area, bool is_hovered) {
+  Workspace& workspace = ui.workspace;
+  const RenderSettings& settings = frame.request.scene->settings;
+  const Rectangle image_area = area.fitting({settings.width, settings.height});
+  const ScreenProjection projection{view_of(frame.request.camera, settings.aspect()), image_area};
+  const bool is_comparing = frame.secondary || frame.request.reference;
+  const bool shows_heat_map = ui.shows_difference && frame.difference;
+  const bool shows_overlays = ui.shows_overlays && !shows_heat_map && !ui.traces_pixels;
+
+  const gl::DrawOptions draw_options{.size = image_area.size,
+                                     .display = workspace.document.scene().display,
+                                     .split = ui.split,
+                                     .shows_difference = shows_heat_map,
+                                     .outline_radius = shows_overlays ? scaled(1) : 0,
+                                     .outline_color = rgb_of(color::selection)};
+  ImGui::GetWindowDrawList()->AddImage(texture_id(canvas_.texture_for(draw_options)), image_area.corner,
+                                       image_area.far_corner());
+
+  if (ui.traces_pixels) draw_paths(ui, projection);
+
+  // The first of these tools that uses the mouse hides it from the later ones.
+  bool is_taken = false;
+  if (workspace.document.selection().empty() || shows_heat_map || ui.traces_pixels) {
+    move_tool_.release();
+  } else {
+    is_taken = move_tool_.update(ui, projection, anchor_, is_hovered);
+  }
+  if (is_comparing && !shows_heat_map) is_taken = update_split(ui, image_area, is_hovered && !is_taken) || is_taken;
+  if (shows_overlays) is_taken = update_lights(workspace.document, projection, is_hovered && !is_taken) || is_taken;
+  for (const int button : {ImGuiMouseButton_Left, ImGuiMouseButton_Middle, ImGuiMouseButton_Right}) {
+    if (is_hovered && !is_taken && ImGui::IsMouseClicked(button)) navigator_.begin_drag(button);
+  }
+
+  const Vec2 cursor = ImGui::GetMousePos();
+  const Vec2 point = image_area.fraction_at(cursor + 0.5f);
+  if (navigator_.update(ui, image_area, is_hovered && !move_tool_.is_moving())) {
+    click(ui, image_area.contains(cursor) ? std::optional(point) : std::nullopt);
+  }
+  if (is_hovered && image_area.contains(cursor) && !ImGui::IsAnyMouseDown()) {
+    const auto [pixel, value] = canvas_.probe(point, draw_options);
+    ui.pixel_readout = fmt::format("Pixel {}, {}     {}R {:.4g}   G {:.4g}   B {:.4g}", pixel.x, pixel.y,
+                                   shows_heat_map ? "Gap   " : "", value.r, value.g, value.b);
+  }
+  return is_comparing ? draw_comparison(frame, area, shows_heat_map) : 0;
+}
+
+bool Viewport::update_split(UiContext& ui, const Rectangle& image_area, bool is_hovered) {
+  const Vec2 cursor = ImGui::GetMousePos();
+  const bool is_near = is_hovered && abs(cursor.x - image_area.corner.x - ui.split * image_area.size.x) < scaled(14);
+  if (is_near && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) is_dragging_split_ = true;
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) is_dragging_split_ = false;
+  if (is_dragging_split_) ui.split = clamp(image_area.fraction_at(cursor).x, 0.0f, 1.0f);
+
+  const bool is_highlighted = is_dragging_split_ || (is_near && !ImGui::IsAnyMouseDown());
+  if (is_highlighted) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  draw_split(image_area, ui.split, is_highlighted);
+  return is_dragging_split_;
+}
+
+bool Viewport::update_lights(Document& document, const ScreenProjection& projection, bool is_hovered) const {
+  const float radius = scaled(12);
+  bool is_taken = false;
+  for (const auto& [path, position] : lights_) {
+    const std::optional<Vec2> place = projection.to_window(position);
+    if (!place || !projection.image_area.contains(*place)) continue;
+    const bool is_under_cursor = is_hovered && glm::distance(*place, Vec2(ImGui::GetMousePos())) < radius;
+    if (is_under_cursor && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+      document.select(path);
+      is_taken = true;
+    }
+    ImGui::GetWindowDrawList()->AddCircleFilled(*place, radius, color::of(0, is_under_cursor ? 200 : 110));
+    paint_text(glm::floor(*place - text_size(icon::light) / 2.0f), icon::light,
+               path == document.selection() ? color::selection : color::text);
+  }
+  return is_taken;
+}
+
+}  // namespace twinray::viewer
