@@ -120,6 +120,7 @@ class Json::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Bui
  public:
   using Size = rapidjson::SizeType;
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): RapidJSON's handlers override statically.
   bool Null() { return add(Json(Kind::keyword, "null")); }
   bool Bool(bool value) { return add(Json(Kind::keyword, value ? "true" : "false")); }
   bool RawNumber(const char* text, Size size, bool /*copy*/) { return add(Json(Kind::number, {text, size})); }
@@ -133,6 +134,8 @@ class Json::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Bui
     open_.back().keys_.emplace_back(text, size);
     return true;
   }
+
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
   Json root() const { return open_.front()[0]; }
 
