@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/viewer/edit/operations.h"
-#include "app/viewer/edit/survey.h"
+#include "app/viewer/edit/scene_queries.h"
 
 namespace twinray::viewer {
 namespace {
@@ -19,8 +19,8 @@ std::string selection_label(const Workspace& workspace) {
 }
 
 void frame(Workspace& workspace, const NodePath& path) {
-  constexpr uint64_t most_shapes = 1 << 21;
-  const Bounds subject = extent_of(workspace.document.scene(), path, most_shapes).bounds;
+  constexpr uint64_t max_shapes = 1 << 21;
+  const Bounds subject = subtree_geometry(workspace.document.scene(), path, max_shapes).bounds;
   workspace.navigate([&](const Camera& camera) { return frame_subject(camera, subject, workspace.aspect()); });
 }
 
