@@ -1,11 +1,11 @@
 // A libFuzzer target for the parser of one format. scripts/fuzz builds and runs it.
 
-#include "scene/io/any_input.h"
+#include "scene/io/parser_harness.h"
 
 namespace {
 
-const twinray::test::AnyInput& input() {
-  static const twinray::test::AnyInput only(TWINRAY_FUZZ_FORMAT);
+const twinray::test::ParserHarness& input() {
+  static const twinray::test::ParserHarness only(TWINRAY_FUZZ_FORMAT);
   return only;
 }
 
@@ -14,7 +14,7 @@ const twinray::test::AnyInput& input() {
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer calls these by name.
 extern "C" size_t LLVMFuzzerMutate(char* bytes, size_t size, size_t capacity);
 
-/// Now and then it starts again from a sound file.
+/// Mutates the input, and now and then starts again from a valid file.
 extern "C" size_t LLVMFuzzerCustomMutator(char* bytes, size_t size, size_t capacity, unsigned seed) {
   return LLVMFuzzerMutate(bytes, seed % 256 == 0 ? input().sample().copy(bytes, capacity) : size, capacity);
 }

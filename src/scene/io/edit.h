@@ -1,17 +1,18 @@
 #pragma once
 
+#include "scene/io/common/named_meshes.h"
 #include "scene/io/load.h"
 
 namespace twinray {
 
-using NamedMeshes = std::map<std::string, SharedMesh, std::less<>>;
-
 struct EditedScene : LoadedScene {
-  std::vector<std::string> defined_materials;  ///< The names of those in the text itself, and not in its files.
+  /// The names of the materials that the text itself defines, without those of the files it places.
+  std::vector<std::string> defined_materials;
 };
 
-/// The scene with scene.json text applied to it, which may name its materials and cameras, and these meshes. The rules
-/// are in docs/python.md. `path` is as for load_scene_json(), and `root` as in LoadOptions.
+/// Returns the scene with scene.json text applied to it as an edit. The text may name the scene's materials and
+/// cameras, and the given meshes. The rules are in docs/python.md. `path` is as for load_scene_json(), and `root` as in
+/// LoadOptions.
 EditedScene edited_scene(const Scene& scene, std::string_view text, const std::filesystem::path& path,
                          const NamedMeshes& meshes = {}, const std::optional<std::filesystem::path>& root = {});
 

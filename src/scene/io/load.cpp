@@ -13,9 +13,14 @@ namespace {
 Environment environment_named(const std::filesystem::path& name, io::Importer& importer) {
   if (name == "none") return {};
   if (name == "studio") return io::studio();
-  return {.image = importer.users_image(name)};
+  return {.image = importer.user_image(name)};
 }
 
+io::ImportOptions import_options_for(const std::filesystem::path& path, const LoadOptions& options) {
+  return {.formats = io::all_formats(), .scene_file = path, .root = options.root, .may_be_saved = options.may_be_saved};
+}
+
+/// Applies the user's options to what the scene's file holds, and finishes the scene.
 LoadedScene complete(io::Importer& importer, io::FileContents contents, const std::filesystem::path& path,
                      const LoadOptions& options) {
   if (options.selection.time) importer.expect_animation(path);
@@ -28,10 +33,10 @@ LoadedScene complete(io::Importer& importer, io::FileContents contents, const st
     throw InputError(path.string() + ": the model has no triangles, but only points or lines, which are not drawn");
 
   const io::StagingOptions staging{.keeps_coordinates = contents.is_native, .has_environment = chosen.has_value()};
-  LoadedScene loaded = importer.finish(std::move(contents), path,
-                                       [&](LoadedScene& read, const io::FileContents& said, Placements placements) {
-                                         io::stage_scene(read, said, std::move(placements), staging);
-                                       });
+  LoadedScene loaded = importer.finish(
+      std::move(contents), path, [&](LoadedScene& read, const io::FileContents& file_contents, Placements placements) {
+        io::stage_scene(read, file_contents, std::move(placements), staging);
+      });
   if (chosen) {
     chosen->medium = loaded.scene.environment.medium;
     chosen->medium_radius = loaded.scene.environment.medium_radius;
@@ -43,27 +48,21 @@ LoadedScene complete(io::Importer& importer, io::FileContents contents, const st
 }  // namespace
 
 LoadedScene load_scene(const std::filesystem::path& path, const LoadOptions& options) {
-  if (options.selection.up != UpAxis::y && !io::format_of(path).is_model)
+  if (options.selection.up != UpAxis::y && !io::all_formats().format_of(path).is_model)
     throw InputError(path.string() +
                      ": only a model can be turned upright; in scene.json, put \"up\" beside its \"file\"");
-  return io::import_with({.scene_file = path, .root = options.root, .may_be_saved = options.may_be_saved},
-                         [&](io::Importer& importer) {
-                           return complete(importer, importer.open(path, options.selection), path, options);
-                         });
+  return io::import_with(import_options_for(path, options), [&](io::Importer& importer) {
+    return complete(importer, importer.open(path, options.selection), path, options);
+  });
 }
 
 LoadedScene load_scene_json(std::string_view text, const std::filesystem::path& path, const LoadOptions& options) {
-  return io::import_with(
-      {.scene_file = path, .root = options.root, .may_be_saved = options.may_be_saved}, [&](io::Importer& importer) {
-        const io::SourceFile file(path, std::string(text), importer.access());
-        return complete(importer, importer.read(file, io::read_json, options.selection), path, options);
-      });
+  return io::import_with(import_options_for(path, options), [&](io::Importer& importer) {
+    const io::SourceFile file(path, std::string(text), importer.access());
+    return complete(importer, importer.read(file, io::read_json, options.selection), path, options);
+  });
 }
 
-std::vector<std::string> scene_extensions() {
-  std::vector<std::string> extensions;
-  for (const io::Format& format : io::formats()) extensions.emplace_back(format.extension);
-  return extensions;
-}
+std::vector<std::string> scene_extensions() { return io::all_formats().extensions(); }
 
 }  // namespace twinray

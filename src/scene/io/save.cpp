@@ -6,6 +6,7 @@
 #include "base/lowercase.h"
 #include "base/write_file.h"
 #include "scene/graph/loaded_file.h"
+#include "scene/io/formats.h"
 #include "scene/io/formats/json/writer.h"
 
 namespace twinray {
@@ -16,8 +17,9 @@ void save_scene(const Scene& scene, const std::filesystem::path& path, Assets as
     std::error_code absent;
     return node.file.record && equivalent(node.file.record->file->path, path, absent);
   };
-  if (std::ranges::any_of(scene.nodes(), places_destination)) assets = Assets::packed;  // Or it would place itself.
-  write_file(path, io::write_json(scene, io::SideFiles(path, assets)));
+  // Otherwise the file would include itself.
+  if (std::ranges::any_of(scene.nodes(), places_destination)) assets = Assets::packed;
+  write_file(path, io::write_json(scene, io::AssetFolder(path, assets, io::all_formats())));
 }
 
 void check_scene_destination(const std::filesystem::path& path) {

@@ -3,14 +3,9 @@
 #include <filesystem>
 
 #include "scene/graph/scene.h"
+#include "scene/io/common/assets.h"
 
 namespace twinray {
-
-/// What becomes of the files that a scene was made from.
-enum class Assets : uint8_t {
-  packed,      ///< The saved scene holds their contents, or names copies, and so needs none of them.
-  referenced,  ///< It names them where they are, with any edits as overrides, and so follows later changes to them.
-};
 
 /// Writes the scene as a scene.json that loads to an equal graph and renders to the same bits. Nodes that the root
 /// does not lead to are left out, and an automatic camera is written as the one that it stands for.
@@ -21,7 +16,8 @@ enum class Assets : uint8_t {
 /// Throws InputError if the scene is invalid or the path does not end with .json, and OutputError if writing fails.
 void save_scene(const Scene& scene, const std::filesystem::path& path, Assets assets = Assets::packed);
 
-/// Throws what save_scene() would on account of the path, as far as that can be told beforehand. Changes nothing.
+/// Throws the errors that save_scene() would throw because of the path, as far as they can be foreseen. It writes
+/// nothing.
 void check_scene_destination(const std::filesystem::path& path);
 
 }  // namespace twinray

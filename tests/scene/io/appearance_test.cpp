@@ -2,7 +2,7 @@
 #include "scene/io/loading.h"
 #include "scene/io/save.h"
 
-// Materials, textures and lights, through the readers and the writer.
+// These tests take materials, textures and lights through the readers and the writer.
 
 namespace twinray::test {
 namespace {
@@ -13,10 +13,10 @@ using testing::IsEmpty;
 
 class Appearance : public LoadingTest {
  protected:
-  std::string picture = read_file(source_folder() / "tests/scenes/images/letter.png");
-  std::filesystem::path picture_path = folder.write("my maps/wall.png", picture);
+  std::string image_bytes = read_file(source_folder() / "tests/scenes/images/letter.png");
+  std::filesystem::path image_path = folder.write("my maps/wall.png", image_bytes);
 
-  /// With one sphere that has the given contents, and the rest of the scene.
+  /// Loads a Mitsuba scene with one sphere that has the given contents, followed by the rest.
   Scene from_mitsuba(std::string_view in_sphere, std::string_view rest = "") const {
     LoadedScene loaded = load(
         "a.xml", fmt::format(R"(<scene version="3.0.0"><shape type="sphere">{}</shape>{}</scene>)", in_sphere, rest));
@@ -30,7 +30,7 @@ TEST_F(Appearance, AnImageIsReadOnceAndCountsAmongTheScenesFiles) {
     "materials": {"wall": {"color": {"image": "my maps\\wall.png", "factor": 0.5, "wrap": "clamp"}}}})");
   const Texture expected{.image = loaded.scene.environment.image, .wrap = Wrap::clamp};
   EXPECT_EQ(loaded.scene.materials()[0].bsdf_params, BsdfParams(Diffuse{{Rgb(0.5f), expected}}));
-  EXPECT_THAT(loaded.files, testing::Contains(picture_path));
+  EXPECT_THAT(loaded.files, testing::Contains(image_path));
 }
 
 TEST_F(Appearance, MissingImageIsAWarningAndDamagedTexelsAreCounted) {
@@ -43,8 +43,8 @@ TEST_F(Appearance, MissingImageIsAWarningAndDamagedTexelsAreCounted) {
               ElementsAre(R"(a.json:2:43: the image "gone.png" is missing)", HasSubstr(R"("sky.pfm" has 3 texels)")));
 }
 
-TEST_F(Appearance, FaultsAreNamedAndPlaced) {
-  folder.write("short.png", picture.substr(0, 60));
+TEST_F(Appearance, ErrorsNameTheFieldAndItsLocation) {
+  folder.write("short.png", image_bytes.substr(0, 60));
   EXPECT_THAT(load("a.json", R"({"materials": {"m": {"color": {"image": "short.png"}}}})").warnings,
               ElementsAre(testing::AllOf(HasSubstr("short.png"), HasSubstr("the file is cut short"))));
   for (const auto& [material, message] : std::initializer_list<std::pair<std::string_view, std::string_view>>{
@@ -72,11 +72,11 @@ TEST_F(Appearance, SavingCopiesImagesByteForByteAndKeepsEveryAttribute) {
                       .tangents = numbers};
   scene.add_node({.shape = std::make_shared<const Mesh>(mesh)});
   save_scene(scene, folder.path() / "b.json");
-  remove(picture_path);
+  remove(image_path);
 
   const Scene saved = load_scene(folder.path() / "b.json").scene;
   EXPECT_EQ(saved.materials()[0].bump.value, 0.1f);
-  EXPECT_EQ(saved.materials()[0].bump.texture.value().image->file_bytes(), picture);
+  EXPECT_EQ(saved.materials()[0].bump.texture.value().image->file_bytes(), image_bytes);
   const MeshData& data = mesh_of(saved).data();
   EXPECT_EQ(std::tie(data.second_uvs, data.colors, data.tangents),
             std::tie(mesh.second_uvs, mesh.colors, mesh.tangents));

@@ -2,7 +2,8 @@
 
 #include "scene/io/loading.h"
 
-// The habits of real exporters and of the renderers whose files we read, where no specification tells of them.
+// These tests cover the habits of real exporters, and of the renderers whose files we read, that no specification
+// describes.
 
 namespace twinray::test {
 namespace {
@@ -25,7 +26,7 @@ class Exporters : public LoadingTest {
     return load("a.xml", "<scene version='3.0.0'>" + elements + "</scene>");
   }
 
-  /// Of one triangle, whose vertices have these values of these properties.
+  /// Returns a PLY file of one triangle, whose vertices have these values of these properties.
   static std::string ply(std::string_view type, std::array<std::string_view, 3> names, std::string_view values) {
     return fmt::format(
         "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
@@ -45,15 +46,15 @@ TEST_F(Exporters, ObjSurvivesOldNansAndShortFaces) {
 
 TEST_F(Exporters, MtlGlassStaysGlassBesideThePbrKeys) {
   const LoadedScene glass = with_mtl("Pr 0.25\nTf 1 1 1\nNi 1.4\nillum 7");
-  EXPECT_EQ(scatterer_of<Dielectric>(glass.scene), (Dielectric{.ior = 1.4f, .roughness = 0.25f}));
+  EXPECT_EQ(bsdf_of<Dielectric>(glass.scene), (Dielectric{.ior = 1.4f, .roughness = 0.25f}));
   EXPECT_THAT(glass.warnings, IsEmpty());
   EXPECT_THAT(with_mtl("illum 4\nTf 0.1").warnings, ElementsAre(HasSubstr("Tf is ignored")));
   EXPECT_THAT(with_mtl("illum 4\nTf 1\nmap_Kd C:\\").warnings, IsEmpty());
 }
 
-TEST_F(Exporters, AnImageGoesByItsContentsAndAnUnknownOneIsLeftOut) {
-  borrow("quarters.png", "q.img");
-  EXPECT_TRUE(scatterer_of<Diffuse>(with_mtl(R"(map_Kd ..\..\maps\q.img)").scene).color.texture);
+TEST_F(Exporters, AnImageIsIdentifiedByItsContentsAndAnUnknownOneIsLeftOut) {
+  copy_sample_file("quarters.png", "q.img");
+  EXPECT_TRUE(bsdf_of<Diffuse>(with_mtl(R"(map_Kd ..\..\maps\q.img)").scene).color.texture);
   folder.write("q.ppm", "P6 1 1 255 abc");
   EXPECT_THAT(with_mtl("map_Kd q.ppm").warnings, ElementsAre(HasSubstr(".ppm images are not read")));
 }
@@ -80,7 +81,7 @@ TEST_F(Exporters, FloatColoursMayRunTo255AndAreLinearForMitsuba) {
   EXPECT_EQ(first_color(mitsuba(shape)), of_bytes);
 }
 
-TEST_F(Exporters, MitsubaTurnsAMirroredMeshOverUnlessItHasNormals) {
+TEST_F(Exporters, MitsubaFlipsAMirroredMeshUnlessItHasNormals) {
   const auto front = [&](const std::array<std::string_view, 3>& names) {
     folder.write("a.ply", ply("float", names, "0 0 1"));
     const LoadedScene loaded = mitsuba(
@@ -101,20 +102,20 @@ TEST_F(Exporters, MitsubaPlugInColoursAreExactAndNeutralValuesAreSilent) {
     <shape type='disk'><bsdf type='diffuse'><spectrum type='uniform' name='reflectance'><float name='value' value='0.25'/></spectrum></bsdf></shape>)");
   EXPECT_THAT(loaded.warnings, IsEmpty());
   EXPECT_EQ(loaded.scene.environment.color, Rgb(2));
-  EXPECT_EQ(scatterer_of<Diffuse>(loaded.scene, 0).color.value, Rgb(1, 0.5, 0));
-  EXPECT_EQ(scatterer_of<Diffuse>(loaded.scene, 1).color.value, Rgb(0.25));
+  EXPECT_EQ(bsdf_of<Diffuse>(loaded.scene, 0).color.value, Rgb(1, 0.5, 0));
+  EXPECT_EQ(bsdf_of<Diffuse>(loaded.scene, 1).color.value, Rgb(0.25));
   EXPECT_EQ(mitsuba("<sensor type='perspective'><float name='principal_point_offset_y' value='1'/></sensor>")
                 .scene.camera.shift,
             Vec2(0, -1));
 }
 
-TEST_F(Exporters, PbrtTakesWholeNumbersForSrgbAndItsHiddenLightsShine) {
-  borrow("quarters.png", "q.jpg");
+TEST_F(Exporters, PbrtReadsIntegerImagesAsSrgbAndItsHiddenLightsEmit) {
+  copy_sample_file("quarters.png", "q.jpg");
   const LoadedScene loaded = load("a.pbrt", R"(WorldBegin
     Texture "t" "spectrum" "imagemap" "string filename" "q.jpg"
     Material "diffuse" "texture reflectance" "t"
     AreaLightSource "diffuse" Shape "sphere" "float alpha" 0)");
-  EXPECT_EQ(scatterer_of<Diffuse>(loaded.scene).color.texture->encoding, Encoding::srgb);
+  EXPECT_EQ(bsdf_of<Diffuse>(loaded.scene).color.texture->encoding, Encoding::srgb);
   EXPECT_TRUE(material_of(loaded.scene).opacity.is_always(1));
   EXPECT_THAT(loaded.warnings, testing::IsEmpty());
   EXPECT_TRUE(loaded.scene.materials().back().light_only);
@@ -128,11 +129,11 @@ TEST_F(Exporters, APartOfAMixCanBeReplaced) {
       load("a.json",
            R"({"materials": {"new": {"type": "plastic"}}, "nodes": [{"file": "a.pbrt", "materials": {"a": "new"}}]})")
           .scene;
-  EXPECT_EQ(scene.material(scatterer_of<Mix>(scene).first.value()).name, "new");
-  EXPECT_EQ(scene.material(scatterer_of<Mix>(scene).second.value()).name, "b");
+  EXPECT_EQ(scene.material(bsdf_of<Mix>(scene).first.value()).name, "new");
+  EXPECT_EQ(scene.material(bsdf_of<Mix>(scene).second.value()).name, "b");
 }
 
-TEST_F(Exporters, AnUnlitSurfaceIsNoLampAndAGlowIsLeftToMetering) {
+TEST_F(Exporters, AnUnlitSurfaceIsNoLightAndEmissionIsLeftToAutoExposure) {
   const LoadedScene unlit = load("a.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
     "materials": [{"extensions": {"KHR_materials_unlit": {}}}],

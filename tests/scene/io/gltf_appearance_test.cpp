@@ -21,7 +21,7 @@ class GltfAppearance : public GltfTest {
     return material_of(read());
   }
 
-  /// Of a material with extensions, whose names are given without "KHR_materials_" as @name.
+  /// Reads a material with extensions, whose names are given as @name, without "KHR_materials_".
   Principled extended(std::string extensions) {
     for (size_t at = 0; (at = extensions.find('@')) != std::string::npos;) extensions.replace(at, 1, "KHR_materials_");
     return std::get<Principled>(material(R"("extensions": {)" + extensions + "}").bsdf_params);
@@ -106,7 +106,7 @@ TEST_F(GltfAppearance, GlossinessBecomesRoughness) {
                Texture{.image = old.roughness.texture->image, .channel = Channel::alpha, .gain = -0.75f, .bias = 1}));
 }
 
-TEST_F(GltfAppearance, UnlitMaterialsGlowAndEmissionKeepsItsUnits) {
+TEST_F(GltfAppearance, UnlitMaterialsEmitAndEmissionKeepsItsUnits) {
   const Material unlit = material(
       R"("pbrMetallicRoughness": {"baseColorFactor": [1, 0.5, 0, 1]}, "extensions": {"KHR_materials_unlit": {}})");
   EXPECT_EQ(unlit.emission, Rgb(1, 0.5f, 0));
@@ -181,9 +181,9 @@ TEST_F(GltfAppearance, EachCameraKeepsItsClippingPlanesAndItsShape) {
   EXPECT_EQ(with(R"("aspectRatio": 2)").scene.cameras[1].camera.image_height, 0);
 }
 
-TEST_F(GltfAppearance, AGlowingLabelOrDetailIsNoLamp) {
-  const auto has_studio = [&](const std::string& glow, float size) {
-    file.members["materials"] = "[{" + glow + "}]";
+TEST_F(GltfAppearance, AnEmissiveLabelOrDetailDoesNotCountAsLighting) {
+  const auto has_studio = [&](const std::string& emission, float size) {
+    file.members["materials"] = "[{" + emission + "}]";
     file.members["meshes"] =
         R"([{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}, {"primitives": [{"attributes": {"POSITION": 0}}]}])";
     file.members["nodes"] = fmt::format(R"([{{"mesh": 0, "scale": [{0}, {0}, {0}]}}, {{"mesh": 1}}, {{{1}}}])", size,

@@ -36,7 +36,7 @@ class GltfFile {
 
   size_t size_of_buffer() const { return buffer_.size(); }
 
-  /// Of the top level. To start with, one node has a mesh of that triangle.
+  /// The members of the top-level object. To start with, one node has a mesh of that triangle.
   std::map<std::string, std::string> members{{"nodes", R"([{"mesh": 0}])"},
                                              {"meshes", R"([{"primitives": [{"attributes": {"POSITION": 0}}]}])"}};
 

@@ -42,7 +42,7 @@ TEST_F(GltfGeometry, ReadsInterleavedAndQuantizedAttributes) {
   EXPECT_THAT(mesh_of(scene).data().positions, ElementsAre(Vec3(0), Vec3(300, 0, 0), Vec3(0, -7, 0)));
   EXPECT_EQ(mesh_of(scene).data().uvs.at(1), Vec2(1, -1));
   EXPECT_EQ(mesh_of(scene).data().colors.at(0), Vec4(1, 0, 0.2f, 1));
-  EXPECT_TRUE(scatterer_of<Principled>(scene).color.texture.value().vertex_color);
+  EXPECT_TRUE(bsdf_of<Principled>(scene).color.texture.value().vertex_color);
 }
 
 TEST_F(GltfGeometry, ASparseAccessorChangesAViewOrZeros) {
@@ -178,7 +178,7 @@ TEST_F(GltfGeometry, BuffersAreFoundByEscapedNamesAndNeverOnANetwork) {
   };
   folder.write("mes modèles/é 1.bin", bytes_of(triangle_corners));
   folder.write("100%25.bin", bytes_of(triangle_corners));
-  for (const std::string& text : as_people_save(with_uri("%C3%A9%201.bin"))) {
+  for (const std::string& text : whitespace_variants(with_uri("%C3%A9%201.bin"))) {
     EXPECT_EQ(mesh_of(load("mes modèles/A.GLTF", text).scene).data().positions, triangle_corners);
   }
   EXPECT_THAT(load("a.gltf", with_uri("100%25.bin")).warnings, IsEmpty());
@@ -191,7 +191,7 @@ TEST_F(GltfGeometry, BuffersAreFoundByEscapedNamesAndNeverOnANetwork) {
                    {R"({"asset": {"version": "1.0"}})", R"(:1:23: "version" is "1.0", but only glTF 2 can be read)"}});
 }
 
-/// Of node 0, with keys at 1 and 3 seconds, which must be accessor 2.
+/// Returns an animation of node 0, with keys at 1 and 3 seconds, which must be accessor 2.
 std::string animation(std::string_view path, size_t output, std::string_view method = "LINEAR",
                       std::string_view name = "") {
   return fmt::format(R"({{"name": "{}", "channels": [{{"sampler": 0, "target": {{"node": 0, "path": "{}"}}}}],

@@ -162,8 +162,8 @@ TEST_F(Json, AFileIsStoredOnceHoweverItIsSpelt) {
   EXPECT_THAT(loaded.warnings, ElementsAre("a.json:1:47: the environment of an included file is ignored"));
 }
 
-TEST_F(Json, ReadsFilesAsPeopleSaveThem) {
-  for (const std::string& text : as_people_save("{\n \"render\": {\"spp\": 5}\n}\n")) {
+TEST_F(Json, AcceptsAnyLineEndingsAndWhitespace) {
+  for (const std::string& text : whitespace_variants("{\n \"render\": {\"spp\": 5}\n}\n")) {
     EXPECT_EQ(load("scène one.JSON", text).scene.settings.spp, 5);
   }
   for (const std::string_view line_end : {"\n", "\r\n", "\r"}) {

@@ -8,7 +8,7 @@ using testing::HasSubstr;
 
 class KeyframesTest : public SavingTest {
  protected:
-  /// Its one shape starts at the origin.
+  /// Loads a scene with one keyframed shape, which starts at the origin.
   Scene with_keys(const std::string& keyframes, const std::string& more = "") const {
     return load("a.json", R"({"nodes": [{"shape": {"type": "sphere"}, "keyframes": [)" + keyframes + "]" + more + "}]}")
         .scene;

@@ -17,7 +17,7 @@ inline constexpr std::string_view one_triangle_obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\
 
 inline std::filesystem::path import_folder() { return source_folder() / "tests/scenes/import"; }
 
-/// A Mitsuba scene.
+/// Returns a Mitsuba scene with this body, which starts on line 2.
 inline std::string xml(std::string_view body, std::string_view version = "3.0.0") {
   return fmt::format("<scene version=\"{}\">\n{}\n</scene>\n", version, body);
 }
@@ -44,13 +44,13 @@ class LoadingTest : public testing::Test {
     return error_loading(name);
   }
 
-  /// Each message is what follows the file's name.
+  /// Expects each text to give its error. Each message is what follows the file's name.
   void expect_refusals(const std::string& name, std::initializer_list<Refusal> refusals) const {
     for (const auto& [contents, message] : refusals) EXPECT_EQ(error_loading(name, contents), name + message);
   }
 
-  /// One of the files in tests/scenes/import, under another name.
-  void borrow(const std::string& file, const std::string& name) const {
+  /// Copies one of the files in tests/scenes/import into the test's folder, under another name.
+  void copy_sample_file(const std::string& file, const std::string& name) const {
     folder.write(name, read_file(import_folder() / file));
   }
 
@@ -73,11 +73,11 @@ inline const Material& material_of(const Scene& scene, size_t shape = 0) {
 }
 
 template <typename Kind>
-const Kind& scatterer_of(const Scene& scene, size_t shape = 0) {
+const Kind& bsdf_of(const Scene& scene, size_t shape = 0) {
   return std::get<Kind>(material_of(scene, shape).bsdf_params);
 }
 
-/// An attribute's values at the corners of triangle after triangle.
+/// Returns an attribute's values at the corners of one triangle after another.
 template <typename Value>
 std::vector<Value> at_corners(const Mesh& mesh, std::vector<Value> MeshData::* attribute) {
   std::vector<Value> values;
@@ -87,7 +87,7 @@ std::vector<Value> at_corners(const Mesh& mesh, std::vector<Value> MeshData::* a
   return values;
 }
 
-/// The unit normal of the front of a shape's first triangle, in the world.
+/// Returns the unit normal of the front of a shape's first triangle, in world space.
 inline DVec3 front_of(const PlacedShape& shape) {
   const DVec3 normal = (*shape.mesh)->triangle(0).area_normal();
   return glm::normalize(glm::transpose(glm::inverse(shape.world_from_shape.linear)) * normal);
@@ -104,8 +104,8 @@ inline std::string repeated(std::string_view text, size_t count) {
   return result;
 }
 
-/// The same text as other editors and systems would save it.
-inline std::vector<std::string> as_people_save(std::string_view text) {
+/// Returns the same text as other editors and systems would save it.
+inline std::vector<std::string> whitespace_variants(std::string_view text) {
   const auto replacing = [&](char letter, std::string_view replacement) {
     std::string result;
     for (const char& original : text) result += original == letter ? replacement : std::string_view(&original, 1);

@@ -49,7 +49,7 @@ TEST(Triangulation, CoversConcavePolygonsInAnyPlaneFromAnyCorner) {
   }
 }
 
-TEST(Triangulation, CoversRandomStarsAndEndsOnTangles) {
+TEST(Triangulation, CoversRandomStarsAndTerminatesOnSelfIntersections) {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (int size = 4; size < 200; ++size) {
     std::vector<Vec3> outline;
@@ -123,14 +123,14 @@ TEST_F(Obj, WarnsOnceOfEachThingThatItIgnores) {
                           "a.obj:7:1: OBJ statements that do not describe polygons are ignored"));
 }
 
-TEST_F(Obj, ReadsFilesAsPeopleSaveThem) {
-  for (const std::string& text : as_people_save(one_triangle_obj)) {
+TEST_F(Obj, AcceptsAnyLineEndingsAndWhitespace) {
+  for (const std::string& text : whitespace_variants(one_triangle_obj)) {
     EXPECT_THAT(at_corners(mesh_of(load("mes modèles/É 1.OBJ", text).scene), &MeshData::positions),
                 ElementsAre(Vec3(0), Vec3(1, 0, 0), Vec3(0, 1, 0)));
   }
 }
 
-TEST_F(Obj, ErrorsHaveAPlace) {
+TEST_F(Obj, ErrorsHaveALocation) {
   expect_refusals(
       "a.obj", {{"", ": the file is empty"},
                 {"v 0 0 0\n", ": the file has no faces"},
@@ -177,7 +177,7 @@ std::string ply_header(std::string_view format, uint64_t vertices, uint64_t face
       format, vertices, faces);
 }
 
-/// One triangle, for ply_header().
+/// Returns the binary body of one triangle, to follow ply_header().
 std::string binary_body(std::endian order) {
   std::string body;
   const auto append = [&](auto... values) {
@@ -193,8 +193,8 @@ std::string binary_body(std::endian order) {
   return body;
 }
 
-TEST_F(Ply, ReadsAnyOrderOfElementsAndPropertiesAsPeopleSaveThem) {
-  for (const std::string& text : as_people_save(square_ply)) {
+TEST_F(Ply, ReadsAnyOrderOfElementsAndPropertiesWithAnyWhitespace) {
+  for (const std::string& text : whitespace_variants(square_ply)) {
     const Scene scene = load("carré 1.PLY", text).scene;
     const MeshData& mesh = mesh_of(scene).data();
     EXPECT_THAT(mesh.positions, ElementsAre(Vec3(0, 0, 5), Vec3(1, 0, 5), Vec3(1, 1, 5), Vec3(0, 1, 5)));
@@ -208,7 +208,7 @@ TEST_F(Ply, ReadsBothByteOrdersAfterAnyLineEnding) {
   for (const auto& [format, order] :
        {std::pair("binary_little_endian", std::endian::little), std::pair("binary_big_endian", std::endian::big)}) {
     const std::string header = ply_header(format, 3, 1);
-    const std::vector<std::string> saved = as_people_save(header);
+    const std::vector<std::string> saved = whitespace_variants(header);
     for (const std::string& start : {header, saved[0], saved[1], saved[2]}) {
       EXPECT_THAT(at_corners(mesh_of(load("a.ply", start + binary_body(order)).scene), &MeshData::positions),
                   ElementsAre(Vec3(10, 0.5f, 0.25f), Vec3(-300, 0, 0), Vec3(0, 1, -2)));
@@ -239,7 +239,7 @@ end_header
   EXPECT_THAT(loaded.warnings, ElementsAre(R"(a.ply:8:9: PLY element "edge" is ignored)"));
 }
 
-TEST_F(Ply, ErrorsHaveAPlace) {
+TEST_F(Ply, ErrorsHaveALocation) {
   const std::string vertices = ply_header("ascii", 3, 1) + "0 0 0\n1 0 0\n0 1 0\n";
   expect_refusals("a.ply",
                   {{"solid cube", R"(:1:1: this is not a PLY file: it does not start with "ply")"},

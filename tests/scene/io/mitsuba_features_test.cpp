@@ -16,8 +16,8 @@ class MitsubaFeatures : public LoadingTest {
   }
 };
 
-TEST_F(MitsubaFeatures, OldFilesHaveTheirOwnSpellingsAndDefaults) {
-  borrow("quarters.png", "a.png");
+TEST_F(MitsubaFeatures, LegacyFilesHaveTheirOwnSpellingsAndDefaults) {
+  copy_sample_file("quarters.png", "a.png");
   const Scene scene = read(
       R"(<integrator type="path"><integer name="maxDepth" value="4"/><boolean name="strictNormals" value="true"/></integrator>
     <sensor type="perspective"><transform name="toWorld"><lookAt origin="0, 0, 3" target="0, 0, 0" up="0, 1, 0"/></transform>
@@ -34,17 +34,17 @@ TEST_F(MitsubaFeatures, OldFilesHaveTheirOwnSpellingsAndDefaults) {
   EXPECT_EQ(scene.settings.max_bounces, 3);
   EXPECT_EQ(scene.settings.spp, 32);
   EXPECT_EQ(scene.camera.position, Vec3(0, 0, 3));
-  EXPECT_EQ(scatterer_of<Dielectric>(scene, 0).ior, 1.25f);
-  EXPECT_EQ(scatterer_of<Conductor>(scene, 1).metal, Metal::copper);
-  EXPECT_THAT(DVec3(scatterer_of<Diffuse>(scene, 2).color.value), is_near({1, 0.21586, 0}, 1e-4));
-  const auto& [factor, texture] = scatterer_of<Diffuse>(scene, 3).color;
+  EXPECT_EQ(bsdf_of<Dielectric>(scene, 0).ior, 1.25f);
+  EXPECT_EQ(bsdf_of<Conductor>(scene, 1).metal, Metal::copper);
+  EXPECT_THAT(DVec3(bsdf_of<Diffuse>(scene, 2).color.value), is_near({1, 0.21586, 0}, 1e-4));
+  const auto& [factor, texture] = bsdf_of<Diffuse>(scene, 3).color;
   EXPECT_EQ(factor, Rgb(0.5f));
   EXPECT_EQ(texture, (Texture{.image = texture->image,
                               .scale = {3, 1},
                               .offset = {0, 0.25f},
                               .encoding = Encoding::linear,
                               .exponent = 2}));
-  EXPECT_EQ(scatterer_of<Mix>(scene, 4).amount, 0.75f);
+  EXPECT_EQ(bsdf_of<Mix>(scene, 4).amount, 0.75f);
 }
 
 TEST_F(MitsubaFeatures, DefinesOverrideDefaultsInIncludedFilesToo) {
@@ -55,13 +55,12 @@ TEST_F(MitsubaFeatures, DefinesOverrideDefaultsInIncludedFilesToo) {
                xml(R"(<default name="level" value="1"/><include filename="red.xml"/><alias id="red" as="paint"/>
     <shape type="obj"><string name="filename" value="meshes/a.obj"/><ref id="paint"/></shape>)"));
   const std::string body = R"(<default name="part" value="all"/><include filename="parts/$part.xml"/>)";
-  EXPECT_EQ(scatterer_of<Diffuse>(read(body)).color, Rgb(1, 0, 0));
-  EXPECT_EQ(scatterer_of<Diffuse>(read(body, "3.0.0", {.defines = {{"level", "0.5"}}})).color, Rgb(0.5f, 0, 0));
+  EXPECT_EQ(bsdf_of<Diffuse>(read(body)).color, Rgb(1, 0, 0));
+  EXPECT_EQ(bsdf_of<Diffuse>(read(body, "3.0.0", {.defines = {{"level", "0.5"}}})).color, Rgb(0.5f, 0, 0));
   EXPECT_THAT(load("a.xml", xml(body), {{.defines = {{"levle", "0.5"}}}}).warnings,
               ElementsAre(R"(a.xml: the parameter "levle" is not used)"));
   EXPECT_EQ(
-      scatterer_of<Diffuse>(load("a.json", R"({"nodes": [{"file": "a.xml", "defines": {"level": "0.25"}}]})").scene)
-          .color,
+      bsdf_of<Diffuse>(load("a.json", R"({"nodes": [{"file": "a.xml", "defines": {"level": "0.25"}}]})").scene).color,
       Rgb(0.25f, 0, 0));
 }
 
@@ -78,7 +77,7 @@ TEST_F(MitsubaFeatures, IncludesCannotLoopOrMultiplyWithoutBound) {
 }
 
 TEST_F(MitsubaFeatures, AGroupIsDrawnOnlyWhereItIsInstanced) {
-  borrow("card.serialized", "a.serialized");
+  copy_sample_file("card.serialized", "a.serialized");
   const auto group = [](int index) {
     return fmt::format(
         R"(<shape type="shapegroup" id="g"><shape type="serialized"><string name="filename" value="a.serialized"/>
@@ -132,10 +131,10 @@ TEST_F(MitsubaFeatures, SpectraBecomeColours) {
       read(R"(<emitter type="constant"><spectrum name="radiance" value="400:1, 500:2, 700:0.5"/></emitter>
     <shape type="cube"><bsdf type="diffuse"><spectrum name="reflectance" value="300:0.5, 900:0.5"/></bsdf></shape>)");
   EXPECT_THAT(DVec3(scene.environment.color), is_near({1.129, 1.656, 1.374}, 0.03));
-  EXPECT_THAT(DVec3(scatterer_of<Diffuse>(scene).color.value), is_near(DVec3(0.5)));
+  EXPECT_THAT(DVec3(bsdf_of<Diffuse>(scene).color.value), is_near(DVec3(0.5)));
 }
 
-TEST_F(MitsubaFeatures, TheSunStandsWhereTheCalendarPutsIt) {
+TEST_F(MitsubaFeatures, TheSunsDirectionFollowsFromTheDateAndLocation) {
   const auto to_sun = [&](const std::string& properties, std::string_view version = "3.0.0") {
     const auto load_with = [&](std::string_view more) {
       return load("a.xml", xml(fmt::format(R"(<emitter type="sunsky">{}{}</emitter>)", properties, more), version))

@@ -12,7 +12,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::StartsWith;
 
-/// The body starts on line 2.
+/// Returns a <shape> that reads a mesh file.
 std::string mesh_shape(std::string_view type, std::string_view file, std::string_view properties = "") {
   return fmt::format(R"(<shape type="{}"><string name="filename" value="{}"/>{}</shape>)", type, file, properties);
 }
@@ -193,16 +193,16 @@ TEST_F(Mitsuba, WarnsOnceOfEachKindOfThingThatItApproximatesOrIgnores) {
                                            R"(a.xml:8:1: <medium type="homogeneous"> in <scene> is ignored)"));
 }
 
-TEST_F(Mitsuba, ReadsFilesAsPeopleSaveThemAndFromJson) {
+TEST_F(Mitsuba, AcceptsAnyWhitespaceAndCanBeIncludedFromJson) {
   folder.write("mes scènes/é.obj", one_triangle_obj);
   for (const std::string& text :
-       as_people_save("<?xml version=\"1.0\"?>\n<!-- é -->\n" + xml(mesh_shape("obj", "é.obj")))) {
+       whitespace_variants("<?xml version=\"1.0\"?>\n<!-- é -->\n" + xml(mesh_shape("obj", "é.obj")))) {
     EXPECT_EQ(summarize(load("mes scènes/a b.XML", text).scene).triangles, 1);
   }
   EXPECT_EQ(summarize(load("a.json", R"({"nodes": [{"file": "mes scènes/a b.XML"}]})").scene).triangles, 1);
 }
 
-TEST_F(Mitsuba, ErrorsHaveAPlace) {
+TEST_F(Mitsuba, ErrorsHaveALocation) {
   expect_refusals(
       "a.xml", {{"<scene version=\"3.0.0\">\n<shape type=", ":2:12: the file is cut short"},
                 {xml("<shape></bsdf>"), ":2:10: invalid XML: Start-end tags mismatch"},

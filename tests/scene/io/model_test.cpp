@@ -12,8 +12,8 @@ using testing::IsEmpty;
 class Model : public LoadingTest {
  protected:
   Model() {
-    borrow("quarters.png", "Text ures/Wood #1.PNG");
-    borrow("tilt.png", "tilt.png");
+    copy_sample_file("quarters.png", "Text ures/Wood #1.PNG");
+    copy_sample_file("tilt.png", "tilt.png");
   }
 
   LoadedScene with_library(const std::string& library) const {
@@ -69,7 +69,7 @@ TEST_F(Model, ColoursOfVerticesAndFacesAreSrgb) {
            {"a.ply", ply("", bytes, "0 0 0\n1 0 0\n0 1 0\n3 0 1 2 255 128 0\n")}}) {
     const Scene scene = load(name, text).scene;
     EXPECT_THAT(DVec3(mesh_of(scene).data().colors.at(0)), is_near({1, 0.21586, 0}, 1e-4)) << text;
-    EXPECT_EQ(scatterer_of<Diffuse>(scene).color, Textured(Rgb(1), Texture{.vertex_color = true}));
+    EXPECT_EQ(bsdf_of<Diffuse>(scene).color, Textured(Rgb(1), Texture{.vertex_color = true}));
   }
 }
 
@@ -77,11 +77,11 @@ TEST_F(Model, TexturesAreFoundAsOtherSystemsNameThem) {
   for (const std::string path :
        {"Text ures/Wood #1.PNG", R"(.\text URES\wood #1.png)", R"(C:\Users\a\Text ures\Wood #1.PNG)",
         "/elsewhere/TILT.png", "\"Text ures/Wood #1.PNG\""}) {
-    for (const std::string& text : as_people_save("newmtl paint_#2\nmap_Kd " + path + "\n")) {
+    for (const std::string& text : whitespace_variants("newmtl paint_#2\nmap_Kd " + path + "\n")) {
       if (text.find('\t') != std::string::npos) continue;  // That is another name.
       folder.write("b.mtl", text);
       const LoadedScene loaded = load("a.obj", "mtllib B.MTL\nusemtl paint_#2\n" + std::string(one_triangle_obj));
-      EXPECT_TRUE(scatterer_of<Diffuse>(loaded.scene).color.texture) << text;
+      EXPECT_TRUE(bsdf_of<Diffuse>(loaded.scene).color.texture) << text;
       EXPECT_EQ(loaded.files.size(), 3);
     }
   }
@@ -124,7 +124,7 @@ TEST_F(Model, ABumpMapThatIsBlueIsANormalMap) {
   EXPECT_TRUE(!heights.normal_map && heights.bump.texture);
 }
 
-TEST_F(Model, TheIlluminationModelChoosesTheScatterer) {
+TEST_F(Model, TheIlluminationModelChoosesTheBsdf) {
   EXPECT_EQ(material("Kd 0.5\nKa 1 1 1\nKe 3 2 1"), (Material{"paint #2", Diffuse{Rgb(0.5f)}, Rgb(3, 2, 1)}));
   EXPECT_EQ(material("Ks 0.25\nNs 30").bsdf_params, BsdfParams(Principled{.roughness = 0.5f, .specular = 0.5f}));
   EXPECT_EQ(material("Kd 0.01\nKs 0.9\nillum 5").bsdf_params, BsdfParams(Conductor{.color = Rgb(0.9f)}));

@@ -106,13 +106,13 @@ TEST_F(Pbrt, SpectraBecomeColoursAndLightsAreNormalised) {
                         .color.value),
               is_near(DVec3(0.25)));
 
-  const auto glow = [&](const std::string& more) {
+  const auto emission = [&](const std::string& more) {
     return DVec3(material(R"(AreaLightSource "diffuse" )" + more).emission.value);
   };
-  EXPECT_THAT(glow(R"("spectrum L" "stdillum-D65" "float scale" 3)"), is_near(DVec3(3), 0.01));
-  EXPECT_THAT(glow(R"("blackbody L" 2856)"), is_near(glow(R"("spectrum L" "stdillum-A")"), 0.025))
+  EXPECT_THAT(emission(R"("spectrum L" "stdillum-D65" "float scale" 3)"), is_near(DVec3(3), 0.01));
+  EXPECT_THAT(emission(R"("blackbody L" 2856)"), is_near(emission(R"("spectrum L" "stdillum-A")"), 0.025))
       << "the fitted observer is good to about 1%";
-  EXPECT_THAT(glow(R"("float power" 3.1415927 "bool twosided" true)"), is_near(DVec3(1)));
+  EXPECT_THAT(emission(R"("float power" 3.1415927 "bool twosided" true)"), is_near(DVec3(1)));
 }
 
 TEST_F(Pbrt, TheFilmsGainScalesEveryLight) {
@@ -129,7 +129,7 @@ TEST_F(Pbrt, TheFilmsGainScalesEveryLight) {
 }
 
 TEST_F(Pbrt, TexturesAreScaledMixedAndInverted) {
-  borrow("quarters.png", "a.png");
+  copy_sample_file("quarters.png", "a.png");
   const auto alpha = [&](const std::string& texture) {
     return material_of(
                read(R"(Texture "map" "float" "imagemap" "string filename" "a.png" "float vscale" 4 "float vdelta" 0.5
@@ -196,14 +196,14 @@ Shape "sphere" "float raduis" 2 "float zmax" 0)");
   EXPECT_THAT(DVec3(summarize(loaded.scene).bounds.upper), is_near({1, 1, 0}));
 }
 
-TEST_F(Pbrt, ReadsFilesAsPeopleSaveThem) {
-  for (const std::string& text :
-       as_people_save("# é\nWorldBegin\n" + triangle_shape + "# More.\n\"integer indices\" [ 0 1 # Three.\n2]\n")) {
+TEST_F(Pbrt, AcceptsAnyLineEndingsAndWhitespace) {
+  for (const std::string& text : whitespace_variants("# é\nWorldBegin\n" + triangle_shape +
+                                                     "# More.\n\"integer indices\" [ 0 1 # Three.\n2]\n")) {
     EXPECT_EQ(summarize(load("mes scènes/a b.PBRT", text).scene).triangles, 1);
   }
 }
 
-TEST_F(Pbrt, ErrorsHaveAPlace) {
+TEST_F(Pbrt, ErrorsHaveALocation) {
   expect_refusals(
       "a.pbrt",
       {{"Shap \"sphere\"", R"(:1:1: unknown directive "Shap"; did you mean "Shape"?)"},

@@ -1,13 +1,13 @@
-// What must hold for any input, tried on many that are made from fixed seeds.
+// These tests check what must hold for any input, on many inputs that are made from fixed seeds.
 
-#include "scene/io/any_input.h"
 #include "scene/io/gltf_file.h"
+#include "scene/io/parser_harness.h"
 #include "support/scenes.h"
 
 namespace twinray::test {
 namespace {
 
-/// With one piece dropped, repeated, or replaced by something that parsers tend to trip over.
+/// Returns the text with one piece dropped, repeated, or replaced by something that parsers tend to trip over.
 std::string damaged(std::string text, Random& random) {
   static const std::vector<std::string> traps{
       "",  "-1", "0",  "4294967296",         "1e39", "1e-46", "nan",  "2147483647", "\"", "[", "{}", "\n",
@@ -28,7 +28,7 @@ std::string damaged(std::string text, Random& random) {
 using DamagedFiles = testing::TestWithParam<std::string>;
 
 TEST_P(DamagedFiles, LoadOrGiveOneLineThatNamesAFile) {
-  const AnyInput input(GetParam());
+  const ParserHarness input(GetParam());
   ASSERT_EQ(input.load(input.sample()), std::nullopt);
   size_t refused = 0;
   for (uint32_t seed = 0; seed < 400; ++seed) {
@@ -47,7 +47,7 @@ INSTANTIATE_TEST_SUITE_P(, DamagedFiles,
                          testing::Values("json", "gltf", "obj", "mtl", "ply", "xml", "serialized", "pbrt"),
                          [](const auto& test) { return test.param; });
 
-/// One mesh, by the names of files in each format.
+/// Returns one mesh in each format, keyed by file name.
 std::map<std::string, std::string> in_each_format(const std::vector<Vec3>& positions,
                                                   const std::vector<uint32_t>& indices) {
   std::string obj;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/read_file.h"
 #include "scene/common/keyframes.h"
@@ -10,7 +11,7 @@
 
 namespace twinray::test {
 
-/// None for an animation of another kind, which is not saved.
+/// Returns an animation's keyframes. There are none for an animation of another kind, which is not saved.
 template <typename Value>
 std::vector<Keyframe> keyframes_in(const SharedAnimation<Value>& animation) {
   const Curves* curves = curves_of(animation);
@@ -24,7 +25,7 @@ class GraphComparison {
   GraphComparison(const Scene& first, const Scene& second) : first_(first), second_(second) {}
 
   void expect_equal(NodeId first_id, NodeId second_id) {
-    if (!nodes_.meet(first_id, second_id)) return;
+    if (!nodes_.match(first_id, second_id)) return;
     const Node& first = first_.node(first_id);
     const Node& second = second_.node(second_id);
     ASSERT_EQ(without_references(first), without_references(second)) << first.name << " and " << second.name;
@@ -38,8 +39,8 @@ class GraphComparison {
  private:
   template <typename Identity>
   struct Pairing {
-    /// Expects neither to have met anything but the other. Returns whether they meet for the first time.
-    bool meet(Identity first, Identity second) {
+    /// Pairs the two, and expects that neither has been paired with anything else. Returns whether the pair is new.
+    bool match(Identity first, Identity second) {
       const auto [partner, is_new] = forwards.emplace(first, second);
       EXPECT_EQ(partner->second, second) << "what was shared has been copied";
       EXPECT_EQ(backwards.emplace(second, first).first->second, first) << "what was separate is now shared";
@@ -69,7 +70,7 @@ class GraphComparison {
   }
 
   void expect_equal(const Mesh& first, const Mesh& second) {
-    if (!meshes_.meet(&first, &second)) return;
+    if (!meshes_.match(&first, &second)) return;
     EXPECT_TRUE(have_same_bits(first.data().positions, second.data().positions));
     EXPECT_TRUE(have_same_bits(first.data().indices, second.data().indices));
     EXPECT_TRUE(have_same_bits(first.data().normals, second.data().normals));
@@ -87,7 +88,7 @@ class SameImages {
  public:
   Material operator()(Material material) {
     replace_in(material);
-    std::visit([&](auto& bsdf_params) { replace_in(bsdf_params); }, material.bsdf_params);
+    std::visit([&](auto& bsdf) { replace_in(bsdf); }, material.bsdf_params);
     return material;
   }
 

@@ -16,7 +16,7 @@ const Node& top_node(const Scene& scene, size_t index) {
   return scene.node(scene.node(Scene::root).children.at(index));
 }
 
-TEST_F(Saving, WritesWhatAPersonWouldAndLeavesOutDefaults) {
+TEST_F(Saving, WritesReadableJsonAndLeavesOutDefaults) {
   const std::string text = R"({
   "version": 1,
   "camera": "side",

@@ -8,14 +8,15 @@
 
 namespace twinray::io {
 
-/// Takes little-endian values from the front of some bytes. Throws InputError at their end; the caller adds the path.
+/// Reads little-endian values from the front of a byte string. Reading past its end throws InputError, to which the
+/// caller adds the file's path.
 class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
   std::string_view rest() const { return rest_; }
 
-  /// That many items of `size` bytes each.
+  /// Returns the next `count` items of `size` bytes each.
   std::string_view take_bytes(uint64_t count, size_t size = 1) {
     if (count > rest_.size() / size) throw InputError("the file is cut short");
     const std::string_view taken = rest_.substr(0, count * size);

@@ -5,54 +5,57 @@
 #include "scene/elements/camera.h"
 #include "scene/graph/node.h"
 
-// Conversions that the formats share.
+// These helpers convert the conventions of other formats to ours. Several readers share them.
 
 namespace twinray::io {
 
-/// Head-on, of a principled material with the default index of refraction and a `specular_color` of 1.
-inline constexpr float usual_reflectance = 0.04f;
+/// The reflectance at normal incidence (F0) of a principled material with the default index of refraction and a
+/// `specular_color` of 1.
+inline constexpr float default_f0 = 0.04f;
 
-/// Turns our sphere so that the top of an image is at +Z, and U starts at +X and runs towards +Y.
+/// The rotation of our sphere that puts the top of an image at +Z, with U starting at +X and running towards +Y.
 inline const glm::dmat3 sphere_with_pole_at_z{DVec3(0, -1, 0), DVec3(0, 0, 1), DVec3(-1, 0, 0)};
 
-/// Stands up a model whose up is +Z and whose front is -Y.
+/// The rotation that makes a model upright if its up axis is +Z and its front is -Y.
 inline const Pose upright_from_z{.rotate = {-90, 0, 0}};
 
-/// A target as far ahead as the camera is from the origin keeps the direction accurate when it is rounded to float.
+/// Returns a camera with this position and orientation. Its target is as far ahead as the camera is from the origin,
+/// which keeps the direction accurate when it is rounded to float.
 inline Camera camera_at(DVec3 position, DVec3 forward, DVec3 up) {
   return {.position = position,
           .look_at = position + glm::normalize(forward) * max(glm::length(position), 1.0),
           .up = glm::normalize(up)};
 }
 
-/// Nothing for a distance that no scene reaches, such as the largest float, which exporters write for "no limit".
-inline std::optional<float> limit_of_reach(double distance) {
+/// Converts a far plane's distance or a light's range. Returns nothing for a distance that no scene reaches, such as
+/// the largest float, which exporters write for "no limit".
+inline std::optional<float> distance_limit(double distance) {
   if (distance > limits::lengths.highest) return std::nullopt;
   return static_cast<float>(distance);
 }
 
-/// For a format whose UV origin is at the bottom left, and whose meshes have had their V flipped: the texture is looked
-/// up at scale * UV + offset in the format's own terms.
+/// Sets the UV transform of a texture from a format whose UV origin is at the bottom left, and whose meshes have had
+/// their V flipped. In the format's own terms, the texture is looked up at scale * UV + offset.
 inline void map_from_bottom_left(Texture& texture, Vec2 scale, Vec2 offset) {
   texture.scale = scale;
   texture.offset = {offset.x, 1 - scale.y - offset.y};
 }
 
-/// Of microfacets whose highlight is as wide as a Blinn-Phong one (Walter et al., 2007).
+/// Returns the microfacet roughness whose highlight is as wide as that of a Blinn-Phong exponent (Walter et al., 2007).
 inline float roughness_of_exponent(float exponent) { return sqrt(sqrt(2 / (exponent + 2))); }
 
-/// Gives a rough scatterer these roughnesses along U and along V. They are from 0 to 1.
-template <std::derived_from<MicrofacetParams> Kind>
-void set_roughnesses(Kind& kind, float along_u, float along_v) {
+/// Sets a microfacet BSDF's roughness and anisotropy from its roughnesses along U and along V, which are from 0 to 1.
+template <std::derived_from<MicrofacetParams> Bsdf>
+void set_roughnesses(Bsdf& bsdf, float along_u, float along_v) {
   const float smoother = min(along_u, along_v);
   const float rougher = max(along_u, along_v);
-  kind.roughness = smoother;
+  bsdf.roughness = smoother;
   if (smoother == rougher) return;
-  kind.anisotropy = sqrt((square(rougher) - square(smoother)) / (1 - square(smoother)));
-  kind.anisotropy_rotation = along_v == rougher ? 90.0f : 0.0f;
+  bsdf.anisotropy = sqrt((square(rougher) - square(smoother)) / (1 - square(smoother)));
+  bsdf.anisotropy_rotation = along_v == rougher ? 90.0f : 0.0f;
 }
 
-/// Whether the material looks different if the shape's UVs do.
+/// Whether the look of a material, or of one of its fields, depends on the shape's UVs.
 template <typename Value>
 bool needs_uvs(const Value& value) {
   if constexpr (requires { value.texture; }) {
@@ -63,7 +66,7 @@ bool needs_uvs(const Value& value) {
     if constexpr (std::derived_from<Value, MicrofacetParams>) needs = needs || !value.anisotropy.is_always(0);
     if constexpr (requires { value.bsdf_params; }) {
       needs =
-          needs || value.normal_map || std::visit([](const auto& kind) { return needs_uvs(kind); }, value.bsdf_params);
+          needs || value.normal_map || std::visit([](const auto& bsdf) { return needs_uvs(bsdf); }, value.bsdf_params);
     }
     return needs;
   } else {

@@ -3,19 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "base/hasher.h"
 #include "base/lowercase.h"
 #include "scene/io/common/paths.h"
-#include "scene/io/formats.h"
 
 namespace twinray::io {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// With every link followed, as far as the path exists.
+/// Returns the absolute path with every symbolic link followed, as far as the path exists.
 fs::path resolved(const fs::path& path) {
   std::error_code error;
   const fs::path whole = absolute(path.empty() ? "." : path, error);
@@ -29,14 +29,15 @@ bool lies_within(const fs::path& path, const fs::path& folder) {
 }
 
 bool is_absent(const fs::path& path) {
-  std::error_code ignored;  // Reading the file reports it.
+  std::error_code ignored;  // Reading the file will report any error.
   return status(path, ignored).type() == fs::file_type::not_found;
 }
 
 }  // namespace
 
-FileAccess::FileAccess(const fs::path& scene, const std::optional<fs::path>& root)
-    : scene_folder_(scene.lexically_normal().parent_path()) {
+FileAccess::FileAccess(const fs::path& scene, const std::optional<fs::path>& root, ExtensionTest has_readable_extension)
+    : scene_folder_(scene.lexically_normal().parent_path()),
+      has_readable_extension_(std::move(has_readable_extension)) {
   if (std::error_code error; root && !is_directory(*root, error))
     throw InputError(fmt::format("{}: the root is not a folder", root->string()));
   if (root) root_ = resolved(*root);
@@ -50,27 +51,27 @@ void FileAccess::allow(const fs::path& path) {
   allowed_.insert(path);
 }
 
-void FileAccess::allow_with_neighbours(const fs::path& path) {
+void FileAccess::allow_folder_of(const fs::path& path) {
   const std::scoped_lock lock(mutex_);
   own_folders_.insert(resolved(path.parent_path()));
 }
 
-FileAccess::Standing FileAccess::standing_of(const fs::path& path) const {
+FileAccess::Permission FileAccess::permission_of(const fs::path& path) const {
   const fs::path target = resolved(path);
   const std::scoped_lock lock(mutex_);
-  if (allowed_.contains(path)) return Standing::allowed;
-  if (root_) return lies_within(target, *root_) ? Standing::allowed : Standing::outside_root;
+  if (allowed_.contains(path)) return Permission::allowed;
+  if (root_) return lies_within(target, *root_) ? Permission::allowed : Permission::outside_root;
   const auto holds_target = [&](const fs::path& folder) { return lies_within(target, folder); };
-  if (std::ranges::any_of(own_folders_, holds_target)) return Standing::allowed;
-  if (is_readable_kind(target)) return Standing::foreign;
-  const bool is_bare = !target.has_extension() && !target.filename().native().starts_with('.');
-  return is_bare && is_readable_kind(path) ? Standing::unproven : Standing::unknown_kind;
+  if (std::ranges::any_of(own_folders_, holds_target)) return Permission::allowed;
+  if (has_readable_extension_(target)) return Permission::outside_scene_folder;
+  const bool lacks_extension = !target.has_extension() && !target.filename().native().starts_with('.');
+  return lacks_extension && has_readable_extension_(path) ? Permission::unverified_link : Permission::unknown_type;
 }
 
 std::optional<std::string> FileAccess::find_refusal(const fs::path& path) const {
-  const Standing standing = standing_of(path);
-  if (standing == Standing::outside_root) return fmt::format("it lies outside the root {}", root_.value().string());
-  if (standing != Standing::unknown_kind) return std::nullopt;
+  const Permission permission = permission_of(path);
+  if (permission == Permission::outside_root) return fmt::format("it lies outside the root {}", root_.value().string());
+  if (permission != Permission::unknown_type) return std::nullopt;
   return "outside the scene's folder, only scenes, meshes, images and their like are read; --root sets a wider folder";
 }
 
@@ -139,7 +140,8 @@ std::string FileAccess::digest_of(const fs::path& path) const {
   }
 }
 
-/// The name makes the digest the same wherever the scene lies. Files that the user names need none.
+/// The hash includes the file's name relative to the scene's folder, so it is the same wherever that folder is. A file
+/// that the user named is hashed without its name.
 std::string FileAccess::digest_of(const fs::path& path, std::string_view bytes) const {
   fs::path name = path.lexically_normal().lexically_relative(scene_folder_);
   if (name.empty() || *name.begin() == "..") name = path.filename();

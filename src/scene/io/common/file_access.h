@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -11,68 +12,83 @@
 
 namespace twinray::io {
 
-/// Every file that loading a scene reads goes through this. It decides which may be read, finds them in any letter
-/// case, and keeps a hash of the very bytes that were read. Any thread may use it.
+/// Every file that loading a scene reads goes through this class. It decides which files may be read, finds them in any
+/// letter case, and keeps a hash of the exact bytes that were read. Any thread may use it.
 ///
-/// Scenes come from strangers, and what they name can end up in a picture, a message or a converted scene. So outside
-/// the scene's own folder only files of a kind that some reader takes are read; and given a root, none outside that.
+/// Scenes are untrusted input, and the contents of a file that they name can end up in an image, a message or a
+/// converted scene. So outside the scene's own folder, only files of a type that some reader takes are read. If a root
+/// folder is given, no file outside it is read.
 class FileAccess {
  public:
-  /// `scene` need not exist. If it is empty, no folder is the scene's own until allow_with_neighbours() is called.
-  FileAccess(const std::filesystem::path& scene, const std::optional<std::filesystem::path>& root);
+  /// Tells from a path's extension whether the file is of a type that some reader takes.
+  using ExtensionTest = std::function<bool(const std::filesystem::path&)>;
 
-  /// For a file that the user has named.
+  /// `scene` need not exist. If it is empty, no folder is the scene's own until allow_folder_of() is called.
+  FileAccess(const std::filesystem::path& scene, const std::optional<std::filesystem::path>& root,
+             ExtensionTest has_readable_extension);
+
+  /// Permits reading a file that the user has named, wherever it is.
   void allow(const std::filesystem::path& path);
 
-  /// For a file that a program's own edit names: its folder counts as the scene's, unless a root rules it out.
-  void allow_with_neighbours(const std::filesystem::path& path);
+  /// Treats the file's folder as one of the scene's own, unless a root rules that out. It is called for the files that
+  /// a program names in an edit.
+  void allow_folder_of(const std::filesystem::path& path);
 
-  /// Completes "cannot read PATH:", if it may not be read. It does not depend on whether the file exists.
+  /// If the file may not be read, returns the reason, worded to follow "cannot read PATH:". The answer does not depend
+  /// on whether the file exists.
   std::optional<std::string> find_refusal(const std::filesystem::path& path) const;
 
-  /// A link of a known kind to a file outside that has no extension, as in Hugging Face's cache. It may be read, but
-  /// must prove to be of that kind, and no message may show what it holds.
-  bool is_unproven(const std::filesystem::path& path) const { return standing_of(path) == Standing::unproven; }
+  /// Whether the path is a symbolic link with a readable extension, whose target is outside the scene's folder and has
+  /// no extension, as in Hugging Face's cache. Such a file may be read, but must prove to be of the type that the
+  /// link's name says, and no message may show what it holds.
+  bool is_unverified_link(const std::filesystem::path& path) const {
+    return permission_of(path) == Permission::unverified_link;
+  }
 
-  /// It lies outside the scene's folder, and may be read only because of its extension.
-  bool is_foreign(const std::filesystem::path& path) const { return standing_of(path) == Standing::foreign; }
+  /// Whether the file lies outside the scene's folder, and may be read only because of its extension.
+  bool is_outside_scene_folder(const std::filesystem::path& path) const {
+    return permission_of(path) == Permission::outside_scene_folder;
+  }
 
-  bool is_outside_root(const std::filesystem::path& path) const { return standing_of(path) == Standing::outside_root; }
+  bool is_outside_root(const std::filesystem::path& path) const {
+    return permission_of(path) == Permission::outside_root;
+  }
 
-  /// What is at the path or, failing that, at one that differs only in the case of its letters or in how their accents
-  /// are encoded. The first in sorted order is taken.
+  /// Returns the path if it exists or, failing that, an existing one that differs only in the case of its letters or in
+  /// how their accents are encoded. If several match, the first in sorted order is taken.
   std::optional<std::filesystem::path> find_in_any_case(const std::filesystem::path& path);
 
-  /// A folder's entries, by their names as folded_name() gives them. Each folder is listed once.
+  /// Returns a folder's entries, keyed by the folded_name() of each. Each folder is listed only once.
   const std::map<std::string, std::filesystem::path>& entries_of(const std::filesystem::path& folder);
 
-  /// Throws InputError if it is refused or cannot be read.
+  /// Reads a whole file and records its hash. Throws InputError if the file is refused or cannot be read.
   std::string read(const std::filesystem::path& path);
 
-  /// As read(), but the file does not count as read.
+  /// Maps a file into memory without recording it as read. It throws as read() does.
   MappedFile peek(const std::filesystem::path& path) const;
 
   bool was_read(const std::filesystem::path& path) const;
 
-  /// A hash of the file's contents as they were read, and of its name within the scene's folder. A file that is missing
-  /// or refused counts as empty.
+  /// Returns a hash of the file's contents as they were read, and of its name within the scene's folder. A file that is
+  /// missing or refused counts as empty.
   std::string digest_of(const std::filesystem::path& path) const;
 
  private:
-  enum class Standing : uint8_t { allowed, foreign, unproven, unknown_kind, outside_root };
+  enum class Permission : uint8_t { allowed, outside_scene_folder, unverified_link, unknown_type, outside_root };
 
-  Standing standing_of(const std::filesystem::path& path) const;
+  Permission permission_of(const std::filesystem::path& path) const;
   void require_permission(const std::filesystem::path& path) const;
   std::string digest_of(const std::filesystem::path& path, std::string_view bytes) const;
 
-  std::filesystem::path scene_folder_;  ///< As it was spelt.
+  std::filesystem::path scene_folder_;  ///< It is spelt as the caller gave it, with no links resolved.
   std::optional<std::filesystem::path> root_;
+  ExtensionTest has_readable_extension_;
 
   mutable std::mutex mutex_;
   std::set<std::filesystem::path> own_folders_;
   std::set<std::filesystem::path> allowed_;
   std::map<std::filesystem::path, std::map<std::string, std::filesystem::path>> listings_;
-  std::map<std::filesystem::path, std::string> digests_;  ///< By identity.
+  std::map<std::filesystem::path, std::string> digests_;  ///< The key is the file's identity_of().
 };
 
 }  // namespace twinray::io

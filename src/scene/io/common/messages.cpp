@@ -14,10 +14,11 @@ namespace twinray::io {
 namespace {
 
 /// Longer names are cut short in messages, and compared by their beginnings.
-constexpr size_t longest_name = 80;
-constexpr size_t longest_list = 16;
+constexpr size_t max_name_length = 80;
+constexpr size_t max_listed_names = 16;
 
-/// The fewest insertions, deletions, substitutions and swaps of neighbours that turn `a` into `b`, ignoring case.
+/// Returns the fewest insertions, deletions, substitutions and swaps of neighbours that turn `a` into `b`, ignoring
+/// case.
 size_t edit_distance(std::string_view a, std::string_view b) {
   const auto same = [&](size_t i, size_t j) {
     return std::tolower(a[i - 1], std::locale::classic()) == std::tolower(b[j - 1], std::locale::classic());
@@ -39,15 +40,15 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string quote(std::string_view text) {
-  return in_quotes(text.substr(0, longest_name)) + (text.size() > longest_name ? "..." : "");
+  return in_quotes(text.substr(0, max_name_length)) + (text.size() > max_name_length ? "..." : "");
 }
 
 std::optional<std::string_view> nearest_name(std::string_view given, std::span<const std::string_view> names) {
-  given = given.substr(0, longest_name);
+  given = given.substr(0, max_name_length);
   std::optional<std::string_view> nearest;
   size_t least = given.size() / 2 + 1;
   for (const std::string_view name : names) {
-    if (const size_t distance = edit_distance(given, name.substr(0, longest_name)); distance < least) {
+    if (const size_t distance = edit_distance(given, name.substr(0, max_name_length)); distance < least) {
       least = distance;
       nearest = name;
     }
@@ -62,8 +63,8 @@ std::string unknown_name(std::string_view kind, std::string_view given, std::spa
     return fmt::format("{}; did you mean {}?", unknown, quote(*nearest));
   }
   std::vector<std::string> choices;
-  for (const std::string_view name : names.first(min(names.size(), longest_list))) choices.push_back(quote(name));
-  if (names.size() > longest_list) choices.emplace_back("...");
+  for (const std::string_view name : names.first(min(names.size(), max_listed_names))) choices.push_back(quote(name));
+  if (names.size() > max_listed_names) choices.emplace_back("...");
   return fmt::format("{}; expected {}{}", unknown, names.size() > 1 ? "one of " : "", fmt::join(choices, ", "));
 }
 

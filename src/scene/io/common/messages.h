@@ -6,20 +6,20 @@
 #include <string_view>
 #include <vector>
 
-// The phrases that the readers' messages share.
+// These functions build the phrases that the readers' errors and warnings share.
 
 namespace twinray::io {
 
-/// Text from a file, in quotation marks, made short and printable enough for a one-line message.
+/// Returns text from a file in quotation marks, made short and printable enough for a one-line message.
 std::string quote(std::string_view text);
 
-/// The name that `given` is most likely a misspelling of, if any is close.
+/// Returns the name that `given` is most likely a misspelling of, if any is close.
 std::optional<std::string_view> nearest_name(std::string_view given, std::span<const std::string_view> names);
 
-/// As in: unknown material "glod"; did you mean "gold"? If no name is close, it lists them.
+/// Returns a message such as: unknown material "glod"; did you mean "gold"? If no name is close, it lists the names.
 std::string unknown_name(std::string_view kind, std::string_view given, std::span<const std::string_view> names);
 
-/// The names for unknown_name(), where they are the keys of a map.
+/// Returns the keys of a map, in the form that unknown_name() takes.
 template <typename Map>
 std::vector<std::string_view> keys_of(const Map& map) {
   std::vector<std::string_view> keys;
@@ -28,7 +28,7 @@ std::vector<std::string_view> keys_of(const Map& map) {
   return keys;
 }
 
-/// As in: a -> b -> a.
+/// Returns text such as "a -> b -> a".
 std::string describe_cycle(std::span<const std::string> members);
 
 std::string nested_too_deeply();

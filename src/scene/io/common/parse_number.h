@@ -8,7 +8,7 @@
 
 namespace twinray::io {
 
-/// The number that is the whole of `text`, correctly rounded and whatever the locale. NaN and infinity are numbers.
+/// Parses the whole of `text` as a number, correctly rounded and whatever the locale. NaN and infinity are accepted.
 template <Number T>
 std::optional<T> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);

@@ -24,7 +24,7 @@ fs::path absolute_path_of(const fs::path& path) {
 }
 
 fs::path identity_of(const fs::path& path) {
-  std::error_code error;  // Reading the file reports it.
+  std::error_code error;  // Reading the file will report any error.
   fs::path identity = canonical(path, error);
   return error ? path : identity;
 }

@@ -4,21 +4,22 @@
 #include <string>
 #include <string_view>
 
-// Finding the files that a scene names, which it may have named on another system.
+// These helpers find and compare the files that a scene names. The scene may have been written on another system.
 
 namespace twinray::io {
 
-/// The same for every spelling of a file's path.
+/// Returns a path that is the same for every spelling of a file's path, for use as a key.
 std::filesystem::path identity_of(const std::filesystem::path& path);
 
 bool is_url(std::string_view name);
 
 bool is_gzipped(const std::filesystem::path& path);
 
-/// The same for names that Windows or macOS would take for one. A name that is not UTF-8 has only its ASCII folded.
+/// Returns a case-folded, Unicode-normalised name, which is equal for names that Windows or macOS would treat as the
+/// same. A name that is not UTF-8 has only its ASCII letters folded.
 std::string folded_name(const std::filesystem::path& name);
 
-/// With the links among its folders followed, but not its own.
+/// Returns the absolute path. Symbolic links among its folders are followed, but the last component is kept as it is.
 std::filesystem::path absolute_path_of(const std::filesystem::path& path);
 
 }  // namespace twinray::io

@@ -14,8 +14,8 @@ inline std::string_view unquoted(std::string_view name) {
   return name.size() > 2 && name.starts_with('"') && name.ends_with('"') ? name.substr(1, name.size() - 2) : name;
 }
 
-/// Without a comment at its end. A # that starts no word, or that comes before a digit as in "Material #25", is part of
-/// the name.
+/// Returns the name without any comment at its end. A # inside a word, or before a digit as in "Material #25", is part
+/// of the name.
 inline std::string_view without_comment(std::string_view name) {
   for (size_t hash = name.find('#', 1); hash != std::string_view::npos; hash = name.find('#', hash + 1)) {
     const bool is_number = hash + 1 < name.size() && name[hash + 1] >= '0' && name[hash + 1] <= '9';
@@ -25,8 +25,8 @@ inline std::string_view without_comment(std::string_view name) {
   return name;
 }
 
-/// As parse_number(), and also as exporters get it wrong: with a decimal comma, a comma after it, Fortran's D for the
-/// exponent, or a point in a whole number.
+/// Parses a number as parse_number() does, but also accepts the mistakes of exporters: a decimal comma, a trailing
+/// comma, Fortran's D for the exponent, or a decimal point in an integer.
 template <Number T>
 std::optional<T> parse_loose_number(std::string_view word) {
   if (const auto value = parse_number<T>(word)) return value;
@@ -51,9 +51,9 @@ class Scanner {
   explicit Scanner(const SourceFile& file, size_t offset = 0) : file_(&file), rest_(file.contents().substr(offset)) {}
 
   bool at_end() const { return rest_.empty(); }
-  Place place() const { return file_->place_of(rest_); }
+  SourceLocation location() const { return file_->location_of(rest_); }
 
-  /// The next word on this line. It is empty if there is none.
+  /// Returns the next word on this line, which is empty if there is none.
   std::string_view word() {
     skip_blanks();
     size_t length = 0;
@@ -63,13 +63,13 @@ class Scanner {
     return word;
   }
 
-  /// The next word on this line or a later one. It is empty at the end of the file.
+  /// Returns the next word on this line or a later one, which is empty at the end of the file.
   std::string_view word_on_any_line() {
     while (!has_word() && !at_end()) next_line();
     return word();
   }
 
-  /// For a name, which may hold spaces and #. It has no blanks at its ends.
+  /// Returns the rest of the line without the blanks at its ends. It serves for names, which may hold spaces and #.
   std::string_view rest_of_line() {
     skip_blanks();
     std::string_view text = rest_.substr(0, rest_.find_first_of("\r\n"));
@@ -94,7 +94,7 @@ class Scanner {
     return to_number<T>(word());
   }
 
-  /// The next word if it is a number. Otherwise it takes nothing.
+  /// Takes and returns the next word if it is a number. Otherwise the scanner does not advance.
   std::optional<float> number_if_any() {
     Scanner ahead = *this;
     const std::optional<float> value = parse_loose_number<float>(ahead.word());
@@ -102,7 +102,7 @@ class Scanner {
     return value;
   }
 
-  /// For a word, or a piece of one, that this scanner returned.
+  /// Parses a word that this scanner returned, or a piece of one. If it is no number, the error points at the word.
   template <Number T>
   T to_number(std::string_view word) const {
     if (const auto value = parse_loose_number<T>(word)) return *value;
@@ -111,7 +111,7 @@ class Scanner {
 
   [[noreturn]] void fail_expecting(std::string_view expected, std::string_view word) const {
     const std::string found = !word.empty() ? quote(word) : at_end() ? "the end of the file" : "nothing";
-    file_->place_of(word).fail("expected " + std::string(expected) + ", but found " + found);
+    file_->location_of(word).fail("expected " + std::string(expected) + ", but found " + found);
   }
 
  private:

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string read_unpacked(const fs::path& path, FileAccess& access) {
+std::string read_decompressed(const fs::path& path, FileAccess& access) {
   std::string bytes = access.read(path);
   if (!is_gzipped(path)) return bytes;
   return blame(path.string(), [&] { return inflate_stream(bytes); });
@@ -37,31 +37,31 @@ SourceFile::Position SourceFile::position_of(size_t offset) const {
   constexpr size_t step = 1024;
   offset = std::min(offset, contents_.size());
   const std::scoped_lock lock(mutex_);
-  while (milestones_.size() <= offset / step) {
-    Position next = milestones_.back();
-    next.advance(contents().substr((milestones_.size() - 1) * step, step));
-    milestones_.push_back(next);
+  while (cached_positions_.size() <= offset / step) {
+    Position next = cached_positions_.back();
+    next.advance(contents().substr((cached_positions_.size() - 1) * step, step));
+    cached_positions_.push_back(next);
   }
-  Position position = milestones_[offset / step];
+  Position position = cached_positions_[offset / step];
   position.advance(contents().substr(offset - offset % step, offset % step));
   return position;
 }
 
-std::string Place::describe() const {
+std::string SourceLocation::describe() const {
   const SourceFile::Position position = file->position_of(offset);
   return fmt::format("{}:{}:{}", file->path().string(), position.line, position.column);
 }
 
-void Place::fail(std::string_view cause) const { file->fail_at(describe(), cause); }
+void SourceLocation::fail(std::string_view cause) const { file->fail_at(describe(), cause); }
 
-fs::path Place::path_of(std::string name) const {
+fs::path SourceLocation::path_of(std::string name) const {
   if (name.find('\0') != std::string::npos) fail(fmt::format("{} is not a file name", quote(name)));
   if (is_url(name)) fail(fmt::format("{} is a URL, and only files are read", quote(name)));
   std::ranges::replace(name, '\\', '/');
   return file->path().parent_path() / name;
 }
 
-std::optional<fs::path> Place::find(const std::string& name) const {
+std::optional<fs::path> SourceLocation::find(const std::string& name) const {
   if (name.empty()) fail("the file name is empty");
   const fs::path whole = path_of(name);
   FileAccess& access = file->access();
@@ -69,10 +69,10 @@ std::optional<fs::path> Place::find(const std::string& name) const {
     const std::optional<fs::path> found = access.find_in_any_case(wanted);
     return found && access.is_outside_root(*found) ? std::nullopt : found;
   };
-  if (file->is_trusted_) access.allow_with_neighbours(whole);
+  if (file->is_trusted_) access.allow_folder_of(whole);
   std::optional<fs::path> path = find_within_root(whole);
   const bool is_absolute = name.starts_with('/') || name.starts_with('\\') || name.find(':') == 1;
-  if (is_absolute || name.starts_with("..\\")) {  // It describes the folders of another machine.
+  if (is_absolute || name.starts_with("..\\")) {  // The path describes another machine's folders.
     if (!path) path = find_within_root(path_of(whole.parent_path().filename() / whole.filename()));
     if (!path) path = find_within_root(path_of(whole.filename()));
   }
@@ -85,7 +85,7 @@ std::optional<fs::path> Place::find(const std::string& name) const {
   return path;
 }
 
-fs::path Place::resolve(const std::string& name) const {
+fs::path SourceLocation::resolve(const std::string& name) const {
   const std::optional<fs::path> found = find(name);
   const fs::path path = found.value_or(path_of(name));
   const std::optional<std::string> refusal = file->access().find_refusal(path);
@@ -101,12 +101,12 @@ SourceFile::SourceFile(std::filesystem::path path, std::string contents, FileAcc
 }
 
 SourceFile::SourceFile(const fs::path& path, FileAccess& access)
-    : SourceFile(path, read_unpacked(path, access), access) {}
+    : SourceFile(path, read_decompressed(path, access), access) {}
 
 void SourceFile::fail(std::string_view cause) const { fail_at(path_.string(), cause); }
 
 void SourceFile::fail_at(const std::string& where, std::string_view cause) const {
-  if (!access_.is_unproven(path_)) throw InputError(fmt::format("{}: {}", where, cause));
+  if (!access_.is_unverified_link(path_)) throw InputError(fmt::format("{}: {}", where, cause));
   throw InputError(fmt::format("{}: it links to a file outside the scene's folder that is not a valid {} file",
                                path_.string(), path_.extension().string()));
 }
@@ -114,7 +114,7 @@ void SourceFile::fail_at(const std::string& where, std::string_view cause) const
 void SourceFile::require_text() const {
   // Some writers pad a file with zeros.
   if (const size_t offset = contents_.find('\0'); offset < contents_.find_last_not_of('\0')) {
-    Place{this, offset}.fail("expected UTF-8 text, but the file is binary or UTF-16");
+    SourceLocation{this, offset}.fail("expected UTF-8 text, but the file is binary or UTF-16");
   }
 }
 

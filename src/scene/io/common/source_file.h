@@ -15,16 +15,17 @@ namespace twinray::io {
 class SourceFile;
 
 /// A position in a file. Its line and column are worked out only when a message needs them.
-struct Place {
+struct SourceLocation {
   const SourceFile* file = nullptr;
   size_t offset = 0;
 
-  /// As "path:line:column", counting characters from 1.
+  /// Returns "path:line:column", counting characters from 1.
   std::string describe() const;
 
+  /// Throws InputError with this location and the cause. This is what "fails" means throughout the readers.
   [[noreturn]] void fail(std::string_view cause) const;
 
-  /// Returns what `action` returns, and blames any InputError from it on this place.
+  /// Returns what `action` returns. If that throws InputError, the error is thrown again with this location in front.
   template <typename Action>
   auto blame(Action action) const {
     try {
@@ -34,24 +35,25 @@ struct Place {
     }
   }
 
-  /// The path of a file that is named here, relative to this file's folder. Fails for a URL.
+  /// Returns the path of a file that is named here, taking the name as relative to this file's folder. Fails for a URL.
   std::filesystem::path path_of(std::string name) const;
 
-  /// The file that is meant, if there is one: at that path in any letter case or, if the path is another machine's, by
-  /// its last parts. Fails for a folder, a pipe or a device.
+  /// Looks for a file that is named here: at its path in any letter case or, if the path is from another machine, by
+  /// its last components. Returns nothing if there is no such file. Fails for a folder, a pipe or a device.
   std::optional<std::filesystem::path> find(const std::string& name) const;
 
-  /// The same, but fails if there is none, or if it may not be read.
+  /// Looks for a file as find() does, but fails if there is none or if it may not be read.
   std::filesystem::path resolve(const std::string& name) const;
 };
 
-/// The contents of a file that is being parsed, without any byte-order mark. Places point into it, so it stays put.
+/// The contents of a file that is being parsed, without any byte-order mark. Source locations point to it, so it can be
+/// neither copied nor moved.
 class SourceFile {
  public:
   /// Throws InputError if the contents are empty.
   SourceFile(std::filesystem::path path, std::string contents, FileAccess& access);
 
-  /// A name that ends with ".gz" is unpacked.
+  /// Reads the file, and decompresses it if its name ends with ".gz".
   SourceFile(const std::filesystem::path& path, FileAccess& access);
 
   SourceFile(const SourceFile&) = delete;
@@ -60,19 +62,22 @@ class SourceFile {
   const std::filesystem::path& path() const { return path_; }
   std::string_view contents() const { return contents_; }
 
-  /// For the files that this one names.
+  /// Returns the object through which the files that this one names must be read.
   FileAccess& access() const { return access_; }
 
-  /// For text that the user's own program wrote, which may name any file.
+  /// Marks the text as written by the user's own program, so that it may name any file.
   void trust() { is_trusted_ = true; }
 
-  /// Where a piece of `contents()` starts.
-  Place place_of(std::string_view piece) const { return {this, static_cast<size_t>(piece.data() - contents_.data())}; }
+  /// Returns the location at which a substring of `contents()` starts.
+  SourceLocation location_of(std::string_view piece) const {
+    return {this, static_cast<size_t>(piece.data() - contents_.data())};
+  }
 
-  /// For a fault of the file as a whole.
+  /// Throws InputError with the file's path but no line, for an error in the file as a whole.
   [[noreturn]] void fail(std::string_view cause) const;
 
-  /// As Place::blame().
+  /// Returns what `action` returns. If that throws InputError, the error is thrown again with this file's path in
+  /// front.
   template <typename Action>
   auto blame(Action action) const {
     try {
@@ -86,7 +91,7 @@ class SourceFile {
   void require_text() const;
 
  private:
-  friend struct Place;
+  friend struct SourceLocation;
 
   struct Position {
     size_t line = 1, column = 1;
@@ -104,7 +109,8 @@ class SourceFile {
   bool is_trusted_ = false;
 
   mutable std::mutex mutex_;
-  mutable std::vector<Position> milestones_{1};  ///< At even steps, as far as any message has needed them.
+  /// The line and column at evenly spaced offsets, as far into the file as any message has needed them.
+  mutable std::vector<Position> cached_positions_{1};
 };
 
 }  // namespace twinray::io

@@ -8,14 +8,14 @@
 namespace twinray::io {
 namespace {
 
-constexpr int shortest = 360;
-constexpr int longest = 830;
+constexpr int min_wavelength = 360;
+constexpr int max_wavelength = 830;
 
-/// With no clipping.
+/// Integrates a spectrum against the CIE colour matching functions. The result is not clipped to the gamut.
 Rgb color_of(auto value_at) {
   DVec3 xyz(0);
   double flat_luminance = 0;
-  for (int nanometres = shortest; nanometres <= longest; ++nanometres) {
+  for (int nanometres = min_wavelength; nanometres <= max_wavelength; ++nanometres) {
     const DVec3 response = xyz_of(static_cast<float>(nanometres));
     xyz += response * value_at(nanometres);
     flat_luminance += response.y;
@@ -38,7 +38,7 @@ Spectrum Spectrum::read(const std::filesystem::path& path, FileAccess& access) {
   Scanner scanner(file);
   std::vector<double> pairs;
   for (std::string_view word; !(word = scanner.word_on_any_line()).empty();) {
-    const std::optional<float> number = parse_number<float>(word);  // A comma here may well part two numbers.
+    const std::optional<float> number = parse_number<float>(word);  // A comma here may separate numbers.
     if (!number) scanner.fail_expecting("a number", word);
     pairs.push_back(*number);
   }
@@ -50,11 +50,11 @@ Spectrum Spectrum::of_blackbody(double kelvins) {
   constexpr double first_radiation_constant = 1.191042972e20;  // 2 h c^2, for nanometres.
   constexpr double second_radiation_constant = 1.438776877e7;  // h c / k.
   std::vector<double> pairs;
-  for (int nanometres = shortest; nanometres <= longest; nanometres += 5) {
+  for (int nanometres = min_wavelength; nanometres <= max_wavelength; nanometres += 5) {
     const double wavelength = nanometres;
-    const double quanta = 1 / (portable::exp(second_radiation_constant / (wavelength * kelvins)) - 1);
+    const double occupancy = 1 / (portable::exp(second_radiation_constant / (wavelength * kelvins)) - 1);
     pairs.insert(pairs.end(),
-                 {wavelength, first_radiation_constant / (wavelength * square(square(wavelength))) * quanta});
+                 {wavelength, first_radiation_constant / (wavelength * square(square(wavelength))) * occupancy});
   }
   return Spectrum(pairs);
 }

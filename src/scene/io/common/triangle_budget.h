@@ -9,10 +9,11 @@
 
 namespace twinray::io {
 
-/// Counts a scene's triangles as soon as a header or a count tells of them, which is before memory is spent on them.
+/// Enforces the limit on a scene's triangles. Readers claim them as soon as a header declares them, which is before any
+/// memory is spent on them.
 class TriangleBudget {
  public:
-  /// Throws InputError once the total is past the limit. Any thread may call it.
+  /// Adds triangles to the total, and throws InputError once that is past the limit. Any thread may call it.
   void claim(uint64_t triangles) {
     const uint64_t total = total_ += min<uint64_t>(triangles, limits::triangles + 1);
     if (total <= limits::triangles) return;

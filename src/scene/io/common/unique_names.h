@@ -5,10 +5,10 @@
 
 namespace twinray::io {
 
-/// Hands out names, no two alike.
+/// Makes names unique by numbering the repeats.
 class UniqueNames {
  public:
-  /// The name itself if it is free, or else with a number, as in "wall-2".
+  /// Returns the name itself if it is free, or else the name with a number, as in "wall-2".
   std::string claim(const std::string& wanted) {
     size_t& claims = claims_[wanted];
     return ++claims == 1 ? wanted : claim(wanted + "-" + std::to_string(claims));

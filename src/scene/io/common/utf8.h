@@ -7,10 +7,10 @@
 
 namespace twinray::io {
 
-/// All up to the first byte that belongs to no character.
+/// Returns the longest prefix that is valid UTF-8.
 std::string_view valid_utf8_prefix(std::string_view bytes);
 
-/// Has U+FFFD in place of each byte that belongs to no character.
+/// Returns the text with U+FFFD in place of each byte that is not valid UTF-8.
 std::string to_valid_utf8(std::string_view bytes);
 
 }  // namespace twinray::io

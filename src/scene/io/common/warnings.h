@@ -10,11 +10,12 @@
 
 namespace twinray::io {
 
-/// What was dropped or approximated. Each text is kept once, with the first place that gave rise to it.
+/// Collects what was dropped or approximated in reading. Each text is kept once, with the first location that caused
+/// it.
 class Warnings {
  public:
-  void add(const Place& place, std::string_view text) {
-    if (!texts_.contains(text)) add(place.describe(), text);
+  void add(const SourceLocation& location, std::string_view text) {
+    if (!texts_.contains(text)) add(location.describe(), text);
   }
 
   void add(const std::string& where, std::string_view text) {
@@ -22,24 +23,25 @@ class Warnings {
   }
 
   void add(const Warnings& others) {
-    for (const Entry& entry : others.entries_) add(entry.place, entry.text);
+    for (const Entry& entry : others.entries_) add(entry.location, entry.text);
     corrections_.insert(others.corrections_.begin(), others.corrections_.end());
   }
 
-  /// Says that an earlier release read this otherwise. It is no warning, but is gathered in the same way.
+  /// Records that an earlier release read the file differently. That is not a warning, but is collected in the same
+  /// way.
   void corrected(const Correction& correction) { corrections_.insert(correction); }
   const Corrections& corrections() const { return corrections_; }
 
   std::vector<std::string> lines() const {
     std::vector<std::string> lines;
     lines.reserve(entries_.size());
-    for (const Entry& entry : entries_) lines.push_back(printable(entry.place + ": " + entry.text));
+    for (const Entry& entry : entries_) lines.push_back(printable(entry.location + ": " + entry.text));
     return lines;
   }
 
  private:
   struct Entry {
-    std::string place, text;
+    std::string location, text;
   };
 
   std::set<std::string, std::less<>> texts_;

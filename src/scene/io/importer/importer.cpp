@@ -3,14 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <utility>
 
 #include "scene/io/common/conversions.h"
 #include "scene/io/common/messages.h"
 #include "scene/io/common/parallel.h"
-#include "scene/io/formats.h"
+#include "scene/io/common/paths.h"
 #include "scene/io/formats/obj/materials.h"
+#include "scene/io/importer/material_replacement.h"
 #include "scene/io/importer/model.h"
-#include "scene/io/importer/variation.h"
 #include "scene/io/meshops/doubled_faces.h"
 #include "scene/query/limit_checks.h"
 #include "scene/query/placement.h"
@@ -20,6 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Thrown to make import_with() start again.
 struct FoundDamagedImages : std::exception {
   explicit FoundDamagedImages(DamagedImages found) : images(std::move(found)) {}
 
@@ -27,18 +30,6 @@ struct FoundDamagedImages : std::exception {
 };
 
 }  // namespace
-
-void FileContents::render_with_first_camera() {
-  if (cameras.empty()) return;
-  follow_image_size({}, cameras.front().camera, settings);
-  const auto has_that_size = [&](const NamedCamera& view) {
-    return view.camera.image_width == settings.width && view.camera.image_height == settings.height;
-  };
-  if (std::ranges::all_of(cameras, has_that_size)) {
-    for (NamedCamera& view : cameras) view.camera.image_width = view.camera.image_height = 0;
-  }
-  camera = cameras.front().camera;
-}
 
 LoadedScene import_with(ImportOptions options, const std::function<LoadedScene(Importer&)>& load) {
   for (;;) {
@@ -52,25 +43,26 @@ LoadedScene import_with(ImportOptions options, const std::function<LoadedScene(I
 }
 
 Importer::Importer(const ImportOptions& options)
-    : scene_(options.base != nullptr ? *options.base : Scene()),
-      access_(options.scene_file, options.root),
+    : formats_(options.formats),
+      scene_(options.base != nullptr ? *options.base : Scene()),
+      access_(options.scene_file, options.root, std::bind_front(&FormatTable::has_readable_extension, formats_)),
       images_(access_, warnings_, options.damaged_images),
       may_be_saved_(options.may_be_saved) {}
 
-Importer::Level::Level(Importer& importer, const Place& place) : depth_(importer.depth_) {
-  if (depth_ == limits::nesting) place.fail(nested_too_deeply());
+Importer::NestingGuard::NestingGuard(Importer& importer, const SourceLocation& location) : depth_(importer.depth_) {
+  if (depth_ == limits::nesting) location.fail(nested_too_deeply());
   ++depth_;
 }
 
 FileContents Importer::open(const fs::path& path, const Selection& selection) {
   FileContents contents = read(path, selection);
-  if (contents.is_bare_model && may_be_saved_) model_ = describe(path, selection, contents);
+  if (contents.is_model && may_be_saved_) model_ = make_loaded_file(path, selection, contents);
   return contents;
 }
 
 FileContents Importer::read(const fs::path& path, const Selection& selection) {
-  const Format& format = format_of(path);
-  note_file(path);
+  const Format& format = formats_.format_of(path);
+  add_dependency(path);
   if (selection.choices != Choices() && !format.has_choices) {
     throw InputError(path.string() + ": only a glTF file has scenes, variants and animations to choose from");
   }
@@ -85,10 +77,10 @@ FileContents Importer::read(const fs::path& path, const Selection& selection) {
     model_nodes_.push_back(scene_.add_prototype({.name = path.stem().string()}));
     contents.root.children = {model_nodes_.back()};
   }
-  contents.is_bare_model = format.is_model;
+  contents.is_model = format.is_model;
   if (format.is_model) {
-    waiting_steps_.emplace_back([this, tops = contents.root.children] {
-      if (separate_doubled_faces(scene_, tops)) warnings_.corrected(correction::doubled_faces);
+    deferred_steps_.emplace_back([this, roots = contents.root.children] {
+      if (separate_doubled_faces(scene_, roots)) warnings_.corrected(correction::doubled_faces);
     });
   }
   if (selection.up == UpAxis::z) {
@@ -98,17 +90,17 @@ FileContents Importer::read(const fs::path& path, const Selection& selection) {
   return contents;
 }
 
-std::shared_ptr<LoadedFile> Importer::describe(const fs::path& path, const Selection& selection,
-                                               FileContents& contents) {
+std::shared_ptr<LoadedFile> Importer::make_loaded_file(const fs::path& path, const Selection& selection,
+                                                       FileContents& contents) {
   const auto file = std::make_shared<LoadedFile>();
   file->path = absolute_path_of(path);
   file->selection = selection;
   file->selection.choices = contents.choices;
-  if (format_of(path).is_model) file->selection.defines.clear();
+  if (formats_.format_of(path).is_model) file->selection.defines.clear();
   file->is_animated = animated_files_.contains(identity_of(path));
   file->has_variants = contents.has_variants;
   file->pack = std::move(contents.pack);
-  for (const NamedCamera& view : contents.is_bare_model ? contents.cameras : std::vector<NamedCamera>()) {
+  for (const NamedCamera& view : contents.is_model ? contents.cameras : std::vector<NamedCamera>()) {
     if (view.camera.follows.empty()) continue;
     file->animated_cameras.insert(view.name);
     animated_cameras_.emplace(view.name, view.camera.motion);
@@ -116,15 +108,15 @@ std::shared_ptr<LoadedFile> Importer::describe(const fs::path& path, const Selec
   return file;
 }
 
-FileContents Importer::read(const SourceFile& file, Reader reader, const Selection& selection) {
+FileContents Importer::read(const SourceFile& file, FormatReader reader, const Selection& selection) {
   open_files_.push_back({identity_of(file.path()), file.path().filename().string()});
   FileContents contents = reader(file, selection, *this);
   open_files_.pop_back();
   return contents;
 }
 
-LoadedScene Importer::finish(FileContents contents, const fs::path& path, const Staging& stage) {
-  catch_up();
+LoadedScene Importer::finish(FileContents contents, const fs::path& path, const FinalStep& stage) {
+  flush_deferred_work();
   scene_.camera = contents.camera;
   scene_.cameras = std::move(contents.cameras);
   const auto first_equal = std::ranges::find(scene_.cameras, scene_.camera, &NamedCamera::camera);
@@ -140,13 +132,13 @@ LoadedScene Importer::finish(FileContents contents, const fs::path& path, const 
     if (model_) scene_.model = model_;
     scene_.set_time(contents.time);
     check_counts(scene_);
-    placements = place(scene_);  // Checks the limits of the whole, while there is a file to name.
+    placements = place(scene_);  // This checks the limits of the whole scene while an error can still name the file.
     scene_.check_settings();
   });
   LoadedScene loaded{.scene = std::move(scene_),
                      .warnings = warnings_.lines(),
                      .notes = std::move(notes_),
-                     .files = std::move(files_),
+                     .files = std::move(dependencies_),
                      .corrections = warnings_.corrections(),
                      .is_animated = !animated_files_.empty()};
   for (const fs::path& file : loaded.files) {
@@ -170,38 +162,38 @@ void Importer::expect_animation(const fs::path& path) {
     warnings_.add(path.string(), "the time is ignored, as nothing is animated");
 }
 
-MaterialId Importer::add_material(Material material, const Place& place) {
-  return place.blame([&] { return scene_.add_material(std::move(material)); });
+MaterialId Importer::add_material(Material material, const SourceLocation& location) {
+  return location.blame([&] { return scene_.add_material(std::move(material)); });
 }
 
-void Importer::set_material(MaterialId id, Material material, const Place& place) {
-  place.blame([&] { scene_.set_material(id, std::move(material)); });
+void Importer::set_material(MaterialId id, Material material, const SourceLocation& location) {
+  location.blame([&] { scene_.set_material(id, std::move(material)); });
 }
 
-NodeId Importer::add_node(Node node, const Place& place) {
-  return place.blame([&] { return scene_.add_prototype(std::move(node)); });
+NodeId Importer::add_node(Node node, const SourceLocation& location) {
+  return location.blame([&] { return scene_.add_prototype(std::move(node)); });
 }
 
 void Importer::attach_mesh(NodeId node, const fs::path& path, const MeshOptions& options) {
-  note_file(path);
+  add_dependency(path);
   const auto [entry, is_new] = attached_file_indices_.try_emplace({identity_of(path), options}, attached_files_.size());
   if (is_new) attached_files_.push_back({path, options});
   attachments_.emplace_back(node, entry->second);
 }
 
 std::vector<SharedMesh> Importer::read_meshes(std::span<MeshFile> files) {
-  for (const MeshFile& file : files) note_file(file.path);
+  for (const MeshFile& file : files) add_dependency(file.path);
   claim_declared_triangles(files, {access_, triangles_});
   return read_mesh_files(files, {access_, triangles_}, warnings_);
 }
 
-SharedImage Importer::image(const std::string& name, const Place& place) {
-  return images_.named(name, place, [this](const fs::path& path) { note_file(path); });
+SharedImage Importer::image(const std::string& name, const SourceLocation& location) {
+  return images_.named(name, location, [this](const fs::path& path) { add_dependency(path); });
 }
 
-SharedImage Importer::users_image(const fs::path& path) {
+SharedImage Importer::user_image(const fs::path& path) {
   access_.allow(path);
-  note_file(path);
+  add_dependency(path);
   return images_.required(path);
 }
 
@@ -209,13 +201,13 @@ SharedImage Importer::embedded_image(const std::string& name, std::string bytes,
   return images_.embedded(name, std::move(bytes), container);
 }
 
-void Importer::note_file(const fs::path& path) {
-  if (noted_files_.insert(identity_of(path)).second) files_.push_back(path);
+void Importer::add_dependency(const fs::path& path) {
+  if (dependency_identities_.insert(identity_of(path)).second) dependencies_.push_back(path);
 }
 
-Importer::Placed Importer::include(const std::string& name, const Place& place, const Selection& selection,
-                                   const FileEdits& edits) {
-  const fs::path path = place.resolve(name);
+Importer::PlacedFile Importer::include(const std::string& name, const SourceLocation& location,
+                                       const Selection& selection, const FileEdits& edits) {
+  const fs::path path = location.resolve(name);
   const Identity identity = identity_of(path);
   if (animated_files_.contains(identity)) note_animation();
   const std::tuple key(identity, selection, edits.key);
@@ -225,71 +217,74 @@ Importer::Placed Importer::include(const std::string& name, const Place& place, 
   for (const OpenFile& file : open_files_) {
     if (!cycle.empty() || file.identity == identity) cycle.push_back(file.name);
   }
-  if (!cycle.empty()) place.fail("files include each other: " + describe_cycle(cycle));
+  if (!cycle.empty()) location.fail("files include each other: " + describe_cycle(cycle));
 
-  if (!edits.apply) return placed_[key] = read_placed(path, place, selection, edits);
-  // The edits are made in place, so nothing that it places in turn may be shared with the rest of the scene.
-  catch_up();
+  if (!edits.apply) return placed_[key] = read_placed(path, location, selection, edits);
+  // The edits are made in place, so no file that this one places may be shared with the rest of the scene.
+  flush_deferred_work();
   auto others = std::exchange(placed_, {});
-  const Placed placed = read_placed(path, place, selection, edits);
+  const PlacedFile placed = read_placed(path, location, selection, edits);
   placed_ = std::move(others);
   return placed_[key] = placed;
 }
 
-Importer::Placed Importer::read_placed(const fs::path& path, const Place& place, const Selection& selection,
-                                       const FileEdits& edits) {
+Importer::PlacedFile Importer::read_placed(const fs::path& path, const SourceLocation& location,
+                                           const Selection& selection, const FileEdits& edits) {
   const size_t first_material = scene_.materials().size();
   FileContents contents = read(path, selection);
-  if (contents.environment != Environment()) warnings_.add(place, "the environment of an included file is ignored");
+  if (contents.environment != Environment()) warnings_.add(location, "the environment of an included file is ignored");
   if (contents.has_physical_lights)
     note(
         fmt::format("{} has lights in physical units, which may call for --exposure", quote(path.filename().string())));
-  const std::shared_ptr<LoadedFile> file = describe(path, selection, contents);
+  const std::shared_ptr<LoadedFile> file = make_loaded_file(path, selection, contents);
 
   Node& root = contents.root;
-  const bool is_needless = !edits.apply && root.children.size() == 1 && root == Node{.children = root.children};
+  const bool skips_root = !edits.apply && root.children.size() == 1 && root == Node{.children = root.children};
   if (root.name.empty()) root.name = path.stem().string();
-  const NodeId prototype = is_needless ? root.children.front() : add_node(std::move(root), place);
+  const NodeId prototype = skips_root ? root.children.front() : add_node(std::move(root), location);
   std::vector<MaterialId> materials;
   for (size_t id = first_material; id < scene_.materials().size(); ++id)
     materials.push_back(static_cast<MaterialId>(id));
 
   if (edits.apply) {
-    catch_up();
+    flush_deferred_work();
     edits.apply(scene_, *file, record_origins(scene_, prototype, false, materials, *file));
   } else if (may_be_saved_) {
-    waiting_steps_.emplace_back(
-        [=, this] { blame(path.string(), [&] { record_origins(scene_, prototype, is_needless, materials, *file); }); });
+    deferred_steps_.emplace_back(
+        [=, this] { blame(path.string(), [&] { record_origins(scene_, prototype, skips_root, materials, *file); }); });
   }
   return {prototype, file};
 }
 
-NodeId Importer::with_materials(const Placed& placed, std::vector<Replacement> replacements, const Place& place) {
-  const auto [entry, is_new] = variations_.try_emplace({placed.prototype, std::move(replacements)});
+NodeId Importer::with_materials(const PlacedFile& placed, std::vector<Replacement> replacements,
+                                const SourceLocation& location) {
+  const auto [entry, is_new] = replaced_prototypes_.try_emplace({placed.prototype, std::move(replacements)});
   if (!is_new) return entry->second;
-  // Under another variant, the file has other materials.
-  waiting_steps_.emplace_back([this, entry, where = place.describe(),
-                               is_variant = placed.file->selection.choices.variant.has_value()] {
-    blame(where,
-          [&] { scene_.set_node(entry->second, varied(scene_, entry->first.first, entry->first.second, is_variant)); });
-  });
+  // Under another variant the file has other materials, so a name that is absent is then no error.
+  deferred_steps_.emplace_back(
+      [this, entry, where = location.describe(), is_variant = placed.file->selection.choices.variant.has_value()] {
+        blame(where, [&] {
+          scene_.set_node(entry->second,
+                          with_replaced_materials(scene_, entry->first.first, entry->first.second, is_variant));
+        });
+      });
   return entry->second = add_node({});
 }
 
-void Importer::catch_up() {
-  read_noted_files();
-  for (const std::function<void()>& step : std::exchange(waiting_steps_, {})) step();
+void Importer::flush_deferred_work() {
+  read_deferred_files();
+  for (const std::function<void()>& step : std::exchange(deferred_steps_, {})) step();
 }
 
-void Importer::read_noted_files() {
-  const MeshReading reading{access_, triangles_};
-  claim_declared_triangles(attached_files_, reading);
-  claim_declared_triangles(model_files_, reading);
+void Importer::read_deferred_files() {
+  const MeshReadContext context{access_, triangles_};
+  claim_declared_triangles(attached_files_, context);
+  claim_declared_triangles(model_files_, context);
   std::vector<SharedMesh> meshes;
   std::vector<Model> models;
   const auto read_one_kind = [&](size_t kind, Warnings& warnings) {
-    if (kind == 0) meshes = read_mesh_files(attached_files_, reading, warnings);
-    if (kind == 1) models = read_models(model_files_, reading, warnings);
+    if (kind == 0) meshes = read_mesh_files(attached_files_, context, warnings);
+    if (kind == 1) models = read_models(model_files_, context, warnings);
     if (kind == 2) images_.decode(warnings);
   };
   read_in_parallel(3, warnings_, read_one_kind);
@@ -302,7 +297,7 @@ void Importer::read_noted_files() {
 
   const size_t first_material = scene_.materials().size();
   for (size_t index = 0; index < models.size(); ++index) {
-    for (const fs::path& path : models[index].library.paths()) note_file(path);
+    for (const fs::path& path : models[index].library.paths()) add_dependency(path);
     const NodeId id = model_nodes_[index];
     scene_.set_node(id, add_parts(models[index], scene_.node(id), *this));
   }
@@ -310,7 +305,7 @@ void Importer::read_noted_files() {
   if (!images_.newly_damaged().empty()) throw FoundDamagedImages(images_.newly_damaged());
   for (size_t index = first_material; index < scene_.materials().size(); ++index) {
     const auto id = static_cast<MaterialId>(index);
-    scene_.set_material(id, fitted_to_its_images(scene_.material(id), warnings_));
+    scene_.set_material(id, adjusted_for_images(scene_.material(id), warnings_));
   }
   attached_files_.clear();
   attachments_.clear();

@@ -3,72 +3,54 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
+#include <optional>
 #include <set>
+#include <span>
+#include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
+#include "scene/io/importer/file_contents.h"
+#include "scene/io/importer/format_table.h"
 #include "scene/io/importer/image_library.h"
+#include "scene/io/importer/loaded_scene.h"
 #include "scene/io/importer/mesh_file.h"
 #include "scene/io/importer/origins.h"
-#include "scene/io/load.h"
 #include "scene/query/placement.h"
 
 namespace twinray::io {
 
-/// What a reader finds in one file. If another file includes it, only the nodes count.
-struct FileContents {
-  Node root;  ///< Its children are the nodes at the top level.
-  Camera camera;
-  std::vector<NamedCamera> cameras;
-  std::optional<std::string> camera_name;     ///< If absent, that of the first of them that equals `camera`.
-  std::vector<DVec3> exact_camera_positions;  ///< Of `cameras`, if the format gives more precision than floats hold.
-  RenderSettings settings;
-  Environment environment;
-  Display display;
-  float time = 0;
-
-  bool is_native = false;            ///< It is a scene.json.
-  bool is_bare_model = false;        ///< Its format has no environment, and it may well have no light.
-  bool has_physical_lights = false;  ///< They are in lux or the like, and nothing says what exposure suits them.
-  bool has_endless_medium = false;   ///< The environment's medium should reach the cameras, wherever they are.
-  bool has_only_points_and_lines = false;
-
-  Choices choices;  ///< Those of the selection that took effect.
-  bool has_variants = false;
-  decltype(LoadedFile::pack) pack;
-
-  /// Makes the first of `cameras` the one that renders, at its size. The cameras keep sizes only if those differ.
-  void render_with_first_camera();
-};
-
 struct ImportOptions {
-  std::filesystem::path scene_file;  ///< Empty for an edit.
+  FormatTable formats;
+  std::filesystem::path scene_file;  ///< It is empty for an edit.
   std::optional<std::filesystem::path> root;
   bool may_be_saved = true;
-  const Scene* base = nullptr;  ///< A scene to go on from, whose ids stay valid.
+  const Scene* base = nullptr;  ///< For an edit, the scene to start from. Its ids stay valid.
   DamagedImages damaged_images;
 };
 
-/// Changes that a scene makes to a file that it places.
+/// The changes that a scene makes to a file that it places, such as the "overrides" of scene.json.
 struct FileEdits {
-  std::string key;  ///< Equal for equal changes, so that they share one reading of the file.
+  std::string key;  ///< It is equal for equal changes, so that they share one reading of the file.
   std::function<void(Scene&, LoadedFile&, const FileIds&)> apply;
 };
 
-/// Builds one scene out of a file and all that it names. The reader of a format adds nodes to it, children first.
-/// Mesh files and images are only noted then, and are read last and in parallel.
+/// Builds one scene out of a file and all the files that it names. The reader of a format adds nodes to it, children
+/// first. Mesh files and images are only recorded at that point; reading them is deferred to the end, and runs in
+/// parallel.
 class Importer {
  public:
-  using Reader = FileContents (*)(const SourceFile& file, const Selection& selection, Importer& importer);
-
   explicit Importer(const ImportOptions& options);
 
   /// Counts one level of a reader's recursion while it lives, so that no file can overflow the stack.
-  class Level {
+  class NestingGuard {
    public:
-    Level(Importer& importer, const Place& place);
-    Level(const Level&) = delete;
-    Level& operator=(const Level&) = delete;
-    ~Level() { --depth_; }
+    NestingGuard(Importer& importer, const SourceLocation& location);
+    NestingGuard(const NestingGuard&) = delete;
+    NestingGuard& operator=(const NestingGuard&) = delete;
+    ~NestingGuard() { --depth_; }
 
    private:
     uint32_t& depth_;
@@ -76,68 +58,78 @@ class Importer {
 
   /// Reads the scene's own file, in the format that its extension names.
   FileContents open(const std::filesystem::path& path, const Selection& selection);
-  FileContents read(const SourceFile& file, Reader reader, const Selection& selection);
+  /// Reads a file that is already in memory, with the given reader.
+  FileContents read(const SourceFile& file, FormatReader reader, const Selection& selection);
 
-  /// Last changes to a whole scene, given what its file said and where its shapes are.
-  using Staging = std::function<void(LoadedScene&, const FileContents&, Placements)>;
+  /// A last step that may change the whole scene, given what its file held and where its shapes are in the world.
+  using FinalStep = std::function<void(LoadedScene&, const FileContents&, Placements)>;
 
-  /// Reads what was only noted, and hands over the scene. `path` is for messages.
-  LoadedScene finish(FileContents contents, const std::filesystem::path& path, const Staging& stage = {});
+  /// Does all the deferred reading, checks the scene and hands it over. `path` names the scene in errors.
+  LoadedScene finish(FileContents contents, const std::filesystem::path& path, const FinalStep& stage = {});
 
   FileAccess& access() { return access_; }
   TriangleBudget& triangles() { return triangles_; }
   bool may_be_saved() const { return may_be_saved_; }
 
   Warnings& warnings() { return warnings_; }
+  /// Adds a line to LoadedScene::notes, unless it is there already.
   void note(const std::string& text);
 
-  /// Says that the file being read looks different at different times.
+  /// Records that the file being read is animated, and so are the files that include it.
   void note_animation();
 
-  /// If nothing in or below a file that has been read is animated, warns that the time it was given is ignored.
+  /// Warns that the time which a file was given is ignored, if nothing in or below that file is animated. The file must
+  /// have been read.
   void expect_animation(const std::filesystem::path& path);
 
-  // If what they are given is invalid, these blame the place.
-  MaterialId add_material(Material material, const Place& place);
-  void set_material(MaterialId id, Material material, const Place& place);
-  NodeId add_node(Node node, const Place& place);
+  // These three check what they are given, and fail at the location if it is invalid.
+  MaterialId add_material(Material material, const SourceLocation& location);
+  void set_material(MaterialId id, Material material, const SourceLocation& location);
+  NodeId add_node(Node node, const SourceLocation& location);
 
-  // For what is valid whatever the file said.
+  // These two take what is valid whatever the file said, and so need no location.
   MaterialId add_material(Material material) { return scene_.add_material(std::move(material)); }
   NodeId add_node(Node node) { return scene_.add_prototype(std::move(node)); }
 
   const Material& material(MaterialId id) const { return scene_.material(id); }
 
-  /// Makes a mesh file the node's shape. It is read once for each set of options.
+  /// Makes a mesh file the node's shape. Reading is deferred, and happens once for each set of options.
   void attach_mesh(NodeId node, const std::filesystem::path& path, const MeshOptions& options);
 
   /// Reads mesh files now, in parallel. Each gives a mesh of its own, even if another has the same path.
   std::vector<SharedMesh> read_meshes(std::span<MeshFile> files);
 
-  // As in ImageLibrary. None of these images has its texels until the scene is finished.
-  SharedImage image(const std::string& name, const Place& place);
-  SharedImage users_image(const std::filesystem::path& path);
+  // None of the images from the next three functions has its texels until the scene is finished.
+
+  /// Returns the image that a file names, or null, with a warning, if it cannot be read.
+  SharedImage image(const std::string& name, const SourceLocation& location);
+  /// Returns an image that the user has named, wherever it is. It must be readable.
+  SharedImage user_image(const std::filesystem::path& path);
+  /// Returns an image whose bytes are part of `container`, or null, with a warning, if it cannot be read.
   SharedImage embedded_image(const std::string& name, std::string bytes, const SourceFile& container);
 
-  /// Counts a file among the scene's own, so that no output is written over it.
-  void note_file(const std::filesystem::path& path);
+  /// Lists a file among those that the scene depends on, so that no output is written over it.
+  void add_dependency(const std::filesystem::path& path);
 
-  struct Placed {
-    NodeId prototype;  ///< It holds the file's nodes.
+  /// A file that a scene.json places, that is, instances with the key "file".
+  struct PlacedFile {
+    NodeId prototype;  ///< This node holds the file's nodes.
     std::shared_ptr<const LoadedFile> file;
   };
 
-  /// The file that is named at `place`. Each is read once for a selection and a set of edits.
-  Placed include(const std::string& name, const Place& place, const Selection& selection, const FileEdits& edits = {});
+  /// Reads the file that is named at `location`. Each is read once for each selection and set of edits.
+  PlacedFile include(const std::string& name, const SourceLocation& location, const Selection& selection,
+                     const FileEdits& edits = {});
 
-  /// A prototype that is like the file's but for some materials, and shares its meshes.
-  NodeId with_materials(const Placed& placed, std::vector<Replacement> replacements, const Place& place);
+  /// Returns a prototype that is like the file's except for some materials, and shares its meshes.
+  NodeId with_materials(const PlacedFile& placed, std::vector<Replacement> replacements,
+                        const SourceLocation& location);
 
-  /// The animated cameras of the files that have been placed, by name. At rest they have no motion.
+  /// Returns the animations of the placed files' cameras, by name. An animation is null if its file is at rest.
   const std::map<std::string, SharedAnimation<Camera>>& animated_cameras() const { return animated_cameras_; }
 
  private:
-  /// The same for every spelling of a file's path.
+  /// A path that is the same for every spelling of a file's path. See identity_of().
   using Identity = std::filesystem::path;
 
   struct OpenFile {
@@ -146,15 +138,16 @@ class Importer {
   };
 
   FileContents read(const std::filesystem::path& path, const Selection& selection);
-  std::shared_ptr<LoadedFile> describe(const std::filesystem::path& path, const Selection& selection,
-                                       FileContents& contents);
-  Placed read_placed(const std::filesystem::path& path, const Place& place, const Selection& selection,
-                     const FileEdits& edits);
+  std::shared_ptr<LoadedFile> make_loaded_file(const std::filesystem::path& path, const Selection& selection,
+                                               FileContents& contents);
+  PlacedFile read_placed(const std::filesystem::path& path, const SourceLocation& location, const Selection& selection,
+                         const FileEdits& edits);
 
-  /// Reads the mesh files and images that have been noted so far, and then takes the steps that waited for them.
-  void catch_up();
-  void read_noted_files();
+  /// Reads the mesh files and images that have been recorded so far, and then runs the steps that waited for them.
+  void flush_deferred_work();
+  void read_deferred_files();
 
+  FormatTable formats_;
   Scene scene_;
   FileAccess access_;
   Warnings warnings_;
@@ -165,26 +158,26 @@ class Importer {
   std::set<std::string> noted_texts_;
   uint32_t depth_ = 0;
 
-  std::vector<std::filesystem::path> files_;
-  std::set<Identity> noted_files_;
+  std::vector<std::filesystem::path> dependencies_;
+  std::set<Identity> dependency_identities_;
   std::set<Identity> animated_files_;
-  std::vector<OpenFile> open_files_;                                       ///< Each includes the next.
-  std::map<std::tuple<Identity, Selection, std::string>, Placed> placed_;  ///< The string is the key of the edits.
-  std::map<std::pair<NodeId, std::vector<Replacement>>, NodeId> variations_;
+  std::vector<OpenFile> open_files_;  ///< The files that are being read. Each includes the next.
+  std::map<std::tuple<Identity, Selection, std::string>, PlacedFile> placed_;  ///< The string is FileEdits::key.
+  std::map<std::pair<NodeId, std::vector<Replacement>>, NodeId> replaced_prototypes_;
   std::map<std::string, SharedAnimation<Camera>> animated_cameras_;
   std::shared_ptr<LoadedFile> model_;
 
-  // What has only been noted.
+  // This is the work that flush_deferred_work() has yet to do.
   std::vector<MeshFile> attached_files_;
-  std::vector<std::pair<NodeId, size_t>> attachments_;  ///< A node, and the index of its file.
+  std::vector<std::pair<NodeId, size_t>> attachments_;  ///< Each is a node and an index into `attached_files_`.
   std::map<std::pair<Identity, MeshOptions>, size_t> attached_file_indices_;
   std::vector<MeshFile> model_files_;
   std::vector<NodeId> model_nodes_;
-  std::vector<std::function<void()>> waiting_steps_;
+  std::vector<std::function<void()>> deferred_steps_;
 };
 
-/// Gives `load` an importer. A damaged image is found only once materials have been made with it, so then it starts
-/// again, with such images treated like missing ones.
+/// Calls `load` with a new importer. A damaged image is found only after materials have been made with it, so in that
+/// case loading starts again, with such images treated like missing ones.
 LoadedScene import_with(ImportOptions options, const std::function<LoadedScene(Importer&)>& load);
 
 }  // namespace twinray::io

@@ -7,34 +7,45 @@
 #include "base/inflate.h"
 #include "scene/common/limits.h"
 #include "scene/io/common/parallel.h"
-#include "scene/io/formats/mitsuba/serialized.h"
 #include "scene/io/formats/obj/reader.h"
 #include "scene/io/formats/ply/header.h"
 #include "scene/io/formats/ply/reader.h"
+#include "scene/io/formats/serialized/reader.h"
 #include "scene/io/meshops/normals.h"
 
 namespace twinray::io {
 namespace {
 
-/// 0 if the header is faulty, which reading the file will report.
+/// Returns the number of faces that a PLY header declares, or 0 if the header is invalid, which reading the file will
+/// report.
 uint64_t declared_faces(const std::filesystem::path& path, FileAccess& access) try {
-  constexpr size_t longest_header = 1 << 16;
+  constexpr size_t max_header_size = 1 << 16;
   const MappedFile file = access.peek(path);
-  const bool is_packed = is_gzipped(path);
-  const SourceFile start(
-      path,
-      is_packed ? inflate_stream(file.bytes(), longest_header) : std::string(file.bytes().substr(0, longest_header)),
-      access);
-  Warnings unheard;
+  const bool is_compressed = is_gzipped(path);
+  const SourceFile start(path,
+                         is_compressed ? inflate_stream(file.bytes(), max_header_size)
+                                       : std::string(file.bytes().substr(0, max_header_size)),
+                         access);
+  Warnings discarded;
   uint64_t faces = 0;
-  for (const ply::Element& element : ply::read_header(start, unheard).elements) {
-    if (element.name == "face" && (is_packed || element.count < file.bytes().size())) faces = element.count;
+  for (const ply::Element& element : ply::read_header(start, discarded).elements) {
+    if (element.name == "face" && (is_compressed || element.count < file.bytes().size())) faces = element.count;
   }
   return faces;
 } catch (const InputError&) {
   return 0;
 }
 
+PolygonMesh parse_mesh(const SourceFile& file, const MeshOptions& options, Warnings& warnings, DVec3 origin) {
+  switch (options.format) {
+    case MeshFormat::obj: return read_obj(file, warnings, origin);
+    case MeshFormat::ply: return read_ply(file, warnings, {options.has_linear_colors, options.color_attribute, origin});
+    case MeshFormat::serialized: break;
+  }
+  return read_serialized(file, options.shape_index);
+}
+
+/// Reverses the winding of each triangle whose vertex normals point out of its back.
 void wind_towards_normals(MeshData& mesh) {
   for (UVec3& corners : mesh.indices) {
     const Triangle face{mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]};
@@ -67,26 +78,23 @@ SharedMesh verbatim_mesh(PolygonMesh polygons, const SourceFile& file) {
 
 }  // namespace
 
-void claim_declared_triangles(std::span<MeshFile> files, const MeshReading& reading) {
+void claim_declared_triangles(std::span<MeshFile> files, const MeshReadContext& context) {
   std::map<std::filesystem::path, uint64_t> known;
   for (MeshFile& file : files) {
     if (file.options.format != MeshFormat::ply) continue;
     const auto [entry, is_new] = known.try_emplace(file.path);
-    if (is_new) entry->second = declared_faces(file.path, reading.access);
-    blame(file.path.string(), [&] { reading.triangles.claim(file.claimed_triangles = entry->second); });
+    if (is_new) entry->second = declared_faces(file.path, context.access);
+    blame(file.path.string(), [&] { context.triangles.claim(file.claimed_triangles = entry->second); });
   }
 }
 
-void claim_triangles(const PolygonMesh& polygons, const MeshFile& file, const MeshReading& reading) {
+void claim_triangles(const PolygonMesh& polygons, const MeshFile& file, const MeshReadContext& context) {
   const uint64_t count = polygons.corners.size() - 2 * polygons.face_sizes.size();
-  blame(file.path.string(), [&] { reading.triangles.claim(count - min(count, file.claimed_triangles)); });
+  blame(file.path.string(), [&] { context.triangles.claim(count - min(count, file.claimed_triangles)); });
 }
 
 PolygonMesh read_polygons(const SourceFile& file, const MeshOptions& options, Warnings& warnings, DVec3 origin) {
-  PolygonMesh mesh = options.format == MeshFormat::obj ? read_obj(file, warnings, origin)
-                     : options.format == MeshFormat::ply
-                         ? read_ply(file, warnings, {options.has_linear_colors, options.color_attribute, origin})
-                         : read_serialized(file, options.shape_index);
+  PolygonMesh mesh = parse_mesh(file, options, warnings, origin);
   if (mesh.face_sizes.empty() && !options.verbatim) file.fail("the file has no faces");
   return mesh;
 }
@@ -100,32 +108,32 @@ SharedMesh to_mesh(PolygonMesh polygons, const MeshOptions& options) {
     for (PolygonMesh::Corner& corner : polygons.corners) corner.normal = PolygonMesh::none;
   }
 
-  if (options.color_attribute.starts_with("face_") && !polygons.face_colors.empty()) paint_faces(polygons);
+  if (options.color_attribute.starts_with("face_") && !polygons.face_colors.empty()) face_colors_to_vertices(polygons);
 
   MeshData mesh = to_triangles(std::move(polygons));
-  if (options.flip_bare_faces && mesh.normals.empty()) flip_faces(mesh);
+  if (options.flip_faces_without_normals && mesh.normals.empty()) flip_faces(mesh);
   if (options.normals_decide_front && !mesh.normals.empty()) wind_towards_normals(mesh);
   if (shading == Shading::smooth && mesh.normals.empty()) mesh.normals = smooth_normals(mesh);
   if (options.flip_faces) flip_faces(mesh);
   return std::make_shared<const Mesh>(std::move(mesh));
 }
 
-std::vector<SharedMesh> read_mesh_files(std::span<const MeshFile> files, const MeshReading& reading,
+std::vector<SharedMesh> read_mesh_files(std::span<const MeshFile> files, const MeshReadContext& context,
                                         Warnings& warnings) {
-  std::map<std::filesystem::path, SourceFile> archives;  // One may hold thousands of the meshes.
+  std::map<std::filesystem::path, SourceFile> archives;  // One serialized file may hold thousands of the meshes.
   for (const MeshFile& file : files) {
-    if (file.options.format == MeshFormat::serialized) archives.try_emplace(file.path, file.path, reading.access);
+    if (file.options.format == MeshFormat::serialized) archives.try_emplace(file.path, file.path, context.access);
   }
 
   std::vector<SharedMesh> meshes(files.size());
   read_in_parallel(files.size(), warnings, [&](size_t index, Warnings& own) {
     const MeshFile& file = files[index];
-    claim_triangles({}, file, reading);  // Reads no more once another file has passed the limit.
+    claim_triangles({}, file, context);  // This stops the reading once another file has passed the limit.
     std::optional<SourceFile> single;
     const SourceFile& source =
-        archives.contains(file.path) ? archives.at(file.path) : single.emplace(file.path, reading.access);
+        archives.contains(file.path) ? archives.at(file.path) : single.emplace(file.path, context.access);
     PolygonMesh polygons = read_polygons(source, file.options, own);
-    claim_triangles(polygons, file, reading);
+    claim_triangles(polygons, file, context);
     if (!file.options.verbatim) single.reset();
     meshes[index] =
         file.options.verbatim ? verbatim_mesh(std::move(polygons), source) : to_mesh(std::move(polygons), file.options);

@@ -1,6 +1,7 @@
 #include "scene/io/importer/model.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "scene/io/common/parallel.h"
@@ -12,11 +13,11 @@
 namespace twinray::io {
 namespace {
 
-/// The middle of a model that is too far from the origin for floats. Most of the positions decide, so that a few stray
-/// ones do not.
-std::optional<Vec3> find_far_middle(const PolygonMesh& mesh) {
-  Bounds most;
-  Vec3 middle(0);
+/// Returns the centre of a model that is too far from the origin for floats, and nothing for any other. It uses
+/// percentiles of the positions, so that a few stray ones do not count.
+std::optional<Vec3> find_distant_center(const PolygonMesh& mesh) {
+  Bounds bulk;
+  Vec3 center(0);
   for (int axis = 0; axis < 3; ++axis) {
     std::vector<float> sample;
     for (size_t index = 0; index < mesh.corners.size(); index += mesh.corners.size() / 1024 | 1) {
@@ -25,19 +26,19 @@ std::optional<Vec3> find_far_middle(const PolygonMesh& mesh) {
     }
     if (sample.empty()) return std::nullopt;
     std::ranges::sort(sample);
-    most.lower[axis] = sample[sample.size() / 50];
-    most.upper[axis] = sample[sample.size() - 1 - sample.size() / 50];
-    middle[axis] = sample[sample.size() / 2];
+    bulk.lower[axis] = sample[sample.size() / 50];
+    bulk.upper[axis] = sample[sample.size() - 1 - sample.size() / 50];
+    center[axis] = sample[sample.size() / 2];
   }
-  const bool is_far = is_far_from_origin(most, mesh.face_sizes.size()) && most.reach() <= limits::coordinate;
-  return is_far ? std::optional(middle) : std::nullopt;
+  const bool is_far = is_far_from_origin(bulk, mesh.face_sizes.size()) && bulk.reach() <= limits::coordinate;
+  return is_far ? std::optional(center) : std::nullopt;
 }
 
 void read_materials(const SourceFile& obj, PolygonMesh& polygons, MaterialLibrary& library, Warnings& warnings) {
   for (const std::string_view names : polygons.named_files) library.read(names, obj, warnings);
   const bool names_materials =
       std::ranges::any_of(polygons.parts, [](const auto& part) { return !part.material.empty(); });
-  if (names_materials && library.is_empty()) library.read_namesake(obj, warnings);
+  if (names_materials && library.is_empty()) library.read_sibling_mtl(obj, warnings);
   if (names_materials && library.paths().empty())
     warnings.add(obj.path().string(), "there is no mtllib, so the materials are grey");
   if (const std::optional<std::string> only = library.only_name(); only && !names_materials) {
@@ -46,17 +47,31 @@ void read_materials(const SourceFile& obj, PolygonMesh& polygons, MaterialLibrar
   }
 }
 
-Model read_model(const MeshFile& mesh_file, const MeshReading& reading, Warnings& warnings) {
+/// Adds the library's material of that name to the scene, or a default material of that name if there is none.
+MaterialId add_mtl_material(const MaterialLibrary& library, const std::string& name, const ModelInfo& model_info,
+                            Importer& importer) {
+  const MtlDefinition* definition = library.find(name, importer.warnings());
+  if (definition == nullptr) {
+    const Diffuse vertex_colored{{Rgb(1), Texture{.vertex_color = true}}};
+    return importer.add_material({name, model_info.has_vertex_colors ? vertex_colored : Diffuse{}});
+  }
+  Material material =
+      read_mtl_material(*definition, model_info, std::bind_front(&Importer::image, &importer), importer.warnings());
+  material.name = name;
+  return importer.add_material(std::move(material), definition->location);
+}
+
+Model read_model(const MeshFile& mesh_file, const MeshReadContext& context, Warnings& warnings) {
   Model model;
   PolygonMesh polygons;
   {
-    claim_triangles({}, mesh_file, reading);
-    const SourceFile file(mesh_file.path, reading.access);
+    claim_triangles({}, mesh_file, context);
+    const SourceFile file(mesh_file.path, context.access);
     polygons = read_polygons(file, mesh_file.options, warnings);
-    claim_triangles(polygons, mesh_file, reading);
-    if (const std::optional<Vec3> middle = find_far_middle(polygons)) {
+    claim_triangles(polygons, mesh_file, context);
+    if (const std::optional<Vec3> center = find_distant_center(polygons)) {
       polygons = {};
-      polygons = read_polygons(file, mesh_file.options, warnings, model.origin = *middle);
+      polygons = read_polygons(file, mesh_file.options, warnings, model.origin = *center);
       warnings.corrected(correction::far_model);
     }
     if (mesh_file.options.format == MeshFormat::obj) {
@@ -72,7 +87,7 @@ Model read_model(const MeshFile& mesh_file, const MeshReading& reading, Warnings
   if (std::ranges::all_of(polygons.colors, is_white)) polygons.colors = {};
   if (!std::ranges::all_of(polygons.face_colors, is_white)) {
     polygons.colors.empty()
-        ? paint_faces(polygons)
+        ? face_colors_to_vertices(polygons)
         : warnings.add(mesh_file.path.string(), "the colours of faces are ignored, as the vertices have their own");
   }
 
@@ -87,10 +102,10 @@ Model read_model(const MeshFile& mesh_file, const MeshReading& reading, Warnings
 
 }  // namespace
 
-std::vector<Model> read_models(std::span<const MeshFile> files, const MeshReading& reading, Warnings& warnings) {
+std::vector<Model> read_models(std::span<const MeshFile> files, const MeshReadContext& context, Warnings& warnings) {
   std::vector<Model> models(files.size());
   read_in_parallel(files.size(), warnings,
-                   [&](size_t index, Warnings& own) { models[index] = read_model(files[index], reading, own); });
+                   [&](size_t index, Warnings& own) { models[index] = read_model(files[index], context, own); });
   return models;
 }
 
@@ -105,10 +120,11 @@ Node add_parts(const Model& model, Node node, Importer& importer) {
   std::map<std::pair<std::string, bool>, MaterialId> materials;
   const auto material_of = [&](const Model::Piece& piece) -> std::optional<MaterialId> {
     const std::string& name = piece.part.material;
-    const bool is_painted = !piece.mesh->data().colors.empty();
-    if (name.empty() && !is_painted) return std::nullopt;
-    const auto [entry, is_new] = materials.try_emplace({name, is_painted});
-    if (is_new) entry->second = add_mtl_material(model.library, name, {is_painted, bounds, is_all_invisible}, importer);
+    const bool has_vertex_colors = !piece.mesh->data().colors.empty();
+    if (name.empty() && !has_vertex_colors) return std::nullopt;
+    const auto [entry, is_new] = materials.try_emplace({name, has_vertex_colors});
+    if (is_new)
+      entry->second = add_mtl_material(model.library, name, {has_vertex_colors, bounds, is_all_invisible}, importer);
     return entry->second;
   };
 

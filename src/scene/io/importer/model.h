@@ -3,7 +3,7 @@
 #include "scene/io/formats/obj/library.h"
 #include "scene/io/importer/importer.h"
 
-// An OBJ or PLY file as a whole, with its groups and its materials, rather than as another format's shape.
+// A model is an OBJ or PLY file read as a whole, with its groups and materials, rather than as another format's shape.
 
 namespace twinray::io {
 
@@ -15,13 +15,13 @@ struct Model {
 
   std::vector<Piece> pieces;
   MaterialLibrary library;
-  Vec3 origin{0};  ///< Where the meshes' own origin lies in the file's space.
+  Vec3 origin{0};  ///< The position of the meshes' own origin in the file's space.
 };
 
-/// Reads them as read_mesh_files() does.
-std::vector<Model> read_models(std::span<const MeshFile> files, const MeshReading& reading, Warnings& warnings);
+/// Reads models in parallel. The warnings and the first error follow the order of the files, not the schedule.
+std::vector<Model> read_models(std::span<const MeshFile> files, const MeshReadContext& context, Warnings& warnings);
 
-/// The node, with the model as its shape or, if that has several pieces, as its children.
+/// Returns the node with the model as its shape or, if the model has several pieces, as its children.
 Node add_parts(const Model& model, Node node, Importer& importer);
 
 }  // namespace twinray::io

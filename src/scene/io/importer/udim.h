@@ -6,8 +6,8 @@
 
 namespace twinray::io {
 
-/// For a name that holds <UDIM> or <UVTILE>, in any letter case: the files that match it, by their UDIM numbers. The
-/// second stands for such as u1_v1, which is 1001.
-std::map<uint32_t, std::filesystem::path> find_tiles(const std::string& name, const Place& place);
+/// Returns the files that match a name which holds <UDIM> or <UVTILE>, in any letter case, keyed by their UDIM numbers.
+/// <UVTILE> stands for text such as u1_v1, which is tile 1001.
+std::map<uint32_t, std::filesystem::path> find_tiles(const std::string& name, const SourceLocation& location);
 
 }  // namespace twinray::io

@@ -15,33 +15,35 @@ namespace {
 
 constexpr uint32_t no_twin = ~0U;
 
-uint64_t scrambled(uint64_t bits) {
+uint64_t mix_bits(uint64_t bits) {
   bits = (bits ^ bits >> 31) * 0x9E3779B97F4A7C15;
   return (bits ^ bits >> 29) * 0xBF58476D1CE4E5B9;
 }
 
-/// A sum over a face's directed edges. It does not depend on the first corner, and the other winding negates it.
+/// Returns a face's signature, which is a sum of hashes of its directed edges. It does not depend on which corner is
+/// first, and reversing the winding negates it.
 uint64_t signature_of(uint32_t size, auto corner_at) {
   const auto hash_at = [&](uint32_t index) {
     const Vec3 point = corner_at(index % size) + 0.0f;  // Adding zero turns -0 into 0.
     const auto bits = [&](int axis) -> uint64_t { return std::bit_cast<uint32_t>(point[axis]); };
-    return scrambled(scrambled(bits(0) << 32 | bits(1)) + bits(2));
+    return mix_bits(mix_bits(bits(0) << 32 | bits(1)) + bits(2));
   };
   uint64_t signature = 0;
   uint64_t from = hash_at(0);
   for (uint32_t index = 1; index <= size; ++index) {
     const uint64_t to = hash_at(index);
-    signature += scrambled(from + 3 * to) - scrambled(to + 3 * from);
+    signature += mix_bits(from + 3 * to) - mix_bits(to + 3 * from);
     from = to;
   }
   return signature;
 }
 
-/// For each signature, the index of one that is its negative. A signature of 0 has no twin.
+/// Returns, for each face, the index of its twin: a face whose signature is the negative of its own. A signature of 0
+/// has no twin.
 std::vector<uint32_t> find_twins(std::span<const uint64_t> signatures) {
   std::vector<uint32_t> slots(std::bit_ceil(2 * signatures.size() + 2), no_twin);
   const auto slot_of = [&](uint64_t signature) -> uint32_t& {
-    size_t slot = scrambled(signature) >> 20;
+    size_t slot = mix_bits(signature) >> 20;
     while (slots[slot % slots.size()] != no_twin && signatures[slots[slot % slots.size()]] != signature) ++slot;
     return slots[slot % slots.size()];
   };
@@ -53,8 +55,8 @@ std::vector<uint32_t> find_twins(std::span<const uint64_t> signatures) {
   return twins;
 }
 
-/// The two sides of a flat quad may have been cut along different diagonals. In the sum of two triangles' signatures
-/// their common edge cancels, which leaves the quad's.
+/// Finds twins among flat quads whose two sides were cut along different diagonals. In the sum of two triangles'
+/// signatures their common edge cancels, which leaves the quad's signature.
 void pair_up_quads(std::span<const uint64_t> signatures, std::span<uint32_t> twins, auto triangle_at) {
   std::vector<uint64_t> quads(signatures.size());
   for (size_t face = 0; face + 1 < quads.size(); ++face) {
@@ -72,7 +74,8 @@ void pair_up_quads(std::span<const uint64_t> signatures, std::span<uint32_t> twi
   }
 }
 
-/// The same triangles for both windings and any first corner, but for their own winding.
+/// Triangulates a polygon so that the triangles are the same, apart from their winding, whichever way it is wound and
+/// whichever corner is first.
 std::vector<UVec3> symmetric_triangles(std::vector<Vec3> outline) {
   const auto size = static_cast<uint32_t>(outline.size());
   const auto key = [](Vec3 point) { return std::tuple(point.x, point.y, point.z); };
@@ -88,8 +91,8 @@ std::vector<UVec3> symmetric_triangles(std::vector<Vec3> outline) {
   return triangles;
 }
 
-/// The triangles for which `is_marked` is `wanted`, with just the vertices that they use.
-SharedMesh part_of(const MeshData& whole, const std::vector<bool>& is_marked, bool wanted) {
+/// Returns a mesh of the triangles for which `is_marked` is `wanted`, with just the vertices that they use.
+SharedMesh submesh(const MeshData& whole, const std::vector<bool>& is_marked, bool wanted) {
   MeshData part;
   std::vector<uint32_t> numbers(whole.positions.size(), no_twin);
   std::vector<uint32_t> used;
@@ -115,8 +118,9 @@ SharedMesh part_of(const MeshData& whole, const std::vector<bool>& is_marked, bo
   return std::make_shared<const Mesh>(std::move(part));
 }
 
-/// Of some of a mesh's triangles: positive if they close around a solid and face outwards, negative if they face
-/// inwards, and 0 if they do not close. They close if their edges cancel, as their signatures then do.
+/// Returns a multiple of the signed volume inside the triangles that `is_among` selects. It is positive if they enclose
+/// a solid and face outwards, negative if they face inwards, and 0 if they are not closed. They are closed if their
+/// edges cancel, as their signatures then do.
 double enclosed_volume(const Mesh& mesh, std::span<const uint64_t> signatures, auto is_among) {
   uint64_t edges = 0;
   double volume = 0;
@@ -130,49 +134,52 @@ double enclosed_volume(const Mesh& mesh, std::span<const uint64_t> signatures, a
   return edges == 0 ? volume : 0;
 }
 
-class Separation {
+/// Finds the doubled triangles in part of a scene, and moves them to nodes with `front_only` materials.
+class DoubledFaceSplitter {
  public:
-  Separation(Scene& scene, std::span<const NodeId> tops) : scene_(scene) {
-    for (const NodeId top : tops) collect(top, 0, {});
+  DoubledFaceSplitter(Scene& scene, std::span<const NodeId> roots) : scene_(scene) {
+    for (const NodeId root : roots) collect(root, 0, {});
     for (const auto& [space, nodes] : spaces_) mark(nodes);
   }
 
   bool apply() && {
-    std::map<std::optional<MaterialId>, size_t> whole_uses;
-    for (const auto& [id, cut] : cuts_)
-      whole_uses[scene_.node(id).material] += cut->single || cut->is_inside_of_solid ? 0 : 1;
-    for (const auto& [id, cut] : cuts_) {
+    std::map<std::optional<MaterialId>, size_t> fully_doubled_uses;
+    for (const auto& [id, split] : splits_)
+      fully_doubled_uses[scene_.node(id).material] += split->single || split->is_inside_of_solid ? 0 : 1;
+    for (const auto& [id, split] : splits_) {
       Node node = scene_.node(id);
-      if (cut->is_inside_of_solid) {
-        node.shape = cut->single ? std::optional<Shape>(cut->single) : std::nullopt;
+      if (split->is_inside_of_solid) {
+        node.shape = split->single ? std::optional<Shape>(split->single) : std::nullopt;
         node.deformation = nullptr;
-        if (cut->filling) nest(*cut->filling, node.material.value());
+        if (split->inner_material) nest(*split->inner_material, node.material.value());
         scene_.set_node(id, std::move(node));
         continue;
       }
-      const MaterialId material = front_only(node.material, whole_uses[node.material] == uses_[node.material]);
-      if (cut->single) {
-        node.shape = cut->single;
+      const MaterialId material = front_only(node.material, fully_doubled_uses[node.material] == uses_[node.material]);
+      if (split->single) {
+        node.shape = split->single;
         node.children.insert(node.children.begin(),
-                             scene_.add_prototype({.name = node.name, .shape = cut->doubled, .material = material}));
+                             scene_.add_prototype({.name = node.name, .shape = split->doubled, .material = material}));
       } else {
         node.material = material;
       }
       scene_.set_node(id, std::move(node));
     }
-    return !cuts_.empty();
+    return !splits_.empty();
   }
 
  private:
-  /// A mesh's two kinds of triangles. Both are null if all are doubled.
-  struct Cut {
+  /// A mesh divided into its single and its doubled triangles. Both meshes are null if all the triangles are doubled.
+  struct Split {
     SharedMesh single, doubled;
-    bool is_inside_of_solid = false;  ///< All but `single` repeat a closed solid's faces from within, and are dropped.
-    std::optional<MaterialId> filling;  ///< Of that solid, if it fills a cavity in this one.
+    /// The doubled triangles repeat a closed solid's faces from within, and so are dropped.
+    bool is_inside_of_solid = false;
+    std::optional<MaterialId> inner_material;  ///< The material of that solid, if it fills a cavity in this mesh.
   };
-  using Cuts = std::vector<std::shared_ptr<const Cut>>;
+  using Splits = std::vector<std::shared_ptr<const Split>>;
 
-  /// Copies lie in the same place only if they have the same transform, and nothing between them moves.
+  /// Groups the meshes below a node by coordinate space. Two copies of a face coincide only if they have the same
+  /// transform, and no node between them is animated.
   void collect(NodeId id, uint32_t space, Affine transform) {
     const Node& node = scene_.node(id);
     if (!node.visible || !seen_.insert(id).second) return;
@@ -189,12 +196,12 @@ class Separation {
   const Mesh& mesh_of(NodeId id) const { return *std::get<SharedMesh>(scene_.node(id).shape.value()); }
 
   const Material& material_of(NodeId id) const {
-    static const Material usual;
+    static const Material default_material;
     const std::optional<MaterialId> material = scene_.node(id).material;
-    return material ? scene_.material(*material) : usual;
+    return material ? scene_.material(*material) : default_material;
   }
 
-  /// Whether it matters which of the two a ray meets.
+  /// Whether it matters which of two nodes' copies of a face a ray hits.
   bool differ(NodeId first, NodeId second) const {
     const Material& material = material_of(first);
     const bool is_plain = !needs_uvs(material) && material.opacity.is_always(1) &&
@@ -206,14 +213,14 @@ class Separation {
     std::vector<std::pair<const Mesh*, std::optional<MaterialId>>> key;
     key.reserve(nodes.size());
     for (const NodeId id : nodes) key.emplace_back(&mesh_of(id), scene_.node(id).material);
-    const auto [known, is_new] = known_.try_emplace(std::move(key));
-    if (is_new) known->second = find_cuts(nodes);
+    const auto [known, is_new] = cached_splits_.try_emplace(std::move(key));
+    if (is_new) known->second = find_splits(nodes);
     for (size_t index = 0; index < known->second.size(); ++index) {
-      if (known->second[index]) cuts_[nodes[index]] = known->second[index];
+      if (known->second[index]) splits_[nodes[index]] = known->second[index];
     }
   }
 
-  Cuts find_cuts(const std::vector<NodeId>& nodes) const {
+  Splits find_splits(const std::vector<NodeId>& nodes) const {
     if (std::ranges::none_of(nodes, [&](NodeId id) { return differ(id, nodes.front()); })) return {};
     std::vector<uint32_t> starts{0};
     for (const NodeId id : nodes) starts.push_back(starts.back() + mesh_of(id).triangle_count());
@@ -231,7 +238,7 @@ class Separation {
       return mesh_of(nodes[node_at(face)]).triangle(static_cast<uint32_t>(face - starts[node_at(face)]));
     });
 
-    Cuts cuts(nodes.size());
+    Splits splits(nodes.size());
     for (size_t index = 0; index < nodes.size(); ++index) {
       const Mesh& mesh = mesh_of(nodes[index]);
       std::vector<bool> is_doubled(mesh.triangle_count());
@@ -248,45 +255,46 @@ class Separation {
       const std::span own_signatures = std::span(signatures).subspan(starts[index]);
       const NodeId other = nodes[node_at(std::ranges::min(own_twins))];
       if (count + mesh.unusable_count() >= mesh.triangle_count()) {
-        cuts[index] = cut_of_whole(nodes[index], other, own_signatures,
-                                   [&](uint32_t face) { return starts[index] + face < own_twins[face]; });
+        splits[index] = split_of_fully_doubled(nodes[index], other, own_signatures,
+                                               [&](uint32_t face) { return starts[index] + face < own_twins[face]; });
       } else if (scene_.node(nodes[index]).deformation) {
         continue;
       } else if (material_of(nodes[index]).encloses_solid()) {
-        // It touches a neighbour, and needs its faces there; unless they line a cavity which that neighbour fills.
+        // A solid that touches a neighbour needs its faces there, unless they line a cavity which that neighbour fills.
         if (material_of(other).encloses_solid() &&
             enclosed_volume(mesh, own_signatures, [&](uint32_t face) { return is_doubled[face]; }) < 0) {
-          cuts[index] = std::make_shared<Cut>(Cut{.single = part_of(mesh.data(), is_doubled, false),
-                                                  .is_inside_of_solid = true,
-                                                  .filling = scene_.node(other).material});
+          splits[index] = std::make_shared<Split>(Split{.single = submesh(mesh.data(), is_doubled, false),
+                                                        .is_inside_of_solid = true,
+                                                        .inner_material = scene_.node(other).material});
         }
       } else {
-        cuts[index] =
-            std::make_shared<Cut>(Cut{part_of(mesh.data(), is_doubled, false), part_of(mesh.data(), is_doubled, true)});
+        splits[index] = std::make_shared<Split>(
+            Split{submesh(mesh.data(), is_doubled, false), submesh(mesh.data(), is_doubled, true)});
       }
     }
-    return cuts;
+    return splits;
   }
 
-  /// For a mesh whose triangles all have twins, some of them in `other`. Closed glass needs each face once, facing
-  /// outwards, and from both sides. Anything else is a sheet.
-  std::shared_ptr<const Cut> cut_of_whole(NodeId id, NodeId other, std::span<const uint64_t> signatures,
-                                          auto is_before_twin) const {
-    if (!material_of(id).encloses_solid()) return std::make_shared<Cut>();
+  /// Handles a mesh whose triangles all have twins, some of them in the node `other`. Closed glass needs each face
+  /// once, facing outwards and visible from both sides. Anything else is treated as a thin sheet.
+  std::shared_ptr<const Split> split_of_fully_doubled(NodeId id, NodeId other, std::span<const uint64_t> signatures,
+                                                      auto is_before_twin) const {
+    if (!material_of(id).encloses_solid()) return std::make_shared<Split>();
     const Mesh& mesh = mesh_of(id);
     const double volume =
         enclosed_volume(mesh, signatures, [&](uint32_t face) { return other != id || is_before_twin(face); });
-    if (volume == 0 || (other == id && scene_.node(id).deformation)) return std::make_shared<Cut>();
+    if (volume == 0 || (other == id && scene_.node(id).deformation)) return std::make_shared<Split>();
     if (other != id) {
       if (volume > 0) return nullptr;
-      return std::make_shared<Cut>(Cut{.is_inside_of_solid = material_of(other).encloses_solid()});
+      return std::make_shared<Split>(Split{.is_inside_of_solid = material_of(other).encloses_solid()});
     }
     std::vector<bool> is_first(mesh.triangle_count());
     for (uint32_t face = 0; face < is_first.size(); ++face) is_first[face] = is_before_twin(face);
-    return std::make_shared<Cut>(Cut{.single = part_of(mesh.data(), is_first, volume > 0), .is_inside_of_solid = true});
+    return std::make_shared<Split>(
+        Split{.single = submesh(mesh.data(), is_first, volume > 0), .is_inside_of_solid = true});
   }
 
-  /// So that light refracts by the ratio of their indices.
+  /// Gives the inner material priority over the outer one, so that light refracts by the ratio of their indices.
   void nest(MaterialId inner, MaterialId outer) {
     for (const auto& [id, priority] : {std::pair(outer, 1U), std::pair(inner, 2U)}) {
       Material material = scene_.material(id);
@@ -301,8 +309,8 @@ class Separation {
     material.front_only = true;
     if (material.encloses_solid()) {  // A sheet has no inside.
       std::visit(
-          [](auto& kind) {
-            if constexpr (requires { kind.thin; }) kind.thin = true;
+          [](auto& bsdf) {
+            if constexpr (requires { bsdf.thin; }) bsdf.thin = true;
           },
           material.bsdf_params);
       material.medium.reset();
@@ -316,9 +324,9 @@ class Separation {
   std::set<NodeId> seen_;
   uint32_t last_space_ = 0;
   std::map<std::pair<uint32_t, std::array<uint64_t, 12>>, std::vector<NodeId>> spaces_;
-  std::map<std::vector<std::pair<const Mesh*, std::optional<MaterialId>>>, Cuts>
-      known_;  ///< So that copies still share.
-  std::map<NodeId, std::shared_ptr<const Cut>> cuts_;
+  std::map<std::vector<std::pair<const Mesh*, std::optional<MaterialId>>>, Splits>
+      cached_splits_;  ///< Nodes that shared a mesh before it was split still share its parts, through this cache.
+  std::map<NodeId, std::shared_ptr<const Split>> splits_;
   std::map<std::optional<MaterialId>, size_t> uses_;
   std::map<std::optional<MaterialId>, MaterialId> materials_;
 };
@@ -340,34 +348,36 @@ void triangulate_doubled_faces(PolygonMesh& mesh) {
   const std::vector<uint32_t> twins = find_twins(signatures);
   if (std::ranges::count(twins, no_twin) == std::ssize(twins)) return;
 
-  PolygonMesh cut;
+  PolygonMesh split;
   const auto repeat = [&](auto PolygonMesh::* array, size_t face) {
-    if (!(mesh.*array).empty()) (cut.*array).resize(cut.face_sizes.size(), (mesh.*array)[face]);
+    if (!(mesh.*array).empty()) (split.*array).resize(split.face_sizes.size(), (mesh.*array)[face]);
   };
   for (size_t face = 0; face < starts.size(); ++face) {
     const std::span corners(&mesh.corners[starts[face]], mesh.face_sizes[face]);
     if (twins[face] == no_twin) {
-      cut.corners.insert(cut.corners.end(), corners.begin(), corners.end());
-      cut.face_sizes.push_back(mesh.face_sizes[face]);
+      split.corners.insert(split.corners.end(), corners.begin(), corners.end());
+      split.face_sizes.push_back(mesh.face_sizes[face]);
     } else {
       std::vector<Vec3> outline(corners.size());
       for (uint32_t corner = 0; corner < corners.size(); ++corner) outline[corner] = position(face, corner);
       for (const UVec3 triangle : symmetric_triangles(std::move(outline))) {
-        cut.corners.insert(cut.corners.end(), {corners[triangle.x], corners[triangle.y], corners[triangle.z]});
-        cut.face_sizes.push_back(3);
+        split.corners.insert(split.corners.end(), {corners[triangle.x], corners[triangle.y], corners[triangle.z]});
+        split.face_sizes.push_back(3);
       }
     }
     repeat(&PolygonMesh::face_parts, face);
     repeat(&PolygonMesh::smoothing_groups, face);
     repeat(&PolygonMesh::face_colors, face);
   }
-  mesh.corners = std::move(cut.corners);
-  mesh.face_sizes = std::move(cut.face_sizes);
-  mesh.face_parts = std::move(cut.face_parts);
-  mesh.smoothing_groups = std::move(cut.smoothing_groups);
-  mesh.face_colors = std::move(cut.face_colors);
+  mesh.corners = std::move(split.corners);
+  mesh.face_sizes = std::move(split.face_sizes);
+  mesh.face_parts = std::move(split.face_parts);
+  mesh.smoothing_groups = std::move(split.smoothing_groups);
+  mesh.face_colors = std::move(split.face_colors);
 }
 
-bool separate_doubled_faces(Scene& scene, std::span<const NodeId> tops) { return Separation(scene, tops).apply(); }
+bool separate_doubled_faces(Scene& scene, std::span<const NodeId> roots) {
+  return DoubledFaceSplitter(scene, roots).apply();
+}
 
 }  // namespace twinray::io

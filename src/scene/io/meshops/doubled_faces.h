@@ -10,11 +10,11 @@
 
 namespace twinray::io {
 
-/// Cuts the two copies of each doubled polygon into triangles that pair up too.
+/// Triangulates the two copies of each doubled polygon in the same way, so that their triangles are doubled too.
 void triangulate_doubled_faces(PolygonMesh& mesh);
 
-/// Gives the doubled triangles at or below some nodes materials that are `front_only`, unless the two sides would look
+/// Gives `front_only` materials to the doubled triangles at or below the given nodes, unless the two sides would look
 /// the same anyway. Returns whether it changed anything.
-bool separate_doubled_faces(Scene& scene, std::span<const NodeId> tops);
+bool separate_doubled_faces(Scene& scene, std::span<const NodeId> roots);
 
 }  // namespace twinray::io

@@ -10,7 +10,7 @@
 namespace twinray::io {
 namespace {
 
-/// The unit normal at a corner, times the angle there.
+/// Returns the unit normal at a corner, times the angle there.
 Vec3 weighted_normal(DVec3 previous, DVec3 corner, DVec3 next) {
   const DVec3 normal = glm::cross(next - corner, previous - corner);
   const double length = glm::length(normal);
@@ -57,7 +57,8 @@ void smooth_within_groups(PolygonMesh& mesh) {
       face[i].normal = by_group_and_position.try_emplace(group << 32 | face[i].position, next).first->second;
       if (face[i].normal == next) mesh.normals.emplace_back(0);
       const Vec3 normal = weighted_normal(position(i + face.size() - 1), position(i), position(i + 1));
-      mesh.normals[face[i].normal] += glm::dot(DVec3(normal), front) < 0 ? -normal : normal;  // At a dent.
+      // The normal of a concave corner points backwards.
+      mesh.normals[face[i].normal] += glm::dot(DVec3(normal), front) < 0 ? -normal : normal;
     }
   }
   normalize_all(std::span(mesh.normals).subspan(given));

@@ -17,7 +17,8 @@ namespace {
 using Corner = PolygonMesh::Corner;
 constexpr uint32_t none = PolygonMesh::none;
 
-/// Numbers the distinct corners. Most positions have just one, so only the others pay for a hash table.
+/// Gives a vertex index to each distinct corner. Most positions have just one corner, so only the others pay for a hash
+/// table.
 class VertexTable {
  public:
   explicit VertexTable(size_t positions) : vertices_(positions) {}
@@ -32,7 +33,7 @@ class VertexTable {
     return entry->second;
   }
 
-  /// Each vertex's value of one attribute, or nothing if no vertex has one.
+  /// Returns each vertex's value of one attribute, or nothing if no vertex has one.
   template <typename Value>
   std::vector<Value> gather(const std::vector<Value>& values, uint32_t Corner::* index) const {
     if (values.empty()) return {};
@@ -55,7 +56,7 @@ class VertexTable {
   std::unordered_map<Corner, uint32_t, Hash> others_;
 };
 
-/// Exporters write zeros or NaNs where they had no normal to give. Returns whether any normal is left.
+/// Removes the zeros and NaNs that exporters write where they have no normal. Returns whether any normal is left.
 bool drop_unusable_normals(PolygonMesh& mesh) {
   bool any_left = false;
   for (Corner& corner : mesh.corners) {
@@ -78,7 +79,7 @@ void fill_in_normals(std::span<Corner> face, std::span<const Vec3> outline, std:
   normals.push_back(polygon_normal(outline));
 }
 
-/// Numbers the indices of one attribute afresh for one part after another, in time that goes by the part's size.
+/// Renumbers one attribute's indices from 0 for one part after another, in time proportional to the part's size.
 class Renumbering {
  public:
   explicit Renumbering(size_t count) : numbers_(count, none) {}
@@ -117,7 +118,7 @@ void PolygonMesh::add_corner(uint32_t vertex) {
   corners.push_back({vertex, uvs.empty() ? none : vertex, normals.empty() ? none : vertex});
 }
 
-void paint_faces(PolygonMesh& mesh) {
+void face_colors_to_vertices(PolygonMesh& mesh) {
   const std::vector<Vec3> shared = std::exchange(mesh.positions, {});
   mesh.second_uvs = {};
   mesh.tangents = {};

@@ -22,7 +22,7 @@ struct PolygonMesh {
     bool operator==(const Corner&) const = default;
   };
 
-  /// Faces that belong together.
+  /// A group of faces that share a name and a material.
   struct Part {
     std::string name, material;
 
@@ -32,40 +32,43 @@ struct PolygonMesh {
   std::vector<Vec3> positions;
   std::vector<Vec2> uvs;
   std::vector<Vec3> normals;
-  std::vector<Corner> corners;       ///< Face after face. Every index is in range, or `none` for a UV or a normal.
-  std::vector<uint32_t> face_sizes;  ///< Each is at least 3.
+  /// The corners of one face after another. Every index is in range, or is `none` for a missing UV or normal.
+  std::vector<Corner> corners;
+  std::vector<uint32_t> face_sizes;  ///< Each face has at least 3 corners.
 
-  // For each position, or none.
+  // Each of these arrays is empty or has an item for each position.
   std::vector<Vec2> second_uvs;
   std::vector<Vec4> colors;
   std::vector<Vec4> tangents;
 
-  // For each face, or none.
-  std::vector<uint32_t> face_parts;        ///< Indices of `parts`.
-  std::vector<uint32_t> smoothing_groups;  ///< 0 is none.
+  // Each of these arrays is empty or has an item for each face.
+  std::vector<uint32_t> face_parts;        ///< These are indices into `parts`.
+  std::vector<uint32_t> smoothing_groups;  ///< Group 0 means no smoothing.
   std::vector<Vec4> face_colors;
 
   std::vector<Part> parts{Part{}};
-  std::vector<std::string_view> named_files;  ///< Pieces of the file: an OBJ's libraries, or a PLY's images.
-  bool is_faceted = false;                    ///< The file asks for flat shading.
+  /// The names of an OBJ's material libraries or of a PLY's images. They point into the file's text.
+  std::vector<std::string_view> named_files;
+  bool is_faceted = false;  ///< The file asks for flat shading.
 
-  /// For a mesh whose UVs and normals belong to its positions, and are all there. Throws InputError if the vertex is
-  /// not.
+  /// Appends a corner that uses one index for its position, UV and normal. All the vertices must have been added.
+  /// Throws InputError if the index is out of range.
   void add_corner(uint32_t vertex);
 };
 
-/// From sRGB. Where a file does not say what `white` is, it is 1, 255 or 65,535, whichever suits most of the colours. A
-/// value that is out of range, or no number, is clamped, and alpha becomes 1.
+/// Converts sRGB colours to linear. If the file does not say what value is `white`, it is 1, 255 or 65,535, whichever
+/// suits most of the colours. A value that is out of range or NaN is clamped, and alpha becomes 1.
 void decode_colors(std::span<Vec4> colors, Warnings& warnings, std::optional<float> white = std::nullopt);
 
-/// Gives each corner a position of its own, which then has its face's colour.
-void paint_faces(PolygonMesh& mesh);
+/// Turns face colours into vertex colours, by giving each corner a position of its own.
+void face_colors_to_vertices(PolygonMesh& mesh);
 
-/// A mesh for each part that has faces, with just the vertices that they use.
+/// Returns a mesh for each part that has faces, with just the vertices that they use.
 std::vector<PolygonMesh> split_into_parts(PolygonMesh mesh);
 
-/// A face of n corners becomes n - 2 triangles. Positions keep their numbers, and one that is used with several UVs or
-/// normals is repeated at the end. If only some corners have a usable normal, the others take their face's.
+/// Converts the mesh to indexed triangles; a face of n corners becomes n - 2 of them. Positions keep their indices, and
+/// one that is used with several UVs or normals is repeated at the end. If only some corners have a usable normal, the
+/// others take their face's.
 MeshData to_triangles(PolygonMesh mesh);
 
 }  // namespace twinray::io

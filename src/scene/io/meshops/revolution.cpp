@@ -8,10 +8,10 @@
 namespace twinray::io {
 namespace {
 
-/// The faces then stray from the true shape by 0.03% of its radius.
+/// With this many steps, the faces stray from the true shape by 0.03% of its radius.
 constexpr uint32_t steps_around = 128;
 
-/// Each is a distance from the axis and a height.
+/// A point of a profile and its normal. In both, x is away from the axis and y is along it.
 struct ProfilePoint {
   Vec2 position, normal;
 };
@@ -57,7 +57,8 @@ PolygonMesh zone_of_sphere(float radius, float bottom, float top, float degrees)
 }
 
 PolygonMesh ring(float radius, float inner_radius, float height, float degrees) {
-  std::array<ProfilePoint, 9> profile{};  // In one step, the UVs of each wedge's two triangles would disagree.
+  // With a single radial step, the UVs of each wedge's two triangles would disagree.
+  std::array<ProfilePoint, 9> profile{};
   for (float row = 0; ProfilePoint& point : profile) {
     point = {{radius + (inner_radius - radius) * row++ / static_cast<float>(profile.size() - 1), height}, {0, 1}};
   }

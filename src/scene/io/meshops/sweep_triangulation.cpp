@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <utility>
 
 // A line sweeps upwards. Each interval of it that lies inside the polygon is the open end of a monotone piece, whose
 // triangles are cut off as soon as they can be (de Berg et al., "Computational Geometry", chapter 3).
@@ -41,7 +42,7 @@ class Sweep {
       std::optional<Chain> to_the_right;
       if (ends_left_edge) {
         if (!by_top[corner]) return false;
-        to_the_right = reach((*by_top[corner])->second, corner, Side::left);
+        to_the_right = add_on_side((*by_top[corner])->second, corner, Side::left);
         intervals_.erase(*by_top[corner]);
       }
       if (starts_left_edge && (ends_left_edge || is_convex)) {
@@ -55,7 +56,7 @@ class Sweep {
         if (starts_left_edge) {
           open(corner, split(around, corner));
         } else {
-          around.chain = reach(around, corner, Side::right);
+          around.chain = add_on_side(around, corner, Side::right);
           around.merged = std::move(to_the_right);
         }
       }
@@ -82,7 +83,8 @@ class Sweep {
 
   struct Interval {
     Chain chain;
-    std::optional<Chain> merged;  ///< The piece to its right, from where the two met until the next corner.
+    /// The piece to the right of `chain`, kept from the corner where the two met until the next corner.
+    std::optional<Chain> merged;
   };
 
   struct Edge {
@@ -110,7 +112,7 @@ class Sweep {
     return std::pair(points_[a].y, points_[a].x) < std::pair(points_[b].y, points_[b].x);
   }
 
-  /// In the outline's own order, which keeps its winding.
+  /// Appends a triangle. Its corners are put in the outline's own order, which keeps the winding.
   void emit(uint32_t a, uint32_t b, uint32_t c) {
     std::array corners{a, b, c};
     std::ranges::sort(corners);
@@ -132,15 +134,15 @@ class Sweep {
     chain.side = side;
   }
 
-  /// For a chain whose last corner is the top of its piece.
+  /// Triangulates what is left of a chain whose last corner is the top of its piece.
   void close(const Chain& chain) {
     const std::vector<uint32_t>& corners = chain.corners;
     for (size_t index = 1; index + 1 < corners.size(); ++index)
       emit(corners[index - 1], corners[index], corners.back());
   }
 
-  /// Adds a corner on one side of an interval, and gives the one piece that then remains.
-  Chain reach(Interval& interval, uint32_t corner, Side side) {
+  /// Adds a corner on one side of an interval, and returns the one piece that then remains.
+  Chain add_on_side(Interval& interval, uint32_t corner, Side side) {
     if (interval.merged) {
       Chain& nearer = side == Side::left ? interval.chain : *interval.merged;
       extend(nearer, corner, side);
@@ -152,7 +154,7 @@ class Sweep {
     return std::move(interval.chain);
   }
 
-  /// Joins a corner in the midst of an interval to the last one before it, and gives the piece to its right.
+  /// Joins a corner in the middle of an interval to the last corner before it, and returns the piece to its right.
   Chain split(Interval& interval, uint32_t corner) {
     Chain right = std::exchange(interval.merged, {}).value_or(Chain{});
     if (right.corners.empty()) {

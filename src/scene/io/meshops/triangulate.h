@@ -7,7 +7,8 @@
 
 namespace twinray::io {
 
-/// The unit normal of the side from which the corners run counter-clockwise, or zero if the polygon has no area.
+/// Returns the unit normal of the side from which the corners run counter-clockwise, or zero if the polygon has no
+/// area.
 Vec3 polygon_normal(std::span<const Vec3> corners);
 
 /// Appends n - 2 triangles, as indices into the n corners, that keep the polygon's winding. A convex polygon becomes a

@@ -8,14 +8,15 @@
 namespace twinray::io {
 namespace {
 
-/// `both` is for faces that are written once for each side.
+/// The way in which a face is turned, as seen from inside a shell. `both` is for faces that are written once for each
+/// side.
 enum class Facing : uint8_t { absent, inwards, outwards, both };
 
-/// How the farthest face of a shape along a ray is turned. The test is Möller and Trumbore's.
+/// Returns how the farthest face of a shape along a ray is turned. The intersection test is Möller and Trumbore's.
 Facing facing_along(const PlacedShape& shape, DVec3 origin, DVec3 direction) {
-  const glm::dmat3 to_own = glm::inverse(shape.world_from_shape.linear);
-  origin = to_own * (origin - shape.world_from_shape.translation);
-  direction = to_own * direction;
+  const glm::dmat3 shape_from_world = glm::inverse(shape.world_from_shape.linear);
+  origin = shape_from_world * (origin - shape.world_from_shape.translation);
+  direction = shape_from_world * direction;
   const Mesh& mesh = **shape.mesh;
   Facing facing = Facing::absent;
   double farthest = 0;
@@ -27,16 +28,16 @@ Facing facing_along(const PlacedShape& shape, DVec3 origin, DVec3 direction) {
     const double u = glm::dot(origin - DVec3(a), across) / determinant;
     const double v = glm::dot(direction, along) / determinant;
     const double distance = glm::dot(DVec3(c - a), along) / determinant;
-    constexpr double rounding = 1e-9;
-    if (!(u >= 0 && v >= 0 && u + v <= 1 && distance > farthest * (1 - rounding))) continue;
+    constexpr double epsilon = 1e-9;
+    if (!(u >= 0 && v >= 0 && u + v <= 1 && distance > farthest * (1 - epsilon))) continue;
     const Facing own = determinant > 0 ? Facing::inwards : Facing::outwards;
-    facing = distance < farthest * (1 + rounding) && facing != own ? Facing::both : own;
+    facing = distance < farthest * (1 + epsilon) && facing != own ? Facing::both : own;
     farthest = distance;
   }
   return facing;
 }
 
-/// Whether it is turned that way all over the sky of a point, or all over the half below it.
+/// Whether the shape is turned the given way all over the hemisphere above a point or, if `up` is -1, below it.
 bool covers(const PlacedShape& shape, DVec3 origin, double up, Facing facing) {
   constexpr int rays = 48;
   for (int ray = 0; ray < rays; ++ray) {
@@ -50,7 +51,7 @@ bool covers(const PlacedShape& shape, DVec3 origin, double up, Facing facing) {
 
 }  // namespace
 
-bool open_backdrop(Scene& scene, Placements placements) {
+bool convert_backdrop(Scene& scene, Placements placements) {
   std::erase_if(placements.shapes, [](const PlacedShape& shape) { return !shape.is_drawn(); });
   if (placements.shapes.size() < 2) return false;
   const auto largest = std::ranges::max_element(placements.shapes, {}, [](const PlacedShape& shape) {
@@ -75,22 +76,22 @@ bool open_backdrop(Scene& scene, Placements placements) {
   Material material = shell.material ? scene.material(*shell.material) : Material{.name = "backdrop"};
   if (material.encloses_solid() || (shell.material && scene.gives_light(*shell.material) && !material.emission.texture))
     return false;
-  const auto is_turned = [&](double up, Facing facing) { return covers(shell, inner.center(), up, facing); };
-  const bool is_inwards = is_turned(1, Facing::inwards);
+  const auto faces = [&](double up, Facing facing) { return covers(shell, inner.center(), up, facing); };
+  const bool is_inwards = faces(1, Facing::inwards);
   const bool is_doubled = sides.size() == 2 ? is_inwards && covers(sides.back(), inner.center(), 1, Facing::outwards)
-                                            : !is_inwards && is_turned(1, Facing::both);
+                                            : !is_inwards && faces(1, Facing::both);
   const bool is_single = sides.size() == 1 && !is_doubled;
   const bool has_room_for_camera = 5 * max_component(inner.size()) <= min_component(outer.size());
   const bool is_plain_box = !material.cull_back && !needs_uvs(material) && (*shell.mesh)->triangle_count() <= 12;
   const bool is_dome = is_single && is_inwards && !is_plain_box && inner.size().y <= outer.size().y / 2;
-  const bool is_hull = is_single && is_inwards && material.cull_back && is_turned(-1, Facing::inwards);
-  // A sphere that was painted and never turned inside out.
-  const bool is_painted_sphere = is_single && !is_inwards && !material.cull_back &&
-                                 !material.emission.is_always(Rgb(0)) && has_room_for_camera &&
-                                 is_turned(1, Facing::outwards);
+  const bool is_hull = is_single && is_inwards && material.cull_back && faces(-1, Facing::inwards);
+  // This is a sky sphere that was given an emissive material and never turned inside out.
+  const bool is_emissive_sphere = is_single && !is_inwards && !material.cull_back &&
+                                  !material.emission.is_always(Rgb(0)) && has_room_for_camera &&
+                                  faces(1, Facing::outwards);
   // A doubled shell faces inwards even if it is the body of a bus, so it must also be far larger than what it holds.
   const bool is_doubled_dome = is_doubled && has_room_for_camera && !is_plain_box;
-  if (!is_dome && !is_hull && !is_painted_sphere && !is_doubled_dome) return false;
+  if (!is_dome && !is_hull && !is_emissive_sphere && !is_doubled_dome) return false;
 
   if (sides.size() == 2) {
     Node outside = scene.node(sides.back().node);

@@ -36,7 +36,7 @@ double mean_of(const std::optional<Texture>& texture) {
 }  // namespace
 
 OwnLight own_light_of(const Scene& scene, const Placements& placements) {
-  if (!placements.lights.empty()) return OwnLight::lamps;
+  if (!placements.lights.empty()) return OwnLight::lights;
   const auto emission_of = [&](const PlacedShape& shape) {
     if (!shape.material || !shape.is_drawn()) return 0.0;
     const Material& material = scene.material(*shape.material);
@@ -48,7 +48,7 @@ OwnLight own_light_of(const Scene& scene, const Placements& placements) {
   if (std::ranges::none_of(placements.shapes, [&](const auto& shape) { return emission_of(shape) > 0; }))
     return OwnLight::none;
 
-  if (!scene.camera.is_automatic()) return OwnLight::glow;
+  if (!scene.camera.is_automatic()) return OwnLight::emission;
 
   double area = 0;
   double power = 0;
@@ -58,7 +58,7 @@ OwnLight own_light_of(const Scene& scene, const Placements& placements) {
     power += own_area * emission_of(shape);
   }
   constexpr double least_mean_radiance = 0.1;
-  return power > least_mean_radiance * area ? OwnLight::glow : OwnLight::none;
+  return power > least_mean_radiance * area ? OwnLight::emission : OwnLight::none;
 }
 
 }  // namespace twinray::io

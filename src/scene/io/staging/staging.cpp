@@ -18,7 +18,7 @@ bool may_be_moved(const Scene& scene, const StagingOptions& options) {
   return root.transform == Transform() && !root.motion && !(has_camera && options.keeps_coordinates);
 }
 
-/// The same view, in coordinates whose origin is the point `origin`.
+/// Returns the same view in coordinates whose origin is the point `origin`.
 Camera relative_to(Vec3 origin, Camera camera, std::optional<DVec3> exact_position) {
   if (!camera.position || !camera.look_at) return camera;
   const Camera moved = camera_at(exact_position.value_or(*camera.position) - DVec3(origin),
@@ -29,8 +29,8 @@ Camera relative_to(Vec3 origin, Camera camera, std::optional<DVec3> exact_positi
   return camera;
 }
 
-/// The tracer works in floats, which far from the origin are too coarse for a model's detail. Returns whether it moved
-/// the scene.
+/// Moves a distant scene to the origin, and returns whether it did. The tracer works in floats, which far from the
+/// origin are too coarse for a model's detail.
 bool bring_to_origin(LoadedScene& loaded, const Placements& placements, std::span<const DVec3> exact_camera_positions) {
   Scene& scene = loaded.scene;
   const Bounds subject = subject_of(scene, placements);
@@ -58,7 +58,7 @@ bool bring_to_origin(LoadedScene& loaded, const Placements& placements, std::spa
   return true;
 }
 
-/// A ball about the origin that holds the shapes and the cameras.
+/// Returns the radius of a sphere about the origin that holds the shapes and the cameras.
 float radius_around(const Scene& scene, const Bounds& shapes) {
   float radius = shapes.is_empty() ? 0 : length(max(abs(shapes.lower), abs(shapes.upper)));
   radius = max(radius, length(scene.camera.position.value_or(Vec3(0))));
@@ -66,11 +66,11 @@ float radius_around(const Scene& scene, const Bounds& shapes) {
   return min(2 * radius, limits::coordinate);
 }
 
-/// Gives a bare model what its format lacks.
+/// Gives a model the settings and the lighting that its format lacks.
 void stage_model(LoadedScene& loaded, Placements placements, bool has_physical_lights, bool has_environment) {
   Scene& scene = loaded.scene;
   scene.settings.max_bounces = 64;  // Light runs a long way inside the wall of a glass.
-  if (placements.lights.empty() && open_backdrop(scene, placements)) {
+  if (placements.lights.empty() && convert_backdrop(scene, placements)) {
     placements = place(scene);
     loaded.corrections.insert(correction::backdrop);
     loaded.notes.emplace_back("the shell around the model is taken for a backdrop, which only the camera sees");
@@ -78,7 +78,7 @@ void stage_model(LoadedScene& loaded, Placements placements, bool has_physical_l
   const OwnLight light = own_light_of(scene, placements);
   loaded.needs_exposure = light != OwnLight::none && has_physical_lights;
   if (has_environment) return;
-  loaded.may_need_studio = light == OwnLight::glow || (light == OwnLight::lamps && scene.cameras.empty());
+  loaded.may_need_studio = light == OwnLight::emission || (light == OwnLight::lights && scene.cameras.empty());
   if (light != OwnLight::none) return;
   scene.environment = studio();
   loaded.notes.emplace_back("the model has no lights, so it stands in a studio; --env chooses another environment");
@@ -91,8 +91,8 @@ void stage_scene(LoadedScene& loaded, const FileContents& contents, Placements p
   Scene& scene = loaded.scene;
   if (may_be_moved(scene, options) && bring_to_origin(loaded, placements, contents.exact_camera_positions))
     placements = place(scene);
-  if (contents.has_endless_medium) scene.environment.medium_radius = radius_around(scene, bounds_of(placements));
-  if (contents.is_bare_model)
+  if (contents.has_unbounded_medium) scene.environment.medium_radius = radius_around(scene, bounds_of(placements));
+  if (contents.is_model)
     stage_model(loaded, std::move(placements), contents.has_physical_lights, options.has_environment);
 }
 

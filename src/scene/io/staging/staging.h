@@ -5,12 +5,14 @@
 namespace twinray::io {
 
 struct StagingOptions {
-  bool keeps_coordinates = false;  ///< Its cameras are the user's own, so it moves only if they are wholly automatic.
-  bool has_environment = false;    ///< The user has chosen one, so a bare model needs no studio.
+  /// The scene's cameras are the user's own, so the scene is moved only if they are wholly automatic.
+  bool keeps_coordinates = false;
+  bool has_environment = false;  ///< The user has chosen an environment, so a model needs no studio.
 };
 
-/// Completes a scene that has just been read: moves it to the origin if it is too far away for floats, gives a bare
-/// model its light, and sizes an endless medium. `placements` are those of the scene as it was read.
+/// Makes a scene that has just been read ready to render, which is called staging it. This moves the scene to the
+/// origin if it is too far away for floats, lights a model that has no light, and gives an unbounded medium a radius.
+/// `placements` are those of the scene as it was read.
 void stage_scene(LoadedScene& loaded, const FileContents& contents, Placements placements,
                  const StagingOptions& options);
 

@@ -5,15 +5,15 @@
 namespace twinray::io {
 namespace {
 
-/// In degrees. The azimuth runs from +Z towards +X.
+/// A rectangular light in the environment map. Its angles are in degrees, and the azimuth runs from +Z towards +X.
 struct SoftBox {
   float azimuth, elevation, half_width, half_height;
   float radiance;
 };
 
-constexpr std::array soft_boxes{SoftBox{325, 40, 22, 15, 7},    // The key.
-                                SoftBox{85, 22, 12, 20, 1.4f},  // The fill.
-                                SoftBox{205, 58, 35, 9, 4}};    // The rim, from behind and above the view.
+constexpr std::array soft_boxes{SoftBox{325, 40, 22, 15, 7},    // The key light.
+                                SoftBox{85, 22, 12, 20, 1.4f},  // The fill light.
+                                SoftBox{205, 58, 35, 9, 4}};    // The rim light, from behind and above.
 
 float smooth_step(float x) {
   x = clamp(x, 0.0f, 1.0f);

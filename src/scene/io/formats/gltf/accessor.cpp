@@ -28,7 +28,7 @@ uint32_t width_of(const Item& accessor) {
   return widths[accessor.require("type").as_choice("accessor type", types)];
 }
 
-/// `holder` names the view and the offset, and `typed` the component type.
+/// Reads elements from a buffer view. `holder` names the view and the offset, and `typed` names the component type.
 template <typename Value>
 std::vector<Value> read_view(const Document& document, const Item& holder, const Item& typed, uint64_t count,
                              uint32_t width) {
@@ -44,8 +44,8 @@ std::vector<Value> read_view(const Document& document, const Item& holder, const
       const uint64_t stride =
           max<uint64_t>(document.buffer_views[reference].whole("byteStride", 0, {0, 1 << 16}), size);
       if (const uint64_t end = offset + count * stride - stride + size; count > 0 && end > bytes.size()) {
-        holder.place().fail(fmt::format("the accessor's {} elements end at byte {}, but its buffer view has {}", count,
-                                        end, bytes.size()));
+        holder.location().fail(fmt::format("the accessor's {} elements end at byte {}, but its buffer view has {}",
+                                           count, end, bytes.size()));
       }
       values.resize(count * width);
       for (size_t element = 0; element < count; ++element) {
@@ -70,7 +70,8 @@ std::vector<Value> read_elements(const Document& document, const json::Entry& re
   if (accessor.find("bufferView")) {
     values = read_view<Value>(document, accessor, accessor, count, width);
   } else {
-    // Its zeros take no room in the file, but they go with other data that do, however well compressed.
+    // An accessor with no view is all zeros. They take no room in the file, but they go with other data that do,
+    // however well compressed.
     if (count > 16 * document.size()) accessor.require("count").fail("is more than a file of this size can need");
     values.resize(count * width);
   }
@@ -78,14 +79,14 @@ std::vector<Value> read_elements(const Document& document, const json::Entry& re
   if (const Item sparse = accessor["sparse"]) {
     const uint32_t changed = sparse.require("count").as_whole_number({});
     const Item indices(sparse.require("indices"));
-    const auto places = read_view<uint32_t>(document, indices, indices, changed, 1);
+    const auto changed_indices = read_view<uint32_t>(document, indices, indices, changed, 1);
     const auto changes = read_view<Value>(document, Item(sparse.require("values")), accessor, changed, width);
     for (size_t change = 0; change < changed; ++change) {
-      if (places[change] >= count) {
-        indices.place().fail(
-            fmt::format("there is no element {}; the accessor has {}, counted from 0", places[change], count));
+      if (changed_indices[change] >= count) {
+        indices.location().fail(
+            fmt::format("there is no element {}; the accessor has {}, counted from 0", changed_indices[change], count));
       }
-      std::copy_n(&changes[change * width], width, &values[size_t{places[change]} * width]);
+      std::copy_n(&changes[change * width], width, &values[size_t{changed_indices[change]} * width]);
     }
   }
   return values;
@@ -93,9 +94,9 @@ std::vector<Value> read_elements(const Document& document, const json::Entry& re
 
 }  // namespace
 
-Numbers read_numbers(const Document& document, const json::Entry& reference, const Range& widths) {
+AccessorData read_accessor(const Document& document, const json::Entry& reference, const Range& widths) {
   const Item& accessor = document.accessors[reference];
-  Numbers numbers{width_of(accessor), read_elements<float>(document, reference, widths)};
+  AccessorData numbers{width_of(accessor), read_elements<float>(document, reference, widths)};
   apply_normalization(accessor, numbers.values);
   return numbers;
 }

@@ -10,15 +10,15 @@ namespace {
 
 /// A file that the JSON names.
 struct Resource {
-  size_t offset;  ///< Of its URI's opening quote.
+  size_t offset;  ///< The offset in the JSON of its URI's opening quote.
   std::string bytes;
   std::string_view extension;
 };
 
 struct Bundle {
   std::string json;
-  std::optional<std::string> binary;  ///< Present for a GLB.
-  std::vector<Resource> resources;    ///< In the order of their URIs.
+  std::optional<std::string> binary;  ///< It is present only for a GLB.
+  std::vector<Resource> resources;    ///< These are in the order of their URIs.
 };
 
 size_t end_of_string(std::string_view json, size_t opening_quote) {
@@ -52,10 +52,10 @@ std::string store_bundle(const Bundle& bundle, const LoadedFile::Store& store) {
   return bundle.binary ? store(glb_of(json, *bundle.binary), ".glb") : store(json, ".gltf");
 }
 
-/// Nothing for one that could not be read as a texture either.
+/// Reads an image file. Returns nothing for one that could not be read as a texture either.
 std::optional<Resource> image_at(const json::Entry& uri) try {
-  const MappedFile file = uri.place().file->access().peek(uri.place().resolve(file_name_of(uri)));
-  return Resource{uri.place().offset, std::string(file.bytes()), extension_of(file.bytes())};
+  const MappedFile file = uri.location().file->access().peek(uri.location().resolve(file_name_of(uri)));
+  return Resource{uri.location().offset, std::string(file.bytes()), extension_of(file.bytes())};
 } catch (const InputError&) {
   return std::nullopt;
 }
@@ -63,7 +63,7 @@ std::optional<Resource> image_at(const json::Entry& uri) try {
 }  // namespace
 
 decltype(LoadedFile::pack) bundle_of(const Document& document) {
-  const SourceFile& text = *document.root.place().file;
+  const SourceFile& text = *document.root.location().file;
   const auto bundle = std::make_shared<Bundle>(Bundle{std::string(text.contents())});
   if (&text != &document.file()) bundle->binary = document.binary_chunk();
   for (const auto& [uri, bytes] : document.buffer_files())

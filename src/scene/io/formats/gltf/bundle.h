@@ -5,8 +5,8 @@
 
 namespace twinray::io::gltf {
 
-/// For LoadedFile::pack. It keeps the file and all that it names, the images of every variant included, as they are
-/// now.
+/// Returns the function for LoadedFile::pack, which stores a copy of the glTF file beside a saved scene. It keeps the
+/// file and all that it names as they are now, including the images of every variant.
 decltype(LoadedFile::pack) bundle_of(const Document& document);
 
 }  // namespace twinray::io::gltf

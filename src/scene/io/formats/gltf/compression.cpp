@@ -6,8 +6,8 @@
 namespace twinray::io::gltf {
 namespace {
 
-/// Well above what meshopt's formats can reach, which is 64.
-constexpr uint64_t greatest_ratio = 256;
+/// This limit is well above what meshopt's formats can reach, which is 64.
+constexpr uint64_t max_compression_ratio = 256;
 
 void unfilter(const Item& extension, std::string& bytes, size_t count, size_t stride) {
   const std::string filter = extension.text("filter", "NONE");
@@ -22,14 +22,14 @@ void unfilter(const Item& extension, std::string& bytes, size_t count, size_t st
   }
 }
 
-Numbers values_of(const draco::PointAttribute& attribute, uint32_t points, const Item& accessor) {
-  Numbers numbers{.width = attribute.num_components()};
+AccessorData values_of(const draco::PointAttribute& attribute, uint32_t points, const Item& accessor) {
+  AccessorData numbers{.width = attribute.num_components()};
   numbers.values.resize(size_t{points} * numbers.width);
   for (uint32_t point = 0; point < points; ++point) {
     const draco::AttributeValueIndex index = attribute.mapped_index(draco::PointIndex(point));
     if (index.value() >= attribute.size() ||
         !attribute.ConvertValue(index, static_cast<int8_t>(numbers.width), &numbers.values[point * numbers.width])) {
-      accessor.place().fail("the accessor's Draco data are damaged");
+      accessor.location().fail("the accessor's Draco data are damaged");
     }
   }
   if (!attribute.normalized()) apply_normalization(accessor, numbers.values);
@@ -41,7 +41,7 @@ Numbers values_of(const draco::PointAttribute& attribute, uint32_t points, const
 std::string decode_meshopt(const Item& extension, std::string_view compressed) {
   const size_t count = extension.require("count").as_whole_number({});
   const size_t stride = extension.require("byteStride").as_whole_number({1, 256});
-  if (count * stride > greatest_ratio * compressed.size())
+  if (count * stride > max_compression_ratio * compressed.size())
     extension.require("count").fail("is more than the data can hold");
 
   const std::string mode = extension.require("mode").as_string();
@@ -58,7 +58,7 @@ std::string decode_meshopt(const Item& extension, std::string_view compressed) {
   std::string bytes(count * stride, '\0');
   if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(compressed.data()),
              compressed.size()) != 0) {
-    extension.place().fail("the meshopt data are damaged");
+    extension.location().fail("the meshopt data are damaged");
   }
   unfilter(extension, bytes, count, stride);
   return bytes;
@@ -71,7 +71,7 @@ DracoMesh decode_draco(const Item& primitive, const Document& document) {
   buffer.Init(compressed.data(), compressed.size());
   draco::Mesh mesh;
   if (const draco::Status status = draco::Decoder().DecodeBufferToGeometry(&buffer, &mesh); !status.ok()) {
-    extension.place().fail("the Draco data are damaged: " + status.error_msg_string());
+    extension.location().fail("the Draco data are damaged: " + status.error_msg_string());
   }
 
   DracoMesh result;

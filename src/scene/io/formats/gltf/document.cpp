@@ -80,27 +80,28 @@ void check_version_and_extensions(const Item& root, Warnings& warnings) {
   };
   for (const json::Entry& name : root.list("extensionsRequired")) {
     if (!is_known(name))
-      name.place().fail(fmt::format("the required extension {} cannot be read", quote(name.as_string())));
+      name.location().fail(fmt::format("the required extension {} cannot be read", quote(name.as_string())));
   }
   for (const json::Entry& name : root.list("extensionsUsed")) {
     if (!is_known(name))
-      warnings.add(name.place(), fmt::format("the extension {} is ignored", quote(name.as_string())));
+      warnings.add(name.location(), fmt::format("the extension {} is ignored", quote(name.as_string())));
   }
 }
 
-/// Any bytes can be read as numbers, so all that tells a buffer is its size, padding aside, and that it is not text.
+/// Whether a file is plausibly the declared buffer. Any bytes can be read as numbers, so all that can be checked is the
+/// size, padding aside, and that they are not text.
 bool is_buffer_of_size(std::string_view bytes, uint64_t size) {
   const bool is_text = bytes.find('\0') == std::string_view::npos && valid_utf8_prefix(bytes).size() == bytes.size();
   return !is_text && bytes.size() >= size && bytes.size() < size + 4;
 }
 
-/// The bytes that a buffer view, or its compressed form, names.
+/// Returns the bytes that a buffer view, or its compressed form, names.
 std::string_view range_of(const Item& view, std::span<const std::string_view> buffers, const Table& table) {
   const std::string_view buffer = buffers[table.index_of(view.require("buffer"))];
   const uint64_t offset = view.whole("byteOffset");
   const uint64_t length = view.require("byteLength").as_whole_number({});
   if (offset + length > buffer.size()) {
-    view.place().fail(
+    view.location().fail(
         fmt::format("the buffer view ends at byte {}, but its buffer has {}", offset + length, buffer.size()));
   }
   return buffer.substr(offset, length);
@@ -147,17 +148,17 @@ std::string_view Document::read_buffer(const Item& buffer, std::string_view bina
   const std::optional<json::Entry> uri = buffer.find("uri");
   if (!uri) return binary_chunk;
   if (is_data_uri(*uri)) return owned_bytes_.emplace_back(decode_data_uri(*uri));
-  const std::filesystem::path path = uri->place().resolve(file_name_of(*uri));
-  if (importer.access().is_foreign(path) && lowercase_extension(weakly_canonical(path)) != ".bin")
-    uri->place().fail(
+  const std::filesystem::path path = uri->location().resolve(file_name_of(*uri));
+  if (importer.access().is_outside_scene_folder(path) && lowercase_extension(weakly_canonical(path)) != ".bin")
+    uri->location().fail(
         fmt::format("cannot read {}: a buffer outside the scene's folder must be a .bin file", path.string()));
-  importer.note_file(path);
+  importer.add_dependency(path);
   const std::string_view bytes = owned_bytes_.emplace_back(importer.access().read(path));
-  if (importer.access().is_unproven(path) && !is_buffer_of_size(bytes, buffer.whole("byteLength")))
-    uri->place().fail(
+  if (importer.access().is_unverified_link(path) && !is_buffer_of_size(bytes, buffer.whole("byteLength")))
+    uri->location().fail(
         fmt::format("{} links to a file outside the scene's folder that is not this buffer", path.string()));
   size_ += bytes.size();
-  buffer_files_.emplace_back(uri->place(), bytes);
+  buffer_files_.emplace_back(uri->location(), bytes);
   return bytes;
 }
 

@@ -11,7 +11,7 @@ namespace twinray::io::gltf {
 /// thread.
 class Document {
  public:
-  /// Fails for a version, or a required extension, that we do not read.
+  /// Parses the file and reads its buffers. Fails for a version, or a required extension, that is not supported.
   Document(const SourceFile& file, Importer& importer);
 
   Document(const Document&) = delete;
@@ -23,17 +23,17 @@ class Document {
 
   const SourceFile& file() const { return file_; }
 
-  /// Unpacked, if they were compressed.
+  /// Returns the bytes of a buffer view, decompressed if need be.
   std::string_view bytes_of_view(const json::Entry& reference) const {
     return views_[buffer_views.index_of(reference)];
   }
 
   std::string_view binary_chunk() const { return binary_chunk_; }
 
-  /// The buffers that are files of their own: where each is named, and its bytes.
-  const std::vector<std::pair<Place, std::string_view>>& buffer_files() const { return buffer_files_; }
+  /// Returns the buffers that are files of their own: where each is named, and its bytes.
+  const std::vector<std::pair<SourceLocation, std::string_view>>& buffer_files() const { return buffer_files_; }
 
-  /// Of the file and all its buffers.
+  /// Returns the size in bytes of the file and all its buffers.
   uint64_t size() const { return size_; }
 
  private:
@@ -45,7 +45,7 @@ class Document {
   json::Value json_;
   std::deque<std::string> owned_bytes_;
   std::string_view binary_chunk_;
-  std::vector<std::pair<Place, std::string_view>> buffer_files_;
+  std::vector<std::pair<SourceLocation, std::string_view>> buffer_files_;
   std::vector<std::string_view> views_;
   uint64_t size_ = 0;
 };

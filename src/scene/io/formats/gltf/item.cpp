@@ -12,7 +12,7 @@ namespace twinray::io::gltf {
 uint32_t Table::index_of(const json::Entry& reference) const {
   const uint32_t index = reference.as_whole_number({});
   if (index >= size()) {
-    reference.place().fail(fmt::format("there is no {} {}; the file has {}, counted from 0", noun_, index, size()));
+    reference.location().fail(fmt::format("there is no {} {}; the file has {}, counted from 0", noun_, index, size()));
   }
   return index;
 }

@@ -2,12 +2,12 @@
 
 #include <functional>
 
-#include "scene/io/formats/json/entry.h"
+#include "scene/io/json_parser/entry.h"
 
 namespace twinray::io::gltf {
 
-/// A JSON object of a glTF file, or the absence of one, whose properties all have their fallbacks. Unlike in
-/// scene.json, keys that nobody asks for are fine.
+/// A JSON object of a glTF file. It may be absent, and then every property has its fallback value. Unlike in
+/// scene.json, unknown keys are no error.
 class Item {
  public:
   Item() = default;
@@ -15,8 +15,8 @@ class Item {
 
   explicit operator bool() const { return entry_.has_value(); }
 
-  // For one that is there.
-  const Place& place() const { return entry_.value().place(); }
+  // These two may be called only if the object is present.
+  const SourceLocation& location() const { return entry_.value().location(); }
   json::Entry require(std::string_view key) const { return json::Object(entry_.value()).require(key); }
 
   std::optional<json::Entry> find(std::string_view key) const {
@@ -86,15 +86,15 @@ class Table {
   const Item& operator[](size_t index) const { return items_[index]; }
   const Item& operator[](const json::Entry& reference) const { return items_[index_of(reference)]; }
 
-  /// Fails if the reference is out of range.
+  /// Returns the index that a reference holds, and fails if it is out of range.
   uint32_t index_of(const json::Entry& reference) const;
 
-  /// By its name or, failing that, its index. Throws InputError if there is no such item.
+  /// Finds an item by its name or, failing that, by its index. Throws InputError if there is no such item.
   uint32_t index_of(const std::string& choice) const;
 
   bool offers(const std::string& choice) const;
 
-  /// Each one's name, or its index if it has none.
+  /// Returns each item's name, or its index if it has none.
   std::vector<std::string> labels() const;
 
  private:

@@ -11,8 +11,8 @@ namespace {
 
 class MaterialReader {
  public:
-  MaterialReader(const Item& item, bool is_painted, Textures& textures, Warnings& warnings)
-      : item_(item), is_painted_(is_painted), textures_(textures), warnings_(warnings) {}
+  MaterialReader(const Item& item, bool has_vertex_colors, Textures& textures, Warnings& warnings)
+      : item_(item), has_vertex_colors_(has_vertex_colors), textures_(textures), warnings_(warnings) {}
 
   Material read() {
     const bool is_double_sided = item_.flag("doubleSided");
@@ -40,7 +40,7 @@ class MaterialReader {
     return material;
   }
 
-  /// Known once the material has been read.
+  /// Returns the UV sets that the material's textures use. It is valid only after read().
   UvSets uv_sets() const { return {uv_sets_[0].value_or(0), uv_sets_[1].value_or(1)}; }
 
  private:
@@ -53,7 +53,8 @@ class MaterialReader {
 
   template <typename Value>
   Value clamped(const Item& holder, Value value, const Range& range) const {
-    if (!is_in_range(value, range)) warnings_.add(holder.place(), "material values that are out of range are clamped");
+    if (!is_in_range(value, range))
+      warnings_.add(holder.location(), "material values that are out of range are clamped");
     return glm::clamp(value, Value(static_cast<float>(range.lowest)), Value(static_cast<float>(range.highest)));
   }
 
@@ -69,7 +70,8 @@ class MaterialReader {
     return result;
   }
 
-  /// A mesh has room for two of the file's UV sets. The first two keep their numbers where they can.
+  /// Returns which of a mesh's two UV slots holds one of the file's UV sets. Sets 0 and 1 keep their numbers where they
+  /// can.
   uint32_t slot_for(uint32_t set, const Item& holder) {
     const uint32_t preferred = min(set, 1U);
     for (const std::optional<uint32_t> wanted : {std::optional(set), std::optional<uint32_t>()}) {
@@ -79,11 +81,11 @@ class MaterialReader {
         return slot;
       }
     }
-    warnings_.add(holder.place(), "a material can have two UV sets, so textures on a third take the first");
+    warnings_.add(holder.location(), "a material can have two UV sets, so textures on a third take the first");
     return 0;
   }
 
-  /// Of the keys NAMEFactor and NAMETexture.
+  /// Reads a number from 0 to 1 and its texture, from the keys NAMEFactor and NAMETexture.
   Textured<float> fraction(const Item& holder, const std::string& name, float fallback, Channel channel) {
     return {number(holder, name + "Factor", fallback), texture(holder, name + "Texture", channel)};
   }
@@ -95,9 +97,9 @@ class MaterialReader {
 
   Base base_of(const Item& holder, const std::string& name) {
     const Vec4 factor = clamped(holder, holder.vector(name + "Factor", Vec4(1)), unit_interval);
-    std::optional<Texture> pattern = texture(holder, name + "Texture");
-    if (is_painted_) (pattern ? *pattern : pattern.emplace()).vertex_color = true;
-    return {{Rgb(factor), pattern}, factor.a};
+    std::optional<Texture> map = texture(holder, name + "Texture");
+    if (has_vertex_colors_) (map ? *map : map.emplace()).vertex_color = true;
+    return {{Rgb(factor), map}, factor.a};
   }
 
   void read_opacity(const Base& base, Material& material) const {
@@ -128,14 +130,15 @@ class MaterialReader {
       surface.ior = clamped(item_, ior, {1, 8});
     } else {
       surface.specular_color.value =
-          min(surface.specular_color.value * square((ior - 1) / (ior + 1)), Rgb(1)) / usual_reflectance;
+          min(surface.specular_color.value * square((ior - 1) / (ior + 1)), Rgb(1)) / default_f0;
     }
   }
 
-  /// Its specular colour is the reflectance head-on, which a dielectric has if its own is scaled up.
+  /// Reads KHR_materials_pbrSpecularGlossiness. Its specular colour is the reflectance at normal incidence, which a
+  /// dielectric has if its own is scaled up.
   void read_specular_glossiness(const Item& holder, Principled& surface) {
     surface.specular_color = color(holder, "specularFactor", "specularGlossinessTexture", 1, unit_interval);
-    surface.specular_color.value /= usual_reflectance;
+    surface.specular_color.value /= default_f0;
     const float glossiness = number(holder, "glossinessFactor", 1);
     surface.roughness = {1 - glossiness, texture(holder, "specularGlossinessTexture", Channel::alpha)};
     if (!surface.roughness.texture) return;
@@ -164,14 +167,16 @@ class MaterialReader {
     surface.film_thickness = {number(film, "iridescenceThicknessMaximum", 400, thicknesses),
                               texture(film, "iridescenceThicknessTexture", Channel::green)};
 
-    const Item grain = extension("anisotropy");
-    surface.anisotropy = {number(grain, "anisotropyStrength", 0), texture(grain, "anisotropyTexture", Channel::blue)};
-    surface.anisotropy_map = texture(grain, "anisotropyTexture");
-    const float turns = grain.number("anisotropyRotation", 0) / (2 * pi);
+    const Item anisotropy = extension("anisotropy");
+    surface.anisotropy = {number(anisotropy, "anisotropyStrength", 0),
+                          texture(anisotropy, "anisotropyTexture", Channel::blue)};
+    surface.anisotropy_map = texture(anisotropy, "anisotropyTexture");
+    const float turns = anisotropy.number("anisotropyRotation", 0) / (2 * pi);
     surface.anisotropy_rotation = 360 * (turns - floor(turns));
   }
 
-  /// The thickness is for rasterisers; we have the mesh itself.
+  /// Reads transmission and volume. The thickness is meant for rasterisers, and here only tells whether the glass is
+  /// thin.
   void read_glass(Principled& surface, Material& material) {
     surface.transmission = fraction(extension("transmission"), "transmission", 0, Channel::red);
     if (surface.transmission.value == 0) return;
@@ -180,15 +185,16 @@ class MaterialReader {
     if (surface.thin) return;
 
     material.cull_back = false;
-    const Rgb left = clamped(volume, volume.vector("attenuationColor", Rgb(1)), unit_interval);
+    const Rgb transmittance = clamped(volume, volume.vector("attenuationColor", Rgb(1)), unit_interval);
     const float distance = volume.number("attenuationDistance", 0);
-    if (!(distance > 0) || left == Rgb(1)) return;
+    if (!(distance > 0) || transmittance == Rgb(1)) return;
     Medium& medium = material.medium.emplace();
-    for (int i = 0; i < 3; ++i) medium.absorption[i] = min(abs(portable::log(max(left[i], 1e-30f))) / distance, 1e9f);
+    for (int i = 0; i < 3; ++i)
+      medium.absorption[i] = min(abs(portable::log(max(transmittance[i], 1e-30f))) / distance, 1e9f);
   }
 
   const Item& item_;
-  bool is_painted_;
+  bool has_vertex_colors_;
   Textures& textures_;
   Warnings& warnings_;
   std::array<std::optional<uint32_t>, 2> uv_sets_;
@@ -202,7 +208,7 @@ Materials::Materials(const Document& document, const Selection& selection, Impor
     variant_ = document.file().blame([&] { return document.variants.index_of(*selection.choices.variant); });
   for (size_t mesh = 0; mesh < document.meshes.size(); ++mesh) {
     for (const Item& primitive : document.meshes[mesh].items("primitives")) {
-      if (primitive["attributes"].find("COLOR_0")) painted_.insert(index_for(primitive));
+      if (primitive["attributes"].find("COLOR_0")) vertex_colored_.insert(index_for(primitive));
     }
   }
 }
@@ -212,11 +218,11 @@ Materials::Added Materials::of(const Item& primitive) {
   if (const auto known = added_.find(index); known != added_.end()) return known->second;
 
   const Item item = index ? document_.materials[*index] : Item();
-  MaterialReader reader(item, painted_.contains(index), textures_, importer_.warnings());
+  MaterialReader reader(item, vertex_colored_.contains(index), textures_, importer_.warnings());
   Material material = reader.read();
   material.name = item.text("name", index ? fmt::format("material-{}", *index) : "default");
   has_bright_emission_ = has_bright_emission_ || max_component(material.emission.value) > 1;
-  const MaterialId id = importer_.add_material(std::move(material), (item ? item : primitive).place());
+  const MaterialId id = importer_.add_material(std::move(material), (item ? item : primitive).location());
   return added_[index] = {id, reader.uv_sets()};
 }
 

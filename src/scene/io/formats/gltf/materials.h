@@ -17,7 +17,7 @@ class Materials {
 
   Added of(const Item& primitive);
 
-  /// Whether any of them glows more brightly than white.
+  /// Whether any material that has been added emits more brightly than white.
   bool has_bright_emission() const { return has_bright_emission_; }
 
  private:
@@ -27,7 +27,8 @@ class Materials {
   Importer& importer_;
   Textures textures_;
   std::optional<uint32_t> variant_;
-  std::set<std::optional<uint32_t>> painted_;  ///< Those that some primitive with vertex colours has.
+  /// The materials that some primitive with vertex colours uses. An empty index is the default material.
+  std::set<std::optional<uint32_t>> vertex_colored_;
   std::map<std::optional<uint32_t>, Added> added_;
   bool has_bright_emission_ = false;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "scene/io/formats/gltf/optics.h"
+#include "scene/io/formats/gltf/cameras_and_lights.h"
 
 namespace twinray::io::gltf {
 namespace {
@@ -43,7 +43,8 @@ class CameraMotion final : public RiggedAnimation<Camera> {
   Camera at(Moment moment, const Camera& present) const override {
     Affine world_from_node = rig().world_from(node(), moment);
     if (!(abs(world_from_node.determinant()) > 0)) world_from_node.linear = glm::dmat3(1);
-    return placed(present, Affine{.translation = -DVec3(present.followed_origin)} * scene_from_file_ * world_from_node);
+    return with_node_transform(
+        present, Affine{.translation = -DVec3(present.followed_origin)} * scene_from_file_ * world_from_node);
   }
 
  private:
@@ -52,21 +53,22 @@ class CameraMotion final : public RiggedAnimation<Camera> {
 
 class Deformation final : public RiggedAnimation<SharedMesh> {
  public:
-  Deformation(Figure figure, SharedRig rig, uint32_t node)
-      : RiggedAnimation(std::move(rig), node), figure_(std::move(figure)) {}
+  Deformation(DeformableMesh deformable, SharedRig rig, uint32_t node)
+      : RiggedAnimation(std::move(rig), node), deformable_(std::move(deformable)) {}
 
-  /// Nodes that share the figure must get one mesh, and a figure that has come to rest must keep its own.
+  /// The latest mesh is cached, because nodes that share this animation must get the same mesh, and so must all times
+  /// after its end.
   SharedMesh at(Moment moment, const SharedMesh& /*present*/) const override {
     const double seconds = min(moment.seconds, end());
     if (const std::scoped_lock lock(mutex_); latest_ && seconds == latest_time_) return latest_;
-    SharedMesh mesh = figure_.posed(rig(), node(), seconds);
+    SharedMesh mesh = deformable_.posed(rig(), node(), seconds);
     const std::scoped_lock lock(mutex_);
     latest_time_ = seconds;
     return latest_ = std::move(mesh);
   }
 
  private:
-  Figure figure_;
+  DeformableMesh deformable_;
   mutable std::mutex mutex_;
   mutable SharedMesh latest_;
   mutable double latest_time_ = 0;
@@ -82,13 +84,13 @@ SharedAnimation<Camera> motion_of_camera(const SharedRig& rig, uint32_t node, co
   return rig->moves_in_world(node) ? std::make_shared<CameraMotion>(rig, node, scene_from_file) : nullptr;
 }
 
-bool deforms(const Figure& figure, const Rig& rig, uint32_t node) {
+bool deforms(const DeformableMesh& deformable, const Rig& rig, uint32_t node) {
   const auto moves = [&](uint32_t joint) { return rig.moves_in_world(joint); };
-  return rig.morphs(node) || (figure.skin && std::ranges::any_of(figure.skin->joints, moves));
+  return rig.morphs(node) || (deformable.skin && std::ranges::any_of(deformable.skin->joints, moves));
 }
 
-SharedAnimation<SharedMesh> deformation_of(Figure figure, const SharedRig& rig, uint32_t node) {
-  return std::make_shared<Deformation>(std::move(figure), rig, node);
+SharedAnimation<SharedMesh> deformation_of(DeformableMesh deformable, const SharedRig& rig, uint32_t node) {
+  return std::make_shared<Deformation>(std::move(deformable), rig, node);
 }
 
 }  // namespace twinray::io::gltf

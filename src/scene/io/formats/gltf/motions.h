@@ -1,8 +1,9 @@
 #pragma once
 
-#include "scene/io/formats/gltf/figure.h"
+#include "scene/io/formats/gltf/deformable_mesh.h"
 
-// A file's animation, in the forms that a scene keeps. A motion is null if there is nothing to animate.
+// These functions wrap a file's animation in the Animation objects that a scene keeps. A motion is null if there is
+// nothing to animate.
 
 namespace twinray::io::gltf {
 
@@ -11,8 +12,8 @@ using SharedRig = std::shared_ptr<const Rig>;
 SharedAnimation<Transform> motion_of_node(const SharedRig& rig, uint32_t node);
 SharedAnimation<Camera> motion_of_camera(const SharedRig& rig, uint32_t node, const Affine& scene_from_file);
 
-/// `node` gives the figure its weights.
-bool deforms(const Figure& figure, const Rig& rig, uint32_t node);
-SharedAnimation<SharedMesh> deformation_of(Figure figure, const SharedRig& rig, uint32_t node);
+/// Whether morphing or skinning changes the mesh over time. `node` gives the mesh its morph weights.
+bool deforms(const DeformableMesh& deformable, const Rig& rig, uint32_t node);
+SharedAnimation<SharedMesh> deformation_of(DeformableMesh deformable, const SharedRig& rig, uint32_t node);
 
 }  // namespace twinray::io::gltf

@@ -29,7 +29,7 @@ std::vector<UVec3> assemble(std::span<const uint32_t> corners, uint32_t mode) {
 }
 
 /// Morph targets may be sparse, so the size of the file does not bound them.
-constexpr uint64_t most_morph_numbers = uint64_t{1} << 30;
+constexpr uint64_t max_morph_numbers = uint64_t{1} << 30;
 
 class PrimitiveReader {
  public:
@@ -38,25 +38,26 @@ class PrimitiveReader {
     if (use.primitive.extension("KHR_draco_mesh_compression")) draco_ = decode_draco(use.primitive, document);
   }
 
-  Figure read() && {
-    Figure figure{.positions = morphable("POSITION", {3, 3})};
-    figure.triangles = triangles(figure.positions.base.count());
-    figure.normals = morphable("NORMAL", {3, 3});
-    if (figure.normals.base.count() > 0) figure.tangents = morphable("TANGENT", {4, 4});
-    figure.uvs = morphable(fmt::format("TEXCOORD_{}", use_.uv_sets[0]), {2, 2});
-    figure.second_uvs = morphable(fmt::format("TEXCOORD_{}", use_.uv_sets[1]), {2, 2});
-    figure.colors = morphable("COLOR_0", {3, 4});
-    if (use_.skin) figure.skin = read_skin();
-    return figure;
+  DeformableMesh read() && {
+    DeformableMesh deformable{.positions = morphable("POSITION", {3, 3})};
+    deformable.triangles = triangles(deformable.positions.base.count());
+    deformable.normals = morphable("NORMAL", {3, 3});
+    if (deformable.normals.base.count() > 0) deformable.tangents = morphable("TANGENT", {4, 4});
+    deformable.uvs = morphable(fmt::format("TEXCOORD_{}", use_.uv_sets[0]), {2, 2});
+    deformable.second_uvs = morphable(fmt::format("TEXCOORD_{}", use_.uv_sets[1]), {2, 2});
+    deformable.colors = morphable("COLOR_0", {3, 4});
+    if (use_.skin) deformable.skin = read_skin();
+    return deformable;
   }
 
  private:
-  /// It is empty if the primitive has none of that name, and else as long as the first.
-  Numbers attribute(const std::string& name, const Range& widths) {
+  /// Reads a vertex attribute. It is empty if the primitive has none of that name, and must otherwise be as long as the
+  /// first that was read.
+  AccessorData attribute(const std::string& name, const Range& widths) {
     const auto reference = use_.primitive["attributes"].find(name);
     if (!reference) return {};
-    Numbers numbers = draco_ && draco_->attributes.contains(name) ? std::move(draco_->attributes[name])
-                                                                  : read_numbers(document_, *reference, widths);
+    AccessorData numbers = draco_ && draco_->attributes.contains(name) ? std::move(draco_->attributes[name])
+                                                                       : read_accessor(document_, *reference, widths);
     require_vertex_count(numbers, *reference);
     return numbers;
   }
@@ -69,16 +70,16 @@ class PrimitiveReader {
     for (size_t index = 0; index < result.targets.size(); ++index) {
       const auto target = morphs_ || weights_[index] != 0 ? targets[index].find(name) : std::nullopt;
       if (!target) continue;
-      result.targets[index] = read_numbers(document_, *target, {1, min<double>(result.base.width, widths.highest)});
+      result.targets[index] = read_accessor(document_, *target, {1, min<double>(result.base.width, widths.highest)});
       require_vertex_count(result.targets[index], *target);
       morph_numbers_ += result.targets[index].values.size();
-      if (morph_numbers_ > most_morph_numbers)
-        target->place().fail(fmt::format("the morph targets are over the limit of {} numbers", most_morph_numbers));
+      if (morph_numbers_ > max_morph_numbers)
+        target->location().fail(fmt::format("the morph targets are over the limit of {} numbers", max_morph_numbers));
     }
     return result;
   }
 
-  void require_vertex_count(const Numbers& numbers, const json::Entry& reference) {
+  void require_vertex_count(const AccessorData& numbers, const json::Entry& reference) {
     if (!vertex_count_) vertex_count_ = numbers.count();
     if (numbers.count() != vertex_count_) {
       reference.fail(
@@ -98,7 +99,7 @@ class PrimitiveReader {
       std::iota(corners.begin(), corners.end(), 0);
     }
     if (const auto last = std::ranges::max_element(corners); last != corners.end() && *last >= vertices) {
-      (reference ? reference->place() : use_.primitive.place())
+      (reference ? reference->location() : use_.primitive.location())
           .fail(fmt::format("there is no vertex {}; the primitive has {}, counted from 0", *last, vertices));
     }
     return assemble(corners, draco_ ? list : mode_of(use_.primitive));
@@ -109,7 +110,7 @@ class PrimitiveReader {
     for (const json::Entry& node : use_.skin.list("joints")) skin.joints.push_back(document_.nodes.index_of(node));
     const size_t count = skin.joints.size();
     if (const auto reference = use_.skin.find("inverseBindMatrices")) {
-      const Numbers matrices = read_numbers(document_, *reference, {16, 16});
+      const AccessorData matrices = read_accessor(document_, *reference, {16, 16});
       if (matrices.count() < count) reference->fail("must have a matrix for each joint");
       for (size_t joint = 0; joint < count; ++joint) {
         glm::dmat4 matrix;
@@ -118,13 +119,13 @@ class PrimitiveReader {
       }
     }
     for (int set = 0;; ++set) {
-      Numbers joints = attribute(fmt::format("JOINTS_{}", set), {4, 4});
-      Numbers weights = attribute(fmt::format("WEIGHTS_{}", set), {4, 4});
+      AccessorData joints = attribute(fmt::format("JOINTS_{}", set), {4, 4});
+      AccessorData weights = attribute(fmt::format("WEIGHTS_{}", set), {4, 4});
       if (joints.values.empty() || joints.values.size() != weights.values.size()) return skin;
       for (size_t i = 0; i < joints.values.size(); ++i) {
         const float joint = joints.values[i];
         if (weights.values[i] != 0 && !(joint >= 0 && joint < static_cast<double>(count)))
-          use_.primitive.place().fail(
+          use_.primitive.location().fail(
               fmt::format("there is no joint {}; the skin has {}, counted from 0", joint, count));
       }
       skin.influences.push_back({std::move(joints), std::move(weights)});
@@ -151,7 +152,7 @@ uint64_t triangle_count(const Item& primitive, const Document& document) {
   return triangles_of(document.accessors[corners].whole("count"), mode_of(primitive));
 }
 
-Figure read_primitive(const PrimitiveUse& use, const Document& document, const Rig& rig) {
+DeformableMesh read_primitive(const PrimitiveUse& use, const Document& document, const Rig& rig) {
   return PrimitiveReader(use, document, rig).read();
 }
 

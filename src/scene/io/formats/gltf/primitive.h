@@ -1,27 +1,27 @@
 #pragma once
 
-#include "scene/io/formats/gltf/figure.h"
+#include "scene/io/formats/gltf/deformable_mesh.h"
 
 namespace twinray::io::gltf {
 
 /// The file's UV sets that become a mesh's first and second.
 using UvSets = std::array<uint32_t, 2>;
 
-/// A primitive as one node shows it.
+/// A primitive as one node uses it.
 struct PrimitiveUse {
   Item primitive;
   UvSets uv_sets;
-  uint32_t node;  ///< Whose weights it has.
+  uint32_t node;  ///< This node gives the morph weights.
   Item skin;
 };
 
-/// False for points and lines, and if it has no positions.
+/// Whether the primitive has positions, and is neither points nor lines.
 bool has_triangles(const Item& primitive);
 
-/// As its accessors claim it.
+/// Returns the number of triangles that the primitive's accessors declare, without reading them.
 uint64_t triangle_count(const Item& primitive, const Document& document);
 
-/// Leaves out the morph targets that the node never uses.
-Figure read_primitive(const PrimitiveUse& use, const Document& document, const Rig& rig);
+/// Reads a primitive, without the morph targets that its node never uses.
+DeformableMesh read_primitive(const PrimitiveUse& use, const Document& document, const Rig& rig);
 
 }  // namespace twinray::io::gltf

@@ -11,21 +11,21 @@
 #include "scene/io/common/unique_names.h"
 #include "scene/io/formats/gltf/accessor.h"
 #include "scene/io/formats/gltf/bundle.h"
+#include "scene/io/formats/gltf/cameras_and_lights.h"
 #include "scene/io/formats/gltf/materials.h"
 #include "scene/io/formats/gltf/motions.h"
-#include "scene/io/formats/gltf/optics.h"
 
 namespace twinray::io {
 namespace gltf {
 namespace {
 
-/// Of EXT_mesh_gpu_instancing.
+/// Reads the transforms of EXT_mesh_gpu_instancing.
 std::vector<Transform> read_instances(const Item& attributes, const Document& document) {
   std::vector<NodeState> states;
   const auto read = [&]<int size>(std::string_view name, glm::vec<size, float> NodeState::* member) {
     const auto reference = attributes.find(name);
     if (!reference) return;
-    const Numbers numbers = read_numbers(document, *reference, {size, size});
+    const AccessorData numbers = read_accessor(document, *reference, {size, size});
     if (numbers.count() > limits::placed_nodes)
       reference->fail(fmt::format("is over the limit of {} nodes", limits::placed_nodes));
     if (!states.empty() && states.size() != numbers.count()) reference->fail("must have an element for each instance");
@@ -40,8 +40,8 @@ std::vector<Transform> read_instances(const Item& attributes, const Document& do
   return transforms;
 }
 
-/// With the inherited choices that the file offers in place of its own.
-Selection settled(Selection selection, const Document& document) {
+/// Returns the selection with each inherited choice that the file offers in place of its own.
+Selection with_inherited_choices(Selection selection, const Document& document) {
   for (const auto& [member, table] : {std::pair{&Choices::scene, &document.scenes},
                                       {&Choices::variant, &document.variants},
                                       {&Choices::animation, &document.animations}}) {
@@ -58,13 +58,13 @@ class SceneReader {
   SceneReader(const SourceFile& file, const Selection& selection, Importer& importer)
       : importer_(importer),
         document_(file, importer),
-        selection_(settled(selection, document_)),
+        selection_(with_inherited_choices(selection, document_)),
         rig_(std::make_shared<Rig>(document_, selection_)),
         materials_(document_, selection_, importer) {}
 
   FileContents read() && {
     const std::vector<uint32_t> roots = find_roots();
-    for (const uint32_t root : roots) survey(root);
+    for (const uint32_t root : roots) collect_primitives(root);
     meshes_.resize(uses_.size());
     read_in_parallel(uses_.size(), importer_.warnings(),
                      [&](size_t index, Warnings& /*warnings*/) { meshes_[index] = read_mesh(uses_[index]); });
@@ -99,9 +99,9 @@ class SceneReader {
   bool plays() const { return selection_.playback != Playback::never; }
 
   PosedMesh read_mesh(const PrimitiveUse& use) const {
-    Figure figure = read_primitive(use, document_, *rig_);
-    if (!plays() || !deforms(figure, *rig_, use.node)) return {figure.posed(*rig_, use.node, time())};
-    const SharedAnimation<SharedMesh> deformation = deformation_of(std::move(figure), rig_, use.node);
+    DeformableMesh deformable = read_primitive(use, document_, *rig_);
+    if (!plays() || !deforms(deformable, *rig_, use.node)) return {deformable.posed(*rig_, use.node, time())};
+    const SharedAnimation<SharedMesh> deformation = deformation_of(std::move(deformable), rig_, use.node);
     return {deformation->at(time(), nullptr), deformation};
   }
 
@@ -114,11 +114,11 @@ class SceneReader {
       }
       return roots;
     }
-    const auto usual = document_.root.find("scene");
+    const auto default_scene = document_.root.find("scene");
     const size_t scene = selection_.choices.scene
                              ? document_.file().blame([&] { return scenes.index_of(*selection_.choices.scene); })
-                         : usual ? scenes.index_of(*usual)
-                                 : 0;
+                         : default_scene ? scenes.index_of(*default_scene)
+                                         : 0;
     std::set<size_t> seen;
     for (const json::Entry& reference : scenes[scene].list("nodes")) {
       const uint32_t node = document_.nodes.index_of(reference);
@@ -129,36 +129,36 @@ class SceneReader {
     return roots;
   }
 
-  void survey(uint32_t index) {
+  void collect_primitives(uint32_t index) {
     const Item& node = document_.nodes[index];
-    const Importer::Level level(importer_, node.place());
+    const Importer::NestingGuard guard(importer_, node.location());
     if (const auto mesh = node.find("mesh")) {
       const auto skin = node.find("skin");
       const MeshKey key{document_.meshes.index_of(*mesh), rig_->state(index, time()).weights,
                         skin ? std::optional(document_.skins.index_of(*skin)) : std::nullopt,
                         rig_->morphs(index) ? std::optional(index) : std::nullopt};
       const auto [entry, is_new] = surfaces_by_mesh_.try_emplace(key);
-      if (is_new) entry->second = survey_mesh(key, index);
+      if (is_new) entry->second = collect_mesh_primitives(key, index);
       surfaces_by_node_[index] = &entry->second;
     }
-    for (const json::Entry& child : node.list("children")) survey(document_.nodes.index_of(child));
+    for (const json::Entry& child : node.list("children")) collect_primitives(document_.nodes.index_of(child));
   }
 
-  /// A mesh, its weights, its skin, and the node if the weights are animated. Nodes that agree in these share their
-  /// triangles.
+  /// The key is a mesh, its morph weights, its skin, and the node if the weights are animated. Nodes that agree in
+  /// these share their triangles.
   using MeshKey = std::tuple<uint32_t, std::vector<float>, std::optional<uint32_t>, std::optional<uint32_t>>;
 
-  std::vector<Surface> survey_mesh(const MeshKey& key, uint32_t node) {
+  std::vector<Surface> collect_mesh_primitives(const MeshKey& key, uint32_t node) {
     const auto& [mesh, weights, skin, morphing_node] = key;
     std::vector<Surface> surfaces;
     for (const Item& primitive : document_.meshes[mesh].items("primitives")) {
       if (!has_triangles(primitive)) {
-        importer_.warnings().add(primitive.place(), "lines and points are ignored");
+        importer_.warnings().add(primitive.location(), "lines and points are ignored");
         has_points_or_lines_ = true;
         continue;
       }
       const uint64_t count = triangle_count(primitive, document_);
-      primitive.place().blame([&] { importer_.triangles().claim(count); });
+      primitive.location().blame([&] { importer_.triangles().claim(count); });
       const auto [material, uv_sets] = materials_.of(primitive);
       surfaces.push_back({uses_.size(), material});
       uses_.push_back({primitive, uv_sets, node, skin ? document_.skins[*skin] : Item()});
@@ -166,7 +166,7 @@ class SceneReader {
     return surfaces;
   }
 
-  /// Leaves out nodes that lead to nothing, such as bones.
+  /// Adds a node and its descendants to `parent`. It leaves out nodes that lead to no shape or light, such as joints.
   void add_subtree(uint32_t index, bool is_shown, Node& parent) {
     const Item& item = document_.nodes[index];
     Node node{.name = item.text("name"),
@@ -179,7 +179,7 @@ class SceneReader {
       node.light = read_light(document_.lights[*light], importer_.warnings());
       contents_.has_physical_lights = true;
     }
-    if (item.find("mesh") && item.find("skin")) {  // Its joints have put it in the world.
+    if (item.find("mesh") && item.find("skin")) {  // Skinning has put the mesh in world space.
       add(with_surfaces({.name = node.name, .visible = is_shown}, index), item, contents_.root);
     } else if (item.find("mesh")) {
       node = with_surfaces(std::move(node), index);
@@ -190,7 +190,7 @@ class SceneReader {
 
   void add(Node node, const Item& item, Node& parent) {
     if (!node.shape && !node.light && node.children.empty()) return;
-    parent.children.push_back(importer_.add_node(std::move(node), item.place()));
+    parent.children.push_back(importer_.add_node(std::move(node), item.location()));
   }
 
   Node with_surfaces(Node node, uint32_t index) {
@@ -213,9 +213,10 @@ class SceneReader {
     }
     if (!instancing) return node;
 
-    const NodeId instance = importer_.add_node(std::move(prototype), item.place());
+    const NodeId instance = importer_.add_node(std::move(prototype), item.location());
     for (const Transform& transform : read_instances(instancing["attributes"], document_)) {
-      node.children.push_back(importer_.add_node({.transform = transform, .instance = instance}, instancing.place()));
+      node.children.push_back(
+          importer_.add_node({.transform = transform, .instance = instance}, instancing.location()));
     }
     return node;
   }
@@ -224,11 +225,11 @@ class SceneReader {
     const Affine scene_from_file = to_affine(selection_.up == UpAxis::z ? upright_from_z : Pose());
     const Affine scene_from_camera = scene_from_file * rig_->world_from(node, time());
     auto [camera, aspect] = read_camera(item, scene_from_camera);
-    const RenderSettings usual;
-    const float shape = aspect && *aspect > 0 ? *aspect : static_cast<float>(usual.aspect());
-    const auto longer = static_cast<float>(max(usual.width, usual.height));
-    camera.image_width = static_cast<uint32_t>(max(rint(longer * min(shape, 1.0f)), 1.0f));
-    camera.image_height = static_cast<uint32_t>(max(rint(longer / max(shape, 1.0f)), 1.0f));
+    const RenderSettings defaults;
+    const float image_aspect = aspect && *aspect > 0 ? *aspect : static_cast<float>(defaults.aspect());
+    const auto longer = static_cast<float>(max(defaults.width, defaults.height));
+    camera.image_width = static_cast<uint32_t>(max(rint(longer * min(image_aspect, 1.0f)), 1.0f));
+    camera.image_height = static_cast<uint32_t>(max(rint(longer / max(image_aspect, 1.0f)), 1.0f));
     if (plays()) camera.motion = motion_of_camera(rig_, node, scene_from_file);
     std::string name = document_.nodes[node].text("name", item.text("name"));
     name = camera_names_.claim(name.empty() ? fmt::format("camera-{}", contents_.cameras.size() + 1) : name);
@@ -252,7 +253,7 @@ class SceneReader {
         selection_.playback != Playback::always) {
       offer(document_.animations, "animations", "it is at rest without --time or --frames");
     }
-    if (rig_->has_left_out_alternatives()) {
+    if (rig_->has_skipped_animations()) {
       offer(document_.animations, "animations",
             "of those that move the same node the first plays, and --animation chooses another");
       importer_.warnings().corrected(correction::clips);
@@ -268,7 +269,7 @@ class SceneReader {
   std::map<MeshKey, std::vector<Surface>> surfaces_by_mesh_;
   std::map<size_t, const std::vector<Surface>*> surfaces_by_node_;
   std::vector<PrimitiveUse> uses_;
-  std::vector<PosedMesh> meshes_;  ///< For each use.
+  std::vector<PosedMesh> meshes_;  ///< There is a mesh for each of `uses_`.
   bool has_points_or_lines_ = false;
 
   UniqueNames camera_names_;

@@ -28,7 +28,7 @@ NodeState state_at_rest(const Document& document, const Item& node) {
   return state;
 }
 
-/// The quaternion may have any length. Zero is no rotation.
+/// Converts a quaternion of any length to a matrix. Zero is no rotation.
 glm::dmat3 rotation_of(Vec4 quaternion) {
   const glm::dvec4 q = quaternion;
   const DVec3 axis(q);
@@ -48,50 +48,51 @@ Transform NodeState::transform() const {
   return glm::mat4((Affine{rotation_of(rotation), translation} * Affine::scaling(scale)).to_matrix());
 }
 
-Rig::Rig(const Document& document, const Selection& selection) : bones_(document.nodes.size()) {
-  for (size_t node = 0; node < bones_.size(); ++node) bones_[node].rest = state_at_rest(document, document.nodes[node]);
+Rig::Rig(const Document& document, const Selection& selection) : nodes_(document.nodes.size()) {
+  for (size_t node = 0; node < nodes_.size(); ++node) nodes_[node].rest = state_at_rest(document, document.nodes[node]);
   const Table& animations = document.animations;
-  Curve::Cache cache;
+  AnimationSampler::Cache cache;
   const std::optional<std::string>& chosen = selection.choices.animation;
   if (chosen)
-    add_curves(animations[document.file().blame([&] { return animations.index_of(*chosen); })], document, cache);
+    add_samplers(animations[document.file().blame([&] { return animations.index_of(*chosen); })], document, cache);
 
-  std::set<std::pair<uint32_t, bool>> taken;  // A node, and whether it is its weights that are animated.
+  // Each is a node, and whether it is its morph weights that are animated.
+  std::set<std::pair<uint32_t, bool>> taken;
   for (size_t index = 0; index < animations.size(); ++index) {
     std::vector<std::pair<uint32_t, bool>> targets;
     for (const Item& channel : animations[index].items("channels")) {
       const auto reference = channel["target"].find("node");
       const uint32_t node = reference ? reference->as_whole_number({}) : ~0U;
-      if (node >= bones_.size()) continue;
+      if (node >= nodes_.size()) continue;
       const bool morphs = targets.emplace_back(node, channel["target"].text("path") == "weights").second;
-      bones_[node].can_move_in_world = bones_[node].can_move_in_world || !morphs;
+      nodes_[node].can_move_in_world = nodes_[node].can_move_in_world || !morphs;
     }
     if (chosen || (!selection.time && selection.playback != Playback::always)) continue;
     if (std::ranges::any_of(targets, [&](const auto& target) { return taken.contains(target); })) {
-      has_left_out_alternatives_ = true;
+      has_skipped_animations_ = true;
     } else {
       taken.insert(targets.begin(), targets.end());
-      add_curves(animations[index], document, cache);
+      add_samplers(animations[index], document, cache);
     }
   }
   link(document);
 }
 
-void Rig::add_curves(const Item& animation, const Document& document, Curve::Cache& cache) {
+void Rig::add_samplers(const Item& animation, const Document& document, AnimationSampler::Cache& cache) {
   const Table samplers(animation, "samplers", "sampler");
   for (const Item& channel : animation.items("channels")) {
     const Item target(channel.require("target"));
     const auto node = target.find("node");
-    if (!node) continue;  // It belongs to an extension.
-    Bone& bone = bones_[document.nodes.index_of(*node)];
-    const auto read = [&](std::optional<Curve>& curve, size_t width) {
-      end_ = max(end_, curve.emplace(samplers[channel.require("sampler")], width, document, cache).end());
+    if (!node) continue;  // Such a channel belongs to an extension.
+    RigNode& rig_node = nodes_[document.nodes.index_of(*node)];
+    const auto read = [&](std::optional<AnimationSampler>& sampler, size_t width) {
+      end_ = max(end_, sampler.emplace(samplers[channel.require("sampler")], width, document, cache).end());
     };
     const std::string path = target.text("path");
-    if (path == "translation") read(bone.translation, 3);
-    if (path == "rotation") read(bone.rotation, 4);
-    if (path == "scale") read(bone.scale, 3);
-    if (path == "weights") read(bone.weights, 0);
+    if (path == "translation") read(rig_node.translation, 3);
+    if (path == "rotation") read(rig_node.rotation, 4);
+    if (path == "scale") read(rig_node.scale, 3);
+    if (path == "weights") read(rig_node.weights, 0);
   }
 }
 
@@ -100,8 +101,8 @@ void Rig::link(const Document& document) {
   for (uint32_t node = 0; node < nodes.size(); ++node) {
     for (const json::Entry& reference : nodes[node].list("children")) {
       const uint32_t child = nodes.index_of(reference);
-      if (has_parent(child)) reference.place().fail(fmt::format("node {} has more than one parent", child));
-      bones_[child].parent = node;
+      if (has_parent(child)) reference.location().fail(fmt::format("node {} has more than one parent", child));
+      nodes_[child].parent = node;
     }
   }
 
@@ -110,9 +111,9 @@ void Rig::link(const Document& document) {
     if (!has_parent(node)) reached.push_back(node);
   }
   for (size_t next = 0; next < reached.size(); ++next) {
-    Bone& bone = bones_[reached[next]];
-    bone.moves_in_world = bone.moves() || (bone.parent && moves_in_world(*bone.parent));
-    bone.can_move_in_world = bone.can_move_in_world || (bone.parent && can_move_in_world(*bone.parent));
+    RigNode& rig_node = nodes_[reached[next]];
+    rig_node.moves_in_world = rig_node.moves() || (rig_node.parent && moves_in_world(*rig_node.parent));
+    rig_node.can_move_in_world = rig_node.can_move_in_world || (rig_node.parent && can_move_in_world(*rig_node.parent));
     for (const json::Entry& reference : nodes[reached[next]].list("children"))
       reached.push_back(nodes.index_of(reference));
   }
@@ -120,13 +121,13 @@ void Rig::link(const Document& document) {
 }
 
 NodeState Rig::state(uint32_t node, Moment moment) const {
-  const Bone& bone = bones_[node];
-  NodeState state = bone.rest;
-  if (bone.translation) std::ranges::copy(bone.translation->at(moment), &state.translation.x);
-  if (bone.rotation) std::ranges::copy(bone.rotation->at(moment), &state.rotation.x);
-  if (bone.scale) std::ranges::copy(bone.scale->at(moment), &state.scale.x);
-  if (bone.weights) state.weights = bone.weights->at(moment);
-  if (bone.moves()) state.matrix.reset();
+  const RigNode& rig_node = nodes_[node];
+  NodeState state = rig_node.rest;
+  if (rig_node.translation) std::ranges::copy(rig_node.translation->at(moment), &state.translation.x);
+  if (rig_node.rotation) std::ranges::copy(rig_node.rotation->at(moment), &state.rotation.x);
+  if (rig_node.scale) std::ranges::copy(rig_node.scale->at(moment), &state.scale.x);
+  if (rig_node.weights) state.weights = rig_node.weights->at(moment);
+  if (rig_node.moves()) state.matrix.reset();
   return state;
 }
 
@@ -136,7 +137,7 @@ std::vector<Affine> Rig::world_from(std::span<const uint32_t> nodes, Moment mome
   for (const uint32_t node : nodes) {
     std::vector<uint32_t> unknown;
     std::optional above = node;
-    for (; above && !known.contains(*above); above = bones_[*above].parent) unknown.push_back(*above);
+    for (; above && !known.contains(*above); above = nodes_[*above].parent) unknown.push_back(*above);
     Affine transform = above ? known[*above] : Affine();
     for (const uint32_t link : std::views::reverse(unknown))
       known[link] = transform = transform * to_affine(state(link, moment).transform());

@@ -1,50 +1,52 @@
 #pragma once
 
-#include "scene/io/formats/gltf/curve.h"
+#include "scene/io/formats/gltf/animation_sampler.h"
 
 namespace twinray::io::gltf {
 
-/// What an animation can change of a node.
+/// The properties of a node that an animation can change.
 struct NodeState {
   Vec3 translation{0};
   Vec4 rotation{0, 0, 0, 1};  ///< A quaternion, with its real part last.
   Vec3 scale{1};
-  std::optional<glm::mat4> matrix;  ///< In place of those three.
-  std::vector<float> weights;       ///< Of the morph targets.
+  std::optional<glm::mat4> matrix;  ///< If it is present, it replaces the three fields above.
+  std::vector<float> weights;       ///< The weights of the morph targets.
 
   Transform transform() const;
 };
 
-/// The nodes' states and their places in the world, at any time. It needs its file no more.
+/// The file's node hierarchy with its animations. It gives each node's state and world transform at any time, and holds
+/// no reference to its file.
 class Rig {
  public:
-  /// With the selected animation. Otherwise animations of the same node are alternatives, such as a walk and a run, so
-  /// each plays unless one that plays before it has any of its nodes. Fails unless the nodes form trees.
+  /// Plays the selected animation, if there is one. Otherwise animations of the same node are alternatives, such as a
+  /// walk and a run, so each plays unless an earlier one that plays has any of its nodes. Fails unless the nodes form
+  /// trees.
   Rig(const Document& document, const Selection& selection);
 
   NodeState state(uint32_t node, Moment moment) const;
   std::vector<Affine> world_from(std::span<const uint32_t> nodes, Moment moment) const;
   Affine world_from(uint32_t node, Moment moment) const { return world_from({&node, 1}, moment).front(); }
 
-  bool has_parent(uint32_t node) const { return bones_[node].parent.has_value(); }
-  bool moves(uint32_t node) const { return bones_[node].moves(); }
-  bool moves_in_world(uint32_t node) const { return bones_[node].moves_in_world; }
-  bool morphs(uint32_t node) const { return bones_[node].weights.has_value(); }
+  bool has_parent(uint32_t node) const { return nodes_[node].parent.has_value(); }
+  bool moves(uint32_t node) const { return nodes_[node].moves(); }
+  bool moves_in_world(uint32_t node) const { return nodes_[node].moves_in_world; }
+  bool morphs(uint32_t node) const { return nodes_[node].weights.has_value(); }
 
-  NodeState rest(uint32_t node) const { return bones_[node].rest; }
+  NodeState rest(uint32_t node) const { return nodes_[node].rest; }
 
-  /// Whether any animation moves it in the world, be that one playing or not.
-  bool can_move_in_world(uint32_t node) const { return bones_[node].can_move_in_world; }
+  /// Whether any animation moves the node in the world, even one that is not playing.
+  bool can_move_in_world(uint32_t node) const { return nodes_[node].can_move_in_world; }
 
-  bool has_left_out_alternatives() const { return has_left_out_alternatives_; }
+  bool has_skipped_animations() const { return has_skipped_animations_; }
 
-  /// The time of the last key.
+  /// Returns the time of the last key.
   double end() const { return end_; }
 
  private:
-  struct Bone {
+  struct RigNode {
     NodeState rest;
-    std::optional<Curve> translation, rotation, scale, weights;
+    std::optional<AnimationSampler> translation, rotation, scale, weights;
     std::optional<uint32_t> parent;
     bool moves_in_world = false;
     bool can_move_in_world = false;
@@ -52,12 +54,12 @@ class Rig {
     bool moves() const { return translation || rotation || scale; }
   };
 
-  void add_curves(const Item& animation, const Document& document, Curve::Cache& cache);
+  void add_samplers(const Item& animation, const Document& document, AnimationSampler::Cache& cache);
   void link(const Document& document);
 
-  std::vector<Bone> bones_;
+  std::vector<RigNode> nodes_;
   double end_ = 0;
-  bool has_left_out_alternatives_ = false;
+  bool has_skipped_animations_ = false;
 };
 
 }  // namespace twinray::io::gltf

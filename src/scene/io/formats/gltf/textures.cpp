@@ -5,7 +5,7 @@
 namespace twinray::io::gltf {
 namespace {
 
-// As OpenGL numbers them.
+// glTF's samplers use OpenGL's constants.
 constexpr uint32_t nearest = 9728;
 constexpr uint32_t clamp_to_edge = 33071;
 constexpr uint32_t mirrored_repeat = 33648;
@@ -22,7 +22,7 @@ std::optional<Texture> Textures::read(const Item& info) {
   const Item& item = document_.textures[info.require("index")];
   const Item webp = item.extension("EXT_texture_webp");
   const auto source = (webp ? webp : item).find("source");
-  if (!source) importer_.warnings().add(item.place(), "textures with no image that we can read are left out");
+  if (!source) importer_.warnings().add(item.location(), "textures with no image that we can read are left out");
 
   const Item transform = info.extension("KHR_texture_transform");
   const auto sampler_reference = item.find("sampler");
@@ -43,7 +43,7 @@ SharedImage Textures::image(const json::Entry& reference) {
   if (const auto known = images_.find(index); known != images_.end()) return known->second;
   const Item& item = document_.images[index];
   const auto uri = item.find("uri");
-  if (uri && !is_data_uri(*uri)) return images_[index] = importer_.image(file_name_of(*uri), uri->place());
+  if (uri && !is_data_uri(*uri)) return images_[index] = importer_.image(file_name_of(*uri), uri->location());
 
   std::string bytes = uri ? decode_data_uri(*uri) : std::string(document_.bytes_of_view(item.require("bufferView")));
   return images_[index] =

@@ -9,7 +9,8 @@ class Textures {
  public:
   Textures(const Document& document, Importer& importer) : document_(document), importer_(importer) {}
 
-  /// Of a textureInfo object. Its `uv_set` is the file's, and may be above 1. Absent if the object is, or its image.
+  /// Reads a textureInfo object. The result's `uv_set` is the file's, and may be above 1. Returns nothing if the object
+  /// or its image is absent.
   std::optional<Texture> read(const Item& info);
 
  private:

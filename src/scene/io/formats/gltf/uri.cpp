@@ -37,7 +37,7 @@ std::string decode_data_uri(const json::Entry& uri) {
 
 std::string file_name_of(const json::Entry& uri) {
   const std::string name = unescaped(uri.as_string());
-  return !uri.place().find(name) && uri.place().find(uri.as_string()) ? uri.as_string() : name;
+  return !uri.location().find(name) && uri.location().find(uri.as_string()) ? uri.as_string() : name;
 }
 
 }  // namespace twinray::io::gltf

@@ -13,7 +13,7 @@ const Mesh* mesh_of(const Node& node) {
 }
 
 /// Counts the references to nodes and meshes, visiting each node once.
-struct Census {
+struct ReferenceCounter {
   struct References {
     size_t count = 0;
     bool is_instanced = false;
@@ -35,7 +35,7 @@ struct Census {
 
   const std::function<bool(const LoadedFile&)>& is_named;
   std::map<Revision, const LoadedFile*> files;
-  std::vector<NodeId> nodes;  ///< Each comes after all that it leads to.
+  std::vector<NodeId> nodes;  ///< Each node comes after all those that it leads to.
   std::unordered_map<NodeId, References> references;
   std::unordered_map<const Mesh*, size_t> holders;
 };
@@ -43,25 +43,25 @@ struct Census {
 }  // namespace
 
 Definitions find_definitions(const Scene& scene, const std::function<bool(const LoadedFile&)>& is_named) {
-  Census census{is_named};
-  census.visit(scene, Scene::root);
+  ReferenceCounter counter{is_named};
+  counter.visit(scene, Scene::root);
 
   Definitions definitions;
-  for (const auto& [id, file] : census.files) definitions.files.push_back(file);
-  const auto is_brought = [&](const Origin& origin) { return census.files.contains(origin.file); };
+  for (const auto& [id, file] : counter.files) definitions.files.push_back(file);
+  const auto comes_from_placed_file = [&](const Origin& origin) { return counter.files.contains(origin.file); };
   for (size_t index = 0; index < scene.materials().size(); ++index) {
     const Material& material = scene.materials()[index];
-    if (std::ranges::none_of(material.origins.record, is_brought))
+    if (std::ranges::none_of(material.origins.record, comes_from_placed_file))
       definitions.materials.add(static_cast<MaterialId>(index), material.name);
   }
-  for (const NodeId id : census.nodes) {
+  for (const NodeId id : counter.nodes) {
     const Node& node = scene.node(id);
-    const auto [count, is_instanced] = census.references.at(id);
+    const auto [count, is_instanced] = counter.references.at(id);
     if (is_instanced || count > 1) definitions.prototypes.add(id, node.name);
 
     const Mesh* mesh = mesh_of(node);
     if (mesh == nullptr || definitions.meshes.contains(mesh)) continue;
-    if (census.holders.at(mesh) > 1 || !fits_inline(*mesh) || !mesh->path().empty())
+    if (counter.holders.at(mesh) > 1 || !fits_inline(*mesh) || !mesh->path().empty())
       definitions.meshes.add(mesh, node.name);
   }
   return definitions;

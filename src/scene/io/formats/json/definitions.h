@@ -16,11 +16,11 @@ namespace twinray::io::json {
 template <typename Id>
 class Table {
  public:
-  /// `noun` stands in for an empty name.
+  /// `noun` is used as the key for a member with an empty name.
   explicit Table(std::string_view noun) : noun_(noun) {}
 
-  /// Gives the key, which is as much like the name as it can be, while being UTF-8 and unique. One that is there
-  /// already keeps its own.
+  /// Adds a member and returns its key, which is as much like the name as it can be while being UTF-8 and unique. A
+  /// member that is there already keeps its key.
   const std::string& add(Id id, std::string_view name) {
     if (contains(id)) return key_of(id);
     members_.push_back(id);
@@ -41,13 +41,14 @@ class Table {
 /// What a file defines once and refers to by key. The keys and their order follow from the graph's shape and not from
 /// its nodes' ids, so a scene that is loaded and saved again gives the same file.
 struct Definitions {
-  Table<MaterialId> materials{"material"};  ///< Used or not, but for those that a named file brings.
-  Table<const Mesh*> meshes{"mesh"};        ///< Those that several nodes hold, or that do not fit inline.
-  Table<NodeId> prototypes{"prototype"};    ///< Nodes that are instanced, or are a child in several places.
-  std::vector<const LoadedFile*> files;     ///< Those that are named, and not written out.
+  Table<MaterialId> materials{"material"};  ///< All materials, used or not, except those that a placed file brings.
+  Table<const Mesh*> meshes{"mesh"};        ///< The meshes that several nodes hold, or that do not fit inline.
+  Table<NodeId> prototypes{"prototype"};    ///< The nodes that are instanced, or are a child in several places.
+  std::vector<const LoadedFile*> files;     ///< The placed files that are referred to by name, and not written out.
 };
 
-/// Looks only at the nodes that the root leads to, and not into the files for which `is_named` holds.
+/// Collects a scene's definitions. It looks only at the nodes that the root leads to, and not into the files for which
+/// `is_named` holds.
 Definitions find_definitions(const Scene& scene, const std::function<bool(const LoadedFile&)>& is_named);
 
 }  // namespace twinray::io::json

@@ -12,7 +12,8 @@
 #include "scene/elements/bsdf_params.h"
 #include "scene/io/formats/json/text.h"
 
-// Writes any type that has a field list, and any variant of such types. Nothing here knows a particular one.
+// These templates write any type that has a field list, and any variant of such types, as JSON. They know no particular
+// type.
 //
 // A float is written with the fewest digits that read back as the same bits. So values are compared by their texts,
 // which tell -0 from 0.
@@ -38,11 +39,13 @@ std::string value_text(glm::vec<size, Scalar> vector, Quantity quantity = {}) {
                                                                                     : list_text(components);
 }
 
-/// The texts by which fields name things. Types that name nothing can be written without.
+/// The callbacks that write references to images, materials and files. A type with no such fields can be written
+/// without them.
 struct Names {
   std::function<std::string(const SharedImage&)> image;
   std::function<std::string(MaterialId)> material;
-  std::function<std::string(const std::filesystem::path&)> path;  ///< For a file that need not exist.
+  /// It writes the path of a file that need not exist.
+  std::function<std::string(const std::filesystem::path&)> path;
 };
 
 template <typename Type>
@@ -71,7 +74,7 @@ std::string field_text(const Textured<Type>& parameter, Quantity quantity, const
   return object.text();
 }
 
-/// Adds the fields that are not at their defaults.
+/// Adds the fields that are not at their defaults to the object.
 template <HasFields Parameters>
 void put_fields(ObjectText& object, const Parameters& parameters, const Names& names = {}) {
   const Parameters defaults{};
@@ -93,7 +96,7 @@ void put_fields(ObjectText& object, const std::variant<Kinds...>& any, const Nam
   std::visit([&](const auto& kind) { put_kind(object, kind, names); }, any);
 }
 
-/// An object that has no members but the type's own.
+/// Returns an object whose only members are the value's fields.
 template <typename Type>
 ObjectText object_of(const Type& value, const Names& names) {
   ObjectText object;

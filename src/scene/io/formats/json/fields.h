@@ -6,13 +6,14 @@
 
 #include "scene/elements/bsdf_params.h"
 #include "scene/elements/mesh.h"
-#include "scene/io/formats/json/entry.h"
+#include "scene/io/json_parser/entry.h"
 
-// Reads any type that has a field list, and any variant of such types. Nothing here knows a particular one.
+// These templates read any type that has a field list, and any variant of such types, from JSON. They know no
+// particular type.
 
 namespace twinray::io::json {
 
-/// How to find what a field names. Types that name nothing can be read without.
+/// The callbacks that resolve references to images and materials. A type with no such fields can be read without them.
 struct References {
   std::function<SharedImage(const Entry&)> image;
   std::function<MaterialId(const Entry&)> material;
@@ -50,14 +51,14 @@ void read_field(const Entry& entry, const auto& field, Type& value, const Refere
   value = read_value<Type>(entry, field.range, field.quantity, references);
 }
 
-/// A texture whose image is missing is left out.
+/// Reads an optional texture. One whose image is missing is left out.
 void read_field(const Entry& entry, const auto& /*field*/, std::optional<Texture>& texture,
                 const References& references) {
   texture = read_object<Texture>(entry, references);
   if (!texture->image && Object(entry).peek("image")) texture.reset();
 }
 
-/// A plain value, or a texture that has the value as its "factor".
+/// Reads a plain value, or a texture that has the value as its "factor".
 template <typename Type>
 void read_field(const Entry& entry, const auto& field, Textured<Type>& parameter, const References& references) {
   if (!entry.is_object()) return read_field(entry, field, parameter.value, references);
@@ -79,13 +80,13 @@ void take_fields(Object& object, Parameters& parameters, const References& refer
   if (const auto problem = find_problem(parameters)) object.fail(*problem);
 }
 
-/// Takes the member if it is null.
+/// Takes the member if it is null, and returns whether it was.
 inline bool take_null(Object& object, std::string_view key) {
   const auto entry = object.peek(key);
   return entry && entry->is_null() && object.take(key);
 }
 
-/// In edits and overrides, null puts a value back to its default.
+/// Resets each field whose member is null to its default, which is what null means in edits and overrides.
 template <HasFields Parameters>
 void take_nulls(Object& object, Parameters& parameters) {
   for_each_field(parameters, [&](const auto& field, auto& value) {
@@ -93,7 +94,7 @@ void take_nulls(Object& object, Parameters& parameters) {
   });
 }
 
-/// A mesh is the one alternative of a variant that has arrays in place of a field list.
+/// Takes a mesh's arrays. A mesh is the one alternative of a variant that has arrays in place of a field list.
 void take_fields(Object& object, SharedMesh& mesh, const References& references = {});
 
 template <typename Kind>

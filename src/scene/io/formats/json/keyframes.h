@@ -6,7 +6,8 @@
 #include "scene/io/formats/json/field_text.h"
 #include "scene/io/formats/json/fields.h"
 
-// The "keyframes" of a node or a camera. They can set those fields of `Parameters` that are numbers or vectors.
+// These templates read and write the "keyframes" of a node or a camera. Keyframes can set those fields of `Parameters`
+// that are numbers or vectors.
 
 namespace twinray::io::json {
 

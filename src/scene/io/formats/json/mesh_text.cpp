@@ -8,8 +8,8 @@
 namespace twinray::io::json {
 namespace {
 
-/// Of vertices, and of triangles.
-constexpr size_t most_inline = 64;
+/// An inline mesh has at most this many vertices, and at most this many triangles.
+constexpr size_t max_inline_count = 64;
 
 template <int size>
 bool are_finite(const std::vector<glm::vec<size, float>>& vectors) {
@@ -37,7 +37,8 @@ std::string text_with_arrays(ObjectText object, const MeshData& mesh) {
 
 bool fits_inline(const Mesh& mesh) {
   const MeshData& data = mesh.data();
-  if (data.positions.empty() || data.positions.size() > most_inline || data.indices.size() > most_inline) return false;
+  if (data.positions.empty() || data.positions.size() > max_inline_count || data.indices.size() > max_inline_count)
+    return false;
   bool is_finite = are_finite(data.positions);
   for_each_attribute(data,
                      [&](const char* /*name*/, const auto& array) { is_finite = is_finite && are_finite(array); });
@@ -50,11 +51,11 @@ std::string mesh_shape_text(const Mesh& mesh) {
   return text_with_arrays(shape, mesh.data());
 }
 
-std::string mesh_definition_text(const Mesh& mesh, const SideFiles& side_files) {
-  const std::optional<std::string> reference = side_files.reference_to(mesh.path());
+std::string mesh_definition_text(const Mesh& mesh, const AssetFolder& asset_folder) {
+  const std::optional<std::string> reference = asset_folder.reference_to(mesh.path());
   if (!reference && fits_inline(mesh)) return text_with_arrays({}, mesh.data());
   ObjectText definition;
-  definition.add("file", string_text(reference ? *reference : side_files.store(write_ply(mesh.data()), ".ply")));
+  definition.add("file", string_text(reference ? *reference : asset_folder.store(write_ply(mesh.data()), ".ply")));
   return definition.text();
 }
 

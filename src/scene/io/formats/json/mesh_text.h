@@ -1,18 +1,19 @@
 #pragma once
 
 #include "scene/elements/mesh.h"
+#include "scene/io/formats/json/asset_folder.h"
 #include "scene/io/formats/json/text.h"
-#include "scene/io/importer/side_files.h"
 
 namespace twinray::io::json {
 
-/// Whether it is short enough to read, and has no number that JSON lacks.
+/// Whether the mesh is small enough to be readable inside scene.json, and has no NaN or infinity, which JSON lacks.
 bool fits_inline(const Mesh& mesh);
 
-/// As a node's "shape". The mesh must fit inline.
+/// Returns the mesh's text as a node's "shape". The mesh must fit inline.
 std::string mesh_shape_text(const Mesh& mesh);
 
-/// As a member of "meshes": the arrays if they fit inline, or else the name of the side file that now holds them.
-std::string mesh_definition_text(const Mesh& mesh, const SideFiles& side_files);
+/// Returns the mesh's text as a member of "meshes": its arrays if they fit inline, or else the name of a PLY file,
+/// which is stored in the asset folder if need be.
+std::string mesh_definition_text(const Mesh& mesh, const AssetFolder& asset_folder);
 
 }  // namespace twinray::io::json

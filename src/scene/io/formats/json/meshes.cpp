@@ -45,7 +45,7 @@ void take_fields(Object& object, SharedMesh& mesh, const References& /*reference
   for_each_attribute(data, [&]<typename Vector>(const char* name, std::vector<Vector>& array) {
     array = read_attribute<Vector::length()>(object.take(name), data.positions.size());
   });
-  mesh = object.place().blame([&] { return std::make_shared<const Mesh>(std::move(data)); });
+  mesh = object.location().blame([&] { return std::make_shared<const Mesh>(std::move(data)); });
 }
 
 std::map<std::string_view, SharedMesh> read_meshes(const Entry& table, Importer& importer) {
@@ -55,7 +55,7 @@ std::map<std::string_view, SharedMesh> read_meshes(const Entry& table, Importer&
   for (const Member& member : table.members()) {
     Object object{Entry(member)};
     if (const auto file = object.take("file")) {
-      files.push_back({file->place().resolve(file->as_string()), {.format = MeshFormat::ply, .verbatim = true}});
+      files.push_back({file->location().resolve(file->as_string()), {.format = MeshFormat::ply, .verbatim = true}});
       keys_of_files.emplace_back(member.key);
     } else {
       take_fields(object, meshes[member.key]);

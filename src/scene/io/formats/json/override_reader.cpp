@@ -10,10 +10,11 @@
 namespace twinray::io::json {
 namespace {
 
-/// A file's animation of a node that has been given another place to rest: the whole of it moves along.
-class MovedMotion final : public Animation<Transform> {
+/// A file's animation of a node whose rest transform has been overridden. The whole animation is offset by the same
+/// change.
+class OffsetAnimation final : public Animation<Transform> {
  public:
-  MovedMotion(SharedAnimation<Transform> inner, const Transform& rest) : inner_(std::move(inner)), rest_(rest) {
+  OffsetAnimation(SharedAnimation<Transform> inner, const Transform& rest) : inner_(std::move(inner)), rest_(rest) {
     const Affine before = to_affine(inner_->at_rest(rest));
     if (abs(before.determinant()) > 0)
       offset_ = to_affine(rest) * Affine::from_matrix(glm::inverse(before.to_matrix()));
@@ -32,7 +33,8 @@ class MovedMotion final : public Animation<Transform> {
   Affine offset_;
 };
 
-/// As take_fields(), but null restores a default, a plain value drops a texture, and a "factor" alone keeps it.
+/// Takes fields as take_fields() does, except that null restores a default, a plain value drops a texture, and a
+/// "factor" alone keeps the texture.
 template <HasFields Parameters>
 void take_changes(Object& object, Parameters& parameters, const References& references) {
   take_nulls(object, parameters);
@@ -75,22 +77,23 @@ class OverrideReader {
   }
 
  private:
-  /// The file may have changed since the overrides were written.
-  const std::pair<NodeId, Node>* find_node(const std::string& key, const Place& place) const {
+  /// Finds a node by its key. A missing one is only a warning, as the file may have changed since the overrides were
+  /// written.
+  const std::pair<NodeId, Node>* find_node(const std::string& key, const SourceLocation& location) const {
     if (const auto found = nodes_.find(key); found != nodes_.end()) return &found->second;
-    warn_of_missing("node", key, place);
+    warn_of_missing("node", key, location);
     return nullptr;
   }
 
-  void warn_of_missing(std::string_view kind, const std::string& key, const Place& place) const {
-    warnings_.add(place, fmt::format("{} has no {} {}, so the override is ignored", file_.path.filename().string(),
-                                     kind, quote(key)));
+  void warn_of_missing(std::string_view kind, const std::string& key, const SourceLocation& location) const {
+    warnings_.add(location, fmt::format("{} has no {} {}, so the override is ignored", file_.path.filename().string(),
+                                        kind, quote(key)));
   }
 
   void change_material(const Member& member) {
     const auto found = materials_.find(member.key);
     if (found == materials_.end()) {
-      if (!file_.has_variants) warn_of_missing("material", member.key, member.key_place);
+      if (!file_.has_variants) warn_of_missing("material", member.key, member.key_location);
       file_.unused_material_overrides.push_back(keep_text(member));
       return;
     }
@@ -105,11 +108,11 @@ class OverrideReader {
     take_changes(object, material, sources_.references);
     material.missing_images.record = find_missing_images(Entry(member), sources_.references);
     object.finish();
-    object.place().blame([&] { scene_.set_material(found->second, std::move(material)); });
+    object.location().blame([&] { scene_.set_material(found->second, std::move(material)); });
   }
 
   void change_node(const Member& member) {
-    const auto* original = find_node(member.key, member.key_place);
+    const auto* original = find_node(member.key, member.key_location);
     if (original == nullptr) return file_.unused_node_overrides.push_back(keep_text(member));
     if (Entry(member).is_null()) {
       removed_.insert(original->first);
@@ -117,7 +120,7 @@ class OverrideReader {
     }
     Object object{Entry(member)};
     Node node = changed(original->second, object);
-    object.place().blame([&] { scene_.set_node(original->first, std::move(node)); });
+    object.location().blame([&] { scene_.set_node(original->first, std::move(node)); });
   }
 
   Node changed(Node node, Object& object) {
@@ -129,7 +132,7 @@ class OverrideReader {
     } else if (object.peek("keyframes")) {
       node.motion = sources_.keyframes(object, node.transform);
     } else if (transform && node.motion && curves_of(node.motion) == nullptr) {
-      node.motion = std::make_shared<MovedMotion>(node.motion, *transform);
+      node.motion = std::make_shared<OffsetAnimation>(node.motion, *transform);
     }
     if (const auto entry = object.take("visible")) node.visible = entry->as_bool();
     if (const auto entry = object.take("shape")) {
@@ -146,7 +149,7 @@ class OverrideReader {
     return node;
   }
 
-  /// Those of the file's own that the list does not name come after it.
+  /// Reads an override's "children". The node's own children that the list does not name come after those that it does.
   std::vector<NodeId> children_from(const Entry& list, const std::vector<NodeId>& own) {
     std::vector<NodeId> children;
     for (const Entry& item : list.items()) {
@@ -156,11 +159,11 @@ class OverrideReader {
       }
       std::optional<Object> copy = item.is_string() ? std::nullopt : std::optional<Object>(std::in_place, item);
       const Entry key = copy ? copy->require("like") : item;
-      const auto* original = find_node(key.as_string(), key.place());
+      const auto* original = find_node(key.as_string(), key.location());
       if (original == nullptr) continue;
       Node node = original->second;
       node.children.clear();
-      children.push_back(copy ? add(changed(std::move(node), *copy), item.place()) : original->first);
+      children.push_back(copy ? add(changed(std::move(node), *copy), item.location()) : original->first);
     }
     const std::set listed(children.begin(), children.end());
     std::ranges::remove_copy_if(own, std::back_inserter(children),
@@ -168,15 +171,16 @@ class OverrideReader {
     return children;
   }
 
-  NodeId add(Node node, const Place& place) {
-    return place.blame([&] { return scene_.add_prototype(std::move(node)); });
+  NodeId add(Node node, const SourceLocation& location) {
+    return location.blame([&] { return scene_.add_prototype(std::move(node)); });
   }
 
   Scene& scene_;
   LoadedFile& file_;
   const OverrideSources& sources_;
   Warnings& warnings_;
-  std::map<std::string, std::pair<NodeId, Node>> nodes_;  ///< As the file has them.
+  /// These are the nodes as the file has them, before any override.
+  std::map<std::string, std::pair<NodeId, Node>> nodes_;
   std::map<std::string, MaterialId> materials_;
   std::set<NodeId> removed_;
 };
@@ -184,8 +188,8 @@ class OverrideReader {
 }  // namespace
 
 FileEdits read_overrides(const Entry& overrides, const OverrideSources& sources, Warnings& warnings) {
-  // The names in them are those of their own file.
-  return {overrides.place().file->path().string() + overrides.canonical_text(),
+  // The names in overrides belong to the scene.json that holds them, so its path is part of the key.
+  return {overrides.location().file->path().string() + overrides.canonical_text(),
           [&](Scene& scene, LoadedFile& file, const FileIds& ids) {
             OverrideReader(scene, file, ids, sources, warnings).read(overrides);
           }};

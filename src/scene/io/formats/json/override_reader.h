@@ -5,7 +5,7 @@
 
 namespace twinray::io::json {
 
-/// How to read what "overrides" share with the rest of their scene.json.
+/// The callbacks that read the values which "overrides" have in common with the rest of their scene.json.
 struct OverrideSources {
   References references;
   std::function<Shape(const Entry&)> shape;
@@ -13,7 +13,8 @@ struct OverrideSources {
   std::function<SharedAnimation<Transform>(Object&, Transform&)> keyframes;
 };
 
-/// The edits that the "overrides" beside a "file" stand for. The arguments must last until the file has been read.
+/// Returns the edits that the "overrides" beside a "file" describe. The arguments must live until that file has been
+/// read.
 FileEdits read_overrides(const Entry& overrides, const OverrideSources& sources, Warnings& warnings);
 
 }  // namespace twinray::io::json

@@ -9,7 +9,7 @@
 namespace twinray::io::json {
 namespace {
 
-/// Adds the fields that differ. Where only a texture's factor does, the file keeps the texture.
+/// Adds the fields that differ. If only a texture's factor differs, the texture itself is not repeated.
 template <HasFields Parameters>
 void put_changes(ObjectText& object, const Parameters& now, const Parameters& before, const Names& names) {
   for_each_field(now, [&](const auto& field, const auto& value) {
@@ -48,7 +48,8 @@ class OverrideWriter {
   }
 
  private:
-  /// Takes the scene's node for that of the file, unless another has been. Returns whether it stands for it.
+  /// Pairs the scene's node with the file's node `index` and records their differences, unless that is already paired.
+  /// Returns whether these two are paired.
   bool visit_node(uint32_t index, NodeId id) {
     const auto [entry, is_new] = nodes_.try_emplace(index, id);
     if (!is_new) return entry->second == id;
@@ -115,7 +116,8 @@ class OverrideWriter {
     return object.text();
   }
 
-  /// Whether the scene's material is what the file's, which is an index of its table, becomes when it is read.
+  /// Whether reading the file turns its material `in_file`, which is an index into the file's table, into the scene's
+  /// material `id`.
   bool is_same_material(std::optional<MaterialId> id, std::optional<MaterialId> in_file) {
     if (!id || !in_file) return id == in_file;
     const auto index = static_cast<uint32_t>(*in_file);
@@ -154,7 +156,7 @@ class OverrideWriter {
   std::span<const Replacement> replacements_;
   const OverrideTexts& texts_;
 
-  // By their indices in the file.
+  // The keys of these maps are indices into the file's tables.
   std::map<uint32_t, NodeId> nodes_;
   std::map<uint32_t, MaterialId> materials_;
   std::map<uint32_t, std::string> changed_nodes_, changed_materials_;

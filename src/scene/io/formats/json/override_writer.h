@@ -6,14 +6,15 @@
 
 namespace twinray::io::json {
 
-/// How to write what "overrides" share with the rest of their scene.json.
+/// The callbacks that write the values which "overrides" have in common with the rest of their scene.json.
 struct OverrideTexts {
   Names names;
   std::function<std::string(const Shape&)> shape;
   std::function<std::string(NodeId)> node;
 };
 
-/// The "overrides" that turn a file, as it was read, into what lies at and below `top`. It is empty if nothing differs.
+/// Returns the "overrides" that turn a file, as it was read, into what lies at and below `top`. The object is empty if
+/// nothing differs.
 ObjectText overrides_of(const Scene& scene, NodeId top, const FileReference& reference, const OverrideTexts& texts);
 
 }  // namespace twinray::io::json

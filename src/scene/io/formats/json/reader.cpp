@@ -22,7 +22,7 @@ template <typename Definition>
 Definition& look_up(ByName<Definition>& definitions, const Entry& reference, std::string_view kind) {
   const std::string& name = reference.as_string();
   if (const auto found = definitions.find(name); found != definitions.end()) return found->second;
-  reference.place().fail(unknown_name(kind, name, keys_of(definitions)));
+  reference.location().fail(unknown_name(kind, name, keys_of(definitions)));
 }
 
 void check_version(const Entry& entry) {
@@ -42,12 +42,13 @@ FileContents contents_of(const Scene& scene) {
           .time = scene.time()};
 }
 
-/// It recurses as deep as nodes and files nest, so what has many locals and does not recurse is kept out of line.
+/// Reads one scene.json. It recurses as deep as nodes and files nest, so the functions that have many locals and do not
+/// recurse are kept out of line to save stack.
 class SceneReader {
  public:
   SceneReader(Selection selection, Importer& importer) : selection_(std::move(selection)), importer_(importer) {}
 
-  /// What is read then changes this scene. Both arguments must outlive the reader.
+  /// Makes read() apply the text to this scene as an edit. Both arguments must outlive the reader.
   void begin_with(const Scene& scene, const NamedMeshes& meshes) {
     base_ = &scene;
     selection_.time = scene.time();
@@ -60,17 +61,17 @@ class SceneReader {
   FileContents read(const Value& document) {
     Object scene(Entry("scene", document));
     if (const auto version = scene.take("version")) check_version(*version);
-    const Staging staging{scene.take("camera"),  scene.take("cameras"),     scene.take("render"),
-                          scene.take("display"), scene.take("environment"), scene.take("time")};
+    const GlobalEntries globals{scene.take("camera"),  scene.take("cameras"),     scene.take("render"),
+                                scene.take("display"), scene.take("environment"), scene.take("time")};
     const auto materials = scene.take("materials");
     const auto meshes = scene.take("meshes");
     const auto prototypes = scene.take("prototypes");
     const auto root = scene.take("root");
     const auto nodes = scene.take("nodes");
     scene.take("$schema");
-    scene.finish();  // Now, or a misspelt "materials" would be reported as an unknown material.
+    scene.finish();  // Check the keys now, or a misspelt "materials" would be reported as an unknown material.
 
-    FileContents contents = read_staging(staging);
+    FileContents contents = read_globals(globals);
     if (materials) read_materials(*materials);
     if (meshes) meshes_.merge(read_meshes(*meshes, importer_));
     if (prototypes) read_prototypes(*prototypes);
@@ -79,7 +80,7 @@ class SceneReader {
     follow_cameras(contents);
     for (const auto& [kind, member] : kinds_of_choice) {
       if (!(selection_.choices.*member) || selection_.inherited_choices.*member || taken_.*member) continue;
-      document.place.file->fail(
+      document.location.file->fail(
           fmt::format("no glTF file that it places has the {} {}", kind, quote(*(selection_.choices.*member))));
     }
     contents.choices = taken_;
@@ -90,18 +91,19 @@ class SceneReader {
   const std::vector<std::string>& defined_materials() const { return defined_materials_; }
 
  private:
-  /// Read when it is first needed, so that prototypes may name each other in any order.
+  /// A prototype is read when it is first needed, so that prototypes may name each other in any order.
   struct Prototype {
     Entry definition;
     std::optional<NodeId> node;
   };
 
-  struct Staging {
+  /// The top-level members that concern the whole scene and not its nodes.
+  struct GlobalEntries {
     std::optional<Entry> camera, cameras, settings, display, environment, time;
   };
 
-  [[gnu::noinline]] FileContents read_staging(const Staging& staging) {
-    const auto& [camera, cameras, settings, display, environment, time] = staging;
+  [[gnu::noinline]] FileContents read_globals(const GlobalEntries& globals) {
+    const auto& [camera, cameras, settings, display, environment, time] = globals;
     FileContents contents = base_ != nullptr ? contents_of(*base_) : FileContents();
     if (time) contents.time = time->as_float();
     if (time && !is_finite(contents.time)) time->fail("must be a finite number");
@@ -118,14 +120,14 @@ class SceneReader {
       contents.camera = view.camera;
       contents.camera_name = view.name;
     } else if (camera) {
-      read_over(*camera, contents.camera);
+      read_into(*camera, contents.camera);
     }
     if (base_ != nullptr && contents.camera != base_->camera)
       follow_image_size(base_->camera, contents.camera, contents.settings);
     contents.is_native = true;
-    if (settings) read_over(*settings, contents.settings);
-    if (display) read_over(*display, contents.display);
-    if (environment) read_over(*environment, contents.environment);
+    if (settings) read_into(*settings, contents.settings);
+    if (display) read_into(*display, contents.display);
+    if (environment) read_into(*environment, contents.environment);
     if (environment && (!environment->is_object() || Object(*environment).peek("image")))
       contents.environment.missing_images.record = find_missing_images(*environment, references_);
     if (contents.settings.shutter > 0 && !selection_.time) selection_.time = 0;
@@ -139,10 +141,11 @@ class SceneReader {
     camera.follows = entry->as_name();
     const auto origin = object.take("followed_origin");
     camera.followed_origin = origin ? origin->as_vector<3>() : Vec3(0);
-    followed_.emplace(camera.follows, entry->place());
+    followed_.emplace(camera.follows, entry->location());
   }
 
-  /// Once the files that have the cameras have been read.
+  /// Gives each camera that "follows" a placed file's camera that camera's animation. The placed files must have been
+  /// read.
   void follow_cameras(FileContents& contents) {
     const auto follow = [&](Camera& camera) {
       const auto named = followed_.find(camera.follows);
@@ -159,7 +162,8 @@ class SceneReader {
     for (NamedCamera& view : contents.cameras) follow(view.camera);
   }
 
-  /// Poses the value, and gives what goes on animating it.
+  /// Takes "keyframes", sets the value to its state at the selected time, and returns the animation, or null if it is
+  /// not to play.
   template <HasFields Parameters, typename Value>
   SharedAnimation<Value> take_keyframes(Object& object, Value& value) {
     const auto entry = object.take("keyframes");
@@ -173,9 +177,9 @@ class SceneReader {
     return selection_.playback == Playback::never ? nullptr : keyframes;
   }
 
-  /// What the object leaves out stays as it is.
+  /// Reads an object into existing parameters. The fields that the object leaves out stay as they are.
   template <HasFields Parameters>
-  void read_over(const Entry& entry, Parameters& parameters) {
+  void read_into(const Entry& entry, Parameters& parameters) {
     const bool is_edit = base_ != nullptr;
     if (is_edit && entry.is_null()) {
       parameters = {};
@@ -220,11 +224,11 @@ class SceneReader {
     }
   }
 
-  /// All have their ids before any is read, so that mixes may name them in any order.
+  /// Reads "materials". All of them get their ids before any is read, so that mixes may name them in any order.
   [[gnu::noinline]] void read_materials(const Entry& entry) {
     for (const Member& member : entry.members()) {
       if (!materials_.contains(member.key))
-        materials_.emplace(member.key, importer_.add_material({}, member.key_place));
+        materials_.emplace(member.key, importer_.add_material({}, member.key_location));
     }
     for (const Member& member : entry.members()) {
       Object object{Entry(member)};
@@ -235,13 +239,14 @@ class SceneReader {
       material.missing_images.record = find_missing_images(Entry(member), references_);
       for (const MaterialId id : materials_replaced_by(member.key)) {
         material.origins = importer_.material(id).origins;
-        importer_.set_material(id, material, object.place());
+        importer_.set_material(id, material, object.location());
       }
       defined_materials_.push_back(material.name);
     }
   }
 
-  /// The files in a scene that is edited may each have brought a material of this name.
+  /// Returns every material that a definition replaces. In an edited scene, several files may each have brought one of
+  /// this name.
   std::vector<MaterialId> materials_replaced_by(std::string_view key) const {
     std::vector ids{materials_.at(key)};
     for (size_t id = static_cast<size_t>(ids[0]) + 1; base_ != nullptr && id < base_->materials().size(); ++id) {
@@ -252,10 +257,10 @@ class SceneReader {
 
   void read_prototypes(const Entry& entry) {
     for (const Member& member : entry.members()) prototypes_.emplace(member.key, Prototype{Entry(member)});
-    for (const Member& member : entry.members()) node_of(prototypes_.at(member.key), member.key_place);
+    for (const Member& member : entry.members()) node_of(prototypes_.at(member.key), member.key_location);
   }
 
-  NodeId node_of(Prototype& prototype, const Place& named_at) {
+  NodeId node_of(Prototype& prototype, const SourceLocation& named_at) {
     if (prototype.node) return *prototype.node;
     const std::string_view name = prototype.definition.name();
     if (const auto first = std::ranges::find(open_prototypes_, name); first != open_prototypes_.end()) {
@@ -268,7 +273,7 @@ class SceneReader {
   }
 
   NodeId node_named_by(const Entry& reference) {
-    return node_of(look_up(prototypes_, reference, "prototype"), reference.place());
+    return node_of(look_up(prototypes_, reference, "prototype"), reference.location());
   }
 
   void read_root(const Entry& entry, Node& root) {
@@ -286,21 +291,21 @@ class SceneReader {
   }
 
   NodeId read_node(const Entry& entry, std::string_view default_name = {}) {
-    const Importer::Level level(importer_, entry.place());
+    const Importer::NestingGuard guard(importer_, entry.location());
     Object object(entry);
     Node node = take_childless_node(object, default_name);
     if (const auto children = object.take("children")) node.children = read_nodes(*children);
     object.finish();
-    return importer_.add_node(std::move(node), entry.place());
+    return importer_.add_node(std::move(node), entry.location());
   }
 
   Node take_childless_node(Object& object, std::string_view default_name = {}) {
-    Node node = take_lone_node(object, default_name);
+    Node node = take_node_properties(object, default_name);
     take_instance(object, node);
     return node;
   }
 
-  [[gnu::noinline]] Node take_lone_node(Object& object, std::string_view default_name) {
+  [[gnu::noinline]] Node take_node_properties(Object& object, std::string_view default_name) {
     Node node{.name = take_name(object, default_name), .transform = take_transform(object).value_or(Pose())};
     node.motion = take_keyframes<Pose>(object, node.transform);
     if (const auto visible = object.take("visible")) node.visible = visible->as_bool();
@@ -346,10 +351,10 @@ class SceneReader {
     const Selection selection = take_selection(object);
     const auto materials = object.take("materials");
     const auto overrides = object.take("overrides");
-    const Importer::Placed placed = importer_.include(
-        file.as_string(), file.place(), selection,
+    const Importer::PlacedFile placed = importer_.include(
+        file.as_string(), file.location(), selection,
         overrides ? read_overrides(*overrides, override_sources_, importer_.warnings()) : FileEdits());
-    if (object.peek("time")) importer_.expect_animation(file.place().resolve(file.as_string()));
+    if (object.peek("time")) importer_.expect_animation(file.location().resolve(file.as_string()));
     has_variants_ = has_variants_ || placed.file->has_variants;
     for (const auto& [key, member] : kinds_of_choice) {
       const std::optional<std::string>& inherited = selection.inherited_choices.*member;
@@ -360,18 +365,19 @@ class SceneReader {
     for (const Member& member : materials ? materials->members() : Value::Members())
       reference.replacements.push_back({member.key, look_up(materials_, Entry(member), "material")});
     node.instance =
-        materials ? importer_.with_materials(placed, reference.replacements, materials->place()) : placed.prototype;
+        materials ? importer_.with_materials(placed, reference.replacements, materials->location()) : placed.prototype;
     if (importer_.may_be_saved()) node.file.record = std::make_shared<FileReference>(std::move(reference));
   }
 
   Selection selection_;
-  Choices taken_;  ///< Those of the selection's that some placed file has.
+  Choices taken_;  ///< The selection's choices that some placed file offers.
   bool has_variants_ = false;
-  std::map<std::string, Place> followed_;
+  std::map<std::string, SourceLocation> followed_;
   Importer& importer_;
   const Scene* base_ = nullptr;
-  References references_{.image = [this](const Entry& name) { return importer_.image(name.as_string(), name.place()); },
-                         .material = [this](const Entry& name) { return look_up(materials_, name, "material"); }};
+  References references_{
+      .image = [this](const Entry& name) { return importer_.image(name.as_string(), name.location()); },
+      .material = [this](const Entry& name) { return look_up(materials_, name, "material"); }};
   OverrideSources override_sources_{
       references_, [this](const Entry& entry) { return read_shape(entry); },
       [this](const Entry& entry) { return read_node(entry); },
@@ -381,7 +387,7 @@ class SceneReader {
   std::vector<std::string> defined_materials_;
   ByName<SharedMesh> meshes_;
   ByName<Prototype> prototypes_;
-  std::vector<std::string> open_prototypes_;  ///< Each instances the next.
+  std::vector<std::string> open_prototypes_;  ///< The prototypes that are being read. Each instances the next.
 };
 
 }  // namespace

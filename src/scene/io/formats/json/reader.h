@@ -1,13 +1,14 @@
 #pragma once
 
-#include "scene/io/edit.h"
+#include "scene/io/common/named_meshes.h"
 #include "scene/io/importer/importer.h"
 
 namespace twinray::io {
 
 namespace json {
+/// The highest "version" of scene.json that can be read, which is also the one that is written.
 inline constexpr uint32_t newest_version = 1;
-}
+}  // namespace json
 
 /// Reads scene.json, which docs/scene-format.md describes.
 FileContents read_json(const SourceFile& file, const Selection& selection, Importer& importer);
@@ -17,7 +18,7 @@ struct EditContents {
   std::vector<std::string> defined_materials;
 };
 
-/// Reads it as changes to the scene that the importer began with. See edited_scene().
+/// Reads scene.json text as changes to the scene that the importer began with. See edited_scene().
 EditContents read_json_edit(const SourceFile& file, const Scene& scene, const NamedMeshes& meshes, Importer& importer);
 
 }  // namespace twinray::io

@@ -51,7 +51,7 @@ std::string number_in(const Range& range, std::string_view type = "number") {
 template <HasFields Owner>
 Members properties_of(Members more = {});
 
-/// The second argument only names the type.
+/// Returns the schema of a field. `value` is passed only for its type.
 template <typename Value>
 std::string schema_of(const auto& field, const Value& /*value*/) {
   if constexpr (is_optional<Value>) {
@@ -86,15 +86,16 @@ Members properties_of(Members more) {
   Members properties;
   for_each_field(defaults, [&](const auto& field, const auto& value) {
     std::string schema = schema_of(field, value);
-    const std::string usual = field_text(value, field.quantity, {});
-    if (usual != "null") schema.insert(schema.size() - 1, ", \"default\": " + usual);
+    const std::string default_text = field_text(value, field.quantity, {});
+    if (default_text != "null") schema.insert(schema.size() - 1, ", \"default\": " + default_text);
     properties.emplace_back(field.name, schema);
   });
   properties.insert(properties.end(), more.begin(), more.end());
   return properties;
 }
 
-/// An object for each alternative that has a field list. The first needs no "type".
+/// Returns an object schema for each alternative that has a field list. The first alternative is the default, and so
+/// needs no "type".
 template <typename... Kinds>
 std::vector<std::string> kinds_of(const std::variant<Kinds...>& /*tag*/, const Members& common = {}) {
   std::vector<std::string> kinds;

@@ -4,7 +4,7 @@
 
 namespace twinray::io {
 
-/// A JSON Schema (draft 7) of scene.json, made from the same field lists as the reader.
+/// Returns a JSON Schema (draft 7) of scene.json, made from the same field lists as the reader.
 std::string scene_schema();
 
 }  // namespace twinray::io

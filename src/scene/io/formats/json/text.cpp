@@ -12,7 +12,7 @@
 namespace twinray::io::json {
 namespace {
 
-/// Not counting the indentation.
+/// The length of a line in Layout::filled, not counting its indentation.
 constexpr size_t filled_line_length = 100;
 
 std::vector<std::string> fill_lines(std::span<const std::string> parts) {
@@ -27,7 +27,7 @@ std::vector<std::string> fill_lines(std::span<const std::string> parts) {
   return lines;
 }
 
-/// What goes between a pair of brackets.
+/// Returns the text that goes between a pair of brackets.
 std::string lay_out(std::span<const std::string> parts, Layout layout) {
   if (layout == Layout::filled) {
     const std::vector<std::string> lines = fill_lines(parts);

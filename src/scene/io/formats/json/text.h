@@ -5,21 +5,22 @@
 #include <string_view>
 #include <vector>
 
-// JSON as a person would lay it out. A value's text is made of the texts of its parts, which are indented as they are
-// put in.
+// These helpers write JSON in a layout that is easy to read. A value's text is made of the texts of its parts, which
+// are indented as they are put in.
 
 namespace twinray::io::json {
 
-/// The text must be UTF-8.
+/// Returns the text as a JSON string. It must be UTF-8.
 std::string string_text(std::string_view text);
 
-/// For any bytes: a string if they are UTF-8, or else a list of strings and of the stray bytes between them.
+/// Returns any bytes as JSON: a string if they are UTF-8, or else a list of strings and of the stray bytes between
+/// them.
 std::string name_text(std::string_view name);
 
 enum class Layout : uint8_t {
-  joined,   ///< With no line breaks but those that the parts have.
-  stacked,  ///< Each part on a line of its own.
-  filled,   ///< As many parts on each line as fit. If that is all of them, joined.
+  joined,   ///< There are no line breaks but those that the parts have.
+  stacked,  ///< Each part is on a line of its own.
+  filled,   ///< Each line has as many parts as fit. If all fit on one, this is `joined`.
 };
 
 std::string list_text(std::span<const std::string> items, Layout layout = Layout::joined);
@@ -29,7 +30,7 @@ class ObjectText {
  public:
   void add(std::string_view key, std::string_view value_text);
 
-  /// Adds nothing for an object with no members.
+  /// Adds an object as a member, unless it is empty.
   void add(std::string_view key, const ObjectText& object, Layout layout = Layout::joined);
 
   bool has(std::string_view key) const;

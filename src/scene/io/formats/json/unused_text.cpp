@@ -1,5 +1,7 @@
 #include "scene/io/formats/json/unused_text.h"
 
+#include <utility>
+
 #include "scene/io/common/paths.h"
 
 namespace twinray::io::json {
@@ -7,7 +9,7 @@ namespace {
 
 void append_value(UnusedText& unused, const Entry& entry) {
   if (entry.is_string() && entry.name() == "image") {
-    unused.images.push_back(absolute_path_of(entry.place().path_of(entry.as_string())));
+    unused.images.push_back(absolute_path_of(entry.location().path_of(entry.as_string())));
     unused.texts.emplace_back();
   } else if (entry.is_string()) {
     unused.texts.back() += string_text(entry.as_string());

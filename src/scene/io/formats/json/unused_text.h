@@ -1,6 +1,7 @@
 #pragma once
 
-// Carries the members of a scene.json that had no effect from loading to saving.
+// These functions carry the members of a scene.json that had no effect from loading to saving, so that they are not
+// lost.
 
 #include <vector>
 
@@ -12,13 +13,13 @@ namespace twinray::io::json {
 
 UnusedText keep_text(const Member& member);
 
-/// Those members of a material or an environment that name an image which was not read.
+/// Returns the members of a material or an environment that name an image which was not read.
 std::vector<UnusedText> find_missing_images(const Entry& owner, const References& references);
 
-/// For a key that the object lacks.
+/// Adds a member that was kept. The object must not have its key yet.
 void put_unused(ObjectText& object, const UnusedText& unused, const Names& names);
 
-/// Adds those of them that are fields of the parameters, and that the object does not have by now.
+/// Adds the members of `missing` that are fields of the parameters, and that the object does not have yet.
 template <typename Parameters>
 void put_missing_images(ObjectText& object, const Parameters& parameters, std::span<const UnusedText> missing,
                         const Names& names) {

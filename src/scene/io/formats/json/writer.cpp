@@ -21,7 +21,7 @@ namespace twinray::io {
 namespace json {
 namespace {
 
-/// The start of an object that has a name, which the reader takes to be `default_name` unless it is told otherwise.
+/// Starts an object that has a name. The name is left out if it is `default_name`, which the reader then assumes.
 ObjectText named_object(std::string_view name, std::string_view default_name) {
   ObjectText object;
   if (name != default_name) object.add("name", name_text(name));
@@ -34,7 +34,8 @@ bool plays(const LoadedFile& file) {
          (selection.time || selection.playback == Playback::always);
 }
 
-/// A model's nodes lie directly under the root. This puts them under a node that places its file, as a scene.json does.
+/// A model's nodes lie directly under the root. This moves them under a node that places the model's file, as a
+/// scene.json does.
 Scene with_model_placed(Scene scene) {
   Node root = scene.node(Scene::root);
   const auto own = std::ranges::find_if(
@@ -47,13 +48,14 @@ Scene with_model_placed(Scene scene) {
   return scene;
 }
 
-/// Overrides may name materials, meshes and prototypes that nothing else does, so the tables grow as it writes.
+/// Writes one scene.json. Overrides may name materials, meshes and prototypes that nothing else does, so the tables
+/// grow during writing.
 class SceneWriter {
  public:
-  SceneWriter(const Scene& scene, const SideFiles& side_files)
+  SceneWriter(const Scene& scene, const AssetFolder& asset_folder)
       : scene_(scene),
-        side_files_(side_files),
-        definitions_(find_definitions(scene, [&](const LoadedFile& file) { return side_files.can_name(file); })) {}
+        asset_folder_(asset_folder),
+        definitions_(find_definitions(scene, [&](const LoadedFile& file) { return asset_folder.can_name(file); })) {}
 
   std::string write() {
     const Node& root = scene_.node(Scene::root);
@@ -97,8 +99,8 @@ class SceneWriter {
     return object;
   }
 
-  /// One stays automatic if it has a file's animation to frame, or would stand beyond the limit for coordinates. It is
-  /// framed the same after loading.
+  /// Returns the explicit camera that an automatic one stands for. A camera stays automatic if it has a file's
+  /// animation to frame, or if it would stand beyond the limit for coordinates; loading then frames it the same way.
   Camera made_explicit(const Camera& camera) const {
     if (!camera.is_automatic() || (!scene_.subject && any_file(&LoadedFile::is_animated))) return camera;
     const Camera result = framed(camera, subject_of(scene_), scene_.settings.aspect());
@@ -126,7 +128,7 @@ class SceneWriter {
   ObjectText environment() const {
     const Environment& environment = scene_.environment;
     ObjectText object = object_of(environment, texts_.names);
-    if (side_files_.keeps_references() && !environment.sky)
+    if (asset_folder_.keeps_references() && !environment.sky)
       put_missing_images(object, environment, environment.missing_images.record, texts_.names);
     return object;
   }
@@ -142,7 +144,7 @@ class SceneWriter {
       ObjectText object = named_object(material.name, key);
       put_fields(object, material.bsdf_params, names);
       put_fields(object, material, names);
-      if (side_files_.keeps_references()) {
+      if (asset_folder_.keeps_references()) {
         put_missing_images(object, material.bsdf_params, material.missing_images.record, names);
         put_missing_images(object, material, material.missing_images.record, names);
       }
@@ -154,7 +156,7 @@ class SceneWriter {
   ObjectText meshes() const {
     const std::vector<const Mesh*>& members = definitions_.meshes.members();
     std::vector<std::string> texts(members.size());
-    const auto write_mesh = [&](size_t index) { texts[index] = mesh_definition_text(*members[index], side_files_); };
+    const auto write_mesh = [&](size_t index) { texts[index] = mesh_definition_text(*members[index], asset_folder_); };
     tbb::parallel_for(size_t{0}, members.size(), write_mesh, tbb::simple_partitioner());
 
     ObjectText table;
@@ -185,7 +187,7 @@ class SceneWriter {
     ObjectText object = named_object(node.name, default_name);
     if (node.shape) object.add("shape", shape_text(*node.shape));
     if (node.light) object.add("light", object_of(*node.light));
-    if (node.instance && node.file.record && side_files_.can_name(*node.file.record->file)) {
+    if (node.instance && node.file.record && asset_folder_.can_name(*node.file.record->file)) {
       put_file(object, *node.instance, *node.file.record);
     } else if (node.instance) {
       object.add("instance",
@@ -202,7 +204,7 @@ class SceneWriter {
     const LoadedFile& file = *reference.file;
     const Selection& selection = file.selection;
     std::string& name = file_names_[&file];
-    if (name.empty()) name = side_files_.name_of(file);
+    if (name.empty()) name = asset_folder_.name_of(file);
     object.add("file", string_text(name));
     for (const auto& [key, member] : kinds_of_choice) {
       if (const auto& choice = selection.choices.*member) object.add(key, string_text(*choice));
@@ -251,32 +253,33 @@ class SceneWriter {
 
   std::string image_text(const SharedImage& image) {
     std::string& name = image_names_[image];
-    if (name.empty()) name = side_files_.name_of(*image);
+    if (name.empty()) name = asset_folder_.name_of(*image);
     return string_text(name);
   }
 
   const Scene& scene_;
-  const SideFiles& side_files_;
+  const AssetFolder& asset_folder_;
   Definitions definitions_;
   std::map<SharedImage, std::string> image_names_;
   std::map<const LoadedFile*, std::string> file_names_;
   std::map<NodeId, ObjectText> overrides_;
-  OverrideTexts texts_{
-      {[this](const SharedImage& image) { return image_text(image); },
-       [this](MaterialId id) { return material_text(id); },
-       [this](const std::filesystem::path& path) { return string_text(to_valid_utf8(side_files_.spelling_of(path))); }},
-      [this](const Shape& shape) { return shape_text(shape); },
-      [this](NodeId id) { return node_text(scene_.node(id)); }};
+  OverrideTexts texts_{{[this](const SharedImage& image) { return image_text(image); },
+                        [this](MaterialId id) { return material_text(id); },
+                        [this](const std::filesystem::path& path) {
+                          return string_text(to_valid_utf8(asset_folder_.spelling_of(path)));
+                        }},
+                       [this](const Shape& shape) { return shape_text(shape); },
+                       [this](NodeId id) { return node_text(scene_.node(id)); }};
 };
 
 }  // namespace
 }  // namespace json
 
-std::string write_json(const Scene& scene, const SideFiles& side_files) {
+std::string write_json(const Scene& scene, const AssetFolder& asset_folder) {
   scene.check_settings();
-  place(scene);  // Rules out cycles, and nesting that would overflow the stack.
-  const bool names_model = scene.model && side_files.can_name(*scene.model);
-  return json::SceneWriter(names_model ? json::with_model_placed(scene) : scene, side_files).write();
+  place(scene);  // This rules out cycles, and nesting that would overflow the stack.
+  const bool names_model = scene.model && asset_folder.can_name(*scene.model);
+  return json::SceneWriter(names_model ? json::with_model_placed(scene) : scene, asset_folder).write();
 }
 
 }  // namespace twinray::io

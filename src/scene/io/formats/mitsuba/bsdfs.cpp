@@ -13,22 +13,22 @@
 namespace twinray::io::mitsuba {
 namespace {
 
-struct Substance {
+struct NamedIor {
   std::string_view name;
   float ior;
 };
 
-constexpr auto substances =
-    std::to_array<Substance>({{"vacuum", 1.0f},      {"helium", 1.000036f},        {"hydrogen", 1.000132f},
-                              {"air", 1.000277f},    {"carbon dioxide", 1.00045f}, {"water", 1.333f},
-                              {"acetone", 1.36f},    {"ethanol", 1.361f},          {"carbon tetrachloride", 1.461f},
-                              {"glycerol", 1.4729f}, {"benzene", 1.501f},          {"silicone oil", 1.52045f},
-                              {"bromine", 1.661f},   {"water ice", 1.31f},         {"fused quartz", 1.458f},
-                              {"pyrex", 1.47f},      {"acrylic glass", 1.49f},     {"polypropylene", 1.49f},
-                              {"bk7", 1.5046f},      {"sodium chloride", 1.544f},  {"amber", 1.55f},
-                              {"pet", 1.575f},       {"diamond", 2.419f}});
+constexpr auto named_iors =
+    std::to_array<NamedIor>({{"vacuum", 1.0f},      {"helium", 1.000036f},        {"hydrogen", 1.000132f},
+                             {"air", 1.000277f},    {"carbon dioxide", 1.00045f}, {"water", 1.333f},
+                             {"acetone", 1.36f},    {"ethanol", 1.361f},          {"carbon tetrachloride", 1.461f},
+                             {"glycerol", 1.4729f}, {"benzene", 1.501f},          {"silicone oil", 1.52045f},
+                             {"bromine", 1.661f},   {"water ice", 1.31f},         {"fused quartz", 1.458f},
+                             {"pyrex", 1.47f},      {"acrylic glass", 1.49f},     {"polypropylene", 1.49f},
+                             {"bk7", 1.5046f},      {"sodium chloride", 1.544f},  {"amber", 1.55f},
+                             {"pet", 1.575f},       {"diamond", 2.419f}});
 
-/// A property that is a number or the name of a substance.
+/// Reads an index of refraction, which is a number or a name such as "water".
 float read_ior(const Element& bsdf, std::string_view name, std::string_view fallback) {
   const std::string text = bsdf.string_or(name, fallback);
   if (const auto number = parse_number<float>(text)) {
@@ -36,9 +36,9 @@ float read_ior(const Element& bsdf, std::string_view name, std::string_view fall
     return *number;
   }
   std::vector<std::string_view> names;
-  for (const Substance& substance : substances) {
-    if (substance.name == lowercase(text)) return substance.ior;
-    names.push_back(substance.name);
+  for (const NamedIor& named : named_iors) {
+    if (named.name == lowercase(text)) return named.ior;
+    names.push_back(named.name);
   }
   bsdf.fail(unknown_name(name, text, names));
 }
@@ -56,7 +56,7 @@ class BsdfReader {
                     .eta = read_constant_color(bsdf_, "eta", Rgb(0)),
                     .k = read_constant_color(bsdf_, "k", Rgb(1))};
     const bool is_given = bsdf_.property("eta") || bsdf_.property("k");
-    const std::string symbol = bsdf_.string_or("material", bsdf_.is_old() ? "Cu" : "none");
+    const std::string symbol = bsdf_.string_or("material", bsdf_.is_legacy() ? "Cu" : "none");
     if (bsdf_.property("ext_eta")) {
       const float outside = read_ior(bsdf_, "ext_eta", "air");
       metal.eta = *metal.eta / outside;
@@ -72,24 +72,24 @@ class BsdfReader {
         bsdf_.corrected(correction::named_conductor);
       }
     }
-    return finished(metal);
+    return with_roughness(metal);
   }
 
   Dielectric dielectric() const {
-    return finished(Dielectric{.ior = relative_ior("bk7"),
-                               .color = reflectance("specular_transmittance", 1),
-                               .specular_color = reflectance("specular_reflectance", 1),
-                               .thin = bsdf_.type() == "thindielectric"});
+    return with_roughness(Dielectric{.ior = relative_ior("bk7"),
+                                     .color = reflectance("specular_transmittance", 1),
+                                     .specular_color = reflectance("specular_reflectance", 1),
+                                     .thin = bsdf_.type() == "thindielectric"});
   }
 
   Plastic plastic() const {
-    return finished(Plastic{.color = reflectance("diffuse_reflectance", 0.5f),
-                            .ior = relative_ior("polypropylene"),
-                            .specular_color = reflectance("specular_reflectance", 1),
-                            .nonlinear = bsdf_.boolean_or("nonlinear", false)});
+    return with_roughness(Plastic{.color = reflectance("diffuse_reflectance", 0.5f),
+                                  .ior = relative_ior("polypropylene"),
+                                  .specular_color = reflectance("specular_reflectance", 1),
+                                  .nonlinear = bsdf_.boolean_or("nonlinear", false)});
   }
 
-  /// The "phong" and "ward" of Mitsuba 0.6.
+  /// Approximates the "phong" and "ward" BSDFs of Mitsuba 0.6.
   Principled glossy() const {
     bsdf_.warn(fmt::format("{} is drawn with glTF's principled model", bsdf_.describe()));
     Principled material;
@@ -97,7 +97,7 @@ class BsdfReader {
     material.roughness = roughness(bsdf_.property("alpha_u") ? "alpha_u" : "alpha");
     if (bsdf_.type() == "phong") material.roughness = roughness_of_exponent(number("exponent", 30).value);
     material.specular_color = reflectance("specular_reflectance", 0.2f);
-    material.specular_color.value /= usual_reflectance;
+    material.specular_color.value /= default_f0;
     bsdf_.skip_contents();
     return bsdf_.checked(material);
   }
@@ -114,7 +114,7 @@ class BsdfReader {
                         .clearcoat = number("clearcoat", 0)};
     material.clearcoat.value /= 4;
     bsdf_.accept_at(0, {"anisotropic", "flatness", "sheen", "spec_tint", "diff_trans"});
-    bsdf_.accept({"sheen_tint"});  // It counts only with sheen, which has its own warning.
+    bsdf_.accept({"sheen_tint"});  // It matters only with sheen, which has its own warning.
     if (material.clearcoat.is_always(0)) bsdf_.accept({"clearcoat_gloss"});
     return bsdf_.checked(material);
   }
@@ -135,7 +135,7 @@ class BsdfReader {
     return numerator / read_ior(bsdf_, "ext_ior", "air");
   }
 
-  /// Our roughness is the square root of alpha.
+  /// Reads an alpha as our roughness, which is its square root.
   Textured<float> roughness(std::string_view name) const {
     auto [alpha, texture] = number(name, 0.1f);
     if (alpha > 1) bsdf_.warn("an alpha above 1 is lowered to 1");
@@ -143,10 +143,11 @@ class BsdfReader {
     return {sqrt(min(alpha, 1.0f)), texture};
   }
 
-  /// Mitsuba's rough surfaces lose the light that scatters more than once.
-  template <typename Kind>
-  Kind finished(Kind kind) const {
-    if (!bsdf_.type().starts_with("rough")) return bsdf_.checked(kind);
+  /// Adds the microfacet parameters if the BSDF is a rough one, and checks the result. Mitsuba's rough surfaces lose
+  /// the light that scatters more than once.
+  template <typename Bsdf>
+  Bsdf with_roughness(Bsdf params) const {
+    if (!bsdf_.type().starts_with("rough")) return bsdf_.checked(params);
     const auto names = names_of(Distribution{});
     std::string name = lowercase(bsdf_.string_or("distribution", "beckmann"));
     if (name == "phong" || name == "as") {
@@ -155,19 +156,19 @@ class BsdfReader {
     }
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) bsdf_.fail(unknown_name("distribution", name, names));
-    kind.distribution = static_cast<Distribution>(found - names.begin());
-    kind.multiple_scattering = false;
+    params.distribution = static_cast<Distribution>(found - names.begin());
+    params.multiple_scattering = false;
     bsdf_.accept({"sample_visible"});
 
     const bool is_anisotropic = bsdf_.property("alpha_u") || bsdf_.property("alpha_v");
-    kind.roughness = roughness(is_anisotropic ? "alpha_u" : "alpha");
-    const Textured<float> along_v = is_anisotropic ? roughness("alpha_v") : kind.roughness;
-    if (along_v != kind.roughness && (along_v.texture || kind.roughness.texture)) {
+    params.roughness = roughness(is_anisotropic ? "alpha_u" : "alpha");
+    const Textured<float> along_v = is_anisotropic ? roughness("alpha_v") : params.roughness;
+    if (along_v != params.roughness && (along_v.texture || params.roughness.texture)) {
       bsdf_.warn("textures as \"alpha_u\" and \"alpha_v\" are drawn as the first of them, with no anisotropy");
-    } else if (along_v != kind.roughness) {
-      set_roughnesses(kind, kind.roughness.value, along_v.value);
+    } else if (along_v != params.roughness) {
+      set_roughnesses(params, params.roughness.value, along_v.value);
     }
-    return bsdf_.checked(kind);
+    return bsdf_.checked(params);
   }
 
   const Element& bsdf_;
@@ -176,7 +177,7 @@ class BsdfReader {
 
 }  // namespace
 
-BsdfParams read_bsdf_params(const Element& bsdf, Importer& importer) {
+BsdfParams read_leaf_bsdf(const Element& bsdf, Importer& importer) {
   const BsdfReader reader(bsdf, importer);
   const std::string type = bsdf.type();
   if (type == "diffuse") return reader.diffuse();

@@ -5,7 +5,7 @@
 
 namespace twinray::io::mitsuba {
 
-/// For a <bsdf> that wraps no others. One that we do not have becomes diffuse, with a warning.
-BsdfParams read_bsdf_params(const Element& bsdf, Importer& importer);
+/// Reads a <bsdf> that wraps no others. An unsupported type becomes diffuse, with a warning.
+BsdfParams read_leaf_bsdf(const Element& bsdf, Importer& importer);
 
 }  // namespace twinray::io::mitsuba

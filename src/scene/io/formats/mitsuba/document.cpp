@@ -8,7 +8,7 @@
 namespace twinray::io::mitsuba {
 namespace {
 
-/// From "intIOR" to "int_ior".
+/// Converts a name such as "intIOR" to "int_ior".
 std::string snake_case(std::string_view name) {
   std::string result;
   bool follows_small_letter = false;
@@ -21,7 +21,7 @@ std::string snake_case(std::string_view name) {
   return result;
 }
 
-bool is_old_version(const Element& top) {
+bool is_legacy_version(const Element& top) {
   const std::string version = top.required_attribute("version");
   if (version.find('.') != 1 || version[0] < '0' || version[0] > '3') {
     top.fail(fmt::format("the scene is for Mitsuba {}, but only versions up to 3 can be read", quote(version)));
@@ -53,8 +53,8 @@ size_t Document::parse(const SourceFile& source) {
   if (!result) {
     const auto offset = static_cast<size_t>(result.offset);
     const bool is_cut_short = offset + 1 >= text.size() && result.status != pugi::status_no_document_element;
-    Place{&source, offset}.fail(is_cut_short ? "the file is cut short"
-                                             : fmt::format("invalid XML: {}", result.description()));
+    SourceLocation{&source, offset}.fail(is_cut_short ? "the file is cut short"
+                                                      : fmt::format("invalid XML: {}", result.description()));
   }
   files_by_root_[file.xml.root()] = &file;
 
@@ -62,7 +62,7 @@ size_t Document::parse(const SourceFile& source) {
   const Element element(*this, top);
   if (top_.empty()) top_ = top;
   if (scene().tag() != "scene") scene().fail("this is not a Mitsuba scene: it does not start with <scene>");
-  file.is_old = top == top_ || element.attribute("version") ? is_old_version(element) : file_of(top_).is_old;
+  file.is_legacy = top == top_ || element.attribute("version") ? is_legacy_version(element) : file_of(top_).is_legacy;
 
   for (const pugi::xml_node node : top.children("default")) {
     const Element parameter(*this, node);
@@ -77,7 +77,7 @@ size_t Document::prepare(pugi::xml_node node, uint32_t depth) {
   if (depth > limits::nesting) element.fail(nested_too_deeply());
   if (node.type() != pugi::node_element || element.tag() == "default") return 0;
   for (const pugi::xml_attribute attribute : node.attributes()) element.attribute(attribute.name());
-  if (pugi::xml_attribute name = node.attribute("name"); !name.empty() && element.is_old()) {
+  if (pugi::xml_attribute name = node.attribute("name"); !name.empty() && element.is_legacy()) {
     name.set_value(snake_case(element.required_attribute("name")).c_str());
   }
 
@@ -87,17 +87,17 @@ size_t Document::prepare(pugi::xml_node node, uint32_t depth) {
   if (element.tag() == "include") {
     include(element, node);
   } else if (element.tag() == "alias") {
-    name_as(element.required_attribute("as"), find_id(element.id(), element.place()));
+    name_as(element.required_attribute("as"), find_id(element.id(), element.location()));
     read_.insert(node);
   } else if (element.tag() == "path") {
-    search_path_.push_back(element.place().path_of(element.required_attribute("value")));
+    search_path_.push_back(element.location().path_of(element.required_attribute("value")));
     read_.insert(node);
   } else if (element.tag() != "ref") {
     name_as(element.id(), node);
   }
   // Even a file that is not read must not be written over.
   if (element.attribute("name") == "filename" && !element.attribute("value").value_or("").empty()) {
-    importer_.note_file(element.place().path_of(element.file_name("value")));
+    importer_.add_dependency(element.location().path_of(element.file_name("value")));
   }
 
   size_t count = 1;
@@ -106,8 +106,9 @@ size_t Document::prepare(pugi::xml_node node, uint32_t depth) {
 }
 
 void Document::include(const Element& element, pugi::xml_node node) {
-  const SourceFile& source = includes_.include(element.place().resolve(element.file_name("filename")), element.place(),
-                                               [this](const SourceFile& file) { return parse(file); });
+  const SourceFile& source =
+      includes_.include(element.location().resolve(element.file_name("filename")), element.location(),
+                        [this](const SourceFile& file) { return parse(file); });
   included_[node] = files_.at(&source).xml.document_element();
 }
 
@@ -123,7 +124,7 @@ void Document::append_children(pugi::xml_node parent, std::vector<pugi::xml_node
     if (included == included_.end()) {
       if (node.type() == pugi::node_element) children.push_back(node);
     } else if (Element(*this, included->second).tag() == "scene") {
-      const Importer::Level level(importer_, Element(*this, node).place());
+      const Importer::NestingGuard guard(importer_, Element(*this, node).location());
       append_children(included->second, children);
     } else {
       children.push_back(included->second);
@@ -133,7 +134,7 @@ void Document::append_children(pugi::xml_node parent, std::vector<pugi::xml_node
 
 void Document::warn_of_unread_children(pugi::xml_node parent) {
   if (!skipped_.insert(parent).second) return;
-  const Importer::Level level(importer_, Element(*this, parent).place());
+  const Importer::NestingGuard guard(importer_, Element(*this, parent).location());
   for (const pugi::xml_node node : children_of(parent)) {
     if (read_.contains(node)) {
       warn_of_unread_children(node);
@@ -143,7 +144,7 @@ void Document::warn_of_unread_children(pugi::xml_node parent) {
   }
 }
 
-std::string Document::substitute(std::string_view text, const Place& place) {
+std::string Document::substitute(std::string_view text, const SourceLocation& location) {
   std::string result;
   for (size_t dollar = text.find('$'); dollar != std::string_view::npos; dollar = text.find('$')) {
     result += text.substr(0, dollar);
@@ -152,7 +153,7 @@ std::string Document::substitute(std::string_view text, const Place& place) {
     // Nothing marks the end of a name, so the longest that fits is meant. It is the last in sorted order.
     const auto match = std::find_if(parameters_.rbegin(), parameters_.rend(),
                                     [&](const auto& parameter) { return text.starts_with(parameter.first); });
-    if (match == parameters_.rend()) place.fail(unknown_name("parameter", text, keys_of(parameters_)));
+    if (match == parameters_.rend()) location.fail(unknown_name("parameter", text, keys_of(parameters_)));
     result += match->second;
     unused_defines_.erase(match->first);
     text.remove_prefix(match->first.size());
@@ -160,18 +161,18 @@ std::string Document::substitute(std::string_view text, const Place& place) {
   return result += text;
 }
 
-pugi::xml_node Document::find_id(const std::string& id, const Place& place) const {
+pugi::xml_node Document::find_id(const std::string& id, const SourceLocation& location) const {
   const auto found = ids_.find(id);
-  if (found == ids_.end()) place.fail(unknown_name("id", id, keys_of(ids_)));
+  if (found == ids_.end()) location.fail(unknown_name("id", id, keys_of(ids_)));
   return found->second;
 }
 
-std::string Document::search_for(const std::string& name, const Place& place) const {
-  if (importer_.access().find_in_any_case(place.path_of(name))) return name;
+std::string Document::search_for(const std::string& name, const SourceLocation& location) const {
+  if (importer_.access().find_in_any_case(location.path_of(name))) return name;
   for (const std::filesystem::path& folder : search_path_) {
     std::error_code ignored;
     const std::filesystem::path path = absolute(folder / name, ignored);
-    if (importer_.access().find_in_any_case(place.path_of(path))) return path;
+    if (importer_.access().find_in_any_case(location.path_of(path))) return path;
   }
   return name;
 }

@@ -3,13 +3,14 @@
 #include <map>
 #include <set>
 
-#include "scene/io/common/includes.h"
 #include "scene/io/formats/mitsuba/element.h"
+#include "scene/io/importer/text_includes.h"
 
 namespace twinray::io::mitsuba {
 
-/// A parsed Mitsuba file, with those that it includes. Files from before version 2 have had their names respelt. It
-/// keeps track of the elements that have been read, so that the rest can be reported.
+/// A parsed Mitsuba file, with those that it includes. In legacy files, from before version 2, property names have been
+/// converted to snake case. The document keeps track of the elements that have been read, so that the rest can be
+/// reported.
 class Document {
  public:
   Document(const SourceFile& file, const Selection& selection, Importer& importer);
@@ -24,29 +25,32 @@ class Document {
   struct File {
     const SourceFile* source = nullptr;
     pugi::xml_document xml;
-    bool is_old = false;
+    bool is_legacy = false;
   };
 
-  /// Returns how many elements it has.
+  /// Parses a file, and returns how many elements it has.
   size_t parse(const SourceFile& source);
+  /// Registers the ids, search paths and includes at and below a node, and returns how many elements are there.
   size_t prepare(pugi::xml_node node, uint32_t depth);
   void include(const Element& element, pugi::xml_node node);
 
   const File& file_of(pugi::xml_node node) const { return *files_by_root_.at(node.root()); }
 
-  /// With the contents of included files in the place of each <include>.
+  /// Returns a node's children, with the contents of the included file in place of each <include>.
   std::vector<pugi::xml_node> children_of(pugi::xml_node parent);
   void append_children(pugi::xml_node parent, std::vector<pugi::xml_node>& children);
 
   void warn_of_unread_children(pugi::xml_node parent);
-  std::string substitute(std::string_view text, const Place& place);
-  pugi::xml_node find_id(const std::string& id, const Place& place) const;
+  /// Replaces each $name in the text by the value of that parameter.
+  std::string substitute(std::string_view text, const SourceLocation& location);
+  pugi::xml_node find_id(const std::string& id, const SourceLocation& location) const;
 
-  /// A name for Place::find(): relative to the first of the including file, the main file and each <path> that has it.
-  std::string search_for(const std::string& name, const Place& place) const;
+  /// Returns the name to pass to SourceLocation::find(). The file is looked for beside the including file, then beside
+  /// the main file, and then in each <path>.
+  std::string search_for(const std::string& name, const SourceLocation& location) const;
 
   Importer& importer_;
-  Includes includes_;
+  TextIncludes includes_;
   std::map<const SourceFile*, File> files_;
   std::map<pugi::xml_node, const File*> files_by_root_;
   std::map<pugi::xml_node, pugi::xml_node> included_;  ///< For each <include>, the top element of its file.

@@ -12,17 +12,17 @@
 
 namespace twinray::io::mitsuba {
 
-Place Element::place() const {
+SourceLocation Element::location() const {
   const ptrdiff_t tag_offset = node_.offset_debug();
   return {document_->file_of(node_).source, static_cast<size_t>(max<ptrdiff_t>(tag_offset - 1, 0))};
 }
 
-bool Element::is_old() const { return document_->file_of(node_).is_old; }
+bool Element::is_legacy() const { return document_->file_of(node_).is_legacy; }
 
 std::optional<std::string> Element::attribute(const char* name) const {
   const pugi::xml_attribute found = node_.attribute(name);
   if (found.empty()) return std::nullopt;
-  return document_->substitute(found.value(), place());
+  return document_->substitute(found.value(), location());
 }
 
 std::string Element::required_attribute(const char* name) const {
@@ -31,13 +31,13 @@ std::string Element::required_attribute(const char* name) const {
 }
 
 std::string Element::file_name(const char* attribute_name) const {
-  return document_->search_for(required_attribute(attribute_name), place());
+  return document_->search_for(required_attribute(attribute_name), location());
 }
 
 Element Element::resolve(pugi::xml_node child) const {
   const Element element(*document_, child);
   if (element.tag() != "ref") return element;
-  return {*document_, document_->find_id(element.required_attribute("id"), element.place())};
+  return {*document_, document_->find_id(element.required_attribute("id"), element.location())};
 }
 
 Element Element::take(pugi::xml_node child) const {
@@ -199,6 +199,6 @@ void Element::corrected(const Correction& correction) const { importer().warning
 
 void Element::note(const std::string& text) const { document_->importer_.note(text); }
 
-void Element::warn(std::string_view text) const { document_->importer_.warnings().add(place(), text); }
+void Element::warn(std::string_view text) const { document_->importer_.warnings().add(location(), text); }
 
 }  // namespace twinray::io::mitsuba

@@ -34,14 +34,14 @@ Node read_spot_light(const Element& emitter) {
                              .falloff = Falloff::linear}};
 }
 
-/// The middle of Mitsuba's image faces +Z.
+/// Reads an "envmap". The middle of Mitsuba's image faces +Z.
 Environment read_environment_map(const Element& emitter, Importer& importer) {
   const Affine to_world = read_to_world(emitter);
   if (to_world.determinant() < 0) emitter.warn("the mirroring of the environment is ignored");
   return emitter.checked(Environment{.strength = static_cast<float>(emitter.number_or("scale", 1)),
                                      .image = read_image(emitter, importer),
                                      .rotation = 180,
-                                     .orientation = angles_of(to_world.linear)});
+                                     .orientation = euler_angles_of(to_world.linear)});
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ Environment read_environment_map(const Element& emitter, Importer& importer) {
 void read_emitter(const Element& emitter, Importer& importer, FileContents& contents) {
   const std::string type = emitter.type();
   const auto add = [&](Node node) {
-    contents.root.children.push_back(importer.add_node(std::move(node), emitter.place()));
+    contents.root.children.push_back(importer.add_node(std::move(node), emitter.location()));
   };
   const auto surround_with = [&](const Environment& environment) {
     if (contents.environment != Environment()) emitter.fail("a scene can have only one environment");
@@ -70,7 +70,7 @@ void read_emitter(const Element& emitter, Importer& importer, FileContents& cont
     const auto [sky, sun] = read_daylight(emitter);
     if (sky) surround_with(*sky);
     if (sun) add({.name = "sun", .light = *sun});
-  } else if (type != "area") {  // That one belongs to the shape that refers to it.
+  } else if (type != "area") {  // An area emitter belongs to the shape that refers to it.
     emitter.ignore();
   }
 }

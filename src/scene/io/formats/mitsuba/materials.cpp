@@ -15,8 +15,8 @@
 namespace twinray::io::mitsuba {
 namespace {
 
-/// Light passes it unchanged, but only along scattered rays.
-const Dielectric solid_null{.ior = 1, .thin = true};
+/// A null BSDF that blocks shadow rays. Light passes it unchanged, but only along scattered rays.
+const Dielectric shadowing_null{.ior = 1, .thin = true};
 
 Textured<Rgb> read_emission(const Element& emitter, Importer& importer) {
   emitter.accept({"sampling_weight"});
@@ -25,15 +25,16 @@ Textured<Rgb> read_emission(const Element& emitter, Importer& importer) {
   return Rgb(0);
 }
 
-/// In Mitsuba a surface that lets nothing through is black from behind, unless it is wrapped in "twosided".
-bool has_one_side(const BsdfParams& bsdf_params) {
+/// Whether the BSDF is black from behind. In Mitsuba every opaque surface is, unless it is wrapped in "twosided".
+bool has_one_side(const BsdfParams& params) {
   return std::visit(Overloaded{[](const Dielectric& /*glass*/) { return false; },
                                [](const Principled& kind) { return !kind.thin && kind.transmission.is_always(0); },
                                [](const auto& /*opaque*/) { return true; }},
-                    bsdf_params);
+                    params);
 }
 
-/// Mitsuba's mask thins the BSDF alone, and our opacity the emission too.
+/// Restores the full emission of a masked surface. Mitsuba's mask scales only the BSDF, but our opacity scales the
+/// emission too.
 void emit_through_mask(Material& material, const Element& shape) {
   shape.corrected(correction::invisible_emitter);
   if (material.opacity.texture) {
@@ -50,17 +51,17 @@ void emit_through_mask(Material& material, const Element& shape) {
 Textured<Rgb> Materials::emission_of(const Element& shape) {
   const auto emitter = shape.child("emitter");
   const Textured<Rgb> emission = emitter ? read_emission(*emitter, importer_) : Rgb(0);
-  return reach_.light ? emission : Rgb(0);
+  return features_.light ? emission : Rgb(0);
 }
 
 std::optional<MaterialId> Materials::separate_emitter_of(const Element& shape) {
   const auto bsdf = shape.child("bsdf");
-  if (!shape.child("emitter") || !bsdf || !surface_of(*bsdf).opacity.texture) return std::nullopt;
+  if (!shape.child("emitter") || !bsdf || !material_of_bsdf(*bsdf).opacity.texture) return std::nullopt;
   return importer_.add_material({.name = shape.id(),
                                  .bsdf_params = Dielectric{.ior = 1},
                                  .emission = emission_of(shape),
-                                 .camera_visible = !reach_.hides_emitters},
-                                shape.place());
+                                 .camera_visible = !features_.hides_emitters},
+                                shape.location());
 }
 
 MaterialId Materials::material_of(const Element& shape) {
@@ -68,8 +69,8 @@ MaterialId Materials::material_of(const Element& shape) {
   const Textured<Rgb> emission = emission_of(shape);
 
   const auto interior = shape.property("interior");
-  if (interior) filling_.insert(*interior);
-  if (const auto exterior = shape.property("exterior")) surrounding_.insert(*exterior);
+  if (interior) interior_media_.insert(*interior);
+  if (const auto exterior = shape.property("exterior")) exterior_media_.insert(*exterior);
 
   auto& known = materials_[{bsdf, interior}];
   for (auto [entry, end] = known.equal_range(sum(emission.value)); entry != end; ++entry) {
@@ -77,25 +78,25 @@ MaterialId Materials::material_of(const Element& shape) {
   }
   const bool emits = !emission.is_always(Rgb(0));
   Material material =
-      bsdf ? surface_of(*bsdf) : Material{.bsdf_params = Diffuse{Rgb(emits ? 0.0f : 0.5f)}, .one_sided = true};
-  if (interior && !bsdf && shape.is_old()) material = {.bsdf_params = Dielectric{.ior = 1}};
-  if (interior) material.medium = drawn_medium(*interior);
+      bsdf ? material_of_bsdf(*bsdf) : Material{.bsdf_params = Diffuse{Rgb(emits ? 0.0f : 0.5f)}, .one_sided = true};
+  if (interior && !bsdf && shape.is_legacy()) material = {.bsdf_params = Dielectric{.ior = 1}};
+  if (interior) material.medium = rendered_medium(*interior);
   material.name = bsdf && !bsdf->id().empty() && !emits ? bsdf->id() : shape.id();
   material.emission = emission;
   if (emits && !material.opacity.is_always(1)) emit_through_mask(material, shape);
-  material.camera_visible = !(emits && reach_.hides_emitters);
-  const MaterialId id = importer_.add_material(std::move(material), shape.place());
+  material.camera_visible = !(emits && features_.hides_emitters);
+  const MaterialId id = importer_.add_material(std::move(material), shape.location());
   known.emplace(sum(emission.value), std::pair{emission, id});
   return id;
 }
 
-std::optional<Medium> Materials::medium_around(const std::optional<Element>& at_camera) {
-  if (at_camera) surrounding_.insert(*at_camera);
+std::optional<Medium> Materials::camera_medium(const std::optional<Element>& at_camera) {
+  if (at_camera) exterior_media_.insert(*at_camera);
   std::optional<Medium> around;
-  for (const Element& medium : surrounding_) {
-    if (filling_.contains(medium)) continue;
+  for (const Element& medium : exterior_media_) {
+    if (interior_media_.contains(medium)) continue;
     if (medium == at_camera) {
-      around = drawn_medium(medium);
+      around = rendered_medium(medium);
     } else {
       medium.warn("a medium that is neither a shape's \"interior\" nor the sensor's is ignored");
       medium.skip_contents();
@@ -104,18 +105,18 @@ std::optional<Medium> Materials::medium_around(const std::optional<Element>& at_
   return around;
 }
 
-std::optional<Medium> Materials::drawn_medium(const Element& medium) const {
-  if (reach_.media) return read_medium(medium);
+std::optional<Medium> Materials::rendered_medium(const Element& medium) const {
+  if (features_.media) return read_medium(medium);
   medium.note("media are left out, as they are in Mitsuba without <integrator type=\"volpath\">");
   medium.corrected(correction::media);
   medium.skip_contents();
   return std::nullopt;
 }
 
-const Material& Materials::surface_of(const Element& bsdf) {
-  const auto [entry, is_new] = surfaces_.try_emplace(bsdf);
+const Material& Materials::material_of_bsdf(const Element& bsdf) {
+  const auto [entry, is_new] = bsdf_materials_.try_emplace(bsdf);
   if (is_new) {
-    const Importer::Level level(importer_, bsdf.place());
+    const Importer::NestingGuard guard(importer_, bsdf.location());
     entry->second = read_bsdf(bsdf);
   }
   if (!entry->second) bsdf.fail(fmt::format("the BSDF {} contains itself", quote(bsdf.id())));
@@ -124,7 +125,7 @@ const Material& Materials::surface_of(const Element& bsdf) {
 
 Material Materials::read_bsdf(const Element& bsdf) {
   const std::string type = bsdf.type();
-  if (reach_.hides_emitters && (type == "mask" || type == "null" || type == "thindielectric"))
+  if (features_.hides_emitters && (type == "mask" || type == "null" || type == "thindielectric"))
     bsdf.warn("with \"hide_emitters\", the emitters that are seen through this surface may differ from Mitsuba's");
   const std::vector<Element> inner = bsdf.children("bsdf");
   const bool wraps = type == "twosided" || type == "mask" || type == "bumpmap" || type == "normalmap";
@@ -136,12 +137,12 @@ Material Materials::read_bsdf(const Element& bsdf) {
   if (type == "twosided" && inner.size() <= 2) return read_two_sided(bsdf, inner.front(), inner.back());
   if (type == "mixturebsdf" && !inner.empty()) return read_mixture(bsdf, inner);
   if (inner.empty()) {
-    if (type == "null" && reach_.has_solid_masks) {
+    if (type == "null" && features_.has_shadowing_masks) {
       bsdf.corrected(correction::mitsuba_masks);
-      return {.bsdf_params = solid_null};
+      return {.bsdf_params = shadowing_null};
     }
-    const BsdfParams bsdf_params = read_bsdf_params(bsdf, importer_);
-    return {.bsdf_params = bsdf_params, .one_sided = has_one_side(bsdf_params)};
+    const BsdfParams params = read_leaf_bsdf(bsdf, importer_);
+    return {.bsdf_params = params, .one_sided = has_one_side(params)};
   }
   if (!wraps || inner.size() > 1) {
     bsdf.warn(fmt::format("{} is drawn as the first BSDF inside it", bsdf.describe()));
@@ -151,7 +152,7 @@ Material Materials::read_bsdf(const Element& bsdf) {
 }
 
 Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
-  Material material = surface_of(inner);
+  Material material = material_of_bsdf(inner);
   const std::string type = bsdf.type();
   const auto required_texture = [&] {
     const auto texture = bsdf.child("texture");
@@ -159,12 +160,12 @@ Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
     return read_texture(*texture, Rgb(0), importer_);
   };
   if (type == "twosided") {
-    material = two_sided(std::move(material), bsdf.place());
+    material = two_sided(std::move(material), bsdf.location());
   } else if (type == "mask") {
     const auto [opacity, texture] = read_number(bsdf, "opacity", 0.5f, importer_);
-    if (texture && material.opacity.texture) material = with_solid_mask(std::move(material), inner);
+    if (texture && material.opacity.texture) material = with_shadowing_mask(std::move(material), inner);
     material.opacity = {material.opacity.value * min(opacity, 1.0f), texture ? texture : material.opacity.texture};
-    if (reach_.has_solid_masks) material = with_solid_mask(std::move(material), bsdf);
+    if (features_.has_shadowing_masks) material = with_shadowing_mask(std::move(material), bsdf);
   } else if (type == "bumpmap") {
     const auto [factor, texture] = required_texture();
     material.bump = {static_cast<float>(bsdf.number_or("scale", 1)) * sum(factor) / 3, texture};
@@ -173,24 +174,26 @@ Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
     material.normal_map_follows_v = false;
   }
   if (type == "bumpmap" || type == "normalmap") {
-    const bool is_shadowed = bsdf.boolean_or("use_shadowing_function", !bsdf.is_old());
+    const bool is_shadowed = bsdf.boolean_or("use_shadowing_function", !bsdf.is_legacy());
     material.relief_model = is_shadowed ? ReliefModel::shadowed : ReliefModel::clipped;
   }
   return material;
 }
 
-/// The back is the mirror image of a front, so its relief stands out on its own side.
+/// Reads a "twosided" BSDF. The back is the mirror image of a front, so its bump or normal map is inverted to stand out
+/// on its own side.
 Material Materials::read_two_sided(const Element& bsdf, const Element& front, const Element& back) {
-  Material first = two_sided(surface_of(front), bsdf.place());
+  Material first = two_sided(material_of_bsdf(front), bsdf.location());
   if (front == back && !first.bump.texture && !first.normal_map) return first;
-  Material second = two_sided(surface_of(back), bsdf.place());
+  Material second = two_sided(material_of_bsdf(back), bsdf.location());
   second.bump.value = 0 - second.bump.value;
   if (second.normal_map) second.normal_strength = -second.normal_strength;
   std::tie(first.name, second.name) = std::pair(front.id(), back.id());
   bsdf.corrected(correction::mitsuba_sides);
-  return {.bsdf_params =
-              Mix{.first = add_part(first, bsdf.place()), .second = add_part(second, bsdf.place()), .by_side = true},
-          .opacity = first.opacity};
+  return {
+      .bsdf_params =
+          Mix{.first = add_part(first, bsdf.location()), .second = add_part(second, bsdf.location()), .by_side = true},
+      .opacity = first.opacity};
 }
 
 Material Materials::read_blend(const Element& bsdf, const Element& first, const Element& second) {
@@ -198,7 +201,8 @@ Material Materials::read_blend(const Element& bsdf, const Element& first, const 
   return {.bsdf_params = bsdf.checked(mix)};
 }
 
-/// Each BSDF is mixed with all those before it, and they with black if the weights add up to less than 1.
+/// Reads a "mixturebsdf" as a chain of mixes. Each BSDF is mixed with all those before it, and the chain starts with
+/// black if the weights add up to less than 1.
 Material Materials::read_mixture(const Element& bsdf, std::span<const Element> inner) {
   const auto property = bsdf.property("weights");
   const std::vector<double> weights = property ? property->numbers("value") : std::vector<double>();
@@ -207,36 +211,38 @@ Material Materials::read_mixture(const Element& bsdf, std::span<const Element> i
   double so_far = max(1 - std::reduce(weights.begin(), weights.end()), 0.0);
   for (size_t index = 0; index < inner.size(); ++index) {
     so_far += weights[index];
-    const Mix mix{add_part(mixed, bsdf.place()), part_for(inner[index]),
+    const Mix mix{add_part(mixed, bsdf.location()), part_for(inner[index]),
                   static_cast<float>(so_far > 0 ? weights[index] / so_far : 0)};
     mixed = {.bsdf_params = bsdf.checked(mix)};
   }
   return mixed;
 }
 
-/// The material with its opacity as a mix with a null BSDF. That blocks shadow rays, and may be part of another mix.
-Material Materials::with_solid_mask(Material material, const Element& bsdf) {
+/// Returns the material with its opacity expressed as a mix with a null BSDF. Unlike an opacity, that blocks shadow
+/// rays, and may be part of another mix.
+Material Materials::with_shadowing_mask(Material material, const Element& bsdf) {
   if (material.opacity.is_always(1)) return material;
   bsdf.corrected(correction::mitsuba_masks);
   const Textured<float> opacity = std::exchange(material.opacity, 1.0f);
-  return {.bsdf_params =
-              Mix{add_part({.bsdf_params = solid_null}, bsdf.place()), add_part(material, bsdf.place()), opacity}};
+  return {.bsdf_params = Mix{add_part({.bsdf_params = shadowing_null}, bsdf.location()),
+                             add_part(material, bsdf.location()), opacity}};
 }
 
 MaterialId Materials::part_for(const Element& bsdf) {
-  Material part = with_solid_mask(surface_of(bsdf), bsdf);
+  Material part = with_shadowing_mask(material_of_bsdf(bsdf), bsdf);
   part.name = bsdf.id();
-  return add_part(part, bsdf.place());
+  return add_part(part, bsdf.location());
 }
 
-MaterialId Materials::add_part(const Material& part, const Place& place) {
-  return parts_.emplace(importer_.add_material(part, place), part).first->first;
+MaterialId Materials::add_part(const Material& part, const SourceLocation& location) {
+  return parts_.emplace(importer_.add_material(part, location), part).first->first;
 }
 
-Material Materials::two_sided(Material material, const Place& place) {
+Material Materials::two_sided(Material material, const SourceLocation& location) {
   material.one_sided = false;
   if (auto* mix = std::get_if<Mix>(&material.bsdf_params)) {
-    for (auto* part : {&mix->first, &mix->second}) *part = add_part(two_sided(parts_.at(part->value()), place), place);
+    for (auto* part : {&mix->first, &mix->second})
+      *part = add_part(two_sided(parts_.at(part->value()), location), location);
   }
   return material;
 }

@@ -5,7 +5,7 @@
 
 namespace twinray::io::mitsuba {
 
-/// Of a <medium>. Absent if it cannot be had, and then there has been a warning.
+/// Reads a <medium>. Returns nothing, with a warning, if it is not homogeneous.
 std::optional<Medium> read_medium(const Element& medium);
 
 }  // namespace twinray::io::mitsuba

@@ -21,27 +21,27 @@ void read_sensors(const Element& scene, FileContents& contents) {
     contents.cameras.push_back({names.claim(name), read_camera(sensor)});
   }
   contents.render_with_first_camera();
-  if (sensors.size() == 1 && sensors.front().id().empty()) contents.cameras.clear();  // There is nothing to choose.
+  if (sensors.size() == 1 && sensors.front().id().empty()) contents.cameras.clear();  // There is no choice of camera.
 }
 
 FileContents read_scene(const Element& scene, Importer& importer) {
   FileContents contents{.settings = read_settings(scene)};
   read_sensors(scene, contents);
 
-  const Reach reach = read_reach(scene);
-  Materials materials(importer, reach);
-  for (const Element& bsdf : scene.children("bsdf")) materials.surface_of(bsdf);
+  const IntegratorFeatures features = read_integrator_features(scene);
+  Materials materials(importer, features);
+  for (const Element& bsdf : scene.children("bsdf")) materials.material_of_bsdf(bsdf);
   contents.root.children = Shapes(materials, importer).read_children(scene);
   for (const Element& emitter : scene.children("emitter"))
-    reach.light ? read_emitter(emitter, importer, contents) : emitter.skip_contents();
-  if (!reach.light) {
+    features.light ? read_emitter(emitter, importer, contents) : emitter.skip_contents();
+  if (!features.light) {
     scene.note("a max_depth of 0 shows nothing, not even the emitters");
     scene.corrected(correction::mitsuba_depth);
   }
 
   const auto sensor = scene.child("sensor");
-  contents.environment.medium = materials.medium_around(sensor ? sensor->child("medium") : std::nullopt);
-  contents.has_endless_medium = contents.environment.medium.has_value();
+  contents.environment.medium = materials.camera_medium(sensor ? sensor->child("medium") : std::nullopt);
+  contents.has_unbounded_medium = contents.environment.medium.has_value();
   return contents;
 }
 

@@ -20,12 +20,12 @@ constexpr RenderSettings default_settings{.width = 768,
                                           .roulette_after = 4,
                                           .filter = Filter::gaussian};
 
-/// The names are in FovAxis's order.
+/// Reads "fov_axis". The names are in the order of FovAxis.
 FovAxis read_fov_axis(const Element& sensor) {
   return static_cast<FovAxis>(sensor.choice_or("fov_axis", "x", {"y", "x", "diagonal", "smaller", "larger"}));
 }
 
-/// In degrees, across the diagonal of a frame of 36 by 24 mm.
+/// Returns the field of view for "focal_length", in degrees across the diagonal of a frame of 36 by 24 mm.
 double read_fov_of_lens(const Element& sensor) {
   std::string text = sensor.string_or("focal_length", "50mm");
   if (text.ends_with("mm")) text.resize(text.size() - 2);
@@ -68,7 +68,8 @@ RenderSettings with_film_and_sampler(RenderSettings settings, const Element& sen
   return settings;
 }
 
-/// Mitsuba's depth counts the segments of a path, which are one more than its bounces. A depth of -1 has no limit.
+/// Reads the limits on bounces. Mitsuba's depth counts the segments of a path, which are one more than its bounces. A
+/// depth of -1 has no limit.
 void read_integrator(const Element& integrator, RenderSettings& settings) {
   const auto bounces = [&](std::string_view name, int64_t fallback, double lowest) {
     const int64_t depth = integrator.integer_or(name, fallback, {lowest, any_unsigned.highest});
@@ -104,7 +105,7 @@ Camera read_camera(const Element& sensor) {
   const double unit = type == "orthographic" ? glm::length(to_world.linear[2]) : 1;
   camera.near_plane = static_cast<float>(unit * sensor.number_or("near_clip", 0.01));
   if (camera.near_plane < 0) sensor.fail("\"near_clip\" must be at least 0");
-  camera.far_plane = limit_of_reach(unit * sensor.number_or("far_clip", 1e4));
+  camera.far_plane = distance_limit(unit * sensor.number_or("far_clip", 1e4));
   if (camera.far_plane && *camera.far_plane <= camera.near_plane)
     sensor.fail("\"far_clip\" must be above \"near_clip\"");
   const RenderSettings own = with_film_and_sampler(default_settings, sensor);
@@ -136,31 +137,30 @@ Camera read_camera(const Element& sensor) {
   return sensor.checked(camera);
 }
 
-Reach read_reach(const Element& scene) {
+IntegratorFeatures read_integrator_features(const Element& scene) {
   const std::optional<Element> outer = scene.child("integrator");
-  Reach reach;
-  bool is_for_surfaces = true;
+  IntegratorFeatures features;
+  bool ignores_media = true;
   int64_t depth = -1;
   if (outer) {
     const Element integrator = outer->child("integrator").value_or(*outer);
     const std::string type = integrator.type();
-    is_for_surfaces = type == "path" || type.starts_with("direct") || type == "prb" || type.starts_with("prb_") ||
-                      (type == "ptracer" && !integrator.is_old());
+    ignores_media = type == "path" || type.starts_with("direct") || type == "prb" || type.starts_with("prb_") ||
+                    (type == "ptracer" && !integrator.is_legacy());
     depth = integrator.integer_or("max_depth", type == "direct" ? 2 : -1, {});
-    reach = {.media = !is_for_surfaces,
-             .light = depth != 0,
-             .hides_emitters = integrator.boolean_or("hide_emitters", false)};
+    features = {
+        .media = !ignores_media, .light = depth != 0, .hides_emitters = integrator.boolean_or("hide_emitters", false)};
   }
 
-  // Light from an emitter with a size gets through a mask all the same, along scattered rays. So if there is no other
-  // kind, and paths may be long, our cut-outs give the same picture with less noise.
+  // Light from an area or environment emitter gets through a mask all the same, along scattered rays. So if there is no
+  // delta light, and paths may be long, our cut-outs give the same image with less noise.
   constexpr int64_t long_enough = 16;
-  const auto has_no_size = [](const Element& emitter) {
+  const auto is_delta_light = [](const Element& emitter) {
     return emitter.type() == "point" || emitter.type() == "spot" || emitter.type() == "directional";
   };
-  reach.has_solid_masks = is_for_surfaces && ((depth > 0 && depth < long_enough) ||
-                                              std::ranges::any_of(scene.children("emitter"), has_no_size));
-  return reach;
+  features.has_shadowing_masks = ignores_media && ((depth > 0 && depth < long_enough) ||
+                                                   std::ranges::any_of(scene.children("emitter"), is_delta_light));
+  return features;
 }
 
 RenderSettings read_settings(const Element& scene) {
@@ -174,7 +174,8 @@ RenderSettings read_settings(const Element& scene) {
   for (const Element& sensor : scene.children("sensor")) {
     RenderSettings own = with_film_and_sampler(common, sensor);
     if (!first) first = own;
-    std::tie(own.width, own.height) = std::pair(first->width, first->height);  // A camera keeps its own.
+    // Each camera keeps its own image size.
+    std::tie(own.width, own.height) = std::pair(first->width, first->height);
     if (own != first) sensor.warn("every camera is given the filter and the sampler of the first sensor");
   }
   return first.value_or(common);

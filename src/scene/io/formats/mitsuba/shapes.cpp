@@ -15,7 +15,7 @@ namespace {
 /// Mitsuba's rectangle and cube span -1 to 1.
 constexpr float canonical_side = 2;
 
-/// With Mitsuba's UVs. Each face is given by its normal and the directions of U and V.
+/// Returns a cube with Mitsuba's UVs. Each face is given by its normal and the directions of U and V.
 PolygonMesh mapped_cube() {
   constexpr Vec3 x(1, 0, 0);
   constexpr Vec3 y(0, 1, 0);
@@ -33,14 +33,14 @@ PolygonMesh mapped_cube() {
   return mesh;
 }
 
-/// With Mitsuba's UVs: U is the distance from the centre, and V the angle in turns.
+/// Returns a disk with Mitsuba's UVs: U is the distance from the centre, and V the angle in turns.
 PolygonMesh mapped_disk() {
   PolygonMesh mesh = ring(1, 0, 0);
   for (Vec2& uv : mesh.uvs) uv = {1 - uv.y, uv.x};
   return mesh;
 }
 
-/// The attribute that a shape's textures show. A mesh has room for one.
+/// Returns the name of the mesh attribute that a shape's textures show. A mesh has room for only one.
 std::string color_attribute_of(const Element& shape) {
   std::string name;
   for (const Element& texture : shape.descendants_of_type("mesh_attribute")) {
@@ -83,14 +83,14 @@ class ShapeReader {
         .shading = shape_.boolean_or("face_normals", false) ? Shading::flat : Shading::smooth,
         .flip_v = shape_.boolean_or("flip_tex_coords", format == MeshFormat::obj),
         .flip_faces = is_flipped_,
-        .flip_bare_faces = to_world_.determinant() < 0,  // Mitsuba moves the corners, and keeps their order.
+        .flip_faces_without_normals = to_world_.determinant() < 0,  // Mitsuba moves the corners, and keeps their order.
         .has_linear_colors = true,
         .shape_index = static_cast<uint32_t>(
             format == MeshFormat::serialized ? shape_.integer_or("shape_index", 0, {0, 1 << 30}) : 0),
         .color_attribute = color_attribute_of(shape_)};
     shape_.accept({"collapse"});
     const NodeId id = add_node();
-    importer_.attach_mesh(id, filename.place().resolve(filename.file_name("value")), options);
+    importer_.attach_mesh(id, filename.location().resolve(filename.file_name("value")), options);
     return id;
   }
 
@@ -113,7 +113,7 @@ class ShapeReader {
          {Pose{{0, -1, 0}, {0, 0, 0}}, Pose{{0, 1, 0}, {180, 0, 0}}, Pose{{0, 0, -1}, {90, 0, 0}},
           Pose{{0, 0, 1}, {-90, 0, 0}}, Pose{{1, 0, 0}, {0, 0, 90}}, Pose{{-1, 0, 0}, {0, 0, -90}}}) {
       node_.children.push_back(
-          importer_.add_node({.transform = wall, .shape = Quad{Vec2(canonical_side)}}, shape_.place()));
+          importer_.add_node({.transform = wall, .shape = Quad{Vec2(canonical_side)}}, shape_.location()));
     }
     return add_node();
   }
@@ -163,7 +163,7 @@ class ShapeReader {
 
   NodeId add_node(const Affine& theirs_from_ours = {}) {
     node_.transform = glm::mat4((to_world_ * theirs_from_ours).to_matrix());
-    return importer_.add_node(std::move(node_), shape_.place());
+    return importer_.add_node(std::move(node_), shape_.location());
   }
 
   const Element& shape_;
@@ -176,7 +176,7 @@ class ShapeReader {
 }  // namespace
 
 std::vector<NodeId> Shapes::read_children(const Element& parent) {
-  const Importer::Level level(importer_, parent.place());
+  const Importer::NestingGuard guard(importer_, parent.location());
   std::vector<NodeId> nodes;
   for (const Element& shape : parent.children("shape")) {
     if (const auto node = read(shape)) nodes.push_back(*node);
@@ -186,7 +186,8 @@ std::vector<NodeId> Shapes::read_children(const Element& parent) {
 
 NodeId Shapes::prototype_of(const Element& group) {
   const auto [entry, is_new] = groups_.try_emplace(group);
-  if (is_new) entry->second = importer_.add_node({.name = group.id(), .children = read_children(group)}, group.place());
+  if (is_new)
+    entry->second = importer_.add_node({.name = group.id(), .children = read_children(group)}, group.location());
   if (!entry->second) group.fail(fmt::format("the shape {} contains itself", quote(group.id())));
   return *entry->second;
 }
@@ -204,7 +205,7 @@ std::optional<NodeId> Shapes::read(const Element& shape) {
     return importer_.add_node({.name = shape.id(),
                                .transform = glm::mat4(read_to_world(shape).to_matrix()),
                                .instance = prototype_of(*group)},
-                              shape.place());
+                              shape.location());
   }
 
   if (std::ranges::count(ShapeReader::types, type) == 0) {
@@ -216,7 +217,7 @@ std::optional<NodeId> Shapes::read(const Element& shape) {
   const std::optional<MaterialId> emitter = materials_.separate_emitter_of(shape);
   if (!emitter) return surface;
   return importer_.add_node({.name = shape.id(), .children = {surface, ShapeReader(shape, *emitter, importer_).read()}},
-                            shape.place());
+                            shape.location());
 }
 
 }  // namespace twinray::io::mitsuba

@@ -4,6 +4,7 @@
 
 namespace twinray::io::mitsuba {
 
+/// Converts <shape> elements to nodes. A shape group becomes one prototype, which its instances share.
 class Shapes {
  public:
   Shapes(Materials& materials, Importer& importer) : materials_(materials), importer_(importer) {}
@@ -12,13 +13,13 @@ class Shapes {
   std::vector<NodeId> read_children(const Element& parent);
 
  private:
-  /// Absent for a shape that is not drawn by itself, or is ignored with a warning.
+  /// Returns nothing for a shape group, which only its instances draw, and for a shape that is ignored with a warning.
   std::optional<NodeId> read(const Element& shape);
   NodeId prototype_of(const Element& group);
 
   Materials& materials_;
   Importer& importer_;
-  std::map<Element, std::optional<NodeId>> groups_;  ///< Empty while one is being read.
+  std::map<Element, std::optional<NodeId>> groups_;  ///< A value is empty while its group is being read.
 };
 
 }  // namespace twinray::io::mitsuba

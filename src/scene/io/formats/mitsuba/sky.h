@@ -6,13 +6,13 @@
 
 namespace twinray::io::mitsuba {
 
-/// The sun is part of the sky, unless the file scales the two differently.
+/// The result of a sky emitter. The sun is part of `sky`, unless the file scales the two differently.
 struct Daylight {
   std::optional<Environment> sky;
   std::optional<SunLight> sun;
 };
 
-/// Of a "sunsky", "sky" or "sun" emitter.
+/// Reads a "sunsky", "sky" or "sun" emitter.
 Daylight read_daylight(const Element& emitter);
 
 }  // namespace twinray::io::mitsuba

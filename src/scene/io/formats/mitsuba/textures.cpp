@@ -15,7 +15,7 @@ namespace {
 
 constexpr Rgb middle_grey{0.5f};
 
-/// As three numbers, one, or "#rrggbb".
+/// Reads a colour that is three numbers, one number, or "#rrggbb".
 Rgb read_components(const Element& color) {
   const std::string text = color.required_attribute("value");
   if (!text.starts_with('#')) return color.triple("value");
@@ -26,27 +26,27 @@ Rgb read_components(const Element& color) {
   return Rgb(bits >> 16, bits >> 8 & 255, bits & 255) / 255.0f;
 }
 
-/// Absent unless the colour is given by wavelength.
+/// Returns nothing unless the colour is a black body or is given by wavelength.
 std::optional<Spectrum> read_spectrum(const Element& color) {
-  const Place place = color.place();
+  const SourceLocation location = color.location();
   if (color.tag() == "blackbody" || color.attribute("type") == "blackbody") {
     std::string text = color.attribute("temperature").value_or(color.string_or("temperature", ""));
     if (text.ends_with('K') || text.ends_with('k')) text.pop_back();
-    return place.blame([&] { return Spectrum::of_blackbody(parse_number<double>(text).value_or(0)); });
+    return location.blame([&] { return Spectrum::of_blackbody(parse_number<double>(text).value_or(0)); });
   }
   if (color.tag() != "spectrum") return std::nullopt;
   if (color.attribute("filename")) {
-    const std::filesystem::path path = place.resolve(color.file_name("filename"));
-    color.importer().note_file(path);
+    const std::filesystem::path path = location.resolve(color.file_name("filename"));
+    color.importer().add_dependency(path);
     color.corrected(correction::mitsuba_spectra);
     return Spectrum::read(path, color.importer().access());
   }
   if (color.attribute("value").value_or("").find(':') == std::string::npos) return std::nullopt;
   const std::vector<double> pairs = color.numbers("value");
-  return place.blame([&] { return Spectrum(pairs); });
+  return location.blame([&] { return Spectrum(pairs); });
 }
 
-/// A colour in the form of a plug-in.
+/// Whether the element is a constant colour in the form of a plug-in.
 bool is_plain_color(const Element& color) {
   const std::optional<std::string> type = color.attribute("type");
   return type == "uniform" || type == "d65" || type == "srgb";
@@ -90,11 +90,11 @@ void read_to_uv(const Element& element, Texture& texture) {
     transform->warn("the shear in \"to_uv\" is ignored");
   texture.scale = {glm::length(u), u.x * v.y < u.y * v.x ? -glm::length(v) : glm::length(v)};
   texture.rotate = static_cast<float>(0 - portable::atan2(u.y, u.x) * 180 / std::numbers::pi);
-  texture.offset = translation + axes[2];  // A matrix of nine numbers has it in its third column.
+  texture.offset = translation + axes[2];  // A 3x3 matrix has the offset in its third column.
 }
 
-/// Mitsuba 0.6 has more filters and ways to wrap, and a gamma in place of "raw".
-void read_old_bitmap(const Element& element, Texture& texture) {
+/// Reads the options of a bitmap for Mitsuba 0.6, which has more filters and wrap modes, and a gamma in place of "raw".
+void read_legacy_bitmap(const Element& element, Texture& texture) {
   element.accept({"max_anisotropy", "cache"});
   if (element.string_or("filter_type", "") == "nearest") texture.filter = TexelFilter::nearest;
   const auto wrap_of = [&](std::string_view property) {
@@ -116,14 +116,14 @@ void read_old_bitmap(const Element& element, Texture& texture) {
 void read_bitmap(const Element& element, Texture& texture, Importer& importer) {
   texture.image = read_image(element, importer);
   texture.encoding = element.boolean_or("raw", false) ? Encoding::linear : Encoding::srgb;
-  if (element.is_old()) return read_old_bitmap(element, texture);
+  if (element.is_legacy()) return read_legacy_bitmap(element, texture);
   element.accept({"accel", "format"});
   // The names are in the order of our enumerations.
   texture.filter = static_cast<TexelFilter>(element.choice_or("filter_type", "bilinear", {"bilinear", "nearest"}));
   texture.wrap = static_cast<Wrap>(element.choice_or("wrap_mode", "repeat", {"repeat", "mirror", "clamp"}));
 }
 
-std::optional<Texture> read_pattern(const Element& element, Importer& importer) {
+std::optional<Texture> read_texture_source(const Element& element, Importer& importer) {
   Texture texture;
   if (element.type() == "checkerboard") {
     texture.checker = {read_constant_color(element, "color0", Rgb(0.4f)),
@@ -131,7 +131,7 @@ std::optional<Texture> read_pattern(const Element& element, Importer& importer) 
   } else if (element.type() == "bitmap") {
     read_bitmap(element, texture, importer);
   } else if (element.type() == "vertexcolors" || element.type() == "mesh_attribute") {
-    element.accept({"name"});  // The shape reads it.
+    element.accept({"name"});  // The shape's reader uses the name.
     texture.vertex_color = true;
     texture.gain = static_cast<float>(element.number_or("scale", 1));
   } else {
@@ -147,16 +147,16 @@ std::optional<Texture> read_pattern(const Element& element, Importer& importer) 
 
 SharedImage read_image(const Element& object, Importer& importer) {
   const Element filename = object.required_property("filename");
-  return importer.image(filename.file_name("value"), filename.place());
+  return importer.image(filename.file_name("value"), filename.location());
 }
 
 Textured<Rgb> read_texture(const Element& element, Rgb fallback, Importer& importer) {
   if (is_plain_color(element)) return read_constant(element, "color");
   if (element.type() != "scale") {
-    const std::optional<Texture> texture = read_pattern(element, importer);
+    const std::optional<Texture> texture = read_texture_source(element, importer);
     return {texture ? Rgb(1) : fallback, texture};
   }
-  const Importer::Level level(importer, element.place());
+  const Importer::NestingGuard guard(importer, element.location());
   const auto inner = element.child("texture");
   const auto [value, texture] =
       inner ? read_texture(*inner, fallback, importer) : read_color(element, "value", Rgb(1), importer);
@@ -177,7 +177,8 @@ Textured<Rgb> read_color(const Element& object, std::string_view name, Rgb fallb
 Textured<float> read_number(const Element& object, std::string_view name, float fallback, Importer& importer) {
   auto [value, texture] = read_color(object, name, Rgb(fallback), importer);
   if (texture && texture->channel == Channel::automatic) texture->channel = Channel::luminance;
-  if (texture && texture->checker && !object.is_old()) {  // Mitsuba 3 exchanges the colours where it needs one number.
+  if (texture && texture->checker &&
+      !object.is_legacy()) {  // Mitsuba 3 exchanges the colours where it needs one number.
     auto& [first, second] = *texture->checker;
     std::swap(first, second);
     object.corrected(correction::mitsuba_checker);

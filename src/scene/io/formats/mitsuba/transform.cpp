@@ -25,7 +25,7 @@ Affine read_rotation(const Element& step) {
   return Affine::rotation(glm::normalize(axis), step.number("angle"));
 }
 
-/// +Z points at the target, and +X to the left.
+/// Reads a <lookat>. +Z points at the target, and +X to the left.
 Affine read_look_at(const Element& step) {
   const DVec3 origin = step.triple("origin");
   const DVec3 target = step.triple("target");
@@ -39,6 +39,7 @@ Affine read_look_at(const Element& step) {
   return {{left, glm::cross(forward, left), forward}, origin};
 }
 
+/// Reads one child of a <transform>.
 Affine read_step(const Element& step) {
   if (step.tag() == "matrix") return read_matrix(step);
   if (step.tag() == "translate") return {.translation = step.vector()};
@@ -57,14 +58,14 @@ Affine read_transform(const Element& transform) {
   return result;
 }
 
-Vec3 angles_of(const glm::dmat3& axes) {
+Vec3 euler_angles_of(const glm::dmat3& axes) {
   const DVec3 x = glm::normalize(axes[0]);
   const double about_z = portable::atan2(x.y, x.x);
   const double about_y = portable::atan2(-x.z, sqrt(square(x.x) + square(x.y)));
-  const Affine undone =
-      Affine::rotation({0, 1, 0}, -about_y * degrees) * Affine::rotation({0, 0, 1}, -about_z * degrees);
+  const Affine undone = Affine::rotation({0, 1, 0}, -about_y * degrees_per_radian) *
+                        Affine::rotation({0, 0, 1}, -about_z * degrees_per_radian);
   const DVec3 y = undone.linear * axes[1];
-  return DVec3(portable::atan2(y.z, y.y), about_y, about_z) * degrees + 0.0;
+  return DVec3(portable::atan2(y.z, y.y), about_y, about_z) * degrees_per_radian + 0.0;
 }
 
 Affine read_to_world(const Element& object) {

@@ -5,16 +5,15 @@
 
 namespace twinray::io::mitsuba {
 
-/// In a radian.
-inline constexpr double degrees = 180 / std::numbers::pi;
+inline constexpr double degrees_per_radian = 180 / std::numbers::pi;
 
-/// The object's property "to_world", or the identity if it has none.
+/// Returns the object's property "to_world", or the identity if it has none.
 Affine read_to_world(const Element& object);
 
-/// Of a <transform>.
+/// Reads a <transform>.
 Affine read_transform(const Element& transform);
 
-/// The turns about X, Y and Z, in that order and in degrees, that make up a rotation.
-Vec3 angles_of(const glm::dmat3& axes);
+/// Returns the angles about X, Y and Z, in that order and in degrees, that make up a rotation.
+Vec3 euler_angles_of(const glm::dmat3& axes);
 
 }  // namespace twinray::io::mitsuba

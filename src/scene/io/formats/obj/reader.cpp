@@ -14,11 +14,12 @@ namespace {
 
 /// Turns a file's references to one kind of vertex data into indices. A face may come before the data that it names,
 /// so the highest reference is checked at the end.
-class References {
+class IndexResolver {
  public:
-  References(const SourceFile& file, std::string_view kind) : file_(file), kind_(kind) {}
+  IndexResolver(const SourceFile& file, std::string_view kind) : file_(file), kind_(kind) {}
 
-  /// References count from 1, or backwards from the latest of the `defined` entries.
+  /// Returns the index for a reference, which counts from 1 or, if it is negative, backwards from the last of the
+  /// `defined` entries.
   uint32_t resolve(int64_t reference, std::string_view word, size_t defined) {
     int64_t index = reference < 0 ? static_cast<int64_t>(defined) + reference : reference - 1;
     if (index < 0 || index > PolygonMesh::none) index = PolygonMesh::none;
@@ -29,10 +30,10 @@ class References {
     return static_cast<uint32_t>(index);
   }
 
-  /// The place of a reference that is out of range, and what is wrong with it.
-  std::optional<std::pair<Place, std::string>> find_fault(size_t defined) const {
+  /// If a reference is out of range, returns its location and what is wrong with it.
+  std::optional<std::pair<SourceLocation, std::string>> find_error(size_t defined) const {
     if (highest_ < static_cast<int64_t>(defined)) return std::nullopt;
-    return std::pair(file_.place_of(highest_word_),
+    return std::pair(file_.location_of(highest_word_),
                      fmt::format("there is no {} {}; the file has {}, counted from 1", kind_, highest_word_, defined));
   }
 
@@ -56,9 +57,9 @@ class ObjReader {
 
   PolygonMesh read() && {
     for (; !scanner_.at_end(); scanner_.next_line()) read_statement(scanner_.word());
-    if (const auto fault = positions_.find_fault(mesh_.positions.size())) fault->first.fail(fault->second);
-    drop_faulty(uvs_, mesh_.uvs.size(), &PolygonMesh::Corner::uv);
-    drop_faulty(normals_, mesh_.normals.size(), &PolygonMesh::Corner::normal);
+    if (const auto error = positions_.find_error(mesh_.positions.size())) error->first.fail(error->second);
+    drop_invalid_indices(uvs_, mesh_.uvs.size(), &PolygonMesh::Corner::uv);
+    drop_invalid_indices(normals_, mesh_.normals.size(), &PolygonMesh::Corner::normal);
     decode_colors(mesh_.colors, warnings_);
     for (const size_t index : uncolored_) mesh_.colors[index] = Vec4(1);
     smooth_only_faces_without_normals();
@@ -67,11 +68,12 @@ class ObjReader {
   }
 
  private:
-  /// The positions are whole, so such corners do as if they had none.
-  void drop_faulty(const References& references, size_t defined, uint32_t PolygonMesh::Corner::* index) {
-    const auto fault = references.find_fault(defined);
-    if (!fault) return;
-    warnings_.add(fault->first, fault->second + ", so such corners go without");
+  /// Removes the UV or normal indices that are out of range, with a warning. The positions are intact, so the faces can
+  /// still be drawn.
+  void drop_invalid_indices(const IndexResolver& references, size_t defined, uint32_t PolygonMesh::Corner::* index) {
+    const auto error = references.find_error(defined);
+    if (!error) return;
+    warnings_.add(error->first, error->second + ", so such corners go without");
     for (PolygonMesh::Corner& corner : mesh_.corners) {
       if (corner.*index >= defined) corner.*index = PolygonMesh::none;
     }
@@ -88,7 +90,7 @@ class ObjReader {
     if (std::ranges::count(groups, 0U) == std::ssize(groups)) groups = {};
   }
 
-  void read_statement(std::string_view keyword) { read_statement(keyword, file_.place_of(keyword)); }
+  void read_statement(std::string_view keyword) { read_statement(keyword, file_.location_of(keyword)); }
 
   /// Whether a word in capitals starts a statement, and not a line of prose.
   bool is_statement(const std::string& keyword) const {
@@ -99,16 +101,16 @@ class ObjReader {
            keyword == "g";
   }
 
-  void read_statement(std::string_view keyword, const Place& place) {
+  void read_statement(std::string_view keyword, const SourceLocation& location) {
     if (keyword == "v") {
       read_position();
     } else if (keyword == "vt") {
       const float u = scanner_.has_word() ? scanner_.number<float>() : 0;
       mesh_.uvs.emplace_back(u, scanner_.number_if_any().value_or(0));
     } else if (keyword == "vn") {
-      mesh_.normals.push_back(read_normal(place));
+      mesh_.normals.push_back(read_normal(location));
     } else if (keyword == "f") {
-      read_face(place);
+      read_face(location);
     } else if (keyword == "mtllib") {
       if (scanner_.has_word()) mesh_.named_files.push_back(scanner_.rest_of_line());
     } else if (keyword == "usemtl" || keyword == "o" || keyword == "g") {
@@ -118,12 +120,13 @@ class ObjReader {
       const std::string_view group = scanner_.word();
       smoothing_group_ = parse_number<uint32_t>(group).value_or(group == "on" ? 1 : 0);
     } else if (keyword == "l" || keyword == "p") {
-      warnings_.add(place, "lines and points are ignored");
-    } else if (const std::string small = lowercase(std::string(keyword)); small != keyword && is_statement(small)) {
+      warnings_.add(location, "lines and points are ignored");
+    } else if (const std::string lowered = lowercase(std::string(keyword));
+               lowered != keyword && is_statement(lowered)) {
       warnings_.corrected(correction::obj_statements);
-      read_statement(small, place);
+      read_statement(lowered, location);
     } else if (!keyword.empty()) {
-      warnings_.add(place, "OBJ statements that do not describe polygons are ignored");
+      warnings_.add(location, "OBJ statements that do not describe polygons are ignored");
     }
   }
 
@@ -133,12 +136,12 @@ class ObjReader {
     return vector;
   }
 
-  /// One that lacks a number becomes 0, which stands for the face's own.
-  Vec3 read_normal(const Place& place) {
+  /// Reads a normal. One with too few numbers becomes zero, which stands for the face's own normal.
+  Vec3 read_normal(const SourceLocation& location) {
     Vec3 normal(0);
     for (int axis = 0; axis < 3; ++axis) {
       if (!scanner_.has_word()) {
-        warnings_.add(place, "normals with fewer than three numbers are ignored");
+        warnings_.add(location, "normals with fewer than three numbers are ignored");
         return Vec3(0);
       }
       normal[axis] = scanner_.number<float>();
@@ -156,7 +159,7 @@ class ObjReader {
     Vec4 extra(1);
     int count = 0;
     for (std::optional<float> number; count < 4 && (number = scanner_.number_if_any());) extra[count++] = *number;
-    if (count < 3) return;  // A weight, which only curves use.
+    if (count < 3) return;  // A single further number is a weight, which only curves use.
     for (size_t index = mesh_.colors.size(); index + 1 < mesh_.positions.size(); ++index) uncolored_.push_back(index);
     mesh_.colors.resize(mesh_.positions.size(), Vec4(0));
     mesh_.colors.back() = extra;
@@ -169,31 +172,31 @@ class ObjReader {
     return *(part_index_ = entry->second);
   }
 
-  void read_face(const Place& place) {
+  void read_face(const SourceLocation& location) {
     uint32_t size = 0;
     for (; scanner_.has_word(); ++size) mesh_.corners.push_back(read_corner(scanner_.word()));
     if (size < 3) {
       mesh_.corners.resize(mesh_.corners.size() - size);
-      return warnings_.add(place, "faces of fewer than 3 corners are ignored");
+      return warnings_.add(location, "faces of fewer than 3 corners are ignored");
     }
     mesh_.face_sizes.push_back(size);
     mesh_.face_parts.push_back(part_index());
     if (mesh_.corners.size() - 2 * mesh_.face_sizes.size() > limits::triangles)
-      place.fail(fmt::format("the mesh is over the limit of {} triangles", limits::triangles));
+      location.fail(fmt::format("the mesh is over the limit of {} triangles", limits::triangles));
     if (smoothing_group_ != 0) {
       mesh_.smoothing_groups.resize(mesh_.face_sizes.size());
       mesh_.smoothing_groups.back() = smoothing_group_;
     }
   }
 
-  /// One of: position, position/uv, position//normal, position/uv/normal.
+  /// Reads a corner in one of the forms position, position/uv, position//normal and position/uv/normal.
   PolygonMesh::Corner read_corner(std::string_view word) {
     const auto next_part = [&] {
       const std::string_view part(word.begin(), std::ranges::find(word, '/'));
       word.remove_prefix(min(part.size() + 1, word.size()));
       return part;
     };
-    const auto index = [&](std::string_view part, References& references, size_t defined) {
+    const auto index = [&](std::string_view part, IndexResolver& references, size_t defined) {
       return references.resolve(scanner_.to_number<int64_t>(part), part, defined);
     };
 
@@ -208,11 +211,11 @@ class ObjReader {
   DVec3 origin_;
   Warnings& warnings_;
   Scanner scanner_;
-  References positions_, uvs_, normals_;
+  IndexResolver positions_, uvs_, normals_;
   PolygonMesh mesh_;
   std::vector<size_t> uncolored_;  ///< Positions that come before the last one with a colour, and have none.
 
-  // What the next face belongs to.
+  // These say what the next face belongs to.
   PolygonMesh::Part part_;
   std::optional<uint32_t> part_index_;
   std::map<PolygonMesh::Part, uint32_t> part_indices_;

@@ -35,11 +35,11 @@ const auto illuminants = std::to_array<std::pair<std::string_view, Vec2>>({{"std
                                                                            {"stdillum-F12", {0.4370f, 0.4044f}},
                                                                            {"illum-acesD60", {0.3217f, 0.3377f}}});
 
-/// Of a name such as "metal-Au-eta".
-Rgb color_of_metal(std::string_view name, const Place& place, const Document& document) {
+/// Returns the colour of a named spectrum such as "metal-Au-eta".
+Rgb color_of_metal(std::string_view name, const SourceLocation& location, const Document& document) {
   const std::string_view symbol = name.substr(6, name.rfind('-') - 6);
   const std::optional<ComplexIor> known = ior_of_symbol(symbol);
-  if (!known) document.warn(place, fmt::format("the metal {} is drawn as aluminium", quote(symbol)));
+  if (!known) document.warn(location, fmt::format("the metal {} is drawn as aluminium", quote(symbol)));
   if (known && !metal_of_symbol(symbol)) document.corrected(correction::named_conductor);
   const ComplexIor ior = known.value_or(ior_of(Metal::aluminium));
   return name.ends_with("-k") ? ior.k : ior.eta;
@@ -50,20 +50,20 @@ std::optional<Rgb> color_by_name(const Parameter& parameter, const Document& doc
   const std::string name = parameter.strings().front();
   for (const auto& [glass, ior] : glasses) {
     if (name != glass) continue;
-    document.warn(parameter.place, "glass has no dispersion");
+    document.warn(parameter.location, "glass has no dispersion");
     return Rgb(ior);
   }
   for (const auto& [illuminant, xy] : illuminants) {
     if (name == illuminant) return rgb_of_xyz(Vec3(xy, 1 - xy.x - xy.y) / xy.y);
   }
   const bool is_metal = name.starts_with("metal-") && (name.ends_with("-k") || name.ends_with("-eta"));
-  return is_metal ? std::optional(color_of_metal(name, parameter.place, document)) : std::nullopt;
+  return is_metal ? std::optional(color_of_metal(name, parameter.location, document)) : std::nullopt;
 }
 
 Spectrum spectrum_of(const Parameter& parameter, const Document& document) {
   if (parameter.has_strings()) return Spectrum::read(document.path_of(parameter), document.importer().access());
   const std::vector<double> numbers = parameter.type == "blackbody" ? parameter.numbers(1) : parameter.numbers();
-  return parameter.place.blame(
+  return parameter.location.blame(
       [&] { return parameter.type == "blackbody" ? Spectrum::of_blackbody(numbers.front()) : Spectrum(numbers); });
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "scene/io/common/includes.h"
 #include "scene/io/common/messages.h"
 #include "scene/io/formats/pbrt/statement.h"
+#include "scene/io/importer/text_includes.h"
 
 namespace twinray::io::pbrt {
 
@@ -11,17 +11,18 @@ class Document {
  public:
   Document(const SourceFile& file, Importer& importer);
 
-  /// In order, with the statements of each included file in the place of its Include or Import.
+  /// Visits the statements in order, with those of each included file in place of its Include or Import.
   void for_each_statement(const std::function<void(const Statement&)>& visit) const { visit_file(top_, visit); }
 
-  /// A name for Place::find(). Paths in included files are relative to the main file, but may be to their own.
-  std::string file_name(const std::string& name, const Place& place) const;
+  /// Returns the name to pass to SourceLocation::find(). A path in an included file is tried relative to the main file
+  /// first, and then to its own.
+  std::string file_name(const std::string& name, const SourceLocation& location) const;
 
-  /// Of the file that the parameter names, which must exist.
+  /// Returns the path of the file that the parameter names, which must exist.
   std::filesystem::path path_of(const Parameter& parameter) const;
 
   Importer& importer() const { return importer_; }
-  void warn(const Place& place, std::string_view text) const { importer_.warnings().add(place, text); }
+  void warn(const SourceLocation& location, std::string_view text) const { importer_.warnings().add(location, text); }
   void corrected(const Correction& correction) const { importer_.warnings().corrected(correction); }
   void warn_of_unread_parameters(const Statement& statement) const;
 
@@ -31,31 +32,31 @@ class Document {
 
   const SourceFile& top_;
   Importer& importer_;
-  Includes includes_;
+  TextIncludes includes_;
   std::map<const SourceFile*, std::vector<Statement>> statements_;
   std::map<const Statement*, const SourceFile*> included_;
 };
 
-/// Things of one kind, by the names that a file gives them.
-template <typename Thing>
-class Named {
+/// A table of definitions of one kind, such as materials, by the names that a file gives them.
+template <typename Value>
+class NamedTable {
  public:
-  explicit Named(std::string_view kind) : kind_(kind) {}
+  explicit NamedTable(std::string_view kind) : kind_(kind) {}
 
-  Thing& define(const Statement& statement, Thing thing) {
-    const auto [entry, is_new] = things_.emplace(statement.words.front(), std::move(thing));
-    if (!is_new) statement.place.fail("the " + std::string(kind_) + " " + quote(entry->first) + " is defined twice");
+  Value& define(const Statement& statement, Value value) {
+    const auto [entry, is_new] = values_.emplace(statement.words.front(), std::move(value));
+    if (!is_new) statement.location.fail("the " + std::string(kind_) + " " + quote(entry->first) + " is defined twice");
     return entry->second;
   }
 
-  Thing& find(const std::string& name, const Place& place) {
-    if (const auto found = things_.find(name); found != things_.end()) return found->second;
-    place.fail(unknown_name(kind_, name, keys_of(things_)));
+  Value& find(const std::string& name, const SourceLocation& location) {
+    if (const auto found = values_.find(name); found != values_.end()) return found->second;
+    location.fail(unknown_name(kind_, name, keys_of(values_)));
   }
 
  private:
   std::string_view kind_;
-  std::map<std::string, Thing> things_;
+  std::map<std::string, Value> values_;
 };
 
 }  // namespace twinray::io::pbrt

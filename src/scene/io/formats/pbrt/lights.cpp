@@ -9,13 +9,14 @@
 namespace twinray::io::pbrt {
 namespace {
 
-/// A light that is given by the parameter `measure` is scaled so that it has that much, where it had `own`.
+/// Returns a light's "scale". If the light has the parameter `measure`, such as "power", the result also scales it to
+/// that amount from the amount that `own` returns.
 float scale_of(const Statement& light, std::string_view measure, const std::function<double()>& own) {
   const float wanted = light.number_or(measure, 0);
   return light.number_or("scale", 1) * (wanted > 0 ? static_cast<float>(wanted / own()) : 1);
 }
 
-DVec3 heading_of(const Statement& light, const Affine& to_world) {
+DVec3 direction_of(const Statement& light, const Affine& to_world) {
   return to_world.linear * (light.point_or("to", {0, 0, 1}) - light.point_or("from", DVec3(0)));
 }
 
@@ -25,11 +26,11 @@ SpotLight read_spot(const Statement& light, const Affine& to_world, Rgb intensit
   const auto solid_angle = [&] {
     return pi * (2 - portable::sin_cos_degrees(outer).cosine - portable::sin_cos_degrees(outer - edge).cosine);
   };
-  return {intensity * scale_of(light, "power", solid_angle), heading_of(light, to_world), 2 * outer,
+  return {intensity * scale_of(light, "power", solid_angle), direction_of(light, to_world), 2 * outer,
           outer > 0 ? edge / outer : 0};
 }
 
-/// On a surface that faces the light's +Z, under an image by longitude and latitude in the world.
+/// Returns the illuminance that an equirectangular environment map gives a surface whose normal is `up`.
 double illuminance_under(const Image& image, DVec3 up) {
   double total = 0;
   for (uint32_t y = 0; y < image.height(); ++y) {
@@ -51,10 +52,10 @@ void read_infinite_light(const Statement& light, const Affine& to_world, float g
     environment.color += radiance * gain / environment.strength;
     return;
   }
-  const std::string name = document.file_name(file->strings().front(), file->place);
-  if (!file->place.find(name) || environment.image) {
-    document.warn(file->place, environment.image ? "environment maps after the first are ignored"
-                                                 : fmt::format("the image {} is missing", quote(name)));
+  const std::string name = document.file_name(file->strings().front(), file->location);
+  if (!file->location.find(name) || environment.image) {
+    document.warn(file->location, environment.image ? "environment maps after the first are ignored"
+                                                    : fmt::format("the image {} is missing", quote(name)));
     return light.accept_all();
   }
   const std::filesystem::path path = document.path_of(*file);
@@ -64,13 +65,14 @@ void read_infinite_light(const Statement& light, const Affine& to_world, float g
   const Image square = linear_image(stored_image_of(std::move(texels)));
   if (square.width() != square.height()) file->fail("must be a square image, as pbrt's imgtool makeequiarea writes");
   if (!(abs(to_world.determinant()) > 1e-30 && abs(to_world.determinant()) < 1e30))
-    light.place.fail("the light must not have a scale of zero");
+    light.location.fail("the light must not have a scale of zero");
 
-  const Image image = to_longitude_and_latitude(square, glm::inverse(to_world.linear));
+  const Image image = to_equirectangular(square, glm::inverse(to_world.linear));
   const float strength = gain * scale_of(light, "illuminance",
                                          [&] { return illuminance_under(image, glm::normalize(to_world.linear[2])); });
   if (strength == 0) return;
-  environment.image = document.importer().embedded_image(path.filename(), codecs::encode_pfm(image), *light.place.file);
+  environment.image =
+      document.importer().embedded_image(path.filename(), codecs::encode_pfm(image), *light.location.file);
   environment.strength = strength;
   environment.color /= strength;
 }
@@ -89,24 +91,24 @@ void read_light(const Statement& light, const Affine& to_world, float gain, cons
   Node node{.name = type};
   if (type == "distant") {
     const float scale = scale_of(light, "illuminance", [] { return 1; });
-    node.light = SunLight{read_emission(light, "L", document) * scale * gain, heading_of(light, to_world)};
+    node.light = SunLight{read_emission(light, "L", document) * scale * gain, direction_of(light, to_world)};
   } else {
     const Rgb intensity = read_emission(light, "I", document) * gain;
     node.transform = Pose{.translate = to_world.point(light.point_or("from", DVec3(0)))};
     node.light = PointLight{intensity * scale_of(light, "power", [] { return 4 * pi; })};
     if (type == "spot") node.light = read_spot(light, to_world, intensity);
     if (type != "spot" && type != "point") {
-      document.warn(light.place, fmt::format("{} is drawn as a point light", light.describe()));
+      document.warn(light.location, fmt::format("{} is drawn as a point light", light.describe()));
       light.accept_all();
     }
   }
-  contents.root.children.push_back(document.importer().add_node(std::move(node), light.place));
+  contents.root.children.push_back(document.importer().add_node(std::move(node), light.location));
 }
 
 void read_area_light(const Statement& light, float gain, const Geometry& geometry, Textures& textures,
                      const Document& document, Material& material) {
   if (light.words.front() != "diffuse")
-    light.place.fail(unknown_name("area light", light.words.front(), std::array{std::string_view("diffuse")}));
+    light.location.fail(unknown_name("area light", light.words.front(), std::array{std::string_view("diffuse")}));
   material.emits_both_sides = light.flag_or("twosided", false);
   const float scale =
       scale_of(light, "power", [&] { return pi * geometry.light_area * (material.emits_both_sides ? 2 : 1); });

@@ -11,7 +11,7 @@ namespace twinray::io::pbrt {
 void read_light(const Statement& light, const Affine& to_world, float gain, const Document& document,
                 FileContents& contents);
 
-/// Makes the material glow as an AreaLightSource says.
+/// Sets the material's emission from an AreaLightSource.
 void read_area_light(const Statement& light, float gain, const Geometry& geometry, Textures& textures,
                      const Document& document, Material& material);
 

@@ -8,9 +8,9 @@
 namespace twinray::io::pbrt {
 namespace {
 
-float digest_of(const Material& material) {
-  const auto color_of = [](const auto& kind) {
-    if constexpr (requires { kind.color; }) return luminance(kind.color.value);
+float search_key_of(const Material& material) {
+  const auto color_of = [](const auto& bsdf) {
+    if constexpr (requires { bsdf.color; }) return luminance(bsdf.color.value);
     return 0.0f;
   };
   return luminance(material.emission.value) + std::visit(color_of, material.bsdf_params);
@@ -22,22 +22,22 @@ void Materials::define(const Statement& statement) {
   if (statement.directive == "MakeNamedMedium") media_.define(statement, statement);
   if (statement.directive == "MakeNamedMaterial") named_.define(statement, {statement});
   if (statement.directive == "Material")
-    unnamed_.try_emplace({statement.place.file, statement.place.offset}, Definition{statement});
+    unnamed_.try_emplace({statement.location.file, statement.location.offset}, Definition{statement});
 }
 
-const Material& Materials::surface_of(const Statement* statement) {
-  static const Material usual{.bsdf_params = Diffuse{Rgb(0.5f)}};
-  if (statement == nullptr) return usual;
+const Material& Materials::material_for(const Statement* statement) {
+  static const Material default_material{.bsdf_params = Diffuse{Rgb(0.5f)}};
+  if (statement == nullptr) return default_material;
   if (statement->directive == "NamedMaterial")
-    return material_of(named_.find(statement->words.front(), statement->place));
-  return material_of(unnamed_.at({statement->place.file, statement->place.offset}));
+    return material_of(named_.find(statement->words.front(), statement->location));
+  return material_of(unnamed_.at({statement->location.file, statement->location.offset}));
 }
 
-std::optional<Medium> Materials::medium_named(const std::string& name, const Place& place) {
+std::optional<Medium> Materials::medium_named(const std::string& name, const SourceLocation& location) {
   if (name.empty()) return std::nullopt;
-  const Statement& statement = media_.find(name, place);
+  const Statement& statement = media_.find(name, location);
   if (const std::string type = statement.string_or("type", ""); type != "homogeneous") {
-    document_.warn(statement.place, fmt::format("media of type {} are ignored", quote(type)));
+    document_.warn(statement.location, fmt::format("media of type {} are ignored", quote(type)));
     return std::nullopt;
   }
   const float scale = statement.number_or("scale", 1);
@@ -47,14 +47,14 @@ std::optional<Medium> Materials::medium_named(const std::string& name, const Pla
   return statement.checked(medium);
 }
 
-MaterialId Materials::add(const Material& material, const Place& place) {
-  const std::pair key{material.name, digest_of(material)};
+MaterialId Materials::add(const Material& material, const SourceLocation& location) {
+  const std::pair key{material.name, search_key_of(material)};
   if (is_finite(key.second)) {
     for (auto [entry, end] = added_.equal_range(key); entry != end; ++entry) {
       if (document_.importer().material(entry->second) == material) return entry->second;
     }
   }
-  const MaterialId id = document_.importer().add_material(material, place);
+  const MaterialId id = document_.importer().add_material(material, location);
   if (is_finite(key.second)) added_.emplace(key, id);
   return id;
 }
@@ -62,7 +62,7 @@ MaterialId Materials::add(const Material& material, const Place& place) {
 const Material& Materials::material_of(Definition& definition) {
   if (definition.material) return *definition.material;
   const Statement& statement = definition.statement;
-  const Importer::Level level(document_.importer(), statement.place);
+  const Importer::NestingGuard guard(document_.importer(), statement.location);
   const bool is_named = statement.directive == "MakeNamedMaterial";
   Material material = read(statement, is_named ? statement.require("type").strings().front() : statement.words.front());
   if (is_named) material.name = statement.words.front();
@@ -80,7 +80,7 @@ const Material& Materials::material_of(Definition& definition) {
 
 Material Materials::read(const Statement& statement, const std::string& type) {
   const auto approximate = [&](std::string_view how) {
-    document_.warn(statement.place, fmt::format("the material {} is drawn {}", quote(type), how));
+    document_.warn(statement.location, fmt::format("the material {} is drawn {}", quote(type), how));
   };
   statement.accept({"maxdepth", "nsamples"});
   if (type == "diffuse") return {.bsdf_params = Diffuse{reflectance(statement, 0.5f)}};
@@ -88,29 +88,29 @@ Material Materials::read(const Statement& statement, const std::string& type) {
   if (type == "mix") return read_mix(statement);
   if (type.empty() || type == "none" || type == "interface") return {.bsdf_params = Dielectric{.ior = 1}};
   if (type == "dielectric" || type == "thindielectric") {
-    return {.bsdf_params =
-                roughened(Dielectric{.ior = ior(statement, "eta", 1.5f), .thin = type != "dielectric"}, statement)};
+    return {.bsdf_params = with_roughness(Dielectric{.ior = ior(statement, "eta", 1.5f), .thin = type != "dielectric"},
+                                          statement)};
   }
   if (type == "coateddiffuse") {
-    // Its depth counts the bounces on both faces of the coat.
+    // pbrt's "maxdepth" counts the bounces on both faces of the coat.
     const Plastic coated{.color = reflectance(statement, 0.5f),
                          .ior = ior(statement, "eta", 1.5f),
                          .nonlinear = true,
                          .coat_depth = clamp(read_coat_thickness(statement), 0.0f, 100.0f),
                          .base_bounces = (statement.integer_or("maxdepth", 10, {0, 1 << 16}) + 1) / 2};
     document_.corrected(correction::pbrt_coat);
-    return {.bsdf_params = roughened(coated, statement)};
+    return {.bsdf_params = with_roughness(coated, statement)};
   }
   if (type == "coatedconductor") {
     approximate("as a principled metal with a clear coat");
     const Conductor metal = read_conductor(statement, "conductor.");
     const auto [eta, k] = metal.ior().value_or(ior_of(Metal::none));
-    const Rgb head_on = ((eta - 1.0f) * (eta - 1.0f) + k * k) / ((eta + 1.0f) * (eta + 1.0f) + k * k);
-    const Principled coated{.color = {metal.color.value * head_on, metal.color.texture},
+    const Rgb f0 = ((eta - 1.0f) * (eta - 1.0f) + k * k) / ((eta + 1.0f) * (eta + 1.0f) + k * k);
+    const Principled coated{.color = {metal.color.value * f0, metal.color.texture},
                             .metallic = 1,
                             .roughness = metal.roughness,
                             .clearcoat = 1,
-                            .clearcoat_roughness = roughened(Plastic{}, statement, "interface.").roughness};
+                            .clearcoat_roughness = with_roughness(Plastic{}, statement, "interface.").roughness};
     statement.accept_all();
     return {.bsdf_params = coated};
   }
@@ -126,7 +126,7 @@ Material Materials::read(const Statement& statement, const std::string& type) {
 
 float Materials::read_coat_thickness(const Statement& statement) {
   const auto [value, texture] = textures_.number(statement, "thickness", 0.01f);
-  if (texture) document_.warn(statement.place, "a texture as a coat's thickness is replaced by half of its scale");
+  if (texture) document_.warn(statement.location, "a texture as a coat's thickness is replaced by half of its scale");
   return texture ? value / 2 : value;
 }
 
@@ -135,7 +135,7 @@ Material Materials::read_mix(const Statement& statement) {
   const std::vector<std::string> names = parts.strings();
   if (names.size() != 2) parts.fail("must name two materials");
   const auto part = [&](const std::string& name) {
-    return add(material_of(named_.find(name, parts.place)), parts.place);
+    return add(material_of(named_.find(name, parts.location)), parts.location);
   };
   Mix mix{part(names[0]), part(names[1]), textures_.number(statement, "amount", 0.5f)};
   mix.amount.value = clamp(mix.amount.value, 0.0f, 1.0f);
@@ -146,7 +146,8 @@ Material Materials::read_subsurface(const Statement& statement) {
   Medium medium{textures_.color(statement, "sigma_a", {0.0011f, 0.0024f, 0.014f}).value,
                 textures_.color(statement, "sigma_s", {2.55f, 3.21f, 3.77f}).value, statement.number_or("g", 0)};
   if (statement.find("reflectance") != nullptr) {
-    // The albedo of one scattering that gives this one after many (van de Hulst, 1980).
+    // This finds the single-scattering albedo that gives the reflectance after multiple scattering (van de Hulst,
+    // 1980).
     const Rgb many = reflectance(statement, 1).value;
     const Rgb extinction = 1.0f / textures_.color(statement, "mfp", Rgb(1)).value;
     for (int i = 0; i < 3; ++i) {
@@ -158,20 +159,21 @@ Material Materials::read_subsurface(const Statement& statement) {
   }
   medium.absorption *= statement.number_or("scale", 1);
   medium.scattering *= statement.number_or("scale", 1);
-  return {.bsdf_params = roughened(Dielectric{.ior = ior(statement, "eta", 1.33f)}, statement),
+  return {.bsdf_params = with_roughness(Dielectric{.ior = ior(statement, "eta", 1.33f)}, statement),
           .medium = statement.checked(medium)};
 }
 
 Conductor Materials::read_conductor(const Statement& statement, const std::string& prefix) {
   if (statement.find("reflectance") != nullptr)
-    return roughened(Conductor{.color = reflectance(statement, 1)}, statement, prefix);
+    return with_roughness(Conductor{.color = reflectance(statement, 1)}, statement, prefix);
   const auto constant = [&](const std::string& name, Rgb fallback) {
     const auto [value, texture] = textures_.color(statement, prefix + name, fallback);
-    if (texture) document_.warn(statement.place, "a texture as a metal's index of refraction is replaced by copper's");
+    if (texture)
+      document_.warn(statement.location, "a texture as a metal's index of refraction is replaced by copper's");
     return texture ? fallback : value;
   };
   const ComplexIor copper = ior_of(Metal::copper);
-  return roughened(Conductor{.eta = constant("eta", copper.eta), .k = constant("k", copper.k)}, statement, prefix);
+  return with_roughness(Conductor{.eta = constant("eta", copper.eta), .k = constant("k", copper.k)}, statement, prefix);
 }
 
 Textured<Rgb> Materials::reflectance(const Statement& statement, float fallback) {
@@ -186,34 +188,34 @@ Textured<Rgb> Materials::reflectance(const Statement& statement, float fallback)
 
 float Materials::ior(const Statement& statement, std::string_view name, float fallback) {
   const Rgb ior = read_color(statement, name, Rgb(fallback), document_);
-  if (max_component(ior) - min_component(ior) > 1e-3f) document_.warn(statement.place, "glass has no dispersion");
+  if (max_component(ior) - min_component(ior) > 1e-3f) document_.warn(statement.location, "glass has no dispersion");
   return ior.g;
 }
 
-/// pbrt's alpha is its roughness or, by default, the square root of that. Its surfaces lose what scatters more than
-/// once.
-template <typename Kind>
-Kind Materials::roughened(Kind kind, const Statement& statement, const std::string& prefix) {
+/// Adds the statement's roughness to a microfacet BSDF. pbrt's alpha is its roughness or, by default, the square root
+/// of that. Its surfaces lose the light that scatters more than once.
+template <typename Bsdf>
+Bsdf Materials::with_roughness(Bsdf bsdf, const Statement& statement, const std::string& prefix) {
   const bool is_remapped = statement.flag_or("remaproughness", true);
   const auto roughness = [&](const std::string& name) {
     auto [value, texture] =
         textures_.number(statement, prefix + (statement.find(prefix + name) != nullptr ? name : "roughness"), 0);
     const float alpha = is_remapped ? sqrt(max(value, 0.0f)) : value;
-    if (alpha > 1) document_.warn(statement.place, "a roughness above 1 is lowered to 1");
+    if (alpha > 1) document_.warn(statement.location, "a roughness above 1 is lowered to 1");
     if (texture) texture->exponent /= is_remapped ? 4 : 2;
     return Textured<float>(alpha < 1e-3f && !texture ? 0 : sqrt(clamp(alpha, 0.0f, 1.0f)), texture);
   };
   statement.accept({prefix + "roughness"});
-  kind.multiple_scattering = false;
-  kind.roughness = roughness("uroughness");
+  bsdf.multiple_scattering = false;
+  bsdf.roughness = roughness("uroughness");
   const Textured<float> along_v = roughness("vroughness");
-  if (!along_v.texture && !kind.roughness.texture) {
-    set_roughnesses(kind, kind.roughness.value, along_v.value);
-  } else if (along_v != kind.roughness) {
-    document_.warn(statement.place,
+  if (!along_v.texture && !bsdf.roughness.texture) {
+    set_roughnesses(bsdf, bsdf.roughness.value, along_v.value);
+  } else if (along_v != bsdf.roughness) {
+    document_.warn(statement.location,
                    "textures as \"uroughness\" and \"vroughness\" are drawn as the first of them, with no anisotropy");
   }
-  return statement.checked(kind);
+  return statement.checked(bsdf);
 }
 
 }  // namespace twinray::io::pbrt

@@ -9,17 +9,17 @@ class Materials {
  public:
   Materials(const Document& document, Textures& textures) : document_(document), textures_(textures) {}
 
-  /// For Material, MakeNamedMaterial and MakeNamedMedium.
+  /// Records a Material, MakeNamedMaterial or MakeNamedMedium statement.
   void define(const Statement& statement);
 
-  /// Of a Material or a NamedMaterial statement, or for null the default.
-  const Material& surface_of(const Statement* statement);
+  /// Returns the material of a Material or NamedMaterial statement, or the default material for null.
+  const Material& material_for(const Statement* statement);
 
-  /// Absent for an empty name, and for a medium that is ignored with a warning.
-  std::optional<Medium> medium_named(const std::string& name, const Place& place);
+  /// Returns nothing for an empty name, and for a medium that is ignored with a warning.
+  std::optional<Medium> medium_named(const std::string& name, const SourceLocation& location);
 
-  /// Equal materials share an id.
-  MaterialId add(const Material& material, const Place& place);
+  /// Adds a material to the scene. Equal materials share an id.
+  MaterialId add(const Material& material, const SourceLocation& location);
 
  private:
   struct Definition {
@@ -36,15 +36,16 @@ class Materials {
   Textured<Rgb> reflectance(const Statement& statement, float fallback);
   float ior(const Statement& statement, std::string_view name, float fallback);
 
-  template <typename Kind>
-  Kind roughened(Kind kind, const Statement& statement, const std::string& prefix = {});
+  template <typename Bsdf>
+  Bsdf with_roughness(Bsdf bsdf, const Statement& statement, const std::string& prefix = {});
 
   const Document& document_;
   Textures& textures_;
-  Named<Definition> named_{"material"};
-  Named<Statement> media_{"medium"};
-  std::map<std::pair<const SourceFile*, size_t>, Definition> unnamed_;  ///< By their places.
-  std::multimap<std::pair<std::string, float>, MaterialId> added_;      ///< By name and a digest, to narrow the search.
+  NamedTable<Definition> named_{"material"};
+  NamedTable<Statement> media_{"medium"};
+  std::map<std::pair<const SourceFile*, size_t>, Definition> unnamed_;  ///< The key is the statement's location.
+  /// The key is the name and a number made from the colours, which narrows the search.
+  std::multimap<std::pair<std::string, float>, MaterialId> added_;
 };
 
 }  // namespace twinray::io::pbrt

@@ -23,7 +23,7 @@ bool Options::read(const Statement& statement, const Affine& transform) {
     read_integrator(statement);
   } else if (directive == "ColorSpace") {
     if (statement.words.front() != "srgb")
-      document_.warn(statement.place, fmt::format("{} is read as sRGB", statement.describe()));
+      document_.warn(statement.location, fmt::format("{} is read as sRGB", statement.describe()));
   } else if (directive == "Option") {
     statement.accept(
         {"rendercoordsys", "disabletexturefiltering", "disablewavelengthjitter", "pixelstats", "wavefront"});
@@ -40,7 +40,7 @@ Camera Options::camera() const {
   if (!camera_)
     return {.position = Vec3(0), .look_at = Vec3(0, 0, 1), .fov = 90, .fov_axis = FovAxis::smaller, .mirrored = true};
   const Statement& statement = *camera_;
-  const Affine to_world = inverse_of(camera_from_world_, statement.place);
+  const Affine to_world = inverse_of(camera_from_world_, statement.location);
   Camera camera = camera_at(to_world.translation, to_world.linear[2], to_world.linear[1]);
   camera.mirrored = to_world.determinant() > 0;
   camera.fov_axis = FovAxis::smaller;
@@ -49,16 +49,16 @@ Camera Options::camera() const {
   const std::string& type = statement.words.front();
   if (type == "orthographic") {
     camera.projection = Projection::orthographic;
-    camera.size = 2 * read_screen(statement, camera) * unit;
+    camera.size = 2 * read_screen_window(statement, camera) * unit;
   } else {
     camera.fov = statement.number_or("fov", 90);
-    if (const double half = read_screen(statement, camera); half != 1) {
+    if (const double half = read_screen_window(statement, camera); half != 1) {
       const auto [sine, cosine] = portable::sin_cos_degrees(camera.fov / 2.0);
       camera.fov = static_cast<float>(portable::atan2(sine * half, cosine) * 360 / std::numbers::pi);
     }
   }
   if (type != "orthographic" && type != "perspective") {
-    document_.warn(statement.place, fmt::format("{} is replaced by a perspective one", statement.describe()));
+    document_.warn(statement.location, fmt::format("{} is replaced by a perspective one", statement.describe()));
     statement.accept_all();
   }
   camera.aperture = static_cast<float>(statement.number_or("lensradius", 0) * unit);
@@ -68,19 +68,19 @@ Camera Options::camera() const {
   return statement.checked(camera);
 }
 
-double Options::read_screen(const Statement& statement, Camera& camera) const {
+double Options::read_screen_window(const Statement& statement, Camera& camera) const {
   const double aspect = settings_.aspect();
   const double frame = statement.number_or("frameaspectratio", static_cast<float>(aspect));
   std::vector<double> window{-max(frame, 1.0), max(frame, 1.0), -max(1 / frame, 1.0), max(1 / frame, 1.0)};
   if (const Parameter* given = statement.find("screenwindow")) window = given->numbers(4);
 
   const glm::dvec2 size(window[1] - window[0], window[3] - window[2]);
-  if (size.x == 0 || size.y == 0) statement.place.fail("the camera's screen window must have an area");
+  if (size.x == 0 || size.y == 0) statement.location.fail("the camera's screen window must have an area");
   if (size.x < 0) camera.mirrored = !camera.mirrored;
   if (size.y < 0) std::tie(camera.up, camera.mirrored) = std::pair(-camera.up, !camera.mirrored);
   camera.shift = glm::dvec2(window[0] + window[1], window[2] + window[3]) / 2.0 / size + 0.0;
-  if (const double oblong = abs(size.x / size.y) / aspect; abs(oblong - 1) >= 0.01)
-    camera.pixel_aspect = static_cast<float>(oblong);
+  if (const double pixel_aspect = abs(size.x / size.y) / aspect; abs(pixel_aspect - 1) >= 0.01)
+    camera.pixel_aspect = static_cast<float>(pixel_aspect);
   if (camera.shift != Vec2(0) || camera.pixel_aspect != 1 || min(size.x, size.y) < 0)
     document_.corrected(correction::shifted_lens);
   return abs(aspect * camera.pixel_aspect < 1 ? size.x : size.y) / 2;
@@ -96,7 +96,7 @@ void Options::read_film(const Statement& film) {
   film.checked(settings_);
 }
 
-/// pbrt's Gaussian ends at 1.5 pixels, where it is down to 1%, and ours at 2.
+/// Maps a PixelFilter to one of ours. pbrt's Gaussian ends at 1.5 pixels, where it is down to 1%, and ours at 2.
 void Options::read_filter(const Statement& filter) {
   const std::string& type = filter.words.front();
   settings_.filter = type == "box" ? Filter::box : type == "triangle" ? Filter::tent : Filter::gaussian;
@@ -108,8 +108,8 @@ void Options::read_filter(const Statement& filter) {
                        (type == "gaussian" && has_radius(1.5f, 2, 1.5f) && filter.number_or("sigma", 0.5f) == 0.5f);
   if (is_ours) return;
   filter.accept_all();
-  document_.warn(filter.place, fmt::format("{} is replaced by our {} filter, with its own radius", filter.describe(),
-                                           names_of(Filter{})[static_cast<size_t>(settings_.filter)]));
+  document_.warn(filter.location, fmt::format("{} is replaced by our {} filter, with its own radius", filter.describe(),
+                                              names_of(Filter{})[static_cast<size_t>(settings_.filter)]));
 }
 
 void Options::read_sampler(const Statement& sampler) {
@@ -124,7 +124,7 @@ void Options::read_integrator(const Statement& integrator) {
   settings_.max_bounces =
       min(integrator.integer_or("maxdepth", 5, {0, std::numeric_limits<int>::max()}), limits::bounces);
   integrator.accept({"lightsampler"});
-  if (integrator.flag_or("regularize", false)) document_.warn(integrator.place, "\"regularize\" is ignored");
+  if (integrator.flag_or("regularize", false)) document_.warn(integrator.location, "\"regularize\" is ignored");
   const std::string& type = integrator.words.front();
   draws_media_ = type.ends_with("volpath") || type == "bdpt" || type == "mlt";
   if (type == "path" || type == "volpath") return;
@@ -132,8 +132,8 @@ void Options::read_integrator(const Statement& integrator) {
   integrator.accept_all();
 }
 
-Affine inverse_of(const Affine& transform, const Place& place) {
-  if (!(abs(transform.determinant()) > 0)) place.fail("the transform must not have a scale of zero");
+Affine inverse_of(const Affine& transform, const SourceLocation& location) {
+  if (!(abs(transform.determinant()) > 0)) location.fail("the transform must not have a scale of zero");
   const glm::dmat3 linear = glm::inverse(transform.linear);
   return {linear, linear * -transform.translation};
 }

@@ -4,23 +4,23 @@
 
 namespace twinray::io::pbrt {
 
-/// What a file says before WorldBegin. It starts with pbrt's defaults.
+/// The camera, film, sampler and other options that come before WorldBegin. They start at pbrt's defaults.
 class Options {
  public:
   explicit Options(const Document& document) : document_(document) {}
 
-  /// Returns false if the statement is not an option. The transform is the current one.
+  /// Reads a statement, or returns false if it is not an option. `transform` is the current transformation matrix.
   bool read(const Statement& statement, const Affine& transform);
 
   const RenderSettings& settings() const { return settings_; }
 
-  /// pbrt is left-handed. Its coordinates are kept, so its usual camera is a mirrored one.
+  /// Returns the camera. pbrt is left-handed and its coordinates are kept, so its usual camera is a mirrored one.
   Camera camera() const;
 
-  /// Whether the integrator does.
+  /// Whether the file's integrator renders participating media.
   bool draws_media() const { return draws_media_; }
 
-  /// By which the film multiplies radiance.
+  /// Returns the factor by which the film multiplies radiance.
   float gain() const { return sensitivity_ * shutter_time_; }
 
  private:
@@ -29,8 +29,9 @@ class Options {
   void read_sampler(const Statement& sampler);
   void read_integrator(const Statement& integrator);
 
-  /// Follows the screen window. Gives half of what that spans along the camera's `fov_axis`, before any field of view.
-  double read_screen(const Statement& statement, Camera& camera) const;
+  /// Applies the screen window to the camera. Returns half of the window's extent along the camera's `fov_axis`, before
+  /// any field of view is applied.
+  double read_screen_window(const Statement& statement, Camera& camera) const;
 
   const Document& document_;
   RenderSettings settings_{.spp = 16, .max_bounces = 5, .filter = Filter::gaussian};
@@ -41,7 +42,7 @@ class Options {
   bool draws_media_ = true;
 };
 
-/// Fails if there is none.
-Affine inverse_of(const Affine& transform, const Place& place);
+/// Returns the inverse of a transform, or fails at the location if it is singular.
+Affine inverse_of(const Affine& transform, const SourceLocation& location);
 
 }  // namespace twinray::io::pbrt

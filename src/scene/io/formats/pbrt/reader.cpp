@@ -16,7 +16,8 @@ namespace twinray::io {
 namespace pbrt {
 namespace {
 
-/// Camera from world: +Z points at the target, and +X to the right in pbrt's left-handed space.
+/// Returns the camera-from-world transform of LookAt. +Z points at the target, and +X to the right in pbrt's
+/// left-handed space.
 Affine look_at(const Statement& statement) {
   const auto vector = [&](size_t first) {
     return DVec3(statement.numbers[first], statement.numbers[first + 1], statement.numbers[first + 2]);
@@ -24,12 +25,12 @@ Affine look_at(const Statement& statement) {
   const DVec3 forward = glm::normalize(vector(3) - vector(0));
   const DVec3 side = glm::cross(glm::normalize(vector(6)), forward);
   if (!(glm::length(side) > 1e-9))
-    statement.place.fail("LookAt needs a target apart from the eye, and an up vector across the view");
+    statement.location.fail("LookAt needs a target apart from the eye, and an up vector across the view");
   const DVec3 right = glm::normalize(side);
-  return inverse_of({{right, glm::cross(forward, right), forward}, vector(0)}, statement.place);
+  return inverse_of({{right, glm::cross(forward, right), forward}, vector(0)}, statement.location);
 }
 
-/// Of a statement that has numbers.
+/// Returns the transform of a statement that has numbers, such as Translate or ConcatTransform.
 Affine transform_of(const Statement& statement) {
   const std::vector<double>& numbers = statement.numbers;
   const DVec3 last_three(numbers.end()[-3], numbers.end()[-2], numbers.end()[-1]);
@@ -37,25 +38,26 @@ Affine transform_of(const Statement& statement) {
   if (statement.directive == "Scale") return Affine::scaling(last_three);
   if (statement.directive == "LookAt") return look_at(statement);
   if (statement.directive == "Rotate") {
-    if (!(glm::length(last_three) > 0)) statement.place.fail("Rotate needs an axis that is not zero");
+    if (!(glm::length(last_three) > 0)) statement.location.fail("Rotate needs an axis that is not zero");
     return Affine::rotation(glm::normalize(last_three), numbers.front());
   }
   glm::dmat4 matrix;
   for (int index = 0; index < 16; ++index) matrix[index / 4][index % 4] = numbers[index];
   if (glm::length(glm::transpose(matrix)[3] - glm::dvec4(0, 0, 0, 1)) > 1e-4)
-    statement.place.fail("the matrix must have the last row 0 0 0 1");
+    statement.location.fail("the matrix must have the last row 0 0 0 1");
   return Affine::from_matrix(matrix);
 }
 
-/// What AttributeBegin saves.
-struct State {
+/// The state that AttributeBegin saves and AttributeEnd restores.
+struct GraphicsState {
   Affine transform;
   bool is_reversed = false;
-  bool moves_only_at_end = false;  ///< Transforms are for the end of the shutter, and we draw its start.
+  bool moves_only_at_end = false;  ///< Transforms now apply to the end of the shutter, and only its start is drawn.
   const Statement* material = nullptr;
   const Statement* area_light = nullptr;
-  const Statement* media = nullptr;          ///< A MediumInterface.
-  std::vector<const Statement*> attributes;  ///< Parameters for all that follows.
+  const Statement* media = nullptr;  ///< The current MediumInterface.
+  /// The Attribute statements, which give default parameters to all that follows.
+  std::vector<const Statement*> attributes;
 };
 
 class SceneReader {
@@ -68,14 +70,14 @@ class SceneReader {
     state_ = {};
     saved_.clear();
     document_.for_each_statement([this](const Statement& statement) { execute(statement); });
-    if (object_ != nullptr) object_place_.fail("ObjectBegin has no ObjectEnd");
+    if (object_ != nullptr) object_location_.fail("ObjectBegin has no ObjectEnd");
     for (const auto& [statement, transform] : instances_) add_instance(*statement, transform);
 
     contents_.settings = options_.settings();
     contents_.camera = options_.camera();
-    if (camera_media_ != nullptr && !filling_.contains(camera_media_->words[1])) {
-      contents_.environment.medium = drawn_medium(camera_media_->words[1], camera_media_->place);
-      contents_.has_endless_medium = contents_.environment.medium.has_value();
+    if (camera_media_ != nullptr && !interior_media_.contains(camera_media_->words[1])) {
+      contents_.environment.medium = rendered_medium(camera_media_->words[1], camera_media_->location);
+      contents_.has_unbounded_medium = contents_.environment.medium.has_value();
     }
     warn_of_outer_media();
     return std::move(contents_);
@@ -89,7 +91,7 @@ class SceneReader {
 
   void define(const Statement& statement) {
     const std::string_view directive = statement.directive;
-    if (follow_scope(statement)) return;
+    if (update_scope(statement)) return;
     if (directive == "ReverseOrientation") state_.is_reversed = !state_.is_reversed;
     if (directive == "Shape") claim_triangles(statement);
     if (directive == "Texture") textures_.define(with_attributes(statement, "texture"));
@@ -98,31 +100,32 @@ class SceneReader {
       materials_.define(with_attributes(statement, "material"));
   }
 
-  /// A few bytes can subdivide to millions of triangles, and an included file can be repeated.
+  /// Claims a shape's triangles before any are made. A few bytes can subdivide to millions of them, and an included
+  /// file can be repeated.
   void claim_triangles(const Statement& shape) {
     const auto [entry, is_new] = triangle_counts_.try_emplace(&shape);
     if (is_new) entry->second = count_triangles(with_attributes(shape, "shape"), state_.is_reversed);
-    shape.place.blame([&] { importer_.triangles().claim(entry->second); });
+    shape.location.blame([&] { importer_.triangles().claim(entry->second); });
   }
 
-  std::optional<Medium> drawn_medium(const std::string& name, const Place& place) {
-    const std::optional<Medium> medium = materials_.medium_named(name, place);
+  std::optional<Medium> rendered_medium(const std::string& name, const SourceLocation& location) {
+    const std::optional<Medium> medium = materials_.medium_named(name, location);
     if (!medium || options_.draws_media()) return medium;
     importer_.note("media are left out, as they are in pbrt without Integrator \"volpath\"");
     document_.corrected(correction::media);
     return std::nullopt;
   }
 
-  /// Returns whether the statement does nothing else.
-  bool follow_scope(const Statement& statement) {
+  /// Handles Attribute, and the statements that begin or end a scope. Returns whether the statement needs nothing more.
+  bool update_scope(const Statement& statement) {
     const std::string_view directive = statement.directive;
     if (directive == "Attribute") {
       state_.attributes.push_back(&statement);
     } else if (directive == "AttributeBegin" || directive == "TransformBegin" || directive == "ObjectBegin") {
-      if (saved_.size() == limits::nesting) statement.place.fail(nested_too_deeply());
+      if (saved_.size() == limits::nesting) statement.location.fail(nested_too_deeply());
       saved_.push_back(state_);
     } else if (directive == "AttributeEnd" || directive == "TransformEnd" || directive == "ObjectEnd") {
-      if (saved_.empty()) statement.place.fail(fmt::format("{} has no beginning", directive));
+      if (saved_.empty()) statement.location.fail(fmt::format("{} has no beginning", directive));
       state_ = std::move(saved_.back());
       saved_.pop_back();
     } else {
@@ -142,11 +145,11 @@ class SceneReader {
 
   void execute(const Statement& statement) {
     const std::string_view directive = statement.directive;
-    if (follow_scope(statement) || change_transform(statement)) return;
+    if (update_scope(statement) || change_transform(statement)) return;
     if (options_.read(statement, state_.transform)) {
       document_.warn_of_unread_parameters(statement);
       if (directive != "Camera") return;
-      coordinate_systems_["camera"] = inverse_of(state_.transform, statement.place);
+      coordinate_systems_["camera"] = inverse_of(state_.transform, statement.location);
       camera_media_ = state_.media;
     } else if (directive == "ReverseOrientation") {
       state_.is_reversed = !state_.is_reversed;
@@ -163,17 +166,17 @@ class SceneReader {
     } else if (directive == "Shape") {
       add_shape(with_attributes(statement, "shape"));
     } else if (directive.starts_with("Object")) {
-      follow_objects(statement);
+      handle_object_statement(statement);
     }
   }
 
-  /// Returns whether the statement is about the transform.
+  /// Handles the statements that concern the current transform, and returns whether this is one.
   bool change_transform(const Statement& statement) {
     const std::string_view directive = statement.directive;
     Affine changed = state_.transform;
     if (directive == "ActiveTransform") {
       state_.moves_only_at_end = statement.words.front() == "EndTime";
-      if (state_.moves_only_at_end) document_.warn(statement.place, "moving things are drawn where they start");
+      if (state_.moves_only_at_end) document_.warn(statement.location, "moving things are drawn where they start");
     } else if (directive == "Identity" || directive == "WorldBegin") {
       if (directive == "WorldBegin") state_.moves_only_at_end = false;
       changed = {};
@@ -182,7 +185,7 @@ class SceneReader {
     } else if (directive == "CoordSysTransform") {
       const auto found = coordinate_systems_.find(statement.words.front());
       if (found == coordinate_systems_.end())
-        statement.place.fail(fmt::format("unknown coordinate system {}", quote(statement.words.front())));
+        statement.location.fail(fmt::format("unknown coordinate system {}", quote(statement.words.front())));
       changed = found->second;
     } else if (statement.numbers.size() >= 3) {
       changed = (directive == "Transform" ? Affine() : changed) * transform_of(statement);
@@ -193,27 +196,27 @@ class SceneReader {
     return true;
   }
 
-  void follow_objects(const Statement& statement) {
+  void handle_object_statement(const Statement& statement) {
     if ((object_ != nullptr) != (statement.directive == "ObjectEnd")) {
-      statement.place.fail(
+      statement.location.fail(
           fmt::format("{} cannot stand {} an object", statement.directive, object_ != nullptr ? "inside" : "outside"));
     }
     if (statement.directive == "ObjectInstance") instances_.emplace_back(&statement, state_.transform);
     object_ = statement.directive == "ObjectBegin" ? &objects_.define(statement, {{.name = statement.words.front()}})
                                                    : nullptr;
-    object_place_ = statement.place;
+    object_location_ = statement.location;
   }
 
   void add_instance(const Statement& statement, const Affine& transform) {
-    Object& object = objects_.find(statement.words.front(), statement.place);
-    if (!object.prototype) object.prototype = importer_.add_node(object.node, statement.place);
+    Object& object = objects_.find(statement.words.front(), statement.location);
+    if (!object.prototype) object.prototype = importer_.add_node(object.node, statement.location);
     const Node node{
         .name = object.node.name, .transform = glm::mat4(transform.to_matrix()), .instance = object.prototype};
-    contents_.root.children.push_back(importer_.add_node(node, statement.place));
+    contents_.root.children.push_back(importer_.add_node(node, statement.location));
   }
 
   void add_shape(const Statement& statement) {
-    Material material = materials_.surface_of(state_.material);
+    Material material = materials_.material_for(state_.material);
     material.opacity = textures_.number(statement, "alpha", 1);
     material.opacity.value = clamp(material.opacity.value, 0.0f, 1.0f);
     const bool has_emission_map = state_.area_light != nullptr && state_.area_light->find("filename") != nullptr;
@@ -233,27 +236,28 @@ class SceneReader {
     if (state_.area_light != nullptr)
       read_area_light(*state_.area_light, options_.gain(), *geometry, textures_, document_, material);
     if (const Statement* media = state_.media; media != nullptr && media->words[0] != media->words[1]) {
-      if (!media->words[0].empty()) material.medium = drawn_medium(media->words[0], media->place);
-      filling_.insert(media->words[0]);
-      surrounding_.emplace(media->words[1], media->place);
+      if (!media->words[0].empty()) material.medium = rendered_medium(media->words[0], media->location);
+      interior_media_.insert(media->words[0]);
+      exterior_media_.emplace(media->words[1], media->location);
     }
 
     const NodeId node =
         importer_.add_node({.name = geometry->file ? geometry->file->path.stem().string() : material.name,
                             .transform = glm::mat4((state_.transform * geometry->theirs_from_ours).to_matrix()),
                             .shape = geometry->shape,
-                            .material = materials_.add(material, statement.place)},
-                           statement.place);
+                            .material = materials_.add(material, statement.location)},
+                           statement.location);
     if (geometry->file) importer_.attach_mesh(node, geometry->file->path, geometry->file->options);
     (object_ != nullptr ? object_->node : contents_.root).children.push_back(node);
   }
 
-  /// What is outside a shape follows from what it is in, so it must fill another or be the camera's.
+  /// Warns of exterior media that are lost. Here the medium outside a shape follows from what the shape is in, so that
+  /// medium must fill another shape or be the camera's.
   void warn_of_outer_media() const {
-    for (const auto& [name, place] : surrounding_) {
+    for (const auto& [name, location] : exterior_media_) {
       const bool is_around_camera = camera_media_ != nullptr && camera_media_->words[1] == name;
-      if (name.empty() || filling_.contains(name) || is_around_camera) continue;
-      document_.warn(place, "a medium that is neither inside a shape nor around the camera is ignored");
+      if (name.empty() || interior_media_.contains(name) || is_around_camera) continue;
+      document_.warn(location, "a medium that is neither inside a shape nor around the camera is ignored");
     }
   }
 
@@ -263,19 +267,19 @@ class SceneReader {
   Textures textures_{document_};
   Materials materials_{document_, textures_};
 
-  State state_;
-  std::vector<State> saved_;
+  GraphicsState state_;
+  std::vector<GraphicsState> saved_;
   std::map<std::string, Affine> coordinate_systems_{{"world", Affine()}};
   std::deque<Statement> area_lights_;
   std::unordered_map<const Statement*, uint64_t> triangle_counts_;
 
   const Statement* camera_media_ = nullptr;
-  std::set<std::string> filling_;
-  std::map<std::string, Place> surrounding_;
+  std::set<std::string> interior_media_;
+  std::map<std::string, SourceLocation> exterior_media_;
 
-  Named<Object> objects_{"object"};
-  Object* object_ = nullptr;  ///< The one that is being defined.
-  Place object_place_;
+  NamedTable<Object> objects_{"object"};
+  Object* object_ = nullptr;  ///< The object that is being defined, if any.
+  SourceLocation object_location_;
   std::vector<std::pair<const Statement*, Affine>> instances_;
 
   FileContents contents_;

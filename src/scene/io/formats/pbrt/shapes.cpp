@@ -12,11 +12,12 @@ namespace twinray::io::pbrt {
 namespace {
 
 /// Subdivision multiplies a few bytes of a file, so it has a limit of its own.
-constexpr uint64_t most_subdivided_triangles = 1 << 24;
+constexpr uint64_t max_subdivided_triangles = 1 << 24;
 
-/// Gives each face the vertex colour that makes up for its area. Its triangles follow each other.
+/// Makes each face of an emissive mesh emit the same power, by a vertex colour that makes up for its area. The
+/// triangles of a face must be consecutive.
 Geometry with_equal_power(const SharedMesh& mesh, std::span<const uint32_t> face_sizes, const Affine& to_world) {
-  std::vector<double> areas;  // For each triangle, that of its face.
+  std::vector<double> areas;  // For each triangle, this is the area of its face.
   double total = 0;
   double lit_faces = 0;
   for (const uint32_t size : face_sizes) {
@@ -75,7 +76,7 @@ class ShapeReader {
       const Vec3 normal = Triangle{position(0), position(1), position(2)}.area_normal();
       const Vec3 last_side = position(3) - position(0);
       if (abs(dot(normal, last_side)) > 1e-3f * length(normal) * length(last_side)) {
-        document_.warn(shape_.place, "bilinear patches that are not flat are drawn as two triangles");
+        document_.warn(shape_.location, "bilinear patches that are not flat are drawn as two triangles");
       }
     }
     return of_faces(std::move(mesh));
@@ -85,8 +86,8 @@ class ShapeReader {
     PolygonMesh mesh{.positions = shape_.require("P").vectors<3>()};
     add_faces(mesh, 3);
     const uint32_t levels = shape_.integer_or("levels", 3, {0, 12});
-    if (mesh.face_sizes.size() > most_subdivided_triangles >> 2 * levels) {
-      shape_.place.fail(fmt::format("subdivision would pass its limit of {} triangles", most_subdivided_triangles));
+    if (mesh.face_sizes.size() > max_subdivided_triangles >> 2 * levels) {
+      shape_.location.fail(fmt::format("subdivision would pass its limit of {} triangles", max_subdivided_triangles));
     }
     options_.shading = Shading::smooth;
     return of_faces(subdivide(std::move(mesh), levels));
@@ -124,7 +125,7 @@ class ShapeReader {
   }
 
   Geometry tessellated(PolygonMesh polygons) const {
-    document_.warn(shape_.place,
+    document_.warn(shape_.location,
                    "cylinders, and spheres and disks that are cut, reversed or mapped, are drawn as triangles");
     const SharedMesh mesh = to_mesh(std::move(polygons), options_);
     double area = 0;  // It is one light, and pbrt takes the area of a round shape before it is transformed.
@@ -142,8 +143,9 @@ class ShapeReader {
     return with_equal_power(to_mesh(std::move(polygons), options_), sizes, *state_.to_world);
   }
 
-  /// A face has as many corners as there are UVs for a mesh that has none.
-  PolygonMesh with_attributes(const std::vector<Vec2>& usual_uvs) const {
+  /// Reads a mesh with its normals and UVs. `default_uvs` are those of each face if the mesh has none, and their count
+  /// is the size of a face.
+  PolygonMesh with_attributes(const std::vector<Vec2>& default_uvs) const {
     PolygonMesh mesh{.positions = shape_.require("P").vectors<3>()};
     const auto read = [&]<int size>(std::string_view name, std::vector<glm::vec<size, float>>& values) {
       const Parameter* parameter = shape_.find(name);
@@ -154,16 +156,16 @@ class ShapeReader {
     read("N", mesh.normals);
     read("uv", mesh.uvs);
     shape_.accept({"faceIndices"});
-    add_faces(mesh, static_cast<uint32_t>(usual_uvs.size()));
+    add_faces(mesh, static_cast<uint32_t>(default_uvs.size()));
     if (!mesh.uvs.empty() || !state_.needs_uvs) return mesh;
 
-    mesh.uvs = usual_uvs;
+    mesh.uvs = default_uvs;
     for (size_t index = 0; index < mesh.corners.size(); ++index)
-      mesh.corners[index].uv = static_cast<uint32_t>(index % usual_uvs.size());
+      mesh.corners[index].uv = static_cast<uint32_t>(index % default_uvs.size());
     return mesh;
   }
 
-  /// A mesh of one face needs no indices.
+  /// Reads "indices", which a mesh of one face may leave out.
   void add_faces(PolygonMesh& mesh, uint32_t size) const {
     if (shape_.find("indices") == nullptr && mesh.positions.size() == size) {
       for (uint32_t vertex = 0; vertex < size; ++vertex) mesh.add_corner(vertex);
@@ -172,7 +174,7 @@ class ShapeReader {
       for (const double index : indices.numbers()) {
         if (!(index >= 0 && index < PolygonMesh::none) || index != floor(index))
           indices.fail("must be whole numbers, from 0");
-        indices.place.blame([&] { mesh.add_corner(static_cast<uint32_t>(index)); });
+        indices.location.blame([&] { mesh.add_corner(static_cast<uint32_t>(index)); });
       }
       if (mesh.corners.size() % size != 0) indices.fail(fmt::format("must have {} numbers for each face", size));
     }
@@ -197,7 +199,7 @@ std::optional<Geometry> read_shape(const Statement& shape, ShapeState state, con
   if (type == "sphere") return reader.sphere();
   if (type == "cylinder") return reader.cylinder();
   if (type == "disk") return reader.disk();
-  document.warn(shape.place, fmt::format("{} is ignored", shape.describe()));
+  document.warn(shape.location, fmt::format("{} is ignored", shape.describe()));
   shape.accept_all();
   return std::nullopt;
 }
@@ -208,7 +210,7 @@ uint64_t count_triangles(const Statement& shape, bool is_reversed) {
     const Parameter* indices = shape.find("indices");
     const uint64_t corners = indices != nullptr ? indices->count() : 4;
     if (type != "loopsubdiv") return type == "trianglemesh" ? corners / 3 : corners / 2;
-    return min(corners / 3 << 2 * shape.integer_or("levels", 3, {0, 12}), most_subdivided_triangles);
+    return min(corners / 3 << 2 * shape.integer_or("levels", 3, {0, 12}), max_subdivided_triangles);
   }
   static const uint64_t in_sphere = 2 * zone_of_sphere(1, -1, 1).face_sizes.size();
   static const uint64_t in_tube = 2 * tube(1, 0, 1).face_sizes.size();

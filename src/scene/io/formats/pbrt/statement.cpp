@@ -6,12 +6,12 @@
 
 #include "scene/io/common/messages.h"
 #include "scene/io/common/parse_number.h"
-#include "scene/io/formats/pbrt/tokens.h"
+#include "scene/io/formats/pbrt/tokenizer.h"
 
 namespace twinray::io::pbrt {
 namespace {
 
-/// What follows a directive, before any parameters.
+/// The numbers of strings and of numbers that follow a directive, before any parameters.
 struct Syntax {
   std::string_view directive;
   uint32_t words = 0, numbers = 0;
@@ -59,20 +59,21 @@ constexpr auto syntaxes = std::to_array<Syntax>({{"Accelerator", 1},
                                                  {"WorldBegin"},
                                                  {"WorldEnd"}});
 
-[[noreturn]] void fail_expecting(const Tokens& tokens, std::string_view expected) {
+[[noreturn]] void fail_expecting(const Tokenizer& tokens, std::string_view expected) {
   const std::string found = tokens.peek().empty() ? "the end of the file" : quote(tokens.peek());
-  tokens.place().fail(fmt::format("expected {}, but found {}", expected, found));
+  tokens.location().fail(fmt::format("expected {}, but found {}", expected, found));
 }
 
-double take_number(Tokens& tokens) {
+double take_number(Tokenizer& tokens) {
   const auto number = parse_number<double>(tokens.peek());
   if (!number || !is_finite(static_cast<float>(*number))) fail_expecting(tokens, "a finite number");
   tokens.take();
   return *number;
 }
 
-/// A backslash is kept unless it escapes a quotation mark or another, so that Windows paths survive.
-std::string take_string(Tokens& tokens) {
+/// Takes a quoted string. A backslash is kept unless it escapes a quotation mark or another backslash, so that Windows
+/// paths survive.
+std::string take_string(Tokenizer& tokens) {
   if (!tokens.peek().starts_with('"')) fail_expecting(tokens, "a string in quotation marks");
   const std::string_view token = tokens.take();
   std::string text;
@@ -83,9 +84,9 @@ std::string take_string(Tokens& tokens) {
   return text;
 }
 
-Parameter take_parameter(Tokens& tokens, const SourceFile& file) {
-  Parameter parameter{tokens.place()};
-  Tokens declaration(file, tokens.peek().substr(1, tokens.peek().size() - 2));
+Parameter take_parameter(Tokenizer& tokens, const SourceFile& file) {
+  Parameter parameter{tokens.location()};
+  Tokenizer declaration(file, tokens.peek().substr(1, tokens.peek().size() - 2));
   parameter.type = declaration.take();
   parameter.name = declaration.take();
   if (parameter.name.empty()) fail_expecting(tokens, "a type and a name, such as \"float radius\"");
@@ -107,11 +108,11 @@ const Syntax& syntax_of(const Statement& statement) {
   if (found != syntaxes.end()) return *found;
   std::array<std::string_view, syntaxes.size()> names;
   std::ranges::transform(syntaxes, names.begin(), &Syntax::directive);
-  statement.place.fail(unknown_name("directive", statement.directive, names));
+  statement.location.fail(unknown_name("directive", statement.directive, names));
 }
 
-Statement take_statement(Tokens& tokens, const SourceFile& file) {
-  Statement statement{tokens.place(), tokens.take()};
+Statement take_statement(Tokenizer& tokens, const SourceFile& file) {
+  Statement statement{tokens.location(), tokens.take()};
   const Syntax& syntax = syntax_of(statement);
   if (statement.directive == "ActiveTransform") {
     statement.words.emplace_back(tokens.take());
@@ -136,13 +137,13 @@ Statement take_statement(Tokens& tokens, const SourceFile& file) {
 
 size_t Parameter::count() const {
   size_t count = 0;
-  for (Tokens tokens(*place.file, values); !tokens.peek().empty(); tokens.take()) ++count;
+  for (Tokenizer tokens(*location.file, values); !tokens.peek().empty(); tokens.take()) ++count;
   return count;
 }
 
 std::vector<double> Parameter::numbers() const {
   std::vector<double> all;
-  for (Tokens tokens(*place.file, values); !tokens.peek().empty();) all.push_back(take_number(tokens));
+  for (Tokenizer tokens(*location.file, values); !tokens.peek().empty();) all.push_back(take_number(tokens));
   return all;
 }
 
@@ -154,15 +155,15 @@ std::vector<double> Parameter::numbers(size_t count) const {
 
 std::vector<std::string> Parameter::strings() const {
   std::vector<std::string> all;
-  Tokens tokens(*place.file, values);
+  Tokenizer tokens(*location.file, values);
   do all.push_back(take_string(tokens));
   while (!tokens.peek().empty());
   return all;
 }
 
-bool Parameter::has_strings() const { return Tokens(*place.file, values).peek().starts_with('"'); }
+bool Parameter::has_strings() const { return Tokenizer(*location.file, values).peek().starts_with('"'); }
 
-void Parameter::fail(std::string_view complaint) const { place.fail(fmt::format("{} {}", quote(name), complaint)); }
+void Parameter::fail(std::string_view complaint) const { location.fail(fmt::format("{} {}", quote(name), complaint)); }
 
 const Parameter* Statement::find(std::string_view name) const {
   const Parameter* first = nullptr;
@@ -176,7 +177,7 @@ const Parameter* Statement::find(std::string_view name) const {
 
 const Parameter& Statement::require(std::string_view name) const {
   if (const Parameter* parameter = find(name)) return *parameter;
-  place.fail(fmt::format("{} needs the parameter \"{}\"", describe(), name));
+  location.fail(fmt::format("{} needs the parameter \"{}\"", describe(), name));
 }
 
 float Statement::number_or(std::string_view name, float fallback) const {
@@ -195,7 +196,7 @@ uint32_t Statement::integer_or(std::string_view name, uint32_t fallback, const R
 bool Statement::flag_or(std::string_view name, bool fallback) const {
   const Parameter* parameter = find(name);
   if (parameter == nullptr) return fallback;
-  const std::string_view text = Tokens(*parameter->place.file, parameter->values).peek();
+  const std::string_view text = Tokenizer(*parameter->location.file, parameter->values).peek();
   if (text == "true" || text == "\"true\"") return true;
   if (text == "false" || text == "\"false\"") return false;
   parameter->fail("must be true or false");
@@ -228,7 +229,7 @@ std::string Statement::describe() const {
 std::vector<Statement> parse(const SourceFile& file) {
   file.require_text();
   std::vector<Statement> statements;
-  for (Tokens tokens(file, file.contents()); !tokens.peek().empty();)
+  for (Tokenizer tokens(file, file.contents()); !tokens.peek().empty();)
     statements.push_back(take_statement(tokens, file));
   return statements;
 }

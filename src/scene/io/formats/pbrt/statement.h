@@ -8,20 +8,20 @@
 
 namespace twinray::io::pbrt {
 
-/// Such as: "rgb reflectance" [ 1 0 0 ]. Its values stay text until they are asked for.
+/// A parameter such as "rgb reflectance" [ 1 0 0 ]. Its values stay text until they are asked for.
 struct Parameter {
-  Place place;
+  SourceLocation location;
   std::string_view type, name;
-  std::string_view values;  ///< A piece of the file, without any brackets.
+  std::string_view values;  ///< It points into the file, and has no brackets.
   mutable bool is_read = false;
 
-  /// They are finite.
+  /// Parses the values as numbers, and fails unless they are all finite.
   std::vector<double> numbers() const;
   std::vector<double> numbers(size_t count) const;
   std::vector<std::string> strings() const;
   bool has_strings() const;
 
-  /// Of its values, without reading them.
+  /// Returns the number of values, without parsing them.
   size_t count() const;
 
   template <int size>
@@ -34,16 +34,16 @@ struct Parameter {
     return grouped;
   }
 
-  /// The complaint follows the name.
+  /// Throws InputError. The message is the parameter's name followed by the complaint.
   [[noreturn]] void fail(std::string_view complaint) const;
 };
 
-/// Such as: Shape "sphere" "float radius" 2. Finding a parameter counts it as read.
+/// A statement such as Shape "sphere" "float radius" 2. Finding a parameter marks it as read.
 struct Statement {
-  Place place;
+  SourceLocation location;
   std::string_view directive;
   std::vector<std::string> words;  ///< The strings before the parameters.
-  std::vector<double> numbers;     ///< Of a transform.
+  std::vector<double> numbers;     ///< The arguments of a transform.
   std::vector<Parameter> parameters;
 
   const Parameter* find(std::string_view name) const;
@@ -55,24 +55,26 @@ struct Statement {
   std::string string_or(std::string_view name, std::string_view fallback) const;
   DVec3 point_or(std::string_view name, DVec3 fallback) const;
 
-  /// Counts as read those parameters, which change nothing that an image converges to.
+  /// Marks parameters as read, so that they give no warning. It is meant for those that do not change the converged
+  /// image.
   void accept(std::initializer_list<std::string_view> names) const;
 
-  /// For a statement whose loss another warning covers.
+  /// Marks all parameters as read, because another warning already covers the statement's loss.
   void accept_all() const;
 
-  /// As in: Shape "sphere".
+  /// Returns text such as Shape "sphere", for messages.
   std::string describe() const;
 
-  /// Returns the values, unless they are invalid.
+  /// Returns the values, or fails at this statement if they are invalid.
   template <HasFields Values>
   Values checked(Values values) const {
-    if (const auto problem = find_problem(values)) place.fail(describe() + ": " + problem->describe());
+    if (const auto problem = find_problem(values)) location.fail(describe() + ": " + problem->describe());
     return values;
   }
 };
 
-/// Checks that each directive exists and has the right number of arguments. The result points into the file.
+/// Parses a file, and checks that each directive exists and has the right number of arguments. The result points into
+/// the file.
 std::vector<Statement> parse(const SourceFile& file);
 
 }  // namespace twinray::io::pbrt

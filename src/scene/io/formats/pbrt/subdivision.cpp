@@ -6,45 +6,47 @@
 namespace twinray::io::pbrt {
 namespace {
 
-/// The side of a face that starts at one of its corners.
-struct Side {
-  uint32_t low, high;  ///< Its vertices.
+/// The edge of a face that starts at one of its corners.
+struct HalfEdge {
+  uint32_t low, high;  ///< Its two vertices, in ascending order.
   uint32_t corner;
 
-  auto operator<=>(const Side&) const = default;
+  auto operator<=>(const HalfEdge&) const = default;
 };
 
-/// The vertex that is so many steps further round a corner's triangle.
+/// Returns the vertex that is `steps` corners further round a corner's triangle.
 uint32_t vertex_after(const PolygonMesh& mesh, uint32_t corner, uint32_t steps) {
   return mesh.corners[corner - corner % 3 + (corner + steps) % 3].position;
 }
 
-/// Calls `visit` with the sides that lie along each edge: two of them, unless it is on a boundary.
+/// Calls `visit` with the half-edges of each edge. There are two, unless the edge is on a boundary.
 void for_each_edge(const PolygonMesh& mesh, auto visit) {
-  std::vector<Side> sides(mesh.corners.size());
-  for (uint32_t corner = 0; corner < sides.size(); ++corner) {
+  std::vector<HalfEdge> half_edges(mesh.corners.size());
+  for (uint32_t corner = 0; corner < half_edges.size(); ++corner) {
     const uint32_t from = vertex_after(mesh, corner, 0);
     const uint32_t to = vertex_after(mesh, corner, 1);
-    sides[corner] = {min(from, to), max(from, to), corner};
+    half_edges[corner] = {min(from, to), max(from, to), corner};
   }
-  std::ranges::sort(sides);
-  for (auto first = sides.begin(); first != sides.end();) {
-    const auto last = std::find_if(
-        first, sides.end(), [&](const Side& side) { return side.low != first->low || side.high != first->high; });
-    visit(std::span<const Side>(first, last));
+  std::ranges::sort(half_edges);
+  for (auto first = half_edges.begin(); first != half_edges.end();) {
+    const auto last = std::find_if(first, half_edges.end(), [&](const HalfEdge& half_edge) {
+      return half_edge.low != first->low || half_edge.high != first->high;
+    });
+    visit(std::span<const HalfEdge>(first, last));
     first = last;
   }
 }
 
-/// Each vertex, drawn towards its neighbours; on a boundary, towards those along it.
-std::vector<Vec3> relaxed(const PolygonMesh& mesh, bool to_limit) {
-  // Sums of positions, with their count last.
+/// Returns each position moved towards its neighbours by Loop's weights. On a boundary, only the neighbours along it
+/// count.
+std::vector<Vec3> smoothed_positions(const PolygonMesh& mesh, bool to_limit) {
+  // These are sums of positions, with their count in w.
   std::vector<Vec4> around(mesh.positions.size(), Vec4(0));
   std::vector<Vec4> along_boundary = around;
-  for_each_edge(mesh, [&](std::span<const Side> sides) {
-    std::vector<Vec4>& sums = sides.size() == 2 ? around : along_boundary;
-    sums[sides[0].low] += Vec4(mesh.positions[sides[0].high], 1);
-    sums[sides[0].high] += Vec4(mesh.positions[sides[0].low], 1);
+  for_each_edge(mesh, [&](std::span<const HalfEdge> half_edges) {
+    std::vector<Vec4>& sums = half_edges.size() == 2 ? around : along_boundary;
+    sums[half_edges[0].low] += Vec4(mesh.positions[half_edges[0].high], 1);
+    sums[half_edges[0].high] += Vec4(mesh.positions[half_edges[0].low], 1);
   });
 
   std::vector<Vec3> positions = mesh.positions;
@@ -61,21 +63,26 @@ std::vector<Vec3> relaxed(const PolygonMesh& mesh, bool to_limit) {
 }
 
 PolygonMesh split(const PolygonMesh& mesh) {
-  PolygonMesh finer{.positions = relaxed(mesh, false)};
-  std::vector<uint32_t> middles(mesh.corners.size());
-  for_each_edge(mesh, [&](std::span<const Side> sides) {
-    const auto opposite = [&](const Side& side) { return mesh.positions[vertex_after(mesh, side.corner, 2)]; };
-    const Vec3 ends = mesh.positions[sides[0].low] + mesh.positions[sides[0].high];
-    for (const Side& side : sides) middles[side.corner] = static_cast<uint32_t>(finer.positions.size());
-    finer.positions.push_back(sides.size() == 2 ? (3.0f * ends + opposite(sides[0]) + opposite(sides[1])) / 8.0f
-                                                : ends / 2.0f);
+  PolygonMesh finer{.positions = smoothed_positions(mesh, false)};
+  std::vector<uint32_t> edge_vertices(mesh.corners.size());
+  for_each_edge(mesh, [&](std::span<const HalfEdge> half_edges) {
+    const auto opposite = [&](const HalfEdge& half_edge) {
+      return mesh.positions[vertex_after(mesh, half_edge.corner, 2)];
+    };
+    const Vec3 ends = mesh.positions[half_edges[0].low] + mesh.positions[half_edges[0].high];
+    for (const HalfEdge& half_edge : half_edges)
+      edge_vertices[half_edge.corner] = static_cast<uint32_t>(finer.positions.size());
+    finer.positions.push_back(half_edges.size() == 2
+                                  ? (3.0f * ends + opposite(half_edges[0]) + opposite(half_edges[1])) / 8.0f
+                                  : ends / 2.0f);
   });
-  for (uint32_t first = 0; first < middles.size(); first += 3) {
+  for (uint32_t first = 0; first < edge_vertices.size(); first += 3) {
     for (uint32_t i = 0; i < 3; ++i) {
-      for (const uint32_t vertex : {vertex_after(mesh, first, i), middles[first + i], middles[first + (i + 2) % 3]})
+      for (const uint32_t vertex :
+           {vertex_after(mesh, first, i), edge_vertices[first + i], edge_vertices[first + (i + 2) % 3]})
         finer.add_corner(vertex);
     }
-    for (uint32_t i = 0; i < 3; ++i) finer.add_corner(middles[first + i]);
+    for (uint32_t i = 0; i < 3; ++i) finer.add_corner(edge_vertices[first + i]);
   }
   finer.face_sizes.assign(finer.corners.size() / 3, 3);
   return finer;
@@ -85,7 +92,7 @@ PolygonMesh split(const PolygonMesh& mesh) {
 
 PolygonMesh subdivide(PolygonMesh mesh, uint32_t levels) {
   for (; levels > 0; --levels) mesh = split(mesh);
-  mesh.positions = relaxed(mesh, true);
+  mesh.positions = smoothed_positions(mesh, true);
   return mesh;
 }
 

@@ -4,8 +4,8 @@
 
 namespace twinray::io::pbrt {
 
-/// Splits each triangle into four, so many times, by Loop's rules, and then moves the vertices onto the limit surface.
-/// The mesh must have triangles and positions alone.
+/// Applies `levels` rounds of Loop subdivision, and then moves the vertices onto the limit surface. The mesh must have
+/// only triangles and positions.
 PolygonMesh subdivide(PolygonMesh mesh, uint32_t levels);
 
 }  // namespace twinray::io::pbrt

@@ -30,17 +30,17 @@ Textured<float> Textures::number(const Statement& statement, std::string_view na
 }
 
 std::optional<Texture> Textures::image(const Parameter& parameter) {
-  const std::string name = document_.file_name(parameter.strings().front(), parameter.place);
-  const Texture texture{.image = document_.importer().image(name, parameter.place), .encoding = Encoding::srgb};
+  const std::string name = document_.file_name(parameter.strings().front(), parameter.location);
+  const Texture texture{.image = document_.importer().image(name, parameter.location), .encoding = Encoding::srgb};
   return texture.image ? std::optional(texture) : std::nullopt;
 }
 
 Textured<Rgb> Textures::parameter(const Statement& statement, std::string_view name, Rgb fallback, bool is_number) {
   const Parameter* given = statement.find(name);
   if (given == nullptr || given->type != "texture") return read_color(statement, name, fallback, document_);
-  Definition& definition = (is_number ? numbers_ : colors_).find(given->strings().front(), given->place);
+  Definition& definition = (is_number ? numbers_ : colors_).find(given->strings().front(), given->location);
   if (!definition.value) {
-    const Importer::Level level(document_.importer(), given->place);
+    const Importer::NestingGuard guard(document_.importer(), given->location);
     definition.value = read(definition.statement);
     document_.warn_of_unread_parameters(definition.statement);
   }
@@ -57,7 +57,7 @@ Textured<Rgb> Textures::read(const Statement& texture) {
     const Textured<Rgb> inner = parameter(texture, "tex", Rgb(1), is_number);
     const Textured<float> scale = number(texture, "scale", 1);
     if (inner.texture && scale.texture)
-      document_.warn(texture.place, "of a product of two textures, the second is left out");
+      document_.warn(texture.location, "of a product of two textures, the second is left out");
     return {inner.value * scale.value, inner.texture ? inner.texture : scale.texture};
   }
   if (type == "checkerboard" && texture.integer_or("dimension", 2, {2, 3}) == 2) {
@@ -68,7 +68,7 @@ Textured<Rgb> Textures::read(const Statement& texture) {
     std::swap(squares.checker->even, squares.checker->odd);
     return {Rgb(1), texture.checked(squares)};
   }
-  document_.warn(texture.place, fmt::format("{} is replaced by grey", texture.describe()));
+  document_.warn(texture.location, fmt::format("{} is replaced by grey", texture.describe()));
   texture.accept_all();
   return Rgb(0.5f);
 }
@@ -89,7 +89,7 @@ Textured<Rgb> Textures::read_image_map(const Statement& texture) {
   const std::string wrap = texture.string_or("wrap", "repeat");
   if (wrap != "repeat") map->wrap = Wrap::clamp;
   if (wrap != "repeat" && wrap != "clamp")
-    document_.warn(texture.place, fmt::format("the wrap mode {} is drawn as \"clamp\"", quote(wrap)));
+    document_.warn(texture.location, fmt::format("the wrap mode {} is drawn as \"clamp\"", quote(wrap)));
 
   // pbrt takes every other 8-bit format for sRGB, whatever it is told.
   const bool is_png = lowercase_extension(texture.require("filename").strings().front()) == ".png";
@@ -105,7 +105,8 @@ Textured<Rgb> Textures::read_image_map(const Statement& texture) {
   return {Rgb(1), texture.checked(*map)};
 }
 
-/// Exact for two constants by a constant, two greys by a texture, and a grey and a texture by a constant.
+/// Reads a "mix" texture. The result is exact for two constants mixed by a constant, two greys mixed by a texture, and
+/// a grey and a texture mixed by a constant. Other cases are approximated.
 Textured<Rgb> Textures::read_mix(const Statement& texture) {
   const Textured<Rgb> first = parameter(texture, "tex1", Rgb(0), gives_number(texture));
   const Textured<Rgb> second = parameter(texture, "tex2", Rgb(1), gives_number(texture));
@@ -115,14 +116,14 @@ Textured<Rgb> Textures::read_mix(const Statement& texture) {
   const auto count = std::ranges::count_if(patterns, [](const auto& pattern) { return pattern.has_value(); });
   if (count == 0) return plain;
 
-  // Where the pattern is 1 the mix is `plain`, and where it is 0 this.
+  // The mix is `plain` where the pattern is 1, and `low` where it is 0.
   Texture pattern = **std::ranges::find_if(patterns, [](const auto& each) { return each.has_value(); });
   const Rgb low = first.texture ? second.value * amount.value : first.value * (second.texture ? 1 - amount.value : 1);
   const float share = sum(plain) > 0 ? sum(low) / sum(plain) : 0;
   const bool is_exact = count == 1 && pattern.exponent == 1 && max_component(abs(plain * share - low)) < 1e-3f;
   const bool fades_to_black = count == 1 && pattern.exponent == 1 && is_zero(plain);
   if (!is_exact && !fades_to_black)
-    document_.warn(texture.place, "a mix of textures, or of colours by a texture, is approximated");
+    document_.warn(texture.location, "a mix of textures, or of colours by a texture, is approximated");
   const Vec2 ramp = is_zero(plain) ? Vec2(1, -1) : Vec2(share, 1 - share);
   pattern.bias = ramp.x + ramp.y * pattern.bias;
   pattern.gain *= ramp.y;
@@ -132,13 +133,13 @@ Textured<Rgb> Textures::read_mix(const Statement& texture) {
 Rgb Textures::constant(const Statement& texture, std::string_view name, Rgb fallback) {
   const auto [value, pattern] = parameter(texture, name, fallback, gives_number(texture));
   if (pattern)
-    document_.warn(texture.place, fmt::format("a texture inside {} is replaced by grey", texture.describe()));
+    document_.warn(texture.location, fmt::format("a texture inside {} is replaced by grey", texture.describe()));
   return pattern ? value / 2.0f : value;
 }
 
 void Textures::read_mapping(const Statement& statement, Texture& texture) const {
   if (const std::string mapping = statement.string_or("mapping", "uv"); mapping != "uv") {
-    document_.warn(statement.place, fmt::format("the mapping {} is replaced by the shape's UVs", quote(mapping)));
+    document_.warn(statement.location, fmt::format("the mapping {} is replaced by the shape's UVs", quote(mapping)));
     statement.accept({"v1", "v2"});
   }
   map_from_bottom_left(texture, {statement.number_or("uscale", 1), statement.number_or("vscale", 1)},

@@ -14,7 +14,7 @@ class Textures {
   Textured<Rgb> color(const Statement& statement, std::string_view name, Rgb fallback);
   Textured<float> number(const Statement& statement, std::string_view name, float fallback);
 
-  /// Of the parameter, which names an image file. Absent if that is missing.
+  /// Returns a texture of the image file that the parameter names, or nothing if that is missing.
   std::optional<Texture> image(const Parameter& parameter);
 
  private:
@@ -31,8 +31,8 @@ class Textures {
   void read_mapping(const Statement& statement, Texture& texture) const;
 
   const Document& document_;
-  Named<Definition> colors_{"spectrum texture"};
-  Named<Definition> numbers_{"float texture"};
+  NamedTable<Definition> colors_{"spectrum texture"};
+  NamedTable<Definition> numbers_{"float texture"};
 };
 
 }  // namespace twinray::io::pbrt

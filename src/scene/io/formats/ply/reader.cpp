@@ -16,7 +16,7 @@ using Names = std::initializer_list<std::string_view>;
 
 enum class Arity : uint8_t { single, list };
 
-/// The number of the property that goes by one of the names.
+/// Returns the index of the property that has one of the names.
 std::optional<size_t> find_column(const Element& element, Names names, Arity arity = Arity::single) {
   for (size_t column = 0; column < element.properties.size(); ++column) {
     const Property& property = element.properties[column];
@@ -52,7 +52,7 @@ class Columns {
 /// The sRGB colour of a vertex or a face, if the element has one. Alpha is left out: scanners fill it with anything.
 class ColorColumns {
  public:
-  /// `attribute` is as in MeshOptions.
+  /// `attribute` is PlyOptions::color_attribute.
   ColorColumns(const Element& element, const std::string& attribute)
       : columns_{find_column(element, {"red", "r", "diffuse_red"}),
                  find_column(element, {"green", "g", "diffuse_green"}),
@@ -67,7 +67,8 @@ class ColorColumns {
     if (type != Type::float32 && type != Type::float64) white_ = type == Type::uint16 ? 65535 : 255;
   }
 
-  /// Call it as each value is read. Scripts write colours from 0.0 to 1.0 under a header that says `uchar`.
+  /// Records whether a colour value has a decimal point, and must be called as each value is read. Scripts write
+  /// colours from 0.0 to 1.0 under a header that says `uchar`.
   void note_spelling(size_t column, float value, const auto& values) {
     if (white_ && value != 0 && std::ranges::count(columns_, column) > 0)
       fraction_surplus_ += values.has_fraction() ? 1 : -1;
@@ -77,21 +78,22 @@ class ColorColumns {
     if (exists_) colors.emplace_back(row[*columns_[0]], row[*columns_[1]], row[*columns_[2]], 1);
   }
 
-  /// Once all have been appended.
+  /// Converts the colours to linear, once all of them have been appended.
   void decode(std::span<Vec4> colors, bool are_floats_linear, Warnings& warnings) const {
     if (exists_ && is_attribute_) warnings.corrected(correction::mitsuba_attribute);
     if (!exists_ || is_attribute_ || (!white_ && are_floats_linear)) return;
     const auto is_within_unit = [](Vec4 color) { return max_component(Rgb(color)) <= 1; };
     const auto is_whole = [](Vec4 color) { return Rgb(UVec3(clamp_to_unit(Rgb(color)))) == Rgb(color); };
-    const bool are_reals = white_ && (fraction_surplus_ > 0 || !std::ranges::all_of(colors, is_whole)) &&
-                           std::ranges::all_of(colors, is_within_unit);
-    if (are_reals) warnings.corrected(correction::vertex_colors);
-    decode_colors(colors, warnings, are_reals ? 1.0f : white_);
+    const bool are_floats = white_ && (fraction_surplus_ > 0 || !std::ranges::all_of(colors, is_whole)) &&
+                            std::ranges::all_of(colors, is_within_unit);
+    if (are_floats) warnings.corrected(correction::vertex_colors);
+    decode_colors(colors, warnings, are_floats ? 1.0f : white_);
   }
 
  private:
-  /// Mitsuba joins NAME_0, NAME_1 and NAME_2, or those with other endings, into the attribute NAME, and takes their
-  /// values as they are. It joins NAME_r and so on into NAME_color. One of them alone is a grey.
+  /// Finds the columns of a Mitsuba attribute. Mitsuba joins NAME_0, NAME_1 and NAME_2, or those with other endings,
+  /// into the attribute NAME, and takes their values as they are. It joins NAME_r and so on into NAME_color. A single
+  /// column is a grey.
   void find_attribute(const Element& element, const std::string& name) {
     is_attribute_ = true;
     const std::string stem = name.ends_with("_color") ? name.substr(0, name.size() - 6) : name;
@@ -108,7 +110,7 @@ class ColorColumns {
   bool is_attribute_ = false;
   bool exists_ = false;
   std::optional<float> white_;
-  int64_t fraction_surplus_ = 0;  ///< Zeros aside, how many more values have a decimal point than have none.
+  int64_t fraction_surplus_ = 0;  ///< How many more of the non-zero values have a decimal point than have none.
 };
 
 template <typename Values>
@@ -141,7 +143,7 @@ class BodyReader {
   }
 
  private:
-  /// A corner has its vertex's normal, and its vertex's UV unless its face gave it one.
+  /// Gives each corner its vertex's normal, and its vertex's UV unless its face gave it one.
   void index_attributes() {
     const bool has_vertex_uvs = !mesh_.uvs.empty();
     const auto first_face_uv = static_cast<uint32_t>(mesh_.uvs.size());
@@ -170,7 +172,7 @@ class BodyReader {
     const bool has_normals = normal[0] && normal[1] && normal[2];
     const bool has_uvs = uv[0] && uv[1];
 
-    if (!(position[0] && position[1] && position[2])) element.place.fail("vertices need the properties x, y and z");
+    if (!(position[0] && position[1] && position[2])) element.location.fail("vertices need the properties x, y and z");
 
     const Columns second_uv(element, second_uv_names);
     const Columns color(element, color_names);
@@ -205,8 +207,8 @@ class BodyReader {
     const auto indices = find_column(element, {"vertex_indices", "vertex_index"}, Arity::list);
     const auto uvs = find_column(element, {"texcoord"}, Arity::list);
 
-    const Place& place = element.place;
-    if (!indices) place.fail("faces need the list property vertex_indices");
+    const SourceLocation& location = element.location;
+    if (!indices) location.fail("faces need the list property vertex_indices");
     const auto image = find_column(element, {"texnumber"});
     ColorColumns color(element, options_.color_attribute);
     std::vector<float> row(element.properties.size());
@@ -220,7 +222,7 @@ class BodyReader {
       for (size_t column = 0; column < element.properties.size(); ++column) {
         const Property& property = element.properties[column];
         if (column == indices) {
-          element.name == "face" ? read_corners(property, vertex_count, place) : read_strips(property, vertex_count);
+          element.name == "face" ? read_corners(property, vertex_count, location) : read_strips(property, vertex_count);
         } else if (column == uvs) {
           read_face_uvs(property);
         } else {
@@ -240,19 +242,19 @@ class BodyReader {
     mesh_.face_colors.insert(mesh_.face_colors.end(), colors.begin(), colors.end());
   }
 
-  /// Those that were read last, from `first` on, if there are any.
+  /// Gives the corners the face UVs that were read last, from index `first` on, if there are any.
   void give_uvs(std::span<PolygonMesh::Corner> corners, size_t first) {
     if (first == face_uvs_.size() || corners.empty()) return;
     if (face_uvs_.size() - first != corners.size()) values_.fail("texcoord needs a UV for each corner");
     for (PolygonMesh::Corner& corner : corners) corner.uv = static_cast<uint32_t>(first++);
   }
 
-  /// The first part has none.
+  /// Returns the index of the part for a "texnumber". Part 0 has no image.
   uint32_t part_with_image(float number) const {
     return number >= 0 && number < static_cast<float>(header_.images.size()) ? static_cast<uint32_t>(number) + 1 : 0;
   }
 
-  void read_corners(const Property& list, uint64_t vertex_count, const Place& element) {
+  void read_corners(const Property& list, uint64_t vertex_count, const SourceLocation& element) {
     const uint32_t size = read_length(list);
     for (uint32_t i = 0; i < size; ++i)
       mesh_.corners.push_back({.position = vertex_at(values_.next(list.type), vertex_count)});
@@ -261,7 +263,7 @@ class BodyReader {
     warnings_.add(element, "faces of fewer than 3 corners are ignored");
   }
 
-  /// An index of -1 ends a strip.
+  /// Reads a list of triangle strips. An index of -1 ends a strip.
   void read_strips(const Property& list, uint64_t vertex_count) {
     UVec3 last(0);
     for (uint32_t left = read_length(list), length = 0; left > 0; --left) {
@@ -295,14 +297,14 @@ class BodyReader {
 
   void skip_element(const Element& element) {
     if (element.count == 0 || element.properties.empty()) return;
-    warnings_.add(element.place, fmt::format("PLY element {} is ignored", quote(element.name)));
+    warnings_.add(element.location, fmt::format("PLY element {} is ignored", quote(element.name)));
     for (uint64_t index = 0; index < element.count; ++index) {
       for (const Property& property : element.properties) read_or_skip(property);
       values_.end_row(warnings_);
     }
   }
 
-  /// A single value, or 0 for a list.
+  /// Returns a single value, or skips a list and returns 0.
   double read_or_skip(const Property& property) {
     if (!property.length_type) return values_.next(property.type);
     for (uint32_t left = read_length(property); left > 0; --left) values_.next(property.type);
@@ -326,7 +328,7 @@ class BodyReader {
   const PlyOptions& options_;
   Values values_;
   PolygonMesh mesh_;
-  std::vector<Vec2> face_uvs_;  ///< Kept apart from those of the vertices, which may come later in the file.
+  std::vector<Vec2> face_uvs_;  ///< These are kept apart from the vertices' UVs, which may come later in the file.
 };
 
 }  // namespace

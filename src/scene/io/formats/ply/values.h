@@ -9,7 +9,8 @@
 #include "scene/io/common/scanner.h"
 #include "scene/io/formats/ply/header.h"
 
-// The two ways in which a PLY file's body holds its values. A double represents those of every type exactly.
+// TextValues and BinaryValues read a PLY file's body through the same interface. They return doubles, which represent
+// the values of every type exactly.
 
 namespace twinray::io::ply {
 
@@ -22,12 +23,12 @@ class TextValues {
     has_line_for_each_row_ = static_cast<uint64_t>(std::ranges::count(body, '\n')) + 1 >= rows;
   }
 
-  /// A real number with all the digits that it is written with.
+  /// Returns the next number in double precision, even if its property is a float.
   double next_unrounded(Type /*type*/) { return scanner_.to_number<double>(latest_ = scanner_.word_on_any_line()); }
 
   void end_row(Warnings& warnings) {
     if (!has_line_for_each_row_ || !scanner_.has_word()) return;
-    warnings.add(scanner_.place(), "values beyond those that the header declares for a row are ignored");
+    warnings.add(scanner_.location(), "values beyond those that the header declares for a row are ignored");
     scanner_.next_line();
   }
 
@@ -41,16 +42,16 @@ class TextValues {
   /// Whether the latest value is written as a real number, whatever its property's type.
   bool has_fraction() const { return latest_.find_first_of(".,") != std::string_view::npos; }
 
-  /// Further numbers mean that the header's counts are wrong, and that rows have been taken for those of another
-  /// element.
+  /// Fails if numbers follow the last row. They mean that the header's counts are wrong, and that rows have been read
+  /// as those of another element.
   void require_end(Warnings& warnings) {
     latest_ = scanner_.word_on_any_line();
     if (parse_loose_number<double>(latest_)) fail("the file holds more values than its header declares");
-    if (!latest_.empty()) warnings.add(file_.place_of(latest_), "text after the last row is ignored");
+    if (!latest_.empty()) warnings.add(file_.location_of(latest_), "text after the last row is ignored");
   }
 
-  /// Blames the latest value.
-  [[noreturn]] void fail(std::string_view cause) const { file_.place_of(latest_).fail(cause); }
+  /// Throws InputError at the value that was read last.
+  [[noreturn]] void fail(std::string_view cause) const { file_.location_of(latest_).fail(cause); }
 
  private:
   const SourceFile& file_;
@@ -85,7 +86,7 @@ class BinaryValues {
     return take<double>();
   }
 
-  /// Blames the latest value.
+  /// Throws InputError at the value that was read last.
   [[noreturn]] void fail(std::string_view cause) const { file_.fail(fmt::format("at byte {}: {}", latest_, cause)); }
 
  private:

@@ -5,18 +5,18 @@
 #include <vector>
 
 #include "base/field.h"
-#include "scene/io/formats/json/value.h"
+#include "scene/io/json_parser/value.h"
 
 namespace twinray::io::json {
 
-/// A value under the name by which errors know it. Reading it as a type that it does not have is an error.
+/// A JSON value, with the name by which errors refer to it. Reading it as a type that it does not have is an error.
 class Entry {
  public:
   Entry(std::string_view name, const Value& value) : name_(name), value_(&value) {}
   explicit Entry(const Member& member) : Entry(member.key, member.value) {}
 
   std::string_view name() const { return name_; }
-  const Place& place() const { return value_->place; }
+  const SourceLocation& location() const { return value_->location; }
 
   bool is_null() const { return std::holds_alternative<std::nullptr_t>(value_->contents); }
   bool is_object() const { return std::holds_alternative<Value::Members>(value_->contents); }
@@ -29,16 +29,16 @@ class Entry {
   const std::string& as_string() const;
   const Value::Members& members() const;
 
-  /// A string or, for a name that is not UTF-8, a list of strings and bytes.
+  /// Reads a name, which is a string or, if it is not UTF-8, a list of strings and bytes.
   std::string as_name() const;
 
-  /// The index of the one of the names that this string is. `kind` says what they are names of.
+  /// Returns the index of this string among the names. `kind` tells an error what they are names of.
   size_t as_choice(std::string_view kind, std::span<const std::string_view> names) const;
 
-  /// They go by the name of the list.
+  /// Returns a list's items, which errors refer to by the name of the list.
   std::vector<Entry> items() const;
 
-  /// Of a list that must have `count` of them.
+  /// Returns the items of a list that must have exactly `count` of them.
   std::vector<Entry> items(size_t count, std::string_view plural_noun) const;
 
   template <int size>
@@ -51,10 +51,10 @@ class Entry {
     return vector;
   }
 
-  /// The same for values that differ only in their layout and comments.
+  /// Returns text that is equal for values that differ only in their layout and comments.
   std::string canonical_text() const;
 
-  /// The complaint follows the name, as in "must be at least 0".
+  /// Throws InputError. The message is the entry's name followed by the complaint, such as "must be at least 0".
   [[noreturn]] void fail(std::string_view complaint) const;
 
  private:
@@ -73,16 +73,16 @@ class Object {
  public:
   explicit Object(const Entry& entry) : entry_(entry), members_(entry.members()) {}
 
-  const Place& place() const { return entry_.place(); }
+  const SourceLocation& location() const { return entry_.location(); }
 
-  /// Empty if the member is absent or has been taken before.
+  /// Returns a member and marks its key as valid. Returns nothing if the member is absent or has been taken before.
   std::optional<Entry> take(std::string_view key);
   Entry require(std::string_view key);
 
-  /// Looks without taking.
+  /// Returns a member without marking its key as valid.
   std::optional<Entry> peek(std::string_view key) const;
 
-  /// Blames the field's value, or the whole object if it left the field at its default.
+  /// Fails at the field's value, or at the whole object if that left the field at its default.
   [[noreturn]] void fail(const FieldProblem& problem) const;
 
   /// Fails if there is a member that nobody has asked for.

@@ -1,4 +1,4 @@
-#include "scene/io/importer/variation.h"
+#include "scene/io/importer/material_replacement.h"
 
 #include <algorithm>
 #include <set>
@@ -10,16 +10,17 @@
 namespace twinray::io {
 namespace {
 
-class Variation {
+class MaterialReplacer {
  public:
-  Variation(Scene& scene, std::span<const Replacement> replacements) : scene_(scene), replacements_(replacements) {}
+  MaterialReplacer(Scene& scene, std::span<const Replacement> replacements)
+      : scene_(scene), replacements_(replacements) {}
 
-  Node node_like(NodeId original, uint32_t depth) {
+  Node replaced_node(NodeId original, uint32_t depth) {
     if (depth > limits::nesting) throw InputError(nested_too_deeply());
     Node node = scene_.node(original);
     if (node.material) node.material = replacement_of(*node.material);
-    if (node.instance) node.instance = id_like(*node.instance, depth + 1);
-    for (NodeId& child : node.children) child = id_like(child, depth + 1);
+    if (node.instance) node.instance = replaced_id(*node.instance, depth + 1);
+    for (NodeId& child : node.children) child = replaced_id(child, depth + 1);
     return node;
   }
 
@@ -45,9 +46,9 @@ class Variation {
     return materials_[id] = material == scene_.material(id) ? id : scene_.add_material(std::move(material));
   }
 
-  NodeId id_like(NodeId original, uint32_t depth) {
+  NodeId replaced_id(NodeId original, uint32_t depth) {
     if (const auto known = copies_.find(original); known != copies_.end()) return known->second;
-    Node node = node_like(original, depth);
+    Node node = replaced_node(original, depth);
     return copies_[original] = node == scene_.node(original) ? original : scene_.add_prototype(std::move(node));
   }
 
@@ -60,10 +61,11 @@ class Variation {
 
 }  // namespace
 
-Node varied(Scene& scene, NodeId original, std::span<const Replacement> replacements, bool may_be_absent) {
-  Variation variation(scene, replacements);
-  Node node = variation.node_like(original, 0);
-  if (!may_be_absent) variation.check_names();
+Node with_replaced_materials(Scene& scene, NodeId original, std::span<const Replacement> replacements,
+                             bool may_be_absent) {
+  MaterialReplacer replacer(scene, replacements);
+  Node node = replacer.replaced_node(original, 0);
+  if (!may_be_absent) replacer.check_names();
   return node;
 }
 

@@ -8,13 +8,13 @@
 namespace twinray::io::pbrt {
 
 /// Splits a piece of a file into brackets, strings with their quotation marks, and other words. A # starts a comment.
-class Tokens {
+class Tokenizer {
  public:
-  Tokens(const SourceFile& file, std::string_view text) : file_(file), rest_(text) { take(); }
+  Tokenizer(const SourceFile& file, std::string_view text) : file_(file), rest_(text) { take(); }
 
-  /// Empty at the end.
+  /// Returns the next token without taking it. It is empty at the end of the text.
   std::string_view peek() const { return next_; }
-  Place place() const { return file_.place_of(next_); }
+  SourceLocation location() const { return file_.location_of(next_); }
 
   std::string_view take() {
     skip_blanks();
@@ -46,7 +46,7 @@ class Tokens {
          end += rest_[end] == '\\' ? 2 : 1) {
       if (rest_[end] == '"') return end + 1;
     }
-    file_.place_of(rest_).fail("the string does not end on its line");
+    file_.location_of(rest_).fail("the string does not end on its line");
   }
 
   const SourceFile& file_;

@@ -1,10 +1,10 @@
-#include "scene/io/formats/gltf/optics.h"
+#include "scene/io/formats/gltf/cameras_and_lights.h"
 
 #include "scene/io/common/conversions.h"
 
 namespace twinray::io::gltf {
 
-Camera placed(Camera camera, const Affine& world_from_node) {
+Camera with_node_transform(Camera camera, const Affine& world_from_node) {
   const Camera aimed = camera_at(world_from_node.translation, -world_from_node.linear[2], world_from_node.linear[1]);
   camera.position = aimed.position;
   camera.look_at = aimed.look_at;
@@ -12,26 +12,27 @@ Camera placed(Camera camera, const Affine& world_from_node) {
   return camera;
 }
 
-Lens read_camera(const Item& camera, const Affine& world_from_node) {
-  if (!(abs(world_from_node.determinant()) > 0)) camera.place().fail("the camera's node must not have a scale of zero");
-  Lens lens{placed({}, world_from_node)};
+CameraAndAspect read_camera(const Item& camera, const Affine& world_from_node) {
+  if (!(abs(world_from_node.determinant()) > 0))
+    camera.location().fail("the camera's node must not have a scale of zero");
+  CameraAndAspect result{with_node_transform({}, world_from_node)};
   const bool is_orthographic = camera.text("type") == "orthographic";
   const Item frustum(camera.require(is_orthographic ? "orthographic" : "perspective"));
-  lens.camera.near_plane = frustum.number("znear", 0);
-  if (lens.camera.near_plane < 0) frustum.require("znear").fail("must be at least 0");
+  result.camera.near_plane = frustum.number("znear", 0);
+  if (result.camera.near_plane < 0) frustum.require("znear").fail("must be at least 0");
   // Some exporters write a zfar of 0 for none.
-  if (const float far = frustum.number("zfar", 0); far > lens.camera.near_plane)
-    lens.camera.far_plane = limit_of_reach(far);
+  if (const float far = frustum.number("zfar", 0); far > result.camera.near_plane)
+    result.camera.far_plane = distance_limit(far);
   if (is_orthographic) {
-    lens.camera.projection = Projection::orthographic;
-    lens.camera.size = 2 * abs(Item::finite_number(frustum.require("ymag")));
-    lens.aspect = 2 * abs(Item::finite_number(frustum.require("xmag"))) / *lens.camera.size;
+    result.camera.projection = Projection::orthographic;
+    result.camera.size = 2 * abs(Item::finite_number(frustum.require("ymag")));
+    result.aspect = 2 * abs(Item::finite_number(frustum.require("xmag"))) / *result.camera.size;
   } else {
-    lens.camera.fov = frustum.require("yfov").as_float() * 180 / pi;
-    if (frustum.find("aspectRatio")) lens.aspect = frustum.number("aspectRatio", 1);
+    result.camera.fov = frustum.require("yfov").as_float() * 180 / pi;
+    if (frustum.find("aspectRatio")) result.aspect = frustum.number("aspectRatio", 1);
   }
-  if (const auto problem = find_problem(lens.camera)) camera.place().fail("the camera's " + problem->describe());
-  return lens;
+  if (const auto problem = find_problem(result.camera)) camera.location().fail("the camera's " + problem->describe());
+  return result;
 }
 
 Light read_light(const Item& light, Warnings& warnings) {
@@ -41,7 +42,7 @@ Light read_light(const Item& light, Warnings& warnings) {
   if (type == "directional") return SunLight{.irradiance = strength, .direction = {0, 0, -1}};
 
   const std::optional<float> range =
-      light.number("range", 0) > 0 ? limit_of_reach(light.number("range", 0)) : std::nullopt;
+      light.number("range", 0) > 0 ? distance_limit(light.number("range", 0)) : std::nullopt;
   if (range) warnings.corrected(correction::light_range);
   if (type == "point") return PointLight{strength, range};
   const float outer = light["spot"].number("outerConeAngle", pi / 4);

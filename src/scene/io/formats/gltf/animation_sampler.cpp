@@ -1,4 +1,4 @@
-#include "scene/io/formats/gltf/curve.h"
+#include "scene/io/formats/gltf/animation_sampler.h"
 
 #include <algorithm>
 
@@ -7,8 +7,8 @@
 namespace twinray::io::gltf {
 namespace {
 
-/// The shares of two quaternions at a point on the shorter arc between them.
-Vec2 shares_on_arc(Vec4 from, Vec4 to, float fraction) {
+/// Returns the weights of two quaternions at a point on the shorter arc between them. The result needs normalising.
+Vec2 slerp_weights(Vec4 from, Vec4 to, float fraction) {
   const float cosine = glm::dot(from, to);
   const Vec2 signs(1, cosine < 0 ? -1 : 1);
   if (!(abs(cosine) < 0.9999f)) return Vec2(1 - fraction, fraction) * signs;
@@ -19,26 +19,27 @@ Vec2 shares_on_arc(Vec4 from, Vec4 to, float fraction) {
 
 }  // namespace
 
-Curve::Curve(const Item& sampler, size_t width, const Document& document, Cache& cache) : width_(width) {
+AnimationSampler::AnimationSampler(const Item& sampler, size_t width, const Document& document, Cache& cache)
+    : width_(width) {
   const auto read = [&](const json::Entry& reference, const Range& widths) {
     Floats& floats = cache[document.accessors.index_of(reference)];
-    if (!floats) floats = std::make_shared<std::vector<float>>(read_numbers(document, reference, widths).values);
+    if (!floats) floats = std::make_shared<std::vector<float>>(read_accessor(document, reference, widths).values);
     return floats;
   };
   times_ = read(sampler.require("input"), {1, 1});
   keys_ = read(sampler.require("output"), {1, 4});
   const std::string method = sampler.text("interpolation", "LINEAR");
-  method_ = width == 4 ? Method::arc : Method::linear;
+  method_ = width == 4 ? Method::slerp : Method::linear;
   if (method == "STEP") method_ = Method::step;
   if (method == "CUBICSPLINE") method_ = Method::spline;
 
   const size_t parts = times_->size() * parts_per_key();
   if (width == 0 && parts > 0) width_ = keys_->size() / parts;
   if (parts == 0 || keys_->size() != parts * width_)
-    sampler.place().fail("the animation's output does not have a value for each of its times");
+    sampler.location().fail("the animation's output does not have a value for each of its times");
 }
 
-std::vector<float> Curve::at(Moment moment) const {
+std::vector<float> AnimationSampler::at(Moment moment) const {
   const double seconds = method_ == Method::step ? moment.of_image : moment.seconds;
   const std::vector<float>& times = *times_;
   const auto later = static_cast<size_t>(std::ranges::upper_bound(times, seconds) - times.begin());
@@ -51,8 +52,8 @@ std::vector<float> Curve::at(Moment moment) const {
   };
 
   std::vector<float> value(width_);
-  const auto add = [&](std::span<const float> numbers, float share) {
-    for (size_t i = 0; i < width_; ++i) value[i] += numbers[i] * share;
+  const auto add = [&](std::span<const float> numbers, float weight) {
+    for (size_t i = 0; i < width_; ++i) value[i] += numbers[i] * weight;
   };
   if (method_ == Method::spline) {
     add(key(before, 1), (2 * t - 3) * t * t + 1);
@@ -64,9 +65,10 @@ std::vector<float> Curve::at(Moment moment) const {
   const auto quaternion = [&](size_t index) {
     return Vec4(key(index, 0)[0], key(index, 0)[1], key(index, 0)[2], key(index, 0)[3]);
   };
-  const Vec2 shares = method_ == Method::arc ? shares_on_arc(quaternion(before), quaternion(after), t) : Vec2(1 - t, t);
-  add(key(before, 0), shares.x);
-  add(key(after, 0), shares.y);
+  const Vec2 weights =
+      method_ == Method::slerp ? slerp_weights(quaternion(before), quaternion(after), t) : Vec2(1 - t, t);
+  add(key(before, 0), weights.x);
+  add(key(after, 0), weights.y);
   return value;
 }
 

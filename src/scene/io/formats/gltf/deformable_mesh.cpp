@@ -1,4 +1,4 @@
-#include "scene/io/formats/gltf/figure.h"
+#include "scene/io/formats/gltf/deformable_mesh.h"
 
 namespace twinray::io::gltf {
 namespace {
@@ -15,7 +15,8 @@ std::vector<glm::vec<size, float>> morphed(const Morphable& attribute, std::span
   return vectors;
 }
 
-/// Each vertex's transform. The weights need not add up to 1; a vertex that has none stays where it is.
+/// Returns each vertex's transform by linear blend skinning. The weights need not add up to 1, and a vertex that has
+/// none stays where it is.
 std::vector<Affine> blend(const Skin& skin, std::vector<Affine> joints, size_t vertices) {
   for (size_t joint = 0; joint < skin.inverse_binds.size(); ++joint)
     joints[joint] = joints[joint] * skin.inverse_binds[joint];
@@ -57,7 +58,7 @@ void transform_vertices(MeshData& mesh, std::span<const Affine> transforms) {
 
 }  // namespace
 
-SharedMesh Figure::posed(const Rig& rig, uint32_t node, double seconds) const {
+SharedMesh DeformableMesh::posed(const Rig& rig, uint32_t node, double seconds) const {
   const std::vector<float> weights = rig.state(node, seconds).weights;
   MeshData mesh;
   mesh.positions = morphed<3>(positions, weights);

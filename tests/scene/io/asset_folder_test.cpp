@@ -1,7 +1,8 @@
-#include "scene/io/importer/side_files.h"
+#include "scene/io/formats/json/asset_folder.h"
 
 #include <bit>
 
+#include "scene/io/formats.h"
 #include "scene/io/round_trip.h"
 
 namespace twinray::test {
@@ -13,7 +14,8 @@ using testing::MatchesRegex;
 using testing::Not;
 using testing::ThrowsMessage;
 
-/// Its triangles run against the order of its vertices, and its V would not survive being flipped twice.
+/// Returns a mesh whose triangles run against the order of its vertices, and whose V would not survive being flipped
+/// twice.
 MeshData strip(uint32_t triangles) {
   MeshData mesh;
   for (uint32_t index = 0; index < triangles + 2; ++index) {
@@ -34,7 +36,7 @@ Scene scene_of(std::initializer_list<MeshData> meshes) {
 
 class SavingMeshes : public SavingTest {
  protected:
-  std::vector<fs::path> side_files() const { return {fs::directory_iterator(at("saved.assets")), {}}; }
+  std::vector<fs::path> asset_files() const { return {fs::directory_iterator(at("saved.assets")), {}}; }
 };
 
 TEST_F(SavingMeshes, KeepsEveryCombinationOfAttributes) {
@@ -46,11 +48,11 @@ TEST_F(SavingMeshes, KeepsEveryCombinationOfAttributes) {
                          {all.positions, all.indices, {}, all.uvs}}));
     EXPECT_EQ(exists(at("saved.assets")), triangles == 500);
   }
-  EXPECT_EQ(side_files().size(), 4);
+  EXPECT_EQ(asset_files().size(), 4);
   EXPECT_EQ(load_scene(at("saved.json")).files.size(), 5);
 }
 
-TEST_F(SavingMeshes, MendsNothing) {
+TEST_F(SavingMeshes, RepairsNothing) {
   for (const uint32_t triangles : {4U, 500U}) {
     MeshData mesh = strip(triangles);
     mesh.indices.front() = {1, 1, 2};                      // The last vertex is now unused.
@@ -74,19 +76,19 @@ TEST_F(SavingMeshes, SharesWhatWasSharedAndNothingElse) {
     EXPECT_NE(&mesh_of(loaded, 0), &mesh_of(loaded, 1));
     EXPECT_EQ(&mesh_of(loaded, 1), &mesh_of(loaded, 2));
   }
-  EXPECT_EQ(side_files().size(), 1);
+  EXPECT_EQ(asset_files().size(), 1);
 }
 
 TEST_F(SavingMeshes, RewritesNothingAndLeavesAnEarlierSceneWhole) {
   const std::string earlier = saved_text(scene_of({strip(500)}));
-  const fs::path file = side_files().at(0);
+  const fs::path file = asset_files().at(0);
   const auto long_ago = last_write_time(file) - std::chrono::hours(24);
   last_write_time(file, long_ago);
 
   round_trip(scene_of({strip(500), strip(600)}));
   round_trip(scene_of({strip(700)}));
   EXPECT_EQ(last_write_time(file), long_ago);
-  EXPECT_EQ(side_files().size(), 3);
+  EXPECT_EQ(asset_files().size(), 3);
   EXPECT_EQ(mesh_of(load("earlier.json", earlier).scene).triangle_count(), 500);
 }
 
@@ -109,9 +111,9 @@ TEST_F(SavingMeshes, TakesAnyFileNameAndSurvivesAMove) {
   }
 }
 
-TEST(SideFiles, NeverReplaceWhatHasTheirName) {
+TEST(AssetFolder, NeverReplacesAFileOfTheSameName) {
   const TemporaryFolder folder;
-  const io::SideFiles files(folder.path() / "room.json");
+  const io::AssetFolder files(folder.path() / "room.json", Assets::packed, io::all_formats());
   const std::string first = files.store("pixels", ".png");
   EXPECT_THAT(first, MatchesRegex(R"(room\.assets/[0-9a-f]{16}\.png)"));
 

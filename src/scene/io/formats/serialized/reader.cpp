@@ -1,4 +1,4 @@
-#include "scene/io/formats/mitsuba/serialized.h"
+#include "scene/io/formats/serialized/reader.h"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@ namespace {
 
 enum Flag : uint32_t { has_normals = 1, has_uvs = 2, has_colors = 8, is_flat = 0x10, is_double = 0x2000 };
 
-/// Returns the version.
+/// Checks the magic number, and returns the version.
 uint16_t take_header(ByteReader& bytes) {
   if (bytes.take<uint16_t>() != 0x041C) throw InputError("this is not a Mitsuba mesh: it has the wrong magic number");
   const auto version = bytes.take<uint16_t>();
@@ -46,7 +46,7 @@ std::vector<glm::vec<size, float>> take_vectors(ByteReader& bytes, uint64_t coun
 PolygonMesh read_mesh(ByteReader bytes, uint16_t version) {
   const auto flags = bytes.take<uint32_t>();
   while (version == 4 && bytes.take<char>() != '\0') {
-  }  // Its name.
+  }  // The loop skips the mesh's name.
   const auto vertices = bytes.take<uint64_t>();
   const auto triangles = bytes.take<uint64_t>();
 

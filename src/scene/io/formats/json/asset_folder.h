@@ -6,7 +6,8 @@
 #include <string_view>
 
 #include "scene/graph/loaded_file.h"
-#include "scene/io/save.h"
+#include "scene/io/common/assets.h"
+#include "scene/io/importer/format_table.h"
 
 namespace twinray::io {
 
@@ -14,37 +15,40 @@ namespace twinray::io {
 ///
 /// A file is named by a hash of its contents and is never replaced or removed. So storing the same bytes again writes
 /// nothing, and every scene that was saved here before still finds what it names.
-class SideFiles {
+class AssetFolder {
  public:
-  explicit SideFiles(const std::filesystem::path& scene_file, Assets assets = Assets::packed);
+  /// `formats` tells which files the saved scene will be allowed to read, and so which of them it can refer to.
+  AssetFolder(const std::filesystem::path& scene_file, Assets assets, FormatTable formats);
 
-  /// The name by which the scene file can refer to a file where it is, if it is to do so. The path is absolute.
+  /// Returns the name by which the scene file can refer to a file where it is, or nothing if the file must be copied.
+  /// The path must be absolute.
   std::optional<std::string> reference_to(const std::filesystem::path& path) const;
 
   bool keeps_references() const { return assets_ == Assets::referenced; }
 
-  /// How the scene file would spell an absolute path.
+  /// Returns an absolute path as the scene file would spell it.
   std::string spelling_of(const std::filesystem::path& path) const;
 
   /// Whether the scene will name the file or a copy of it, rather than hold its contents.
   bool can_name(const LoadedFile& file) const { return file.pack || reference_to(file.path); }
 
-  // A reference, or else the name of a copy that is stored now.
+  // Both of these return a reference to the original if that is possible, or else store a copy and return its name.
   std::string name_of(const LoadedFile& file) const;
   std::string name_of(const TextureImage& image) const;
 
-  /// Returns the file's path relative to the scene file, in UTF-8. The extension includes its dot. Threads may call
-  /// this at once. Throws OutputError.
+  /// Stores a file, and returns its path relative to the scene file, in UTF-8. The extension includes its dot. Several
+  /// threads may call this at once. Throws OutputError.
   std::string store(std::string_view bytes, std::string_view extension) const;
 
  private:
   void make_folder() const;
 
-  /// Each file is named by the one hash and its own ending.
+  /// Stores a set of files, such as UDIM tiles. Each is named by one common hash and its own ending.
   std::string store_all(const std::map<std::string, std::string_view>& bytes_by_ending) const;
 
   Assets assets_;
-  std::filesystem::path scene_folder_;  ///< Absolute.
+  FormatTable formats_;
+  std::filesystem::path scene_folder_;  ///< This path is absolute.
   std::string folder_name_;
   std::filesystem::path folder_;
 };

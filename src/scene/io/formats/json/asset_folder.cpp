@@ -1,4 +1,4 @@
-#include "scene/io/importer/side_files.h"
+#include "scene/io/formats/json/asset_folder.h"
 
 #include <fmt/format.h>
 
@@ -11,23 +11,23 @@
 #include "scene/io/common/paths.h"
 #include "scene/io/common/unique_names.h"
 #include "scene/io/common/utf8.h"
-#include "scene/io/formats.h"
 
 namespace twinray::io {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// One that a scene file can spell: it is UTF-8, and there a backslash would separate folders.
+/// Returns a folder name that a scene file can spell. It is UTF-8 and has no backslash, which there would separate
+/// folders.
 std::string folder_name_for(const fs::path& scene_file) {
   std::string name = to_valid_utf8(scene_file.stem().string());
   std::ranges::replace(name, '\\', '_');
   return name + ".assets";
 }
 
-/// A broken link counts, too.
+/// Whether anything is at the path, even a broken symbolic link.
 bool is_taken(const fs::path& path) {
-  std::error_code ignored;  // Writing reports it.
+  std::error_code ignored;  // Writing the file will report any error.
   return exists(symlink_status(path, ignored));
 }
 
@@ -39,33 +39,35 @@ bool holds(const fs::path& path, std::string_view bytes) try {
 
 }  // namespace
 
-SideFiles::SideFiles(const fs::path& scene_file, Assets assets)
+AssetFolder::AssetFolder(const fs::path& scene_file, Assets assets, FormatTable formats)
     : assets_(assets),
+      formats_(formats),
       scene_folder_(absolute_path_of(scene_file).parent_path()),
       folder_name_(folder_name_for(scene_file)),
       folder_(scene_file.parent_path() / folder_name_) {}
 
-std::string SideFiles::spelling_of(const fs::path& path) const {
-  // What shares nothing but the root with the scene does not move with it.
+std::string AssetFolder::spelling_of(const fs::path& path) const {
+  // A path that shares only the root with the scene's folder does not move with the scene, so it stays absolute.
   const bool is_elsewhere =
       scene_folder_.has_relative_path() && *path.relative_path().begin() != *scene_folder_.relative_path().begin();
   return is_elsewhere ? path : path.lexically_relative(scene_folder_);
 }
 
-std::optional<std::string> SideFiles::reference_to(const fs::path& path) const {
+std::optional<std::string> AssetFolder::reference_to(const fs::path& path) const {
   if (!keeps_references() || path.empty()) return std::nullopt;
   const std::string name = spelling_of(path);
   const bool can_be_spelt = valid_utf8_prefix(name) == name && name.find('\\') == std::string::npos;
   const bool is_pattern = name.find('<') != std::string::npos;
-  return can_be_spelt && is_readable_kind(path) && (is_pattern || is_taken(path)) ? std::optional(name) : std::nullopt;
+  const bool can_be_read = formats_.has_readable_extension(path) && (is_pattern || is_taken(path));
+  return can_be_spelt && can_be_read ? std::optional(name) : std::nullopt;
 }
 
-std::string SideFiles::name_of(const LoadedFile& file) const {
+std::string AssetFolder::name_of(const LoadedFile& file) const {
   if (const auto reference = reference_to(file.path)) return *reference;
   return file.pack([&](std::string_view bytes, std::string_view extension) { return store(bytes, extension); });
 }
 
-std::string SideFiles::name_of(const TextureImage& image) const {
+std::string AssetFolder::name_of(const TextureImage& image) const {
   if (const auto reference = reference_to(image.path())) return *reference;
   if (image.tiles().empty()) return store(image.file_bytes(), extension_of(image.file_bytes()));
   const std::string_view extension = extension_of(image.tiles().begin()->second->file_bytes());
@@ -74,11 +76,11 @@ std::string SideFiles::name_of(const TextureImage& image) const {
   return fmt::format("{}.<UDIM>{}", store_all(tiles), extension);
 }
 
-std::string SideFiles::store(std::string_view bytes, std::string_view extension) const {
+std::string AssetFolder::store(std::string_view bytes, std::string_view extension) const {
   return store_all({{std::string(extension), bytes}}).append(extension);
 }
 
-std::string SideFiles::store_all(const std::map<std::string, std::string_view>& bytes_by_ending) const {
+std::string AssetFolder::store_all(const std::map<std::string, std::string_view>& bytes_by_ending) const {
   make_folder();
   Hasher hasher;
   for (const auto& [ending, bytes] : bytes_by_ending) {
@@ -100,7 +102,7 @@ std::string SideFiles::store_all(const std::map<std::string, std::string_view>& 
   }
 }
 
-void SideFiles::make_folder() const {
+void AssetFolder::make_folder() const {
   std::error_code error;
   create_directory(folder_, error);
   if (!error) return;

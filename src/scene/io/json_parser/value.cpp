@@ -1,4 +1,4 @@
-#include "scene/io/formats/json/value.h"
+#include "scene/io/json_parser/value.h"
 
 #include <fmt/format.h>
 #include <rapidjson/memorystream.h>
@@ -12,10 +12,12 @@
 namespace twinray::io::json {
 namespace {
 
-/// A level of nodes is an object and an array, and the last node has a few levels of its own.
-constexpr size_t deepest = 2 * limits::nesting + 8;
+/// The limit on JSON nesting. A level of scene nodes is an object and an array, and the last node has a few levels of
+/// its own.
+constexpr size_t max_depth = 2 * limits::nesting + 8;
 
-/// Makes a tree of RapidJSON's events. They come after a scalar has been read, and before a bracket has.
+/// Builds a tree of values from RapidJSON's events. An event comes after a scalar has been read, but before a bracket
+/// has.
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
  public:
   using Size = rapidjson::SizeType;
@@ -24,11 +26,11 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
       : file_(file), stream_(stream), root_(root) {}
 
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): this is how RapidJSON finds a handler's functions.
-  bool Null() { return add(file_.place_of(last_read(4)), nullptr); }
-  bool Bool(bool value) { return add(file_.place_of(last_read(value ? 4 : 5)), value); }
+  bool Null() { return add(file_.location_of(last_read(4)), nullptr); }
+  bool Bool(bool value) { return add(file_.location_of(last_read(value ? 4 : 5)), value); }
 
   bool RawNumber(const char* /*copy*/, Size length, bool /*is_transient*/) {
-    return add(file_.place_of(last_read(length)), Value::Numeral{last_read(length)});
+    return add(file_.location_of(last_read(length)), Value::Numeral{last_read(length)});
   }
 
   bool String(const char* text, Size length, bool /*is_transient*/) {
@@ -47,7 +49,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   bool EndObject(Size /*count*/) {
     std::unordered_set<std::string_view> keys;
     for (const Member& member : open_members()) {
-      if (!keys.insert(member.key).second) member.key_place.fail(fmt::format("repeated key {}", quote(member.key)));
+      if (!keys.insert(member.key).second) member.key_location.fail(fmt::format("repeated key {}", quote(member.key)));
     }
     return close();
   }
@@ -56,8 +58,8 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
  private:
   std::string_view last_read(size_t length) const { return file_.contents().substr(stream_.Tell() - length, length); }
 
-  /// Of the string that has just been read.
-  Place opening_quote() const {
+  /// Returns the location of the opening quote of the string that has just been read.
+  SourceLocation opening_quote() const {
     const std::string_view text = file_.contents();
     size_t offset = stream_.Tell() - 1;
     do {
@@ -66,7 +68,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     return {&file_, offset};
   }
 
-  /// Where the next value belongs.
+  /// Returns the slot in which the next value belongs.
   Value& next_slot() {
     if (open_.empty()) return root_;
     if (auto* array = std::get_if<Value::Array>(&open_.back()->contents)) return array->emplace_back();
@@ -76,24 +78,24 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   Value::Members& open_members() { return std::get<Value::Members>(open_.back()->contents); }
 
   template <typename Contents>
-  Value& put(const Place& place, Contents contents) {
+  Value& put(const SourceLocation& location, Contents contents) {
     Value& value = next_slot();
-    value.place = place;
+    value.location = location;
     value.contents.emplace<Contents>(std::move(contents));
     return value;
   }
 
   template <typename Scalar>
-  bool add(const Place& place, Scalar scalar) {
-    put(place, std::move(scalar));
+  bool add(const SourceLocation& location, Scalar scalar) {
+    put(location, std::move(scalar));
     return true;
   }
 
   template <typename Container>
   bool open() {
-    const Place place{&file_, stream_.Tell()};
-    if (open_.size() == deepest) place.fail(nested_too_deeply());
-    open_.push_back(&put(place, Container{}));
+    const SourceLocation location{&file_, stream_.Tell()};
+    if (open_.size() == max_depth) location.fail(nested_too_deeply());
+    open_.push_back(&put(location, Container{}));
     return true;
   }
 
@@ -105,7 +107,8 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   const SourceFile& file_;
   const rapidjson::MemoryStream& stream_;
   Value& root_;
-  std::vector<Value*> open_;  ///< Each holds the next. Only the last one grows, so none of them moves.
+  /// The open arrays and objects, each inside the one before. Only the last grows, so none of them moves.
+  std::vector<Value*> open_;
 };
 
 std::string_view describe(rapidjson::ParseErrorCode error) {
@@ -141,7 +144,7 @@ Value parse(const SourceFile& file) {
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
   if (result.IsError()) {
     const bool is_cut_short = result.Offset() >= file.contents().size();
-    Place{&file, result.Offset()}.fail(is_cut_short ? "the file is cut short" : describe(result.Code()));
+    SourceLocation{&file, result.Offset()}.fail(is_cut_short ? "the file is cut short" : describe(result.Code()));
   }
   return root;
 }

@@ -1,4 +1,4 @@
-#include "scene/io/formats/json/entry.h"
+#include "scene/io/json_parser/entry.h"
 
 #include <fmt/format.h>
 
@@ -61,7 +61,7 @@ std::string Entry::as_name() const {
 
 size_t Entry::as_choice(std::string_view kind, std::span<const std::string_view> names) const {
   const auto found = std::ranges::find(names, as_string());
-  if (found == names.end()) place().fail(unknown_name(kind, as_string(), names));
+  if (found == names.end()) location().fail(unknown_name(kind, as_string(), names));
   return found - names.begin();
 }
 
@@ -80,7 +80,7 @@ std::vector<Entry> Entry::items(size_t count, std::string_view plural_noun) cons
 }
 
 void Entry::fail(std::string_view complaint) const {
-  place().fail(fmt::format("{}{} {}", is_item_ ? "this item of " : "", quote(name_), complaint));
+  location().fail(fmt::format("{}{} {}", is_item_ ? "this item of " : "", quote(name_), complaint));
 }
 
 void Entry::fail_expecting(std::string_view expected) const {
@@ -114,7 +114,7 @@ Entry Object::require(std::string_view key) {
   const std::span<const std::string_view> wanted(&key, 1);
   for (const Member& member : members_) {
     if (!is_known(member.key) && nearest_name(member.key, wanted)) {
-      member.key_place.fail(unknown_name("key", member.key, wanted));
+      member.key_location.fail(unknown_name("key", member.key, wanted));
     }
   }
   entry_.fail(fmt::format("needs the key \"{}\"", key));
@@ -127,12 +127,12 @@ std::optional<Entry> Object::peek(std::string_view key) const {
 
 void Object::fail(const FieldProblem& problem) const {
   const auto entry = peek(problem.field);
-  (entry ? entry->place() : place()).fail(problem.describe());
+  (entry ? entry->location() : location()).fail(problem.describe());
 }
 
 void Object::finish() const {
   for (const Member& member : members_) {
-    if (!is_known(member.key)) member.key_place.fail(unknown_name("key", member.key, known_keys_));
+    if (!is_known(member.key)) member.key_location.fail(unknown_name("key", member.key, known_keys_));
   }
 }
 

@@ -13,20 +13,20 @@ namespace twinray::test {
 
 /// Feeds any bytes to one of our parsers, in a copy of tests/scenes/import, so that the files which they name are
 /// there.
-class AnyInput {
+class ParserHarness {
  public:
   /// `format` is an extension without its dot.
-  explicit AnyInput(std::string format) : format_(std::move(format)) {
+  explicit ParserHarness(std::string format) : format_(std::move(format)) {
     std::filesystem::copy(source_folder() / "tests/scenes/import", folder_.path());
   }
 
-  /// What the parser takes for a sound file.
+  /// Returns a valid file of the format.
   std::string sample() const {
     const std::string bytes = read_file(source_folder() / "tests/scenes/import" / file());
     return format_ == "serialized" ? bytes.substr(0, 4) + inflate_stream(bytes.substr(4)) : bytes;
   }
 
-  /// Returns the error, if there is one. Any other exception, like a crash, is a fault.
+  /// Loads the bytes, and returns the error if there is one. Any other exception, like a crash, is a bug.
   std::optional<std::string> load(std::string_view bytes) const try {
     folder_.write(file(), format_ == "serialized" ? packed(bytes) : std::string(bytes));
     const std::string scene = format_ == "mtl" ? "cards.obj" : format_ == "serialized" ? "cards.xml" : file();
@@ -39,7 +39,7 @@ class AnyInput {
  private:
   std::string file() const { return (format_ == "serialized" ? "card." : "cards.") + format_; }
 
-  /// Changes to compressed bytes would never get past zlib, so all but a serialized mesh's header is packed here.
+  /// Compresses all but the header of a serialized mesh. Mutations of the compressed bytes would never get past zlib.
   static std::string packed(std::string_view bytes) {
     if (bytes.size() < 4) return std::string(bytes);
     uLongf size = compressBound(bytes.size());
