@@ -6,7 +6,7 @@
 
 namespace twinray::viewer {
 
-/// The world transforms of one mesh's instances. A null mesh stands for the unit sphere.
+/// The world transforms of one mesh's instances. An analytic shape has its tessellation.
 struct ShapeInstances {
   SharedMesh mesh;
   std::vector<Affine> placements;

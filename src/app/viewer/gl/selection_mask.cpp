@@ -8,25 +8,6 @@
 namespace twinray::viewer::gl {
 namespace {
 
-MeshData unit_sphere() {
-  constexpr uint32_t rings = 48;
-  constexpr uint32_t segments = 96;
-  MeshData sphere;
-  for (uint32_t ring = 0; ring <= rings; ++ring) {
-    const auto [radius, height] = portable::sin_cos_degrees(180.0 * ring / rings);
-    for (uint32_t segment = 0; segment < segments; ++segment) {
-      const auto [sine, cosine] = portable::sin_cos_degrees(360.0 * segment / segments);
-      sphere.positions.emplace_back(radius * cosine, height, radius * sine);
-      if (ring == rings) continue;
-      const uint32_t here = ring * segments + segment;
-      const uint32_t next = ring * segments + (segment + 1) % segments;
-      sphere.indices.emplace_back(here, next, here + segments);
-      sphere.indices.emplace_back(next, next + segments, here + segments);
-    }
-  }
-  return sphere;
-}
-
 template <typename T>
 void fill(GLenum role, const Buffer& buffer, const std::vector<T>& items) {
   glBindBuffer(role, buffer.name());
@@ -58,7 +39,7 @@ void SelectionMask::set_shapes(const SubtreeGeometry& geometry) {
   auto earlier = std::exchange(batches_, {});
   for (const auto& [mesh, placements] : geometry.shapes) {
     batches_.insert(earlier.extract(mesh));
-    if (!batches_.contains(mesh)) mesh ? batches_.emplace(mesh, mesh->data()) : batches_.emplace(mesh, unit_sphere());
+    if (!batches_.contains(mesh)) batches_.emplace(mesh, mesh->data());
 
     std::vector<glm::mat4> matrices;
     matrices.reserve(placements.size());
