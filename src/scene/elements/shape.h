@@ -69,6 +69,29 @@ struct Disk {
   bool operator==(const Disk&) const = default;
 };
 
+/// Its axis is Y, and both ends are closed.
+struct Cylinder {
+  static constexpr std::string_view type = "cylinder";
+  static constexpr AnalyticShape analytic{
+      .type = type,
+      .area = 6 * std::numbers::pi,
+      .bounding_radius = std::numbers::sqrt2,
+      .support = [](DVec3 direction) { return Disk::analytic.support(direction) + abs(direction.y); },
+      .profile =
+          [](float along) { return Vec2(min(3 * min(along, 1 - along), 1.0f), clamp(3 - 6 * along, -1.0f, 1.0f)); }};
+
+  float radius = 1;
+  float height = 2;
+
+  DVec3 scale() const { return {radius, height / 2.0, radius}; }
+
+  static constexpr auto fields() {
+    return std::tuple{Field{"radius", &Cylinder::radius, limits::sizes},
+                      Field{"height", &Cylinder::height, limits::sizes}};
+  }
+  bool operator==(const Cylinder&) const = default;
+};
+
 /// Two triangles. It lies in XZ and faces +Y.
 struct Quad {
   static constexpr std::string_view type = "quad";
@@ -96,7 +119,7 @@ struct Box {
 };
 
 /// Listing a shape here gives it its place in scene.json, the schema, the viewer and both APIs.
-using Shape = std::variant<Sphere, Quad, Box, Disk, SharedMesh>;
+using Shape = std::variant<Sphere, Quad, Box, Disk, Cylinder, SharedMesh>;
 
 /// Triangles that approximate an analytic shape of unit size. The same mesh is returned each time.
 SharedMesh tessellation_of(const AnalyticShape& shape);

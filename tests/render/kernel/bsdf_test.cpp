@@ -1,5 +1,6 @@
 #include "render/kernel/bsdf/shading_context.h"
 #include "render/kernel/casting.h"
+#include "render/kernel/media/phase_function.h"
 #include "render/kernel/sampling_checks.h"
 #include "scene/checks.h"
 

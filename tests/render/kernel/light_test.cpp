@@ -75,6 +75,8 @@ TEST(Lights, AreSampledAsTheyAreSeen) {
       shape("disk", "even", "[2, 1, -1]"),
       shape("disk", "both", "[2, -1, 1]"),
       shape("disk", "sign", "2"),
+      shape("cylinder", "even", "0.8"),
+      shape("cylinder", "sign", "[0.3, -1.1, 0.6]"),
       shape("sphere", "even", "1.2"),
       shape("sphere", "sign", "[2, 0.5, -1]"),
       scene_with(R"({"light": {"type": "sun", "angle": 70, "direction": [1, 2, 3]}})"),

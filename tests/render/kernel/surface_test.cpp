@@ -41,7 +41,8 @@ TEST_P(SurfaceInEitherSpace, InterpolatesNormalsAndUvs) {
 }
 
 TEST_P(SurfaceInEitherSpace, MirroringKeepsTheOutsideInFront) {
-  for (const Shape& shape : {Shape(Box{}), Shape(twinray::Sphere{}), Shape(test::share(test::globe(8, 16)))}) {
+  for (const Shape& shape :
+       {Shape(Box{}), Shape(twinray::Sphere{}), Shape(twinray::Cylinder{}), Shape(test::share(test::globe(8, 16)))}) {
     const Target target(scene_of(shape, {.scale = {-1, 1, 1}}, GetParam()));
     const Surface surface = surface_along(target, {{0.01f, 0.02f, 5}, {0, 0, -1}});
     EXPECT_GT(surface.normal.z, 0.9f);
@@ -49,9 +50,26 @@ TEST_P(SurfaceInEitherSpace, MirroringKeepsTheOutsideInFront) {
   }
 }
 
+TEST(Cylinder, IsHitOnItsSideAndItsCapsWithTheirOwnUvs) {
+  const Target target(scene_of(twinray::Cylinder{.radius = 2, .height = 6}, {}, false));
+  const auto expect_hit = [&](const Ray& ray, DVec3 position, DVec3 normal, DVec3 uv) {
+    const Surface surface = surface_along(target, ray);
+    EXPECT_THAT(surface.position, is_near(position));
+    EXPECT_THAT(surface.normal, is_near(normal));
+    EXPECT_THAT(Vec3(uv_at(target.view(), surface.point, false), 0), is_near(uv));
+  };
+  expect_hit({{0, 1.5f, 9}, {0, 0, -1}}, {0, 1.5, 2}, {0, 0, 1}, {0.5, 0.25, 0});
+  expect_hit({{0, 0, 0}, {1, 0, 0}}, {2, 0, 0}, {1, 0, 0}, {0.75, 0.5, 0});
+  expect_hit({{1, 9, 1}, {0, -1, 0}}, {1, 3, 1}, {0, 1, 0}, {0.75, 0.75, 0});
+  expect_hit({{1, 0, 1}, {0, -1, 0}}, {1, -3, 1}, {0, -1, 0}, {0.75, 0.25, 0});
+  EXPECT_FALSE(target.hit({{1.5f, 9, 1.5f}, {0, -1, 0}})) << "within the box, but outside the tube";
+  EXPECT_FALSE(target.hit({{0, 3.01f, 9}, {0, 0, -1}}));
+}
+
 TEST_P(SurfaceInEitherSpace, RaysLeaveAConvexShapeAndStayInsideIt) {
   test::Random random;
-  for (const Shape& shape : {Shape(Box{}), Shape(twinray::Sphere{}), Shape(test::share(test::globe(5, 9)))}) {
+  for (const Shape& shape : {Shape(Box{}), Shape(twinray::Sphere{}), Shape(twinray::Cylinder{}),
+                             Shape(twinray::Cylinder{0.2f, 9}), Shape(test::share(test::globe(5, 9)))}) {
     for (const float size : {1e-3f, 1.0f, 1e3f}) {
       for (const float distance : {0.0f, 1e4f}) {
         const Pose pose{random.direction() * distance * size, random.in_cube() * 180.0f, Vec3(1, 2, 1.5f) * size};

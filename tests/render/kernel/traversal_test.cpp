@@ -147,7 +147,7 @@ TEST(Traversal, BothWalksAgreeAmongInstancesThatTouch) {
     const Pose pose{
         .translate = {count % 5, 0, count % 3}, .rotate = turn, .scale = {0.3f, count % 4 == 1 ? 1e-3f : 1, 0.7f}};
     scene.add_node({.transform = pose, .shape = shared});
-    scene.add_node({.transform = pose, .shape = Sphere{.radius = 1}});
+    scene.add_node({.transform = pose, .shape = twinray::Sphere{.radius = 1}});
     places.push_back(to_affine(pose));
   }
   scene.add_node({.shape = test::share(lattice)});
@@ -190,7 +190,7 @@ TEST(Traversal, AFlatInstanceWinsItsTieWhereRoundingPutsItBehindItsBox) {
 
 TEST(Traversal, SpheresAreHitFromInsideAndFromFarAway) {
   Scene scene;
-  scene.add_node({.transform = Pose{.scale = {1, 2, 3}}, .shape = Sphere{.radius = 0.5f}});
+  scene.add_node({.transform = Pose{.scale = {1, 2, 3}}, .shape = twinray::Sphere{.radius = 0.5f}});
   const Target target(scene);
   EXPECT_FLOAT_EQ(target.meet({Vec3(0), {0, 1, 0}}).t, 1);
   EXPECT_FLOAT_EQ(target.meet({{0, 0, 5}, {0, 0, -1}}).t, 3.5f);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/kernel/shapes/cylinder.h"
 #include "render/kernel/shapes/disk.h"
 #include "render/kernel/shapes/sphere.h"
 
@@ -23,6 +24,6 @@ namespace twinray::kernel {
 ///   plane(space)                                     what a flat shape computes once for the next two
 ///   sample(plane, space, from, random, both_sides)   a sample of the light that reaches `from`, for a radiance of 1
 ///   pdf(plane, space, ray, hit)                      the density, per solid angle, with which sample() gives that ray
-using AnalyticShapes = KindList<Sphere, Disk>;
+using AnalyticShapes = KindList<Sphere, Disk, Cylinder>;
 
 }  // namespace twinray::kernel
