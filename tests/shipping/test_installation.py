@@ -74,7 +74,11 @@ def test_completion(run, prefix, tmp_path, words, expected):
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has such processors")
-def test_an_old_processor_gets_a_message(run, prefix):
-    programs = [[program, "--version"] for program in (prefix / "bin").iterdir()]
-    for command in [*programs, [sys.executable, "-c", "import twinray"]]:
-        assert "needs a processor with AVX2" in run("qemu-x86_64", "-cpu", "Nehalem", *command, status=3)
+def test_an_old_processor_gets_a_message(run, prefix, build):
+    old = "qemu-x86_64", "-cpu", "Nehalem"
+    for program in (prefix / "bin").iterdir():
+        assert "needs a processor with AVX2" in run(*old, program, "--version", status=3)
+
+    # The library throws. It can only do so while none of its global variables is initialised with newer instructions.
+    assert "needs a processor with AVX2" in run(*old, build / "tests/bin/embed", status=1)
+    assert re.search("ImportError: .* with AVX2", run(*old, sys.executable, "-c", "import twinray", status=1))

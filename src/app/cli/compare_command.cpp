@@ -25,10 +25,10 @@ RenderResult render_whole(const Scene& scene, Renderer& renderer, const RenderOp
 }  // namespace
 
 ExitStatus compare_command(const RenderOptions& options, DiffOptions diff) {
-  check_files(diff, {});
+  check_comparison_files(diff, {});
   DeviceChoice device(Device::gpu);
   const OpenedScene opened = open_scene(options.scene, {options.quiet});
-  check_files(diff, opened.files);
+  check_comparison_files(diff, opened.files);
   diff.comparison.display = opened.scene.display;
 
   // The GPU goes first: it is the quicker, and the more likely to refuse the scene.
@@ -47,13 +47,13 @@ ExitStatus compare_command(const RenderOptions& options, DiffOptions diff) {
     devices.divergence = on_gpu.find_divergence(comparison.first_x, comparison.first_y);
   }
 
-  Findings findings(comparison, diff);
+  ComparisonSummary findings(comparison, diff);
   std::ranges::move(devices.rows(options.scene), std::back_inserter(findings.rows));
   JsonWriter json;
   findings.add_to(json);
   devices.add_to(json);
   print_result(diff.as_json ? json.finish() : findings.as_text());
-  write_files(diff, scene_name(options.scene), {{{"CPU", a}, {"GPU", b}}}, comparison, findings);
+  write_comparison_files(diff, scene_name(options.scene), {{{"CPU", a}, {"GPU", b}}}, comparison, findings);
   return findings.status();
 }
 

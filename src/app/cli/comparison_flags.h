@@ -37,13 +37,13 @@ inline void add_diff_flags(CLI::App& app, DiffOptions& options) {
 
   app.option_defaults()->group("Tolerances (without any, the images must be identical)");
   app.add_flag("--noise", comparison.tests_noise, "Allow what the noise of two renders explains");
-  for (size_t index = 0; index < figures.size(); ++index) {
-    const Figure& figure = figures[index];
+  for (size_t index = 0; index < metrics.size(); ++index) {
+    const Metric& figure = metrics[index];
     const auto parse = [is_count = index == 0](std::string_view text) {
       return is_count ? parse_whole_number(text, non_negative) : parse_limit(text);
     };
     add_value_flag(app, figure.flag, index == 0 ? "N" : "X", options.limits[index], parse,
-                   fmt::format("{}, at {}", figure.label, figure.is_more_better() ? "least" : "most"));
+                   fmt::format("{}, at {}", figure.label, figure.is_higher_better() ? "least" : "most"));
   }
 }
 

@@ -5,20 +5,20 @@
 namespace twinray::cli {
 
 ExitStatus diff_command(const std::array<std::filesystem::path, 2>& paths, const DiffOptions& options) {
-  check_files(options, paths);
+  check_comparison_files(options, paths);
   const StoredImage a = read_stored_image(paths[0]);
   const StoredImage b = read_stored_image(paths[1]);
   const Comparison comparison = compare_images(a, b, options.comparison);
   if (a.is_encoded != b.is_encoded && !options.comparison.is_for_display) {
-    print_aside("note: one image is for display, so the other is compared as an 8-bit picture too\n");
+    print_to_stderr("note: one image is for display, so the other is compared as an 8-bit picture too\n");
   }
 
-  const Findings findings(comparison, options);
+  const ComparisonSummary findings(comparison, options);
   JsonWriter json;
   findings.add_to(json);
   print_result(options.as_json ? json.finish() : findings.as_text());
-  write_files(options, paths[1].filename().string() + " against " + paths[0].filename().string(),
-              {{{paths[0], a}, {paths[1], b}}}, comparison, findings);
+  write_comparison_files(options, paths[1].filename().string() + " against " + paths[0].filename().string(),
+                         {{{paths[0], a}, {paths[1], b}}}, comparison, findings);
   return findings.status();
 }
 

@@ -11,22 +11,9 @@
 namespace twinray::cli {
 namespace {
 
-constexpr uint32_t most_samples = 4096;
-
 std::string as_text(const std::vector<PathTrace>& paths, TraceWriter& writer) {
   std::string text;
-  const auto out = std::back_inserter(text);
-  for (const PathTrace& path : paths) {
-    fmt::format_to(out, "{}sample {}: radiance {}\n", text.empty() ? "" : "\n", path.sample,
-                   format_vector(path.radiance()));
-    for (size_t index = 0; index < path.bounces.size(); ++index) {
-      fmt::format_to(out, "  bounce {}: {}\n", index, writer.headline(path.bounces[index]));
-      for (const auto& [label, detail] : writer.details(path.bounces[index]))
-        fmt::format_to(out, "    {:<11} {}\n", label, detail);
-    }
-    if (path.has_lost_roulette()) text += "  ended by Russian roulette\n";
-    if (path.fault) fmt::format_to(out, "  {}\n", path.fault->what());
-  }
+  for (const PathTrace& path : paths) text.append(text.empty() ? "" : "\n").append(writer.describe(path));
   return text;
 }
 
@@ -89,7 +76,7 @@ ExitStatus trace_command(const RenderOptions& options, const TraceOptions& trace
   Renderer renderer(device.settle(reporter), options.resources);
   renderer.update(opened.scene);
 
-  const uint32_t count = trace.sample ? 1 : min(settings.spp, most_samples);
+  const uint32_t count = trace.sample ? 1 : min(settings.spp, most_traced_samples);
   const std::vector<PathTrace> paths =
       renderer.trace_pixel(trace.pixel.x, trace.pixel.y, trace.sample.value_or(0), count);
   const std::string which = trace.sample ? fmt::format("sample {}", *trace.sample)

@@ -2,8 +2,8 @@
 twinray_sources(sources .)
 add_library(twinray SHARED ${sources})
 add_library(twinray::twinray ALIAS twinray)
-target_sources(twinray PUBLIC FILE_SET HEADERS BASE_DIRS include FILES
-  include/twinray/error.h include/twinray/renderer.h include/twinray/scene.h include/twinray/twinray.h)
+file(GLOB headers CONFIGURE_DEPENDS include/twinray/*.h)
+target_sources(twinray PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${headers})
 target_compile_features(twinray PUBLIC cxx_std_20)
 target_link_libraries(twinray PRIVATE twinray_session twinray_cuda)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -5,7 +5,7 @@
 namespace twinray::v1 {
 namespace {
 
-/// Vectors that are longer than `width` end in ones.
+/// Groups the numbers into vectors, `width` at a time. Any further components are 1.
 template <typename Vector, int width = Vector::length()>
 std::vector<Vector> vectors_from(std::span<const typename Vector::value_type> numbers, std::string_view name) {
   if (numbers.size() % width != 0)
@@ -20,13 +20,14 @@ std::vector<Vector> vectors_from(std::span<const typename Vector::value_type> nu
 }  // namespace
 
 Mesh::Mesh(const MeshArrays& arrays) {
+  check_processor();
   MeshData data{.positions = vectors_from<Vec3>(arrays.positions, "positions"),
                 .indices = vectors_from<UVec3>(arrays.indices, "indices"),
                 .normals = vectors_from<Vec3>(arrays.normals, "normals"),
                 .uvs = vectors_from<Vec2>(arrays.uvs, "uvs"),
                 .colors = vectors_from<Vec4, 3>(arrays.colors, "colors")};
-  state_ =
-      std::make_shared<State>(State{publicly([&] { return std::make_shared<const twinray::Mesh>(std::move(data)); })});
+  state_ = std::make_shared<State>(
+      State{with_public_errors([&] { return std::make_shared<const twinray::Mesh>(std::move(data)); })});
 }
 
 }  // namespace twinray::v1

@@ -1,195 +1,205 @@
-#include "app/session/renderer/renderer.h"
+// The Renderer's devices, scene and images. render.cpp has its loop and its checkpoints, and trace.cpp its rays.
 
-#include <twinray/renderer.h>
+#include <fmt/format.h>
 
-#include "app/library/state.h"
+#include "app/library/passes.h"
+#include "app/library/renderer_state.h"
+#include "app/session/job/options.h"
 #include "app/session/output/metadata.h"
-#include "app/session/renderer/aovs.h"
 #include "app/session/renderer/faults.h"
+#include "app/session/setup/devices.h"
 #include "base/image/identity.h"
-#include "base/image/picture.h"
-#include "base/lowercase.h"
+#include "base/in_quotes.h"
 #include "cuda/gpu_backend.h"
 
 namespace twinray::v1 {
 namespace {
 
-/// Nothing for the two pictures.
-std::optional<Aov> layer_of(Pass pass) {
-  static_assert(static_cast<int>(Pass::samples) - static_cast<int>(Pass::alpha) == static_cast<int>(Aov::samples));
-  if (pass > Pass::samples) throw InputError("there is no such pass");
-  if (pass < Pass::alpha) return std::nullopt;
-  return static_cast<Aov>(static_cast<int>(pass) - static_cast<int>(Pass::alpha));
+DeviceSelection selection_for(Device device, const RendererOptions& options) {
+  if (device > Device::gpu) throw InputError("there is no such device");
+  const bool is_gpu = device == Device::gpu || (device == Device::automatic && !find_gpu_problem(options.gpu));
+  return {{is_gpu ? DeviceId{twinray::Device::gpu, options.gpu} : DeviceId{}}};
 }
 
-twinray::Device settled(Device device, uint32_t gpu) {
-  const bool is_gpu = device == Device::gpu || (device == Device::automatic && !find_gpu_problem(gpu));
-  return is_gpu ? twinray::Device::gpu : twinray::Device::cpu;
+DeviceSelection selection_for(std::string_view devices, const RendererOptions& options) {
+  if (devices == "auto") return selection_for(Device::automatic, options);
+  if (devices == "gpu") return selection_for(Device::gpu, options);
+  try {
+    return select_devices(parse_devices(devices));
+  } catch (const twinray::InputError&) {
+    throw InputError(
+        fmt::format("unknown device {}; there are auto, cpu, gpu, gpus for every GPU, all, and lists "
+                    "such as gpu0,gpu1,cpu",
+                    in_quotes(devices)));
+  }
 }
 
-void allocate(Image& image) {
-  const size_t bytes = image.size() * sizeof(float);
-  image.data = image.gpu ? cuda::allocate(*image.gpu, bytes) : std::make_shared_for_overwrite<float[]>(image.size());
+std::unique_ptr<Renderer::State> start_devices(auto devices, const RendererOptions& options) {
+  if (options.threads > 1024) throw InputError("there may be at most 1024 threads");
+  return with_public_errors([&] {
+    DeviceSelection selection = selection_for(devices, options);
+    auto state = std::make_unique<Renderer::State>(std::move(selection.devices), options);
+    state->warnings = std::move(selection.warnings);
+    return state;
+  });
 }
 
-bool holds_ids(Pass pass) { return pass == Pass::object_id || pass == Pass::material_id; }
+void switch_to(Renderer::State& state, const DeviceSelection& selection) {
+  const bool has_lost_device = state.renderer.device_name() != state.initial_device_name;
+  if (selection.devices == state.devices && !has_lost_device) return;
+  state.renderer.switch_devices(selection.devices);
+  state.devices = selection.devices;
+  state.initial_device_name = state.renderer.device_name();
+  for (const std::string& warning : selection.warnings) state.warn_once(warning);
+}
+
+RenderRegion to_region(const UpdateOptions& options) {
+  RenderRegion region{.noise_threshold = options.noise_threshold, .keeps_variance = true};
+  if (const auto& crop = options.crop) region.crop = {crop->x, crop->y, crop->width, crop->height};
+  if (const auto& samples = options.samples) region.samples = {samples->begin, samples->end};
+  return region;
+}
+
+/// Copies a pass into the memory of the first device.
+Image copy_on_device(const Renderer::State& state, const PassChoice& pass) {
+  const RenderSettings& settings = state.require_scene().settings;
+  const twinray::Renderer& renderer = state.renderer;
+  const twinray::Crop crop = state.region.crop.value_or(twinray::Crop{0, 0, settings.width, settings.height});
+  const Image image = pass.allocate(crop.width, crop.height, renderer.output_gpu());
+  if (pass.aov) {
+    renderer.copy_aov_to(slice_of(*pass.aov), {static_cast<uint32_t*>(image.data.get()), image.size()});
+  } else {
+    const std::span pixels(static_cast<Rgb*>(image.data.get()), image.size() / 3);
+    pass.denoiser ? renderer.copy_denoised_to(pixels) : renderer.copy_image_to(pixels);
+  }
+  return image;
+}
 
 }  // namespace
 
-/// The names at the ids, which a file may need after the scene has changed or gone.
-struct IdNames {
-  void update(const twinray::Scene& scene) {
-    if (graph != scene.graph_revision()) objects = names_by_object_id(scene);
-    if (palette != scene.materials_revision()) materials = names_by_material_id(scene);
-    graph = scene.graph_revision();
-    palette = scene.materials_revision();
-  }
-
-  std::vector<std::string> objects, materials;
-  Revision graph = 0, palette = 0;
-};
-
-struct Renderer::State {
-  State(Device device, const RendererOptions& options)
-      : renderer(settled(device, options.gpu),
-                 {.threads = options.threads, .gpu_memory = options.gpu_memory, .gpu_index = options.gpu}),
-        gpu(renderer.device() == twinray::Device::gpu ? std::optional(options.gpu) : std::nullopt) {}
-
-  const RenderSettings& require_scene() const {
-    if (!settings) throw InputError("the renderer has no scene: update() gives it one");
-    return *settings;
-  }
-
-  twinray::Image image(Pass pass) const { return pass == Pass::denoised ? renderer.denoised() : renderer.image(); }
-
-  twinray::Renderer renderer;
-  std::optional<uint32_t> gpu;
-  std::optional<RenderSettings> settings;
-  Display display;
-  IdNames names;
-  std::recursive_mutex mutex;
-};
-
-std::string_view version() { return TWINRAY_VERSION; }
-
 Renderer::Renderer(Device device, const RendererOptions& options) {
-  if (options.threads > 1024) throw InputError("there may be at most 1024 threads");
-  state_ = publicly([&] { return std::make_unique<State>(device, options); });
+  check_processor();
+  state_ = start_devices(device, options);
+}
+
+Renderer::Renderer(std::string_view devices, const RendererOptions& options) {
+  check_processor();
+  state_ = start_devices(devices, options);
 }
 
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
 
-Device Renderer::device() const { return state_->gpu ? Device::gpu : Device::cpu; }
+Device Renderer::device() const {
+  return with_lock(state_, [](const State& state) {
+    return state.renderer.device() == twinray::Device::gpu ? Device::gpu : Device::cpu;
+  });
+}
 
 std::string Renderer::device_name() const {
-  return in_turn(state_, [](const State& state) { return state.renderer.device_name(); });
+  return with_lock(state_, [](const State& state) { return state.renderer.device_name(); });
+}
+
+void Renderer::switch_device(Device device) {
+  with_lock(state_, [&](State& state) { switch_to(state, selection_for(device, state.options)); });
+}
+
+void Renderer::switch_device(std::string_view devices) {
+  with_lock(state_, [&](State& state) { switch_to(state, selection_for(devices, state.options)); });
 }
 
 uint64_t Renderer::update(const Scene& scene, const UpdateOptions& options) {
-  return in_turn(state_, [&](State& state) {
+  return with_lock(state_, [&](State& state) {
     const std::scoped_lock lock(scene.state_->mutex);
-    const twinray::Scene& inner = scene.state_->scene;
-    const RenderRegion region{.noise_threshold = options.noise_threshold, .keeps_variance = true};
-    check_region(region, inner.settings);  // While a refusal still leaves the earlier scene in place.
-    state.settings.reset();
-    const UpdateReport report = state.renderer.update(inner, region);
-    state.names.update(inner);
-    state.settings = inner.settings;
-    state.display = inner.display;
+    const Scene::State& source = *scene.state_;
+    const RenderRegion region = to_region(options);
+    check_region(region, source.scene.settings);  // This comes first, so that a refusal leaves the earlier scene.
+    state.has_scene = false;
+    ++state.film_generation;
+    const UpdateReport report = state.renderer.update(source.scene, region);
+    state.scene = source.scene;
+    state.region = region;
+    state.identity = source.origin ? source.origin->identity_of(source.scene) : std::nullopt;
+    state.has_scene = true;
     return report.uploaded_bytes;
   });
 }
 
-bool Renderer::render(const std::function<bool(double)>& keep_going) {
-  return in_turn(state_, [&](State& state) {
+Progress Renderer::progress() const {
+  return with_lock(state_, [](const State& state) {
+    const twinray::Progress progress = state.renderer.progress();
+    return Progress{.spp = progress.complete_spp,
+                    .samples = progress.samples,
+                    .total_samples = progress.total_samples,
+                    .rays = progress.rays,
+                    .seconds = progress.seconds,
+                    .nan_samples = progress.not_a_number.count,
+                    .saturated_samples = progress.saturated.count,
+                    .peak_gpu_memory = state.renderer.peak_gpu_memory()};
+  });
+}
+
+Image Renderer::read_on_device(Pass pass, Denoiser denoiser) const {
+  return with_lock(state_, [&](const State& state) {
+    const PassChoice choice(pass, denoiser);
+    if (denoiser == Denoiser::builtin) return copy_on_device(state, choice);
     state.require_scene();
-    state.renderer.render([&](const Progress& progress) {
-      return !keep_going ||
-             keep_going(static_cast<double>(progress.samples) / static_cast<double>(progress.total_samples));
-    });
-    return state.renderer.progress().is_complete();
+    if (state.renderer.output_gpu())
+      throw InputError("Open Image Denoise runs on the CPU, so its image is not on the GPU; read() gives it");
+    return copy_of(choice, resolve_image(state.renderer, choice.denoiser));
   });
 }
 
-Image Renderer::read_on_device(Pass pass) const {
-  return in_turn(state_, [&](const State& state) {
-    const RenderSettings& settings = state.require_scene();
-    const std::optional<Aov> aov = layer_of(pass);
-    Image image{.width = settings.width,
-                .height = settings.height,
-                .channels = aov ? slice_of(*aov).channels : 3,
-                .holds_integers = aov && holds_whole_numbers(*aov),
-                .gpu = state.gpu};
-    allocate(image);
-    if (aov) {
-      state.renderer.copy_aov_to(slice_of(*aov), {static_cast<uint32_t*>(image.data.get()), image.size()});
-    } else {
-      const std::span pixels(static_cast<Rgb*>(image.data.get()), image.size() / 3);
-      pass == Pass::denoised ? state.renderer.copy_denoised_to(pixels) : state.renderer.copy_image_to(pixels);
-    }
-    return image;
-  });
-}
-
-Image Renderer::read(Pass pass) const {
-  Image image = read_on_device(pass);
-  const std::optional<uint32_t> gpu = std::exchange(image.gpu, std::nullopt);
-  if (!gpu) return image;
-  const std::shared_ptr<void> on_gpu = image.data;
-  allocate(image);
-  publicly([&] {
-    cuda::download(*gpu, {static_cast<std::byte*>(image.data.get()), image.size() * sizeof(float)}, on_gpu.get());
-  });
-  return image;
-}
-
-Picture Renderer::picture(Pass pass) const {
-  if (layer_of(pass)) throw InputError("only color and denoised are pictures; read() gives the values of a pass");
-  return in_turn(state_, [&](const State& state) {
+Image Renderer::read(Pass pass, Denoiser denoiser) const {
+  return with_lock(state_, [&](const State& state) {
+    const PassChoice choice(pass, denoiser);
     state.require_scene();
-    const twinray::Image image = state.image(pass);
-    return Picture{image.width(), image.height(), channels_in_picture_of(image), picture_of(image, state.display)};
+    if (denoiser != Denoiser::builtin) return copy_of(choice, resolve_image(state.renderer, choice.denoiser));
+    Image image = copy_on_device(state, choice);
+    if (!image.gpu) return image;
+    Image on_host = choice.allocate(image.width, image.height);
+    cuda::download(*image.gpu, {static_cast<std::byte*>(on_host.data.get()), on_host.size() * sizeof(float)},
+                   image.data.get());
+    return on_host;
   });
 }
 
-void Renderer::save(const std::filesystem::path& path, Pass pass, const std::vector<Pass>& aovs) const {
-  const std::string extension = lowercase_extension(path);
-  std::vector<Aov> inner_layers;
-  for (const Pass further : aovs) {
-    const std::optional<Aov> aov = layer_of(further);
-    if (!aov) throw InputError("color and denoised are pictures, and cannot be layers");
-    if (std::ranges::count(inner_layers, *aov) == 0) inner_layers.push_back(*aov);
-  }
-  const std::optional<Aov> shown = layer_of(pass);
-  if (!aovs.empty() && extension != ".exr") throw InputError(path.string() + ": only an .exr can hold layers");
-  if (shown && extension != ".exr" && extension != ".pfm")
-    throw InputError(path.string() + ": only .exr and .pfm files can hold the values of passes");
+Picture Renderer::picture(Pass pass, Denoiser denoiser) const {
+  return with_lock(state_, [&](const State& state) {
+    const PassChoice choice(pass, denoiser);
+    choice.require_color();
+    const Display& display = state.require_scene().display;
+    return to_picture(resolve_image(state.renderer, choice.denoiser), display);
+  });
+}
 
-  in_turn(state_, [&](const State& state) {
-    state.require_scene();
+void Renderer::save(const std::filesystem::path& path, Pass pass, const std::vector<Pass>& layers,
+                    Denoiser denoiser) const {
+  with_lock(state_, [&](const State& state) {
+    const ImageFileRequest request(path, pass, layers, denoiser);
+    const twinray::Scene& scene = state.require_scene();
     const twinray::Renderer& renderer = state.renderer;
-    const auto aov_pixels = shown || !aovs.empty() ? renderer.aov_pixels() : std::vector<kernel::AovPixel>();
-    twinray::Image image = state.image(pass);
-    if (shown) image = image_of(*shown, aov_pixels, image);
-    ImageMetadata metadata = metadata_of(renderer.progress(), renderer.setup(), state.display);
-    if (holds_ids(pass) || std::ranges::any_of(aovs, holds_ids))
-      metadata.merge(metadata_of_ids(state.names.objects, state.names.materials));
-    write_image(path, image, state.display, metadata, {channels_of(inner_layers, aov_pixels)});
+    const auto aov_pixels = request.aovs().empty() ? std::vector<kernel::AovPixel>() : renderer.aov_pixels();
+    const twinray::Image color = resolve_image(renderer, request.pass.denoiser);
+    ImageMetadata metadata = metadata_of(renderer.progress(), renderer.setup(), scene.display);
+    if (has_ids(request.aovs())) metadata.merge(metadata_of_ids(scene));
+    request.write(color, aov_pixels, scene.display, metadata, crop_window_of(renderer.setup()));
   });
 }
 
 std::vector<std::string> Renderer::warnings() const {
-  return in_turn(state_, [](const State& state) {
-    std::vector<std::string> texts;
+  return with_lock(state_, [](State& state) {
+    for (const std::string& failure : state.renderer.take_device_failures())
+      state.warn_once("going on without " + failure);
+    std::vector<std::string> texts = state.warnings;
     std::ranges::transform(warnings_of(state.renderer.progress()), std::back_inserter(texts), &FaultWarning::text);
     return texts;
   });
 }
 
 std::string Renderer::image_hash() const {
-  return in_turn(state_, [](const State& state) {
+  return with_lock(state_, [](const State& state) {
     state.require_scene();
     return twinray::image_hash(state.renderer.image());
   });

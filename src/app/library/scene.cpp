@@ -3,7 +3,7 @@
 
 #include "app/library/state.h"
 #include "app/session/renderer/aovs.h"
-#include "app/session/renderer/exposure.h"
+#include "app/session/setup/open_scene.h"
 #include "scene/elements/calibration.h"
 #include "scene/graph/node_path.h"
 #include "scene/graph/pruning.h"
@@ -35,7 +35,7 @@ Matrix rows_of(const glm::dmat4& columns) {
 
 using NamedNodes = std::multimap<std::string, NodeId, std::less<>>;
 
-/// Those that the root leads to.
+/// Indexes the named nodes that the root leads to.
 NamedNodes find_named_nodes(const twinray::Scene& scene) {
   NamedNodes named;
   const std::vector<bool> is_reached = find_reachable(scene);
@@ -59,9 +59,9 @@ std::vector<NodeId> nodes_named(auto& state, std::string_view name) {
   throw InputError(io::unknown_name("node", name, io::keys_of(named)));
 }
 
-/// A change that is invalid is so for every node, and so fails on the first.
+/// Changes every node of a name. An invalid change is invalid for them all, and so fails before any has changed.
 void change_nodes(const auto& shared_state, std::string_view name, const std::function<void(Node&)>& change) {
-  in_turn(shared_state, [&](auto& state) {
+  with_lock(shared_state, [&](auto& state) {
     for (const NodeId id : nodes_named(state, name)) {
       Node node = state.scene.node(id);
       change(node);
@@ -91,7 +91,10 @@ MaterialId material_named(const twinray::Scene& scene, std::string_view name) {
 
 }  // namespace
 
-Scene::Scene() : state_(std::make_unique<State>()) {}
+Scene::Scene() {
+  check_processor();
+  state_ = std::make_unique<State>();
+}
 Scene::Scene(const Scene& other) : Scene() { *this = other; }
 Scene::~Scene() = default;
 
@@ -108,31 +111,34 @@ Scene& Scene::operator=(const Scene& other) {
   state_->warnings = other.state_->warnings;
   state_->root = other.state_->root;
   state_->own_materials = other.state_->own_materials;
+  state_->origin = other.state_->origin;
   state_->named_nodes.reset();
   return *this;
 }
 
 Scene Scene::load(const std::filesystem::path& path, const LoadOptions& options) {
-  const Selection selection{.choices = {options.scene, options.variant, options.animation},
-                            .time = options.time ? std::optional(static_cast<float>(*options.time)) : std::nullopt,
-                            .up = options.up == UpAxis::z ? twinray::UpAxis::z : twinray::UpAxis::y,
-                            .defines = options.defines};
   Scene scene;
-  in_turn(scene.state_, [&](State& state) {
-    LoadedScene loaded = load_scene(path, {selection, options.env, options.root});
+  with_lock(scene.state_, [&](State& state) {
+    const Selection selection{.choices = {options.scene, options.variant, options.animation},
+                              .time = options.time ? std::optional(static_cast<float>(*options.time)) : std::nullopt,
+                              .up = options.up == UpAxis::z ? twinray::UpAxis::z : twinray::UpAxis::y,
+                              .defines = options.defines};
+    const SceneOptions scene_options{.path = path,
+                                     .hides_warnings = true,
+                                     .loading = {selection, options.env, options.root},
+                                     .camera = options.camera};
+    OpenedScene opened = open_scene(scene_options, {.quiet = true});
     if (options.root) state.root = absolute(*options.root);
-    add_studio_if_dark(loaded);
-    if (loaded.needs_exposure) loaded.scene.display.exposure = meter_exposure(loaded.scene);
-    state.scene = std::move(loaded.scene);
-    state.warnings = std::move(loaded.warnings);
+    state.origin = std::make_shared<const FileOrigin>(opened, scene_options);
+    state.scene = std::move(opened.scene);
+    state.warnings = std::move(opened.warnings);
     for (const Material& material : state.scene.materials()) state.own_materials.insert(material.name);
-    std::ranges::copy(summarize(state.scene).warnings, std::back_inserter(state.warnings));
   });
   return scene;
 }
 
 void Scene::save(const std::filesystem::path& path, const SaveOptions& options) const {
-  in_turn(state_, [&](const State& state) {
+  with_lock(state_, [&](const State& state) {
     save_scene(state.scene, path, options.references ? Assets::referenced : Assets::packed);
   });
 }
@@ -140,7 +146,7 @@ void Scene::save(const std::filesystem::path& path, const SaveOptions& options) 
 void Scene::edit(std::string_view json, const std::map<std::string, Mesh>& meshes) {
   NamedMeshes named;
   for (const auto& [name, mesh] : meshes) named.emplace(name, mesh.state_->mesh);
-  in_turn(state_, [&](State& state) {
+  with_lock(state_, [&](State& state) {
     EditedScene edited = edited_scene(state.scene, json, "edit", named, state.root);
     if (edited.scene.nodes().size() != state.scene.nodes().size() ||
         edited.scene.camera.is_automatic() != state.scene.camera.is_automatic()) {
@@ -168,7 +174,7 @@ void Scene::set_transform(std::string_view node, const Matrix& transform) {
 }
 
 Matrix Scene::transform(std::string_view node) const {
-  return in_turn(state_, [&](State& state) {
+  return with_lock(state_, [&](State& state) {
     return rows_of(to_affine(state.scene.node(nodes_named(state, node).front()).transform).to_matrix());
   });
 }
@@ -192,7 +198,7 @@ void Scene::set_mesh(std::string_view node, const Mesh& mesh) {
 }
 
 void Scene::remove(std::string_view node) {
-  in_turn(state_, [&](State& state) {
+  with_lock(state_, [&](State& state) {
     state.scene = without(state.scene, nodes_named(state, node), state.own_materials);
     state.scene.subject.reset();
     state.named_nodes.reset();
@@ -200,7 +206,7 @@ void Scene::remove(std::string_view node) {
 }
 
 void Scene::set_time(double seconds) {
-  in_turn(state_, [&](State& state) {
+  with_lock(state_, [&](State& state) {
     if (is_finite(seconds) && state.scene.animation_end()) hold_framing(state.scene, state.scene);
     state.scene.set_time(static_cast<float>(seconds));
     if (!state.scene.animation_end()) warn_once(state, ignored_time_warning);
@@ -210,7 +216,7 @@ void Scene::set_time(double seconds) {
 void Scene::set_calibration(const Calibration& calibration) {
   const auto& [fx, fy, cx, cy, pose, is_orthographic] = calibration;
   const twinray::Calibration inner{{fx, fy}, {cx, cy}, Affine::from_matrix(columns_of(pose)), is_orthographic};
-  in_turn(state_, [&](State& state) {
+  with_lock(state_, [&](State& state) {
     twinray::Scene trial;
     trial.camera = camera_from(inner, state.scene.settings.width, state.scene.settings.height);
     trial.check_settings();
@@ -219,7 +225,7 @@ void Scene::set_calibration(const Calibration& calibration) {
 }
 
 Calibration Scene::calibration() const {
-  return in_turn(state_, [](const State& state) {
+  return with_lock(state_, [](const State& state) {
     const twinray::Scene& scene = state.scene;
     const uint32_t columns = scene.settings.width;
     const uint32_t rows = scene.settings.height;
@@ -231,23 +237,23 @@ Calibration Scene::calibration() const {
 }
 
 uint32_t Scene::width() const {
-  return in_turn(state_, [](const State& state) { return state.scene.settings.width; });
+  return with_lock(state_, [](const State& state) { return state.scene.settings.width; });
 }
 uint32_t Scene::height() const {
-  return in_turn(state_, [](const State& state) { return state.scene.settings.height; });
+  return with_lock(state_, [](const State& state) { return state.scene.settings.height; });
 }
 uint32_t Scene::spp() const {
-  return in_turn(state_, [](const State& state) { return state.scene.settings.spp; });
+  return with_lock(state_, [](const State& state) { return state.scene.settings.spp; });
 }
 
 std::array<std::array<double, 3>, 2> Scene::bounds() const {
-  const Bounds box = in_turn(state_, [](const State& state) { return bounds_of(place(state.scene)); });
+  const Bounds box = with_lock(state_, [](const State& state) { return bounds_of(place(state.scene)); });
   if (box.is_empty()) return {};
   return {{{box.lower.x, box.lower.y, box.lower.z}, {box.upper.x, box.upper.y, box.upper.z}}};
 }
 
 std::vector<std::string> Scene::node_names() const {
-  return in_turn(state_, [](State& state) {
+  return with_lock(state_, [](State& state) {
     std::vector<std::string> names;
     std::ranges::unique_copy(std::views::keys(named_nodes_of(state)), std::back_inserter(names));
     return names;
@@ -255,7 +261,7 @@ std::vector<std::string> Scene::node_names() const {
 }
 
 std::vector<std::string> Scene::camera_names() const {
-  return in_turn(state_, [](const State& state) {
+  return with_lock(state_, [](const State& state) {
     std::vector<std::string> names;
     std::ranges::transform(state.scene.cameras, std::back_inserter(names), &NamedCamera::name);
     return names;
@@ -263,7 +269,7 @@ std::vector<std::string> Scene::camera_names() const {
 }
 
 std::vector<int32_t> Scene::object_ids(std::string_view node) const {
-  return in_turn(state_, [&](State& state) {
+  return with_lock(state_, [&](State& state) {
     std::vector<bool> is_named(state.scene.nodes().size());
     for (const NodeId id : nodes_named(state, node)) is_named[static_cast<size_t>(id)] = true;
     std::vector<int32_t> ids;
@@ -274,15 +280,15 @@ std::vector<int32_t> Scene::object_ids(std::string_view node) const {
 }
 
 std::vector<std::string> Scene::object_names() const {
-  return in_turn(state_, [](const State& state) { return names_by_object_id(state.scene); });
+  return with_lock(state_, [](const State& state) { return names_by_object_id(state.scene); });
 }
 
 std::vector<std::string> Scene::material_names() const {
-  return in_turn(state_, [](const State& state) { return names_by_material_id(state.scene); });
+  return with_lock(state_, [](const State& state) { return names_by_material_id(state.scene); });
 }
 
 std::vector<std::string> Scene::warnings() const {
-  return in_turn(state_, [](const State& state) { return state.warnings; });
+  return with_lock(state_, [](const State& state) { return state.warnings; });
 }
 
 }  // namespace twinray::v1

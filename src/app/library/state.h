@@ -5,10 +5,12 @@
 #include <mutex>
 #include <set>
 
+#include "app/library/file_origin.h"
 #include "base/error.h"
 #include "scene/graph/scene.h"
 
-// What lies behind the public classes. Within `v1` a bare name is the public one, and `twinray::` gives the inner one.
+// The state behind the public classes. Within `v1` a bare name is the public one, and `twinray::` gives the internal
+// one.
 
 namespace twinray::v1 {
 
@@ -19,14 +21,15 @@ struct Mesh::State {
 struct Scene::State {
   twinray::Scene scene;
   std::vector<std::string> warnings;
-  std::optional<std::filesystem::path> root;  ///< It confines later edits too.
-  std::set<std::string> own_materials;        ///< Names that outlast the nodes which use them.
-  std::optional<std::multimap<std::string, NodeId, std::less<>>> named_nodes;  ///< Made when it is needed.
+  std::optional<std::filesystem::path> root;  ///< The folder outside which edits may read no file.
+  std::set<std::string> own_materials;        ///< The materials that stay when the nodes which use them are removed.
+  std::shared_ptr<const FileOrigin> origin;   ///< It is null unless the scene was loaded from a file.
+  std::optional<std::multimap<std::string, NodeId, std::less<>>> named_nodes;  ///< An index that is built on demand.
   std::recursive_mutex mutex;
 };
 
-/// Runs the work, and throws the public error for any of ours.
-auto publicly(auto work) {
+/// Runs the work, and turns any internal error into the public one of the same kind.
+auto with_public_errors(auto work) {
   try {
     return work();
   } catch (const twinray::InputError& error) {
@@ -38,10 +41,10 @@ auto publicly(auto work) {
   }
 }
 
-/// The same for work on an object's state, in its turn.
-auto in_turn(const auto& state, auto work) {
+/// Calls work(state) under the state's mutex, with public errors.
+auto with_lock(const auto& state, auto work) {
   const std::scoped_lock lock(state->mutex);
-  return publicly([&] { return work(*state); });
+  return with_public_errors([&] { return work(*state); });
 }
 
 }  // namespace twinray::v1

@@ -36,10 +36,10 @@ class Head final : public FrameScheduler {
     start_serving();
   }
 
-  Deal next() override {
+  Assignment next() override {
     for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
       const bool is_alone = serving_ == 0;  // Before dealing, as a server hands its images back before it ends.
-      const Deal dealt = deal();
+      const Assignment dealt = deal();
       if (dealt.index < image_count_ || is_alone || stop_signals::pending()) return dealt;
     }
   }
@@ -54,7 +54,7 @@ class Head final : public FrameScheduler {
     return false;
   }
 
-  Deal deal() {
+  Assignment deal() {
     const std::scoped_lock lock(mutex_);
     if (handed_back_.empty()) return {next_++};
     const uint64_t index = handed_back_.front();
@@ -77,7 +77,7 @@ class Head final : public FrameScheduler {
       for (Call call{}; (call = link.receive_one<Call>()) != Call::leave;) {
         if (call == Call::join) receive_fingerprint(link);  // Too late: there will be nothing to deal.
         if (call != Call::next) continue;
-        const Deal next = deal();
+        const Assignment next = deal();
         if (next.index < image_count_) dealt.push_back(next.index);
         link.send_one(next);
       }
@@ -112,9 +112,9 @@ class Hand final : public FrameScheduler {
     send_fingerprint(head_, own);
   }
 
-  Deal next() override {
+  Assignment next() override {
     head_.send_one(Call::next);
-    return head_.receive_one<Deal>();
+    return head_.receive_one<Assignment>();
   }
 
   void watch(const std::function<void()>& pass) override { heartbeat_.watch(pass); }

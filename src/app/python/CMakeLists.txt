@@ -5,7 +5,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 set(package ${PROJECT_BINARY_DIR}/python/twinray)
-nanobind_add_module(twinray_python NB_SUPPRESS_WARNINGS module.cpp renderer.cpp scene.cpp values.cpp)
+twinray_sources(sources .)
+nanobind_add_module(twinray_python NB_SUPPRESS_WARNINGS ${sources})
 target_include_directories(twinray_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(twinray_python PRIVATE twinray::twinray twinray_warnings)
 set_target_properties(twinray_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN)

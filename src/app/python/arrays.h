@@ -2,7 +2,7 @@
 
 #include "app/python/bindings.h"
 
-// Between the library's numbers and NumPy's.
+// Conversions between the library's arrays and NumPy's.
 
 namespace twinray::python {
 
@@ -14,25 +14,26 @@ class ArrayLike : public nb::object {
   static bool is_anything(PyObject* /*value*/) { return true; }
 };
 
+nb::object call_numpy(const char* function, const auto&... arguments) {
+  return park_on_shutdown([&] { return nb::module_::import_("numpy").attr(function)(arguments...); });
+}
+
 template <typename Number>
 using Rows = nb::ndarray<const Number, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 
-/// Throws InputError unless it has this many columns, and this many rows if those are given.
+/// Converts the values to a matrix. Throws InputError unless it has this many columns, and this many rows if those are
+/// given.
 template <typename Number>
 Rows<Number> rows_from(const nb::handle& values, const char* name, size_t columns, std::optional<size_t> rows = {}) {
-  const nb::object numpy = nb::module_::import_("numpy");
-  const auto call = [&](const char* function, const auto&... arguments) {
-    return outliving_python([&] { return numpy.attr(function)(arguments...); });
-  };
-  const nb::object array = call("asarray", values);
+  const nb::object array = call_numpy("asarray", values);
   const auto shape = nb::cast<std::vector<size_t>>(array.attr("shape"));
   if (shape.size() != 2 || shape[1] != columns || shape[0] != rows.value_or(shape[0])) {
     throw InputError(std::string(name) + " must have the shape (" + (rows ? std::to_string(*rows) : "n") + ", " +
                      std::to_string(columns) + "), not " + nb::repr(array.attr("shape")).c_str());
   }
   const char* type = std::is_integral_v<Number> ? "uint32" : (sizeof(Number) == 4 ? "float32" : "float64");
-  const nb::object converted = call("require", array, type, "CA");
-  if (std::is_integral_v<Number> && !nb::cast<bool>(call("array_equal", array, converted)))
+  const nb::object converted = call_numpy("require", array, type, "CA");
+  if (std::is_integral_v<Number> && !nb::cast<bool>(call_numpy("array_equal", array, converted)))
     throw InputError(std::string(name) + " must be whole numbers from 0 to 2^32 - 1");
   return nb::cast<Rows<Number>>(converted);
 }
@@ -49,25 +50,30 @@ auto to_numpy(std::array<std::array<double, columns>, rows> values) {
   return nb::ndarray<nb::numpy, double, nb::shape<rows, columns>>(values.data()).cast();
 }
 
-/// Python keeps the value for as long as an array needs its memory.
+template <size_t size>
+auto to_numpy(std::array<float, size> values) {
+  return nb::ndarray<nb::numpy, float, nb::shape<size>>(values.data()).cast();
+}
+
+/// Returns a capsule that keeps the value alive for as long as an array needs its memory.
 template <typename Value>
-nb::capsule keeper_of(Value value) {
+nb::capsule owner_of(Value value) {
   return {new Value(std::move(value)), [](void* held) noexcept { delete static_cast<Value*>(held); }};
 }
 
 inline nb::ndarray<nb::numpy, uint8_t> to_array(Picture picture) {
   uint8_t* const bytes = picture.bytes.data();
-  return {bytes, {picture.height, picture.width, picture.channels}, keeper_of(std::move(picture.bytes))};
+  return {bytes, {picture.height, picture.width, picture.channels}, owner_of(std::move(picture.bytes))};
 }
 
-/// It shares the image's memory. One channel gives two dimensions.
+/// Returns an array that shares the image's memory. An image with one channel gives two dimensions.
 template <typename Framework>
 nb::ndarray<Framework> to_array(const Image& image) {
   const std::array<size_t, 3> shape{image.height, image.width, image.channels};
   return {image.data.get(),
           image.channels == 1 ? 2U : 3U,
           shape.data(),
-          keeper_of(image.data),
+          owner_of(image.data),
           nullptr,
           image.holds_integers ? nb::dtype<int32_t>() : nb::dtype<float>(),
           image.gpu ? nb::device::cuda::value : nb::device::cpu::value,

@@ -2,33 +2,35 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
-#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 #include <twinray/twinray.h>
 
-#include "app/python/daemons.h"
+#include "app/python/gil.h"
+#include "app/python/path_caster.h"
 
 namespace twinray::python {
 
 namespace nb = nanobind;
 using nb::literals::operator""_a;
 
-/// Every call into the library lets go of the GIL. Even a quick one may wait for its turn behind a thread that needs
-/// it.
-using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+using Path = std::filesystem::path;
 
-auto unlocked(const auto& work) {
-  const nb::gil_scoped_release release;
-  return work();
-}
-
-/// A name from a file may be any bytes, which Python holds as it holds such paths.
+/// Decodes a name from a file, which may be any bytes, as Python decodes file names.
 inline nb::str text_from(std::string_view bytes) {
   return nb::borrow<nb::str>(nb::bytes(bytes.data(), bytes.size()).attr("decode")("utf-8", "surrogateescape"));
+}
+
+inline nb::typed<nb::list, nb::str> texts_from(const std::vector<std::string>& all_bytes) {
+  nb::list texts;
+  for (const std::string& bytes : all_bytes) texts.append(text_from(bytes));
+  return texts;
 }
 
 inline std::string bytes_from(const nb::str& text) {
@@ -37,11 +39,36 @@ inline std::string bytes_from(const nb::str& text) {
 }
 
 inline void warn(const nb::handle& text) {
-  outliving_python([&] { nb::module_::import_("warnings").attr("warn")(text); });
+  park_on_shutdown([&] { nb::module_::import_("warnings").attr("warn")(text); });
+}
+
+inline void warn_of_each(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) warn(text_from(warning));
+}
+
+/// Returns a getter for a member that holds text from a file.
+template <typename Owner>
+auto text_member(std::string Owner::* member) {
+  return [member](const Owner& owner) { return text_from(owner.*member); };
+}
+
+/// Returns a __repr__ that shows the attributes that have these names.
+inline auto repr_with(std::vector<const char*> names) {
+  return [names = std::move(names)](const nb::handle& self) {
+    nb::list parts;
+    for (const char* name : names) {
+      const nb::object value = self.attr(name);
+      parts.append(nb::str("{}={}").format(name, park_on_shutdown([&] { return nb::repr(value); })));
+    }
+    return nb::str("<twinray.{} {}>").format(self.type().attr("__name__"), nb::str(" ").attr("join")(parts));
+  };
 }
 
 void bind_values(nb::module_& module);
 void bind_scene(nb::module_& module);
+void bind_traces(nb::module_& module);
 void bind_renderer(nb::module_& module);
+void bind_checkpoint(nb::module_& module);
+void bind_compare(nb::module_& module);
 
 }  // namespace twinray::python

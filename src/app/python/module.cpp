@@ -3,7 +3,7 @@
 namespace twinray::python {
 namespace {
 
-/// Later kinds are tried first.
+/// Defines the Python exception for a kind of error. nanobind tries later kinds first, so the base must come first.
 template <typename Kind>
 nb::object bind_error(nb::module_& module, const char* name, const nb::tuple& bases, const char* help) {
   const std::string full_name = nb::cast<std::string>(module.attr("__name__")) + "." + name;
@@ -34,12 +34,16 @@ void bind_errors(nb::module_& module) {
 }  // namespace twinray::python
 
 NB_MODULE(_core, module) {
-  nanobind::set_leak_warnings(false);  // What a daemon thread holds at exit is no leak of ours.
-  nanobind::module_::import_("atexit").attr("register")(
-      nanobind::cpp_function(&twinray::python::let_daemons_outlive_python));
-  module.def("version", &twinray::version);
+  twinray::check_processor();           // Python gets an ImportError with the message.
+  nanobind::set_leak_warnings(false);   // What a daemon thread holds at exit is no leak of ours.
+  nanobind::module_::import_("numpy");  // Importing it later would run Python code where a thread cannot be parked.
+  module.def("version", &twinray::version, "The release, such as 1.0.0.");
+  module.def("pass_names", &twinray::pass_names, "The names that read() and save() take.");
   twinray::python::bind_errors(module);
   twinray::python::bind_values(module);
   twinray::python::bind_scene(module);
+  twinray::python::bind_traces(module);
   twinray::python::bind_renderer(module);
+  twinray::python::bind_checkpoint(module);
+  twinray::python::bind_compare(module);
 }

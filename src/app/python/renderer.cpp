@@ -1,107 +1,213 @@
 #include <algorithm>
+#include <limits>
 
-#include "app/python/arrays.h"
+#include "app/python/images.h"
 
 namespace twinray::python {
 namespace {
 
-// In the order of the enumerations.
-constexpr std::array device_names{"auto", "cpu", "gpu"};
-constexpr std::array pass_names{"color",    "denoised", "alpha",     "albedo",      "normal",   "depth",
-                                "position", "uv",       "object_id", "material_id", "variance", "samples"};
-static_assert(pass_names.size() == static_cast<size_t>(Pass::samples) + 1);
+using Devices = std::variant<std::string, std::vector<std::string>>;
+using ProgressCallback = nb::typed<nb::callable, std::optional<bool>(double)>;
+using CropArgument = std::optional<std::tuple<int64_t, int64_t, int64_t, int64_t>>;
 
-template <typename Enum>
-Enum named(std::string_view name, const char* kind, const auto& names) {
-  if (const auto found = std::ranges::find(names, name); found != names.end())
-    return static_cast<Enum>(found - names.begin());
-  std::string message = "unknown " + std::string(kind) + " \"" + std::string(name) + "\"; there are";
-  for (const char* known : names) message.append(known == names.front() ? " " : ", ").append(known);
-  throw InputError(message);
+/// Python's range. The name is the one that the stubs show.
+class Range : public nb::object {
+  NB_OBJECT_DEFAULT(Range, object, "range", is_range)
+
+ private:
+  static bool is_range(PyObject* value) { return PyRange_Check(value); }
+};
+
+using SamplesArgument = std::optional<std::variant<Range, std::pair<int64_t, int64_t>>>;
+
+uint32_t to_unsigned(int64_t number, const char* name) {
+  if (number < 0 || number > std::numeric_limits<uint32_t>::max())
+    throw InputError(std::string(name) + " must be from 0 to 2^32 - 1, not " + std::to_string(number));
+  return static_cast<uint32_t>(number);
 }
 
-Pass pass_named(std::string_view name) { return named<Pass>(name, "pass", pass_names); }
+std::string device_list(const Devices& devices) {
+  if (const auto* text = std::get_if<std::string>(&devices)) return *text;
+  std::string list;
+  for (const std::string& name : std::get<1>(devices)) list.append(list.empty() ? "" : ",").append(name);
+  return list;
+}
 
-using Progress = nb::typed<nb::callable, std::optional<bool>(double)>;
+std::optional<SampleRange> to_sample_range(const SamplesArgument& samples) {
+  if (!samples) return std::nullopt;
+  std::pair<int64_t, int64_t> ends;
+  if (const auto* range = std::get_if<Range>(&*samples)) {
+    if (!range->attr("step").equal(nb::int_(1)) || !nb::try_cast(range->attr("start"), ends.first) ||
+        !nb::try_cast(range->attr("stop"), ends.second))
+      throw InputError("a range of samples must have a step of 1, and lie from 0 to 2^32 - 1");
+  } else {
+    ends = std::get<1>(*samples);
+  }
+  return SampleRange{to_unsigned(ends.first, "samples"), to_unsigned(ends.second, "samples")};
+}
 
-bool render(Renderer& renderer, const Scene* scene, float noise_threshold, const std::optional<Progress>& progress) {
-  if (scene == nullptr && noise_threshold != 0) throw InputError("a noise threshold must come with the scene");
+UpdateOptions to_update_options(float noise_threshold, const CropArgument& crop, const SamplesArgument& samples) {
+  UpdateOptions options{.noise_threshold = noise_threshold, .samples = to_sample_range(samples)};
+  if (crop) options.crop = std::apply([](auto... numbers) { return Crop{to_unsigned(numbers, "crop")...}; }, *crop);
+  return options;
+}
+
+/// Does the work without the GIL, and gives Python the warnings that it has added to the renderer's.
+void warn_of_new(const Renderer& renderer, const auto& work) {
+  warn_of_each(without_gil([&] {
+    const std::vector<std::string> before = renderer.warnings();
+    work();
+    std::vector<std::string> added = renderer.warnings();
+    std::erase_if(added, [&](const std::string& warning) { return std::ranges::count(before, warning) > 0; });
+    return added;
+  }));
+}
+
+uint64_t update(Renderer& renderer, const Scene& scene, float noise_threshold, const CropArgument& crop,
+                const SamplesArgument& samples) {
+  const UpdateOptions options = to_update_options(noise_threshold, crop, samples);
+  return without_gil([&] { return renderer.update(scene, options); });
+}
+
+bool render(Renderer& renderer, const Scene* scene, float noise_threshold, const CropArgument& crop,
+            const SamplesArgument& samples, const std::optional<Path>& checkpoint, double checkpoint_interval,
+            std::optional<double> time_limit, const std::optional<ProgressCallback>& progress) {
+  if (scene != nullptr) {
+    update(renderer, *scene, noise_threshold, crop, samples);
+  } else if (noise_threshold != 0 || crop || samples) {
+    throw InputError("a noise threshold, a crop or a range of samples must come with the scene");
+  }
   const auto keep_going = [&](double fraction) {
-    const nb::gil_scoped_acquire acquire;
-    return outliving_python([&] {
+    const GilAcquire acquire;
+    return park_on_shutdown([&] {
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
       const nb::object answer = progress ? (*progress)(fraction) : nb::none();
       return answer.is_none() || static_cast<bool>(nb::bool_(nb::handle(answer)));
     });
   };
-  const bool is_complete = unlocked([&] {
-    if (scene != nullptr) renderer.update(*scene, {noise_threshold});
-    return renderer.render(keep_going);
-  });
-  for (const std::string& warning : unlocked([&] { return renderer.warnings(); })) warn(text_from(warning));
+  bool is_complete = false;
+  warn_of_new(renderer,
+              [&] { is_complete = renderer.render({checkpoint, checkpoint_interval, time_limit}, keep_going); });
   return is_complete;
 }
 
-void save(const Renderer& renderer, const std::filesystem::path& path, std::string_view name,
-          const std::vector<std::string>& aovs) {
-  std::vector<Pass> passes(aovs.size());
-  std::ranges::transform(aovs, passes.begin(), pass_named);
-  renderer.save(path, pass_named(name), passes);
+void bind_progress(nb::module_& module) {
+  nb::class_<Progress>(module, "Progress", "How far a render has come, as a snapshot.")
+      .def_ro("spp", &Progress::spp, "The samples that every pixel has, unless adaptive sampling has stopped it.")
+      .def_ro("samples", &Progress::samples, "The samples so far, over all pixels.")
+      .def_ro("total_samples", &Progress::total_samples, "The samples of the finished image.")
+      .def_prop_ro("fraction", &Progress::fraction, "The fraction that is done, from 0 to 1.")
+      .def_prop_ro("is_complete", &Progress::is_complete)
+      .def_ro("rays", &Progress::rays, "The rays that this renderer has traced.")
+      .def_ro("seconds", &Progress::seconds, "The time that this renderer has spent tracing.")
+      .def_ro("nan_samples", &Progress::nan_samples, "Samples that came out as NaN, and counted as black.")
+      .def_ro("saturated_samples", &Progress::saturated_samples, "Samples that were too bright for the film.")
+      .def_ro("peak_gpu_memory", &Progress::peak_gpu_memory, "The most bytes allocated on the first device's GPU.")
+      .def("__repr__", repr_with({"spp", "samples", "total_samples"}));
+}
+
+void bind_devices(nb::class_<Renderer>& type) {
+  const auto start = [](Renderer* self, const Devices& devices, uint32_t threads, uint32_t gpu, uint64_t gpu_memory) {
+    Renderer renderer = without_gil([&] { return Renderer(device_list(devices), {threads, gpu, gpu_memory}); });
+    warn_of_each(renderer.warnings());
+    new (self) Renderer(std::move(renderer));
+  };
+  const auto switch_device = [](Renderer& renderer, const Devices& devices) {
+    warn_of_new(renderer, [&] { renderer.switch_device(device_list(devices)); });
+  };
+  const auto device = [](const Renderer& renderer) {
+    return without_gil([&] { return renderer.device(); }) == Device::gpu ? "gpu" : "cpu";
+  };
+  type.def("__init__", start, "device"_a = "auto", nb::kw_only(), "threads"_a = 0, "gpu"_a = 0, "gpu_memory"_a = 0,
+           "The device is cpu, gpu, or auto for the GPU if it is usable. Several share the work: a list such as\n"
+           "['gpu0', 'gpu1', 'cpu'], gpus for every GPU, or all. gpu is CUDA's index of the device that gpu and auto\n"
+           "mean, and gpu_memory is a cap in bytes for each GPU.")
+      .def("switch_device", switch_device, "device"_a,
+           "Moves the scene and the samples so far to other devices, named as for the constructor.")
+      .def_prop_ro("device", device, "The kind of the first device: cpu or gpu.")
+      .def_prop_ro(
+          "device_name", [](const Renderer& renderer) { return without_gil([&] { return renderer.device_name(); }); },
+          "Such as 'NVIDIA H100 80GB HBM3' or '16 threads'. Several are joined by ' + '.")
+      .def("__repr__",
+           [](const nb::handle& self) { return nb::str("<twinray.Renderer on the {}>").format(self.attr("device")); });
+}
+
+void bind_rendering(nb::class_<Renderer>& type) {
+  const auto save_checkpoint = [](Renderer& renderer, const Path& path, bool passes, bool overwrite) {
+    renderer.save_checkpoint(path, {passes, overwrite});
+  };
+  const auto load_checkpoint = [](Renderer& renderer, const Path& path) {
+    warn_of_new(renderer, [&] { renderer.load_checkpoint(path); });
+  };
+  type.def("update", &update, "scene"_a, nb::kw_only(), "noise_threshold"_a = 0.0, "crop"_a = nb::none(),
+           "samples"_a = nb::none(),
+           "Uploads what has changed, and returns the bytes sent to a GPU. Samples that are still right are kept.\n\n"
+           "With a noise_threshold, such as 0.05, pixels stop before the scene's spp as they converge.\n"
+           "crop is (x, y, width, height) from the top left. samples is a range, or (begin, end), within the spp.")
+      .def("render", &render, "scene"_a = nb::none(), nb::kw_only(), "noise_threshold"_a = 0.0, "crop"_a = nb::none(),
+           "samples"_a = nb::none(), "checkpoint"_a = nb::none(),
+           "checkpoint_interval"_a = RenderOptions().checkpoint_interval, "time_limit"_a = nb::none(),
+           "progress"_a = nb::none(),
+           "Does update() if there is a scene, and takes the samples that are missing. Returns whether it has all.\n\n"
+           "checkpoint is an .exr file to continue from if it exists. The samples are saved to it every\n"
+           "checkpoint_interval seconds, and however the call ends. time_limit is in seconds.\n"
+           "progress gets the fraction done a few times a second, may read the image, and may return False to stop.\n"
+           "After that, or Ctrl-C, another call goes on from there.")
+      .def("restart", &Renderer::restart, WithoutGil(), "Discards the samples so far.")
+      .def_prop_ro(
+          "progress", [](const Renderer& renderer) { return without_gil([&] { return renderer.progress(); }); },
+          "How far the render has come. Any thread may ask while it renders.")
+      .def_prop_ro(
+          "warnings",
+          [](const Renderer& renderer) { return texts_from(without_gil([&] { return renderer.warnings(); })); },
+          "Faulty samples, failed devices and trouble with checkpoints.")
+      .def("save_checkpoint", save_checkpoint, "path"_a, nb::kw_only(), "passes"_a = true, "overwrite"_a = false,
+           WithoutGil(),
+           "Writes the exact sums of the samples to an .exr file, with the passes unless passes is False.\n\n"
+           "Without overwrite, it replaces only a checkpoint of the same render whose samples it has too.")
+      .def("load_checkpoint", load_checkpoint, "path"_a,
+           "Takes the samples of a checkpoint in place of its own. Call update() first.\n\n"
+           "Raises InputError unless it is of the same scene, settings, crop and noise threshold.");
+}
+
+void bind_inspection(nb::class_<Renderer>& type) {
+  const auto read_on_device = [](const Renderer& renderer, std::string_view name, std::string_view denoiser) {
+    return to_array<nb::array_api>(
+        without_gil([&] { return renderer.read_on_device(pass_named(name), denoiser_named(denoiser)); }));
+  };
+  const auto pick = [](const Renderer& renderer, int64_t x, int64_t y) {
+    return renderer.pick(to_unsigned(x, "x"), to_unsigned(y, "y"));
+  };
+  const auto trace = [](const Renderer& renderer, int64_t x, int64_t y, const SamplesArgument& samples) {
+    const std::optional<SampleRange> range = to_sample_range(samples);
+    return without_gil([&] { return renderer.trace(to_unsigned(x, "x"), to_unsigned(y, "y"), range); });
+  };
+  const auto find_divergence = [](const Renderer& renderer, int64_t x, int64_t y) {
+    return renderer.find_divergence(to_unsigned(x, "x"), to_unsigned(y, "y"));
+  };
+  type.def("read_on_device", read_on_device, "name"_a = "color", nb::kw_only(), "denoiser"_a = "builtin",
+           nb::sig("def read_on_device(self, name: str = 'color', *, denoiser: str = 'builtin') -> typing.Any"),
+           "As read(), but in the memory of the first device, for torch.from_dlpack() and its like.")
+      .def("pick", pick, "x"_a, "y"_a, WithoutGil(),
+           "The surface that the camera sees at the centre of the pixel in column x and row y, or None.\n\n"
+           "Pixels count from the top left of the whole image, whatever the crop. It needs no samples.")
+      .def("trace", trace, "x"_a, "y"_a, nb::kw_only(), "samples"_a = nb::none(),
+           "Traces samples of a pixel again, and returns their paths bounce by bounce. The image stays as it is.\n\n"
+           "samples is a range, or (begin, end), of at most 4096; by default it is as many as there are.")
+      .def("find_divergence", find_divergence, "x"_a, "y"_a, WithoutGil(),
+           "The first value among a pixel's paths on which the CPU and this renderer's device differ, or None.");
 }
 
 }  // namespace
 
 void bind_renderer(nb::module_& module) {
-  const auto start = [](Renderer* self, std::string_view device, uint32_t threads, uint32_t gpu, uint64_t gpu_memory) {
-    new (self) Renderer(named<Device>(device, "device", device_names), {threads, gpu, gpu_memory});
-  };
-  const auto update = [](Renderer& renderer, const Scene& scene, float noise_threshold) {
-    return renderer.update(scene, {noise_threshold});
-  };
-  const auto picture = [](const Renderer& renderer, std::string_view name) {
-    return to_array(unlocked([&] { return renderer.picture(pass_named(name)); }));
-  };
-  const auto read = [](const Renderer& renderer, std::string_view name) {
-    return to_array<nb::numpy>(unlocked([&] { return renderer.read(pass_named(name)); }));
-  };
-  const auto read_on_device = [](const Renderer& renderer, std::string_view name) {
-    return to_array<nb::array_api>(unlocked([&] { return renderer.read_on_device(pass_named(name)); }));
-  };
-  nb::class_<Renderer>(module, "Renderer", "A device, with a scene uploaded to it and the samples so far.")
-      .def("__init__", start, "device"_a = "auto", nb::kw_only(), "threads"_a = 0, "gpu"_a = 0, "gpu_memory"_a = 0,
-           Unlocked(),
-           "The device is cpu, gpu, or auto for the GPU if it is usable. gpu is CUDA's index, and gpu_memory a cap in "
-           "bytes.")
-      .def_prop_ro(
-          "device", [](const Renderer& renderer) { return device_names.at(static_cast<size_t>(renderer.device())); },
-          "cpu or gpu.")
-      .def("__repr__",
-           [](const nb::handle& self) { return nb::str("<twinray.Renderer on the {}>").format(self.attr("device")); })
-      .def_prop_ro("device_name",
-                   [](const Renderer& renderer) { return unlocked([&] { return renderer.device_name(); }); })
-      .def("update", update, "scene"_a, nb::kw_only(), "noise_threshold"_a = 0.0, Unlocked(),
-           "Uploads what has changed, and returns the bytes sent to a GPU. Samples that are still right are kept.\n\n"
-           "With a noise_threshold, such as 0.05, pixels stop before the scene's spp as they become clean.")
-      .def("render", &render, "scene"_a = nb::none(), nb::kw_only(), "noise_threshold"_a = 0.0,
-           "progress"_a = nb::none(),
-           "Updates to the scene, if there is one, and takes the samples that are missing. Returns whether it has "
-           "all.\n\n"
-           "progress gets the fraction done a few times a second, and may return False to stop. After that, or\n"
-           "Ctrl-C, another call goes on from there.")
-      .def("read", read, "name"_a = "color",
-           nb::sig("def read(self, name: str = 'color') -> numpy.typing.NDArray[typing.Any]"),
-           "A copy of color, denoised or a pass, as (height, width) or (height, width, channels).\n\n"
-           "The passes are alpha, albedo, normal, depth, position, uv and variance, in float32, and object_id,\n"
-           "material_id and samples, in int32.")
-      .def("read_on_device", read_on_device, "name"_a = "color",
-           nb::sig("def read_on_device(self, name: str = 'color') -> typing.Any"),
-           "The same in the memory of the device that renders, for torch.from_dlpack() and its like.")
-      .def("picture", picture, "name"_a = "color",
-           nb::sig("def picture(self, name: str = 'color') -> numpy.typing.NDArray[numpy.uint8]"),
-           "color or denoised as a .png holds it: RGB through the scene's display, or RGBA if it is transparent.")
-      .def("save", &save, "path"_a, "name"_a = "color", nb::kw_only(), "layers"_a = nb::tuple(), Unlocked(),
-           "Writes a .png, .jpg, .exr, .pfm or .hdr file. An .exr can hold further passes as layers.")
-      .def("image_hash", &Renderer::image_hash, Unlocked(), "Of the colour: the image_hash of `render --stats`.");
+  bind_progress(module);
+  nb::class_<Renderer> type(module, "Renderer",
+                            "One or more devices, with a scene uploaded to them and the samples so far.");
+  bind_devices(type);
+  bind_rendering(type);
+  bind_image_methods(type);
+  bind_inspection(type);
 }
 
 }  // namespace twinray::python

@@ -3,37 +3,34 @@
 namespace twinray::python {
 namespace {
 
-using Path = std::filesystem::path;
 using Description = nb::typed<nb::dict, nb::str, nb::any>;
 
-/// NumPy's too.
-class Truth : public nb::object {
-  NB_OBJECT_DEFAULT(Truth, object, "bool | numpy.bool_", is_truth)
+/// A Python bool or a NumPy one.
+class BoolLike : public nb::object {
+  NB_OBJECT_DEFAULT(BoolLike, object, "bool | numpy.bool_", is_bool_like)
 
  private:
-  static bool is_truth(PyObject* value) {
+  static bool is_bool_like(PyObject* value) {
     return PyBool_Check(value) != 0 || nb::isinstance(value, nb::module_::import_("numpy").attr("bool_"));
   }
 };
 
 template <auto list>
 nb::typed<nb::list, nb::str> names_in(const Scene& scene) {
-  nb::list names;
-  for (const std::string& name : unlocked([&] { return (scene.*list)(); })) names.append(text_from(name));
-  return names;
+  return texts_from(without_gil([&] { return (scene.*list)(); }));
 }
 
 /// Binds a function whose first argument is a node's name.
 template <typename... Arguments>
 auto by_name(void (Scene::*change)(std::string_view, Arguments...)) {
   return [change](Scene& scene, const nb::str& node, Arguments... arguments) {
-    unlocked([&, name = bytes_from(node)] { (scene.*change)(name, arguments...); });
+    without_gil([&, name = bytes_from(node)] { (scene.*change)(name, arguments...); });
   };
 }
 
 /// Makes the change without the GIL, and returns the warnings that it has added.
 std::vector<std::string> warnings_from(const Scene& scene, auto change) {
-  return unlocked([&] {
+  return without_gil([&] {
     const auto earlier = std::ssize(scene.warnings());
     change();
     const std::vector<std::string> all = scene.warnings();
@@ -43,9 +40,9 @@ std::vector<std::string> warnings_from(const Scene& scene, auto change) {
 
 void edit(Scene& scene, const Description& changes) {
   const nb::object encoded =
-      outliving_python([&] { return nb::module_::import_("twinray._description").attr("Encoded")(changes); });
+      park_on_shutdown([&] { return nb::module_::import_("twinray._description").attr("Encoded")(changes); });
   const auto located = [&](std::string_view message) {
-    return outliving_python([&] { return nb::borrow<nb::str>(encoded.attr("locate")(text_from(message))); });
+    return park_on_shutdown([&] { return nb::borrow<nb::str>(encoded.attr("locate")(text_from(message))); });
   };
   const auto json = nb::cast<std::string>(encoded.attr("text"));
   const auto meshes = nb::cast<std::map<std::string, Mesh>>(encoded.attr("meshes"));
@@ -57,23 +54,24 @@ void edit(Scene& scene, const Description& changes) {
 }
 
 void set_time(Scene& scene, double seconds) {
-  for (const std::string& warning : warnings_from(scene, [&] { scene.set_time(seconds); })) warn(text_from(warning));
+  warn_of_each(warnings_from(scene, [&] { scene.set_time(seconds); }));
 }
 
 void save_scene(const Scene& scene, const Path& path, bool references) {
-  unlocked([&] { scene.save(path, {references}); });
+  without_gil([&] { scene.save(path, {references}); });
 }
 
 Scene load(const Path& path, std::optional<Path> env, std::optional<double> time, std::optional<std::string> animation,
            std::optional<std::string> part, std::optional<std::string> variant,
            const std::optional<std::map<std::string, std::string>>& defines, std::string_view up,
-           std::optional<Path> root) {
+           std::optional<Path> root, std::optional<std::string> camera) {
   if (up != "y" && up != "z") throw InputError(R"(up must be "y" or "z")");
   LoadOptions options{std::move(env), time, std::move(animation), std::move(part), std::move(variant)};
   if (defines) options.defines = *defines;
   options.up = up == "z" ? UpAxis::z : UpAxis::y;
   options.root = std::move(root);
-  const Scene scene = unlocked([&] { return Scene::load(path, options); });
+  options.camera = std::move(camera);
+  const Scene scene = without_gil([&] { return Scene::load(path, options); });
   for (const nb::handle warning : names_in<&Scene::warnings>(scene)) warn(warning);
   return scene;
 }
@@ -86,17 +84,17 @@ void bind_scene(nb::module_& module) {
     if (description) edit(scene, *description);
     new (self) Scene(scene);
   };
-  const auto copy = [](const Scene& scene) { return unlocked([&] { return scene; }); };
+  const auto copy = [](const Scene& scene) { return without_gil([&] { return scene; }); };
   const auto transform = [](const Scene& scene, const nb::str& node) {
-    return to_numpy(unlocked([&, name = bytes_from(node)] { return scene.transform(name); }));
+    return to_numpy(without_gil([&, name = bytes_from(node)] { return scene.transform(name); }));
   };
   const auto object_ids = [](const Scene& scene, const nb::str& node) {
-    return unlocked([&, name = bytes_from(node)] { return scene.object_ids(name); });
+    return without_gil([&, name = bytes_from(node)] { return scene.object_ids(name); });
   };
   const auto set_transform = [](Scene& scene, const nb::str& node, const ArrayLike& matrix) {
     by_name (&Scene::set_transform)(scene, node, matrix_from(matrix, "matrix"));
   };
-  const auto set_visible = [](Scene& scene, const nb::str& node, const Truth& is_visible) {
+  const auto set_visible = [](Scene& scene, const nb::str& node, const BoolLike& is_visible) {
     by_name (&Scene::set_visible)(scene, node, PyObject_IsTrue(is_visible.ptr()) == 1);
   };
   const auto set_material = [](Scene& scene, const nb::str& node, const nb::str& material) {
@@ -108,7 +106,7 @@ void bind_scene(nb::module_& module) {
       .def_static(
           "load", &load, "path"_a, nb::kw_only(), "env"_a = nb::none(), "time"_a = nb::none(),
           "animation"_a = nb::none(), "scene"_a = nb::none(), "variant"_a = nb::none(), "defines"_a = nb::none(),
-          "up"_a = "y", "root"_a = nb::none(),
+          "up"_a = "y", "root"_a = nb::none(), "camera"_a = nb::none(),
           "Reads any format, as `render` does with the flags of these names. A glTF file plays only if it has a time.")
       .def("save", &save_scene, "path"_a, nb::kw_only(), "references"_a = false,
            "Writes scene.json, with its meshes and images beside it or, with references, named where they are.")
@@ -133,14 +131,16 @@ void bind_scene(nb::module_& module) {
       .def("object_ids", object_ids, "node"_a,
            "The numbers in the pass object_id of all the shapes at or below the nodes of that name.")
       .def_prop_rw(
-          "calibration", [](const Scene& scene) { return unlocked([&] { return scene.calibration(); }); },
-          [](Scene& scene, const Calibration& calibration) { unlocked([&] { scene.set_calibration(calibration); }); },
+          "calibration", [](const Scene& scene) { return without_gil([&] { return scene.calibration(); }); },
+          [](Scene& scene, const Calibration& calibration) {
+            without_gil([&] { scene.set_calibration(calibration); });
+          },
           "The camera, at the image's present size. Setting it makes the camera a pinhole.")
-      .def_prop_ro("width", [](const Scene& scene) { return unlocked([&] { return scene.width(); }); })
-      .def_prop_ro("height", [](const Scene& scene) { return unlocked([&] { return scene.height(); }); })
-      .def_prop_ro("spp", [](const Scene& scene) { return unlocked([&] { return scene.spp(); }); })
+      .def_prop_ro("width", [](const Scene& scene) { return without_gil([&] { return scene.width(); }); })
+      .def_prop_ro("height", [](const Scene& scene) { return without_gil([&] { return scene.height(); }); })
+      .def_prop_ro("spp", [](const Scene& scene) { return without_gil([&] { return scene.spp(); }); })
       .def_prop_ro(
-          "bounds", [](const Scene& scene) { return to_numpy(unlocked([&] { return scene.bounds(); })); },
+          "bounds", [](const Scene& scene) { return to_numpy(without_gil([&] { return scene.bounds(); })); },
           "The lowest and the highest corner of all that is drawn.")
       .def_prop_ro("node_names", &names_in<&Scene::node_names>)
       .def_prop_ro("camera_names", &names_in<&Scene::camera_names>)

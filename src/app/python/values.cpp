@@ -17,7 +17,7 @@ Mesh mesh_from(const ArrayLike& positions, const ArrayLike& indices, const std::
                           floats(normals, "normals", 3),
                           floats(uvs, "uvs", 2),
                           floats(colors, "colors", 3)};
-  return unlocked([&] { return Mesh(arrays); });
+  return without_gil([&] { return Mesh(arrays); });
 }
 
 Calibration calibration_from(const ArrayLike& intrinsics, const ArrayLike& camera_to_world, bool is_orthographic) {
@@ -28,7 +28,7 @@ Calibration calibration_from(const ArrayLike& intrinsics, const ArrayLike& camer
   return {k[0], k[4], k[2], k[5], matrix_from(camera_to_world, "camera_to_world"), is_orthographic};
 }
 
-/// A change to it would change nothing.
+/// Marks a copy as read-only, so that an assignment to it fails and is not silently lost.
 auto read_only(auto array) {
   array.attr("setflags")("write"_a = false);
   return array;
@@ -51,7 +51,7 @@ void bind_values(nb::module_& module) {
 
   nb::class_<Calibration>(
       module, "Calibration",
-      "A camera in OpenCV's terms: X right, Y down and Z ahead, in pixels from the centre of the first.")
+      "A camera in OpenCV's terms: X right, Y down and Z ahead, with 0, 0 at the centre of the first pixel.")
       .def(nb::new_(&calibration_from), "intrinsics"_a, "camera_to_world"_a, "is_orthographic"_a = false,
            "From the 3x3 matrix K and a 4x4 pose. An orthographic camera's fx and fy are pixels per metre.")
       .def_prop_ro("intrinsics",

@@ -2,7 +2,7 @@ find_package(RapidJSON REQUIRED)
 
 # What the command line, the viewer, MPI and the public library all sit on.
 twinray_sources(sources .)
-list(REMOVE_ITEM sources renderer/processor_check.cpp)
+list(REMOVE_ITEM sources renderer/processor.cpp setup/exit_on_old_processor.cpp)
 add_library(twinray_session STATIC ${sources})
 target_compile_definitions(twinray_session PUBLIC TWINRAY_VERSION="${PROJECT_VERSION}")
 target_include_directories(twinray_session SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIRS})
@@ -16,6 +16,12 @@ if(OpenImageDenoise_FOUND)
   target_link_libraries(twinray_session PRIVATE OpenImageDenoise)
 endif()
 
-# It goes without twinray_options, whose instructions it looks for.
-add_library(twinray_processor_check OBJECT renderer/processor_check.cpp)
-target_link_libraries(twinray_session INTERFACE $<TARGET_OBJECTS:twinray_processor_check>)
+# These two are compiled without twinray_options, since they test for the instructions that it enables. A program exits
+# as it starts on a processor that lacks them, and the shared library throws an exception when it is first used.
+add_library(twinray_processor STATIC renderer/processor.cpp)
+add_library(twinray_processor_exit OBJECT setup/exit_on_old_processor.cpp)
+foreach(target twinray_processor twinray_processor_exit)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endforeach()
+target_link_libraries(twinray_session INTERFACE
+  "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:twinray_processor_exit>>" twinray_processor)

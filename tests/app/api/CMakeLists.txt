@@ -5,3 +5,6 @@ twinray_add_test(api_test
           media_test.cpp motion_test.cpp pinned_hashes_test.cpp renderer_test.cpp robustness_test.cpp saving_test.cpp
           textures_test.cpp
   LIBRARIES twinray_session twinray_cuda nlohmann_json::nlohmann_json)
+
+# This one sees the public library alone, as a user's program does.
+twinray_add_test(library_test SOURCES library_test.cpp LIBRARIES twinray::twinray)

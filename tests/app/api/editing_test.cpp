@@ -49,7 +49,7 @@ Texture texture(const std::string& name) {
 struct Edit {
   std::string name;
   std::function<void(Stage&)> apply;
-  uint64_t most_bytes;  ///< That it may upload as a first edit.
+  uint64_t most_bytes;  ///< The most that this edit may upload when it is the first.
 };
 
 const std::vector<Edit> edits{
@@ -91,7 +91,7 @@ const std::vector<Edit> edits{
     {"large mesh", [](Stage& stage) { stage.lift(stage.statue); }, 800 * page},
 };
 
-/// What a device lacks that has seen the given revision.
+/// Measures what must be uploaded to a device that has the given revision.
 uint64_t bytes_since(Revision seen, const FlatScene& flat) {
   uint64_t bytes = 0;
   kernel::for_each_array(
@@ -149,8 +149,8 @@ TEST_P(Editing, AnyHistoryRendersLikeAFreshScene) {
   expect_fresh(test::resized(Scene{}, 10, 20, 2));
 }
 
-/// Enough instances for a move of a few to be a refit. Returns them.
-std::vector<NodeId> add_crowd(Stage& stage) {
+/// Adds and returns so many instances that moving a few refits the TLAS and does not rebuild it.
+std::vector<NodeId> add_many_instances(Stage& stage) {
   const NodeId group = stage.scene.add_node({.transform = Pose{.rotate = {0, 10, 0}}, .shape = Sphere{0.1f}});
   const NodeId pair = stage.scene.add_prototype({.shape = Sphere{1.1f}, .instance = stage.pebble});
   std::vector<NodeId> crowd(1000);
@@ -164,7 +164,7 @@ std::vector<NodeId> add_crowd(Stage& stage) {
 
 TEST_P(Editing, MovesAmongManyInstancesRenderLikeAFreshScene) {
   Stage stage;
-  const std::vector<NodeId> crowd = add_crowd(stage);
+  const std::vector<NodeId> crowd = add_many_instances(stage);
   stage.change(crowd[1], [&](Node& node) { node.material = stage.glow; });
   stage.change(crowd[2], [](Node& node) { node.light = PointLight{}; });
   stage.change(crowd[3], [](Node& node) { node.visible = false; });
@@ -188,9 +188,9 @@ TEST_P(Editing, MovesAmongManyInstancesRenderLikeAFreshScene) {
   expect_fresh(stage.scene);
 }
 
-TEST(EditingACrowd, MovingOneInstanceAcrossItCopiesAFewPages) {
+TEST(EditingManyInstances, MovingOneInstanceAcrossItCopiesAFewPages) {
   Stage stage;
-  const NodeId one = add_crowd(stage).at(500);
+  const NodeId one = add_many_instances(stage).at(500);
   Flattener flattener;
   flattener.update(stage.scene);
   const Revision seen = flattener.flat().revision();

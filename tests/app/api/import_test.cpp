@@ -20,7 +20,7 @@ TEST_P(KnownAnswersOfImport, NoFormatFlipsAnAxisAUvANormalMapOrTheEnvironment) {
   const Image expected = render(ours);
   struct Edition {
     std::string extension;
-    uint32_t rows;  ///< That it has all of.
+    uint32_t rows;  ///< How many rows of blocks this format has in full.
     bool has_lights, has_environment;
   };
   for (const auto& [extension, rows, has_lights, has_environment] : {Edition{"xml", 8, true, true},
@@ -45,7 +45,7 @@ TEST_P(KnownAnswersOfImport, NoFormatFlipsAnAxisAUvANormalMapOrTheEnvironment) {
     const Image image = render(scene);
     for (uint32_t block = 0; block < 6 * rows; ++block) {
       const auto [row, column] = std::div(static_cast<int>(block), 6);
-      // glTF's camera sees through the back of the second lamp.
+      // In glTF the camera sees through the back of the second emitter.
       const bool is_culled = extension == "gltf" && row >= 3 && column >= 4;
       EXPECT_THAT(block_of(image, column, row), is_near(block_of(expected, column, is_culled ? 2 : row), 0.02))
           << extension << ", at column " << column << " and row " << row;
@@ -115,7 +115,7 @@ TEST_P(KnownAnswersOfImport, ABareGlassModelIsFramedLitAndSeenThrough) {
 }
 
 TEST_P(KnownAnswersOfImport, ASmallEmissiveMeshIsSampledAsALightAndExposed) {
-  // A lamp of 0.005 square metres, 2 m in front of a matte wall.
+  // An emitter of 0.005 square metres, 2 m in front of a matte wall.
   GltfFile file;
   file.members["meshes"] =
       R"([{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}, {"primitives": [{"attributes": {"POSITION": 0}, "material": 1}]}])";

@@ -12,7 +12,7 @@ using test::scene_from;
 
 TWINRAY_ON_EACH_DEVICE(KnownAnswersOfLights);
 
-/// Its radiance at the origin, where the camera looks, is the irradiance there over pi.
+/// The floor's radiance at the origin, where the camera looks, is the irradiance there over pi.
 Scene white_floor(const std::string& nodes, const std::string& environment = "") {
   return scene_from(R"({"camera": {"position": [0, 0.1, 0.1], "look_at": [0, 0, 0], "fov": 0.1},
     "render": {"width": 4, "height": 4, "spp": 1024, "max_bounces": 1}, "environment": {@},
@@ -150,7 +150,7 @@ TEST_P(KnownAnswersOfLights, TreeHasAQuarterOfTheErrorOfPowerAmongTenThousandLig
 
 TWINRAY_ON_EACH_DEVICE(KnownAnswersOfCameras);
 
-/// A lamp that fills the left half of the view, 4 metres away.
+/// An emitter that fills the left half of the view, 4 metres away.
 Scene half_lit(const std::string& camera, const std::string& settings = "") {
   return scene_from(R"({"camera": {"position": [0, 0, 4], "look_at": [0, 0, 0] @},
     "render": {"width": 8, "height": 1, "spp": 4096 @}, "materials": {"lamp": {"color": 0, "emission": 1}},

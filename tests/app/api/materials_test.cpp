@@ -106,9 +106,9 @@ TEST_P(KnownAnswersOfMaterials, PathsEndInALosslessMirrorBoxAndInVeryDenseFog) {
   }
 }
 
-TWINRAY_ON_EACH_DEVICE(LevelsOfDetail);
+TWINRAY_ON_EACH_DEVICE(KernelFeatureSets);
 
-TEST_P(LevelsOfDetail, MaterialThatNothingUsesChangesNoBit) {
+TEST_P(KernelFeatureSets, MaterialThatNothingUsesChangesNoBit) {
   for (const char* path : {"assets/cornell-box.json", "tests/scenes/features/principled.json"}) {
     Scene scene = test::resized(test::scene_at(path), 32, 32, 4);
     const std::string expected = image_hash(render(scene));

@@ -26,7 +26,7 @@ Scene from_above(const std::string& node, const std::string& camera = "") {
                     {camera, node});
 }
 
-TEST_P(KnownAnswersOfMotion, AShapeLeavesLightInProportionToItsStay) {
+TEST_P(KnownAnswersOfMotion, AShapeIsAsBrightAsTheTimeThatItCoversAPixel) {
   // A bar 2 wide goes 4 to the right. The same is seen if the camera goes left.
   const std::string bar = R"("shape": {"type": "quad", "size": [2, 20]})";
   for (const Scene& scene :

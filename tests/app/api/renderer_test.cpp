@@ -15,20 +15,20 @@ Scene busy_scene(uint32_t spp) {
   return test::resized(test::scene_at("tests/scenes/shapes-and-lights.json"), 64, 48, spp);
 }
 
-TWINRAY_ON_EACH_DEVICE(Passes);
+TWINRAY_ON_EACH_DEVICE(WorkTiles);
 
 std::unique_ptr<Backend> make_backend(Device device) {
   return device == Device::gpu ? cuda::make_gpu_backend({}) : make_cpu_backend();
 }
 
-TEST_P(Passes, OfAnySizeAndOrderFillTheSameFilm) {
+TEST_P(WorkTiles, OfAnySizeAndOrderFillTheSameFilm) {
   Flattener flattener;
   flattener.update(busy_scene(1));
-  const auto trace = [&](Device device, const std::vector<WorkTile>& passes) {
+  const auto trace = [&](Device device, const std::vector<WorkTile>& tiles) {
     const std::unique_ptr<Backend> backend = make_backend(device);
     backend->upload(flattener.flat());
     kernel::TraceStats stats;
-    for (const WorkTile& pass : passes) stats += backend->trace(pass);
+    for (const WorkTile& tile : tiles) stats += backend->trace(tile);
     return std::pair{backend->film(), stats};
   };
   const auto expected = trace(Device::cpu, {{0, 3072, 0, 20}});
@@ -36,7 +36,7 @@ TEST_P(Passes, OfAnySizeAndOrderFillTheSameFilm) {
               expected);
 }
 
-TEST_P(Passes, StillCountAfterBillionsOfSamples) {
+TEST_P(WorkTiles, StillCountAfterBillionsOfSamples) {
   Flattener flattener;
   flattener.update(test::scene_from(R"({"render": {"width": 3, "height": 1}, "environment": {"color": 3}})"));
   const std::unique_ptr<Backend> backend = make_backend(GetParam());
@@ -55,7 +55,7 @@ TEST_P(Passes, StillCountAfterBillionsOfSamples) {
   EXPECT_THAT(backend->image().pixels(), testing::Each(Rgb(1 + 0x1p-20f)));
 }
 
-TEST_P(Passes, CanStopAndGoOn) {
+TEST_P(WorkTiles, CanStopAndGoOn) {
   Renderer renderer(GetParam());
   renderer.update(busy_scene(GetParam() == Device::gpu ? 2000 : 8));
   renderer.render([](const Progress& /*progress*/) { return false; });
@@ -66,7 +66,7 @@ TEST_P(Passes, CanStopAndGoOn) {
   EXPECT_EQ(image_hash(renderer.image()), image_hash(render(busy_scene(renderer.progress().complete_spp))));
 }
 
-TEST_P(Passes, ResumeAfterASceneWasRefused) {
+TEST_P(WorkTiles, ResumeAfterASceneWasRefused) {
   Renderer renderer(GetParam());
   Scene scene = busy_scene(2);
   renderer.update(scene);
@@ -103,7 +103,7 @@ TEST_F(OnGpu, MemoryCapCostsPathsInFlightAndNoBits) {
   }
 }
 
-TEST_F(OnGpu, SceneOverTheCapIsRefusedWithBothFiguresAndTheCpuGoesOn) {
+TEST_F(OnGpu, SceneOverTheCapIsRefusedWithBothSizesAndTheCpuGoesOn) {
   Renderer renderer(Device::cpu, {.gpu_memory = 100000});
   renderer.update(busy_scene(2));
   EXPECT_THAT([&] { renderer.switch_device(Device::gpu); },

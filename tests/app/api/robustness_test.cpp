@@ -37,7 +37,7 @@ TEST_P(Robustness, OfTwoQuadsInOnePlaneTheEarlierIsSeen) {
   }
 }
 
-TEST_P(Robustness, LampThatLiesInACeilingIsSeenAndLightsAsItDoesAlone) {
+TEST_P(Robustness, LightThatLiesInACeilingIsSeenAndLightsAsItDoesAlone) {
   const auto floor_under = [](const std::string& nodes) {
     return test::mean_of(render(test::scene_from(R"({
       "camera": {"position": [0, 0.1, 0.1], "look_at": [0, 0, 0], "fov": 1},

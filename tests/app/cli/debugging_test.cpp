@@ -67,7 +67,7 @@ TEST_F(DebuggingCommands, NamesInACommandStayText) {
 TEST_F(DebuggingCommands, APartingIsToldWithItsReplays) {
   const DeviceComparison devices{.first_pixel = glm::uvec2(4, 5),
                                  .divergence = Divergence{6, 7, "shading", "throughput.g", "1", "2"}};
-  const auto has = [](const char* text) { return Contains(Field(&Findings::Row::text, text)); };
+  const auto has = [](const char* text) { return Contains(Field(&ComparisonSummary::Row::text, text)); };
   EXPECT_THAT(devices.rows({.path = "a.json"}), AllOf(has("at pixel 4,5, sample 6, bounce 7, while shading"),
                                                       has("throughput.g is 1 on the CPU and 2 on the GPU"),
                                                       has("render trace --gpu --pixel 4,5 --sample 6 a.json")));

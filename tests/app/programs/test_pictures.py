@@ -53,7 +53,7 @@ def test_a_job_has_one_exposure_which_its_files_record(render, tmp_path, flags):
     assert len(exposures) == 3 and len(set(exposures)) == 1 and exposures[0] < 0
 
 
-def test_the_relief_of_a_model_scales_with_it(picture, tmp_path):
+def test_the_bump_map_of_a_model_scales_with_it(picture, tmp_path):
     write_png(tmp_path / "bumps.png", 128 + 100 * np.sin(np.arange(64) / 3) * np.ones((64, 1)))
     (tmp_path / "a.mtl").write_text("newmtl a\nKd 1 1 1\nbump -bm 2 bumps.png\n")
     corners = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"

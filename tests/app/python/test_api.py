@@ -20,16 +20,6 @@ PASSES = ["color", "denoised", "alpha", "albedo", "normal", "depth", "position",
 PASSES += ["object_id", "material_id", "samples"]
 
 
-@pytest.fixture(params=["cpu", "gpu"])
-def renderer(request):
-    try:
-        return twinray.Renderer(request.param)
-    except twinray.DeviceError as error:
-        if os.environ.get("TWINRAY_REQUIRE_GPU") == "1":
-            raise
-        pytest.skip(str(error))
-
-
 @pytest.fixture
 def scene():
     """A card that glows (1, 2, 3), 4 m ahead of the camera."""
@@ -377,6 +367,7 @@ def work():
         scene.edit({{"render": {{"width": 8, "height": 8, "spp": {spp}, "seed": seed}}}})
         renderer.render(scene, progress=lambda _: started.set())
         twinray.Mesh(renderer.read()[0], [[0, 1, 2]])
+        repr(renderer.trace(0, 0, samples=range(8)))
 threading.Thread(target=work, daemon=True).start()
 started.wait()
 """

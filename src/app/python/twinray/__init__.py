@@ -1,7 +1,48 @@
 """Twinray: a path tracer whose CPU and GPU give the same bits."""
 
-from ._core import Calibration, DeviceError, Error, InputError, Mesh, OutputError, Renderer, Scene, version
+from ._core import (
+    Bounce,
+    Calibration,
+    Checkpoint,
+    Comparison,
+    DeviceError,
+    Divergence,
+    Error,
+    InputError,
+    LightSample,
+    Mesh,
+    OutputError,
+    PathTrace,
+    Pick,
+    Progress,
+    Renderer,
+    Scene,
+    SurfaceHit,
+    compare,
+    pass_names,
+    version,
+)
 
 __version__: str = version()
 
-__all__ = ["Calibration", "DeviceError", "Error", "InputError", "Mesh", "OutputError", "Renderer", "Scene"]
+__all__ = [
+    "Bounce",
+    "Calibration",
+    "Checkpoint",
+    "Comparison",
+    "DeviceError",
+    "Divergence",
+    "Error",
+    "InputError",
+    "LightSample",
+    "Mesh",
+    "OutputError",
+    "PathTrace",
+    "Pick",
+    "Progress",
+    "Renderer",
+    "Scene",
+    "SurfaceHit",
+    "compare",
+    "pass_names",
+]

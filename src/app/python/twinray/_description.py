@@ -9,6 +9,8 @@ from ._core import Mesh
 
 
 class Encoded:
+    """A description as JSON text, and the meshes that the text names."""
+
     def __init__(self, description: dict[str, Any]) -> None:
         self.meshes: dict[str, Mesh] = {}
         if isinstance(table := description.get("meshes"), dict):
@@ -28,7 +30,7 @@ class Encoded:
         raise TypeError(f"a scene cannot hold a {type(value).__name__}")
 
     def locate(self, message: str) -> str:
-        """Puts the likes of nodes[3].shape for a line and a column. The text is one line of ASCII."""
+        """Replaces a message's line and column by keys such as nodes[3].shape. The text is one line of ASCII."""
         return re.sub(r"^edit:1:(\d+)", lambda place: self._keys_at(int(place[1]) - 1), message)
 
     def _keys_at(self, offset: int) -> str:

@@ -9,16 +9,16 @@
 namespace twinray {
 namespace {
 
-std::string describe(const RenderResult& outcome) {
-  const Progress& progress = outcome.progress;
-  return fmt::format("{}, {}, {}, {}", image_hash(outcome.image), format_duration(progress.seconds),
-                     format_ray_rate(static_cast<double>(progress.rays), progress.seconds), outcome.device_name);
+std::string describe(const RenderResult& result) {
+  const Progress& progress = result.progress;
+  return fmt::format("{}, {}, {}, {}", image_hash(result.image), format_duration(progress.seconds),
+                     format_ray_rate(static_cast<double>(progress.rays), progress.seconds), result.device_name);
 }
 
 }  // namespace
 
-std::vector<Findings::Row> DeviceComparison::rows(const SceneOptions& scene) const {
-  std::vector<Findings::Row> rows{
+std::vector<ComparisonSummary::Row> DeviceComparison::rows(const SceneOptions& scene) const {
+  std::vector<ComparisonSummary::Row> rows{
       {"CPU", describe(cpu)},
       {"GPU", describe(gpu)},
       {"Speed-up", fmt::format("{:.1f} times", cpu.progress.seconds / gpu.progress.seconds)}};
@@ -48,12 +48,12 @@ std::vector<Findings::Row> DeviceComparison::rows(const SceneOptions& scene) con
 }
 
 void DeviceComparison::add_to(JsonWriter& json) const {
-  for (const RenderResult* outcome : {&cpu, &gpu}) {
-    json.object(outcome == &cpu ? "cpu" : "gpu", [&] {
-      json.member("device_name", outcome->device_name);
-      json.member("image_hash", image_hash(outcome->image));
-      json.member("seconds", outcome->progress.seconds);
-      json.member("rays", outcome->progress.rays);
+  for (const RenderResult* result : {&cpu, &gpu}) {
+    json.object(result == &cpu ? "cpu" : "gpu", [&] {
+      json.member("device_name", result->device_name);
+      json.member("image_hash", image_hash(result->image));
+      json.member("seconds", result->progress.seconds);
+      json.member("rays", result->progress.rays);
     });
   }
   json.member("speed_up", cpu.progress.seconds / gpu.progress.seconds);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/session/comparison/findings.h"
+#include "app/session/comparison/summary.h"
 #include "app/session/output/render_result.h"
 
 namespace twinray {
@@ -8,10 +8,10 @@ namespace twinray {
 /// What a comparison of the CPU with the GPU knows beyond their images.
 struct DeviceComparison {
   RenderResult cpu, gpu;
-  std::optional<glm::uvec2> first_pixel;  ///< That differs.
-  std::optional<Divergence> divergence;   ///< In that pixel, unless its paths agree when they are traced alone.
+  std::optional<glm::uvec2> first_pixel;  ///< The first pixel that differs.
+  std::optional<Divergence> divergence;   ///< Where that pixel's paths part, unless they agree when traced alone.
 
-  std::vector<Findings::Row> rows(const SceneOptions& scene) const;
+  std::vector<ComparisonSummary::Row> rows(const SceneOptions& scene) const;
   void add_to(JsonWriter& json) const;
 };
 

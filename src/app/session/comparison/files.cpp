@@ -40,17 +40,17 @@ std::string css_ramp() {
   return fmt::to_string(fmt::join(stops, ", "));
 }
 
-/// The template escapes all that comes from the user.
-std::string make_report(std::string_view title, const std::array<Exhibit, 2>& images, const Display& display,
-                        const Comparison& comparison, const Findings& findings) {
+/// Fills in the HTML page. The template escapes all that comes from the user.
+std::string make_report(std::string_view title, const std::array<NamedImage, 2>& images, const Display& display,
+                        const Comparison& comparison, const ComparisonSummary& summary) {
   mustache::list rows;
-  rows.reserve(findings.rows.size());
-  for (const auto& [label, text, is_bad] : findings.rows) {
+  rows.reserve(summary.rows.size());
+  for (const auto& [label, text, is_bad] : summary.rows) {
     rows.emplace_back(mustache::object{{"label", label}, {"text", io::to_valid_utf8(text)}, {"is_bad", is_bad}});
   }
   const mustache::object data{{"title", io::to_valid_utf8(title)},
-                              {"verdict", findings.verdict()},
-                              {"is_good", findings.is_good()},
+                              {"verdict", summary.verdict()},
+                              {"is_good", summary.is_good()},
                               {"is_identical", comparison.is_identical()},
                               {"rows", rows},
                               {"width", std::to_string(comparison.gaps.width)},
@@ -70,7 +70,7 @@ std::string make_report(std::string_view title, const std::array<Exhibit, 2>& im
 
 }  // namespace
 
-void check_files(const DiffOptions& options, std::span<const std::filesystem::path> inputs) {
+void check_comparison_files(const DiffOptions& options, std::span<const std::filesystem::path> inputs) {
   std::vector<std::filesystem::path> paths;
   for (const auto& map : {options.heat_map, options.flip_map}) {
     if (map) check_image_format(paths.emplace_back(*map));
@@ -84,12 +84,12 @@ void check_files(const DiffOptions& options, std::span<const std::filesystem::pa
   for (const std::filesystem::path& path : paths) check_is_not_an_input(path, inputs);
 }
 
-void write_files(const DiffOptions& options, std::string_view title, const std::array<Exhibit, 2>& images,
-                 const Comparison& comparison, const Findings& findings) {
+void write_comparison_files(const DiffOptions& options, std::string_view title, const std::array<NamedImage, 2>& images,
+                            const Comparison& comparison, const ComparisonSummary& summary) {
   if (options.heat_map) write_image(*options.heat_map, heat_map_of_gaps(comparison.gaps));
   if (options.flip_map) write_image(*options.flip_map, heat_map_of_fractions(comparison.flip));
   if (options.report)
-    write_file(*options.report, make_report(title, images, options.comparison.display, comparison, findings));
+    write_file(*options.report, make_report(title, images, options.comparison.display, comparison, summary));
 }
 
 }  // namespace twinray

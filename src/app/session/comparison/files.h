@@ -1,21 +1,22 @@
 #pragma once
 
-#include "app/session/comparison/findings.h"
+#include "app/session/comparison/summary.h"
 
 // The report and the heat maps.
 
 namespace twinray {
 
-/// Before any work. Throws InputError or OutputError for a file that could not be written, or would replace an input.
-void check_files(const DiffOptions& options, std::span<const std::filesystem::path> inputs);
+/// Checks the outputs before any work is done. Throws InputError or OutputError for a file that could not be written,
+/// or would replace an input.
+void check_comparison_files(const DiffOptions& options, std::span<const std::filesystem::path> inputs);
 
-struct Exhibit {
+struct NamedImage {
   std::string name;
   const StoredImage& stored;
 };
 
-/// Those that the options ask for.
-void write_files(const DiffOptions& options, std::string_view title, const std::array<Exhibit, 2>& images,
-                 const Comparison& comparison, const Findings& findings);
+/// Writes the report and the heat maps that the options ask for.
+void write_comparison_files(const DiffOptions& options, std::string_view title, const std::array<NamedImage, 2>& images,
+                            const Comparison& comparison, const ComparisonSummary& summary);
 
 }  // namespace twinray

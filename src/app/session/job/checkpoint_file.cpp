@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <array>
 
-#include "app/session/job/fingerprint.h"
+#include "app/session/output/metadata.h"
 #include "app/session/setup/console.h"
 #include "base/error.h"
 #include "base/write_file.h"
@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The earliest of all times for a file that is not there.
+/// Returns when the file was last written, or the earliest of all times if it is not there.
 fs::file_time_type time_of_writing(const fs::path& path) {
   std::error_code absent;
   return last_write_time(path, absent);
@@ -30,7 +30,7 @@ bool is_at(const fs::path& path, const FileDescriptor& file) {
   return stat(path.c_str(), &named) == 0 && fstat(file.number(), &held) == 0 && named.st_ino == held.st_ino;
 }
 
-/// Those that have been made to this scene's picture since the checkpoint was written.
+/// Returns those of the scene's corrections that the checkpoint's release did not have.
 Corrections corrections_since(const Checkpoint& checkpoint, Corrections corrections) {
   const std::string listed = fmt::format(" {},", corrections_in(checkpoint.fingerprint));
   std::erase_if(corrections, [&](const Correction& each) {
@@ -47,7 +47,8 @@ constexpr std::array side_effects{
     std::pair{correction::obj_materials, "scene_hash"}, std::pair{correction::obj_statements, "scene_hash"},
     std::pair{correction::pbrt_clamp, "firefly_clamp"}, std::pair{correction::mitsuba_depth, "max_bounces"}};
 
-/// To NAME.exr.old, which a job array's part-*.exr does not match; or to the first of .old2 and so on that is free.
+/// Renames a checkpoint to NAME.exr.old, which a job array's part-*.exr does not match, or to the first of .old2 and so
+/// on that is free.
 fs::path move_aside(const fs::path& path) {
   const fs::path aside = unused_path(path.string() + ".old");
   std::error_code error;
@@ -91,10 +92,20 @@ void CheckpointLock::save(const std::function<void()>& write) {
   last_seen_ = time_of_writing(checkpoint_);
 }
 
-std::optional<Checkpoint> checkpoint_to_continue(const fs::path& path, const Fingerprint& fingerprint,
-                                                 const Corrections& corrections) {
-  if (!exists(path)) return std::nullopt;
-  Checkpoint checkpoint = read_checkpoint(path);
+void save_checkpoint(const fs::path& path, Renderer& renderer, CheckpointSource source, bool with_aovs) {
+  const Scene& scene = source.scene;
+  const std::vector aov_pixels = with_aovs ? renderer.aov_pixels() : std::vector<kernel::AovPixel>();
+  const SavedFilmView saved = renderer.save();
+  ImageMetadata& attributes = source.metadata;
+  attributes.merge(metadata_of(renderer.progress(), renderer.setup(), scene.display));
+  if (with_aovs) attributes.merge(metadata_of_ids(scene));
+  attributes.merge(metadata_of_display(scene.display));
+  attributes["twinray:wanted_spp"] = std::to_string(scene.settings.spp);
+  write_checkpoint(path, {saved, source.fingerprint, attributes, scene.settings.transparent, aov_pixels});
+}
+
+std::optional<std::string> find_missed_corrections(const Checkpoint& checkpoint, const fs::path& path,
+                                                   const Fingerprint& fingerprint, const Corrections& corrections) {
   const Corrections newer = corrections_since(checkpoint, corrections);
   std::vector<std::string_view> changes(newer.size());
   std::ranges::transform(newer, changes.begin(), &Correction::change);
@@ -107,13 +118,20 @@ std::optional<Checkpoint> checkpoint_to_continue(const fs::path& path, const Fin
   if (const auto mismatch = find_mismatch(compared, fingerprint))
     throw InputError(fmt::format("{}: the checkpoint is of another render: {}", path.string(), *mismatch));
 
-  if (!changes.empty()) {
-    print_warning(
-        fmt::format("starting afresh, as {} is from before this scene's picture was corrected: {}. It is kept as {}",
-                    path.string(), fmt::join(changes, "; "), move_aside(path).string()));
+  if (changes.empty()) return std::nullopt;
+  return fmt::format("{} is from before this scene's picture was corrected: {}", path.string(),
+                     fmt::join(changes, "; "));
+}
+
+std::optional<Checkpoint> checkpoint_to_continue(const fs::path& path, const Fingerprint& fingerprint,
+                                                 const Corrections& corrections) {
+  if (!exists(path)) return std::nullopt;
+  Checkpoint checkpoint = read_checkpoint(path);
+  if (const auto missed = find_missed_corrections(checkpoint, path, fingerprint, corrections)) {
+    print_warning(fmt::format("starting afresh, as {}. It is kept as {}", *missed, move_aside(path).string()));
     return std::nullopt;
   }
-  note_release_of(checkpoint, path);
+  if (const auto warning = find_release_warning(checkpoint, path)) print_warning(*warning);
   return checkpoint;
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
-// Who may write a job's checkpoint, and whether the job may continue from it.
+// Locking and saving a job's checkpoint, and deciding whether the job may continue from it.
 
 #include <filesystem>
 #include <functional>
 #include <optional>
 
 #include "app/session/output/checkpoint.h"
+#include "app/session/renderer/renderer.h"
 #include "base/file_descriptor.h"
 #include "scene/query/corrections.h"
 
@@ -35,8 +36,23 @@ class CheckpointLock {
   std::optional<FileDescriptor> file_;
 };
 
-/// The checkpoint to continue from, if there is one. One that is from before a correction to this scene's picture is
-/// moved to another name, with a warning. Throws InputError for one of another render, and OutputError.
+/// What a checkpoint records about its render besides the samples.
+struct CheckpointSource {
+  const Scene& scene;  ///< The scene of the renderer's last update().
+  const Fingerprint& fingerprint;
+  ImageMetadata metadata;  ///< These attributes take the place of the usual ones of the same names.
+};
+
+/// Writes the renderer's samples as a checkpoint. Throws OutputError and DeviceError.
+void save_checkpoint(const std::filesystem::path& path, Renderer& renderer, CheckpointSource source, bool with_aovs);
+
+/// Throws InputError, naming the path, if the checkpoint is of another render. If it is of this render but from before
+/// some of the scene's corrections, this says what they changed, and the checkpoint's samples must not be used.
+std::optional<std::string> find_missed_corrections(const Checkpoint& checkpoint, const std::filesystem::path& path,
+                                                   const Fingerprint& fingerprint, const Corrections& corrections);
+
+/// Reads the checkpoint that a program is to continue from, if there is one. One that is from before a correction to
+/// this scene is moved to another name, with a warning. Throws InputError for one of another render, and OutputError.
 std::optional<Checkpoint> checkpoint_to_continue(const std::filesystem::path& path, const Fingerprint& fingerprint,
                                                  const Corrections& corrections);
 

@@ -17,7 +17,8 @@ bool has_placeholder(const fs::path& path, std::string_view text) {
   return path.native().find(text) != std::string::npos;
 }
 
-/// None of "take#2", "take#" and "50%done" is a pattern, but "take.#.exr" is.
+/// Puts the frame's number in place of %04d, %d or ####. None of "take#2", "take#" and "50%done" is a pattern, but
+/// "take.#.exr" is.
 std::string with_frame_number(std::string name, uint32_t frame) {
   static const std::regex placeholder(R"(%(0[0-9]{1,2})d|%([1-9]?)d(?![A-Za-z])|##+|([._])#(?=\.))");
   std::string result;
@@ -29,7 +30,7 @@ std::string with_frame_number(std::string name, uint32_t frame) {
   return result + name;
 }
 
-/// A folder that exists is meant as it is spelt.
+/// Numbers every part of a path, except for folders that already exist under the name as it is spelt.
 fs::path with_frame_numbers(const fs::path& pattern, uint32_t frame) {
   fs::path path;
   for (const fs::path& part : pattern) {
@@ -41,7 +42,7 @@ fs::path with_frame_numbers(const fs::path& pattern, uint32_t frame) {
 
 }  // namespace
 
-std::string fit_for_files(std::string name) {
+std::string sanitize_file_name(std::string name) {
   const auto is_unfit = [](unsigned char letter) {
     return letter < ' ' || std::string_view("/\\:*?\"<>|{}").find(static_cast<char>(letter)) != std::string_view::npos;
   };
@@ -50,7 +51,7 @@ std::string fit_for_files(std::string name) {
   return name;
 }
 
-fs::path labelled(const fs::path& pattern, const ShotLabels& labels) {
+fs::path expand_pattern(const fs::path& pattern, const FileLabels& labels) {
   const bool may_be_numbered = labels.frame && !has_placeholder(pattern, "{frame}");
   fs::path path = may_be_numbered ? with_frame_numbers(pattern, *labels.frame) : pattern;
   const bool is_numbered = path != pattern;

@@ -9,20 +9,20 @@
 namespace twinray {
 
 /// What tells one image of a job from the others.
-struct ShotLabels {
-  std::optional<std::string> camera;  ///< As fit_for_files() gives it.
+struct FileLabels {
+  std::optional<std::string> camera;  ///< The camera's name, from sanitize_file_name().
   std::optional<uint32_t> frame;
 
-  // Without these, two images would have the same file. So if the pattern has no place for one, it gets one.
+  // A label is needed if two images would have the same file without it. A pattern that lacks a place for it gets one.
   bool needs_camera = false;
   bool needs_frame = false;
 };
 
-/// A camera's name comes from a scene, so it must not lead out of a folder or stand for anything else.
-std::string fit_for_files(std::string name);
+/// Replaces the characters by which a name from a scene could lead out of a folder, or be taken for a placeholder.
+std::string sanitize_file_name(std::string name);
 
 /// Fills in {camera}, and {frame} or what other programs write for it: %04d, %d or ####. If there was any of those, it
 /// makes the file's folder. Throws InputError for a placeholder that has no value, and OutputError.
-std::filesystem::path labelled(const std::filesystem::path& pattern, const ShotLabels& labels);
+std::filesystem::path expand_pattern(const std::filesystem::path& pattern, const FileLabels& labels);
 
 }  // namespace twinray

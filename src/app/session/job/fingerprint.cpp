@@ -3,22 +3,30 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
+#include "app/session/output/metadata.h"
 #include "app/session/setup/playback.h"
-#include "app/session/setup/values.h"
 #include "base/hasher.h"
 #include "base/in_quotes.h"
 #include "scene/io/formats/json/field_text.h"
+#include "scene/query/corrections.h"
 
 namespace twinray {
 namespace {
 
-/// Of the scene's files as they were loaded, whatever their order.
-std::string hash_of_contents(const OpenedScene& opened, const SceneOptions& options) {
-  std::vector<std::string> hashes = opened.digests;
-  if (!options.path) hashes.push_back(Hasher().add(built_in_scene()).text());
-  std::ranges::sort(hashes);
-  return Hasher().add(fmt::to_string(fmt::join(hashes, ""))).text();
+/// Hashes the numbers among a value's fields. Images are skipped, since the flattened arrays hold their texels.
+template <typename Value>
+void hash_fields(Hasher& hasher, const Value& value) {
+  if constexpr (is_optional<Value>) {
+    hash_fields(hasher, value.has_value());
+    if (value) hash_fields(hasher, *value);
+  } else if constexpr (HasFields<Value>) {
+    for_each_field(value, [&](const auto& /*field*/, const auto& member) { hash_fields(hasher, member); });
+  } else if constexpr (!std::is_same_v<Value, SharedImage>) {
+    static_assert(std::is_trivially_copyable_v<Value>);
+    hasher.add(std::span(&value, 1));
+  }
 }
 
 std::string names_of_corrections(const Corrections& corrections) {
@@ -29,16 +37,29 @@ std::string names_of_corrections(const Corrections& corrections) {
 
 }  // namespace
 
+SceneIdentity identify_by_contents(const Scene& scene, const Renderer& renderer) {
+  // The kernels see the arrays and some constants, which follow from the camera, the environment and the settings.
+  Hasher hasher;
+  hasher.add(std::string_view(TWINRAY_VERSION)).add(renderer.canonical_scene_hash(scene));
+  hash_fields(hasher, renderer.setup().camera);
+  hash_fields(hasher, scene.environment);
+  return {hasher.text(), corrections_in(scene)};
+}
+
 Fingerprint fingerprint_of(const OpenedScene& opened, const SceneOptions& options, const RenderRegion& region) {
-  const RenderSettings& settings = opened.scene.settings;
+  return fingerprint_of({opened.contents_hash, opened.corrections, options}, opened.scene.settings, region);
+}
+
+Fingerprint fingerprint_of(const SceneIdentity& scene, const RenderSettings& settings, const RenderRegion& region) {
+  const SceneOptions& options = scene.options;
   const Selection selection = loading_for_playback(options).selection;
   const auto number = [](const auto& value) { return value ? fmt::to_string(*value) : "none"; };
   const auto quoted = [](const std::optional<std::string>& name) { return name ? in_quotes(*name) : "the default"; };
   const auto& environment = options.loading.environment;
   const bool is_file = environment && *environment != "studio" && *environment != "none";
   const Crop crop = region.crop.value_or(Crop{0, 0, settings.width, settings.height});
-  Fingerprint fingerprint{{"scene_hash", hash_of_contents(opened, options)},
-                          {"corrections", names_of_corrections(opened.corrections)},
+  Fingerprint fingerprint{{"scene_hash", scene.hash},
+                          {"corrections", names_of_corrections(scene.corrections)},
                           {"up", std::string(names_of(UpAxis{})[static_cast<size_t>(selection.up)])},
                           {"camera", quoted(options.camera)},
                           {"scene", quoted(selection.choices.scene)},
@@ -58,37 +79,15 @@ Fingerprint fingerprint_of(const OpenedScene& opened, const SceneOptions& option
   return fingerprint;
 }
 
-std::string hash_of_render(const Fingerprint& fingerprint, const OutputSettings& finish) {
-  const Interval samples = finish.samples.value_or(Interval{0, finish.spp});
+std::string hash_of_render(const Fingerprint& fingerprint, const OutputSettings& output) {
+  const Interval samples = output.samples.value_or(Interval{0, output.spp});
   std::set<std::string_view> aovs;
-  for (const Aov aov : finish.aovs) aovs.insert(names_of(aov)[static_cast<size_t>(aov)]);
-  const std::string_view denoiser = finish.denoiser ? names_of(Denoiser{})[static_cast<size_t>(*finish.denoiser)] : "";
+  for (const Aov aov : output.aovs) aovs.insert(names_of(aov)[static_cast<size_t>(aov)]);
+  const std::string_view denoiser = output.denoiser ? names_of(Denoiser{})[static_cast<size_t>(*output.denoiser)] : "";
   return Hasher()
-      .add(fmt::format("{} {} {}:{} {} {} {}", fingerprint, finish.spp, samples.begin, samples.end,
-                       describe_display(finish.display), aovs, denoiser))
+      .add(fmt::format("{} {} {}:{} {} {} {}", fingerprint, output.spp, samples.begin, samples.end,
+                       metadata_of_display(output.display), aovs, denoiser))
       .text();
-}
-
-ImageMetadata describe_display(const Display& display) {
-  return {{"twinray:display.exposure", fmt::to_string(display.exposure)},
-          {"twinray:display.tone_curve", std::string(names_of(ToneCurve{})[static_cast<size_t>(display.tone_curve)])},
-          {"twinray:display.gamma", fmt::to_string(display.gamma)}};
-}
-
-Display display_from(const ImageMetadata& metadata) {
-  Display display;
-  for_each_field(display, [&](const auto& field, auto& value) {
-    const auto text = metadata.find(fmt::format("twinray:display.{}", field.name));
-    if (text != metadata.end()) value = parse_field(text->second, field.member);
-  });
-  return display;
-}
-
-void note_release_of(const Checkpoint& checkpoint, const std::filesystem::path& path) {
-  const auto software = checkpoint.metadata.find("software");
-  if (software != checkpoint.metadata.end() && software->second == "Twinray " TWINRAY_VERSION) return;
-  print_warning(fmt::format("{} is from another release, so the bits may differ from those of an unbroken render",
-                            path.string()));
 }
 
 }  // namespace twinray

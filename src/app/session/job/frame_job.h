@@ -8,7 +8,7 @@
 namespace twinray {
 
 /// Renders one image, from its checkpoint if there is one, and queues its files. Returns whether the work is done:
-/// the image is complete, or is a lone one that was to be rendered for a set time.
-bool take(RenderJob& render_job, const Shot& shot, const Outputs& outputs, FileQueue& files);
+/// the image is complete, or is a single image that was to be rendered for a set time.
+bool render_frame(RenderJob& render_job, const FrameSpec& spec, const Outputs& outputs, FileQueue& files);
 
 }  // namespace twinray

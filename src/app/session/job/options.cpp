@@ -18,12 +18,12 @@ std::vector<std::string_view> parts_between(char separator, std::string_view tex
   return parts;
 }
 
-/// Runs `parse`, and gives one complaint for whichever part of the text it fails on.
-auto or_complain(std::string_view complaint, auto parse) {
+/// Runs `parse`, and throws the same message for whichever part of the text it fails on.
+auto with_error_message(std::string_view message, auto parse) {
   try {
     return parse();
   } catch (const InputError&) {
-    throw InputError(std::string(complaint));
+    throw InputError(std::string(message));
   }
 }
 
@@ -36,21 +36,21 @@ Interval parse_interval(std::string_view text, uint32_t limit) {
 }  // namespace
 
 Interval parse_samples(std::string_view text) {
-  return or_complain("must be A:B, for the samples from A to B-1",
-                     [&] { return parse_interval(text, limits::samples_per_pixel); });
+  return with_error_message("must be A:B, for the samples from A to B-1",
+                            [&] { return parse_interval(text, limits::samples_per_pixel); });
 }
 
 FrameRange parse_frames(std::string_view text) {
   if (text == "all") return {};
-  return or_complain(fmt::format("must be all, or A:B for the frames from A to B-1, with B at most {}", most_frames),
-                     [&] {
-                       const auto [begin, end] = parse_interval(text, most_frames);
-                       return FrameRange{begin, end};
-                     });
+  return with_error_message(
+      fmt::format("must be all, or A:B for the frames from A to B-1, with B at most {}", most_frames), [&] {
+        const auto [begin, end] = parse_interval(text, most_frames);
+        return FrameRange{begin, end};
+      });
 }
 
 Crop parse_crop(std::string_view text) {
-  return or_complain("must be WIDTHxHEIGHT+X+Y, with X and Y counted from the top left", [&] {
+  return with_error_message("must be WIDTHxHEIGHT+X+Y, with X and Y counted from the top left", [&] {
     const std::vector parts = parts_between('+', text);
     const ImageSize size = parse_image_size(parts.size() == 3 ? parts[0] : "");
     return Crop{parse_whole_number(parts[1], non_negative), parse_whole_number(parts[2], non_negative), size.width,
@@ -59,7 +59,7 @@ Crop parse_crop(std::string_view text) {
 }
 
 double parse_seconds(std::string_view text) {
-  return or_complain("must be a time such as 90, 90s, 1.5m or 2h", [&] {
+  return with_error_message("must be a time such as 90, 90s, 1.5m or 2h", [&] {
     for (const auto& [unit, seconds] : {std::pair{'s', 1}, {'m', 60}, {'h', 3600}}) {
       if (text.ends_with(unit)) return seconds * parse_limit(text.substr(0, text.size() - 1));
     }
@@ -68,7 +68,7 @@ double parse_seconds(std::string_view text) {
 }
 
 std::vector<DeviceName> parse_devices(std::string_view text) {
-  return or_complain("must be a list of cpu, gpu0, gpu1 and so on, gpus for every GPU, or all", [&] {
+  return with_error_message("must be a list of cpu, gpu0, gpu1 and so on, gpus for every GPU, or all", [&] {
     std::vector<DeviceName> devices;
     for (const std::string_view name : parts_between(',', text)) {
       if (name == "gpus" || name == "all") devices.push_back({Device::gpu});
@@ -84,7 +84,7 @@ std::vector<DeviceName> parse_devices(std::string_view text) {
 
 std::vector<Aov> parse_aovs(std::string_view text) {
   if (text == "all") return all_layers();
-  return or_complain(fmt::format("must be all, or a list of {}", fmt::join(names_of(Aov{}), ", ")), [&] {
+  return with_error_message(fmt::format("must be all, or a list of {}", fmt::join(names_of(Aov{}), ", ")), [&] {
     std::vector<Aov> aovs;
     for (const std::string_view name : parts_between(',', text)) {
       const auto aov = static_cast<Aov>(parse_name(name, names_of(Aov{})));

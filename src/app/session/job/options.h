@@ -1,18 +1,10 @@
 #pragma once
 
+#include "app/session/renderer/denoiser.h"
+#include "app/session/setup/devices.h"
 #include "app/session/setup/options.h"
 
 namespace twinray {
-
-enum class Denoiser : uint8_t { builtin, oidn };
-
-constexpr std::array<std::string_view, 2> names_of(Denoiser /*tag*/) { return {"builtin", "oidn"}; }
-
-/// One entry of --devices.
-struct DeviceName {
-  Device device;
-  std::optional<uint32_t> index;  ///< Of a GPU. If absent, every one.
-};
 
 struct FrameRange {
   uint32_t begin = 0;
@@ -33,24 +25,24 @@ struct JobOptions {
   bool skips_finished = false;
 };
 
-// The values of its flags, as in common/values.h.
+// These parse the values of a job's flags, by the rules of setup/values.h.
 
-/// Such as "0:64".
+/// Parses text such as "0:64".
 Interval parse_samples(std::string_view text);
 
-/// Such as "0:48" or "all".
+/// Parses text such as "0:48" or "all".
 FrameRange parse_frames(std::string_view text);
 
-/// Such as "640x360+100+50".
+/// Parses text such as "640x360+100+50".
 Crop parse_crop(std::string_view text);
 
-/// Such as "90", "90s", "1.5m" or "2h".
+/// Parses text such as "90", "90s", "1.5m" or "2h".
 double parse_seconds(std::string_view text);
 
-/// Such as "gpu0,gpu1,cpu", "gpus" or "all".
+/// Parses text such as "gpu0,gpu1,cpu", "gpus" or "all".
 std::vector<DeviceName> parse_devices(std::string_view text);
 
-/// Such as "depth,normal" or "all".
+/// Parses text such as "depth,normal" or "all".
 std::vector<Aov> parse_aovs(std::string_view text);
 
 }  // namespace twinray

@@ -49,7 +49,7 @@ ProgressDisplay::ProgressDisplay(uint64_t samples_at_start)
     : samples_at_start_(samples_at_start), is_terminal_(can_redraw_lines()) {}
 
 ProgressDisplay::~ProgressDisplay() {
-  if (is_terminal_) print_aside(erase_line);
+  if (is_terminal_) print_to_stderr(erase_line);
 }
 
 void ProgressDisplay::show(const Progress& progress) {
@@ -59,9 +59,9 @@ void ProgressDisplay::show(const Progress& progress) {
   const std::string text =
       describe(progress, fraction, elapsed / static_cast<double>(progress.samples - samples_at_start_));
   if (is_terminal_) {
-    print_aside(fmt::format("{}{}", erase_line, with_bar(text, fraction, terminal_columns())));
+    print_to_stderr(fmt::format("{}{}", erase_line, with_bar(text, fraction, terminal_columns())));
   } else if (elapsed >= next_line_at_) {
-    print_aside(text + '\n');
+    print_to_stderr(text + '\n');
     next_line_at_ = elapsed + min(2 * elapsed, longest_silence);
   }
 }

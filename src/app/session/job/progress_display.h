@@ -9,7 +9,7 @@ namespace twinray {
 /// log as plain lines that grow rarer.
 class ProgressDisplay {
  public:
-  /// The samples that were there already say nothing about the speed.
+  /// `samples_at_start` came from a checkpoint, and are left out of the estimate of the time left.
   explicit ProgressDisplay(uint64_t samples_at_start = 0);
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;

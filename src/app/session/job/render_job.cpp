@@ -11,27 +11,10 @@
 namespace twinray {
 namespace {
 
-std::vector<uint32_t> usable_gpus() {
-  std::vector<uint32_t> usable;
-  const size_t count = visible_gpus().size();
-  for (uint32_t index = 0; index < count; ++index) {
-    const std::optional<std::string> problem = find_gpu_problem(index);
-    problem ? print_warning(fmt::format("going on without GPU {}: {}", index, *problem)) : usable.push_back(index);
-  }
-  return usable;
-}
-
-/// The first GPU leads, since the lead also builds the trees and denoises.
-Renderer renderer_for(std::vector<DeviceName> names, DeviceOptions options) {
-  std::ranges::stable_partition(names, [](const DeviceName& name) { return name.device == Device::gpu; });
-  std::optional<Renderer> renderer;
-  for (const auto& [device, index] : names) {
-    for (const uint32_t number : device == Device::gpu && !index ? usable_gpus() : std::vector{index.value_or(0)}) {
-      options.gpu_index = number;
-      renderer ? renderer->add_device(device, options) : static_cast<void>(renderer.emplace(device, options));
-    }
-  }
-  return renderer ? *std::move(renderer) : Renderer(Device::gpu, options);  // Which throws, with the reason.
+Renderer renderer_for(const std::vector<DeviceName>& names, const DeviceOptions& options) {
+  const DeviceSelection selection = select_devices(names);
+  std::ranges::for_each(selection.warnings, print_warning);
+  return {selection.devices, options};
 }
 
 DeviceChoice device_to_start(const RenderOptions& options, const JobOptions& job) {
@@ -67,22 +50,22 @@ Renderer& RenderJob::renderer() {
   return *renderer_;
 }
 
-void RenderJob::choose_view(const Shot& shot) {
-  if (!shot.camera) return;
+void RenderJob::choose_view(const FrameSpec& spec) {
+  if (!spec.camera) return;
   if (cameras_.empty()) cameras_.swap(opened_.scene.cameras);
-  choose_camera(opened_, cameras_[*shot.camera], options_.scene);
+  choose_camera(opened_, cameras_[*spec.camera], options_.scene);
 }
 
-void RenderJob::set_up(const Shot& shot) {
+void RenderJob::set_up(const FrameSpec& spec) {
   Scene& scene = opened_.scene;
-  choose_view(shot);
-  if (shot.options.scene.frame) go_to_frame(*shot.options.scene.frame, scene);
-  if (shot.camera) scene.camera = scene.camera.at(scene.time());
+  choose_view(spec);
+  if (spec.options.scene.frame) go_to_frame(*spec.options.scene.frame, scene);
+  if (spec.camera) scene.camera = scene.camera.at(scene.time());
 }
 
-std::string RenderJob::render_hash(const Shot& shot) const {
+std::string RenderJob::render_hash(const FrameSpec& spec) const {
   const Scene& scene = opened_.scene;
-  return hash_of_render(fingerprint(shot.options.scene),
+  return hash_of_render(fingerprint(spec.options.scene),
                         {scene.settings.spp, region_.samples, scene.display, options_.aovs, job_.denoiser});
 }
 

@@ -12,7 +12,7 @@
 
 namespace twinray {
 
-/// The job's scope, with the variance if it saves anything but a plain image.
+/// Returns the job's render region, which keeps the variance if the job saves anything but a plain image.
 RenderRegion region_of(const RenderOptions& options, const JobOptions& job);
 
 /// What all the images of a job share: its scene, its devices and its clock.
@@ -21,29 +21,29 @@ class RenderJob {
   /// Loads the scene while the devices start. The options must outlive it. Throws InputError.
   RenderJob(const RenderOptions& options, const JobOptions& job);
 
-  /// Runs each pass of tracing.
-  std::function<void(const std::function<void()>&)> watch_pass = [](const std::function<void()>& pass) { pass(); };
+  /// Each step of tracing runs through this function, so that a watchdog can notice a device that hangs.
+  std::function<void(const std::function<void()>&)> watch_step = [](const std::function<void()>& step) { step(); };
 
   OpenedScene& opened() { return opened_; }
   const Reporter& reporter() const { return reporter_; }
   const RenderRegion& region() const { return region_; }
 
-  /// The first call waits for the devices, and throws DeviceError if they cannot be had.
+  /// Returns the renderer. The first call waits for the devices, and throws DeviceError if they cannot be had.
   Renderer& renderer();
 
   /// Chooses the camera of one of a sequence's images, and so its size. That is all that render_hash() needs.
-  void choose_view(const Shot& shot);
+  void choose_view(const FrameSpec& spec);
 
   /// Poses the scene for one of a sequence's images. Throws InputError.
-  void set_up(const Shot& shot);
+  void set_up(const FrameSpec& spec);
 
-  Fingerprint fingerprint(const SceneOptions& of_shot) const { return fingerprint_of(opened_, of_shot, region_); }
-  std::string render_hash(const Shot& shot) const;
+  Fingerprint fingerprint(const SceneOptions& options) const { return fingerprint_of(opened_, options, region_); }
+  std::string render_hash(const FrameSpec& spec) const;
 
-  /// The job goes on, and ends with a failure.
+  /// Records that a checkpoint could not be saved. The job goes on, and ends with a failure.
   void note_unsaved_checkpoint() { has_unsaved_checkpoint_ = true; }
 
-  /// For a job that has thrown nothing.
+  /// Returns the exit status of a job that has thrown no exception.
   ExitStatus exit_status(bool has_work_left) const;
 
   const Stopwatch& stopwatch() const { return stopwatch_; }
@@ -58,7 +58,8 @@ class RenderJob {
   DeviceChoice device_;
   OpenedScene opened_;
   std::optional<Renderer> renderer_;
-  std::vector<NamedCamera> cameras_;  ///< Taken out of the scene, where each image would check and pose them all.
+  /// The named cameras are moved out of the scene, where every frame would validate and pose all of them.
+  std::vector<NamedCamera> cameras_;
   bool has_unsaved_checkpoint_ = false;
 };
 

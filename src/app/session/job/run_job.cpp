@@ -6,7 +6,7 @@
 
 #include "app/session/job/frame_job.h"
 #include "app/session/job/stop_signals.h"
-#include "app/session/renderer/oidn.h"
+#include "app/session/renderer/denoiser.h"
 #include "app/session/setup/replay.h"
 #include "base/error.h"
 
@@ -15,11 +15,11 @@ namespace {
 
 /// Makes explicit the files that the flags imply.
 void complete(RenderOptions& options, JobOptions& job) {
-  if (job.denoiser == Denoiser::oidn) require_oidn();
+  require_denoiser(job.denoiser);
   options.scene.plays = has_frames(options, job);
   if (job.region.samples && !job.checkpoint) {
     // The part is its own checkpoint, so that a job which is stopped and started again loses nothing.
-    const auto part = std::ranges::find_if(options.images, is_whole_exr);
+    const auto part = std::ranges::find_if(options.images, is_multichannel_exr);
     if (part == options.images.end()) {
       print_warning("there will be nothing to merge: --samples saves its sums in an .exr output or a --checkpoint");
     } else {
@@ -30,16 +30,16 @@ void complete(RenderOptions& options, JobOptions& job) {
   if (options.images.empty() && !(job.checkpoint && job.region.samples)) options.images = {default_image(options)};
 }
 
-Outputs outputs_of(const Shot& shot) { return Outputs(shot.options, shot.job.checkpoint, false); }
+Outputs outputs_of(const FrameSpec& spec) { return Outputs(spec.options, spec.job.checkpoint, false); }
 
-bool is_skipped(RenderJob& render_job, const Shot& shot, const Outputs& outputs) {
-  render_job.choose_view(shot);
-  return (shot.job.skips_finished || shot.is_taken_over) &&
-         outputs.are_finished(render_job.render_hash(shot), render_job.opened().files);
+bool is_skipped(RenderJob& render_job, const FrameSpec& spec, const Outputs& outputs) {
+  render_job.choose_view(spec);
+  return (spec.job.skips_finished || spec.is_taken_over) &&
+         outputs.are_finished(render_job.render_hash(spec), render_job.opened().files);
 }
 
 void join(FrameScheduler& frame_scheduler, RenderJob& render_job, const Sequence& sequence) {
-  const Shot first = sequence.shot(0);
+  const FrameSpec first = sequence.at(0);
   render_job.set_up(first);
   render_job.renderer().update(render_job.opened().scene, render_job.region());
   Fingerprint fingerprint = render_job.fingerprint(first.options.scene);
@@ -48,12 +48,12 @@ void join(FrameScheduler& frame_scheduler, RenderJob& render_job, const Sequence
   frame_scheduler.join(render_job.renderer(), fingerprint, sequence.size());
 }
 
-/// As take(), with errors that say which image it was.
-bool take_numbered(RenderJob& render_job, const Shot& shot, const Outputs& outputs, FileQueue& files) {
-  const SceneOptions& scene = shot.options.scene;
+/// Poses and renders one image of a sequence. Its errors say which image it was.
+bool render_numbered_frame(RenderJob& render_job, const FrameSpec& spec, const Outputs& outputs, FileQueue& files) {
+  const SceneOptions& scene = spec.options.scene;
   try {
-    render_job.set_up(shot);
-    return take(render_job, shot, outputs, files);
+    render_job.set_up(spec);
+    return render_frame(render_job, spec, outputs, files);
   } catch (const SampleError& error) {
     throw with_replay(error, scene);
   } catch (const InputError& error) {
@@ -64,19 +64,19 @@ bool take_numbered(RenderJob& render_job, const Shot& shot, const Outputs& outpu
 
 }  // namespace
 
-ExitStatus run_job(RenderOptions options, JobOptions job, const Recruiter& recruit) {
+ExitStatus run_job(RenderOptions options, JobOptions job, const AddWorkers& add_workers) {
   complete(options, job);
-  const Shot shot = Shot::only(options, job);
-  const Outputs outputs = outputs_of(shot);
+  const FrameSpec spec = FrameSpec::single(options, job);
+  const Outputs outputs = outputs_of(spec);
   RenderJob render_job(options, job);
   outputs.check_against(render_job.opened());
-  if (is_skipped(render_job, shot, outputs)) {
+  if (is_skipped(render_job, spec, outputs)) {
     render_job.reporter().say("Skipped the image, whose files are there");
     return ExitStatus::done;
   }
-  if (recruit) recruit(render_job.renderer(), render_job.fingerprint(options.scene));
+  if (add_workers) add_workers(render_job.renderer(), render_job.fingerprint(options.scene));
   FileQueue files;
-  const bool is_done = take(render_job, shot, outputs, files);
+  const bool is_done = render_frame(render_job, spec, outputs, files);
   files.finish();
   return render_job.exit_status(!is_done);
 }
@@ -87,7 +87,7 @@ ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* f
   const Sequence sequence(options, job, render_job.opened().scene);
   if (frame_scheduler != nullptr) {
     join(*frame_scheduler, render_job, sequence);
-    render_job.watch_pass = std::bind_front(&FrameScheduler::watch, frame_scheduler);
+    render_job.watch_step = std::bind_front(&FrameScheduler::watch, frame_scheduler);
   }
   render_job.reporter().say(
       fmt::format("{}: {}", describe_render(options.scene, render_job.opened().scene, render_job.renderer()),
@@ -99,18 +99,18 @@ ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* f
   bool is_cut_short = false;
   for (uint64_t turn = 0; !is_cut_short; ++turn) {
     const auto [index, is_taken_over] =
-        frame_scheduler != nullptr ? frame_scheduler->next() : FrameScheduler::Deal{turn};
+        frame_scheduler != nullptr ? frame_scheduler->next() : FrameScheduler::Assignment{turn};
     if (index >= sequence.size()) break;
-    Shot shot = sequence.shot(index);
-    shot.is_taken_over = is_taken_over;
-    const Outputs outputs = outputs_of(shot);
+    FrameSpec spec = sequence.at(index);
+    spec.is_taken_over = is_taken_over;
+    const Outputs outputs = outputs_of(spec);
     outputs.check_against(render_job.opened());
-    if (is_skipped(render_job, shot, outputs)) {
+    if (is_skipped(render_job, spec, outputs)) {
       ++skipped;
       continue;
     }
     is_cut_short = stop_signals::pending() || (finished > 0 && render_job.is_out_of_time()) ||
-                   !take_numbered(render_job, shot, outputs, files);
+                   !render_numbered_frame(render_job, spec, outputs, files);
     if (!is_cut_short) ++finished;
   }
   files.finish();

@@ -8,11 +8,11 @@
 
 namespace twinray {
 
-/// Gives a renderer that has no scene yet further workers.
-using Recruiter = std::function<void(Renderer&, const Fingerprint&)>;
+/// A function that adds workers in other processes to a renderer that has no scene yet.
+using AddWorkers = std::function<void(Renderer&, const Fingerprint&)>;
 
-/// `render`, for one image.
-ExitStatus run_job(RenderOptions options, JobOptions job, const Recruiter& recruit = {});
+/// Runs `render` for one image.
+ExitStatus run_job(RenderOptions options, JobOptions job, const AddWorkers& add_workers = {});
 
 /// Shares the images of a sequence among processes.
 class FrameScheduler {
@@ -22,25 +22,28 @@ class FrameScheduler {
   FrameScheduler& operator=(const FrameScheduler&) = delete;
   virtual ~FrameScheduler() = default;
 
-  /// With the first image set up in the renderer. Throws InputError if the processes do not all have the same job.
+  /// Joins the other processes, once the renderer has the first image's scene. Throws InputError if the processes do
+  /// not all have the same job.
   virtual void join(const Renderer& renderer, const Fingerprint& fingerprint, uint64_t image_count) = 0;
 
-  struct Deal {
-    uint64_t index;              ///< Past the end if none is left.
-    bool is_taken_over = false;  ///< From a process that has stopped answering, and may have finished it.
+  struct Assignment {
+    uint64_t index;  ///< The image to render. It is past the end if none is left.
+
+    /// The image was assigned before, to a process that has stopped answering and may have finished it.
+    bool is_taken_over = false;
   };
 
-  /// An image that no live process has had. Once all are dealt, it may wait to see that the others finish theirs.
-  virtual Deal next() = 0;
+  /// Returns an image that no live process has had. Once all are assigned, it may wait for the others to finish theirs.
+  virtual Assignment next() = 0;
 
-  /// Runs a pass of tracing. If that hangs, this process's images may be dealt to the others.
-  virtual void watch(const std::function<void()>& pass) { pass(); }
+  /// Runs a step of tracing. If that hangs, this process's images may be assigned to the others.
+  virtual void watch(const std::function<void()>& step) { step(); }
 };
 
-/// `render`, for flags that make a sequence.
+/// Runs `render` for flags that make a sequence.
 ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* frame_scheduler = nullptr);
 
-/// `render merge`: adds up checkpoints, and saves the images.
+/// Runs `render merge`, which adds up checkpoints and saves the images.
 ExitStatus run_merge(std::span<const std::filesystem::path> parts, const RenderOptions& options, const JobOptions& job);
 
 }  // namespace twinray

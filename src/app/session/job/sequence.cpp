@@ -18,20 +18,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// `camera` is its name in files.
-void name_files(Shot& shot, const std::optional<std::string>& camera, bool needs_frame) {
-  const ShotLabels labels{camera, shot.options.scene.frame, shot.camera.has_value(), needs_frame};
+/// Fills in the patterns of all of the frame's files. `camera` is the camera's name as file names have it.
+void name_files(FrameSpec& spec, const std::optional<std::string>& camera, bool needs_frame) {
+  const FileLabels labels{camera, spec.options.scene.frame, spec.camera.has_value(), needs_frame};
   const auto name = [&](fs::path& path) {
-    shot.has_streams = shot.has_streams || is_stream(path);
-    if (!is_stream(path)) path = labelled(path, labels);
+    spec.has_streams = spec.has_streams || is_stream(path);
+    if (!is_stream(path)) path = expand_pattern(path, labels);
   };
-  std::ranges::for_each(shot.options.images, name);
-  if (shot.options.stats) name(*shot.options.stats);
-  if (shot.job.checkpoint) name(*shot.job.checkpoint);
+  std::ranges::for_each(spec.options.images, name);
+  if (spec.options.stats) name(*spec.options.stats);
+  if (spec.job.checkpoint) name(*spec.job.checkpoint);
 }
 
 std::optional<std::string> chosen_camera(const SceneOptions& options) {
-  return options.camera ? std::optional(fit_for_files(*options.camera)) : std::nullopt;
+  return options.camera ? std::optional(sanitize_file_name(*options.camera)) : std::nullopt;
 }
 
 uint32_t frames_in(const SceneOptions& options, const Scene& scene) {
@@ -41,7 +41,7 @@ uint32_t frames_in(const SceneOptions& options, const Scene& scene) {
   return static_cast<uint32_t>(count);
 }
 
-/// Now, and not after hours of rendering.
+/// Validates an animated camera in every frame, so that an error comes now and not after hours of rendering.
 void check_frames(const Camera& camera, Interval frames, const RenderSettings& settings) {
   for (uint32_t frame = frames.begin; camera.motion && frame < frames.end; ++frame) {
     if (const auto conflict = camera.at(time_of(frame, settings)).find_conflict())
@@ -51,10 +51,10 @@ void check_frames(const Camera& camera, Interval frames, const RenderSettings& s
 
 }  // namespace
 
-Shot Shot::only(const RenderOptions& options, const JobOptions& job) {
-  Shot shot{options, job};
-  name_files(shot, chosen_camera(options.scene), false);
-  return shot;
+FrameSpec FrameSpec::single(const RenderOptions& options, const JobOptions& job) {
+  FrameSpec spec{options, job};
+  name_files(spec, chosen_camera(options.scene), false);
+  return spec;
 }
 
 bool has_frames(const RenderOptions& options, const JobOptions& job) {
@@ -83,26 +83,27 @@ Sequence::Sequence(const RenderOptions& options, const JobOptions& job, const Sc
     if (job.region.crop) blame("camera " + in_quotes(view.name), [&] { check_region(job.region, settings); });
   }
   io::UniqueNames names;
-  for (const NamedCamera& view : scene.cameras) cameras_.push_back({view.name, names.claim(fit_for_files(view.name))});
+  for (const NamedCamera& view : scene.cameras)
+    cameras_.push_back({view.name, names.claim(sanitize_file_name(view.name))});
 }
 
-Shot Sequence::shot(uint64_t index) const {
-  Shot shot{.options = options_, .job = job_, .is_numbered = true};
-  SceneOptions& scene = shot.options.scene;
+FrameSpec Sequence::at(uint64_t index) const {
+  FrameSpec spec{.options = options_, .job = job_, .is_numbered = true};
+  SceneOptions& scene = spec.options.scene;
   std::optional<std::string> camera = chosen_camera(scene);
   if (!cameras_.empty()) {
-    const Viewpoint& viewpoint = cameras_[shot.camera.emplace(index % cameras_.size())];
-    scene.camera = viewpoint.name;
-    scene.flags.push_back("--camera=" + viewpoint.name);
-    camera = viewpoint.in_files;
+    const CameraNames& names = cameras_[spec.camera.emplace(index % cameras_.size())];
+    scene.camera = names.name;
+    scene.flags.push_back("--camera=" + names.name);
+    camera = names.in_files;
     index /= cameras_.size();
   }
   if (has_frames(options_, job_)) {
     scene.frame = frames_.begin + static_cast<uint32_t>(index);
     scene.flags.push_back(fmt::format("--frame={}", *scene.frame));
   }
-  name_files(shot, camera, has_frames(options_, job_));
-  return shot;
+  name_files(spec, camera, has_frames(options_, job_));
+  return spec;
 }
 
 }  // namespace twinray

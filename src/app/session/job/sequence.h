@@ -5,16 +5,16 @@
 namespace twinray {
 
 /// One image of a job, with the options of a command that would render it alone.
-struct Shot {
+struct FrameSpec {
   RenderOptions options;
   JobOptions job;
-  std::optional<size_t> camera;  ///< Among the scene's, if the job goes through them.
-  bool is_numbered = false;
-  bool is_taken_over = false;  ///< From a process that has stopped answering, and may still hold its checkpoint's lock.
-  bool has_streams = false;    ///< Some of its files are pipes or the like, which all shots write to in turn.
+  std::optional<size_t> camera;  ///< The index of one of the scene's cameras, if the job renders them all.
+  bool is_numbered = false;      ///< The image is one of a sequence.
+  bool is_taken_over = false;    ///< A process that has stopped answering had it, and may still lock its checkpoint.
+  bool has_streams = false;      ///< Some of its files are pipes or the like, which all frames write to in turn.
 
-  /// Of a job that is no sequence.
-  static Shot only(const RenderOptions& options, const JobOptions& job);
+  /// Returns the only image of a job that is no sequence.
+  static FrameSpec single(const RenderOptions& options, const JobOptions& job);
 };
 
 bool has_frames(const RenderOptions& options, const JobOptions& job);
@@ -30,11 +30,11 @@ class Sequence {
 
   uint64_t size() const { return uint64_t{frames_.size()} * max<size_t>(cameras_.size(), 1); }
 
-  /// It makes the folders whose names are numbered. Throws OutputError.
-  Shot shot(uint64_t index) const;
+  /// Returns an image of the sequence, and creates any numbered folders for its files. Throws OutputError.
+  FrameSpec at(uint64_t index) const;
 
  private:
-  struct Viewpoint {
+  struct CameraNames {
     std::string name;
     std::string in_files;
   };
@@ -42,7 +42,7 @@ class Sequence {
   const RenderOptions& options_;
   const JobOptions& job_;
   Interval frames_{0, 1};
-  std::vector<Viewpoint> cameras_;
+  std::vector<CameraNames> cameras_;
 };
 
 }  // namespace twinray

@@ -12,7 +12,7 @@ using Clock = std::chrono::steady_clock;
 constexpr Clock::time_point never = Clock::time_point::max();
 
 /// timeout(1) and some job schedulers signal a process and then its whole group. That is one request, not two.
-constexpr std::chrono::milliseconds longest_echo{100};
+constexpr std::chrono::milliseconds duplicate_signal_window{100};
 
 // The handler may run on any thread, or on two at once.
 std::atomic<bool> is_deferring = false;
@@ -29,7 +29,7 @@ void handle(int signal) {
 
   const Clock::time_point now = Clock::now();
   Clock::time_point first = never;
-  if (!first_arrival.compare_exchange_strong(first, now) && now - first > longest_echo) std::_Exit(status);
+  if (!first_arrival.compare_exchange_strong(first, now) && now - first > duplicate_signal_window) std::_Exit(status);
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ void install() {
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU}) sigaction(signal, &action, nullptr);
 
-  // Under nohup it is ignored, and must stay so.
+  // Under nohup SIGHUP is ignored, and must stay so.
   struct sigaction earlier{};
   if (sigaction(SIGHUP, nullptr, &earlier) == 0 && earlier.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
 }

@@ -22,7 +22,7 @@ namespace {
 constexpr std::string_view format_version = "2";
 constexpr const char* version_key = "twinray:checkpoint";
 constexpr const char* corner_key = "twinray:checkpoint.corner";
-constexpr const char* ledger_key = "twinray:checkpoint.samples";
+constexpr const char* coverage_key = "twinray:checkpoint.samples";
 constexpr const char* alpha_key = "twinray:checkpoint.alpha";
 constexpr const char* checksum_key = "twinray:checkpoint.checksum";
 constexpr std::string_view fingerprint_prefix = "twinray:fingerprint.";
@@ -42,8 +42,10 @@ std::vector<ExrChannel> channels_of(const Film& film, const std::vector<uint32_t
   return channels;
 }
 
-/// Their alpha guides the denoiser, and must not give way to that of a transparent film.
-void add_facts(std::vector<ExrChannel>& channels, std::span<const kernel::AovPixel> aov_pixels, bool has_guide = true) {
+/// Adds the channels of all AOVs. Their alpha guides the denoiser, so it is stored under a name of its own, where the
+/// alpha of a transparent film does not replace it.
+void add_aov_channels(std::vector<ExrChannel>& channels, std::span<const kernel::AovPixel> aov_pixels,
+                      bool has_guide = true) {
   if (aov_pixels.empty()) return;
   for (ExrChannel& channel : channels_of(all_layers(), aov_pixels)) {
     if (channel.name == "A") channel.name = "film.first_alpha";
@@ -55,7 +57,7 @@ void add_facts(std::vector<ExrChannel>& channels, std::span<const kernel::AovPix
   }
 }
 
-/// Its normal pass was the denoiser's guide, a mean over the pixel; and its files could only have Y up.
+/// In format 1 the normal AOV was the denoiser's guide, a mean over the pixel, and a scene could only have Y up.
 void migrate_from_format_1(Checkpoint& checkpoint) {
   checkpoint.fingerprint["up"] = "y";
   for (kernel::AovPixel& aov_pixels : checkpoint.aov_pixels) {
@@ -67,15 +69,15 @@ void migrate_from_format_1(Checkpoint& checkpoint) {
 std::string checksum_of(const Film& film, const std::vector<uint32_t>& stopped, const ImageMetadata& attributes) {
   Hasher hasher;
   hasher.add(film.sums).add(film.counts).add(film.background_counts).add(stopped);
-  for (const char* key : {corner_key, ledger_key, alpha_key}) hasher.add(attributes.at(key));
+  for (const char* key : {corner_key, coverage_key, alpha_key}) hasher.add(attributes.at(key));
   return hasher.text();
 }
 
 std::string text_of(const SampleCoverage& traced) {
   std::string text;
-  for (const WorkTile& pass : traced.passes()) {
-    text += fmt::format("{}:{} {}:{}\n", pass.first_sample, pass.first_sample + pass.sample_count, pass.first_pixel,
-                        pass.first_pixel + pass.pixel_count);
+  for (const WorkTile& tile : traced.passes()) {
+    text += fmt::format("{}:{} {}:{}\n", tile.first_sample, tile.first_sample + tile.sample_count, tile.first_pixel,
+                        tile.first_pixel + tile.pixel_count);
   }
   return text;
 }
@@ -102,7 +104,7 @@ FilmCoverage coverage_from(const std::string& text, const Film& film, const std:
 
 Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
   ImageMetadata& attributes = header.metadata;
-  for (const char* key : {corner_key, ledger_key, alpha_key, checksum_key}) {
+  for (const char* key : {corner_key, coverage_key, alpha_key, checksum_key}) {
     if (!attributes.contains(key)) throw InputError(fmt::format("it has no {}", key));
   }
   kernel::FilmShape shape{.width = header.width, .height = header.height, .keeps_squares = true};
@@ -116,10 +118,10 @@ Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
   std::vector<ExrChannel> channels = channels_of(film, stopped);
   if (header.channels.contains("Z")) checkpoint.aov_pixels.resize(shape.pixels());
   const bool is_format_1 = attributes[version_key] == "1";
-  add_facts(channels, checkpoint.aov_pixels, !is_format_1);
+  add_aov_channels(channels, checkpoint.aov_pixels, !is_format_1);
   codecs::decode_exr_channels(bytes, channels);
   if (checksum_of(film, stopped, attributes) != attributes[checksum_key]) throw InputError("its checksum is wrong");
-  checkpoint.saved.coverage = coverage_from(attributes[ledger_key], film, stopped);
+  checkpoint.saved.coverage = coverage_from(attributes[coverage_key], film, stopped);
 
   for (const auto& [key, value] : attributes) {
     if (key.starts_with(fingerprint_prefix)) {
@@ -187,15 +189,39 @@ void Checkpoint::add(const Checkpoint& other) {
   if (saved.coverage.chosen || other.saved.coverage.chosen)
     throw InputError("renders with a noise threshold cannot be added up");
   SampleCoverage both = saved.coverage.traced;
-  for (const WorkTile& pass : other.saved.coverage.traced.passes()) {
-    if (both.add(pass)) continue;
-    throw InputError(fmt::format("its samples {}:{} overlap those of an earlier file", pass.first_sample,
-                                 pass.first_sample + pass.sample_count));
+  for (const WorkTile& tile : other.saved.coverage.traced.passes()) {
+    if (both.add(tile)) continue;
+    throw InputError(fmt::format("its samples {}:{} overlap those of an earlier file", tile.first_sample,
+                                 tile.first_sample + tile.sample_count));
   }
   saved.coverage.traced = std::move(both);
   saved.film += other.saved.film;
   if (aov_pixels.empty()) aov_pixels = other.aov_pixels;
   if (!aov_pixels.empty()) add_statistics(saved.film, aov_pixels);
+}
+
+bool contains_samples(const SavedFilmView& whole, const SavedFilmView& part) {
+  // Under adaptive sampling every pixel has its samples from 0 on, so the counts tell.
+  if (whole.coverage.chosen || part.coverage.chosen)
+    return std::ranges::equal(whole.film.counts, part.film.counts, std::greater_equal());
+  const auto overlap = [](uint32_t a, uint32_t a_count, uint32_t b, uint32_t b_count) -> uint64_t {
+    return max(min(a + a_count, b + b_count), max(a, b)) - max(a, b);
+  };
+  uint64_t shared = 0;
+  const std::vector<WorkTile> part_tiles = part.coverage.traced.passes();
+  for (const WorkTile& a : whole.coverage.traced.passes()) {
+    for (const WorkTile& b : part_tiles) {
+      shared += overlap(a.first_pixel, a.pixel_count, b.first_pixel, b.pixel_count) *
+                overlap(a.first_sample, a.sample_count, b.first_sample, b.sample_count);
+    }
+  }
+  return shared == part.coverage.samples();
+}
+
+std::optional<std::string> find_release_warning(const Checkpoint& checkpoint, const std::filesystem::path& path) {
+  const auto software = checkpoint.metadata.find("software");
+  if (software != checkpoint.metadata.end() && software->second == "Twinray " TWINRAY_VERSION) return std::nullopt;
+  return path.string() + " is from another release, so the bits may differ from those of an unbroken render";
 }
 
 void write_checkpoint(const std::filesystem::path& path, const CheckpointView& checkpoint) {
@@ -207,12 +233,12 @@ void write_checkpoint(const std::filesystem::path& path, const CheckpointView& c
   for (const auto& [name, value] : checkpoint.fingerprint) attributes[std::string(fingerprint_prefix) + name] = value;
   attributes[version_key] = std::string(format_version);
   attributes[corner_key] = fmt::format("{} {}", film.shape.x, film.shape.y);
-  attributes[ledger_key] = text_of(coverage.traced);
+  attributes[coverage_key] = text_of(coverage.traced);
   attributes[alpha_key] = checkpoint.has_alpha ? "true" : "false";
   attributes[checksum_key] = checksum_of(film, stopped, attributes);
 
   std::vector<ExrChannel> channels = channels_of(film, stopped);
-  add_facts(channels, checkpoint.aov_pixels);
+  add_aov_channels(channels, checkpoint.aov_pixels);
   write_image(path, film.image(checkpoint.has_alpha), {}, attributes,
               {std::move(channels), crop_window_of(film.shape, checkpoint.fingerprint)});
 }

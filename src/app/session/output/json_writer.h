@@ -25,7 +25,7 @@ class JsonWriter {
     write(value);
   }
 
-  /// An object within the object, whose members are those that `add_members` adds.
+  /// Adds a nested object, whose members are those that `add_members` adds.
   void object(const char* key, std::invocable auto add_members) {
     writer_.Key(key);
     writer_.StartObject();
@@ -33,7 +33,7 @@ class JsonWriter {
     writer_.EndObject();
   }
 
-  /// A list with an object for each item, whose members are those that add_members(item) adds.
+  /// Adds a list with an object for each item, whose members are those that add_members(item) adds.
   void objects(const char* key, const auto& items, auto add_members) {
     writer_.Key(key);
     writer_.StartArray();

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "app/session/output/json_writer.h"
+#include "app/session/setup/values.h"
 #include "scene/elements/calibration.h"
 #include "scene/io/formats/json/field_text.h"
 
@@ -34,12 +37,12 @@ std::string describe_camera(const Camera& camera, const RenderSettings& settings
 
 }  // namespace
 
-std::optional<CropWindow> crop_window_of(const Setup& setup) {
+std::optional<CropWindow> crop_window_of(const RenderSetup& setup) {
   if (setup.crop == Crop{}) return std::nullopt;
   return CropWindow{setup.crop.x, setup.crop.y, setup.settings.width, setup.settings.height};
 }
 
-ImageMetadata metadata_of(const Progress& progress, const Setup& setup, const Display& display) {
+ImageMetadata metadata_of(const Progress& progress, const RenderSetup& setup, const Display& display) {
   const auto& [settings, camera, time, crop] = setup;
   return {{"software", "Twinray " TWINRAY_VERSION},
           {"twinray:partial", progress.is_complete() ? "false" : "true"},
@@ -53,11 +56,30 @@ ImageMetadata metadata_of(const Progress& progress, const Setup& setup, const Di
           {"twinray:time", fmt::to_string(time)}};
 }
 
-ImageMetadata metadata_of_ids(const std::vector<std::string>& objects, const std::vector<std::string>& materials) {
+bool has_ids(std::span<const Aov> aovs) {
+  return std::ranges::any_of(aovs, [](Aov aov) { return aov == Aov::object_id || aov == Aov::material_id; });
+}
+
+ImageMetadata metadata_of_ids(const Scene& scene) {
   JsonWriter json;
-  json.member("objects", objects);
-  json.member("materials", materials);
+  json.member("objects", names_by_object_id(scene));
+  json.member("materials", names_by_material_id(scene));
   return {{"twinray:names", json.finish()}};
+}
+
+ImageMetadata metadata_of_display(const Display& display) {
+  return {{"twinray:display.exposure", fmt::to_string(display.exposure)},
+          {"twinray:display.tone_curve", std::string(names_of(ToneCurve{})[static_cast<size_t>(display.tone_curve)])},
+          {"twinray:display.gamma", fmt::to_string(display.gamma)}};
+}
+
+Display display_from(const ImageMetadata& metadata) {
+  Display display;
+  for_each_field(display, [&](const auto& field, auto& value) {
+    const auto text = metadata.find(fmt::format("twinray:display.{}", field.name));
+    if (text != metadata.end()) value = parse_field(text->second, field.member);
+  });
+  return display;
 }
 
 }  // namespace twinray

@@ -1,18 +1,28 @@
 #pragma once
 
+#include "app/session/renderer/aovs.h"
 #include "app/session/renderer/renderer.h"
 #include "base/image/image_file.h"
 
 namespace twinray {
 
-/// What every image file says of its render. Nothing in it depends on the device or the clock, so that the same image
-/// is also the same file.
-ImageMetadata metadata_of(const Progress& progress, const Setup& setup, const Display& display);
+/// Returns the attributes that every image file has. Nothing in it depends on the device or the clock, so that the same
+/// image is also the same file.
+ImageMetadata metadata_of(const Progress& progress, const RenderSetup& setup, const Display& display);
 
 /// Where the image lies in the whole, if it is a crop.
-std::optional<CropWindow> crop_window_of(const Setup& setup);
+std::optional<CropWindow> crop_window_of(const RenderSetup& setup);
 
-/// For files with an id pass: the name at each id.
-ImageMetadata metadata_of_ids(const std::vector<std::string>& objects, const std::vector<std::string>& materials);
+/// Whether a file with these AOVs needs metadata_of_ids().
+bool has_ids(std::span<const Aov> aovs);
+
+/// Returns the attribute that gives the name at each object id and each material id.
+ImageMetadata metadata_of_ids(const Scene& scene);
+
+/// Returns the display settings as attributes of a checkpoint, from which images can then be made with no scene.
+ImageMetadata metadata_of_display(const Display& display);
+
+/// Reads back what metadata_of_display() has stored.
+Display display_from(const ImageMetadata& metadata);
 
 }  // namespace twinray

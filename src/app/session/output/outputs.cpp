@@ -22,12 +22,12 @@ fs::path partial_path(const fs::path& path) {
   return fs::path(path).replace_extension(".partial" + path.extension().string());
 }
 
-/// Empty for a file that is missing or damaged.
+/// Reads an image's attributes. There are none for a file that is missing or damaged.
 ImageMetadata metadata_in(const fs::path& image) try { return read_metadata(image); } catch (const InputError&) {
   return {};
 }
 
-/// By any spelling or link, and whether or not the file exists yet.
+/// Whether two paths name the same file, by any spelling or link, even if it does not exist yet.
 bool is_same_file(const fs::path& a, const fs::path& b) {
   std::error_code ignored;
   if (equivalent(a, b, ignored)) return true;
@@ -52,7 +52,12 @@ void check_destinations(std::span<const fs::path> paths) {
   }
 }
 
-bool is_whole_exr(const fs::path& output) {
+void check_checkpoint_name(const fs::path& checkpoint) {
+  if (lowercase_extension(checkpoint) != ".exr")
+    throw InputError(checkpoint.string() + ": the name of a checkpoint must end with .exr");
+}
+
+bool is_multichannel_exr(const fs::path& output) {
   return lowercase_extension(output) == ".exr" && output.native().find(pass_placeholder) == std::string::npos;
 }
 
@@ -79,26 +84,25 @@ std::string list_of(std::span<const fs::path> paths) {
 }
 
 Outputs::Outputs(const RenderOptions& options, std::optional<fs::path> checkpoint, bool has_default_image)
-    : layers_(options.aovs), stats_(options.stats), checkpoint_(std::move(checkpoint)) {
-  for (const fs::path& pattern : options.images) add_pictures(pattern);
-  if (images_.empty() && has_default_image) add_pictures(default_image(options));
+    : aovs_(options.aovs), stats_(options.stats), checkpoint_(std::move(checkpoint)) {
+  for (const fs::path& pattern : options.images) add_images(pattern);
+  if (images_.empty() && has_default_image) add_images(default_image(options));
   const ImageSize size = options.scene.size.value_or(ImageSize{1, 1});
-  for (const Picture& image : images_) check_image_format(image.path, size.width, size.height);
-  if (checkpoint_ && lowercase_extension(*checkpoint_) != ".exr")
-    throw InputError(checkpoint_->string() + ": the name of a checkpoint must end with .exr");
-  const auto takes_layers = [](const Picture& image) { return image.aov || image.holds_layers; };
-  if (!layers_.empty() && !checkpoint_ && std::ranges::none_of(images_, takes_layers))
+  for (const ImageFile& image : images_) check_image_format(image.path, size.width, size.height);
+  if (checkpoint_) check_checkpoint_name(*checkpoint_);
+  const auto takes_aovs = [](const ImageFile& image) { return image.aov || image.holds_aovs; };
+  if (!aovs_.empty() && !checkpoint_ && std::ranges::none_of(images_, takes_aovs))
     throw InputError("--passes needs an output that is an .exr, or that has {pass} in its name");
   check_destinations(all_paths());
 }
 
-void Outputs::add_pictures(const fs::path& pattern) {
+void Outputs::add_images(const fs::path& pattern) {
   if (pattern.native().find(pass_placeholder) == std::string::npos) {
-    images_.push_back({.path = pattern, .holds_layers = is_whole_exr(pattern)});
+    images_.push_back({.path = pattern, .holds_aovs = is_multichannel_exr(pattern)});
     return;
   }
   const std::string extension = lowercase_extension(pattern);
-  if (!layers_.empty() && extension != ".exr" && extension != ".pfm")
+  if (!aovs_.empty() && extension != ".exr" && extension != ".pfm")
     throw InputError(pattern.string() + ": only .exr and .pfm files can hold the values of passes");
   const auto named = [&](std::string_view name) {
     const fs::path path = filled_in(pattern, pass_placeholder, name);
@@ -106,7 +110,7 @@ void Outputs::add_pictures(const fs::path& pattern) {
     return path;
   };
   images_.push_back({named("color")});
-  for (const Aov aov : layers_) images_.push_back({named(names_of(aov)[static_cast<size_t>(aov)]), aov});
+  for (const Aov aov : aovs_) images_.push_back({named(names_of(aov)[static_cast<size_t>(aov)]), aov});
 }
 
 void Outputs::check_against(const LoadedScene& loaded) const {
@@ -115,7 +119,7 @@ void Outputs::check_against(const LoadedScene& loaded) const {
 
 void Outputs::check_against(std::span<const fs::path> inputs, uint32_t width, uint32_t height) const {
   std::vector<fs::path> paths = all_paths();
-  for (const Picture& image : images_) {
+  for (const ImageFile& image : images_) {
     check_image_format(image.path, width, height);
     paths.push_back(partial_path(image.path));
     if (checkpoint_) check_is_not_an_input(paths.back(), {&*checkpoint_, 1});
@@ -135,12 +139,12 @@ bool Outputs::are_finished(const std::string& render_hash, std::span<const fs::p
     return std::ranges::none_of(
         inputs, [&](const fs::path& input) { return last_write_time(input, ignored) > last_write_time(path); });
   };
-  return !images_.empty() && std::ranges::all_of(images_, is_finished, &Picture::path) &&
+  return !images_.empty() && std::ranges::all_of(images_, is_finished, &ImageFile::path) &&
          (!stats_ || is_stream(*stats_) || is_there(*stats_));
 }
 
 bool Outputs::have_more_than(uint32_t spp, const std::string& render_hash) const {
-  return std::ranges::any_of(images_, [&](const Picture& image) {
+  return std::ranges::any_of(images_, [&](const ImageFile& image) {
     ImageMetadata metadata = metadata_in(image.path);
     return metadata["twinray:render"] == render_hash && io::parse_number<uint32_t>(metadata["twinray:spp"]) > spp;
   });
@@ -148,28 +152,29 @@ bool Outputs::have_more_than(uint32_t spp, const std::string& render_hash) const
 
 void Outputs::remove_partial_images() const {
   std::error_code ignored;
-  for (const Picture& image : images_) remove(partial_path(image.path), ignored);
+  for (const ImageFile& image : images_) remove(partial_path(image.path), ignored);
 }
 
-std::vector<fs::path> Outputs::save_images(const RenderResult& outcome, const Scene& scene) const {
-  return save_images(outcome, Manner{scene.display, metadata_of(outcome.progress, outcome.setup, scene.display),
-                                     !outcome.progress.is_complete()});
+std::vector<fs::path> Outputs::save_images(const RenderResult& result, const Scene& scene) const {
+  return save_images(result, WriteOptions{scene.display, metadata_of(result.progress, result.setup, scene.display),
+                                          !result.progress.is_complete()});
 }
 
-std::vector<fs::path> Outputs::save_images(const RenderResult& outcome, const Manner& manner) const {
+std::vector<fs::path> Outputs::save_images(const RenderResult& result, const WriteOptions& write_options) const {
   std::vector<fs::path> paths;
   std::vector<std::string> failures;
-  for (const auto& [whole_path, aov, holds_layers] : images_) {
-    const fs::path& path = paths.emplace_back(manner.is_partial ? partial_path(whole_path) : whole_path);
+  for (const auto& [whole_path, aov, holds_aovs] : images_) {
+    const fs::path& path = paths.emplace_back(write_options.is_partial ? partial_path(whole_path) : whole_path);
     try {
       if (aov) {
-        write_image(path, image_of(*aov, outcome.aov_pixels, outcome.image), {}, manner.metadata,
-                    {.crop = manner.crop});
-      } else if (holds_layers && manner.write_exr) {
-        manner.write_exr(path);
+        write_image(path, image_of(*aov, result.aov_pixels, result.image), {}, write_options.metadata,
+                    {.crop = write_options.crop});
+      } else if (holds_aovs && write_options.write_exr) {
+        write_options.write_exr(path);
       } else {
-        write_image(path, outcome.image, manner.display, manner.metadata,
-                    {holds_layers ? channels_of(layers_, outcome.aov_pixels) : std::vector<ExrChannel>(), manner.crop});
+        write_image(
+            path, result.image, write_options.display, write_options.metadata,
+            {holds_aovs ? channels_of(aovs_, result.aov_pixels) : std::vector<ExrChannel>(), write_options.crop});
       }
     } catch (const OutputError& error) {
       failures.emplace_back(error.what());
@@ -179,13 +184,13 @@ std::vector<fs::path> Outputs::save_images(const RenderResult& outcome, const Ma
   return paths;
 }
 
-void Outputs::save_stats(const RenderResult& outcome, double load_seconds, double total_seconds) const {
-  if (stats_) write_file(*stats_, stats_json(outcome, load_seconds, total_seconds));
+void Outputs::save_stats(const RenderResult& result, double load_seconds, double total_seconds) const {
+  if (stats_) write_file(*stats_, stats_json(result, load_seconds, total_seconds));
 }
 
 std::vector<fs::path> Outputs::all_paths() const {
   std::vector<fs::path> paths(images_.size());
-  std::ranges::transform(images_, paths.begin(), &Picture::path);
+  std::ranges::transform(images_, paths.begin(), &ImageFile::path);
   if (checkpoint_) paths.push_back(*checkpoint_);
   if (stats_) paths.push_back(*stats_);
   return paths;

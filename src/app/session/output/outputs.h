@@ -19,26 +19,30 @@ void check_is_not_an_input(const std::filesystem::path& output, std::span<const 
 /// Throws InputError for a file that is named twice, and OutputError for one that cannot be written.
 void check_destinations(std::span<const std::filesystem::path> paths);
 
-/// An .exr with no {pass} in its name, which so holds all layers.
-bool is_whole_exr(const std::filesystem::path& output);
+/// Throws InputError unless the name ends with .exr.
+void check_checkpoint_name(const std::filesystem::path& checkpoint);
 
-/// The scene's name with .png, or with .exr if there are passes, in the current folder.
+/// Whether the output is an .exr with no {pass} in its name, and so holds all AOVs as further channels.
+bool is_multichannel_exr(const std::filesystem::path& output);
+
+/// Returns the output to use if none is named: the scene's name with .png, or with .exr if there are passes, in the
+/// current folder.
 std::filesystem::path default_image(const RenderOptions& options);
 
-/// The pattern with `name` in every place of the placeholder.
+/// Returns the pattern with `name` in every place of the placeholder.
 std::filesystem::path filled_in(const std::filesystem::path& pattern, std::string_view placeholder,
                                 std::string_view name);
 
 /// Creates the folder of a file, unless that has a {pass} still to be filled in. Throws OutputError.
 void make_folder(const std::filesystem::path& file);
 
-/// With commas between them.
+/// Joins the paths with commas.
 std::string list_of(std::span<const std::filesystem::path> paths);
 
 /// The files that a render is to write. Whatever can be known to go wrong with them is found before it starts.
 class Outputs {
  public:
-  /// With no image named, the default_image(). Throws InputError for an unknown format
+  /// If the options name no image, it writes default_image(). Throws InputError for an unknown format
   /// or a file named twice, and OutputError for one that cannot be written.
   explicit Outputs(const RenderOptions& options, std::optional<std::filesystem::path> checkpoint = {},
                    bool has_default_image = true);
@@ -57,35 +61,36 @@ class Outputs {
   /// Deletes the partial images of an earlier run.
   void remove_partial_images() const;
 
-  struct Manner {
+  struct WriteOptions {
     Display display;
     ImageMetadata metadata;
     bool is_partial = false;
     std::optional<CropWindow> crop;
-    std::function<void(const std::filesystem::path&)>
-        write_exr;  ///< If set, in place of the usual one with all layers.
+    /// If set, this writes each multichannel EXR in place of the usual code. A part of a render saves its sums so.
+    std::function<void(const std::filesystem::path&)> write_exr;
   };
 
-  /// Gives the paths written. An unfinished image goes to NAME.partial.EXT, so that it never passes for, or replaces,
-  /// a finished one. One failure does not keep the other images from being saved; it is thrown afterwards.
-  std::vector<std::filesystem::path> save_images(const RenderResult& outcome, const Scene& scene) const;
-  std::vector<std::filesystem::path> save_images(const RenderResult& outcome, const Manner& manner) const;
+  /// Writes the images and returns their paths. An unfinished image goes to NAME.partial.EXT, so that it never passes
+  /// for, or replaces, a finished one. One failure does not keep the other images from being saved; it is thrown
+  /// afterwards.
+  std::vector<std::filesystem::path> save_images(const RenderResult& result, const Scene& scene) const;
+  std::vector<std::filesystem::path> save_images(const RenderResult& result, const WriteOptions& write_options) const;
 
-  void save_stats(const RenderResult& outcome, double load_seconds, double total_seconds) const;
+  void save_stats(const RenderResult& result, double load_seconds, double total_seconds) const;
 
  private:
   std::vector<std::filesystem::path> all_paths() const;
 
-  struct Picture {
+  struct ImageFile {
     std::filesystem::path path;
-    std::optional<Aov> aov;  ///< If absent, the render itself.
-    bool holds_layers = false;
+    std::optional<Aov> aov;  ///< The one AOV that the file shows. If it is absent, the file shows the colour.
+    bool holds_aovs = false;
   };
 
-  void add_pictures(const std::filesystem::path& pattern);
+  void add_images(const std::filesystem::path& pattern);
 
-  std::vector<Picture> images_;
-  std::vector<Aov> layers_;
+  std::vector<ImageFile> images_;
+  std::vector<Aov> aovs_;
   std::optional<std::filesystem::path> stats_;
   std::optional<std::filesystem::path> checkpoint_;
 };

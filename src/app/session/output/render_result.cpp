@@ -15,7 +15,7 @@
 namespace twinray {
 namespace {
 
-/// In bytes. getrusage() would count in the peak of the program that started this one.
+/// Returns the peak resident size in bytes. getrusage() would count in the peak of the program that started this one.
 uint64_t peak_host_memory() {
   std::ifstream status("/proc/self/status");
   uint64_t kibibytes = 0;
@@ -41,35 +41,36 @@ void warn_of_faulty_samples(const Progress& progress, const SceneOptions* option
   for (const auto& [faults, text] : warnings_of(progress)) {
     print_warning(text);
     if (options == nullptr) continue;
-    print_aside(fmt::format("  {}\n", replay_command(*options, {faults.first_x, faults.first_y, faults.first_sample})));
+    print_to_stderr(
+        fmt::format("  {}\n", replay_command(*options, {faults.first_x, faults.first_y, faults.first_sample})));
   }
 }
 
-std::string stats_json(const RenderResult& outcome, double load_seconds, double total_seconds) {
-  const Progress& progress = outcome.progress;
+std::string stats_json(const RenderResult& result, double load_seconds, double total_seconds) {
+  const Progress& progress = result.progress;
   JsonWriter json;
-  json.member("device", outcome.device == Device::gpu ? "gpu" : "cpu");
-  json.member("device_name", outcome.device_name);
-  json.member("width", outcome.image.width());
-  json.member("height", outcome.image.height());
+  json.member("device", result.device == Device::gpu ? "gpu" : "cpu");
+  json.member("device_name", result.device_name);
+  json.member("width", result.image.width());
+  json.member("height", result.image.height());
   json.member("spp", progress.complete_spp);
   json.member("partial", !progress.is_complete());
   json.member("samples", progress.samples);
   json.member("rays", progress.rays);
-  json.member("image_hash", image_hash(outcome.image));
+  json.member("image_hash", image_hash(result.image));
   json.member("nan_samples", progress.not_a_number.count);
   json.member("saturated_samples", progress.saturated.count);
-  json.member("uploaded_bytes", outcome.update.uploaded_bytes);
+  json.member("uploaded_bytes", result.update.uploaded_bytes);
   json.object("seconds", [&] {
     json.member("load", load_seconds);
-    json.member("build", outcome.update.build_seconds);
-    json.member("upload", outcome.update.upload_seconds);
+    json.member("build", result.update.build_seconds);
+    json.member("upload", result.update.upload_seconds);
     json.member("render", progress.seconds);
     json.member("total", total_seconds);
   });
   json.object("memory", [&] {
     json.member("host_peak", peak_host_memory());
-    json.member("gpu_peak", outcome.peak_gpu_memory);
+    json.member("gpu_peak", result.peak_gpu_memory);
   });
   return json.finish();
 }

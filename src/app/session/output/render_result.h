@@ -14,13 +14,13 @@ struct RenderResult {
   Device device;
   std::string device_name;
   uint64_t peak_gpu_memory;
-  Setup setup;
-  std::vector<kernel::AovPixel> aov_pixels;  ///< If passes were asked for.
+  RenderSetup setup;
+  std::vector<kernel::AovPixel> aov_pixels;  ///< This is empty unless AOVs were asked for.
 };
 
 RenderResult result_of(const Renderer& renderer, Image image, const UpdateReport& update);
 
-/// Such as "Rendering a.json at 8x8, 4 spp, on the CPU (2 threads)".
+/// Returns text such as "Rendering a.json at 8x8, 4 spp, on the CPU (2 threads)".
 std::string describe_render(const SceneOptions& options, const Scene& scene, const Renderer& renderer);
 
 /// Warns of samples that were NaN or too bright for the film, with the place of the first of each. Given
@@ -28,6 +28,6 @@ std::string describe_render(const SceneOptions& options, const Scene& scene, con
 void warn_of_faulty_samples(const Progress& progress, const SceneOptions* options = nullptr);
 
 /// The text of a --stats file.
-std::string stats_json(const RenderResult& outcome, double load_seconds, double total_seconds);
+std::string stats_json(const RenderResult& result, double load_seconds, double total_seconds);
 
 }  // namespace twinray

@@ -62,4 +62,16 @@ std::vector<TraceWriter::Detail> TraceWriter::details(const BounceTrace& bounce,
   return lines;
 }
 
+std::string TraceWriter::describe(const PathTrace& path) {
+  std::string text = fmt::format("sample {}: radiance {}\n", path.sample, format_vector(path.radiance()));
+  for (size_t index = 0; index < path.bounces.size(); ++index) {
+    text += fmt::format("  bounce {}: {}\n", index, headline(path.bounces[index]));
+    for (const auto& [label, detail] : details(path.bounces[index]))
+      text += fmt::format("    {:<11} {}\n", label, detail);
+  }
+  if (path.has_lost_roulette()) text += "  ended by Russian roulette\n";
+  if (path.fault) text += fmt::format("  {}\n", path.fault->what());
+  return text;
+}
+
 }  // namespace twinray

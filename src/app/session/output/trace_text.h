@@ -7,6 +7,9 @@
 
 namespace twinray {
 
+/// The most samples of a pixel that are traced and recorded at once.
+inline constexpr uint32_t most_traced_samples = 4096;
+
 /// Puts the paths of a scene into words. The scene must outlive it, unchanged.
 class TraceWriter {
  public:
@@ -16,7 +19,7 @@ class TraceWriter {
   const std::string& node_name(uint32_t shape);
   std::string material_name(std::optional<MaterialId> material) const;
 
-  /// Such as "reflected at table/leg, triangle 3, material oak".
+  /// Returns text such as "reflected at table/leg, triangle 3, material oak".
   std::string headline(const BounceTrace& bounce);
 
   struct Detail {
@@ -24,8 +27,11 @@ class TraceWriter {
     std::string text;
   };
 
-  /// With 9 digits, two numbers read the same only if they are.
+  /// Lists the values of a bounce. With 9 digits, two floats read the same only if they are equal.
   std::vector<Detail> details(const BounceTrace& bounce, int digits = 9);
+
+  /// Returns the lines that `render trace` prints for a path.
+  std::string describe(const PathTrace& path);
 
  private:
   std::string name_of(const ShapePart& part);
@@ -35,7 +41,7 @@ class TraceWriter {
   std::map<uint32_t, std::string> node_names_;
 };
 
-/// Such as "0.25 1 0".
+/// Returns text such as "0.25 1 0".
 std::string format_vector(Vec3 vector, int digits = 9);
 
 }  // namespace twinray

@@ -43,7 +43,7 @@ float percentile(std::vector<float>& values, int percent) {
   return *place;
 }
 
-/// Radiance over albedo, for each pixel that the model covers. In the studio it is about 1.
+/// Returns radiance over albedo for each pixel that the model covers. In the studio it is about 1.
 std::vector<float> illumination_of(const Scene& scene) {
   constexpr float darkest_albedo = 0.02f;  // Any darker, and a surface shows only against a background.
   std::vector<float> levels;
@@ -60,9 +60,9 @@ std::vector<float> illumination_of(const Scene& scene) {
   return levels;
 }
 
-/// How strongly the lamps light the brighter parts of the model, whatever its materials, so that all of its variants
-/// get the same answer.
-float strength_of_lamps(Scene scene) {
+/// Measures how strongly the lights illuminate the brighter parts of the model, whatever its materials, so that all of
+/// its variants get the same answer.
+float strength_of_lights(Scene scene) {
   for (size_t index = 0; index < scene.materials().size(); ++index)
     scene.set_material(static_cast<MaterialId>(index), {.bsdf_params = Diffuse{Rgb(0.5f)}});
   std::vector<float> levels = illumination_of(scene);
@@ -86,7 +86,7 @@ float meter_exposure(const Scene& scene) {
   });
   if (lit.empty()) return 0;
 
-  // A tenth of the picture may be brighter: lamps and highlights are meant to be.
+  // A tenth of the picture may be brighter: lights and highlights are meant to be.
   constexpr float light_grey = 0.6f;
   return to_stops(light_grey / percentile(lit, 90));
 }
@@ -97,18 +97,18 @@ void add_studio_if_dark(LoadedScene& loaded) {
   std::vector<float> levels = illumination_of(scene);
   if (levels.empty()) return;
 
-  // With no camera, nobody composed the light, and it must reach nearly all that is seen. A view that somebody chose
-  // may be as dark as they liked, short of mostly black.
+  // A model with no camera must be lit nearly all over. A view that the file's author chose may be dark on purpose, and
+  // gets the studio only if it is mostly black.
   const float median = percentile(levels, 50);
   const float bright = percentile(levels, 75);
   const bool is_even = percentile(levels, 10) >= 0.1f * bright && bright > (loaded.needs_exposure ? 0 : 0.05f);
   if (scene.camera.is_automatic() ? is_even : median > 1e-3f * min(percentile(levels, 99), 1.0f)) return;
 
-  // Lamps in physical units can be thousands of times as bright as the studio, which must hold its own beside them.
-  const float lamps = place(scene).lights.empty() ? 0 : strength_of_lamps(scene);
+  // Lights in physical units can be thousands of times as bright as the studio, which is scaled to match them.
+  const float lights = place(scene).lights.empty() ? 0 : strength_of_lights(scene);
   scene.environment = io::studio();
-  scene.environment.strength = max(1.0f, rint(lamps));
-  scene.display.exposure = to_stops(1 / (scene.environment.strength + lamps / 2));
+  scene.environment.strength = max(1.0f, rint(lights));
+  scene.display.exposure = to_stops(1 / (scene.environment.strength + lights / 2));
   loaded.needs_exposure = false;
   loaded.corrections.insert(correction::studio);
   loaded.notes.emplace_back(

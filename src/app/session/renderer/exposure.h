@@ -1,18 +1,18 @@
 #pragma once
 
-// Metering: what only a render can tell about a model's lights. It goes by thumbnails that are rendered on the CPU, and
-// so is the same on every machine. They are of the scene as its file has it, at time 0 and from all of its cameras, so
-// that every view, size and frame of it gets the same answer.
+// Automatic exposure and lighting for models, which only a render can decide. Both measure thumbnails that the CPU
+// renders, and so give the same answer on every machine. The thumbnails show the scene as its file has it, at time 0
+// and from all of its cameras, so that every view, size and frame of it gets the same answer too.
 
 #include "scene/io/load.h"
 
 namespace twinray {
 
-/// In stops, to a tenth: the exposure at which the brighter parts of what the cameras see come out a light grey. If all
-/// is black, it is 0.
+/// Returns the exposure, to a tenth of a stop, at which the brighter parts of what the cameras see come out light
+/// grey. If everything is black, it returns 0.
 float meter_exposure(const Scene& scene);
 
-/// Puts a model that `may_need_studio` into the studio, unless its own lights show it well.
+/// Adds the built-in studio environment to a model that `may_need_studio`, unless its own lights show it well.
 void add_studio_if_dark(LoadedScene& loaded);
 
 }  // namespace twinray

@@ -9,7 +9,7 @@ struct FaultWarning {
   std::string text;  ///< How many, what became of them, and the place of the first.
 };
 
-/// One for each kind of faulty sample that there has been.
+/// Returns a warning for each kind of faulty sample, NaN or saturated, that has occurred.
 std::vector<FaultWarning> warnings_of(const Progress& progress);
 
 }  // namespace twinray

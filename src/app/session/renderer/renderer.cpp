@@ -26,6 +26,11 @@ std::unique_ptr<Backend> make_backend(Device device, const DeviceOptions& option
   return cuda::make_gpu_backend({options.gpu_index, options.gpu_memory, options.checks_indices});
 }
 
+DeviceOptions options_for(const DeviceId& id, DeviceOptions options) {
+  if (id.device == Device::gpu) options.gpu_index = id.gpu_index;
+  return options;
+}
+
 SampleFaults describe(const kernel::SampleLog& log, const kernel::FilmShape& film) {
   if (log.count == 0) return {};
   return {log.count, film.x + log.first_pixel() % film.width, film.y + log.first_pixel() / film.width,
@@ -78,23 +83,25 @@ class Renderer::Implementation {
                                  region.keeps_variance || region.noise_threshold > 0};
 
     // Until the update has succeeded there is no scene; the flattener is of no use after a failure.
-    std::unique_ptr<Flattener> flattener = flattener_ ? std::move(flattener_) : std::make_unique<Flattener>();
+    const bool is_first = flattener_ == nullptr;
+    std::unique_ptr<Flattener> flattener = is_first ? std::make_unique<Flattener>() : std::move(flattener_);
     const Stopwatch building;
     const Revision validated = options_.checks_indices ? 0 : flattener->flat().revision();
     const bool changed = flattener->update(scene, std::bind_front(&Backend::build_bvh, &scheduler_.lead()), film);
     validate(flattener->flat(), validated);
+    if (is_first) unedited_revision_ = flattener->flat().revision();
     const double build_seconds = building.seconds();
 
     const Stopwatch uploading;
     const uint64_t bytes = scheduler_.upload(flattener->flat());
     flattener_ = std::move(flattener);
-    if (changed || samples_for_aovs(spp()) != samples_for_aovs(scene.settings.spp)) looked_with_ = nullptr;
+    if (changed || samples_for_aovs(spp()) != samples_for_aovs(scene.settings.spp)) aovs_computed_on_ = nullptr;
     const uint32_t earlier_spp = spp();
     setup_ = {scene.settings, flattener_->camera(), scene.time(), crop};
     const RenderRegion before = std::exchange(region_, region);
     const bool has_another_region =
         before.samples != region.samples || before.noise_threshold != region.noise_threshold;
-    // Once every pixel has been stopped as clean, the ledger no longer tells how far they came.
+    // Once adaptive sampling has stopped every pixel, the coverage no longer tells how many samples they have.
     const SampleCoverage& traced = scheduler_.coverage().traced;
     const uint32_t most_samples = traced.pixels() > 0 ? traced.end() : earlier_spp;
     if (changed || has_another_region || most_samples > spp()) restart();
@@ -108,12 +115,33 @@ class Renderer::Implementation {
     const uint64_t bytes = flattener_ ? backend->upload(flattener_->flat()) : 0;
     scheduler_.replace_lead(std::move(backend), flattener_ != nullptr);
     device_ = device;
-    looked_with_ = nullptr;
+    aovs_computed_on_ = nullptr;
+    return {.upload_seconds = uploading.seconds(), .uploaded_bytes = bytes};
+  }
+
+  UpdateReport switch_devices(std::span<const DeviceId> devices) {
+    const Stopwatch uploading;
+    const DeviceOptions primary = options_for(devices.front(), options_);
+    DeviceScheduler next(make_backend(devices.front().device, primary));
+    for (const DeviceId& id : devices.subspan(1)) next.add_helper(make_backend(id.device, options_for(id, options_)));
+    const uint64_t bytes = flattener_ ? next.upload(flattener_->flat()) : 0;
+    if (flattener_ && scheduler_.coverage().samples() > 0) {
+      const SavedFilmView saved = scheduler_.back_up();
+      next.resume({saved.film, saved.coverage});
+      earlier_stats_ += scheduler_.stats();
+    } else if (flattener_) {
+      next.start();
+    }
+    scheduler_ = std::move(next);
+    options_ = primary;
+    device_ = devices.front().device;
+    aovs_computed_on_ = nullptr;
     return {.upload_seconds = uploading.seconds(), .uploaded_bytes = bytes};
   }
 
   void restart() {
     scheduler().start();
+    earlier_stats_ = {};
     seconds_ = 0;
   }
 
@@ -125,10 +153,13 @@ class Renderer::Implementation {
     if (const uint32_t end = max(traced.end(), std::ranges::max(saved.film.counts)); end > spp())
       throw InputError(fmt::format("it has samples up to {}, which is more than the {} asked for", end, spp()));
     scheduler_.resume(std::move(saved));
+    earlier_stats_ = {};
+    seconds_ = 0;
   }
 
   void advance(double seconds) {
     if (flattener_ && progress().is_complete()) return;
+    if (scheduler_.names().empty()) throw DeviceError("every device has failed; switch to another to go on");
     const Stopwatch tracing;
     Interval samples = wanted_samples();
     if (region_.noise_threshold > 0) samples.end = min(samples.end, adapt());
@@ -136,33 +167,44 @@ class Renderer::Implementation {
     seconds_ += tracing.seconds();
   }
 
+  std::optional<uint32_t> output_gpu() {
+    return scheduler().gathered().film_on_host() == nullptr ? std::optional(options_.gpu_index) : std::nullopt;
+  }
+
+  std::string canonical_scene_hash(const Scene& scene) {
+    if (flat().revision() == unedited_revision_) return hash_of_arrays(flat());
+    Flattener fresh;
+    fresh.update(scene, std::bind_front(&Backend::build_bvh, &scheduler_.lead()));
+    return hash_of_arrays(fresh.flat());
+  }
+
   void copy_image_to(std::span<Rgb> pixels) {
     check_room(pixels.size());
     scheduler_.gathered().copy_means_to(pixels);
   }
 
-  /// The lead, with all of the samples and with what the camera sees.
-  Backend& looked() {
+  /// Returns the primary device, once it holds all of the samples and has computed the AOVs.
+  Backend& backend_with_aovs() {
     Backend& lead = scheduler().gathered();
-    if (looked_with_ != &lead) lead.look(samples_for_aovs(spp()));
-    return *(looked_with_ = &lead);
+    if (aovs_computed_on_ != &lead) lead.look(samples_for_aovs(spp()));
+    return *(aovs_computed_on_ = &lead);
   }
 
-  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> pass) {
-    check_room(pass.size() / slice.channels);
-    looked().copy_aov_to(slice, pass);
+  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> values) {
+    check_room(values.size() / slice.channels);
+    backend_with_aovs().copy_aov_to(slice, values);
   }
 
   void copy_denoised_to(std::span<Rgb> pixels) {
     check_room(pixels.size());
-    if (!flat().constants.film.keeps_squares) throw std::logic_error("denoising needs a scope that keeps the variance");
-    looked().denoise(pixels);
+    if (!flat().constants.film.keeps_squares) throw std::logic_error("denoising needs a region that keeps variance");
+    backend_with_aovs().denoise(pixels);
   }
 
   Image denoised() {
     const kernel::SceneConstants& constants = flat().constants;
-    Image image =
-        constants.has_transparent_background ? looked().image() : Image(constants.film.width, constants.film.height);
+    Image image = constants.has_transparent_background ? backend_with_aovs().image()
+                                                       : Image(constants.film.width, constants.film.height);
     copy_denoised_to(image.pixels());
     return image;
   }
@@ -174,7 +216,8 @@ class Renderer::Implementation {
     const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, scene.camera.clipped(ray),
                                                               kernel::AlphaTest<>{kernel::steady_key});
     if (!hit) return std::nullopt;
-    return PickResult{scene.objects[scene.object_of(hit)].id, scene.camera.distance_to_near_plane(ray) + hit.t};
+    const float distance = scene.camera.distance_to_near_plane(ray) + hit.t;
+    return PickResult{scene.objects[scene.object_of(hit)].id, distance, ray.origin + distance * ray.direction};
   }
 
   std::vector<PathTrace> trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample, uint32_t sample_count) const {
@@ -188,10 +231,10 @@ class Renderer::Implementation {
 
   std::optional<Divergence> find_divergence(uint32_t x, uint32_t y) const {
     constexpr uint32_t samples_at_once = 1024;
-    for (WorkTile pass{pixel_at(x, y), 1}; pass.first_sample < spp(); pass.first_sample += pass.sample_count) {
-      pass.sample_count = min(samples_at_once, spp() - pass.first_sample);
-      const auto on_cpu = record_on_cpu(flattener_->flat().view(), pass);
-      if (auto divergence = twinray::find_divergence(on_cpu, scheduler_.lead().record(pass))) return divergence;
+    for (WorkTile tile{pixel_at(x, y), 1}; tile.first_sample < spp(); tile.first_sample += tile.sample_count) {
+      tile.sample_count = min(samples_at_once, spp() - tile.first_sample);
+      const auto on_cpu = record_on_cpu(flattener_->flat().view(), tile);
+      if (auto divergence = twinray::find_divergence(on_cpu, scheduler_.lead().record(tile))) return divergence;
     }
     return std::nullopt;
   }
@@ -201,7 +244,8 @@ class Renderer::Implementation {
     const FilmCoverage& coverage = scheduler_.coverage();
     const SampleCoverage& traced = coverage.traced;
     const Interval wanted = wanted_samples();
-    const kernel::TraceStats& stats = scheduler_.stats();
+    kernel::TraceStats stats = scheduler_.stats();
+    stats += earlier_stats_;
     return {.complete_spp = traced.pixels() > 0 ? traced.complete_spp() : spp(),
             .samples = coverage.samples(),
             .total_samples = coverage.samples() + uint64_t{traced.pixels()} * wanted.size() - traced.samples(wanted),
@@ -212,18 +256,19 @@ class Renderer::Implementation {
   }
 
   Device device() const { return device_; }
-  const Setup& setup() const { return setup_; }
+  const RenderSetup& setup() const { return setup_; }
 
   const FlatScene& flat() const {
     if (!flattener_) throw std::logic_error("the renderer has no scene: update() has not succeeded");
     return flattener_->flat();
   }
 
-  /// The second is for what needs no scene.
+  /// Returns the scheduler, and throws if there is no scene.
   DeviceScheduler& scheduler() {
     flat();
     return scheduler_;
   }
+  /// Returns the scheduler for work that needs no scene.
   DeviceScheduler& devices() { return scheduler_; }
 
  private:
@@ -235,7 +280,7 @@ class Renderer::Implementation {
   uint32_t spp() const { return setup_.settings.spp; }
   Interval wanted_samples() const { return region_.samples.value_or(Interval{0, spp()}); }
 
-  /// Stops the clean pixels if it is time to, and returns the count at which it next will be.
+  /// Stops the converged pixels if adaptive sampling is due to decide, and returns the spp of its next decision.
   uint32_t adapt() {
     const auto is_due = [&] {
       const SampleCoverage& traced = scheduler_.coverage().traced;
@@ -250,7 +295,7 @@ class Renderer::Implementation {
     return next_decision(scheduler_.coverage().traced.complete_spp());
   }
 
-  /// Among the film's.
+  /// Returns the index in the film of a pixel of the whole image. Throws InputError if it lies outside the crop.
   uint32_t pixel_at(uint32_t x, uint32_t y) const {
     const kernel::FilmShape& film = flat().constants.film;
     if (x - film.x < film.width && y - film.y < film.height) return (y - film.y) * film.width + x - film.x;
@@ -263,10 +308,12 @@ class Renderer::Implementation {
   std::unique_ptr<Flattener> flattener_;
   Device device_;
   DeviceScheduler scheduler_;
-  Backend* looked_with_ = nullptr;
+  Backend* aovs_computed_on_ = nullptr;
+  Revision unedited_revision_ = 0;      ///< The revision of the arrays after the flattener's first update.
+  kernel::TraceStats earlier_stats_{};  ///< The counts of the devices that switch_devices() has replaced.
 
   RenderRegion region_;
-  Setup setup_;
+  RenderSetup setup_;
   double seconds_ = 0;
 };
 
@@ -276,6 +323,11 @@ std::vector<std::string> visible_gpus() { return cuda::visible_gpus(); }
 
 Renderer::Renderer(Device device, const DeviceOptions& options)
     : implementation_(std::make_unique<Implementation>(device, options)) {}
+Renderer::Renderer(std::span<const DeviceId> devices, const DeviceOptions& options)
+    : Renderer(devices.front().device, options_for(devices.front(), options)) {
+  for (const DeviceId& id : devices.subspan(1)) add_device(id.device, options_for(id, options));
+}
+
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
@@ -289,6 +341,18 @@ UpdateReport Renderer::update(const Scene& scene, const RenderRegion& region) {
 }
 
 UpdateReport Renderer::switch_device(Device device) { return implementation_->switch_device(device); }
+
+UpdateReport Renderer::switch_devices(std::span<const DeviceId> devices) {
+  return implementation_->run([&] { return implementation_->switch_devices(devices); });
+}
+
+std::optional<uint32_t> Renderer::output_gpu() const {
+  return implementation_->run([&] { return implementation_->output_gpu(); });
+}
+
+std::string Renderer::canonical_scene_hash(const Scene& scene) const {
+  return implementation_->run([&] { return implementation_->canonical_scene_hash(scene); });
+}
 
 void Renderer::restart() { implementation_->restart(); }
 
@@ -311,11 +375,11 @@ void Renderer::copy_image_to(std::span<Rgb> pixels) const {
 }
 
 std::vector<kernel::AovPixel> Renderer::aov_pixels() const {
-  return implementation_->run([&] { return implementation_->looked().aov_pixels(); });
+  return implementation_->run([&] { return implementation_->backend_with_aovs().aov_pixels(); });
 }
 
-void Renderer::copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> pass) const {
-  implementation_->run([&] { implementation_->copy_aov_to(slice, pass); });
+void Renderer::copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> values) const {
+  implementation_->run([&] { implementation_->copy_aov_to(slice, values); });
 }
 
 Image Renderer::denoised() const {
@@ -332,7 +396,7 @@ SavedFilmView Renderer::save() {
 
 void Renderer::resume(SavedFilm saved) { implementation_->resume(std::move(saved)); }
 std::string Renderer::scene_hash() const { return hash_of_arrays(implementation_->flat()); }
-std::vector<std::string> Renderer::take_losses() { return implementation_->devices().take_losses(); }
+std::vector<std::string> Renderer::take_device_failures() { return implementation_->devices().take_losses(); }
 
 std::optional<PickResult> Renderer::pick(Vec2 point) const { return implementation_->pick(point); }
 
@@ -345,7 +409,7 @@ std::optional<Divergence> Renderer::find_divergence(uint32_t x, uint32_t y) cons
   return implementation_->run([&] { return implementation_->find_divergence(x, y); });
 }
 
-Setup Renderer::setup() const { return implementation_->setup(); }
+RenderSetup Renderer::setup() const { return implementation_->setup(); }
 Progress Renderer::progress() const { return implementation_->progress(); }
 Device Renderer::device() const { return implementation_->device(); }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/image/image.h"
 #include "render/debug/divergence.h"
@@ -20,6 +21,14 @@ enum class Device : uint8_t { cpu, gpu };
 
 constexpr std::string_view name_of(Device device) { return device == Device::gpu ? "GPU" : "CPU"; }
 
+/// Identifies the CPU or one GPU.
+struct DeviceId {
+  Device device = Device::cpu;
+  uint32_t gpu_index = 0;  ///< The index among the devices that CUDA shows. It is 0 for the CPU.
+
+  bool operator==(const DeviceId&) const = default;
+};
+
 struct DeviceOptions {
   uint32_t threads = 0;     ///< For building and for CPU rendering; 0 uses every core.
   uint64_t gpu_memory = 0;  ///< A cap on our allocations on the GPU, in bytes; 0 leaves only the card's own limit.
@@ -29,44 +38,44 @@ struct DeviceOptions {
   bool checks_indices = false;
 };
 
-/// Why this GPU cannot be used and what to do about it, or nothing if it can be used. The first call starts CUDA on
-/// it, and on no other.
+/// Returns why this GPU cannot be used and what to do about it, or nothing if it can be used. The first call starts
+/// CUDA on it, and on no other.
 std::optional<std::string> find_gpu_problem(uint32_t index = 0);
 
-/// The UUID of each GPU that CUDA shows, usable or not. It starts none of them.
+/// Returns the UUID of each GPU that CUDA shows, usable or not. It starts none of them.
 std::vector<std::string> visible_gpus();
 
-/// Pixels from the top left.
+/// A rectangle of the image, in pixels from the top left.
 struct Crop {
   uint32_t x = 0, y = 0, width = 0, height = 0;
 
   bool operator==(const Crop&) const = default;
 };
 
-/// Of each pixel's first, for those of its facts that are means.
+/// Returns how many of a pixel's first samples go into the AOVs that are averages, such as the albedo.
 inline uint32_t samples_for_aovs(uint32_t spp) { return min(spp, 32U); }
 
 inline constexpr Range noise_thresholds{.lowest = 0, .highest = 10, .excludes_ends = true};
 
-/// What to render of a scene. The samples that are taken are those of the whole image.
+/// The part of a render to compute. Each sample has the same value as it has in a render of the whole image.
 struct RenderRegion {
   std::optional<Crop> crop;
   std::optional<Interval> samples;  ///< By default all, up to the scene's spp.
 
-  /// If above 0, pixels stop early as they become clean. Not for a part of the samples.
+  /// A value above 0 turns on adaptive sampling, which stops converged pixels early. It excludes a range of samples.
   float noise_threshold = 0;
 
-  /// For the variance among the facts, and for denoising. It doubles the film.
+  /// Keeps the sums of squares, which the variance AOV, denoising and checkpoints need. They double the film's size.
   bool keeps_variance = false;
 };
 
-/// Throws InputError unless the scope suits the settings.
+/// Throws InputError unless the region lies within the image and the samples that the settings give.
 void check_region(const RenderRegion& region, const RenderSettings& settings);
 
-/// What a renderer's image is of.
-struct Setup {
+/// The settings, camera and time that a renderer's image was made with.
+struct RenderSetup {
   RenderSettings settings;
-  Camera camera;  ///< It is never automatic.
+  Camera camera;  ///< An automatic camera has been placed by now.
   float time = 0;
   Crop crop;  ///< All 0 for the whole image.
 };
@@ -86,43 +95,49 @@ struct SampleFaults {
   uint32_t first_sample = 0;
 };
 
-/// About the samples in the film.
+/// Describes the samples that the film holds.
 struct Progress {
-  uint32_t complete_spp = 0;   ///< Every pixel has at least this many samples, unless it was stopped as clean.
+  uint32_t complete_spp = 0;   ///< Every pixel has at least this many samples, unless it has converged.
   uint64_t samples = 0;        ///< Over all pixels.
-  uint64_t total_samples = 0;  ///< It falls as pixels are stopped.
+  uint64_t total_samples = 0;  ///< The samples of the finished image. Adaptive sampling lowers this as it goes.
   uint64_t rays = 0;           ///< Closest-hit plus shadow.
   double seconds = 0;          ///< Spent tracing, until the device had finished.
 
-  SampleFaults not_a_number;  ///< Entered the film as black.
-  SampleFaults saturated;     ///< Entered the film as 2^47, the most that it takes.
+  SampleFaults not_a_number;  ///< These samples were added as black.
+  SampleFaults saturated;     ///< These samples were added as 2^47, the most that the film takes.
 
   bool is_complete() const { return samples >= total_samples; }
 };
 
 /// What the camera sees at one point of the image.
 struct PickResult {
-  uint32_t shape = 0;  ///< Its index among the shapes that place() lists.
-  float distance = 0;
+  uint32_t shape = 0;  ///< The index among the shapes that place() lists.
+  float distance = 0;  ///< From the camera, along the ray.
+  Vec3 position{0};
 };
 
-/// Renders a scene, a pass at a time, on either device. The image depends on the scene alone: not on the device, the
-/// options, the sizes of the passes or the edits that led to the scene.
+/// Renders a scene, a step at a time, on one or more devices. The image depends on the scene alone: not on the devices,
+/// the options, the sizes of the work tiles or the edits that led to the scene.
 ///
 /// One thread at a time may use a Renderer. Its functions throw InputError and DeviceError.
 class Renderer {
  public:
   explicit Renderer(Device device, const DeviceOptions& options = {});
+  /// Shares the work among the devices by their speed. The first is the primary device, which also builds the BVH and
+  /// resolves the image. If a device fails later it is dropped, and the others trace its unsaved samples again.
+  Renderer(std::span<const DeviceId> devices, const DeviceOptions& options);
+
   Renderer(Renderer&& other) noexcept;
   Renderer& operator=(Renderer&& other) noexcept;
   ~Renderer();
 
-  /// Has another device share the work, by its speed. For a renderer that has no scene yet. A device that fails later
-  /// is dropped, and the others trace again what it has not handed in.
+  /// Adds a further device, as the constructor does. The renderer must not have a scene yet.
   void add_device(Device device, const DeviceOptions& options = {});
 
-  /// The same for another process; and this renderer's device, for use by one.
+  /// Adds a worker that stands for a device in another process. The renderer must not have a scene yet.
   void add_worker(std::unique_ptr<Worker> worker);
+
+  /// Returns the primary device, so that it can work for a renderer in another process.
   Worker& worker();
 
   /// Flattens what has changed since the last call and uploads that. The samples so far are kept if they are still
@@ -133,44 +148,57 @@ class Renderer {
   /// Carries on with the same samples on another device. If that fails, the present device stays in use.
   UpdateReport switch_device(Device device);
 
+  /// Replaces all of the devices, and keeps the samples. If that fails, the present devices stay in use.
+  UpdateReport switch_devices(std::span<const DeviceId> devices);
+
   /// Discards the samples so far.
   void restart();
 
-  /// Traces a pass that is sized to take about this long. The default is long enough for the GPU's queues to fill, and
+  /// Takes one step: traces samples for about this long. The default is long enough for the GPU's queues to fill, and
   /// short enough for a progress bar and for Ctrl-C.
   void advance(double seconds = 0.25);
 
   /// Traces until the image is complete or `keep_going`, which is called a few times a second, returns false.
   void render(const std::function<bool(const Progress&)>& keep_going = {});
 
-  /// The mean of the samples so far. Pixels that have none are black.
+  /// Returns the mean of the samples so far. Pixels that have none are black.
   Image image() const;
 
-  /// The same, into memory of the device in use: from cudaMalloc() for the GPU. It must have room for every pixel.
+  /// Returns the GPU in whose memory the copy_*_to() functions write, or nothing if they write to host memory. It is
+  /// the primary device, unless that has failed and the CPU has taken over.
+  std::optional<uint32_t> output_gpu() const;
+
+  /// Copies image() into memory of the output device, which must have room for every pixel.
   void copy_image_to(std::span<Rgb> pixels) const;
 
-  /// What the passes say about each pixel.
+  /// Returns all AOVs of every pixel. The first call after a change of the scene traces camera rays to compute them.
   std::vector<kernel::AovPixel> aov_pixels() const;
 
-  /// One of those, as copy_image_to().
-  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> pass) const;
+  /// Copies one AOV into memory of the output device.
+  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> values) const;
 
-  /// The image through our own filter. The scope must keep the variance.
+  /// Returns the image through the built-in denoiser. The region must keep the variance.
   Image denoised() const;
-  void copy_denoised_to(std::span<Rgb> pixels) const;  ///< As copy_image_to().
+
+  /// Copies denoised() into memory of the output device.
+  void copy_denoised_to(std::span<Rgb> pixels) const;
 
   /// Copies the samples to the host. If the last device fails later, this renderer still has these, on the CPU.
   /// The result lasts until the next call of anything that is not const.
   SavedFilmView save();
 
-  /// Takes the samples of an earlier render of this scene and scope in place of its own.
+  /// Takes the samples of an earlier render of this scene and region in place of its own.
   void resume(SavedFilm saved);
 
-  /// Of the flattened scene's arrays, which agree between renderers that were given equal scenes and no edits.
+  /// Hashes the flattened scene's arrays. They agree between renderers that were given equal scenes and no edits.
   std::string scene_hash() const;
 
-  /// The devices that have failed since the last call, each with the cause.
-  std::vector<std::string> take_losses();
+  /// Returns the scene_hash() that a new renderer would have. `scene` must be that of the last update(). If edits have
+  /// changed the arrays, this flattens the scene again, since their layout then depends on the order of the edits.
+  std::string canonical_scene_hash(const Scene& scene) const;
+
+  /// Names the devices that have failed since the last call, each with the cause.
+  std::vector<std::string> take_device_failures();
 
   /// Casts one ray, on the host. The point runs from (0, 0) at the image's top left to (1, 1).
   std::optional<PickResult> pick(Vec2 point) const;
@@ -178,16 +206,16 @@ class Renderer {
   /// Traces some samples of a pixel on the device in use, and keeps every bounce. The image stays as it is.
   std::vector<PathTrace> trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample, uint32_t sample_count) const;
 
-  /// Where the CPU, which is its `first`, and the device in use first disagree among the samples of a pixel.
+  /// Finds the first value among a pixel's samples on which the CPU (`first`) and the primary device disagree.
   std::optional<Divergence> find_divergence(uint32_t x, uint32_t y) const;
 
-  /// As of the last update(), which must have succeeded.
-  Setup setup() const;
+  /// Describes the last update(), which must have succeeded.
+  RenderSetup setup() const;
 
   Progress progress() const;
-  Device device() const;
+  Device device() const;  ///< The kind of the primary device.
 
-  /// Such as "NVIDIA H100 80GB HBM3" or "16 threads". Several are joined by " + ".
+  /// Returns a name such as "NVIDIA H100 80GB HBM3" or "16 threads". Several are joined by " + ".
   std::string device_name() const;
 
   /// The most bytes that we have had allocated on the GPU at once; 0 while the CPU renders.

@@ -19,14 +19,14 @@ void print_result(std::string_view text) {
   throw OutputError("standard output cannot be written: " + std::generic_category().message(errno));
 }
 
-void print_aside(std::string_view text) { std::ignore = std::fwrite(text.data(), 1, text.size(), stderr); }
+void print_to_stderr(std::string_view text) { std::ignore = std::fwrite(text.data(), 1, text.size(), stderr); }
 
-void print_warning(std::string_view message) { print_aside(fmt::format("warning: {}\n", printable(message))); }
+void print_warning(std::string_view message) { print_to_stderr(fmt::format("warning: {}\n", printable(message))); }
 
-void print_error(std::string_view message) { print_aside(fmt::format("error: {}\n", message)); }
+void print_error(std::string_view message) { print_to_stderr(fmt::format("error: {}\n", message)); }
 
 void Reporter::say(std::string_view line) const {
-  if (!quiet) print_aside(fmt::format("{}\n", printable(line)));
+  if (!quiet) print_to_stderr(fmt::format("{}\n", printable(line)));
 }
 
 std::string format_duration(double seconds) {

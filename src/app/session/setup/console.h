@@ -7,11 +7,11 @@
 
 namespace twinray {
 
-/// Throws OutputError.
+/// Writes to standard output. Throws OutputError.
 void print_result(std::string_view text);
 
-/// As it is, with no prefix or line break added.
-void print_aside(std::string_view text);
+/// Writes the text as it is, with no prefix or line break added.
+void print_to_stderr(std::string_view text);
 
 void print_warning(std::string_view message);
 void print_error(std::string_view message);
@@ -23,13 +23,13 @@ struct Reporter {
   void say(std::string_view line) const;
 };
 
-/// Such as "0.42 s", "3 min 20 s" or "2 h 5 min".
+/// Returns text such as "0.42 s", "3 min 20 s" or "2 h 5 min".
 std::string format_duration(double seconds);
 
-/// Such as "1.25 G rays/s".
+/// Returns text such as "1.25 G rays/s".
 std::string format_ray_rate(double rays, double seconds);
 
-/// Such as "1 pixel" or "2 pixels".
+/// Returns text such as "1 pixel" or "2 pixels".
 std::string format_count(size_t count, std::string_view noun);
 
 }  // namespace twinray

@@ -2,9 +2,32 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 
 namespace twinray {
+
+DeviceSelection select_devices(std::vector<DeviceName> names) {
+  std::ranges::stable_partition(names, [](const DeviceName& name) { return name.device == Device::gpu; });
+  DeviceSelection selection;
+  for (const auto& [device, index] : names) {
+    if (device == Device::cpu || index) {
+      selection.devices.push_back({device, index.value_or(0)});
+      continue;
+    }
+    const size_t count = visible_gpus().size();
+    for (uint32_t gpu = 0; gpu < count; ++gpu) {
+      if (const std::optional<std::string> problem = find_gpu_problem(gpu)) {
+        selection.warnings.push_back(fmt::format("going on without GPU {}: {}", gpu, *problem));
+      } else {
+        selection.devices.push_back({Device::gpu, gpu});
+      }
+    }
+  }
+  if (selection.devices.empty()) selection.devices.push_back({Device::gpu});
+  return selection;
+}
 
 DeviceChoice::DeviceChoice(std::optional<Device> wanted, uint32_t gpu_index) : wanted_(wanted) {
   if (wanted != Device::cpu) gpu_problem_ = std::async(std::launch::async, find_gpu_problem, gpu_index);

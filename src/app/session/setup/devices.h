@@ -5,14 +5,30 @@
 #include <future>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "app/session/renderer/renderer.h"
 #include "app/session/setup/console.h"
 
 namespace twinray {
 
-/// Settles which device renders. Starting CUDA can take a second, so it goes on in another thread from construction,
-/// while the caller loads the scene. If the CPU was asked for, CUDA is never touched.
+/// One entry of a list of devices, such as that of --devices.
+struct DeviceName {
+  Device device;
+  std::optional<uint32_t> index;  ///< The index of a GPU. If it is absent, the entry means every usable GPU.
+};
+
+struct DeviceSelection {
+  /// The GPUs come first, since the first device also builds the BVH and denoises. If the names leave no device, this
+  /// holds the first GPU, which then fails to start with its own reason.
+  std::vector<DeviceId> devices;
+  std::vector<std::string> warnings;  ///< One for each GPU that was left out as unusable.
+};
+
+DeviceSelection select_devices(std::vector<DeviceName> names);
+
+/// Chooses between the CPU and the GPU. Starting CUDA can take a second, so it goes on in another thread from
+/// construction, while the caller loads the scene. If the CPU was asked for, CUDA is never touched.
 class DeviceChoice {
  public:
   explicit DeviceChoice(std::optional<Device> wanted, uint32_t gpu_index = 0);
@@ -36,7 +52,7 @@ class ThreadLimit {
   std::optional<tbb::global_control> control_;
 };
 
-/// Such as "CPU (16 threads)".
+/// Returns a description such as "CPU (16 threads)".
 std::string describe_device(const Renderer& renderer);
 
 }  // namespace twinray

@@ -11,7 +11,7 @@ enum class ExitStatus : uint8_t {
   bad_input = 2,
   device_failed = 3,
   output_failed = 4,
-  out_of_time = 124,  ///< As timeout(1) has it.
+  out_of_time = 124,  ///< The status that timeout(1) uses.
   interrupted = 130,  ///< By SIGINT. Any other signal gives 128 plus its number too.
   terminated = 143,   ///< By SIGTERM.
 };

@@ -1,12 +1,14 @@
 #include "app/session/setup/open_scene.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "app/session/renderer/exposure.h"
 #include "app/session/setup/playback.h"
 #include "base/error.h"
+#include "base/hasher.h"
 #include "base/stopwatch.h"
 #include "embedded/default_scene.h"
 #include "scene/io/common/messages.h"
@@ -43,8 +45,8 @@ Camera camera_named(std::string_view name, const Scene& scene) {
   throw InputError(io::unknown_name("camera", name, names));
 }
 
-/// Its file has the settings of a final picture. Unless a size is asked for it gets those of a preview, which two cores
-/// render in about 20 s.
+/// Loads the built-in scene. Its file has the settings of a final image; unless a size is asked for, it gets those of a
+/// preview, which two cores render in about 20 s.
 LoadedScene load_built_in(const SceneOptions& options, const LoadOptions& loading) {
   LoadedScene loaded = load_scene_json(embedded::default_scene, scene_name(options), loading);
   if (options.size) return loaded;
@@ -53,6 +55,13 @@ LoadedScene load_built_in(const SceneOptions& options, const LoadOptions& loadin
   loaded.scene.settings.spp = 64;
   loaded.scene.settings.firefly_clamp = 2;  // Its caustics take thousands of samples.
   return loaded;
+}
+
+std::string hash_of_contents(const LoadedScene& loaded, const SceneOptions& options) {
+  std::vector<std::string> hashes = loaded.digests;
+  if (!options.path) hashes.push_back(Hasher().add(std::string_view(embedded::default_scene)).text());
+  std::ranges::sort(hashes);
+  return Hasher().add(fmt::to_string(fmt::join(hashes, ""))).text();
 }
 
 void choose_exposure(OpenedScene& opened) {
@@ -71,11 +80,12 @@ OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
   const std::string name = scene_name(options);
   const LoadOptions loading = loading_for_playback(options);
   OpenedScene opened{options.path ? load_scene(*options.path, loading) : load_built_in(options, loading)};
+  opened.contents_hash = hash_of_contents(opened, options);
   opened.own_camera = opened.scene.camera;
   opened.own_settings = opened.scene.settings;
   const bool shows_light = options.debug_view.value_or(DebugView::off) == DebugView::off;
   blame(name, [&] {
-    // Before the options apply, so that all commands agree on it.
+    // The studio and the exposure are chosen before the options apply, so that all commands agree on them.
     add_studio_if_dark(opened);
     if (opened.needs_exposure && meters_exposure && !options.exposure && shows_light) choose_exposure(opened);
 
@@ -140,8 +150,6 @@ OpenedScene open_scene(const SceneOptions& options, const Reporter& reporter) {
   for (const std::string& note : opened.notes) reporter.say("note: " + note);
   return opened;
 }
-
-std::string_view built_in_scene() { return embedded::default_scene; }
 
 std::string scene_name(const SceneOptions& options) {
   return options.path ? options.path->string() : "the built-in scene";

@@ -9,12 +9,14 @@
 
 namespace twinray {
 
+/// A loaded scene, with the command line's options applied to it.
 struct OpenedScene : LoadedScene {
-  SceneSummary summary;                    ///< Its warnings are among the scene's.
-  double seconds = 0;                      ///< Spent loading.
-  Camera own_camera;                       ///< As the file has it.
-  RenderSettings own_settings;             ///< As the file has them.
-  std::set<std::string> clipping_cameras;  ///< The names of those whose far plane hides anything.
+  SceneSummary summary;                    ///< Its warnings have been added to the scene's.
+  double seconds = 0;                      ///< The time spent loading.
+  Camera own_camera;                       ///< The file's camera, before the options were applied.
+  RenderSettings own_settings;             ///< The file's settings, before the options were applied.
+  std::set<std::string> clipping_cameras;  ///< The names of the cameras whose far plane hides anything.
+  std::string contents_hash;               ///< A hash of the scene's files as they were loaded, in any order.
 };
 
 /// Renders through this camera from now on, at its own size unless the options give one.
@@ -25,13 +27,11 @@ void apply_display(const SceneOptions& options, Display& display);
 /// Loads the chosen or the built-in scene, applies the options to it and prints its warnings. Throws InputError.
 OpenedScene inspect_scene(const SceneOptions& options);
 
-/// As inspect_scene(), for rendering or saving: it also chooses an exposure where one is needed, and tells the notes.
+/// Opens a scene for rendering or saving. Beyond what inspect_scene() does, it meters the exposure where the file needs
+/// one, and reports the notes.
 OpenedScene open_scene(const SceneOptions& options, const Reporter& reporter);
 
-/// Its scene.json.
-std::string_view built_in_scene();
-
-/// What messages call the scene.
+/// Returns the name by which messages call the scene.
 std::string scene_name(const SceneOptions& options);
 
 }  // namespace twinray

@@ -21,7 +21,7 @@ struct ImageSize {
 struct SceneOptions {
   std::optional<std::filesystem::path> path;  ///< If absent, the built-in scene.
   bool strict = false;                        ///< Warnings about the scene are errors.
-  bool hides_warnings = false;                ///< Another process prints them.
+  bool hides_warnings = false;                ///< Another process prints them, or the caller reports them.
 
   LoadOptions loading{.may_be_saved = false};
 
@@ -44,7 +44,7 @@ struct SceneOptions {
   std::optional<ToneCurve> tone_curve;
   std::optional<float> gamma;
 
-  std::vector<std::string> flags;  ///< Those of import and of the settings, as they were given.
+  std::vector<std::string> flags;  ///< The flags that affect the scene, as they were given, for replay_command().
 };
 
 /// What every program that renders takes on its command line.
@@ -54,7 +54,7 @@ struct RenderOptions {
   DeviceOptions resources;
   std::vector<std::filesystem::path> images;
   std::optional<std::filesystem::path> stats;
-  std::vector<Aov> aovs;  ///< To save with the images.
+  std::vector<Aov> aovs;  ///< The AOVs to save with the images.
   bool quiet = false;
 };
 

@@ -14,7 +14,7 @@ namespace {
 
 bool goes_by_frames(const SceneOptions& options) { return options.plays || options.frame || options.turntable; }
 
-/// Other formats than scene.json give a camera only a direction.
+/// Chooses what a turntable circles. Only scene.json gives a camera a point to look at; other formats give a direction.
 Pivot pivot_for(const SceneOptions& options) {
   return !options.path || lowercase_extension(*options.path) == ".json" ? Pivot::look_at : Pivot::subject;
 }

@@ -14,22 +14,22 @@ namespace twinray {
 uint32_t parse_whole_number(std::string_view text, const Range& range);
 float parse_real_number(std::string_view text, const Range& range);
 
-/// Of a figure: any number from 0 up, in double precision.
+/// Parses a tolerance: any number from 0 up, in double precision.
 double parse_limit(std::string_view text);
 
-/// The position of the text among the names.
+/// Returns the position of the text among the names.
 size_t parse_name(std::string_view text, std::span<const std::string_view> names);
 
-/// Such as "1920x1080".
+/// Parses text such as "1920x1080".
 ImageSize parse_image_size(std::string_view text);
 
-/// Such as "10,20".
+/// Parses text such as "10,20".
 glm::uvec2 parse_pixel(std::string_view text);
 
-/// Such as "512M", "2G" or "1.5GB". The units are powers of 1024, and a bare number counts bytes.
+/// Parses text such as "512M", "2G" or "1.5GB". The units are powers of 1024, and a bare number counts bytes.
 uint64_t parse_byte_count(std::string_view text);
 
-/// A value that the field list of `Owner` allows for the member.
+/// Parses a value that the field list of `Owner` allows for the member.
 template <HasFields Owner, typename Value>
 Value parse_field(std::string_view text, Value Owner::* member) {
   if constexpr (std::is_enum_v<Value>) {

@@ -228,7 +228,7 @@ std::optional<RenderResult> LiveRender::outcome() const {
   if (!has_scene_ || divisor_ > 1 || renderer_->progress().complete_spp == 0) return std::nullopt;
   Progress progress = renderer_->progress();
   progress.total_samples = uint64_t{scene_.settings.width} * scene_.settings.height * request_.scene->settings.spp;
-  Setup setup = renderer_->setup();
+  RenderSetup setup = renderer_->setup();
   setup.settings = request_.scene->settings;
   return RenderResult{.image = image_of(*renderer_),
                       .progress = progress,

@@ -15,13 +15,14 @@
 
 namespace twinray::v1 {
 
-/// Four rows, of which the last is 0, 0, 0, 1.
+/// A transform as four rows, of which the last is 0, 0, 0, 1.
 using Matrix = std::array<std::array<double, 4>, 4>;
 
-/// Each holds a vertex's or a triangle's numbers together. All but the first two may be empty.
+/// The arrays of a mesh, each with a vertex's or a triangle's numbers together. Only the positions and the indices are
+/// required.
 struct MeshArrays {
   std::span<const float> positions;   ///< X, Y, Z.
-  std::span<const uint32_t> indices;  ///< Three, counter-clockwise from the front.
+  std::span<const uint32_t> indices;  ///< Three for each triangle, counter-clockwise from the front.
   std::span<const float> normals{};   ///< X, Y, Z.
   std::span<const float> uvs{};       ///< U, V, from the image's top left.
   std::span<const float> colors{};    ///< Linear R, G, B, for a material with "vertex_color".
@@ -43,7 +44,7 @@ class TWINRAY_PUBLIC Mesh {
   std::shared_ptr<const State> state_;
 };
 
-/// A camera in OpenCV's terms: X right, Y down and Z ahead, in pixels from the centre of the first.
+/// A camera in OpenCV's terms: X right, Y down and Z ahead, with 0, 0 at the centre of the top left pixel.
 struct Calibration {
   double fx = 0, fy = 0, cx = 0, cy = 0;
   Matrix camera_to_world{};
@@ -52,7 +53,7 @@ struct Calibration {
 
 enum class UpAxis : uint8_t { y, z };
 
-/// As the flags of `render` that have these names.
+/// Each option means what the flag of `render` with the same name does.
 struct LoadOptions {
   std::optional<std::filesystem::path> env{};
   std::optional<double> time{};  ///< A glTF file plays only if it is given one, or an animation.
@@ -63,6 +64,7 @@ struct LoadOptions {
   UpAxis up = UpAxis::y;
   /// The scene, and any later edit of it, may read no file outside this folder.
   std::optional<std::filesystem::path> root{};
+  std::optional<std::string> camera{};  ///< The name or the index of one of the file's cameras, or "auto".
 };
 
 struct SaveOptions {
@@ -74,19 +76,21 @@ struct SaveOptions {
 /// function that throws leaves the scene as it was.
 class TWINRAY_PUBLIC Scene {
  public:
-  /// Empty and unlit. Edits of the second may read no file outside `root`.
+  /// Makes an empty scene, with no light.
   Scene();
+
+  /// Makes an empty scene whose edits may read no file outside `root`.
   static Scene confined_to(const std::filesystem::path& root);
 
   Scene(const Scene& other);
   Scene& operator=(const Scene& other);
   ~Scene();
 
-  /// From any format that `render` reads, and framed and lit as it would be there. If that takes an exposure, it is
+  /// Loads any format that `render` reads, framed and lit as it would be there. If that takes an exposure, it is
   /// metered now, once, at the file's own size and cameras.
   static Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
 
-  /// As scene.json, by default with its meshes and images packed beside it.
+  /// Writes the scene as scene.json, by default with its meshes and images packed beside it.
   void save(const std::filesystem::path& path, const SaveOptions& options = {}) const;
 
   /// Applies text in the form of scene.json. It may name the scene's materials and cameras, and these meshes as shapes.
@@ -97,18 +101,19 @@ class TWINRAY_PUBLIC Scene {
 
   // Each of these changes every node that has the name.
 
-  /// Relative to its parent. It takes the place of any animation.
+  /// Sets the transform relative to the parent. It takes the place of any animation.
   void set_transform(std::string_view node, const Matrix& transform);
   void set_visible(std::string_view node, bool is_visible);
   void set_mesh(std::string_view node, const Mesh& mesh);
 
-  /// As a node's "material" does, it covers all of a file or an instance, but not children that have their own.
+  /// Assigns a material. As a node's "material" does, it covers all of a file or an instance, but not children that
+  /// have their own.
   void set_material(std::string_view node, std::string_view material);
 
-  /// Frees all that is below the nodes too, and the materials that their files brought. It renumbers the ids.
+  /// Removes the nodes, everything below them, and the materials that their files brought. It renumbers the ids.
   void remove(std::string_view node);
 
-  /// Of the first node that has the name, relative to its parent.
+  /// Returns the transform of the first node that has the name, relative to its parent.
   Matrix transform(std::string_view node) const;
 
   /// Poses what is animated. After this or set_visible(), an automatic camera stays where it was, until nodes are
@@ -123,22 +128,26 @@ class TWINRAY_PUBLIC Scene {
   uint32_t height() const;
   uint32_t spp() const;
 
-  /// The least and the greatest X, Y and Z of all that is drawn. All are 0 if nothing is.
+  /// Returns the least and the greatest X, Y and Z of all that is drawn. All are 0 if nothing is.
   std::array<std::array<double, 3>, 2> bounds() const;
 
-  /// Sorted, and each once.
+  /// Returns the names of the nodes, sorted and each once.
   std::vector<std::string> node_names() const;
+
+  /// Returns the names of the cameras, in the scene's order.
   std::vector<std::string> camera_names() const;
 
-  /// The numbers in Pass::object_id of all the shapes at or below the nodes that have the name.
+  /// Returns the numbers in Pass::object_id of all the shapes at or below the nodes that have the name.
   std::vector<int32_t> object_ids(std::string_view node) const;
 
-  /// The name at each number in Pass::object_id, and in Pass::material_id. In both, 0 is the background. The material
-  /// 1, "default", is that of shapes which name none; it cannot be edited or assigned.
+  /// Returns the name at each number in Pass::object_id, where 0 is the background.
   std::vector<std::string> object_names() const;
+
+  /// Returns the name at each number in Pass::material_id, where 0 is the background. The material 1, "default", is
+  /// that of shapes which name none; it cannot be edited or assigned.
   std::vector<std::string> material_names() const;
 
-  /// What load(), save(), edit() and set_time() have dropped or approximated, in order and each once.
+  /// Lists what load(), save(), edit() and set_time() have dropped or approximated, in order and each once.
   std::vector<std::string> warnings() const;
 
  private:

@@ -16,7 +16,7 @@ namespace twinray::io::mitsuba {
 namespace {
 
 /// Light passes it unchanged, but only along scattered rays.
-const Dielectric solid_null{.ior = 1, .thin = true};
+Dielectric solid_null() { return {.ior = 1, .thin = true}; }
 
 Textured<Rgb> read_emission(const Element& emitter, Importer& importer) {
   emitter.accept({"sampling_weight"});
@@ -138,7 +138,7 @@ Material Materials::read_bsdf(const Element& bsdf) {
   if (inner.empty()) {
     if (type == "null" && reach_.has_solid_masks) {
       bsdf.corrected(correction::mitsuba_masks);
-      return {.bsdf_params = solid_null};
+      return {.bsdf_params = solid_null()};
     }
     const BsdfParams bsdf_params = read_bsdf_params(bsdf, importer_);
     return {.bsdf_params = bsdf_params, .one_sided = has_one_side(bsdf_params)};
@@ -220,7 +220,7 @@ Material Materials::with_solid_mask(Material material, const Element& bsdf) {
   bsdf.corrected(correction::mitsuba_masks);
   const Textured<float> opacity = std::exchange(material.opacity, 1.0f);
   return {.bsdf_params =
-              Mix{add_part({.bsdf_params = solid_null}, bsdf.place()), add_part(material, bsdf.place()), opacity}};
+              Mix{add_part({.bsdf_params = solid_null()}, bsdf.place()), add_part(material, bsdf.place()), opacity}};
 }
 
 MaterialId Materials::part_for(const Element& bsdf) {

@@ -1,12 +1,14 @@
-#include "app/session/renderer/oidn.h"
+#include "app/session/renderer/denoiser.h"
 
 #include "base/error.h"
+#include "render/cpu/film_resolver.h"
 
 #ifdef TWINRAY_HAS_OIDN
 #include <OpenImageDenoise/oidn.hpp>
 #endif
 
 namespace twinray {
+namespace {
 
 #ifdef TWINRAY_HAS_OIDN
 void require_oidn() {}
@@ -37,5 +39,24 @@ Image denoised_by_oidn(Image image, std::span<const kernel::AovPixel> /*aov_pixe
   return image;
 }
 #endif
+
+}  // namespace
+
+void require_denoiser(std::optional<Denoiser> denoiser) {
+  if (denoiser == Denoiser::oidn) require_oidn();
+}
+
+Image resolve_image(const Renderer& renderer, std::optional<Denoiser> denoiser) {
+  if (denoiser == Denoiser::oidn) return denoised_by_oidn(renderer.image(), renderer.aov_pixels());
+  return denoiser ? renderer.denoised() : renderer.image();
+}
+
+Image resolve_image(const Film& film, bool has_alpha, std::span<const kernel::AovPixel> aov_pixels,
+                    std::optional<Denoiser> denoiser) {
+  Image image = film.image(has_alpha);
+  if (denoiser == Denoiser::oidn) return denoised_by_oidn(std::move(image), aov_pixels);
+  if (denoiser) denoise(film, aov_pixels, image.pixels());
+  return image;
+}
 
 }  // namespace twinray

@@ -6,21 +6,21 @@
 
 namespace twinray {
 
-/// What a comparison comes to, in words and as JSON.
-class Findings {
+/// Judges a comparison against the tolerances, and presents it as text and as JSON. The comparison must outlive it.
+class ComparisonSummary {
  public:
   struct Row {
     std::string label, text;
     bool is_bad = false;
   };
 
-  Findings(const Comparison& comparison, const DiffOptions& options);
+  ComparisonSummary(const Comparison& comparison, const DiffOptions& options);
 
-  /// Whether the images are identical, or within all of some tolerances.
+  /// Whether the images are identical, or there are tolerances and they meet them all.
   bool is_good() const { return is_good_; }
   ExitStatus status() const { return is_good_ ? ExitStatus::done : ExitStatus::different; }
 
-  /// Such as "identical: 0 of 64 pixels differ".
+  /// Returns text such as "identical: 0 of 64 pixels differ".
   std::string verdict() const;
 
   std::string as_text() const;

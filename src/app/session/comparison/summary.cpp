@@ -1,4 +1,4 @@
-#include "app/session/comparison/findings.h"
+#include "app/session/comparison/summary.h"
 
 #include <fmt/format.h>
 
@@ -7,9 +7,9 @@
 namespace twinray {
 namespace {
 
-std::string text_of(const Figure& figure, const Comparison& comparison) {
-  const std::string_view key = figure.key;
-  const double value = figure.of(comparison);
+std::string text_of(const Metric& metric, const Comparison& comparison) {
+  const std::string_view key = metric.key;
+  const double value = metric.of(comparison);
   if (key == "differing_pixels") {
     if (comparison.is_identical()) return "0";
     return fmt::format("{} ({:.3g}%), the first at {},{}", comparison.differing_pixels,
@@ -31,13 +31,14 @@ std::string text_of(const NoiseVerdict& noise) {
 
 }  // namespace
 
-Findings::Findings(const Comparison& comparison, const DiffOptions& options) : comparison_(comparison) {
-  for (size_t index = 0; index < figures.size(); ++index) {
-    const Figure& figure = figures[index];
-    Row& row = rows.emplace_back(Row{figure.label, text_of(figure, comparison)});
+ComparisonSummary::ComparisonSummary(const Comparison& comparison, const DiffOptions& options)
+    : comparison_(comparison) {
+  for (size_t index = 0; index < metrics.size(); ++index) {
+    const Metric& metric = metrics[index];
+    Row& row = rows.emplace_back(Row{metric.label, text_of(metric, comparison)});
     if (const std::optional<double> limit = options.limits[index]) {
-      row.is_bad = !(figure.is_more_better() ? figure.of(comparison) >= *limit : figure.of(comparison) <= *limit);
-      row.text += fmt::format("; {} {} {}", row.is_bad ? "fails" : "meets", figure.flag, *limit);
+      row.is_bad = !(metric.is_higher_better() ? metric.of(comparison) >= *limit : metric.of(comparison) <= *limit);
+      row.text += fmt::format("; {} {} {}", row.is_bad ? "fails" : "meets", metric.flag, *limit);
     }
   }
   if (const auto& noise = comparison.noise) rows.push_back({"Noise", text_of(*noise), !noise->is_within_noise()});
@@ -51,18 +52,18 @@ Findings::Findings(const Comparison& comparison, const DiffOptions& options) : c
   is_good_ = comparison.is_identical() || (has_tolerance && std::ranges::none_of(rows, &Row::is_bad));
 }
 
-std::string Findings::verdict() const {
+std::string ComparisonSummary::verdict() const {
   const char* word = comparison_.is_identical() ? "identical" : is_good_ ? "within tolerance" : "different";
   return fmt::format("{}: {} of {} pixels differ", word, comparison_.differing_pixels, comparison_.gaps.values.size());
 }
 
-std::string Findings::as_text() const {
+std::string ComparisonSummary::as_text() const {
   std::string text = verdict() + "\n";
   for (const Row& row : rows) text += fmt::format("{:<18}{}\n", row.label, row.text);
   return text;
 }
 
-void Findings::add_to(JsonWriter& json) const {
+void ComparisonSummary::add_to(JsonWriter& json) const {
   const auto place = [&](uint32_t x, uint32_t y) {
     return comparison_.is_identical() ? std::nullopt : std::optional(std::vector{x, y});
   };
@@ -75,7 +76,7 @@ void Findings::add_to(JsonWriter& json) const {
   json.member("unmeasurable_pixels", comparison_.unmeasurable_pixels);
   json.member("first_at", place(comparison_.first_x, comparison_.first_y));
   json.member("max_at", place(comparison_.max_x, comparison_.max_y));
-  for (const Figure& figure : std::span(figures).subspan(1)) json.member(figure.key, figure.of(comparison_));
+  for (const Metric& metric : std::span(metrics).subspan(1)) json.member(metric.key, metric.of(comparison_));
   if (const auto& noise = comparison_.noise) {
     json.object("noise", [&] {
       json.member("within_noise", noise->is_within_noise());

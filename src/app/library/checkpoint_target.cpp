@@ -1,0 +1,48 @@
+#include "app/library/checkpoint_target.h"
+
+#include <fmt/format.h>
+
+#include "app/session/output/outputs.h"
+#include "base/error.h"
+#include "base/write_file.h"
+
+namespace twinray::v1 {
+namespace {
+
+const std::filesystem::path& checked_destination(const std::filesystem::path& path) {
+  check_checkpoint_name(path);
+  check_writable(path);
+  return path;
+}
+
+}  // namespace
+
+twinray::Checkpoint read_checkpoint_of(const std::filesystem::path& path, const Fingerprint& fingerprint,
+                                       const Corrections& corrections) {
+  twinray::Checkpoint checkpoint = read_checkpoint(path);
+  if (const auto missed = find_missed_corrections(checkpoint, path, fingerprint, corrections))
+    throw twinray::InputError(*missed + ". Its samples cannot be added to; give the new render another file");
+  if (corrections_in(checkpoint.fingerprint) != corrections_in(fingerprint)) {
+    throw twinray::InputError(fmt::format("{}: the checkpoint is of another render: its corrections are {}, not {}",
+                                          path.string(), corrections_in(checkpoint.fingerprint),
+                                          corrections_in(fingerprint)));
+  }
+  return checkpoint;
+}
+
+CheckpointTarget::CheckpointTarget(const std::filesystem::path& path) : path_(checked_destination(path)), lock_(path) {}
+
+std::optional<twinray::Checkpoint> CheckpointTarget::read(const Fingerprint& fingerprint,
+                                                          const Corrections& corrections) const {
+  if (!exists(path_)) return std::nullopt;
+  return read_checkpoint_of(path_, fingerprint, corrections);
+}
+
+void CheckpointTarget::require_no_loss(const twinray::Checkpoint& earlier, const SavedFilmView& samples) const {
+  if (contains_samples(samples, earlier.view().saved)) return;
+  throw twinray::InputError(path_.string() +
+                            ": the checkpoint holds samples that saving over it would lose; choose "
+                            "another file, or ask to overwrite it");
+}
+
+}  // namespace twinray::v1

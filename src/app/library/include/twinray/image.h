@@ -1,0 +1,85 @@
+#pragma once
+
+#include <twinray/error.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace twinray::v1 {
+
+/// An image that a render can give: the colour in linear RGB, the denoised colour, or one of the AOVs that `render
+/// --passes` takes. pass_named() gives any of them, including those that have no enumerator here.
+enum class Pass : uint8_t {
+  color,
+  denoised,
+  alpha,
+  albedo,
+  normal,
+  depth,
+  position,
+  uv,
+  object_id,
+  material_id,
+  variance,
+  samples,
+};
+
+/// Returns the names of all passes, in the order of their values.
+TWINRAY_PUBLIC std::vector<std::string_view> pass_names();
+
+/// Throws InputError, listing the names, if there is no such pass.
+TWINRAY_PUBLIC Pass pass_named(std::string_view name);
+
+/// The filter behind Pass::denoised. `builtin` gives the same bits on every device. `oidn` is Intel's Open Image
+/// Denoise, which runs on the CPU; asking a build that lacks it throws InputError.
+enum class Denoiser : uint8_t { builtin, oidn };
+
+/// A rectangle of an image, in pixels from the top left.
+struct Crop {
+  uint32_t x = 0, y = 0, width = 0, height = 0;
+
+  bool operator==(const Crop&) const = default;
+};
+
+/// The samples of every pixel from `begin` to before `end`.
+struct SampleRange {
+  uint32_t begin = 0, end = 0;
+
+  bool operator==(const SampleRange&) const = default;
+};
+
+/// The values of a pass, in rows from the top, with a pixel's channels together. Copies share the values.
+struct Image {
+  uint32_t width = 0;
+  uint32_t height = 0;
+  uint32_t channels = 0;
+  bool holds_integers = false;  ///< The values are 32-bit integers, as ids and counts are, and not floats.
+  std::optional<uint32_t> gpu;  ///< The CUDA device whose memory holds the values, if the host's does not.
+  std::shared_ptr<void> data;
+
+  size_t size() const { return size_t{width} * height * channels; }
+
+  /// Returns the values, or an empty span if they are integers.
+  std::span<float> floats() const& { return {static_cast<float*>(data.get()), holds_integers ? 0 : size()}; }
+
+  /// Returns the values, or an empty span if they are floats.
+  std::span<int32_t> integers() const& { return {static_cast<int32_t*>(data.get()), holds_integers ? size() : 0}; }
+
+  /// The values of a temporary would be gone before they were read.
+  void floats() const&& = delete;
+  void integers() const&& = delete;
+};
+
+/// An image as a .png file holds it: in 8 bits, through the scene's "display", in rows from the top.
+struct Picture {
+  uint32_t width = 0;
+  uint32_t height = 0;
+  uint32_t channels = 0;  ///< R, G and B; and A, which is not multiplied in, if the scene is "transparent".
+  std::vector<uint8_t> bytes;
+};
+
+}  // namespace twinray::v1

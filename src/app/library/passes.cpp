@@ -1,0 +1,133 @@
+#include "app/library/passes.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "app/session/setup/open_scene.h"
+#include "app/session/setup/values.h"
+#include "base/image/picture.h"
+#include "base/in_quotes.h"
+#include "base/lowercase.h"
+#include "cuda/gpu_backend.h"
+
+namespace twinray::v1 {
+namespace {
+
+/// The values of Pass go on from here in the order of the AOV table, so a new AOV needs no change in the library.
+constexpr size_t first_aov = static_cast<size_t>(Pass::alpha);
+
+constexpr bool is_in_table_order(Pass pass, std::string_view name) {
+  return names_of(Aov{})[static_cast<size_t>(pass) - first_aov] == name;
+}
+static_assert(is_in_table_order(Pass::alpha, "alpha") && is_in_table_order(Pass::samples, "samples"),
+              "add new AOVs at the end of the table, since the values of Pass are part of the ABI");
+
+}  // namespace
+
+std::vector<std::string_view> pass_names() {
+  std::vector<std::string_view> names{"color", "denoised"};
+  std::ranges::copy(names_of(Aov{}), std::back_inserter(names));
+  return names;
+}
+
+Pass pass_named(std::string_view name) {
+  const std::vector<std::string_view> names = pass_names();
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end())
+    throw InputError(fmt::format("unknown pass {}; there are {}", in_quotes(name), fmt::join(names, ", ")));
+  return static_cast<Pass>(found - names.begin());
+}
+
+PassChoice::PassChoice(Pass pass, Denoiser choice) {
+  const auto index = static_cast<size_t>(pass);
+  if (index >= first_aov + names_of(Aov{}).size()) throw InputError("there is no such pass");
+  if (choice > Denoiser::oidn) throw InputError("there is no such denoiser");
+  if (choice != Denoiser::builtin && pass != Pass::denoised)
+    throw InputError("a denoiser applies only to the pass denoised");
+  if (index >= first_aov) aov = static_cast<Aov>(index - first_aov);
+  if (pass == Pass::denoised)
+    denoiser = choice == Denoiser::oidn ? twinray::Denoiser::oidn : twinray::Denoiser::builtin;
+  require_denoiser(denoiser);
+}
+
+Image PassChoice::allocate(uint32_t width, uint32_t height, std::optional<uint32_t> gpu) const {
+  Image image{.width = width,
+              .height = height,
+              .channels = aov ? slice_of(*aov).channels : 3,
+              .holds_integers = aov && holds_whole_numbers(*aov),
+              .gpu = gpu};
+  image.data =
+      gpu ? cuda::allocate(*gpu, image.size() * sizeof(float)) : std::make_shared_for_overwrite<float[]>(image.size());
+  return image;
+}
+
+void PassChoice::require_color() const {
+  if (aov) throw InputError("only color and denoised are pictures; read() gives the values of a pass");
+}
+
+ImageFileRequest::ImageFileRequest(std::filesystem::path file, Pass shown, const std::vector<Pass>& further,
+                                   Denoiser denoiser)
+    : path(std::move(file)), pass(shown, denoiser) {
+  for (const Pass layer : further) {
+    const std::optional<Aov> aov = PassChoice(layer, Denoiser::builtin).aov;
+    if (!aov) throw InputError("color and denoised are pictures, and cannot be layers");
+    if (std::ranges::count(layers, *aov) == 0) layers.push_back(*aov);
+  }
+  const std::string extension = lowercase_extension(path);
+  if (!layers.empty() && extension != ".exr") throw InputError(path.string() + ": only an .exr can hold layers");
+  if (pass.aov && extension != ".exr" && extension != ".pfm")
+    throw InputError(path.string() + ": only .exr and .pfm files can hold the values of passes");
+}
+
+std::vector<Aov> ImageFileRequest::aovs() const {
+  std::vector<Aov> all = layers;
+  if (pass.aov) all.push_back(*pass.aov);
+  return all;
+}
+
+void ImageFileRequest::write(const twinray::Image& color, std::span<const kernel::AovPixel> aov_pixels,
+                             const Display& display, const ImageMetadata& metadata,
+                             std::optional<CropWindow> crop) const {
+  const ExrLayout layout{channels_of(layers, aov_pixels), crop};
+  if (pass.aov) {
+    write_image(path, image_of(*pass.aov, aov_pixels, color), display, metadata, layout);
+  } else {
+    write_image(path, color, display, metadata, layout);
+  }
+}
+
+Image copy_of(const PassChoice& pass, const twinray::Image& color, std::span<const kernel::AovPixel> aov_pixels) {
+  const Image image = pass.allocate(color.width(), color.height());
+  const std::span values(static_cast<float*>(image.data.get()), image.size());
+  if (!pass.aov) {
+    std::memcpy(values.data(), color.pixels().data(), values.size_bytes());
+  } else if (pass.aov == Aov::alpha && !color.alpha().empty()) {
+    std::ranges::copy(color.alpha(), values.begin());
+  } else {
+    const std::vector<ExrChannel> channels = channels_of(std::span(&*pass.aov, 1), aov_pixels);
+    for (size_t index = 0; index < values.size(); ++index) {
+      const ExrChannel& channel = channels[index % channels.size()];
+      const std::byte* value = static_cast<const std::byte*>(channel.first) + index / channels.size() * channel.stride;
+      std::memcpy(&values[index], value, sizeof(float));
+    }
+  }
+  return image;
+}
+
+Picture to_picture(const twinray::Image& color, const Display& display) {
+  return {color.width(), color.height(), channels_in_picture_of(color), picture_of(color, display)};
+}
+
+Display with_overrides(Display display, std::optional<float> exposure, const std::optional<std::string>& tone_curve,
+                       std::optional<float> gamma) {
+  SceneOptions options{.exposure = exposure, .gamma = gamma};
+  if (tone_curve)
+    options.tone_curve = blame("tone_curve", [&] { return parse_field(*tone_curve, &Display::tone_curve); });
+  apply_display(options, display);
+  if (const auto problem = find_problem(display)) throw InputError(problem->describe());
+  return display;
+}
+
+}  // namespace twinray::v1

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <twinray/renderer.h>
+
+#include <algorithm>
+
+#include "app/library/fifo_mutex.h"
+#include "app/library/state.h"
+#include "app/session/job/fingerprint.h"
+#include "app/session/renderer/renderer.h"
+
+namespace twinray::v1 {
+
+struct Renderer::State {
+  State(std::vector<DeviceId> ids, const RendererOptions& given)
+      : options(given),
+        devices(std::move(ids)),
+        renderer(devices, {.threads = options.threads, .gpu_memory = options.gpu_memory}),
+        initial_device_name(renderer.device_name()) {}
+
+  const twinray::Scene& require_scene() const {
+    if (!has_scene) throw InputError("the renderer has no scene: update() gives it one");
+    return scene;
+  }
+
+  void warn_once(const std::string& warning) {
+    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+  }
+
+  RendererOptions options;
+  std::vector<DeviceId> devices;
+  twinray::Renderer renderer;
+  std::string initial_device_name;  ///< The name that `devices` had before any of them failed.
+
+  bool has_scene = false;
+  twinray::Scene scene;  ///< A snapshot from the last update(), for names and fingerprints after the scene has changed.
+  RenderRegion region;
+  std::optional<SceneIdentity> identity;  ///< If no file describes the scene, this is found when it is first needed.
+
+  /// Counts the calls that may have discarded samples. While it stays the same, the film has only gained samples.
+  uint64_t film_generation = 0;
+
+  std::vector<std::string> warnings;
+  FifoMutex mutex;
+};
+
+}  // namespace twinray::v1

@@ -1,0 +1,60 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/session/job/checkpoint_file.h"
+#include "app/session/job/merge.h"
+#include "app/session/job/run_job.h"
+#include "app/session/output/outputs.h"
+#include "app/session/setup/console.h"
+#include "app/session/setup/open_scene.h"
+#include "base/error.h"
+#include "base/stopwatch.h"
+
+namespace twinray {
+
+ExitStatus run_merge(std::span<const std::filesystem::path> parts, const RenderOptions& options,
+                     const JobOptions& job) {
+  const Stopwatch stopwatch;
+  if (options.images.empty() && !job.checkpoint) throw InputError("merge needs -o FILE");
+  require_denoiser(job.denoiser);
+  const Outputs outputs(options, job.checkpoint, false);
+  std::optional<CheckpointLock> lock;
+  if (job.checkpoint) lock.emplace(*job.checkpoint);
+  MergedCheckpoint merged = merge_checkpoints(parts);
+  std::ranges::for_each(merged.warnings, print_warning);
+  const kernel::FilmShape& shape = merged.sum.saved.film.shape;
+  outputs.check_against(parts, shape.width, shape.height);
+  if (!options.aovs.empty() || job.denoiser) merged.require_aovs();
+
+  const bool is_refused = merged.first_missing && !job.checkpoint;
+  if (merged.first_missing && !is_refused) print_warning(merged.describe_missing());
+  std::optional<OutputError> checkpoint_failure;  // It is thrown later, since the images may be on another disk.
+  try {
+    if (job.checkpoint) write_checkpoint(*job.checkpoint, merged.sum.view());
+  } catch (const OutputError& error) {
+    checkpoint_failure = error;
+  }
+
+  RenderResult result{.image = merged.image(job.denoiser), .progress = merged.progress, .device = Device::cpu};
+  result.aov_pixels = std::move(merged.sum.aov_pixels);
+  Display display = display_from(merged.sum.metadata);
+  apply_display(options.scene, display);
+  std::vector<std::filesystem::path> paths =
+      outputs.save_images(result, {.display = display,
+                                   .metadata = merged.image_metadata(display, options.aovs, job.denoiser),
+                                   .is_partial = is_refused,
+                                   .crop = crop_window_of(shape, merged.sum.fingerprint)});
+  outputs.save_stats(result, 0, stopwatch.seconds());
+  if (checkpoint_failure) throw OutputError(*checkpoint_failure);
+  if (is_refused) {
+    throw InputError(fmt::format("{}. What there is went to {}; --checkpoint FILE takes the sum so far",
+                                 merged.describe_missing(), list_of(paths)));
+  }
+  if (!merged.first_missing) outputs.remove_partial_images();
+  if (job.checkpoint) paths.push_back(*job.checkpoint);
+  Reporter{options.quiet}.say(fmt::format("Wrote {} with {} spp", list_of(paths), merged.progress.complete_spp));
+  return ExitStatus::done;
+}
+
+}  // namespace twinray

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "app/session/renderer/renderer.h"
+
+namespace twinray {
+
+/// `builtin` is Twinray's own filter, which gives the same bits on every device. `oidn` is Intel's Open Image Denoise,
+/// which runs on the CPU, and whose results differ between processors and versions.
+enum class Denoiser : uint8_t { builtin, oidn };
+
+constexpr std::array<std::string_view, 2> names_of(Denoiser /*tag*/) { return {"builtin", "oidn"}; }
+
+/// Throws InputError if this build lacks the denoiser.
+void require_denoiser(std::optional<Denoiser> denoiser);
+
+/// Returns the renderer's image, denoised if a denoiser is given. Throws InputError and DeviceError.
+Image resolve_image(const Renderer& renderer, std::optional<Denoiser> denoiser);
+
+/// Returns the image of a saved film, denoised if a denoiser is given. Denoising needs the AOVs.
+Image resolve_image(const Film& film, bool has_alpha, std::span<const kernel::AovPixel> aov_pixels,
+                    std::optional<Denoiser> denoiser);
+
+}  // namespace twinray

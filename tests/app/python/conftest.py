@@ -1,0 +1,33 @@
+import os
+
+import pytest
+import twinray
+
+
+@pytest.fixture(params=["cpu", "gpu"])
+def renderer(request: pytest.FixtureRequest) -> twinray.Renderer:
+    try:
+        return twinray.Renderer(request.param)
+    except twinray.DeviceError as error:
+        if os.environ.get("TWINRAY_REQUIRE_GPU") == "1":
+            raise
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def room() -> twinray.Scene:
+    """A noisy scene: a unit sphere at the origin, 4 m ahead of the camera, on a floor and under a small light."""
+    return twinray.Scene(
+        {
+            "camera": {"position": [0, 0, 4], "look_at": [0, 0, 0]},
+            "cameras": {"side": {"position": [4, 1, 0], "look_at": [0, 0, 0]}},
+            "render": {"width": 25, "height": 17, "spp": 12},
+            "environment": {"color": 0.2},
+            "materials": {"paint": {"color": [0.8, 0.2, 0.1]}, "glow": {"color": 0, "emission": 30}},
+            "nodes": [
+                {"name": "toys", "children": [{"name": "ball", "shape": {"type": "sphere"}, "material": "paint"}]},
+                {"name": "floor", "shape": {"type": "quad", "size": 8}, "translate": [0, -1, 0]},
+                {"name": "bulb", "shape": {"radius": 0.3}, "material": "glow", "translate": [1, 3, 3]},
+            ],
+        }
+    )
