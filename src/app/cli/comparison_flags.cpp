@@ -33,13 +33,13 @@ void add_diff_flags(Command& command, DiffOptions& options) {
 
   command.set_group("Tolerances (without any, the images must be identical)");
   command.add_switch("--noise", comparison.tests_noise, "Allow what the noise of two renders explains");
-  for (size_t index = 0; index < figures.size(); ++index) {
-    const Figure& figure = figures[index];
+  for (size_t index = 0; index < metrics.size(); ++index) {
+    const Metric& metric = metrics[index];
     const auto parse = [is_count = index == 0](std::string_view text) {
       return is_count ? parse_whole_number(text, non_negative) : parse_limit(text);
     };
-    add_value_flag(command, figure.flag, index == 0 ? "N" : "X", options.limits[index], parse,
-                   fmt::format("{}, at {}", figure.label, figure.is_more_better() ? "least" : "most"));
+    add_value_flag(command, metric.flag, index == 0 ? "N" : "X", options.limits[index], parse,
+                   fmt::format("{}, at {}", metric.label, metric.is_higher_better() ? "least" : "most"));
   }
 }
 

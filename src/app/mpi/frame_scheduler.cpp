@@ -38,11 +38,11 @@ class RootFrameScheduler final : public FrameScheduler {
     start_serving();
   }
 
-  Deal next() override {
+  Assignment next() override {
     for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
       // Read this first, because a server thread requeues its images before it ends.
       const bool is_alone = active_servers_ == 0;
-      const Deal assigned = assign_next();
+      const Assignment assigned = assign_next();
       if (assigned.index < image_count_ || is_alone || stop_signals::pending()) return assigned;
     }
   }
@@ -57,7 +57,7 @@ class RootFrameScheduler final : public FrameScheduler {
     return false;
   }
 
-  Deal assign_next() {
+  Assignment assign_next() {
     const std::scoped_lock lock(mutex_);
     if (requeued_.empty()) return {next_++};
     const uint64_t index = requeued_.front();
@@ -81,7 +81,7 @@ class RootFrameScheduler final : public FrameScheduler {
         // The job failed before this rank joined, so it will get no images.
         if (message == Message::join) receive_fingerprint(link);
         if (message != Message::next) continue;
-        const Deal next = assign_next();
+        const Assignment next = assign_next();
         if (next.index < image_count_) assigned.push_back(next.index);
         link.send_one(next);
       }
@@ -117,9 +117,9 @@ class RemoteFrameScheduler final : public FrameScheduler {
     send_fingerprint(root_, own);
   }
 
-  Deal next() override {
+  Assignment next() override {
     root_.send_one(Message::next);
-    return root_.receive_one<Deal>();
+    return root_.receive_one<Assignment>();
   }
 
   void watch(const std::function<void()>& trace_tile) override { heartbeat_.watch(trace_tile); }

@@ -26,7 +26,7 @@ class Passes : public ProgramTest {
   std::vector<kernel::AovPixel> aov_pixels_in(const std::string& name) const {
     const codecs::ExrHeader header = header_of(name);
     std::vector<kernel::AovPixel> aov_pixels(size_t{header.width} * header.height);
-    codecs::decode_exr_channels(read_file(at(name)), channels_of(all_layers(), aov_pixels));
+    codecs::decode_exr_channels(read_file(at(name)), channels_of(all_aovs(), aov_pixels));
     return aov_pixels;
   }
 

@@ -13,7 +13,7 @@ std::string format_vector(Vec3 vector, int digits) {
 const std::string& TraceWriter::node_name(uint32_t shape) {
   const auto [entry, is_new] = node_names_.try_emplace(shape);
   if (!is_new) return entry->second;
-  const NodePath path = census_.path_to_shape(shape);
+  const NodePath path = shape_counter_.path_to_shape(shape);
   for (const NodeId id : path) {
     if (!scene_.node(id).name.empty() || id == path.back())
       entry->second.append(entry->second.empty() ? "" : "/").append(label_of(scene_, id));
@@ -60,6 +60,18 @@ std::vector<TraceWriter::Detail> TraceWriter::details(const BounceTrace& bounce,
   }
   lines.push_back({"radiance", vector(bounce.radiance)});
   return lines;
+}
+
+std::string TraceWriter::describe(const PathTrace& path) {
+  std::string text = fmt::format("sample {}: radiance {}\n", path.sample, format_vector(path.radiance()));
+  for (size_t index = 0; index < path.bounces.size(); ++index) {
+    text += fmt::format("  bounce {}: {}\n", index, headline(path.bounces[index]));
+    for (const auto& [label, detail] : details(path.bounces[index]))
+      text += fmt::format("    {:<11} {}\n", label, detail);
+  }
+  if (path.has_lost_roulette()) text += "  ended by Russian roulette\n";
+  if (path.fault) text += fmt::format("  {}\n", path.fault->what());
+  return text;
 }
 
 }  // namespace twinray

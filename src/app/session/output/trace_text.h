@@ -7,16 +7,19 @@
 
 namespace twinray {
 
+/// The most samples of a pixel that are traced and recorded at once.
+inline constexpr uint32_t most_traced_samples = 4096;
+
 /// Puts the paths of a scene into words. The scene must outlive it, unchanged.
 class TraceWriter {
  public:
-  explicit TraceWriter(const Scene& scene) : scene_(scene), census_(scene) {}
+  explicit TraceWriter(const Scene& scene) : scene_(scene), shape_counter_(scene) {}
 
   /// The names that lead to a shape's node, such as "table/leg".
   const std::string& node_name(uint32_t shape);
   std::string material_name(std::optional<MaterialId> material) const;
 
-  /// Such as "reflected at table/leg, triangle 3, material oak".
+  /// Returns text such as "reflected at table/leg, triangle 3, material oak".
   std::string headline(const BounceTrace& bounce);
 
   struct Detail {
@@ -24,18 +27,21 @@ class TraceWriter {
     std::string text;
   };
 
-  /// With 9 digits, two numbers read the same only if they are.
+  /// Lists the values of a bounce. With 9 digits, two floats read the same only if they are equal.
   std::vector<Detail> details(const BounceTrace& bounce, int digits = 9);
+
+  /// Returns the lines that `render trace` prints for a path.
+  std::string describe(const PathTrace& path);
 
  private:
   std::string name_of(const ShapePart& part);
 
   const Scene& scene_;
-  ShapeCounter census_;
+  ShapeCounter shape_counter_;
   std::map<uint32_t, std::string> node_names_;
 };
 
-/// Such as "0.25 1 0".
+/// Returns text such as "0.25 1 0".
 std::string format_vector(Vec3 vector, int digits = 9);
 
 }  // namespace twinray

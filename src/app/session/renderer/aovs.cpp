@@ -9,7 +9,7 @@
 namespace twinray {
 using kernel::AovPixel;
 
-std::vector<Aov> all_layers() {
+std::vector<Aov> all_aovs() {
   std::vector<Aov> aovs(names_of(Aov{}).size());
   for (size_t index = 0; index < aovs.size(); ++index) aovs[index] = static_cast<Aov>(index);
   return aovs;

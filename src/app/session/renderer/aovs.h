@@ -11,7 +11,7 @@
 
 namespace twinray {
 
-std::vector<Aov> all_layers();
+std::vector<Aov> all_aovs();
 
 /// Where an AOV lies within a kernel::AovPixel.
 kernel::AovSlice slice_of(Aov aov);

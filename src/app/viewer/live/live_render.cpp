@@ -234,7 +234,7 @@ std::optional<RenderResult> LiveRender::result() const {
   if (!has_scene_ || divisor_ > 1 || primary_->progress().complete_spp == 0) return std::nullopt;
   Progress progress = primary_->progress();
   progress.total_samples = uint64_t{scene_.settings.width} * scene_.settings.height * request_.scene->settings.spp;
-  Setup setup = primary_->setup();
+  RenderSetup setup = primary_->setup();
   setup.settings = request_.scene->settings;
   return RenderResult{.image = image_of(*primary_),
                       .progress = progress,

@@ -16,7 +16,7 @@ namespace twinray::io::mitsuba {
 namespace {
 
 /// A null BSDF that blocks shadow rays. Light passes it unchanged, but only along scattered rays.
-const Dielectric shadowing_null{.ior = 1, .thin = true};
+Dielectric shadowing_null() { return {.ior = 1, .thin = true}; }
 
 Textured<Rgb> read_emission(const Element& emitter, Importer& importer) {
   emitter.accept({"sampling_weight"});
@@ -139,7 +139,7 @@ Material Materials::read_bsdf(const Element& bsdf) {
   if (inner.empty()) {
     if (type == "null" && features_.has_shadowing_masks) {
       bsdf.corrected(correction::mitsuba_masks);
-      return {.bsdf_params = shadowing_null};
+      return {.bsdf_params = shadowing_null()};
     }
     const BsdfParams params = read_leaf_bsdf(bsdf, importer_);
     return {.bsdf_params = params, .one_sided = has_one_side(params)};
@@ -224,7 +224,7 @@ Material Materials::with_shadowing_mask(Material material, const Element& bsdf) 
   if (material.opacity.is_always(1)) return material;
   bsdf.corrected(correction::mitsuba_masks);
   const Textured<float> opacity = std::exchange(material.opacity, 1.0f);
-  return {.bsdf_params = Mix{add_part({.bsdf_params = shadowing_null}, bsdf.location()),
+  return {.bsdf_params = Mix{add_part({.bsdf_params = shadowing_null()}, bsdf.location()),
                              add_part(material, bsdf.location()), opacity}};
 }
 
