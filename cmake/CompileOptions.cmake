@@ -39,6 +39,14 @@ target_compile_options(twinray_options INTERFACE
   # Without this, calls to constexpr functions of glm and the standard library compile to wrong device code.
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>")
 
+# twinray_optimise(LEVEL TARGET...): lowers the optimisation of targets whose speed matters less than their compile time.
+# They must not call the path tracer's inline functions, or the linker might give the renderer their slower copies.
+function(twinray_optimise level)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE "$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O${level}>")
+  endforeach()
+endfunction()
+
 if(TWINRAY_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   target_compile_options(twinray_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-fno-omit-frame-pointer>")

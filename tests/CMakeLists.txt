@@ -7,7 +7,7 @@ target_include_directories(twinray_test_options INTERFACE ${CMAKE_CURRENT_SOURCE
 target_compile_definitions(twinray_test_options INTERFACE TWINRAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(twinray_test_options INTERFACE twinray_options GTest::gmock)
 # Optimising the tests themselves takes longer than it saves.
-target_compile_options(twinray_test_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-O1>")
+target_compile_options(twinray_test_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 
 # twinray_add_test(NAME SOURCES ... LIBRARIES ... [PROPERTIES ...]): a GoogleTest program whose cases CTest lists one
 # by one, with NAME as their label.
@@ -48,6 +48,9 @@ endif()
 add_subdirectory(base)
 add_subdirectory(fuzz)
 add_subdirectory(render)
+if(NOT TWINRAY_SANITIZE)
+  add_subdirectory(sanitizers)
+endif()
 add_subdirectory(scene)
 add_subdirectory(structure)
 if(TWINRAY_HAS_CUDA)

@@ -10,3 +10,4 @@ add_library(twinray_scene STATIC ${sources})
 target_include_directories(twinray_scene SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(twinray_scene PUBLIC twinray_base
   PRIVATE draco::draco meshoptimizer::meshoptimizer PkgConfig::utf8proc pugixml::pugixml)
+twinray_optimise(2 twinray_scene)

@@ -214,5 +214,22 @@ TEST(Scene, AnEditAdvancesOnlyItsOwnRevisionAndLeavesCopiesAlone) {
   EXPECT_EQ(snapshot.material(id).emission, Rgb(0));
 }
 
+TEST(SceneSnapshot, CatchesUpWithMovesAndWithOtherEdits) {
+  Scene scene;
+  const NodeId ball = scene.add_node({.name = "ball", .shape = Sphere{}});
+  Scene snapshot = scene;
+  scene.set_node(ball, {.name = "ball", .transform = Pose{.translate = {1, 2, 3}}, .shape = Sphere{}});
+  snapshot = scene;
+  EXPECT_EQ(snapshot.node(ball), scene.node(ball));
+
+  snapshot.set_node(ball, {.name = "ball", .shape = Sphere{}});
+  snapshot = scene;
+  EXPECT_EQ(snapshot.node(ball), scene.node(ball)) << "an edit of the snapshot is undone";
+
+  scene.add_node({.shape = Box{}});
+  snapshot = scene;
+  EXPECT_TRUE(std::ranges::equal(snapshot.nodes(), scene.nodes()));
+}
+
 }  // namespace
 }  // namespace twinray::test

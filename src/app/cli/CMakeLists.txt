@@ -6,3 +6,4 @@ foreach(file cloud.json furnace.json glowing-room.json lamps.json motion.json pi
   string(MAKE_C_IDENTIFIER selftest_${stem} name)
   twinray_embed(render ${name} ${PROJECT_SOURCE_DIR}/assets/selftest/${file})
 endforeach()
+twinray_optimise(1 render)

@@ -12,3 +12,4 @@ set_target_properties(twinray PROPERTIES LINK_DEPENDS ${exports} LIBRARY_OUTPUT_
 if(NOT SKBUILD)  # A wheel cannot hold links.
   set_target_properties(twinray PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 2)
 endif()
+twinray_optimise(1 twinray)

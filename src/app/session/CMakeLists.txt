@@ -25,3 +25,4 @@ foreach(target twinray_processor twinray_processor_exit)
 endforeach()
 target_link_libraries(twinray_session INTERFACE
   "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:twinray_processor_exit>>" twinray_processor)
+twinray_optimise(1 twinray_session)

@@ -27,3 +27,4 @@ twinray_embed(twinray_viewer_ui icon_font ${TWINRAY_ICON_FONT})
 
 add_executable(viewer main.cpp)
 target_link_libraries(viewer PRIVATE twinray_viewer_ui twinray_flags)
+twinray_optimise(1 twinray_viewer_logic twinray_viewer_gl twinray_viewer_ui viewer)

@@ -55,26 +55,37 @@ std::vector<MaterialId> parts_of(const Material& material) {
 }  // namespace
 
 NodeId Scene::add_node(Node node, NodeId parent) {
-  if (static_cast<size_t>(parent) >= nodes_.size()) Validator{"node", node.name}.fail("parent", "is not in this scene");
+  if (static_cast<size_t>(parent) >= nodes_.items.size())
+    Validator{"node", node.name}.fail("parent", "is not in this scene");
   const NodeId id = add_prototype(std::move(node));
-  nodes_[static_cast<size_t>(parent)].children.push_back(id);
+  nodes_.items[static_cast<size_t>(parent)].children.push_back(id);
   return id;
 }
 
 NodeId Scene::add_prototype(Node node) {
   check(node);
-  nodes_.push_back(std::move(node));
-  transform_revisions_.push_back(0);
-  graph_revision_ = nodes_revision_ = next_revision();
-  return static_cast<NodeId>(nodes_.size() - 1);
+  nodes_.items.push_back(std::move(node));
+  nodes_.transform_revisions.push_back(0);
+  nodes_.graph_revision = nodes_revision_ = next_revision();
+  return static_cast<NodeId>(nodes_.items.size() - 1);
+}
+
+Scene::NodeTable& Scene::NodeTable::operator=(const NodeTable& source) {
+  if (this == &source) return *this;
+  if (graph_revision != source.graph_revision || items.size() != source.items.size()) return *this = NodeTable(source);
+  for (size_t index = 0; index < items.size(); ++index) {
+    if (transform_revisions[index] != source.transform_revisions[index]) items[index] = source.items[index];
+  }
+  transform_revisions = source.transform_revisions;
+  return *this;
 }
 
 void Scene::set_node(NodeId id, Node node) {
   check(node);
-  Node& stored = nodes_.at(static_cast<size_t>(id));
-  transform_revisions_[static_cast<size_t>(id)] = nodes_revision_ = next_revision();
+  Node& stored = nodes_.items.at(static_cast<size_t>(id));
+  nodes_.transform_revisions[static_cast<size_t>(id)] = nodes_revision_ = next_revision();
   stored.transform = node.transform;
-  if (stored != node) graph_revision_ = nodes_revision_;
+  if (stored != node) nodes_.graph_revision = nodes_revision_;
   stored = std::move(node);
 }
 
@@ -119,13 +130,13 @@ void Scene::set_time(float seconds) {
   time_ = seconds;
   camera = camera.at(seconds);
   for (NamedCamera& view : cameras) view.camera = view.camera.at(seconds);
-  for (size_t index = 0; index < nodes_.size(); ++index) {
-    if (!nodes_[index].motion && !nodes_[index].deformation) continue;
-    Node posed = nodes_[index];
+  for (size_t index = 0; index < nodes_.items.size(); ++index) {
+    if (!nodes_.items[index].motion && !nodes_.items[index].deformation) continue;
+    Node posed = nodes_.items[index];
     if (posed.motion) posed.transform = posed.motion->at(seconds, posed.transform);
     if (const auto* mesh = posed.deformation && posed.shape ? std::get_if<SharedMesh>(&*posed.shape) : nullptr)
       posed.shape = posed.deformation->at(seconds, *mesh);
-    if (posed != nodes_[index]) set_node(static_cast<NodeId>(index), std::move(posed));
+    if (posed != nodes_.items[index]) set_node(static_cast<NodeId>(index), std::move(posed));
   }
 }
 
@@ -136,7 +147,7 @@ std::optional<double> Scene::animation_end() const {
   };
   include(camera.motion);
   for (const NamedCamera& view : cameras) include(view.camera.motion);
-  for (const Node& node : nodes_) {
+  for (const Node& node : nodes_.items) {
     include(node.motion);
     include(node.deformation);
   }
@@ -186,7 +197,7 @@ void Scene::check(const Node& node) const {
   if (node.shape) validator.check(*node.shape);
   if (node.light) validator.check(*node.light);
 
-  const auto is_unknown = [&](NodeId id) { return static_cast<size_t>(id) >= nodes_.size(); };
+  const auto is_unknown = [&](NodeId id) { return static_cast<size_t>(id) >= nodes_.items.size(); };
   if (node.instance && is_unknown(*node.instance)) validator.fail("instance", "is not in this scene");
   if (std::ranges::any_of(node.children, is_unknown)) validator.fail("children", "are not all in this scene");
   if (node.material && static_cast<size_t>(*node.material) >= materials_.size()) {

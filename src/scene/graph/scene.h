@@ -53,8 +53,8 @@ class Scene {
   NodeId add_prototype(Node node);
 
   void set_node(NodeId id, Node node);
-  const Node& node(NodeId id) const { return nodes_.at(static_cast<size_t>(id)); }
-  std::span<const Node> nodes() const { return nodes_; }
+  const Node& node(NodeId id) const { return nodes_.items.at(static_cast<size_t>(id)); }
+  std::span<const Node> nodes() const { return nodes_.items; }
 
   MaterialId add_material(Material material);
   void set_material(MaterialId id, Material material);
@@ -82,9 +82,9 @@ class Scene {
   Revision nodes_revision() const { return nodes_revision_; }
 
   /// The revision of the last change to the nodes that was not just to a transform.
-  Revision graph_revision() const { return graph_revision_; }
+  Revision graph_revision() const { return nodes_.graph_revision; }
   /// For each node, the revision at which its transform last changed. Only those after graph_revision() are meaningful.
-  std::span<const Revision> transform_revisions() const { return transform_revisions_; }
+  std::span<const Revision> transform_revisions() const { return nodes_.transform_revisions; }
 
   Revision materials_revision() const { return materials_revision_; }
 
@@ -98,13 +98,26 @@ class Scene {
   /// Marks the materials that a Mix names in `is_part_`.
   void note_parts(const Material& material);
 
-  std::vector<Node> nodes_ = std::vector<Node>(1);
+  /// Assigning to an earlier copy of the same graph copies only the nodes that have been set since. So keeping a
+  /// snapshot of a large scene up to date costs little.
+  struct NodeTable {
+    std::vector<Node> items = std::vector<Node>(1);
+    Revision graph_revision = next_revision();
+    std::vector<Revision> transform_revisions{0};
+
+    NodeTable() = default;
+    NodeTable(const NodeTable&) = default;
+    NodeTable(NodeTable&&) = default;
+    NodeTable& operator=(const NodeTable& source);
+    NodeTable& operator=(NodeTable&&) = default;
+    ~NodeTable() = default;
+  };
+
+  NodeTable nodes_;
   std::vector<Material> materials_;
   std::vector<bool> is_part_;  ///< For each material: whether a mix has ever named it.
   float time_ = 0;
   Revision nodes_revision_ = next_revision();
-  Revision graph_revision_ = nodes_revision_;
-  std::vector<Revision> transform_revisions_{0};
   Revision materials_revision_ = next_revision();
 };
 

@@ -15,7 +15,6 @@
 #include "render/flatten/flattener.h"
 #include "render/flatten/storage/hash.h"
 #include "render/flatten/storage/validate.h"
-#include "render/kernel/accel/alpha_test.h"
 #include "render/schedule/adaptive.h"
 #include "render/schedule/device_scheduler.h"
 
@@ -124,7 +123,8 @@ class Renderer::Implementation {
     const Stopwatch uploading;
     const DeviceOptions primary = options_for(devices.front(), options_);
     DeviceScheduler next(make_backend(devices.front().device, primary));
-    for (const DeviceId& id : devices.subspan(1)) next.add_secondary(make_backend(id.device, options_for(id, options_)));
+    for (const DeviceId& id : devices.subspan(1))
+      next.add_secondary(make_backend(id.device, options_for(id, options_)));
     const uint64_t bytes = flattener_ ? next.upload(flattener_->flat()) : 0;
     if (flattener_ && scheduler_.coverage().samples() > 0) {
       const SavedFilmView saved = scheduler_.back_up();
@@ -210,16 +210,7 @@ class Renderer::Implementation {
     return image;
   }
 
-  std::optional<PickResult> pick(Vec2 point) const {
-    const kernel::SceneView scene = flat().view();
-    const Vec2 from_first_pixel = point * Vec2(scene.camera.width, scene.camera.height) - 0.5f;
-    const kernel::Ray ray = pinhole_ray(scene.camera, 0, from_first_pixel);
-    const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, clipped(scene.camera, ray),
-                                                              kernel::AlphaTest<>{kernel::steady_key});
-    if (!hit) return std::nullopt;
-    const float distance = scene.camera.distance_to_near_plane(ray) + hit.t;
-    return PickResult{scene.objects[scene.object_of(hit)].id, distance, ray.origin + distance * ray.direction};
-  }
+  std::optional<PickResult> pick(Vec2 point) const { return twinray::pick(flat().view(), point); }
 
   std::vector<PathTrace> trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample, uint32_t sample_count) const {
     const std::vector<kernel::PathRecord> records =

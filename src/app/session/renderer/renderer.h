@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/image/image.h"
+#include "render/cpu/picking.h"
 #include "render/debug/divergence.h"
 #include "render/debug/path_trace.h"
 #include "render/device/film.h"
@@ -107,13 +108,6 @@ struct Progress {
   SampleFaults saturated;     ///< These samples were added as 2^47, the most that the film takes.
 
   bool is_complete() const { return samples >= total_samples; }
-};
-
-/// What the camera sees at one point of the image.
-struct PickResult {
-  uint32_t shape = 0;  ///< The index among the shapes that place() lists.
-  float distance = 0;  ///< From the camera, along the ray.
-  Vec3 position{0};
 };
 
 /// Renders a scene, a step at a time, on one or more devices. The image depends on the scene alone: not on the devices,

@@ -1,0 +1,14 @@
+// ThreadSanitizer cannot see how oneTBB synchronises its worker threads, so this test program runs without them. The
+// scheduler's threads and the viewer's are our own, and still run side by side.
+
+#include <tbb/global_control.h>
+
+namespace {
+const tbb::global_control no_workers(tbb::global_control::max_allowed_parallelism, 1);
+}
+
+/// The first race fails the test. CUDA's driver is not instrumented either.
+extern "C" [[gnu::visibility("default")]] const char*
+__tsan_default_options() {  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+  return "halt_on_error=1 ignore_noninstrumented_modules=1";
+}
