@@ -48,7 +48,7 @@ struct Measurements {
 
 void measure(const std::filesystem::path& file) {
   const Scene scene = test::resized(load_scene(file).scene, 480, 270, 2);
-  const test::Target target(scene);
+  const test::RayCaster target(scene);
   const test::Embree embree(scene);
   const std::vector<kernel::Ray> rays = scattered_rays(target.view());
 
@@ -56,7 +56,7 @@ void measure(const std::filesystem::path& file) {
   Measurements theirs;
   for (int repeat = 0; repeat < repeats; ++repeat) {
     ours.run(rays, [&](const kernel::Ray& ray) { return target.hit(ray).t; });
-    theirs.run(rays, [&](const kernel::Ray& ray) { return embree.meet(ray).t; });
+    theirs.run(rays, [&](const kernel::Ray& ray) { return embree.hit_id(ray).t; });
   }
   size_t disagreements = 0;
   for (size_t index = 0; index < rays.size(); ++index) {

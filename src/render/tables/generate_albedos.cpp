@@ -44,12 +44,13 @@ Vec3 viewer_at(float root_of_cosine, float quarter_turns = 0) {
 }
 
 Microfacets facets_at(Distribution distribution, float roughness_x, float roughness_y) {
-  return {{max(square(roughness_x), Microfacets::finest), max(square(roughness_y), Microfacets::finest)}, distribution};
+  return {{max(square(roughness_x), Microfacets::min_alpha), max(square(roughness_y), Microfacets::min_alpha)},
+          distribution};
 }
 
 float eta_at(float position) {
   const float contrast = square((2 * position - 1) * Albedos::largest_contrast);
-  const float eta = max((1 + contrast) / (1 - contrast), 1 + Boundary::faintest);
+  const float eta = max((1 + contrast) / (1 - contrast), 1 + DielectricLobe::min_eta_contrast);
   return position < 0.5f ? 1 / eta : eta;
 }
 
@@ -70,7 +71,7 @@ float shadowing(const Microfacets& facets, Vec3 direction, float side) {
 
 Vec2 gloss_albedo(const Microfacets& facets, Vec3 to_viewer, uint32_t samples) {
   return over_visible_facets(facets, to_viewer, samples, [&](Vec3 normal, float cosine) {
-    return Vec2(1, Schlick::rise(cosine)) * shadowing(facets, reflect(to_viewer, normal), 1);
+    return Vec2(1, Schlick::weight(cosine)) * shadowing(facets, reflect(to_viewer, normal), 1);
   });
 }
 

@@ -6,24 +6,24 @@
 
 namespace twinray::test {
 
-/// A hit, named in a way that no tree affects.
-struct Meeting {
+/// A hit, identified in a way that does not depend on the BVH.
+struct HitId {
   float t = infinity;
   uint64_t rank = ~uint64_t{0};
 
-  auto operator<=>(const Meeting&) const = default;
+  auto operator<=>(const HitId&) const = default;
 };
 
-/// Of a hit on an opaque shape.
+/// The value of rank_of() for a hit on an opaque shape.
 inline uint64_t opaque_rank(uint32_t shape, uint32_t primitive) {
   return uint64_t{static_cast<uint32_t>(kernel::Precedence::opaque) << 28 | shape} << 32 | primitive;
 }
 
 /// A flattened scene to cast rays at.
-class Target {
+class RayCaster {
  public:
-  explicit Target(const Scene& scene) { update(scene); }
-  explicit Target(MeshData mesh) : Target(with_one_mesh(std::move(mesh))) {}
+  explicit RayCaster(const Scene& scene) { update(scene); }
+  explicit RayCaster(MeshData mesh) : RayCaster(with_one_mesh(std::move(mesh))) {}
 
   void update(const Scene& scene) {
     flattener_.update(scene);
@@ -35,9 +35,9 @@ class Target {
   kernel::Hit hit(const kernel::Ray& ray) const { return kernel::cast<kernel::Query::closest_hit>(view_, ray); }
   bool blocks(const kernel::Ray& ray) const { return bool(kernel::cast<kernel::Query::any_hit>(view_, ray)); }
 
-  Meeting meet(const kernel::Ray& ray) const {
+  HitId hit_id(const kernel::Ray& ray) const {
     const kernel::Hit found = hit(ray);
-    return found ? Meeting{found.t, rank_of(view_, found)} : Meeting{};
+    return found ? HitId{found.t, rank_of(view_, found)} : HitId{};
   }
 
  private:

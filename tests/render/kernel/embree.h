@@ -2,6 +2,7 @@
 
 #if __has_include(<embree4/rtcore.h>)
 #include <embree4/rtcore.h>
+
 #else
 #include <embree3/rtcore.h>
 #endif
@@ -11,7 +12,7 @@
 
 namespace twinray::test {
 
-/// Somebody else's ray tracer, given every placed triangle in world space.
+/// Intel's Embree as an independent reference. It is given every placed triangle in world space.
 class Embree {
  public:
   explicit Embree(const Scene& scene) {
@@ -34,9 +35,9 @@ class Embree {
     rtcCommitScene(scene_.get());
   }
 
-  Meeting meet(const kernel::Ray& ray) const {
-    const auto& [from, along, limit] = ray;
-    RTCRayHit query{.ray = {from.x, from.y, from.z, 0, along.x, along.y, along.z, 0, limit, ~0U}};
+  HitId hit_id(const kernel::Ray& ray) const {
+    const auto& [origin, direction, limit] = ray;
+    RTCRayHit query{.ray = {origin.x, origin.y, origin.z, 0, direction.x, direction.y, direction.z, 0, limit, ~0U}};
 #if RTC_VERSION_MAJOR >= 4
     rtcIntersect1(scene_.get(), &query);
 #else

@@ -14,21 +14,21 @@ TEST(Traversal, AgreesWithEmbreeOnMeshesAndInstances) {
     const Pose pose{random.in_cube(), random.in_cube() * 180.0f, (random.in_cube() + 2.0f) * -0.05f};
     scene.add_node({.transform = pose, .shape = repeated});
   }
-  const test::Target ours(scene);
+  const test::RayCaster ours(scene);
   const test::Embree theirs(scene);
 
   constexpr int rays = 100000;
   int hits = 0;
-  int disputes = 0;
+  int mismatches = 0;
   for (int count = 0; count < rays; ++count) {
     const Ray ray{random.in_cube(), random.direction()};
-    const test::Meeting found = ours.meet(ray);
-    const test::Meeting expected = theirs.meet(ray);
+    const test::HitId found = ours.hit_id(ray);
+    const test::HitId expected = theirs.hit_id(ray);
     hits += found.t < infinity ? 1 : 0;
-    disputes += found.rank == expected.rank && (found.t == expected.t || abs(found.t - expected.t) < 1e-4f) ? 0 : 1;
+    mismatches += found.rank == expected.rank && (found.t == expected.t || abs(found.t - expected.t) < 1e-4f) ? 0 : 1;
   }
   EXPECT_GT(hits, rays / 2);
-  EXPECT_LE(disputes, rays / 10000) << "more than rounding at the edges of triangles explains";
+  EXPECT_LE(mismatches, rays / 10000) << "more than rounding at the edges of triangles explains";
 }
 
 }  // namespace

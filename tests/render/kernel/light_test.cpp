@@ -8,7 +8,7 @@ namespace twinray::kernel {
 namespace {
 
 /// The light that comes to the origin, found by casting rays and by sampling. No light may hide another.
-test::Subject light_at_origin(const test::Target& target, LightSampleHint light_hint) {
+test::SampledFunction light_at_origin(const test::RayCaster& target, LightSampleHint light_hint) {
   const SceneView& scene = target.view();
   const Vec3 normal = light_hint.normal;
   const auto evaluate = [&, normal, light_hint](Vec3 direction) -> BsdfEval {
@@ -85,28 +85,29 @@ TEST(Lights, AreSampledAsTheyAreSeen) {
       scene_with(ring_of_lamps(), R"(, "render": {"light_choice": "power"})")};
   for (size_t index = 0; index < scenes.size(); ++index) {
     SCOPED_TRACE(fmt::format("scene {}", index));
-    const test::Target target(scenes[index]);
-    const test::Survey survey(light_at_origin(target, {}));
+    const test::RayCaster target(scenes[index]);
+    const test::SamplingCheck survey(light_at_origin(target, {}));
     survey.expect_consistency();
     EXPECT_GT(survey.albedo().r, 0.01);
   }
 }
 
 TEST(Lights, TreeLeavesOutOnlyWhatASurfaceCannotSee) {
-  const test::Target target(scene_with(ring_of_lamps()));
+  const test::RayCaster target(scene_with(ring_of_lamps()));
   ASSERT_FALSE(target.view().light_nodes.empty());
-  test::Survey(light_at_origin(target, {normalize({0.3f, 1, 0.5f})})).expect_consistency();
+  test::SamplingCheck(light_at_origin(target, {normalize({0.3f, 1, 0.5f})})).expect_consistency();
 }
 
 TEST(Lights, TreeFavoursTheLightInAHighlightAndLeavesNoneOut) {
-  const test::Target ring(scene_with(ring_of_lamps()));
-  test::Survey(light_at_origin(ring, LightSampleHint::with_highlight({0, 1, 0}, normalize({0.3f, 1, 0.5f}), 0.05f)))
+  const test::RayCaster ring(scene_with(ring_of_lamps()));
+  test::SamplingCheck(
+      light_at_origin(ring, LightSampleHint::with_highlight({0, 1, 0}, normalize({0.3f, 1, 0.5f}), 0.05f)))
       .expect_consistency();
 
-  const test::Target pair(scene_with(R"({"light": {"type": "point"}, "translate": [1, 0, 0]},
+  const test::RayCaster pair(scene_with(R"({"light": {"type": "point"}, "translate": [1, 0, 0]},
                                         {"light": {"type": "point"}, "translate": [0, 1, 0]})"));
   const auto chance_of_first = [&](LightSampleHint light_hint) {
-    return chance_of_leaf(pair.view().light_nodes, {Vec3(0), light_hint}, ~0U, pair.view().lights[0].leaf);
+    return probability_of_leaf(pair.view().light_nodes, {Vec3(0), light_hint}, ~0U, pair.view().lights[0].leaf);
   };
   EXPECT_NEAR(chance_of_first({}), 0.5, 1e-3);
   EXPECT_NEAR(chance_of_first(LightSampleHint::with_highlight(normalize({1, 1, 0}), {1, 0, 0}, 0.05f)), 0.9, 1e-3);

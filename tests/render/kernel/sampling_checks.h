@@ -14,17 +14,18 @@
 namespace twinray::test {
 
 /// A function of direction, and a way to sample it.
-struct Subject {
+struct SampledFunction {
   std::function<kernel::BsdfEval(Vec3)> evaluate;
   std::function<kernel::BsdfSample(kernel::Draw)> sample;
 };
 
-/// Draws many samples, and integrates the function without them, over a grid of cells of equal solid angle.
-class Survey {
+/// A chi-square test of a sampling routine. It bins many samples, and independently integrates the function, over a
+/// grid of cells of equal solid angle.
+class SamplingCheck {
  public:
-  explicit Survey(const Subject& subject) {
-    draw_samples(subject);
-    for (uint32_t cell = 0; cell < cells_.size(); ++cell) integrate(subject, cell);
+  explicit SamplingCheck(const SampledFunction& function) {
+    draw_samples(function);
+    for (uint32_t cell = 0; cell < cells_.size(); ++cell) integrate(function, cell);
   }
 
   /// By how many standard deviations Pearson's statistic is above its mean, for the samples against the pdf.
@@ -34,13 +35,13 @@ class Survey {
     Cell rest;
     for (const Cell& cell : cells_) {
       if (cell.expected < 10) {
-        rest = {rest.seen + cell.seen, rest.expected + cell.expected, rest.doubt + cell.doubt};
+        rest = {rest.observed + cell.observed, rest.expected + cell.expected, rest.variance + cell.variance};
       } else {
-        statistic += cell.misfit();
+        statistic += cell.chi_square_term();
         ++count;
       }
     }
-    return (statistic + rest.misfit() - (count + 1)) / sqrt(2.0 * (count + 1));
+    return (statistic + rest.chi_square_term() - (count + 1)) / sqrt(2.0 * (count + 1));
   }
 
   /// The mean weight of all samples, with the gain of radiance on refraction taken out.
@@ -49,9 +50,10 @@ class Survey {
   /// Makes every check but that of the albedo, which the caller knows.
   void expect_consistency() const {
     EXPECT_LT(chi_square_excess(), 4) << "the samples do not follow the pdf";
-    EXPECT_LE(disputes_, samples / 500) << "samples and evaluate() disagree";
+    EXPECT_LE(mismatches_, samples / 500) << "samples and evaluate() disagree";
     EXPECT_EQ(invalid_, 0) << "samples are negative, not finite, or not unit vectors";
-    EXPECT_NEAR(sampled_, integrated_, 0.01 * integrated_ + 4 * sqrt(integral_doubt_)) << "some of it is never sampled";
+    EXPECT_NEAR(sampled_, integrated_, 0.01 * integrated_ + 4 * sqrt(integral_variance_))
+        << "some of it is never sampled";
   }
 
  private:
@@ -61,15 +63,15 @@ class Survey {
   static constexpr uint32_t points_per_cell = 128;
 
   struct Cell {
-    double seen = 0, expected = 0;
-    double doubt = 0;  ///< The variance of `expected`, which is itself an estimate.
+    double observed = 0, expected = 0;
+    double variance = 0;  ///< The variance of `expected`, which is itself an estimate.
 
-    double misfit() const { return square(seen - expected) / (expected + doubt + 1); }
+    double chi_square_term() const { return square(observed - expected) / (expected + variance + 1); }
   };
 
-  void draw_samples(const Subject& subject) {
+  void draw_samples(const SampledFunction& function) {
     for (uint32_t index = 0; index < samples; ++index) {
-      const kernel::BsdfSample sample = subject.sample(kernel::Sampler(1, 0, index).draw(0));
+      const kernel::BsdfSample sample = function.sample(kernel::Sampler(1, 0, index).draw(0));
       if (sample.pdf == 0) continue;
       const Vec3 direction = sample.direction;
       if (!(sample.pdf > 0 && is_finite(sample.weight) && min_component(sample.weight) >= 0 &&
@@ -81,25 +83,25 @@ class Survey {
       if (sample.pdf == infinity) continue;
 
       sampled_ += mean(sample.weight) / double{samples};
-      const auto [value, pdf] = subject.evaluate(direction);
+      const auto [value, pdf] = function.evaluate(direction);
       const bool agrees =
           abs(pdf - sample.pdf) <= 0.01f * pdf && length(value - sample.weight * pdf) <= 0.01f * length(value) + 1e-6f;
-      disputes_ += agrees ? 0 : 1;
+      mismatches_ += agrees ? 0 : 1;
       const auto row = static_cast<uint32_t>(clamp((direction.z + 1) / 2 * rows, 0.0f, rows - 1.0f));
       const auto column =
           static_cast<uint32_t>((std::atan2(-direction.y, -direction.x) / (2 * pi) + 0.5f) * columns) % columns;
-      ++cells_[row * columns + column].seen;
+      ++cells_[row * columns + column].observed;
     }
   }
 
-  void integrate(const Subject& subject, uint32_t cell) {
+  void integrate(const SampledFunction& function, uint32_t cell) {
     const double solid_angle = 4 * std::numbers::pi / (rows * columns);
     glm::dvec2 total(0);
     glm::dvec2 squares(0);
     for (uint32_t index = 0; index < points_per_cell; ++index) {
-      const Vec2 place = kernel::Sampler(2, cell, index).draw(0).point + Vec2(cell % columns, cell / columns);
-      const float z = 2 * place.y / rows - 1;
-      const auto [value, pdf] = subject.evaluate({kernel::on_circle(safe_sqrt(1 - z * z), place.x / columns), z});
+      const Vec2 grid_point = kernel::Sampler(2, cell, index).draw(0).point + Vec2(cell % columns, cell / columns);
+      const float z = 2 * grid_point.y / rows - 1;
+      const auto [value, pdf] = function.evaluate({kernel::on_circle(safe_sqrt(1 - z * z), grid_point.x / columns), z});
       const glm::dvec2 term = glm::dvec2(pdf * samples, mean(value)) * solid_angle;
       total += term;
       squares += term * term;
@@ -107,19 +109,19 @@ class Survey {
     const glm::dvec2 estimate = total / double{points_per_cell};
     const glm::dvec2 variance = (squares / double{points_per_cell} - estimate * estimate) / double{points_per_cell};
     cells_[cell].expected = estimate.x;
-    cells_[cell].doubt = max(variance.x, 0.0);
+    cells_[cell].variance = max(variance.x, 0.0);
     integrated_ += estimate.y;
-    integral_doubt_ += max(variance.y, 0.0);
+    integral_variance_ += max(variance.y, 0.0);
   }
 
   std::vector<Cell> cells_ = std::vector<Cell>(size_t{rows} * columns);
   DVec3 albedo_{0};
-  double sampled_ = 0, integrated_ = 0, integral_doubt_ = 0;
-  uint32_t disputes_ = 0, invalid_ = 0;
+  double sampled_ = 0, integrated_ = 0, integral_variance_ = 0;
+  uint32_t mismatches_ = 0, invalid_ = 0;
 };
 
 template <typename Bsdf>
-Subject subject_of(const Bsdf& bsdf) {
+SampledFunction sampled_function_of(const Bsdf& bsdf) {
   return {[=](Vec3 direction) { return bsdf.evaluate(direction); },
           [=](kernel::Draw draw) { return kernel::sample(bsdf, draw.point, draw.unit_choice()); }};
 }

@@ -7,7 +7,7 @@ namespace twinray::kernel {
 namespace {
 
 using test::is_near;
-using test::Target;
+using test::RayCaster;
 
 /// One shape, intersected in world space or, because a hidden node shares it, in its own.
 Scene scene_of(const Shape& shape, const Pose& pose, bool is_instanced) {
@@ -18,7 +18,7 @@ Scene scene_of(const Shape& shape, const Pose& pose, bool is_instanced) {
   return scene;
 }
 
-Surface surface_along(const Target& target, const Ray& ray) {
+Surface surface_along(const RayCaster& target, const Ray& ray) {
   const Hit hit = target.hit(ray);
   if (!hit) throw std::runtime_error("the ray missed");
   return surface_at(target.view(), ray, hit);
@@ -32,7 +32,7 @@ TEST_P(SurfaceInEitherSpace, InterpolatesNormalsAndUvs) {
                                        .indices = {{0, 1, 2}},
                                        .normals = {{0, 0, 7}, {0.6f, 0, 0.8f}, {0, 0.6f, 0.8f}},
                                        .uvs = {{1, 1}, {3, 1}, {1, 5}}});
-  const Target target(scene_of(mesh, {.translate = {0, 0, 1}, .scale = {2, 1, 1}}, GetParam()));
+  const RayCaster target(scene_of(mesh, {.translate = {0, 0, 1}, .scale = {2, 1, 1}}, GetParam()));
   const Surface surface = surface_along(target, {{1, 0.25f, 5}, {0, 0, -1}});
   EXPECT_THAT(surface.position, is_near({1, 0.25, 1}));
   EXPECT_THAT(surface.normal, is_near({0, 0, 1}));
@@ -42,7 +42,7 @@ TEST_P(SurfaceInEitherSpace, InterpolatesNormalsAndUvs) {
 
 TEST_P(SurfaceInEitherSpace, MirroringKeepsTheOutsideInFront) {
   for (const Shape& shape : {Shape(Box{}), Shape(twinray::Sphere{}), Shape(test::share(test::globe(8, 16)))}) {
-    const Target target(scene_of(shape, {.scale = {-1, 1, 1}}, GetParam()));
+    const RayCaster target(scene_of(shape, {.scale = {-1, 1, 1}}, GetParam()));
     const Surface surface = surface_along(target, {{0.01f, 0.02f, 5}, {0, 0, -1}});
     EXPECT_GT(surface.normal.z, 0.9f);
     EXPECT_GT(surface.shading_normal.z, 0.99f);
@@ -55,7 +55,7 @@ TEST_P(SurfaceInEitherSpace, RaysLeaveAConvexShapeAndStayInsideIt) {
     for (const float size : {1e-3f, 1.0f, 1e3f}) {
       for (const float distance : {0.0f, 1e4f}) {
         const Pose pose{random.direction() * distance * size, random.in_cube() * 180.0f, Vec3(1, 2, 1.5f) * size};
-        const Target target(scene_of(shape, pose, GetParam()));
+        const RayCaster target(scene_of(shape, pose, GetParam()));
         SCOPED_TRACE(fmt::format("shape {} of size {}, {} sizes away", shape.index(), size, distance));
         for (int count = 0; count < 5000; ++count) {
           const Surface surface = surface_along(target, {pose.translate, random.direction()});

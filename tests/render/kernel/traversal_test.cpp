@@ -5,30 +5,30 @@
 namespace twinray::kernel {
 namespace {
 
-using test::Meeting;
+using test::HitId;
 using test::Random;
-using test::Target;
+using test::RayCaster;
 
-/// With no tree at all. The scene must have only world-space triangles.
-Meeting meet_by_brute_force(const SceneView& scene, const Ray& ray) {
+/// Finds the closest hit without a BVH. The scene must have only world-space triangles.
+HitId hit_id_by_brute_force(const SceneView& scene, const Ray& ray) {
   const PreparedRay prepared(ray.origin, ray.direction);
-  Meeting best;
+  HitId best;
   for (uint32_t index = 0; index < scene.triangles.size(); ++index) {
     const float t = scene.triangles[index].intersect(prepared).t;
-    if (t > 0) best = std::min(best, Meeting{t, rank_of(scene, {t, none, index})});
+    if (t > 0) best = std::min(best, HitId{t, rank_of(scene, {t, none, index})});
   }
   return best;
 }
 
-/// A corner, or a point on an edge: where neighbours tie, and where a tree's boxes are tightest.
-Vec3 awkward_point(const MeshData& mesh, Random& random) {
+/// A corner, or a point on an edge: where neighbours tie, and where a BVH's boxes are tightest.
+Vec3 point_on_edge(const MeshData& mesh, Random& random) {
   const UVec3 corners = mesh.indices[random.bits() % mesh.indices.size()];
   const Vec3 from = mesh.positions[corners[static_cast<int>(random.bits() % 3)]];
   const Vec3 to = mesh.positions[corners[static_cast<int>(random.bits() % 3)]];
   return from + (to - from) * random.unit();
 }
 
-/// One in four runs along an axis.
+/// A random ray through a point. One ray in four runs along an axis.
 Ray ray_at(Vec3 point, Random& random) {
   Vec3 direction = random.direction();
   if (random.bits() % 4 == 0) {
@@ -66,15 +66,15 @@ MeshData growing_triangles() {
 TEST(Traversal, FindsJustWhatBruteForceFinds) {
   for (const MeshData& mesh : {test::triangle_soup(700, 0.3f), test::globe(12, 30), doubled_lattice(),
                                growing_triangles(), test::triangle_soup(1, 1)}) {
-    const Target target(mesh);
+    const RayCaster caster(mesh);
     Random random;
     int hits = 0;
     for (int count = 0; count < 10000; ++count) {
-      const Ray ray = ray_at(awkward_point(mesh, random), random);
-      const Meeting expected = meet_by_brute_force(target.view(), ray);
-      ASSERT_EQ(target.meet(ray), expected) << "ray " << count << " at " << mesh.indices.size() << " triangles";
-      ASSERT_EQ(target.blocks(ray), expected.t < infinity);
-      ASSERT_FALSE(target.blocks({ray.origin, ray.direction, expected.t}));
+      const Ray ray = ray_at(point_on_edge(mesh, random), random);
+      const HitId expected = hit_id_by_brute_force(caster.view(), ray);
+      ASSERT_EQ(caster.hit_id(ray), expected) << "ray " << count << " at " << mesh.indices.size() << " triangles";
+      ASSERT_EQ(caster.blocks(ray), expected.t < infinity);
+      ASSERT_FALSE(caster.blocks({ray.origin, ray.direction, expected.t}));
       hits += expected.t < infinity ? 1 : 0;
     }
     EXPECT_GT(hits, 1000);
@@ -91,35 +91,35 @@ TEST(Traversal, NoRayLeaksOutOfAClosedMesh) {
     const SharedMesh shared = test::share(mesh);
     scene.add_node({.transform = pose, .shape = shared});
     if (is_instanced) scene.add_node({.visible = false, .shape = shared});
-    const Target target(scene);
+    const RayCaster caster(scene);
     Random random;
     for (int count = 0; count < 100000; ++count) {
       const Vec3 origin = to_world.point(random.in_cube() * 0.4f);
-      ASSERT_TRUE(target.hit({origin, to_world.point(awkward_point(mesh, random)) - origin})) << "ray " << count;
+      ASSERT_TRUE(caster.hit({origin, to_world.point(point_on_edge(mesh, random)) - origin})) << "ray " << count;
     }
   }
 }
 
 TEST(Traversal, FirstOfAMillionCoincidentTrianglesWins) {
-  const Target target(
+  const RayCaster caster(
       MeshData{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .indices = std::vector(1'000'000, UVec3(0, 1, 2))});
-  EXPECT_EQ(target.view().triangles.size(), 1'000'000);
-  EXPECT_EQ(target.meet({{0.25f, 0.25f, 2}, {0, 0, -1}}), (Meeting{2, test::opaque_rank(0, 0)}));
-  EXPECT_FALSE(target.hit({{0.75f, 0.75f, 2}, {0, 0, -1}}));
+  EXPECT_EQ(caster.view().triangles.size(), 1'000'000);
+  EXPECT_EQ(caster.hit_id({{0.25f, 0.25f, 2}, {0, 0, -1}}), (HitId{2, test::opaque_rank(0, 0)}));
+  EXPECT_FALSE(caster.hit({{0.75f, 0.75f, 2}, {0, 0, -1}}));
 }
 
-TEST(Traversal, EmptySceneIsMissed) { EXPECT_FALSE(Target(Scene{}).hit({Vec3(0), {0, 0, 1}})); }
+TEST(Traversal, EmptySceneIsMissed) { EXPECT_FALSE(RayCaster(Scene{}).hit({Vec3(0), {0, 0, 1}})); }
 
-TEST(Traversal, HitsDoNotDependOnWhichTreeHoldsAMesh) {
+TEST(Traversal, HitsDoNotDependOnWhichBlasHoldsAMesh) {
   const MeshData lattice = doubled_lattice();
   Scene scene;
   const NodeId first = scene.add_node({.shape = test::share(lattice)});
   scene.add_node({.shape = test::share(lattice)});
   scene.add_node({.shape = test::share(test::triangle_soup(2000, 0.1f))});
-  const Target fresh(scene);
+  const RayCaster fresh(scene);
 
-  // Hiding the first mesh and showing it again takes it out of the shared tree.
-  Target edited(scene);
+  // Hiding the first mesh and showing it again takes it out of the world BLAS.
+  RayCaster edited(scene);
   for (const bool visible : {false, true}) {
     Node node = scene.node(first);
     node.visible = visible;
@@ -131,40 +131,40 @@ TEST(Traversal, HitsDoNotDependOnWhichTreeHoldsAMesh) {
 
   Random random;
   for (int count = 0; count < 50000; ++count) {
-    const Ray ray = ray_at(awkward_point(lattice, random), random);
-    ASSERT_EQ(edited.meet(ray), fresh.meet(ray)) << "ray " << count;
+    const Ray ray = ray_at(point_on_edge(lattice, random), random);
+    ASSERT_EQ(edited.hit_id(ray), fresh.hit_id(ray)) << "ray " << count;
   }
 }
 
-TEST(Traversal, BothWalksAgreeAmongInstancesThatTouch) {
+TEST(Traversal, SimdAndSteppedTraversalsAgreeAmongInstancesThatTouch) {
   const MeshData lattice = doubled_lattice();
   const SharedMesh shared = test::share(lattice);
   Random random;
   Scene scene;
-  std::vector<Affine> places;
+  std::vector<Affine> transforms;
   for (int count = 0; count < 40; ++count) {
     const Vec3 turn = count % 2 == 0 ? Vec3(0, 90 * count, 0) : Vec3(0, 180 * random.unit(), 0);
     const Pose pose{
         .translate = {count % 5, 0, count % 3}, .rotate = turn, .scale = {0.3f, count % 4 == 1 ? 1e-3f : 1, 0.7f}};
     scene.add_node({.transform = pose, .shape = shared});
-    scene.add_node({.transform = pose, .shape = Sphere{.radius = 1}});
-    places.push_back(to_affine(pose));
+    scene.add_node({.transform = pose, .shape = twinray::Sphere{.radius = 1}});
+    transforms.push_back(to_affine(pose));
   }
   scene.add_node({.shape = test::share(lattice)});
-  const Target target(scene);
+  const RayCaster caster(scene);
 
   for (int count = 0; count < 50000; ++count) {
-    Ray ray = ray_at(places[random.bits() % places.size()].point(awkward_point(lattice, random)), random);
+    Ray ray = ray_at(transforms[random.bits() % transforms.size()].point(point_on_edge(lattice, random)), random);
     if (count % 2 == 0) ray.origin -= ray.direction * std::ldexp(1.0f, count % 23);
-    const Hit expected = cast_in_steps<Query::closest_hit>(target.view(), ray);
-    const Hit found = target.hit(ray);
+    const Hit expected = cast_in_steps<Query::closest_hit>(caster.view(), ray);
+    const Hit found = caster.hit(ray);
     ASSERT_EQ(std::tie(found.t, found.instance, found.triangle),
               std::tie(expected.t, expected.instance, expected.triangle))
         << "ray " << count;
-    ASSERT_FALSE(target.blocks({ray.origin, ray.direction, expected.t})) << "ray " << count;
+    ASSERT_FALSE(caster.blocks({ray.origin, ray.direction, expected.t})) << "ray " << count;
     ray.limit = std::nextafter(expected.t, infinity);
-    ASSERT_EQ(target.blocks(ray), static_cast<bool>(expected)) << "ray " << count;
-    ASSERT_EQ(static_cast<bool>(cast_in_steps<Query::any_hit>(target.view(), ray)), static_cast<bool>(expected))
+    ASSERT_EQ(caster.blocks(ray), static_cast<bool>(expected)) << "ray " << count;
+    ASSERT_EQ(static_cast<bool>(cast_in_steps<Query::any_hit>(caster.view(), ray)), static_cast<bool>(expected))
         << "ray " << count;
   }
 }
@@ -179,24 +179,24 @@ TEST(Traversal, AFlatInstanceWinsItsTieWhereRoundingPutsItBehindItsBox) {
     scene.add_node({.transform = pose, .shape = shared});
     scene.add_node({.visible = false, .shape = shared});
     scene.add_node({.transform = pose, .shape = test::share(tile)});
-    const Target target(scene);
+    const RayCaster caster(scene);
     for (const float side : {-1.0f, 1.0f}) {
       const Ray ray{{0.2f, height + side, 0.2f}, {0, -side, 0}};
-      EXPECT_EQ(target.meet(ray).rank, test::opaque_rank(0, 0));
-      EXPECT_NE(cast_in_steps<Query::closest_hit>(target.view(), ray).instance, none);
+      EXPECT_EQ(caster.hit_id(ray).rank, test::opaque_rank(0, 0));
+      EXPECT_NE(cast_in_steps<Query::closest_hit>(caster.view(), ray).instance, none);
     }
   }
 }
 
 TEST(Traversal, SpheresAreHitFromInsideAndFromFarAway) {
   Scene scene;
-  scene.add_node({.transform = Pose{.scale = {1, 2, 3}}, .shape = Sphere{.radius = 0.5f}});
-  const Target target(scene);
-  EXPECT_FLOAT_EQ(target.meet({Vec3(0), {0, 1, 0}}).t, 1);
-  EXPECT_FLOAT_EQ(target.meet({{0, 0, 5}, {0, 0, -1}}).t, 3.5f);
-  EXPECT_FALSE(target.hit({{0, 0, 5}, {0, 0, 1}}));
-  EXPECT_TRUE(target.hit({{0.35f, 0.7f, 1e5f}, {0, 0, -1}}));
-  EXPECT_FALSE(target.hit({{0.36f, 0.72f, 1e5f}, {0, 0, -1}}));
+  scene.add_node({.transform = Pose{.scale = {1, 2, 3}}, .shape = twinray::Sphere{.radius = 0.5f}});
+  const RayCaster caster(scene);
+  EXPECT_FLOAT_EQ(caster.hit_id({Vec3(0), {0, 1, 0}}).t, 1);
+  EXPECT_FLOAT_EQ(caster.hit_id({{0, 0, 5}, {0, 0, -1}}).t, 3.5f);
+  EXPECT_FALSE(caster.hit({{0, 0, 5}, {0, 0, 1}}));
+  EXPECT_TRUE(caster.hit({{0.35f, 0.7f, 1e5f}, {0, 0, -1}}));
+  EXPECT_FALSE(caster.hit({{0.36f, 0.72f, 1e5f}, {0, 0, -1}}));
 }
 
 }  // namespace

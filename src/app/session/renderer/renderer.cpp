@@ -173,7 +173,7 @@ class Renderer::Implementation {
     const Vec2 from_first_pixel = point * Vec2(scene.camera.width, scene.camera.height) - 0.5f;
     const kernel::Ray ray = pinhole_ray(scene.camera, 0, from_first_pixel);
     const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, clipped(scene.camera, ray),
-                                                              kernel::AlphaTest<>{kernel::steady_key});
+                                                              kernel::AlphaTest<>{kernel::deterministic_key});
     if (!hit) return std::nullopt;
     return PickResult{scene.objects[scene.object_of(hit)].id,
                       distance_to_near_plane(scene.camera, ray.direction) + hit.t};

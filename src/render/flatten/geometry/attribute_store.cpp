@@ -74,7 +74,7 @@ void AttributeStore::bind(const Mesh& mesh, kernel::Object& object) const {
   const Entry& entry = entries_.at(&mesh);
   object.first_face = entry.faces.first;
   object.first_vertex = entry.vertices.first;
-  object.first_paint = entry.vertex_extras.first;
+  object.first_vertex_extra = entry.vertex_extras.first;
   object.first_tangent = entry.tangents.first;
   const MeshData& data = mesh.data();
   if (!data.normals.empty()) object.flags |= kernel::Object::has_normals;

@@ -80,7 +80,7 @@ void EnvironmentFlattener::build_cdf(FlatScene& flat) {
     for (uint32_t point = 0; point < across * down; ++point) {
       const Vec2 position(column * across + point % across, row * down + point / across);
       const Vec2 uv = (position + 0.5f) / Vec2(grid.columns * across, grid.rows * down);
-      total += max(mean(Rgb(image.at(uv, scene.texels, scene.linear_bytes))), 0.0f);
+      total += max(mean(Rgb(image.at(uv, scene.texels, scene.srgb_to_linear))), 0.0f);
     }
     return total / (across * down);
   };

@@ -11,12 +11,13 @@ using kernel::KernelFeatures;
 /// Returns whether it is a mirror everywhere.
 bool convert(const MicrofacetParams& finish, const Textured<float>& roughness, const Slots& slots, Flat& flat) {
   const bool is_isotropic = finish.anisotropy.is_always(0);
-  flat.finish = {slots(roughness), slots(finish.anisotropy), slots(finish.anisotropy_rotation),
-                 slots.vectors(finish.anisotropy_map),
-                 finish.distribution == Distribution::ggx ? kernel::Distribution::ggx : kernel::Distribution::beckmann};
-  flat.finish.turns.value /= 360;
+  flat.microfacet = {
+      slots(roughness), slots(finish.anisotropy), slots(finish.anisotropy_rotation),
+      slots.vectors(finish.anisotropy_map),
+      finish.distribution == Distribution::ggx ? kernel::Distribution::ggx : kernel::Distribution::beckmann};
+  flat.microfacet.rotation_turns.value /= 360;
   if (!is_isotropic) flat.flags |= Flat::anisotropic;
-  if (finish.multiple_scattering) flat.flags |= Flat::compensated;
+  if (finish.multiple_scattering) flat.flags |= Flat::multiple_scattering;
   return is_isotropic && roughness.is_always(0);
 }
 
@@ -40,7 +41,7 @@ BsdfTraits convert(const Dielectric& dielectric, const Slots& slots, Flat& flat)
     return {};
   }
   flat.set(kernel::Glass{slots(dielectric.color), slots(dielectric.specular_color), dielectric.ior});
-  if (dielectric.color.is_always(Rgb(1))) flat.flags |= Flat::clear;
+  if (dielectric.color.is_always(Rgb(1))) flat.flags |= Flat::null_if_index_matched;
   return {flat.is(Flat::specular) ? KernelFeatures::basic : KernelFeatures::general_materials, dielectric.ior};
 }
 

@@ -41,9 +41,9 @@ void flatten_surface(const Material& material, const Slots& slots, Flat& flat) {
   set(Flat::bumped, flat.bump.texture != kernel::none);
   set(Flat::bump_scales, material.bump_scales);
   const bool has_relief = flat.is(Flat::normal_mapped) || flat.is(Flat::bumped);
-  set(Flat::relief_clipped, has_relief && material.relief_model != ReliefModel::conserving);
-  set(Flat::relief_shadowed, has_relief && material.relief_model == ReliefModel::shadowed);
-  set(Flat::clear, flat.is(Flat::clear) && !material.one_sided);
+  set(Flat::bump_clipped, has_relief && material.relief_model != ReliefModel::conserving);
+  set(Flat::bump_shadowed, has_relief && material.relief_model == ReliefModel::shadowed);
+  set(Flat::null_if_index_matched, flat.is(Flat::null_if_index_matched) && !material.one_sided);
 }
 
 /// Only a metal has nothing but a highlight. A wide one says less about the lights than the normal does.
@@ -54,7 +54,7 @@ float highlight_alpha_of(const Flat& flat) {
   };
   const bool is_metal = flat.holds<kernel::Conductor>() ||
                         (flat.holds<kernel::Principled>() && is_principled_metal(flat.get<kernel::Principled>()));
-  const kernel::MicrofacetParams& finish = flat.finish;
+  const kernel::MicrofacetParams& finish = flat.microfacet;
   const float alpha =
       kernel::Microfacets::of(finish.roughness.value, finish.anisotropy.value, finish.distribution).alpha.x;
   return is_metal && alpha <= widest ? alpha : 0;
@@ -88,7 +88,7 @@ class MaterialFlattener {
     if (textures_.size() != textures_before || flat.is(Flat::emitting_both_sides))
       needs.features |= KernelFeatures::general_materials;
     if (flat.is(Flat::unlit)) needs.features |= KernelFeatures::unlit;
-    if (flat.is(Flat::relief_clipped)) needs.features |= KernelFeatures::clipped_bump;
+    if (flat.is(Flat::bump_clipped)) needs.features |= KernelFeatures::clipped_bump;
 
     HitFilterKind filter = flat.is(Flat::cut_out) ? HitFilterKind::constant_alpha : HitFilterKind::accept_all;
     if (flat.opacity.texture != kernel::none || flat.is(Flat::front_only) || flat.is(Flat::camera_only))
@@ -126,7 +126,7 @@ class MaterialFlattener {
     if (flat.is(Flat::emitting)) {
       flat.precedence = emitter;
     } else if (any_is(Flat::transmitting)) {
-      flat.precedence = flat.is(Flat::clear) && ior == 1 ? clear : transmitting;
+      flat.precedence = flat.is(Flat::null_if_index_matched) && ior == 1 ? null_surface : transmitting;
     } else {
       flat.precedence = flat.is(Flat::cut_out) ? cut_out : opaque;
     }
@@ -142,7 +142,7 @@ class MaterialFlattener {
   void add_volume(const Material& material, float ior, Flat& flat) {
     flat.volume = static_cast<uint32_t>(volumes.size());
     volumes.push_back({flatten_medium(material.medium), ior, material.priority});
-    const bool may_be_unseen = material.priority > 0 || (flat.is(Flat::clear) && ior == 1);
+    const bool may_be_unseen = material.priority > 0 || (flat.is(Flat::null_if_index_matched) && ior == 1);
     needs.null_surfaces = needs.null_surfaces || may_be_unseen;
     if (may_be_unseen || !volumes.back().medium.is_vacuum()) needs.features |= KernelFeatures::media;
   }

@@ -53,7 +53,7 @@ kernel::ImageTexture flatten_image(const SharedImage& image, const Texture& text
           .wrap_u = flatten_wrap(is_tile ? Wrap::clamp : texture.wrap),
           .wrap_v = flatten_wrap(is_tile ? Wrap::clamp : texture.wrap_v.value_or(texture.wrap)),
           .is_srgb = is_srgb(texture, texels, use),
-          .is_blocky = texture.filter == TexelFilter::nearest};
+          .is_nearest = texture.filter == TexelFilter::nearest};
 }
 
 }  // namespace
@@ -112,9 +112,9 @@ void TextureStore::commit() {
   }
   arrays_->textures.assign(added_);
   if (!images_.empty()) {
-    arrays_->linear_bytes.resize(256);
-    arrays_->linear_bytes.write({0, 256},
-                                [](uint32_t level) { return srgb_to_linear(static_cast<float>(level) / 255); });
+    arrays_->srgb_to_linear.resize(256);
+    arrays_->srgb_to_linear.write({0, 256},
+                                  [](uint32_t level) { return srgb_to_linear(static_cast<float>(level) / 255); });
   }
   added_.clear();
   added_images_.clear();

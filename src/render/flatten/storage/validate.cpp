@@ -103,7 +103,7 @@ class Validator {
     const kernel::ImageTexture& image = texture.image;
     const uint64_t bytes = uint64_t{image.width} * image.height * image.channels * image.channel_bytes;
     need(record, scene_.texels, image.first_word, divide_rounding_up<uint64_t>(bytes, sizeof(uint32_t)));
-    if (image.is_srgb) need(record, scene_.linear_bytes, 0, 256);
+    if (image.is_srgb) need(record, scene_.srgb_to_linear, 0, 256);
     need(record, scene_.textures, record.index + 1, uint64_t{texture.tile_columns} * texture.tile_rows);
   }
 
@@ -120,8 +120,8 @@ class Validator {
     if (material.holds<kernel::Mix>())
       need(record, scene_.materials, max(material.get<kernel::Mix>().first, material.get<kernel::Mix>().second));
     if (material.holds<kernel::Mix>() || material.holds<kernel::Diffuse>()) return;
-    const kernel::MicrofacetParams& finish = material.finish;
-    need_textures(finish.roughness, finish.anisotropy, finish.turns,
+    const kernel::MicrofacetParams& finish = material.microfacet;
+    need_textures(finish.roughness, finish.anisotropy, finish.rotation_turns,
                   kernel::TexturedValue<float>{.texture = finish.direction_texture});
   }
 
@@ -169,7 +169,7 @@ class Validator {
     const UVec3 corners = scene_.faces[face.index];
     const uint64_t last = max(corners.x, max(corners.y, corners.z));
     if (has_vertices) need(face, scene_.vertices, object.first_vertex + last);
-    if (has_paints) need(face, scene_.vertex_extras, object.first_paint + last);
+    if (has_paints) need(face, scene_.vertex_extras, object.first_vertex_extra + last);
   }
 
   void walk(uint32_t index, uint32_t depth, const auto& leaves, const auto& check_leaf) const {

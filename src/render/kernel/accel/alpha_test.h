@@ -6,7 +6,7 @@
 
 namespace twinray::kernel {
 
-/// The chance that a ray meets the surface at all, given what its material's opacity comes to there.
+/// The probability that a ray hits a surface instead of passing through it, given the material's opacity at that point.
 TWINRAY_HD float coverage(const Material& material, float opacity) {
   opacity = min(opacity, 1.0f);
   if (material.opacity_cutoff == 0) return opacity;
@@ -17,15 +17,15 @@ TWINRAY_HD float opacity_at(const SceneView& scene, const Material& material, co
   return coverage(material, value_at(scene, material.opacity, point));
 }
 
-/// A ray's key is a hash of its identity, but for the lowest bit, which is set for camera rays.
+/// Whether an alpha test's key is that of a camera ray. The lowest bit says so, and the others hash the ray's identity.
 TWINRAY_HD bool is_from_camera(uint32_t key) { return (key & 1) != 0; }
 
-/// The key of a camera ray that leaves nothing to chance: for it, a surface is there from an opacity of a half.
-inline constexpr uint32_t steady_key = ~0U;
+/// The key of a camera ray whose alpha test is not random: it hits every surface whose opacity is at least 0.5.
+inline constexpr uint32_t deterministic_key = ~0U;
 
-/// The random number that decides whether a surface is there for a ray. No tree affects it.
-TWINRAY_HD float draw_for_hit(const SceneView& scene, const Hit& hit, uint32_t key) {
-  if (key == steady_key) return 0.5f - 0x1p-25f;
+/// The random number that the stochastic alpha test compares with the opacity. It does not depend on the BVH.
+TWINRAY_HD float random_for_hit(const SceneView& scene, const Hit& hit, uint32_t key) {
+  if (key == deterministic_key) return 0.5f - 0x1p-25f;
   const uint32_t bits = mix_bits(key ^ bit_cast<uint32_t>(hit.t)) + scene.objects[scene.object_of(hit)].id;
   return Draw::to_unit(mix_bits(mix_bits(bits) + scene.primitive_of(hit)));
 }
@@ -46,14 +46,15 @@ TWINRAY_HD_SHARED bool faces_camera(const SceneView& scene, Hit hit, Vec3 coordi
   return dot(normal, direction_to(camera, point)) <= 0;
 }
 
-/// Whether a surface that is not opaque is there for the ray with this key.
-TWINRAY_HD_SHARED bool is_there(const SceneView& scene, Hit hit, Vec3 coordinates, uint32_t key) {
+/// Whether the ray with this key hits a surface that is not opaque.
+TWINRAY_HD_SHARED bool passes_alpha_test(const SceneView& scene, Hit hit, Vec3 coordinates, uint32_t key) {
   const SurfacePoint point{scene.object_of(hit), scene.primitive_of(hit),
                            hit.triangle == none ? coordinates : coordinates / sum(coordinates)};
-  return draw_for_hit(scene, hit, key) < opacity_at(scene, material_of(scene, hit), point);
+  return random_for_hit(scene, hit, key) < opacity_at(scene, material_of(scene, hit), point);
 }
 
-/// The sieve that serves every scene.
+/// The hit filter that is correct for every scene. It applies back-face culling, visibility to the camera, and the
+/// stochastic alpha test.
 template <typename TimePolicy = StaticTime>
 struct AlphaTest {
   static constexpr KernelFeatures features = KernelFeatures::all;
@@ -72,12 +73,12 @@ struct AlphaTest {
     if (is_from_camera(key) && material.is(Material::culled) &&
         (material.is(Material::hidden_from_camera) || !faces_camera(scene, hit, contact.coordinates, time)))
       return false;
-    return !material.is(Material::cut_out) || is_there(scene, hit, contact.coordinates, key);
+    return !material.is(Material::cut_out) || passes_alpha_test(scene, hit, contact.coordinates, key);
   }
 };
 
-/// The same where nothing but constant opacities lets rays pass. It is faster on the GPU, where a walk with no calls
-/// in it keeps its registers.
+/// The hit filter for scenes in which only constant opacities let rays pass. It is faster than AlphaTest on the GPU,
+/// where a traversal loop without function calls keeps its state in registers.
 struct ConstantAlphaTest {
   static constexpr KernelFeatures features = KernelFeatures::basic;
   uint32_t key;
@@ -86,7 +87,7 @@ struct ConstantAlphaTest {
   TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Contact /*contact*/) const {
     const Material& material = material_of(scene, hit);
     return !material.is(Material::cut_out) ||
-           draw_for_hit(scene, hit, key) < coverage(material, material.opacity.value);
+           random_for_hit(scene, hit, key) < coverage(material, material.opacity.value);
   }
 };
 

@@ -6,29 +6,30 @@
 #include "render/kernel/accel/avx2_ray.h"
 #include "render/kernel/accel/traversal.h"
 
-// The CPU's walk through the same trees as in traversal.h. With no warp to keep in step, it can afford to sort a node's
-// children by distance, and to drop those that a hit has since put out of reach.
+// The CPU's traversal of the same BVHs as in traversal.h. With no warp to keep in step, it can afford to sort a node's
+// children by distance, and to drop those that lie beyond a hit that it has found since.
 
 namespace twinray::kernel::avx2 {
 
-/// A node that a ray has still to visit: the bits of its entry distance, and below them its index. So nearer is less.
-using Visit = uint64_t;
+/// A node that a ray has still to visit: the bits of its entry distance in the upper half, and its index in the lower
+/// half. Nearer nodes therefore compare as smaller.
+using StackEntry = uint64_t;
 
 /// The children of a node that a ray enters.
 class EnteredChildren {
  public:
-  EnteredChildren(const WideNode& node, const SpreadRay::Slots& slots)
+  EnteredChildren(const WideNode& node, const SimdRay::Slots& slots)
       : first_(node.first_child), present_(node.contents & WideNode::child_bits), pending_(present_ & ~slots.missed) {
     std::memcpy(entries_.data(), &slots.entries, sizeof entries_);
   }
 
   bool empty() const { return pending_ == 0; }
 
-  Visit take() {
+  StackEntry take() {
     const int bit = std::countr_zero(pending_);
     pending_ &= pending_ - 1;
     const uint32_t index = first_ + count_bits(present_ & ((1U << bit) - 1));
-    return Visit{entries_[bit / 4]} << 32 | index;
+    return StackEntry{entries_[bit / 4]} << 32 | index;
   }
 
  private:
@@ -36,7 +37,7 @@ class EnteredChildren {
   std::array<uint32_t, WideNode::slots> entries_;
 };
 
-/// The first few records from an index on, which may lie past the end.
+/// Prefetches the first few records from an index on. The index may lie past the end.
 template <typename Record>
 void prefetch(Span<Record> records, uint32_t index) {
   constexpr uintptr_t cache_line = 64;
@@ -46,21 +47,21 @@ void prefetch(Span<Record> records, uint32_t index) {
   }
 }
 
-inline void put_in_order(Visit& nearer, Visit& farther) {
+inline void put_in_order(StackEntry& nearer, StackEntry& farther) {
   std::tie(nearer, farther) = std::pair(min(nearer, farther), max(nearer, farther));
 }
 
-/// Calls test(index) for each primitive of a tree whose slot the ray is in between `start` and reach(), until it
-/// returns true.
+/// Traverses one BVH. It calls test(index) for each primitive whose slot the ray overlaps between `start` and
+/// max_distance(), and stops when that returns true.
 template <Query query>
-void walk(const SceneView& scene, uint32_t root, const SpreadRay& ray, float start, auto reach, auto test) {
-  std::array<Visit, (WideNode::slots - 1) * max_tree_depth> stack;
-  Visit* top = stack.data();
-  for (Visit visit = root;;) {
+void traverse(const SceneView& scene, uint32_t root, const SimdRay& ray, float start, auto max_distance, auto test) {
+  std::array<StackEntry, (WideNode::slots - 1) * max_tree_depth> stack;
+  StackEntry* top = stack.data();
+  for (StackEntry visit = root;;) {
     const WideNode& node = scene.nodes[static_cast<uint32_t>(visit)];
     prefetch(scene.triangles, node.first_primitive);
     prefetch(scene.nodes, node.first_child);
-    const SpreadRay::Slots slots = ray.intersect(node, reach(), start);
+    const SimdRay::Slots slots = ray.intersect(node, max_distance(), start);
     const uint32_t present = node.contents & ~WideNode::child_bits;
     for (PrimitiveGroup primitives{node.first_primitive, present & ~slots.missed, present}; !primitives.empty();) {
       if (test(primitives.take())) return;
@@ -68,11 +69,11 @@ void walk(const SceneView& scene, uint32_t root, const SpreadRay& ray, float sta
 
     if (EnteredChildren children(node, slots); !children.empty()) {
       visit = children.take();
-      for (Visit* const siblings = top; !children.empty(); ++top) {
-        Visit other = children.take();
+      for (StackEntry* const siblings = top; !children.empty(); ++top) {
+        StackEntry other = children.take();
         if constexpr (query == Query::closest_hit) {
           put_in_order(visit, other);
-          for (Visit* sibling = siblings; sibling < top; ++sibling) put_in_order(other, *sibling);
+          for (StackEntry* sibling = siblings; sibling < top; ++sibling) put_in_order(other, *sibling);
         }
         *top = other;
       }
@@ -81,13 +82,14 @@ void walk(const SceneView& scene, uint32_t root, const SpreadRay& ray, float sta
     do {
       if (top == stack.data()) return;
       visit = *--top;
-    } while (query == Query::closest_hit && visit >> 32 > bit_cast<uint32_t>(reach()));
+    } while (query == Query::closest_hit && visit >> 32 > bit_cast<uint32_t>(max_distance()));
   }
 }
 
+/// Intersects one leaf of the TLAS: an analytic shape, or an instance's BLAS.
 template <Query query, typename HitFilter>
-void walk_instance(const SceneView& scene, uint32_t index, const Ray& ray, const PreparedRay& prepared,
-                   ClosestHit<query, HitFilter>& best) {
+void traverse_instance(const SceneView& scene, uint32_t index, const Ray& ray, const PreparedRay& prepared,
+                       ClosestHit<query, HitFilter>& best) {
   const Instance& instance = scene.instances[index];
   const RayInterval interval = RayInterval::inside(instance.bounds, prepared);
   if (!interval.exists() || interval.entry > best.hit.t) return;
@@ -98,31 +100,32 @@ void walk_instance(const SceneView& scene, uint32_t index, const Ray& ray, const
     best.offer_analytic(interval, scene, index, local);
     return;
   }
-  const SpreadRay spread({local.origin, local.direction});
+  const SimdRay simd_ray({local.origin, local.direction});
   const auto test = [&](uint32_t triangle) {
-    if (const auto [t, contact] = spread.intersect(scene.triangles[triangle]); t > 0)
+    if (const auto [t, contact] = simd_ray.intersect(scene.triangles[triangle]); t > 0)
       best.offer_within(interval, scene, {t, index, triangle}, contact);
     return best.is_final();
   };
-  walk<query>(
-      scene, instance.root, spread, best.start_within(interval), [&] { return best.reach_within(interval); }, test);
+  traverse<query>(
+      scene, instance.root, simd_ray, best.start_within(interval), [&] { return best.reach_within(interval); }, test);
 }
 
+/// Traverses the world BLAS, and then the TLAS.
 template <Query query, bool has_instances, typename HitFilter>
 Hit cast(const SceneView& scene, const Ray& ray, HitFilter filter) {
   ClosestHit<query, HitFilter> best{{.t = ray.limit}, filter};
   const PreparedRay prepared(ray.origin, ray.direction);
-  const SpreadRay spread(prepared);
-  const auto reach = [&] { return best.hit.t; };
-  walk<query>(scene, scene.world_blas_root, spread, best.start_within(), reach, [&](uint32_t triangle) {
-    if (const auto [t, contact] = spread.intersect(scene.triangles[triangle]); t > 0)
+  const SimdRay simd_ray(prepared);
+  const auto max_distance = [&] { return best.hit.t; };
+  traverse<query>(scene, scene.world_blas_root, simd_ray, best.start_within(), max_distance, [&](uint32_t triangle) {
+    if (const auto [t, contact] = simd_ray.intersect(scene.triangles[triangle]); t > 0)
       best.offer(scene, {t, none, triangle}, contact);
     return best.is_final();
   });
   if (!has_instances || best.is_final()) return best.hit;
 
-  walk<query>(scene, scene.tlas_root, spread, best.start_within(), reach, [&](uint32_t instance) {
-    walk_instance(scene, instance, ray, prepared, best);
+  traverse<query>(scene, scene.tlas_root, simd_ray, best.start_within(), max_distance, [&](uint32_t instance) {
+    traverse_instance(scene, instance, ray, prepared, best);
     return best.is_final();
   });
   return best.hit;

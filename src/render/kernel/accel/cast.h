@@ -2,7 +2,7 @@
 
 #include "render/kernel/accel/traversal.h"
 
-// Checked code takes the GPU's walk on the CPU too, so that a trace there replays what the GPU did.
+// Checked code uses the GPU's traversal on the CPU too, so that a trace there replays what the GPU did.
 #if defined(__AVX2__) && !defined(__CUDACC__) && !defined(TWINRAY_CHECKED)
 #define TWINRAY_AVX2_TRAVERSAL
 #include "render/kernel/accel/avx2_traversal.h"
@@ -10,7 +10,7 @@
 
 namespace twinray::kernel {
 
-/// The GPU's walk, on any device.
+/// Casts a ray with the GPU's traversal algorithm, on any device.
 template <Query query, bool has_instances = true, typename HitFilter = AcceptAll<>>
 TWINRAY_HD Hit cast_in_steps(const SceneView& scene, const Ray& ray, HitFilter filter = {}) {
   TraversalStack stack;
@@ -21,7 +21,8 @@ TWINRAY_HD Hit cast_in_steps(const SceneView& scene, const Ray& ray, HitFilter f
   return traversal.hit();
 }
 
-/// Walks one ray to its end. For Query::any_hit, only whether there is a hit is independent of the tree and the device.
+/// Casts a ray with the device's fastest traversal. For Query::any_hit, only whether there is a hit is independent of
+/// the BVH and the device.
 template <Query query, bool has_instances = true, typename HitFilter = AcceptAll<>>
 TWINRAY_HD_SHARED Hit cast(const SceneView& scene, Ray ray, HitFilter filter = {}) {
 #ifdef TWINRAY_AVX2_TRAVERSAL

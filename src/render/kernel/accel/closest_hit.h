@@ -4,14 +4,14 @@
 #include "render/kernel/data/motion.h"
 #include "render/kernel/shapes/analytic_shapes.h"
 
-// Which hit a ray takes. Every way of walking the trees leaves that to this file, and so finds the same one.
+// The rules for which hit a ray takes. Every BVH traversal uses them, and so all find the same hit.
 
 namespace twinray::kernel {
 
 enum class Query : uint8_t { closest_hit, any_hit };
 
-/// Of two hits at the same distance the one of lower rank wins. It goes by the material's precedence, then by the
-/// shape's place in the scene, and in the lower 32 bits by the triangle's place in its mesh.
+/// The tie-breaker between hits at the same distance: the lower rank wins. It orders by the material's precedence, then
+/// by the shape's index in scene order, and in the lower 32 bits by the triangle's index in its mesh.
 TWINRAY_HD uint64_t rank_of(const SceneView& scene, const Hit& hit) {
   const Object& object = scene.objects[scene.object_of(hit)];
   const auto precedence = static_cast<uint32_t>(scene.materials[object.material].precedence);
@@ -29,7 +29,7 @@ struct AcceptAll {
   TWINRAY_HD bool operator()(const SceneView& /*scene*/, const Hit& /*hit*/, Contact /*contact*/) const { return true; }
 };
 
-/// The best that a ray has met so far.
+/// The best hit that a ray has found so far during traversal.
 template <Query query, typename HitFilter>
 struct ClosestHit {
   Hit hit;
@@ -37,39 +37,44 @@ struct ClosestHit {
 
   static constexpr bool has_start = requires(HitFilter any) { any.start(); };
 
-  /// Before this distance a tree holds no hit that counts. In an instance's own tree, one that rounding puts before the
-  /// instance's box counts as on that box.
-  TWINRAY_HD float start_within(RayInterval of_instance = {0, infinity}) const {
-    if constexpr (has_start) return filter.start() > of_instance.entry ? filter.start() : 0;
+  /// The distance before which traversal may skip nodes. In an instance's BLAS, a hit that rounding puts before the
+  /// instance's AABB is clamped to that box, so nothing is skipped unless the filter starts beyond the box's entry.
+  TWINRAY_HD float start_within(RayInterval instance_interval = {0, infinity}) const {
+    if constexpr (has_start) return filter.start() > instance_interval.entry ? filter.start() : 0;
     return 0;
   }
 
+  /// Whether traversal can stop, which an any-hit query can at its first hit.
   TWINRAY_HD bool is_final() const { return query == Query::any_hit && hit; }
 
-  /// How far an instance's own tree can hold a better hit. One that rounding puts beyond the instance's box counts as
-  /// on that box, so there is no telling once the whole box is within reach.
-  TWINRAY_HD float reach_within(RayInterval of_instance) const { return hit.t < of_instance.exit ? hit.t : infinity; }
+  /// The distance up to which an instance's BLAS can hold a better hit. A hit that rounding puts beyond the instance's
+  /// AABB is clamped to that box, so there is no limit once the whole box is nearer than the best hit.
+  TWINRAY_HD float reach_within(RayInterval instance_interval) const {
+    return hit.t < instance_interval.exit ? hit.t : infinity;
+  }
 
+  /// Keeps the candidate if it beats the best hit so far and the filter accepts it.
   TWINRAY_HD void offer(const SceneView& scene, const Hit& candidate, Contact contact) {
     const bool is_tie = query == Query::closest_hit && candidate.t == hit.t && hit;
     const bool is_better = candidate.t < hit.t || (is_tie && rank_of(scene, candidate) < rank_of(scene, hit));
     if (is_better && filter(scene, candidate, contact)) hit = candidate;
   }
 
-  /// For a hit that was found in an instance's own space.
-  TWINRAY_HD void offer_within(RayInterval of_instance, const SceneView& scene, Hit candidate, Contact contact) {
-    candidate.t = of_instance.confine(candidate.t);
+  /// Offers a hit that was found in an instance's local space, after clamping it to the instance's AABB.
+  TWINRAY_HD void offer_within(RayInterval instance_interval, const SceneView& scene, Hit candidate, Contact contact) {
+    candidate.t = instance_interval.confine(candidate.t);
     if (candidate.t > 0) offer(scene, candidate, contact);
   }
 
   /// Intersects an instance that is an analytic shape. `local` is the ray in its own space.
-  TWINRAY_HD void offer_analytic(RayInterval of_instance, const SceneView& scene, uint32_t instance, const Ray& local) {
+  TWINRAY_HD void offer_analytic(RayInterval instance_interval, const SceneView& scene, uint32_t instance,
+                                 const Ray& local) {
     const ShapeHits hits = AnalyticShapes::dispatch<HitFilter::features>(
         scene.instances[instance].root - Instance::first_shape, [&](auto kind) { return kind.intersect(local); });
     for (const bool is_back : {false, true}) {
       const float t = is_back ? hits.back : hits.front;
       if (t > 0)
-        offer_within(of_instance, scene, {t, instance, none},
+        offer_within(instance_interval, scene, {t, instance, none},
                      {multiply_add(local.direction, t, local.origin), is_back});
     }
   }

@@ -17,8 +17,8 @@ struct alignas(8) ChildGroup {
   /// Removes the child whose octant the ray reaches first, and returns its index.
   TWINRAY_HD uint32_t take_nearest(Vec3 inverse_direction) {
     uint32_t choice = bits & WideNode::child_bits;
-    const auto prefer = [&](uint32_t lower_half, float heading) {
-      const uint32_t nearer = choice & (lower_half ^ static_cast<uint32_t>(bit_cast<int>(heading) >> 31));
+    const auto prefer = [&](uint32_t lower_half, float component) {
+      const uint32_t nearer = choice & (lower_half ^ static_cast<uint32_t>(bit_cast<int>(component) >> 31));
       if (nearer != 0) choice = nearer;
     };
     prefer(0x0000ffffU, inverse_direction.z);
@@ -45,14 +45,16 @@ struct PrimitiveGroup {
   }
 };
 
-/// Room for the groups that a ray sets aside: one for each level of the top tree and of a tree below it.
+/// The stack of child groups that a ray has postponed. It has room for one for each level of the TLAS and of a BLAS.
 using TraversalStack = ChildGroup[2 * max_tree_depth + 1];
 
-/// One ray's walk through the scene, cut into steps so that a GPU warp can keep its lanes doing the same kind of step.
+/// One ray's BVH traversal, cut into steps so that a GPU warp can keep its lanes doing the same kind of step.
 /// While the ray is not finished, call visit_primitive() if it has_primitives() and else visit_node(); then settle().
 ///
-/// The ray walks the shared world-space tree first, and then the top tree, whose leaves are instances. Without
-/// `has_instances` the second part is compiled out. The stack is kept apart so that the rest can stay in registers.
+/// The ray first traverses the world BLAS (bottom-level acceleration structure), which holds triangles in world space.
+/// It then traverses the TLAS (top-level acceleration structure), whose leaves are instances with a BLAS of their own
+/// or an analytic shape. Without `has_instances` the TLAS is compiled out. The stack is kept apart so that the rest can
+/// stay in registers.
 template <Query query, bool has_instances, typename HitFilter = AcceptAll<>>
 class Traversal {
  public:
@@ -68,7 +70,7 @@ class Traversal {
       stack()[depth_++] = ChildGroup::of_root(scene_.tlas_root);
       world_direction_ = ray.direction;
       world_origin_ = ray.origin;
-      below_ = {.floor = depth_};
+      blas_ = {.stack_base = depth_};
     }
   }
 
@@ -76,21 +78,21 @@ class Traversal {
 
   TWINRAY_HD void visit_node() {
     const uint32_t index = children_.take_nearest(ray_.inverse_direction);
-    set_children_aside();
+    push_children();
     const WideNode node = scene_.nodes[index];
     const uint32_t entered = node.intersect<has_start>(
-        ray_, has_instances ? best_.reach_within(below_.interval) : best_.hit.t, best_.start_within(below_.interval));
+        ray_, has_instances ? best_.reach_within(blas_.interval) : best_.hit.t, best_.start_within(blas_.interval));
     children_ = {node.first_child, (entered & WideNode::child_bits) | (node.contents & WideNode::child_bits) << 1};
     primitives_ = {node.first_primitive, entered & ~WideNode::child_bits, node.contents & ~WideNode::child_bits};
   }
 
   TWINRAY_HD void visit_primitive() {
     const uint32_t index = primitives_.take();
-    if (has_instances && below_.floor == none) {
+    if (has_instances && blas_.stack_base == none) {
       visit_instance(index);
     } else if (const auto [t, contact] = scene_.triangles[index].intersect(ray_); t > 0) {
       if constexpr (has_instances) {
-        best_.offer_within(below_.interval, scene_, {t, below_.instance, index}, contact);
+        best_.offer_within(blas_.interval, scene_, {t, blas_.instance, index}, contact);
       } else {
         best_.offer(scene_, {t, none, index}, contact);
       }
@@ -101,8 +103,8 @@ class Traversal {
   TWINRAY_HD bool settle() {
     if (best_.is_final()) return false;
     if (has_primitives() || !children_.empty()) return true;
-    if (has_instances && depth_ == below_.floor) {
-      return_to_top();
+    if (has_instances && depth_ == blas_.stack_base) {
+      return_to_tlas();
       if (has_primitives()) return true;
     }
     if (depth_ == 0) return false;
@@ -125,17 +127,17 @@ class Traversal {
  private:
   static constexpr bool has_start = ClosestHit<query, HitFilter>::has_start;
 
-  /// The ray's stay in a tree of triangles.
-  struct Descent {
-    uint32_t floor = none;  ///< The depth of the stack on entering; none while the ray is in the top tree.
+  /// The state of the ray's traversal of one BLAS.
+  struct BlasState {
+    uint32_t stack_base = none;  ///< The stack depth on entering the BLAS, or `none` while in the TLAS.
     uint32_t instance = none;
-    RayInterval interval{0, infinity};  ///< Within the instance's box.
-    PrimitiveGroup other_instances;
+    RayInterval interval{0, infinity};  ///< The part of the ray within the instance's AABB.
+    PrimitiveGroup other_instances;     ///< The instances of the same TLAS node that are still to be tested.
   };
 
   TWINRAY_HD Span<ChildGroup> stack() const { return {stack_, std::extent_v<TraversalStack>}; }
 
-  TWINRAY_HD void set_children_aside() {
+  TWINRAY_HD void push_children() {
     if (!children_.empty()) stack()[depth_++] = children_;
   }
 
@@ -150,33 +152,33 @@ class Traversal {
       best_.offer_analytic(interval, scene_, index, local);
       return;
     }
-    set_children_aside();
-    below_ = {depth_, index, interval, primitives_};
+    push_children();
+    blas_ = {depth_, index, interval, primitives_};
     ray_ = {local.origin, local.direction};
     children_ = ChildGroup::of_root(instance.root);
     primitives_.pending = 0;
   }
 
-  TWINRAY_HD void return_to_top() {
-    if (below_.instance != none) ray_ = {world_origin_, world_direction_};
-    primitives_ = below_.other_instances;
-    below_.floor = none;
-    below_.interval.exit = infinity;
-    if constexpr (has_start) below_.interval.entry = 0;
+  TWINRAY_HD void return_to_tlas() {
+    if (blas_.instance != none) ray_ = {world_origin_, world_direction_};
+    primitives_ = blas_.other_instances;
+    blas_.stack_base = none;
+    blas_.interval.exit = infinity;
+    if constexpr (has_start) blas_.interval.entry = 0;
   }
 
   const SceneView& scene_;
   TraversalStack& stack_;
   uint32_t depth_ = 0;
 
-  PreparedRay ray_;  ///< In the space of the tree that it is in.
+  PreparedRay ray_;  ///< The ray in the space of the BVH that it is traversing.
   ChildGroup children_{};
   PrimitiveGroup primitives_;
   ClosestHit<query, HitFilter> best_;
 
   Vec3 world_origin_{0};
   Vec3 world_direction_{0};
-  Descent below_;
+  BlasState blas_;
 };
 
 }  // namespace twinray::kernel

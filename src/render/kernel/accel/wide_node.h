@@ -8,27 +8,27 @@ namespace twinray::kernel {
 /// No path from a root to a leaf has more nodes than this. The builder guarantees it, so stacks never overflow.
 inline constexpr uint32_t max_tree_depth = 48;
 
-/// A node with eight slots in 80 bytes, after Ylitie, Karras and Laine (2017). The slots' boxes lie on a grid of 255
-/// cells a side. Bits 0, 1 and 2 of a slot's number say whether it lies towards +X, +Y and +Z, so that the signs of a
-/// ray's direction give the order in which to visit them.
+/// A compressed wide BVH node (CWBVH) with eight slots in 80 bytes, after Ylitie, Karras and Laine (2017). The slots'
+/// AABBs are quantised to a grid of 255 cells a side. Bits 0, 1 and 2 of a slot's number say whether it lies towards
+/// +X, +Y and +Z, so that the signs of a ray's direction give the order in which to visit them.
 ///
-/// A mask of slots has four bits for each: the lowest stands for a child node, the others for up to three primitives.
+/// A slot mask has four bits for each slot: the lowest stands for a child node, the others for up to three primitives.
 /// The children of a node are consecutive in their array, and so are its primitives, both in the order of these bits.
 struct alignas(16) WideNode {
   static constexpr uint32_t slots = 8;
   static constexpr uint32_t primitives_per_slot = 3;
   static constexpr uint32_t child_bits = 0x11111111U;
 
-  /// Along one axis, a byte for each slot.
+  /// The quantised bounds along one axis, with a byte for each slot.
   struct alignas(16) Planes {
     uint32_t lower[2];
     uint32_t upper[2];
   };
 
-  Vec3 origin;
-  float cell_x;
-  uint32_t cells_yz;  ///< The upper halves of two floats.
-  uint32_t contents;  ///< A mask of slots.
+  Vec3 origin;        ///< The lower corner of the grid.
+  float cell_x;       ///< The size of a grid cell along X.
+  uint32_t cells_yz;  ///< The cell's size along Y and Z, as the upper halves of two floats.
+  uint32_t contents;  ///< The slot mask of the children and primitives that exist.
   uint32_t first_child;
   uint32_t first_primitive;
   Planes planes[3];
@@ -37,8 +37,8 @@ struct alignas(16) WideNode {
     return {cell_x, bit_cast<float>(cells_yz << 16), bit_cast<float>(cells_yz & 0xffff0000U)};
   }
 
-  /// The contents of the slots that the ray may enter at a distance of `limit` or less. It errs towards too many.
-  /// With `has_start`, it leaves out those that the ray has left before `start`.
+  /// Returns the slot mask of the contents whose AABBs the ray enters at a distance of `limit` or less. The test is
+  /// conservative. With `has_start`, it leaves out those that the ray has left before `start`.
   template <bool has_start = false>
   TWINRAY_HD uint32_t intersect(const PreparedRay& ray, float limit, float start = 0) const;
 };
@@ -62,7 +62,7 @@ struct Slabs {
       entry_planes[word] = inverse_direction < 0 ? planes.upper[word] : planes.lower[word];
       exit_planes[word] = inverse_direction < 0 ? planes.lower[word] : planes.upper[word];
     }
-    // Wide enough for all rounding, here and in the RayInterval of any box inside.
+    // The slack covers all rounding, here and in the RayInterval of any box inside.
     const float start = to_origin * inverse_direction;
     const float slack = fma(0x1p-20f, abs(start), 0x1p-7f * abs(step));
     const float offset = fma(-plane_bias, step, start);

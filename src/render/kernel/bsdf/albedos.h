@@ -45,7 +45,7 @@ struct Grid {
 /// The directional albedo of a microfacet reflection lobe whose Fresnel reflectance is 1.
 struct GlossAlbedo {
   float total = 1;
-  float grazing = 0;  ///< The same integral, weighted by Schlick::rise().
+  float grazing = 0;  ///< The same integral, weighted by Schlick::weight().
 
   /// The directional albedo with a Schlick Fresnel term.
   TWINRAY_HD Rgb under(const Schlick& fresnel) const {
@@ -87,7 +87,7 @@ class Albedos {
   TWINRAY_HD explicit Albedos(Span<const Vec2> table) : table_(table) {}
 
   TWINRAY_HD GlossAlbedo gloss(const Microfacets& facets, Vec3 to_viewer) const {
-    if (facets.is_smooth()) return {1, Schlick::rise(to_viewer.z)};
+    if (facets.is_smooth()) return {1, Schlick::weight(to_viewer.z)};
     const Vec2 albedo = rough_gloss(table_, facets, to_viewer);
     return {albedo.x, albedo.y};
   }

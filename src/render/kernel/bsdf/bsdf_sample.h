@@ -2,18 +2,18 @@
 
 #include "base/math/vector.h"
 
-// What every BSDF has in common, and every lobe of one. It is made for one direction towards the viewer. Directions are
-// unit vectors in the shading frame and point away from the surface; +Z is the shading normal on the viewer's side,
-// whichever side of the surface that is.
+// The interface of a BSDF, and of each of its lobes. A BSDF is constructed for one direction towards the viewer.
+// Directions are unit vectors in the shading frame and point away from the surface; +Z is the shading normal on the
+// viewer's side, whichever side of the surface that is.
 //
-//   BsdfEval evaluate(Vec3 to_light) const;                   leaves out specular directions
-//   BsdfSample propose(Vec2 random, float choice) const;     see sample()
-//   float importance() const;                                   roughly its albedo, and 0 only if it scatters nothing
+//   BsdfEval evaluate(Vec3 to_light) const;                         leaves out specular (delta) lobes
+//   BsdfSample sample_direction(Vec2 random, float choice) const;   see sample()
+//   float importance() const;                                       roughly its albedo; 0 only if it scatters nothing
 
 namespace twinray::kernel {
 
 struct BsdfEval {
-  Rgb value{0};   ///< Includes the cosine.
+  Rgb value{0};   ///< The BSDF times the cosine at the light's direction.
   float pdf = 0;  ///< Per solid angle.
 };
 
@@ -29,7 +29,7 @@ struct BsdfSample {
   }
 };
 
-/// A lobe proposes a direction, and then the whole BSDF is evaluated for it.
+/// Samples a BSDF. One lobe proposes a direction, and then the whole BSDF is evaluated for it if need be.
 template <typename Bsdf>
 TWINRAY_HD BsdfSample sample(const Bsdf& bsdf, Vec2 random, float choice) {
   const BsdfSample proposal = bsdf.sample_direction(random, choice);
@@ -39,7 +39,7 @@ TWINRAY_HD BsdfSample sample(const Bsdf& bsdf, Vec2 random, float choice) {
   return {proposal.direction, value * (1 / pdf), pdf, proposal.eta};
 }
 
-/// All that a bounce asks of a BSDF.
+/// The two things that a bounce needs from a BSDF: its value for next-event estimation, and a sampled direction.
 struct BsdfQuery {
   Vec3 to_light;  ///< Zero if there is no light to evaluate it for.
   Vec2 random;

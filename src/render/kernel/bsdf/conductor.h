@@ -6,7 +6,7 @@
 
 namespace twinray::kernel {
 
-/// A metal. Its colour is its reflectance head-on or, if it has an index of refraction, a tint.
+/// A metal. Its colour is its reflectance at normal incidence (F0) or, if it has an index of refraction, a tint.
 struct Conductor {
   static constexpr KernelFeatures features = KernelFeatures::basic;
   TexturedValue<Rgb> color;

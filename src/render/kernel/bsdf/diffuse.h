@@ -6,6 +6,7 @@
 
 namespace twinray::kernel {
 
+/// The Lambertian reflection lobe.
 struct Lambert {
   Rgb albedo;
 

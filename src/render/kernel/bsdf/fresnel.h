@@ -48,12 +48,12 @@ struct Schlick {
   Rgb grazing{1};  ///< The reflectance at grazing incidence (F90).
 
   /// The Schlick weight, (1 - cosine)^5.
-  TWINRAY_HD static float rise(float cosine) {
+  TWINRAY_HD static float weight(float cosine) {
     const float rest = clamp(1 - cosine, 0.0f, 1.0f);
     return square(square(rest)) * rest;
   }
 
-  TWINRAY_HD Rgb operator()(float cosine) const { return multiply_add(grazing - head_on, rise(cosine), head_on); }
+  TWINRAY_HD Rgb operator()(float cosine) const { return multiply_add(grazing - head_on, weight(cosine), head_on); }
 
   /// The cosine-weighted mean over the hemisphere.
   TWINRAY_HD Rgb average() const { return interpolate(head_on, grazing, 1.0f / 21); }

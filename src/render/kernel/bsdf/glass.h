@@ -6,20 +6,21 @@
 
 namespace twinray::kernel {
 
-/// Reflection and refraction at the boundary of a dielectric.
-struct Boundary {
-  /// Within this of 1, an eta bends light too little for floats to tell which facet did it, and the boundary is smooth.
-  static constexpr float faintest = 0.002f;
+/// The lobe for microfacet reflection and refraction at the boundary of a dielectric.
+struct DielectricLobe {
+  /// An eta within this of 1 bends light too little for floats to recover the half vector, so the surface is treated as
+  /// smooth.
+  static constexpr float min_eta_contrast = 0.002f;
 
   Vec3 to_viewer;
   Microfacets facets;
   float eta;
   Rgb reflection_tint;  ///< If it is zero, reflection is not even sampled.
   Rgb transmission_tint;
-  float albedo = 1;  ///< An estimate.
+  float albedo = 1;  ///< An estimate, used only to choose among lobes.
 
   TWINRAY_HD static Microfacets facets_for(float eta, const Microfacets& facets) {
-    return abs(eta - 1) < faintest ? Microfacets{} : facets;
+    return abs(eta - 1) < min_eta_contrast ? Microfacets{} : facets;
   }
 
   TWINRAY_HD float importance() const { return albedo; }
@@ -33,25 +34,24 @@ struct Boundary {
     const float light_cosine = dot(normal, to_light);
     if (!(cosine > 0 && light_cosine * to_light.z > 0)) return {};
 
-    const auto [seen, pdf] = facets.densities_of(normal, to_viewer);
-    const float scattered = seen * facets.visibility(to_light);
+    const auto [visible, pdf] = facets.densities_of(normal, to_viewer);
+    const float scattered = visible * facets.visibility(to_light);
     const float reflectance = Fresnel(cosine, eta).reflectance;
-    const float chance = reflection_chance(reflectance);
-    const float per_direction = abs(light_cosine) / length_squared(halfway);
-    if (is_reflected)
-      return {reflection_tint * (reflectance * scattered * per_direction), chance * pdf * per_direction};
+    const float probability = reflection_probability(reflectance);
+    const float jacobian = abs(light_cosine) / length_squared(halfway);
+    if (is_reflected) return {reflection_tint * (reflectance * scattered * jacobian), probability * pdf * jacobian};
     // The eta^2 of the change of solid angle and the 1 / eta^2 of radiance cancel in the value.
-    return {transmission_tint * ((1 - reflectance) * scattered * per_direction),
-            (1 - chance) * pdf * per_direction * square(eta)};
+    return {transmission_tint * ((1 - reflectance) * scattered * jacobian),
+            (1 - probability) * pdf * jacobian * square(eta)};
   }
 
   TWINRAY_HD BsdfSample sample_direction(Vec2 random, float choice) const {
-    if (facets.is_smooth()) return propose_specular(choice);
+    if (facets.is_smooth()) return sample_specular(choice);
     const Vec3 normal = facets.sample_normal(to_viewer, random);
     const float cosine = dot(normal, to_viewer);
     if (!(cosine > 0)) return {};
     const Fresnel fresnel(cosine, eta);
-    if (choice < reflection_chance(fresnel.reflectance)) {
+    if (choice < reflection_probability(fresnel.reflectance)) {
       const Vec3 direction = reflect(to_viewer, normal);
       return direction.z > 0 ? BsdfSample::towards(direction) : BsdfSample{};
     }
@@ -60,17 +60,19 @@ struct Boundary {
   }
 
  private:
-  TWINRAY_HD float reflection_chance(float reflectance) const { return is_zero(reflection_tint) ? 0 : reflectance; }
+  TWINRAY_HD float reflection_probability(float reflectance) const {
+    return is_zero(reflection_tint) ? 0 : reflectance;
+  }
 
-  TWINRAY_HD BsdfSample propose_specular(float choice) const {
+  TWINRAY_HD BsdfSample sample_specular(float choice) const {
     const Fresnel fresnel(to_viewer.z, eta);
-    const float chance = reflection_chance(fresnel.reflectance);
-    if (choice < chance) return {.direction = reflect(to_viewer), .weight = reflection_tint, .pdf = infinity};
+    const float probability = reflection_probability(fresnel.reflectance);
+    if (choice < probability) return {.direction = reflect(to_viewer), .weight = reflection_tint, .pdf = infinity};
 
     // Radiance is denser by eta^2 on the far side, where the same light fills a narrower cone.
     const float inverse_eta = 1 / eta;
     return {.direction = {Vec2(to_viewer) * -inverse_eta, -fresnel.transmitted_cosine},
-            .weight = transmission_tint * (square(inverse_eta) * (chance > 0 ? 1 : 1 - fresnel.reflectance)),
+            .weight = transmission_tint * (square(inverse_eta) * (probability > 0 ? 1 : 1 - fresnel.reflectance)),
             .pdf = infinity,
             .eta = eta};
   }
@@ -86,9 +88,9 @@ struct Glass {
   void list_textures(auto list) const { list(color, specular_color); }
 
   template <typename Context>
-  TWINRAY_HD Boundary at(const Context& context) const {
+  TWINRAY_HD DielectricLobe at(const Context& context) const {
     const float eta = context.eta_across(ior);
-    const Microfacets facets = Boundary::facets_for(eta, context.facets());
+    const Microfacets facets = DielectricLobe::facets_for(eta, context.facets());
     const bool compensates = !facets.is_smooth() && context.compensates();
     const float gain = compensates ? 1 / context.albedos().glass(facets, eta, context.to_viewer.z).total() : 1;
     return {context.to_viewer, facets, eta, context.fraction(specular_color) * gain, context.fraction(color) * gain};

@@ -22,8 +22,8 @@ struct Gloss {
     const float cosine = dot(normal, to_viewer);
     if (!(cosine > 0)) return {};
     const auto [visible, pdf] = facets.densities_of(normal, to_viewer);
-    const float per_direction = 1 / (4 * cosine);
-    return {reflectance(cosine) * (visible * facets.visibility(to_light) * per_direction), pdf * per_direction};
+    const float jacobian = 1 / (4 * cosine);
+    return {reflectance(cosine) * (visible * facets.visibility(to_light) * jacobian), pdf * jacobian};
   }
 
   TWINRAY_HD BsdfSample sample_direction(Vec2 random, float /*choice*/) const {

@@ -12,7 +12,7 @@ namespace twinray::kernel {
 struct Mix {
   static constexpr KernelFeatures features = KernelFeatures::general_materials;
 
-  TexturedValue<float> amount;  ///< The chance of the second.
+  TexturedValue<float> amount;  ///< The probability of choosing `second`.
   uint32_t first, second;
 
   void list_textures(auto list) const { list(amount); }
@@ -32,54 +32,59 @@ using MaterialKinds = BsdfKinds::With<Mix>;
 struct MicrofacetParams {
   TexturedValue<float> roughness;
   TexturedValue<float> anisotropy;
-  TexturedValue<float> turns;  ///< From U to the rougher direction, counter-clockwise in an image.
+  /// The angle from U to the rougher direction, in turns, counter-clockwise in a texture.
+  TexturedValue<float> rotation_turns;
   uint32_t direction_texture;  ///< May be `none`. Its red and green, as in a NormalMap, turn that direction further.
   Distribution distribution;
 };
 
-/// Which of two surfaces in the same place a ray meets: the first in this list. So a lamp or a decal may lie in a wall,
-/// and a glass or a box of fog may stand on a floor.
-enum class Precedence : uint32_t { emitter, cut_out, opaque, transmitting, clear };
+/// Decides which of two coincident surfaces a ray hits: the one that comes earlier in this list. So an area light or a
+/// decal may lie in a wall, and a glass or a box of fog may stand on a floor.
+enum class Precedence : uint32_t { emitter, cut_out, opaque, transmitting, null_surface };
 
 /// The parameters of one kind of BSDF, and all that the kinds have in common.
 struct alignas(16) Material {
   enum Flag : uint32_t {
-    specular = 1,  ///< It scatters only into single directions, so lights are not sampled.
+    specular = 1,  ///< It has only delta lobes, so next-event estimation is skipped.
     transmitting = 2,
-    clear = 4,  ///< Where the index of refraction does not change across it, it does nothing to light.
+    /// Light crosses it unchanged where the index of refraction is the same on both sides.
+    null_if_index_matched = 4,
     emitting = 8,
     emitting_both_sides = 16,
     one_sided = 32,
-    cut_out = 64,
+    cut_out = 64,  ///< Its opacity may be below 1, so hits on it need the alpha test.
     normal_mapped = 128,
     bumped = 256,
     anisotropic = 512,
-    compensated = 1024,
-    coated = 2048,          ///< It has a layer with a normal of its own.
-    culled = 4096,          ///< Rays from the camera pass its back.
-    front_only = 1 << 13,   ///< All rays pass its back.
-    camera_only = 1 << 14,  ///< All rays but the camera's pass it.
-    unlit = 1 << 15,        ///< Its emission is no light, and only paths that have been specular throughout see it.
-    by_side = 1 << 16,      ///< A Mix whose first part is its front, and whose second is its back.
-    bump_scales = 1 << 17,
-    relief_clipped = 1 << 18,  ///< See relief_share().
-    relief_shadowed = 1 << 19,
+    multiple_scattering = 1024,  ///< It restores the energy of multiple scattering between microfacets.
+    coated = 2048,               ///< It has a layer with a normal of its own.
+    culled = 4096,               ///< Rays from the camera pass its back.
+    front_only = 1 << 13,        ///< All rays pass its back.
+    camera_only = 1 << 14,       ///< All rays but the camera's pass it.
+    /// Its emission lights nothing, and is seen only by paths that have been specular throughout.
+    unlit = 1 << 15,
+    by_side = 1 << 16,             ///< It is a Mix that uses `first` on the front side and `second` on the back.
+    bump_scales = 1 << 17,         ///< The height of its bump map scales with the object.
+    bump_clipped = 1 << 18,        ///< Its bump or normal map loses light; see bump_shadowing().
+    bump_shadowed = 1 << 19,       ///< That loss includes the shadowing term for grazing angles.
     hidden_from_camera = 1 << 20,  ///< Rays from the camera pass both of its sides. It is `culled` too.
     light_only = 1 << 21,          ///< Its opacity is 0, but it emits as if it were 1.
   };
 
   uint32_t kind;  ///< An index into MaterialKinds.
   uint32_t flags;
-  uint32_t volume;  ///< What lies behind its front, or 0.
+  uint32_t volume;  ///< The index of the Volume on its back side, or 0 if it has none.
   Precedence precedence;
   TexturedValue<Rgb> emission;
   MaterialKinds::Union parameters;
-  MicrofacetParams finish;
+  MicrofacetParams microfacet;
   TexturedValue<float> opacity;
   float opacity_cutoff;
   NormalMap normal_map;
   TexturedValue<float> bump;
-  float highlight_alpha;  ///< If above 0, all that it scatters is one highlight, no wider than that of such facets.
+  /// If above 0, the material reflects only one glossy highlight, whose microfacet alpha is at most this. The light
+  /// tree uses it to favour the lights in that highlight.
+  float highlight_alpha;
 
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
   TWINRAY_HD bool is_light() const { return is(emitting) && !is(unlit); }

@@ -10,16 +10,16 @@ enum class Distribution : uint32_t { ggx, beckmann };
 /// Surfaces", 2007). Masking and shadowing use the separable Smith model.
 struct Microfacets {
   /// Below this alpha a surface is a mirror.
-  static constexpr float finest = 1e-4f;
+  static constexpr float min_alpha = 1e-4f;
 
-  Vec2 alpha{0};  ///< The alphas along X and Y. Either both are zero, or neither is below `finest`.
+  Vec2 alpha{0};  ///< The alphas along X and Y. Either both are zero, or neither is below `min_alpha`.
   Distribution distribution = Distribution::ggx;
 
   /// Alpha is the square of the roughness, and anisotropy raises it along X, as in glTF.
   TWINRAY_HD static Microfacets of(float roughness, float anisotropy, Distribution distribution) {
     const float alpha_y = square(roughness);
     const float alpha_x = interpolate(alpha_y, 1.0f, square(anisotropy));
-    return {alpha_x < finest ? Vec2(0) : Vec2(alpha_x, max(alpha_y, finest)), distribution};
+    return {alpha_x < min_alpha ? Vec2(0) : Vec2(alpha_x, max(alpha_y, min_alpha)), distribution};
   }
 
   TWINRAY_HD bool is_smooth() const { return alpha.x == 0; }

@@ -14,15 +14,15 @@ struct Plastic {
   TexturedValue<Rgb> specular_color;
   float ior;
   uint32_t is_nonlinear;  ///< Each bounce on the base tints the light again, which deepens the colour.
-  float coat_depth;       ///< Its optical depth, head-on.
-  float base_bounces;     ///< After which light is lost; 0 for no limit.
+  float coat_depth;       ///< The coat's optical depth at normal incidence.
+  float base_bounces;     ///< The number of bounces on the base after which light is lost, or 0 for no limit.
 
   TWINRAY_HD_SHARED static float transmittance(float depth, float cosine_squared) {
     return portable::exp(-depth / sqrt(cosine_squared));
   }
 
-  /// The share of a geometric series that lies in its first terms.
-  TWINRAY_HD_SHARED static float share_of_first(float terms, float ratio) {
+  /// The fraction of the sum of a geometric series that lies in its first `terms` terms.
+  TWINRAY_HD_SHARED static float partial_sum_fraction(float terms, float ratio) {
     return 1 - portable::exp(terms * portable::log(max(ratio, 1e-30f)));
   }
 
@@ -33,14 +33,14 @@ struct Plastic {
     float depth;
     bool compensates;
 
-    /// The share of the light that is not absorbed on its way through, for a cosine on the outside.
-    TWINRAY_HD float crossing(float cosine) const {
+    /// The fraction of the light that crosses the coat without being absorbed, for a cosine on the outside.
+    TWINRAY_HD float one_way_transmittance(float cosine) const {
       return depth > 0 ? transmittance(depth, max(1 - (1 - square(cosine)) / square(ior), 1e-6f)) : 1;
     }
 
-    /// And of that which goes up from the base and is sent back, mostly from beyond the critical angle. There the mean
-    /// secant is 2 over that angle's cosine.
-    TWINRAY_HD float round_trip() const {
+    /// The transmittance for light that goes up from the base and is reflected back down, mostly from beyond the
+    /// critical angle. There the mean secant is 2 over that angle's cosine.
+    TWINRAY_HD float round_trip_transmittance() const {
       return depth > 0 ? transmittance(4 * depth, max(1 - 1 / square(ior), 0.25f)) : 1;
     }
 
@@ -57,8 +57,8 @@ struct Plastic {
 
   struct Base {
     Coat coat;
-    Lambert lambert;  ///< With everything but the way in from the light.
-    float albedo;     ///< An estimate.
+    Lambert lambert;  ///< Its albedo includes every factor but the coat's transmittance from the light.
+    float albedo;     ///< An estimate, used only to choose among lobes.
 
     TWINRAY_HD float importance() const { return albedo; }
 
@@ -66,7 +66,7 @@ struct Plastic {
       if (!(to_light.z > 0)) return {};
       const auto [value, pdf] = lambert.evaluate(to_light);
       const GlassAlbedo entry = coat.albedo(to_light.z);
-      return {value * (entry.transmitted * coat.gain(entry) * coat.crossing(to_light.z)), pdf};
+      return {value * (entry.transmitted * coat.gain(entry) * coat.one_way_transmittance(to_light.z)), pdf};
     }
 
     TWINRAY_HD BsdfSample sample_direction(Vec2 random, float /*choice*/) const {
@@ -87,12 +87,13 @@ struct Plastic {
     const CoatMeans means = coat.albedos.coat(coat.facets, ior);
     const float returned = coat.compensates ? 1 - means.entering / square(ior) : means.returned;
     const Rgb base = context.fraction(color);
-    const Rgb ratio = (is_nonlinear != 0 ? base : Rgb(1)) * (returned * coat.round_trip());
+    const Rgb ratio = (is_nonlinear != 0 ? base : Rgb(1)) * (returned * coat.round_trip_transmittance());
     Rgb all_bounces = base / (1.0f - ratio);
     if (may_absorb && base_bounces > 0)
-      all_bounces *= Rgb(share_of_first(base_bounces, ratio.r), share_of_first(base_bounces, ratio.g),
-                         share_of_first(base_bounces, ratio.b));
-    const Rgb diffuse = all_bounces * (exit.transmitted * gain / square(ior) * coat.crossing(context.to_viewer.z));
+      all_bounces *= Rgb(partial_sum_fraction(base_bounces, ratio.r), partial_sum_fraction(base_bounces, ratio.g),
+                         partial_sum_fraction(base_bounces, ratio.b));
+    const Rgb diffuse =
+        all_bounces * (exit.transmitted * gain / square(ior) * coat.one_way_transmittance(context.to_viewer.z));
 
     const Rgb tint = context.fraction(specular_color) * gain;
     return sum_of(Gloss<CoatReflectance>{context.to_viewer, coat.facets, {tint, ior}, mean(tint) * exit.reflected},

@@ -9,8 +9,9 @@
 
 namespace twinray::kernel {
 
-/// glTF's material. From the top: a clear coat, sheen, and a mix of a metal and a dielectric, which is a gloss over a
-/// base that is matte or lets light through. Each layer gets the light that those above it do not send back.
+/// glTF's metallic-roughness material, with its extensions. From the top: a clear coat, sheen, and a mix of a metal and
+/// a dielectric, which is a specular lobe over a diffuse or transmissive base. Each layer gets the light that those
+/// above it do not send back.
 struct Principled {
   static constexpr KernelFeatures features = KernelFeatures::general_materials;
   static constexpr bool is_large = true;
@@ -30,36 +31,39 @@ struct Principled {
   TWINRAY_HD auto at(const Context& context) const {
     float remaining = 1;
     const auto coat = clear_coat(context, remaining);
-    const Sheen fibres = sheen_layer(context, remaining);
+    const Sheen sheen_lobe = sheen_layer(context, remaining);
 
     const Vec3 to_viewer = context.to_viewer;
     const Microfacets facets = context.facets();
     const GlossAlbedo albedo = context.albedos().gloss(facets, to_viewer);
     const Rgb base = context.fraction(color);
     const float metal_share = remaining * context.fraction(metallic);
-    const float clear_share = (remaining - metal_share) * context.fraction(transmission);
-    const float matte_share = remaining - metal_share - clear_share;
+    const float transmission_share = (remaining - metal_share) * context.fraction(transmission);
+    const float diffuse_share = remaining - metal_share - transmission_share;
 
-    // Light that leaves a solid can be reflected totally, which only the true boundary gets right.
+    // Light that leaves a solid can be reflected totally, which only DielectricLobe gets right.
     const float eta = is_thin != 0 ? ior : context.eta_across(ior);
-    const bool is_bare = eta < 1;
+    const bool is_leaving_solid = eta < 1;
     const float weight = context.fraction(specular);
-    const Schlick glaze =
-        finished(context, {min(context.value(specular_color) * head_on_reflectance(eta), Rgb(1))}, albedo) *
+    const Schlick dielectric_fresnel =
+        with_film_and_compensation(context, {min(context.value(specular_color) * head_on_reflectance(eta), Rgb(1))},
+                                   albedo) *
         Rgb(weight);
-    const float below_glaze = max(1 - max_component(albedo.under(glaze)), 0.0f);
-    Schlick gloss = glaze * Rgb(is_bare ? matte_share : matte_share + clear_share);
-    if (metal_share > 0) gloss = gloss + finished(context, {base}, albedo) * Rgb(metal_share);
+    const float below_specular = max(1 - max_component(albedo.under(dielectric_fresnel)), 0.0f);
+    Schlick gloss = dielectric_fresnel * Rgb(is_leaving_solid ? diffuse_share : diffuse_share + transmission_share);
+    if (metal_share > 0) gloss = gloss + with_film_and_compensation(context, {base}, albedo) * Rgb(metal_share);
 
-    const Rgb through_wall = base * (is_thin != 0 ? clear_share * below_glaze : 0);
+    const Rgb through_wall = base * (is_thin != 0 ? transmission_share * below_specular : 0);
     const Rgb wall = context.compensates() ? through_wall / albedo.total : through_wall;
-    return sum_of(coat, fibres, Gloss<Schlick>{to_viewer, facets, gloss, mean(albedo.under(gloss))},
-                  Lambert{base * (matte_share * below_glaze)},
+    return sum_of(coat, sheen_lobe, Gloss<Schlick>{to_viewer, facets, gloss, mean(albedo.under(gloss))},
+                  Lambert{base * (diffuse_share * below_specular)},
                   ThroughWall<Gloss<Schlick>>{{to_viewer, facets, {wall, wall}, mean(through_wall)}},
-                  solid(context, facets, eta, base, is_thin != 0 ? 0 : clear_share * (is_bare ? 1 : below_glaze)));
+                  refraction_lobe(context, facets, eta, base,
+                                  is_thin != 0 ? 0 : transmission_share * (is_leaving_solid ? 1 : below_specular)));
   }
 
  private:
+  /// Makes the clear coat's lobe, and subtracts what it reflects from `remaining`, the light left for the lower layers.
   template <typename Context>
   TWINRAY_HD Tilted<Gloss<Schlick>> clear_coat(const Context& context, float& remaining) const {
     const float weight = context.fraction(clearcoat);
@@ -68,13 +72,15 @@ struct Principled {
     const Vec3 to_viewer = Context::above_horizon(frame.to_local(context.to_viewer));
     const Microfacets facets = Microfacets::of(context.fraction(clearcoat_roughness), 0, Distribution::ggx);
     const GlossAlbedo albedo = context.albedos().gloss(facets, to_viewer);
-    const Schlick varnish{Rgb(0.04f)};
-    const Schlick fresnel = varnish * (context.compensates() ? albedo.gain(varnish.average()) * weight : Rgb(weight));
+    const Schlick coat_fresnel{Rgb(0.04f)};
+    const Schlick fresnel =
+        coat_fresnel * (context.compensates() ? albedo.gain(coat_fresnel.average()) * weight : Rgb(weight));
     const float reflected = min(albedo.under(fresnel).r, 1.0f);
     remaining -= reflected;
     return {frame, {to_viewer, facets, fresnel, reflected}};
   }
 
+  /// Makes the sheen lobe, and subtracts what it reflects from `remaining`.
   template <typename Context>
   TWINRAY_HD Sheen sheen_layer(const Context& context, float& remaining) const {
     const Rgb tint = context.fraction(sheen) * remaining;
@@ -86,9 +92,10 @@ struct Principled {
     return {context.to_viewer, roughness, bounded, mean(bounded) * albedo};
   }
 
-  /// With the film on it, whose colour is found once for the viewer's angle, and with multiple scattering.
+  /// Adds thin-film iridescence and multiple-scattering compensation to a Fresnel term. The film's colour is computed
+  /// once, for the viewer's angle.
   template <typename Context>
-  TWINRAY_HD Schlick finished(const Context& context, Schlick fresnel, GlossAlbedo albedo) const {
+  TWINRAY_HD Schlick with_film_and_compensation(const Context& context, Schlick fresnel, GlossAlbedo albedo) const {
     if (const float coverage = context.fraction(iridescence); coverage > 0) {
       const float thickness = least_film_thickness + context.value(film_thickness_range);
       const Rgb film = thin_film_reflectance(context.to_viewer.z, film_ior, thickness, fresnel.head_on);
@@ -97,12 +104,13 @@ struct Principled {
     return context.compensates() ? fresnel * albedo.gain(fresnel.average()) : fresnel;
   }
 
-  /// Where eta is 1 or more the gloss has reflected already, and this only refracts. Light crosses twice, so each
-  /// crossing has the square root of the colour.
+  /// Makes the lobe for transmission through a solid. Where eta is 1 or more, the specular lobe accounts for
+  /// reflection, and this one only refracts. Light crosses twice, so each crossing has the square root of the colour.
   template <typename Context>
-  TWINRAY_HD static Boundary solid(const Context& context, Microfacets facets, float eta, Rgb base, float share) {
+  TWINRAY_HD static DielectricLobe refraction_lobe(const Context& context, Microfacets facets, float eta, Rgb base,
+                                                   float share) {
     if (share == 0) return {.eta = 1, .albedo = 0};
-    facets = Boundary::facets_for(eta, facets);
+    facets = DielectricLobe::facets_for(eta, facets);
     const GlassAlbedo albedo = context.albedos().glass(facets, eta, context.to_viewer.z);
     const float scattered = max(eta < 1 ? albedo.total() : albedo.transmitted, 1e-4f);
     const float scale = share * (context.compensates() ? 1 : albedo.total()) / scattered;

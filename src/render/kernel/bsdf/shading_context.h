@@ -5,11 +5,11 @@
 
 namespace twinray::kernel {
 
-/// Calls visit(material) for a shape's material and, while that is a Mix, for one of its parts after another.
+/// Calls visit(material) for a shape's material and, while that is a Mix, for the component that it chooses.
 template <typename Visit>
-TWINRAY_HD void descend_mixes(const SceneView& scene, const Material& whole, const SurfacePoint& point,
+TWINRAY_HD void descend_mixes(const SceneView& scene, const Material& outermost, const SurfacePoint& point,
                               bool is_in_front, float random, Visit visit) {
-  for (const Material* level = &whole;;) {
+  for (const Material* level = &outermost;;) {
     visit(*level);
     if (!level->holds<Mix>()) return;
     const Mix& mix = level->get<Mix>();
@@ -19,30 +19,31 @@ TWINRAY_HD void descend_mixes(const SceneView& scene, const Material& whole, con
   }
 }
 
-/// What a material comes to at one hit. The relief is that of the innermost level that has any.
+/// The material at one hit, after every Mix has chosen a component. The normal map and the bump map are each those of
+/// the innermost level that has one.
 struct ResolvedMaterial {
   const Material* material;
   const Material* normal_mapped = nullptr;
   const Material* bumped = nullptr;
-  uint32_t flags = 0;  ///< Those of all the levels that lead to it.
+  uint32_t flags = 0;  ///< The union of the flags of all the levels that lead to `material`.
 
   TWINRAY_HD bool is(Material::Flag flag) const { return (flags & flag) != 0; }
 
   template <KernelFeatures features = KernelFeatures::all>
-  TWINRAY_HD static ResolvedMaterial of(const SceneView& scene, const Material& whole, const SurfacePoint& point,
+  TWINRAY_HD static ResolvedMaterial of(const SceneView& scene, const Material& outermost, const SurfacePoint& point,
                                         bool is_in_front, float random) {
-    if (!has(features, KernelFeatures::general_materials)) return {.material = &whole, .flags = whole.flags};
-    ResolvedMaterial part{&whole};
-    descend_mixes(scene, whole, point, is_in_front, random, [&](const Material& level) {
-      part.material = &level;
-      if (level.is(Material::normal_mapped)) part.normal_mapped = &level;
-      if (level.is(Material::bumped)) part.bumped = &level;
-      part.flags |= level.flags;
+    if (!has(features, KernelFeatures::general_materials)) return {.material = &outermost, .flags = outermost.flags};
+    ResolvedMaterial resolved{&outermost};
+    descend_mixes(scene, outermost, point, is_in_front, random, [&](const Material& level) {
+      resolved.material = &level;
+      if (level.is(Material::normal_mapped)) resolved.normal_mapped = &level;
+      if (level.is(Material::bumped)) resolved.bumped = &level;
+      resolved.flags |= level.flags;
     });
-    return part;
+    return resolved;
   }
 
-  /// With the relief, on the front side.
+  /// The shading normal after normal mapping and bump mapping, on the front side.
   TWINRAY_HD Vec3 shading_normal(const SceneView& scene, const Surface& surface) const {
     Vec3 normal = surface.shading_normal;
     if (normal_mapped != nullptr) normal = mapped_normal(scene, surface, normal_mapped->normal_map);
@@ -54,8 +55,9 @@ struct ResolvedMaterial {
   }
 };
 
-/// The shading normal, turned as little as is needed to keep the mirror direction above the true surface (Keller et
-/// al., "The Iray Light Transport Simulation and Rendering System", 2017). All three vectors are on the viewer's side.
+/// The shading normal, turned as little as is needed to keep the mirror direction above the geometric surface (Keller
+/// et al., "The Iray Light Transport Simulation and Rendering System", 2017). All three vectors are on the viewer's
+/// side.
 TWINRAY_HD Vec3 keep_reflection_above(Vec3 shading_normal, Vec3 normal, Vec3 to_viewer) {
   const Vec3 mirrored = reflect(to_viewer, shading_normal);
   const float shortfall = min(0.01f, dot(normal, to_viewer) / 2) - dot(normal, mirrored);
@@ -73,76 +75,81 @@ class ShadingContext {
   static constexpr KernelFeatures features = compiled;
 
   bool is_in_front;
-  Vec3 normal;  ///< The true one, in the world and on the viewer's side.
+  Vec3 normal;  ///< The geometric normal, in world space and on the viewer's side.
   Frame frame;
-  Vec3 to_viewer;  ///< In the frame, and above its horizon.
+  Vec3 to_viewer;  ///< It is in the shading frame, and above its horizon.
 
-  TWINRAY_HD ShadingContext(const SceneView& scene, const Surface& surface, const ResolvedMaterial& part,
+  TWINRAY_HD ShadingContext(const SceneView& scene, const Surface& surface, const ResolvedMaterial& resolved,
                             Vec3 ray_direction, float outside_ior)
       : is_in_front(dot(ray_direction, surface.normal) < 0),
         normal(is_in_front ? surface.normal : -surface.normal),
-        frame(frame_at(scene, surface, part, -ray_direction)),
+        frame(frame_at(scene, surface, resolved, -ray_direction)),
         to_viewer(above_horizon(frame.to_local(-ray_direction))),
         scene_(scene),
         surface_(surface),
-        material_(*part.material),
+        material_(*resolved.material),
         outside_ior_(outside_ior) {}
 
   TWINRAY_HD static Vec3 above_horizon(Vec3 direction) { return {Vec2(direction), max(direction.z, 1e-6f)}; }
 
   template <typename Value>
-  TWINRAY_HD Value value(TexturedValue<Value> slot) const {
-    return is_general ? value_at(scene_, slot, surface_.point) : slot.value;
+  TWINRAY_HD Value value(TexturedValue<Value> parameter) const {
+    return is_general ? value_at(scene_, parameter, surface_.point) : parameter.value;
   }
 
-  /// From 0 to 1, which a texture of floats need not be.
-  TWINRAY_HD float fraction(TexturedValue<float> slot) const {
-    return is_general ? min(value(slot), 1.0f) : slot.value;
+  /// Evaluates a parameter and clamps it to at most 1, which a floating-point texture may exceed.
+  TWINRAY_HD float fraction(TexturedValue<float> parameter) const {
+    return is_general ? min(value(parameter), 1.0f) : parameter.value;
   }
-  TWINRAY_HD Rgb fraction(TexturedValue<Rgb> slot) const { return is_general ? min(value(slot), Rgb(1)) : slot.value; }
+  TWINRAY_HD Rgb fraction(TexturedValue<Rgb> parameter) const {
+    return is_general ? min(value(parameter), Rgb(1)) : parameter.value;
+  }
 
   TWINRAY_HD Microfacets facets() const {
     if (!is_general) return {};
-    const MicrofacetParams& finish = material_.finish;
-    return Microfacets::of(fraction(finish.roughness), fraction(finish.anisotropy), finish.distribution);
+    const MicrofacetParams& params = material_.microfacet;
+    return Microfacets::of(fraction(params.roughness), fraction(params.anisotropy), params.distribution);
   }
 
-  TWINRAY_HD bool compensates() const { return material_.is(Material::compensated); }
+  /// Whether the BSDF should compensate for multiple scattering between microfacets.
+  TWINRAY_HD bool compensates() const { return material_.is(Material::multiple_scattering); }
   TWINRAY_HD Albedos albedos() const { return Albedos(scene_.albedos); }
 
-  /// For a solid with this index of refraction: the index on the far side over that on the viewer's.
+  /// The relative index of refraction at a solid whose own index is `ior`: the index on the far side over that on the
+  /// viewer's.
   TWINRAY_HD float eta_across(float ior) const { return is_in_front ? ior / outside_ior_ : outside_ior_ / ior; }
 
-  /// In the frame: the normal of a layer that has a normal map of its own, or none.
+  /// The normal, in the shading frame, of a layer with its own normal map. The map's texture may be `none`.
   TWINRAY_HD Vec3 normal_for(NormalMap map) const {
-    const Vec3 own = mapped_normal(scene_, surface_, map) * (is_in_front ? 1.0f : -1.0f);
-    return frame.to_local(keep_reflection_above(own, normal, frame.to_world(to_viewer)));
+    const Vec3 layer_normal = mapped_normal(scene_, surface_, map) * (is_in_front ? 1.0f : -1.0f);
+    return frame.to_local(keep_reflection_above(layer_normal, normal, frame.to_world(to_viewer)));
   }
 
  private:
-  TWINRAY_HD Frame frame_at(const SceneView& scene, const Surface& surface, const ResolvedMaterial& part,
+  TWINRAY_HD Frame frame_at(const SceneView& scene, const Surface& surface, const ResolvedMaterial& resolved,
                             Vec3 to_viewer_in_world) const {
-    const Material& material = *part.material;
-    Vec3 up = part.shading_normal(scene, surface);
+    const Material& material = *resolved.material;
+    Vec3 up = resolved.shading_normal(scene, surface);
     if (!is_in_front) up = -up;
-    if (has(features, KernelFeatures::clipped_bump) && part.is(Material::relief_clipped)) {
+    if (has(features, KernelFeatures::clipped_bump) && resolved.is(Material::bump_clipped)) {
       if (dot(up, to_viewer_in_world) <= 0) up = reflect(up, surface.shading_normal);
     } else if (!material.holds<Diffuse>()) {
       up = keep_reflection_above(up, normal, to_viewer_in_world);
     }
     if (!is_general || !material.is(Material::anisotropic)) return Frame(up);
-    return {up, normalize_or(across(grain_at(scene, surface, material.finish), up), Frame(up).x())};
+    return {up, normalize_or(across(anisotropy_direction(scene, surface, material.microfacet), up), Frame(up).x())};
   }
 
-  /// The direction along which an anisotropic finish is roughest.
-  TWINRAY_HD static Vec3 grain_at(const SceneView& scene, const Surface& surface, const MicrofacetParams& finish) {
-    Vec2 way = on_circle(1, value_at(scene, finish.turns, surface.point));
-    if (finish.direction_texture != none) {
-      const Vec2 mapped = Vec2(look_up(scene, finish.direction_texture, surface.point)) * 2.0f - 1.0f;
-      way = mapped * way.x + Vec2(-mapped.y, mapped.x) * way.y;
+  /// The direction along which an anisotropic material is roughest.
+  TWINRAY_HD static Vec3 anisotropy_direction(const SceneView& scene, const Surface& surface,
+                                              const MicrofacetParams& params) {
+    Vec2 direction = on_circle(1, value_at(scene, params.rotation_turns, surface.point));
+    if (params.direction_texture != none) {
+      const Vec2 mapped = Vec2(look_up(scene, params.direction_texture, surface.point)) * 2.0f - 1.0f;
+      direction = mapped * direction.x + Vec2(-mapped.y, mapped.x) * direction.y;
     }
     const Tangents tangents = tangents_at(scene, surface, false);
-    return tangents.right * way.x + tangents.up * way.y;
+    return tangents.right * direction.x + tangents.up * direction.y;
   }
 
   const SceneView& scene_;

@@ -10,14 +10,15 @@ enum class PixelFilter : uint32_t { box, tent, gaussian };
 struct Camera {
   Vec3 position;
   Vec3 forward;
-  /// The step from one pixel to the next. A perspective camera has it at unit distance, and an orthographic one in the
-  /// world.
+  /// The step from one pixel to the next. A perspective camera has it at unit distance, and an orthographic one in
+  /// world units.
   Vec3 pixel_right, pixel_down;
   Vec3 lens_right, lens_down;  ///< The radii of the thin lens. They are zero for a pinhole.
   Vec2 principal_point;        ///< Where `forward` meets the image, in pixels from the centre of the first pixel.
   float focus_distance;
   float near_plane;
-  float clip_depth;  ///< From the near plane to the far plane. It may be infinite.
+  /// The distance from the near plane to the far plane. It may be infinite.
+  float clip_depth;
   uint32_t width, height;
   PixelFilter filter;
   uint32_t projection;  ///< An index into Projections.

@@ -8,11 +8,13 @@ namespace twinray::kernel {
 /// row by row.
 struct FilmShape {
   uint32_t x = 0, y = 0, width = 0, height = 0;
-  bool keeps_squares = false;  ///< From which the variance follows.
+  /// Whether the film also sums the squares of the samples, to estimate their variance.
+  bool keeps_squares = false;
 
   TWINRAY_HD uint32_t pixels() const { return width * height; }
   uint32_t sum_count() const { return pixels() * (keeps_squares ? 6 : 3); }
 
+  /// Converts the index of a film pixel to its index in the camera's whole image.
   TWINRAY_HD uint32_t pixel_in_image(uint32_t pixel, uint32_t image_width) const {
     return width == image_width ? y * width + pixel : (y + pixel / width) * image_width + x + pixel % width;
   }

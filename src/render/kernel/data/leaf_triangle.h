@@ -5,12 +5,12 @@
 
 namespace twinray::kernel {
 
-/// A triangle as a tree's leaves hold it: a row for each axis, so that renaming the axes is a choice of address.
-/// One that is all zeros is never hit.
+/// A triangle as a BVH leaf stores it. It has a row for each axis, so that the intersection test can permute the axes
+/// just by choosing which row to load. A triangle that is all zeros is never hit.
 struct LeafTriangle {
   struct alignas(16) Row {
-    Vec3 corners;
-    uint32_t tag;
+    Vec3 corners;  ///< One coordinate of each of the three corners.
+    uint32_t tag;  ///< Holds object(), primitive() or seams(), depending on the row.
   };
   Row rows[3];
 
@@ -19,13 +19,14 @@ struct LeafTriangle {
     return {{{{a.x, b.x, c.x}, object}, {{a.y, b.y, c.y}, primitive}, {{a.z, b.z, c.z}, seams}}};
   }
 
-  /// Meaningful in the shared world-space tree. In other trees the instance names the object.
+  /// The index of the triangle's object. It is valid only in the world BLAS; elsewhere the Instance names the object.
   TWINRAY_HD uint32_t object() const { return rows[0].tag; }
 
   /// The triangle's index in its mesh.
   TWINRAY_HD uint32_t primitive() const { return rows[1].tag; }
 
-  /// A bit for each corner, if the edge opposite it is shared with a neighbour in the same plane.
+  /// A mask with a bit for each corner, which is set if the opposite edge is a seam: one shared with a coplanar
+  /// neighbour.
   TWINRAY_HD uint32_t seams() const { return rows[2].tag; }
 
   TWINRAY_HD Triangle triangle() const {
@@ -35,15 +36,15 @@ struct LeafTriangle {
     return {{x[0], y[0], z[0]}, {x[1], y[1], z[1]}, {x[2], y[2], z[2]}};
   }
 
-  struct Crossing {
-    float t = 0;  ///< 0 for a miss.
+  struct Intersection {
+    float t = 0;  ///< The distance along the ray, or 0 for a miss.
     Contact contact{};
   };
 
   /// This is the watertight test of Woop, Benthin and Wald (2013), with edge functions whose signs are exact. The
-  /// result is then confined to the triangle's own box (see RayInterval), which also gives all triangles in one
+  /// result is then clamped to the triangle's AABB (see RayInterval), which also gives all triangles in one
   /// axis-aligned plane the same distance.
-  TWINRAY_HD Crossing intersect(const PreparedRay& ray) const {
+  TWINRAY_HD Intersection intersect(const PreparedRay& ray) const {
     const uint32_t axis = ray.main_axis;
     const Vec3 origin = with_axis_last(ray.origin, axis);
     const Vec3 x = corners_along(axis == 2 ? 0 : axis + 1) - origin.x;
@@ -55,12 +56,12 @@ struct LeafTriangle {
     const bool any_positive = box_max(weights) > 0;
     if (any_negative == any_positive) return {};
 
-    return crossing({x, y, z}, weights, with_axis_last(ray.inverse_direction, axis));
+    return finish_intersection({x, y, z}, weights, with_axis_last(ray.inverse_direction, axis));
   }
 
-  /// The rest of the test, for a ray that passes between the edges. The corners are relative to its origin; they and
-  /// its inverse direction have its main axis last.
-  TWINRAY_HD static Crossing crossing(const Matrix3& corners, Vec3 weights, Vec3 inverse) {
+  /// Completes intersect() for a ray that passes between the edges. `corners` are relative to the ray's origin, and
+  /// `inverse` is its inverse direction. Both are permuted so that the ray's main axis comes last.
+  TWINRAY_HD static Intersection finish_intersection(const Matrix3& corners, Vec3 weights, Vec3 inverse) {
     const auto& [x, y, z] = corners;
     const Vec3 lower = Vec3(box_min(x), box_min(y), box_min(z)) * inverse;
     const Vec3 upper = Vec3(box_max(x), box_max(y), box_max(z)) * inverse;
@@ -71,7 +72,7 @@ struct LeafTriangle {
             {weights, (sum(weights) < 0) == (inverse.z < 0)}};
   }
 
-  /// The box that a tree must enclose. It allows for the slack in intersect().
+  /// The AABB that a BVH must enclose for this triangle. It is padded for the slack in intersect().
   TWINRAY_HD static Bounds tree_bounds(const Triangle& triangle) {
     const Bounds bounds = triangle.bounds();
     return bounds.padded(0x1p-20f * max_component(bounds.size()));

@@ -4,15 +4,15 @@
 
 namespace twinray::kernel {
 
-/// Light that reaches a point if nothing is in the way.
+/// A sample for next-event estimation (NEE): light that reaches a point unless the shadow ray is blocked.
 struct LightSample {
   Vec3 direction{0};      ///< A unit vector towards the light.
   Rgb weight{0};          ///< Radiance over pdf.
-  float pdf = 0;          ///< Per solid angle; infinite for a light with no extent, and 0 if there is no light.
+  float pdf = 0;          ///< Per solid angle. It is infinite for a delta light, and 0 for a failed sample.
   Ray shadow_ray{};       ///< Ends just short of the light.
-  Vec3 coordinates{0};    ///< Of the SurfacePoint, on a light that is a shape.
-  float cosine = 1;       ///< There, of the way back against the normal. It is negative behind.
-  uint32_t light = none;  ///< Its index among the scene's.
+  Vec3 coordinates{0};    ///< On an area light, the coordinates of the sampled SurfacePoint.
+  float cosine = 1;       ///< The cosine between the light's normal and -direction. It is negative behind the light.
+  uint32_t light = none;  ///< An index into SceneView::lights.
 };
 
 /// The ray from `origin` to just above a point on a light's surface. It spans the whole way as t goes from 0 to 1, so
@@ -28,13 +28,13 @@ struct EmitterHit {
   Vec3 coordinates;  ///< As in SurfacePoint.
 };
 
-/// A flat emitter, sampled evenly by area.
+/// A flat emitter, sampled uniformly by area.
 struct PlanarEmitter {
   Vec3 normal;  ///< Zero if the shape is unusable, and then it gives no light.
   float area;
   float clearance;
 
-  /// For radiance 1, from the point that lies at `from + to_point`.
+  /// Makes the sample of the emitter's point at `from + to_point`, for a radiance of 1.
   TWINRAY_HD LightSample sample(Vec3 from, Vec3 to_point, Vec3 coordinates, bool both_sides) const {
     const float distance = length(to_point);
     const Vec3 direction = to_point * (1 / distance);
@@ -46,7 +46,7 @@ struct PlanarEmitter {
             coordinates,     -dot(direction, normal)};
   }
 
-  /// For a ray with a unit direction that meets an emitting side at `point`.
+  /// The density of sample(), per solid angle, for a ray with a unit direction that hits an emitting side at `point`.
   TWINRAY_HD float pdf(const Ray& ray, Vec3 point) const {
     const float projected = abs(dot(ray.direction, normal)) * area;
     return projected > 0 ? length_squared(point - ray.origin) / projected : 0;

@@ -6,15 +6,15 @@
 namespace twinray::kernel {
 
 /// The solids that a point is inside, as indices of their volumes. Where they overlap, the one with the highest
-/// priority fills the space, and the surfaces of the others are not there (Schmidt and Budge, "Simple Nested
+/// priority fills the space, and the surfaces of the others are ignored (Schmidt and Budge, "Simple Nested
 /// Dielectrics in Ray Traced Images", 2002). Among equals, and wherever a priority is 0, the last one entered wins.
 struct alignas(16) MediumStack {
   static constexpr uint32_t capacity = 8;
 
-  uint16_t entries[capacity] = {};  ///< In the order of entry, and then zeros.
+  uint16_t entries[capacity] = {};  ///< The volumes in the order of entry, followed by zeros.
 
-  /// The volume that fills the space.
-  TWINRAY_HD uint32_t filling(Span<const Volume> volumes) const {
+  /// The index of the volume that fills the space at the point.
+  TWINRAY_HD uint32_t current_volume(Span<const Volume> volumes) const {
     uint32_t winner = 0;
     for (const uint32_t entry : entries) {
       if (entry == 0) break;
@@ -23,16 +23,18 @@ struct alignas(16) MediumStack {
     return winner;
   }
 
-  /// On the other side of a solid's surface. Entering a ninth solid, or leaving one that was not entered, does nothing.
+  /// The stack on the other side of a solid's surface. Entering a solid when the stack is full, or leaving one that was
+  /// not entered, changes nothing.
   TWINRAY_HD MediumStack crossed(uint32_t volume, bool is_entering) const {
     MediumStack result = *this;
-    uint32_t place = capacity;
+    uint32_t position = capacity;
     if (is_entering) {
-      while (place > 0 && entries[place - 1] == 0) --place;
-      if (place < capacity) result.entries[place] = static_cast<uint16_t>(volume);
+      while (position > 0 && entries[position - 1] == 0) --position;
+      if (position < capacity) result.entries[position] = static_cast<uint16_t>(volume);
     } else {
-      while (place > 0 && entries[place - 1] != volume) --place;
-      for (; place > 0 && place <= capacity; ++place) result.entries[place - 1] = place < capacity ? entries[place] : 0;
+      while (position > 0 && entries[position - 1] != volume) --position;
+      for (; position > 0 && position <= capacity; ++position)
+        result.entries[position - 1] = position < capacity ? entries[position] : 0;
     }
     return result;
   }
@@ -40,11 +42,14 @@ struct alignas(16) MediumStack {
   bool operator==(const MediumStack&) const = default;
 };
 
-/// A solid's surface, as a ray with some MediumStack finds it.
+/// The boundary of a solid, as seen by a ray that arrives with a given MediumStack.
 struct MediumInterface {
+  /// The ray's stack once it has crossed the boundary.
   MediumStack beyond;
-  float outside_ior = 1;   ///< On the front side. Only solids that have priorities know of each other's indices.
-  bool is_hidden = false;  ///< It lies within a solid of a higher priority, or within more of the same.
+  /// The index of refraction on the front side. It is 1 unless both this solid and the one around it have priorities.
+  float outside_ior = 1;
+  /// Whether the boundary is ignored, because it lies within a solid of a higher priority or of the same volume.
+  bool is_hidden = false;
 
   MediumInterface() = default;
 
@@ -52,7 +57,7 @@ struct MediumInterface {
       : beyond(before) {
     if (volume == 0) return;
     beyond = before.crossed(volume, is_entering);
-    const uint32_t outside = (is_entering ? before : beyond).filling(volumes);
+    const uint32_t outside = (is_entering ? before : beyond).current_volume(volumes);
     if (volumes[volume].priority == 0 || volumes[outside].priority == 0) return;
     outside_ior = volumes[outside].ior;
     is_hidden = outside == volume || volumes[outside].priority > volumes[volume].priority;

@@ -3,19 +3,20 @@
 #include "render/kernel/data/scene_view.h"
 #include "render/kernel/sampling/sampler.h"
 
-// Where things are when a path is traced. Code that depends on it takes a `TimePolicy`, which is StaticTime or
-// MotionTime, so that scenes in which nothing moves are traced by code that has no trace of motion in it.
+// Motion blur. Code that depends on the time takes a template parameter `TimePolicy`, which is StaticTime or
+// MotionTime, so still scenes pay nothing for it.
 
 namespace twinray::kernel {
 
-/// Everything is where it is in the middle of the exposure. Lights that move cannot be sampled then.
+/// The time policy without motion blur: everything is where it is in the middle of the exposure. Moving lights cannot
+/// be sampled under it.
 struct StaticTime {
   static constexpr bool moves = false;
 
   TWINRAY_HD static StaticTime of(const Sampler& /*sampler*/) { return {}; }
 };
 
-/// A path keeps to one time, which follows from its sample and so is stored nowhere.
+/// The time policy for motion blur. A path has a single time, which is derived from its sampler and so is not stored.
 struct MotionTime {
   static constexpr bool moves = true;
 
@@ -27,22 +28,23 @@ struct MotionTime {
 template <KernelFeatures features>
 using TimePolicyFor = std::conditional_t<has(features, KernelFeatures::motion), MotionTime, StaticTime>;
 
-/// A time between two keys.
-struct Blend {
+/// Interpolates linearly between the two motion keys on either side of a time.
+struct KeyInterpolator {
   uint32_t segment;
   float fraction;
 
   /// The number of segments is a power of two, which makes this exact.
-  TWINRAY_HD Blend(MotionTime time, uint32_t segments)
+  TWINRAY_HD KeyInterpolator(MotionTime time, uint32_t segments)
       : segment(static_cast<uint32_t>(time.time * static_cast<float>(segments))),
         fraction(time.time * static_cast<float>(segments) - static_cast<float>(segment)) {}
 
-  // What is the same at both keys stays exactly so.
+  // In this form, a value that is the same at both keys is returned exactly.
   TWINRAY_HD float operator()(float from, float to) const { return fma(to - from, fraction, from); }
   TWINRAY_HD Vec3 operator()(Vec3 from, Vec3 to) const { return multiply_add(to - from, fraction, from); }
 };
 
-/// Rounded once, as that of a shape that holds still is, so that the same clearances serve.
+/// Inverts a matrix in double precision and rounds once, as is done for static shapes, so that the error bounds in
+/// ray_offset.h hold for moving ones too.
 TWINRAY_HD Matrix3 inverse_of(const Matrix3& matrix) {
   const auto wide_cross = [](DVec3 a, DVec3 b) {
     return DVec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
@@ -54,23 +56,26 @@ TWINRAY_HD Matrix3 inverse_of(const Matrix3& matrix) {
   return {DVec3(a.x, b.x, c.x) * scale, DVec3(a.y, b.y, c.y) * scale, DVec3(a.z, b.z, c.z) * scale};
 }
 
-/// As PlacedShape::is_collapsed(). No ray meets a shape while it is.
+/// Whether a transform is singular or nearly so, by the test of PlacedShape::is_collapsed(). No ray hits a collapsed
+/// shape.
 TWINRAY_HD bool is_collapsed(const ObjectSpace& space) {
   const Matrix3 sizes = space.inverse.magnitudes();
   return !(sum(sizes.x + sizes.y + sizes.z) < 1e12f);
 }
 
-/// Between keys, every point of a shape moves in a straight line.
+/// The transform of a track at a time. The matrices are interpolated, so between keys every point moves in a straight
+/// line.
 TWINRAY_HD_SHARED ObjectSpace space_at(const SceneView& scene, uint32_t track_index, MotionTime time) {
   const Track track = scene.tracks[track_index];
-  const Blend blend(time, track.segments);
-  const MotionKey& from = scene.motion_keys[track.first_key + blend.segment];
-  const MotionKey& to = scene.motion_keys[track.first_key + blend.segment + 1];
-  const Matrix3 linear{blend(from.linear.x, to.linear.x), blend(from.linear.y, to.linear.y),
-                       blend(from.linear.z, to.linear.z)};
-  return {inverse_of(linear), blend(from.origin, to.origin), linear};
+  const KeyInterpolator between_keys(time, track.segments);
+  const MotionKey& from = scene.motion_keys[track.first_key + between_keys.segment];
+  const MotionKey& to = scene.motion_keys[track.first_key + between_keys.segment + 1];
+  const Matrix3 linear{between_keys(from.linear.x, to.linear.x), between_keys(from.linear.y, to.linear.y),
+                       between_keys(from.linear.z, to.linear.z)};
+  return {inverse_of(linear), between_keys(from.origin, to.origin), linear};
 }
 
+/// An object with its transform at a path's time.
 TWINRAY_HD const Object& object_at(const SceneView& scene, uint32_t index, StaticTime /*time*/) {
   return scene.objects[index];
 }
@@ -83,7 +88,7 @@ TWINRAY_HD Object object_at(const SceneView& scene, uint32_t index, MotionTime t
   return object;
 }
 
-/// A ray in an instance's own space. It has no length if the instance is collapsed.
+/// Transforms a ray to an instance's local space. The result has a limit of 0 if the instance is collapsed.
 template <typename TimePolicy>
 TWINRAY_HD Ray to_local(const SceneView& scene, const Instance& instance, const Ray& ray, TimePolicy time) {
   if constexpr (TimePolicy::moves) {
@@ -95,22 +100,24 @@ TWINRAY_HD Ray to_local(const SceneView& scene, const Instance& instance, const 
   return instance.to_local(ray);
 }
 
+/// The camera at a path's time.
 TWINRAY_HD const Camera& camera_at(const SceneView& scene, StaticTime /*time*/) { return scene.camera; }
 
 TWINRAY_HD_SHARED Camera camera_at(const SceneView& scene, MotionTime time) {
   if (scene.cameras.empty()) return scene.camera;
-  const Blend blend(time, scene.cameras.size() - 1);
-  const Camera& next = scene.cameras[blend.segment + 1];
-  Camera camera = scene.cameras[blend.segment];
-  camera.position = blend(camera.position, next.position);
-  camera.forward = normalize_or(blend(camera.forward, next.forward), camera.forward);
-  camera.pixel_right = blend(camera.pixel_right, next.pixel_right);
-  camera.pixel_down = blend(camera.pixel_down, next.pixel_down);
-  camera.lens_right = blend(camera.lens_right, next.lens_right);
-  camera.lens_down = blend(camera.lens_down, next.lens_down);
-  camera.focus_distance = blend(camera.focus_distance, next.focus_distance);
-  camera.near_plane = blend(camera.near_plane, next.near_plane);
-  if (max(camera.clip_depth, next.clip_depth) < infinity) camera.clip_depth = blend(camera.clip_depth, next.clip_depth);
+  const KeyInterpolator between_keys(time, scene.cameras.size() - 1);
+  const Camera& next = scene.cameras[between_keys.segment + 1];
+  Camera camera = scene.cameras[between_keys.segment];
+  camera.position = between_keys(camera.position, next.position);
+  camera.forward = normalize_or(between_keys(camera.forward, next.forward), camera.forward);
+  camera.pixel_right = between_keys(camera.pixel_right, next.pixel_right);
+  camera.pixel_down = between_keys(camera.pixel_down, next.pixel_down);
+  camera.lens_right = between_keys(camera.lens_right, next.lens_right);
+  camera.lens_down = between_keys(camera.lens_down, next.lens_down);
+  camera.focus_distance = between_keys(camera.focus_distance, next.focus_distance);
+  camera.near_plane = between_keys(camera.near_plane, next.near_plane);
+  if (max(camera.clip_depth, next.clip_depth) < infinity)
+    camera.clip_depth = between_keys(camera.clip_depth, next.clip_depth);
   return camera;
 }
 

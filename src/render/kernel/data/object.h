@@ -5,7 +5,7 @@
 
 namespace twinray::kernel {
 
-/// An object's place in the world: world = linear * local + origin.
+/// An object's transform: world = linear * local + origin.
 struct ObjectSpace {
   Matrix3 inverse;
   Vec3 origin;
@@ -16,14 +16,14 @@ struct ObjectSpace {
   /// Subtracting first keeps the accuracy of points near an object that is far from the world's origin.
   TWINRAY_HD Vec3 point_to_local(Vec3 point) const { return inverse * (point - origin); }
 
-  /// Not a unit vector: its length is the local height gained per unit of height in the world.
+  /// The result is not a unit vector: its length is the local height gained per unit of height in the world.
   TWINRAY_HD Vec3 normal_to_world(Vec3 normal) const { return inverse.transposed_times(normal); }
 };
 
-/// The keys of a shape or a lamp, of which there is one more than there are segments.
+/// The range of motion keys that belongs to a shape or a light. It has `segments + 1` keys.
 struct Track {
   uint32_t first_key;
-  uint32_t segments;  ///< 0 if it holds still.
+  uint32_t segments;  ///< 0 if the shape or light does not move.
 };
 
 /// A placed shape, as shading sees it.
@@ -38,19 +38,19 @@ struct alignas(16) Object {
     has_tangents = 64,
     analytic = 128,           ///< It is one of the AnalyticShapes, and has no triangles.
     moving = 512,             ///< It has a Track, and `space` is where it is in the middle of the exposure.
-    has_own_tangents = 1024,  ///< They are the mesh's, and were not generated from its first UVs.
+    has_own_tangents = 1024,  ///< Its tangents came with the mesh, and were not generated from UV set 0.
   };
 
   static constexpr uint32_t shape_shift = 16;
 
   uint32_t flags;  ///< The bits from `shape_shift` on hold shape().
   uint32_t material;
-  uint32_t first_face;
-  uint32_t first_vertex;
+  uint32_t first_face;    ///< An index into SceneView::faces.
+  uint32_t first_vertex;  ///< An index into SceneView::vertices.
   ObjectSpace space;
-  uint32_t id;  ///< Its place in scene order, which its index in the array need not be.
-  uint32_t first_paint;
-  uint32_t first_tangent;
+  uint32_t id;                  ///< Its index in scene order, which may differ from its index in SceneView::objects.
+  uint32_t first_vertex_extra;  ///< An index into SceneView::vertex_extras.
+  uint32_t first_tangent;       ///< An index into SceneView::tangents.
 
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
 
@@ -58,30 +58,30 @@ struct alignas(16) Object {
   TWINRAY_HD uint32_t shape() const { return flags >> shape_shift; }
 };
 
-/// What shading interpolates. Normals are unit vectors, or zero, in the mesh's own space.
+/// The vertex attributes that shading interpolates. The normal is a unit vector, or zero, in the mesh's local space.
 struct Vertex {
   Vec3 normal;
   Vec2 uv;
 };
 
-/// What few vertices have.
+/// The vertex attributes that few meshes have, which are stored apart to keep Vertex small.
 struct VertexExtras {
   Vec4 color;
   Vec2 second_uv;
 };
 
-/// A point on a placed shape, as textures need to know it.
+/// A point on a placed shape, with all that a texture lookup needs.
 struct SurfacePoint {
   uint32_t object;
   uint32_t primitive;
-  Vec3 coordinates;  ///< The weights of a triangle's corners; on a sphere or a disk, the point in its own space.
+  Vec3 coordinates;  ///< Barycentric coordinates on a triangle, or the point in local space on an analytic shape.
 };
 
 /// A leaf of the TLAS (the top-level BVH): an object that has a BLAS of its own, or an analytic shape.
 struct alignas(16) Instance {
   static constexpr uint32_t first_shape = none - 255;
 
-  Bounds bounds;  ///< In the world.
+  Bounds bounds;  ///< Its AABB in world space.
   uint32_t root;  ///< The root node of its BLAS; or `first_shape` plus an index into AnalyticShapes.
   uint32_t object;
   Matrix3 local_from_world;
@@ -89,7 +89,7 @@ struct alignas(16) Instance {
 
   TWINRAY_HD bool is_analytic() const { return root >= first_shape; }
 
-  /// The direction is not normalised, so distances along the ray stay as they are.
+  /// Transforms a ray to local space. The direction is not normalised, so distances along the ray do not change.
   TWINRAY_HD Ray to_local(const Ray& ray) const {
     return {local_from_world * (ray.origin - origin), local_from_world * ray.direction, ray.limit};
   }

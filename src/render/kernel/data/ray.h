@@ -14,35 +14,36 @@ struct Ray {
   float limit = infinity;
 };
 
-/// What a ray met. The indices are into the leaf-ordered arrays, so they differ between trees; see rank_of().
+/// A ray's intersection with the scene. The indices are into arrays in BVH leaf order, so they depend on how the BVH
+/// was built. rank_of() identifies a hit in a way that does not.
 struct alignas(16) Hit {
   float t = infinity;
-  uint32_t instance = none;  ///< None in the shared world-space tree.
-  uint32_t triangle = none;  ///< None on a sphere or a disk.
-  uint32_t padding = 0;      ///< Left implicit, it has nvcc store a hit byte by byte.
+  uint32_t instance = none;  ///< It is `none` for a hit in the world BLAS.
+  uint32_t triangle = none;  ///< It is `none` for a hit on an analytic shape.
+  uint32_t padding = 0;      ///< With implicit padding, nvcc would store a hit byte by byte.
 
   TWINRAY_HD explicit operator bool() const { return (instance & triangle) != none; }
 };
 
 /// Where a ray meets a primitive, and on which side.
 struct Contact {
-  Vec3 coordinates{0};          ///< Of its SurfacePoint. On a triangle they need not add up to 1.
-  bool is_from_behind = false;  ///< In the space of the primitive's tree.
+  Vec3 coordinates{0};          ///< As in SurfacePoint, except that barycentrics are not normalised.
+  bool is_from_behind = false;  ///< Whether the back face is hit, in the space of the primitive's BLAS.
 };
 
-/// The components of a vector, renamed cyclically so that `axis` comes last.
+/// The components of a vector, permuted cyclically so that `axis` comes last.
 TWINRAY_HD Vec3 with_axis_last(Vec3 v, uint32_t axis) {
   if (axis == 0) return {v.y, v.z, v.x};
   if (axis == 1) return {v.z, v.x, v.y};
   return v;
 }
 
-/// A ray in the form that the box and triangle tests take.
+/// A ray in the form that the AABB and triangle tests take.
 struct PreparedRay {
   Vec3 origin{0};
   Vec3 inverse_direction{0};  ///< Always finite.
-  uint32_t main_axis = 0;     ///< That of the direction's largest component.
-  Vec2 shear{0};              ///< The other two components over that one.
+  uint32_t main_axis = 0;     ///< The axis of the direction's largest component.
+  Vec2 shear{0};              ///< The direction's other two components, divided by the largest.
 
   PreparedRay() = default;
 
@@ -78,15 +79,15 @@ TWINRAY_HD float box_max(float a, float b) {
 TWINRAY_HD float box_min(Vec3 v) { return box_min(v.x, box_min(v.y, v.z)); }
 TWINRAY_HD float box_max(Vec3 v) { return box_max(v.x, box_max(v.y, v.z)); }
 
-/// The stretch of a ray that lies inside a box.
+/// The interval of distances over which a ray is inside an axis-aligned bounding box (AABB), from the slab test.
 ///
-/// Every step from a box's bounds to `entry` and `exit` is monotonic, so a box around another never gives a shorter
-/// stretch. A primitive accepts a hit only within the stretch of its own box, and so no tree above it, however built,
-/// can cull that hit: the closest hit depends on the scene alone.
+/// Every operation from a box's bounds to `entry` and `exit` is monotonic, so a box that encloses another never gives a
+/// shorter interval. A primitive accepts a hit only within the interval of its own AABB, and so no BVH above it,
+/// however it was built, can cull that hit: the closest hit depends on the scene alone.
 struct RayInterval {
   float entry, exit;
 
-  /// From the distances at which the ray crosses the box's lower and upper planes.
+  /// Makes the interval from the distances at which the ray crosses the box's lower and upper planes.
   TWINRAY_HD static RayInterval between(Vec3 lower, Vec3 upper) {
     const Vec3 entries(box_min(lower.x, upper.x), box_min(lower.y, upper.y), box_min(lower.z, upper.z));
     const Vec3 exits(box_max(lower.x, upper.x), box_max(lower.y, upper.y), box_max(lower.z, upper.z));
@@ -97,9 +98,10 @@ struct RayInterval {
     return between((box.lower - ray.origin) * ray.inverse_direction, (box.upper - ray.origin) * ray.inverse_direction);
   }
 
-  /// Errs towards true by the rounding of the distances, and by `slack`.
+  /// Whether the ray hits the box. The test is conservative: it allows for the rounding of the distances, plus `slack`.
   TWINRAY_HD bool exists(float slack = 0) const { return entry <= fma(exit, 1 + 0x1p-21f, slack); }
 
+  /// Clamps a distance to the interval.
   TWINRAY_HD float confine(float t) const { return max(min(t, exit), entry); }
 };
 

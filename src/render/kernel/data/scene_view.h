@@ -11,7 +11,7 @@
 
 namespace twinray::kernel {
 
-// The records that the folders above this one define, beside the code that uses them.
+// These records are defined in other kernel folders, beside the code that uses them.
 struct Light;
 struct LightNode;
 struct Material;
@@ -21,34 +21,37 @@ struct WideNode;
 /// The arrays of a flattened scene, in whatever container a layer needs. Records refer to each other by index.
 template <template <typename> typename Array>
 struct SceneArrays {
-  Array<WideNode> nodes;          ///< Of every tree.
-  Array<LeafTriangle> triangles;  ///< Of every tree, in leaf order.
-  Array<Instance> instances;      ///< In the leaf order of the top tree.
+  Array<WideNode> nodes;          ///< The nodes of the TLAS and of every BLAS.
+  Array<LeafTriangle> triangles;  ///< The triangles of every BLAS, in leaf order.
+  Array<Instance> instances;      ///< The leaves of the TLAS, in leaf order.
   Array<Object> objects;
-  Array<UVec3> faces;  ///< Of meshes with attributes, in their own order.
+  Array<UVec3> faces;  ///< The vertex indices of the meshes that have attributes, in each mesh's own order.
   Array<Vertex> vertices;
   Array<VertexExtras> vertex_extras;
-  Array<Vec4>
-      tangents;  ///< For each corner of each face. The last component is 1 if up is cross(normal, right), else -1.
+  /// A tangent for each corner of each face. Its W is 1 if Tangents::up is cross(normal, right), and otherwise -1.
+  Array<Vec4> tangents;
 
   Array<Material> materials;
   Array<Volume> volumes;
   Array<Texture> textures;
   Array<uint32_t> texels;
-  Array<float> linear_bytes;  ///< See ImageTexture::at().
-  Array<Vec2> albedos;
+  Array<float> srgb_to_linear;  ///< The linear value of each of the 256 sRGB levels.
+  Array<Vec2> albedos;          ///< The tables of bsdf/albedos.h.
 
-  Array<Light> lights;           ///< Suns, an environment's image, and the rest. A mesh has one for each triangle.
-  Array<uint32_t> light_cdf;     ///< For each light outside the tree, the first of the 2^32 choices that picks it.
-  Array<uint32_t> first_lights;  ///< For each object that emits.
+  /// The suns, then the environment map if there is one, then the other lights. A mesh has one for each triangle.
+  Array<Light> lights;
+  /// The CDF for choosing a light, scaled to 2^32: for each light outside the light tree, the lowest random number that
+  /// picks it. If there is a light tree, the last entry stands for all of it.
+  Array<uint32_t> light_cdf;
+  Array<uint32_t> first_lights;  ///< For each object that emits, the index of its first light.
   Array<LightNode> light_nodes;
-  Array<uint32_t> light_leaves;  ///< The lights of the tree, in its order.
-  Array<float> environment_cdf;
+  Array<uint32_t> light_leaves;  ///< The indices of the light tree's lights, in leaf order.
+  Array<float> environment_cdf;  ///< Environment describes its layout.
 
   // Each is empty unless something of its kind moves during the exposure.
-  Array<Track> tracks;  ///< By Object::id, and then for the lamps in scene order.
+  Array<Track> tracks;  ///< Indexed by Object::id. The tracks of the lights follow, in scene order.
   Array<MotionKey> motion_keys;
-  Array<Camera> cameras;  ///< At times that divide the exposure evenly.
+  Array<Camera> cameras;  ///< The camera's motion keys, at times that divide the exposure evenly.
 };
 
 /// Calls visit(name, array...) for each array, with that array from every one of `sets`. This is the only list of them.
@@ -66,7 +69,7 @@ void for_each_array(Visit visit, Sets&... sets) {
   visit("volumes", sets.volumes...);
   visit("textures", sets.textures...);
   visit("texels", sets.texels...);
-  visit("linear_bytes", sets.linear_bytes...);
+  visit("linear_bytes", sets.srgb_to_linear...);
   visit("albedos", sets.albedos...);
   visit("lights", sets.lights...);
   visit("light_starts", sets.light_cdf...);
@@ -79,45 +82,50 @@ void for_each_array(Visit visit, Sets&... sets) {
   visit("cameras", sets.cameras...);
 }
 
-/// The cheapest of the hit filters in accel/ that is right for some rays.
+/// Names the cheapest of the hit filters in accel/ that is correct for a class of rays in a scene.
 enum class HitFilterKind : uint8_t {
   accept_all,      ///< Every surface is opaque, and every shape is a triangle, a sphere or a disk.
-  constant_alpha,  ///< The same, but that some materials have a constant opacity.
-  general,
+  constant_alpha,  ///< Like `accept_all`, except that some materials have a constant opacity.
+  general,         ///< The full AlphaTest is needed.
 };
 
-/// How light that both strategies can find is shared between them.
+/// How direct light is sampled: by multiple importance sampling (MIS) of both techniques, by next-event estimation
+/// alone, or by BSDF sampling alone. Light that only one technique can find is always left to that one.
 enum class Strategy : uint8_t { both, lights, materials };
 
 /// What the image shows in place of radiance. See debug_views.h.
 enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans };
 
-/// What is small enough to travel with every launch, and so is never uploaded.
+/// The part of a scene that is small enough to be a kernel argument, and so needs no upload.
 struct SceneConstants {
-  Camera camera{};  ///< In the middle of the exposure.
+  Camera camera{};  ///< The camera in the middle of the exposure.
   FilmShape film{};
-  MediumStack camera_media{};
+  MediumStack camera_media{};  ///< The solids that the camera is inside.
   Environment environment{};
-  Vec4 atmosphere{0};  ///< The centre and the radius of the ball that the first volume's medium fills.
+  Vec4 atmosphere{0};  ///< The centre and the radius of the ball that the medium of volume 0 fills.
   float firefly_clamp = infinity;
   float sample_clamp = infinity;
   uint32_t seed = 0;
   uint32_t max_bounces = 0;
   uint32_t roulette_after = 0;
   uint32_t sun_count = 0;
-  uint32_t world_blas_root = 0;                     ///< Of the tree of world-space triangles.
-  uint32_t tlas_root = 0;                           ///< Of the tree of instances.
-  KernelFeatures features = KernelFeatures::basic;  ///< Those that the scene uses.
+  /// The root node of the world BLAS: the bottom-level BVH whose triangles are already in world space.
+  uint32_t world_blas_root = 0;
+  /// The root node of the TLAS: the top-level BVH, whose leaves are instances.
+  uint32_t tlas_root = 0;
+  KernelFeatures features = KernelFeatures::basic;  ///< The features that the scene uses.
   Strategy strategy = Strategy::both;
   DebugView debug_view = DebugView::off;
   HitFilterKind camera_ray_filter = HitFilterKind::accept_all;
   HitFilterKind other_ray_filter = HitFilterKind::accept_all;
-  bool has_null_surfaces = false;  ///< Shadow rays may pass some: they are invisible, or hidden by a priority.
+  /// Whether shadow rays may cross some surfaces: invisible boundaries of media, or those hidden by a higher priority.
+  bool has_null_surfaces = false;
   bool has_transparent_background = false;
 
   TWINRAY_HD uint32_t pixel_in_image(uint32_t film_pixel) const {
     return film.pixel_in_image(film_pixel, camera.width);
   }
+  /// Whether whole paths are traced. Most debug views need only the camera ray.
   TWINRAY_HD bool follows_paths() const { return debug_view == DebugView::off || debug_view == DebugView::nans; }
 
   bool operator==(const SceneConstants&) const = default;

@@ -70,7 +70,7 @@ class Bounce {
     if (is_at_bounce_limit()) return;
     const Vec3 position = multiply_add(path_.direction, path_.scattered_at, path_.origin);
     const Frame frame(path_.direction);
-    const HenyeyGreenstein phase{scene_.volumes[path_.medium_stack.filling(scene_.volumes)].medium.anisotropy};
+    const HenyeyGreenstein phase{scene_.volumes[path_.medium_stack.current_volume(scene_.volumes)].medium.anisotropy};
 
     const LightSample light = sample_light({position, {}});
     if (light.pdf > 0) add_direct_light(light, phase.evaluate(frame.to_local(light.direction)));
@@ -104,10 +104,10 @@ class Bounce {
     const Vec3 to_light = light.pdf > 0 ? context.frame.to_local(light.direction) : Vec3(0);
     const Draw random = draws_[Purpose::scatter];
     auto [lit, scattered] = material.with_bsdf(context, BsdfQuery{to_light, random.point, random.unit_choice()});
-    if (has(features, KernelFeatures::clipped_bump) && resolved.is(Material::relief_clipped)) {
+    if (has(features, KernelFeatures::clipped_bump) && resolved.is(Material::bump_clipped)) {
       const Vec3 smooth = context.frame.to_local(surface.shading_normal);
-      lit.value *= relief_share(smooth, {0, 0, 1}, to_light, resolved.is(Material::relief_shadowed));
-      scattered.weight *= relief_share(smooth, {0, 0, 1}, scattered.direction, resolved.is(Material::relief_shadowed));
+      lit.value *= bump_shadowing(smooth, {0, 0, 1}, to_light, resolved.is(Material::bump_shadowed));
+      scattered.weight *= bump_shadowing(smooth, {0, 0, 1}, scattered.direction, resolved.is(Material::bump_shadowed));
     }
 
     // A shading normal can send a ray into the flat facet that it was meant to leave. It then starts from the curved

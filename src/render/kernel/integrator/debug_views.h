@@ -2,18 +2,20 @@
 
 #include "render/kernel/integrator/path.h"
 
-// Pictures of what the renderer sees. They go through the film like radiance, and so are the same on every device.
+// The debug views, which show normals, UVs, IDs, traversal cost or NaNs in place of radiance. They go through the film
+// like radiance, and so are the same on every device.
 
 namespace twinray::kernel {
 
-/// Black through red and yellow to white. The red channel alone is the steps over 32.
+/// A heat map of BVH traversal steps, from black through red and yellow to white. The red channel is steps / 32.
 TWINRAY_HD Rgb color_of_cost(uint32_t steps) {
   const float heat = static_cast<float>(steps) / 32;
   return {heat, max(heat - 0.5f, 0.0f) / 2, max(heat - 2, 0.0f) / 2};
 }
 
-/// Many meshes have a UV of 0 or 1 all over, which rounding must not send to the other end.
-TWINRAY_HD float wrapped(float coordinate) {
+/// Wraps a texture coordinate to [0, 1]. Many meshes have a coordinate of 0 or 1 everywhere, so a value that is outside
+/// only by rounding is clamped instead.
+TWINRAY_HD float wrapped_uv(float coordinate) {
   return abs(coordinate - 0.5f) < 0.5001f ? clamp(coordinate, 0.0f, 1.0f) : coordinate - floor(coordinate);
 }
 
@@ -23,7 +25,7 @@ TWINRAY_HD Rgb color_of_id(uint32_t id) {
   return multiply_add(random * random, 0.95f, Rgb(0.05f));
 }
 
-/// A sample of one of the views that need only the camera's ray.
+/// Computes a sample of one of the views that need only the camera's ray.
 TWINRAY_HD SampleResult debug_sample(const SceneView& scene, SampleId sample) {
   const Ray ray = camera_ray<MotionTime>(scene, sample);
   const AlphaTest<MotionTime> filter = alpha_test_for<MotionTime>(scene, sample, 0, false);
@@ -40,24 +42,24 @@ TWINRAY_HD SampleResult debug_sample(const SceneView& scene, SampleId sample) {
   if (scene.debug_view == DebugView::ids) return {color_of_id(object.id)};
   if (scene.debug_view == DebugView::uvs) {
     const Vec2 uv = uv_at(scene, surface.point, false);
-    return {{wrapped(uv.x), wrapped(uv.y), 0}};
+    return {{wrapped_uv(uv.x), wrapped_uv(uv.y), 0}};
   }
   const float for_mix = BounceDraws({scene.seed, sample.pixel, sample.index}, 0)[Purpose::mix].point.x;
-  const ResolvedMaterial part = ResolvedMaterial::of(scene, scene.materials[object.material], surface.point,
-                                                     dot(ray.direction, surface.normal) < 0, for_mix);
-  return {multiply_add(part.shading_normal(scene, surface), 0.5f, Rgb(0.5f))};
+  const ResolvedMaterial resolved = ResolvedMaterial::of(scene, scene.materials[object.material], surface.point,
+                                                         dot(ray.direction, surface.normal) < 0, for_mix);
+  return {multiply_add(resolved.shading_normal(scene, surface), 0.5f, Rgb(0.5f))};
 }
 
-/// A dim grey for a sound sample; magenta for a NaN, and cyan for one that saturates the film. Those are so bright
-/// that one among any number shows.
+/// Colours a sample for the NaN view: dim grey if it is valid, magenta for a NaN, and cyan if it saturates the film.
+/// The markers are so bright that one shows among any number of samples.
 TWINRAY_HD SampleResult with_nans_marked(SampleResult result) {
-  constexpr float glare = 0x1p40f;
-  if (has_nan(result.radiance)) return {{glare, 0, glare}};
-  if (max_component(abs(result.radiance)) > FixedSum::largest_term) return {{0, glare, glare}};
+  constexpr float marker = 0x1p40f;
+  if (has_nan(result.radiance)) return {{marker, 0, marker}};
+  if (max_component(abs(result.radiance)) > FixedSum::largest_term) return {{0, marker, marker}};
   return {Rgb(min(luminance(result.radiance), 1.0f) / 2), result.is_background};
 }
 
-/// A finished sample as it enters the film.
+/// Prepares a finished sample for the film, by applying the sample clamp or the NaN view.
 TWINRAY_HD SampleResult postprocessed(const SceneView& scene, SampleResult result) {
   return scene.debug_view == DebugView::nans ? with_nans_marked(result) : result.clamped_to(scene.sample_clamp);
 }

@@ -6,7 +6,7 @@
 
 namespace twinray::kernel {
 
-/// The steps that tracing is cut into. On the GPU each is a kernel.
+/// The stages of wavefront path tracing. On the GPU each is a kernel.
 enum class Stage : uint32_t {
   generate,
   intersect,
@@ -20,13 +20,13 @@ enum class Stage : uint32_t {
   accumulate
 };
 
-/// Completes "the GPU failed while".
+/// Describes a stage in words that complete the message "the GPU failed while".
 constexpr std::string_view describe(Stage stage) {
   switch (stage) {
     case Stage::generate: return "generating camera rays";
     case Stage::intersect: return "finding closest hits";
     case Stage::media:
-    case Stage::sort:  // ResolvedMaterial of shading, to a user.
+    case Stage::sort:  // To a user, these two are part of shading.
     case Stage::shade: return "shading";
     case Stage::shadow: return "testing shadow rays";
     case Stage::finish: return "finishing the last paths";
@@ -37,7 +37,7 @@ constexpr std::string_view describe(Stage stage) {
   return "adding samples to the film";
 }
 
-/// Where checked kernels met an index out of range.
+/// Records where a bounds-checked kernel met an index that was out of range.
 struct Fault {
   Overrun overrun;
   Stage stage;

@@ -5,7 +5,7 @@
 
 namespace twinray::kernel {
 
-/// The share of the emission under a clear coat that gets through it, as KHR_materials_clearcoat defines it.
+/// The fraction of the emission under a clear coat that gets through it, as KHR_materials_clearcoat defines it.
 TWINRAY_HD float coat_transmittance(const SceneView& scene, const Material& material, const SurfacePoint& point,
                                     float cosine) {
   if (!material.is(Material::coated)) return 1;
@@ -25,7 +25,8 @@ TWINRAY_HD_SHARED Rgb emission_at(const SceneView& scene, SurfacePoint point, fl
   return emission;
 }
 
-/// The emission times the chance that a ray which is aimed at the point hits it: what next-event estimation must find.
+/// The emission times the probability that a ray which is aimed at the point hits it: what next-event estimation must
+/// find.
 TWINRAY_HD_SHARED Rgb radiance_from(const SceneView& scene, SurfacePoint point, float cosine, float random) {
   const Material& material = scene.materials[scene.objects[point.object].material];
   return emission_at(scene, point, cosine, random) *

@@ -8,7 +8,7 @@ namespace twinray::kernel {
 /// The radiance of the environment at a point of its image.
 TWINRAY_HD_SHARED Rgb environment_at(const SceneView& scene, Vec2 uv) {
   const ImageTexture image = scene.textures[scene.environment.texture].image;
-  const Rgb texel = max(Rgb(image.at(uv, scene.texels, scene.linear_bytes)), Rgb(0));
+  const Rgb texel = max(Rgb(image.at(uv, scene.texels, scene.srgb_to_linear)), Rgb(0));
   return multiply_add(texel, scene.environment.strength, scene.environment.color);
 }
 

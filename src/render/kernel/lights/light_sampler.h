@@ -4,7 +4,7 @@
 #include "render/kernel/lights/light_tree.h"
 
 // Next-event estimation (NEE): choosing one of the scene's lights and sampling it, and the multiple importance sampling
-// (MIS) weights that share light between that and BSDF sampling. Densities here include the chance of choosing the
+// (MIS) weights that share light between that and BSDF sampling. Densities here include the probability of choosing the
 // light.
 //
 // A constant environment is not among the lights that are sampled, as BSDF sampling already samples it perfectly.
@@ -42,20 +42,20 @@ TWINRAY_HD LightSample sample_lights(const SceneView& scene, const LightSampleCo
                                      float for_mix, TimePolicyFor<features> time = {}) {
   if (scene.lights.empty()) return {};
   uint32_t index = last_not_above(scene.light_cdf, 0, scene.light_cdf.size(), draw.choice);
-  float chance_in_tree = 0;
+  float probability_in_tree = 0;
   if (has_light_tree<features>(scene) && index + 1 == scene.light_cdf.size()) {
     const uint32_t choices = choices_for_tree(scene);
-    const LightWalk walk =
+    const LightTreeTraversal traversal =
         choose_leaf(scene.light_nodes, context, choices, min(draw.choice - scene.light_cdf[index], choices - 1));
-    if (walk.choices == 0) return {};
-    index = scene.light_leaves[walk.leaf];
-    chance_in_tree = walk.probability();
+    if (traversal.choices == 0) return {};
+    index = scene.light_leaves[traversal.leaf];
+    probability_in_tree = traversal.probability();
   }
 
   const Light light = light_at(scene, index, time);
   const LightQuery<features> query{context.position, draw.point, for_mix, time};
   LightSample sample = light.visit<features>([&](const auto& kind) { return kind.sample(scene, query); });
-  const float probability = chance_in_tree > 0 ? chance_in_tree : light.probability;
+  const float probability = probability_in_tree > 0 ? probability_in_tree : light.probability;
   sample.weight *= 1 / probability;
   sample.pdf *= probability;
   sample.light = index;
@@ -67,8 +67,8 @@ template <KernelFeatures features>
 TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, LightSampleHint hint, const Surface& surface,
                                 TimePolicyFor<features> time = {}) {
   const Light& light = light_at(scene, scene.first_lights[surface.point.object] + surface.point.primitive, time);
-  const float probability = has_light_tree<features>(scene) ? chance_of_leaf(scene.light_nodes, {ray.origin, hint},
-                                                                             choices_for_tree(scene), light.leaf)
+  const float probability = has_light_tree<features>(scene) ? probability_of_leaf(scene.light_nodes, {ray.origin, hint},
+                                                                                  choices_for_tree(scene), light.leaf)
                                                             : light.probability;
   if (light.is<TriangleLight>()) return probability * light.emitter().plane.pdf(ray, surface.position);
   const EmitterHit hit{surface.position, surface.normal, surface.point.coordinates};
@@ -81,9 +81,9 @@ TWINRAY_HD Rgb radiance_of_miss(const SceneView& scene, Vec3 direction, float bs
                                 TimePolicyFor<features> time = {}) {
   Rgb radiance = scene.environment.color;
   if (has(features, KernelFeatures::general_lights) && scene.environment.texture != none) {
-    const Environment::Place place = scene.environment.place_of(direction);
-    const float pdf = scene.lights[scene.sun_count].probability * scene.environment.pdf(scene.environment_cdf, place);
-    radiance = environment_at(scene, place.uv) * bsdf_mis_weight<features>(scene, bsdf_pdf, pdf);
+    const Environment::MapPoint point = scene.environment.map_point(direction);
+    const float pdf = scene.lights[scene.sun_count].probability * scene.environment.pdf(scene.environment_cdf, point);
+    radiance = environment_at(scene, point.uv) * bsdf_mis_weight<features>(scene, bsdf_pdf, pdf);
   }
   for (uint32_t index = 0; index < scene.sun_count; ++index) {
     const Light& light = light_at(scene, index, time);

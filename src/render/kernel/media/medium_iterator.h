@@ -35,7 +35,7 @@ class MediumIterator {
   }
 
   TWINRAY_HD Segment segment() const {
-    const uint32_t volume = stack_.filling(scene_.volumes);
+    const uint32_t volume = stack_.current_volume(scene_.volumes);
     const Medium& medium = scene_.volumes[volume].medium;
     ShapeHits within{0, 0x1p60f};
     if (volume == 0 && !medium.is_vacuum()) {
@@ -55,7 +55,8 @@ class MediumIterator {
 
     const MediumInterface boundary(scene_.volumes, stack_, material.volume,
                                    hits_front(scene_, query_.ray, hit(), query_.alpha_test.time));
-    const bool is_null = material.is(Material::clear) && scene_.volumes[material.volume].ior == boundary.outside_ior;
+    const bool is_null =
+        material.is(Material::null_if_index_matched) && scene_.volumes[material.volume].ior == boundary.outside_ior;
     if (!boundary.is_hidden && !is_null) return false;
     stack_ = boundary.beyond;
     return true;

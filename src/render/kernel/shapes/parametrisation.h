@@ -3,7 +3,8 @@
 #include "render/kernel/sampling/frame.h"
 #include "render/kernel/shapes/surface.h"
 
-// How textures lie on shapes. U runs to the right in an image and V down.
+// The UV parametrisation of shapes: texture coordinates, their derivatives, and tangent frames. U runs to the right in
+// an image and V down.
 
 namespace twinray::kernel {
 
@@ -15,62 +16,64 @@ struct CornerUvs {
   TWINRAY_HD Vec2 at(Vec3 weights) const { return a * weights.x + b * weights.y + c * weights.z; }
 };
 
-/// A mesh that has no second set uses its first for both.
-TWINRAY_HD CornerUvs corner_uvs(const SceneView& scene, const Object& object, uint32_t primitive, bool second) {
-  second = second && object.is(Object::has_second_uvs);
-  if (!second && !object.is(Object::has_uvs)) return {};
+/// The UVs at a triangle's corners. A mesh that has only one UV set uses it even if `use_second_uvs` is set.
+TWINRAY_HD CornerUvs corner_uvs(const SceneView& scene, const Object& object, uint32_t primitive, bool use_second_uvs) {
+  use_second_uvs = use_second_uvs && object.is(Object::has_second_uvs);
+  if (!use_second_uvs && !object.is(Object::has_uvs)) return {};
   const UVec3 corners = scene.faces[object.first_face + primitive];
   const auto uv = [&](uint32_t corner) {
-    return second ? scene.vertex_extras[object.first_paint + corner].second_uv
-                  : scene.vertices[object.first_vertex + corner].uv;
+    return use_second_uvs ? scene.vertex_extras[object.first_vertex_extra + corner].second_uv
+                          : scene.vertices[object.first_vertex + corner].uv;
   };
   return {uv(corners.x), uv(corners.y), uv(corners.z)};
 }
 
 }  // namespace detail
 
-TWINRAY_HD Vec2 uv_at(const SceneView& scene, const SurfacePoint& point, bool second) {
+TWINRAY_HD Vec2 uv_at(const SceneView& scene, const SurfacePoint& point, bool use_second_uvs) {
   const Object& object = scene.objects[point.object];
   if (object.is(Object::analytic))
     return AnalyticShapes::dispatch(object.shape(), [&](auto kind) { return kind.uv(point.coordinates); });
-  return detail::corner_uvs(scene, object, point.primitive, second).at(point.coordinates);
+  return detail::corner_uvs(scene, object, point.primitive, use_second_uvs).at(point.coordinates);
 }
 
-/// White on a shape that has no colours.
+/// The interpolated vertex colour, or white on a shape that has none.
 TWINRAY_HD Vec4 vertex_color_at(const SceneView& scene, const SurfacePoint& point) {
   const Object& object = scene.objects[point.object];
   if (!object.is(Object::has_colors)) return Vec4(1);
-  const UVec3 corners = scene.faces[object.first_face + point.primitive] + object.first_paint;
+  const UVec3 corners = scene.faces[object.first_face + point.primitive] + object.first_vertex_extra;
   const Vec4 a = scene.vertex_extras[corners.x].color;
   return a + (scene.vertex_extras[corners.y].color - a) * point.coordinates.y +
          (scene.vertex_extras[corners.z].color - a) * point.coordinates.z;
 }
 
-TWINRAY_HD PositionDerivatives derivatives_at(const SceneView& scene, const Surface& surface, bool second) {
+TWINRAY_HD PositionDerivatives derivatives_at(const SceneView& scene, const Surface& surface, bool use_second_uvs) {
   const Object& object = *surface.object;
   if (object.is(Object::analytic)) {
     return AnalyticShapes::dispatch(
         object.shape(), [&](auto kind) { return kind.derivatives(surface.point.coordinates, object.space.linear); });
   }
   const auto [a, b, c] = triangle_in_world(scene, object, surface.triangle);
-  const detail::CornerUvs uvs = detail::corner_uvs(scene, object, surface.point.primitive, second);
+  const detail::CornerUvs uvs = detail::corner_uvs(scene, object, surface.point.primitive, use_second_uvs);
   const Vec2 to_b = uvs.b - uvs.a;
   const Vec2 to_c = uvs.c - uvs.a;
   const float scale = 1 / difference_of_products(to_b.x, to_c.y, to_b.y, to_c.x);
   return {((b - a) * to_c.y - (c - a) * to_b.y) * scale, ((c - a) * to_b.x - (b - a) * to_c.x) * scale};
 }
 
-/// Unit vectors at right angles to the shading normal, along which an image runs.
+/// The tangent and the bitangent: unit vectors, perpendicular to the shading normal, that point right and up in a
+/// texture.
 struct Tangents {
   Vec3 right, up;
 };
 
-TWINRAY_HD_SHARED Tangents tangents_at(const SceneView& scene, Surface surface, bool second) {
+TWINRAY_HD_SHARED Tangents tangents_at(const SceneView& scene, Surface surface, bool use_second_uvs) {
   const Object& object = *surface.object;
   const Vec3 normal = surface.shading_normal;
-  const auto right_along = [&](Vec3 way) { return normalize_or(across(way, normal), Frame(normal).x()); };
+  const auto right_along = [&](Vec3 direction) { return normalize_or(across(direction, normal), Frame(normal).x()); };
 
-  const bool are_for_other_uvs = second && object.is(Object::has_second_uvs) && !object.is(Object::has_own_tangents);
+  const bool are_for_other_uvs =
+      use_second_uvs && object.is(Object::has_second_uvs) && !object.is(Object::has_own_tangents);
   if (object.is(Object::has_tangents) && !are_for_other_uvs) {
     const uint32_t first = object.first_tangent + 3 * surface.point.primitive;
     const Matrix3 corners{scene.tangents[first], scene.tangents[first + 1], scene.tangents[first + 2]};
@@ -78,7 +81,7 @@ TWINRAY_HD_SHARED Tangents tangents_at(const SceneView& scene, Surface surface, 
     const bool is_right_handed = (scene.tangents[first].w > 0) != object.is(Object::mirrored);
     return {right, cross(normal, right) * (is_right_handed ? 1.0f : -1.0f)};
   }
-  const PositionDerivatives derivatives = derivatives_at(scene, surface, second);
+  const PositionDerivatives derivatives = derivatives_at(scene, surface, use_second_uvs);
   const Vec3 right = right_along(derivatives.dpdu);
   const Vec3 up = cross(normal, right);
   return {right, dot(up, derivatives.dpdv) > 0 ? -up : up};

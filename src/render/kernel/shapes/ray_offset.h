@@ -8,21 +8,24 @@
 
 namespace twinray::kernel {
 
-/// How far, along each axis, rounding may move a point of this box as it is computed and then lifted off a surface.
+/// Bounds the rounding error, along each axis, of a point in this AABB as it is computed and then offset from a
+/// surface.
 TWINRAY_HD Vec3 uncertainty_in_world(const Bounds& box) {
   return 4 * unit_roundoff * max(abs(box.lower), abs(box.upper));
 }
 
-/// The same, in an object's own space, for a point that is taken to the world and brought back as a ray's origin.
+/// Bounds the rounding error, along each axis of an object's local space, of a point that is taken to the world and
+/// brought back as a ray's origin.
 TWINRAY_HD Vec3 uncertainty_in_object(const Bounds& box, const ObjectSpace& space) {
   const Vec3 reach = space.linear.magnitudes() * max(abs(box.lower), abs(box.upper));
   return space.inverse.magnitudes() * (unit_roundoff * multiply_add(reach, 13, 3.0f * abs(space.origin)));
 }
 
-/// In the space in which the triangle is intersected.
+/// How far from a triangle a ray must start, in the space in which the triangle is intersected.
 struct TriangleClearance {
-  float height;  ///< Above the plane.
-  float margin;  ///< From the edges, so that the point is also on the right side of the neighbouring faces.
+  float height;  ///< The distance above the plane.
+  float
+      margin;  ///< The distance from the edges, so that the point is also on the right side of the neighbouring faces.
 
   TWINRAY_HD TriangleClearance(const Bounds& box, Vec3 unit_normal, Vec3 uncertainty) {
     const float extent = max_component(box.size());
@@ -34,8 +37,8 @@ struct TriangleClearance {
   }
 };
 
-/// The weights of a point's three corners, changed if need be to keep the point `margin` away from every edge but the
-/// seams. See LeafTriangle::seams().
+/// Returns a point's barycentric coordinates, changed if need be to keep the point `margin` away from every edge but
+/// the seams. See LeafTriangle::seams().
 TWINRAY_HD Vec3 keep_from_edges(Vec3 weights, const Triangle& triangle, uint32_t seams, float margin_over_double_area) {
   const auto& [a, b, c] = triangle;
   const auto length_bound = [&](Vec3 edge, uint32_t bit) { return (seams & bit) != 0 ? 0 : sum(abs(edge)); };

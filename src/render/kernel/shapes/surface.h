@@ -13,10 +13,11 @@ struct Surface {
   Vec3 shading_normal;
   float clearance;  ///< How far off the surface a ray must start.
   SurfacePoint point;
-  uint32_t triangle;     ///< As in Hit.
-  const Object* object;  ///< That of the spot, where it is at the path's time.
+  uint32_t triangle;     ///< The same index as Hit::triangle.
+  const Object* object;  ///< The object that was hit, with its transform at the path's time.
 
-  /// Where a ray starts that leaves on the side to which `side`, the normal or its opposite, points.
+  /// The origin for a ray that leaves the surface. `side` is the normal or its opposite, whichever is on the ray's
+  /// side.
   TWINRAY_HD Vec3 offset_origin(Vec3 side) const { return multiply_add(side, clearance, position); }
 };
 
@@ -34,10 +35,10 @@ TWINRAY_HD void move_to_world(Surface& surface, const ObjectSpace& space) {
 template <KernelFeatures features>
 TWINRAY_HD void locate_on_analytic_shape(Surface& surface, const Object& object, const Ray& ray, float t) {
   const ObjectSpace& space = object.space;
-  const Vec3 heading = space.inverse * ray.direction;
-  const Vec3 reached = multiply_add(heading, t, space.point_to_local(ray.origin));
+  const Vec3 local_direction = space.inverse * ray.direction;
+  const Vec3 reached = multiply_add(local_direction, t, space.point_to_local(ray.origin));
   const ShapePoint point = AnalyticShapes::dispatch<features>(
-      object.shape(), [&](auto kind) { return kind.project(reached, heading, space); });
+      object.shape(), [&](auto kind) { return kind.project(reached, local_direction, space); });
   surface.position = surface.point.coordinates = point.position;
   surface.normal = point.normal;
   surface.clearance = point.clearance;
@@ -45,15 +46,15 @@ TWINRAY_HD void locate_on_analytic_shape(Surface& surface, const Object& object,
   surface.shading_normal = surface.normal;
 }
 
-/// The weights of the corners at the point where a ray crosses a triangle's plane.
-TWINRAY_HD Vec3 corner_weights(const Triangle& triangle, Vec3 area_normal, const Ray& ray) {
+/// The barycentric coordinates of the point where a ray crosses a triangle's plane.
+TWINRAY_HD Vec3 barycentrics_at(const Triangle& triangle, Vec3 area_normal, const Ray& ray) {
   const Vec3 moment = cross(ray.origin - triangle.a, ray.direction) * (1 / dot(ray.direction, area_normal));
   const float weight_b = -dot(moment, triangle.c - triangle.a);
   const float weight_c = dot(moment, triangle.b - triangle.a);
   return {1 - weight_b - weight_c, weight_b, weight_c};
 }
 
-/// A row for each corner, in the mesh's own space.
+/// A triangle's vertex normals, one in each row, in the mesh's local space.
 TWINRAY_HD Matrix3 corner_normals(const SceneView& scene, const Object& object, uint32_t primitive) {
   const UVec3 corners = scene.faces[object.first_face + primitive] + object.first_vertex;
   return {scene.vertices[corners.x].normal, scene.vertices[corners.y].normal, scene.vertices[corners.z].normal};
@@ -61,8 +62,9 @@ TWINRAY_HD Matrix3 corner_normals(const SceneView& scene, const Object& object, 
 
 TWINRAY_HD Vec3 smooth_normal(const SceneView& scene, const Object& object, const Surface& surface) {
   if (!object.is(Object::has_normals)) return surface.normal;
-  const Vec3 own = corner_normals(scene, object, surface.point.primitive).transposed_times(surface.point.coordinates);
-  const Vec3 normal = object.space.normal_to_world(own);
+  const Vec3 local_normal =
+      corner_normals(scene, object, surface.point.primitive).transposed_times(surface.point.coordinates);
+  const Vec3 normal = object.space.normal_to_world(local_normal);
   return normalize_or(dot(normal, surface.normal) < 0 ? -normal : normal, surface.normal);
 }
 
@@ -80,13 +82,14 @@ TWINRAY_HD void locate_on_triangle(Surface& surface, const Object& object, Ray r
   const float inverse_double_area = 1 / length(area_normal);
   surface.normal = area_normal * inverse_double_area;
   const TriangleClearance clearance(box, surface.normal, uncertainty);
-  const Vec3 weights = keep_from_edges(corner_weights(triangle, area_normal, ray), triangle, leaf.seams(),
+  const Vec3 weights = keep_from_edges(barycentrics_at(triangle, area_normal, ray), triangle, leaf.seams(),
                                        clearance.margin * inverse_double_area);
   surface.point.coordinates = weights;
   surface.position = triangle.point(weights.y, weights.z);
   surface.clearance = clearance.height;
 
-  // On a triangle much larger than the ray is long, the ray knows better than the corners where in the plane it is.
+  // On a triangle much larger than the ray is long, the point along the ray is more accurate within the plane than the
+  // one interpolated from the corners.
   if (sum(abs(ray.direction)) * t < max_component(box.size()) / 64) {
     const Vec3 slide = across(multiply_add(ray.direction, t, ray.origin) - surface.position, surface.normal);
     if (sum(abs(slide)) < clearance.margin / 3) surface.position += slide;
@@ -101,7 +104,7 @@ TWINRAY_HD void locate_on_triangle(Surface& surface, const Object& object, Ray r
 
 }  // namespace detail
 
-/// `object` is the hit's, from object_at(), and must outlive the surface.
+/// Computes the geometry at a hit. `object` is the hit object, from object_at(), and must outlive the surface.
 template <KernelFeatures features = KernelFeatures::all>
 TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& hit, const Object& object) {
   Surface surface{.point = {.object = scene.object_of(hit)}, .triangle = hit.triangle, .object = &object};
@@ -116,7 +119,7 @@ TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit&
   return surface;
 }
 
-/// In the middle of the exposure.
+/// Computes the geometry at a hit, with its object where it is in the middle of the exposure.
 TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit& hit) {
   return surface_at(scene, ray, hit, scene.objects[scene.object_of(hit)]);
 }
@@ -127,17 +130,17 @@ TWINRAY_HD Triangle triangle_in_world(const SceneView& scene, const Object& obje
   return {object.space.point_to_world(a), object.space.point_to_world(b), object.space.point_to_world(c)};
 }
 
-/// The way from a point on a triangle to the curved surface that the normals at its corners suggest, where that lies on
-/// the given side (Hanika, "Hacking the Shadow Terminator", Ray Tracing Gems II, 2021).
+/// The offset from a point on a triangle to the curved surface that the normals at its corners suggest, where that lies
+/// on the given side (Hanika, "Hacking the Shadow Terminator", Ray Tracing Gems II, 2021).
 TWINRAY_HD Vec3 terminator_offset(const SceneView& scene, const Surface& surface, Vec3 side) {
   const Object& object = *surface.object;
   if (!object.is(Object::has_normals)) return Vec3(0);
   const Triangle triangle = triangle_in_world(scene, object, surface.triangle);
   const Matrix3 normals = detail::corner_normals(scene, object, surface.point.primitive);
-  const auto to_tangent_plane = [&](Vec3 corner, Vec3 own_normal) {
-    const Vec3 normal = normalize_or(object.space.normal_to_world(own_normal), Vec3(0));
-    const Vec3 way = normal * dot(corner - surface.position, normal);
-    return dot(way, side) > 0 ? way : Vec3(0);
+  const auto to_tangent_plane = [&](Vec3 corner, Vec3 local_normal) {
+    const Vec3 normal = normalize_or(object.space.normal_to_world(local_normal), Vec3(0));
+    const Vec3 offset = normal * dot(corner - surface.position, normal);
+    return dot(offset, side) > 0 ? offset : Vec3(0);
   };
   return Matrix3{to_tangent_plane(triangle.a, normals.x), to_tangent_plane(triangle.b, normals.y),
                  to_tangent_plane(triangle.c, normals.z)}

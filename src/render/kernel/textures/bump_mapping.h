@@ -2,11 +2,12 @@
 
 #include "render/kernel/textures/look_up.h"
 
-// Textures that tilt the shading normal. The results are unit vectors on the front side.
+// Normal mapping and bump mapping. The normals that they return are unit vectors on the front side.
 
 namespace twinray::kernel {
 
-/// Eight bits cannot hold a half, so a flat map is a little off it. A tilt within that error is none.
+/// The shading normal after a normal map. Eight bits cannot represent 0.5, so a flat map is slightly tilted; a tilt
+/// within that error is ignored.
 TWINRAY_HD Vec3 mapped_normal(const SceneView& scene, const Surface& surface, NormalMap map) {
   if (map.texture == none) return surface.shading_normal;
   const Vec3 local = look_up(scene, map.texture, surface.point) * 2.0f - 1.0f;
@@ -17,14 +18,15 @@ TWINRAY_HD Vec3 mapped_normal(const SceneView& scene, const Surface& surface, No
   return normalize_or(axes.transposed_times({local.x, local.y, max(local.z, 0.01f)}), surface.shading_normal);
 }
 
-/// The normal that the surface would have if it were raised along `normal` by the height, in metres.
+/// The normal after a bump map: the one that the surface would have if it were displaced along `normal` by the height,
+/// in metres.
 TWINRAY_HD_SHARED Vec3 bumped_normal(const SceneView& scene, Surface surface, Vec3 normal,
                                      TexturedValue<float> height) {
   const Texture& texture = scene.textures[height.texture];
   const Vec2 texels = texture.image.width != 0 ? Vec2(texture.image.width, texture.image.height) : Vec2(256);
 
   // Central differences across one texel, which unlike the filter's own slope do not jump between texels.
-  const auto rise_along = [&](Vec2 axis) {
+  const auto slope_along = [&](Vec2 axis) {
     const Vec3 texel_rate(dot(texture.to_u, Vec3(axis, 0)) * texels.x, dot(texture.to_v, Vec3(axis, 0)) * texels.y, 0);
     const float steps = max(length(texel_rate), 1.0f);
     const auto height_at = [&](float step) {
@@ -33,16 +35,17 @@ TWINRAY_HD_SHARED Vec3 bumped_normal(const SceneView& scene, Surface surface, Ve
     return (height_at(0.5f) - height_at(-0.5f)) * steps * height.value;
   };
   const PositionDerivatives derivatives = derivatives_at(scene, surface, texture.uses_second_uvs);
-  const Vec3 along_u = multiply_add(normal, rise_along({1, 0}), across(derivatives.dpdu, normal));
-  const Vec3 along_v = multiply_add(normal, rise_along({0, 1}), across(derivatives.dpdv, normal));
+  const Vec3 along_u = multiply_add(normal, slope_along({1, 0}), across(derivatives.dpdu, normal));
+  const Vec3 along_v = multiply_add(normal, slope_along({0, 1}), across(derivatives.dpdv, normal));
   const Vec3 bumped = normalize_or(cross(along_u, along_v), normal);
   return dot(bumped, normal) < 0 ? -bumped : bumped;
 }
 
-/// The share of the light from a direction that Mitsuba's relief keeps: none if the tilted normal and the smooth one
-/// disagree about its side, and if `is_shadowed` less at grazing angles (Estevez, Lecocq and Stein, "A Microfacet-Based
-/// Shadowing Function to Solve the Bump Terminator Problem", Ray Tracing Gems, 2019).
-TWINRAY_HD_SHARED float relief_share(Vec3 smooth, Vec3 tilted, Vec3 direction, bool is_shadowed) {
+/// The fraction of the light from a direction that is kept under a bump or normal map in Mitsuba's model. It is 0 if
+/// the tilted normal and the smooth one disagree about which side the direction is on. With `is_shadowed`, it also
+/// falls off at grazing angles (Estevez, Lecocq and Stein, "A Microfacet-Based Shadowing Function to Solve the Bump
+/// Terminator Problem", Ray Tracing Gems, 2019).
+TWINRAY_HD_SHARED float bump_shadowing(Vec3 smooth, Vec3 tilted, Vec3 direction, bool is_shadowed) {
   const float tilt_cosine = dot(smooth, tilted);
   const float cosine = dot(smooth, direction);
   if (!(cosine * tilt_cosine * dot(tilted, direction) > 0)) return 0;

@@ -5,7 +5,7 @@
 
 namespace twinray::kernel {
 
-/// The picture of the UDIM tile that holds a point, which it moves into that tile's unit square.
+/// Returns the image of the UDIM tile that contains `uv`, and moves `uv` into that tile's unit square.
 TWINRAY_HD const ImageTexture& tile_at(const SceneView& scene, uint32_t index, Vec2& uv) {
   const Texture& grid = scene.textures[index];
   const auto cell = [](float coordinate, uint32_t count) {
@@ -17,15 +17,15 @@ TWINRAY_HD const ImageTexture& tile_at(const SceneView& scene, uint32_t index, V
   return scene.textures[index + 1 + row * grid.tile_columns + column].image;
 }
 
-/// A texture's value at a spot, or at one that lies `shift` further on in the shape's UVs.
+/// Evaluates a texture at a surface point. `shift` is added to the shape's UVs, for finite differences.
 TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, SurfacePoint point, Vec2 shift = Vec2(0)) {
   const Texture texture = scene.textures[index];
-  const Vec3 own(uv_at(scene, point, texture.uses_second_uvs) + shift, 1);
-  const Vec2 uv(dot(texture.to_u, own), dot(texture.to_v, own));
+  const Vec3 shape_uv(uv_at(scene, point, texture.uses_second_uvs) + shift, 1);
+  const Vec2 uv(dot(texture.to_u, shape_uv), dot(texture.to_v, shape_uv));
 
-  Vec2 in_picture = uv;
-  const ImageTexture& image = texture.tile_columns == 0 ? texture.image : tile_at(scene, index, in_picture);
-  Vec4 value = image.width != 0 ? image.at(in_picture, scene.texels, scene.linear_bytes) : Vec4(1);
+  Vec2 uv_in_image = uv;
+  const ImageTexture& image = texture.tile_columns == 0 ? texture.image : tile_at(scene, index, uv_in_image);
+  Vec4 value = image.width != 0 ? image.at(uv_in_image, scene.texels, scene.srgb_to_linear) : Vec4(1);
   if (texture.has_checker) {
     const bool is_even = (uv.x - floor(uv.x) < 0.5f) == (uv.y - floor(uv.y) < 0.5f);
     value *= Vec4(is_even ? texture.checker[0] : texture.checker[1], 1);
@@ -49,12 +49,12 @@ TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, SurfacePoi
   return {raised(result.r), raised(result.g), raised(result.b)};
 }
 
-TWINRAY_HD Rgb value_at(const SceneView& scene, TexturedValue<Rgb> slot, const SurfacePoint& point) {
-  return slot.texture == none ? slot.value : slot.value * look_up(scene, slot.texture, point);
+TWINRAY_HD Rgb value_at(const SceneView& scene, TexturedValue<Rgb> parameter, const SurfacePoint& point) {
+  return parameter.texture == none ? parameter.value : parameter.value * look_up(scene, parameter.texture, point);
 }
 
-TWINRAY_HD float value_at(const SceneView& scene, TexturedValue<float> slot, const SurfacePoint& point) {
-  return slot.texture == none ? slot.value : slot.value * look_up(scene, slot.texture, point).r;
+TWINRAY_HD float value_at(const SceneView& scene, TexturedValue<float> parameter, const SurfacePoint& point) {
+  return parameter.texture == none ? parameter.value : parameter.value * look_up(scene, parameter.texture, point).r;
 }
 
 }  // namespace twinray::kernel

@@ -6,7 +6,7 @@
 
 namespace twinray::kernel {
 
-/// The product of an image, a checker and the vertex colour, as far as it has them.
+/// The product of an image, a checker and the vertex colour, each of which is optional.
 struct alignas(16) Texture {
   enum class Channel : uint8_t { red, green, blue, alpha, srgb_alpha, mean, grey, color };
 
@@ -16,8 +16,8 @@ struct alignas(16) Texture {
   float gain, bias, exponent;
   Channel channel;  ///< All but `color` give a grey.
   bool has_checker, has_vertex_color, uses_second_uvs;
-  /// If not 0, the image is a grid of UDIM tiles. Their pictures are those of the next records, in rows from the
-  /// bottom.
+  /// If not 0, the image is a grid of UDIM tiles. Their images are in the Texture records that follow this one, in rows
+  /// from the bottom.
   uint32_t tile_columns, tile_rows;
   uint32_t padding;
 };
@@ -29,11 +29,11 @@ struct TexturedValue {
   uint32_t texture;
 };
 
-/// Normals in the space of Tangents, with each component mapped to the range from 0 to 1.
+/// A tangent-space normal map (see Tangents), with each component mapped to the range from 0 to 1.
 struct NormalMap {
   uint32_t texture;          ///< May be `none`.
   Vec2 strength;             ///< Scales the two tangential components.
-  uint32_t is_right_handed;  ///< Green is along cross(normal, right), whichever way V runs.
+  uint32_t is_right_handed;  ///< If set, green is along cross(normal, right), whichever way V runs.
 };
 
 }  // namespace twinray::kernel
