@@ -123,7 +123,7 @@ class GpuBackend final : public Backend {
     }
 
     // The scene and the film must fit entirely. The wavefront's queues are sized to the memory that remains.
-    const uint64_t for_scene = DeviceScene::bytes_for(scene) + Wavefront::bytes_for(Wavefront::least_capacity);
+    const uint64_t for_scene = DeviceScene::bytes_for(scene) + Wavefront::bytes_for(Wavefront::min_capacity);
     const uint64_t for_resolving = shape.keeps_squares ? FilmResolver::bytes_for(shape.pixels()) : 0;
     memory_.require_total(for_scene + for_resolving + DeviceFilm::bytes_for(shape));
     wavefront_.reset();

@@ -8,14 +8,14 @@
 namespace twinray::test {
 namespace {
 
-class TreeOnGpu : public testing::Test {
+class BvhOnGpu : public testing::Test {
  protected:
   void SetUp() override {
     if (const auto problem = cuda::find_problem()) TWINRAY_SKIP_FOR_GPU(*problem);
   }
 };
 
-TEST_F(TreeOnGpu, IsTheHostsToTheByte) {
+TEST_F(BvhOnGpu, MatchesTheCpuBvhByteForByte) {
   for (const std::vector<Bounds>& boxes : awkward_boxes(100'000)) {
     for (const SahCosts costs : {SahCosts{}, SahCosts{.primitive = 1, .primitives_per_slot = 1}}) {
       const auto gpu = cuda::make_gpu_backend({});
@@ -26,7 +26,7 @@ TEST_F(TreeOnGpu, IsTheHostsToTheByte) {
   }
 }
 
-TEST_F(TreeOnGpu, IsLeftToTheHostUnderATightCap) {
+TEST_F(BvhOnGpu, IsBuiltOnTheCpuUnderATightMemoryCap) {
   const std::vector<Bounds> boxes = scattered_boxes(100'000);
   const auto gpu = cuda::make_gpu_backend({.memory_cap = 1 << 20});
   EXPECT_TRUE(are_identical(gpu->build_bvh(boxes, {}), build_bvh(boxes)));

@@ -1,4 +1,4 @@
-// A made-up machine with three cards, of which the first is full. The linker sends CUDA's calls here.
+// These mocks simulate a machine with three GPUs, of which GPU 0 is full. The linker redirects CUDA's calls to them.
 
 #include <cuda_runtime.h>
 #include <gmock/gmock.h>
@@ -39,7 +39,7 @@ cudaError_t __wrap_cudaGetDeviceProperties(cudaDeviceProp* properties, int devic
   return device < 3 ? cudaSuccess : cudaErrorInvalidDevice;
 }
 
-/// Its name in CUDA 12.
+/// CUDA 12 gives cudaGetDeviceProperties this name.
 cudaError_t __wrap_cudaGetDeviceProperties_v2(cudaDeviceProp* properties, int device) {
   return __wrap_cudaGetDeviceProperties(properties, device);
 }

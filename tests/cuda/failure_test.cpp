@@ -8,8 +8,8 @@
 #include "cuda/runtime/scoped_device.h"
 #include "support/devices.h"
 
-// No test may make a kernel fault: that can stall the card for other programs too. These inject the error code that a
-// fault would give, at the call that checks it.
+// No test may make a kernel fault, since that can stall the GPU for other programs too. These tests inject the error
+// code that a fault would give, at the call that checks it.
 
 namespace {
 cudaError_t injected_status = cudaSuccess;
@@ -52,7 +52,8 @@ TEST(Diagnosis, IsAboutTheChosenCard) {
               Optional(HasSubstr("GPU 1 is full")));
 }
 
-/// As if the kernel before this stage had faulted: the stage's launch is refused, here for having no threads.
+/// Simulates a fault in the kernel before the stage `refused`. That stage's launch then fails, here because it has no
+/// threads.
 template <Stage refused, bool is_overrun = false>
 Launch choose_with_failure(Stage stage, const Batch& batch, uint32_t multiprocessors) {
   Launch launch = fast_kernels.choose(stage, batch, multiprocessors);
@@ -103,7 +104,7 @@ TEST_F(CurrentDevice, IsLeftAsItWas) {
   std::jthread([&] {
     use_gpu();
     EXPECT_EQ(current(), nullptr);
-    const ScopedDevice others(static_cast<uint32_t>(visible_gpus().size() - 1));
+    const ScopedDevice last_device(static_cast<uint32_t>(visible_gpus().size() - 1));
     const CUctx_st* before = current();
     use_gpu();
     EXPECT_NE(before, nullptr);

@@ -7,7 +7,8 @@
 
 namespace twinray::cuda {
 
-/// The fast kernels, but that shading, which is for KernelFeatures::basic alone, is compiled with contraction.
+/// The fast kernels, except that shading is compiled with floating-point contraction, and only for
+/// KernelFeatures::basic.
 extern const Kernels fused_kernels;
 
 std::vector<double> calculate_fused(std::span<const Vec2> arguments);

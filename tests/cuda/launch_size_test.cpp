@@ -1,4 +1,4 @@
-// The driver of a card that drives a display kills a launch that lasts a few seconds.
+// Launches must stay small, since the driver of a GPU with a display kills a launch that lasts a few seconds.
 
 #include <gtest/gtest.h>
 
@@ -13,7 +13,7 @@ uint64_t largest_launch = 0;
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's --wrap sets these names.
 extern "C" unsigned __real___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream);
 
-/// What <<< >>> compiles to.
+/// A <<< >>> launch compiles to a call of this function.
 extern "C" unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
   largest_launch = std::max(largest_launch, uint64_t{grid.x} * block.x);
   return __real___cudaPushCallConfiguration(grid, block, shared, stream);
@@ -23,7 +23,7 @@ extern "C" unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, si
 namespace twinray::cuda {
 namespace {
 
-/// The threads of the largest launch in finding the passes, and in denoising.
+/// Returns the threads of the largest launch in tracing the AOVs, and of the largest in denoising.
 std::pair<uint64_t, uint64_t> largest_launches_for(uint32_t side) {
   Rig rig;
   rig.flattener.update(test::resized(test::scene_at("assets/cornell-box.json"), side, side, 1));
@@ -34,10 +34,10 @@ std::pair<uint64_t, uint64_t> largest_launches_for(uint32_t side) {
 
   largest_launch = 0;
   resolver.trace_aovs(rig.scene.view(), 1);
-  const uint64_t for_passes = std::exchange(largest_launch, 0);
+  const uint64_t for_aovs = std::exchange(largest_launch, 0);
   std::vector<Rgb> pixels(shape.pixels());
   resolver.denoise(shape, film.view(), pixels);
-  return {for_passes, largest_launch};
+  return {for_aovs, largest_launch};
 }
 
 using LaunchSize = test::GpuTest;

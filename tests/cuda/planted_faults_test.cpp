@@ -15,7 +15,7 @@ using testing::IsEmpty;
 
 class PlantedFaults : public test::GpuTest {
  protected:
-  /// As `render --compare` does.
+  /// Finds the first value on which the GPU and the CPU differ, as `render --compare` does.
   static std::optional<Divergence> locate(Rig& rig) {
     const std::unique_ptr<Backend> cpu = make_cpu_backend();
     cpu->upload(rig.flattener.flat());
@@ -26,12 +26,13 @@ class PlantedFaults : public test::GpuTest {
     std::optional<Divergence> divergence =
         find_divergence(cpu->record(pixel), rig.wavefront.record(rig.view, pixel, rig.stream));
     EXPECT_TRUE(divergence) << "the images differ, but the paths do not";
-    if (divergence) RecordProperty("parting", divergence->value + ": " + divergence->first + ", " + divergence->second);
+    if (divergence)
+      RecordProperty("divergence", divergence->value + ": " + divergence->first + ", " + divergence->second);
     return divergence;
   }
 };
 
-TEST_F(PlantedFaults, WithoutAnyTheDevicesAgree) {
+TEST_F(PlantedFaults, TheDevicesAgreeWithoutAFault) {
   EXPECT_THAT(find_arithmetic_faults(std::bind_front(operate_on_gpu, 0)), IsEmpty());
   Rig rig;
   EXPECT_FALSE(locate(rig));

@@ -12,7 +12,7 @@
 
 namespace twinray::cuda {
 
-/// The parts of the GPU's back end, laid open, with the Cornell box uploaded.
+/// The parts of the GPU back end, exposed for tests, with the Cornell box uploaded.
 struct Rig {
   static constexpr uint32_t side = 64;
   static constexpr uint32_t spp = 4;
@@ -31,7 +31,7 @@ struct Rig {
     return image;
   }
 
-  /// In the device's copy alone.
+  /// Overwrites a record in the GPU's copy of the scene, and leaves the host's copy as it is.
   template <typename T>
   void overwrite(Span<const T> array, uint32_t index, const T& record) {
     check(cudaMemcpyAsync(const_cast<T*>(array.data() + index), &record, sizeof record, cudaMemcpyHostToDevice,

@@ -10,19 +10,23 @@ namespace twinray::cuda {
 
 using kernel::Stage;
 
-/// In host memory, where it can still be read after a fault has ended the context.
+/// Where kernels note their stage and any failed index check. It is in host memory, so it can still be read after a
+/// fault has destroyed the CUDA context.
 struct FaultReport {
+  /// The stage of the kernel that started last.
   Stage running;
   bool has_fault;  ///< Only checked kernels set it.
   kernel::Fault fault;
 };
 
-/// A tile that is small enough for all of its paths to be in flight at once, at one of its bounces.
+/// The argument of every wavefront kernel: a work tile that is small enough for all of its paths to be in flight at
+/// once, and their state at one bounce. A path's slot is the index of its sample within the batch, and never changes.
 struct Batch {
+  /// Paths are sorted by material within sort blocks, which are runs of this many paths in the queue.
   static constexpr uint32_t sort_block_size = 1U << 15;
 
   kernel::SceneView scene;
-  KernelFeatures features;  ///< Those of the kernels that trace it, which include the scene's.
+  KernelFeatures features;  ///< The features of the kernels that trace the batch. They include the scene's.
   WorkTile tile;
   uint32_t bounce;
   uint32_t path_count;
@@ -30,31 +34,37 @@ struct Batch {
   PathQueue paths;
   PathQueue next_paths;
   Span<kernel::Hit> hits;
-  Span<uint16_t> order;  ///< In which the paths of each tile are shaded, if is_sorted().
+  /// If is_sorted(), the order in which the paths of each sort block are shaded, as indices within that block.
+  Span<uint16_t> order;
   ShadowQueue shadows;
-  Span<kernel::SampleResult> results;  ///< By slot.
+  Span<kernel::SampleResult> results;  ///< The result of each sample, indexed by slot.
   kernel::FilmView film;
   Counters* counters;
   kernel::TraceStats* stats;
   FaultReport* fault_report;
 
-  /// A pixel's samples have neighbouring slots, so that the rays of a warp start close together.
+  /// Returns the sample that a slot traces. A pixel's samples have neighbouring slots, so that the rays of a warp start
+  /// close together.
   TWINRAY_HD kernel::SampleId sample_of(uint32_t slot) const {
-    // A failed check calls this, so it must make no check: that recursion would leave the kernels' stacks too small.
+    // A failed index check calls this function, so it must not check indices itself: the recursion would leave the
+    // kernels' stacks too small.
     const uint32_t index = tile.first_pixel + slot / tile.sample_count;
     const uint32_t pixel = film.active_pixels.empty() ? index : film.active_pixels.data()[index];
     return {scene.pixel_in_image(pixel), tile.first_sample + slot % tile.sample_count};
   }
 
-  /// The camera's rays come in runs that meet the same material as it is.
+  /// Whether paths are sorted by material before shading. Camera rays need no sorting, since neighbouring ones mostly
+  /// hit the same material.
   TWINRAY_HD bool is_sorted() const { return features != KernelFeatures::basic && bounce > 0; }
 
-  TWINRAY_HD uint32_t path_to_shade(uint32_t turn) const {
-    return is_sorted() ? turn / sort_block_size * sort_block_size + order[turn] : turn;
+  /// Returns the index in `paths` of the path that a thread of the shading kernel takes.
+  TWINRAY_HD uint32_t path_to_shade(uint32_t thread) const {
+    return is_sorted() ? thread / sort_block_size * sort_block_size + order[thread] : thread;
   }
 
 #ifdef __CUDACC__
-  /// Only the one thread that holds a slot's path or shadow ray may add to it.
+  /// Adds radiance to a sample's result. It is not atomic, so only the thread that holds the slot's path or shadow ray
+  /// may call it.
   __device__ void add_radiance(uint32_t slot, Rgb more) const {
     const kernel::SampleResult before = results[slot];
     results[slot] = {before.radiance + more, before.is_background};

@@ -6,10 +6,10 @@
 namespace twinray::cuda {
 namespace {
 
-/// Follows the last paths of a batch to their ends. They are so few that one set of features serves every scene without
-/// motion blur.
+/// Traces the last paths of a batch to their ends, with one thread for each. They are so few that one feature set
+/// serves every scene without motion blur.
 __global__ void __launch_bounds__(block_size) finish(const __grid_constant__ Batch batch) {
-  announce(batch, Stage::finish);
+  note_stage(batch, Stage::finish);
   uint32_t rays = 0;
   if (thread_index() < batch.path_count) {
     const kernel::Path path = batch.paths.load_path(thread_index(), batch.bounce, batch.features);

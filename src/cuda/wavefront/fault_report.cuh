@@ -3,39 +3,41 @@
 #include "cuda/runtime/launch.cuh"
 #include "cuda/wavefront/kernels.h"
 
-// How kernels tell where they are, for when they fail. The headers in this folder keep to the unnamed namespace, since
-// each file that includes them compiles them in a way of its own.
+// Kernels note their stage and path here, so that a fault can be reported with them. The .cuh headers in this folder
+// use the unnamed namespace, since each file that includes them compiles them with its own options.
 
 namespace twinray::cuda {
 namespace {
 
 #ifdef TWINRAY_CHECKED
-/// What a thread is working on, kept where a failed check can find it without being handed anything.
-struct Assignment {
+/// What a thread is working on. It is kept in shared memory, where a failed index check can find it without any
+/// arguments.
+struct ThreadContext {
   const Batch* batch;
   Stage stage;
   uint32_t slot;
 };
 
-__device__ Assignment& assignment() {
-  __shared__ Assignment of_threads[largest_block_size];
-  return of_threads[threadIdx.x];
+__device__ ThreadContext& thread_context() {
+  __shared__ ThreadContext contexts[largest_block_size];
+  return contexts[threadIdx.x];
 }
 #endif
 
-/// A fault is reported by a later call than the launch that caused it, so each kernel says when it starts.
-__device__ void announce(const Batch& batch, Stage stage) {
+/// Notes that a stage has started. Every kernel calls it first, since CUDA reports a fault from a later call than the
+/// launch that caused it.
+__device__ void note_stage(const Batch& batch, Stage stage) {
   if (thread_index() == 0) static_cast<volatile Stage&>(batch.fault_report->running) = stage;
 #ifdef TWINRAY_CHECKED
-  assignment() = {&batch, stage, 0};
+  thread_context() = {&batch, stage, 0};
 #endif
 }
 
-/// Says which path this thread has taken up. Only checked kernels call slot_of().
+/// Notes the slot of the path that this thread now works on. Only checked kernels call slot_of().
 template <typename SlotOf>
-__device__ void work_on([[maybe_unused]] SlotOf slot_of) {
+__device__ void note_slot([[maybe_unused]] SlotOf slot_of) {
 #ifdef TWINRAY_CHECKED
-  assignment().slot = slot_of();
+  thread_context().slot = slot_of();
 #endif
 }
 
@@ -44,13 +46,13 @@ __device__ void work_on([[maybe_unused]] SlotOf slot_of) {
 
 #ifdef TWINRAY_CHECKED
 [[noreturn]] static __device__ __noinline__ void twinray::stop_at(Overrun overrun) {
-  const auto [batch, stage, slot] = cuda::assignment();
+  const auto [batch, stage, slot] = cuda::thread_context();
   if (atomicAdd(&batch->counters->faults, 1) == 0) {
     batch->fault_report->fault = {overrun, stage, batch->sample_of(slot), batch->bounce};
     batch->fault_report->has_fault = true;
     __threadfence_system();
     __trap();
   }
-  for (;;) __nanosleep(1000);  // Until the first has had its say.
+  for (;;) __nanosleep(1000);  // Wait for the first thread that failed to write its report and trap.
 }
 #endif

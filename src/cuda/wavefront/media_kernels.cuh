@@ -3,18 +3,19 @@
 #include "cuda/wavefront/shade_kernels.cuh"
 #include "render/kernel/integrator/schedule.h"
 
-// The kernels that run the media stages. Each thread takes one ray, and traces all of the hits that its stage asks for.
+// The kernels for participating media. Each thread takes one ray, and traces it through as many surfaces as its stage
+// needs.
 
 namespace twinray::cuda {
 namespace {
 
 template <KernelFeatures features>
 __global__ void __launch_bounds__(block_size, 4) follow_media(const __grid_constant__ Batch batch) {
-  announce(batch, Stage::media);
+  note_stage(batch, Stage::media);
   uint32_t rays = 0;
   if (const uint32_t index = thread_index(); index < batch.path_count) {
     kernel::Path path = batch.paths.load_path(index, batch.bounce, features);
-    work_on([&] { return path.slot; });
+    note_slot([&] { return path.slot; });
     const kernel::Hit closest = batch.hits[index];
     batch.hits[index] =
         kernel::follow_through_media<features>(batch.scene, batch.sample_of(path.slot), path, closest, rays);
@@ -25,24 +26,24 @@ __global__ void __launch_bounds__(block_size, 4) follow_media(const __grid_const
   count_rays(*batch.stats, rays);
 }
 
-/// Takes the place of the any-hit test for shadow rays, in a scene that has null surfaces.
+/// Computes the transmittance of shadow rays. It replaces the any-hit test in a scene that has null surfaces.
 template <KernelFeatures features>
 __global__ void __launch_bounds__(block_size, 4) transmit(const __grid_constant__ Batch batch) {
-  announce(batch, Stage::shadow);
+  note_stage(batch, Stage::shadow);
   uint32_t rays = 0;
   if (thread_index() < batch.counters->shadow_rays) {
     kernel::ShadowRay shadow;
     batch.shadows.load(thread_index(), shadow, features);
-    work_on([&] { return shadow.slot; });
+    note_slot([&] { return shadow.slot; });
     const Rgb light =
         kernel::transmitted_light<features>(batch.scene, batch.sample_of(shadow.slot), batch.bounce, shadow, rays);
     if (!is_zero(light)) batch.add_radiance(shadow.slot, light);
-    --rays;  // The host counts one for each in the queue.
+    --rays;  // The host already counts one ray for each entry of the queue.
   }
   count_rays(*batch.stats, rays);
 }
 
-/// The stages whose kernels are compiled for each set of features. Nothing for any other stage.
+/// Returns the launch of a stage whose kernel is compiled for each feature set, or nothing for any other stage.
 template <KernelFeatures features>
 std::optional<Launch> launch_for_features(Stage stage, const Batch& batch) {
   if (stage == Stage::shade) return shade_launch<features>(batch);

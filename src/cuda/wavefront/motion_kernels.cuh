@@ -6,7 +6,7 @@
 namespace twinray::cuda {
 namespace {
 
-/// The kernels that follow paths, for a set of features that has motion blur. Nothing for any other stage.
+/// Returns the launch of a path-tracing stage for a feature set that has motion blur, or nothing for any other stage.
 template <KernelFeatures features>
 std::optional<Launch> launch_with_motion(Stage stage, const Batch& batch, uint32_t multiprocessors) {
   using HitFilter = kernel::AlphaTest<kernel::MotionTime>;

@@ -2,8 +2,9 @@
 
 #include "render/kernel/integrator/path_state.h"
 
-// Paths and shadow rays between the stages of the wavefront. A queue is a structure of arrays, each of 16-byte records
-// with no gaps, so that a warp reads and writes whole cache lines and each stage touches only the arrays that it needs.
+// The queues that hold paths and shadow rays between the stages of the wavefront. A queue is a structure of arrays
+// (SoA), each of 16-byte records with no gaps, so that a warp reads and writes whole cache lines and each stage touches
+// only the arrays that it needs.
 
 namespace twinray::cuda {
 
@@ -18,8 +19,8 @@ struct RecordArray {
   Span<Record> records;
 };
 
-/// Has an array for each record of a kernel::RecordList. Its functions take the features of the kernels, and use only
-/// the arrays that those need.
+/// A queue with an array for each record of a kernel::RecordList. Its functions take the features of the kernels, and
+/// use only the arrays that those features need.
 template <typename List>
 struct Queue;
 
@@ -64,8 +65,8 @@ struct Queue<kernel::RecordList<Records...>> : RecordArray<Records>... {
 
 using ShadowQueue = Queue<kernel::ShadowRecords>;
 
-/// Without media, a path that has just left the camera has only defaults but for its ray. Those are neither stored nor
-/// loaded.
+/// The queue of paths. Without media, all fields of a path that has just left the camera have their default values,
+/// except for its ray, so they are neither stored nor loaded.
 struct PathQueue : Queue<kernel::PathRecords> {
   TWINRAY_HD void store_camera_path(uint32_t index, const kernel::Path& path, KernelFeatures features) const {
     if (has(features, KernelFeatures::media)) return store(index, path, features);
@@ -86,12 +87,14 @@ struct PathQueue : Queue<kernel::PathRecords> {
   }
 };
 
-/// The lengths of the queues, and how far the persistent warps have come in them. They are zeroed before each bounce.
+/// The lengths of the output queues, and how many rays the persistent warps have taken from the input queues. The
+/// counters are zeroed before each bounce.
 struct alignas(16) Counters {
-  uint32_t continuing_paths;  ///< This and the next are raised together, as one 64-bit number.
+  uint32_t continuing_paths;  ///< One 64-bit atomic addition increments this and `shadow_rays`.
   uint32_t shadow_rays;
   uint32_t rays_taken;
   uint32_t shadow_rays_taken;
+  /// The number of threads that have failed an index check.
   uint32_t faults;
 };
 

@@ -7,16 +7,16 @@
 namespace twinray::cuda {
 namespace {
 
-constexpr std::string_view doing = "recording paths";
+constexpr std::string_view activity = "recording paths";
 
-/// The first records of a device's array, as far as it has them.
+/// Downloads the first `count` elements of a device array, or all of them if it has fewer.
 template <typename T>
-std::vector<T> fetch(Span<T> array, uint32_t count, const Stream& stream) {
+std::vector<T> download_prefix(Span<T> array, uint32_t count, const Stream& stream) {
   std::vector<T> copy(min(count, array.size()));
   if (copy.empty()) return copy;
   check(cudaMemcpyAsync(copy.data(), array.data(), copy.size() * sizeof(T), cudaMemcpyDeviceToHost, stream.get()),
-        doing);
-  wait_for(stream, doing);
+        activity);
+  wait_for(stream, activity);
   return copy;
 }
 
@@ -26,7 +26,7 @@ class HostQueue : public Queue {
  public:
   HostQueue(const Queue& queue, uint32_t count, KernelFeatures features, const Stream& stream) : Queue(queue) {
     this->for_each_array(features, [&]<typename Record>(Span<Record>& array) {
-      const auto copy = std::make_shared<std::vector<Record>>(fetch(array, count, stream));
+      const auto copy = std::make_shared<std::vector<Record>>(download_prefix(array, count, stream));
       array = {copy->data(), static_cast<uint32_t>(copy->size())};
       copies_.push_back(copy);
     });
@@ -43,9 +43,9 @@ Recorder::Recorder(const Batch& batch) : records(batch.path_count) {
 }
 
 void Recorder::take_results(const Batch& batch, const Stream& stream, auto use) {
-  const std::vector results = fetch(batch.results, static_cast<uint32_t>(records.size()), stream);
+  const std::vector results = download_prefix(batch.results, static_cast<uint32_t>(records.size()), stream);
   for (const uint32_t slot : slots_) use(records[slot].steps.back(), results[slot].radiance);
-  check(cudaMemsetAsync(batch.results.data(), 0, results.size() * sizeof(results[0]), stream.get()), doing);
+  check(cudaMemsetAsync(batch.results.data(), 0, results.size() * sizeof(results[0]), stream.get()), activity);
 }
 
 void Recorder::read_after(Stage stage, const Batch& batch, const Stream& stream) {
@@ -61,7 +61,7 @@ void Recorder::read_after(Stage stage, const Batch& batch, const Stream& stream)
 
 void Recorder::read_paths(const Batch& batch, const Stream& stream) {
   const HostQueue paths(batch.paths, batch.path_count, batch.features, stream);
-  const std::vector hits = fetch(batch.hits, batch.path_count, stream);
+  const std::vector hits = download_prefix(batch.hits, batch.path_count, stream);
 
   slots_.resize(batch.path_count);
   for (uint32_t index = 0; index < batch.path_count; ++index) {
@@ -72,7 +72,7 @@ void Recorder::read_paths(const Batch& batch, const Stream& stream) {
 }
 
 void Recorder::read_shadow_rays(const Batch& batch, const Stream& stream) {
-  const uint32_t count = fetch(Span(batch.counters, 1), 1, stream).front().shadow_rays;
+  const uint32_t count = download_prefix(Span(batch.counters, 1), 1, stream).front().shadow_rays;
   const HostQueue shadows(batch.shadows, count, batch.features, stream);
   for (uint32_t index = 0; index < count; ++index) {
     kernel::ShadowRay shadow;

@@ -6,24 +6,26 @@
 namespace twinray::cuda {
 namespace {
 
+/// Starts a path at the camera for each slot, and clears its result.
 template <typename TimePolicy>
 __global__ void generate(const __grid_constant__ Batch batch) {
-  announce(batch, Stage::generate);
+  note_stage(batch, Stage::generate);
   const uint32_t slot = thread_index();
   if (slot >= batch.path_count) return;
-  work_on([&] { return slot; });
+  note_slot([&] { return slot; });
   kernel::Path path = kernel::start_path<TimePolicy>(batch.scene, batch.sample_of(slot));
   path.slot = slot;
   batch.paths.store_camera_path(slot, path, batch.features);
   batch.results[slot] = {};
 }
 
-struct Places {
+/// Where a thread writes its path and its shadow ray in the output queues.
+struct QueueIndices {
   uint32_t path, shadow;
 };
 
-/// Takes room in both output queues with one atomic operation for the warp, all of which must call it.
-__device__ Places reserve(Counters& counters, const kernel::ShadeResult& shading) {
+/// Reserves room in both output queues with one atomic operation for the warp. The whole warp must call it.
+__device__ QueueIndices reserve(Counters& counters, const kernel::ShadeResult& shading) {
   const uint32_t paths = lanes_where(shading.continues);
   const uint32_t shadows = lanes_where(shading.has_shadow_ray());
   Atomic64 before = 0;
@@ -34,39 +36,40 @@ __device__ Places reserve(Counters& counters, const kernel::ShadeResult& shading
   return {static_cast<uint32_t>(before) + rank_among(paths), static_cast<uint32_t>(before >> 32) + rank_among(shadows)};
 }
 
-/// The whole warp must call it.
+/// Adds the rays of all lanes to the statistics. The whole warp must call it.
 __device__ void count_rays(kernel::TraceStats& stats, uint32_t rays) {
   for (uint32_t distance = warp_size / 2; distance > 0; distance /= 2)
     rays += __shfl_down_sync(whole_warp, rays, distance);
   if (lane_index() == 0 && rays > 0) atomic_add(stats.rays, rays);
 }
 
-/// A block of general shading fills a multiprocessor, since warps that start together fetch its code once for all of
-/// them.
+/// Returns the threads in a block of the shading kernel. Beyond the basic features, one block fills a multiprocessor,
+/// since warps that start together then fetch the kernel's large code once for all of them.
 constexpr uint32_t shading_block_size(KernelFeatures features) {
   return features == KernelFeatures::basic ? block_size : largest_block_size;
 }
 
-/// The bounds leave each thread 96 registers, or 128. More would spill less, but lose more in occupancy.
+/// Shades one bounce of each path. The launch bounds leave each thread 96 registers with the basic features, and 128
+/// otherwise. More registers would spill less, but lose more in occupancy.
 template <KernelFeatures features>
 __global__ void __launch_bounds__(shading_block_size(features), features == KernelFeatures::basic ? 5 : 1)
     shade(const __grid_constant__ Batch batch) {
-  announce(batch, Stage::shade);
+  note_stage(batch, Stage::shade);
   kernel::Path path;
   kernel::ShadeResult shaded;
   if (thread_index() < batch.path_count) {
     const uint32_t index = batch.path_to_shade(thread_index());
     const kernel::Hit hit = batch.hits[index];
     path = batch.paths.load_path(index, batch.bounce, features);
-    work_on([&] { return path.slot; });
+    note_slot([&] { return path.slot; });
     shaded = kernel::shade<features>(batch.scene, batch.sample_of(path.slot), hit, path);
     if (!is_zero(shaded.emitted)) batch.add_radiance(path.slot, shaded.emitted);
     if (shaded.is_background) batch.results[path.slot].is_background = 1;
   }
 
-  const Places places = reserve(*batch.counters, shaded);
-  if (shaded.continues) batch.next_paths.store(places.path, path, features);
-  if (shaded.has_shadow_ray()) batch.shadows.store(places.shadow, shaded.shadow, features);
+  const QueueIndices indices = reserve(*batch.counters, shaded);
+  if (shaded.continues) batch.next_paths.store(indices.path, path, features);
+  if (shaded.has_shadow_ray()) batch.shadows.store(indices.shadow, shaded.shadow, features);
 }
 
 template <KernelFeatures features>

@@ -9,6 +9,7 @@ Launch launch_with(const Batch& batch, uint32_t multiprocessors) {
                                        : trace_launch<Rays, true, HitFilter>(batch, multiprocessors);
 }
 
+/// Returns the launch with the cheapest hit filter that these rays allow.
 template <typename Rays>
 Launch simplest_launch(const Batch& batch, uint32_t multiprocessors) {
   switch (filter_for(batch.scene, Rays::stage == Stage::intersect && batch.bounce == 0)) {

@@ -3,8 +3,8 @@
 #include "cuda/wavefront/fault_report.cuh"
 #include "render/kernel/integrator/path.h"
 
-// Persistent traversal (Aila and Laine, 2009): as many warps as the card holds stay for the whole launch, and hand a
-// new ray to lanes whose last one has finished.
+// BVH traversal with persistent threads (Aila and Laine, 2009): as many warps as the GPU holds stay for the whole
+// launch, and a lane whose ray has finished takes a new one from the queue.
 
 namespace twinray::cuda {
 namespace {
@@ -13,9 +13,10 @@ using kernel::none;
 using kernel::Query;
 using AcceptAll = kernel::AcceptAll<KernelFeatures::basic>;
 
+/// A warp takes new rays once this many of its lanes are idle.
 constexpr uint32_t usual_idle_lanes_to_refill = 8;
 
-/// The rays of the paths.
+/// How the traversal kernel reads the paths' rays, and stores their closest hits.
 struct PathRays {
   static constexpr Stage stage = Stage::intersect;
   static constexpr Query query = Query::closest_hit;
@@ -26,7 +27,8 @@ struct PathRays {
   __device__ uint32_t count() const { return batch.path_count; }
   __device__ uint32_t& taken() const { return batch.counters->rays_taken; }
 
-  /// Camera rays that start together visit the same nodes, which new rays among them would spoil.
+  /// Camera rays that start together visit the same nodes. New rays among them would spoil that coherence, so the warp
+  /// waits until all have finished.
   __device__ uint32_t idle_lanes_to_refill() const {
     return batch.bounce == 0 ? warp_size : usual_idle_lanes_to_refill;
   }
@@ -35,15 +37,16 @@ struct PathRays {
   __device__ kernel::Ray load(uint32_t index) {
     const kernel::PathOrigin start = batch.paths.array<kernel::PathOrigin>()[index];
     slot = start.slot;
-    const kernel::PathDirection way = batch.paths.array<kernel::PathDirection>()[index];
-    work_on([&] { return slot; });
-    return ray_to_trace(batch.scene, start.origin, way.direction, batch.bounce,
+    const kernel::PathDirection heading = batch.paths.array<kernel::PathDirection>()[index];
+    note_slot([&] { return slot; });
+    return ray_to_trace(batch.scene, start.origin, heading.direction, batch.bounce,
                         kernel::time_of<TimePolicy>(batch.scene, batch.sample_of(slot)));
   }
 
   __device__ void finish(uint32_t index, const kernel::Hit& hit) const { batch.hits[index] = hit; }
 };
 
+/// How the traversal kernel reads the shadow rays, and adds the radiance of those that are not blocked.
 struct ShadowRays {
   static constexpr Stage stage = Stage::shadow;
   static constexpr Query query = Query::any_hit;
@@ -58,28 +61,28 @@ struct ShadowRays {
   template <typename TimePolicy>
   __device__ kernel::Ray load(uint32_t index) {
     const kernel::ShadowOrigin start = batch.shadows.array<kernel::ShadowOrigin>()[index];
-    const kernel::ShadowDirection way = batch.shadows.array<kernel::ShadowDirection>()[index];
-    slot = way.slot;
-    work_on([&] { return slot; });
-    return {start.origin, way.direction, start.limit};
+    const kernel::ShadowDirection heading = batch.shadows.array<kernel::ShadowDirection>()[index];
+    slot = heading.slot;
+    note_slot([&] { return slot; });
+    return {start.origin, heading.direction, start.limit};
   }
 
   __device__ void finish(uint32_t index, const kernel::Hit& hit) const {
     if (hit) return;
-    const kernel::ShadowRadiance gain = batch.shadows.array<kernel::ShadowRadiance>()[index];
-    batch.add_radiance(slot, gain.radiance);
+    const kernel::ShadowRadiance unblocked = batch.shadows.array<kernel::ShadowRadiance>()[index];
+    batch.add_radiance(slot, unblocked.radiance);
   }
 };
 
-/// A warp's supply of ray indices. It takes them from the queue in chunks, to keep the shared counter from becoming
-/// the bottleneck. All lanes hold the same state and must make the same calls.
-class Supply {
+/// Hands out ray indices to the lanes of a warp. It takes them from the queue in chunks, to keep the shared counter
+/// from becoming the bottleneck. All lanes hold the same state and must make the same calls.
+class RayFetcher {
  public:
-  __device__ Supply(uint32_t& taken, uint32_t count) : taken_(taken), count_(count) {}
+  __device__ RayFetcher(uint32_t& taken, uint32_t count) : taken_(taken), count_(count) {}
 
   __device__ bool is_exhausted() const { return next_ >= count_; }
 
-  /// An index for each lane that wants one, as far as the chunk goes; none for the rest.
+  /// Returns a ray index to each lane that wants one, until the chunk runs out, and `none` to the other lanes.
   __device__ uint32_t take(bool wants) {
     if (next_ == end_ && !is_exhausted()) {
       const uint32_t chunk = clamp(count_ / (gridDim.x * block_size * 8), 1U, 4U) * warp_size;
@@ -87,9 +90,9 @@ class Supply {
       next_ = min(__shfl_sync(whole_warp, next_, 0), count_);
       end_ = min(next_ + chunk, count_);
     }
-    const uint32_t takers = lanes_where(wants);
-    const uint32_t index = next_ + rank_among(takers);
-    next_ = min(next_ + count_bits(takers), end_);
+    const uint32_t requesting = lanes_where(wants);
+    const uint32_t index = next_ + rank_among(requesting);
+    next_ = min(next_ + count_bits(requesting), end_);
     return wants && index < end_ ? index : none;
   }
 
@@ -100,50 +103,52 @@ class Supply {
   uint32_t end_ = 0;
 };
 
-/// As many as the registers allow without spilling: 64 to a thread, and more for instances, cut-outs and motion.
+/// The blocks that a multiprocessor can hold without spilling registers. A thread needs 64 registers, and more for
+/// instances, alpha tests and motion blur.
 template <bool has_instances, typename HitFilter>
 constexpr uint32_t blocks_per_multiprocessor =
     (has_instances ? 6 : 8) - (std::is_same_v<HitFilter, kernel::AlphaTest<>> ? 1 : 0) -
     (decltype(HitFilter::time)::moves ? 2 : 0);
 
-/// A warp goes on testing primitives, while its other lanes wait, for as long as this many lanes have some.
-constexpr uint32_t primitive_quorum = 8;
+/// A warp goes on testing primitives, while its other lanes wait, for as long as this many lanes have primitives to
+/// test.
+constexpr uint32_t min_lanes_testing_primitives = 8;
 
-/// Takes the rays of a warp one node further. Lanes that are not busy take part in the votes.
+/// Advances the rays of a warp by one BVH node. Idle lanes must call it too, since they take part in the warp votes.
 template <typename Traversal>
 __device__ void step_together(Traversal& traversal, bool is_busy) {
   if (is_busy && !traversal.has_primitives()) traversal.visit_node();
   do {
     if (is_busy && traversal.has_primitives()) traversal.visit_primitive();
-  } while (count_bits(lanes_where(is_busy && traversal.has_primitives())) >= primitive_quorum);
+  } while (count_bits(lanes_where(is_busy && traversal.has_primitives())) >= min_lanes_testing_primitives);
 }
 
 template <typename Rays, bool has_instances, typename HitFilter>
 __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor<has_instances, HitFilter>)
     trace(const __grid_constant__ Batch batch) {
-  announce(batch, Rays::stage);
+  note_stage(batch, Rays::stage);
   Rays rays{batch};
-  Supply supply(rays.taken(), rays.count());
+  RayFetcher fetcher(rays.taken(), rays.count());
   kernel::TraversalStack stack;
   kernel::Traversal<Rays::query, has_instances, HitFilter> traversal(batch.scene, stack);
   uint32_t index = none;
   bool is_busy = false;
 
   do {
-    if (const uint32_t fresh = supply.take(!is_busy); fresh != none) {
-      index = fresh;
+    if (const uint32_t fetched = fetcher.take(!is_busy); fetched != none) {
+      index = fetched;
       is_busy = true;
       const kernel::Ray ray = rays.template load<decltype(HitFilter::time)>(index);
       HitFilter filter{};
       if constexpr (!std::is_same_v<HitFilter, AcceptAll>) {
-        const auto cut_outs = kernel::alpha_test_for<decltype(HitFilter::time)>(
+        const auto alpha_test = kernel::alpha_test_for<decltype(HitFilter::time)>(
             batch.scene, batch.sample_of(rays.slot), batch.bounce, Rays::stage == Stage::shadow);
-        filter = {cut_outs.key, cut_outs.time};
+        filter = {alpha_test.key, alpha_test.time};
       }
       traversal.start(ray, filter);
     }
 
-    const uint32_t fewest_busy = supply.is_exhausted() ? 0 : warp_size - rays.idle_lanes_to_refill();
+    const uint32_t fewest_busy = fetcher.is_exhausted() ? 0 : warp_size - rays.idle_lanes_to_refill();
     do {
       step_together(traversal, is_busy);
       is_busy = is_busy && traversal.settle();
@@ -153,7 +158,7 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor<has_inst
       rays.finish(index, traversal.hit());
       index = none;
     }
-  } while (!supply.is_exhausted() || lanes_where(is_busy) != 0);
+  } while (!fetcher.is_exhausted() || lanes_where(is_busy) != 0);
 }
 
 template <typename Rays, bool has_instances, typename HitFilter>

@@ -7,22 +7,24 @@
 namespace twinray::cuda {
 namespace {
 
-/// The arrays of two path queues and the shadow queue, the hits and the results. With more features there are more
-/// arrays, and fewer paths then fit in the same memory.
+/// Counts the arrays of the two path queues, the shadow queue, the hits and the results. With more features there are
+/// more arrays, and fewer paths then fit in the same memory.
 constexpr uint32_t arrays_for(KernelFeatures features) {
   return 2 * PathQueue::array_count(features) + ShadowQueue::array_count(features) + 2;
 }
-constexpr uint32_t arrays = arrays_for(KernelFeatures::basic);
+constexpr uint32_t basic_arrays = arrays_for(KernelFeatures::basic);
 
-/// Every bounce ends with the card waiting for its slowest rays, which matters less the more there are.
-constexpr uint32_t most_capacity = 1U << 24;
+/// The largest capacity. Every bounce ends with the GPU waiting for its slowest rays, which matters less the more rays
+/// there are.
+constexpr uint32_t max_capacity = 1U << 24;
 
-/// A few paths go on much longer than the rest. Once they are too few to fill the card, a thread for each, with no
-/// waiting between bounces, ends them sooner.
+/// Whether to switch to Stage::finish. A few paths go on much longer than the rest. Once they are too few to fill the
+/// GPU, they end sooner if each has one thread, with no synchronisation between bounces.
 bool is_worth_finishing(const Batch& batch, uint32_t multiprocessors) {
   return batch.path_count <= multiprocessors * 512 && batch.path_count <= batch.tile.size() / 16;
 }
 
+/// Names the batch's buffer that was indexed out of range. The name is empty if the buffer is not one of the batch's.
 std::string_view name_of_buffer(const Overrun& overrun, Batch batch) {
   std::string_view found;
   const auto named = [&](std::string_view name) {
@@ -45,19 +47,20 @@ Wavefront::Wavefront(DeviceMemory& memory, uint32_t capacity, uint32_t multiproc
     : kernels_(kernels),
       capacity_(capacity),
       multiprocessors_(multiprocessors),
-      queues_(memory, arrays * capacity),
+      queues_(memory, basic_arrays * capacity),
       order_(memory, capacity),
       counters_(memory, 1),
       stats_(memory, 1) {}
 
 uint64_t Wavefront::bytes_for(uint32_t capacity) {
-  return capacity * (size_t{arrays} * record_bytes + sizeof(uint16_t)) + sizeof(Counters) + sizeof(kernel::TraceStats);
+  return capacity * (size_t{basic_arrays} * record_bytes + sizeof(uint16_t)) + sizeof(Counters) +
+         sizeof(kernel::TraceStats);
 }
 
 uint32_t Wavefront::capacity_for(uint64_t bytes, uint32_t pixels) {
-  const uint64_t fitting = (max(bytes, bytes_for(least_capacity)) - bytes_for(0)) / (bytes_for(1) - bytes_for(0));
-  const uint64_t useful = clamp<uint64_t>(uint64_t{pixels} * 64, 1U << 20, most_capacity);
-  return static_cast<uint32_t>(min(fitting, useful) / least_capacity * least_capacity);
+  const uint64_t fitting = (max(bytes, bytes_for(min_capacity)) - bytes_for(0)) / (bytes_for(1) - bytes_for(0));
+  const uint64_t useful = clamp<uint64_t>(uint64_t{pixels} * 64, 1U << 20, max_capacity);
+  return static_cast<uint32_t>(min(fitting, useful) / min_capacity * min_capacity);
 }
 
 void Wavefront::for_each_batch(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film,
@@ -68,9 +71,10 @@ void Wavefront::for_each_batch(const kernel::SceneView& scene, const WorkTile& t
       work(make_batch(scene, part, film));
     wait_for(stream, "ending a tile");
   } catch (const DeviceError&) {
-    // A kernel's fault fails whichever call comes next, and all later ones. If this is one, name the kernel instead.
+    // After a kernel has faulted, the next CUDA call fails, and so do all later ones. If that is what happened here,
+    // report the kernel and not the call.
     const cudaError_t status = cudaStreamSynchronize(stream.get());
-    const auto& [running, has_fault, fault] = readings_->fault_report;
+    const auto& [running, has_fault, fault] = readback_->fault_report;
     if (has_fault) throw error_for(fault, scene, name_of_buffer(fault.overrun, make_batch(scene, tile, film)));
     check(status, describe(running));
     throw;
@@ -79,8 +83,8 @@ void Wavefront::for_each_batch(const kernel::SceneView& scene, const WorkTile& t
 
 kernel::TraceStats Wavefront::trace(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film,
                                     const Stream& stream) {
-  readings_->stats = {};
-  stats_.upload({&readings_->stats, 1}, 0, stream, "starting a tile");
+  readback_->stats = {};
+  stats_.upload({&readback_->stats, 1}, 0, stream, "starting a tile");
 
   uint64_t rays = 0;
   for_each_batch(scene, tile, film, stream, [&](const Batch& batch) {
@@ -94,10 +98,10 @@ kernel::TraceStats Wavefront::trace(const kernel::SceneView& scene, const WorkTi
       run(Stage::postprocess, batch, stream);
     run(Stage::accumulate, batch, stream);
   });
-  stats_.download({&readings_->stats, 1}, stream, "ending a tile");
+  stats_.download({&readback_->stats, 1}, stream, "ending a tile");
   wait_for(stream, "ending a tile");
-  readings_->stats.rays += rays;
-  return readings_->stats;
+  readback_->stats.rays += rays;
+  return readback_->stats;
 }
 
 std::vector<kernel::PathRecord> Wavefront::record(const kernel::SceneView& scene, const WorkTile& tile,
@@ -126,14 +130,14 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
     if (has(batch.features, KernelFeatures::media)) run(Stage::media, batch, stream);
     if (batch.is_sorted()) run(Stage::sort, batch, stream);
     run(Stage::shade, batch, stream, recorder);
-    counters_.download({&readings_->counters, 1}, stream, "counting paths");
-    check(cudaEventRecord(counted_.get(), stream.get()), "counting paths");
-    // The shadow rays keep the card busy while the host learns the size of the next bounce.
+    counters_.download({&readback_->counters, 1}, stream, "counting paths");
+    check(cudaEventRecord(counters_ready_.get(), stream.get()), "counting paths");
+    // The shadow rays keep the GPU busy while the host reads the number of paths in the next bounce.
     run(Stage::shadow, batch, stream, recorder);
-    check(cudaEventSynchronize(counted_.get()), "counting paths");
+    check(cudaEventSynchronize(counters_ready_.get()), "counting paths");
 
-    rays += batch.path_count + readings_->counters.shadow_rays;
-    batch.path_count = readings_->counters.continuing_paths;
+    rays += batch.path_count + readback_->counters.shadow_rays;
+    batch.path_count = readback_->counters.continuing_paths;
     std::swap(batch.paths, batch.next_paths);
   }
   return rays;
@@ -141,7 +145,7 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
 
 void Wavefront::run(Stage stage, const Batch& batch, const Stream& stream, Recorder* recorder) const {
   const auto [kernel, threads] = kernels_.choose(stage, batch, multiprocessors_);
-  void* argument = const_cast<Batch*>(&batch);  // It is only copied.
+  void* argument = const_cast<Batch*>(&batch);  // The launch only copies it.
   check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), threads.blocks(), threads.per_block, &argument, 0,
                          stream.get()),
         describe(stage));
@@ -155,7 +159,7 @@ KernelFeatures Wavefront::features_for(const kernel::SceneView& scene) const {
 
 uint32_t Wavefront::capacity_with(KernelFeatures features) const {
   constexpr uint32_t records_per_cache_line = 8;
-  return capacity_ * arrays / arrays_for(features) / records_per_cache_line * records_per_cache_line;
+  return capacity_ * basic_arrays / arrays_for(features) / records_per_cache_line * records_per_cache_line;
 }
 
 Batch Wavefront::make_batch(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film) const {
@@ -168,7 +172,7 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, const WorkTile& tile
               .film = film,
               .counters = counters_.data(),
               .stats = stats_.data(),
-              .fault_report = &readings_->fault_report};
+              .fault_report = &readback_->fault_report};
   const uint32_t length = capacity_with(batch.features);
   uint4* next = queues_.data();
   const auto allocate = [&]<typename Record>(Span<Record>& array) {

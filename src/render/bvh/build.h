@@ -9,6 +9,9 @@
 // The BVH builder, which makes the TLAS and every BLAS. It sorts the primitives along a Morton curve (morton.h),
 // clusters them into a binary BVH (ploc.h), and collapses that into quantised 8-wide nodes (collapse.h). The same code
 // runs on the CPU and on the GPU (executor.h), and gives the same bytes on both.
+//
+// Long triangles are not split (no SBVH): that saved a tenth of the traversal steps in one test scene, cost another as
+// much, and would put the identical bits at risk.
 
 namespace twinray {
 

@@ -14,7 +14,8 @@
 namespace twinray {
 namespace {
 
-/// Pixels by samples. Splitting both ways keeps every core busy even on a tiny image.
+/// A task's range of pixels (rows) and samples (columns). Splitting both ways keeps every core busy even on a tiny
+/// image.
 using Block = tbb::blocked_range2d<uint32_t>;
 
 /// Fills in the result of a sample, and returns how many rays that took.
@@ -61,21 +62,23 @@ class CpuBackend final : public Backend {
     return 0;
   }
 
-  void set_active_pixels(std::span<const uint32_t> pixels) override { chosen_.assign(pixels.begin(), pixels.end()); }
+  void set_active_pixels(std::span<const uint32_t> pixels) override {
+    active_pixels_.assign(pixels.begin(), pixels.end());
+  }
 
-  kernel::TraceStats trace(const WorkTile& pass) override {
+  kernel::TraceStats trace(const WorkTile& tile) override {
     constexpr uint32_t pixel_grain = 16;
     constexpr uint32_t sample_grain = 64;
-    const Block all(pass.first_pixel, pass.first_pixel + pass.pixel_count, pixel_grain,  //
-                    pass.first_sample, pass.first_sample + pass.sample_count, sample_grain);
+    const Block all(tile.first_pixel, tile.first_pixel + tile.pixel_count, pixel_grain,  //
+                    tile.first_sample, tile.first_sample + tile.sample_count, sample_grain);
     kernel::FilmView film = film_.view();
-    film.active_pixels = {chosen_.data(), static_cast<uint32_t>(chosen_.size())};
+    film.active_pixels = {active_pixels_.data(), static_cast<uint32_t>(active_pixels_.size())};
     kernel::TraceStats stats;
     tbb::parallel_for(all, [&](const Block& block) { trace_block(tracer(), scene_, film, block, stats); });
     return stats;
   }
 
-  std::vector<kernel::PathRecord> record(const WorkTile& pass) override { return record_on_cpu(scene_, pass); }
+  std::vector<kernel::PathRecord> record(const WorkTile& tile) override { return record_on_cpu(scene_, tile); }
 
   uint64_t small_tile() const override { return uint64_t{256} * tbb::this_task_arena::max_concurrency(); }
 
@@ -103,11 +106,11 @@ class CpuBackend final : public Backend {
     return aov_pixels_;
   }
 
-  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> pass) override {
+  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> words) override {
     const kernel::FilmView film = film_.view();
     tbb::parallel_for(0U, film.counts.size(), [&](uint32_t pixel) {
       film.copy_aov(pixel, aov_pixels_[pixel], slice, scene_.has_transparent_background,
-                    {pass.data(), static_cast<uint32_t>(pass.size())});
+                    {words.data(), static_cast<uint32_t>(words.size())});
     });
   }
 
@@ -124,7 +127,7 @@ class CpuBackend final : public Backend {
   bool checks_indices_;
   kernel::SceneView scene_;
   Film film_;
-  std::vector<uint32_t> chosen_;
+  std::vector<uint32_t> active_pixels_;
   std::vector<kernel::AovPixel> aov_pixels_;
 };
 

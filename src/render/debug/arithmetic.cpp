@@ -12,10 +12,10 @@
 namespace twinray {
 namespace {
 
-/// Every pair of awkward floats, then random ones of every size, then random ones near 1.
+/// Returns every pair of edge-case floats, followed by random pairs of any magnitude and random pairs between -2 and 2.
 std::vector<Vec2> make_arguments() {
   using Limits = std::numeric_limits<float>;
-  std::vector<float> awkward{Limits::quiet_NaN()};
+  std::vector<float> edge_cases{Limits::quiet_NaN()};
   for (const float value : {0.0f,          Limits::denorm_min(),
                             1e-40f,        Limits::min(),
                             1e-20f,        0.125f,
@@ -27,14 +27,14 @@ std::vector<Vec2> make_arguments() {
                             0x1p47f,       1e30f,
                             Limits::max(), infinity}) {
     for (const float near : {std::nextafter(value, 0.0f), value, std::nextafter(value, infinity)}) {
-      awkward.insert(awkward.end(), {near, -near});
+      edge_cases.insert(edge_cases.end(), {near, -near});
     }
   }
   std::vector<Vec2> pairs;
-  for (const float a : awkward) {
-    for (const float b : awkward) pairs.emplace_back(a, b);
+  for (const float a : edge_cases) {
+    for (const float b : edge_cases) pairs.emplace_back(a, b);
   }
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): every machine is asked the same.
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): every machine gets the same arguments.
   const auto bits = [&] { return static_cast<uint32_t>(random()); };
   const auto small = [&] { return static_cast<float>(bits() >> 8) * 0x1p-22f - 2; };
   for (int count = 0; count < 100000; ++count) {
@@ -44,7 +44,7 @@ std::vector<Vec2> make_arguments() {
   return pairs;
 }
 
-/// Results that follow from IEEE 754, and that the usual compiler flags get wrong.
+/// A result that follows from IEEE 754, and that common compiler flags get wrong.
 struct KnownResult {
   std::string_view operation;
   Vec2 arguments;
@@ -56,7 +56,7 @@ constexpr std::array known_results{
     KnownResult{"fma", {1 + 0x1p-23f, -1 + 0x1p-23f}, 0x1p-23 + 0x1p-46},
     KnownResult{"product", {0x1p-126f, 0.5f}, 0x1p-127},   // Denormal results are not flushed to zero,
     KnownResult{"sum", {0x1p-149f, 0x1p-149f}, 0x1p-148},  // nor are denormal arguments.
-    KnownResult{"quotient", {5, 3}, 0x1.aaaaaap0},         // A product with the reciprocal ends in c.
+    KnownResult{"quotient", {5, 3}, 0x1.aaaaaap0},         // Multiplying by 1/3 gives 0x1.aaaaacp0.
     KnownResult{"sqrt", {2, 0}, 0x1.6a09e6p0}};
 
 std::vector<std::string_view> operation_names() {
@@ -65,7 +65,7 @@ std::vector<std::string_view> operation_names() {
   return names;
 }
 
-/// Only that a result is NaN counts, and not which: no NaN gets into the film.
+/// Whether two results have the same bits. All NaNs count as equal, since no NaN gets into the film.
 bool is_same(double a, double b) { return bit_cast<uint64_t>(a) == bit_cast<uint64_t>(b) || (is_nan(a) && is_nan(b)); }
 
 std::string describe(std::string_view operation, Vec2 arguments, double result, std::string_view source,

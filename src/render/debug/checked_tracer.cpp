@@ -14,7 +14,8 @@ namespace {
 
 constexpr KernelFeatures features = KernelFeatures::all;
 
-/// A trace calls it once for each bounce of a path, and then once more for each. It is the place for a breakpoint.
+/// Shades one bounce, and is the place for a breakpoint. A path trace calls it once for each bounce as it records the
+/// path, and once more for each as it replays it.
 [[gnu::noinline]] ShadeResult shade_bounce(const SceneView& scene, SampleId sample, const Hit& closest, Path& path,
                                            BounceRecord& record, uint32_t& rays) {
   const Hit hit = follow_through_media<features>(scene, sample, path, closest, rays);
@@ -24,41 +25,42 @@ constexpr KernelFeatures features = KernelFeatures::all;
   return shaded;
 }
 
-/// Does what finish_path() does, but hands each finished step to `keep`, and notes in `place` where it is.
-uint32_t follow_path(const SceneView& scene, SampleResult& result, Fault& place, auto keep) {
-  const SampleId sample = place.sample;
+/// Traces a path as finish_path() does, but passes each finished step to `keep`, and keeps the current stage and bounce
+/// in `location`. Returns the number of rays.
+uint32_t follow_path(const SceneView& scene, SampleResult& result, Fault& location, auto keep) {
+  const SampleId sample = location.sample;
   Path path = start_path<MotionTime>(scene, sample);
-  for (uint32_t rays = 0;; ++place.bounce) {
+  for (uint32_t rays = 0;; ++location.bounce) {
     Step step{.path = path};
-    place.stage = Stage::intersect;
+    location.stage = Stage::intersect;
     step.hit = trace_path_ray<features>(scene, sample, path, rays);
 
-    place.stage = Stage::shade;
+    location.stage = Stage::shade;
     BounceRecord record;
     const ShadeResult shaded = shade_bounce(scene, sample, step.hit, path, record, rays);
     result.radiance += step.emitted = shaded.emitted;
     if (shaded.is_background) result.is_background = 1;
 
     if (shaded.has_shadow_ray()) {
-      place.stage = Stage::shadow;
+      location.stage = Stage::shadow;
       step.shadow_ray = shaded.shadow.ray();
       step.direct = shaded.shadow.radiance;
-      result.radiance += step.arrived = trace_shadow_ray<features>(scene, sample, place.bounce, shaded.shadow, rays);
+      result.radiance += step.arrived = trace_shadow_ray<features>(scene, sample, location.bounce, shaded.shadow, rays);
     }
     keep(step);
     if (!shaded.continues) return rays;
   }
 }
 
-/// Runs work(place), and returns the fault if it meets an index out of range.
+/// Runs work(location), and returns the fault if it meets an index out of range.
 std::optional<Fault> catch_fault(SampleId sample, auto work) {
-  Fault place{.stage = Stage::generate, .sample = sample};
+  Fault location{.stage = Stage::generate, .sample = sample};
   try {
-    work(place);
+    work(location);
     return std::nullopt;
   } catch (const Overrun& overrun) {
-    place.overrun = overrun;
-    return place;
+    location.overrun = overrun;
+    return location;
   }
 }
 
@@ -67,11 +69,11 @@ std::optional<Fault> catch_fault(SampleId sample, auto work) {
 
 uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result) {
   uint32_t rays = 1;
-  const auto fault = kernel::catch_fault(sample, [&](kernel::Fault& place) {
+  const auto fault = kernel::catch_fault(sample, [&](kernel::Fault& location) {
     if (scene.follows_paths()) {
-      rays = kernel::follow_path(scene, result, place, [](const kernel::Step& /*step*/) {});
+      rays = kernel::follow_path(scene, result, location, [](const kernel::Step& /*step*/) {});
     } else {
-      place.stage = kernel::Stage::debug_sample;
+      location.stage = kernel::Stage::debug_sample;
       result = debug_sample(scene, sample);
     }
   });
@@ -85,9 +87,9 @@ std::vector<kernel::PathRecord> record_on_cpu(const kernel::SceneView& scene, co
     kernel::PathRecord& record = records[slot];
     record.sample = {scene.pixel_in_image(tile.first_pixel + static_cast<uint32_t>(slot / tile.sample_count)),
                      tile.first_sample + static_cast<uint32_t>(slot % tile.sample_count)};
-    record.fault = kernel::catch_fault(record.sample, [&](kernel::Fault& place) {
+    record.fault = kernel::catch_fault(record.sample, [&](kernel::Fault& location) {
       kernel::SampleResult result;
-      kernel::follow_path(scene, result, place, [&](const kernel::Step& step) { record.steps.push_back(step); });
+      kernel::follow_path(scene, result, location, [&](const kernel::Step& step) { record.steps.push_back(step); });
     });
   });
   return records;
@@ -95,7 +97,7 @@ std::vector<kernel::PathRecord> record_on_cpu(const kernel::SceneView& scene, co
 
 bool replay_step(const kernel::SceneView& scene, kernel::SampleId sample, const kernel::Step& step,
                  kernel::BounceRecord& record) {
-  return !kernel::catch_fault(sample, [&](kernel::Fault& /*place*/) {
+  return !kernel::catch_fault(sample, [&](kernel::Fault& /*location*/) {
     kernel::Path path = step.path;
     uint32_t rays = 0;
     kernel::shade_bounce(scene, sample, step.hit, path, record, rays);

@@ -14,8 +14,8 @@ uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, 
 /// Traces the samples of a tile on the CPU, and keeps every bounce. An index out of range ends only its own path.
 std::vector<kernel::PathRecord> record_on_cpu(const kernel::SceneView& scene, const WorkTile& tile);
 
-/// Shades a step that any device recorded again, to learn what it hit and did. Returns false if the step leads out of
-/// an array.
+/// Shades a recorded step again on the CPU, whichever device recorded it, to learn what it hit and how it scattered.
+/// Returns false if that meets an index out of range.
 bool replay_step(const kernel::SceneView& scene, kernel::SampleId sample, const kernel::Step& step,
                  kernel::BounceRecord& record);
 

@@ -9,7 +9,7 @@ namespace {
 
 using kernel::Stage;
 
-/// Is shown pairs of values, and remembers the first that differ.
+/// Compares pairs of values, and remembers the first pair that differs.
 class Comparer {
  public:
   explicit Comparer(uint32_t sample) : sample_(sample) {}
@@ -19,7 +19,7 @@ class Comparer {
     stage_ = stage;
   }
 
-  /// Devices make different NaNs, which the film does not tell apart.
+  /// All NaNs count as equal: devices make different ones, but the film does not tell them apart.
   void compare(std::string_view name, float a, float b) {
     if (bit_cast<uint32_t>(a) == bit_cast<uint32_t>(b) || (is_nan(a) && is_nan(b))) return;
     note(name, fmt::format("{0} ({0:a})", a), fmt::format("{0} ({0:a})", b));
@@ -51,7 +51,7 @@ class Comparer {
 std::optional<Divergence> find_divergence(const kernel::PathRecord& first, const kernel::PathRecord& second) {
   Comparer comparer(first.sample.index);
   for (uint32_t bounce = 0; !comparer.divergence; ++bounce) {
-    // A ray is the work of the bounce before it.
+    // A ray is made by the previous bounce, so a difference in it is reported for that bounce.
     comparer.compare("continues", bounce < first.steps.size(), bounce < second.steps.size());
     if (bounce == min(first.steps.size(), second.steps.size())) break;
     const kernel::Step& a = first.steps[bounce];

@@ -13,7 +13,8 @@ TWINRAY_HD void operate(Vec2 arguments, Record record) {
   const float a = arguments.x;
   const float b = arguments.y;
   const double wide = a;
-  const float neighbour = bit_cast<float>(bit_cast<uint32_t>(a) ^ 1);  // A compiler fuses no product that it shares.
+  // A compiler does not fuse a product that is also used elsewhere, so the test for contraction needs its own factor.
+  const float neighbour = bit_cast<float>(bit_cast<uint32_t>(a) ^ 1);
   record("sum", a + b);
   record("product", a * b);
   record("quotient", a / b);

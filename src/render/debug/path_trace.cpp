@@ -3,6 +3,7 @@
 #include <array>
 
 #include "render/debug/checked_tracer.h"
+#include "render/debug/fault.h"
 #include "render/kernel/lights/light.h"
 #include "render/kernel/shapes/parametrisation.h"
 
@@ -40,15 +41,15 @@ BounceTrace::Surface describe_surface(const kernel::SceneView& scene, kernel::Sa
 
 BounceTrace::Light describe_light(const kernel::SceneView& scene, const kernel::Step& step,
                                   const kernel::BounceRecord& bounce_record) {
-  // Shading passes on no shadow ray whose light a medium absorbs entirely.
-  const bool was_passed_on = !is_zero(step.direct);
-  const kernel::Ray& ray = was_passed_on ? step.shadow_ray : bounce_record.shadow_ray;
+  // Shading emits no shadow ray if a medium absorbs all of its light. The replayed ray is shown in that case.
+  const bool has_shadow_ray = !is_zero(step.direct);
+  const kernel::Ray& ray = has_shadow_ray ? step.shadow_ray : bounce_record.shadow_ray;
   BounceTrace::Light trace{
       .kind = "unknown",
       .pdf = bounce_record.light_pdf,
       .origin = ray.origin,
       .direction = ray.direction,
-      .radiance = !is_zero(step.arrived) ? step.arrived : (was_passed_on ? step.direct : bounce_record.direct),
+      .radiance = !is_zero(step.arrived) ? step.arrived : (has_shadow_ray ? step.direct : bounce_record.direct),
       .is_blocked = is_zero(step.arrived)};
   if (bounce_record.light == kernel::none) return trace;
   const kernel::Light& light = scene.lights[bounce_record.light];
@@ -71,12 +72,12 @@ PathTrace describe_path(const kernel::PathRecord& record, const kernel::SceneVie
   if (record.fault) trace.fault = error_for(*record.fault, scene);
   for (const kernel::Step& step : record.steps) {
     kernel::BounceRecord bounce_record{.hit = step.hit};
-    const bool is_sound = replay_step(scene, record.sample, step, bounce_record);
+    const bool was_replayed = replay_step(scene, record.sample, step, bounce_record);
     BounceTrace bounce{.origin = step.path.origin,
                        .direction = step.path.direction,
                        .pdf = step.path.bsdf_pdf,
                        .throughput = step.path.throughput,
-                       .event = is_sound ? name_of(bounce_record.event) : "unknown",
+                       .event = was_replayed ? name_of(bounce_record.event) : "unknown",
                        .distance = bounce_record.hit.t,
                        .emitted = step.emitted,
                        .radiance = trace.radiance() + step.emitted};

@@ -9,58 +9,63 @@
 
 namespace twinray {
 
-/// A part of one of the shapes that place() lists.
+/// A triangle or an analytic shape. `shape` is an index into the shapes that place() returns.
 struct ShapePart {
   uint32_t shape = 0;
-  std::optional<uint32_t> triangle;  ///< In its mesh. A sphere and a disk have none.
+  std::optional<uint32_t> triangle;  ///< The index in the mesh. An analytic shape has none.
 };
 
-/// One bounce of a path. The rays, the distance, the throughput and the radiances are the device's own. The rest is
-/// worked out from those on the host.
+/// One bounce of a path. The rays, the distance, the throughput and the radiances are the values that the device
+/// recorded. The rest is derived from those on the host.
 struct BounceTrace {
   Vec3 origin, direction;
-  float pdf;       ///< Of the direction, per solid angle. It is infinite from a camera or a mirror.
-  Rgb throughput;  ///< As the ray set out.
+  /// The PDF of the direction, per solid angle. It is infinite for a ray from a camera or a mirror.
+  float pdf;
+  Rgb throughput;  ///< The path's throughput at the start of the ray.
 
-  /// One of "reflected", "transmitted", "scattered" by a medium, "escaped", "absorbed" and "limit" of bounces; or
-  /// "unknown", if the device's values lead nowhere.
+  /// What happened at the ray's end: "reflected", "transmitted", "scattered" (by a medium), "escaped", "absorbed" or
+  /// "limit" (of bounces). It is "unknown" if replaying the device's values meets an index out of range.
   std::string_view event;
   float distance;  ///< Infinite if the ray escaped.
 
   struct Surface {
     ShapePart part;
-    std::optional<MaterialId> material;  ///< Absent for the default. Of a mix, the part that was chosen.
-    Vec3 normal;                         ///< The true one, on the front side.
+    /// The material, or nothing for the default material. For a mix, it is the part that was chosen.
+    std::optional<MaterialId> material;
+    Vec3 normal;  ///< The geometric normal, on the front side.
     Vec2 uv;
   };
   std::optional<Surface> surface;
 
-  Rgb emitted;  ///< What the ray found at its end adds this to the sample.
+  Rgb emitted;  ///< The emission at the ray's end, as it is added to the sample.
 
   struct Light {
-    std::string_view kind;  ///< "triangle", "sphere", "disk", "point", "spot", "sun" or "environment".
+    /// The name of the light's kind or analytic shape, such as "triangle", "sphere", "spot", "sun" or "environment".
+    std::string_view kind;
     std::optional<ShapePart> part;
     float pdf;
-    Vec3 origin, direction;  ///< Of the shadow ray, which ends at their sum unless the light is distant.
+    Vec3 origin, direction;  ///< The shadow ray. It ends at origin + direction, unless the light is distant.
     bool is_distant;
-    Rgb radiance;  ///< What it adds, unless it is blocked.
+    Rgb radiance;  ///< The radiance that the light adds to the sample, unless it is blocked.
     bool is_blocked;
   };
-  std::optional<Light> light;  ///< The one that was sampled, if it could add anything.
+  /// The light that next-event estimation (NEE) sampled, if it could add anything.
+  std::optional<Light> light;
 
-  Rgb radiance;  ///< Of the sample so far.
+  Rgb radiance;  ///< The sample's radiance, up to and including this bounce.
 
   Vec3 end() const { return multiply_add(direction, distance, origin); }
 };
 
+/// The path of one sample, bounce by bounce, as it is shown to the user.
 struct PathTrace {
   uint32_t sample = 0;
   std::vector<BounceTrace> bounces;
-  std::optional<SampleError> fault;  ///< What cut it short.
+  std::optional<SampleError> fault;  ///< The error that ended the path early, if any.
 
   Rgb radiance() const { return bounces.empty() ? Rgb(0) : bounces.back().radiance; }
 
-  /// Whether it would have gone on but for Russian roulette.
+  /// Whether Russian roulette ended the path.
   bool has_lost_roulette() const;
 };
 
@@ -69,7 +74,7 @@ struct PathRecord;
 struct SceneView;
 }  // namespace kernel
 
-/// `scene` is in host memory.
+/// Turns a device's record of a path into a trace, by replaying its steps. `scene` must be in host memory.
 PathTrace describe_path(const kernel::PathRecord& record, const kernel::SceneView& scene);
 
 }  // namespace twinray

@@ -33,18 +33,19 @@ uint32_t volume_behind(const kernel::SceneView& scene, const kernel::Hit& hit) {
   return material_of(scene, hit).volume;
 }
 
-struct LaterSolids : kernel::HitsAfter<> {
-  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): traversal knows its sieve's type.
+/// A hit filter that accepts only the boundaries of volumes that lie beyond the previous hit.
+struct VolumeBoundariesAfter : kernel::HitsAfter<> {
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): traversal knows the filter's type.
   bool operator()(const kernel::SceneView& scene, const kernel::Hit& hit, const kernel::Contact& contact) const {
     return volume_behind(scene, hit) != 0 && HitsAfter::operator()(scene, hit, contact);
   }
 };
 
-/// The volumes that a ray leaves without having entered them, innermost first.
+/// Returns the volumes that a ray leaves without having entered them, innermost first. They enclose its origin.
 std::vector<uint32_t> volumes_left_by(const kernel::SceneView& scene, const kernel::Ray& ray) {
   std::vector<uint32_t> entered;
   std::vector<uint32_t> left;
-  for (LaterSolids filter{}; const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, ray, filter);) {
+  for (VolumeBoundariesAfter filter{}; const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, ray, filter);) {
     const uint32_t volume = volume_behind(scene, hit);
     if (hits_front(scene, ray, hit, filter.time)) {
       entered.push_back(volume);
@@ -97,18 +98,19 @@ std::vector<kernel::Camera> flatten_camera_motion(const Camera& camera, const Sh
 }
 
 kernel::MediumStack find_camera_media(const kernel::SceneView& scene) {
-  // A sheet of glass that is not closed can fool one ray, but not two that go opposite ways.
+  // A volume counts only if rays in two opposite directions both leave it, since a sheet of glass that is not closed
+  // can look like an enclosure to one ray.
   const kernel::Camera& camera = scene.camera;
-  const Vec3 askew(0.27f, 0.89f, 0.37f);
-  std::vector<uint32_t> volumes = volumes_left_by(scene, {camera.position, askew});
-  const auto keep_those_around = [&](Vec3 point) {
-    const std::vector<uint32_t> around = volumes_left_by(scene, {point, -askew});
-    std::erase_if(volumes, [&](uint32_t volume) { return std::ranges::find(around, volume) == around.end(); });
+  const Vec3 oblique(0.27f, 0.89f, 0.37f);
+  std::vector<uint32_t> volumes = volumes_left_by(scene, {camera.position, oblique});
+  const auto keep_enclosing = [&](Vec3 point) {
+    const std::vector<uint32_t> enclosing = volumes_left_by(scene, {point, -oblique});
+    std::erase_if(volumes, [&](uint32_t volume) { return std::ranges::find(enclosing, volume) == enclosing.end(); });
   };
-  keep_those_around(camera.position);
+  keep_enclosing(camera.position);
   for (const uint32_t corner : {0U, camera.width - 1, camera.pixel_count() - camera.width, camera.pixel_count() - 1}) {
     if (const Vec3 origin = pinhole_ray(camera, corner, Vec2(0)).origin; origin != camera.position)
-      keep_those_around(origin);
+      keep_enclosing(origin);
   }
 
   kernel::MediumStack medium_stack;

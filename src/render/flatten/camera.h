@@ -9,14 +9,16 @@
 
 namespace twinray {
 
-/// For a camera that is not automatic.
+/// Converts a camera to the kernel's form. The camera must have a position and a look-at point; framed() fills them in.
 kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settings);
 
-/// The camera all through the exposure, or nothing if it holds still.
+/// Returns the camera's motion keys, evenly spaced over the shutter interval, or none if it does not move. `flatten`
+/// converts the camera at each key.
 std::vector<kernel::Camera> flatten_camera_motion(const Camera& camera, const Shutter& shutter,
                                                   const std::function<kernel::Camera(const Camera&)>& flatten);
 
-/// The solids that enclose the camera: its centre or, if it is orthographic, its whole rectangle.
+/// Returns the stack of volumes that enclose the camera: its centre or, if it is orthographic, its whole image
+/// rectangle.
 kernel::MediumStack find_camera_media(const kernel::SceneView& scene);
 
 }  // namespace twinray

@@ -21,12 +21,13 @@ kernel::DebugView flatten_debug_view(DebugView view) {
   return views.at(static_cast<size_t>(view));
 }
 
-/// A mix may emit through its parts.
+/// Whether a material can emit. Any mix counts, since it may emit through its parts.
 bool may_emit(const Material& material) {
   return !material.emission.is_always(Rgb(0)) || std::holds_alternative<Mix>(material.bsdf_params);
 }
 
-/// Always the same if it blurs no node, so that time can pass without the geometry going stale.
+/// Returns the shutter for the motion blur of nodes. It is the default shutter if no node is blurred, so that a change
+/// of time alone does not make the geometry dirty.
 Shutter shutter_for_nodes(const Scene& scene) {
   const auto is_animated = [](const Node& node) { return node.motion != nullptr; };
   return scene.shutter().blurs() && std::ranges::any_of(scene.nodes(), is_animated) ? scene.shutter() : Shutter();
@@ -39,20 +40,20 @@ bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::Film
   const Revision revision_before = flat_.revision();
   const kernel::SceneConstants constants_before = flat_.constants;
 
-  Stale stale = update_appearance(scene);
-  if (std::exchange(light_choice_, scene.settings.light_choice) != scene.settings.light_choice) stale.lights = true;
+  DirtyFlags dirty = update_appearance(scene);
+  if (std::exchange(light_choice_, scene.settings.light_choice) != scene.settings.light_choice) dirty.lights = true;
   const Shutter shutter = shutter_for_nodes(scene);
-  if (std::exchange(shutter_seen_, shutter) != shutter) stale.geometry = true;
+  if (std::exchange(shutter_seen_, shutter) != shutter) dirty.geometry = true;
   if (std::exchange(nodes_seen_, scene.nodes_revision()) != scene.nodes_revision()) {
-    stale.geometry = stale.geometry || shutter.blurs() || !try_to_move(scene);
+    dirty.geometry = dirty.geometry || shutter.blurs() || !try_to_move(scene);
     if (std::exchange(graph_seen_, scene.graph_revision()) != scene.graph_revision()) graph_index_ = GraphIndex(scene);
     transforms_seen_.assign(scene.transform_revisions().begin(), scene.transform_revisions().end());
     bounds_.reset();
     subject_.reset();
   }
-  if (stale.geometry || stale.lights) {
+  if (dirty.geometry || dirty.lights) {
     const Placements placements = place(scene);
-    if (stale.geometry) {
+    if (dirty.geometry) {
       flatten_motion(placements, shutter, flat_.arrays);
       geometry_.update(placements.shapes, material_needs_.tangents, build);
     }
@@ -65,27 +66,27 @@ bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::Film
   return flat_.revision() != revision_before || flat_.constants != constants_before;
 }
 
-Flattener::Stale Flattener::update_appearance(const Scene& scene) {
+Flattener::DirtyFlags Flattener::update_appearance(const Scene& scene) {
   const Environment& environment = scene.environment;
-  const bool has_another_image = environment_.update(environment);
-  Stale stale{.lights =
-                  has_another_image || ((environment.image || environment.sky) && environment != environment_seen_)};
+  const bool has_new_image = environment_.update(environment);
+  DirtyFlags dirty{.lights =
+                       has_new_image || ((environment.image || environment.sky) && environment != environment_seen_)};
 
-  if (materials_seen_ != scene.materials_revision() || has_another_image ||
+  if (materials_seen_ != scene.materials_revision() || has_new_image ||
       environment.medium != environment_seen_.medium) {
     const std::vector<bool> tangents_before = std::move(material_needs_.tangents);
     material_needs_ = flatten_materials(scene, textures_, flat_.arrays);
     environment_.add_texture(textures_);
     textures_.commit();
-    stale.geometry = material_needs_.tangents != tangents_before;
-    subject_.reset();  // Materials say what is a backdrop.
-    stale.lights = stale.lights || have_emitters_changed(scene);
+    dirty.geometry = material_needs_.tangents != tangents_before;
+    subject_.reset();  // The materials decide which shapes count as a backdrop.
+    dirty.lights = dirty.lights || have_emitters_changed(scene);
     materials_seen_ = scene.materials_revision();
     materials_.assign(scene.materials().begin(), scene.materials().end());
   }
   environment_.flatten(flat_);
   environment_seen_ = environment;
-  return stale;
+  return dirty;
 }
 
 bool Flattener::have_emitters_changed(const Scene& scene) const {
@@ -110,11 +111,11 @@ void Flattener::update_constants(const Scene& scene) {
   const RenderSettings& settings = scene.settings;
   const double aspect = settings.aspect();
   kernel::SceneConstants& constants = flat_.constants;
-  const auto settled = [&](const Camera& camera) {
+  const auto resolved = [&](const Camera& camera) {
     return camera.is_automatic() ? framed(camera, subject(scene), aspect) : camera;
   };
-  const auto flatten = [&](const Camera& camera) { return flatten_camera(settled(camera), settings); };
-  camera_ = settled(scene.camera);
+  const auto flatten = [&](const Camera& camera) { return flatten_camera(resolved(camera), settings); };
+  camera_ = resolved(scene.camera);
   constants.camera = flatten_camera(camera_, settings);
   flat_.arrays.cameras.assign(flatten_camera_motion(scene.camera, scene.shutter(), flatten));
   constants.seed = settings.seed;

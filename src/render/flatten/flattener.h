@@ -7,34 +7,37 @@
 namespace twinray {
 
 /// Turns a scene graph into a FlatScene, and after edits redoes only what they touched. The flat scene renders to the
-/// same bits as one made afresh, though its arrays may be laid out differently.
+/// same bits as one made from scratch, though its arrays may be laid out differently.
 class Flattener {
  public:
   Flattener() = default;
   Flattener(const Flattener&) = delete;
   Flattener& operator=(const Flattener&) = delete;
 
-  /// Returns whether anything changed that samples depend on. If it throws, this object is of no further use. A film
-  /// with no width stands for the whole image.
+  /// Brings the flat scene up to date, and returns whether anything changed that samples depend on. A film with no
+  /// width stands for the whole image. If it throws, this object must not be used again.
   bool update(const Scene& scene, const BvhBuilder& build = build_bvh, kernel::FilmShape film = {});
 
   const FlatScene& flat() const { return flat_; }
 
-  /// The scene's, with whatever it leaves open filled in.
+  /// The scene's camera, with an automatic position and look-at point filled in.
   const Camera& camera() const { return camera_; }
 
  private:
-  /// What is left to do after the materials and the environment.
-  struct Stale {
+  /// The parts of the flat scene that must be rebuilt.
+  struct DirtyFlags {
     bool geometry = false;
     bool lights = false;
   };
 
-  Stale update_appearance(const Scene& scene);
+  /// Updates the materials, the textures and the environment, and returns what that has made dirty.
+  DirtyFlags update_appearance(const Scene& scene);
   bool have_emitters_changed(const Scene& scene) const;
+  /// The fast path for edits that only move instances that emit no light. Returns false if a full update is needed.
   bool try_to_move(const Scene& scene);
   void update_constants(const Scene& scene);
   void update_features(const RenderSettings& settings);
+  /// Returns the AABB that an automatic camera frames.
   const Bounds& subject(const Scene& scene);
   const Bounds& bounds_of_shapes(const Scene& scene);
 
@@ -46,8 +49,9 @@ class Flattener {
   kernel::KernelFeatures light_features_ = kernel::KernelFeatures::basic;
   kernel::KernelFeatures shape_features_ = kernel::KernelFeatures::basic;
   Camera camera_;
-  std::optional<Bounds> bounds_, subject_;  ///< Found only if something needs them.
+  std::optional<Bounds> bounds_, subject_;  ///< These AABBs are computed on demand, and cached.
 
+  // The scene's state at the last update, against which edits are detected.
   Revision nodes_seen_ = 0;
   Revision graph_seen_ = 0;
   Shutter shutter_seen_;

@@ -5,7 +5,7 @@
 #include "scene/elements/metals.h"
 #include "scene/elements/texture.h"
 
-// The ways in which a surface can scatter light. A roughness is the square root of the microfacets' alpha.
+// The parameters of each kind of BSDF. A roughness is the square root of the microfacet distribution's alpha.
 
 namespace twinray {
 
@@ -15,16 +15,20 @@ enum class Distribution : uint8_t { ggx, beckmann };
 
 constexpr std::array<std::string_view, 2> names_of(Distribution /*tag*/) { return {"ggx", "beckmann"}; }
 
-/// What all rough surfaces have, besides their roughness.
+/// The parameters that all microfacet BSDFs share, apart from roughness, whose default differs among them.
 struct MicrofacetParams {
-  Textured<float> anisotropy{0};           ///< Raises alpha along the grain by this squared, of the way to 1.
-  Textured<float> anisotropy_rotation{0};  ///< From U to the grain, counter-clockwise in an image.
-  std::optional<Texture> anisotropy_map;   ///< Its red and green turn the grain further, as in glTF.
+  /// Raises alpha along the direction of anisotropy to lerp(alpha, 1, anisotropy^2).
+  Textured<float> anisotropy{0};
+  /// The angle in degrees from the U tangent to the direction of anisotropy, counter-clockwise in the texture.
+  Textured<float> anisotropy_rotation{0};
+  /// A texture whose red and green channels rotate the direction of anisotropy further, as in glTF.
+  std::optional<Texture> anisotropy_map;
   Distribution distribution = Distribution::ggx;
-  bool multiple_scattering = true;  ///< Gives back the light that bounces among the microfacets.
+  /// Whether to compensate for the energy that single scattering among microfacets loses.
+  bool multiple_scattering = true;
 
-  /// The fields of a type that has a finish: its own, and then these.
-  static constexpr auto after(auto... own) {
+  /// Returns the fields of a derived type: its own, followed by the microfacet fields.
+  static constexpr auto with_microfacet_fields(auto... own) {
     return std::tuple{
         own...,
         Field{"anisotropy", &MicrofacetParams::anisotropy, unit_interval},
@@ -37,7 +41,7 @@ struct MicrofacetParams {
   bool operator==(const MicrofacetParams&) const = default;
 };
 
-/// A matte surface.
+/// A Lambertian surface.
 struct Diffuse {
   static constexpr std::string_view type = "diffuse";
 
@@ -52,19 +56,21 @@ struct Diffuse {
 struct Conductor : MicrofacetParams {
   static constexpr std::string_view type = "conductor";
 
-  Textured<Rgb> color{Rgb(1)};  ///< The reflectance head-on or, with an index of refraction, a tint.
+  /// The reflectance at normal incidence or, with an index of refraction, a tint.
+  Textured<Rgb> color{Rgb(1)};
   Textured<float> roughness{0};
   Metal metal = Metal::none;
   std::optional<Rgb> eta;
   std::optional<Rgb> k;
 
   static constexpr auto fields() {
-    return after(Field{"color", &Conductor::color, unit_interval, Quantity::color},
-                 Field{"roughness", &Conductor::roughness, unit_interval}, Field{"metal", &Conductor::metal},
-                 Field{"eta", &Conductor::eta, Range{0, 1000}}, Field{"k", &Conductor::k, Range{0, 1000}});
+    return with_microfacet_fields(Field{"color", &Conductor::color, unit_interval, Quantity::color},
+                                  Field{"roughness", &Conductor::roughness, unit_interval},
+                                  Field{"metal", &Conductor::metal}, Field{"eta", &Conductor::eta, Range{0, 1000}},
+                                  Field{"k", &Conductor::k, Range{0, 1000}});
   }
 
-  /// What `eta` and `k` leave open is the named metal's.
+  /// Returns the complex index of refraction, if any. An absent `eta` or `k` is taken from the named metal.
   std::optional<ComplexIor> ior() const {
     if (metal == Metal::none && !eta && !k) return std::nullopt;
     return ComplexIor{eta.value_or(ior_of(metal).eta), k.value_or(ior_of(metal).k)};
@@ -73,7 +79,7 @@ struct Conductor : MicrofacetParams {
   bool operator==(const Conductor&) const = default;
 };
 
-/// The boundary of glass or water, which lies behind the surface's front.
+/// The boundary of a solid such as glass or water, which lies on the back side of the surface.
 struct Dielectric : MicrofacetParams {
   static constexpr std::string_view type = "dielectric";
 
@@ -84,17 +90,17 @@ struct Dielectric : MicrofacetParams {
   bool thin = false;  ///< The surface is a whole pane, with nothing inside.
 
   static constexpr auto fields() {
-    return after(Field{"ior", &Dielectric::ior, Range{0.125, 8}},
-                 Field{"color", &Dielectric::color, unit_interval, Quantity::color},
-                 Field{"roughness", &Dielectric::roughness, unit_interval},
-                 Field{"specular_color", &Dielectric::specular_color, unit_interval, Quantity::color},
-                 Field{"thin", &Dielectric::thin});
+    return with_microfacet_fields(Field{"ior", &Dielectric::ior, Range{0.125, 8}},
+                                  Field{"color", &Dielectric::color, unit_interval, Quantity::color},
+                                  Field{"roughness", &Dielectric::roughness, unit_interval},
+                                  Field{"specular_color", &Dielectric::specular_color, unit_interval, Quantity::color},
+                                  Field{"thin", &Dielectric::thin});
   }
 
   bool operator==(const Dielectric&) const = default;
 };
 
-/// A matte base under a clear coat, as Mitsuba models it.
+/// A diffuse base under a clear coat, as Mitsuba models it.
 struct Plastic : MicrofacetParams {
   static constexpr std::string_view type = "plastic";
 
@@ -102,22 +108,24 @@ struct Plastic : MicrofacetParams {
   Textured<float> roughness{0};
   float ior = 1.5f;
   Textured<Rgb> specular_color{Rgb(1)};
-  bool nonlinear = false;     ///< Every bounce under the coat tints the light again, which deepens the colour.
-  float coat_depth = 0;       ///< Its optical depth: light that crosses it head-on keeps exp(-coat_depth).
+  bool nonlinear = false;  ///< Every bounce under the coat tints the light again, which deepens the colour.
+  /// The coat's optical depth: light that crosses it at normal incidence keeps exp(-coat_depth).
+  float coat_depth = 0;
   uint32_t base_bounces = 0;  ///< If above 0, light is lost after this many bounces on the base.
 
   static constexpr auto fields() {
-    return after(Field{"color", &Plastic::color, unit_interval, Quantity::color},
-                 Field{"roughness", &Plastic::roughness, unit_interval}, Field{"ior", &Plastic::ior, Range{1, 8}},
-                 Field{"specular_color", &Plastic::specular_color, unit_interval, Quantity::color},
-                 Field{"nonlinear", &Plastic::nonlinear}, Field{"coat_depth", &Plastic::coat_depth, Range{0, 100}},
-                 Field{"base_bounces", &Plastic::base_bounces, Range{0, 65536}});
+    return with_microfacet_fields(
+        Field{"color", &Plastic::color, unit_interval, Quantity::color},
+        Field{"roughness", &Plastic::roughness, unit_interval}, Field{"ior", &Plastic::ior, Range{1, 8}},
+        Field{"specular_color", &Plastic::specular_color, unit_interval, Quantity::color},
+        Field{"nonlinear", &Plastic::nonlinear}, Field{"coat_depth", &Plastic::coat_depth, Range{0, 100}},
+        Field{"base_bounces", &Plastic::base_bounces, Range{0, 65536}});
   }
 
   bool operator==(const Plastic&) const = default;
 };
 
-/// glTF's material, with its extensions.
+/// glTF's metallic-roughness material, with its extensions.
 struct Principled : MicrofacetParams {
   static constexpr std::string_view type = "principled";
 
@@ -137,39 +145,42 @@ struct Principled : MicrofacetParams {
   Textured<float> sheen_roughness{0.5f};
   Textured<float> iridescence{0};
   float film_ior = 1.3f;
-  Textured<float> film_thickness{400};  ///< In nanometres. A texture runs from the next field to this value.
+  /// The thin film's thickness in nanometres. A texture runs from `film_thickness_min` to this value.
+  Textured<float> film_thickness{400};
   float film_thickness_min = 100;
 
   static constexpr auto fields() {
-    return after(Field{"color", &Principled::color, unit_interval, Quantity::color},
-                 Field{"metallic", &Principled::metallic, unit_interval},
-                 Field{"roughness", &Principled::roughness, unit_interval}, Field{"ior", &Principled::ior, Range{1, 8}},
-                 Field{"specular", &Principled::specular, unit_interval},
-                 Field{"specular_color", &Principled::specular_color, Range{0, 1000}, Quantity::color},
-                 Field{"transmission", &Principled::transmission, unit_interval}, Field{"thin", &Principled::thin},
-                 Field{"clearcoat", &Principled::clearcoat, unit_interval},
-                 Field{"clearcoat_roughness", &Principled::clearcoat_roughness, unit_interval},
-                 Field{"clearcoat_normal_map", &Principled::clearcoat_normal_map},
-                 Field{"clearcoat_normal_strength", &Principled::clearcoat_normal_strength, Range{-1000, 1000}},
-                 Field{"sheen", &Principled::sheen, unit_interval, Quantity::color},
-                 Field{"sheen_roughness", &Principled::sheen_roughness, unit_interval},
-                 Field{"iridescence", &Principled::iridescence, unit_interval},
-                 Field{"film_ior", &Principled::film_ior, Range{1, 8}},
-                 Field{"film_thickness", &Principled::film_thickness, Range{0, 10000}},
-                 Field{"film_thickness_min", &Principled::film_thickness_min, Range{0, 10000}});
+    return with_microfacet_fields(
+        Field{"color", &Principled::color, unit_interval, Quantity::color},
+        Field{"metallic", &Principled::metallic, unit_interval},
+        Field{"roughness", &Principled::roughness, unit_interval}, Field{"ior", &Principled::ior, Range{1, 8}},
+        Field{"specular", &Principled::specular, unit_interval},
+        Field{"specular_color", &Principled::specular_color, Range{0, 1000}, Quantity::color},
+        Field{"transmission", &Principled::transmission, unit_interval}, Field{"thin", &Principled::thin},
+        Field{"clearcoat", &Principled::clearcoat, unit_interval},
+        Field{"clearcoat_roughness", &Principled::clearcoat_roughness, unit_interval},
+        Field{"clearcoat_normal_map", &Principled::clearcoat_normal_map},
+        Field{"clearcoat_normal_strength", &Principled::clearcoat_normal_strength, Range{-1000, 1000}},
+        Field{"sheen", &Principled::sheen, unit_interval, Quantity::color},
+        Field{"sheen_roughness", &Principled::sheen_roughness, unit_interval},
+        Field{"iridescence", &Principled::iridescence, unit_interval},
+        Field{"film_ior", &Principled::film_ior, Range{1, 8}},
+        Field{"film_thickness", &Principled::film_thickness, Range{0, 10000}},
+        Field{"film_thickness_min", &Principled::film_thickness_min, Range{0, 10000}});
   }
 
   bool operator==(const Principled&) const = default;
 };
 
-/// Two other materials' scattering, emission and relief, in proportion. A part that is absent is a default Material.
+/// A blend of two other materials' BSDFs, emission, and bump or normal maps. A part that is absent is a default
+/// Material.
 struct Mix {
   static constexpr std::string_view type = "mix";
 
   std::optional<MaterialId> first;
   std::optional<MaterialId> second;
-  Textured<float> amount{0.5f};  ///< Of the second.
-  bool by_side = false;          ///< In place of the amount: the front is the first, and the back the second.
+  Textured<float> amount{0.5f};  ///< The weight of `second`.
+  bool by_side = false;          ///< If true, `amount` is ignored: the front side is `first`, and the back is `second`.
 
   static constexpr auto fields() {
     return std::tuple{Field{"first", &Mix::first}, Field{"second", &Mix::second},

@@ -10,7 +10,7 @@ namespace {
 
 bool are_parallel(DVec3 a, DVec3 b) { return glm::length(glm::cross(glm::normalize(a), glm::normalize(b))) < 1e-6; }
 
-/// Half the image's height, given half of its extent along the camera's `fov_axis`.
+/// Returns half the image's height, given half of its extent along the camera's `fov_axis`.
 double half_height(const Camera& camera, double aspect, double half_extent) {
   switch (camera.fov_axis) {
     case FovAxis::horizontal: return half_extent / aspect;
@@ -22,13 +22,13 @@ double half_height(const Camera& camera, double aspect, double half_extent) {
   return half_extent;
 }
 
-/// At unit distance.
+/// Returns half the image's height at unit distance from the camera.
 double half_height(const Camera& camera, double aspect) {
   const auto [sine, cosine] = portable::sin_cos_degrees(camera.fov / 2.0);
   return half_height(camera, aspect, sine / cosine);
 }
 
-/// The side from which a scene with this unit up vector is usually seen.
+/// Returns the direction from which a scene with this unit up vector is usually seen.
 DVec3 front_for(DVec3 up) { return abs(up.z) < 0.9 ? DVec3(0, 0, 1) : DVec3(0, -1, 0); }
 
 /// The direction from the subject to an automatic camera: from the front, a little to the right and above.
@@ -38,7 +38,8 @@ DVec3 three_quarter_view(DVec3 up) {
   return glm::normalize(glm::cross(right, up) + 0.5 * right + 0.4 * up);
 }
 
-/// From `look_at`, for the box to fill all but a margin of the view from the direction `back`.
+/// Returns how far from `look_at`, in the direction `back`, the camera must be for the box to fill all but a margin of
+/// the view.
 double distance_to_see(const Bounds& box, const Camera& camera, double aspect, DVec3 back) {
   constexpr double filled = 0.92;
   const double tangent = half_height(camera, aspect) * filled;

@@ -23,25 +23,29 @@ enum class Projection : uint8_t { perspective, orthographic };
 constexpr std::array<std::string_view, 2> names_of(Projection /*tag*/) { return {"perspective", "orthographic"}; }
 
 struct Camera {
-  std::optional<Vec3> position;  ///< If absent, far enough from `look_at` to see the whole scene.
-  std::optional<Vec3> look_at;   ///< If absent, the centre of the scene.
+  std::optional<Vec3> position;  ///< If absent, the camera is far enough from `look_at` to see the whole scene.
+  std::optional<Vec3> look_at;   ///< If absent, the camera looks at the centre of the scene.
   Vec3 up{0, 1, 0};
   float fov = 40;
   FovAxis fov_axis = FovAxis::vertical;
-  Vec2 shift{0};  ///< Moves what is seen to the right and up, by fractions of the image, with no change of perspective.
+  /// The lens shift. It moves the view to the right and up, by fractions of the image, with no change of perspective.
+  Vec2 shift{0};
   float pixel_aspect = 1;  ///< A pixel's width over its height.
   bool mirrored = false;   ///< Swaps left and right.
   Projection projection = Projection::perspective;
-  std::optional<float>
-      size;            ///< What an orthographic camera spans along `fov_axis`; if absent, what `fov` does at `look_at`.
-  float aperture = 0;  ///< The radius of a thin lens.
-  std::optional<float> focus_distance;  ///< Along the view. If absent, that of `look_at`.
-  float near_plane = 0;                 ///< The camera sees through whatever is nearer than this, along the view.
-  std::optional<float> far_plane;       ///< It sees nothing beyond this, along the view.
-  uint32_t image_width = 0, image_height = 0;  ///< If not 0, the size that the image takes when this camera is chosen.
+  /// The extent of an orthographic view along `fov_axis`. If absent, it is what `fov` spans at `look_at`.
+  std::optional<float> size;
+  float aperture = 0;  ///< The radius of the thin lens, or 0 for a pinhole.
+  /// The distance in focus, along the view direction. If absent, `look_at` is in focus.
+  std::optional<float> focus_distance;
+  float near_plane = 0;            ///< The camera sees nothing nearer than this, along the view direction.
+  std::optional<float> far_plane;  ///< The camera sees nothing farther than this, along the view direction.
+  /// If not 0, the size that the image takes when this camera is chosen.
+  uint32_t image_width = 0, image_height = 0;
   SharedAnimation<Camera> motion;
-  std::string follows;  ///< The name of the animated camera in a glTF file that gives it its motion, when that plays.
-  Vec3 followed_origin{0};  ///< The point of that file which is the scene's origin.
+  /// The name of the animated camera in a glTF file from which this camera takes its motion, when that animation plays.
+  std::string follows;
+  Vec3 followed_origin{0};  ///< The point in that glTF file's space that is the scene's origin.
 
   static constexpr auto fields() {
     return std::tuple{Field{"position", &Camera::position, limits::positions},
@@ -64,14 +68,15 @@ struct Camera {
 
   std::optional<FieldProblem> find_conflict() const;
 
+  /// Whether the position or the look-at point is left for framed() to choose.
   bool is_automatic() const { return !position || !look_at; }
   Camera at(Moment moment) const { return motion ? motion->at(moment, *this) : *this; }
 
   bool operator==(const Camera&) const = default;
 };
 
-/// For a change of camera: gives the image the new camera's size, if that has one, unless the image had been given
-/// another size than the previous camera's.
+/// Updates the image size after a change of camera. The image takes the new camera's size, if it has one, unless the
+/// image had been resized away from the previous camera's size.
 void follow_image_size(const Camera& previous, const Camera& chosen, RenderSettings& settings);
 
 /// One of the views that a scene offers.
@@ -93,10 +98,11 @@ struct View {
 /// Whether the subject must fit from the camera's side alone, or also once the camera has circled it.
 enum class Framing : uint8_t { one_side, all_round };
 
-/// The camera with whatever it leaves open filled in so that it shows all of `subject`. Aspect is width over height.
+/// Returns the camera with a missing position or look-at point chosen so that it shows all of `subject`. `aspect` is
+/// the image's width over its height.
 Camera framed(Camera camera, const Bounds& subject, double aspect, Framing framing = Framing::one_side);
 
-/// For a camera that is not automatic.
+/// Returns a camera's position and axes. The camera must have a position and a look-at point; framed() fills them in.
 View view_of(const Camera& camera, double aspect);
 
 }  // namespace twinray

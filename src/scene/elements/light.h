@@ -8,7 +8,7 @@
 
 namespace twinray {
 
-/// Shines from its node's origin: irradiance = intensity * cosine / distance^2.
+/// A light at its node's origin: irradiance = intensity * cosine / distance^2.
 struct PointLight {
   static constexpr std::string_view type = "point";
 
@@ -23,13 +23,13 @@ struct PointLight {
   bool operator==(const PointLight&) const = default;
 };
 
-/// A disc of even radiance, infinitely far away.
+/// A disc of uniform radiance, infinitely far away.
 struct SunLight {
   static constexpr std::string_view type = "sun";
 
-  Rgb irradiance{1};         ///< On a surface that faces it.
+  Rgb irradiance{1};         ///< The irradiance on a surface that faces the sun.
   Vec3 direction{0, -1, 0};  ///< The way the light travels, in its node's space.
-  float angle = 0;           ///< The angular diameter.
+  float angle = 0;           ///< The angular diameter, in degrees.
 
   static constexpr auto fields() {
     return std::tuple{Field{"irradiance", &SunLight::irradiance, non_negative, Quantity::color},
@@ -45,7 +45,7 @@ struct SunLight {
   bool operator==(const SunLight&) const = default;
 };
 
-/// How a spot light fades between its two cones.
+/// How a spot light fades from its inner cone to its outer cone.
 enum class Falloff : uint8_t { smooth, linear, squared };
 
 constexpr std::array<std::string_view, 3> names_of(Falloff /*tag*/) { return {"smooth", "linear", "squared"}; }
@@ -55,11 +55,11 @@ struct SpotLight {
   static constexpr std::string_view type = "spot";
 
   Rgb intensity{1};
-  Vec3 direction{0, -1, 0};  ///< Of the cone's axis, in its node's space.
-  float angle = 45;          ///< Across the whole cone.
-  float blend = 0.25f;       ///< The fraction of that angle over which it fades.
+  Vec3 direction{0, -1, 0};  ///< The cone's axis, in its node's space.
+  float angle = 45;          ///< The full angle of the outer cone, in degrees.
+  float blend = 0.25f;       ///< The fraction of `angle` over which the light fades.
   Falloff falloff = Falloff::smooth;
-  std::optional<float> range;  ///< As a point light's.
+  std::optional<float> range;  ///< Limits the light's reach, as PointLight::range does.
 
   static constexpr auto fields() {
     return std::tuple{Field{"intensity", &SpotLight::intensity, non_negative, Quantity::color},

@@ -17,7 +17,7 @@ namespace twinray {
 
 enum class NodeId : uint32_t {};
 
-/// Scales, then rotates about X, Y and Z in that order, then translates.
+/// A transform that scales, then rotates about X, Y and Z in that order, and then translates.
 struct Pose {
   Vec3 translate{0};
   Vec3 rotate{0};
@@ -32,11 +32,13 @@ struct Pose {
   bool operator==(const Pose&) const = default;
 };
 
-/// From a node's space to its parent's, in the form in which it was given. A matrix's last row is 0 0 0 1.
+/// The transform from a node's space to its parent's, in the form in which it was given. A matrix's last row is 0 0 0
+/// 1.
 using Transform = std::variant<Pose, glm::mat4>;
 
 Affine to_affine(const Transform& transform);
 
+/// A node of the scene graph. It may have any of a shape, a light, an instance and children.
 struct Node {
   std::string name;
   Transform transform;
@@ -44,7 +46,7 @@ struct Node {
   std::optional<Shape> shape;
   std::optional<Light> light;
 
-  /// For the shape, and for children that name none. It replaces every material inside `instance`.
+  /// The material of the shape, and of children that name none. It overrides every material inside `instance`.
   std::optional<MaterialId> material;
 
   /// A prototype to draw here. Any number of nodes may name the same one, and it is stored once.
@@ -52,7 +54,7 @@ struct Node {
 
   std::vector<NodeId> children;
 
-  // What Scene::set_time() makes of the transform, and of a shape that is a mesh.
+  // The animations of the transform and of a mesh's vertices, which Scene::set_time() evaluates.
   SharedAnimation<Transform> motion;
   SharedAnimation<SharedMesh> deformation;
 

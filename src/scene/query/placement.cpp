@@ -16,7 +16,8 @@ std::string describe(const Node& node) {
   return node.name.empty() ? "an unnamed node" : fmt::format("node \"{}\"", node.name);
 }
 
-/// Measures what a graph would expand to, visiting each stored node once.
+/// Measures how large a graph is once its instances are expanded, visiting each stored node once. It throws InputError
+/// for a cycle, or past a limit.
 class ExpansionCheck {
  public:
   struct Extent {
@@ -53,7 +54,7 @@ class ExpansionCheck {
     return extents_[index] = extent;
   }
 
-  // Of the nodes that have been measured.
+  // The extent of each node, and the (parent, child) links. Both cover only the nodes that have been measured.
   std::span<const Extent> extents() const { return extents_; }
   const auto& links() const { return links_; }
 
@@ -64,7 +65,7 @@ class ExpansionCheck {
   std::vector<std::pair<NodeId, NodeId>> links_;
 };
 
-/// What a node takes over from those above it.
+/// The state that a node inherits from its ancestors.
 struct Inheritance {
   Affine world_from_node;
   std::optional<MaterialId> material;
@@ -73,7 +74,7 @@ struct Inheritance {
   std::shared_ptr<const Trajectory> trajectory;
 };
 
-/// Nothing that is fixed makes a trajectory where there is none.
+/// Appends a fixed transform to a trajectory. A null trajectory stays null, since nothing is animated then.
 std::shared_ptr<const Trajectory> followed_by(const std::shared_ptr<const Trajectory>& outer, const Affine& fixed) {
   return outer && fixed != Affine() ? std::make_shared<Trajectory>(Trajectory{outer, fixed}) : outer;
 }
@@ -102,11 +103,12 @@ PlacedShape place_shape(NodeId id, const Shape& shape, const Inheritance& state)
       shape);
 }
 
-[[noreturn]] void fail_out_of_reach(const Node& node) {
+[[noreturn]] void fail_out_of_range(const Node& node) {
   throw InputError(
       fmt::format("{} reaches past the limit of {:g} units from the origin", describe(node), limits::coordinate));
 }
 
+/// Applies a node's transform, visibility and material to the state that it inherits.
 Inheritance enter(const Node& node, Inheritance state) {
   const Affine own = to_affine(node.transform);
   state.trajectory = node.motion ? std::make_shared<Trajectory>(Trajectory{
@@ -115,7 +117,7 @@ Inheritance enter(const Node& node, Inheritance state) {
   state.world_from_node = state.world_from_node * own;
   state.visible = state.visible && node.visible;
   if (node.material && !state.material_is_final) state.material = node.material;
-  if (!is_in_range(Vec3(state.world_from_node.translation), limits::positions)) fail_out_of_reach(node);
+  if (!is_in_range(Vec3(state.world_from_node.translation), limits::positions)) fail_out_of_range(node);
   return state;
 }
 
@@ -135,14 +137,14 @@ void place_own(const Node& node, NodeId id, const Inheritance& state, Placements
     const PlacedShape& shape = placements.shapes.emplace_back(place_shape(id, *node.shape, state));
     const Bounds own = shape.own_bounds();
     if (!own.is_empty() && !(own.reach() <= limits::coordinate && shape.bounds().reach() <= limits::coordinate)) {
-      fail_out_of_reach(node);
+      fail_out_of_range(node);
     }
   }
   if (node.light && state.visible)
     placements.lights.push_back({id, *node.light, state.world_from_node, state.trajectory});
 }
 
-/// Goes down only towards the wanted indices.
+/// Places only the nodes with the wanted indices in scene order, and skips the subtrees that have none.
 struct SampledExpansion {
   const Scene& scene;
   std::span<const ExpansionCheck::Extent> extents;
@@ -171,7 +173,7 @@ void expand(const Scene& scene, NodeId id, const Inheritance& above, Placements&
                  [&](NodeId inner, const Inheritance& inherited) { expand(scene, inner, inherited, placements); });
 }
 
-/// Goes down only where there is a marked node to be found.
+/// Places only what lies at or below the marked nodes, and skips the subtrees that have none.
 struct MarkedExpansion {
   const Scene& scene;
   std::span<const uint32_t> shape_counts;
@@ -179,7 +181,7 @@ struct MarkedExpansion {
   std::vector<bool> holds_marked;
   PartialPlacements placements;
 
-  /// `first_shape` is the index of the first at or below this node.
+  /// `first_shape` is the index in scene order of the first shape at or below this node.
   void visit(NodeId id, const Inheritance& above, uint32_t first_shape) {
     if (is_marked[static_cast<size_t>(id)]) {
       expand(scene, id, above, placements);
@@ -236,30 +238,31 @@ Bounds PlacedShape::bounds() const {
   return {world_from_shape.translation - radii, world_from_shape.translation + radii};
 }
 
-PlacedShape::Survey PlacedShape::survey() const {
-  const auto add = [&](const tbb::blocked_range<uint32_t>& range, Survey found) {
+PlacedShape::TriangleStats PlacedShape::measure_triangles() const {
+  const auto add = [&](const tbb::blocked_range<uint32_t>& range, TriangleStats found) {
     for (uint32_t index = range.begin(); index < range.end(); ++index) {
       const Triangle own = (*mesh)->triangle(index);
       if (!own.is_usable()) continue;
       const Triangle placed = world_from_shape.triangle(own);
       found.bounds.extend(placed.bounds());
-      if (!placed.is_usable()) ++found.crushed;
+      if (!placed.is_usable()) ++found.degenerate;
     }
     return found;
   };
-  const auto join = [](Survey first, const Survey& second) {
+  const auto join = [](TriangleStats first, const TriangleStats& second) {
     first.bounds.extend(second.bounds);
-    return Survey{first.bounds, first.crushed + second.crushed};
+    return TriangleStats{first.bounds, first.degenerate + second.degenerate};
   };
-  return tbb::parallel_deterministic_reduce(tbb::blocked_range(0U, (*mesh)->triangle_count(), 2048), Survey{}, add,
-                                            join);
+  return tbb::parallel_deterministic_reduce(tbb::blocked_range(0U, (*mesh)->triangle_count(), 2048), TriangleStats{},
+                                            add, join);
 }
 
 std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes) {
-  // A mesh is known by its address. All quads share one, as do all boxes, but each node's is a shape of its own.
+  // A mesh is identified by its address. All quads share one mesh, as do all boxes, but each node's counts as a
+  // separate shape.
   const auto identity = [](const PlacedShape& shape) {
-    const bool is_analytic = shape.mesh == &unit_quad() || shape.mesh == &unit_box();
-    return is_analytic ? static_cast<uintptr_t>(shape.node) * 2 + 1 : reinterpret_cast<uintptr_t>(shape.mesh->get());
+    const bool is_unit_mesh = shape.mesh == &unit_quad() || shape.mesh == &unit_box();
+    return is_unit_mesh ? static_cast<uintptr_t>(shape.node) * 2 + 1 : reinterpret_cast<uintptr_t>(shape.mesh->get());
   };
   std::unordered_map<uintptr_t, uint32_t> uses;
   for (const PlacedShape& shape : shapes) {
@@ -279,7 +282,7 @@ Bounds bounds_of(const Placements& placements) {
     if (!shape.is_drawn()) continue;
     const bool is_worth_visiting =
         shape.mesh != nullptr && !is_axis_aligned(shape.world_from_shape) && seen.insert(shape.mesh->get()).second;
-    bounds.extend(is_worth_visiting ? shape.survey().bounds : shape.bounds());
+    bounds.extend(is_worth_visiting ? shape.measure_triangles().bounds : shape.bounds());
   }
   return bounds;
 }

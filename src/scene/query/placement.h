@@ -7,12 +7,13 @@
 
 namespace twinray {
 
-/// The transforms that lead from the world to something that is animated, or that lies below something that is.
+/// The chain of transforms from the world to a node that is animated, or that has an animated ancestor.
 struct Trajectory {
   std::shared_ptr<const Trajectory> outer;  ///< Null if nothing further up is animated.
-  Affine before;                            ///< From that one's space, or the world, down to the node.
-  const Node* node = nullptr;               ///< The scene's, if any. It has a motion.
+  Affine before;               ///< The fixed transform between `outer`'s space, or the world, and the node's parent.
+  const Node* node = nullptr;  ///< The animated node whose transform ends this link, or null.
 
+  /// Returns the transform to world space at a moment.
   Affine at(Moment moment) const;
 };
 
@@ -25,31 +26,32 @@ struct PlacedShape {
   /// edit.
   const SharedMesh* mesh = nullptr;
 
-  /// Includes the size of an analytic shape.
+  /// The transform to world space. It includes the size of an analytic shape.
   Affine world_from_shape;
 
   bool visible = true;
   const AnalyticShape* analytic = nullptr;  ///< Null if the shape has triangles.
 
-  /// Null unless it is animated. It is valid until the scene's next edit.
+  /// The shape's motion, or null if it is not animated. It is valid until the scene's next edit.
   std::shared_ptr<const Trajectory> trajectory;
 
-  /// The transform flattens the shape, as a scale of zero does.
+  /// Whether the transform flattens the shape, as a scale of zero does.
   bool is_collapsed() const;
   bool is_drawn() const { return visible && !is_collapsed(); }
 
-  /// In its own space.
+  /// Returns the AABB in object space.
   Bounds own_bounds() const { return mesh != nullptr ? (*mesh)->bounds() : Bounds{Vec3(-1), Vec3(1)}; }
 
-  /// Encloses the shape, in constant time. It is loose around a rotated mesh.
+  /// Returns an AABB in world space, in constant time. It is loose around a rotated mesh.
   Bounds bounds() const;
 
-  /// For a mesh. Visits its triangles, in parallel.
-  struct Survey {
-    Bounds bounds;         ///< Tight, around those that have an area in the mesh.
-    uint64_t crushed = 0;  ///< How many of those floats cannot hold apart once they are in the world.
+  /// What measure_triangles() finds. It ignores triangles that are already degenerate in object space.
+  struct TriangleStats {
+    Bounds bounds;            ///< The tight AABB in world space.
+    uint64_t degenerate = 0;  ///< How many triangles become degenerate when rounded to floats in world space.
   };
-  Survey survey() const;
+  /// Transforms each triangle to world space, in parallel. The shape must be a mesh.
+  TriangleStats measure_triangles() const;
 };
 
 struct PlacedLight {
@@ -70,39 +72,43 @@ struct Placements {
 /// in world space. Hidden shapes count, so that showing or hiding one never moves another to a different space.
 std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes);
 
-/// The box around all that is drawn. It is tight except around rotated instances, whose vertices are not visited again.
+/// Returns the AABB of all that is drawn. It is tight except around rotated instances, whose vertices are not visited
+/// again.
 Bounds bounds_of(const Placements& placements);
 
-/// Throws InputError if the graph has a cycle or passes a limit. Nesting and instancing are checked first, in time
-/// proportional to the graph as it is stored.
+/// Expands the scene graph into lists of shapes and lights in world space. Throws InputError if the graph has a cycle
+/// or exceeds a limit. Nesting and instancing are checked first, in time proportional to the graph as it is stored.
 Placements place(const Scene& scene);
 
-/// With each counted as often as instancing repeats it. Throws as place() does for a cycle, or for too much nesting or
+/// Counts the nodes, each as often as instancing repeats it. Throws InputError for a cycle, or for too much nesting or
 /// instancing.
 uint64_t count_placed_nodes(const Scene& scene);
 
-/// The shapes and lights of the placed nodes that have these indices in scene order, which must rise.
+/// Places only the shapes and lights of the nodes that have these indices in scene order. The indices must be
+/// ascending.
 Placements place_sample(const Scene& scene, std::span<const uint64_t> indices);
 
-/// The part of place() that lies at or below some nodes.
+/// The shapes and lights that lie at or below some of the nodes.
 struct PartialPlacements : Placements {
-  std::vector<uint32_t> shape_indices;  ///< Among all of the scene's.
+  std::vector<uint32_t> shape_indices;  ///< The index of each shape among all that place() returns.
 };
 
-/// What it takes to find that part without reading the other nodes. It lasts as long as the scene's graph_revision().
+/// An index of the scene graph, with which some nodes can be placed without reading the others. It is valid until the
+/// scene's graph_revision() changes.
 class GraphIndex {
  public:
   GraphIndex() = default;
 
-  /// Throws as place() does for a cycle, or for too much nesting or instancing.
+  /// Throws InputError for a cycle, or for too much nesting or instancing.
   explicit GraphIndex(const Scene& scene);
 
-  /// `is_marked` has an entry for each node.
+  /// Places what lies at or below the marked nodes. `is_marked` has an entry for each node.
   PartialPlacements place_marked(const Scene& scene, const std::vector<bool>& is_marked) const;
 
  private:
-  std::vector<uint32_t> shape_counts_;            ///< At or below each node.
-  std::vector<std::pair<NodeId, NodeId>> links_;  ///< From a node to one just below it, after all links from that one.
+  std::vector<uint32_t> shape_counts_;  ///< The number of shapes at or below each node.
+  /// The (parent, child) links, in post-order: a link comes after all links from its child.
+  std::vector<std::pair<NodeId, NodeId>> links_;
 };
 
 }  // namespace twinray

@@ -47,7 +47,7 @@ SceneSummary summarize(const Scene& scene) {
       ++collapsed_shapes;
       continue;
     }
-    if (in_world[index]) degenerate_triangles += shape.survey().crushed;
+    if (in_world[index]) degenerate_triangles += shape.measure_triangles().degenerate;
     if (shape.material && scene.gives_light(*shape.material)) ++summary.lights;
   }
 

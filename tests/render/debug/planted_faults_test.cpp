@@ -13,7 +13,7 @@ namespace {
 using testing::Contains;
 using testing::StartsWith;
 
-/// The right half of an 8x4 picture is a mirror, in which a lit matte ball shows. The left half is sky.
+/// The right half of the 8x4 image is a mirror, which shows a lit diffuse sphere. The left half is sky.
 FlatScene ball_in_mirror() {
   return flattened(scene_from(R"({
     "camera": {"position": [0, 1, 0], "look_at": [0, 0, 0], "up": [0, 0, -1], "fov": 10},
@@ -27,9 +27,9 @@ FlatScene ball_in_mirror() {
 constexpr WorkTile one_pixel{.first_pixel = 2 * 8 + 5, .pixel_count = 1, .first_sample = 3, .sample_count = 2};
 
 TEST(PlantedFaults, OneCorruptedValueIsTracedToItsBounceAndChannel) {
-  const FlatScene sound = ball_in_mirror();
-  FlatScene corrupted = sound;
-  const std::vector records = record_on_cpu(sound.view(), one_pixel);
+  const FlatScene intact = ball_in_mirror();
+  FlatScene corrupted = intact;
+  const std::vector records = record_on_cpu(intact.view(), one_pixel);
   EXPECT_FALSE(find_divergence(records, record_on_cpu(corrupted.view(), one_pixel)));
 
   tamper(corrupted.arrays.materials, corrupted.arrays.objects[1].material,
@@ -41,11 +41,11 @@ TEST(PlantedFaults, OneCorruptedValueIsTracedToItsBounceAndChannel) {
 }
 
 TEST(PlantedFaults, AMovedShapeIsTracedToTheIntersection) {
-  const FlatScene sound = ball_in_mirror();
-  FlatScene corrupted = sound;
+  const FlatScene intact = ball_in_mirror();
+  FlatScene corrupted = intact;
   tamper(corrupted.arrays.instances, 0, [](kernel::Instance& ball) { ball.origin.y += 0.001f; });
   const Divergence divergence =
-      find_divergence(record_on_cpu(sound.view(), one_pixel), record_on_cpu(corrupted.view(), one_pixel)).value();
+      find_divergence(record_on_cpu(intact.view(), one_pixel), record_on_cpu(corrupted.view(), one_pixel)).value();
   EXPECT_EQ(std::tie(divergence.bounce, divergence.stage, divergence.value),
             std::tuple(1, "finding closest hits", "hit.distance"));
 }
@@ -56,7 +56,7 @@ TEST(PlantedFaults, AnIndexOutOfRangeIsNamedAndReplayed) {
          [](kernel::Material& matte) { matte.parameters.get<kernel::Diffuse>().color.texture = 7; });
   const std::unique_ptr<Backend> checked = make_cpu_backend(true);
   checked->upload(flat);
-  EXPECT_EQ(checked->trace({0, 4, 0, 2}).rays, 8) << "the sky is sound";
+  EXPECT_EQ(checked->trace({0, 4, 0, 2}).rays, 8) << "rays that only see the sky meet no bad index";
 
   constexpr const char* message =
       "index 7 is out of range for textures, of size 0, while shading at bounce 1 of sample 3 of pixel 5,2";

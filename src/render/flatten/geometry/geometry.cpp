@@ -10,11 +10,12 @@
 namespace twinray {
 namespace {
 
-/// Entering an instance costs a change of space, so each gets a box of its own.
+/// The SAH costs of the TLAS. Entering an instance costs a transform of the ray, so each gets an AABB of its own.
 constexpr SahCosts instance_costs{.primitive = 1, .primitives_per_slot = 1};
 
-/// Each instance that strays from its place in the top tree widens the boxes above it.
-constexpr size_t instances_per_stray = 128;
+/// Refitting for a moved instance widens the AABBs above it, so the TLAS is rebuilt once more than one instance in this
+/// many has moved.
+constexpr size_t instances_per_moved_instance = 128;
 
 kernel::ObjectSpace space_of(const Affine& transform) {
   return {.inverse = rows_of(glm::inverse(transform.linear)),
@@ -22,8 +23,8 @@ kernel::ObjectSpace space_of(const Affine& transform) {
           .linear = rows_of(transform.linear)};
 }
 
-/// An instance of triangles that are already in the world. Its transform is exact and its box holds every ray's
-/// origin, so that their hits are just what they would be in the shared tree.
+/// Makes the instance of a BLAS whose triangles are already in world space. Its transform is exact and its AABB holds
+/// every ray's origin, so that the hits are exactly what they would be in the world BLAS.
 kernel::Instance world_space_instance(uint32_t root, uint32_t object) {
   return {.bounds = {Vec3(-0x1p40f), Vec3(0x1p40f)},
           .root = root,
@@ -32,14 +33,14 @@ kernel::Instance world_space_instance(uint32_t root, uint32_t object) {
           .origin = Vec3(0)};
 }
 
-/// Truly, and not just once it is rounded to floats.
+/// Whether the shape has exactly no extent along a world axis, and not merely after rounding to floats.
 bool is_flat_along(const PlacedShape& shape, int axis) {
-  const Vec3 own_size = shape.mesh != nullptr ? (*shape.mesh)->bounds().size() : Vec3(shape.analytic->half_size());
-  return glm::transpose(shape.world_from_shape.linear)[axis] * DVec3(own_size) == DVec3(0);
+  const Vec3 local_size = shape.mesh != nullptr ? (*shape.mesh)->bounds().size() : Vec3(shape.analytic->half_size());
+  return glm::transpose(shape.world_from_shape.linear)[axis] * DVec3(local_size) == DVec3(0);
 }
 
-/// Padded for the rounding of the transform, which rays undergo and the box does not. But a flat box stays flat, so
-/// that the shape ties with others in its plane.
+/// Returns an instance's AABB in the TLAS. It is padded for the rounding of the transform, which rays undergo and the
+/// box does not. But a flat box stays flat, so that the shape's hits tie with those of other shapes in its plane.
 Bounds instance_bounds(const PlacedShape& shape) {
   const Bounds bounds = shape.bounds();
   if (bounds.is_empty()) return bounds;
@@ -62,14 +63,14 @@ void GeometryFlattener::update(std::span<const PlacedShape> shapes, const std::v
 }
 
 bool GeometryFlattener::try_to_move(const PartialPlacements& moved) {
-  size_t strays = moved_shapes_.size();
+  size_t moved_count = moved_shapes_.size();
   for (size_t number = 0; number < moved.shapes.size(); ++number) {
     const uint32_t index = moved.shape_indices[number];
-    const bool is_instance = routes_[index] == Route::instanced_blas || routes_[index] == Route::round;
+    const bool is_instance = routes_[index] == Route::instanced_blas || routes_[index] == Route::analytic;
     if (!is_instance || !moved.shapes[number].is_drawn() || boxes_[index].is_empty()) return false;
-    if (!moved_shapes_.contains(index)) ++strays;
+    if (!moved_shapes_.contains(index)) ++moved_count;
   }
-  if (strays * instances_per_stray > tlas_.primitives.size()) return false;
+  if (moved_count * instances_per_moved_instance > tlas_.primitives.size()) return false;
 
   for (size_t number = 0; number < moved.shapes.size(); ++number) {
     const PlacedShape& shape = moved.shapes[number];
@@ -104,7 +105,7 @@ void GeometryFlattener::update_blases(std::span<const PlacedShape> shapes, const
     if (!shape.is_drawn()) continue;
 
     if (shape.mesh == nullptr) {
-      routes_[index] = Route::round;
+      routes_[index] = Route::analytic;
     } else if (member && world_blas_.is_enabled(*member)) {
       routes_[index] = Route::world_blas;
     } else if (in_world[index]) {

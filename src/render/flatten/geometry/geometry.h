@@ -32,7 +32,7 @@ class GeometryFlattener {
  private:
   /// How traversal finds a shape: not at all, in the world BLAS, or through the TLAS. There it is a mesh with its own
   /// BLAS in world space, a mesh with a BLAS in object space, or an analytic shape.
-  enum class Route : uint8_t { not_drawn, world_blas, own_world_space_blas, instanced_blas, round };
+  enum class Route : uint8_t { not_drawn, world_blas, own_world_space_blas, instanced_blas, analytic };
 
   void update_blases(std::span<const PlacedShape> shapes, const BvhBuilder& build);
   void update_objects(std::span<const PlacedShape> shapes);

@@ -11,21 +11,25 @@ namespace {
 
 using kernel::LightCluster;
 
-/// Below this many degrees, floats cannot tell which directions lie in a sun's disc, and it becomes a point.
-constexpr float smallest_sun = 0.01f;
+/// A sun whose angular diameter is below this many degrees becomes a directional light, since floats cannot tell which
+/// directions lie in its disc.
+constexpr float min_sun_angle = 0.01f;
 
 double brightness(Rgb color) { return (double{color.r} + color.g + color.b) / 3; }
 
+/// Returns 1 - cos(angle), accurately even for small angles.
 double versine_of(double degrees) { return 2 * square(portable::sin_cos_degrees(degrees / 2).sine); }
 
 float inverse_of_range(std::optional<float> range) { return range ? 1 / *range : 0; }
 
-LightCluster shining_all_round(Vec3 center, float radius) {
+/// Returns the light tree's bounds for a light that emits in all directions.
+LightCluster omnidirectional_cluster(Vec3 center, float radius) {
   return {.center = center, .radius = radius, .axis = {0, 1, 0}, .intensity = 0.25f, .spread_cosine = -1};
 }
 
-LightCluster shining_from_panel(Vec3 center, float radius, Vec3 normal, bool both_sides) {
-  if (both_sides) return shining_all_round(center, radius);
+/// Returns the light tree's bounds for a flat light.
+LightCluster planar_cluster(Vec3 center, float radius, Vec3 normal, bool both_sides) {
+  if (both_sides) return omnidirectional_cluster(center, radius);
   return {.center = center, .radius = radius, .axis = normal, .intensity = 1, .spread_cosine = 1};
 }
 
@@ -50,24 +54,25 @@ class EmitterBuilder {
     const Vec3 center = shape_.world_from_shape.translation;
     const DVec3 radii = DVec3(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])) * analytic.half_size();
     const float radius = min(length(shape_.bounds().size()) / 2,
-                             static_cast<float>(analytic.bounding_radius) * sheared_reach(axes, radii));
+                             static_cast<float>(analytic.bounding_radius) * max_radius_bound(axes, radii));
     const uint32_t shape = object_.shape();
     const kernel::PlanarEmitter plane =
         kernel::AnalyticShapes::dispatch(shape, [&](auto kind) { return kind.plane(object_.space); });
     const kernel::Light light = kernel::Light::of(kernel::ShapeLight{emitter(plane, 0), shape});
     if (kernel::AnalyticShapes::dispatch(shape, [](auto kind) { return kind.is_flat; })) {
       list.add(light, sides() * (plane.area * mean_brightness(0, 1024)),
-               shining_from_panel(center, radius, plane.normal, both_sides_));
+               planar_cluster(center, radius, plane.normal, both_sides_));
     } else {
       const double rough_area = analytic.area * (radii.x * radii.y + radii.y * radii.z + radii.z * radii.x) / 3;
-      list.add(light, rough_area * mean_brightness(0, 1024), shining_all_round(center, radius));
+      list.add(light, rough_area * mean_brightness(0, 1024), omnidirectional_cluster(center, radius));
     }
     if (track_.moves()) list.set_in_motion(track_, shape_.own_bounds());
   }
 
  private:
-  /// No less than the longest radius, and just that if the axes are at right angles.
-  static float sheared_reach(const glm::dmat3& axes, DVec3 radii) {
+  /// Returns an upper bound on the longest radius under a transform that may shear. It is exact if the axes are at
+  /// right angles.
+  static float max_radius_bound(const glm::dmat3& axes, DVec3 radii) {
     const double skew =
         abs(glm::dot(axes[0], axes[1])) + abs(glm::dot(axes[1], axes[2])) + abs(glm::dot(axes[2], axes[0]));
     return static_cast<float>(sqrt(square(max(radii.x, max(radii.y, radii.z))) + skew));
@@ -91,26 +96,28 @@ class EmitterBuilder {
     std::vector<double> levels(count);
     tbb::parallel_for(0U, count,
                       [&](uint32_t index) { levels[index] = mean_brightness(index, clamp(65536 / count, 4U, 1024U)); });
-    // Where a texture looked dark, it may yet be bright between the points that were tried.
-    const double least = std::accumulate(levels.begin(), levels.end(), 0.0) / count / 16;
+    // Every triangle gets a minimum weight, since a texture that was dark at all sample points may be bright between
+    // them.
+    const double min_level = std::accumulate(levels.begin(), levels.end(), 0.0) / count / 16;
 
     for (uint32_t index = 0; index < count; ++index) {
       kernel::TriangleLight light{emitter({}, index)};
       kernel::PlanarEmitter& plane = light.emitter.plane;
       LightCluster cluster{};
       if (const auto triangle = part.triangle(index)) {
-        const Triangle own = part.mesh->triangle(index);
-        light.triangle = track_.moves() ? own : *triangle;
-        plane = kernel::TriangleLight::plane_of(*triangle, own, object_);
+        const Triangle local = part.mesh->triangle(index);
+        light.triangle = track_.moves() ? local : *triangle;
+        plane = kernel::TriangleLight::plane_of(*triangle, local, object_);
         const Vec3 center = triangle->bounds().center();
-        const Vec3 reaches(length(triangle->a - center), length(triangle->b - center), length(triangle->c - center));
-        cluster = shining_from_panel(center, max_component(reaches), plane.normal, both_sides_);
+        const Vec3 distances(length(triangle->a - center), length(triangle->b - center), length(triangle->c - center));
+        cluster = planar_cluster(center, max_component(distances), plane.normal, both_sides_);
       }
-      list.add(kernel::Light::of(light), sides() * (plane.area * max(levels[index], least)), cluster);
+      list.add(kernel::Light::of(light), sides() * (plane.area * max(levels[index], min_level)), cluster);
       if (track_.moves()) list.set_in_motion(track_, light.triangle.bounds());
     }
   }
 
+  /// Estimates the mean emission of a primitive, from this many samples if it varies.
   double mean_brightness(uint32_t primitive, uint32_t samples) const {
     if (!varies_) return brightness(material_.emission.value);
     double total = 0;
@@ -139,13 +146,13 @@ class EmitterBuilder {
   bool varies_;
 };
 
-// Each kind of light in the scene has a convert(), which adds its kernel record, its power and the bounds of where it
-// shines.
+// Each kind of light in the scene has a convert(), which adds its kernel record, its power and its bounds for the light
+// tree.
 
 void convert(const SunLight& sun, const Affine& transform, LightList& list) {
   const Vec3 to_sun = -glm::normalize(transform.linear * DVec3(sun.direction));
   if (is_zero(sun.irradiance) || !is_finite(to_sun)) return;
-  const double versine = sun.angle < smallest_sun ? 0 : versine_of(sun.angle / 2.0);
+  const double versine = sun.angle < min_sun_angle ? 0 : versine_of(sun.angle / 2.0);
   const auto mean_cosine = static_cast<float>(1 - versine / 2);
   list.add(kernel::Light::of(kernel::SunLight{to_sun, {static_cast<float>(versine)}, sun.irradiance / mean_cosine}),
            min(brightness(sun.irradiance), 1e38));
@@ -155,7 +162,7 @@ void convert(const PointLight& point, const Affine& transform, LightList& list) 
   if (is_zero(point.intensity)) return;
   const Vec3 position = transform.translation;
   list.add(kernel::Light::of(kernel::PointLight{position, point.intensity, inverse_of_range(point.range)}),
-           4 * brightness(point.intensity), shining_all_round(position, 0));
+           4 * brightness(point.intensity), omnidirectional_cluster(position, 0));
 }
 
 void convert(const SpotLight& spot, const Affine& transform, LightList& list) {
@@ -203,10 +210,10 @@ void LightList::add(const PlacedShape& shape, uint32_t object, const MotionTrack
   EmitterBuilder(shape, object, track, scene).add_to(*this);
 }
 
-void LightList::set_in_motion(const MotionTrack& track, const Bounds& own) {
+void LightList::set_in_motion(const MotionTrack& track, const Bounds& local_bounds) {
   lights.back().track = track.track;
-  const Bounds swept = track.sweep(own);
-  clusters.back() = shining_all_round(swept.center(), length(swept.size()) / 2);
+  const Bounds swept = track.sweep(local_bounds);
+  clusters.back() = omnidirectional_cluster(swept.center(), length(swept.size()) / 2);
   clusters.back().size = 1;
 }
 

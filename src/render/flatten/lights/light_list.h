@@ -7,8 +7,10 @@ namespace twinray {
 /// The kernel's lights, with the weights and bounds by which next-event estimation chooses among them.
 struct LightList {
   std::vector<kernel::Light> lights;
-  std::vector<double> powers;                  ///< Over pi. For an infinite light, the irradiance that it gives.
-  std::vector<kernel::LightCluster> clusters;  ///< Their intensities are per unit of power.
+  /// Each light's power divided by pi or, for an infinite light, the irradiance that it gives.
+  std::vector<double> powers;
+  /// Each light's bounds for the light tree. Their intensities are per unit of power.
+  std::vector<kernel::LightCluster> clusters;
 
   uint32_t size() const { return static_cast<uint32_t>(lights.size()); }
 
@@ -20,8 +22,9 @@ struct LightList {
   /// Converts an emitting shape, whose object and material are in the flat scene already.
   void add(const PlacedShape& shape, uint32_t object, const MotionTrack& track, const kernel::SceneView& scene);
 
-  /// Gives the last light motion blur. It must have been added as it is in its own space, within the given box.
-  void set_in_motion(const MotionTrack& track, const Bounds& own);
+  /// Gives the last light motion blur. The light must have been added in its object space, where `local_bounds`
+  /// encloses it.
+  void set_in_motion(const MotionTrack& track, const Bounds& local_bounds);
 };
 
 }  // namespace twinray

@@ -30,32 +30,33 @@ void normalize_weights(std::span<double> weights) {
   for (double& weight : weights) weight = total > 0 ? weight / total : 1.0 / static_cast<double>(weights.size());
 }
 
-/// Divides the 2^32 choices among the first lights, with a few at least for each, and records their exact chances. The
-/// distant lights have half of them, if there are others.
-std::vector<uint32_t> share_choices(std::vector<double> weights, uint32_t distant_count,
-                                    std::span<kernel::Light> lights) {
-  constexpr uint64_t choices = uint64_t{1} << 32;
-  constexpr uint32_t least = 2;
-  normalize_weights(std::span(weights).first(distant_count));
-  normalize_weights(std::span(weights).subspan(distant_count));
+/// Builds the CDF for light selection, in 32-bit fixed point, over the first weights.size() lights, and stores each
+/// light's exact probability. Every light gets at least two of the 2^32 values. The infinite lights come first, and
+/// share half of the probability if there are other lights.
+std::vector<uint32_t> build_light_cdf(std::vector<double> weights, uint32_t infinite_count,
+                                      std::span<kernel::Light> lights) {
+  constexpr uint64_t cdf_range = uint64_t{1} << 32;
+  constexpr uint32_t min_width = 2;
+  normalize_weights(std::span(weights).first(infinite_count));
+  normalize_weights(std::span(weights).subspan(infinite_count));
   normalize_weights(weights);
 
   std::vector<uint32_t> starts(weights.size());
-  const auto by_weight = static_cast<double>(choices - least * weights.size());
+  const auto by_weight = static_cast<double>(cdf_range - min_width * weights.size());
   double weight_before = 0;
   for (uint32_t index = 0; index < starts.size(); ++index) {
-    starts[index] = least * index + static_cast<uint32_t>(min(weight_before, 1.0) * by_weight);
+    starts[index] = min_width * index + static_cast<uint32_t>(min(weight_before, 1.0) * by_weight);
     weight_before += weights[index];
   }
   for (uint32_t index = 0; index < starts.size(); ++index) {
-    const uint64_t end = index + 1 < starts.size() ? starts[index + 1] : choices;
+    const uint64_t end = index + 1 < starts.size() ? starts[index + 1] : cdf_range;
     lights[index].probability = static_cast<float>(end - starts[index]) * 0x1p-32f;
   }
   return starts;
 }
 
-/// Over the lights from `first` on, which it tells their leaves.
-LightTree plant_tree(LightList& list, uint32_t first) {
+/// Builds the light tree over the lights from `first` on, and stores in each light the index of its leaf.
+LightTree make_light_tree(LightList& list, uint32_t first) {
   std::vector<double> intensities(list.size() - first);
   const std::span clusters = std::span(list.clusters).subspan(first);
   for (size_t index = 0; index < clusters.size(); ++index)
@@ -71,14 +72,14 @@ LightTree plant_tree(LightList& list, uint32_t first) {
   return tree;
 }
 
-/// One light, or the two halves of a quad, leave a tree nothing to tell apart.
-bool deserve_tree(std::span<const kernel::Light> lights) {
+/// Whether a light tree is worth building. It is not for one light, or for the two triangles of a quad.
+bool needs_light_tree(std::span<const kernel::Light> lights) {
   if (lights.size() != 2) return lights.size() > 2;
   const auto is_triangle = [](const kernel::Light& light) { return light.is<kernel::TriangleLight>(); };
   return !std::ranges::all_of(lights, is_triangle) || lights[0].emitter().object != lights[1].emitter().object;
 }
 
-void check_count(const Placements& placements, const auto& emits) {
+void check_light_count(const Placements& placements, const auto& emits) {
   uint64_t count = placements.lights.size();
   for (const PlacedShape& shape : placements.shapes) {
     if (emits(shape)) count += shape.mesh != nullptr ? (*shape.mesh)->triangle_count() : 1;
@@ -97,18 +98,18 @@ kernel::KernelFeatures flatten_lights(const Placements& placements, std::span<co
   const auto emits = [&](const PlacedShape& shape) {
     return scene.materials[material_index(shape.material)].is_light() && shape.is_drawn();
   };
-  check_count(placements, emits);
+  check_light_count(placements, emits);
 
   LightList list;
   if (const auto sun = environment.sun()) list.add(*sun, {});
-  const size_t suns = Light(SunLight()).index();
-  add_kind(suns, list, placements, flat.arrays);
+  const size_t sun_kind = Light(SunLight()).index();
+  add_kind(sun_kind, list, placements, flat.arrays);
   flat.constants.sun_count = list.size();
   if (scene.environment.texture != kernel::none)
     list.add(kernel::Light::of(kernel::EnvironmentLight{}), 2 * pi * environment.mean_radiance());
-  const uint32_t distant_count = list.size();
+  const uint32_t infinite_count = list.size();
   for (size_t kind = 0; kind < std::variant_size_v<Light>; ++kind) {
-    if (kind != suns) add_kind(kind, list, placements, flat.arrays);
+    if (kind != sun_kind) add_kind(kind, list, placements, flat.arrays);
   }
 
   std::vector<uint32_t> first_lights;
@@ -120,11 +121,11 @@ kernel::KernelFeatures flatten_lights(const Placements& placements, std::span<co
   }
 
   LightTree tree;
-  if (choice == LightChoice::tree && deserve_tree(std::span(list.lights).subspan(distant_count))) {
-    tree = plant_tree(list, distant_count);
-    list.powers.resize(distant_count + 1);
+  if (choice == LightChoice::tree && needs_light_tree(std::span(list.lights).subspan(infinite_count))) {
+    tree = make_light_tree(list, infinite_count);
+    list.powers.resize(infinite_count + 1);
   }
-  flat.arrays.light_cdf.assign(share_choices(std::move(list.powers), distant_count, list.lights));
+  flat.arrays.light_cdf.assign(build_light_cdf(std::move(list.powers), infinite_count, list.lights));
   flat.arrays.lights.assign(list.lights);
   flat.arrays.first_lights.assign(first_lights);
   flat.arrays.light_nodes.assign(tree.nodes);

@@ -5,9 +5,9 @@
 
 namespace twinray {
 
-/// Makes the lights and the tables that choose among them, from scratch and in scene order. All else must be in place;
-/// `object_indices` gives each shape's object. Returns the features that the lights need. Throws InputError past a
-/// limit.
+/// Makes the lights, the light CDF and the light tree, from scratch and in scene order. The rest of the flat scene must
+/// be up to date; `object_indices` gives each shape's object. Returns the features that the lights need. Throws
+/// InputError if there are too many lights.
 kernel::KernelFeatures flatten_lights(const Placements& placements, std::span<const uint32_t> object_indices,
                                       const EnvironmentFlattener& environment, LightChoice choice, FlatScene& flat);
 

@@ -5,12 +5,12 @@
 
 namespace twinray {
 
-/// Turns a material's parameters into the kernel's.
-class Slots {
+/// Converts a material's textured parameters to the kernel's form, and adds their textures to the store.
+class ParamFlattener {
  public:
-  /// `mask` is the image that gives the material's opacity, if any. Where that is premultiplied, its colours are read
-  /// as straight ones, since the opacity dims them again.
-  Slots(TextureStore& textures, SharedImage mask) : textures_(&textures), mask_(std::move(mask)) {}
+  /// `mask` is the image that gives the material's opacity, if any. If its alpha is premultiplied, its colours are
+  /// un-premultiplied when they are read, since the opacity dims them again.
+  ParamFlattener(TextureStore& textures, SharedImage mask) : textures_(&textures), mask_(std::move(mask)) {}
 
   kernel::TexturedValue<Rgb> operator()(const Textured<Rgb>& color) const {
     return {color.value, is_zero(color.value) ? kernel::none : add(color.texture, TextureStore::Use::color)};
@@ -21,7 +21,8 @@ class Slots {
     return {number.value, number.value == 0 ? kernel::none : add(number.texture, use)};
   }
 
-  uint32_t vectors(const std::optional<Texture>& map) const { return add(map, TextureStore::Use::vector); }
+  /// Adds a texture of vectors, such as a normal map, and returns its index, or `none` if it is absent.
+  uint32_t vector_texture(const std::optional<Texture>& map) const { return add(map, TextureStore::Use::vector); }
 
  private:
   uint32_t add(const std::optional<Texture>& texture, TextureStore::Use use) const {
@@ -32,14 +33,15 @@ class Slots {
   SharedImage mask_;
 };
 
-/// What follows from a scatterer for the material that has it.
+/// What a BSDF implies for the material that has it.
 struct BsdfTraits {
-  /// What it needs of the kernels, if it has no textures.
+  /// The kernel features that the BSDF needs, not counting those for its textures.
   kernel::KernelFeatures features = kernel::KernelFeatures::general_materials;
-  std::optional<float> solid_ior;  ///< If light can get into what lies behind it.
+  /// The index of refraction of the solid behind the surface, if light can enter it.
+  std::optional<float> solid_ior;
 };
 
-/// Sets the kind, its parameters, the finish, and the flags that follow from them.
-BsdfTraits flatten_bsdf(const BsdfParams& bsdf_params, const Slots& slots, kernel::Material& flat);
+/// Sets the flat material's BSDF kind, its parameters, its microfacet parameters, and the flags that follow from them.
+BsdfTraits flatten_bsdf(const BsdfParams& bsdf_params, const ParamFlattener& flatten_param, kernel::Material& flat);
 
 }  // namespace twinray

@@ -17,14 +17,14 @@ kernel::Medium flatten_medium(const std::optional<Medium>& medium) {
   return medium ? kernel::Medium{medium->absorption, medium->scattering, medium->anisotropy} : kernel::Medium{};
 }
 
-/// All that every kind of scatterer has in common.
-void flatten_surface(const Material& material, const Slots& slots, Flat& flat) {
-  flat.emission = slots(material.emission);
-  flat.opacity = slots(material.light_only ? Textured<float>(0) : material.opacity, TextureStore::Use::opacity);
+/// Converts the properties that do not depend on the BSDF: emission, opacity, bump and normal maps, and visibility.
+void flatten_surface(const Material& material, const ParamFlattener& flatten_param, Flat& flat) {
+  flat.emission = flatten_param(material.emission);
+  flat.opacity = flatten_param(material.light_only ? Textured<float>(0) : material.opacity, TextureStore::Use::opacity);
   flat.opacity_cutoff = material.opacity_cutoff;
-  flat.normal_map = {slots.vectors(material.normal_map), material.normal_strength,
+  flat.normal_map = {flatten_param.vector_texture(material.normal_map), material.normal_strength,
                      material.normal_map_follows_v ? 0U : 1U};
-  flat.bump = slots(material.bump);
+  flat.bump = flatten_param(material.bump);
 
   const auto set = [&](Flat::Flag flag, bool is_set) { flat.flags = is_set ? flat.flags | flag : flat.flags & ~flag; };
   set(Flat::emitting, !is_zero(flat.emission.value));
@@ -40,13 +40,15 @@ void flatten_surface(const Material& material, const Slots& slots, Flat& flat) {
   set(Flat::normal_mapped, flat.normal_map.texture != kernel::none);
   set(Flat::bumped, flat.bump.texture != kernel::none);
   set(Flat::bump_scales, material.bump_scales);
-  const bool has_relief = flat.is(Flat::normal_mapped) || flat.is(Flat::bumped);
-  set(Flat::relief_clipped, has_relief && material.relief_model != ReliefModel::conserving);
-  set(Flat::relief_shadowed, has_relief && material.relief_model == ReliefModel::shadowed);
+  const bool has_bump = flat.is(Flat::normal_mapped) || flat.is(Flat::bumped);
+  set(Flat::relief_clipped, has_bump && material.relief_model != ReliefModel::conserving);
+  set(Flat::relief_shadowed, has_bump && material.relief_model == ReliefModel::shadowed);
   set(Flat::clear, flat.is(Flat::clear) && !material.one_sided);
 }
 
-/// Only a metal has nothing but a highlight. A wide one says less about the lights than the normal does.
+/// Returns the microfacet alpha of the highlight that guides light sampling, or 0 for none. Only a metal qualifies,
+/// since it reflects nothing but its highlight, and only if that is narrow: a wide one says less about which lights
+/// matter than the normal does.
 float highlight_alpha_of(const Flat& flat) {
   constexpr float widest = 0.3f;
   const auto is_principled_metal = [](const kernel::Principled& it) {
@@ -78,9 +80,9 @@ class MaterialFlattener {
   void add(const Material& material) {
     const uint32_t textures_before = textures_.size();
     Flat& flat = materials.emplace_back(Flat{});
-    const Slots slots(textures_, material.opacity.texture ? material.opacity.texture->image : nullptr);
-    const BsdfTraits traits = flatten_bsdf(material.bsdf_params, slots, flat);
-    flatten_surface(material, slots, flat);
+    const ParamFlattener flatten_param(textures_, material.opacity.texture ? material.opacity.texture->image : nullptr);
+    const BsdfTraits traits = flatten_bsdf(material.bsdf_params, flatten_param, flat);
+    flatten_surface(material, flatten_param, flat);
     flat.highlight_alpha = highlight_alpha_of(flat);
     solid_iors_.push_back(traits.solid_ior);
 
@@ -107,7 +109,7 @@ class MaterialFlattener {
            (any_part(flat.get<kernel::Mix>().first, test) || any_part(flat.get<kernel::Mix>().second, test));
   }
 
-  /// What depends on the parts of a mix too.
+  /// Sets the properties that also depend on the parts of a mix. All materials must have been added.
   void complete(uint32_t index) {
     const auto any_is = [&](Flat::Flag flag) {
       return any_part(index, [&](uint32_t part) { return materials[part].is(flag); });
@@ -139,12 +141,13 @@ class MaterialFlattener {
             flat.get<kernel::Principled>().clearcoat_normal_map.texture != kernel::none);
   }
 
+  /// Adds the volume that a material encloses.
   void add_volume(const Material& material, float ior, Flat& flat) {
     flat.volume = static_cast<uint32_t>(volumes.size());
     volumes.push_back({flatten_medium(material.medium), ior, material.priority});
-    const bool may_be_unseen = material.priority > 0 || (flat.is(Flat::clear) && ior == 1);
-    needs.null_surfaces = needs.null_surfaces || may_be_unseen;
-    if (may_be_unseen || !volumes.back().medium.is_vacuum()) needs.features |= KernelFeatures::media;
+    const bool may_be_null_surface = material.priority > 0 || (flat.is(Flat::clear) && ior == 1);
+    needs.null_surfaces = needs.null_surfaces || may_be_null_surface;
+    if (may_be_null_surface || !volumes.back().medium.is_vacuum()) needs.features |= KernelFeatures::media;
   }
 
   const Scene& scene_;

@@ -7,18 +7,18 @@
 
 namespace twinray {
 
-/// The table starts with the material of shapes that name none.
+/// Returns a material's index in the flat table. Index 0 is the default material, for shapes that name none.
 inline uint32_t material_index(std::optional<MaterialId> material) {
   return material ? static_cast<uint32_t>(*material) + 1 : 0;
 }
 
-/// What a scene's materials ask of the rest.
+/// What a scene's materials require of the kernels and of the geometry.
 struct MaterialNeeds {
   kernel::KernelFeatures features = kernel::KernelFeatures::basic;
   kernel::HitFilterKind camera_ray_filter = kernel::HitFilterKind::accept_all;
   kernel::HitFilterKind other_ray_filter = kernel::HitFilterKind::accept_all;
   bool null_surfaces = false;
-  std::vector<bool> tangents;  ///< By index in the table.
+  std::vector<bool> tangents;  ///< Whether each flat material needs tangents.
 };
 
 /// Sets the materials, the volumes and the albedo table, and adds the textures. Throws InputError past a limit.

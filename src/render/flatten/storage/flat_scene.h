@@ -16,10 +16,10 @@ struct FlatScene {
   FlatArrays arrays;
   kernel::SceneConstants constants;
 
-  /// Valid until the arrays next change.
+  /// Returns the kernels' view of the scene. It is valid until the arrays next change.
   kernel::SceneView view() const { return kernel::view_of(arrays, constants); }
 
-  /// Of the last change to any array.
+  /// Returns the revision of the last change to any array.
   Revision revision() const {
     Revision latest = 0;
     kernel::for_each_array([&](const char* /*name*/, const auto& array) { latest = max(latest, array.revision()); },

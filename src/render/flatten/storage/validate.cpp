@@ -23,6 +23,7 @@ constexpr bool hold_only_numbers(kernel::KindList<Kinds...> /*list*/) {
 static_assert(hold_only_numbers(kernel::MaterialKinds{}) && hold_only_numbers(kernel::LightKinds{}));
 static_assert(holds_only_numbers<kernel::SceneConstants>());
 
+/// Checks that the indices in a flat scene are in range, so that the kernels require_range not check them.
 class Validator {
  public:
   explicit Validator(const FlatScene& flat) : scene_(flat.view()) {}
@@ -37,28 +38,28 @@ class Validator {
 
     check_each(scene_.tracks, &Validator::check_track);
     const Record constants{"constants", 0};
-    need(constants, scene_.lights, 0, max(scene_.sun_count, scene_.light_cdf.size()));
-    need(constants, scene_.nodes, max(scene_.world_blas_root, scene_.tlas_root));
+    require_range(constants, scene_.lights, 0, max(scene_.sun_count, scene_.light_cdf.size()));
+    require_range(constants, scene_.nodes, max(scene_.world_blas_root, scene_.tlas_root));
     if (const kernel::Environment& environment = scene_.environment; environment.texture != none) {
-      need(constants, scene_.textures, environment.texture);
-      need(constants, scene_.environment_cdf, 0, uint64_t{environment.rows} * environment.columns);
+      require_range(constants, scene_.textures, environment.texture);
+      require_range(constants, scene_.environment_cdf, 0, uint64_t{environment.rows} * environment.columns);
     }
   }
 
-  /// After the tables.
-  void check_trees(std::span<const Run> new_nodes) const {
+  /// Checks the TLAS and each BLAS whose root is among the new nodes. check_tables() must have passed first.
+  void check_bvhs(std::span<const Run> new_nodes) const {
     std::unordered_set<uint32_t> walked;
-    const auto is_due = [&](uint32_t root) {
+    const auto needs_check = [&](uint32_t root) {
       const auto run = std::ranges::upper_bound(new_nodes, root, {}, &Run::end);
       return run != new_nodes.end() && run->first <= root && walked.insert(root).second;
     };
-    if (is_due(scene_.tlas_root)) walk(scene_.tlas_root, 1, scene_.instances, [](uint32_t /*instance*/) {});
-    if (is_due(scene_.world_blas_root)) {
+    if (needs_check(scene_.tlas_root)) walk(scene_.tlas_root, 1, scene_.instances, [](uint32_t /*instance*/) {});
+    if (needs_check(scene_.world_blas_root)) {
       walk(scene_.world_blas_root, 1, scene_.triangles,
            [&](uint32_t leaf) { check_triangle(leaf, scene_.triangles[leaf].object()); });
     }
     for (const Instance& instance : std::span(scene_.instances.data(), scene_.instances.size())) {
-      if (!is_due(instance.root)) continue;
+      if (!needs_check(instance.root)) continue;
       walk(instance.root, 1, scene_.triangles, [&](uint32_t leaf) { check_triangle(leaf, instance.object); });
     }
   }
@@ -83,9 +84,9 @@ class Validator {
     return found;
   }
 
-  /// The record refers to `count` of the array's, from `first` on.
+  /// Fails unless the array has the `count` elements from `first` on, to which the record refers.
   template <typename T>
-  void need(Record record, const Span<const T>& array, uint64_t first, uint64_t count = 1) const {
+  void require_range(Record record, const Span<const T>& array, uint64_t first, uint64_t count = 1) const {
     if (count == 0 || first + count <= array.size()) return;
     fail(record,
          fmt::format("refers to {}[{}], of which there are {}", name_of(array), first + count - 1, array.size()));
@@ -102,86 +103,90 @@ class Validator {
   void check_texture(Record record, const kernel::Texture& texture) const {
     const kernel::ImageTexture& image = texture.image;
     const uint64_t bytes = uint64_t{image.width} * image.height * image.channels * image.channel_bytes;
-    need(record, scene_.texels, image.first_word, divide_rounding_up<uint64_t>(bytes, sizeof(uint32_t)));
-    if (image.is_srgb) need(record, scene_.linear_bytes, 0, 256);
-    need(record, scene_.textures, record.index + 1, uint64_t{texture.tile_columns} * texture.tile_rows);
+    require_range(record, scene_.texels, image.first_word, divide_rounding_up<uint64_t>(bytes, sizeof(uint32_t)));
+    if (image.is_srgb) require_range(record, scene_.linear_bytes, 0, 256);
+    require_range(record, scene_.textures, record.index + 1, uint64_t{texture.tile_columns} * texture.tile_rows);
   }
 
   void check_material(Record record, const kernel::Material& material) const {
-    const auto need_textures = [&](const auto&... slots) {
-      for (const uint32_t texture : {slots.texture...}) need(record, scene_.textures, texture, texture == none ? 0 : 1);
+    const auto require_textures = [&](const auto&... values) {
+      for (const uint32_t texture : {values.texture...})
+        require_range(record, scene_.textures, texture, texture == none ? 0 : 1);
     };
-    need(record, scene_.volumes, material.volume);
-    need_textures(material.emission, material.opacity, material.normal_map, material.bump);
+    require_range(record, scene_.volumes, material.volume);
+    require_textures(material.emission, material.opacity, material.normal_map, material.bump);
 
     if (material.kind >= kernel::MaterialKinds::size) fail(record, "is of no known kind");
     kernel::MaterialKinds::dispatch(
-        material.kind, [&]<typename Kind>(Kind /*tag*/) { material.get<Kind>().list_textures(need_textures); });
+        material.kind, [&]<typename Kind>(Kind /*tag*/) { material.get<Kind>().list_textures(require_textures); });
     if (material.holds<kernel::Mix>())
-      need(record, scene_.materials, max(material.get<kernel::Mix>().first, material.get<kernel::Mix>().second));
+      require_range(record, scene_.materials,
+                    max(material.get<kernel::Mix>().first, material.get<kernel::Mix>().second));
     if (material.holds<kernel::Mix>() || material.holds<kernel::Diffuse>()) return;
     const kernel::MicrofacetParams& finish = material.finish;
-    need_textures(finish.roughness, finish.anisotropy, finish.turns,
-                  kernel::TexturedValue<float>{.texture = finish.direction_texture});
+    require_textures(finish.roughness, finish.anisotropy, finish.turns,
+                     kernel::TexturedValue<float>{.texture = finish.direction_texture});
   }
 
   bool emits(const Object& object) const { return scene_.materials[object.material].is_light(); }
 
   void check_object(Record record, const Object& object) const {
-    need(record, scene_.materials, object.material);
-    if (object.is(Object::moving)) need(record, scene_.tracks, object.id);
+    require_range(record, scene_.materials, object.material);
+    if (object.is(Object::moving)) require_range(record, scene_.tracks, object.id);
     if (object.shape() >= kernel::AnalyticShapes::size) fail(record, "is of no known shape");
     if (!emits(object)) return;
-    need(record, scene_.first_lights, record.index);
-    if (object.is(Object::analytic)) need(record, scene_.lights, scene_.first_lights[record.index]);
+    require_range(record, scene_.first_lights, record.index);
+    if (object.is(Object::analytic)) require_range(record, scene_.lights, scene_.first_lights[record.index]);
   }
 
   void check_instance(Record record, const Instance& instance) const {
-    need(record, scene_.objects, instance.object);
-    if (!instance.is_analytic()) need(record, scene_.nodes, instance.root);
+    require_range(record, scene_.objects, instance.object);
+    if (!instance.is_analytic()) require_range(record, scene_.nodes, instance.root);
   }
 
   void check_light(Record record, const kernel::Light& light) const {
     if (light.kind >= kernel::LightKinds::size) fail(record, "is of no known kind");
-    if (light.is_area_light()) need(record, scene_.objects, light.emitter().object);
-    if (light.track != none) need(record, scene_.tracks, light.track);
+    if (light.is_area_light()) require_range(record, scene_.objects, light.emitter().object);
+    if (light.track != none) require_range(record, scene_.tracks, light.track);
   }
 
   void check_track(Record record, const kernel::Track& track) const {
-    if (track.segments > 0) need(record, scene_.motion_keys, track.first_key, uint64_t{track.segments} + 1);
+    if (track.segments > 0) require_range(record, scene_.motion_keys, track.first_key, uint64_t{track.segments} + 1);
   }
 
-  void check_light_leaf(Record record, const uint32_t& light) const { need(record, scene_.lights, light); }
+  void check_light_leaf(Record record, const uint32_t& light) const { require_range(record, scene_.lights, light); }
 
   void check_triangle(uint32_t leaf, uint32_t object_index) const {
     const Record record{"triangles", leaf};
-    need(record, scene_.objects, object_index);
+    require_range(record, scene_.objects, object_index);
     const Object& object = scene_.objects[object_index];
     const uint64_t primitive = scene_.triangles[leaf].primitive();
-    if (emits(object)) need(record, scene_.lights, scene_.first_lights[object_index] + primitive);
-    if (object.is(Object::has_tangents)) need(record, scene_.tangents, object.first_tangent + 3 * primitive, 3);
+    if (emits(object)) require_range(record, scene_.lights, scene_.first_lights[object_index] + primitive);
+    if (object.is(Object::has_tangents))
+      require_range(record, scene_.tangents, object.first_tangent + 3 * primitive, 3);
 
     const bool has_vertices = object.is(Object::has_normals) || object.is(Object::has_uvs);
-    const bool has_paints = object.is(Object::has_colors) || object.is(Object::has_second_uvs);
-    if (!has_vertices && !has_paints) return;
-    need(record, scene_.faces, object.first_face + primitive);
+    const bool has_extras = object.is(Object::has_colors) || object.is(Object::has_second_uvs);
+    if (!has_vertices && !has_extras) return;
+    require_range(record, scene_.faces, object.first_face + primitive);
     const Record face{"faces", static_cast<uint32_t>(object.first_face + primitive)};
     const UVec3 corners = scene_.faces[face.index];
     const uint64_t last = max(corners.x, max(corners.y, corners.z));
-    if (has_vertices) need(face, scene_.vertices, object.first_vertex + last);
-    if (has_paints) need(face, scene_.vertex_extras, object.first_paint + last);
+    if (has_vertices) require_range(face, scene_.vertices, object.first_vertex + last);
+    if (has_extras) require_range(face, scene_.vertex_extras, object.first_paint + last);
   }
 
+  /// Checks a BVH node and all below it. `leaves` is the array of the BVH's primitives.
   void walk(uint32_t index, uint32_t depth, const auto& leaves, const auto& check_leaf) const {
     const Record record{"nodes", index};
     if (depth > kernel::max_tree_depth) fail(record, "lies too deep in its tree, or in a cycle");
     const WideNode& node = scene_.nodes[index];
     const uint32_t primitives = count_bits(node.contents & ~WideNode::child_bits);
-    need(record, leaves, node.first_primitive, primitives);
+    require_range(record, leaves, node.first_primitive, primitives);
     for (uint32_t leaf = 0; leaf < primitives; ++leaf) check_leaf(node.first_primitive + leaf);
 
     const uint32_t children = count_bits(node.contents & WideNode::child_bits);
-    need(record, scene_.nodes, node.first_child, children);
+    require_range(record, scene_.nodes, node.first_child, children);
     const auto descend = [&](uint32_t child) { walk(node.first_child + child, depth + 1, leaves, check_leaf); };
     if (depth <= 3) return tbb::parallel_for(0U, children, descend);
     for (uint32_t child = 0; child < children; ++child) descend(child);
@@ -196,7 +201,7 @@ void validate(const FlatScene& flat, Revision seen) {
   if (flat.revision() <= seen) return;
   const Validator validator(flat);
   validator.check_tables();
-  validator.check_trees(flat.arrays.nodes.changes_since(seen));
+  validator.check_bvhs(flat.arrays.nodes.changes_since(seen));
 }
 
 }  // namespace twinray
