@@ -47,7 +47,7 @@ class OutputError : public Error {
 /// Runs `action` and returns its result. If it throws an InputError, the error is rethrown with "where: " in front of
 /// its message, so that the message names the file or entry at fault.
 template <typename Action>
-auto blame(const std::string& where, Action action) {
+auto with_error_context(const std::string& where, Action action) {
   try {
     return action();
   } catch (const InputError& error) {

@@ -92,7 +92,7 @@ double frames_of(const OpenedScene& opened, SceneOptions options) {
 ExitStatus info_command(const SceneOptions& options, bool as_json) {
   const OpenedScene opened = inspect_scene(options);
   if (opened.scene.shutter().blurs())  // Loading only estimates the number of motion keys, so check it here.
-    blame(scene_name(options), [&] { find_motion_keys(place(opened.scene), opened.scene.shutter()); });
+    with_error_context(scene_name(options), [&] { find_motion_keys(place(opened.scene), opened.scene.shutter()); });
   const double frames = frames_of(opened, options);
   print_result(as_json ? to_json(opened, frames) : to_table(opened, frames));
   return ExitStatus::done;

@@ -33,7 +33,7 @@ twinray::Image interleaved_image(std::span<const Value> values, uint32_t width, 
 
 StoredImage stored_image_from(const ImageSource& source, const char* role) {
   if (const auto* path = std::get_if<std::filesystem::path>(&source)) return read_stored_image(*path);
-  return blame(fmt::format("the {} image", role), [&]() -> StoredImage {
+  return with_error_context(fmt::format("the {} image", role), [&]() -> StoredImage {
     if (const auto* it = std::get_if<Picture>(&source))
       return {interleaved_image<uint8_t>(it->bytes, it->width, it->height, it->channels, 255), true};
     const auto& image = std::get<Image>(source);

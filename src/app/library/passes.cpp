@@ -124,7 +124,8 @@ Display with_overrides(Display display, std::optional<float> exposure, const std
                        std::optional<float> gamma) {
   SceneOptions options{.exposure = exposure, .gamma = gamma};
   if (tone_curve)
-    options.tone_curve = blame("tone_curve", [&] { return parse_field(*tone_curve, &Display::tone_curve); });
+    options.tone_curve =
+        with_error_context("tone_curve", [&] { return parse_field(*tone_curve, &Display::tone_curve); });
   apply_display(options, display);
   if (const auto problem = find_problem(display)) throw InputError(problem->describe());
   return display;

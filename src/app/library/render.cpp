@@ -20,7 +20,7 @@ Fingerprint fingerprint_in(Renderer::State& state) {
 }
 
 void resume_from(Renderer::State& state, twinray::Checkpoint checkpoint, const std::filesystem::path& path) {
-  blame(path.string(), [&] { state.renderer.resume(std::move(checkpoint.saved)); });
+  with_error_context(path.string(), [&] { state.renderer.resume(std::move(checkpoint.saved)); });
   ++state.film_generation;
   if (const auto warning = find_release_warning(checkpoint, path)) state.warn_once(*warning);
 }

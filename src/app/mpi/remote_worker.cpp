@@ -31,7 +31,9 @@ class RemoteWorker final : public Worker {
     return 0;  // An error here would end the job. The next request fails too, and that drops this worker.
   }
 
-  void set_active_pixels(std::span<const uint32_t> pixels) override { send_request(Request::set_active_pixels, pixels); }
+  void set_active_pixels(std::span<const uint32_t> pixels) override {
+    send_request(Request::set_active_pixels, pixels);
+  }
 
   kernel::TraceStats trace(const WorkTile& tile) override {
     send_request(Request::trace, std::array{tile.first_pixel, tile.pixel_count, tile.first_sample, tile.sample_count});

@@ -151,7 +151,7 @@ bool holds_metadata(const std::filesystem::path& path) {
 ImageMetadata read_metadata(const std::filesystem::path& path) {
   if (!holds_metadata(path)) return read_attributes(path);
   const MappedFile file(path);
-  return blame(path.string(), [&] {
+  return with_error_context(path.string(), [&] {
     if (codecs::decoder_of(file.bytes()).extension != ".exr") return codecs::decode_png_text(file.bytes());
     return codecs::decode_exr_header(file.bytes(), {max_pixels, max_pixels}).metadata;
   });
@@ -159,7 +159,7 @@ ImageMetadata read_metadata(const std::filesystem::path& path) {
 
 StoredImage read_stored_image(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
-  return blame(path.string() + ": not a readable image", [&] {
+  return with_error_context(path.string() + ": not a readable image", [&] {
     const codecs::Decoder& decoder = codecs::decoder_of(bytes);
     const auto decode = decoder.extension == ".exr" ? codecs::decode_exr_data : decoder.decode;
     return stored_image_of(decode(bytes, {.side = max_pixels, .pixels = max_pixels}));

@@ -7,15 +7,13 @@
 namespace twinray {
 
 /// What becomes of light that a normal map or a bump map would send through the geometric surface.
-enum class ReliefModel : uint8_t {
+enum class BumpModel : uint8_t {
   conserving,  ///< The light is kept, by bending the shading normal back as far as is needed.
   clipped,     ///< The light is lost, as in Mitsuba 0.6.
   shadowed,    ///< The light is lost, and grazing light is dimmed too (Estevez et al., 2019), as in Mitsuba 3.9.
 };
 
-constexpr std::array<std::string_view, 3> names_of(ReliefModel /*tag*/) {
-  return {"conserving", "clipped", "shadowed"};
-}
+constexpr std::array<std::string_view, 3> names_of(BumpModel /*tag*/) { return {"conserving", "clipped", "shadowed"}; }
 
 /// A surface's BSDF, together with its emission, ray visibility, opacity, normal and bump maps, and interior medium.
 struct Material {
@@ -40,7 +38,7 @@ struct Material {
   bool normal_map_follows_v = true;  ///< If false, green is along cross(normal, U), even where UVs are mirrored.
   Textured<float> bump{0};           ///< The bump map's height, in metres.
   bool bump_scales = false;          ///< The height is in the shape's own units, and is scaled with it.
-  ReliefModel relief_model = ReliefModel::conserving;
+  BumpModel relief_model = BumpModel::conserving;
 
   std::optional<Medium> medium;  ///< The medium inside, which is behind the front face.
   /// For nested dielectrics, if above 0: where solids overlap, the highest priority fills the space.

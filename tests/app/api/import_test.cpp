@@ -39,7 +39,7 @@ TEST_P(KnownAnswersOfImport, NoFormatFlipsAnAxisAUvANormalMapOrTheEnvironment) {
     scene.settings = ours.settings;
     for (size_t index = 0; index < scene.materials().size(); ++index) {
       Material material = scene.materials()[index];
-      material.relief_model = ReliefModel::conserving;  // Mitsuba's is darker, which is no matter of axes.
+      material.relief_model = BumpModel::conserving;  // Mitsuba's is darker, which is no matter of axes.
       scene.set_material(static_cast<MaterialId>(index), material);
     }
     const Image image = render(scene);

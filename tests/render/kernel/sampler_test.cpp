@@ -29,7 +29,8 @@ size_t occupied_cells(const std::vector<Draw>& points, int x_bits, int y_bits, i
 TEST(Sampler, ABlockOfDrawsHoldsThoseOfItsDimensions) {
   for (uint32_t bounce = 0; bounce < 1000; ++bounce) {
     const Sampler sampler(bounce * 77, bounce * 12345, bounce * 0x01234567U);
-    for (const Purpose purpose : {Purpose::light, Purpose::scatter, Purpose::roulette, Purpose::flight, Purpose::mix}) {
+    for (const Purpose purpose :
+         {Purpose::light, Purpose::scatter, Purpose::roulette, Purpose::free_flight, Purpose::mix}) {
       const Draw alone = sampler.draw(dimension::first_of(bounce) + static_cast<uint32_t>(purpose));
       const Draw together = BounceDraws(sampler, bounce)[purpose];
       ASSERT_EQ(std::tie(together.point, together.choice), std::tie(alone.point, alone.choice));

@@ -93,7 +93,8 @@ class FrameJob {
     if (job_.checkpoint) earlier = checkpoint_to_continue(*job_.checkpoint, fingerprint_, opened_.corrections);
     had_aovs_ = earlier && !std::exchange(earlier->aov_pixels, {}).empty();
     const UpdateReport update = renderer_.update(opened_.scene, region_);
-    if (earlier) blame(job_.checkpoint.value().string(), [&] { renderer_.resume(std::move(earlier->saved)); });
+    if (earlier)
+      with_error_context(job_.checkpoint.value().string(), [&] { renderer_.resume(std::move(earlier->saved)); });
     has_backup_ = earlier.has_value();
     if (!is_numbered_) reporter_.say(describe_render(options_.scene, opened_.scene, renderer_));
     if (earlier)

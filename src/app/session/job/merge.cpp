@@ -29,7 +29,7 @@ Checkpoint add_up(std::span<const std::filesystem::path> paths, std::vector<std:
     if (aov_samples > before) sum->aov_pixels.clear();
     if (wanted_spp_of(part) > wanted_spp_of(*sum)) std::swap(part.metadata, sum->metadata);
     sum->metadata.merge(part.metadata);
-    blame(path.string(), [&] { sum->add(part); });
+    with_error_context(path.string(), [&] { sum->add(part); });
   }
   if (!sum) throw InputError("there are no checkpoints to merge");
   if (aov_samples > 0 && aov_samples < samples_for_aovs(wanted_spp_of(*sum))) {

@@ -80,7 +80,8 @@ Sequence::Sequence(const RenderOptions& options, const JobOptions& job, const Sc
   for (const NamedCamera& view : scene.cameras) {
     RenderSettings settings = scene.settings;
     if (!options.scene.size) follow_image_size(scene.camera, view.camera, settings);
-    if (job.region.crop) blame("camera " + in_quotes(view.name), [&] { check_region(job.region, settings); });
+    if (job.region.crop)
+      with_error_context("camera " + in_quotes(view.name), [&] { check_region(job.region, settings); });
   }
   io::UniqueNames names;
   for (const NamedCamera& view : scene.cameras)

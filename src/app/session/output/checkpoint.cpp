@@ -137,7 +137,7 @@ Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
 Checkpoint decode_checkpoint(std::string_view bytes) {
   if (!codecs::is_recognised(bytes) || codecs::decoder_of(bytes).extension != ".exr")
     throw InputError("this is no checkpoint: it is not an EXR");
-  const auto blaming_damage = [](auto work) { return blame("the checkpoint is damaged", work); };
+  const auto blaming_damage = [](auto work) { return with_error_context("the checkpoint is damaged", work); };
   const codecs::ExrHeader header =
       blaming_damage([&] { return codecs::decode_exr_header(bytes, {limits::image_side, limits::pixels}); });
   const auto version = header.metadata.find(version_key);
@@ -245,7 +245,7 @@ void write_checkpoint(const std::filesystem::path& path, const CheckpointView& c
 
 Checkpoint read_checkpoint(const std::filesystem::path& path) {
   const MappedFile file(path);
-  return blame(path.string(), [&] { return decode_checkpoint(file.bytes()); });
+  return with_error_context(path.string(), [&] { return decode_checkpoint(file.bytes()); });
 }
 
 }  // namespace twinray

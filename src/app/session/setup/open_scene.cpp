@@ -84,7 +84,7 @@ OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
   opened.own_camera = opened.scene.camera;
   opened.own_settings = opened.scene.settings;
   const bool shows_light = options.debug_view.value_or(DebugView::off) == DebugView::off;
-  blame(name, [&] {
+  with_error_context(name, [&] {
     // The studio and the exposure are chosen before the options apply, so that all commands agree on them.
     add_studio_if_dark(opened);
     if (opened.needs_exposure && meters_exposure && !options.exposure && shows_light) choose_exposure(opened);

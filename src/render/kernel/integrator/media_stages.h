@@ -56,7 +56,7 @@ class MediumStage {
         segments_(scene,
                   ray_to_trace(scene, path.origin, path.direction, path.bounce, time_of<TimePolicy>(scene, sample)),
                   alpha_test_for<TimePolicy>(scene, sample, path.bounce, false), path.medium_stack),
-        distances_(path.throughput, draws_[Purpose::flight]) {
+        distances_(path.throughput, draws_[Purpose::free_flight]) {
     path.emitted_on_the_way = Rgb(0);
     take(closest);
   }

@@ -130,7 +130,7 @@ TWINRAY_HD uint32_t first_of(uint32_t bounce) { return (bounce + 1) * block; }
 
 /// The dimensions within a bounce's block: for next-event estimation (NEE), BSDF or phase function sampling, Russian
 /// roulette, the free-flight distance in a medium, and the choice of a mixed material's part.
-enum class Purpose : uint32_t { light, scatter, roulette, flight, mix };
+enum class Purpose : uint32_t { light, scatter, roulette, free_flight, mix };
 
 /// The random numbers of one bounce. The GPU computes each on demand, and the CPU computes the whole block with SIMD.
 class BounceDraws {

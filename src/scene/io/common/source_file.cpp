@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 std::string read_decompressed(const fs::path& path, FileAccess& access) {
   std::string bytes = access.read(path);
   if (!is_gzipped(path)) return bytes;
-  return blame(path.string(), [&] { return inflate_stream(bytes); });
+  return with_error_context(path.string(), [&] { return inflate_stream(bytes); });
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ struct SourceLocation {
 
   /// Returns what `action` returns. If that throws InputError, the error is thrown again with this location in front.
   template <typename Action>
-  auto blame(Action action) const {
+  auto with_error_context(Action action) const {
     try {
       return action();
     } catch (const InputError& error) {
@@ -79,7 +79,7 @@ class SourceFile {
   /// Returns what `action` returns. If that throws InputError, the error is thrown again with this file's path in
   /// front.
   template <typename Action>
-  auto blame(Action action) const {
+  auto with_error_context(Action action) const {
     try {
       return action();
     } catch (const InputError& error) {

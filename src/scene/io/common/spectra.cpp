@@ -42,7 +42,7 @@ Spectrum Spectrum::read(const std::filesystem::path& path, FileAccess& access) {
     if (!number) scanner.fail_expecting("a number", word);
     pairs.push_back(*number);
   }
-  return file.blame([&] { return Spectrum(pairs); });
+  return file.with_error_context([&] { return Spectrum(pairs); });
 }
 
 Spectrum Spectrum::of_blackbody(double kelvins) {

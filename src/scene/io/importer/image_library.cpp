@@ -52,7 +52,7 @@ SharedImage ImageLibrary::from_file(const std::filesystem::path& path, const Sou
   }
   const auto [entry, is_new] = images_.try_emplace(identity_of(path));
   if (!is_new) return entry->second;
-  const MappedFile file = location.blame([&] { return access_.peek(path); });
+  const MappedFile file = location.with_error_context([&] { return access_.peek(path); });
   const std::string extension = lowercase_extension(path);
   if (!is_known_image(file.bytes()) && std::ranges::count(readable_image_extensions(), extension) == 0) {
     const std::string kind = extension.empty() ? quote(path.filename().string()) : extension;

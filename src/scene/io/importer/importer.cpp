@@ -126,7 +126,7 @@ LoadedScene Importer::finish(FileContents contents, const fs::path& path, const 
   scene_.environment = contents.environment;
   scene_.display = contents.display;
   Placements placements;
-  blame(path.string(), [&] {
+  with_error_context(path.string(), [&] {
     if (contents.root != scene_.node(Scene::root)) scene_.set_node(Scene::root, std::move(contents.root));
     if (model_) record_origins(scene_, Scene::root, false, {}, *model_);
     if (model_) scene_.model = model_;
@@ -163,15 +163,15 @@ void Importer::expect_animation(const fs::path& path) {
 }
 
 MaterialId Importer::add_material(Material material, const SourceLocation& location) {
-  return location.blame([&] { return scene_.add_material(std::move(material)); });
+  return location.with_error_context([&] { return scene_.add_material(std::move(material)); });
 }
 
 void Importer::set_material(MaterialId id, Material material, const SourceLocation& location) {
-  location.blame([&] { scene_.set_material(id, std::move(material)); });
+  location.with_error_context([&] { scene_.set_material(id, std::move(material)); });
 }
 
 NodeId Importer::add_node(Node node, const SourceLocation& location) {
-  return location.blame([&] { return scene_.add_prototype(std::move(node)); });
+  return location.with_error_context([&] { return scene_.add_prototype(std::move(node)); });
 }
 
 void Importer::attach_mesh(NodeId node, const fs::path& path, const MeshOptions& options) {
@@ -250,8 +250,9 @@ Importer::PlacedFile Importer::read_placed(const fs::path& path, const SourceLoc
     flush_deferred_work();
     edits.apply(scene_, *file, record_origins(scene_, prototype, false, materials, *file));
   } else if (may_be_saved_) {
-    deferred_steps_.emplace_back(
-        [=, this] { blame(path.string(), [&] { record_origins(scene_, prototype, skips_root, materials, *file); }); });
+    deferred_steps_.emplace_back([=, this] {
+      with_error_context(path.string(), [&] { record_origins(scene_, prototype, skips_root, materials, *file); });
+    });
   }
   return {prototype, file};
 }
@@ -263,7 +264,7 @@ NodeId Importer::with_materials(const PlacedFile& placed, std::vector<Replacemen
   // Under another variant the file has other materials, so a name that is absent is then no error.
   deferred_steps_.emplace_back(
       [this, entry, where = location.describe(), is_variant = placed.file->selection.choices.variant.has_value()] {
-        blame(where, [&] {
+        with_error_context(where, [&] {
           scene_.set_node(entry->second,
                           with_replaced_materials(scene_, entry->first.first, entry->first.second, is_variant));
         });

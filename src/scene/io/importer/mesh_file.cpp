@@ -84,13 +84,13 @@ void claim_declared_triangles(std::span<MeshFile> files, const MeshReadContext& 
     if (file.options.format != MeshFormat::ply) continue;
     const auto [entry, is_new] = known.try_emplace(file.path);
     if (is_new) entry->second = declared_faces(file.path, context.access);
-    blame(file.path.string(), [&] { context.triangles.claim(file.claimed_triangles = entry->second); });
+    with_error_context(file.path.string(), [&] { context.triangles.claim(file.claimed_triangles = entry->second); });
   }
 }
 
 void claim_triangles(const PolygonMesh& polygons, const MeshFile& file, const MeshReadContext& context) {
   const uint64_t count = polygons.corners.size() - 2 * polygons.face_sizes.size();
-  blame(file.path.string(), [&] { context.triangles.claim(count - min(count, file.claimed_triangles)); });
+  with_error_context(file.path.string(), [&] { context.triangles.claim(count - min(count, file.claimed_triangles)); });
 }
 
 PolygonMesh read_polygons(const SourceFile& file, const MeshOptions& options, Warnings& warnings, DVec3 origin) {

@@ -112,7 +112,7 @@ std::string_view range_of(const Item& view, std::span<const std::string_view> bu
 Document::Document(const SourceFile& file, Importer& importer) : file_(file), size_(file.contents().size()) {
   Chunks chunks;
   if (file.contents().starts_with("glTF")) {
-    chunks = file.blame([&] { return split_glb(file.contents()); });
+    chunks = file.with_error_context([&] { return split_glb(file.contents()); });
     json_chunk_.emplace(file.path(), std::string(chunks.json), file.access());
     binary_chunk_ = chunks.binary;
   }

@@ -205,7 +205,8 @@ class MaterialReader {
 Materials::Materials(const Document& document, const Selection& selection, Importer& importer)
     : document_(document), importer_(importer), textures_(document, importer) {
   if (selection.choices.variant)
-    variant_ = document.file().blame([&] { return document.variants.index_of(*selection.choices.variant); });
+    variant_ =
+        document.file().with_error_context([&] { return document.variants.index_of(*selection.choices.variant); });
   for (size_t mesh = 0; mesh < document.meshes.size(); ++mesh) {
     for (const Item& primitive : document.meshes[mesh].items("primitives")) {
       if (primitive["attributes"].find("COLOR_0")) vertex_colored_.insert(index_for(primitive));

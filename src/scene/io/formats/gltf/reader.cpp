@@ -115,10 +115,11 @@ class SceneReader {
       return roots;
     }
     const auto default_scene = document_.root.find("scene");
-    const size_t scene = selection_.choices.scene
-                             ? document_.file().blame([&] { return scenes.index_of(*selection_.choices.scene); })
-                         : default_scene ? scenes.index_of(*default_scene)
-                                         : 0;
+    const size_t scene =
+        selection_.choices.scene
+            ? document_.file().with_error_context([&] { return scenes.index_of(*selection_.choices.scene); })
+        : default_scene ? scenes.index_of(*default_scene)
+                        : 0;
     std::set<size_t> seen;
     for (const json::Entry& reference : scenes[scene].list("nodes")) {
       const uint32_t node = document_.nodes.index_of(reference);
@@ -158,7 +159,7 @@ class SceneReader {
         continue;
       }
       const uint64_t count = triangle_count(primitive, document_);
-      primitive.location().blame([&] { importer_.triangles().claim(count); });
+      primitive.location().with_error_context([&] { importer_.triangles().claim(count); });
       const auto [material, uv_sets] = materials_.of(primitive);
       surfaces.push_back({uses_.size(), material});
       uses_.push_back({primitive, uv_sets, node, skin ? document_.skins[*skin] : Item()});

@@ -54,7 +54,8 @@ Rig::Rig(const Document& document, const Selection& selection) : nodes_(document
   AnimationSampler::Cache cache;
   const std::optional<std::string>& chosen = selection.choices.animation;
   if (chosen)
-    add_samplers(animations[document.file().blame([&] { return animations.index_of(*chosen); })], document, cache);
+    add_samplers(animations[document.file().with_error_context([&] { return animations.index_of(*chosen); })], document,
+                 cache);
 
   // Each is a node, and whether it is its morph weights that are animated.
   std::set<std::pair<uint32_t, bool>> taken;

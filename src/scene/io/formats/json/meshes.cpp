@@ -45,7 +45,7 @@ void take_fields(Object& object, SharedMesh& mesh, const References& /*reference
   for_each_attribute(data, [&]<typename Vector>(const char* name, std::vector<Vector>& array) {
     array = read_attribute<Vector::length()>(object.take(name), data.positions.size());
   });
-  mesh = object.location().blame([&] { return std::make_shared<const Mesh>(std::move(data)); });
+  mesh = object.location().with_error_context([&] { return std::make_shared<const Mesh>(std::move(data)); });
 }
 
 std::map<std::string_view, SharedMesh> read_meshes(const Entry& table, Importer& importer) {

@@ -108,7 +108,7 @@ class OverrideReader {
     take_changes(object, material, sources_.references);
     material.missing_images.record = find_missing_images(Entry(member), sources_.references);
     object.finish();
-    object.location().blame([&] { scene_.set_material(found->second, std::move(material)); });
+    object.location().with_error_context([&] { scene_.set_material(found->second, std::move(material)); });
   }
 
   void change_node(const Member& member) {
@@ -120,7 +120,7 @@ class OverrideReader {
     }
     Object object{Entry(member)};
     Node node = changed(original->second, object);
-    object.location().blame([&] { scene_.set_node(original->first, std::move(node)); });
+    object.location().with_error_context([&] { scene_.set_node(original->first, std::move(node)); });
   }
 
   Node changed(Node node, Object& object) {
@@ -172,7 +172,7 @@ class OverrideReader {
   }
 
   NodeId add(Node node, const SourceLocation& location) {
-    return location.blame([&] { return scene_.add_prototype(std::move(node)); });
+    return location.with_error_context([&] { return scene_.add_prototype(std::move(node)); });
   }
 
   Scene& scene_;

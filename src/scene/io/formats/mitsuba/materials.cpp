@@ -175,7 +175,7 @@ Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
   }
   if (type == "bumpmap" || type == "normalmap") {
     const bool is_shadowed = bsdf.boolean_or("use_shadowing_function", !bsdf.is_legacy());
-    material.relief_model = is_shadowed ? ReliefModel::shadowed : ReliefModel::clipped;
+    material.relief_model = is_shadowed ? BumpModel::shadowed : BumpModel::clipped;
   }
   return material;
 }

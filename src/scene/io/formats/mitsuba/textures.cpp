@@ -32,7 +32,7 @@ std::optional<Spectrum> read_spectrum(const Element& color) {
   if (color.tag() == "blackbody" || color.attribute("type") == "blackbody") {
     std::string text = color.attribute("temperature").value_or(color.string_or("temperature", ""));
     if (text.ends_with('K') || text.ends_with('k')) text.pop_back();
-    return location.blame([&] { return Spectrum::of_blackbody(parse_number<double>(text).value_or(0)); });
+    return location.with_error_context([&] { return Spectrum::of_blackbody(parse_number<double>(text).value_or(0)); });
   }
   if (color.tag() != "spectrum") return std::nullopt;
   if (color.attribute("filename")) {
@@ -43,7 +43,7 @@ std::optional<Spectrum> read_spectrum(const Element& color) {
   }
   if (color.attribute("value").value_or("").find(':') == std::string::npos) return std::nullopt;
   const std::vector<double> pairs = color.numbers("value");
-  return location.blame([&] { return Spectrum(pairs); });
+  return location.with_error_context([&] { return Spectrum(pairs); });
 }
 
 /// Whether the element is a constant colour in the form of a plug-in.

@@ -56,7 +56,7 @@ void MaterialLibrary::read_sibling_mtl(const SourceFile& obj, Warnings& warnings
 
 bool MaterialLibrary::parse(const std::filesystem::path& path, FileAccess& access) {
   std::string text = access.read(path);
-  if (is_gzipped(path)) text = blame(path.string(), [&] { return inflate_stream(text); });
+  if (is_gzipped(path)) text = with_error_context(path.string(), [&] { return inflate_stream(text); });
   if (text.find('\0') < text.find_last_not_of('\0')) return false;
   text.erase(text.find_last_not_of('\0') + 1);
   // Exporters write an empty library for a model with no materials.

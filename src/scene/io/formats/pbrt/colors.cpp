@@ -63,7 +63,7 @@ std::optional<Rgb> color_by_name(const Parameter& parameter, const Document& doc
 Spectrum spectrum_of(const Parameter& parameter, const Document& document) {
   if (parameter.has_strings()) return Spectrum::read(document.path_of(parameter), document.importer().access());
   const std::vector<double> numbers = parameter.type == "blackbody" ? parameter.numbers(1) : parameter.numbers();
-  return parameter.location.blame(
+  return parameter.location.with_error_context(
       [&] { return parameter.type == "blackbody" ? Spectrum::of_blackbody(numbers.front()) : Spectrum(numbers); });
 }
 

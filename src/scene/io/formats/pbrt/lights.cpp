@@ -60,7 +60,7 @@ void read_infinite_light(const Statement& light, const Affine& to_world, float g
   }
   const std::filesystem::path path = document.path_of(*file);
   const std::string bytes = document.importer().access().read(path);
-  Texels texels = blame(path.string() + ": not a readable image", [&] { return decode_texels(bytes); });
+  Texels texels = with_error_context(path.string() + ": not a readable image", [&] { return decode_texels(bytes); });
   if (texels.is_interpreted) document.corrected(correction::image_values);
   const Image square = linear_image(stored_image_of(std::move(texels)));
   if (square.width() != square.height()) file->fail("must be a square image, as pbrt's imgtool makeequiarea writes");

@@ -105,7 +105,7 @@ class SceneReader {
   void claim_triangles(const Statement& shape) {
     const auto [entry, is_new] = triangle_counts_.try_emplace(&shape);
     if (is_new) entry->second = count_triangles(with_attributes(shape, "shape"), state_.is_reversed);
-    shape.location.blame([&] { importer_.triangles().claim(entry->second); });
+    shape.location.with_error_context([&] { importer_.triangles().claim(entry->second); });
   }
 
   std::optional<Medium> rendered_medium(const std::string& name, const SourceLocation& location) {

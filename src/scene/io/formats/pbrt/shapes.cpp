@@ -174,7 +174,7 @@ class ShapeReader {
       for (const double index : indices.numbers()) {
         if (!(index >= 0 && index < PolygonMesh::none) || index != floor(index))
           indices.fail("must be whole numbers, from 0");
-        indices.location.blame([&] { mesh.add_corner(static_cast<uint32_t>(index)); });
+        indices.location.with_error_context([&] { mesh.add_corner(static_cast<uint32_t>(index)); });
       }
       if (mesh.corners.size() % size != 0) indices.fail(fmt::format("must have {} numbers for each face", size));
     }

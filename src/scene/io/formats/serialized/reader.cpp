@@ -67,7 +67,7 @@ PolygonMesh read_mesh(ByteReader bytes, uint16_t version) {
 }  // namespace
 
 PolygonMesh read_serialized(const SourceFile& file, uint32_t index) {
-  return file.blame([&] {
+  return file.with_error_context([&] {
     ByteReader bytes(file.contents());
     bytes.take_bytes(offset_of_mesh(file.contents(), index));
     const uint16_t version = take_header(bytes);
