@@ -1,5 +1,5 @@
 # Most of a small file's compile time goes to its headers, so a target's C++ files of one folder are compiled as one
-# unit. Names that are local to a file must therefore be unique within its folder.
+# unit. If a file's local names clash with a neighbour's, mark it SKIP_UNITY_BUILD_INCLUSION; do not rename them for that.
 
 option(TWINRAY_UNITY "Compile each folder as one unit: a faster first build, and slower ones after an edit" ON)
 

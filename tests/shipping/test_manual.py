@@ -145,3 +145,10 @@ def test_links(page):
 
 def test_the_pictures_are_small():
     assert sum(image.stat().st_size for image in (ROOT / "docs/images").iterdir()) < 4_000_000
+
+
+def test_the_files_that_the_architecture_names_exist():
+    text = (ROOT / "docs/architecture.md").read_text()
+    paths = re.findall(r"`((?:app|base|cuda|render|scene|scripts|tests)/[\w./-]*)`", text)
+    assert len(paths) > 50
+    assert [path for path in paths if not (ROOT / "src" / path).exists() and not (ROOT / path).exists()] == []
