@@ -13,7 +13,7 @@ build_packages=(
 )
 viewer_packages=(fonts-font-awesome fonts-roboto-unhinted libgl1-mesa-dri libglfw3-dev libimgui-dev python3-glad)
 test_packages=(
-  libembree-dev libgmock-dev libgtest-dev libopenmpi-dev libvalijson-dev xz-utils
+  libembree-dev libgmock-dev libgtest-dev libjsoncpp-dev libopenmpi-dev libvalijson-dev xz-utils
   "${viewer_packages[@]}" libx11-dev xdotool xvfb
   desktop-file-utils gdb help2man jq openmpi-bin procps python3-dev python3-venv qemu-user time xauth
 )

@@ -2,7 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "app/session/renderer/renderer.h"
+#include "base/image/identity.h"
 #include "support/scenes.h"
 
 namespace twinray {

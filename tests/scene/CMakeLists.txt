@@ -1,6 +1,6 @@
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
-find_package(RapidJSON REQUIRED)
+find_package(jsoncpp REQUIRED)
 
 twinray_add_test(scene_test
   SOURCES graph_test.cpp io/appearance_test.cpp io/exporters_test.cpp
@@ -8,7 +8,6 @@ twinray_add_test(scene_test
     io/mesh_file_test.cpp io/mitsuba_features_test.cpp io/mitsuba_test.cpp io/model_test.cpp io/pbrt_test.cpp
     io/properties_test.cpp io/public_files_test.cpp io/save_test.cpp io/schema_test.cpp io/asset_folder_test.cpp
     metals_test.cpp
-  LIBRARIES twinray_scene draco::draco meshoptimizer::meshoptimizer ZLIB::ZLIB)
-target_include_directories(scene_test SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
+  LIBRARIES twinray_scene draco::draco jsoncpp_lib meshoptimizer::meshoptimizer ZLIB::ZLIB)
 # Once it inlines Valijson, GCC warns falsely of uninitialised sizes there.
 set_source_files_properties(io/schema_test.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -9,7 +9,7 @@
 namespace twinray::v1 {
 namespace {
 
-const std::filesystem::path& checked_destination(const std::filesystem::path& path) {
+std::filesystem::path checked_destination(const std::filesystem::path& path) {
   check_checkpoint_name(path);
   check_writable(path);
   return path;

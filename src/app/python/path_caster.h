@@ -14,7 +14,8 @@ struct nanobind::detail::type_caster<std::filesystem::path> {
 
   bool from_python(handle source, uint32_t /*flags*/, cleanup_list* /*cleanup*/) noexcept {
     PyObject* encoded = nullptr;
-    if (twinray::python::park_on_shutdown([&] { return PyUnicode_FSConverter(source.ptr(), &encoded); }) == 0) {
+    if (twinray::python::park_on_shutdown(
+            [&] { return PyUnicode_FSConverter(source.ptr(), static_cast<void*>(&encoded)); }) == 0) {
       PyErr_Clear();
       return false;
     }

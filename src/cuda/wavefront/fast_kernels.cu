@@ -6,18 +6,24 @@
 namespace twinray::cuda {
 namespace {
 
-/// Traces the last paths of a batch to their ends, with one thread for each. They are so few that one feature set
-/// serves every scene without motion blur.
-__global__ void __launch_bounds__(block_size) finish(const __grid_constant__ Batch batch) {
+/// Traces the last paths of a batch to their ends, with one thread for each. It takes as long as the longest path, so
+/// it may use all registers.
+template <KernelFeatures features>
+__global__ void __launch_bounds__(block_size, 2) finish(const __grid_constant__ Batch batch) {
   note_stage(batch, Stage::finish);
   uint32_t rays = 0;
   if (thread_index() < batch.path_count) {
     const kernel::Path path = batch.paths.load_path(thread_index(), batch.bounce, batch.features);
     kernel::SampleResult result = batch.results[path.slot];
-    rays = kernel::finish_path<KernelFeatures::all_but_motion>(batch.scene, batch.sample_of(path.slot), path, result);
+    rays = kernel::finish_path<features>(batch.scene, batch.sample_of(path.slot), path, result);
     batch.results[path.slot] = result;
   }
   count_rays(*batch.stats, rays);
+}
+
+Launch finish_launch(const Batch& batch) {
+  const bool is_common = has(KernelFeatures::common, batch.features);
+  return {is_common ? finish<KernelFeatures::common> : finish<KernelFeatures::all_but_motion>, {batch.path_count}};
 }
 
 Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
@@ -31,7 +37,7 @@ Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
     case Stage::intersect:
     case Stage::shadow: return static_trace_launch(stage, batch, multiprocessors);
     case Stage::sort: return sort_launch(batch);
-    case Stage::finish: return {finish, {batch.path_count}};
+    case Stage::finish: return finish_launch(batch);
     case Stage::debug_sample:
     case Stage::postprocess:
     case Stage::accumulate: return film_launch(stage, batch);

@@ -9,6 +9,7 @@
 #include <ctime>
 
 /// All of oneTBB's parallel algorithms wait here.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 [[gnu::visibility("default")]] void tbb::detail::r1::execute_and_wait(d1::task& task, d1::task_group_context& context,
                                                                       d1::wait_context& waiter,
                                                                       d1::task_group_context& waiter_context) {

@@ -18,7 +18,8 @@ SKY = '<emitter type="constant"><rgb name="radiance" value="1"/></emitter>'
 SUN = f"""<emitter type="directional"><vector name="direction" x="0" y="0" z="-1"/>
   <rgb name="irradiance" value="{math.pi}"/></emitter>"""
 BLACK = '<bsdf type="diffuse"><rgb name="reflectance" value="0"/></bsdf>'
-QUARTER = '<texture type="checkerboard" name="opacity"><float name="color0" value="0.25"/><float name="color1" value="0.25"/></texture>'
+QUARTER = """<texture type="checkerboard" name="opacity">
+  <float name="color0" value="0.25"/><float name="color1" value="0.25"/></texture>"""
 
 
 def mask(opacity, inner=BLACK):
@@ -32,11 +33,13 @@ def pane(*contents):
 def mitsuba(contents, integrator="path", options="", lens=""):
     return f"""<scene version="3.0.0"><integrator type="{integrator}">{options}</integrator>
       <sensor type="orthographic">{lens}<film type="hdrfilm"><rfilter type="box"/></film>
-        <transform name="to_world"><scale x="0.5" y="0.5"/><lookat origin="0,0,5" target="0,0,0" up="0,1,0"/></transform>
+        <transform name="to_world"><scale x="0.5" y="0.5"/>
+          <lookat origin="0,0,5" target="0,0,0" up="0,1,0"/></transform>
       </sensor>{contents}</scene>"""
 
 
-CORNER = """<texture type="checkerboard" name="opacity"><float name="color0" value="0"/><float name="color1" value="0.75"/>
+CORNER = """<texture type="checkerboard" name="opacity">
+  <float name="color0" value="0"/><float name="color1" value="0.75"/>
   <transform name="to_uv"><scale value="0.25"/></transform></texture>"""
 HIDE = '<boolean name="hide_emitters" value="true"/>'
 HALF = '<float name="opacity" value="0.5"/>'
@@ -71,7 +74,8 @@ def test_a_mitsuba_scene_gives_mitsubas_result(picture, tmp_path, name):
 def test_a_pbrt_light_of_alpha_0_lights_but_is_never_hit(picture, tmp_path):
     (tmp_path / "a.pbrt").write_text(
         """LookAt 0 0 5 0 0 0 0 1 0 Camera "perspective" "float fov" 1 WorldBegin
-        AttributeBegin Translate 0 0 2 AreaLightSource "diffuse" "rgb L" [8 8 8] Shape "sphere" "float alpha" 0 AttributeEnd
+        AttributeBegin Translate 0 0 2 AreaLightSource "diffuse" "rgb L" [8 8 8]
+        Shape "sphere" "float alpha" 0 AttributeEnd
         Material "diffuse" "rgb reflectance" [0.5 0.5 0.5] Shape "disk" "float radius" 9"""
     )
     assert picture("a.pbrt --strict").mean() == pytest.approx(0.5 * 8 * (1 / 2) ** 2, rel=0.01)
@@ -189,7 +193,8 @@ def test_ply_colours_written_as_reals_under_an_integer_type(picture, tmp_path, w
         properties += "".join(f"property uchar {name}\n" for name in ["red", "green", "blue"])
         (tmp_path / "a.ply").write_text(
             f"ply\nformat ascii 1.0\nelement vertex 3\n{properties}element face 1\n"
-            f"property list uchar int vertex_indices\nend_header\n0 0 0 {color}\n1 0 0 {color}\n0 1 0 {color}\n3 0 1 2\n"
+            f"property list uchar int vertex_indices\nend_header\n"
+            f"0 0 0 {color}\n1 0 0 {color}\n0 1 0 {color}\n3 0 1 2\n"
         )
         return picture("a.ply")
 

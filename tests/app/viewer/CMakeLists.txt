@@ -14,3 +14,8 @@ twinray_add_test(viewer_window_test
   PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 set_source_files_properties(desktop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Xlib's macros break GoogleTest.
 add_dependencies(viewer_window_test viewer)
+
+# tests/shipping compiles this against another Dear ImGui. The target is for the linter, and for trying the installed one.
+add_executable(typing EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/shipping/typing.cpp)
+target_compile_definitions(typing PRIVATE GLFW_INCLUDE_NONE)
+target_link_libraries(typing PRIVATE twinray_options PkgConfig::imgui)

@@ -1,11 +1,10 @@
 #include "scene/io/formats/json/schema.h"
 
-#include <rapidjson/document.h>
-#include <valijson/adapters/rapidjson_adapter.hpp>
+#include <valijson/adapters/jsoncpp_adapter.hpp>
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
 
-#include <stdexcept>
+#include <sstream>
 #include <string>
 
 #include "scene/io/round_trip.h"
@@ -13,23 +12,23 @@
 namespace twinray::test {
 namespace {
 
-/// Validates with Valijson, because the schema is draft 7 and RapidJSON's own validator knows only draft 4.
+/// Validates with Valijson, because the schema is draft 7 and RapidJSON's own validator knows only draft 4. It
+/// reads through JsonCpp, as recent compilers reject its adapter for Debian 12's RapidJSON.
 class Schema : public SavingTest {
  protected:
   Schema() {
-    valijson::SchemaParser().populateSchema(valijson::adapters::RapidJsonAdapter(parse(io::scene_schema())), schema_);
+    valijson::SchemaParser().populateSchema(valijson::adapters::JsonCppAdapter(parse(io::scene_schema())), schema_);
   }
 
   bool allows(const std::string& text) const {
-    return valijson::Validator().validate(schema_, valijson::adapters::RapidJsonAdapter(parse(text)), nullptr);
+    return valijson::Validator().validate(schema_, valijson::adapters::JsonCppAdapter(parse(text)), nullptr);
   }
 
  private:
   /// Accepts comments and trailing commas, as the scene reader does.
-  static rapidjson::Document parse(const std::string& text) {
-    rapidjson::Document document;
-    document.Parse<rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag>(text.c_str());
-    if (document.HasParseError()) throw std::invalid_argument("not JSON: " + text);
+  static Json::Value parse(const std::string& text) {
+    Json::Value document;
+    std::istringstream(text) >> document;
     return document;
   }
 

@@ -13,7 +13,7 @@ namespace {
 Rgb radiance_errors(Rgb a, Rgb b) {
   // A shader may flush a denormal to 0, so round such errors up.
   const auto error = [&](int channel) {
-    const float exact = gap_between(a[channel], b[channel]);
+    const float exact = abs_error_between(a[channel], b[channel]);
     return exact > 0 ? max(exact, std::numeric_limits<float>::min()) : 0;
   };
   return {error(0), error(1), error(2)};

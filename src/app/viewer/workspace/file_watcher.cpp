@@ -46,13 +46,14 @@ void FileWatcher::run(const std::stop_token& stop) {
   std::array<pollfd, 2> sources{{{events_.number(), POLLIN}, {stop_signal_.number(), POLLIN}}};
 
   using Clock = std::chrono::steady_clock;
-  std::optional<Clock::time_point> due;
+  constexpr Clock::time_point never = Clock::time_point::max();
+  Clock::time_point due = never;
   while (!stop.stop_requested()) {
-    poll(sources.data(), sources.size(), due ? quiet_milliseconds : -1);
+    poll(sources.data(), sources.size(), due != never ? quiet_milliseconds : -1);
     if (read_events()) {
       due = Clock::now() + std::chrono::milliseconds(quiet_milliseconds);
-    } else if (due && Clock::now() >= *due) {
-      due.reset();
+    } else if (Clock::now() >= due) {
+      due = never;
       on_change_();
     }
   }

@@ -20,7 +20,7 @@ class NearPlaneStage {
   }
 
   TWINRAY_HD static bool is_needed(const SceneView& scene, const Path& path) {
-    return path.bounce == 0 && scene.camera.near_plane > 0;
+    return path.bounce == 0 && scene.camera.near_plane > 0 && has(scene.features, KernelFeatures::media);
   }
 
   TWINRAY_HD bool is_done() const { return is_done_; }
