@@ -9,14 +9,15 @@ target_link_libraries(twinray_test_options INTERFACE twinray_options GTest::gmoc
 # Optimising the tests themselves takes longer than it saves.
 target_compile_options(twinray_test_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 
-# twinray_add_test(NAME SOURCES ... LIBRARIES ... [PROPERTIES ...]): a GoogleTest program whose cases CTest lists one
-# by one, with NAME as their label.
+# twinray_add_test(NAME SOURCES ... LIBRARIES ... [PREFIX TEXT] [PROPERTIES ...]): a GoogleTest program whose cases CTest
+# lists one by one, with NAME as their label.
 function(twinray_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PREFIX" "SOURCES;LIBRARIES;PROPERTIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE twinray_test_options GTest::gmock_main ${arg_LIBRARIES})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS ${name} ${arg_PROPERTIES})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_PREFIX "${arg_PREFIX}"
+    PROPERTIES LABELS ${name} ${arg_PROPERTIES})
 endfunction()
 
 # twinray_add_pytest(FOLDER): one test for CTest, with the programs on its path and the package importable.

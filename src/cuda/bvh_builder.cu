@@ -67,7 +67,7 @@ class DeviceExecutor {
   }
 
  private:
-  static constexpr std::string_view doing = "building a tree";
+  static constexpr std::string_view doing = "building a BVH";
 
   /// Calls a CUB function twice: first to ask how much scratch memory it needs, and then to do the work.
   template <typename Call>

@@ -59,7 +59,7 @@ class GpuBackend final : public Backend {
     return on_own_device([&] { return wavefront_.value().record(scene_.view(), tile, stream_); });
   }
 
-  uint64_t small_tile() const override { return uint64_t{1 << 14} * multiprocessors(); }
+  uint64_t initial_tile_size() const override { return uint64_t{1 << 14} * multiprocessors(); }
 
   void clear_film() override {
     on_own_device([&] { film_.clear(stream_); });

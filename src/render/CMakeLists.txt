@@ -2,7 +2,7 @@ twinray_sources(sources .)
 list(REMOVE_ITEM sources tables/generate_albedos.cpp)
 add_library(twinray_render STATIC ${sources})
 target_link_libraries(twinray_render PUBLIC twinray_scene)
-# Each is a whole tracer, and the second compiles the same headers with checks.
+# cpu_backend.cpp compiles the whole path tracer, and checked_tracer.cpp compiles the same headers with bounds checks.
 set_source_files_properties(cpu/cpu_backend.cpp debug/checked_tracer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(generate_albedos tables/generate_albedos.cpp)

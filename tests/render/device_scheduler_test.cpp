@@ -18,7 +18,7 @@ class FailingBackend final : public Backend {
   explicit FailingBackend(const std::atomic<bool>& is_broken) : is_broken_(&is_broken) {}
 
   std::string name() const override { return "fragile"; }
-  uint64_t small_tile() const override { return 64; }
+  uint64_t initial_tile_size() const override { return 64; }
   uint64_t upload(const FlatScene& scene) override { return device().upload(scene); }
   void set_active_pixels(std::span<const uint32_t> pixels) override { device().set_active_pixels(pixels); }
   kernel::TraceStats trace(const WorkTile& tile) override { return device().trace(tile); }

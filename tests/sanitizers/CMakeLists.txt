@@ -6,7 +6,8 @@ function(twinray_add_sanitized_test name sanitizers)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "FOLDERS;SOURCES;LIBRARIES")
   list(TRANSFORM arg_FOLDERS PREPEND ${PROJECT_SOURCE_DIR}/src/)
   twinray_sources(sources ${arg_FOLDERS})
-  twinray_add_test(${name} SOURCES ${arg_SOURCES} ${sources} LIBRARIES ${arg_LIBRARIES})
+  twinray_add_test(${name} PREFIX ${name}. SOURCES ${arg_SOURCES} ${sources} LIBRARIES ${arg_LIBRARIES}
+    PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES= ENVIRONMENT_MODIFICATION TWINRAY_REQUIRE_GPU=unset:)  # The driver is not instrumented.
   target_compile_options(${name} PRIVATE -fsanitize=${sanitizers} -fno-sanitize-recover=all -g1 -UNDEBUG)
   target_link_options(${name} PRIVATE -fsanitize=${sanitizers})
 endfunction()

@@ -7,8 +7,8 @@ namespace {
 const tbb::global_control no_workers(tbb::global_control::max_allowed_parallelism, 1);
 }
 
-/// The first race fails the test. CUDA's driver is not instrumented either.
+/// The first race fails the test.
 extern "C" [[gnu::visibility("default")]] const char*
 __tsan_default_options() {  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
-  return "halt_on_error=1 ignore_noninstrumented_modules=1";
+  return "halt_on_error=1";
 }

@@ -13,7 +13,7 @@ namespace twinray::v1 {
 class FileOrigin {
  public:
   FileOrigin(const OpenedScene& opened, const SceneOptions& options)
-      : identity_{opened.contents_hash, opened.corrections, options},
+      : identity_{opened.contents_hash, opened.corrections, options, opened.is_animated},
         contents_(opened.scene),
         size_(size_of(opened.scene)) {}
 

@@ -56,7 +56,7 @@ Image PassChoice::allocate(uint32_t width, uint32_t height, std::optional<uint32
   Image image{.width = width,
               .height = height,
               .channels = aov ? slice_of(*aov).channels : 3,
-              .holds_integers = aov && holds_whole_numbers(*aov),
+              .holds_integers = aov && is_integer(*aov),
               .gpu = gpu};
   image.data =
       gpu ? cuda::allocate(*gpu, image.size() * sizeof(float)) : std::make_shared_for_overwrite<float[]>(image.size());

@@ -23,7 +23,7 @@ class RemoteWorker final : public Worker {
   uint64_t upload(const FlatScene& scene) override try {
     send_request(Request::handshake);
     device_name_ = link_.receive<std::string>();
-    small_tile_ = link_.receive_one<uint64_t>();
+    initial_tile_size_ = link_.receive_one<uint64_t>();
     expect_fingerprint(link_, with_version_and_scene(fingerprint_, hash_of_arrays(scene)));
     shape_ = scene.constants.film;
     return 0;
@@ -40,7 +40,7 @@ class RemoteWorker final : public Worker {
     return link_.receive_one<kernel::TraceStats>();
   }
 
-  uint64_t small_tile() const override { return small_tile_; }
+  uint64_t initial_tile_size() const override { return initial_tile_size_; }
   void clear_film() override { send_request(Request::clear_film); }
 
   Film film() const override {
@@ -67,7 +67,7 @@ class RemoteWorker final : public Worker {
   Link link_;
   Fingerprint fingerprint_;
   std::string device_name_;
-  uint64_t small_tile_ = 0;
+  uint64_t initial_tile_size_ = 0;
   kernel::FilmShape shape_;
 };
 
@@ -79,7 +79,7 @@ void answer(const Link& link, Request request, std::span<const uint32_t> argumen
     const Fingerprint fingerprint = with_version_and_scene(state.fingerprint, state.renderer.scene_hash());
     link.send_one(Status::done);
     link.send(state.renderer.device_name());
-    link.send_one(worker.small_tile());
+    link.send_one(worker.initial_tile_size());
     send_fingerprint(link, fingerprint);
   } else if (request == Request::trace) {
     kernel::TraceStats stats;

@@ -36,7 +36,7 @@ void bind_traces(nb::module_& module) {
     return light.node ? std::optional(text_from(*light.node)) : std::nullopt;
   };
   nb::class_<LightSample>(module, "LightSample", "The light that next-event estimation sampled at a bounce.")
-      .def_ro("kind", &LightSample::kind, "triangle, sphere, disk, point, spot, sun or environment.")
+      .def_ro("kind", &LightSample::kind, "triangle, sphere, disk, cylinder, point, spot, sun or environment.")
       .def_ro("object_id", &LightSample::object_id, "The emitting shape, if the light is one.")
       .def_prop_ro("node", light_node, node_help)
       .def_ro("triangle", &LightSample::triangle)

@@ -9,8 +9,8 @@
 namespace twinray::cuda {
 namespace {
 
-/// A class is the materials that run the same code. They are spread by their index over this many sort keys.
-constexpr uint32_t keys_per_class = 16;
+/// Each kind of BSDF, specular or not, gets this many sort keys, over which its materials are spread by their index.
+constexpr uint32_t keys_per_class = std::min(16U, UINT8_MAX / (2 * kernel::MaterialKinds::size));
 constexpr uint32_t miss_key = 2 * kernel::MaterialKinds::size * keys_per_class;
 static_assert(miss_key <= UINT8_MAX && Batch::sort_block_size - 1 <= UINT16_MAX);
 

@@ -151,7 +151,7 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor<has_inst
     const uint32_t fewest_busy = fetcher.is_exhausted() ? 0 : warp_size - rays.idle_lanes_to_refill();
     do {
       step_together(traversal, is_busy);
-      is_busy = is_busy && traversal.settle();
+      is_busy = is_busy && traversal.find_next_step();
     } while (count_bits(lanes_where(is_busy)) > fewest_busy);
 
     if (!is_busy && index != none) {

@@ -80,7 +80,7 @@ class CpuBackend final : public Backend {
 
   std::vector<kernel::PathRecord> record(const WorkTile& tile) override { return record_on_cpu(scene_, tile); }
 
-  uint64_t small_tile() const override { return uint64_t{256} * tbb::this_task_arena::max_concurrency(); }
+  uint64_t initial_tile_size() const override { return uint64_t{256} * tbb::this_task_arena::max_concurrency(); }
 
   void clear_film() override { film_.reset(scene_.film); }
 

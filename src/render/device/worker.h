@@ -31,7 +31,7 @@ class Worker {
   virtual kernel::TraceStats trace(const WorkTile& tile) = 0;
 
   /// A number of samples that keeps the device busy, but only briefly even in a hard scene. It sizes the first tile.
-  virtual uint64_t small_tile() const = 0;
+  virtual uint64_t initial_tile_size() const = 0;
 
   virtual void clear_film() = 0;
   virtual Film film() const = 0;

@@ -143,7 +143,7 @@ void Flattener::update_features(const RenderSettings& settings) {
   kernel::SceneConstants& constants = flat_.constants;
   constants.features = material_needs_.features | light_features_ | shape_features_;
   if (settings.transparent || settings.firefly_clamp > 0 || settings.strategy != Strategy::both)
-    constants.features |= KernelFeatures::film_options;
+    constants.features |= KernelFeatures::integrator_options;
   if (flat_.arrays.tracks.size() > 0 || flat_.arrays.cameras.size() > 0) constants.features |= KernelFeatures::motion;
 
   const bool has_extra_shapes = has(constants.features, KernelFeatures::extra_shapes);

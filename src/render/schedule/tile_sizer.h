@@ -16,8 +16,8 @@ class TileSizer {
                first_size / 2);
   }
 
-  /// Records the time that a tile took. The last tile of a sweep can be far smaller than was asked for; it then says
-  /// little about the speed, and is ignored.
+  /// Records the time that a tile took. The last tile of a pass over the image can be far smaller than was asked for;
+  /// it then says little about the speed, and is ignored.
   void record(uint64_t asked, uint64_t size, double seconds) {
     if (size_ != 0 && size < asked / 4) return;
     size_ = size;

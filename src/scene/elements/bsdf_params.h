@@ -89,6 +89,8 @@ struct Dielectric : MicrofacetParams {
   Textured<Rgb> specular_color{Rgb(1)};
   bool thin = false;  ///< The surface is a whole pane, with nothing inside.
 
+  bool encloses_solid() const { return !thin; }
+
   static constexpr auto fields() {
     return with_microfacet_fields(Field{"ior", &Dielectric::ior, Range{0.125, 8}},
                                   Field{"color", &Dielectric::color, unit_interval, Quantity::color},
@@ -148,6 +150,8 @@ struct Principled : MicrofacetParams {
   /// The thin film's thickness in nanometres. A texture runs from `film_thickness_min` to this value.
   Textured<float> film_thickness{400};
   float film_thickness_min = 100;
+
+  bool encloses_solid() const { return !thin && !transmission.is_always(0); }
 
   static constexpr auto fields() {
     return with_microfacet_fields(

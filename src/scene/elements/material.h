@@ -49,10 +49,15 @@ struct Material {
 
   /// Whether the surface is the boundary of a volume that light can refract into.
   bool encloses_solid() const {
-    const auto* glass = std::get_if<Dielectric>(&bsdf_params);
-    const auto* principled = std::get_if<Principled>(&bsdf_params);
-    return (glass != nullptr && !glass->thin) ||
-           (principled != nullptr && !principled->thin && !principled->transmission.is_always(0));
+    return std::visit(
+        [](const auto& kind) {
+          if constexpr (requires { kind.encloses_solid(); }) {
+            return kind.encloses_solid();
+          } else {
+            return false;
+          }
+        },
+        bsdf_params);
   }
 
   static constexpr auto fields() {

@@ -253,6 +253,9 @@ def test_checkpoints_and_parts_pass_between_the_programs_and_the_library(
     scene.edit({"render": {"width": 20, "height": 14, "spp": 10, "seed": 3}, "display": {"exposure": 1}})
     command = ["render", "room.json", "--cpu", "--size", "20x14", "--spp", "10", "--seed", "3"]
     command += (["--camera", camera] if camera else []) + (["--time", "0.25"] if animated else [])
+    if camera:
+        scene.edit({"render": {"shutter": 0.5, "fps": 30}})
+        command += ["--shutter", "0.5", "--fps", "30"]
     whole = rendered(scene)
 
     run(*command, "--samples", "0:4", "-o", "theirs.exr")

@@ -60,7 +60,6 @@ class SamplingCheck {
   static constexpr uint32_t samples = 1 << 15;
   static constexpr uint32_t rows = 16;
   static constexpr uint32_t columns = 24;
-  static constexpr uint32_t points_per_cell = 128;
 
   struct Cell {
     double observed = 0, expected = 0;
@@ -95,6 +94,8 @@ class SamplingCheck {
   }
 
   void integrate(const SampledFunction& function, uint32_t cell) {
+    // A cell with few samples may hold a sliver of a light, which a few points would miss altogether.
+    const uint32_t points_per_cell = cells_[cell].observed > 0 && cells_[cell].observed < 40 ? 1024 : 128;
     const double solid_angle = 4 * std::numbers::pi / (rows * columns);
     glm::dvec2 total(0);
     glm::dvec2 squares(0);
@@ -106,8 +107,9 @@ class SamplingCheck {
       total += term;
       squares += term * term;
     }
-    const glm::dvec2 estimate = total / double{points_per_cell};
-    const glm::dvec2 variance = (squares / double{points_per_cell} - estimate * estimate) / double{points_per_cell};
+    const glm::dvec2 estimate = total / static_cast<double>(points_per_cell);
+    const glm::dvec2 variance =
+        (squares / static_cast<double>(points_per_cell) - estimate * estimate) / static_cast<double>(points_per_cell);
     cells_[cell].expected = estimate.x;
     cells_[cell].variance = max(variance.x, 0.0);
     integrated_ += estimate.y;

@@ -66,6 +66,18 @@ TEST(Cylinder, IsHitOnItsSideAndItsCapsWithTheirOwnUvs) {
   EXPECT_FALSE(target.hit({{0, 3.01f, 9}, {0, 0, -1}}));
 }
 
+TEST(Cylinder, ShowsItsUpperCapHoweverFlatAndFarItIs) {
+  test::Random random;
+  for (const auto& [distance, height] : {std::pair{5.0f, 1e-5f}, {5.0f, 1e-8f}, {1000.0f, 1e-3f}}) {
+    const RayCaster target(scene_of(twinray::Cylinder{.height = height}, {}, false));
+    const Vec3 from = Vec3(0, 0.6f, 0.8f) * distance;
+    for (int count = 0; count < 1000; ++count) {
+      const Surface surface = surface_along(target, {from, normalize(random.in_cube() * Vec3(0.7f, 0, 0.7f) - from)});
+      ASSERT_THAT(surface.normal, is_near({0, 1, 0})) << "height " << height;
+    }
+  }
+}
+
 TEST_P(SurfaceInEitherSpace, RaysLeaveAConvexShapeAndStayInsideIt) {
   test::Random random;
   for (const Shape& shape : {Shape(Box{}), Shape(twinray::Sphere{}), Shape(twinray::Cylinder{}),

@@ -47,7 +47,8 @@ SceneIdentity identify_by_contents(const Scene& scene, const Renderer& renderer)
 }
 
 Fingerprint fingerprint_of(const OpenedScene& opened, const SceneOptions& options, const RenderRegion& region) {
-  return fingerprint_of({opened.contents_hash, opened.corrections, options}, opened.scene.settings, region);
+  return fingerprint_of({opened.contents_hash, opened.corrections, options, opened.is_animated}, opened.scene.settings,
+                        region);
 }
 
 Fingerprint fingerprint_of(const SceneIdentity& scene, const RenderSettings& settings, const RenderRegion& region) {
@@ -68,11 +69,14 @@ Fingerprint fingerprint_of(const SceneIdentity& scene, const RenderSettings& set
                           {"time", number(selection.time)},
                           {"frame", number(options.frame)},
                           {"turntable", number(options.turntable)},
-                          {"playback", selection.playback == Playback::always ? "on" : "as the scene has it"},
                           {"defines", fmt::to_string(selection.defines)},
                           {"env", is_file ? "a file" : environment.value_or("the scene's").string()},
                           {"crop", fmt::format("{}x{}+{}+{}", crop.width, crop.height, crop.x, crop.y)},
                           {"noise_threshold", fmt::to_string(region.noise_threshold)}};
+  // Playback says whether a model is posed at time 0 or at rest. It is left out where it cannot matter, and so never
+  // mismatches there.
+  if (scene.is_animated && !selection.time)
+    fingerprint["playback"] = selection.playback == Playback::always ? "on" : "as the scene has it";
   for_each_field(settings, [&](const auto& field, const auto& value) {
     if (field.name != "spp") fingerprint[std::string(field.name)] = io::json::value_text(value);
   });

@@ -13,6 +13,7 @@ struct SceneIdentity {
   std::string hash;
   Corrections corrections;
   SceneOptions options;  ///< The options that the scene was loaded with.
+  bool is_animated = false;
 };
 
 /// Identifies a scene that no file describes, as it was built or edited in memory. The hash is of the flattened scene,

@@ -41,8 +41,8 @@ struct PendingOutput {
     if (ending == Ending::stopped)
       return print_warning(fmt::format("stopped at {}; the partial image is in {}", reached, saved));
     if (ending == Ending::device_failed) {
-      return print_warning(
-          fmt::format("the device failed; the {} spp that it had handed in are in {}", progress.complete_spp, saved));
+      return print_warning(fmt::format("the device failed; the {} spp saved before the failure are in {}",
+                                       progress.complete_spp, saved));
     }
     if (ending == Ending::out_of_time) reporter.say("Reached the time limit at " + reached);
     reporter.say(fmt::format("Wrote {} in {} ({} rendering, at {})", saved, format_duration(stopwatch.seconds()),
@@ -209,7 +209,7 @@ class FrameJob {
     const uint64_t pixels = result.image.pixels().size();
     PendingOutput output = pending_output(std::move(result), is_complete ? Ending::complete : cut_short);
     if (output.write_options.write_exr || has_streams_) {
-      output.write();  // A part needs the renderer as it is now, and frames must reach a stream in order.
+      output.write();  // A sample range needs the renderer as it is now, and frames must reach a stream in order.
     } else {
       files.add(pixels, std::bind_front(&PendingOutput::write, std::move(output)));
     }

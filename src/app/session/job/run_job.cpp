@@ -18,7 +18,8 @@ void complete(RenderOptions& options, JobOptions& job) {
   require_denoiser(job.denoiser);
   options.scene.plays = has_frames(options, job);
   if (job.region.samples && !job.checkpoint) {
-    // The part is its own checkpoint, so that a job which is stopped and started again loses nothing.
+    // A render of a --samples range is its own checkpoint, so that a job which is stopped and started again loses
+    // nothing.
     const auto part = std::ranges::find_if(options.images, is_multichannel_exr);
     if (part == options.images.end()) {
       print_warning("there will be nothing to merge: --samples saves its sums in an .exr output or a --checkpoint");

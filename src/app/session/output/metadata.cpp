@@ -24,7 +24,7 @@ std::string describe_camera(const Camera& camera, const RenderSettings& settings
   const glm::dmat4 rows = glm::transpose(pose.to_matrix());
 
   JsonWriter json;
-  json.member("projection", is_orthographic ? "orthographic" : "perspective");
+  json.member("projection", names_of(Projection{})[static_cast<size_t>(camera.projection)]);
   json.member("fx", focal.x);
   json.member("fy", focal.y);
   json.member("cx", principal.x - crop.x);

@@ -52,7 +52,7 @@ class Outputs {
   void check_against(std::span<const std::filesystem::path> inputs, uint32_t width, uint32_t height) const;
 
   /// Whether there are images to write, and they and the stats are all there, from the whole of the render that has
-  /// this hash. An image that cannot say what it is of must be newer than the inputs.
+  /// this hash. An image with no render hash in its metadata must be newer than the inputs.
   bool are_finished(const std::string& render_hash, std::span<const std::filesystem::path> inputs) const;
 
   /// Whether one of the images is there with more samples of this render.
@@ -66,7 +66,8 @@ class Outputs {
     ImageMetadata metadata;
     bool is_partial = false;
     std::optional<CropWindow> crop;
-    /// If set, this writes each multichannel EXR in place of the usual code. A part of a render saves its sums so.
+    /// If set, this writes each multichannel EXR in place of the usual code. A render of a `--samples` range saves its
+    /// sums that way.
     std::function<void(const std::filesystem::path&)> write_exr;
   };
 

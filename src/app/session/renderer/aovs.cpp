@@ -19,7 +19,7 @@ kernel::AovSlice slice_of(Aov aov) {
   return {static_cast<uint32_t>(info_of(aov).offset), info_of(aov).channel_count()};
 }
 
-bool holds_whole_numbers(Aov aov) { return info_of(aov).is_integer; }
+bool is_integer(Aov aov) { return info_of(aov).is_integer; }
 
 std::vector<std::string> names_by_object_id(const Scene& scene) {
   std::vector<std::string> names{""};

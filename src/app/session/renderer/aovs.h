@@ -16,7 +16,7 @@ std::vector<Aov> all_aovs();
 /// Where an AOV lies within a kernel::AovPixel.
 kernel::AovSlice slice_of(Aov aov);
 
-bool holds_whole_numbers(Aov aov);
+bool is_integer(Aov aov);
 
 // The name that each value of the `object_id` and `material_id` AOVs stands for.
 std::vector<std::string> names_by_object_id(const Scene& scene);

@@ -49,8 +49,8 @@ void check_region(const RenderRegion& region, const RenderSettings& settings) {
   }
   if (const auto& samples = region.samples;
       samples && (samples->begin >= samples->end || samples->end > settings.spp)) {
-    throw InputError(fmt::format("the samples {}:{} are not among the image's {}; --spp sets how many it has",
-                                 samples->begin, samples->end, settings.spp));
+    throw InputError(
+        fmt::format("the samples {}:{} are not among the image's {} spp", samples->begin, samples->end, settings.spp));
   }
   if (region.noise_threshold != 0 && !noise_thresholds.contains(region.noise_threshold))
     throw InputError("a noise threshold must be " + noise_thresholds.describe() + ", or 0 for none");
@@ -292,8 +292,11 @@ class Renderer::Implementation {
   uint32_t pixel_at(uint32_t x, uint32_t y) const {
     const kernel::FilmShape& film = flat().constants.film;
     if (x - film.x < film.width && y - film.y < film.height) return (y - film.y) * film.width + x - film.x;
-    throw InputError(fmt::format("there is no pixel {},{} in an image of {}x{}; they count from {},{} at the top left",
-                                 x, y, film.width, film.height, film.x, film.y));
+    if (region_.crop)
+      throw InputError(fmt::format("pixel {},{} lies outside the crop of {}x{} at {},{}", x, y, film.width, film.height,
+                                   film.x, film.y));
+    throw InputError(fmt::format("there is no pixel {},{} in an image of {}x{}; they count from 0,0 at the top left", x,
+                                 y, film.width, film.height));
   }
 
   DeviceOptions options_;

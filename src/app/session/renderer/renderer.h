@@ -135,8 +135,8 @@ class Renderer {
   Worker& worker();
 
   /// Flattens what has changed since the last call and uploads that. The samples so far are kept if they are still
-  /// right, as after a change of display settings or a rise in spp. No reference to the scene is kept. If it throws
-  /// over anything but the settings, the renderer has no scene until a later call succeeds.
+  /// right, as after a change of display settings or a rise in spp. No reference to the scene is kept. After any error
+  /// other than invalid settings, the renderer has no scene until a later call succeeds.
   UpdateReport update(const Scene& scene, const RenderRegion& region = {});
 
   /// Carries on with the same samples on another device. If that fails, the present device stays in use.

@@ -9,16 +9,16 @@ using Flat = kernel::Material;
 using kernel::KernelFeatures;
 
 /// Converts the microfacet parameters, and returns whether the surface is perfectly smooth everywhere.
-bool convert(const MicrofacetParams& finish, const Textured<float>& roughness, const ParamFlattener& flatten_param,
+bool convert(const MicrofacetParams& microfacet, const Textured<float>& roughness, const ParamFlattener& flatten_param,
              Flat& flat) {
-  const bool is_isotropic = finish.anisotropy.is_always(0);
+  const bool is_isotropic = microfacet.anisotropy.is_always(0);
   flat.microfacet = {
-      flatten_param(roughness), flatten_param(finish.anisotropy), flatten_param(finish.anisotropy_rotation),
-      flatten_param.vector_texture(finish.anisotropy_map),
-      finish.distribution == Distribution::ggx ? kernel::Distribution::ggx : kernel::Distribution::beckmann};
+      flatten_param(roughness), flatten_param(microfacet.anisotropy), flatten_param(microfacet.anisotropy_rotation),
+      flatten_param.vector_texture(microfacet.anisotropy_map),
+      microfacet.distribution == Distribution::ggx ? kernel::Distribution::ggx : kernel::Distribution::beckmann};
   flat.microfacet.rotation_turns.value /= 360;
   if (!is_isotropic) flat.flags |= Flat::anisotropic;
-  if (finish.multiple_scattering) flat.flags |= Flat::multiple_scattering;
+  if (microfacet.multiple_scattering) flat.flags |= Flat::multiple_scattering;
   return is_isotropic && roughness.is_always(0);
 }
 

@@ -56,9 +56,9 @@ float highlight_alpha_of(const Flat& flat) {
   };
   const bool is_metal = flat.holds<kernel::Conductor>() ||
                         (flat.holds<kernel::Principled>() && is_principled_metal(flat.get<kernel::Principled>()));
-  const kernel::MicrofacetParams& finish = flat.microfacet;
+  const kernel::MicrofacetParams& microfacet = flat.microfacet;
   const float alpha =
-      kernel::Microfacets::of(finish.roughness.value, finish.anisotropy.value, finish.distribution).alpha.x;
+      kernel::Microfacets::of(microfacet.roughness.value, microfacet.anisotropy.value, microfacet.distribution).alpha.x;
   return is_metal && alpha <= widest ? alpha : 0;
 }
 

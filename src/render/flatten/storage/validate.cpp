@@ -23,7 +23,7 @@ constexpr bool hold_only_numbers(kernel::KindList<Kinds...> /*list*/) {
 static_assert(hold_only_numbers(kernel::MaterialKinds{}) && hold_only_numbers(kernel::LightKinds{}));
 static_assert(holds_only_numbers<kernel::SceneConstants>());
 
-/// Checks that the indices in a flat scene are in range, so that the kernels require_range not check them.
+/// Checks that the indices in a flat scene are in range, so that the kernels need not check them.
 class Validator {
  public:
   explicit Validator(const FlatScene& flat) : scene_(flat.view()) {}
@@ -123,9 +123,9 @@ class Validator {
       require_range(record, scene_.materials,
                     max(material.get<kernel::Mix>().first, material.get<kernel::Mix>().second));
     if (material.holds<kernel::Mix>() || material.holds<kernel::Diffuse>()) return;
-    const kernel::MicrofacetParams& finish = material.microfacet;
-    require_textures(finish.roughness, finish.anisotropy, finish.rotation_turns,
-                     kernel::TexturedValue<float>{.texture = finish.direction_texture});
+    const kernel::MicrofacetParams& microfacet = material.microfacet;
+    require_textures(microfacet.roughness, microfacet.anisotropy, microfacet.rotation_turns,
+                     kernel::TexturedValue<float>{.texture = microfacet.direction_texture});
   }
 
   bool emits(const Object& object) const { return scene_.materials[object.material].is_light(); }

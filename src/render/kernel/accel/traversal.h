@@ -49,7 +49,8 @@ struct PrimitiveGroup {
 using TraversalStack = ChildGroup[2 * max_tree_depth + 1];
 
 /// One ray's BVH traversal, cut into steps so that a GPU warp can keep its lanes doing the same kind of step.
-/// While the ray is not finished, call visit_primitive() if it has_primitives() and else visit_node(); then settle().
+/// While the ray is not finished, call visit_primitive() if it has_primitives() and else visit_node(); then
+/// find_next_step().
 ///
 /// The ray first traverses the world BLAS (bottom-level acceleration structure), which holds triangles in world space.
 /// It then traverses the TLAS (top-level acceleration structure), whose leaves are instances with a BLAS of their own
@@ -100,7 +101,7 @@ class Traversal {
   }
 
   /// Finds the next step. Returns false if there is none: the ray is finished.
-  TWINRAY_HD bool settle() {
+  TWINRAY_HD bool find_next_step() {
     if (best_.is_final()) return false;
     if (has_primitives() || !children_.empty()) return true;
     if (has_instances && depth_ == blas_.stack_base) {
@@ -119,7 +120,7 @@ class Traversal {
     } else {
       visit_node();
     }
-    return settle();
+    return find_next_step();
   }
 
   TWINRAY_HD const Hit& hit() const { return best_.hit; }

@@ -16,16 +16,17 @@ enum class KernelFeatures : uint32_t {
   general_materials = 1 << 0,  ///< Textures, microfacets, bump maps, mixes and the layered BSDFs.
   general_lights = 1 << 1,     ///< Every other kind of light, and the light tree.
   alpha_test = 1 << 2,         ///< Surfaces that some rays pass through.
-  film_options = 1 << 3,       ///< A transparent background, the firefly clamp, and sampling strategies other than MIS.
-  unlit = 1 << 4,              ///< Emission that is seen but lights nothing.
-  clipped_bump = 1 << 5,       ///< Bump and normal maps that lose light, as Mitsuba's do.
-  absorbing_coat = 1 << 6,     ///< Plastic whose coat absorbs, as pbrt's does.
-  extra_shapes = 1 << 7,       ///< Analytic shapes other than the sphere and the disk.
-  media = 1 << 8,              ///< Participating media, and nested dielectrics.
-  motion = 1 << 9,             ///< Motion blur.
+  integrator_options =
+      1 << 3,               ///< A transparent background, the firefly clamp, and sampling strategies other than MIS.
+  unlit = 1 << 4,           ///< Emission that is seen but lights nothing.
+  clipped_bump = 1 << 5,    ///< Bump and normal maps that lose light, as Mitsuba's do.
+  absorbing_coat = 1 << 6,  ///< Plastic whose coat absorbs, as pbrt's does.
+  extra_shapes = 1 << 7,    ///< Analytic shapes other than the sphere and the disk.
+  media = 1 << 8,           ///< Participating media, and nested dielectrics.
+  motion = 1 << 9,          ///< Motion blur.
 
   // The unions for which kernels are compiled.
-  common = general_materials | general_lights | alpha_test | film_options,
+  common = general_materials | general_lights | alpha_test | integrator_options,
   all_surfaces = common | unlit | clipped_bump | absorbing_coat | extra_shapes,
   all_but_media = all_surfaces | motion,
   all_but_motion = all_surfaces | media,

@@ -53,7 +53,7 @@ class Bounce {
 
   TWINRAY_HD void shade_miss() {
     record_.event = Event::escaped;
-    if (has(features, KernelFeatures::film_options) && path_.bounce == 0 && scene_.has_transparent_background) {
+    if (has(features, KernelFeatures::integrator_options) && path_.bounce == 0 && scene_.has_transparent_background) {
       result_.is_background = true;
     } else {
       result_.emitted = path_.throughput * radiance_of_miss<features>(scene_, path_.direction, path_.bsdf_pdf, time_);
@@ -80,14 +80,14 @@ class Bounce {
 
   TWINRAY_HD void shade_surface(const Surface& surface) {
     const Material& outermost = scene_.materials[surface.object->material];
-    const float for_mix = draws_[Purpose::mix].point.x;
+    const float mix_random = draws_[Purpose::mix].point.x;
     const bool is_in_front = dot(path_.direction, surface.normal) < 0;
     const ResolvedMaterial resolved =
-        ResolvedMaterial::of<features>(scene_, outermost, surface.point, is_in_front, for_mix);
+        ResolvedMaterial::of<features>(scene_, outermost, surface.point, is_in_front, mix_random);
     const Material& material = *resolved.material;
     record_.material = static_cast<uint32_t>(resolved.material - scene_.materials.data());
     if (outermost.is(Material::emitting))
-      result_.emitted = emission_along<features>(scene_, path_, surface, outermost, for_mix, time_);
+      result_.emitted = emission_along<features>(scene_, path_, surface, outermost, mix_random, time_);
     if (is_at_bounce_limit() || (!is_in_front && resolved.is(Material::one_sided))) return;
 
     const MediumInterface boundary =
@@ -103,10 +103,10 @@ class Bounce {
             : sample_light({surface.offset_origin(context.normal), light_hint_of(material, context)});
     const Vec3 to_light = light.pdf > 0 ? context.frame.to_local(light.direction) : Vec3(0);
     const Draw random = draws_[Purpose::scatter];
-    auto [lit, scattered] = material.with_bsdf(context, BsdfQuery{to_light, random.point, random.unit_choice()});
+    auto [bsdf_eval, scattered] = material.with_bsdf(context, BsdfQuery{to_light, random.point, random.unit_choice()});
     if (has(features, KernelFeatures::clipped_bump) && resolved.is(Material::bump_clipped)) {
       const Vec3 smooth = context.frame.to_local(surface.shading_normal);
-      lit.value *= bump_shadowing(smooth, {0, 0, 1}, to_light, resolved.is(Material::bump_shadowed));
+      bsdf_eval.value *= bump_shadowing(smooth, {0, 0, 1}, to_light, resolved.is(Material::bump_shadowed));
       scattered.weight *= bump_shadowing(smooth, {0, 0, 1}, scattered.direction, resolved.is(Material::bump_shadowed));
     }
 
@@ -118,9 +118,9 @@ class Bounce {
       return dot(direction, side) > 0 ? start : start + terminator_offset(scene_, surface, side);
     };
 
-    if (lit.pdf > 0) {
+    if (bsdf_eval.pdf > 0) {
       const bool goes_through = has_general_materials && transmits && to_light.z < 0;
-      add_direct_light(light, lit);
+      add_direct_light(light, bsdf_eval);
       result_.shadow.set_ray(moved_to(origin_for(light.direction, goes_through), light.shadow_ray));
       if (has_media && goes_through) result_.shadow.medium_stack = boundary.beyond;
     }
@@ -187,13 +187,13 @@ class Bounce {
   }
 
   /// Russian roulette. Survivors are raised to a throughput of a quarter, and not of 1 as is usual: interiors then
-  /// reach a given error 1.3 to 1.6 times sooner. A path that is caught between perfect mirrors must end at last, but
-  /// its chance of lasting falls only as the square of its length: any faster, and the few long paths through a dense
-  /// cloud would carry too much to converge.
+  /// reach a given error 1.3 to 1.6 times sooner. A path that is caught between perfect mirrors must end at last, so
+  /// after 256 bounces the chance of surviving bounce n is capped at 1 - 2 / n. With a lower cap, the few long paths
+  /// through a dense cloud would carry too much weight to converge.
   TWINRAY_HD bool survives_roulette() {
     constexpr float least_throughput = 0.25f;
-    const float most = path_.bounce < 256 ? 1 : 1 - 2 / static_cast<float>(path_.bounce);
-    const float chance = min(max_component(path_.throughput) * path_.eta_squared / least_throughput, most);
+    const float max_survival = path_.bounce < 256 ? 1 : 1 - 2 / static_cast<float>(path_.bounce);
+    const float chance = min(max_component(path_.throughput) * path_.eta_squared / least_throughput, max_survival);
     if (!(draws_[Purpose::roulette].point.x < chance)) return false;
     path_.throughput *= 1 / chance;
     return true;

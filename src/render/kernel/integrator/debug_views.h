@@ -44,9 +44,9 @@ TWINRAY_HD SampleResult debug_sample(const SceneView& scene, SampleId sample) {
     const Vec2 uv = uv_at(scene, surface.point, false);
     return {{wrapped_uv(uv.x), wrapped_uv(uv.y), 0}};
   }
-  const float for_mix = BounceDraws({scene.seed, sample.pixel, sample.index}, 0)[Purpose::mix].point.x;
+  const float mix_random = BounceDraws({scene.seed, sample.pixel, sample.index}, 0)[Purpose::mix].point.x;
   const ResolvedMaterial resolved = ResolvedMaterial::of(scene, scene.materials[object.material], surface.point,
-                                                         dot(ray.direction, surface.normal) < 0, for_mix);
+                                                         dot(ray.direction, surface.normal) < 0, mix_random);
   return {multiply_add(resolved.shading_normal(scene, surface), 0.5f, Rgb(0.5f))};
 }
 

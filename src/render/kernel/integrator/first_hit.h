@@ -48,9 +48,9 @@ TWINRAY_HD AovPixel trace_first_hits(const SceneView& scene, uint32_t film_pixel
     const Object object = object_at(scene, scene.object_of(hit), filter.time);
     const Surface surface = surface_at(scene, ray, hit, object);
     const bool is_in_front = dot(ray.direction, surface.normal) < 0;
-    const float for_mix = is_central ? 0.5f : BounceDraws({scene.seed, pixel, index}, 0)[Purpose::mix].point.x;
+    const float mix_random = is_central ? 0.5f : BounceDraws({scene.seed, pixel, index}, 0)[Purpose::mix].point.x;
     const ResolvedMaterial resolved =
-        ResolvedMaterial::of(scene, scene.materials[object.material], surface.point, is_in_front, for_mix);
+        ResolvedMaterial::of(scene, scene.materials[object.material], surface.point, is_in_front, mix_random);
     const Vec3 normal = resolved.shading_normal(scene, surface) * (is_in_front ? 1.0f : -1.0f);
     if (is_central) {
       aovs.normal = normal;

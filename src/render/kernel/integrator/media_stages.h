@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/kernel/integrator/shared_terms.h"
+#include "render/kernel/integrator/stage_helpers.h"
 #include "render/kernel/media/distance_sampler.h"
 #include "render/kernel/media/medium_iterator.h"
 
@@ -84,11 +84,11 @@ class MediumStage {
 
  private:
   /// Few scenes have one, so it is not inlined.
-  TWINRAY_HD_SHARED static Rgb emission_of_null_surface(const SceneView& scene, Path path, Hit hit, float for_mix,
+  TWINRAY_HD_SHARED static Rgb emission_of_null_surface(const SceneView& scene, Path path, Hit hit, float mix_random,
                                                         TimePolicy time) {
     const Object& object = object_at(scene, scene.object_of(hit), time);
     return emission_along<features>(scene, path, surface_at(scene, path.ray(), hit, object), material_of(scene, hit),
-                                    for_mix, time);
+                                    mix_random, time);
   }
 
   const SceneView& scene_;

@@ -34,7 +34,7 @@ struct alignas(16) PathDirection {
 struct alignas(16) PathWeight {
   static constexpr KernelFeatures features = KernelFeatures::basic;
   Rgb throughput{1};
-  float eta_squared = 1;  ///< The part of the throughput's loss that leaving the glass will give back.
+  float eta_squared = 1;  ///< The product of squared relative IORs, for Russian roulette (pbrt's etaScale).
 };
 
 struct alignas(16) PathLightHint {
@@ -44,7 +44,7 @@ struct alignas(16) PathLightHint {
 
 struct alignas(16) PathHistory {
   static constexpr KernelFeatures features = KernelFeatures::unlit;
-  uint32_t is_specular = 1;  ///< Every bounce so far was.
+  uint32_t is_specular = 1;  ///< Whether every bounce so far was specular.
   uint32_t padding[3] = {};
 };
 

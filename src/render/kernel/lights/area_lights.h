@@ -29,7 +29,8 @@ struct Emitter {
                                        const LightQuery<compiled>& query) const {
     const bool varies = has(compiled, KernelFeatures::general_lights) && is(varying) && sample.pdf > 0;
     sample.weight *=
-        varies ? radiance_from(scene, {object, primitive, sample.coordinates}, sample.cosine, query.for_mix) : radiance;
+        varies ? radiance_from(scene, {object, primitive, sample.coordinates}, sample.cosine, query.mix_random)
+               : radiance;
     if (varies && is(unseen)) sample.pdf = infinity;
     return sample;
   }

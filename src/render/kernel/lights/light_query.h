@@ -11,7 +11,7 @@ template <KernelFeatures features>
 struct LightQuery {
   Vec3 from;  ///< The point that is to be lit.
   Vec2 random;
-  float for_mix;  ///< One more random number, for an emitter whose material is a Mix.
+  float mix_random;  ///< One more random number, for an emitter whose material is a Mix.
   TimePolicyFor<features> time;
 };
 

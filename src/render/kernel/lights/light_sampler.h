@@ -14,7 +14,7 @@ namespace twinray::kernel {
 /// The MIS weight of light that a BSDF sample hit.
 template <KernelFeatures features>
 TWINRAY_HD float bsdf_mis_weight(const SceneView& scene, float bsdf_pdf, float light_pdf) {
-  if (!has(features, KernelFeatures::film_options) || scene.strategy == Strategy::both)
+  if (!has(features, KernelFeatures::integrator_options) || scene.strategy == Strategy::both)
     return mis_weight(bsdf_pdf, light_pdf);
   return scene.strategy == Strategy::lights && bsdf_pdf < infinity && light_pdf > 0 ? 0 : 1;
 }
@@ -22,7 +22,7 @@ TWINRAY_HD float bsdf_mis_weight(const SceneView& scene, float bsdf_pdf, float l
 /// The MIS weight of light that next-event estimation sampled.
 template <KernelFeatures features>
 TWINRAY_HD float light_mis_weight(const SceneView& scene, float bsdf_pdf, float light_pdf) {
-  if (!has(features, KernelFeatures::film_options) || scene.strategy == Strategy::both)
+  if (!has(features, KernelFeatures::integrator_options) || scene.strategy == Strategy::both)
     return mis_weight(light_pdf, bsdf_pdf);
   return scene.strategy == Strategy::materials && light_pdf < infinity ? 0 : 1;
 }
@@ -32,19 +32,19 @@ TWINRAY_HD bool has_light_tree(const SceneView& scene) {
   return has(features, KernelFeatures::general_lights) && !scene.light_nodes.empty();
 }
 
-/// How many of the 2^32 values of the random number lead into the light tree. The tree has the last entry of the CDF,
-/// and all values from there on but the very last.
-TWINRAY_HD uint32_t choices_for_tree(const SceneView& scene) { return ~scene.light_cdf[scene.light_cdf.size() - 1]; }
+/// The width of the light tree's interval in the lights' integer CDF, out of 2^32. The tree has the CDF's last entry,
+/// and its interval ends at 2^32 - 1.
+TWINRAY_HD uint32_t tree_cdf_width(const SceneView& scene) { return ~scene.light_cdf[scene.light_cdf.size() - 1]; }
 
-/// Chooses a light and samples it. `for_mix` is one more random number, for an emitter whose material is a Mix.
+/// Chooses a light and samples it. `mix_random` is one more random number, for an emitter whose material is a Mix.
 template <KernelFeatures features>
 TWINRAY_HD LightSample sample_lights(const SceneView& scene, const LightSampleContext& context, Draw draw,
-                                     float for_mix, TimePolicyFor<features> time = {}) {
+                                     float mix_random, TimePolicyFor<features> time = {}) {
   if (scene.lights.empty()) return {};
   uint32_t index = last_not_above(scene.light_cdf, 0, scene.light_cdf.size(), draw.choice);
   float probability_in_tree = 0;
   if (has_light_tree<features>(scene) && index + 1 == scene.light_cdf.size()) {
-    const uint32_t choices = choices_for_tree(scene);
+    const uint32_t choices = tree_cdf_width(scene);
     const LightTreeTraversal traversal =
         choose_leaf(scene.light_nodes, context, choices, min(draw.choice - scene.light_cdf[index], choices - 1));
     if (traversal.choices == 0) return {};
@@ -53,7 +53,7 @@ TWINRAY_HD LightSample sample_lights(const SceneView& scene, const LightSampleCo
   }
 
   const Light light = light_at(scene, index, time);
-  const LightQuery<features> query{context.position, draw.point, for_mix, time};
+  const LightQuery<features> query{context.position, draw.point, mix_random, time};
   LightSample sample = light.visit<features>([&](const auto& kind) { return kind.sample(scene, query); });
   const float probability = probability_in_tree > 0 ? probability_in_tree : light.probability;
   sample.weight *= 1 / probability;
@@ -68,7 +68,7 @@ TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, LightSam
                                 TimePolicyFor<features> time = {}) {
   const Light& light = light_at(scene, scene.first_lights[surface.point.object] + surface.point.primitive, time);
   const float probability = has_light_tree<features>(scene) ? probability_of_leaf(scene.light_nodes, {ray.origin, hint},
-                                                                                  choices_for_tree(scene), light.leaf)
+                                                                                  tree_cdf_width(scene), light.leaf)
                                                             : light.probability;
   if (light.is<TriangleLight>()) return probability * light.emitter().plane.pdf(ray, surface.position);
   const EmitterHit hit{surface.position, surface.normal, surface.point.coordinates};

@@ -14,7 +14,7 @@ namespace twinray::kernel {
 /// shape's own space.
 ///
 ///   intersect(ray)                       the distances of the hits
-///   project(reached, direction, space)   the point of the surface for one that a ray reached, with rounding errors
+///   locate(ray, t, space)                the point of the surface at one of those distances
 ///   normal(point), uv(point)             at a point of the surface
 ///   derivatives(point, to_world)         dp/du and dp/dv in the world, for bump maps and tangents
 ///   uniform_point(random)                a point that is distributed uniformly over the area

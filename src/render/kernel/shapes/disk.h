@@ -21,7 +21,8 @@ struct Disk {
     return ray.direction.y > 0 ? ShapeHits{.back = t} : ShapeHits{.front = t};
   }
 
-  TWINRAY_HD static ShapePoint project(Vec3 reached, Vec3 /*direction*/, const ObjectSpace& space) {
+  TWINRAY_HD static ShapePoint locate(const Ray& ray, float t, const ObjectSpace& space) {
+    const Vec3 reached = multiply_add(ray.direction, t, ray.origin);
     return {{clamp(reached.x, -1.0f, 1.0f), 0, clamp(reached.z, -1.0f, 1.0f)}, {0, 1, 0}, clearance(space)};
   }
 

@@ -30,9 +30,10 @@ struct Sphere {
     return approach > 0 ? ShapeHits{smaller, larger} : ShapeHits{larger, smaller};
   }
 
-  TWINRAY_HD static ShapePoint project(Vec3 reached, Vec3 direction, const ObjectSpace& space) {
+  TWINRAY_HD static ShapePoint locate(const Ray& ray, float t, const ObjectSpace& space) {
+    const Vec3 reached = multiply_add(ray.direction, t, ray.origin);
     // Rounding can put the point at the very centre of a sphere that is seen from millions of radii away.
-    const Vec3 point = normalize(is_zero(reached) ? -direction : reached);
+    const Vec3 point = normalize(is_zero(reached) ? -ray.direction : reached);
     return {point, point, clearance(point, space)};
   }
 

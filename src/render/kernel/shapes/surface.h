@@ -35,10 +35,9 @@ TWINRAY_HD void move_to_world(Surface& surface, const ObjectSpace& space) {
 template <KernelFeatures features>
 TWINRAY_HD void locate_on_analytic_shape(Surface& surface, const Object& object, const Ray& ray, float t) {
   const ObjectSpace& space = object.space;
-  const Vec3 local_direction = space.inverse * ray.direction;
-  const Vec3 reached = multiply_add(local_direction, t, space.point_to_local(ray.origin));
-  const ShapePoint point = AnalyticShapes::dispatch<features>(
-      object.shape(), [&](auto kind) { return kind.project(reached, local_direction, space); });
+  const Ray local{space.point_to_local(ray.origin), space.inverse * ray.direction};
+  const ShapePoint point =
+      AnalyticShapes::dispatch<features>(object.shape(), [&](auto kind) { return kind.locate(local, t, space); });
   surface.position = surface.point.coordinates = point.position;
   surface.normal = point.normal;
   surface.clearance = point.clearance;

@@ -33,7 +33,7 @@ struct SurfaceHit {
 
 /// The light that next-event estimation sampled at a bounce, and the shadow ray towards it.
 struct LightSample {
-  std::string kind;                  ///< "triangle", "sphere", "disk", "point", "spot", "sun" or "environment".
+  std::string kind;  ///< "triangle", "sphere", "disk", "cylinder", "point", "spot", "sun" or "environment".
   std::optional<int32_t> object_id;  ///< The emitting shape, if the light is one.
   std::optional<std::string> node;
   std::optional<uint32_t> triangle;

@@ -3,7 +3,7 @@
 #include "render/kernel/integrator/path_state.h"
 #include "render/kernel/lights/light_sampler.h"
 
-// What more than one of a path's stages computes.
+// Functions that several of a path's stages share.
 
 namespace twinray::kernel {
 
@@ -21,12 +21,12 @@ TWINRAY_HD AlphaTest<TimePolicy> alpha_test_for(const SceneView& scene, SampleId
 /// which may be a Mix.
 template <KernelFeatures features>
 TWINRAY_HD Rgb emission_along(const SceneView& scene, const Path& path, const Surface& surface,
-                              const Material& material, float for_mix, TimePolicyFor<features> time) {
+                              const Material& material, float mix_random, TimePolicyFor<features> time) {
   constexpr bool is_general = has(features, KernelFeatures::general_materials);
   const float cosine = -dot(path.direction, surface.normal);
   if (!(cosine > 0 || (is_general && material.is(Material::emitting_both_sides)))) return Rgb(0);
 
-  const Rgb emission = is_general ? emission_at(scene, surface.point, cosine, for_mix) : material.emission.value;
+  const Rgb emission = is_general ? emission_at(scene, surface.point, cosine, mix_random) : material.emission.value;
   if (has(features, KernelFeatures::unlit) && material.is(Material::unlit))
     return path.is_specular != 0 ? path.throughput * emission : Rgb(0);
   const float light_pdf = pdf_of_emitter<features>(scene, path.ray(), path.light_hint, surface, time);
@@ -36,7 +36,7 @@ TWINRAY_HD Rgb emission_along(const SceneView& scene, const Path& path, const Su
 /// The firefly clamp, for light that has scattered this many times. It spares emitters that are seen, and direct light.
 template <KernelFeatures features>
 TWINRAY_HD Rgb clamp_fireflies(const SceneView& scene, Rgb radiance, uint32_t bounces) {
-  if (!has(features, KernelFeatures::film_options) || bounces < 2) return radiance;
+  if (!has(features, KernelFeatures::integrator_options) || bounces < 2) return radiance;
   const float largest = max_component(radiance);
   return largest > scene.firefly_clamp ? radiance * (scene.firefly_clamp / largest) : radiance;
 }
