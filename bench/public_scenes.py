@@ -9,13 +9,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 RENDER = ROOT / "build/bin/render"
+DATA = Path(os.environ.get("TWINRAY_DATA", ROOT.parent / "shared")).resolve()
 
 
 def unpacked(names: Iterable[str]) -> Iterator[tuple[str, Path]]:
     """Each name with its scene.xml, which is there until the next. A scene that is absent is reported as skipped."""
-    archives = Path(os.environ.get("TWINRAY_DATA", ROOT.parent / "shared")) / "scenes"
     for name in names:
-        archive = archives / f"{name}.tar.xz"
+        archive = DATA / f"scenes/{name}.tar.xz"
         if not archive.exists():
             print(f"skipped {name}: there is no {archive}; set TWINRAY_DATA", file=sys.stderr)
             continue

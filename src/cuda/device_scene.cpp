@@ -9,6 +9,9 @@ namespace {
 /// with room for that, the rest need not be uploaded again.
 template <typename T>
 uint32_t room_to_grow(const VersionedArray<T>& array) {
+  // The guide grows severalfold while it is trained.
+  if constexpr (std::is_same_v<T, kernel::GuideNode> || std::is_same_v<T, kernel::GuideCell>) return 4096;
+
   constexpr uint32_t most_bytes = 64U << 20;
   return min<uint32_t>(array.size() / 4 + 256, most_bytes / sizeof(T));
 }
@@ -20,11 +23,12 @@ uint64_t DeviceScene::bytes_for(const FlatScene& scene) {
   kernel::for_each_array(
       [&]<typename T>(const char* /*name*/, const VersionedArray<T>& array) { bytes += array.size() * sizeof(T); },
       scene.arrays);
-  return bytes;
+  return bytes + scene.guide.cells.size() * (sizeof(kernel::GuideNode) + sizeof(kernel::GuideCell));
 }
 
 bool DeviceScene::has_room_for(const FlatScene& scene) const {
-  bool has_room = true;
+  bool has_room =
+      scene.guide.nodes.size() <= guide_.nodes.buffer.size() && scene.guide.cells.size() <= guide_.cells.buffer.size();
   kernel::for_each_array([&](const char* /*name*/, const auto& mirror,
                              const auto& array) { has_room = has_room && array.size() <= mirror.buffer.size(); },
                          arrays_, scene.arrays);
@@ -49,8 +53,11 @@ uint64_t DeviceScene::upload(const FlatScene& scene, uint64_t spare, const Strea
     mirror.seen = array.revision();
   };
   kernel::for_each_array(update, arrays_, scene.arrays);
+  update("path guide", guide_.nodes, scene.guide.nodes);
+  update("path guide", guide_.cells, scene.guide.cells);
   wait_for(stream, "uploading the scene");
   view_ = kernel::view_of(arrays_, scene.constants);
+  view_.set_guide({scene.guide.constants, guide_.nodes.span(), guide_.cells.span()});
   return copied;
 }
 

@@ -21,7 +21,10 @@ class DeviceScene {
   uint64_t upload(const FlatScene& scene, uint64_t spare, const Stream& stream);
 
   /// Frees all arrays, so that the next upload copies the whole scene.
-  void clear() { arrays_ = {}; }
+  void clear() {
+    arrays_ = {};
+    guide_ = {};
+  }
 
   const kernel::SceneView& view() const { return view_; }
 
@@ -36,7 +39,13 @@ class DeviceScene {
     Span<const T> span() const { return {buffer.data(), size}; }
   };
 
+  struct GuideMirror {
+    Mirror<kernel::GuideNode> nodes;
+    Mirror<kernel::GuideCell> cells;
+  };
+
   DeviceMemory* memory_;
+  GuideMirror guide_;
   kernel::SceneArrays<Mirror> arrays_;
   kernel::SceneView view_;
 };

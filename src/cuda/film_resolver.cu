@@ -1,6 +1,7 @@
 #include "cuda/film_resolver.h"
 
 #include "cuda/runtime/launch.cuh"
+#include "render/denoise/network.h"
 #include "render/kernel/integrator/first_hit.h"
 
 namespace twinray::cuda {
@@ -27,19 +28,24 @@ __global__ void find_noise(kernel::FilmView film, Span<float> noise) {
   if (thread_index() < noise.size()) noise[thread_index()] = film.noise(thread_index());
 }
 
-__global__ void denoise_step(const __grid_constant__ kernel::Denoiser step, uint32_t pixels, uint32_t first) {
-  if (first + thread_index() < pixels) step(first + thread_index());
+template <typename Step>
+__global__ void __launch_bounds__(block_size, 4) denoise_step(const __grid_constant__ Step step) {
+  if (thread_index() < step.size()) step(thread_index());
 }
 
 /// The driver of a card that drives a display kills a launch that lasts a few seconds, so the slow kernels process an
 /// image in parts. Each part is a whole number of blocks, and fills the largest cards.
 constexpr uint32_t pixels_per_aov_launch = 1U << 18;
-constexpr uint32_t pixels_per_denoising_step = 1U << 20;
+constexpr uint32_t pixels_per_denoising_tile = 5U << 19;
 
 }  // namespace
 
 uint64_t FilmResolver::bytes_for(uint32_t pixels) {
-  return pixels * (sizeof(kernel::AovPixel) + 2 * sizeof(kernel::Denoiser::Illumination) + sizeof(Rgb) + sizeof(float));
+  return pixels * (sizeof(kernel::AovPixel) + sizeof(Rgb) + sizeof(float)) + denoiser::weights().size_bytes();
+}
+
+uint64_t FilmResolver::least_scratch(const kernel::FilmShape& shape) {
+  return denoiser::bytes_for_tile(denoiser::least_tile_pixels(shape.width, shape.height));
 }
 
 template <typename T>
@@ -80,18 +86,27 @@ void FilmResolver::copy_aov_to(kernel::FilmView film, kernel::AovSlice slice, bo
   wait_for(*stream_, doing);
 }
 
-void FilmResolver::denoise(const kernel::FilmShape& shape, kernel::FilmView film, std::span<Rgb> pixels) {
+void FilmResolver::denoise(const kernel::FilmShape& shape, kernel::FilmView film, std::span<std::byte> scratch,
+                           std::span<Rgb> pixels, std::span<float> alpha) {
   constexpr std::string_view doing = "denoising";
+  if (denoiser_weights_.size() == 0) {
+    denoiser_weights_ = {*memory_, static_cast<uint32_t>(denoiser::weights().size())};
+    denoiser_weights_.upload(denoiser::weights(), 0, *stream_, doing);
+  }
+
+  constexpr uint32_t block_pixels = square(kernel::DenoiserSource::block);
+  const uint64_t fitting = scratch.size() / denoiser::bytes_for_tile(block_pixels) * block_pixels;
   const uint32_t count = shape.pixels();
-  kernel::Denoiser::Illumination* const scratch = room_for(denoiser_scratch_, 2 * count).data();
-  kernel::Denoiser(shape, film,
-                   {{aov_pixels_.data(), count}, {scratch, count}, {scratch + count, count}, room_for(result_, count)})
-      .run_steps([&](const kernel::Denoiser& step) {
-        for (uint32_t first = 0; first < count; first += pixels_per_denoising_step) {
-          launch(denoise_step, {min(count - first, pixels_per_denoising_step)}, stream_->get(), doing, step, count,
-                 first);
-        }
-      });
+  const auto run = [&]<typename Step>(const Step& step) {
+    launch(denoise_step<Step>, {step.size()}, stream_->get(), doing, step);
+  };
+  for (const denoiser::Tile& tile :
+       denoiser::tiles_of(shape.width, shape.height, min<uint64_t>(fitting, pixels_per_denoising_tile))) {
+    denoiser::Network({film, {aov_pixels_.data(), count}, shape.width, shape.height, tile.outer},
+                      {denoiser_weights_.data(), denoiser_weights_.size()}, scratch.data(), run)
+        .denoise(tile.inner, room_for(result_, count), room_for(noise_, count));
+  }
+  if (!alpha.empty()) noise_.download(alpha, *stream_, doing);
   check(cudaMemcpyAsync(pixels.data(), result_.data(), count * sizeof(Rgb), cudaMemcpyDefault, stream_->get()), doing);
   wait_for(*stream_, doing);
 }

@@ -11,8 +11,11 @@
 #include "cuda/device_scene.h"
 #include "cuda/diagnosis.h"
 #include "cuda/film_resolver.h"
+#include "cuda/guide_training.h"
 #include "cuda/runtime/scoped_device.h"
 #include "cuda/wavefront/wavefront.h"
+#include "render/cpu/film_resolver.h"
+#include "render/cpu/tracer.h"
 
 namespace twinray::cuda {
 namespace {
@@ -44,6 +47,7 @@ class GpuBackend final : public Backend {
   }
 
   uint64_t upload(const FlatScene& scene) override {
+    on_host_ = &scene;
     return on_own_device([&] { return allocate_and_upload(scene); });
   }
 
@@ -53,6 +57,14 @@ class GpuBackend final : public Backend {
 
   kernel::TraceStats trace(const WorkTile& tile) override {
     return on_own_device([&] { return wavefront_.value().trace(scene_.view(), tile, film_.view(), stream_); });
+  }
+
+  void train_guide(const kernel::TrainingRun& run, std::span<kernel::CellSums> sums) override {
+    // The CPU gives the same sums, and has the training that checks indices.
+    const std::span scratch = wavefront_.value().scratch();
+    if (options_.checks_indices || scratch.size() < GuideTraining::least_scratch(sums.size()))
+      return train_on_cpu(on_host_->view(), run, sums, options_.checks_indices);
+    on_own_device([&] { guide_training_.train(scene_.view(), run, sums, scratch, multiprocessors(), stream_); });
   }
 
   std::vector<kernel::PathRecord> record(const WorkTile& tile) override {
@@ -99,8 +111,17 @@ class GpuBackend final : public Backend {
         [&] { resolver_.copy_aov_to(film_.view(), slice, scene_.view().has_transparent_background, output); });
   }
 
-  void denoise(std::span<Rgb> pixels) override {
-    on_own_device([&] { resolver_.denoise(film_.shape(), film_.view(), pixels); });
+  void denoise(std::span<Rgb> pixels, std::span<float> alpha) override {
+    on_own_device([&] {
+      const std::span scratch = wavefront_.value().scratch();
+      if (scratch.size() >= FilmResolver::least_scratch(film_.shape()))
+        return resolver_.denoise(film_.shape(), film_.view(), scratch, pixels, alpha);
+
+      // Under a tight cap on memory the CPU does it, with the same bits.
+      std::vector<Rgb> colors(film_.pixels());
+      twinray::denoise(film_.download(stream_), resolver_.aov_pixels(film_.view()), colors, alpha);
+      check(cudaMemcpy(pixels.data(), colors.data(), colors.size() * sizeof(Rgb), cudaMemcpyDefault), "denoising");
+    });
   }
 
   std::vector<float> noise() override {
@@ -150,7 +171,9 @@ class GpuBackend final : public Backend {
   Stream stream_;
   DeviceMemory memory_;
   std::mutex build_mutex_;
+  const FlatScene* on_host_ = nullptr;
   DeviceScene scene_{memory_};
+  GuideTraining guide_training_;
   DeviceFilm film_;
   FilmResolver resolver_{memory_, stream_};
   std::optional<Wavefront> wavefront_;

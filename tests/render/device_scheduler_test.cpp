@@ -31,7 +31,10 @@ class FailingBackend final : public Backend {
   void trace_aovs(uint32_t samples) override { device().trace_aovs(samples); }
   std::vector<kernel::AovPixel> aov_pixels() override { return device().aov_pixels(); }
   void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> output) override { device().copy_aov_to(slice, output); }
-  void denoise(std::span<Rgb> pixels) override { device().denoise(pixels); }
+  void denoise(std::span<Rgb> pixels, std::span<float> alpha) override { device().denoise(pixels, alpha); }
+  void train_guide(const kernel::TrainingRun& run, std::span<kernel::CellSums> sums) override {
+    device().train_guide(run, sums);
+  }
   std::vector<float> noise() override { return device().noise(); }
 
  private:

@@ -38,8 +38,9 @@ const std::vector<Layer> layers{
 };
 
 /// The folders of the path tracer. Each may include only those before it.
-constexpr std::array<std::string_view, 11> kernel_folders{
-    "sampling", "data", "cameras", "shapes", "textures", "bsdf", "accel", "lights", "media", "film", "integrator"};
+constexpr std::array<std::string_view, 13> kernel_folders{"sampling", "data",    "cameras",   "shapes", "textures",
+                                                          "bsdf",     "accel",   "lights",    "media",  "guiding",
+                                                          "film",     "denoise", "integrator"};
 
 constexpr size_t most_modules = 20;
 

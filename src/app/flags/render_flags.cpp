@@ -79,6 +79,7 @@ void add_settings_flags(Command& command, SceneOptions& scene) {
                  "0 shows emitters only, 1 is direct light");
   add_field_flag(command, "--seed", scene.seed, &RenderSettings::seed, "Another seed gives other noise");
   add_field_flag(command, "--filter", scene.filter, &RenderSettings::filter, "The pixel filter");
+  add_field_flag(command, "--guiding", scene.guiding, &RenderSettings::guiding, "Whether paths are guided");
   add_field_flag(command, "--firefly-clamp", scene.firefly_clamp, &RenderSettings::firefly_clamp,
                  "The most that indirect light may add at one bounce; 0 is no limit. It darkens the image");
   command.add_switch("--transparent", scene.transparent,

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "app/mpi/fingerprint.h"
 #include "base/error.h"
 #include "render/flatten/storage/hash.h"
@@ -9,10 +11,38 @@
 namespace twinray::mpi {
 namespace {
 
-enum class Request : uint8_t { handshake, set_active_pixels, trace, clear_film, film, shut_down };
+enum class Request : uint8_t { handshake, set_guide, set_active_pixels, trace, clear_film, film, shut_down };
 
 /// Every request but `shut_down` is answered by a status, and then by its result or an error message.
 enum class Status : uint8_t { done, bad_input, device_failed };
+
+/// A guide as a message: its constants, its nodes and its cells.
+std::vector<uint32_t> words_of(const FlatGuide& guide) {
+  std::vector<uint32_t> words;
+  const auto append = [&]<typename Record>(const Record* records, size_t count) {
+    words.resize(words.size() + count * sizeof(Record) / sizeof(uint32_t));
+    std::memcpy(std::to_address(words.end()) - count * sizeof(Record) / sizeof(uint32_t), records,
+                count * sizeof(Record));
+  };
+  append(&guide.constants, 1);
+  append(guide.nodes.span().data(), guide.nodes.size());
+  append(guide.cells.span().data(), guide.cells.size());
+  return words;
+}
+
+FlatGuide guide_from(std::span<const uint32_t> words) {
+  std::span bytes = std::as_bytes(words);
+  const auto take = [&]<typename Record>(std::vector<Record> records) {
+    std::memcpy(static_cast<void*>(records.data()), bytes.data(), std::span(records).size_bytes());
+    bytes = bytes.subspan(std::span(records).size_bytes());
+    return records;
+  };
+  FlatGuide guide{take(std::vector<kernel::GuideConstants>(1)).front()};
+  const size_t cells = bytes.size() / (sizeof(kernel::GuideNode) + sizeof(kernel::GuideCell));
+  guide.nodes.assign(take(std::vector<kernel::GuideNode>(cells)));
+  guide.cells.assign(take(std::vector<kernel::GuideCell>(cells)));
+  return guide;
+}
 
 class RemoteWorker final : public Worker {
  public:
@@ -21,6 +51,10 @@ class RemoteWorker final : public Worker {
   std::string name() const override { return fmt::format("rank {}, {}", link_.peer(), device_name_); }
 
   uint64_t upload(const FlatScene& scene) override try {
+    if (scene.guide.cells.size() > 0) {
+      send_request(Request::set_guide, words_of(scene.guide));
+      return 0;
+    }
     send_request(Request::handshake);
     device_name_ = link_.receive<std::string>();
     initial_tile_size_ = link_.receive_one<uint64_t>();
@@ -81,6 +115,9 @@ void answer(const Link& link, Request request, std::span<const uint32_t> argumen
     link.send(state.renderer.device_name());
     link.send_one(worker.initial_tile_size());
     send_fingerprint(link, fingerprint);
+  } else if (request == Request::set_guide) {
+    state.renderer.set_guide(guide_from(arguments));
+    link.send_one(Status::done);
   } else if (request == Request::trace) {
     kernel::TraceStats stats;
     heartbeat.watch([&] { stats = worker.trace({arguments[0], arguments[1], arguments[2], arguments[3]}); });

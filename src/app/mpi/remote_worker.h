@@ -11,8 +11,8 @@
 
 namespace twinray::mpi {
 
-/// Makes rank 0's proxy for another rank. Each rank loads the scene itself, so the proxy's upload() sends nothing. It
-/// throws InputError if the other rank's scene differs.
+/// Makes rank 0's proxy for another rank. Each rank loads the scene itself, so the proxy's upload() sends only the path
+/// guide, which rank 0 trains. It throws InputError if the other rank's scene differs.
 std::unique_ptr<Worker> make_remote_worker(Link link, Fingerprint fingerprint);
 
 /// Makes another rank return from serve(). Rank 0 must call it however the job has ended.

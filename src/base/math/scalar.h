@@ -27,6 +27,15 @@
 #define TWINRAY_HD_SHARED TWINRAY_ABI_TAG __attribute__((noinline, flatten)) inline
 #endif
 
+// TWINRAY_UNROLL unrolls the loop that follows it, so that the arrays which it indexes can stay in registers.
+#if defined(__CUDA_ARCH__)
+#define TWINRAY_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define TWINRAY_UNROLL
+#else
+#define TWINRAY_UNROLL _Pragma("GCC unroll 32")
+#endif
+
 namespace twinray {
 
 using std::uint32_t;

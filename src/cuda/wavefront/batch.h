@@ -37,11 +37,20 @@ struct Batch {
   /// If is_sorted(), the order in which the paths of each sort block are shaded, as indices within that block.
   Span<uint16_t> order;
   ShadowQueue shadows;
+  /// The indices of the shadow rays that need Stage::transmit. It shares the memory of `hits`, which shading has read.
+  Span<uint32_t> deferred_shadows;
+
   Span<kernel::SampleResult> results;  ///< The result of each sample, indexed by slot.
   kernel::FilmView film;
   Counters* counters;
   kernel::TraceStats* stats;
   FaultReport* fault_report;
+
+  /// The features whose records are in the queues, given those of a kernel. Kernels for clear glass serve many scenes
+  /// that have none.
+  TWINRAY_HD KernelFeatures queued(KernelFeatures compiled) const {
+    return has(scene.features, KernelFeatures::clear_glass) ? compiled : without(compiled, KernelFeatures::clear_glass);
+  }
 
   /// Returns the sample that a slot traces. A pixel's samples have neighbouring slots, so that the rays of a warp start
   /// close together.
@@ -55,7 +64,7 @@ struct Batch {
 
   /// Whether paths are sorted by material before shading. Camera rays need no sorting, since neighbouring ones mostly
   /// hit the same material.
-  TWINRAY_HD bool is_sorted() const { return features != KernelFeatures::basic && bounce > 0; }
+  TWINRAY_HD bool is_sorted() const { return has(features, KernelFeatures::general_materials) && bounce > 0; }
 
   /// Returns the index in `paths` of the path that a thread of the shading kernel takes.
   TWINRAY_HD uint32_t path_to_shade(uint32_t thread) const {

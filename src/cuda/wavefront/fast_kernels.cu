@@ -13,7 +13,7 @@ __global__ void __launch_bounds__(block_size, 2) finish(const __grid_constant__ 
   note_stage(batch, Stage::finish);
   uint32_t rays = 0;
   if (thread_index() < batch.path_count) {
-    const kernel::Path path = batch.paths.load_path(thread_index(), batch.bounce, batch.features);
+    const kernel::Path path = batch.paths.load_path(thread_index(), batch.bounce, batch.queued(batch.features));
     kernel::SampleResult result = batch.results[path.slot];
     rays = kernel::finish_path<features>(batch.scene, batch.sample_of(path.slot), path, result);
     batch.results[path.slot] = result;
@@ -22,14 +22,15 @@ __global__ void __launch_bounds__(block_size, 2) finish(const __grid_constant__ 
 }
 
 Launch finish_launch(const Batch& batch) {
-  const bool is_common = has(KernelFeatures::common, batch.features);
-  return {is_common ? finish<KernelFeatures::common> : finish<KernelFeatures::all_but_motion>, {batch.path_count}};
+  const bool is_common = has(KernelFeatures::common_interior, batch.features);
+  return {is_common ? finish<KernelFeatures::common_interior> : finish<KernelFeatures::all_but_motion>,
+          {batch.path_count}};
 }
 
 Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
   if (has(batch.features, KernelFeatures::motion)) {
     if (const auto launch = motion_launch(stage, batch, multiprocessors)) return *launch;
-  } else if (has(batch.features, KernelFeatures::media)) {
+  } else if (has(batch.features, KernelFeatures::media) || stage == Stage::transmit) {
     if (const auto launch = media_launch(stage, batch)) return *launch;
   }
   switch (stage) {
@@ -42,6 +43,7 @@ Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
     case Stage::postprocess:
     case Stage::accumulate: return film_launch(stage, batch);
     case Stage::media:
+    case Stage::transmit:
     case Stage::shade: break;
   }
   return kernel::with_compiled_set(batch.features, [&](auto set) {

@@ -14,7 +14,8 @@
 //   media         follows each ray through media and null surfaces, if any, and updates `paths` and `hits`
 //   sort          fills `order` with the paths sorted by the material of their `hits`
 //   shade         adds what the hits emit, and fills `next_paths` and `shadows`, counting both in `counters`
-//   shadow        adds the radiance of unblocked shadow rays, times their transmittance through null surfaces
+//   shadow        adds the radiance of unblocked shadow rays, and lists in `deferred_shadows` those that meet glass
+//   transmit      adds the radiance that shadow rays bring through glass and null surfaces, if the scene has any
 //   finish        traces each of `paths` to its end in one thread, counting rays in `stats`; not with motion blur
 //   debug_sample  fills `results` with a debug view, in place of all of the above
 //   postprocess   clamps `results`, or turns them into the debug view of NaNs

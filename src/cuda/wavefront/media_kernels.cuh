@@ -14,7 +14,7 @@ __global__ void __launch_bounds__(block_size, 4) follow_media(const __grid_const
   note_stage(batch, Stage::media);
   uint32_t rays = 0;
   if (const uint32_t index = thread_index(); index < batch.path_count) {
-    kernel::Path path = batch.paths.load_path(index, batch.bounce, features);
+    kernel::Path path = batch.paths.load_path(index, batch.bounce, batch.queued(features));
     note_slot([&] { return path.slot; });
     const kernel::Hit closest = batch.hits[index];
     batch.hits[index] =
@@ -26,21 +26,21 @@ __global__ void __launch_bounds__(block_size, 4) follow_media(const __grid_const
   count_rays(*batch.stats, rays);
 }
 
-/// Computes the transmittance of shadow rays. It replaces the any-hit test in a scene that has null surfaces.
-template <KernelFeatures features>
+/// Computes the transmittance of shadow rays: of all of them in a scene that has null surfaces, and otherwise of those
+/// that Stage::shadow has deferred. The host does not know their number, so each thread takes several.
+template <typename TimePolicy>
 __global__ void __launch_bounds__(block_size, 4) transmit(const __grid_constant__ Batch batch) {
-  note_stage(batch, Stage::shadow);
-  uint32_t rays = 0;
-  if (thread_index() < batch.counters->shadow_rays) {
+  note_stage(batch, Stage::transmit);
+  const bool takes_all = batch.scene.has_null_surfaces;
+  const uint32_t count = takes_all ? batch.counters->shadow_rays : batch.counters->deferred_shadow_rays;
+  for (uint32_t index = thread_index(); index < count; index += gridDim.x * block_size) {
     kernel::ShadowRay shadow;
-    batch.shadows.load(thread_index(), shadow, features);
+    batch.shadows.load(takes_all ? index : batch.deferred_shadows[index], shadow, batch.features);
     note_slot([&] { return shadow.slot; });
     const Rgb light =
-        kernel::transmitted_light<features>(batch.scene, batch.sample_of(shadow.slot), batch.bounce, shadow, rays);
+        kernel::transmitted_light<TimePolicy>(batch.scene, batch.sample_of(shadow.slot), batch.bounce, shadow);
     if (!is_zero(light)) batch.add_radiance(shadow.slot, light);
-    --rays;  // The host already counts one ray for each entry of the queue.
   }
-  count_rays(*batch.stats, rays);
 }
 
 /// Returns the launch of a stage whose kernel is compiled for each feature set, or nothing for any other stage.
@@ -49,9 +49,9 @@ std::optional<Launch> launch_for_features(Stage stage, const Batch& batch) {
   if (stage == Stage::shade) return shade_launch<features>(batch);
   if constexpr (has(features, KernelFeatures::media)) {
     if (stage == Stage::media) return Launch{follow_media<features>, {batch.path_count}};
-    if (stage == Stage::shadow && needs_transmittance_stage(batch.scene, features))
-      return Launch{transmit<features>, {batch.path_count}};
   }
+  if (stage == Stage::transmit)
+    return Launch{transmit<kernel::TimePolicyFor<features>>, {min(batch.path_count, 1U << 20)}};
   return std::nullopt;
 }
 

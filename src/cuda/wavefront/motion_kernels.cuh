@@ -13,8 +13,10 @@ std::optional<Launch> launch_with_motion(Stage stage, const Batch& batch, uint32
   if (const auto launch = launch_for_features<features>(stage, batch)) return launch;
   if (stage == Stage::generate) return Launch{generate<kernel::MotionTime>, {batch.path_count}};
   if (stage == Stage::intersect) return trace_launch<PathRays, true, HitFilter>(batch, multiprocessors);
-  if (stage == Stage::shadow) return trace_launch<ShadowRays, true, HitFilter>(batch, multiprocessors);
-  return std::nullopt;
+  if (stage != Stage::shadow) return std::nullopt;
+  return needs_closest_shadow_hits(batch.scene)
+             ? trace_launch<ShadowRays<Query::closest_hit>, true, HitFilter>(batch, multiprocessors)
+             : trace_launch<ShadowRays<Query::any_hit>, true, HitFilter>(batch, multiprocessors);
 }
 
 }  // namespace

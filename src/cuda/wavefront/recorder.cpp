@@ -54,18 +54,18 @@ void Recorder::read_after(Stage stage, const Batch& batch, const Stream& stream)
   } else if (stage == Stage::shade) {
     take_results(batch, stream, [](kernel::Step& step, Rgb added) { step.emitted = added; });
     read_shadow_rays(batch, stream);
-  } else if (stage == Stage::shadow) {
+  } else if (stage == Stage::shadow || stage == Stage::transmit) {
     take_results(batch, stream, [](kernel::Step& step, Rgb added) { step.arrived = added; });
   }
 }
 
 void Recorder::read_paths(const Batch& batch, const Stream& stream) {
-  const HostQueue paths(batch.paths, batch.path_count, batch.features, stream);
+  const HostQueue paths(batch.paths, batch.path_count, batch.queued(batch.features), stream);
   const std::vector hits = download_prefix(batch.hits, batch.path_count, stream);
 
   slots_.resize(batch.path_count);
   for (uint32_t index = 0; index < batch.path_count; ++index) {
-    const kernel::Path path = paths.load_path(index, batch.bounce, batch.features);
+    const kernel::Path path = paths.load_path(index, batch.bounce, batch.queued(batch.features));
     records.at(path.slot).steps.push_back({.path = path, .hit = hits[index]});
     slots_[index] = path.slot;
   }

@@ -15,7 +15,7 @@ __global__ void generate(const __grid_constant__ Batch batch) {
   note_slot([&] { return slot; });
   kernel::Path path = kernel::start_path<TimePolicy>(batch.scene, batch.sample_of(slot));
   path.slot = slot;
-  batch.paths.store_camera_path(slot, path, batch.features);
+  batch.paths.store_camera_path(slot, path, batch.queued(batch.features));
   batch.results[slot] = {};
 }
 
@@ -46,13 +46,14 @@ __device__ void count_rays(kernel::TraceStats& stats, uint32_t rays) {
 /// Returns the threads in a block of the shading kernel. Beyond the basic features, one block fills a multiprocessor,
 /// since warps that start together then fetch the kernel's large code once for all of them.
 constexpr uint32_t shading_block_size(KernelFeatures features) {
-  return features == KernelFeatures::basic ? block_size : largest_block_size;
+  return has(features, KernelFeatures::general_materials) ? largest_block_size : block_size;
 }
 
 /// Shades one bounce of each path. The launch bounds leave each thread 96 registers with the basic features, and 128
 /// otherwise. More registers would spill less, but lose more in occupancy.
 template <KernelFeatures features>
-__global__ void __launch_bounds__(shading_block_size(features), features == KernelFeatures::basic ? 5 : 1)
+__global__ void __launch_bounds__(shading_block_size(features),
+                                  has(features, KernelFeatures::general_materials) ? 1 : 5)
     shade(const __grid_constant__ Batch batch) {
   note_stage(batch, Stage::shade);
   kernel::Path path;
@@ -60,7 +61,7 @@ __global__ void __launch_bounds__(shading_block_size(features), features == Kern
   if (thread_index() < batch.path_count) {
     const uint32_t index = batch.path_to_shade(thread_index());
     const kernel::Hit hit = batch.hits[index];
-    path = batch.paths.load_path(index, batch.bounce, features);
+    path = batch.paths.load_path(index, batch.bounce, batch.queued(features));
     note_slot([&] { return path.slot; });
     shaded = kernel::shade<features>(batch.scene, batch.sample_of(path.slot), hit, path);
     if (!is_zero(shaded.emitted)) batch.add_radiance(path.slot, shaded.emitted);
@@ -68,7 +69,7 @@ __global__ void __launch_bounds__(shading_block_size(features), features == Kern
   }
 
   const QueueIndices indices = reserve(*batch.counters, shaded);
-  if (shaded.continues) batch.next_paths.store(indices.path, path, features);
+  if (shaded.continues) batch.next_paths.store(indices.path, path, batch.queued(features));
   if (shaded.has_shadow_ray()) batch.shadows.store(indices.shadow, shaded.shadow, features);
 }
 

@@ -24,8 +24,10 @@ Launch simplest_launch(const Batch& batch, uint32_t multiprocessors) {
 }  // namespace
 
 Launch static_trace_launch(Stage stage, const Batch& batch, uint32_t multiprocessors) {
-  return stage == Stage::intersect ? simplest_launch<PathRays>(batch, multiprocessors)
-                                   : simplest_launch<ShadowRays>(batch, multiprocessors);
+  if (stage == Stage::intersect) return simplest_launch<PathRays>(batch, multiprocessors);
+  return needs_closest_shadow_hits(batch.scene)
+             ? simplest_launch<ShadowRays<Query::closest_hit>>(batch, multiprocessors)
+             : simplest_launch<ShadowRays<Query::any_hit>>(batch, multiprocessors);
 }
 
 }  // namespace twinray::cuda

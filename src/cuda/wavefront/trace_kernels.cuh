@@ -2,6 +2,7 @@
 
 #include "cuda/wavefront/fault_report.cuh"
 #include "render/kernel/integrator/path.h"
+#include "render/kernel/integrator/transmittance_stage.h"
 
 // BVH traversal with persistent threads (Aila and Laine, 2009): as many warps as the GPU holds stay for the whole
 // launch, and a lane whose ray has finished takes a new one from the queue.
@@ -46,10 +47,12 @@ struct PathRays {
   __device__ void finish(uint32_t index, const kernel::Hit& hit) const { batch.hits[index] = hit; }
 };
 
-/// How the traversal kernel reads the shadow rays, and adds the radiance of those that are not blocked.
+/// How the traversal kernel reads the shadow rays, and adds the radiance of those that are not blocked. Rays that may
+/// pass what they hit are deferred to Stage::transmit.
+template <Query wanted>
 struct ShadowRays {
   static constexpr Stage stage = Stage::shadow;
-  static constexpr Query query = Query::any_hit;
+  static constexpr Query query = wanted;
 
   const Batch& batch;
   uint32_t slot = 0;
@@ -68,11 +71,21 @@ struct ShadowRays {
   }
 
   __device__ void finish(uint32_t index, const kernel::Hit& hit) const {
-    if (hit) return;
-    const kernel::ShadowRadiance unblocked = batch.shadows.array<kernel::ShadowRadiance>()[index];
-    batch.add_radiance(slot, unblocked.radiance);
+    const bool has_glass = has(batch.scene.features, KernelFeatures::clear_glass);
+    if (hit && !has_glass) return;
+    const kernel::ShadowRadiance light = batch.shadows.array<kernel::ShadowRadiance>()[index];
+    if (has_glass && needs_transmittance_stage(batch.scene, light.flags, hit)) {
+      batch.deferred_shadows[atomicAdd(&batch.counters->deferred_shadow_rays, 1)] = index;
+    } else if (!hit) {
+      batch.add_radiance(slot, light.radiance);
+    }
   }
 };
+
+/// Whether shadow rays must find their closest hit, which they need for passing panes.
+inline bool needs_closest_shadow_hits(const kernel::SceneView& scene) {
+  return (scene.glass_for_infinite_lights & kernel::glass::panes) != 0;
+}
 
 /// Hands out ray indices to the lanes of a warp. It takes them from the queue in chunks, to keep the shared counter
 /// from becoming the bottleneck. All lanes hold the same state and must make the same calls.

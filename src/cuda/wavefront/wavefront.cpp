@@ -133,7 +133,7 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
     counters_.download({&readback_->counters, 1}, stream, "counting paths");
     check(cudaEventRecord(counters_ready_.get(), stream.get()), "counting paths");
     // The shadow rays keep the GPU busy while the host reads the number of paths in the next bounce.
-    run(Stage::shadow, batch, stream, recorder);
+    trace_shadow_rays(batch, stream, recorder);
     check(cudaEventSynchronize(counters_ready_.get()), "counting paths");
 
     rays += batch.path_count + readback_->counters.shadow_rays;
@@ -141,6 +141,12 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
     std::swap(batch.paths, batch.next_paths);
   }
   return rays;
+}
+
+void Wavefront::trace_shadow_rays(const Batch& batch, const Stream& stream, Recorder* recorder) const {
+  const bool transmits = batch.scene.has_null_surfaces || has(batch.scene.features, KernelFeatures::clear_glass);
+  if (!batch.scene.has_null_surfaces) run(Stage::shadow, batch, stream, transmits ? nullptr : recorder);
+  if (transmits) run(Stage::transmit, batch, stream, recorder);
 }
 
 void Wavefront::run(Stage stage, const Batch& batch, const Stream& stream, Recorder* recorder) const {
@@ -184,6 +190,7 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, const WorkTile& tile
   batch.shadows.for_each_array(batch.features, allocate);
   allocate(batch.hits);
   allocate(batch.results);
+  batch.deferred_shadows = {reinterpret_cast<uint32_t*>(batch.hits.data()), length};
   return batch;
 }
 

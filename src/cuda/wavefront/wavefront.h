@@ -10,7 +10,7 @@ namespace twinray::cuda {
 /// kernel for each stage (kernels.h). It owns the queues, whose capacity sets how many paths are in flight: that
 /// changes the speed and nothing else.
 ///
-/// Sorting paths by position and direction as well as by material, Russian roulette for shadow rays, and two streams at
+/// Sorting paths by position and direction as well as by material, and two streams at
 /// once were each measured to gain 4% at most on an H100, and so are left out.
 class Wavefront {
  public:
@@ -33,6 +33,9 @@ class Wavefront {
   /// goes through the queues, where the Recorder can read it.
   std::vector<kernel::PathRecord> record(const kernel::SceneView& scene, const WorkTile& tile, const Stream& stream);
 
+  /// Lends out the queues' memory, which is free between calls.
+  std::span<std::byte> scratch() const { return std::as_writable_bytes(std::span(queues_.data(), queues_.size())); }
+
  private:
   /// The values that the host reads back from the device. They are in pinned memory, so it can do that while kernels
   /// run.
@@ -50,6 +53,9 @@ class Wavefront {
   /// Traces all of a batch's paths to their ends. Returns the number of rays in the queues; the kernels count any other
   /// rays themselves, in `stats_`.
   uint64_t follow_paths(Batch batch, const Stream& stream, Recorder* recorder = nullptr);
+
+  /// Launches the stages that trace a bounce's shadow rays.
+  void trace_shadow_rays(const Batch& batch, const Stream& stream, Recorder* recorder) const;
 
   /// Launches the kernel of one stage.
   void run(Stage stage, const Batch& batch, const Stream& stream, Recorder* recorder = nullptr) const;

@@ -6,10 +6,10 @@
 #include <tbb/task_arena.h>
 
 #include "render/cpu/film_resolver.h"
+#include "render/cpu/tracer.h"
 #include "render/debug/checked_tracer.h"
 #include "render/kernel/integrator/debug_views.h"
 #include "render/kernel/integrator/first_hit.h"
-#include "render/kernel/integrator/schedule.h"
 
 namespace twinray {
 namespace {
@@ -18,21 +18,6 @@ namespace {
 /// image.
 using Block = tbb::blocked_range2d<uint32_t>;
 
-/// Fills in the result of a sample, and returns how many rays that took.
-using Tracer = uint32_t (*)(const kernel::SceneView&, kernel::SampleId, kernel::SampleResult&);
-
-template <kernel::KernelFeatures features>
-[[gnu::flatten]] uint32_t follow_path(const kernel::SceneView& scene, kernel::SampleId sample,
-                                      kernel::SampleResult& result) {
-  return kernel::finish_path<features>(scene, sample,
-                                       kernel::start_path<kernel::TimePolicyFor<features>>(scene, sample), result);
-}
-
-uint32_t debug_sample(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result) {
-  result = kernel::debug_sample(scene, sample);
-  return 1;
-}
-
 void trace_block(Tracer tracer, const kernel::SceneView& scene, kernel::FilmView film, const Block& block,
                  kernel::TraceStats& stats) {
   uint64_t rays = 0;
@@ -40,7 +25,7 @@ void trace_block(Tracer tracer, const kernel::SceneView& scene, kernel::FilmView
     const uint32_t pixel = film.active_pixel(row);
     film.add_samples(pixel, block.cols().begin(), block.cols().end(), stats, [&](uint32_t index) {
       kernel::SampleResult result;
-      rays += tracer(scene, {scene.pixel_in_image(pixel), index}, result);
+      rays += tracer(scene, {scene.pixel_in_image(pixel), index}, result, nullptr);
       return kernel::postprocessed(scene, result);
     });
   }
@@ -74,8 +59,13 @@ class CpuBackend final : public Backend {
     kernel::FilmView film = film_.view();
     film.active_pixels = {active_pixels_.data(), static_cast<uint32_t>(active_pixels_.size())};
     kernel::TraceStats stats;
-    tbb::parallel_for(all, [&](const Block& block) { trace_block(tracer(), scene_, film, block, stats); });
+    const Tracer tracer = tracer_for(scene_, checks_indices_);
+    tbb::parallel_for(all, [&](const Block& block) { trace_block(tracer, scene_, film, block, stats); });
     return stats;
+  }
+
+  void train_guide(const kernel::TrainingRun& run, std::span<kernel::CellSums> sums) override {
+    train_on_cpu(scene_, run, sums, checks_indices_);
   }
 
   std::vector<kernel::PathRecord> record(const WorkTile& tile) override { return record_on_cpu(scene_, tile); }
@@ -114,16 +104,12 @@ class CpuBackend final : public Backend {
     });
   }
 
-  void denoise(std::span<Rgb> pixels) override { twinray::denoise(film_, aov_pixels_, pixels); }
+  void denoise(std::span<Rgb> pixels, std::span<float> alpha) override {
+    twinray::denoise(film_, aov_pixels_, pixels, alpha);
+  }
   std::vector<float> noise() override { return noise_of(film_); }
 
  private:
-  Tracer tracer() const {
-    if (checks_indices_) return trace_checked;
-    if (!scene_.follows_paths()) return debug_sample;
-    return kernel::with_compiled_set(scene_.features, [](auto set) -> Tracer { return follow_path<set.value>; });
-  }
-
   bool checks_indices_;
   kernel::SceneView scene_;
   Film film_;

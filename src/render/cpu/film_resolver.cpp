@@ -2,7 +2,10 @@
 
 #include <tbb/parallel_for.h>
 
-#include "render/kernel/film/denoiser.h"
+#include <memory>
+
+#include "base/huge_pages.h"
+#include "render/denoise/network.h"
 
 namespace twinray {
 
@@ -18,13 +21,30 @@ std::vector<float> noise_of(const Film& film) {
   return noise;
 }
 
-void denoise(const Film& film, std::span<const kernel::AovPixel> aov_pixels, std::span<Rgb> pixels) {
-  const uint32_t count = film.shape.pixels();
-  std::vector<kernel::Denoiser::Illumination> scratch(size_t{2} * count);
-  kernel::Denoiser(
-      film.shape, film.view(),
-      {{aov_pixels.data(), count}, {scratch.data(), count}, {scratch.data() + count, count}, {pixels.data(), count}})
-      .run_steps([&](const kernel::Denoiser& step) { tbb::parallel_for(0U, count, step); });
+void denoise(const Film& film, std::span<const kernel::AovPixel> aov_pixels, std::span<Rgb> pixels,
+             std::span<float> alpha, uint32_t most_tile_pixels) {
+  const kernel::FilmShape& shape = film.shape;
+  const uint32_t count = shape.pixels();
+  std::vector<float> unwanted_alpha(alpha.empty() ? count : 0);
+  const auto run = [](const auto& step) {
+    tbb::parallel_for(tbb::blocked_range(0U, step.size(), 64), [&](const auto& items) {
+      for (uint32_t item = items.begin(); item < items.end(); ++item) step(item);
+    });
+  };
+
+  const std::vector tiles = denoiser::tiles_of(shape.width, shape.height, most_tile_pixels);
+  uint32_t largest = 0;
+  for (const denoiser::Tile& tile : tiles) largest = max(largest, tile.outer.width * tile.outer.height);
+  const uint64_t bytes = denoiser::bytes_for_tile(largest);
+  const auto scratch = std::make_unique_for_overwrite<std::byte[]>(bytes);
+  prefer_huge_pages(scratch.get(), bytes);
+
+  const std::span weights = denoiser::weights();
+  for (const denoiser::Tile& tile : tiles) {
+    denoiser::Network({film.view(), {aov_pixels.data(), count}, shape.width, shape.height, tile.outer},
+                      {weights.data(), static_cast<uint32_t>(weights.size())}, scratch.get(), run)
+        .denoise(tile.inner, {pixels.data(), count}, {alpha.empty() ? unwanted_alpha.data() : alpha.data(), count});
+  }
 }
 
 }  // namespace twinray

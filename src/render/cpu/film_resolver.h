@@ -15,6 +15,7 @@ void add_statistics(const Film& film, std::span<kernel::AovPixel> aov_pixels);
 std::vector<float> noise_of(const Film& film);
 
 /// Writes the denoised image into `pixels`. The film must keep sums of squares.
-void denoise(const Film& film, std::span<const kernel::AovPixel> aov_pixels, std::span<Rgb> pixels);
+void denoise(const Film& film, std::span<const kernel::AovPixel> aov_pixels, std::span<Rgb> pixels,
+             std::span<float> alpha, uint32_t most_tile_pixels = 1'300'000);
 
 }  // namespace twinray

@@ -47,7 +47,7 @@ uint32_t follow_path(const SceneView& scene, SampleResult& result, Fault& locati
       step.direct = shaded.shadow.radiance;
       result.radiance += step.arrived = trace_shadow_ray<features>(scene, sample, location.bounce, shaded.shadow, rays);
     }
-    keep(step);
+    keep(step, record);
     if (!shaded.continues) return rays;
   }
 }
@@ -67,11 +67,15 @@ std::optional<Fault> catch_fault(SampleId sample, auto work) {
 }  // namespace
 }  // namespace kernel
 
-uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result) {
+uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result,
+                       kernel::TrainingLog* log) {
   uint32_t rays = 1;
   const auto fault = kernel::catch_fault(sample, [&](kernel::Fault& location) {
     if (scene.follows_paths()) {
-      rays = kernel::follow_path(scene, result, location, [](const kernel::Step& /*step*/) {});
+      rays = kernel::follow_path(scene, result, location,
+                                 [&](const kernel::Step& step, const kernel::BounceRecord& record) {
+                                   if (log != nullptr) log->add(record.training, step.emitted, step.arrived);
+                                 });
     } else {
       location.stage = kernel::Stage::debug_sample;
       result = debug_sample(scene, sample);
@@ -89,7 +93,9 @@ std::vector<kernel::PathRecord> record_on_cpu(const kernel::SceneView& scene, co
                      tile.first_sample + static_cast<uint32_t>(slot % tile.sample_count)};
     record.fault = kernel::catch_fault(record.sample, [&](kernel::Fault& location) {
       kernel::SampleResult result;
-      kernel::follow_path(scene, result, location, [&](const kernel::Step& step) { record.steps.push_back(step); });
+      kernel::follow_path(
+          scene, result, location,
+          [&](const kernel::Step& step, const kernel::BounceRecord& /*bounce*/) { record.steps.push_back(step); });
     });
   });
   return records;

@@ -8,8 +8,9 @@
 
 namespace twinray {
 
-/// Fills in the result of a sample, and returns how many rays that took. Throws SampleError for an index out of range.
-uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result);
+/// The Tracer (render/cpu/tracer.h) that checks indices. Throws SampleError for an index out of range.
+uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result,
+                       kernel::TrainingLog* log);
 
 /// Traces the samples of a tile on the CPU, and keeps every bounce. An index out of range ends only its own path.
 std::vector<kernel::PathRecord> record_on_cpu(const kernel::SceneView& scene, const WorkTile& tile);

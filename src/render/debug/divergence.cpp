@@ -60,7 +60,7 @@ std::optional<Divergence> find_divergence(const kernel::PathRecord& first, const
     comparer.compare("next_ray.direction", a.path.direction, b.path.direction);
     comparer.compare("next_ray.pdf", a.path.bsdf_pdf, b.path.bsdf_pdf);
     comparer.compare("throughput", a.path.throughput, b.path.throughput, "rgb");
-    comparer.compare("eta_squared", a.path.eta_squared, b.path.eta_squared);
+    comparer.compare("roulette_scale", a.path.roulette_scale, b.path.roulette_scale);
 
     comparer.enter(bounce, Stage::intersect);
     comparer.compare("hit.distance", a.hit.t, b.hit.t);

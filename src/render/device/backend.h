@@ -15,6 +15,10 @@ class Backend : public Worker {
     return twinray::build_bvh(boxes, costs);
   }
 
+  /// Traces training paths with the uploaded guide, and adds them to `sums`, which has an element for each of its
+  /// cells. If it throws, the sums are as they were.
+  virtual void train_guide(const kernel::TrainingRun& run, std::span<kernel::CellSums> sums) = 0;
+
   /// Traces a tile and records every step of its paths, for debugging. The records are ordered by pixel and then by
   /// sample. The film does not change.
   virtual std::vector<kernel::PathRecord> record(const WorkTile& tile) = 0;
@@ -41,8 +45,9 @@ class Backend : public Worker {
   /// Writes one AOV of every pixel into memory of this back end's device.
   virtual void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> output) = 0;
 
-  /// Writes the denoised image into memory of the host or of this device. The film must keep sums of squares.
-  virtual void denoise(std::span<Rgb> pixels) = 0;
+  /// Writes the denoised image into memory of the host or of this device. The film must keep sums of squares. `alpha`
+  /// is in host memory, and may be empty.
+  virtual void denoise(std::span<Rgb> pixels, std::span<float> alpha) = 0;
 
   /// Returns FilmView::noise() of each pixel, for adaptive sampling. The film must keep sums of squares.
   virtual std::vector<float> noise() = 0;

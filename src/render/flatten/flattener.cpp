@@ -5,6 +5,7 @@
 #include "render/flatten/geometry/motion.h"
 #include "render/flatten/lights/lights.h"
 #include "render/flatten/shading/materials.h"
+#include "render/kernel/bsdf/glass_crossing.h"
 #include "scene/query/subject.h"
 
 namespace twinray {
@@ -13,6 +14,11 @@ namespace {
 kernel::Strategy flatten_strategy(Strategy strategy) {
   if (strategy == Strategy::both) return kernel::Strategy::both;
   return strategy == Strategy::lights ? kernel::Strategy::lights : kernel::Strategy::materials;
+}
+
+kernel::Guiding flatten_guiding(Guiding guiding) {
+  if (guiding == Guiding::automatic) return kernel::Guiding::automatic;
+  return guiding == Guiding::on ? kernel::Guiding::on : kernel::Guiding::off;
 }
 
 kernel::DebugView flatten_debug_view(DebugView view) {
@@ -58,7 +64,9 @@ bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::Film
       geometry_.update(placements.shapes, material_needs_.tangents, build);
     }
     shape_features_ = features_of_shapes(placements.shapes);
-    light_features_ = flatten_lights(placements, geometry_.object_indices(), environment_, light_choice_, flat_);
+    const bool has_clear_material = std::ranges::any_of(material_needs_.clear_flags, std::identity());
+    clear_glass_ = has_clear_material ? find_clear_glass(scene, placements) : ClearGlass();
+    light_needs_ = flatten_lights(placements, geometry_.object_indices(), environment_.sun(), light_choice_, flat_);
   }
   update_constants(scene);
   if (film.width == 0) film = {0, 0, scene.settings.width, scene.settings.height, film.keeps_squares};
@@ -68,19 +76,18 @@ bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::Film
 
 Flattener::DirtyFlags Flattener::update_appearance(const Scene& scene) {
   const Environment& environment = scene.environment;
-  const bool has_new_image = environment_.update(environment);
+  const bool has_new_image = environment_.update(environment, scene.settings.strategy);
   DirtyFlags dirty{.lights =
                        has_new_image || ((environment.image || environment.sky) && environment != environment_seen_)};
 
   if (materials_seen_ != scene.materials_revision() || has_new_image ||
       environment.medium != environment_seen_.medium) {
-    const std::vector<bool> tangents_before = std::move(material_needs_.tangents);
-    material_needs_ = flatten_materials(scene, textures_, flat_.arrays);
+    const MaterialNeeds before = std::exchange(material_needs_, flatten_materials(scene, textures_, flat_.arrays));
     environment_.add_texture(textures_);
     textures_.commit();
-    dirty.geometry = material_needs_.tangents != tangents_before;
+    dirty.geometry = material_needs_.tangents != before.tangents;
     subject_.reset();  // The materials decide which shapes count as a backdrop.
-    dirty.lights = dirty.lights || have_emitters_changed(scene);
+    dirty.lights = dirty.lights || have_emitters_changed(scene) || material_needs_.clear_flags != before.clear_flags;
     materials_seen_ = scene.materials_revision();
     materials_.assign(scene.materials().begin(), scene.materials().end());
   }
@@ -126,8 +133,10 @@ void Flattener::update_constants(const Scene& scene) {
   constants.sample_clamp = clamps_samples ? settings.sample_clamp : infinity;
   constants.strategy = flatten_strategy(settings.strategy);
   constants.debug_view = flatten_debug_view(settings.debug_view);
+  constants.guiding = constants.follows_paths() ? flatten_guiding(settings.guiding) : kernel::Guiding::off;
   constants.has_transparent_background = settings.transparent;
   update_features(settings);
+  update_glass(settings.delta_lights_pass);
   constants.camera_media =
       has(constants.features, kernel::KernelFeatures::media) ? find_camera_media(flat_.view()) : kernel::MediumStack{};
 
@@ -141,7 +150,7 @@ void Flattener::update_constants(const Scene& scene) {
 void Flattener::update_features(const RenderSettings& settings) {
   using kernel::KernelFeatures;
   kernel::SceneConstants& constants = flat_.constants;
-  constants.features = material_needs_.features | light_features_ | shape_features_;
+  constants.features = material_needs_.features | light_needs_.features | shape_features_;
   if (settings.transparent || settings.firefly_clamp > 0 || settings.strategy != Strategy::both)
     constants.features |= KernelFeatures::integrator_options;
   if (flat_.arrays.tracks.size() > 0 || flat_.arrays.cameras.size() > 0) constants.features |= KernelFeatures::motion;
@@ -150,6 +159,21 @@ void Flattener::update_features(const RenderSettings& settings) {
   constants.camera_ray_filter = has_extra_shapes ? kernel::HitFilterKind::general : material_needs_.camera_ray_filter;
   constants.other_ray_filter = has_extra_shapes ? kernel::HitFilterKind::general : material_needs_.other_ray_filter;
   constants.has_null_surfaces = material_needs_.null_surfaces;
+}
+
+void Flattener::update_glass(DeltaLightsPass delta_lights_pass) {
+  namespace glass = kernel::glass;
+  kernel::SceneConstants& constants = flat_.constants;
+  const uint32_t walls = clear_glass_.has_thin_walls ? glass::thin_walls : 0;
+  const bool passes_solids = clear_glass_.has_solids && delta_lights_pass == DeltaLightsPass::glass;
+  constants.glass_for_area_lights = walls;
+  constants.glass_for_infinite_lights =
+      walls | (clear_glass_.has_panes && light_needs_.has_wide_infinite_light ? glass::panes : 0);
+  constants.glass_for_delta_lights = 0;
+  if (light_needs_.has_delta_light && delta_lights_pass != DeltaLightsPass::nothing)
+    constants.glass_for_delta_lights = walls | (passes_solids ? glass::unbent_solids : 0);
+  if ((constants.glass_for_infinite_lights | constants.glass_for_delta_lights) != 0)
+    constants.features |= kernel::KernelFeatures::clear_glass;
 }
 
 const Bounds& Flattener::subject(const Scene& scene) {

@@ -2,7 +2,9 @@
 
 #include "render/flatten/geometry/geometry.h"
 #include "render/flatten/lights/environment.h"
+#include "render/flatten/lights/lights.h"
 #include "render/flatten/shading/materials.h"
+#include "scene/query/clear_glass.h"
 
 namespace twinray {
 
@@ -19,6 +21,9 @@ class Flattener {
   bool update(const Scene& scene, const BvhBuilder& build = build_bvh, kernel::FilmShape film = {});
 
   const FlatScene& flat() const { return flat_; }
+
+  /// The flat scene's path guide, for a GuideTrainer to fill in. Updates leave it as it is.
+  FlatGuide& guide() { return flat_.guide; }
 
   /// The scene's camera, with an automatic position and look-at point filled in.
   const Camera& camera() const { return camera_; }
@@ -37,6 +42,9 @@ class Flattener {
   bool try_to_move(const Scene& scene);
   void update_constants(const Scene& scene);
   void update_features(const RenderSettings& settings);
+
+  /// Decides which glass the shadow rays of each kind of light pass.
+  void update_glass(DeltaLightsPass delta_lights_pass);
   /// Returns the AABB that an automatic camera frames.
   const Bounds& subject(const Scene& scene);
   const Bounds& bounds_of_shapes(const Scene& scene);
@@ -46,7 +54,8 @@ class Flattener {
   TextureStore textures_{flat_.arrays};
   EnvironmentFlattener environment_;
   MaterialNeeds material_needs_;
-  kernel::KernelFeatures light_features_ = kernel::KernelFeatures::basic;
+  ClearGlass clear_glass_;
+  LightNeeds light_needs_;
   kernel::KernelFeatures shape_features_ = kernel::KernelFeatures::basic;
   Camera camera_;
   std::optional<Bounds> bounds_, subject_;  ///< These AABBs are computed on demand, and cached.

@@ -116,6 +116,16 @@ void DeviceScheduler::trace(Interval samples, double seconds) {
   });
 }
 
+void DeviceScheduler::run_on_primary(const std::function<void(Backend&)>& work) {
+  for_each_device([&](const DeviceState& device) {
+    if (!device.owned) work(*primary_);
+  });
+}
+
+void DeviceScheduler::share_guide() {
+  for_each_device([&](const DeviceState& device) { device.worker->upload(*scene_); });
+}
+
 Backend& DeviceScheduler::gather_on_primary() {
   if (has_secondaries()) back_up();
   return *primary_;

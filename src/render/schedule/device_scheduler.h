@@ -39,6 +39,12 @@ class DeviceScheduler {
   /// Traces some of the missing samples within the interval, for about this many seconds.
   void trace(Interval samples, double seconds);
 
+  /// Calls work() with the primary device. If that fails, it is dropped as it would be while tracing.
+  void run_on_primary(const std::function<void(Backend&)>& work);
+
+  /// Uploads the scene's path guide to every device, and drops those that fail.
+  void share_guide();
+
   /// The primary device. Its film lacks what the secondary workers have traced since the last backup.
   Backend& primary() const { return *primary_; }
 

@@ -95,7 +95,36 @@ Vec2 coat_means(const Albedos& albedos, const Microfacets& facets, float eta) {
 
 Vec2 sheen_albedo(float roughness, Vec3 to_viewer) {
   const Sheen sheen{to_viewer, roughness, Rgb(1)};
-  return integrate(4096, [&](Vec2 random) { return Vec2(sample(sheen, random, 0).weight.r, 0); });
+  return integrate(4096,
+                   [&](Vec2 random) { return Vec2(sheen.evaluate(Cone{1}.sample(random)).value.r * (2 * pi), 0); });
+}
+
+/// Fits the stretch and the shift of a SheenWarp, for a viewer in the XZ plane. The slopes of that distribution follow
+/// Student's t with two degrees of freedom, so expectation maximisation finds the most likely fit.
+Vec2 fit_sheen_warp(float roughness, Vec3 to_viewer) {
+  const Sheen sheen{to_viewer, roughness, Rgb(1)};
+  std::array<DVec3, 512> points{};  // Slopes and weights.
+  for (uint32_t index = 0; index < points.size(); ++index) {
+    // Squaring crowds the points at the horizon, where a sharp sheen lies.
+    const Vec2 random = Sampler(0, 0, index).draw(0).point;
+    const float height = 1 - random.x;
+    const Vec3 to_light = Cone{1}.sample({min(1 - square(height), 1 - 1e-6f), random.y});
+    points[index] = {Vec2(to_light) / to_light.z, max(sheen.evaluate(to_light).value.r * height, 1e-30f)};
+  }
+
+  double stretch_squared = 1;
+  double shift = 0;
+  for (int iteration = 0; iteration < 24; ++iteration) {
+    glm::dvec4 total(0);
+    for (const DVec3& point : points) {
+      const double distance_squared = square(point.x - shift) + square(point.y);
+      const double weight = point.z * 2 / (1 + distance_squared / stretch_squared);
+      total += glm::dvec4(point.z, weight, weight * point.x, weight * distance_squared);
+    }
+    shift = total.z / total.y;
+    stretch_squared = total.w / total.x;
+  }
+  return {sqrt(stretch_squared), shift};
 }
 
 Table make_table() {
@@ -114,7 +143,7 @@ Table make_table() {
     return coat_means(Albedos({table.data(), Albedos::size}), facets, eta_at(point[0]));
   });
   fill(table, Albedos::Sheen(), [](Distribution distribution, auto point) {
-    return distribution == Distribution::ggx ? sheen_albedo(point[0], viewer_at(point[1])) : Vec2(0);
+    return (distribution == Distribution::ggx ? sheen_albedo : fit_sheen_warp)(point[0], viewer_at(point[1]));
   });
   return table;
 }

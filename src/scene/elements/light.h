@@ -25,6 +25,9 @@ struct PointLight {
 
 /// A disc of uniform radiance, infinitely far away.
 struct SunLight {
+  /// A sun whose angular diameter is below this many degrees is a directional light, since floats cannot tell which
+  /// directions lie in its disc.
+  static constexpr float min_angle = 0.01f;
   static constexpr std::string_view type = "sun";
 
   Rgb irradiance{1};         ///< The irradiance on a surface that faces the sun.

@@ -22,6 +22,18 @@ enum class Strategy : uint8_t { both, lights, materials };
 
 constexpr std::array<std::string_view, 3> names_of(Strategy /*tag*/) { return {"both", "lights", "materials"}; }
 
+/// Whether paths are guided by what training paths have learned about the light. `automatic` guides them where that
+/// pays: in interiors, unless the image is very small.
+enum class Guiding : uint8_t { automatic, on, off };
+constexpr std::array<std::string_view, 3> names_of(Guiding /*tag*/) { return {"auto", "on", "off"}; }
+
+/// The glass that lets through the light of delta lights: points, spots and suns with no size. No path can hit those,
+/// so their light is lost wherever shadow rays do not pass.
+enum class DeltaLightsPass : uint8_t { glass, thin_glass, nothing };
+constexpr std::array<std::string_view, 3> names_of(DeltaLightsPass /*tag*/) {
+  return {"glass", "thin_glass", "nothing"};
+}
+
 /// What the image shows in place of radiance.
 enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans };
 
@@ -44,6 +56,8 @@ struct RenderSettings {
   float sample_clamp = 0;
   LightChoice light_choice = LightChoice::tree;
   Strategy strategy = Strategy::both;
+  Guiding guiding = Guiding::automatic;
+  DeltaLightsPass delta_lights_pass = DeltaLightsPass::glass;
   DebugView debug_view = DebugView::off;
   float fps = 24;
   float shutter = 0;  ///< How long the shutter is open, in frames, centred on the scene's time.
@@ -61,6 +75,8 @@ struct RenderSettings {
                       Field{"sample_clamp", &RenderSettings::sample_clamp, non_negative},
                       Field{"light_choice", &RenderSettings::light_choice},
                       Field{"strategy", &RenderSettings::strategy},
+                      Field{"guiding", &RenderSettings::guiding},
+                      Field{"delta_lights_pass", &RenderSettings::delta_lights_pass},
                       Field{"debug_view", &RenderSettings::debug_view},
                       Field{"fps", &RenderSettings::fps, Range{1e-3, 1e6}},
                       Field{"shutter", &RenderSettings::shutter, Range{0, 1000}}};

@@ -123,9 +123,10 @@ class FrameJob {
     }
   }
 
-  /// With nothing to continue from, an image needs at least one sample in every pixel.
+  /// With nothing to continue from, an image needs at least one sample in every pixel. A checkpoint does not hold the
+  /// path guide, so a job that stopped while training would never get further.
   bool is_out_of_time(const Progress& progress) const {
-    return render_job_.is_out_of_time() && (job_.checkpoint || progress.complete_spp > 0);
+    return render_job_.is_out_of_time() && !progress.is_training && (job_.checkpoint || progress.complete_spp > 0);
   }
 
   void warn_of_failed_devices() {

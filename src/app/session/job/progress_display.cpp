@@ -53,6 +53,10 @@ ProgressDisplay::~ProgressDisplay() {
 }
 
 void ProgressDisplay::show(const Progress& progress) {
+  if (progress.is_training && !progress.is_complete()) {
+    if (is_terminal_) print_to_stderr(fmt::format("{}Training the path guide", erase_line));
+    stopwatch_ = {};
+  }
   if (progress.samples <= samples_at_start_ || progress.is_complete()) return;
   const double elapsed = stopwatch_.seconds();
   const double fraction = static_cast<double>(progress.samples) / static_cast<double>(progress.total_samples);

@@ -25,6 +25,7 @@ constexpr const char* corner_key = "twinray:checkpoint.corner";
 constexpr const char* coverage_key = "twinray:checkpoint.samples";
 constexpr const char* alpha_key = "twinray:checkpoint.alpha";
 constexpr const char* checksum_key = "twinray:checkpoint.checksum";
+constexpr const char* blending_channel = "film.blending";
 constexpr std::string_view fingerprint_prefix = "twinray:fingerprint.";
 
 /// `stopped` has a 1 for each pixel that adaptive sampling has stopped.
@@ -45,24 +46,28 @@ std::vector<ExrChannel> channels_of(const Film& film, const std::vector<uint32_t
 /// Adds the channels of all AOVs. Their alpha guides the denoiser, so it is stored under a name of its own, where the
 /// alpha of a transparent film does not replace it.
 void add_aov_channels(std::vector<ExrChannel>& channels, std::span<const kernel::AovPixel> aov_pixels,
-                      bool has_guide = true) {
+                      bool has_guides = true) {
   if (aov_pixels.empty()) return;
   for (ExrChannel& channel : channels_of(all_aovs(), aov_pixels)) {
     if (channel.name == "A") channel.name = "film.first_alpha";
-    channels.push_back(std::move(channel));
+    if (has_guides || !channel.name.starts_with("denoising_")) channels.push_back(std::move(channel));
   }
-  for (int axis = 0; has_guide && axis < 3; ++axis) {
-    channels.push_back({fmt::format("film.mean_normal.{}", "XYZ"[axis]), &aov_pixels.front().mean_normal[axis],
-                        sizeof aov_pixels.front()});
-  }
+  if (has_guides) channels.push_back({blending_channel, &aov_pixels.front().blending, sizeof aov_pixels.front()});
 }
 
 /// In format 1 the normal AOV was the denoiser's guide, a mean over the pixel, and a scene could only have Y up.
 void migrate_from_format_1(Checkpoint& checkpoint) {
   checkpoint.fingerprint["up"] = "y";
-  for (kernel::AovPixel& aov_pixels : checkpoint.aov_pixels) {
-    aov_pixels.mean_normal = aov_pixels.normal;
-    aov_pixels.normal = aov_pixels.object != 0 && !is_zero(aov_pixels.normal) ? normalize(aov_pixels.normal) : Vec3(0);
+  for (kernel::AovPixel& aovs : checkpoint.aov_pixels)
+    aovs.normal = aovs.object != 0 && !is_zero(aovs.normal) ? normalize(aovs.normal) : Vec3(0);
+}
+
+/// Gives a checkpoint that has no denoising guides those of the first hit. An opaque background counts as grey.
+void add_first_hit_guides(Checkpoint& checkpoint) {
+  for (kernel::AovPixel& aovs : checkpoint.aov_pixels) {
+    aovs.denoising_normal = aovs.normal;
+    aovs.denoising_albedo =
+        checkpoint.has_alpha ? aovs.albedo / max(aovs.alpha, 0x1p-10f) : aovs.albedo + (1 - aovs.alpha) / 2;
   }
 }
 
@@ -118,7 +123,8 @@ Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
   std::vector<ExrChannel> channels = channels_of(film, stopped);
   if (header.channels.contains("Z")) checkpoint.aov_pixels.resize(shape.pixels());
   const bool is_format_1 = attributes[version_key] == "1";
-  add_aov_channels(channels, checkpoint.aov_pixels, !is_format_1);
+  const bool has_guides = header.channels.contains(blending_channel);
+  add_aov_channels(channels, checkpoint.aov_pixels, has_guides);
   codecs::decode_exr_channels(bytes, channels);
   if (checksum_of(film, stopped, attributes) != attributes[checksum_key]) throw InputError("its checksum is wrong");
   checkpoint.saved.coverage = coverage_from(attributes[coverage_key], film, stopped);
@@ -130,6 +136,7 @@ Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
       checkpoint.metadata[key] = value;
     }
   }
+  if (!has_guides) add_first_hit_guides(checkpoint);
   if (is_format_1) migrate_from_format_1(checkpoint);
   return checkpoint;
 }

@@ -66,6 +66,7 @@ std::string stats_json(const RenderResult& result, double load_seconds, double t
     json.member("build", result.update.build_seconds);
     json.member("upload", result.update.upload_seconds);
     json.member("render", progress.seconds);
+    json.member("training", progress.training_seconds);
     json.member("total", total_seconds);
   });
   json.object("memory", [&] {

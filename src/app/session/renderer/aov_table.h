@@ -9,7 +9,20 @@
 namespace twinray {
 
 /// An arbitrary output variable (AOV), which the manual calls a pass. Its value is its row in `aov_table`.
-enum class Aov : uint8_t { alpha, albedo, normal, depth, position, uv, object_id, material_id, variance, samples };
+enum class Aov : uint8_t {
+  alpha,
+  albedo,
+  normal,
+  depth,
+  position,
+  uv,
+  object_id,
+  material_id,
+  variance,
+  samples,
+  denoising_albedo,
+  denoising_normal
+};
 
 struct AovInfo {
   Aov aov;
@@ -33,7 +46,15 @@ inline constexpr std::array aov_table{
     AovInfo{Aov::material_id, "material_id", offsetof(kernel::AovPixel, material), {"material.id"}, true},
     AovInfo{
         Aov::variance, "variance", offsetof(kernel::AovPixel, variance), {"variance.R", "variance.G", "variance.B"}},
-    AovInfo{Aov::samples, "samples", offsetof(kernel::AovPixel, samples), {"samples.count"}, true}};
+    AovInfo{Aov::samples, "samples", offsetof(kernel::AovPixel, samples), {"samples.count"}, true},
+    AovInfo{Aov::denoising_albedo,
+            "denoising_albedo",
+            offsetof(kernel::AovPixel, denoising_albedo),
+            {"denoising_albedo.R", "denoising_albedo.G", "denoising_albedo.B"}},
+    AovInfo{Aov::denoising_normal,
+            "denoising_normal",
+            offsetof(kernel::AovPixel, denoising_normal),
+            {"denoising_normal.X", "denoising_normal.Y", "denoising_normal.Z"}}};
 
 constexpr const AovInfo& info_of(Aov aov) { return aov_table.at(static_cast<size_t>(aov)); }
 

@@ -9,8 +9,8 @@
 
 namespace twinray {
 
-/// `builtin` is Twinray's own filter, which gives the same bits on every device. `oidn` is Intel's Open Image Denoise,
-/// which runs on the CPU, and whose results differ between processors and versions.
+/// `builtin` is Twinray's own, which gives the same bits on every device. `oidn` is Intel's Open Image Denoise, whose
+/// results differ between processors and versions.
 enum class Denoiser : uint8_t { builtin, oidn };
 
 constexpr std::array<std::string_view, 2> names_of(Denoiser /*tag*/) { return {"builtin", "oidn"}; }

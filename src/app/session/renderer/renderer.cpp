@@ -15,6 +15,7 @@
 #include "render/flatten/flattener.h"
 #include "render/flatten/storage/hash.h"
 #include "render/flatten/storage/validate.h"
+#include "render/guiding/guide_trainer.h"
 #include "render/schedule/adaptive.h"
 #include "render/schedule/device_scheduler.h"
 
@@ -90,6 +91,7 @@ class Renderer::Implementation {
     const bool changed = flattener->update(scene, std::bind_front(&Backend::build_bvh, &scheduler_.primary()), film);
     validate(flattener->flat(), validated);
     if (is_first) unedited_revision_ = flattener->flat().revision();
+    reset_guide_if_outdated(*flattener, is_first);
     const double build_seconds = building.seconds();
 
     const Stopwatch uploading;
@@ -143,7 +145,8 @@ class Renderer::Implementation {
   void restart() {
     scheduler().start();
     earlier_stats_ = {};
-    seconds_ = 0;
+    seconds_ = training_seconds_ = 0;
+    has_preview_samples_ = false;
   }
 
   void resume(SavedFilm saved) {
@@ -155,12 +158,41 @@ class Renderer::Implementation {
       throw InputError(fmt::format("it has samples up to {}, which is more than the {} asked for", end, spp()));
     scheduler_.resume(std::move(saved));
     earlier_stats_ = {};
-    seconds_ = 0;
+    seconds_ = training_seconds_ = 0;
+    has_preview_samples_ = false;
+  }
+
+  void train(double seconds) {
+    if (!is_training()) return;
+    require_device();
+    const Stopwatch training;
+    scheduler_.run_on_primary([&](Backend& device) { trainer_->advance(device, seconds); });
+    if (!is_training() && flat().guide.cells.size() > 0) {
+      scheduler_.share_guide();
+      const double so_far = training_seconds_;
+      if (has_preview_samples_) restart();
+      training_seconds_ = so_far;
+    }
+    has_preview_samples_ = has_preview_samples_ && is_training();
+    training_seconds_ += training.seconds();
+  }
+
+  void set_guide(const FlatGuide& guide) {
+    flat();
+    flattener_->guide() = guide;
+    scheduler_.share_guide();
   }
 
   void advance(double seconds) {
+    if (flattener_ && !has_preview_samples_ && progress().is_complete()) return;
+    train(seconds);
+    if (!is_training()) trace(seconds);
+  }
+
+  void trace(double seconds) {
     if (flattener_ && progress().is_complete()) return;
-    if (scheduler_.names().empty()) throw DeviceError("every device has failed; switch to another to go on");
+    require_device();
+    has_preview_samples_ = is_training();
     const Stopwatch tracing;
     Interval samples = wanted_samples();
     if (region_.noise_threshold > 0) samples.end = min(samples.end, adapt());
@@ -196,33 +228,34 @@ class Renderer::Implementation {
     backend_with_aovs().copy_aov_to(slice, values);
   }
 
-  void copy_denoised_to(std::span<Rgb> pixels) {
+  void copy_denoised_to(std::span<Rgb> pixels, std::span<float> alpha = {}) {
     check_room(pixels.size());
     if (!flat().constants.film.keeps_squares) throw std::logic_error("denoising needs a region that keeps variance");
-    backend_with_aovs().denoise(pixels);
+    backend_with_aovs().denoise(pixels, alpha);
   }
 
   Image denoised() {
     const kernel::SceneConstants& constants = flat().constants;
-    Image image = constants.has_transparent_background ? backend_with_aovs().image()
-                                                       : Image(constants.film.width, constants.film.height);
-    copy_denoised_to(image.pixels());
+    Image image(constants.film.width, constants.film.height);
+    copy_denoised_to(image.pixels(), constants.has_transparent_background ? image.add_alpha() : std::span<float>());
     return image;
   }
 
   std::optional<PickResult> pick(Vec2 point) const { return twinray::pick(flat().view(), point); }
 
-  std::vector<PathTrace> trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample, uint32_t sample_count) const {
-    const std::vector<kernel::PathRecord> records =
-        scheduler_.primary().record({pixel_at(x, y), 1, first_sample, sample_count});
+  std::vector<PathTrace> trace_pixel(uint32_t x, uint32_t y, uint32_t first_sample, uint32_t sample_count) {
+    const uint32_t pixel = pixel_at(x, y);
+    finish_training();
+    const std::vector<kernel::PathRecord> records = scheduler_.primary().record({pixel, 1, first_sample, sample_count});
     const kernel::SceneView scene = flattener_->flat().view();
     std::vector<PathTrace> traces(records.size());
     std::ranges::transform(records, traces.begin(), [&](const auto& record) { return describe_path(record, scene); });
     return traces;
   }
 
-  std::optional<Divergence> find_divergence(uint32_t x, uint32_t y) const {
+  std::optional<Divergence> find_divergence(uint32_t x, uint32_t y) {
     constexpr uint32_t samples_at_once = 1024;
+    finish_training();
     for (WorkTile tile{pixel_at(x, y), 1}; tile.first_sample < spp(); tile.first_sample += tile.sample_count) {
       tile.sample_count = min(samples_at_once, spp() - tile.first_sample);
       const auto on_cpu = record_on_cpu(flattener_->flat().view(), tile);
@@ -242,7 +275,9 @@ class Renderer::Implementation {
             .samples = coverage.samples(),
             .total_samples = coverage.samples() + uint64_t{traced.pixels()} * wanted.size() - traced.samples(wanted),
             .rays = stats.rays,
-            .seconds = seconds_,
+            .seconds = training_seconds_ + seconds_,
+            .training_seconds = training_seconds_,
+            .is_training = is_training(),
             .not_a_number = describe(stats.not_a_number, flat().constants.film),
             .saturated = describe(stats.saturated, flat().constants.film)};
   }
@@ -264,6 +299,24 @@ class Renderer::Implementation {
   DeviceScheduler& devices() { return scheduler_; }
 
  private:
+  bool is_training() const { return flattener_ && !trainer_->is_finished(); }
+
+  void finish_training() {
+    while (is_training()) train(0.25);
+  }
+
+  /// The guide depends on all that the samples do, except for the part of the image that the film covers.
+  void reset_guide_if_outdated(Flattener& flattener, bool is_new) {
+    std::pair state(flattener.flat().revision(), flattener.flat().constants);
+    state.second.film = {};
+    if (std::exchange(guided_state_, state) != state || is_new)
+      trainer_.emplace(flattener.flat(), flattener.guide(), options_.checks_indices);
+  }
+
+  void require_device() const {
+    if (scheduler_.names().empty()) throw DeviceError("every device has failed; switch to another to go on");
+  }
+
   void check_room(size_t pixels) const {
     if (pixels < flat().constants.film.pixels())
       throw std::logic_error("the image is larger than the room for its copy");
@@ -310,7 +363,11 @@ class Renderer::Implementation {
 
   RenderRegion region_;
   RenderSetup setup_;
+  std::optional<GuideTrainer> trainer_;
+  std::pair<Revision, kernel::SceneConstants> guided_state_;  ///< The scene that `trainer_` is for.
+  bool has_preview_samples_ = false;                          ///< The film has samples from before the guide was final.
   double seconds_ = 0;
+  double training_seconds_ = 0;
 };
 
 std::optional<std::string> find_gpu_problem(uint32_t index) { return cuda::find_problem(index); }
@@ -355,6 +412,16 @@ void Renderer::restart() { implementation_->restart(); }
 void Renderer::advance(double seconds) {
   implementation_->run([&] { implementation_->advance(seconds); });
 }
+
+void Renderer::train(double seconds) {
+  implementation_->run([&] { implementation_->train(seconds); });
+}
+
+void Renderer::advance_preview(double seconds) {
+  implementation_->run([&] { implementation_->trace(seconds); });
+}
+
+void Renderer::set_guide(const FlatGuide& guide) { implementation_->set_guide(guide); }
 
 void Renderer::render(const std::function<bool(const Progress&)>& keep_going) {
   do {

@@ -17,6 +17,7 @@
 namespace twinray {
 
 class Worker;
+struct FlatGuide;
 
 enum class Device : uint8_t { cpu, gpu };
 
@@ -98,11 +99,15 @@ struct SampleFaults {
 
 /// Describes the samples that the film holds.
 struct Progress {
-  uint32_t complete_spp = 0;   ///< Every pixel has at least this many samples, unless it has converged.
-  uint64_t samples = 0;        ///< Over all pixels.
-  uint64_t total_samples = 0;  ///< The samples of the finished image. Adaptive sampling lowers this as it goes.
-  uint64_t rays = 0;           ///< Closest-hit plus shadow.
-  double seconds = 0;          ///< Spent tracing, until the device had finished.
+  uint32_t complete_spp = 0;    ///< Every pixel has at least this many samples, unless it has converged.
+  uint64_t samples = 0;         ///< Over all pixels.
+  uint64_t total_samples = 0;   ///< The samples of the finished image. Adaptive sampling lowers this as it goes.
+  uint64_t rays = 0;            ///< Closest-hit plus shadow.
+  double seconds = 0;           ///< Spent training and tracing, until the device had finished.
+  double training_seconds = 0;  ///< The part of that which went to the path guide.
+
+  /// Whether the path guide is still to be trained, or to be found of no use. No sample is traced before that.
+  bool is_training = false;
 
   SampleFaults not_a_number;  ///< These samples were added as black.
   SampleFaults saturated;     ///< These samples were added as 2^47, the most that the film takes.
@@ -148,9 +153,19 @@ class Renderer {
   /// Discards the samples so far.
   void restart();
 
-  /// Takes one step: traces samples for about this long. The default is long enough for the GPU's queues to fill, and
-  /// short enough for a progress bar and for Ctrl-C.
+  /// Takes one step: trains the path guide or traces samples, for about this long. The default is long enough for the
+  /// GPU's queues to fill, and short enough for a progress bar and for Ctrl-C.
   void advance(double seconds = 0.25);
+
+  /// Takes one step of training the path guide, if it needs any. The guide lasts until the scene or the camera changes.
+  void train(double seconds);
+
+  /// As advance(), but does not wait for the path guide. If the scene turns out to be guided, the end of its training
+  /// discards these samples.
+  void advance_preview(double seconds);
+
+  /// Takes the guide that a renderer in another process has trained for the same scene, for the use of worker().
+  void set_guide(const FlatGuide& guide);
 
   /// Traces until the image is complete or `keep_going`, which is called a few times a second, returns false.
   void render(const std::function<bool(const Progress&)>& keep_going = {});

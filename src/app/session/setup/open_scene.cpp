@@ -26,6 +26,7 @@ void apply(const SceneOptions& options, RenderSettings& settings) {
   settings.max_bounces = options.max_bounces.value_or(settings.max_bounces);
   settings.seed = options.seed.value_or(settings.seed);
   settings.filter = options.filter.value_or(settings.filter);
+  settings.guiding = options.guiding.value_or(settings.guiding);
   settings.firefly_clamp = options.firefly_clamp.value_or(settings.firefly_clamp);
   settings.debug_view = options.debug_view.value_or(settings.debug_view);
   settings.fps = options.fps.value_or(settings.fps);

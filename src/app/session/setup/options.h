@@ -36,6 +36,7 @@ struct SceneOptions {
   std::optional<uint32_t> max_bounces;
   std::optional<uint32_t> seed;
   std::optional<Filter> filter;
+  std::optional<Guiding> guiding;
   std::optional<float> firefly_clamp;
   bool transparent = false;
   std::optional<DebugView> debug_view;

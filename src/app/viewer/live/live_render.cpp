@@ -89,6 +89,7 @@ void LiveRender::restart() {
   primary_->restart();
   if (secondary_) secondary_->restart();
   has_shown_change_ = false;
+  spp_to_catch_up_ = 0;
   since_change_ = {};
 }
 
@@ -99,15 +100,19 @@ bool LiveRender::is_ready_for_request() const {
 double LiveRender::seconds_until_work() const {
   if (!has_scene_) return infinity;
   if (is_frame_pending_ || wants_more_samples()) return 0;
-  return divisor_ > 1 ? max(seconds_to_settle - since_change_.seconds(), 0.0) : infinity;
+  return divisor_ > 1 || is_training() ? max(seconds_to_settle - since_change_.seconds(), 0.0) : infinity;
 }
 
 std::optional<Frame> LiveRender::step() {
   if (!has_scene_) return std::nullopt;
   return run_guarded([&]() -> std::optional<Frame> {
-    if (divisor_ > 1 && has_shown_change_ && since_change_.seconds() >= seconds_to_settle) {
+    if (divisor_ > 1 && has_settled()) {
       divisor_ = spp_limit_ = 1;
       update();
+    }
+    if (is_training() && has_settled()) {
+      train();
+      if (is_training()) return std::nullopt;
     }
     if (wants_more_samples()) trace();
     if (!is_frame_due()) return std::nullopt;
@@ -115,16 +120,31 @@ std::optional<Frame> LiveRender::step() {
   });
 }
 
+bool LiveRender::has_settled() const { return has_shown_change_ && since_change_.seconds() >= seconds_to_settle; }
+
+bool LiveRender::is_training() const {
+  return primary_->progress().is_training || (secondary_ && secondary_->progress().is_training);
+}
+
+void LiveRender::train() {
+  Renderer& renderer = primary_->progress().is_training ? *primary_ : secondary_.value();
+  const uint32_t spp_before = renderer.progress().complete_spp;
+  renderer.train(seconds_per_step);
+  if (renderer.progress().complete_spp < spp_before) spp_to_catch_up_ = spp_before / 2;
+  is_frame_pending_ = is_frame_pending_ || !is_training();  // The last frame could not yet say that it was final.
+}
+
 void LiveRender::trace() {
   if (has_reached_limit()) raise_limit();
   Renderer& behind = primary_->progress().is_complete() ? secondary_.value() : *primary_;
-  behind.advance(has_shown_change_ ? seconds_per_step : seconds_per_frame);
+  behind.advance_preview(has_shown_change_ ? seconds_per_step : seconds_per_frame);
   if (has_reached_limit()) is_frame_pending_ = true;
 
   const Progress primary = primary_->progress();
   if (has_reached_limit() || !secondary_) {
-    samples_per_second_ =
-        static_cast<double>(primary.samples) / (primary.seconds + (secondary_ ? secondary_->progress().seconds : 0));
+    const auto tracing_seconds = [](const Progress& progress) { return progress.seconds - progress.training_seconds; };
+    samples_per_second_ = static_cast<double>(primary.samples) /
+                          (tracing_seconds(primary) + (secondary_ ? tracing_seconds(secondary_->progress()) : 0));
   }
 }
 
@@ -149,6 +169,7 @@ bool LiveRender::wants_more_samples() const {
 
 bool LiveRender::is_frame_due() const {
   if (secondary_) return is_frame_pending_ && has_reached_limit();
+  if (primary_->progress().complete_spp < spp_to_catch_up_ && wants_more_samples()) return false;
   if (primary_->progress().complete_spp == 0) {
     return shows_from_host(*primary_) && min(since_frame_.seconds(), since_change_.seconds()) > first_sample_timeout;
   }
@@ -173,7 +194,8 @@ Frame LiveRender::make_frame() {
               .primary = read_image_of(*primary_),
               .divisor = divisor_,
               .upload = upload_};
-  frame.is_final = divisor_ == 1 && frame.primary.progress.complete_spp == request_.scene->settings.spp;
+  frame.is_final =
+      divisor_ == 1 && !is_training() && frame.primary.progress.complete_spp == request_.scene->settings.spp;
   if (const auto center = primary_->pick(Vec2(0.5f))) frame.center_depth = center->distance;
 
   std::optional<Difference> difference;
@@ -220,7 +242,7 @@ NodePath LiveRender::pick(Vec2 point) const {
 }
 
 std::optional<PixelPaths> LiveRender::trace_pixel(Vec2 point) const {
-  if (!has_scene_ || divisor_ > 1) return std::nullopt;
+  if (!has_scene_ || divisor_ > 1 || is_training()) return std::nullopt;
   const RenderSettings& settings = request_.scene->settings;
   const auto index = [](float fraction, uint32_t size) {
     return min(static_cast<uint32_t>(clamp(fraction, 0.0f, 1.0f) * static_cast<float>(size)), size - 1);
@@ -231,7 +253,7 @@ std::optional<PixelPaths> LiveRender::trace_pixel(Vec2 point) const {
 }
 
 std::optional<RenderResult> LiveRender::result() const {
-  if (!has_scene_ || divisor_ > 1 || primary_->progress().complete_spp == 0) return std::nullopt;
+  if (!has_scene_ || divisor_ > 1 || is_training() || primary_->progress().complete_spp == 0) return std::nullopt;
   Progress progress = primary_->progress();
   progress.total_samples = uint64_t{scene_.settings.width} * scene_.settings.height * request_.scene->settings.spp;
   RenderSetup setup = primary_->setup();

@@ -53,6 +53,15 @@ class LiveRender {
 
   void restart();
   void trace();
+
+  /// Takes a step of training the path guides.
+  void train();
+
+  /// Whether a renderer's path guide is not yet final, so that its samples may still be discarded.
+  bool is_training() const;
+
+  /// Whether the changes have stopped, and the final image is to be rendered.
+  bool has_settled() const;
   void raise_limit();
   bool has_reached_limit() const;
   bool wants_more_samples() const;
@@ -80,6 +89,9 @@ class LiveRender {
   uint32_t divisor_ = 1;
   /// Tracing pauses at this many spp, to show a first frame or to let two renderers reach the same count.
   uint32_t spp_limit_ = 1;
+  /// The spp of the unguided image that is on show. The guided one replaces it once it is about as clean.
+  uint32_t spp_to_catch_up_ = 0;
+
   uint32_t preview_divisor_ = 1;
   double samples_per_second_ = 0;  ///< The rate at which samples are finished by all renderers together.
 

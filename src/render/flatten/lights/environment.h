@@ -12,7 +12,7 @@ namespace twinray {
 class EnvironmentFlattener {
  public:
   /// Sets the environment, and bakes its sky if that has changed. Returns whether the environment map has changed.
-  bool update(const Environment& environment);
+  bool update(const Environment& environment, Strategy strategy);
 
   /// Adds the environment map to the textures. It must be called whenever the table of textures is rebuilt.
   void add_texture(TextureStore& textures);
@@ -23,18 +23,13 @@ class EnvironmentFlattener {
   /// The sky's sun in world space, if the environment is a sky.
   std::optional<SunLight> sun() const;
 
-  /// The mean radiance of the environment map over all directions, without the constant colour.
-  double mean_radiance() const { return mean_texel_ * environment_.strength; }
-
  private:
-  void build_cdf(FlatScene& flat);
-
   Environment environment_;
   BakedSky sky_;
   SharedImage image_;
   uint32_t texture_ = kernel::none;
   bool is_cdf_current_ = true;
-  double mean_texel_ = 0;
+  bool compensates_ = true;
 };
 
 }  // namespace twinray

@@ -11,10 +11,6 @@ namespace {
 
 using kernel::LightCluster;
 
-/// A sun whose angular diameter is below this many degrees becomes a directional light, since floats cannot tell which
-/// directions lie in its disc.
-constexpr float min_sun_angle = 0.01f;
-
 double brightness(Rgb color) { return (double{color.r} + color.g + color.b) / 3; }
 
 /// Returns 1 - cos(angle), accurately even for small angles.
@@ -152,7 +148,7 @@ class EmitterBuilder {
 void convert(const SunLight& sun, const Affine& transform, LightList& list) {
   const Vec3 to_sun = -glm::normalize(transform.linear * DVec3(sun.direction));
   if (is_zero(sun.irradiance) || !is_finite(to_sun)) return;
-  const double versine = sun.angle < min_sun_angle ? 0 : versine_of(sun.angle / 2.0);
+  const double versine = sun.angle < SunLight::min_angle ? 0 : versine_of(sun.angle / 2.0);
   const auto mean_cosine = static_cast<float>(1 - versine / 2);
   list.add(kernel::Light::of(kernel::SunLight{to_sun, {static_cast<float>(versine)}, sun.irradiance / mean_cosine}),
            min(brightness(sun.irradiance), 1e38));

@@ -8,6 +8,7 @@
 #include "render/flatten/lights/light_list.h"
 #include "render/flatten/lights/light_tree.h"
 #include "render/flatten/shading/materials.h"
+#include "render/kernel/lights/light_choice.h"
 
 namespace twinray {
 namespace {
@@ -30,15 +31,11 @@ void normalize_weights(std::span<double> weights) {
   for (double& weight : weights) weight = total > 0 ? weight / total : 1.0 / static_cast<double>(weights.size());
 }
 
-/// Builds the CDF for light selection, in 32-bit fixed point, over the first weights.size() lights, and stores each
-/// light's exact probability. Every light gets at least two of the 2^32 values. The infinite lights come first, and
-/// share half of the probability if there are other lights.
-std::vector<uint32_t> build_light_cdf(std::vector<double> weights, uint32_t infinite_count,
-                                      std::span<kernel::Light> lights) {
+/// Builds the CDF for choosing among the lights by their weights, in 32-bit fixed point, and stores each light's exact
+/// probability. Every light gets at least two of the 2^32 values.
+std::vector<uint32_t> build_light_cdf(std::span<double> weights, std::span<kernel::Light> lights) {
   constexpr uint64_t cdf_range = uint64_t{1} << 32;
   constexpr uint32_t min_width = 2;
-  normalize_weights(std::span(weights).first(infinite_count));
-  normalize_weights(std::span(weights).subspan(infinite_count));
   normalize_weights(weights);
 
   std::vector<uint32_t> starts(weights.size());
@@ -55,8 +52,8 @@ std::vector<uint32_t> build_light_cdf(std::vector<double> weights, uint32_t infi
   return starts;
 }
 
-/// Builds the light tree over the lights from `first` on, and stores in each light the index of its leaf.
-LightTree make_light_tree(LightList& list, uint32_t first) {
+/// Gives the clusters of the lights from `first` on their shares of the total intensity, and returns that total.
+double share_intensity(LightList& list, uint32_t first) {
   std::vector<double> intensities(list.size() - first);
   const std::span clusters = std::span(list.clusters).subspan(first);
   for (size_t index = 0; index < clusters.size(); ++index)
@@ -66,8 +63,27 @@ LightTree make_light_tree(LightList& list, uint32_t first) {
     clusters[index].intensity =
         intensities[index] > 0 ? max(static_cast<float>(intensities[index] / total), 1e-20f) : 0;
   }
+  return total;
+}
 
-  LightTree tree = build_light_tree(clusters);
+/// Returns one or two clusters that hold all of the given ones, whose intensities are shares of `total_intensity`.
+std::vector<kernel::LightCluster> bounds_of_lights(std::span<const kernel::LightCluster> clusters,
+                                                   const LightTree& tree, double total_intensity) {
+  std::vector<kernel::LightCluster> bounds;
+  if (clusters.size() <= 2) {
+    bounds.assign(clusters.begin(), clusters.end());
+  } else {
+    const kernel::LightNode root = tree.nodes.empty() ? build_light_tree(clusters).nodes.front() : tree.nodes.front();
+    bounds = {root.left, root.right};
+  }
+  for (kernel::LightCluster& cluster : bounds)
+    cluster.intensity = static_cast<float>(min(cluster.intensity * total_intensity, 1e30));
+  return bounds;
+}
+
+/// Builds the light tree over the lights from `first` on, and stores in each light the index of its leaf.
+LightTree make_light_tree(LightList& list, uint32_t first) {
+  LightTree tree = build_light_tree(std::span(list.clusters).subspan(first));
   for (uint32_t leaf = 0; leaf < tree.order.size(); ++leaf) list.lights[tree.order[leaf] += first].leaf = leaf;
   return tree;
 }
@@ -77,6 +93,23 @@ bool needs_light_tree(std::span<const kernel::Light> lights) {
   if (lights.size() != 2) return lights.size() > 2;
   const auto is_triangle = [](const kernel::Light& light) { return light.is<kernel::TriangleLight>(); };
   return !std::ranges::all_of(lights, is_triangle) || lights[0].emitter().object != lights[1].emitter().object;
+}
+
+LightNeeds needs_of(const kernel::SceneView& scene) {
+  LightNeeds needs;
+  if (!scene.light_nodes.empty() || scene.sun_count > 1 || has_several_light_groups(scene))
+    needs.features = kernel::KernelFeatures::general_lights;
+  for (uint32_t index = 0; index < scene.lights.size(); ++index) {
+    const kernel::Light& light = scene.lights[index];
+    needs.features |= light.visit([](const auto& kind) { return kind.features_in_use(); });
+    const bool is_wide_sun = light.is<kernel::SunLight>() && light.parameters.get<kernel::SunLight>().cone.versine > 0;
+    if (is_wide_sun || light.is<kernel::EnvironmentLight>()) {
+      needs.has_wide_infinite_light = true;
+    } else if (!light.is_area_light() || light.emitter().is(kernel::Emitter::unseen)) {
+      needs.has_delta_light = true;
+    }
+  }
+  return needs;
 }
 
 void check_light_count(const Placements& placements, const auto& emits) {
@@ -92,8 +125,8 @@ void check_light_count(const Placements& placements, const auto& emits) {
 
 }  // namespace
 
-kernel::KernelFeatures flatten_lights(const Placements& placements, std::span<const uint32_t> object_indices,
-                                      const EnvironmentFlattener& environment, LightChoice choice, FlatScene& flat) {
+LightNeeds flatten_lights(const Placements& placements, std::span<const uint32_t> object_indices,
+                          const std::optional<SunLight>& sun_of_sky, LightChoice choice, FlatScene& flat) {
   const kernel::SceneView scene = flat.view();
   const auto emits = [&](const PlacedShape& shape) {
     return scene.materials[material_index(shape.material)].is_light() && shape.is_drawn();
@@ -101,13 +134,12 @@ kernel::KernelFeatures flatten_lights(const Placements& placements, std::span<co
   check_light_count(placements, emits);
 
   LightList list;
-  if (const auto sun = environment.sun()) list.add(*sun, {});
+  if (sun_of_sky) list.add(*sun_of_sky, {});
   const size_t sun_kind = Light(SunLight()).index();
   add_kind(sun_kind, list, placements, flat.arrays);
   flat.constants.sun_count = list.size();
-  if (scene.environment.texture != kernel::none)
-    list.add(kernel::Light::of(kernel::EnvironmentLight{}), 2 * pi * environment.mean_radiance());
-  const uint32_t infinite_count = list.size();
+  if (scene.environment.texture != kernel::none) list.add(kernel::Light::of(kernel::EnvironmentLight{}), 0);
+  const uint32_t first_local = flat.constants.first_local_light = list.size();
   for (size_t kind = 0; kind < std::variant_size_v<Light>; ++kind) {
     if (kind != sun_kind) add_kind(kind, list, placements, flat.arrays);
   }
@@ -120,21 +152,20 @@ kernel::KernelFeatures flatten_lights(const Placements& placements, std::span<co
     list.add(placements.shapes[index], object_indices[index], MotionTrack::of(index, flat.arrays), scene);
   }
 
-  LightTree tree;
-  if (choice == LightChoice::tree && needs_light_tree(std::span(list.lights).subspan(infinite_count))) {
-    tree = make_light_tree(list, infinite_count);
-    list.powers.resize(infinite_count + 1);
-  }
-  flat.arrays.light_cdf.assign(build_light_cdf(std::move(list.powers), infinite_count, list.lights));
+  const std::span local_lights = std::span(list.lights).subspan(first_local);
+  const double intensity = share_intensity(list, first_local);
+  const bool has_tree = choice == LightChoice::tree && needs_light_tree(local_lights);
+  const LightTree tree = has_tree ? make_light_tree(list, first_local) : LightTree();
+  flat.arrays.light_cdf.assign(has_tree ? std::vector<uint32_t>()
+                                        : build_light_cdf(std::span(list.powers).subspan(first_local), local_lights));
+  flat.arrays.local_light_bounds.assign(
+      first_local == 0 ? std::vector<kernel::LightCluster>()
+                       : bounds_of_lights(std::span(list.clusters).subspan(first_local), tree, intensity));
   flat.arrays.lights.assign(list.lights);
   flat.arrays.first_lights.assign(first_lights);
   flat.arrays.light_nodes.assign(tree.nodes);
   flat.arrays.light_leaves.assign(tree.order);
-  kernel::KernelFeatures features =
-      tree.nodes.empty() ? kernel::KernelFeatures::basic : kernel::KernelFeatures::general_lights;
-  for (const kernel::Light& light : list.lights)
-    features |= light.visit([](const auto& kind) { return kind.features_in_use(); });
-  return features;
+  return needs_of(flat.view());
 }
 
 }  // namespace twinray

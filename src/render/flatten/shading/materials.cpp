@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "render/flatten/shading/bsdfs.h"
 #include "render/tables/albedo_table.h"
+#include "scene/query/clear_glass.h"
 
 namespace twinray {
 namespace {
@@ -36,6 +37,8 @@ void flatten_surface(const Material& material, const ParamFlattener& flatten_par
   set(Flat::culled, material.cull_back || !material.camera_visible);
   set(Flat::hidden_from_camera, !material.camera_visible);
   set(Flat::light_only, material.light_only);
+  set(Flat::clear_wall, clearness_of(material.bsdf_params) == Clearness::thin_wall);
+  set(Flat::clear_solid, clearness_of(material.bsdf_params) == Clearness::solid);
   set(Flat::cut_out, material.light_only || !material.opacity.is_always(1));
   set(Flat::normal_mapped, flat.normal_map.texture != kernel::none);
   set(Flat::bumped, flat.bump.texture != kernel::none);
@@ -46,20 +49,33 @@ void flatten_surface(const Material& material, const ParamFlattener& flatten_par
   set(Flat::null_if_index_matched, flat.is(Flat::null_if_index_matched) && !material.one_sided);
 }
 
-/// Returns the microfacet alpha of the highlight that guides light sampling, or 0 for none. Only a metal qualifies,
-/// since it reflects nothing but its highlight, and only if that is narrow: a wide one says less about which lights
-/// matter than the normal does.
-float highlight_alpha_of(const Flat& flat) {
-  constexpr float widest = 0.3f;
+/// Returns the microfacet alpha of a metal, which reflects nothing but its highlight, and nothing for other materials.
+std::optional<float> alpha_of_metal(const Flat& flat) {
   const auto is_principled_metal = [](const kernel::Principled& it) {
     return it.metallic.value == 1 && it.metallic.texture == kernel::none && is_zero(it.sheen.value);
   };
-  const bool is_metal = flat.holds<kernel::Conductor>() ||
-                        (flat.holds<kernel::Principled>() && is_principled_metal(flat.get<kernel::Principled>()));
+  if (!flat.holds<kernel::Conductor>() &&
+      !(flat.holds<kernel::Principled>() && is_principled_metal(flat.get<kernel::Principled>())))
+    return std::nullopt;
   const kernel::MicrofacetParams& microfacet = flat.microfacet;
-  const float alpha =
-      kernel::Microfacets::of(microfacet.roughness.value, microfacet.anisotropy.value, microfacet.distribution).alpha.x;
-  return is_metal && alpha <= widest ? alpha : 0;
+  return kernel::Microfacets::of(microfacet.roughness.value, microfacet.anisotropy.value, microfacet.distribution)
+      .alpha.x;
+}
+
+/// Returns the microfacet alpha of the highlight that guides light sampling, or 0 for none. Only a narrow one counts: a
+/// wide one says less about which lights matter than the normal does.
+float highlight_alpha_of(const Flat& flat) {
+  constexpr float widest = 0.3f;
+  const float alpha = alpha_of_metal(flat).value_or(0);
+  return alpha <= widest ? alpha : 0;
+}
+
+kernel::BsdfClass bsdf_class_of(const Flat& flat) {
+  using enum kernel::BsdfClass;
+  constexpr float least_rough_alpha = 0.15f;
+  if (flat.is(Flat::transmitting)) return directional;
+  if (const auto alpha = alpha_of_metal(flat)) return *alpha < least_rough_alpha ? directional : rough_metal;
+  return flat.holds<kernel::Diffuse>() ? matte : layered;
 }
 
 class MaterialFlattener {
@@ -84,6 +100,7 @@ class MaterialFlattener {
     const BsdfTraits traits = flatten_bsdf(material.bsdf_params, flatten_param, flat);
     flatten_surface(material, flatten_param, flat);
     flat.highlight_alpha = highlight_alpha_of(flat);
+    flat.flags |= static_cast<uint32_t>(bsdf_class_of(flat)) << Flat::class_shift;
     solid_iors_.push_back(traits.solid_ior);
 
     needs.features |= traits.features;
@@ -117,6 +134,8 @@ class MaterialFlattener {
     Flat& flat = materials[index];
     const bool has_light = any_part(index, [&](uint32_t part) { return materials[part].is_light(); });
     if (any_is(Flat::emitting)) flat.flags |= has_light ? Flat::emitting : Flat::emitting | Flat::unlit;
+    for (const Flat::Flag clear : {Flat::clear_wall, Flat::clear_solid}) flat.flags |= any_is(clear) ? clear : 0U;
+    needs.clear_flags.push_back(flat.flags & (Flat::clear_wall | Flat::clear_solid));
     needs.tangents.push_back(any_is(Flat::anisotropic) ||
                              any_part(index, [&](uint32_t part) { return has_normal_map(part); }));
 

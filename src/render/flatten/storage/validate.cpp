@@ -38,11 +38,11 @@ class Validator {
 
     check_each(scene_.tracks, &Validator::check_track);
     const Record constants{"constants", 0};
-    require_range(constants, scene_.lights, 0, max(scene_.sun_count, scene_.light_cdf.size()));
+    require_range(constants, scene_.lights, 0, scene_.first_local_light + scene_.light_cdf.size());
     require_range(constants, scene_.nodes, max(scene_.world_blas_root, scene_.tlas_root));
     if (const kernel::Environment& environment = scene_.environment; environment.texture != none) {
       require_range(constants, scene_.textures, environment.texture);
-      require_range(constants, scene_.environment_cdf, 0, uint64_t{environment.rows} * environment.columns);
+      require_range(constants, scene_.environment_cdf, 0, environment.cdf_size());
     }
   }
 

@@ -46,11 +46,15 @@ TWINRAY_HD_SHARED bool faces_camera(const SceneView& scene, Hit hit, Vec3 coordi
   return dot(normal, direction_to(camera, point)) <= 0;
 }
 
-/// Whether the ray with this key hits a surface that is not opaque.
-TWINRAY_HD_SHARED bool passes_alpha_test(const SceneView& scene, Hit hit, Vec3 coordinates, uint32_t key) {
+TWINRAY_HD float opacity_of_hit(const SceneView& scene, const Hit& hit, Vec3 coordinates) {
   const SurfacePoint point{scene.object_of(hit), scene.primitive_of(hit),
                            hit.triangle == none ? coordinates : coordinates / sum(coordinates)};
-  return random_for_hit(scene, hit, key) < opacity_at(scene, material_of(scene, hit), point);
+  return opacity_at(scene, material_of(scene, hit), point);
+}
+
+/// Whether the ray with this key hits a surface that is not opaque.
+TWINRAY_HD_SHARED bool passes_alpha_test(const SceneView& scene, Hit hit, Vec3 coordinates, uint32_t key) {
+  return random_for_hit(scene, hit, key) < opacity_of_hit(scene, hit, coordinates);
 }
 
 /// The hit filter that is correct for every scene. It applies back-face culling, visibility to the camera, and the
@@ -63,6 +67,12 @@ struct AlphaTest {
   TimePolicy time;
 
   TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Contact contact) const {
+    return is_visible(scene, hit, contact) &&
+           (!material_of(scene, hit).is(Material::cut_out) || passes_alpha_test(scene, hit, contact.coordinates, key));
+  }
+
+  /// Whether the ray would hit the surface if that were opaque.
+  TWINRAY_HD bool is_visible(const SceneView& scene, const Hit& hit, Contact contact) const {
     const Object& object = scene.objects[scene.object_of(hit)];
     const Material& material = scene.materials[object.material];
     if (material.is(Material::front_only)) {
@@ -70,10 +80,8 @@ struct AlphaTest {
       if (contact.is_from_behind != is_wound_backwards) return false;
     }
     if (!is_from_camera(key) && material.is(Material::camera_only)) return false;
-    if (is_from_camera(key) && material.is(Material::culled) &&
-        (material.is(Material::hidden_from_camera) || !faces_camera(scene, hit, contact.coordinates, time)))
-      return false;
-    return !material.is(Material::cut_out) || passes_alpha_test(scene, hit, contact.coordinates, key);
+    return !is_from_camera(key) || !material.is(Material::culled) ||
+           (!material.is(Material::hidden_from_camera) && faces_camera(scene, hit, contact.coordinates, time));
   }
 };
 

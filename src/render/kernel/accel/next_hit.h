@@ -14,8 +14,11 @@ struct HitsAfter : AlphaTest<TimePolicy> {
   uint64_t rank;
 
   TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Contact contact) const {
-    const bool is_later = hit.t > t || (hit.t == t && rank_of(scene, hit) >> 32 > rank >> 32);
-    return is_later && AlphaTest<TimePolicy>::operator()(scene, hit, contact);
+    return is_later(scene, hit) && AlphaTest<TimePolicy>::operator()(scene, hit, contact);
+  }
+
+  TWINRAY_HD bool is_later(const SceneView& scene, const Hit& hit) const {
+    return hit.t > t || (hit.t == t && rank_of(scene, hit) >> 32 > rank >> 32);
   }
 
   /// Traversal skips what lies before this. It leaves room for the rounding by which a hit can lie outside its box.
@@ -34,6 +37,22 @@ struct NextHitQuery {
 template <typename TimePolicy>
 TWINRAY_HD Hit trace(const SceneView& scene, const NextHitQuery<TimePolicy>& query) {
   const HitsAfter<TimePolicy> filter{query.alpha_test, query.last.t, query.last ? rank_of(scene, query.last) : 0};
+  return cast<Query::closest_hit>(scene, query.ray, filter);
+}
+
+/// The hit filter for compositing a ray's surfaces, in place of the stochastic alpha test. It takes every later hit
+/// that is not wholly transparent.
+template <typename TimePolicy>
+struct LayersAfter : HitsAfter<TimePolicy> {
+  TWINRAY_HD bool operator()(const SceneView& scene, const Hit& hit, Contact contact) const {
+    return this->is_later(scene, hit) && this->is_visible(scene, hit, contact) &&
+           (!material_of(scene, hit).is(Material::cut_out) || opacity_of_hit(scene, hit, contact.coordinates) > 0);
+  }
+};
+
+template <typename TimePolicy>
+TWINRAY_HD Hit trace_next_layer(const SceneView& scene, const NextHitQuery<TimePolicy>& query) {
+  const LayersAfter<TimePolicy> filter{{query.alpha_test, query.last.t, query.last ? rank_of(scene, query.last) : 0}};
   return cast<Query::closest_hit>(scene, query.ray, filter);
 }
 

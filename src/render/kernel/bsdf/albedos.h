@@ -3,6 +3,7 @@
 #include "base/math/span.h"
 #include "render/kernel/bsdf/fresnel.h"
 #include "render/kernel/bsdf/microfacet.h"
+#include "render/kernel/bsdf/sheen.h"
 
 // Tables of directional albedo: the fraction of the light that each rough lobe scatters. The rest is the multiple
 // scattering between microfacets, which the lobes leave out. With the tables a material can restore that energy
@@ -78,7 +79,8 @@ class Albedos {
   using AnisotropicGloss = Grid<Gloss::end, 16, 16, 5, 16>;
   using Glass = Grid<AnisotropicGloss::end, 33, 24, 32>;  ///< Eta, roughness, viewer.
   using Coat = Grid<Glass::end, 33, 24>;                  ///< Eta, roughness.
-  using Sheen = Grid<Coat::end, 48, 48>;                  ///< Roughness, viewer. Only X of the GGX grid is used.
+  /// Roughness, viewer. The first grid holds the albedo in X, and the second the stretch and the shift of a SheenWarp.
+  using Sheen = Grid<Coat::end, 48, 48>;
   static constexpr uint32_t size = Sheen::end;
 
   /// The end of the eta axis: the square root of |eta - 1| / (eta + 1) for an eta of 8.
@@ -109,6 +111,11 @@ class Albedos {
 
   TWINRAY_HD float sheen(float roughness, float cosine) const {
     return Sheen::at(table_, Distribution::ggx, {roughness, sqrt(cosine)}).x;
+  }
+
+  TWINRAY_HD SheenWarp sheen_warp(float roughness, Vec3 to_viewer) const {
+    const Vec2 fit = Sheen::at(table_, Distribution::beckmann, {roughness, sqrt(to_viewer.z)});
+    return {fit.x, Vec2(normalize_or({Vec2(to_viewer), 0}, Vec3(0))) * fit.y};
   }
 
  private:

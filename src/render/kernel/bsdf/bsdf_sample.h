@@ -8,6 +8,7 @@
 //
 //   BsdfEval evaluate(Vec3 to_light) const;                         leaves out specular (delta) lobes
 //   BsdfSample sample_direction(Vec2 random, float choice) const;   see sample()
+//   SpecularParts specular() const;                                 optional; see specular_parts_of()
 //   float importance() const;                                       roughly its albedo; 0 only if it scatters nothing
 
 namespace twinray::kernel {
@@ -29,30 +30,50 @@ struct BsdfSample {
   }
 };
 
-/// Samples a BSDF. One lobe proposes a direction, and then the whole BSDF is evaluated for it if need be.
+/// What the specular (delta) lobes of a BSDF do with the light, apart from any that have a normal of their own.
+struct SpecularParts {
+  Rgb reflected{0};
+  Rgb transmitted{0};  ///< The fraction of the energy, without the scaling of radiance by eta.
+  float eta = 1;       ///< Of the transmission. It is 1 for a thin wall.
+};
+
+template <typename Lobe>
+TWINRAY_HD SpecularParts specular_parts_of(const Lobe& lobe) {
+  if constexpr (requires { lobe.specular(); }) {
+    if (lobe.importance() > 0) return lobe.specular();
+  }
+  return {};
+}
+
+/// Samples a BSDF. One lobe proposes a direction, and then the whole BSDF is evaluated for it if need be. A `guided`
+/// direction that is not zero takes the place of the proposal.
 template <typename Bsdf>
-TWINRAY_HD BsdfSample sample(const Bsdf& bsdf, Vec2 random, float choice) {
-  const BsdfSample proposal = bsdf.sample_direction(random, choice);
+TWINRAY_HD BsdfSample sample(const Bsdf& bsdf, Vec2 random, float choice, Vec3 guided = Vec3(0)) {
+  const BsdfSample proposal = is_zero(guided) ? bsdf.sample_direction(random, choice) : BsdfSample::towards(guided);
   if (!proposal.awaits_evaluation) return proposal;
   const auto [value, pdf] = bsdf.evaluate(proposal.direction);
   if (!(pdf > 0x1p-100f)) return {};
   return {proposal.direction, value * (1 / pdf), pdf, proposal.eta};
 }
 
-/// The two things that a bounce needs from a BSDF: its value for next-event estimation, and a sampled direction.
+/// What a bounce needs from a BSDF: its value for next-event estimation, and a sampled direction.
+template <bool may_be_guided>
 struct BsdfQuery {
   Vec3 to_light;  ///< Zero if there is no light to evaluate it for.
   Vec2 random;
   float choice;
+  Vec3 guided;  ///< The direction that path guiding has chosen, or zero.
 
   struct BsdfResult {
     BsdfEval lit;
     BsdfSample scattered;
+    float albedo;  ///< A rough estimate, for path guiding.
   };
 
   template <typename Bsdf>
   TWINRAY_HD BsdfResult operator()(const Bsdf& bsdf) const {
-    return {is_zero(to_light) ? BsdfEval{} : bsdf.evaluate(to_light), sample(bsdf, random, choice)};
+    return {is_zero(to_light) ? BsdfEval{} : bsdf.evaluate(to_light),
+            sample(bsdf, random, choice, may_be_guided ? guided : Vec3(0)), may_be_guided ? bsdf.importance() : 0};
   }
 };
 

@@ -20,6 +20,13 @@ class Sum {
 
   TWINRAY_HD float importance() const { return importance_; }
 
+  /// At most one of the lobes transmits.
+  TWINRAY_HD SpecularParts specular() const {
+    const SpecularParts first = specular_parts_of(first_);
+    const SpecularParts second = specular_parts_of(second_);
+    return {first.reflected + second.reflected, first.transmitted + second.transmitted, first.eta * second.eta};
+  }
+
   TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const {
     const BsdfEval first = first_probability_ > 0 ? first_.evaluate(to_light) : BsdfEval{};
     const BsdfEval second = first_probability_ < 1 ? second_.evaluate(to_light) : BsdfEval{};
@@ -58,6 +65,7 @@ struct ThroughWall {
   Lobe lobe;
 
   TWINRAY_HD float importance() const { return lobe.importance(); }
+  TWINRAY_HD SpecularParts specular() const { return {.transmitted = lobe.specular().reflected}; }
   TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const { return lobe.evaluate({to_light.x, to_light.y, -to_light.z}); }
 
   TWINRAY_HD BsdfSample sample_direction(Vec2 random, float choice) const {

@@ -25,6 +25,12 @@ struct DielectricLobe {
 
   TWINRAY_HD float importance() const { return albedo; }
 
+  TWINRAY_HD SpecularParts specular() const {
+    if (!facets.is_smooth()) return {};
+    const float reflectance = Fresnel(to_viewer.z, eta).reflectance;
+    return {reflection_tint * reflectance, transmission_tint * (1 - reflectance), eta};
+  }
+
   TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const {
     if (facets.is_smooth() || to_light.z == 0) return {};
     const bool is_reflected = to_light.z > 0;

@@ -16,6 +16,8 @@ struct Gloss {
 
   TWINRAY_HD float importance() const { return albedo; }
 
+  TWINRAY_HD SpecularParts specular() const { return {facets.is_smooth() ? reflectance(to_viewer.z) : Rgb(0)}; }
+
   TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const {
     if (facets.is_smooth() || !(to_light.z > 0)) return {};
     const Vec3 normal = normalize(to_viewer + to_light);

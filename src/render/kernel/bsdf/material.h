@@ -42,6 +42,14 @@ struct MicrofacetParams {
 /// decal may lie in a wall, and a glass or a box of fog may stand on a floor.
 enum class Precedence : uint32_t { emitter, cut_out, opaque, transmitting, null_surface };
 
+/// The classes of BSDF for which path guiding keeps separate statistics.
+enum class BsdfClass : uint32_t {
+  matte,
+  layered,
+  rough_metal,
+  directional,  ///< Shiny metal, and all that transmits. The guide does not choose its directions.
+};
+
 /// The parameters of one kind of BSDF, and all that the kinds have in common.
 struct alignas(16) Material {
   enum Flag : uint32_t {
@@ -69,7 +77,11 @@ struct alignas(16) Material {
     bump_shadowed = 1 << 19,       ///< That loss includes the shadowing term for grazing angles.
     hidden_from_camera = 1 << 20,  ///< Rays from the camera pass both of its sides. It is `culled` too.
     light_only = 1 << 21,          ///< Its opacity is 0, but it emits as if it were 1.
+    clear_wall = 1 << 22,          ///< It, or a part of its Mix, may be thin and smooth glass.
+    clear_solid = 1 << 23,         ///< It, or a part of its Mix, may be the smooth boundary of a transparent solid.
   };
+
+  static constexpr uint32_t class_shift = 30;  ///< The flags from this bit on hold bsdf_class().
 
   uint32_t kind;  ///< An index into MaterialKinds.
   uint32_t flags;
@@ -87,6 +99,7 @@ struct alignas(16) Material {
   float highlight_alpha;
 
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
+  TWINRAY_HD BsdfClass bsdf_class() const { return static_cast<BsdfClass>(flags >> class_shift); }
   TWINRAY_HD bool is_light() const { return is(emitting) && !is(unlit); }
 
   template <typename Kind>

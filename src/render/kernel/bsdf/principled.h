@@ -89,7 +89,8 @@ struct Principled {
     const float albedo = context.albedos().sheen(roughness, context.to_viewer.z);
     const Rgb bounded = tint / max(albedo, 1.0f);  // At grazing angles the model would give more than it gets.
     remaining = max(remaining - max_component(bounded) * albedo, 0.0f);
-    return {context.to_viewer, roughness, bounded, mean(bounded) * albedo};
+    return {context.to_viewer, roughness, bounded, mean(bounded) * albedo,
+            context.albedos().sheen_warp(roughness, context.to_viewer)};
   }
 
   /// Adds thin-film iridescence and multiple-scattering compensation to a Fresnel term. The film's colour is computed

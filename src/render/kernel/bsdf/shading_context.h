@@ -158,4 +158,40 @@ class ShadingContext {
   float outside_ior_;
 };
 
+/// The context for following a ray through the specular lobes of a BSDF without sampling it, as shadow rays and the
+/// denoiser's guides do.
+class SpecularContext : public ShadingContext<KernelFeatures::all> {
+ public:
+  using ShadingContext::ShadingContext;
+
+  float smooth_below = 0;      ///< Microfacets whose alpha is below this count as smooth.
+  bool always_enters = false;  ///< Whether a solid's boundary acts from both sides as it does from the front.
+
+  TWINRAY_HD Microfacets facets() const {
+    const Microfacets facets = ShadingContext::facets();
+    return facets.alpha.x < smooth_below ? Microfacets{} : facets;
+  }
+
+  TWINRAY_HD float eta_across(float ior) const {
+    const float eta = ShadingContext::eta_across(ior);
+    return always_enters && !is_in_front ? 1 / eta : eta;
+  }
+
+  /// The direction of specular transmission with this relative IOR, in the shading frame.
+  TWINRAY_HD Vec3 refracted(float eta) const {
+    return {Vec2(to_viewer) * (-1 / eta), -Fresnel(to_viewer.z, eta).transmitted_cosine};
+  }
+
+  /// The specular parts of a material's BSDF, and an estimate of its whole albedo.
+  struct Split {
+    SpecularParts specular;
+    float albedo;
+  };
+
+  TWINRAY_HD_SHARED Split split(const Material& material) const {
+    return material.with_bsdf(*this,
+                              [](const auto& bsdf) { return Split{specular_parts_of(bsdf), bsdf.importance()}; });
+  }
+};
+
 }  // namespace twinray::kernel

@@ -10,11 +10,11 @@ namespace twinray::kernel {
 /// leaves out the code of every feature that is not in it, so a scene pays only for what it uses. A kernel with more
 /// features than the scene needs gives the same bits.
 enum class KernelFeatures : uint32_t {
-  /// Untextured diffuse surfaces, mirrors and smooth glass, lit by a constant environment, suns, and one point light,
+  /// Untextured diffuse surfaces, mirrors and smooth glass, lit by a constant environment and by one sun, point light,
   /// triangle, quad or sphere.
   basic = 0,
   general_materials = 1 << 0,  ///< Textures, microfacets, bump maps, mixes and the layered BSDFs.
-  general_lights = 1 << 1,     ///< Every other kind of light, and the light tree.
+  general_lights = 1 << 1,     ///< Every other kind of light, and the choice among several.
   alpha_test = 1 << 2,         ///< Surfaces that some rays pass through.
   integrator_options =
       1 << 3,               ///< A transparent background, the firefly clamp, and sampling strategies other than MIS.
@@ -24,10 +24,13 @@ enum class KernelFeatures : uint32_t {
   extra_shapes = 1 << 7,    ///< Analytic shapes other than the sphere and the disk.
   media = 1 << 8,           ///< Participating media, and nested dielectrics.
   motion = 1 << 9,          ///< Motion blur.
+  clear_glass = 1 << 10,    ///< Glass that shadow rays pass.
+  guiding = 1 << 11,        ///< Path guiding, with learned Russian roulette.
 
   // The unions for which kernels are compiled.
   common = general_materials | general_lights | alpha_test | integrator_options,
-  all_surfaces = common | unlit | clipped_bump | absorbing_coat | extra_shapes,
+  common_interior = common | clear_glass | guiding,
+  all_surfaces = common_interior | unlit | clipped_bump | absorbing_coat | extra_shapes,
   all_but_media = all_surfaces | motion,
   all_but_motion = all_surfaces | media,
   all = all_surfaces | media | motion,
@@ -42,8 +45,13 @@ constexpr KernelFeatures& operator|=(KernelFeatures& mask, KernelFeatures more) 
 /// Whether the mask has every one of the wanted features.
 TWINRAY_HD constexpr bool has(KernelFeatures mask, KernelFeatures wanted) { return (mask | wanted) == mask; }
 
+TWINRAY_HD constexpr KernelFeatures without(KernelFeatures mask, KernelFeatures unwanted) {
+  return static_cast<KernelFeatures>(static_cast<uint32_t>(mask) & ~static_cast<uint32_t>(unwanted));
+}
+
 /// The masks for which both devices compile kernels, fastest first. Each costs compile time, so the list is short.
-inline constexpr std::array compiled_feature_sets{KernelFeatures::basic,          KernelFeatures::common,
+inline constexpr std::array compiled_feature_sets{KernelFeatures::basic,          KernelFeatures::guiding,
+                                                  KernelFeatures::common,         KernelFeatures::common_interior,
                                                   KernelFeatures::all_surfaces,   KernelFeatures::all_but_media,
                                                   KernelFeatures::all_but_motion, KernelFeatures::all};
 

@@ -12,7 +12,10 @@
 namespace twinray::kernel {
 
 // These records are defined in other kernel folders, beside the code that uses them.
+struct GuideCell;
+struct GuideNode;
 struct Light;
+struct LightCluster;
 struct LightNode;
 struct Material;
 struct Texture;
@@ -38,11 +41,13 @@ struct SceneArrays {
   Array<float> srgb_to_linear;  ///< The linear value of each of the 256 sRGB levels.
   Array<Vec2> albedos;          ///< The tables of bsdf/albedos.h.
 
-  /// The suns, then the environment map if there is one, then the other lights. A mesh has one for each triangle.
+  /// The suns, then the environment map if there is one, then the local lights. A mesh has one for each triangle.
   Array<Light> lights;
-  /// The CDF for choosing a light, scaled to 2^32: for each light outside the light tree, the lowest random number that
-  /// picks it. If there is a light tree, the last entry stands for all of it.
+  /// The CDF for choosing among the local lights where there is no light tree, scaled to 2^32: for each, the lowest
+  /// random number that picks it.
   Array<uint32_t> light_cdf;
+  /// One or two clusters that hold all local lights, with their true intensities. See light_group_weights().
+  Array<LightCluster> local_light_bounds;
   Array<uint32_t> first_lights;  ///< For each object that emits, the index of its first light.
   Array<LightNode> light_nodes;
   Array<uint32_t> light_leaves;  ///< The indices of the light tree's lights, in leaf order.
@@ -73,6 +78,7 @@ void for_each_array(Visit visit, Sets&... sets) {
   visit("albedos", sets.albedos...);
   visit("lights", sets.lights...);
   visit("light_cdf", sets.light_cdf...);
+  visit("local_light_bounds", sets.local_light_bounds...);
   visit("first_lights", sets.first_lights...);
   visit("light_nodes", sets.light_nodes...);
   visit("light_leaves", sets.light_leaves...);
@@ -93,6 +99,9 @@ enum class HitFilterKind : uint8_t {
 /// alone, or by BSDF sampling alone. Light that only one technique can find is always left to that one.
 enum class Strategy : uint8_t { both, lights, materials };
 
+/// Whether paths are guided. With `automatic`, a few pilot paths decide.
+enum class Guiding : uint8_t { automatic, on, off };
+
 /// What the image shows in place of radiance. See debug_views.h.
 enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans };
 
@@ -109,12 +118,16 @@ struct SceneConstants {
   uint32_t max_bounces = 0;
   uint32_t roulette_after = 0;
   uint32_t sun_count = 0;
+  uint32_t first_local_light = 0;  ///< The lights before it are the suns and the environment map.
+  /// The kinds of glass that the shadow rays of each kind of light pass, as masks of ShadowRay flags.
+  uint32_t glass_for_delta_lights = 0, glass_for_area_lights = 0, glass_for_infinite_lights = 0;
   /// The root node of the world BLAS: the bottom-level BVH whose triangles are already in world space.
   uint32_t world_blas_root = 0;
   /// The root node of the TLAS: the top-level BVH, whose leaves are instances.
   uint32_t tlas_root = 0;
   KernelFeatures features = KernelFeatures::basic;  ///< The features that the scene uses.
   Strategy strategy = Strategy::both;
+  Guiding guiding = Guiding::off;
   DebugView debug_view = DebugView::off;
   HitFilterKind camera_ray_filter = HitFilterKind::accept_all;
   HitFilterKind other_ray_filter = HitFilterKind::accept_all;
@@ -134,8 +147,29 @@ struct SceneConstants {
 template <typename T>
 using ReadOnly = Span<const T>;
 
+/// The part of the path guide that is a kernel argument. See guiding/guide.h.
+struct GuideConstants {
+  Vec3 corner{0};          ///< The lowest corner of the cube that the octrees divide.
+  float inverse_side = 0;  ///< 1 over the length of that cube's side.
+  /// 1 over the radiance of a typical pixel. The guide measures all light in that unit, so it works at any exposure.
+  float inverse_unit = 0;
+  float shadow_gain = 0;  ///< The scale of Russian roulette for shadow rays, or 0 for none.
+};
+
+/// The path guide. It has no cells where paths are not guided.
+struct GuideView : GuideConstants {
+  Span<const GuideNode> nodes;
+  Span<const GuideCell> cells;
+};
+
 /// All that a kernel sees of a scene. It points into host memory on the CPU, and at the uploaded copies on the GPU.
 struct SceneView : SceneArrays<ReadOnly>, SceneConstants {
+  GuideView guide{};
+
+  void set_guide(const GuideView& trained) {
+    guide = trained;
+    if (!guide.cells.empty()) features |= KernelFeatures::guiding;
+  }
   TWINRAY_HD uint32_t object_of(const Hit& hit) const {
     return hit.instance == none ? triangles[hit.triangle].object() : instances[hit.instance].object;
   }

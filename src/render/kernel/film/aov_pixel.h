@@ -10,7 +10,13 @@ struct AovPixel {
   // These are means over the pixel's first samples.
   Rgb albedo{0};
   float alpha = 0;
-  Vec3 mean_normal{0};  ///< It guides the denoisers, and is not an output.
+  // These are means too, and guide the denoisers. They see through mirrors and clear glass.
+  Rgb denoising_albedo{0};
+  Vec3 denoising_normal{0};
+
+  /// With a transparent background, the fraction of the rays that met fog or a partly opaque surface, which make the
+  /// film's alpha noisy. It is not an output.
+  float blending = 0;
 
   // These come from one ray through the centres of the pixel and the lens, and so are never blended.
   float depth = 0;  ///< The distance along the viewing direction.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/kernel/integrator/media_stages.h"
+#include "render/kernel/integrator/transmittance_stage.h"
 #include "render/kernel/media/phase_function.h"
 
 namespace twinray::kernel {
@@ -37,8 +38,9 @@ class Bounce {
 
     record_.shadow_ray = result_.shadow.ray();
     record_.direct = result_.shadow.radiance;
-    if (!needs_transmittance_stage(scene_, features)) attenuate_shadow_ray();
-    if (result_.continues && path_.bounce >= scene_.roulette_after) result_.continues = survives_roulette();
+    record_.training.has_shadow_ray = result_.has_shadow_ray() ? 1 : 0;
+    finish_shadow_ray();
+    if (result_.continues) result_.continues = survives_roulette();
     ++path_.bounce;
     return result_;
   }
@@ -51,12 +53,17 @@ class Bounce {
   static constexpr bool has_media = has(features, KernelFeatures::media);
   static constexpr bool has_general_materials = has(features, KernelFeatures::general_materials);
 
+  static constexpr bool has_glass = has(features, KernelFeatures::clear_glass);
+  static constexpr bool has_guiding = has(features, KernelFeatures::guiding);
+
   TWINRAY_HD void shade_miss() {
     record_.event = Event::escaped;
     if (has(features, KernelFeatures::integrator_options) && path_.bounce == 0 && scene_.has_transparent_background) {
       result_.is_background = true;
     } else {
-      result_.emitted = path_.throughput * radiance_of_miss<features>(scene_, path_.direction, path_.bsdf_pdf, time_);
+      const float pdf = has_glass && path_.glass.is_in_pane() ? infinity : path_.bsdf_pdf;
+      result_.emitted =
+          path_.throughput * radiance_of_miss<features>(scene_, path_.direction, pdf, path_.light_hint, time_);
     }
   }
 
@@ -72,7 +79,8 @@ class Bounce {
     const Frame frame(path_.direction);
     const HenyeyGreenstein phase{scene_.volumes[path_.medium_stack.current_volume(scene_.volumes)].medium.anisotropy};
 
-    const LightSample light = sample_light({position, {}});
+    path_.light_hint = with_light_shares<features>(scene_, {}, position, Vec3(0), time_);
+    const LightSample light = sample_light(position, path_.light_hint);
     if (light.pdf > 0) add_direct_light(light, phase.evaluate(frame.to_local(light.direction)));
     const BsdfSample scattered = phase.sample_direction(draws_[Purpose::scatter].point, 0);
     spawn_ray(Event::scattered, scattered, {position, frame.to_world(scattered.direction)});
@@ -96,50 +104,90 @@ class Bounce {
     const ShadingContext<features> context(scene_, surface, resolved, path_.direction, boundary.outside_ior);
     const bool transmits = material.is(Material::transmitting);
 
-    // The BSDF is built once, and both evaluated for the light and sampled.
-    const LightSample light =
-        material.is(Material::specular)
-            ? LightSample{}
-            : sample_light({surface.offset_origin(context.normal), light_hint_of(material, context)});
+    const bool is_specular = material.is(Material::specular);
+    const VertexGuide guide = has_guiding && !is_specular && !scene_.guide.cells.empty()
+                                  ? VertexGuide(scene_.guide, surface.position, context.normal, material.bsdf_class())
+                                  : VertexGuide();
+
+    const Vec3 lit_point = surface.offset_origin(context.normal);
+    const LightSampleHint hint = is_specular ? LightSampleHint()
+                                             : with_light_shares<features>(scene_, light_hint_of(material, context),
+                                                                           lit_point, guide.visibility(), time_);
+    const LightSample light = is_specular ? LightSample{} : sample_light(lit_point, hint);
     const Vec3 to_light = light.pdf > 0 ? context.frame.to_local(light.direction) : Vec3(0);
-    const Draw random = draws_[Purpose::scatter];
-    auto [bsdf_eval, scattered] = material.with_bsdf(context, BsdfQuery{to_light, random.point, random.unit_choice()});
+
+    // The BSDF is built once, and both evaluated for the light and sampled.
+    auto [bsdf_eval, scattered, albedo] = material.with_bsdf(context, query_for(to_light, guide, context.frame));
     if (has(features, KernelFeatures::clipped_bump) && resolved.is(Material::bump_clipped)) {
       const Vec3 smooth = context.frame.to_local(surface.shading_normal);
       bsdf_eval.value *= bump_shadowing(smooth, {0, 0, 1}, to_light, resolved.is(Material::bump_shadowed));
       scattered.weight *= bump_shadowing(smooth, {0, 0, 1}, scattered.direction, resolved.is(Material::bump_shadowed));
     }
-
-    // A shading normal can send a ray into the flat facet that it was meant to leave. It then starts from the curved
-    // surface that the facet stands for, so that no light leaks through, none is lost, and no facet casts a shadow.
-    const auto origin_for = [&](Vec3 direction, bool goes_through) {
-      const Vec3 side = goes_through ? -context.normal : context.normal;
-      const Vec3 start = surface.offset_origin(side);
-      return dot(direction, side) > 0 ? start : start + terminator_offset(scene_, surface, side);
-    };
+    const Vec3 direction = context.frame.to_world(scattered.direction);
+    if (guide) {
+      record_.training = {.position = surface.position,
+                          .normal = context.normal,
+                          .direction = direction,
+                          .bsdf_pdf = scattered.pdf,
+                          .bsdf_class = material.bsdf_class(),
+                          .light_group = group_of(light),
+                          .survival = 1};
+      weigh_vertex(guide, albedo);
+    }
 
     if (bsdf_eval.pdf > 0) {
       const bool goes_through = has_general_materials && transmits && to_light.z < 0;
-      add_direct_light(light, bsdf_eval);
-      result_.shadow.set_ray(moved_to(origin_for(light.direction, goes_through), light.shadow_ray));
+      add_direct_light(light, {bsdf_eval.value, guide.mixed_pdf(bsdf_eval.pdf, light.direction)});
+      const Vec3 origin =
+          spawn_origin(scene_, surface, goes_through ? -context.normal : context.normal, light.direction);
+      result_.shadow.set_ray(moved_to(origin, light.shadow_ray));
       if (has_media && goes_through) result_.shadow.medium_stack = boundary.beyond;
+      if (guide) play_shadow_roulette(guide, group_of(light));
     }
-    if (scattered.pdf > 0) {
-      const bool goes_through = transmits && scattered.direction.z < 0;
-      const Vec3 direction = context.frame.to_world(scattered.direction);
-      spawn_ray(goes_through ? Event::transmitted : Event::reflected, scattered,
-                {origin_for(direction, goes_through), direction});
-      if (has_media && goes_through) path_.medium_stack = boundary.beyond;
+    if (!(scattered.pdf > 0)) return;
+
+    const bool goes_through = transmits && scattered.direction.z < 0;
+    guide.reweight(scattered, direction);
+    const bool is_through_glass = has_glass && follow_glass(resolved, context.frame.z(), scattered, goes_through);
+    if (is_through_glass) {
+      scattered.pdf = path_.bsdf_pdf;
+    } else {
+      path_.light_hint = hint;
     }
+    spawn_ray(goes_through ? Event::transmitted : Event::reflected, scattered,
+              {spawn_origin(scene_, surface, goes_through ? -context.normal : context.normal, direction), direction},
+              is_through_glass);
+    if (has_media && goes_through) path_.medium_stack = boundary.beyond;
   }
 
-  /// Tells the light tree from which directions the surface takes light.
+  /// Makes the query for the BSDF. The choice of the guide reuses a coordinate of the 2D sample, which keeps both the
+  /// guide's and the BSDF's samples stratified.
+  TWINRAY_HD BsdfQuery<has_guiding> query_for(Vec3 to_light, const VertexGuide& guide, const Frame& frame) const {
+    Draw random = draws_[Purpose::scatter];
+    const bool is_guided = guide.guided_fraction() > 0 && choose_first(guide.guided_fraction(), random.point.y);
+    return {to_light, random.point, random.unit_choice(),
+            is_guided ? frame.to_local(guide.sample(random.point)) : Vec3(0)};
+  }
+
+  /// Follows the glass that the path crosses. Returns whether a shadow ray from the last vertex that sampled a light
+  /// could have done the same, so that the MIS weights of that vertex still hold.
+  TWINRAY_HD bool follow_glass(const ResolvedMaterial& resolved, Vec3 normal, const BsdfSample& scattered,
+                               bool goes_through) {
+    if (scattered.pdf < infinity || path_.bsdf_pdf == infinity || resolved.is(Material::bump_clipped)) return false;
+    const Material& material = *resolved.material;
+    if (!may_pass(scene_.glass_for_infinite_lights, material)) return false;
+    if (!goes_through) return path_.glass.stays_in_pane(material, normal);
+    path_.glass.distance += record_.hit.t;
+    return material.is(Material::clear_wall) || path_.glass.refract(normal, scattered.eta);
+  }
+
+  /// Tells the light sampler from which directions the surface takes light.
   TWINRAY_HD static LightSampleHint light_hint_of(const Material& material, const ShadingContext<features>& context) {
     if (material.is(Material::transmitting) || material.is(Material::coated)) return {};
     if (has(features, KernelFeatures::general_lights) && material.highlight_alpha > 0)
       return LightSampleHint::with_highlight(context.frame.z(), context.frame.to_world(reflect(context.to_viewer)),
                                              material.highlight_alpha);
-    return {context.frame.z()};
+    return LightSampleHint(context.frame.z());
   }
 
   /// The shadow ray from another origin to the same light.
@@ -147,9 +195,13 @@ class Bounce {
     return {origin, ray.limit < infinity ? ray.direction + (ray.origin - origin) : ray.direction, ray.limit};
   }
 
-  TWINRAY_HD LightSample sample_light(const LightSampleContext& context) {
-    path_.light_hint = context.light_hint;
-    return sample_lights<features>(scene_, context, draws_[Purpose::light], draws_[Purpose::mix].point.y, time_);
+  TWINRAY_HD LightSample sample_light(Vec3 position, const LightSampleHint& hint) const {
+    return sample_lights<features>(scene_, position, hint, draws_[Purpose::light], draws_[Purpose::mix].point.y, time_);
+  }
+
+  TWINRAY_HD LightGroup group_of(const LightSample& light) const {
+    if (light.light >= scene_.first_local_light) return LightGroup::local;
+    return light.light < scene_.sun_count ? LightGroup::suns : LightGroup::environment;
   }
 
   /// Next-event estimation: sets the shadow ray, and the light that it brings if it is not blocked.
@@ -157,44 +209,83 @@ class Bounce {
     const float weight = light_mis_weight<features>(scene_, bsdf.pdf, light.pdf);
     result_.shadow.radiance = path_.throughput * bsdf.value * light.weight * weight;
     result_.shadow.set_ray(light.shadow_ray);
+    if (has_glass) {
+      const uint32_t by_group =
+          group_of(light) == LightGroup::local ? scene_.glass_for_area_lights : scene_.glass_for_infinite_lights;
+      result_.shadow.flags = light.pdf == infinity ? scene_.glass_for_delta_lights : by_group;
+    }
     record_.light = light.light;
     record_.light_pdf = light.pdf;
   }
 
-  TWINRAY_HD void spawn_ray(Event event, const BsdfSample& scattered, const Ray& ray) {
+  TWINRAY_HD void spawn_ray(Event event, const BsdfSample& scattered, const Ray& ray, bool is_through_glass = false) {
+    if (has_glass && !is_through_glass) path_.glass = {};
     path_.origin = ray.origin;
     path_.direction = normalize(ray.direction);
     path_.throughput *= scattered.weight;
     path_.bsdf_pdf = scattered.pdf;
-    path_.eta_squared *= square(scattered.eta);
+    path_.roulette_scale *= square(scattered.eta);
     if (has(features, KernelFeatures::unlit) && scattered.pdf < infinity) path_.is_specular = 0;
     result_.continues = !is_zero(path_.throughput);
     if (result_.continues) record_.event = event;
   }
 
   /// Applies the transmittance and the firefly clamp to a shadow ray that lies in one medium, and so needs no hits for
-  /// that.
-  TWINRAY_HD void attenuate_shadow_ray() {
+  /// that. If the ray may pass surfaces, both are left to the TransmittanceStage.
+  TWINRAY_HD void finish_shadow_ray() {
     ShadowRay& shadow = result_.shadow;
+    Rgb unblocked = shadow.radiance;
     if constexpr (has_media) {
       if (!result_.has_shadow_ray()) return;
-      TransmittanceStage<features> unblocked(scene_, sample_, path_.bounce, shadow);
-      unblocked.take({.t = shadow.limit});
-      shadow.radiance = unblocked.radiance();
+      MediumIterator<TimePolicy> segments(scene_, shadow.ray(), {}, shadow.medium_stack);
+      segments.start_segment({.t = shadow.limit});
+      unblocked *= transmittance_of(optical_depth_of(segments));
+    }
+    unblocked = clamp_fireflies<features>(scene_, unblocked, path_.bounce + 1);
+    if ((has_media && scene_.has_null_surfaces) || (has_glass && shadow.flags != 0 && unblocked != shadow.radiance)) {
+      shadow.flags |= ShadowRay::needs_stage;
     } else {
-      shadow.radiance = clamp_fireflies<features>(scene_, shadow.radiance, path_.bounce + 1);
+      shadow.radiance = unblocked;
     }
   }
 
-  /// Russian roulette. Survivors are raised to a throughput of a quarter, and not of 1 as is usual: interiors then
-  /// reach a given error 1.3 to 1.6 times sooner. A path that is caught between perfect mirrors must end at last, so
-  /// after 256 bounces the chance of surviving bounce n is capped at 1 - 2 / n. With a lower cap, the few long paths
-  /// through a dense cloud would carry too much weight to converge.
+  /// Finds how much a guided vertex matters to the image, and from that the path's chance of going on. The first such
+  /// vertex also estimates the pixel's value.
+  TWINRAY_HD void weigh_vertex(const VertexGuide& guide, float albedo) {
+    const float weight = mean(path_.throughput) * albedo;
+    if (path_.roulette_scale > 0) path_.roulette_scale *= -pixel_sensitivity(weight * guide.params().radiance);
+    learned_survival_ = -path_.roulette_scale * weight * guide.params().survival_gain;
+    record_.training.weight = weight;
+    record_.training.sensitivity = -path_.roulette_scale;
+  }
+
+  /// Russian roulette for the shadow ray, by how much it is likely to bring to the image.
+  TWINRAY_HD void play_shadow_roulette(const VertexGuide& guide, LightGroup group) {
+    const float visibility = with_axis_last(guide.visibility(), static_cast<uint32_t>(group)).z;
+    const float chance =
+        mean(abs(result_.shadow.radiance)) * -path_.roulette_scale * visibility * scene_.guide.shadow_gain;
+    if (!(chance > 0x1p-100f && chance < 1)) return;
+    result_.shadow.radiance *= draws_[Purpose::roulette].point.y < chance ? 1 / chance : 0;
+  }
+
+  /// Russian roulette. Where the guide has no estimate, survivors are raised to a throughput of a quarter, and not of 1
+  /// as is usual: interiors then reach a given error 1.3 to 1.6 times sooner. A path that is caught between perfect
+  /// mirrors must end at last, so after 256 bounces the chance of surviving bounce n is capped at 1 - 2 / n. With a
+  /// lower cap, the few long paths through a dense cloud would carry too much weight to converge.
   TWINRAY_HD bool survives_roulette() {
     constexpr float least_throughput = 0.25f;
+    constexpr float least_learned_survival = 0.2f;
+    const bool is_learned = has_guiding && learned_survival_ > 0;
+    if (!is_learned && path_.bounce < scene_.roulette_after) return true;
+
     const float max_survival = path_.bounce < 256 ? 1 : 1 - 2 / static_cast<float>(path_.bounce);
-    const float chance = min(max_component(path_.throughput) * path_.eta_squared / least_throughput, max_survival);
-    if (!(draws_[Purpose::roulette].point.x < chance)) return false;
+    const float chance =
+        min(is_learned ? max(learned_survival_, least_learned_survival)
+                       : max_component(path_.throughput) * abs(path_.roulette_scale) / least_throughput,
+            max_survival);
+    const bool survives = draws_[Purpose::roulette].point.x < chance;
+    record_.training.survival = survives ? chance : 0;
+    if (!survives) return false;
     path_.throughput *= 1 / chance;
     return true;
   }
@@ -206,6 +297,7 @@ class Bounce {
   Path& path_;
   ShadeResult result_;
   BounceRecord record_;
+  float learned_survival_ = 0;  ///< The chance of going on that the guide asks for, if any. It may be above 1.
 };
 
 }  // namespace twinray::kernel

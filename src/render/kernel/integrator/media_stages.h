@@ -4,8 +4,8 @@
 #include "render/kernel/media/distance_sampler.h"
 #include "render/kernel/media/medium_iterator.h"
 
-// The stages that follow a ray through media and null surfaces. Each may need any number of hits along its ray, but
-// casts none itself. While one is not is_done(), the schedule traces its query(), and hands the hit to take().
+// The stages that follow a path's ray through media and null surfaces. Each may need any number of hits along its ray,
+// but casts none itself. While one is not is_done(), the schedule traces its query(), and hands the hit to take().
 
 namespace twinray::kernel {
 
@@ -96,50 +96,6 @@ class MediumStage {
   BounceDraws draws_;
   MediumIterator<TimePolicy> segments_;
   DistanceSampler distances_;
-  bool is_done_ = false;
-};
-
-/// Whether shadow rays need the TransmittanceStage. If not, any surface blocks them, so each lies in one medium:
-/// shading attenuates it, and the schedule only asks whether it hits anything.
-TWINRAY_HD bool needs_transmittance_stage(const SceneView& scene, KernelFeatures compiled) {
-  return has(compiled, KernelFeatures::media) && scene.has_null_surfaces;
-}
-
-/// Follows a shadow ray through media and null surfaces, to find how much of its light arrives.
-template <KernelFeatures features>
-class TransmittanceStage {
- public:
-  using TimePolicy = TimePolicyFor<features>;
-
-  /// `bounce` is that of the path when it was shaded.
-  TWINRAY_HD TransmittanceStage(const SceneView& scene, SampleId sample, uint32_t bounce, const ShadowRay& shadow)
-      : scene_(scene),
-        segments_(scene, shadow.ray(), alpha_test_for<TimePolicy>(scene, sample, bounce, true), shadow.medium_stack),
-        radiance_(shadow.radiance),
-        bounce_(bounce) {}
-
-  TWINRAY_HD bool is_done() const { return is_done_; }
-  TWINRAY_HD const NextHitQuery<TimePolicy>& query() const { return segments_.query(); }
-
-  TWINRAY_HD void take(const Hit& hit) {
-    segments_.start_segment(hit);
-    const auto [medium, start, distance] = segments_.segment();
-    optical_depth_ += (medium.absorption + medium.scattering) * (distance * length(query().ray.direction));
-    is_done_ = !segments_.cross();
-  }
-
-  /// Once it is done: what the path gains.
-  TWINRAY_HD Rgb radiance() const {
-    return clamp_fireflies<features>(scene_, radiance_ * (segments_.hit() ? Rgb(0) : transmittance_of(optical_depth_)),
-                                     bounce_ + 1);
-  }
-
- private:
-  const SceneView& scene_;
-  MediumIterator<TimePolicy> segments_;
-  Rgb radiance_;
-  uint32_t bounce_;
-  Rgb optical_depth_{0};
   bool is_done_ = false;
 };
 

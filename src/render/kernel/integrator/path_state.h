@@ -1,8 +1,9 @@
 #pragma once
 
+#include "render/kernel/bsdf/glass_crossing.h"
 #include "render/kernel/cameras/camera.h"
 #include "render/kernel/data/motion.h"
-#include "render/kernel/lights/light_tree.h"
+#include "render/kernel/guiding/training.h"
 
 // The state of a path between the stages of the integrator. It is made of records of 16 bytes, and one list of those
 // gives both the struct that the stages work on and the arrays of the GPU's queues (see cuda/wavefront/queues.h). A
@@ -28,18 +29,26 @@ struct alignas(16) PathOrigin {
 struct alignas(16) PathDirection {
   static constexpr KernelFeatures features = KernelFeatures::basic;
   Vec3 direction{0};          ///< A unit vector.
-  float bsdf_pdf = infinity;  ///< With which the direction was sampled, for MIS.
+  float bsdf_pdf = infinity;  ///< With which the direction was sampled, for MIS. Glass that shadow rays pass keeps it.
 };
 
 struct alignas(16) PathWeight {
   static constexpr KernelFeatures features = KernelFeatures::basic;
   Rgb throughput{1};
-  float eta_squared = 1;  ///< The product of squared relative IORs, for Russian roulette (pbrt's etaScale).
+  /// Scales the throughput for Russian roulette. Its magnitude is the product of the squared relative IORs (pbrt's
+  /// etaScale), and of the pixel_sensitivity() once the guide has estimated that. It is negative from then on.
+  float roulette_scale = 1;
 };
 
 struct alignas(16) PathLightHint {
   static constexpr KernelFeatures features = KernelFeatures::general_lights;
-  LightSampleHint light_hint{};  ///< With which the light tree was sampled at the ray's origin, for MIS.
+  LightSampleHint light_hint{};  ///< With which the last light was sampled, for MIS.
+};
+
+struct alignas(16) PathGlass {
+  static constexpr KernelFeatures features = KernelFeatures::clear_glass;
+
+  GlassCrossing glass{};
 };
 
 struct alignas(16) PathHistory {
@@ -61,7 +70,7 @@ struct alignas(16) MediumSample {
 };
 
 using PathRecords =
-    RecordList<PathOrigin, PathDirection, PathWeight, PathLightHint, PathHistory, PathMedia, MediumSample>;
+    RecordList<PathOrigin, PathDirection, PathWeight, PathLightHint, PathGlass, PathHistory, PathMedia, MediumSample>;
 
 struct Path : PathRecords {
   uint32_t bounce = 0;  ///< The number of scattering events so far. It is the same for all paths in a queue.
@@ -83,8 +92,11 @@ struct alignas(16) ShadowDirection {
 
 struct alignas(16) ShadowRadiance {
   static constexpr KernelFeatures features = KernelFeatures::basic;
-  Rgb radiance{0};  ///< What the path gains if nothing is in the way.
-  uint32_t padding = 0;
+  Rgb radiance{0};     ///< What the path gains if nothing is in the way.
+  uint32_t flags = 0;  ///< The kinds of glass that the ray passes, and `needs_stage`.
+
+  /// The flag of a ray that needs the TransmittanceStage even if it hits nothing. It is above the kinds of glass.
+  static constexpr uint32_t needs_stage = 1 << 8;
 };
 
 using ShadowRecords = RecordList<ShadowOrigin, ShadowDirection, ShadowRadiance, PathMedia>;
@@ -110,7 +122,7 @@ struct ShadeResult {
   TWINRAY_HD bool has_shadow_ray() const { return !is_zero(shadow.radiance); }
 };
 
-/// What a bounce hit and did. Only path traces read it, so the other kernels compile it away.
+/// What a bounce hit and did. Only path traces and the guide's training read it, so the other kernels compile it away.
 struct BounceRecord {
   enum class Event : uint8_t { escaped, absorbed, limit, reflected, transmitted, scattered };
 
@@ -121,6 +133,7 @@ struct BounceRecord {
   float light_pdf = 0;
   Ray shadow_ray{};
   Rgb direct{0};  ///< The light of the shadow ray, before media or surfaces have taken any of it.
+  TrainingVertex training{};
 };
 
 template <typename TimePolicy>

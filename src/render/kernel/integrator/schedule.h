@@ -28,11 +28,11 @@ TWINRAY_HD Hit follow_through_media(const SceneView& scene, SampleId sample, Pat
 }
 
 /// Runs the TransmittanceStage, and returns the light that arrives.
-template <KernelFeatures features>
-TWINRAY_HD Rgb transmitted_light(const SceneView& scene, SampleId sample, uint32_t bounce, const ShadowRay& shadow,
-                                 uint32_t& rays) {
-  TransmittanceStage<features> transmittance(scene, sample, bounce, shadow);
-  run_to_end(scene, transmittance, rays);
+template <typename TimePolicy>
+TWINRAY_HD_SHARED Rgb transmitted_light(const SceneView& scene, SampleId sample, uint32_t bounce, ShadowRay shadow) {
+  TransmittanceStage<TimePolicy> transmittance(scene, sample, bounce, shadow);
+  uint32_t uncounted = 0;  // A shadow ray counts as one ray, whatever it passes.
+  run_to_end(scene, transmittance, uncounted);
   return transmittance.radiance();
 }
 
@@ -49,31 +49,51 @@ TWINRAY_HD Hit trace_path_ray(const SceneView& scene, SampleId sample, const Pat
 template <KernelFeatures features>
 TWINRAY_HD Rgb trace_shadow_ray(const SceneView& scene, SampleId sample, uint32_t bounce, const ShadowRay& shadow,
                                 uint32_t& rays) {
-  if constexpr (has(features, KernelFeatures::media)) {
-    if (needs_transmittance_stage(scene, features))
-      return transmitted_light<features>(scene, sample, bounce, shadow, rays);
-  }
+  using TimePolicy = TimePolicyFor<features>;
   ++rays;
-  const auto alpha_test = alpha_test_for<TimePolicyFor<features>>(scene, sample, bounce, true);
-  return cast_with<Query::any_hit, features>(scene, shadow.ray(), alpha_test) ? Rgb(0) : shadow.radiance;
+  const auto alpha_test = alpha_test_for<TimePolicy>(scene, sample, bounce, true);
+  Hit hit;
+  if (has(features, KernelFeatures::clear_glass) && (shadow.flags & glass::panes) != 0) {
+    hit = cast_with<Query::closest_hit, features>(scene, shadow.ray(), alpha_test);
+  } else if ((shadow.flags & ShadowRay::needs_stage) == 0) {
+    hit = cast_with<Query::any_hit, features>(scene, shadow.ray(), alpha_test);
+  }
+  if constexpr (has(features, KernelFeatures::clear_glass)) {
+    if (needs_transmittance_stage(scene, shadow.flags, hit))
+      return transmitted_light<TimePolicy>(scene, sample, bounce, shadow);
+  }
+  return hit ? Rgb(0) : shadow.radiance;
 }
 
-/// Follows one path to its end, adds its radiance to `result`, and returns how many rays that took.
+/// Takes a path through one bounce, adds its radiance to `result`, and returns whether it goes on. A training path has
+/// a `log`.
 template <KernelFeatures features>
-TWINRAY_HD uint32_t finish_path(const SceneView& scene, SampleId sample, Path path, SampleResult& result) {
-  for (uint32_t rays = 0;;) {
-    const uint32_t bounce = path.bounce;
-    Hit hit = trace_path_ray<features>(scene, sample, path, rays);
-    if constexpr (has(features, KernelFeatures::media))
-      hit = follow_through_media<features>(scene, sample, path, hit, rays);
+TWINRAY_HD bool advance_path(const SceneView& scene, SampleId sample, Path& path, SampleResult& result, uint32_t& rays,
+                             TrainingLog* log) {
+  const uint32_t bounce = path.bounce;
+  Hit hit = trace_path_ray<features>(scene, sample, path, rays);
+  if constexpr (has(features, KernelFeatures::media))
+    hit = follow_through_media<features>(scene, sample, path, hit, rays);
+  Bounce<features> vertex(scene, sample, path);
+  const ShadeResult shaded = vertex.shade(hit);
+  result.radiance += shaded.emitted;
+  if (shaded.is_background) result.is_background = 1;
+  Rgb direct(0);
+  if (shaded.has_shadow_ray())
+    result.radiance += direct = trace_shadow_ray<features>(scene, sample, bounce, shaded.shadow, rays);
+  if (has(features, KernelFeatures::guiding) && log != nullptr)
+    log->add(vertex.record().training, shaded.emitted, direct);
+  return shaded.continues;
+}
 
-    const ShadeResult shaded = shade<features>(scene, sample, hit, path);
-    result.radiance += shaded.emitted;
-    if (shaded.is_background) result.is_background = 1;
-    if (shaded.has_shadow_ray())
-      result.radiance += trace_shadow_ray<features>(scene, sample, bounce, shaded.shadow, rays);
-    if (!shaded.continues) return rays;
+/// Follows one path to its end, and returns how many rays that took.
+template <KernelFeatures features>
+TWINRAY_HD uint32_t finish_path(const SceneView& scene, SampleId sample, Path path, SampleResult& result,
+                                TrainingLog* log = nullptr) {
+  uint32_t rays = 0;
+  while (advance_path<features>(scene, sample, path, result, rays, log)) {
   }
+  return rays;
 }
 
 }  // namespace twinray::kernel

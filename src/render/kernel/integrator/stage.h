@@ -14,6 +14,7 @@ enum class Stage : uint32_t {
   sort,
   shade,
   shadow,
+  transmit,
   finish,
   debug_sample,
   postprocess,
@@ -28,7 +29,8 @@ constexpr std::string_view describe(Stage stage) {
     case Stage::media:
     case Stage::sort:  // To a user, these two are part of shading.
     case Stage::shade: return "shading";
-    case Stage::shadow: return "testing shadow rays";
+    case Stage::shadow:
+    case Stage::transmit: return "testing shadow rays";
     case Stage::finish: return "finishing the last paths";
     case Stage::debug_sample:
     case Stage::postprocess: return "clamping or marking the samples";

@@ -29,7 +29,10 @@ TWINRAY_HD Rgb emission_along(const SceneView& scene, const Path& path, const Su
   const Rgb emission = is_general ? emission_at(scene, surface.point, cosine, mix_random) : material.emission.value;
   if (has(features, KernelFeatures::unlit) && material.is(Material::unlit))
     return path.is_specular != 0 ? path.throughput * emission : Rgb(0);
-  const float light_pdf = pdf_of_emitter<features>(scene, path.ray(), path.light_hint, surface, time);
+  const float behind = has(features, KernelFeatures::clear_glass) ? path.glass.distance : 0;
+  if (path.bsdf_pdf == infinity || behind == infinity) return path.throughput * emission;
+  const Ray from_vertex{behind > 0 ? multiply_add(path.direction, -behind, path.origin) : path.origin, path.direction};
+  const float light_pdf = pdf_of_emitter<features>(scene, from_vertex, path.light_hint, surface, time);
   return path.throughput * emission * bsdf_mis_weight<features>(scene, path.bsdf_pdf, light_pdf);
 }
 

@@ -24,7 +24,9 @@ struct EnvironmentLight {
 
   template <KernelFeatures compiled>
   TWINRAY_HD static LightSample sample(const SceneView& scene, const LightQuery<compiled>& query) {
-    LightSample sample = scene.environment.sample(scene.environment_cdf, query.from, query.random);
+    const Environment& map = scene.environment;
+    LightSample sample =
+        map.sample(scene.environment_cdf, map.bin_of(query.normal), query.from, query.random, query.choice);
     sample.weight *= environment_at(scene, Vec2(sample.coordinates));
     return sample;
   }

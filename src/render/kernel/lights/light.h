@@ -19,7 +19,7 @@ using LightKinds = KindList<TriangleLight, ShapeLight, PointLight, SpotLight, Su
 struct alignas(16) Light {
   LightKinds::Union parameters;
   uint32_t kind;      ///< An index into LightKinds.
-  float probability;  ///< Of being chosen, unless it is in the light tree.
+  float probability;  ///< Of being chosen among the local lights, where there is no light tree.
   uint32_t leaf;      ///< Its place in the light tree's order.
   uint32_t track;     ///< Its motion, or `none`. A light that moves is stored in its own space; see light_at().
 

@@ -13,6 +13,9 @@ struct LightQuery {
   Vec2 random;
   float mix_random;  ///< One more random number, for an emitter whose material is a Mix.
   TimePolicyFor<features> time;
+  // These are for the environment map.
+  Vec3 normal{0};    ///< The receiver's normal, or zero if it takes light from all sides.
+  float choice = 0;  ///< What is left of the random number that chose the light.
 };
 
 }  // namespace twinray::kernel

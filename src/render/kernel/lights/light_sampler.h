@@ -1,7 +1,6 @@
 #pragma once
 
-#include "render/kernel/lights/light.h"
-#include "render/kernel/lights/light_tree.h"
+#include "render/kernel/lights/light_choice.h"
 
 // Next-event estimation (NEE): choosing one of the scene's lights and sampling it, and the multiple importance sampling
 // (MIS) weights that share light between that and BSDF sampling. Densities here include the probability of choosing the
@@ -32,30 +31,53 @@ TWINRAY_HD bool has_light_tree(const SceneView& scene) {
   return has(features, KernelFeatures::general_lights) && !scene.light_nodes.empty();
 }
 
-/// The width of the light tree's interval in the lights' integer CDF, out of 2^32. The tree has the CDF's last entry,
-/// and its interval ends at 2^32 - 1.
-TWINRAY_HD uint32_t tree_cdf_width(const SceneView& scene) { return ~scene.light_cdf[scene.light_cdf.size() - 1]; }
-
-/// Chooses a light and samples it. `mix_random` is one more random number, for an emitter whose material is a Mix.
+/// The probability with which a hint chooses a group. Without general lights, a scene has only one.
 template <KernelFeatures features>
-TWINRAY_HD LightSample sample_lights(const SceneView& scene, const LightSampleContext& context, Draw draw,
-                                     float mix_random, TimePolicyFor<features> time = {}) {
-  if (scene.lights.empty()) return {};
-  uint32_t index = last_not_above(scene.light_cdf, 0, scene.light_cdf.size(), draw.choice);
-  float probability_in_tree = 0;
-  if (has_light_tree<features>(scene) && index + 1 == scene.light_cdf.size()) {
-    const uint32_t choices = tree_cdf_width(scene);
-    const LightTreeTraversal traversal =
-        choose_leaf(scene.light_nodes, context, choices, min(draw.choice - scene.light_cdf[index], choices - 1));
-    if (traversal.choices == 0) return {};
-    index = scene.light_leaves[traversal.leaf];
-    probability_in_tree = traversal.probability();
+TWINRAY_HD float probability_of_group(const LightSampleHint& hint, LightGroup group) {
+  return has(features, KernelFeatures::general_lights) ? hint.shares.probability(group) : 1;
+}
+
+/// Returns the hint with the probabilities of the groups of lights at a point. `visibility` scales each group's weight,
+/// and is zero where nothing is known of shadows.
+template <KernelFeatures features>
+TWINRAY_HD LightSampleHint with_light_shares(const SceneView& scene, LightSampleHint hint, Vec3 position,
+                                             Vec3 visibility = Vec3(0), TimePolicyFor<features> time = {}) {
+  if (has(features, KernelFeatures::general_lights) && has_several_light_groups(scene)) {
+    const Vec3 weights = light_group_weights(scene, position, hint.normal(), time);
+    const bool knows_shadows = !is_zero(visibility);
+    hint.shares = LightGroupShares(knows_shadows ? weights * visibility : weights, knows_shadows ? 0.1f : 0.25f);
+  } else {
+    hint.shares = LightGroupShares::only(first_light_group(scene));
   }
+  return hint;
+}
+
+/// Chooses a light for a point and samples it. The hint must come from with_light_shares(). `mix_random` is one more
+/// random number, for an emitter whose material is a Mix.
+template <KernelFeatures features>
+TWINRAY_HD LightSample sample_lights(const SceneView& scene, Vec3 position, const LightSampleHint& hint, Draw draw,
+                                     float mix_random, TimePolicyFor<features> time = {}) {
+  constexpr bool is_general = has(features, KernelFeatures::general_lights);
+  const LightGroup group = is_general ? hint.shares.choose(draw.choice) : first_light_group(scene);
+  float probability = probability_of_group<features>(hint, group);
+  uint32_t index = scene.sun_count;
+  if (group == LightGroup::suns) {
+    index = is_general ? choose_sun(scene, hint.normal(), draw.unit_choice(), time) : 0;
+    probability = probability_of_sun<features>(scene, index, hint, time);
+  } else if (group == LightGroup::local && has_light_tree<features>(scene)) {
+    const LightTreeTraversal traversal = choose_leaf(scene.light_nodes, hint.receiver_at(position), draw.choice);
+    index = traversal.choices > 0 ? scene.light_leaves[traversal.leaf] : 0;
+    probability *= traversal.probability();
+  } else if (group == LightGroup::local) {
+    if (scene.light_cdf.empty()) return {};
+    index = scene.first_local_light + last_not_above(scene.light_cdf, 0, scene.light_cdf.size(), draw.choice);
+    probability *= scene.lights[index].probability;
+  }
+  if (!(probability > 0)) return {};
 
   const Light light = light_at(scene, index, time);
-  const LightQuery<features> query{context.position, draw.point, mix_random, time};
+  const LightQuery<features> query{position, draw.point, mix_random, time, hint.normal(), draw.unit_choice()};
   LightSample sample = light.visit<features>([&](const auto& kind) { return kind.sample(scene, query); });
-  const float probability = probability_in_tree > 0 ? probability_in_tree : light.probability;
   sample.weight *= 1 / probability;
   sample.pdf *= probability;
   sample.light = index;
@@ -64,12 +86,13 @@ TWINRAY_HD LightSample sample_lights(const SceneView& scene, const LightSampleCo
 
 /// The density with which sample_lights() would have made a ray that hit an emitting side of a surface.
 template <KernelFeatures features>
-TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, LightSampleHint hint, const Surface& surface,
-                                TimePolicyFor<features> time = {}) {
+TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, const LightSampleHint& hint,
+                                const Surface& surface, TimePolicyFor<features> time = {}) {
   const Light& light = light_at(scene, scene.first_lights[surface.point.object] + surface.point.primitive, time);
-  const float probability = has_light_tree<features>(scene) ? probability_of_leaf(scene.light_nodes, {ray.origin, hint},
-                                                                                  tree_cdf_width(scene), light.leaf)
-                                                            : light.probability;
+  const float probability = probability_of_group<features>(hint, LightGroup::local) *
+                            (has_light_tree<features>(scene)
+                                 ? probability_of_leaf(scene.light_nodes, hint.receiver_at(ray.origin), light.leaf)
+                                 : light.probability);
   if (light.is<TriangleLight>()) return probability * light.emitter().plane.pdf(ray, surface.position);
   const EmitterHit hit{surface.position, surface.normal, surface.point.coordinates};
   return probability * light.parameters.get<ShapeLight>().pdf<features>(surface.object->space, ray, hit);
@@ -77,19 +100,25 @@ TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, LightSam
 
 /// The radiance that a ray finds when it leaves the scene, with its MIS weight. `bsdf_pdf` is that of its direction.
 template <KernelFeatures features>
-TWINRAY_HD Rgb radiance_of_miss(const SceneView& scene, Vec3 direction, float bsdf_pdf,
+TWINRAY_HD Rgb radiance_of_miss(const SceneView& scene, Vec3 direction, float bsdf_pdf, const LightSampleHint& hint,
                                 TimePolicyFor<features> time = {}) {
-  Rgb radiance = scene.environment.color;
-  if (has(features, KernelFeatures::general_lights) && scene.environment.texture != none) {
-    const Environment::MapPoint point = scene.environment.map_point(direction);
-    const float pdf = scene.lights[scene.sun_count].probability * scene.environment.pdf(scene.environment_cdf, point);
-    radiance = environment_at(scene, point.uv) * bsdf_mis_weight<features>(scene, bsdf_pdf, pdf);
+  const Environment& environment = scene.environment;
+  Rgb radiance = environment.color;
+  if (has(features, KernelFeatures::general_lights) && environment.texture != none) {
+    const Environment::MapPoint point = environment.map_point(direction);
+    radiance = environment_at(scene, point.uv);
+    if (bsdf_pdf < infinity) {
+      const float pdf = hint.shares.probability(LightGroup::environment) *
+                        environment.pdf(scene.environment_cdf, environment.bin_of(hint.normal()), point);
+      radiance *= bsdf_mis_weight<features>(scene, bsdf_pdf, pdf);
+    }
   }
   for (uint32_t index = 0; index < scene.sun_count; ++index) {
     const Light& light = light_at(scene, index, time);
     const SunLight& sun = light.parameters.get<SunLight>();
-    if (sun.is_seen_along(direction))
-      radiance += sun.radiance() * bsdf_mis_weight<features>(scene, bsdf_pdf, light.probability * sun.pdf());
+    if (!sun.is_seen_along(direction)) continue;
+    const float pdf = probability_of_sun<features>(scene, index, hint, time) * sun.pdf();
+    radiance += sun.radiance() * bsdf_mis_weight<features>(scene, bsdf_pdf, pdf);
   }
   return radiance;
 }

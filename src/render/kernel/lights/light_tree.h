@@ -21,32 +21,11 @@ struct Highlight {
   TWINRAY_HD float weight(float cosine) const { return 1 / square(fma(1 - cosine, sharpness, 1.0f)) + 0.125f; }
 };
 
-/// Tells the light tree from which directions a point receives light. It is part of a path's state, so it is packed.
-struct alignas(16) LightSampleHint {
-  Vec3 normal{0};  ///< Light from behind this normal is ignored. It is zero if light comes from all sides.
-  /// A Highlight, with nine bits for each component of the axis, and above them the exponent of the sharpness.
-  uint32_t packed_highlight = 0;
-
-  /// Makes the hint for a glossy lobe around the direction `mirrored`. The microfacet alpha must be above 0 and at most
-  /// a half.
-  TWINRAY_HD static LightSampleHint with_highlight(Vec3 normal, Vec3 mirrored, float alpha) {
-    constexpr float sharpest = 0x1p13f;  // A nine-bit axis is too coarse for a sharper lobe.
-    const UVec3 axis(multiply_add(mirrored, 255, Vec3(256.5f)));
-    const uint32_t exponent = (bit_cast<uint32_t>(min(0.5f / square(alpha), sharpest)) >> 23) - 127;
-    return {normal, axis.x | axis.y << 9 | axis.z << 18 | exponent << 27};
-  }
-
-  TWINRAY_HD Highlight highlight() const {
-    if (packed_highlight == 0) return {};
-    const Vec3 axis(packed_highlight & 511, packed_highlight >> 9 & 511, packed_highlight >> 18 & 511);
-    return {normalize(axis - 256.0f), static_cast<float>(1U << (packed_highlight >> 27))};
-  }
-};
-
-/// A point that is to be lit.
-struct LightSampleContext {
+/// From which directions a point receives light.
+struct Receiver {
   Vec3 position;
-  LightSampleHint light_hint;
+  Vec3 normal{0};  ///< Light from behind this normal is ignored. It is zero if light comes from all sides.
+  Highlight highlight{};
 };
 
 /// A bounding sphere and an orientation cone for a group of lights, like pbrt-v4's LightBounds.
@@ -61,7 +40,8 @@ struct alignas(16) LightCluster {
   uint32_t size;       ///< The number of lights.
 
   /// An estimate of the irradiance, which is 0 only if there is none.
-  TWINRAY_HD float importance(const LightSampleContext& receiver, const Highlight& highlight) const {
+  TWINRAY_HD float importance(const Receiver& receiver) const {
+    const Highlight& highlight = receiver.highlight;
     const Vec3 to_center = center - receiver.position;
     const float distance_squared = max(length_squared(to_center), 0x1p-60f);
     const float unoriented = intensity / max(distance_squared, square(radius) / 4);
@@ -72,11 +52,11 @@ struct alignas(16) LightCluster {
     const Angle off_axis = Angle::of_cosine(-dot(axis, to_center) * inverse_distance);
     const float emitter_cosine = off_axis.minus({spread_cosine, spread_sine}).minus(extent).cosine;
     if (emitter_cosine < reach_cosine) return 0;
-    if (is_zero(receiver.light_hint.normal)) return unoriented * emitter_cosine;
+    if (is_zero(receiver.normal)) return unoriented * emitter_cosine;
     const auto nearest_cosine = [&](Vec3 direction) {
       return Angle::of_cosine(dot(direction, to_center) * inverse_distance).minus(extent).cosine;
     };
-    const float receiver_cosine = max(nearest_cosine(receiver.light_hint.normal), 0.0f);
+    const float receiver_cosine = max(nearest_cosine(receiver.normal), 0.0f);
     return unoriented * emitter_cosine *
            (highlight.sharpness > 0 && receiver_cosine > 0 ? highlight.weight(nearest_cosine(highlight.axis))
                                                            : receiver_cosine);
@@ -107,19 +87,15 @@ struct LightNode {
 class LightTreeTraversal {
  public:
   uint32_t leaf = 0;  ///< The first of the lights that are left, in the order of the tree.
-  uint32_t choices;
+  uint32_t choices = ~0U;
 
   /// `goes_left(traversal, left_choices, left_lights)` decides at each node. The descent stops early, with no choices
   /// left, where neither child can light the receiver.
   template <typename GoesLeft>
-  TWINRAY_HD LightTreeTraversal(Span<const LightNode> nodes, const LightSampleContext& receiver, uint32_t all_choices,
-                                GoesLeft goes_left)
-      : choices(all_choices) {
-    const Highlight highlight = receiver.light_hint.highlight();
+  TWINRAY_HD LightTreeTraversal(Span<const LightNode> nodes, const Receiver& receiver, GoesLeft goes_left) {
     for (uint32_t index = 0, lights = nodes.size() + 1; lights > 1 && choices > 0;) {
       const LightNode node = nodes[index];
-      const uint32_t on_left =
-          choices_for_left(node.left.importance(receiver, highlight), node.right.importance(receiver, highlight));
+      const uint32_t on_left = choices_for_left(node.left.importance(receiver), node.right.importance(receiver));
       if (goes_left(*this, on_left, node.left.size)) {
         choices = on_left;
         lights = node.left.size;
@@ -144,10 +120,10 @@ class LightTreeTraversal {
   }
 };
 
-/// Samples a light from the tree. `choice` is a uniform random number below `choices`.
-TWINRAY_HD_SHARED LightTreeTraversal choose_leaf(Span<const LightNode> nodes, LightSampleContext receiver,
-                                                 uint32_t choices, uint32_t choice) {
-  return {nodes, receiver, choices,
+/// Samples a light from the tree. `choice` is a uniform random number of 32 bits.
+TWINRAY_HD_SHARED LightTreeTraversal choose_leaf(Span<const LightNode> nodes, Receiver receiver, uint32_t choice) {
+  choice = min(choice, ~0U - 1);
+  return {nodes, receiver,
           [&](const LightTreeTraversal& /*traversal*/, uint32_t left_choices, uint32_t /*left_lights*/) {
             if (choice < left_choices) return true;
             choice -= left_choices;
@@ -156,12 +132,11 @@ TWINRAY_HD_SHARED LightTreeTraversal choose_leaf(Span<const LightNode> nodes, Li
 }
 
 /// The probability that choose_leaf() picks this leaf, for MIS.
-TWINRAY_HD_SHARED float probability_of_leaf(Span<const LightNode> nodes, LightSampleContext receiver, uint32_t choices,
-                                            uint32_t leaf) {
+TWINRAY_HD_SHARED float probability_of_leaf(Span<const LightNode> nodes, Receiver receiver, uint32_t leaf) {
   const auto holds_leaf = [&](const LightTreeTraversal& traversal, uint32_t /*left_choices*/, uint32_t left_lights) {
     return leaf < traversal.leaf + left_lights;
   };
-  return LightTreeTraversal(nodes, receiver, choices, holds_leaf).probability();
+  return LightTreeTraversal(nodes, receiver, holds_leaf).probability();
 }
 
 }  // namespace twinray::kernel

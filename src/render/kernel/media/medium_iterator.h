@@ -62,6 +62,12 @@ class MediumIterator {
     return true;
   }
 
+  /// Passes a surface that cross() does not, into the solids of `beyond`.
+  TWINRAY_HD void pass(const MediumStack& beyond) { stack_ = beyond; }
+
+  /// Goes on along another ray.
+  TWINRAY_HD void redirect(const Ray& ray) { query_ = {ray, query_.alpha_test}; }
+
   /// The end of the present segment.
   TWINRAY_HD const Hit& hit() const { return query_.last; }
   TWINRAY_HD const MediumStack& stack() const { return stack_; }

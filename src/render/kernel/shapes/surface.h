@@ -146,4 +146,12 @@ TWINRAY_HD Vec3 terminator_offset(const SceneView& scene, const Surface& surface
       .transposed_times(surface.point.coordinates);
 }
 
+/// The origin of a ray that leaves a surface on one `side`, which is the normal or its opposite. A shading normal can
+/// send a ray into the flat facet that it was meant to leave. It then starts from the curved surface that the facet
+/// stands for, so that no light leaks through, none is lost, and no facet casts a shadow.
+TWINRAY_HD Vec3 spawn_origin(const SceneView& scene, const Surface& surface, Vec3 side, Vec3 direction) {
+  const Vec3 start = surface.offset_origin(side);
+  return dot(direction, side) > 0 ? start : start + terminator_offset(scene, surface, side);
+}
+
 }  // namespace twinray::kernel

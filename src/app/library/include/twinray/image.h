@@ -26,6 +26,8 @@ enum class Pass : uint8_t {
   material_id,
   variance,
   samples,
+  denoising_albedo,
+  denoising_normal,
 };
 
 /// Returns the names of all passes, in the order of their values.
@@ -35,7 +37,7 @@ TWINRAY_PUBLIC std::vector<std::string_view> pass_names();
 TWINRAY_PUBLIC Pass pass_named(std::string_view name);
 
 /// The filter behind Pass::denoised. `builtin` gives the same bits on every device. `oidn` is Intel's Open Image
-/// Denoise, which runs on the CPU; asking a build that lacks it throws InputError.
+/// Denoise, whose results differ between devices; asking a build that lacks it throws InputError.
 enum class Denoiser : uint8_t { builtin, oidn };
 
 /// A rectangle of an image, in pixels from the top left.

@@ -18,7 +18,8 @@ constexpr RenderSettings default_settings{.width = 768,
                                           .spp = 4,
                                           .max_bounces = limits::bounces,
                                           .roulette_after = 4,
-                                          .filter = Filter::gaussian};
+                                          .filter = Filter::gaussian,
+                                          .delta_lights_pass = DeltaLightsPass::nothing};
 
 /// Reads "fov_axis". The names are in the order of FovAxis.
 FovAxis read_fov_axis(const Element& sensor) {
@@ -78,6 +79,8 @@ void read_integrator(const Element& integrator, RenderSettings& settings) {
   const std::string type = integrator.type();
   settings.max_bounces = bounces("max_depth", type == "direct" ? 2 : -1, -1);
   settings.roulette_after = bounces("rr_depth", default_settings.roulette_after + 1, 1);
+  // The shadow rays of Mitsuba's volume integrators pass thin glass.
+  if (type.starts_with("volpath")) settings.delta_lights_pass = DeltaLightsPass::thin_glass;
   integrator.accept({"block_size", "samples_per_pass", "strict_normals"});
   if (integrator.boolean_or("hide_emitters", false)) {
     settings.transparent = true;

@@ -34,7 +34,8 @@ class Options {
   double read_screen_window(const Statement& statement, Camera& camera) const;
 
   const Document& document_;
-  RenderSettings settings_{.spp = 16, .max_bounces = 5, .filter = Filter::gaussian};
+  RenderSettings settings_{
+      .spp = 16, .max_bounces = 5, .filter = Filter::gaussian, .delta_lights_pass = DeltaLightsPass::nothing};
   std::optional<Statement> camera_;
   Affine camera_from_world_;
   float sensitivity_ = 1;

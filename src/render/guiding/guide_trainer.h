@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "render/device/backend.h"
+#include "render/guiding/cell_fitting.h"
+#include "render/guiding/pilot.h"
+#include "render/schedule/tile_sizer.h"
+
+namespace twinray {
+
+/// Trains the path guide of one flat scene, a step at a time.
+///
+/// The guide is a function of the scene, the whole camera and the seed. Training runs in epochs, each twice as large as
+/// the last. An epoch's paths follow the guide as the last epoch left it, and only add up integers, so neither the
+/// device nor the size of the steps matters. The cells are divided and fitted on the host, between epochs.
+class GuideTrainer {
+ public:
+  /// `guide` must be that of `scene`, and is emptied. Both must outlive the trainer, and only it may change them.
+  GuideTrainer(const FlatScene& scene, FlatGuide& guide, bool checks_indices);
+
+  /// Whether the guide is final. It is then empty if the scene is not to be guided.
+  bool is_finished() const { return is_finished_; }
+
+  /// Trains on a device for about this long, and leaves the guide so far uploaded there. If the device fails, another
+  /// can go on.
+  void advance(Backend& device, double seconds);
+
+ private:
+  void start(const Pilot& pilot);
+  void finish_epoch();
+
+  /// Gives a cell of its own to each octant that has seen enough vertices. Returns whether there was any.
+  bool divide_cells(float least_vertices);
+
+  const FlatScene& scene_;
+  FlatGuide& guide_;
+  bool checks_indices_;
+  bool is_finished_;
+
+  uint32_t epochs_left_ = 0;
+  kernel::TrainingRun run_;  ///< The present epoch. Its `first` counts the paths that have been traced.
+  TileSizer run_sizer_;
+  const Backend* sized_for_ = nullptr;  ///< The device whose speed `run_sizer_` knows.
+
+  // Each of these has an element for every cell.
+  std::vector<kernel::GuideNode> nodes_;
+  std::vector<uint32_t> parents_;
+  std::vector<uint32_t> depths_;
+  std::vector<CellTotals> totals_;
+  std::vector<kernel::CellSums> sums_;  ///< Of the present epoch.
+};
+
+}  // namespace twinray
