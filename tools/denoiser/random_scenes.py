@@ -50,7 +50,7 @@ class RandomScenes:
 
     def color(self) -> np.ndarray:
         saturation = self.pick([0.05, 0.2, 0.6, 0.97])
-        return np.asarray(self.pick([0.9, 0.8, 0.6, 0.3, 0.1, 0.03]) * (1 - saturation * self.rng.random(3)))
+        return np.asarray(self.pick([0.9, 0.9, 0.8, 0.7, 0.6, 0.4, 0.2, 0.04]) * (1 - saturation * self.rng.random(3)))
 
     def light(self, level: float) -> np.ndarray:
         return np.asarray(level * (1 - self.pick([0.1, 0.3, 0.8]) * self.rng.random(3)))
@@ -119,7 +119,7 @@ class RandomScenes:
         )
 
     def thing(self, reach: float) -> Json:
-        size = self.between(0.08, 0.7)
+        size = self.between(0.05, 0.55)
         shape = self.pick(
             [
                 {"type": "sphere"},
@@ -168,7 +168,7 @@ class RandomScenes:
                 "light": {"type": self.pick(["point", "spot"]), "intensity": self.light(self.between(1, 10))},
                 "translate": position,
             }
-        size, name = self.between(0.05, 1), f"lamp{len(materials)}"
+        size, name = self.between(0.08, 1.5), f"lamp{len(materials)}"
         materials[name] = {"color": 0, "emission": self.light(self.between(0.5, 4) / size**2)}
         rotation = [self.pick([180, 180, 0, 90]), self.rng.uniform(0, 360), 0]
         return {
@@ -180,7 +180,7 @@ class RandomScenes:
 
     def walls(self, materials: Json) -> list[Json]:
         """Of a room that is 6 m wide and 3 m high. One has an opening, which may have a pane."""
-        gap = self.pick([0, 0.5, 1.5, 3])
+        gap = self.pick([0, 1, 3, 5])
         boxes = [
             ([0, 3.05, 0], [6.2, 0.1, 6.2]),
             ([0, 1.5, -3.05], [6.2, 3, 0.1]),
@@ -207,7 +207,7 @@ class RandomScenes:
         return {
             "position": position,
             "look_at": target,
-            "fov": self.between(6, 45),
+            "fov": self.between(9, 50),
             "aperture": self.between(0.005, 0.06) if self.chance(0.12) else 0,
         }
 
@@ -215,7 +215,7 @@ class RandomScenes:
         materials = {f"m{index}": self.material() for index in range(12)}
         materials |= {f"wall{index}": self.material(is_wall=True) for index in range(4)}
         is_room = self.chance(0.55)
-        nodes = [self.thing(2 if is_room else 1.5) for _ in range(self.rng.integers(10, 50))]
+        nodes = [self.thing(2 if is_room else 1.5) for _ in range(self.rng.integers(15, 80))]
         environment = self.environment()
         if not is_room and self.models and self.chance(0.2):
             nodes = [*nodes[:5], {"file": self.pick(self.models), "scale": 0.3}]
@@ -225,7 +225,7 @@ class RandomScenes:
             nodes += self.walls(materials)
         elif self.chance(0.06):
             environment |= {"medium": {"scattering": self.between(0.02, 0.2)}, "medium_radius": 6}
-        nodes += [self.lamp(materials) for _ in range(self.pick([0, 0, 1, 2] if is_room else [0, 0, 0, 1]))]
+        nodes += [self.lamp(materials) for _ in range(self.pick([0, 1, 1, 2, 3] if is_room else [0, 0, 0, 1]))]
         render = {"transparent": not is_room and self.chance(0.3), "max_bounces": self.pick([4, 8, 8, 16])}
         camera = self.camera(2.9 if is_room else self.between(3, 8))
         return {"camera": camera, "render": render, "environment": environment, "materials": materials, "nodes": nodes}
