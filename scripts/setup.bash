@@ -19,6 +19,7 @@ test_packages=(
 )
 python_packages=(mypy==2.5.0 nanobind==3.1.0 numpy pytest ruff==0.17.8)
 venv=$root/build/venv
+oidn=$root/build/oidn
 
 say() { echo "${0##*/}: $*" >&2; }
 
@@ -60,6 +61,13 @@ install_packages() {
 install_python_packages() {
   [[ -x $venv/bin/pip ]] || /usr/bin/python3 -m venv "$venv" >&2
   "$venv/bin/pip" install --quiet --disable-pip-version-check "${python_packages[@]}" >&2
+}
+
+# Puts Open Image Denoise into $oidn, if there is a micromamba to fetch it. Its dependencies are left out, since they
+# would take the place of the system's libstdc++ and oneTBB.
+install_oidn() {
+  [[ -d $oidn/lib ]] || ! command -v micromamba >/dev/null ||
+    micromamba create --yes --quiet --prefix "$oidn" --channel conda-forge --no-deps 'openimagedenoise=2.*' >&2
 }
 
 # is_at_least WANTED FOUND: for two versions.

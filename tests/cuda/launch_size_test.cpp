@@ -5,6 +5,7 @@
 #include "cuda/film_resolver.h"
 #include "cuda/rig.h"
 #include "support/devices.h"
+#include "render/denoise/network.h"
 
 namespace {
 uint64_t largest_launch = 0;
@@ -36,16 +37,19 @@ std::pair<uint64_t, uint64_t> largest_launches_for(uint32_t side) {
   resolver.trace_aovs(rig.scene.view(), 1);
   const uint64_t for_aovs = std::exchange(largest_launch, 0);
   std::vector<Rgb> pixels(shape.pixels());
-  resolver.denoise(shape, film.view(), pixels);
+  const DeviceBuffer<std::byte> scratch(rig.memory, static_cast<uint32_t>(denoiser::bytes_for_tile(1U << 22)));
+  resolver.denoise(shape, film.view(), {scratch.data(), scratch.size()}, pixels, {});
   return {for_aovs, largest_launch};
 }
 
 using LaunchSize = test::GpuTest;
 
 TEST_F(LaunchSize, DoesNotGrowWithTheImage) {
-  const auto smaller = largest_launches_for(1024);
-  EXPECT_GT(smaller.first * smaller.second, 0);
-  EXPECT_EQ(largest_launches_for(2048), smaller);
+  const auto [aovs, denoising] = largest_launches_for(1600);
+  EXPECT_GT(aovs * denoising, 0);
+  const auto [larger_aovs, larger_denoising] = largest_launches_for(3200);
+  EXPECT_EQ(larger_aovs, aovs);
+  EXPECT_LE(larger_denoising, denoising * 33 / 32) << "the smaller image nearly fills one tile";
 }
 
 }  // namespace

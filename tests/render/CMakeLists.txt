@@ -4,6 +4,7 @@ twinray_add_test(render_test
   SOURCES bvh/bvh_test.cpp debug/planted_faults_test.cpp film_test.cpp sky/sky_test.cpp flatten/versioned_array_test.cpp
           flatten/validate_test.cpp kernel/bsdf_test.cpp kernel/light_test.cpp kernel/sampler_test.cpp
           kernel/surface_test.cpp kernel/traversal_test.cpp device_scheduler_test.cpp sample_coverage_test.cpp
+          denoiser_test.cpp guiding/guide_test.cpp
   LIBRARIES twinray_render)
 
 # Apart from the rest, which then need not carry Embree to a GPU host.

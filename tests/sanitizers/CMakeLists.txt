@@ -13,7 +13,7 @@ function(twinray_add_sanitized_test name sanitizers)
 endfunction()
 
 twinray_add_sanitized_test(kernel_asan_test address,undefined,float-cast-overflow
-  FOLDERS render/cpu SOURCES kernel_test.cpp LIBRARIES twinray_session)
+  FOLDERS render/cpu render/guiding SOURCES kernel_test.cpp LIBRARIES twinray_session)
 
 set(folders render/schedule app/session/renderer)
 set(tests single_worker.cpp ../render/device_scheduler_test.cpp)

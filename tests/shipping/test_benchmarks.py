@@ -124,7 +124,22 @@ def test_agreement(script):
     assert rows["cornell-box"][1] == "100.0%"
 
 
-def test_versus(script):
+def test_versus_another_build(script, build):
+    flags = ["--device", "cpu", "--size", "32x18", "--launch", "--baseline", build / "bin/render"]
+    rows = rows_of(script("versus", "cornell-box", *flags))
+    assert rows["cornell-box"][:2] == ["box", "Baseline"] and float(rows["cornell-box"][3]) > 0
+    assert list(rows)[-1] == "Baseline, box"
+
+
+def test_versus_mitsuba(script):
     pytest.importorskip("mitsuba")
-    rows = rows_of(script("versus", "cornell-box", "--device", "cpu", "--repeats", "1"))
-    assert list(rows)[-3:] == ["Samples a second", "To equal error", "Launch to file"]
+    rows = rows_of(script("versus", "cornell-box", "--device", "cpu", "--size", "64x36", "--mitsuba"))
+    assert list(rows)[-2:] == ["Mitsuba, box", "Mitsuba, tent"]
+
+
+def test_denoising(script, build):
+    if not (build / "oidn").exists():
+        pytest.skip("Open Image Denoise was not installed")
+    rows = rows_of(script("denoising", "kitchen", "--size", "48x32", "--converged-spp", "1024"))
+    noisy, builtin, oidn = map(float, rows["kitchen"][:3])
+    assert min(noisy, builtin, oidn) > 0

@@ -34,10 +34,19 @@ def test_a_saved_scene_gives_its_picture_but_for_noise(run, tmp_path, scene):
     assert np.abs(now - then).mean() < 0.08 * then.mean()
 
 
-@pytest.mark.parametrize("name", [*CHECKPOINTS, "doubled-faces"])
+@pytest.mark.parametrize("name", [*CHECKPOINTS, "doubled-faces", "behind-pane"])
 def test_a_checkpoint_merges_to_its_picture(run, stored, name):
-    run("render", "merge", f"{name}.exr", "-o", "now.pfm", *(["--denoise"] if name == "passes" else []))
-    assert (stored / "now.pfm").read_bytes() == (stored / f"{name}.pfm").read_bytes()
+    run("render", "merge", f"{name}.exr", "-o", "now.pfm")
+    picture = "plain" if name == "passes" else name  # passes.pfm is of the same samples, but denoised.
+    assert (stored / "now.pfm").read_bytes() == (stored / f"{picture}.pfm").read_bytes()
+
+
+def test_a_checkpoint_with_passes_is_denoised_at_least_as_well(run, stored):
+    run("render", "merge", "passes.exr", "--denoise", "-o", "now.pfm")
+    run("render", "scene.json", "--spp", "4096", "--seed", "1", "-o", "converged.pfm")
+    converged = pixels_of(stored / "converged.pfm")
+    now, then = (np.abs(pixels_of(stored / name) - converged).mean() for name in ("now.pfm", "passes.pfm"))
+    assert now <= then
 
 
 def test_parts_merge_to_the_whole(run, stored):
@@ -60,6 +69,17 @@ def test_a_checkpoint_from_before_a_correction_is_kept_and_not_continued(run, st
     run(*job, "-o", "fresh.pfm")
     run("render", "diff", "fresh.pfm", "now.pfm")
     assert "Continuing from the 48 spp" in run(*job, "--checkpoint", "doubled-faces.exr")
+
+
+def test_a_checkpoint_from_behind_a_pane_is_not_mixed_in(run, stored):
+    said = run("render", "behind-pane.json", "--spp", "16", "--checkpoint", "behind-pane.exr", "-o", "now.pfm")
+    assert "starting afresh" in said and "through glass" in said
+    assert pixels_of(stored / "now.pfm").mean() > 0.1 > pixels_of(stored / "behind-pane.pfm").mean()
+
+
+def test_a_checkpoint_of_a_room_continues_with_path_guiding(run, stored):
+    said = run("render", "scene.json", "--guiding", "on", "--spp", "48", "--checkpoint", "plain.exr", "-o", "now.pfm")
+    assert "Continuing from the 8 spp" in said
 
 
 def test_the_checkpoint_of_another_scene_is_refused_whatever_was_corrected(run, stored):

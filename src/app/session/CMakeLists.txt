@@ -10,7 +10,6 @@ target_link_libraries(twinray_session PUBLIC twinray_render PRIVATE twinray_cuda
 twinray_embed(twinray_session default_scene ${PROJECT_SOURCE_DIR}/assets/default.json)
 twinray_embed(twinray_session report_page comparison/report.html)
 
-find_package(OpenImageDenoise 2 QUIET)
 if(OpenImageDenoise_FOUND)
   target_compile_definitions(twinray_session PRIVATE TWINRAY_HAS_OIDN)
   target_link_libraries(twinray_session PRIVATE OpenImageDenoise)

@@ -10,8 +10,8 @@ namespace twinray::cuda {
 /// kernel for each stage (kernels.h). It owns the queues, whose capacity sets how many paths are in flight: that
 /// changes the speed and nothing else.
 ///
-/// Sorting paths by position and direction as well as by material, and two streams at
-/// once were each measured to gain 4% at most on an H100, and so are left out.
+/// Sorting paths by position and direction as well as by material, and two streams at once, were each measured to gain
+/// 4% at most on an H100, and so are left out.
 class Wavefront {
  public:
   Wavefront(DeviceMemory& memory, uint32_t capacity, uint32_t multiprocessors, const Kernels& kernels = fast_kernels);

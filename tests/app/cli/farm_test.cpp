@@ -191,6 +191,30 @@ TEST_F(Farm, SeveralDevicesGiveOneImage) {
     EXPECT_EQ(hash_of(job + " --devices cpu,cpu,cpu"), hash_of(job + " --cpu")) << job;
 }
 
+TEST_F(Farm, AGuidedRenderCanBeCroppedSplitKilledAndShared) {
+  folder.write("scene.json", read_file(source_folder() / "tests/scenes/features/guided-room.json"));
+  const std::string job = on_cpu + "--size 24x16 ";
+  const std::string whole = hash_of(job + "--spp 20 -o whole.pfm");
+  EXPECT_NE(hash_of(job + "--spp 20 --guiding off"), whole);
+  EXPECT_EQ(hash_of("scene.json --size 24x16 --spp 20 --devices cpu,cpu"), whole);
+
+  stats_of(job + "--spp 20 --crop 5x4+9+7 -o crop.pfm");
+  const Image image = read_image(at("whole.pfm"));
+  const Image crop = read_image(at("crop.pfm"));
+  for (uint32_t index = 0; index < 20; ++index) EXPECT_EQ(crop.pixels()[index], image.at(9 + index % 5, 7 + index / 5));
+
+  stats_of(job + "--spp 20 --samples 0:7 -o first.exr");
+  stats_of(job + "--spp 20 --samples 7:20 -o rest.exr");
+  EXPECT_EQ(hash_of("merge rest.exr first.exr -o sum.pfm"), whole);
+
+  Program program(folder.path(), endless + "--size 24x16");
+  wait_for_more_than(0, program);
+  program.send(SIGKILL);
+  ASSERT_EQ(program.finish().status, -SIGKILL);
+  const std::string longer = fmt::format("{} --spp {}", job, saved_spp() + 3);
+  EXPECT_EQ(hash_of(longer + " --checkpoint a.exr"), hash_of(longer));
+}
+
 class FarmOfRanks : public Farm {
  protected:
   void SetUp() override {
@@ -199,7 +223,7 @@ class FarmOfRanks : public Farm {
 };
 
 TEST_F(FarmOfRanks, AnyNumberGivesOneImage) {
-  for (const std::string job : {"--spp 300", "--spp 300 --noise-threshold 0.01"}) {
+  for (const std::string job : {"--spp 300 --guiding on", "--spp 300 --noise-threshold 0.01"}) {
     const std::string expected = hash_of(on_cpu + job);
     for (const int ranks : {1, 2, 3}) EXPECT_EQ(hash_of(on_cpu + job, {.ranks = ranks}), expected) << ranks << job;
   }
@@ -226,7 +250,7 @@ TEST_F(FarmOfRanks, RanksWithDifferentScenesDoNotStart) {
 using FarmOnGpu = GpuProgramTest;
 
 TEST_F(FarmOnGpu, EveryMixOfDevicesGivesOneImage) {
-  for (const std::string flags : {"", "--crop 100x50+20+30 --noise-threshold 0.01 --denoise "}) {
+  for (const std::string flags : {"--guiding on ", "--crop 100x50+20+30 --noise-threshold 0.01 --denoise "}) {
     const std::string job = "scene.json --size 160x120 --passes all --spp 1000 " + flags;
     stats_of(job + "--cpu -o cpu.exr");
     const auto expect_same = [&](const std::string& devices, const Conditions& conditions = {}) {

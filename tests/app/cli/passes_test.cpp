@@ -112,6 +112,35 @@ TEST_F(Passes, DenoisingCutsTheErrorAndLeavesACleanImageAlone) {
             1e-10);
 }
 
+TEST_F(Passes, OpenImageDenoiseCutsTheErrorOnEveryDevice) {
+  folder.write("box.json", read_file(source_folder() / "assets/cornell-box.json"));
+  const std::string job = "box.json --size 64x64 ";
+  if (render(job + "--spp 1 --denoiser oidn").errors.find("no Open Image Denoise") != std::string::npos)
+    GTEST_SKIP() << "this build has no Open Image Denoise";
+  stats_of(job + "--spp 256 --seed 1 -o reference.pfm");
+  const Image reference = read_image(at("reference.pfm"));
+  for (const char* device : {"--cpu", ""}) {
+    const std::string noisy = job + "--spp 4 " + device;
+    EXPECT_LT(relative_error(noisy + " --denoiser oidn", reference), relative_error(noisy, reference) / 2) << device;
+  }
+}
+
+TEST_F(Passes, DenoisingGuidesSeeThroughMirrorsAndGlass) {
+  folder.write("mirror.json", R"({
+    "camera": {"position": [0, 4, 0], "look_at": [0, 0, 0], "up": [0, 0, -1], "fov": 5},
+    "render": {"width": 2, "height": 2, "spp": 4}, "environment": {"color": 1},
+    "materials": {"mirror": {"type": "conductor", "color": 1}, "glass": {"type": "dielectric"}, "red": {"color": [0.8, 0, 0]}},
+    "nodes": [{"shape": {"type": "box", "size": [2, 0.1, 2]}, "material": "glass", "translate": [0, 2, 0]},
+              {"shape": {"type": "quad", "size": 2}, "material": "mirror", "rotate": [0, 0, -45]},
+              {"shape": {"type": "quad", "size": 2}, "material": "red", "translate": [2, 0, 0], "rotate": [0, 0, 90]}]})");
+  stats_of("mirror.json --cpu --passes albedo,denoising_albedo,denoising_normal -o m.{pass}.pfm");
+  EXPECT_EQ(read_image(at("m.albedo.pfm")).at(0, 0), Rgb(1));
+  const Rgb albedo = read_image(at("m.denoising_albedo.pfm")).at(0, 0);
+  EXPECT_GT(albedo.r, 0.4f);
+  EXPECT_LT(albedo.g, 0.05f);
+  EXPECT_LT(read_image(at("m.denoising_normal.pfm")).at(0, 0).x, -0.5f) << "the red wall faces -X";
+}
+
 TEST_F(Passes, DenoisingKeepsAWiresLightOnTheWire) {
   folder.write("wire.json", R"({
     "camera": {"position": [0, 0, 4], "look_at": [0, 0, 0]}, "render": {"width": 16, "height": 16, "spp": 8},

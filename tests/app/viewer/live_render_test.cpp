@@ -74,6 +74,21 @@ TEST_P(LiveRenderOn, AfterPreviewsAndEditsTheImageIsTheHeadlessOne) {
   EXPECT_EQ(driver.pixels_differing_from(scene), 0);
 }
 
+TEST_P(LiveRenderOn, AGuidedSceneIsShownBeforeTrainingAndEndsAsTheHeadlessImage) {
+  Scene scene = box_scene(24, 6);
+  scene.settings.guiding = Guiding::on;
+  Driver driver(scene, GetParam());
+  for (int step = 0; step < 2; ++step) {
+    const Frame first = driver.next_frame();
+    EXPECT_TRUE(first.primary.progress.is_training);
+    EXPECT_FALSE(first.is_final);
+    EXPECT_TRUE(driver.last_frame().is_final);
+    EXPECT_EQ(driver.pixels_differing_from(scene), 0);
+    scene.camera = orbit(scene.camera, {4, 1});
+    driver.show(scene);
+  }
+}
+
 TEST_P(LiveRenderOn, DenoisesAsRenderDoes) {
   const Scene scene = box_scene(40, 4);
   Renderer headless(Device::cpu);

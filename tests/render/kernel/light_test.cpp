@@ -9,30 +9,33 @@ namespace {
 
 /// The light that comes to the origin, found by casting rays and by sampling. No light may hide another.
 test::SampledFunction light_at_origin(const test::RayCaster& target, LightSampleHint light_hint) {
+  constexpr KernelFeatures features = KernelFeatures::all_but_motion;
   const SceneView& scene = target.view();
-  const Vec3 normal = light_hint.normal;
+  const Vec3 normal = light_hint.normal();
+  light_hint = with_light_shares<features>(scene, light_hint, Vec3(0));
   const auto evaluate = [&, normal, light_hint](Vec3 direction) -> BsdfEval {
     const Ray ray{Vec3(0), direction};
     const Hit hit = target.hit(ray);
     if (!hit) {
-      const Rgb radiance = radiance_of_miss<KernelFeatures::all_but_motion>(scene, direction, infinity);
+      const Rgb radiance = radiance_of_miss<features>(scene, direction, infinity, light_hint);
+      if (is_zero(radiance)) return {};
       // The pdf shows only in the weight, which is 1 / (1 + (pdf / scatter_pdf)^2).
-      const float weight =
-          is_zero(radiance)
-              ? 1
-              : mean(radiance_of_miss<KernelFeatures::all_but_motion>(scene, direction, 1e-3f)) / mean(radiance);
-      return {radiance, 1e-3f * safe_sqrt(1 / weight - 1)};
+      const float weight = mean(radiance_of_miss<features>(scene, direction, 1e-3f, light_hint)) / mean(radiance);
+      const float pdf = 1e-3f * safe_sqrt(1 / weight - 1);
+
+      // The dim parts of a map are left to BSDF sampling.
+      return {dot(direction, normal) >= 0 && pdf > 0 ? radiance : Rgb(0), pdf};
     }
     const Surface surface = surface_at(scene, ray, hit);
     const Material& material = scene.materials[scene.objects[surface.point.object].material];
     if (dot(surface.normal, direction) > 0 && !material.is(Material::emitting_both_sides)) return {};
-    const float pdf = pdf_of_emitter<KernelFeatures::all_but_motion>(scene, ray, light_hint, surface);
+    const float pdf = pdf_of_emitter<features>(scene, ray, light_hint, surface);
     return {
         dot(direction, normal) >= 0 ? radiance_from(scene, surface.point, -dot(surface.normal, direction), 0) : Rgb(0),
         pdf};
   };
   const auto sample = [&, normal, light_hint](Draw draw) -> BsdfSample {
-    const LightSample light = sample_lights<KernelFeatures::all_but_motion>(scene, {Vec3(0), light_hint}, draw, 0);
+    const LightSample light = sample_lights<features>(scene, Vec3(0), light_hint, draw, 0);
     return {light.direction, dot(light.direction, normal) >= 0 ? light.weight : Rgb(0), light.pdf};
   };
   return {evaluate, sample};
@@ -97,7 +100,32 @@ TEST(Lights, AreSampledAsTheyAreSeen) {
 TEST(Lights, TreeLeavesOutOnlyWhatASurfaceCannotSee) {
   const test::RayCaster target(scene_with(ring_of_lamps()));
   ASSERT_FALSE(target.view().light_nodes.empty());
-  test::SamplingCheck(light_at_origin(target, {normalize({0.3f, 1, 0.5f})})).expect_consistency();
+  test::SamplingCheck(light_at_origin(target, LightSampleHint(normalize({0.3f, 1, 0.5f})))).expect_consistency();
+}
+
+TEST(Lights, SunsAndMapsAreSampledAsASurfaceSeesThem) {
+  const std::vector scenes{
+      scene_with("", R"(, "environment": {"image": "images/dusk.pfm", "rotation": 70, "orientation": [30, 0, 10]})"),
+      scene_with(R"({"light": {"type": "sun", "angle": 50, "direction": [1, -2, 0]}},
+                    {"light": {"type": "sun", "angle": 40, "direction": [-3, -1, 1], "irradiance": 5}},
+                    {"shape": {"type": "quad"}, "material": "both", "translate": [0, 0, -1], "rotate": [90, 0, 0]})")};
+  for (const Scene& scene : scenes) {
+    const test::RayCaster target(scene);
+    for (const Vec3 normal : {Vec3(0, 1, 0), normalize({1, 0.2f, -0.5f}), normalize({-0.3f, -1, -0.6f})})
+      test::SamplingCheck(light_at_origin(target, LightSampleHint(normal))).expect_consistency();
+  }
+}
+
+TEST(Lights, GroupsAreChosenByWhatTheyGiveAtThePoint) {
+  const test::RayCaster target(scene_with(R"({"light": {"type": "sun", "direction": [0, -1, 0]}},
+                                             {"light": {"type": "point"}})"));
+  const auto share_of_sun = [&](Vec3 position, Vec3 normal) {
+    return with_light_shares<KernelFeatures::all_but_motion>(target.view(), LightSampleHint(normal), position)
+        .shares.probability(LightGroup::suns);
+  };
+  EXPECT_GT(share_of_sun({0, -100, 0}, {0, 1, 0}), 0.85);
+  EXPECT_LT(share_of_sun({0, -0.01f, 0}, {0, 1, 0}), 0.15);
+  EXPECT_EQ(share_of_sun({0, 1, 0}, {0, -1, 0}), 0) << "the sun is behind the surface";
 }
 
 TEST(Lights, TreeFavoursTheLightInAHighlightAndLeavesNoneOut) {
@@ -109,7 +137,7 @@ TEST(Lights, TreeFavoursTheLightInAHighlightAndLeavesNoneOut) {
   const test::RayCaster pair(scene_with(R"({"light": {"type": "point"}, "translate": [1, 0, 0]},
                                         {"light": {"type": "point"}, "translate": [0, 1, 0]})"));
   const auto chance_of_first = [&](LightSampleHint light_hint) {
-    return probability_of_leaf(pair.view().light_nodes, {Vec3(0), light_hint}, ~0U, pair.view().lights[0].leaf);
+    return probability_of_leaf(pair.view().light_nodes, light_hint.receiver_at(Vec3(0)), pair.view().lights[0].leaf);
   };
   EXPECT_NEAR(chance_of_first({}), 0.5, 1e-3);
   EXPECT_NEAR(chance_of_first(LightSampleHint::with_highlight(normalize({1, 1, 0}), {1, 0, 0}, 0.05f)), 0.9, 1e-3);

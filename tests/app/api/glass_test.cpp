@@ -1,0 +1,81 @@
+// Next-event estimation through smooth glass.
+
+#include "support/devices.h"
+#include "support/scenes.h"
+
+namespace twinray {
+namespace {
+
+TWINRAY_ON_EACH_DEVICE(KnownAnswersOfGlass);
+
+const std::string thin_pane = R"({"shape": {"type": "quad", "size": 40}, "material": "thin", "translate": [0, 1, 0]},)";
+const std::string solid_pane =
+    R"({"shape": {"type": "box", "size": [40, 0.1, 40]}, "material": "solid", "translate": [0, 1, 0]},)";
+
+/// The camera is below the glass. The floor is so dark that the glass reflects next to none of its light back.
+Scene floor_under(const std::string& glass, const std::string& light, const std::string& settings = "") {
+  return test::scene_from(R"({"camera": {"position": [0, 0.1, 0.1], "look_at": [0, 0, 0], "fov": 0.1},
+    "render": {"width": 4, "height": 4, "spp": 256, "max_bounces": 12 @},
+    "materials": {"dark": {"color": 0.001}, "thin": {"type": "dielectric", "thin": true}, "solid": {"type": "dielectric"},
+                  "red": {"type": "dielectric", "thin": true, "color": [1, 0.5, 0.25]},
+                  "rough": {"type": "dielectric", "thin": true, "roughness": 0.3}},
+    "nodes": [{"shape": {"type": "quad"}, "material": "dark"}, @ @]})",
+                          {settings, glass, light});
+}
+
+/// What a sheet of glass of index 1.5 transmits, with all reflections between its faces.
+double transmittance_of_sheet(double cosine) {
+  const double inside = std::sqrt(1 - (1 - square(cosine)) / 2.25);
+  const double reflectance = (square((cosine - 1.5 * inside) / (cosine + 1.5 * inside)) +
+                              square((1.5 * cosine - inside) / (1.5 * cosine + inside))) /
+                             2;
+  return (1 - reflectance) / (1 + reflectance);
+}
+
+TEST_P(KnownAnswersOfGlass, APaneTakesItsFresnelLossFromTheSun) {
+  for (const auto& [direction, cosine] : {std::pair{"[0, -1, 0]", 1.0}, {"[24, -7, 0]", 0.28}}) {
+    const std::string sun = std::string(R"({"light": {"type": "sun", "angle": 0.5, "direction": )") + direction + "}}";
+    const DVec3 bare = test::mean_of(render(floor_under("", sun)));
+    for (const std::string& pane : {thin_pane, solid_pane}) {
+      SCOPED_TRACE(pane + sun);
+      test::expect_within(test::mean_of(render(floor_under(pane, sun))) / bare, DVec3(transmittance_of_sheet(cosine)),
+                          0.01);
+    }
+  }
+}
+
+TEST_P(KnownAnswersOfGlass, ShadowRaysAndPathsFindTheSameLight) {
+  const std::string sun = R"({"light": {"type": "sun", "angle": 60, "direction": [1, -2, 0]}})";
+  const std::string tinted = R"({"shape": {"type": "quad", "size": 40}, "material": "red", "translate": [0, 2, 0]},)";
+  const std::string ball = R"({"shape": {"radius": 0.4}, "material": "solid", "translate": [-0.3, 0.5, 0]},)";
+  for (const std::string& glass : {thin_pane + tinted, solid_pane + tinted, solid_pane + ball}) {
+    SCOPED_TRACE(glass);
+    Scene scene = floor_under(glass, sun);
+    scene.settings.spp = 2048;
+    const DVec3 by_both = test::mean_of(render(scene));
+    scene.settings.strategy = Strategy::materials;
+    test::expect_within(by_both, test::mean_of(render(scene)), 0.02);
+  }
+}
+
+TEST_P(KnownAnswersOfGlass, APointLightPassesWhatTheSceneSays) {
+  const std::string lamp = R"({"light": {"type": "point"}, "translate": [0, 2, 0]})";
+  const std::string bulb = R"({"shape": {"radius": 0.3}, "material": "solid", "translate": [0, 2, 0]},)";
+  const std::string frosted = R"({"shape": {"type": "quad"}, "material": "rough", "translate": [0, 1, 0]},)";
+  const double bare = test::mean_of(render(floor_under("", lamp))).r;
+  const auto passed = [&](const std::string& glass, const std::string& kind) {
+    const std::string settings = R"(, "delta_lights_pass": ")" + kind + '"';
+    Scene scene = floor_under(glass, lamp, settings);
+    scene.settings.max_bounces = 2;
+    return test::mean_of(render(scene)).r / bare;
+  };
+  EXPECT_NEAR(passed(thin_pane, "glass"), transmittance_of_sheet(1), 1e-3);
+  EXPECT_NEAR(passed(thin_pane, "thin_glass"), transmittance_of_sheet(1), 1e-3);
+  EXPECT_EQ(passed(thin_pane, "nothing"), 0);
+  EXPECT_NEAR(passed(bulb, "glass"), 0.96, 1e-3);
+  EXPECT_EQ(passed(bulb, "thin_glass"), 0);
+  EXPECT_EQ(passed(frosted, "glass"), passed(frosted, "nothing")) << "rough glass samples the light itself";
+}
+
+}  // namespace
+}  // namespace twinray

@@ -1,0 +1,66 @@
+#include <gtest/gtest.h>
+
+
+#include "render/cpu/film_resolver.h"
+#include "render/denoise/network.h"
+#include "support/scenes.h"
+
+namespace twinray {
+namespace {
+
+/// The film of a grey wall that is evenly lit, with 16 noisy samples in each pixel.
+struct NoisyWall {
+  static constexpr uint32_t spp = 16;
+  static constexpr float radiance = 0.25f;
+
+  /// The pixel `firefly`, if there is one, has a sample that is 4000 times too bright.
+  NoisyWall(uint32_t width, uint32_t height, uint32_t firefly = kernel::none)
+      : film({0, 0, width, height, true}),
+        aov_pixels(film.shape.pixels(), {.alpha = 1, .denoising_albedo = Rgb(0.5f), .denoising_normal = {0, 0, 1}}) {
+    test::Random random;
+    kernel::TraceStats stats;
+    for (uint32_t pixel = 0; pixel < film.shape.pixels(); ++pixel) {
+      film.view().add_samples(pixel, 0, spp, stats, [&](uint32_t sample) {
+        return kernel::SampleResult{Rgb(radiance * (pixel == firefly && sample == 0 ? 4000 : 2 * random.unit()))};
+      });
+    }
+  }
+
+  std::vector<Rgb> denoised(uint32_t most_tile_pixels = 1U << 20) const {
+    std::vector<Rgb> pixels(film.shape.pixels());
+    denoise(film, aov_pixels, pixels, {}, most_tile_pixels);
+    return pixels;
+  }
+
+  Film film;
+  std::vector<kernel::AovPixel> aov_pixels;
+};
+
+TEST(Denoiser, SmoothsAWallAndKeepsItsMean) {
+  const std::vector pixels = NoisyWall(70, 50).denoised();
+  double total = 0;
+  double squared_error = 0;
+  for (const Rgb pixel : pixels) {
+    total += pixel.g / NoisyWall::radiance;
+    squared_error += square(pixel.g / NoisyWall::radiance - 1);
+  }
+  const auto count = static_cast<double>(pixels.size());
+  EXPECT_NEAR(total / count, 1, 0.01);
+  EXPECT_LT(squared_error / count, 1.0 / (3 * NoisyWall::spp) / 30) << "a thirtieth of the film's variance";
+}
+
+TEST(Denoiser, LeavesNoBlobWhereAFireflyWas) {
+  for (const Rgb pixel : NoisyWall(96, 96, 41 * 96 + 53).denoised()) ASSERT_LT(pixel.g, 1.15f * NoisyWall::radiance);
+}
+
+TEST(Denoiser, GivesTheSameBitsInTilesOfAnySize) {
+  for (const auto& [width, height] : {std::pair{1100U, 21U}, {19U, 1100U}}) {
+    const NoisyWall wall(width, height, 9000);
+    const uint32_t least = denoiser::least_tile_pixels(width, height);
+    ASSERT_GT(denoiser::tiles_of(width, height, least).size(), 2);
+    EXPECT_TRUE(wall.denoised(least) == wall.denoised());
+  }
+}
+
+}  // namespace
+}  // namespace twinray
