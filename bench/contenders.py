@@ -117,7 +117,10 @@ class Mitsuba:
 
     def write_images(self, task: Task, files: dict[int, Path]) -> float:
         variant, per_pass = self.settings(task)
-        renders = [(per_pass, per_pass, 0, ""), *[(task.spp, per_pass, seed, str(file)) for seed, file in files.items()]]
+        renders = [
+            (per_pass, per_pass, 0, ""),
+            *[(task.spp, per_pass, seed, str(file)) for seed, file in files.items()],
+        ]
         return float(median(json.loads(self.run(task, variant, renders).output)[1:]))
 
 
@@ -144,7 +147,12 @@ class Cycles:
         launch(self.python, BENCH / "cycles/convert_scene.py", source, scene.with_suffix(".blend"))
 
     def run(self, task: Task, renders: list[tuple[int, int, str]]) -> Launch:
-        job = {"blend": str(task.scene.with_suffix(".blend")), "device": task.device, "size": task.size, "renders": renders}
+        job = {
+            "blend": str(task.scene.with_suffix(".blend")),
+            "device": task.device,
+            "size": task.size,
+            "renders": renders,
+        }
         return launch(self.python, BENCH / "cycles/render_job.py", json.dumps(job))
 
     def start_to_finish(self, task: Task, file: Path) -> Launch:

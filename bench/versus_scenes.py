@@ -40,8 +40,14 @@ def shape(kind: str, bsdf: str, center: tuple[float, float, float], size: tuple[
 def sunlit_room(window: tuple[str, str] | None) -> str:
     """A furnished room in Mitsuba's format. The HDRI's low sun shines in through its one window, which faces +Z."""
     colors = {"wall": "0.8, 0.78, 0.72", "floor": "0.45, 0.3, 0.18", "red": "0.6, 0.12, 0.1", "blue": "0.15, 0.25, 0.5"}
-    bsdfs = [f'<bsdf type="diffuse" id="{name}"><rgb name="reflectance" value="{color}"/></bsdf>' for name, color in colors.items()]
-    bsdfs += [f'<bsdf type="{kind}" id="{name}"><float name="int_ior" value="1.5"/></bsdf>' for name, kind in [("thin", "thindielectric"), ("solid", "dielectric")]]
+    bsdfs = [
+        f'<bsdf type="diffuse" id="{name}"><rgb name="reflectance" value="{color}"/></bsdf>'
+        for name, color in colors.items()
+    ]
+    bsdfs += [
+        f'<bsdf type="{kind}" id="{name}"><float name="int_ior" value="1.5"/></bsdf>'
+        for name, kind in [("thin", "thindielectric"), ("solid", "dielectric")]
+    ]
     boxes = [
         ("floor", (0, -0.1, 0), (6.4, 0.2, 6.4)),
         ("wall", (0, 3.1, 0), (6.4, 0.2, 6.4)),

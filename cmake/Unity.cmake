@@ -1,6 +1,7 @@
 # Most of a small file's compile time goes to its headers, so a target's C++ files are compiled as one unit. The scene
-# library would make too large a one, so its io/ and io/formats/ have their own. If a file's local names clash with
-# another's, mark it SKIP_UNITY_BUILD_INCLUSION; do not rename them for that.
+# library would make too large a one, so its io/ and io/formats/ have their own. So do the folders that tests/sanitizers
+# compiles again, since the linker can replace only a whole unit. If a file's local names clash with another's, mark it
+# SKIP_UNITY_BUILD_INCLUSION; do not rename them for that.
 
 option(TWINRAY_UNITY "Compile each target as one unit: a faster first build, and slower ones after an edit" ON)
 
@@ -14,7 +15,7 @@ function(twinray_unite_target target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(home ${target} SOURCE_DIR)
   foreach(source IN LISTS sources)
-    string(REGEX MATCH "^io/(formats/)?" folder ${source})
+    string(REGEX MATCH "^(io/formats|io|cpu|guiding|schedule|renderer|live|workspace)/" folder ${source})
     string(MAKE_C_IDENTIFIER "in/${folder}" group)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${home})
     set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})

@@ -94,7 +94,7 @@ void FilmResolver::denoise(const kernel::FilmShape& shape, kernel::FilmView film
     denoiser_weights_.upload(denoiser::weights(), 0, *stream_, doing);
   }
 
-  constexpr uint32_t block_pixels = square(kernel::DenoiserSource::block);
+  constexpr uint32_t block_pixels = square(kernel::denoising_block);
   const uint64_t fitting = scratch.size() / denoiser::bytes_for_tile(block_pixels) * block_pixels;
   const uint32_t count = shape.pixels();
   const auto run = [&]<typename Step>(const Step& step) {

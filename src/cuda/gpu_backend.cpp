@@ -61,10 +61,9 @@ class GpuBackend final : public Backend {
 
   void train_guide(const kernel::TrainingRun& run, std::span<kernel::CellSums> sums) override {
     // The CPU gives the same sums, and has the training that checks indices.
-    const std::span scratch = wavefront_.value().scratch();
-    if (options_.checks_indices || scratch.size() < GuideTraining::least_scratch(sums.size()))
+    if (options_.checks_indices || !has_room_to_train(wavefront_.value(), run, sums.size()))
       return train_on_cpu(on_host_->view(), run, sums, options_.checks_indices);
-    on_own_device([&] { guide_training_.train(scene_.view(), run, sums, scratch, multiprocessors(), stream_); });
+    on_own_device([&] { train_on_gpu(wavefront_.value(), scene_.view(), run, sums, stream_); });
   }
 
   std::vector<kernel::PathRecord> record(const WorkTile& tile) override {
@@ -173,7 +172,6 @@ class GpuBackend final : public Backend {
   std::mutex build_mutex_;
   const FlatScene* on_host_ = nullptr;
   DeviceScene scene_{memory_};
-  GuideTraining guide_training_;
   DeviceFilm film_;
   FilmResolver resolver_{memory_, stream_};
   std::optional<Wavefront> wavefront_;

@@ -4,8 +4,8 @@
 
 #include "cuda/film_resolver.h"
 #include "cuda/rig.h"
-#include "support/devices.h"
 #include "render/denoise/network.h"
+#include "support/devices.h"
 
 namespace {
 uint64_t largest_launch = 0;

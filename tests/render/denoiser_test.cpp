@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-
 #include "render/cpu/film_resolver.h"
 #include "render/denoise/network.h"
 #include "support/scenes.h"
@@ -14,7 +13,7 @@ struct NoisyWall {
   static constexpr float radiance = 0.25f;
 
   /// The pixel `firefly`, if there is one, has a sample that is 4000 times too bright.
-  NoisyWall(uint32_t width, uint32_t height, uint32_t firefly = kernel::none)
+  NoisyWall(uint32_t width, uint32_t height, uint32_t firefly = ~0U)
       : film({0, 0, width, height, true}),
         aov_pixels(film.shape.pixels(), {.alpha = 1, .denoising_albedo = Rgb(0.5f), .denoising_normal = {0, 0, 1}}) {
     test::Random random;
@@ -51,6 +50,30 @@ TEST(Denoiser, SmoothsAWallAndKeepsItsMean) {
 
 TEST(Denoiser, LeavesNoBlobWhereAFireflyWas) {
   for (const Rgb pixel : NoisyWall(96, 96, 41 * 96 + 53).denoised()) ASSERT_LT(pixel.g, 1.15f * NoisyWall::radiance);
+}
+
+TEST(Denoiser, KeepsTheShadingOfANormalMapThatIsFainterThanTheNoise) {
+  NoisyWall wall(64, 64);
+  test::Random random(2);
+  std::vector<float> shading;
+  for (uint32_t pixel = 0; pixel < wall.aov_pixels.size(); ++pixel) {
+    const float tilt = 0.1f * (random.unit() - 0.5f);
+    wall.aov_pixels[pixel].denoising_normal = normalize({tilt, 0, 1});
+    shading.push_back(tilt);
+    kernel::TraceStats stats;
+    wall.film.view().add_samples(pixel, 0, NoisyWall::spp, stats, [&](uint32_t /*sample*/) {
+      return kernel::SampleResult{Rgb(NoisyWall::radiance * (1 + 2 * tilt))};
+    });
+  }
+
+  const std::vector pixels = wall.denoised();
+  double error = 0;
+  double contrast = 0;
+  for (size_t pixel = 0; pixel < pixels.size(); ++pixel) {
+    error += square(pixels[pixel].g / NoisyWall::radiance - 1 - shading[pixel]);
+    contrast += square(shading[pixel]);
+  }
+  EXPECT_LT(error, contrast / 2) << "a flat image would have an error equal to the contrast";
 }
 
 TEST(Denoiser, GivesTheSameBitsInTilesOfAnySize) {

@@ -140,6 +140,6 @@ def test_versus_mitsuba(script):
 def test_denoising(script, build):
     if not (build / "oidn").exists():
         pytest.skip("Open Image Denoise was not installed")
-    rows = rows_of(script("denoising", "kitchen", "--size", "48x32", "--converged-spp", "1024"))
+    rows = rows_of(script("denoising", "kitchen", "--size", "48x32", "--converged-spp", "1024", "--seeds", "1"))
     noisy, builtin, oidn = map(float, rows["kitchen"][:3])
     assert min(noisy, builtin, oidn) > 0

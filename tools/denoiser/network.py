@@ -8,7 +8,8 @@ from torch import Tensor, nn
 
 CHANNELS = [(16, 32), (32, 32), (48, 48), (64, 64), (64, 64)]  # The encoder's and the decoder's, on each level.
 LEAST_ALBEDO = 0.05
-POOLING, MODULATION = 29, 30
+TAPS = [(y, x) for y in range(5) for x in range(5) if y % 4 or x % 4]  # 5x5 pixels without the corners.
+POOLING, MODULATION, NORMAL_FALLOFF, ALBEDO_FALLOFF = 25, 26, 27, 28
 
 # The channels of a noisy image.
 COLOR, ALPHA, DEVIATION, SPP, ALBEDO, NORMAL = (
@@ -36,27 +37,45 @@ def coarse_taps(coarse: Tensor) -> Tensor:
     return torch.stack(near + [torch.where(is_odd_y, each[:, :, 2:], each[:, :, :-2]) for each in columns], 2)
 
 
+def own_taps(level: Tensor) -> Tensor:
+    """For each pixel, those around it, along a new third axis."""
+    padded, (height, width) = nnf.pad(level, [2] * 4), level.shape[2:]
+    return torch.stack([padded[..., y : y + height, x : x + width] for y, x in TAPS], 2)
+
+
+def weight_of(logit: Tensor) -> Tensor:
+    return logit.clamp(-30, 30).exp()
+
+
 def apply_filter(noisy: Tensor, logits: list[Tensor]) -> Tensor:
     """Gives the colour, not premultiplied, and the filtered alpha."""
     alpha, albedo = noisy[:, ALPHA], noisy[:, ALBEDO] + LEAST_ALBEDO
-    weights = [each.float().clamp(-30, 30).exp() for each in logits]
+    logits = [each.float() for each in logits]
 
     # The last channel is 1 inside the image, so it adds up the weights that count.
     pyramid = [torch.cat([noisy[:, COLOR], alpha, albedo * alpha, torch.ones_like(alpha)], 1)]
-    for weight in weights[:-1]:
-        total = nnf.avg_pool2d(pyramid[-1] * weight[:, POOLING, None], 2)
+    guides = [torch.cat([noisy[:, NORMAL], albedo.mean(1, keepdim=True).clamp(min=0).sqrt()], 1)]
+    for logit in logits[:-1]:
+        weight = weight_of(logit[:, POOLING, None])
+        total = nnf.avg_pool2d(pyramid[-1] * weight, 2)
         pyramid.append(total / total[:, -1:])
+        guides.append((nnf.avg_pool2d(guides[-1] * weight, 2) / total[:, -1:]).detach())
+
+    def weighted_sum(level: int, pixels: Tensor, their_guides: Tensor, first: int) -> Tensor:
+        logit, differences = logits[level], (their_guides - guides[level][:, :, None]) ** 2
+        penalty = weight_of(logit[:, NORMAL_FALLOFF, None]) * differences[:, :3].sum(1)
+        penalty = penalty + weight_of(logit[:, ALBEDO_FALLOFF, None]) * differences[:, 3]
+        return (pixels * weight_of(logit[:, first : first + pixels.shape[2]] - penalty)[:, None]).sum(2)
 
     filtered = None
-    for level, weight in zip(pyramid[::-1], weights[::-1], strict=True):
-        taps = nnf.pad(level, [2] * 4).unfold(2, 5, 1).unfold(3, 5, 1).permute(0, 1, 4, 5, 2, 3)
-        total = (taps * weight[:, None, :25].unflatten(2, (5, 5))).sum((2, 3))
+    for level in reversed(range(len(pyramid))):
+        total = weighted_sum(level, own_taps(pyramid[level]), own_taps(guides[level]), 0)
         if filtered is not None:
-            total = total + (coarse_taps(filtered) * weight[:, None, 25:29]).sum(2)
+            total = total + weighted_sum(level, coarse_taps(filtered), coarse_taps(guides[level + 1]), len(TAPS))
         filtered = total / total[:, -1:]
 
     assert filtered is not None
-    modulation = logits[0][:, MODULATION, None].float().sigmoid()
+    modulation = logits[0][:, MODULATION, None].sigmoid()
     scale = torch.lerp(1 / (filtered[:, 3:4] + 1e-6), albedo / (filtered[:, 4:7] + 1e-7), modulation)
     return torch.cat([filtered[:, :3] * scale, filtered[:, 3:4]], 1)
 
@@ -76,8 +95,8 @@ class Network(nn.Module):  # type: ignore[misc]
         )
 
         # At first the filter is a small blur on each level.
-        offsets = torch.arange(-2.0, 3) ** 2
-        start = torch.cat([-(offsets + offsets[:, None]).flatten() / 2, torch.tensor([0.5, -0.5, -0.5, -1.5, 0, 1, 0])])
+        blur = [-((y - 2) ** 2 + (x - 2) ** 2) / 2 for y, x in TAPS]
+        start = torch.tensor([*blur, 0.5, -0.5, -0.5, -1.5, 0, 1, 3, 3, 0, 0, 0])
         for layer in self.layers:
             nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
             nn.init.zeros_(layer.bias)

@@ -92,10 +92,10 @@ class RandomScenes:
             {"type": "principled", "color": color, "roughness": roughness, "opacity": self.rng.uniform(0.1, 0.9)},
             {"color": color, "opacity": self.texture(), "opacity_cutoff": self.pick([0, 0.25])},
         ]
-        material: Json = self.pick(opaque if is_wall else opaque + others)
-        if self.chance(0.7 if "sheen" in material else 0.2):
+        material: Json = self.pick(opaque + others[3:4] if is_wall else opaque + others + others[3:4])
+        if self.chance(0.85 if "sheen" in material else 0.25):
             material["normal_map"] = {"image": self.pick(self.normal_maps), "scale": self.between(1, 12)}
-            material["normal_strength"] = self.between(0.15, 1.5)
+            material["normal_strength"] = self.between(0.1, 1.5)
         if not is_wall and self.chance(0.03):
             material["emission"] = self.light(self.between(0.5, 10))
         if material.get("type") == "dielectric" and not material["thin"] and self.chance(0.15):
@@ -149,6 +149,11 @@ class RandomScenes:
                 for index in range(80 if is_leaves else 12)
             ]
             node = {"children": parts}
+        elif self.chance(0.2):  # Panels and mouldings, which only their normals and fine shadows tell apart.
+            sizes = [size * self.rng.uniform([0.05, 0.05, 0.9], [3, 3, 1.1]) for _ in range(14)]
+            places = [size * self.rng.uniform([-1, -1, -0.04], [1, 1, 0.04]) for _ in sizes]
+            boxes = zip(sizes, places, strict=True)
+            node = {"children": [{"shape": {"type": "box"}, "scale": scale, "translate": at} for scale, at in boxes]}
         x, z = self.rng.uniform(-reach, reach, 2)
         rotation = self.rng.uniform(0, 360, 3) * (1 if self.chance(0.4) else np.array([0, 1, 0]))
         height = size if self.chance(0.6) else self.rng.uniform(0, 2)
@@ -214,7 +219,7 @@ class RandomScenes:
     def scene(self) -> Json:
         materials = {f"m{index}": self.material() for index in range(12)}
         materials |= {f"wall{index}": self.material(is_wall=True) for index in range(4)}
-        is_room = self.chance(0.55)
+        is_room = self.chance(0.42)
         nodes = [self.thing(2 if is_room else 1.5) for _ in range(self.rng.integers(15, 80))]
         environment = self.environment()
         if not is_room and self.models and self.chance(0.2):

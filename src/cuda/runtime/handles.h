@@ -27,6 +27,13 @@ inline Stream make_stream() {
   return Stream(stream);
 }
 
+/// Makes a stream whose kernels start before those of other streams that are waiting.
+inline Stream make_urgent_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, -1), "creating a stream");
+  return Stream(stream);
+}
+
 inline Event make_event() {
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");

@@ -37,10 +37,13 @@ struct Batch {
   /// If is_sorted(), the order in which the paths of each sort block are shaded, as indices within that block.
   Span<uint16_t> order;
   ShadowQueue shadows;
-  /// The indices of the shadow rays that need Stage::transmit. It shares the memory of `hits`, which shading has read.
-  Span<uint32_t> deferred_shadows;
 
   Span<kernel::SampleResult> results;  ///< The result of each sample, indexed by slot.
+
+  /// Only in training the path guide: the room for each slot's TrainingLog. `results` then holds the size of the log in
+  /// place of `is_background`, and as its radiance what the last shadow ray has brought.
+  Span<kernel::TrainingVertex> training_vertices;
+
   kernel::FilmView film;
   Counters* counters;
   kernel::TraceStats* stats;
@@ -62,6 +65,14 @@ struct Batch {
     return {scene.pixel_in_image(pixel), tile.first_sample + slot % tile.sample_count};
   }
 
+  /// The indices of the shadow rays that need Stage::transmit. They take the place of the paths that shading has read.
+  TWINRAY_HD Span<uint32_t> deferred_shadows() const {
+    const Span<kernel::PathOrigin> origins = paths.array<kernel::PathOrigin>();
+    return {reinterpret_cast<uint32_t*>(origins.data()), origins.size()};
+  }
+
+  TWINRAY_HD bool is_training() const { return !training_vertices.empty(); }
+
   /// Whether paths are sorted by material before shading. Camera rays need no sorting, since neighbouring ones mostly
   /// hit the same material.
   TWINRAY_HD bool is_sorted() const { return has(features, KernelFeatures::general_materials) && bounce > 0; }
@@ -77,6 +88,19 @@ struct Batch {
   __device__ void add_radiance(uint32_t slot, Rgb more) const {
     const kernel::SampleResult before = results[slot];
     results[slot] = {before.radiance + more, before.is_background};
+  }
+
+  /// Returns a training path's log, with the light of its last shadow ray.
+  __device__ kernel::TrainingLog load_log(uint32_t slot) const {
+    constexpr uint32_t capacity = kernel::TrainingLog::capacity;
+    const auto [direct, size] = results[slot];
+    kernel::TrainingLog path_log({&training_vertices[slot * capacity], capacity}, size);
+    path_log.add_direct(direct);
+    return path_log;
+  }
+
+  __device__ void store_log(uint32_t slot, const kernel::TrainingLog& log) const {
+    results[slot] = {Rgb(0), log.size()};
   }
 #endif
 };

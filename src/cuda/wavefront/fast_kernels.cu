@@ -15,8 +15,11 @@ __global__ void __launch_bounds__(block_size, 2) finish(const __grid_constant__ 
   if (thread_index() < batch.path_count) {
     const kernel::Path path = batch.paths.load_path(thread_index(), batch.bounce, batch.queued(batch.features));
     kernel::SampleResult result = batch.results[path.slot];
-    rays = kernel::finish_path<features>(batch.scene, batch.sample_of(path.slot), path, result);
+    kernel::TrainingLog log = batch.is_training() ? batch.load_log(path.slot) : kernel::TrainingLog({});
+    rays = kernel::finish_path<features>(batch.scene, batch.sample_of(path.slot), path, result,
+                                         batch.is_training() ? &log : nullptr);
     batch.results[path.slot] = result;
+    if (batch.is_training()) batch.store_log(path.slot, log);
   }
   count_rays(*batch.stats, rays);
 }
@@ -28,6 +31,7 @@ Launch finish_launch(const Batch& batch) {
 }
 
 Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
+  if (stage == Stage::shade && batch.is_training()) return training_shade_launch(batch);
   if (has(batch.features, KernelFeatures::motion)) {
     if (const auto launch = motion_launch(stage, batch, multiprocessors)) return *launch;
   } else if (has(batch.features, KernelFeatures::media) || stage == Stage::transmit) {

@@ -7,7 +7,8 @@
 #include "cuda/runtime/threads.h"
 #include "cuda/wavefront/batch.h"
 
-// The kernels of the wavefront, as the host sees them. All of a batch's launches go on one stream, in order.
+// The kernels of the wavefront, as the host sees them. A batch's launches go on one stream, in order, except that
+// `transmit` may run beside the next bounce's stages before `shade`.
 //
 //   generate      fills `paths` from the camera, and clears `results`
 //   intersect     fills `hits` for `paths`
@@ -54,6 +55,13 @@ std::optional<Launch> media_launch(Stage stage, const Batch& batch);
 /// Returns the launch of a stage for the feature sets that have motion blur, or nothing if the stage has no kernel
 /// specific to those sets.
 std::optional<Launch> motion_launch(Stage stage, const Batch& batch, uint32_t multiprocessors);
+
+/// The feature sets for which the path guide's training is compiled.
+inline constexpr std::array training_feature_sets{KernelFeatures::guiding, KernelFeatures::common_interior,
+                                                  KernelFeatures::all};
+
+/// Returns the launch of Stage::shade for a batch of training paths.
+Launch training_shade_launch(const Batch& batch);
 
 /// Loads one kernel, which fails if this build has no code that the current device can run. The kernel belongs to the
 /// largest CUDA module, which is thus loaded at start-up, while the scene loads.

@@ -35,7 +35,7 @@ __global__ void __launch_bounds__(block_size, 4) transmit(const __grid_constant_
   const uint32_t count = takes_all ? batch.counters->shadow_rays : batch.counters->deferred_shadow_rays;
   for (uint32_t index = thread_index(); index < count; index += gridDim.x * block_size) {
     kernel::ShadowRay shadow;
-    batch.shadows.load(takes_all ? index : batch.deferred_shadows[index], shadow, batch.features);
+    batch.shadows.load(takes_all ? index : batch.deferred_shadows()[index], shadow, batch.features);
     note_slot([&] { return shadow.slot; });
     const Rgb light =
         kernel::transmitted_light<TimePolicy>(batch.scene, batch.sample_of(shadow.slot), batch.bounce, shadow);
@@ -50,8 +50,10 @@ std::optional<Launch> launch_for_features(Stage stage, const Batch& batch) {
   if constexpr (has(features, KernelFeatures::media)) {
     if (stage == Stage::media) return Launch{follow_media<features>, {batch.path_count}};
   }
-  if (stage == Stage::transmit)
-    return Launch{transmit<kernel::TimePolicyFor<features>>, {min(batch.path_count, 1U << 20)}};
+  if (stage == Stage::transmit) {
+    const uint32_t most_threads = batch.scene.has_null_surfaces ? 1U << 20 : 1U << 18;
+    return Launch{transmit<kernel::TimePolicyFor<features>>, {min(batch.path_count, most_threads)}};
+  }
   return std::nullopt;
 }
 

@@ -51,7 +51,7 @@ constexpr uint32_t shading_block_size(KernelFeatures features) {
 
 /// Shades one bounce of each path. The launch bounds leave each thread 96 registers with the basic features, and 128
 /// otherwise. More registers would spill less, but lose more in occupancy.
-template <KernelFeatures features>
+template <KernelFeatures features, bool is_training>
 __global__ void __launch_bounds__(shading_block_size(features),
                                   has(features, KernelFeatures::general_materials) ? 1 : 5)
     shade(const __grid_constant__ Batch batch) {
@@ -63,9 +63,16 @@ __global__ void __launch_bounds__(shading_block_size(features),
     const kernel::Hit hit = batch.hits[index];
     path = batch.paths.load_path(index, batch.bounce, batch.queued(features));
     note_slot([&] { return path.slot; });
-    shaded = kernel::shade<features>(batch.scene, batch.sample_of(path.slot), hit, path);
-    if (!is_zero(shaded.emitted)) batch.add_radiance(path.slot, shaded.emitted);
-    if (shaded.is_background) batch.results[path.slot].is_background = 1;
+    kernel::Bounce<features> vertex(batch.scene, batch.sample_of(path.slot), path);
+    shaded = vertex.shade(hit);
+    if constexpr (is_training) {
+      kernel::TrainingLog log = batch.load_log(path.slot);
+      log.add(vertex.record().training, shaded.emitted);
+      batch.store_log(path.slot, log);
+    } else {
+      if (!is_zero(shaded.emitted)) batch.add_radiance(path.slot, shaded.emitted);
+      if (shaded.is_background) batch.results[path.slot].is_background = 1;
+    }
   }
 
   const QueueIndices indices = reserve(*batch.counters, shaded);
@@ -73,9 +80,9 @@ __global__ void __launch_bounds__(shading_block_size(features),
   if (shaded.has_shadow_ray()) batch.shadows.store(indices.shadow, shaded.shadow, features);
 }
 
-template <KernelFeatures features>
+template <KernelFeatures features, bool is_training = false>
 Launch shade_launch(const Batch& batch) {
-  return {shade<features>, {batch.path_count, shading_block_size(features)}};
+  return {shade<features, is_training>, {batch.path_count, shading_block_size(features)}};
 }
 
 }  // namespace

@@ -72,10 +72,10 @@ struct ShadowRays {
 
   __device__ void finish(uint32_t index, const kernel::Hit& hit) const {
     const bool has_glass = has(batch.scene.features, KernelFeatures::clear_glass);
-    if (hit && !has_glass) return;
+    if (hit && !(has_glass && kernel::may_pass(~0U, material_of(batch.scene, hit)))) return;
     const kernel::ShadowRadiance light = batch.shadows.array<kernel::ShadowRadiance>()[index];
     if (has_glass && needs_transmittance_stage(batch.scene, light.flags, hit)) {
-      batch.deferred_shadows[atomicAdd(&batch.counters->deferred_shadow_rays, 1)] = index;
+      batch.deferred_shadows()[atomicAdd(&batch.counters->deferred_shadow_rays, 1)] = index;
     } else if (!hit) {
       batch.add_radiance(slot, light.radiance);
     }

@@ -24,6 +24,11 @@ bool is_worth_finishing(const Batch& batch, uint32_t multiprocessors) {
   return batch.path_count <= multiprocessors * 512 && batch.path_count <= batch.tile.size() / 16;
 }
 
+/// Whether a scene needs Stage::transmit.
+bool transmits(const kernel::SceneView& scene) {
+  return scene.has_null_surfaces || has(scene.features, KernelFeatures::clear_glass);
+}
+
 /// Names the batch's buffer that was indexed out of range. The name is empty if the buffer is not one of the batch's.
 std::string_view name_of_buffer(const Overrun& overrun, Batch batch) {
   std::string_view found;
@@ -45,15 +50,14 @@ std::string_view name_of_buffer(const Overrun& overrun, Batch batch) {
 
 Wavefront::Wavefront(DeviceMemory& memory, uint32_t capacity, uint32_t multiprocessors, const Kernels& kernels)
     : kernels_(kernels),
-      capacity_(capacity),
       multiprocessors_(multiprocessors),
       queues_(memory, basic_arrays * capacity),
       order_(memory, capacity),
-      counters_(memory, 1),
+      counters_(memory, 2),
       stats_(memory, 1) {}
 
 uint64_t Wavefront::bytes_for(uint32_t capacity) {
-  return capacity * (size_t{basic_arrays} * record_bytes + sizeof(uint16_t)) + sizeof(Counters) +
+  return capacity * (size_t{basic_arrays} * record_bytes + sizeof(uint16_t)) + 2 * sizeof(Counters) +
          sizeof(kernel::TraceStats);
 }
 
@@ -63,19 +67,21 @@ uint32_t Wavefront::capacity_for(uint64_t bytes, uint32_t pixels) {
   return static_cast<uint32_t>(min(fitting, useful) / min_capacity * min_capacity);
 }
 
-void Wavefront::for_each_batch(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film,
-                               const Stream& stream, auto work) {
+void Wavefront::for_each_batch(Batch batch, const WorkTile& tile, const Stream& stream, auto work) {
   try {
     counters_.zero(stream, "starting a tile");
-    for (const WorkTile& part : split_evenly(tile, capacity_with(features_for(scene))))
-      work(make_batch(scene, part, film));
+    for (const WorkTile& part : split_evenly(tile, batch.results.size())) {
+      batch.tile = part;
+      batch.path_count = static_cast<uint32_t>(part.size());
+      work(batch);
+    }
     wait_for(stream, "ending a tile");
   } catch (const DeviceError&) {
     // After a kernel has faulted, the next CUDA call fails, and so do all later ones. If that is what happened here,
     // report the kernel and not the call.
     const cudaError_t status = cudaStreamSynchronize(stream.get());
     const auto& [running, has_fault, fault] = readback_->fault_report;
-    if (has_fault) throw error_for(fault, scene, name_of_buffer(fault.overrun, make_batch(scene, tile, film)));
+    if (has_fault) throw error_for(fault, batch.scene, name_of_buffer(fault.overrun, batch));
     check(status, describe(running));
     throw;
   }
@@ -87,7 +93,7 @@ kernel::TraceStats Wavefront::trace(const kernel::SceneView& scene, const WorkTi
   stats_.upload({&readback_->stats, 1}, 0, stream, "starting a tile");
 
   uint64_t rays = 0;
-  for_each_batch(scene, tile, film, stream, [&](const Batch& batch) {
+  for_each_batch(make_batch(scene, features_for(scene), film), tile, stream, [&](const Batch& batch) {
     if (scene.follows_paths()) {
       rays += follow_paths(batch, stream);
     } else {
@@ -108,12 +114,25 @@ std::vector<kernel::PathRecord> Wavefront::record(const kernel::SceneView& scene
                                                   const Stream& stream) {
   stats_.zero(stream, "starting a tile");
   std::vector<kernel::PathRecord> records;
-  for_each_batch(scene, tile, {}, stream, [&](const Batch& batch) {
+  for_each_batch(make_batch(scene, features_for(scene), {}), tile, stream, [&](const Batch& batch) {
     Recorder recorder(batch);
     follow_paths(batch, stream, &recorder);
     std::ranges::move(recorder.records, std::back_inserter(records));
   });
   return records;
+}
+
+void Wavefront::trace_training(const kernel::SceneView& scene, const WorkTile& tile, Span<const uint32_t> pixels,
+                               uint64_t lent, const Stream& stream,
+                               const std::function<void(const Batch&)>& take_logs) {
+  const KernelFeatures features =
+      *std::ranges::find_if(training_feature_sets, [&](KernelFeatures set) { return has(set, scene.features); });
+  const auto first_record = static_cast<uint32_t>(lent / record_bytes);
+  for_each_batch(make_batch(scene, features, {.active_pixels = pixels}, first_record, true), tile, stream,
+                 [&](const Batch& batch) {
+                   follow_paths(batch, stream);
+                   take_logs(batch);
+                 });
 }
 
 uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* recorder) {
@@ -122,15 +141,19 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
   for (; batch.path_count > 0; ++batch.bounce) {
     if (recorder == nullptr && !has(batch.features, KernelFeatures::motion) &&
         is_worth_finishing(batch, multiprocessors_)) {
+      wait_for_transmittance(batch, stream);
       run(Stage::finish, batch, stream);
       break;
     }
-    counters_.zero(stream, "starting a bounce");
+    batch.counters = counters_.data() + batch.bounce % 2;
+    check(cudaMemsetAsync(batch.counters, 0, sizeof(Counters), stream.get()), "starting a bounce");
     run(Stage::intersect, batch, stream, recorder);
     if (has(batch.features, KernelFeatures::media)) run(Stage::media, batch, stream);
     if (batch.is_sorted()) run(Stage::sort, batch, stream);
+    wait_for_transmittance(batch, stream);
     run(Stage::shade, batch, stream, recorder);
-    counters_.download({&readback_->counters, 1}, stream, "counting paths");
+    check(cudaMemcpyAsync(&readback_->counters, batch.counters, sizeof(Counters), cudaMemcpyDeviceToHost, stream.get()),
+          "counting paths");
     check(cudaEventRecord(counters_ready_.get(), stream.get()), "counting paths");
     // The shadow rays keep the GPU busy while the host reads the number of paths in the next bounce.
     trace_shadow_rays(batch, stream, recorder);
@@ -140,13 +163,22 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
     batch.path_count = readback_->counters.continuing_paths;
     std::swap(batch.paths, batch.next_paths);
   }
+  wait_for_transmittance(batch, stream);
   return rays;
 }
 
 void Wavefront::trace_shadow_rays(const Batch& batch, const Stream& stream, Recorder* recorder) const {
-  const bool transmits = batch.scene.has_null_surfaces || has(batch.scene.features, KernelFeatures::clear_glass);
-  if (!batch.scene.has_null_surfaces) run(Stage::shadow, batch, stream, transmits ? nullptr : recorder);
-  if (transmits) run(Stage::transmit, batch, stream, recorder);
+  if (!transmits(batch.scene)) return run(Stage::shadow, batch, stream, recorder);
+  if (!batch.scene.has_null_surfaces) run(Stage::shadow, batch, stream);
+  constexpr std::string_view doing = describe(Stage::transmit);
+  check(cudaEventRecord(shadows_traced_.get(), stream.get()), doing);
+  check(cudaStreamWaitEvent(transmit_stream_.get(), shadows_traced_.get()), doing);
+  run(Stage::transmit, batch, transmit_stream_, recorder);
+  check(cudaEventRecord(transmitted_.get(), transmit_stream_.get()), doing);
+}
+
+void Wavefront::wait_for_transmittance(const Batch& batch, const Stream& stream) const {
+  if (transmits(batch.scene)) check(cudaStreamWaitEvent(stream.get(), transmitted_.get()), describe(Stage::transmit));
 }
 
 void Wavefront::run(Stage stage, const Batch& batch, const Stream& stream, Recorder* recorder) const {
@@ -163,24 +195,21 @@ KernelFeatures Wavefront::features_for(const kernel::SceneView& scene) const {
   return kernels_.are_checked ? KernelFeatures::all : compiled_set_for(scene.features);
 }
 
-uint32_t Wavefront::capacity_with(KernelFeatures features) const {
-  constexpr uint32_t records_per_cache_line = 8;
-  return capacity_ * basic_arrays / arrays_for(features) / records_per_cache_line * records_per_cache_line;
-}
-
-Batch Wavefront::make_batch(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film) const {
+Batch Wavefront::make_batch(const kernel::SceneView& scene, KernelFeatures features, kernel::FilmView film,
+                            uint32_t first_record, bool is_training) const {
   Batch batch{.scene = scene,
-              .features = features_for(scene),
-              .tile = tile,
-              .bounce = 0,
-              .path_count = static_cast<uint32_t>(tile.size()),
+              .features = features,
               .order = order_.span(),
               .film = film,
               .counters = counters_.data(),
               .stats = stats_.data(),
               .fault_report = &readback_->fault_report};
-  const uint32_t length = capacity_with(batch.features);
-  uint4* next = queues_.data();
+  constexpr uint32_t records_per_cache_line = 8;
+  constexpr uint32_t records_per_log = kernel::TrainingLog::capacity * sizeof(kernel::TrainingVertex) / record_bytes;
+  const uint32_t records_per_path = arrays_for(features) + (is_training ? records_per_log : 0);
+  const uint32_t length =
+      (queues_.size() - first_record) / records_per_path / records_per_cache_line * records_per_cache_line;
+  uint4* next = queues_.data() + first_record;
   const auto allocate = [&]<typename Record>(Span<Record>& array) {
     static_assert(sizeof(Record) == sizeof(uint4));
     array = {reinterpret_cast<Record*>(std::exchange(next, next + length)), length};
@@ -190,7 +219,8 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, const WorkTile& tile
   batch.shadows.for_each_array(batch.features, allocate);
   allocate(batch.hits);
   allocate(batch.results);
-  batch.deferred_shadows = {reinterpret_cast<uint32_t*>(batch.hits.data()), length};
+  if (is_training)
+    batch.training_vertices = {reinterpret_cast<kernel::TrainingVertex*>(next), length * kernel::TrainingLog::capacity};
   return batch;
 }
 

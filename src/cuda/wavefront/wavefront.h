@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include "cuda/runtime/memory.h"
 #include "cuda/wavefront/kernels.h"
 #include "cuda/wavefront/recorder.h"
@@ -10,7 +11,7 @@ namespace twinray::cuda {
 /// kernel for each stage (kernels.h). It owns the queues, whose capacity sets how many paths are in flight: that
 /// changes the speed and nothing else.
 ///
-/// Sorting paths by position and direction as well as by material, and two streams at once, were each measured to gain
+/// Sorting paths by position and direction as well as by material, and two batches at once, were each measured to gain
 /// 4% at most on an H100, and so are left out.
 class Wavefront {
  public:
@@ -33,6 +34,12 @@ class Wavefront {
   /// goes through the queues, where the Recorder can read it.
   std::vector<kernel::PathRecord> record(const kernel::SceneView& scene, const WorkTile& tile, const Stream& stream);
 
+  /// Traces training paths for the path guide, whose pixels the tile numbers by their places in `pixels`. It calls
+  /// take_logs(batch) once a batch's paths have ended, and waits for the work that this launches. The first `lent`
+  /// bytes of scratch() are left alone, and must be a multiple of 128 and at most half of it.
+  void trace_training(const kernel::SceneView& scene, const WorkTile& tile, Span<const uint32_t> pixels, uint64_t lent,
+                      const Stream& stream, const std::function<void(const Batch&)>& take_logs);
+
   /// Lends out the queues' memory, which is free between calls.
   std::span<std::byte> scratch() const { return std::as_writable_bytes(std::span(queues_.data(), queues_.size())); }
 
@@ -45,38 +52,43 @@ class Wavefront {
     FaultReport fault_report;
   };
 
-  /// Splits the tile into batches, calls work(batch) for each, and waits for them. If a kernel fails, the exception
-  /// names its stage.
-  void for_each_batch(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film, const Stream& stream,
-                      auto work);
+  /// Splits the tile into batches that are otherwise like `batch`, calls work(batch) for each, and waits for them. If a
+  /// kernel fails, the exception names its stage.
+  void for_each_batch(Batch batch, const WorkTile& tile, const Stream& stream, auto work);
 
   /// Traces all of a batch's paths to their ends. Returns the number of rays in the queues; the kernels count any other
   /// rays themselves, in `stats_`.
   uint64_t follow_paths(Batch batch, const Stream& stream, Recorder* recorder = nullptr);
 
-  /// Launches the stages that trace a bounce's shadow rays.
+  /// Launches the stages that trace a bounce's shadow rays. Stage::transmit often has only a few rays, each of which
+  /// takes long, so it goes on a stream of its own. wait_for_transmittance() must come before anything uses its
+  /// results.
   void trace_shadow_rays(const Batch& batch, const Stream& stream, Recorder* recorder) const;
+
+  void wait_for_transmittance(const Batch& batch, const Stream& stream) const;
 
   /// Launches the kernel of one stage.
   void run(Stage stage, const Batch& batch, const Stream& stream, Recorder* recorder = nullptr) const;
 
   /// Returns the compiled feature set that is used for the scene.
   KernelFeatures features_for(const kernel::SceneView& scene) const;
-  /// Returns how many paths fit in the queues when kernels with these features are used.
-  uint32_t capacity_with(KernelFeatures features) const;
-  /// Makes the batch for a tile's first bounce, dividing `queues_` among its arrays.
-  Batch make_batch(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film) const;
+
+  /// Makes a batch that has no tile yet, dividing `queues_` from the record `first_record` on among its arrays.
+  Batch make_batch(const kernel::SceneView& scene, KernelFeatures features, kernel::FilmView film,
+                   uint32_t first_record = 0, bool is_training = false) const;
 
   Kernels kernels_;
-  uint32_t capacity_;
   uint32_t multiprocessors_;
   DeviceBuffer<uint4> queues_;  ///< One allocation for all arrays of records.
   DeviceBuffer<uint16_t> order_;
-  DeviceBuffer<Counters> counters_;
+  DeviceBuffer<Counters> counters_;  ///< Two, which bounces use in turn.
   DeviceBuffer<kernel::TraceStats> stats_;
   Pinned<Readback> readback_ = make_pinned<Readback>();
   /// Signals that a bounce's counters have reached the host.
   Event counters_ready_ = make_event();
+  Stream transmit_stream_ = make_urgent_stream();
+  Event shadows_traced_ = make_event();
+  Event transmitted_ = make_event();
 };
 
 }  // namespace twinray::cuda

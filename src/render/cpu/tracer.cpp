@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <array>
 
 #include "render/debug/checked_tracer.h"
@@ -37,14 +38,15 @@ void train_on_cpu(const kernel::SceneView& scene, const kernel::TrainingRun& run
   using kernel::TrainingLog;
   const kernel::SceneView training = for_training(scene);
   const Tracer tracer = tracer_for(training, checks_indices);
-  tbb::parallel_for(0U, run.count, [&](uint32_t path) {
+  if (run.first == 0) std::ranges::fill(sums, kernel::CellSums{});
+  tbb::parallel_for(0U, run.paths(), [&](uint32_t path) {
     std::array<kernel::TrainingVertex, TrainingLog::capacity> room;
-    TrainingLog log({room.data(), TrainingLog::capacity});
-    const kernel::SampleId sample{run.pixel(path, scene.camera.pixel_count()), run.sample_index(path)};
+    TrainingLog path_log({room.data(), TrainingLog::capacity});
+    const kernel::SampleId sample{run.pixel(path / run.sample_count), run.first_sample + path % run.sample_count};
     kernel::SampleResult result;
-    tracer(training, sample, result, &log);
-    log.add_to({sums.data(), static_cast<uint32_t>(sums.size())}, scene.guide,
-               {training.seed, sample.pixel, sample.index});
+    tracer(training, sample, result, &path_log);
+    path_log.add_to({sums.data(), static_cast<uint32_t>(sums.size())}, scene.guide,
+                    {training.seed, sample.pixel, sample.index});
   });
 }
 

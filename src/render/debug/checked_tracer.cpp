@@ -74,7 +74,9 @@ uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, 
     if (scene.follows_paths()) {
       rays = kernel::follow_path(scene, result, location,
                                  [&](const kernel::Step& step, const kernel::BounceRecord& record) {
-                                   if (log != nullptr) log->add(record.training, step.emitted, step.arrived);
+                                   if (log == nullptr) return;
+                                   log->add(record.training, step.emitted);
+                                   log->add_direct(step.arrived);
                                  });
     } else {
       location.stage = kernel::Stage::debug_sample;

@@ -7,10 +7,10 @@
 namespace twinray::denoiser {
 namespace {
 
-constexpr uint32_t block = kernel::DenoiserSource::block;
+constexpr uint32_t block = kernel::denoising_block;
 
-/// How far a pixel's result reaches, through the network and the filter together.
-constexpr uint32_t halo = 11 * block;
+/// How far a pixel's result reaches, through all steps together.
+constexpr uint32_t halo = 14 * block;
 
 constexpr uint32_t least_inner_side = 10 * block;
 
@@ -41,9 +41,9 @@ std::span<const kernel::ChannelGroup> weights() {
 }
 
 uint64_t bytes_for_tile(uint64_t pixels) {
-  uint64_t quads = 0;
+  uint64_t quads = pixels / square(block);
   for (const auto& [encoder, decoder] : planes_of_levels) {
-    quads += pixels * (2 + encoder + 2 * decoder);
+    quads += pixels * (kernel::guide_plane + 1 + encoder + 2 * decoder);
     pixels /= 4;
   }
   return quads * sizeof(kernel::FourChannels);

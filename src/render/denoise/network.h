@@ -50,7 +50,8 @@ class Network {
             {std::exchange(next, next + planes * width * height), planes * width * height}, width, height, planes};
       };
       const auto [encoder, decoder] = planes_of_levels[index];
-      levels_[index] = {allocate(2), allocate(encoder), allocate(decoder), allocate(decoder)};
+      levels_[index] = {allocate(kernel::guide_plane + 1), allocate(encoder), allocate(decoder), allocate(decoder)};
+      if (index + 1 == levels_.size()) blocks_ = allocate(1);
     }
   }
 
@@ -59,13 +60,18 @@ class Network {
     decode();
     for (size_t index = 0; index + 1 < levels_.size(); ++index)
       run_(kernel::WeightedPool{levels_[index].noisy, levels_[index].second, levels_[index + 1].noisy});
+    Map coarse_noisy;
     Map coarse;
     for (size_t index = levels_.size() - 1; index > 0; --index) {
       const Level& level = levels_[index];
-      run_(kernel::LevelFilter{level.noisy, level.second, coarse, level.first});
+      run_(kernel::LevelFilter{level.noisy, level.second, coarse_noisy, coarse, level.first});
+      coarse_noisy = level.noisy;
       coarse = level.first;
     }
-    run_(kernel::WriteImage{source_, {levels_[0].noisy, levels_[0].second, coarse}, inner, colors, alphas});
+    const Level& top = levels_.front();
+    run_(kernel::FilterImage{source_, {top.noisy, top.second, coarse_noisy, coarse, top.first}});
+    run_(kernel::FitRelief{top.first, levels_.back().skip});
+    run_(kernel::WriteImage{source_, top.noisy, blocks_, top.first, levels_.back().skip, inner, colors, alphas});
   }
 
  private:
@@ -94,8 +100,9 @@ class Network {
     const Level& top = levels_.front();
     const Map inputs = with_planes(top.first, 3);
     run_(kernel::ReadFilm{source_, top.noisy});
-    run_(kernel::MeasureBrightness{top.noisy, levels_.back().first});
-    run_(kernel::MakeInputs{source_, top.noisy, levels_.back().first, inputs});
+    run_(kernel::MeasureBlocks{top.noisy, blocks_});
+    run_(kernel::LimitFireflies{top.noisy, blocks_});
+    run_(kernel::MakeInputs{source_, top.noisy, blocks_, inputs});
     convolve({}, inputs, with_planes(top.second, top.skip.planes));
     convolve({}, with_planes(top.second, top.skip.planes), top.skip);
     for (size_t index = 1; index < levels_.size(); ++index) {
@@ -121,6 +128,7 @@ class Network {
   Span<const kernel::ChannelGroup> weights_;
   Run run_;
   std::array<Level, planes_of_levels.size()> levels_;
+  Map blocks_;  ///< From MeasureBlocks.
   uint32_t used_weights_ = 0;
 };
 

@@ -16,7 +16,7 @@ class Backend : public Worker {
   }
 
   /// Traces training paths with the uploaded guide, and adds them to `sums`, which has an element for each of its
-  /// cells. If it throws, the sums are as they were.
+  /// cells. The first run of an epoch starts them from zero. If it throws, the sums are lost.
   virtual void train_guide(const kernel::TrainingRun& run, std::span<kernel::CellSums> sums) = 0;
 
   /// Traces a tile and records every step of its paths, for debugging. The records are ordered by pixel and then by

@@ -4,52 +4,61 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numeric>
 
 namespace twinray {
 namespace {
 
 using kernel::DirectionHistogram;
-using kernel::none;
 
-/// Adds `from` to `to`, member by member. value() and pair() turn its sums and counts into floats.
-void add_members(CellTotals& to, const auto& from, auto value, auto pair) {
-  const auto add_sums = [&](auto& sums, const auto& more) {
-    for (size_t index = 0; index < std::size(sums); ++index) sums[index] += value(more[index]);
+void add_to_totals(CellTotals& to, const kernel::CellSums& from) {
+  const auto add_each = [](auto& sums, const auto& more) {
+    for (size_t index = 0; index < std::size(sums); ++index) sums[index] += more[index].value();
   };
-  const auto add_pair = [&](CountPair& counts, const auto& more) {
-    counts = {counts.first + pair(more).first, counts.second + pair(more).second};
+  const auto add_pair = [](CountPair& counts, kernel::TrainingCounts more) {
+    counts = {counts.first + more.first(), counts.second + more.second()};
   };
-  add_sums(to.bins, from.bins);
+  add_each(to.bins, from.bins);
   for (uint32_t index = 0; index < kernel::bsdf_classes; ++index) {
     CellTotals::OfClass& own = to.classes[index];
-    const auto& other = from.classes[index];
+    const kernel::CellSums::OfClass& other = from.classes[index];
     add_pair(own.vertices, other.vertices);
-    own.direct += value(other.direct);
-    own.indirect += value(other.indirect);
-    own.indirect_squared += value(other.indirect_squared);
-    own.indirect_cost += value(other.indirect_cost);
-    add_sums(own.second_moments, other.second_moments);
+    own.direct += other.direct.value();
+    own.indirect += other.indirect.value();
+    own.indirect_squared += other.indirect_squared.value();
+    own.indirect_cost += other.indirect_cost.value();
+
+    // The earlier second moments were found with older histograms.
+    for (float& moment : own.second_moments) moment /= 4;
+    add_each(own.second_moments, other.second_moments);
   }
   for (size_t index = 0; index < std::size(to.shadow_rays); ++index)
     add_pair(to.shadow_rays[index], from.shadow_rays[index]);
-  for (size_t index = 0; index < std::size(to.octants); ++index) add_pair(to.octants[index], from.octants[index]);
-  to.variance += value(from.variance);
-  to.cost += value(from.cost);
+  to.variance = from.variance.value();
+  to.cost = from.cost.value();
+}
+
+/// Adds a child's sums to its parent's. Every member is a 64-bit integer that adds up as it is.
+void add_to_parent(kernel::CellSums& parent, const kernel::CellSums& child) {
+  using Integers = std::array<uint64_t, sizeof(kernel::CellSums) / sizeof(uint64_t)>;
+  auto total = std::bit_cast<Integers>(parent);
+  std::ranges::transform(total, std::bit_cast<Integers>(child), total.begin(), std::plus());
+  parent = std::bit_cast<kernel::CellSums>(total);
 }
 
 /// What a cell is estimated to be like, which its children start from.
-struct Estimate {
+struct CellEstimate {
   struct OfClass {
     float direct = 0, indirect = 0, indirect_squared = 0, indirect_cost = 0;
-    float guided_fraction = 0;
+    uint32_t guided_steps = 0;
   };
 
   std::array<float, DirectionHistogram::bins> probabilities;
   std::array<OfClass, kernel::bsdf_classes> classes;
   Vec3 visibility{1};
 
-  Estimate() { probabilities.fill(1.0f / DirectionHistogram::bins); }
+  CellEstimate() { probabilities.fill(1.0f / DirectionHistogram::bins); }
 };
 
 /// The mean of `count` samples that add up to `sum`, and of `borrowed` more whose mean is `prior`.
@@ -70,7 +79,7 @@ void blur(float (&weights)[DirectionHistogram::bins]) {
   }
 }
 
-void refine_histogram(Estimate& estimate, CellTotals& totals) {
+void refine_histogram(CellEstimate& estimate, CellTotals& totals) {
   // A cell with this many vertices trusts itself as much as its parent.
   constexpr float borrowed_vertices = 2000;
 
@@ -84,7 +93,7 @@ void refine_histogram(Estimate& estimate, CellTotals& totals) {
     estimate.probabilities[bin] = (1 - trust) * estimate.probabilities[bin] + trust / total * totals.bins[bin];
 }
 
-void refine_class(Estimate::OfClass& estimate, const CellTotals::OfClass& sums) {
+void refine_class(CellEstimate::OfClass& estimate, const CellTotals::OfClass& sums) {
   constexpr float least_survivors = 20;
   constexpr float borrowed_survivors = 50;
   constexpr float least_to_choose_fraction = 200;
@@ -98,11 +107,11 @@ void refine_class(Estimate::OfClass& estimate, const CellTotals::OfClass& sums) 
   estimate.indirect_cost = blend(sums.indirect_cost, survivors, estimate.indirect_cost, borrowed);
   if (survivors < least_to_choose_fraction || !(sums.second_moments[0] > 0)) return;
 
-  const auto best = std::ranges::min_element(sums.second_moments) - std::begin(sums.second_moments);
-  estimate.guided_fraction = kernel::guided_fraction_step * static_cast<float>(best);
+  estimate.guided_steps =
+      static_cast<uint32_t>(std::ranges::min_element(sums.second_moments) - std::begin(sums.second_moments));
 }
 
-void refine(Estimate& estimate, CellTotals& totals) {
+void refine(CellEstimate& estimate, CellTotals totals) {
   constexpr float borrowed_shadow_rays = 20;
   refine_histogram(estimate, totals);
   for (uint32_t index = 0; index < kernel::bsdf_classes; ++index)
@@ -119,8 +128,8 @@ float write_cdf(const float* weights, DirectionHistogram::Cdf& cdf) {
   float before = 0;
   for (uint32_t index = 0; index < DirectionHistogram::side; ++index) {
     const float fraction = total > 0 ? min(before / total, 1.0f) : static_cast<float>(index) / DirectionHistogram::side;
-    cdf.starts[index] =
-        static_cast<uint16_t>(index + static_cast<uint32_t>(fraction * (65536 - DirectionHistogram::side)));
+    cdf.pairs[index / 2] |= (index + static_cast<uint32_t>(fraction * (65536 - DirectionHistogram::side)))
+                            << (index % 2 * 16);
     before += weights[index];
   }
   return total;
@@ -128,7 +137,7 @@ float write_cdf(const float* weights, DirectionHistogram::Cdf& cdf) {
 
 /// `budget` is the cost of a path over its variance. A continuation whose second moment and cost have a lower ratio
 /// than the whole path's is worth only a fraction of a sample.
-kernel::GuideCell cell_of(const Estimate& estimate, float budget) {
+kernel::GuideCell cell_of(const CellEstimate& estimate, float budget) {
   // A light that no training path has seen from a cell may still light a corner of it.
   constexpr float least_visibility = 0.01f;
 
@@ -137,63 +146,64 @@ kernel::GuideCell cell_of(const Estimate& estimate, float budget) {
   for (uint32_t row = 0; row < DirectionHistogram::side; ++row)
     rows[row] = write_cdf(&estimate.probabilities[row * DirectionHistogram::side], cell.histogram.columns[row]);
   write_cdf(rows.data(), cell.histogram.rows);
+  cell.histogram.copy_row_widths();
+  const UVec3 visibility(sqrt(max(estimate.visibility, Vec3(least_visibility))) * 255.0f);
   for (uint32_t index = 0; index < kernel::bsdf_classes; ++index) {
-    const Estimate::OfClass& known = estimate.classes[index];
+    const CellEstimate::OfClass& known = estimate.classes[index];
     const float gain = known.indirect_cost > 0 && budget > 0
                            ? max(sqrt(known.indirect_squared / known.indirect_cost * budget), 1e-6f)
                            : 0;
-    cell.params[index] = {known.guided_fraction, known.direct + known.indirect, gain};
+    cell.params[index] = {known.direct + known.indirect, gain,
+                          kernel::guided_fraction_step * static_cast<float>(known.guided_steps),
+                          visibility.x | visibility.y << 8 | visibility.z << 16};
   }
-  cell.visibility = sqrt(max(estimate.visibility, Vec3(least_visibility)));
   return cell;
 }
 
+/// Fits a cell and all of its descendants.
+struct TreeFitter {
+  std::span<const CellTotals> totals;
+  std::span<const kernel::GuideNode> nodes;
+  float budget;
+  std::span<kernel::GuideCell> cells;
+
+  void fit(uint32_t cell, CellEstimate estimate) const {
+    refine(estimate, totals[cell]);
+    cells[cell] = cell_of(estimate, budget);
+    const std::span children = nodes[cell].children;
+    if (std::ranges::max(children) == 0) return;
+    tbb::parallel_for(size_t{0}, children.size(), [&](size_t octant) {
+      if (children[octant] != 0) fit(children[octant], estimate);
+    });
+  }
+};
+
 }  // namespace
 
-void add_epoch(CellTotals& totals, const kernel::CellSums& sums) {
-  // The second moments were found with older histograms, and the path's variance and cost with an older guide.
-  for (CellTotals::OfClass& of_class : totals.classes) {
-    for (float& moment : of_class.second_moments) moment /= 4;
+void add_epoch(std::span<CellTotals> totals, std::span<kernel::CellSums> sums,
+               std::span<const kernel::GuideNode> nodes) {
+  for (size_t cell = nodes.size(); cell-- > 0;) {
+    for (const uint16_t child : nodes[cell].children) {
+      if (child != 0) add_to_parent(sums[cell], sums[child]);
+    }
   }
-  totals.variance = totals.cost = 0;
-  add_members(
-      totals, sums, [](kernel::TrainingSum sum) { return sum.value(); },
-      [](kernel::TrainingCounts counts) { return CountPair{counts.first(), counts.second()}; });
+  tbb::parallel_for(size_t{0}, sums.size(), [&](size_t cell) { add_to_totals(totals[cell], sums[cell]); });
 }
 
-FittedCells fit_cells(std::vector<CellTotals> totals, std::span<const uint32_t> parents, uint32_t paths) {
+float fit_cells(std::span<const CellTotals> totals, std::span<const kernel::GuideNode> nodes, uint32_t paths,
+                std::span<kernel::GuideCell> cells) {
   // Stratified samples have less variance than training measures, so roulette is milder than the theory would have it.
   constexpr float caution = 2;
 
   float variance = 0;
   auto cost = static_cast<float>(paths * kernel::cost_of_bounce);
-  for (const CellTotals& cell : totals) {
-    variance += cell.variance;
-    cost += cell.cost;
+  for (const CellTotals& root : totals.first(kernel::Side::count)) {
+    variance += root.variance;
+    cost += root.cost;
   }
-  const float budget = variance > 0 ? square(caution) * cost / variance : 0;
-
-  std::vector<std::vector<uint32_t>> generations(1);
-  std::vector<uint32_t> depths(totals.size());
-  for (uint32_t cell = 0; cell < totals.size(); ++cell) {
-    if (parents[cell] != none) depths[cell] = depths[parents[cell]] + 1;
-    generations.resize(std::max<size_t>(generations.size(), depths[cell] + 1));
-    generations[depths[cell]].push_back(cell);
-  }
-  for (size_t cell = totals.size(); cell-- > kernel::Side::count;)
-    add_members(totals[parents[cell]], totals[cell], std::identity(), std::identity());
-
-  FittedCells fitted{std::vector<kernel::GuideCell>(totals.size()), sqrt(budget / kernel::cost_of_shadow_ray)};
-  std::vector<Estimate> estimates(totals.size());
-  for (const std::vector<uint32_t>& generation : generations) {
-    tbb::parallel_for(size_t{0}, generation.size(), [&](size_t index) {
-      const uint32_t cell = generation[index];
-      if (parents[cell] != none) estimates[cell] = estimates[parents[cell]];
-      refine(estimates[cell], totals[cell]);
-      fitted.cells[cell] = cell_of(estimates[cell], budget);
-    });
-  }
-  return fitted;
+  const TreeFitter fitter{totals, nodes, variance > 0 ? square(caution) * cost / variance : 0, cells};
+  tbb::parallel_for(0U, kernel::Side::count, [&](uint32_t root) { fitter.fit(root, {}); });
+  return sqrt(fitter.budget / kernel::cost_of_shadow_ray);
 }
 
 }  // namespace twinray

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "render/kernel/guiding/training.h"
 
@@ -14,20 +13,17 @@ struct CountPair {
   float first, second;
 };
 
-/// The statistics of one cell, over all epochs so far.
+/// The statistics of one cell and all of its descendants, over all epochs so far.
 using CellTotals = kernel::CellStatistics<float, CountPair>;
 
-/// Adds an epoch's sums to a cell's totals. Where older epochs mislead, they fade.
-void add_epoch(CellTotals& totals, const kernel::CellSums& sums);
+/// Adds an epoch's sums to the totals, and uses them up. Where older epochs mislead, they fade. In `nodes`, a cell must
+/// come before its children.
+void add_epoch(std::span<CellTotals> totals, std::span<kernel::CellSums> sums,
+               std::span<const kernel::GuideNode> nodes);
 
-/// The guide's cells, fitted to the statistics.
-struct FittedCells {
-  std::vector<kernel::GuideCell> cells;
-  float shadow_gain = 0;  ///< For GuideConstants, in the guide's unit of light.
-};
-
-/// Fits every cell. A cell's statistics include those of its descendants, and one that has few borrows from its parent,
-/// which must come before it. `parents` has `none` for the roots. `paths` is the size of the last epoch.
-FittedCells fit_cells(std::vector<CellTotals> totals, std::span<const uint32_t> parents, uint32_t paths);
+/// Fits every cell to its totals. One that has few borrows from its parent. `paths` is the size of the last epoch.
+/// Returns the `shadow_gain` of GuideConstants, in the guide's unit of light.
+float fit_cells(std::span<const CellTotals> totals, std::span<const kernel::GuideNode> nodes, uint32_t paths,
+                std::span<kernel::GuideCell> cells);
 
 }  // namespace twinray

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "render/device/backend.h"
@@ -27,11 +28,24 @@ class GuideTrainer {
   void advance(Backend& device, double seconds);
 
  private:
+  /// What is kept of every cell while it is trained.
+  struct Cells {
+    std::vector<kernel::GuideNode> nodes;
+    std::vector<uint32_t> depths;
+    std::vector<std::array<float, 8>> vertices;  ///< Those that each octant has seen.
+    std::vector<CellTotals> totals;
+    std::vector<kernel::CellSums> sums;  ///< Of the present epoch.
+    std::vector<kernel::GuideCell> fitted;
+  };
+
   void start(const Pilot& pilot);
   void finish_epoch();
 
   /// Gives a cell of its own to each octant that has seen enough vertices. Returns whether there was any.
   bool divide_cells(float least_vertices);
+
+  /// Fits the cells to the totals, and writes the guide.
+  void fit(uint32_t last_epoch_paths);
 
   const FlatScene& scene_;
   FlatGuide& guide_;
@@ -39,16 +53,11 @@ class GuideTrainer {
   bool is_finished_;
 
   uint32_t epochs_left_ = 0;
-  kernel::TrainingRun run_;  ///< The present epoch. Its `first` counts the paths that have been traced.
+  uint32_t epoch_paths_ = 0;
+  kernel::TrainingRun run_;  ///< The present epoch. Its `first` counts the pixels that have been traced.
   TileSizer run_sizer_;
   const Backend* sized_for_ = nullptr;  ///< The device whose speed `run_sizer_` knows.
-
-  // Each of these has an element for every cell.
-  std::vector<kernel::GuideNode> nodes_;
-  std::vector<uint32_t> parents_;
-  std::vector<uint32_t> depths_;
-  std::vector<CellTotals> totals_;
-  std::vector<kernel::CellSums> sums_;  ///< Of the present epoch.
+  Cells cells_;
 };
 
 }  // namespace twinray

@@ -37,19 +37,19 @@ std::vector<PilotPath> trace_paths(kernel::SceneView scene, uint32_t count, bool
   scene = for_training(scene);
 
   const Tracer tracer = tracer_for(scene, checks_indices);
-  const kernel::TrainingRun run{.epoch_size = count, .count = count};
-  std::vector<PilotPath> paths(count);
-  tbb::parallel_for(0U, count, [&](uint32_t index) {
+  const kernel::TrainingRun run = kernel::TrainingRun{scene.camera.pixel_count()}.next_epoch(count);
+  std::vector<PilotPath> paths(run.paths());
+  tbb::parallel_for(0U, run.paths(), [&](uint32_t index) {
     std::array<kernel::TrainingVertex, TrainingLog::capacity> room;
-    TrainingLog log({room.data(), TrainingLog::capacity});
+    TrainingLog path_log({room.data(), TrainingLog::capacity});
     kernel::SampleResult result;
-    tracer(scene, {run.pixel(index, scene.camera.pixel_count()), run.sample_index(index)}, result, &log);
+    tracer(scene, {run.pixel(index / run.sample_count), index % run.sample_count}, result, &path_log);
     PilotPath& path = paths[index];
-    for (uint32_t vertex = 0; vertex < log.size(); ++vertex) {
-      if (is_finite(log[vertex].position))
-        path.vertices[path.size++] = {log[vertex].position, kernel::Side::of(log[vertex].normal)};
+    for (uint32_t vertex = 0; vertex < path_log.size(); ++vertex) {
+      if (is_finite(path_log[vertex].position))
+        path.vertices[path.size++] = {path_log[vertex].position, kernel::Side::of(path_log[vertex].normal)};
     }
-    if (const float light = log.scattered_light(); light > 0 && light < 1e30f) path.light = light;
+    if (const float light = path_log.scattered_light(); light > 0 && light < 1e30f) path.light = light;
   });
   return paths;
 }

@@ -50,7 +50,9 @@ TEST_F(Passes, HaveTheUsualNamesAndTheirKnownValues) {
   EXPECT_THAT(header.channels,
               testing::UnorderedElementsAre("R", "G", "B", "A", "Z", "N.X", "N.Y", "N.Z", "P.X", "P.Y", "P.Z", "UV.U",
                                             "UV.V", "albedo.R", "albedo.G", "albedo.B", "variance.R", "variance.G",
-                                            "variance.B", "object.id", "material.id", "samples.count"));
+                                            "variance.B", "object.id", "material.id", "samples.count",
+                                            "denoising_albedo.R", "denoising_albedo.G", "denoising_albedo.B",
+                                            "denoising_normal.X", "denoising_normal.Y", "denoising_normal.Z"));
   EXPECT_EQ(json_at(header.metadata.at("twinray:names"), "/objects/1"), R"("near \"wall\"")");
   EXPECT_EQ(json_at(header.metadata.at("twinray:names"), "/materials/2"), R"("red")");
   EXPECT_EQ(json_at(header.metadata.at("twinray:settings"), "/spp"), "64");

@@ -15,7 +15,7 @@ class TrainedGuide {
         totals[side].bins[random.bits() % DirectionHistogram::bins] += random.unit();
       totals[side].classes[0].vertices = {1e4f, 1e4f};
     }
-    cells_ = fit_cells(totals, std::vector(Side::count, none), 0).cells;
+    fit_cells(totals, nodes_, 0, cells_);
     for (GuideCell& cell : cells_) cell.params[static_cast<uint32_t>(BsdfClass::matte)].guided_fraction = 0.6f;
   }
 
@@ -25,7 +25,7 @@ class TrainedGuide {
 
  private:
   std::array<GuideNode, Side::count> nodes_{};
-  std::vector<GuideCell> cells_;
+  std::array<GuideCell, Side::count> cells_{};
 };
 
 Vec3 normal_of_side(uint32_t index) { return Side{index}.to_world(normalize({0.3f, -0.4f, 1})); }

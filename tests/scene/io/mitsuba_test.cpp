@@ -28,7 +28,12 @@ class Mitsuba : public LoadingTest {
 
 TEST_F(Mitsuba, HasItsOwnDefaults) {
   const Scene scene = read(R"(<sensor type="perspective"/><shape type="cube"/>)");
-  EXPECT_EQ(scene.settings, (RenderSettings{768, 576, 4, limits::bounces, 4, 0, Filter::gaussian}));
+  EXPECT_EQ(scene.settings, (RenderSettings{.width = 768,
+                                            .height = 576,
+                                            .spp = 4,
+                                            .max_bounces = limits::bounces,
+                                            .filter = Filter::gaussian,
+                                            .delta_lights_pass = DeltaLightsPass::nothing}));
   EXPECT_NEAR(scene.camera.fov, 46.793, 1e-3);
   EXPECT_EQ(scene.camera.fov_axis, FovAxis::diagonal);
   EXPECT_EQ(material_of(scene).bsdf_params, BsdfParams(Diffuse{Rgb(0.5f)}));
@@ -65,7 +70,14 @@ TEST_F(Mitsuba, ReadsSettingsThroughParameters) {
         <integer name="width" value="1$res$res"/><integer name="height" value="$resy"/><rfilter type="tent"/>
       </film>
     </sensor>)");
-  EXPECT_EQ(scene.settings, (RenderSettings{133, 20, 9, 2, 1, 7, Filter::tent}));
+  EXPECT_EQ(scene.settings, (RenderSettings{.width = 133,
+                                            .height = 20,
+                                            .spp = 9,
+                                            .max_bounces = 2,
+                                            .roulette_after = 1,
+                                            .seed = 7,
+                                            .filter = Filter::tent,
+                                            .delta_lights_pass = DeltaLightsPass::nothing}));
 }
 
 TEST_F(Mitsuba, TheSensorLooksAlongPlusZWithXToTheLeft) {

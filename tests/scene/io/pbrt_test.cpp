@@ -30,7 +30,12 @@ class Pbrt : public LoadingTest {
 
 TEST_F(Pbrt, HasItsOwnDefaults) {
   const Scene scene = read("WorldBegin" + triangle_shape);
-  EXPECT_EQ(scene.settings, (RenderSettings{1280, 720, 16, 5, 4, 0, Filter::gaussian}));
+  EXPECT_EQ(scene.settings, (RenderSettings{.width = 1280,
+                                            .height = 720,
+                                            .spp = 16,
+                                            .max_bounces = 5,
+                                            .filter = Filter::gaussian,
+                                            .delta_lights_pass = DeltaLightsPass::nothing}));
   EXPECT_THAT(view_of(scene.camera, 2).right, is_near({2, 0, 0}));
   EXPECT_THAT(view_of(scene.camera, 2).forward, is_near({0, 0, 1}));
   EXPECT_EQ(material_of(scene), Material{.bsdf_params = Diffuse{Rgb(0.5f)}});

@@ -52,7 +52,9 @@ void add_aov_channels(std::vector<ExrChannel>& channels, std::span<const kernel:
     if (channel.name == "A") channel.name = "film.first_alpha";
     if (has_guides || !channel.name.starts_with("denoising_")) channels.push_back(std::move(channel));
   }
-  if (has_guides) channels.push_back({blending_channel, &aov_pixels.front().blending, sizeof aov_pixels.front()});
+  if (!has_guides) return;
+  channels.push_back({blending_channel, &aov_pixels.front().blending, sizeof aov_pixels.front()});
+  channels.push_back({"film.seen_emission", &aov_pixels.front().seen_emission, sizeof aov_pixels.front()});
 }
 
 /// In format 1 the normal AOV was the denoiser's guide, a mean over the pixel, and a scene could only have Y up.

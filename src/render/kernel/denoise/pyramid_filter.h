@@ -6,6 +6,10 @@
 // The filter whose weights the denoiser's network predicts (after Vogels et al., "Denoising with Kernel Prediction and
 // Asymmetric Loss Functions", 2018). It works on a pyramid of ever smaller images. Every result is a weighted mean of
 // the noisy pixels, so the network cannot invent a colour, and colour and alpha stay in step.
+//
+// A network this small cannot work out from the guides which of its taps lie across an edge. So each weight is also
+// lowered by the difference of the two pixels' guides, as in a cross-bilateral filter, and the network says by how
+// much.
 
 namespace twinray::kernel {
 
@@ -26,15 +30,24 @@ struct FilteredPixel {
   }
 };
 
+/// A level of the noisy pyramid has the two planes of FilteredPixel, and then this one. It holds the normal, and the
+/// square root of the mean albedo.
+inline constexpr uint32_t guide_plane = 2;
+
+TWINRAY_HD Vec4 guide_at(const FeatureMap& noisy, uint32_t x, uint32_t y) {
+  const FourChannels guide = noisy.at(guide_plane, x, y);
+  return bit_cast<Vec4>(guide);
+}
+
 /// The network's outputs for one pixel of one level. They are logits: each is the logarithm of a weight.
 struct FilterLogits {
   static constexpr uint32_t planes = 8;
 
-  static constexpr uint32_t taps = 25;  ///< For the 5x5 pixels around, row by row.
-  static constexpr uint32_t first_coarse =
-      25;                                  ///< For the four nearest filtered pixels of the next level, nearest first.
-  static constexpr uint32_t pooling = 29;  ///< For the pixel's own share of the next level.
-  static constexpr uint32_t modulation = 30;  ///< For how far the result follows the albedo; on the first level only.
+  // The first are for the 5x5 pixels around, row by row and without the corners.
+  static constexpr uint32_t first_coarse = 21;  ///< For the four nearest pixels of the next level, nearest first.
+  static constexpr uint32_t pooling = 25;       ///< For the pixel's own share of the next level.
+  static constexpr uint32_t modulation = 26;    ///< For how far the result follows the albedo; on the first level only.
+  static constexpr uint32_t normal_falloff = 27, albedo_falloff = 28;  ///< For the guides' squared differences.
 
   float values[4 * planes];
 
@@ -54,14 +67,15 @@ struct FilterLogits {
 
 class WeightedMean {
  public:
-  TWINRAY_HD void add(const FilteredPixel& pixel, float logit) {
-    const float weight = FilterLogits::weight(logit);
+  TWINRAY_HD void add(const FilteredPixel& pixel, float weight) {
     sum_.color += pixel.color * weight;
     sum_.albedo += pixel.albedo * weight;
     weights_ += weight;
   }
 
   TWINRAY_HD FilteredPixel mean() const { return {sum_.color * (1 / weights_), sum_.albedo * (1 / weights_)}; }
+
+  TWINRAY_HD float weights() const { return weights_; }
 
  private:
   FilteredPixel sum_;
@@ -76,19 +90,24 @@ struct WeightedPool {
 
   TWINRAY_HD void operator()(uint32_t item) const {
     WeightedMean total;
+    Vec4 guide(0);
     for (uint32_t corner = 0; corner < 4; ++corner) {
       const uint32_t x = item % output.width * 2 + corner % 2;
       const uint32_t y = item / output.width * 2 + corner / 2;
-      total.add(FilteredPixel::load(noisy, x, y),
-                logits.at(FilterLogits::pooling / 4, x, y).values[FilterLogits::pooling % 4]);
+      const float weight =
+          FilterLogits::weight(logits.at(FilterLogits::pooling / 4, x, y).values[FilterLogits::pooling % 4]);
+      total.add(FilteredPixel::load(noisy, x, y), weight);
+      guide += guide_at(noisy, x, y) * weight;
     }
     total.mean().store(output, item % output.width, item / output.width);
+    guide *= 1 / total.weights();
+    output.at(guide_plane, item % output.width, item / output.width) = {{guide.x, guide.y, guide.z, guide.w}};
   }
 };
 
-/// Filters one level, given the filtered next one. The last level's `coarse` has no pixels.
+/// Filters one level, given the next one before and after its filtering. For the last level those have no pixels.
 struct LevelFilter {
-  FeatureMap noisy, logits, coarse, output;
+  FeatureMap noisy, logits, coarse_noisy, coarse, output;
 
   TWINRAY_HD uint32_t size() const { return noisy.width * noisy.height; }
 
@@ -100,15 +119,24 @@ struct LevelFilter {
 
   TWINRAY_HD FilteredPixel filtered(const FilterLogits& own, uint32_t x, uint32_t y) const {
     WeightedMean total;
-    const auto add = [&](const FeatureMap& map, uint32_t tap_x, uint32_t tap_y, float logit) {
-      if (tap_x < map.width && tap_y < map.height) total.add(FilteredPixel::load(map, tap_x, tap_y), logit);
+    const Vec4 center = guide_at(noisy, x, y);
+    const float normal_falloff = FilterLogits::weight(own.values[FilterLogits::normal_falloff]);
+    const float albedo_falloff = FilterLogits::weight(own.values[FilterLogits::albedo_falloff]);
+    const auto add = [&](const FeatureMap& map, const FeatureMap& guides, uint32_t tap_x, uint32_t tap_y, float logit) {
+      if (tap_x >= map.width || tap_y >= map.height) return;
+      const Vec4 difference = guide_at(guides, tap_x, tap_y) - center;
+      const float penalty =
+          fma(normal_falloff, length_squared(Vec3(difference)), albedo_falloff * square(difference.w));
+      total.add(FilteredPixel::load(map, tap_x, tap_y), FilterLogits::weight(logit - penalty));
     };
     TWINRAY_UNROLL
-    for (uint32_t tap = 0; tap < FilterLogits::taps; ++tap)
-      add(noisy, x + tap % 5 - 2, y + tap / 5 - 2, own.values[tap]);
+    for (uint32_t tap = 0; tap < FilterLogits::first_coarse; ++tap) {
+      const uint32_t place = tap + (tap < 3 ? 1 : (tap < 18 ? 2 : 3));
+      add(noisy, noisy, x + place % 5 - 2, y + place / 5 - 2, own.values[tap]);
+    }
     TWINRAY_UNROLL
     for (uint32_t tap = 0; tap < 4; ++tap)
-      add(coarse, x / 2 + tap % 2 * (x % 2 * 2 - 1), y / 2 + tap / 2 * (y % 2 * 2 - 1),
+      add(coarse, coarse_noisy, x / 2 + tap % 2 * (x % 2 * 2 - 1), y / 2 + tap / 2 * (y % 2 * 2 - 1),
           own.values[FilterLogits::first_coarse + tap]);
     return total.mean();
   }

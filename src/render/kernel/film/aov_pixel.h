@@ -14,9 +14,13 @@ struct AovPixel {
   Rgb denoising_albedo{0};
   Vec3 denoising_normal{0};
 
-  /// With a transparent background, the fraction of the rays that met fog or a partly opaque surface, which make the
-  /// film's alpha noisy. It is not an output.
+  /// The fraction of the rays that met fog or a partly opaque surface, which make noisy even the film's alpha and the
+  /// background. It is not an output.
   float blending = 0;
+
+  /// The brightness of the emitters and the background that the camera sees directly and sharply. That light has no
+  /// noise, except at its outline. It is not an output either.
+  float seen_emission = 0;
 
   // These come from one ray through the centres of the pixel and the lens, and so are never blended.
   float depth = 0;  ///< The distance along the viewing direction.

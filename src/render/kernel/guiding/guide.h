@@ -39,24 +39,61 @@ struct alignas(16) DirectionHistogram {
   static constexpr uint32_t side = 16;
   static constexpr uint32_t bins = side * side;
 
-  /// A CDF, as the start of each interval out of 2^16. No interval is empty.
-  struct Cdf {
-    uint16_t starts[side];
+  /// A CDF out of 2^16, in which no interval is empty. Each lane of a warp reads another one, so the GPU pays for each
+  /// load and not for each byte. It is therefore loaded whole, and searched in registers.
+  struct alignas(16) Cdf {
+    /// The starts of two intervals each, with the first in the lower half. The very first is always 0, so its place
+    /// holds the width of the row that a CDF of columns is for.
+    uint32_t pairs[side / 2];
 
-    TWINRAY_HD float width(uint32_t index) const {
-      return static_cast<float>((index + 1 < side ? starts[index + 1] : 1U << 16) - starts[index]);
+    struct Interval {
+      uint32_t index, start, end;
+
+      TWINRAY_HD float width() const { return static_cast<float>(end - start); }
+    };
+
+    /// A binary search for the last interval for which is_reached(index, start) holds.
+    template <typename IsReached>
+    TWINRAY_HD Interval find(IsReached is_reached) const {
+      Cdf rest = *this;
+      Interval found{0, 0, 1U << 16};
+      const auto goes_up = [&](uint32_t step, uint32_t start) {
+        const bool is_up = is_reached(found.index + step, start);
+        found = {found.index + (is_up ? step : 0), is_up ? start : found.start, is_up ? found.end : start};
+        return is_up;
+      };
+      TWINRAY_UNROLL
+      for (uint32_t half = side / 4; half > 0; half /= 2) {
+        const bool is_up = goes_up(2 * half, rest.pairs[half] & 0xffff);
+        TWINRAY_UNROLL
+        for (uint32_t pair = 0; pair < half; ++pair)
+          rest.pairs[pair] = is_up ? rest.pairs[pair + half] : rest.pairs[pair];
+      }
+      goes_up(1, rest.pairs[0] >> 16);
+      return found;
+    }
+
+    TWINRAY_HD Interval at(uint32_t wanted) const {
+      return find([&](uint32_t index, uint32_t /*start*/) { return index <= wanted; });
     }
 
     /// Returns a position from 0 to `side`, which is kept off the edges of its interval.
     TWINRAY_HD float sample(float random) const {
       const float key = random * 0x1p16f;
-      const uint32_t index = last_not_above<uint16_t>({starts, side}, 0, side, static_cast<uint16_t>(key));
-      return static_cast<float>(index) + clamp((key - starts[index]) / width(index), 0x1p-14f, 1 - 0x1p-14f);
+      const auto whole = static_cast<uint32_t>(key);
+      const Interval found = find([&](uint32_t /*index*/, uint32_t start) { return start <= whole; });
+      return static_cast<float>(found.index) +
+             clamp((key - static_cast<float>(found.start)) / found.width(), 0x1p-14f, 1 - 0x1p-14f);
     }
   };
 
   Cdf rows;
   Cdf columns[side];
+
+  /// Completes the histogram once its CDFs have been written.
+  void copy_row_widths() {
+    for (uint32_t row = 0; row < side; ++row) columns[row].pairs[0] |= rows.at(row).end - rows.at(row).start;
+  }
 
   /// The bin of a direction, or `none` if it is below the horizon.
   TWINRAY_HD static uint32_t bin_of(Vec3 direction) {
@@ -73,7 +110,9 @@ struct alignas(16) DirectionHistogram {
     const uint32_t bin = bin_of(direction);
     if (bin == none) return 0;
     const float norm = sum(abs(direction));
-    return rows.width(bin / side) * columns[bin / side].width(bin % side) * (0x1p-33f * bins) / (square(norm) * norm);
+    const Cdf row = columns[bin / side];
+    return static_cast<float>(row.pairs[0] & 0xffff) * row.at(bin % side).width() * (0x1p-33f * bins) /
+           (square(norm) * norm);
   }
 
   TWINRAY_HD Vec3 sample(Vec2 random) const {
@@ -88,20 +127,21 @@ inline constexpr uint32_t bsdf_classes = 4;
 
 /// What a cell has learned for one BsdfClass. Light is per unit of albedo, and in the guide's unit.
 struct alignas(16) GuideParams {
-  float guided_fraction;  ///< The probability of sampling the histogram and not the BSDF.
   float radiance;         ///< The mean radiance that leaves the surface.
   float survival_gain;    ///< A path's chance of going on, per unit of its weight in the image. It is 0 if not known.
-  float padding;
+  float guided_fraction;  ///< The probability of sampling the histogram and not the BSDF.
+
+  /// A byte for each LightGroup: the square root of the fraction of its shadow rays that arrive. It is the same for
+  /// every class, and is here so that one load brings it too.
+  uint32_t visibility;
 };
 
 struct GuideCell {
   DirectionHistogram histogram;
   GuideParams params[bsdf_classes];
-
-  /// For each LightGroup, the square root of the fraction of its shadow rays that arrive.
-  alignas(16) Vec3 visibility;
-  float padding[5];
 };
+
+inline constexpr uint32_t max_guide_cells = 1U << 14;
 
 /// The children of the cell with the same index. An octant whose child is 0 belongs to the cell itself. The first six
 /// cells are the roots, in the order of Side.
@@ -143,13 +183,16 @@ class VertexGuide {
   TWINRAY_HD VertexGuide(const GuideView& guide, Vec3 position, Vec3 normal, BsdfClass bsdf_class)
       : side_(Side::of(normal)),
         cell_(&guide.cells[GuideLocation::of(guide, position, side_).cell]),
-        class_(bsdf_class) {}
+        params_(cell_->params[static_cast<uint32_t>(bsdf_class)]) {}
 
   TWINRAY_HD explicit operator bool() const { return cell_ != nullptr; }
 
-  TWINRAY_HD const GuideParams& params() const { return cell_->params[static_cast<uint32_t>(class_)]; }
-  TWINRAY_HD float guided_fraction() const { return *this ? params().guided_fraction : 0; }
-  TWINRAY_HD Vec3 visibility() const { return *this ? cell_->visibility : Vec3(0); }
+  TWINRAY_HD const GuideParams& params() const { return params_; }
+  TWINRAY_HD float guided_fraction() const { return params_.guided_fraction; }
+  TWINRAY_HD float visibility(uint32_t light_group) const {
+    return static_cast<float>(params_.visibility >> 8 * light_group & 255) * (1.0f / 255);
+  }
+  TWINRAY_HD Vec3 visibility() const { return {visibility(0), visibility(1), visibility(2)}; }
 
   TWINRAY_HD Vec3 sample(Vec2 random) const { return side_.to_world(cell_->histogram.sample(random)); }
   TWINRAY_HD float pdf(Vec3 direction) const { return cell_->histogram.pdf(side_.to_local(direction)); }
@@ -170,7 +213,7 @@ class VertexGuide {
  private:
   Side side_{0};
   const GuideCell* cell_ = nullptr;
-  BsdfClass class_ = BsdfClass::matte;
+  GuideParams params_{};
 };
 
 /// How much a unit of light matters to a pixel whose value is about `estimate`, both in the guide's unit. The eye sees

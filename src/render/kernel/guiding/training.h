@@ -89,18 +89,22 @@ class TrainingLog {
   TWINRAY_HD uint32_t size() const { return size_; }
   TWINRAY_HD const TrainingVertex& operator[](uint32_t index) const { return vertices_[index]; }
 
-  /// Adds a bounce, with the light that its ray found emitted and the light that its shadow ray brought. The vertex has
-  /// no weight if the guide was not used there.
-  TWINRAY_HD void add(const TrainingVertex& vertex, Rgb emitted, Rgb direct) {
-    const bool is_logged = vertex.weight > 0 && size_ < capacity;
+  /// Adds a bounce, with the light that its ray found emitted. The vertex has no weight if the guide was not used
+  /// there.
+  TWINRAY_HD void add(const TrainingVertex& vertex, Rgb emitted) {
     if (size_ > 0) {
       TrainingVertex& last = vertices_[size_ - 1];
-      last.indirect += mean(is_logged ? emitted : emitted + direct);
+      last.indirect += mean(emitted);
       last.cost += cost_of_bounce;
     }
-    if (!is_logged) return;
-    vertices_[size_] = vertex;
-    vertices_[size_++].direct = mean(direct);
+    if (vertex.weight > 0 && size_ < capacity) vertices_[size_++] = vertex;
+  }
+
+  /// Adds the light that the shadow ray of the last bounce brought.
+  TWINRAY_HD void add_direct(Rgb light) {
+    if (size_ == 0 || is_zero(light)) return;
+    TrainingVertex& last = vertices_[size_ - 1];
+    (last.cost == 0 ? last.direct : last.indirect) += mean(light);
   }
 
   /// All light that the path found from its first vertex on.
@@ -145,6 +149,7 @@ class TrainingLog {
  private:
   /// Limits what one path may count for, as a multiple of its pixel's value, so that no firefly rules a histogram.
   static constexpr float largest_in_image = 30;
+
   TWINRAY_HD static void add_vertex(CellSums& cell, const TrainingVertex& vertex, const VertexGuide& used, float direct,
                                     float indirect, float cost) {
     CellSums::OfClass& sums = cell.classes[static_cast<uint32_t>(vertex.bsdf_class)];
@@ -175,25 +180,35 @@ class TrainingLog {
   uint32_t size_;
 };
 
-/// Some of the training paths of one epoch. The epoch's paths are spread evenly over the whole image, whatever part of
-/// it is being rendered.
+/// Some of the training paths of one epoch. An epoch takes the same samples of some pixels that are spread evenly over
+/// the whole image, whatever part of it is being rendered.
 struct TrainingRun {
-  uint32_t epoch_start = 0, epoch_size = 0;  ///< Paths are numbered through all epochs.
-  uint32_t first = 0, count = 0;             ///< Within the epoch.
+  uint32_t image_pixels = 0, epoch_pixels = 0;
+  uint32_t first_sample = 0, sample_count = 0;
+  uint32_t first = 0, count = 0;  ///< The run's own, among the epoch's pixels.
 
-  TWINRAY_HD uint32_t sample_index(uint32_t path) const { return epoch_start + first + path; }
+  /// Makes the whole of an epoch of about this many paths, whose samples follow this run's.
+  TrainingRun next_epoch(uint32_t paths) const {
+    const uint32_t samples = divide_rounding_up(paths, image_pixels);
+    return {image_pixels, paths / samples, first_sample + sample_count, samples, 0, paths / samples};
+  }
 
-  TWINRAY_HD uint32_t pixel(uint32_t path, uint32_t pixels) const {
-    const uint64_t jitter = mix_bits(sample_index(path)) % pixels;
-    return static_cast<uint32_t>((uint64_t{first + path} * pixels + jitter) / epoch_size);
+  TWINRAY_HD uint32_t paths() const { return count * sample_count; }
+
+  /// The pixel of the image for one of the run's `count`.
+  TWINRAY_HD uint32_t pixel(uint32_t index) const {
+    const uint64_t jitter = mix_bits(mix_bits(first_sample) + first + index) % image_pixels;
+    return static_cast<uint32_t>((uint64_t{first + index} * image_pixels + jitter) / epoch_pixels);
   }
 };
 
-/// The scene as training paths see it: with a seed of their own, so that the image's samples are independent of the
-/// guide, and with a limit on their length.
+/// The scene as training paths see it: uncropped, with a seed of their own so that the image's samples are independent
+/// of the guide, and with a limit on their length. Each epoch waits for its longest path, and later bounces teach
+/// little.
 inline SceneView for_training(SceneView scene) {
+  scene.film = {0, 0, scene.camera.width, scene.camera.height};
   scene.seed = mix_bits(scene.seed ^ 0x67756964U);
-  scene.max_bounces = min(scene.max_bounces, 2 * TrainingLog::capacity);
+  scene.max_bounces = min(scene.max_bounces, TrainingLog::capacity);
   return scene;
 }
 

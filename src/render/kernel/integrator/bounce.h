@@ -261,7 +261,7 @@ class Bounce {
 
   /// Russian roulette for the shadow ray, by how much it is likely to bring to the image.
   TWINRAY_HD void play_shadow_roulette(const VertexGuide& guide, LightGroup group) {
-    const float visibility = with_axis_last(guide.visibility(), static_cast<uint32_t>(group)).z;
+    const float visibility = guide.visibility(static_cast<uint32_t>(group));
     const float chance =
         mean(abs(result_.shadow.radiance)) * -path_.roulette_scale * visibility * scene_.guide.shadow_gain;
     if (!(chance > 0x1p-100f && chance < 1)) return;

@@ -31,6 +31,7 @@ class GuideRay {
   Rgb albedo{0};  ///< Multiplied by `coverage`.
   Vec3 normal{0};
   float coverage = 1;       ///< Below 1 where a transparent background shows.
+  float seen_emission = 0;  ///< The brightness of what the camera's own ray hit, unless it is_blended.
   bool is_blended = false;  ///< Whether the camera's own ray met fog or a partly opaque surface.
 
   TWINRAY_HD GuideRay(const SceneView& scene, const Ray& ray, AlphaTest<MotionTime> filter, float mix_random)
@@ -61,11 +62,13 @@ class GuideRay {
     context.smooth_below = clear_below_alpha;
 
     Rgb color = albedo_at(scene_, *resolved.material, surface.point);
-    if (outermost.is(Material::emitting) && (cosine > 0 || outermost.is(Material::emitting_both_sides)))
-      color = max(color, compressed(emission_at(scene_, surface.point, cosine, mix_random_)));
-
     const float opacity =
         outermost.is(Material::cut_out) && !is_last ? opacity_at(scene_, outermost, surface.point) : 1;
+    if (outermost.is(Material::emitting) && (cosine > 0 || outermost.is(Material::emitting_both_sides))) {
+      const Rgb emission = emission_at(scene_, surface.point, cosine, mix_random_);
+      color = max(color, compressed(emission));
+      if (opacity == 1) note_emission(emission);
+    }
     if (opacity < 1) {
       is_blended = is_blended || is_from_camera(query_.alpha_test.key);
       return add(opacity, color, context.frame.z());
@@ -82,6 +85,10 @@ class GuideRay {
   /// Brings radiance into the range of an albedo.
   TWINRAY_HD static Rgb compressed(Rgb radiance) { return 1.0f - 1.0f / (1.0f + max(radiance, Rgb(0))); }
 
+  TWINRAY_HD void note_emission(Rgb radiance) {
+    if (is_from_camera(query_.alpha_test.key) && !is_blended) seen_emission = mean(radiance);
+  }
+
   /// Gives a surface this fraction of what is left of the ray.
   TWINRAY_HD void add(float fraction, Rgb color, Vec3 facing) {
     albedo += tint_ * color * (share_ * fraction);
@@ -95,11 +102,11 @@ class GuideRay {
       coverage -= share_;
       share_ = 0;
     } else {
-      add(1,
-          compressed(environment.texture == none
-                         ? environment.color
-                         : environment_at(scene_, environment.map_point(query_.ray.direction).uv)),
-          Vec3(0));
+      const Rgb radiance = environment.texture == none
+                               ? environment.color
+                               : environment_at(scene_, environment.map_point(query_.ray.direction).uv);
+      note_emission(radiance);
+      add(1, compressed(radiance), Vec3(0));
     }
   }
 

@@ -30,7 +30,8 @@ TWINRAY_HD Hit add_guides(const SceneView& scene, const Ray& ray, AlphaTest<Moti
   }
   sums.denoising_albedo += guides.albedo;
   sums.denoising_normal += guides.normal;
-  sums.blending += guides.is_blended && scene.has_transparent_background ? 1 : 0;
+  sums.blending += guides.is_blended ? 1 : 0;
+  sums.seen_emission += guides.seen_emission;
   coverage += guides.coverage;
   return guides.is_blended ? first_visible_hit(scene, ray, filter) : first;
 }
@@ -75,6 +76,8 @@ TWINRAY_HD AovPixel trace_first_hits(const SceneView& scene, uint32_t film_pixel
   aovs.denoising_albedo = coverage > 0 ? min(aovs.denoising_albedo / coverage, Rgb(1)) : Rgb(0);
   aovs.denoising_normal /= count;
   aovs.blending /= count;
+  aovs.seen_emission =
+      camera.has_lens() || has(scene.features, KernelFeatures::motion) ? 0 : aovs.seen_emission / count;
   aovs.alpha /= count;
   return aovs;
 }

@@ -7,7 +7,7 @@
 //
 //   start_path           makes the camera ray
 //   NearPlaneStage, MediumStage   follow a ray through media, if the scene has any
-//   shade                adds emission, and returns a shadow ray and the path's next ray
+//   Bounce               adds emission, and returns a shadow ray and the path's next ray
 //   TransmittanceStage   follows a shadow ray through null surfaces and glass, if the scene has any
 //
 // A schedule traces the rays between them: finish_path() in schedule.h for one path at a time, and cuda/wavefront for
@@ -33,11 +33,6 @@ TWINRAY_HD Path start_path(const SceneView& scene, SampleId sample) {
   path.direction = ray.direction;
   path.medium_stack = scene.camera_media;
   return path;
-}
-
-template <KernelFeatures features>
-TWINRAY_HD ShadeResult shade(const SceneView& scene, SampleId sample, const Hit& hit, Path& path) {
-  return Bounce<features>(scene, sample, path).shade(hit);
 }
 
 }  // namespace twinray::kernel

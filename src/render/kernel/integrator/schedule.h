@@ -65,35 +65,29 @@ TWINRAY_HD Rgb trace_shadow_ray(const SceneView& scene, SampleId sample, uint32_
   return hit ? Rgb(0) : shadow.radiance;
 }
 
-/// Takes a path through one bounce, adds its radiance to `result`, and returns whether it goes on. A training path has
+/// Follows one path to its end, adds its radiance to `result`, and returns how many rays that took. A training path has
 /// a `log`.
-template <KernelFeatures features>
-TWINRAY_HD bool advance_path(const SceneView& scene, SampleId sample, Path& path, SampleResult& result, uint32_t& rays,
-                             TrainingLog* log) {
-  const uint32_t bounce = path.bounce;
-  Hit hit = trace_path_ray<features>(scene, sample, path, rays);
-  if constexpr (has(features, KernelFeatures::media))
-    hit = follow_through_media<features>(scene, sample, path, hit, rays);
-  Bounce<features> vertex(scene, sample, path);
-  const ShadeResult shaded = vertex.shade(hit);
-  result.radiance += shaded.emitted;
-  if (shaded.is_background) result.is_background = 1;
-  Rgb direct(0);
-  if (shaded.has_shadow_ray())
-    result.radiance += direct = trace_shadow_ray<features>(scene, sample, bounce, shaded.shadow, rays);
-  if (has(features, KernelFeatures::guiding) && log != nullptr)
-    log->add(vertex.record().training, shaded.emitted, direct);
-  return shaded.continues;
-}
-
-/// Follows one path to its end, and returns how many rays that took.
 template <KernelFeatures features>
 TWINRAY_HD uint32_t finish_path(const SceneView& scene, SampleId sample, Path path, SampleResult& result,
                                 TrainingLog* log = nullptr) {
-  uint32_t rays = 0;
-  while (advance_path<features>(scene, sample, path, result, rays, log)) {
+  const bool is_logged = has(features, KernelFeatures::guiding) && log != nullptr;
+  for (uint32_t rays = 0;;) {
+    const uint32_t bounce = path.bounce;
+    Hit hit = trace_path_ray<features>(scene, sample, path, rays);
+    if constexpr (has(features, KernelFeatures::media))
+      hit = follow_through_media<features>(scene, sample, path, hit, rays);
+    Bounce<features> vertex(scene, sample, path);
+    const ShadeResult shaded = vertex.shade(hit);
+    result.radiance += shaded.emitted;
+    if (shaded.is_background) result.is_background = 1;
+    if (is_logged) log->add(vertex.record().training, shaded.emitted);
+    if (shaded.has_shadow_ray()) {
+      const Rgb direct = trace_shadow_ray<features>(scene, sample, bounce, shaded.shadow, rays);
+      result.radiance += direct;
+      if (is_logged) log->add_direct(direct);
+    }
+    if (!shaded.continues) return rays;
   }
-  return rays;
 }
 
 }  // namespace twinray::kernel
