@@ -72,7 +72,8 @@ class Twinray:
         """It reads every scene as it is."""
 
     def start_to_finish(self, task: Task, file: Path, seed: int = 0) -> Launch:
-        flags = f"--{task.device} --size {task.size[0]}x{task.size[1]} --spp {task.spp} --filter {task.filter} --seed {seed}"
+        width, height = task.size
+        flags = f"--{task.device} --size {width}x{height} --spp {task.spp} --filter {task.filter} --seed {seed}"
         return launch(self.program, task.scene, *flags.split(), "--quiet", "--stats", "/dev/stdout", "-o", file)
 
     def write_images(self, task: Task, files: dict[int, Path]) -> float:

@@ -34,7 +34,8 @@ def model_scene(name: str) -> str:
 def shape(kind: str, bsdf: str, center: tuple[float, float, float], size: tuple[float, float, float]) -> str:
     (x, y, z), (width, height, depth) = center, (each / 2 for each in size)
     matrix = f"{width} 0 0 {x} 0 {height} 0 {y} 0 0 {depth} {z} 0 0 0 1"
-    return f'<shape type="{kind}"><transform name="to_world"><matrix value="{matrix}"/></transform><ref id="{bsdf}"/></shape>'
+    transform = f'<transform name="to_world"><matrix value="{matrix}"/></transform>'
+    return f'<shape type="{kind}">{transform}<ref id="{bsdf}"/></shape>'
 
 
 def sunlit_room(window: tuple[str, str] | None) -> str:

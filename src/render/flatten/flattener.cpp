@@ -172,6 +172,7 @@ void Flattener::update_glass(DeltaLightsPass delta_lights_pass) {
   constants.glass_for_delta_lights = 0;
   if (light_needs_.has_delta_light && delta_lights_pass != DeltaLightsPass::nothing)
     constants.glass_for_delta_lights = walls | (passes_solids ? glass::unbent_solids : 0);
+  if (constants.glass_for_delta_lights != 0) constants.glass_for_delta_lights |= glass::free_of_bounces;
   if ((constants.glass_for_infinite_lights | constants.glass_for_delta_lights) != 0)
     constants.features |= kernel::KernelFeatures::clear_glass;
 }

@@ -46,7 +46,8 @@ void GuideTrainer::advance(Backend& device, double seconds) {
       throw;
     }
     run_sizer_.record(asked, run_.paths(), tracing.seconds());
-    if ((run_.first += run_.count) == run_.epoch_pixels) {
+    run_.first += run_.count;
+    if (run_.first == run_.epoch_pixels) {
       finish_epoch();
       device.upload(scene_);
     }

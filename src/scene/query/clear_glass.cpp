@@ -8,16 +8,17 @@ namespace {
 /// Whether a roughness may be so low that the kernels treat the surface as a perfect mirror.
 bool may_be_smooth(const Textured<float>& roughness) { return roughness.texture || roughness.value <= 0.01f; }
 
-/// Whether at least half of a mesh's area is shaded flat. Large meshes are judged by a sample of their triangles.
-bool is_mostly_flat(const Mesh& mesh) {
+/// Whether a mesh may have a pane, which it does not if less than 1% of its area is shaded flat. Looking for panes
+/// slows shadow rays, so a scene whose glass is all curved does without.
+bool has_flat_faces(const Mesh& mesh) {
   const MeshData& data = mesh.data();
   if (data.normals.empty()) return true;
   double balance = 0;
-  for (uint32_t index = 0; index < mesh.triangle_count(); index += 1 + mesh.triangle_count() / 65536) {
+  for (uint32_t index = 0; index < mesh.triangle_count(); ++index) {
     if (!mesh.triangle(index).is_usable()) continue;
     const auto normal_at = [&](int corner) { return normalize_or(data.normals[data.indices[index][corner]], Vec3(0)); };
     const bool is_flat = length(normal_at(1) - normal_at(0)) + length(normal_at(2) - normal_at(0)) < 0.004f;
-    balance += length(mesh.triangle(index).area_normal()) * (is_flat ? 1.0 : -1.0);
+    balance += length(mesh.triangle(index).area_normal()) * (is_flat ? 99.0 : -1.0);
   }
   return balance >= 0;
 }
@@ -55,7 +56,7 @@ ClearGlass find_clear_glass(const Scene& scene, const Placements& placements) {
     if (found.has_panes || is_null || !has(Clearness::solid)) continue;
     found.has_solids = true;
     found.has_panes = shape.mesh == nullptr ? has_flat_faces(*shape.analytic)
-                                            : examined.insert(shape.mesh->get()).second && is_mostly_flat(**shape.mesh);
+                                            : examined.insert(shape.mesh->get()).second && has_flat_faces(**shape.mesh);
   }
   return found;
 }

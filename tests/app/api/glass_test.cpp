@@ -58,6 +58,21 @@ TEST_P(KnownAnswersOfGlass, ShadowRaysAndPathsFindTheSameLight) {
   }
 }
 
+TEST_P(KnownAnswersOfGlass, APaneIsFoundInAMeshThatIsMostlyCurved) {
+  const std::string sun = R"({"light": {"type": "sun", "angle": 0.5}})";
+  MeshData mesh = test::globe(24, 24);
+  for (Vec3& position : mesh.positions) position = position * 3.0f + Vec3(50, 0, 0);
+  for (const float side : {-1.0f, 1.0f}) {
+    test::add_triangle(mesh,
+                       {{-2 * side, 1 + 0.01f * side, 1}, {2 * side, 1 + 0.01f * side, 1}, {0, 1 + 0.01f * side, -2}});
+    mesh.normals.insert(mesh.normals.end(), 3, {0, side, 0});
+  }
+  Scene scene = floor_under("", sun);
+  const DVec3 bare = test::mean_of(render(scene));
+  scene.add_node({.shape = test::share(mesh), .material = scene.add_material({.bsdf_params = Dielectric{}})});
+  test::expect_within(test::mean_of(render(scene)) / bare, DVec3(transmittance_of_sheet(1)), 0.01);
+}
+
 TEST_P(KnownAnswersOfGlass, APointLightPassesWhatTheSceneSays) {
   const std::string lamp = R"({"light": {"type": "point"}, "translate": [0, 2, 0]})";
   const std::string bulb = R"({"shape": {"radius": 0.3}, "material": "solid", "translate": [0, 2, 0]},)";
@@ -66,7 +81,7 @@ TEST_P(KnownAnswersOfGlass, APointLightPassesWhatTheSceneSays) {
   const auto passed = [&](const std::string& glass, const std::string& kind) {
     const std::string settings = R"(, "delta_lights_pass": ")" + kind + '"';
     Scene scene = floor_under(glass, lamp, settings);
-    scene.settings.max_bounces = 2;
+    scene.settings.max_bounces = 1;
     return test::mean_of(render(scene)).r / bare;
   };
   EXPECT_NEAR(passed(thin_pane, "glass"), transmittance_of_sheet(1), 1e-3);

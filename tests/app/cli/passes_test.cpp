@@ -143,6 +143,26 @@ TEST_F(Passes, DenoisingGuidesSeeThroughMirrorsAndGlass) {
   EXPECT_LT(read_image(at("m.denoising_normal.pfm")).at(0, 0).x, -0.5f) << "the red wall faces -X";
 }
 
+TEST_F(Passes, DenoisingSmoothsTheAlphaOfABlurredSilhouette) {
+  folder.write("ball.json", R"({
+    "camera": {"position": [0, 0, 4], "look_at": [0, 0, 0], "aperture": 0.5, "focus_distance": 2},
+    "render": {"width": 48, "height": 48, "transparent": true}, "environment": {"color": 1},
+    "nodes": [{"shape": {"type": "sphere", "radius": 0.7}}]})");
+  const auto alpha_of = [&](const std::string& flags) {
+    stats_of("ball.json --cpu --passes all -o ball.exr " + flags);
+    return aov_pixels_in("ball.exr");
+  };
+  const std::vector converged = alpha_of("--spp 1024 --seed 1");
+  const auto error_of = [&](const std::string& flags) {
+    const std::vector alpha = alpha_of("--spp 8 " + flags);
+    double error = 0;
+    for (size_t pixel = 0; pixel < converged.size(); ++pixel)
+      error += square(alpha.at(pixel).alpha - converged[pixel].alpha);
+    return error;
+  };
+  EXPECT_LT(error_of("--denoise"), error_of("") * 0.6);
+}
+
 TEST_F(Passes, DenoisingKeepsAWiresLightOnTheWire) {
   folder.write("wire.json", R"({
     "camera": {"position": [0, 0, 4], "look_at": [0, 0, 0]}, "render": {"width": 16, "height": 16, "spp": 8},

@@ -16,6 +16,9 @@ inline constexpr uint32_t panes = 2;
 
 /// Any smooth solid, as if it did not refract. This is an approximation, for lights that no path could ever hit.
 inline constexpr uint32_t unbent_solids = 4;
+
+/// Not a kind: passing a surface costs no bounce. That is for the same lights, where no path needs to agree.
+inline constexpr uint32_t free_of_bounces = 8;
 }  // namespace glass
 
 /// Whether a shadow ray that passes these kinds of glass may pass a material.

@@ -167,6 +167,7 @@ class SpecularContext : public ShadingContext<KernelFeatures::all> {
   float smooth_below = 0;      ///< Microfacets whose alpha is below this count as smooth.
   bool always_enters = false;  ///< Whether a solid's boundary acts from both sides as it does from the front.
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): BSDFs take the context's type as a template parameter.
   TWINRAY_HD Microfacets facets() const {
     const Microfacets facets = ShadingContext::facets();
     return facets.alpha.x < smooth_below ? Microfacets{} : facets;
@@ -176,6 +177,7 @@ class SpecularContext : public ShadingContext<KernelFeatures::all> {
     const float eta = ShadingContext::eta_across(ior);
     return always_enters && !is_in_front ? 1 / eta : eta;
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
   /// The direction of specular transmission with this relative IOR, in the shading frame.
   TWINRAY_HD Vec3 refracted(float eta) const {

@@ -15,7 +15,7 @@ struct AovPixel {
   Vec3 denoising_normal{0};
 
   /// The fraction of the rays that met fog or a partly opaque surface, which make noisy even the film's alpha and the
-  /// background. It is not an output.
+  /// background. It is 1 at a silhouette that a lens or motion may have blurred. It is not an output.
   float blending = 0;
 
   /// The brightness of the emitters and the background that the camera sees directly and sharply. That light has no

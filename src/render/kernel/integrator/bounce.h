@@ -105,9 +105,7 @@ class Bounce {
     const bool transmits = material.is(Material::transmitting);
 
     const bool is_specular = material.is(Material::specular);
-    const VertexGuide guide = has_guiding && !is_specular && !scene_.guide.cells.empty()
-                                  ? VertexGuide(scene_.guide, surface.position, context.normal, material.bsdf_class())
-                                  : VertexGuide();
+    const VertexGuide guide = guide_at(surface.position, context.normal, material);
 
     const Vec3 lit_point = surface.offset_origin(context.normal);
     const LightSampleHint hint = is_specular ? LightSampleHint()
@@ -158,6 +156,11 @@ class Bounce {
               {spawn_origin(scene_, surface, goes_through ? -context.normal : context.normal, direction), direction},
               is_through_glass);
     if (has_media && goes_through) path_.medium_stack = boundary.beyond;
+  }
+
+  TWINRAY_HD VertexGuide guide_at(Vec3 position, Vec3 normal, const Material& material) const {
+    if (!has_guiding || material.is(Material::specular) || scene_.guide.cells.empty()) return {};
+    return {scene_.guide, position, normal, material.bsdf_class()};
   }
 
   /// Makes the query for the BSDF. The choice of the guide reuses a coordinate of the 2D sample, which keeps both the

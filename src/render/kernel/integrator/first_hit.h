@@ -76,9 +76,15 @@ TWINRAY_HD AovPixel trace_first_hits(const SceneView& scene, uint32_t film_pixel
   aovs.denoising_albedo = coverage > 0 ? min(aovs.denoising_albedo / coverage, Rgb(1)) : Rgb(0);
   aovs.denoising_normal /= count;
   aovs.blending /= count;
-  aovs.seen_emission =
-      camera.has_lens() || has(scene.features, KernelFeatures::motion) ? 0 : aovs.seen_emission / count;
+  aovs.seen_emission /= count;
   aovs.alpha /= count;
+
+  // A lens or motion makes outlines wide and noisy. A moving object leaves the background as it is.
+  const bool blurs_all = camera.has_lens() || !scene.cameras.empty();
+  if (blurs_all || (has(scene.features, KernelFeatures::motion) && aovs.alpha > 0)) {
+    aovs.seen_emission = 0;
+    if (aovs.alpha > 0 && aovs.alpha < 1) aovs.blending = 1;
+  }
   return aovs;
 }
 

@@ -70,7 +70,8 @@ class TransmittanceStage {
     last_passed_ = hit.t;
 
     // Each surface is a bounce, as it is for a path.
-    if (bounce_ + ++crossings_ >= scene_.max_bounces) return false;
+    ++crossings_;
+    if ((kinds_ & glass::free_of_bounces) == 0 && bounce_ + crossings_ >= scene_.max_bounces) return false;
 
     const Material& outermost = scene_.materials[object.material];
     const ResolvedMaterial resolved = ResolvedMaterial::of(scene_, outermost, surface.point, cosine < 0, next_random());
