@@ -172,9 +172,11 @@ def test_each_denoiser_gives_what_render_does(run: Run, renderer: Renderer, room
     room.save(tmp_path / "room.json")
     renderer.render(room, checkpoint=tmp_path / "sums.exr")
     for denoiser in "builtin", "oidn":
-        command = ["render", "room.json", "--cpu", "--denoiser", denoiser, "-o", "a.pfm", "-o", "a.png"]
-        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-        for source in renderer, twinray.Checkpoint.load(tmp_path / "sums.exr"):
+        for source, device in (renderer, renderer.device), (twinray.Checkpoint.load(tmp_path / "sums.exr"), "cpu"):
+            # Only the built-in denoiser has the same bits on every device.
+            flag = "--cpu" if denoiser == "builtin" else f"--{device}"
+            command = ["render", "room.json", flag, "--denoiser", denoiser, "-o", "a.pfm", "-o", "a.png"]
+            result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
             if denoiser == "oidn" and "no Open Image Denoise" in result.stderr:
                 with pytest.raises(InputError, match="no Open Image Denoise"):
                     source.read("denoised", denoiser=denoiser)
