@@ -51,7 +51,7 @@ void add_to_parent(kernel::CellSums& parent, const kernel::CellSums& child) {
 struct CellEstimate {
   struct OfClass {
     float direct = 0, indirect = 0, indirect_squared = 0, indirect_cost = 0;
-    uint32_t guided_steps = 0;
+    float guided_fraction = 0;
   };
 
   std::array<float, DirectionHistogram::bins> probabilities;
@@ -107,8 +107,8 @@ void refine_class(CellEstimate::OfClass& estimate, const CellTotals::OfClass& su
   estimate.indirect_cost = blend(sums.indirect_cost, survivors, estimate.indirect_cost, borrowed);
   if (survivors < least_to_choose_fraction || !(sums.second_moments[0] > 0)) return;
 
-  estimate.guided_steps =
-      static_cast<uint32_t>(std::ranges::min_element(sums.second_moments) - std::begin(sums.second_moments));
+  const auto best = std::ranges::min_element(sums.second_moments) - std::begin(sums.second_moments);
+  estimate.guided_fraction = kernel::guided_fraction_step * static_cast<float>(best);
 }
 
 void refine(CellEstimate& estimate, CellTotals totals) {
@@ -153,8 +153,7 @@ kernel::GuideCell cell_of(const CellEstimate& estimate, float budget) {
     const float gain = known.indirect_cost > 0 && budget > 0
                            ? max(sqrt(known.indirect_squared / known.indirect_cost * budget), 1e-6f)
                            : 0;
-    cell.params[index] = {known.direct + known.indirect, gain,
-                          kernel::guided_fraction_step * static_cast<float>(known.guided_steps),
+    cell.params[index] = {known.direct + known.indirect, gain, known.guided_fraction,
                           visibility.x | visibility.y << 8 | visibility.z << 16};
   }
   return cell;

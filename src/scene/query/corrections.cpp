@@ -31,7 +31,6 @@ void add_corrections(const Material& material, const PlacedShape& shape, Correct
 
 /// Whether shadow rays find light that paths alone find never, as a point light's, or only as fireflies, as the sun's.
 bool has_light_through_glass(const Scene& scene, const Placements& placements) {
-  const ClearGlass glass = find_clear_glass(scene, placements);
   const auto is_wide_sun = [](const PlacedLight& placed) {
     const auto* sun = std::get_if<SunLight>(&placed.light);
     return sun != nullptr && sun->angle >= SunLight::min_angle;
@@ -39,6 +38,9 @@ bool has_light_through_glass(const Scene& scene, const Placements& placements) {
   const bool has_sky =
       scene.environment.image || scene.environment.sky || std::ranges::any_of(placements.lights, is_wide_sun);
   const bool has_delta_light = !std::ranges::all_of(placements.lights, is_wide_sun);
+  if (!has_sky && !has_delta_light) return false;
+
+  const ClearGlass glass = find_clear_glass(scene, placements);
   const DeltaLightsPass passed = scene.settings.delta_lights_pass;
   return (has_sky && (glass.has_thin_walls || glass.has_panes)) ||
          (has_delta_light && ((glass.has_thin_walls && passed != DeltaLightsPass::nothing) ||
