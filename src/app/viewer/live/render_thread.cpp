@@ -60,12 +60,14 @@ void RenderThread::run(const std::stop_token& stop, const DeviceOptions& options
   Snapshot scene;
   std::vector<Query> queries;
   const auto attempt = [&](auto work) {
+    Task report;
     try {
       work();
     } catch (const std::exception&) {
       const Failure failure{std::current_exception(), serial, render.device(), render.has_scene()};
-      inbox_.post([this, failure] { on_failure_(failure); });
+      report = [this, failure] { on_failure_(failure); };
     }
+    if (report) inbox_.post(std::move(report));
   };
 
   while (!stop.stop_requested()) {

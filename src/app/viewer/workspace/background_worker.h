@@ -28,11 +28,14 @@ class BackgroundWorker {
   /// `on_failure` instead.
   void run(std::function<Task()> job, OnFailure on_failure) {
     jobs_.emplace([this, job = std::move(job), on_failure = std::move(on_failure)] {
+      Task next;
       try {
-        inbox_.post(job());
+        next = job();
       } catch (const std::exception&) {
-        inbox_.post([on_failure, error = std::current_exception()] { on_failure(error); });
+        next = [on_failure, error = std::current_exception()] { on_failure(error); };
       }
+      // This thread no longer holds the exception. ThreadSanitizer cannot see the count of its owners.
+      inbox_.post(std::move(next));
     });
   }
 
