@@ -2,6 +2,7 @@
 
 #include "cuda/runtime/launch.cuh"
 #include "render/denoise/network.h"
+#include "render/denoise/restore.h"
 #include "render/kernel/integrator/first_hit.h"
 
 namespace twinray::cuda {
@@ -45,7 +46,8 @@ uint64_t FilmResolver::bytes_for(uint32_t pixels) {
 }
 
 uint64_t FilmResolver::least_scratch(const kernel::FilmShape& shape) {
-  return denoiser::bytes_for_tile(denoiser::least_tile_pixels(shape.width, shape.height));
+  return max(denoiser::bytes_for_tile(denoiser::least_tile_pixels(shape.width, shape.height)),
+             denoiser::bytes_to_restore(shape));
 }
 
 template <typename T>
@@ -106,6 +108,7 @@ void FilmResolver::denoise(const kernel::FilmShape& shape, kernel::FilmView film
                       {denoiser_weights_.data(), denoiser_weights_.size()}, scratch.data(), run)
         .denoise(tile.inner, room_for(result_, count), room_for(noise_, count));
   }
+  denoiser::restore_lost_light(shape, film, room_for(result_, count), scratch.data(), run);
   if (!alpha.empty()) noise_.download(alpha, *stream_, doing);
   check(cudaMemcpyAsync(pixels.data(), result_.data(), count * sizeof(Rgb), cudaMemcpyDefault, stream_->get()), doing);
   wait_for(*stream_, doing);

@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <functional>
 
 #include "render/cpu/film_resolver.h"
 #include "render/denoise/network.h"
@@ -50,6 +51,35 @@ TEST(Denoiser, SmoothsAWallAndKeepsItsMean) {
 
 TEST(Denoiser, LeavesNoBlobWhereAFireflyWas) {
   for (const Rgb pixel : NoisyWall(96, 96, 41 * 96 + 53).denoised()) ASSERT_LT(pixel.g, 1.15f * NoisyWall::radiance);
+}
+
+/// The mean of the denoised wall over that of its film, once each pixel has had one more sample, with `more` light.
+double kept_of_light(const std::function<float(uint32_t x, uint32_t y, test::Random&)>& more) {
+  constexpr uint32_t side = 128;
+  const NoisyWall wall(side, side);
+  test::Random random(3);
+  kernel::TraceStats stats;
+  double rendered = 0;
+  for (uint32_t pixel = 0; pixel < side * side; ++pixel) {
+    wall.film.view().add_samples(pixel, 0, 1, stats, [&](uint32_t /*sample*/) {
+      return kernel::SampleResult{Rgb(NoisyWall::radiance + more(pixel % side, pixel / side, random))};
+    });
+    rendered += wall.film.view().mean(pixel).g;
+  }
+  double denoised = 0;
+  for (const Rgb pixel : wall.denoised()) denoised += pixel.g;
+  return denoised / rendered;
+}
+
+TEST(Denoiser, KeepsTheLightThatOnlyRareSamplesCarry) {
+  const auto caustic = [](uint32_t /*x*/, uint32_t /*y*/, test::Random& random) {
+    return random.unit() < 0.02f ? 60.0f : 0;
+  };
+  EXPECT_NEAR(kept_of_light(caustic), 1, 0.02);
+  const auto defocused_lamp = [](uint32_t x, uint32_t y, test::Random& random) {
+    return length(Vec3(x, y, 0) - Vec3(50, 70, 0)) < 6 && random.unit() < 0.5f ? 2000 * random.unit() : 0;
+  };
+  EXPECT_NEAR(kept_of_light(defocused_lamp), 1, 0.01);
 }
 
 TEST(Denoiser, KeepsTheShadingOfANormalMapThatIsFainterThanTheNoise) {

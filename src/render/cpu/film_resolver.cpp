@@ -6,6 +6,7 @@
 
 #include "base/huge_pages.h"
 #include "render/denoise/network.h"
+#include "render/denoise/restore.h"
 
 namespace twinray {
 
@@ -35,7 +36,7 @@ void denoise(const Film& film, std::span<const kernel::AovPixel> aov_pixels, std
   const std::vector tiles = denoiser::tiles_of(shape.width, shape.height, most_tile_pixels);
   uint32_t largest = 0;
   for (const denoiser::Tile& tile : tiles) largest = max(largest, tile.outer.width * tile.outer.height);
-  const uint64_t bytes = denoiser::bytes_for_tile(largest);
+  const uint64_t bytes = max(denoiser::bytes_for_tile(largest), denoiser::bytes_to_restore(shape));
   const auto scratch = std::make_unique_for_overwrite<std::byte[]>(bytes);
   prefer_huge_pages(scratch.get(), bytes);
 
@@ -45,6 +46,7 @@ void denoise(const Film& film, std::span<const kernel::AovPixel> aov_pixels, std
                       {weights.data(), static_cast<uint32_t>(weights.size())}, scratch.get(), run)
         .denoise(tile.inner, {pixels.data(), count}, {alpha.empty() ? unwanted_alpha.data() : alpha.data(), count});
   }
+  denoiser::restore_lost_light(shape, film.view(), {pixels.data(), count}, scratch.get(), run);
 }
 
 }  // namespace twinray

@@ -5,7 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "render/kernel/denoise/film_steps.h"
+#include "render/kernel/denoise/firefly_limit.h"
+#include "render/kernel/denoise/network_inputs.h"
+#include "render/kernel/denoise/output_steps.h"
 
 // The built-in denoiser: a small U-Net that predicts the weights of a filter. This is its sequence of steps, for either
 // device. tools/denoiser/ has the same network in PyTorch, and trains it.

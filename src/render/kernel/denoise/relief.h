@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/kernel/denoise/blocks.h"
 #include "render/kernel/denoise/pyramid_filter.h"
 
 // Puts back the fine shading of bump and normal maps, which is fainter than the noise and is filtered away with it. In
@@ -7,25 +8,6 @@
 // The part that the fit explains is shading, and the rest is noise.
 
 namespace twinray::kernel {
-
-/// The side of a block, which is one pixel of the pyramid's last level.
-inline constexpr uint32_t denoising_block = 16;
-
-/// Interpolates a map that has a pixel for each block, bilinearly between the centres of the blocks.
-TWINRAY_HD Vec4 between_blocks(const FeatureMap& blocks, uint32_t x, uint32_t y) {
-  constexpr uint32_t block = denoising_block;
-  const auto at = [&](uint32_t right, uint32_t down) {
-    const auto index = [](uint32_t along, uint32_t next, uint32_t size) {
-      return clamp((along + block / 2) / block + next, 1U, size) - 1;
-    };
-    const FourChannels quad = blocks.at(0, index(x, right, blocks.width), index(y, down, blocks.height));
-    return bit_cast<Vec4>(quad);
-  };
-  const auto blend = [](Vec4 first, Vec4 second, uint32_t along) {
-    return first + (second - first) * ((static_cast<float>((along + block / 2) % block) + 0.5f) / block);
-  };
-  return blend(blend(at(0, 0), at(1, 0), x), blend(at(0, 1), at(1, 1), x), y);
-}
 
 /// What one pixel contributes to the fit.
 struct alignas(16) ReliefSample {
