@@ -18,10 +18,21 @@ constexpr uint32_t max_training_paths = 1U << 22;
 }  // namespace
 
 GuideTrainer::GuideTrainer(const FlatScene& scene, FlatGuide& guide, bool checks_indices)
-    : scene_(scene), guide_(guide), checks_indices_(checks_indices), is_finished_(!may_be_guided(scene.constants)) {
+    : scene_(scene),
+      revision_(scene.revision()),
+      constants_(scene.constants),
+      guide_(guide),
+      checks_indices_(checks_indices),
+      is_finished_(!may_be_guided(scene.constants)) {
   guide.constants = {};
   guide.nodes.resize(0);
   guide.cells.resize(0);
+}
+
+bool GuideTrainer::is_outdated() const {
+  kernel::SceneConstants now = scene_.constants;
+  now.film = constants_.film;
+  return scene_.revision() != revision_ || now != constants_;
 }
 
 void GuideTrainer::advance(Backend& device, double seconds) {

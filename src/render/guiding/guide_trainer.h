@@ -23,6 +23,10 @@ class GuideTrainer {
   /// Whether the guide is final. It is then empty if the scene is not to be guided.
   bool is_finished() const { return is_finished_; }
 
+  /// Whether the scene has changed since the trainer was made. The guide depends on all that the samples do, except for
+  /// the part of the image that the film covers.
+  bool is_outdated() const;
+
   /// Trains on a device for about this long, and leaves the guide so far uploaded there. If the device fails, another
   /// can go on.
   void advance(Backend& device, double seconds);
@@ -48,6 +52,8 @@ class GuideTrainer {
   void fit(uint32_t last_epoch_paths);
 
   const FlatScene& scene_;
+  Revision revision_;  ///< That of the scene when the trainer was made, as are the constants.
+  kernel::SceneConstants constants_;
   FlatGuide& guide_;
   bool checks_indices_;
   bool is_finished_;

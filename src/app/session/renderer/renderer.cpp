@@ -91,7 +91,8 @@ class Renderer::Implementation {
     const bool changed = flattener->update(scene, std::bind_front(&Backend::build_bvh, &scheduler_.primary()), film);
     validate(flattener->flat(), validated);
     if (is_first) unedited_revision_ = flattener->flat().revision();
-    reset_guide_if_outdated(*flattener, is_first);
+    if (is_first || trainer_->is_outdated())
+      trainer_.emplace(flattener->flat(), flattener->guide(), options_.checks_indices);
     const double build_seconds = building.seconds();
 
     const Stopwatch uploading;
@@ -305,14 +306,6 @@ class Renderer::Implementation {
     while (is_training()) train(0.25);
   }
 
-  /// The guide depends on all that the samples do, except for the part of the image that the film covers.
-  void reset_guide_if_outdated(Flattener& flattener, bool is_new) {
-    std::pair state(flattener.flat().revision(), flattener.flat().constants);
-    state.second.film = {};
-    if (std::exchange(guided_state_, state) != state || is_new)
-      trainer_.emplace(flattener.flat(), flattener.guide(), options_.checks_indices);
-  }
-
   void require_device() const {
     if (scheduler_.names().empty()) throw DeviceError("every device has failed; switch to another to go on");
   }
@@ -364,8 +357,7 @@ class Renderer::Implementation {
   RenderRegion region_;
   RenderSetup setup_;
   std::optional<GuideTrainer> trainer_;
-  std::pair<Revision, kernel::SceneConstants> guided_state_;  ///< The scene that `trainer_` is for.
-  bool has_preview_samples_ = false;                          ///< The film has samples from before the guide was final.
+  bool has_preview_samples_ = false;  ///< The film has samples from before the guide was final.
   double seconds_ = 0;
   double training_seconds_ = 0;
 };
