@@ -40,9 +40,10 @@ struct Batch {
 
   Span<kernel::SampleResult> results;  ///< The result of each sample, indexed by slot.
 
-  /// Only in training the path guide: the room for each slot's TrainingLog. `results` then holds the size of the log in
-  /// place of `is_background`, and as its radiance what the last shadow ray has brought.
+  /// Only in training the path guide: the room for each slot's TrainingLog, and how much of that is used. The radiance
+  /// in `results` is then what has not been logged yet.
   Span<kernel::TrainingVertex> training_vertices;
+  Span<uint32_t> log_sizes;
 
   kernel::FilmView film;
   Counters* counters;
@@ -93,14 +94,14 @@ struct Batch {
   /// Returns a training path's log, with the light of its last shadow ray.
   __device__ kernel::TrainingLog load_log(uint32_t slot) const {
     constexpr uint32_t capacity = kernel::TrainingLog::capacity;
-    const auto [direct, size] = results[slot];
-    kernel::TrainingLog path_log({&training_vertices[slot * capacity], capacity}, size);
-    path_log.add_direct(direct);
+    kernel::TrainingLog path_log({&training_vertices[slot * capacity], capacity}, log_sizes[slot]);
+    path_log.add_direct(results[slot].radiance);
     return path_log;
   }
 
   __device__ void store_log(uint32_t slot, const kernel::TrainingLog& log) const {
-    results[slot] = {Rgb(0), log.size()};
+    results[slot] = {};
+    log_sizes[slot] = log.size();
   }
 #endif
 };

@@ -17,6 +17,7 @@ __global__ void generate(const __grid_constant__ Batch batch) {
   path.slot = slot;
   batch.paths.store_camera_path(slot, path, batch.queued(batch.features));
   batch.results[slot] = {};
+  if (batch.is_training()) batch.log_sizes[slot] = 0;
 }
 
 /// Where a thread writes its path and its shadow ray in the output queues.
@@ -49,11 +50,11 @@ constexpr uint32_t shading_block_size(KernelFeatures features) {
   return has(features, KernelFeatures::general_materials) ? largest_block_size : block_size;
 }
 
-/// Shades one bounce of each path. The launch bounds leave each thread 96 registers with the basic features, and 128
+/// Shades one bounce of each path. The launch bounds leave each thread 80 registers with the basic features, and 128
 /// otherwise. More registers would spill less, but lose more in occupancy.
 template <KernelFeatures features, bool is_training>
 __global__ void __launch_bounds__(shading_block_size(features),
-                                  has(features, KernelFeatures::general_materials) ? 1 : 5)
+                                  has(features, KernelFeatures::general_materials) ? 1 : 6)
     shade(const __grid_constant__ Batch batch) {
   note_stage(batch, Stage::shade);
   kernel::Path path;

@@ -69,7 +69,6 @@ uint32_t Wavefront::capacity_for(uint64_t bytes, uint32_t pixels) {
 
 void Wavefront::for_each_batch(Batch batch, const WorkTile& tile, const Stream& stream, auto work) {
   try {
-    counters_.zero(stream, "starting a tile");
     for (const WorkTile& part : split_evenly(tile, batch.results.size())) {
       batch.tile = part;
       batch.path_count = static_cast<uint32_t>(part.size());
@@ -137,6 +136,7 @@ void Wavefront::trace_training(const kernel::SceneView& scene, const WorkTile& t
 
 uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* recorder) {
   uint64_t rays = 0;
+  counters_.zero(stream, "starting a batch");
   run(Stage::generate, batch, stream);
   for (; batch.path_count > 0; ++batch.bounce) {
     if (recorder == nullptr && !has(batch.features, KernelFeatures::motion) &&
@@ -146,11 +146,12 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
       break;
     }
     batch.counters = counters_.data() + batch.bounce % 2;
-    check(cudaMemsetAsync(batch.counters, 0, sizeof(Counters), stream.get()), "starting a bounce");
     run(Stage::intersect, batch, stream, recorder);
     if (has(batch.features, KernelFeatures::media)) run(Stage::media, batch, stream);
     if (batch.is_sorted()) run(Stage::sort, batch, stream);
     wait_for_transmittance(batch, stream);
+    Counters* const next_counters = counters_.data() + (batch.bounce + 1) % 2;
+    check(cudaMemsetAsync(next_counters, 0, sizeof(Counters), stream.get()), "starting a bounce");
     run(Stage::shade, batch, stream, recorder);
     check(cudaMemcpyAsync(&readback_->counters, batch.counters, sizeof(Counters), cudaMemcpyDeviceToHost, stream.get()),
           "counting paths");
@@ -174,11 +175,14 @@ void Wavefront::trace_shadow_rays(const Batch& batch, const Stream& stream, Reco
   check(cudaEventRecord(shadows_traced_.get(), stream.get()), doing);
   check(cudaStreamWaitEvent(transmit_stream_.get(), shadows_traced_.get()), doing);
   run(Stage::transmit, batch, transmit_stream_, recorder);
-  check(cudaEventRecord(transmitted_.get(), transmit_stream_.get()), doing);
 }
 
 void Wavefront::wait_for_transmittance(const Batch& batch, const Stream& stream) const {
-  if (transmits(batch.scene)) check(cudaStreamWaitEvent(stream.get(), transmitted_.get()), describe(Stage::transmit));
+  if (!transmits(batch.scene)) return;
+  // If the two streams share a hardware queue, as in `render`, an event holds up all that is launched after it. So it
+  // is recorded only now.
+  check(cudaEventRecord(transmitted_.get(), transmit_stream_.get()), describe(Stage::transmit));
+  check(cudaStreamWaitEvent(stream.get(), transmitted_.get()), describe(Stage::transmit));
 }
 
 void Wavefront::run(Stage stage, const Batch& batch, const Stream& stream, Recorder* recorder) const {
@@ -205,7 +209,8 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, KernelFeatures featu
               .stats = stats_.data(),
               .fault_report = &readback_->fault_report};
   constexpr uint32_t records_per_cache_line = 8;
-  constexpr uint32_t records_per_log = kernel::TrainingLog::capacity * sizeof(kernel::TrainingVertex) / record_bytes;
+  constexpr uint32_t records_per_log =
+      kernel::TrainingLog::capacity * sizeof(kernel::TrainingVertex) / record_bytes + 1;
   const uint32_t records_per_path = arrays_for(features) + (is_training ? records_per_log : 0);
   const uint32_t length =
       (queues_.size() - first_record) / records_per_path / records_per_cache_line * records_per_cache_line;
@@ -219,8 +224,10 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, KernelFeatures featu
   batch.shadows.for_each_array(batch.features, allocate);
   allocate(batch.hits);
   allocate(batch.results);
-  if (is_training)
+  if (is_training) {
+    batch.log_sizes = {reinterpret_cast<uint32_t*>(std::exchange(next, next + length)), length};
     batch.training_vertices = {reinterpret_cast<kernel::TrainingVertex*>(next), length * kernel::TrainingLog::capacity};
+  }
   return batch;
 }
 

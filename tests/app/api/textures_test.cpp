@@ -1,4 +1,5 @@
 #include "base/image/image_file.h"
+#include "render/kernel/textures/image_texture.h"
 #include "scene/checks.h"
 #include "support/devices.h"
 #include "support/scenes.h"
@@ -42,6 +43,11 @@ TEST_P(KnownAnswersOfTextures, ImagesLieUprightAndAreDecodedAtTheirOwnDepth) {
     expect_pixels(render(card(R"("emission": {"filter": "nearest", "image": "images/)" + name + "\"}")),
                   [&](uint32_t x, uint32_t y) { return texels.at(x, y * texels.height() / 16); });
   }
+}
+
+TEST(Texels, EveryLevelOfEightBitsIsDecodedExactly) {
+  for (uint32_t level = 0; level < 256; ++level)
+    ASSERT_EQ(kernel::decode_8_bits(level), static_cast<float>(level) / 255);
 }
 
 TEST_P(KnownAnswersOfTextures, TransformsAndWrappingMoveTheImage) {

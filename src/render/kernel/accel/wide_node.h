@@ -75,7 +75,10 @@ struct Slabs {
 
 TWINRAY_HD int distance(const uint32_t (&planes)[2], uint32_t slot, float step, float offset) {
 #ifdef __CUDA_ARCH__
-  const uint32_t biased = __byte_perm(planes[slot / 4], plane_bias_bits, 0x7404 | slot % 4 << 4);
+  // A dot product picks the byte, shifts it and adds the bias in one instruction, which spares the busy integer pipe.
+  const uint32_t factors = 256U << slot % 2 * 16;
+  const uint32_t biased = slot % 4 < 2 ? __dp2a_lo(factors, planes[slot / 4], plane_bias_bits)
+                                       : __dp2a_hi(factors, planes[slot / 4], plane_bias_bits);
 #else
   const uint32_t biased = plane_bias_bits | (planes[slot / 4] >> slot % 4 * 8 & 0xff) << 8;
 #endif

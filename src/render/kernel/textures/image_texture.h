@@ -13,6 +13,13 @@ TWINRAY_HD float decode_srgb(float encoded) {
   return encoded <= 0.04045f ? encoded / 12.92f : portable::exp(2.4f * portable::log(1 + (encoded - 1) / 1.055f));
 }
 
+/// Returns the lowest byte divided by 255, correctly rounded. One step of Newton's method is quicker than dividing.
+TWINRAY_HD float decode_8_bits(uint32_t bits) {
+  const auto level = static_cast<float>(bits & 0xff);
+  const float estimate = level * (1.0f / 255);
+  return fma(fma(estimate, -255.0f, level), 1.0f / 255, estimate);
+}
+
 /// An image in SceneView::texels, and how to sample it. Filtering is done in software, since the GPU's texture units
 /// would not give the same bits as the CPU.
 struct ImageTexture {
@@ -29,30 +36,36 @@ struct ImageTexture {
   TWINRAY_HD Vec4 at(Vec2 uv, Span<const uint32_t> texels, Span<const float> srgb_to_linear) const {
     const Neighbours x = neighbours(uv.x, width, wrap_u);
     const Neighbours y = neighbours(uv.y, height, wrap_v);
-    const auto read = [&](uint32_t column, uint32_t row) {
-      return texel(row * width + column, texels, srgb_to_linear);
+    const glm::uvec4 indices(y.before * width + x.before, y.before * width + x.after, y.after * width + x.before,
+                             y.after * width + x.after);
+    const auto filtered = [&](auto texel_at) {
+      if (is_nearest) return texel_at(y.nearest() * width + x.nearest());
+      return interpolate(interpolate(texel_at(indices.x), texel_at(indices.y), x.fraction),
+                         interpolate(texel_at(indices.z), texel_at(indices.w), x.fraction), y.fraction);
     };
-    if (is_nearest) return read(x.nearest(), y.nearest());
-    const auto in_row = [&](uint32_t row) { return interpolate(read(x.before, row), read(x.after, row), x.fraction); };
-    return interpolate(in_row(y.before), in_row(y.after), y.fraction);
-  }
 
-  TWINRAY_HD Vec4 texel(uint32_t index, Span<const uint32_t> texels, Span<const float> srgb_to_linear) const {
-    if (channel_bytes == 1 && channels == 4 && is_srgb) {
-      const uint32_t word = texels[first_word + index];
-      return {srgb_to_linear[word & 0xff], srgb_to_linear[word >> 8 & 0xff], srgb_to_linear[word >> 16 & 0xff],
-              static_cast<float>(word >> 24) / 255};
+    // The usual formats have code without branches, so that a GPU waits only once for all four texels.
+    if (channels == 4 && channel_bytes == 1 && is_srgb) {
+      return filtered([&](uint32_t index) {
+        const uint32_t word = texels[first_word + index];
+        return Vec4(srgb_to_linear[word & 0xff], srgb_to_linear[word >> 8 & 0xff], srgb_to_linear[word >> 16 & 0xff],
+                    decode_8_bits(word >> 24));
+      });
     }
-    const auto channel = [&](uint32_t number) {
-      const uint64_t byte = (uint64_t{index} * channels + number) * channel_bytes;
-      const uint32_t bits = texels[first_word + static_cast<uint32_t>(byte / 4)] >> byte % 4 * 8;
-      if (channel_bytes == 4) return bit_cast<float>(bits);
-      const bool is_encoded = is_srgb && number < 3;
-      if (channel_bytes == 1) return is_encoded ? srgb_to_linear[bits & 0xff] : static_cast<float>(bits & 0xff) / 255;
-      const float level = static_cast<float>(bits & 0xffff) / 65535;
-      return is_encoded ? decode_16_bit_srgb(level) : level;
-    };
-    return channels == 1 ? Vec4(Rgb(channel(0)), 1) : Vec4(channel(0), channel(1), channel(2), channel(3));
+    if (channels == 4 && channel_bytes == 1) {
+      return filtered([&](uint32_t index) {
+        const uint32_t word = texels[first_word + index];
+        return Vec4(decode_8_bits(word), decode_8_bits(word >> 8), decode_8_bits(word >> 16),
+                    decode_8_bits(word >> 24));
+      });
+    }
+    if (channels == 4 && channel_bytes == 4) {
+      return filtered([&](uint32_t index) {
+        const auto channel = [&](uint32_t number) { return bit_cast<float>(texels[first_word + 4 * index + number]); };
+        return Vec4(channel(0), channel(1), channel(2), channel(3));
+      });
+    }
+    return filtered([&](uint32_t index) { return any_texel(index, texels, srgb_to_linear); });
   }
 
  private:
@@ -64,7 +77,23 @@ struct ImageTexture {
     TWINRAY_HD uint32_t nearest() const { return fraction < 0.5f ? before : after; }
   };
 
-  TWINRAY_HD_SHARED static float decode_16_bit_srgb(float level) { return decode_srgb(level); }
+  /// Reads a texel of any format.
+  TWINRAY_HD Vec4 any_texel(uint32_t index, Span<const uint32_t> texels, Span<const float> srgb_to_linear) const {
+    const auto channel = [&](uint32_t number) {
+      const uint64_t byte = (uint64_t{index} * channels + number) * channel_bytes;
+      const uint32_t bits = texels[first_word + static_cast<uint32_t>(byte / 4)] >> byte % 4 * 8;
+      if (channel_bytes == 4) return bit_cast<float>(bits);
+      const bool is_encoded = is_srgb && number < 3;
+      if (channel_bytes == 1) return is_encoded ? srgb_to_linear[bits & 0xff] : decode_8_bits(bits);
+      return decode_16_bits(bits, is_encoded);
+    };
+    return channels == 1 ? Vec4(Rgb(channel(0)), 1) : Vec4(channel(0), channel(1), channel(2), channel(3));
+  }
+
+  TWINRAY_HD_SHARED static float decode_16_bits(uint32_t bits, bool is_srgb) {
+    const float level = static_cast<float>(bits & 0xffff) / 65535;
+    return is_srgb ? decode_srgb(level) : level;
+  }
 
   TWINRAY_HD static Neighbours neighbours(float coordinate, uint32_t size, Wrap wrap) {
     if (wrap == Wrap::repeat) coordinate -= floor(coordinate);
