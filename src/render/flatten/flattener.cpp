@@ -5,7 +5,6 @@
 #include "render/flatten/geometry/motion.h"
 #include "render/flatten/lights/lights.h"
 #include "render/flatten/shading/materials.h"
-#include "render/kernel/bsdf/glass_crossing.h"
 #include "scene/query/subject.h"
 
 namespace twinray {
@@ -58,15 +57,15 @@ bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::Film
     subject_.reset();
   }
   if (dirty.geometry || dirty.lights) {
-    const Placements placements = place(scene);
+    Placements placements = place(scene);
+    missing_twins_.supply(scene, material_needs_.doubled, placements.shapes);
     if (dirty.geometry) {
       flatten_motion(placements, shutter, flat_.arrays);
       geometry_.update(placements.shapes, material_needs_.tangents, build);
     }
     shape_features_ = features_of_shapes(placements.shapes);
-    const bool has_clear_material = std::ranges::any_of(material_needs_.clear_flags, std::identity());
-    clear_glass_ = has_clear_material ? find_clear_glass(scene, placements) : ClearGlass();
     light_needs_ = flatten_lights(placements, geometry_.object_indices(), environment_.sun(), light_choice_, flat_);
+    glass_.update(placements, flat_);
   }
   update_constants(scene);
   if (film.width == 0) film = {0, 0, scene.settings.width, scene.settings.height, film.keeps_squares};
@@ -85,9 +84,9 @@ Flattener::DirtyFlags Flattener::update_appearance(const Scene& scene) {
     const MaterialNeeds before = std::exchange(material_needs_, flatten_materials(scene, textures_, flat_.arrays));
     environment_.add_texture(textures_);
     textures_.commit();
-    dirty.geometry = material_needs_.tangents != before.tangents;
+    dirty.geometry = material_needs_.tangents != before.tangents || material_needs_.doubled != before.doubled;
     subject_.reset();  // The materials decide which shapes count as a backdrop.
-    dirty.lights = dirty.lights || have_emitters_changed(scene) || material_needs_.clear_flags != before.clear_flags;
+    dirty.lights = glass_.set_materials(scene) || dirty.lights || have_emitters_changed(scene);
     materials_seen_ = scene.materials_revision();
     materials_.assign(scene.materials().begin(), scene.materials().end());
   }
@@ -108,10 +107,11 @@ bool Flattener::try_to_move(const Scene& scene) {
   for (size_t node = 0; node < has_moved.size(); ++node)
     has_moved[node] = transforms_seen_[node] != scene.transform_revisions()[node];
   const PartialPlacements moved = graph_index_.place_marked(scene, has_moved);
-  const auto emits = [&](const PlacedShape& shape) {
-    return flat_.arrays.materials[material_index(shape.material)].is_light();
+  const auto has_dependents = [&](const PlacedShape& shape) {
+    const kernel::Material& material = flat_.arrays.materials[material_index(shape.material)];
+    return material.is_light() || material.is(kernel::Material::front_only) || glass_.depends_on(shape);
   };
-  return moved.lights.empty() && std::ranges::none_of(moved.shapes, emits) && geometry_.try_to_move(moved);
+  return moved.lights.empty() && std::ranges::none_of(moved.shapes, has_dependents) && geometry_.try_to_move(moved);
 }
 
 void Flattener::update_constants(const Scene& scene) {
@@ -136,7 +136,7 @@ void Flattener::update_constants(const Scene& scene) {
   constants.guiding = constants.follows_paths() ? flatten_guiding(settings.guiding) : kernel::Guiding::off;
   constants.has_transparent_background = settings.transparent;
   update_features(settings);
-  update_glass(settings.delta_lights_pass);
+  glass_.write_constants(settings, light_needs_, flat_);
   constants.camera_media =
       has(constants.features, kernel::KernelFeatures::media) ? find_camera_media(flat_.view()) : kernel::MediumStack{};
 
@@ -159,22 +159,6 @@ void Flattener::update_features(const RenderSettings& settings) {
   constants.camera_ray_filter = has_extra_shapes ? kernel::HitFilterKind::general : material_needs_.camera_ray_filter;
   constants.other_ray_filter = has_extra_shapes ? kernel::HitFilterKind::general : material_needs_.other_ray_filter;
   constants.has_null_surfaces = material_needs_.null_surfaces;
-}
-
-void Flattener::update_glass(DeltaLightsPass delta_lights_pass) {
-  namespace glass = kernel::glass;
-  kernel::SceneConstants& constants = flat_.constants;
-  const uint32_t walls = clear_glass_.has_thin_walls ? glass::thin_walls : 0;
-  const bool passes_solids = clear_glass_.has_solids && delta_lights_pass == DeltaLightsPass::glass;
-  constants.glass_for_area_lights = walls;
-  constants.glass_for_infinite_lights =
-      walls | (clear_glass_.has_panes && light_needs_.has_wide_infinite_light ? glass::panes : 0);
-  constants.glass_for_delta_lights = 0;
-  if (light_needs_.has_delta_light && delta_lights_pass != DeltaLightsPass::nothing)
-    constants.glass_for_delta_lights = walls | (passes_solids ? glass::unbent_solids : 0);
-  if (constants.glass_for_delta_lights != 0) constants.glass_for_delta_lights |= glass::free_of_bounces;
-  if ((constants.glass_for_infinite_lights | constants.glass_for_delta_lights) != 0)
-    constants.features |= kernel::KernelFeatures::clear_glass;
 }
 
 const Bounds& Flattener::subject(const Scene& scene) {

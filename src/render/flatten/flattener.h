@@ -1,10 +1,11 @@
 #pragma once
 
 #include "render/flatten/geometry/geometry.h"
+#include "render/flatten/geometry/missing_twins.h"
+#include "render/flatten/glass/glass_flattener.h"
 #include "render/flatten/lights/environment.h"
 #include "render/flatten/lights/lights.h"
 #include "render/flatten/shading/materials.h"
-#include "scene/query/clear_glass.h"
 
 namespace twinray {
 
@@ -38,13 +39,11 @@ class Flattener {
   /// Updates the materials, the textures and the environment, and returns what that has made dirty.
   DirtyFlags update_appearance(const Scene& scene);
   bool have_emitters_changed(const Scene& scene) const;
-  /// The fast path for edits that only move instances that emit no light. Returns false if a full update is needed.
+  /// The fast path for edits that only move instances on which nothing else depends, as the lights do on emitters.
+  /// Returns false if a full update is needed.
   bool try_to_move(const Scene& scene);
   void update_constants(const Scene& scene);
   void update_features(const RenderSettings& settings);
-
-  /// Decides which glass the shadow rays of each kind of light pass.
-  void update_glass(DeltaLightsPass delta_lights_pass);
   /// Returns the AABB that an automatic camera frames.
   const Bounds& subject(const Scene& scene);
   const Bounds& bounds_of_shapes(const Scene& scene);
@@ -54,7 +53,8 @@ class Flattener {
   TextureStore textures_{flat_.arrays};
   EnvironmentFlattener environment_;
   MaterialNeeds material_needs_;
-  ClearGlass clear_glass_;
+  MissingTwins missing_twins_;
+  GlassFlattener glass_;
   LightNeeds light_needs_;
   kernel::KernelFeatures shape_features_ = kernel::KernelFeatures::basic;
   Camera camera_;

@@ -58,6 +58,9 @@ struct RenderSettings {
   Strategy strategy = Strategy::both;
   Guiding guiding = Guiding::automatic;
   DeltaLightsPass delta_lights_pass = DeltaLightsPass::glass;
+  /// If false, passing through smooth thin glass is no bounce, and a camera ray is still one behind it.
+  bool thin_glass_bounces = true;
+  bool transparent_thin_glass = false;  ///< A transparent background is transparent behind smooth thin glass too.
   DebugView debug_view = DebugView::off;
   float fps = 24;
   float shutter = 0;  ///< How long the shutter is open, in frames, centred on the scene's time.
@@ -77,6 +80,8 @@ struct RenderSettings {
                       Field{"strategy", &RenderSettings::strategy},
                       Field{"guiding", &RenderSettings::guiding},
                       Field{"delta_lights_pass", &RenderSettings::delta_lights_pass},
+                      Field{"thin_glass_bounces", &RenderSettings::thin_glass_bounces},
+                      Field{"transparent_thin_glass", &RenderSettings::transparent_thin_glass},
                       Field{"debug_view", &RenderSettings::debug_view},
                       Field{"fps", &RenderSettings::fps, Range{1e-3, 1e6}},
                       Field{"shutter", &RenderSettings::shutter, Range{0, 1000}}};

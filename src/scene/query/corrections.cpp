@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/query/clear_glass.h"
+#include "scene/query/glass.h"
 #include "scene/query/placement.h"
 
 namespace twinray {
@@ -30,7 +30,7 @@ void add_corrections(const Material& material, const PlacedShape& shape, Correct
 }
 
 /// Whether shadow rays find light that paths alone find never, as a point light's, or only as fireflies, as the sun's.
-bool has_light_through_glass(const Scene& scene, const Placements& placements) {
+bool has_light_through_glass(const Scene& scene, const Placements& placements, const SceneGlass& glass) {
   const auto is_wide_sun = [](const PlacedLight& placed) {
     const auto* sun = std::get_if<SunLight>(&placed.light);
     return sun != nullptr && sun->angle >= SunLight::min_angle;
@@ -38,9 +38,6 @@ bool has_light_through_glass(const Scene& scene, const Placements& placements) {
   const bool has_sky =
       scene.environment.image || scene.environment.sky || std::ranges::any_of(placements.lights, is_wide_sun);
   const bool has_delta_light = !std::ranges::all_of(placements.lights, is_wide_sun);
-  if (!has_sky && !has_delta_light) return false;
-
-  const ClearGlass glass = find_clear_glass(scene, placements);
   const DeltaLightsPass passed = scene.settings.delta_lights_pass;
   return (has_sky && (glass.has_thin_walls || glass.has_panes)) ||
          (has_delta_light && ((glass.has_thin_walls && passed != DeltaLightsPass::nothing) ||
@@ -59,7 +56,11 @@ Corrections corrections_in(const Scene& scene) {
       return false;
     });
   }
-  if (has_light_through_glass(scene, placements)) corrections.insert(correction::glass);
+  const SceneGlass glass = GlassFinder().find(placements, glass_traits_of(scene));
+  if (has_light_through_glass(scene, placements, glass)) corrections.insert(correction::glass);
+  if (glass.has_touching_solids) corrections.insert(correction::touching_solids);
+  if (glass.has_thin_walls && !scene.settings.thin_glass_bounces && scene.settings.max_bounces < limits::bounces)
+    corrections.insert(correction::mitsuba_thin_glass);
   return corrections;
 }
 

@@ -49,6 +49,7 @@ inline constexpr Correction mitsuba_masks{"mitsuba-masks", "masks and null BSDFs
 inline constexpr Correction mitsuba_relief{"mitsuba-relief", "bump and normal maps lose light as Mitsuba's do"};
 inline constexpr Correction mitsuba_sides{"mitsuba-sides", "twosided has its second BSDF on the back"};
 inline constexpr Correction mitsuba_spectra{"mitsuba-spectra", "checkpoints now cover a scene's spectrum files"};
+inline constexpr Correction mitsuba_thin_glass{"mitsuba-thin-glass", "under volpath, passing thin glass is no bounce"};
 inline constexpr Correction mitsuba_uvs{"mitsuba-uvs", "cubes and disks have Mitsuba's UVs"};
 inline constexpr Correction obj_materials{"obj-materials", "materials or maps that were missed are found"};
 inline constexpr Correction obj_opacity{"obj-opacity", "opacity follows a colour map's alpha, and not a d of 0"};
@@ -61,6 +62,7 @@ inline constexpr Correction shifted_lens{"shifted-lens", "a camera's view may be
 inline constexpr Correction stray_fragments{"stray-fragments", "the automatic camera ignores stray fragments"};
 inline constexpr Correction studio{"studio", "a model that its own lights leave dark stands in the studio"};
 inline constexpr Correction tangents{"tangents", "a mesh's own tangents serve its second UVs too"};
+inline constexpr Correction touching_solids{"touching-solids", "light goes from a solid into one that touches it"};
 inline constexpr Correction unlit{"unlit", "unlit materials light nothing"};
 inline constexpr Correction vertex_colors{"vertex-colors", "the colours of vertices are read in their right range"};
 

@@ -200,6 +200,35 @@ TEST(EditingManyInstances, MovingOneInstanceAcrossItCopiesAFewPages) {
   EXPECT_LE(bytes_since(seen, flattener.flat()), 8 * page);
 }
 
+TEST_P(Editing, AFaceWhoseTwinIsGoneHasTwoSidesAgain) {
+  Stage stage;
+  stage.scene = test::scene_from(R"({"camera": {"position": [0, 0, 3], "look_at": [0, 0, 0], "fov": 1},
+    "render": {"width": 2, "height": 2, "spp": 4}, "environment": {"color": 1}})");
+  const auto add_side = [&](const Triangle& face, Rgb color) {
+    MeshData mesh;
+    test::add_triangle(mesh, face);
+    const MaterialId material = stage.scene.add_material({.bsdf_params = Diffuse{color}, .doubled = true});
+    return stage.scene.add_node({.shape = test::share(mesh), .material = material});
+  };
+  add_side({{1, -1, 0}, {-1, -1, 0}, {0, 0.1f, 0}}, {0, 0, 1});
+  const NodeId front = add_side({{-1, -1, 0}, {1, -1, 0}, {0, 0.1f, 0}}, {1, 0, 0});
+
+  Renderer renderer(GetParam());
+  const auto expect_color = [&](DVec3 color) {
+    renderer.update(stage.scene);
+    renderer.render();
+    EXPECT_LT(glm::distance(test::mean_of(renderer.image()), color), 1e-4);
+    EXPECT_EQ(image_hash(renderer.image()), image_hash(render(stage.scene)));
+  };
+  expect_color({1, 0, 0});
+  stage.toggle(front);
+  expect_color({0, 0, 1});
+  stage.toggle(front);
+  expect_color({1, 0, 0});
+  stage.change(front, [](Node& node) { node.transform = Pose{.translate = {-9, 0, 0}}; });
+  expect_color({0, 0, 1});
+}
+
 TEST_P(Editing, SamplesAreKeptWhileTheyAreStillRight) {
   Stage stage;
   Renderer renderer(GetParam());

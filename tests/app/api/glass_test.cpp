@@ -1,5 +1,6 @@
-// Next-event estimation through smooth glass.
+// Finding lights through glass.
 
+#include <utility>
 #include "support/devices.h"
 #include "support/scenes.h"
 
@@ -18,6 +19,7 @@ Scene floor_under(const std::string& glass, const std::string& light, const std:
     "render": {"width": 4, "height": 4, "spp": 256, "max_bounces": 12 @},
     "materials": {"dark": {"color": 0.001}, "thin": {"type": "dielectric", "thin": true}, "solid": {"type": "dielectric"},
                   "red": {"type": "dielectric", "thin": true, "color": [1, 0.5, 0.25]},
+                  "hazy": {"type": "dielectric", "roughness": 0.04}, "dense": {"type": "dielectric", "ior": 2},
                   "rough": {"type": "dielectric", "thin": true, "roughness": 0.3}},
     "nodes": [{"shape": {"type": "quad"}, "material": "dark"}, @ @]})",
                           {settings, glass, light});
@@ -55,6 +57,98 @@ TEST_P(KnownAnswersOfGlass, ShadowRaysAndPathsFindTheSameLight) {
     const DVec3 by_both = test::mean_of(render(scene));
     scene.settings.strategy = Strategy::materials;
     test::expect_within(by_both, test::mean_of(render(scene)), 0.02);
+  }
+}
+
+TEST_P(KnownAnswersOfGlass, SlightlyRoughGlassLetsSmallLightsInAtFewSamples) {
+  const std::string bulb = R"({"shape": {"radius": 0.3}, "material": "thin", "translate": [0, 2, 0]},)";
+  const std::string lamp = R"({"light": {"type": "point"}, "translate": [0, 2, 0]})";
+  const std::string sun = R"({"light": {"type": "sun", "angle": 0.5}})";
+  for (const auto& [glass, light] : {std::pair{thin_pane, sun},
+                                     {solid_pane, sun},
+                                     {solid_pane, R"({"light": {"type": "sun"}})"},
+                                     {thin_pane, lamp},
+                                     {bulb, lamp}}) {
+    const DVec3 bare = test::mean_of(render(floor_under("", light)));
+    for (const float roughness : {0.011f, 0.04f, 0.1f}) {
+      SCOPED_TRACE(glass + light + std::to_string(roughness));
+      Scene scene = floor_under(glass, light);
+      scene.settings.spp = 2048;
+      for (uint32_t index = 0; index < scene.materials().size(); ++index) {
+        Material material = scene.materials()[index];
+        if (auto* dielectric = std::get_if<Dielectric>(&material.bsdf_params)) dielectric->roughness = roughness;
+        scene.set_material(static_cast<MaterialId>(index), material);
+      }
+      // What a bulb reflects comes out on its other side.
+      test::expect_within(test::mean_of(render(scene)) / bare, DVec3(glass == bulb ? 1 : transmittance_of_sheet(1)),
+                          0.04);
+    }
+  }
+}
+
+TEST_P(KnownAnswersOfGlass, TheSunOfAnEnvironmentMapIsFoundThroughRoughGlass) {
+  Image map(512, 256);
+  map.pixels()[40 * 512 + 100] = Rgb(10000);
+  const auto lit_through = [&](const std::string& glass) {
+    Scene scene = floor_under(glass, "{}");
+    scene.settings.spp = 2048;
+    scene.environment.image = std::make_shared<const TextureImage>(texels_of(map));
+    scene.environment.rotation = 70;
+    return test::mean_of(render(scene));
+  };
+  test::expect_within(
+      lit_through(R"({"shape": {"type": "box", "size": [40, 0.1, 40]}, "material": "hazy", "translate": [0, 1, 0]},)"),
+      lit_through(solid_pane), 0.04);
+}
+
+std::string sheet(const std::string& material, const std::string& height) {
+  return R"({"rotate": [0.3, 20, 0.2], "children": [{"shape": {"type": "box", "size": [40, 0.1, 40]}, "material": ")" +
+         material + R"(", "translate": [0, )" + height + ", 0]}]},";
+}
+
+TEST_P(KnownAnswersOfGlass, TheSunPassesSheetsThatTouchOrOverlap) {
+  const std::string sun = R"({"light": {"type": "sun", "angle": 0.5}})";
+  const DVec3 bare = test::mean_of(render(floor_under("", sun)));
+
+  // Head on, the ratios of reflectance to transmittance of parallel boundaries add up.
+  const auto through = [](std::initializer_list<double> etas) {
+    double total = 1;
+    for (const double eta : etas) total += square(eta - 1) / (4 * eta);
+    return 1 / total;
+  };
+  for (const auto& [second, expected] : {std::pair{sheet("solid", "1.1"), through({1.5, 1.5})},
+                                         {sheet("dense", "1.1"), through({1.5, 2 / 1.5, 2})},
+                                         {sheet("solid", "1.05"), through({1.5, 1.5, 1.5, 1.5})},
+                                         {sheet("solid", "1.2"), through({1.5, 1.5, 1.5, 1.5})}}) {
+    SCOPED_TRACE(second);
+    test::expect_within(test::mean_of(render(floor_under(sheet("solid", "1") + second, sun))) / bare, DVec3(expected),
+                        0.012);
+  }
+}
+
+TEST_P(KnownAnswersOfGlass, TwoHalvesOfABlockLookLikeTheWhole) {
+  const auto seen_through = [&](std::initializer_list<Bounds> blocks, bool is_one_mesh) {
+    Scene scene = test::scene_from(R"({"camera": {"position": [2, 1.5, 4], "look_at": [0, 0, 0], "fov": 20},
+      "render": {"width": 12, "height": 12, "spp": 1024, "max_bounces": 20, "roulette_after": 20}, "environment": {"color": 1},
+      "nodes": [{"shape": {"type": "quad", "size": 6}, "translate": [3, -1, 0]}]})");
+    const MaterialId glass = scene.add_material({.bsdf_params = Dielectric{}, .medium = Medium{Rgb(0.5f)}});
+    MeshData mesh;
+    for (const Bounds& block : blocks) {
+      for (uint32_t face = 0; face < unit_box()->triangle_count(); ++face) {
+        const auto [a, b, c] = unit_box()->triangle(face);
+        const auto placed = [&](Vec3 corner) { return block.center() + corner * block.size(); };
+        test::add_triangle(mesh, {placed(a), placed(b), placed(c)});
+      }
+      if (!is_one_mesh) scene.add_node({.shape = test::share(std::exchange(mesh, {})), .material = glass});
+    }
+    if (is_one_mesh) scene.add_node({.shape = test::share(mesh), .material = glass});
+    return render(scene);
+  };
+  const Image whole = seen_through({{Vec3(-0.5f), Vec3(0.5f)}}, true);
+  for (const bool is_one_mesh : {false, true}) {
+    const Image halves = seen_through({{Vec3(-0.5f), {0, 0.5f, 0.5f}}, {{0, -0.5f, -0.5f}, Vec3(0.5f)}}, is_one_mesh);
+    for (size_t pixel = 0; pixel < whole.pixels().size(); ++pixel)
+      ASSERT_NEAR(halves.pixels()[pixel].r, whole.pixels()[pixel].r, 0.01) << pixel << " " << is_one_mesh;
   }
 }
 

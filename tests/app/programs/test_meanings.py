@@ -44,6 +44,20 @@ CORNER = """<texture type="checkerboard" name="opacity">
 HIDE = '<boolean name="hide_emitters" value="true"/>'
 HALF = '<float name="opacity" value="0.5"/>'
 BLEND = f'<bsdf type="blendbsdf"><float name="weight" value="0.5"/>{mask(HALF)}{BLACK}</bsdf>'
+THIN = pane('<bsdf type="thindielectric"><float name="int_ior" value="1.5"/></bsdf>')
+PASSED = 0.96 / 1.04
+LAMP = f'<shape type="rectangle"><transform name="to_world"><translate z="-0.5"/></transform>{GLOW}</shape>'
+# It is above the wall, and so large that all of the sky's light passes it.
+ROOF = """<shape type="rectangle"><transform name="to_world"><scale value="9999"/><translate z="6"/></transform>
+  <bsdf type="thindielectric"><float name="int_ior" value="1.0003"/></bsdf></shape>"""
+ROOF_LAMP = f"""<shape type="rectangle"><transform name="to_world"><scale value="9999"/><rotate x="1" angle="180"/>
+  <translate z="7"/></transform>{GLOW}</shape>"""
+
+
+def depth(segments):
+    return f'<integer name="max_depth" value="{segments}"/>'
+
+
 MITSUBA_SCENES = {
     "within the far plane": (mitsuba(pane(GLOW) + SKY, lens='<float name="far_clip" value="5.1"/>'), 2),
     "beyond the far plane": (mitsuba(pane(GLOW) + SKY, lens='<float name="far_clip" value="4.9"/>'), 1),
@@ -57,7 +71,17 @@ MITSUBA_SCENES = {
     "its shadow": (mitsuba(pane(GLOW, mask(QUARTER)) + WALL + SUN, "volpath"), 2 + 0.5 * 0.75**2),
     "path stops shadow rays at a null": (mitsuba(pane('<bsdf type="null"/>') + WALL + SUN), 0),
     "and at a mask": (mitsuba(pane(mask(HALF)) + WALL + SUN), 0),
-    "a mask costs a bounce": (mitsuba(pane(mask(HALF)) + SKY, options='<integer name="max_depth" value="1"/>'), 0),
+    "a mask costs a bounce": (mitsuba(pane(mask(HALF)) + SKY, options=depth(1)), 0),
+    "and so does thin glass": (mitsuba(THIN + LAMP, options=depth(1)), 0),
+    "except under volpath": (mitsuba(THIN + LAMP, "volpath", depth(1)), 2 * PASSED),
+    "for the sky's light too": (mitsuba(ROOF + WALL + SKY, "volpath", depth(2)), 0.5),
+    "and for a lamp's": (mitsuba(ROOF + WALL + ROOF_LAMP, "volpath", depth(2)), 1),
+    "a hidden environment behind thin glass": (mitsuba(THIN + SKY, options=HIDE), 1 - PASSED),
+    "and under volpath": (mitsuba(THIN + SKY, "volpath", HIDE), 1 - PASSED),
+    "a hidden environment behind a mask": (mitsuba(pane(mask(HALF)) + SKY, options=HIDE), 0),
+    "path shows a hidden emitter behind a mask": (mitsuba(pane(mask(HALF)) + LAMP, options=HIDE), 1),
+    "volpath does not": (mitsuba(pane(mask(HALF)) + LAMP, "volpath", HIDE), 0),
+    "nor behind thin glass": (mitsuba(THIN + LAMP, "volpath", HIDE), 0),
     "two textured masks": (mitsuba(pane(mask(QUARTER, mask(QUARTER))) + SKY), 1 - 0.25**2),
     "a checkerboard of numbers": (mitsuba(pane(mask(CORNER)) + SKY), 0.25),
     "a mask in a blend": (mitsuba(pane(BLEND) + SKY), 0.25),

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "render/kernel/casting.h"
+#include "render/kernel/lights/glass_portals.h"
 #include "render/kernel/lights/light_sampler.h"
 #include "render/kernel/sampling_checks.h"
 
@@ -143,6 +144,18 @@ TEST(Lights, TreeFavoursTheLightInAHighlightAndLeavesNoneOut) {
   EXPECT_NEAR(chance_of_first(LightSampleHint::with_highlight(normalize({1, 1, 0}), {1, 0, 0}, 0.05f)), 0.9, 1e-3);
   EXPECT_NEAR(chance_of_first(LightSampleHint::with_highlight(normalize({1, -1, 0}), {0, -1, 0}, 0.05f)), 1, 1e-6)
       << "the second is below the horizon";
+}
+
+TEST(GlassPortals, TheirLobesAreSampledAsTheirPdfsSay) {
+  for (const BlurLobe lobe : {BlurLobe{0.01f, 0.02f}, {0.002f, 0.25f}, {0.25f, 0.5f}}) {
+    const auto pdf = [&](Vec3 direction) { return lobe.pdf(length_squared(direction - Vec3(0, 0, 1))); };
+    const test::SamplingCheck check({[&](Vec3 direction) { return BsdfEval{Rgb(pdf(direction)), pdf(direction)}; },
+                                     [&](Draw draw) {
+                                       const Vec3 direction = lobe.sample(draw.point);
+                                       return BsdfSample{direction, Rgb(1), pdf(direction)};
+                                     }});
+    check.expect_consistency();
+  }
 }
 
 }  // namespace

@@ -2,10 +2,12 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 #include <span>
 
+#include "base/math/affine.h"
 #include "render/kernel/textures/texture.h"
 
 namespace twinray {
@@ -119,6 +121,42 @@ std::vector<float> build_environment_cdf(const kernel::SceneView& scene, bool co
     table[Map::regions + 1] = static_cast<float>(min(write_cdf(weights, table), 1e30));
   });
   return cdf;
+}
+
+std::optional<kernel::SunLight> find_sun_in_map(const kernel::SceneView& scene) {
+  constexpr float largest_radius = 0.04f;
+  constexpr double least_share = 0.05;
+
+  const Map& map = scene.environment;
+  const glm::uvec2 size = map.grid_size();
+  const std::span corners(&scene.environment_cdf[map.first_corner()], size.x * size.y);
+  const auto direction_of = [&](uint32_t corner) {
+    float sine = 0;
+    return Map::local_direction(map.uv_at({corner % size.x, corner / size.x}), sine);
+  };
+  const auto peak = static_cast<uint32_t>(std::ranges::max_element(corners) - corners.begin());
+  const Vec3 axis = direction_of(peak);
+
+  double total = 0;
+  double irradiance = 0;
+  DVec3 moment(0);
+  for (uint32_t row = 0; row < size.y; ++row) {
+    const double solid_angle = solid_angle_in(map, min(row, size.y - 2));
+    const bool is_near = abs(direction_of(row * size.x).y - axis.y) < largest_radius;
+    for (uint32_t corner = row * size.x; corner < (row + 1) * size.x; ++corner) {
+      total += corners[corner] * solid_angle;
+      if (!is_near || length(direction_of(corner) - axis) > largest_radius) continue;
+      irradiance += corners[corner] * solid_angle;
+      moment += DVec3(direction_of(corner)) * (corners[corner] * solid_angle);
+    }
+  }
+  if (!(irradiance > least_share * total)) return std::nullopt;
+
+  // The mean direction of a disc is shorter than 1 by half of its versine. Filtering widens the disc by a texel.
+  const double versine = 2 * max(1 - glm::length(moment) / irradiance, 0.0) + square(double{pi} / size.y) / 3;
+  return kernel::SunLight{map.from_world.transposed_times(glm::normalize(moment)),
+                          {static_cast<float>(versine)},
+                          Rgb(static_cast<float>(min(irradiance * map.strength, 1e30)))};
 }
 
 }  // namespace twinray

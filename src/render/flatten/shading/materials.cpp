@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "render/flatten/shading/bsdfs.h"
 #include "render/tables/albedo_table.h"
-#include "scene/query/clear_glass.h"
+#include "scene/query/glass.h"
 
 namespace twinray {
 namespace {
@@ -29,9 +29,9 @@ void flatten_surface(const Material& material, const ParamFlattener& flatten_par
 
   const auto set = [&](Flat::Flag flag, bool is_set) { flat.flags = is_set ? flat.flags | flag : flat.flags & ~flag; };
   set(Flat::emitting, !is_zero(flat.emission.value));
-  set(Flat::emitting_both_sides, material.emits_both_sides && !material.front_only);
+  set(Flat::emitting_both_sides, material.emits_both_sides && !material.doubled);
   set(Flat::unlit, material.unlit || material.camera_only);
-  set(Flat::front_only, material.front_only);
+  set(Flat::front_only, material.doubled);
   set(Flat::camera_only, material.camera_only);
   set(Flat::one_sided, material.one_sided);
   set(Flat::culled, material.cull_back || !material.camera_visible);
@@ -106,7 +106,7 @@ class MaterialFlattener {
     needs.features |= traits.features;
     if (textures_.size() != textures_before || flat.is(Flat::emitting_both_sides))
       needs.features |= KernelFeatures::general_materials;
-    if (flat.is(Flat::unlit)) needs.features |= KernelFeatures::unlit;
+    if (flat.is(Flat::unlit)) needs.features |= KernelFeatures::path_history;
     if (flat.is(Flat::bump_clipped)) needs.features |= KernelFeatures::clipped_bump;
 
     HitFilterKind filter = flat.is(Flat::cut_out) ? HitFilterKind::constant_alpha : HitFilterKind::accept_all;
@@ -135,7 +135,7 @@ class MaterialFlattener {
     const bool has_light = any_part(index, [&](uint32_t part) { return materials[part].is_light(); });
     if (any_is(Flat::emitting)) flat.flags |= has_light ? Flat::emitting : Flat::emitting | Flat::unlit;
     for (const Flat::Flag clear : {Flat::clear_wall, Flat::clear_solid}) flat.flags |= any_is(clear) ? clear : 0U;
-    needs.clear_flags.push_back(flat.flags & (Flat::clear_wall | Flat::clear_solid));
+    needs.doubled.push_back(flat.is(Flat::front_only));
     needs.tangents.push_back(any_is(Flat::anisotropic) ||
                              any_part(index, [&](uint32_t part) { return has_normal_map(part); }));
 

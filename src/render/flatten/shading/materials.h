@@ -18,8 +18,8 @@ struct MaterialNeeds {
   kernel::HitFilterKind camera_ray_filter = kernel::HitFilterKind::accept_all;
   kernel::HitFilterKind other_ray_filter = kernel::HitFilterKind::accept_all;
   bool null_surfaces = false;
-  std::vector<uint32_t> clear_flags;  ///< The flags `clear_wall` and `clear_solid` of each flat material.
-  std::vector<bool> tangents;         ///< Whether each flat material needs tangents.
+  std::vector<bool> doubled;   ///< Whether each flat material is that of doubled faces.
+  std::vector<bool> tangents;  ///< Whether each flat material needs tangents.
 };
 
 /// Sets the materials, the volumes and the albedo table, and adds the textures. Throws InputError past a limit.

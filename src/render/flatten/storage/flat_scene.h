@@ -5,6 +5,7 @@
 #include "render/kernel/bsdf/material.h"
 #include "render/kernel/data/scene_view.h"
 #include "render/kernel/guiding/guide.h"
+#include "render/kernel/lights/glass_portals.h"
 #include "render/kernel/lights/light.h"
 #include "render/kernel/lights/light_tree.h"
 

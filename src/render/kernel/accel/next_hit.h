@@ -7,7 +7,7 @@
 
 namespace twinray::kernel {
 
-/// The hit filter for the hits that come after a given one. At the same distance they must be on another shape.
+/// The hit filter for the hits that come after the one with this distance and rank.
 template <typename TimePolicy = StaticTime>
 struct HitsAfter : AlphaTest<TimePolicy> {
   float t;
@@ -18,7 +18,7 @@ struct HitsAfter : AlphaTest<TimePolicy> {
   }
 
   TWINRAY_HD bool is_later(const SceneView& scene, const Hit& hit) const {
-    return hit.t > t || (hit.t == t && rank_of(scene, hit) >> 32 > rank >> 32);
+    return hit.t > t || (hit.t == t && rank_of(scene, hit) > rank);
   }
 
   /// Traversal skips what lies before this. It leaves room for the rounding by which a hit can lie outside its box.
@@ -32,12 +32,18 @@ struct NextHitQuery {
   Ray ray;
   AlphaTest<TimePolicy> alpha_test;
   Hit last{.t = 0};  ///< By default there is none, and the closest hit is wanted.
+
+  /// Whether a hit at the same distance may be on the same shape. Usually that is only the other triangle at an edge.
+  bool takes_ties_within_shape = false;
+
+  TWINRAY_HD HitsAfter<TimePolicy> filter(const SceneView& scene) const {
+    return {alpha_test, last.t, (last ? rank_of(scene, last) : 0) | (takes_ties_within_shape ? 0 : ~0U)};
+  }
 };
 
 template <typename TimePolicy>
 TWINRAY_HD Hit trace(const SceneView& scene, const NextHitQuery<TimePolicy>& query) {
-  const HitsAfter<TimePolicy> filter{query.alpha_test, query.last.t, query.last ? rank_of(scene, query.last) : 0};
-  return cast<Query::closest_hit>(scene, query.ray, filter);
+  return cast<Query::closest_hit>(scene, query.ray, query.filter(scene));
 }
 
 /// The hit filter for compositing a ray's surfaces, in place of the stochastic alpha test. It takes every later hit
@@ -52,8 +58,7 @@ struct LayersAfter : HitsAfter<TimePolicy> {
 
 template <typename TimePolicy>
 TWINRAY_HD Hit trace_next_layer(const SceneView& scene, const NextHitQuery<TimePolicy>& query) {
-  const LayersAfter<TimePolicy> filter{{query.alpha_test, query.last.t, query.last ? rank_of(scene, query.last) : 0}};
-  return cast<Query::closest_hit>(scene, query.ray, filter);
+  return cast<Query::closest_hit>(scene, query.ray, LayersAfter<TimePolicy>{query.filter(scene)});
 }
 
 }  // namespace twinray::kernel

@@ -62,7 +62,7 @@ struct BsdfQuery {
   Vec3 to_light;  ///< Zero if there is no light to evaluate it for.
   Vec2 random;
   float choice;
-  Vec3 guided;  ///< The direction that path guiding has chosen, or zero.
+  Vec3 guided;  ///< The direction that path guiding or a glass portal has chosen, or zero.
 
   struct BsdfResult {
     BsdfEval lit;

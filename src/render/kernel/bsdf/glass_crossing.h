@@ -32,7 +32,8 @@ struct GlassCrossing {
   /// Faces count as parallel within this many radians. What they bend is then far less than the width of the sun.
   static constexpr float parallel_within = 0.002f;
 
-  /// Inside a pane, the normal where the ray entered, times the relative IOR there. It is zero outside.
+  /// Inside a pane, the normal where the ray entered, times the IOR around the ray over that before the pane. It is
+  /// zero outside.
   Vec3 pane_normal{0};
 
   /// The distance from that vertex. It is infinite behind a pane, which shifts a ray sideways.
@@ -55,11 +56,16 @@ struct GlassCrossing {
     return is_in_pane() && material.is(Material::clear_solid) && !material.is(Material::coated) && is_parallel(normal);
   }
 
-  /// Follows a refraction at a solid. Returns whether the ray has entered a pane or left it unbent.
+  /// Follows a refraction at a solid. Returns whether the ray has entered a pane, gone on into its next layer, or left
+  /// it unbent.
   TWINRAY_HD bool refract(Vec3 normal, float eta) {
-    const bool is_valid = !is_in_pane() || is_exit(normal, eta);
-    pane_normal = is_in_pane() ? Vec3(0) : normal * eta;
     distance = infinity;
+    if (!is_in_pane()) {
+      pane_normal = normal * eta;
+      return true;
+    }
+    const bool is_valid = is_parallel(normal) && dot(normal, pane_normal) > 0;
+    pane_normal = is_exit(normal, eta) ? Vec3(0) : pane_normal * eta;
     return is_valid;
   }
 };

@@ -18,7 +18,7 @@ enum class KernelFeatures : uint32_t {
   alpha_test = 1 << 2,         ///< Surfaces that some rays pass through.
   integrator_options =
       1 << 3,               ///< A transparent background, the firefly clamp, and sampling strategies other than MIS.
-  unlit = 1 << 4,           ///< Emission that is seen but lights nothing.
+  path_history = 1 << 4,    ///< Rules that depend on a path's earlier bounces, as that for unlit emission does.
   clipped_bump = 1 << 5,    ///< Bump and normal maps that lose light, as Mitsuba's do.
   absorbing_coat = 1 << 6,  ///< Plastic whose coat absorbs, as pbrt's does.
   extra_shapes = 1 << 7,    ///< Analytic shapes other than the sphere and the disk.
@@ -26,11 +26,14 @@ enum class KernelFeatures : uint32_t {
   motion = 1 << 9,          ///< Motion blur.
   clear_glass = 1 << 10,    ///< Glass that shadow rays pass.
   guiding = 1 << 11,        ///< Path guiding, with learned Russian roulette.
+  glass_portals = 1 << 12,  ///< Small lights behind slightly rough glass.
 
   // The unions for which kernels are compiled.
   common = general_materials | general_lights | alpha_test | integrator_options,
+  common_glass = common | clear_glass,
+  common_guided = common | guiding,
   common_interior = common | clear_glass | guiding,
-  all_surfaces = common_interior | unlit | clipped_bump | absorbing_coat | extra_shapes,
+  all_surfaces = common_interior | path_history | clipped_bump | absorbing_coat | extra_shapes | glass_portals,
   all_but_media = all_surfaces | motion,
   all_but_motion = all_surfaces | media,
   all = all_surfaces | media | motion,
@@ -51,7 +54,8 @@ TWINRAY_HD constexpr KernelFeatures without(KernelFeatures mask, KernelFeatures 
 
 /// The masks for which both devices compile kernels, fastest first. Each costs compile time, so the list is short.
 inline constexpr std::array compiled_feature_sets{KernelFeatures::basic,          KernelFeatures::guiding,
-                                                  KernelFeatures::common,         KernelFeatures::common_interior,
+                                                  KernelFeatures::common,         KernelFeatures::common_glass,
+                                                  KernelFeatures::common_guided,  KernelFeatures::common_interior,
                                                   KernelFeatures::all_surfaces,   KernelFeatures::all_but_media,
                                                   KernelFeatures::all_but_motion, KernelFeatures::all};
 

@@ -23,6 +23,12 @@ struct alignas(16) MediumStack {
     return winner;
   }
 
+  TWINRAY_HD bool contains(uint32_t volume) const {
+    bool is_found = false;
+    for (const uint32_t entry : entries) is_found = is_found || entry == volume;
+    return is_found;
+  }
+
   /// The stack on the other side of a solid's surface. Entering a solid when the stack is full, or leaving one that was
   /// not entered, changes nothing.
   TWINRAY_HD MediumStack crossed(uint32_t volume, bool is_entering) const {
@@ -46,16 +52,27 @@ struct alignas(16) MediumStack {
 struct MediumInterface {
   /// The ray's stack once it has crossed the boundary.
   MediumStack beyond;
-  /// The index of refraction on the front side. It is 1 unless both this solid and the one around it have priorities.
+  /// The index of refraction on the front side. It is 1 unless another solid touches this one, or both this solid and
+  /// the one around it have priorities.
   float outside_ior = 1;
   /// Whether the boundary is ignored, because it lies within a solid of a higher priority or of the same volume.
   bool is_hidden = false;
 
   MediumInterface() = default;
 
-  TWINRAY_HD MediumInterface(Span<const Volume> volumes, const MediumStack& before, uint32_t volume, bool is_entering)
+  /// `touching` is Hit::touching_volume. The ray then goes straight from one of the two solids into the other.
+  TWINRAY_HD MediumInterface(Span<const Volume> volumes, const MediumStack& before, uint32_t volume, bool is_entering,
+                             uint32_t touching)
       : beyond(before) {
     if (volume == 0) return;
+    if (touching != 0) {
+      const MediumStack between = before.crossed(is_entering ? touching : volume, false);
+      const uint32_t priority = volumes[volume].priority;
+      beyond = between.crossed(is_entering ? volume : touching, true);
+      outside_ior = volumes[touching].ior;
+      is_hidden = touching == volume || (priority > 0 && volumes[between.current_volume(volumes)].priority > priority);
+      return;
+    }
     beyond = before.crossed(volume, is_entering);
     const uint32_t outside = (is_entering ? before : beyond).current_volume(volumes);
     if (volumes[volume].priority == 0 || volumes[outside].priority == 0) return;

@@ -20,7 +20,8 @@ struct alignas(16) Hit {
   float t = infinity;
   uint32_t instance = none;  ///< It is `none` for a hit in the world BLAS.
   uint32_t triangle = none;  ///< It is `none` for a hit on an analytic shape.
-  uint32_t padding = 0;      ///< With implicit padding, nvcc would store a hit byte by byte.
+  /// The volume of another solid whose face lies on this one, or 0. Only a MediumIterator finds it.
+  uint32_t touching_volume = 0;
 
   TWINRAY_HD explicit operator bool() const { return (instance & triangle) != none; }
 };

@@ -12,6 +12,7 @@
 namespace twinray::kernel {
 
 // These records are defined in other kernel folders, beside the code that uses them.
+struct GlassPortal;
 struct GuideCell;
 struct GuideNode;
 struct Light;
@@ -52,6 +53,7 @@ struct SceneArrays {
   Array<LightNode> light_nodes;
   Array<uint32_t> light_leaves;  ///< The indices of the light tree's lights, in leaf order.
   Array<float> environment_cdf;  ///< Environment describes its layout.
+  Array<GlassPortal> glass_portals;
 
   // Each is empty unless something of its kind moves during the exposure.
   Array<Track> tracks;  ///< Indexed by Object::id. The tracks of the lights follow, in scene order.
@@ -83,6 +85,7 @@ void for_each_array(Visit visit, Sets&... sets) {
   visit("light_nodes", sets.light_nodes...);
   visit("light_leaves", sets.light_leaves...);
   visit("environment_cdf", sets.environment_cdf...);
+  visit("glass_portals", sets.glass_portals...);
   visit("tracks", sets.tracks...);
   visit("motion_keys", sets.motion_keys...);
   visit("cameras", sets.cameras...);
@@ -133,7 +136,10 @@ struct SceneConstants {
   HitFilterKind other_ray_filter = HitFilterKind::accept_all;
   /// Whether shadow rays may cross some surfaces: invisible boundaries of media, or those hidden by a higher priority.
   bool has_null_surfaces = false;
+  bool has_touching_solids = false;  ///< Whether a face of one solid may lie on a face of another.
   bool has_transparent_background = false;
+  bool has_transparent_thin_walls = false;  ///< Whether that background is transparent behind clear thin walls too.
+  bool has_free_thin_walls = false;         ///< Whether passing through a clear thin wall is no bounce.
 
   TWINRAY_HD uint32_t pixel_in_image(uint32_t film_pixel) const {
     return film.pixel_in_image(film_pixel, camera.width);

@@ -2,6 +2,7 @@
 
 #include "render/kernel/integrator/media_stages.h"
 #include "render/kernel/integrator/transmittance_stage.h"
+#include "render/kernel/lights/glass_portals.h"
 #include "render/kernel/media/phase_function.h"
 
 namespace twinray::kernel {
@@ -17,7 +18,8 @@ class Bounce {
         sample_(sample),
         draws_({scene.seed, sample.pixel, sample.index}, path.bounce),
         time_(time_of<TimePolicy>(scene, sample)),
-        path_(path) {}
+        path_(path),
+        depth_(path.bounce - (has_history && scene.has_free_thin_walls ? path.walls_passed : 0)) {}
 
   /// `hit` is the ray's closest; or, with media, the one that the MediumStage found.
   TWINRAY_HD ShadeResult shade(const Hit& hit) {
@@ -34,7 +36,7 @@ class Bounce {
       shade_miss();
     }
     if (has_media) result_.emitted += path_.emitted_on_the_way;
-    result_.emitted = clamp_fireflies<features>(scene_, result_.emitted, path_.bounce);
+    result_.emitted = clamp_fireflies<features>(scene_, result_.emitted, depth_);
 
     record_.shadow_ray = result_.shadow.ray();
     record_.direct = result_.shadow.radiance;
@@ -52,13 +54,16 @@ class Bounce {
   using TimePolicy = TimePolicyFor<features>;
   static constexpr bool has_media = has(features, KernelFeatures::media);
   static constexpr bool has_general_materials = has(features, KernelFeatures::general_materials);
-
+  static constexpr bool has_history = has(features, KernelFeatures::path_history);
+  static constexpr bool has_portals = has(features, KernelFeatures::glass_portals);
   static constexpr bool has_glass = has(features, KernelFeatures::clear_glass);
   static constexpr bool has_guiding = has(features, KernelFeatures::guiding);
 
   TWINRAY_HD void shade_miss() {
     record_.event = Event::escaped;
-    if (has(features, KernelFeatures::integrator_options) && path_.bounce == 0 && scene_.has_transparent_background) {
+    const uint32_t seen_through = has_history && scene_.has_transparent_thin_walls ? path_.walls_passed : 0;
+    if (has(features, KernelFeatures::integrator_options) && path_.bounce == seen_through &&
+        scene_.has_transparent_background) {
       result_.is_background = true;
     } else {
       const float pdf = has_glass && path_.glass.is_in_pane() ? infinity : path_.bsdf_pdf;
@@ -68,8 +73,8 @@ class Bounce {
   }
 
   TWINRAY_HD bool is_at_bounce_limit() {
-    if (path_.bounce == scene_.max_bounces) record_.event = Event::limit;
-    return path_.bounce == scene_.max_bounces;
+    if (depth_ == scene_.max_bounces) record_.event = Event::limit;
+    return depth_ == scene_.max_bounces;
   }
 
   TWINRAY_HD void shade_medium() {
@@ -82,40 +87,54 @@ class Bounce {
     path_.light_hint = with_light_shares<features>(scene_, {}, position, Vec3(0), time_);
     const LightSample light = sample_light(position, path_.light_hint);
     if (light.pdf > 0) add_direct_light(light, phase.evaluate(frame.to_local(light.direction)));
-    const BsdfSample scattered = phase.sample_direction(draws_[Purpose::scatter].point, 0);
-    spawn_ray(Event::scattered, scattered, {position, frame.to_world(scattered.direction)});
+
+    const VertexPortals portals = portals_at(position, Vec3(0));
+    const auto query = query_for(Vec3(0), {}, portals, frame);
+    BsdfSample scattered = sample(phase, query.random, 0, query.guided);
+    const Vec3 direction = frame.to_world(scattered.direction);
+    reweight_for(portals, scattered, direction);
+    spawn_ray(Event::scattered, scattered, {position, direction});
   }
 
   TWINRAY_HD void shade_surface(const Surface& surface) {
     const Material& outermost = scene_.materials[surface.object->material];
     const float mix_random = draws_[Purpose::mix].point.x;
     const bool is_in_front = dot(path_.direction, surface.normal) < 0;
+    if (has_history && depth_ == 0 && outermost.is(Material::hidden_from_camera))
+      return pass_unseen(surface, is_in_front);
     const ResolvedMaterial resolved =
         ResolvedMaterial::of<features>(scene_, outermost, surface.point, is_in_front, mix_random);
     const Material& material = *resolved.material;
     record_.material = static_cast<uint32_t>(resolved.material - scene_.materials.data());
     if (outermost.is(Material::emitting))
       result_.emitted = emission_along<features>(scene_, path_, surface, outermost, mix_random, time_);
-    if (is_at_bounce_limit() || (!is_in_front && resolved.is(Material::one_sided))) return;
 
-    const MediumInterface boundary =
-        has_media ? MediumInterface(scene_.volumes, path_.medium_stack, outermost.volume, is_in_front)
-                  : MediumInterface();
+    // At the limit, a path may still pass a wall that is no bounce.
+    const bool is_last = is_at_bounce_limit();
+    const bool may_pass_freely = has_history && scene_.has_free_thin_walls && material.is(Material::clear_wall);
+    if ((is_last && !may_pass_freely) || (!is_in_front && resolved.is(Material::one_sided))) return;
+
+    const MediumInterface boundary = has_media ? MediumInterface(scene_.volumes, path_.medium_stack, outermost.volume,
+                                                                 is_in_front, record_.hit.touching_volume)
+                                               : MediumInterface();
     const ShadingContext<features> context(scene_, surface, resolved, path_.direction, boundary.outside_ior);
     const bool transmits = material.is(Material::transmitting);
 
     const bool is_specular = material.is(Material::specular);
     const VertexGuide guide = guide_at(surface.position, context.normal, material);
+    const bool is_wide = !is_specular && material.bsdf_class() != BsdfClass::directional;
+    const VertexPortals portals = is_wide ? portals_at(surface.position, context.frame.z()) : VertexPortals();
 
     const Vec3 lit_point = surface.offset_origin(context.normal);
     const LightSampleHint hint = is_specular ? LightSampleHint()
                                              : with_light_shares<features>(scene_, light_hint_of(material, context),
                                                                            lit_point, guide.visibility(), time_);
-    const LightSample light = is_specular ? LightSample{} : sample_light(lit_point, hint);
+    const LightSample light = is_specular || is_last ? LightSample{} : sample_light(lit_point, hint);
     const Vec3 to_light = light.pdf > 0 ? context.frame.to_local(light.direction) : Vec3(0);
 
     // The BSDF is built once, and both evaluated for the light and sampled.
-    auto [bsdf_eval, scattered, albedo] = material.with_bsdf(context, query_for(to_light, guide, context.frame));
+    auto [bsdf_eval, scattered, albedo] =
+        material.with_bsdf(context, query_for(to_light, guide, portals, context.frame));
     if (has(features, KernelFeatures::clipped_bump) && resolved.is(Material::bump_clipped)) {
       const Vec3 smooth = context.frame.to_local(surface.shading_normal);
       bsdf_eval.value *= bump_shadowing(smooth, {0, 0, 1}, to_light, resolved.is(Material::bump_shadowed));
@@ -145,7 +164,11 @@ class Bounce {
     if (!(scattered.pdf > 0)) return;
 
     const bool goes_through = transmits && scattered.direction.z < 0;
+    const bool passes_wall = goes_through && scattered.pdf == infinity && material.is(Material::clear_wall);
+    if (is_last && !passes_wall) return;
+    if (has_history && passes_wall) ++path_.walls_passed;
     guide.reweight(scattered, direction);
+    reweight_for(portals, scattered, direction);
     const bool is_through_glass = has_glass && follow_glass(resolved, context.frame.z(), scattered, goes_through);
     if (is_through_glass) {
       scattered.pdf = path_.bsdf_pdf;
@@ -158,18 +181,45 @@ class Bounce {
     if (has_media && goes_through) path_.medium_stack = boundary.beyond;
   }
 
+  /// Sends a camera ray on through a surface that is hidden from it. Traversal does that for the first ray of a path,
+  /// and this for those behind thin walls that are no bounce.
+  TWINRAY_HD void pass_unseen(const Surface& surface, bool is_in_front) {
+    ++path_.walls_passed;
+    spawn_ray(Event::transmitted, {.weight = Rgb(1), .pdf = infinity},
+              {surface.offset_origin(is_in_front ? -surface.normal : surface.normal), path_.direction});
+  }
+
+  TWINRAY_HD VertexPortals portals_at(Vec3 position, Vec3 normal) const {
+    if (!has_portals || scene_.glass_portals.empty()) return {};
+    return {scene_, position, normal};
+  }
+
+  /// Turns a sample's weight into that of the mixture with the portals. Its pdf stays, since MIS only needs both of its
+  /// techniques to use the same one. A direction towards a light has a tiny weight, but is not to lose the roulette.
+  TWINRAY_HD void reweight_for(const VertexPortals& portals, BsdfSample& scattered, Vec3 direction) {
+    if (!(portals.fraction() > 0 && scattered.pdf > 0)) return;
+    const float factor = portals.weight_factor(scene_, scattered.pdf, direction);
+    scattered.weight *= factor;
+    path_.roulette_scale = clamp(path_.roulette_scale / factor, -1e20f, 1e20f);
+  }
+
   TWINRAY_HD VertexGuide guide_at(Vec3 position, Vec3 normal, const Material& material) const {
     if (!has_guiding || material.is(Material::specular) || scene_.guide.cells.empty()) return {};
     return {scene_.guide, position, normal, material.bsdf_class()};
   }
 
-  /// Makes the query for the BSDF. The choice of the guide reuses a coordinate of the 2D sample, which keeps both the
-  /// guide's and the BSDF's samples stratified.
-  TWINRAY_HD BsdfQuery<has_guiding> query_for(Vec3 to_light, const VertexGuide& guide, const Frame& frame) const {
+  /// Makes the query for the BSDF. The choices of the portals and of the guide reuse a coordinate of the 2D sample,
+  /// which keeps the samples of all three stratified.
+  TWINRAY_HD BsdfQuery<has_guiding> query_for(Vec3 to_light, const VertexGuide& guide, const VertexPortals& portals,
+                                              const Frame& frame) const {
     Draw random = draws_[Purpose::scatter];
-    const bool is_guided = guide.guided_fraction() > 0 && choose_first(guide.guided_fraction(), random.point.y);
-    return {to_light, random.point, random.unit_choice(),
-            is_guided ? frame.to_local(guide.sample(random.point)) : Vec3(0)};
+    Vec3 chosen(0);
+    if (portals.fraction() > 0 && choose_first(portals.fraction(), random.point.y)) {
+      chosen = frame.to_local(portals.sample(scene_, random));
+    } else if (guide.guided_fraction() > 0 && choose_first(guide.guided_fraction(), random.point.y)) {
+      chosen = frame.to_local(guide.sample(random.point));
+    }
+    return {to_light, random.point, random.unit_choice(), chosen};
   }
 
   /// Follows the glass that the path crosses. Returns whether a shadow ray from the last vertex that sampled a light
@@ -216,6 +266,8 @@ class Bounce {
       const uint32_t by_group =
           group_of(light) == LightGroup::local ? scene_.glass_for_area_lights : scene_.glass_for_infinite_lights;
       result_.shadow.flags = light.pdf == infinity ? scene_.glass_for_delta_lights : by_group;
+      if (has_history && result_.shadow.flags != 0)
+        result_.shadow.flags |= (path_.bounce - depth_) << ShadowRay::uncounted_shift;
     }
     record_.light = light.light;
     record_.light_pdf = light.pdf;
@@ -228,7 +280,7 @@ class Bounce {
     path_.throughput *= scattered.weight;
     path_.bsdf_pdf = scattered.pdf;
     path_.roulette_scale *= square(scattered.eta);
-    if (has(features, KernelFeatures::unlit) && scattered.pdf < infinity) path_.is_specular = 0;
+    if (has_history && scattered.pdf < infinity) path_.is_specular = 0;
     result_.continues = !is_zero(path_.throughput);
     if (result_.continues) record_.event = event;
   }
@@ -244,7 +296,7 @@ class Bounce {
       segments.start_segment({.t = shadow.limit});
       unblocked *= transmittance_of(optical_depth_of(segments));
     }
-    unblocked = clamp_fireflies<features>(scene_, unblocked, path_.bounce + 1);
+    unblocked = clamp_fireflies<features>(scene_, unblocked, depth_ + 1);
     if ((has_media && scene_.has_null_surfaces) || (has_glass && shadow.flags != 0 && unblocked != shadow.radiance)) {
       shadow.flags |= ShadowRay::needs_stage;
     } else {
@@ -279,7 +331,7 @@ class Bounce {
     constexpr float least_throughput = 0.25f;
     constexpr float least_learned_survival = 0.2f;
     const bool is_learned = has_guiding && learned_survival_ > 0;
-    if (!is_learned && path_.bounce < scene_.roulette_after) return true;
+    if (!is_learned && depth_ < scene_.roulette_after) return true;
 
     const float max_survival = path_.bounce < 256 ? 1 : 1 - 2 / static_cast<float>(path_.bounce);
     const float chance =
@@ -298,6 +350,7 @@ class Bounce {
   BounceDraws draws_;
   TimePolicy time_;
   Path& path_;
+  uint32_t depth_;  ///< The path's bounces that count towards the limit.
   ShadeResult result_;
   BounceRecord record_;
   float learned_survival_ = 0;  ///< The chance of going on that the guide asks for, if any. It may be above 1.

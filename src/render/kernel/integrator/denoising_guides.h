@@ -122,6 +122,7 @@ class GuideRay {
     // Glass keeps a share, since its reflections follow its own shape.
     const bool transmits = mean(parts.transmitted) > mean(parts.reflected);
     add(max(1 - specular, transmits ? 0.2f : 0), transmits ? parts.reflected : color, context.frame.z());
+    if (transmits && scene_.has_transparent_thin_walls && material.is(Material::clear_wall)) is_blended = true;
     tint_ *= transmits ? parts.transmitted : parts.reflected;
     const Vec3 direction =
         normalize(context.frame.to_world(transmits ? context.refracted(parts.eta) : reflect(context.to_viewer)));

@@ -64,18 +64,18 @@ class MediumStage {
   TWINRAY_HD bool is_done() const { return is_done_; }
   TWINRAY_HD const NextHitQuery<TimePolicy>& query() const { return segments_.query(); }
 
-  TWINRAY_HD void take(const Hit& hit) {
-    segments_.start_segment(hit);
+  TWINRAY_HD void take(const Hit& found) {
+    if (!segments_.start_segment(found)) return;
     const auto [medium, start, length] = segments_.segment();
     is_done_ = distances_.add_segment(medium, start, length) || !segments_.cross();
     if (is_done_) {
       path_.throughput *= distances_.weight();
       path_.medium_stack = segments_.stack();
       path_.scattered_at = distances_.distance();
-    } else if (material_of(scene_, hit).is(Material::emitting)) {
+    } else if (material_of(scene_, hit()).is(Material::emitting)) {
       path_.emitted_on_the_way +=
           distances_.weight() *
-          emission_of_null_surface(scene_, path_, hit, draws_[Purpose::mix].point.x, query().alpha_test.time);
+          emission_of_null_surface(scene_, path_, hit(), draws_[Purpose::mix].point.x, query().alpha_test.time);
     }
   }
 

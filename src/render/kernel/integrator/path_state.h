@@ -52,9 +52,10 @@ struct alignas(16) PathGlass {
 };
 
 struct alignas(16) PathHistory {
-  static constexpr KernelFeatures features = KernelFeatures::unlit;
-  uint32_t is_specular = 1;  ///< Whether every bounce so far was specular.
-  uint32_t padding[3] = {};
+  static constexpr KernelFeatures features = KernelFeatures::path_history;
+  uint32_t is_specular = 1;   ///< Whether every bounce so far was specular.
+  uint32_t walls_passed = 0;  ///< How many of them went straight through a clear thin wall.
+  uint32_t padding[2] = {};
 };
 
 struct alignas(16) PathMedia {
@@ -92,8 +93,12 @@ struct alignas(16) ShadowDirection {
 
 struct alignas(16) ShadowRadiance {
   static constexpr KernelFeatures features = KernelFeatures::basic;
-  Rgb radiance{0};     ///< What the path gains if nothing is in the way.
-  uint32_t flags = 0;  ///< The kinds of glass that the ray passes, and `needs_stage`.
+  Rgb radiance{0};  ///< What the path gains if nothing is in the way.
+  /// The kinds of glass that the ray passes, and `needs_stage`. If it passes any, the bits from `uncounted_shift` on
+  /// hold how many of its path's bounces do not count towards the limit.
+  uint32_t flags = 0;
+
+  static constexpr uint32_t uncounted_shift = 9;
 
   /// The flag of a ray that needs the TransmittanceStage even if it hits nothing. It is above the kinds of glass.
   static constexpr uint32_t needs_stage = 1 << 8;

@@ -27,7 +27,7 @@ TWINRAY_HD Rgb emission_along(const SceneView& scene, const Path& path, const Su
   if (!(cosine > 0 || (is_general && material.is(Material::emitting_both_sides)))) return Rgb(0);
 
   const Rgb emission = is_general ? emission_at(scene, surface.point, cosine, mix_random) : material.emission.value;
-  if (has(features, KernelFeatures::unlit) && material.is(Material::unlit))
+  if (has(features, KernelFeatures::path_history) && material.is(Material::unlit))
     return path.is_specular != 0 ? path.throughput * emission : Rgb(0);
   const float behind = has(features, KernelFeatures::clear_glass) ? path.glass.distance : 0;
   if (path.bsdf_pdf == infinity || behind == infinity) return path.throughput * emission;

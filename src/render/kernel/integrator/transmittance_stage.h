@@ -31,14 +31,15 @@ class TransmittanceStage {
         segments_(scene, shadow.ray(), alpha_test_for<TimePolicy>(scene, sample, bounce, true), shadow.medium_stack),
         radiance_(shadow.radiance),
         kinds_(shadow.flags),
-        bounce_(bounce),
+        depth_(bounce - (shadow.flags >> ShadowRay::uncounted_shift)),
         random_bits_(segments_.query().alpha_test.key) {}
 
   TWINRAY_HD bool is_done() const { return is_done_; }
   TWINRAY_HD const NextHitQuery<TimePolicy>& query() const { return segments_.query(); }
 
-  TWINRAY_HD void take(const Hit& hit) {
-    segments_.start_segment(hit);
+  TWINRAY_HD void take(const Hit& found) {
+    if (!segments_.start_segment(found)) return;
+    const Hit hit = segments_.hit();
     if (has(scene_.features, KernelFeatures::media)) {
       optical_depth_ += optical_depth_of(segments_);
       if (segments_.cross()) return;
@@ -50,7 +51,7 @@ class TransmittanceStage {
 
   /// Once it is done: what the path gains.
   TWINRAY_HD Rgb radiance() const {
-    return clamp_fireflies<features>(scene_, radiance_ * transmittance_of(optical_depth_), bounce_ + 1);
+    return clamp_fireflies<features>(scene_, radiance_ * transmittance_of(optical_depth_), depth_ + 1);
   }
 
  private:
@@ -69,10 +70,6 @@ class TransmittanceStage {
     if (last_passed_ > 0 && (hit.t - last_passed_) * abs(cosine) < surface.clearance) return true;
     last_passed_ = hit.t;
 
-    // Each surface is a bounce, as it is for a path.
-    ++crossings_;
-    if ((kinds_ & glass::free_of_bounces) == 0 && bounce_ + crossings_ >= scene_.max_bounces) return false;
-
     const Material& outermost = scene_.materials[object.material];
     const ResolvedMaterial resolved = ResolvedMaterial::of(scene_, outermost, surface.point, cosine < 0, next_random());
     const Material& material = *resolved.material;
@@ -80,7 +77,12 @@ class TransmittanceStage {
         (cosine >= 0 && resolved.is(Material::one_sided)))
       return false;
 
-    const MediumInterface boundary(scene_.volumes, segments_.stack(), outermost.volume, cosine < 0);
+    // A surface is a bounce if it is one for a path.
+    if (!(scene_.has_free_thin_walls && material.is(Material::clear_wall))) ++crossings_;
+    if ((kinds_ & glass::free_of_bounces) == 0 && depth_ + crossings_ >= scene_.max_bounces) return false;
+
+    const MediumInterface boundary(scene_.volumes, segments_.stack(), outermost.volume, cosine < 0,
+                                   hit.touching_volume);
     SpecularContext context(scene_, surface, resolved, normalize(ray.direction), boundary.outside_ior);
     context.always_enters = (kinds_ & glass::unbent_solids) != 0;
     const SpecularParts parts = context.split(material).specular;
@@ -124,7 +126,7 @@ class TransmittanceStage {
   MediumIterator<TimePolicy> segments_;
   Rgb radiance_;
   uint32_t kinds_;
-  uint32_t bounce_;
+  uint32_t depth_;  ///< The path's bounces that count towards the limit.
   uint32_t random_bits_;
   uint32_t crossings_ = 0;
   float last_passed_ = 0;  ///< The distance of the last glass that the present ray has passed.

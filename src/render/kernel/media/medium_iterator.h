@@ -9,9 +9,36 @@ TWINRAY_HD_SHARED bool hits_front(const SceneView& scene, Ray ray, Hit hit, Time
   return dot(surface_at(scene, ray, hit, object_at(scene, scene.object_of(hit), time)).normal, ray.direction) < 0;
 }
 
+/// Returns the first of two successive hits as it is, unless they are on two solids that touch there. It then returns
+/// the hit on the face that counts, with the other's volume. That does not depend on which way the ray goes.
+template <typename TimePolicy>
+TWINRAY_HD_SHARED Hit joined_if_touching(const SceneView& scene, Ray ray, Hit first, Hit second, MediumStack stack,
+                                         TimePolicy time) {
+  if (!second || material_of(scene, second).volume == 0) return first;
+  const Object& first_object = object_at(scene, scene.object_of(first), time);
+  const Object& second_object = object_at(scene, scene.object_of(second), time);
+  const Surface near = surface_at(scene, ray, first, first_object);
+  const Surface far = surface_at(scene, ray, second, second_object);
+  const float gap = abs(dot(far.position - near.position, near.normal));
+  if (dot(near.normal, far.normal) > -0.99f || gap > 2 * (near.clearance + far.clearance)) return first;
+
+  // A face that is merely doubled can be met from outside both solids.
+  const uint32_t left = material_of(scene, dot(near.normal, ray.direction) > 0 ? first : second).volume;
+  if (!stack.contains(left)) return first;
+
+  const auto order_of = [&](const Material& material) {
+    const uint32_t priority = scene.volumes[material.volume].priority;
+    return (static_cast<uint32_t>(material.precedence) << 8 | (255 - priority)) << 16 | material.volume;
+  };
+  const bool is_first = order_of(material_of(scene, first)) <= order_of(material_of(scene, second));
+  Hit joined = is_first ? first : second;
+  joined.touching_volume = material_of(scene, is_first ? second : first).volume;
+  return joined;
+}
+
 /// Cuts a ray into segments that each lie in one medium. They end at the surfaces that the ray passes unchanged: null
 /// boundaries, and surfaces that lie inside a solid of a higher priority. It casts no ray itself. After cross(), its
-/// owner has query() traced, and hands the hit to start_segment().
+/// owner has query() traced, and hands the hit to start_segment(), for as long as that returns false.
 template <typename TimePolicy>
 class MediumIterator {
  public:
@@ -28,10 +55,19 @@ class MediumIterator {
 
   TWINRAY_HD const NextHitQuery<TimePolicy>& query() const { return query_; }
 
-  /// Begins the segment that ends at this hit, or at the ray's limit if it is a miss.
-  TWINRAY_HD void start_segment(const Hit& end) {
+  /// Begins the segment that ends at this hit, or at the ray's limit if it is a miss. Returns false if it first needs
+  /// the next hit too, to see whether another solid touches the one that was hit.
+  TWINRAY_HD bool start_segment(const Hit& hit) {
+    if (query_.takes_ties_within_shape) {
+      query_.takes_ties_within_shape = false;
+      end_ = joined_if_touching(scene_, query_.ray, end_, hit, stack_, query_.alpha_test.time);
+      if (end_.touching_volume != 0) query_.last = hit;
+      return true;
+    }
     start_ = query_.last.t;
-    query_.last = end;
+    query_.last = end_ = hit;
+    query_.takes_ties_within_shape = scene_.has_touching_solids && hit && material_of(scene_, hit).volume != 0;
+    return !query_.takes_ties_within_shape;
   }
 
   TWINRAY_HD Segment segment() const {
@@ -54,7 +90,8 @@ class MediumIterator {
     if (material.volume == 0) return false;
 
     const MediumInterface boundary(scene_.volumes, stack_, material.volume,
-                                   hits_front(scene_, query_.ray, hit(), query_.alpha_test.time));
+                                   hits_front(scene_, query_.ray, hit(), query_.alpha_test.time),
+                                   hit().touching_volume);
     const bool is_null =
         material.is(Material::null_if_index_matched) && scene_.volumes[material.volume].ior == boundary.outside_ior;
     if (!boundary.is_hidden && !is_null) return false;
@@ -69,13 +106,14 @@ class MediumIterator {
   TWINRAY_HD void redirect(const Ray& ray) { query_ = {ray, query_.alpha_test}; }
 
   /// The end of the present segment.
-  TWINRAY_HD const Hit& hit() const { return query_.last; }
+  TWINRAY_HD const Hit& hit() const { return end_; }
   TWINRAY_HD const MediumStack& stack() const { return stack_; }
 
  private:
   const SceneView& scene_;
   NextHitQuery<TimePolicy> query_;
   float start_ = 0;
+  Hit end_;
   MediumStack stack_;
 };
 

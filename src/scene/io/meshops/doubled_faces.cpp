@@ -6,73 +6,14 @@
 #include <bit>
 #include <map>
 #include <numeric>
+#include <ranges>
 
 #include "scene/io/common/conversions.h"
 #include "scene/io/meshops/triangulate.h"
+#include "scene/query/twin_faces.h"
 
 namespace twinray::io {
 namespace {
-
-constexpr uint32_t no_twin = ~0U;
-
-uint64_t mix_bits(uint64_t bits) {
-  bits = (bits ^ bits >> 31) * 0x9E3779B97F4A7C15;
-  return (bits ^ bits >> 29) * 0xBF58476D1CE4E5B9;
-}
-
-/// Returns a face's signature, which is a sum of hashes of its directed edges. It does not depend on which corner is
-/// first, and reversing the winding negates it.
-uint64_t signature_of(uint32_t size, auto corner_at) {
-  const auto hash_at = [&](uint32_t index) {
-    const Vec3 point = corner_at(index % size) + 0.0f;  // Adding zero turns -0 into 0.
-    const auto bits = [&](int axis) -> uint64_t { return std::bit_cast<uint32_t>(point[axis]); };
-    return mix_bits(mix_bits(bits(0) << 32 | bits(1)) + bits(2));
-  };
-  uint64_t signature = 0;
-  uint64_t from = hash_at(0);
-  for (uint32_t index = 1; index <= size; ++index) {
-    const uint64_t to = hash_at(index);
-    signature += mix_bits(from + 3 * to) - mix_bits(to + 3 * from);
-    from = to;
-  }
-  return signature;
-}
-
-/// Returns, for each face, the index of its twin: a face whose signature is the negative of its own. A signature of 0
-/// has no twin.
-std::vector<uint32_t> find_twins(std::span<const uint64_t> signatures) {
-  std::vector<uint32_t> slots(std::bit_ceil(2 * signatures.size() + 2), no_twin);
-  const auto slot_of = [&](uint64_t signature) -> uint32_t& {
-    size_t slot = mix_bits(signature) >> 20;
-    while (slots[slot % slots.size()] != no_twin && signatures[slots[slot % slots.size()]] != signature) ++slot;
-    return slots[slot % slots.size()];
-  };
-  for (uint32_t index = 0; index < signatures.size(); ++index) {
-    if (signatures[index] != 0) slot_of(signatures[index]) = index;
-  }
-  std::vector<uint32_t> twins(signatures.size());
-  tbb::parallel_for(size_t{0}, twins.size(), [&](size_t index) { twins[index] = slot_of(0 - signatures[index]); });
-  return twins;
-}
-
-/// Finds twins among flat quads whose two sides were cut along different diagonals. In the sum of two triangles'
-/// signatures their common edge cancels, which leaves the quad's signature.
-void pair_up_quads(std::span<const uint64_t> signatures, std::span<uint32_t> twins, auto triangle_at) {
-  std::vector<uint64_t> quads(signatures.size());
-  for (size_t face = 0; face + 1 < quads.size(); ++face) {
-    if (twins[face] == no_twin && twins[face + 1] == no_twin) quads[face] = signatures[face] + signatures[face + 1];
-  }
-  const auto is_flat = [&](size_t face) {
-    const auto normal_of = [&](size_t each) { return glm::normalize(DVec3(triangle_at(each).area_normal())); };
-    return glm::dot(normal_of(face), normal_of(face + 1)) > 1 - 1e-8;
-  };
-  const std::vector<uint32_t> twin_quads = find_twins(quads);
-  for (size_t face = 0; face < quads.size(); ++face) {
-    if (twin_quads[face] == no_twin || !is_flat(face)) continue;
-    twins[face] = twin_quads[face];
-    twins[face + 1] = twin_quads[face] + 1;
-  }
-}
 
 /// Triangulates a polygon so that the triangles are the same, apart from their winding, whichever way it is wound and
 /// whichever corner is first.
@@ -134,7 +75,7 @@ double enclosed_volume(const Mesh& mesh, std::span<const uint64_t> signatures, a
   return edges == 0 ? volume : 0;
 }
 
-/// Finds the doubled triangles in part of a scene, and moves them to nodes with `front_only` materials.
+/// Finds the doubled triangles in part of a scene, and moves them to nodes with `doubled` materials.
 class DoubledFaceSplitter {
  public:
   DoubledFaceSplitter(Scene& scene, std::span<const NodeId> roots) : scene_(scene) {
@@ -155,7 +96,8 @@ class DoubledFaceSplitter {
         scene_.set_node(id, std::move(node));
         continue;
       }
-      const MaterialId material = front_only(node.material, fully_doubled_uses[node.material] == uses_[node.material]);
+      const MaterialId material =
+          doubled_material(node.material, fully_doubled_uses[node.material] == uses_[node.material]);
       if (split->single) {
         node.shape = split->single;
         node.children.insert(node.children.begin(),
@@ -222,21 +164,10 @@ class DoubledFaceSplitter {
 
   Splits find_splits(const std::vector<NodeId>& nodes) const {
     if (std::ranges::none_of(nodes, [&](NodeId id) { return differ(id, nodes.front()); })) return {};
-    std::vector<uint32_t> starts{0};
-    for (const NodeId id : nodes) starts.push_back(starts.back() + mesh_of(id).triangle_count());
-    std::vector<uint64_t> signatures(starts.back());
-    for (size_t index = 0; index < nodes.size(); ++index) {
-      const MeshData& mesh = mesh_of(nodes[index]).data();
-      tbb::parallel_for(size_t{0}, mesh.indices.size(), [&](size_t face) {
-        signatures[starts[index] + face] = signature_of(
-            3, [&](uint32_t corner) { return mesh.positions[mesh.indices[face][static_cast<int>(corner)]]; });
-      });
-    }
-    std::vector<uint32_t> twins = find_twins(signatures);
-    const auto node_at = [&](size_t face) { return std::ranges::upper_bound(starts, face) - starts.begin() - 1; };
-    pair_up_quads(signatures, twins, [&](size_t face) {
-      return mesh_of(nodes[node_at(face)]).triangle(static_cast<uint32_t>(face - starts[node_at(face)]));
-    });
+    std::vector<const Mesh*> meshes(nodes.size());
+    std::ranges::transform(nodes, meshes.begin(), [&](NodeId id) { return &mesh_of(id); });
+    const TwinFaces faces(meshes);
+    const auto& [starts, signatures, twins] = faces;
 
     Splits splits(nodes.size());
     for (size_t index = 0; index < nodes.size(); ++index) {
@@ -246,14 +177,14 @@ class DoubledFaceSplitter {
       for (uint32_t face = 0; face < is_doubled.size(); ++face) {
         const uint32_t twin = twins[starts[index] + face];
         if (twin == no_twin) continue;
-        is_doubled[face] = differ(nodes[index], nodes[node_at(twin)]);
+        is_doubled[face] = differ(nodes[index], nodes[faces.mesh_of(twin)]);
         count += is_doubled[face] ? 1 : 0;
       }
       if (count == 0) continue;
 
       const std::span own_twins = std::span(twins).subspan(starts[index], mesh.triangle_count());
       const std::span own_signatures = std::span(signatures).subspan(starts[index]);
-      const NodeId other = nodes[node_at(std::ranges::min(own_twins))];
+      const NodeId other = nodes[faces.mesh_of(std::ranges::min(own_twins))];
       if (count + mesh.unusable_count() >= mesh.triangle_count()) {
         splits[index] = split_of_fully_doubled(nodes[index], other, own_signatures,
                                                [&](uint32_t face) { return starts[index] + face < own_twins[face]; });
@@ -303,10 +234,10 @@ class DoubledFaceSplitter {
     }
   }
 
-  MaterialId front_only(std::optional<MaterialId> id, bool has_no_other_use) {
+  MaterialId doubled_material(std::optional<MaterialId> id, bool has_no_other_use) {
     if (const auto known = materials_.find(id); known != materials_.end()) return known->second;
     Material material = id ? scene_.material(*id) : Material{.name = "default"};
-    material.front_only = true;
+    material.doubled = true;
     if (material.encloses_solid()) {  // A sheet has no inside.
       std::visit(
           [](auto& bsdf) {
@@ -337,13 +268,13 @@ void triangulate_doubled_faces(PolygonMesh& mesh) {
   if (mesh.corners.size() == 3 * mesh.face_sizes.size()) return;
   std::vector<size_t> starts(mesh.face_sizes.size());
   std::exclusive_scan(mesh.face_sizes.begin(), mesh.face_sizes.end(), starts.begin(), size_t{0});
-  const auto position = [&](size_t face, uint32_t corner) {
-    return mesh.positions[mesh.corners[starts[face] + corner].position];
+  const auto outline_of = [&](size_t face) {
+    return std::span(&mesh.corners[starts[face]], mesh.face_sizes[face]) |
+           std::views::transform([&](const auto& corner) { return mesh.positions[corner.position]; });
   };
   std::vector<uint64_t> signatures(starts.size());
   tbb::parallel_for(size_t{0}, starts.size(), [&](size_t face) {
-    if (mesh.face_sizes[face] > 3)
-      signatures[face] = signature_of(mesh.face_sizes[face], [&](uint32_t corner) { return position(face, corner); });
+    if (mesh.face_sizes[face] > 3) signatures[face] = signature_of(outline_of(face));
   });
   const std::vector<uint32_t> twins = find_twins(signatures);
   if (std::ranges::count(twins, no_twin) == std::ssize(twins)) return;
@@ -358,9 +289,8 @@ void triangulate_doubled_faces(PolygonMesh& mesh) {
       split.corners.insert(split.corners.end(), corners.begin(), corners.end());
       split.face_sizes.push_back(mesh.face_sizes[face]);
     } else {
-      std::vector<Vec3> outline(corners.size());
-      for (uint32_t corner = 0; corner < corners.size(); ++corner) outline[corner] = position(face, corner);
-      for (const UVec3 triangle : symmetric_triangles(std::move(outline))) {
+      const auto outline = outline_of(face);
+      for (const UVec3 triangle : symmetric_triangles({outline.begin(), outline.end()})) {
         split.corners.insert(split.corners.end(), {corners[triangle.x], corners[triangle.y], corners[triangle.z]});
         split.face_sizes.push_back(3);
       }

@@ -125,8 +125,6 @@ const Material& Materials::material_of_bsdf(const Element& bsdf) {
 
 Material Materials::read_bsdf(const Element& bsdf) {
   const std::string type = bsdf.type();
-  if (features_.hides_emitters && (type == "mask" || type == "null" || type == "thindielectric"))
-    bsdf.warn("with \"hide_emitters\", the emitters that are seen through this surface may differ from Mitsuba's");
   const std::vector<Element> inner = bsdf.children("bsdf");
   const bool wraps = type == "twosided" || type == "mask" || type == "bumpmap" || type == "normalmap";
   if (inner.empty() && wraps) bsdf.fail(fmt::format("{} needs a <bsdf> inside it", bsdf.describe()));

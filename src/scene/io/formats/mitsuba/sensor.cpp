@@ -79,11 +79,14 @@ void read_integrator(const Element& integrator, RenderSettings& settings) {
   const std::string type = integrator.type();
   settings.max_bounces = bounces("max_depth", type == "direct" ? 2 : -1, -1);
   settings.roulette_after = bounces("rr_depth", default_settings.roulette_after + 1, 1);
-  // The shadow rays of Mitsuba's volume integrators pass thin glass.
-  if (type.starts_with("volpath")) settings.delta_lights_pass = DeltaLightsPass::thin_glass;
+  // For Mitsuba's volume integrators, thin glass is a null surface wherever light goes straight through it.
+  if (type.starts_with("volpath")) {
+    settings.delta_lights_pass = DeltaLightsPass::thin_glass;
+    settings.thin_glass_bounces = false;
+  }
   integrator.accept({"block_size", "samples_per_pass", "strict_normals"});
   if (integrator.boolean_or("hide_emitters", false)) {
-    settings.transparent = true;
+    settings.transparent = settings.transparent_thin_glass = true;
     integrator.corrected(correction::hidden_emitters);
   }
   if (type == "path" || type == "direct" || type == "volpath") return;
@@ -156,12 +159,13 @@ IntegratorFeatures read_integrator_features(const Element& scene) {
   }
 
   // Light from an area or environment emitter gets through a mask all the same, along scattered rays. So if there is no
-  // delta light, and paths may be long, our cut-outs give the same image with less noise.
+  // delta light, and paths may be long, our cut-outs give the same image with less noise. But a camera ray ends at a
+  // mask, so hidden emitters show behind it.
   constexpr int64_t long_enough = 16;
   const auto is_delta_light = [](const Element& emitter) {
     return emitter.type() == "point" || emitter.type() == "spot" || emitter.type() == "directional";
   };
-  features.has_shadowing_masks = ignores_media && ((depth > 0 && depth < long_enough) ||
+  features.has_shadowing_masks = ignores_media && ((depth > 0 && depth < long_enough) || features.hides_emitters ||
                                                    std::ranges::any_of(scene.children("emitter"), is_delta_light));
   return features;
 }

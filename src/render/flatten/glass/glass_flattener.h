@@ -1,0 +1,30 @@
+#pragma once
+
+#include "render/flatten/lights/lights.h"
+#include "scene/query/glass.h"
+
+namespace twinray {
+
+/// Decides how light is found through a scene's glass: which glass shadow rays pass, where directions are sampled
+/// towards a light behind rough glass, and whether rays must look for solids that touch.
+class GlassFlattener {
+ public:
+  /// Takes in the scene's materials, and returns whether update() is needed for them.
+  bool set_materials(const Scene& scene);
+
+  /// Whether update() is needed once this shape has moved.
+  bool depends_on(const PlacedShape& shape) const;
+
+  /// Finds the glass, and writes the portals. The rest of the flat scene's arrays must be up to date.
+  void update(const Placements& placements, FlatScene& flat);
+
+  /// Writes the constants that are about glass, and adds the kernel features that they need.
+  void write_constants(const RenderSettings& settings, const LightNeeds& lights, FlatScene& flat) const;
+
+ private:
+  std::vector<GlassTraits> materials_;
+  GlassFinder finder_;
+  SceneGlass glass_;  ///< Without its shapes.
+};
+
+}  // namespace twinray
