@@ -16,6 +16,11 @@ struct Bounds {
   /// The largest magnitude of any coordinate.
   TWINRAY_HD float reach() const { return max_component(max(abs(lower), abs(upper))); }
 
+  /// Whether the two boxes have a point in common.
+  TWINRAY_HD bool overlaps(const Bounds& other) const {
+    return max_component(max(lower, other.lower) - min(upper, other.upper)) <= 0;
+  }
+
   TWINRAY_HD void extend(Vec3 point) { extend({point, point}); }
 
   TWINRAY_HD void extend(const Bounds& other) {

@@ -58,7 +58,8 @@ bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::Film
   }
   if (dirty.geometry || dirty.lights) {
     Placements placements = place(scene);
-    missing_twins_.supply(scene, material_needs_.doubled, placements.shapes);
+    missing_twins_.supply(scene, placements.shapes);
+    has_doubled_faces_ = std::ranges::any_of(placements.shapes, &PlacedShape::is_doubled);
     if (dirty.geometry) {
       flatten_motion(placements, shutter, flat_.arrays);
       geometry_.update(placements.shapes, material_needs_.tangents, build);
@@ -84,7 +85,7 @@ Flattener::DirtyFlags Flattener::update_appearance(const Scene& scene) {
     const MaterialNeeds before = std::exchange(material_needs_, flatten_materials(scene, textures_, flat_.arrays));
     environment_.add_texture(textures_);
     textures_.commit();
-    dirty.geometry = material_needs_.tangents != before.tangents || material_needs_.doubled != before.doubled;
+    dirty.geometry = material_needs_.tangents != before.tangents;
     subject_.reset();  // The materials decide which shapes count as a backdrop.
     dirty.lights = glass_.set_materials(scene) || dirty.lights || have_emitters_changed(scene);
     materials_seen_ = scene.materials_revision();
@@ -108,8 +109,8 @@ bool Flattener::try_to_move(const Scene& scene) {
     has_moved[node] = transforms_seen_[node] != scene.transform_revisions()[node];
   const PartialPlacements moved = graph_index_.place_marked(scene, has_moved);
   const auto has_dependents = [&](const PlacedShape& shape) {
-    const kernel::Material& material = flat_.arrays.materials[material_index(shape.material)];
-    return material.is_light() || material.is(kernel::Material::front_only) || glass_.depends_on(shape);
+    return flat_.arrays.materials[material_index(shape.material)].is_light() || shape.is_doubled ||
+           glass_.depends_on(shape);
   };
   return moved.lights.empty() && std::ranges::none_of(moved.shapes, has_dependents) && geometry_.try_to_move(moved);
 }
@@ -136,7 +137,7 @@ void Flattener::update_constants(const Scene& scene) {
   constants.guiding = constants.follows_paths() ? flatten_guiding(settings.guiding) : kernel::Guiding::off;
   constants.has_transparent_background = settings.transparent;
   update_features(settings);
-  glass_.write_constants(settings, light_needs_, flat_);
+  glass_.write(settings, light_needs_, flat_);
   constants.camera_media =
       has(constants.features, kernel::KernelFeatures::media) ? find_camera_media(flat_.view()) : kernel::MediumStack{};
 
@@ -155,9 +156,10 @@ void Flattener::update_features(const RenderSettings& settings) {
     constants.features |= KernelFeatures::integrator_options;
   if (flat_.arrays.tracks.size() > 0 || flat_.arrays.cameras.size() > 0) constants.features |= KernelFeatures::motion;
 
-  const bool has_extra_shapes = has(constants.features, KernelFeatures::extra_shapes);
-  constants.camera_ray_filter = has_extra_shapes ? kernel::HitFilterKind::general : material_needs_.camera_ray_filter;
-  constants.other_ray_filter = has_extra_shapes ? kernel::HitFilterKind::general : material_needs_.other_ray_filter;
+  if (has_doubled_faces_) constants.features |= KernelFeatures::alpha_test;
+  const bool is_general = has_doubled_faces_ || has(constants.features, KernelFeatures::extra_shapes);
+  constants.camera_ray_filter = is_general ? kernel::HitFilterKind::general : material_needs_.camera_ray_filter;
+  constants.other_ray_filter = is_general ? kernel::HitFilterKind::general : material_needs_.other_ray_filter;
   constants.has_null_surfaces = material_needs_.null_surfaces;
 }
 

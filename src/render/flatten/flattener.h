@@ -57,6 +57,7 @@ class Flattener {
   GlassFlattener glass_;
   LightNeeds light_needs_;
   kernel::KernelFeatures shape_features_ = kernel::KernelFeatures::basic;
+  bool has_doubled_faces_ = false;
   Camera camera_;
   std::optional<Bounds> bounds_, subject_;  ///< These AABBs are computed on demand, and cached.
 

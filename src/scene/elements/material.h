@@ -24,7 +24,6 @@ struct Material {
   bool unlit = false;          ///< The emission is seen, in mirrors and through glass too, but lights nothing.
   bool one_sided = false;      ///< The back face scatters no light.
   bool cull_back = false;      ///< Camera rays pass through the back face. All other rays hit it.
-  bool doubled = false;        ///< Rays pass through the back of each face that has a twin with the opposite winding.
   bool camera_only = false;    ///< Only camera rays hit the surface.
   bool camera_visible = true;  ///< If false, camera rays pass through the surface. All other rays hit it.
   bool light_only = false;     ///< No ray hits the surface, but it lights the scene, as a point light does.
@@ -66,7 +65,6 @@ struct Material {
                       Field{"unlit", &Material::unlit},
                       Field{"one_sided", &Material::one_sided},
                       Field{"cull_back", &Material::cull_back},
-                      Field{"doubled", &Material::doubled},
                       Field{"camera_only", &Material::camera_only},
                       Field{"camera_visible", &Material::camera_visible},
                       Field{"light_only", &Material::light_only},

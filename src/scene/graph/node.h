@@ -44,6 +44,8 @@ struct Node {
   Transform transform;
   bool visible = true;  ///< If false, nothing at or below this node is drawn or gives light.
   std::optional<Shape> shape;
+  /// The mesh's faces have twins with the opposite winding. Rays pass through the back of a face, and meet its twin.
+  bool doubled = false;
   std::optional<Light> light;
 
   /// The material of the shape, and of children that name none. It overrides every material inside `instance`.

@@ -44,6 +44,19 @@ bool has_light_through_glass(const Scene& scene, const Placements& placements, c
                               (glass.has_solids && passed == DeltaLightsPass::glass)));
 }
 
+/// Whether more than eight solids that hold a medium overlap, going by their AABBs at a sample of their centres.
+bool has_deep_media(const Scene& scene, const Placements& placements) {
+  std::vector<Bounds> boxes;
+  for (const PlacedShape& shape : placements.shapes) {
+    if (shape.material && shape.is_drawn() && scene.material(*shape.material).medium) boxes.push_back(shape.bounds());
+  }
+  for (size_t index = 0; index < boxes.size(); index += boxes.size() / 64 + 1) {
+    const Vec3 point = boxes[index].center();
+    if (std::ranges::count_if(boxes, [&](const Bounds& box) { return box.overlaps({point, point}); }) > 8) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Corrections corrections_in(const Scene& scene) {
@@ -58,6 +71,7 @@ Corrections corrections_in(const Scene& scene) {
   }
   const SceneGlass glass = GlassFinder().find(placements, glass_traits_of(scene));
   if (has_light_through_glass(scene, placements, glass)) corrections.insert(correction::glass);
+  if (has_deep_media(scene, placements)) corrections.insert(correction::deep_media);
   if (glass.has_touching_solids) corrections.insert(correction::touching_solids);
   if (glass.has_thin_walls && !scene.settings.thin_glass_bounces && scene.settings.max_bounces < limits::bounces)
     corrections.insert(correction::mitsuba_thin_glass);

@@ -109,7 +109,7 @@ SceneGlass GlassFinder::find(const Placements& placements, std::span<const Glass
   for (const PlacedShape& shape : placements.shapes) {
     if (!shape.material) continue;
     const GlassTraits& traits = materials[static_cast<size_t>(*shape.material)];
-    if (!traits.is_glass() || !shape.is_drawn()) continue;
+    if (!traits.is_glass() || !shape.is_drawn() || shape.own_bounds().is_empty()) continue;
     const bool is_flat_solid = traits.refracts && is_flat(shape);
     found.shapes.push_back({&shape, traits, is_flat_solid});
     if (shape.mesh != nullptr ? traits.refracts : is_flat_solid)

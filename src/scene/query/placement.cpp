@@ -134,7 +134,8 @@ void for_each_below(const Node& node, const Inheritance& state, auto visit) {
 /// Adds the shape and the light of a node that has been entered.
 void place_own(const Node& node, NodeId id, const Inheritance& state, Placements& placements) {
   if (node.shape) {
-    const PlacedShape& shape = placements.shapes.emplace_back(place_shape(id, *node.shape, state));
+    PlacedShape& shape = placements.shapes.emplace_back(place_shape(id, *node.shape, state));
+    shape.is_doubled = node.doubled && shape.mesh != nullptr;
     const Bounds own = shape.own_bounds();
     if (!own.is_empty() && !(own.reach() <= limits::coordinate && shape.bounds().reach() <= limits::coordinate)) {
       fail_out_of_range(node);

@@ -30,6 +30,7 @@ struct PlacedShape {
   Affine world_from_shape;
 
   bool visible = true;
+  bool is_doubled = false;                  ///< It is a mesh, and its node is `doubled`.
   const AnalyticShape* analytic = nullptr;  ///< Null if the shape has triangles.
 
   /// The shape's motion, or null if it is not animated. It is valid until the scene's next edit.

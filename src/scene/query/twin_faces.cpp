@@ -1,10 +1,11 @@
 #include "scene/query/twin_faces.h"
-#include "base/math/affine.h"
 
 #include <tbb/parallel_for.h>
 
 #include <array>
 #include <bit>
+
+#include "base/math/affine.h"
 
 namespace twinray {
 namespace {

@@ -207,8 +207,8 @@ TEST_P(Editing, AFaceWhoseTwinIsGoneHasTwoSidesAgain) {
   const auto add_side = [&](const Triangle& face, Rgb color) {
     MeshData mesh;
     test::add_triangle(mesh, face);
-    const MaterialId material = stage.scene.add_material({.bsdf_params = Diffuse{color}, .doubled = true});
-    return stage.scene.add_node({.shape = test::share(mesh), .material = material});
+    const MaterialId material = stage.scene.add_material({.bsdf_params = Diffuse{color}});
+    return stage.scene.add_node({.shape = test::share(mesh), .doubled = true, .material = material});
   };
   add_side({{1, -1, 0}, {-1, -1, 0}, {0, 0.1f, 0}}, {0, 0, 1});
   const NodeId front = add_side({{-1, -1, 0}, {1, -1, 0}, {0, 0.1f, 0}}, {1, 0, 0});

@@ -86,6 +86,19 @@ TEST_P(KnownAnswersOfGlass, SlightlyRoughGlassLetsSmallLightsInAtFewSamples) {
   }
 }
 
+TEST_P(KnownAnswersOfGlass, AFaintLampInARoughBulbAddsNoNoise) {
+  const auto variance_with = [&](const std::string& lamp) {
+    Scene scene = floor_under(R"({"shape": {"radius": 0.3}, "material": "rough", "translate": [0, 2, 0]},)", lamp);
+    scene.environment.color = Rgb(1);
+    const Image image = render(test::resized(scene, 32, 32, 1));
+    double total = 0;
+    for (const Rgb pixel : image.pixels()) total += square(pixel.r / 0.001 - 1);
+    return total / static_cast<double>(image.pixels().size());
+  };
+  EXPECT_LT(variance_with(R"({"light": {"type": "point", "intensity": 0.001}, "translate": [0, 2, 0]})"),
+            variance_with("{}") + 0.01);
+}
+
 TEST_P(KnownAnswersOfGlass, TheSunOfAnEnvironmentMapIsFoundThroughRoughGlass) {
   Image map(512, 256);
   map.pixels()[40 * 512 + 100] = Rgb(10000);
@@ -118,6 +131,7 @@ TEST_P(KnownAnswersOfGlass, TheSunPassesSheetsThatTouchOrOverlap) {
   };
   for (const auto& [second, expected] : {std::pair{sheet("solid", "1.1"), through({1.5, 1.5})},
                                          {sheet("dense", "1.1"), through({1.5, 2 / 1.5, 2})},
+                                         {sheet("dense", "1.100002"), through({1.5, 2 / 1.5, 2})},
                                          {sheet("solid", "1.05"), through({1.5, 1.5, 1.5, 1.5})},
                                          {sheet("solid", "1.2"), through({1.5, 1.5, 1.5, 1.5})}}) {
     SCOPED_TRACE(second);
@@ -145,10 +159,11 @@ TEST_P(KnownAnswersOfGlass, TwoHalvesOfABlockLookLikeTheWhole) {
     return render(scene);
   };
   const Image whole = seen_through({{Vec3(-0.5f), Vec3(0.5f)}}, true);
-  for (const bool is_one_mesh : {false, true}) {
-    const Image halves = seen_through({{Vec3(-0.5f), {0, 0.5f, 0.5f}}, {{0, -0.5f, -0.5f}, Vec3(0.5f)}}, is_one_mesh);
+  for (const auto& [is_one_mesh, gap] : {std::pair{false, 0.0f}, {true, 0.0f}, {false, 5e-7f}, {false, -2e-6f}}) {
+    const Image halves =
+        seen_through({{Vec3(-0.5f), {0.25f, 0.5f, 0.5f}}, {{0.25f + gap, -0.5f, -0.5f}, Vec3(0.5f)}}, is_one_mesh);
     for (size_t pixel = 0; pixel < whole.pixels().size(); ++pixel)
-      ASSERT_NEAR(halves.pixels()[pixel].r, whole.pixels()[pixel].r, 0.01) << pixel << " " << is_one_mesh;
+      ASSERT_NEAR(halves.pixels()[pixel].r, whole.pixels()[pixel].r, 0.01) << pixel << " " << is_one_mesh << gap;
   }
 }
 

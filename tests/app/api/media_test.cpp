@@ -40,6 +40,22 @@ TEST_P(KnownAnswersOfMedia, InvisibleBoundaryCostsNoBounceAndCastsNoShadow) {
   expect_within(mean_of(render(scene)), through_depth({1, 0.6, 2}) / std::numbers::pi, 0.001);
 }
 
+TEST_P(KnownAnswersOfMedia, AnyNumberOfSolidsMayBeNested) {
+  for (const bool is_one_medium : {true, false}) {
+    Scene scene = test::resized(looking_through("", ""), 2, 2, 4);
+    std::optional<MaterialId> material;
+    double depth = 0;
+    for (int shell = 20; shell > 0; --shell) {
+      const float absorption = is_one_medium ? 0.5f : 0.05f * static_cast<float>(shell * 7 % 20);
+      if (!material || !is_one_medium)
+        material = scene.add_material({.bsdf_params = Dielectric{.ior = 1}, .medium = Medium{Rgb(absorption)}});
+      scene.add_node({.shape = Sphere{0.1f * static_cast<float>(shell)}, .material = material});
+      depth += 0.2 * absorption;
+    }
+    expect_within(mean_of(render(scene)), through_depth(DVec3(depth)), 0.002);
+  }
+}
+
 TEST_P(KnownAnswersOfMedia, CameraMayStartInsideNestedSolids) {
   const Scene scene =
       looking_through(R"("outer": {"type": "dielectric", "ior": 1, "medium": {"absorption": [1, 0, 0]}},

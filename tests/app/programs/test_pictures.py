@@ -143,6 +143,16 @@ def test_closed_glass_that_is_doubled_is_one_solid(picture, tmp_path, between, o
     np.testing.assert_allclose(*pictures, atol=1e-3)
 
 
+def test_a_doubled_face_keeps_its_sides_when_a_material_is_replaced(picture, tmp_path):
+    (tmp_path / "a.mtl").write_text("newmtl front\nKd 1 0 0\nnewmtl back\nKd 0 0 1\n")
+    corners = "v -9 -9 0.3\nv 9 -9 -0.4\nv 0 9 0.1\n"
+    (tmp_path / "a.obj").write_text(f"mtllib a.mtl\n{corners}usemtl back\nf 3 2 1\nusemtl front\nf 1 2 3\n")
+    nodes = [{"file": "a.obj", "materials": {"back": "green"}}]
+    write_ball(tmp_path / "a.json", nodes=nodes, materials={"green": {"color": [0, 1, 0]}})
+    red, green, blue = picture("a.json").mean(axis=(0, 1))
+    assert red > green == blue, "there is only the red side, and the white sky"
+
+
 def test_a_liquid_that_exactly_fills_a_cavity_keeps_the_energy(picture, tmp_path):
     (tmp_path / "a.mtl").write_text("newmtl glass\nillum 7\nNi 1.5\nnewmtl water\nillum 7\nNi 1.33\n")
     corners = "".join(f"v {s} {s} {s}\nv {s} -{s} -{s}\nv -{s} {s} -{s}\nv -{s} -{s} {s}\n" for s in (1, 0.7))

@@ -159,6 +159,7 @@ kernel::Object GeometryFlattener::make_object(const PlacedShape& shape, uint32_t
   kernel::Object object{
       .material = material_index(shape.material), .space = space_of(shape.world_from_shape), .id = index};
   if (shape.world_from_shape.determinant() < 0) object.flags |= kernel::Object::mirrored;
+  if (shape.is_doubled) object.flags |= kernel::Object::doubled;
   if (MotionTrack::of(index, flat_->arrays).moves()) object.flags |= kernel::Object::moving;
   if (routes_[index] == Route::world_blas || routes_[index] == Route::own_world_space_blas) {
     object.flags |= kernel::Object::in_world_space;

@@ -4,7 +4,6 @@
 #include <bit>
 #include <utility>
 
-#include "render/flatten/shading/materials.h"
 #include "scene/query/twin_faces.h"
 
 namespace twinray {
@@ -55,13 +54,13 @@ std::array<uint32_t, 12> space_of(const PlacedShape& shape) {
 
 }  // namespace
 
-void MissingTwins::supply(const Scene& scene, const std::vector<bool>& is_doubled, std::span<PlacedShape> shapes) {
+void MissingTwins::supply(const Scene& scene, std::span<PlacedShape> shapes) {
   auto known = std::exchange(replacements_, {});
-  if (std::ranges::none_of(is_doubled, std::identity())) return;
+  if (std::ranges::none_of(shapes, &PlacedShape::is_doubled)) return;
 
   // The corners of two deformed twins need not stay exactly together, so those are taken on trust.
   const auto needs_twins = [&](const PlacedShape& shape) {
-    return is_doubled[material_index(shape.material)] && !scene.node(shape.node).deformation;
+    return shape.is_doubled && !scene.node(shape.node).deformation;
   };
   const auto is_drawn_mesh = [](const PlacedShape& shape) {
     return shape.mesh != nullptr && shape.is_drawn() && (*shape.mesh)->triangle_count() > 0;

@@ -6,12 +6,12 @@
 
 namespace twinray {
 
-/// Rays pass through the back of a face whose material is `doubled`, and meet its twin instead. If that twin has been
+/// Rays pass through the back of a face whose node is `doubled`, and meet its twin instead. If that twin has been
 /// hidden, moved or deleted, this class stands a reversed copy of the face in for it, so the face has two sides again.
 class MissingTwins {
  public:
-  /// Replaces the meshes that lack twins, with ones that last until the next call. `is_doubled` is by material_index().
-  void supply(const Scene& scene, const std::vector<bool>& is_doubled, std::span<PlacedShape> shapes);
+  /// Replaces the meshes that lack twins, with ones that last until the next call.
+  void supply(const Scene& scene, std::span<PlacedShape> shapes);
 
  private:
   /// The meshes that have one transform, and for each whether its faces need twins.

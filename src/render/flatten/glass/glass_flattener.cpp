@@ -1,5 +1,6 @@
 #include "render/flatten/glass/glass_flattener.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "render/flatten/glass/portals.h"
@@ -17,12 +18,12 @@ bool GlassFlattener::depends_on(const PlacedShape& shape) const {
   return traits.refracts || traits.most_blur > 0;
 }
 
-void GlassFlattener::update(const Placements& placements, FlatScene& flat) {
+void GlassFlattener::update(const Placements& placements, const FlatScene& flat) {
   glass_ = finder_.find(placements, materials_);
-  flat.arrays.glass_portals.assign(make_glass_portals(std::exchange(glass_.shapes, {}), flat.view()));
+  portals_ = make_glass_portals(std::exchange(glass_.shapes, {}), flat.view());
 }
 
-void GlassFlattener::write_constants(const RenderSettings& settings, const LightNeeds& lights, FlatScene& flat) const {
+void GlassFlattener::write(const RenderSettings& settings, const LightNeeds& lights, FlatScene& flat) const {
   namespace glass = kernel::glass;
   using kernel::KernelFeatures;
   kernel::SceneConstants& constants = flat.constants;
@@ -44,7 +45,10 @@ void GlassFlattener::write_constants(const RenderSettings& settings, const Light
   if (constants.has_free_thin_walls || constants.has_transparent_thin_walls)
     constants.features |= KernelFeatures::path_history;
 
-  if (flat.arrays.glass_portals.size() > 0) constants.features |= KernelFeatures::glass_portals;
+  std::vector<kernel::GlassPortal> portals(portals_.size());
+  std::ranges::transform(portals_, portals.begin(), [&](const auto& it) { return dimmed_by_shadows(it, flat.view()); });
+  flat.arrays.glass_portals.assign(portals);
+  if (!portals.empty()) constants.features |= KernelFeatures::glass_portals;
 
   // Rays track the solids that they are in as they do for media, which has a limit on their materials.
   constants.has_touching_solids = glass_.has_touching_solids && flat.arrays.volumes.size() <= limits::solids + 1;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/flatten/lights/lights.h"
+#include "render/kernel/lights/glass_portals.h"
 #include "scene/query/glass.h"
 
 namespace twinray {
@@ -15,16 +16,18 @@ class GlassFlattener {
   /// Whether update() is needed once this shape has moved.
   bool depends_on(const PlacedShape& shape) const;
 
-  /// Finds the glass, and writes the portals. The rest of the flat scene's arrays must be up to date.
-  void update(const Placements& placements, FlatScene& flat);
+  /// Finds the glass. The rest of the flat scene's arrays must be up to date.
+  void update(const Placements& placements, const FlatScene& flat);
 
-  /// Writes the constants that are about glass, and adds the kernel features that they need.
-  void write_constants(const RenderSettings& settings, const LightNeeds& lights, FlatScene& flat) const;
+  /// Writes the portals and the constants that are about glass, and adds the kernel features that they need. Any edit
+  /// may change them.
+  void write(const RenderSettings& settings, const LightNeeds& lights, FlatScene& flat) const;
 
  private:
   std::vector<GlassTraits> materials_;
   GlassFinder finder_;
   SceneGlass glass_;  ///< Without its shapes.
+  std::vector<kernel::GlassPortal> portals_;
 };
 
 }  // namespace twinray

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "render/flatten/lights/environment_cdf.h"
+#include "render/kernel/accel/cast.h"
 #include "render/kernel/lights/light.h"
 
 namespace twinray {
@@ -26,9 +27,14 @@ struct Sheet {
   bool keeps_direction;  ///< A curved solid does not, except for a light inside it, as in a bulb.
 };
 
-bool overlap(const Bounds& first, const Bounds& second) {
-  return glm::all(glm::lessThanEqual(max(first.lower, second.lower), min(first.upper, second.upper)));
-}
+/// The hit filter for surfaces that let no light through.
+struct OpaqueOnly : kernel::AcceptAll<> {
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): traversal knows the filter's type.
+  bool operator()(const kernel::SceneView& scene, const kernel::Hit& hit, kernel::Contact /*contact*/) const {
+    const kernel::Material& material = material_of(scene, hit);
+    return material.precedence == kernel::Precedence::opaque && !material.is(kernel::Material::camera_only);
+  }
+};
 
 std::vector<Sheet> find_sheets(std::span<const GlassShape> shapes) {
   constexpr uint32_t most_triangles_to_divide = 4096;
@@ -39,7 +45,7 @@ std::vector<Sheet> find_sheets(std::span<const GlassShape> shapes) {
     const auto first_own = std::ssize(sheets);
     const auto add = [&](const Bounds& bounds) {
       const auto touched = std::find_if(sheets.begin() + first_own, sheets.end(),
-                                        [&](const Sheet& sheet) { return overlap(sheet.bounds, bounds); });
+                                        [&](const Sheet& sheet) { return sheet.bounds.overlaps(bounds); });
       if (touched == sheets.end() && sheets.size() < max_sheets)
         return sheets.push_back({bounds, traits, keeps_direction});
       (touched != sheets.end() ? *touched : sheets.back()).bounds.extend(bounds);
@@ -91,7 +97,7 @@ std::vector<GlassPortal> make_glass_portals(std::span<const GlassShape> shapes, 
   std::vector<std::pair<float, GlassPortal>> by_power;
   for (GlassPortal portal : find_small_lights(scene)) {
     for (const auto& [bounds, traits, keeps_direction] : sheets) {
-      const bool holds_light = portal.is_distant == 0 && overlap(bounds, {portal.light, portal.light});
+      const bool holds_light = portal.is_distant == 0 && bounds.overlaps({portal.light, portal.light});
       if (!keeps_direction && !holds_light) continue;
       const Vec3 size = bounds.size();
       float extent = size.x * size.y + size.y * size.z + size.z * size.x;
@@ -112,6 +118,21 @@ std::vector<GlassPortal> make_glass_portals(std::span<const GlassShape> shapes, 
   std::vector<GlassPortal> portals(min(by_power.size(), max_portals));
   for (size_t index = 0; index < portals.size(); ++index) portals[index] = by_power[index].second;
   return portals;
+}
+
+GlassPortal dimmed_by_shadows(GlassPortal portal, const kernel::SceneView& scene) {
+  constexpr uint32_t rays = 32;
+  uint32_t lit = 0;
+  for (uint32_t index = 0; index < rays; ++index) {
+    const kernel::Draw draw = kernel::Sampler(0, 0, index).draw(0);
+    const Vec3 point = portal.bounds.lower + portal.bounds.size() * Vec3(draw.point, draw.unit_choice());
+    const kernel::Ray ray =
+        portal.is_distant != 0 ? kernel::Ray{point, portal.light} : kernel::Ray{point, portal.light - point, 0.999f};
+    if (!kernel::cast<kernel::Query::any_hit>(scene, ray, OpaqueOnly{})) ++lit;
+  }
+  // The rays may all have missed a narrow shaft of light.
+  portal.intensity *= clamp(static_cast<float>(lit) * 8 / rays, 0.01f, 1.0f);
+  return portal;
 }
 
 }  // namespace twinray

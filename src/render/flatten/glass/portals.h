@@ -9,4 +9,7 @@ namespace twinray {
 /// most light. The scene must have its lights.
 std::vector<kernel::GlassPortal> make_glass_portals(std::span<const GlassShape> shapes, const kernel::SceneView& scene);
 
+/// Returns a portal with its intensity lowered if opaque surfaces hide most of its glass from its light.
+kernel::GlassPortal dimmed_by_shadows(kernel::GlassPortal portal, const kernel::SceneView& scene);
+
 }  // namespace twinray

@@ -159,8 +159,7 @@ LightNeeds flatten_lights(const Placements& placements, std::span<const uint32_t
   flat.arrays.light_cdf.assign(has_tree ? std::vector<uint32_t>()
                                         : build_light_cdf(std::span(list.powers).subspan(first_local), local_lights));
   flat.arrays.local_light_bounds.assign(
-      first_local == 0 ? std::vector<kernel::LightCluster>()
-                       : bounds_of_lights(std::span(list.clusters).subspan(first_local), tree, intensity));
+      bounds_of_lights(std::span(list.clusters).subspan(first_local), tree, intensity));
   flat.arrays.lights.assign(list.lights);
   flat.arrays.first_lights.assign(first_lights);
   flat.arrays.light_nodes.assign(tree.nodes);

@@ -29,9 +29,8 @@ void flatten_surface(const Material& material, const ParamFlattener& flatten_par
 
   const auto set = [&](Flat::Flag flag, bool is_set) { flat.flags = is_set ? flat.flags | flag : flat.flags & ~flag; };
   set(Flat::emitting, !is_zero(flat.emission.value));
-  set(Flat::emitting_both_sides, material.emits_both_sides && !material.doubled);
+  set(Flat::emitting_both_sides, material.emits_both_sides);
   set(Flat::unlit, material.unlit || material.camera_only);
-  set(Flat::front_only, material.doubled);
   set(Flat::camera_only, material.camera_only);
   set(Flat::one_sided, material.one_sided);
   set(Flat::culled, material.cull_back || !material.camera_visible);
@@ -110,8 +109,7 @@ class MaterialFlattener {
     if (flat.is(Flat::bump_clipped)) needs.features |= KernelFeatures::clipped_bump;
 
     HitFilterKind filter = flat.is(Flat::cut_out) ? HitFilterKind::constant_alpha : HitFilterKind::accept_all;
-    if (flat.opacity.texture != kernel::none || flat.is(Flat::front_only) || flat.is(Flat::camera_only))
-      filter = HitFilterKind::general;
+    if (flat.opacity.texture != kernel::none || flat.is(Flat::camera_only)) filter = HitFilterKind::general;
     needs.other_ray_filter = std::max(needs.other_ray_filter, filter);
     needs.camera_ray_filter =
         std::max(needs.camera_ray_filter, flat.is(Flat::culled) ? HitFilterKind::general : filter);
@@ -135,7 +133,6 @@ class MaterialFlattener {
     const bool has_light = any_part(index, [&](uint32_t part) { return materials[part].is_light(); });
     if (any_is(Flat::emitting)) flat.flags |= has_light ? Flat::emitting : Flat::emitting | Flat::unlit;
     for (const Flat::Flag clear : {Flat::clear_wall, Flat::clear_solid}) flat.flags |= any_is(clear) ? clear : 0U;
-    needs.doubled.push_back(flat.is(Flat::front_only));
     needs.tangents.push_back(any_is(Flat::anisotropic) ||
                              any_part(index, [&](uint32_t part) { return has_normal_map(part); }));
 

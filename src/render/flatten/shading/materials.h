@@ -18,7 +18,6 @@ struct MaterialNeeds {
   kernel::HitFilterKind camera_ray_filter = kernel::HitFilterKind::accept_all;
   kernel::HitFilterKind other_ray_filter = kernel::HitFilterKind::accept_all;
   bool null_surfaces = false;
-  std::vector<bool> doubled;   ///< Whether each flat material is that of doubled faces.
   std::vector<bool> tangents;  ///< Whether each flat material needs tangents.
 };
 

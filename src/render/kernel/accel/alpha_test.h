@@ -75,7 +75,7 @@ struct AlphaTest {
   TWINRAY_HD bool is_visible(const SceneView& scene, const Hit& hit, Contact contact) const {
     const Object& object = scene.objects[scene.object_of(hit)];
     const Material& material = scene.materials[object.material];
-    if (material.is(Material::front_only)) {
+    if (object.is(Object::doubled)) {
       const bool is_wound_backwards = object.is(Object::in_world_space) && object.is(Object::mirrored);
       if (contact.is_from_behind != is_wound_backwards) return false;
     }

@@ -67,7 +67,6 @@ struct alignas(16) Material {
     multiple_scattering = 1024,  ///< It restores the energy of multiple scattering between microfacets.
     coated = 2048,               ///< It has a layer with a normal of its own.
     culled = 4096,               ///< Rays from the camera pass its back.
-    front_only = 1 << 13,        ///< All rays pass its back.
     camera_only = 1 << 14,       ///< All rays but the camera's pass it.
     /// Its emission lights nothing, and is seen only by paths that have been specular throughout.
     unlit = 1 << 15,

@@ -11,7 +11,16 @@ namespace twinray::kernel {
 struct alignas(16) MediumStack {
   static constexpr uint32_t capacity = 8;
 
-  uint16_t entries[capacity] = {};  ///< The volumes in the order of entry, followed by zeros.
+  /// The volumes in the order of entry, followed by zeros. With more solids than that has room for, it holds the
+  /// outermost five, the innermost that is known, a zero, and the number of solids besides those five.
+  uint16_t entries[capacity] = {};
+
+  TWINRAY_HD bool has_overflowed() const { return entries[innermost + 1] == 0 && entries[deep_count] != 0; }
+
+  /// Tells a stack that has overflowed of a solid that it is in.
+  TWINRAY_HD void note_innermost(uint32_t volume) {
+    if (!contains(volume)) entries[innermost] = static_cast<uint16_t>(volume);
+  }
 
   /// The index of the volume that fills the space at the point.
   TWINRAY_HD uint32_t current_volume(Span<const Volume> volumes) const {
@@ -24,19 +33,20 @@ struct alignas(16) MediumStack {
   }
 
   TWINRAY_HD bool contains(uint32_t volume) const {
-    bool is_found = false;
-    for (const uint32_t entry : entries) is_found = is_found || entry == volume;
-    return is_found;
+    for (const uint32_t entry : entries) {
+      if (entry == volume || entry == 0) return entry == volume;
+    }
+    return false;
   }
 
-  /// The stack on the other side of a solid's surface. Entering a solid when the stack is full, or leaving one that was
-  /// not entered, changes nothing.
+  /// The stack on the other side of a solid's surface. Leaving a solid that was not entered changes nothing.
   TWINRAY_HD MediumStack crossed(uint32_t volume, bool is_entering) const {
+    if (entries[deep_count] != 0 && (is_entering || has_overflowed())) return crossed_deep(*this, volume, is_entering);
     MediumStack result = *this;
     uint32_t position = capacity;
     if (is_entering) {
       while (position > 0 && entries[position - 1] == 0) --position;
-      if (position < capacity) result.entries[position] = static_cast<uint16_t>(volume);
+      result.entries[position] = static_cast<uint16_t>(volume);
     } else {
       while (position > 0 && entries[position - 1] != volume) --position;
       for (; position > 0 && position <= capacity; ++position)
@@ -46,6 +56,29 @@ struct alignas(16) MediumStack {
   }
 
   bool operator==(const MediumStack&) const = default;
+
+  // The places in `entries` once it has overflowed.
+  static constexpr uint32_t innermost = 5, deep_count = 7;
+
+ private:
+  /// crossed(), for a stack that has overflowed or is about to.
+  TWINRAY_HD_SHARED static MediumStack crossed_deep(MediumStack stack, uint32_t volume, bool is_entering) {
+    const uint32_t before = stack.has_overflowed() ? stack.entries[deep_count] : capacity - innermost;
+    const uint32_t count = is_entering ? min(before + 1, 0xffffU) : before - 1;
+    if (is_entering) {
+      stack.entries[innermost] = static_cast<uint16_t>(volume);
+    } else if (stack.entries[innermost] != volume) {
+      bool is_after = false;
+      for (uint32_t position = 0; position < innermost; ++position) {
+        is_after = is_after || stack.entries[position] == volume;
+        if (is_after) stack.entries[position] = stack.entries[position + 1];
+      }
+    }
+    if (count == 0) stack.entries[innermost] = 0;
+    stack.entries[innermost + 1] = 0;
+    stack.entries[deep_count] = static_cast<uint16_t>(count);
+    return stack;
+  }
 };
 
 /// The boundary of a solid, as seen by a ray that arrives with a given MediumStack.

@@ -37,6 +37,7 @@ struct alignas(16) Object {
     has_colors = 32,
     has_tangents = 64,
     analytic = 128,           ///< It is one of the AnalyticShapes, and has no triangles.
+    doubled = 256,            ///< All rays pass through the backs of its faces, which have twins.
     moving = 512,             ///< It has a Track, and `space` is where it is in the middle of the exposure.
     has_own_tangents = 1024,  ///< Its tangents came with the mesh, and were not generated from UV set 0.
   };

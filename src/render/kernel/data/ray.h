@@ -20,8 +20,12 @@ struct alignas(16) Hit {
   float t = infinity;
   uint32_t instance = none;  ///< It is `none` for a hit in the world BLAS.
   uint32_t triangle = none;  ///< It is `none` for a hit on an analytic shape.
-  /// The volume of another solid whose face lies on this one, or 0. Only a MediumIterator finds it.
-  uint32_t touching_volume = 0;
+  /// Where a face of another solid lies on this one, that solid's volume; and from bit 16 on, the gap between the two
+  /// faces, in units of this one's clearance. Only a MediumIterator finds it.
+  uint32_t touching = 0;
+
+  TWINRAY_HD uint32_t touching_volume() const { return touching & 0xffff; }
+  TWINRAY_HD uint32_t touching_gap() const { return touching >> 16; }
 
   TWINRAY_HD explicit operator bool() const { return (instance & triangle) != none; }
 };

@@ -3,7 +3,7 @@
 #include "render/kernel/denoise/blocks.h"
 #include "render/kernel/denoise/source.h"
 
-// Dimming isolated fireflies before the network sees them. lost_light.h later gives their light back.
+// Dimming isolated fireflies before the network sees them.
 
 namespace twinray::kernel {
 

@@ -3,17 +3,17 @@
 #include "render/kernel/denoise/blocks.h"
 #include "render/kernel/film/film_view.h"
 
-// Keeping the image's mean. Filtering drops the brightest samples, and with them much of the light of glints, of tiny
-// or defocused lamps, and of caustics. These steps run on the whole denoised image. They measure what each block has
-// lost against the film, and give it back where it does not show as noise: first to the highlights nearby, and then as
-// a smooth gain, if many pixels agree on the loss. Only a lone firefly far from any highlight is left out.
+// Filtering drops the brightest samples, and with them much of the light of glints, of tiny or defocused lamps, and of
+// caustics. These steps run on the whole denoised image. They measure what each block has lost against the film, and
+// give it back where it does not show as noise: first to the highlights nearby, and then as a smooth gain, if many
+// blocks agree on the loss. The light of a few scattered fireflies stays lost.
 
 namespace twinray::kernel {
 
 /// A denoised image, its film, and what the steps have found for each of its blocks.
 struct LostLight {
   enum Plane : uint32_t {
-    brightness,      ///< The square of the mean square root, which a highlight hardly moves.
+    brightness,      ///< The square of the mean square root of the pixels that are not black.
     loss,            ///< The light that has been lost; and the sum of the pixels' highlight().
     filtered_light,  ///< The light of the pixels that filtering has changed.
     for_highlights,  ///< The part of the loss that goes to the highlights around, per unit of them.
@@ -37,9 +37,12 @@ struct LostLight {
     blocks.at(plane, x, y) = {{color.r, color.g, color.b, fourth}};
   }
 
-  /// By how much a pixel is brighter than eight times its surroundings.
+  /// By how much a pixel is brighter than eight times its surroundings. It starts gently, so that a pixel which is
+  /// barely that cannot become a speck.
   TWINRAY_HD float highlight(uint32_t x, uint32_t y) const {
-    return max(mean(colors[y * width + x]) - 8 * between_blocks(blocks, x, y, brightness).x, 0.0f);
+    const float threshold = 8 * between_blocks(blocks, x, y, brightness).x;
+    const float excess = max(mean(colors[y * width + x]) - threshold, 0.0f);
+    return excess < threshold ? excess * (excess / threshold) : excess;
   }
 
   /// Calls visit(x, y) for the pixels of a block.
@@ -50,11 +53,12 @@ struct LostLight {
     }
   }
 
-  /// Calls visit(x, y, weight) for the blocks within a radius of one, with the weights of a tent filter.
+  /// Calls visit(x, y, weight) for the blocks within a radius of one, with the weights of a tent filter whose peak
+  /// is 1.
   template <typename Visit>
   TWINRAY_HD void for_each_near(uint32_t block_x, uint32_t block_y, uint32_t radius, Visit visit) const {
     const auto tent = [&](uint32_t at, uint32_t center) {
-      return static_cast<float>(radius + 1 - (max(at, center) - min(at, center)));
+      return 1 - static_cast<float>(max(at, center) - min(at, center)) / static_cast<float>(radius + 1);
     };
     for (uint32_t y = block_y - min(block_y, radius); y < min(block_y + radius + 1, blocks.height); ++y) {
       for (uint32_t x = block_x - min(block_x, radius); x < min(block_x + radius + 1, blocks.width); ++x)
@@ -78,9 +82,9 @@ struct MeasureBrightness {
   TWINRAY_HD static void run(const LostLight& image, uint32_t block_x, uint32_t block_y) {
     Vec2 total(0);
     image.for_each_pixel(block_x, block_y, [&](uint32_t x, uint32_t y) {
-      total += Vec2(safe_sqrt(mean(image.colors[y * image.width + x])), 1);
+      if (const float value = mean(image.colors[y * image.width + x]); value > 0) total += Vec2(sqrt(value), 1);
     });
-    image.store(LostLight::brightness, block_x, block_y, Rgb(square(total.x / total.y)));
+    image.store(LostLight::brightness, block_x, block_y, Rgb(square(total.x / max(total.y, 1.0f))));
   }
 };
 
@@ -105,18 +109,17 @@ struct MeasureLoss {
 /// Gives the highlights of the blocks around as much of a block's loss as they can take.
 struct DivideLoss {
   TWINRAY_HD static void run(const LostLight& image, uint32_t block_x, uint32_t block_y) {
-    constexpr float most_gained = 250;
+    // These are per unit of highlight(). A highlight can be given up to four times as much by all blocks together.
+    constexpr float most_gained = 64;
     constexpr float most_lost = 0.125f;
     float highlights = 0;
     image.for_each_near(block_x, block_y, 1, [&](uint32_t x, uint32_t y, float weight) {
       highlights += image.load(LostLight::loss, x, y).w * weight;
     });
     const Rgb loss(image.load(LostLight::loss, block_x, block_y));
-    const bool has_highlights = highlights > 0x1p-60f;
-    const float room = highlights * (mean(loss) > 0 ? most_gained : most_lost);
-    const float share = has_highlights ? room / max(mean(abs(loss)), room) : 0;
-    image.store(LostLight::for_highlights, block_x, block_y, has_highlights ? loss * share / highlights : Rgb(0));
-    image.store(LostLight::other_loss, block_x, block_y, loss * (1 - share));
+    const Rgb given = highlights > 0x1p-60f ? min(max(loss / highlights, Rgb(-most_lost)), Rgb(most_gained)) : Rgb(0);
+    image.store(LostLight::for_highlights, block_x, block_y, given);
+    image.store(LostLight::other_loss, block_x, block_y, loss - given * highlights);
   }
 };
 
@@ -128,7 +131,8 @@ struct FindGains {
     });
     image.store(LostLight::highlight_gain, block_x, block_y, highlight_gain);
 
-    // The gain is shrunk by its own variance. That takes it to 0 if one block has most of the loss, or if it is noise.
+    // The gain is shrunk by its own variance. That takes it to 0 if a few blocks have most of the loss, or if it is
+    // noise.
     constexpr uint32_t radius = 3;
     Rgb loss(0);
     Rgb light(0x1p-60f);
@@ -137,10 +141,10 @@ struct FindGains {
       const Rgb own = Rgb(image.load(LostLight::other_loss, x, y));
       loss += own * weight;
       light += Rgb(image.load(LostLight::filtered_light, x, y)) * weight;
-      variance += square(double{mean(own)}) * weight * square(radius + 1);
+      variance += 2 * square(double{mean(own)}) * weight;
     });
     const double signal = square(double{mean(loss)});
-    const float trust = signal > variance ? static_cast<float>(1 - variance / signal) : 0;
+    const float trust = signal > variance ? static_cast<float>(1 - square(variance / signal)) : 0;
     image.store(LostLight::smooth_gain, block_x, block_y, min(max(loss * trust / light, Rgb(-0.5f)), Rgb(4)));
   }
 };

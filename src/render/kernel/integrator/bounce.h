@@ -88,7 +88,7 @@ class Bounce {
     const LightSample light = sample_light(position, path_.light_hint);
     if (light.pdf > 0) add_direct_light(light, phase.evaluate(frame.to_local(light.direction)));
 
-    const VertexPortals portals = portals_at(position, Vec3(0));
+    const VertexPortals portals = portals_at(position, Vec3(0), {});
     const auto query = query_for(Vec3(0), {}, portals, frame);
     BsdfSample scattered = sample(phase, query.random, 0, query.guided);
     const Vec3 direction = frame.to_world(scattered.direction);
@@ -115,7 +115,7 @@ class Bounce {
     if ((is_last && !may_pass_freely) || (!is_in_front && resolved.is(Material::one_sided))) return;
 
     const MediumInterface boundary = has_media ? MediumInterface(scene_.volumes, path_.medium_stack, outermost.volume,
-                                                                 is_in_front, record_.hit.touching_volume)
+                                                                 is_in_front, record_.hit.touching_volume())
                                                : MediumInterface();
     const ShadingContext<features> context(scene_, surface, resolved, path_.direction, boundary.outside_ior);
     const bool transmits = material.is(Material::transmitting);
@@ -123,7 +123,7 @@ class Bounce {
     const bool is_specular = material.is(Material::specular);
     const VertexGuide guide = guide_at(surface.position, context.normal, material);
     const bool is_wide = !is_specular && material.bsdf_class() != BsdfClass::directional;
-    const VertexPortals portals = is_wide ? portals_at(surface.position, context.frame.z()) : VertexPortals();
+    const VertexPortals portals = is_wide ? portals_at(surface.position, context.frame.z(), guide) : VertexPortals();
 
     const Vec3 lit_point = surface.offset_origin(context.normal);
     const LightSampleHint hint = is_specular ? LightSampleHint()
@@ -189,9 +189,9 @@ class Bounce {
               {surface.offset_origin(is_in_front ? -surface.normal : surface.normal), path_.direction});
   }
 
-  TWINRAY_HD VertexPortals portals_at(Vec3 position, Vec3 normal) const {
+  TWINRAY_HD VertexPortals portals_at(Vec3 position, Vec3 normal, const VertexGuide& guide) const {
     if (!has_portals || scene_.glass_portals.empty()) return {};
-    return {scene_, position, normal};
+    return {scene_, position, normal, guide.visibility(), path_.portal_vertices};
   }
 
   /// Turns a sample's weight into that of the mixture with the portals. Its pdf stays, since MIS only needs both of its
@@ -200,6 +200,7 @@ class Bounce {
     if (!(portals.fraction() > 0 && scattered.pdf > 0)) return;
     const float factor = portals.weight_factor(scene_, scattered.pdf, direction);
     scattered.weight *= factor;
+    if (portals.fraction() > 0.05f) ++path_.portal_vertices;
     path_.roulette_scale = clamp(path_.roulette_scale / factor, -1e20f, 1e20f);
   }
 

@@ -47,6 +47,7 @@ class GuideRay {
     query_.last = hit;
     if (!hit) return take_background();
     const bool is_last = ++surfaces_ == max_surfaces;
+    if (has_only_passed_walls_ && material_of(scene_, hit).is(Material::hidden_from_camera) && !is_last) return;
     if (material_of(scene_, hit).precedence == Precedence::null_surface && !is_last) {
       is_blended = is_blended || is_from_camera(query_.alpha_test.key);
       return;
@@ -122,7 +123,9 @@ class GuideRay {
     // Glass keeps a share, since its reflections follow its own shape.
     const bool transmits = mean(parts.transmitted) > mean(parts.reflected);
     add(max(1 - specular, transmits ? 0.2f : 0), transmits ? parts.reflected : color, context.frame.z());
-    if (transmits && scene_.has_transparent_thin_walls && material.is(Material::clear_wall)) is_blended = true;
+    const bool passes_wall = transmits && material.is(Material::clear_wall);
+    if (passes_wall && scene_.has_transparent_thin_walls) is_blended = true;
+    has_only_passed_walls_ = has_only_passed_walls_ && passes_wall && scene_.has_free_thin_walls;
     tint_ *= transmits ? parts.transmitted : parts.reflected;
     const Vec3 direction =
         normalize(context.frame.to_world(transmits ? context.refracted(parts.eta) : reflect(context.to_viewer)));
@@ -137,6 +140,7 @@ class GuideRay {
   float share_ = 1;  ///< The part of the guides that is still to be found.
   Rgb tint_{1};
   uint32_t surfaces_ = 0;
+  bool has_only_passed_walls_ = true;  ///< Those that are no bounce, so that it still counts as the camera's ray.
 };
 
 }  // namespace twinray::kernel

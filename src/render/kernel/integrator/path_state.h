@@ -53,9 +53,10 @@ struct alignas(16) PathGlass {
 
 struct alignas(16) PathHistory {
   static constexpr KernelFeatures features = KernelFeatures::path_history;
-  uint32_t is_specular = 1;   ///< Whether every bounce so far was specular.
-  uint32_t walls_passed = 0;  ///< How many of them went straight through a clear thin wall.
-  uint32_t padding[2] = {};
+  uint32_t is_specular = 1;      ///< Whether every bounce so far was specular.
+  uint32_t walls_passed = 0;     ///< How many of them went straight through a clear thin wall.
+  uint32_t portal_vertices = 0;  ///< How many had a fair chance of sampling a glass portal.
+  uint32_t padding = 0;
 };
 
 struct alignas(16) PathMedia {

@@ -82,7 +82,7 @@ class TransmittanceStage {
     if ((kinds_ & glass::free_of_bounces) == 0 && depth_ + crossings_ >= scene_.max_bounces) return false;
 
     const MediumInterface boundary(scene_.volumes, segments_.stack(), outermost.volume, cosine < 0,
-                                   hit.touching_volume);
+                                   hit.touching_volume());
     SpecularContext context(scene_, surface, resolved, normalize(ray.direction), boundary.outside_ior);
     context.always_enters = (kinds_ & glass::unbent_solids) != 0;
     const SpecularParts parts = context.split(material).specular;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/kernel/bsdf/bsdf_sample.h"
-#include "render/kernel/data/scene_view.h"
+#include "render/kernel/lights/light_choice.h"
 #include "render/kernel/sampling/frame.h"
 #include "render/kernel/sampling/sampler.h"
 #include "render/kernel/sampling/warp.h"
@@ -50,12 +50,17 @@ class VertexPortals {
  public:
   VertexPortals() = default;
 
-  /// Lights behind `normal` are left out. It is zero if light comes from all sides.
-  TWINRAY_HD VertexPortals(const SceneView& scene, Vec3 position, Vec3 normal)
-      : position_(position), normal_(normal), total_weight_(total_weight(scene, position, normal)) {}
+  /// Lights behind `normal` are left out; it is zero if light comes from all sides. `visibility` is the guide's, or
+  /// zero. `earlier` counts the path's vertices that have had portals. Each raises the weight of the directions that do
+  /// not use them, so later ones use them less.
+  TWINRAY_HD VertexPortals(const SceneView& scene, Vec3 position, Vec3 normal, Vec3 visibility, uint32_t earlier)
+      : position_(position), normal_(normal), total_weight_(total_weight(scene, position, normal)) {
+    if (total_weight_ > 0)
+      fraction_ = min(2 * share_of_light(scene, *this, visibility), 0.5f) / static_cast<float>(1 + earlier);
+  }
 
   /// The probability of sampling a portal.
-  TWINRAY_HD float fraction() const { return total_weight_ > 0 ? 0.5f : 0; }
+  TWINRAY_HD float fraction() const { return fraction_; }
 
   /// Chooses a portal by its light's irradiance, and samples a direction in world space.
   TWINRAY_HD Vec3 sample(const SceneView& scene, const Draw& random) const { return sample(scene, *this, random); }
@@ -93,13 +98,20 @@ class VertexPortals {
     }
   };
 
-  // Few scenes have portals, so these three are not inlined.
+  // Few scenes have portals, so these functions are not inlined.
 
   TWINRAY_HD_SHARED static float total_weight(const SceneView& scene, Vec3 position, Vec3 normal) {
     float total = 0;
     for (uint32_t index = 0; index < scene.glass_portals.size(); ++index)
       total += View::of(scene.glass_portals[index], position, normal).weight;
     return total;
+  }
+
+  /// Estimates how much of the light at a vertex comes through the portals.
+  TWINRAY_HD_SHARED static float share_of_light(const SceneView& scene, VertexPortals vertex, Vec3 visibility) {
+    const Vec3 groups = light_group_weights(scene, vertex.position_, vertex.normal_, MotionTime());
+    const float sampled = is_zero(visibility) ? sum(groups) : dot(groups, visibility);
+    return vertex.total_weight_ / max(sampled + mean(scene.environment.color), vertex.total_weight_);
   }
 
   TWINRAY_HD_SHARED static Vec3 sample(const SceneView& scene, VertexPortals vertex, Draw random) {
@@ -126,6 +138,7 @@ class VertexPortals {
   Vec3 position_{0};
   Vec3 normal_{0};
   float total_weight_ = 0;
+  float fraction_ = 0;
 };
 
 }  // namespace twinray::kernel

@@ -20,7 +20,7 @@ TWINRAY_HD_SHARED Hit joined_if_touching(const SceneView& scene, Ray ray, Hit fi
   const Surface near = surface_at(scene, ray, first, first_object);
   const Surface far = surface_at(scene, ray, second, second_object);
   const float gap = abs(dot(far.position - near.position, near.normal));
-  if (dot(near.normal, far.normal) > -0.99f || gap > 2 * (near.clearance + far.clearance)) return first;
+  if (dot(near.normal, far.normal) > -0.99f || gap > 64 * max(near.clearance, far.clearance)) return first;
 
   // A face that is merely doubled can be met from outside both solids.
   const uint32_t left = material_of(scene, dot(near.normal, ray.direction) > 0 ? first : second).volume;
@@ -32,7 +32,11 @@ TWINRAY_HD_SHARED Hit joined_if_touching(const SceneView& scene, Ray ray, Hit fi
   };
   const bool is_first = order_of(material_of(scene, first)) <= order_of(material_of(scene, second));
   Hit joined = is_first ? first : second;
-  joined.touching_volume = material_of(scene, is_first ? second : first).volume;
+
+  // A ray that leaves the boundary must clear both faces.
+  const float clearances = (gap + (is_first ? far : near).clearance) / (is_first ? near : far).clearance;
+  joined.touching = material_of(scene, is_first ? second : first).volume |
+                    static_cast<uint32_t>(clearances < 65534 ? clearances + 1 : 65535) << 16;
   return joined;
 }
 
@@ -61,11 +65,14 @@ class MediumIterator {
     if (query_.takes_ties_within_shape) {
       query_.takes_ties_within_shape = false;
       end_ = joined_if_touching(scene_, query_.ray, end_, hit, stack_, query_.alpha_test.time);
-      if (end_.touching_volume != 0) query_.last = hit;
+      if (end_.touching != 0) query_.last = hit;
       return true;
     }
     start_ = query_.last.t;
     query_.last = end_ = hit;
+    if (stack_.has_overflowed() && hit && material_of(scene_, hit).volume != 0 &&
+        !hits_front(scene_, query_.ray, hit, query_.alpha_test.time))
+      stack_.note_innermost(material_of(scene_, hit).volume);
     query_.takes_ties_within_shape = scene_.has_touching_solids && hit && material_of(scene_, hit).volume != 0;
     return !query_.takes_ties_within_shape;
   }
@@ -91,7 +98,7 @@ class MediumIterator {
 
     const MediumInterface boundary(scene_.volumes, stack_, material.volume,
                                    hits_front(scene_, query_.ray, hit(), query_.alpha_test.time),
-                                   hit().touching_volume);
+                                   hit().touching_volume());
     const bool is_null =
         material.is(Material::null_if_index_matched) && scene_.volumes[material.volume].ior == boundary.outside_ior;
     if (!boundary.is_hidden && !is_null) return false;

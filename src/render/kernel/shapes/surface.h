@@ -115,6 +115,7 @@ TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit&
     detail::locate_on_triangle(surface, object, ray, hit.t, leaf);
     surface.shading_normal = detail::smooth_normal(scene, object, surface);
   }
+  if (has(features, KernelFeatures::media)) surface.clearance *= static_cast<float>(1 + hit.touching_gap());
   return surface;
 }
 

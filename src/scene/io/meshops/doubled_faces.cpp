@@ -75,7 +75,7 @@ double enclosed_volume(const Mesh& mesh, std::span<const uint64_t> signatures, a
   return edges == 0 ? volume : 0;
 }
 
-/// Finds the doubled triangles in part of a scene, and moves them to nodes with `doubled` materials.
+/// Finds the doubled triangles in part of a scene, and moves them to `doubled` nodes.
 class DoubledFaceSplitter {
  public:
   DoubledFaceSplitter(Scene& scene, std::span<const NodeId> roots) : scene_(scene) {
@@ -96,14 +96,18 @@ class DoubledFaceSplitter {
         scene_.set_node(id, std::move(node));
         continue;
       }
-      const MaterialId material =
-          doubled_material(node.material, fully_doubled_uses[node.material] == uses_[node.material]);
+      const std::optional<MaterialId> material =
+          node.material
+              ? std::optional(as_one_side(*node.material, fully_doubled_uses[node.material] == uses_[node.material]))
+              : std::nullopt;
       if (split->single) {
         node.shape = split->single;
-        node.children.insert(node.children.begin(),
-                             scene_.add_prototype({.name = node.name, .shape = split->doubled, .material = material}));
+        node.children.insert(
+            node.children.begin(),
+            scene_.add_prototype({.name = node.name, .shape = split->doubled, .doubled = true, .material = material}));
       } else {
         node.material = material;
+        node.doubled = true;
       }
       scene_.set_node(id, std::move(node));
     }
@@ -234,10 +238,11 @@ class DoubledFaceSplitter {
     }
   }
 
-  MaterialId doubled_material(std::optional<MaterialId> id, bool has_no_other_use) {
+  /// Returns the material that suits one side of a sheet.
+  MaterialId as_one_side(MaterialId id, bool has_no_other_use) {
     if (const auto known = materials_.find(id); known != materials_.end()) return known->second;
-    Material material = id ? scene_.material(*id) : Material{.name = "default"};
-    material.doubled = true;
+    Material material = scene_.material(id);
+    material.emits_both_sides = false;
     if (material.encloses_solid()) {  // A sheet has no inside.
       std::visit(
           [](auto& bsdf) {
@@ -246,9 +251,10 @@ class DoubledFaceSplitter {
           material.bsdf_params);
       material.medium.reset();
     }
-    if (!id || !has_no_other_use) return materials_[id] = scene_.add_material(std::move(material));
-    scene_.set_material(*id, std::move(material));
-    return materials_[id] = *id;
+    if (material == scene_.material(id)) return id;
+    if (!has_no_other_use) return materials_[id] = scene_.add_material(std::move(material));
+    scene_.set_material(id, std::move(material));
+    return materials_[id] = id;
   }
 
   Scene& scene_;
@@ -259,7 +265,7 @@ class DoubledFaceSplitter {
       cached_splits_;  ///< Nodes that shared a mesh before it was split still share its parts, through this cache.
   std::map<NodeId, std::shared_ptr<const Split>> splits_;
   std::map<std::optional<MaterialId>, size_t> uses_;
-  std::map<std::optional<MaterialId>, MaterialId> materials_;
+  std::map<MaterialId, MaterialId> materials_;
 };
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace twinray::io {
 /// Triangulates the two copies of each doubled polygon in the same way, so that their triangles are doubled too.
 void triangulate_doubled_faces(PolygonMesh& mesh);
 
-/// Gives `doubled` materials to the doubled triangles at or below the given nodes, unless the two sides would look
+/// Puts the doubled triangles at or below the given nodes into `doubled` nodes, unless the two sides would look
 /// the same anyway. Returns whether it changed anything.
 bool separate_doubled_faces(Scene& scene, std::span<const NodeId> roots);
 

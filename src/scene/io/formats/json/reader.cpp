@@ -310,6 +310,7 @@ class SceneReader {
     node.motion = take_keyframes<Pose>(object, node.transform);
     if (const auto visible = object.take("visible")) node.visible = visible->as_bool();
     if (const auto shape = object.take("shape")) node.shape = read_shape(*shape);
+    if (const auto doubled = object.take("doubled")) node.doubled = doubled->as_bool();
     if (const auto light = object.take("light")) node.light = read_object<Light>(*light);
     if (const auto material = object.take("material")) node.material = look_up(materials_, *material, "material");
     return node;

@@ -146,6 +146,7 @@ Members definitions() {
                            {"matrix", tuple_of(4, tuple_of(4, number))},
                            {"keyframes", keyframes_of<Pose>()},
                            {"visible", typed("boolean")},
+                           {"doubled", typed("boolean")},
                            {"shape", reference("shape")},
                            {"light", reference("light")},
                            {"material", text},

@@ -197,6 +197,7 @@ class SceneWriter {
     put_transform(object, node.transform);
     put_motion(object, node);
     if (!node.visible) object.add("visible", value_text(false));
+    if (node.doubled) object.add("doubled", value_text(true));
     return object;
   }
 
