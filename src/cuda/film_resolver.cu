@@ -30,14 +30,15 @@ __global__ void find_noise(kernel::FilmView film, Span<float> noise) {
 }
 
 template <typename Step>
-__global__ void __launch_bounds__(block_size, 4) denoise_step(const __grid_constant__ Step step) {
-  if (thread_index() < step.size()) step(thread_index());
+__global__ void __launch_bounds__(block_size, 4) denoise_step(const __grid_constant__ Step step, uint32_t first) {
+  if (first + thread_index() < step.size()) step(first + thread_index());
 }
 
 /// The driver of a card that drives a display kills a launch that lasts a few seconds, so the slow kernels process an
 /// image in parts. Each part is a whole number of blocks, and fills the largest cards.
 constexpr uint32_t pixels_per_aov_launch = 1U << 18;
 constexpr uint32_t pixels_per_denoising_tile = 5U << 19;
+constexpr uint32_t items_per_denoising_launch = 5U << 19;
 
 }  // namespace
 
@@ -100,7 +101,9 @@ void FilmResolver::denoise(const kernel::FilmShape& shape, kernel::FilmView film
   const uint64_t fitting = scratch.size() / denoiser::bytes_for_tile(block_pixels) * block_pixels;
   const uint32_t count = shape.pixels();
   const auto run = [&]<typename Step>(const Step& step) {
-    launch(denoise_step<Step>, {step.size()}, stream_->get(), doing, step);
+    for (uint32_t first = 0; first < step.size(); first += items_per_denoising_launch)
+      launch(denoise_step<Step>, {min(step.size() - first, items_per_denoising_launch)}, stream_->get(), doing, step,
+             first);
   };
   for (const denoiser::Tile& tile :
        denoiser::tiles_of(shape.width, shape.height, min<uint64_t>(fitting, pixels_per_denoising_tile))) {

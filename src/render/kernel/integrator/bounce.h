@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/kernel/integrator/media_stages.h"
+#include "render/kernel/integrator/roulette.h"
 #include "render/kernel/integrator/transmittance_stage.h"
 #include "render/kernel/lights/glass_portals.h"
 #include "render/kernel/media/phase_function.h"
@@ -42,7 +43,10 @@ class Bounce {
     record_.direct = result_.shadow.radiance;
     record_.training.has_shadow_ray = result_.has_shadow_ray() ? 1 : 0;
     finish_shadow_ray();
-    if (result_.continues) result_.continues = survives_roulette();
+    if (result_.continues) {
+      record_.training.survival = roulette_.play(scene_, path_, depth_, draws_);
+      result_.continues = record_.training.survival > 0;
+    }
     ++path_.bounce;
     return result_;
   }
@@ -58,6 +62,19 @@ class Bounce {
   static constexpr bool has_portals = has(features, KernelFeatures::glass_portals);
   static constexpr bool has_glass = has(features, KernelFeatures::clear_glass);
   static constexpr bool has_guiding = has(features, KernelFeatures::guiding);
+
+  /// What is known of a hit on a surface before anything is sampled there.
+  struct SurfaceVertex {
+    const Surface& surface;
+    const ResolvedMaterial& resolved;
+    const ShadingContext<features>& context;
+    const MediumInterface& boundary;
+
+    /// Whether a direction in the shading frame leads to the other side of the surface.
+    TWINRAY_HD bool goes_through(Vec3 direction) const {
+      return resolved.material->is(Material::transmitting) && direction.z < 0;
+    }
+  };
 
   TWINRAY_HD void shade_miss() {
     record_.event = Event::escaped;
@@ -118,8 +135,13 @@ class Bounce {
                                                                  is_in_front, record_.hit.touching_volume())
                                                : MediumInterface();
     const ShadingContext<features> context(scene_, surface, resolved, path_.direction, boundary.outside_ior);
-    const bool transmits = material.is(Material::transmitting);
+    scatter({surface, resolved, context, boundary}, is_last);
+  }
 
+  /// Samples a light, unless this `is_last` bounce, and the BSDF.
+  TWINRAY_HD void scatter(const SurfaceVertex& vertex, bool is_last) {
+    const auto& [surface, resolved, context, boundary] = vertex;
+    const Material& material = *resolved.material;
     const bool is_specular = material.is(Material::specular);
     const VertexGuide guide = guide_at(surface.position, context.normal, material);
     const bool is_wide = !is_specular && material.bsdf_class() != BsdfClass::directional;
@@ -149,36 +171,51 @@ class Bounce {
                           .bsdf_class = material.bsdf_class(),
                           .light_group = group_of(light),
                           .survival = 1};
-      weigh_vertex(guide, albedo);
+      record_.training.weight = roulette_.weigh_vertex(path_, guide, albedo);
+      record_.training.sensitivity = -path_.roulette_scale;
     }
 
     if (bsdf_eval.pdf > 0) {
-      const bool goes_through = has_general_materials && transmits && to_light.z < 0;
       add_direct_light(light, {bsdf_eval.value, guide.mixed_pdf(bsdf_eval.pdf, light.direction)});
-      const Vec3 origin =
-          spawn_origin(scene_, surface, goes_through ? -context.normal : context.normal, light.direction);
-      result_.shadow.set_ray(moved_to(origin, light.shadow_ray));
-      if (has_media && goes_through) result_.shadow.medium_stack = boundary.beyond;
-      if (guide) play_shadow_roulette(guide, group_of(light));
+      start_shadow_ray(vertex, light, has_general_materials && vertex.goes_through(to_light));
+      if (guide)
+        result_.shadow.radiance *= Roulette::for_shadow_ray(scene_, path_, guide, group_of(light),
+                                                            result_.shadow.radiance, draws_[Purpose::roulette].point.y);
     }
-    if (!(scattered.pdf > 0)) return;
 
-    const bool goes_through = transmits && scattered.direction.z < 0;
-    const bool passes_wall = goes_through && scattered.pdf == infinity && material.is(Material::clear_wall);
-    if (is_last && !passes_wall) return;
+    const bool passes_wall =
+        vertex.goes_through(scattered.direction) && scattered.pdf == infinity && material.is(Material::clear_wall);
+    if (!(scattered.pdf > 0) || (is_last && !passes_wall)) return;
     if (has_history && passes_wall) ++path_.walls_passed;
     guide.reweight(scattered, direction);
     reweight_for(portals, scattered, direction);
-    const bool is_through_glass = has_glass && follow_glass(resolved, context.frame.z(), scattered, goes_through);
+    leave_surface(vertex, scattered, direction, hint);
+  }
+
+  TWINRAY_HD void start_shadow_ray(const SurfaceVertex& vertex, const LightSample& light, bool goes_through) {
+    result_.shadow.set_ray(moved_to(origin_at(vertex, goes_through, light.direction), light.shadow_ray));
+    if (has_media && goes_through) result_.shadow.medium_stack = vertex.boundary.beyond;
+  }
+
+  /// Starts the path's next ray. `hint` is that with which the vertex has sampled a light.
+  TWINRAY_HD void leave_surface(const SurfaceVertex& vertex, BsdfSample scattered, Vec3 direction,
+                                const LightSampleHint& hint) {
+    const bool goes_through = vertex.goes_through(scattered.direction);
+    const bool is_through_glass =
+        has_glass && follow_glass(vertex.resolved, vertex.context.frame.z(), scattered, goes_through);
     if (is_through_glass) {
       scattered.pdf = path_.bsdf_pdf;
     } else {
       path_.light_hint = hint;
     }
     spawn_ray(goes_through ? Event::transmitted : Event::reflected, scattered,
-              {spawn_origin(scene_, surface, goes_through ? -context.normal : context.normal, direction), direction},
-              is_through_glass);
-    if (has_media && goes_through) path_.medium_stack = boundary.beyond;
+              {origin_at(vertex, goes_through, direction), direction}, is_through_glass);
+    if (has_media && goes_through) path_.medium_stack = vertex.boundary.beyond;
+  }
+
+  TWINRAY_HD Vec3 origin_at(const SurfaceVertex& vertex, bool goes_through, Vec3 direction) const {
+    return spawn_origin(scene_, vertex.surface, goes_through ? -vertex.context.normal : vertex.context.normal,
+                        direction);
   }
 
   /// Sends a camera ray on through a surface that is hidden from it. Traversal does that for the first ray of a path,
@@ -305,47 +342,6 @@ class Bounce {
     }
   }
 
-  /// Finds how much a guided vertex matters to the image, and from that the path's chance of going on. The first such
-  /// vertex also estimates the pixel's value.
-  TWINRAY_HD void weigh_vertex(const VertexGuide& guide, float albedo) {
-    const float weight = mean(path_.throughput) * albedo;
-    if (path_.roulette_scale > 0) path_.roulette_scale *= -pixel_sensitivity(weight * guide.params().radiance);
-    learned_survival_ = -path_.roulette_scale * weight * guide.params().survival_gain;
-    record_.training.weight = weight;
-    record_.training.sensitivity = -path_.roulette_scale;
-  }
-
-  /// Russian roulette for the shadow ray, by how much it is likely to bring to the image.
-  TWINRAY_HD void play_shadow_roulette(const VertexGuide& guide, LightGroup group) {
-    const float visibility = guide.visibility(static_cast<uint32_t>(group));
-    const float chance =
-        mean(abs(result_.shadow.radiance)) * -path_.roulette_scale * visibility * scene_.guide.shadow_gain;
-    if (!(chance > 0x1p-100f && chance < 1)) return;
-    result_.shadow.radiance *= draws_[Purpose::roulette].point.y < chance ? 1 / chance : 0;
-  }
-
-  /// Russian roulette. Where the guide has no estimate, survivors are raised to a throughput of a quarter, and not of 1
-  /// as is usual: interiors then reach a given error 1.3 to 1.6 times sooner. A path that is caught between perfect
-  /// mirrors must end at last, so after 256 bounces the chance of surviving bounce n is capped at 1 - 2 / n. With a
-  /// lower cap, the few long paths through a dense cloud would carry too much weight to converge.
-  TWINRAY_HD bool survives_roulette() {
-    constexpr float least_throughput = 0.25f;
-    constexpr float least_learned_survival = 0.2f;
-    const bool is_learned = has_guiding && learned_survival_ > 0;
-    if (!is_learned && depth_ < scene_.roulette_after) return true;
-
-    const float max_survival = path_.bounce < 256 ? 1 : 1 - 2 / static_cast<float>(path_.bounce);
-    const float chance =
-        min(is_learned ? max(learned_survival_, least_learned_survival)
-                       : max_component(path_.throughput) * abs(path_.roulette_scale) / least_throughput,
-            max_survival);
-    const bool survives = draws_[Purpose::roulette].point.x < chance;
-    record_.training.survival = survives ? chance : 0;
-    if (!survives) return false;
-    path_.throughput *= 1 / chance;
-    return true;
-  }
-
   const SceneView& scene_;
   SampleId sample_;
   BounceDraws draws_;
@@ -354,7 +350,7 @@ class Bounce {
   uint32_t depth_;  ///< The path's bounces that count towards the limit.
   ShadeResult result_;
   BounceRecord record_;
-  float learned_survival_ = 0;  ///< The chance of going on that the guide asks for, if any. It may be above 1.
+  Roulette roulette_;
 };
 
 }  // namespace twinray::kernel
