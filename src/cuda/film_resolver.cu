@@ -1,5 +1,6 @@
 #include "cuda/film_resolver.h"
 
+#include "base/huge_pages.h"
 #include "cuda/runtime/launch.cuh"
 #include "render/denoise/network.h"
 #include "render/denoise/restore.h"
@@ -74,7 +75,12 @@ std::vector<kernel::AovPixel> FilmResolver::aov_pixels(kernel::FilmView film) {
   constexpr std::string_view doing = "downloading the passes";
   const uint32_t pixels = film.counts.size();
   launch(add_statistics, {pixels}, stream_->get(), doing, film, room_for(aov_pixels_, pixels));
-  std::vector<kernel::AovPixel> aov_pixels(pixels);
+
+  // Touching fresh pages of the usual size would take longer than the download.
+  std::vector<kernel::AovPixel> aov_pixels;
+  aov_pixels.reserve(pixels);
+  prefer_huge_pages(aov_pixels.data(), pixels * sizeof(kernel::AovPixel));
+  aov_pixels.resize(pixels);
   aov_pixels_.download(aov_pixels, *stream_, doing);
   wait_for(*stream_, doing);
   return aov_pixels;

@@ -4,7 +4,7 @@ target_include_directories(fused_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src ${PRO
 target_compile_options(fused_kernels PRIVATE -fmad=true --expt-relaxed-constexpr -diag-suppress=20012)
 
 twinray_add_test(cuda_test
-  SOURCES failure_test.cpp launch_size_test.cpp planted_faults_test.cpp bvh_builder_test.cpp
+  SOURCES failure_test.cpp launch_size_test.cpp planted_faults_test.cpp refill_test.cpp bvh_builder_test.cpp
   LIBRARIES fused_kernels twinray_session twinray_cuda)
 target_link_options(cuda_test PRIVATE LINKER:--wrap=cudaStreamSynchronize,--wrap=__cudaPushCallConfiguration)
 

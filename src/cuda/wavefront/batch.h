@@ -19,8 +19,20 @@ struct FaultReport {
   kernel::Fault fault;
 };
 
-/// The argument of every wavefront kernel: a work tile that is small enough for all of its paths to be in flight at
-/// once, and their state at one bounce. A path's slot is the index of its sample within the batch, and never changes.
+/// When the paths of a batch were started. Its slots are divided into generations of equal size, and each round starts
+/// as many whole generations as the queue has room for. A path thus needs no counter of its bounces.
+struct Generations {
+  static constexpr uint32_t most = 128;
+
+  uint32_t shift;               ///< The logarithm of the number of slots in each.
+  uint32_t first_rounds[most];  ///< The round in which each was started.
+
+  TWINRAY_HD uint32_t size() const { return 1U << shift; }
+};
+
+/// The argument of every wavefront kernel: a work tile that is small enough for all of its samples to have a result at
+/// once, and the paths that are in flight in one round. A round takes each of those through one bounce. A path's slot
+/// is the index of its sample within the batch, and never changes.
 struct Batch {
   /// Paths are sorted by material within sort blocks, which are runs of this many paths in the queue.
   static constexpr uint32_t sort_block_size = 1U << 15;
@@ -28,8 +40,11 @@ struct Batch {
   kernel::SceneView scene;
   KernelFeatures features;  ///< The features of the kernels that trace the batch. They include the scene's.
   WorkTile tile;
-  uint32_t bounce;
+  uint32_t round;
   uint32_t path_count;
+  uint32_t first_camera_path;  ///< The paths from this one on start in this round.
+  uint32_t first_new_slot;     ///< The slot of that path.
+  uint32_t first_ray;          ///< Stage::intersect leaves out the paths before this one.
 
   PathQueue paths;
   PathQueue next_paths;
@@ -49,6 +64,7 @@ struct Batch {
   Counters* counters;
   kernel::TraceStats* stats;
   FaultReport* fault_report;
+  Generations generations;
 
   /// The features whose records are in the queues, given those of a kernel. Kernels for clear glass serve many scenes
   /// that have none.
@@ -66,6 +82,18 @@ struct Batch {
     return {scene.pixel_in_image(pixel), tile.first_sample + slot % tile.sample_count};
   }
 
+  /// Returns the bounce of a slot's path in this round. Like sample_of(), it checks no index.
+  TWINRAY_HD uint32_t bounce_of(uint32_t slot) const {
+    return round - generations.first_rounds[(slot >> generations.shift) % Generations::most];
+  }
+
+  /// Loads a path from `queue`, which is `paths` or a copy of it, for a kernel with these features.
+  TWINRAY_HD kernel::Path load_path(const PathQueue& queue, uint32_t index, KernelFeatures compiled) const {
+    kernel::Path path = queue.load_path(index, index >= first_camera_path, queued(compiled));
+    path.bounce = bounce_of(path.slot);
+    return path;
+  }
+
   /// The indices of the shadow rays that need Stage::transmit. They take the place of the paths that shading has read.
   TWINRAY_HD Span<uint32_t> deferred_shadows() const {
     const Span<kernel::PathOrigin> origins = paths.array<kernel::PathOrigin>();
@@ -74,9 +102,11 @@ struct Batch {
 
   TWINRAY_HD bool is_training() const { return !training_vertices.empty(); }
 
-  /// Whether paths are sorted by material before shading. Camera rays need no sorting, since neighbouring ones mostly
-  /// hit the same material.
-  TWINRAY_HD bool is_sorted() const { return has(features, KernelFeatures::general_materials) && bounce > 0; }
+  /// Whether paths are sorted by material before shading. Camera rays alone need no sorting, since neighbouring ones
+  /// mostly hit the same material.
+  TWINRAY_HD bool is_sorted() const {
+    return has(features, KernelFeatures::general_materials) && first_camera_path > 0;
+  }
 
   /// Returns the index in `paths` of the path that a thread of the shading kernel takes.
   TWINRAY_HD uint32_t path_to_shade(uint32_t thread) const {

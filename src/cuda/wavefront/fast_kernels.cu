@@ -13,7 +13,7 @@ __global__ void __launch_bounds__(block_size, 2) finish(const __grid_constant__ 
   note_stage(batch, Stage::finish);
   uint32_t rays = 0;
   if (thread_index() < batch.path_count) {
-    const kernel::Path path = batch.paths.load_path(thread_index(), batch.bounce, batch.queued(batch.features));
+    const kernel::Path path = batch.load_path(batch.paths, thread_index(), batch.features);
     kernel::SampleResult result = batch.results[path.slot];
     kernel::TrainingLog log = batch.is_training() ? batch.load_log(path.slot) : kernel::TrainingLog({});
     rays = kernel::finish_path<features>(batch.scene, batch.sample_of(path.slot), path, result,
@@ -38,7 +38,7 @@ Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
     if (const auto launch = media_launch(stage, batch)) return *launch;
   }
   switch (stage) {
-    case Stage::generate: return {generate<kernel::StaticTime>, {batch.path_count}};
+    case Stage::generate: return generate_launch<kernel::StaticTime>(batch);
     case Stage::intersect:
     case Stage::shadow: return static_trace_launch(stage, batch, multiprocessors);
     case Stage::sort: return sort_launch(batch);

@@ -48,7 +48,7 @@ __device__ void note_slot([[maybe_unused]] SlotOf slot_of) {
 [[noreturn]] static __device__ __noinline__ void twinray::stop_at(Overrun overrun) {
   const auto [batch, stage, slot] = cuda::thread_context();
   if (atomicAdd(&batch->counters->faults, 1) == 0) {
-    batch->fault_report->fault = {overrun, stage, batch->sample_of(slot), batch->bounce};
+    batch->fault_report->fault = {overrun, stage, batch->sample_of(slot), batch->bounce_of(slot)};
     batch->fault_report->has_fault = true;
     __threadfence_system();
     __trap();

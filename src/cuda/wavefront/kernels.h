@@ -8,9 +8,9 @@
 #include "cuda/wavefront/batch.h"
 
 // The kernels of the wavefront, as the host sees them. A batch's launches go on one stream, in order, except that
-// `transmit` may run beside the next bounce's stages before `shade`.
+// `transmit` may run beside the next round's stages before `shade`.
 //
-//   generate      fills `paths` from the camera, and clears `results`
+//   generate      appends new paths from the camera to `paths`, and clears their `results`
 //   intersect     fills `hits` for `paths`
 //   media         follows each ray through media and null surfaces, if any, and updates `paths` and `hits`
 //   sort          fills `order` with the paths sorted by the material of their `hits`

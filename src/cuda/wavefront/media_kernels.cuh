@@ -14,7 +14,7 @@ __global__ void __launch_bounds__(block_size, 4) follow_media(const __grid_const
   note_stage(batch, Stage::media);
   uint32_t rays = 0;
   if (const uint32_t index = thread_index(); index < batch.path_count) {
-    kernel::Path path = batch.paths.load_path(index, batch.bounce, batch.queued(features));
+    kernel::Path path = batch.load_path(batch.paths, index, features);
     note_slot([&] { return path.slot; });
     const kernel::Hit closest = batch.hits[index];
     batch.hits[index] =
@@ -37,8 +37,8 @@ __global__ void __launch_bounds__(block_size, 4) transmit(const __grid_constant_
     kernel::ShadowRay shadow;
     batch.shadows.load(takes_all ? index : batch.deferred_shadows()[index], shadow, batch.features);
     note_slot([&] { return shadow.slot; });
-    const Rgb light =
-        kernel::transmitted_light<TimePolicy>(batch.scene, batch.sample_of(shadow.slot), batch.bounce, shadow);
+    const Rgb light = kernel::transmitted_light<TimePolicy>(batch.scene, batch.sample_of(shadow.slot),
+                                                            batch.bounce_of(shadow.slot), shadow);
     if (!is_zero(light)) batch.add_radiance(shadow.slot, light);
   }
 }

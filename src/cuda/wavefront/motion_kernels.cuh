@@ -11,7 +11,7 @@ template <KernelFeatures features>
 std::optional<Launch> launch_with_motion(Stage stage, const Batch& batch, uint32_t multiprocessors) {
   using HitFilter = kernel::AlphaTest<kernel::MotionTime>;
   if (const auto launch = launch_for_features<features>(stage, batch)) return launch;
-  if (stage == Stage::generate) return Launch{generate<kernel::MotionTime>, {batch.path_count}};
+  if (stage == Stage::generate) return generate_launch<kernel::MotionTime>(batch);
   if (stage == Stage::intersect) return trace_launch<PathRays, true, HitFilter>(batch, multiprocessors);
   if (stage != Stage::shadow) return std::nullopt;
   return needs_closest_shadow_hits(batch.scene)

@@ -74,10 +74,9 @@ struct PathQueue : Queue<kernel::PathRecords> {
     store_record<kernel::PathDirection>(index, path);
   }
 
-  TWINRAY_HD kernel::Path load_path(uint32_t index, uint32_t bounce, KernelFeatures features) const {
+  TWINRAY_HD kernel::Path load_path(uint32_t index, bool is_from_camera, KernelFeatures features) const {
     kernel::Path path;
-    path.bounce = bounce;
-    if (bounce > 0 || has(features, KernelFeatures::media)) {
+    if (!is_from_camera || has(features, KernelFeatures::media)) {
       load(index, path, features);
     } else {
       load_record<kernel::PathOrigin>(index, path);
@@ -88,11 +87,11 @@ struct PathQueue : Queue<kernel::PathRecords> {
 };
 
 /// The lengths of the output queues, and how many rays the persistent warps have taken from the input queues. The
-/// counters are zeroed before each bounce.
+/// counters are zeroed before each round.
 struct alignas(16) Counters {
   uint32_t continuing_paths;  ///< One 64-bit atomic addition increments this and `shadow_rays`.
   uint32_t shadow_rays;
-  uint32_t rays_taken;
+  uint32_t rays_taken[2];  ///< The second is for camera rays that have a launch of their own.
   uint32_t shadow_rays_taken;
   uint32_t deferred_shadow_rays;
   /// The number of threads that have failed an index check.

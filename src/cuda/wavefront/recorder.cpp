@@ -38,8 +38,8 @@ class HostQueue : public Queue {
 
 }  // namespace
 
-Recorder::Recorder(const Batch& batch) : records(batch.path_count) {
-  for (uint32_t slot = 0; slot < batch.path_count; ++slot) records[slot].sample = batch.sample_of(slot);
+Recorder::Recorder(const Batch& batch) : records(batch.tile.size()) {
+  for (uint32_t slot = 0; slot < records.size(); ++slot) records[slot].sample = batch.sample_of(slot);
 }
 
 void Recorder::take_results(const Batch& batch, const Stream& stream, auto use) {
@@ -65,7 +65,7 @@ void Recorder::read_paths(const Batch& batch, const Stream& stream) {
 
   slots_.resize(batch.path_count);
   for (uint32_t index = 0; index < batch.path_count; ++index) {
-    const kernel::Path path = paths.load_path(index, batch.bounce, batch.queued(batch.features));
+    const kernel::Path path = batch.load_path(paths, index, batch.features);
     records.at(path.slot).steps.push_back({.path = path, .hit = hits[index]});
     slots_[index] = path.slot;
   }

@@ -6,18 +6,24 @@
 namespace twinray::cuda {
 namespace {
 
-/// Starts a path at the camera for each slot, and clears its result.
+/// Starts a path at the camera for each new slot, and clears its result.
 template <typename TimePolicy>
 __global__ void generate(const __grid_constant__ Batch batch) {
   note_stage(batch, Stage::generate);
-  const uint32_t slot = thread_index();
-  if (slot >= batch.path_count) return;
+  const uint32_t index = batch.first_camera_path + thread_index();
+  if (index >= batch.path_count) return;
+  const uint32_t slot = batch.first_new_slot + thread_index();
   note_slot([&] { return slot; });
   kernel::Path path = kernel::start_path<TimePolicy>(batch.scene, batch.sample_of(slot));
   path.slot = slot;
-  batch.paths.store_camera_path(slot, path, batch.queued(batch.features));
+  batch.paths.store_camera_path(index, path, batch.queued(batch.features));
   batch.results[slot] = {};
   if (batch.is_training()) batch.log_sizes[slot] = 0;
+}
+
+template <typename TimePolicy>
+Launch generate_launch(const Batch& batch) {
+  return {generate<TimePolicy>, {batch.path_count - batch.first_camera_path}};
 }
 
 /// Where a thread writes its path and its shadow ray in the output queues.
@@ -62,7 +68,7 @@ __global__ void __launch_bounds__(shading_block_size(features),
   if (thread_index() < batch.path_count) {
     const uint32_t index = batch.path_to_shade(thread_index());
     const kernel::Hit hit = batch.hits[index];
-    path = batch.paths.load_path(index, batch.bounce, batch.queued(features));
+    path = batch.load_path(batch.paths, index, features);
     note_slot([&] { return path.slot; });
     kernel::Bounce<features> vertex(batch.scene, batch.sample_of(path.slot), path);
     shaded = vertex.shade(hit);

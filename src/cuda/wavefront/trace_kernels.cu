@@ -12,7 +12,7 @@ Launch launch_with(const Batch& batch, uint32_t multiprocessors) {
 /// Returns the launch with the cheapest hit filter that these rays allow.
 template <typename Rays>
 Launch simplest_launch(const Batch& batch, uint32_t multiprocessors) {
-  switch (filter_for(batch.scene, Rays::stage == Stage::intersect && batch.bounce == 0)) {
+  switch (filter_for(batch.scene, Rays::stage == Stage::intersect && batch.first_camera_path < batch.path_count)) {
     case kernel::HitFilterKind::general: return launch_with<Rays, kernel::AlphaTest<>>(batch, multiprocessors);
     case kernel::HitFilterKind::constant_alpha:
       return launch_with<Rays, kernel::ConstantAlphaTest>(batch, multiprocessors);

@@ -25,26 +25,26 @@ struct PathRays {
   const Batch& batch;
   uint32_t slot = 0;
 
-  __device__ uint32_t count() const { return batch.path_count; }
-  __device__ uint32_t& taken() const { return batch.counters->rays_taken; }
+  __device__ uint32_t count() const { return batch.path_count - batch.first_ray; }
+  __device__ uint32_t& taken() const { return batch.counters->rays_taken[batch.first_ray > 0 ? 1 : 0]; }
 
   /// Camera rays that start together visit the same nodes. New rays among them would spoil that coherence, so the warp
   /// waits until all have finished.
-  __device__ uint32_t idle_lanes_to_refill() const {
-    return batch.bounce == 0 ? warp_size : usual_idle_lanes_to_refill;
+  __device__ uint32_t idle_lanes_to_refill(uint32_t next) const {
+    return batch.first_ray + next >= batch.first_camera_path ? warp_size : usual_idle_lanes_to_refill;
   }
 
   template <typename TimePolicy>
   __device__ kernel::Ray load(uint32_t index) {
-    const kernel::PathOrigin start = batch.paths.array<kernel::PathOrigin>()[index];
+    const kernel::PathOrigin start = batch.paths.array<kernel::PathOrigin>()[batch.first_ray + index];
     slot = start.slot;
-    const kernel::PathDirection heading = batch.paths.array<kernel::PathDirection>()[index];
+    const kernel::PathDirection heading = batch.paths.array<kernel::PathDirection>()[batch.first_ray + index];
     note_slot([&] { return slot; });
-    return ray_to_trace(batch.scene, start.origin, heading.direction, batch.bounce,
+    return ray_to_trace(batch.scene, start.origin, heading.direction, batch.bounce_of(slot),
                         kernel::time_of<TimePolicy>(batch.scene, batch.sample_of(slot)));
   }
 
-  __device__ void finish(uint32_t index, const kernel::Hit& hit) const { batch.hits[index] = hit; }
+  __device__ void finish(uint32_t index, const kernel::Hit& hit) const { batch.hits[batch.first_ray + index] = hit; }
 };
 
 /// How the traversal kernel reads the shadow rays, and adds the radiance of those that are not blocked. Rays that may
@@ -59,7 +59,7 @@ struct ShadowRays {
 
   __device__ uint32_t count() const { return batch.counters->shadow_rays; }
   __device__ uint32_t& taken() const { return batch.counters->shadow_rays_taken; }
-  __device__ static uint32_t idle_lanes_to_refill() { return usual_idle_lanes_to_refill; }
+  __device__ static uint32_t idle_lanes_to_refill(uint32_t /*next*/) { return usual_idle_lanes_to_refill; }
 
   template <typename TimePolicy>
   __device__ kernel::Ray load(uint32_t index) {
@@ -93,6 +93,7 @@ class RayFetcher {
  public:
   __device__ RayFetcher(uint32_t& taken, uint32_t count) : taken_(taken), count_(count) {}
 
+  __device__ uint32_t next() const { return next_; }
   __device__ bool is_exhausted() const { return next_ >= count_; }
 
   /// Returns a ray index to each lane that wants one, until the chunk runs out, and `none` to the other lanes.
@@ -155,13 +156,13 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor<has_inst
       HitFilter filter{};
       if constexpr (!std::is_same_v<HitFilter, AcceptAll>) {
         const auto alpha_test = kernel::alpha_test_for<decltype(HitFilter::time)>(
-            batch.scene, batch.sample_of(rays.slot), batch.bounce, Rays::stage == Stage::shadow);
+            batch.scene, batch.sample_of(rays.slot), batch.bounce_of(rays.slot), Rays::stage == Stage::shadow);
         filter = {alpha_test.key, alpha_test.time};
       }
       traversal.start(ray, filter);
     }
 
-    const uint32_t fewest_busy = fetcher.is_exhausted() ? 0 : warp_size - rays.idle_lanes_to_refill();
+    const uint32_t fewest_busy = fetcher.is_exhausted() ? 0 : warp_size - rays.idle_lanes_to_refill(fetcher.next());
     do {
       step_together(traversal, is_busy);
       is_busy = is_busy && traversal.find_next_step();

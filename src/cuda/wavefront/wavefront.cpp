@@ -1,27 +1,47 @@
 #include "cuda/wavefront/wavefront.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "render/debug/fault.h"
 
 namespace twinray::cuda {
 namespace {
 
-/// Counts the arrays of the two path queues, the shadow queue, the hits and the results. With more features there are
-/// more arrays, and fewer paths then fit in the same memory.
-constexpr uint32_t arrays_for(KernelFeatures features) {
-  return 2 * PathQueue::array_count(features) + ShadowQueue::array_count(features) + 2;
-}
-constexpr uint32_t basic_arrays = arrays_for(KernelFeatures::basic);
+/// A batch has this many slots for each path in flight. Its last rounds are too small to fill the GPU, which matters
+/// less the more rounds come before them.
+constexpr uint32_t slots_per_path = 6;
 
-/// The largest capacity. Every bounce ends with the GPU waiting for its slowest rays, which matters less the more rays
+/// Counts the arrays of the two path queues, the shadow queue and the hits. With more features there are more arrays,
+/// and fewer paths then fit in the same memory.
+constexpr uint32_t arrays_for(KernelFeatures features) {
+  return 2 * PathQueue::array_count(features) + ShadowQueue::array_count(features) + 1;
+}
+
+/// The records that each path in flight takes, with the basic features.
+constexpr uint32_t basic_records = arrays_for(KernelFeatures::basic) + slots_per_path;
+
+/// The largest capacity. Every launch ends with the GPU waiting for its slowest rays, which matters less the more rays
 /// there are.
-constexpr uint32_t max_capacity = 1U << 24;
+constexpr uint32_t max_capacity = 1U << 23;
 
 /// Whether to switch to Stage::finish. A few paths go on much longer than the rest. Once they are too few to fill the
 /// GPU, they end sooner if each has one thread, with no synchronisation between bounces.
 bool is_worth_finishing(const Batch& batch, uint32_t multiprocessors) {
   return batch.path_count <= multiprocessors * 512 && batch.path_count <= batch.tile.size() / 16;
+}
+
+/// Adds to the queue's count as many new paths as it has room for, in whole generations.
+void refill(Batch& batch, uint32_t& next_slot) {
+  batch.first_camera_path = batch.path_count;
+  batch.first_new_slot = next_slot;
+  while (next_slot < batch.tile.size()) {
+    const uint32_t count = min(batch.generations.size(), static_cast<uint32_t>(batch.tile.size()) - next_slot);
+    if (batch.path_count + count > batch.hits.size()) return;
+    batch.generations.first_rounds[next_slot >> batch.generations.shift] = batch.round;
+    batch.path_count += count;
+    next_slot += count;
+  }
 }
 
 /// Whether a scene needs Stage::transmit.
@@ -51,13 +71,13 @@ std::string_view name_of_buffer(const Overrun& overrun, Batch batch) {
 Wavefront::Wavefront(DeviceMemory& memory, uint32_t capacity, uint32_t multiprocessors, const Kernels& kernels)
     : kernels_(kernels),
       multiprocessors_(multiprocessors),
-      queues_(memory, basic_arrays * capacity),
+      queues_(memory, basic_records * capacity),
       order_(memory, capacity),
       counters_(memory, 2),
       stats_(memory, 1) {}
 
 uint64_t Wavefront::bytes_for(uint32_t capacity) {
-  return capacity * (size_t{basic_arrays} * record_bytes + sizeof(uint16_t)) + 2 * sizeof(Counters) +
+  return capacity * (size_t{basic_records} * record_bytes + sizeof(uint16_t)) + 2 * sizeof(Counters) +
          sizeof(kernel::TraceStats);
 }
 
@@ -137,26 +157,29 @@ void Wavefront::trace_training(const kernel::SceneView& scene, const WorkTile& t
 uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* recorder) {
   uint64_t rays = 0;
   counters_.zero(stream, "starting a batch");
-  run(Stage::generate, batch, stream);
-  for (; batch.path_count > 0; ++batch.bounce) {
-    if (recorder == nullptr && !has(batch.features, KernelFeatures::motion) &&
-        is_worth_finishing(batch, multiprocessors_)) {
+  batch.path_count = 0;
+  for (uint32_t next_slot = 0; batch.path_count > 0 || next_slot < batch.tile.size(); ++batch.round) {
+    refill(batch, next_slot);
+    if (batch.first_camera_path < batch.path_count) {
+      run(Stage::generate, batch, stream);
+    } else if (next_slot == batch.tile.size() && recorder == nullptr && !has(batch.features, KernelFeatures::motion) &&
+               is_worth_finishing(batch, multiprocessors_)) {
       wait_for_transmittance(batch, stream);
       run(Stage::finish, batch, stream);
       break;
     }
-    batch.counters = counters_.data() + batch.bounce % 2;
-    run(Stage::intersect, batch, stream, recorder);
+    batch.counters = counters_.data() + batch.round % 2;
+    trace_path_rays(batch, stream, recorder);
     if (has(batch.features, KernelFeatures::media)) run(Stage::media, batch, stream);
     if (batch.is_sorted()) run(Stage::sort, batch, stream);
     wait_for_transmittance(batch, stream);
-    Counters* const next_counters = counters_.data() + (batch.bounce + 1) % 2;
-    check(cudaMemsetAsync(next_counters, 0, sizeof(Counters), stream.get()), "starting a bounce");
+    Counters* const next_counters = counters_.data() + (batch.round + 1) % 2;
+    check(cudaMemsetAsync(next_counters, 0, sizeof(Counters), stream.get()), "starting a round");
     run(Stage::shade, batch, stream, recorder);
     check(cudaMemcpyAsync(&readback_->counters, batch.counters, sizeof(Counters), cudaMemcpyDeviceToHost, stream.get()),
           "counting paths");
     check(cudaEventRecord(counters_ready_.get(), stream.get()), "counting paths");
-    // The shadow rays keep the GPU busy while the host reads the number of paths in the next bounce.
+    // The shadow rays keep the GPU busy while the host reads the number of paths in the next round.
     trace_shadow_rays(batch, stream, recorder);
     check(cudaEventSynchronize(counters_ready_.get()), "counting paths");
 
@@ -166,6 +189,19 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
   }
   wait_for_transmittance(batch, stream);
   return rays;
+}
+
+void Wavefront::trace_path_rays(const Batch& batch, const Stream& stream, Recorder* recorder) const {
+  // Where camera rays need a slower hit filter than the others, they get a launch of their own.
+  Batch part = batch;
+  if (batch.first_camera_path > 0 && batch.first_camera_path < batch.path_count &&
+      batch.scene.camera_ray_filter != batch.scene.other_ray_filter) {
+    part.path_count = batch.first_camera_path;
+    run(Stage::intersect, part, stream);
+    part.path_count = batch.path_count;
+    part.first_ray = batch.first_camera_path;
+  }
+  run(Stage::intersect, part, stream, recorder);
 }
 
 void Wavefront::trace_shadow_rays(const Batch& batch, const Stream& stream, Recorder* recorder) const {
@@ -211,7 +247,7 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, KernelFeatures featu
   constexpr uint32_t records_per_cache_line = 8;
   constexpr uint32_t records_per_log =
       kernel::TrainingLog::capacity * sizeof(kernel::TrainingVertex) / record_bytes + 1;
-  const uint32_t records_per_path = arrays_for(features) + (is_training ? records_per_log : 0);
+  const uint32_t records_per_path = arrays_for(features) + (is_training ? 1 + records_per_log : slots_per_path);
   const uint32_t length =
       (queues_.size() - first_record) / records_per_path / records_per_cache_line * records_per_cache_line;
   uint4* next = queues_.data() + first_record;
@@ -223,7 +259,9 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, KernelFeatures featu
   batch.next_paths.for_each_array(batch.features, allocate);
   batch.shadows.for_each_array(batch.features, allocate);
   allocate(batch.hits);
-  allocate(batch.results);
+  const uint32_t slots = is_training ? length : length * slots_per_path;
+  batch.results = {reinterpret_cast<kernel::SampleResult*>(std::exchange(next, next + slots)), slots};
+  batch.generations.shift = std::bit_width((slots - 1) / Generations::most);
   if (is_training) {
     batch.log_sizes = {reinterpret_cast<uint32_t*>(std::exchange(next, next + length)), length};
     batch.training_vertices = {reinterpret_cast<kernel::TrainingVertex*>(next), length * kernel::TrainingLog::capacity};

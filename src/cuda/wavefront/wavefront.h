@@ -7,12 +7,12 @@
 
 namespace twinray::cuda {
 
-/// The wavefront path tracer. It traces work tiles on the GPU, taking many paths through one bounce at a time, with a
-/// kernel for each stage (kernels.h). It owns the queues, whose capacity sets how many paths are in flight: that
-/// changes the speed and nothing else.
+/// The wavefront path tracer. It traces work tiles on the GPU, in rounds that take many paths through one bounce, with
+/// a kernel for each stage (kernels.h). Each round first refills the queue with camera rays. It owns the queues, whose
+/// capacity sets how many paths are in flight: that changes the speed and nothing else.
 ///
-/// Sorting paths by position and direction as well as by material, and two batches at once, were each measured to gain
-/// 4% at most on an H100, and so are left out.
+/// Sorting paths by position and direction as well as by material, two batches at once, and shadow rays beside the next
+/// round's rays were each measured to gain 4% at most, and so are left out.
 class Wavefront {
  public:
   Wavefront(DeviceMemory& memory, uint32_t capacity, uint32_t multiprocessors, const Kernels& kernels = fast_kernels);
@@ -60,7 +60,10 @@ class Wavefront {
   /// rays themselves, in `stats_`.
   uint64_t follow_paths(Batch batch, const Stream& stream, Recorder* recorder = nullptr);
 
-  /// Launches the stages that trace a bounce's shadow rays. Stage::transmit often has only a few rays, each of which
+  /// Launches Stage::intersect.
+  void trace_path_rays(const Batch& batch, const Stream& stream, Recorder* recorder) const;
+
+  /// Launches the stages that trace a round's shadow rays. Stage::transmit often has only a few rays, each of which
   /// takes long, so it goes on a stream of its own. wait_for_transmittance() must come before anything uses its
   /// results.
   void trace_shadow_rays(const Batch& batch, const Stream& stream, Recorder* recorder) const;
@@ -81,10 +84,10 @@ class Wavefront {
   uint32_t multiprocessors_;
   DeviceBuffer<uint4> queues_;  ///< One allocation for all arrays of records.
   DeviceBuffer<uint16_t> order_;
-  DeviceBuffer<Counters> counters_;  ///< Two, which bounces use in turn.
+  DeviceBuffer<Counters> counters_;  ///< Two, which rounds use in turn.
   DeviceBuffer<kernel::TraceStats> stats_;
   Pinned<Readback> readback_ = make_pinned<Readback>();
-  /// Signals that a bounce's counters have reached the host.
+  /// Signals that a round's counters have reached the host.
   Event counters_ready_ = make_event();
   Stream transmit_stream_ = make_urgent_stream();
   Event shadows_traced_ = make_event();

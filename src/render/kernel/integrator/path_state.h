@@ -75,7 +75,7 @@ using PathRecords =
     RecordList<PathOrigin, PathDirection, PathWeight, PathLightHint, PathGlass, PathHistory, PathMedia, MediumSample>;
 
 struct Path : PathRecords {
-  uint32_t bounce = 0;  ///< The number of scattering events so far. It is the same for all paths in a queue.
+  uint32_t bounce = 0;  ///< The number of scattering events so far. The queues do not store it.
 
   TWINRAY_HD Ray ray() const { return {origin, direction}; }
 };
