@@ -11,6 +11,7 @@
 
 #include "base/stopwatch.h"
 #include "benchmark.h"
+#include "render/cpu/stream/ray_batch.h"
 #include "render/debug/checked_tracer.h"
 #include "render/device/path_record.h"
 #include "render/kernel/embree.h"
@@ -19,6 +20,7 @@ namespace twinray {
 namespace {
 
 constexpr int repeats = 7;
+constexpr uint32_t batch_size = 1024;
 
 std::vector<kernel::Ray> scattered_rays(const kernel::SceneView& scene) {
   std::vector<kernel::Ray> rays;
@@ -34,10 +36,12 @@ struct Measurements {
   std::vector<double> speeds;  ///< In millions of rays a second.
   std::vector<float> distances;
 
-  void run(std::span<const kernel::Ray> rays, auto distance_along) {
+  /// `cast(rays, distances)` is given the rays in batches.
+  void run(std::span<const kernel::Ray> rays, auto cast) {
     distances.resize(rays.size());
     const Stopwatch stopwatch;
-    std::ranges::transform(rays, distances.begin(), distance_along);
+    for (size_t first = 0; first < rays.size(); first += batch_size)
+      cast(rays.subspan(first, min<size_t>(batch_size, rays.size() - first)), &distances[first]);
     speeds.push_back(static_cast<double>(rays.size()) / stopwatch.seconds() / 1e6);
     std::ranges::sort(speeds);
   }
@@ -52,18 +56,37 @@ void measure(const std::filesystem::path& file) {
   const test::Embree embree(scene);
   const std::vector<kernel::Ray> rays = scattered_rays(target.view());
 
-  Measurements ours;
+  std::vector<const stream::StreamTraversal*> traversals;
+  for (const stream::StreamTraversal& traversal : stream::stream_traversals()) traversals.push_back(&traversal);
+  traversals.push_back(nullptr);
+
+  std::vector<Measurements> ours(traversals.size());
   Measurements theirs;
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    ours.run(rays, [&](const kernel::Ray& ray) { return target.hit(ray).t; });
-    theirs.run(rays, [&](const kernel::Ray& ray) { return embree.hit_id(ray).t; });
+    for (size_t which = 0; which < traversals.size(); ++which) {
+      RayBatch batch(traversals[which]);
+      ours[which].run(rays, [&](std::span<const kernel::Ray> some, float* distances) {
+        batch.reset(some.size());
+        for (const kernel::Ray& ray : some) batch.add(ray, kernel::Query::closest_hit);
+        batch.cast(target.view(), kernel::HitFilterKind::accept_all);
+        for (uint32_t index = 0; index < some.size(); ++index) distances[index] = batch.hit(index).t;
+      });
+    }
+    theirs.run(rays, [&](std::span<const kernel::Ray> some, float* distances) {
+      std::ranges::transform(some, distances, [&](const kernel::Ray& ray) { return embree.hit_id(ray).t; });
+    });
   }
-  size_t disagreements = 0;
-  for (size_t index = 0; index < rays.size(); ++index) {
-    if (abs(ours.distances[index] - theirs.distances[index]) > 1e-3f) ++disagreements;
+
+  for (size_t which = 0; which < traversals.size(); ++which) {
+    if (ours[which].distances != ours.back().distances) throw Error("two of our traversals found different hits");
+    size_t disagreements = 0;
+    for (size_t index = 0; index < rays.size(); ++index) {
+      if (abs(ours[which].distances[index] - theirs.distances[index]) > 1e-3f) ++disagreements;
+    }
+    fmt::print("| {} | {} | {} | {} | {} | {:.2f} | {} |\n", file.parent_path().filename().string(), rays.size(),
+               traversals[which] != nullptr ? traversals[which]->instruction_set : "none", ours[which].summary(),
+               theirs.summary(), ours[which].median() / theirs.median(), disagreements);
   }
-  fmt::print("| {} | {} | {} | {} | {:.2f} | {} |\n", file.parent_path().filename().string(), rays.size(),
-             ours.summary(), theirs.summary(), ours.median() / theirs.median(), disagreements);
 }
 
 }  // namespace
@@ -72,8 +95,8 @@ void measure(const std::filesystem::path& file) {
 int main(int count, char** arguments) {
   return twinray::run_benchmark(count, arguments, [](std::span<char*> words) {
     fmt::print(
-        "| Scene | Rays | Twinray, M rays/s | Embree, M rays/s | Ratio | Over 1 mm apart "
-        "|\n|---|---|---|---|---|---|\n");
+        "| Scene | Rays | Streams | Twinray, M rays/s | Embree, M rays/s | Ratio | Over 1 mm apart "
+        "|\n|---|---|---|---|---|---|---|\n");
     for (const char* file : words) twinray::measure(file);
   });
 }

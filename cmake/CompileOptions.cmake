@@ -14,6 +14,10 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_library(twinray_options INTERFACE)
 target_include_directories(twinray_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
 
+# Without this, each component of glm's vectors is a union of x, r and s, which keeps compilers from holding them in
+# registers. That slows the CPU's shading by a tenth.
+target_compile_definitions(twinray_options INTERFACE GLM_FORCE_XYZW_ONLY)
+
 set(host_arithmetic -ffp-contract=off -fno-math-errno)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND host_arithmetic -march=x86-64-v3)  # FMA and AVX2

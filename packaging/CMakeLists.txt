@@ -68,7 +68,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 # The full terms of what NOTICES.md lists as compiled in, as the packages that we built with give them.
-foreach(package fonts-font-awesome fonts-roboto-unhinted libcli11-dev libfmt-dev libglm-dev libimgui-dev
+foreach(package fonts-font-awesome fonts-roboto-unhinted libcli11-dev libfmt-dev libglm-dev libhwy-dev libimgui-dev
                 libkainjow-mustache-dev libstb-dev python3-glad rapidjson-dev)
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(REAL_PATH /usr/share/doc/${package}/copyright terms)

@@ -61,8 +61,10 @@ class GpuBackend final : public Backend {
 
   void train_guide(const kernel::TrainingRun& run, std::span<kernel::CellSums> sums) override {
     // The CPU gives the same sums, and has the training that checks indices.
-    if (options_.checks_indices || !has_room_to_train(wavefront_.value(), run, sums.size()))
-      return train_on_cpu(on_host_->view(), run, sums, options_.checks_indices);
+    if (options_.checks_indices || !has_room_to_train(wavefront_.value(), run, sums.size())) {
+      Tracers tracers(Tracer(options_.checks_indices));
+      return train_on_cpu(on_host_->view(), run, sums, tracers);
+    }
     on_own_device([&] { train_on_gpu(wavefront_.value(), scene_.view(), run, sums, stream_); });
   }
 

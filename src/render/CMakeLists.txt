@@ -2,8 +2,14 @@ twinray_sources(sources .)
 list(REMOVE_ITEM sources tables/generate_albedos.cpp)
 add_library(twinray_render STATIC ${sources})
 target_link_libraries(twinray_render PUBLIC twinray_scene)
-# tracer.cpp compiles the whole path tracer, and checked_tracer.cpp compiles the same headers with bounds checks.
-set_source_files_properties(cpu/tracer.cpp debug/checked_tracer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# stages.cpp compiles the whole path tracer, checked_tracer.cpp compiles the same headers with bounds checks, and
+# stream_traversal.cpp includes itself for each instruction set.
+set_source_files_properties(cpu/wavefront/stages.cpp debug/checked_tracer.cpp cpu/stream/stream_traversal.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# By default GCC keeps structures as large as a Surface in memory. Splitting them speeds shading by up to a twentieth.
+set_source_files_properties(cpu/wavefront/stages.cpp PROPERTIES COMPILE_OPTIONS
+                            "$<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=4096>")
+target_link_libraries(twinray_render PRIVATE twinray_highway)
 
 add_executable(generate_albedos tables/generate_albedos.cpp)
 target_link_libraries(generate_albedos PRIVATE twinray_base)

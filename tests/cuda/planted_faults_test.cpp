@@ -49,7 +49,7 @@ TEST_F(PlantedFaults, OneCorruptedValueIsTracedToItsChannel) {
   const kernel::SceneView host = rig.flattener.flat().view();
   const uint32_t index = host.objects[0].material;
   kernel::Material material = host.materials[index];
-  material.parameters.get<kernel::Diffuse>().color.value.g *= 1.001f;
+  material.parameters.get<kernel::Diffuse>().color.value.y *= 1.001f;
   rig.overwrite(rig.view.materials, index, material);
   const Divergence divergence = locate(rig).value();
   EXPECT_EQ(divergence.stage, "shading");

@@ -41,8 +41,8 @@ TEST(Denoiser, SmoothsAWallAndKeepsItsMean) {
   double total = 0;
   double squared_error = 0;
   for (const Rgb pixel : pixels) {
-    total += pixel.g / NoisyWall::radiance;
-    squared_error += square(pixel.g / NoisyWall::radiance - 1);
+    total += pixel.y / NoisyWall::radiance;
+    squared_error += square(pixel.y / NoisyWall::radiance - 1);
   }
   const auto count = static_cast<double>(pixels.size());
   EXPECT_NEAR(total / count, 1, 0.01);
@@ -50,7 +50,7 @@ TEST(Denoiser, SmoothsAWallAndKeepsItsMean) {
 }
 
 TEST(Denoiser, LeavesNoBlobWhereAFireflyWas) {
-  for (const Rgb pixel : NoisyWall(96, 96, 41 * 96 + 53).denoised()) ASSERT_LT(pixel.g, 1.15f * NoisyWall::radiance);
+  for (const Rgb pixel : NoisyWall(96, 96, 41 * 96 + 53).denoised()) ASSERT_LT(pixel.y, 1.15f * NoisyWall::radiance);
 }
 
 /// The mean of the denoised wall over that of its film, once each pixel has had one more sample, with `more` light.
@@ -64,10 +64,10 @@ double kept_of_light(const std::function<float(uint32_t x, uint32_t y, test::Ran
     wall.film.view().add_samples(pixel, 0, 1, stats, [&](uint32_t /*sample*/) {
       return kernel::SampleResult{Rgb(NoisyWall::radiance + more(pixel % side, pixel / side, random))};
     });
-    rendered += wall.film.view().mean(pixel).g;
+    rendered += wall.film.view().mean(pixel).y;
   }
   double denoised = 0;
-  for (const Rgb pixel : wall.denoised()) denoised += pixel.g;
+  for (const Rgb pixel : wall.denoised()) denoised += pixel.y;
   return denoised / rendered;
 }
 
@@ -100,7 +100,7 @@ TEST(Denoiser, KeepsTheShadingOfANormalMapThatIsFainterThanTheNoise) {
   double error = 0;
   double contrast = 0;
   for (size_t pixel = 0; pixel < pixels.size(); ++pixel) {
-    error += square(pixels[pixel].g / NoisyWall::radiance - 1 - shading[pixel]);
+    error += square(pixels[pixel].y / NoisyWall::radiance - 1 - shading[pixel]);
     contrast += square(shading[pixel]);
   }
   EXPECT_LT(error, contrast / 2) << "a flat image would have an error equal to the contrast";

@@ -13,7 +13,7 @@ function(twinray_add_sanitized_test name sanitizers)
 endfunction()
 
 twinray_add_sanitized_test(kernel_asan_test address,undefined,float-cast-overflow
-  FOLDERS render/cpu render/guiding SOURCES kernel_test.cpp LIBRARIES twinray_session)
+  FOLDERS render/cpu render/guiding SOURCES kernel_test.cpp LIBRARIES twinray_session twinray_highway)
 
 set(folders render/schedule app/session/renderer)
 set(tests single_worker.cpp ../render/device_scheduler_test.cpp)
@@ -24,4 +24,5 @@ if(TWINRAY_HAS_VIEWER)
   list(APPEND libraries twinray_viewer_logic)
 endif()
 twinray_add_sanitized_test(threads_tsan_test thread FOLDERS ${folders} SOURCES ${tests} LIBRARIES ${libraries})
-set_source_files_properties(kernel_test.cpp single_worker.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(kernel_test.cpp single_worker.cpp ${PROJECT_SOURCE_DIR}/src/render/cpu/stream/stream_traversal.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

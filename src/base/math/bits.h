@@ -44,8 +44,17 @@ TWINRAY_HD uint32_t reverse_bits(uint32_t bits) {
 using Words = uint32_t __attribute__((vector_size(32)));
 
 inline Words reverse_bits(Words bits) {
-  using Bytes = uint8_t __attribute__((vector_size(sizeof(Words))));
+  using Bytes = char __attribute__((vector_size(sizeof(Words))));
+#ifdef __AVX2__
+  constexpr Bytes reversed_nibbles{0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15,
+                                   0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15};
+  const auto look_up = [&](Words nibbles) {
+    return bit_cast<Words>(__builtin_ia32_pshufb256(reversed_nibbles, bit_cast<Bytes>(nibbles & 0x0f0f0f0fU)));
+  };
+  const auto bytes = bit_cast<Bytes>(look_up(bits) << 4 | look_up(bits >> 4));
+#else
   const auto bytes = bit_cast<Bytes>(reverse_bits_of_each_byte(bits));
+#endif
   return bit_cast<Words>(__builtin_shufflevector(bytes, bytes, 3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12, 19,
                                                  18, 17, 16, 23, 22, 21, 20, 27, 26, 25, 24, 31, 30, 29, 28));
 }

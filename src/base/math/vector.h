@@ -66,7 +66,7 @@ TWINRAY_HD Rgb each_channel(Rgb color, Function function) {
 
 /// The Rec. 709 luminance, arranged so that it is exact for a grey.
 TWINRAY_HD float luminance(Rgb color) {
-  return color.g + 0.2126f * (color.r - color.g) + 0.0722f * (color.b - color.g);
+  return color.y + 0.2126f * (color.x - color.y) + 0.0722f * (color.z - color.y);
 }
 
 TWINRAY_HD bool is_zero(Vec3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }

@@ -8,7 +8,7 @@ __global__ void write_texels(Span<const Rgb> pixels, uint32_t width, cudaSurface
   const uint32_t index = thread_index();
   if (index >= pixels.size()) return;
   const Rgb pixel = pixels[index];
-  surf2Dwrite(make_float4(pixel.r, pixel.g, pixel.b, 1), surface, static_cast<int>(index % width * sizeof(float4)),
+  surf2Dwrite(make_float4(pixel.x, pixel.y, pixel.z, 1), surface, static_cast<int>(index % width * sizeof(float4)),
               static_cast<int>(index / width));
 }
 

@@ -1,40 +1,20 @@
 #include "render/cpu/cpu_backend.h"
 
 #include <fmt/format.h>
-#include <tbb/blocked_range2d.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include "render/cpu/film_resolver.h"
 #include "render/cpu/tracer.h"
 #include "render/debug/checked_tracer.h"
-#include "render/kernel/integrator/debug_views.h"
 #include "render/kernel/integrator/first_hit.h"
 
 namespace twinray {
 namespace {
 
-/// A task's range of pixels (rows) and samples (columns). Splitting both ways keeps every core busy even on a tiny
-/// image.
-using Block = tbb::blocked_range2d<uint32_t>;
-
-void trace_block(Tracer tracer, const kernel::SceneView& scene, kernel::FilmView film, const Block& block,
-                 kernel::TraceStats& stats) {
-  uint64_t rays = 0;
-  for (uint32_t row = block.rows().begin(); row < block.rows().end(); ++row) {
-    const uint32_t pixel = film.active_pixel(row);
-    film.add_samples(pixel, block.cols().begin(), block.cols().end(), stats, [&](uint32_t index) {
-      kernel::SampleResult result;
-      rays += tracer(scene, {scene.pixel_in_image(pixel), index}, result, nullptr);
-      return kernel::postprocessed(scene, result);
-    });
-  }
-  atomic_add(stats.rays, rays);
-}
-
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(bool checks_indices) : checks_indices_(checks_indices) {}
+  explicit CpuBackend(bool checks_indices) : tracers_(Tracer(checks_indices)) {}
 
   std::string name() const override {
     const int threads = tbb::this_task_arena::max_concurrency();
@@ -52,20 +32,17 @@ class CpuBackend final : public Backend {
   }
 
   kernel::TraceStats trace(const WorkTile& tile) override {
-    constexpr uint32_t pixel_grain = 16;
-    constexpr uint32_t sample_grain = 64;
-    const Block all(tile.first_pixel, tile.first_pixel + tile.pixel_count, pixel_grain,  //
-                    tile.first_sample, tile.first_sample + tile.sample_count, sample_grain);
     kernel::FilmView film = film_.view();
     film.active_pixels = {active_pixels_.data(), static_cast<uint32_t>(active_pixels_.size())};
     kernel::TraceStats stats;
-    const Tracer tracer = tracer_for(scene_, checks_indices_);
-    tbb::parallel_for(all, [&](const Block& block) { trace_block(tracer, scene_, film, block, stats); });
+    const std::vector<WorkTile> batches = split_evenly(tile, Tracer::batch_size_for(tile.size()));
+    tbb::parallel_for(size_t{0}, batches.size(),
+                      [&](size_t index) { tracers_.local().trace(scene_, batches[index], film, stats); });
     return stats;
   }
 
   void train_guide(const kernel::TrainingRun& run, std::span<kernel::CellSums> sums) override {
-    train_on_cpu(scene_, run, sums, checks_indices_);
+    train_on_cpu(scene_, run, sums, tracers_);
   }
 
   std::vector<kernel::PathRecord> record(const WorkTile& tile) override { return record_on_cpu(scene_, tile); }
@@ -110,7 +87,7 @@ class CpuBackend final : public Backend {
   std::vector<float> noise() override { return noise_of(film_); }
 
  private:
-  bool checks_indices_;
+  Tracers tracers_;
   kernel::SceneView scene_;
   Film film_;
   std::vector<uint32_t> active_pixels_;

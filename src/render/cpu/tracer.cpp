@@ -1,50 +1,148 @@
 #include "render/cpu/tracer.h"
 
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
+#include "render/cpu/stream/choice.h"
+#include "render/cpu/wavefront/stages.h"
 #include "render/debug/checked_tracer.h"
 #include "render/kernel/integrator/debug_views.h"
-#include "render/kernel/integrator/schedule.h"
 
 namespace twinray {
 namespace {
 
-template <kernel::KernelFeatures features>
-[[gnu::flatten]] uint32_t follow_path(const kernel::SceneView& scene, kernel::SampleId sample,
-                                      kernel::SampleResult& result, kernel::TrainingLog* log) {
-  return kernel::finish_path<features>(scene, sample,
-                                       kernel::start_path<kernel::TimePolicyFor<features>>(scene, sample), result, log);
-}
-
-uint32_t debug_sample(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result,
-                      kernel::TrainingLog* /*log*/) {
-  result = kernel::debug_sample(scene, sample);
-  return 1;
+kernel::SampleId training_sample(const kernel::TrainingRun& run, uint32_t path) {
+  return {run.pixel(path / run.sample_count), run.first_sample + path % run.sample_count};
 }
 
 }  // namespace
 
-Tracer tracer_for(const kernel::SceneView& scene, bool checks_indices) {
-  if (checks_indices) return trace_checked;
-  if (!scene.follows_paths()) return debug_sample;
-  return kernel::with_compiled_set(scene.features, [](auto set) -> Tracer { return follow_path<set.value>; });
+Tracer::Tracer(bool checks_indices)
+    : checks_indices_(checks_indices), batch_{.rays = RayBatch(stream::chosen_traversal())} {}
+
+uint32_t Tracer::batch_size_for(uint64_t samples) {
+  // Larger batches keep the SIMD lanes full for more bounces, but do not fit in a core's cache.
+  constexpr uint64_t largest = 2048;
+  constexpr uint64_t batches_per_thread = 4;
+  return static_cast<uint32_t>(
+      clamp<uint64_t>(samples / (batches_per_thread * tbb::this_task_arena::max_concurrency()), 1, largest));
+}
+
+void Tracer::trace(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film,
+                   kernel::TraceStats& stats) {
+  batch_.logs.clear();
+  batch_.samples.resize(tile.size());
+  for (uint32_t row = 0; row < tile.pixel_count; ++row) {
+    const uint32_t pixel = scene.pixel_in_image(film.active_pixel(tile.first_pixel + row));
+    for (uint32_t index = 0; index < tile.sample_count; ++index)
+      batch_.samples[row * tile.sample_count + index] = {pixel, tile.first_sample + index};
+  }
+  trace_samples(scene);
+
+  for (uint32_t row = 0; row < tile.pixel_count; ++row) {
+    const auto result_of = [&](uint32_t index) {
+      return kernel::postprocessed(scene, batch_.results[row * tile.sample_count + index - tile.first_sample]);
+    };
+    film.add_samples(film.active_pixel(tile.first_pixel + row), tile.first_sample,
+                     tile.first_sample + tile.sample_count, stats, result_of);
+  }
+  atomic_add(stats.rays, batch_.ray_count);
+}
+
+void Tracer::trace_training(const kernel::SceneView& scene, const kernel::TrainingRun& run, uint32_t first,
+                            uint32_t count, const TakeLog& take) {
+  constexpr uint32_t capacity = kernel::TrainingLog::capacity;
+  logged_vertices_.resize(max(logged_vertices_.size(), size_t{count} * capacity));
+  batch_.samples.clear();
+  batch_.logs.clear();
+  for (uint32_t slot = 0; slot < count; ++slot) {
+    batch_.samples.push_back(training_sample(run, first + slot));
+    batch_.logs.emplace_back(Span(&logged_vertices_[size_t{slot} * capacity], capacity));
+  }
+  trace_samples(scene);
+  for (uint32_t slot = 0; slot < count; ++slot) take(first + slot, batch_.logs[slot]);
+}
+
+void Tracer::trace_samples(const kernel::SceneView& scene) {
+  const size_t count = batch_.samples.size();
+  batch_.results.assign(count, {});
+  batch_.ray_count = 0;
+  if (checks_indices_) {
+    for (size_t slot = 0; slot < count; ++slot) {
+      batch_.ray_count += trace_checked(scene, batch_.samples[slot], batch_.results[slot],
+                                        batch_.logs.empty() ? nullptr : &batch_.logs[slot]);
+    }
+  } else if (scene.follows_paths()) {
+    follow_paths(scene);
+  } else {
+    for (size_t slot = 0; slot < count; ++slot)
+      batch_.results[slot] = kernel::debug_sample(scene, batch_.samples[slot]);
+    batch_.ray_count = count;
+  }
+}
+
+void Tracer::follow_paths(const kernel::SceneView& scene) {
+  const size_t room = max(batch_.samples.size(), batch_.paths.size());
+  batch_.paths.resize(room);
+  batch_.shadows.resize(room);
+  sort_keys_.resize(room);
+
+  // A bounce's shadow rays and its paths' next rays make one stream.
+  const auto run_and_cast = [&](auto stage, kernel::HitFilterKind filter) {
+    batch_.rays.reset(2 * room);
+    batch_.path_rays.clear();
+    batch_.shadow_rays.clear();
+    stage(scene, batch_);
+    batch_.rays.cast(scene, filter);
+    batch_.ray_count += batch_.path_rays.size() + batch_.shadow_rays.size();
+  };
+  const BatchStages stages = batch_stages_for(scene.features);
+  run_and_cast(stages.generate, scene.camera_ray_filter);
+  for (batch_.bounce = 0; !batch_.path_rays.empty(); ++batch_.bounce) {
+    list_vertices(scene);
+    run_and_cast(stages.shade, scene.other_ray_filter);
+    stages.add_direct_light(scene, batch_);
+  }
+}
+
+/// Lists the ends of the paths' rays, by a counting sort on a hash of their materials.
+void Tracer::list_vertices(const kernel::SceneView& scene) {
+  constexpr uint32_t keys = 128;
+  const size_t count = batch_.path_rays.size();
+  std::array<uint32_t, keys + 1> starts{};
+  for (size_t index = 0; index < count; ++index) {
+    const kernel::Hit& hit = batch_.rays.hit(batch_.path_rays[index].ray);
+    const uint32_t key = hit ? 1 + scene.objects[scene.object_of(hit)].material % (keys - 1) : 0;
+    sort_keys_[index] = static_cast<uint8_t>(key);
+    ++starts[key + 1];
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  batch_.vertices.resize(count);
+  for (size_t index = 0; index < count; ++index) {
+    PathBatch::Vertex& vertex = batch_.vertices[starts[sort_keys_[index]]++];
+    vertex.hit = batch_.rays.hit(batch_.path_rays[index].ray);
+    vertex.slot = batch_.path_rays[index].slot;
+  }
+}
+
+void trace_training_paths(const kernel::SceneView& scene, const kernel::TrainingRun& run, Tracers& tracers,
+                          const Tracer::TakeLog& take) {
+  const uint32_t size = min(Tracer::batch_size_for(run.paths()), 512U);  // A path's log takes a kilobyte.
+  tbb::parallel_for(0U, run.paths(), size, [&](uint32_t first) {
+    tracers.local().trace_training(scene, run, first, min(size, run.paths() - first), take);
+  });
 }
 
 void train_on_cpu(const kernel::SceneView& scene, const kernel::TrainingRun& run, std::span<kernel::CellSums> sums,
-                  bool checks_indices) {
-  using kernel::TrainingLog;
+                  Tracers& tracers) {
   const kernel::SceneView training = for_training(scene);
-  const Tracer tracer = tracer_for(training, checks_indices);
   if (run.first == 0) std::ranges::fill(sums, kernel::CellSums{});
-  tbb::parallel_for(0U, run.paths(), [&](uint32_t path) {
-    std::array<kernel::TrainingVertex, TrainingLog::capacity> room;
-    TrainingLog path_log({room.data(), TrainingLog::capacity});
-    const kernel::SampleId sample{run.pixel(path / run.sample_count), run.first_sample + path % run.sample_count};
-    kernel::SampleResult result;
-    tracer(training, sample, result, &path_log);
+  trace_training_paths(training, run, tracers, [&](uint32_t path, const kernel::TrainingLog& path_log) {
+    const kernel::SampleId sample = training_sample(run, path);
     path_log.add_to({sums.data(), static_cast<uint32_t>(sums.size())}, scene.guide,
                     {training.seed, sample.pixel, sample.index});
   });

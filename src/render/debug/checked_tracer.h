@@ -8,7 +8,8 @@
 
 namespace twinray {
 
-/// The Tracer (render/cpu/tracer.h) that checks indices. Throws SampleError for an index out of range.
+/// Traces one sample into `result`, and returns the number of rays. A training path has a `log`. Throws SampleError for
+/// an index out of range.
 uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result,
                        kernel::TrainingLog* log);
 

@@ -1,7 +1,5 @@
 #include "render/guiding/pilot.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -36,14 +34,10 @@ std::vector<PilotPath> trace_paths(kernel::SceneView scene, uint32_t count, bool
   scene.set_guide({{}, {nodes.data(), kernel::Side::count}, {cells.data(), kernel::Side::count}});
   scene = for_training(scene);
 
-  const Tracer tracer = tracer_for(scene, checks_indices);
   const kernel::TrainingRun run = kernel::TrainingRun{scene.camera.pixel_count()}.next_epoch(count);
   std::vector<PilotPath> paths(run.paths());
-  tbb::parallel_for(0U, run.paths(), [&](uint32_t index) {
-    std::array<kernel::TrainingVertex, TrainingLog::capacity> room;
-    TrainingLog path_log({room.data(), TrainingLog::capacity});
-    kernel::SampleResult result;
-    tracer(scene, {run.pixel(index / run.sample_count), index % run.sample_count}, result, &path_log);
+  Tracers tracers{Tracer(checks_indices)};
+  trace_training_paths(scene, run, tracers, [&](uint32_t index, const TrainingLog& path_log) {
     PilotPath& path = paths[index];
     for (uint32_t vertex = 0; vertex < path_log.size(); ++vertex) {
       if (is_finite(path_log[vertex].position))

@@ -96,7 +96,7 @@ Vec2 coat_means(const Albedos& albedos, const Microfacets& facets, float eta) {
 Vec2 sheen_albedo(float roughness, Vec3 to_viewer) {
   const Sheen sheen{to_viewer, roughness, Rgb(1)};
   return integrate(4096,
-                   [&](Vec2 random) { return Vec2(sheen.evaluate(Cone{1}.sample(random)).value.r * (2 * pi), 0); });
+                   [&](Vec2 random) { return Vec2(sheen.evaluate(Cone{1}.sample(random)).value.x * (2 * pi), 0); });
 }
 
 /// Fits the stretch and the shift of a SheenWarp, for a viewer in the XZ plane. The slopes of that distribution follow
@@ -109,7 +109,7 @@ Vec2 fit_sheen_warp(float roughness, Vec3 to_viewer) {
     const Vec2 random = Sampler(0, 0, index).draw(0).point;
     const float height = 1 - random.x;
     const Vec3 to_light = Cone{1}.sample({min(1 - square(height), 1 - 1e-6f), random.y});
-    points[index] = {Vec2(to_light) / to_light.z, max(sheen.evaluate(to_light).value.r * height, 1e-30f)};
+    points[index] = {Vec2(to_light) / to_light.z, max(sheen.evaluate(to_light).value.x * height, 1e-30f)};
   }
 
   double stretch_squared = 1;

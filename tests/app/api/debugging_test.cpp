@@ -43,8 +43,8 @@ TEST_P(Debugging, TracesAddUpToTheirPixelsAndAreTheCpus) {
     for (uint32_t x = 0; x < 16; ++x) {
       const uint32_t y = x * 5 % 9;
       kernel::FixedSum green;
-      for (const PathTrace& path : renderer.trace_pixel(x, y, 0, 4)) green += kernel::FixedSum::of(path.radiance().g);
-      EXPECT_EQ(static_cast<float>(green.value() / 4), image.at(x, y).g);
+      for (const PathTrace& path : renderer.trace_pixel(x, y, 0, 4)) green += kernel::FixedSum::of(path.radiance().y);
+      EXPECT_EQ(static_cast<float>(green.value() / 4), image.at(x, y).y);
       const std::optional<Divergence> divergence = renderer.find_divergence(x, y);
       EXPECT_FALSE(divergence) << divergence->value << " at bounce " << divergence->bounce;
     }
@@ -92,7 +92,7 @@ TEST_P(Debugging, ATraceShowsABlockedLightWithOrWithoutMedia) {
                                      cloud + "]}"));
     const BounceTrace floor = renderer.trace_pixel(0, 0, 0, 1).at(0).bounces.at(0);
     EXPECT_TRUE(floor.light.value().is_blocked);
-    EXPECT_GT(floor.light->radiance.g, 0);
+    EXPECT_GT(floor.light->radiance.y, 0);
     EXPECT_EQ(floor.radiance, Rgb(0));
   }
 }
@@ -117,7 +117,7 @@ TEST_P(Debugging, ViewsShowWhatTheCameraMeets) {
   const Image ids = shown(DebugView::ids);
   EXPECT_TRUE(ids.at(0, 0) == ids.at(1, 1) && ids.at(0, 0) != ids.at(2, 0));
   const Image cost = shown(DebugView::cost);
-  EXPECT_GT(cost.at(0, 0).r, cost.at(5, 0).r);
+  EXPECT_GT(cost.at(0, 0).x, cost.at(5, 0).x);
   const Image faults = shown(DebugView::nans);
   EXPECT_THAT((std::array{faults.at(0, 0), faults.at(5, 0)}), ElementsAre(Rgb(0), Rgb(0, 0x1p40f, 0x1p40f)));
   EXPECT_EQ(kernel::with_nans_marked({{0, std::nanf(""), 0}}).radiance, Rgb(0x1p40f, 0, 0x1p40f));

@@ -92,7 +92,7 @@ TEST_P(KnownAnswersOfGlass, AFaintLampInARoughBulbAddsNoNoise) {
     scene.environment.color = Rgb(1);
     const Image image = render(test::resized(scene, 32, 32, 1));
     double total = 0;
-    for (const Rgb pixel : image.pixels()) total += square(pixel.r / 0.001 - 1);
+    for (const Rgb pixel : image.pixels()) total += square(pixel.x / 0.001 - 1);
     return total / static_cast<double>(image.pixels().size());
   };
   EXPECT_LT(variance_with(R"({"light": {"type": "point", "intensity": 0.001}, "translate": [0, 2, 0]})"),
@@ -163,7 +163,7 @@ TEST_P(KnownAnswersOfGlass, TwoHalvesOfABlockLookLikeTheWhole) {
     const Image halves =
         seen_through({{Vec3(-0.5f), {0.25f, 0.5f, 0.5f}}, {{0.25f + gap, -0.5f, -0.5f}, Vec3(0.5f)}}, is_one_mesh);
     for (size_t pixel = 0; pixel < whole.pixels().size(); ++pixel)
-      ASSERT_NEAR(halves.pixels()[pixel].r, whole.pixels()[pixel].r, 0.01) << pixel << " " << is_one_mesh << gap;
+      ASSERT_NEAR(halves.pixels()[pixel].x, whole.pixels()[pixel].x, 0.01) << pixel << " " << is_one_mesh << gap;
   }
 }
 
@@ -186,12 +186,12 @@ TEST_P(KnownAnswersOfGlass, APointLightPassesWhatTheSceneSays) {
   const std::string lamp = R"({"light": {"type": "point"}, "translate": [0, 2, 0]})";
   const std::string bulb = R"({"shape": {"radius": 0.3}, "material": "solid", "translate": [0, 2, 0]},)";
   const std::string frosted = R"({"shape": {"type": "quad"}, "material": "rough", "translate": [0, 1, 0]},)";
-  const double bare = test::mean_of(render(floor_under("", lamp))).r;
+  const double bare = test::mean_of(render(floor_under("", lamp))).x;
   const auto passed = [&](const std::string& glass, const std::string& kind) {
     const std::string settings = R"(, "delta_lights_pass": ")" + kind + '"';
     Scene scene = floor_under(glass, lamp, settings);
     scene.settings.max_bounces = 1;
-    return test::mean_of(render(scene)).r / bare;
+    return test::mean_of(render(scene)).x / bare;
   };
   EXPECT_NEAR(passed(thin_pane, "glass"), transmittance_of_sheet(1), 1e-3);
   EXPECT_NEAR(passed(thin_pane, "thin_glass"), transmittance_of_sheet(1), 1e-3);

@@ -25,7 +25,7 @@ struct QuarterMeans {
       for (int quarter = 0; quarter < 4; ++quarter) {
         const uint32_t left = quarter % 2 * width;
         const uint32_t top = quarter / 2 * height;
-        const double value = test::mean_of(image, left, top, left + width, top + height).g;
+        const double value = test::mean_of(image, left, top, left + width, top + height).y;
         mean[quarter] += value / seeds;
         squares[quarter] += square(value) / seeds;
       }

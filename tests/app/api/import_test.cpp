@@ -62,7 +62,7 @@ TEST_P(KnownAnswersOfImport, ThePbrtAndMitsubaCornellBoxesAgree) {
     for (uint32_t y = 0; y < 32; y += 8)
       expect_within(mean_of(pbrt, x, y, x + 8, y + 8), mean_of(mitsuba, x, y, x + 8, y + 8), 0.01);
   }
-  EXPECT_GT(pbrt.at(1, 16).r, 4 * pbrt.at(1, 16).g) << "the red wall is on the left";
+  EXPECT_GT(pbrt.at(1, 16).x, 4 * pbrt.at(1, 16).y) << "the red wall is on the left";
 }
 
 TEST_P(KnownAnswersOfImport, TheCameraAloneSeesThroughACulledBack) {
@@ -108,10 +108,10 @@ TEST_P(KnownAnswersOfImport, ABareGlassModelIsFramedLitAndSeenThrough) {
   file.members["nodes"] = R"([{"mesh": 0}, {"mesh": 1, "translation": [0, 0, 0.05]}])";
   const Image image = render(scene_of(file, 256));
   const DVec3 within = mean_of(image, 5, 8, 7, 10);
-  EXPECT_GT(within.r, 0.3);
-  EXPECT_LT(within.g, 0.15);
-  EXPECT_NEAR(image.at(15, 0).r, image.at(15, 0).g, 1e-6) << "the backdrop is grey";
-  EXPECT_GT(image.at(15, 0).g, 0.1);
+  EXPECT_GT(within.x, 0.3);
+  EXPECT_LT(within.y, 0.15);
+  EXPECT_NEAR(image.at(15, 0).x, image.at(15, 0).y, 1e-6) << "the backdrop is grey";
+  EXPECT_GT(image.at(15, 0).y, 0.1);
 }
 
 TEST_P(KnownAnswersOfImport, ASmallEmissiveMeshIsSampledAsALightAndExposed) {

@@ -42,7 +42,7 @@ TEST_P(KnownAnswersOfLights, TreeFindsLightsThatOnlyAClearCoatFaces) {
                      {.bsdf_params = Principled{.clearcoat = 1, .clearcoat_roughness = 0.3f}, .normal_map = tilted});
   const DVec3 by_tree = mean_of(render(scene));
   scene.settings.light_choice = LightChoice::power;
-  EXPECT_GT(by_tree.r, 0.1);
+  EXPECT_GT(by_tree.x, 0.1);
   expect_within(by_tree, mean_of(render(scene)), 0.01);
 }
 
@@ -51,7 +51,7 @@ TEST_P(KnownAnswersOfLights, SpotFadesAsItsFalloffSays) {
     return mean_of(render(white_floor(fmt::format(R"(, {{"translate": [0, 1, 0], "rotate": [0, 0, {}],
         "light": {{"type": "spot", "intensity": 3.1415927, "angle": 120, "blend": 0.5, "falloff": "{}"}}}})",
                                                   tilt, falloff))))
-        .r;
+        .x;
   };
   const double ramp = (std::cos(pi * 40 / 180) - 0.5) / (std::cos(pi / 6) - 0.5);
   EXPECT_NEAR(lit("linear", 40), 2 / 3.0, 1e-3);
@@ -163,7 +163,7 @@ TEST_P(KnownAnswersOfCameras, LensBlursWhatIsOutOfFocus) {
   EXPECT_EQ(image_hash(render(half_lit(lens))), image_hash(render(half_lit(""))));
   // Focused at 2, a point at 4 spreads over a disc of radius 1, which is one pixel. 2 / (3 pi) of an edge spills over.
   const Image blurred = render(half_lit(lens + R"(, "focus_distance": 2)"));
-  EXPECT_NEAR(blurred.at(4, 0).r, 2 / (3 * pi), 0.01);
+  EXPECT_NEAR(blurred.at(4, 0).x, 2 / (3 * pi), 0.01);
   EXPECT_EQ(blurred.at(5, 0), Rgb(0));
 }
 

@@ -75,9 +75,9 @@ TEST_P(KnownAnswersOfMaterials, CoarseSmoothBallHasNoStepsAtTheEdgeOfItsShadow) 
   const Image image = render(scene);
   float largest_step = 0;
   for (uint32_t y = 0; y < 64; ++y) {
-    for (uint32_t x = 1; x < 64; ++x) largest_step = max(largest_step, abs(image.at(x, y).r - image.at(x - 1, y).r));
+    for (uint32_t x = 1; x < 64; ++x) largest_step = max(largest_step, abs(image.at(x, y).x - image.at(x - 1, y).x));
   }
-  EXPECT_GT(image.at(63, 32).r, 0.3f);
+  EXPECT_GT(image.at(63, 32).x, 0.3f);
   EXPECT_LT(largest_step, 0.07f) << "the cosine changes by less than this over two pixels";
 }
 

@@ -25,7 +25,7 @@ std::string slab(std::string_view material, float from, float to) {
       (to + from) / 2, material);
 }
 
-DVec3 through_depth(DVec3 depth) { return {std::exp(-depth.r), std::exp(-depth.g), std::exp(-depth.b)}; }
+DVec3 through_depth(DVec3 depth) { return {std::exp(-depth.x), std::exp(-depth.y), std::exp(-depth.z)}; }
 
 TEST_P(KnownAnswersOfMedia, InvisibleBoundaryCostsNoBounceAndCastsNoShadow) {
   const std::string smoke =
@@ -102,7 +102,7 @@ TEST_P(KnownAnswersOfMedia, NearPlaneMayLieInASolidOrBeyondIt) {
        {std::array{3.0f, 2.0f, 1.0f}, {1.5f, 1.0f, 0.5f}, {1.0f, 2.0f, 0.0f}}) {
     scene.camera.position = {0, 0, height};
     scene.camera.near_plane = near_plane;
-    EXPECT_NEAR(render(scene).at(0, 0).r, std::exp(-depth), 1e-3) << "from " << height;
+    EXPECT_NEAR(render(scene).at(0, 0).x, std::exp(-depth), 1e-3) << "from " << height;
   }
 }
 

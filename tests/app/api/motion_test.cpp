@@ -35,7 +35,7 @@ TEST_P(KnownAnswersOfMotion, AShapeIsAsBrightAsTheTimeThatItCoversAPixel) {
                                           {"time": 0.5, "position": [-2, 9, 0], "look_at": [-2, 0, 0]}])")}) {
     const Image image = render(scene);
     const std::array expected{0.0, 0.125, 0.375, 0.5, 0.5, 0.375, 0.125, 0.0};
-    for (uint32_t x = 0; x < 8; ++x) EXPECT_NEAR(mean_of(image, x, 0, x + 1, 8).r, expected[x], 0.003) << x;
+    for (uint32_t x = 0; x < 8; ++x) EXPECT_NEAR(mean_of(image, x, 0, x + 1, 8).x, expected[x], 0.003) << x;
   }
 }
 
@@ -59,9 +59,9 @@ TEST_P(KnownAnswersOfMotion, AJumpIsNotBlurred) {
   Scene scene = from_above(R"("shape": {"type": "quad", "size": [2, 20]}, "keyframes": [
       {"time": -1, "translate": [-3, 0, 0], "interpolation": "step"}, {"time": 0, "translate": [3, 0, 0]}])");
   scene.settings.spp = 16;
-  EXPECT_EQ(mean_of(render(scene), 6, 0, 8, 8).r, 1);
+  EXPECT_EQ(mean_of(render(scene), 6, 0, 8, 8).x, 1);
   scene.set_time(-0.1f);
-  EXPECT_EQ(mean_of(render(scene), 0, 0, 2, 8).r, 1);
+  EXPECT_EQ(mean_of(render(scene), 0, 0, 2, 8).x, 1);
 }
 
 /// The mean of sharp images from all through the exposure.
@@ -96,7 +96,7 @@ TEST_P(KnownAnswersOfMotion, EveryKindOfLightShinesFromWhereItIs) {
           {"time": 0.5, "translate": [4, 3, 0], "rotate": [0, 0, 70]}]} @]})",
                                      {light, others});
       const DVec3 expected = mean_over_time(scene);
-      ASSERT_GT(expected.r, 0.01);
+      ASSERT_GT(expected.x, 0.01);
       expect_within(mean_of(render(scene)), expected, 0.015);
     }
   }
@@ -109,7 +109,7 @@ TEST_P(KnownAnswersOfMotion, ATumblingShapeFarAwayDoesNotShadowItself) {
       "environment": {"color": 1}, "materials": {"white": {"color": 1}},
       "nodes": [{"shape": {"type": "@"}, "material": "white", "translate": [1000, 0, 0], "scale": [1, 2, 0.3], @}]})",
                                           {shape, from_to("rotate", "[10, 20, 30]", "[100, 250, 70]")}));
-    for (const Rgb pixel : image.pixels()) EXPECT_NEAR(pixel.g, 1, 1e-5) << shape;
+    for (const Rgb pixel : image.pixels()) EXPECT_NEAR(pixel.y, 1, 1e-5) << shape;
   }
 }
 

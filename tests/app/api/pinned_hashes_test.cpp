@@ -1,13 +1,13 @@
 #include "app/session/renderer/exposure.h"
+#include "base/error.h"
+#include "render/cpu/stream/stream_traversal.h"
 #include "support/devices.h"
 #include "support/scenes.h"
 
 namespace twinray {
 namespace {
 
-TWINRAY_ON_EACH_DEVICE(PinnedHashes);
-
-TEST_P(PinnedHashes, AreWhatThisDeviceRenders) {
+void expect_pinned_hashes(Device device) {
   std::ifstream pins(test::source_folder() / "tests/scenes/pinned-hashes.txt");
   std::string hash;
   std::string path;
@@ -18,10 +18,39 @@ TEST_P(PinnedHashes, AreWhatThisDeviceRenders) {
   for (; pins >> hash >> width >> height >> spp >> path; ++count) {
     LoadedScene loaded = load_scene(test::source_folder() / path);
     add_studio_if_dark(loaded);
-    EXPECT_EQ(image_hash(test::render(test::resized(loaded.scene, width, height, spp), GetParam())), hash)
+    EXPECT_EQ(image_hash(test::render(test::resized(loaded.scene, width, height, spp), device)), hash)
         << path << ": if the image was meant to change, run scripts/pin-hashes";
   }
   EXPECT_TRUE(pins.eof() && count > 0) << "the list could not be read past line " << count;
+}
+
+TWINRAY_ON_EACH_DEVICE(PinnedHashes);
+
+TEST_P(PinnedHashes, AreWhatThisDeviceRenders) { expect_pinned_hashes(GetParam()); }
+
+// NOLINTBEGIN(concurrency-mt-unsafe): no other thread reads the environment between renders.
+class SimdVariable : public testing::Test {
+ protected:
+  static void set(std::string_view value) { setenv("TWINRAY_SIMD", std::string(value).c_str(), 1); }
+  void TearDown() override { unsetenv("TWINRAY_SIMD"); }
+};
+// NOLINTEND(concurrency-mt-unsafe)
+
+TEST_F(SimdVariable, GivesThePinnedHashesWithEachValue) {
+  std::vector<std::string_view> values{"none"};
+  for (const stream::StreamTraversal& traversal : stream::stream_traversals())
+    values.push_back(traversal.instruction_set);
+  for (const std::string_view value : values) {
+    SCOPED_TRACE(value);
+    set(value);
+    expect_pinned_hashes(Device::cpu);
+  }
+}
+
+TEST_F(SimdVariable, IsRefusedWithTheValuesThatWork) {
+  set("avx1024");
+  EXPECT_THAT([] { return Renderer(Device::cpu); },
+              testing::ThrowsMessage<DeviceError>(testing::ContainsRegex("TWINRAY_SIMD.*avx1024.*none")));
 }
 
 }  // namespace

@@ -88,7 +88,7 @@ TEST_P(Robustness, ManyEmittersGiveOneImageWithAnyNumberOfThreads) {
                   .material = scene.add_material({.emission = Rgb(3, 2, 1)})});
   const tbb::global_control more_than_the_cores(tbb::global_control::max_allowed_parallelism, 16);
   const Image expected = render(scene);
-  EXPECT_GT(test::mean_of(expected).r, 0.01);
+  EXPECT_GT(test::mean_of(expected).x, 0.01);
   for (const uint32_t threads : {1, 3, 16}) {
     EXPECT_EQ(image_hash(test::render(scene, GetParam(), {.threads = threads})), image_hash(expected));
   }
@@ -100,7 +100,7 @@ TEST_P(Robustness, TinyAndOddImagesAreFilled) {
                                            std::tuple{33U, 7U, 33U}, std::tuple{1U, 129U, 16U}}) {
     const Image image = render(test::resized(scene, width, height, spp));
     EXPECT_EQ(image.pixels().size(), width * height);
-    EXPECT_GT(test::mean_of(image).b, 0) << width << "x" << height;
+    EXPECT_GT(test::mean_of(image).z, 0) << width << "x" << height;
   }
 }
 

@@ -63,7 +63,7 @@ TEST_P(KnownAnswersOfTextures, TransformsAndWrappingMoveTheImage) {
                 [&](uint32_t x, uint32_t y) { return letter.at((x + 4) % 16, max(y, 4U) - 4); });
   expect_pixels(with(R"("rotate": 90)"), [&](uint32_t x, uint32_t y) { return letter.at(y, 15 - x); });
   expect_pixels(with(R"("scale": [-1, 1], "channel": "blue", "factor": [1, 2, 3], "exponent": 2)"),
-                [&](uint32_t x, uint32_t y) { return Rgb(1, 2, 3) * square(letter.at(15 - x, y).b); });
+                [&](uint32_t x, uint32_t y) { return Rgb(1, 2, 3) * square(letter.at(15 - x, y).z); });
 }
 
 TEST_P(KnownAnswersOfTextures, FilteringBlendsLinearValues) {
@@ -111,7 +111,7 @@ TEST_P(KnownAnswersOfTextures, TenThousandLayersOfAlphaCostNoBounce) {
         {.transform = Pose{{0, -1e-4f * static_cast<float>(aov), 0}}, .shape = Quad{}, .material = MaterialId{0}});
   }
   scene.settings.max_bounces = 0;
-  EXPECT_NEAR(mean_of(render(scene)).r, std::exp(-1.0), 0.05);
+  EXPECT_NEAR(mean_of(render(scene)).x, std::exp(-1.0), 0.05);
 }
 
 const std::string sun_from_top_right =
@@ -124,7 +124,7 @@ TEST_P(KnownAnswersOfTextures, NormalMapTiltsRightAndUpWithOrWithoutTangents) {
   const auto lit = [](const std::string& color, const std::string& shape) {
     const std::string map =
         fmt::format(R"("color": 1, "normal_map": {{"checker": {{"even": {0}, "odd": {0}}}}})", color);
-    return mean_of(render(card(map, sun_from_top_right, shape))).r;
+    return mean_of(render(card(map, sun_from_top_right, shape))).x;
   };
   for (const std::string& shape : {std::string(R"("type": "quad")"), std::string(R"("type": "disk")"),
                                    corners + R"("uvs": [[0, 0], [0, 1], [1, 0]])",
@@ -141,7 +141,7 @@ TEST_P(KnownAnswersOfTextures, BumpMapHasTheSlopeOfItsHeights) {
   // The red of dusk.pfm rises by 1/32 for each of its 16 columns, so at this factor by 0.75 over the quad.
   const Image image = render(
       card(R"("color": 1, "bump": {"image": "images/dusk.pfm", "channel": "red", "factor": 1.5})", sun_from_top_right));
-  EXPECT_NEAR(mean_of(image, 2, 2, 9, 10).r, -0.6 * 0.48 + 0.8 * 0.6, 1e-4);
+  EXPECT_NEAR(mean_of(image, 2, 2, 9, 10).x, -0.6 * 0.48 + 0.8 * 0.6, 1e-4);
 }
 
 TEST_P(KnownAnswersOfTextures, FlatNormalMapIsNoMapAndASteepOneLeavesNoBlackInAMirror) {

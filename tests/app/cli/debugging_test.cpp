@@ -39,7 +39,7 @@ TEST_F(DebuggingCommands, TraceNamesWhatEachBounceHit) {
   EXPECT_EQ(json_at(json, "/paths/0/bounces/0/light/node"), R"("bulb")");
   EXPECT_EQ(json_at(json, "/paths/0/bounces/0/light/blocked"), "false");
   ASSERT_EQ(render("lit.json --cpu --spp 1 -o a.pfm").status, 0);
-  EXPECT_EQ(std::stof(json_at(json, "/paths/0/radiance/0")), read_image(at("a.pfm")).at(3, 1).r);
+  EXPECT_EQ(std::stof(json_at(json, "/paths/0/radiance/0")), read_image(at("a.pfm")).at(3, 1).x);
 }
 
 TEST_F(DebuggingCommands, TraceRefusesAPixelThatIsNotThere) {

@@ -21,7 +21,7 @@ class Diff : public ProgramTest {
   void write(const std::string& name, float green) const {
     Image image(20, 16);
     std::ranges::fill(image.pixels(), Rgb(0.25f));
-    image.at(7, 3).g = green;
+    image.at(7, 3).y = green;
     write_image(at(name), image);
   }
 };

@@ -81,7 +81,7 @@ TEST_F(Passes, HaveTheUsualNamesAndTheirKnownValues) {
     EXPECT_NEAR(it.uv.x, (it.position.x + 3.9375) / 4, 1e-5);
   }
   // A quarter of this pixel is the wall, which has no blue, and the rest is the sky.
-  EXPECT_NEAR(aov_pixels[4].variance.b, 0.25 * 0.75 / 63, 1e-6);
+  EXPECT_NEAR(aov_pixels[4].variance.z, 0.25 * 0.75 / 63, 1e-6);
   expect_refusal("walls.json --passes depth -o a.png", 2, "--passes needs an output that is an .exr");
   expect_refusal("walls.json --passes depth,z", 2, "must be all, or a list of alpha, ");
 }
@@ -138,8 +138,8 @@ TEST_F(Passes, DenoisingGuidesSeeThroughMirrorsAndGlass) {
   stats_of("mirror.json --cpu --passes albedo,denoising_albedo,denoising_normal -o m.{pass}.pfm");
   EXPECT_EQ(read_image(at("m.albedo.pfm")).at(0, 0), Rgb(1));
   const Rgb albedo = read_image(at("m.denoising_albedo.pfm")).at(0, 0);
-  EXPECT_GT(albedo.r, 0.4f);
-  EXPECT_LT(albedo.g, 0.05f);
+  EXPECT_GT(albedo.x, 0.4f);
+  EXPECT_LT(albedo.y, 0.05f);
   EXPECT_LT(read_image(at("m.denoising_normal.pfm")).at(0, 0).x, -0.5f) << "the red wall faces -X";
 }
 
@@ -174,7 +174,7 @@ TEST_F(Passes, DenoisingKeepsAWiresLightOnTheWire) {
   Vec2 light(0);  // On the background, and on the wire.
   float emitted = 0;
   for (size_t pixel = 0; pixel < aov_pixels.size(); ++pixel) {
-    light[aov_pixels[pixel].alpha > 0 ? 1 : 0] += image.pixels()[pixel].r;
+    light[aov_pixels[pixel].alpha > 0 ? 1 : 0] += image.pixels()[pixel].x;
     emitted += 50 * aov_pixels[pixel].alpha;
   }
   EXPECT_EQ(light.x, 0);

@@ -110,7 +110,7 @@ TEST_F(Sequences, AnImportedCameraCirclesTheScene) {
     <lookat origin="20, 2, 2" target="20, 0, 0" up="0, 1, 0"/></transform></sensor>
     <shape type="obj"><string name="filename" value="a.obj"/><emitter type="area"/></shape></scene>)");
   expect_done("a.xml --turntable 4 --size 9x9 --spp 1 -o a.pfm");
-  for (const char* name : {"a.0001.pfm", "a.0002.pfm"}) EXPECT_GT(read_image(at(name)).at(4, 4).r, 0) << name;
+  for (const char* name : {"a.0001.pfm", "a.0002.pfm"}) EXPECT_GT(read_image(at(name)).at(4, 4).x, 0) << name;
 }
 
 TEST_F(Sequences, ASignalEndsThemWithWholeFiles) {

@@ -234,12 +234,12 @@ TEST(LiveRender, AReferenceIsComparedInItsOwnPrecision) {
   EXPECT_EQ(compare_as("same.png", image)->differing_pixels, 0);
   EXPECT_EQ(compare_as("small.exr", Image(3, 2)), nullptr);
 
-  image.at(20, 30).g = std::nextafter(image.at(20, 30).g, infinity);
+  image.at(20, 30).y = std::nextafter(image.at(20, 30).y, infinity);
   image.at(24, 10) += 1.0f;
   EXPECT_EQ(compare_as("other.png", image)->differing_pixels, 1);
   const auto difference = compare_as("other.exr", image);
   EXPECT_EQ(difference->differing_pixels, 2);
-  EXPECT_GT(difference->errors.at(20, 30).g, 0);
+  EXPECT_GT(difference->errors.at(20, 30).y, 0);
   EXPECT_NEAR(difference->max_error, 1, 1e-6);
 }
 
@@ -257,8 +257,8 @@ TEST(Difference, ATransparentRenderEqualsItsOwnFiles) {
 TEST(Difference, ANanOrASignOfZeroIsADifference) {
   Image a(3, 1);
   Image b(3, 1);
-  a.at(0, 0).r = b.at(0, 0).r = std::numeric_limits<float>::quiet_NaN();
-  a.at(1, 0).b = -0.0f;
+  a.at(0, 0).x = b.at(0, 0).x = std::numeric_limits<float>::quiet_NaN();
+  a.at(1, 0).z = -0.0f;
   EXPECT_EQ(difference_between(a, b).differing_pixels, 2);
   EXPECT_EQ(difference_between(a, b).max_error, infinity);
 }

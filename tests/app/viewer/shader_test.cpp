@@ -96,7 +96,7 @@ TEST_F(Shaders, ShrinkingAveragesAnImageButKeepsOneDifferingPixel) {
   Image stripes(64, 64);
   for (size_t index = 0; index < stripes.pixels().size(); index += 4) stripes.pixels()[index] = Rgb(1);
   Image other = stripes;
-  other.at(63, 0).g = 1e-30f;
+  other.at(63, 0).y = 1e-30f;
   Frame frame = frame_of(stripes);
   frame.difference = std::make_shared<const Difference>(difference_between(stripes, other));
   canvas->load(frame);

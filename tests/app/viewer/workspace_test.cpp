@@ -61,7 +61,7 @@ class WorkspaceTest : public testing::Test {
   }
 
   void edit() { step_exposure(*workspace_, 2); }
-  float sky() const { return workspace_->document.scene().environment.color.r; }
+  float sky() const { return workspace_->document.scene().environment.color.x; }
   fs::path at(const std::string& name) const { return folder.path() / name; }
   float saved_exposure(const std::string& name) const { return load_scene(at(name)).scene.display.exposure; }
   Options& options() { return options_; }

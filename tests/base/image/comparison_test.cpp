@@ -24,8 +24,8 @@ Image filled(uint32_t width, uint32_t height, float value) {
 
 TEST(Comparison, MetricsFollowTheirFormulas) {
   Image test = filled(5, 4, 0.3f);
-  test.at(1, 2).r = 0.2f;
-  test.at(3, 2).b = 0.5f;
+  test.at(1, 2).x = 0.2f;
+  test.at(3, 2).z = 0.5f;
   const Comparison found = compare_images({filled(5, 4, 0.3f)}, {test});
   EXPECT_EQ(std::tie(found.differing_pixels, found.first_x, found.first_y, found.max_x, found.max_y),
             std::tuple(2, 1, 2, 3, 2));
@@ -56,8 +56,8 @@ TEST(Comparison, EqualityIsBitwiseAndNanEqualsNothing) {
 TEST(Comparison, TheSmallestErrorShowsInTheHeatMap) {
   const Image map = heat_map_of_errors({4, 1, {0, std::numeric_limits<float>::denorm_min(), 1, infinity}});
   EXPECT_EQ(map.at(0, 0), Rgb(0));
-  EXPECT_GT(map.at(1, 0).b, 0.3f);
-  EXPECT_GT(map.at(2, 0).g, 0.99f);
+  EXPECT_GT(map.at(1, 0).z, 0.3f);
+  EXPECT_GT(map.at(2, 0).y, 0.99f);
   EXPECT_EQ(map.at(3, 0), map.at(2, 0));
 }
 

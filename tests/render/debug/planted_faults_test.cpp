@@ -33,7 +33,7 @@ TEST(PlantedFaults, OneCorruptedValueIsTracedToItsBounceAndChannel) {
   EXPECT_FALSE(find_divergence(records, record_on_cpu(corrupted.view(), one_pixel)));
 
   tamper(corrupted.arrays.materials, corrupted.arrays.objects[1].material,
-         [](kernel::Material& matte) { matte.parameters.get<kernel::Diffuse>().color.value.b *= 1.001f; });
+         [](kernel::Material& matte) { matte.parameters.get<kernel::Diffuse>().color.value.z *= 1.001f; });
   const Divergence divergence = find_divergence(records, record_on_cpu(corrupted.view(), one_pixel)).value();
   EXPECT_EQ(std::tie(divergence.sample, divergence.bounce, divergence.stage, divergence.value),
             std::tuple(3, 1, "shading", "light.radiance.b"));

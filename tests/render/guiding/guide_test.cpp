@@ -49,7 +49,7 @@ TEST(Guide, HistogramsAreSampledAsTheirPdfsSay) {
            return BsdfSample{direction, Rgb(1), guide.pdf(direction)};
          }});
     check.expect_consistency();
-    EXPECT_NEAR(check.albedo().r, 1, 1e-6) << "every sample has a pdf";
+    EXPECT_NEAR(check.albedo().x, 1, 1e-6) << "every sample has a pdf";
   }
 }
 
@@ -72,7 +72,7 @@ TEST(Guide, MixedWithAMatteSurfaceItKeepsTheAlbedo) {
     };
     const test::SamplingCheck check({evaluate, sample});
     check.expect_consistency();
-    EXPECT_NEAR(check.albedo().r, 1, 0.01);
+    EXPECT_NEAR(check.albedo().x, 1, 0.01);
   }
 }
 

@@ -175,8 +175,8 @@ TEST(ThinFilm, IsBareAtNoThicknessAndDarkAtAQuarterWave) {
   const Rgb glass(0.04f);
   EXPECT_THAT(thin_film_reflectance(1, 1.3f, 0, glass), test::is_near(glass, 1e-4));
   const float ideal_ior = sqrt(1.5f);
-  EXPECT_LT(thin_film_reflectance(1, ideal_ior, 550 / ideal_ior / 4, glass).g, 0.001f);
-  EXPECT_NEAR(thin_film_reflectance(1, ideal_ior, 550 / ideal_ior / 2, glass).g, 0.04f, 0.004f);
+  EXPECT_LT(thin_film_reflectance(1, ideal_ior, 550 / ideal_ior / 4, glass).y, 0.001f);
+  EXPECT_NEAR(thin_film_reflectance(1, ideal_ior, 550 / ideal_ior / 2, glass).y, 0.04f, 0.004f);
 }
 
 }  // namespace

@@ -94,7 +94,7 @@ TEST(Lights, AreSampledAsTheyAreSeen) {
     const test::RayCaster target(scenes[index]);
     const test::SamplingCheck survey(light_at_origin(target, {}));
     survey.expect_consistency();
-    EXPECT_GT(survey.albedo().r, 0.01);
+    EXPECT_GT(survey.albedo().x, 0.01);
   }
 }
 

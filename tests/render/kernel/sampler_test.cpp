@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "render/cpu/wavefront/draw_table.h"
 #include "render/kernel/cameras/camera.h"
 
 namespace twinray::kernel {
@@ -26,14 +27,21 @@ size_t occupied_cells(const std::vector<Draw>& points, int x_bits, int y_bits, i
   return cells.size();
 }
 
-TEST(Sampler, ABlockOfDrawsHoldsThoseOfItsDimensions) {
+TEST(Sampler, TheCpusTableHoldsTheDrawsOfEachPath) {
   for (uint32_t bounce = 0; bounce < 1000; ++bounce) {
-    const Sampler sampler(bounce * 77, bounce * 12345, bounce * 0x01234567U);
-    for (const Purpose purpose :
-         {Purpose::light, Purpose::scatter, Purpose::roulette, Purpose::free_flight, Purpose::mix}) {
-      const Draw alone = sampler.draw(dimension::first_of(bounce) + static_cast<uint32_t>(purpose));
-      const Draw together = BounceDraws(sampler, bounce)[purpose];
-      ASSERT_EQ(std::tie(together.point, together.choice), std::tie(alone.point, alone.choice));
+    const Words lanes{0, 1, 2, 3, 4, 5, 6, 7};
+    const Words pixels = lanes / 3 + bounce * 12345;
+    const Words samples = (lanes + bounce) * 0x01234567U;
+    DrawTable table;
+    table.fill(bounce * 77, pixels, samples, bounce, true);
+    for (uint32_t path = 0; path < DrawTable::paths; ++path) {
+      const Sampler sampler(bounce * 77, pixels[path], samples[path]);
+      const BounceDraws alone(sampler, bounce);
+      const DrawTable::Draws together(sampler, bounce, table, path);
+      for (const Purpose purpose : {Purpose::light, Purpose::scatter, Purpose::roulette, Purpose::mix})
+        ASSERT_EQ(together[purpose].point, alone[purpose].point);
+      for (const Purpose purpose : {Purpose::light, Purpose::scatter})
+        ASSERT_EQ(together[purpose].choice, alone[purpose].choice);
     }
   }
 }

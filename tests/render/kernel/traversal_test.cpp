@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "render/cpu/stream/ray_batch.h"
 #include "render/kernel/casting.h"
 
 namespace twinray::kernel {
@@ -63,14 +64,39 @@ MeshData growing_triangles() {
   return mesh;
 }
 
+/// Casts the rays as a stream with each instruction set, for closest hits and any hits at once, and expects what they
+/// find one at a time.
+void expect_same_hits_in_streams(const RayCaster& caster, const std::vector<Ray>& rays) {
+  for (const stream::StreamTraversal& traversal : stream::stream_traversals()) {
+    RayBatch batch(&traversal);
+    batch.reset(3 * rays.size());
+    for (const Ray& ray : rays) {
+      const float distance = caster.hit(ray).t;
+      batch.add(ray, Query::closest_hit);
+      batch.add({ray.origin, ray.direction, distance}, Query::any_hit);
+      batch.add({ray.origin, ray.direction, std::nextafter(distance, infinity)}, Query::any_hit);
+    }
+    batch.cast(caster.view(), HitFilterKind::accept_all);
+    for (uint32_t index = 0; index < rays.size(); ++index) {
+      const Hit expected = caster.hit(rays[index]);
+      const Hit& found = batch.hit(3 * index);
+      ASSERT_EQ(std::tuple(found.t, found.instance, found.triangle, bool(batch.hit(3 * index + 1)),
+                           bool(batch.hit(3 * index + 2))),
+                std::tuple(expected.t, expected.instance, expected.triangle, false, bool(expected)))
+          << "ray " << index << " with " << traversal.instruction_set;
+    }
+  }
+}
+
 TEST(Traversal, FindsJustWhatBruteForceFinds) {
   for (const MeshData& mesh : {test::triangle_soup(700, 0.3f), test::globe(12, 30), doubled_lattice(),
                                growing_triangles(), test::triangle_soup(1, 1)}) {
     const RayCaster caster(mesh);
     Random random;
     int hits = 0;
+    std::vector<Ray> rays;
     for (int count = 0; count < 10000; ++count) {
-      const Ray ray = ray_at(point_on_edge(mesh, random), random);
+      const Ray ray = rays.emplace_back(ray_at(point_on_edge(mesh, random), random));
       const HitId expected = hit_id_by_brute_force(caster.view(), ray);
       ASSERT_EQ(caster.hit_id(ray), expected) << "ray " << count << " at " << mesh.indices.size() << " triangles";
       ASSERT_EQ(caster.blocks(ray), expected.t < infinity);
@@ -78,6 +104,7 @@ TEST(Traversal, FindsJustWhatBruteForceFinds) {
       hits += expected.t < infinity ? 1 : 0;
     }
     EXPECT_GT(hits, 1000);
+    expect_same_hits_in_streams(caster, rays);
   }
 }
 
@@ -106,9 +133,14 @@ TEST(Traversal, FirstOfAMillionCoincidentTrianglesWins) {
   EXPECT_EQ(caster.view().triangles.size(), 1'000'000);
   EXPECT_EQ(caster.hit_id({{0.25f, 0.25f, 2}, {0, 0, -1}}), (HitId{2, test::opaque_rank(0, 0)}));
   EXPECT_FALSE(caster.hit({{0.75f, 0.75f, 2}, {0, 0, -1}}));
+  expect_same_hits_in_streams(caster, std::vector(16, Ray{{0.25f, 0.25f, 2}, {0, 0, -1}}));
 }
 
-TEST(Traversal, EmptySceneIsMissed) { EXPECT_FALSE(RayCaster(Scene{}).hit({Vec3(0), {0, 0, 1}})); }
+TEST(Traversal, EmptySceneIsMissed) {
+  const RayCaster caster(Scene{});
+  EXPECT_FALSE(caster.hit({Vec3(0), {0, 0, 1}}));
+  expect_same_hits_in_streams(caster, std::vector(100, Ray{Vec3(0), {0, 0, 1}}));
+}
 
 TEST(Traversal, HitsDoNotDependOnWhichBlasHoldsAMesh) {
   const MeshData lattice = doubled_lattice();
@@ -153,9 +185,11 @@ TEST(Traversal, SimdAndSteppedTraversalsAgreeAmongInstancesThatTouch) {
   scene.add_node({.shape = test::share(lattice)});
   const RayCaster caster(scene);
 
+  std::vector<Ray> rays;
   for (int count = 0; count < 50000; ++count) {
     Ray ray = ray_at(transforms[random.bits() % transforms.size()].point(point_on_edge(lattice, random)), random);
     if (count % 2 == 0) ray.origin -= ray.direction * std::ldexp(1.0f, count % 23);
+    rays.push_back(ray);
     const Hit expected = cast_in_steps<Query::closest_hit>(caster.view(), ray);
     const Hit found = caster.hit(ray);
     ASSERT_EQ(std::tie(found.t, found.instance, found.triangle),
@@ -167,6 +201,7 @@ TEST(Traversal, SimdAndSteppedTraversalsAgreeAmongInstancesThatTouch) {
     ASSERT_EQ(static_cast<bool>(cast_in_steps<Query::any_hit>(caster.view(), ray)), static_cast<bool>(expected))
         << "ray " << count;
   }
+  expect_same_hits_in_streams(caster, rays);
 }
 
 TEST(Traversal, AFlatInstanceWinsItsTieWhereRoundingPutsItBehindItsBox) {

@@ -35,7 +35,7 @@ std::string embedded_png(const StoredImage& stored, const Display& display) {
 std::string css_ramp() {
   std::array<std::string, heat_ramp.size()> stops;
   std::ranges::transform(heat_ramp, stops.begin(), [](Rgb color) {
-    return fmt::format("rgb({:.0f} {:.0f} {:.0f})", 255 * color.r, 255 * color.g, 255 * color.b);
+    return fmt::format("rgb({:.0f} {:.0f} {:.0f})", 255 * color.x, 255 * color.y, 255 * color.z);
   });
   return fmt::to_string(fmt::join(stops, ", "));
 }

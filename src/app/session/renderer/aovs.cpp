@@ -50,10 +50,10 @@ Image image_of(Aov aov, std::span<const AovPixel> aov_pixels, const Image& pictu
   Image image(picture.width(), picture.height());
   for (size_t pixel = 0; pixel < aov_pixels.size(); ++pixel) {
     Rgb& value = image.pixels()[pixel];
-    std::memcpy(&value.r, &std::as_bytes(aov_pixels.subspan(pixel)) [info.offset], size_t { 4 } * info.channel_count());
-    if (info.is_integer) value.r = static_cast<float>(std::bit_cast<uint32_t>(value.r));
-    if (aov == Aov::alpha && !picture.alpha().empty()) value.r = picture.alpha()[pixel];
-    if (info.channel_count() == 1) value = Rgb(value.r);
+    std::memcpy(&value.x, &std::as_bytes(aov_pixels.subspan(pixel)) [info.offset], size_t { 4 } * info.channel_count());
+    if (info.is_integer) value.x = static_cast<float>(std::bit_cast<uint32_t>(value.x));
+    if (aov == Aov::alpha && !picture.alpha().empty()) value.x = picture.alpha()[pixel];
+    if (info.channel_count() == 1) value = Rgb(value.x);
   }
   return image;
 }

@@ -11,7 +11,7 @@ namespace {
 
 using kernel::LightCluster;
 
-double brightness(Rgb color) { return (double{color.r} + color.g + color.b) / 3; }
+double brightness(Rgb color) { return (double{color.x} + color.y + color.z) / 3; }
 
 /// Returns 1 - cos(angle), accurately even for small angles.
 double versine_of(double degrees) { return 2 * square(portable::sin_cos_degrees(degrees / 2).sine); }

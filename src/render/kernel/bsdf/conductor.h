@@ -20,8 +20,8 @@ struct Conductor {
 
     TWINRAY_HD Rgb operator()(float cosine) const {
       if (!has_ior) return approximate(cosine);
-      return approximate.head_on * Rgb(metal_reflectance(cosine, eta.r, k.r), metal_reflectance(cosine, eta.g, k.g),
-                                       metal_reflectance(cosine, eta.b, k.b));
+      return approximate.head_on * Rgb(metal_reflectance(cosine, eta.x, k.x), metal_reflectance(cosine, eta.y, k.y),
+                                       metal_reflectance(cosine, eta.z, k.z));
     }
   };
 

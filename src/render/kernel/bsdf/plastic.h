@@ -90,8 +90,8 @@ struct Plastic {
     const Rgb ratio = (is_nonlinear != 0 ? base : Rgb(1)) * (returned * coat.round_trip_transmittance());
     Rgb all_bounces = base / (1.0f - ratio);
     if (may_absorb && base_bounces > 0)
-      all_bounces *= Rgb(partial_sum_fraction(base_bounces, ratio.r), partial_sum_fraction(base_bounces, ratio.g),
-                         partial_sum_fraction(base_bounces, ratio.b));
+      all_bounces *= Rgb(partial_sum_fraction(base_bounces, ratio.x), partial_sum_fraction(base_bounces, ratio.y),
+                         partial_sum_fraction(base_bounces, ratio.z));
     const Rgb diffuse =
         all_bounces * (exit.transmitted * gain / square(ior) * coat.one_way_transmittance(context.to_viewer.z));
 

@@ -75,7 +75,7 @@ struct Principled {
     const Schlick coat_fresnel{Rgb(0.04f)};
     const Schlick fresnel =
         coat_fresnel * (context.compensates() ? albedo.gain(coat_fresnel.average()) * weight : Rgb(weight));
-    const float reflected = min(albedo.under(fresnel).r, 1.0f);
+    const float reflected = min(albedo.under(fresnel).x, 1.0f);
     remaining -= reflected;
     return {frame, {to_viewer, facets, fresnel, reflected}};
   }

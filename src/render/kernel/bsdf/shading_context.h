@@ -32,7 +32,9 @@ struct ResolvedMaterial {
   template <KernelFeatures features = KernelFeatures::all>
   TWINRAY_HD static ResolvedMaterial of(const SceneView& scene, const Material& outermost, const SurfacePoint& point,
                                         bool is_in_front, float random) {
-    if (!has(features, KernelFeatures::general_materials)) return {.material = &outermost, .flags = outermost.flags};
+    // With only one return statement left, GCC builds the result in place.
+    if constexpr (!has(features, KernelFeatures::general_materials))
+      return {.material = &outermost, .flags = outermost.flags};
     ResolvedMaterial resolved{&outermost};
     descend_mixes(scene, outermost, point, is_in_front, random, [&](const Material& level) {
       resolved.material = &level;

@@ -40,7 +40,7 @@ TWINRAY_HD_SHARED Rgb thin_film_reflectance(float cosine, float film_ior, float 
 
   // One round trip through the film multiplies the wave's amplitude by this. Reflection off a denser base flips its
   // sign.
-  const Rgb sign(amplitude.r < 0 ? -1 : 1, amplitude.g < 0 ? -1 : 1, amplitude.b < 0 ? -1 : 1);
+  const Rgb sign(amplitude.x < 0 ? -1 : 1, amplitude.y < 0 ? -1 : 1, amplitude.z < 0 ? -1 : 1);
   const Rgb round_trip = sign * sqrt(top.reflectance * bottom);
   const float entering = 1 - top.reflectance;
   const Rgb from_below = square(entering) * bottom / max(1.0f - round_trip * round_trip, Rgb(1e-6f));

@@ -25,7 +25,7 @@ struct alignas(16) Volume {
 
 /// The transmittance through an optical depth, by the Beer-Lambert law.
 TWINRAY_HD Rgb transmittance_of(Rgb depth) {
-  return {portable::exp(-depth.r), portable::exp(-depth.g), portable::exp(-depth.b)};
+  return {portable::exp(-depth.x), portable::exp(-depth.y), portable::exp(-depth.z)};
 }
 
 }  // namespace twinray::kernel

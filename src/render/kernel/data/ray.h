@@ -38,9 +38,12 @@ struct Contact {
 
 /// The components of a vector, permuted cyclically so that `axis` comes last.
 TWINRAY_HD Vec3 with_axis_last(Vec3 v, uint32_t axis) {
-  if (axis == 0) return {v.y, v.z, v.x};
-  if (axis == 1) return {v.z, v.x, v.y};
-  return v;
+  // Choosing each component on its own compiles to selects, and not to branches on which a warp diverges.
+  const auto pick = [axis](float if_x, float if_y, float if_z) {
+    const float if_not_x = axis == 1 ? if_y : if_z;
+    return axis == 0 ? if_x : if_not_x;
+  };
+  return {pick(v.y, v.z, v.x), pick(v.z, v.x, v.y), pick(v.x, v.y, v.z)};
 }
 
 /// A ray in the form that the AABB and triangle tests take.

@@ -58,7 +58,7 @@ struct LimitFireflies {
       brightest = max(brightest, Vec3(other, min(other, brightest.x), min(other, brightest.y)));
     }
     const float scale = min(max(brightest.z, least_limit) / value, 1.0f);
-    own.color = {Rgb(own.color) * scale, own.color.a};
+    own.color = {Rgb(own.color) * scale, own.color.w};
     own.albedo.w *= scale;
     own.store(noisy, x, y);
   }

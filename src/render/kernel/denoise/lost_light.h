@@ -34,7 +34,7 @@ struct LostLight {
   }
 
   TWINRAY_HD void store(Plane plane, uint32_t x, uint32_t y, Rgb color, float fourth = 0) const {
-    blocks.at(plane, x, y) = {{color.r, color.g, color.b, fourth}};
+    blocks.at(plane, x, y) = {{color.x, color.y, color.z, fourth}};
   }
 
   /// By how much a pixel is brighter than eight times its surroundings. It starts gently, so that a pixel which is

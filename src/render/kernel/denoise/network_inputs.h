@@ -24,8 +24,8 @@ struct MakeInputs {
     const Rgb albedo = sqrt(max(source.aov_pixels[pixel].denoising_albedo, Rgb(0))) * 2.0f - 1.0f;
     const Vec3 normal = source.aov_pixels[pixel].denoising_normal;
     const float fewness = 1 / sqrt(sqrt(static_cast<float>(max(source.film.counts[pixel], 1U))));
-    output.at(0, x, y) = {{level(own.color.r), level(own.color.g), level(own.color.b), level(own.albedo.w * 4)}};
-    output.at(1, x, y) = {{albedo.r, albedo.g, albedo.b, 1 - own.color.a}};
+    output.at(0, x, y) = {{level(own.color.x), level(own.color.y), level(own.color.z), level(own.albedo.w * 4)}};
+    output.at(1, x, y) = {{albedo.x, albedo.y, albedo.z, 1 - own.color.w}};
     output.at(2, x, y) = {{normal.x, normal.y, normal.z, fewness * 4 - 2}};
   }
 };

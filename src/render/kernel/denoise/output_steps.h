@@ -18,7 +18,7 @@ struct FilterImage {
     const uint32_t x = item % filter.noisy.width;
     const uint32_t y = item / filter.noisy.width;
     const Vec4 result = filtered_at(x, y);
-    filter.output.at(0, x, y) = {{result.r, result.g, result.b, result.a}};
+    filter.output.at(0, x, y) = {{result.x, result.y, result.z, result.w}};
     ReliefSample::of(filter.noisy, x, y, Rgb(result)).store(filter.output, x, y);
   }
 
@@ -31,13 +31,13 @@ struct FilterImage {
     // At the outline of an opaque object the film's alpha is right already, and filtering it would leave a halo.
     const AovPixel& aovs = source.aov_pixels[pixel];
     const bool is_alpha_noisy = aovs.blending > 0 && source.film.counts[pixel] > 0;
-    const float alpha = is_alpha_noisy ? clamp(filtered.color.a, 0.0f, 1.0f) : source.film.alpha(pixel);
-    if (!(alpha > 0 && filtered.color.a > 0x1p-100f)) return {Rgb(0), alpha};
+    const float alpha = is_alpha_noisy ? clamp(filtered.color.w, 0.0f, 1.0f) : source.film.alpha(pixel);
+    if (!(alpha > 0 && filtered.color.w > 0x1p-100f)) return {Rgb(0), alpha};
 
     // The ratio of the pixel's albedo to the filtered albedo puts back the texture that the filter has blurred.
     const float modulation = 1 / (1 + FilterLogits::weight(-logits.values[FilterLogits::modulation]));
     const Rgb textured = (aovs.denoising_albedo + DenoiserSource::least_albedo) / Rgb(filtered.albedo);
-    return {Rgb(filtered.color) * interpolate(Rgb(1 / filtered.color.a), textured, modulation) * alpha, alpha};
+    return {Rgb(filtered.color) * interpolate(Rgb(1 / filtered.color.w), textured, modulation) * alpha, alpha};
   }
 };
 

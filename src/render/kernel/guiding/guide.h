@@ -40,7 +40,7 @@ struct alignas(16) DirectionHistogram {
   static constexpr uint32_t bins = side * side;
 
   /// A CDF out of 2^16, in which no interval is empty. Each lane of a warp reads another one, so the GPU pays for each
-  /// load and not for each byte. It is therefore loaded whole, and searched in registers.
+  /// load and not for each byte. There it is therefore loaded whole, and searched in registers.
   struct alignas(16) Cdf {
     /// The starts of two intervals each, with the first in the lower half. The very first is always 0, so its place
     /// holds the width of the row that a CDF of columns is for.
@@ -52,6 +52,7 @@ struct alignas(16) DirectionHistogram {
       TWINRAY_HD float width() const { return static_cast<float>(end - start); }
     };
 
+#ifdef __CUDA_ARCH__
     /// A binary search for the last interval for which is_reached(index, start) holds.
     template <typename IsReached>
     TWINRAY_HD Interval find(IsReached is_reached) const {
@@ -76,6 +77,28 @@ struct alignas(16) DirectionHistogram {
     TWINRAY_HD Interval at(uint32_t wanted) const {
       return find([&](uint32_t index, uint32_t /*start*/) { return index <= wanted; });
     }
+#else
+    TWINRAY_HD uint32_t half(uint32_t index) const {
+      uint16_t bits = 0;
+      memcpy(&bits, reinterpret_cast<const char*>(pairs) + index * sizeof bits, sizeof bits);
+      return bits;
+    }
+
+    template <typename IsReached>
+    TWINRAY_HD Interval find(IsReached is_reached) const {
+      uint32_t index = 0;
+      for (const uint32_t step : {side / 4, 1U}) {
+        const auto reaches = [&](uint32_t next) { return static_cast<uint32_t>(is_reached(next, half(next))); };
+        index += step * (reaches(index + step) + reaches(index + 2 * step) + reaches(index + 3 * step));
+      }
+      return at(index);
+    }
+
+    TWINRAY_HD Interval at(uint32_t wanted) const {
+      const uint32_t next = (wanted + 1) % side;
+      return {wanted, half(wanted) * min(wanted, 1U), half(next) * min(next, 1U) + (wanted + 1) / side * (1U << 16)};
+    }
+#endif
 
     /// Returns a position from 0 to `side`, which is kept off the edges of its interval.
     TWINRAY_HD float sample(float random) const {

@@ -11,19 +11,25 @@ namespace twinray::kernel {
 /// The shading stage: one vertex of a path, from the end of its ray to the start of the next. It adds emission, does
 /// next-event estimation (NEE) for one light, samples the BSDF and plays Russian roulette. It casts no rays. It returns
 /// a shadow ray and leaves the next ray in the path, and the schedule traces those.
-template <KernelFeatures features>
+///
+/// A schedule that computes the random numbers of many paths at once passes them as its own type of `Draws`.
+template <KernelFeatures features, typename Draws = BounceDraws>
 class Bounce {
  public:
-  TWINRAY_HD Bounce(const SceneView& scene, SampleId sample, Path& path)
+  /// `arguments` are those of the constructor of Draws, after the sampler and the bounce.
+  template <typename... Arguments>
+  TWINRAY_HD Bounce(const SceneView& scene, SampleId sample, Path& path, const Arguments&... arguments)
       : scene_(scene),
         sample_(sample),
-        draws_({scene.seed, sample.pixel, sample.index}, path.bounce),
+        draws_({scene.seed, sample.pixel, sample.index}, path.bounce, arguments...),
         time_(time_of<TimePolicy>(scene, sample)),
         path_(path),
         depth_(path.bounce - (has_history && scene.has_free_thin_walls ? path.walls_passed : 0)) {}
 
   /// `hit` is the ray's closest; or, with media, the one that the MediumStage found.
-  TWINRAY_HD ShadeResult shade(const Hit& hit) {
+  /// A schedule may pass the surface_at() that hit, if it has computed that ahead.
+  template <std::same_as<Surface>... Known>
+  TWINRAY_HD ShadeResult shade(const Hit& hit, const Known&... surface) {
     record_ = {.event = Event::absorbed, .hit = hit};
     if (has_media && is_zero(path_.throughput)) return {.emitted = path_.emitted_on_the_way};
 
@@ -32,7 +38,11 @@ class Bounce {
     if (has_media && path_.scattered_at < infinity) {
       shade_medium();
     } else if (hit) {
-      shade_surface(surface_at<features>(scene_, path_.ray(), hit, object_at(scene_, scene_.object_of(hit), time_)));
+      if constexpr (sizeof...(surface) > 0) {
+        shade_surface(surface...);
+      } else {
+        shade_surface(surface_at<features>(scene_, path_.ray(), hit, object_at(scene_, scene_.object_of(hit), time_)));
+      }
     } else {
       shade_miss();
     }
@@ -51,6 +61,8 @@ class Bounce {
     return result_;
   }
 
+  /// Without media, what shade() has returned. Reading it here spares the CPU a copy.
+  TWINRAY_HD const ShadeResult& result() const { return result_; }
   TWINRAY_HD const BounceRecord& record() const { return record_; }
 
  private:
@@ -344,7 +356,7 @@ class Bounce {
 
   const SceneView& scene_;
   SampleId sample_;
-  BounceDraws draws_;
+  Draws draws_;
   TimePolicy time_;
   Path& path_;
   uint32_t depth_;  ///< The path's bounces that count towards the limit.

@@ -10,9 +10,9 @@
 //   Bounce               adds emission, and returns a shadow ray and the path's next ray
 //   TransmittanceStage   follows a shadow ray through null surfaces and glass, if the scene has any
 //
-// A schedule traces the rays between them: finish_path() in schedule.h for one path at a time, and cuda/wavefront for
-// many. A path's radiance is summed in bounce order, with what a bounce emits before what its shadow ray brings. Any
-// schedule that keeps this order gives the same bits.
+// A schedule traces the rays between them: finish_path() in schedule.h for one path at a time, and cuda/wavefront and
+// render/cpu/wavefront for many. A path's radiance is summed in bounce order, with what a bounce emits before what its
+// shadow ray brings. Any schedule that keeps this order gives the same bits.
 
 namespace twinray::kernel {
 

@@ -33,7 +33,8 @@ class Roulette {
   /// interiors then reach a given error 1.3 to 1.6 times sooner. A path that is caught between perfect mirrors must end
   /// at last, so after 256 bounces the chance of surviving bounce n is capped at 1 - 2 / n. With a lower cap, the few
   /// long paths through a dense cloud would carry too much weight to converge.
-  TWINRAY_HD float play(const SceneView& scene, Path& path, uint32_t depth, const BounceDraws& draws) const {
+  template <typename Draws>
+  TWINRAY_HD float play(const SceneView& scene, Path& path, uint32_t depth, const Draws& draws) const {
     constexpr float least_throughput = 0.25f;
     constexpr float least_learned_survival = 0.2f;
     const bool is_learned = learned_survival_ > 0;

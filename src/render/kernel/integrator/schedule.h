@@ -2,9 +2,9 @@
 
 #include "render/kernel/integrator/path.h"
 
-// The simplest schedule for the stages of path.h, which traces each ray as soon as a stage asks for it. The CPU renders
-// with it, and the GPU uses it for media and for the last few paths of a batch. Each function adds the rays that it
-// traces to `rays`.
+// The simplest schedule for the stages of path.h, which traces each ray as soon as a stage asks for it. The checked
+// tracer runs on it, and both wavefronts use it for media, and the GPU's for its last few paths. Each function adds the
+// rays that it traces to `rays`.
 
 namespace twinray::kernel {
 
@@ -45,6 +45,23 @@ TWINRAY_HD Hit trace_path_ray(const SceneView& scene, SampleId sample, const Pat
       scene, ray_to_trace(scene, path.origin, path.direction, path.bounce, alpha_test.time), alpha_test);
 }
 
+/// Whether a shadow ray must be given its closest hit, since panes may bend it. Otherwise any hit will do.
+template <KernelFeatures features>
+TWINRAY_HD bool needs_closest_hit(const ShadowRay& shadow) {
+  return has(features, KernelFeatures::clear_glass) && (shadow.flags & glass::panes) != 0;
+}
+
+/// Returns the light that arrives along a shadow ray that has been cast.
+template <KernelFeatures features>
+TWINRAY_HD Rgb light_arriving(const SceneView& scene, SampleId sample, uint32_t bounce, const ShadowRay& shadow,
+                              const Hit& hit) {
+  if constexpr (has(features, KernelFeatures::clear_glass)) {
+    if (needs_transmittance_stage(scene, shadow.flags, hit))
+      return transmitted_light<TimePolicyFor<features>>(scene, sample, bounce, shadow);
+  }
+  return hit ? Rgb(0) : shadow.radiance;
+}
+
 /// Traces the shadow ray from the end of a path's ray number `bounce`, and returns the light that arrives.
 template <KernelFeatures features>
 TWINRAY_HD Rgb trace_shadow_ray(const SceneView& scene, SampleId sample, uint32_t bounce, const ShadowRay& shadow,
@@ -53,16 +70,12 @@ TWINRAY_HD Rgb trace_shadow_ray(const SceneView& scene, SampleId sample, uint32_
   ++rays;
   const auto alpha_test = alpha_test_for<TimePolicy>(scene, sample, bounce, true);
   Hit hit;
-  if (has(features, KernelFeatures::clear_glass) && (shadow.flags & glass::panes) != 0) {
+  if (needs_closest_hit<features>(shadow)) {
     hit = cast_with<Query::closest_hit, features>(scene, shadow.ray(), alpha_test);
   } else if ((shadow.flags & ShadowRay::needs_stage) == 0) {
     hit = cast_with<Query::any_hit, features>(scene, shadow.ray(), alpha_test);
   }
-  if constexpr (has(features, KernelFeatures::clear_glass)) {
-    if (needs_transmittance_stage(scene, shadow.flags, hit))
-      return transmitted_light<TimePolicy>(scene, sample, bounce, shadow);
-  }
-  return hit ? Rgb(0) : shadow.radiance;
+  return light_arriving<features>(scene, sample, bounce, shadow, hit);
 }
 
 /// Follows one path to its end, adds its radiance to `result`, and returns how many rays that took. A training path has

@@ -42,7 +42,7 @@ class DistanceSampler {
 
  private:
   TWINRAY_HD float chosen(Rgb color) const {
-    return choice_ < chances_.r ? color.r : (choice_ < 1 - chances_.b ? color.g : color.b);
+    return choice_ < chances_.x ? color.x : (choice_ < 1 - chances_.z ? color.y : color.z);
   }
 
   Rgb chances_;

@@ -66,27 +66,32 @@ TWINRAY_HD bool choose_first(float probability, float& random) {
 class Sampler {
  public:
   TWINRAY_HD Sampler(uint32_t seed, uint32_t pixel, uint32_t sample)
-      : pixel_key_(mix_bits(mix_bits(pixel) + mix_bits(~seed))), reversed_sample_(reverse_bits(sample)) {}
+      : pixel_key_(pixel_key(seed, pixel)), reversed_sample_(reverse_bits(sample)) {}
 
-  /// The numbers of a Draw as fractions of 2^32. `Word` is an integer for one dimension, or a SIMD vector for several.
+  /// The numbers of a Draw as fractions of 2^32. `Word` is an integer for one sample, or a SIMD vector for several.
   template <typename Word>
   struct Fractions {
     Word x, y, choice;
   };
 
+  template <typename Word>
+  TWINRAY_HD static Word pixel_key(uint32_t seed, Word pixel) {
+    return mix_bits(mix_bits(pixel) + mix_bits(~seed));
+  }
+
   /// Computes the numbers of a dimension. The compiler removes the work for any that the caller does not use.
   template <typename Word>
-  TWINRAY_HD Fractions<Word> fractions(Word dimension) const {
-    const Word order_key = mix_bits(pixel_key_ + dimension * 0x9e3779b9U);
+  TWINRAY_HD static Fractions<Word> fractions(Word pixel_key, Word reversed_sample, uint32_t dimension) {
+    const Word order_key = mix_bits(pixel_key + dimension * 0x9e3779b9U);
     const Word x_key = next_key(order_key);
     const Word y_key = next_key(x_key);
-    const Word index = scramble(Word{} + reversed_sample_, order_key);
+    const Word index = scramble(reversed_sample, order_key);
     return {scramble(index, x_key), scramble(sobol::second_dimension(index), y_key),
             scramble(sobol::third_dimension(index), next_key(y_key))};
   }
 
   TWINRAY_HD Draw draw(uint32_t dimension) const {
-    const auto [x, y, choice] = fractions(dimension);
+    const auto [x, y, choice] = fractions(pixel_key_, reversed_sample_, dimension);
     return Draw::of(x, y, choice);
   }
 
@@ -132,10 +137,9 @@ TWINRAY_HD uint32_t first_of(uint32_t bounce) { return (bounce + 1) * block; }
 /// roulette, the free-flight distance in a medium, and the choice of a mixed material's part.
 enum class Purpose : uint32_t { light, scatter, roulette, free_flight, mix };
 
-/// The random numbers of one bounce. The GPU computes each on demand, and the CPU computes the whole block with SIMD.
+/// The random numbers of one bounce, each computed on demand.
 class BounceDraws {
  public:
-#ifdef __CUDACC__
   TWINRAY_HD BounceDraws(Sampler sampler, uint32_t bounce) : sampler_(sampler), first_(dimension::first_of(bounce)) {}
 
   TWINRAY_HD Draw operator[](Purpose purpose) const { return sampler_.draw(first_ + static_cast<uint32_t>(purpose)); }
@@ -143,18 +147,6 @@ class BounceDraws {
  private:
   Sampler sampler_;
   uint32_t first_;
-#else
-  BounceDraws(Sampler sampler, uint32_t bounce)
-      : block_(sampler.fractions(Words{0, 1, 2, 3, 4, 5, 6, 7} + dimension::first_of(bounce))) {}
-
-  Draw operator[](Purpose purpose) const {
-    const auto lane = static_cast<uint32_t>(purpose);
-    return Draw::of(block_.x[lane], block_.y[lane], block_.choice[lane]);
-  }
-
- private:
-  Sampler::Fractions<Words> block_;
-#endif
 };
 
 }  // namespace twinray::kernel

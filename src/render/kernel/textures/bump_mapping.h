@@ -30,7 +30,7 @@ TWINRAY_HD_SHARED Vec3 bumped_normal(const SceneView& scene, Surface surface, Ve
     const Vec3 texel_rate(dot(texture.to_u, Vec3(axis, 0)) * texels.x, dot(texture.to_v, Vec3(axis, 0)) * texels.y, 0);
     const float steps = max(length(texel_rate), 1.0f);
     const auto height_at = [&](float step) {
-      return look_up(scene, height.texture, surface.point, axis * (step / steps)).r;
+      return look_up(scene, height.texture, surface.point, axis * (step / steps)).x;
     };
     return (height_at(0.5f) - height_at(-0.5f)) * steps * height.value;
   };

@@ -34,11 +34,11 @@ TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, SurfacePoi
 
   Rgb result = max(Rgb(value), Rgb(0));
   switch (texture.channel) {
-    case Texture::Channel::red: result = Rgb(result.r); break;
-    case Texture::Channel::green: result = Rgb(result.g); break;
-    case Texture::Channel::blue: result = Rgb(result.b); break;
-    case Texture::Channel::alpha: result = Rgb(value.a); break;
-    case Texture::Channel::srgb_alpha: result = Rgb(decode_srgb(value.a)); break;
+    case Texture::Channel::red: result = Rgb(result.x); break;
+    case Texture::Channel::green: result = Rgb(result.y); break;
+    case Texture::Channel::blue: result = Rgb(result.z); break;
+    case Texture::Channel::alpha: result = Rgb(value.w); break;
+    case Texture::Channel::srgb_alpha: result = Rgb(decode_srgb(value.w)); break;
     case Texture::Channel::mean: result = Rgb(mean(result)); break;
     case Texture::Channel::grey: result = Rgb(luminance(result)); break;
     case Texture::Channel::color: break;
@@ -46,7 +46,7 @@ TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, SurfacePoi
   result = max(multiply_add(result, texture.gain, Rgb(texture.bias)), Rgb(0));
   if (texture.exponent == 1) return result;
   const auto raised = [&](float base) { return portable::exp(texture.exponent * portable::log(max(base, 0.0f))); };
-  return {raised(result.r), raised(result.g), raised(result.b)};
+  return {raised(result.x), raised(result.y), raised(result.z)};
 }
 
 TWINRAY_HD Rgb value_at(const SceneView& scene, TexturedValue<Rgb> parameter, const SurfacePoint& point) {
@@ -54,7 +54,7 @@ TWINRAY_HD Rgb value_at(const SceneView& scene, TexturedValue<Rgb> parameter, co
 }
 
 TWINRAY_HD float value_at(const SceneView& scene, TexturedValue<float> parameter, const SurfacePoint& point) {
-  return parameter.texture == none ? parameter.value : parameter.value * look_up(scene, parameter.texture, point).r;
+  return parameter.texture == none ? parameter.value : parameter.value * look_up(scene, parameter.texture, point).x;
 }
 
 }  // namespace twinray::kernel

@@ -77,16 +77,16 @@ bool edit_components(std::span<float> components, const FieldStyle& style, float
 bool edit_swatch(Rgb& linear, const Range& range) {
   const float intensity = max(max_component(linear), 1.0f);
   const Rgb shown = max(linear / intensity, Rgb(0));
-  const Rgb encoded(linear_to_srgb(shown.r), linear_to_srgb(shown.g), linear_to_srgb(shown.b));
+  const Rgb encoded(linear_to_srgb(shown.x), linear_to_srgb(shown.y), linear_to_srgb(shown.z));
   constexpr ImGuiColorEditFlags plain = ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop;
-  if (ImGui::ColorButton("##swatch", {encoded.r, encoded.g, encoded.b, 1}, plain)) {
+  if (ImGui::ColorButton("##swatch", {encoded.x, encoded.y, encoded.z, 1}, plain)) {
     color_picker = {encoded, intensity};
     ImGui::OpenPopup("picker");
   }
   if (!ImGui::BeginPopup("picker")) return false;
   ImGui::SetNextItemWidth(scaled(220));
   const bool has_changed = ImGui::ColorPicker3(
-      "##picker", &color_picker.encoded.r,
+      "##picker", &color_picker.encoded.x,
       plain | ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoOptions | ImGuiColorEditFlags_DisplayHex);
   ImGui::EndPopup();
   for (int channel = 0; channel < 3 && has_changed; ++channel) {

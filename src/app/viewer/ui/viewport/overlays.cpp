@@ -57,7 +57,7 @@ Rectangle draw_heat_legend(Vec2 place) {
   draw_chip_box(box);
   paint_text(box.corner + padding, least, color::quiet_text);
   Vec2 corner = box.corner + padding + Vec2(text_size(least).x + padding.x, scaled(3));
-  const auto packed = [](Rgb color) { return ImGui::ColorConvertFloat4ToU32({color.r, color.g, color.b, 1}); };
+  const auto packed = [](Rgb color) { return ImGui::ColorConvertFloat4ToU32({color.x, color.y, color.z, 1}); };
   for (size_t stop = 0; stop + 1 < heat_ramp.size(); ++stop, corner.x += step) {
     const ImU32 from = packed(heat_ramp[stop]);
     const ImU32 to = packed(heat_ramp[stop + 1]);

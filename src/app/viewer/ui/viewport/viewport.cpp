@@ -133,7 +133,7 @@ float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& a
   if (is_hovered && image_area.contains(cursor) && !ImGui::IsAnyMouseDown()) {
     const auto [pixel, value] = canvas_.probe(point, draw_options);
     ui.pixel_readout = fmt::format("Pixel {}, {}     {}R {:.4g}   G {:.4g}   B {:.4g}", pixel.x, pixel.y,
-                                   shows_heat_map ? "Gap   " : "", value.r, value.g, value.b);
+                                   shows_heat_map ? "Gap   " : "", value.x, value.y, value.z);
   }
   return is_comparing ? draw_comparison(frame, area, shows_heat_map) : 0;
 }

@@ -99,7 +99,7 @@ class MaterialReader {
     const Vec4 factor = clamped(holder, holder.vector(name + "Factor", Vec4(1)), unit_interval);
     std::optional<Texture> map = texture(holder, name + "Texture");
     if (has_vertex_colors_) (map ? *map : map.emplace()).vertex_color = true;
-    return {{Rgb(factor), map}, factor.a};
+    return {{Rgb(factor), map}, factor.w};
   }
 
   void read_opacity(const Base& base, Material& material) const {

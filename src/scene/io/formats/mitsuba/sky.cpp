@@ -48,7 +48,7 @@ DVec3 sun_direction_from_date(const Element& emitter) {
 Rgb irradiance_under(const Sky& sky, double sine_of_elevation) {
   if (sine_of_elevation <= 0) return Rgb(0);
   const Rgb depth = (Rgb(0.06f, 0.11f, 0.22f) + 0.05f * sky.haze) / static_cast<float>(sine_of_elevation + 0.03);
-  return 4.0f * Rgb(portable::exp(-depth.r), portable::exp(-depth.g), portable::exp(-depth.b));
+  return 4.0f * Rgb(portable::exp(-depth.x), portable::exp(-depth.y), portable::exp(-depth.z));
 }
 
 }  // namespace

@@ -189,7 +189,7 @@ Textured<Rgb> Materials::reflectance(const Statement& statement, float fallback)
 float Materials::ior(const Statement& statement, std::string_view name, float fallback) {
   const Rgb ior = read_color(statement, name, Rgb(fallback), document_);
   if (max_component(ior) - min_component(ior) > 1e-3f) document_.warn(statement.location, "glass has no dispersion");
-  return ior.g;
+  return ior.y;
 }
 
 /// Adds the statement's roughness to a microfacet BSDF. pbrt's alpha is its roughness or, by default, the square root

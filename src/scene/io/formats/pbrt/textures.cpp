@@ -26,7 +26,7 @@ Textured<Rgb> Textures::color(const Statement& statement, std::string_view name,
 
 Textured<float> Textures::number(const Statement& statement, std::string_view name, float fallback) {
   const auto [value, texture] = parameter(statement, name, Rgb(fallback), true);
-  return {value.g, texture};
+  return {value.y, texture};
 }
 
 std::optional<Texture> Textures::image(const Parameter& parameter) {
