@@ -40,8 +40,12 @@ class GpuBackend final : public Backend {
     constexpr uint32_t min_boxes_for_gpu = 1U << 15;
     if (const bvh::Extent extent = bvh::extent_of(boxes); extent.count >= min_boxes_for_gpu) {
       const std::scoped_lock lock(build_mutex_);
-      if (boxes.size() * building_bytes_per_box <= on_own_device([&] { return memory_.available(); }))
-        return on_own_device([&] { return cuda::build_bvh(boxes, extent, costs, memory_, stream_); });
+      if (boxes.size() * building_bytes_per_box <= on_own_device([&] { return memory_.available(); })) {
+        return on_own_device([&] {
+          if (!bvh_builder_) bvh_builder_.emplace(memory_, stream_);
+          return bvh_builder_->build(boxes, extent, costs);
+        });
+      }
     }
     return Backend::build_bvh(boxes, costs);
   }
@@ -172,6 +176,7 @@ class GpuBackend final : public Backend {
   Stream stream_;
   DeviceMemory memory_;
   std::mutex build_mutex_;
+  std::optional<GpuBvhBuilder> bvh_builder_;
   const FlatScene* on_host_ = nullptr;
   DeviceScene scene_{memory_};
   DeviceFilm film_;

@@ -21,12 +21,13 @@ TWINRAY_HD T atomic_add(T& target, std::type_identity_t<T> amount) {
 #endif
 }
 
-TWINRAY_HD void atomic_min(Atomic64& target, Atomic64 value) {
+template <typename Word>
+TWINRAY_HD void atomic_min(Word& target, Word value) {
 #ifdef __CUDA_ARCH__
   atomicMin(&target, value);
 #else
   const std::atomic_ref shared(target);
-  Atomic64 seen = shared.load(std::memory_order_relaxed);
+  Word seen = shared.load(std::memory_order_relaxed);
   while (value < seen && !shared.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
   }
 #endif

@@ -18,6 +18,17 @@ __device__ inline uint32_t lanes_where(bool condition) { return __ballot_sync(wh
 /// Counts the lanes in the mask that come before the calling lane.
 __device__ inline uint32_t rank_among(uint32_t lanes) { return count_bits(lanes & ((1U << lane_index()) - 1)); }
 
+/// A warp shuffle: returns the value that `lane` passes. The whole warp must call it.
+template <typename T>
+__device__ T from_lane(T value, uint32_t lane) {
+  static_assert(sizeof(T) % sizeof(uint32_t) == 0);
+  uint32_t words[sizeof(T) / sizeof(uint32_t)];
+  memcpy(words, &value, sizeof words);
+  for (uint32_t& word : words) word = __shfl_sync(whole_warp, word, lane);
+  memcpy(&value, words, sizeof words);
+  return value;
+}
+
 /// Queues a kernel, and checks that it was accepted.
 template <typename... Parameters, typename... Arguments>
 void launch(void (*kernel)(Parameters...), Threads threads, cudaStream_t stream, std::string_view doing,

@@ -5,7 +5,7 @@
 namespace twinray::cuda {
 
 inline constexpr uint32_t block_size = 128;
-inline constexpr uint32_t largest_block_size = 512;
+inline constexpr uint32_t largest_block_size = 1024;  ///< CUDA's limit.
 
 /// The size of a kernel launch: at least `count` threads, in blocks of `per_block`.
 struct Threads {

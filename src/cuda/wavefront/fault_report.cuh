@@ -10,17 +10,17 @@ namespace twinray::cuda {
 namespace {
 
 #ifdef TWINRAY_CHECKED
-/// What a thread is working on. It is kept in shared memory, where a failed index check can find it without any
-/// arguments.
-struct ThreadContext {
+/// What the threads of a block are working on. It is kept in shared memory, where a failed index check can find it
+/// without any arguments.
+struct BlockContext {
   const Batch* batch;
   Stage stage;
-  uint32_t slot;
+  uint32_t slots[largest_block_size];
 };
 
-__device__ ThreadContext& thread_context() {
-  __shared__ ThreadContext contexts[largest_block_size];
-  return contexts[threadIdx.x];
+__device__ BlockContext& block_context() {
+  __shared__ BlockContext context;
+  return context;
 }
 #endif
 
@@ -29,7 +29,12 @@ __device__ ThreadContext& thread_context() {
 __device__ void note_stage(const Batch& batch, Stage stage) {
   if (thread_index() == 0) static_cast<volatile Stage&>(batch.fault_report->running) = stage;
 #ifdef TWINRAY_CHECKED
-  thread_context() = {&batch, stage, 0};
+  block_context().slots[threadIdx.x] = 0;
+  if (threadIdx.x == 0) {
+    block_context().batch = &batch;
+    block_context().stage = stage;
+  }
+  __syncthreads();
 #endif
 }
 
@@ -37,7 +42,7 @@ __device__ void note_stage(const Batch& batch, Stage stage) {
 template <typename SlotOf>
 __device__ void note_slot([[maybe_unused]] SlotOf slot_of) {
 #ifdef TWINRAY_CHECKED
-  thread_context().slot = slot_of();
+  block_context().slots[threadIdx.x] = slot_of();
 #endif
 }
 
@@ -46,7 +51,8 @@ __device__ void note_slot([[maybe_unused]] SlotOf slot_of) {
 
 #ifdef TWINRAY_CHECKED
 [[noreturn]] static __device__ __noinline__ void twinray::stop_at(Overrun overrun) {
-  const auto [batch, stage, slot] = cuda::thread_context();
+  const auto& [batch, stage, slots] = cuda::block_context();
+  const uint32_t slot = slots[threadIdx.x];
   if (atomicAdd(&batch->counters->faults, 1) == 0) {
     batch->fault_report->fault = {overrun, stage, batch->sample_of(slot), batch->bounce_of(slot)};
     batch->fault_report->has_fault = true;

@@ -51,9 +51,10 @@ __device__ void count_rays(kernel::TraceStats& stats, uint32_t rays) {
 }
 
 /// Returns the threads in a block of the shading kernel. Beyond the basic features, one block fills a multiprocessor,
-/// since warps that start together then fetch the kernel's large code once for all of them.
+/// since warps that start together then fetch the kernel's large code once for all of them. Persistent warps drift
+/// apart, and are up to twice as slow.
 constexpr uint32_t shading_block_size(KernelFeatures features) {
-  return has(features, KernelFeatures::general_materials) ? largest_block_size : block_size;
+  return has(features, KernelFeatures::general_materials) ? 512 : block_size;
 }
 
 /// Shades one bounce of each path. The launch bounds leave each thread 80 registers with the basic features, and 128

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cuda/wavefront/fault_report.cuh"
+#include "cuda/wavefront/triangle_pool.cuh"
 #include "render/kernel/integrator/path.h"
 #include "render/kernel/integrator/transmittance_stage.h"
 
@@ -124,17 +125,31 @@ constexpr uint32_t blocks_per_multiprocessor =
     (has_instances ? 6 : 8) - (std::is_same_v<HitFilter, kernel::AlphaTest<>> ? 1 : 0) -
     (decltype(HitFilter::time)::moves ? 2 : 0);
 
-/// A warp goes on testing primitives, while its other lanes wait, for as long as this many lanes have primitives to
-/// test.
-constexpr uint32_t min_lanes_testing_primitives = 8;
+/// While this many lanes have primitives, each tests its own. For fewer, pooling them gains more than it costs. Checked
+/// kernels never pool, so that a fault is reported for the path that it belongs to.
+#ifdef TWINRAY_CHECKED
+constexpr uint32_t min_lanes_testing_their_own = 1;
+#else
+constexpr uint32_t min_lanes_testing_their_own = 16;
+#endif
+
+/// Fewer lanes than this keep their triangles for the next step, as long as more than as many have nodes to visit.
+constexpr uint32_t min_lanes_pooling = 7;
 
 /// Advances the rays of a warp by one BVH node. Idle lanes must call it too, since they take part in the warp votes.
-template <typename Traversal>
+template <bool has_instances, typename Traversal>
 __device__ void step_together(Traversal& traversal, bool is_busy) {
+  const auto is_waiting = [&] { return is_busy && traversal.has_primitives(); };
   if (is_busy && !traversal.has_primitives()) traversal.visit_node();
-  do {
-    if (is_busy && traversal.has_primitives()) traversal.visit_primitive();
-  } while (count_bits(lanes_where(is_busy && traversal.has_primitives())) >= min_lanes_testing_primitives);
+
+  // Instances cannot be pooled, so their lanes get a turn however few they are.
+  uint32_t waiting = count_bits(lanes_where(is_waiting()));
+  for (bool is_due = has_instances; is_due || waiting >= min_lanes_testing_their_own; is_due = false) {
+    if (is_waiting() && (waiting >= min_lanes_testing_their_own || traversal.is_in_tlas())) traversal.visit_primitive();
+    waiting = count_bits(lanes_where(is_waiting()));
+  }
+  if (waiting >= min_lanes_pooling || (waiting > 0 && count_bits(lanes_where(is_busy)) <= waiting + min_lanes_pooling))
+    test_pooled_triangles(traversal, is_waiting() && !traversal.is_in_tlas());
 }
 
 template <typename Rays, bool has_instances, typename HitFilter>
@@ -164,7 +179,7 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor<has_inst
 
     const uint32_t fewest_busy = fetcher.is_exhausted() ? 0 : warp_size - rays.idle_lanes_to_refill(fetcher.next());
     do {
-      step_together(traversal, is_busy);
+      step_together<has_instances>(traversal, is_busy);
       is_busy = is_busy && traversal.find_next_step();
     } while (count_bits(lanes_where(is_busy)) > fewest_busy);
 

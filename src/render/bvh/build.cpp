@@ -7,7 +7,9 @@ namespace twinray {
 
 WideBvh build_bvh(std::span<const Bounds> boxes, const SahCosts& costs) {
   bvh::HostExecutor executor;
-  return build_on(executor, boxes, bvh::extent_of(boxes), costs);
+  const bvh::Extent extent = bvh::extent_of(boxes);
+  return build_on(executor, {boxes.data(), static_cast<uint32_t>(boxes.size())}, extent, costs)
+      .download(executor, extent.bounds);
 }
 
 }  // namespace twinray

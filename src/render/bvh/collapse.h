@@ -54,9 +54,9 @@ struct CollapseLevel {
 
   // These arrays have an element for each node of this level.
   Span<Slots> slots;
-  Span<uint32_t> child_counts, primitive_counts;
+  Span<uint32_t> child_counts, primitive_counts;  ///< The prefix sums of count_of().
 
-  /// Fills in a node except for `first_child` and `first_primitive`, and counts its children and primitives.
+  /// Fills in a node except for `first_child` and `first_primitive`.
   TWINRAY_HD void encode(uint32_t index) const {
     const Subtree subtree = first_node == 0 ? binary.root : subtrees[first_node + index];
     const Slots contents = assign_octants(binary, binary.collapse(subtree), binary.bounds(subtree));
@@ -73,12 +73,14 @@ struct CollapseLevel {
     quantize_node(node, boxes);
     nodes[first_node + index] = node;
     slots[index] = contents;
-    child_counts[index] = count_bits(node.contents & kernel::WideNode::child_bits);
-    primitive_counts[index] = count_bits(node.contents & ~kernel::WideNode::child_bits);
   }
 
-  /// Sets a node's `first_child` and `first_primitive`, and lists its children and primitives. The two arrays of counts
-  /// must hold their prefix sums by now.
+  /// Counts the contents of an encoded node that are in a slot mask.
+  TWINRAY_HD uint32_t count_of(uint32_t index, uint32_t mask) const {
+    return count_bits(nodes[first_node + index].contents & mask);
+  }
+
+  /// Sets a node's `first_child` and `first_primitive`, and lists its children and primitives.
   TWINRAY_HD void link(uint32_t index) const {
     kernel::WideNode& node = nodes[first_node + index];
     uint32_t child = node.first_child = first_node + size + child_counts[index];
@@ -105,13 +107,26 @@ void grow(Executor& executor, Array& array, uint32_t size) {
   array = std::move(larger);
 }
 
-/// Returns the wide BVH, or nothing if it would be deeper than kernel::max_tree_depth. The caller fills in its bounds.
+/// A wide BVH in an executor's memory.
 template <typename Executor>
-std::optional<WideBvh> collapse_to_wide(Executor& executor, const BinaryBvh& binary) {
+struct ResidentBvh {
+  typename Executor::template Array<kernel::WideNode> nodes;
+  typename Executor::template Array<uint32_t> primitives;
+  uint32_t node_count;
+
+  WideBvh download(Executor& executor, const Bounds& bounds) const {
+    return {executor.download(nodes.span(), node_count), executor.download(primitives.span(), primitives.size()),
+            bounds};
+  }
+};
+
+/// Returns the wide BVH, or nothing if it would be deeper than kernel::max_tree_depth.
+template <typename Executor>
+std::optional<ResidentBvh<Executor>> collapse_to_wide(Executor& executor, const BinaryBvh& binary) {
   const uint32_t likely_nodes = binary.primitive_count / 5 + 2;
   auto nodes = executor.template allocate<kernel::WideNode>(likely_nodes);
   auto subtrees = executor.template allocate<Subtree>(likely_nodes);
-  const auto primitives = executor.template allocate<uint32_t>(binary.primitive_count);
+  auto primitives = executor.template allocate<uint32_t>(binary.primitive_count);
   auto slots = executor.template allocate<Slots>(likely_nodes);
   auto child_counts = executor.template allocate<uint32_t>(likely_nodes);
   auto primitive_counts = executor.template allocate<uint32_t>(likely_nodes);
@@ -126,12 +141,16 @@ std::optional<WideBvh> collapse_to_wide(Executor& executor, const BinaryBvh& bin
     const uint32_t end = level.first_node + level.size;
     level.nodes = grown_span(nodes, end);
     level.slots = grown_span(slots, level.size);
-    level.child_counts = grown_span(child_counts, level.size + 1);
-    level.primitive_counts = grown_span(primitive_counts, level.size + 1);
+    level.child_counts = grown_span(child_counts, level.size);
+    level.primitive_counts = grown_span(primitive_counts, level.size);
     executor.for_each(level.size, TWINRAY_STEP(uint32_t index) { level.encode(index); });
 
-    const uint32_t child_count = executor.exclusive_scan(level.child_counts, level.size);
-    const uint32_t primitive_count = executor.exclusive_scan(level.primitive_counts, level.size);
+    constexpr uint32_t child_bits = kernel::WideNode::child_bits;
+    const uint32_t child_count = executor.exclusive_scan(
+        level.child_counts, level.size, TWINRAY_STEP(uint32_t index) { return level.count_of(index, child_bits); });
+    const uint32_t primitive_count = executor.exclusive_scan(
+        level.primitive_counts, level.size,
+        TWINRAY_STEP(uint32_t index) { return level.count_of(index, ~child_bits); });
     level.subtrees = grown_span(subtrees, end + child_count);
     executor.for_each(level.size, TWINRAY_STEP(uint32_t index) { level.link(index); });
 
@@ -139,8 +158,7 @@ std::optional<WideBvh> collapse_to_wide(Executor& executor, const BinaryBvh& bin
     level.size = child_count;
     level.first_primitive += primitive_count;
   }
-  return WideBvh{executor.download(level.nodes, level.first_node),
-                 executor.download(level.primitives, binary.primitive_count)};
+  return ResidentBvh<Executor>{std::move(nodes), std::move(primitives), level.first_node};
 }
 
 }  // namespace twinray::bvh

@@ -16,6 +16,9 @@ namespace twinray::bvh {
 /// The executor that runs the BVH builder on the CPU's threads. Its functions define the interface of an executor.
 class HostExecutor {
  public:
+  /// The number of parallel steps that it is worth dividing a small job into, at the cost of atomic operations.
+  static constexpr uint32_t useful_steps = 1;
+
   template <typename T>
   class Array {
    public:
@@ -43,12 +46,6 @@ class HostExecutor {
     return Array<T>(size);
   }
 
-  /// Makes host data readable by the steps. The result has a data() function; here it needs no copy.
-  template <typename T>
-  static std::span<const T> upload(std::span<const T> items) {
-    return items;
-  }
-
   /// Copies the first `count` items to the host.
   template <typename T>
   static std::vector<T> download(Span<T> items, uint32_t count) {
@@ -63,11 +60,12 @@ class HostExecutor {
     });
   }
 
-  /// Replaces the first `size` + 1 counts by their exclusive prefix sum, and returns the total of the first `size`.
-  static uint32_t exclusive_scan(Span<uint32_t> counts, uint32_t size) {
+  /// Fills the first `size` of `sums` with the exclusive prefix sum of the step count_of(index), and returns the total.
+  static uint32_t exclusive_scan(Span<uint32_t> sums, uint32_t size, auto count_of) {
+    for_each(size, [=](uint32_t index) { sums[index] = count_of(index); });
     uint32_t sum = 0;
-    for (uint32_t index = 0; index < size; ++index) sum += std::exchange(counts[index], sum);
-    return counts[size] = sum;
+    for (uint32_t index = 0; index < size; ++index) sum += std::exchange(sums[index], sum);
+    return sum;
   }
 
   /// Returns the indices of the codes, sorted by code and then by index.

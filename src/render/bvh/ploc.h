@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/math/atomic.h"
 #include "render/bvh/collapse.h"
 #include "render/bvh/executor.h"
 #include "render/bvh/extent.h"
@@ -32,8 +33,8 @@ struct PlocRound {
   // These arrays have an element for each cluster.
   Span<Subtree> clusters, next_clusters;
   Span<float> lower[3], upper[3];  ///< The clusters' AABBs, as a structure of arrays.
-  Span<uint32_t> neighbors;
-  Span<uint32_t> absorbed;  ///< 1 if the cluster merges into an earlier one; later, the prefix sum of that.
+  Span<uint32_t> distances;        ///< To the nearest neighbour, which the lowest bits identify.
+  Span<uint32_t> absorbed;         ///< The prefix sum of is_absorbed().
 
   Span<BinaryNode> nodes;  ///< The binary nodes, which are allocated from the end backwards.
   Span<SubtreeCosts> subtree_costs;
@@ -45,28 +46,35 @@ struct PlocRound {
       lower[axis][index] = box.lower[axis];
       upper[axis][index] = box.upper[axis];
     }
+    distances[index] = ~0U;
   }
 
-  TWINRAY_HD void find_nearest_neighbor(uint32_t index) const {
-    constexpr uint32_t index_mask = (1U << index_bits) - 1;
+  /// Searches one of `parts` equal parts of a cluster's candidates for its nearest neighbour.
+  TWINRAY_HD void search(uint32_t index, uint32_t part, uint32_t parts) const {
     const Bounds own = box_of(index);
-    const uint32_t first = index - min(index, radius);
-    const uint32_t end = min(index + radius + 1, size);
+    const uint32_t length = 2 * radius / parts + 1;
+    const uint32_t first = first_candidate(index) + part * length;
+    const uint32_t end = min(first + length, min(index + radius + 1, size));
     uint32_t best = ~0U;
     for (uint32_t other = first; other < end; ++other) {
       const uint32_t area = bit_cast<uint32_t>(half_area(joined(own, other))) & area_mask;
       best = min(best, area | ((index ^ other) & index_mask) | (other == index ? ~0U : 0));
     }
-    neighbors[index] = first + (((index ^ best) - first) & index_mask);
+    if (parts == 1) {
+      distances[index] = best;
+    } else {
+      atomic_min(distances[index], best);
+    }
   }
 
-  TWINRAY_HD void mark_if_absorbed(uint32_t index) const {
-    absorbed[index] = neighbors[index] < index && is_paired(index) ? 1 : 0;
+  /// Returns 1 if the cluster merges into an earlier one, and else 0.
+  TWINRAY_HD uint32_t is_absorbed(uint32_t index) const {
+    return neighbor_of(index) < index && is_paired(index) ? 1 : 0;
   }
 
-  /// Makes a node of each pair and compacts the clusters. `absorbed` must hold its prefix sum by now.
+  /// Makes a node of each pair and compacts the clusters.
   TWINRAY_HD void merge(uint32_t index) const {
-    const uint32_t neighbor = neighbors[index];
+    const uint32_t neighbor = neighbor_of(index);
     Subtree cluster = clusters[index];
     if (is_paired(index)) {
       if (neighbor < index) return;
@@ -79,7 +87,15 @@ struct PlocRound {
   }
 
  private:
-  TWINRAY_HD bool is_paired(uint32_t index) const { return neighbors[neighbors[index]] == index; }
+  static constexpr uint32_t index_mask = (1U << index_bits) - 1;
+
+  TWINRAY_HD uint32_t first_candidate(uint32_t index) const { return index - min(index, radius); }
+
+  TWINRAY_HD uint32_t neighbor_of(uint32_t index) const {
+    return first_candidate(index) + (((index ^ distances[index]) - first_candidate(index)) & index_mask);
+  }
+
+  TWINRAY_HD bool is_paired(uint32_t index) const { return neighbor_of(neighbor_of(index)) == index; }
 
   TWINRAY_HD Bounds box_of(uint32_t index) const {
     return {{lower[0][index], lower[1][index], lower[2][index]}, {upper[0][index], upper[1][index], upper[2][index]}};
@@ -124,8 +140,8 @@ Subtree build_binary_bvh(Executor& executor, Span<const Bounds> boxes, const Ext
   sort_by_morton_code(executor, boxes, extent, clusters.span());
   const auto lower = executor.template allocate<float>(3 * count);
   const auto upper = executor.template allocate<float>(3 * count);
-  const auto neighbors = executor.template allocate<uint32_t>(count);
-  const auto absorbed = executor.template allocate<uint32_t>(count + 1);
+  const auto distances = executor.template allocate<uint32_t>(count);
+  const auto absorbed = executor.template allocate<uint32_t>(count);
   const auto subtree_costs = executor.template allocate<SubtreeCosts>(count);
   const auto part = [&](const auto& array, uint32_t number) { return Span(array.data() + number * count, count); };
   PlocRound round{.boxes = boxes,
@@ -135,7 +151,7 @@ Subtree build_binary_bvh(Executor& executor, Span<const Bounds> boxes, const Ext
                   .next_clusters = part(clusters, 1),
                   .lower = {part(lower, 0), part(lower, 1), part(lower, 2)},
                   .upper = {part(upper, 0), part(upper, 1), part(upper, 2)},
-                  .neighbors = neighbors.span(),
+                  .distances = distances.span(),
                   .absorbed = absorbed.span(),
                   .nodes = nodes,
                   .subtree_costs = subtree_costs.span()};
@@ -146,9 +162,13 @@ Subtree build_binary_bvh(Executor& executor, Span<const Bounds> boxes, const Ext
     round.radius = clamp(count / 2 / round.size, min_search_radius, max_search_radius);
     round.area_mask = 0x7fffffffU >> ignored_bits << ignored_bits;
     executor.for_each(round.size, TWINRAY_STEP(uint32_t index) { round.fetch_box(index); });
-    executor.for_each(round.size, TWINRAY_STEP(uint32_t index) { round.find_nearest_neighbor(index); });
-    executor.for_each(round.size, TWINRAY_STEP(uint32_t index) { round.mark_if_absorbed(index); });
-    const uint32_t merges = executor.exclusive_scan(round.absorbed, round.size);
+    const uint32_t parts = clamp(Executor::useful_steps / round.size, 1U, round.radius / 4);
+    executor.for_each(
+        round.size * parts, TWINRAY_STEP(uint32_t step) {
+          parts == 1 ? round.search(step, 0, 1) : round.search(step % round.size, step / round.size, parts);
+        });
+    const uint32_t merges = executor.exclusive_scan(
+        round.absorbed, round.size, TWINRAY_STEP(uint32_t index) { return round.is_absorbed(index); });
     executor.for_each(round.size, TWINRAY_STEP(uint32_t index) { round.merge(index); });
 
     ignored_bits = clamp(merges < round.size / 32 ? ignored_bits + 4 : ignored_bits - 2, min_ignored_bits, 31U);
@@ -158,22 +178,19 @@ Subtree build_binary_bvh(Executor& executor, Span<const Bounds> boxes, const Ext
   return count > 0 ? executor.download(round.clusters, 1).front() : Subtree{};
 }
 
-/// The implementation of build_bvh() for any executor. `extent` must be extent_of(boxes).
+/// The implementation of build_bvh() for any executor, in whose memory the boxes must be. `extent` must be
+/// extent_of(boxes).
 template <typename Executor>
-WideBvh build_on(Executor& executor, std::span<const Bounds> boxes, const Extent& extent, const SahCosts& costs) {
-  const auto uploaded = executor.upload(boxes);
+ResidentBvh<Executor> build_on(Executor& executor, Span<const Bounds> boxes, const Extent& extent,
+                               const SahCosts& costs) {
   const auto nodes = executor.template allocate<BinaryNode>(extent.count);
-  BinaryBvh binary{.boxes = {uploaded.data(), static_cast<uint32_t>(boxes.size())},
-                   .nodes = {nodes.data(), nodes.size()},
-                   .primitive_count = extent.count};
+  BinaryBvh binary{.boxes = boxes, .nodes = {nodes.data(), nodes.size()}, .primitive_count = extent.count};
   const auto try_with = [&](uint32_t min_ignored_bits) {
     binary.root = build_binary_bvh(executor, binary.boxes, extent, costs, min_ignored_bits, nodes.span());
     return collapse_to_wide(executor, binary);
   };
-  std::optional<WideBvh> wide = try_with(index_bits);
-  if (!wide) wide = try_with(31);  // It was too deep, so build a balanced one.
-  wide.value().bounds = extent.bounds;
-  return *std::move(wide);
+  if (auto wide = try_with(index_bits)) return *std::move(wide);
+  return try_with(31).value();  // It was too deep, so build a balanced one.
 }
 
 }  // namespace twinray::bvh

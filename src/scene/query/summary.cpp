@@ -1,6 +1,7 @@
 #include "scene/query/summary.h"
 
 #include <fmt/format.h>
+#include <tbb/parallel_for_each.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -29,7 +30,7 @@ SceneSummary summarize(const Scene& scene) {
 
   uint64_t collapsed_shapes = 0;
   uint64_t non_finite_triangles = 0;
-  uint64_t degenerate_triangles = 0;
+  std::vector<const PlacedShape*> world_shapes;
   std::unordered_map<const Mesh*, uint64_t> non_finite_by_mesh;
   const std::vector<bool> in_world = find_sole_placements(placements.shapes);
   for (size_t index = 0; index < placements.shapes.size(); ++index) {
@@ -47,9 +48,13 @@ SceneSummary summarize(const Scene& scene) {
       ++collapsed_shapes;
       continue;
     }
-    if (in_world[index]) degenerate_triangles += shape.measure_triangles().degenerate;
+    if (in_world[index]) world_shapes.push_back(&shape);
     if (shape.material && scene.gives_light(*shape.material)) ++summary.lights;
   }
+
+  std::atomic<uint64_t> degenerate_triangles = 0;
+  tbb::parallel_for_each(
+      world_shapes, [&](const PlacedShape* shape) { degenerate_triangles += shape->measure_triangles().degenerate; });
 
   const auto warn = [&](uint64_t count, std::string_view thing, std::string_view reason) {
     if (count != 0)

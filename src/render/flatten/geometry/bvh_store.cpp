@@ -28,7 +28,7 @@ TriangleBvh::TriangleBvh(std::vector<BvhPart> parts, const BvhBuilder& build)
 
 void TriangleBvh::move_to(const Affine& to_world, const BvhBuilder& build) {
   const Affine before = std::exchange(parts_.front().to_world, to_world).value();
-  const std::vector<Bounds> boxes = triangle_boxes();
+  const GrowingArray<Bounds> boxes = triangle_boxes();
 
   // Rounding at the new place may give an area to a triangle that had none, and for which the BVH has no leaf.
   const auto is_usable = [](const Bounds& box) { return !box.is_empty(); };
@@ -40,15 +40,15 @@ void TriangleBvh::move_to(const Affine& to_world, const BvhBuilder& build) {
   }
 }
 
-std::vector<Bounds> TriangleBvh::triangle_boxes() const {
-  std::vector<Bounds> boxes(part_starts_.back());
+GrowingArray<Bounds> TriangleBvh::triangle_boxes() const {
+  GrowingArray<Bounds> boxes;
+  boxes.resize(part_starts_.back());
   tbb::parallel_for(size_t{0}, parts_.size(), [&](size_t index) {
     const BvhPart& part = parts_[index];
     tbb::parallel_for(tbb::blocked_range(0U, part.mesh->triangle_count(), 1024), [&](const auto& range) {
       for (uint32_t primitive = range.begin(); primitive < range.end(); ++primitive) {
-        if (const auto triangle = part.triangle(primitive)) {
-          boxes[part_starts_[index] + primitive] = kernel::LeafTriangle::tree_bounds(*triangle);
-        }
+        const auto triangle = part.triangle(primitive);
+        boxes[part_starts_[index] + primitive] = triangle ? kernel::LeafTriangle::tree_bounds(*triangle) : Bounds();
       }
     });
   });

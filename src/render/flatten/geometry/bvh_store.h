@@ -43,7 +43,7 @@ class TriangleBvh {
 
  private:
   /// Returns the AABB of every triangle, which is empty for an unusable one.
-  std::vector<Bounds> triangle_boxes() const;
+  GrowingArray<Bounds> triangle_boxes() const;
 
   std::vector<BvhPart> parts_;
   std::vector<std::vector<uint8_t>> seams_;  ///< The result of find_seams() for each part.

@@ -35,6 +35,8 @@ class GrowingArray {
 
   uint32_t size() const { return size_; }
   const T* data() const { return records_; }
+  const T* begin() const { return records_; }
+  const T* end() const { return records_ + size_; }
   const T& operator[](uint32_t index) const { return Span(records_, size_)[index]; }
   T& operator[](uint32_t index) { return Span(records_, size_)[index]; }
 

@@ -89,7 +89,7 @@ class Traversal {
 
   TWINRAY_HD void visit_primitive() {
     const uint32_t index = primitives_.take();
-    if (has_instances && blas_.stack_base == none) {
+    if (is_in_tlas()) {
       visit_instance(index);
     } else if (const auto [t, contact] = scene_.triangles[index].intersect(ray_); t > 0) {
       if constexpr (has_instances) {
@@ -98,6 +98,37 @@ class Traversal {
         best_.offer(scene_, {t, none, index}, contact);
       }
     }
+  }
+
+  // In place of visit_primitive(), one lane of a warp may test the triangles of another
+  // (cuda/wavefront/triangle_pool.cuh).
+
+  TWINRAY_HD bool is_in_tlas() const { return has_instances && blas_.stack_base == none; }
+  TWINRAY_HD PrimitiveGroup& primitives() { return primitives_; }
+
+  /// Tests a triangle for another traversal, its owner, if `is_wanted`. of_owner(member) must return the owner's value
+  /// of a member. Returns the distance of a hit that passes the owner's filter and may be its best, or else 0.
+  template <typename OfOwner>
+  TWINRAY_HD float test_for_other(OfOwner of_owner, bool is_wanted, uint32_t triangle) const {
+    const PreparedRay ray = of_owner(ray_);
+    const float best_t = of_owner(best_.hit.t);
+    HitFilter filter = best_.filter;
+    if constexpr (requires { filter.key; }) filter.key = of_owner(filter.key);
+    if constexpr (decltype(filter.time)::moves) filter.time = of_owner(filter.time);
+    const RayInterval interval = has_instances ? of_owner(blas_.interval) : RayInterval{};
+    const uint32_t instance = has_instances ? of_owner(blas_.instance) : none;
+    if (!is_wanted) return 0;
+
+    auto [t, contact] = scene_.triangles[triangle].intersect(ray);
+    if (has_instances && t > 0) t = interval.confine(t);
+    return t > 0 && t <= best_t && filter(scene_, {t, instance, triangle}, contact) ? t : 0;
+  }
+
+  /// Takes a hit that test_for_other() has found.
+  TWINRAY_HD void offer(uint32_t triangle, float t) {
+    ClosestHit<query, AcceptAll<>> best{best_.hit};
+    best.offer(scene_, {t, has_instances ? blas_.instance : none, triangle}, {});
+    best_.hit = best.hit;
   }
 
   /// Finds the next step. Returns false if there is none: the ray is finished.
