@@ -59,9 +59,8 @@ class DeviceExecutor {
 
   static constexpr uint32_t useful_steps = 1U << 17;
 
-  /// `total` is in pinned memory.
-  DeviceExecutor(Arena& arena, const Stream& stream, uint32_t& total)
-      : arena_(arena), stream_(stream), total_(&total) {}
+  DeviceExecutor(Arena& arena, const Stream& stream, std::span<ScanTotal> totals)
+      : arena_(arena), stream_(stream), totals_(totals) {}
 
   template <typename T>
   Array<T> allocate(uint32_t size) {
@@ -85,8 +84,9 @@ class DeviceExecutor {
   }
 
   template <typename CountOf>
-  uint32_t exclusive_scan(Span<uint32_t> sums, uint32_t size, CountOf count_of) {
-    uint32_t* const total = total_;
+  const ScanTotal& exclusive_scan(Span<uint32_t> sums, uint32_t size, CountOf count_of) {
+    const ScanTotal& result = totals_[scan_count_++ % totals_.size()];
+    uint32_t* const total = result.value.get();
     if (size <= longest_scan_in_block) {
       launch(scan_in_block<CountOf>, {largest_block_size, largest_block_size}, stream_.get(), doing, sums, size,
              count_of, total);
@@ -98,8 +98,8 @@ class DeviceExecutor {
       });
       for_each(1, TWINRAY_STEP(uint32_t /*index*/) { *total = sums[size - 1] + count_of(size - 1); });
     }
-    wait_for(stream_, doing);
-    return *total;
+    check(cudaEventRecord(result.written.get(), stream_.get()), doing);
+    return result;
   }
 
   Array<uint32_t> sorted_indices(Array<bvh::MortonCode> codes) {
@@ -129,9 +129,15 @@ class DeviceExecutor {
 
   Arena& arena_;
   const Stream& stream_;
-  uint32_t* total_;
+  std::span<ScanTotal> totals_;
+  uint32_t scan_count_ = 0;
   Array<std::byte> scratch_;
 };
+
+uint32_t ScanTotal::get() const {
+  check(cudaEventSynchronize(written.get()), doing);
+  return *value;
+}
 
 WideBvh GpuBvhBuilder::build(std::span<const Bounds> boxes, const bvh::Extent& extent, const SahCosts& costs) {
   DeviceBuffer<Bounds> on_card(memory_, static_cast<uint32_t>(boxes.size()));
@@ -140,7 +146,7 @@ WideBvh GpuBvhBuilder::build(std::span<const Bounds> boxes, const bvh::Extent& e
 
   const Stopwatch stopwatch;
   Arena arena(memory_, boxes.size() * usual_bytes_per_box);
-  DeviceExecutor executor(arena, stream_, *total_);
+  DeviceExecutor executor(arena, stream_, totals_);
   const auto built = bvh::build_on(executor, {on_card.data(), on_card.size()}, extent, costs);
   wait_for(stream_, doing);
   seconds_on_card_ = stopwatch.seconds();

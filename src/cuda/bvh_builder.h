@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "cuda/runtime/memory.h"
 #include "render/bvh/build.h"
 #include "render/bvh/extent.h"
@@ -7,7 +9,16 @@
 namespace twinray::cuda {
 
 /// An upper bound on the device memory that the BVH builder needs for each box. About 140 bytes is usual.
-inline constexpr uint64_t building_bytes_per_box = 256;
+inline constexpr uint64_t building_bytes_per_box = 320;
+
+/// Where a prefix sum leaves its total for the host.
+struct ScanTotal {
+  Pinned<uint32_t> value = make_pinned<uint32_t>();
+  Event written = make_event();
+
+  /// Waits for the prefix sum, but not for later work.
+  uint32_t get() const;
+};
 
 /// The GPU's BVH builder. It gives the same bytes as twinray::build_bvh().
 class GpuBvhBuilder {
@@ -23,7 +34,7 @@ class GpuBvhBuilder {
  private:
   DeviceMemory& memory_;
   const Stream& stream_;
-  Pinned<uint32_t> total_ = make_pinned<uint32_t>();  ///< Where a prefix sum leaves its total for the host.
+  std::array<ScanTotal, 2> totals_;
   double seconds_on_card_ = 0;
 };
 

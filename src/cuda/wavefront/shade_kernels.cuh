@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cooperative_groups/reduce.h>
+
 #include "cuda/wavefront/fault_report.cuh"
 #include "render/kernel/integrator/path.h"
 
@@ -31,23 +33,28 @@ struct QueueIndices {
   uint32_t path, shadow;
 };
 
-/// Reserves room in both output queues with one atomic operation for the warp. The whole warp must call it.
+// The next two functions work among whichever lanes arrive together, and must not wait for the whole warp. After code
+// as deeply nested as shading, nvcc 13.0 can assume that the warp has reconverged when it has not, and drop that wait.
+
+/// Reserves room in both output queues, with one atomic operation for several lanes.
 __device__ QueueIndices reserve(Counters& counters, const kernel::ShadeResult& shading) {
-  const uint32_t paths = lanes_where(shading.continues);
-  const uint32_t shadows = lanes_where(shading.has_shadow_ray());
+  const uint32_t lanes = __activemask();
+  const uint32_t leader = __ffs(lanes) - 1;
+  const uint32_t paths = __ballot_sync(lanes, shading.continues);
+  const uint32_t shadows = __ballot_sync(lanes, shading.has_shadow_ray());
   Atomic64 before = 0;
-  if (lane_index() == 0 && (paths | shadows) != 0) {
+  if (lane_index() == leader && (paths | shadows) != 0) {
     before = atomicAdd(reinterpret_cast<Atomic64*>(&counters), Atomic64{count_bits(shadows)} << 32 | count_bits(paths));
   }
-  before = __shfl_sync(whole_warp, before, 0);
+  before = __shfl_sync(lanes, before, leader);
   return {static_cast<uint32_t>(before) + rank_among(paths), static_cast<uint32_t>(before >> 32) + rank_among(shadows)};
 }
 
-/// Adds the rays of all lanes to the statistics. The whole warp must call it.
+/// Adds a thread's rays to the statistics, with one atomic operation for several lanes.
 __device__ void count_rays(kernel::TraceStats& stats, uint32_t rays) {
-  for (uint32_t distance = warp_size / 2; distance > 0; distance /= 2)
-    rays += __shfl_down_sync(whole_warp, rays, distance);
-  if (lane_index() == 0 && rays > 0) atomic_add(stats.rays, rays);
+  const auto lanes = cooperative_groups::coalesced_threads();
+  rays = cooperative_groups::reduce(lanes, rays, cooperative_groups::plus<uint32_t>());
+  if (lanes.thread_rank() == 0 && rays > 0) atomic_add(stats.rays, rays);
 }
 
 /// Returns the threads in a block of the shading kernel. Beyond the basic features, one block fills a multiprocessor,

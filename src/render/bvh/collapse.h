@@ -146,17 +146,17 @@ std::optional<ResidentBvh<Executor>> collapse_to_wide(Executor& executor, const 
     executor.for_each(level.size, TWINRAY_STEP(uint32_t index) { level.encode(index); });
 
     constexpr uint32_t child_bits = kernel::WideNode::child_bits;
-    const uint32_t child_count = executor.exclusive_scan(
+    const auto& child_count = executor.exclusive_scan(
         level.child_counts, level.size, TWINRAY_STEP(uint32_t index) { return level.count_of(index, child_bits); });
-    const uint32_t primitive_count = executor.exclusive_scan(
+    const auto& primitive_count = executor.exclusive_scan(
         level.primitive_counts, level.size,
         TWINRAY_STEP(uint32_t index) { return level.count_of(index, ~child_bits); });
-    level.subtrees = grown_span(subtrees, end + child_count);
+    level.subtrees = grown_span(subtrees, end + child_count.get());
     executor.for_each(level.size, TWINRAY_STEP(uint32_t index) { level.link(index); });
 
     level.first_node = end;
-    level.size = child_count;
-    level.first_primitive += primitive_count;
+    level.size = child_count.get();
+    level.first_primitive += primitive_count.get();
   }
   return ResidentBvh<Executor>{std::move(nodes), std::move(primitives), level.first_node};
 }

@@ -60,12 +60,20 @@ class HostExecutor {
     });
   }
 
-  /// Fills the first `size` of `sums` with the exclusive prefix sum of the step count_of(index), and returns the total.
-  static uint32_t exclusive_scan(Span<uint32_t> sums, uint32_t size, auto count_of) {
+  /// The total of a prefix sum. A device may still be working on it, so it is best read after launching the next step.
+  /// It lasts until the second prefix sum after its own.
+  struct Total {
+    uint32_t value;
+
+    uint32_t get() const { return value; }
+  };
+
+  /// Fills the first `size` of `sums` with the exclusive prefix sum of the step count_of(index).
+  static Total exclusive_scan(Span<uint32_t> sums, uint32_t size, auto count_of) {
     for_each(size, [=](uint32_t index) { sums[index] = count_of(index); });
     uint32_t sum = 0;
     for (uint32_t index = 0; index < size; ++index) sum += std::exchange(sums[index], sum);
-    return sum;
+    return {sum};
   }
 
   /// Returns the indices of the codes, sorted by code and then by index.

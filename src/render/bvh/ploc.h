@@ -167,10 +167,11 @@ Subtree build_binary_bvh(Executor& executor, Span<const Bounds> boxes, const Ext
         round.size * parts, TWINRAY_STEP(uint32_t step) {
           parts == 1 ? round.search(step, 0, 1) : round.search(step % round.size, step / round.size, parts);
         });
-    const uint32_t merges = executor.exclusive_scan(
+    const auto& absorbed_count = executor.exclusive_scan(
         round.absorbed, round.size, TWINRAY_STEP(uint32_t index) { return round.is_absorbed(index); });
     executor.for_each(round.size, TWINRAY_STEP(uint32_t index) { round.merge(index); });
 
+    const uint32_t merges = absorbed_count.get();
     ignored_bits = clamp(merges < round.size / 32 ? ignored_bits + 4 : ignored_bits - 2, min_ignored_bits, 31U);
     round.size -= merges;
     std::swap(round.clusters, round.next_clusters);
