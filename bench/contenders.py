@@ -64,6 +64,7 @@ class Contender(Protocol):
 class Twinray:
     name: str
     program: Path
+    flags: str = ""
 
     def can_render(self, task: Task) -> bool:
         return True
@@ -74,7 +75,8 @@ class Twinray:
     def start_to_finish(self, task: Task, file: Path, seed: int = 0) -> Launch:
         width, height = task.size
         flags = f"--{task.device} --size {width}x{height} --spp {task.spp} --filter {task.filter} --seed {seed}"
-        return launch(self.program, task.scene, *flags.split(), "--quiet", "--stats", "/dev/stdout", "-o", file)
+        flags += f" {self.flags} --quiet --stats /dev/stdout"
+        return launch(self.program, task.scene, *flags.split(), "-o", file)
 
     def write_images(self, task: Task, files: dict[int, Path]) -> float:
         """Each image has a process of its own, so its time includes the training of its path guide."""
