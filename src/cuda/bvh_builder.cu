@@ -57,7 +57,7 @@ class DeviceExecutor {
   template <typename T>
   using Array = Arena::Array<T>;
 
-  static constexpr uint32_t useful_steps = 1U << 17;
+  static constexpr uint32_t enough_iterations = 1U << 17;
 
   DeviceExecutor(Arena& arena, const Stream& stream, std::span<ScanTotal> totals)
       : arena_(arena), stream_(stream), totals_(totals) {}

@@ -1,6 +1,7 @@
 # Kernels with a planted fault: they lack the flags of twinray_options, so nvcc fuses products and sums.
 add_library(fused_kernels OBJECT fused_kernels.cu)
 target_include_directories(fused_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(fused_kernels PRIVATE GLM_FORCE_XYZW_ONLY)
 target_compile_options(fused_kernels PRIVATE -fmad=true --expt-relaxed-constexpr -diag-suppress=20012)
 
 twinray_add_test(cuda_test

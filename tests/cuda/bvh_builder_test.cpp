@@ -2,6 +2,7 @@
 
 #include "cuda/bvh_builder.h"
 #include "cuda/gpu_backend.h"
+#include "cuda/runtime/arena.h"
 #include "render/bvh/boxes.h"
 #include "support/gpu_skipping.h"
 
@@ -24,6 +25,21 @@ TEST_F(BvhOnGpu, MatchesTheCpuBvhByteForByte) {
       EXPECT_LE(gpu->peak_gpu_memory(), boxes.size() * cuda::building_bytes_per_box);
     }
   }
+}
+
+TEST_F(BvhOnGpu, ItsArenaReusesGapsAndAllocatesWhatDoesNotFit) {
+  using Bytes = cuda::Arena::Array<std::byte>;
+  cuda::DeviceMemory memory(0);
+  cuda::Arena arena(memory, 4096);
+  Bytes first(arena, 1000);
+  const Bytes second(arena, 2000);
+  const std::byte* const start = first.data();
+  EXPECT_EQ(second.data(), start + 1024);
+  first = {};
+  EXPECT_EQ(Bytes(arena, 900).data(), start);
+  EXPECT_EQ(memory.peak(), 4096);
+  const Bytes too_large(arena, 2000);
+  EXPECT_EQ(memory.peak(), 4096 + 2048);
 }
 
 TEST_F(BvhOnGpu, IsBuiltOnTheCpuUnderATightMemoryCap) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "cuda/runtime/memory.h"
@@ -10,6 +11,8 @@ namespace twinray::cuda {
 /// kernel launches. All work on the arrays must go on one stream, because a freed array's memory is reused at once. An
 /// array that does not fit gets an allocation of its own. The arena must outlive its arrays.
 class Arena {
+  using Block = std::unique_ptr<void, std::function<void(void*)>>;
+
  public:
   template <typename T>
   class Array {
@@ -22,7 +25,7 @@ class Arena {
     Span<T> span() const { return {data(), size_}; }
 
    private:
-    std::shared_ptr<void> block_;
+    Block block_;
     uint32_t size_ = 0;
   };
 
@@ -32,7 +35,7 @@ class Arena {
 
  private:
   /// Returns the first gap that is large enough.
-  std::shared_ptr<void> take(uint64_t bytes) {
+  Block take(uint64_t bytes) {
     constexpr uint64_t alignment = 256;  // As cudaMalloc() gives.
     bytes = (bytes / alignment + 1) * alignment;
     uint64_t start = 0;

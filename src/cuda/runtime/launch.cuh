@@ -21,8 +21,9 @@ __device__ inline uint32_t rank_among(uint32_t lanes) { return count_bits(lanes 
 /// A warp shuffle: returns the value that `lane` passes. The whole warp must call it.
 template <typename T>
 __device__ T from_lane(T value, uint32_t lane) {
-  static_assert(sizeof(T) % sizeof(uint32_t) == 0);
-  uint32_t words[sizeof(T) / sizeof(uint32_t)];
+  constexpr size_t word_bytes = 4;
+  static_assert(sizeof(T) % word_bytes == 0);
+  uint32_t words[sizeof(T) / word_bytes];
   memcpy(words, &value, sizeof words);
   for (uint32_t& word : words) word = __shfl_sync(whole_warp, word, lane);
   memcpy(&value, words, sizeof words);

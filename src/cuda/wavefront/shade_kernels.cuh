@@ -61,7 +61,10 @@ __device__ void count_rays(kernel::TraceStats& stats, uint32_t rays) {
 /// since warps that start together then fetch the kernel's large code once for all of them. Persistent warps drift
 /// apart, and are up to twice as slow.
 constexpr uint32_t shading_block_size(KernelFeatures features) {
-  return has(features, KernelFeatures::general_materials) ? 512 : block_size;
+  constexpr uint32_t registers_per_multiprocessor = 1U << 16;
+  constexpr uint32_t registers_per_thread = 128;
+  return has(features, KernelFeatures::general_materials) ? registers_per_multiprocessor / registers_per_thread
+                                                          : block_size;
 }
 
 /// Shades one bounce of each path. The launch bounds leave each thread 80 registers with the basic features, and 128

@@ -133,7 +133,8 @@ constexpr uint32_t min_lanes_testing_their_own = 1;
 constexpr uint32_t min_lanes_testing_their_own = 16;
 #endif
 
-/// Fewer lanes than this keep their triangles for the next step, as long as more than as many have nodes to visit.
+/// The pool runs once this many lanes have triangles. Fewer lanes wait for another step, unless the lanes that can
+/// visit a node meanwhile are this few too.
 constexpr uint32_t min_lanes_pooling = 7;
 
 /// Advances the rays of a warp by one BVH node. Idle lanes must call it too, since they take part in the warp votes.

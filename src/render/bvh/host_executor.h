@@ -16,8 +16,8 @@ namespace twinray::bvh {
 /// The executor that runs the BVH builder on the CPU's threads. Its functions define the interface of an executor.
 class HostExecutor {
  public:
-  /// The number of parallel steps that it is worth dividing a small job into, at the cost of atomic operations.
-  static constexpr uint32_t useful_steps = 1;
+  /// A loop with fewer iterations than this leaves threads idle, so it pays to split each iteration into parts.
+  static constexpr uint32_t enough_iterations = 1;
 
   template <typename T>
   class Array {
@@ -61,7 +61,7 @@ class HostExecutor {
   }
 
   /// The total of a prefix sum. A device may still be working on it, so it is best read after launching the next step.
-  /// It lasts until the second prefix sum after its own.
+  /// Only the totals of the last two prefix sums can be read.
   struct Total {
     uint32_t value;
 

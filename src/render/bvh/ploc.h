@@ -33,7 +33,7 @@ struct PlocRound {
   // These arrays have an element for each cluster.
   Span<Subtree> clusters, next_clusters;
   Span<float> lower[3], upper[3];  ///< The clusters' AABBs, as a structure of arrays.
-  Span<uint32_t> distances;        ///< To the nearest neighbour, which the lowest bits identify.
+  Span<uint32_t> distances;        ///< To the nearest neighbour, as defined at `index_bits`.
   Span<uint32_t> absorbed;         ///< The prefix sum of is_absorbed().
 
   Span<BinaryNode> nodes;  ///< The binary nodes, which are allocated from the end backwards.
@@ -162,7 +162,7 @@ Subtree build_binary_bvh(Executor& executor, Span<const Bounds> boxes, const Ext
     round.radius = clamp(count / 2 / round.size, min_search_radius, max_search_radius);
     round.area_mask = 0x7fffffffU >> ignored_bits << ignored_bits;
     executor.for_each(round.size, TWINRAY_STEP(uint32_t index) { round.fetch_box(index); });
-    const uint32_t parts = clamp(Executor::useful_steps / round.size, 1U, round.radius / 4);
+    const uint32_t parts = clamp(Executor::enough_iterations / round.size, 1U, round.radius / 4);
     executor.for_each(
         round.size * parts, TWINRAY_STEP(uint32_t step) {
           parts == 1 ? round.search(step, 0, 1) : round.search(step % round.size, step / round.size, parts);

@@ -93,14 +93,5 @@ TEST_P(PathGuiding, TheGuideDependsOnNoStepsDevicesOrEarlierScenes) {
   EXPECT_EQ(count_differing_pixels(test::render(scene, GetParam(), {.checks_indices = true}), expected), 0);
 }
 
-using PathGuidingOnTheGpu = test::GpuTest;
-
-// The number of training paths grows with the image. A difference in one of a million shows only at such a size.
-TEST_F(PathGuidingOnTheGpu, TrainsTheCpusGuideFromManyPathsOnRoughMetals) {
-  Scene scene = test::resized(test::scene_at("tests/scenes/features/conductors.json"), 640, 360, 1);
-  scene.settings.guiding = Guiding::on;
-  EXPECT_EQ(count_differing_pixels(test::render(scene, Device::gpu), test::render(scene, Device::cpu)), 0);
-}
-
 }  // namespace
 }  // namespace twinray

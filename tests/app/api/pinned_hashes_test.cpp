@@ -28,6 +28,23 @@ TWINRAY_ON_EACH_DEVICE(PinnedHashes);
 
 TEST_P(PinnedHashes, AreWhatThisDeviceRenders) { expect_pinned_hashes(GetParam()); }
 
+using OnGpuAtFullOccupancy = test::GpuTest;
+
+// A warp that misbehaves once in thousands of times shows only with this many paths, in rendering and in training.
+TEST_F(OnGpuAtFullOccupancy, EveryFeatureHasTheBitsOfTheCpu) {
+  std::vector<std::string> paths{"assets/selftest/motion.json"};
+  for (const auto& entry : std::filesystem::directory_iterator(test::source_folder() / "tests/scenes/features"))
+    paths.push_back("tests/scenes/features/" + entry.path().filename().string());
+  for (const std::string& path : paths) {
+    for (const Guiding guiding : {Guiding::off, Guiding::on}) {
+      Scene scene = test::resized(test::scene_at(path), 640, 360, 4);
+      scene.settings.guiding = guiding;
+      EXPECT_EQ(count_differing_pixels(test::render(scene, Device::gpu), test::render(scene, Device::cpu)), 0)
+          << path << (guiding == Guiding::on ? ", guided" : "");
+    }
+  }
+}
+
 // NOLINTBEGIN(concurrency-mt-unsafe): no other thread reads the environment between renders.
 class SimdVariable : public testing::Test {
  protected:

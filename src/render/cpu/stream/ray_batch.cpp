@@ -19,10 +19,10 @@ HitFilter filter_of(const RayBatch::RayState& state) {
   }
 }
 
-#ifdef TWINRAY_AVX2_TRAVERSAL  // Elsewhere there are no stream traversals.
-
 /// Fewer rays than this leave most lanes idle, and are quicker one at a time.
 constexpr uint32_t least_rays_for_stream = 48;
+
+#ifdef TWINRAY_AVX2_TRAVERSAL  // Elsewhere there are no stream traversals.
 
 /// Keeps the best hit of each ray of a stream, by the rules of kernel::ClosestHit.
 template <typename HitFilter>
@@ -93,18 +93,15 @@ void RayBatch::cast(const kernel::SceneView& scene, kernel::HitFilterKind filter
 
 template <typename HitFilter>
 void RayBatch::cast(const kernel::SceneView& scene) {
+  if (traversal_ == nullptr || count_ < least_rays_for_stream) return cast_one_by_one<HitFilter>(scene);
 #ifdef TWINRAY_AVX2_TRAVERSAL
-  if (traversal_ != nullptr && count_ >= least_rays_for_stream) {
-    const stream::Stream stream{rays_.data(), count_};
-    std::fill_n(&rays_[count_], stream::max_lanes, StreamRay{});
-    traversal_->prepare(stream);
-    HitKeeper<HitFilter> keeper(scene, rays_.data(), states_.data());
-    traversal_->traverse(stream, scene.nodes.data(), scene.world_blas_root, scene.triangles.data(), keeper);
-    if (!scene.instances.empty()) traversal_->traverse(stream, scene.nodes.data(), scene.tlas_root, nullptr, keeper);
-    return;
-  }
+  const stream::Stream stream{rays_.data(), count_};
+  std::fill_n(&rays_[count_], stream::max_lanes, StreamRay{});
+  traversal_->prepare(stream);
+  HitKeeper<HitFilter> keeper(scene, rays_.data(), states_.data());
+  traversal_->traverse(stream, scene.nodes.data(), scene.world_blas_root, scene.triangles.data(), keeper);
+  if (!scene.instances.empty()) traversal_->traverse(stream, scene.nodes.data(), scene.tlas_root, nullptr, keeper);
 #endif
-  cast_one_by_one<HitFilter>(scene);
 }
 
 template <typename HitFilter>

@@ -10,6 +10,7 @@ std::span<const twinray::stream::StreamTraversal> twinray::stream::stream_traver
 #else
 
 // Highway compiles this file once for each of its targets, each time in a namespace of that name.
+#define HWY_DISABLED_TARGETS (HWY_AVX3 - 1)  // The targets beyond plain AVX-512 have the lower bits.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/cpu/stream/stream_traversal.cpp"
 #include <hwy/foreach_target.h>

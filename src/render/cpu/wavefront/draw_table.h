@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 
 #include "render/kernel/integrator/path_state.h"
 
@@ -11,13 +12,14 @@ class DrawTable {
  public:
   static constexpr uint32_t paths = sizeof(Words) / sizeof(uint32_t);
 
-  /// Those of one path, in the place of kernel::BounceDraws.
+  /// Those of one path, in the place of kernel::BounceDraws. The path must be at the table's bounce.
   class Draws {
    public:
     Draws(kernel::Sampler /*sampler*/, uint32_t /*bounce*/, const DrawTable& table, uint32_t path)
         : table_(table), path_(path) {}
 
     kernel::Draw operator[](kernel::Purpose purpose) const {
+      assert(purpose != kernel::Purpose::free_flight);
       const Fractions& all = table_.fractions_[static_cast<uint32_t>(purpose)];
       return kernel::Draw::of(all.x[path_], all.y[path_], all.choice[path_]);
     }
@@ -27,7 +29,8 @@ class DrawTable {
     uint32_t path_;
   };
 
-  /// The numbers for Purpose::mix are computed only `with_mixes`.
+  /// Computes only the numbers that kernel::Bounce uses. The others read as zero: all of Purpose::free_flight, the
+  /// `choice` of roulette and of mixes, and all of Purpose::mix unless `with_mixes`.
   void fill(uint32_t seed, Words pixels, Words samples, uint32_t bounce, bool with_mixes) {
     using kernel::Purpose;
     const Words pixel_keys = kernel::Sampler::pixel_key(seed, pixels);

@@ -35,7 +35,7 @@ inline uint32_t cell_at(float coordinate, uint32_t size) {
   return position > 0 ? min(static_cast<uint32_t>(position), size - 1) : 0;
 }
 
-/// Takes the image to repeat. If it does not, the prefetch is only wasted.
+/// Assumes that the image repeats. If it does not, the prefetch is only wasted.
 inline void prefetch_texels(const kernel::SceneView& scene, const kernel::ImageTexture& image, Vec2 uv) {
   if (image.width == 0) return;
   const uint32_t top = cell_at(uv.y, image.height);

@@ -106,7 +106,11 @@ class Stages {
       take(scene, batch, vertex.slot, bounce.shade(hit), bounce.record());
     } else {
       Bounce bounce(scene, sample, path, draws, index_in_group);
-      finds_surfaces_ahead ? bounce.shade(vertex.hit, surface) : bounce.shade(vertex.hit);
+      if constexpr (finds_surfaces_ahead) {
+        bounce.shade(vertex.hit, surface);
+      } else {
+        bounce.shade(vertex.hit);
+      }
       take(scene, batch, vertex.slot, bounce.result(), bounce.record());
     }
   }
@@ -148,7 +152,7 @@ class Stages {
                                                       alpha_test_for(scene, batch.samples[slot], batch.bounce, true))});
   }
 
-  /// Spares the hashing where no ray needs its key.
+  /// Spares the hashing where no ray needs its key. The other rays never need a more general filter than the camera's.
   static kernel::AlphaTest<TimePolicy> alpha_test_for(const kernel::SceneView& scene, kernel::SampleId sample,
                                                       uint32_t bounce, bool is_shadow_ray) {
     if (is_basic || (!TimePolicy::moves && scene.camera_ray_filter == kernel::HitFilterKind::accept_all)) return {};

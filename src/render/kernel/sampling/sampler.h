@@ -134,7 +134,8 @@ TWINRAY_HD uint32_t first_of(uint32_t bounce) { return (bounce + 1) * block; }
 }  // namespace dimension
 
 /// The dimensions within a bounce's block: for next-event estimation (NEE), BSDF or phase function sampling, Russian
-/// roulette, the free-flight distance in a medium, and the choice of a mixed material's part.
+/// roulette, the free-flight distance in a medium, and the choice of a mixed material's part. Before shading uses a
+/// number that it did not, the CPU's DrawTable::fill() must compute it.
 enum class Purpose : uint32_t { light, scatter, roulette, free_flight, mix };
 
 /// The random numbers of one bounce, each computed on demand.
