@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include "render/cpu/film_resolver.h"
+#include "render/cpu/for_each_batch.h"
 #include "render/cpu/tracer.h"
 #include "render/debug/checked_tracer.h"
 #include "render/kernel/integrator/first_hit.h"
@@ -36,8 +37,7 @@ class CpuBackend final : public Backend {
     film.active_pixels = {active_pixels_.data(), static_cast<uint32_t>(active_pixels_.size())};
     kernel::TraceStats stats;
     const std::vector<WorkTile> batches = split_evenly(tile, Tracer::batch_size_for(tile.size()));
-    tbb::parallel_for(size_t{0}, batches.size(),
-                      [&](size_t index) { tracers_.local().trace(scene_, batches[index], film, stats); });
+    for_each_batch(batches.size(), [&](size_t index) { tracers_.local().trace(scene_, batches[index], film, stats); });
     return stats;
   }
 

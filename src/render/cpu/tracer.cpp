@@ -1,12 +1,12 @@
 #include "render/cpu/tracer.h"
 
-#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <array>
 #include <numeric>
 
+#include "render/cpu/for_each_batch.h"
 #include "render/cpu/stream/choice.h"
 #include "render/cpu/wavefront/stages.h"
 #include "render/debug/checked_tracer.h"
@@ -132,7 +132,8 @@ void Tracer::list_vertices(const kernel::SceneView& scene) {
 void trace_training_paths(const kernel::SceneView& scene, const kernel::TrainingRun& run, Tracers& tracers,
                           const Tracer::TakeLog& take) {
   const uint32_t size = min(Tracer::batch_size_for(run.paths()), 512U);  // A path's log takes a kilobyte.
-  tbb::parallel_for(0U, run.paths(), size, [&](uint32_t first) {
+  for_each_batch(divide_rounding_up(run.paths(), size), [&](size_t index) {
+    const uint32_t first = static_cast<uint32_t>(index) * size;
     tracers.local().trace_training(scene, run, first, min(size, run.paths() - first), take);
   });
 }

@@ -60,7 +60,9 @@ TEST(PlantedFaults, AnIndexOutOfRangeIsNamedAndReplayed) {
 
   constexpr const char* message =
       "index 7 is out of range for textures, of size 0, while shading at bounce 1 of sample 3 of pixel 5,2";
-  EXPECT_THAT([&] { checked->trace(one_pixel); }, testing::ThrowsMessage<SampleError>(message));
+  for (int attempt = 0; attempt < 2000; ++attempt) {  // Whichever thread meets a fault first.
+    ASSERT_THAT([&] { checked->trace(one_pixel); }, testing::ThrowsMessage<SampleError>(message));
+  }
   const PathTrace replay = describe_path(record_on_cpu(flat.view(), one_pixel).front(), flat.view());
   EXPECT_EQ(replay.bounces.size(), 1);
   EXPECT_STREQ(replay.fault.value().what(), message);
