@@ -10,10 +10,8 @@ namespace {
 using SmallQueue = test::GpuTest;
 
 TEST_F(SmallQueue, GivesTheBitsAndThePathsOfTheCpuWithEveryFeature) {
-  const std::filesystem::path features = "tests/scenes/features";
   std::vector<Scene> scenes{test::scene_at("assets/selftest/motion.json"), test::scene_at("assets/cornell-box.json")};
-  for (const auto& entry : std::filesystem::directory_iterator(test::source_folder() / features))
-    scenes.push_back(test::scene_at(features / entry.path().filename()));
+  for (const auto& path : test::feature_scene_paths()) scenes.push_back(test::scene_at(path));
 
   // Its camera rays need another hit filter than the rest, and end at the far plane.
   Scene& culled = scenes.emplace_back(test::scene_at("assets/cornell-box.json"));

@@ -11,16 +11,10 @@
 namespace twinray {
 namespace {
 
-std::vector<std::string> scenes_of_every_feature() {
-  std::vector<std::string> paths{"assets/cornell-box.json", "assets/selftest/motion.json"};
-  for (const auto& entry : std::filesystem::directory_iterator(test::source_folder() / "tests/scenes/features"))
-    paths.push_back("tests/scenes/features/" + entry.path().filename().string());
-  std::ranges::sort(paths);
-  return paths;
-}
-
 TEST(SanitizedKernels, GiveTheBitsOfTheCheckedTracer) {
-  for (const std::string& path : scenes_of_every_feature()) {
+  std::vector<std::filesystem::path> paths = test::feature_scene_paths();
+  paths.insert(paths.end(), {"assets/cornell-box.json", "assets/selftest/motion.json"});
+  for (const std::filesystem::path& path : paths) {
     SCOPED_TRACE(path);
     const Scene scene = test::resized(test::scene_at(path), 16, 9, 2);
     Renderer renderer(Device::cpu);

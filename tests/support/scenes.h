@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <random>
 
 #include "scene/io/load.h"
@@ -27,6 +28,16 @@ inline Scene scene_from(std::string_view json, std::initializer_list<std::string
 
 /// Loads a scene from a path relative to the root of the source tree.
 inline Scene scene_at(const std::filesystem::path& path) { return load_scene(source_folder() / path).scene; }
+
+/// The scenes that between them use every feature, as paths for scene_at() in the order of their names.
+inline std::vector<std::filesystem::path> feature_scene_paths() {
+  const std::filesystem::path folder = "tests/scenes/features";
+  std::vector<std::filesystem::path> paths;
+  for (const auto& entry : std::filesystem::directory_iterator(source_folder() / folder))
+    paths.push_back(folder / entry.path().filename());
+  std::ranges::sort(paths);
+  return paths;
+}
 
 inline Scene resized(Scene scene, uint32_t width, uint32_t height, uint32_t spp) {
   scene.settings.width = width;

@@ -12,9 +12,7 @@ using testing::ElementsAre;
 std::vector<Scene> scenes_of_every_kind() {
   std::vector<Scene> scenes{test::scene_at("assets/cornell-box.json"),
                             test::scene_at("tests/scenes/import/cards.gltf")};
-  for (const auto& file : std::filesystem::directory_iterator(test::source_folder() / "tests/scenes/features")) {
-    scenes.push_back(test::scene_at(file));
-  }
+  for (const auto& path : test::feature_scene_paths()) scenes.push_back(test::scene_at(path));
   for (Scene& scene : scenes) scene = test::resized(scene, 16, 9, 4);
   return scenes;
 }

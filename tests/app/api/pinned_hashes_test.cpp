@@ -32,10 +32,9 @@ using OnGpuAtFullOccupancy = test::GpuTest;
 
 // A warp that misbehaves once in thousands of times shows only with this many paths, in rendering and in training.
 TEST_F(OnGpuAtFullOccupancy, EveryFeatureHasTheBitsOfTheCpu) {
-  std::vector<std::string> paths{"assets/selftest/motion.json"};
-  for (const auto& entry : std::filesystem::directory_iterator(test::source_folder() / "tests/scenes/features"))
-    paths.push_back("tests/scenes/features/" + entry.path().filename().string());
-  for (const std::string& path : paths) {
+  std::vector<std::filesystem::path> paths = test::feature_scene_paths();
+  paths.emplace_back("assets/selftest/motion.json");
+  for (const std::filesystem::path& path : paths) {
     for (const Guiding guiding : {Guiding::off, Guiding::on}) {
       Scene scene = test::resized(test::scene_at(path), 640, 360, 4);
       scene.settings.guiding = guiding;

@@ -8,8 +8,8 @@ namespace {
 TEST(Saving, EveryFeatureRendersTheSameBitsAfterwards) {
   const test::TemporaryFolder folder;
   int count = 0;
-  for (const auto& file : std::filesystem::directory_iterator(test::source_folder() / "tests/scenes/features")) {
-    const Scene scene = test::resized(load_scene(file).scene, 24, 14, 2);
+  for (const auto& file : test::feature_scene_paths()) {
+    const Scene scene = test::resized(test::scene_at(file), 24, 14, 2);
     save_scene(scene, folder.path() / "saved.json");
     const Scene saved = load_scene(folder.path() / "saved.json").scene;
     EXPECT_EQ(image_hash(test::render(saved, Device::cpu)), image_hash(test::render(scene, Device::cpu))) << file;
