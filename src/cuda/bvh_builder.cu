@@ -16,8 +16,9 @@ namespace twinray::cuda {
 
 constexpr std::string_view doing = "building a BVH";
 
-/// The device memory that the builder usually needs for each box, besides the box itself.
-constexpr uint64_t usual_bytes_per_box = 116;
+/// The size of the arena. It holds all of PLOC's arrays but the largest, for which room would lie unused while the BVH
+/// is collapsed, when awkward boxes need the most memory.
+constexpr uint64_t arena_bytes_per_box = 84;
 
 /// Most prefix sums are this short. Their time is that of launching kernels, so one block does all of the work.
 constexpr uint32_t longest_scan_in_block = 4 * largest_block_size;
@@ -145,7 +146,7 @@ WideBvh GpuBvhBuilder::build(std::span<const Bounds> boxes, const bvh::Extent& e
   wait_for(stream_, doing);
 
   const Stopwatch stopwatch;
-  Arena arena(memory_, boxes.size() * usual_bytes_per_box);
+  Arena arena(memory_, boxes.size() * arena_bytes_per_box);
   DeviceExecutor executor(arena, stream_, totals_);
   const auto built = bvh::build_on(executor, {on_card.data(), on_card.size()}, extent, costs);
   wait_for(stream_, doing);

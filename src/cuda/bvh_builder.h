@@ -9,7 +9,7 @@
 namespace twinray::cuda {
 
 /// An upper bound on the device memory that the BVH builder needs for each box. About 140 bytes is usual.
-inline constexpr uint64_t building_bytes_per_box = 320;
+inline constexpr uint64_t building_bytes_per_box = 256;
 
 /// Where a prefix sum leaves its total for the host.
 struct ScanTotal {

@@ -7,8 +7,8 @@
 
 namespace twinray::cuda {
 
-/// Hands out short-lived arrays from one allocation, since cudaMalloc() and cudaFree() each take as long as hundreds of
-/// kernel launches. All work on the arrays must go on one stream, because a freed array's memory is reused at once. An
+/// Hands out short-lived arrays from one allocation, since cudaMalloc() and cudaFree() are slow, and the second waits
+/// for the device. All work on the arrays must go on one stream, because a freed array's memory is reused at once. An
 /// array that does not fit gets an allocation of its own. The arena must outlive its arrays.
 class Arena {
   using Block = std::unique_ptr<void, std::function<void(void*)>>;
