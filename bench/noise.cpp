@@ -1,5 +1,5 @@
 // Measures what denoising and adaptive sampling gain, and prints a Markdown table. The error is the relative MSE,
-// against two independent references whose own noise cancels out of it.
+// against two independent references whose own noise cancels out of it. It fails if an image's mean is not theirs.
 //
 // Usage: noise_bench cpu|gpu SCENE...     on the CPU the images are tiny, to try the program out
 
@@ -96,7 +96,23 @@ class Trial {
     return renderer_.progress();
   }
 
+  /// Throws unless the image's mean is that of the references, to within 3% and what its noise explains.
+  void check_mean(const Image& image) const {
+    double expected = 0;
+    double gap = 0;
+    double variance = 0;
+    for (size_t pixel = 0; pixel < image.pixels().size(); ++pixel) {
+      const double value = mean(references_[0].value().pixels()[pixel] + references_[1].value().pixels()[pixel]) / 2;
+      expected += value;
+      gap += mean(image.pixels()[pixel]) - value;
+      variance += square(mean(image.pixels()[pixel]) - value);
+    }
+    if (!(abs(gap) <= 0.03 * expected + 4 * sqrt(variance)))
+      throw std::runtime_error(fmt::format("an image's mean is {:+.1f}% from the references'", 100 * gap / expected));
+  }
+
   double error_of(const Image& image) const {
+    check_mean(image);
     DVec3 total(0);
     for (size_t pixel = 0; pixel < image.pixels().size(); ++pixel) {
       const DVec3 value = image.pixels()[pixel];

@@ -62,6 +62,23 @@ bool move_instances(Device device) {
   return count_differing_pixels(renderer.image(), fresh.image()) == 0;
 }
 
+double mean_of(const Image& image) {
+  double total = 0;
+  for (const Rgb pixel : image.pixels()) total += mean(pixel);
+  return total / static_cast<double>(image.pixels().size());
+}
+
+/// Throws unless the image of the mesh takes as much of the white background's light as that of an exact sphere does.
+void check_against_sphere(const Image& image, Device device) {
+  Scene scene = empty_scene();
+  scene.add_node({.shape = Sphere{}});
+  Renderer renderer(device);
+  renderer.update(scene);
+  renderer.render();
+  if (!(abs((1 - mean_of(image)) / (1 - mean_of(renderer.image())) - 1) < 0.01))
+    throw std::runtime_error("the mesh's image is not that of a sphere");
+}
+
 /// Builds and renders a smooth-shaded sphere of this many million triangles, and prints a row of the table.
 void render_mesh(Device device, double millions) {
   const auto rings = static_cast<uint32_t>(sqrt(millions * 1e6 / 4)) + 1;
@@ -71,6 +88,7 @@ void render_mesh(Device device, double millions) {
   Renderer renderer(device);
   const UpdateReport report = renderer.update(scene);
   renderer.render();
+  check_against_sphere(renderer.image(), device);
   const double triangles = mesh->triangle_count();
   fmt::print("| {} | {:.2f} | {:.0f} | {:.2f} | {:.3f} | {:.0f} |\n", mesh->triangle_count(), report.build_seconds,
              1e9 * report.build_seconds / triangles, report.upload_seconds, renderer.progress().seconds,
