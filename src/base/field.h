@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <limits>
 #include <optional>
 #include <string>
@@ -62,6 +64,12 @@ inline constexpr bool is_optional = false;
 template <typename T>
 inline constexpr bool is_optional<std::optional<T>> = true;
 
+/// Whether a field is a list of floats that is no vector in space.
+template <typename T>
+inline constexpr bool is_float_list = false;
+template <size_t size>
+inline constexpr bool is_float_list<std::array<float, size>> = true;
+
 template <typename Value>
 bool is_in_range(const Value& value, const Range& range) {
   if constexpr (is_optional<Value>) {
@@ -72,6 +80,8 @@ bool is_in_range(const Value& value, const Range& range) {
     return is_in_range(Vec3(value), range) && range.contains(value.w);
   } else if constexpr (std::is_same_v<Value, Vec2>) {
     return range.contains(value.x) && range.contains(value.y);
+  } else if constexpr (is_float_list<Value>) {
+    return std::ranges::all_of(value, [&](float each) { return range.contains(each); });
   } else if constexpr (Number<Value>) {
     return range.contains(static_cast<double>(value));
   } else {

@@ -3,7 +3,7 @@
 namespace twinray::cuda {
 namespace {
 
-/// The size of the staging buffer through which the means are downloaded.
+/// The size of the staging buffer through which the film is resolved.
 constexpr uint32_t staged_pixels = 1U << 20;
 
 }  // namespace
@@ -14,7 +14,7 @@ DeviceFilm::DeviceFilm(DeviceMemory& memory, const kernel::FilmShape& shape, con
       sums_(memory, shape.sum_count()),
       counts_(memory, pixels()),
       background_counts_(memory, pixels()),
-      staging_(memory, min(pixels(), staged_pixels)) {
+      staging_(memory, 3 * min(pixels(), staged_pixels)) {
   clear(stream);
 }
 
@@ -62,30 +62,15 @@ Film DeviceFilm::download(const Stream& stream) const {
   return film;
 }
 
-void DeviceFilm::download_alpha(std::span<float> alpha, const Stream& stream) const {
-  constexpr std::string_view doing = "downloading the image's alpha";
-  Film film;
-  film.shape = {.width = pixels(), .height = 1};
-  film.counts = film.background_counts = std::vector<uint32_t>(pixels());
-  counts_.download(film.counts, stream, doing);
-  background_counts_.download(film.background_counts, stream, doing);
-  wait_for(stream, doing);
-  for (uint32_t pixel = 0; pixel < pixels(); ++pixel) alpha[pixel] = film.view().alpha(pixel);
-}
-
-void DeviceFilm::download_means(std::span<Rgb> means, const Stream& stream) {
+void DeviceFilm::resolve(kernel::FilmValue value, std::span<uint32_t> output, const Stream& stream) {
   constexpr std::string_view doing = "downloading the image";
-  for (uint32_t first = 0; first < pixels(); first += staging_.size()) {
-    const uint32_t count = min(staging_.size(), pixels() - first);
-    launch_means(view(), first, {staging_.data(), count}, stream.get());
-    staging_.download(means.subspan(first, count), stream, doing);
+  const uint32_t channels = channels_in(value);
+  for (uint32_t first = 0, count = 0; first < pixels(); first += count) {
+    count = min(staging_.size() / channels, pixels() - first);
+    launch_resolve(view(), value, first, {staging_.data(), count * channels}, stream.get());
+    staging_.download(output.subspan(size_t{first} * channels, size_t{count} * channels), stream, doing);
   }
   wait_for(stream, doing);
-}
-
-void DeviceFilm::copy_means_to(std::span<Rgb> means, const Stream& stream) const {
-  launch_means(view(), 0, {means.data(), pixels()}, stream.get());
-  wait_for(stream, "averaging the film");
 }
 
 }  // namespace twinray::cuda

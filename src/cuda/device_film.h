@@ -43,13 +43,8 @@ class DeviceFilm {
   void upload(const Film& film, const Stream& stream);
   Film download(const Stream& stream) const;
 
-  void download_alpha(std::span<float> alpha, const Stream& stream) const;
-
-  /// Resolves the film on the device, so that only the means are copied to the host.
-  void download_means(std::span<Rgb> means, const Stream& stream);
-
-  /// Resolves the film into `means`, which is in device memory.
-  void copy_means_to(std::span<Rgb> means, const Stream& stream) const;
+  /// Resolves the film on the device, and copies one value of every pixel to the memory of the host or the device.
+  void resolve(kernel::FilmValue value, std::span<uint32_t> output, const Stream& stream);
 
  private:
   kernel::FilmShape shape_;
@@ -58,10 +53,11 @@ class DeviceFilm {
   DeviceBuffer<kernel::FixedSum> sums_;
   DeviceBuffer<uint32_t> counts_;
   DeviceBuffer<uint32_t> background_counts_;
-  DeviceBuffer<Rgb> staging_;
+  DeviceBuffer<uint32_t> staging_;
 };
 
-/// Sets means[i] to the mean of pixel `first_pixel + i`.
-void launch_means(kernel::FilmView film, uint32_t first_pixel, Span<Rgb> means, cudaStream_t stream);
+/// Fills `words` with a value of the pixels from `first_pixel` on.
+void launch_resolve(kernel::FilmView film, kernel::FilmValue value, uint32_t first_pixel, Span<uint32_t> words,
+                    cudaStream_t stream);
 
 }  // namespace twinray::cuda

@@ -4,14 +4,16 @@
 namespace twinray::cuda {
 namespace {
 
-__global__ void find_means(kernel::FilmView film, uint32_t first_pixel, Span<Rgb> means) {
-  if (thread_index() < means.size()) means[thread_index()] = film.mean(first_pixel + thread_index());
+__global__ void resolve(kernel::FilmView film, kernel::FilmValue value, uint32_t first_pixel, Span<uint32_t> words) {
+  const uint32_t first_word = thread_index() * channels_in(value);
+  if (first_word < words.size()) film.resolve(value, first_pixel + thread_index(), words.from(first_word));
 }
 
 }  // namespace
 
-void launch_means(kernel::FilmView film, uint32_t first_pixel, Span<Rgb> means, cudaStream_t stream) {
-  launch(find_means, {means.size()}, stream, "averaging the film", film, first_pixel, means);
+void launch_resolve(kernel::FilmView film, kernel::FilmValue value, uint32_t first_pixel, Span<uint32_t> words,
+                    cudaStream_t stream) {
+  launch(resolve, {words.size() / channels_in(value)}, stream, "averaging the film", film, value, first_pixel, words);
 }
 
 }  // namespace twinray::cuda

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "base/error.h"
+#include "cuda/aov_tracer.h"
 #include "cuda/bvh_builder.h"
 #include "cuda/device_film.h"
 #include "cuda/device_scene.h"
@@ -16,6 +17,7 @@
 #include "cuda/wavefront/wavefront.h"
 #include "render/cpu/film_resolver.h"
 #include "render/cpu/tracer.h"
+#include "render/device/aov_images.h"
 
 namespace twinray::cuda {
 namespace {
@@ -91,40 +93,45 @@ class GpuBackend final : public Backend {
   }
 
   Image image() override {
-    Image image(film_.shape().width, film_.shape().height);
-    on_own_device([&] {
-      film_.download_means(image.pixels(), stream_);
-      if (scene_.view().has_transparent_background) film_.download_alpha(image.add_alpha(), stream_);
-    });
+    Image image(film_.shape().width, film_.shape().height * film_.shape().views);
+    resolve(kernel::FilmValue::mean, as_words(image.pixels()));
+    if (scene_.view().has_transparent_background) resolve(kernel::FilmValue::alpha, as_words(image.add_alpha()));
     return image;
   }
 
-  void copy_means_to(std::span<Rgb> means) override {
-    on_own_device([&] { film_.copy_means_to(means, stream_); });
+  void resolve(kernel::FilmValue value, std::span<uint32_t> output) override {
+    on_own_device([&] { film_.resolve(value, output, stream_); });
   }
 
-  void trace_aovs(uint32_t samples) override {
-    on_own_device([&] { resolver_.trace_aovs(scene_.view(), samples); });
-  }
-
-  std::vector<kernel::AovPixel> aov_pixels() override {
-    return on_own_device([&] { return resolver_.aov_pixels(film_.view()); });
+  void trace_aovs(std::span<const kernel::AovSlice> slices, uint32_t samples, const FlatLabels& labels) override {
+    on_own_device([&] {
+      // Room is set aside only with a film that keeps squares. Otherwise the queues may have to give way.
+      if (const uint64_t bytes = aovs_.bytes_needed(slices, film_.pixels(), labels);
+          bytes > 0 && bytes > memory_.available())
+        allocate_queues(bytes);
+      aovs_.trace(scene_.view(), slices, samples, labels);
+    });
   }
 
   void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> output) override {
-    on_own_device(
-        [&] { resolver_.copy_aov_to(film_.view(), slice, scene_.view().has_transparent_background, output); });
+    on_own_device([&] { aovs_.copy_to(slice, output); });
+  }
+
+  void probe(std::span<const kernel::Ray> rays, std::span<kernel::ProbeHit> hits) override {
+    on_own_device([&] { aovs_.probe(scene_.view(), rays, hits, wavefront_.value().scratch()); });
   }
 
   void denoise(std::span<Rgb> pixels, std::span<float> alpha) override {
     on_own_device([&] {
       const std::span scratch = wavefront_.value().scratch();
       if (scratch.size() >= FilmResolver::least_scratch(film_.shape()))
-        return resolver_.denoise(film_.shape(), film_.view(), scratch, pixels, alpha);
+        return resolver_.denoise(film_.shape(), film_.view(), aovs_.guides(), scratch, pixels, alpha);
 
       // Under a tight cap on memory the CPU does it, with the same bits.
       std::vector<Rgb> colors(film_.pixels());
-      twinray::denoise(film_.download(stream_), resolver_.aov_pixels(film_.view()), colors, alpha);
+      AovImages on_host(film_.pixels());
+      for (const kernel::AovSlice slice : kernel::DenoiserGuides::slices) aovs_.copy_to(slice, on_host.add(slice));
+      twinray::denoise(film_.download(stream_), on_host.guides(), colors, alpha);
       check(cudaMemcpy(pixels.data(), colors.data(), colors.size() * sizeof(Rgb), cudaMemcpyDefault), "denoising");
     });
   }
@@ -154,6 +161,7 @@ class GpuBackend final : public Backend {
     memory_.require_total(for_scene + for_resolving + DeviceFilm::bytes_for(shape));
     wavefront_.reset();
     resolver_ = {memory_, stream_};
+    if (shape != film_.shape()) aovs_ = {memory_, stream_};
     if (shape != film_.shape()) film_ = {};
     const uint64_t for_film = film_.pixels() == 0 ? DeviceFilm::bytes_for(shape) : 0;
     if (memory_.available() < for_scene + for_film) scene_.clear();
@@ -161,10 +169,16 @@ class GpuBackend final : public Backend {
 
     const uint64_t spare = memory_.available() - min(memory_.available(), for_scene);
     const uint64_t copied = scene_.upload(scene, spare / 4, stream_);
-    const uint64_t for_queues = memory_.available() - min(memory_.available(), for_resolving);
-    wavefront_.emplace(memory_, Wavefront::capacity_for(for_queues, shape.pixels()), multiprocessors(),
-                       options_.checks_indices ? checked_kernels : fast_kernels);
+    allocate_queues(for_resolving);
     return copied;
+  }
+
+  /// Gives the wavefront what it can use of the free memory, less `reserved` bytes.
+  void allocate_queues(uint64_t reserved) {
+    wavefront_.reset();
+    const uint64_t for_queues = memory_.available() - min(memory_.available(), reserved);
+    wavefront_.emplace(memory_, Wavefront::capacity_for(for_queues, film_.pixels()), multiprocessors(),
+                       options_.checks_indices ? checked_kernels : fast_kernels);
   }
 
   uint32_t multiprocessors() const { return properties_.multiProcessorCount; }
@@ -181,6 +195,7 @@ class GpuBackend final : public Backend {
   DeviceScene scene_{memory_};
   DeviceFilm film_;
   FilmResolver resolver_{memory_, stream_};
+  AovTracer aovs_{memory_, stream_};
   std::optional<Wavefront> wavefront_;
 };
 
@@ -216,10 +231,13 @@ std::shared_ptr<void> allocate(uint32_t gpu_index, uint64_t bytes) {
           }};
 }
 
-void download(uint32_t gpu_index, std::span<std::byte> target, const void* source) {
-  on_device(gpu_index, [&] {
-    check(cudaMemcpy(target.data(), source, target.size(), cudaMemcpyDeviceToHost), "downloading an image");
-  });
+std::shared_ptr<void> allocate_pinned(uint32_t gpu_index, uint64_t bytes) {
+  void* block = nullptr;
+  on_device(gpu_index, [&] { check(cudaMallocHost(&block, bytes), "pinning host memory"); });
+  return {block, [gpu_index](void* freed) {
+            const ScopedDevice device(gpu_index);
+            static_cast<void>(cudaFreeHost(freed));
+          }};
 }
 
 }  // namespace twinray::cuda

@@ -29,7 +29,7 @@ std::unique_ptr<Backend> make_gpu_backend(const GpuOptions& options);
 /// Allocates memory on a usable GPU. It belongs to no back end, and counts towards no cap. Throws DeviceError.
 std::shared_ptr<void> allocate(uint32_t gpu_index, uint64_t bytes);
 
-/// Copies from a GPU's memory to the host. Throws DeviceError.
-void download(uint32_t gpu_index, std::span<std::byte> target, const void* source);
+/// Allocates host memory that a usable GPU can copy to at full speed. That is slow, so reuse it. Throws DeviceError.
+std::shared_ptr<void> allocate_pinned(uint32_t gpu_index, uint64_t bytes);
 
 }  // namespace twinray::cuda

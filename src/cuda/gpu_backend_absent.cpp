@@ -17,9 +17,7 @@ std::unique_ptr<Backend> make_gpu_backend(const GpuOptions& /*options*/) { throw
 
 std::shared_ptr<void> allocate(uint32_t /*gpu_index*/, uint64_t /*bytes*/) { throw DeviceError(problem); }
 
-void download(uint32_t /*gpu_index*/, std::span<std::byte> /*target*/, const void* /*source*/) {
-  throw DeviceError(problem);
-}
+std::shared_ptr<void> allocate_pinned(uint32_t /*gpu_index*/, uint64_t /*bytes*/) { throw DeviceError(problem); }
 
 Inventory take_inventory() { return {}; }
 

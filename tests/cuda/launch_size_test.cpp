@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "cuda/aov_tracer.h"
 #include "cuda/film_resolver.h"
 #include "cuda/rig.h"
 #include "render/denoise/network.h"
@@ -34,11 +35,12 @@ std::pair<uint64_t, uint64_t> largest_launches_for(uint32_t side) {
   FilmResolver resolver(rig.memory, rig.stream);
 
   largest_launch = 0;
-  resolver.trace_aovs(rig.scene.view(), 1);
+  AovTracer aovs(rig.memory, rig.stream);
+  aovs.trace(rig.scene.view(), kernel::DenoiserGuides::slices, 1, {});
   const uint64_t for_aovs = std::exchange(largest_launch, 0);
   std::vector<Rgb> pixels(shape.pixels());
   const DeviceBuffer<std::byte> scratch(rig.memory, static_cast<uint32_t>(denoiser::bytes_for_tile(1U << 22)));
-  resolver.denoise(shape, film.view(), {scratch.data(), scratch.size()}, pixels, {});
+  resolver.denoise(shape, film.view(), aovs.guides(), {scratch.data(), scratch.size()}, pixels, {});
   return {for_aovs, largest_launch};
 }
 

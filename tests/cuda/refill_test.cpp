@@ -34,8 +34,7 @@ TEST_F(SmallQueue, GivesTheBitsAndThePathsOfTheCpuWithEveryFeature) {
       Wavefront wavefront(rig.memory, Wavefront::min_capacity, 1, kernels);
       DeviceFilm film(rig.memory, on_gpu.view().film, rig.stream);
       wavefront.trace(on_gpu.view(), tile, film.view(), rig.stream);
-      Image image(48, 27);
-      film.download_means(image.pixels(), rig.stream);
+      const Image image = rig.image_of(film, 48, 27);
       EXPECT_TRUE(std::ranges::equal(image.pixels(), cpu->image().pixels()));
       EXPECT_FALSE(find_divergence(cpu->record(tile), wavefront.record(on_gpu.view(), tile, rig.stream)));
     }

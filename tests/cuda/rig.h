@@ -26,8 +26,13 @@ struct Rig {
   Image render() {
     DeviceFilm film(memory, view.film, stream);
     wavefront.trace(view, {0, side * side, 0, spp}, film.view(), stream);
-    Image image(side, side);
-    film.download_means(image.pixels(), stream);
+    return image_of(film, side, side);
+  }
+
+  Image image_of(DeviceFilm& film, uint32_t width, uint32_t height) const {
+    Image image(width, height);
+    film.resolve(kernel::FilmValue::mean,
+                 {reinterpret_cast<uint32_t*>(image.pixels().data()), 3 * image.pixels().size()}, stream);
     return image;
   }
 

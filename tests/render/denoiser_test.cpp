@@ -3,6 +3,7 @@
 
 #include "render/cpu/film_resolver.h"
 #include "render/denoise/network.h"
+#include "render/device/aov_images.h"
 #include "support/scenes.h"
 
 namespace twinray {
@@ -15,8 +16,12 @@ struct NoisyWall {
 
   /// The pixel `firefly`, if there is one, has a sample that is 4000 times too bright.
   NoisyWall(uint32_t width, uint32_t height, uint32_t firefly = ~0U)
-      : film({0, 0, width, height, true}),
-        aov_pixels(film.shape.pixels(), {.alpha = 1, .denoising_albedo = Rgb(0.5f), .denoising_normal = {0, 0, 1}}) {
+      : film({0, 0, width, height, true}), aovs(film.shape.pixels()) {
+    using Guides = kernel::DenoiserGuides;
+    for (const kernel::AovSlice slice : Guides::slices) std::ranges::fill(aovs.add(slice), 0);
+    std::ranges::fill(aovs.values<float>(Guides::alpha_slice), 1.0f);
+    std::ranges::fill(aovs.values<Rgb>(Guides::albedo_slice), Rgb(0.5f));
+    std::ranges::fill(aovs.values<Vec3>(Guides::normal_slice), Vec3(0, 0, 1));
     test::Random random;
     kernel::TraceStats stats;
     for (uint32_t pixel = 0; pixel < film.shape.pixels(); ++pixel) {
@@ -28,12 +33,12 @@ struct NoisyWall {
 
   std::vector<Rgb> denoised(uint32_t most_tile_pixels = 1U << 20) const {
     std::vector<Rgb> pixels(film.shape.pixels());
-    denoise(film, aov_pixels, pixels, {}, most_tile_pixels);
+    denoise(film, aovs.guides(), pixels, {}, most_tile_pixels);
     return pixels;
   }
 
   Film film;
-  std::vector<kernel::AovPixel> aov_pixels;
+  AovImages aovs;
 };
 
 TEST(Denoiser, SmoothsAWallAndKeepsItsMean) {
@@ -86,9 +91,9 @@ TEST(Denoiser, KeepsTheShadingOfANormalMapThatIsFainterThanTheNoise) {
   NoisyWall wall(64, 64);
   test::Random random(2);
   std::vector<float> shading;
-  for (uint32_t pixel = 0; pixel < wall.aov_pixels.size(); ++pixel) {
+  for (uint32_t pixel = 0; pixel < wall.aovs.pixels(); ++pixel) {
     const float tilt = 0.1f * (random.unit() - 0.5f);
-    wall.aov_pixels[pixel].denoising_normal = normalize({tilt, 0, 1});
+    wall.aovs.values<Vec3>(kernel::DenoiserGuides::normal_slice)[pixel] = normalize({tilt, 0, 1});
     shading.push_back(tilt);
     kernel::TraceStats stats;
     wall.film.view().add_samples(pixel, 0, NoisyWall::spp, stats, [&](uint32_t /*sample*/) {

@@ -27,9 +27,13 @@ class FailingBackend final : public Backend {
   void set_film(Film film) override { device().set_film(std::move(film)); }
   std::vector<kernel::PathRecord> record(const WorkTile& tile) override { return device().record(tile); }
   Image image() override { return device().image(); }
-  void copy_means_to(std::span<Rgb> means) override { device().copy_means_to(means); }
-  void trace_aovs(uint32_t samples) override { device().trace_aovs(samples); }
-  std::vector<kernel::AovPixel> aov_pixels() override { return device().aov_pixels(); }
+  void resolve(kernel::FilmValue value, std::span<uint32_t> output) override { device().resolve(value, output); }
+  void trace_aovs(std::span<const kernel::AovSlice> slices, uint32_t samples, const FlatLabels& labels) override {
+    device().trace_aovs(slices, samples, labels);
+  }
+  void probe(std::span<const kernel::Ray> rays, std::span<kernel::ProbeHit> hits) override {
+    device().probe(rays, hits);
+  }
   void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> output) override { device().copy_aov_to(slice, output); }
   void denoise(std::span<Rgb> pixels, std::span<float> alpha) override { device().denoise(pixels, alpha); }
   void train_guide(const kernel::TrainingRun& run, std::span<kernel::CellSums> sums) override {

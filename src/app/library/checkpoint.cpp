@@ -11,12 +11,13 @@ namespace twinray::v1 {
 
 struct Checkpoint::State {
   void require_aovs_if(bool are_needed) const {
-    if (are_needed && merged.sum.aov_pixels.empty())
+    if (are_needed && merged.sum.aovs.empty())
       throw InputError("only color can be read, as none of the checkpoints was saved with passes");
   }
 
   twinray::Image color(const PassChoice& pass) const {
     require_aovs_if(pass.aov || pass.denoiser);
+    if (pass.aov) merged.require_aovs({&*pass.aov, 1});
     return merged.image(pass.denoiser);
   }
 
@@ -60,7 +61,7 @@ std::optional<SampleRange> Checkpoint::first_missing() const {
 Image Checkpoint::read(Pass pass, Denoiser denoiser) const {
   return with_public_errors([&] {
     const PassChoice choice(pass, denoiser);
-    return copy_of(choice, state_->color(choice), state_->merged.sum.aov_pixels);
+    return copy_of(choice, state_->color(choice), state_->merged.sum.aovs);
   });
 }
 
@@ -78,7 +79,8 @@ void Checkpoint::save(const std::filesystem::path& path, Pass pass, const std::v
     const ImageFileRequest request(path, pass, layers, denoiser);
     state_->require_aovs_if(!request.layers.empty());
     const MergedCheckpoint& merged = state_->merged;
-    request.write(state_->color(request.pass), merged.sum.aov_pixels, state_->display,
+    if (!request.layers.empty()) merged.require_aovs(request.layers);
+    request.write(state_->color(request.pass), merged.sum.aovs, state_->display,
                   merged.image_metadata(state_->display, request.aovs(), request.pass.denoiser),
                   crop_window_of(merged.sum.saved.film.shape, merged.sum.fingerprint));
   });

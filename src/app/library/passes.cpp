@@ -87,32 +87,21 @@ std::vector<Aov> ImageFileRequest::aovs() const {
   return all;
 }
 
-void ImageFileRequest::write(const twinray::Image& color, std::span<const kernel::AovPixel> aov_pixels,
-                             const Display& display, const ImageMetadata& metadata,
-                             std::optional<CropWindow> crop) const {
-  const ExrLayout layout{channels_of(layers, aov_pixels), crop};
+void ImageFileRequest::write(const twinray::Image& color, const AovImages& images, const Display& display,
+                             const ImageMetadata& metadata, std::optional<CropWindow> crop) const {
+  const ExrLayout layout{channels_of(layers, images), crop};
   if (pass.aov) {
-    write_image(path, image_of(*pass.aov, aov_pixels, color), display, metadata, layout);
+    write_image(path, image_of(*pass.aov, images, color), display, metadata, layout);
   } else {
     write_image(path, color, display, metadata, layout);
   }
 }
 
-Image copy_of(const PassChoice& pass, const twinray::Image& color, std::span<const kernel::AovPixel> aov_pixels) {
+Image copy_of(const PassChoice& pass, const twinray::Image& color, const AovImages& images) {
   const Image image = pass.allocate(color.width(), color.height());
-  const std::span values(static_cast<float*>(image.data.get()), image.size());
-  if (!pass.aov) {
-    std::memcpy(values.data(), color.pixels().data(), values.size_bytes());
-  } else if (pass.aov == Aov::alpha && !color.alpha().empty()) {
-    std::ranges::copy(color.alpha(), values.begin());
-  } else {
-    const std::vector<ExrChannel> channels = channels_of(std::span(&*pass.aov, 1), aov_pixels);
-    for (size_t index = 0; index < values.size(); ++index) {
-      const ExrChannel& channel = channels[index % channels.size()];
-      const std::byte* value = static_cast<const std::byte*>(channel.first) + index / channels.size() * channel.stride;
-      std::memcpy(&values[index], value, sizeof(float));
-    }
-  }
+  const void* const values =
+      pass.aov ? static_cast<const void*>(images.plane(slice_of(*pass.aov)).get()) : color.pixels().data();
+  std::memcpy(image.data.get(), values, image.size() * sizeof(float));
   return image;
 }
 

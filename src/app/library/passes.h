@@ -37,8 +37,8 @@ struct ImageFileRequest {
   /// Returns every AOV that the file holds, as its main image or as a layer.
   std::vector<Aov> aovs() const;
 
-  /// Writes the file. `color` has been denoised if the pass says so, and `aov_pixels` may be empty if aovs() is.
-  void write(const twinray::Image& color, std::span<const kernel::AovPixel> aov_pixels, const Display& display,
+  /// Writes the file. `color` has been denoised if the pass says so, and `images` has the aovs().
+  void write(const twinray::Image& color, const AovImages& images, const Display& display,
              const ImageMetadata& metadata, std::optional<CropWindow> crop) const;
 
   std::filesystem::path path;
@@ -46,8 +46,8 @@ struct ImageFileRequest {
   std::vector<Aov> layers;
 };
 
-/// Copies a pass that has been resolved on the host. `aov_pixels` may be empty unless the pass is an AOV.
-Image copy_of(const PassChoice& pass, const twinray::Image& color, std::span<const kernel::AovPixel> aov_pixels = {});
+/// Copies a pass that has been resolved on the host. `images` may be empty unless the pass is an AOV.
+Image copy_of(const PassChoice& pass, const twinray::Image& color, const AovImages& images = AovImages());
 
 Picture to_picture(const twinray::Image& color, const Display& display);
 

@@ -61,7 +61,7 @@ class CheckpointWriter {
  private:
   std::optional<twinray::Checkpoint> read(Renderer::State& state) {
     std::optional earlier = target_.read(fingerprint_in(state), identity_of(state).corrections);
-    if (earlier && !earlier->aov_pixels.empty()) options_.passes = true;
+    if (earlier && !earlier->aovs.empty()) options_.passes = true;
     return earlier;
   }
 

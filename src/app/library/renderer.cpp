@@ -60,14 +60,14 @@ RenderRegion to_region(const UpdateOptions& options) {
   return region;
 }
 
-/// Copies a pass into the memory of the first device.
-Image copy_on_device(const Renderer::State& state, const PassChoice& pass) {
+/// Copies a pass into the memory of the first device, or of the host.
+Image copy_pass(const Renderer::State& state, const PassChoice& pass, bool on_device) {
   const RenderSettings& settings = state.require_scene().settings;
   const twinray::Renderer& renderer = state.renderer;
   const twinray::Crop crop = state.region.crop.value_or(twinray::Crop{0, 0, settings.width, settings.height});
-  const Image image = pass.allocate(crop.width, crop.height, renderer.output_gpu());
+  const Image image = pass.allocate(crop.width, crop.height, on_device ? renderer.output_gpu() : std::nullopt);
   if (pass.aov) {
-    renderer.copy_aov_to(slice_of(*pass.aov), {static_cast<uint32_t*>(image.data.get()), image.size()});
+    renderer.copy_aov_to(state.scene, *pass.aov, {static_cast<uint32_t*>(image.data.get()), image.size()});
   } else {
     const std::span pixels(static_cast<Rgb*>(image.data.get()), image.size() / 3);
     pass.denoiser ? renderer.copy_denoised_to(pixels) : renderer.copy_image_to(pixels);
@@ -143,7 +143,7 @@ Progress Renderer::progress() const {
 Image Renderer::read_on_device(Pass pass, Denoiser denoiser) const {
   return with_lock(state_, [&](const State& state) {
     const PassChoice choice(pass, denoiser);
-    if (denoiser == Denoiser::builtin) return copy_on_device(state, choice);
+    if (denoiser == Denoiser::builtin) return copy_pass(state, choice, true);
     state.require_scene();
     if (state.renderer.output_gpu())
       throw InputError("Open Image Denoise runs on the CPU, so its image is not on the GPU; read() gives it");
@@ -156,12 +156,7 @@ Image Renderer::read(Pass pass, Denoiser denoiser) const {
     const PassChoice choice(pass, denoiser);
     state.require_scene();
     if (denoiser != Denoiser::builtin) return copy_of(choice, resolve_image(state.renderer, choice.denoiser));
-    Image image = copy_on_device(state, choice);
-    if (!image.gpu) return image;
-    Image on_host = choice.allocate(image.width, image.height);
-    cuda::download(*image.gpu, {static_cast<std::byte*>(on_host.data.get()), on_host.size() * sizeof(float)},
-                   image.data.get());
-    return on_host;
+    return copy_pass(state, choice, false);
   });
 }
 
@@ -180,11 +175,11 @@ void Renderer::save(const std::filesystem::path& path, Pass pass, const std::vec
     const ImageFileRequest request(path, pass, layers, denoiser);
     const twinray::Scene& scene = state.require_scene();
     const twinray::Renderer& renderer = state.renderer;
-    const auto aov_pixels = request.aovs().empty() ? std::vector<kernel::AovPixel>() : renderer.aov_pixels();
+    const AovImages aovs = renderer.aovs(scene, request.aovs());
     const twinray::Image color = resolve_image(renderer, request.pass.denoiser);
     ImageMetadata metadata = metadata_of(renderer.progress(), renderer.setup(), scene.display);
     if (has_ids(request.aovs())) metadata.merge(metadata_of_ids(scene));
-    request.write(color, aov_pixels, scene.display, metadata, crop_window_of(renderer.setup()));
+    request.write(color, aovs, scene.display, metadata, crop_window_of(renderer.setup()));
   });
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "app/library/calibration.h"
 #include "app/library/state.h"
 #include "app/session/renderer/aovs.h"
 #include "app/session/setup/open_scene.h"
@@ -19,19 +20,6 @@ namespace {
 
 constexpr const char* ignored_time_warning =
     "the time is ignored, as nothing is animated; a glTF file plays only if it is loaded with a time";
-
-glm::dmat4 columns_of(const Matrix& matrix) {
-  glm::dmat4 columns;
-  for (int index = 0; index < 16; ++index) columns[index % 4][index / 4] = matrix[index / 4][index % 4];
-  if (matrix[3] != std::array<double, 4>{0, 0, 0, 1}) throw InputError("a matrix must end with the row 0, 0, 0, 1");
-  return columns;
-}
-
-Matrix rows_of(const glm::dmat4& columns) {
-  Matrix matrix;
-  for (int index = 0; index < 16; ++index) matrix[index / 4][index % 4] = columns[index % 4][index / 4];
-  return matrix;
-}
 
 using NamedNodes = std::multimap<std::string, NodeId, std::less<>>;
 
@@ -214,25 +202,15 @@ void Scene::set_time(double seconds) {
 }
 
 void Scene::set_calibration(const Calibration& calibration) {
-  const auto& [fx, fy, cx, cy, pose, is_orthographic] = calibration;
-  const twinray::Calibration inner{{fx, fy}, {cx, cy}, Affine::from_matrix(columns_of(pose)), is_orthographic};
-  with_lock(state_, [&](State& state) {
-    twinray::Scene trial;
-    trial.camera = camera_from(inner, state.scene.settings.width, state.scene.settings.height);
-    trial.check_settings();
-    state.scene.camera = trial.camera;
-  });
+  with_lock(state_, [&](State& state) { state.scene.camera = to_camera(calibration, state.scene.settings); });
 }
 
 Calibration Scene::calibration() const {
   return with_lock(state_, [](const State& state) {
     const twinray::Scene& scene = state.scene;
-    const uint32_t columns = scene.settings.width;
-    const uint32_t rows = scene.settings.height;
     const Camera camera =
         scene.camera.is_automatic() ? framed(scene.camera, subject_of(scene), scene.settings.aspect()) : scene.camera;
-    const auto [focal, principal, pose, is_orthographic] = calibration_of(camera, columns, rows);
-    return Calibration{focal.x, focal.y, principal.x, principal.y, rows_of(pose.to_matrix()), is_orthographic};
+    return to_public(calibration_of(camera, scene.settings.width, scene.settings.height));
   });
 }
 

@@ -44,6 +44,11 @@ class Span {
   TWINRAY_HD uint32_t size() const { return size_; }
   TWINRAY_HD bool empty() const { return size_ == 0; }
 
+  /// The elements from `first` on, if there are any.
+  TWINRAY_HD Span from(uint32_t first) const {
+    return first <= size_ ? Span(data_ + first, size_ - first, label_) : Span(data_, 0, label_);
+  }
+
  private:
   T* data_ = nullptr;
   uint32_t size_ = 0;

@@ -52,13 +52,23 @@ class DeviceBuffer {
   uint32_t size() const { return block_ ? size_ : 0; }
   Span<T> span() const { return {data(), size()}; }
 
+  /// Returns the first `size` elements. If there are too few the buffer is reallocated, and loses its contents.
+  Span<T> at_least(DeviceMemory& memory, uint32_t size) {
+    if (this->size() < size) {
+      *this = {};
+      *this = {memory, size};
+    }
+    return {data(), size};
+  }
+
   void upload(std::span<const T> source, uint32_t first, const Stream& stream, std::string_view doing) {
     check(cudaMemcpyAsync(data() + first, source.data(), source.size_bytes(), cudaMemcpyHostToDevice, stream.get()),
           doing);
   }
 
+  /// The target may be in device memory too.
   void download(std::span<T> target, const Stream& stream, std::string_view doing) const {
-    check(cudaMemcpyAsync(target.data(), data(), target.size_bytes(), cudaMemcpyDeviceToHost, stream.get()), doing);
+    check(cudaMemcpyAsync(target.data(), data(), target.size_bytes(), cudaMemcpyDefault, stream.get()), doing);
   }
 
   void zero(const Stream& stream, std::string_view doing) {

@@ -44,6 +44,7 @@ struct Batch {
   uint32_t path_count;
   uint32_t first_camera_path;  ///< The paths from this one on start in this round.
   uint32_t first_new_slot;     ///< The slot of that path.
+  uint32_t new_slots;          ///< How many slots Stage::camera starts, from that one on.
   uint32_t first_ray;          ///< Stage::intersect leaves out the paths before this one.
 
   PathQueue paths;
@@ -79,7 +80,7 @@ struct Batch {
     // kernels' stacks too small.
     const uint32_t index = tile.first_pixel + slot / tile.sample_count;
     const uint32_t pixel = film.active_pixels.empty() ? index : film.active_pixels.data()[index];
-    return {scene.pixel_in_image(pixel), tile.first_sample + slot % tile.sample_count};
+    return scene.sample_at(pixel, tile.first_sample + slot % tile.sample_count);
   }
 
   /// Returns the bounce of a slot's path in this round. Like sample_of(), it checks no index.

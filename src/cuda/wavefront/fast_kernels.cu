@@ -39,6 +39,7 @@ Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
   }
   switch (stage) {
     case Stage::generate: return generate_launch<kernel::StaticTime>(batch);
+    case Stage::camera: return camera_launch(batch);
     case Stage::intersect:
     case Stage::shadow: return static_trace_launch(stage, batch, multiprocessors);
     case Stage::sort: return sort_launch(batch);

@@ -19,7 +19,8 @@ __global__ void postprocess(const __grid_constant__ Batch batch) {
   note_stage(batch, Stage::postprocess);
   const uint32_t slot = thread_index();
   note_slot([&] { return slot; });
-  if (slot < batch.path_count) batch.results[slot] = kernel::postprocessed(batch.scene, batch.results[slot]);
+  if (slot < batch.path_count)
+    batch.results[slot] = kernel::postprocessed(batch.scene, batch.sample_of(slot), batch.results[slot]);
 }
 
 /// A thread sums this many samples of a pixel before it touches the film.

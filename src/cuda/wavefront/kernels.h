@@ -11,6 +11,7 @@
 // `transmit` may run beside the next round's stages before `shade`.
 //
 //   generate      appends new paths from the camera to `paths`, and clears their `results`
+//   camera        does that and `intersect` at once, but ends the paths that hit nothing, and appends only the others
 //   intersect     fills `hits` for `paths`
 //   media         follows each ray through media and null surfaces, if any, and updates `paths` and `hits`
 //   sort          fills `order` with the paths sorted by the material of their `hits`
@@ -47,6 +48,9 @@ extern const Kernels checked_kernels;
 
 /// Returns the launch of Stage::intersect or Stage::shadow for a scene without motion blur.
 Launch static_trace_launch(Stage stage, const Batch& batch, uint32_t multiprocessors);
+
+/// Returns the launch of Stage::camera, which is for scenes with neither media nor motion blur.
+Launch camera_launch(const Batch& batch);
 
 /// Returns the launch of a stage for the feature set that has media but no motion blur, or nothing if the stage has no
 /// kernel specific to that set.

@@ -94,6 +94,7 @@ struct alignas(16) Counters {
   uint32_t rays_taken[2];  ///< The second is for camera rays that have a launch of their own.
   uint32_t shadow_rays_taken;
   uint32_t deferred_shadow_rays;
+  uint32_t camera_hits;  ///< The paths that Stage::camera has added to the queue.
   /// The number of threads that have failed an index check.
   uint32_t faults;
 };

@@ -31,17 +31,16 @@ bool is_worth_finishing(const Batch& batch, uint32_t multiprocessors) {
   return batch.path_count <= multiprocessors * 512 && batch.path_count <= batch.tile.size() / 16;
 }
 
-/// Adds to the queue's count as many new paths as it has room for, in whole generations.
-void refill(Batch& batch, uint32_t& next_slot) {
-  batch.first_camera_path = batch.path_count;
+/// Takes as many new slots as the queue has room for, in whole generations, and returns their number.
+uint32_t take_slots(Batch& batch, uint32_t& next_slot) {
   batch.first_new_slot = next_slot;
   while (next_slot < batch.tile.size()) {
     const uint32_t count = min(batch.generations.size(), static_cast<uint32_t>(batch.tile.size()) - next_slot);
-    if (batch.path_count + count > batch.hits.size()) return;
+    if (batch.path_count + (next_slot - batch.first_new_slot) + count > batch.hits.size()) break;
     batch.generations.first_rounds[next_slot >> batch.generations.shift] = batch.round;
-    batch.path_count += count;
     next_slot += count;
   }
+  return next_slot - batch.first_new_slot;
 }
 
 /// Whether a scene needs Stage::transmit.
@@ -119,8 +118,7 @@ kernel::TraceStats Wavefront::trace(const kernel::SceneView& scene, const WorkTi
       run(Stage::debug_sample, batch, stream);
       rays += batch.path_count;
     }
-    if (scene.debug_view == kernel::DebugView::nans || scene.sample_clamp < infinity)
-      run(Stage::postprocess, batch, stream);
+    if (scene.needs_postprocessing()) run(Stage::postprocess, batch, stream);
     run(Stage::accumulate, batch, stream);
   });
   stats_.download({&readback_->stats, 1}, stream, "ending a tile");
@@ -159,36 +157,78 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
   counters_.zero(stream, "starting a batch");
   batch.path_count = 0;
   for (uint32_t next_slot = 0; batch.path_count > 0 || next_slot < batch.tile.size(); ++batch.round) {
-    refill(batch, next_slot);
-    if (batch.first_camera_path < batch.path_count) {
-      run(Stage::generate, batch, stream);
-    } else if (next_slot == batch.tile.size() && recorder == nullptr && !has(batch.features, KernelFeatures::motion) &&
-               is_worth_finishing(batch, multiprocessors_)) {
+    batch.first_camera_path = batch.path_count;
+    if (next_slot == batch.tile.size() && recorder == nullptr && !has(batch.features, KernelFeatures::motion) &&
+        is_worth_finishing(batch, multiprocessors_)) {
       wait_for_transmittance(batch, stream);
       run(Stage::finish, batch, stream);
       break;
     }
+
     batch.counters = counters_.data() + batch.round % 2;
-    trace_path_rays(batch, stream, recorder);
+    rays += recorder == nullptr && can_fuse_first_bounce(batch) ? start_fused_round(batch, next_slot, stream)
+                                                                : start_round(batch, next_slot, stream, recorder);
+    if (batch.path_count == 0) break;  // The last camera rays have all missed.
     if (has(batch.features, KernelFeatures::media)) run(Stage::media, batch, stream);
     if (batch.is_sorted()) run(Stage::sort, batch, stream);
     wait_for_transmittance(batch, stream);
     Counters* const next_counters = counters_.data() + (batch.round + 1) % 2;
     check(cudaMemsetAsync(next_counters, 0, sizeof(Counters), stream.get()), "starting a round");
     run(Stage::shade, batch, stream, recorder);
-    check(cudaMemcpyAsync(&readback_->counters, batch.counters, sizeof(Counters), cudaMemcpyDeviceToHost, stream.get()),
-          "counting paths");
-    check(cudaEventRecord(counters_ready_.get(), stream.get()), "counting paths");
+    request_counters(batch, stream);
     // The shadow rays keep the GPU busy while the host reads the number of paths in the next round.
     trace_shadow_rays(batch, stream, recorder);
-    check(cudaEventSynchronize(counters_ready_.get()), "counting paths");
-
-    rays += batch.path_count + readback_->counters.shadow_rays;
-    batch.path_count = readback_->counters.continuing_paths;
+    const Counters& counters = wait_for_counters();
+    rays += counters.shadow_rays;
+    batch.path_count = counters.continuing_paths;
     std::swap(batch.paths, batch.next_paths);
   }
   wait_for_transmittance(batch, stream);
   return rays;
+}
+
+bool Wavefront::can_fuse_first_bounce(const Batch& batch) const {
+  if (getenv("NOFUSE") != nullptr) return false;
+  return !batch.is_training() && has(KernelFeatures::all_surfaces, batch.features);
+}
+
+uint64_t Wavefront::start_round(Batch& batch, uint32_t& next_slot, const Stream& stream, Recorder* recorder) const {
+  batch.path_count += take_slots(batch, next_slot);
+  if (batch.first_camera_path < batch.path_count) run(Stage::generate, batch, stream);
+  trace_path_rays(batch, stream, recorder);
+  return batch.path_count;
+}
+
+uint64_t Wavefront::start_fused_round(Batch& batch, uint32_t& next_slot, const Stream& stream) const {
+  const Batch earlier = batch;
+  bool has_earlier_rays = batch.path_count > 0;
+  const auto trace_earlier_rays = [&] {
+    if (std::exchange(has_earlier_rays, false)) run(Stage::intersect, earlier, stream);
+  };
+
+  // Only the rays that hit take room, so one launch may leave the queue nearly empty. The earlier paths' rays keep the
+  // GPU busy while the host reads how full it is.
+  const uint32_t first_slot = next_slot;
+  while ((batch.new_slots = take_slots(batch, next_slot)) > 0) {
+    run(Stage::camera, batch, stream);
+    request_counters(batch, stream);
+    trace_earlier_rays();
+    batch.path_count = batch.first_camera_path + wait_for_counters().camera_hits;
+    if (batch.path_count > batch.hits.size() / 4 * 3) break;
+  }
+  trace_earlier_rays();
+  return earlier.path_count + (next_slot - first_slot);
+}
+
+void Wavefront::request_counters(const Batch& batch, const Stream& stream) const {
+  check(cudaMemcpyAsync(&readback_->counters, batch.counters, sizeof(Counters), cudaMemcpyDeviceToHost, stream.get()),
+        "counting paths");
+  check(cudaEventRecord(counters_ready_.get(), stream.get()), "counting paths");
+}
+
+const Counters& Wavefront::wait_for_counters() const {
+  check(cudaEventSynchronize(counters_ready_.get()), "counting paths");
+  return readback_->counters;
 }
 
 void Wavefront::trace_path_rays(const Batch& batch, const Stream& stream, Recorder* recorder) const {

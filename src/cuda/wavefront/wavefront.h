@@ -60,6 +60,18 @@ class Wavefront {
   /// rays themselves, in `stats_`.
   uint64_t follow_paths(Batch batch, const Stream& stream, Recorder* recorder = nullptr);
 
+  /// Whether a batch's paths can start with Stage::camera.
+  bool can_fuse_first_bounce(const Batch& batch) const;
+
+  /// These two start a round: they fill the queue with new paths, and find the hits of all paths. They return the
+  /// number of rays that this takes.
+  uint64_t start_round(Batch& batch, uint32_t& next_slot, const Stream& stream, Recorder* recorder) const;
+  uint64_t start_fused_round(Batch& batch, uint32_t& next_slot, const Stream& stream) const;
+
+  /// Starts to copy the round's counters to the host. wait_for_counters() returns them.
+  void request_counters(const Batch& batch, const Stream& stream) const;
+  const Counters& wait_for_counters() const;
+
   /// Launches Stage::intersect.
   void trace_path_rays(const Batch& batch, const Stream& stream, Recorder* recorder) const;
 

@@ -8,10 +8,13 @@
 #include "render/cpu/for_each_batch.h"
 #include "render/cpu/tracer.h"
 #include "render/debug/checked_tracer.h"
+#include "render/device/aov_images.h"
 #include "render/kernel/integrator/first_hit.h"
 
 namespace twinray {
 namespace {
+
+auto span_of(const auto& array) { return Span(array.data(), static_cast<uint32_t>(array.size())); }
 
 class CpuBackend final : public Backend {
  public:
@@ -36,7 +39,9 @@ class CpuBackend final : public Backend {
     kernel::FilmView film = film_.view();
     film.active_pixels = {active_pixels_.data(), static_cast<uint32_t>(active_pixels_.size())};
     kernel::TraceStats stats;
-    const std::vector<WorkTile> batches = split_evenly(tile, Tracer::batch_size_for(tile.size()));
+    std::vector<WorkTile> batches;
+    for (const WorkTile& part : split_at_views(tile, scene_.film.view_pixels()))
+      std::ranges::copy(split_evenly(part, Tracer::batch_size_for(tile.size())), std::back_inserter(batches));
     for_each_batch(batches.size(), [&](size_t index) { tracers_.local().trace(scene_, batches[index], film, stats); });
     return stats;
   }
@@ -57,32 +62,31 @@ class CpuBackend final : public Backend {
 
   Image image() override { return film_.image(scene_.has_transparent_background); }
 
-  void copy_means_to(std::span<Rgb> means) override {
-    const kernel::FilmView film = film_.view();
-    tbb::parallel_for(0U, film.counts.size(), [&](uint32_t pixel) { means[pixel] = film.mean(pixel); });
-  }
+  void resolve(kernel::FilmValue value, std::span<uint32_t> output) override { twinray::resolve(film_, value, output); }
 
-  void trace_aovs(uint32_t samples) override {
-    aov_pixels_.resize(scene_.film.pixels());
-    tbb::parallel_for(0U, scene_.film.pixels(),
-                      [&](uint32_t pixel) { aov_pixels_[pixel] = kernel::trace_first_hits(scene_, pixel, samples); });
-  }
-
-  std::vector<kernel::AovPixel> aov_pixels() override {
-    add_statistics(film_, aov_pixels_);
-    return aov_pixels_;
-  }
-
-  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> words) override {
-    const kernel::FilmView film = film_.view();
-    tbb::parallel_for(0U, film.counts.size(), [&](uint32_t pixel) {
-      film.copy_aov(pixel, aov_pixels_[pixel], slice, scene_.has_transparent_background,
-                    {words.data(), static_cast<uint32_t>(words.size())});
-    });
+  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> output) override {
+    std::ranges::copy(aovs_.values<uint32_t>(slice), output.begin());
   }
 
   void denoise(std::span<Rgb> pixels, std::span<float> alpha) override {
-    twinray::denoise(film_, aov_pixels_, pixels, alpha);
+    twinray::denoise(film_, aovs_.guides(), pixels, alpha);
+  }
+
+  void trace_aovs(std::span<const kernel::AovSlice> slices, uint32_t samples, const FlatLabels& labels) override {
+    if (aovs_.pixels() != scene_.film.pixels()) aovs_ = AovImages(scene_.film.pixels());
+    kernel::AovTask task{.labels = labels.view([](const auto& array) { return span_of(array); }), .samples = samples};
+    for (const kernel::AovSlice slice : slices) task.planes.add(slice, span_of(aovs_.add(slice)));
+    const auto run = task.needs_all_features(scene_) ? &kernel::AovTask::run<kernel::KernelFeatures::all>
+                                                     : &kernel::AovTask::run<kernel::KernelFeatures::all_but_motion>;
+    tbb::parallel_for(0U, scene_.film.views, [&](uint32_t view) {
+      kernel::SceneView scene = scene_;
+      scene.choose_view(view);
+      tbb::parallel_for(0U, scene.film.pixels(), [&](uint32_t pixel) { (task.*run)(scene, view, pixel); });
+    });
+  }
+
+  void probe(std::span<const kernel::Ray> rays, std::span<kernel::ProbeHit> hits) override {
+    tbb::parallel_for(size_t{0}, rays.size(), [&](size_t index) { hits[index] = kernel::probe(scene_, rays[index]); });
   }
   std::vector<float> noise() override { return noise_of(film_); }
 
@@ -91,7 +95,7 @@ class CpuBackend final : public Backend {
   kernel::SceneView scene_;
   Film film_;
   std::vector<uint32_t> active_pixels_;
-  std::vector<kernel::AovPixel> aov_pixels_;
+  AovImages aovs_;
 };
 
 }  // namespace

@@ -10,9 +10,11 @@
 
 namespace twinray {
 
-void add_statistics(const Film& film, std::span<kernel::AovPixel> aov_pixels) {
+void resolve(const Film& film, kernel::FilmValue value, std::span<uint32_t> output) {
   const kernel::FilmView view = film.view();
-  tbb::parallel_for(0U, film.shape.pixels(), [&](uint32_t pixel) { view.add_statistics(pixel, aov_pixels[pixel]); });
+  const uint32_t channels = channels_in(value);
+  tbb::parallel_for(0U, film.shape.pixels(),
+                    [&](uint32_t pixel) { view.resolve(value, pixel, {&output[size_t{pixel} * channels], channels}); });
 }
 
 std::vector<float> noise_of(const Film& film) {
@@ -22,8 +24,8 @@ std::vector<float> noise_of(const Film& film) {
   return noise;
 }
 
-void denoise(const Film& film, std::span<const kernel::AovPixel> aov_pixels, std::span<Rgb> pixels,
-             std::span<float> alpha, uint32_t most_tile_pixels) {
+void denoise(const Film& film, const kernel::DenoiserGuides& guides, std::span<Rgb> pixels, std::span<float> alpha,
+             uint32_t most_tile_pixels) {
   const kernel::FilmShape& shape = film.shape;
   const uint32_t count = shape.pixels();
   std::vector<float> unwanted_alpha(alpha.empty() ? count : 0);
@@ -42,7 +44,7 @@ void denoise(const Film& film, std::span<const kernel::AovPixel> aov_pixels, std
 
   const std::span weights = denoiser::weights();
   for (const denoiser::Tile& tile : tiles) {
-    denoiser::Network({film.view(), {aov_pixels.data(), count}, shape.width, shape.height, tile.outer},
+    denoiser::Network({film.view(), guides, shape.width, shape.height, tile.outer},
                       {weights.data(), static_cast<uint32_t>(weights.size())}, scratch.get(), run)
         .denoise(tile.inner, {pixels.data(), count}, {alpha.empty() ? unwanted_alpha.data() : alpha.data(), count});
   }

@@ -32,20 +32,21 @@ uint32_t Tracer::batch_size_for(uint64_t samples) {
       clamp<uint64_t>(samples / (batches_per_thread * tbb::this_task_arena::max_concurrency()), 1, largest));
 }
 
-void Tracer::trace(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film,
-                   kernel::TraceStats& stats) {
+void Tracer::trace(kernel::SceneView scene, const WorkTile& tile, kernel::FilmView film, kernel::TraceStats& stats) {
   batch_.logs.clear();
   batch_.samples.resize(tile.size());
   for (uint32_t row = 0; row < tile.pixel_count; ++row) {
-    const uint32_t pixel = scene.pixel_in_image(film.active_pixel(tile.first_pixel + row));
+    const uint32_t pixel = scene.sample_at(film.active_pixel(tile.first_pixel + row), 0).pixel;
     for (uint32_t index = 0; index < tile.sample_count; ++index)
       batch_.samples[row * tile.sample_count + index] = {pixel, tile.first_sample + index};
   }
+  scene.choose_view(scene.sample_at(tile.first_pixel, 0).view);
   trace_samples(scene);
 
   for (uint32_t row = 0; row < tile.pixel_count; ++row) {
     const auto result_of = [&](uint32_t index) {
-      return kernel::postprocessed(scene, batch_.results[row * tile.sample_count + index - tile.first_sample]);
+      const uint32_t slot = row * tile.sample_count + index - tile.first_sample;
+      return kernel::postprocessed(scene, batch_.samples[slot], batch_.results[slot]);
     };
     film.add_samples(film.active_pixel(tile.first_pixel + row), tile.first_sample,
                      tile.first_sample + tile.sample_count, stats, result_of);

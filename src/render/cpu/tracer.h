@@ -23,8 +23,8 @@ class Tracer {
   /// Returns the size of the batches in which the threads of the caller's arena should share this many samples.
   static uint32_t batch_size_for(uint64_t samples);
 
-  /// Traces a tile as one batch, and adds it to the film and the statistics.
-  void trace(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film, kernel::TraceStats& stats);
+  /// Traces a tile as one batch, and adds it to the film and the statistics. The tile must lie within one view.
+  void trace(kernel::SceneView scene, const WorkTile& tile, kernel::FilmView film, kernel::TraceStats& stats);
 
   /// Traces `count` of a run's paths as one batch.
   void trace_training(const kernel::SceneView& scene, const kernel::TrainingRun& run, uint32_t first, uint32_t count,

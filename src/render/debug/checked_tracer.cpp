@@ -91,8 +91,8 @@ std::vector<kernel::PathRecord> record_on_cpu(const kernel::SceneView& scene, co
   std::vector<kernel::PathRecord> records(tile.size());
   tbb::parallel_for(size_t{0}, records.size(), [&](size_t slot) {
     kernel::PathRecord& record = records[slot];
-    record.sample = {scene.pixel_in_image(tile.first_pixel + static_cast<uint32_t>(slot / tile.sample_count)),
-                     tile.first_sample + static_cast<uint32_t>(slot % tile.sample_count)};
+    record.sample = scene.sample_at(tile.first_pixel + static_cast<uint32_t>(slot / tile.sample_count),
+                                    tile.first_sample + static_cast<uint32_t>(slot % tile.sample_count));
     record.fault = kernel::catch_fault(record.sample, [&](kernel::Fault& location) {
       kernel::SampleResult result;
       kernel::follow_path(

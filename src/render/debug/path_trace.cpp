@@ -29,7 +29,7 @@ ShapePart part_of(const kernel::Object& object, uint32_t primitive) {
 
 BounceTrace::Surface describe_surface(const kernel::SceneView& scene, kernel::SampleId sample, const kernel::Ray& ray,
                                       const kernel::BounceRecord& bounce_record) {
-  const auto time = kernel::MotionTime::of({scene.seed, sample.pixel, sample.index});
+  const auto time = kernel::MotionTime::of(scene.sampler_of(sample));
   const kernel::Object object = object_at(scene, scene.object_of(bounce_record.hit), time);
   const kernel::Surface surface = surface_at(scene, ray, bounce_record.hit, object);
   return {.part = part_of(object, surface.point.primitive),

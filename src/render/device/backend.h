@@ -3,8 +3,17 @@
 #include "render/bvh/build.h"
 #include "render/device/path_record.h"
 #include "render/device/worker.h"
+#include "render/flatten/labels.h"
+#include "render/kernel/data/probe_hit.h"
+#include "render/kernel/film/aov_pixel.h"
 
 namespace twinray {
+
+/// Views an array of floats or colours as the words that a back end writes.
+template <typename Value>
+std::span<uint32_t> as_words(std::span<Value> values) {
+  return {reinterpret_cast<uint32_t*>(values.data()), values.size_bytes() / sizeof(uint32_t)};
+}
 
 /// A device of this process: the CPU or one GPU. Besides tracing, it builds BVHs and resolves its film into images and
 /// AOVs.
@@ -32,22 +41,24 @@ class Backend : public Worker {
   /// Resolves the film: returns each pixel's mean as an image in host memory.
   virtual Image image() = 0;
 
-  /// Writes each pixel's mean into memory of this back end's device.
-  virtual void copy_means_to(std::span<Rgb> means) = 0;
+  // The outputs of the next three functions may be in the memory of the host or of this back end's device.
 
-  /// Computes the first-hit AOVs from this many camera samples in each pixel, and keeps them. It must be called before
-  /// aov_pixels(), copy_aov_to() and denoise().
-  virtual void trace_aovs(uint32_t samples) = 0;
+  /// Writes one value of every pixel of the film.
+  virtual void resolve(kernel::FilmValue value, std::span<uint32_t> output) = 0;
 
-  /// Returns all AOVs in host memory, with the film's current sample counts and variances.
-  virtual std::vector<kernel::AovPixel> aov_pixels() = 0;
-
-  /// Writes one AOV of every pixel into memory of this back end's device.
+  /// Writes one AOV of every pixel, which trace_aovs() must have computed.
   virtual void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> output) = 0;
 
-  /// Writes the denoised image into memory of the host or of this device. The film must keep sums of squares. `alpha`
-  /// is in host memory, and may be empty.
+  /// Writes the denoised image. The film must keep sums of squares, and trace_aovs() must have computed the guides.
+  /// `alpha` is in host memory, and may be empty.
   virtual void denoise(std::span<Rgb> pixels, std::span<float> alpha) = 0;
+
+  /// Computes some AOVs that do not come from the film, and keeps them beside any earlier ones. Those that are means
+  /// take this many samples of each pixel. The labels may be empty unless the AOVs need them.
+  virtual void trace_aovs(std::span<const kernel::AovSlice> slices, uint32_t samples, const FlatLabels& labels) = 0;
+
+  /// Casts rays that have unit directions. Both arrays are in host memory.
+  virtual void probe(std::span<const kernel::Ray> rays, std::span<kernel::ProbeHit> hits) = 0;
 
   /// Returns FilmView::noise() of each pixel, for adaptive sampling. The film must keep sums of squares.
   virtual std::vector<float> noise() = 0;

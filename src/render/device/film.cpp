@@ -28,7 +28,7 @@ kernel::FilmView Film::view() const {
 }
 
 Image Film::image(bool with_alpha) const {
-  Image image(shape.width, shape.height);
+  Image image(shape.width, shape.height * shape.views);
   if (with_alpha) image.add_alpha();
   const kernel::FilmView film = view();
   tbb::parallel_for(0U, shape.pixels(), [&](uint32_t pixel) {

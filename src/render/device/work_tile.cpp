@@ -2,6 +2,17 @@
 
 namespace twinray {
 
+std::vector<WorkTile> split_at_views(WorkTile tile, uint32_t view_pixels) {
+  std::vector<WorkTile> parts;
+  while (tile.pixel_count > 0) {
+    const uint32_t count = min(tile.pixel_count, view_pixels - tile.first_pixel % view_pixels);
+    parts.push_back({tile.first_pixel, count, tile.first_sample, tile.sample_count});
+    tile.first_pixel += count;
+    tile.pixel_count -= count;
+  }
+  return parts;
+}
+
 std::vector<WorkTile> split_evenly(const WorkTile& tile, uint32_t largest) {
   if (tile.size() == 0) return {};
   const auto even_step = [](uint32_t total, uint32_t most) {

@@ -18,6 +18,9 @@ struct WorkTile {
   bool operator==(const WorkTile&) const = default;
 };
 
+/// Splits a tile of a stack of views into a part for each view that it touches.
+std::vector<WorkTile> split_at_views(WorkTile tile, uint32_t view_pixels);
+
 /// Splits a tile into as few parts as it can, of about equal size and with at most `largest` samples each. A pixel's
 /// samples stay together if they fit.
 std::vector<WorkTile> split_evenly(const WorkTile& tile, uint32_t largest);

@@ -29,6 +29,36 @@ kernel::PixelFilter flatten_filter(Filter filter) {
   return kernel::PixelFilter::box;
 }
 
+/// Returns kernel::Camera::widest. It must be below a right angle for a perspective camera, and pi for a fisheye.
+float widest_radius(const kernel::Camera& camera, bool is_fisheye) {
+  constexpr int steps = 512;
+  float widest = 0;
+  for (int step = 1; step < steps; ++step) {
+    const auto [sine, cosine] = portable::sin_cos_turns(0.25f * static_cast<float>(step) / steps);
+    const float radius = is_fisheye ? pi * static_cast<float>(step) / (steps - 1) : sine / cosine;
+    const auto [factor, slope] = kernel::RadialDistortion::at(camera, square(radius));
+    if (!(factor + 2 * square(radius) * slope > 0)) break;
+    widest = radius;
+  }
+  return widest;
+}
+
+kernel::Camera with_distortion(kernel::Camera flat, const Camera& camera) {
+  const auto [k1, k2, third, fourth, k3] = camera.distortion;
+  const bool is_fisheye = camera.projection == Projection::fisheye;
+  if (is_fisheye) {
+    flat.radial = {k1, k2, third, fourth};
+  } else if (camera.distortion != Distortion{}) {
+    flat.projection = kernel::Projections::index_of<kernel::DistortedProjection>();
+    flat.radial = {k1, k2, k3, 0};
+    flat.tangential = {third, fourth};
+  } else {
+    return flat;
+  }
+  flat.widest = widest_radius(flat, is_fisheye);
+  return flat;
+}
+
 uint32_t volume_behind(const kernel::SceneView& scene, const kernel::Hit& hit) {
   return material_of(scene, hit).volume;
 }
@@ -65,7 +95,7 @@ std::vector<uint32_t> volumes_left_by(const kernel::SceneView& scene, const kern
 kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settings) {
   const View view = view_of(camera, settings.aspect());
   const double aperture = camera.aperture;
-  return {
+  const kernel::Camera flat{
       .position = view.position,
       .forward = view.forward,
       .pixel_right = view.right * (2.0 / settings.width),
@@ -80,6 +110,17 @@ kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settin
       .height = settings.height,
       .filter = flatten_filter(settings.filter),
       .projection = kernel::Projections::index_named(names_of(Projection{})[static_cast<size_t>(camera.projection)])};
+  return with_distortion(flat, camera);
+}
+
+bool may_have_blind_pixels(const kernel::Camera& camera) {
+  if (camera.projection == kernel::Projections::index_of<kernel::DistortedProjection>()) return true;
+  if (camera.projection != kernel::Projections::index_of<kernel::FisheyeProjection>()) return false;
+
+  // A fisheye's distortion is only radial, so the farthest corner of the widest pixel filter decides.
+  const Vec2 last(camera.width - 1, camera.height - 1);
+  const Vec2 farthest = glm::max(glm::abs(camera.principal_point), glm::abs(last - camera.principal_point)) + 3.0f;
+  return kernel::FisheyeProjection::ray(camera, farthest * 1.01f).limit == 0;
 }
 
 std::vector<kernel::Camera> flatten_camera_motion(const Camera& camera, const Shutter& shutter,

@@ -34,13 +34,14 @@ bool may_emit(const Material& material) {
 /// Returns the shutter for the motion blur of nodes. It is the default shutter if no node is blurred, so that a change
 /// of time alone does not make the geometry dirty.
 Shutter shutter_for_nodes(const Scene& scene) {
-  const auto is_animated = [](const Node& node) { return node.motion != nullptr; };
+  const auto is_animated = [](const Node& node) { return node.motion || node.deformation; };
   return scene.shutter().blurs() && std::ranges::any_of(scene.nodes(), is_animated) ? scene.shutter() : Shutter();
 }
 
 }  // namespace
 
-bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::FilmShape film) {
+bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::FilmShape film,
+                       std::span<const CameraView> views) {
   scene.check_settings();
   const Revision revision_before = flat_.revision();
   const kernel::SceneConstants constants_before = flat_.constants;
@@ -59,6 +60,7 @@ bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::Film
   if (dirty.geometry || dirty.lights) {
     Placements placements = place(scene);
     missing_twins_.supply(scene, placements.shapes);
+    deformation_blur_.supply(scene, shutter, placements.shapes);
     has_doubled_faces_ = std::ranges::any_of(placements.shapes, &PlacedShape::is_doubled);
     if (dirty.geometry) {
       flatten_motion(placements, shutter, flat_.arrays);
@@ -68,8 +70,10 @@ bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::Film
     light_needs_ = flatten_lights(placements, geometry_.object_indices(), environment_.sun(), light_choice_, flat_);
     glass_.update(placements, flat_);
   }
+  update_cameras(scene, views);
   update_constants(scene);
   if (film.width == 0) film = {0, 0, scene.settings.width, scene.settings.height, film.keeps_squares};
+  film.views = max(flat_.arrays.views.size(), 1U);
   flat_.constants.film = film;
   return flat_.revision() != revision_before || flat_.constants != constants_before;
 }
@@ -115,7 +119,7 @@ bool Flattener::try_to_move(const Scene& scene) {
   return moved.lights.empty() && std::ranges::none_of(moved.shapes, has_dependents) && geometry_.try_to_move(moved);
 }
 
-void Flattener::update_constants(const Scene& scene) {
+void Flattener::update_cameras(const Scene& scene, std::span<const CameraView> views) {
   const RenderSettings& settings = scene.settings;
   const double aspect = settings.aspect();
   kernel::SceneConstants& constants = flat_.constants;
@@ -123,10 +127,25 @@ void Flattener::update_constants(const Scene& scene) {
     return camera.is_automatic() ? framed(camera, subject(scene), aspect) : camera;
   };
   const auto flatten = [&](const Camera& camera) { return flatten_camera(resolved(camera), settings); };
-  camera_ = resolved(scene.camera);
+  const Camera& first = views.empty() ? scene.camera : views.front().camera;
+  camera_ = resolved(first);
   constants.camera = flatten_camera(camera_, settings);
-  flat_.arrays.cameras.assign(flatten_camera_motion(scene.camera, scene.shutter(), flatten));
-  constants.seed = settings.seed;
+  constants.seed = views.empty() ? settings.seed : views.front().seed;
+
+  const std::vector<kernel::Camera> keys = flatten_camera_motion(first, scene.shutter(), flatten);
+  std::vector<kernel::View> stack(views.size() > 1 ? views.size() : 0);
+  for (size_t index = 0; index < stack.size(); ++index)
+    stack[index] = {flatten(views[index].camera), views[index].seed};
+  flat_.arrays.cameras.assign(keys);
+  flat_.arrays.views.assign(stack);
+  constants.has_blind_pixels = may_have_blind_pixels(constants.camera) ||
+                               std::ranges::any_of(keys, may_have_blind_pixels) ||
+                               std::ranges::any_of(stack, may_have_blind_pixels, &kernel::View::camera);
+}
+
+void Flattener::update_constants(const Scene& scene) {
+  const RenderSettings& settings = scene.settings;
+  kernel::SceneConstants& constants = flat_.constants;
   constants.max_bounces = settings.max_bounces;
   constants.roulette_after = settings.roulette_after;
   constants.firefly_clamp = settings.firefly_clamp > 0 ? settings.firefly_clamp : infinity;
@@ -134,7 +153,8 @@ void Flattener::update_constants(const Scene& scene) {
   constants.sample_clamp = clamps_samples ? settings.sample_clamp : infinity;
   constants.strategy = flatten_strategy(settings.strategy);
   constants.debug_view = flatten_debug_view(settings.debug_view);
-  constants.guiding = constants.follows_paths() ? flatten_guiding(settings.guiding) : kernel::Guiding::off;
+  const bool may_guide = constants.follows_paths() && flat_.arrays.views.size() == 0;
+  constants.guiding = may_guide ? flatten_guiding(settings.guiding) : kernel::Guiding::off;
   constants.has_transparent_background = settings.transparent;
   update_features(settings);
   glass_.write(settings, light_needs_, flat_);

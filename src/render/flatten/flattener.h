@@ -2,6 +2,7 @@
 
 #include "render/flatten/geometry/geometry.h"
 #include "render/flatten/geometry/missing_twins.h"
+#include "render/flatten/geometry/motion.h"
 #include "render/flatten/glass/glass_flattener.h"
 #include "render/flatten/lights/environment.h"
 #include "render/flatten/lights/lights.h"
@@ -13,20 +14,25 @@ namespace twinray {
 /// same bits as one made from scratch, though its arrays may be laid out differently.
 class Flattener {
  public:
-  Flattener() = default;
+  /// `spare_bytes` is the room for environment maps that have been replaced, which makes going back to one cheap.
+  explicit Flattener(uint64_t spare_bytes = 0) : environment_(flat_.arrays, spare_bytes) {}
   Flattener(const Flattener&) = delete;
   Flattener& operator=(const Flattener&) = delete;
 
   /// Brings the flat scene up to date, and returns whether anything changed that samples depend on. A film with no
   /// width stands for the whole image. If it throws, this object must not be used again.
-  bool update(const Scene& scene, const BvhBuilder& build = build_bvh, kernel::FilmShape film = {});
+  ///
+  /// Any `views` take the place of the scene's camera and seed. Several make a stack, which must be one that
+  /// count_stackable() allows.
+  bool update(const Scene& scene, const BvhBuilder& build = build_bvh, kernel::FilmShape film = {},
+              std::span<const CameraView> views = {});
 
   const FlatScene& flat() const { return flat_; }
 
   /// The flat scene's path guide, for a GuideTrainer to fill in. Updates leave it as it is.
   FlatGuide& guide() { return flat_.guide; }
 
-  /// The scene's camera, with an automatic position and look-at point filled in.
+  /// The scene's camera or the first view's, with an automatic position and look-at point filled in.
   const Camera& camera() const { return camera_; }
 
  private:
@@ -42,6 +48,7 @@ class Flattener {
   /// The fast path for edits that only move instances on which nothing else depends, as the lights do on emitters.
   /// Returns false if a full update is needed.
   bool try_to_move(const Scene& scene);
+  void update_cameras(const Scene& scene, std::span<const CameraView> views);
   void update_constants(const Scene& scene);
   void update_features(const RenderSettings& settings);
   /// Returns the AABB that an automatic camera frames.
@@ -54,6 +61,7 @@ class Flattener {
   EnvironmentFlattener environment_;
   MaterialNeeds material_needs_;
   MissingTwins missing_twins_;
+  DeformationBlur deformation_blur_;
   GlassFlattener glass_;
   LightNeeds light_needs_;
   kernel::KernelFeatures shape_features_ = kernel::KernelFeatures::basic;

@@ -38,7 +38,7 @@ bool GuideTrainer::is_outdated() const {
 void GuideTrainer::advance(Backend& device, double seconds) {
   const Stopwatch stopwatch;
   if (!is_finished_ && cells_.nodes.empty()) {
-    const std::optional<Pilot> pilot = run_pilot(scene_, checks_indices_);
+    const std::optional<Pilot> pilot = run_pilot(scene_.view(), checks_indices_);
     is_finished_ = !pilot;
     if (is_finished_) return;
     start(*pilot);

@@ -96,13 +96,12 @@ bool may_be_guided(const kernel::SceneConstants& constants) {
   return constants.camera.pixel_count() >= least_pixels && constants.max_bounces >= 2;
 }
 
-std::optional<Pilot> run_pilot(const FlatScene& scene, bool checks_indices) {
-  const bool is_automatic = scene.constants.guiding == kernel::Guiding::automatic;
-  const float least_vertices = least_vertices_per_path(scene.constants.camera.pixel_count());
-  if (is_automatic &&
-      vertices_per_path(trace_paths(scene.view(), first_paths, checks_indices)) < 0.75f * least_vertices)
+std::optional<Pilot> run_pilot(const kernel::SceneView& scene, bool checks_indices) {
+  const bool is_automatic = scene.guiding == kernel::Guiding::automatic;
+  const float least_vertices = least_vertices_per_path(scene.camera.pixel_count());
+  if (is_automatic && vertices_per_path(trace_paths(scene, first_paths, checks_indices)) < 0.75f * least_vertices)
     return std::nullopt;
-  const std::vector<PilotPath> paths = trace_paths(scene.view(), Pilot::paths, checks_indices);
+  const std::vector<PilotPath> paths = trace_paths(scene, Pilot::paths, checks_indices);
   if (is_automatic && vertices_per_path(paths) < least_vertices) return std::nullopt;
 
   Pilot pilot;

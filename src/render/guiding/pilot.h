@@ -25,6 +25,6 @@ bool may_be_guided(const kernel::SceneConstants& constants);
 
 /// Traces the pilot paths. Returns nothing if the scene is not to be guided: in automatic mode, if paths leave it after
 /// few bounces. Neither a device, a clock nor the spp enters that decision.
-std::optional<Pilot> run_pilot(const FlatScene& scene, bool checks_indices);
+std::optional<Pilot> run_pilot(const kernel::SceneView& scene, bool checks_indices);
 
 }  // namespace twinray

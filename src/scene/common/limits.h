@@ -37,6 +37,9 @@ inline constexpr uint64_t texel_bytes = uint64_t{12} << 30;
 /// The largest magnitude of a coordinate. It keeps squared areas from overflowing a float.
 inline constexpr float coordinate = 1e9f;
 
+/// The classes that nodes may have. Floats hold these exactly.
+inline constexpr Range classes{1, 1 << 24};
+
 inline constexpr Range positions{-coordinate, coordinate};
 inline constexpr Range sizes{0, coordinate};
 inline constexpr Range lengths{1e-9, coordinate};

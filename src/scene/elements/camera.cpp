@@ -22,8 +22,10 @@ double half_height(const Camera& camera, double aspect, double half_extent) {
   return half_extent;
 }
 
-/// Returns half the image's height at unit distance from the camera.
+/// Returns half the image's height at unit distance from the camera, or for a fisheye in radians.
 double half_height(const Camera& camera, double aspect) {
+  if (camera.projection == Projection::fisheye) return half_height(camera, aspect, camera.fov * std::numbers::pi / 360);
+  if (camera.projection == Projection::equirectangular) return std::numbers::pi / 2;
   const auto [sine, cosine] = portable::sin_cos_degrees(camera.fov / 2.0);
   return half_height(camera, aspect, sine / cosine);
 }
@@ -58,6 +60,14 @@ double distance_to_see(const Bounds& box, const Camera& camera, double aspect, D
 }  // namespace
 
 std::optional<FieldProblem> Camera::find_conflict() const {
+  const bool is_fisheye = projection == Projection::fisheye;
+  if (is_fisheye && fov == 0) return FieldProblem{"fov", "must be above 0"};
+  if (constexpr Range flat{0, 180, true};
+      !is_fisheye && projection != Projection::equirectangular && !flat.contains(fov))
+    return FieldProblem{"fov", "must be " + flat.describe()};
+  if (is_fisheye && distortion[4] != 0) return FieldProblem{"distortion", "of a fisheye has four numbers, k1 to k4"};
+  if (!is_fisheye && projection != Projection::perspective && distortion != Distortion{})
+    return FieldProblem{"distortion", "is only for a perspective camera or a fisheye"};
   if (is_zero(up)) return FieldProblem{"up", "must not be zero"};
   if ((image_width == 0) != (image_height == 0))
     return FieldProblem{"image_width", "goes together with \"image_height\""};
@@ -103,7 +113,7 @@ Camera framed(Camera camera, const Bounds& subject, double aspect, Framing frami
 }
 
 View view_of(const Camera& camera, double aspect) {
-  aspect *= camera.pixel_aspect;
+  aspect = camera.projection == Projection::equirectangular ? 2 : aspect * camera.pixel_aspect;
   const DVec3 position = camera.position.value();
   const DVec3 forward = glm::normalize(DVec3(camera.look_at.value()) - position);
   const DVec3 right = glm::normalize(glm::cross(forward, DVec3(camera.up)));

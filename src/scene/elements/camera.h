@@ -18,9 +18,15 @@ constexpr std::array<std::string_view, 5> names_of(FovAxis /*tag*/) {
   return {"vertical", "horizontal", "diagonal", "smaller", "larger"};
 }
 
-enum class Projection : uint8_t { perspective, orthographic };
+/// A fisheye is equidistant across the field of view. An equirectangular camera sees the whole sphere.
+enum class Projection : uint8_t { perspective, orthographic, fisheye, equirectangular };
 
-constexpr std::array<std::string_view, 2> names_of(Projection /*tag*/) { return {"perspective", "orthographic"}; }
+constexpr std::array<std::string_view, 4> names_of(Projection /*tag*/) {
+  return {"perspective", "orthographic", "fisheye", "equirectangular"};
+}
+
+/// OpenCV's coefficients of lens distortion: k1, k2, p1, p2 and k3, or for a fisheye k1 to k4.
+using Distortion = std::array<float, 5>;
 
 struct Camera {
   std::optional<Vec3> position;  ///< If absent, the camera is far enough from `look_at` to see the whole scene.
@@ -33,6 +39,7 @@ struct Camera {
   float pixel_aspect = 1;  ///< A pixel's width over its height.
   bool mirrored = false;   ///< Swaps left and right.
   Projection projection = Projection::perspective;
+  Distortion distortion{};
   /// The extent of an orthographic view along `fov_axis`. If absent, it is what `fov` spans at `look_at`.
   std::optional<float> size;
   float aperture = 0;  ///< The radius of the thin lens, or 0 for a pinhole.
@@ -51,12 +58,13 @@ struct Camera {
     return std::tuple{Field{"position", &Camera::position, limits::positions},
                       Field{"look_at", &Camera::look_at, limits::positions},
                       Field{"up", &Camera::up},
-                      Field{"fov", &Camera::fov, Range{0, 180, true}, Quantity::degrees},
+                      Field{"fov", &Camera::fov, Range{0, 360}, Quantity::degrees},
                       Field{"fov_axis", &Camera::fov_axis},
                       Field{"shift", &Camera::shift, Range{-1000, 1000}},
                       Field{"pixel_aspect", &Camera::pixel_aspect, Range{1e-3, 1e3}},
                       Field{"mirrored", &Camera::mirrored},
                       Field{"projection", &Camera::projection},
+                      Field{"distortion", &Camera::distortion, Range{-1e6, 1e6}},
                       Field{"size", &Camera::size, limits::lengths},
                       Field{"aperture", &Camera::aperture, limits::sizes},
                       Field{"focus_distance", &Camera::focus_distance, limits::lengths},
@@ -70,6 +78,12 @@ struct Camera {
 
   /// Whether the position or the look-at point is left for framed() to choose.
   bool is_automatic() const { return !position || !look_at; }
+  /// Whether straight lines stay straight, so that a matrix describes the projection.
+  bool is_rectilinear() const {
+    return projection == Projection::orthographic ||
+           (projection == Projection::perspective && distortion == Distortion{});
+  }
+
   Camera at(Moment moment) const { return motion ? motion->at(moment, *this) : *this; }
 
   bool operator==(const Camera&) const = default;
@@ -87,8 +101,17 @@ struct NamedCamera {
   bool operator==(const NamedCamera&) const = default;
 };
 
+/// A camera and a seed that take the place of a scene's own, for one of many images.
+struct CameraView {
+  Camera camera;
+  uint32_t seed = 0;
+  /// The cameras of the neighbouring frames, for optical flow. By default they are this one, as its motion moves it.
+  std::optional<Camera> next, previous;
+};
+
 /// Where a camera stands and what it sees: the image's corners lie along forward + shift ± right ± up. An orthographic
-/// one looks along `forward` from a rectangle with the corners position + shift ± right ± up.
+/// one looks along `forward` from a rectangle with the corners position + shift ± right ± up. For a fisheye or an
+/// equirectangular camera, the lengths of `right` and `up` are angles in radians.
 struct View {
   DVec3 position, forward, right, up;
   DVec3 shift{0};

@@ -48,6 +48,22 @@ Mesh::Mesh(MeshData data, std::filesystem::path path) : data_(std::move(data)), 
   }
 }
 
+Mesh::Mesh(const Mesh& middle, std::vector<MeshKey> keys)
+    : data_(middle.data_), keys_(std::move(keys)), unusable_count_(middle.unusable_count_) {
+  for (uint32_t index = 0; index < triangle_count(); ++index) bounds_.extend(swept_bounds(index));
+}
+
+Bounds Mesh::swept_bounds(uint32_t index) const {
+  const UVec3 corners = data_.indices[index];
+  Bounds swept;
+  for (const MeshKey& key : keys_) {
+    const Triangle face{key.positions[corners.x], key.positions[corners.y], key.positions[corners.z]};
+    if (!is_finite(face.a) || !is_finite(face.b) || !is_finite(face.c)) return {};
+    swept.extend(face.bounds());
+  }
+  return swept;
+}
+
 const SharedMesh& unit_quad() {
   static const SharedMesh quad = [] {
     MeshData mesh;

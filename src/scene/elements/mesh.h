@@ -28,11 +28,26 @@ void for_each_attribute(auto& mesh, auto visit) {
   visit("tangents", mesh.tangents);
 }
 
+/// The vertices of a deforming mesh at one time while the shutter is open.
+struct MeshKey {
+  std::vector<Vec3> positions, normals;
+};
+
 /// A triangle mesh. It never changes: nodes and copies of a scene share it, and an edit replaces it.
 class Mesh {
  public:
   /// Throws InputError if an index is out of range or an attribute has the wrong length.
   explicit Mesh(MeshData data, std::filesystem::path path = {});
+
+  /// Makes the mesh with motion blur. The keys divide the exposure evenly, and `middle` is the pose in the middle of
+  /// it.
+  Mesh(const Mesh& middle, std::vector<MeshKey> keys);
+
+  /// The motion keys of the vertices. Only the flattener's meshes have any.
+  std::span<const MeshKey> keys() const { return keys_; }
+
+  /// The AABB of a triangle in all of its keys.
+  Bounds swept_bounds(uint32_t index) const;
 
   /// The absolute path of a PLY file that holds exactly these arrays, or an empty path if there is none.
   const std::filesystem::path& path() const { return path_; }
@@ -48,11 +63,12 @@ class Mesh {
   /// The number of triangles that are never drawn: those with no area, or with a corner that is not finite.
   uint32_t unusable_count() const { return unusable_count_; }
 
-  /// The AABB of the usable triangles.
+  /// The AABB of the usable triangles, throughout any motion.
   const Bounds& bounds() const { return bounds_; }
 
  private:
   MeshData data_;
+  std::vector<MeshKey> keys_;
   std::filesystem::path path_;
   Bounds bounds_;
   uint32_t unusable_count_ = 0;

@@ -1,4 +1,5 @@
 #include "scene/elements/shape.h"
+#include "base/overloaded.h"
 
 #include <map>
 #include <mutex>
@@ -26,6 +27,12 @@ MeshData revolve_profile(const AnalyticShape& shape) {
 }
 
 }  // namespace
+
+DVec3 scale_of(const Shape& shape) {
+  return std::visit(
+      Overloaded{[](const SharedMesh& /*mesh*/) { return DVec3(1); }, [](const auto& kind) { return kind.scale(); }},
+      shape);
+}
 
 SharedMesh tessellation_of(const AnalyticShape& shape) {
   static std::mutex mutex;

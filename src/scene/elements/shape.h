@@ -121,6 +121,9 @@ struct Box {
 /// Listing a shape here gives it its place in scene.json, the schema, the viewer and both APIs.
 using Shape = std::variant<Sphere, Quad, Box, Disk, Cylinder, SharedMesh>;
 
+/// Returns the factors that stretch a shape of unit size to this one. For a mesh they are 1.
+DVec3 scale_of(const Shape& shape);
+
 /// Triangles that approximate an analytic shape of unit size. The same mesh is returned each time.
 SharedMesh tessellation_of(const AnalyticShape& shape);
 

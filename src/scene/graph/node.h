@@ -8,6 +8,7 @@
 #include "base/math/affine.h"
 #include "scene/common/animation.h"
 #include "scene/common/limits.h"
+#include "scene/elements/deformation.h"
 #include "scene/elements/light.h"
 #include "scene/elements/material.h"
 #include "scene/elements/mesh.h"
@@ -46,6 +47,11 @@ struct Node {
   std::optional<Shape> shape;
   /// The mesh's faces have twins with the opposite winding. Rays pass through the back of a face, and meet its twin.
   bool doubled = false;
+  /// Whether what lies at or below this node is expected to move often. Its meshes then stay out of the world BLAS.
+  bool dynamic = false;
+  /// Whether this is a top node of a model that was opened as the scene. Such siblings are one instance together.
+  bool is_model_part = false;
+  uint32_t class_id = 0;  ///< The label for the class_id AOV, or 0 to inherit it.
   std::optional<Light> light;
 
   /// The material of the shape, and of children that name none. It overrides every material inside `instance`.
@@ -58,7 +64,7 @@ struct Node {
 
   // The animations of the transform and of a mesh's vertices, which Scene::set_time() evaluates.
   SharedAnimation<Transform> motion;
-  SharedAnimation<SharedMesh> deformation;
+  SharedDeformation deformation;
 
   Origins origins;
   Provenance<std::shared_ptr<const FileReference>> file;

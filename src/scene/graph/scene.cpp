@@ -196,6 +196,8 @@ void Scene::check(const Node& node) const {
   validator.check(node.transform);
   if (node.shape) validator.check(*node.shape);
   if (node.light) validator.check(*node.light);
+  if (node.class_id != 0 && !limits::classes.contains(node.class_id))
+    validator.fail("class", "must be " + limits::classes.describe());
 
   const auto is_unknown = [&](NodeId id) { return static_cast<size_t>(id) >= nodes_.items.size(); };
   if (node.instance && is_unknown(*node.instance)) validator.fail("instance", "is not in this scene");

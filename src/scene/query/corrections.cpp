@@ -63,6 +63,7 @@ Corrections corrections_in(const Scene& scene) {
   Corrections corrections;
   const Placements placements = place(scene);
   for (const PlacedShape& shape : placements.shapes) {
+    if (scene.shutter().blurs() && scene.node(shape.node).deformation) corrections.insert(correction::deformation_blur);
     if (!shape.material || !shape.visible) continue;
     scene.any_part(scene.material(*shape.material), [&](const Material& part) {
       add_corrections(part, shape, corrections);

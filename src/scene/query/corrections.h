@@ -29,6 +29,7 @@ inline constexpr Correction clips{"clips", "animations of the same node no longe
 inline constexpr Correction coat_normals{"coat-normals", "a clear coat's normal map has its scale"};
 inline constexpr Correction coated_emission{"coated-emission", "a clear coat dims the emission under it"};
 inline constexpr Correction deep_media{"deep-media", "media are right where more than eight solids overlap"};
+inline constexpr Correction deformation_blur{"deformation-blur", "skins and morph targets have motion blur"};
 inline constexpr Correction doubled_faces{"doubled-faces", "faces that are written for both sides are one surface"};
 inline constexpr Correction far_model{"far-model", "a model far from the origin keeps its precision"};
 inline constexpr Correction far_plane{"far-plane", "a camera sees nothing beyond its far plane"};

@@ -98,13 +98,50 @@ std::vector<std::vector<MotionKey>> find_motion_keys(const Placements& placement
   tbb::parallel_for(size_t{0}, keys.size(), [&](size_t index) {
     const auto& trajectory =
         index < shapes ? placements.shapes[index].trajectory : placements.lights[index - shapes].trajectory;
-    if (!trajectory || (index < shapes && !placements.shapes[index].is_drawn())) return;
-    const Bounds local_bounds = index < shapes ? placements.shapes[index].own_bounds() : light_proxy_bounds;
-    if (!local_bounds.is_empty()) keys[index] = KeyFinder(*trajectory, local_bounds, shutter).find();
+    const PlacedShape* shape = index < shapes ? &placements.shapes[index] : nullptr;
+    if (shape != nullptr && !shape->is_drawn()) return;
+    if (trajectory) {
+      const Bounds local_bounds = shape != nullptr ? shape->own_bounds() : light_proxy_bounds;
+      if (!local_bounds.is_empty()) keys[index] = KeyFinder(*trajectory, local_bounds, shutter).find();
+    }
+    // A shape whose vertices move counts as moving, even if its transform does not.
+    if (keys[index].empty() && shape != nullptr && shape->mesh != nullptr && !(*shape->mesh)->keys().empty())
+      keys[index].assign(min_segments + 1, key_of(shape->world_from_shape));
     count += keys[index].size();
     if (count > limits::motion_keys) fail_with_too_many_keys();
   });
   return keys;
+}
+
+SharedMesh with_vertex_keys(const SharedMesh& mesh, const Deformation& deformation, const Shutter& shutter) {
+  constexpr size_t max_vertex_segments = 32;
+  const MeshData& middle = mesh->data();
+  const auto key_at = [&](double fraction) {
+    MeshData posed = deformation.posed(shutter.at(fraction));
+    return MeshKey{std::move(posed.positions), std::move(posed.normals)};
+  };
+  const auto is_middle = [&](const MeshKey& key) { return key.positions == middle.positions; };
+
+  std::vector<MeshKey> keys{key_at(0), {middle.positions, middle.normals}, key_at(1)};
+  while (keys.size() <= max_vertex_segments) {
+    const size_t segments = keys.size() - 1;
+    std::vector<MeshKey> finer(2 * segments + 1);
+    std::atomic<bool> is_close_enough = true;
+    tbb::parallel_for(size_t{0}, segments, [&](size_t segment) {
+      const MeshKey& exact = finer[2 * segment + 1] =
+          key_at((static_cast<double>(segment) + 0.5) / static_cast<double>(segments));
+      for (size_t vertex = 0; vertex < exact.positions.size() && is_close_enough; ++vertex) {
+        const Vec3 between = (keys[segment].positions[vertex] + keys[segment + 1].positions[vertex]) / 2.0f;
+        if (length(between - exact.positions[vertex]) > max_component(mesh->bounds().size()) / 1000)
+          is_close_enough = false;
+      }
+    });
+    if (is_close_enough) break;
+    if (finer.size() * middle.positions.size() > limits::motion_keys) fail_with_too_many_keys();
+    for (size_t key = 0; key <= segments; ++key) finer[2 * key] = std::move(keys[key]);
+    keys = std::move(finer);
+  }
+  return std::ranges::all_of(keys, is_middle) ? mesh : std::make_shared<const Mesh>(*mesh, std::move(keys));
 }
 
 void check_motion_keys(const Scene& scene) {

@@ -10,6 +10,10 @@ namespace twinray {
 /// past a limit.
 std::vector<std::vector<MotionKey>> find_motion_keys(const Placements& placements, const Shutter& shutter);
 
+/// Returns the mesh with as many keys for its vertices as it takes to stay within a thousandth of its size of the true
+/// motion, up to 33. If no vertex moves, it returns the mesh itself. `mesh` is the pose in the middle of the exposure.
+SharedMesh with_vertex_keys(const SharedMesh& mesh, const Deformation& deformation, const Shutter& shutter);
+
 /// Throws the error that find_motion_keys() would, if a sample of the scene's nodes shows it to be well past the limit.
 /// It is fast however many nodes instancing makes.
 void check_motion_keys(const Scene& scene);

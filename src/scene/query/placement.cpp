@@ -71,6 +71,8 @@ struct Inheritance {
   std::optional<MaterialId> material;
   bool material_is_final = false;
   bool visible = true;
+  bool is_dynamic = false;
+  bool is_at_rest = false;
   std::shared_ptr<const Trajectory> trajectory;
 };
 
@@ -86,6 +88,7 @@ PlacedShape place_shape(NodeId id, const Shape& shape, const Inheritance& state)
                        .mesh = mesh,
                        .world_from_shape = state.world_from_node * Affine::scaling(size),
                        .visible = state.visible,
+                       .is_dynamic = state.is_dynamic,
                        .trajectory = followed_by(state.trajectory, Affine::scaling(size))};
   };
   return std::visit(
@@ -110,12 +113,13 @@ PlacedShape place_shape(NodeId id, const Shape& shape, const Inheritance& state)
 
 /// Applies a node's transform, visibility and material to the state that it inherits.
 Inheritance enter(const Node& node, Inheritance state) {
-  const Affine own = to_affine(node.transform);
+  const Affine own = state.is_at_rest ? rest_transform_of(node) : to_affine(node.transform);
   state.trajectory = node.motion ? std::make_shared<Trajectory>(Trajectory{
                                        state.trajectory, state.trajectory ? Affine() : state.world_from_node, &node})
                                  : followed_by(state.trajectory, own);
   state.world_from_node = state.world_from_node * own;
   state.visible = state.visible && node.visible;
+  state.is_dynamic = state.is_dynamic || node.dynamic;
   if (node.material && !state.material_is_final) state.material = node.material;
   if (!is_in_range(Vec3(state.world_from_node.translation), limits::positions)) fail_out_of_range(node);
   return state;
@@ -135,6 +139,7 @@ void for_each_below(const Node& node, const Inheritance& state, auto visit) {
 void place_own(const Node& node, NodeId id, const Inheritance& state, Placements& placements) {
   if (node.shape) {
     PlacedShape& shape = placements.shapes.emplace_back(place_shape(id, *node.shape, state));
+    if (state.is_at_rest && node.deformation) shape.mesh = &node.deformation->rest();
     shape.is_doubled = node.doubled && shape.mesh != nullptr;
     const Bounds own = shape.own_bounds();
     if (!own.is_empty() && !(own.reach() <= limits::coordinate && shape.bounds().reach() <= limits::coordinate)) {
@@ -271,8 +276,11 @@ std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes) {
   }
   std::vector<bool> is_sole;
   is_sole.reserve(shapes.size());
-  for (const PlacedShape& shape : shapes)
-    is_sole.push_back(shape.mesh != nullptr && !shape.trajectory && uses[identity(shape)] == 1);
+  for (const PlacedShape& shape : shapes) {
+    const bool is_still =
+        shape.mesh != nullptr && !shape.trajectory && !shape.is_dynamic && (*shape.mesh)->keys().empty();
+    is_sole.push_back(is_still && uses[identity(shape)] == 1);
+  }
   return is_sole;
 }
 
@@ -295,6 +303,17 @@ Placements place(const Scene& scene) {
   placements.shapes.reserve(extent.shapes);
   expand(scene, Scene::root, {}, placements);
   return placements;
+}
+
+Placements place_at_rest(const Scene& scene, NodeId top) {
+  Placements placements;
+  placements.shapes.reserve(ExpansionCheck(scene).measure(top, 0).shapes);
+  expand(scene, top, {.is_at_rest = true}, placements);
+  return placements;
+}
+
+Affine rest_transform_of(const Node& node) {
+  return to_affine(node.motion ? node.motion->at_rest(node.motion->at(0, node.transform)) : node.transform);
 }
 
 uint64_t count_placed_nodes(const Scene& scene) { return ExpansionCheck(scene).measure(Scene::root, 0).nodes; }

@@ -31,6 +31,7 @@ struct PlacedShape {
 
   bool visible = true;
   bool is_doubled = false;                  ///< It is a mesh, and its node is `doubled`.
+  bool is_dynamic = false;                  ///< Its node, or one above that, is `dynamic`.
   const AnalyticShape* analytic = nullptr;  ///< Null if the shape has triangles.
 
   /// The shape's motion, or null if it is not animated. It is valid until the scene's next edit.
@@ -69,7 +70,7 @@ struct Placements {
   std::vector<PlacedLight> lights;
 };
 
-/// For each shape, whether it has triangles that nothing else places and nothing animates. Such a shape is intersected
+/// For each shape, whether it has triangles that nothing else places and nothing moves. Such a shape is intersected
 /// in world space. Hidden shapes count, so that showing or hiding one never moves another to a different space.
 std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes);
 
@@ -80,6 +81,13 @@ Bounds bounds_of(const Placements& placements);
 /// Expands the scene graph into lists of shapes and lights in world space. Throws InputError if the graph has a cycle
 /// or exceeds a limit. Nesting and instancing are checked first, in time proportional to the graph as it is stored.
 Placements place(const Scene& scene);
+
+/// Places what lies at or below one node, in the space of that node's parent, and as it is while no animation plays.
+/// Keyframes have no such pose, and are taken at time 0. It throws as place() does.
+Placements place_at_rest(const Scene& scene, NodeId top);
+
+/// Returns a node's transform as place_at_rest() takes it.
+Affine rest_transform_of(const Node& node);
 
 /// Counts the nodes, each as often as instancing repeats it. Throws InputError for a cycle, or for too much nesting or
 /// instancing.

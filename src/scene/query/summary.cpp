@@ -68,9 +68,6 @@ SceneSummary summarize(const Scene& scene) {
   };
   warn(std::ranges::count_if(scene.materials(), is_sealed), "medium",
        "that no light can enter: a material must be solid glass to hold one");
-  const auto deforms = [](const Node& node) { return node.deformation != nullptr; };
-  if (scene.shutter().blurs() && std::ranges::any_of(scene.nodes(), deforms))
-    summary.warnings.emplace_back("skins and morph targets are not blurred: they hold their pose at the frame's time");
   return summary;
 }
 

@@ -115,14 +115,14 @@ TEST_P(KnownAnswersOfMotion, ATumblingShapeFarAwayDoesNotShadowItself) {
 
 TEST_P(KnownAnswersOfMotion, DepthsAndIdsAreThoseOfTheFramesOwnTime) {
   Renderer renderer(GetParam());
-  renderer.update(
-      from_above(R"("shape": {"type": "quad", "size": [2, 20]}, )" + from_to("translate", "[-2, 0, 0]", "[2, 2, 0]")),
-      {.keeps_variance = true});
-  const std::vector aov_pixels = renderer.aov_pixels();
-  EXPECT_FLOAT_EQ(aov_pixels[4].depth, 8);
-  EXPECT_EQ(aov_pixels[4].object, 1);
-  EXPECT_EQ(aov_pixels[5].object, 0);
-  EXPECT_NEAR(aov_pixels[5].alpha, 0.375, 0.1);
+  const Scene scene =
+      from_above(R"("shape": {"type": "quad", "size": [2, 20]}, )" + from_to("translate", "[-2, 0, 0]", "[2, 2, 0]"));
+  renderer.update(scene);
+  const AovImages aovs = renderer.aovs(scene, std::array{Aov::depth, Aov::object_id, Aov::alpha});
+  EXPECT_FLOAT_EQ(aovs.at(4).depth, 8);
+  EXPECT_EQ(aovs.at(4).object, 1);
+  EXPECT_EQ(aovs.at(5).object, 0);
+  EXPECT_NEAR(aovs.at(5).alpha, 0.375, 0.1);
 }
 
 TWINRAY_ON_EACH_DEVICE(Frames);

@@ -111,7 +111,7 @@ TEST_F(Farm, APartIsItsOwnCheckpointAndHoldsOnlyItsOwnSamples) {
   stats_of(job + "--samples 5:9 --passes depth");
   EXPECT_EQ(render(job + "--samples 5:2000000000 --time-limit 0").status, 124);
   EXPECT_GT(saved_spp(), 9);
-  EXPECT_FALSE(read_checkpoint(at("a.exr")).aov_pixels.empty());
+  EXPECT_FALSE(read_checkpoint(at("a.exr")).aovs.empty());
   expect_refusal(job + "--samples 0:5", 2, "a.exr: it has samples outside the 0:5 asked for");
   EXPECT_THAT(render(on_cpu + "--samples 0:2 -o a.png").errors, HasSubstr("nothing to merge"));
 }

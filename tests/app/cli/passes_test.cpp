@@ -25,8 +25,11 @@ class Passes : public ProgramTest {
 
   std::vector<kernel::AovPixel> aov_pixels_in(const std::string& name) const {
     const codecs::ExrHeader header = header_of(name);
-    std::vector<kernel::AovPixel> aov_pixels(size_t{header.width} * header.height);
-    codecs::decode_exr_channels(read_file(at(name)), channels_of(all_aovs(), aov_pixels));
+    AovImages images(header.width * header.height);
+    for (const kernel::AovSlice slice : slices_of(all_aovs())) images.add(slice);
+    codecs::decode_exr_channels(read_file(at(name)), channels_of(all_aovs(), images));
+    std::vector<kernel::AovPixel> aov_pixels(images.pixels());
+    for (size_t pixel = 0; pixel < aov_pixels.size(); ++pixel) aov_pixels[pixel] = images.at(pixel);
     return aov_pixels;
   }
 
@@ -52,7 +55,7 @@ TEST_F(Passes, HaveTheUsualNamesAndTheirKnownValues) {
                                             "UV.V", "albedo.R", "albedo.G", "albedo.B", "variance.R", "variance.G",
                                             "variance.B", "object.id", "material.id", "samples.count",
                                             "denoising_albedo.R", "denoising_albedo.G", "denoising_albedo.B",
-                                            "denoising_normal.X", "denoising_normal.Y", "denoising_normal.Z"));
+                                            "denoising_normal.X", "denoising_normal.Y", "denoising_normal.Z", "flow.X", "flow.Y", "backward_flow.X", "backward_flow.Y", "object_position.X", "object_position.Y", "object_position.Z", "camera_normal.X", "camera_normal.Y", "camera_normal.Z", "roughness.Y", "metallic.Y", "instance.id", "class.id"));
   EXPECT_EQ(json_at(header.metadata.at("twinray:names"), "/objects/1"), R"("near \"wall\"")");
   EXPECT_EQ(json_at(header.metadata.at("twinray:names"), "/materials/2"), R"("red")");
   EXPECT_EQ(json_at(header.metadata.at("twinray:settings"), "/spp"), "64");

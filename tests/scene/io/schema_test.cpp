@@ -56,7 +56,7 @@ TEST_F(Schema, AllowsOurScenesAndWhatTheWriterWrites) {
 
 TEST_F(Schema, RefusesWhatTheReaderDoes) {
   for (const std::string text :
-       {R"({"camra": {}})", R"({"camera": {"fov": 180}})", R"({"render": {"spp": 1.5}})",
+       {R"({"camra": {}})", R"({"camera": {"fov": 361}})", R"({"render": {"spp": 1.5}})",
         R"({"materials": {"a": {"ior": 1.5}}})", R"({"materials": {"a": {"color": {"imag": "a.png"}}}})",
         R"({"nodes": [{"children": [{"shape": {"type": "cone"}}]}]})", R"({"nodes": [{"translate": [1, 2]}]})"}) {
     EXPECT_FALSE(allows(text)) << text;

@@ -9,6 +9,7 @@
 #include <array>
 
 #include "app/session/output/metadata.h"
+#include "app/session/renderer/aovs.h"
 #include "app/session/setup/console.h"
 #include "base/error.h"
 #include "base/write_file.h"
@@ -94,14 +95,14 @@ void CheckpointLock::save(const std::function<void()>& write) {
 
 void save_checkpoint(const fs::path& path, Renderer& renderer, CheckpointSource source, bool with_aovs) {
   const Scene& scene = source.scene;
-  const std::vector aov_pixels = with_aovs ? renderer.aov_pixels() : std::vector<kernel::AovPixel>();
+  const AovImages aovs = with_aovs ? renderer.aovs(scene, all_aovs(), true) : AovImages();
   const SavedFilmView saved = renderer.save();
   ImageMetadata& attributes = source.metadata;
   attributes.merge(metadata_of(renderer.progress(), renderer.setup(), scene.display));
   if (with_aovs) attributes.merge(metadata_of_ids(scene));
   attributes.merge(metadata_of_display(scene.display));
   attributes["twinray:wanted_spp"] = std::to_string(scene.settings.spp);
-  write_checkpoint(path, {saved, source.fingerprint, attributes, scene.settings.transparent, aov_pixels});
+  write_checkpoint(path, {saved, source.fingerprint, attributes, scene.settings.transparent, aovs});
 }
 
 std::optional<std::string> find_missed_corrections(const Checkpoint& checkpoint, const fs::path& path,

@@ -91,7 +91,7 @@ class FrameJob {
   UpdateReport start() {
     std::optional<Checkpoint> earlier;
     if (job_.checkpoint) earlier = checkpoint_to_continue(*job_.checkpoint, fingerprint_, opened_.corrections);
-    had_aovs_ = earlier && !std::exchange(earlier->aov_pixels, {}).empty();
+    had_aovs_ = earlier && !std::exchange(earlier->aovs, AovImages()).empty();
     const UpdateReport update = renderer_.update(opened_.scene, region_);
     if (earlier)
       with_error_context(job_.checkpoint.value().string(), [&] { renderer_.resume(std::move(earlier->saved)); });
@@ -163,7 +163,7 @@ class FrameJob {
     // The sums go first: they are what cannot be made again in a moment.
     if (job_.checkpoint) try_to_save_checkpoint();
     RenderResult result = result_of(renderer_, resolve_image(renderer_, job_.denoiser), update);
-    if (!options_.aovs.empty()) result.aov_pixels = renderer_.aov_pixels();
+    if (!options_.aovs.empty()) result.aovs = renderer_.aovs(opened_.scene, options_.aovs);
     return result;
   }
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "app/session/job/fingerprint.h"
+#include "app/session/renderer/aov_cache.h"
+#include "app/session/renderer/aovs.h"
 #include "base/error.h"
 #include "scene/io/common/parse_number.h"
 
@@ -21,12 +23,12 @@ Checkpoint add_up(std::span<const std::filesystem::path> paths, std::vector<std:
     Checkpoint part = read_checkpoint(path);
     if (const auto warning = find_release_warning(part, path)) warnings.push_back(*warning);
     const uint32_t before = aov_samples;
-    if (!part.aov_pixels.empty()) aov_samples = max(before, samples_for_aovs(wanted_spp_of(part)));
+    if (!part.aovs.empty()) aov_samples = max(before, samples_for_aovs(wanted_spp_of(part)));
     if (!sum) {
       sum = std::move(part);
       continue;
     }
-    if (aov_samples > before) sum->aov_pixels.clear();
+    if (aov_samples > before) sum->aovs = AovImages();
     if (wanted_spp_of(part) > wanted_spp_of(*sum)) std::swap(part.metadata, sum->metadata);
     sum->metadata.merge(part.metadata);
     with_error_context(path.string(), [&] { sum->add(part); });
@@ -65,14 +67,18 @@ std::string MergedCheckpoint::describe_missing() const {
                      wanted_spp, first_missing.value().begin, first_missing.value().end);
 }
 
-void MergedCheckpoint::require_aovs() const {
-  if (sum.aov_pixels.empty())
+void MergedCheckpoint::require_aovs(std::span<const Aov> aovs) const {
+  if (sum.aovs.empty())
     throw InputError("none of these files has passes; render one of them with --passes or --denoise");
+  for (const Aov aov : aovs) {
+    if (!sum.aovs.has(slice_of(aov)))
+      throw InputError(fmt::format("the samples are from a release that had no pass {}", info_of(aov).name));
+  }
 }
 
 Image MergedCheckpoint::image(std::optional<Denoiser> denoiser) const {
   if (denoiser) require_aovs();
-  return resolve_image(sum.saved.film, sum.has_alpha, sum.aov_pixels, denoiser);
+  return resolve_image(sum.saved.film, sum.has_alpha, sum.aovs, denoiser);
 }
 
 ImageMetadata MergedCheckpoint::image_metadata(const Display& display, std::span<const Aov> aovs,

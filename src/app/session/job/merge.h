@@ -23,8 +23,8 @@ struct MergedCheckpoint {
   /// Says how many samples there are, and which are missing. Some must be.
   std::string describe_missing() const;
 
-  /// Throws InputError unless one of the parts had AOVs.
-  void require_aovs() const;
+  /// Throws InputError unless the parts had AOVs, and these among them.
+  void require_aovs(std::span<const Aov> aovs = {}) const;
 
   /// Returns the image, denoised if a denoiser is given.
   Image image(std::optional<Denoiser> denoiser) const;

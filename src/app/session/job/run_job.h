@@ -44,6 +44,6 @@ class FrameScheduler {
 ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* frame_scheduler = nullptr);
 
 /// Runs `render merge`, which adds up checkpoints and saves the images.
-ExitStatus run_merge(std::span<const std::filesystem::path> parts, const RenderOptions& options, const JobOptions& job);
+ExitStatus run_merge(std::span<const std::filesystem::path> parts, RenderOptions options, const JobOptions& job);
 
 }  // namespace twinray

@@ -6,6 +6,7 @@
 #include "app/session/job/merge.h"
 #include "app/session/job/run_job.h"
 #include "app/session/output/outputs.h"
+#include "app/session/renderer/aovs.h"
 #include "app/session/setup/console.h"
 #include "app/session/setup/open_scene.h"
 #include "base/error.h"
@@ -13,19 +14,22 @@
 
 namespace twinray {
 
-ExitStatus run_merge(std::span<const std::filesystem::path> parts, const RenderOptions& options,
-                     const JobOptions& job) {
+ExitStatus run_merge(std::span<const std::filesystem::path> parts, RenderOptions options, const JobOptions& job) {
   const Stopwatch stopwatch;
   if (options.images.empty() && !job.checkpoint) throw InputError("merge needs -o FILE");
   require_denoiser(job.denoiser);
-  const Outputs outputs(options, job.checkpoint, false);
+  Outputs outputs(options, job.checkpoint, false);
   std::optional<CheckpointLock> lock;
   if (job.checkpoint) lock.emplace(*job.checkpoint);
   MergedCheckpoint merged = merge_checkpoints(parts);
   std::ranges::for_each(merged.warnings, print_warning);
+  if (options.aovs == all_aovs() && !merged.sum.aovs.empty()) {  // Each release has had more of them.
+    std::erase_if(options.aovs, [&](Aov aov) { return !merged.sum.aovs.has(slice_of(aov)); });
+    outputs = Outputs(options, job.checkpoint, false);
+  }
   const kernel::FilmShape& shape = merged.sum.saved.film.shape;
   outputs.check_against(parts, shape.width, shape.height);
-  if (!options.aovs.empty() || job.denoiser) merged.require_aovs();
+  if (!options.aovs.empty() || job.denoiser) merged.require_aovs(options.aovs);
 
   const bool is_refused = merged.first_missing && !job.checkpoint;
   if (merged.first_missing && !is_refused) print_warning(merged.describe_missing());
@@ -37,7 +41,7 @@ ExitStatus run_merge(std::span<const std::filesystem::path> parts, const RenderO
   }
 
   RenderResult result{.image = merged.image(job.denoiser), .progress = merged.progress, .device = Device::cpu};
-  result.aov_pixels = std::move(merged.sum.aov_pixels);
+  result.aovs = merged.sum.aovs;
   Display display = display_from(merged.sum.metadata);
   apply_display(options.scene, display);
   std::vector<std::filesystem::path> paths =

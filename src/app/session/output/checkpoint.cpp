@@ -6,6 +6,7 @@
 #include <numeric>
 #include <sstream>
 
+#include "app/session/renderer/aov_cache.h"
 #include "app/session/renderer/aovs.h"
 #include "base/error.h"
 #include "base/hasher.h"
@@ -43,33 +44,72 @@ std::vector<ExrChannel> channels_of(const Film& film, const std::vector<uint32_t
   return channels;
 }
 
-/// Adds the channels of all AOVs. Their alpha guides the denoiser, so it is stored under a name of its own, where the
-/// alpha of a transparent film does not replace it.
-void add_aov_channels(std::vector<ExrChannel>& channels, std::span<const kernel::AovPixel> aov_pixels,
-                      bool has_guides = true) {
-  if (aov_pixels.empty()) return;
-  for (ExrChannel& channel : channels_of(all_aovs(), aov_pixels)) {
-    if (channel.name == "A") channel.name = "film.first_alpha";
-    if (has_guides || !channel.name.starts_with("denoising_")) channels.push_back(std::move(channel));
+using kernel::DenoiserGuides;
+
+/// The channels of the guides that are no AOVs of their own. The first is not the alpha of a transparent film.
+constexpr std::array guide_channels{std::pair{"film.first_alpha", DenoiserGuides::alpha_slice},
+                                    std::pair{blending_channel, DenoiserGuides::blending_slice},
+                                    std::pair{"film.seen_emission", DenoiserGuides::emission_slice}};
+
+/// Adds the channels of the AOVs that are there. The alpha follows from the film and the guides.
+void add_aov_channels(std::vector<ExrChannel>& channels, const AovImages& images) {
+  std::vector<Aov> aovs = all_aovs();
+  std::erase_if(aovs, [&](Aov aov) { return aov == Aov::alpha || !images.has(slice_of(aov)); });
+  std::ranges::move(channels_of(aovs, images), std::back_inserter(channels));
+  for (const auto& [name, slice] : guide_channels) {
+    if (images.has(slice)) channels.push_back({name, images.plane(slice).get(), sizeof(float)});
   }
-  if (!has_guides) return;
-  channels.push_back({blending_channel, &aov_pixels.front().blending, sizeof aov_pixels.front()});
-  channels.push_back({"film.seen_emission", &aov_pixels.front().seen_emission, sizeof aov_pixels.front()});
+}
+
+/// Makes room for the AOVs that a file has. Each release has added some.
+AovImages aovs_in(const codecs::ExrHeader& header) {
+  AovImages images(header.width * header.height);
+  for (const AovInfo& info : aov_table) {
+    if (info.aov != Aov::alpha && header.channels.contains(std::string(info.channels.front())))
+      images.add(slice_of(info.aov));
+  }
+  for (const auto& [name, slice] : guide_channels) {
+    if (header.channels.contains(name)) images.add(slice);
+  }
+  const auto lacks = [&](kernel::AovSlice slice) { return !images.has(slice); };
+  const std::array first{slice_of(Aov::albedo), slice_of(Aov::normal), slice_of(Aov::object_id),
+                         DenoiserGuides::alpha_slice};
+  if (!images.empty() && std::ranges::any_of(first, lacks)) throw InputError("it has only some of the passes");
+  return images;
 }
 
 /// In format 1 the normal AOV was the denoiser's guide, a mean over the pixel, and a scene could only have Y up.
 void migrate_from_format_1(Checkpoint& checkpoint) {
   checkpoint.fingerprint["up"] = "y";
-  for (kernel::AovPixel& aovs : checkpoint.aov_pixels)
-    aovs.normal = aovs.object != 0 && !is_zero(aovs.normal) ? normalize(aovs.normal) : Vec3(0);
+  const AovImages& images = checkpoint.aovs;
+  for (size_t pixel = 0; !images.empty() && pixel < images.pixels(); ++pixel) {
+    Vec3& normal = images.values<Vec3>(slice_of(Aov::normal))[pixel];
+    normal =
+        images.values<uint32_t>(slice_of(Aov::object_id))[pixel] != 0 && !is_zero(normal) ? normalize(normal) : Vec3(0);
+  }
 }
 
 /// Gives a checkpoint that has no denoising guides those of the first hit. An opaque background counts as grey.
 void add_first_hit_guides(Checkpoint& checkpoint) {
-  for (kernel::AovPixel& aovs : checkpoint.aov_pixels) {
-    aovs.denoising_normal = aovs.normal;
-    aovs.denoising_albedo =
-        checkpoint.has_alpha ? aovs.albedo / max(aovs.alpha, 0x1p-10f) : aovs.albedo + (1 - aovs.alpha) / 2;
+  AovImages& images = checkpoint.aovs;
+  std::ranges::fill(images.add(DenoiserGuides::blending_slice), 0);
+  std::ranges::fill(images.add(DenoiserGuides::emission_slice), 0);
+  std::ranges::copy(images.values<uint32_t>(slice_of(Aov::normal)), images.add(DenoiserGuides::normal_slice).begin());
+  images.add(DenoiserGuides::albedo_slice);
+  std::ranges::transform(images.values<Rgb>(slice_of(Aov::albedo)), images.values<float>(DenoiserGuides::alpha_slice),
+                         images.values<Rgb>(DenoiserGuides::albedo_slice).begin(), [&](Rgb albedo, float alpha) {
+                           return checkpoint.has_alpha ? albedo / max(alpha, 0x1p-10f) : albedo + (1 - alpha) / 2;
+                         });
+}
+
+/// Brings up to date the AOVs that come from the film.
+void resolve_aovs(Checkpoint& checkpoint) {
+  AovImages& images = checkpoint.aovs;
+  if (images.empty()) return;
+  images.set(slice_of(Aov::alpha), images.plane(DenoiserGuides::alpha_slice));
+  for (const kernel::AovSlice slice : slices_of(all_aovs())) {
+    if (const auto value = film_value_of(slice, checkpoint.has_alpha))
+      resolve(checkpoint.saved.film, *value, images.add(slice));
   }
 }
 
@@ -123,10 +163,11 @@ Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
   const Film& film = checkpoint.saved.film;
   std::vector<uint32_t> stopped(shape.pixels());  // NOLINT(misc-const-correctness): the channels write to it.
   std::vector<ExrChannel> channels = channels_of(film, stopped);
-  if (header.channels.contains("Z")) checkpoint.aov_pixels.resize(shape.pixels());
+  checkpoint.aovs = aovs_in(header);
   const bool is_format_1 = attributes[version_key] == "1";
-  const bool has_guides = header.channels.contains(blending_channel);
-  add_aov_channels(channels, checkpoint.aov_pixels, has_guides);
+  const bool has_guides =
+      std::ranges::all_of(DenoiserGuides::slices, std::bind_front(&AovImages::has, &checkpoint.aovs));
+  add_aov_channels(channels, checkpoint.aovs);
   codecs::decode_exr_channels(bytes, channels);
   if (checksum_of(film, stopped, attributes) != attributes[checksum_key]) throw InputError("its checksum is wrong");
   checkpoint.saved.coverage = coverage_from(attributes[coverage_key], film, stopped);
@@ -138,7 +179,8 @@ Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
       checkpoint.metadata[key] = value;
     }
   }
-  if (!has_guides) add_first_hit_guides(checkpoint);
+  if (!has_guides && !checkpoint.aovs.empty()) add_first_hit_guides(checkpoint);
+  resolve_aovs(checkpoint);
   if (is_format_1) migrate_from_format_1(checkpoint);
   return checkpoint;
 }
@@ -205,8 +247,8 @@ void Checkpoint::add(const Checkpoint& other) {
   }
   saved.coverage.traced = std::move(both);
   saved.film += other.saved.film;
-  if (aov_pixels.empty()) aov_pixels = other.aov_pixels;
-  if (!aov_pixels.empty()) add_statistics(saved.film, aov_pixels);
+  aovs.add_missing(other.aovs);
+  resolve_aovs(*this);
 }
 
 bool contains_samples(const SavedFilmView& whole, const SavedFilmView& part) {
@@ -247,7 +289,7 @@ void write_checkpoint(const std::filesystem::path& path, const CheckpointView& c
   attributes[checksum_key] = checksum_of(film, stopped, attributes);
 
   std::vector<ExrChannel> channels = channels_of(film, stopped);
-  add_aov_channels(channels, checkpoint.aov_pixels);
+  add_aov_channels(channels, checkpoint.aovs);
   write_image(path, film.image(checkpoint.has_alpha), {}, attributes,
               {std::move(channels), crop_window_of(film.shape, checkpoint.fingerprint)});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/image/image_file.h"
+#include "render/device/aov_images.h"
 #include "render/device/film.h"
 
 namespace twinray {
@@ -25,7 +26,7 @@ struct CheckpointView {
   const Fingerprint& fingerprint;
   const ImageMetadata& metadata;
   bool has_alpha;
-  std::span<const kernel::AovPixel> aov_pixels;
+  const AovImages& aovs;
 };
 
 /// An ordinary EXR that also holds a film's exact sums. docs/farms.md has the format.
@@ -34,13 +35,13 @@ struct Checkpoint {
   Fingerprint fingerprint;
   ImageMetadata metadata;
   bool has_alpha = false;
-  std::vector<kernel::AovPixel> aov_pixels;  ///< May be empty.
+  AovImages aovs;  ///< If there are any, the denoiser's guides are among them.
 
   /// Adds the other's samples. Throws InputError, having changed nothing, if the other is of another render or has any
   /// of the same samples.
   void add(const Checkpoint& other);
 
-  CheckpointView view() const { return {{saved.film, saved.coverage}, fingerprint, metadata, has_alpha, aov_pixels}; }
+  CheckpointView view() const { return {{saved.film, saved.coverage}, fingerprint, metadata, has_alpha, aovs}; }
 };
 
 /// Whether every sample of `part` is in `whole` too. Both must be films of the same render.

@@ -20,7 +20,8 @@ std::string describe_settings(const RenderSettings& settings) {
 }
 
 std::string describe_camera(const Camera& camera, const RenderSettings& settings, const Crop& crop) {
-  const auto [focal, principal, pose, is_orthographic] = calibration_of(camera, settings.width, settings.height);
+  const Calibration calibration = calibration_of(camera, settings.width, settings.height);
+  const auto& [focal, principal, pose, projection, distortion] = calibration;
   const glm::dmat4 rows = glm::transpose(pose.to_matrix());
 
   JsonWriter json;
@@ -29,6 +30,7 @@ std::string describe_camera(const Camera& camera, const RenderSettings& settings
   json.member("fy", focal.y);
   json.member("cx", principal.x - crop.x);
   json.member("cy", principal.y - crop.y);
+  if (distortion != Distortion{}) json.member("distortion", calibration.coefficients());
   std::vector<std::vector<double>> matrix(4);
   for (int row = 0; row < 4; ++row) matrix[row] = {rows[row].x, rows[row].y, rows[row].z, rows[row].w};
   json.member("camera_to_world", matrix);
@@ -57,13 +59,15 @@ ImageMetadata metadata_of(const Progress& progress, const RenderSetup& setup, co
 }
 
 bool has_ids(std::span<const Aov> aovs) {
-  return std::ranges::any_of(aovs, [](Aov aov) { return aov == Aov::object_id || aov == Aov::material_id; });
+  return std::ranges::any_of(
+      aovs, [](Aov aov) { return aov == Aov::object_id || aov == Aov::material_id || aov == Aov::instance_id; });
 }
 
 ImageMetadata metadata_of_ids(const Scene& scene) {
   JsonWriter json;
   json.member("objects", names_by_object_id(scene));
   json.member("materials", names_by_material_id(scene));
+  json.member("instances", names_by_instance_id(scene));
   return {{"twinray:names", json.finish()}};
 }
 

@@ -16,7 +16,7 @@ std::optional<CropWindow> crop_window_of(const RenderSetup& setup);
 /// Whether a file with these AOVs needs metadata_of_ids().
 bool has_ids(std::span<const Aov> aovs);
 
-/// Returns the attribute that gives the name at each object id and each material id.
+/// Returns the attribute that gives the name at each object id, material id and instance id.
 ImageMetadata metadata_of_ids(const Scene& scene);
 
 /// Returns the display settings as attributes of a checkpoint, from which images can then be made with no scene.

@@ -167,14 +167,13 @@ std::vector<fs::path> Outputs::save_images(const RenderResult& result, const Wri
     const fs::path& path = paths.emplace_back(write_options.is_partial ? partial_path(whole_path) : whole_path);
     try {
       if (aov) {
-        write_image(path, image_of(*aov, result.aov_pixels, result.image), {}, write_options.metadata,
+        write_image(path, image_of(*aov, result.aovs, result.image), {}, write_options.metadata,
                     {.crop = write_options.crop});
       } else if (holds_aovs && write_options.write_exr) {
         write_options.write_exr(path);
       } else {
-        write_image(
-            path, result.image, write_options.display, write_options.metadata,
-            {holds_aovs ? channels_of(aovs_, result.aov_pixels) : std::vector<ExrChannel>(), write_options.crop});
+        write_image(path, result.image, write_options.display, write_options.metadata,
+                    {holds_aovs ? channels_of(aovs_, result.aovs) : std::vector<ExrChannel>(), write_options.crop});
       }
     } catch (const OutputError& error) {
       failures.emplace_back(error.what());

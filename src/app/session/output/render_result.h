@@ -15,7 +15,7 @@ struct RenderResult {
   std::string device_name;
   uint64_t peak_gpu_memory;
   RenderSetup setup;
-  std::vector<kernel::AovPixel> aov_pixels;  ///< This is empty unless AOVs were asked for.
+  AovImages aovs;  ///< Those that were asked for.
 };
 
 RenderResult result_of(const Renderer& renderer, Image image, const UpdateReport& update);

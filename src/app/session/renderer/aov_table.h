@@ -21,7 +21,15 @@ enum class Aov : uint8_t {
   variance,
   samples,
   denoising_albedo,
-  denoising_normal
+  denoising_normal,
+  flow,
+  backward_flow,
+  object_position,
+  camera_normal,
+  roughness,
+  metallic,
+  instance_id,
+  class_id
 };
 
 struct AovInfo {
@@ -54,7 +62,24 @@ inline constexpr std::array aov_table{
     AovInfo{Aov::denoising_normal,
             "denoising_normal",
             offsetof(kernel::AovPixel, denoising_normal),
-            {"denoising_normal.X", "denoising_normal.Y", "denoising_normal.Z"}}};
+            {"denoising_normal.X", "denoising_normal.Y", "denoising_normal.Z"}},
+    AovInfo{Aov::flow, "flow", offsetof(kernel::AovPixel, flow), {"flow.X", "flow.Y"}},
+    AovInfo{Aov::backward_flow,
+            "backward_flow",
+            offsetof(kernel::AovPixel, backward_flow),
+            {"backward_flow.X", "backward_flow.Y"}},
+    AovInfo{Aov::object_position,
+            "object_position",
+            offsetof(kernel::AovPixel, object_position),
+            {"object_position.X", "object_position.Y", "object_position.Z"}},
+    AovInfo{Aov::camera_normal,
+            "camera_normal",
+            offsetof(kernel::AovPixel, camera_normal),
+            {"camera_normal.X", "camera_normal.Y", "camera_normal.Z"}},
+    AovInfo{Aov::roughness, "roughness", offsetof(kernel::AovPixel, roughness), {"roughness.Y"}},
+    AovInfo{Aov::metallic, "metallic", offsetof(kernel::AovPixel, metallic), {"metallic.Y"}},
+    AovInfo{Aov::instance_id, "instance_id", offsetof(kernel::AovPixel, instance), {"instance.id"}, true},
+    AovInfo{Aov::class_id, "class_id", offsetof(kernel::AovPixel, class_id), {"class.id"}, true}};
 
 constexpr const AovInfo& info_of(Aov aov) { return aov_table.at(static_cast<size_t>(aov)); }
 

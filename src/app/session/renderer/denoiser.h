@@ -21,8 +21,7 @@ void require_denoiser(std::optional<Denoiser> denoiser);
 /// Returns the renderer's image, denoised if a denoiser is given. Throws InputError and DeviceError.
 Image resolve_image(const Renderer& renderer, std::optional<Denoiser> denoiser);
 
-/// Returns the image of a saved film, denoised if a denoiser is given. Denoising needs the AOVs.
-Image resolve_image(const Film& film, bool has_alpha, std::span<const kernel::AovPixel> aov_pixels,
-                    std::optional<Denoiser> denoiser);
+/// Returns the image of a saved film, denoised if a denoiser is given. Denoising needs the guides among the AOVs.
+Image resolve_image(const Film& film, bool has_alpha, const AovImages& aovs, std::optional<Denoiser> denoiser);
 
 }  // namespace twinray

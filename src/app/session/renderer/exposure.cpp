@@ -49,12 +49,13 @@ std::vector<float> illumination_of(const Scene& scene) {
   std::vector<float> levels;
   for_each_thumbnail(scene, [&](const Renderer& renderer) {
     const Image image = renderer.image();
-    const std::vector<kernel::AovPixel> aov_pixels = renderer.aov_pixels();
-    for (size_t pixel = 0; pixel < aov_pixels.size(); ++pixel) {
-      const float albedo = max_component(aov_pixels[pixel].albedo);
+    // The guides' alpha is that of the same samples as the albedo.
+    const AovImages images = renderer.aovs(scene, std::array{Aov::albedo}, true);
+    for (size_t pixel = 0; pixel < images.pixels(); ++pixel) {
+      const kernel::AovPixel aovs = images.at(pixel);
       const float radiance = max_component(image.pixels()[pixel]);
-      if (aov_pixels[pixel].alpha > 0.25f)
-        levels.push_back(radiance / max(albedo, darkest_albedo * aov_pixels[pixel].alpha));
+      if (aovs.first_alpha > 0.25f)
+        levels.push_back(radiance / max(max_component(aovs.albedo), darkest_albedo * aovs.first_alpha));
     }
   });
   return levels;

@@ -33,21 +33,18 @@ oidn::DeviceRef oidn_device_for(std::optional<uint32_t> gpu) {
 /// OIDN's filter for ray-traced images, with its guides.
 class OidnFilter {
  public:
-  OidnFilter(uint32_t width, uint32_t height, std::span<const kernel::AovPixel> aov_pixels, std::optional<uint32_t> gpu)
+  OidnFilter(uint32_t width, uint32_t height, const kernel::DenoiserGuides& guides, std::optional<uint32_t> gpu)
       : device_(oidn_device_for(gpu)) {
     device_.commit();
     throw_if_failed();
     filter_ = device_.newFilter("RT");
     const auto add_image = [&](const char* name) {
-      const oidn::BufferRef buffer = device_.newBuffer(aov_pixels.size() * sizeof(Rgb));
+      const oidn::BufferRef buffer = device_.newBuffer(guides.albedo.size() * sizeof(Rgb));
       filter_.setImage(name, buffer, oidn::Format::Float3, width, height);
       return buffer;
     };
-    std::vector<Vec3> guide(aov_pixels.size());
-    std::ranges::transform(aov_pixels, guide.begin(), &kernel::AovPixel::denoising_albedo);
-    add_image("albedo").write(0, std::span(guide).size_bytes(), guide.data());
-    std::ranges::transform(aov_pixels, guide.begin(), &kernel::AovPixel::denoising_normal);
-    add_image("normal").write(0, std::span(guide).size_bytes(), guide.data());
+    add_image("albedo").write(0, guides.albedo.size() * sizeof(Vec3), guides.albedo.data());
+    add_image("normal").write(0, guides.normal.size() * sizeof(Vec3), guides.normal.data());
     input_ = add_image("color");
     output_ = add_image("output");
     filter_.set("hdr", true);
@@ -78,8 +75,8 @@ class OidnFilter {
 
 void require_oidn() {}
 
-Image denoised_by_oidn(Image image, std::span<const kernel::AovPixel> aov_pixels, std::optional<uint32_t> gpu) {
-  OidnFilter filter(image.width(), image.height(), aov_pixels, gpu);
+Image denoised_by_oidn(Image image, const kernel::DenoiserGuides& guides, std::optional<uint32_t> gpu) {
+  OidnFilter filter(image.width(), image.height(), guides, gpu);
   const std::span colors = image.pixels();
   if (image.alpha().empty()) {
     filter.denoise(colors);
@@ -94,7 +91,7 @@ Image denoised_by_oidn(Image image, std::span<const kernel::AovPixel> aov_pixels
   const std::span<float> alpha = image.add_alpha();
   for (size_t pixel = 0; pixel < colors.size(); ++pixel) {
     const float filtered = mean(filtered_alpha[pixel]);
-    alpha[pixel] = aov_pixels[pixel].blending > 0 ? clamp(filtered, 0.0f, 1.0f) : film_alpha[pixel];
+    alpha[pixel] = guides.blending[static_cast<uint32_t>(pixel)] > 0 ? clamp(filtered, 0.0f, 1.0f) : film_alpha[pixel];
     colors[pixel] *= filtered > 0 ? min(alpha[pixel] / filtered, 2.0f) : 0;
   }
   return image;
@@ -104,7 +101,7 @@ Image denoised_by_oidn(Image image, std::span<const kernel::AovPixel> aov_pixels
 
 void require_oidn() { throw InputError("this build has no Open Image Denoise; install version 2 and build again"); }
 
-Image denoised_by_oidn(Image image, std::span<const kernel::AovPixel> /*aov_pixels*/, std::optional<uint32_t> /*gpu*/) {
+Image denoised_by_oidn(Image image, const kernel::DenoiserGuides& /*guides*/, std::optional<uint32_t> /*gpu*/) {
   require_oidn();
   return image;
 }

@@ -15,6 +15,6 @@ void require_oidn();
 
 /// Denoises an image. It runs on the GPU with this index if OIDN has a CUDA device for that, and otherwise on the CPU.
 /// Throws InputError and DeviceError.
-Image denoised_by_oidn(Image image, std::span<const kernel::AovPixel> aov_pixels, std::optional<uint32_t> gpu);
+Image denoised_by_oidn(Image image, const kernel::DenoiserGuides& guides, std::optional<uint32_t> gpu);
 
 }  // namespace twinray

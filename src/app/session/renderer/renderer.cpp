@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "app/session/renderer/aov_cache.h"
+#include "app/session/renderer/aovs.h"
 #include "base/stopwatch.h"
 #include "cuda/gpu_backend.h"
 #include "render/cpu/cpu_backend.h"
@@ -18,6 +20,7 @@
 #include "render/guiding/guide_trainer.h"
 #include "render/schedule/adaptive.h"
 #include "render/schedule/device_scheduler.h"
+#include "app/session/renderer/view_stacks.h"
 
 namespace twinray {
 namespace {
@@ -32,33 +35,17 @@ DeviceOptions options_for(const DeviceId& id, DeviceOptions options) {
   return options;
 }
 
+std::vector<kernel::AovSlice> guide_slices() {
+  return {kernel::DenoiserGuides::slices.begin(), kernel::DenoiserGuides::slices.end()};
+}
+
 SampleFaults describe(const kernel::SampleLog& log, const kernel::FilmShape& film) {
   if (log.count == 0) return {};
-  return {log.count, film.x + log.first_pixel() % film.width, film.y + log.first_pixel() / film.width,
+  return {log.count, film.x + log.first_pixel() % film.width, film.y + log.first_pixel() / film.width % film.height,
           log.first_sample()};
 }
 
 }  // namespace
-
-void check_region(const RenderRegion& region, const RenderSettings& settings) {
-  if (const auto& crop = region.crop) {
-    const auto fits = [](uint64_t first, uint64_t count, uint64_t all) { return count > 0 && first + count <= all; };
-    if (!fits(crop->x, crop->width, settings.width) || !fits(crop->y, crop->height, settings.height)) {
-      throw InputError(fmt::format("a crop of {}x{} at {},{} does not lie within the image of {}x{}", crop->width,
-                                   crop->height, crop->x, crop->y, settings.width, settings.height));
-    }
-  }
-  if (const auto& samples = region.samples;
-      samples && (samples->begin >= samples->end || samples->end > settings.spp)) {
-    throw InputError(
-        fmt::format("the samples {}:{} are not among the image's {} spp", samples->begin, samples->end, settings.spp));
-  }
-  if (region.noise_threshold != 0 && !noise_thresholds.contains(region.noise_threshold))
-    throw InputError("a noise threshold must be " + noise_thresholds.describe() + ", or 0 for none");
-  if (region.samples && region.noise_threshold > 0)
-    throw InputError(
-        "a noise threshold decides from all of the samples so far, and so cannot be used on a part of them");
-}
 
 class Renderer::Implementation {
  public:
@@ -76,8 +63,11 @@ class Renderer::Implementation {
     scheduler_.add_secondary(std::move(worker));
   }
 
-  UpdateReport update(const Scene& scene, const RenderRegion& region) {
+  UpdateReport update(const Scene& scene, const RenderRegion& region, std::span<const CameraView> views) {
     scene.check_settings();
+    for (const CameraView& view : views) {
+      if (const auto problem = find_problem(view.camera)) throw InputError("camera: " + problem->describe());
+    }
     check_region(region, scene.settings);
     const Crop crop = region.crop.value_or(Crop{});
     const kernel::FilmShape film{crop.x, crop.y, crop.width, crop.height,
@@ -85,10 +75,12 @@ class Renderer::Implementation {
 
     // Until the update has succeeded there is no scene; the flattener is of no use after a failure.
     const bool is_first = flattener_ == nullptr;
-    std::unique_ptr<Flattener> flattener = is_first ? std::make_unique<Flattener>() : std::move(flattener_);
+    std::unique_ptr<Flattener> flattener =
+        is_first ? std::make_unique<Flattener>(spare_bytes()) : std::move(flattener_);
     const Stopwatch building;
     const Revision validated = options_.checks_indices ? 0 : flattener->flat().revision();
-    const bool changed = flattener->update(scene, std::bind_front(&Backend::build_bvh, &scheduler_.primary()), film);
+    const bool changed =
+        flattener->update(scene, std::bind_front(&Backend::build_bvh, &scheduler_.primary()), film, views);
     validate(flattener->flat(), validated);
     if (is_first) unedited_revision_ = flattener->flat().revision();
     if (is_first || trainer_->is_outdated())
@@ -98,9 +90,13 @@ class Renderer::Implementation {
     const Stopwatch uploading;
     const uint64_t bytes = scheduler_.upload(flattener->flat());
     flattener_ = std::move(flattener);
-    if (changed || samples_for_aovs(spp()) != samples_for_aovs(scene.settings.spp)) aovs_computed_on_ = nullptr;
+    changed ? aovs_.clear() : aovs_.clear_labels();
     const uint32_t earlier_spp = spp();
     setup_ = {scene.settings, flattener_->camera(), scene.time(), crop};
+    setup_.settings.seed = flat().constants.seed;
+    views_.assign(views.begin(), views.end());
+    views_.resize(max<size_t>(views.size(), 1));
+    views_.front().camera = setup_.camera;
     const RenderRegion before = std::exchange(region_, region);
     const bool has_another_region =
         before.samples != region.samples || before.noise_threshold != region.noise_threshold;
@@ -111,6 +107,16 @@ class Renderer::Implementation {
     return {build_seconds, uploading.seconds(), bytes};
   }
 
+  size_t count_stackable(std::span<const CameraView> views) const {
+    if (options_.checks_indices || region_.noise_threshold > 0) return 1;
+    // A stack needs enough samples for a GPU's queues to stay full, and its film must be small beside them.
+    constexpr uint64_t enough_samples = 1U << 27;
+    uint64_t pixels = min<uint64_t>(enough_samples / spp(), device_ == Device::gpu ? 1U << 22 : 1U << 16);
+    if (options_.gpu_memory != 0) pixels = min(pixels, options_.gpu_memory / 2048);
+    const auto most = clamp<size_t>(pixels / flat().constants.film.pixels(), 1, views.size());
+    return twinray::count_stackable(flat(), setup_.settings, views.first(most));
+  }
+
   UpdateReport switch_device(Device device) {
     if (device == device_) return {};
     const Stopwatch uploading;
@@ -118,7 +124,7 @@ class Renderer::Implementation {
     const uint64_t bytes = flattener_ ? backend->upload(flattener_->flat()) : 0;
     scheduler_.replace_primary(std::move(backend), flattener_ != nullptr);
     device_ = device;
-    aovs_computed_on_ = nullptr;
+    aovs_.clear();
     return {.upload_seconds = uploading.seconds(), .uploaded_bytes = bytes};
   }
 
@@ -139,7 +145,7 @@ class Renderer::Implementation {
     scheduler_ = std::move(next);
     options_ = primary;
     device_ = devices.front().device;
-    aovs_computed_on_ = nullptr;
+    aovs_.clear();
     return {.upload_seconds = uploading.seconds(), .uploaded_bytes = bytes};
   }
 
@@ -214,25 +220,40 @@ class Renderer::Implementation {
 
   void copy_image_to(std::span<Rgb> pixels) {
     check_room(pixels.size());
-    scheduler_.gather_on_primary().copy_means_to(pixels);
+    scheduler_.gather_on_primary().resolve(kernel::FilmValue::mean, as_words(pixels));
   }
 
-  /// Returns the primary device, once it holds all of the samples and has computed the AOVs.
-  Backend& backend_with_aovs() {
+  /// Returns the primary device, once it holds all of the samples and has computed these AOVs. The scene may be null if
+  /// they need no labels.
+  Backend& backend_with(std::vector<kernel::AovSlice> slices, const Scene* scene) {
     Backend& primary = scheduler().gather_on_primary();
-    if (aovs_computed_on_ != &primary) primary.trace_aovs(samples_for_aovs(spp()));
-    return *(aovs_computed_on_ = &primary);
+    std::erase_if(
+        slices, [&](kernel::AovSlice slice) { return film_value_of(slice, setup_.settings.transparent).has_value(); });
+    aovs_.require(primary, std::move(slices), spp(), [&] { return flatten_labels(*scene, views_); });
+    return primary;
   }
 
-  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> values) {
+  void copy_aov_to(kernel::AovSlice slice, const Scene* scene, std::span<uint32_t> values) {
     check_room(values.size() / slice.channels);
-    backend_with_aovs().copy_aov_to(slice, values);
+    Backend& primary = backend_with({slice}, scene);
+    const std::optional value = film_value_of(slice, setup_.settings.transparent);
+    value ? primary.resolve(*value, values) : primary.copy_aov_to(slice, values);
+  }
+
+  AovImages aov_images(const std::vector<kernel::AovSlice>& slices, const Scene* scene) {
+    backend_with(slices, scene);
+    AovImages images(flat().constants.film.pixels());
+    for (const kernel::AovSlice slice : slices) {
+      if (!images.has(slice)) copy_aov_to(slice, scene, images.add(slice));
+    }
+    return images;
   }
 
   void copy_denoised_to(std::span<Rgb> pixels, std::span<float> alpha = {}) {
     check_room(pixels.size());
     if (!flat().constants.film.keeps_squares) throw std::logic_error("denoising needs a region that keeps variance");
-    backend_with_aovs().denoise(pixels, alpha);
+    if (views_.size() > 1) throw std::logic_error("a stack of views cannot be denoised");
+    backend_with(guide_slices(), nullptr).denoise(pixels, alpha);
   }
 
   Image denoised() {
@@ -300,6 +321,12 @@ class Renderer::Implementation {
   DeviceScheduler& devices() { return scheduler_; }
 
  private:
+  /// Returns the room for environment maps that are no longer in use.
+  uint64_t spare_bytes() const {
+    constexpr uint64_t most = uint64_t{512} << 20;
+    return options_.gpu_memory == 0 ? most : min(most, options_.gpu_memory / 16);
+  }
+
   bool is_training() const { return flattener_ && !trainer_->is_finished(); }
 
   void finish_training() {
@@ -350,7 +377,8 @@ class Renderer::Implementation {
   std::unique_ptr<Flattener> flattener_;
   Device device_;
   DeviceScheduler scheduler_;
-  Backend* aovs_computed_on_ = nullptr;
+  AovCache aovs_;
+  std::vector<CameraView> views_;       ///< Those of the film. There is one even if update() was given none.
   Revision unedited_revision_ = 0;      ///< The revision of the arrays after the flattener's first update.
   kernel::TraceStats earlier_stats_{};  ///< The counts of the devices that switch_devices() has replaced.
 
@@ -381,8 +409,12 @@ void Renderer::add_device(Device device, const DeviceOptions& options) { add_wor
 void Renderer::add_worker(std::unique_ptr<Worker> worker) { implementation_->add_worker(std::move(worker)); }
 Worker& Renderer::worker() { return implementation_->scheduler().primary(); }
 
-UpdateReport Renderer::update(const Scene& scene, const RenderRegion& region) {
-  return implementation_->run([&] { return implementation_->update(scene, region); });
+UpdateReport Renderer::update(const Scene& scene, const RenderRegion& region, std::span<const CameraView> views) {
+  return implementation_->run([&] { return implementation_->update(scene, region, views); });
+}
+
+size_t Renderer::count_stackable(std::span<const CameraView> views) const {
+  return implementation_->run([&] { return implementation_->count_stackable(views); });
 }
 
 UpdateReport Renderer::switch_device(Device device) { return implementation_->switch_device(device); }
@@ -429,12 +461,32 @@ void Renderer::copy_image_to(std::span<Rgb> pixels) const {
   implementation_->run([&] { implementation_->copy_image_to(pixels); });
 }
 
-std::vector<kernel::AovPixel> Renderer::aov_pixels() const {
-  return implementation_->run([&] { return implementation_->backend_with_aovs().aov_pixels(); });
+void Renderer::trace_aovs(const Scene& scene, std::span<const Aov> aovs) const {
+  implementation_->run([&] { implementation_->backend_with(slices_of(aovs), &scene); });
 }
 
-void Renderer::copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> values) const {
-  implementation_->run([&] { implementation_->copy_aov_to(slice, values); });
+void Renderer::copy_aov_to(const Scene& scene, Aov aov, std::span<uint32_t> values) const {
+  implementation_->run([&] { implementation_->copy_aov_to(slice_of(aov), &scene, values); });
+}
+
+AovImages Renderer::aovs(const Scene& scene, std::span<const Aov> aovs, bool with_guides) const {
+  std::vector slices = slices_of(aovs);
+  if (with_guides) std::ranges::copy(guide_slices(), std::back_inserter(slices));
+  return implementation_->run([&] { return implementation_->aov_images(slices, &scene); });
+}
+
+AovImages Renderer::guides() const {
+  return implementation_->run([&] { return implementation_->aov_images(guide_slices(), nullptr); });
+}
+
+void Renderer::probe(std::span<const kernel::Ray> rays, std::span<kernel::ProbeHit> hits) const {
+  implementation_->run([&] { implementation_->scheduler().primary().probe(rays, hits); });
+}
+
+Silhouette Renderer::silhouette(uint32_t view, const std::vector<bool>& is_wanted, const Bounds& bounds) const {
+  kernel::SceneView scene = implementation_->flat().view();
+  scene.choose_view(view);
+  return implementation_->run([&] { return find_silhouette(scene, is_wanted, bounds); });
 }
 
 Image Renderer::denoised() const {

@@ -7,11 +7,16 @@
 #include <string>
 #include <vector>
 
+#include "app/session/renderer/aov_table.h"
+#include "app/session/renderer/render_region.h"
 #include "base/image/image.h"
 #include "render/cpu/picking.h"
+#include "render/cpu/silhouette.h"
 #include "render/debug/divergence.h"
 #include "render/debug/path_trace.h"
+#include "render/device/aov_images.h"
 #include "render/device/film.h"
+#include "render/kernel/data/probe_hit.h"
 #include "scene/graph/scene.h"
 
 namespace twinray {
@@ -46,33 +51,6 @@ std::optional<std::string> find_gpu_problem(uint32_t index = 0);
 
 /// Returns the UUID of each GPU that CUDA shows, usable or not. It starts none of them.
 std::vector<std::string> visible_gpus();
-
-/// A rectangle of the image, in pixels from the top left.
-struct Crop {
-  uint32_t x = 0, y = 0, width = 0, height = 0;
-
-  bool operator==(const Crop&) const = default;
-};
-
-/// Returns how many of a pixel's first samples go into the AOVs that are averages, such as the albedo.
-inline uint32_t samples_for_aovs(uint32_t spp) { return min(spp, 32U); }
-
-inline constexpr Range noise_thresholds{.lowest = 0, .highest = 10, .excludes_ends = true};
-
-/// The part of a render to compute. Each sample has the same value as it has in a render of the whole image.
-struct RenderRegion {
-  std::optional<Crop> crop;
-  std::optional<Interval> samples;  ///< By default all, up to the scene's spp.
-
-  /// A value above 0 turns on adaptive sampling, which stops converged pixels early. It excludes a range of samples.
-  float noise_threshold = 0;
-
-  /// Keeps the sums of squares, which the variance AOV, denoising and checkpoints need. They double the film's size.
-  bool keeps_variance = false;
-};
-
-/// Throws InputError unless the region lies within the image and the samples that the settings give.
-void check_region(const RenderRegion& region, const RenderSettings& settings);
 
 /// The settings, camera and time that a renderer's image was made with.
 struct RenderSetup {
@@ -142,7 +120,14 @@ class Renderer {
   /// Flattens what has changed since the last call and uploads that. The samples so far are kept if they are still
   /// right, as after a change of display settings or a rise in spp. No reference to the scene is kept. After any error
   /// other than invalid settings, the renderer has no scene until a later call succeeds.
-  UpdateReport update(const Scene& scene, const RenderRegion& region = {});
+  ///
+  /// Any `views` take the place of the scene's camera and seed. Several are rendered as a stack: their images follow
+  /// each other in all that the renderer returns. count_stackable() says how many there may be.
+  UpdateReport update(const Scene& scene, const RenderRegion& region = {}, std::span<const CameraView> views = {});
+
+  /// Returns how many of the first views are best rendered as a stack, which is at least 1. The last update() must have
+  /// been for the first of them alone.
+  size_t count_stackable(std::span<const CameraView> views) const;
 
   /// Carries on with the same samples on another device. If that fails, the present device stays in use.
   UpdateReport switch_device(Device device);
@@ -173,23 +158,34 @@ class Renderer {
   /// Returns the mean of the samples so far. Pixels that have none are black.
   Image image() const;
 
-  /// Returns the GPU in whose memory the copy_*_to() functions write, or nothing if they write to host memory. It is
-  /// the primary device, unless that has failed and the CPU has taken over.
+  /// Returns the GPU that resolves the film, or nothing if the CPU does. It is the primary device, unless that has
+  /// failed and the CPU has taken over. The copy_*_to() functions write into its memory or the host's.
   std::optional<uint32_t> output_gpu() const;
 
-  /// Copies image() into memory of the output device, which must have room for every pixel.
+  /// Copies the colours of image(). There must be room for every pixel.
   void copy_image_to(std::span<Rgb> pixels) const;
 
-  /// Returns all AOVs of every pixel. The first call after a change of the scene traces camera rays to compute them.
-  std::vector<kernel::AovPixel> aov_pixels() const;
+  // An AOV is computed when it is first asked for after a change of the scene, and only the rays that it needs are
+  // cast. These three need the scene of the last update() again, for the labels and the motion that no path reads.
 
-  /// Copies one AOV into memory of the output device.
-  void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> values) const;
+  /// Computes several AOVs now, so that they share their rays.
+  void trace_aovs(const Scene& scene, std::span<const Aov> aovs) const;
+  void copy_aov_to(const Scene& scene, Aov aov, std::span<uint32_t> values) const;
+  AovImages aovs(const Scene& scene, std::span<const Aov> aovs, bool with_guides = false) const;
+
+  /// Returns the AOVs that a denoiser needs.
+  AovImages guides() const;
+
+  /// Casts rays with unit directions, on the primary device. Both arrays are in host memory.
+  void probe(std::span<const kernel::Ray> rays, std::span<kernel::ProbeHit> hits) const;
+
+  /// Calls find_silhouette() for one of the views.
+  Silhouette silhouette(uint32_t view, const std::vector<bool>& is_wanted, const Bounds& bounds) const;
 
   /// Returns the image through the built-in denoiser. The region must keep the variance.
   Image denoised() const;
 
-  /// Copies denoised() into memory of the output device.
+  /// Copies the colours of denoised().
   void copy_denoised_to(std::span<Rgb> pixels) const;
 
   /// Copies the samples to the host. If the last device fails later, this renderer still has these, on the CPU.

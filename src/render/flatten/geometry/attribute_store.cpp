@@ -32,6 +32,7 @@ void AttributeStore::update(std::span<const PlacedShape> shapes, const std::vect
     vertices_.release(item.second.vertices);
     vertex_extras_.release(item.second.vertex_extras);
     tangents_.release(item.second.tangents);
+    vertex_keys_.release(item.second.vertex_keys);
     return true;
   });
   for (const PlacedShape& shape : shapes) {
@@ -47,8 +48,15 @@ AttributeStore::Entry AttributeStore::store(const SharedMesh& mesh) {
   const auto count = static_cast<uint32_t>(data.positions.size());
   const bool has_vertices = !data.normals.empty() || !data.uvs.empty();
   const bool has_extras = !data.colors.empty() || !data.second_uvs.empty();
-  const Entry entry{mesh, faces_.allocate(has_vertices || has_extras ? mesh->triangle_count() : 0),
-                    vertices_.allocate(has_vertices ? count : 0), vertex_extras_.allocate(has_extras ? count : 0)};
+  const std::span keys = mesh->keys();
+  const Entry entry{mesh, faces_.allocate(has_vertices || has_extras || !keys.empty() ? mesh->triangle_count() : 0),
+                    vertices_.allocate(has_vertices ? count : 0), vertex_extras_.allocate(has_extras ? count : 0),
+                    vertex_keys_.allocate(static_cast<uint32_t>(keys.size()) * count)};
+  vertex_keys_.array().write(entry.vertex_keys, [&](uint32_t index) {
+    const auto& [positions, normals] = keys[index / count];
+    return kernel::VertexKey{positions[index % count],
+                             normals.empty() ? Vec3(0) : unit_or_zero(normals[index % count])};
+  });
   faces_.array().write(entry.faces, [&](uint32_t index) { return data.indices[index]; });
   vertices_.array().write(entry.vertices, [&](uint32_t index) {
     return kernel::Vertex{.normal = data.normals.empty() ? Vec3(0) : unit_or_zero(data.normals[index]),
@@ -83,6 +91,13 @@ void AttributeStore::bind(const Mesh& mesh, kernel::Object& object) const {
   if (!data.colors.empty()) object.flags |= kernel::Object::has_colors;
   if (entry.tangents.count > 0) object.flags |= kernel::Object::has_tangents;
   if (!data.tangents.empty()) object.flags |= kernel::Object::has_own_tangents;
+  if (mesh.keys().empty()) return;
+
+  object.flags |= kernel::Object::deforming;
+  object.first_vertex_key = entry.vertex_keys.first;
+  object.vertex_count = static_cast<uint32_t>(data.positions.size());
+  object.vertex_segments = static_cast<uint32_t>(mesh.keys().size() - 1);
+  object.time = 0.5f;
 }
 
 }  // namespace twinray

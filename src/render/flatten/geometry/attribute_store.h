@@ -8,15 +8,16 @@
 
 namespace twinray {
 
-/// Stores the vertex attributes of each mesh: normals, UVs, colours and tangents. They are stored once and in object
-/// space, so that moving or instancing a mesh does not touch them.
+/// Stores the vertex attributes of each mesh: normals, UVs, colours, tangents and motion keys. They are stored once and
+/// in object space, so that moving or instancing a mesh does not touch them.
 class AttributeStore {
  public:
   explicit AttributeStore(FlatArrays& arrays)
       : faces_(arrays.faces),
         vertices_(arrays.vertices),
         vertex_extras_(arrays.vertex_extras),
-        tangents_(arrays.tangents) {}
+        tangents_(arrays.tangents),
+        vertex_keys_(arrays.vertex_keys) {}
 
   /// Drops the meshes that no shape uses any more, and adds the new ones. A mesh gets tangents once one of its
   /// materials needs them; `needs_tangents` is indexed by flat material.
@@ -28,7 +29,7 @@ class AttributeStore {
  private:
   struct Entry {
     SharedMesh mesh;  ///< Held so that no other mesh can take its address.
-    Run faces, vertices, vertex_extras, tangents;
+    Run faces, vertices, vertex_extras, vertex_keys, tangents;
   };
 
   Entry store(const SharedMesh& mesh);
@@ -38,6 +39,7 @@ class AttributeStore {
   Pool<kernel::Vertex> vertices_;
   Pool<kernel::VertexExtras> vertex_extras_;
   Pool<Vec4> tangents_;
+  Pool<kernel::VertexKey> vertex_keys_;
   std::unordered_map<const Mesh*, Entry> entries_;
 };
 

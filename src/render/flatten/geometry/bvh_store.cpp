@@ -47,8 +47,14 @@ GrowingArray<Bounds> TriangleBvh::triangle_boxes() const {
     const BvhPart& part = parts_[index];
     tbb::parallel_for(tbb::blocked_range(0U, part.mesh->triangle_count(), 1024), [&](const auto& range) {
       for (uint32_t primitive = range.begin(); primitive < range.end(); ++primitive) {
-        const auto triangle = part.triangle(primitive);
-        boxes[part_starts_[index] + primitive] = triangle ? kernel::LeafTriangle::tree_bounds(*triangle) : Bounds();
+        Bounds& box = boxes[part_starts_[index] + primitive];
+        if (part.mesh->keys().empty()) {
+          const auto triangle = part.triangle(primitive);
+          box = triangle ? kernel::LeafTriangle::tree_bounds(*triangle) : Bounds();
+        } else {
+          const Bounds swept = part.mesh->swept_bounds(primitive);
+          box = swept.is_empty() ? swept : kernel::LeafTriangle::tree_bounds(swept);
+        }
       }
     });
   });
@@ -59,6 +65,8 @@ kernel::LeafTriangle TriangleBvh::leaf(uint32_t index) const {
   const uint32_t number = bvh_.primitives[index];
   const auto part = static_cast<uint32_t>(std::ranges::upper_bound(part_starts_, number) - part_starts_.begin() - 1);
   const uint32_t primitive = number - part_starts_[part];
+  if (const Mesh& mesh = *parts_[part].mesh; !mesh.keys().empty())
+    return kernel::LeafTriangle::from(mesh.triangle(primitive), part, primitive, kernel::LeafTriangle::deforming);
   const std::optional<Triangle> triangle = parts_[part].triangle(primitive);
   if (!triangle) return {};
   return kernel::LeafTriangle::from(*triangle, part, primitive, seams_[part].empty() ? 0 : seams_[part][primitive]);

@@ -12,6 +12,21 @@ MotionTrack MotionTrack::of(uint32_t track, const FlatArrays& arrays) {
 
 Bounds MotionTrack::sweep(const Bounds& own) const { return swept_bounds(keys, own); }
 
+void DeformationBlur::supply(const Scene& scene, const Shutter& shutter, std::span<PlacedShape> shapes) {
+  auto known = std::exchange(blurred_, {});
+  if (std::exchange(shutter_, shutter) != shutter) known.clear();
+  if (!shutter.blurs()) return;
+
+  for (PlacedShape& shape : shapes) {
+    const SharedDeformation& deformation = scene.node(shape.node).deformation;
+    if (!deformation || shape.mesh == nullptr) continue;
+    blurred_.insert(known.extract(*shape.mesh));
+    SharedMesh& blurred = blurred_[*shape.mesh];
+    if (!blurred) blurred = with_vertex_keys(*shape.mesh, *deformation, shutter);
+    shape.mesh = &blurred;
+  }
+}
+
 void flatten_motion(const Placements& placements, const Shutter& shutter, FlatArrays& arrays) {
   std::vector<kernel::Track> tracks;
   std::vector<MotionKey> all_keys;

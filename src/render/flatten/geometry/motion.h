@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include "render/flatten/storage/flat_scene.h"
 #include "scene/query/placement.h"
 
@@ -18,6 +19,17 @@ struct MotionTrack {
 
   /// Returns a world-space AABB that encloses an object-space box throughout the motion.
   Bounds sweep(const Bounds& own) const;
+};
+
+/// Gives skinned and morphed meshes their motion blur, by putting meshes that have vertex keys in their place.
+class DeformationBlur {
+ public:
+  /// The shapes then point at meshes of this object, which last until the next call.
+  void supply(const Scene& scene, const Shutter& shutter, std::span<PlacedShape> shapes);
+
+ private:
+  Shutter shutter_;
+  std::map<SharedMesh, SharedMesh> blurred_;  ///< For each mesh of the scene, the one that takes its place.
 };
 
 /// Fills in the scene's tracks and motion keys. Each track gets as many keys as it needs to follow the true motion to

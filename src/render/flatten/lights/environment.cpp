@@ -18,38 +18,61 @@ Affine to_world(const Environment& environment) {
 
 bool EnvironmentFlattener::update(const Environment& environment, Strategy strategy) {
   // MIS compensation leaves a part of the map to BSDF sampling, so it needs that.
-  if (std::exchange(compensates_, strategy != Strategy::lights) != (strategy != Strategy::lights))
-    is_cdf_current_ = false;
-  const bool has_map_changed = environment.sky != environment_.sky || environment.image != environment_.image;
-  environment_ = environment;
-  if (!has_map_changed) return false;
+  if (std::exchange(compensates_, strategy != Strategy::lights) != (strategy != Strategy::lights)) {
+    cdfs_.release(std::exchange(map_.cdf, {}));
+    for (StoredMap& map : earlier_maps_) cdfs_.release(std::exchange(map.cdf, {}));
+  }
+
+  const Environment before = std::exchange(environment_, environment);
+  if (environment.sky == before.sky && environment.image == before.image) return false;
+
   sky_ = environment.sky ? bake_sky(*environment.sky) : BakedSky{};
-  image_ = environment.sky ? std::make_shared<const TextureImage>(texels_of(sky_.radiance)) : environment.image;
-  is_cdf_current_ = false;
+  switch_to(environment.sky ? std::make_shared<const TextureImage>(texels_of(sky_.radiance)) : environment.image,
+            before.image != nullptr);
   return true;
 }
 
+void EnvironmentFlattener::switch_to(const SharedImage& image, bool keeps_present) {
+  keeps_present ? earlier_maps_.push_front(map_) : cdfs_.release(map_.cdf);
+  map_ = {image};
+  if (const auto known = std::ranges::find(earlier_maps_, image, &StoredMap::image); known != earlier_maps_.end()) {
+    map_ = *known;
+    earlier_maps_.erase(known);
+  }
+
+  uint64_t bytes = 0;
+  earlier_maps_.remove_if([&](const StoredMap& map) {
+    bytes += map.image->texels().bytes.size() + map.cdf.count * sizeof(float);
+    if (bytes > spare_bytes_) cdfs_.release(map.cdf);
+    return bytes > spare_bytes_;
+  });
+}
+
 void EnvironmentFlattener::add_texture(TextureStore& textures) {
-  texture_ =
-      image_ ? textures.add(Texture{.image = image_, .wrap_v = Wrap::clamp}, TextureStore::Use::color) : kernel::none;
+  texture_ = map_.image ? textures.add(Texture{.image = map_.image, .wrap_v = Wrap::clamp}, TextureStore::Use::color)
+                        : kernel::none;
+  for (const StoredMap& map : earlier_maps_) textures.keep(map.image);
 }
 
 void EnvironmentFlattener::flatten(FlatScene& flat) {
   kernel::Environment& flat_environment = flat.constants.environment;
   flat_environment = {.color = environment_.color * environment_.strength};
-  if (image_) {
+  if (const SharedImage& image = map_.image) {
     const glm::dmat3 axes = to_world(environment_).linear;
     flat_environment.strength = environment_.strength;
     flat_environment.texture = texture_;
     flat_environment.from_world = {axes[0], axes[1], axes[2]};
     flat_environment.columns =
-        divide_rounding_up(min(image_->texels().width, max_cdf_columns), kernel::Environment::regions_across);
+        divide_rounding_up(min(image->texels().width, max_cdf_columns), kernel::Environment::regions_across);
     flat_environment.rows =
-        divide_rounding_up(min(image_->texels().height, max_cdf_rows), kernel::Environment::regions_down);
+        divide_rounding_up(min(image->texels().height, max_cdf_rows), kernel::Environment::regions_down);
   }
-  if (!std::exchange(is_cdf_current_, true))
-    flat.arrays.environment_cdf.assign(image_ ? build_environment_cdf(flat.view(), compensates_)
-                                              : std::vector<float>());
+  if (map_.image && map_.cdf.count == 0) {
+    const std::vector<float> cdf = build_environment_cdf(flat.view(), compensates_);
+    map_.cdf = cdfs_.allocate(static_cast<uint32_t>(cdf.size()));
+    cdfs_.array().write(map_.cdf, [&](uint32_t index) { return cdf[index]; });
+  }
+  flat.constants.first_environment_cdf = map_.cdf.first;
 }
 
 std::optional<SunLight> EnvironmentFlattener::sun() const {

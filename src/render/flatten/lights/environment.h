@@ -1,6 +1,8 @@
 #pragma once
 
+#include <list>
 #include "render/flatten/shading/texture_store.h"
+#include "render/flatten/storage/pool.h"
 #include "render/sky/sky.h"
 #include "scene/elements/environment.h"
 #include "scene/elements/light.h"
@@ -11,6 +13,10 @@ namespace twinray {
 /// directions are importance-sampled. Call update(), add_texture() and flatten() in that order.
 class EnvironmentFlattener {
  public:
+  /// Maps that have been replaced keep their texels and their CDFs, as far as they fit in `spare_bytes`.
+  EnvironmentFlattener(FlatArrays& arrays, uint64_t spare_bytes)
+      : cdfs_(arrays.environment_cdf), spare_bytes_(spare_bytes) {}
+
   /// Sets the environment, and bakes its sky if that has changed. Returns whether the environment map has changed.
   bool update(const Environment& environment, Strategy strategy);
 
@@ -24,11 +30,21 @@ class EnvironmentFlattener {
   std::optional<SunLight> sun() const;
 
  private:
+  struct StoredMap {
+    SharedImage image;
+    Run cdf;  ///< It is empty until it has been built.
+  };
+
+  /// Keeps the present map among the earlier ones, unless it is a sky, and makes this one present.
+  void switch_to(const SharedImage& image, bool keeps_present);
+
+  Pool<float> cdfs_;
+  uint64_t spare_bytes_;
   Environment environment_;
   BakedSky sky_;
-  SharedImage image_;
+  StoredMap map_;
+  std::list<StoredMap> earlier_maps_;  ///< The most recent comes first.
   uint32_t texture_ = kernel::none;
-  bool is_cdf_current_ = true;
   bool compensates_ = true;
 };
 

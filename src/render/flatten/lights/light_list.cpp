@@ -109,7 +109,8 @@ class EmitterBuilder {
         cluster = planar_cluster(center, max_component(distances), plane.normal, both_sides_);
       }
       list.add(kernel::Light::of(light), sides() * (plane.area * max(levels[index], min_level)), cluster);
-      if (track_.moves()) list.set_in_motion(track_, light.triangle.bounds());
+      const Bounds swept = part.mesh->swept_bounds(index);
+      if (track_.moves()) list.set_in_motion(track_, swept.is_empty() ? light.triangle.bounds() : swept);
     }
   }
 

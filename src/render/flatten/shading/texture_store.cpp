@@ -121,7 +121,9 @@ void TextureStore::commit() {
 }
 
 void TextureStore::drop_unused_images() {
-  const std::set used(added_images_.begin(), added_images_.end());
+  std::set used(added_images_.begin(), added_images_.end());
+  used.insert(kept_images_.begin(), kept_images_.end());
+  kept_images_.clear();
   std::erase_if(images_, [&](const auto& entry) {
     if (used.contains(entry.first)) return false;
     texels_.release(entry.second);

@@ -21,6 +21,9 @@ class TextureStore {
   /// `wants_straight_alpha` asks for premultiplied texels to be divided by their alpha.
   uint32_t add(const std::optional<Texture>& texture, Use use, bool wants_straight_alpha = false);
 
+  /// Lets an image's texels outlast the next commit(), if they are stored, even if no texture uses them.
+  void keep(const SharedImage& image) { kept_images_.push_back({image}); }
+
   /// The number of records that have been added since the last commit().
   uint32_t size() const { return static_cast<uint32_t>(added_.size()); }
 
@@ -45,7 +48,7 @@ class TextureStore {
   Pool<uint32_t> texels_;
   std::map<Source, Run> images_;
   std::vector<kernel::Texture> added_;
-  std::vector<Source> added_images_;
+  std::vector<Source> added_images_, kept_images_;
 };
 
 }  // namespace twinray

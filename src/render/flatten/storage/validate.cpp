@@ -40,6 +40,7 @@ class Validator {
     const Record constants{"constants", 0};
     require_range(constants, scene_.lights, 0, scene_.first_local_light + scene_.light_cdf.size());
     require_range(constants, scene_.nodes, max(scene_.world_blas_root, scene_.tlas_root));
+    if (scene_.film.views > 1) require_range(constants, scene_.views, 0, scene_.film.views);
     if (const kernel::Environment& environment = scene_.environment; environment.texture != none) {
       require_range(constants, scene_.textures, environment.texture);
       require_range(constants, scene_.environment_cdf, 0, environment.cdf_size());
@@ -133,6 +134,10 @@ class Validator {
   void check_object(Record record, const Object& object) const {
     require_range(record, scene_.materials, object.material);
     if (object.is(Object::moving)) require_range(record, scene_.tracks, object.id);
+    if (object.is(Object::deforming)) {
+      require_range(record, scene_.vertex_keys, object.first_vertex_key,
+                    uint64_t{object.vertex_count} * (object.vertex_segments + 1));
+    }
     if (object.shape() >= kernel::AnalyticShapes::size) fail(record, "is of no known shape");
     if (!emits(object)) return;
     require_range(record, scene_.first_lights, record.index);
@@ -167,11 +172,12 @@ class Validator {
 
     const bool has_vertices = object.is(Object::has_normals) || object.is(Object::has_uvs);
     const bool has_extras = object.is(Object::has_colors) || object.is(Object::has_second_uvs);
-    if (!has_vertices && !has_extras) return;
+    if (!has_vertices && !has_extras && !object.is(Object::deforming)) return;
     require_range(record, scene_.faces, object.first_face + primitive);
     const Record face{"faces", static_cast<uint32_t>(object.first_face + primitive)};
     const UVec3 corners = scene_.faces[face.index];
     const uint64_t last = max(corners.x, max(corners.y, corners.z));
+    if (object.is(Object::deforming) && last >= object.vertex_count) fail(face, "has a vertex with no motion keys");
     if (has_vertices) require_range(face, scene_.vertices, object.first_vertex + last);
     if (has_extras) require_range(face, scene_.vertex_extras, object.first_vertex_extra + last);
   }

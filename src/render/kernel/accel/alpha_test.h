@@ -22,10 +22,12 @@ TWINRAY_HD bool is_from_camera(uint32_t key) { return (key & 1) != 0; }
 
 /// The key of a camera ray whose alpha test is not random: it hits every surface whose opacity is at least 0.5.
 inline constexpr uint32_t deterministic_key = ~0U;
+/// The key of such a ray that is not the camera's.
+inline constexpr uint32_t deterministic_probe_key = deterministic_key - 1;
 
 /// The random number that the stochastic alpha test compares with the opacity. It does not depend on the BVH.
 TWINRAY_HD float random_for_hit(const SceneView& scene, const Hit& hit, uint32_t key) {
-  if (key == deterministic_key) return 0.5f - 0x1p-25f;
+  if (key >= deterministic_probe_key) return 0.5f - 0x1p-25f;
   const uint32_t bits = mix_bits(key ^ bit_cast<uint32_t>(hit.t)) + scene.objects[scene.object_of(hit)].id;
   return Draw::to_unit(mix_bits(mix_bits(bits) + scene.primitive_of(hit)));
 }
@@ -39,7 +41,8 @@ TWINRAY_HD_SHARED bool faces_camera(const SceneView& scene, Hit hit, Vec3 coordi
   Vec3 normal = object.space.normal_to_world(
       AnalyticShapes::dispatch(object.shape(), [&](auto kind) { return kind.normal(coordinates); }));
   if (hit.triangle != none) {
-    const Triangle triangle = triangle_in_world(scene, object, hit.triangle);
+    const Triangle triangle = triangle_in_world<TimePolicy::moves ? KernelFeatures::motion : KernelFeatures::basic>(
+        scene, object, hit.triangle);
     point = triangle.a;
     normal = object.is(Object::mirrored) ? -triangle.area_normal() : triangle.area_normal();
   }

@@ -102,7 +102,7 @@ void traverse_instance(const SceneView& scene, uint32_t index, const Ray& ray, c
   }
   const SimdRay simd_ray({local.origin, local.direction});
   const auto test = [&](uint32_t triangle) {
-    if (const auto [t, contact] = simd_ray.intersect(scene.triangles[triangle]); t > 0)
+    if (const auto [t, contact] = simd_ray.intersect(leaf_at(scene, triangle, index, best.filter.time)); t > 0)
       best.offer_within(interval, scene, {t, index, triangle}, contact);
     return best.is_final();
   };

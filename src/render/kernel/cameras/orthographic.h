@@ -11,12 +11,15 @@ struct OrthographicProjection {
   static constexpr std::string_view name = "orthographic";
   static constexpr KernelFeatures features = KernelFeatures::basic;
 
+  static constexpr bool is_panoramic = false;
+
   TWINRAY_HD static Ray ray(const Camera& camera, Vec2 pixels) {
     return {camera.shifted(camera.position, pixels), camera.forward};
   }
 
-  TWINRAY_HD static float depth_of(const Camera& camera, Vec3 offset) { return dot(offset, camera.forward); }
-  TWINRAY_HD static Vec3 direction_to(const Camera& camera, Vec3 /*point*/) { return camera.forward; }
+  TWINRAY_HD static ImagePoint project(const Camera& camera, Vec3 local) {
+    return {Vec2(local) / camera.pixel_size(), true};
+  }
 };
 
 }  // namespace twinray::kernel

@@ -11,12 +11,15 @@ struct PerspectiveProjection {
   static constexpr std::string_view name = "perspective";
   static constexpr KernelFeatures features = KernelFeatures::basic;
 
+  static constexpr bool is_panoramic = false;
+
   TWINRAY_HD static Ray ray(const Camera& camera, Vec2 pixels) {
     return {camera.position, normalize(camera.shifted(camera.forward, pixels))};
   }
 
-  TWINRAY_HD static float depth_of(const Camera& camera, Vec3 offset) { return dot(offset, camera.forward); }
-  TWINRAY_HD static Vec3 direction_to(const Camera& camera, Vec3 point) { return point - camera.position; }
+  TWINRAY_HD static ImagePoint project(const Camera& camera, Vec3 local) {
+    return {Vec2(local) / local.z / camera.pixel_size(), local.z > 0};
+  }
 };
 
 }  // namespace twinray::kernel

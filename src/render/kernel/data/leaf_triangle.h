@@ -29,6 +29,9 @@ struct LeafTriangle {
   /// neighbour.
   TWINRAY_HD uint32_t seams() const { return rows[2].tag; }
 
+  /// Stands in place of the seams, and has none of their bits, if the corners have motion keys. See leaf_at().
+  static constexpr uint32_t deforming = 8;
+
   TWINRAY_HD Triangle triangle() const {
     const Vec3 x = rows[0].corners;
     const Vec3 y = rows[1].corners;
@@ -73,8 +76,9 @@ struct LeafTriangle {
   }
 
   /// The AABB that a BVH must enclose for this triangle. It is padded for the slack in intersect().
-  TWINRAY_HD static Bounds tree_bounds(const Triangle& triangle) {
-    const Bounds bounds = triangle.bounds();
+  TWINRAY_HD static Bounds tree_bounds(const Triangle& triangle) { return tree_bounds(triangle.bounds()); }
+
+  TWINRAY_HD static Bounds tree_bounds(const Bounds& bounds) {
     return bounds.padded(0x1p-20f * max_component(bounds.size()));
   }
 

@@ -83,9 +83,58 @@ TWINRAY_HD const Object& object_at(const SceneView& scene, uint32_t index, Stati
 TWINRAY_HD Object object_at(const SceneView& scene, uint32_t index, MotionTime time) {
   Object object = scene.objects[index];
   if (!object.is(Object::moving)) return object;
+  object.time = time.time;
   object.space = space_at(scene, object.id, time);
   if (object.is(Object::mirrored) != (object.space.linear.determinant() < 0)) object.flags ^= Object::mirrored;
   return object;
+}
+
+/// The positions or the normals of a deforming triangle's corners at a time, one in each row. None leaves the AABB of
+/// its keys, not even by rounding.
+TWINRAY_HD_SHARED Matrix3 corners_at(const SceneView& scene, const Object& object, uint32_t primitive, MotionTime time,
+                                     bool wants_normals) {
+  const KeyInterpolator between_keys(time, object.vertex_segments);
+  const uint32_t first = object.first_vertex_key + between_keys.segment * object.vertex_count;
+  const auto corner = [&](uint32_t vertex) {
+    const VertexKey& earlier = scene.vertex_keys[first + vertex];
+    const VertexKey& later = scene.vertex_keys[first + object.vertex_count + vertex];
+    const Vec3 from = wants_normals ? earlier.normal : earlier.position;
+    const Vec3 to = wants_normals ? later.normal : later.position;
+    return max(min(between_keys(from, to), max(from, to)), min(from, to));
+  };
+  const UVec3 vertices = scene.faces[object.first_face + primitive];
+  return {corner(vertices.x), corner(vertices.y), corner(vertices.z)};
+}
+
+TWINRAY_HD Triangle deformed_triangle(const SceneView& scene, const Object& object, uint32_t primitive,
+                                      MotionTime time) {
+  const Matrix3 corners = corners_at(scene, object, primitive, time, false);
+  return {corners.x, corners.y, corners.z};
+}
+
+/// A triangle of an instance's BLAS, or of the world BLAS, as it is at a path's time.
+TWINRAY_HD const LeafTriangle& leaf_at(const SceneView& scene, uint32_t index, uint32_t /*instance*/,
+                                       StaticTime /*time*/) {
+  return scene.triangles[index];
+}
+
+TWINRAY_HD LeafTriangle leaf_at(const SceneView& scene, uint32_t index, uint32_t instance, MotionTime time) {
+  const LeafTriangle leaf = scene.triangles[index];
+  if (leaf.seams() != LeafTriangle::deforming) return leaf;
+  const Object& object = scene.objects[scene.instances[instance].object];
+  return LeafTriangle::from(deformed_triangle(scene, object, leaf.primitive(), time), 0, leaf.primitive(), 0);
+}
+
+/// Intersects a leaf_at() that time. The rows of a stored triangle are loaded in the order that the ray needs, which a
+/// copy in registers would not allow.
+template <typename TimePolicy>
+TWINRAY_HD LeafTriangle::Intersection intersect_leaf(const SceneView& scene, uint32_t index, uint32_t instance,
+                                                     const PreparedRay& ray, TimePolicy time) {
+  if constexpr (TimePolicy::moves) {
+    if (!scene.vertex_keys.empty() && scene.triangles[index].seams() == LeafTriangle::deforming)
+      return leaf_at(scene, index, instance, time).intersect(ray);
+  }
+  return scene.triangles[index].intersect(ray);
 }
 
 /// Transforms a ray to an instance's local space. The result has a limit of 0 if the instance is collapsed.

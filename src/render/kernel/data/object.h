@@ -40,6 +40,7 @@ struct alignas(16) Object {
     doubled = 256,            ///< All rays pass through the backs of its faces, which have twins.
     moving = 512,             ///< It has a Track, and `space` is where it is in the middle of the exposure.
     has_own_tangents = 1024,  ///< Its tangents came with the mesh, and were not generated from UV set 0.
+    deforming = 2048,         ///< Its vertices have motion keys. It is `moving` too.
   };
 
   static constexpr uint32_t shape_shift = 16;
@@ -52,6 +53,12 @@ struct alignas(16) Object {
   uint32_t id;                  ///< Its index in scene order, which may differ from its index in SceneView::objects.
   uint32_t first_vertex_extra;  ///< An index into SceneView::vertex_extras.
   uint32_t first_tangent;       ///< An index into SceneView::tangents.
+
+  // Only if it is deforming: its keys in SceneView::vertex_keys, each of which has all of its vertices.
+  uint32_t first_vertex_key;
+  uint32_t vertex_count;
+  uint32_t vertex_segments;
+  float time;  ///< The time of the pose, as in MotionTime.
 
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
 
@@ -69,6 +76,11 @@ struct Vertex {
 struct VertexExtras {
   Vec4 color;
   Vec2 second_uv;
+};
+
+/// A vertex of a deforming mesh at one of its motion keys.
+struct VertexKey {
+  Vec3 position, normal;
 };
 
 /// A point on a placed shape, with all that a texture lookup needs.

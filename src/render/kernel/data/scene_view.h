@@ -8,6 +8,7 @@
 #include "render/kernel/data/leaf_triangle.h"
 #include "render/kernel/data/medium_stack.h"
 #include "render/kernel/data/object.h"
+#include "render/kernel/sampling/sampler.h"
 
 namespace twinray::kernel {
 
@@ -58,7 +59,10 @@ struct SceneArrays {
   // Each is empty unless something of its kind moves during the exposure.
   Array<Track> tracks;  ///< Indexed by Object::id. The tracks of the lights follow, in scene order.
   Array<MotionKey> motion_keys;
+  Array<VertexKey> vertex_keys;
   Array<Camera> cameras;  ///< The camera's motion keys, at times that divide the exposure evenly.
+
+  Array<View> views;  ///< If the film holds a stack of views, these take the place of the camera and the seed.
 };
 
 /// Calls visit(name, array...) for each array, with that array from every one of `sets`. This is the only list of them.
@@ -88,7 +92,9 @@ void for_each_array(Visit visit, Sets&... sets) {
   visit("glass_portals", sets.glass_portals...);
   visit("tracks", sets.tracks...);
   visit("motion_keys", sets.motion_keys...);
+  visit("vertex_keys", sets.vertex_keys...);
   visit("cameras", sets.cameras...);
+  visit("views", sets.views...);
 }
 
 /// Names the cheapest of the hit filters in accel/ that is correct for a class of rays in a scene.
@@ -108,12 +114,21 @@ enum class Guiding : uint8_t { automatic, on, off };
 /// What the image shows in place of radiance. See debug_views.h.
 enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans };
 
+struct SampleId {
+  uint32_t pixel;  ///< In the camera's whole image.
+  uint32_t index;
+  uint32_t view = 0;  ///< In a stack of views.
+};
+
 /// The part of a scene that is small enough to be a kernel argument, and so needs no upload.
 struct SceneConstants {
   Camera camera{};  ///< The camera in the middle of the exposure.
   FilmShape film{};
   MediumStack camera_media{};  ///< The solids that the camera is inside.
   Environment environment{};
+  /// Where the environment's tables start in `environment_cdf`, which also keeps those of earlier maps. In a SceneView
+  /// that array starts there.
+  uint32_t first_environment_cdf = 0;
   Vec4 atmosphere{0};  ///< The centre and the radius of the ball that the medium of volume 0 fills.
   float firefly_clamp = infinity;
   float sample_clamp = infinity;
@@ -137,12 +152,20 @@ struct SceneConstants {
   /// Whether shadow rays may cross some surfaces: invisible boundaries of media, or those hidden by a higher priority.
   bool has_null_surfaces = false;
   bool has_touching_solids = false;  ///< Whether a face of one solid may lie on a face of another.
+  bool has_blind_pixels = false;     ///< Whether a camera's lens may leave a part of its image uncovered.
   bool has_transparent_background = false;
   bool has_transparent_thin_walls = false;  ///< Whether that background is transparent behind clear thin walls too.
   bool has_free_thin_walls = false;         ///< Whether passing through a clear thin wall is no bounce.
 
-  TWINRAY_HD uint32_t pixel_in_image(uint32_t film_pixel) const {
-    return film.pixel_in_image(film_pixel, camera.width);
+  /// Returns a sample of one of the film's pixels.
+  TWINRAY_HD SampleId sample_at(uint32_t film_pixel, uint32_t index) const {
+    const uint32_t view = film.views > 1 ? film_pixel / film.view_pixels() : 0;
+    return {film.pixel_in_image(film_pixel - view * film.view_pixels(), camera.width), index, view};
+  }
+
+  /// Whether samples need postprocessed() before they enter the film.
+  TWINRAY_HD bool needs_postprocessing() const {
+    return debug_view == DebugView::nans || sample_clamp < infinity || has_blind_pixels;
   }
   /// Whether whole paths are traced. Most debug views need only the camera ray.
   TWINRAY_HD bool follows_paths() const { return debug_view == DebugView::off || debug_view == DebugView::nans; }
@@ -176,6 +199,19 @@ struct SceneView : SceneArrays<ReadOnly>, SceneConstants {
     guide = trained;
     if (!guide.cells.empty()) features |= KernelFeatures::guiding;
   }
+  TWINRAY_HD Sampler sampler_of(SampleId sample) const {
+    return {views.empty() ? seed : views[sample.view].seed, sample.pixel, sample.index};
+  }
+
+  /// Makes this the scene of one view of its stack, as if that were rendered alone. Without a stack it does nothing.
+  TWINRAY_HD void choose_view(uint32_t view) {
+    if (views.empty()) return;
+    camera = views[view].camera;
+    seed = views[view].seed;
+    film.views = 1;
+    views = {};
+  }
+
   TWINRAY_HD uint32_t object_of(const Hit& hit) const {
     return hit.instance == none ? triangles[hit.triangle].object() : instances[hit.instance].object;
   }
@@ -194,6 +230,7 @@ SceneView view_of(const SceneArrays<Array>& arrays, const SceneConstants& consta
     span = {array.span().data(), array.span().size(), ++label};
   };
   for_each_array(point_at, view, arrays);
+  view.environment_cdf = view.environment_cdf.from(constants.first_environment_cdf);
   return view;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/kernel/denoise/pyramid_filter.h"
+#include "render/kernel/film/aov_pixel.h"
 #include "render/kernel/film/film_view.h"
 
 // The noisy image, and the denoiser's first step, which reads it from the film.
@@ -18,7 +19,7 @@ struct DenoiserSource {
   static constexpr float least_albedo = 0.05f;
 
   FilmView film;
-  Span<const AovPixel> aov_pixels;
+  DenoiserGuides guides;
   uint32_t width, height;
   PixelRect tile;  ///< It is made of whole blocks.
 
@@ -47,12 +48,12 @@ struct ReadFilm {
   TWINRAY_HD void operator()(uint32_t item) const {
     const uint32_t pixel = source.film_pixel(item % noisy.width, item / noisy.width);
     const float alpha = source.film.alpha(pixel);
-    const Rgb albedo = source.aov_pixels[pixel].denoising_albedo + DenoiserSource::least_albedo;
+    const Rgb albedo = source.guides.albedo[pixel] + DenoiserSource::least_albedo;
 
     // The spare channel holds the standard deviation, for MakeInputs.
     FilteredPixel{{source.film.mean(pixel), alpha}, {albedo * alpha, sqrt(mean(source.film.variance(pixel)))}}.store(
         noisy, item % noisy.width, item / noisy.width);
-    const Vec3 normal = source.aov_pixels[pixel].denoising_normal;
+    const Vec3 normal = source.guides.normal[pixel];
     noisy.at(guide_plane, item % noisy.width,
              item / noisy.width) = {{normal.x, normal.y, normal.z, safe_sqrt(mean(albedo))}};
   }

@@ -3,7 +3,6 @@
 #include "base/math/span.h"
 #include "base/math/vector.h"
 #include "render/kernel/data/film_shape.h"
-#include "render/kernel/film/aov_pixel.h"
 #include "render/kernel/film/fixed_sum.h"
 
 namespace twinray::kernel {
@@ -53,6 +52,11 @@ struct alignas(16) SampleResult {
     return {largest > most ? radiance * (most / largest) : radiance, is_background};
   }
 };
+
+/// What a film's sums resolve into.
+enum class FilmValue : uint8_t { mean, variance, alpha, count };
+
+TWINRAY_HD constexpr uint32_t channels_in(FilmValue value) { return value <= FilmValue::variance ? 3 : 1; }
 
 /// The kernels' view of a film, in host or device memory. It accumulates samples exactly, and resolves them into means,
 /// variances and alpha.
@@ -125,20 +129,16 @@ struct FilmView {
     return twinray::mean(variance(pixel) / (value * value + 0.01f)) * static_cast<float>(counts[pixel]);
   }
 
-  /// Fills in the AOVs that come from the film: the sample count, and the variance if the film keeps sums of squares.
-  TWINRAY_HD void add_statistics(uint32_t pixel, AovPixel& aovs) const {
-    aovs.samples = counts[pixel];
-    if (keeps_squares()) aovs.variance = variance(pixel);
-  }
-
-  /// Writes one AOV of one pixel into `output`. With a transparent background, the alpha comes from all of the film's
-  /// samples and not from the first hits.
-  TWINRAY_HD void copy_aov(uint32_t pixel, AovPixel aovs, AovSlice slice, bool is_transparent,
-                           Span<uint32_t> output) const {
-    add_statistics(pixel, aovs);
-    if (is_transparent) aovs.alpha = alpha(pixel);
-    memcpy(&output[pixel * slice.channels], reinterpret_cast<const char*>(&aovs) + slice.offset,
-           slice.channels * sizeof(uint32_t));
+  /// Writes the bits of one of a pixel's values. The variance is 0 unless the film keeps sums of squares.
+  TWINRAY_HD void resolve(FilmValue value, uint32_t pixel, Span<uint32_t> words) const {
+    if (value == FilmValue::count) {
+      words[0] = counts[pixel];
+    } else if (value == FilmValue::alpha) {
+      words[0] = bit_cast<uint32_t>(alpha(pixel));
+    } else {
+      const Rgb color = value == FilmValue::mean ? mean(pixel) : (keeps_squares() ? variance(pixel) : Rgb(0));
+      for (int channel = 0; channel < 3; ++channel) words[channel] = bit_cast<uint32_t>(color[channel]);
+    }
   }
 
   /// The fraction of the samples that saw no background.

@@ -21,7 +21,7 @@ class Bounce {
   TWINRAY_HD Bounce(const SceneView& scene, SampleId sample, Path& path, const Arguments&... arguments)
       : scene_(scene),
         sample_(sample),
-        draws_({scene.seed, sample.pixel, sample.index}, path.bounce, arguments...),
+        draws_(scene.sampler_of(sample), path.bounce, arguments...),
         time_(time_of<TimePolicy>(scene, sample)),
         path_(path),
         depth_(path.bounce - (has_history && scene.has_free_thin_walls ? path.walls_passed : 0)) {}
@@ -226,8 +226,8 @@ class Bounce {
   }
 
   TWINRAY_HD Vec3 origin_at(const SurfaceVertex& vertex, bool goes_through, Vec3 direction) const {
-    return spawn_origin(scene_, vertex.surface, goes_through ? -vertex.context.normal : vertex.context.normal,
-                        direction);
+    return spawn_origin<features>(scene_, vertex.surface, goes_through ? -vertex.context.normal : vertex.context.normal,
+                                  direction);
   }
 
   /// Sends a camera ray on through a surface that is hidden from it. Traversal does that for the first ray of a path,

@@ -44,7 +44,7 @@ TWINRAY_HD SampleResult debug_sample(const SceneView& scene, SampleId sample) {
     const Vec2 uv = uv_at(scene, surface.point, false);
     return {{wrapped_uv(uv.x), wrapped_uv(uv.y), 0}};
   }
-  const float mix_random = BounceDraws({scene.seed, sample.pixel, sample.index}, 0)[Purpose::mix].point.x;
+  const float mix_random = BounceDraws(scene.sampler_of(sample), 0)[Purpose::mix].point.x;
   const ResolvedMaterial resolved = ResolvedMaterial::of(scene, scene.materials[object.material], surface.point,
                                                          dot(ray.direction, surface.normal) < 0, mix_random);
   return {multiply_add(resolved.shading_normal(scene, surface), 0.5f, Rgb(0.5f))};
@@ -59,8 +59,11 @@ TWINRAY_HD SampleResult with_nans_marked(SampleResult result) {
   return {Rgb(min(luminance(result.radiance), 1.0f) / 2), result.is_background};
 }
 
-/// Prepares a finished sample for the film, by applying the sample clamp or the NaN view.
-TWINRAY_HD SampleResult postprocessed(const SceneView& scene, SampleResult result) {
+/// Prepares a finished sample for the film, by applying the sample clamp or the NaN view, or by discarding it if it is
+/// blind.
+TWINRAY_HD SampleResult postprocessed(const SceneView& scene, SampleId sample, SampleResult result) {
+  if (scene.has_blind_pixels && is_blind(scene, sample))
+    return {.is_background = scene.has_transparent_background ? 1U : 0U};
   return scene.debug_view == DebugView::nans ? with_nans_marked(result) : result.clamped_to(scene.sample_clamp);
 }
 

@@ -52,7 +52,7 @@ class MediumStage {
   TWINRAY_HD MediumStage(const SceneView& scene, SampleId sample, Path& path, const Hit& closest)
       : scene_(scene),
         path_(path),
-        draws_({scene.seed, sample.pixel, sample.index}, path.bounce),
+        draws_(scene.sampler_of(sample), path.bounce),
         segments_(scene,
                   ray_to_trace(scene, path.origin, path.direction, path.bounce, time_of<TimePolicy>(scene, sample)),
                   alpha_test_for<TimePolicy>(scene, sample, path.bounce, false), path.medium_stack),

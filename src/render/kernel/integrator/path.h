@@ -16,13 +16,31 @@
 
 namespace twinray::kernel {
 
-template <typename TimePolicy>
-TWINRAY_HD Ray camera_ray(const SceneView& scene, SampleId sample) {
-  const Sampler sampler(scene.seed, sample.pixel, sample.index);
-  const Camera& camera = camera_at(scene, TimePolicy::of(sampler));
-  Ray ray = pinhole_ray(camera, sample.pixel, sample_filter(camera.filter, sampler.draw(dimension::filter).point));
+/// A sample's ray through the centre of the lens.
+TWINRAY_HD Ray pinhole_ray(const Camera& camera, uint32_t pixel, const Sampler& sampler) {
+  return pinhole_ray(camera, pixel, sample_filter(camera.filter, sampler.draw(dimension::filter).point));
+}
+
+TWINRAY_HD Ray camera_ray(const Camera& camera, uint32_t pixel, const Sampler& sampler) {
+  Ray ray = pinhole_ray(camera, pixel, sampler);
   if (camera.has_lens()) ray = defocused(camera, ray, sample_disk(sampler.draw(dimension::lens).point));
   return clipped(camera, ray);
+}
+
+/// The scene must have no stack of views.
+template <typename TimePolicy>
+TWINRAY_HD Ray camera_ray(const SceneView& scene, SampleId sample) {
+  const Sampler sampler = scene.sampler_of(sample);
+  return camera_ray(camera_at(scene, TimePolicy::of(sampler)), sample.pixel, sampler);
+}
+
+/// Whether a sample lies where the lens does not cover the image. Its path is traced like any other, so that no
+/// schedule needs to know, and is then discarded.
+TWINRAY_HD_SHARED bool is_blind(const SceneView& scene, SampleId sample) {
+  const Sampler sampler = scene.sampler_of(sample);
+  const Camera camera =
+      scene.views.empty() ? camera_at(scene, MotionTime::of(sampler)) : scene.views[sample.view].camera;
+  return pinhole_ray(camera, sample.pixel, sampler).limit == 0;
 }
 
 template <typename TimePolicy>

@@ -11,11 +11,6 @@
 
 namespace twinray::kernel {
 
-struct SampleId {
-  uint32_t pixel;
-  uint32_t index;
-};
-
 /// A struct that has the members of all of the records.
 template <typename... Records>
 struct RecordList : Records... {};
@@ -144,7 +139,7 @@ struct BounceRecord {
 
 template <typename TimePolicy>
 TWINRAY_HD TimePolicy time_of(const SceneView& scene, SampleId sample) {
-  return TimePolicy::of({scene.seed, sample.pixel, sample.index});
+  return TimePolicy::of(scene.sampler_of(sample));
 }
 
 /// A path's ray as it is traced: the camera's ends at the far plane.

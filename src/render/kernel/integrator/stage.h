@@ -9,6 +9,7 @@ namespace twinray::kernel {
 /// The stages of wavefront path tracing. On the GPU each is a kernel.
 enum class Stage : uint32_t {
   generate,
+  camera,
   intersect,
   media,
   sort,
@@ -25,6 +26,7 @@ enum class Stage : uint32_t {
 constexpr std::string_view describe(Stage stage) {
   switch (stage) {
     case Stage::generate: return "generating camera rays";
+    case Stage::camera: return "tracing camera rays";
     case Stage::intersect: return "finding closest hits";
     case Stage::media:
     case Stage::sort:  // To a user, these two are part of shading.

@@ -79,7 +79,8 @@ struct TriangleLight {
   TWINRAY_HD void move(const SceneView& scene, uint32_t /*track*/, MotionTime time) {
     const Object object = object_at(scene, emitter.object, time);
     const ObjectSpace& space = object.space;
-    const Triangle own = triangle;
+    const Triangle own =
+        object.is(Object::deforming) ? deformed_triangle(scene, object, emitter.primitive, time) : triangle;
     triangle = {space.point_to_world(own.a), space.point_to_world(own.b), space.point_to_world(own.c)};
     emitter.set_plane(plane_of(triangle, own, object), space);
   }

@@ -53,7 +53,8 @@ TWINRAY_HD PositionDerivatives derivatives_at(const SceneView& scene, const Surf
     return AnalyticShapes::dispatch(
         object.shape(), [&](auto kind) { return kind.derivatives(surface.point.coordinates, object.space.linear); });
   }
-  const auto [a, b, c] = triangle_in_world(scene, object, surface.triangle);
+  // Like the stored tangents, these do not follow a deformation while the shutter is open.
+  const auto [a, b, c] = triangle_in_world<KernelFeatures::basic>(scene, object, surface.triangle);
   const detail::CornerUvs uvs = detail::corner_uvs(scene, object, surface.point.primitive, use_second_uvs);
   const Vec2 to_b = uvs.b - uvs.a;
   const Vec2 to_c = uvs.c - uvs.a;

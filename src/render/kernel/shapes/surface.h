@@ -53,16 +53,24 @@ TWINRAY_HD Vec3 barycentrics_at(const Triangle& triangle, Vec3 area_normal, cons
   return {1 - weight_b - weight_c, weight_b, weight_c};
 }
 
+template <KernelFeatures features>
+TWINRAY_HD bool deforms(const Object& object) {
+  return has(features, KernelFeatures::motion) && object.is(Object::deforming);
+}
+
 /// A triangle's vertex normals, one in each row, in the mesh's local space.
+template <KernelFeatures features>
 TWINRAY_HD Matrix3 corner_normals(const SceneView& scene, const Object& object, uint32_t primitive) {
+  if (deforms<features>(object)) return corners_at(scene, object, primitive, {object.time}, true);
   const UVec3 corners = scene.faces[object.first_face + primitive] + object.first_vertex;
   return {scene.vertices[corners.x].normal, scene.vertices[corners.y].normal, scene.vertices[corners.z].normal};
 }
 
+template <KernelFeatures features>
 TWINRAY_HD Vec3 smooth_normal(const SceneView& scene, const Object& object, const Surface& surface) {
   if (!object.is(Object::has_normals)) return surface.normal;
   const Vec3 local_normal =
-      corner_normals(scene, object, surface.point.primitive).transposed_times(surface.point.coordinates);
+      corner_normals<features>(scene, object, surface.point.primitive).transposed_times(surface.point.coordinates);
   const Vec3 normal = object.space.normal_to_world(local_normal);
   return normalize_or(dot(normal, surface.normal) < 0 ? -normal : normal, surface.normal);
 }
@@ -110,10 +118,12 @@ TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit&
   if (hit.triangle == none) {
     detail::locate_on_analytic_shape<features>(surface, object, ray, hit.t);
   } else {
-    const LeafTriangle leaf = scene.triangles[hit.triangle];
+    const LeafTriangle leaf = detail::deforms<features>(object)
+                                  ? leaf_at(scene, hit.triangle, hit.instance, MotionTime{object.time})
+                                  : scene.triangles[hit.triangle];
     surface.point.primitive = leaf.primitive();
     detail::locate_on_triangle(surface, object, ray, hit.t, leaf);
-    surface.shading_normal = detail::smooth_normal(scene, object, surface);
+    surface.shading_normal = detail::smooth_normal<features>(scene, object, surface);
   }
   if (has(features, KernelFeatures::media)) surface.clearance *= static_cast<float>(1 + hit.touching_gap());
   return surface;
@@ -124,19 +134,25 @@ TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit&
   return surface_at(scene, ray, hit, scene.objects[scene.object_of(hit)]);
 }
 
+/// Without KernelFeatures::motion, a deforming triangle has its shape in the middle of the exposure.
+template <KernelFeatures features>
 TWINRAY_HD Triangle triangle_in_world(const SceneView& scene, const Object& object, uint32_t index) {
-  const auto [a, b, c] = scene.triangles[index].triangle();
+  const LeafTriangle& leaf = scene.triangles[index];
+  const auto [a, b, c] = detail::deforms<features>(object)
+                             ? deformed_triangle(scene, object, leaf.primitive(), {object.time})
+                             : leaf.triangle();
   if (object.is(Object::in_world_space)) return {a, b, c};
   return {object.space.point_to_world(a), object.space.point_to_world(b), object.space.point_to_world(c)};
 }
 
 /// The offset from a point on a triangle to the curved surface that the normals at its corners suggest, where that lies
 /// on the given side (Hanika, "Hacking the Shadow Terminator", Ray Tracing Gems II, 2021).
+template <KernelFeatures features>
 TWINRAY_HD Vec3 terminator_offset(const SceneView& scene, const Surface& surface, Vec3 side) {
   const Object& object = *surface.object;
   if (!object.is(Object::has_normals)) return Vec3(0);
-  const Triangle triangle = triangle_in_world(scene, object, surface.triangle);
-  const Matrix3 normals = detail::corner_normals(scene, object, surface.point.primitive);
+  const Triangle triangle = triangle_in_world<features>(scene, object, surface.triangle);
+  const Matrix3 normals = detail::corner_normals<features>(scene, object, surface.point.primitive);
   const auto to_tangent_plane = [&](Vec3 corner, Vec3 local_normal) {
     const Vec3 normal = normalize_or(object.space.normal_to_world(local_normal), Vec3(0));
     const Vec3 offset = normal * dot(corner - surface.position, normal);
@@ -150,9 +166,10 @@ TWINRAY_HD Vec3 terminator_offset(const SceneView& scene, const Surface& surface
 /// The origin of a ray that leaves a surface on one `side`, which is the normal or its opposite. A shading normal can
 /// send a ray into the flat facet that it was meant to leave. It then starts from the curved surface that the facet
 /// stands for, so that no light leaks through, none is lost, and no facet casts a shadow.
+template <KernelFeatures features = KernelFeatures::all>
 TWINRAY_HD Vec3 spawn_origin(const SceneView& scene, const Surface& surface, Vec3 side, Vec3 direction) {
   const Vec3 start = surface.offset_origin(side);
-  return dot(direction, side) > 0 ? start : start + terminator_offset(scene, surface, side);
+  return dot(direction, side) > 0 ? start : start + terminator_offset<features>(scene, surface, side);
 }
 
 }  // namespace twinray::kernel

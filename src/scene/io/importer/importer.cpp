@@ -56,6 +56,15 @@ Importer::NestingGuard::NestingGuard(Importer& importer, const SourceLocation& l
 
 FileContents Importer::open(const fs::path& path, const Selection& selection) {
   FileContents contents = read(path, selection);
+  if (contents.is_model) {
+    deferred_steps_.emplace_back([this, parts = contents.root.children] {
+      for (const NodeId id : parts) {
+        Node part = scene_.node(id);
+        part.is_model_part = true;
+        scene_.set_node(id, std::move(part));
+      }
+    });
+  }
   if (contents.is_model && may_be_saved_) model_ = make_loaded_file(path, selection, contents);
   return contents;
 }

@@ -28,6 +28,14 @@ enum class Pass : uint8_t {
   samples,
   denoising_albedo,
   denoising_normal,
+  flow,
+  backward_flow,
+  object_position,
+  camera_normal,
+  roughness,
+  metallic,
+  instance_id,
+  class_id,
 };
 
 /// Returns the names of all passes, in the order of their values.

@@ -44,11 +44,16 @@ class TWINRAY_PUBLIC Mesh {
   std::shared_ptr<const State> state_;
 };
 
+enum class Projection : uint8_t { perspective, orthographic, fisheye, equirectangular };
+
 /// A camera in OpenCV's terms: X right, Y down and Z ahead, with 0, 0 at the centre of the top left pixel.
 struct Calibration {
   double fx = 0, fy = 0, cx = 0, cy = 0;
   Matrix camera_to_world{};
-  bool is_orthographic = false;  ///< Then fx and fy are pixels per metre.
+  bool is_orthographic = false;  ///< Then fx and fy are pixels per metre. It is short for that `projection`.
+  /// For a fisheye or an equirectangular camera, fx and fy are pixels per radian.
+  Projection projection = Projection::perspective;
+  std::array<double, 5> distortion{};  ///< OpenCV's k1, k2, p1, p2 and k3, or for a fisheye k1 to k4.
 };
 
 enum class UpAxis : uint8_t { y, z };
@@ -120,7 +125,8 @@ class TWINRAY_PUBLIC Scene {
   /// added or removed.
   void set_time(double seconds);
 
-  /// Makes the camera a pinhole. The numbers are for the image's present size, and follow later changes of scale.
+  /// Replaces the camera by one with no depth of field. The numbers are for the image's present size, and follow later
+  /// changes of scale.
   void set_calibration(const Calibration& calibration);
   Calibration calibration() const;
 

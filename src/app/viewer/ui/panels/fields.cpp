@@ -135,6 +135,10 @@ bool edit_value(float& value, const FieldStyle& style) {
   return std::exchange(value, static_cast<float>(number)) != static_cast<float>(number);
 }
 
+bool edit_value(Distortion& value, const FieldStyle& style) {
+  return edit_components(value, style, ImGui::CalcItemWidth());
+}
+
 bool edit_value(Vec2& value, const FieldStyle& style) {
   return edit_components({&value.x, 2}, style, ImGui::CalcItemWidth());
 }

@@ -55,6 +55,7 @@ bool edit_value(uint32_t& value, const FieldStyle& style);
 bool edit_value(float& value, const FieldStyle& style);
 bool edit_value(Vec2& value, const FieldStyle& style);
 bool edit_value(Vec3& value, const FieldStyle& style);
+bool edit_value(Distortion& value, const FieldStyle& style);
 bool edit_value(std::string& value, const FieldStyle& style);
 bool edit_value(SharedImage& image, const FieldStyle& style);
 bool edit_value(std::optional<MaterialId>& material, const FieldStyle& style);

@@ -97,9 +97,10 @@ float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& a
   const RenderSettings& settings = frame.request.scene->settings;
   const Rectangle image_area = area.fitting({settings.width, settings.height});
   const ScreenProjection projection{view_of(frame.request.camera, settings.aspect()), image_area};
+  const bool can_overlay = frame.request.camera.is_rectilinear();  // Overlays are drawn with straight lines.
   const bool is_comparing = frame.secondary || frame.request.reference;
   const bool shows_heat_map = ui.shows_difference && frame.difference;
-  const bool shows_overlays = ui.shows_overlays && !shows_heat_map && !ui.traces_pixels;
+  const bool shows_overlays = ui.shows_overlays && !shows_heat_map && !ui.traces_pixels && can_overlay;
 
   const gl::DrawOptions draw_options{.size = image_area.size,
                                      .display = workspace.document.scene().display,
@@ -110,11 +111,11 @@ float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& a
   ImGui::GetWindowDrawList()->AddImage(texture_id(canvas_.texture_for(draw_options)), image_area.corner,
                                        image_area.far_corner());
 
-  if (ui.traces_pixels) draw_paths(ui, projection);
+  if (ui.traces_pixels && can_overlay) draw_paths(ui, projection);
 
   // The first of these tools that uses the mouse hides it from the later ones.
   bool is_taken = false;
-  if (workspace.document.selection().empty() || shows_heat_map || ui.traces_pixels) {
+  if (workspace.document.selection().empty() || shows_heat_map || ui.traces_pixels || !can_overlay) {
     move_tool_.release();
   } else {
     is_taken = move_tool_.update(ui, projection, anchor_, is_hovered);

@@ -58,8 +58,8 @@ void transform_vertices(MeshData& mesh, std::span<const Affine> transforms) {
 
 }  // namespace
 
-SharedMesh DeformableMesh::posed(const Rig& rig, uint32_t node, double seconds) const {
-  const std::vector<float> weights = rig.state(node, seconds).weights;
+MeshData DeformableMesh::posed(const Rig& rig, uint32_t node, Moment moment) const {
+  const std::vector<float> weights = rig.state(node, moment).weights;
   MeshData mesh;
   mesh.positions = morphed<3>(positions, weights);
   mesh.indices = triangles;
@@ -68,8 +68,8 @@ SharedMesh DeformableMesh::posed(const Rig& rig, uint32_t node, double seconds) 
   mesh.uvs = morphed<2>(uvs, weights);
   mesh.second_uvs = morphed<2>(second_uvs, weights);
   mesh.colors = morphed<4>(colors, weights);
-  if (skin) transform_vertices(mesh, blend(*skin, rig.world_from(skin->joints, seconds), mesh.positions.size()));
-  return std::make_shared<const Mesh>(std::move(mesh));
+  if (skin) transform_vertices(mesh, blend(*skin, rig.world_from(skin->joints, moment), mesh.positions.size()));
+  return mesh;
 }
 
 }  // namespace twinray::io::gltf

@@ -30,7 +30,7 @@ struct DeformableMesh {
 
   /// Returns the mesh at a time, morphed by the node's weights. If it has a skin, it is also skinned, and so is in
   /// world space.
-  SharedMesh posed(const Rig& rig, uint32_t node, double seconds) const;
+  MeshData posed(const Rig& rig, uint32_t node, Moment moment) const;
 };
 
 }  // namespace twinray::io::gltf

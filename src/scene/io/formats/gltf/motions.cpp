@@ -8,8 +8,8 @@
 namespace twinray::io::gltf {
 namespace {
 
-template <typename Value>
-class RiggedAnimation : public Animation<Value> {
+template <typename Value, typename Base = Animation<Value>>
+class RiggedAnimation : public Base {
  public:
   RiggedAnimation(SharedRig rig, uint32_t node) : rig_(std::move(rig)), node_(node) {}
 
@@ -51,9 +51,9 @@ class CameraMotion final : public RiggedAnimation<Camera> {
   Affine scene_from_file_;
 };
 
-class Deformation final : public RiggedAnimation<SharedMesh> {
+class SkinAndMorphs final : public RiggedAnimation<SharedMesh, Deformation> {
  public:
-  Deformation(DeformableMesh deformable, SharedRig rig, uint32_t node)
+  SkinAndMorphs(DeformableMesh deformable, SharedRig rig, uint32_t node)
       : RiggedAnimation(std::move(rig), node), deformable_(std::move(deformable)) {}
 
   /// The latest mesh is cached, because nodes that share this animation must get the same mesh, and so must all times
@@ -61,16 +61,24 @@ class Deformation final : public RiggedAnimation<SharedMesh> {
   SharedMesh at(Moment moment, const SharedMesh& /*present*/) const override {
     const double seconds = min(moment.seconds, end());
     if (const std::scoped_lock lock(mutex_); latest_ && seconds == latest_time_) return latest_;
-    SharedMesh mesh = deformable_.posed(rig(), node(), seconds);
+    auto mesh = std::make_shared<const Mesh>(posed(seconds));
     const std::scoped_lock lock(mutex_);
     latest_time_ = seconds;
     return latest_ = std::move(mesh);
   }
 
+  MeshData posed(Moment moment) const override { return deformable_.posed(rig(), node(), moment); }
+
+  const SharedMesh& rest() const override {
+    const std::scoped_lock lock(mutex_);
+    if (!rest_) rest_ = std::make_shared<const Mesh>(deformable_.posed(rig().at_rest(), node(), 0));
+    return rest_;
+  }
+
  private:
   DeformableMesh deformable_;
   mutable std::mutex mutex_;
-  mutable SharedMesh latest_;
+  mutable SharedMesh latest_, rest_;
   mutable double latest_time_ = 0;
 };
 
@@ -89,8 +97,8 @@ bool deforms(const DeformableMesh& deformable, const Rig& rig, uint32_t node) {
   return rig.morphs(node) || (deformable.skin && std::ranges::any_of(deformable.skin->joints, moves));
 }
 
-SharedAnimation<SharedMesh> deformation_of(DeformableMesh deformable, const SharedRig& rig, uint32_t node) {
-  return std::make_shared<Deformation>(std::move(deformable), rig, node);
+SharedDeformation deformation_of(DeformableMesh deformable, const SharedRig& rig, uint32_t node) {
+  return std::make_shared<SkinAndMorphs>(std::move(deformable), rig, node);
 }
 
 }  // namespace twinray::io::gltf

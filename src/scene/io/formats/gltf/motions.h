@@ -14,6 +14,6 @@ SharedAnimation<Camera> motion_of_camera(const SharedRig& rig, uint32_t node, co
 
 /// Whether morphing or skinning changes the mesh over time. `node` gives the mesh its morph weights.
 bool deforms(const DeformableMesh& deformable, const Rig& rig, uint32_t node);
-SharedAnimation<SharedMesh> deformation_of(DeformableMesh deformable, const SharedRig& rig, uint32_t node);
+SharedDeformation deformation_of(DeformableMesh deformable, const SharedRig& rig, uint32_t node);
 
 }  // namespace twinray::io::gltf

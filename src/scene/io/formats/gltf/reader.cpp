@@ -92,7 +92,7 @@ class SceneReader {
 
   struct PosedMesh {
     SharedMesh mesh;
-    SharedAnimation<SharedMesh> deformation;
+    SharedDeformation deformation;
   };
 
   double time() const { return selection_.time.value_or(0); }
@@ -100,8 +100,9 @@ class SceneReader {
 
   PosedMesh read_mesh(const PrimitiveUse& use) const {
     DeformableMesh deformable = read_primitive(use, document_, *rig_);
-    if (!plays() || !deforms(deformable, *rig_, use.node)) return {deformable.posed(*rig_, use.node, time())};
-    const SharedAnimation<SharedMesh> deformation = deformation_of(std::move(deformable), rig_, use.node);
+    if (!plays() || !deforms(deformable, *rig_, use.node))
+      return {std::make_shared<const Mesh>(deformable.posed(*rig_, use.node, time()))};
+    const SharedDeformation deformation = deformation_of(std::move(deformable), rig_, use.node);
     return {deformation->at(time(), nullptr), deformation};
   }
 

@@ -121,6 +121,12 @@ void Rig::link(const Document& document) {
   if (reached.size() < nodes.size()) document.root.require("nodes").fail("contain each other");
 }
 
+Rig Rig::at_rest() const {
+  Rig still = *this;
+  for (RigNode& node : still.nodes_) node = {.rest = node.rest, .parent = node.parent};
+  return still;
+}
+
 NodeState Rig::state(uint32_t node, Moment moment) const {
   const RigNode& rig_node = nodes_[node];
   NodeState state = rig_node.rest;

@@ -34,6 +34,8 @@ class Rig {
   bool morphs(uint32_t node) const { return nodes_[node].weights.has_value(); }
 
   NodeState rest(uint32_t node) const { return nodes_[node].rest; }
+  /// Returns the same hierarchy with no animation.
+  Rig at_rest() const;
 
   /// Whether any animation moves the node in the world, even one that is not playing.
   bool can_move_in_world(uint32_t node) const { return nodes_[node].can_move_in_world; }

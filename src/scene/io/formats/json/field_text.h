@@ -39,6 +39,13 @@ std::string value_text(glm::vec<size, Scalar> vector, Quantity quantity = {}) {
                                                                                     : list_text(components);
 }
 
+template <size_t size>
+std::string value_text(std::array<float, size> list, Quantity /*quantity*/ = {}) {
+  std::array<std::string, size> items;
+  for (size_t index = 0; index < size; ++index) items[index] = value_text(list[index]);
+  return list_text(items);
+}
+
 /// The callbacks that write references to images, materials and files. A type with no such fields can be written
 /// without them.
 struct Names {

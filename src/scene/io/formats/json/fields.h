@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "scene/elements/bsdf_params.h"
+#include "scene/elements/calibration.h"
 #include "scene/elements/mesh.h"
 #include "scene/io/json_parser/entry.h"
 
@@ -34,6 +35,10 @@ Type read_value(const Entry& entry, const Range& range, Quantity quantity, const
     return references.image(entry);
   } else if constexpr (std::is_same_v<Type, MaterialId>) {
     return references.material(entry);
+  } else if constexpr (std::is_same_v<Type, Distortion>) {
+    std::vector<double> numbers;
+    for (const Entry& item : entry.items()) numbers.push_back(item.as_float());
+    return entry.location().with_error_context([&] { return distortion_from(numbers); });
   } else if constexpr (HasFields<Type>) {
     return read_object<Type>(entry, references);
   } else if constexpr (std::is_enum_v<Type>) {

@@ -135,6 +135,9 @@ class OverrideReader {
       node.motion = std::make_shared<OffsetAnimation>(node.motion, *transform);
     }
     if (const auto entry = object.take("visible")) node.visible = entry->as_bool();
+    if (const auto entry = object.take("dynamic")) node.dynamic = entry->as_bool();
+    if (const auto entry = object.take("class"))
+      node.class_id = entry->is_null() ? 0 : entry->as_whole_number(limits::classes);
     if (const auto entry = object.take("shape")) {
       node.shape = entry->is_null() ? std::nullopt : std::optional(sources_.shape(*entry));
       node.deformation = nullptr;

@@ -65,6 +65,8 @@ class OverrideWriter {
     if (now.name != before.name) object.add("name", name_text(now.name));
     put_movement(object, now, before);
     if (now.visible != before.visible) object.add("visible", value_text(now.visible));
+    if (now.dynamic != before.dynamic) object.add("dynamic", value_text(now.dynamic));
+    if (now.class_id != before.class_id) object.add("class", now.class_id != 0 ? value_text(now.class_id) : "null");
     if (now.deformation != before.deformation || (!now.deformation && now.shape != before.shape))
       object.add("shape", now.shape ? texts_.shape(*now.shape) : "null");
     if (now.light != before.light) object.add("light", now.light ? object_of(*now.light).text() : "null");

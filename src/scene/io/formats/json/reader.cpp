@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "scene/io/common/messages.h"
+#include "scene/io/formats/json/calibration.h"
 #include "scene/io/formats/json/keyframes.h"
 #include "scene/io/formats/json/meshes.h"
 #include "scene/io/formats/json/override_reader.h"
@@ -108,6 +109,9 @@ class SceneReader {
     if (time) contents.time = time->as_float();
     if (time && !is_finite(contents.time)) time->fail("must be a finite number");
     if (time && !selection_.time) selection_.time = contents.time;
+    settings_ = contents.settings;
+    if (settings) read_into(*settings, settings_);
+
     const bool had_no_camera = contents.cameras.empty() && contents.camera == Camera{};
     const std::optional<size_t> chosen = base_ != nullptr ? base_->chosen_camera() : std::nullopt;
     if (cameras) read_cameras(*cameras, contents.cameras);
@@ -189,6 +193,7 @@ class SceneReader {
     if (is_edit) take_nulls(object, parameters);
     take_fields(object, parameters, references_);
     if constexpr (std::is_same_v<Parameters, Camera>) {
+      take_calibration(object, parameters, settings_);
       if (object.peek("keyframes")) parameters.follows.clear();
       take_follows(object, parameters);
       if (is_edit && take_null(object, "keyframes")) {
@@ -203,6 +208,7 @@ class SceneReader {
   Camera read_camera(Object object) {
     Camera camera;
     take_fields(object, camera);
+    take_calibration(object, camera, settings_);
     take_follows(object, camera);
     camera.motion = take_keyframes<Camera>(object, camera);
     object.finish();
@@ -311,6 +317,9 @@ class SceneReader {
     if (const auto visible = object.take("visible")) node.visible = visible->as_bool();
     if (const auto shape = object.take("shape")) node.shape = read_shape(*shape);
     if (const auto doubled = object.take("doubled")) node.doubled = doubled->as_bool();
+    if (const auto dynamic = object.take("dynamic")) node.dynamic = dynamic->as_bool();
+    if (const auto class_id = object.take("class")) node.class_id = class_id->as_whole_number(limits::classes);
+    if (const auto part = object.take("model_part")) node.is_model_part = part->as_bool();
     if (const auto light = object.take("light")) node.light = read_object<Light>(*light);
     if (const auto material = object.take("material")) node.material = look_up(materials_, *material, "material");
     return node;
@@ -371,7 +380,8 @@ class SceneReader {
   }
 
   Selection selection_;
-  Choices taken_;  ///< The selection's choices that some placed file offers.
+  RenderSettings settings_;  ///< They are read ahead of the cameras, whose intrinsics are in pixels.
+  Choices taken_;            ///< The selection's choices that some placed file offers.
   bool has_variants_ = false;
   std::map<std::string, SourceLocation> followed_;
   Importer& importer_;

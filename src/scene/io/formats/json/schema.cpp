@@ -69,6 +69,8 @@ std::string schema_of(const auto& field, const Value& /*value*/) {
     std::vector<std::string> names;
     for (const std::string_view name : names_of(Value{})) names.push_back(string_text(name));
     return text_of({{"enum", list_text(names, Layout::filled)}});
+  } else if constexpr (is_float_list<Value>) {
+    return list_of(number_in(field.range));
   } else if constexpr (std::is_same_v<Value, bool>) {
     return typed("boolean");
   } else if constexpr (std::is_arithmetic_v<Value>) {
@@ -147,6 +149,9 @@ Members definitions() {
                            {"keyframes", keyframes_of<Pose>()},
                            {"visible", typed("boolean")},
                            {"doubled", typed("boolean")},
+                           {"dynamic", typed("boolean")},
+                           {"class", number_in(limits::classes, "integer")},
+                           {"model_part", typed("boolean")},
                            {"shape", reference("shape")},
                            {"light", reference("light")},
                            {"material", text},
@@ -166,6 +171,11 @@ Members definitions() {
   return {{"name", either({text, list_of(choice)})},
           {"camera", object_with(properties_of<Camera>({{"name", name},
                                                         {"keyframes", keyframes_of<Camera>()},
+                                                        {"fx", number},
+                                                        {"fy", number},
+                                                        {"cx", number},
+                                                        {"cy", number},
+                                                        {"camera_to_world", tuple_of(4, tuple_of(4, number))},
                                                         {"follows", name},
                                                         {"followed_origin", tuple_of(3, number)}}))},
           {"map", object_with(properties_of<Texture>())},

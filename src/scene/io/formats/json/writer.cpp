@@ -198,6 +198,9 @@ class SceneWriter {
     put_motion(object, node);
     if (!node.visible) object.add("visible", value_text(false));
     if (node.doubled) object.add("doubled", value_text(true));
+    if (node.dynamic) object.add("dynamic", value_text(true));
+    if (node.class_id != 0) object.add("class", value_text(node.class_id));
+    if (node.is_model_part) object.add("model_part", value_text(true));
     return object;
   }
 
