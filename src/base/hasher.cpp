@@ -15,6 +15,8 @@ Hasher& Hasher::add_bytes(std::span<const std::byte> bytes) {
   return *this;
 }
 
-std::string Hasher::text() const { return fmt::format("{:016x}", XXH3_64bits_digest(state_.get())); }
+uint64_t Hasher::number() const { return XXH3_64bits_digest(state_.get()); }
+
+std::string Hasher::text() const { return fmt::format("{:016x}", number()); }
 
 }  // namespace twinray

@@ -18,6 +18,8 @@ class Hasher {
     return add_bytes(std::as_bytes(std::span(items.data(), items.size())));
   }
 
+  uint64_t number() const;
+
   /// Returns the hash as 16 hexadecimal digits.
   std::string text() const;
 

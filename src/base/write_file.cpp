@@ -101,6 +101,14 @@ OutputError write_error(const fs::path& path, const std::system_error& error) {
 
 }  // namespace
 
+void remove_temporary_files(const fs::path& folder) {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with(".twinray-") && name.ends_with(".tmp")) remove(entry.path(), ignored);
+  }
+}
+
 fs::path follow_links(fs::path path) {
   while (is_symlink(path)) path = path.parent_path() / read_symlink(path);
   return path;

@@ -4,9 +4,11 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/comparison_flags.h"
+#include "app/flags/batch_flags.h"
 #include "app/flags/job_flags.h"
 #include "app/flags/render_flags.h"
 #include "app/flags/value_flags.h"
+#include "app/session/batch/run_batch.h"
 #include "app/session/job/run_job.h"
 #include "app/session/job/sequence.h"
 #include "app/session/job/stop_signals.h"
@@ -23,6 +25,7 @@ constexpr const char* footer = R"(Examples:
   render --gpu scene.json --size 1920x1080 --spp 256 -o out.exr -o out.png
   render model.glb                frames and lights the model, and writes model.png
   render model.glb --turntable 36 writes model.0000.png to model.0035.png
+  render batch models --views 24  writes out/NAME/0000.png and on for each model
   render --compare scene.json     checks that the CPU and the GPU agree
   render diff reference.exr test.exr --report diff.html
   render trace scene.json --pixel 320,200 --sample 7
@@ -43,6 +46,8 @@ class CommandLine {
     for (const Flag flag : job_flags) compare.excludes(flag);
     for (Flag flag : add_comparison_flags(render_, diff_)) flag.needs(compare);
 
+    Command batch = add_command("batch", batch_summary, [this] { return run_batch(batch_); });
+    add_batch_flags(batch, batch_);
     add_info();
     add_convert();
     add_diff();
@@ -65,7 +70,9 @@ class CommandLine {
     }
     const std::optional<Command> subcommand = render_.chosen_subcommand();
     options_.scene.flags = scene_flags_of(subcommand.value_or(render_));
-    const ThreadLimit thread_limit(options_.resources);
+    const bool is_batch = subcommand && subcommand->name() == "batch";
+    if (is_batch) note_batch_arguments(*subcommand, std::span(argv, argc), batch_);
+    const ThreadLimit thread_limit((is_batch ? batch_.render : options_).resources);
     try {
       if (subcommand) return actions_.at(subcommand->name())();
       if (compares_) return compare_command(options_, diff_);
@@ -158,6 +165,7 @@ class CommandLine {
 
   RenderOptions options_;
   JobOptions job_;
+  BatchOptions batch_;
   std::vector<std::filesystem::path> parts_;
   DiffOptions diff_;
   TraceOptions trace_;

@@ -7,8 +7,12 @@ namespace twinray {
 void add_result_flags(Command& command, RenderOptions& options, JobOptions& job) {
   command.set_group("Passes and denoising");
   add_value_flag(command, "--passes", "LIST", options.aovs, parse_aovs,
-                 fmt::format("Layers for an .exr, or files for -o NAME.{{pass}}.exr: all, or any of {}",
+                 fmt::format("Layers for an .exr, or files for -o NAME.{{pass}}.exr or .png: all, or any of {}",
                              fmt::join(names_of(Aov{}), ",")));
+  add_value_flag(
+      command, "--depth-scale", "X", options.depth_scale,
+      [](std::string_view text) { return parse_real_number(text, limits::lengths); },
+      "The steps to a metre in a .png of the pass depth; by default 1000");
   command.add_switch(
       "--denoise", [&] { job.denoiser = job.denoiser.value_or(Denoiser::builtin); },
       "Filter the noise out of the image");
@@ -17,6 +21,12 @@ void add_result_flags(Command& command, RenderOptions& options, JobOptions& job)
   };
   add_value_flag(command, "--denoiser", "NAME", job.denoiser, parse_denoiser,
                  "Denoise with builtin, or with oidn if this build has it");
+}
+
+Flag add_noise_threshold_flag(Command& command, JobOptions& job) {
+  const auto parse_threshold = [](std::string_view text) { return parse_real_number(text, noise_thresholds); };
+  return add_value_flag(command, "--noise-threshold", "X", job.region.noise_threshold, parse_threshold,
+                        "Stop sampling pixels whose relative noise is this low, such as 0.05");
 }
 
 std::vector<Flag> add_job_flags(Command& command, RenderOptions& options, JobOptions& job) {
@@ -41,10 +51,7 @@ std::vector<Flag> add_job_flags(Command& command, RenderOptions& options, JobOpt
   const Flag samples = add_value_flag(command, "--samples", "A:B", job.region.samples, parse_samples,
                                       "Render samples A to B-1 alone, into an .exr for render merge");
   add_value_flag(command, "--crop", "WxH+X+Y", job.region.crop, parse_crop, "Render these pixels alone");
-  const auto parse_threshold = [](std::string_view text) { return parse_real_number(text, noise_thresholds); };
-  add_value_flag(command, "--noise-threshold", "X", job.region.noise_threshold, parse_threshold,
-                 "Stop sampling pixels whose relative noise is this low, such as 0.05")
-      .excludes(samples);
+  add_noise_threshold_flag(command, job).excludes(samples);
   add_value_flag(command, "--devices", "LIST", job.devices, parse_devices,
                  "Share the image among cpu, gpu0, gpu1..., gpus or all")
       .excludes("--cpu")

@@ -14,4 +14,6 @@ void add_result_flags(Command& command, RenderOptions& options, JobOptions& job)
 /// exclude flags that it adds.
 std::vector<Flag> add_job_flags(Command& command, RenderOptions& options, JobOptions& job);
 
+Flag add_noise_threshold_flag(Command& command, JobOptions& job);
+
 }  // namespace twinray

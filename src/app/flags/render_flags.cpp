@@ -33,6 +33,14 @@ void add_import_flags(Command& command, LoadOptions& options) {
     return static_cast<UpAxis>(parse_name(lowercase(std::string(text)), names_of(UpAxis{})));
   };
   add_value_flag(command, "--up", "AXIS", selection.up, parse_up, "The axis that is up in a model: y, or z as in CAD");
+  Normalization& normalization = selection.normalization;
+  add_value_flag(
+      command, "--fit", "X", normalization.fit,
+      [](std::string_view text) { return parse_real_number(text, limits::lengths); },
+      "Centre the file, and scale its longest side to this length");
+  command.add_switch(
+      "--no-lights", [&] { normalization.has_lights = false; }, "Leave out the file's point, spot and sun lights");
+  command.add_switch("--two-sided", normalization.is_two_sided, "Show the backs of all faces");
   add_value_flag(command, "--root", "FOLDER", options.root, parse_path,
                  "Let the scene read no file outside this folder");
   const auto store_defines = [&](const std::vector<std::string>& texts) {
@@ -78,6 +86,7 @@ void add_settings_flags(Command& command, SceneOptions& scene) {
   add_field_flag(command, "--max-bounces", scene.max_bounces, &RenderSettings::max_bounces,
                  "0 shows emitters only, 1 is direct light");
   add_field_flag(command, "--seed", scene.seed, &RenderSettings::seed, "Another seed gives other noise");
+  command.add_switch("--seed-per-image", scene.has_seed_per_image, "Give each frame and camera noise of its own");
   add_field_flag(command, "--filter", scene.filter, &RenderSettings::filter, "The pixel filter");
   add_field_flag(command, "--guiding", scene.guiding, &RenderSettings::guiding, "Whether paths are guided");
   add_field_flag(command, "--firefly-clamp", scene.firefly_clamp, &RenderSettings::firefly_clamp,

@@ -17,6 +17,11 @@ std::vector<Vector> vectors_from(std::span<const typename Vector::value_type> nu
   return vectors;
 }
 
+template <typename Vector>
+std::span<const typename Vector::value_type> numbers_of(const std::vector<Vector>& vectors) {
+  return {reinterpret_cast<const Vector::value_type*>(vectors.data()), vectors.size() * Vector::length()};
+}
+
 }  // namespace
 
 Mesh::Mesh(const MeshArrays& arrays) {
@@ -26,8 +31,13 @@ Mesh::Mesh(const MeshArrays& arrays) {
                 .normals = vectors_from<Vec3>(arrays.normals, "normals"),
                 .uvs = vectors_from<Vec2>(arrays.uvs, "uvs"),
                 .colors = vectors_from<Vec4, 3>(arrays.colors, "colors")};
-  state_ = std::make_shared<State>(
-      State{with_public_errors([&] { return std::make_shared<const twinray::Mesh>(std::move(data)); })});
+  state_ = with_public_errors([&] { return std::make_shared<State>(std::move(data)); });
+}
+
+MeshArrays Mesh::arrays() const {
+  const MeshData& data = state_->mesh->data();
+  return {numbers_of(data.positions), numbers_of(data.indices), numbers_of(data.normals), numbers_of(data.uvs),
+          numbers_of(state_->colors)};
 }
 
 }  // namespace twinray::v1

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "app/session/output/aov_files.h"
 #include "app/session/setup/open_scene.h"
 #include "app/session/setup/values.h"
 #include "base/image/picture.h"
@@ -52,15 +53,22 @@ PassChoice::PassChoice(Pass pass, Denoiser choice) {
   require_denoiser(denoiser);
 }
 
-Image PassChoice::allocate(uint32_t width, uint32_t height, std::optional<uint32_t> gpu) const {
+Image PassChoice::allocate(uint32_t width, uint32_t height, std::optional<uint32_t> gpu, size_t views) const {
   Image image{.width = width,
               .height = height,
               .channels = aov ? slice_of(*aov).channels : 3,
               .holds_integers = aov && is_integer(*aov),
-              .gpu = gpu};
+              .gpu = gpu,
+              .views = static_cast<uint32_t>(views)};
   image.data =
       gpu ? cuda::allocate(*gpu, image.size() * sizeof(float)) : std::make_shared_for_overwrite<float[]>(image.size());
   return image;
+}
+
+void PassChoice::copy(const twinray::Renderer& renderer, const twinray::Scene& scene, std::span<uint32_t> words) const {
+  if (aov) return renderer.copy_aov_to(scene, *aov, words);
+  const std::span pixels(reinterpret_cast<Rgb*>(words.data()), words.size() / 3);
+  denoiser ? renderer.copy_denoised_to(pixels) : renderer.copy_image_to(pixels);
 }
 
 void PassChoice::require_color() const {
@@ -77,8 +85,7 @@ ImageFileRequest::ImageFileRequest(std::filesystem::path file, Pass shown, const
   }
   const std::string extension = lowercase_extension(path);
   if (!layers.empty() && extension != ".exr") throw InputError(path.string() + ": only an .exr can hold layers");
-  if (pass.aov && extension != ".exr" && extension != ".pfm")
-    throw InputError(path.string() + ": only .exr and .pfm files can hold the values of passes");
+  if (pass.aov) check_aov_format(path, *pass.aov);
 }
 
 std::vector<Aov> ImageFileRequest::aovs() const {
@@ -87,14 +94,13 @@ std::vector<Aov> ImageFileRequest::aovs() const {
   return all;
 }
 
-void ImageFileRequest::write(const twinray::Image& color, const AovImages& images, const Display& display,
-                             const ImageMetadata& metadata, std::optional<CropWindow> crop) const {
+std::optional<std::string> ImageFileRequest::write(const twinray::Image& color, const AovImages& images,
+                                                   const Display& display, const ImageMetadata& metadata,
+                                                   std::optional<CropWindow> crop) const {
   const ExrLayout layout{channels_of(layers, images), crop};
-  if (pass.aov) {
-    write_image(path, image_of(*pass.aov, images, color), display, metadata, layout);
-  } else {
-    write_image(path, color, display, metadata, layout);
-  }
+  if (pass.aov) return write_aov(path, *pass.aov, images, color, {metadata, layout});
+  write_image(path, color, display, metadata, layout);
+  return std::nullopt;
 }
 
 Image copy_of(const PassChoice& pass, const twinray::Image& color, const AovImages& images) {

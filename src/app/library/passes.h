@@ -21,7 +21,10 @@ struct PassChoice {
   PassChoice(Pass pass, Denoiser choice);
 
   /// Returns an image of this pass with room for its values, in the memory of a GPU or of the host.
-  Image allocate(uint32_t width, uint32_t height, std::optional<uint32_t> gpu = {}) const;
+  Image allocate(uint32_t width, uint32_t height, std::optional<uint32_t> gpu = {}, size_t views = 1) const;
+
+  /// Copies the pass from a renderer, whose scene this is. Any denoiser must be the built-in one.
+  void copy(const twinray::Renderer& renderer, const twinray::Scene& scene, std::span<uint32_t> words) const;
 
   /// Throws InputError if this is an AOV, which has no 8-bit form.
   void require_color() const;
@@ -37,9 +40,9 @@ struct ImageFileRequest {
   /// Returns every AOV that the file holds, as its main image or as a layer.
   std::vector<Aov> aovs() const;
 
-  /// Writes the file. `color` has been denoised if the pass says so, and `images` has the aovs().
-  void write(const twinray::Image& color, const AovImages& images, const Display& display,
-             const ImageMetadata& metadata, std::optional<CropWindow> crop) const;
+  /// Writes the file. `color` has been denoised if the pass says so, and `images` has the aovs(). Returns any warning.
+  std::optional<std::string> write(const twinray::Image& color, const AovImages& images, const Display& display,
+                                   const ImageMetadata& metadata, std::optional<CropWindow> crop) const;
 
   std::filesystem::path path;
   PassChoice pass;

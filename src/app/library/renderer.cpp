@@ -66,12 +66,7 @@ Image copy_pass(const Renderer::State& state, const PassChoice& pass, bool on_de
   const twinray::Renderer& renderer = state.renderer;
   const twinray::Crop crop = state.region.crop.value_or(twinray::Crop{0, 0, settings.width, settings.height});
   const Image image = pass.allocate(crop.width, crop.height, on_device ? renderer.output_gpu() : std::nullopt);
-  if (pass.aov) {
-    renderer.copy_aov_to(state.scene, *pass.aov, {static_cast<uint32_t*>(image.data.get()), image.size()});
-  } else {
-    const std::span pixels(static_cast<Rgb*>(image.data.get()), image.size() / 3);
-    pass.denoiser ? renderer.copy_denoised_to(pixels) : renderer.copy_image_to(pixels);
-  }
+  pass.copy(renderer, state.scene, {static_cast<uint32_t*>(image.data.get()), image.size()});
   return image;
 }
 
@@ -112,17 +107,7 @@ void Renderer::switch_device(std::string_view devices) {
 uint64_t Renderer::update(const Scene& scene, const UpdateOptions& options) {
   return with_lock(state_, [&](State& state) {
     const std::scoped_lock lock(scene.state_->mutex);
-    const Scene::State& source = *scene.state_;
-    const RenderRegion region = to_region(options);
-    check_region(region, source.scene.settings);  // This comes first, so that a refusal leaves the earlier scene.
-    state.has_scene = false;
-    ++state.film_generation;
-    const UpdateReport report = state.renderer.update(source.scene, region);
-    state.scene = source.scene;
-    state.region = region;
-    state.identity = source.origin ? source.origin->identity_of(source.scene) : std::nullopt;
-    state.has_scene = true;
-    return report.uploaded_bytes;
+    return state.update(*scene.state_, to_region(options));
   });
 }
 
@@ -171,7 +156,7 @@ Picture Renderer::picture(Pass pass, Denoiser denoiser) const {
 
 void Renderer::save(const std::filesystem::path& path, Pass pass, const std::vector<Pass>& layers,
                     Denoiser denoiser) const {
-  with_lock(state_, [&](const State& state) {
+  with_lock(state_, [&](State& state) {
     const ImageFileRequest request(path, pass, layers, denoiser);
     const twinray::Scene& scene = state.require_scene();
     const twinray::Renderer& renderer = state.renderer;
@@ -179,7 +164,8 @@ void Renderer::save(const std::filesystem::path& path, Pass pass, const std::vec
     const twinray::Image color = resolve_image(renderer, request.pass.denoiser);
     ImageMetadata metadata = metadata_of(renderer.progress(), renderer.setup(), scene.display);
     if (has_ids(request.aovs())) metadata.merge(metadata_of_ids(scene));
-    request.write(color, aovs, scene.display, metadata, crop_window_of(renderer.setup()));
+    if (const auto warning = request.write(color, aovs, scene.display, metadata, crop_window_of(renderer.setup())))
+      state.warn_once(*warning);
   });
 }
 

@@ -23,6 +23,19 @@ struct Renderer::State {
     return scene;
   }
 
+  /// Takes a snapshot of the scene, whose mutex the caller holds. Returns the bytes that were uploaded.
+  uint64_t update(const Scene::State& source, const RenderRegion& wanted) {
+    check_region(wanted, source.scene.settings);  // This comes first, so that a refusal leaves the earlier scene.
+    has_scene = false;
+    ++film_generation;
+    const UpdateReport report = renderer.update(source.scene, wanted);
+    scene = source.scene;
+    region = wanted;
+    identity = source.origin ? source.origin->identity_of(source.scene) : std::nullopt;
+    has_scene = true;
+    return report.uploaded_bytes;
+  }
+
   void warn_once(const std::string& warning) {
     if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
   }

@@ -1,17 +1,12 @@
 #include <algorithm>
-#include <ranges>
 
 #include "app/library/calibration.h"
 #include "app/library/state.h"
-#include "app/session/renderer/aovs.h"
 #include "app/session/setup/open_scene.h"
-#include "scene/elements/calibration.h"
-#include "scene/graph/node_path.h"
 #include "scene/graph/pruning.h"
 #include "scene/io/common/messages.h"
 #include "scene/io/edit.h"
 #include "scene/io/save.h"
-#include "scene/query/placement.h"
 #include "scene/query/subject.h"
 #include "scene/query/summary.h"
 
@@ -21,45 +16,15 @@ namespace {
 constexpr const char* ignored_time_warning =
     "the time is ignored, as nothing is animated; a glTF file plays only if it is loaded with a time";
 
-using NamedNodes = std::multimap<std::string, NodeId, std::less<>>;
-
-/// Indexes the named nodes that the root leads to.
-NamedNodes find_named_nodes(const twinray::Scene& scene) {
-  NamedNodes named;
-  const std::vector<bool> is_reached = find_reachable(scene);
-  for (size_t index = 0; index < is_reached.size(); ++index) {
-    const std::string& name = scene.nodes()[index].name;
-    if (is_reached[index] && !name.empty()) named.emplace(name, static_cast<NodeId>(index));
-  }
-  return named;
-}
-
-const NamedNodes& named_nodes_of(auto& state) {
-  if (!state.named_nodes) state.named_nodes = find_named_nodes(state.scene);
-  return *state.named_nodes;
-}
-
-std::vector<NodeId> nodes_named(auto& state, std::string_view name) {
-  const NamedNodes& named = named_nodes_of(state);
-  std::vector<NodeId> nodes;
-  for (auto [entry, end] = named.equal_range(name); entry != end; ++entry) nodes.push_back(entry->second);
-  if (!nodes.empty()) return nodes;
-  throw InputError(io::unknown_name("node", name, io::keys_of(named)));
-}
-
 /// Changes every node of a name. An invalid change is invalid for them all, and so fails before any has changed.
 void change_nodes(const auto& shared_state, std::string_view name, const std::function<void(Node&)>& change) {
   with_lock(shared_state, [&](auto& state) {
-    for (const NodeId id : nodes_named(state, name)) {
+    for (const NodeId id : state.nodes_named(name)) {
       Node node = state.scene.node(id);
       change(node);
       state.scene.set_node(id, std::move(node));
     }
   });
-}
-
-void warn_once(auto& state, const std::string& warning) {
-  if (std::ranges::count(state.warnings, warning) == 0) state.warnings.push_back(warning);
 }
 
 /// Keeps automatic cameras where they are for `before`, whatever then moves or is hidden.
@@ -107,10 +72,14 @@ Scene& Scene::operator=(const Scene& other) {
 Scene Scene::load(const std::filesystem::path& path, const LoadOptions& options) {
   Scene scene;
   with_lock(scene.state_, [&](State& state) {
-    const Selection selection{.choices = {options.scene, options.variant, options.animation},
-                              .time = options.time ? std::optional(static_cast<float>(*options.time)) : std::nullopt,
-                              .up = options.up == UpAxis::z ? twinray::UpAxis::z : twinray::UpAxis::y,
-                              .defines = options.defines};
+    const Selection selection{
+        .choices = {options.scene, options.variant, options.animation},
+        .time = options.time ? std::optional(static_cast<float>(*options.time)) : std::nullopt,
+        .up = options.up == UpAxis::z ? twinray::UpAxis::z : twinray::UpAxis::y,
+        .defines = options.defines,
+        .normalization = {options.fit ? std::optional(static_cast<float>(*options.fit)) : std::nullopt, options.lights,
+                          options.two_sided}};
+    if (const auto problem = find_problem(selection.normalization)) throw InputError(problem->describe());
     const SceneOptions scene_options{.path = path,
                                      .hides_warnings = true,
                                      .loading = {selection, options.env, options.root},
@@ -131,11 +100,13 @@ void Scene::save(const std::filesystem::path& path, const SaveOptions& options) 
   });
 }
 
-void Scene::edit(std::string_view json, const std::map<std::string, Mesh>& meshes) {
-  NamedMeshes named;
-  for (const auto& [name, mesh] : meshes) named.emplace(name, mesh.state_->mesh);
+void Scene::edit(std::string_view json, const std::map<std::string, Mesh>& meshes,
+                 const std::map<std::string, Texture>& textures) {
+  NamedAssets assets;
+  for (const auto& [name, mesh] : meshes) assets.meshes.emplace(name, mesh.state_->mesh);
+  for (const auto& [name, texture] : textures) assets.images.emplace(name, texture.state_->image);
   with_lock(state_, [&](State& state) {
-    EditedScene edited = edited_scene(state.scene, json, "edit", named, state.root);
+    EditedScene edited = edited_scene(state.scene, {json, assets, state.root});
     if (edited.scene.nodes().size() != state.scene.nodes().size() ||
         edited.scene.camera.is_automatic() != state.scene.camera.is_automatic()) {
       edited.scene.subject.reset();
@@ -150,20 +121,38 @@ void Scene::edit(std::string_view json, const std::map<std::string, Mesh>& meshe
     }
     state.scene = std::move(edited.scene);
     state.own_materials.insert(edited.defined_materials.begin(), edited.defined_materials.end());
-    for (const std::string& warning : edited.warnings) warn_once(state, warning);
+    for (const std::string& warning : edited.warnings) state.warn_once(warning);
   });
+}
+
+void Scene::update_material(std::string_view name, std::string_view json,
+                            const std::map<std::string, Texture>& textures) {
+  NamedAssets assets;
+  for (const auto& [key, texture] : textures) assets.images.emplace(key, texture.state_->image);
+  with_lock(state_, [&](State& state) {
+    for (const std::string& warning : update_materials(state.scene, name, {json, assets, state.root}))
+      state.warn_once(warning);
+  });
+}
+
+void Scene::update_light(std::string_view node, std::string_view json) {
+  with_lock(state_, [&](State& state) { update_lights(state.scene, state.nodes_named(node), {json}); });
+}
+
+void Scene::set_dynamic(std::string_view node, bool is_dynamic) {
+  change_nodes(state_, node, [&](Node& named) { named.dynamic = is_dynamic; });
+}
+
+void Scene::set_class(std::string_view node, uint32_t class_id) {
+  if (class_id != 0 && !limits::classes.contains(class_id))
+    throw InputError("a class must be from 1 to 2^24, or 0 to inherit it");
+  change_nodes(state_, node, [&](Node& named) { named.class_id = class_id; });
 }
 
 void Scene::set_transform(std::string_view node, const Matrix& transform) {
   change_nodes(state_, node, [matrix = glm::mat4(columns_of(transform))](Node& named) {
     named.transform = matrix;
     named.motion = nullptr;
-  });
-}
-
-Matrix Scene::transform(std::string_view node) const {
-  return with_lock(state_, [&](State& state) {
-    return rows_of(to_affine(state.scene.node(nodes_named(state, node).front()).transform).to_matrix());
   });
 }
 
@@ -187,7 +176,7 @@ void Scene::set_mesh(std::string_view node, const Mesh& mesh) {
 
 void Scene::remove(std::string_view node) {
   with_lock(state_, [&](State& state) {
-    state.scene = without_nodes(state.scene, nodes_named(state, node), state.own_materials);
+    state.scene = without_nodes(state.scene, state.nodes_named(node), state.own_materials);
     state.scene.subject.reset();
     state.named_nodes.reset();
   });
@@ -197,76 +186,12 @@ void Scene::set_time(double seconds) {
   with_lock(state_, [&](State& state) {
     if (is_finite(seconds) && state.scene.animation_end()) hold_framing(state.scene, state.scene);
     state.scene.set_time(static_cast<float>(seconds));
-    if (!state.scene.animation_end()) warn_once(state, ignored_time_warning);
+    if (!state.scene.animation_end()) state.warn_once(ignored_time_warning);
   });
 }
 
 void Scene::set_calibration(const Calibration& calibration) {
   with_lock(state_, [&](State& state) { state.scene.camera = to_camera(calibration, state.scene.settings); });
-}
-
-Calibration Scene::calibration() const {
-  return with_lock(state_, [](const State& state) {
-    const twinray::Scene& scene = state.scene;
-    const Camera camera =
-        scene.camera.is_automatic() ? framed(scene.camera, subject_of(scene), scene.settings.aspect()) : scene.camera;
-    return to_public(calibration_of(camera, scene.settings.width, scene.settings.height));
-  });
-}
-
-uint32_t Scene::width() const {
-  return with_lock(state_, [](const State& state) { return state.scene.settings.width; });
-}
-uint32_t Scene::height() const {
-  return with_lock(state_, [](const State& state) { return state.scene.settings.height; });
-}
-uint32_t Scene::spp() const {
-  return with_lock(state_, [](const State& state) { return state.scene.settings.spp; });
-}
-
-std::array<std::array<double, 3>, 2> Scene::bounds() const {
-  const Bounds box = with_lock(state_, [](const State& state) { return bounds_of(place(state.scene)); });
-  if (box.is_empty()) return {};
-  return {{{box.lower.x, box.lower.y, box.lower.z}, {box.upper.x, box.upper.y, box.upper.z}}};
-}
-
-std::vector<std::string> Scene::node_names() const {
-  return with_lock(state_, [](State& state) {
-    std::vector<std::string> names;
-    std::ranges::unique_copy(std::views::keys(named_nodes_of(state)), std::back_inserter(names));
-    return names;
-  });
-}
-
-std::vector<std::string> Scene::camera_names() const {
-  return with_lock(state_, [](const State& state) {
-    std::vector<std::string> names;
-    std::ranges::transform(state.scene.cameras, std::back_inserter(names), &NamedCamera::name);
-    return names;
-  });
-}
-
-std::vector<int32_t> Scene::object_ids(std::string_view node) const {
-  return with_lock(state_, [&](State& state) {
-    std::vector<bool> is_named(state.scene.nodes().size());
-    for (const NodeId id : nodes_named(state, node)) is_named[static_cast<size_t>(id)] = true;
-    std::vector<int32_t> ids;
-    for (const uint32_t index : GraphIndex(state.scene).place_marked(state.scene, is_named).shape_indices)
-      ids.push_back(static_cast<int32_t>(index + 1));
-    return ids;
-  });
-}
-
-std::vector<std::string> Scene::object_names() const {
-  return with_lock(state_, [](const State& state) { return names_by_object_id(state.scene); });
-}
-
-std::vector<std::string> Scene::material_names() const {
-  return with_lock(state_, [](const State& state) { return names_by_material_id(state.scene); });
-}
-
-std::vector<std::string> Scene::warnings() const {
-  return with_lock(state_, [](const State& state) { return state.warnings; });
 }
 
 }  // namespace twinray::v1

@@ -28,8 +28,8 @@ class RootFrameScheduler final : public FrameScheduler {
     start_serving();
   }
 
-  void join(const Renderer& renderer, const Fingerprint& fingerprint, uint64_t image_count) override {
-    const Fingerprint own = with_version_and_scene(fingerprint, renderer.scene_hash());
+  void join(const Fingerprint& fingerprint, const std::string& input_hash, uint64_t image_count) override {
+    const Fingerprint own = with_version_and_scene(fingerprint, input_hash);
     for (int rank = 1; rank < world_.size; ++rank) {
       if (!admit(world_.link_to(rank), own)) handled_ranks_.insert(rank);
     }
@@ -45,6 +45,11 @@ class RootFrameScheduler final : public FrameScheduler {
       const Assignment assigned = assign_next();
       if (assigned.index < image_count_ || is_alone || stop_signals::pending()) return assigned;
     }
+  }
+
+  bool would_wait() override {
+    const std::scoped_lock lock(mutex_);
+    return requeued_.empty() && next_ >= image_count_;
   }
 
  private:
@@ -111,8 +116,8 @@ class RemoteFrameScheduler final : public FrameScheduler {
   explicit RemoteFrameScheduler(const World& world) : root_(world.link_to(0)), heartbeat_(world.heartbeat()) {}
   ~RemoteFrameScheduler() override { root_.try_send(Message::leave); }
 
-  void join(const Renderer& renderer, const Fingerprint& fingerprint, uint64_t /*image_count*/) override {
-    const Fingerprint own = with_version_and_scene(fingerprint, renderer.scene_hash());
+  void join(const Fingerprint& fingerprint, const std::string& input_hash, uint64_t /*image_count*/) override {
+    const Fingerprint own = with_version_and_scene(fingerprint, input_hash);
     root_.send_one(Message::join);
     send_fingerprint(root_, own);
   }

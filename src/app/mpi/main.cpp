@@ -1,3 +1,4 @@
+#include "app/flags/batch_flags.h"
 #include "app/flags/job_flags.h"
 #include "app/flags/render_flags.h"
 #include "app/flags/value_flags.h"
@@ -5,6 +6,7 @@
 #include "app/mpi/gpu_assignment.h"
 #include "app/mpi/remote_worker.h"
 #include "app/mpi/world.h"
+#include "app/session/batch/run_batch.h"
 #include "app/session/job/fingerprint.h"
 #include "app/session/job/render_job.h"
 #include "app/session/job/run_job.h"
@@ -39,8 +41,9 @@ class ShutdownGuard {
   const World& world_;
 };
 
-/// Parses the command line. Returns false if it asks for the help or the version, which rank 0 then prints.
-bool parse(std::span<char*> arguments, const World& world, RenderOptions& options, JobOptions& job) {
+/// Parses the command line. Returns the help or the version, if it asks for that.
+std::optional<std::string> parse(std::span<char*> arguments, const World& world, RenderOptions& options,
+                                 JobOptions& job) {
   ArgumentParser parser("render-mpi", "Twinray's render, shared among MPI ranks: mpirun -n 8 render-mpi scene.json");
   parser.add_version_flag();
   Command command = parser.command();
@@ -50,13 +53,11 @@ bool parse(std::span<char*> arguments, const World& world, RenderOptions& option
   double tile_timeout = 60;
   add_value_flag(command, "--rank-timeout", "TIME", tile_timeout, parse_seconds,
                  "Go on without a rank whose device has hung for this long; by default 1m");
-  if (const std::optional<std::string> help = parser.parse(static_cast<int>(arguments.size()), arguments.data())) {
-    if (world.rank == 0) print_result(*help);
-    return false;
-  }
+  parser.set_footer("For data sets, see render-mpi batch --help.");
+  std::optional<std::string> help = parser.parse(static_cast<int>(arguments.size()), arguments.data());
   options.scene.flags = scene_flags_of(command);
   world.heartbeat().set_tile_timeout(tile_timeout);
-  return true;
+  return help;
 }
 
 /// Renders one image on rank 0, with every other rank as a remote worker.
@@ -82,13 +83,43 @@ ExitStatus run_worker(const World& world, const RenderOptions& options, const Jo
   return ExitStatus::done;
 }
 
+/// Parses the command line of `render-mpi batch`, and returns the help if it asks for that.
+std::optional<std::string> parse_batch(std::span<char*> arguments, BatchOptions& options) {
+  ArgumentParser parser("render-mpi", "Twinray's render, shared among MPI ranks");
+  Command command = parser.command().add_subcommand("batch", batch_summary);
+  add_batch_flags(command, options);
+  command.remove_flag("--devices");
+  parser.hide_constraints_in_help();
+  std::optional<std::string> help = parser.parse(static_cast<int>(arguments.size()), arguments.data());
+  note_batch_arguments(command, std::vector<const char*>(arguments.begin(), arguments.end()), options);
+  return help;
+}
+
+bool is_batch(std::span<char*> arguments) { return arguments.size() > 1 && std::string_view(arguments[1]) == "batch"; }
+
+/// A batch's worker is a child of a rank, and no rank itself.
+bool is_batch_worker(std::span<char*> arguments) {
+  return is_batch(arguments) && arguments.size() > 2 && std::string_view(arguments[2]).starts_with("--worker=");
+}
+
+ExitStatus run_batch_worker(std::span<char*> arguments) {
+  BatchOptions options;
+  parse_batch(arguments, options);
+  const ThreadLimit thread_limit(options.render.resources);
+  return run_batch(options);
+}
+
 ExitStatus run(std::span<char*> arguments, const World& world) {
+  BatchOptions batch;
   RenderOptions options{.scene = {.hides_warnings = world.rank != 0}};
   JobOptions job;
   bool renders = false;
   std::optional<InputError> failure;
   try {
-    renders = parse(arguments, world, options, job);
+    const std::optional<std::string> help =
+        is_batch(arguments) ? parse_batch(arguments, batch) : parse(arguments, world, options, job);
+    if (help && world.rank == 0) print_result(*help);
+    renders = !help;
   } catch (const InputError& error) {
     failure = error;
   }
@@ -96,9 +127,15 @@ ExitStatus run(std::span<char*> arguments, const World& world) {
   // Every rank comes this far, so that none is left waiting for another.
   const int rendering = World::count(renders);
   const int in_sequence = World::count(renders && is_sequence(options, job));
+  const int in_batch = World::count(is_batch(arguments));
   if (failure && (world.rank == 0 || rendering > 0)) throw InputError(*failure);
   if (rendering < world.size) return ExitStatus::done;
-  if (in_sequence % world.size != 0) throw InputError("some ranks were asked for one image, and others for many");
+  if (in_sequence % world.size != 0 || in_batch % world.size != 0)
+    throw InputError("some ranks were asked for one image, and others for many");
+  if (in_batch > 0) {
+    choose_device(batch.render, world);
+    return run_batch(batch, make_frame_scheduler(world).get(), world.rank == 0);
+  }
 
   choose_device(options, world);
   const ThreadLimit thread_limit(options.resources);
@@ -112,6 +149,8 @@ ExitStatus run(std::span<char*> arguments, const World& world) {
 int main(int argc, char** argv) {
   std::optional<twinray::mpi::World> world;
   const int status = twinray::run_program([&] {
+    if (twinray::mpi::is_batch_worker(std::span(argv, argc)))
+      return twinray::mpi::run_batch_worker(std::span(argv, argc));
     world.emplace();
     twinray::stop_signals::install();
     return twinray::mpi::run(std::span(argv, argc), *world);

@@ -66,13 +66,15 @@ inline nb::ndarray<nb::numpy, uint8_t> to_array(Picture picture) {
   return {bytes, {picture.height, picture.width, picture.channels}, owner_of(std::move(picture.bytes))};
 }
 
-/// Returns an array that shares the image's memory. An image with one channel gives two dimensions.
+/// Returns an array that shares the image's memory. It has no dimension for a single channel, and one for the views
+/// only if that is asked for.
 template <typename Framework>
-nb::ndarray<Framework> to_array(const Image& image) {
-  const std::array<size_t, 3> shape{image.height, image.width, image.channels};
+nb::ndarray<Framework> to_array(const Image& image, bool has_views = false) {
+  const std::array<size_t, 4> shape{image.views, image.height, image.width, image.channels};
+  const size_t first = has_views ? 0 : 1;
   return {image.data.get(),
-          image.channels == 1 ? 2U : 3U,
-          shape.data(),
+          (image.channels == 1 ? 3U : 4U) - first,
+          &shape.at(first),
           owner_of(image.data),
           nullptr,
           image.holds_integers ? nb::dtype<int32_t>() : nb::dtype<float>(),

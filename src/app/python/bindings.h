@@ -11,6 +11,7 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 #include <twinray/twinray.h>
+#include <algorithm>
 
 #include "app/python/gil.h"
 #include "app/python/path_caster.h"
@@ -46,6 +47,19 @@ inline void warn_of_each(const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) warn(text_from(warning));
 }
 
+/// Does the work without the GIL, and gives Python the warnings that it has added to the renderer's.
+void warn_of_new(const Renderer& renderer, const auto& work) {
+  warn_of_each(without_gil([&] {
+    const std::vector<std::string> before = renderer.warnings();
+    work();
+    std::vector<std::string> added = renderer.warnings();
+    std::erase_if(added, [&](const std::string& warning) { return std::ranges::count(before, warning) > 0; });
+    return added;
+  }));
+}
+
+inline nb::bytes to_python_bytes(std::string_view bytes) { return nb::bytes(bytes.data(), bytes.size()); }
+
 /// Returns a getter for a member that holds text from a file.
 template <typename Owner>
 auto text_member(std::string Owner::* member) {
@@ -65,9 +79,11 @@ inline auto repr_with(std::vector<const char*> names) {
 }
 
 void bind_values(nb::module_& module);
+void bind_assets(nb::module_& module);
 void bind_scene(nb::module_& module);
 void bind_traces(nb::module_& module);
 void bind_renderer(nb::module_& module);
+void bind_views(nb::class_<Renderer>& type);
 void bind_checkpoint(nb::module_& module);
 void bind_compare(nb::module_& module);
 

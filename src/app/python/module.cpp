@@ -41,6 +41,7 @@ NB_MODULE(_core, module) {
   module.def("pass_names", &twinray::pass_names, "The names that read() and save() take.");
   twinray::python::bind_errors(module);
   twinray::python::bind_values(module);
+  twinray::python::bind_assets(module);
   twinray::python::bind_scene(module);
   twinray::python::bind_traces(module);
   twinray::python::bind_renderer(module);

@@ -52,17 +52,6 @@ UpdateOptions to_update_options(float noise_threshold, const CropArgument& crop,
   return options;
 }
 
-/// Does the work without the GIL, and gives Python the warnings that it has added to the renderer's.
-void warn_of_new(const Renderer& renderer, const auto& work) {
-  warn_of_each(without_gil([&] {
-    const std::vector<std::string> before = renderer.warnings();
-    work();
-    std::vector<std::string> added = renderer.warnings();
-    std::erase_if(added, [&](const std::string& warning) { return std::ranges::count(before, warning) > 0; });
-    return added;
-  }));
-}
-
 uint64_t update(Renderer& renderer, const Scene& scene, float noise_threshold, const CropArgument& crop,
                 const SamplesArgument& samples) {
   const UpdateOptions options = to_update_options(noise_threshold, crop, samples);
@@ -206,6 +195,7 @@ void bind_renderer(nb::module_& module) {
                             "One or more devices, with a scene uploaded to them and the samples so far.");
   bind_devices(type);
   bind_rendering(type);
+  bind_views(type);
   bind_image_methods(type);
   bind_inspection(type);
 }

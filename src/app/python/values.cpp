@@ -1,24 +1,8 @@
+#include <algorithm>
 #include "app/python/arrays.h"
 
 namespace twinray::python {
 namespace {
-
-Mesh mesh_from(const ArrayLike& positions, const ArrayLike& indices, const std::optional<ArrayLike>& normals,
-               const std::optional<ArrayLike>& uvs, const std::optional<ArrayLike>& colors) {
-  std::vector<Rows<float>> held;
-  const auto floats = [&](const std::optional<ArrayLike>& values, const char* name, size_t columns) {
-    if (!values) return std::span<const float>();
-    const Rows<float>& rows = held.emplace_back(rows_from<float>(*values, name, columns));
-    return std::span(rows.data(), rows.size());
-  };
-  const Rows<uint32_t> triangles = rows_from<uint32_t>(indices, "indices", 3);
-  const MeshArrays arrays{floats(positions, "positions", 3),
-                          {triangles.data(), triangles.size()},
-                          floats(normals, "normals", 3),
-                          floats(uvs, "uvs", 2),
-                          floats(colors, "colors", 3)};
-  return without_gil([&] { return Mesh(arrays); });
-}
 
 constexpr std::array<std::string_view, 4> projection_names{"perspective", "orthographic", "fisheye", "equirectangular"};
 
@@ -68,13 +52,6 @@ nb::tuple arguments_of(const nb::handle& calibration) {
 }  // namespace
 
 void bind_values(nb::module_& module) {
-  nb::class_<Mesh>(module, "Mesh", "Triangles that never change, to be the \"shape\" of any number of nodes.")
-      .def(nb::new_(&mesh_from), "positions"_a, "indices"_a, nb::kw_only(), "normals"_a = nb::none(),
-           "uvs"_a = nb::none(), "colors"_a = nb::none(),
-           "Copies arrays with a row for each vertex, or for each triangle. UVs have 2 columns and the rest 3.")
-      .def("__copy__", [](const Mesh& mesh) { return mesh; })
-      .def("__deepcopy__", [](const Mesh& mesh, const nb::handle& /*memo*/) { return mesh; });
-
   nb::class_<Calibration>(
       module, "Calibration",
       "A camera in OpenCV's terms: X right, Y down and Z ahead, with 0, 0 at the centre of the first pixel.")

@@ -93,6 +93,8 @@ Texels pack_texels(uint32_t width, uint32_t height, uint32_t channels, const Sam
 }
 
 std::string encode_png(const Image& image, const Display& display, const ImageMetadata& metadata = {});
+/// Encodes integer samples as they are, with no colour space. They may also have 3 channels here.
+std::string encode_png(const Texels& texels, const ImageMetadata& metadata = {});
 ImageMetadata decode_png_text(std::string_view bytes);
 DecodedSize measure_png(std::string_view bytes);
 Texels decode_png(std::string_view bytes, SizeLimit limit);

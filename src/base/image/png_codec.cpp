@@ -1,5 +1,6 @@
 #include <png.h>
 
+#include <bit>
 #include <new>
 #include <utility>
 #include <vector>
@@ -37,9 +38,8 @@ struct PngReader {
   png_infop info = png_create_info_struct(png);
 };
 
-}  // namespace
-
-std::string encode_png(const Image& image, const Display& display, const ImageMetadata& metadata) {
+/// If there is a display, it gives the colour space.
+std::string encode(const Texels& texels, const Display* display, const ImageMetadata& metadata) {
   const PngWriter writer;
   const auto [png, info] = std::pair(writer.png, writer.info);
   if (info == nullptr) throw std::bad_alloc();
@@ -51,12 +51,13 @@ std::string encode_png(const Image& image, const Display& display, const ImageMe
   png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
   png_set_compression_level(png, 2);  // Higher levels gain little on a noisy image.
 
-  const uint32_t pixel_size = channels_in_picture_of(image);
-  png_set_IHDR(png, info, image.width(), image.height(), 8, pixel_size == 4 ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB,
+  const int color_type =
+      texels.channels == 1 ? PNG_COLOR_TYPE_GRAY : (texels.channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA);
+  png_set_IHDR(png, info, texels.width, texels.height, texels.depth == TexelDepth::word ? 16 : 8, color_type,
                PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-  if (display.tone_curve == ToneCurve::gamma) {
-    png_set_gAMA(png, info, 1 / double{display.gamma});
-  } else {
+  if (display != nullptr && display->tone_curve == ToneCurve::gamma) {
+    png_set_gAMA(png, info, 1 / double{display->gamma});
+  } else if (display != nullptr) {
     png_set_sRGB_gAMA_and_cHRM(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
   }
   for (auto [name, text] : std::vector<std::pair<std::string, std::string>>(metadata.begin(), metadata.end())) {
@@ -65,10 +66,23 @@ std::string encode_png(const Image& image, const Display& display, const ImageMe
   }
   png_write_info(png, info);
 
-  const std::vector<uint8_t> picture = picture_of(image, display);
-  for (size_t y = 0; y < image.height(); ++y) png_write_row(png, &picture[y * image.width() * pixel_size]);
+  if (std::endian::native == std::endian::little) png_set_swap(png);
+  const size_t row_size = texels.bytes.size() / texels.height;
+  for (size_t y = 0; y < texels.height; ++y) png_write_row(png, &texels.bytes[y * row_size]);
   png_write_end(png, nullptr);
   return file;
+}
+
+}  // namespace
+
+std::string encode_png(const Image& image, const Display& display, const ImageMetadata& metadata) {
+  return encode(
+      {image.width(), image.height(), channels_in_picture_of(image), TexelDepth::byte, picture_of(image, display)},
+      &display, metadata);
+}
+
+std::string encode_png(const Texels& texels, const ImageMetadata& metadata) {
+  return encode(texels, nullptr, metadata);
 }
 
 ImageMetadata decode_png_text(std::string_view bytes) {

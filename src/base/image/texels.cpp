@@ -1,9 +1,11 @@
 #include "base/image/texels.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "base/image/codecs.h"
+#include "base/image/image_file.h"
 
 namespace twinray {
 namespace {
@@ -20,6 +22,12 @@ constexpr float brightest = 1e18f;
 void repair(Texels& texels) {
   const std::span samples = codecs::samples_of<float>(texels);
   float overflowed = largest_half;
+  // This first test has no branch, so that the usual image, which needs no repair, is passed over quickly.
+  uint32_t is_invalid = 0;
+  for (const float sample : samples)
+    is_invalid |= std::bit_cast<uint32_t>(sample) > std::bit_cast<uint32_t>(brightest) ? 1 : 0;
+  if (is_invalid == 0) return;
+
   if (std::ranges::find(samples, infinity) != samples.end()) {
     texels.is_interpreted = true;
     for (const float sample : samples) overflowed = sample > overflowed && sample < infinity ? sample : overflowed;
@@ -62,6 +70,35 @@ Texels with_straight_alpha(Texels texels) {
 bool is_known_image(std::string_view file_bytes) { return codecs::is_recognised(file_bytes); }
 
 std::string_view extension_of(std::string_view file_bytes) { return codecs::decoder_of(file_bytes).extension; }
+
+Texels texels_from(uint32_t width, uint32_t height, uint32_t channels, TexelDepth depth, const void* samples) {
+  texture_limit.check(width, height);
+  if (depth == TexelDepth::byte)
+    return codecs::pack_texels(width, height, channels, static_cast<const uint8_t*>(samples));
+  if (depth == TexelDepth::word)
+    return codecs::pack_texels(width, height, channels, static_cast<const uint16_t*>(samples));
+
+  // Floats take the form that an EXR gives, which is premultiplied RGBA, so that saving a scene changes no bit.
+  Texels texels = codecs::blank_texels<float>(width, height, 4);
+  const std::span target = codecs::samples_of<float>(texels);
+  const auto* source = static_cast<const float*>(samples);
+  const bool has_alpha = channels % 2 == 0;
+  const size_t step = channels < 3 ? 0 : 1;
+  for (size_t first = 0; first < target.size(); first += 4, source += channels) {
+    const float alpha = has_alpha ? clamp(source[channels - 1], 0.0f, 1.0f) : 1;
+    for (size_t channel = 0; channel < 3; ++channel)
+      target[first + channel] = source[channel * step] * (alpha > 0 ? alpha : 1);
+    target[first + 3] = alpha;
+  }
+  texels.is_premultiplied = has_alpha;
+  repair(texels);
+  return texels;
+}
+
+std::string encode_texels(const Texels& texels) {
+  if (texels.depth != TexelDepth::real) return codecs::encode_png(texels);
+  return codecs::encode_exr(stored_image_of(texels).image, {});
+}
 
 Texels texels_of(const Image& image) {
   const auto* samples = reinterpret_cast<const float*>(image.pixels().data());

@@ -48,6 +48,13 @@ bool is_known_image(std::string_view file_bytes);
 /// format is unknown.
 std::string_view extension_of(std::string_view file_bytes);
 
+/// Makes texels from samples with 1 to 4 channels: grey, grey and alpha, RGB or RGBA. Alpha is straight. Floats are
+/// clamped as decode_texels() does. Throws InputError past the size limit.
+Texels texels_from(uint32_t width, uint32_t height, uint32_t channels, TexelDepth depth, const void* samples);
+
+/// Returns a file that decodes to the texels of texels_from(): a PNG, or an EXR for floats.
+std::string encode_texels(const Texels& texels);
+
 /// Converts an image to opaque RGBA floats, and clamps invalid values as decode_texels() does.
 Texels texels_of(const Image& image);
 

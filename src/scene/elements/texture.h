@@ -30,7 +30,7 @@ class TextureImage {
   void decode(std::string file_bytes);
 
   /// Wraps an image that was computed, and has no file.
-  explicit TextureImage(Texels texels) : texels_(std::move(texels)) {}
+  explicit TextureImage(Texels texels);
 
   /// Makes a UDIM set. The path is the pattern of the tiles' file names.
   TextureImage(Tiles tiles, std::filesystem::path path)

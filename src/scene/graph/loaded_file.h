@@ -41,6 +41,9 @@ struct LoadedFile {
   /// scene.json cannot express.
   std::function<std::string(const Store&)> pack;
 
+  /// The cache's copy of the file, if it came from there. The cache finds that for as long as this refers to it.
+  std::shared_ptr<const void> cached;
+
   /// Returns an item's index in this file's tables, or nothing if it did not come from this file.
   std::optional<uint32_t> index_of(const Origins& origins) const {
     for (const Origin& origin : origins.record) {

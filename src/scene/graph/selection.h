@@ -6,6 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "base/field.h"
+#include "scene/common/limits.h"
+
 namespace twinray {
 
 /// Whether a file's animation stays attached after loading, so that Scene::set_time() plays it.
@@ -34,6 +37,19 @@ inline constexpr std::array kinds_of_choice{std::pair{"scene", &Choices::scene},
                                             std::pair{"variant", &Choices::variant},
                                             std::pair{"animation", &Choices::animation}};
 
+/// The changes that make files from many sources alike.
+struct Normalization {
+  std::optional<float> fit;  ///< The file is centred on the origin, and scaled so that its longest side is this long.
+  bool has_lights = true;    ///< If false, its point, spot and sun lights are left out.
+  bool is_two_sided = false;
+
+  static constexpr auto fields() {
+    return std::tuple{Field{"fit", &Normalization::fit, limits::lengths}, Field{"lights", &Normalization::has_lights},
+                      Field{"two_sided", &Normalization::is_two_sided}};
+  }
+  auto operator<=>(const Normalization&) const = default;
+};
+
 /// The options for loading a file: which of its contents to read, and how.
 struct Selection {
   Choices choices;  ///< The file must offer these or, if it is a scene.json, reference a file that does.
@@ -47,6 +63,7 @@ struct Selection {
   UpAxis up = UpAxis::y;
 
   std::map<std::string, std::string> defines;  ///< The values of a Mitsuba file's $parameters.
+  Normalization normalization;
 
   auto operator<=>(const Selection&) const = default;
 };

@@ -57,6 +57,8 @@ LoadedScene load_scene(const std::filesystem::path& path, const LoadOptions& opt
 }
 
 LoadedScene load_scene_json(std::string_view text, const std::filesystem::path& path, const LoadOptions& options) {
+  if (options.selection.normalization != Normalization())
+    throw InputError(path.string() + ": only a file can be fitted, made two-sided or stripped of its lights");
   return io::import_with(import_options_for(path, options), [&](io::Importer& importer) {
     const io::SourceFile file(path, std::string(text), importer.access());
     return complete(importer, importer.read(file, io::read_json, options.selection), path, options);

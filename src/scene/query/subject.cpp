@@ -1,4 +1,5 @@
 #include "scene/query/subject.h"
+#include "scene/query/world_mesh.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -122,6 +123,12 @@ Bounds subject_of(const Scene& scene, const Placements& placements) {
 }
 
 Bounds subject_of(const Scene& scene) { return scene.subject ? *scene.subject : subject_of(scene, place(scene)); }
+
+Bounds tight_subject_of(const Placements& placements) {
+  const Bounds all = tight_bounds_of(placements);
+  const Bounds kept = without_strays(placements.shapes, all);
+  return {max(all.lower, kept.lower), min(all.upper, kept.upper)};
+}
 
 bool at_any_pose(Scene scene, bool plays, const std::function<bool(const Scene&)>& test) {
   const double end = plays ? scene.animation_end().value_or(0) : 0;

@@ -12,6 +12,9 @@ namespace twinray {
 Bounds subject_of(const Scene& scene, const Placements& placements);
 Bounds subject_of(const Scene& scene);
 
+/// Returns the tight AABB of the shapes that are drawn, less stray fragments.
+Bounds tight_subject_of(const Placements& placements);
+
 /// The box around the subject at all times of the animation.
 Bounds subject_of_animation(Scene scene);
 

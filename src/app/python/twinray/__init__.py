@@ -11,6 +11,7 @@ from ._core import (
     InputError,
     LightSample,
     Mesh,
+    NodeInfo,
     OutputError,
     PathTrace,
     Pick,
@@ -18,8 +19,10 @@ from ._core import (
     Renderer,
     Scene,
     SurfaceHit,
+    Texture,
     compare,
     pass_names,
+    set_file_cache_size,
     version,
 )
 
@@ -36,6 +39,7 @@ __all__ = [
     "InputError",
     "LightSample",
     "Mesh",
+    "NodeInfo",
     "OutputError",
     "PathTrace",
     "Pick",
@@ -43,6 +47,7 @@ __all__ = [
     "Renderer",
     "Scene",
     "SurfaceHit",
+    "Texture",
     "compare",
     "pass_names",
 ]

@@ -5,14 +5,15 @@ import os
 import re
 from typing import Any
 
-from ._core import Mesh
+from ._core import Mesh, Texture
 
 
 class Encoded:
-    """A description as JSON text, and the meshes that the text names."""
+    """A description as JSON text, and the meshes and textures that the text names."""
 
     def __init__(self, description: dict[str, Any]) -> None:
         self.meshes: dict[str, Mesh] = {}
+        self.textures: dict[str, Texture] = {}
         if isinstance(table := description.get("meshes"), dict):
             self.meshes = {name: mesh for name, mesh in table.items() if isinstance(mesh, Mesh)}
             description = description | {"meshes": {name: table[name] for name in table if name not in self.meshes}}
@@ -22,6 +23,10 @@ class Encoded:
         if isinstance(value, Mesh):
             name = f"<mesh {len(self.meshes)}>"
             self.meshes[name] = value
+            return name
+        if isinstance(value, Texture):
+            name = f"<texture {len(self.textures)}>"
+            self.textures[name] = value
             return name
         if hasattr(value, "tolist"):
             return value.tolist()

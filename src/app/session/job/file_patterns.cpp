@@ -51,11 +51,10 @@ std::string sanitize_file_name(std::string name) {
   return name;
 }
 
-fs::path expand_pattern(const fs::path& pattern, const FileLabels& labels) {
+fs::path filled_pattern(const fs::path& pattern, const FileLabels& labels) {
   const bool may_be_numbered = labels.frame && !has_placeholder(pattern, "{frame}");
   fs::path path = may_be_numbered ? with_frame_numbers(pattern, *labels.frame) : pattern;
   const bool is_numbered = path != pattern;
-  const bool is_pattern = is_numbered || has_placeholder(pattern, "{frame}") || has_placeholder(pattern, "{camera}");
 
   const auto fill = [&](std::string_view placeholder, const std::optional<std::string>& text, bool is_needed) {
     if (!text && has_placeholder(path, placeholder))
@@ -67,6 +66,13 @@ fs::path expand_pattern(const fs::path& pattern, const FileLabels& labels) {
   fill("{camera}", labels.camera, labels.needs_camera);
   fill("{frame}", labels.frame ? std::optional(fmt::format("{:04}", *labels.frame)) : std::nullopt,
        labels.needs_frame && !is_numbered);
+  return path;
+}
+
+fs::path expand_pattern(const fs::path& pattern, const FileLabels& labels) {
+  fs::path path = filled_pattern(pattern, labels);
+  const bool is_pattern = has_placeholder(pattern, "{frame}") || has_placeholder(pattern, "{camera}") ||
+                          (labels.frame && with_frame_numbers(pattern, *labels.frame) != pattern);
   if (is_pattern) make_folder(path);
   return path;
 }

@@ -21,8 +21,11 @@ struct FileLabels {
 /// Replaces the characters by which a name from a scene could lead out of a folder, or be taken for a placeholder.
 std::string sanitize_file_name(std::string name);
 
-/// Fills in {camera}, and {frame} or what other programs write for it: %04d, %d or ####. If there was any of those, it
-/// makes the file's folder. Throws InputError for a placeholder that has no value, and OutputError.
+/// Fills in {camera}, and {frame} or what other programs write for it: %04d, %d or ####. Throws InputError for a
+/// placeholder that has no value.
+std::filesystem::path filled_pattern(const std::filesystem::path& pattern, const FileLabels& labels);
+
+/// As filled_pattern(), and makes the file's folder if the pattern had any placeholder. Throws OutputError too.
 std::filesystem::path expand_pattern(const std::filesystem::path& pattern, const FileLabels& labels);
 
 }  // namespace twinray

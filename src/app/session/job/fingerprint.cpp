@@ -35,6 +35,16 @@ std::string names_of_corrections(const Corrections& corrections) {
   return names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "));
 }
 
+/// Describes how the file was turned and normalised. These are one entry because an entry that a stored checkpoint
+/// lacks is not compared.
+std::string describe_up(const Selection& selection) {
+  const Normalization& normalization = selection.normalization;
+  return fmt::format("{}{}{}{}", names_of(UpAxis{})[static_cast<size_t>(selection.up)],
+                     normalization.fit ? fmt::format(" with --fit {}", *normalization.fit) : "",
+                     normalization.has_lights ? "" : " with --no-lights",
+                     normalization.is_two_sided ? " with --two-sided" : "");
+}
+
 }  // namespace
 
 SceneIdentity identify_by_contents(const Scene& scene, const Renderer& renderer) {
@@ -61,7 +71,7 @@ Fingerprint fingerprint_of(const SceneIdentity& scene, const RenderSettings& set
   const Crop crop = region.crop.value_or(Crop{0, 0, settings.width, settings.height});
   Fingerprint fingerprint{{"scene_hash", scene.hash},
                           {"corrections", names_of_corrections(scene.corrections)},
-                          {"up", std::string(names_of(UpAxis{})[static_cast<size_t>(selection.up)])},
+                          {"up", describe_up(selection)},
                           {"camera", quoted(options.camera)},
                           {"scene", quoted(selection.choices.scene)},
                           {"variant", quoted(selection.choices.variant)},
@@ -91,6 +101,7 @@ std::string hash_of_render(const Fingerprint& fingerprint, const OutputSettings&
   return Hasher()
       .add(fmt::format("{} {} {}:{} {} {} {}", fingerprint, output.spp, samples.begin, samples.end,
                        metadata_of_display(output.display), aovs, denoiser))
+      .add(output.depth_scale ? fmt::to_string(*output.depth_scale) : "")
       .text();
 }
 

@@ -30,6 +30,7 @@ struct OutputSettings {
   Display display;
   std::span<const Aov> aovs;
   std::optional<Denoiser> denoiser;
+  std::optional<float> depth_scale;
 };
 
 /// Returns the hash that an image stores as twinray:render, by which a later run knows whether the file is up to date.

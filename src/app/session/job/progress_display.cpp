@@ -25,14 +25,6 @@ size_t terminal_columns() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 80;
 }
 
-std::string describe(const Progress& progress, double fraction, double seconds_per_sample) {
-  const double seconds_left =
-      std::ceil(seconds_per_sample * static_cast<double>(progress.total_samples - progress.samples));
-  return fmt::format("{:3.0f}%  {}  {} left", floor(100 * fraction),
-                     format_ray_rate(static_cast<double>(progress.rays), progress.seconds),
-                     seconds_left < 60 ? fmt::format("{:.0f} s", seconds_left) : format_duration(seconds_left));
-}
-
 /// Stays short of the last column, since a line that has wrapped cannot be redrawn.
 std::string with_bar(const std::string& text, double fraction, size_t columns) {
   constexpr size_t room_for_text = 44;
@@ -48,7 +40,9 @@ std::string with_bar(const std::string& text, double fraction, size_t columns) {
 ProgressDisplay::ProgressDisplay(uint64_t samples_at_start)
     : samples_at_start_(samples_at_start), is_terminal_(can_redraw_lines()) {}
 
-ProgressDisplay::~ProgressDisplay() {
+ProgressDisplay::~ProgressDisplay() { erase(); }
+
+void ProgressDisplay::erase() const {
   if (is_terminal_) print_to_stderr(erase_line);
 }
 
@@ -58,10 +52,18 @@ void ProgressDisplay::show(const Progress& progress) {
     stopwatch_ = {};
   }
   if (progress.samples <= samples_at_start_ || progress.is_complete()) return;
-  const double elapsed = stopwatch_.seconds();
   const double fraction = static_cast<double>(progress.samples) / static_cast<double>(progress.total_samples);
-  const std::string text =
-      describe(progress, fraction, elapsed / static_cast<double>(progress.samples - samples_at_start_));
+  show(fmt::format("{:3.0f}%  {}", floor(100 * fraction),
+                   format_ray_rate(static_cast<double>(progress.rays), progress.seconds)),
+       fraction, static_cast<double>(samples_at_start_) / static_cast<double>(progress.total_samples));
+}
+
+void ProgressDisplay::show(const std::string& done, double fraction, double skipped_fraction) {
+  if (fraction <= skipped_fraction) return;
+  const double elapsed = stopwatch_.seconds();
+  const double seconds_left = std::ceil(elapsed * (1 - fraction) / (fraction - skipped_fraction));
+  const std::string text = fmt::format(
+      "{}  {} left", done, seconds_left < 60 ? fmt::format("{:.0f} s", seconds_left) : format_duration(seconds_left));
   if (is_terminal_) {
     print_to_stderr(fmt::format("{}{}", erase_line, with_bar(text, fraction, terminal_columns())));
   } else if (elapsed >= next_line_at_) {

@@ -17,6 +17,13 @@ class ProgressDisplay {
 
   void show(const Progress& progress);
 
+  /// Shows any other work. `done` says how much is done, and the time left follows from the fractions of the whole that
+  /// are done and that were skipped.
+  void show(const std::string& done, double fraction, double skipped_fraction);
+
+  /// Takes the bar off the terminal, so that a message can be printed.
+  void erase() const;
+
  private:
   uint64_t samples_at_start_;
   bool is_terminal_;

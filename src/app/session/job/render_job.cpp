@@ -51,6 +51,7 @@ Renderer& RenderJob::renderer() {
 }
 
 void RenderJob::choose_view(const FrameSpec& spec) {
+  choose_seed(opened_, spec.options.scene);
   if (!spec.camera) return;
   if (cameras_.empty()) cameras_.swap(opened_.scene.cameras);
   choose_camera(opened_, cameras_[*spec.camera], options_.scene);
@@ -65,8 +66,8 @@ void RenderJob::set_up(const FrameSpec& spec) {
 
 std::string RenderJob::render_hash(const FrameSpec& spec) const {
   const Scene& scene = opened_.scene;
-  return hash_of_render(fingerprint(spec.options.scene),
-                        {scene.settings.spp, region_.samples, scene.display, options_.aovs, job_.denoiser});
+  return hash_of_render(fingerprint(spec.options.scene), {scene.settings.spp, region_.samples, scene.display,
+                                                          options_.aovs, job_.denoiser, options_.depth_scale});
 }
 
 ExitStatus RenderJob::exit_status(bool has_work_left) const {

@@ -46,7 +46,7 @@ void join(FrameScheduler& frame_scheduler, RenderJob& render_job, const Sequence
   Fingerprint fingerprint = render_job.fingerprint(first.options.scene);
   fingerprint["number of images"] = std::to_string(sequence.size());
   fingerprint["spp"] = std::to_string(render_job.opened().scene.settings.spp);
-  frame_scheduler.join(render_job.renderer(), fingerprint, sequence.size());
+  frame_scheduler.join(fingerprint, render_job.renderer().scene_hash(), sequence.size());
 }
 
 /// Poses and renders one image of a sequence. Its errors say which image it was.

@@ -14,7 +14,7 @@ using AddWorkers = std::function<void(Renderer&, const Fingerprint&)>;
 /// Runs `render` for one image.
 ExitStatus run_job(RenderOptions options, JobOptions job, const AddWorkers& add_workers = {});
 
-/// Shares the images of a sequence among processes.
+/// Shares the images of a sequence, or the models of a batch, among processes.
 class FrameScheduler {
  public:
   FrameScheduler() = default;
@@ -22,9 +22,8 @@ class FrameScheduler {
   FrameScheduler& operator=(const FrameScheduler&) = delete;
   virtual ~FrameScheduler() = default;
 
-  /// Joins the other processes, once the renderer has the first image's scene. Throws InputError if the processes do
-  /// not all have the same job.
-  virtual void join(const Renderer& renderer, const Fingerprint& fingerprint, uint64_t image_count) = 0;
+  /// Joins the other processes. Throws InputError if they do not all have the same fingerprint and hash of their input.
+  virtual void join(const Fingerprint& fingerprint, const std::string& input_hash, uint64_t image_count) = 0;
 
   struct Assignment {
     uint64_t index;  ///< The image to render. It is past the end if none is left.
@@ -35,6 +34,9 @@ class FrameScheduler {
 
   /// Returns an image that no live process has had. Once all are assigned, it may wait for the others to finish theirs.
   virtual Assignment next() = 0;
+
+  /// Whether next() would wait for the others.
+  virtual bool would_wait() { return false; }
 
   /// Runs a step of tracing. If that hangs, this process's images may be assigned to the others.
   virtual void watch(const std::function<void()>& step) { step(); }

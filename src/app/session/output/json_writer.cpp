@@ -12,6 +12,18 @@ JsonWriter::JsonWriter() {
   writer_.StartObject();
 }
 
+std::string JsonWriter::finish_as_line() {
+  // Line breaks within strings are escaped, so all that are left are layout.
+  const std::string text = finish();
+  std::string line;
+  for (size_t start = 0; start < text.size(); start = text.find('\n', start) + 1) {
+    start = text.find_first_not_of(' ', start);
+    line.append(text, start, text.find('\n', start) - start);
+    if (line.ends_with(',')) line += ' ';
+  }
+  return line + '\n';
+}
+
 std::string JsonWriter::finish() {
   writer_.EndObject();
   return fmt::format("{}\n", buffer_.GetString());

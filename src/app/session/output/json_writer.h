@@ -48,6 +48,9 @@ class JsonWriter {
   /// Closes the object and gives its text, which ends in a line break.
   std::string finish();
 
+  /// As finish(), but all of the text is on one line.
+  std::string finish_as_line();
+
  private:
   void write(std::string_view text);
   void write(double number);
@@ -57,6 +60,7 @@ class JsonWriter {
   void write(std::same_as<bool> auto truth) { writer_.Bool(truth); }
   void write(uint64_t count) { writer_.Uint64(count); }
   void write(uint32_t count) { writer_.Uint(count); }
+  void write(int32_t number) { writer_.Int(number); }
 
   template <typename Item>
   void write(const std::vector<Item>& items) {

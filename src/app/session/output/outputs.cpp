@@ -83,34 +83,41 @@ std::string list_of(std::span<const fs::path> paths) {
   return fmt::to_string(fmt::join(std::vector<std::string>(paths.begin(), paths.end()), ", "));
 }
 
+std::vector<ImageFile> image_files_of(const fs::path& output, std::span<const Aov> aovs) {
+  if (output.native().find(pass_placeholder) == std::string::npos)
+    return {{.path = output, .holds_aovs = is_multichannel_exr(output)}};
+  std::vector<ImageFile> images{{filled_in(output, pass_placeholder, "color")}};
+  for (const Aov aov : aovs) {
+    check_aov_format(output, aov);
+    images.push_back({filled_in(output, pass_placeholder, info_of(aov).name), aov});
+  }
+  return images;
+}
+
+void check_aovs_have_a_file(std::span<const ImageFile> images, std::span<const Aov> aovs) {
+  const auto takes_aovs = [](const ImageFile& image) { return image.aov || image.holds_aovs; };
+  if (!aovs.empty() && std::ranges::none_of(images, takes_aovs))
+    throw InputError("--passes needs an output that is an .exr, or that has {pass} in its name");
+}
+
 Outputs::Outputs(const RenderOptions& options, std::optional<fs::path> checkpoint, bool has_default_image)
-    : aovs_(options.aovs), stats_(options.stats), checkpoint_(std::move(checkpoint)) {
-  for (const fs::path& pattern : options.images) add_images(pattern);
+    : aovs_(options.aovs),
+      depth_scale_(options.depth_scale),
+      stats_(options.stats),
+      checkpoint_(std::move(checkpoint)) {
+  const auto add_images = [&](const fs::path& output) {
+    for (const ImageFile& image : image_files_of(output, aovs_)) {
+      if (image.path != output) make_folder(image.path);
+      images_.push_back(image);
+    }
+  };
+  std::ranges::for_each(options.images, add_images);
   if (images_.empty() && has_default_image) add_images(default_image(options));
   const ImageSize size = options.scene.size.value_or(ImageSize{1, 1});
   for (const ImageFile& image : images_) check_image_format(image.path, size.width, size.height);
   if (checkpoint_) check_checkpoint_name(*checkpoint_);
-  const auto takes_aovs = [](const ImageFile& image) { return image.aov || image.holds_aovs; };
-  if (!aovs_.empty() && !checkpoint_ && std::ranges::none_of(images_, takes_aovs))
-    throw InputError("--passes needs an output that is an .exr, or that has {pass} in its name");
+  if (!checkpoint_) check_aovs_have_a_file(images_, aovs_);
   check_destinations(all_paths());
-}
-
-void Outputs::add_images(const fs::path& pattern) {
-  if (pattern.native().find(pass_placeholder) == std::string::npos) {
-    images_.push_back({.path = pattern, .holds_aovs = is_multichannel_exr(pattern)});
-    return;
-  }
-  const std::string extension = lowercase_extension(pattern);
-  if (!aovs_.empty() && extension != ".exr" && extension != ".pfm")
-    throw InputError(pattern.string() + ": only .exr and .pfm files can hold the values of passes");
-  const auto named = [&](std::string_view name) {
-    const fs::path path = filled_in(pattern, pass_placeholder, name);
-    make_folder(path);
-    return path;
-  };
-  images_.push_back({named("color")});
-  for (const Aov aov : aovs_) images_.push_back({named(names_of(aov)[static_cast<size_t>(aov)]), aov});
 }
 
 void Outputs::check_against(const LoadedScene& loaded) const {
@@ -167,8 +174,10 @@ std::vector<fs::path> Outputs::save_images(const RenderResult& result, const Wri
     const fs::path& path = paths.emplace_back(write_options.is_partial ? partial_path(whole_path) : whole_path);
     try {
       if (aov) {
-        write_image(path, image_of(*aov, result.aovs, result.image), {}, write_options.metadata,
-                    {.crop = write_options.crop});
+        const AovFileOptions options{
+            write_options.metadata, {.crop = write_options.crop}, depth_scale_.value_or(default_depth_scale)};
+        if (const auto warning = write_aov(path, *aov, result.aovs, result.image, options))
+          write_options.warn(*warning);
       } else if (holds_aovs && write_options.write_exr) {
         write_options.write_exr(path);
       } else {

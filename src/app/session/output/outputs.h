@@ -5,8 +5,10 @@
 #include <optional>
 #include <vector>
 
+#include "app/session/output/aov_files.h"
 #include "app/session/output/metadata.h"
 #include "app/session/output/render_result.h"
+#include "app/session/setup/console.h"
 #include "app/session/setup/options.h"
 #include "base/image/image_file.h"
 #include "scene/io/load.h"
@@ -39,6 +41,19 @@ void make_folder(const std::filesystem::path& file);
 /// Joins the paths with commas.
 std::string list_of(std::span<const std::filesystem::path> paths);
 
+struct ImageFile {
+  std::filesystem::path path;
+  std::optional<Aov> aov;  ///< The one AOV that the file shows. If it is absent, the file shows the colour.
+  bool holds_aovs = false;
+};
+
+/// Returns the files that an output stands for: itself, or one for the colour and each AOV if it has a {pass}. Throws
+/// InputError if the format cannot hold one of them.
+std::vector<ImageFile> image_files_of(const std::filesystem::path& output, std::span<const Aov> aovs);
+
+/// Throws InputError if there are AOVs, and none of the files takes them.
+void check_aovs_have_a_file(std::span<const ImageFile> images, std::span<const Aov> aovs);
+
 /// The files that a render is to write. Whatever can be known to go wrong with them is found before it starts.
 class Outputs {
  public:
@@ -46,6 +61,10 @@ class Outputs {
   /// or a file named twice, and OutputError for one that cannot be written.
   explicit Outputs(const RenderOptions& options, std::optional<std::filesystem::path> checkpoint = {},
                    bool has_default_image = true);
+
+  /// Takes files that the caller has checked. Those that hold AOVs get these.
+  Outputs(std::vector<ImageFile> images, std::vector<Aov> aovs, std::optional<float> depth_scale)
+      : images_(std::move(images)), aovs_(std::move(aovs)), depth_scale_(depth_scale) {}
 
   /// Throws InputError if an output is one of the scene's own files, or if its format cannot hold the image.
   void check_against(const LoadedScene& loaded) const;
@@ -69,6 +88,7 @@ class Outputs {
     /// If set, this writes each multichannel EXR in place of the usual code. A render of a `--samples` range saves its
     /// sums that way.
     std::function<void(const std::filesystem::path&)> write_exr;
+    std::function<void(std::string_view)> warn = print_warning;
   };
 
   /// Writes the images and returns their paths. An unfinished image goes to NAME.partial.EXT, so that it never passes
@@ -82,16 +102,9 @@ class Outputs {
  private:
   std::vector<std::filesystem::path> all_paths() const;
 
-  struct ImageFile {
-    std::filesystem::path path;
-    std::optional<Aov> aov;  ///< The one AOV that the file shows. If it is absent, the file shows the colour.
-    bool holds_aovs = false;
-  };
-
-  void add_images(const std::filesystem::path& pattern);
-
   std::vector<ImageFile> images_;
   std::vector<Aov> aovs_;
+  std::optional<float> depth_scale_;
   std::optional<std::filesystem::path> stats_;
   std::optional<std::filesystem::path> checkpoint_;
 };

@@ -7,6 +7,14 @@
 
 namespace twinray {
 
+void link_neighbours(std::span<CameraView> views, const Scene& scene) {
+  if (scene.animation_end()) return;
+  for (size_t index = 0; index < views.size(); ++index) {
+    views[index].next = views[(index + 1) % views.size()].camera;
+    views[index].previous = views[(index + views.size() - 1) % views.size()].camera;
+  }
+}
+
 void render_views(Renderer& renderer, const Scene& scene, std::span<const CameraView> views, const ViewRequest& request,
                   const std::function<void(size_t, size_t)>& take, const std::function<void()>& on_step) {
   RenderRegion region = request.region;

@@ -13,6 +13,10 @@ struct ViewRequest {
   RenderRegion region;  ///< Whether it keeps the variance follows from the rest.
 };
 
+/// Makes the flow AOVs of each view lead to its neighbours in the list, whose ends are neighbours too. If the scene is
+/// animated they lead to its neighbouring frames instead, and this does nothing.
+void link_neighbours(std::span<CameraView> views, const Scene& scene);
+
 /// Renders views of one scene, several at a time where that is faster. Each has the bits that it has alone.
 ///
 /// Whenever the renderer holds some finished views, with the AOVs that were asked for, it calls take(first, count).

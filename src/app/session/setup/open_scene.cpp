@@ -24,7 +24,6 @@ void apply(const SceneOptions& options, RenderSettings& settings) {
   }
   settings.spp = options.spp.value_or(settings.spp);
   settings.max_bounces = options.max_bounces.value_or(settings.max_bounces);
-  settings.seed = options.seed.value_or(settings.seed);
   settings.filter = options.filter.value_or(settings.filter);
   settings.guiding = options.guiding.value_or(settings.guiding);
   settings.firefly_clamp = options.firefly_clamp.value_or(settings.firefly_clamp);
@@ -95,6 +94,7 @@ OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
       opened.scene.camera_name = options.camera;
     }
     apply(options, opened.scene.settings);
+    choose_seed(opened, options);
     if (!shows_light) opened.scene.display = {};
     apply_display(options, opened.scene.display);
     opened.corrections.merge(corrections_in(opened.scene));
@@ -136,6 +136,16 @@ void choose_camera(OpenedScene& opened, const NamedCamera& view, const SceneOpti
   opened.scene.settings.width = resized.width;
   opened.scene.settings.height = resized.height;
   note(correction::camera_size, resized != opened.own_settings);
+}
+
+uint32_t seed_of_image(uint32_t seed, std::string_view label, uint32_t frame) {
+  return static_cast<uint32_t>(Hasher().add(std::array{seed, frame}).add(label).number());
+}
+
+void choose_seed(OpenedScene& opened, const SceneOptions& options) {
+  const uint32_t seed = options.seed.value_or(opened.own_settings.seed);
+  opened.scene.settings.seed =
+      options.has_seed_per_image ? seed_of_image(seed, options.camera.value_or(""), options.frame.value_or(0)) : seed;
 }
 
 void apply_display(const SceneOptions& options, Display& display) {

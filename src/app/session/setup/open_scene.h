@@ -22,6 +22,12 @@ struct OpenedScene : LoadedScene {
 /// Renders through this camera from now on, at its own size unless the options give one.
 void choose_camera(OpenedScene& opened, const NamedCamera& view, const SceneOptions& options);
 
+/// Derives the seed of one image of many. The label tells it from the others that have the same frame.
+uint32_t seed_of_image(uint32_t seed, std::string_view label, uint32_t frame);
+
+/// Gives the scene the seed that the options imply for their camera and frame.
+void choose_seed(OpenedScene& opened, const SceneOptions& options);
+
 void apply_display(const SceneOptions& options, Display& display);
 
 /// Loads the chosen or the built-in scene, applies the options to it and prints its warnings. Throws InputError.

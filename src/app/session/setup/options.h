@@ -35,6 +35,7 @@ struct SceneOptions {
   std::optional<uint32_t> spp;
   std::optional<uint32_t> max_bounces;
   std::optional<uint32_t> seed;
+  bool has_seed_per_image = false;  ///< Each frame and camera derives a seed of its own from the scene's.
   std::optional<Filter> filter;
   std::optional<Guiding> guiding;
   std::optional<float> firefly_clamp;
@@ -55,7 +56,8 @@ struct RenderOptions {
   DeviceOptions resources;
   std::vector<std::filesystem::path> images;
   std::optional<std::filesystem::path> stats;
-  std::vector<Aov> aovs;  ///< The AOVs to save with the images.
+  std::vector<Aov> aovs;             ///< The AOVs to save with the images.
+  std::optional<float> depth_scale;  ///< The steps of a depth PNG to a metre.
   bool quiet = false;
 };
 

@@ -112,10 +112,14 @@ std::optional<fs::path> FileAccess::find_in_any_case(const fs::path& path) {
 std::string FileAccess::read(const fs::path& path) {
   require_permission(path);
   std::string bytes = read_file(path);
+  note_as_read(path, bytes);
+  return bytes;
+}
+
+void FileAccess::note_as_read(const fs::path& path, std::string_view bytes) {
   std::pair entry(identity_of(path), digest_of(path, bytes));
   const std::scoped_lock lock(mutex_);
   digests_.insert(std::move(entry));
-  return bytes;
 }
 
 MappedFile FileAccess::peek(const fs::path& path) const {

@@ -64,6 +64,9 @@ class FileAccess {
   /// Reads a whole file and records its hash. Throws InputError if the file is refused or cannot be read.
   std::string read(const std::filesystem::path& path);
 
+  /// Records the hash of a file whose bytes are at hand from an earlier reading.
+  void note_as_read(const std::filesystem::path& path, std::string_view bytes);
+
   /// Maps a file into memory without recording it as read. It throws as read() does.
   MappedFile peek(const std::filesystem::path& path) const;
 
@@ -73,12 +76,14 @@ class FileAccess {
   /// missing or refused counts as empty.
   std::string digest_of(const std::filesystem::path& path) const;
 
+  /// Returns the hash that the file would have with these contents.
+  std::string digest_of(const std::filesystem::path& path, std::string_view bytes) const;
+
  private:
   enum class Permission : uint8_t { allowed, outside_scene_folder, unverified_link, unknown_type, outside_root };
 
   Permission permission_of(const std::filesystem::path& path) const;
   void require_permission(const std::filesystem::path& path) const;
-  std::string digest_of(const std::filesystem::path& path, std::string_view bytes) const;
 
   std::filesystem::path scene_folder_;  ///< It is spelt as the caller gave it, with no links resolved.
   std::optional<std::filesystem::path> root_;

@@ -20,6 +20,8 @@ class TriangleBudget {
     throw InputError(fmt::format("the scene is over the limit of {} triangles", limits::triangles));
   }
 
+  uint64_t total() const { return total_; }
+
  private:
   std::atomic<uint64_t> total_ = 0;
 };

@@ -7,6 +7,7 @@
 #include "scene/graph/loaded_file.h"
 #include "scene/graph/scene.h"
 #include "scene/graph/selection.h"
+#include "scene/io/importer/loaded_scene.h"
 
 namespace twinray::io {
 
@@ -34,6 +35,8 @@ struct FileContents {
   Choices choices;  ///< The selection's choices that took effect.
   bool has_variants = false;
   decltype(LoadedFile::pack) pack;
+  decltype(LoadedFile::cached) cached;
+  AppliedFit fit;
 
   /// Makes the first of `cameras` the one that renders, at its own image size. The cameras keep their own sizes only if
   /// those differ.

@@ -17,7 +17,37 @@ namespace {
 /// Returns an image's key in DamagedImages. Embedded images may share a name, but hardly a size too.
 std::string damage_key(const std::string& where, size_t file_size) { return fmt::format("{} {}", where, file_size); }
 
+/// An image keeps the name by which it was first read, and a path that the user named is hashed without that name.
+std::string cache_key(const std::filesystem::path& path, bool is_required) {
+  return fmt::format("{} {}", is_required ? "environment" : "image", absolute_path_of(path).string());
+}
+
+void warn_of_texels(const TextureImage& image, const std::string& where, Warnings& warnings) {
+  const Texels& texels = image.texels();
+  if (texels.is_interpreted || (texels.is_premultiplied && image.has_transparency()))
+    warnings.corrected(correction::image_values);
+  if (texels.repaired == 0) return;
+  warnings.add(where, fmt::format("{} has {} texel{} with a NaN or a negative value, read as 0, or with an infinite or "
+                                  "vast one, read as very bright",
+                                  quote(image.name()), texels.repaired, texels.repaired == 1 ? "" : "s"));
+}
+
+void note_format(std::string_view file_bytes, Warnings& warnings) {
+  if (extension_of(file_bytes) == ".tif" || extension_of(file_bytes) == ".gif")
+    warnings.corrected(correction::image_formats);
+}
+
 }  // namespace
+
+SharedImage ImageLibrary::find_cached(const std::filesystem::path& path, bool is_required) {
+  SharedImage image = cache_for(is_required).find<TextureImage>(cache_key(path, is_required), access_);
+  if (!image) return nullptr;
+  decoded_bytes_ += image->texels().bytes.size();
+  note_format(image->file_bytes(), warnings_);
+  warn_of_texels(*image, path, warnings_);
+  if (is_required) access_.note_as_read(path, image->file_bytes());
+  return image;
+}
 
 SharedImage ImageLibrary::named(const std::string& name, const SourceLocation& location,
                                 const std::function<void(const std::filesystem::path&)>& add_dependency) {
@@ -52,6 +82,8 @@ SharedImage ImageLibrary::from_file(const std::filesystem::path& path, const Sou
   }
   const auto [entry, is_new] = images_.try_emplace(identity_of(path));
   if (!is_new) return entry->second;
+  entry->second = find_cached(path, false);
+  if (entry->second) return entry->second;
   const MappedFile file = location.with_error_context([&] { return access_.peek(path); });
   const std::string extension = lowercase_extension(path);
   if (!is_known_image(file.bytes()) && std::ranges::count(readable_image_extensions(), extension) == 0) {
@@ -63,6 +95,7 @@ SharedImage ImageLibrary::from_file(const std::filesystem::path& path, const Sou
 }
 
 SharedImage ImageLibrary::required(const std::filesystem::path& path) {
+  if (SharedImage image = find_cached(path, true)) return image;
   return add(path.filename(), access_.peek(path).bytes(), {.where = path, .path = path, .is_required = true});
 }
 
@@ -94,7 +127,7 @@ SharedImage ImageLibrary::add(const std::string& name, std::string_view header, 
     throw InputError(fmt::format("{}: with this one, the scene's images are over the limit of {} GiB", pending.where,
                                  limits::texel_bytes >> 30));
   }
-  if (extension_of(header) == ".tif" || extension_of(header) == ".gif") warnings_.corrected(correction::image_formats);
+  note_format(header, warnings_);
   pending.image = std::make_shared<TextureImage>(name, pending.path.empty() ? "" : absolute_path_of(pending.path),
                                                  TextureImage::Undecoded{});
   return pending_.emplace_back(std::move(pending)).image;
@@ -112,14 +145,12 @@ void ImageLibrary::decode(Warnings& warnings) {
       if (is_required) throw InputError(fmt::format("{}: not a readable image: {}", where, error.what()));
       const std::scoped_lock lock(mutex);
       newly_damaged_[damage_key(where, size)] = error.what();
+      return;
     }
-    const Texels& texels = image->texels();
-    if (texels.is_interpreted || (texels.is_premultiplied && image->has_transparency()))
-      own.corrected(correction::image_values);
-    if (texels.repaired == 0) return;
-    own.add(where, fmt::format("{} has {} texel{} with a NaN or a negative value, read as 0, or with an infinite or "
-                               "vast one, read as very bright",
-                               quote(image->name()), texels.repaired, texels.repaired == 1 ? "" : "s"));
+    warn_of_texels(*image, where, own);
+    if (!path.empty())
+      cache_for(is_required)
+          .keep(cache_key(path, is_required), image, size + image->texels().bytes.size(), {&path, 1}, access_);
   });
   pending_.clear();
 }

@@ -5,6 +5,7 @@
 
 #include "scene/elements/texture.h"
 #include "scene/io/common/warnings.h"
+#include "scene/io/importer/file_cache.h"
 
 namespace twinray::io {
 
@@ -16,8 +17,8 @@ using DamagedImages = std::map<std::string, std::string>;
 class ImageLibrary {
  public:
   /// Images that an earlier attempt found to be damaged are treated like missing ones.
-  ImageLibrary(FileAccess& access, Warnings& warnings, DamagedImages damaged)
-      : access_(access), warnings_(warnings), damaged_(std::move(damaged)) {}
+  ImageLibrary(FileAccess& access, FileCache& cache, Warnings& warnings, DamagedImages damaged)
+      : access_(access), cache_(cache), warnings_(warnings), damaged_(std::move(damaged)) {}
 
   /// Returns the image that is named at `location`, or the set of tiles if the name holds <UDIM> or <UVTILE>. Each file
   /// is read once. One that is missing, damaged, refused or of an unsupported format gives a warning and null.
@@ -26,6 +27,7 @@ class ImageLibrary {
                     const std::function<void(const std::filesystem::path&)>& add_dependency);
 
   /// Returns an image that the scene cannot do without. If it is unreadable, this call or decode() throws InputError.
+  /// Many scenes may be lit by the same one, so it is kept in the process's cache.
   SharedImage required(const std::filesystem::path& path);
 
   /// Returns an image whose bytes are part of another file, such as a GLB. It is null, with a warning, if it is
@@ -37,6 +39,9 @@ class ImageLibrary {
 
   /// Returns the images that were handed out and then proved to be damaged. The scene must be read again without them.
   const DamagedImages& newly_damaged() const { return newly_damaged_; }
+
+  /// The size of the texels of all the images that were handed out.
+  uint64_t decoded_bytes() const { return decoded_bytes_; }
 
  private:
   struct PendingImage {
@@ -50,7 +55,11 @@ class ImageLibrary {
   SharedImage from_file(const std::filesystem::path& path, const SourceLocation& location);
   SharedImage add(const std::string& name, std::string_view header, PendingImage pending);
 
+  SharedImage find_cached(const std::filesystem::path& path, bool is_required);
+  FileCache& cache_for(bool is_required) const { return is_required ? FileCache::shared() : cache_; }
+
   FileAccess& access_;
+  FileCache& cache_;
   Warnings& warnings_;
   DamagedImages damaged_, newly_damaged_;
   std::map<std::filesystem::path, SharedImage> images_;  ///< The key is the file's identity_of().

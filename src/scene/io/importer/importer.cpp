@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <functional>
 #include <utility>
 
+#include "scene/common/keyframes.h"
 #include "scene/io/common/conversions.h"
 #include "scene/io/common/messages.h"
 #include "scene/io/common/parallel.h"
@@ -13,6 +15,7 @@
 #include "scene/io/formats/obj/materials.h"
 #include "scene/io/importer/material_replacement.h"
 #include "scene/io/importer/model.h"
+#include "scene/io/importer/normalize.h"
 #include "scene/io/meshops/doubled_faces.h"
 #include "scene/query/limit_checks.h"
 #include "scene/query/placement.h"
@@ -45,8 +48,15 @@ LoadedScene import_with(ImportOptions options, const std::function<LoadedScene(I
 Importer::Importer(const ImportOptions& options)
     : formats_(options.formats),
       scene_(options.base != nullptr ? *options.base : Scene()),
-      access_(options.scene_file, options.root, std::bind_front(&FormatTable::has_readable_extension, formats_)),
-      images_(access_, warnings_, options.damaged_images),
+      shared_access_(options.outer != nullptr ? options.outer->shared_access_
+                                              : std::make_shared<FileAccess>(
+                                                    options.scene_file, options.root,
+                                                    std::bind_front(&FormatTable::has_readable_extension, formats_))),
+      access_(*shared_access_),
+      uses_shared_cache_(options.uses_shared_cache),
+      cache_(options.outer != nullptr ? options.outer->cache_
+                                      : (uses_shared_cache_ ? FileCache::shared() : own_cache_)),
+      images_(access_, cache_, warnings_, options.damaged_images),
       may_be_saved_(options.may_be_saved) {}
 
 Importer::NestingGuard::NestingGuard(Importer& importer, const SourceLocation& location) : depth_(importer.depth_) {
@@ -55,7 +65,7 @@ Importer::NestingGuard::NestingGuard(Importer& importer, const SourceLocation& l
 }
 
 FileContents Importer::open(const fs::path& path, const Selection& selection) {
-  FileContents contents = read(path, selection);
+  FileContents contents = read(path, selection, Use::opened);
   if (contents.is_model) {
     deferred_steps_.emplace_back([this, parts = contents.root.children] {
       for (const NodeId id : parts) {
@@ -69,7 +79,74 @@ FileContents Importer::open(const fs::path& path, const Selection& selection) {
   return contents;
 }
 
-FileContents Importer::read(const fs::path& path, const Selection& selection) {
+FileContents Importer::read(const fs::path& path, const Selection& selection, Use use) {
+  const bool is_copied =
+      formats_.format_of(path).is_model && (use == Use::changed || (use == Use::placed && uses_shared_cache_));
+  const FirstIds first = FirstIds::after(scene_);
+  FileContents contents = is_copied ? copy_model(path, selection, use == Use::changed) : read_as_it_is(path, selection);
+  if (selection.up == UpAxis::z) {
+    const NodeId inner = add_node(std::exchange(contents.root, {}));
+    contents.root.children = {add_node({.transform = upright_from_z, .children = {inner}})};
+  }
+  if (selection.normalization == Normalization() || contents.has_only_points_and_lines) return contents;
+
+  flush_deferred_work();
+  const auto has_keyframes = [](const Camera& camera) { return curves_of(camera.motion) != nullptr; };
+  if (use == Use::opened && selection.normalization.fit &&
+      (has_keyframes(contents.camera) || std::ranges::any_of(contents.cameras, has_keyframes, &NamedCamera::camera)))
+    warnings_.add(path.string(), "the cameras of a fitted scene lose their keyframes");
+  with_error_context(path.string(), [&] { normalize(scene_, contents, first, selection.normalization); });
+  return contents;
+}
+
+FileContents Importer::copy_model(const fs::path& path, const Selection& selection, bool is_changed) {
+  Selection wanted = selection;
+  wanted.normalization = {};
+  if (wanted.time && wanted.playback != Playback::never) wanted.time = 0;  // finish() poses what plays.
+
+  // Sharing a mesh makes it an instance, which changes the bits. A scene.json reads its unchanged models on their own,
+  // so edits must keep those apart from the changed ones too, or a saved scene would not give the same bits.
+  std::string key = fmt::format("model {:?} {} {} {} {} {}", identity_of(path).string(), is_changed,
+                                wanted.time ? fmt::to_string(*wanted.time) : "", fmt::underlying(wanted.playback),
+                                fmt::underlying(wanted.up), wanted.defines);
+  for (const auto& [kind, member] : kinds_of_choice) {
+    for (const Choices& choices : {wanted.choices, wanted.inherited_choices})
+      key += choices.*member ? fmt::format(" {:?}", *(choices.*member)) : " -";
+  }
+  std::shared_ptr<const ModelCopy> model = cache_.find<ModelCopy>(key, access_);
+  if (!model) {
+    model = read_for_copying(path, wanted);
+    cache_.keep(key, model, model->bytes(), model->files, access_);
+  }
+
+  if (copied_models_.insert(model).second)
+    with_error_context(path.string(), [&] { triangles_.claim(model->triangles); });
+  for (const fs::path& file : model->files) add_dependency(file);
+  warnings_.add(model->warnings);
+  for (const std::string& text : model->notes) note(text);
+  if (model->is_animated) {
+    animated_files_.insert(identity_of(path));
+    note_animation();
+  }
+  FileContents contents = model->copy_into(scene_);
+  contents.cached = model;
+  return contents;
+}
+
+std::shared_ptr<const ModelCopy> Importer::read_for_copying(const fs::path& path, const Selection& selection) {
+  std::shared_ptr<const ModelCopy> model;
+  import_with({.formats = formats_, .may_be_saved = may_be_saved_, .outer = this}, [&](Importer& inner) {
+    FileContents contents = inner.read_as_it_is(path, selection);
+    inner.flush_deferred_work();
+    model = std::make_shared<const ModelCopy>(
+        ModelCopy{std::move(inner.scene_), std::move(contents), inner.warnings_, inner.notes_, inner.dependencies_,
+                  !inner.animated_files_.empty(), inner.triangles_.total(), inner.images_.decoded_bytes()});
+    return LoadedScene();
+  });
+  return model;
+}
+
+FileContents Importer::read_as_it_is(const fs::path& path, const Selection& selection) {
   const Format& format = formats_.format_of(path);
   add_dependency(path);
   if (selection.choices != Choices() && !format.has_choices) {
@@ -92,10 +169,6 @@ FileContents Importer::read(const fs::path& path, const Selection& selection) {
       if (separate_doubled_faces(scene_, roots)) warnings_.corrected(correction::doubled_faces);
     });
   }
-  if (selection.up == UpAxis::z) {
-    const NodeId inner = add_node(std::exchange(contents.root, {}));
-    contents.root.children = {add_node({.transform = upright_from_z, .children = {inner}})};
-  }
   return contents;
 }
 
@@ -109,6 +182,7 @@ std::shared_ptr<LoadedFile> Importer::make_loaded_file(const fs::path& path, con
   file->is_animated = animated_files_.contains(identity_of(path));
   file->has_variants = contents.has_variants;
   file->pack = std::move(contents.pack);
+  if (uses_shared_cache_) file->cached = contents.cached;
   for (const NamedCamera& view : contents.is_model ? contents.cameras : std::vector<NamedCamera>()) {
     if (view.camera.follows.empty()) continue;
     file->animated_cameras.insert(view.name);
@@ -148,11 +222,12 @@ LoadedScene Importer::finish(FileContents contents, const fs::path& path, const 
                      .warnings = warnings_.lines(),
                      .notes = std::move(notes_),
                      .files = std::move(dependencies_),
+                     .fit = contents.fit,
                      .corrections = warnings_.corrections(),
                      .is_animated = !animated_files_.empty()};
   for (const fs::path& file : loaded.files) {
     if (access_.was_read(file)) loaded.read_files.push_back(file);
-    loaded.digests.push_back(access_.digest_of(file));
+    if (!uses_shared_cache_) loaded.digests.push_back(access_.digest_of(file));
   }
   if (stage) stage(loaded, contents, std::move(placements));
   return loaded;
@@ -228,8 +303,9 @@ Importer::PlacedFile Importer::include(const std::string& name, const SourceLoca
   }
   if (!cycle.empty()) location.fail("files include each other: " + describe_cycle(cycle));
 
-  if (!edits.apply) return placed_[key] = read_placed(path, location, selection, edits);
-  // The edits are made in place, so no file that this one places may be shared with the rest of the scene.
+  if (!edits.apply && selection.normalization == Normalization())
+    return placed_[key] = read_placed(path, location, selection, edits);
+  // The changes are made in place, so no file that this one places may be shared with the rest of the scene.
   flush_deferred_work();
   auto others = std::exchange(placed_, {});
   const PlacedFile placed = read_placed(path, location, selection, edits);
@@ -240,7 +316,8 @@ Importer::PlacedFile Importer::include(const std::string& name, const SourceLoca
 Importer::PlacedFile Importer::read_placed(const fs::path& path, const SourceLocation& location,
                                            const Selection& selection, const FileEdits& edits) {
   const size_t first_material = scene_.materials().size();
-  FileContents contents = read(path, selection);
+  const bool is_changed = edits.apply || selection.normalization != Normalization();
+  FileContents contents = read(path, selection, is_changed ? Use::changed : Use::placed);
   if (contents.environment != Environment()) warnings_.add(location, "the environment of an included file is ignored");
   if (contents.has_physical_lights)
     note(

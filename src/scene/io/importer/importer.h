@@ -17,10 +17,13 @@
 #include "scene/io/importer/image_library.h"
 #include "scene/io/importer/loaded_scene.h"
 #include "scene/io/importer/mesh_file.h"
+#include "scene/io/importer/model_copy.h"
 #include "scene/io/importer/origins.h"
 #include "scene/query/placement.h"
 
 namespace twinray::io {
+
+class Importer;
 
 struct ImportOptions {
   FormatTable formats;
@@ -29,6 +32,9 @@ struct ImportOptions {
   bool may_be_saved = true;
   const Scene* base = nullptr;  ///< For an edit, the scene to start from. Its ids stay valid.
   DamagedImages damaged_images;
+  /// Whether to take models and images from the process's cache, and to leave them there. An edit does.
+  bool uses_shared_cache = false;
+  Importer* outer = nullptr;  ///< If this reads a model for another importer, it uses that one's permissions and cache.
 };
 
 /// The changes that a scene makes to a file that it places, such as the "overrides" of scene.json.
@@ -137,7 +143,13 @@ class Importer {
     std::string name;
   };
 
-  FileContents read(const std::filesystem::path& path, const Selection& selection);
+  /// How a file gets into the scene: as the scene itself, placed as it is, or placed and then changed in place.
+  enum class Use : uint8_t { opened, placed, changed };
+
+  FileContents read(const std::filesystem::path& path, const Selection& selection, Use use);
+  FileContents read_as_it_is(const std::filesystem::path& path, const Selection& selection);
+  FileContents copy_model(const std::filesystem::path& path, const Selection& selection, bool is_changed);
+  std::shared_ptr<const ModelCopy> read_for_copying(const std::filesystem::path& path, const Selection& selection);
   std::shared_ptr<LoadedFile> make_loaded_file(const std::filesystem::path& path, const Selection& selection,
                                                FileContents& contents);
   PlacedFile read_placed(const std::filesystem::path& path, const SourceLocation& location, const Selection& selection,
@@ -149,7 +161,11 @@ class Importer {
 
   FormatTable formats_;
   Scene scene_;
-  FileAccess access_;
+  std::shared_ptr<FileAccess> shared_access_;
+  FileAccess& access_;
+  bool uses_shared_cache_;
+  FileCache own_cache_;
+  FileCache& cache_;
   Warnings warnings_;
   ImageLibrary images_;
   TriangleBudget triangles_;
@@ -166,6 +182,7 @@ class Importer {
   std::map<std::pair<NodeId, std::vector<Replacement>>, NodeId> replaced_prototypes_;
   std::map<std::string, SharedAnimation<Camera>> animated_cameras_;
   std::shared_ptr<LoadedFile> model_;
+  std::set<std::shared_ptr<const ModelCopy>> copied_models_;
 
   // This is the work that flush_deferred_work() has yet to do.
   std::vector<MeshFile> attached_files_;

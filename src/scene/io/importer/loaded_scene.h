@@ -9,6 +9,12 @@
 
 namespace twinray {
 
+/// What `fit` did to a file. A point p of the file, once that is upright, has become p * scale + offset.
+struct AppliedFit {
+  double scale = 1;
+  DVec3 offset{0};
+};
+
 /// A scene, with all that was learnt in loading it.
 struct LoadedScene {
   Scene scene;
@@ -20,8 +26,10 @@ struct LoadedScene {
   std::vector<std::filesystem::path> files;
   /// The subset of `files` that was actually read.
   std::vector<std::filesystem::path> read_files;
-  /// For each of `files`, a hash of the bytes that were loaded and of the file's name within the scene's folder.
+  /// For each of `files`, a hash of the bytes that were loaded and of the file's name within the scene's folder. An
+  /// edit has none.
   std::vector<std::string> digests;
+  AppliedFit fit;
   /// The ways in which this release read the files differently from an earlier one.
   Corrections corrections;
   /// At least one of the files has animation, whether or not it plays.

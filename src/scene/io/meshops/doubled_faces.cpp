@@ -8,6 +8,7 @@
 #include <numeric>
 #include <ranges>
 
+#include "scene/elements/needs_uvs.h"
 #include "scene/io/common/conversions.h"
 #include "scene/io/meshops/triangulate.h"
 #include "scene/query/twin_faces.h"

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "scene/io/common/conversions.h"
-#include "scene/io/staging/backdrop.h"
 #include "scene/io/staging/own_light.h"
 #include "scene/io/staging/studio.h"
+#include "scene/query/backdrop.h"
 #include "scene/query/subject.h"
 
 namespace twinray::io {
@@ -66,11 +66,29 @@ float radius_around(const Scene& scene, const Bounds& shapes) {
   return min(2 * radius, limits::coordinate);
 }
 
+/// A backdrop would shut the environment's light out, so it is given a material that only the camera sees.
+void show_only_to_camera(const Backdrop& backdrop, Scene& scene) {
+  if (backdrop.outer_side) {
+    Node outside = scene.node(*backdrop.outer_side);
+    outside.shape.reset();
+    scene.set_node(*backdrop.outer_side, std::move(outside));
+  }
+  const PlacedShape& shell = backdrop.shell;
+  Material material = shell.material ? scene.material(*shell.material) : Material{.name = "backdrop"};
+  material.camera_only = true;
+  material.cull_back = backdrop.faces_inwards;
+  material.origins = {};
+  Node node = scene.node(shell.node);
+  node.material = scene.add_material(std::move(material));
+  scene.set_node(shell.node, std::move(node));
+}
+
 /// Gives a model the settings and the lighting that its format lacks.
 void stage_model(LoadedScene& loaded, Placements placements, bool has_physical_lights, bool has_environment) {
   Scene& scene = loaded.scene;
   scene.settings.max_bounces = 64;  // Light runs a long way inside the wall of a glass.
-  if (placements.lights.empty() && convert_backdrop(scene, placements)) {
+  if (const std::optional<Backdrop> backdrop = find_backdrop(scene, placements)) {
+    show_only_to_camera(*backdrop, scene);
     placements = place(scene);
     loaded.corrections.insert(correction::backdrop);
     loaded.notes.emplace_back("the shell around the model is taken for a backdrop, which only the camera sees");

@@ -31,9 +31,7 @@ float radiance_towards(float azimuth, float elevation) {
   return radiance;
 }
 
-}  // namespace
-
-Environment studio() {
+SharedImage bake_studio() {
   Image image(256, 128);
   for (uint32_t y = 0; y < image.height(); ++y) {
     for (uint32_t x = 0; x < image.width(); ++x) {
@@ -41,7 +39,14 @@ Environment studio() {
       image.at(x, y) = Rgb(radiance_towards(360 - 360 * uv.x, 90 - 180 * uv.y));
     }
   }
-  return {.image = std::make_shared<const TextureImage>("studio.pfm", codecs::encode_pfm(image))};
+  return std::make_shared<const TextureImage>("studio.pfm", codecs::encode_pfm(image));
+}
+
+}  // namespace
+
+Environment studio() {
+  static const SharedImage image = bake_studio();
+  return {.image = image};
 }
 
 }  // namespace twinray::io

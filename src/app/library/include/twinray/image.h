@@ -70,8 +70,9 @@ struct Image {
   bool holds_integers = false;  ///< The values are 32-bit integers, as ids and counts are, and not floats.
   std::optional<uint32_t> gpu;  ///< The CUDA device whose memory holds the values, if the host's does not.
   std::shared_ptr<void> data;
+  uint32_t views = 1;  ///< From Renderer::render_views(), this many images follow each other.
 
-  size_t size() const { return size_t{width} * height * channels; }
+  size_t size() const { return size_t{views} * height * width * channels; }
 
   /// Returns the values, or an empty span if they are integers.
   std::span<float> floats() const& { return {static_cast<float*>(data.get()), holds_integers ? 0 : size()}; }

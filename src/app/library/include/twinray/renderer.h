@@ -60,6 +60,21 @@ struct Progress {
   bool is_complete() const { return total_samples > 0 && samples >= total_samples; }
 };
 
+struct ViewOptions {
+  std::vector<Pass> passes{Pass::color};
+  /// One for each view. Without them all views have the scene's seed, and so the same pattern of noise.
+  std::vector<uint32_t> seeds{};
+  bool on_device = false;  ///< The images are in the memory of the first device, as from read_on_device().
+  float noise_threshold = 0;
+};
+
+/// What some rays have hit, with an entry for each ray.
+struct Hits {
+  std::vector<float> distances;     ///< In metres, or infinity for a miss.
+  std::vector<float> normals;       ///< X, Y, Z, as in Pass::normal.
+  std::vector<int32_t> object_ids;  ///< As in Pass::object_id, so 0 for a miss.
+};
+
 /// One or more devices, with a scene uploaded to them and the samples so far.
 ///
 /// render() works in steps of about a quarter of a second. Between two steps its callback and other threads may call
@@ -99,6 +114,17 @@ class TWINRAY_PUBLIC Renderer {
 
   /// Renders with a checkpoint or a time limit.
   bool render(const RenderOptions& options, const std::function<bool(double)>& keep_going = {});
+
+  /// Renders the scene through many cameras, and returns an image for each pass, which holds all of the views. That is
+  /// much faster than one at a time, and gives the same bits. Afterwards the renderer has no scene until an update().
+  ///
+  /// It calls `on_step` a few times a second. That may throw to stop it, but must not use the renderer.
+  std::vector<Image> render_views(const Scene& scene, std::span<const Calibration> calibrations,
+                                  const ViewOptions& options = {}, const std::function<void()>& on_step = {});
+
+  /// Does update(), and finds the nearest surface along each ray. Both arrays have X, Y and Z for each ray. The
+  /// directions need not be unit vectors.
+  Hits intersect(const Scene& scene, std::span<const float> origins, std::span<const float> directions);
 
   /// Discards the samples so far.
   void restart();

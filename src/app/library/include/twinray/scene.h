@@ -2,6 +2,7 @@
 
 #include <twinray/error.h>
 
+#include <twinray/assets.h>
 #include <array>
 #include <cstdint>
 #include <filesystem>
@@ -17,32 +18,6 @@ namespace twinray::v1 {
 
 /// A transform as four rows, of which the last is 0, 0, 0, 1.
 using Matrix = std::array<std::array<double, 4>, 4>;
-
-/// The arrays of a mesh, each with a vertex's or a triangle's numbers together. Only the positions and the indices are
-/// required.
-struct MeshArrays {
-  std::span<const float> positions;   ///< X, Y, Z.
-  std::span<const uint32_t> indices;  ///< Three for each triangle, counter-clockwise from the front.
-  std::span<const float> normals{};   ///< X, Y, Z.
-  std::span<const float> uvs{};       ///< U, V, from the image's top left.
-  std::span<const float> colors{};    ///< Linear R, G, B, for a material with "vertex_color".
-};
-
-/// Triangles that never change. Copies, and all the nodes that have it as their shape, share them.
-class TWINRAY_PUBLIC Mesh {
- public:
-  /// Copies the arrays.
-  explicit Mesh(const MeshArrays& arrays);
-
-  Mesh(const Mesh& other) = default;  // It is never moved, and so never empty.
-  Mesh& operator=(const Mesh& other) = default;
-  ~Mesh() = default;
-
- private:
-  friend class Scene;
-  struct State;
-  std::shared_ptr<const State> state_;
-};
 
 enum class Projection : uint8_t { perspective, orthographic, fisheye, equirectangular };
 
@@ -70,11 +45,28 @@ struct LoadOptions {
   /// The scene, and any later edit of it, may read no file outside this folder.
   std::optional<std::filesystem::path> root{};
   std::optional<std::string> camera{};  ///< The name or the index of one of the file's cameras, or "auto".
+  std::optional<double> fit{};
+  bool lights = true;
+  bool two_sided = false;
 };
 
 struct SaveOptions {
   /// Names models and images where they are, with any edits as overrides, and so follows later changes to them.
   bool references = false;
+};
+
+/// The least and the greatest X, Y and Z.
+using Box = std::array<std::array<double, 3>, 2>;
+
+/// One appearance of a node in the world. A node inside a file or a prototype has one for each placement.
+struct NodeInfo {
+  std::string name;
+  std::optional<uint32_t> parent;  ///< An index into the same list.
+  Matrix world_transform{};
+  bool is_visible = true;  ///< It is false if the node or any above it is hidden.
+  uint32_t class_id = 0;   ///< Its own or the inherited "class", or 0.
+  uint32_t object_id = 0;  ///< The number of its shape in Pass::object_id, or 0 if it has none.
+  bool has_light = false;
 };
 
 /// Shapes, materials, lights, a camera and settings. A copy is a snapshot that shares the meshes and the images. A
@@ -98,16 +90,36 @@ class TWINRAY_PUBLIC Scene {
   /// Writes the scene as scene.json, by default with its meshes and images packed beside it.
   void save(const std::filesystem::path& path, const SaveOptions& options = {}) const;
 
-  /// Applies text in the form of scene.json. It may name the scene's materials and cameras, and these meshes as shapes.
+  /// Packs the scene with all that it needs, for from_bytes() in another process of the same release.
+  std::string to_bytes() const;
+  static Scene from_bytes(std::string_view bytes);
+
+  /// Applies text in the form of scene.json. It may name the scene's materials and cameras, these meshes as shapes, and
+  /// these textures as images.
   /// The keys of "camera", "render", "display" and "environment" change one by one, and null restores a default.
   /// Materials and cameras replace those of the same name, nodes are added, and the rest is replaced. Paths are from
   /// the current folder.
-  void edit(std::string_view json, const std::map<std::string, Mesh>& meshes = {});
+  void edit(std::string_view json, const std::map<std::string, Mesh>& meshes = {},
+            const std::map<std::string, Texture>& textures = {});
+
+  /// Changes some keys of every material that has the name, and keeps the others. The text is a JSON object. Null
+  /// restores a default, a plain value takes the place of a texture, and a "factor" alone keeps the texture.
+  void update_material(std::string_view name, std::string_view json,
+                       const std::map<std::string, Texture>& textures = {});
 
   // Each of these changes every node that has the name.
 
   /// Sets the transform relative to the parent. It takes the place of any animation.
   void set_transform(std::string_view node, const Matrix& transform);
+  /// Changes some keys of the light, as update_material() does.
+  void update_light(std::string_view node, std::string_view json);
+
+  /// Sets "dynamic", which makes moving the node as cheap as moving an instance.
+  void set_dynamic(std::string_view node, bool is_dynamic);
+
+  /// Sets "class", or with 0 makes the node inherit it.
+  void set_class(std::string_view node, uint32_t class_id);
+
   void set_visible(std::string_view node, bool is_visible);
   void set_mesh(std::string_view node, const Mesh& mesh);
 
@@ -120,6 +132,20 @@ class TWINRAY_PUBLIC Scene {
 
   /// Returns the transform of the first node that has the name, relative to its parent.
   Matrix transform(std::string_view node) const;
+
+  /// Returns the transform to world space of the first appearance of a node that has the name.
+  Matrix world_transform(std::string_view node) const;
+
+  /// Returns the tight box, in world space, of all that is drawn at or below the nodes that have the name. All is 0 if
+  /// nothing is.
+  Box bounds_of(std::string_view node) const;
+
+  /// Returns the triangles that are drawn at or below the nodes that have the name, or in the whole scene, as they are
+  /// posed now and in world space. Spheres, disks and cylinders have none.
+  Mesh posed_mesh(std::optional<std::string_view> node = {}) const;
+
+  /// Lists the nodes in the scene's order, parents first, without the root.
+  std::vector<NodeInfo> nodes() const;
 
   /// Poses what is animated. After this or set_visible(), an automatic camera stays where it was, until nodes are
   /// added or removed.
@@ -135,7 +161,7 @@ class TWINRAY_PUBLIC Scene {
   uint32_t spp() const;
 
   /// Returns the least and the greatest X, Y and Z of all that is drawn. All are 0 if nothing is.
-  std::array<std::array<double, 3>, 2> bounds() const;
+  Box bounds() const;
 
   /// Returns the names of the nodes, sorted and each once.
   std::vector<std::string> node_names() const;
@@ -149,6 +175,9 @@ class TWINRAY_PUBLIC Scene {
   /// Returns the name at each number in Pass::object_id, where 0 is the background.
   std::vector<std::string> object_names() const;
 
+  /// Returns the name at each number in Pass::instance_id, where 0 is the background.
+  std::vector<std::string> instance_names() const;
+
   /// Returns the name at each number in Pass::material_id, where 0 is the background. The material 1, "default", is
   /// that of shapes which name none; it cannot be edited or assigned.
   std::vector<std::string> material_names() const;
@@ -156,9 +185,10 @@ class TWINRAY_PUBLIC Scene {
   /// Lists what load(), save(), edit() and set_time() have dropped or approximated, in order and each once.
   std::vector<std::string> warnings() const;
 
+  struct State;  ///< Opaque.
+
  private:
   friend class Renderer;
-  struct State;
   std::unique_ptr<State> state_;
 };
 

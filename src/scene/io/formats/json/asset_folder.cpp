@@ -69,6 +69,10 @@ std::string AssetFolder::name_of(const LoadedFile& file) const {
 
 std::string AssetFolder::name_of(const TextureImage& image) const {
   if (const auto reference = reference_to(image.path())) return *reference;
+  if (image.tiles().empty() && image.file_bytes().empty()) {
+    const std::string bytes = encode_texels(image.texels());
+    return store(bytes, extension_of(bytes));
+  }
   if (image.tiles().empty()) return store(image.file_bytes(), extension_of(image.file_bytes()));
   const std::string_view extension = extension_of(image.tiles().begin()->second->file_bytes());
   std::map<std::string, std::string_view> tiles;

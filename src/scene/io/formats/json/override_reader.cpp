@@ -4,6 +4,7 @@
 
 #include "scene/common/keyframes.h"
 #include "scene/io/common/messages.h"
+#include "scene/io/formats/json/changes.h"
 #include "scene/io/formats/json/transforms.h"
 #include "scene/io/formats/json/unused_text.h"
 
@@ -32,25 +33,6 @@ class OffsetAnimation final : public Animation<Transform> {
   Transform rest_;
   Affine offset_;
 };
-
-/// Takes fields as take_fields() does, except that null restores a default, a plain value drops a texture, and a
-/// "factor" alone keeps the texture.
-template <HasFields Parameters>
-void take_changes(Object& object, Parameters& parameters, const References& references) {
-  take_nulls(object, parameters);
-  for_each_field(parameters, [&](const auto& field, auto& value) {
-    if constexpr (requires { value.texture; }) {
-      const auto entry = object.peek(field.name);
-      if (!entry || entry->is_null()) return;
-      if (!entry->is_object()) {
-        value.texture.reset();
-      } else if (entry->members().size() == 1 && entry->members().front().key == "factor") {
-        read_field(Entry(object.take(field.name).value().members().front()), field, value.value, references);
-      }
-    }
-  });
-  take_fields(object, parameters, references);
-}
 
 class OverrideReader {
  public:
@@ -100,12 +82,7 @@ class OverrideReader {
     Object object{Entry(member)};
     Material material = scene_.material(found->second);
     material.name = take_name(object, material.name);
-    if (object.peek("type")) {
-      take_fields(object, material.bsdf_params, sources_.references);
-    } else {
-      std::visit([&](auto& kind) { take_changes(object, kind, sources_.references); }, material.bsdf_params);
-    }
-    take_changes(object, material, sources_.references);
+    take_material_changes(object, material, sources_.references, SameType::restores_defaults);
     material.missing_images.record = find_missing_images(Entry(member), sources_.references);
     object.finish();
     object.location().with_error_context([&] { scene_.set_material(found->second, std::move(material)); });

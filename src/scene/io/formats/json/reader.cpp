@@ -50,13 +50,14 @@ class SceneReader {
   SceneReader(Selection selection, Importer& importer) : selection_(std::move(selection)), importer_(importer) {}
 
   /// Makes read() apply the text to this scene as an edit. Both arguments must outlive the reader.
-  void begin_with(const Scene& scene, const NamedMeshes& meshes) {
+  void begin_with(const Scene& scene, const NamedAssets& assets) {
+    assets_ = &assets;
     base_ = &scene;
     selection_.time = scene.time();
     for (const NamedCamera& view : scene.cameras) cameras_.emplace(view.name, view);
     for (size_t id = 0; id < scene.materials().size(); ++id)
       materials_.emplace(scene.materials()[id].name, static_cast<MaterialId>(id));
-    meshes_.insert(meshes.begin(), meshes.end());
+    meshes_.insert(assets.meshes.begin(), assets.meshes.end());
   }
 
   FileContents read(const Value& document) {
@@ -351,6 +352,7 @@ class SceneReader {
       selection.playback = Playback::never;
     }
     if (const auto up = node.take("up")) selection.up = read_value<UpAxis>(*up, {}, {}, {});
+    take_fields(node, selection.normalization);
     if (const auto defines = node.take("defines")) {
       for (const Member& member : defines->members()) selection.defines[member.key] = Entry(member).as_string();
     }
@@ -386,9 +388,9 @@ class SceneReader {
   std::map<std::string, SourceLocation> followed_;
   Importer& importer_;
   const Scene* base_ = nullptr;
-  References references_{
-      .image = [this](const Entry& name) { return importer_.image(name.as_string(), name.location()); },
-      .material = [this](const Entry& name) { return look_up(materials_, name, "material"); }};
+  const NamedAssets* assets_ = nullptr;
+  References references_{.image = [this](const Entry& name) { return find_image(name, assets_, importer_); },
+                         .material = [this](const Entry& name) { return look_up(materials_, name, "material"); }};
   OverrideSources override_sources_{
       references_, [this](const Entry& entry) { return read_shape(entry); },
       [this](const Entry& entry) { return read_node(entry); },
@@ -402,15 +404,21 @@ class SceneReader {
 };
 
 }  // namespace
+
+SharedImage find_image(const Entry& name, const NamedAssets* assets, Importer& importer) {
+  if (assets != nullptr && assets->images.contains(name.as_string())) return assets->images.at(name.as_string());
+  return importer.image(name.as_string(), name.location());
+}
+
 }  // namespace json
 
 FileContents read_json(const SourceFile& file, const Selection& selection, Importer& importer) {
   return json::SceneReader(selection, importer).read(json::parse(file));
 }
 
-EditContents read_json_edit(const SourceFile& file, const Scene& scene, const NamedMeshes& meshes, Importer& importer) {
+EditContents read_json_edit(const SourceFile& file, const Scene& scene, const NamedAssets& assets, Importer& importer) {
   json::SceneReader reader({}, importer);
-  reader.begin_with(scene, meshes);
+  reader.begin_with(scene, assets);
   return {reader.read(json::parse(file)), reader.defined_materials()};
 }
 

@@ -216,6 +216,10 @@ class SceneWriter {
     if (selection.playback == Playback::never && file.is_animated)
       object.add("time", value_text(selection.time.value_or(0)));
     if (selection.up != UpAxis::y) object.add("up", value_text(selection.up));
+    const Normalization& normalization = selection.normalization;
+    if (normalization.fit) object.add("fit", value_text(*normalization.fit));
+    if (!normalization.has_lights) object.add("lights", value_text(false));
+    if (normalization.is_two_sided) object.add("two_sided", value_text(true));
     ObjectText defines;
     for (const auto& [parameter, value] : selection.defines) defines.add(parameter, string_text(value));
     object.add("defines", defines);

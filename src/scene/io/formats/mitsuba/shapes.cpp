@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "scene/elements/needs_uvs.h"
 #include "scene/io/common/conversions.h"
 #include "scene/io/common/messages.h"
 #include "scene/io/formats/mitsuba/transform.h"

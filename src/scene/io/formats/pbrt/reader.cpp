@@ -6,6 +6,7 @@
 #include <ranges>
 #include <unordered_map>
 
+#include "scene/elements/needs_uvs.h"
 #include "scene/io/common/conversions.h"
 #include "scene/io/formats/pbrt/lights.h"
 #include "scene/io/formats/pbrt/materials.h"

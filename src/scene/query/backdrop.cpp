@@ -1,11 +1,9 @@
-#include "scene/io/staging/backdrop.h"
+#include "scene/query/backdrop.h"
+#include "scene/elements/needs_uvs.h"
 
 #include <algorithm>
 
-#include "scene/io/common/conversions.h"
-#include "scene/query/placement.h"
-
-namespace twinray::io {
+namespace twinray {
 namespace {
 
 /// The way in which a face is turned, as seen from inside a shell. `both` is for faces that are written once for each
@@ -51,9 +49,10 @@ bool covers(const PlacedShape& shape, DVec3 origin, double up, Facing facing) {
 
 }  // namespace
 
-bool convert_backdrop(Scene& scene, Placements placements) {
+std::optional<Backdrop> find_backdrop(const Scene& scene, Placements placements) {
+  if (!placements.lights.empty()) return std::nullopt;
   std::erase_if(placements.shapes, [](const PlacedShape& shape) { return !shape.is_drawn(); });
-  if (placements.shapes.size() < 2) return false;
+  if (placements.shapes.size() < 2) return std::nullopt;
   const auto largest = std::ranges::max_element(placements.shapes, {}, [](const PlacedShape& shape) {
     return shape.bounds().is_empty() ? 0 : sum(shape.bounds().size());
   });
@@ -67,15 +66,15 @@ bool convert_backdrop(Scene& scene, Placements placements) {
   const Bounds inner = bounds_of(placements);
   if (sides.empty() || sides.size() > 2 || inner.is_empty() ||
       std::ranges::any_of(sides, [](const PlacedShape& side) { return side.mesh == nullptr; }))
-    return false;
+    return std::nullopt;
   if (sides.size() == 2 && !covers(sides.front(), inner.center(), 1, Facing::inwards)) std::swap(sides[0], sides[1]);
   const PlacedShape& shell = sides.front();
   const Bounds allowed = outer.padded(0.05f * max_component(outer.size()));
-  if (min_component(min(inner.lower - allowed.lower, allowed.upper - inner.upper)) < 0) return false;
+  if (min_component(min(inner.lower - allowed.lower, allowed.upper - inner.upper)) < 0) return std::nullopt;
 
-  Material material = shell.material ? scene.material(*shell.material) : Material{.name = "backdrop"};
+  const Material material = shell.material ? scene.material(*shell.material) : Material();
   if (material.encloses_solid() || (shell.material && scene.gives_light(*shell.material) && !material.emission.texture))
-    return false;
+    return std::nullopt;
   const auto faces = [&](double up, Facing facing) { return covers(shell, inner.center(), up, facing); };
   const bool is_inwards = faces(1, Facing::inwards);
   const bool is_doubled = sides.size() == 2 ? is_inwards && covers(sides.back(), inner.center(), 1, Facing::outwards)
@@ -91,20 +90,9 @@ bool convert_backdrop(Scene& scene, Placements placements) {
                                   faces(1, Facing::outwards);
   // A doubled shell faces inwards even if it is the body of a bus, so it must also be far larger than what it holds.
   const bool is_doubled_dome = is_doubled && has_room_for_camera && !is_plain_box;
-  if (!is_dome && !is_hull && !is_emissive_sphere && !is_doubled_dome) return false;
+  if (!is_dome && !is_hull && !is_emissive_sphere && !is_doubled_dome) return std::nullopt;
 
-  if (sides.size() == 2) {
-    Node outside = scene.node(sides.back().node);
-    outside.shape.reset();
-    scene.set_node(sides.back().node, std::move(outside));
-  }
-  material.camera_only = true;
-  material.cull_back = is_inwards;
-  material.origins = {};
-  Node node = scene.node(shell.node);
-  node.material = scene.add_material(std::move(material));
-  scene.set_node(shell.node, std::move(node));
-  return true;
+  return Backdrop{shell, sides.size() == 2 ? std::optional(sides.back().node) : std::nullopt, is_inwards};
 }
 
-}  // namespace twinray::io
+}  // namespace twinray

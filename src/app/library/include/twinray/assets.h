@@ -1,0 +1,90 @@
+#pragma once
+
+#include <twinray/error.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace twinray::v1 {
+
+/// The arrays of a mesh, each with a vertex's or a triangle's numbers together. Only the positions and the indices are
+/// required.
+struct MeshArrays {
+  std::span<const float> positions;   ///< X, Y, Z.
+  std::span<const uint32_t> indices;  ///< Three for each triangle, counter-clockwise from the front.
+  std::span<const float> normals{};   ///< X, Y, Z.
+  std::span<const float> uvs{};       ///< U, V, from the image's top left.
+  std::span<const float> colors{};    ///< Linear R, G, B, for a material with "vertex_color".
+};
+
+/// Triangles that never change. Copies, and all the nodes that have it as their shape, share them.
+class TWINRAY_PUBLIC Mesh {
+ public:
+  /// Copies the arrays.
+  explicit Mesh(const MeshArrays& arrays);
+  Mesh(const Mesh& other) = default;  // It is never moved, and so never empty.
+  Mesh& operator=(const Mesh& other) = default;
+  ~Mesh() = default;
+
+  /// The arrays last as long as the mesh or any copy of it.
+  MeshArrays arrays() const;
+
+  struct State;  ///< Opaque.
+
+ private:
+  friend class Scene;
+  explicit Mesh(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+  std::shared_ptr<const State> state_;
+};
+
+/// The size of an image in memory. Its rows run from the top, and a pixel's channels are together.
+struct TextureShape {
+  uint32_t width = 0;
+  uint32_t height = 0;
+  uint32_t channels = 3;  ///< Grey; grey and alpha; RGB; or RGBA. Alpha is not multiplied in.
+};
+
+/// An image that is decoded once and never changes. It can stand for any "image" in an edit. Copies share it.
+class TWINRAY_PUBLIC Texture {
+ public:
+  /// Reads any format that a scene may name.
+  explicit Texture(const std::filesystem::path& path);
+
+  // These copy the samples. As in files, integers are sRGB where they give a colour, and floats are linear.
+  Texture(std::span<const uint8_t> samples, const TextureShape& shape);
+  Texture(std::span<const uint16_t> samples, const TextureShape& shape);
+  Texture(std::span<const float> samples, const TextureShape& shape);
+
+  Texture(const Texture& other) = default;  // It is never moved, and so never empty.
+  Texture& operator=(const Texture& other) = default;
+  ~Texture() = default;
+
+  /// Decodes the bytes of an image file.
+  static Texture from_bytes(std::string bytes);
+
+  /// Returns the bytes of an image file that from_bytes() decodes to the same texture.
+  std::string to_bytes() const;
+
+  uint32_t width() const;
+  uint32_t height() const;
+
+  /// Says whether any texels were invalid, and have been clamped.
+  std::vector<std::string> warnings() const;
+
+  struct State;  ///< Opaque.
+
+ private:
+  friend class Scene;
+  explicit Texture(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+  std::shared_ptr<const State> state_;
+};
+
+/// Edits keep the models and images that they have read, so that placing one again loads nothing. This sets how many
+/// bytes of those the process keeps once no scene uses them. It is 512 MB to begin with.
+TWINRAY_PUBLIC void set_file_cache_size(uint64_t bytes);
+
+}  // namespace twinray::v1

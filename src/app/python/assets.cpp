@@ -1,0 +1,122 @@
+// Meshes and textures.
+
+#include "app/python/arrays.h"
+
+namespace twinray::python {
+namespace {
+
+Mesh mesh_from(const ArrayLike& positions, const ArrayLike& indices, const std::optional<ArrayLike>& normals,
+               const std::optional<ArrayLike>& uvs, const std::optional<ArrayLike>& colors) {
+  std::vector<Rows<float>> held;
+  const auto floats = [&](const std::optional<ArrayLike>& values, const char* name, size_t columns) {
+    if (!values) return std::span<const float>();
+    const Rows<float>& rows = held.emplace_back(rows_from<float>(*values, name, columns));
+    return std::span(rows.data(), rows.size());
+  };
+  const Rows<uint32_t> triangles = rows_from<uint32_t>(indices, "indices", 3);
+  const MeshArrays arrays{floats(positions, "positions", 3),
+                          {triangles.data(), triangles.size()},
+                          floats(normals, "normals", 3),
+                          floats(uvs, "uvs", 2),
+                          floats(colors, "colors", 3)};
+  return without_gil([&] { return Mesh(arrays); });
+}
+
+/// Returns one of a mesh's arrays, which cannot be written to.
+template <typename Number>
+auto array_getter(std::span<const Number> MeshArrays::* member, size_t columns) {
+  return [=](const Mesh& mesh) {
+    static constexpr Number nothing{};
+    const std::span<const Number> numbers = mesh.arrays().*member;
+    return nb::ndarray<nb::numpy, const Number, nb::ndim<2>>(numbers.empty() ? &nothing : numbers.data(),
+                                                             {numbers.size() / columns, columns}, owner_of(mesh));
+  };
+}
+
+auto optional_array_getter(std::span<const float> MeshArrays::* member, size_t columns) {
+  return [=](const Mesh& mesh) {
+    return (mesh.arrays().*member).empty() ? std::nullopt : std::optional(array_getter(member, columns)(mesh));
+  };
+}
+
+nb::tuple reduce_mesh(const nb::handle& mesh) {
+  const nb::object make = nb::module_::import_("functools")
+                              .attr("partial")(mesh.type(), "normals"_a = mesh.attr("normals"),
+                                               "uvs"_a = mesh.attr("uvs"), "colors"_a = mesh.attr("colors"));
+  return nb::make_tuple(make, nb::make_tuple(mesh.attr("positions"), mesh.attr("indices")));
+}
+
+template <typename Sample>
+Texture texture_of_type(const nb::object& array, const char* type, const TextureShape& shape) {
+  const auto samples =
+      nb::cast<nb::ndarray<const Sample, nb::c_contig, nb::device::cpu>>(call_numpy("require", array, type, "CA"));
+  return without_gil([&] { return Texture(std::span(samples.data(), samples.size()), shape); });
+}
+
+Texture texture_from_array(const nb::handle& values) {
+  const nb::object array = call_numpy("asarray", values);
+  const auto sides = nb::cast<std::vector<uint32_t>>(array.attr("shape"));
+  if (sides.size() < 2 || sides.size() > 3 || (sides.size() == 3 && sides[2] > 4)) {
+    throw InputError(std::string("a texture must have the shape (height, width) or (height, width, 1 to 4), not ") +
+                     nb::repr(array.attr("shape")).c_str());
+  }
+  const TextureShape shape{sides[1], sides[0], sides.size() == 3 ? sides[2] : 1};
+  const auto type = nb::cast<std::string>(array.attr("dtype").attr("name"));
+  if (type == "uint8") return texture_of_type<uint8_t>(array, "uint8", shape);
+  if (type == "uint16") return texture_of_type<uint16_t>(array, "uint16", shape);
+  if (type.starts_with("float") || type == "bool") return texture_of_type<float>(array, "float32", shape);
+  throw InputError("a texture's samples must be uint8, uint16 or floats, not " + type);
+}
+
+Texture texture_from(const nb::handle& source) {
+  const auto decode = [&] {
+    if (nb::isinstance<nb::bytes>(source)) {
+      std::string file(nb::borrow<nb::bytes>(source).c_str(), nb::len(source));
+      return without_gil([&] { return Texture::from_bytes(std::move(file)); });
+    }
+    if (!nb::isinstance<nb::str>(source) && !nb::hasattr(source, "__fspath__")) return texture_from_array(source);
+    return without_gil([path = nb::cast<Path>(source)] { return Texture(path); });
+  };
+  const Texture texture = decode();
+  warn_of_each(texture.warnings());
+  return texture;
+}
+
+nb::tuple reduce_texture(const Texture& texture) {
+  return nb::make_tuple(nb::type<Texture>(),
+                        nb::make_tuple(to_python_bytes(without_gil([&] { return texture.to_bytes(); }))));
+}
+
+}  // namespace
+
+void bind_assets(nb::module_& module) {
+  nb::class_<Mesh>(module, "Mesh", "Triangles that never change, to be the \"shape\" of any number of nodes.")
+      .def(nb::new_(&mesh_from), "positions"_a, "indices"_a, nb::kw_only(), "normals"_a = nb::none(),
+           "uvs"_a = nb::none(), "colors"_a = nb::none(),
+           "Copies arrays with a row for each vertex, or for each triangle. UVs have 2 columns and the rest 3.")
+      .def_prop_ro("positions", array_getter(&MeshArrays::positions, 3), nb::rv_policy::automatic)
+      .def_prop_ro("indices", array_getter(&MeshArrays::indices, 3), nb::rv_policy::automatic)
+      .def_prop_ro("normals", optional_array_getter(&MeshArrays::normals, 3), nb::rv_policy::automatic)
+      .def_prop_ro("uvs", optional_array_getter(&MeshArrays::uvs, 2), nb::rv_policy::automatic)
+      .def_prop_ro("colors", optional_array_getter(&MeshArrays::colors, 3), nb::rv_policy::automatic)
+      .def("__reduce__", &reduce_mesh)
+      .def("__copy__", [](const Mesh& mesh) { return mesh; })
+      .def("__deepcopy__", [](const Mesh& mesh, const nb::handle& /*memo*/) { return mesh; });
+
+  nb::class_<Texture>(module, "Texture",
+                      "An image that is decoded once and never changes. It can stand for any \"image\".")
+      .def(nb::new_(&texture_from), "source"_a,
+           "From a path, the bytes of an image file, or an array of (height, width) or (height, width, 1 to 4).\n\n"
+           "As in files, uint8 and uint16 are sRGB where they give a colour, and floats are linear. Alpha is straight.")
+      .def_prop_ro("width", &Texture::width)
+      .def_prop_ro("height", &Texture::height)
+      .def("__reduce__", &reduce_texture)
+      .def("__copy__", [](const Texture& texture) { return texture; })
+      .def("__deepcopy__", [](const Texture& texture, const nb::handle& /*memo*/) { return texture; })
+      .def("__repr__", repr_with({"width", "height"}));
+
+  module.def("set_file_cache_size", &set_file_cache_size, "bytes"_a,
+             "Sets how much of the models and images that no scene uses any more is kept. It is 512 MB to begin with.");
+}
+
+}  // namespace twinray::python

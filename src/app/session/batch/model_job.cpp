@@ -1,0 +1,305 @@
+#include "app/session/batch/model_job.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "app/session/batch/annotator.h"
+#include "app/session/batch/downloaded_views.h"
+#include "app/session/batch/receipt.h"
+#include "app/session/output/metadata.h"
+#include "app/session/renderer/faults.h"
+#include "app/session/setup/playback.h"
+#include "base/error.h"
+#include "base/hasher.h"
+#include "base/lowercase.h"
+#include "base/write_file.h"
+#include "scene/io/formats/ply/writer.h"
+#include "scene/query/world_mesh.h"
+
+namespace twinray {
+namespace {
+
+namespace fs = std::filesystem;
+
+OpenedScene open_model(const BatchModel& model, const BatchPlan& plan, const SceneOptions& options) {
+  const fs::path& root = options.loading.root.value();
+  if (std::error_code ignored;
+      is_symlink(model.path, ignored) && io::FileAccess("", root, {}).is_outside_root(model.path))
+    throw InputError(fmt::format("{}: it is a link that leads out of {}; --root sets a wider folder",
+                                 model.path.string(), root.string()));
+  OpenedScene opened = open_scene(options, {.quiet = true});
+  if (const uint32_t class_id = plan.class_of(model); class_id != 0) {
+    Node top = opened.scene.node(Scene::root);
+    top.class_id = class_id;
+    opened.scene.set_node(Scene::root, std::move(top));
+  }
+  return opened;
+}
+
+Dataset dataset_of(const BatchModel& model, const BatchPlan& plan, const OpenedScene& opened,
+                   std::span<const Shot> shots) {
+  Dataset dataset{plan.layout.prefix_of(model.name), plan.size.width, plan.size.height, {}, opened.fit};
+  for (const Shot& shot : shots) {
+    DatasetImage image{.calibration = calibration_of(shot.view.camera, dataset.width, dataset.height)};
+    const auto is_picture = [](const fs::path& path) {
+      return lowercase_extension(path) == ".png" || lowercase_extension(path).starts_with(".jp");
+    };
+    for (const ImageFile& file : plan.layout.files_of(model.name, shot.labels)) {
+      if (!file.aov && (image.color.empty() || (is_picture(file.path) && !is_picture(image.color))))
+        image.color = file.path;
+      if (file.aov == Aov::depth && is_picture(file.path)) image.depth = file.path;
+    }
+    dataset.images.push_back(std::move(image));
+  }
+  return dataset;
+}
+
+/// Renders the images of a model that has been opened.
+class ModelJob {
+ public:
+  ModelJob(const BatchModel& model, const BatchPlan& plan, const OpenedScene& opened,
+           const std::function<void(double)>& on_progress)
+      : model_(model),
+        plan_(plan),
+        options_(plan.options),
+        opened_(opened),
+        on_progress_(on_progress),
+        shots_(shots_of(model, opened.scene, plan)),
+        annotator_(plan, dataset_of(model, plan, opened, shots_)),
+        warnings_(opened.warnings) {
+    std::set<Aov> aovs(options_.render.aovs.begin(), options_.render.aovs.end());
+    for (const Aov aov : annotator_.aovs()) aovs.insert(aov);
+    request_ = {.denoiser = options_.job.denoiser, .aovs = {aovs.begin(), aovs.end()}, .region = options_.job.region};
+    if (has_ids(options_.render.aovs)) id_metadata_ = metadata_of_ids(opened.scene);
+  }
+
+  ModelJob(const ModelJob&) = delete;
+  ModelJob& operator=(const ModelJob&) = delete;
+
+  /// The writers refer to this job, so it waits for them however it ends.
+  ~ModelJob() {
+    for (const std::future<void>& write : writes_) {
+      if (write.valid()) write.wait();
+    }
+  }
+
+  Outcome run(const Receipt& receipt, const std::function<Pools&()>& pools) {
+    const bool was_begun = receipt.exists();
+    receipt.begin();
+    plan_chunks(was_begun);
+    if (!chunks_.empty()) render_chunks(pools());
+    write_model_files();
+    std::ranges::sort(late_warnings_);
+    warnings_.insert(warnings_.end(), late_warnings_.begin(), late_warnings_.end());
+    return {.status = ModelStatus::done, .warnings = warnings_, .fit = opened_.fit, .images = shots_.size()};
+  }
+
+  std::span<const fs::path> outputs() const { return outputs_; }
+
+ private:
+  std::vector<ImageFile> files_of(size_t shot) const {
+    std::vector<ImageFile> files = plan_.layout.files_of(model_.name, shots_[shot].labels);
+    for (const ImageFile& further : annotator_.files_of(shot)) {
+      if (std::ranges::count(files, further.path, &ImageFile::path) == 0) files.push_back(further);
+    }
+    return files;
+  }
+
+  Outputs outputs_of(size_t shot) const { return {files_of(shot), options_.render.aovs, options_.render.depth_scale}; }
+
+  std::string hash_of(size_t shot) const {
+    return Hasher().add(fmt::format("{} {} {} {}", plan_.hash, opened_.contents_hash, shot, model_.name)).text();
+  }
+
+  /// Makes the folders, and divides the images that are missing into runs that share a frame.
+  void plan_chunks(bool was_begun) {
+    constexpr size_t longest_chunk = 32;
+    const bool may_skip = was_begun && !options_.overwrites && annotator_.aovs().empty();
+    std::set<fs::path> folders{annotator_.dataset().file("x").parent_path()};
+    for (size_t shot = 0; shot < shots_.size(); ++shot) {
+      for (const ImageFile& file : files_of(shot)) {
+        if (folders.insert(file.path.parent_path()).second) make_folder(file.path);
+        outputs_.push_back(file.path);
+      }
+      if (may_skip && outputs_of(shot).are_finished(hash_of(shot), opened_.files)) {
+        ++written_;
+        report_progress();
+        continue;
+      }
+      if (chunks_.empty() || chunks_.back().size() == longest_chunk ||
+          shots_[chunks_.back().front()].frame != shots_[shot].frame)
+        chunks_.emplace_back();
+      chunks_.back().push_back(shot);
+    }
+
+    std::set<fs::path> input_names;
+    for (const fs::path& input : opened_.files) input_names.insert(input.filename());
+    for (const fs::path& output : outputs_) {
+      if (input_names.contains(output.filename())) check_is_not_an_input(output, opened_.files);
+    }
+
+    // A run that was killed may have left temporary files. In a folder that models share, they may be another
+    // process's.
+    const std::string& prefix = annotator_.dataset().prefix;
+    if (!was_begun || !(prefix.empty() || prefix.ends_with('/'))) return;
+    for (const char* name : {"mask/x", "mask_visib/x", "sparse/0/x"})
+      folders.insert(annotator_.dataset().file(name).parent_path());
+    for (const fs::path& folder : folders) {
+      if ((folder / "").native().starts_with(prefix)) remove_temporary_files(folder);
+    }
+  }
+
+  /// A model with many images gets several renderers, so that one traces while another's images are downloaded.
+  void render_chunks(Pools& pools) {
+    std::vector<std::future<void>> lanes;
+    for (size_t lane = 0; lane < min(pools.renderers.size(), (chunks_.size() + 1) / 2); ++lane)
+      lanes.push_back(std::async(std::launch::async, [&] { stopping_on_error([&] { run_lane(pools); }); }));
+    for (const std::future<void>& lane : lanes) lane.wait();
+    for (std::future<void>& lane : lanes) lane.get();
+    for (std::future<void>& write : writes_) write.get();
+  }
+
+  void stopping_on_error(const std::function<void()>& work) try { work(); } catch (...) {
+    has_failed_ = true;
+    throw;
+  }
+
+  void run_lane(Pools& pools) {
+    const auto on_step = [this] { report_progress(); };
+    const std::shared_ptr<Renderer> renderer = pools.renderers.acquire(on_step);
+    Scene scene = opened_.scene;
+    std::shared_ptr<const LabelledObjects> objects;
+    for (size_t index = 0; !has_failed_ && (index = next_chunk_++) < chunks_.size();) {
+      const std::vector<size_t>& chunk = chunks_[index];
+      const std::optional<uint32_t> frame = shots_[chunk.front()].frame;
+      if (frame) go_to_frame(*frame, scene);
+      if (annotator_.needs_objects() && (frame || !objects)) {
+        objects = std::make_shared<LabelledObjects>(scene, !plan_.class_names.empty());
+        if (objects->objects().empty())
+          warn("nothing is annotated, as --classes names neither the model nor a folder above it");
+      }
+      std::vector<CameraView> views(chunk.size());
+      std::ranges::transform(chunk, views.begin(), [&](size_t shot) { return shots_[shot].view; });
+
+      const auto take = [&](size_t first, size_t count) {
+        const auto downloaded =
+            std::make_shared<const DownloadedViews>(*renderer, scene, request_, count, pools.buffers, on_step);
+        for (const FaultWarning& warning : warnings_of(renderer->progress())) warn(warning.text);
+        for (uint32_t view = 0; view < count; ++view) {
+          std::vector<Silhouette> silhouettes;
+          if (annotator_.needs_silhouettes()) silhouettes = objects->silhouettes(*renderer, view);
+          std::future<void> write =
+              pools.writers.add([=, this, shot = chunk[first + view], silhouettes = std::move(silhouettes)] {
+                stopping_on_error([&] {
+                  write_image_files(shot, downloaded->result(view, shots_[shot].view), objects.get(), silhouettes);
+                });
+              });
+          const std::scoped_lock lock(mutex_);
+          writes_.push_back(std::move(write));
+        }
+      };
+      render_views(*renderer, scene, views, request_, take, on_step);
+    }
+  }
+
+  void write_image_files(size_t shot, const RenderResult& result, const LabelledObjects* objects,
+                         std::span<const Silhouette> silhouettes) {
+    const Display& display = opened_.scene.display;
+    Outputs::WriteOptions write_options{.display = display,
+                                        .metadata = metadata_of(result.progress, result.setup, display),
+                                        .warn = [this](std::string_view text) { warn(text); }};
+    write_options.metadata.insert(id_metadata_.begin(), id_metadata_.end());
+    write_options.metadata["twinray:render"] = hash_of(shot);
+    if (const auto time = options_.render.scene.loading.selection.time)
+      write_options.metadata["twinray:time"] = fmt::to_string(*time);
+    outputs_of(shot).save_images(result, write_options);
+    const std::vector<fs::path> masks =
+        annotator_.add(shot, result, display,
+                       objects != nullptr ? objects->objects() : std::span<const LabelledObject>(), silhouettes);
+    ++written_;
+    report_progress();
+    const std::scoped_lock lock(mutex_);
+    outputs_.insert(outputs_.end(), masks.begin(), masks.end());
+  }
+
+  void write_model_files() {
+    std::map<std::string, std::string> files = annotator_.files();
+    if (options_.writes_mesh) {
+      const Placements placements = place(opened_.scene);
+      if (std::ranges::any_of(placements.shapes, [](const PlacedShape& shape) { return shape.mesh == nullptr; }))
+        warn("mesh.ply leaves out spheres, disks and cylinders, which have no triangles");
+      MeshData mesh = world_mesh_of(placements);
+      // Other programs take a PLY file's V to run upwards and its colours to be sRGB, and the mesh has no material
+      // anyway.
+      files["mesh.ply"] = io::write_ply({std::move(mesh.positions), std::move(mesh.indices), std::move(mesh.normals)});
+    }
+    for (const auto& [name, contents] : files) {
+      const fs::path& path = outputs_.emplace_back(annotator_.dataset().file(name));
+      check_is_not_an_input(path, opened_.files);
+      make_folder(path);
+      write_file(path, contents);
+    }
+  }
+
+  void warn(std::string_view text) {
+    const std::scoped_lock lock(mutex_);
+    if (std::ranges::count(late_warnings_, text) == 0) late_warnings_.emplace_back(text);
+  }
+
+  void report_progress() const { on_progress_(static_cast<double>(written_) / static_cast<double>(shots_.size())); }
+
+  const BatchModel& model_;
+  const BatchPlan& plan_;
+  const BatchOptions& options_;
+  const OpenedScene& opened_;
+  const std::function<void(double)>& on_progress_;
+  std::vector<Shot> shots_;
+  Annotator annotator_;
+  ViewRequest request_;
+  ImageMetadata id_metadata_;
+  std::vector<std::string> warnings_;
+  std::vector<std::vector<size_t>> chunks_;
+  std::atomic<size_t> next_chunk_ = 0;
+  std::atomic<size_t> written_ = 0;
+  std::atomic<bool> has_failed_ = false;
+
+  std::mutex mutex_;
+  std::vector<std::string> late_warnings_;  ///< Those from rendering and writing, whose order is a matter of chance.
+  std::vector<fs::path> outputs_;
+  std::vector<std::future<void>> writes_;
+};
+
+}  // namespace
+
+Outcome render_model(const BatchModel& model, const BatchPlan& plan, const std::function<Pools&()>& pools,
+                     const std::function<void(double)>& on_progress) {
+  const SceneOptions options = plan.scene_options(model);
+  const fs::path environment = options.loading.environment.value_or("");
+  std::error_code ignored;
+  const Receipt receipt(model.path, plan.layout.prefix_of(model.name),
+                        fmt::format("{} {} {} {}", plan.hash, plan.layout.describe(), model.name,
+                                    environment.has_extension() ? weakly_canonical(environment, ignored).string()
+                                                                : environment.string()));
+  Outcome outcome;
+  try {
+    if (const std::optional<Outcome> earlier = plan.options.overwrites ? std::nullopt : receipt.find_finished()) {
+      outcome = *earlier;
+      outcome.status = ModelStatus::skipped;
+    } else {
+      const OpenedScene opened = open_model(model, plan, options);
+      outcome.warnings = opened.warnings;
+      on_progress(0);
+      ModelJob job(model, plan, opened, on_progress);
+      outcome = job.run(receipt, pools);
+      receipt.finish(opened.files, job.outputs(), outcome);
+    }
+  } catch (const InputError& error) {
+    outcome = {.cause = error.what(), .warnings = outcome.warnings};
+  } catch (const OutputError& error) {
+    outcome = {.cause = error.what(), .warnings = outcome.warnings};
+  }
+  outcome.environment = environment;
+  return outcome;
+}
+
+}  // namespace twinray

@@ -1,0 +1,28 @@
+// Files that hold one AOV each. docs/passes.md says how a PNG encodes them.
+
+#pragma once
+
+#include "app/session/renderer/aovs.h"
+
+namespace twinray {
+
+/// The steps of a 16-bit depth image to a metre: it counts millimetres.
+inline constexpr float default_depth_scale = 1000;
+
+/// Throws InputError unless the file's format can hold the AOV.
+void check_aov_format(const std::filesystem::path& path, Aov aov);
+
+struct AovFileOptions {
+  ImageMetadata metadata;
+  ExrLayout layout;
+  float depth_scale = default_depth_scale;
+};
+
+/// Writes an AOV of the picture. Returns a warning if depths were beyond a PNG's range. Throws OutputError.
+std::optional<std::string> write_aov(const std::filesystem::path& path, Aov aov, const AovImages& images,
+                                     const Image& picture, AovFileOptions options);
+
+/// Writes an 8-bit PNG that is 255 where the mask, which runs row by row, is not 0.
+void write_mask(const std::filesystem::path& path, uint32_t width, uint32_t height, std::vector<uint8_t> mask);
+
+}  // namespace twinray

@@ -1,0 +1,156 @@
+#include "scene/io/importer/normalize.h"
+
+#include <fmt/format.h>
+#include "base/error.h"
+#include "scene/common/keyframes.h"
+#include "scene/query/backdrop.h"
+#include "scene/query/subject.h"
+
+namespace twinray::io {
+namespace {
+
+/// Moves `center` to the origin, and then scales.
+struct Similarity {
+  Vec3 center;
+  float scale;
+
+  Vec3 point(DVec3 position) const { return (position - DVec3(center)) * double{scale}; }
+
+  Camera moved(Camera camera, std::optional<DVec3> exact_position = {}) const {
+    if (camera.position && camera.look_at) {
+      const DVec3 ahead = DVec3(*camera.look_at) - DVec3(*camera.position);
+      const DVec3 position = exact_position.value_or(*camera.position);
+      camera.position = point(position);
+      camera.look_at = point(position + ahead);
+    } else {
+      if (camera.position) camera.position = point(*camera.position);
+      if (camera.look_at) camera.look_at = point(*camera.look_at);
+    }
+    return camera;
+  }
+};
+
+/// The motion of a file's camera. It sets only the camera's pose.
+class FittedCameraMotion final : public Animation<Camera> {
+ public:
+  FittedCameraMotion(SharedAnimation<Camera> inner, Similarity fit) : inner_(std::move(inner)), fit_(fit) {}
+
+  Camera at(Moment moment, const Camera& present) const override { return fit_.moved(inner_->at(moment, present)); }
+  double end() const override { return inner_->end(); }
+
+ private:
+  SharedAnimation<Camera> inner_;
+  Similarity fit_;
+};
+
+Camera fitted(Camera camera, const Similarity& fit, std::optional<DVec3> exact_position) {
+  camera = fit.moved(camera, exact_position);
+  camera.aperture *= fit.scale;
+  camera.near_plane = min(camera.near_plane * fit.scale, limits::coordinate);
+  for (std::optional<float>* length : {&camera.size, &camera.focus_distance, &camera.far_plane}) {
+    if (*length) *length = clamp(**length * fit.scale, 2e-9f, limits::coordinate);
+  }
+  if (curves_of(camera.motion) != nullptr) camera.motion = nullptr;
+  if (camera.motion) camera.motion = std::make_shared<FittedCameraMotion>(camera.motion, fit);
+  return camera;
+}
+
+void scale_medium(std::optional<Medium>& medium, float scale) {
+  if (!medium) return;
+  medium->absorption = min(medium->absorption / scale, Rgb(1e9f));
+  medium->scattering = min(medium->scattering / scale, Rgb(1e9f));
+}
+
+void scale_light(Light& light, float scale) {
+  std::visit(
+      [&](auto& kind) {
+        if constexpr (requires { kind.intensity; }) {
+          kind.intensity *= square(scale);
+          if (kind.range) kind.range = clamp(*kind.range * scale, 2e-9f, limits::coordinate);
+        }
+      },
+      light);
+}
+
+void change_lights(Scene& scene, FirstIds first, const std::function<void(std::optional<Light>&)>& change) {
+  for (size_t index = first.node; index < scene.nodes().size(); ++index) {
+    if (!scene.nodes()[index].light) continue;
+    Node node = scene.nodes()[index];
+    change(node.light);
+    scene.set_node(static_cast<NodeId>(index), std::move(node));
+  }
+}
+
+void change_materials(Scene& scene, FirstIds first, const std::function<void(Material&)>& change) {
+  for (size_t index = first.material; index < scene.materials().size(); ++index) {
+    Material material = scene.materials()[index];
+    change(material);
+    scene.set_material(static_cast<MaterialId>(index), std::move(material));
+  }
+}
+
+/// Measures the rest pose, so that a file has the same size at all times.
+Bounds bounds_to_fit(const Scene& scene, NodeId top) {
+  Placements placements = place_at_rest(scene, top);
+  if (const std::optional<Backdrop> backdrop = find_backdrop(scene, placements)) {
+    std::erase_if(placements.shapes, [&](const PlacedShape& shape) {
+      return shape.node == backdrop->shell.node || shape.node == backdrop->outer_side;
+    });
+  }
+  return tight_subject_of(placements);
+}
+
+void fit_to(float length, Scene& scene, FileContents& contents, FirstIds first, NodeId top) {
+  const Bounds bounds = bounds_to_fit(scene, top);
+  if (bounds.is_empty()) throw InputError("there is nothing to fit, as nothing is drawn");
+  const Similarity fit{bounds.center(), length / max_component(bounds.size())};
+  if (!(fit.scale <= limits::coordinate))
+    throw InputError(fmt::format("it is too small to fit, with a size of {}", max_component(bounds.size())));
+
+  // With one node, the translation of a model that is far from the origin would be rounded.
+  const NodeId centred = scene.add_prototype({.transform = Pose{.translate = -fit.center + 0.0f}, .children = {top}});
+  contents.root.children = {scene.add_prototype({.transform = Pose{.scale = Vec3(fit.scale)}, .children = {centred}})};
+  contents.fit = {fit.scale, -DVec3(fit.center) * double{fit.scale} + 0.0};
+
+  change_lights(scene, first, [&](std::optional<Light>& light) { scale_light(light.value(), fit.scale); });
+  change_materials(scene, first, [&](Material& material) {
+    scale_medium(material.medium, fit.scale);
+    if (!material.bump_scales) material.bump.value = clamp(material.bump.value * fit.scale, -1e9f, 1e9f);
+  });
+  scale_medium(contents.environment.medium, fit.scale);
+  contents.environment.medium_radius = min(contents.environment.medium_radius * fit.scale, limits::coordinate);
+
+  const std::vector<DVec3> exact = std::exchange(contents.exact_camera_positions, {});
+  const Camera chosen = std::exchange(contents.camera, fitted(contents.camera, fit, std::nullopt));
+  for (size_t index = contents.cameras.size(); index-- > 0;) {
+    Camera& camera = contents.cameras[index].camera;
+    const bool is_chosen = camera == chosen;
+    camera = fitted(camera, fit, exact.empty() ? std::nullopt : std::optional(exact[index]));
+    if (is_chosen) contents.camera = camera;
+  }
+}
+
+}  // namespace
+
+void normalize(Scene& scene, FileContents& contents, FirstIds first, const Normalization& normalization) {
+  // The root may have a light or a transform of its own, which the changes below must reach.
+  std::optional<NodeId> top;
+  if (normalization.fit || contents.root.light) {
+    top = scene.add_prototype(std::exchange(contents.root, {}));
+    contents.root.children = {*top};
+  }
+  if (!normalization.has_lights) {
+    change_lights(scene, first, [](std::optional<Light>& light) { light.reset(); });
+    contents.has_physical_lights = false;
+  }
+  if (normalization.fit) fit_to(*normalization.fit, scene, contents, first, top.value());
+  if (normalization.is_two_sided) {
+    change_materials(scene, first, [](Material& material) {
+      // The back of a face that was never to be seen has no look of its own, so it takes that of the front.
+      material.emits_both_sides = material.emits_both_sides || material.cull_back;
+      material.cull_back = material.one_sided = false;
+    });
+  }
+}
+
+}  // namespace twinray::io
