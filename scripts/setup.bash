@@ -18,7 +18,7 @@ test_packages=(
   "${viewer_packages[@]}" libx11-dev xdotool xvfb
   desktop-file-utils gdb help2man jq openmpi-bin procps python3-dev python3-venv qemu-user time xauth
 )
-python_packages=(mypy==2.5.0 nanobind==3.1.0 numpy pytest ruff==0.17.8)
+python_packages=(mypy==2.5.0 nanobind==3.1.0 numpy opencv-python-headless pycocotools pycolmap pytest ruff==0.17.8)
 venv=$root/build/venv
 oidn=$root/build/oidn
 

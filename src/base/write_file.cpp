@@ -4,11 +4,14 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <map>
 #include <optional>
 #include <random>
+#include <set>
 
 #include "base/error.h"
 #include "base/file_descriptor.h"
+#include "base/hasher.h"
 
 namespace twinray {
 namespace {
@@ -50,6 +53,11 @@ class Destination {
   std::optional<FileStatus> status_;
 };
 
+/// What the names of a file's temporary files start with. The name itself may be too long for that.
+std::string temporary_stem(const fs::path& target) {
+  return ".twinray-" + Hasher().add(target.filename().native()).text();
+}
+
 /// A hidden temporary file beside `target`. commit() renames it over the target; otherwise the destructor removes it.
 class ReplacementFile {
  public:
@@ -82,9 +90,9 @@ class ReplacementFile {
 
  private:
   /// The name is random, since many machines may share the folder.
-  static std::string unused_name() {
+  std::string unused_name() const {
     std::random_device entropy;
-    return fmt::format(".twinray-{:016x}.tmp", std::uniform_int_distribution<uint64_t>()(entropy));
+    return fmt::format("{}.{:016x}.tmp", temporary_stem(target_), std::uniform_int_distribution<uint64_t>()(entropy));
   }
 
   fs::path target_;
@@ -101,11 +109,15 @@ OutputError write_error(const fs::path& path, const std::system_error& error) {
 
 }  // namespace
 
-void remove_temporary_files(const fs::path& folder) {
+void remove_temporary_files(std::span<const fs::path> targets) {
+  std::map<fs::path, std::set<fs::path>> stems_by_folder;
+  for (const fs::path& target : targets) stems_by_folder["." / target.parent_path()].insert(temporary_stem(target));
   std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
-    const std::string name = entry.path().filename();
-    if (name.starts_with(".twinray-") && name.ends_with(".tmp")) remove(entry.path(), ignored);
+  for (const auto& [folder, stems] : stems_by_folder) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+      if (entry.path().extension() == ".tmp" && stems.contains(entry.path().stem().stem()))
+        remove(entry.path(), ignored);
+    }
   }
 }
 

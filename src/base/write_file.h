@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -20,9 +21,9 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 /// them, and may seek. The path must not be a stream (see is_stream()).
 void write_file_with(const std::filesystem::path& path, const std::function<void(const FileDescriptor&)>& fill);
 
-/// Deletes the temporary files that processes have left in a folder which were killed as they wrote. No other process
-/// may be writing there.
-void remove_temporary_files(const std::filesystem::path& folder);
+/// Deletes the temporary files that processes have left which were killed while they wrote these files. A process that
+/// is writing one of them now would fail.
+void remove_temporary_files(std::span<const std::filesystem::path> targets);
 
 /// Throws the OutputError that write_file() would, as far as that can be told beforehand. Changes nothing.
 void check_writable(const std::filesystem::path& path);

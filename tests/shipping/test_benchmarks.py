@@ -74,9 +74,11 @@ def test_throughput(script):
     assert len(rows["kitchen"]) == len(rows["Scene"])
 
 
-def test_views(script, scene):
-    rows = rows_of(script("views", scene, "--views", "2", "--repeats", "1", shrink=True))
-    assert list(rows) == ["Passes", "albedo,normal,depth,object_id", "all", "Frames", "100:200", "1900:2000"]
+def test_views(script, scene, root):
+    sizes = "--views 3 --small-views 5 --model-count 3 --size 16 --spp 2 --triangles 100 --repeats 1 --device cpu"
+    rows = rows_of(script("views", scene, "--models", root / "tests/scenes/animation", *sizes.split()))
+    assert list(rows)[1:5] == ["RGBA PNG", "Four passes, EXR", "Four passes, arrays", "Small views, arrays"]
+    assert list(rows)[-3:] == ["Turning a dynamic mesh", "Models", "3"]
 
 
 def test_loading(script):

@@ -8,6 +8,7 @@
 #include "app/library/state.h"
 #include "base/read_file.h"
 #include "base/write_file.h"
+#include "scene/graph/pruning.h"
 #include "scene/io/load.h"
 #include "scene/io/save.h"
 
@@ -110,6 +111,9 @@ std::string Scene::to_bytes() const {
     packer.add(state.root.value_or("").native());
     packer.add_list(state.warnings);
     packer.add_list(state.own_materials);
+    std::vector<std::string> materials;  // A saved scene numbers them anew, which would change the material_id AOV.
+    for (const Material& material : scene.materials()) materials.push_back(material.name);
+    packer.add_list(materials);
     packer.add_value(scene.subject.value_or(Bounds()));
     std::string automatic_points{automatic_points_of(scene.camera)};
     for (const NamedCamera& view : scene.cameras) automatic_points += automatic_points_of(view.camera);
@@ -132,6 +136,7 @@ Scene Scene::from_bytes(std::string_view bytes) {
     if (const std::string_view root = unpacker.take(); !root.empty()) state.root = root;
     state.warnings = unpacker.take_list();
     std::ranges::move(unpacker.take_list(), std::inserter(state.own_materials, state.own_materials.end()));
+    const std::vector<std::string> materials = unpacker.take_list();
     const auto subject = unpacker.take_value<Bounds>();
     const std::string_view automatic_points = unpacker.take();
 
@@ -142,7 +147,8 @@ Scene Scene::from_bytes(std::string_view bytes) {
       const fs::path name = fs::path(unpacker.take()).filename();
       write_file(folder.assets() / name, unpacker.take());
     }
-    state.scene = load_scene(folder.scene(), {.root = folder.scene().parent_path()}).scene;
+    state.scene =
+        with_material_order(load_scene(folder.scene(), {.root = folder.scene().parent_path()}).scene, materials);
 
     twinray::Scene& scene = state.scene;
     Unpacker::require(automatic_points.size() == scene.cameras.size() + 1);

@@ -140,6 +140,8 @@ Texels decode_pfm(std::string_view bytes, SizeLimit limit);
 DecodedSize measure_webp(std::string_view bytes);
 Texels decode_webp(std::string_view bytes, SizeLimit limit);
 
+/// Encodes samples as they are, without compression.
+std::string encode_tiff(const Texels& texels);
 /// Only the first image of a TIFF file is read.
 DecodedSize measure_tiff(std::string_view bytes);
 Texels decode_tiff(std::string_view bytes, SizeLimit limit);

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/image/codecs.h"
-#include "base/image/image_file.h"
 
 namespace twinray {
 namespace {
@@ -77,27 +76,13 @@ Texels texels_from(uint32_t width, uint32_t height, uint32_t channels, TexelDept
     return codecs::pack_texels(width, height, channels, static_cast<const uint8_t*>(samples));
   if (depth == TexelDepth::word)
     return codecs::pack_texels(width, height, channels, static_cast<const uint16_t*>(samples));
-
-  // Floats take the form that an EXR gives, which is premultiplied RGBA, so that saving a scene changes no bit.
-  Texels texels = codecs::blank_texels<float>(width, height, 4);
-  const std::span target = codecs::samples_of<float>(texels);
-  const auto* source = static_cast<const float*>(samples);
-  const bool has_alpha = channels % 2 == 0;
-  const size_t step = channels < 3 ? 0 : 1;
-  for (size_t first = 0; first < target.size(); first += 4, source += channels) {
-    const float alpha = has_alpha ? clamp(source[channels - 1], 0.0f, 1.0f) : 1;
-    for (size_t channel = 0; channel < 3; ++channel)
-      target[first + channel] = source[channel * step] * (alpha > 0 ? alpha : 1);
-    target[first + 3] = alpha;
-  }
-  texels.is_premultiplied = has_alpha;
+  Texels texels = codecs::pack_texels(width, height, channels, static_cast<const float*>(samples));
   repair(texels);
   return texels;
 }
 
 std::string encode_texels(const Texels& texels) {
-  if (texels.depth != TexelDepth::real) return codecs::encode_png(texels);
-  return codecs::encode_exr(stored_image_of(texels).image, {});
+  return texels.depth == TexelDepth::real ? codecs::encode_tiff(texels) : codecs::encode_png(texels);
 }
 
 Texels texels_of(const Image& image) {

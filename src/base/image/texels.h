@@ -52,7 +52,8 @@ std::string_view extension_of(std::string_view file_bytes);
 /// clamped as decode_texels() does. Throws InputError past the size limit.
 Texels texels_from(uint32_t width, uint32_t height, uint32_t channels, TexelDepth depth, const void* samples);
 
-/// Returns a file that decodes to the texels of texels_from(): a PNG, or an EXR for floats.
+/// Returns a file that decodes to the texels of texels_from(): a PNG or, for floats, a TIFF, which unlike an EXR can
+/// hold straight alpha.
 std::string encode_texels(const Texels& texels);
 
 /// Converts an image to opaque RGBA floats, and clamps invalid values as decode_texels() does.

@@ -211,7 +211,57 @@ class TiffFile {
   bool is_associated_ = false;  ///< TIFF's word for premultiplied alpha.
 };
 
+/// A file in memory that libtiff writes to.
+struct TiffOutput {
+  std::string bytes;
+  size_t offset = 0;
+
+  TIFF* open(bool is_big) {
+    const auto read = [](thandle_t /*self*/, void* /*data*/, tmsize_t /*size*/) { return tmsize_t{0}; };
+    const auto write = [](thandle_t self, void* data, tmsize_t size) {
+      auto& file = *static_cast<TiffOutput*>(self);
+      file.bytes.resize(max<size_t>(file.bytes.size(), file.offset + size));
+      std::memcpy(&file.bytes[file.offset], data, size);
+      file.offset += size;
+      return size;
+    };
+    const auto seek = [](thandle_t self, toff_t distance, int from) -> toff_t {
+      auto& file = *static_cast<TiffOutput*>(self);
+      return file.offset = distance + (from == SEEK_CUR ? file.offset : (from == SEEK_END ? file.bytes.size() : 0));
+    };
+    const auto close = [](thandle_t /*self*/) { return 0; };
+    const auto size = [](thandle_t self) -> toff_t { return static_cast<TiffOutput*>(self)->bytes.size(); };
+    return TIFFClientOpen("", is_big ? "w8" : "w", this, read, write, seek, close, size, nullptr, nullptr);
+  }
+};
+
 }  // namespace
+
+std::string encode_tiff(const Texels& texels) {
+  TiffOutput output;
+  std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(output.open(texels.bytes.size() > INT32_MAX), TIFFClose);
+  if (!tiff) throw std::bad_alloc();
+  const size_t row_size = texels.bytes.size() / texels.height;
+  const auto set = [&](uint32_t tag, size_t value) { TIFFSetField(tiff.get(), tag, static_cast<uint32_t>(value)); };
+  set(TIFFTAG_IMAGEWIDTH, texels.width);
+  set(TIFFTAG_IMAGELENGTH, texels.height);
+  set(TIFFTAG_SAMPLESPERPIXEL, texels.channels);
+  set(TIFFTAG_BITSPERSAMPLE, 8 * row_size / texels.width / texels.channels);
+  set(TIFFTAG_SAMPLEFORMAT, texels.depth == TexelDepth::real ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
+  set(TIFFTAG_PHOTOMETRIC, texels.channels == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
+  set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+  set(TIFFTAG_ROWSPERSTRIP, 1);
+  const uint16_t alpha = texels.is_premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+  if (texels.channels == 4) TIFFSetField(tiff.get(), TIFFTAG_EXTRASAMPLES, 1, &alpha);
+
+  std::vector<uint8_t> row(row_size);  // libtiff may change what it is given.
+  for (uint32_t y = 0; y < texels.height; ++y) {
+    std::copy_n(&texels.bytes[y * row_size], row_size, row.begin());
+    if (TIFFWriteScanline(tiff.get(), row.data(), y, 0) < 0) throw OutputError("the TIFF could not be encoded");
+  }
+  tiff.reset();
+  return std::move(output.bytes);
+}
 
 DecodedSize measure_tiff(std::string_view bytes) { return TiffFile(bytes).decoded_size(); }
 

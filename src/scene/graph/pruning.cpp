@@ -18,6 +18,12 @@ class Renumbering {
     }
   }
 
+  /// Takes every old id, in their new order.
+  explicit Renumbering(std::vector<Id> order) : survivors(std::move(order)), ids_(survivors.size()) {
+    for (size_t index = 0; index < survivors.size(); ++index)
+      ids_[static_cast<size_t>(survivors[index])] = static_cast<Id>(index);
+  }
+
   std::optional<Id> operator()(std::optional<Id> old) const {
     return old ? ids_[static_cast<size_t>(*old)] : std::nullopt;
   }
@@ -48,12 +54,7 @@ std::vector<bool> find_remaining_materials(const Scene& scene, std::span<const N
   return remains;
 }
 
-}  // namespace
-
-Scene without_nodes(const Scene& scene, std::span<const NodeId> removed, const std::set<std::string>& kept_materials) {
-  const Renumbering<NodeId> nodes(find_reachable(scene, removed));
-  const Renumbering<MaterialId> materials(find_remaining_materials(scene, nodes.survivors, kept_materials));
-
+Scene renumbered_scene(const Scene& scene, const Renumbering<NodeId>& nodes, const Renumbering<MaterialId>& materials) {
   Scene rest;
   rest.camera = scene.camera;
   rest.cameras = scene.cameras;
@@ -92,6 +93,28 @@ Scene without_nodes(const Scene& scene, std::span<const NodeId> removed, const s
     rest.set_node(nodes(old).value(), std::move(node));
   }
   return rest;
+}
+
+}  // namespace
+
+Scene without_nodes(const Scene& scene, std::span<const NodeId> removed, const std::set<std::string>& kept_materials) {
+  const Renumbering<NodeId> nodes(find_reachable(scene, removed));
+  return renumbered_scene(scene, nodes,
+                          Renumbering<MaterialId>(find_remaining_materials(scene, nodes.survivors, kept_materials)));
+}
+
+Scene with_material_order(Scene scene, std::span<const std::string> names) {
+  std::multimap<std::string, MaterialId> unlisted;
+  for (const Material& material : scene.materials())
+    unlisted.emplace(material.name, static_cast<MaterialId>(unlisted.size()));
+  std::vector<MaterialId> order;
+  for (const std::string& name : names) {
+    const auto found = unlisted.lower_bound(name);
+    const bool exists = found != unlisted.end() && found->first == name;
+    order.push_back(exists ? unlisted.extract(found).mapped() : scene.add_material({.name = name}));
+  }
+  for (const auto& [name, id] : unlisted) order.push_back(id);
+  return renumbered_scene(scene, Renumbering<NodeId>(find_reachable(scene)), Renumbering<MaterialId>(std::move(order)));
 }
 
 }  // namespace twinray

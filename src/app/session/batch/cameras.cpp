@@ -46,7 +46,8 @@ std::vector<Camera> cameras_around(const Bounds& subject, const ViewOptions& opt
   const auto random = [&](std::string_view purpose, uint32_t view) {
     return random_fraction(seed, model, purpose, view);
   };
-  const double radius = glm::length(DVec3(subject.size())) / 2;
+  constexpr double margin = 1.03;
+  const double radius = margin * glm::length(DVec3(subject.size())) / 2;
   std::vector<Camera> cameras;
   for (uint32_t view = 0; view < options.count; ++view) {
     const double fov = options.fov.at(random("fov", view));

@@ -89,6 +89,7 @@ class ModelJob {
     plan_chunks(was_begun);
     if (!chunks_.empty()) render_chunks(pools());
     write_model_files();
+    if (was_begun) remove_temporary_files(outputs_);
     std::ranges::sort(late_warnings_);
     warnings_.insert(warnings_.end(), late_warnings_.begin(), late_warnings_.end());
     return {.status = ModelStatus::done, .warnings = warnings_, .fit = opened_.fit, .images = shots_.size()};
@@ -115,7 +116,7 @@ class ModelJob {
   void plan_chunks(bool was_begun) {
     constexpr size_t longest_chunk = 32;
     const bool may_skip = was_begun && !options_.overwrites && annotator_.aovs().empty();
-    std::set<fs::path> folders{annotator_.dataset().file("x").parent_path()};
+    std::set<fs::path> folders;
     for (size_t shot = 0; shot < shots_.size(); ++shot) {
       for (const ImageFile& file : files_of(shot)) {
         if (folders.insert(file.path.parent_path()).second) make_folder(file.path);
@@ -136,16 +137,6 @@ class ModelJob {
     for (const fs::path& input : opened_.files) input_names.insert(input.filename());
     for (const fs::path& output : outputs_) {
       if (input_names.contains(output.filename())) check_is_not_an_input(output, opened_.files);
-    }
-
-    // A run that was killed may have left temporary files. In a folder that models share, they may be another
-    // process's.
-    const std::string& prefix = annotator_.dataset().prefix;
-    if (!was_begun || !(prefix.empty() || prefix.ends_with('/'))) return;
-    for (const char* name : {"mask/x", "mask_visib/x", "sparse/0/x"})
-      folders.insert(annotator_.dataset().file(name).parent_path());
-    for (const fs::path& folder : folders) {
-      if ((folder / "").native().starts_with(prefix)) remove_temporary_files(folder);
     }
   }
 

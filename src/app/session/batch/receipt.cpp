@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <fcntl.h>
 #include <algorithm>
 
 #include "app/session/output/outputs.h"
@@ -80,9 +81,13 @@ std::optional<Outcome> Receipt::find_finished() const {
   return Outcome::take_from(record);
 }
 
-void Receipt::begin() const {
+void Receipt::begin() const try {
   make_folder(path_);
-  write_file(path_, "");
+  if (exists()) remove_temporary_files({&path_, 1});
+  // It is emptied in place, so that nothing of the model is written before it exists.
+  FileDescriptor(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE)).close();
+} catch (const std::system_error& error) {
+  throw OutputError(fmt::format("{}: cannot be written: {}", path_.string(), error.code().message()));
 }
 
 void Receipt::finish(std::span<const fs::path> inputs, std::span<const fs::path> outputs,

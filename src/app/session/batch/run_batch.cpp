@@ -131,9 +131,11 @@ class Batch final : public BatchClient {
 
 /// Joins the annotations of all models that are finished, whichever shard they belong to. Another shard may finish more
 /// meanwhile and then write first, so this looks again afterwards.
-void join_annotations(std::span<const BatchModel> models, const OutputLayout& layout) {
+void join_annotations(std::span<const BatchModel> models, const OutputLayout& layout, uint32_t shards) {
+  const fs::path whole = layout.base() / coco_name;
+  remove_temporary_files({&whole, 1});
   std::optional<std::vector<fs::path>> joined;
-  for (;;) {
+  for (uint32_t failures = 0;;) {
     std::vector<fs::path> parts;
     for (const BatchModel& model : models) {
       const std::string prefix = layout.prefix_of(model.name);
@@ -142,7 +144,13 @@ void join_annotations(std::span<const BatchModel> models, const OutputLayout& la
       if (file_size(Receipt::path_for(prefix), error) > 0 && !error && exists(part, error)) parts.push_back(part);
     }
     if (parts == joined) return;
-    join_coco_files(joined.emplace(std::move(parts)), layout.base() / coco_name);
+    try {
+      join_coco_files(parts, whole);
+      joined = std::move(parts);
+    } catch (const OutputError&) {
+      // Each shard that finishes meanwhile takes the temporary file for that of a killed run.
+      if (++failures > shards) throw;
+    }
   }
 }
 
@@ -176,8 +184,8 @@ ExitStatus run_batch(const BatchOptions& options, FrameScheduler* scheduler, boo
 
   Batch batch(options, std::move(own), scheduler, is_first);
   supervise(options, batch);
-  if (options.annotations.contains(AnnotationFormat::coco) && plan.layout.tells_models_apart())
-    join_annotations(all, plan.layout);
+  if (is_first && options.annotations.contains(AnnotationFormat::coco) && plan.layout.tells_models_apart())
+    join_annotations(all, plan.layout, options.shard.count);
   return batch.conclude(stopwatch.seconds());
 }
 

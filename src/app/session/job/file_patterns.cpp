@@ -73,7 +73,7 @@ fs::path expand_pattern(const fs::path& pattern, const FileLabels& labels) {
   fs::path path = filled_pattern(pattern, labels);
   const bool is_pattern = has_placeholder(pattern, "{frame}") || has_placeholder(pattern, "{camera}") ||
                           (labels.frame && with_frame_numbers(pattern, *labels.frame) != pattern);
-  if (is_pattern) make_folder(path);
+  if (is_pattern && !has_placeholder(path.parent_path(), "{pass}")) make_folder(path);
   return path;
 }
 

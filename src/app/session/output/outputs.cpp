@@ -74,7 +74,7 @@ fs::path filled_in(const fs::path& pattern, std::string_view placeholder, std::s
 
 void make_folder(const fs::path& file) {
   const fs::path folder = file.parent_path();
-  if (folder.empty() || folder.native().find(pass_placeholder) != std::string::npos) return;
+  if (folder.empty()) return;
   if (std::error_code error; !create_directories(folder, error) && error)
     throw OutputError(fmt::format("{}: {}", folder.string(), error.message()));
 }

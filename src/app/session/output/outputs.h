@@ -35,7 +35,7 @@ std::filesystem::path default_image(const RenderOptions& options);
 std::filesystem::path filled_in(const std::filesystem::path& pattern, std::string_view placeholder,
                                 std::string_view name);
 
-/// Creates the folder of a file, unless that has a {pass} still to be filled in. Throws OutputError.
+/// Creates the folder of a file. Throws OutputError.
 void make_folder(const std::filesystem::path& file);
 
 /// Joins the paths with commas.
