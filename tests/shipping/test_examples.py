@@ -1,6 +1,7 @@
 import sys
 
 import numpy as np
+import pytest
 
 
 def test_embedding(run, build, tmp_path):
@@ -25,6 +26,12 @@ def test_the_data_set_type_checks_against_the_stubs(run, root, tmp_path):
     report = run(*check, status=1)
     assert report.startswith("wrong.py:2: error") and 'type "InputError"' in report, report
     assert "Found 1 error" in report, report
+
+
+def test_the_data_loader(run, root):
+    pytest.importorskip("torch")
+    said = run(sys.executable, root / "examples/data_loader.py", root / "tests/scenes/animation/flag.gltf", "--count", "20")
+    assert "(16, 64, 64, 3) (16, 64, 64)" in said and "(4, 64, 64, 3)" in said
 
 
 def test_checking_an_image(run, root, tmp_path):

@@ -157,12 +157,12 @@ void add_batch_flags(Command& command, BatchOptions& options) {
 
 void note_batch_arguments(const Command& command, std::span<const char* const> arguments, BatchOptions& options) {
   options.arguments.assign(arguments.begin(), arguments.end());
-  constexpr std::array indifferent{"INPUT",        "--output", "--quiet",  "--threads", "--gpu",        "--cpu",
-                                   "--gpu-memory", "--check",  "--worker", "--env",     "--views-from", "--classes"};
+  constexpr std::array indifferent{"INPUT",        "--output", "--quiet", "--threads",    "--gpu",    "--cpu",
+                                   "--gpu-memory", "--check",  "--env",   "--views-from", "--classes"};
   for (const Flag flag : command.flags()) {
     for (std::string& argument : flag.given_arguments()) {
       const std::string name = argument.substr(0, argument.find('='));
-      if (flag.group() != running_group && std::ranges::count(indifferent, name) == 0)
+      if (flag.group() != running_group && !flag.group().empty() && std::ranges::count(indifferent, name) == 0)
         options.deciding_flags.push_back(std::move(argument));
     }
   }

@@ -27,7 +27,7 @@ std::shared_ptr<const Texture::State> state_of(std::span<const Sample> samples, 
                                  height, channels));
   return with_public_errors([&] {
     return state_of(std::make_shared<const TextureImage>(
-        texels_from(shape.width, shape.height, shape.channels, depth, samples.data())));
+        texels_from(shape.width, shape.height, shape.channels, depth, samples.data()), shape.channels % 2 == 1));
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 #include <span>
 #include <string>
@@ -84,10 +85,18 @@ Texels pack_texels(uint32_t width, uint32_t height, uint32_t channels, const Sam
     return texels;
   }
   constexpr Sample opaque = std::floating_point<Sample> ? Sample{1} : std::numeric_limits<Sample>::max();
-  const bool is_grey = channels == 2;
-  for (size_t first = 0; first < target.size(); first += 4, source += channels) {
-    for (size_t channel = 0; channel < 3; ++channel) target[first + channel] = source[is_grey ? 0 : channel];
-    target[first + 3] = is_grey ? source[1] : opaque;
+  Sample* const end = target.data() + target.size();
+  if (channels == 2) {
+    for (Sample* texel = target.data(); texel != end; texel += 4, source += 2) {
+      texel[0] = texel[1] = texel[2] = source[0];
+      texel[3] = source[1];
+    }
+    return texels;
+  }
+  // Copying four samples at once is much faster than three, and only the last texel has none after it to copy.
+  for (Sample* texel = target.data(); texel != end; texel += 4, source += 3) {
+    texel + 4 == end ? std::memcpy(texel, source, 3 * sizeof(Sample)) : std::memcpy(texel, source, 4 * sizeof(Sample));
+    texel[3] = opaque;
   }
   return texels;
 }

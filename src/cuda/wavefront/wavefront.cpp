@@ -188,7 +188,6 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
 }
 
 bool Wavefront::can_fuse_first_bounce(const Batch& batch) const {
-  if (getenv("NOFUSE") != nullptr) return false;
   return !batch.is_training() && has(KernelFeatures::all_surfaces, batch.features);
 }
 

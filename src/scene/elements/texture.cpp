@@ -34,7 +34,8 @@ TextureImage::TextureImage(std::string name, std::string file_bytes, std::filesy
   decode(std::move(file_bytes));
 }
 
-TextureImage::TextureImage(Texels texels) : texels_(std::move(texels)), alpha_range_(range_of_alpha(texels_)) {}
+TextureImage::TextureImage(Texels texels, bool is_opaque)
+    : texels_(std::move(texels)), alpha_range_(is_opaque ? Vec2(1) : range_of_alpha(texels_)) {}
 
 void TextureImage::decode(std::string file_bytes) {
   file_bytes_ = std::move(file_bytes);

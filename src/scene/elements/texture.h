@@ -29,8 +29,8 @@ class TextureImage {
       : name_(std::move(name)), path_(std::move(path)) {}
   void decode(std::string file_bytes);
 
-  /// Wraps an image that was computed, and has no file.
-  explicit TextureImage(Texels texels);
+  /// Wraps an image that was computed, and has no file. Knowing that it is opaque saves a look at every texel.
+  explicit TextureImage(Texels texels, bool is_opaque = false);
 
   /// Makes a UDIM set. The path is the pattern of the tiles' file names.
   TextureImage(Tiles tiles, std::filesystem::path path)

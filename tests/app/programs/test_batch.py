@@ -152,6 +152,25 @@ def test_shards_orders_and_ranks_give_the_same_files(batch, run, models, tmp_pat
     assert contents(tmp_path / "ranks") == contents(tmp_path / "whole")
 
 
+def test_the_device_changes_no_file(run, models, tmp_path):
+    """With no flag it is the GPU, if there is one."""
+    for name, flags in ("cpu", ["--cpu"]), ("auto", []), ("all", ["--devices", "all"]):
+        run(
+            "render",
+            "batch",
+            "in",
+            *flags,
+            *SMALL[1:],
+            *LABELS,
+            "--transparent",
+            "--passes",
+            "all",
+            "-o",
+            f"{name}/{{scene}}/{{frame}}.exr",
+        )
+    assert contents(tmp_path / "cpu") == contents(tmp_path / "auto") == contents(tmp_path / "all")
+
+
 def workers_of(process):
     return [int(word) for word in subprocess.run(["pgrep", "-P", str(process.pid)], capture_output=True).stdout.split()]
 

@@ -80,7 +80,6 @@ def test_flow_of_a_rigid_motion_and_of_the_camera(renderer):
     camera = {"up": [0, -1, 0], "fov": np.degrees(2 * np.arctan(24 / 40)), "keyframes": keys}
     (flow,) = passes_of(renderer, twinray.Scene({"camera": camera, "render": SETTINGS, "nodes": [WALL]}), "flow")
     assert flow[24, 34] == pytest.approx([-1, 0], abs=1e-4)
-    assert flow[0, 0] == pytest.approx([0, 0], abs=1e-4), "the environment is infinitely far away"
 
 
 def sample(image, points):

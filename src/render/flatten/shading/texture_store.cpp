@@ -137,12 +137,7 @@ Run TextureStore::store(const Texels& texels) {
     throw InputError(fmt::format("the scene's images are over the limit of {} GiB", limits::texel_bytes >> 30));
   }
   const Run run = texels_.allocate(static_cast<uint32_t>(divide_rounding_up(bytes.size(), sizeof(uint32_t))));
-  texels_.array().write(run, [&](uint32_t index) {
-    const std::span rest = bytes.subspan(index * sizeof(uint32_t));
-    uint32_t word = 0;
-    std::memcpy(&word, rest.data(), rest.size() >= sizeof word ? sizeof word : rest.size());
-    return word;
-  });
+  texels_.array().write_bytes(run, bytes);
   return run;
 }
 

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <cstring>
 #include <span>
 #include <vector>
@@ -67,6 +68,40 @@ class VersionedArray {
     };
     if (run.count > 0) tbb::parallel_for(run.first / page_size, divide_rounding_up(run.end(), page_size), write_page);
     if (changed) revision_ = now;
+  }
+
+  /// Sets the records of a run to these bytes, and any that are left over to zero. It is much faster than write().
+  void write_bytes(Run run, std::span<const uint8_t> bytes) {
+    static_assert(std::is_arithmetic_v<T>);
+    const auto whole = static_cast<uint32_t>(bytes.size() / sizeof(T));
+    const Revision now = next_revision();
+    const auto write_page = [&](uint32_t page) {
+      const uint32_t first = max(run.first, page * page_size);
+      const size_t size = sizeof(T) * (min(run.first + whole, (page + 1) * page_size) - first);
+      const uint8_t* const source = &bytes[sizeof(T) * (first - run.first)];
+      if (std::memcmp(source, &records_[first], size) == 0) return false;
+      std::memcpy(&records_[first], source, size);
+      page_revisions_[page] = now;
+      return true;
+    };
+    std::atomic<bool> changed = false;
+    constexpr uint32_t pages_per_task = 512;
+    const tbb::blocked_range<uint32_t> pages(run.first / page_size, divide_rounding_up(run.first + whole, page_size),
+                                             pages_per_task);
+    if (whole > 0) {
+      tbb::parallel_for(pages, [&](const tbb::blocked_range<uint32_t>& some) {
+        for (uint32_t page = some.begin(); page < some.end(); ++page) {
+          if (write_page(page)) changed.store(true, std::memory_order_relaxed);
+        }
+      });
+    }
+    if (changed) revision_ = now;
+    write({run.first + whole, run.count - whole}, [&](uint32_t index) {
+      const std::span rest = bytes.subspan(min(bytes.size(), sizeof(T) * (whole + index)));
+      T last = 0;
+      std::ranges::copy(rest, reinterpret_cast<uint8_t*>(&last));
+      return last;
+    });
   }
 
   void set(uint32_t index, const T& record) {
