@@ -30,7 +30,9 @@ def test_the_data_set_type_checks_against_the_stubs(run, root, tmp_path):
 
 def test_the_data_loader(run, root):
     pytest.importorskip("torch")
-    said = run(sys.executable, root / "examples/data_loader.py", root / "tests/scenes/animation/flag.gltf", "--count", "20")
+    said = run(
+        sys.executable, root / "examples/data_loader.py", root / "tests/scenes/animation/flag.gltf", "--count", "20"
+    )
     assert "(16, 64, 64, 3) (16, 64, 64)" in said and "(4, 64, 64, 3)" in said
 
 

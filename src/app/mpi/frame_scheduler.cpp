@@ -13,7 +13,7 @@ namespace twinray::mpi {
 namespace {
 
 /// The messages that the other ranks send to rank 0.
-enum class Message : uint8_t { join, next, leave };
+enum class Message : uint8_t { join, next, give_back, leave };
 
 /// An image index past the end of any sequence, which tells a rank that no work is left.
 constexpr uint64_t no_more_images = uint64_t{1} << 62;
@@ -43,9 +43,12 @@ class RootFrameScheduler final : public FrameScheduler {
       // Read this first, because a server thread requeues its images before it ends.
       const bool is_alone = active_servers_ == 0;
       const Assignment assigned = assign_next();
+      if (assigned.index < image_count_) own_.push_back(assigned.index);
       if (assigned.index < image_count_ || is_alone || stop_signals::pending()) return assigned;
     }
   }
+
+  void give_back() override { requeue(std::exchange(own_, {})); }
 
   bool would_wait() override {
     const std::scoped_lock lock(mutex_);
@@ -70,6 +73,11 @@ class RootFrameScheduler final : public FrameScheduler {
     return {index, true};
   }
 
+  void requeue(const std::vector<uint64_t>& indices) {
+    const std::scoped_lock lock(mutex_);
+    requeued_.insert(requeued_.end(), indices.begin(), indices.end());
+  }
+
   void start_serving() {
     for (int rank = 1; rank < world_.size; ++rank) {
       if (!handled_ranks_.insert(rank).second) continue;
@@ -85,14 +93,14 @@ class RootFrameScheduler final : public FrameScheduler {
       for (Message message{}; (message = link.receive_one<Message>()) != Message::leave;) {
         // The job failed before this rank joined, so it will get no images.
         if (message == Message::join) receive_fingerprint(link);
+        if (message == Message::give_back) requeue(std::exchange(assigned, {}));
         if (message != Message::next) continue;
         const Assignment next = assign_next();
         if (next.index < image_count_) assigned.push_back(next.index);
         link.send_one(next);
       }
     } catch (const FrozenRank&) {
-      const std::scoped_lock lock(mutex_);
-      requeued_.insert(requeued_.end(), assigned.begin(), assigned.end());
+      requeue(assigned);
     }
     --active_servers_;
   }
@@ -101,6 +109,7 @@ class RootFrameScheduler final : public FrameScheduler {
   bool has_joined_ = false;
   uint64_t image_count_ = 0;
   std::set<int> handled_ranks_;  ///< The ranks that have left or have a server thread.
+  std::vector<uint64_t> own_;    ///< What this rank has assigned to itself.
   std::atomic<int> active_servers_ = 0;
 
   std::mutex mutex_;
@@ -126,6 +135,8 @@ class RemoteFrameScheduler final : public FrameScheduler {
     root_.send_one(Message::next);
     return root_.receive_one<Assignment>();
   }
+
+  void give_back() override { root_.try_send(Message::give_back); }
 
   void watch(const std::function<void()>& trace_tile) override { heartbeat_.watch(trace_tile); }
 

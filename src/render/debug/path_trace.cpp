@@ -4,6 +4,7 @@
 
 #include "render/debug/checked_tracer.h"
 #include "render/debug/fault.h"
+#include "render/kernel/integrator/path.h"
 #include "render/kernel/lights/light.h"
 #include "render/kernel/shapes/parametrisation.h"
 
@@ -70,6 +71,7 @@ bool PathTrace::has_lost_roulette() const {
 PathTrace describe_path(const kernel::PathRecord& record, const kernel::SceneView& scene) {
   PathTrace trace{.sample = record.sample.index};
   if (record.fault) trace.fault = error_for(*record.fault, scene);
+  if (scene.has_blind_pixels && kernel::is_blind(scene, record.sample)) return trace;  // The lens has no ray there.
   for (const kernel::Step& step : record.steps) {
     kernel::BounceRecord bounce_record{.hit = step.hit};
     const bool was_replayed = replay_step(scene, record.sample, step, bounce_record);

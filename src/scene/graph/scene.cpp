@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <unordered_set>
 
 #include "base/error.h"
@@ -130,12 +131,17 @@ void Scene::set_time(float seconds) {
   time_ = seconds;
   camera = camera.at(seconds);
   for (NamedCamera& view : cameras) view.camera = view.camera.at(seconds);
+  // Nodes that share a deformation must share its mesh, even while another thread poses it for another scene.
+  std::map<const Deformation*, SharedMesh> meshes;
   for (size_t index = 0; index < nodes_.items.size(); ++index) {
     if (!nodes_.items[index].motion && !nodes_.items[index].deformation) continue;
     Node posed = nodes_.items[index];
     if (posed.motion) posed.transform = posed.motion->at(seconds, posed.transform);
-    if (const auto* mesh = posed.deformation && posed.shape ? std::get_if<SharedMesh>(&*posed.shape) : nullptr)
-      posed.shape = posed.deformation->at(seconds, *mesh);
+    if (const auto* mesh = posed.deformation && posed.shape ? std::get_if<SharedMesh>(&*posed.shape) : nullptr) {
+      SharedMesh& shared = meshes[posed.deformation.get()];
+      if (!shared) shared = posed.deformation->at(seconds, *mesh);
+      posed.shape = shared;
+    }
     if (posed != nodes_.items[index]) set_node(static_cast<NodeId>(index), std::move(posed));
   }
 }

@@ -91,10 +91,10 @@ def test_bad_models_are_named_and_the_rest_are_finished(batch, models, tmp_path)
 
     log = batch("in", *LABELS, status=2)
     expected = {Path(name).stem: cause for name, (_, cause) in causes.items()}
-    expected |= {"leak": "leads out of", "dangling": "dangling.obj", "pipe": "pipe"}
+    expected |= {"leak": "link that leads", "dangling": "dangling.obj", "pipe": "pipe"}
     assert {name for name, line in log.items() if line["status"] == "failed"} == set(expected)
     assert all(cause in log[name]["cause"] for name, cause in expected.items()), log
-    done = [*odd[:4], "twin.obj", "twin.gltf", os.fsdecode(b"latin-\xe9"), "a/0", "b/5"]
+    done = [*odd[:4], "twin.obj", "twin.gltf", "latin-%E9", "a/0", "b/5"]
     assert all((tmp_path / "out" / name / "0002.png").exists() for name in done)
     assert len(log) == len(expected) + 7 + 6
     assert len(json.loads((tmp_path / "out/coco.json").read_text())["images"]) == 3 * 13
@@ -253,8 +253,57 @@ def test_frames_of_a_sequence_can_have_their_own_noise(render, tmp_path):
 
 
 def test_outputs_inside_the_input_are_no_models(batch, models):
+    write(models, {"a/0/leg.obj": TRIANGLE})
     flags = ["in", "--mesh", "-o", "in/{scene}/{frame}.png"]
     assert set(batch(*flags)) == set(batch(*flags))
+
+
+def test_another_built_in_environment_gives_other_images(batch, models, tmp_path):
+    batch("in")
+    batch("in", "--env", "none")
+    assert not cv2.imread(str(tmp_path / "out/a/0/0000.png")).any()
+
+
+def test_the_joined_annotations_are_all_of_these_flags(batch, models, tmp_path):
+    batch("in", "--annotations", "coco")
+    batch("in", "--annotations", "coco", "--size", "8x8", "--shard", "1/2")
+    assert [image["width"] for image in json.loads((tmp_path / "out/coco.json").read_text())["images"]] == [8] * 9
+
+
+def test_the_joined_annotations_outlast_a_retry_and_lose_a_failed_model(batch, models, tmp_path):
+    batch("in", "--annotations", "coco")
+    write(models, {"a/0.obj": "", "retry.txt": "a/0.obj\nb/1.obj"})
+    assert statuses(batch("in/retry.txt", "--annotations", "coco", status=2)) == {"a/0": "failed", "b/1": "skipped"}
+    images = json.loads((tmp_path / "out/coco.json").read_text())["images"]
+    assert [image["file_name"][:3] for image in images[::3]] == ["a/2", "a/4", "b/1", "b/3", "b/5"]
+
+
+def test_a_model_never_replaces_another_of_its_name(batch, tmp_path):
+    write(tmp_path, {"chairs/model.obj": pyramid(1), "tables/model.obj": pyramid(2), "copy/model.obj": pyramid(1)})
+    batch("chairs")
+    before = contents(tmp_path / "out")
+    assert "chairs/model.obj" in batch("tables", status=2)["model"]["cause"]
+    assert contents(tmp_path / "out") == before
+    batch("copy")
+    batch("tables", "--overwrite")
+
+
+def test_a_sky_dome_is_left_out(batch, tmp_path):
+    corners = [(x, y, z) for x, y, z in np.r_[np.eye(3), -np.eye(3)] * 50]
+    faces = ["1 3 2", "3 4 2", "4 6 2", "6 1 2", "3 1 5", "4 3 5", "6 4 5", "1 6 5"]
+    dome = "o dome\n" + "".join(f"v {x} {y} {z}\n" for x, y, z in corners)
+    dome += "".join("f " + " ".join(str(int(index) + 5) for index in face.split()) + "\n" for face in faces * 2)
+    write(tmp_path, {"a.obj": "o model\n" + pyramid() + dome})
+    line = batch("a.obj", "--annotations", "coco")["a"]
+    assert line["scale"] == 0.5 and "sky dome" in line["warnings"][0]
+    assert all(0 < each["area"] < 150 for each in json.loads((tmp_path / "out/coco.json").read_text())["annotations"])
+
+
+def test_the_models_of_a_rank_whose_device_fails_go_to_the_others(run, models, tmp_path):
+    rank = ["-n", "1", "render-mpi", "batch", "in", *SMALL[1:]]
+    hidden = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", "CUDA_VISIBLE_DEVICES": ""}
+    run("mpirun", "--oversubscribe", *rank, "--cpu", ":", *rank, "--gpu", status=3, env=os.environ | hidden)
+    assert len(list(tmp_path.glob("out/**/*.png"))) == 18
 
 
 def test_fail_fast(batch, models):

@@ -244,12 +244,33 @@ def test_the_cache_keeps_to_roots_and_repeats_warnings(root, tmp_path):
     assert twinray.Scene(placing).warnings == []
 
 
+def test_a_linked_model_has_the_materials_beside_the_link(tmp_path):
+    def albedos_of(name):
+        scene = twinray.Scene({"nodes": [{"file": tmp_path / name / "m.obj"}]})
+        scene.edit({"render": {"width": 16, "height": 8, "spp": 1}})
+        renderer = twinray.Renderer("cpu")
+        renderer.update(scene)
+        return renderer.read("albedo").max(axis=(0, 1)).tolist()
+
+    for name in "red", "blue":
+        (tmp_path / name).mkdir()
+    (tmp_path / "red/m.obj").write_text("mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    (tmp_path / "red/m.mtl").write_text("newmtl m\nKd 1 0 0")
+    (tmp_path / "blue/m.obj").symlink_to(tmp_path / "red/m.obj")
+    with pytest.warns(UserWarning):
+        assert min(albedos_of("blue")) > 0
+    (tmp_path / "blue/M.MTL").write_text("newmtl m\nKd 0 0 1")
+    assert [albedos_of("blue"), albedos_of("red")] == [[0, 0, 1], [1, 0, 0]]
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
 @pytest.mark.parametrize("more", [[{}, {}], [{"fit": 1}, {"fit": 2}], [{}, {"two_sided": True}]])
-def test_placing_in_steps_gives_the_bits_of_one_file(renderer, root, tmp_path, more):
-    nodes = [
-        {"file": str(root / "tests/scenes/import/cards.gltf"), "rotate": [0, 20, 0], "translate": [index, 0, 0]} | each
-        for index, each in enumerate(more)
-    ]
+def test_placing_in_steps_gives_the_bits_of_one_file(renderer, root, tmp_path, more, is_nested):
+    file = str(root / "tests/scenes/import/cards.gltf")
+    if is_nested:
+        (tmp_path / "inner.json").write_text(json.dumps({"nodes": [{"file": file}]}))
+        file = str(tmp_path / "inner.json")
+    nodes = [{"file": file, "rotate": [0, 20, 0], "translate": [index, 0, 0]} | each for index, each in enumerate(more)]
     rest = {"render": {"width": 24, "height": 16, "spp": 2}, "environment": {"color": 1}}
     (tmp_path / "a.json").write_text(json.dumps(rest | {"nodes": nodes}))
     scene = twinray.Scene(rest)
@@ -289,6 +310,12 @@ def test_a_fitted_file_looks_the_same(renderer, tmp_path):
     assert fitted.bounds == pytest.approx(np.array([[-1, -0.2875, -0.5], [1, 0.2875, 0.5]]))
     assert color_of(renderer, fitted) == pytest.approx(color_of(renderer, plain), rel=0.02)
     assert color_of(renderer, dark).max() < 0.55 < 0.65 < color_of(renderer, plain).max()
+
+
+def test_a_distant_model_is_fitted_exactly(tmp_path):
+    (tmp_path / "a.obj").write_text("v 512345.1 0 5412345.2\nv 512348.7 0 5412345.2\nv 512345.1 0.9 5412347\nf 1 2 3\n")
+    bounds = twinray.Scene.load(tmp_path / "a.obj", fit=1).bounds
+    assert bounds == pytest.approx(np.array([[-0.5, -0.125, -0.25], [0.5, 0.125, 0.25]]), abs=1e-6)
 
 
 def test_two_sided(renderer, root):

@@ -14,6 +14,7 @@
 #include "base/lowercase.h"
 #include "base/write_file.h"
 #include "scene/io/formats/ply/writer.h"
+#include "scene/query/subject.h"
 #include "scene/query/world_mesh.h"
 
 namespace twinray {
@@ -21,13 +22,37 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A sky dome would fill every view and every mask. The inverted hull of an outline, which only the camera sees too, is
+/// about as large as its model, and stays.
+bool hide_sky_dome(Scene& scene) {
+  const Placements placements = place(scene);
+  const auto is_backdrop = [&](const PlacedShape& shape) {
+    return shape.material && scene.material(*shape.material).camera_only;
+  };
+  const float size = max_component(subject_of(scene, placements).size());
+  std::vector<NodeId> domes;
+  for (const PlacedShape& shape : placements.shapes) {
+    if (is_backdrop(shape) && max_component(shape.bounds().size()) > 1.5f * size) domes.push_back(shape.node);
+  }
+  for (const NodeId id : domes) {
+    Node node = scene.node(id);
+    node.shape.reset();
+    scene.set_node(id, std::move(node));
+  }
+  return !domes.empty();
+}
+
 OpenedScene open_model(const BatchModel& model, const BatchPlan& plan, const SceneOptions& options) {
   const fs::path& root = options.loading.root.value();
-  if (std::error_code ignored;
-      is_symlink(model.path, ignored) && io::FileAccess("", root, {}).is_outside_root(model.path))
-    throw InputError(fmt::format("{}: it is a link that leads out of {}; --root sets a wider folder",
+  if (model.is_from_folder && io::FileAccess("", root, {}).is_outside_root(model.path))
+    throw InputError(fmt::format("{}: it lies, or is a link that leads, outside {}; --root sets a wider folder",
                                  model.path.string(), root.string()));
   OpenedScene opened = open_scene(options, {.quiet = true});
+  if (!plan.options.keeps_lights && opened.corrections.contains(correction::backdrop) && hide_sky_dome(opened.scene))
+    opened.warnings.push_back(model.path.string() + ": the sky dome around the model is left out; --lights keeps it");
+  if (opened.corrections.contains(correction::stray_fragments))
+    opened.warnings.push_back(model.path.string() +
+                              ": small fragments lie far from the rest, and may be outside the views");
   if (const uint32_t class_id = plan.class_of(model); class_id != 0) {
     Node top = opened.scene.node(Scene::root);
     top.class_id = class_id;
@@ -83,9 +108,7 @@ class ModelJob {
     }
   }
 
-  Outcome run(const Receipt& receipt, const std::function<Pools&()>& pools) {
-    const bool was_begun = receipt.exists();
-    receipt.begin();
+  Outcome run(bool was_begun, const std::function<Pools&()>& pools) {
     plan_chunks(was_begun);
     if (!chunks_.empty()) render_chunks(pools());
     write_model_files();
@@ -109,7 +132,13 @@ class ModelJob {
   Outputs outputs_of(size_t shot) const { return {files_of(shot), options_.render.aovs, options_.render.depth_scale}; }
 
   std::string hash_of(size_t shot) const {
-    return Hasher().add(fmt::format("{} {} {} {}", plan_.hash, opened_.contents_hash, shot, model_.name)).text();
+    // The contents' hash covers an environment that is a file.
+    const fs::path environment = plan_.environment_of(model_).value_or("its own");
+    const bool is_file = std::ranges::count(opened_.files, environment) > 0;
+    return Hasher()
+        .add(fmt::format("{} {} {} {} {}", plan_.hash, opened_.contents_hash, is_file ? "" : environment.string(), shot,
+                         model_.name))
+        .text();
   }
 
   /// Makes the folders, and divides the images that are missing into runs that share a frame.
@@ -167,7 +196,7 @@ class ModelJob {
       if (annotator_.needs_objects() && (frame || !objects)) {
         objects = std::make_shared<LabelledObjects>(scene, !plan_.class_names.empty());
         if (objects->objects().empty())
-          warn("nothing is annotated, as --classes names neither the model nor a folder above it");
+          warn(model_.path.string() + ": it is not annotated, as --classes names neither it nor a folder above it");
       }
       std::vector<CameraView> views(chunk.size());
       std::ranges::transform(chunk, views.begin(), [&](size_t shot) { return shots_[shot].view; });
@@ -222,7 +251,8 @@ class ModelJob {
       MeshData mesh = world_mesh_of(placements);
       // Other programs take a PLY file's V to run upwards and its colours to be sRGB, and the mesh has no material
       // anyway.
-      files["mesh.ply"] = io::write_ply({std::move(mesh.positions), std::move(mesh.indices), std::move(mesh.normals)});
+      files[std::string(fitted_mesh_name)] =
+          io::write_ply({std::move(mesh.positions), std::move(mesh.indices), std::move(mesh.normals)});
     }
     for (const auto& [name, contents] : files) {
       const fs::path& path = outputs_.emplace_back(annotator_.dataset().file(name));
@@ -265,23 +295,23 @@ class ModelJob {
 Outcome render_model(const BatchModel& model, const BatchPlan& plan, const std::function<Pools&()>& pools,
                      const std::function<void(double)>& on_progress) {
   const SceneOptions options = plan.scene_options(model);
-  const fs::path environment = options.loading.environment.value_or("");
-  std::error_code ignored;
-  const Receipt receipt(model.path, plan.layout.prefix_of(model.name),
-                        fmt::format("{} {} {} {}", plan.hash, plan.layout.describe(), model.name,
-                                    environment.has_extension() ? weakly_canonical(environment, ignored).string()
-                                                                : environment.string()));
+  const Receipt receipt(model, plan);
   Outcome outcome;
   try {
     if (const std::optional<Outcome> earlier = plan.options.overwrites ? std::nullopt : receipt.find_finished()) {
       outcome = *earlier;
       outcome.status = ModelStatus::skipped;
     } else {
+      if (!plan.options.overwrites) receipt.check_same_model();
+      // Earlier files no longer count as finished, even if the model now fails to load.
+      const bool was_begun = receipt.exists();
+      if (was_begun) receipt.begin();
       const OpenedScene opened = open_model(model, plan, options);
       outcome.warnings = opened.warnings;
       on_progress(0);
       ModelJob job(model, plan, opened, on_progress);
-      outcome = job.run(receipt, pools);
+      if (!was_begun) receipt.begin();
+      outcome = job.run(was_begun, pools);
       receipt.finish(opened.files, job.outputs(), outcome);
     }
   } catch (const InputError& error) {
@@ -289,7 +319,7 @@ Outcome render_model(const BatchModel& model, const BatchPlan& plan, const std::
   } catch (const OutputError& error) {
     outcome = {.cause = error.what(), .warnings = outcome.warnings};
   }
-  outcome.environment = environment;
+  outcome.environment = options.loading.environment.value_or("");
   return outcome;
 }
 

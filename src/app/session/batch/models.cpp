@@ -6,10 +6,12 @@
 #include <map>
 #include <set>
 
+#include "app/session/batch/receipt.h"
 #include "base/error.h"
 #include "base/lowercase.h"
 #include "base/read_file.h"
 #include "scene/io/common/paths.h"
+#include "scene/io/common/utf8.h"
 #include "scene/io/formats.h"
 
 namespace twinray {
@@ -31,7 +33,7 @@ void add_files(const fs::path& folder, std::span<const std::string> extensions, 
       if (std::ranges::count(extensions, lowercase_extension(without_gz(path))) > 0) files.push_back(path);
     } else if (entry->is_symlink(ignored)) {
       warnings.push_back(path.string() + ": a link to a folder is not followed; name it as an input of its own");
-    } else if (!exists(path / receipt_name, ignored)) {
+    } else {
       add_files(path, extensions, files, warnings);
     }
   }
@@ -44,13 +46,20 @@ struct Candidate {
   fs::path within_input;  ///< With its extension.
 };
 
-void add_folder(const fs::path& folder, const fs::path& input, std::vector<Candidate>& found,
-                std::vector<std::string>& warnings) {
+bool is_fitted_mesh(const std::string& path) {
+  std::error_code ignored;
+  return path.ends_with(fitted_mesh_name) &&
+         exists(Receipt::path_for(path.substr(0, path.size() - fitted_mesh_name.size())), ignored);
+}
+
+void add_folder(const fs::path& folder, std::vector<Candidate>& found, std::vector<std::string>& warnings) {
   std::vector<std::string> extensions = io::all_formats().extensions();
   std::erase_if(extensions,
                 [](const std::string& extension) { return !io::all_formats().format_of("a" + extension).is_model; });
-  for (const fs::path& path : find_files(folder, extensions, warnings))
-    found.push_back({{.path = path, .root = input}, path.lexically_relative(input)});
+  for (const fs::path& path : find_files(folder, extensions, warnings)) {
+    if (!is_fitted_mesh(path))
+      found.push_back({{.path = path, .root = folder, .is_from_folder = true}, path.lexically_relative(folder)});
+  }
 }
 
 fs::path folder_of(const fs::path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
@@ -62,12 +71,23 @@ void add_list(const fs::path& list, std::vector<Candidate>& found, std::vector<s
     const fs::path within = absolute(path).lexically_normal().lexically_relative(folder);
     const bool is_inside = !within.empty() && *within.begin() != "..";
     if (std::error_code ignored; is_directory(path, ignored)) {
-      add_folder(path, path, found, warnings);
+      add_folder(path, found, warnings);
     } else {
       found.push_back({{.path = path, .root = is_inside ? folder_of(list) : folder_of(path)},
                        is_inside ? within : path.filename()});
     }
   }
+}
+
+/// The label formats are JSON, which can name only files whose names are UTF-8. Any other byte becomes %XX.
+std::string as_utf8(std::string_view name) {
+  std::string text;
+  while (!name.empty()) {
+    const std::string_view valid = io::valid_utf8_prefix(name);
+    text += valid.empty() ? fmt::format("%{:02X}", static_cast<uint8_t>(name.front())) : std::string(valid);
+    name.remove_prefix(std::max<size_t>(valid.size(), 1));
+  }
+  return text;
 }
 
 /// Returns a model's name. A higher `detail` tells it from more others: first by its extension, and then by the folders
@@ -79,7 +99,7 @@ std::string name_of(const Candidate& candidate, size_t detail, bool needs_extens
   fs::path above = absolute(candidate.model.path).lexically_normal();
   for ([[maybe_unused]] const fs::path& part : candidate.within_input) above = above.parent_path();
   for (; detail > 0 && above.has_filename(); --detail, above = above.parent_path()) name = above.filename() / name;
-  return name;
+  return as_utf8(name.native());
 }
 
 void give_unique_names(std::vector<Candidate>& candidates) {
@@ -138,7 +158,7 @@ std::vector<BatchModel> find_models(std::span<const fs::path> inputs, std::vecto
   std::vector<Candidate> found;
   for (const fs::path& input : inputs) {
     if (std::error_code ignored; is_directory(input, ignored)) {
-      add_folder(input, input, found, warnings);
+      add_folder(input, found, warnings);
     } else if (lowercase_extension(input) == ".txt") {
       add_list(input, found, warnings);
     } else {

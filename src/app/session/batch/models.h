@@ -9,12 +9,13 @@ namespace twinray {
 
 struct BatchModel {
   std::filesystem::path path;
-  std::string name;            ///< The value of {scene}. No two models have the same, and it leads out of no folder.
-  std::filesystem::path root;  ///< The folder to which it is confined, unless --root names another.
+  std::string name;             ///< The value of {scene}. No two models have the same, and it leads out of no folder.
+  std::filesystem::path root;   ///< The folder to which it is confined, unless --root names another.
+  bool is_from_folder = false;  ///< It was found in a folder, and not named by the user.
 };
 
-/// The file that marks a folder as a batch's output, which is not searched for models.
-inline constexpr std::string_view receipt_name = ".twinray-batch";
+/// What the name of a fitted model ends with. A batch does not take its own for models.
+inline constexpr std::string_view fitted_mesh_name = "mesh.ply";
 
 /// Lists the models in files, folders and .txt lists, sorted by name. Each file is listed once. Throws InputError.
 std::vector<BatchModel> find_models(std::span<const std::filesystem::path> inputs, std::vector<std::string>& warnings);

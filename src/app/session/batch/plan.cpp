@@ -68,6 +68,12 @@ void BatchPlan::check_camera(const Camera& camera) const {
     throw InputError("no format of cameras can describe one that is mirrored");
 }
 
+std::optional<fs::path> BatchPlan::environment_of(const BatchModel& model) const {
+  if (environments.empty()) return std::nullopt;
+  const double fraction = random_fraction(options.render.scene.seed.value_or(0), name_for_views(model), "environment");
+  return environments[static_cast<size_t>(fraction * static_cast<double>(environments.size()))];
+}
+
 SceneOptions BatchPlan::scene_options(const BatchModel& model) const {
   SceneOptions scene = options.render.scene;
   scene.path = model.path;
@@ -78,10 +84,7 @@ SceneOptions BatchPlan::scene_options(const BatchModel& model) const {
 
   LoadOptions& loading = scene.loading;
   loading.root = loading.root.value_or(model.root);
-  if (!environments.empty()) {
-    const double fraction = random_fraction(scene.seed.value_or(0), name_for_views(model), "environment");
-    loading.environment = environments[static_cast<size_t>(fraction * static_cast<double>(environments.size()))];
-  }
+  loading.environment = environment_of(model);
   if (!scene.plays && !scene.frame && !scene.shutter) loading.selection.playback = Playback::never;
   Normalization& normalization = loading.selection.normalization;
   if (!options.keeps_size) normalization.fit = normalization.fit.value_or(1);

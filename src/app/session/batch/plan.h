@@ -11,6 +11,9 @@ struct BatchPlan {
   /// Throws InputError. The options must outlive it.
   explicit BatchPlan(const BatchOptions& given);
 
+  /// Returns what takes the place of a model's own environment, if anything does.
+  std::optional<std::filesystem::path> environment_of(const BatchModel& model) const;
+
   /// Returns the options with which to open a model.
   SceneOptions scene_options(const BatchModel& model) const;
 

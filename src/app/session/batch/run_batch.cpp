@@ -129,27 +129,21 @@ class Batch final : public BatchClient {
   std::map<ModelStatus, uint64_t> counts_;
 };
 
-/// Joins the annotations of all models that are finished, whichever shard they belong to. Another shard may finish more
-/// meanwhile and then write first, so this looks again afterwards.
-void join_annotations(std::span<const BatchModel> models, const OutputLayout& layout, uint32_t shards) {
-  const fs::path whole = layout.base() / coco_name;
+/// Joins the annotations of all models that are finished, whichever run or shard they belong to. Another shard may
+/// finish more meanwhile and then write first, so this looks again afterwards.
+void join_annotations(const BatchPlan& plan) {
+  const fs::path whole = plan.layout.base() / coco_name;
   remove_temporary_files({&whole, 1});
   std::optional<std::vector<fs::path>> joined;
   for (uint32_t failures = 0;;) {
-    std::vector<fs::path> parts;
-    for (const BatchModel& model : models) {
-      const std::string prefix = layout.prefix_of(model.name);
-      std::error_code error;
-      const fs::path part = prefix + std::string(coco_name);
-      if (file_size(Receipt::path_for(prefix), error) > 0 && !error && exists(part, error)) parts.push_back(part);
-    }
+    std::vector<fs::path> parts = Receipt::find_outputs(plan, coco_name);
     if (parts == joined) return;
     try {
       join_coco_files(parts, whole);
       joined = std::move(parts);
     } catch (const OutputError&) {
       // Each shard that finishes meanwhile takes the temporary file for that of a killed run.
-      if (++failures > shards) throw;
+      if (++failures > plan.options.shard.count) throw;
     }
   }
 }
@@ -159,7 +153,7 @@ void check_outputs(const BatchOptions& options, const BatchPlan& plan, std::span
     throw InputError("with more than one model, each output needs {scene} in its name");
   if (options.log && lowercase_extension(*options.log) != ".jsonl" && !is_stream(*options.log))
     throw InputError(options.log->string() + ": the name of a log must end with .jsonl");
-  make_folder(plan.layout.base() / receipt_name);
+  make_folder(plan.layout.base() / coco_name);
   if (const fs::path base = "." / plan.layout.base(); faccessat(AT_FDCWD, base.c_str(), W_OK, AT_EACCESS) != 0)
     throw OutputError(
         fmt::format("{}: cannot be written: {}", plan.layout.base().string(), std::generic_category().message(errno)));
@@ -183,9 +177,14 @@ ExitStatus run_batch(const BatchOptions& options, FrameScheduler* scheduler, boo
   if (scheduler != nullptr) scheduler->join({{"hash of the flags", plan.hash}}, names.text(), own.size());
 
   Batch batch(options, std::move(own), scheduler, is_first);
-  supervise(options, batch);
+  try {
+    supervise(options, batch);
+  } catch (const DeviceError&) {
+    if (scheduler != nullptr) scheduler->give_back();
+    throw;
+  }
   if (is_first && options.annotations.contains(AnnotationFormat::coco) && plan.layout.tells_models_apart())
-    join_annotations(all, plan.layout, options.shard.count);
+    join_annotations(plan);
   return batch.conclude(stopwatch.seconds());
 }
 

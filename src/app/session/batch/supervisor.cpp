@@ -118,7 +118,8 @@ class Supervisor {
                                             .add(index)
                                             .add(model.path.native().substr(0, longest_path))
                                             .add(model.name.substr(0, longest_path))
-                                            .add(model.root.native().substr(0, longest_path)));
+                                            .add(model.root.native().substr(0, longest_path))
+                                            .add(model.is_from_folder));
     slot.running[index] = {};
   }
 

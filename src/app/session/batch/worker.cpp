@@ -68,7 +68,8 @@ void run_batch_worker(const BatchOptions& options) try {
   const BatchPlan plan(options);
   while (std::optional<Record> record = receive_record(worker_socket)) {
     const auto index = record->take_number<uint64_t>();
-    std::thread(render_and_report, index, BatchModel{record->take(), record->take(), record->take()}, std::cref(plan),
+    std::thread(render_and_report, index,
+                BatchModel{record->take(), record->take(), record->take(), record->take() == "true"}, std::cref(plan),
                 std::cref(pools))
         .detach();
   }

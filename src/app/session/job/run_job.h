@@ -35,6 +35,9 @@ class FrameScheduler {
   /// Returns an image that no live process has had. Once all are assigned, it may wait for the others to finish theirs.
   virtual Assignment next() = 0;
 
+  /// Has the others take over all that this process was assigned, finished or not.
+  virtual void give_back() = 0;
+
   /// Whether next() would wait for the others.
   virtual bool would_wait() { return false; }
 

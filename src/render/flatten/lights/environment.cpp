@@ -42,9 +42,12 @@ void EnvironmentFlattener::switch_to(const SharedImage& image, bool keeps_presen
 
   uint64_t bytes = 0;
   earlier_maps_.remove_if([&](const StoredMap& map) {
-    bytes += map.image->texels().bytes.size() + map.cdf.count * sizeof(float);
-    if (bytes > spare_bytes_) cdfs_.release(map.cdf);
-    return bytes > spare_bytes_;
+    // A map that only this list and the texture store refer to can never be asked for again.
+    const bool is_orphan = map.image.use_count() <= 2;
+    if (!is_orphan) bytes += map.image->texels().bytes.size() + map.cdf.count * sizeof(float);
+    const bool is_dropped = is_orphan || bytes > spare_bytes_;
+    if (is_dropped) cdfs_.release(map.cdf);
+    return is_dropped;
   });
 }
 

@@ -25,9 +25,10 @@ FileCache::Stamp FileCache::Stamp::of(const std::filesystem::path& path) {
           std::chrono::system_clock::now().time_since_epoch() - changed_at < coarsest_clock};
 }
 
-bool FileCache::Source::is_unchanged(const FileAccess& access) try {
+bool FileCache::Source::is_unchanged(FileAccess& access) try {
   if (access.find_refusal(absolute).has_value() != is_refused) return false;
   const Stamp before = std::exchange(stamp, Stamp::of(absolute));
+  if (!is_refused && before.size < 0) return !access.find_in_any_case(absolute);
   if (is_refused || (before == stamp && !before.is_recent)) return true;
   return before.size == stamp.size && access.digest_of(as_named, access.peek(absolute).bytes()) == digest;
 } catch (const InputError&) {
@@ -40,7 +41,7 @@ void FileCache::set_limit(uint64_t bytes) {
   trim();
 }
 
-std::shared_ptr<const void> FileCache::find_any(const std::string& key, const FileAccess& access) {
+std::shared_ptr<const void> FileCache::find_any(const std::string& key, FileAccess& access) {
   Entry entry;
   if (const std::scoped_lock lock(mutex_); entries_.contains(key)) entry = entries_.at(key);
   std::shared_ptr<const void> item = entry.item.lock();

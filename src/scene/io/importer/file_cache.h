@@ -25,7 +25,7 @@ class FileCache {
   /// Returns null if there is no such item, if one of its files has changed, or if `access` permits other files among
   /// them than were permitted before. The key must tell the type.
   template <typename Item>
-  std::shared_ptr<const Item> find(const std::string& key, const FileAccess& access) {
+  std::shared_ptr<const Item> find(const std::string& key, FileAccess& access) {
     return std::static_pointer_cast<const Item>(find_any(key, access));
   }
 
@@ -53,7 +53,7 @@ class FileCache {
     std::string digest;
 
     /// Also brings the stamp up to date.
-    bool is_unchanged(const FileAccess& access);
+    bool is_unchanged(FileAccess& access);
   };
 
   struct Entry {
@@ -68,7 +68,7 @@ class FileCache {
     uint64_t bytes;
   };
 
-  std::shared_ptr<const void> find_any(const std::string& key, const FileAccess& access);
+  std::shared_ptr<const void> find_any(const std::string& key, FileAccess& access);
   void store(const std::string& key, const std::shared_ptr<const void>& item, Entry entry);
   void trim();
 

@@ -32,6 +32,11 @@ struct FoundDamagedImages : std::exception {
   DamagedImages images;
 };
 
+/// Links in different folders lead to the same file, but each finds the files that it names beside itself.
+fs::path model_key_of(const fs::path& path) {
+  return identity_of(path) / absolute_path_of(path).parent_path().relative_path();
+}
+
 }  // namespace
 
 LoadedScene import_with(ImportOptions options, const std::function<LoadedScene(Importer&)>& load) {
@@ -106,7 +111,7 @@ FileContents Importer::copy_model(const fs::path& path, const Selection& selecti
 
   // Sharing a mesh makes it an instance, which changes the bits. A scene.json reads its unchanged models on their own,
   // so edits must keep those apart from the changed ones too, or a saved scene would not give the same bits.
-  std::string key = fmt::format("model {:?} {} {} {} {} {}", identity_of(path).string(), is_changed,
+  std::string key = fmt::format("model {:?} {} {} {} {} {}", model_key_of(path).string(), is_changed,
                                 wanted.time ? fmt::to_string(*wanted.time) : "", fmt::underlying(wanted.playback),
                                 fmt::underlying(wanted.up), wanted.defines);
   for (const auto& [kind, member] : kinds_of_choice) {
@@ -308,7 +313,9 @@ Importer::PlacedFile Importer::include(const std::string& name, const SourceLoca
   // The changes are made in place, so no file that this one places may be shared with the rest of the scene.
   flush_deferred_work();
   auto others = std::exchange(placed_, {});
+  const bool was_within = std::exchange(is_within_changed_file_, true);
   const PlacedFile placed = read_placed(path, location, selection, edits);
+  is_within_changed_file_ = was_within;
   placed_ = std::move(others);
   return placed_[key] = placed;
 }
@@ -316,8 +323,7 @@ Importer::PlacedFile Importer::include(const std::string& name, const SourceLoca
 Importer::PlacedFile Importer::read_placed(const fs::path& path, const SourceLocation& location,
                                            const Selection& selection, const FileEdits& edits) {
   const size_t first_material = scene_.materials().size();
-  const bool is_changed = edits.apply || selection.normalization != Normalization();
-  FileContents contents = read(path, selection, is_changed ? Use::changed : Use::placed);
+  FileContents contents = read(path, selection, is_within_changed_file_ ? Use::changed : Use::placed);
   if (contents.environment != Environment()) warnings_.add(location, "the environment of an included file is ignored");
   if (contents.has_physical_lights)
     note(

@@ -173,6 +173,7 @@ class Importer {
   std::vector<std::string> notes_;
   std::set<std::string> noted_texts_;
   uint32_t depth_ = 0;
+  bool is_within_changed_file_ = false;
 
   std::vector<std::filesystem::path> dependencies_;
   std::set<Identity> dependency_identities_;

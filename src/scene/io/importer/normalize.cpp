@@ -11,10 +11,10 @@ namespace {
 
 /// Moves `center` to the origin, and then scales.
 struct Similarity {
-  Vec3 center;
+  DVec3 center;
   float scale;
 
-  Vec3 point(DVec3 position) const { return (position - DVec3(center)) * double{scale}; }
+  Vec3 point(DVec3 position) const { return (position - center) * double{scale}; }
 
   Camera moved(Camera camera, std::optional<DVec3> exact_position = {}) const {
     if (camera.position && camera.look_at) {
@@ -89,28 +89,36 @@ void change_materials(Scene& scene, FirstIds first, const std::function<void(Mat
   }
 }
 
-/// Measures the rest pose, so that a file has the same size at all times.
-Bounds bounds_to_fit(const Scene& scene, NodeId top) {
+/// Takes the rest pose, so that a file has the same size at all times.
+Placements shapes_to_fit(const Scene& scene, NodeId top) {
   Placements placements = place_at_rest(scene, top);
   if (const std::optional<Backdrop> backdrop = find_backdrop(scene, placements)) {
     std::erase_if(placements.shapes, [&](const PlacedShape& shape) {
       return shape.node == backdrop->shell.node || shape.node == backdrop->outer_side;
     });
   }
-  return tight_subject_of(placements);
+  return placements;
 }
 
 void fit_to(float length, Scene& scene, FileContents& contents, FirstIds first, NodeId top) {
-  const Bounds bounds = bounds_to_fit(scene, top);
+  Placements placements = shapes_to_fit(scene, top);
+  // Far from the origin, floats are too coarse for the box. So it is measured from a point that is about in its middle.
+  Bounds bounds = tight_subject_of(placements);
+  const bool is_far = !bounds.is_empty() && max_component(abs(bounds.center())) > max_component(bounds.size());
+  const Vec3 origin = is_far ? bounds.center() : Vec3(0);
+  if (is_far) {
+    for (PlacedShape& shape : placements.shapes) shape.world_from_shape.translation -= DVec3(origin);
+    bounds = tight_subject_of(placements);
+  }
   if (bounds.is_empty()) throw InputError("there is nothing to fit, as nothing is drawn");
-  const Similarity fit{bounds.center(), length / max_component(bounds.size())};
+  const Similarity fit{DVec3(origin) + DVec3(bounds.center()), length / max_component(bounds.size())};
   if (!(fit.scale <= limits::coordinate))
     throw InputError(fmt::format("it is too small to fit, with a size of {}", max_component(bounds.size())));
 
-  // With one node, the translation of a model that is far from the origin would be rounded.
-  const NodeId centred = scene.add_prototype({.transform = Pose{.translate = -fit.center + 0.0f}, .children = {top}});
-  contents.root.children = {scene.add_prototype({.transform = Pose{.scale = Vec3(fit.scale)}, .children = {centred}})};
-  contents.fit = {fit.scale, -DVec3(fit.center) * double{fit.scale} + 0.0};
+  const NodeId near = scene.add_prototype({.transform = Pose{.translate = -origin + 0.0f}, .children = {top}});
+  const Pose centring{.translate = -bounds.center() * fit.scale + 0.0f, .scale = Vec3(fit.scale)};
+  contents.root.children = {scene.add_prototype({.transform = centring, .children = {near}})};
+  contents.fit = {fit.scale, DVec3(centring.translate) - DVec3(origin) * double{fit.scale} + 0.0};
 
   change_lights(scene, first, [&](std::optional<Light>& light) { scale_light(light.value(), fit.scale); });
   change_materials(scene, first, [&](Material& material) {
