@@ -20,7 +20,11 @@ __global__ void __launch_bounds__(block_size, features == KernelFeatures::all ? 
   for (uint32_t word = threadIdx.x; word < words; word += block_size)
     memcpy(&storage[word], reinterpret_cast<const uint32_t*>(&stack) + word, sizeof(uint32_t));
   __syncthreads();
-  if (threadIdx.x == 0) scene.choose_view(view);
+  if (threadIdx.x == 0) {
+    // Otherwise nvcc has every thread read this member, ahead of the branch and while this thread changes it.
+    scene.views = stack.views;
+    scene.choose_view(view);
+  }
   __syncthreads();
 
   const uint32_t pixel = (first_block + blockIdx.x) % blocks_per_view * block_size + threadIdx.x;

@@ -77,7 +77,7 @@ using InjectedFailure = test::GpuTest;
 
 TEST_F(InjectedFailure, NamesTheKernelThatWasRunning) {
   EXPECT_THAT(error_with({choose_with_failure<Stage::shade>}),
-              testing::ContainsRegex("failed while finding closest hits.*IllegalAddress"));
+              testing::ContainsRegex("failed while tracing camera rays.*IllegalAddress"));
   EXPECT_THAT(error_with({choose_with_failure<Stage::shadow>}),
               testing::ContainsRegex("failed while shading.*IllegalAddress"));
 }

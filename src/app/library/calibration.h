@@ -1,9 +1,9 @@
 #pragma once
 // Conversions between the public matrices and cameras and the internal ones.
 
+#include <twinray/scene.h>
 #include "scene/elements/calibration.h"
 #include "scene/elements/settings.h"
-#include <twinray/scene.h>
 
 namespace twinray::v1 {
 

@@ -58,6 +58,7 @@ std::vector<Image> Renderer::render_views(const Scene& scene, std::span<const Ca
                                           const ViewOptions& options, const std::function<void()>& on_step) {
   return with_lock(state_, [&](State& state) {
     std::vector<PassChoice> passes;
+    passes.reserve(options.passes.size());
     for (const Pass pass : options.passes) passes.emplace_back(pass, Denoiser::builtin);
     const ViewRequest request = request_for(passes, options.noise_threshold);
     std::vector<CameraView> views = with_lock(scene.state_, [&](const Scene::State& source) {

@@ -29,7 +29,8 @@ auto array_getter(std::span<const Number> MeshArrays::* member, size_t columns) 
     static constexpr Number nothing{};
     const std::span<const Number> numbers = mesh.arrays().*member;
     return nb::ndarray<nb::numpy, const Number, nb::ndim<2>>(numbers.empty() ? &nothing : numbers.data(),
-                                                             {numbers.size() / columns, columns}, owner_of(mesh));
+                                                             {numbers.size() / columns, columns},
+                                                             owner_of(std::make_shared<Mesh>(mesh)));
   };
 }
 

@@ -18,6 +18,10 @@ struct InView : kernel::StaticTime {
 
 __device__ const kernel::Camera& camera_at(const kernel::SceneView& /*scene*/, InView view) { return *view.camera; }
 
+__device__ const kernel::Object& object_at(const kernel::SceneView& scene, uint32_t index, InView /*view*/) {
+  return scene.objects[index];
+}
+
 template <bool has_instances, typename HitFilter>
 __global__ void __launch_bounds__(block_size, has_instances ? 6 : 8)
     trace_camera_rays(const __grid_constant__ Batch batch) {

@@ -156,6 +156,7 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
   uint64_t rays = 0;
   counters_.zero(stream, "starting a batch");
   batch.path_count = 0;
+  bool is_fused = recorder == nullptr && can_fuse_first_bounce(batch);
   for (uint32_t next_slot = 0; batch.path_count > 0 || next_slot < batch.tile.size(); ++batch.round) {
     batch.first_camera_path = batch.path_count;
     if (next_slot == batch.tile.size() && recorder == nullptr && !has(batch.features, KernelFeatures::motion) &&
@@ -166,8 +167,11 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
     }
 
     batch.counters = counters_.data() + batch.round % 2;
-    rays += recorder == nullptr && can_fuse_first_bounce(batch) ? start_fused_round(batch, next_slot, stream)
-                                                                : start_round(batch, next_slot, stream, recorder);
+    const uint32_t first_slot = next_slot;
+    rays += is_fused ? start_fused_round(batch, next_slot, stream) : start_round(batch, next_slot, stream, recorder);
+    // Where nearly all camera rays hit, as in a room, the separate kernels are a little faster. They take no stacks.
+    if (batch.scene.views.empty() && batch.path_count - batch.first_camera_path > (next_slot - first_slot) / 8 * 7)
+      is_fused = false;
     if (batch.path_count == 0) break;  // The last camera rays have all missed.
     if (has(batch.features, KernelFeatures::media)) run(Stage::media, batch, stream);
     if (batch.is_sorted()) run(Stage::sort, batch, stream);

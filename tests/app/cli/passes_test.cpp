@@ -50,12 +50,15 @@ class Passes : public ProgramTest {
 TEST_F(Passes, HaveTheUsualNamesAndTheirKnownValues) {
   stats_of("walls.json --cpu --passes all -o a.exr -o a.{pass}.pfm");
   const codecs::ExrHeader header = header_of("a.exr");
-  EXPECT_THAT(header.channels,
-              testing::UnorderedElementsAre("R", "G", "B", "A", "Z", "N.X", "N.Y", "N.Z", "P.X", "P.Y", "P.Z", "UV.U",
-                                            "UV.V", "albedo.R", "albedo.G", "albedo.B", "variance.R", "variance.G",
-                                            "variance.B", "object.id", "material.id", "samples.count",
-                                            "denoising_albedo.R", "denoising_albedo.G", "denoising_albedo.B",
-                                            "denoising_normal.X", "denoising_normal.Y", "denoising_normal.Z", "flow.X", "flow.Y", "backward_flow.X", "backward_flow.Y", "object_position.X", "object_position.Y", "object_position.Z", "camera_normal.X", "camera_normal.Y", "camera_normal.Z", "roughness.Y", "metallic.Y", "instance.id", "class.id"));
+  EXPECT_THAT(
+      header.channels,
+      testing::UnorderedElementsAre(
+          "R", "G", "B", "A", "Z", "N.X", "N.Y", "N.Z", "P.X", "P.Y", "P.Z", "UV.U", "UV.V", "albedo.R", "albedo.G",
+          "albedo.B", "variance.R", "variance.G", "variance.B", "object.id", "material.id", "samples.count",
+          "denoising_albedo.R", "denoising_albedo.G", "denoising_albedo.B", "denoising_normal.X", "denoising_normal.Y",
+          "denoising_normal.Z", "flow.X", "flow.Y", "backward_flow.X", "backward_flow.Y", "object_position.X",
+          "object_position.Y", "object_position.Z", "camera_normal.X", "camera_normal.Y", "camera_normal.Z",
+          "roughness.Y", "metallic.Y", "instance.id", "class.id"));
   EXPECT_EQ(json_at(header.metadata.at("twinray:names"), "/objects/1"), R"("near \"wall\"")");
   EXPECT_EQ(json_at(header.metadata.at("twinray:names"), "/materials/2"), R"("red")");
   EXPECT_EQ(json_at(header.metadata.at("twinray:settings"), "/spp"), "64");

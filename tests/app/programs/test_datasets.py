@@ -63,9 +63,8 @@ class OpenCvCamera:
 
 @pytest.mark.parametrize("lens", LENSES)
 def test_depth_reprojects_between_views(render, slab, tmp_path, lens):
-    render(
-        f"batch {slab} {LENSES[lens][0]} --cameras nerf,colmap -o out/{{scene}}/{{frame}}.png -o out/{{scene}}/{{pass}}/{{frame}}.pfm"
-    )
+    outputs = "-o out/{scene}/{frame}.png -o out/{scene}/{pass}/{frame}.pfm"
+    render(f"batch {slab} {LENSES[lens][0]} --cameras nerf,colmap {outputs}")
     folder = tmp_path / "out/slab"
     file = read_json(folder / "transforms.json")
     assert [frame["file_path"] for frame in file["frames"]] == ["0000.png", "0001.png", "0002.png"]
@@ -112,9 +111,8 @@ def test_the_cameras_of_a_file_give_its_views(render, slab, tmp_path, flags):
 
 
 def test_views_keep_to_their_ranges(render, slab, tmp_path):
-    render(
-        "batch slab.obj --cpu --size 8x8 --spp 1 --views 200 --elevation=-30:60 --distance 2:3 --fov 30:50 --cameras nerf"
-    )
+    ranges = "--elevation=-30:60 --distance 2:3 --fov 30:50"
+    render(f"batch slab.obj --cpu --size 8x8 --spp 1 --views 200 {ranges} --cameras nerf")
     frames = read_json(tmp_path / "out/slab/transforms.json")["frames"]
     poses = np.array([frame["transform_matrix"] for frame in frames])
     distances = np.linalg.norm(poses[:, :3, 3], axis=1)
@@ -141,7 +139,7 @@ def test_passes_as_16_bit_pngs(render, slab, tmp_path):
 
 @pytest.fixture
 def clutter(tmp_path):
-    """Squares in front of a camera with 10 pixels to a metre at their depth. One is half hidden, and one half outside."""
+    """Squares that a camera sees as 20 by 20 pixels. One is half hidden, and one half outside."""
     (tmp_path / "square.obj").write_text("v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\no a\nf 1 2 3\no b\nf 1 3 4\n")
     camera = {"fx": 40, "fy": 40, "cx": 31.5, "cy": 23.5, "camera_to_world": np.eye(4).tolist()}
     nodes = [
@@ -170,9 +168,8 @@ def test_coco(render, clutter, tmp_path):
     (tmp_path / "plate").mkdir()
     (tmp_path / "plate/copy.json").write_text('{"cameras": {"a": {"position": [0, 0, 9]}}, "nodes": [{"shape": {}}]}')
     (tmp_path / "list.txt").write_text("plate/copy.json")
-    render(
-        f"batch list.txt {clutter} --annotations coco --passes instance_id,class_id -o out/{{scene}}/{{pass}}/{{frame}}.png"
-    )
+    outputs = "--passes instance_id,class_id -o out/{scene}/{pass}/{frame}.png"
+    render(f"batch list.txt {clutter} --annotations coco {outputs}")
     for folder, count in (tmp_path / "out/bin", 3), (tmp_path / "out", 4):
         coco = COCO(folder / "coco.json")
         assert [coco.cats[number]["name"] for number in (1, 2)] == ['tea "cup"', "plate"]

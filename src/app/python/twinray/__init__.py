@@ -50,4 +50,5 @@ __all__ = [
     "Texture",
     "compare",
     "pass_names",
+    "set_file_cache_size",
 ]

@@ -1,17 +1,16 @@
 #include "app/session/datasets/coco.h"
 
 #include <fmt/format.h>
-#include <rapidjson/document.h>
-#include <rapidjson/writer.h>
 
+#include <fmt/ranges.h>
 #include <map>
 #include <set>
 
 #include "app/session/output/json_writer.h"
 #include "base/error.h"
-#include "base/read_file.h"
 #include "base/write_file.h"
-#include "scene/io/common/utf8.h"
+#include "scene/io/formats/json/text.h"
+#include "scene/io/json_parser/entry.h"
 
 namespace twinray {
 namespace {
@@ -40,43 +39,57 @@ std::string compressed(std::span<const int64_t> lengths) {
   return text;
 }
 
-std::string text_of(const rapidjson::Value& value) {
-  rapidjson::StringBuffer buffer;
-  rapidjson::Writer writer(buffer);
-  value.Accept(writer);
-  return {buffer.GetString(), buffer.GetSize()};
+using io::json::Entry;
+using Replacements = std::map<std::string, std::string>;
+
+/// Returns a value as JSON. An object gets other texts for some of its members.
+std::string text_of(const Entry& value, const Replacements& replacements = {}) {
+  if (value.is_string()) return io::json::string_text(value.as_string());
+  std::vector<std::string> parts;
+  if (value.is_list()) {
+    for (const Entry& item : value.items()) parts.push_back(text_of(item));
+    return fmt::format("[{}]", fmt::join(parts, ", "));
+  }
+  if (!value.is_object()) return value.canonical_text();
+  for (const io::json::Member& member : value.members()) {
+    const auto other = replacements.find(member.key);
+    parts.push_back(fmt::format("{}: {}", io::json::string_text(member.key),
+                                other == replacements.end() ? text_of(Entry(member)) : other->second));
+  }
+  return fmt::format("{{{}}}", fmt::join(parts, ", "));
 }
 
-/// Streams one of the lists of several annotation files into a joined one.
-class CocoJoiner {
- public:
-  CocoJoiner(std::span<const std::filesystem::path> parts, const FileDescriptor& file) : parts_(parts), file_(file) {}
+/// An item in one of the lists of an annotation file that is being joined to others.
+struct PartItem {
+  io::json::Object object;
+  const std::filesystem::path& part;
+  uint64_t images_before;  ///< In the earlier files.
 
-  /// Calls change(item, part, images_before, allocator) for each item, and writes those for which it returns true.
-  void write_list(const char* key, auto change) const {
-    std::string text = fmt::format("\"{}\": [", key);
-    const char* separator = "\n";
-    uint64_t images_before = 0;
-    for (const std::filesystem::path& part : parts_) {
-      rapidjson::Document document;
-      document.Parse<rapidjson::kParseIterativeFlag>(read_file(part).c_str());
-      const auto has_list = [&](const char* name) { return document.HasMember(name) && document[name].IsArray(); };
-      if (document.HasParseError() || !document.IsObject() || !has_list(key) || !has_list("images"))
-        throw InputError(part.string() + ": not a COCO file");
-      for (rapidjson::Value& item : document[key].GetArray()) {
-        if (change(item, part, images_before, document.GetAllocator()))
-          text.append(std::exchange(separator, ",\n")).append(text_of(item));
-      }
-      images_before += document["images"].Size();
-      file_.write(std::exchange(text, {}));
-    }
-    file_.write(text + "\n]");
-  }
-
- private:
-  std::span<const std::filesystem::path> parts_;
-  const FileDescriptor& file_;
+  uint64_t number(std::string_view key) { return object.require(key).as_whole_number({}); }
 };
+
+/// Writes one list of the joined file. change(item) returns what is to be different, or nothing to leave the item out.
+void write_joined_list(std::span<const std::filesystem::path> parts, std::string_view key, const FileDescriptor& file,
+                       const std::function<std::optional<Replacements>(PartItem)>& change) {
+  std::string text = fmt::format("\"{}\": [", key);
+  const char* separator = "\n";
+  uint64_t images_before = 0;
+  for (const std::filesystem::path& part : parts) {
+    io::FileAccess access(part, std::nullopt, {});
+    const io::SourceFile source(part, access);
+    const io::json::Value value = io::json::parse(source);
+    const auto list = [&](std::string_view name) {
+      return io::json::Object(Entry("annotations", value)).require(name).items();
+    };
+    for (const Entry& item : list(key)) {
+      if (const auto replacements = change({io::json::Object(item), part, images_before}))
+        text.append(std::exchange(separator, ",\n")).append(text_of(item, *replacements));
+    }
+    images_before += list("images").size();
+    file.write(std::exchange(text, {}));
+  }
+  file.write(text + "\n]");
+}
 
 }  // namespace
 
@@ -153,42 +166,26 @@ std::string coco_file(const Dataset& dataset, std::span<const std::vector<CocoAn
 }
 
 void join_coco_files(std::span<const std::filesystem::path> parts, const std::filesystem::path& whole) {
-  using Part = const std::filesystem::path&;
-  const auto member = [](rapidjson::Value& item, const char* key, Part part,
-                         rapidjson::Type type) -> rapidjson::Value& {
-    if (!item.IsObject() || !item.HasMember(key) || item[key].GetType() != type ||
-        (item[key].IsNumber() && !item[key].IsUint64()))
-      throw InputError(part.string() + ": not a COCO file");
-    return item[key];
-  };
-  const auto number = [&](rapidjson::Value& item, const char* key, Part part) -> rapidjson::Value& {
-    return member(item, key, part, rapidjson::kNumberType);
-  };
   const Dataset beside_whole{whole};
   write_file_with(whole, [&](const FileDescriptor& file) {
-    const CocoJoiner joiner(parts, file);
     file.write("{\"info\": {},\n");
-    joiner.write_list("images", [&](rapidjson::Value& image, Part part, uint64_t images_before, auto& allocator) {
-      number(image, "id", part).SetUint64(images_before + number(image, "id", part).GetUint64());
-      rapidjson::Value& name = member(image, "file_name", part, rapidjson::kStringType);
-      name.SetString(io::to_valid_utf8(beside_whole.relative(part.parent_path() / name.GetString())).c_str(),
-                     allocator);
-      return true;
+    write_joined_list(parts, "images", file, [&](PartItem image) {
+      const std::string name =
+          beside_whole.relative(image.part.parent_path() / image.object.require("file_name").as_string());
+      return Replacements{{"id", std::to_string(image.images_before + image.number("id"))},
+                          {"file_name", io::json::string_text(name)}};
     });
     file.write(",\n");
     uint64_t id = 0;
-    joiner.write_list("annotations", [&](rapidjson::Value& annotation, Part part, uint64_t images_before,
-                                         auto& /*allocator*/) {
-      number(annotation, "id", part).SetUint64(++id);
-      number(annotation, "image_id", part).SetUint64(images_before + number(annotation, "image_id", part).GetUint64());
-      return true;
+    write_joined_list(parts, "annotations", file, [&](PartItem annotation) {
+      return Replacements{{"id", std::to_string(++id)},
+                          {"image_id", std::to_string(annotation.images_before + annotation.number("image_id"))}};
     });
     file.write(",\n");
     std::set<uint64_t> classes;
-    joiner.write_list("categories",
-                      [&](rapidjson::Value& category, Part part, uint64_t /*images_before*/, auto& /*allocator*/) {
-                        return classes.insert(number(category, "id", part).GetUint64()).second;
-                      });
+    write_joined_list(parts, "categories", file, [&](PartItem category) {
+      return classes.insert(category.number("id")).second ? std::optional(Replacements()) : std::nullopt;
+    });
     file.write("}\n");
   });
 }

@@ -9,6 +9,7 @@
 
 #include "app/session/renderer/aov_cache.h"
 #include "app/session/renderer/aovs.h"
+#include "app/session/renderer/view_stacks.h"
 #include "base/stopwatch.h"
 #include "cuda/gpu_backend.h"
 #include "render/cpu/cpu_backend.h"
@@ -20,7 +21,6 @@
 #include "render/guiding/guide_trainer.h"
 #include "render/schedule/adaptive.h"
 #include "render/schedule/device_scheduler.h"
-#include "app/session/renderer/view_stacks.h"
 
 namespace twinray {
 namespace {

@@ -112,7 +112,19 @@ class SceneReader {
     if (time && !selection_.time) selection_.time = contents.time;
     settings_ = contents.settings;
     if (settings) read_into(*settings, settings_);
+    read_all_cameras(camera, cameras, contents);
+    contents.is_native = true;
+    if (settings) read_into(*settings, contents.settings);
+    if (display) read_into(*display, contents.display);
+    if (environment) read_into(*environment, contents.environment);
+    if (environment && (!environment->is_object() || Object(*environment).peek("image")))
+      contents.environment.missing_images.record = find_missing_images(*environment, references_);
+    if (contents.settings.shutter > 0 && !selection_.time) selection_.time = 0;
+    return contents;
+  }
 
+  void read_all_cameras(const std::optional<Entry>& camera, const std::optional<Entry>& cameras,
+                        FileContents& contents) {
     const bool had_no_camera = contents.cameras.empty() && contents.camera == Camera{};
     const std::optional<size_t> chosen = base_ != nullptr ? base_->chosen_camera() : std::nullopt;
     if (cameras) read_cameras(*cameras, contents.cameras);
@@ -129,14 +141,6 @@ class SceneReader {
     }
     if (base_ != nullptr && contents.camera != base_->camera)
       follow_image_size(base_->camera, contents.camera, contents.settings);
-    contents.is_native = true;
-    if (settings) read_into(*settings, contents.settings);
-    if (display) read_into(*display, contents.display);
-    if (environment) read_into(*environment, contents.environment);
-    if (environment && (!environment->is_object() || Object(*environment).peek("image")))
-      contents.environment.missing_images.record = find_missing_images(*environment, references_);
-    if (contents.settings.shutter > 0 && !selection_.time) selection_.time = 0;
-    return contents;
   }
 
   void take_follows(Object& object, Camera& camera) {
