@@ -334,7 +334,7 @@ def test_every_view_shows_the_whole_model(batch, models, tmp_path):
         ("in --passes flow -o {scene}/{pass}{frame}.png", 2, "only .exr and .pfm files can hold the pass flow"),
         ("in --env in", 2, "holds no images"),
         ("in --env absent.hdr", 2, "absent.hdr"),
-        ("in --log in/a/0.obj", 2, "must end with .jsonl"),
+        ("in --log in/a/0.obj", 2, "is not the log of a batch"),
         ("in -o in/a/0.obj/{scene}.png", 4, "in/a/0.obj"),
     ],
 )

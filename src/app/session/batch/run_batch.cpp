@@ -10,8 +10,8 @@
 #include "app/session/job/progress_display.h"
 #include "base/error.h"
 #include "base/hasher.h"
-#include "base/lowercase.h"
 #include "base/printable.h"
+#include "base/read_file.h"
 #include "base/write_file.h"
 
 namespace twinray {
@@ -151,8 +151,11 @@ void join_annotations(const BatchPlan& plan) {
 void check_outputs(const BatchOptions& options, const BatchPlan& plan, std::span<const BatchModel> models) {
   if (models.size() > 1 && !plan.layout.tells_models_apart())
     throw InputError("with more than one model, each output needs {scene} in its name");
-  if (options.log && lowercase_extension(*options.log) != ".jsonl" && !is_stream(*options.log))
-    throw InputError(options.log->string() + ": the name of a log must end with .jsonl");
+  if (std::error_code ignored; options.log && is_regular_file(*options.log, ignored) && !is_stream(*options.log)) {
+    const MappedFile earlier(*options.log);
+    if (!earlier.bytes().empty() && !earlier.bytes().starts_with(R"({"scene")"))
+      throw InputError(options.log->string() + ": the file exists, and is not the log of a batch");
+  }
   make_folder(plan.layout.base() / coco_name);
   if (const fs::path base = "." / plan.layout.base(); faccessat(AT_FDCWD, base.c_str(), W_OK, AT_EACCESS) != 0)
     throw OutputError(
