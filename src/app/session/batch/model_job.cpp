@@ -171,9 +171,9 @@ class ModelJob {
 
   /// A model with many images gets several renderers, so that one traces while another's images are downloaded.
   void render_chunks(Pools& pools) {
-    std::vector<std::future<void>> lanes;
-    for (size_t lane = 0; lane < min(pools.renderers.size(), (chunks_.size() + 1) / 2); ++lane)
-      lanes.push_back(std::async(std::launch::async, [&] { stopping_on_error([&] { run_lane(pools); }); }));
+    std::vector<std::future<void>> lanes(min(pools.renderers.size(), (chunks_.size() + 1) / 2));
+    for (std::future<void>& lane : lanes)
+      lane = std::async(std::launch::async, [&] { stopping_on_error([&] { run_lane(pools); }); });
     for (const std::future<void>& lane : lanes) lane.wait();
     for (std::future<void>& lane : lanes) lane.get();
     for (std::future<void>& write : writes_) write.get();

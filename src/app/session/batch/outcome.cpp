@@ -7,12 +7,13 @@ namespace twinray {
 void Outcome::add_to(Record& record) const {
   constexpr size_t most_warnings = 50;
   constexpr size_t longest_text = 2000;
-  std::vector<std::string> kept;
-  for (size_t index = 0; index < min(warnings.size(), most_warnings); ++index)
-    kept.push_back(warnings[index].substr(0, longest_text));
-  if (warnings.size() > most_warnings + 1)
-    kept.push_back(fmt::format("there are {} more warnings", warnings.size() - most_warnings));
-  if (warnings.size() == most_warnings + 1) kept.push_back(warnings.back().substr(0, longest_text));
+  std::vector<std::string> kept = warnings;
+  // The line that counts the rest is within the limit, so an outcome that is sent on stays as it is.
+  if (kept.size() > most_warnings) {
+    kept.resize(most_warnings - 1);
+    kept.push_back(fmt::format("there are {} more warnings", warnings.size() - kept.size()));
+  }
+  for (std::string& warning : kept) warning.resize(min(warning.size(), longest_text));
   record.add(static_cast<int>(status))
       .add(cause.substr(0, 4 * longest_text))
       .add_list(kept)
