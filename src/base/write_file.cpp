@@ -101,13 +101,13 @@ class ReplacementFile {
   bool committed_ = false;
 };
 
-OutputError write_error(const fs::path& path, const std::system_error& error) {
-  const bool lacks_folder = error.code() == std::errc::no_such_file_or_directory;
-  return OutputError{fmt::format("{}: cannot be written: {}", path.string(),
-                                 lacks_folder ? "its folder does not exist" : error.code().message())};
-}
-
 }  // namespace
+
+OutputError write_error(const fs::path& path, std::error_code cause) {
+  const bool lacks_folder = cause == std::errc::no_such_file_or_directory;
+  return OutputError{fmt::format("{}: cannot be written: {}", path.string(),
+                                 lacks_folder ? "its folder does not exist" : cause.message())};
+}
 
 void remove_temporary_files(std::span<const fs::path> targets) {
   std::map<fs::path, std::set<fs::path>> stems_by_folder;
@@ -132,7 +132,7 @@ void write_file_with(const fs::path& path, const std::function<void(const FileDe
   if (const auto& old = destination.status()) replacement.inherit_access(*old);
   replacement.commit(fill);
 } catch (const std::system_error& error) {
-  throw write_error(path, error);
+  throw write_error(path, error.code());
 }
 
 void write_file(const fs::path& path, std::string_view bytes) try {
@@ -147,7 +147,7 @@ void write_file(const fs::path& path, std::string_view bytes) try {
     file.close();
   }
 } catch (const std::system_error& error) {
-  throw write_error(path, error);
+  throw write_error(path, error.code());
 }
 
 std::filesystem::path unused_path(const std::string& name, std::string_view ending) {
@@ -159,7 +159,7 @@ std::filesystem::path unused_path(const std::string& name, std::string_view endi
 bool is_stream(const fs::path& path) try {
   return !Destination(path).is_replaceable();
 } catch (const std::system_error& error) {
-  throw write_error(path, error);
+  throw write_error(path, error.code());
 }
 
 void check_writable(const fs::path& path) try {
@@ -167,7 +167,7 @@ void check_writable(const fs::path& path) try {
   // mount.
   if (Destination(path).is_replaceable()) const ReplacementFile trial(path);
 } catch (const std::system_error& error) {
-  throw write_error(path, error);
+  throw write_error(path, error.code());
 }
 
 }  // namespace twinray

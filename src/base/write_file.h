@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.h"
 #include "base/file_descriptor.h"
 
 namespace twinray {
@@ -24,6 +25,9 @@ void write_file_with(const std::filesystem::path& path, const std::function<void
 /// Deletes the temporary files that processes have left which were killed while they wrote these files. A process that
 /// is writing one of them now would fail.
 void remove_temporary_files(std::span<const std::filesystem::path> targets);
+
+/// Returns the error that says why a file cannot be written.
+OutputError write_error(const std::filesystem::path& path, std::error_code cause);
 
 /// Throws the OutputError that write_file() would, as far as that can be told beforehand. Changes nothing.
 void check_writable(const std::filesystem::path& path);

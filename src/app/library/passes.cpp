@@ -94,13 +94,14 @@ std::vector<Aov> ImageFileRequest::aovs() const {
   return all;
 }
 
-std::optional<std::string> ImageFileRequest::write(const twinray::Image& color, const AovImages& images,
-                                                   const Display& display, const ImageMetadata& metadata,
-                                                   std::optional<CropWindow> crop) const {
+void ImageFileRequest::write(const twinray::Image& color, const AovImages& images, const Display& display,
+                             const ImageMetadata& metadata, std::optional<CropWindow> crop) const {
   const ExrLayout layout{channels_of(layers, images), crop};
-  if (pass.aov) return write_aov(path, *pass.aov, images, color, {metadata, layout});
-  write_image(path, color, display, metadata, layout);
-  return std::nullopt;
+  if (pass.aov) {
+    write_aov(path, *pass.aov, images, color, {metadata, layout});
+  } else {
+    write_image(path, color, display, metadata, layout);
+  }
 }
 
 Image copy_of(const PassChoice& pass, const twinray::Image& color, const AovImages& images) {

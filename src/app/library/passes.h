@@ -40,9 +40,9 @@ struct ImageFileRequest {
   /// Returns every AOV that the file holds, as its main image or as a layer.
   std::vector<Aov> aovs() const;
 
-  /// Writes the file. `color` has been denoised if the pass says so, and `images` has the aovs(). Returns any warning.
-  std::optional<std::string> write(const twinray::Image& color, const AovImages& images, const Display& display,
-                                   const ImageMetadata& metadata, std::optional<CropWindow> crop) const;
+  /// Writes the file. `color` has been denoised if the pass says so, and `images` has the aovs().
+  void write(const twinray::Image& color, const AovImages& images, const Display& display,
+             const ImageMetadata& metadata, std::optional<CropWindow> crop) const;
 
   std::filesystem::path path;
   PassChoice pass;

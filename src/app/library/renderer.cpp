@@ -164,8 +164,7 @@ void Renderer::save(const std::filesystem::path& path, Pass pass, const std::vec
     const twinray::Image color = resolve_image(renderer, request.pass.denoiser);
     ImageMetadata metadata = metadata_of(renderer.progress(), renderer.setup(), scene.display);
     if (has_ids(request.aovs())) metadata.merge(metadata_of_ids(scene));
-    if (const auto warning = request.write(color, aovs, scene.display, metadata, crop_window_of(renderer.setup())))
-      state.warn_once(*warning);
+    request.write(color, aovs, scene.display, metadata, crop_window_of(renderer.setup()));
   });
 }
 

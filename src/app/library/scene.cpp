@@ -4,7 +4,6 @@
 #include "app/library/state.h"
 #include "app/session/setup/open_scene.h"
 #include "scene/graph/pruning.h"
-#include "scene/io/common/messages.h"
 #include "scene/io/edit.h"
 #include "scene/io/save.h"
 #include "scene/query/subject.h"
@@ -31,15 +30,6 @@ void change_nodes(const auto& shared_state, std::string_view name, const std::fu
 void hold_framing(const twinray::Scene& before, twinray::Scene& after) {
   if (after.subject || !before.camera.is_automatic()) return;
   if (const Bounds subject = subject_of(before); !subject.is_empty()) after.subject = subject;
-}
-
-MaterialId material_named(const twinray::Scene& scene, std::string_view name) {
-  std::vector<std::string_view> names;
-  for (const Material& material : scene.materials()) {
-    if (material.name == name) return static_cast<MaterialId>(names.size());
-    names.emplace_back(material.name);
-  }
-  throw InputError(io::unknown_name("material", name, names));
 }
 
 }  // namespace
@@ -164,7 +154,7 @@ void Scene::set_visible(std::string_view node, bool is_visible) {
 }
 
 void Scene::set_material(std::string_view node, std::string_view material) {
-  change_nodes(state_, node, [&](Node& named) { named.material = material_named(state_->scene, material); });
+  change_nodes(state_, node, [&](Node& named) { named.material = materials_named(state_->scene, material).front(); });
 }
 
 void Scene::set_mesh(std::string_view node, const Mesh& mesh) {

@@ -20,12 +20,9 @@ std::vector<CameraView> views_from(std::span<const Calibration> calibrations, st
   std::vector<CameraView> views;
   views.reserve(calibrations.size());
   for (const Calibration& calibration : calibrations) {
-    try {
-      views.push_back({with_public_errors([&] { return to_camera(calibration, scene.settings); }),
-                       seeds.empty() ? scene.settings.seed : seeds[views.size()]});
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("calibration {}: {}", views.size(), error.what()));
-    }
+    const Camera camera = with_error_context(fmt::format("calibration {}", views.size()),
+                                             [&] { return to_camera(calibration, scene.settings); });
+    views.push_back({camera, seeds.empty() ? scene.settings.seed : seeds[views.size()]});
   }
   return views;
 }
@@ -98,7 +95,11 @@ Hits Renderer::intersect(const Scene& scene, std::span<const float> origins, std
 
   std::vector<kernel::ProbeHit> found(rays.size());
   with_lock(state_, [&](State& state) {
-    with_lock(scene.state_, [&](const Scene::State& source) { state.update(source, {.keeps_variance = true}); });
+    with_lock(scene.state_, [&](const Scene::State& source) {
+      // A render of this scene keeps its region, and with that its samples.
+      const bool keeps_region = state.has_scene && state.scene.settings == source.scene.settings;
+      state.update(source, keeps_region ? RenderRegion(state.region) : RenderRegion{.keeps_variance = true});
+    });
     state.renderer.probe(rays, found);
   });
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "base/hasher.h"
 #include "scene/common/limits.h"
 
 namespace twinray {
@@ -46,10 +47,14 @@ Mesh::Mesh(MeshData data, std::filesystem::path path) : data_(std::move(data)), 
       ++unusable_count_;
     }
   }
+  geometry_hash_ = Hasher().add(data_.positions).add(data_.indices).number();
 }
 
 Mesh::Mesh(const Mesh& middle, std::vector<MeshKey> keys)
-    : data_(middle.data_), keys_(std::move(keys)), unusable_count_(middle.unusable_count_) {
+    : data_(middle.data_),
+      keys_(std::move(keys)),
+      unusable_count_(middle.unusable_count_),
+      geometry_hash_(middle.geometry_hash_) {
   for (uint32_t index = 0; index < triangle_count(); ++index) bounds_.extend(swept_bounds(index));
 }
 

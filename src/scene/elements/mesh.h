@@ -66,12 +66,16 @@ class Mesh {
   /// The AABB of the usable triangles, throughout any motion.
   const Bounds& bounds() const { return bounds_; }
 
+  /// A hash of the positions and the indices.
+  uint64_t geometry_hash() const { return geometry_hash_; }
+
  private:
   MeshData data_;
   std::vector<MeshKey> keys_;
   std::filesystem::path path_;
   Bounds bounds_;
   uint32_t unusable_count_ = 0;
+  uint64_t geometry_hash_ = 0;
 };
 
 using SharedMesh = std::shared_ptr<const Mesh>;

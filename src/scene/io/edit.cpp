@@ -19,6 +19,8 @@ LoadedScene import_edit(const Edit& edit, const Scene* base,
   });
 }
 
+}  // namespace
+
 std::vector<MaterialId> materials_named(const Scene& scene, std::string_view name) {
   std::vector<MaterialId> ids;
   std::vector<std::string_view> names;
@@ -29,8 +31,6 @@ std::vector<MaterialId> materials_named(const Scene& scene, std::string_view nam
   if (ids.empty()) throw InputError(io::unknown_name("material", name, names));
   return ids;
 }
-
-}  // namespace
 
 EditedScene edited_scene(const Scene& scene, const Edit& edit) {
   std::vector<std::string> defined_materials;

@@ -19,6 +19,9 @@ struct EditedScene : LoadedScene {
   std::vector<std::string> defined_materials;
 };
 
+/// Throws InputError if no material has the name.
+std::vector<MaterialId> materials_named(const Scene& scene, std::string_view name);
+
 /// Returns the scene with the text applied to it. The text may name the scene's materials and cameras.
 EditedScene edited_scene(const Scene& scene, const Edit& edit);
 

@@ -73,6 +73,7 @@ struct Inheritance {
   bool visible = true;
   bool is_dynamic = false;
   bool is_at_rest = false;
+  uint32_t group = PlacedShape::ungrouped;
   std::shared_ptr<const Trajectory> trajectory;
 };
 
@@ -89,6 +90,7 @@ PlacedShape place_shape(NodeId id, const Shape& shape, const Inheritance& state)
                        .world_from_shape = state.world_from_node * Affine::scaling(size),
                        .visible = state.visible,
                        .is_dynamic = state.is_dynamic,
+                       .group = state.group,
                        .trajectory = followed_by(state.trajectory, Affine::scaling(size))};
   };
   return std::visit(
@@ -120,15 +122,18 @@ Inheritance enter(const Node& node, Inheritance state) {
   state.world_from_node = state.world_from_node * own;
   state.visible = state.visible && node.visible;
   state.is_dynamic = state.is_dynamic || node.dynamic;
+  if (node.is_model_part && state.group == PlacedShape::ungrouped) state.group = PlacedShape::opened_model;
   if (node.material && !state.material_is_final) state.material = node.material;
   if (!is_in_range(Vec3(state.world_from_node.translation), limits::positions)) fail_out_of_range(node);
   return state;
 }
 
-/// Calls visit(id, inheritance) for the nodes just below one that has been entered, in scene order.
-void for_each_below(const Node& node, const Inheritance& state, auto visit) {
+/// Calls visit(id, inheritance) for the nodes just below one that has been entered, in scene order. `next_shape` is
+/// the index of the first shape below it.
+void for_each_below(const Node& node, const Inheritance& state, auto visit, size_t next_shape = 0) {
   if (node.instance) {
     Inheritance inside = state;
+    inside.group = static_cast<uint32_t>(next_shape);
     inside.material_is_final = state.material_is_final || node.material.has_value();
     visit(*node.instance, inside);
   }
@@ -175,8 +180,9 @@ void expand(const Scene& scene, NodeId id, const Inheritance& above, Placements&
   const Node& node = scene.node(id);
   const Inheritance state = enter(node, above);
   place_own(node, id, state, placements);
-  for_each_below(node, state,
-                 [&](NodeId inner, const Inheritance& inherited) { expand(scene, inner, inherited, placements); });
+  for_each_below(
+      node, state, [&](NodeId inner, const Inheritance& inherited) { expand(scene, inner, inherited, placements); },
+      placements.shapes.size());
 }
 
 /// Places only what lies at or below the marked nodes, and skips the subtrees that have none.
@@ -264,22 +270,36 @@ PlacedShape::TriangleStats PlacedShape::measure_triangles() const {
 }
 
 std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes) {
-  // A mesh is identified by its address. All quads share one mesh, as do all boxes, but each node's counts as a
-  // separate shape.
-  const auto identity = [](const PlacedShape& shape) {
-    const bool is_unit_mesh = shape.mesh == &unit_quad() || shape.mesh == &unit_box();
-    return is_unit_mesh ? static_cast<uintptr_t>(shape.node) * 2 + 1 : reinterpret_cast<uintptr_t>(shape.mesh->get());
+  // All quads share one mesh, as do all boxes. So those are told apart by their nodes, and by their places in a group.
+  const auto is_unit = [](const PlacedShape& shape) { return shape.mesh == &unit_quad() || shape.mesh == &unit_box(); };
+  const auto identity = [&](const PlacedShape& shape) {
+    return is_unit(shape) ? static_cast<uintptr_t>(shape.node) * 2 + 1 : reinterpret_cast<uintptr_t>(shape.mesh->get());
   };
+  const auto contents = [&](size_t index) -> std::optional<uint64_t> {
+    const PlacedShape& shape = shapes[index];
+    const uint64_t hash = (*shape.mesh)->geometry_hash();
+    if (!is_unit(shape)) return hash;
+    return shape.group < PlacedShape::opened_model ? std::optional(hash + (index - shape.group)) : std::nullopt;
+  };
+
   std::unordered_map<uintptr_t, uint32_t> uses;
-  for (const PlacedShape& shape : shapes) {
-    if (shape.mesh != nullptr) ++uses[identity(shape)];
+  std::unordered_map<uint64_t, std::optional<uint32_t>> only_groups;
+  for (size_t index = 0; index < shapes.size(); ++index) {
+    const PlacedShape& shape = shapes[index];
+    if (shape.mesh == nullptr) continue;
+    ++uses[identity(shape)];
+    if (const std::optional<uint64_t> key = contents(index)) {
+      std::optional<uint32_t>& only_group = only_groups.try_emplace(*key, shape.group).first->second;
+      if (only_group != shape.group) only_group.reset();
+    }
   }
-  std::vector<bool> is_sole;
-  is_sole.reserve(shapes.size());
-  for (const PlacedShape& shape : shapes) {
-    const bool is_still =
-        shape.mesh != nullptr && !shape.trajectory && !shape.is_dynamic && (*shape.mesh)->keys().empty();
-    is_sole.push_back(is_still && uses[identity(shape)] == 1);
+
+  std::vector<bool> is_sole(shapes.size());
+  for (size_t index = 0; index < shapes.size(); ++index) {
+    const PlacedShape& shape = shapes[index];
+    if (shape.mesh == nullptr || shape.trajectory || shape.is_dynamic || !(*shape.mesh)->keys().empty()) continue;
+    const std::optional<uint64_t> key = contents(index);
+    is_sole[index] = uses[identity(shape)] == 1 && (!key || only_groups[*key].has_value());
   }
   return is_sole;
 }

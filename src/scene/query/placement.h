@@ -34,6 +34,12 @@ struct PlacedShape {
   bool is_dynamic = false;                  ///< Its node, or one above that, is `dynamic`.
   const AnalyticShape* analytic = nullptr;  ///< Null if the shape has triangles.
 
+  /// The innermost instance or placed file that the shape is a part of, as the index of its first shape in scene order.
+  /// Only place() sets it.
+  uint32_t group = ungrouped;
+  static constexpr uint32_t ungrouped = UINT32_MAX;
+  static constexpr uint32_t opened_model = UINT32_MAX - 1;  ///< The group of a model that is the scene's own file.
+
   /// The shape's motion, or null if it is not animated. It is valid until the scene's next edit.
   std::shared_ptr<const Trajectory> trajectory;
 
@@ -72,6 +78,9 @@ struct Placements {
 
 /// For each shape, whether it has triangles that nothing else places and nothing moves. Such a shape is intersected
 /// in world space. Hidden shapes count, so that showing or hiding one never moves another to a different space.
+///
+/// Equal meshes in different groups count as one. Whether two placements of a file share their meshes in memory depends
+/// on how they got into the scene, and the image must not.
 std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes);
 
 /// Returns the AABB of all that is drawn. It is tight except around rotated instances, whose vertices are not visited

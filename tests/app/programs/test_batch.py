@@ -286,6 +286,9 @@ def test_a_model_never_replaces_another_of_its_name(batch, tmp_path):
     assert contents(tmp_path / "out") == before
     batch("copy")
     batch("tables", "--overwrite")
+    (tmp_path / "tables/model.obj").write_text("f 1 2 3")
+    batch("tables", status=2)
+    assert "tables/model.obj" in batch("chairs", status=2)["model"]["cause"], "nor one that is unfinished"
 
 
 def test_a_sky_dome_is_left_out(batch, tmp_path):

@@ -135,6 +135,8 @@ def test_passes_as_16_bit_pngs(render, slab, tmp_path):
     assert np.array_equal(read_png(tmp_path / "instance_id.png"), depth > 0)
     assert "do not fit a PNG" in render(f"{flags} --depth-scale 1e6 -o {{pass}}.png")
     assert not read_png(tmp_path / "depth.png").any()
+    assert "the depth reaches" in render(f"{flags} --fit 200 -o far.{{pass}}.png", status=4)
+    assert (tmp_path / "far.color.png").exists() and not (tmp_path / "far.depth.png").exists()
 
 
 @pytest.fixture

@@ -279,6 +279,73 @@ def test_placing_in_steps_gives_the_bits_of_one_file(renderer, root, tmp_path, m
     assert same_bits(renderer, scene, twinray.Scene.load(tmp_path / "a.json"))
 
 
+@pytest.mark.parametrize("name", ["cards.gltf", "boxes.json"])
+@pytest.mark.parametrize("start", ["edit", "load", "pickle", "model"])
+def test_placing_a_file_again_gives_the_bits_of_the_saved_scene(renderer, root, tmp_path, name, start):
+    boxes = [{"shape": {"type": kind}, "rotate": [30, 10, 5]} for kind in ("box", "quad")]
+    (tmp_path / "boxes.json").write_text(json.dumps({"nodes": boxes}))
+    file = str(tmp_path / name if name == "boxes.json" else root / "tests/scenes/import" / name)
+    first, second = ({"file": file, "rotate": [0, 20, 7], "translate": [index, 0, 0]} for index in (0, 1))
+    rest = {
+        "render": {"width": 24, "height": 16, "spp": 2},
+        "environment": {"image": twinray.Texture(np.random.default_rng(0).random((4, 8, 3)))},
+        "camera": {"position": [0, 1, 4], "look_at": [0, 0, 0]},
+    }
+    (tmp_path / "a.json").write_text(json.dumps({"nodes": [first]}))
+    scene = twinray.Scene.load(file if start == "model" else tmp_path / "a.json")
+    if start in ("edit", "pickle"):
+        scene = twinray.Scene({"nodes": [first]})
+    if start == "pickle":
+        scene = pickle.loads(pickle.dumps(scene))
+    scene.edit(rest | {"nodes": [second]})
+    scene.save(tmp_path / "b.json", references=True)
+    others = [twinray.Scene.load(tmp_path / "b.json"), pickle.loads(pickle.dumps(scene))]
+    if start != "model":
+        others.append(twinray.Scene(rest | {"nodes": [first, second]}))
+    cpu = twinray.Renderer("cpu")
+    for other in others:
+        assert renderer.render(scene) and cpu.render(other)
+        assert all(renderer.read(each).tobytes() == cpu.read(each).tobytes() for each in ("color", "position"))
+
+
+def test_the_cache_finds_files_that_are_added_later(tmp_path):
+    def albedos():
+        scene = twinray.Scene({"nodes": [{"file": tmp_path / "m.obj"}], "render": {"width": 32, "height": 16}})
+        renderer = twinray.Renderer("cpu")
+        renderer.update(scene)
+        return {tuple(pixel) for pixel in renderer.read("albedo").reshape(-1, 3).tolist()}
+
+    def paint(name, color):
+        (tmp_path / name).write_bytes(b"PF\n1 1\n-1\n" + np.array(color, "<f4").tobytes())
+
+    corners = "v 0 0 0\nv 2 0 0\nv 1 1 0\nvt 0.1 0.1\nvt 1.9 0.1\nvt 1 0.9\nf 1/1 2/2 3/3\n"
+    (tmp_path / "m.obj").write_text("mtllib m.mtl\nusemtl m\n" + corners)
+    (tmp_path / "m.mtl").write_text("newmtl m\nKd 1 1 1\nmap_Kd t.<UDIM>.pfm")
+    paint("T.1001.pfm", [1, 0, 0])
+    assert (1, 0, 0) in albedos() and (0, 0, 1) not in albedos()
+    paint("t.1002.pfm", [0, 0, 1])
+    assert {(1, 0, 0), (0, 0, 1)} <= albedos()
+    paint("t.1001.pfm", [0, 1, 0])
+    assert (0, 1, 0) in albedos(), "the exact name goes before one in other letters"
+
+
+def test_intersect_keeps_the_samples_of_a_render(renderer, room):
+    renderer.render(room, crop=(2, 2, 8, 8))
+    before = renderer.read()
+    renderer.intersect(room, [0, 0, 4], [[0, 0, -1]])
+    assert before.any() and np.array_equal(renderer.read(), before)
+
+
+def test_a_fitted_camera_keeps_its_keyframes(renderer, tmp_path):
+    keys = [{"time": 0, "position": [100, 0, 40]}, {"time": 1, "position": [120, 0, 15], "near_plane": 21}]
+    camera = {"position": [100, 0, 40], "look_at": [100, 0, 0], "keyframes": keys}
+    ball = {"shape": {"radius": 5}, "translate": [100, 0, 0]}
+    description = {"camera": camera, "render": {"width": 9, "height": 9}, "nodes": [ball]}
+    (tmp_path / "a.json").write_text(json.dumps(description))
+    renderer.update(twinray.Scene.load(tmp_path / "a.json", fit=1, time=1))
+    assert renderer.read("depth")[4, 4] == pytest.approx(3), "the near plane cuts the front away"
+
+
 def test_a_dynamic_mesh_moves_like_an_instance(renderer, room):
     points = np.random.default_rng(1).normal(size=(20_000, 1, 3)) + np.eye(3) * 0.1
     mesh = twinray.Mesh(points.reshape(-1, 3), np.arange(60_000).reshape(-1, 3))

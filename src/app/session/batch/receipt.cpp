@@ -47,7 +47,7 @@ std::string hash_of_options(const BatchPlan& plan) {
   return Hasher().add(plan.hash).add(plan.layout.describe()).text();
 }
 
-/// What a receipt holds. All is empty for one that is absent or unfinished.
+/// What a receipt holds. One that is unfinished has only the model, and one that is absent has nothing.
 struct Contents {
   explicit Contents(const fs::path& path) {
     std::error_code ignored;
@@ -147,10 +147,11 @@ std::vector<fs::path> Receipt::find_outputs(const BatchPlan& plan, std::string_v
 void Receipt::begin() const try {
   make_folder(path_);
   if (exists()) remove_temporary_files({&path_, 1});
-  // It is emptied in place, so that nothing of the model is written before it exists.
-  FileDescriptor(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE)).close();
+  // It is created in place, so that not even a temporary file is written before it exists.
+  FileDescriptor(open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE)).close();
+  write_file(path_, Record().add("").add("").add(names_relative_to(path_, {&model_, 1}).front()).bytes());
 } catch (const std::system_error& error) {
-  throw OutputError(fmt::format("{}: cannot be written: {}", path_.string(), error.code().message()));
+  throw write_error(path_, error.code());
 }
 
 void Receipt::finish(std::span<const fs::path> inputs, std::span<const fs::path> outputs,

@@ -6,7 +6,7 @@
 namespace twinray {
 
 /// A hidden file beside a model's images, by which a later run can tell that they are finished without loading the
-/// model. It is empty while they are being made. Its contents depend on neither the time nor the device.
+/// model. While they are being made it only names the model. Its contents depend on neither the time nor the device.
 class Receipt {
  public:
   Receipt(const BatchModel& model, const BatchPlan& plan);
@@ -21,7 +21,7 @@ class Receipt {
   /// Returns the earlier outcome, if the outputs are all there and neither the options nor any input has changed since.
   std::optional<Outcome> find_finished() const;
 
-  /// Throws InputError if the files here are finished, and are those of another model that still exists.
+  /// Throws InputError if the files here are those of another model that still exists.
   void check_same_model() const;
 
   /// Whether an earlier run has begun on the model.

@@ -33,7 +33,7 @@ class Log {
 
  private:
   void guarded(const std::function<void()>& work) const try { work(); } catch (const std::system_error& error) {
-    throw OutputError(fmt::format("{}: cannot be written: {}", path_.string(), error.code().message()));
+    throw write_error(path_, error.code());
   }
 
   fs::path path_;
@@ -158,8 +158,7 @@ void check_outputs(const BatchOptions& options, const BatchPlan& plan, std::span
   }
   make_folder(plan.layout.base() / coco_name);
   if (const fs::path base = "." / plan.layout.base(); faccessat(AT_FDCWD, base.c_str(), W_OK, AT_EACCESS) != 0)
-    throw OutputError(
-        fmt::format("{}: cannot be written: {}", plan.layout.base().string(), std::generic_category().message(errno)));
+    throw write_error(plan.layout.base(), {errno, std::generic_category()});
 }
 
 }  // namespace

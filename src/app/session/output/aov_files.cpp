@@ -55,22 +55,29 @@ std::optional<std::string> write_aov(const std::filesystem::path& path, Aov aov,
   const PngEncoding encoding = png_encoding_of(aov);
   Texels texels = codecs::blank_texels<uint16_t>(values.width(), values.height(), info_of(aov).channel_count());
   uint16_t* word = codecs::samples_of<uint16_t>(texels).data();
-  bool overflows = false;
+  const float depth_scale = options.depth_scale.value_or(default_depth_scale);
+  float largest = 0;
   for (const Rgb pixel : values.pixels()) {
     for (int channel = 0; channel < static_cast<int>(texels.channels); ++channel) {
-      const float number = encoded(pixel[channel], encoding, options.depth_scale);
-      overflows = overflows || number > largest_word;
+      const float number = encoded(pixel[channel], encoding, depth_scale);
+      largest = max(largest, number);
       *word++ = number > largest_word ? 0 : static_cast<uint16_t>(number);
     }
   }
+  const bool overflows = largest > largest_word;
   if (overflows && encoding == PngEncoding::whole_number)
     throw OutputError(
         fmt::format("{}: the pass {} has numbers above 65535, which need an .exr", path.string(), info_of(aov).name));
-  if (aov == Aov::depth) options.metadata["twinray:depth_scale"] = fmt::to_string(options.depth_scale);
+  if (overflows && !options.depth_scale)
+    throw OutputError(
+        fmt::format("{}: the depth reaches {:g}, but a PNG of millimetres ends at 65.535; write an .exr, "
+                    "or choose a range with --depth-scale",
+                    path.string(), largest / depth_scale));
+  if (aov == Aov::depth) options.metadata["twinray:depth_scale"] = fmt::to_string(depth_scale);
   write_file(path, codecs::encode_png(texels, options.metadata));
   if (!overflows) return std::nullopt;
   return fmt::format("depths beyond {:g} do not fit a PNG, and are 0 there; a lower depth scale reaches farther",
-                     largest_word / options.depth_scale);
+                     largest_word / depth_scale);
 }
 
 void write_mask(const std::filesystem::path& path, uint32_t width, uint32_t height, std::vector<uint8_t> mask) {

@@ -15,10 +15,13 @@ void check_aov_format(const std::filesystem::path& path, Aov aov);
 struct AovFileOptions {
   ImageMetadata metadata;
   ExrLayout layout;
-  float depth_scale = default_depth_scale;
+  /// If the user has chosen a scale, depths beyond its range are written as 0, as a sensor's are. Otherwise they are an
+  /// error.
+  std::optional<float> depth_scale;
 };
 
-/// Writes an AOV of the picture. Returns a warning if depths were beyond a PNG's range. Throws OutputError.
+/// Writes an AOV of the picture. Returns a warning if depths were beyond the range of the chosen scale. Throws
+/// OutputError.
 std::optional<std::string> write_aov(const std::filesystem::path& path, Aov aov, const AovImages& images,
                                      const Image& picture, AovFileOptions options);
 

@@ -174,8 +174,7 @@ std::vector<fs::path> Outputs::save_images(const RenderResult& result, const Wri
     const fs::path& path = paths.emplace_back(write_options.is_partial ? partial_path(whole_path) : whole_path);
     try {
       if (aov) {
-        const AovFileOptions options{
-            write_options.metadata, {.crop = write_options.crop}, depth_scale_.value_or(default_depth_scale)};
+        const AovFileOptions options{write_options.metadata, {.crop = write_options.crop}, depth_scale_};
         if (const auto warning = write_aov(path, *aov, result.aovs, result.image, options))
           write_options.warn(*warning);
       } else if (holds_aovs && write_options.write_exr) {

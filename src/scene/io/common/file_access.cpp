@@ -80,17 +80,20 @@ void FileAccess::require_permission(const fs::path& path) const {
     throw InputError(fmt::format("cannot read {}: {}", path.string(), *refusal));
 }
 
-const std::map<std::string, fs::path>& FileAccess::entries_of(const fs::path& folder) {
-  const std::scoped_lock lock(mutex_);
-  const auto [listing, is_new] = listings_.try_emplace(folder);
-  if (!is_new) return listing->second;
+std::vector<std::string> FileAccess::names_in(const fs::path& folder, const std::string& prefix) {
   std::error_code unreadable;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, unreadable)) {
-    const fs::path name = entry.path().filename();
-    fs::path& first = listing->second[folded_name(name)];
-    if (first.empty() || name < first) first = name;
-  }
-  return listing->second;
+  const fs::path whole = absolute(folder.empty() ? "." : folder, unreadable);
+  const std::scoped_lock lock(mutex_);
+  const auto [listing, is_new] = listings_.try_emplace(whole);
+  auto& names = listing->second;
+  for (const auto& entry : is_new ? fs::directory_iterator(whole, unreadable) : fs::directory_iterator())
+    names.emplace(folded_name(entry.path().filename()) + '/', entry.path().filename());
+
+  std::vector<std::string> found;
+  for (auto name = names.lower_bound({prefix, ""}); name != names.end() && name->first.starts_with(prefix); ++name)
+    found.push_back(name->second);
+  searches_.push_back({whole, prefix, found});
+  return found;
 }
 
 std::optional<fs::path> FileAccess::find_in_any_case(const fs::path& path) {
@@ -101,10 +104,9 @@ std::optional<fs::path> FileAccess::find_in_any_case(const fs::path& path) {
       found /= part;
       continue;
     }
-    const auto& entries = entries_of(found);
-    const auto entry = entries.find(folded_name(part));
-    if (entry == entries.end()) return std::nullopt;
-    found /= entry->second;
+    const std::vector<std::string> names = names_in(found, folded_name(part) + '/');
+    if (names.empty()) return std::nullopt;
+    found /= names.front();
   }
   return found;
 }

@@ -6,7 +6,9 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "base/read_file.h"
 
@@ -58,8 +60,19 @@ class FileAccess {
   /// how their accents are encoded. If several match, the first in sorted order is taken.
   std::optional<std::filesystem::path> find_in_any_case(const std::filesystem::path& path);
 
-  /// Returns a folder's entries, keyed by the folded_name() of each. Each folder is listed only once.
-  const std::map<std::string, std::filesystem::path>& entries_of(const std::filesystem::path& folder);
+  /// Returns the names in a folder whose folded_name() starts with `prefix`, in sorted order. A prefix that ends
+  /// with a slash must be the whole name. Each folder is listed only once.
+  std::vector<std::string> names_in(const std::filesystem::path& folder, const std::string& prefix);
+
+  /// A call of names_in(). What was loaded would be different if it now found other names.
+  struct Search {
+    std::filesystem::path folder;  ///< Absolute.
+    std::string prefix;
+    std::vector<std::string> found;
+  };
+
+  /// Returns all searches so far, in order. No other thread may be searching.
+  std::span<const Search> searches() const { return searches_; }
 
   /// Reads a whole file and records its hash. Throws InputError if the file is refused or cannot be read.
   std::string read(const std::filesystem::path& path);
@@ -92,7 +105,9 @@ class FileAccess {
   mutable std::mutex mutex_;
   std::set<std::filesystem::path> own_folders_;
   std::set<std::filesystem::path> allowed_;
-  std::map<std::filesystem::path, std::map<std::string, std::filesystem::path>> listings_;
+  /// For each folder, the pairs of a folded name with a slash, and the name.
+  std::map<std::filesystem::path, std::set<std::pair<std::string, std::string>>> listings_;
+  std::vector<Search> searches_;
   std::map<std::filesystem::path, std::string> digests_;  ///< The key is the file's identity_of().
 };
 

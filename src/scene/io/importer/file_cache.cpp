@@ -28,7 +28,6 @@ FileCache::Stamp FileCache::Stamp::of(const std::filesystem::path& path) {
 bool FileCache::Source::is_unchanged(FileAccess& access) try {
   if (access.find_refusal(absolute).has_value() != is_refused) return false;
   const Stamp before = std::exchange(stamp, Stamp::of(absolute));
-  if (!is_refused && before.size < 0) return !access.find_in_any_case(absolute);
   if (is_refused || (before == stamp && !before.is_recent)) return true;
   return before.size == stamp.size && access.digest_of(as_named, access.peek(absolute).bytes()) == digest;
 } catch (const InputError&) {
@@ -45,15 +44,20 @@ std::shared_ptr<const void> FileCache::find_any(const std::string& key, FileAcce
   Entry entry;
   if (const std::scoped_lock lock(mutex_); entries_.contains(key)) entry = entries_.at(key);
   std::shared_ptr<const void> item = entry.item.lock();
-  if (!item || !std::ranges::all_of(entry.sources, [&](Source& source) { return source.is_unchanged(access); }))
+  const auto finds_the_same = [&](const FileAccess::Search& search) {
+    return access.names_in(search.folder, search.prefix) == search.found;
+  };
+  if (!item || !std::ranges::all_of(entry.sources, [&](Source& source) { return source.is_unchanged(access); }) ||
+      !std::ranges::all_of(entry.searches, finds_the_same))
     return nullptr;
   store(key, item, std::move(entry));
   return item;
 }
 
 void FileCache::keep(const std::string& key, const std::shared_ptr<const void>& item, uint64_t bytes,
-                     std::span<const std::filesystem::path> files, const FileAccess& access) {
-  Entry entry{item, bytes};
+                     std::span<const std::filesystem::path> files, const FileAccess& access,
+                     std::span<const FileAccess::Search> searches) {
+  Entry entry{item, bytes, {}, {searches.begin(), searches.end()}};
   for (const std::filesystem::path& file : files) {
     Stamp stamp = Stamp::of(file);
     // The file may have changed since it was read, so the first look-up compares its contents.

@@ -22,8 +22,8 @@ class FileCache {
 
   void set_limit(uint64_t bytes);
 
-  /// Returns null if there is no such item, if one of its files has changed, or if `access` permits other files among
-  /// them than were permitted before. The key must tell the type.
+  /// Returns null if there is no such item, if one of its files has changed, if a search for its files would find
+  /// others, or if `access` permits other files among them than were permitted before. The key must tell the type.
   template <typename Item>
   std::shared_ptr<const Item> find(const std::string& key, FileAccess& access) {
     return std::static_pointer_cast<const Item>(find_any(key, access));
@@ -31,7 +31,8 @@ class FileCache {
 
   /// Stores an item that takes about this many bytes, and that was made of these files, as `access` read them.
   void keep(const std::string& key, const std::shared_ptr<const void>& item, uint64_t bytes,
-            std::span<const std::filesystem::path> files, const FileAccess& access);
+            std::span<const std::filesystem::path> files, const FileAccess& access,
+            std::span<const FileAccess::Search> searches = {});
 
  private:
   /// What tells whether a file has changed, without reading it.
@@ -60,6 +61,7 @@ class FileCache {
     std::weak_ptr<const void> item;
     uint64_t bytes = 0;
     std::vector<Source> sources;
+    std::vector<FileAccess::Search> searches;
   };
 
   struct Retained {

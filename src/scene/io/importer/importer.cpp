@@ -6,7 +6,6 @@
 #include <functional>
 #include <utility>
 
-#include "scene/common/keyframes.h"
 #include "scene/io/common/conversions.h"
 #include "scene/io/common/messages.h"
 #include "scene/io/common/parallel.h"
@@ -82,7 +81,7 @@ FileContents Importer::read(const fs::path& path, const Selection& selection, Us
   const bool is_copied =
       formats_.format_of(path).is_model && (use == Use::changed || (use == Use::placed && uses_shared_cache_));
   const FirstIds first = FirstIds::after(scene_);
-  FileContents contents = is_copied ? copy_model(path, selection, use == Use::changed) : read_as_it_is(path, selection);
+  FileContents contents = is_copied ? copy_model(path, selection) : read_as_it_is(path, selection);
   if (selection.up == UpAxis::z) {
     const NodeId inner = add_node(std::exchange(contents.root, {}));
     contents.root.children = {add_node({.transform = upright_from_z, .children = {inner}})};
@@ -90,10 +89,6 @@ FileContents Importer::read(const fs::path& path, const Selection& selection, Us
   if (selection.normalization == Normalization() || contents.has_only_points_and_lines) return contents;
 
   flush_deferred_work();
-  const auto has_keyframes = [](const Camera& camera) { return curves_of(camera.motion) != nullptr; };
-  if (use == Use::opened && selection.normalization.fit &&
-      (has_keyframes(contents.camera) || std::ranges::any_of(contents.cameras, has_keyframes, &NamedCamera::camera)))
-    warnings_.add(path.string(), "the cameras of a fitted scene lose their keyframes");
   with_error_context(path.string(), [&] { normalize(scene_, contents, first, selection.normalization); });
   return contents;
 }

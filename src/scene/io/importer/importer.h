@@ -148,7 +148,7 @@ class Importer {
 
   FileContents read(const std::filesystem::path& path, const Selection& selection, Use use);
   FileContents read_as_it_is(const std::filesystem::path& path, const Selection& selection);
-  FileContents copy_model(const std::filesystem::path& path, const Selection& selection, bool is_changed);
+  FileContents copy_model(const std::filesystem::path& path, const Selection& selection);
   std::shared_ptr<const ModelCopy> read_for_copying(const std::filesystem::path& path, const Selection& selection);
   std::shared_ptr<LoadedFile> make_loaded_file(const std::filesystem::path& path, const Selection& selection,
                                                FileContents& contents);

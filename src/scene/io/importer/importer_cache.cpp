@@ -19,14 +19,12 @@ fs::path model_key_of(const fs::path& path) {
 
 }  // namespace
 
-FileContents Importer::copy_model(const fs::path& path, const Selection& selection, bool is_changed) {
+FileContents Importer::copy_model(const fs::path& path, const Selection& selection) {
   Selection wanted = selection;
   wanted.normalization = {};
   if (wanted.time && wanted.playback != Playback::never) wanted.time = 0;  // finish() poses what plays.
 
-  // Sharing a mesh makes it an instance, which changes the bits. A scene.json reads its unchanged models on their own,
-  // so edits must keep those apart from the changed ones too, or a saved scene would not give the same bits.
-  std::string key = fmt::format("model {:?} {} {} {} {} {}", model_key_of(path).string(), is_changed,
+  std::string key = fmt::format("model {:?} {} {} {} {}", model_key_of(path).string(),
                                 wanted.time ? fmt::to_string(*wanted.time) : "", fmt::underlying(wanted.playback),
                                 fmt::underlying(wanted.up), wanted.defines);
   for (const auto& [kind, member] : kinds_of_choice) {
@@ -35,8 +33,9 @@ FileContents Importer::copy_model(const fs::path& path, const Selection& selecti
   }
   std::shared_ptr<const ModelCopy> model = cache_.find<ModelCopy>(key, access_);
   if (!model) {
+    const size_t earlier_searches = access_.searches().size();
     model = read_for_copying(path, wanted);
-    cache_.keep(key, model, model->bytes(), model->files, access_);
+    cache_.keep(key, model, model->bytes(), model->files, access_, access_.searches().subspan(earlier_searches));
   }
 
   if (copied_models_.insert(model).second)

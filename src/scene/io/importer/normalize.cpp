@@ -1,6 +1,9 @@
 #include "scene/io/importer/normalize.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
+
 #include "base/error.h"
 #include "scene/common/keyframes.h"
 #include "scene/query/backdrop.h"
@@ -43,6 +46,21 @@ class FittedCameraMotion final : public Animation<Camera> {
   Similarity fit_;
 };
 
+/// The camera's fields that are lengths.
+constexpr std::array camera_lengths{"size", "aperture", "focus_distance", "near_plane", "far_plane"};
+
+SharedAnimation<Camera> fitted(const Curves& curves, const Similarity& fit) {
+  std::vector<Keyframe> keyframes(curves.keyframes().begin(), curves.keyframes().end());
+  for (Keyframe& keyframe : keyframes) {
+    for (auto& [field, value] : keyframe.values) {
+      if (field == "position" || field == "look_at") value = fit.point(value);
+      if (std::ranges::count(camera_lengths, field) > 0 && value.x > 0)
+        value = Vec3(clamp(value.x * fit.scale, 2e-9f, limits::coordinate));
+    }
+  }
+  return std::make_shared<Keyframes<Camera>>(std::move(keyframes));
+}
+
 Camera fitted(Camera camera, const Similarity& fit, std::optional<DVec3> exact_position) {
   camera = fit.moved(camera, exact_position);
   camera.aperture *= fit.scale;
@@ -50,8 +68,11 @@ Camera fitted(Camera camera, const Similarity& fit, std::optional<DVec3> exact_p
   for (std::optional<float>* length : {&camera.size, &camera.focus_distance, &camera.far_plane}) {
     if (*length) *length = clamp(**length * fit.scale, 2e-9f, limits::coordinate);
   }
-  if (curves_of(camera.motion) != nullptr) camera.motion = nullptr;
-  if (camera.motion) camera.motion = std::make_shared<FittedCameraMotion>(camera.motion, fit);
+  if (const Curves* curves = curves_of(camera.motion)) {
+    camera.motion = fitted(*curves, fit);
+  } else if (camera.motion) {
+    camera.motion = std::make_shared<FittedCameraMotion>(camera.motion, fit);
+  }
   return camera;
 }
 

@@ -19,9 +19,7 @@ bool may_have_tiles(const std::string& start_of_name, const SourceLocation& loca
   const std::filesystem::path beside = location.file->path().parent_path();
   const std::string prefix = folded_name(start.filename());
   const auto has_any = [&](const std::filesystem::path& folder) {
-    const auto& entries = access.entries_of(access.find_in_any_case(folder).value_or(folder));
-    const auto next = entries.lower_bound(prefix);
-    return next != entries.end() && next->first.starts_with(prefix);
+    return !access.names_in(access.find_in_any_case(folder).value_or(folder), prefix).empty();
   };
   return has_any(start.parent_path()) || has_any(beside / start.parent_path().filename()) || has_any(beside);
 }
