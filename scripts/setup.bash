@@ -8,17 +8,19 @@ build_packages=(
   g++ cmake ninja-build pkg-config
   libb64-dev libcli11-dev libdraco-dev libfmt-dev libglm-dev libkainjow-mustache-dev libmeshoptimizer-dev
   libgif-dev libopenexr-dev libpng-dev libpugixml-dev libstb-dev libtbb-dev libtiff-dev libutf8proc-dev libwebp-dev
-  libxxhash-dev rapidjson-dev
+  libexif-dev libmurmurhash-dev libxxhash-dev rapidjson-dev
   zlib1g-dev
 )
 grep -qs jammy /etc/os-release || build_packages+=(libhwy-dev) # Ubuntu 22.04 has no Highway 1.0, and builds without.
 viewer_packages=(fonts-font-awesome fonts-roboto-unhinted libgl1-mesa-dri libglfw3-dev libimgui-dev python3-glad)
 test_packages=(
-  libembree-dev libgmock-dev libgtest-dev libjsoncpp-dev libopenmpi-dev libvalijson-dev xz-utils
+  libembree-dev libgmock-dev libgtest-dev libjsoncpp-dev libopencolorio-dev libopenmpi-dev libvalijson-dev xz-utils
   "${viewer_packages[@]}" libx11-dev xdotool xvfb
-  desktop-file-utils gdb help2man jq openmpi-bin procps python3-dev python3-venv qemu-user time xauth
+  desktop-file-utils ffmpeg gdb help2man jq openmpi-bin procps python3-dev python3-venv qemu-user time xauth
 )
-python_packages=(mypy==2.5.0 nanobind==3.1.0 numpy opencv-python-headless pycocotools pycolmap pytest ruff==0.17.8)
+python_packages=(
+  mmh3 mypy==2.5.0 nanobind==3.1.0 numpy opencv-python-headless OpenImageIO pycocotools pycolmap pytest ruff==0.17.8
+)
 venv=$root/build/venv
 oidn=$root/build/oidn
 

@@ -1,7 +1,8 @@
-// Tone maps radiance for the screen, as ToneMap in src/base/image/tone_map.h does for files. The viewer prepends a constant `curve_NAME` for each ToneCurve.
+// Tone maps radiance for the screen, as ToneMap in src/base/image/color/tone_map.h does for files. The viewer prepends a constant `curve_NAME` for each ToneCurve.
 
 uniform sampler2D source;
 uniform float gain;
+uniform vec3 balance_red, balance_green, balance_blue;  // The rows of the white balance matrix.
 uniform int curve;
 uniform float inverse_gamma;
 
@@ -66,6 +67,7 @@ void main() {
   const float brightest = 1e18;
   vec3 radiance = texelFetch(source, ivec2(gl_FragCoord.xy), 0).rgb;
   vec3 exposed = clamp(mix(radiance, vec3(0.0), isnan(radiance)) * gain, 0.0, brightest);
+  exposed = max(exposed * mat3(balance_red, balance_green, balance_blue), 0.0);
   vec3 encoded = encode(clamp(compress(exposed), 0.0, 1.0));
   color = vec4(roundEven(255.0 * encoded) / 255.0, 1.0);  // OpenGL does not specify how it rounds.
 }

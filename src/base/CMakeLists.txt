@@ -1,4 +1,6 @@
 find_library(b64_library b64 REQUIRED)
+find_library(murmurhash_library murmurhash REQUIRED)
+find_library(exif_library exif REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED GLOBAL)
 find_package(glm REQUIRED GLOBAL)
@@ -16,4 +18,10 @@ twinray_sources(sources .)
 add_library(twinray_base STATIC ${sources})
 target_link_libraries(twinray_base
   PUBLIC twinray_options fmt::fmt glm::glm TBB::tbb
-  PRIVATE ${b64_library} GIF::GIF PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::openexr PkgConfig::stb PkgConfig::webp PkgConfig::xxhash)
+  PRIVATE ${b64_library} ${exif_library} ${murmurhash_library} GIF::GIF PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::openexr PkgConfig::stb PkgConfig::webp PkgConfig::xxhash)
+
+pkg_check_modules(ocio QUIET IMPORTED_TARGET OpenColorIO>=2.1)
+if(ocio_FOUND)
+  target_compile_definitions(twinray_base PRIVATE TWINRAY_HAS_OCIO)
+  target_link_libraries(twinray_base PRIVATE PkgConfig::ocio)
+endif()

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <vector>
 
 #include "base/math/vector.h"
 
@@ -63,6 +64,12 @@ inline constexpr bool is_optional = false;
 
 template <typename T>
 inline constexpr bool is_optional<std::optional<T>> = true;
+
+/// Whether a field is a list of choices.
+template <typename T>
+inline constexpr bool is_list = false;
+template <typename T>
+inline constexpr bool is_list<std::vector<T>> = true;
 
 /// Whether a field is a list of floats that is no vector in space.
 template <typename T>

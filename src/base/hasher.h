@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 struct XXH3_state_s;
 
@@ -28,5 +29,8 @@ class Hasher {
 
   std::unique_ptr<XXH3_state_s, void (*)(XXH3_state_s*)> state_;
 };
+
+/// MurmurHash3_x86_32 with the seed 0, for the file formats that prescribe it.
+uint32_t murmur_hash(std::string_view bytes);
 
 }  // namespace twinray

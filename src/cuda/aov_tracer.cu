@@ -71,12 +71,13 @@ void AovTracer::trace(const kernel::SceneView& scene, std::span<const kernel::Ao
     return Span<const T>(copy.data(), copy.size());
   });
 
-  const bool has_guides = task.planes.need(kernel::AovSource::guide_rays);
+  const bool has_guides =
+      task.planes.need(kernel::AovSource::guide_rays) || task.planes.need(kernel::AovSource::mattes);
   const uint32_t rays_per_pixel = has_guides ? 32 : (task.planes.need(kernel::AovSource::first_samples) ? 8 : 1);
   const uint32_t blocks_per_launch = rays_per_launch / rays_per_pixel / block_size;
   const uint32_t blocks = scene.film.views * divide_rounding_up(scene.film.view_pixels(), block_size);
   const auto kernel =
-      task.needs_all_features(scene) ? trace_aovs<KernelFeatures::all> : trace_aovs<KernelFeatures::all_but_motion>;
+      task.needs_all_features(scene) ? trace_aovs<KernelFeatures::all> : trace_aovs<KernelFeatures::surfaces_and_media>;
   for (uint32_t first = 0; first < blocks; first += blocks_per_launch)
     launch(kernel, {min(blocks - first, blocks_per_launch) * block_size}, stream_->get(), doing, scene, task, first);
   wait_for(*stream_, doing);

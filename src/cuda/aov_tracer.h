@@ -36,7 +36,7 @@ class AovTracer {
   uint32_t pixels_ = 0;
   std::map<kernel::AovSlice, DeviceBuffer<uint32_t>> planes_;
   std::tuple<DeviceBuffer<kernel::ShapeLabels>, DeviceBuffer<UVec3>, DeviceBuffer<Vec3>,
-             DeviceBuffer<kernel::AdjacentCameras>>
+             DeviceBuffer<kernel::AdjacentCameras>, DeviceBuffer<uint32_t>>
       labels_;
 };
 

@@ -6,6 +6,10 @@ namespace {
 /// The size of the staging buffer through which the film is resolved.
 constexpr uint32_t staged_pixels = 1U << 20;
 
+uint32_t staged_words(const kernel::FilmShape& shape) {
+  return max(3 * min(shape.pixels(), staged_pixels), channels_in(kernel::FilmValue::light_groups, shape.layers));
+}
+
 }  // namespace
 
 DeviceFilm::DeviceFilm(DeviceMemory& memory, const kernel::FilmShape& shape, const Stream& stream)
@@ -14,14 +18,13 @@ DeviceFilm::DeviceFilm(DeviceMemory& memory, const kernel::FilmShape& shape, con
       sums_(memory, shape.sum_count()),
       counts_(memory, pixels()),
       background_counts_(memory, pixels()),
-      staging_(memory, 3 * min(pixels(), staged_pixels)) {
+      staging_(memory, staged_words(shape)) {
   clear(stream);
 }
 
 uint64_t DeviceFilm::bytes_for(const kernel::FilmShape& shape) {
   return shape.sum_count() * sizeof(kernel::FixedSum) +
-         shape.pixels() * sizeof(uint32_t) * (shape.keeps_squares ? 3 : 2) +
-         min(shape.pixels(), staged_pixels) * sizeof(Rgb);
+         shape.pixels() * sizeof(uint32_t) * (shape.keeps_squares ? 3 : 2) + staged_words(shape) * sizeof(uint32_t);
 }
 
 void DeviceFilm::reshape(const kernel::FilmShape& shape, const Stream& stream) {
@@ -64,7 +67,7 @@ Film DeviceFilm::download(const Stream& stream) const {
 
 void DeviceFilm::resolve(kernel::FilmValue value, std::span<uint32_t> output, const Stream& stream) {
   constexpr std::string_view doing = "downloading the image";
-  const uint32_t channels = channels_in(value);
+  const uint32_t channels = channels_in(value, shape_.layers);
   for (uint32_t first = 0, count = 0; first < pixels(); first += count) {
     count = min(staging_.size() / channels, pixels() - first);
     launch_resolve(view(), value, first, {staging_.data(), count * channels}, stream.get());

@@ -23,14 +23,15 @@ class DeviceFilm {
   /// Whether the buffers can hold a film of this shape. They fit the shape that they were made for, and smaller ones.
   bool has_room_for(const kernel::FilmShape& shape) const {
     return shape.pixels() <= counts_.size() && shape.sum_count() <= sums_.size() &&
-           shape.keeps_squares == shape_.keeps_squares;
+           shape.keeps_squares == shape_.keeps_squares && shape.layers == shape_.layers;
   }
 
   kernel::FilmView view() const {
     return {{sums_.data(), shape_.sum_count()},
             {counts_.data(), pixels()},
             {background_counts_.data(), pixels()},
-            {active_pixels_.data(), active_count_}};
+            {active_pixels_.data(), active_count_},
+            shape_.layers};
   }
 
   /// Sets a shape for which has_room_for() holds. A change of shape empties the film.

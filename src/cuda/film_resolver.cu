@@ -32,8 +32,9 @@ uint64_t FilmResolver::least_scratch(const kernel::FilmShape& shape) {
              denoiser::bytes_to_restore(shape));
 }
 
-void FilmResolver::denoise(const kernel::FilmShape& shape, kernel::FilmView film, const kernel::DenoiserGuides& guides,
-                           std::span<std::byte> scratch, std::span<Rgb> pixels, std::span<float> alpha) {
+void FilmResolver::denoise(const kernel::FilmShape& shape, const kernel::NoisyImage& film,
+                           const kernel::DenoiserGuides& guides, std::span<std::byte> scratch, std::span<Rgb> pixels,
+                           std::span<float> alpha) {
   constexpr std::string_view doing = "denoising";
   if (denoiser_weights_.size() == 0) {
     denoiser_weights_ = {*memory_, static_cast<uint32_t>(denoiser::weights().size())};

@@ -5,8 +5,8 @@
 #include "cuda/runtime/memory.h"
 #include "render/kernel/data/scene_view.h"
 #include "render/kernel/denoise/convolution.h"
+#include "render/kernel/denoise/noisy_image.h"
 #include "render/kernel/film/aov_pixel.h"
-#include "render/kernel/film/film_view.h"
 
 namespace twinray::cuda {
 
@@ -22,7 +22,7 @@ class FilmResolver {
   static uint64_t least_scratch(const kernel::FilmShape& shape);
 
   // These implement the functions of Backend that have the same names.
-  void denoise(const kernel::FilmShape& shape, kernel::FilmView film, const kernel::DenoiserGuides& guides,
+  void denoise(const kernel::FilmShape& shape, const kernel::NoisyImage& film, const kernel::DenoiserGuides& guides,
                std::span<std::byte> scratch, std::span<Rgb> pixels, std::span<float> alpha);
   std::vector<float> noise(kernel::FilmView film);
 

@@ -92,13 +92,6 @@ class GpuBackend final : public Backend {
     on_own_device([&] { film_.upload(film, stream_); });
   }
 
-  Image image() override {
-    Image image(film_.shape().width, film_.shape().height * film_.shape().views);
-    resolve(kernel::FilmValue::mean, as_words(image.pixels()));
-    if (scene_.view().has_transparent_background) resolve(kernel::FilmValue::alpha, as_words(image.add_alpha()));
-    return image;
-  }
-
   void resolve(kernel::FilmValue value, std::span<uint32_t> output) override {
     on_own_device([&] { film_.resolve(value, output, stream_); });
   }
@@ -121,18 +114,24 @@ class GpuBackend final : public Backend {
     on_own_device([&] { aovs_.probe(scene_.view(), rays, hits, wavefront_.value().scratch()); });
   }
 
-  void denoise(std::span<Rgb> pixels, std::span<float> alpha) override {
+  void denoise(kernel::FilmPart part, std::span<Rgb> pixels, std::span<float> alpha) override {
     on_own_device([&] {
       const std::span scratch = wavefront_.value().scratch();
       if (scratch.size() >= FilmResolver::least_scratch(film_.shape()))
-        return resolver_.denoise(film_.shape(), film_.view(), aovs_.guides(), scratch, pixels, alpha);
+        return resolver_.denoise(film_.shape(), {film_.view(), part}, aovs_.guides(), scratch, pixels, alpha);
 
       // Under a tight cap on memory the CPU does it, with the same bits.
       std::vector<Rgb> colors(film_.pixels());
       AovImages on_host(film_.pixels());
       for (const kernel::AovSlice slice : kernel::DenoiserGuides::slices) aovs_.copy_to(slice, on_host.add(slice));
-      twinray::denoise(film_.download(stream_), on_host.guides(), colors, alpha);
-      check(cudaMemcpy(pixels.data(), colors.data(), colors.size() * sizeof(Rgb), cudaMemcpyDefault), "denoising");
+      twinray::denoise(film_.download(stream_), part, on_host.guides(), colors, alpha);
+      copy_from_host(colors, pixels);
+    });
+  }
+
+  void copy_from_host(std::span<const Rgb> pixels, std::span<Rgb> output) override {
+    on_own_device([&] {
+      check(cudaMemcpy(output.data(), pixels.data(), pixels.size_bytes(), cudaMemcpyDefault), "copying an image");
     });
   }
 

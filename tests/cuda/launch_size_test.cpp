@@ -40,7 +40,7 @@ std::pair<uint64_t, uint64_t> largest_launches_for(uint32_t side) {
   const uint64_t for_aovs = std::exchange(largest_launch, 0);
   std::vector<Rgb> pixels(shape.pixels());
   const DeviceBuffer<std::byte> scratch(rig.memory, static_cast<uint32_t>(denoiser::bytes_for_tile(1U << 22)));
-  resolver.denoise(shape, film.view(), aovs.guides(), {scratch.data(), scratch.size()}, pixels, {});
+  resolver.denoise(shape, {film.view()}, aovs.guides(), {scratch.data(), scratch.size()}, pixels, {});
   return {for_aovs, largest_launch};
 }
 

@@ -20,7 +20,7 @@ class PlantedFaults : public test::GpuTest {
     const std::unique_ptr<Backend> cpu = make_cpu_backend();
     cpu->upload(rig.flattener.flat());
     cpu->trace({0, Rig::side * Rig::side, 0, Rig::spp});
-    const Comparison comparison = compare_images({cpu->image()}, {rig.render()});
+    const Comparison comparison = compare_images({cpu->film().image(false)}, {rig.render()});
     if (comparison.is_identical()) return std::nullopt;
     const WorkTile pixel{comparison.first_y * Rig::side + comparison.first_x, 1, 0, Rig::spp};
     std::optional<Divergence> divergence =

@@ -35,7 +35,7 @@ TEST_F(SmallQueue, GivesTheBitsAndThePathsOfTheCpuWithEveryFeature) {
       DeviceFilm film(rig.memory, on_gpu.view().film, rig.stream);
       wavefront.trace(on_gpu.view(), tile, film.view(), rig.stream);
       const Image image = rig.image_of(film, 48, 27);
-      EXPECT_TRUE(std::ranges::equal(image.pixels(), cpu->image().pixels()));
+      EXPECT_TRUE(std::ranges::equal(image.pixels(), cpu->film().image(false).pixels()));
       EXPECT_FALSE(find_divergence(cpu->record(tile), wavefront.record(on_gpu.view(), tile, rig.stream)));
     }
   }

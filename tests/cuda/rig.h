@@ -31,7 +31,7 @@ struct Rig {
 
   Image image_of(DeviceFilm& film, uint32_t width, uint32_t height) const {
     Image image(width, height);
-    film.resolve(kernel::FilmValue::mean,
+    film.resolve(kernel::FilmValue::color,
                  {reinterpret_cast<uint32_t*>(image.pixels().data()), 3 * image.pixels().size()}, stream);
     return image;
   }

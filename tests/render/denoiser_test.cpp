@@ -33,7 +33,7 @@ struct NoisyWall {
 
   std::vector<Rgb> denoised(uint32_t most_tile_pixels = 1U << 20) const {
     std::vector<Rgb> pixels(film.shape.pixels());
-    denoise(film, aovs.guides(), pixels, {}, most_tile_pixels);
+    denoise(film, kernel::FilmPart::foreground, aovs.guides(), pixels, {}, most_tile_pixels);
     return pixels;
   }
 

@@ -26,7 +26,6 @@ class FailingBackend final : public Backend {
   Film film() const override { return device().film(); }
   void set_film(Film film) override { device().set_film(std::move(film)); }
   std::vector<kernel::PathRecord> record(const WorkTile& tile) override { return device().record(tile); }
-  Image image() override { return device().image(); }
   void resolve(kernel::FilmValue value, std::span<uint32_t> output) override { device().resolve(value, output); }
   void trace_aovs(std::span<const kernel::AovSlice> slices, uint32_t samples, const FlatLabels& labels) override {
     device().trace_aovs(slices, samples, labels);
@@ -35,7 +34,12 @@ class FailingBackend final : public Backend {
     device().probe(rays, hits);
   }
   void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> output) override { device().copy_aov_to(slice, output); }
-  void denoise(std::span<Rgb> pixels, std::span<float> alpha) override { device().denoise(pixels, alpha); }
+  void denoise(kernel::FilmPart part, std::span<Rgb> pixels, std::span<float> alpha) override {
+    device().denoise(part, pixels, alpha);
+  }
+  void copy_from_host(std::span<const Rgb> pixels, std::span<Rgb> output) override {
+    device().copy_from_host(pixels, output);
+  }
   void train_guide(const kernel::TrainingRun& run, std::span<kernel::CellSums> sums) override {
     device().train_guide(run, sums);
   }

@@ -26,7 +26,7 @@ TEST(SanitizedKernels, GiveTheBitsOfTheCheckedTracer) {
     checked.update(scene);
     checked.render();
     EXPECT_EQ(image_hash(renderer.image()), image_hash(checked.image()));
-    EXPECT_EQ(renderer.aovs(scene, all_aovs(), true).at(0).samples, 2);
+    EXPECT_EQ(renderer.aovs(scene, data_aovs(), true).at(0).samples, 2);
     EXPECT_TRUE(std::ranges::all_of(renderer.denoised().pixels(), [](Rgb pixel) { return is_finite(pixel); }));
   }
 }

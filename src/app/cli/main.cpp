@@ -10,7 +10,6 @@
 #include "app/flags/value_flags.h"
 #include "app/session/batch/run_batch.h"
 #include "app/session/job/run_job.h"
-#include "app/session/job/sequence.h"
 #include "app/session/job/stop_signals.h"
 #include "app/session/setup/console.h"
 #include "app/session/setup/devices.h"
@@ -24,6 +23,7 @@ constexpr const char* footer = R"(Examples:
   render                          writes the built-in scene to default.png
   render --gpu scene.json --size 1920x1080 --spp 256 -o out.exr -o out.png
   render model.glb                frames and lights the model, and writes model.png
+  render model.glb --studio       puts it on white, with a contact shadow
   render model.glb --turntable 36 writes model.0000.png to model.0035.png
   render batch models --views 24  writes out/NAME/0000.png and on for each model
   render --compare scene.json     checks that the CPU and the GPU agree
@@ -76,7 +76,7 @@ class CommandLine {
     try {
       if (subcommand) return actions_.at(subcommand->name())();
       if (compares_) return compare_command(options_, diff_);
-      return is_sequence(options_, job_) ? run_sequence(options_, job_) : run_job(options_, job_);
+      return run_render(options_, job_);
     } catch (const SampleError& error) {
       throw with_replay(error, options_.scene);
     }

@@ -75,7 +75,7 @@ void add_view_flags(Command& command, BatchOptions& options) {
   add_value_flag(command, "--layout", "NAME", views.layout, parse_choice<ViewLayout>,
                  "Spread them over a sphere, or round a ring");
   add_value_flag(command, "--elevation", "A:B", views.elevation, spread_parser({-90, 90}),
-                 "In degrees; by default -90:90, or 20 on a ring");
+                 "In degrees; by default -90:90, with --studio 0:90, or 20 on a ring");
   add_value_flag(command, "--distance", "A:B", views.distance, spread_parser(limits::lengths),
                  "From the centre; by default, enough to see all of the model");
   add_value_flag(command, "--fov", "A:B", views.fov, spread_parser({1e-3, 360}),
@@ -136,7 +136,7 @@ void add_running_flags(Command& command, BatchOptions& options) {
 void add_batch_flags(Command& command, BatchOptions& options) {
   const std::string group = command.group();
   add_render_flags(command, options.render);
-  for (const char* name : {"SCENE", "--stats", "--turntable"}) command.remove_flag(name);
+  for (const char* name : {"SCENE", "--stats", "--turn", "--turntable"}) command.remove_flag(name);
   const auto store_inputs = [&](const std::vector<std::string>& paths) {
     options.inputs.assign(paths.begin(), paths.end());
   };
@@ -157,6 +157,10 @@ void add_batch_flags(Command& command, BatchOptions& options) {
 
 void note_batch_arguments(const Command& command, std::span<const char* const> arguments, BatchOptions& options) {
   options.arguments.assign(arguments.begin(), arguments.end());
+  // The studio's floor keeps the light from what is under it.
+  ViewOptions& views = options.views;
+  if (options.render.scene.loading.is_in_studio && !views.elevation && views.layout != ViewLayout::ring)
+    views.elevation = {0, 90};
   constexpr std::array indifferent{"INPUT",        "--output", "--quiet", "--threads",    "--gpu",    "--cpu",
                                    "--gpu-memory", "--check",  "--env",   "--views-from", "--classes"};
   for (const Flag flag : command.flags()) {

@@ -6,8 +6,13 @@ namespace twinray {
 
 void add_result_flags(Command& command, RenderOptions& options, JobOptions& job) {
   command.set_group("Passes and denoising");
-  add_value_flag(command, "--passes", "LIST", options.aovs, parse_aovs,
-                 fmt::format("Layers for an .exr, or files for -o NAME.{{pass}}.exr or .png: all, or any of {}",
+  const auto parse_passes = [&](std::string_view text) {
+    job.overrides_passes = true;
+    return parse_aovs(text);
+  };
+  add_value_flag(command, "--passes", "LIST", options.aovs, parse_passes,
+                 fmt::format("Layers for an .exr, or files for -o NAME.{{pass}}.exr or .png: none, all (up to "
+                             "class_id), lighting (background to volume), or any of {}",
                              fmt::join(names_of(Aov{}), ",")));
   add_value_flag(
       command, "--depth-scale", "X", options.depth_scale,
@@ -16,11 +21,15 @@ void add_result_flags(Command& command, RenderOptions& options, JobOptions& job)
   command.add_switch(
       "--denoise", [&] { job.denoiser = job.denoiser.value_or(Denoiser::builtin); },
       "Filter the noise out of the image");
-  const auto parse_denoiser = [](std::string_view text) {
+  const auto parse_denoiser = [&](std::string_view text) {
+    job.overrides_denoiser = true;
     return static_cast<Denoiser>(parse_name(text, names_of(Denoiser{})));
   };
   add_value_flag(command, "--denoiser", "NAME", job.denoiser, parse_denoiser,
                  "Denoise with builtin, or with oidn if this build has it");
+  command.add_switch("--no-denoise", job.overrides_denoiser, "Do not denoise, though the scene asks for it")
+      .excludes("--denoise")
+      .excludes("--denoiser");
 }
 
 Flag add_noise_threshold_flag(Command& command, JobOptions& job) {
@@ -34,11 +43,14 @@ std::vector<Flag> add_job_flags(Command& command, RenderOptions& options, JobOpt
   const size_t earlier = command.flags().size();
   add_result_flags(command, options, job);
   command.set_group(
-      "Many images (numbered at {frame}, %04d, #### or {camera} in a file's name, or else before its extension)");
+      "Many images (numbered at {frame}, %04d, ####, {camera} or {variant} in a file's name, or else before its "
+      "extension)");
   add_value_flag(command, "--frames", "A:B", job.frames, parse_frames, "Render frames A to B-1, or all")
       .excludes("--frame");
   command.add_switch("--all-cameras", job.all_cameras, "Render the view of each of the scene's cameras")
       .excludes("--camera");
+  command.add_switch("--all-variants", job.all_variants, "Render each of a glTF file's material variants")
+      .excludes("--variant");
   command.add_switch("--skip-finished", job.skips_finished,
                      "Leave out the images whose files are there, of this render");
 

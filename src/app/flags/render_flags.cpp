@@ -20,6 +20,9 @@ void add_import_flags(Command& command, LoadOptions& options) {
   command.set_group(import_group);
   add_value_flag(command, "--env", "FILE", options.environment, parse_path,
                  "An image to light the scene with, or studio, or none");
+  add_value_flag(command, "--background", "WHAT", options.background, parse_background,
+                 "What the camera sees behind the scene: white, a linear 1,0.9,0.8, an sRGB #f0e8e0, or an image");
+  command.add_switch("--studio", options.is_in_studio, "Put the model on white, with a contact shadow");
   Selection& selection = options.selection;
   add_value_flag(
       command, "--time", "X", selection.time, [](std::string_view text) { return parse_real_number(text, Range{}); },
@@ -102,15 +105,39 @@ void add_settings_flags(Command& command, SceneOptions& scene) {
                  "Blur the motion of this much of a frame, such as 0.5");
   add_value_flag(command, "--turntable", "N", scene.turntable, parse_turn,
                  "Circle the scene with the camera in N frames");
+  add_value_flag(command, "--turn", "WHAT", scene.turn, std::identity(),
+                 "What the turntable turns: camera, product, or a node by its name")
+      .needs(command.flag("--turntable"));
 }
 
 void add_display_flags(Command& command, SceneOptions& scene) {
-  command.set_group("Display (for .png and .jpg; the other formats hold linear radiance)");
+  command.set_group("Display (for .png, .tif and .jpg; the other formats hold linear radiance)");
   add_field_flag(command, "--exposure", scene.exposure, &Display::exposure, "Brighten by this many stops");
   add_field_flag(command, "--tone-curve", scene.tone_curve, &Display::tone_curve, "The tone curve");
   add_field_flag(command, "--gamma", scene.gamma, &Display::gamma, "Use a plain gamma curve with this exponent");
+  add_value_flag(
+      command, "--white-balance", "KELVINS", scene.white_balance,
+      [](std::string_view text) { return parse_field(text, &Display::white_balance); },
+      "The colour temperature that is to look neutral");
+  add_field_flag(command, "--tint", scene.tint, &Display::tint, "Balance along the other axis, from green to magenta");
+  add_value_flag(command, "--ocio-config", "FILE", scene.ocio_config, std::identity(),
+                 "An OpenColorIO configuration; by default $OCIO");
+  add_value_flag(command, "--ocio-display", "NAME", scene.ocio_display, std::identity(), "One of its displays");
+  add_value_flag(command, "--ocio-view", "NAME", scene.ocio_view, std::identity(),
+                 "One of its views, in place of a tone curve");
+  add_value_flag(command, "--ocio-look", "NAME", scene.ocio_look, std::identity(), "One of its looks");
   add_field_flag(command, "--debug-view", scene.debug_view, &RenderSettings::debug_view,
                  "Show something else than light");
+
+  command.set_group("Encoding");
+  add_field_flag(command, "--color-space", scene.color_space, &ImageEncoding::color_space,
+                 "The linear space of an .exr");
+  command.add_switch("--half", scene.half, "Give an .exr's colours 16 bits");
+  add_field_flag(command, "--exr-compression", scene.compression, &ImageEncoding::compression, "By default zip");
+  const auto parse_bits = [](std::string_view text) {
+    return parse_name(text, std::array<std::string_view, 2>{"8", "16"}) == 0 ? 8U : 16U;
+  };
+  add_value_flag(command, "--bit-depth", "N", scene.bit_depth, parse_bits, "8 or 16, for .png and .tif");
 }
 
 std::vector<std::string> scene_flags_of(const Command& command) {
@@ -131,7 +158,7 @@ void add_output_flags(Command& command, RenderOptions& options) {
     options.images.assign(paths.begin(), paths.end());
   };
   command.add_repeatable("-o,--output", "FILE", store_images,
-                         "Write a .png, .jpg, .exr, .pfm or .hdr image; may be repeated");
+                         "Write a .png, .jpg, .tif, .exr, .pfm or .hdr image, or an .mp4 or .gif; may be repeated");
   add_value_flag(command, "--stats", "FILE", options.stats, parse_path,
                  "Write times, counts and the image's hash as JSON");
   add_quiet_flag(command, options);

@@ -61,7 +61,7 @@ std::optional<SampleRange> Checkpoint::first_missing() const {
 Image Checkpoint::read(Pass pass, Denoiser denoiser) const {
   return with_public_errors([&] {
     const PassChoice choice(pass, denoiser);
-    return copy_of(choice, state_->color(choice), state_->merged.sum.aovs);
+    return copy_of(choice, state_->color(choice), state_->merged.sum.aovs, state_->merged.sum.saved.film.shape.layers);
   });
 }
 
@@ -80,8 +80,11 @@ void Checkpoint::save(const std::filesystem::path& path, Pass pass, const std::v
     state_->require_aovs_if(!request.layers.empty());
     const MergedCheckpoint& merged = state_->merged;
     if (!request.layers.empty()) merged.require_aovs(request.layers);
-    request.write(state_->color(request.pass), merged.sum.aovs, state_->display,
-                  merged.image_metadata(state_->display, request.aovs(), request.pass.denoiser),
+    const ImageEncoding encoding = encoding_from(merged.sum.metadata);
+    request.write(state_->color(request.pass),
+                  request.pass.denoiser ? std::optional(merged.image(std::nullopt)) : std::nullopt, merged.sum.aovs,
+                  state_->display, encoding,
+                  merged.image_metadata(state_->display, encoding, request.aovs(), request.pass.denoiser),
                   crop_window_of(merged.sum.saved.film.shape, merged.sum.fingerprint));
   });
 }

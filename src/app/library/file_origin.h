@@ -33,6 +33,7 @@ class FileOrigin {
           materials(scene.materials_revision()),
           camera(scene.camera),
           environment(scene.environment),
+          background(scene.background),
           time(scene.time()) {
       if (scene.subject) subject = {scene.subject->lower, scene.subject->upper};
     }
@@ -42,6 +43,7 @@ class FileOrigin {
     Revision nodes, materials;
     Camera camera;
     Environment environment;
+    Background background;
     float time;
     std::optional<std::pair<Vec3, Vec3>> subject;
   };

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "app/session/output/aov_files.h"
+#include "app/session/output/metadata.h"
 #include "app/session/setup/open_scene.h"
 #include "app/session/setup/values.h"
 #include "base/image/picture.h"
@@ -22,7 +23,7 @@ constexpr size_t first_aov = static_cast<size_t>(Pass::alpha);
 constexpr bool is_in_table_order(Pass pass, std::string_view name) {
   return names_of(Aov{})[static_cast<size_t>(pass) - first_aov] == name;
 }
-static_assert(is_in_table_order(Pass::alpha, "alpha") && is_in_table_order(Pass::samples, "samples"),
+static_assert(is_in_table_order(Pass::alpha, "alpha") && is_in_table_order(Pass::crypto_material, "crypto_material"),
               "add new AOVs at the end of the table, since the values of Pass are part of the ABI");
 
 }  // namespace
@@ -53,10 +54,11 @@ PassChoice::PassChoice(Pass pass, Denoiser choice) {
   require_denoiser(denoiser);
 }
 
-Image PassChoice::allocate(uint32_t width, uint32_t height, std::optional<uint32_t> gpu, size_t views) const {
+Image PassChoice::allocate(uint32_t width, uint32_t height, const kernel::FilmLayers& layers,
+                           std::optional<uint32_t> gpu, size_t views) const {
   Image image{.width = width,
               .height = height,
-              .channels = aov ? slice_of(*aov).channels : 3,
+              .channels = aov ? slice_of(*aov, layers).channels : 3,
               .holds_integers = aov && is_integer(*aov),
               .gpu = gpu,
               .views = static_cast<uint32_t>(views)};
@@ -94,9 +96,12 @@ std::vector<Aov> ImageFileRequest::aovs() const {
   return all;
 }
 
-void ImageFileRequest::write(const twinray::Image& color, const AovImages& images, const Display& display,
-                             const ImageMetadata& metadata, std::optional<CropWindow> crop) const {
-  const ExrLayout layout{channels_of(layers, images), crop};
+void ImageFileRequest::write(const twinray::Image& color, const std::optional<twinray::Image>& noisy,
+                             const AovImages& images, const Display& display, const ImageEncoding& encoding,
+                             ImageMetadata metadata, std::optional<CropWindow> crop) const {
+  check_encoding(encoding, aovs());
+  erase_unused_manifests(metadata, aovs());
+  const FileLayout layout = layout_of(encoding, layers, images, noisy, crop);
   if (pass.aov) {
     write_aov(path, *pass.aov, images, color, {metadata, layout});
   } else {
@@ -104,8 +109,9 @@ void ImageFileRequest::write(const twinray::Image& color, const AovImages& image
   }
 }
 
-Image copy_of(const PassChoice& pass, const twinray::Image& color, const AovImages& images) {
-  const Image image = pass.allocate(color.width(), color.height());
+Image copy_of(const PassChoice& pass, const twinray::Image& color, const AovImages& images,
+              const kernel::FilmLayers& layers) {
+  const Image image = pass.allocate(color.width(), color.height(), layers);
   const void* const values =
       pass.aov ? static_cast<const void*>(images.plane(slice_of(*pass.aov)).get()) : color.pixels().data();
   std::memcpy(image.data.get(), values, image.size() * sizeof(float));
@@ -113,7 +119,8 @@ Image copy_of(const PassChoice& pass, const twinray::Image& color, const AovImag
 }
 
 Picture to_picture(const twinray::Image& color, const Display& display) {
-  return {color.width(), color.height(), channels_in_picture_of(color), picture_of(color, display)};
+  Texels texels = picture_of(color, display);
+  return {texels.width, texels.height, texels.channels, std::move(texels.bytes)};
 }
 
 Display with_overrides(Display display, std::optional<float> exposure, const std::optional<std::string>& tone_curve,

@@ -21,7 +21,8 @@ struct PassChoice {
   PassChoice(Pass pass, Denoiser choice);
 
   /// Returns an image of this pass with room for its values, in the memory of a GPU or of the host.
-  Image allocate(uint32_t width, uint32_t height, std::optional<uint32_t> gpu = {}, size_t views = 1) const;
+  Image allocate(uint32_t width, uint32_t height, const kernel::FilmLayers& layers, std::optional<uint32_t> gpu = {},
+                 size_t views = 1) const;
 
   /// Copies the pass from a renderer, whose scene this is. Any denoiser must be the built-in one.
   void copy(const twinray::Renderer& renderer, const twinray::Scene& scene, std::span<uint32_t> words) const;
@@ -41,8 +42,9 @@ struct ImageFileRequest {
   std::vector<Aov> aovs() const;
 
   /// Writes the file. `color` has been denoised if the pass says so, and `images` has the aovs().
-  void write(const twinray::Image& color, const AovImages& images, const Display& display,
-             const ImageMetadata& metadata, std::optional<CropWindow> crop) const;
+  void write(const twinray::Image& color, const std::optional<twinray::Image>& noisy, const AovImages& images,
+             const Display& display, const ImageEncoding& encoding, ImageMetadata metadata,
+             std::optional<CropWindow> crop) const;
 
   std::filesystem::path path;
   PassChoice pass;
@@ -50,7 +52,8 @@ struct ImageFileRequest {
 };
 
 /// Copies a pass that has been resolved on the host. `images` may be empty unless the pass is an AOV.
-Image copy_of(const PassChoice& pass, const twinray::Image& color, const AovImages& images = AovImages());
+Image copy_of(const PassChoice& pass, const twinray::Image& color, const AovImages& images = AovImages(),
+              const kernel::FilmLayers& layers = {});
 
 Picture to_picture(const twinray::Image& color, const Display& display);
 

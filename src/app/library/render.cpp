@@ -20,6 +20,8 @@ Fingerprint fingerprint_in(Renderer::State& state) {
 }
 
 void resume_from(Renderer::State& state, twinray::Checkpoint checkpoint, const std::filesystem::path& path) {
+  const kernel::LightPasses passes = checkpoint.saved.film.shape.layers.passes;
+  if ((passes | state.region.passes) == passes) state.add_layers(passes);
   with_error_context(path.string(), [&] { state.renderer.resume(std::move(checkpoint.saved)); });
   ++state.film_generation;
   if (const auto warning = find_release_warning(checkpoint, path)) state.warn_once(*warning);
@@ -51,8 +53,10 @@ class CheckpointWriter {
       if (const auto earlier = read(state)) target_.require_no_loss(*earlier, state.renderer.save());
       checked_generation_ = state.film_generation;
     }
+    for (const Aov matte : mattes_among(state.scene.output.passes)) mattes_.insert(matte);
     const auto write = [&](bool with_aovs) {
-      target_.save([&] { save_checkpoint(target_.path(), state.renderer, {state.scene, fingerprint}, with_aovs); });
+      target_.save(
+          [&] { save_checkpoint(target_.path(), state.renderer, {state.scene, fingerprint, {}, mattes_}, with_aovs); });
     };
     if (std::exchange(saves_sums_first_, false)) write(false);
     write(options_.passes);
@@ -62,11 +66,13 @@ class CheckpointWriter {
   std::optional<twinray::Checkpoint> read(Renderer::State& state) {
     std::optional earlier = target_.read(fingerprint_in(state), identity_of(state).corrections);
     if (earlier && !earlier->aovs.empty()) options_.passes = true;
+    if (earlier) mattes_.merge(mattes_in(*earlier));
     return earlier;
   }
 
   CheckpointTarget target_;
   CheckpointOptions options_;
+  std::set<Aov> mattes_;
   std::optional<uint64_t> checked_generation_;  ///< The film of this generation has all of the file's samples.
 
   /// Computing the AOVs for the first time can take a CPU longer than a job that is being stopped has left.

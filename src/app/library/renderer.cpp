@@ -10,6 +10,7 @@
 #include "app/session/setup/devices.h"
 #include "base/image/identity.h"
 #include "base/in_quotes.h"
+#include "base/lowercase.h"
 #include "cuda/gpu_backend.h"
 
 namespace twinray::v1 {
@@ -61,11 +62,13 @@ RenderRegion to_region(const UpdateOptions& options) {
 }
 
 /// Copies a pass into the memory of the first device, or of the host.
-Image copy_pass(const Renderer::State& state, const PassChoice& pass, bool on_device) {
+Image copy_pass(Renderer::State& state, const PassChoice& pass, bool on_device) {
+  if (pass.aov) state.require_layers({&*pass.aov, 1});
   const RenderSettings& settings = state.require_scene().settings;
   const twinray::Renderer& renderer = state.renderer;
   const twinray::Crop crop = state.region.crop.value_or(twinray::Crop{0, 0, settings.width, settings.height});
-  const Image image = pass.allocate(crop.width, crop.height, on_device ? renderer.output_gpu() : std::nullopt);
+  const Image image =
+      pass.allocate(crop.width, crop.height, renderer.setup().layers, on_device ? renderer.output_gpu() : std::nullopt);
   pass.copy(renderer, state.scene, {static_cast<uint32_t*>(image.data.get()), image.size()});
   return image;
 }
@@ -126,7 +129,7 @@ Progress Renderer::progress() const {
 }
 
 Image Renderer::read_on_device(Pass pass, Denoiser denoiser) const {
-  return with_lock(state_, [&](const State& state) {
+  return with_lock(state_, [&](State& state) {
     const PassChoice choice(pass, denoiser);
     if (denoiser == Denoiser::builtin) return copy_pass(state, choice, true);
     state.require_scene();
@@ -137,7 +140,7 @@ Image Renderer::read_on_device(Pass pass, Denoiser denoiser) const {
 }
 
 Image Renderer::read(Pass pass, Denoiser denoiser) const {
-  return with_lock(state_, [&](const State& state) {
+  return with_lock(state_, [&](State& state) {
     const PassChoice choice(pass, denoiser);
     state.require_scene();
     if (denoiser != Denoiser::builtin) return copy_of(choice, resolve_image(state.renderer, choice.denoiser));
@@ -157,14 +160,18 @@ Picture Renderer::picture(Pass pass, Denoiser denoiser) const {
 void Renderer::save(const std::filesystem::path& path, Pass pass, const std::vector<Pass>& layers,
                     Denoiser denoiser) const {
   with_lock(state_, [&](State& state) {
-    const ImageFileRequest request(path, pass, layers, denoiser);
+    ImageFileRequest request(path, pass, layers, denoiser);
     const twinray::Scene& scene = state.require_scene();
+    if (layers.empty() && !request.pass.aov && lowercase_extension(path) == ".exr")
+      request.layers = scene.output.passes;
+    state.require_layers(request.aovs());
     const twinray::Renderer& renderer = state.renderer;
     const AovImages aovs = renderer.aovs(scene, request.aovs());
     const twinray::Image color = resolve_image(renderer, request.pass.denoiser);
     ImageMetadata metadata = metadata_of(renderer.progress(), renderer.setup(), scene.display);
-    if (has_ids(request.aovs())) metadata.merge(metadata_of_ids(scene));
-    request.write(color, aovs, scene.display, metadata, crop_window_of(renderer.setup()));
+    metadata.merge(metadata_of_ids(scene, request.aovs()));
+    request.write(color, request.pass.denoiser ? std::optional(renderer.image()) : std::nullopt, aovs, scene.display,
+                  scene.output, metadata, crop_window_of(renderer.setup()));
   });
 }
 

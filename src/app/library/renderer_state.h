@@ -24,8 +24,9 @@ struct Renderer::State {
   }
 
   /// Takes a snapshot of the scene, whose mutex the caller holds. Returns the bytes that were uploaded.
-  uint64_t update(const Scene::State& source, const RenderRegion& wanted) {
+  uint64_t update(const Scene::State& source, RenderRegion wanted) {
     check_region(wanted, source.scene.settings);  // This comes first, so that a refusal leaves the earlier scene.
+    wanted.passes = requested_passes | light_passes_for(source.scene.output.passes);
     has_scene = false;
     ++film_generation;
     const UpdateReport report = renderer.update(source.scene, wanted);
@@ -34,6 +35,26 @@ struct Renderer::State {
     identity = source.origin ? source.origin->identity_of(source.scene) : std::nullopt;
     has_scene = true;
     return report.uploaded_bytes;
+  }
+
+  /// Gives the film these layers from now on. Returns whether it lacked any, and so has lost its samples.
+  bool add_layers(kernel::LightPasses passes) {
+    require_scene();
+    if ((region.passes | passes) == region.passes) return false;
+    requested_passes = requested_passes | passes;
+    region.passes = region.passes | passes;
+    has_scene = false;
+    ++film_generation;
+    renderer.update(scene, region);
+    has_scene = true;
+    return true;
+  }
+
+  /// Makes sure that the film has the layers of some AOVs, if need be by tracing its samples again.
+  void require_layers(std::span<const Aov> aovs) {
+    const twinray::Progress before = renderer.progress();
+    if (!add_layers(light_passes_for(aovs)) || before.samples == 0) return;
+    renderer.render([&](const twinray::Progress& now) { return before.is_complete() || now.samples < before.samples; });
   }
 
   void warn_once(const std::string& warning) {
@@ -48,7 +69,8 @@ struct Renderer::State {
   bool has_scene = false;
   twinray::Scene scene;  ///< A snapshot from the last update(), for names and fingerprints after the scene has changed.
   RenderRegion region;
-  std::optional<SceneIdentity> identity;  ///< If no file describes the scene, this is found when it is first needed.
+  kernel::LightPasses requested_passes{};  ///< Those that callers have read, which later renders keep.
+  std::optional<SceneIdentity> identity;   ///< If no file describes the scene, this is found when it is first needed.
 
   /// Counts the calls that may have discarded samples. While it stays the same, the film has only gained samples.
   uint64_t film_generation = 0;

@@ -72,7 +72,10 @@ Scene Scene::load(const std::filesystem::path& path, const LoadOptions& options)
     if (const auto problem = find_problem(selection.normalization)) throw InputError(problem->describe());
     const SceneOptions scene_options{.path = path,
                                      .hides_warnings = true,
-                                     .loading = {selection, options.env, options.root},
+                                     .loading = {.selection = selection,
+                                                 .environment = options.env,
+                                                 .root = options.root,
+                                                 .is_in_studio = options.studio},
                                      .camera = options.camera};
     OpenedScene opened = open_scene(scene_options, {.quiet = true});
     if (options.root) state.root = absolute(*options.root);
@@ -126,7 +129,11 @@ void Scene::update_material(std::string_view name, std::string_view json,
 }
 
 void Scene::update_light(std::string_view node, std::string_view json) {
-  with_lock(state_, [&](State& state) { update_lights(state.scene, state.nodes_named(node), {json}); });
+  with_lock(state_, [&](State& state) { update_lights(state.scene, state.nodes_named(node), {json, {}, state.root}); });
+}
+
+void Scene::update_node(std::string_view node, std::string_view json) {
+  with_lock(state_, [&](State& state) { update_roles(state.scene, state.nodes_named(node), {json}); });
 }
 
 void Scene::set_dynamic(std::string_view node, bool is_dynamic) {

@@ -6,6 +6,8 @@
 #include "app/library/calibration.h"
 #include "app/library/state.h"
 #include "app/session/renderer/aovs.h"
+#include "scene/query/light_groups.h"
+#include "scene/query/named_nodes.h"
 #include "scene/query/subject.h"
 #include "scene/query/world_mesh.h"
 
@@ -52,19 +54,6 @@ class NodeLister {
   uint32_t shapes_ = 0;
 };
 
-/// Searches the graph as it is stored, and so enters a prototype only once.
-std::optional<Affine> find_transform(const twinray::Scene& scene, NodeId id, std::string_view name,
-                                     std::vector<bool>& is_seen) {
-  if (is_seen[static_cast<size_t>(id)]) return std::nullopt;
-  is_seen[static_cast<size_t>(id)] = true;
-  const Node& node = scene.node(id);
-  std::optional<Affine> below = node.name == name ? std::optional(Affine()) : std::nullopt;
-  if (!below && node.instance) below = find_transform(scene, *node.instance, name, is_seen);
-  for (size_t index = 0; !below && index < node.children.size(); ++index)
-    below = find_transform(scene, node.children[index], name, is_seen);
-  return below ? std::optional(to_affine(node.transform) * *below) : std::nullopt;
-}
-
 }  // namespace
 
 Matrix Scene::transform(std::string_view node) const {
@@ -76,9 +65,12 @@ Matrix Scene::transform(std::string_view node) const {
 Matrix Scene::world_transform(std::string_view node) const {
   return with_lock(state_, [&](State& state) {
     state.nodes_named(node);
-    std::vector<bool> is_seen(state.scene.nodes().size());
-    return rows_of(find_transform(state.scene, twinray::Scene::root, node, is_seen).value().to_matrix());
+    return rows_of(find_world_transform(state.scene, node).value().to_matrix());
   });
+}
+
+std::vector<std::string> Scene::light_groups() const {
+  return with_lock(state_, [](const State& state) { return LightGroups(place(state.scene)).names_in_pass(); });
 }
 
 Box Scene::bounds() const {

@@ -4,6 +4,7 @@
 
 #include "scene/graph/node_path.h"
 #include "scene/io/common/messages.h"
+#include "scene/query/named_nodes.h"
 
 namespace twinray::v1 {
 
@@ -27,9 +28,8 @@ std::vector<NodeId> Scene::State::nodes_named(std::string_view name) {
 }
 
 PartialPlacements Scene::State::place_named(std::string_view name) {
-  std::vector<bool> is_named(scene.nodes().size());
-  for (const NodeId id : nodes_named(name)) is_named[static_cast<size_t>(id)] = true;
-  return GraphIndex(scene).place_marked(scene, is_named);
+  nodes_named(name);
+  return twinray::place_named(scene, GraphIndex(scene), name);
 }
 
 void Scene::State::warn_once(const std::string& warning) {

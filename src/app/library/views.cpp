@@ -74,7 +74,9 @@ std::vector<Image> Renderer::render_views(const Scene& scene, std::span<const Ca
     const auto take = [&](size_t first, size_t count) {
       const std::optional<uint32_t> gpu = options.on_device ? state.renderer.output_gpu() : std::nullopt;
       for (size_t index = 0; index < passes.size(); ++index) {
-        if (first == 0) images.push_back(passes[index].allocate(settings.width, settings.height, gpu, views.size()));
+        if (first == 0)
+          images.push_back(passes[index].allocate(settings.width, settings.height, state.renderer.setup().layers, gpu,
+                                                  views.size()));
         if (images[index].gpu != gpu) throw DeviceError("the GPU that held the images has failed");
         const size_t words = images[index].size() / views.size();
         passes[index].copy(state.renderer, state.scene,

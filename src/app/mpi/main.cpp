@@ -50,6 +50,7 @@ std::optional<std::string> parse(std::span<char*> arguments, const World& world,
   add_render_flags(command, options);
   add_job_flags(command, options, job);
   command.remove_flag("--devices");
+  command.remove_flag("--all-variants");
   double tile_timeout = 60;
   add_value_flag(command, "--rank-timeout", "TIME", tile_timeout, parse_seconds,
                  "Go on without a rank whose device has hung for this long; by default 1m");
@@ -70,11 +71,11 @@ ExitStatus run_root(const World& world, const RenderOptions& options, const JobO
 }
 
 /// Loads the scene on a rank other than 0, and traces the tiles that rank 0 sends.
-ExitStatus run_worker(const World& world, const RenderOptions& options, const JobOptions& job) {
+ExitStatus run_worker(const World& world, RenderOptions options, JobOptions job) {
   stop_signals::defer_first();  // Rank 0 gets the signal too, and will want this rank's samples.
   serve(world.link_to(0), world.heartbeat(), [&] {
     const OpenedScene opened = inspect_scene(options.scene);
-    const RenderRegion region = region_of(options, job);
+    const RenderRegion region = adopt_output(opened.scene.output, options, job);
     WorkerState state{Renderer(options.device.value(), options.resources),
                       fingerprint_of(opened, options.scene, region)};
     state.renderer.update(opened.scene, region);

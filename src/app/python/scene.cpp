@@ -68,9 +68,10 @@ void update_material(Scene& scene, const nb::str& name, const Description& chang
         });
 }
 
-void update_light(Scene& scene, const nb::str& name, const Description& changes) {
+template <auto Update>
+void update_by_name(Scene& scene, const nb::str& name, const Description& changes) {
   apply(scene, changes, [&, node = bytes_from(name)](const std::string& json, const auto&... /*assets*/) {
-    scene.update_light(node, json);
+    (scene.*Update)(node, json);
   });
 }
 
@@ -120,7 +121,7 @@ Scene load(const Path& path, std::optional<Path> env, std::optional<double> time
            std::optional<std::string> part, std::optional<std::string> variant,
            const std::optional<std::map<std::string, std::string>>& defines, std::string_view up,
            std::optional<Path> root, std::optional<std::string> camera, std::optional<double> fit, bool lights,
-           bool two_sided) {
+           bool two_sided, bool studio) {
   if (up != "y" && up != "z") throw InputError(R"(up must be "y" or "z")");
   LoadOptions options{std::move(env), time, std::move(animation), std::move(part), std::move(variant)};
   if (defines) options.defines = *defines;
@@ -130,6 +131,7 @@ Scene load(const Path& path, std::optional<Path> env, std::optional<double> time
   options.fit = fit;
   options.lights = lights;
   options.two_sided = two_sided;
+  options.studio = studio;
   const Scene scene = without_gil([&] { return Scene::load(path, options); });
   for (const nb::handle warning : names_in<&Scene::warnings>(scene)) warn(warning);
   return scene;
@@ -166,7 +168,7 @@ void bind_scene(nb::module_& module) {
           "load", &load, "path"_a, nb::kw_only(), "env"_a = nb::none(), "time"_a = nb::none(),
           "animation"_a = nb::none(), "scene"_a = nb::none(), "variant"_a = nb::none(), "defines"_a = nb::none(),
           "up"_a = "y", "root"_a = nb::none(), "camera"_a = nb::none(), "fit"_a = nb::none(), "lights"_a = true,
-          "two_sided"_a = false,
+          "two_sided"_a = false, "studio"_a = false,
           "Reads any format, as `render` does with the flags of these names. A glTF file plays only if it has a time.")
       .def("save", &save_scene, "path"_a, nb::kw_only(), "references"_a = false,
            "Writes scene.json, with its meshes and images beside it or, with references, named where they are.")
@@ -175,12 +177,15 @@ void bind_scene(nb::module_& module) {
       .def("__deepcopy__", [copy](const Scene& scene, const nb::handle& /*memo*/) { return copy(scene); })
       .def("edit", &edit, "changes"_a,
            "Applies a dict in the form of scene.json, which may hold arrays, paths, meshes and textures.\n\n"
-           "The keys of camera, render, display and environment change one by one, and None restores a default.\n"
+           "The keys of camera, render, display, output, background and environment change one by one.\nNone restores "
+           "a default.\n"
            "Materials and cameras replace those of the same name, nodes are added, and the rest is replaced.")
       .def("update_material", &update_material, "name"_a, "changes"_a,
            "Changes some keys of the materials of that name, and keeps the others.")
-      .def("update_light", &update_light, "node"_a, "changes"_a,
+      .def("update_light", &update_by_name<&Scene::update_light>, "node"_a, "changes"_a,
            "Changes some keys of the lights of the nodes of that name, and keeps the others.")
+      .def("update_node", &update_by_name<&Scene::update_node>, "node"_a, "changes"_a,
+           "Changes camera_visible, casts_shadows, shadow_catcher, holdout or light_group of the nodes of that name.")
       .def("transform", array_by_name(&Scene::transform), "node"_a,
            "The 4x4 matrix of the first node of that name, relative to its parent.")
       .def("world_transform", array_by_name(&Scene::world_transform), "node"_a,
@@ -228,6 +233,8 @@ void bind_scene(nb::module_& module) {
       .def_prop_ro(
           "material_names", &names_in<&Scene::material_names>,
           "The name at each number in the pass material_id. 1, \"default\", is that of shapes which name none.")
+      .def_prop_ro("light_groups", &names_in<&Scene::light_groups>,
+                   "The name of each three channels of the pass light_groups.")
       .def_prop_ro("warnings", &names_in<&Scene::warnings>,
                    "What has been dropped or approximated. Each was also given to warnings.warn().");
 }

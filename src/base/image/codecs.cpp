@@ -46,6 +46,7 @@ constexpr std::array decoders{
     Decoder{".gif", is_gif, measure_gif, decode_gif},
     Decoder{".pfm", is_pfm, measure_pfm, decode_pfm},
     Decoder{".bmp", is_bmp, measure_with_stb, decode_with_stb},
+    Decoder{".ies", is_ies, measure_ies, decode_ies},
     Decoder{".tga", is_tga, measure_with_stb, decode_with_stb},
 };
 
@@ -74,7 +75,7 @@ const Decoder& decoder_of(std::string_view bytes) {
     if (decoder.recognises(bytes)) return decoder;
   }
   throw InputError(bytes.empty() ? "the file is empty"
-                                 : "it is not PNG, JPEG, HDR, EXR, WebP, TIFF, GIF, PFM, BMP or TGA");
+                                 : "it is not PNG, JPEG, HDR, EXR, WebP, TIFF, GIF, PFM, BMP, TGA or IES");
 }
 
 }  // namespace twinray::codecs

@@ -101,7 +101,8 @@ Texels pack_texels(uint32_t width, uint32_t height, uint32_t channels, const Sam
   return texels;
 }
 
-std::string encode_png(const Image& image, const Display& display, const ImageMetadata& metadata = {});
+std::string encode_png(const Image& image, const Display& display, const ImageMetadata& metadata = {},
+                       uint32_t bit_depth = 8);
 /// Encodes integer samples as they are, with no colour space. They may also have 3 channels here.
 std::string encode_png(const Texels& texels, const ImageMetadata& metadata = {});
 ImageMetadata decode_png_text(std::string_view bytes);
@@ -118,10 +119,10 @@ std::string encode_hdr(const Image& image);
 DecodedSize measure_hdr(std::string_view bytes);
 Texels decode_hdr(std::string_view bytes, SizeLimit limit);
 
-std::string encode_exr(const Image& image, const ImageMetadata& metadata, const ExrLayout& layout = {});
+std::string encode_exr(const Image& image, const ImageMetadata& metadata, const FileLayout& layout = {});
 
 /// Writes the bytes of encode_exr() straight to a file. Throws std::system_error.
-void write_exr(const FileDescriptor& file, const Image& image, const ImageMetadata& metadata, const ExrLayout& layout);
+void write_exr(const FileDescriptor& file, const Image& image, const ImageMetadata& metadata, const FileLayout& layout);
 
 /// Measures the display window.
 DecodedSize measure_exr(std::string_view bytes);
@@ -149,8 +150,9 @@ Texels decode_pfm(std::string_view bytes, SizeLimit limit);
 DecodedSize measure_webp(std::string_view bytes);
 Texels decode_webp(std::string_view bytes, SizeLimit limit);
 
-/// Encodes samples as they are, without compression.
-std::string encode_tiff(const Texels& texels);
+/// Encodes samples as they are, without compression. If they are a picture for a display, they may also have 3
+/// channels, and are compressed and tagged.
+std::string encode_tiff(const Texels& texels, const Display* display = nullptr);
 /// Only the first image of a TIFF file is read.
 DecodedSize measure_tiff(std::string_view bytes);
 Texels decode_tiff(std::string_view bytes, SizeLimit limit);
@@ -158,5 +160,11 @@ Texels decode_tiff(std::string_view bytes, SizeLimit limit);
 /// Only the first frame of an animated GIF is read.
 DecodedSize measure_gif(std::string_view bytes);
 Texels decode_gif(std::string_view bytes, SizeLimit limit);
+
+/// An IES LM-63 photometric file decodes to a grey image of candelas. Its rows run from the nadir to the zenith, and
+/// its columns once around from the horizontal angle 0.
+bool is_ies(std::string_view bytes);
+DecodedSize measure_ies(std::string_view bytes);
+Texels decode_ies(std::string_view bytes, SizeLimit limit);
 
 }  // namespace twinray::codecs

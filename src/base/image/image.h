@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "base/math/vector.h"
@@ -11,6 +12,14 @@ namespace twinray {
 /// An image of linear radiance, stored row by row from the top left.
 class Image {
  public:
+  /// What tone mapping needs in order to leave a background out. The arrays are empty or have an item for each pixel.
+  struct Matte {
+    std::vector<float> coverage;  ///< Of the foreground, glass included and caught shadows not.
+    std::vector<Rgb> background;  ///< The part of the pixels that is composited after the tone curve.
+  };
+
+  Matte matte;
+
   Image() = default;
 
   /// Creates a black image.
@@ -40,6 +49,25 @@ class Image {
   std::span<float> add_alpha() {
     alpha_.assign(pixels_.size(), 1);
     return alpha_;
+  }
+
+  /// Removes the alpha channel, and returns it.
+  std::vector<float> take_alpha() { return std::exchange(alpha_, {}); }
+
+  /// Copies some of the rows.
+  Image rows(uint32_t first, uint32_t count) const {
+    const auto part_of = [&]<typename T>(const std::vector<T>& all) {
+      if (all.empty()) return all;
+      const std::span part = std::span(all).subspan(size_t{first} * width_, size_t{count} * width_);
+      return std::vector<T>(part.begin(), part.end());
+    };
+    Image part;
+    part.width_ = width_;
+    part.height_ = count;
+    part.pixels_ = part_of(pixels_);
+    part.alpha_ = part_of(alpha_);
+    part.matte = {part_of(matte.coverage), part_of(matte.background)};
+    return part;
   }
 
  private:

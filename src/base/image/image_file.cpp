@@ -10,7 +10,8 @@
 
 #include "base/error.h"
 #include "base/image/codecs.h"
-#include "base/image/srgb.h"
+#include "base/image/color/srgb.h"
+#include "base/image/picture.h"
 #include "base/lowercase.h"
 #include "base/read_file.h"
 #include "base/write_file.h"
@@ -25,7 +26,7 @@ struct EncoderInput {
   const Image& image;
   const Display& display;
   const ImageMetadata& metadata;
-  const ExrLayout& layout;
+  const FileLayout& layout;
 };
 
 struct WritableFormat {
@@ -36,10 +37,16 @@ struct WritableFormat {
 
 constexpr uint32_t max_jpeg_side = 65535;
 
+std::string encode_tiff_picture(const EncoderInput& input) {
+  return codecs::encode_tiff(picture_of(input.image, input.display, input.layout.encoding.bit_depth), &input.display);
+}
+
 constexpr std::array formats{
-    WritableFormat{
-        ".png",
-        [](const EncoderInput& input) { return codecs::encode_png(input.image, input.display, input.metadata); }},
+    WritableFormat{".png",
+                   [](const EncoderInput& input) {
+                     return codecs::encode_png(input.image, input.display, input.metadata,
+                                               input.layout.encoding.bit_depth);
+                   }},
     WritableFormat{".jpg", [](const EncoderInput& input) { return codecs::encode_jpeg(input.image, input.display); },
                    max_jpeg_side},
     WritableFormat{".jpeg", [](const EncoderInput& input) { return codecs::encode_jpeg(input.image, input.display); },
@@ -47,6 +54,8 @@ constexpr std::array formats{
     WritableFormat{
         ".exr",
         [](const EncoderInput& input) { return codecs::encode_exr(input.image, input.metadata, input.layout); }},
+    WritableFormat{".tif", encode_tiff_picture},
+    WritableFormat{".tiff", encode_tiff_picture},
     WritableFormat{".pfm", [](const EncoderInput& input) { return codecs::encode_pfm(input.image); }},
     WritableFormat{".hdr", [](const EncoderInput& input) { return codecs::encode_hdr(input.image); }},
 };
@@ -106,6 +115,16 @@ StoredImage stored_image_of(Texels texels) {
   return to_image<float>(texels);
 }
 
+std::vector<ExrChannel> channels_of(const Image& image, const std::string& prefix) {
+  std::vector<ExrChannel> channels;
+  channels.reserve(4);
+  for (int channel = 0; channel < 3; ++channel)
+    channels.push_back({prefix + "RGB"[channel], &image.at(0, 0)[channel], sizeof(Rgb), ExrChannel::Kind::color});
+  if (!image.alpha().empty())
+    channels.push_back({prefix + "A", image.alpha().data(), sizeof(float), ExrChannel::Kind::alpha});
+  return channels;
+}
+
 std::vector<std::string> writable_image_extensions() {
   std::vector<std::string> extensions;
   extensions.reserve(formats.size());
@@ -118,7 +137,6 @@ std::vector<std::string> readable_image_extensions() {
   for (const codecs::Decoder& decoder : codecs::all_decoders()) {
     if (std::ranges::count(extensions, decoder.extension) == 0) extensions.emplace_back(decoder.extension);
   }
-  extensions.emplace_back(".tiff");
   return extensions;
 }
 
@@ -130,7 +148,7 @@ void check_image_format(const std::filesystem::path& path, uint32_t width, uint3
 }
 
 void write_image(const std::filesystem::path& path, const Image& image, const Display& display,
-                 const ImageMetadata& metadata, const ExrLayout& layout) {
+                 const ImageMetadata& metadata, const FileLayout& layout) {
   check_image_format(path, image.width(), image.height());
   const WritableFormat& format = format_of(path);
   if (is_stream(path)) return write_file(path, format.encode({image, display, metadata, layout}));

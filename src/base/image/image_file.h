@@ -7,15 +7,17 @@
 #include <string_view>
 #include <vector>
 
-#include "base/image/display.h"
+#include "base/image/color/display.h"
+#include "base/image/encoding.h"
 #include "base/image/image.h"
 #include "base/image/texels.h"
 
 // The format that an image is written in goes by the extension, in any letter case:
 //
-//   .exr, .pfm          linear, 32-bit floats, exact
+//   .exr, .pfm          linear, and by default 32-bit floats, which are exact
 //   .hdr                linear, 8-bit mantissas with a shared exponent
-//   .png, .jpg, .jpeg   8 bits for display
+//   .png, .tif, .tiff   8 or 16 bits for display
+//   .jpg, .jpeg         8 bits for display
 
 namespace twinray {
 
@@ -25,21 +27,32 @@ using ImageMetadata = std::map<std::string, std::string>;
 /// An extra channel of an EXR, such as part of an AOV. It has a float or a 32-bit unsigned integer for each pixel.
 /// These start at `first` and are `stride` bytes apart.
 struct ExrChannel {
+  enum class Kind : uint8_t {
+    data,
+    integer,
+    color,  ///< It is converted as the image is. Red, green and blue follow each other, in the list and in memory.
+    alpha,
+  };
+
   std::string name;
   const void* first;
   size_t stride;
-  bool is_uint = false;
+  Kind kind = Kind::data;
 };
+
+/// The channels R, G, B and perhaps A of an image, with a prefix to their names. They point into it.
+std::vector<ExrChannel> channels_of(const Image& image, const std::string& prefix);
 
 /// The offset of a cropped image within the full image, and the size of the full image.
 struct CropWindow {
   uint32_t x, y, full_width, full_height;
 };
 
-/// The parts of an output that only an EXR can hold.
-struct ExrLayout {
+/// How an image is stored. Only an EXR can hold further channels and a crop.
+struct FileLayout {
   std::vector<ExrChannel> extra_channels;
   std::optional<CropWindow> crop;  ///< The crop becomes the data window, and the full image the display window.
+  ImageEncoding encoding;
 };
 
 /// The extensions of the formats, in lower case and with their dots.
@@ -49,10 +62,10 @@ std::vector<std::string> readable_image_extensions();
 /// Throws InputError unless the path names a format that can hold an image of this size.
 void check_image_format(const std::filesystem::path& path, uint32_t width = 1, uint32_t height = 1);
 
-/// Writes an image atomically. `display` applies only to the 8-bit formats. Throws as check_image_format() and
+/// Writes an image atomically. `display` applies only to the formats for display. Throws as check_image_format() and
 /// write_file() do.
 void write_image(const std::filesystem::path& path, const Image& image, const Display& display = {},
-                 const ImageMetadata& metadata = {}, const ExrLayout& layout = {});
+                 const ImageMetadata& metadata = {}, const FileLayout& layout = {});
 
 /// Whether the format has a place for metadata. Other files keep its short entries in extended attributes, where the
 /// file system has those, and a copy may lack them.

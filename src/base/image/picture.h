@@ -1,20 +1,16 @@
 #pragma once
 
-#include <vector>
-
-#include "base/image/display.h"
-#include "base/image/image.h"
+#include "base/image/color/display.h"
+#include "base/image/texels.h"
 
 namespace twinray {
 
-/// Tone-maps an image to a picture: 8 bits a channel for display, with R, G and B interleaved. Any alpha is composited
-/// over black.
-std::vector<uint8_t> opaque_picture_of(const Image& image, const Display& display);
+/// Tone-maps an image to a picture for display, of 8 or 16 bits a channel. It has R, G and B and, if the image has
+/// alpha, straight (not premultiplied) A. The background of the image's matte is composited after the tone curve.
+/// Throws as ToneMap does.
+Texels picture_of(const Image& image, const Display& display, uint32_t bit_depth = 8);
 
-/// Tone-maps an image like opaque_picture_of(), but an image with alpha gives R, G, B and straight (not premultiplied)
-/// A.
-std::vector<uint8_t> picture_of(const Image& image, const Display& display);
-
-inline uint32_t channels_in_picture_of(const Image& image) { return image.alpha().empty() ? 3 : 4; }
+/// Makes a picture of 8 bits in which any alpha is composited over black.
+Texels opaque_picture_of(const Image& image, const Display& display);
 
 }  // namespace twinray

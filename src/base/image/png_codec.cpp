@@ -55,6 +55,7 @@ std::string encode(const Texels& texels, const Display* display, const ImageMeta
       texels.channels == 1 ? PNG_COLOR_TYPE_GRAY : (texels.channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA);
   png_set_IHDR(png, info, texels.width, texels.height, texels.depth == TexelDepth::word ? 16 : 8, color_type,
                PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  if (display != nullptr && display->uses_ocio()) display = nullptr;  // Only the configuration knows its space.
   if (display != nullptr && display->tone_curve == ToneCurve::gamma) {
     png_set_gAMA(png, info, 1 / double{display->gamma});
   } else if (display != nullptr) {
@@ -75,10 +76,8 @@ std::string encode(const Texels& texels, const Display* display, const ImageMeta
 
 }  // namespace
 
-std::string encode_png(const Image& image, const Display& display, const ImageMetadata& metadata) {
-  return encode(
-      {image.width(), image.height(), channels_in_picture_of(image), TexelDepth::byte, picture_of(image, display)},
-      &display, metadata);
+std::string encode_png(const Image& image, const Display& display, const ImageMetadata& metadata, uint32_t bit_depth) {
+  return encode(picture_of(image, display, bit_depth), &display, metadata);
 }
 
 std::string encode_png(const Texels& texels, const ImageMetadata& metadata) {

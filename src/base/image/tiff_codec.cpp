@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/image/codecs.h"
+#include "base/image/color/primaries.h"
 
 namespace twinray::codecs {
 namespace {
@@ -237,7 +238,7 @@ struct TiffOutput {
 
 }  // namespace
 
-std::string encode_tiff(const Texels& texels) {
+std::string encode_tiff(const Texels& texels, const Display* display) {
   TiffOutput output;
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(output.open(texels.bytes.size() > INT32_MAX), TIFFClose);
   if (!tiff) throw std::bad_alloc();
@@ -250,7 +251,17 @@ std::string encode_tiff(const Texels& texels) {
   set(TIFFTAG_SAMPLEFORMAT, texels.depth == TexelDepth::real ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
   set(TIFFTAG_PHOTOMETRIC, texels.channels == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
   set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-  set(TIFFTAG_ROWSPERSTRIP, 1);
+  set(TIFFTAG_ROWSPERSTRIP, display != nullptr ? 16 : 1);
+  if (display != nullptr) {
+    set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
+    set(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
+  }
+  if (display != nullptr && !display->uses_ocio()) {
+    const Primaries rec709;
+    const std::array<Vec2, 4> points{rec709.red, rec709.green, rec709.blue, rec709.white};
+    TIFFSetField(tiff.get(), TIFFTAG_PRIMARYCHROMATICITIES, points.data());
+    TIFFSetField(tiff.get(), TIFFTAG_WHITEPOINT, &points.back());
+  }
   const uint16_t alpha = texels.is_premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
   if (texels.channels == 4) TIFFSetField(tiff.get(), TIFFTAG_EXTRASAMPLES, 1, &alpha);
 

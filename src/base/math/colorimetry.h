@@ -16,6 +16,14 @@ inline Vec3 xyz_of(float wavelength) {
           1.217f * lobe(437.0f, 0.0845f, 0.0278f) + 0.681f * lobe(459.0f, 0.0385f, 0.0725f)};
 }
 
+/// Planck's law, in watts per square metre, steradian and nanometre.
+inline double blackbody_radiance(double nanometres, double kelvins) {
+  constexpr double first_radiation_constant = 1.191042972e20;  // 2 h c^2, for nanometres.
+  constexpr double second_radiation_constant = 1.438776877e7;  // h c / k.
+  const double occupancy = 1 / (portable::exp(second_radiation_constant / (nanometres * kelvins)) - 1);
+  return first_radiation_constant / (nanometres * square(square(nanometres))) * occupancy;
+}
+
 /// Converts CIE XYZ to linear Rec. 709. A colour outside the gamut gets a negative channel.
 inline Rgb rgb_of_xyz(Vec3 xyz) {
   constexpr Matrix3 matrix{

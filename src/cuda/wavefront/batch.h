@@ -3,7 +3,7 @@
 #include "cuda/wavefront/queues.h"
 #include "render/device/work_tile.h"
 #include "render/kernel/bsdf/material.h"
-#include "render/kernel/film/film_view.h"
+#include "render/kernel/film/sample_layers.h"
 #include "render/kernel/integrator/stage.h"
 
 namespace twinray::cuda {
@@ -55,6 +55,7 @@ struct Batch {
   ShadowQueue shadows;
 
   Span<kernel::SampleResult> results;  ///< The result of each sample, indexed by slot.
+  kernel::LayerBuffers layers;         ///< They are empty unless the paths are for a film that has layers.
 
   /// Only in training the path guide: the room for each slot's TrainingLog, and how much of that is used. The radiance
   /// in `results` is then what has not been logged yet.
@@ -120,6 +121,14 @@ struct Batch {
   __device__ void add_radiance(uint32_t slot, Rgb more) const {
     const kernel::SampleResult before = results[slot];
     results[slot] = {before.radiance + more, before.is_background};
+  }
+
+  /// Returns a sample's layers, with the light of its last shadow ray, for a kernel with these features.
+  __device__ kernel::SampleLayers load_layers(uint32_t slot, KernelFeatures compiled) const {
+    if (!has(compiled, KernelFeatures::compositing)) return {};
+    const kernel::SampleLayers own = layers.at(slot, scene.film.layers);
+    if (own) own.take_direct_light(scene.film.layers, results[slot]);
+    return own;
   }
 
   /// Returns a training path's log, with the light of its last shadow ray.

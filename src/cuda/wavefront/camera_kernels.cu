@@ -1,9 +1,7 @@
 // The first bounce in one kernel. Around a lone model most camera rays hit nothing, and those never enter the queues.
 // A warp's rays start close together and visit the same nodes, so each thread simply traverses for its own.
 
-#include <cooperative_groups.h>
-
-#include "cuda/wavefront/fault_report.cuh"
+#include "cuda/wavefront/catcher_kernel.cuh"
 #include "cuda/wavefront/kernels.h"
 #include "render/kernel/integrator/path.h"
 
@@ -22,7 +20,7 @@ __device__ const kernel::Object& object_at(const kernel::SceneView& scene, uint3
   return scene.objects[index];
 }
 
-template <bool has_instances, typename HitFilter>
+template <bool has_instances, typename HitFilter, KernelFeatures features>
 __global__ void __launch_bounds__(block_size, has_instances ? 6 : 8)
     trace_camera_rays(const __grid_constant__ Batch batch) {
   note_stage(batch, Stage::camera);
@@ -48,13 +46,10 @@ __global__ void __launch_bounds__(block_size, has_instances ? 6 : 8)
   path.slot = slot;
   kernel::SampleResult result;
   if (hit) {
-    const auto lanes = cooperative_groups::coalesced_threads();
-    const uint32_t first = lanes.thread_rank() == 0 ? atomicAdd(&batch.counters->camera_hits, lanes.size()) : 0;
-    const uint32_t index = batch.first_camera_path + lanes.shfl(first, 0) + lanes.thread_rank();
-    batch.paths.store_camera_path(index, path, KernelFeatures::all_surfaces);
-    batch.hits[index] = hit;
+    append_with_hit(batch, path, hit, features);
   } else {
-    const kernel::ShadeResult shaded = kernel::Bounce<KernelFeatures::all_surfaces>(scene, sample, path).shade({});
+    const kernel::SampleLayers layers = batch.layers.at(slot, scene.film.layers);
+    const kernel::ShadeResult shaded = kernel::Bounce<features>(scene, sample, path, layers).shade({.t = ray.limit});
     result = {result.radiance + shaded.emitted, shaded.is_background ? 1U : 0U};
   }
   batch.results[slot] = result;
@@ -62,13 +57,18 @@ __global__ void __launch_bounds__(block_size, has_instances ? 6 : 8)
 
 template <typename HitFilter>
 Launch launch_with(const Batch& batch) {
-  return {batch.scene.instances.empty() ? trace_camera_rays<false, HitFilter> : trace_camera_rays<true, HitFilter>,
+  constexpr KernelFeatures usual = KernelFeatures::all_surfaces;
+  if (!has(usual, batch.features))
+    return {trace_camera_rays<true, HitFilter, KernelFeatures::product_shots>, {batch.new_slots}};
+  return {batch.scene.instances.empty() ? trace_camera_rays<false, HitFilter, usual>
+                                        : trace_camera_rays<true, HitFilter, usual>,
           {batch.new_slots}};
 }
 
 }  // namespace
 
 Launch camera_launch(const Batch& batch) {
+  if (batch.scene.is_reference_pass) return {start_at_catchers, {batch.new_slots}};
   return batch.scene.camera_ray_filter == kernel::HitFilterKind::accept_all
              ? launch_with<kernel::AcceptAll<KernelFeatures::basic>>(batch)
              : launch_with<kernel::AlphaTest<InView>>(batch);

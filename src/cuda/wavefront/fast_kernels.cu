@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(block_size, 2) finish(const __grid_constant__ 
 
 Launch finish_launch(const Batch& batch) {
   const bool is_common = has(KernelFeatures::common_interior, batch.features);
-  return {is_common ? finish<KernelFeatures::common_interior> : finish<KernelFeatures::all_but_motion>,
+  return {is_common ? finish<KernelFeatures::common_interior> : finish<KernelFeatures::surfaces_and_media>,
           {batch.path_count}};
 }
 
@@ -46,13 +46,16 @@ Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
     case Stage::finish: return finish_launch(batch);
     case Stage::debug_sample:
     case Stage::postprocess:
+    case Stage::occlusion:
+    case Stage::accumulate_layers:
     case Stage::accumulate: return film_launch(stage, batch);
     case Stage::media:
     case Stage::transmit:
     case Stage::shade: break;
   }
+  if (batch.features == KernelFeatures::product_shots) return product_shade_launch(batch);
   return kernel::with_compiled_set(batch.features, [&](auto set) {
-    // The sets with media or motion blur have been dealt with above.
+    // The other sets have been dealt with above.
     constexpr bool is_for_surfaces = has(KernelFeatures::all_surfaces, decltype(set)::value);
     return shade_launch<is_for_surfaces ? decltype(set)::value : KernelFeatures::all_surfaces>(batch);
   });

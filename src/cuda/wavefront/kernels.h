@@ -11,17 +11,20 @@
 // `transmit` may run beside the next round's stages before `shade`.
 //
 //   generate      appends new paths from the camera to `paths`, and clears their `results`
-//   camera        does that and `intersect` at once, but ends the paths that hit nothing, and appends only the others
+//   camera        does that and `intersect` at once, but ends the paths that hit nothing, and appends only the others;
+//                 in the reference pass it appends the paths that start on shadow catchers
 //   intersect     fills `hits` for `paths`
 //   media         follows each ray through media and null surfaces, if any, and updates `paths` and `hits`
 //   sort          fills `order` with the paths sorted by the material of their `hits`
 //   shade         adds what the hits emit, and fills `next_paths` and `shadows`, counting both in `counters`
 //   shadow        adds the radiance of unblocked shadow rays, and lists in `deferred_shadows` those that meet glass
 //   transmit      adds the radiance that shadow rays bring through glass and null surfaces, if the scene has any
-//   finish        traces each of `paths` to its end in one thread, counting rays in `stats`; not with motion blur
+//   finish        traces each of `paths` to its end in one thread, counting rays in `stats`; not with motion
+//                 blur, compositing or lamps
 //   debug_sample  fills `results` with a debug view, in place of all of the above
-//   postprocess   clamps `results`, or turns them into the debug view of NaNs
-//   accumulate    adds `results` to `film`
+//   postprocess   clamps `results`, or turns them into the debug view of NaNs, and completes `layers`
+//   occlusion     fills the layer of ambient occlusion
+//   accumulate    adds `results` to `film`, as accumulate_layers adds `layers`
 
 namespace twinray::cuda {
 
@@ -49,7 +52,8 @@ extern const Kernels checked_kernels;
 /// Returns the launch of Stage::intersect or Stage::shadow for a scene without motion blur.
 Launch static_trace_launch(Stage stage, const Batch& batch, uint32_t multiprocessors);
 
-/// Returns the launch of Stage::camera, which is for scenes with neither media nor motion blur.
+/// Returns the launch of Stage::camera, which outside the reference pass is for scenes with neither media nor motion
+/// blur.
 Launch camera_launch(const Batch& batch);
 
 /// Returns the launch of a stage for the feature set that has media but no motion blur, or nothing if the stage has no
@@ -59,6 +63,9 @@ std::optional<Launch> media_launch(Stage stage, const Batch& batch);
 /// Returns the launch of a stage for the feature sets that have motion blur, or nothing if the stage has no kernel
 /// specific to those sets.
 std::optional<Launch> motion_launch(Stage stage, const Batch& batch, uint32_t multiprocessors);
+
+/// Returns the launch of Stage::shade for KernelFeatures::product_shots.
+Launch product_shade_launch(const Batch& batch);
 
 /// The feature sets for which the path guide's training is compiled.
 inline constexpr std::array training_feature_sets{KernelFeatures::guiding, KernelFeatures::common_interior,

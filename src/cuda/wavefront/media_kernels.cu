@@ -3,7 +3,7 @@
 namespace twinray::cuda {
 
 std::optional<Launch> media_launch(Stage stage, const Batch& batch) {
-  return launch_for_features<KernelFeatures::all_but_motion>(stage, batch);
+  return launch_for_features<KernelFeatures::surfaces_and_media>(stage, batch);
 }
 
 }  // namespace twinray::cuda

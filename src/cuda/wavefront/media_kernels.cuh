@@ -17,11 +17,13 @@ __global__ void __launch_bounds__(block_size, 4) follow_media(const __grid_const
     kernel::Path path = batch.load_path(batch.paths, index, features);
     note_slot([&] { return path.slot; });
     const kernel::Hit closest = batch.hits[index];
-    batch.hits[index] =
-        kernel::follow_through_media<features>(batch.scene, batch.sample_of(path.slot), path, closest, rays);
+    batch.hits[index] = kernel::follow_through_media<features>(batch.scene, batch.sample_of(path.slot), path, closest,
+                                                               rays, batch.load_layers(path.slot, features));
     batch.paths.store_record<kernel::PathWeight>(index, path);
     batch.paths.store_record<kernel::PathMedia>(index, path);
     batch.paths.store_record<kernel::MediumSample>(index, path);
+    if (has(features, KernelFeatures::lamps) && path.has_met_lamp)
+      batch.paths.store_record<kernel::PathHistory>(index, path);
   }
   count_rays(*batch.stats, rays);
 }

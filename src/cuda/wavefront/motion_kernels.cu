@@ -5,7 +5,7 @@ namespace twinray::cuda {
 std::optional<Launch> motion_launch(Stage stage, const Batch& batch, uint32_t multiprocessors) {
   return batch.features == KernelFeatures::all
              ? launch_with_motion<KernelFeatures::all>(stage, batch, multiprocessors)
-             : launch_with_motion<KernelFeatures::all_but_media>(stage, batch, multiprocessors);
+             : launch_with_motion<KernelFeatures::surfaces_in_motion>(stage, batch, multiprocessors);
 }
 
 }  // namespace twinray::cuda

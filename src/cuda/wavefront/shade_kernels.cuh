@@ -81,7 +81,8 @@ __global__ void __launch_bounds__(shading_block_size(features),
     const kernel::Hit hit = batch.hits[index];
     path = batch.load_path(batch.paths, index, features);
     note_slot([&] { return path.slot; });
-    kernel::Bounce<features> vertex(batch.scene, batch.sample_of(path.slot), path);
+    kernel::Bounce<features> vertex(batch.scene, batch.sample_of(path.slot), path,
+                                    batch.load_layers(path.slot, features));
     shaded = vertex.shade(hit);
     if constexpr (is_training) {
       kernel::TrainingLog log = batch.load_log(path.slot);

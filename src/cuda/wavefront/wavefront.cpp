@@ -43,6 +43,14 @@ uint32_t take_slots(Batch& batch, uint32_t& next_slot) {
   return next_slot - batch.first_new_slot;
 }
 
+void clear_layers(const Batch& batch, const Stream& stream) {
+  const size_t slots = batch.tile.size();
+  constexpr std::string_view doing = "starting a batch";
+  check(cudaMemsetAsync(batch.layers.states.data(), 0, slots * sizeof(kernel::SampleState), stream.get()), doing);
+  check(cudaMemsetAsync(batch.layers.values.data(), 0, slots * batch.film.layers.count() * sizeof(Rgb), stream.get()),
+        doing);
+}
+
 /// Whether a scene needs Stage::transmit.
 bool transmits(const kernel::SceneView& scene) {
   return scene.has_null_surfaces || has(scene.features, KernelFeatures::clear_glass);
@@ -60,7 +68,7 @@ std::string_view name_of_buffer(const Overrun& overrun, Batch batch) {
   batch.next_paths.for_each_array(batch.features, named("a queue of paths"));
   batch.shadows.for_each_array(batch.features, named("the queue of shadow rays"));
   named("hits")(batch.hits, batch.order);
-  named("results")(batch.results);
+  named("results")(batch.results, batch.layers.states, batch.layers.values);
   named("the film")(batch.film.sums, batch.film.counts, batch.film.background_counts);
   return found;
 }
@@ -112,14 +120,23 @@ kernel::TraceStats Wavefront::trace(const kernel::SceneView& scene, const WorkTi
 
   uint64_t rays = 0;
   for_each_batch(make_batch(scene, features_for(scene), film), tile, stream, [&](const Batch& batch) {
+    const kernel::FilmLayers& layers = film.layers;
+    if (layers.count() > 0) clear_layers(batch, stream);
     if (scene.follows_paths()) {
       rays += follow_paths(batch, stream);
     } else {
       run(Stage::debug_sample, batch, stream);
       rays += batch.path_count;
     }
+    if (layers.has_catcher) {
+      Batch reference = batch;
+      reference.scene = scene.for_reference_pass();
+      rays += follow_paths(reference, stream);
+    }
     if (scene.needs_postprocessing()) run(Stage::postprocess, batch, stream);
+    if (layers.passes.occlusion) run(Stage::occlusion, batch, stream);
     run(Stage::accumulate, batch, stream);
+    if (layers.count() > 0) run(Stage::accumulate_layers, batch, stream);
   });
   stats_.download({&readback_->stats, 1}, stream, "ending a tile");
   wait_for(stream, "ending a tile");
@@ -156,11 +173,12 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
   uint64_t rays = 0;
   counters_.zero(stream, "starting a batch");
   batch.path_count = 0;
-  bool is_fused = recorder == nullptr && can_fuse_first_bounce(batch);
+  const bool is_reference = batch.scene.is_reference_pass;
+  bool is_fused = is_reference || (recorder == nullptr && can_fuse_first_bounce(batch));
   for (uint32_t next_slot = 0; batch.path_count > 0 || next_slot < batch.tile.size(); ++batch.round) {
     batch.first_camera_path = batch.path_count;
-    if (next_slot == batch.tile.size() && recorder == nullptr && !has(batch.features, KernelFeatures::motion) &&
-        is_worth_finishing(batch, multiprocessors_)) {
+    if (next_slot == batch.tile.size() && recorder == nullptr &&
+        has(KernelFeatures::surfaces_and_media, batch.features) && is_worth_finishing(batch, multiprocessors_)) {
       wait_for_transmittance(batch, stream);
       run(Stage::finish, batch, stream);
       break;
@@ -170,10 +188,14 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
     const uint32_t first_slot = next_slot;
     rays += is_fused ? start_fused_round(batch, next_slot, stream) : start_round(batch, next_slot, stream, recorder);
     // Where nearly all camera rays hit, as in a room, the separate kernels are a little faster. They take no stacks.
-    if (batch.scene.views.empty() && batch.path_count - batch.first_camera_path > (next_slot - first_slot) / 8 * 7)
+    if (!is_reference && batch.scene.views.empty() &&
+        batch.path_count - batch.first_camera_path > (next_slot - first_slot) / 8 * 7)
       is_fused = false;
     if (batch.path_count == 0) break;  // The last camera rays have all missed.
-    if (has(batch.features, KernelFeatures::media)) run(Stage::media, batch, stream);
+    if (has(batch.features, KernelFeatures::media)) {
+      if (!batch.layers.states.empty()) wait_for_transmittance(batch, stream);  // The stage adds to the layers.
+      run(Stage::media, batch, stream);
+    }
     if (batch.is_sorted()) run(Stage::sort, batch, stream);
     wait_for_transmittance(batch, stream);
     Counters* const next_counters = counters_.data() + (batch.round + 1) % 2;
@@ -192,7 +214,7 @@ uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* re
 }
 
 bool Wavefront::can_fuse_first_bounce(const Batch& batch) const {
-  return !batch.is_training() && has(KernelFeatures::all_surfaces, batch.features);
+  return !batch.is_training() && has(KernelFeatures::product_shots, batch.features);
 }
 
 uint64_t Wavefront::start_round(Batch& batch, uint32_t& next_slot, const Stream& stream, Recorder* recorder) const {
@@ -220,7 +242,7 @@ uint64_t Wavefront::start_fused_round(Batch& batch, uint32_t& next_slot, const S
     if (batch.path_count > batch.hits.size() / 4 * 3) break;
   }
   trace_earlier_rays();
-  return earlier.path_count + (next_slot - first_slot);
+  return earlier.path_count + (batch.scene.is_reference_pass ? 0 : next_slot - first_slot);
 }
 
 void Wavefront::request_counters(const Batch& batch, const Stream& stream) const {
@@ -290,7 +312,13 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, KernelFeatures featu
   constexpr uint32_t records_per_cache_line = 8;
   constexpr uint32_t records_per_log =
       kernel::TrainingLog::capacity * sizeof(kernel::TrainingVertex) / record_bytes + 1;
-  const uint32_t records_per_path = arrays_for(features) + (is_training ? 1 + records_per_log : slots_per_path);
+  // Slots with layers are large, so there are fewer of them.
+  const uint32_t layers = film.layers.count();
+  const uint32_t slots_each = is_training ? 1 : (layers > 0 ? 3 : slots_per_path);
+  constexpr uint32_t records_per_state = sizeof(kernel::SampleState) / record_bytes;
+  const uint32_t records_per_layers = layers > 0 ? records_per_state + divide_rounding_up(3 * layers, 4U) : 0;
+  const uint32_t records_per_path =
+      arrays_for(features) + slots_each * (1 + (is_training ? records_per_log : records_per_layers));
   const uint32_t length =
       (queues_.size() - first_record) / records_per_path / records_per_cache_line * records_per_cache_line;
   uint4* next = queues_.data() + first_record;
@@ -302,9 +330,13 @@ Batch Wavefront::make_batch(const kernel::SceneView& scene, KernelFeatures featu
   batch.next_paths.for_each_array(batch.features, allocate);
   batch.shadows.for_each_array(batch.features, allocate);
   allocate(batch.hits);
-  const uint32_t slots = is_training ? length : length * slots_per_path;
+  const uint32_t slots = length * slots_each;
   batch.results = {reinterpret_cast<kernel::SampleResult*>(std::exchange(next, next + slots)), slots};
   batch.generations.shift = std::bit_width((slots - 1) / Generations::most);
+  if (layers > 0) {
+    batch.layers.states = {reinterpret_cast<kernel::SampleState*>(next), slots};
+    batch.layers.values = {reinterpret_cast<Rgb*>(next + size_t{slots} * records_per_state), slots * layers};
+  }
   if (is_training) {
     batch.log_sizes = {reinterpret_cast<uint32_t*>(std::exchange(next, next + length)), length};
     batch.training_vertices = {reinterpret_cast<kernel::TrainingVertex*>(next), length * kernel::TrainingLog::capacity};

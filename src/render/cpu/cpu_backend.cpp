@@ -60,24 +60,27 @@ class CpuBackend final : public Backend {
   const Film* film_on_host() const override { return &film_; }
   void set_film(Film film) override { film_ = std::move(film); }
 
-  Image image() override { return film_.image(scene_.has_transparent_background); }
-
-  void resolve(kernel::FilmValue value, std::span<uint32_t> output) override { twinray::resolve(film_, value, output); }
+  void resolve(kernel::FilmValue value, std::span<uint32_t> output) override { film_.resolve(value, output); }
 
   void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> output) override {
     std::ranges::copy(aovs_.values<uint32_t>(slice), output.begin());
   }
 
-  void denoise(std::span<Rgb> pixels, std::span<float> alpha) override {
-    twinray::denoise(film_, aovs_.guides(), pixels, alpha);
+  void denoise(kernel::FilmPart part, std::span<Rgb> pixels, std::span<float> alpha) override {
+    twinray::denoise(film_, part, aovs_.guides(), pixels, alpha);
+  }
+
+  void copy_from_host(std::span<const Rgb> pixels, std::span<Rgb> output) override {
+    std::ranges::copy(pixels, output.begin());
   }
 
   void trace_aovs(std::span<const kernel::AovSlice> slices, uint32_t samples, const FlatLabels& labels) override {
     if (aovs_.pixels() != scene_.film.pixels()) aovs_ = AovImages(scene_.film.pixels());
     kernel::AovTask task{.labels = labels.view([](const auto& array) { return span_of(array); }), .samples = samples};
     for (const kernel::AovSlice slice : slices) task.planes.add(slice, span_of(aovs_.add(slice)));
-    const auto run = task.needs_all_features(scene_) ? &kernel::AovTask::run<kernel::KernelFeatures::all>
-                                                     : &kernel::AovTask::run<kernel::KernelFeatures::all_but_motion>;
+    const auto run = task.needs_all_features(scene_)
+                         ? &kernel::AovTask::run<kernel::KernelFeatures::all>
+                         : &kernel::AovTask::run<kernel::KernelFeatures::surfaces_and_media>;
     tbb::parallel_for(0U, scene_.film.views, [&](uint32_t view) {
       kernel::SceneView scene = scene_;
       scene.choose_view(view);

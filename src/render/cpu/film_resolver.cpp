@@ -10,13 +10,6 @@
 
 namespace twinray {
 
-void resolve(const Film& film, kernel::FilmValue value, std::span<uint32_t> output) {
-  const kernel::FilmView view = film.view();
-  const uint32_t channels = channels_in(value);
-  tbb::parallel_for(0U, film.shape.pixels(),
-                    [&](uint32_t pixel) { view.resolve(value, pixel, {&output[size_t{pixel} * channels], channels}); });
-}
-
 std::vector<float> noise_of(const Film& film) {
   const kernel::FilmView view = film.view();
   std::vector<float> noise(film.shape.pixels());
@@ -24,8 +17,8 @@ std::vector<float> noise_of(const Film& film) {
   return noise;
 }
 
-void denoise(const Film& film, const kernel::DenoiserGuides& guides, std::span<Rgb> pixels, std::span<float> alpha,
-             uint32_t most_tile_pixels) {
+void denoise(const Film& film, kernel::FilmPart part, const kernel::DenoiserGuides& guides, std::span<Rgb> pixels,
+             std::span<float> alpha, uint32_t most_tile_pixels) {
   const kernel::FilmShape& shape = film.shape;
   const uint32_t count = shape.pixels();
   std::vector<float> unwanted_alpha(alpha.empty() ? count : 0);
@@ -44,11 +37,11 @@ void denoise(const Film& film, const kernel::DenoiserGuides& guides, std::span<R
 
   const std::span weights = denoiser::weights();
   for (const denoiser::Tile& tile : tiles) {
-    denoiser::Network({film.view(), guides, shape.width, shape.height, tile.outer},
+    denoiser::Network({{film.view(), part}, guides, shape.width, shape.height, tile.outer},
                       {weights.data(), static_cast<uint32_t>(weights.size())}, scratch.get(), run)
         .denoise(tile.inner, {pixels.data(), count}, {alpha.empty() ? unwanted_alpha.data() : alpha.data(), count});
   }
-  denoiser::restore_lost_light(shape, film.view(), {pixels.data(), count}, scratch.get(), run);
+  denoiser::restore_lost_light(shape, {film.view(), part}, {pixels.data(), count}, scratch.get(), run);
 }
 
 }  // namespace twinray

@@ -10,7 +10,7 @@
 #include "render/cpu/stream/choice.h"
 #include "render/cpu/wavefront/stages.h"
 #include "render/debug/checked_tracer.h"
-#include "render/kernel/integrator/debug_views.h"
+#include "render/kernel/integrator/postprocess.h"
 
 namespace twinray {
 namespace {
@@ -41,15 +41,26 @@ void Tracer::trace(kernel::SceneView scene, const WorkTile& tile, kernel::FilmVi
       batch_.samples[row * tile.sample_count + index] = {pixel, tile.first_sample + index};
   }
   scene.choose_view(scene.sample_at(tile.first_pixel, 0).view);
+  const kernel::FilmLayers& layers = film.layers;
+  batch_.states.assign(layers.count() > 0 ? tile.size() : 0, {});
+  batch_.layer_values.assign(tile.size() * layers.count(), Rgb(0));
   trace_samples(scene);
+  if (layers.has_catcher) trace_references(scene.for_reference_pass());
 
   for (uint32_t row = 0; row < tile.pixel_count; ++row) {
-    const auto result_of = [&](uint32_t index) {
-      const uint32_t slot = row * tile.sample_count + index - tile.first_sample;
-      return kernel::postprocessed(scene, batch_.samples[slot], batch_.results[slot]);
-    };
-    film.add_samples(film.active_pixel(tile.first_pixel + row), tile.first_sample,
-                     tile.first_sample + tile.sample_count, stats, result_of);
+    const uint32_t pixel = film.active_pixel(tile.first_pixel + row);
+    const uint32_t end = tile.first_sample + tile.sample_count;
+    const auto slot_of = [&](uint32_t index) { return row * tile.sample_count + index - tile.first_sample; };
+    film.add_samples(pixel, tile.first_sample, end, stats, [&](uint32_t index) {
+      const uint32_t slot = slot_of(index);
+      return kernel::postprocessed(scene, batch_.samples[slot], batch_.results[slot], batch_.layers_of(slot, layers));
+    });
+    for (uint32_t layer = 0; layer < layers.count(); ++layer) {
+      film.add_to_layer(layer, pixel, tile.first_sample, end, [&](uint32_t index) {
+        return layer == layers.occlusion() ? Rgb(kernel::sample_occlusion(scene, batch_.samples[slot_of(index)]))
+                                           : batch_.layers_of(slot_of(index), layers).values[layer];
+      });
+    }
   }
   atomic_add(stats.rays, batch_.ray_count);
 }
@@ -59,6 +70,7 @@ void Tracer::trace_training(const kernel::SceneView& scene, const kernel::Traini
   constexpr uint32_t capacity = kernel::TrainingLog::capacity;
   logged_vertices_.resize(max(logged_vertices_.size(), size_t{count} * capacity));
   batch_.samples.clear();
+  batch_.states.clear();
   batch_.logs.clear();
   for (uint32_t slot = 0; slot < count; ++slot) {
     batch_.samples.push_back(training_sample(run, first + slot));
@@ -73,9 +85,10 @@ void Tracer::trace_samples(const kernel::SceneView& scene) {
   batch_.results.assign(count, {});
   batch_.ray_count = 0;
   if (checks_indices_) {
-    for (size_t slot = 0; slot < count; ++slot) {
-      batch_.ray_count += trace_checked(scene, batch_.samples[slot], batch_.results[slot],
-                                        batch_.logs.empty() ? nullptr : &batch_.logs[slot]);
+    for (uint32_t slot = 0; slot < count; ++slot) {
+      batch_.ray_count +=
+          trace_checked(scene, batch_.samples[slot], batch_.results[slot], batch_.layers_of(slot, scene.film.layers),
+                        batch_.logs.empty() ? nullptr : &batch_.logs[slot]);
     }
   } else if (scene.follows_paths()) {
     follow_paths(scene);
@@ -92,22 +105,46 @@ void Tracer::follow_paths(const kernel::SceneView& scene) {
   batch_.shadows.resize(room);
   sort_keys_.resize(room);
 
-  // A bounce's shadow rays and its paths' next rays make one stream.
-  const auto run_and_cast = [&](auto stage, kernel::HitFilterKind filter) {
-    batch_.rays.reset(2 * room);
-    batch_.path_rays.clear();
-    batch_.shadow_rays.clear();
-    stage(scene, batch_);
-    batch_.rays.cast(scene, filter);
-    batch_.ray_count += batch_.path_rays.size() + batch_.shadow_rays.size();
-  };
   const BatchStages stages = batch_stages_for(scene.features);
-  run_and_cast(stages.generate, scene.camera_ray_filter);
-  for (batch_.bounce = 0; !batch_.path_rays.empty(); ++batch_.bounce) {
-    list_vertices(scene);
-    run_and_cast(stages.shade, scene.other_ray_filter);
-    stages.add_direct_light(scene, batch_);
+  run_and_cast(scene, stages.generate, scene.camera_ray_filter);
+  list_vertices(scene);
+  shade_to_end(scene);
+}
+
+void Tracer::trace_references(const kernel::SceneView& scene) {
+  batch_.vertices.clear();
+  for (uint32_t slot = 0; slot < batch_.states.size(); ++slot) {
+    const kernel::SampleState& state = batch_.states[slot];
+    if (state.has_reached_catcher == 0) continue;
+    if (checks_indices_) {
+      batch_.ray_count += trace_checked(scene, batch_.samples[slot], batch_.results[slot],
+                                        batch_.layers_of(slot, scene.film.layers), nullptr);
+    } else {
+      batch_.paths[slot] = kernel::path_to_catcher(scene, state);
+      batch_.vertices.push_back({state.hit, slot});
+    }
   }
+  shade_to_end(scene);
+}
+
+void Tracer::shade_to_end(const kernel::SceneView& scene) {
+  const BatchStages stages = batch_stages_for(scene.features);
+  for (batch_.bounce = 0; !batch_.vertices.empty(); ++batch_.bounce) {
+    run_and_cast(scene, stages.shade, scene.other_ray_filter);
+    stages.add_direct_light(scene, batch_);
+    list_vertices(scene);
+  }
+}
+
+/// A bounce's shadow rays and its paths' next rays make one stream.
+void Tracer::run_and_cast(const kernel::SceneView& scene, void (*stage)(const kernel::SceneView&, PathBatch&),
+                          kernel::HitFilterKind filter) {
+  batch_.rays.reset(2 * batch_.paths.size());
+  batch_.path_rays.clear();
+  batch_.shadow_rays.clear();
+  stage(scene, batch_);
+  batch_.rays.cast(scene, filter);
+  batch_.ray_count += batch_.path_rays.size() + batch_.shadow_rays.size();
 }
 
 /// Lists the ends of the paths' rays, by a counting sort on a hash of their materials.

@@ -33,6 +33,12 @@ class Tracer {
  private:
   void trace_samples(const kernel::SceneView& scene);
   void follow_paths(const kernel::SceneView& scene);
+  /// Traces the reference pass of the samples that have reached a shadow catcher.
+  void trace_references(const kernel::SceneView& scene);
+  /// Follows the paths from the batch's vertices, which are their first, to their ends.
+  void shade_to_end(const kernel::SceneView& scene);
+  void run_and_cast(const kernel::SceneView& scene, void (*stage)(const kernel::SceneView&, PathBatch&),
+                    kernel::HitFilterKind filter);
   void list_vertices(const kernel::SceneView& scene);
 
   bool checks_indices_;

@@ -17,9 +17,9 @@ constexpr KernelFeatures features = KernelFeatures::all;
 /// Shades one bounce, and is the place for a breakpoint. A path trace calls it once for each bounce as it records the
 /// path, and once more for each as it replays it.
 [[gnu::noinline]] ShadeResult shade_bounce(const SceneView& scene, SampleId sample, const Hit& closest, Path& path,
-                                           BounceRecord& record, uint32_t& rays) {
-  const Hit hit = follow_through_media<features>(scene, sample, path, closest, rays);
-  Bounce<features> bounce(scene, sample, path);
+                                           BounceRecord& record, uint32_t& rays, SampleLayers layers = {}) {
+  const Hit hit = follow_through_media<features>(scene, sample, path, closest, rays, layers);
+  Bounce<features> bounce(scene, sample, path, layers);
   const ShadeResult shaded = bounce.shade(hit);
   record = bounce.record();
   return shaded;
@@ -27,17 +27,19 @@ constexpr KernelFeatures features = KernelFeatures::all;
 
 /// Traces a path as finish_path() does, but passes each finished step to `keep`, and keeps the current stage and bounce
 /// in `location`. Returns the number of rays.
-uint32_t follow_path(const SceneView& scene, SampleResult& result, Fault& location, auto keep) {
+uint32_t follow_path(const SceneView& scene, SampleResult& result, SampleLayers layers, Fault& location, auto keep) {
   const SampleId sample = location.sample;
-  Path path = start_path<MotionTime>(scene, sample);
+  Path path = scene.is_reference_pass ? path_to_catcher(scene, *layers.state) : start_path<MotionTime>(scene, sample);
   for (uint32_t rays = 0;; ++location.bounce) {
     Step step{.path = path};
     location.stage = Stage::intersect;
-    step.hit = trace_path_ray<features>(scene, sample, path, rays);
+    step.hit = scene.is_reference_pass && path.bounce == 0 ? layers.state->hit
+                                                           : trace_path_ray<features>(scene, sample, path, rays);
 
     location.stage = Stage::shade;
     BounceRecord record;
-    const ShadeResult shaded = shade_bounce(scene, sample, step.hit, path, record, rays);
+    if (layers) layers.take_direct_light(scene.film.layers, result);
+    const ShadeResult shaded = shade_bounce(scene, sample, step.hit, path, record, rays, layers);
     result.radiance += step.emitted = shaded.emitted;
     if (shaded.is_background) result.is_background = 1;
 
@@ -68,11 +70,11 @@ std::optional<Fault> catch_fault(SampleId sample, auto work) {
 }  // namespace kernel
 
 uint32_t trace_checked(const kernel::SceneView& scene, kernel::SampleId sample, kernel::SampleResult& result,
-                       kernel::TrainingLog* log) {
+                       kernel::SampleLayers layers, kernel::TrainingLog* log) {
   uint32_t rays = 1;
   const auto fault = kernel::catch_fault(sample, [&](kernel::Fault& location) {
     if (scene.follows_paths()) {
-      rays = kernel::follow_path(scene, result, location,
+      rays = kernel::follow_path(scene, result, layers, location,
                                  [&](const kernel::Step& step, const kernel::BounceRecord& record) {
                                    if (log == nullptr) return;
                                    log->add(record.training, step.emitted);
@@ -96,7 +98,7 @@ std::vector<kernel::PathRecord> record_on_cpu(const kernel::SceneView& scene, co
     record.fault = kernel::catch_fault(record.sample, [&](kernel::Fault& location) {
       kernel::SampleResult result;
       kernel::follow_path(
-          scene, result, location,
+          scene, result, {}, location,
           [&](const kernel::Step& step, const kernel::BounceRecord& /*bounce*/) { record.steps.push_back(step); });
     });
   });

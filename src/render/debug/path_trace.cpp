@@ -56,7 +56,7 @@ BounceTrace::Light describe_light(const kernel::SceneView& scene, const kernel::
   const kernel::Light& light = scene.lights[bounce_record.light];
   trace.kind = name_of(light);
   trace.is_distant = light.visit([](const auto& kind) { return kind.is_infinite; });
-  if (light.is_area_light()) trace.part = part_of(scene.objects[light.emitter().object], light.emitter().primitive);
+  if (light.is_emitting_shape()) trace.part = part_of(scene.objects[light.emitter().object], light.emitter().primitive);
   return trace;
 }
 

@@ -21,8 +21,8 @@ inline uint64_t bytes_to_restore(const kernel::FilmShape& shape) {
 
 /// Gives a denoised image the light back that it has lost. `scratch` has bytes_to_restore(), and `run` is as for a
 /// Network.
-void restore_lost_light(const kernel::FilmShape& shape, kernel::FilmView film, Span<Rgb> colors, std::byte* scratch,
-                        auto run) {
+void restore_lost_light(const kernel::FilmShape& shape, const kernel::NoisyImage& film, Span<Rgb> colors,
+                        std::byte* scratch, auto run) {
   kernel::FeatureMap blocks = blocks_of(shape);
   blocks.quads = {reinterpret_cast<kernel::FourChannels*>(scratch), blocks.width * blocks.height * blocks.planes};
   const kernel::LostLight image{film, colors, shape.width, shape.height, blocks};

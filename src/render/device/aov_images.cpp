@@ -14,6 +14,7 @@ std::span<uint32_t> AovImages::add(kernel::AovSlice slice) {
 
 void AovImages::add_missing(const AovImages& other) {
   if (empty()) pixels_ = other.pixels_;
+  if (light_groups.empty()) light_groups = other.light_groups;
   planes_.insert(other.planes_.begin(), other.planes_.end());
 }
 
@@ -24,6 +25,7 @@ kernel::DenoiserGuides AovImages::guides() const {
 kernel::AovPixel AovImages::at(size_t pixel) const {
   kernel::AovPixel aovs;
   for (const auto& [slice, plane] : planes_) {
+    if (slice.offset >= sizeof aovs) continue;
     std::memcpy(reinterpret_cast<std::byte*>(&aovs) + slice.offset, plane.get() + pixel * slice.channels,
                 slice.channels * sizeof(uint32_t));
   }

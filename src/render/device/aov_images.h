@@ -3,6 +3,8 @@
 #include <map>
 #include <memory>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "render/kernel/film/aov_pixel.h"
 
@@ -12,6 +14,9 @@ namespace twinray {
 class AovImages {
  public:
   using Plane = std::shared_ptr<uint32_t[]>;
+
+  /// The names of the parts of the light_groups AOV, if that is there.
+  std::vector<std::string> light_groups;
 
   AovImages() = default;
   explicit AovImages(uint32_t pixels) : pixels_(pixels) {}
@@ -35,8 +40,11 @@ class AovImages {
   template <typename Value>
   std::span<Value> values(kernel::AovSlice slice) const {
     return {reinterpret_cast<Value*>(plane(slice).get()),
-            size_t{pixels_} * slice.channels * sizeof(uint32_t) / sizeof(Value)};
+            size_t{pixels_} * channels_of(slice) * sizeof(uint32_t) / sizeof(Value)};
   }
+
+  /// That of the light groups is known only from the slice that it was added with.
+  uint32_t channels_of(kernel::AovSlice slice) const { return planes_.find(slice)->first.channels; }
 
   kernel::DenoiserGuides guides() const;
 

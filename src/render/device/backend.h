@@ -5,15 +5,10 @@
 #include "render/device/worker.h"
 #include "render/flatten/labels.h"
 #include "render/kernel/data/probe_hit.h"
+#include "render/kernel/denoise/noisy_image.h"
 #include "render/kernel/film/aov_pixel.h"
 
 namespace twinray {
-
-/// Views an array of floats or colours as the words that a back end writes.
-template <typename Value>
-std::span<uint32_t> as_words(std::span<Value> values) {
-  return {reinterpret_cast<uint32_t*>(values.data()), values.size_bytes() / sizeof(uint32_t)};
-}
 
 /// A device of this process: the CPU or one GPU. Besides tracing, it builds BVHs and resolves its film into images and
 /// AOVs.
@@ -38,10 +33,7 @@ class Backend : public Worker {
   /// Returns the film if it lives in host memory, where it needs no backup, and otherwise null.
   virtual const Film* film_on_host() const { return nullptr; }
 
-  /// Resolves the film: returns each pixel's mean as an image in host memory.
-  virtual Image image() = 0;
-
-  // The outputs of the next three functions may be in the memory of the host or of this back end's device.
+  // The outputs of the next four functions may be in the memory of the host or of this back end's device.
 
   /// Writes one value of every pixel of the film.
   virtual void resolve(kernel::FilmValue value, std::span<uint32_t> output) = 0;
@@ -49,9 +41,11 @@ class Backend : public Worker {
   /// Writes one AOV of every pixel, which trace_aovs() must have computed.
   virtual void copy_aov_to(kernel::AovSlice slice, std::span<uint32_t> output) = 0;
 
-  /// Writes the denoised image. The film must keep sums of squares, and trace_aovs() must have computed the guides.
-  /// `alpha` is in host memory, and may be empty.
-  virtual void denoise(std::span<Rgb> pixels, std::span<float> alpha) = 0;
+  /// Writes a part of the film, denoised. The film must keep sums of squares, and trace_aovs() must have computed the
+  /// guides. `alpha` is in host memory, and may be empty.
+  virtual void denoise(kernel::FilmPart part, std::span<Rgb> pixels, std::span<float> alpha) = 0;
+
+  virtual void copy_from_host(std::span<const Rgb> pixels, std::span<Rgb> output) = 0;
 
   /// Computes some AOVs that do not come from the film, and keeps them beside any earlier ones. Those that are means
   /// take this many samples of each pixel. The labels may be empty unless the AOVs need them.

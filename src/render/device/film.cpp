@@ -24,18 +24,20 @@ kernel::FilmView Film::view() const {
   Film& film = const_cast<Film&>(*this);
   return {{film.sums.data(), shape.sum_count()},
           {film.counts.data(), shape.pixels()},
-          {film.background_counts.data(), shape.pixels()}};
+          {film.background_counts.data(), shape.pixels()},
+          {},
+          shape.layers};
 }
 
-Image Film::image(bool with_alpha) const {
-  Image image(shape.width, shape.height * shape.views);
-  if (with_alpha) image.add_alpha();
+void Film::resolve(kernel::FilmValue value, std::span<uint32_t> output) const {
   const kernel::FilmView film = view();
-  tbb::parallel_for(0U, shape.pixels(), [&](uint32_t pixel) {
-    image.pixels()[pixel] = film.mean(pixel);
-    if (with_alpha) image.alpha()[pixel] = film.alpha(pixel);
-  });
-  return image;
+  const uint32_t channels = channels_in(value, shape.layers);
+  tbb::parallel_for(0U, shape.pixels(),
+                    [&](uint32_t pixel) { film.resolve(value, pixel, {&output[size_t{pixel} * channels], channels}); });
+}
+
+Image Film::image(bool with_alpha, const DenoiseFilm& denoise) const {
+  return image_of(shape, with_alpha, std::bind_front(&Film::resolve, this), denoise);
 }
 
 }  // namespace twinray

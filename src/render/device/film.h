@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/image/image.h"
+#include "render/device/film_image.h"
 #include "render/device/sample_coverage.h"
 #include "render/kernel/film/film_view.h"
 
@@ -29,8 +29,10 @@ struct Film {
   /// Returns the kernels' view of the film. Samples may be added through it only if the film is not const.
   kernel::FilmView view() const;
 
-  /// Resolves the film into each pixel's mean.
-  Image image(bool with_alpha) const;
+  /// Writes one value of every pixel.
+  void resolve(kernel::FilmValue value, std::span<uint32_t> output) const;
+
+  Image image(bool with_alpha, const DenoiseFilm& denoise = {}) const;
 
   bool operator==(const Film&) const = default;
 };

@@ -94,7 +94,7 @@ std::vector<uint32_t> volumes_left_by(const kernel::SceneView& scene, const kern
 
 kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settings) {
   const View view = view_of(camera, settings.aspect());
-  const double aperture = camera.aperture;
+  const double aperture = lens_radius_of(camera, settings.aspect());
   const kernel::Camera flat{
       .position = view.position,
       .forward = view.forward,
@@ -103,7 +103,7 @@ kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settin
       .lens_right = glm::normalize(view.right) * aperture,
       .lens_down = glm::normalize(view.up) * -aperture,
       .principal_point = principal_point(camera, settings.width, settings.height),
-      .focus_distance = camera.focus_distance.value_or(length(camera.look_at.value() - camera.position.value())),
+      .focus_distance = focus_distance_of(camera),
       .near_plane = camera.near_plane,
       .clip_depth = camera.far_plane ? *camera.far_plane - camera.near_plane : infinity,
       .width = settings.width,

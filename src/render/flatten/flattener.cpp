@@ -1,10 +1,12 @@
 #include "render/flatten/flattener.h"
 
+#include "base/error.h"
 #include "render/flatten/camera.h"
 #include "render/flatten/geometry/analytic_shapes.h"
 #include "render/flatten/geometry/motion.h"
 #include "render/flatten/lights/lights.h"
 #include "render/flatten/shading/materials.h"
+#include "scene/query/named_nodes.h"
 #include "scene/query/subject.h"
 
 namespace twinray {
@@ -62,19 +64,25 @@ bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::Film
     missing_twins_.supply(scene, placements.shapes);
     deformation_blur_.supply(scene, shutter, placements.shapes);
     has_doubled_faces_ = std::ranges::any_of(placements.shapes, &PlacedShape::is_doubled);
+    compositing_.set_placements(placements);
     if (dirty.geometry) {
       flatten_motion(placements, shutter, flat_.arrays);
-      geometry_.update(placements.shapes, material_needs_.tangents, build);
+      geometry_.update(placements.shapes, material_needs_.tangents, light_groups(), build);
     }
     shape_features_ = features_of_shapes(placements.shapes);
-    light_needs_ = flatten_lights(placements, geometry_.object_indices(), environment_.sun(), light_choice_, flat_);
+    light_needs_ = flatten_lights(placements, light_groups(), geometry_.object_indices(), environment_.sun(),
+                                  light_choice_, flat_);
     glass_.update(placements, flat_);
   }
   update_cameras(scene, views);
   update_constants(scene);
-  if (film.width == 0) film = {0, 0, scene.settings.width, scene.settings.height, film.keeps_squares};
+  const RenderSettings& settings = scene.settings;
+  if (film.width == 0) film = {0, 0, settings.width, settings.height, film.keeps_squares, 1, film.layers};
   film.views = max(flat_.arrays.views.size(), 1U);
   flat_.constants.film = film;
+  compositing_.write(settings, glass_.may_show_background(settings.transparent_glass), flat_.constants);
+  if (uint64_t{film.pixels()} * flat_.constants.film.planes() > UINT32_MAX)
+    throw InputError("the image is too large for so many light passes; render it in crops");
   return flat_.revision() != revision_before || flat_.constants != constants_before;
 }
 
@@ -84,10 +92,12 @@ Flattener::DirtyFlags Flattener::update_appearance(const Scene& scene) {
   DirtyFlags dirty{.lights =
                        has_new_image || ((environment.image || environment.sky) && environment != environment_seen_)};
 
-  if (materials_seen_ != scene.materials_revision() || has_new_image ||
+  const bool has_new_background = compositing_.set_background(scene.background, environment_.map());
+  if (materials_seen_ != scene.materials_revision() || has_new_image || has_new_background ||
       environment.medium != environment_seen_.medium) {
     const MaterialNeeds before = std::exchange(material_needs_, flatten_materials(scene, textures_, flat_.arrays));
     environment_.add_texture(textures_);
+    compositing_.add_texture(textures_);
     textures_.commit();
     dirty.geometry = material_needs_.tangents != before.tangents;
     subject_.reset();  // The materials decide which shapes count as a backdrop.
@@ -124,7 +134,7 @@ void Flattener::update_cameras(const Scene& scene, std::span<const CameraView> v
   const double aspect = settings.aspect();
   kernel::SceneConstants& constants = flat_.constants;
   const auto resolved = [&](const Camera& camera) {
-    return camera.is_automatic() ? framed(camera, subject(scene), aspect) : camera;
+    return focused(camera.is_automatic() ? framed(camera, subject(scene), aspect) : camera, scene, graph_index_);
   };
   const auto flatten = [&](const Camera& camera) { return flatten_camera(resolved(camera), settings); };
   const Camera& first = views.empty() ? scene.camera : views.front().camera;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/flatten/compositing/compositing_flattener.h"
 #include "render/flatten/geometry/geometry.h"
 #include "render/flatten/geometry/missing_twins.h"
 #include "render/flatten/geometry/motion.h"
@@ -20,7 +21,8 @@ class Flattener {
   Flattener& operator=(const Flattener&) = delete;
 
   /// Brings the flat scene up to date, and returns whether anything changed that samples depend on. A film with no
-  /// width stands for the whole image. If it throws, this object must not be used again.
+  /// width stands for the whole image. Of its layers, only the passes are read. If it throws, this object must not be
+  /// used again.
   ///
   /// Any `views` take the place of the scene's camera and seed. Several make a stack, which must be one that
   /// count_stackable() allows.
@@ -34,6 +36,8 @@ class Flattener {
 
   /// The scene's camera or the first view's, with an automatic position and look-at point filled in.
   const Camera& camera() const { return camera_; }
+
+  const LightGroups& light_groups() const { return compositing_.light_groups(); }
 
  private:
   /// The parts of the flat scene that must be rebuilt.
@@ -63,6 +67,7 @@ class Flattener {
   MissingTwins missing_twins_;
   DeformationBlur deformation_blur_;
   GlassFlattener glass_;
+  CompositingFlattener compositing_;
   LightNeeds light_needs_;
   kernel::KernelFeatures shape_features_ = kernel::KernelFeatures::basic;
   bool has_doubled_faces_ = false;

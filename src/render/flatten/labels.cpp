@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "render/flatten/camera.h"
 #include "scene/graph/scene.h"
+#include "scene/query/cryptomatte.h"
 #include "scene/query/instances.h"
 #include "scene/query/placement.h"
 
@@ -73,7 +74,8 @@ FlatLabels flatten_labels(const Scene& scene, std::span<const CameraView> views)
                      first_position == kernel::none && transform == shape.trajectory->at(scene.time()));
     };
     const auto& [instance, class_id, instance_from_node] = instances.shapes[index];
-    labels.shapes.push_back({instance + 1, class_id, poses.first_face,
+    const bool is_labelled = !shape.roles.shows_background();
+    labels.shapes.push_back({is_labelled ? instance + 1 : 0, is_labelled ? class_id : 0, poses.first_face,
                              pose_of(instance_from_node * Affine::scaling(scale_of(node.shape.value())), poses.rest),
                              after(1, poses.next), after(-1, poses.previous)});
   }
@@ -83,6 +85,13 @@ FlatLabels flatten_labels(const Scene& scene, std::span<const CameraView> views)
                               adjacent_camera(previous.value_or(camera.at(time_after(scene, -1))), scene.settings)});
   }
   return labels;
+}
+
+std::vector<uint32_t> flatten_matte_ids(const Scene& scene) {
+  const auto [objects, materials] = matte_names_of(scene);
+  std::vector<uint32_t> ids(materials.size() + objects.size());
+  std::ranges::transform(objects, std::ranges::transform(materials, ids.begin(), matte_id_of).out, matte_id_of);
+  return ids;
 }
 
 }  // namespace twinray

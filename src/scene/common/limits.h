@@ -44,4 +44,6 @@ inline constexpr Range positions{-coordinate, coordinate};
 inline constexpr Range sizes{0, coordinate};
 inline constexpr Range lengths{1e-9, coordinate};
 
+inline constexpr uint32_t light_groups = 32;  ///< Besides the standard ones.
+
 }  // namespace twinray::limits

@@ -24,8 +24,9 @@ double half_height(const Camera& camera, double aspect, double half_extent) {
 
 /// Returns half the image's height at unit distance from the camera, or for a fisheye in radians.
 double half_height(const Camera& camera, double aspect) {
-  if (camera.projection == Projection::fisheye) return half_height(camera, aspect, camera.fov * std::numbers::pi / 360);
   if (camera.projection == Projection::equirectangular) return std::numbers::pi / 2;
+  if (camera.focal_length) return camera.sensor_size / 2.0 / *camera.focal_length / max(aspect, 1.0);
+  if (camera.projection == Projection::fisheye) return half_height(camera, aspect, camera.fov * std::numbers::pi / 360);
   const auto [sine, cosine] = portable::sin_cos_degrees(camera.fov / 2.0);
   return half_height(camera, aspect, sine / cosine);
 }
@@ -110,6 +111,23 @@ Camera framed(Camera camera, const Bounds& subject, double aspect, Framing frami
   if (camera.position == camera.look_at) camera.look_at = position + ahead * max(glm::length(position), 1.0);
   if (are_parallel(DVec3(*camera.look_at) - position, camera.up)) camera.up = ahead;
   return camera;
+}
+
+double lens_radius_of(const Camera& camera, double aspect) {
+  if (!camera.f_stop) return camera.aperture;
+  aspect *= camera.pixel_aspect;
+  const double millimetres = camera.sensor_size / 2.0 / (half_height(camera, aspect) * max(aspect, 1.0));
+  return millimetres / 1000 / (2 * *camera.f_stop);
+}
+
+float focus_distance_of(const Camera& camera) {
+  const Vec3 ahead = camera.look_at.value() - camera.position.value();
+  if (!camera.focus_point) return camera.focus_distance.value_or(length(ahead));
+  const Vec3 offset = *camera.focus_point - *camera.position;
+  const bool is_panoramic =
+      camera.projection == Projection::fisheye || camera.projection == Projection::equirectangular;
+  const float depth = is_panoramic ? length(offset) : dot(offset, normalize(ahead));
+  return depth > 0 ? depth : length(ahead);  // Nothing behind the camera can be in focus.
 }
 
 View view_of(const Camera& camera, double aspect) {

@@ -54,12 +54,20 @@ struct Camera {
   std::string follows;
   Vec3 followed_origin{0};  ///< The point in that glTF file's space that is the scene's origin.
 
+  std::optional<float> focal_length;  ///< In millimetres. It takes the place of `fov`.
+  float sensor_size = 36;             ///< In millimetres, along the image's longer side.
+  std::optional<float> f_stop;        ///< It takes the place of `aperture`, for a scene in metres.
+  std::optional<Vec3> focus_point;    ///< It takes the place of `focus_distance`.
+  std::string focus_node;             ///< The middle of the node of this name takes the place of both.
+
   static constexpr auto fields() {
     return std::tuple{Field{"position", &Camera::position, limits::positions},
                       Field{"look_at", &Camera::look_at, limits::positions},
                       Field{"up", &Camera::up},
                       Field{"fov", &Camera::fov, Range{0, 360}, Quantity::degrees},
                       Field{"fov_axis", &Camera::fov_axis},
+                      Field{"focal_length", &Camera::focal_length, Range{0.1, 1e6}},
+                      Field{"sensor_size", &Camera::sensor_size, Range{0.1, 1e4}},
                       Field{"shift", &Camera::shift, Range{-1000, 1000}},
                       Field{"pixel_aspect", &Camera::pixel_aspect, Range{1e-3, 1e3}},
                       Field{"mirrored", &Camera::mirrored},
@@ -68,6 +76,9 @@ struct Camera {
                       Field{"size", &Camera::size, limits::lengths},
                       Field{"aperture", &Camera::aperture, limits::sizes},
                       Field{"focus_distance", &Camera::focus_distance, limits::lengths},
+                      Field{"f_stop", &Camera::f_stop, Range{1e-9, 1e12}},
+                      Field{"focus_point", &Camera::focus_point, limits::positions},
+                      Field{"focus_node", &Camera::focus_node},
                       Field{"near_plane", &Camera::near_plane, limits::sizes},
                       Field{"far_plane", &Camera::far_plane, limits::lengths},
                       Field{"image_width", &Camera::image_width, Range{0, limits::image_side}},
@@ -124,6 +135,12 @@ enum class Framing : uint8_t { one_side, all_round };
 /// Returns the camera with a missing position or look-at point chosen so that it shows all of `subject`. `aspect` is
 /// the image's width over its height.
 Camera framed(Camera camera, const Bounds& subject, double aspect, Framing framing = Framing::one_side);
+
+/// Returns the radius of a camera's lens.
+double lens_radius_of(const Camera& camera, double aspect);
+
+/// Returns the depth that is in focus. The camera must not be automatic, and its `focus_node` is ignored.
+float focus_distance_of(const Camera& camera);
 
 /// Returns a camera's position and axes. The camera must have a position and a look-at point; framed() fills them in.
 View view_of(const Camera& camera, double aspect);

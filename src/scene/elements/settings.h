@@ -34,6 +34,11 @@ constexpr std::array<std::string_view, 3> names_of(DeltaLightsPass /*tag*/) {
   return {"glass", "thin_glass", "nothing"};
 }
 
+/// The clear glass through which the camera sees the background, be that transparent, a colour or an image. Behind
+/// other glass it sees the environment.
+enum class TransparentGlass : uint8_t { all, thin, none };
+constexpr std::array<std::string_view, 3> names_of(TransparentGlass /*tag*/) { return {"all", "thin", "none"}; }
+
 /// What the image shows in place of radiance.
 enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans };
 
@@ -60,7 +65,8 @@ struct RenderSettings {
   DeltaLightsPass delta_lights_pass = DeltaLightsPass::glass;
   /// If false, passing through smooth thin glass is no bounce, and a camera ray is still one behind it.
   bool thin_glass_bounces = true;
-  bool transparent_thin_glass = false;  ///< A transparent background is transparent behind smooth thin glass too.
+  TransparentGlass transparent_glass = TransparentGlass::all;
+  float occlusion_distance = 1;  ///< How far the ambient_occlusion pass looks.
   DebugView debug_view = DebugView::off;
   float fps = 24;
   float shutter = 0;  ///< How long the shutter is open, in frames, centred on the scene's time.
@@ -81,7 +87,8 @@ struct RenderSettings {
                       Field{"guiding", &RenderSettings::guiding},
                       Field{"delta_lights_pass", &RenderSettings::delta_lights_pass},
                       Field{"thin_glass_bounces", &RenderSettings::thin_glass_bounces},
-                      Field{"transparent_thin_glass", &RenderSettings::transparent_thin_glass},
+                      Field{"transparent_glass", &RenderSettings::transparent_glass},
+                      Field{"occlusion_distance", &RenderSettings::occlusion_distance, limits::lengths},
                       Field{"debug_view", &RenderSettings::debug_view},
                       Field{"fps", &RenderSettings::fps, Range{1e-3, 1e6}},
                       Field{"shutter", &RenderSettings::shutter, Range{0, 1000}}};

@@ -28,7 +28,7 @@ struct LoadedFile {
   std::filesystem::path path;  ///< Absolute.
   Selection selection;         ///< The selection, with the choices that took effect.
   bool is_animated = false;
-  bool has_variants = false;
+  std::vector<std::string> variants;  ///< The names of the material variants that it offers.
   std::set<std::string> animated_cameras;
 
   std::vector<Entry<Node>> nodes;  ///< The file's root comes first.

@@ -8,6 +8,7 @@
 #include "base/math/affine.h"
 #include "scene/common/animation.h"
 #include "scene/common/limits.h"
+#include "scene/elements/compositing.h"
 #include "scene/elements/deformation.h"
 #include "scene/elements/light.h"
 #include "scene/elements/material.h"
@@ -52,6 +53,7 @@ struct Node {
   /// Whether this is a top node of a model that was opened as the scene. Such siblings are one instance together.
   bool is_model_part = false;
   uint32_t class_id = 0;  ///< The label for the class_id AOV, or 0 to inherit it.
+  NodeRoles roles;
   std::optional<Light> light;
 
   /// The material of the shape, and of children that name none. It overrides every material inside `instance`.

@@ -60,7 +60,9 @@ Scene renumbered_scene(const Scene& scene, const Renumbering<NodeId>& nodes, con
   rest.cameras = scene.cameras;
   rest.settings = scene.settings;
   rest.environment = scene.environment;
+  rest.background = scene.background;
   rest.display = scene.display;
+  rest.output = scene.output;
   rest.model = scene.model;
   rest.camera_name = scene.camera_name;
   rest.set_time(scene.time());

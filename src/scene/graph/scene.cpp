@@ -172,7 +172,9 @@ void Scene::check_settings() const {
   }
   Validator{"render"}.check(settings);
   Validator{"environment"}.check(environment);
+  Validator{"background"}.check(background);
   Validator{"display"}.check(display);
+  Validator{"output"}.check(output);
 }
 
 void Scene::check(const Material& material) const {
@@ -200,6 +202,7 @@ void Scene::note_parts(const Material& material) {
 void Scene::check(const Node& node) const {
   const Validator validator{"node", node.name};
   validator.check(node.transform);
+  validator.check(node.roles);
   if (node.shape) validator.check(*node.shape);
   if (node.light) validator.check(*node.light);
   if (node.class_id != 0 && !limits::classes.contains(node.class_id))

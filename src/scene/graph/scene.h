@@ -4,11 +4,12 @@
 #include <span>
 #include <vector>
 
-#include "base/image/display.h"
+#include "base/image/color/display.h"
 #include "scene/common/revision.h"
 #include "scene/elements/camera.h"
 #include "scene/elements/environment.h"
 #include "scene/elements/material.h"
+#include "scene/elements/output.h"
 #include "scene/elements/settings.h"
 #include "scene/graph/node.h"
 
@@ -30,7 +31,9 @@ class Scene {
   std::optional<std::string> camera_name;  ///< The entry of `cameras` that was last copied to `camera`.
   RenderSettings settings;
   Environment environment;
+  Background background;
   Display display;
+  Output output;
 
   /// The box that automatic cameras frame. If absent, they frame whatever is drawn.
   std::optional<Bounds> subject;
@@ -88,7 +91,7 @@ class Scene {
 
   Revision materials_revision() const { return materials_revision_; }
 
-  /// Throws InputError if a camera, the settings, the environment or the display is invalid.
+  /// Throws InputError if a camera, the settings, or another of the public members is invalid.
   void check_settings() const;
 
  private:

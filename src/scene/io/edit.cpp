@@ -67,13 +67,15 @@ std::vector<std::string> update_materials(Scene& scene, std::string_view name, c
 
 void update_lights(Scene& scene, std::span<const NodeId> nodes, const Edit& edit) {
   std::map<NodeId, Node> changed;
-  import_edit(edit, nullptr, [&](const io::SourceFile& file, io::Importer& /*importer*/) {
+  import_edit(edit, nullptr, [&](const io::SourceFile& file, io::Importer& importer) {
+    const io::json::References references{
+        [&](const io::json::Entry& image) { return io::json::find_image(image, &edit.assets, importer, true); }};
     const io::json::Value document = io::json::parse(file);
     for (const NodeId id : nodes) {
       Node node = scene.node(id);
       if (!node.light) continue;
       io::json::Object object(io::json::Entry("light", document));
-      take_variant_changes(object, *node.light, {}, io::json::SameType::keeps_values);
+      take_variant_changes(object, *node.light, references, io::json::SameType::keeps_values);
       object.finish();
       changed[id] = std::move(node);
     }
@@ -82,6 +84,20 @@ void update_lights(Scene& scene, std::span<const NodeId> nodes, const Edit& edit
   if (changed.empty())
     throw InputError(fmt::format("the node {} has no light", io::quote(scene.node(nodes.front()).name)));
   for (auto& [id, node] : changed) scene.set_node(id, std::move(node));
+}
+
+void update_roles(Scene& scene, std::span<const NodeId> nodes, const Edit& edit) {
+  import_edit(edit, nullptr, [&](const io::SourceFile& file, io::Importer& /*importer*/) {
+    const io::json::Value document = io::json::parse(file);
+    for (const NodeId id : nodes) {  // A change that is invalid fails at the first.
+      Node node = scene.node(id);
+      io::json::Object object(io::json::Entry("node", document));
+      take_changes(object, node.roles, {});
+      object.finish();
+      scene.set_node(id, std::move(node));
+    }
+    return io::FileContents();
+  });
 }
 
 SharedImage load_image(const std::filesystem::path& path, std::vector<std::string>& warnings) {

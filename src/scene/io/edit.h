@@ -25,7 +25,7 @@ std::vector<MaterialId> materials_named(const Scene& scene, std::string_view nam
 /// Returns the scene with the text applied to it. The text may name the scene's materials and cameras.
 EditedScene edited_scene(const Scene& scene, const Edit& edit);
 
-// The text for these two is an object with only the keys that are to change. They take no time in proportion to the
+// The text for these three is an object with only the keys that are to change. They take no time in proportion to the
 // rest of the scene, and leave it as it was if they throw.
 
 /// Changes every material of a name, and returns the warnings.
@@ -33,6 +33,9 @@ std::vector<std::string> update_materials(Scene& scene, std::string_view name, c
 
 /// Changes the lights of those of the nodes that have one.
 void update_lights(Scene& scene, std::span<const NodeId> nodes, const Edit& edit);
+
+/// Changes the NodeRoles of some nodes.
+void update_roles(Scene& scene, std::span<const NodeId> nodes, const Edit& edit);
 
 /// Decodes an image file, or finds it in the process's cache. Throws InputError.
 SharedImage load_image(const std::filesystem::path& path, std::vector<std::string>& warnings);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/overloaded.h"
 #include "scene/io/formats.h"
 #include "scene/io/formats/json/reader.h"
 #include "scene/io/staging/staging.h"
@@ -29,6 +30,14 @@ LoadedScene complete(io::Importer& importer, io::FileContents contents, const st
   contents.settings.shutter = options.shutter.value_or(contents.settings.shutter);
   std::optional<Environment> chosen;
   if (options.environment) chosen = environment_named(*options.environment, importer);
+  if (options.is_in_studio && !chosen && contents.is_model) chosen = io::studio();
+  std::optional<Background> background;
+  if (options.background) {
+    const Overloaded background_of{
+        [](Rgb color) { return Background{.color = color}; },
+        [&](const std::filesystem::path& file) { return Background{.image = importer.user_image(file)}; }};
+    background = std::visit(background_of, *options.background);
+  }
   if (contents.has_only_points_and_lines)
     throw InputError(path.string() + ": the model has no triangles, but only points or lines, which are not drawn");
 
@@ -42,6 +51,13 @@ LoadedScene complete(io::Importer& importer, io::FileContents contents, const st
     chosen->medium_radius = loaded.scene.environment.medium_radius;
     loaded.scene.environment = *chosen;
   }
+  if (options.is_in_studio) {
+    if (!chosen && place(loaded.scene).lights.empty() && !loaded.scene.environment.gives_light())
+      loaded.scene.environment = io::studio();
+    loaded.needs_exposure = chosen && chosen->image && chosen->image != io::studio().image;
+    io::put_on_white(loaded.scene);
+  }
+  loaded.scene.background = background.value_or(loaded.scene.background);
   return loaded;
 }
 
@@ -52,7 +68,9 @@ LoadedScene load_scene(const std::filesystem::path& path, const LoadOptions& opt
     throw InputError(path.string() +
                      ": only a model can be turned upright; in scene.json, put \"up\" beside its \"file\"");
   return io::import_with(import_options_for(path, options), [&](io::Importer& importer) {
-    return complete(importer, importer.open(path, options.selection), path, options);
+    Selection selection = options.selection;
+    if (options.is_in_studio && io::all_formats().format_of(path).is_model) selection.normalization.has_lights = false;
+    return complete(importer, importer.open(path, selection), path, options);
   });
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "scene/graph/selection.h"
@@ -26,6 +27,12 @@ struct LoadOptions {
   /// These replace the scene's settings. They are applied while loading because they decide how much data motion blur
   /// needs, and so whether that is within its limit.
   std::optional<float> fps, shutter;
+
+  /// A colour or an image file, which replaces the scene's background.
+  std::optional<std::variant<Rgb, std::filesystem::path>> background;
+
+  /// Puts the scene on white with a contact shadow. A model's own lights are replaced by the studio's.
+  bool is_in_studio = false;
 };
 
 /// Reads a scene in the format that the file's extension names. Throws InputError, with the file, line and column.

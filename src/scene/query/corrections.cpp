@@ -72,6 +72,8 @@ Corrections corrections_in(const Scene& scene) {
   }
   const SceneGlass glass = GlassFinder().find(placements, glass_traits_of(scene));
   if (has_light_through_glass(scene, placements, glass)) corrections.insert(correction::glass);
+  if (scene.settings.transparent && glass.may_show_background(scene.settings.transparent_glass))
+    corrections.insert(correction::glass_alpha);
   if (has_deep_media(scene, placements)) corrections.insert(correction::deep_media);
   if (glass.has_touching_solids) corrections.insert(correction::touching_solids);
   if (glass.has_thin_walls && !scene.settings.thin_glass_bounces && scene.settings.max_bounces < limits::bounces)

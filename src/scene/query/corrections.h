@@ -34,6 +34,7 @@ inline constexpr Correction doubled_faces{"doubled-faces", "faces that are writt
 inline constexpr Correction far_model{"far-model", "a model far from the origin keeps its precision"};
 inline constexpr Correction far_plane{"far-plane", "a camera sees nothing beyond its far plane"};
 inline constexpr Correction glass{"glass", "light is found through glass"};
+inline constexpr Correction glass_alpha{"glass-alpha", "a transparent background is transparent behind clear glass"};
 inline constexpr Correction hidden_emitters{"hidden-emitters", "emitters that the file hides are not seen"};
 inline constexpr Correction image_formats{"image-formats", "TIFF, GIF and UDIM textures are read"};
 inline constexpr Correction image_values{"image-values",

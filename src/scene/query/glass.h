@@ -48,6 +48,14 @@ struct SceneGlass {
   bool has_panes = false;
 
   bool has_touching_solids = false;
+
+  /// Whether the camera may see a background through any of it.
+  bool may_show_background(TransparentGlass kinds) const {
+    const auto may_be_clear = [](const GlassShape& shape) { return shape.traits.least_blur < infinity; };
+    return kinds != TransparentGlass::none &&
+           (has_thin_walls ||
+            (kinds == TransparentGlass::all && (has_solids || std::ranges::any_of(shapes, may_be_clear))));
+  }
 };
 
 /// Finds the glass in a scene. It remembers what it has found of the meshes, and reads them again only if the glass has

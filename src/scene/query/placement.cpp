@@ -73,6 +73,7 @@ struct Inheritance {
   bool visible = true;
   bool is_dynamic = false;
   bool is_at_rest = false;
+  Roles roles;
   uint32_t group = PlacedShape::ungrouped;
   std::shared_ptr<const Trajectory> trajectory;
 };
@@ -90,6 +91,7 @@ PlacedShape place_shape(NodeId id, const Shape& shape, const Inheritance& state)
                        .world_from_shape = state.world_from_node * Affine::scaling(size),
                        .visible = state.visible,
                        .is_dynamic = state.is_dynamic,
+                       .roles = state.roles,
                        .group = state.group,
                        .trajectory = followed_by(state.trajectory, Affine::scaling(size))};
   };
@@ -122,6 +124,7 @@ Inheritance enter(const Node& node, Inheritance state) {
   state.world_from_node = state.world_from_node * own;
   state.visible = state.visible && node.visible;
   state.is_dynamic = state.is_dynamic || node.dynamic;
+  state.roles = state.roles.with(node.roles);
   if (node.is_model_part && state.group == PlacedShape::ungrouped) state.group = PlacedShape::opened_model;
   if (node.material && !state.material_is_final) state.material = node.material;
   if (!is_in_range(Vec3(state.world_from_node.translation), limits::positions)) fail_out_of_range(node);
@@ -140,6 +143,22 @@ void for_each_below(const Node& node, const Inheritance& state, auto visit, size
   for (const NodeId child : node.children) visit(child, state);
 }
 
+Light aimed_light_of(const Node& node) {
+  Light light = node.light.value();
+  const auto aim = [&](auto& kind) {
+    if constexpr (requires { kind.look_at; }) {
+      if (!kind.look_at) return;
+      const Affine own = to_affine(node.transform);
+      const DVec3 offset = DVec3(*kind.look_at) - own.translation;
+      if (offset == DVec3(0))
+        throw InputError(fmt::format("the light of {} looks at its own position", describe(node)));
+      kind.direction = glm::normalize(glm::inverse(own.linear) * offset);
+    }
+  };
+  std::visit(aim, light);
+  return light;
+}
+
 /// Adds the shape and the light of a node that has been entered.
 void place_own(const Node& node, NodeId id, const Inheritance& state, Placements& placements) {
   if (node.shape) {
@@ -152,7 +171,7 @@ void place_own(const Node& node, NodeId id, const Inheritance& state, Placements
     }
   }
   if (node.light && state.visible)
-    placements.lights.push_back({id, *node.light, state.world_from_node, state.trajectory});
+    placements.lights.push_back({id, aimed_light_of(node), state.world_from_node, state.trajectory, state.roles});
 }
 
 /// Places only the nodes with the wanted indices in scene order, and skips the subtrees that have none.

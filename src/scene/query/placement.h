@@ -34,6 +34,8 @@ struct PlacedShape {
   bool is_dynamic = false;                  ///< Its node, or one above that, is `dynamic`.
   const AnalyticShape* analytic = nullptr;  ///< Null if the shape has triangles.
 
+  Roles roles;
+
   /// The innermost instance or placed file that the shape is a part of, as the index of its first shape in scene order.
   /// Only place() sets it.
   uint32_t group = ungrouped;
@@ -64,9 +66,10 @@ struct PlacedShape {
 
 struct PlacedLight {
   NodeId node{};
-  Light light;
+  Light light;  ///< Its `direction` is that of any `look_at`.
   Affine world_from_light;
   std::shared_ptr<const Trajectory> trajectory;
+  Roles roles;
 };
 
 /// The graph with its instances and transforms multiplied out, in scene order: a node's shape, its instance, and

@@ -113,7 +113,8 @@ Bounds without_strays(std::span<const PlacedShape> shapes, const Bounds& all) {
 Bounds subject_of(const Scene& scene, const Placements& placements) {
   if (scene.subject) return *scene.subject;
   const auto is_backdrop = [&](const PlacedShape& shape) {
-    return shape.material && scene.material(*shape.material).camera_only;
+    return shape.roles.is_shadow_catcher || !shape.roles.is_camera_visible ||
+           (shape.material && scene.material(*shape.material).camera_only);
   };
   if (std::ranges::none_of(placements.shapes, is_backdrop) || std::ranges::all_of(placements.shapes, is_backdrop))
     return without_strays(placements.shapes, bounds_of(placements));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/elements/camera.h"
+#include "scene/graph/scene.h"
 
 namespace twinray {
 
@@ -11,5 +11,14 @@ enum class Pivot : uint8_t { look_at, subject };
 /// world axis that is nearest to its `up`. An automatic camera stands where it sees all of `subject` from every side.
 Camera on_turntable(const Camera& camera, double period, const Bounds& subject, double aspect,
                     Pivot pivot = Pivot::look_at);
+
+/// Returns the nodes under the root that are the product: all but lights, shapes that only give light or that the
+/// camera does not see, shadow catchers and holdouts.
+std::vector<NodeId> find_product(const Scene& scene);
+
+/// Makes some nodes of one parent turn once in `period` seconds, about the upright through a point of the world. The
+/// camera then sees of them what it would if it circled them.
+void put_on_turntable(Scene& scene, std::span<const NodeId> nodes, const Affine& world_from_parent, Vec3 center,
+                      double period);
 
 }  // namespace twinray

@@ -42,7 +42,10 @@ TEST_P(Debugging, TracesAddUpToTheirPixelsAndAreTheCpus) {
       const uint32_t y = x * 5 % 9;
       kernel::FixedSum green;
       for (const PathTrace& path : renderer.trace_pixel(x, y, 0, 4)) green += kernel::FixedSum::of(path.radiance().y);
-      EXPECT_EQ(static_cast<float>(green.value() / 4), image.at(x, y).y);
+      // A background is composited from the means of all samples, and so is in no one path.
+      if (!renderer.setup().layers.has_background()) {
+        EXPECT_EQ(static_cast<float>(green.value() / 4), image.at(x, y).y);
+      }
       const std::optional<Divergence> divergence = renderer.find_divergence(x, y);
       EXPECT_FALSE(divergence) << divergence->value << " at bounce " << divergence->bounce;
     }

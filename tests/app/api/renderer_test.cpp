@@ -52,7 +52,7 @@ TEST_P(WorkTiles, StillCountAfterBillionsOfSamples) {
   for (uint32_t sample = before; sample < before + last; sample += 64) backend->trace({0, 3, sample, 64});
 
   EXPECT_THAT(backend->film().counts, testing::Each(limits::samples_per_pixel));
-  EXPECT_THAT(backend->image().pixels(), testing::Each(Rgb(1 + 0x1p-20f)));
+  EXPECT_THAT(backend->film().image(false).pixels(), testing::Each(Rgb(1 + 0x1p-20f)));
 }
 
 TEST_P(WorkTiles, CanStopAndGoOn) {

@@ -107,7 +107,7 @@ TEST_F(Arguments, BadScenesAreNamed) {
 }
 
 TEST_F(Arguments, FormatMustBeKnownAndHoldTheImage) {
-  expect_refusal("missing.json -o a.tiff", 2, "a.tiff");
+  expect_refusal("missing.json -o a.webp", 2, "a.webp");
   expect_refusal("missing.json -o a.jpg --size 65536x1", 2, "65535");
   write_scene("wide.json", R"("width": 65536, "height": 1)");
   expect_refusal("wide.json -o a.jpg", 2, "65535");

@@ -26,8 +26,8 @@ class Passes : public ProgramTest {
   std::vector<kernel::AovPixel> aov_pixels_in(const std::string& name) const {
     const codecs::ExrHeader header = header_of(name);
     AovImages images(header.width * header.height);
-    for (const kernel::AovSlice slice : slices_of(all_aovs())) images.add(slice);
-    codecs::decode_exr_channels(read_file(at(name)), channels_of(all_aovs(), images));
+    for (const kernel::AovSlice slice : slices_of(data_aovs())) images.add(slice);
+    codecs::decode_exr_channels(read_file(at(name)), channels_of(data_aovs(), images));
     std::vector<kernel::AovPixel> aov_pixels(images.pixels());
     for (size_t pixel = 0; pixel < aov_pixels.size(); ++pixel) aov_pixels[pixel] = images.at(pixel);
     return aov_pixels;
@@ -89,7 +89,7 @@ TEST_F(Passes, HaveTheUsualNamesAndTheirKnownValues) {
   // A quarter of this pixel is the wall, which has no blue, and the rest is the sky.
   EXPECT_NEAR(aov_pixels[4].variance.z, 0.25 * 0.75 / 63, 1e-6);
   expect_refusal("walls.json --passes depth -o a.png", 2, "--passes needs an output that is an .exr");
-  expect_refusal("walls.json --passes depth,z", 2, "must be all, or a list of alpha, ");
+  expect_refusal("walls.json --passes depth,z", 2, "must be none, or a list of all, lighting, alpha, ");
 }
 
 TEST_F(Passes, AdaptiveSamplingStopsTheCleanPixelsAtFixedCounts) {

@@ -2,9 +2,9 @@
 
 #include "app/cli/program.h"
 #include "app/session/output/json_writer.h"
+#include "base/image/color/tone_map.h"
 #include "base/image/identity.h"
 #include "base/image/image_file.h"
-#include "base/image/tone_map.h"
 #include "base/read_file.h"
 #include "scene/elements/texture.h"
 #include "support/json.h"

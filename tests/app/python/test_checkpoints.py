@@ -34,6 +34,7 @@ def test_ranges_merge_to_the_bits_of_an_unbroken_render(
     renderer: Renderer, room: Scene, tmp_path: Path, transparent: bool, crop: Any
 ) -> None:
     room.edit({"render": {"transparent": transparent}, "display": {"exposure": 1}})
+    room.edit({"output": {"passes": twinray.pass_names()[2:]}})
     ranges: list[Any] = [range(5, 12), (0, 1), [1, 5]]
     for index, samples in enumerate(ranges):
         assert renderer.render(room, samples=samples, crop=crop, checkpoint=tmp_path / f"part-{index}.exr")

@@ -3,8 +3,8 @@
 #include "app/viewer/desktop.h"
 #include "app/viewer/gl/canvas.h"
 #include "app/viewer/ui/platform/window.h"
+#include "base/image/color/tone_map.h"
 #include "base/image/image_file.h"
-#include "base/image/tone_map.h"
 #include "support/files.h"
 
 namespace twinray::viewer {

@@ -10,7 +10,7 @@
 #include "app/viewer/ball_and_box.h"
 #include "app/viewer/desktop.h"
 #include "app/viewer/ui/layout.h"
-#include "base/image/tone_map.h"
+#include "base/image/color/tone_map.h"
 #include "support/devices.h"
 #include "support/scenes.h"
 

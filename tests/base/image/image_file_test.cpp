@@ -7,8 +7,8 @@
 #include <gmock/gmock.h>
 
 #include "base/error.h"
+#include "base/image/color/tone_map.h"
 #include "base/image/identity.h"
-#include "base/image/tone_map.h"
 #include "base/read_file.h"
 #include "support/files.h"
 
@@ -103,9 +103,9 @@ TEST_F(ImageFile, ExtensionInAnyCaseChoosesTheFormat) {
     write_image(at(name), ramps(2, 2));
     EXPECT_THAT(read_file(at(name)), StartsWith(signature)) << name;
   }
-  for (const char* name : {"a.tiff", "png", "a.png.tmp"}) {
+  for (const char* name : {"a.webp", "png", "a.png.tmp"}) {
     EXPECT_THAT([&] { write_image(at(name), ramps(2, 2)); },
-                ThrowsMessage<InputError>(HasSubstr(".png, .jpg, .jpeg, .exr, .pfm, .hdr")));
+                ThrowsMessage<InputError>(HasSubstr(".png, .jpg, .jpeg, .exr, .tif, .tiff, .pfm, .hdr")));
   }
 }
 

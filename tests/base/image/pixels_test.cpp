@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/image/color/tone_map.h"
 #include "base/image/identity.h"
-#include "base/image/tone_map.h"
 
 namespace twinray {
 namespace {

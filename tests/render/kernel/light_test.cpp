@@ -10,7 +10,7 @@ namespace {
 
 /// The light that comes to the origin, found by casting rays and by sampling. No light may hide another.
 test::SampledFunction light_at_origin(const test::RayCaster& target, LightSampleHint light_hint) {
-  constexpr KernelFeatures features = KernelFeatures::all_but_motion;
+  constexpr KernelFeatures features = KernelFeatures::surfaces_and_media;
   const SceneView& scene = target.view();
   const Vec3 normal = light_hint.normal();
   light_hint = with_light_shares<features>(scene, light_hint, Vec3(0));
@@ -121,8 +121,8 @@ TEST(Lights, GroupsAreChosenByWhatTheyGiveAtThePoint) {
   const test::RayCaster target(scene_with(R"({"light": {"type": "sun", "direction": [0, -1, 0]}},
                                              {"light": {"type": "point"}})"));
   const auto share_of_sun = [&](Vec3 position, Vec3 normal) {
-    return with_light_shares<KernelFeatures::all_but_motion>(target.view(), LightSampleHint(normal), position)
-        .shares.probability(LightGroup::suns);
+    return with_light_shares<KernelFeatures::surfaces_and_media>(target.view(), LightSampleHint(normal), position)
+        .shares.probability(LightClass::suns);
   };
   EXPECT_GT(share_of_sun({0, -100, 0}, {0, 1, 0}), 0.85);
   EXPECT_LT(share_of_sun({0, -0.01f, 0}, {0, 1, 0}), 0.15);

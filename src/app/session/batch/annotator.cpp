@@ -15,7 +15,8 @@ LabelledObjects::LabelledObjects(const Scene& scene, bool has_class_list) {
   shape_count_ = placed.size();
   std::vector<std::vector<uint32_t>> drawn(found.instances.size());
   for (uint32_t shape = 0; shape < placed.size(); ++shape) {
-    if (placed[shape].is_drawn()) drawn[found.shapes[shape].instance].push_back(shape);
+    if (placed[shape].is_drawn() && !placed[shape].roles.shows_background())
+      drawn[found.shapes[shape].instance].push_back(shape);
   }
 
   const bool has_classes = has_class_list || std::ranges::any_of(found.shapes, &ShapeLabel::class_id);

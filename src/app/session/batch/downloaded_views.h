@@ -21,6 +21,9 @@ class DownloadedViews {
   size_t pixels_;                     ///< Of one view.
   std::shared_ptr<uint32_t> buffer_;  ///< The colours of all views, and then each AOV of all views.
   std::map<Aov, size_t> offsets_;
+  std::vector<std::string> light_groups_;
+  std::optional<Image> images_;  ///< Takes the place of the buffer's colours if those are denoised or composited.
+  std::optional<Image> noisy_;
 };
 
 }  // namespace twinray

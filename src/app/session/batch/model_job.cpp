@@ -95,7 +95,8 @@ class ModelJob {
     std::set<Aov> aovs(options_.render.aovs.begin(), options_.render.aovs.end());
     for (const Aov aov : annotator_.aovs()) aovs.insert(aov);
     request_ = {.denoiser = options_.job.denoiser, .aovs = {aovs.begin(), aovs.end()}, .region = options_.job.region};
-    if (has_ids(options_.render.aovs)) id_metadata_ = metadata_of_ids(opened.scene);
+    id_metadata_ = metadata_of_ids(opened.scene, options_.render.aovs);
+    check_encoding(opened.scene.output, options_.render.aovs);
   }
 
   ModelJob(const ModelJob&) = delete;
@@ -226,6 +227,7 @@ class ModelJob {
                          std::span<const Silhouette> silhouettes) {
     const Display& display = opened_.scene.display;
     Outputs::WriteOptions write_options{.display = display,
+                                        .encoding = opened_.scene.output,
                                         .metadata = metadata_of(result.progress, result.setup, display),
                                         .warn = [this](std::string_view text) { warn(text); }};
     write_options.metadata.insert(id_metadata_.begin(), id_metadata_.end());

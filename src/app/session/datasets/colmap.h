@@ -6,8 +6,8 @@
 #include <span>
 
 #include "app/session/datasets/dataset.h"
+#include "base/image/color/tone_map.h"
 #include "base/image/image.h"
-#include "base/image/tone_map.h"
 
 namespace twinray {
 

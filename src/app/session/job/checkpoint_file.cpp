@@ -95,14 +95,22 @@ void CheckpointLock::save(const std::function<void()>& write) {
 
 void save_checkpoint(const fs::path& path, Renderer& renderer, CheckpointSource source, bool with_aovs) {
   const Scene& scene = source.scene;
-  const AovImages aovs = with_aovs ? renderer.aovs(scene, all_aovs(), true) : AovImages();
+  std::vector<Aov> stored = data_aovs();
+  std::ranges::copy(source.mattes, std::back_inserter(stored));
+  const AovImages aovs = with_aovs ? renderer.aovs(scene, stored, true) : AovImages();
   const SavedFilmView saved = renderer.save();
   ImageMetadata& attributes = source.metadata;
   attributes.merge(metadata_of(renderer.progress(), renderer.setup(), scene.display));
-  if (with_aovs) attributes.merge(metadata_of_ids(scene));
-  attributes.merge(metadata_of_display(scene.display));
+  if (with_aovs) attributes.merge(metadata_of_ids(scene, stored));
+  attributes.merge(metadata_of_display(scene.display, scene.output));
   attributes["twinray:wanted_spp"] = std::to_string(scene.settings.spp);
   write_checkpoint(path, {saved, source.fingerprint, attributes, scene.settings.transparent, aovs});
+}
+
+std::set<Aov> mattes_in(const Checkpoint& checkpoint) {
+  std::set mattes{Aov::crypto_object, Aov::crypto_material};
+  std::erase_if(mattes, [&](Aov matte) { return !checkpoint.aovs.has(slice_of(matte)); });
+  return mattes;
 }
 
 std::optional<std::string> find_missed_corrections(const Checkpoint& checkpoint, const fs::path& path,

@@ -41,7 +41,10 @@ struct CheckpointSource {
   const Scene& scene;  ///< The scene of the renderer's last update().
   const Fingerprint& fingerprint;
   ImageMetadata metadata;  ///< These attributes take the place of the usual ones of the same names.
+  std::set<Aov> mattes;    ///< The Cryptomattes to save with the data AOVs.
 };
+
+std::set<Aov> mattes_in(const Checkpoint& checkpoint);
 
 /// Writes the renderer's samples as a checkpoint. Throws OutputError and DeviceError.
 void save_checkpoint(const std::filesystem::path& path, Renderer& renderer, CheckpointSource source, bool with_aovs);

@@ -63,6 +63,7 @@ fs::path filled_pattern(const fs::path& pattern, const FileLabels& labels) {
       path.replace_extension(fmt::format(".{}{}", placeholder, path.extension().string()));
     if (text) path = filled_in(path, placeholder, *text);
   };
+  fill("{variant}", labels.variant, labels.needs_variant);
   fill("{camera}", labels.camera, labels.needs_camera);
   fill("{frame}", labels.frame ? std::optional(fmt::format("{:04}", *labels.frame)) : std::nullopt,
        labels.needs_frame && !is_numbered);
@@ -72,6 +73,7 @@ fs::path filled_pattern(const fs::path& pattern, const FileLabels& labels) {
 fs::path expand_pattern(const fs::path& pattern, const FileLabels& labels) {
   fs::path path = filled_pattern(pattern, labels);
   const bool is_pattern = has_placeholder(pattern, "{frame}") || has_placeholder(pattern, "{camera}") ||
+                          has_placeholder(pattern, "{variant}") ||
                           (labels.frame && with_frame_numbers(pattern, *labels.frame) != pattern);
   if (is_pattern && !has_placeholder(path.parent_path(), "{pass}")) make_folder(path);
   return path;

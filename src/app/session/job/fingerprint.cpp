@@ -23,6 +23,8 @@ void hash_fields(Hasher& hasher, const Value& value) {
     if (value) hash_fields(hasher, *value);
   } else if constexpr (HasFields<Value>) {
     for_each_field(value, [&](const auto& /*field*/, const auto& member) { hash_fields(hasher, member); });
+  } else if constexpr (std::is_same_v<Value, std::string>) {
+    hasher.add(std::string_view(value));
   } else if constexpr (!std::is_same_v<Value, SharedImage>) {
     static_assert(std::is_trivially_copyable_v<Value>);
     hasher.add(std::span(&value, 1));
@@ -45,6 +47,18 @@ std::string describe_up(const Selection& selection) {
                      normalization.is_two_sided ? " with --two-sided" : "");
 }
 
+/// Describes the surroundings that flags have chosen. These are one entry for the same reason.
+std::string describe_environment(const LoadOptions& loading) {
+  const auto& environment = loading.environment;
+  const bool is_file = environment && *environment != "studio" && *environment != "none";
+  std::string text = is_file ? "a file" : environment.value_or("the scene's").string();
+  if (loading.is_in_studio) text += " with --studio";
+  if (!loading.background) return text;
+  const Rgb* const color = std::get_if<Rgb>(&*loading.background);
+  return text + " with --background " +
+         (color != nullptr ? fmt::format("{},{},{}", color->x, color->y, color->z) : "FILE");
+}
+
 }  // namespace
 
 SceneIdentity identify_by_contents(const Scene& scene, const Renderer& renderer) {
@@ -53,6 +67,7 @@ SceneIdentity identify_by_contents(const Scene& scene, const Renderer& renderer)
   hasher.add(std::string_view(TWINRAY_VERSION)).add(renderer.canonical_scene_hash(scene));
   hash_fields(hasher, renderer.setup().camera);
   hash_fields(hasher, scene.environment);
+  hash_fields(hasher, scene.background);
   return {hasher.text(), corrections_in(scene)};
 }
 
@@ -66,8 +81,6 @@ Fingerprint fingerprint_of(const SceneIdentity& scene, const RenderSettings& set
   const Selection selection = loading_for_playback(options).selection;
   const auto number = [](const auto& value) { return value ? fmt::to_string(*value) : "none"; };
   const auto quoted = [](const std::optional<std::string>& name) { return name ? in_quotes(*name) : "the default"; };
-  const auto& environment = options.loading.environment;
-  const bool is_file = environment && *environment != "studio" && *environment != "none";
   const Crop crop = region.crop.value_or(Crop{0, 0, settings.width, settings.height});
   Fingerprint fingerprint{{"scene_hash", scene.hash},
                           {"corrections", names_of_corrections(scene.corrections)},
@@ -78,9 +91,10 @@ Fingerprint fingerprint_of(const SceneIdentity& scene, const RenderSettings& set
                           {"animation", quoted(selection.choices.animation)},
                           {"time", number(selection.time)},
                           {"frame", number(options.frame)},
-                          {"turntable", number(options.turntable)},
+                          {"turntable", number(options.turntable) +
+                                            (turning_node(options) ? " of " + in_quotes(*turning_node(options)) : "")},
                           {"defines", fmt::to_string(selection.defines)},
-                          {"env", is_file ? "a file" : environment.value_or("the scene's").string()},
+                          {"env", describe_environment(options.loading)},
                           {"crop", fmt::format("{}x{}+{}+{}", crop.width, crop.height, crop.x, crop.y)},
                           {"noise_threshold", fmt::to_string(region.noise_threshold)}};
   // Playback says whether a model is posed at time 0 or at rest. It is left out where it cannot matter, and so never
@@ -100,8 +114,8 @@ std::string hash_of_render(const Fingerprint& fingerprint, const OutputSettings&
   const std::string_view denoiser = output.denoiser ? names_of(Denoiser{})[static_cast<size_t>(*output.denoiser)] : "";
   return Hasher()
       .add(fmt::format("{} {} {}:{} {} {} {}", fingerprint, output.spp, samples.begin, samples.end,
-                       metadata_of_display(output.display), aovs, denoiser))
-      .add(output.depth_scale ? fmt::to_string(*output.depth_scale) : "")
+                       metadata_of_display(output.display, output.encoding), aovs, denoiser))
+      .add((output.depth_scale ? fmt::to_string(*output.depth_scale) : "") + output.display.ocio_config)
       .text();
 }
 

@@ -31,6 +31,7 @@ struct OutputSettings {
   std::span<const Aov> aovs;
   std::optional<Denoiser> denoiser;
   std::optional<float> depth_scale;
+  ImageEncoding encoding;
 };
 
 /// Returns the hash that an image stores as twinray:render, by which a later run knows whether the file is up to date.

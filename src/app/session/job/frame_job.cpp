@@ -91,6 +91,8 @@ class FrameJob {
   UpdateReport start() {
     std::optional<Checkpoint> earlier;
     if (job_.checkpoint) earlier = checkpoint_to_continue(*job_.checkpoint, fingerprint_, opened_.corrections);
+    if (earlier) mattes_ = mattes_in(*earlier);
+    for (const Aov matte : mattes_among(options_.aovs)) mattes_.insert(matte);
     had_aovs_ = earlier && !std::exchange(earlier->aovs, AovImages()).empty();
     const UpdateReport update = renderer_.update(opened_.scene, region_);
     if (earlier)
@@ -143,7 +145,7 @@ class FrameJob {
 
   void save_sums(const std::filesystem::path& path, bool with_aovs) {
     has_computed_aovs_ = has_computed_aovs_ || with_aovs;
-    save_checkpoint(path, renderer_, {opened_.scene, fingerprint_, job_metadata()}, with_aovs);
+    save_checkpoint(path, renderer_, {opened_.scene, fingerprint_, job_metadata(), mattes_}, with_aovs);
   }
 
   /// A failure is noted and not thrown: the images may be on another disk, and the next try may succeed.
@@ -163,6 +165,7 @@ class FrameJob {
     // The sums go first: they are what cannot be made again in a moment.
     if (job_.checkpoint) try_to_save_checkpoint();
     RenderResult result = result_of(renderer_, resolve_image(renderer_, job_.denoiser), update);
+    if (job_.denoiser) result.noisy = renderer_.image();
     if (!options_.aovs.empty()) result.aovs = renderer_.aovs(opened_.scene, options_.aovs);
     return result;
   }
@@ -175,10 +178,10 @@ class FrameJob {
     const bool is_result =
         ending == Ending::complete || (ending == Ending::out_of_time && !is_continuable() &&
                                        !outputs_.have_more_than(result.progress.complete_spp, render_hash_));
-    Outputs::WriteOptions write_options{opened_.scene.display, job_metadata(), !is_result,
+    Outputs::WriteOptions write_options{opened_.scene.display, opened_.scene.output, job_metadata(), !is_result,
                                         crop_window_of(result.setup)};
     write_options.metadata.merge(metadata_of(result.progress, result.setup, opened_.scene.display));
-    if (has_ids(options_.aovs)) write_options.metadata.merge(metadata_of_ids(opened_.scene));
+    write_options.metadata.merge(metadata_of_ids(opened_.scene, options_.aovs));
     if (region_.samples)
       write_options.write_exr = [this](const std::filesystem::path& path) { save_sums(path, wants_aovs()); };
     return {.outputs = outputs_,
@@ -232,6 +235,7 @@ class FrameJob {
   std::string render_hash_;
   std::optional<CheckpointLock> lock_;
   std::optional<std::string> checkpoint_failure_;  ///< Why the last attempt to save failed, if it did.
+  std::set<Aov> mattes_;                           ///< The Cryptomattes that checkpoints get.
   bool has_computed_aovs_ = false;
   bool has_backup_ = false;  ///< The host holds samples that would outlast a failure of the device.
   bool had_aovs_ = false;    ///< The earlier checkpoint had AOVs, so later ones have them too.

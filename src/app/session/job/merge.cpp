@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/session/job/checkpoint_file.h"
 #include "app/session/job/fingerprint.h"
 #include "app/session/renderer/aov_cache.h"
 #include "app/session/renderer/aovs.h"
@@ -23,18 +24,19 @@ Checkpoint add_up(std::span<const std::filesystem::path> paths, std::vector<std:
     Checkpoint part = read_checkpoint(path);
     if (const auto warning = find_release_warning(part, path)) warnings.push_back(*warning);
     const uint32_t before = aov_samples;
-    if (!part.aovs.empty()) aov_samples = max(before, samples_for_aovs(wanted_spp_of(part)));
+    if (!part.aovs.empty()) aov_samples = max(before, samples_for_mattes(wanted_spp_of(part)));
     if (!sum) {
       sum = std::move(part);
       continue;
     }
-    if (aov_samples > before) sum->aovs = AovImages();
+    if (aov_samples > before) std::swap(part.aovs, sum->aovs);
     if (wanted_spp_of(part) > wanted_spp_of(*sum)) std::swap(part.metadata, sum->metadata);
     sum->metadata.merge(part.metadata);
     with_error_context(path.string(), [&] { sum->add(part); });
   }
   if (!sum) throw InputError("there are no checkpoints to merge");
-  if (aov_samples > 0 && aov_samples < samples_for_aovs(wanted_spp_of(*sum))) {
+  const uint32_t spp = wanted_spp_of(*sum);
+  if (aov_samples > 0 && aov_samples < (mattes_in(*sum).empty() ? samples_for_aovs(spp) : samples_for_mattes(spp))) {
     warnings.push_back(
         fmt::format("the passes are those of a render of {} spp, and so differ from an unbroken one's", aov_samples));
   }
@@ -71,8 +73,10 @@ void MergedCheckpoint::require_aovs(std::span<const Aov> aovs) const {
   if (sum.aovs.empty())
     throw InputError("none of these files has passes; render one of them with --passes or --denoise");
   for (const Aov aov : aovs) {
-    if (!sum.aovs.has(slice_of(aov)))
-      throw InputError(fmt::format("the samples are from a release that had no pass {}", info_of(aov).name));
+    if (sum.aovs.has(slice_of(aov))) continue;
+    if (aov > Aov::class_id)
+      throw InputError(fmt::format("these samples were rendered without the pass {}", name_of(aov)));
+    throw InputError(fmt::format("the samples are from a release that had no pass {}", name_of(aov)));
   }
 }
 
@@ -81,11 +85,12 @@ Image MergedCheckpoint::image(std::optional<Denoiser> denoiser) const {
   return resolve_image(sum.saved.film, sum.has_alpha, sum.aovs, denoiser);
 }
 
-ImageMetadata MergedCheckpoint::image_metadata(const Display& display, std::span<const Aov> aovs,
-                                               std::optional<Denoiser> denoiser) const {
+ImageMetadata MergedCheckpoint::image_metadata(const Display& display, const ImageEncoding& encoding,
+                                               std::span<const Aov> aovs, std::optional<Denoiser> denoiser) const {
   ImageMetadata metadata = sum.metadata;
   metadata["twinray:exposure"] = fmt::to_string(display.exposure);
-  metadata["twinray:render"] = hash_of_render(sum.fingerprint, {wanted_spp, std::nullopt, display, aovs, denoiser});
+  metadata["twinray:render"] =
+      hash_of_render(sum.fingerprint, {wanted_spp, std::nullopt, display, aovs, denoiser, std::nullopt, encoding});
   std::erase_if(metadata, [](const auto& entry) {
     return entry.first.starts_with("twinray:display.") || entry.first == "twinray:wanted_spp";
   });

@@ -30,7 +30,7 @@ struct MergedCheckpoint {
   Image image(std::optional<Denoiser> denoiser) const;
 
   /// Returns the attributes for an image file that is made from the sum.
-  ImageMetadata image_metadata(const Display& display, std::span<const Aov> aovs,
+  ImageMetadata image_metadata(const Display& display, const ImageEncoding& encoding, std::span<const Aov> aovs,
                                std::optional<Denoiser> denoiser) const;
 };
 

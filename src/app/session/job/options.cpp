@@ -83,15 +83,22 @@ std::vector<DeviceName> parse_devices(std::string_view text) {
 }
 
 std::vector<Aov> parse_aovs(std::string_view text) {
-  if (text == "all") return all_aovs();
-  return with_error_message(fmt::format("must be all, or a list of {}", fmt::join(names_of(Aov{}), ", ")), [&] {
-    std::vector<Aov> aovs;
-    for (const std::string_view name : parts_between(',', text)) {
-      const auto aov = static_cast<Aov>(parse_name(name, names_of(Aov{})));
-      if (std::ranges::count(aovs, aov) == 0) aovs.push_back(aov);
-    }
-    return aovs;
-  });
+  if (text == "none") return {};
+  return with_error_message(
+      fmt::format("must be none, or a list of all, lighting, {}", fmt::join(names_of(Aov{}), ", ")), [&] {
+        const auto named = [](std::string_view name) {
+          if (name == "all") return data_aovs();
+          return name == "lighting" ? lighting_aovs()
+                                    : std::vector{static_cast<Aov>(parse_name(name, names_of(Aov{})))};
+        };
+        std::vector<Aov> aovs;
+        for (const std::string_view name : parts_between(',', text)) {
+          for (const Aov aov : named(name)) {
+            if (std::ranges::count(aovs, aov) == 0) aovs.push_back(aov);
+          }
+        }
+        return aovs;
+      });
 }
 
 }  // namespace twinray

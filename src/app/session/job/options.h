@@ -18,10 +18,14 @@ struct JobOptions {
   double checkpoint_seconds = 120;
   std::optional<double> time_limit;  ///< In seconds from the start of the program.
   std::optional<Denoiser> denoiser;
+  bool overrides_denoiser = false;  ///< A flag has chosen it, so the scene's choice does not count.
+  bool overrides_passes = false;
   std::vector<DeviceName> devices;
 
   std::optional<FrameRange> frames;
   bool all_cameras = false;
+  bool all_variants = false;
+  std::optional<std::string> variant_in_files;  ///< The name of the variant that is being rendered, if they all are.
   bool skips_finished = false;
 };
 

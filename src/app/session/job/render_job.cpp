@@ -6,6 +6,7 @@
 
 #include "app/session/job/fingerprint.h"
 #include "app/session/job/stop_signals.h"
+#include "app/session/output/outputs.h"
 #include "app/session/setup/playback.h"
 
 namespace twinray {
@@ -25,19 +26,25 @@ DeviceChoice device_to_start(const RenderOptions& options, const JobOptions& job
 
 }  // namespace
 
-RenderRegion region_of(const RenderOptions& options, const JobOptions& job) {
+RenderRegion adopt_output(const Output& output, RenderOptions& options, JobOptions& job) {
+  if (!job.overrides_denoiser && (output.denoise || job.denoiser)) job.denoiser = output.denoiser;
+  require_denoiser(job.denoiser);
+  const bool has_room = options.images.empty() || job.checkpoint || std::ranges::any_of(options.images, takes_aovs);
+  if (!job.overrides_passes && has_room) options.aovs = output.passes;
+
   RenderRegion region = job.region;
   region.keeps_variance = job.checkpoint || region.samples || job.denoiser || !options.aovs.empty();
+  region.passes = light_passes_for(options.aovs);
   return region;
 }
 
-RenderJob::RenderJob(const RenderOptions& options, const JobOptions& job)
+RenderJob::RenderJob(RenderOptions& options, JobOptions& job)
     : options_(options),
       job_(job),
       reporter_{options.quiet || options.scene.hides_warnings},
-      region_(region_of(options, job)),
       device_(device_to_start(options, job)),
-      opened_(open_scene(options.scene, reporter_)) {
+      opened_(open_scene(options.scene, reporter_)),
+      region_(adopt_output(opened_.scene.output, options, job)) {
   if (const uint64_t count = opened_.summary.empty_triangles; count > 0)
     reporter_.say(fmt::format("Dropped {} with no area", format_count(count, "triangle")));
 }
@@ -66,8 +73,9 @@ void RenderJob::set_up(const FrameSpec& spec) {
 
 std::string RenderJob::render_hash(const FrameSpec& spec) const {
   const Scene& scene = opened_.scene;
-  return hash_of_render(fingerprint(spec.options.scene), {scene.settings.spp, region_.samples, scene.display,
-                                                          options_.aovs, job_.denoiser, options_.depth_scale});
+  return hash_of_render(fingerprint(spec.options.scene),
+                        {scene.settings.spp, region_.samples, scene.display, options_.aovs, job_.denoiser,
+                         options_.depth_scale, scene.output});
 }
 
 ExitStatus RenderJob::exit_status(bool has_work_left) const {

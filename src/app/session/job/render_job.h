@@ -12,14 +12,15 @@
 
 namespace twinray {
 
-/// Returns the job's render region, which keeps the variance if the job saves anything but a plain image.
-RenderRegion region_of(const RenderOptions& options, const JobOptions& job);
+/// Completes the options with the passes and the denoiser that a scene asks for, unless flags have chosen them. Returns
+/// the job's render region, which keeps the variance if the job saves anything but a plain image.
+RenderRegion adopt_output(const Output& output, RenderOptions& options, JobOptions& job);
 
 /// What all the images of a job share: its scene, its devices and its clock.
 class RenderJob {
  public:
-  /// Loads the scene while the devices start. The options must outlive it. Throws InputError.
-  RenderJob(const RenderOptions& options, const JobOptions& job);
+  /// Loads the scene while the devices start, and calls adopt_output(). The options must outlive it. Throws InputError.
+  RenderJob(RenderOptions& options, JobOptions& job);
 
   /// Each step of tracing runs through this function, so that a watchdog can notice a device that hangs.
   std::function<void(const std::function<void()>&)> watch_step = [](const std::function<void()>& step) { step(); };
@@ -54,9 +55,9 @@ class RenderJob {
   const RenderOptions& options_;
   const JobOptions& job_;
   Reporter reporter_;
-  RenderRegion region_;
   DeviceChoice device_;
   OpenedScene opened_;
+  RenderRegion region_;
   std::optional<Renderer> renderer_;
   /// The named cameras are moved out of the scene, where every frame would validate and pose all of them.
   std::vector<NamedCamera> cameras_;

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 
+#include "app/session/job/file_patterns.h"
 #include "app/session/job/frame_job.h"
 #include "app/session/job/stop_signals.h"
+#include "app/session/job/video.h"
 #include "app/session/renderer/denoiser.h"
 #include "app/session/setup/replay.h"
 #include "base/error.h"
+#include "scene/io/common/unique_names.h"
 
 namespace twinray {
 namespace {
@@ -28,6 +31,10 @@ void complete(RenderOptions& options, JobOptions& job) {
       options.images.erase(part);
     }
   }
+}
+
+/// The default depends on the passes, which a scene may add.
+void add_default_image(RenderOptions& options, const JobOptions& job) {
   if (options.images.empty() && !(job.checkpoint && job.region.samples)) options.images = {default_image(options)};
 }
 
@@ -37,6 +44,12 @@ bool is_skipped(RenderJob& render_job, const FrameSpec& spec, const Outputs& out
   render_job.choose_view(spec);
   return (spec.job.skips_finished || spec.is_taken_over) &&
          outputs.are_finished(render_job.render_hash(spec), render_job.opened().files);
+}
+
+std::string hash_of_frames(RenderJob& render_job, const Sequence& sequence) {
+  const FrameSpec first = sequence.at(0);
+  render_job.choose_view(first);
+  return fmt::format("{}x{};", render_job.render_hash(first), sequence.size());
 }
 
 void join(FrameScheduler& frame_scheduler, RenderJob& render_job, const Sequence& sequence) {
@@ -67,9 +80,14 @@ bool render_numbered_frame(RenderJob& render_job, const FrameSpec& spec, const O
 
 ExitStatus run_job(RenderOptions options, JobOptions job, const AddWorkers& add_workers) {
   complete(options, job);
+  if (const auto video = std::ranges::find_if(options.images, is_video); video != options.images.end())
+    throw InputError(video->string() + ": a video needs --frames or --turntable");
+  if (!options.images.empty() || job.checkpoint)
+    outputs_of(FrameSpec::single(options, job));  // To fail before loading.
+  RenderJob render_job(options, job);
+  add_default_image(options, job);
   const FrameSpec spec = FrameSpec::single(options, job);
   const Outputs outputs = outputs_of(spec);
-  RenderJob render_job(options, job);
   outputs.check_against(render_job.opened());
   if (is_skipped(render_job, spec, outputs)) {
     render_job.reporter().say("Skipped the image, whose files are there");
@@ -84,8 +102,16 @@ ExitStatus run_job(RenderOptions options, JobOptions job, const AddWorkers& add_
 
 ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* frame_scheduler) {
   complete(options, job);
+  Videos videos(options, job, frame_scheduler != nullptr);
   RenderJob render_job(options, job);
+  add_default_image(options, job);
   const Sequence sequence(options, job, render_job.opened().scene);
+  const std::string video_hash = videos.empty() ? "" : hash_of_frames(render_job, sequence);
+  if (job.skips_finished) videos.skip_if_finished(video_hash, options);
+  if (options.images.empty() && !job.checkpoint) {
+    render_job.reporter().say("Skipped the video, which is there");
+    return ExitStatus::done;
+  }
   if (frame_scheduler != nullptr) {
     join(*frame_scheduler, render_job, sequence);
     render_job.watch_step = std::bind_front(&FrameScheduler::watch, frame_scheduler);
@@ -115,6 +141,8 @@ ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* f
     if (!is_cut_short) ++finished;
   }
   files.finish();
+  if (!is_cut_short && !stop_signals::pending())
+    videos.encode(sequence.frames(), video_hash, render_job.opened(), render_job.reporter());
 
   if (frame_scheduler == nullptr) {
     render_job.reporter().say(fmt::format("Finished {} in {}{}", format_count(finished, "image"),
@@ -123,6 +151,30 @@ ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* f
   }
   if (is_cut_short) print_warning("stopped with images left, which --skip-finished will render");
   return render_job.exit_status(is_cut_short);
+}
+
+ExitStatus run_render(const RenderOptions& options, const JobOptions& job) {
+  const auto run = [](const RenderOptions& chosen, const JobOptions& own) {
+    return is_sequence(chosen, own) ? run_sequence(chosen, own) : run_job(chosen, own);
+  };
+  if (!job.all_variants) return run(options, job);
+
+  SceneOptions silent = options.scene;
+  silent.hides_warnings = !silent.strict;
+  const std::vector<std::string> variants = inspect_scene(silent).variants;
+  if (variants.empty()) throw InputError(scene_name(options.scene) + ": --all-variants finds no material variant");
+  io::UniqueNames names;
+  ExitStatus status = ExitStatus::done;
+  for (const std::string& variant : variants) {
+    RenderOptions chosen = options;
+    chosen.scene.loading.selection.choices.variant = variant;
+    chosen.scene.flags.push_back("--variant=" + variant);
+    JobOptions own = job;
+    own.variant_in_files = names.claim(sanitize_file_name(variant));
+    if (const ExitStatus ending = run(chosen, own); ending != ExitStatus::done) status = ending;
+    if (stop_signals::pending()) break;
+  }
+  return status;
 }
 
 }  // namespace twinray

@@ -48,6 +48,9 @@ class FrameScheduler {
 /// Runs `render` for flags that make a sequence.
 ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* frame_scheduler = nullptr);
 
+/// Runs `render` in one process: one of the two above, for each material variant if they are all asked for.
+ExitStatus run_render(const RenderOptions& options, const JobOptions& job);
+
 /// Runs `render merge`, which adds up checkpoints and saves the images.
 ExitStatus run_merge(std::span<const std::filesystem::path> parts, RenderOptions options, const JobOptions& job);
 

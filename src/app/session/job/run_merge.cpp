@@ -23,7 +23,7 @@ ExitStatus run_merge(std::span<const std::filesystem::path> parts, RenderOptions
   if (job.checkpoint) lock.emplace(*job.checkpoint);
   MergedCheckpoint merged = merge_checkpoints(parts);
   std::ranges::for_each(merged.warnings, print_warning);
-  if (options.aovs == all_aovs() && !merged.sum.aovs.empty()) {  // Each release has had more of them.
+  if (options.aovs == data_aovs() && !merged.sum.aovs.empty()) {  // Each release has had more of them.
     std::erase_if(options.aovs, [&](Aov aov) { return !merged.sum.aovs.has(slice_of(aov)); });
     outputs = Outputs(options, job.checkpoint, false);
   }
@@ -42,11 +42,16 @@ ExitStatus run_merge(std::span<const std::filesystem::path> parts, RenderOptions
 
   RenderResult result{.image = merged.image(job.denoiser), .progress = merged.progress, .device = Device::cpu};
   result.aovs = merged.sum.aovs;
+  if (job.denoiser) result.noisy = merged.image(std::nullopt);
   Display display = display_from(merged.sum.metadata);
   apply_display(options.scene, display);
+  ImageEncoding encoding = encoding_from(merged.sum.metadata);
+  apply_encoding(options.scene, encoding);
+  check_encoding(encoding, options.aovs);
   std::vector<std::filesystem::path> paths =
       outputs.save_images(result, {.display = display,
-                                   .metadata = merged.image_metadata(display, options.aovs, job.denoiser),
+                                   .encoding = encoding,
+                                   .metadata = merged.image_metadata(display, encoding, options.aovs, job.denoiser),
                                    .is_partial = is_refused,
                                    .crop = crop_window_of(shape, merged.sum.fingerprint)});
   outputs.save_stats(result, 0, stopwatch.seconds());

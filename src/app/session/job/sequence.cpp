@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "app/session/job/file_patterns.h"
 #include "app/session/output/outputs.h"
 #include "app/session/setup/open_scene.h"
 #include "app/session/setup/playback.h"
@@ -20,7 +19,11 @@ namespace fs = std::filesystem;
 
 /// Fills in the patterns of all of the frame's files. `camera` is the camera's name as file names have it.
 void name_files(FrameSpec& spec, const std::optional<std::string>& camera, bool needs_frame) {
-  const FileLabels labels{camera, spec.options.scene.frame, spec.camera.has_value(), needs_frame};
+  FileLabels labels = labels_of(spec.options, spec.job);
+  labels.camera = camera;
+  labels.frame = spec.options.scene.frame;
+  labels.needs_camera = spec.camera.has_value();
+  labels.needs_frame = needs_frame;
   const auto name = [&](fs::path& path) {
     spec.has_streams = spec.has_streams || is_stream(path);
     if (!is_stream(path)) path = expand_pattern(path, labels);
@@ -55,6 +58,14 @@ FrameSpec FrameSpec::single(const RenderOptions& options, const JobOptions& job)
   FrameSpec spec{options, job};
   name_files(spec, chosen_camera(options.scene), false);
   return spec;
+}
+
+FileLabels labels_of(const RenderOptions& options, const JobOptions& job) {
+  FileLabels labels{
+      .camera = chosen_camera(options.scene), .variant = job.variant_in_files, .needs_variant = job.all_variants};
+  if (const auto& name = options.scene.loading.selection.choices.variant; name && !labels.variant)
+    labels.variant = sanitize_file_name(*name);
+  return labels;
 }
 
 bool has_frames(const RenderOptions& options, const JobOptions& job) {

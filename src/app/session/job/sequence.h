@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/session/job/file_patterns.h"
 #include "app/session/job/options.h"
 
 namespace twinray {
@@ -17,6 +18,9 @@ struct FrameSpec {
   static FrameSpec single(const RenderOptions& options, const JobOptions& job);
 };
 
+/// Returns the labels that all of a job's files share.
+FileLabels labels_of(const RenderOptions& options, const JobOptions& job);
+
 bool has_frames(const RenderOptions& options, const JobOptions& job);
 
 /// Whether the flags ask for numbered images, though there may turn out to be just one.
@@ -28,6 +32,7 @@ class Sequence {
   /// Throws InputError. The options must outlive it.
   Sequence(const RenderOptions& options, const JobOptions& job, const Scene& scene);
 
+  Interval frames() const { return frames_; }
   uint64_t size() const { return uint64_t{frames_.size()} * max<size_t>(cameras_.size(), 1); }
 
   /// Returns an image of the sequence, and creates any numbered folders for its files. Throws OutputError.

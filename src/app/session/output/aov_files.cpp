@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/image/codecs.h"
-#include "base/image/srgb.h"
+#include "base/image/color/srgb.h"
 #include "base/lowercase.h"
 #include "base/write_file.h"
 
@@ -18,8 +20,10 @@ PngEncoding png_encoding_of(Aov aov) {
   if (is_integer(aov)) return PngEncoding::whole_number;
   if (aov == Aov::depth) return PngEncoding::distance;
   if (aov == Aov::normal || aov == Aov::camera_normal || aov == Aov::denoising_normal) return PngEncoding::direction;
-  if (aov == Aov::albedo || aov == Aov::denoising_albedo) return PngEncoding::srgb;
-  if (aov == Aov::alpha || aov == Aov::roughness || aov == Aov::metallic) return PngEncoding::fraction;
+  if (info_of(aov).has_many_channels()) return PngEncoding::none;
+  if (aov == Aov::shadow_catcher || info_of(aov).kind == AovInfo::Kind::color) return PngEncoding::srgb;
+  if (aov == Aov::alpha || aov == Aov::roughness || aov == Aov::metallic || aov == Aov::ambient_occlusion)
+    return PngEncoding::fraction;
   return PngEncoding::none;
 }
 
@@ -38,14 +42,40 @@ float encoded(float value, PngEncoding encoding, float depth_scale) {
 
 void check_aov_format(const std::filesystem::path& path, Aov aov) {
   const std::string extension = lowercase_extension(path);
+  if (info_of(aov).has_many_channels() && extension != ".exr")
+    throw InputError(fmt::format("{}: only .exr files can hold the pass {}", path.string(), name_of(aov)));
   const bool fits_png = png_encoding_of(aov) != PngEncoding::none;
   if (extension == ".exr" || extension == ".pfm" || (extension == ".png" && fits_png)) return;
   throw InputError(fmt::format("{}: only {} files can hold the pass {}", path.string(),
-                               fits_png ? ".exr, .pfm and .png" : ".exr and .pfm", info_of(aov).name));
+                               fits_png ? ".exr, .pfm and .png" : ".exr and .pfm", name_of(aov)));
+}
+
+void check_encoding(const ImageEncoding& encoding, std::span<const Aov> aovs) {
+  for (const Aov aov : aovs) {
+    if (!encoding.is_lossy() || info_of(aov).kind == AovInfo::Kind::color || aov == Aov::alpha) continue;
+    throw InputError(
+        fmt::format("DWA compression is lossy, and would spoil the pass {}; choose zip or piz", name_of(aov)));
+  }
+}
+
+FileLayout layout_of(const ImageEncoding& encoding, std::span<const Aov> aovs, const AovImages& images,
+                     const std::optional<Image>& noisy, std::optional<CropWindow> crop) {
+  FileLayout layout{channels_of(aovs, images), crop, encoding};
+  if (noisy) std::ranges::move(channels_of(*noisy, "noisy."), std::back_inserter(layout.extra_channels));
+  return layout;
 }
 
 std::optional<std::string> write_aov(const std::filesystem::path& path, Aov aov, const AovImages& images,
                                      const Image& picture, AovFileOptions options) {
+  if (info_of(aov).has_many_channels()) {
+    std::ranges::move(channels_of({&aov, 1}, images), std::back_inserter(options.layout.extra_channels));
+    write_image(path, picture, {}, options.metadata, options.layout);
+    return std::nullopt;
+  }
+  if (info_of(aov).kind != AovInfo::Kind::color) {
+    options.layout.encoding.color_space = ColorSpace::rec709;
+    options.layout.encoding.half = false;
+  }
   const Image values = image_of(aov, images, picture);
   if (lowercase_extension(path) != ".png") {
     write_image(path, values, {}, options.metadata, options.layout);
@@ -67,7 +97,7 @@ std::optional<std::string> write_aov(const std::filesystem::path& path, Aov aov,
   const bool overflows = largest > largest_word;
   if (overflows && encoding == PngEncoding::whole_number)
     throw OutputError(
-        fmt::format("{}: the pass {} has numbers above 65535, which need an .exr", path.string(), info_of(aov).name));
+        fmt::format("{}: the pass {} has numbers above 65535, which need an .exr", path.string(), name_of(aov)));
   if (overflows && !options.depth_scale)
     throw OutputError(
         fmt::format("{}: the depth reaches {:g}, but a PNG of millimetres ends at 65.535; write an .exr, "

@@ -1,6 +1,6 @@
 #include "app/session/output/checkpoint.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
@@ -13,7 +13,6 @@
 #include "base/image/codecs.h"
 #include "base/in_quotes.h"
 #include "base/read_file.h"
-#include "render/cpu/film_resolver.h"
 #include "scene/common/limits.h"
 #include "scene/io/common/parse_number.h"
 
@@ -25,23 +24,55 @@ constexpr const char* version_key = "twinray:checkpoint";
 constexpr const char* corner_key = "twinray:checkpoint.corner";
 constexpr const char* coverage_key = "twinray:checkpoint.samples";
 constexpr const char* alpha_key = "twinray:checkpoint.alpha";
+constexpr const char* layers_key = "twinray:checkpoint.layers";
+constexpr const char* groups_key = "twinray:checkpoint.light_groups";
 constexpr const char* checksum_key = "twinray:checkpoint.checksum";
 constexpr const char* blending_channel = "film.blending";
 constexpr std::string_view fingerprint_prefix = "twinray:fingerprint.";
 
 /// `stopped` has a 1 for each pixel that adaptive sampling has stopped.
 std::vector<ExrChannel> channels_of(const Film& film, const std::vector<uint32_t>& stopped) {
-  std::vector<ExrChannel> channels{{"film.count", film.counts.data(), 4, true},
-                                   {"film.background", film.background_counts.data(), 4, true},
-                                   {"film.stopped", stopped.data(), 4, true}};
-  for (size_t plane = 0; plane < 6; ++plane) {
+  constexpr auto integer = ExrChannel::Kind::integer;
+  std::vector<ExrChannel> channels{{"film.count", film.counts.data(), 4, integer},
+                                   {"film.background", film.background_counts.data(), 4, integer},
+                                   {"film.stopped", stopped.data(), 4, integer}};
+  for (size_t plane = 0; plane < film.shape.planes(); ++plane) {
+    const std::string name = plane < 6 ? (plane < 3 ? "sum" : "square") : fmt::format("layer{}", plane / 3 - 2);
     const std::span bytes = std::as_bytes(std::span(film.sums).subspan(plane * film.counts.size()));
     for (size_t word = 0; word < 4; ++word) {
-      channels.push_back({fmt::format("film.{}_{}{}", plane < 3 ? "sum" : "square", "rgb"[plane % 3], word),
-                          &bytes[4 * word], sizeof(kernel::FixedSum), true});
+      channels.push_back({fmt::format("film.{}_{}{}", name, "rgb"[plane % 3], word), &bytes[4 * word],
+                          sizeof(kernel::FixedSum), integer});
     }
   }
   return channels;
+}
+
+std::string text_of(const kernel::FilmLayers& layers) {
+  return fmt::format("{} {:d} {:d} {:d} {}", static_cast<int>(layers.background), layers.has_catcher,
+                     layers.passes.components, layers.passes.occlusion, layers.group_count);
+}
+
+kernel::FilmLayers layers_from(const ImageMetadata& attributes) {
+  kernel::FilmLayers layers;
+  if (!attributes.contains(layers_key)) return layers;
+  uint32_t background = 0;
+  uint32_t groups = 0;
+  std::istringstream(attributes.at(layers_key)) >> background >> layers.has_catcher >> layers.passes.components >>
+      layers.passes.occlusion >> groups;
+  layers.background =
+      static_cast<kernel::BackgroundKind>(min(background, static_cast<uint32_t>(kernel::BackgroundKind::environment)));
+  layers.group_count = static_cast<uint8_t>(groups);
+  layers.passes.light_groups = layers.group_count > 0;
+  if (text_of(layers) != attributes.at(layers_key)) throw InputError("its list of layers is wrong");
+  return layers;
+}
+
+/// The AOVs that a checkpoint can have channels for. The others follow from the film and the guides.
+std::vector<Aov> stored_aovs() {
+  std::vector<Aov> aovs = data_aovs();
+  std::erase(aovs, Aov::alpha);
+  aovs.insert(aovs.end(), {Aov::crypto_object, Aov::crypto_material});
+  return aovs;
 }
 
 using kernel::DenoiserGuides;
@@ -51,10 +82,10 @@ constexpr std::array guide_channels{std::pair{"film.first_alpha", DenoiserGuides
                                     std::pair{blending_channel, DenoiserGuides::blending_slice},
                                     std::pair{"film.seen_emission", DenoiserGuides::emission_slice}};
 
-/// Adds the channels of the AOVs that are there. The alpha follows from the film and the guides.
+/// Adds the channels of the AOVs that are there.
 void add_aov_channels(std::vector<ExrChannel>& channels, const AovImages& images) {
-  std::vector<Aov> aovs = all_aovs();
-  std::erase_if(aovs, [&](Aov aov) { return aov == Aov::alpha || !images.has(slice_of(aov)); });
+  std::vector<Aov> aovs = stored_aovs();
+  std::erase_if(aovs, [&](Aov aov) { return !images.has(slice_of(aov)); });
   std::ranges::move(channels_of(aovs, images), std::back_inserter(channels));
   for (const auto& [name, slice] : guide_channels) {
     if (images.has(slice)) channels.push_back({name, images.plane(slice).get(), sizeof(float)});
@@ -64,9 +95,15 @@ void add_aov_channels(std::vector<ExrChannel>& channels, const AovImages& images
 /// Makes room for the AOVs that a file has. Each release has added some.
 AovImages aovs_in(const codecs::ExrHeader& header) {
   AovImages images(header.width * header.height);
-  for (const AovInfo& info : aov_table) {
-    if (info.aov != Aov::alpha && header.channels.contains(std::string(info.channels.front())))
-      images.add(slice_of(info.aov));
+  for (const Aov aov : stored_aovs()) {
+    const AovInfo& info = info_of(aov);
+    const std::string first = info.has_many_channels() ? fmt::format("{}00.r", cryptomatte_layer_of(aov))
+                                                       : std::string(info.channels.front());
+    if (header.channels.contains(first)) images.add(slice_of(aov));
+  }
+  if (const auto names = header.metadata.find(groups_key); names != header.metadata.end()) {
+    std::istringstream lines(names->second);
+    for (std::string name; std::getline(lines, name);) images.light_groups.push_back(name);
   }
   for (const auto& [name, slice] : guide_channels) {
     if (header.channels.contains(name)) images.add(slice);
@@ -107,9 +144,15 @@ void resolve_aovs(Checkpoint& checkpoint) {
   AovImages& images = checkpoint.aovs;
   if (images.empty()) return;
   images.set(slice_of(Aov::alpha), images.plane(DenoiserGuides::alpha_slice));
-  for (const kernel::AovSlice slice : slices_of(all_aovs())) {
-    if (const auto value = film_value_of(slice, checkpoint.has_alpha))
-      resolve(checkpoint.saved.film, *value, images.add(slice));
+  const Film& film = checkpoint.saved.film;
+  const kernel::FilmLayers& layers = film.shape.layers;
+  if (layers.passes.light_groups && images.light_groups.size() != layers.group_count + 1U)
+    throw InputError("its light groups do not match their names");
+  for (const AovInfo& info : aov_table) {
+    const kernel::AovSlice slice = slice_of(info.aov, layers);
+    const auto value = film_value_of(slice, layers, checkpoint.has_alpha);
+    if (value && (layers.passes | light_passes_for({&info.aov, 1})) == layers.passes)
+      film.resolve(*value, images.add(slice));
   }
 }
 
@@ -117,6 +160,7 @@ std::string checksum_of(const Film& film, const std::vector<uint32_t>& stopped, 
   Hasher hasher;
   hasher.add(film.sums).add(film.counts).add(film.background_counts).add(stopped);
   for (const char* key : {corner_key, coverage_key, alpha_key}) hasher.add(attributes.at(key));
+  if (attributes.contains(layers_key)) hasher.add(attributes.at(layers_key));
   return hasher.text();
 }
 
@@ -154,9 +198,11 @@ Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
   for (const char* key : {corner_key, coverage_key, alpha_key, checksum_key}) {
     if (!attributes.contains(key)) throw InputError(fmt::format("it has no {}", key));
   }
-  kernel::FilmShape shape{.width = header.width, .height = header.height, .keeps_squares = true};
-  constexpr size_t most_pixels_in_a_byte = 16;  // Deflate cannot pack their 108 bytes tighter.
-  if (shape.pixels() / most_pixels_in_a_byte > bytes.size()) throw InputError("it is too short for its size");
+  kernel::FilmShape shape{
+      .width = header.width, .height = header.height, .keeps_squares = true, .layers = layers_from(attributes)};
+  constexpr size_t most_sums_in_a_byte = 96;  // Deflate cannot pack them tighter.
+  const uint64_t sums = uint64_t{shape.pixels()} * shape.planes();
+  if (sums > UINT32_MAX || sums / most_sums_in_a_byte > bytes.size()) throw InputError("it is too short for its size");
   std::istringstream(attributes[corner_key]) >> shape.x >> shape.y;
 
   Checkpoint checkpoint{.saved = {Film(shape)}, .has_alpha = attributes[alpha_key] == "true"};
@@ -236,6 +282,12 @@ void Checkpoint::add(const Checkpoint& other) {
   }
   if (const auto mismatch = find_mismatch(other.fingerprint, fingerprint))
     throw InputError("it is of another render: " + *mismatch);
+  if (const kernel::LightPasses passes = other.saved.film.shape.layers.passes;
+      passes != saved.film.shape.layers.passes) {
+    throw InputError(
+        fmt::format("its samples were traced for the light passes {}, not {}; all parts need the same ones",
+                    describe(passes), describe(saved.film.shape.layers.passes)));
+  }
   if (other.saved.film.shape != saved.film.shape) throw InputError("it is of another render: it covers other pixels");
   if (saved.coverage.active_pixels || other.saved.coverage.active_pixels)
     throw InputError("renders with a noise threshold cannot be added up");
@@ -286,6 +338,9 @@ void write_checkpoint(const std::filesystem::path& path, const CheckpointView& c
   attributes[corner_key] = fmt::format("{} {}", film.shape.x, film.shape.y);
   attributes[coverage_key] = text_of(coverage.traced);
   attributes[alpha_key] = checkpoint.has_alpha ? "true" : "false";
+  if (film.shape.layers != kernel::FilmLayers()) attributes[layers_key] = text_of(film.shape.layers);
+  if (const auto& names = checkpoint.aovs.light_groups; !names.empty())
+    attributes[groups_key] = fmt::to_string(fmt::join(names, "\n"));
   attributes[checksum_key] = checksum_of(film, stopped, attributes);
 
   std::vector<ExrChannel> channels = channels_of(film, stopped);

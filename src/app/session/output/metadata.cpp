@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "app/session/output/json_writer.h"
 #include "app/session/setup/values.h"
 #include "scene/elements/calibration.h"
 #include "scene/io/formats/json/field_text.h"
+#include "scene/query/cryptomatte.h"
 
 namespace twinray {
 namespace {
@@ -37,6 +39,47 @@ std::string describe_camera(const Camera& camera, const RenderSettings& settings
   return json.finish();
 }
 
+/// The specification makes the key of a Cryptomatte from the hash of its name.
+std::string cryptomatte_prefix(Aov matte) {
+  return fmt::format("cryptomatte/{:07x}/", matte_id_of(cryptomatte_layer_of(matte)) >> 4);
+}
+
+std::string manifest_of(const std::vector<std::string>& names) {
+  JsonWriter json;
+  for (const std::string& name : std::set(names.begin(), names.end()))
+    json.member(name.c_str(), fmt::format("{:08x}", matte_id_of(name)));
+  return json.finish();
+}
+
+template <typename Value>
+std::string text_of(const Value& value) {
+  if constexpr (is_optional<Value>) {
+    return text_of(value.value());
+  } else if constexpr (std::is_enum_v<Value>) {
+    return std::string(names_of(value).at(static_cast<size_t>(value)));
+  } else {
+    return fmt::to_string(value);
+  }
+}
+
+template <HasFields Settings>
+void store_changed_fields(const Settings& settings, ImageMetadata& metadata) {
+  const Settings defaults;
+  for_each_field(settings, [&](const auto& field, const auto& value) {
+    if (value != defaults.*field.member) metadata[fmt::format("twinray:display.{}", field.name)] = text_of(value);
+  });
+}
+
+template <HasFields Settings>
+Settings fields_from(const ImageMetadata& metadata) {
+  Settings settings;
+  for_each_field(settings, [&](const auto& field, auto& value) {
+    const auto text = metadata.find(fmt::format("twinray:display.{}", field.name));
+    if (text != metadata.end()) value = parse_field(text->second, field.member);
+  });
+  return settings;
+}
+
 }  // namespace
 
 std::optional<CropWindow> crop_window_of(const RenderSetup& setup) {
@@ -45,7 +88,7 @@ std::optional<CropWindow> crop_window_of(const RenderSetup& setup) {
 }
 
 ImageMetadata metadata_of(const Progress& progress, const RenderSetup& setup, const Display& display) {
-  const auto& [settings, camera, time, crop] = setup;
+  const auto& [settings, camera, time, crop, layers] = setup;
   return {{"software", "Twinray " TWINRAY_VERSION},
           {"twinray:partial", progress.is_complete() ? "false" : "true"},
           {"twinray:spp", std::to_string(progress.complete_spp)},
@@ -58,32 +101,46 @@ ImageMetadata metadata_of(const Progress& progress, const RenderSetup& setup, co
           {"twinray:time", fmt::to_string(time)}};
 }
 
-bool has_ids(std::span<const Aov> aovs) {
-  return std::ranges::any_of(
-      aovs, [](Aov aov) { return aov == Aov::object_id || aov == Aov::material_id || aov == Aov::instance_id; });
+ImageMetadata metadata_of_ids(const Scene& scene, std::span<const Aov> aovs) {
+  ImageMetadata metadata;
+  const auto is_id = [](Aov aov) {
+    return aov == Aov::object_id || aov == Aov::material_id || aov == Aov::instance_id;
+  };
+  if (std::ranges::any_of(aovs, is_id)) {
+    JsonWriter json;
+    json.member("objects", names_by_object_id(scene));
+    json.member("materials", names_by_material_id(scene));
+    json.member("instances", names_by_instance_id(scene));
+    metadata["twinray:names"] = json.finish();
+  }
+  for (const Aov matte : mattes_among(aovs)) {
+    const MatteNames names = matte_names_of(scene);
+    const std::string prefix = cryptomatte_prefix(matte);
+    metadata[prefix + "name"] = cryptomatte_layer_of(matte);
+    metadata[prefix + "hash"] = "MurmurHash3_32";
+    metadata[prefix + "conversion"] = "uint32_to_float32";
+    metadata[prefix + "manifest"] = manifest_of(matte == Aov::crypto_object ? names.objects : names.materials);
+  }
+  return metadata;
 }
 
-ImageMetadata metadata_of_ids(const Scene& scene) {
-  JsonWriter json;
-  json.member("objects", names_by_object_id(scene));
-  json.member("materials", names_by_material_id(scene));
-  json.member("instances", names_by_instance_id(scene));
-  return {{"twinray:names", json.finish()}};
+void erase_unused_manifests(ImageMetadata& metadata, std::span<const Aov> aovs) {
+  for (const Aov matte : {Aov::crypto_object, Aov::crypto_material}) {
+    if (std::ranges::count(aovs, matte) > 0) continue;
+    std::erase_if(metadata, [&](const auto& entry) { return entry.first.starts_with(cryptomatte_prefix(matte)); });
+  }
 }
 
-ImageMetadata metadata_of_display(const Display& display) {
-  return {{"twinray:display.exposure", fmt::to_string(display.exposure)},
-          {"twinray:display.tone_curve", std::string(names_of(ToneCurve{})[static_cast<size_t>(display.tone_curve)])},
-          {"twinray:display.gamma", fmt::to_string(display.gamma)}};
+ImageMetadata metadata_of_display(const Display& display, const ImageEncoding& encoding) {
+  ImageMetadata metadata{{"twinray:display.exposure", text_of(display.exposure)},
+                         {"twinray:display.tone_curve", text_of(display.tone_curve)},
+                         {"twinray:display.gamma", text_of(display.gamma)}};
+  store_changed_fields(display, metadata);
+  store_changed_fields(encoding, metadata);
+  return metadata;
 }
 
-Display display_from(const ImageMetadata& metadata) {
-  Display display;
-  for_each_field(display, [&](const auto& field, auto& value) {
-    const auto text = metadata.find(fmt::format("twinray:display.{}", field.name));
-    if (text != metadata.end()) value = parse_field(text->second, field.member);
-  });
-  return display;
-}
+Display display_from(const ImageMetadata& metadata) { return fields_from<Display>(metadata); }
+ImageEncoding encoding_from(const ImageMetadata& metadata) { return fields_from<ImageEncoding>(metadata); }
 
 }  // namespace twinray

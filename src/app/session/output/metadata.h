@@ -13,16 +13,18 @@ ImageMetadata metadata_of(const Progress& progress, const RenderSetup& setup, co
 /// Where the image lies in the whole, if it is a crop.
 std::optional<CropWindow> crop_window_of(const RenderSetup& setup);
 
-/// Whether a file with these AOVs needs metadata_of_ids().
-bool has_ids(std::span<const Aov> aovs);
+/// Returns the attributes that give the names behind the ids in some AOVs.
+ImageMetadata metadata_of_ids(const Scene& scene, std::span<const Aov> aovs);
 
-/// Returns the attribute that gives the name at each object id, material id and instance id.
-ImageMetadata metadata_of_ids(const Scene& scene);
+/// Erases the attributes of the Cryptomattes that are not among the AOVs.
+void erase_unused_manifests(ImageMetadata& metadata, std::span<const Aov> aovs);
 
-/// Returns the display settings as attributes of a checkpoint, from which images can then be made with no scene.
-ImageMetadata metadata_of_display(const Display& display);
+/// Returns the display and encoding settings as attributes of a checkpoint, from which images can then be made with no
+/// scene.
+ImageMetadata metadata_of_display(const Display& display, const ImageEncoding& encoding);
 
-/// Reads back what metadata_of_display() has stored.
+// These read back what metadata_of_display() has stored.
 Display display_from(const ImageMetadata& metadata);
+ImageEncoding encoding_from(const ImageMetadata& metadata);
 
 }  // namespace twinray

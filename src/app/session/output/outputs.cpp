@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/image/color/ocio.h"
 #include "base/image/image_file.h"
 #include "base/lowercase.h"
 #include "base/write_file.h"
@@ -61,6 +62,10 @@ bool is_multichannel_exr(const fs::path& output) {
   return lowercase_extension(output) == ".exr" && output.native().find(pass_placeholder) == std::string::npos;
 }
 
+bool takes_aovs(const fs::path& output) {
+  return is_multichannel_exr(output) || output.native().find(pass_placeholder) != std::string::npos;
+}
+
 fs::path default_image(const RenderOptions& options) {
   return options.scene.path.value_or("default").stem() += options.aovs.empty() ? ".png" : ".exr";
 }
@@ -89,14 +94,14 @@ std::vector<ImageFile> image_files_of(const fs::path& output, std::span<const Ao
   std::vector<ImageFile> images{{filled_in(output, pass_placeholder, "color")}};
   for (const Aov aov : aovs) {
     check_aov_format(output, aov);
-    images.push_back({filled_in(output, pass_placeholder, info_of(aov).name), aov});
+    images.push_back({filled_in(output, pass_placeholder, name_of(aov)), aov});
   }
   return images;
 }
 
 void check_aovs_have_a_file(std::span<const ImageFile> images, std::span<const Aov> aovs) {
-  const auto takes_aovs = [](const ImageFile& image) { return image.aov || image.holds_aovs; };
-  if (!aovs.empty() && std::ranges::none_of(images, takes_aovs))
+  const auto has_aovs = [](const ImageFile& image) { return image.aov || image.holds_aovs; };
+  if (!aovs.empty() && std::ranges::none_of(images, has_aovs))
     throw InputError("--passes needs an output that is an .exr, or that has {pass} in its name");
 }
 
@@ -121,6 +126,13 @@ Outputs::Outputs(const RenderOptions& options, std::optional<fs::path> checkpoin
 }
 
 void Outputs::check_against(const LoadedScene& loaded) const {
+  check_encoding(loaded.scene.output, aovs_);
+  const auto is_for_display = [](const ImageFile& image) {
+    const std::string extension = lowercase_extension(image.path);
+    return !image.aov && extension != ".exr" && extension != ".pfm" && extension != ".hdr";
+  };
+  if (loaded.scene.display.uses_ocio() && std::ranges::any_of(images_, is_for_display))
+    make_ocio_view(loaded.scene.display);
   check_against(loaded.files, loaded.scene.settings.width, loaded.scene.settings.height);
 }
 
@@ -163,8 +175,9 @@ void Outputs::remove_partial_images() const {
 }
 
 std::vector<fs::path> Outputs::save_images(const RenderResult& result, const Scene& scene) const {
-  return save_images(result, WriteOptions{scene.display, metadata_of(result.progress, result.setup, scene.display),
-                                          !result.progress.is_complete()});
+  return save_images(
+      result, WriteOptions{scene.display, scene.output, metadata_of(result.progress, result.setup, scene.display),
+                           !result.progress.is_complete()});
 }
 
 std::vector<fs::path> Outputs::save_images(const RenderResult& result, const WriteOptions& write_options) const {
@@ -174,14 +187,19 @@ std::vector<fs::path> Outputs::save_images(const RenderResult& result, const Wri
     const fs::path& path = paths.emplace_back(write_options.is_partial ? partial_path(whole_path) : whole_path);
     try {
       if (aov) {
-        const AovFileOptions options{write_options.metadata, {.crop = write_options.crop}, depth_scale_};
+        AovFileOptions options{
+            write_options.metadata, {.crop = write_options.crop, .encoding = write_options.encoding}, depth_scale_};
+        erase_unused_manifests(options.metadata, {&*aov, 1});
         if (const auto warning = write_aov(path, *aov, result.aovs, result.image, options))
           write_options.warn(*warning);
       } else if (holds_aovs && write_options.write_exr) {
         write_options.write_exr(path);
       } else {
-        write_image(path, result.image, write_options.display, write_options.metadata,
-                    {holds_aovs ? channels_of(aovs_, result.aovs) : std::vector<ExrChannel>(), write_options.crop});
+        const std::span<const Aov> aovs = holds_aovs ? aovs_ : std::span<const Aov>();
+        ImageMetadata metadata = write_options.metadata;
+        erase_unused_manifests(metadata, aovs);
+        write_image(path, result.image, write_options.display, metadata,
+                    layout_of(write_options.encoding, aovs, result.aovs, result.noisy, write_options.crop));
       }
     } catch (const OutputError& error) {
       failures.emplace_back(error.what());

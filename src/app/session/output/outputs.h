@@ -27,6 +27,9 @@ void check_checkpoint_name(const std::filesystem::path& checkpoint);
 /// Whether the output is an .exr with no {pass} in its name, and so holds all AOVs as further channels.
 bool is_multichannel_exr(const std::filesystem::path& output);
 
+/// Whether the output would hold AOVs, in channels or in files of their own.
+bool takes_aovs(const std::filesystem::path& output);
+
 /// Returns the output to use if none is named: the scene's name with .png, or with .exr if there are passes, in the
 /// current folder.
 std::filesystem::path default_image(const RenderOptions& options);
@@ -82,6 +85,7 @@ class Outputs {
 
   struct WriteOptions {
     Display display;
+    ImageEncoding encoding;
     ImageMetadata metadata;
     bool is_partial = false;
     std::optional<CropWindow> crop;

@@ -15,7 +15,8 @@ struct RenderResult {
   std::string device_name;
   uint64_t peak_gpu_memory;
   RenderSetup setup;
-  AovImages aovs;  ///< Those that were asked for.
+  AovImages aovs;              ///< Those that were asked for.
+  std::optional<Image> noisy;  ///< The image before denoising, if it was denoised.
 };
 
 RenderResult result_of(const Renderer& renderer, Image image, const UpdateReport& update);

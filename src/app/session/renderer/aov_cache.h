@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <set>
 
 #include "app/session/renderer/aov_table.h"
@@ -11,16 +10,20 @@ namespace twinray {
 /// Returns how many of a pixel's first samples go into the AOVs that are averages, such as the albedo.
 inline uint32_t samples_for_aovs(uint32_t spp) { return min(spp, 32U); }
 
-/// Returns the value of the film that an AOV is, if it is one. With a transparent background the alpha is, since all of
-/// the film's samples then count towards it.
-std::optional<kernel::FilmValue> film_value_of(kernel::AovSlice slice, bool is_transparent);
+/// The same for a Cryptomatte, whose edges have to fit those of the image.
+inline uint32_t samples_for_mattes(uint32_t spp) { return min(spp, 256U); }
+
+/// Returns the value of the film that an AOV is, if it is one. With a background that is transparent or kept apart, the
+/// alpha is, since all of the film's samples then count towards it.
+std::optional<kernel::FilmValue> film_value_of(kernel::AovSlice slice, const kernel::FilmLayers& layers,
+                                               bool is_transparent);
 
 /// Remembers which AOVs a device has computed, so that only the others cost rays.
 class AovCache {
  public:
-  /// Makes sure that the device has these AOVs. It calls `make_labels` only if one that is missing needs them.
-  void require(Backend& device, std::vector<kernel::AovSlice> slices, uint32_t spp,
-               const std::function<FlatLabels()>& make_labels);
+  /// Makes sure that the device has these AOVs. The scene may be null if they need no labels.
+  void require(Backend& device, std::vector<kernel::AovSlice> slices, uint32_t spp, const Scene* scene,
+               std::span<const CameraView> views);
 
   void clear() { computed_.clear(); }
   /// Forgets the AOVs that depend on more than the flat scene, and so may change when that does not.

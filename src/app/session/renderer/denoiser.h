@@ -9,12 +9,6 @@
 
 namespace twinray {
 
-/// `builtin` is Twinray's own, which gives the same bits on every device. `oidn` is Intel's Open Image Denoise, whose
-/// results differ between processors and versions.
-enum class Denoiser : uint8_t { builtin, oidn };
-
-constexpr std::array<std::string_view, 2> names_of(Denoiser /*tag*/) { return {"builtin", "oidn"}; }
-
 /// Throws InputError if this build lacks the denoiser.
 void require_denoiser(std::optional<Denoiser> denoiser);
 

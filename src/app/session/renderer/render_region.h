@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "render/device/sample_coverage.h"
+#include "render/kernel/data/film_layers.h"
 #include "scene/elements/settings.h"
 
 namespace twinray {
@@ -26,6 +27,8 @@ struct RenderRegion {
 
   /// Keeps the sums of squares, which the variance AOV, denoising and checkpoints need. They double the film's size.
   bool keeps_variance = false;
+
+  kernel::LightPasses passes{};  ///< Each adds layers to the film.
 };
 
 /// Throws InputError unless the region lies within the image and the samples that the settings give.

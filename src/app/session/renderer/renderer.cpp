@@ -39,7 +39,7 @@ std::vector<kernel::AovSlice> guide_slices() {
   return {kernel::DenoiserGuides::slices.begin(), kernel::DenoiserGuides::slices.end()};
 }
 
-SampleFaults describe(const kernel::SampleLog& log, const kernel::FilmShape& film) {
+SampleFaults faults_in(const kernel::SampleLog& log, const kernel::FilmShape& film) {
   if (log.count == 0) return {};
   return {log.count, film.x + log.first_pixel() % film.width, film.y + log.first_pixel() / film.width % film.height,
           log.first_sample()};
@@ -70,8 +70,13 @@ class Renderer::Implementation {
     }
     check_region(region, scene.settings);
     const Crop crop = region.crop.value_or(Crop{});
-    const kernel::FilmShape film{crop.x, crop.y, crop.width, crop.height,
-                                 region.keeps_variance || region.noise_threshold > 0};
+    const kernel::FilmShape film{crop.x,
+                                 crop.y,
+                                 crop.width,
+                                 crop.height,
+                                 region.keeps_variance || region.noise_threshold > 0,
+                                 1,
+                                 {.passes = region.passes}};
 
     // Until the update has succeeded there is no scene; the flattener is of no use after a failure.
     const bool is_first = flattener_ == nullptr;
@@ -92,7 +97,7 @@ class Renderer::Implementation {
     flattener_ = std::move(flattener);
     changed ? aovs_.clear() : aovs_.clear_labels();
     const uint32_t earlier_spp = spp();
-    setup_ = {scene.settings, flattener_->camera(), scene.time(), crop};
+    setup_ = {scene.settings, flattener_->camera(), scene.time(), crop, flat().constants.film.layers};
     setup_.settings.seed = flat().constants.seed;
     views_.assign(views.begin(), views.end());
     views_.resize(max<size_t>(views.size(), 1));
@@ -108,11 +113,12 @@ class Renderer::Implementation {
   }
 
   size_t count_stackable(std::span<const CameraView> views) const {
-    if (options_.checks_indices || region_.noise_threshold > 0) return 1;
+    if (options_.checks_indices || region_.noise_threshold > 0 || region_.passes.occlusion) return 1;
     // A stack needs enough samples for a GPU's queues to stay full, and its film must be small beside them.
     constexpr uint64_t enough_samples = 1U << 27;
     uint64_t pixels = min<uint64_t>(enough_samples / spp(), device_ == Device::gpu ? 1U << 22 : 1U << 16);
     if (options_.gpu_memory != 0) pixels = min(pixels, options_.gpu_memory / 2048);
+    pixels /= 1 + setup_.layers.count() / 4;
     const auto most = clamp<size_t>(pixels / flat().constants.film.pixels(), 1, views.size());
     return twinray::count_stackable(flat(), setup_.settings, views.first(most));
   }
@@ -157,6 +163,11 @@ class Renderer::Implementation {
   }
 
   void resume(SavedFilm saved) {
+    if (const kernel::LightPasses passes = saved.film.shape.layers.passes; passes != region_.passes) {
+      throw InputError(fmt::format(
+          "its samples were traced for the light passes {}, not {}; ask for the same ones, or start a new file",
+          describe(passes), describe(region_.passes)));
+    }
     if (saved.film.shape != flat().constants.film) throw InputError("the saved samples are of another image's shape");
     const SampleCoverage& traced = saved.coverage.traced;
     if (const auto& part = region_.samples; part && traced.samples(*part) < traced.samples())
@@ -218,49 +229,56 @@ class Renderer::Implementation {
     return hash_of_arrays(fresh.flat());
   }
 
-  void copy_image_to(std::span<Rgb> pixels) {
-    check_room(pixels.size());
-    scheduler_.gather_on_primary().resolve(kernel::FilmValue::mean, as_words(pixels));
+  void resolve(kernel::FilmValue value, std::span<uint32_t> words) {
+    check_room(words.size() / channels_in(value, setup_.layers));
+    scheduler_.gather_on_primary().resolve(value, words);
+  }
+
+  Image image(const DenoiseFilm& denoise) {
+    return image_of(flat().constants.film, flat().constants.has_transparent_background,
+                    std::bind_front(&Implementation::resolve, this), denoise);
+  }
+
+  std::vector<std::string> light_groups() {
+    flat();
+    return flattener_->light_groups().names_in_pass();
   }
 
   /// Returns the primary device, once it holds all of the samples and has computed these AOVs. The scene may be null if
   /// they need no labels.
   Backend& backend_with(std::vector<kernel::AovSlice> slices, const Scene* scene) {
     Backend& primary = scheduler().gather_on_primary();
-    std::erase_if(
-        slices, [&](kernel::AovSlice slice) { return film_value_of(slice, setup_.settings.transparent).has_value(); });
-    aovs_.require(primary, std::move(slices), spp(), [&] { return flatten_labels(*scene, views_); });
+    std::erase_if(slices, [&](kernel::AovSlice slice) { return value_of(slice).has_value(); });
+    aovs_.require(primary, std::move(slices), spp(), scene, views_);
     return primary;
   }
 
   void copy_aov_to(kernel::AovSlice slice, const Scene* scene, std::span<uint32_t> values) {
     check_room(values.size() / slice.channels);
     Backend& primary = backend_with({slice}, scene);
-    const std::optional value = film_value_of(slice, setup_.settings.transparent);
+    const std::optional value = value_of(slice);
     value ? primary.resolve(*value, values) : primary.copy_aov_to(slice, values);
   }
 
   AovImages aov_images(const std::vector<kernel::AovSlice>& slices, const Scene* scene) {
     backend_with(slices, scene);
     AovImages images(flat().constants.film.pixels());
+    if (region_.passes.light_groups) images.light_groups = light_groups();
     for (const kernel::AovSlice slice : slices) {
       if (!images.has(slice)) copy_aov_to(slice, scene, images.add(slice));
     }
     return images;
   }
 
-  void copy_denoised_to(std::span<Rgb> pixels, std::span<float> alpha = {}) {
+  void copy_denoised_to(std::span<Rgb> pixels) {
     check_room(pixels.size());
-    if (!flat().constants.film.keeps_squares) throw std::logic_error("denoising needs a region that keeps variance");
-    if (views_.size() > 1) throw std::logic_error("a stack of views cannot be denoised");
-    backend_with(guide_slices(), nullptr).denoise(pixels, alpha);
+    if (!setup_.layers.has_plate()) return denoise(kernel::FilmPart::foreground, pixels, {});
+    const Image composited = denoised();
+    scheduler_.gather_on_primary().copy_from_host(composited.pixels(), pixels);
   }
 
   Image denoised() {
-    const kernel::SceneConstants& constants = flat().constants;
-    Image image(constants.film.width, constants.film.height);
-    copy_denoised_to(image.pixels(), constants.has_transparent_background ? image.add_alpha() : std::span<float>());
-    return image;
+    return image([&](kernel::FilmPart part, Image& result) { denoise(part, result.pixels(), result.alpha()); });
   }
 
   std::optional<PickResult> pick(Vec2 point) const { return twinray::pick(flat().view(), point); }
@@ -300,8 +318,8 @@ class Renderer::Implementation {
             .seconds = training_seconds_ + seconds_,
             .training_seconds = training_seconds_,
             .is_training = is_training(),
-            .not_a_number = describe(stats.not_a_number, flat().constants.film),
-            .saturated = describe(stats.saturated, flat().constants.film)};
+            .not_a_number = faults_in(stats.not_a_number, flat().constants.film),
+            .saturated = faults_in(stats.saturated, flat().constants.film)};
   }
 
   Device device() const { return device_; }
@@ -325,6 +343,16 @@ class Renderer::Implementation {
   uint64_t spare_bytes() const {
     constexpr uint64_t most = uint64_t{512} << 20;
     return options_.gpu_memory == 0 ? most : min(most, options_.gpu_memory / 16);
+  }
+
+  std::optional<kernel::FilmValue> value_of(kernel::AovSlice slice) const {
+    return film_value_of(slice, setup_.layers, setup_.settings.transparent);
+  }
+
+  void denoise(kernel::FilmPart part, std::span<Rgb> pixels, std::span<float> alpha) {
+    if (!flat().constants.film.keeps_squares) throw std::logic_error("denoising needs a region that keeps variance");
+    if (views_.size() > 1) throw std::logic_error("a stack of views cannot be denoised");
+    backend_with(guide_slices(), nullptr).denoise(part, pixels, alpha);
   }
 
   bool is_training() const { return flattener_ && !trainer_->is_finished(); }
@@ -453,24 +481,29 @@ void Renderer::render(const std::function<bool(const Progress&)>& keep_going) {
   } while ((!keep_going || keep_going(progress())) && !progress().is_complete());
 }
 
-Image Renderer::image() const {
-  return implementation_->run([&] { return implementation_->scheduler().gather_on_primary().image(); });
+Image Renderer::image(const DenoiseFilm& denoise) const {
+  return implementation_->run([&] { return implementation_->image(denoise); });
 }
 
-void Renderer::copy_image_to(std::span<Rgb> pixels) const {
-  implementation_->run([&] { implementation_->copy_image_to(pixels); });
+void Renderer::copy_image_to(std::span<Rgb> pixels) const { resolve(kernel::FilmValue::color, as_words(pixels)); }
+
+void Renderer::resolve(kernel::FilmValue value, std::span<uint32_t> words) const {
+  implementation_->run([&] { implementation_->resolve(value, words); });
 }
+
+std::vector<std::string> Renderer::light_groups() const { return implementation_->light_groups(); }
 
 void Renderer::trace_aovs(const Scene& scene, std::span<const Aov> aovs) const {
   implementation_->run([&] { implementation_->backend_with(slices_of(aovs), &scene); });
 }
 
 void Renderer::copy_aov_to(const Scene& scene, Aov aov, std::span<uint32_t> values) const {
-  implementation_->run([&] { implementation_->copy_aov_to(slice_of(aov), &scene, values); });
+  implementation_->run(
+      [&] { implementation_->copy_aov_to(slice_of(aov, implementation_->setup().layers), &scene, values); });
 }
 
 AovImages Renderer::aovs(const Scene& scene, std::span<const Aov> aovs, bool with_guides) const {
-  std::vector slices = slices_of(aovs);
+  std::vector slices = slices_of(aovs, implementation_->setup().layers);
   if (with_guides) std::ranges::copy(guide_slices(), std::back_inserter(slices));
   return implementation_->run([&] { return implementation_->aov_images(slices, &scene); });
 }

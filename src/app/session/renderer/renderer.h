@@ -58,6 +58,7 @@ struct RenderSetup {
   Camera camera;  ///< An automatic camera has been placed by now.
   float time = 0;
   Crop crop;  ///< All 0 for the whole image.
+  kernel::FilmLayers layers{};
 };
 
 /// The work of bringing a device up to date with the scene.
@@ -156,7 +157,7 @@ class Renderer {
   void render(const std::function<bool(const Progress&)>& keep_going = {});
 
   /// Returns the mean of the samples so far. Pixels that have none are black.
-  Image image() const;
+  Image image(const DenoiseFilm& denoise = {}) const;
 
   /// Returns the GPU that resolves the film, or nothing if the CPU does. It is the primary device, unless that has
   /// failed and the CPU has taken over. The copy_*_to() functions write into its memory or the host's.
@@ -165,6 +166,9 @@ class Renderer {
   /// Copies the colours of image(). There must be room for every pixel.
   void copy_image_to(std::span<Rgb> pixels) const;
 
+  /// Copies one value of every pixel of the film.
+  void resolve(kernel::FilmValue value, std::span<uint32_t> words) const;
+
   // An AOV is computed when it is first asked for after a change of the scene, and only the rays that it needs are
   // cast. These three need the scene of the last update() again, for the labels and the motion that no path reads.
 
@@ -172,6 +176,9 @@ class Renderer {
   void trace_aovs(const Scene& scene, std::span<const Aov> aovs) const;
   void copy_aov_to(const Scene& scene, Aov aov, std::span<uint32_t> values) const;
   AovImages aovs(const Scene& scene, std::span<const Aov> aovs, bool with_guides = false) const;
+
+  /// Returns the names of the parts of the light_groups AOV.
+  std::vector<std::string> light_groups() const;
 
   /// Returns the AOVs that a denoiser needs.
   AovImages guides() const;

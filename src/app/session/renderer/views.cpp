@@ -19,9 +19,10 @@ void render_views(Renderer& renderer, const Scene& scene, std::span<const Camera
                   const std::function<void(size_t, size_t)>& take, const std::function<void()>& on_step) {
   RenderRegion region = request.region;
   region.keeps_variance = request.denoiser || std::ranges::count(request.aovs, Aov::variance) > 0;
-  const bool needs_paths = request.has_color || std::ranges::any_of(request.aovs, [&](Aov aov) {
-                             return film_value_of(slice_of(aov), scene.settings.transparent).has_value();
-                           });
+  region.passes = light_passes_for(request.aovs);
+  const auto is_of_film = [&](Aov aov) {
+    return film_value_of(slice_of(aov), renderer.setup().layers, scene.settings.transparent).has_value();
+  };
 
   for (size_t first = 0, count = 0; first < views.size(); first += count) {
     renderer.update(scene, region, views.subspan(first, 1));
@@ -31,6 +32,7 @@ void render_views(Renderer& renderer, const Scene& scene, std::span<const Camera
     // These come first, so that a lack of memory for them does not waste a render.
     renderer.trace_aovs(scene, request.aovs);
     on_step();
+    const bool needs_paths = request.has_color || std::ranges::any_of(request.aovs, is_of_film);
     while (needs_paths && !renderer.progress().is_complete()) {
       renderer.advance();
       // Gathering the samples may find that a device has failed, and that some are missing again.

@@ -97,6 +97,7 @@ OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
     choose_seed(opened, options);
     if (!shows_light) opened.scene.display = {};
     apply_display(options, opened.scene.display);
+    apply_encoding(options, opened.scene.output);
     opened.corrections.merge(corrections_in(opened.scene));
     if (framing_ignores_strays(options, opened.scene)) {
       opened.corrections.insert(correction::stray_fragments);
@@ -152,6 +153,20 @@ void apply_display(const SceneOptions& options, Display& display) {
   display.exposure = options.exposure.value_or(display.exposure);
   display.tone_curve = options.tone_curve.value_or(options.gamma ? ToneCurve::gamma : display.tone_curve);
   display.gamma = options.gamma.value_or(display.gamma);
+  if (options.white_balance) display.white_balance = options.white_balance;
+  display.tint = options.tint.value_or(display.tint);
+  if (options.tone_curve || options.gamma) display.ocio_display = display.ocio_view = display.ocio_look = "";
+  display.ocio_config = options.ocio_config.value_or(display.ocio_config);
+  display.ocio_display = options.ocio_display.value_or(display.ocio_display);
+  display.ocio_view = options.ocio_view.value_or(display.ocio_view);
+  display.ocio_look = options.ocio_look.value_or(display.ocio_look);
+}
+
+void apply_encoding(const SceneOptions& options, ImageEncoding& encoding) {
+  encoding.color_space = options.color_space.value_or(encoding.color_space);
+  encoding.half = encoding.half || options.half;
+  encoding.compression = options.compression.value_or(encoding.compression);
+  encoding.bit_depth = options.bit_depth.value_or(encoding.bit_depth);
 }
 
 OpenedScene inspect_scene(const SceneOptions& options) { return load_with(options, false); }

@@ -29,6 +29,7 @@ uint32_t seed_of_image(uint32_t seed, std::string_view label, uint32_t frame);
 void choose_seed(OpenedScene& opened, const SceneOptions& options);
 
 void apply_display(const SceneOptions& options, Display& display);
+void apply_encoding(const SceneOptions& options, ImageEncoding& encoding);
 
 /// Loads the chosen or the built-in scene, applies the options to it and prints its warnings. Throws InputError.
 OpenedScene inspect_scene(const SceneOptions& options);

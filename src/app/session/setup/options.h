@@ -28,6 +28,7 @@ struct SceneOptions {
   std::optional<std::string> camera;  ///< The name of one of the scene's cameras, or "auto".
   std::optional<uint32_t> frame;
   std::optional<uint32_t> turntable;  ///< The frames in which the cameras circle the scene.
+  std::optional<std::string> turn;    ///< What turns on it: "camera", "product", or the name of a node.
   std::optional<float> fps;
   std::optional<float> shutter;
   bool plays = false;  ///< The caller will go through frames.
@@ -45,6 +46,14 @@ struct SceneOptions {
   std::optional<float> exposure;
   std::optional<ToneCurve> tone_curve;
   std::optional<float> gamma;
+  std::optional<float> white_balance;
+  std::optional<float> tint;
+  std::optional<std::string> ocio_config, ocio_display, ocio_view, ocio_look;
+
+  std::optional<ColorSpace> color_space;
+  bool half = false;
+  std::optional<ExrCompression> compression;
+  std::optional<uint32_t> bit_depth;
 
   std::vector<std::string> flags;  ///< The flags that affect the scene, as they were given, for replay_command().
 };

@@ -34,4 +34,8 @@ inline float time_of(uint32_t frame, const RenderSettings& settings) {
 
 inline void go_to_frame(uint32_t frame, Scene& scene) { scene.set_time(time_of(frame, scene.settings)); }
 
+/// Returns "product" or the name of a node if that turns on the turntable, and nothing if the camera does or there is
+/// none.
+std::optional<std::string> turning_node(const SceneOptions& options);
+
 }  // namespace twinray

@@ -7,8 +7,10 @@
 #include <array>
 #include <charconv>
 #include <locale>
+#include <sstream>
 
 #include "base/error.h"
+#include "base/image/color/srgb.h"
 
 namespace twinray {
 namespace {
@@ -76,6 +78,28 @@ glm::uvec2 parse_pixel(std::string_view text) {
     if (x && y) return {*x, *y};
   }
   throw InputError("must be X,Y, in whole pixels from 0,0 at the top left");
+}
+
+std::variant<Rgb, std::filesystem::path> parse_background(const std::string& text) {
+  if (text == "white" || text == "black") return Rgb(text == "white" ? 1 : 0);
+  const char* const advice = "must be white, black, a colour such as 0.5 or 1,0.9,0.8 or #f0e8e0, or an image file";
+  if (text.starts_with('#') && text.find('.') == std::string::npos) {
+    uint32_t code = 0;
+    const char* const end = std::to_address(text.end());
+    if (text.size() != 7 || std::from_chars(&text[1], end, code, 16).ptr != end) throw InputError(advice);
+    const auto channel = [&](int shift) { return srgb_to_linear(static_cast<float>(code >> shift & 0xff) / 255); };
+    return Rgb(channel(16), channel(8), channel(0));
+  }
+  if (text.find_first_not_of("0123456789.,+- ") != std::string::npos) return std::filesystem::path(text);
+  std::vector<float> numbers;
+  std::istringstream list(text);
+  for (std::string part; std::getline(list >> std::ws, part, ',');) {
+    const auto number = to_number<float>(part, {0, 1e9});
+    if (!number) throw InputError(advice);
+    numbers.push_back(*number);
+  }
+  if (numbers.size() != 1 && numbers.size() != 3) throw InputError(advice);
+  return numbers.size() == 1 ? Rgb(numbers[0]) : Rgb(numbers[0], numbers[1], numbers[2]);
 }
 
 uint64_t parse_byte_count(std::string_view text) {

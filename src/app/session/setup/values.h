@@ -26,6 +26,10 @@ ImageSize parse_image_size(std::string_view text);
 /// Parses text such as "10,20".
 glm::uvec2 parse_pixel(std::string_view text);
 
+/// Parses a linear grey or colour, such as "0.5" or "1,0.9,0.8", or an sRGB one such as "#f0e8e0". Any other text is
+/// the name of an image.
+std::variant<Rgb, std::filesystem::path> parse_background(const std::string& text);
+
 /// Parses text such as "512M", "2G" or "1.5GB". The units are powers of 1024, and a bare number counts bytes.
 uint64_t parse_byte_count(std::string_view text);
 
@@ -34,6 +38,10 @@ template <HasFields Owner, typename Value>
 Value parse_field(std::string_view text, Value Owner::* member) {
   if constexpr (std::is_enum_v<Value>) {
     return static_cast<Value>(parse_name(text, names_of(Value{})));
+  } else if constexpr (std::is_same_v<Value, std::string>) {
+    return std::string(text);
+  } else if constexpr (std::is_same_v<Value, bool>) {
+    return parse_name(text, std::array<std::string_view, 2>{"false", "true"}) == 1;
   } else {
     Range range;
     const Owner defaults;

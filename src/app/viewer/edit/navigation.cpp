@@ -56,7 +56,8 @@ Camera prepare_for_navigation(Camera camera, std::optional<float> center_depth) 
   }
   if (!center_depth || abs(pivot_distance(camera) - 1) > 1e-3) return camera;
   if (view.is_orthographic) camera.size = orthographic_size(camera);
-  if (camera.aperture > 0) camera.focus_distance = camera.focus_distance.value_or(pivot_distance(camera));
+  if (camera.aperture > 0 || camera.f_stop)
+    camera.focus_distance = camera.focus_distance.value_or(pivot_distance(camera));
   return with_position(camera, view.position, view.position + view.forward * double{*center_depth});
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/image/color/tone_map.h"
 #include "base/image/compare/heat_map.h"
 #include "base/math/portable.h"
 #include "embedded/fullscreen_vert.h"
@@ -63,6 +64,10 @@ void DisplayTransform::tone_map(const ImageLayer& radiance, const Display& displ
   tone_map_.use();
   tone_map_.set("source", radiance.values(), 0);
   tone_map_.set("gain", portable::pow(2, display.exposure));
+  const Matrix3 balance = white_balance_of(display).value_or(Matrix3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
+  tone_map_.set("balance_red", balance.x);
+  tone_map_.set("balance_green", balance.y);
+  tone_map_.set("balance_blue", balance.z);
   tone_map_.set("curve", static_cast<int>(display.tone_curve));
   tone_map_.set("inverse_gamma", 1 / display.gamma);
   tone_map_.draw_fullscreen(radiance.colors(), radiance.size());

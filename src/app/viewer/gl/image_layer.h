@@ -4,7 +4,7 @@
 
 #include "app/viewer/gl/objects.h"
 #include "base/error.h"
-#include "base/image/display.h"
+#include "base/image/color/display.h"
 #include "base/image/image.h"
 #include "cuda/gl/gl_interop.h"
 

@@ -2,9 +2,9 @@
 
 #include <tbb/parallel_for.h>
 
+#include "base/image/color/tone_map.h"
 #include "base/image/compare/comparison.h"
 #include "base/image/image_file.h"
-#include "base/image/tone_map.h"
 #include "base/lowercase.h"
 
 namespace twinray::viewer {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "base/image/display.h"
+#include "base/image/color/display.h"
 #include "base/image/image.h"
 
 namespace twinray::viewer {

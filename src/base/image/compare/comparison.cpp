@@ -2,9 +2,9 @@
 
 #include <bit>
 
+#include "base/image/color/tone_map.h"
 #include "base/image/compare/ssim.h"
 #include "base/image/identity.h"
-#include "base/image/tone_map.h"
 
 namespace twinray {
 namespace {

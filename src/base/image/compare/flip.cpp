@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/image/tone_map.h"
+#include "base/image/color/tone_map.h"
 
 namespace twinray {
 namespace {

@@ -1,6 +1,6 @@
 #include "base/image/compare/heat_map.h"
 
-#include "base/image/srgb.h"
+#include "base/image/color/srgb.h"
 
 namespace twinray {
 namespace {

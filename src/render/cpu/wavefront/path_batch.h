@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "render/cpu/stream/ray_batch.h"
-#include "render/kernel/film/film_view.h"
+#include "render/kernel/film/sample_layers.h"
 #include "render/kernel/integrator/path_state.h"
 
 namespace twinray {
@@ -23,7 +23,9 @@ struct PathBatch {
 
   std::vector<kernel::SampleId> samples;
   std::vector<kernel::SampleResult> results;
-  std::vector<kernel::TrainingLog> logs;  ///< Empty unless the paths train the guide.
+  std::vector<kernel::TrainingLog> logs;    ///< Empty unless the paths train the guide.
+  std::vector<kernel::SampleState> states;  ///< Empty unless the paths are for a film that has layers.
+  std::vector<Rgb> layer_values;
 
   std::vector<kernel::Path> paths;
   std::vector<kernel::ShadowRay> shadows;  ///< Each path's last.
@@ -33,6 +35,11 @@ struct PathBatch {
   std::vector<CastRay> path_rays, shadow_rays;
   std::vector<Vertex> vertices;
   uint64_t ray_count = 0;
+
+  kernel::SampleLayers layers_of(uint32_t slot, const kernel::FilmLayers& layers) {
+    if (states.empty()) return {};
+    return {&states[slot], {&layer_values[size_t{slot} * layers.count()], layers.count()}};
+  }
 };
 
 }  // namespace twinray

@@ -98,14 +98,19 @@ class Stages {
                            const DrawTable& draws, uint32_t index_in_group, const kernel::Surface& surface) {
     const kernel::SampleId sample = batch.samples[vertex.slot];
     kernel::Path& path = batch.paths[vertex.slot];
+    kernel::SampleLayers layers;
+    if constexpr (has(features, KernelFeatures::compositing)) {
+      layers = batch.layers_of(vertex.slot, scene.film.layers);
+      if (layers) layers.take_direct_light(scene.film.layers, batch.results[vertex.slot]);
+    }
     if constexpr (has_media) {
       uint32_t rays = 0;
-      const kernel::Hit hit = kernel::follow_through_media<features>(scene, sample, path, vertex.hit, rays);
+      const kernel::Hit hit = kernel::follow_through_media<features>(scene, sample, path, vertex.hit, rays, layers);
       batch.ray_count += rays;
-      Bounce bounce(scene, sample, path, draws, index_in_group);
+      Bounce bounce(scene, sample, path, layers, draws, index_in_group);
       take(scene, batch, vertex.slot, bounce.shade(hit), bounce.record());
     } else {
-      Bounce bounce(scene, sample, path, draws, index_in_group);
+      Bounce bounce(scene, sample, path, layers, draws, index_in_group);
       if constexpr (finds_surfaces_ahead) {
         bounce.shade(vertex.hit, surface);
       } else {

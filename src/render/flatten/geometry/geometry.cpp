@@ -54,7 +54,8 @@ Bounds instance_bounds(const PlacedShape& shape) {
 }  // namespace
 
 void GeometryFlattener::update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents,
-                               const BvhBuilder& build) {
+                               const LightGroups& groups, const BvhBuilder& build) {
+  light_groups_ = groups;
   bvh_store_.remove(std::exchange(stored_tlas_, {}));
   tbb::parallel_invoke([&] { update_blases(shapes, build); }, [&] { attributes_.update(shapes, needs_tangents); });
   update_objects(shapes);
@@ -160,6 +161,11 @@ kernel::Object GeometryFlattener::make_object(const PlacedShape& shape, uint32_t
       .material = material_index(shape.material), .space = space_of(shape.world_from_shape), .id = index};
   if (shape.world_from_shape.determinant() < 0) object.flags |= kernel::Object::mirrored;
   if (shape.is_doubled) object.flags |= kernel::Object::doubled;
+  if (!shape.roles.is_camera_visible) object.flags |= kernel::Object::hidden_from_camera;
+  if (!shape.roles.casts_shadows) object.flags |= kernel::Object::casts_no_shadow;
+  if (shape.roles.shows_background())
+    object.flags |= shape.roles.is_holdout ? kernel::Object::holdout : kernel::Object::shadow_catcher;
+  object.flags |= light_groups_.index_of(shape.roles) << kernel::Object::light_group_shift;
   if (MotionTrack::of(index, flat_->arrays).moves()) object.flags |= kernel::Object::moving;
   if (routes_[index] == Route::world_blas || routes_[index] == Route::own_world_space_blas) {
     object.flags |= kernel::Object::in_world_space;

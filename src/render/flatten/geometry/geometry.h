@@ -5,6 +5,7 @@
 #include "render/flatten/geometry/attribute_store.h"
 #include "render/flatten/geometry/blas_cache.h"
 #include "render/flatten/geometry/world_blas.h"
+#include "scene/query/light_groups.h"
 
 namespace twinray {
 
@@ -20,7 +21,8 @@ class GeometryFlattener {
 
   /// Updates everything, and rebuilds the TLAS. `needs_tangents` is indexed by flat material. flatten_motion() must
   /// have been called first.
-  void update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents, const BvhBuilder& build);
+  void update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents, const LightGroups& groups,
+              const BvhBuilder& build);
 
   /// The fast path for when only the transforms of a few instances among many have changed: it refits the TLAS. Returns
   /// false, having done nothing, if update() is needed or would be better.
@@ -41,6 +43,7 @@ class GeometryFlattener {
   kernel::Instance make_instance(const PlacedShape& shape, uint32_t index) const;
 
   FlatScene* flat_;
+  LightGroups light_groups_;
   BvhStore bvh_store_;
   AttributeStore attributes_;
   WorldBlas world_blas_;

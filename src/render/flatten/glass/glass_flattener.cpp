@@ -20,7 +20,12 @@ bool GlassFlattener::depends_on(const PlacedShape& shape) const {
 
 void GlassFlattener::update(const Placements& placements, const FlatScene& flat) {
   glass_ = finder_.find(placements, materials_);
+  may_show_background_ = glass_.may_show_background(TransparentGlass::all);
   portals_ = make_glass_portals(std::exchange(glass_.shapes, {}), flat.view());
+}
+
+bool GlassFlattener::may_show_background(TransparentGlass kinds) const {
+  return kinds == TransparentGlass::all ? may_show_background_ : glass_.may_show_background(kinds);
 }
 
 void GlassFlattener::write(const RenderSettings& settings, const LightNeeds& lights, FlatScene& flat) const {
@@ -40,10 +45,7 @@ void GlassFlattener::write(const RenderSettings& settings, const LightNeeds& lig
     constants.features |= KernelFeatures::clear_glass;
 
   constants.has_free_thin_walls = glass_.has_thin_walls && !settings.thin_glass_bounces;
-  constants.has_transparent_thin_walls =
-      glass_.has_thin_walls && settings.transparent && settings.transparent_thin_glass;
-  if (constants.has_free_thin_walls || constants.has_transparent_thin_walls)
-    constants.features |= KernelFeatures::path_history;
+  if (constants.has_free_thin_walls) constants.features |= KernelFeatures::path_history;
 
   std::vector<kernel::GlassPortal> portals(portals_.size());
   std::ranges::transform(portals_, portals.begin(), [&](const auto& it) { return dimmed_by_shadows(it, flat.view()); });

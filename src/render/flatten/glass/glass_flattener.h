@@ -23,7 +23,11 @@ class GlassFlattener {
   /// may change them.
   void write(const RenderSettings& settings, const LightNeeds& lights, FlatScene& flat) const;
 
+  /// As SceneGlass::may_show_background().
+  bool may_show_background(TransparentGlass kinds) const;
+
  private:
+  bool may_show_background_ = false;
   std::vector<GlassTraits> materials_;
   GlassFinder finder_;
   SceneGlass glass_;  ///< Without its shapes.

@@ -75,11 +75,12 @@ std::vector<GlassPortal> find_small_lights(const kernel::SceneView& scene) {
   const auto add_point = [&](const kernel::PointLight& point) {
     lights.push_back({.light = point.position, .intensity = mean(point.intensity)});
   };
-  for (uint32_t index = 0; index < scene.lights.size() && !scene.lights[index].is_area_light(); ++index) {
+  for (uint32_t index = 0; index < scene.lights.size() && !scene.lights[index].is_emitting_shape(); ++index) {
     const kernel::Light light = light_at(scene, index, kernel::MotionTime());
     if (light.is<kernel::SunLight>()) add_sun(light.parameters.get<kernel::SunLight>());
     if (light.is<kernel::PointLight>()) add_point(light.parameters.get<kernel::PointLight>());
     if (light.is<kernel::SpotLight>()) add_point(light.parameters.get<kernel::SpotLight>().point);
+    if (light.is<kernel::SphereLamp>()) add_point(light.parameters.get<kernel::SphereLamp>().spot.point);
     if (const auto sun = light.is<kernel::EnvironmentLight>() ? find_sun_in_map(scene) : std::nullopt) add_sun(*sun);
   }
   std::ranges::stable_sort(lights, std::greater(),

@@ -26,6 +26,9 @@ class EnvironmentFlattener {
   /// Writes the environment and its CDF into the flat scene. The textures must have been committed.
   void flatten(FlatScene& flat);
 
+  /// The environment map or the baked sky, if there is one.
+  const SharedImage& map() const { return map_.image; }
+
   /// The sky's sun in world space, if the environment is a sky.
   std::optional<SunLight> sun() const;
 

@@ -2,8 +2,10 @@
 
 #include <numeric>
 
+#include "base/image/color/blackbody.h"
 #include "render/flatten/geometry/analytic_shapes.h"
 #include "render/flatten/geometry/bvh_store.h"
+#include "render/flatten/lights/lamps.h"
 #include "render/kernel/lights/light_sampler.h"
 
 namespace twinray {
@@ -158,8 +160,16 @@ void convert(const SunLight& sun, const Affine& transform, LightList& list) {
 void convert(const PointLight& point, const Affine& transform, LightList& list) {
   if (is_zero(point.intensity)) return;
   const Vec3 position = transform.translation;
-  list.add(kernel::Light::of(kernel::PointLight{position, point.intensity, inverse_of_range(point.range)}),
-           4 * brightness(point.intensity), omnidirectional_cluster(position, 0));
+  const kernel::PointLight light{position, point.intensity, inverse_of_range(point.range)};
+  const double power = 4 * brightness(point.intensity);
+  if (point.radius == 0 && !point.ies)
+    return list.add(kernel::Light::of(light), power, omnidirectional_cluster(position, 0));
+
+  const Vec3 down(0, -1, 0);
+  constexpr float beyond_all = 3;  // A versine.
+  add_sphere_lamp({light, normalize_or(transform.linear * DVec3(down), down), beyond_all, beyond_all},
+                  {point.radius, point.ies, point.ies_units, down}, transform, power,
+                  omnidirectional_cluster(position, 0), list);
 }
 
 void convert(const SpotLight& spot, const Affine& transform, LightList& list) {
@@ -186,8 +196,16 @@ void convert(const SpotLight& spot, const Affine& transform, LightList& list) {
       measure(outer * (1 - spot.blend)),
       measure(outer),
       is_linear ? Flat::linear : (spot.falloff == Falloff::smooth ? Flat::smooth : Flat::squared)};
-  list.add(kernel::Light::of(light), 2 * versine * brightness(spot.intensity), cluster);
+  const double power = 2 * versine * brightness(spot.intensity);
+  if (spot.radius == 0 && !spot.ies) return list.add(kernel::Light::of(light), power, cluster);
+  add_sphere_lamp(light, {spot.radius, spot.ies, spot.ies_units, spot.direction}, transform, power, cluster, list);
 }
+
+void convert(const AreaLight& area, const Affine& transform, LightList& list) { add_area_lamp(area, transform, list); }
+
+Rgb& color_of(SunLight& sun) { return sun.irradiance; }
+Rgb& color_of(AreaLight& area) { return area.radiance.value(); }
+Rgb& color_of(auto& point) { return point.intensity; }
 
 }  // namespace
 
@@ -198,8 +216,26 @@ void LightList::add(const kernel::Light& light, double power, LightCluster clust
   clusters.push_back(cluster);
 }
 
-void LightList::add(const Light& light, const Affine& transform) {
-  std::visit([&](const auto& kind) { convert(kind, transform, *this); }, light);
+void LightList::add(const PlacedLight& placed, uint32_t group, const MotionTrack& track) {
+  const auto add_kind = [&]<typename Kind>(Kind kind) {
+    if constexpr (std::is_same_v<Kind, AreaLight>) kind = with_radiance(kind, placed.world_from_light);
+    if (kind.temperature) color_of(kind) *= blackbody_color(*kind.temperature);
+    convert(kind, track.moves() ? Affine() : placed.world_from_light, *this);
+    if (size() == options.size()) return;
+
+    kernel::LightOptions& own = options.emplace_back(kernel::LightOptions{
+        .group = static_cast<uint8_t>(group), .casts_no_shadows = !(kind.casts_shadows && placed.roles.casts_shadows)});
+    if constexpr (requires { kind.camera_visible; })
+      own.is_camera_visible = kind.camera_visible && placed.roles.is_camera_visible;
+    if (!track.moves()) return;
+
+    // An area light's size is in its own space, and a sphere's radius in the world's.
+    const float radius = clusters.back().radius;
+    const Vec3 corner(std::is_same_v<Kind, AreaLight> ? radius : 0);
+    set_in_motion(track, {0.0f - corner, corner});
+    if (!std::is_same_v<Kind, AreaLight>) clusters.back().radius += radius;
+  };
+  std::visit(add_kind, placed.light);
 }
 
 void LightList::add(const PlacedShape& shape, uint32_t object, const MotionTrack& track,

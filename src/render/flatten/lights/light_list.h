@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "render/flatten/geometry/motion.h"
 
 namespace twinray {
@@ -11,13 +13,23 @@ struct LightList {
   std::vector<double> powers;
   /// Each light's bounds for the light tree. Their intensities are per unit of power.
   std::vector<kernel::LightCluster> clusters;
+  std::vector<kernel::LightOptions> options;  ///< Of all but the emitting shapes, which come last.
+
+  /// An IES profile, and where it lies in `profile_values`.
+  struct Profile {
+    uint32_t first_value;
+    float peak;
+    double mean;  ///< Over the sphere.
+  };
+  std::map<SharedImage, Profile> profiles;
+  std::vector<float> profile_values;
 
   uint32_t size() const { return static_cast<uint32_t>(lights.size()); }
 
   void add(const kernel::Light& light, double power, kernel::LightCluster cluster = {});
 
   /// Converts one of the scene's lights. It leaves out a light that is black.
-  void add(const Light& light, const Affine& transform);
+  void add(const PlacedLight& placed, uint32_t group, const MotionTrack& track);
 
   /// Converts an emitting shape, whose object and material are in the flat scene already.
   void add(const PlacedShape& shape, uint32_t object, const MotionTrack& track, const kernel::SceneView& scene);

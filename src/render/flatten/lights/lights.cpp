@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "base/error.h"
-#include "render/flatten/lights/light_list.h"
+#include "render/flatten/lights/lamps.h"
 #include "render/flatten/lights/light_tree.h"
 #include "render/flatten/shading/materials.h"
 #include "render/kernel/lights/light_choice.h"
@@ -14,14 +14,13 @@ namespace twinray {
 namespace {
 
 /// Adds the scene's lights of one kind, which is an index into the variant Light.
-void add_kind(size_t kind, LightList& list, const Placements& placements, const FlatArrays& arrays) {
+void add_kind(size_t kind, LightList& list, const Placements& placements, const LightGroups& groups,
+              const FlatArrays& arrays) {
   for (size_t index = 0; index < placements.lights.size(); ++index) {
     const PlacedLight& placed = placements.lights[index];
-    if (placed.light.index() != kind) continue;
-    const MotionTrack track = MotionTrack::of(static_cast<uint32_t>(placements.shapes.size() + index), arrays);
-    const uint32_t count = list.size();
-    list.add(placed.light, track.moves() ? Affine() : placed.world_from_light);
-    if (track.moves() && list.size() > count) list.set_in_motion(track, {Vec3(0), Vec3(0)});
+    if (placed.light.index() == kind)
+      list.add(placed, groups.index_of(placed.roles),
+               MotionTrack::of(static_cast<uint32_t>(placements.shapes.size() + index), arrays));
   }
 }
 
@@ -97,15 +96,16 @@ bool needs_light_tree(std::span<const kernel::Light> lights) {
 
 LightNeeds needs_of(const kernel::SceneView& scene) {
   LightNeeds needs;
-  if (!scene.light_nodes.empty() || scene.sun_count > 1 || has_several_light_groups(scene))
+  if (!scene.light_nodes.empty() || scene.sun_count > 1 || has_several_light_classes(scene))
     needs.features = kernel::KernelFeatures::general_lights;
   for (uint32_t index = 0; index < scene.lights.size(); ++index) {
     const kernel::Light& light = scene.lights[index];
     needs.features |= light.visit([](const auto& kind) { return kind.features_in_use(); });
+    if (casts_no_shadows<kernel::KernelFeatures::all>(scene, index)) needs.features |= kernel::KernelFeatures::lamps;
     const bool is_wide_sun = light.is<kernel::SunLight>() && light.parameters.get<kernel::SunLight>().cone.versine > 0;
     if (is_wide_sun || light.is<kernel::EnvironmentLight>()) {
       needs.has_wide_infinite_light = true;
-    } else if (!light.is_area_light() || light.emitter().is(kernel::Emitter::unseen)) {
+    } else if (light.is_emitting_shape() ? light.emitter().is(kernel::Emitter::unseen) : !light.is_lamp_with_size()) {
       needs.has_delta_light = true;
     }
   }
@@ -125,8 +125,9 @@ void check_light_count(const Placements& placements, const auto& emits) {
 
 }  // namespace
 
-LightNeeds flatten_lights(const Placements& placements, std::span<const uint32_t> object_indices,
-                          const std::optional<SunLight>& sun_of_sky, LightChoice choice, FlatScene& flat) {
+LightNeeds flatten_lights(const Placements& placements, const LightGroups& groups,
+                          std::span<const uint32_t> object_indices, const std::optional<SunLight>& sun_of_sky,
+                          LightChoice choice, FlatScene& flat) {
   const kernel::SceneView scene = flat.view();
   const auto emits = [&](const PlacedShape& shape) {
     return scene.materials[material_index(shape.material)].is_light() && shape.is_drawn();
@@ -134,14 +135,15 @@ LightNeeds flatten_lights(const Placements& placements, std::span<const uint32_t
   check_light_count(placements, emits);
 
   LightList list;
-  if (sun_of_sky) list.add(*sun_of_sky, {});
+  if (sun_of_sky) list.add({.light = *sun_of_sky}, kernel::environment_group, {});
   const size_t sun_kind = Light(SunLight()).index();
-  add_kind(sun_kind, list, placements, flat.arrays);
+  add_kind(sun_kind, list, placements, groups, flat.arrays);
   flat.constants.sun_count = list.size();
   if (scene.environment.texture != kernel::none) list.add(kernel::Light::of(kernel::EnvironmentLight{}), 0);
+  list.options.resize(list.size(), {kernel::environment_group});
   const uint32_t first_local = flat.constants.first_local_light = list.size();
   for (size_t kind = 0; kind < std::variant_size_v<Light>; ++kind) {
-    if (kind != sun_kind) add_kind(kind, list, placements, flat.arrays);
+    if (kind != sun_kind) add_kind(kind, list, placements, groups, flat.arrays);
   }
 
   std::vector<uint32_t> first_lights;
@@ -153,6 +155,9 @@ LightNeeds flatten_lights(const Placements& placements, std::span<const uint32_t
   }
 
   const std::span local_lights = std::span(list.lights).subspan(first_local);
+  flat.arrays.light_options.assign(list.options);
+  flat.arrays.lamp_nodes.assign(build_lamp_nodes(list));
+  flat.arrays.light_profiles.assign(list.profile_values);
   const double intensity = share_intensity(list, first_local);
   const bool has_tree = choice == LightChoice::tree && needs_light_tree(local_lights);
   const LightTree tree = has_tree ? make_light_tree(list, first_local) : LightTree();

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/image/srgb.h"
+#include "base/image/color/srgb.h"
 #include "scene/common/limits.h"
 
 namespace twinray {

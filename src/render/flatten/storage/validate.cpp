@@ -35,12 +35,13 @@ class Validator {
     check_each(scene_.instances, &Validator::check_instance);
     check_each(scene_.lights, &Validator::check_light);
     check_each(scene_.light_leaves, &Validator::check_light_leaf);
-
+    check_each(scene_.lamp_nodes, &Validator::check_lamp_node);
     check_each(scene_.tracks, &Validator::check_track);
     const Record constants{"constants", 0};
     require_range(constants, scene_.lights, 0, scene_.first_local_light + scene_.light_cdf.size());
     require_range(constants, scene_.nodes, max(scene_.world_blas_root, scene_.tlas_root));
     if (scene_.film.views > 1) require_range(constants, scene_.views, 0, scene_.film.views);
+    if (scene_.background.texture != none) require_range(constants, scene_.textures, scene_.background.texture);
     if (const kernel::Environment& environment = scene_.environment; environment.texture != none) {
       require_range(constants, scene_.textures, environment.texture);
       require_range(constants, scene_.environment_cdf, 0, environment.cdf_size());
@@ -151,8 +152,17 @@ class Validator {
 
   void check_light(Record record, const kernel::Light& light) const {
     if (light.kind >= kernel::LightKinds::size) fail(record, "is of no known kind");
-    if (light.is_area_light()) require_range(record, scene_.objects, light.emitter().object);
+    if (light.is_emitting_shape()) require_range(record, scene_.objects, light.emitter().object);
+    if (!light.is_emitting_shape()) require_range(record, scene_.light_options, record.index);
     if (light.track != none) require_range(record, scene_.tracks, light.track);
+    if (!light.is<kernel::SphereLamp>()) return;
+    const auto& lamp = light.parameters.get<kernel::SphereLamp>();
+    require_range(record, scene_.light_profiles, lamp.first_value, uint64_t{lamp.rows} * lamp.columns);
+  }
+
+  void check_lamp_node(Record record, const kernel::LampNode& node) const {
+    if (node.next <= record.index) fail(record, "leads backwards");
+    if (node.light != none) require_range(record, scene_.light_options, node.light);
   }
 
   void check_track(Record record, const kernel::Track& track) const {

@@ -17,13 +17,14 @@ TWINRAY_HD float opacity_at(const SceneView& scene, const Material& material, co
   return coverage(material, value_at(scene, material.opacity, point));
 }
 
-/// Whether an alpha test's key is that of a camera ray. The lowest bit says so, and the others hash the ray's identity.
+// The lowest two bits of an alpha test's key give the type of its ray, and the others hash the ray's identity.
 TWINRAY_HD bool is_from_camera(uint32_t key) { return (key & 1) != 0; }
+TWINRAY_HD bool is_shadow_ray(uint32_t key) { return (key & 3) == 2; }
 
 /// The key of a camera ray whose alpha test is not random: it hits every surface whose opacity is at least 0.5.
 inline constexpr uint32_t deterministic_key = ~0U;
 /// The key of such a ray that is not the camera's.
-inline constexpr uint32_t deterministic_probe_key = deterministic_key - 1;
+inline constexpr uint32_t deterministic_probe_key = deterministic_key - 3;
 
 /// The random number that the stochastic alpha test compares with the opacity. It does not depend on the BVH.
 TWINRAY_HD float random_for_hit(const SceneView& scene, const Hit& hit, uint32_t key) {
@@ -60,6 +61,15 @@ TWINRAY_HD_SHARED bool passes_alpha_test(const SceneView& scene, Hit hit, Vec3 c
   return random_for_hit(scene, hit, key) < opacity_of_hit(scene, hit, coordinates);
 }
 
+/// Whether an object's flags let the ray with this key hit it. In the reference pass, an emitter is hit only for its
+/// light.
+TWINRAY_HD bool is_seen_by(const SceneView& scene, const Object& object, const Material& material, uint32_t key) {
+  if (scene.is_reference_pass && !object.is(Object::shadow_catcher) && (is_shadow_ray(key) || !material.is_light()))
+    return false;
+  return !(is_from_camera(key) && object.is(Object::hidden_from_camera)) &&
+         !(is_shadow_ray(key) && object.is(Object::casts_no_shadow));
+}
+
 /// The hit filter that is correct for every scene. It applies back-face culling, visibility to the camera, and the
 /// stochastic alpha test.
 template <typename TimePolicy = StaticTime>
@@ -78,6 +88,7 @@ struct AlphaTest {
   TWINRAY_HD bool is_visible(const SceneView& scene, const Hit& hit, Contact contact) const {
     const Object& object = scene.objects[scene.object_of(hit)];
     const Material& material = scene.materials[object.material];
+    if (scene.has_hidden_objects && !is_seen_by(scene, object, material, key)) return false;
     if (object.is(Object::doubled)) {
       const bool is_wound_backwards = object.is(Object::in_world_space) && object.is(Object::mirrored);
       if (contact.is_from_behind != is_wound_backwards) return false;

@@ -9,6 +9,7 @@
 //   BsdfEval evaluate(Vec3 to_light) const;                         leaves out specular (delta) lobes
 //   BsdfSample sample_direction(Vec2 random, float choice) const;   see sample()
 //   SpecularParts specular() const;                                 optional; see specular_parts_of()
+//   Rgb diffuse(Vec3 to_light) const;                               optional; the diffuse part of evaluate()
 //   float importance() const;                                       roughly its albedo; 0 only if it scatters nothing
 
 namespace twinray::kernel {
@@ -43,6 +44,14 @@ TWINRAY_HD SpecularParts specular_parts_of(const Lobe& lobe) {
     if (lobe.importance() > 0) return lobe.specular();
   }
   return {};
+}
+
+template <typename Lobe>
+TWINRAY_HD Rgb diffuse_part_of(const Lobe& lobe, Vec3 to_light) {
+  if constexpr (requires { lobe.diffuse(to_light); }) {
+    if (lobe.importance() > 0) return lobe.diffuse(to_light);
+  }
+  return Rgb(0);
 }
 
 /// Samples a BSDF. One lobe proposes a direction, and then the whole BSDF is evaluated for it if need be. A `guided`

@@ -27,6 +27,10 @@ class Sum {
     return {first.reflected + second.reflected, first.transmitted + second.transmitted, first.eta * second.eta};
   }
 
+  TWINRAY_HD Rgb diffuse(Vec3 to_light) const {
+    return diffuse_part_of(first_, to_light) + diffuse_part_of(second_, to_light);
+  }
+
   TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const {
     const BsdfEval first = first_probability_ > 0 ? first_.evaluate(to_light) : BsdfEval{};
     const BsdfEval second = first_probability_ < 1 ? second_.evaluate(to_light) : BsdfEval{};

@@ -11,6 +11,7 @@ struct Lambert {
   Rgb albedo;
 
   TWINRAY_HD float importance() const { return mean(albedo); }
+  TWINRAY_HD Rgb diffuse(Vec3 to_light) const { return evaluate(to_light).value; }
 
   TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const {
     const float pdf = max(to_light.z, 0.0f) * inv_pi;

@@ -24,7 +24,8 @@ struct Mix {
 ///   list_textures(list)   calls list() with every parameter that may have a texture, for validate()
 ///   albedo(color)         optional: its value in the albedo AOV, if that is not its colour
 ///
-/// One that has a constant `is_large` is not inlined, so that its code and registers do not slow the others.
+/// One that has a constant `is_large` is not inlined on the CPU, so that its code does not slow the others. On the GPU
+/// a call costs more than that, as it passes the context through memory.
 using BsdfKinds = KindList<Diffuse, Conductor, Glass, ThinGlass, Plastic, Principled>;
 using MaterialKinds = BsdfKinds::With<Mix>;
 
@@ -122,7 +123,7 @@ struct alignas(16) Material {
   template <typename Context, typename Use>
   TWINRAY_HD auto with_bsdf(const Context& context, Use use) const {
     return BsdfKinds::dispatch<Context::features>(kind, [&]<typename Kind>(Kind /*tag*/) {
-      if constexpr (requires { Kind::is_large; }) {
+      if constexpr (!inlines_large_bsdfs && requires { Kind::is_large; }) {
         return with_large_bsdf<Kind>(context, use);
       } else {
         return use(get<Kind>().at(context));
@@ -131,6 +132,12 @@ struct alignas(16) Material {
   }
 
  private:
+#ifdef __CUDA_ARCH__
+  static constexpr bool inlines_large_bsdfs = true;
+#else
+  static constexpr bool inlines_large_bsdfs = false;
+#endif
+
   template <typename Kind, typename Context, typename Use>
   TWINRAY_HD_SHARED auto with_large_bsdf(Context context, Use use) const {
     return use(get<Kind>().at(context));

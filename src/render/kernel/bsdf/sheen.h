@@ -33,6 +33,7 @@ struct Sheen {
   SheenWarp warp{};
 
   TWINRAY_HD float importance() const { return albedo; }
+  TWINRAY_HD Rgb diffuse(Vec3 to_light) const { return evaluate(to_light).value; }
 
   TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const {
     if (!(to_light.z > 0)) return {};

@@ -27,6 +27,9 @@ enum class KernelFeatures : uint32_t {
   clear_glass = 1 << 10,    ///< Glass that shadow rays pass.
   guiding = 1 << 11,        ///< Path guiding, with learned Russian roulette.
   glass_portals = 1 << 12,  ///< Small lights behind slightly rough glass.
+  /// A background, shadow catchers, holdouts, a node's visibility to rays, and the passes that divide the light.
+  compositing = 1 << 13,
+  lamps = 1 << 14,  ///< Area lights, points and spots with a radius or an IES profile, and lights with no shadows.
 
   // The unions for which kernels are compiled.
   common = general_materials | general_lights | alpha_test | integrator_options,
@@ -34,9 +37,10 @@ enum class KernelFeatures : uint32_t {
   common_guided = common | guiding,
   common_interior = common | clear_glass | guiding,
   all_surfaces = common_interior | path_history | clipped_bump | absorbing_coat | extra_shapes | glass_portals,
-  all_but_media = all_surfaces | motion,
-  all_but_motion = all_surfaces | media,
-  all = all_surfaces | media | motion,
+  surfaces_in_motion = all_surfaces | motion,
+  surfaces_and_media = all_surfaces | media,
+  product_shots = all_surfaces | compositing | lamps,
+  all = product_shots | media | motion,
 };
 
 TWINRAY_HD constexpr KernelFeatures operator|(KernelFeatures a, KernelFeatures b) {
@@ -53,11 +57,17 @@ TWINRAY_HD constexpr KernelFeatures without(KernelFeatures mask, KernelFeatures 
 }
 
 /// The masks for which both devices compile kernels, fastest first. Each costs compile time, so the list is short.
-inline constexpr std::array compiled_feature_sets{KernelFeatures::basic,          KernelFeatures::guiding,
-                                                  KernelFeatures::common,         KernelFeatures::common_glass,
-                                                  KernelFeatures::common_guided,  KernelFeatures::common_interior,
-                                                  KernelFeatures::all_surfaces,   KernelFeatures::all_but_media,
-                                                  KernelFeatures::all_but_motion, KernelFeatures::all};
+inline constexpr std::array compiled_feature_sets{KernelFeatures::basic,
+                                                  KernelFeatures::guiding,
+                                                  KernelFeatures::common,
+                                                  KernelFeatures::common_glass,
+                                                  KernelFeatures::common_guided,
+                                                  KernelFeatures::common_interior,
+                                                  KernelFeatures::all_surfaces,
+                                                  KernelFeatures::surfaces_in_motion,
+                                                  KernelFeatures::surfaces_and_media,
+                                                  KernelFeatures::product_shots,
+                                                  KernelFeatures::all};
 
 /// Returns visit(std::integral_constant<KernelFeatures, set>()) for the first compiled set that has the needed
 /// features.

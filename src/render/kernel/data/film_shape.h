@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/math/scalar.h"
+#include "render/kernel/data/film_layers.h"
 
 namespace twinray::kernel {
 
@@ -12,10 +12,12 @@ struct FilmShape {
   bool keeps_squares = false;
   /// A film may hold a stack of views of one scene, whose pixels follow each other. Small images fill a GPU that way.
   uint32_t views = 1;
+  FilmLayers layers{};
 
   TWINRAY_HD uint32_t view_pixels() const { return width * height; }
   TWINRAY_HD uint32_t pixels() const { return view_pixels() * views; }
-  uint32_t sum_count() const { return pixels() * (keeps_squares ? 6 : 3); }
+  uint32_t planes() const { return (keeps_squares ? 6 : 3) + 3 * layers.count(); }
+  uint32_t sum_count() const { return pixels() * planes(); }
 
   /// Converts the index of a pixel in one view to its index in the camera's whole image.
   TWINRAY_HD uint32_t pixel_in_image(uint32_t pixel, uint32_t image_width) const {

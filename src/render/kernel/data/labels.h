@@ -30,6 +30,7 @@ struct LabelView {
   Span<const UVec3> faces;
   Span<const Vec3> positions;
   Span<const AdjacentCameras> cameras;  ///< For each view.
+  Span<const uint32_t> matte_ids;       ///< The Cryptomatte id of each material, and then of each shape.
 };
 
 }  // namespace twinray::kernel

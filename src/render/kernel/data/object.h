@@ -41,11 +41,16 @@ struct alignas(16) Object {
     moving = 512,             ///< It has a Track, and `space` is where it is in the middle of the exposure.
     has_own_tangents = 1024,  ///< Its tangents came with the mesh, and were not generated from UV set 0.
     deforming = 2048,         ///< Its vertices have motion keys. It is `moving` too.
+    hidden_from_camera = 1 << 12,
+    casts_no_shadow = 1 << 13,
+    shadow_catcher = 1 << 14,
+    holdout = 1 << 15,
   };
 
   static constexpr uint32_t shape_shift = 16;
+  static constexpr uint32_t light_group_shift = 24;
 
-  uint32_t flags;  ///< The bits from `shape_shift` on hold shape().
+  uint32_t flags;  ///< The upper two bytes hold shape() and light_group().
   uint32_t material;
   uint32_t first_face;    ///< An index into SceneView::faces.
   uint32_t first_vertex;  ///< An index into SceneView::vertices.
@@ -63,7 +68,11 @@ struct alignas(16) Object {
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
 
   /// An analytic shape's index into AnalyticShapes.
-  TWINRAY_HD uint32_t shape() const { return flags >> shape_shift; }
+  TWINRAY_HD uint32_t shape() const { return flags >> shape_shift & 0xff; }
+  TWINRAY_HD uint32_t light_group() const { return flags >> light_group_shift; }
+
+  /// Whether the camera sees the background in its place.
+  TWINRAY_HD bool shows_background() const { return (flags & (shadow_catcher | holdout)) != 0; }
 };
 
 /// The vertex attributes that shading interpolates. The normal is a unit vector, or zero, in the mesh's local space.

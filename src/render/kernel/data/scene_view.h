@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/math/span.h"
+#include "render/kernel/data/background.h"
 #include "render/kernel/data/camera.h"
 #include "render/kernel/data/environment.h"
 #include "render/kernel/data/features.h"
@@ -16,9 +17,11 @@ namespace twinray::kernel {
 struct GlassPortal;
 struct GuideCell;
 struct GuideNode;
+struct LampNode;
 struct Light;
 struct LightCluster;
 struct LightNode;
+struct LightOptions;
 struct Material;
 struct Texture;
 struct WideNode;
@@ -48,13 +51,16 @@ struct SceneArrays {
   /// The CDF for choosing among the local lights where there is no light tree, scaled to 2^32: for each, the lowest
   /// random number that picks it.
   Array<uint32_t> light_cdf;
-  /// One or two clusters that hold all local lights, with their true intensities. See light_group_weights().
+  /// One or two clusters that hold all local lights, with their true intensities. See light_class_weights().
   Array<LightCluster> local_light_bounds;
   Array<uint32_t> first_lights;  ///< For each object that emits, the index of its first light.
   Array<LightNode> light_nodes;
   Array<uint32_t> light_leaves;  ///< The indices of the light tree's lights, in leaf order.
   Array<float> environment_cdf;  ///< Environment describes its layout.
   Array<GlassPortal> glass_portals;
+  Array<LightOptions> light_options;  ///< For each of the lights before those that are emitting shapes.
+  Array<LampNode> lamp_nodes;
+  Array<float> light_profiles;  ///< The tables of the lights' IES profiles.
 
   // Each is empty unless something of its kind moves during the exposure.
   Array<Track> tracks;  ///< Indexed by Object::id. The tracks of the lights follow, in scene order.
@@ -90,6 +96,9 @@ void for_each_array(Visit visit, Sets&... sets) {
   visit("light_leaves", sets.light_leaves...);
   visit("environment_cdf", sets.environment_cdf...);
   visit("glass_portals", sets.glass_portals...);
+  visit("light_options", sets.light_options...);
+  visit("lamp_nodes", sets.lamp_nodes...);
+  visit("light_profiles", sets.light_profiles...);
   visit("tracks", sets.tracks...);
   visit("motion_keys", sets.motion_keys...);
   visit("vertex_keys", sets.vertex_keys...);
@@ -129,9 +138,11 @@ struct SceneConstants {
   /// Where the environment's tables start in `environment_cdf`, which also keeps those of earlier maps. In a SceneView
   /// that array starts there.
   uint32_t first_environment_cdf = 0;
+  Background background{};
   Vec4 atmosphere{0};  ///< The centre and the radius of the ball that the medium of volume 0 fills.
   float firefly_clamp = infinity;
   float sample_clamp = infinity;
+  float occlusion_distance = 0;
   uint32_t seed = 0;
   uint32_t max_bounces = 0;
   uint32_t roulette_after = 0;
@@ -154,8 +165,9 @@ struct SceneConstants {
   bool has_touching_solids = false;  ///< Whether a face of one solid may lie on a face of another.
   bool has_blind_pixels = false;     ///< Whether a camera's lens may leave a part of its image uncovered.
   bool has_transparent_background = false;
-  bool has_transparent_thin_walls = false;  ///< Whether that background is transparent behind clear thin walls too.
-  bool has_free_thin_walls = false;         ///< Whether passing through a clear thin wall is no bounce.
+  bool has_free_thin_walls = false;  ///< Whether passing through a clear thin wall is no bounce.
+  bool has_hidden_objects = false;   ///< Whether any object is hidden from the camera or from shadow rays.
+  bool is_reference_pass = false;    ///< See for_reference_pass().
 
   /// Returns a sample of one of the film's pixels.
   TWINRAY_HD SampleId sample_at(uint32_t film_pixel, uint32_t index) const {
@@ -165,7 +177,7 @@ struct SceneConstants {
 
   /// Whether samples need postprocessed() before they enter the film.
   TWINRAY_HD bool needs_postprocessing() const {
-    return debug_view == DebugView::nans || sample_clamp < infinity || has_blind_pixels;
+    return debug_view == DebugView::nans || sample_clamp < infinity || has_blind_pixels || film.layers.count() > 0;
   }
   /// Whether whole paths are traced. Most debug views need only the camera ray.
   TWINRAY_HD bool follows_paths() const { return debug_view == DebugView::off || debug_view == DebugView::nans; }
@@ -210,6 +222,15 @@ struct SceneView : SceneArrays<ReadOnly>, SceneConstants {
     seed = views[view].seed;
     film.views = 1;
     views = {};
+  }
+
+  /// Returns the scene with only its shadow catchers and its lights. A sample that has reached a catcher is traced
+  /// again in that scene, and the shadow is the ratio of the two results.
+  SceneView for_reference_pass() const {
+    SceneView reference = *this;
+    reference.is_reference_pass = reference.has_hidden_objects = true;
+    reference.camera_ray_filter = reference.other_ray_filter = HitFilterKind::general;
+    return reference;
   }
 
   TWINRAY_HD uint32_t object_of(const Hit& hit) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/kernel/denoise/blocks.h"
-#include "render/kernel/film/film_view.h"
+#include "render/kernel/denoise/noisy_image.h"
 
 // Filtering drops the brightest samples, and with them much of the light of glints, of tiny or defocused lamps, and of
 // caustics. These steps run on the whole denoised image. They measure what each block has lost against the film, and
@@ -23,7 +23,7 @@ struct LostLight {
     planes
   };
 
-  FilmView film;
+  NoisyImage film;
   Span<Rgb> colors;
   uint32_t width, height;
   FeatureMap blocks;

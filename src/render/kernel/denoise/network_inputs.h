@@ -21,9 +21,9 @@ struct MakeInputs {
 
     const FilteredPixel own = FilteredPixel::load(noisy, x, y);
     const uint32_t pixel = source.film_pixel(x, y);
-    const Rgb albedo = sqrt(max(source.guides.albedo[pixel], Rgb(0))) * 2.0f - 1.0f;
+    const Rgb albedo = sqrt(max(source.albedo(pixel), Rgb(0))) * 2.0f - 1.0f;
     const Vec3 normal = source.guides.normal[pixel];
-    const float fewness = 1 / sqrt(sqrt(static_cast<float>(max(source.film.counts[pixel], 1U))));
+    const float fewness = 1 / sqrt(sqrt(static_cast<float>(max(source.film.count(pixel), 1U))));
     output.at(0, x, y) = {{level(own.color.x), level(own.color.y), level(own.color.z), level(own.albedo.w * 4)}};
     output.at(1, x, y) = {{albedo.x, albedo.y, albedo.z, 1 - own.color.w}};
     output.at(2, x, y) = {{normal.x, normal.y, normal.z, fewness * 4 - 2}};

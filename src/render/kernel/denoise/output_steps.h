@@ -29,13 +29,13 @@ struct FilterImage {
     const FilteredPixel filtered = filter.filtered(logits, x, y);
 
     // At the outline of an opaque object the film's alpha is right already, and filtering it would leave a halo.
-    const bool is_alpha_noisy = source.guides.blending[pixel] > 0 && source.film.counts[pixel] > 0;
+    const bool is_alpha_noisy = source.guides.blending[pixel] > 0 && source.film.count(pixel) > 0;
     const float alpha = is_alpha_noisy ? clamp(filtered.color.w, 0.0f, 1.0f) : source.film.alpha(pixel);
     if (!(alpha > 0 && filtered.color.w > 0x1p-100f)) return {Rgb(0), alpha};
 
     // The ratio of the pixel's albedo to the filtered albedo puts back the texture that the filter has blurred.
     const float modulation = 1 / (1 + FilterLogits::weight(-logits.values[FilterLogits::modulation]));
-    const Rgb textured = (source.guides.albedo[pixel] + DenoiserSource::least_albedo) / Rgb(filtered.albedo);
+    const Rgb textured = (source.albedo(pixel) + DenoiserSource::least_albedo) / Rgb(filtered.albedo);
     return {Rgb(filtered.color) * interpolate(Rgb(1 / filtered.color.w), textured, modulation) * alpha, alpha};
   }
 };
@@ -67,8 +67,8 @@ struct WriteImage {
   /// How far a pixel is right as it was rendered, so that filtering could only harm it.
   TWINRAY_HD float kept_fraction(uint32_t x, uint32_t y, uint32_t pixel) const {
     // A pixel whose samples agree may only have missed the light, unless those around it agree too or it sees nothing.
-    const bool is_background =
-        source.guides.alpha[pixel] == 0 && source.guides.blending[pixel] == 0 && source.film.counts[pixel] > 0;
+    const bool is_background = source.guides.alpha[pixel] == 0 && source.guides.blending[pixel] == 0 &&
+                               source.film.count(pixel) > 0 && !source.film.has_caught_light(pixel);
     if (is_background ? !is_noisy(noisy, x, y) : between_blocks(blocks, x, y).y == 0) return 1;
 
     // Light that comes straight from an emitter belongs where it is.

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "render/kernel/denoise/noisy_image.h"
 #include "render/kernel/denoise/pyramid_filter.h"
 #include "render/kernel/film/aov_pixel.h"
-#include "render/kernel/film/film_view.h"
 
 // The noisy image, and the denoiser's first step, which reads it from the film.
 
@@ -18,10 +18,18 @@ struct DenoiserSource {
   /// Keeps the albedo away from 0, where it says nothing about the colour.
   static constexpr float least_albedo = 0.05f;
 
-  FilmView film;
+  NoisyImage film;
   DenoiserGuides guides;
   uint32_t width, height;
   PixelRect tile;  ///< It is made of whole blocks.
+
+  /// The transmittance has no texture, but has the outlines of the foreground. Where the coverage is noisy, the length
+  /// of the guide normal stands in for it.
+  TWINRAY_HD Rgb albedo(uint32_t pixel) const {
+    if (film.is_foreground()) return guides.albedo[pixel];
+    return Rgb(0.8f * (1 - (guides.blending[pixel] > 0 ? min(length(guides.normal[pixel]), 1.0f)
+                                                       : film.film.coverage(pixel))));
+  }
 
   /// The film's pixel for a pixel of the tile. The image is mirrored beyond its right and bottom edges.
   TWINRAY_HD uint32_t film_pixel(uint32_t x, uint32_t y) const {
@@ -48,7 +56,7 @@ struct ReadFilm {
   TWINRAY_HD void operator()(uint32_t item) const {
     const uint32_t pixel = source.film_pixel(item % noisy.width, item / noisy.width);
     const float alpha = source.film.alpha(pixel);
-    const Rgb albedo = source.guides.albedo[pixel] + DenoiserSource::least_albedo;
+    const Rgb albedo = source.albedo(pixel) + DenoiserSource::least_albedo;
 
     // The spare channel holds the standard deviation, for MakeInputs.
     FilteredPixel{{source.film.mean(pixel), alpha}, {albedo * alpha, sqrt(mean(source.film.variance(pixel)))}}.store(

@@ -54,11 +54,19 @@ enum class AovSource : uint8_t {
   guide_rays,     ///< It is such a mean too, and guides the denoisers. The rays go on past their first hits.
   center_ray,     ///< It comes from one ray through the centres of the pixel and the lens, and so is never blended.
   labels,         ///< It comes from that ray and a LabelView.
+  mattes,         ///< It is a Cryptomatte, from the camera rays of the pixel's first samples and a LabelView.
   film,
 };
 
-/// Names an AOV by where it lies within an AovPixel.
+/// The ids that cover most of a pixel, each followed by its coverage, as Cryptomatte stores them.
+inline constexpr uint32_t matte_ranks = 6;
+
+/// Names an AOV by where it lies within an AovPixel. The offsets from that's size on stand for the AOVs that are not in
+/// it: the two Cryptomattes, and those of a film's layers.
 struct AovSlice {
+  static constexpr uint32_t object_matte = sizeof(AovPixel), material_matte = object_matte + 1;
+  static constexpr uint32_t first_film_value = material_matte + 1;  ///< The FilmValue is added to it.
+
   uint32_t offset;    ///< The offset in bytes.
   uint32_t channels;  ///< The number of channels, which have four bytes each.
 
@@ -66,21 +74,30 @@ struct AovSlice {
     if (offset < offsetof(AovPixel, denoising_albedo)) return AovSource::first_samples;
     if (offset < offsetof(AovPixel, depth)) return AovSource::guide_rays;
     if (offset < offsetof(AovPixel, flow)) return AovSource::center_ray;
+    if (offset == object_matte || offset == material_matte) return AovSource::mattes;
     return offset < offsetof(AovPixel, samples) ? AovSource::labels : AovSource::film;
   }
 
-  auto operator<=>(const AovSlice&) const = default;
+  constexpr auto operator<=>(const AovSlice& other) const { return offset <=> other.offset; }
+  constexpr bool operator==(const AovSlice& other) const { return offset == other.offset; }
 };
 
 /// The AOVs that a kernel is to compute. Each has an array of its own, with a pixel's channels together.
 class AovPlanes {
  public:
   void add(AovSlice slice, Span<uint32_t> words) {
-    planes_[count_++] = {slice, words};
+    if (slice.source() == AovSource::mattes) {
+      mattes_[slice.offset - AovSlice::object_matte] = words;
+    } else {
+      planes_[count_++] = {slice, words};
+    }
     sources_ |= 1U << static_cast<uint32_t>(slice.source());
   }
 
   TWINRAY_HD bool need(AovSource source) const { return (sources_ >> static_cast<uint32_t>(source) & 1) != 0; }
+
+  /// The words of the Cryptomatte of objects or of materials. They are empty unless it is wanted.
+  TWINRAY_HD Span<uint32_t> matte(bool of_materials) const { return mattes_[of_materials ? 1 : 0]; }
 
   TWINRAY_HD void store(uint32_t pixel, const AovPixel& aovs) const {
     uint32_t all[most];
@@ -101,6 +118,7 @@ class AovPlanes {
   };
 
   Plane planes_[most]{};
+  Span<uint32_t> mattes_[2]{};
   uint32_t count_ = 0;
   uint32_t sources_ = 0;
 };

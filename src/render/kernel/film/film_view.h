@@ -54,25 +54,46 @@ struct alignas(16) SampleResult {
 };
 
 /// What a film's sums resolve into.
-enum class FilmValue : uint8_t { mean, variance, alpha, count };
+enum class FilmValue : uint8_t {
+  alpha,
+  count,
+  coverage,  ///< The fraction of the samples whose camera ray hit something that is part of the foreground.
+  occlusion,
+  light_groups,  ///< A colour for each group, and then that of the background.
+  color,         ///< The foreground plus the plate times the transmittance.
+  variance,
+  foreground,
+  transmittance,    ///< How much of the background comes through, under the caught shadows and reflections.
+  plate,            ///< The background's own colour.
+  first_component,  ///< The values from this one on follow LightComponent.
+};
 
-TWINRAY_HD constexpr uint32_t channels_in(FilmValue value) { return value <= FilmValue::variance ? 3 : 1; }
+TWINRAY_HD constexpr FilmValue film_value_of(LightComponent component) {
+  return static_cast<FilmValue>(static_cast<uint32_t>(FilmValue::first_component) + static_cast<uint32_t>(component));
+}
+
+TWINRAY_HD constexpr uint32_t channels_in(FilmValue value, const FilmLayers& layers) {
+  if (value == FilmValue::light_groups) return 3 * (layers.group_count + 1);
+  return value < FilmValue::light_groups ? 1 : 3;
+}
 
 /// The kernels' view of a film, in host or device memory. It accumulates samples exactly, and resolves them into means,
 /// variances and alpha.
 struct FilmView {
   static constexpr uint32_t channels = 3;
 
-  Span<FixedSum> sums;                 ///< A plane for each channel, and optionally three more for the sums of squares.
+  Span<FixedSum>
+      sums;  ///< A plane for each channel, optionally three more for the sums of squares, and three for each layer.
   Span<uint32_t> counts;               ///< The number of samples in each pixel.
-  Span<uint32_t> background_counts;    ///< How many of those saw a transparent background.
+  Span<uint32_t> background_counts;    ///< How many of those saw a background that is kept apart.
   Span<const uint32_t> active_pixels;  ///< The pixels that adaptive sampling still traces; if empty, all of them.
+  FilmLayers layers{};
 
   /// Converts a tile's pixel index to a pixel of the film.
   TWINRAY_HD uint32_t active_pixel(uint32_t index) const {
     return active_pixels.empty() ? index : active_pixels[index];
   }
-  TWINRAY_HD bool keeps_squares() const { return sums.size() > channels * counts.size(); }
+  TWINRAY_HD bool keeps_squares() const { return sums.size() > channels * (1 + layers.count()) * counts.size(); }
 
   /// Adds result_of(sample) for the samples from `begin` to before `end`. Any number of threads may do so at once.
   template <typename Result>
@@ -104,11 +125,22 @@ struct FilmView {
     if (background_count > 0) atomic_add(background_counts[pixel], background_count);
   }
 
-  /// The mean of a pixel's samples, or black if it has none.
-  TWINRAY_HD Rgb mean(uint32_t pixel) const {
-    const double count = max(counts[pixel], 1U);
-    return {sum(0, pixel).value() / count, sum(1, pixel).value() / count, sum(2, pixel).value() / count};
+  /// Adds value_of(sample) to one layer, as add_samples() does. The values must be within FixedSum::largest_term.
+  template <typename Value>
+  TWINRAY_HD void add_to_layer(uint32_t layer, uint32_t pixel, uint32_t begin, uint32_t end, Value value_of) const {
+    FixedSum run[channels];
+    for (uint32_t sample = begin; sample < end; ++sample) {
+      const Rgb value = value_of(sample);
+      if (is_zero(value)) continue;
+      for (int channel = 0; channel < 3; ++channel) run[channel] += FixedSum::of(value[channel]);
+    }
+    for (uint32_t channel = 0; channel < channels; ++channel) {
+      if (run[channel] != FixedSum()) sum(first_plane_of(layer) + channel, pixel).add_atomically(run[channel]);
+    }
   }
+
+  /// The mean of a pixel's samples, without a background that is kept apart, or black if it has none.
+  TWINRAY_HD Rgb mean(uint32_t pixel) const { return mean_of_planes(0, pixel); }
 
   /// Estimates the variance of a pixel's mean as if its samples were independent. They are stratified, so the estimate
   /// errs high. The film must keep sums of squares.
@@ -122,31 +154,129 @@ struct FilmView {
     return {of(0), of(1), of(2)};
   }
 
-  /// The relative variance of one sample, which drives adaptive sampling. As in the relative MSE, the divisor is the
-  /// squared mean plus 0.01.
-  TWINRAY_HD float noise(uint32_t pixel) const {
-    const Rgb value = mean(pixel);
-    return twinray::mean(variance(pixel) / (value * value + 0.01f)) * static_cast<float>(counts[pixel]);
-  }
+  // The FilmValues of these names.
 
-  /// Writes the bits of one of a pixel's values. The variance is 0 unless the film keeps sums of squares.
-  TWINRAY_HD void resolve(FilmValue value, uint32_t pixel, Span<uint32_t> words) const {
-    if (value == FilmValue::count) {
-      words[0] = counts[pixel];
-    } else if (value == FilmValue::alpha) {
-      words[0] = bit_cast<uint32_t>(alpha(pixel));
-    } else {
-      const Rgb color = value == FilmValue::mean ? mean(pixel) : (keeps_squares() ? variance(pixel) : Rgb(0));
-      for (int channel = 0; channel < 3; ++channel) words[channel] = bit_cast<uint32_t>(color[channel]);
-    }
-  }
-
-  /// The fraction of the samples that saw no background.
-  TWINRAY_HD float alpha(uint32_t pixel) const {
+  TWINRAY_HD float coverage(uint32_t pixel) const {
     return static_cast<float>(static_cast<double>(counts[pixel] - background_counts[pixel]) / max(counts[pixel], 1U));
   }
 
-  TWINRAY_HD FixedSum& sum(uint32_t channel, uint32_t pixel) const { return sums[channel * counts.size() + pixel]; }
+  TWINRAY_HD Rgb transmittance(uint32_t pixel) const {
+    if (!layers.has_background()) return Rgb(1 - coverage(pixel));
+    Rgb value = layer(FilmLayers::reached, pixel);
+    if (layers.has_catcher) {
+      const Rgb difference = layer(layers.catcher_light(), pixel) - layer(layers.reference_light(), pixel);
+      value = max(value + difference * catcher_gain(pixel), Rgb(0));
+    }
+    return value;
+  }
+
+  TWINRAY_HD Rgb plate(uint32_t pixel) const {
+    return layers.has_plate() ? ratio_of(layer(FilmLayers::plate, pixel), layer(FilmLayers::reached, pixel)) : Rgb(0);
+  }
+
+  TWINRAY_HD Rgb color(uint32_t pixel) const {
+    return layers.has_plate() ? mean(pixel) + background(pixel) : mean(pixel);
+  }
+
+  TWINRAY_HD float alpha(uint32_t pixel) const {
+    return layers.has_background() && counts[pixel] > 0 ? alpha_of(transmittance(pixel)) : coverage(pixel);
+  }
+
+  TWINRAY_HD static float alpha_of(Rgb transmittance) { return max(1 - twinray::sum(transmittance) / 3, 0.0f); }
+
+  /// Estimates the variance of transmittance(). The film must have a background.
+  TWINRAY_HD Rgb transmittance_variance(uint32_t pixel) const {
+    const Rgb reached = min(layer(FilmLayers::reached, pixel), Rgb(1));
+    Rgb of_one = reached * (1.0f - reached);
+    if (layers.has_catcher) {
+      const Rgb difference = layer(layers.catcher_light(), pixel) - layer(layers.reference_light(), pixel);
+      const Rgb gain = min(catcher_gain(pixel), Rgb(1e9f));
+      of_one += max(layer(layers.squared_difference(), pixel) - difference * difference, Rgb(0)) * gain * gain;
+    }
+    return of_one / static_cast<float>(max(counts[pixel], 2U) - 1);
+  }
+
+  /// Estimates the variance of color(). The film must keep sums of squares.
+  TWINRAY_HD Rgb color_variance(uint32_t pixel) const {
+    if (!layers.has_plate()) return variance(pixel);
+    const Rgb behind = plate(pixel);
+    return variance(pixel) + transmittance_variance(pixel) * behind * behind;
+  }
+
+  /// The relative variance of one sample, which drives adaptive sampling. As in the relative MSE, the divisor is the
+  /// squared mean plus 0.01. A transparent background counts as white here, so that its shadows converge too.
+  TWINRAY_HD float noise(uint32_t pixel) const {
+    const bool is_transparent = layers.background == BackgroundKind::transparent;
+    const Rgb value = is_transparent ? mean(pixel) + transmittance(pixel) : color(pixel);
+    const Rgb spread = is_transparent ? variance(pixel) + transmittance_variance(pixel) : color_variance(pixel);
+    return twinray::mean(spread / (value * value + 0.01f)) * static_cast<float>(counts[pixel]);
+  }
+
+  /// Writes the bits of one of a pixel's values. One whose sums the film does not keep is 0.
+  TWINRAY_HD void resolve(FilmValue value, uint32_t pixel, Span<uint32_t> words) const {
+    if (value == FilmValue::count) {
+      words[0] = counts[pixel];
+    } else if (value < FilmValue::light_groups) {
+      words[0] = bit_cast<uint32_t>(number(value, pixel));
+    } else {
+      for (uint32_t index = 0; 3 * index < channels_in(value, layers); ++index) {
+        const Rgb rgb = color(value, index, pixel);
+        for (int channel = 0; channel < 3; ++channel) words[3 * index + channel] = bit_cast<uint32_t>(rgb[channel]);
+      }
+    }
+  }
+
+  TWINRAY_HD FixedSum& sum(uint32_t plane, uint32_t pixel) const { return sums[plane * counts.size() + pixel]; }
+
+ private:
+  TWINRAY_HD static Rgb ratio_of(Rgb above, Rgb below) {
+    const auto of = [&](int channel) { return below[channel] > 0 ? above[channel] / below[channel] : 0.0f; };
+    return {of(0), of(1), of(2)};
+  }
+
+  TWINRAY_HD uint32_t first_plane_of(uint32_t index) const { return channels * (index + (keeps_squares() ? 2 : 1)); }
+
+  TWINRAY_HD Rgb mean_of_planes(uint32_t first, uint32_t pixel) const {
+    const double count = max(counts[pixel], 1U);
+    return {sum(first, pixel).value() / count, sum(first + 1, pixel).value() / count,
+            sum(first + 2, pixel).value() / count};
+  }
+
+  TWINRAY_HD Rgb layer(uint32_t index, uint32_t pixel) const { return mean_of_planes(first_plane_of(index), pixel); }
+  TWINRAY_HD Rgb background(uint32_t pixel) const { return plate(pixel) * transmittance(pixel); }
+
+  /// By how much the transmittance changes with the light on the catchers.
+  TWINRAY_HD Rgb catcher_gain(uint32_t pixel) const {
+    const Rgb caught = layer(layers.caught(), pixel);
+    Rgb reference = layer(layers.reference_light(), pixel);
+
+    // Where the lights barely reach a catcher, the ratio would make a glare of any light that is added there.
+    const Rgb least = caught * (layers.has_plate() ? plate(pixel) / 2.0f : Rgb(1.0f / 16));
+    const Rgb light = layer(layers.catcher_light(), pixel);
+    for (int channel = 0; channel < 3; ++channel) {
+      if (light[channel] > reference[channel]) reference[channel] = max(reference[channel], least[channel]);
+    }
+    return ratio_of(caught, reference);
+  }
+
+  TWINRAY_HD float number(FilmValue value, uint32_t pixel) const {
+    if (value == FilmValue::occlusion) return layers.passes.occlusion ? layer(layers.occlusion(), pixel).x : 0;
+    return value == FilmValue::alpha ? alpha(pixel) : coverage(pixel);
+  }
+
+  TWINRAY_HD Rgb color(FilmValue value, uint32_t group, uint32_t pixel) const {
+    if (value == FilmValue::color) return color(pixel);
+    if (value == FilmValue::variance) return keeps_squares() ? color_variance(pixel) : Rgb(0);
+    if (value == FilmValue::foreground) return mean(pixel);
+    if (value == FilmValue::transmittance) return transmittance(pixel);
+    if (value == FilmValue::plate) return plate(pixel);
+    if (value == FilmValue::light_groups)
+      return group < layers.group_count ? layer(layers.first_group() + group, pixel) : background(pixel);
+    if (!layers.passes.components) return Rgb(0);
+    const uint32_t component = static_cast<uint32_t>(value) - static_cast<uint32_t>(FilmValue::first_component);
+    const Rgb light = layer(layers.first_component() + component, pixel);
+    return value == film_value_of(LightComponent::environment) ? light + background(pixel) : light;
+  }
 };
 
 }  // namespace twinray::kernel

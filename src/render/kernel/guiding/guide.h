@@ -154,7 +154,7 @@ struct alignas(16) GuideParams {
   float survival_gain;    ///< A path's chance of going on, per unit of its weight in the image. It is 0 if not known.
   float guided_fraction;  ///< The probability of sampling the histogram and not the BSDF.
 
-  /// A byte for each LightGroup: the square root of the fraction of its shadow rays that arrive. It is the same for
+  /// A byte for each LightClass: the square root of the fraction of its shadow rays that arrive. It is the same for
   /// every class, and is here so that one load brings it too.
   uint32_t visibility;
 };
@@ -212,8 +212,8 @@ class VertexGuide {
 
   TWINRAY_HD const GuideParams& params() const { return params_; }
   TWINRAY_HD float guided_fraction() const { return params_.guided_fraction; }
-  TWINRAY_HD float visibility(uint32_t light_group) const {
-    return static_cast<float>(params_.visibility >> 8 * light_group & 255) * (1.0f / 255);
+  TWINRAY_HD float visibility(uint32_t light_class) const {
+    return static_cast<float>(params_.visibility >> 8 * light_class & 255) * (1.0f / 255);
   }
   TWINRAY_HD Vec3 visibility() const { return {visibility(0), visibility(1), visibility(2)}; }
 

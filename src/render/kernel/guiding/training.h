@@ -51,7 +51,7 @@ struct CellStatistics {
 
   Sum bins[DirectionHistogram::bins];  ///< What each direction brought to the image.
   OfClass classes[bsdf_classes];
-  Counts shadow_rays[3];  ///< For each LightGroup, those that were traced and those that arrived.
+  Counts shadow_rays[3];  ///< For each LightClass, those that were traced and those that arrived.
   Counts octants[4];      ///< The vertices in each of eight octants.
   Sum variance, cost;     ///< Of the whole paths that began here.
 };
@@ -67,7 +67,7 @@ struct alignas(16) TrainingVertex {
   Vec3 direction;     ///< In which the path went on.
   float bsdf_pdf;     ///< The BSDF's own pdf for that, or 0 if it absorbed the path.
   BsdfClass bsdf_class;
-  LightGroup light_group;
+  LightClass light_class;
   float survival;  ///< The probability that the path had of going on, or 0 if Russian roulette ended it.
   uint32_t has_shadow_ray;
 
@@ -154,7 +154,7 @@ class TrainingLog {
                                     float indirect, float cost) {
     CellSums::OfClass& sums = cell.classes[static_cast<uint32_t>(vertex.bsdf_class)];
     if (vertex.has_shadow_ray != 0)
-      cell.shadow_rays[static_cast<uint32_t>(vertex.light_group)].add(1, direct > 0 ? 1 : 0);
+      cell.shadow_rays[static_cast<uint32_t>(vertex.light_class)].add(1, direct > 0 ? 1 : 0);
     sums.vertices.add(1, vertex.survival > 0 ? 1 : 0);
     sums.direct.add(direct / vertex.weight);
     sums.indirect_cost.add(cost);

@@ -18,20 +18,30 @@ class Bounce {
  public:
   /// `arguments` are those of the constructor of Draws, after the sampler and the bounce.
   template <typename... Arguments>
-  TWINRAY_HD Bounce(const SceneView& scene, SampleId sample, Path& path, const Arguments&... arguments)
+  TWINRAY_HD Bounce(const SceneView& scene, SampleId sample, Path& path, SampleLayers layers,
+                    const Arguments&... arguments)
       : scene_(scene),
         sample_(sample),
         draws_(scene.sampler_of(sample), path.bounce, arguments...),
         time_(time_of<TimePolicy>(scene, sample)),
         path_(path),
-        depth_(path.bounce - (has_history && scene.has_free_thin_walls ? path.walls_passed : 0)) {}
+        compositor_(scene, sample, path, layers),
+        depth_(has_history ? path.depth() : path.bounce) {}
 
   /// `hit` is the ray's closest; or, with media, the one that the MediumStage found.
   /// A schedule may pass the surface_at() that hit, if it has computed that ahead.
   template <std::same_as<Surface>... Known>
   TWINRAY_HD ShadeResult shade(const Hit& hit, const Known&... surface) {
     record_ = {.event = Event::absorbed, .hit = hit};
-    if (has_media && is_zero(path_.throughput)) return {.emitted = path_.emitted_on_the_way};
+    if constexpr (has_lamps && !has_media) {
+      path_.emitted_on_the_way = Rgb(0);
+      add_lamps<features>(scene_, path_, compositor_, 0, hit.t, time_, [](float /*distance*/) { return Rgb(1); });
+    }
+    if ((has_media && is_zero(path_.throughput)) || (has_lamps && path_.has_met_lamp)) {
+      result_.emitted = path_.emitted_on_the_way;
+      compositor_.take_foreground(result_);
+      return result_;
+    }
 
     result_.shadow.slot = path_.slot;
     if (has_media) result_.shadow.medium_stack = path_.medium_stack;
@@ -46,8 +56,9 @@ class Bounce {
     } else {
       shade_miss();
     }
-    if (has_media) result_.emitted += path_.emitted_on_the_way;
+    if (has_media || has_lamps) result_.emitted += path_.emitted_on_the_way;
     result_.emitted = clamp_fireflies<features>(scene_, result_.emitted, depth_);
+    compositor_.take_foreground(result_);
 
     record_.shadow_ray = result_.shadow.ray();
     record_.direct = result_.shadow.radiance;
@@ -74,6 +85,8 @@ class Bounce {
   static constexpr bool has_portals = has(features, KernelFeatures::glass_portals);
   static constexpr bool has_glass = has(features, KernelFeatures::clear_glass);
   static constexpr bool has_guiding = has(features, KernelFeatures::guiding);
+  static constexpr bool has_compositing = has(features, KernelFeatures::compositing);
+  static constexpr bool has_lamps = has(features, KernelFeatures::lamps);
 
   /// What is known of a hit on a surface before anything is sampled there.
   struct SurfaceVertex {
@@ -90,16 +103,20 @@ class Bounce {
 
   TWINRAY_HD void shade_miss() {
     record_.event = Event::escaped;
-    const uint32_t seen_through = has_history && scene_.has_transparent_thin_walls ? path_.walls_passed : 0;
-    if (has(features, KernelFeatures::integrator_options) && path_.bounce == seen_through &&
-        scene_.has_transparent_background) {
+    if (compositor_.sees_background()) return compositor_.reach_background(infinity, time_);
+    if (has(features, KernelFeatures::integrator_options) && path_.bounce == 0 && scene_.has_transparent_background) {
       result_.is_background = true;
-    } else {
-      const float pdf = has_glass && path_.glass.is_in_pane() ? infinity : path_.bsdf_pdf;
-      result_.emitted =
-          path_.throughput * radiance_of_miss<features>(scene_, path_.direction, pdf, path_.light_hint, time_);
+      return;
     }
+    const float pdf = has_glass && path_.glass.is_in_pane() ? infinity : path_.bsdf_pdf;
+    const auto note = [&](Rgb part, uint32_t sun) {
+      compositor_.note(path_.throughput * part, sun == none ? environment_group : light_group_of(scene_, sun), true);
+    };
+    result_.emitted = compositor_.foreground_part(
+        path_.throughput * radiance_of_miss<features>(scene_, path_.direction, pdf, path_.light_hint, time_, note));
   }
+
+  TWINRAY_HD bool seeks_only_light() const { return has_compositing && path_.seeks_only_light; }
 
   TWINRAY_HD bool is_at_bounce_limit() {
     if (depth_ == scene_.max_bounces) record_.event = Event::limit;
@@ -108,20 +125,23 @@ class Bounce {
 
   TWINRAY_HD void shade_medium() {
     record_.hit = {.t = path_.scattered_at};
-    if (is_at_bounce_limit()) return;
+    if (is_at_bounce_limit() || seeks_only_light()) return;
     const Vec3 position = multiply_add(path_.direction, path_.scattered_at, path_.origin);
     const Frame frame(path_.direction);
     const HenyeyGreenstein phase{scene_.volumes[path_.medium_stack.current_volume(scene_.volumes)].medium.anisotropy};
 
     path_.light_hint = with_light_shares<features>(scene_, {}, position, Vec3(0), time_);
     const LightSample light = sample_light(position, path_.light_hint);
-    if (light.pdf > 0) add_direct_light(light, phase.evaluate(frame.to_local(light.direction)));
+    const LobeShares shares{Rgb(0), LobeShares::Kind::volume};
+    if (light.pdf > 0) add_direct_light(light, phase.evaluate(frame.to_local(light.direction)), shares);
 
     const VertexPortals portals = portals_at(position, Vec3(0), {});
     const auto query = query_for(Vec3(0), {}, portals, frame);
     BsdfSample scattered = sample(phase, query.random, 0, query.guided);
     const Vec3 direction = frame.to_world(scattered.direction);
     reweight_for(portals, scattered, direction);
+    compositor_.scatter(shares);
+    compositor_.set_view(PathView::scattered);
     spawn_ray(Event::scattered, scattered, {position, direction});
   }
 
@@ -129,14 +149,27 @@ class Bounce {
     const Material& outermost = scene_.materials[surface.object->material];
     const float mix_random = draws_[Purpose::mix].point.x;
     const bool is_in_front = dot(path_.direction, surface.normal) < 0;
-    if (has_history && depth_ == 0 && outermost.is(Material::hidden_from_camera))
-      return pass_unseen(surface, is_in_front);
+    const Object& object = *surface.object;
+    if (has_history && depth_ == 0 &&
+        (outermost.is(Material::hidden_from_camera) || (has_compositing && object.is(Object::hidden_from_camera))))
+      return pass_through(surface);
+    if (compositor_.sees_background() && object.shows_background()) {
+      compositor_.reach_background(record_.hit.t, time_);
+      if (object.is(Object::holdout)) return;
+      compositor_.reach_catcher(record_.hit);
+    }
     const ResolvedMaterial resolved =
         ResolvedMaterial::of<features>(scene_, outermost, surface.point, is_in_front, mix_random);
     const Material& material = *resolved.material;
     record_.material = static_cast<uint32_t>(resolved.material - scene_.materials.data());
-    if (outermost.is(Material::emitting))
-      result_.emitted = emission_along<features>(scene_, path_, surface, outermost, mix_random, time_);
+    if (outermost.is(Material::emitting)) {
+      result_.emitted = compositor_.emit(emission_along<features>(scene_, path_, surface, outermost, mix_random, time_),
+                                         object.light_group());
+    }
+    if (has_compositing && scene_.has_hidden_objects) {
+      if (passes_like_shadow_ray(object, outermost)) return pass_through(surface);
+      if (path_.seeks_only_light && !may_pass(scene_.glass_for_infinite_lights, material)) return;
+    }
 
     // At the limit, a path may still pass a wall that is no bounce.
     const bool is_last = is_at_bounce_limit();
@@ -163,7 +196,8 @@ class Bounce {
     const LightSampleHint hint = is_specular ? LightSampleHint()
                                              : with_light_shares<features>(scene_, light_hint_of(material, context),
                                                                            lit_point, guide.visibility(), time_);
-    const LightSample light = is_specular || is_last ? LightSample{} : sample_light(lit_point, hint);
+    const LightSample light =
+        is_specular || is_last || seeks_only_light() ? LightSample{} : sample_light(lit_point, hint);
     const Vec3 to_light = light.pdf > 0 ? context.frame.to_local(light.direction) : Vec3(0);
 
     // The BSDF is built once, and both evaluated for the light and sampled.
@@ -181,27 +215,32 @@ class Bounce {
                           .direction = direction,
                           .bsdf_pdf = scattered.pdf,
                           .bsdf_class = material.bsdf_class(),
-                          .light_group = group_of(light),
+                          .light_class = class_of(light),
                           .survival = 1};
       record_.training.weight = roulette_.weigh_vertex(path_, guide, albedo);
       record_.training.sensitivity = -path_.roulette_scale;
     }
 
-    if (bsdf_eval.pdf > 0) {
-      add_direct_light(light, {bsdf_eval.value, guide.mixed_pdf(bsdf_eval.pdf, light.direction)});
+    // The background takes the place of the infinite lights behind slightly rough glass too.
+    const bool is_replaced = has_compositing && light.light < scene_.first_local_light &&
+                             vertex.goes_through(to_light) && compositor_.sees_through(material, context);
+    if (bsdf_eval.pdf > 0 && !is_replaced) {
+      add_direct_light(light, {bsdf_eval.value, guide.mixed_pdf(bsdf_eval.pdf, light.direction)},
+                       shares_of(vertex, to_light, bsdf_eval.pdf));
       start_shadow_ray(vertex, light, has_general_materials && vertex.goes_through(to_light));
       if (guide)
-        result_.shadow.radiance *= Roulette::for_shadow_ray(scene_, path_, guide, group_of(light),
+        result_.shadow.radiance *= Roulette::for_shadow_ray(scene_, path_, guide, class_of(light),
                                                             result_.shadow.radiance, draws_[Purpose::roulette].point.y);
     }
 
     const bool passes_wall =
         vertex.goes_through(scattered.direction) && scattered.pdf == infinity && material.is(Material::clear_wall);
     if (!(scattered.pdf > 0) || (is_last && !passes_wall)) return;
-    if (has_history && passes_wall) ++path_.walls_passed;
+    const bool is_free = has_history && passes_wall && scene_.has_free_thin_walls;
+    if (is_free) ++path_.uncounted;
     guide.reweight(scattered, direction);
     reweight_for(portals, scattered, direction);
-    leave_surface(vertex, scattered, direction, hint);
+    leave_surface(vertex, scattered, direction, hint, is_free);
   }
 
   TWINRAY_HD void start_shadow_ray(const SurfaceVertex& vertex, const LightSample& light, bool goes_through) {
@@ -209,12 +248,21 @@ class Bounce {
     if (has_media && goes_through) result_.shadow.medium_stack = vertex.boundary.beyond;
   }
 
-  /// Starts the path's next ray. `hint` is that with which the vertex has sampled a light.
+  /// Starts the path's next ray. `hint` is that with which the vertex has sampled a light. The vertex `is_free` if it
+  /// is no bounce.
   TWINRAY_HD void leave_surface(const SurfaceVertex& vertex, BsdfSample scattered, Vec3 direction,
-                                const LightSampleHint& hint) {
+                                const LightSampleHint& hint, bool is_free) {
     const bool goes_through = vertex.goes_through(scattered.direction);
     const bool is_through_glass =
         has_glass && follow_glass(vertex.resolved, vertex.context.frame.z(), scattered, goes_through);
+    if (seeks_only_light() && !is_through_glass) return;
+    if (compositor_.is_active()) {
+      const Material& material = *vertex.resolved.material;
+      const PathView behind = scattered.eta == 1 ? PathView::through_wall : PathView::through_solids;
+      compositor_.set_view(goes_through && compositor_.sees_through(material, vertex.context) ? behind
+                                                                                              : PathView::scattered);
+      if (!is_through_glass && !is_free) compositor_.scatter(shares_of(vertex, scattered.direction, scattered.pdf));
+    }
     if (is_through_glass) {
       scattered.pdf = path_.bsdf_pdf;
     } else {
@@ -230,12 +278,36 @@ class Bounce {
                                   direction);
   }
 
-  /// Sends a camera ray on through a surface that is hidden from it. Traversal does that for the first ray of a path,
+  /// Decides whether the path passes an object that shadow rays pass, so that BSDF sampling finds the same direct light
+  /// as they do. Half of the paths do, and seek nothing else; the other half are scattered by the object.
+  TWINRAY_HD bool passes_like_shadow_ray(const Object& object, const Material& material) {
+    if (scene_.is_reference_pass && !object.is(Object::shadow_catcher)) return true;
+    if (!object.is(Object::casts_no_shadow) || path_.bsdf_pdf == infinity) return false;
+    // Light that clear glass transmitted as well would count twice.
+    if (path_.seeks_only_light || material.is(Material::clear_wall) || material.is(Material::clear_solid)) return true;
+    path_.throughput *= 2;
+    path_.seeks_only_light = BounceDraws(scene_.sampler_of(sample_), path_.bounce)[Purpose::pass].point.x < 0.5f;
+    return path_.seeks_only_light;
+  }
+
+  /// Sends the ray on as if a surface were not there. Traversal does that for what is hidden from a path's first ray,
   /// and this for those behind thin walls that are no bounce.
-  TWINRAY_HD void pass_unseen(const Surface& surface, bool is_in_front) {
-    ++path_.walls_passed;
-    spawn_ray(Event::transmitted, {.weight = Rgb(1), .pdf = infinity},
-              {surface.offset_origin(is_in_front ? -surface.normal : surface.normal), path_.direction});
+  TWINRAY_HD void pass_through(const Surface& surface) {
+    ++path_.uncounted;
+    path_.glass.distance += record_.hit.t;
+    const Vec3 beyond = dot(path_.direction, surface.normal) < 0 ? -surface.normal : surface.normal;
+    spawn_ray(Event::transmitted, {.weight = Rgb(1), .pdf = path_.bsdf_pdf},
+              {surface.offset_origin(beyond), path_.direction}, true);
+  }
+
+  /// Divides what the vertex scatters towards a direction in the shading frame, if the passes need that.
+  TWINRAY_HD LobeShares shares_of(const SurfaceVertex& vertex, Vec3 direction, float pdf) const {
+    if constexpr (has_compositing) {
+      if (vertex.goes_through(direction)) return {Rgb(0), LobeShares::Kind::transmission};
+      if (compositor_.needs_shares() && pdf < infinity)
+        return {diffuse_fraction(*vertex.resolved.material, vertex.context, direction), LobeShares::Kind::reflection};
+    }
+    return {};
   }
 
   TWINRAY_HD VertexPortals portals_at(Vec3 position, Vec3 normal, const VertexGuide& guide) const {
@@ -302,20 +374,21 @@ class Bounce {
     return sample_lights<features>(scene_, position, hint, draws_[Purpose::light], draws_[Purpose::mix].point.y, time_);
   }
 
-  TWINRAY_HD LightGroup group_of(const LightSample& light) const {
-    if (light.light >= scene_.first_local_light) return LightGroup::local;
-    return light.light < scene_.sun_count ? LightGroup::suns : LightGroup::environment;
+  TWINRAY_HD LightClass class_of(const LightSample& light) const {
+    if (light.light >= scene_.first_local_light) return LightClass::local;
+    return light.light < scene_.sun_count ? LightClass::suns : LightClass::environment;
   }
 
   /// Next-event estimation: sets the shadow ray, and the light that it brings if it is not blocked.
-  TWINRAY_HD void add_direct_light(const LightSample& light, const BsdfEval& bsdf) {
+  TWINRAY_HD void add_direct_light(const LightSample& light, const BsdfEval& bsdf, const LobeShares& shares) {
+    compositor_.route_shadow_ray(light.light, shares);
     const float weight = light_mis_weight<features>(scene_, bsdf.pdf, light.pdf);
     result_.shadow.radiance = path_.throughput * bsdf.value * light.weight * weight;
     result_.shadow.set_ray(light.shadow_ray);
     if (has_glass) {
-      const uint32_t by_group =
-          group_of(light) == LightGroup::local ? scene_.glass_for_area_lights : scene_.glass_for_infinite_lights;
-      result_.shadow.flags = light.pdf == infinity ? scene_.glass_for_delta_lights : by_group;
+      const uint32_t by_class =
+          class_of(light) == LightClass::local ? scene_.glass_for_area_lights : scene_.glass_for_infinite_lights;
+      result_.shadow.flags = light.pdf == infinity ? scene_.glass_for_delta_lights : by_class;
       if (has_history && result_.shadow.flags != 0)
         result_.shadow.flags |= (path_.bounce - depth_) << ShadowRay::uncounted_shift;
     }
@@ -359,6 +432,7 @@ class Bounce {
   Draws draws_;
   TimePolicy time_;
   Path& path_;
+  Compositor<features> compositor_;
   uint32_t depth_;  ///< The path's bounces that count towards the limit.
   ShadeResult result_;
   BounceRecord record_;

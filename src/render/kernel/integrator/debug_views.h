@@ -59,12 +59,4 @@ TWINRAY_HD SampleResult with_nans_marked(SampleResult result) {
   return {Rgb(min(luminance(result.radiance), 1.0f) / 2), result.is_background};
 }
 
-/// Prepares a finished sample for the film, by applying the sample clamp or the NaN view, or by discarding it if it is
-/// blind.
-TWINRAY_HD SampleResult postprocessed(const SceneView& scene, SampleId sample, SampleResult result) {
-  if (scene.has_blind_pixels && is_blind(scene, sample))
-    return {.is_background = scene.has_transparent_background ? 1U : 0U};
-  return scene.debug_view == DebugView::nans ? with_nans_marked(result) : result.clamped_to(scene.sample_clamp);
-}
-
 }  // namespace twinray::kernel

@@ -38,7 +38,8 @@ class GuideRay {
       : is_blended(has(scene.features, KernelFeatures::media) && !scene.volumes[0].medium.is_vacuum()),
         scene_(scene),
         query_{ray, filter},
-        mix_random_(mix_random) {}
+        mix_random_(mix_random),
+        sees_background_(scene.background.kind != BackgroundKind::merged) {}
 
   TWINRAY_HD bool is_done() const { return !(share_ > 0); }
   TWINRAY_HD const NextHitQuery<MotionTime>& query() const { return query_; }
@@ -47,7 +48,11 @@ class GuideRay {
     query_.last = hit;
     if (!hit) return take_background();
     const bool is_last = ++surfaces_ == max_surfaces;
-    if (has_only_passed_walls_ && material_of(scene_, hit).is(Material::hidden_from_camera) && !is_last) return;
+    const Object& placed = scene_.objects[scene_.object_of(hit)];
+    const bool is_hidden =
+        material_of(scene_, hit).is(Material::hidden_from_camera) || placed.is(Object::hidden_from_camera);
+    if (has_only_passed_walls_ && is_hidden && !is_last) return;
+    if (sees_background_ && placed.shows_background()) return take_background();
     if (material_of(scene_, hit).precedence == Precedence::null_surface && !is_last) {
       is_blended = is_blended || is_from_camera(query_.alpha_test.key);
       return;
@@ -99,8 +104,10 @@ class GuideRay {
 
   TWINRAY_HD void take_background() {
     const Environment& environment = scene_.environment;
-    if (scene_.has_transparent_background && is_from_camera(query_.alpha_test.key)) {
+    if ((scene_.has_transparent_background || sees_background_) && is_from_camera(query_.alpha_test.key)) {
       coverage -= share_;
+      share_ = 0;
+    } else if (sees_background_) {
       share_ = 0;
     } else {
       const Rgb radiance = environment.texture == none
@@ -124,7 +131,9 @@ class GuideRay {
     const bool transmits = mean(parts.transmitted) > mean(parts.reflected);
     add(max(1 - specular, transmits ? 0.2f : 0), transmits ? parts.reflected : color, context.frame.z());
     const bool passes_wall = transmits && material.is(Material::clear_wall);
-    if (passes_wall && scene_.has_transparent_thin_walls) is_blended = true;
+    const TransparentGlass clear = scene_.background.glass;
+    sees_background_ = sees_background_ &&
+                       (clear == TransparentGlass::all ? transmits : clear == TransparentGlass::thin && passes_wall);
     has_only_passed_walls_ = has_only_passed_walls_ && passes_wall && scene_.has_free_thin_walls;
     tint_ *= transmits ? parts.transmitted : parts.reflected;
     const Vec3 direction =
@@ -137,7 +146,8 @@ class GuideRay {
   const SceneView& scene_;
   NextHitQuery<MotionTime> query_;
   float mix_random_;
-  float share_ = 1;  ///< The part of the guides that is still to be found.
+  bool sees_background_;  ///< As Compositor::sees_background().
+  float share_ = 1;       ///< The part of the guides that is still to be found.
   Rgb tint_{1};
   uint32_t surfaces_ = 0;
   bool has_only_passed_walls_ = true;  ///< Those that are no bounce, so that it still counts as the camera's ray.

@@ -5,20 +5,12 @@
 #include "render/kernel/data/probe_hit.h"
 #include "render/kernel/film/aov_pixel.h"
 #include "render/kernel/integrator/denoising_guides.h"
+#include "render/kernel/integrator/first_visible_hit.h"
 #include "render/kernel/integrator/label_aovs.h"
+#include "render/kernel/integrator/mattes.h"
 #include "render/kernel/integrator/path.h"
 
 namespace twinray::kernel {
-
-/// Finds the first surface that a path would shade. It skips hits that fail the alpha test, and the invisible
-/// boundaries of media.
-template <KernelFeatures features>
-TWINRAY_HD_SHARED Hit first_visible_hit(const SceneView& scene, Ray ray, AlphaTest<TimePolicyFor<features>> filter) {
-  Hit hit = cast_with<Query::closest_hit, features>(scene, ray, filter);
-  while (hit && material_of(scene, hit).precedence == Precedence::null_surface)
-    hit = trace(scene, NextHitQuery<TimePolicyFor<features>>{ray, filter, hit});
-  return hit;
-}
 
 /// Calls use(surface, resolved, is_in_front) for a hit.
 template <KernelFeatures features, typename Use>
@@ -66,7 +58,7 @@ TWINRAY_HD void add_means(const SceneView& scene, uint32_t pixel, uint32_t sampl
       }
       return first_visible_hit<features>(scene, ray, filter);
     }();
-    if (!hit) continue;
+    if (!hit || scene.objects[scene.object_of(hit)].shows_background()) continue;
     with_surface<features>(scene, ray, hit, filter.time, mix_random(),
                            [&](const Surface& surface, const ResolvedMaterial& resolved, bool /*is_in_front*/) {
                              aovs.albedo += albedo_at(scene, *resolved.material, surface.point);
@@ -106,7 +98,7 @@ TWINRAY_HD void add_center(const SceneView& scene, const LabelView& labels, Samp
   if (pinhole.limit == 0) return;
   const Ray ray = clipped(camera, pinhole);
   const Hit hit = first_visible_hit<features>(scene, ray, {deterministic_key, {}});
-  if (!hit) return;
+  if (!hit || scene.objects[scene.object_of(hit)].shows_background()) return;
 
   const auto describe = [&](const Surface& surface, const ResolvedMaterial& resolved, bool is_in_front) {
     aovs.normal = resolved.shading_normal(scene, surface) * (is_in_front ? 1.0f : -1.0f);
@@ -128,11 +120,12 @@ TWINRAY_HD void add_center(const SceneView& scene, const LabelView& labels, Samp
 struct AovTask {
   AovPlanes planes;
   LabelView labels;
-  uint32_t samples;  ///< How many of a pixel's first samples go into the means.
+  uint32_t samples;  ///< How many of a pixel's first samples go into the mattes. The means take 32 at most.
 
-  /// Whether it needs KernelFeatures::all. Otherwise KernelFeatures::all_but_motion gives the same bits sooner.
+  /// Whether it needs KernelFeatures::all. Otherwise KernelFeatures::surfaces_and_media gives the same bits sooner.
   bool needs_all_features(const SceneView& scene) const {
-    return has(scene.features, KernelFeatures::motion) || planes.need(AovSource::guide_rays);
+    return has(scene.features, KernelFeatures::motion) || planes.need(AovSource::guide_rays) ||
+           planes.need(AovSource::mattes);
   }
 
   /// Computes and stores the AOVs of one pixel of a view. `scene` must have chosen that view.
@@ -142,16 +135,20 @@ struct AovTask {
     const bool with_guides = planes.need(AovSource::guide_rays);
     AovPixel aovs;
     if (with_guides || planes.need(AovSource::first_samples))
-      add_means<features>(scene, pixel, samples, with_guides, aovs);
+      add_means<features>(scene, pixel, min(samples, 32U), with_guides, aovs);
     if (planes.need(AovSource::center_ray) || planes.need(AovSource::labels))
       add_center<features>(scene, labels, {pixel, 0, view}, aovs);
-    planes.store(view * scene.film.view_pixels() + pixel_in_view, aovs);
+    const uint32_t film_pixel = view * scene.film.view_pixels() + pixel_in_view;
+    planes.store(film_pixel, aovs);
+    if constexpr (features == KernelFeatures::all) {
+      if (planes.need(AovSource::mattes)) store_mattes(scene, labels, planes, {pixel, samples}, film_pixel);
+    }
   }
 };
 
 /// Casts a ray with a unit direction, in the middle of the exposure.
 TWINRAY_HD ProbeHit probe(const SceneView& scene, const Ray& ray) {
-  constexpr KernelFeatures features = KernelFeatures::all_but_motion;
+  constexpr KernelFeatures features = KernelFeatures::surfaces_and_media;
   ProbeHit found;
   if (const Hit hit = first_visible_hit<features>(scene, ray, {deterministic_probe_key, {}})) {
     with_surface<features>(scene, ray, hit, {}, 0.5f,

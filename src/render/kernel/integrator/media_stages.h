@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/kernel/integrator/stage_helpers.h"
+#include "render/kernel/integrator/lamp_hits.h"
 #include "render/kernel/media/distance_sampler.h"
 #include "render/kernel/media/medium_iterator.h"
 
@@ -49,9 +49,10 @@ class MediumStage {
   using TimePolicy = TimePolicyFor<features>;
 
   /// `closest` is the ray's closest hit.
-  TWINRAY_HD MediumStage(const SceneView& scene, SampleId sample, Path& path, const Hit& closest)
+  TWINRAY_HD MediumStage(const SceneView& scene, SampleId sample, Path& path, const Hit& closest, SampleLayers layers)
       : scene_(scene),
         path_(path),
+        compositor_(scene, sample, path, layers),
         draws_(scene.sampler_of(sample), path.bounce),
         segments_(scene,
                   ray_to_trace(scene, path.origin, path.direction, path.bounce, time_of<TimePolicy>(scene, sample)),
@@ -67,15 +68,17 @@ class MediumStage {
   TWINRAY_HD void take(const Hit& found) {
     if (!segments_.start_segment(found)) return;
     const auto [medium, start, length] = segments_.segment();
+    if constexpr (has(features, KernelFeatures::lamps)) add_lamps_in(medium, start, length);
     is_done_ = distances_.add_segment(medium, start, length) || !segments_.cross();
     if (is_done_) {
       path_.throughput *= distances_.weight();
       path_.medium_stack = segments_.stack();
       path_.scattered_at = distances_.distance();
     } else if (material_of(scene_, hit()).is(Material::emitting)) {
-      path_.emitted_on_the_way +=
-          distances_.weight() *
+      const Rgb emission =
           emission_of_null_surface(scene_, path_, hit(), draws_[Purpose::mix].point.x, query().alpha_test.time);
+      path_.emitted_on_the_way +=
+          compositor_.emit(distances_.weight() * emission, scene_.objects[scene_.object_of(hit())].light_group());
     }
   }
 
@@ -83,6 +86,16 @@ class MediumStage {
   TWINRAY_HD const Hit& hit() const { return segments_.hit(); }
 
  private:
+  /// Adds the lamps in the present segment, under their exact transmittance. `start` and `length` are those of its
+  /// medium.
+  TWINRAY_HD void add_lamps_in(const Medium& medium, float start, float length) {
+    add_lamps<features>(scene_, path_, compositor_, passed_, hit().t, query().alpha_test.time, [&](float distance) {
+      const float depth = clamp(distance - start, 0.0f, length);
+      return distances_.weight() * transmittance_of((medium.absorption + medium.scattering) * depth);
+    });
+    passed_ = hit().t;
+  }
+
   /// Few scenes have one, so it is not inlined.
   TWINRAY_HD_SHARED static Rgb emission_of_null_surface(const SceneView& scene, Path path, Hit hit, float mix_random,
                                                         TimePolicy time) {
@@ -93,9 +106,11 @@ class MediumStage {
 
   const SceneView& scene_;
   Path& path_;
+  Compositor<features> compositor_;
   BounceDraws draws_;
   MediumIterator<TimePolicy> segments_;
   DistanceSampler distances_;
+  float passed_ = 0;  ///< Where the last segment ended.
   bool is_done_ = false;
 };
 

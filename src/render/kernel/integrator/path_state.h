@@ -46,12 +46,24 @@ struct alignas(16) PathGlass {
   GlassCrossing glass{};
 };
 
+/// What the camera sees along a path so far. Only scenes with KernelFeatures::compositing follow it.
+enum class PathView : uint8_t {
+  direct,
+  through_wall,    ///< It has passed only clear thin walls.
+  through_solids,  ///< It has passed only clear glass, and has been refracted.
+  scattered,
+  on_catcher,  ///< It has reached a shadow catcher while it could still have reached the background.
+};
+
 struct alignas(16) PathHistory {
   static constexpr KernelFeatures features = KernelFeatures::path_history;
   uint32_t is_specular = 1;      ///< Whether every bounce so far was specular.
-  uint32_t walls_passed = 0;     ///< How many of them went straight through a clear thin wall.
+  uint32_t uncounted = 0;        ///< How many went straight through a surface, and do not count towards the limit.
   uint32_t portal_vertices = 0;  ///< How many had a fair chance of sampling a glass portal.
-  uint32_t padding = 0;
+  PathView view = PathView::direct;
+  uint8_t scatterings = 0;        ///< As in LightRoute.
+  bool seeks_only_light = false;  ///< It has passed an object that casts no shadow, and ends at the next that does.
+  bool has_met_lamp = false;      ///< The camera sees a lamp, and nothing behind it.
 };
 
 struct alignas(16) PathMedia {
@@ -62,7 +74,7 @@ struct alignas(16) PathMedia {
 /// What the media stage found along the ray, for shading.
 struct alignas(16) MediumSample {
   static constexpr KernelFeatures features = KernelFeatures::media;
-  Rgb emitted_on_the_way{0};      ///< By the null surfaces that the ray passed, times the throughput.
+  Rgb emitted_on_the_way{0};      ///< By the null surfaces and the lamps that the ray passed, times the throughput.
   float scattered_at = infinity;  ///< The distance at which a medium scatters the ray, if one does.
 };
 
@@ -73,6 +85,9 @@ struct Path : PathRecords {
   uint32_t bounce = 0;  ///< The number of scattering events so far. The queues do not store it.
 
   TWINRAY_HD Ray ray() const { return {origin, direction}; }
+
+  /// The bounces that count towards the limit.
+  TWINRAY_HD uint32_t depth() const { return bounce - uncounted; }
 };
 
 struct alignas(16) ShadowOrigin {

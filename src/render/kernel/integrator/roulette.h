@@ -19,7 +19,7 @@ class Roulette {
   /// Plays for the shadow ray of a weighed vertex, by how much it is likely to bring to the image. Returns the factor
   /// on its radiance.
   TWINRAY_HD static float for_shadow_ray(const SceneView& scene, const Path& path, const VertexGuide& guide,
-                                         LightGroup group, Rgb radiance, float random) {
+                                         LightClass group, Rgb radiance, float random) {
     const float visibility = guide.visibility(static_cast<uint32_t>(group));
     const float chance = mean(abs(radiance)) * -path.roulette_scale * visibility * scene.guide.shadow_gain;
     if (!(chance > 0x1p-100f && chance < 1)) return 1;

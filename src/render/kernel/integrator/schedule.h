@@ -16,13 +16,14 @@ TWINRAY_HD void run_to_end(const SceneView& scene, Stage& stage, uint32_t& rays)
 /// Runs the media stages for a path whose ray has this closest hit, and returns the hit to shade.
 template <KernelFeatures features>
 TWINRAY_HD Hit follow_through_media(const SceneView& scene, SampleId sample, Path& path, const Hit& closest,
-                                    uint32_t& rays) {
+                                    uint32_t& rays, SampleLayers layers = {}) {
   using TimePolicy = TimePolicyFor<features>;
+  if (has(features, KernelFeatures::compositing) && scene.is_reference_pass && path.bounce == 0) return closest;
   if (NearPlaneStage<TimePolicy>::is_needed(scene, path)) {
     NearPlaneStage<TimePolicy> near_plane(scene, path, time_of<TimePolicy>(scene, sample));
     run_to_end(scene, near_plane, rays);
   }
-  MediumStage<features> media(scene, sample, path, closest);
+  MediumStage<features> media(scene, sample, path, closest, layers);
   run_to_end(scene, media, rays);
   return media.hit();
 }
@@ -79,7 +80,7 @@ TWINRAY_HD Rgb trace_shadow_ray(const SceneView& scene, SampleId sample, uint32_
 }
 
 /// Follows one path to its end, adds its radiance to `result`, and returns how many rays that took. A training path has
-/// a `log`.
+/// a `log`. The film must have no layers.
 template <KernelFeatures features>
 TWINRAY_HD uint32_t finish_path(const SceneView& scene, SampleId sample, Path path, SampleResult& result,
                                 TrainingLog* log = nullptr) {
@@ -89,7 +90,7 @@ TWINRAY_HD uint32_t finish_path(const SceneView& scene, SampleId sample, Path pa
     Hit hit = trace_path_ray<features>(scene, sample, path, rays);
     if constexpr (has(features, KernelFeatures::media))
       hit = follow_through_media<features>(scene, sample, path, hit, rays);
-    Bounce<features> vertex(scene, sample, path);
+    Bounce<features> vertex(scene, sample, path, {});
     const ShadeResult shaded = vertex.shade(hit);
     result.radiance += shaded.emitted;
     if (shaded.is_background) result.is_background = 1;

@@ -19,7 +19,9 @@ enum class Stage : uint32_t {
   finish,
   debug_sample,
   postprocess,
-  accumulate
+  occlusion,
+  accumulate,
+  accumulate_layers
 };
 
 /// Describes a stage in words that complete the message "the GPU failed while".
@@ -36,7 +38,9 @@ constexpr std::string_view describe(Stage stage) {
     case Stage::finish: return "finishing the last paths";
     case Stage::debug_sample:
     case Stage::postprocess: return "clamping or marking the samples";
-    case Stage::accumulate: break;
+    case Stage::occlusion: return "finding the ambient occlusion";
+    case Stage::accumulate:
+    case Stage::accumulate_layers: break;
   }
   return "adding samples to the film";
 }

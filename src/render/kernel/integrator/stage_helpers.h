@@ -13,7 +13,7 @@ template <typename TimePolicy>
 TWINRAY_HD AlphaTest<TimePolicy> alpha_test_for(const SceneView& scene, SampleId sample, uint32_t bounce,
                                                 bool is_shadow_ray) {
   const uint32_t number = 2 * bounce + (is_shadow_ray ? 1 : 0);
-  const uint32_t key = scene.sampler_of(sample).key(number) << 1 | (number == 0 ? 1 : 0);
+  const uint32_t key = scene.sampler_of(sample).key(number) << 2 | (is_shadow_ray ? 2 : 0) | (number == 0 ? 1 : 0);
   return {key, time_of<TimePolicy>(scene, sample)};
 }
 

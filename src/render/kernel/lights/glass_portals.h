@@ -109,7 +109,7 @@ class VertexPortals {
 
   /// Estimates how much of the light at a vertex comes through the portals.
   TWINRAY_HD_SHARED static float share_of_light(const SceneView& scene, VertexPortals vertex, Vec3 visibility) {
-    const Vec3 groups = light_group_weights(scene, vertex.position_, vertex.normal_, MotionTime());
+    const Vec3 groups = light_class_weights(scene, vertex.position_, vertex.normal_, MotionTime());
     const float sampled = is_zero(visibility) ? sum(groups) : dot(groups, visibility);
     return vertex.total_weight_ / max(sampled + mean(scene.environment.color), vertex.total_weight_);
   }

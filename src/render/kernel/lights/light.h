@@ -1,8 +1,10 @@
 #pragma once
 
+#include "render/kernel/lights/area_lamp.h"
 #include "render/kernel/lights/area_lights.h"
 #include "render/kernel/lights/environment_light.h"
 #include "render/kernel/lights/point_light.h"
+#include "render/kernel/lights/sphere_lamp.h"
 #include "render/kernel/lights/spot_light.h"
 #include "render/kernel/lights/sun_light.h"
 
@@ -13,7 +15,8 @@ namespace twinray::kernel {
 ///   features_in_use()          the kernel features that this light needs
 ///   sample(scene, query)       a sample of the light that reaches a point, if nothing is in the way
 ///   move(scene, track, time)   takes a moving light from its own space to where it is at that time
-using LightKinds = KindList<TriangleLight, ShapeLight, PointLight, SpotLight, SunLight, EnvironmentLight>;
+using LightKinds =
+    KindList<TriangleLight, ShapeLight, PointLight, SpotLight, SunLight, EnvironmentLight, AreaLamp, SphereLamp>;
 
 /// One of the lights that next-event estimation (NEE) chooses among.
 struct alignas(16) Light {
@@ -35,9 +38,13 @@ struct alignas(16) Light {
     return kind == LightKinds::index_of<Kind>();
   }
 
-  TWINRAY_HD bool is_area_light() const { return is<TriangleLight>() || is<ShapeLight>(); }
+  TWINRAY_HD bool is_emitting_shape() const { return is<TriangleLight>() || is<ShapeLight>(); }
 
-  /// The light must be an area light.
+  TWINRAY_HD bool is_lamp_with_size() const {
+    return is<AreaLamp>() || (is<SphereLamp>() && parameters.get<SphereLamp>().radius > 0);
+  }
+
+  /// The light must be an emitting shape.
   TWINRAY_HD const Emitter& emitter() const { return parameters.get<TriangleLight>().emitter; }
 
   /// Returns use(parameters), with the parameters as their own type.
@@ -46,6 +53,20 @@ struct alignas(16) Light {
     return LightKinds::dispatch<compiled>(kind, [&](auto tag) { return use(parameters.get<decltype(tag)>()); });
   }
 };
+
+static_assert(sizeof(Light) == 96);
+
+TWINRAY_HD uint32_t light_group_of(const SceneView& scene, uint32_t light) {
+  return light < scene.light_options.size() ? scene.light_options[light].group
+                                            : scene.objects[scene.lights[light].emitter().object].light_group();
+}
+
+/// Whether a light shines through everything. Only next-event estimation and specular paths then find it.
+template <KernelFeatures features>
+TWINRAY_HD bool casts_no_shadows(const SceneView& scene, uint32_t light) {
+  return has(features, KernelFeatures::lamps) && light < scene.light_options.size() &&
+         scene.light_options[light].casts_no_shadows;
+}
 
 TWINRAY_HD_SHARED void move_light(const SceneView& scene, Light& light, MotionTime time) {
   LightKinds::dispatch(light.kind,

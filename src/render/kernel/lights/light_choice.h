@@ -8,18 +8,18 @@
 
 namespace twinray::kernel {
 
-enum class LightGroup : uint32_t { suns, environment, local };
+enum class LightClass : uint32_t { suns, environment, local };
 
-/// The probabilities of the three groups of lights, as whole numbers out of `whole`.
-class LightGroupShares {
+/// The probabilities of the three classes of lights, as whole numbers out of `whole`.
+class LightClassShares {
  public:
   static constexpr uint32_t whole = 1 << 15;
 
-  LightGroupShares() = default;
+  LightClassShares() = default;
 
-  /// Makes shares in proportion to the weights, which are in the order of LightGroup. The weights know little of
-  /// shadows, so `evenness` of the probability is spread evenly over the groups that give any light.
-  TWINRAY_HD LightGroupShares(Vec3 weights, float evenness) {
+  /// Makes shares in proportion to the weights, which are in the order of LightClass. The weights know little of
+  /// shadows, so `evenness` of the probability is spread evenly over the classes that give any light.
+  TWINRAY_HD LightClassShares(Vec3 weights, float evenness) {
     weights = min(weights, Vec3(1e37f));
     const Vec3 present(weights.x > 0 ? 1 : 0, weights.y > 0 ? 1 : 0, weights.z > 0 ? 1 : 0);
     if (!(sum(weights) > 0)) return;
@@ -28,32 +28,32 @@ class LightGroupShares {
     ends_ = rounded(shares.x) | rounded(shares.x + shares.y) << 16;
   }
 
-  TWINRAY_HD static LightGroupShares only(LightGroup group) {
-    LightGroupShares shares;
-    shares.ends_ = (group == LightGroup::suns ? whole : 0) | (group == LightGroup::local ? 0 : whole << 16);
+  TWINRAY_HD static LightClassShares only(LightClass kind) {
+    LightClassShares shares;
+    shares.ends_ = (kind == LightClass::suns ? whole : 0) | (kind == LightClass::local ? 0 : whole << 16);
     return shares;
   }
 
-  TWINRAY_HD float probability(LightGroup group) const { return static_cast<float>(width(group)) * (1.0f / whole); }
+  TWINRAY_HD float probability(LightClass kind) const { return static_cast<float>(width(kind)) * (1.0f / whole); }
 
-  /// Chooses a group with a random number of 32 bits, and stretches that so that it can be used again.
-  TWINRAY_HD LightGroup choose(uint32_t& choice) const {
+  /// Chooses a class with a random number of 32 bits, and stretches that so that it can be used again.
+  TWINRAY_HD LightClass choose(uint32_t& choice) const {
     const uint32_t unit = choice >> 17;
-    const LightGroup group =
-        unit < (ends_ & 0xffff) ? LightGroup::suns : (unit < ends_ >> 16 ? LightGroup::environment : LightGroup::local);
-    if (width(group) < whole)
-      choice = static_cast<uint32_t>((choice - (start(group) << 17)) * (double{whole} / width(group)));
-    return group;
+    const LightClass kind =
+        unit < (ends_ & 0xffff) ? LightClass::suns : (unit < ends_ >> 16 ? LightClass::environment : LightClass::local);
+    if (width(kind) < whole)
+      choice = static_cast<uint32_t>((choice - (start(kind) << 17)) * (double{whole} / width(kind)));
+    return kind;
   }
 
  private:
-  TWINRAY_HD uint32_t start(LightGroup group) const {
-    return group == LightGroup::suns ? 0 : (group == LightGroup::environment ? ends_ & 0xffff : ends_ >> 16);
+  TWINRAY_HD uint32_t start(LightClass kind) const {
+    return kind == LightClass::suns ? 0 : (kind == LightClass::environment ? ends_ & 0xffff : ends_ >> 16);
   }
 
-  TWINRAY_HD uint32_t width(LightGroup group) const {
-    return (group == LightGroup::suns ? ends_ & 0xffff : (group == LightGroup::environment ? ends_ >> 16 : whole)) -
-           start(group);
+  TWINRAY_HD uint32_t width(LightClass kind) const {
+    return (kind == LightClass::suns ? ends_ & 0xffff : (kind == LightClass::environment ? ends_ >> 16 : whole)) -
+           start(kind);
   }
 
   uint32_t ends_ = 0;  ///< The ends of the suns' interval and, in the upper half, of the environment map's.
@@ -63,7 +63,7 @@ class LightGroupShares {
 /// part of a path's state, and is packed.
 class alignas(16) LightSampleHint {
  public:
-  LightGroupShares shares;
+  LightClassShares shares;
 
   LightSampleHint() = default;
 
@@ -124,20 +124,20 @@ TWINRAY_HD float importance_of_suns(const SceneView& scene, Vec3 normal, TimePol
   return total;
 }
 
-/// The group of a scene's lights, if they are all of one.
-TWINRAY_HD LightGroup first_light_group(const SceneView& scene) {
-  if (scene.sun_count > 0) return LightGroup::suns;
-  return scene.first_local_light > 0 ? LightGroup::environment : LightGroup::local;
+/// The class of a scene's lights, if they are all of one.
+TWINRAY_HD LightClass first_light_class(const SceneView& scene) {
+  if (scene.sun_count > 0) return LightClass::suns;
+  return scene.first_local_light > 0 ? LightClass::environment : LightClass::local;
 }
 
-TWINRAY_HD bool has_several_light_groups(const SceneView& scene) {
+TWINRAY_HD bool has_several_light_classes(const SceneView& scene) {
   return scene.first_local_light > 0 && (scene.lights.size() > scene.first_local_light ||
                                          (scene.sun_count > 0 && scene.first_local_light > scene.sun_count));
 }
 
-/// Estimates the irradiance from each group of lights, without shadows.
+/// Estimates the irradiance from each class of lights, without shadows.
 template <typename TimePolicy>
-TWINRAY_HD Vec3 light_group_weights(const SceneView& scene, Vec3 position, Vec3 normal, TimePolicy time) {
+TWINRAY_HD Vec3 light_class_weights(const SceneView& scene, Vec3 position, Vec3 normal, TimePolicy time) {
   Vec3 weights(importance_of_suns(scene, normal, time), 0, 0);
   if (scene.first_local_light > scene.sun_count)
     weights.y = scene.environment.irradiance(scene.environment_cdf, scene.environment.bin_of(normal));
@@ -151,10 +151,10 @@ template <KernelFeatures features>
 TWINRAY_HD float probability_of_sun(const SceneView& scene, uint32_t index, const LightSampleHint& hint,
                                     TimePolicyFor<features> time) {
   if (!has(features, KernelFeatures::general_lights)) return 1;
-  const float of_group = hint.shares.probability(LightGroup::suns);
-  if (scene.sun_count == 1) return of_group;
+  const float of_class = hint.shares.probability(LightClass::suns);
+  if (scene.sun_count == 1) return of_class;
   const float own = importance_of_sun(scene, index, hint.normal(), time);
-  return own > 0 ? of_group * (own / importance_of_suns(scene, hint.normal(), time)) : 0;
+  return own > 0 ? of_class * (own / importance_of_suns(scene, hint.normal(), time)) : 0;
 }
 
 /// Chooses a sun in proportion to its importance.

@@ -23,14 +23,20 @@ struct SpotLight {
   template <KernelFeatures compiled>
   TWINRAY_HD LightSample sample(const SceneView& scene, const LightQuery<compiled>& query) const {
     LightSample sample = point.sample(scene, query);
-    const float chord = length(sample.direction + axis);
-    const float off_axis =
-        falloff == Falloff::linear ? 2 * portable::atan2(chord, length(sample.direction - axis)) : square(chord) / 2;
-    if (!(off_axis < outer)) return {};
-
-    const float ramp = off_axis <= inner ? 1 : (outer - off_axis) / (outer - inner);
-    sample.weight *= falloff == Falloff::linear ? ramp : square(ramp) * (falloff == Falloff::smooth ? 3 - 2 * ramp : 1);
+    const float fraction = fraction_against(sample.direction);
+    if (!(fraction > 0)) return {};
+    sample.weight *= fraction;
     return sample;
+  }
+
+  /// The fraction of the intensity that a ray with this direction finds.
+  TWINRAY_HD float fraction_against(Vec3 direction) const {
+    const float chord = length(direction + axis);
+    const float off_axis =
+        falloff == Falloff::linear ? 2 * portable::atan2(chord, length(direction - axis)) : square(chord) / 2;
+    if (!(off_axis < outer)) return 0;
+    const float ramp = off_axis <= inner ? 1 : (outer - off_axis) / (outer - inner);
+    return falloff == Falloff::linear ? ramp : square(ramp) * (falloff == Falloff::smooth ? 3 - 2 * ramp : 1);
   }
 
   TWINRAY_HD void move(const SceneView& scene, uint32_t track, MotionTime time) {

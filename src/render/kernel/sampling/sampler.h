@@ -134,9 +134,10 @@ TWINRAY_HD uint32_t first_of(uint32_t bounce) { return (bounce + 1) * block; }
 }  // namespace dimension
 
 /// The dimensions within a bounce's block: for next-event estimation (NEE), BSDF or phase function sampling, Russian
-/// roulette, the free-flight distance in a medium, and the choice of a mixed material's part. Before shading uses a
-/// number that it did not, the CPU's DrawTable::fill() must compute it.
-enum class Purpose : uint32_t { light, scatter, roulette, free_flight, mix };
+/// roulette, the free-flight distance in a medium, the choice of a mixed material's part, passing an object that casts
+/// no shadow, and ambient occlusion. Before shading uses a number that it did not, the CPU's DrawTable::fill() must
+/// compute it.
+enum class Purpose : uint32_t { light, scatter, roulette, free_flight, mix, pass, occlusion };
 
 /// The random numbers of one bounce, each computed on demand.
 class BounceDraws {

@@ -19,7 +19,7 @@ TWINRAY_HD const ImageTexture& tile_at(const SceneView& scene, uint32_t index, V
 
 /// Evaluates a texture at a surface point. `shift` is added to the shape's UVs, for finite differences.
 TWINRAY_HD_SHARED Rgb look_up(const SceneView& scene, uint32_t index, SurfacePoint point, Vec2 shift = Vec2(0)) {
-  const Texture texture = scene.textures[index];
+  const Texture& texture = scene.textures[index];
   const Vec3 shape_uv(uv_at(scene, point, texture.uses_second_uvs) + shift, 1);
   const Vec2 uv(dot(texture.to_u, shape_uv), dot(texture.to_v, shape_uv));
 

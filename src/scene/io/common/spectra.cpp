@@ -47,15 +47,9 @@ Spectrum Spectrum::read(const std::filesystem::path& path, FileAccess& access) {
 
 Spectrum Spectrum::of_blackbody(double kelvins) {
   if (!(kelvins >= 100 && kelvins <= 1e9)) throw InputError("a temperature must be from 100 to 1e9 kelvins");
-  constexpr double first_radiation_constant = 1.191042972e20;  // 2 h c^2, for nanometres.
-  constexpr double second_radiation_constant = 1.438776877e7;  // h c / k.
   std::vector<double> pairs;
-  for (int nanometres = min_wavelength; nanometres <= max_wavelength; nanometres += 5) {
-    const double wavelength = nanometres;
-    const double occupancy = 1 / (portable::exp(second_radiation_constant / (wavelength * kelvins)) - 1);
-    pairs.insert(pairs.end(),
-                 {wavelength, first_radiation_constant / (wavelength * square(square(wavelength))) * occupancy});
-  }
+  for (int nanometres = min_wavelength; nanometres <= max_wavelength; nanometres += 5)
+    pairs.insert(pairs.end(), {static_cast<double>(nanometres), blackbody_radiance(nanometres, kelvins)});
   return Spectrum(pairs);
 }
 

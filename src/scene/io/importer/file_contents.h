@@ -23,7 +23,9 @@ struct FileContents {
   std::vector<DVec3> exact_camera_positions;
   RenderSettings settings;
   Environment environment;
+  Background background;
   Display display;
+  Output output;
   float time = 0;
   bool is_native = false;  ///< The file is a scene.json.
   bool is_model = false;   ///< The file's format has no environment, and the file may well have no light.
@@ -33,7 +35,7 @@ struct FileContents {
   bool has_unbounded_medium = false;
   bool has_only_points_and_lines = false;
   Choices choices;  ///< The selection's choices that took effect.
-  bool has_variants = false;
+  decltype(LoadedFile::variants) variants;
   decltype(LoadedFile::pack) pack;
   decltype(LoadedFile::cached) cached;
   AppliedFit fit;

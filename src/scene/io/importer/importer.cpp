@@ -127,7 +127,7 @@ std::shared_ptr<LoadedFile> Importer::make_loaded_file(const fs::path& path, con
   file->selection.choices = contents.choices;
   if (formats_.format_of(path).is_model) file->selection.defines.clear();
   file->is_animated = animated_files_.contains(identity_of(path));
-  file->has_variants = contents.has_variants;
+  file->variants = contents.variants;
   file->pack = std::move(contents.pack);
   if (uses_shared_cache_) file->cached = contents.cached;
   for (const NamedCamera& view : contents.is_model ? contents.cameras : std::vector<NamedCamera>()) {
@@ -154,7 +154,9 @@ LoadedScene Importer::finish(FileContents contents, const fs::path& path, const 
   if (!contents.camera_name && first_equal != scene_.cameras.end()) scene_.camera_name = first_equal->name;
   scene_.settings = contents.settings;
   scene_.environment = contents.environment;
+  scene_.background = contents.background;
   scene_.display = contents.display;
+  scene_.output = contents.output;
   Placements placements;
   with_error_context(path.string(), [&] {
     if (contents.root != scene_.node(Scene::root)) scene_.set_node(Scene::root, std::move(contents.root));
@@ -170,6 +172,7 @@ LoadedScene Importer::finish(FileContents contents, const fs::path& path, const 
                      .notes = std::move(notes_),
                      .files = std::move(dependencies_),
                      .fit = contents.fit,
+                     .variants = contents.variants,
                      .corrections = warnings_.corrections(),
                      .is_animated = !animated_files_.empty()};
   for (const fs::path& file : loaded.files) {
@@ -224,6 +227,12 @@ SharedImage Importer::image(const std::string& name, const SourceLocation& locat
 
 SharedImage Importer::user_image(const fs::path& path) {
   access_.allow(path);
+  add_dependency(path);
+  return images_.required(path);
+}
+
+SharedImage Importer::required_image(const std::string& name, const SourceLocation& location) {
+  const fs::path path = location.resolve(name);
   add_dependency(path);
   return images_.required(path);
 }

@@ -105,12 +105,14 @@ class Importer {
   /// Reads mesh files now, in parallel. Each gives a mesh of its own, even if another has the same path.
   std::vector<SharedMesh> read_meshes(std::span<MeshFile> files);
 
-  // None of the images from the next three functions has its texels until the scene is finished.
+  // None of the images from the next four functions has its texels until the scene is finished.
 
   /// Returns the image that a file names, or null, with a warning, if it cannot be read.
   SharedImage image(const std::string& name, const SourceLocation& location);
   /// Returns an image that the user has named, wherever it is. It must be readable.
   SharedImage user_image(const std::filesystem::path& path);
+  /// Returns an image that a file names, and without which the picture would be wrong. It must be readable.
+  SharedImage required_image(const std::string& name, const SourceLocation& location);
   /// Returns an image whose bytes are part of `container`, or null, with a warning, if it cannot be read.
   SharedImage embedded_image(const std::string& name, std::string bytes, const SourceFile& container);
 

@@ -30,6 +30,7 @@ struct LoadedScene {
   /// edit has none.
   std::vector<std::string> digests;
   AppliedFit fit;
+  std::vector<std::string> variants;  ///< The names of the material variants that its files offer.
   /// The ways in which this release read the files differently from an earlier one.
   Corrections corrections;
   /// At least one of the files has animation, whether or not it plays.

@@ -53,7 +53,8 @@ SharedAnimation<Camera> fitted(const Curves& curves, const Similarity& fit) {
   std::vector<Keyframe> keyframes(curves.keyframes().begin(), curves.keyframes().end());
   for (Keyframe& keyframe : keyframes) {
     for (auto& [field, value] : keyframe.values) {
-      if (field == "position" || field == "look_at") value = fit.point(value);
+      if (field == "position" || field == "look_at" || field == "focus_point") value = fit.point(value);
+      if (field == "f_stop") value /= fit.scale;
       if (std::ranges::count(camera_lengths, field) > 0 && value.x > 0)
         value = Vec3(clamp(value.x * fit.scale, 2e-9f, limits::coordinate));
     }
@@ -64,6 +65,8 @@ SharedAnimation<Camera> fitted(const Curves& curves, const Similarity& fit) {
 Camera fitted(Camera camera, const Similarity& fit, std::optional<DVec3> exact_position) {
   camera = fit.moved(camera, exact_position);
   camera.aperture *= fit.scale;
+  if (camera.f_stop) *camera.f_stop /= fit.scale;
+  if (camera.focus_point) camera.focus_point = fit.point(*camera.focus_point);
   camera.near_plane = min(camera.near_plane * fit.scale, limits::coordinate);
   for (std::optional<float>* length : {&camera.size, &camera.focus_distance, &camera.far_plane}) {
     if (*length) *length = clamp(**length * fit.scale, 2e-9f, limits::coordinate);
@@ -87,7 +90,10 @@ void scale_light(Light& light, float scale) {
       [&](auto& kind) {
         if constexpr (requires { kind.intensity; }) {
           kind.intensity *= square(scale);
+          kind.radius = min(kind.radius * scale, limits::coordinate);
           if (kind.range) kind.range = clamp(*kind.range * scale, 2e-9f, limits::coordinate);
+        } else if constexpr (requires { kind.power; }) {
+          if (kind.power) *kind.power *= square(scale);
         }
       },
       light);
@@ -118,6 +124,8 @@ Placements shapes_to_fit(const Scene& scene, NodeId top) {
       return shape.node == backdrop->shell.node || shape.node == backdrop->outer_side;
     });
   }
+  const auto is_catcher = [](const PlacedShape& shape) { return shape.roles.is_shadow_catcher; };
+  if (!std::ranges::all_of(placements.shapes, is_catcher)) std::erase_if(placements.shapes, is_catcher);
   return placements;
 }
 
@@ -148,6 +156,9 @@ void fit_to(float length, Scene& scene, FileContents& contents, FirstIds first, 
   });
   scale_medium(contents.environment.medium, fit.scale);
   contents.environment.medium_radius = min(contents.environment.medium_radius * fit.scale, limits::coordinate);
+
+  if (auto& ground = contents.background.ground)
+    ground = {ground->height * fit.scale, ground->radius * fit.scale, fit.point(ground->center)};
 
   const std::vector<DVec3> exact = std::exchange(contents.exact_camera_positions, {});
   const Camera chosen = std::exchange(contents.camera, fitted(contents.camera, fit, std::nullopt));

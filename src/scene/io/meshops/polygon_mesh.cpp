@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/image/srgb.h"
+#include "base/image/color/srgb.h"
 #include "scene/io/meshops/triangulate.h"
 
 namespace twinray::io {

@@ -25,6 +25,7 @@ Camera relative_to(Vec3 origin, Camera camera, std::optional<DVec3> exact_positi
                                  DVec3(*camera.look_at) - DVec3(*camera.position), camera.up);
   camera.position = moved.position;
   camera.look_at = moved.look_at;
+  if (camera.focus_point) *camera.focus_point -= origin;
   if (!camera.follows.empty()) camera.followed_origin = origin;
   return camera;
 }

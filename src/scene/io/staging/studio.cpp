@@ -1,6 +1,9 @@
 #include "scene/io/staging/studio.h"
 
+#include <algorithm>
+
 #include "base/image/codecs.h"
+#include "scene/query/subject.h"
 
 namespace twinray::io {
 namespace {
@@ -42,7 +45,53 @@ SharedImage bake_studio() {
   return std::make_shared<const TextureImage>("studio.pfm", codecs::encode_pfm(image));
 }
 
+float floor_margin(const Bounds& subject) { return 0.2f * max_component(subject.size()); }
+
+/// Makes a floor whose opacity fades out around the subject's footprint, so that the edges of the picture stay white.
+SharedMesh fading_floor(const Bounds& subject) {
+  constexpr uint32_t cells = 48;
+  const Vec3 half = subject.size() / 2.0f;
+  const float margin = floor_margin(subject);
+  MeshData mesh;
+  for (uint32_t row = 0; row <= cells; ++row) {
+    for (uint32_t column = 0; column <= cells; ++column) {
+      const Vec3 offset = (Vec3(column, 0, row) * (2.0f / cells) - Vec3(1, 0, 1)) * (half + margin);
+      mesh.positions.push_back(offset);
+      mesh.colors.emplace_back(1, 1, 1, smooth_step(1 - length(max(abs(offset) - half, Vec3(0))) / margin));
+      if (row == cells || column == cells) continue;
+      const uint32_t corner = row * (cells + 1) + column;
+      mesh.indices.emplace_back(corner, corner + cells + 1, corner + cells + 2);
+      mesh.indices.emplace_back(corner, corner + cells + 2, corner + 1);
+    }
+  }
+  return std::make_shared<const Mesh>(std::move(mesh));
+}
+
 }  // namespace
+
+void put_on_white(Scene& scene) {
+  scene.background = {.color = Rgb(1)};
+  scene.display.tone_curve = ToneCurve::pbr_neutral;
+  const Bounds subject = subject_of_animation(scene);
+  if (subject.is_empty() || std::ranges::count(scene.nodes(), studio_floor, &Node::name) > 0) return;
+  const Vec3 room = Vec3(0.5f, 0, 0.5f) * floor_margin(subject);  // Automatic cameras show the shadow too.
+  scene.subject = {subject.lower - room, subject.upper + room};
+
+  const MaterialId paper =
+      scene.add_material({.name = std::string(studio_floor),
+                          .bsdf_params = Diffuse{Rgb(0.8f)},
+                          .cull_back = true,
+                          .opacity = {1, Texture{.vertex_color = true, .channel = Channel::alpha}}});
+  // It lies a little lower, so that it does not hide a flat model. The root may have moved the scene.
+  const Vec3 middle(subject.center().x, subject.lower.y - 1e-4f * max_component(subject.size()), subject.center().z);
+  const glm::dmat4 from_world = glm::inverse(to_affine(scene.node(Scene::root).transform).to_matrix());
+  scene.add_node(
+      {.name = std::string(studio_floor),
+       .transform = glm::mat4((Affine::from_matrix(from_world) * to_affine(Pose{.translate = middle})).to_matrix()),
+       .shape = fading_floor(subject),
+       .roles = {.shadow_catcher = true},
+       .material = paper});
+}
 
 Environment studio() {
   static const SharedImage image = bake_studio();

@@ -12,7 +12,10 @@
 namespace twinray::v1 {
 
 /// An image that a render can give: the colour in linear RGB, the denoised colour, or one of the AOVs that `render
-/// --passes` takes. pass_named() gives any of them, including those that have no enumerator here.
+/// --passes` takes.
+///
+/// Those from `background` to `ambient_occlusion` are gathered while paths are traced. If the scene's "output" does not
+/// list one, the first request for it traces the samples so far again.
 enum class Pass : uint8_t {
   color,
   denoised,
@@ -36,6 +39,20 @@ enum class Pass : uint8_t {
   metallic,
   instance_id,
   class_id,
+  shadow_catcher,
+  background,
+  emission,
+  diffuse_direct,
+  diffuse_indirect,
+  glossy_direct,
+  glossy_indirect,
+  transmission_direct,
+  transmission_indirect,
+  volume,
+  light_groups,
+  ambient_occlusion,
+  crypto_object,
+  crypto_material,
 };
 
 /// Returns the names of all passes, in the order of their values.

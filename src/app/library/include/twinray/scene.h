@@ -48,6 +48,7 @@ struct LoadOptions {
   std::optional<double> fit{};
   bool lights = true;
   bool two_sided = false;
+  bool studio = false;
 };
 
 struct SaveOptions {
@@ -96,9 +97,9 @@ class TWINRAY_PUBLIC Scene {
 
   /// Applies text in the form of scene.json. It may name the scene's materials and cameras, these meshes as shapes, and
   /// these textures as images.
-  /// The keys of "camera", "render", "display" and "environment" change one by one, and null restores a default.
-  /// Materials and cameras replace those of the same name, nodes are added, and the rest is replaced. Paths are from
-  /// the current folder.
+  /// The keys of "camera", "render", "display", "output", "background" and "environment" change one by one, and null
+  /// restores a default. Materials and cameras replace those of the same name, nodes are added, and the rest is
+  /// replaced. Paths are from the current folder.
   void edit(std::string_view json, const std::map<std::string, Mesh>& meshes = {},
             const std::map<std::string, Texture>& textures = {});
 
@@ -113,6 +114,9 @@ class TWINRAY_PUBLIC Scene {
   void set_transform(std::string_view node, const Matrix& transform);
   /// Changes some keys of the light, as update_material() does.
   void update_light(std::string_view node, std::string_view json);
+
+  /// Changes some of "camera_visible", "casts_shadows", "shadow_catcher", "holdout" and "light_group" in the same way.
+  void update_node(std::string_view node, std::string_view json);
 
   /// Sets "dynamic", which makes moving the node as cheap as moving an instance.
   void set_dynamic(std::string_view node, bool is_dynamic);
@@ -181,6 +185,9 @@ class TWINRAY_PUBLIC Scene {
   /// Returns the name at each number in Pass::material_id, where 0 is the background. The material 1, "default", is
   /// that of shapes which name none; it cannot be edited or assigned.
   std::vector<std::string> material_names() const;
+
+  /// Returns the name of each three channels of Pass::light_groups.
+  std::vector<std::string> light_groups() const;
 
   /// Lists what load(), save(), edit() and set_time() have dropped or approximated, in order and each once.
   std::vector<std::string> warnings() const;

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "base/image/tone_map.h"
+#include "base/image/color/tone_map.h"
 
 namespace twinray::viewer {
 namespace {

@@ -77,8 +77,8 @@ class SceneReader {
     if (is_animated) importer_.note_animation();
     contents_.has_only_points_and_lines = has_points_or_lines_ && uses_.empty();
     contents_.choices = selection_.choices;
-    contents_.has_variants = document_.variants.size() > 0;
-    if (importer_.may_be_saved() && (is_animated || contents_.has_variants || document_.scenes.size() > 1))
+    contents_.variants = document_.variants.labels();
+    if (importer_.may_be_saved() && (is_animated || !contents_.variants.empty() || document_.scenes.size() > 1))
       contents_.pack = bundle_of(document_);
     return std::move(contents_);
   }

@@ -10,7 +10,7 @@ void take_calibration(Object& object, Camera& camera, const RenderSettings& sett
   constexpr std::array keys{"fx", "fy", "cx", "cy", "camera_to_world"};
   if (std::ranges::none_of(keys, [&](const char* key) { return object.peek(key).has_value(); })) return;
   for (const char* key :
-       {"position", "look_at", "up", "fov", "fov_axis", "shift", "pixel_aspect", "mirrored", "size"}) {
+       {"position", "look_at", "up", "fov", "fov_axis", "focal_length", "shift", "pixel_aspect", "mirrored", "size"}) {
     if (const auto entry = object.peek(key)) entry->fail("cannot be combined with \"fx\" and \"camera_to_world\"");
   }
 
@@ -34,7 +34,9 @@ void take_calibration(Object& object, Camera& camera, const RenderSettings& sett
       std::tie(made.position, made.look_at, made.up, made.fov, made.fov_axis);
   std::tie(camera.shift, camera.pixel_aspect, camera.mirrored, camera.size) =
       std::tie(made.shift, made.pixel_aspect, made.mirrored, made.size);
-  if (camera.aperture > 0 && !camera.focus_distance)
+  camera.focal_length.reset();
+  if ((camera.aperture > 0 || camera.f_stop) && !camera.focus_distance && !camera.focus_point &&
+      camera.focus_node.empty())
     pose.fail("has no point to focus on, so it needs a \"focus_distance\"");
   if (const auto problem = find_problem(camera)) object.fail(*problem);
 }

@@ -2,16 +2,36 @@
 
 #pragma once
 
+#include "scene/elements/light.h"
 #include "scene/elements/material.h"
 #include "scene/io/formats/json/fields.h"
 
 namespace twinray::io::json {
+
+/// Clears the fields that would override one that the object sets, such as a camera's focal length if it sets "fov".
+template <HasFields Parameters>
+void clear_alternatives(Object& object, Parameters& parameters) {
+  const auto is_set = [&](const char* key) { return object.peek(key) && !object.peek(key)->is_null(); };
+  if constexpr (std::is_same_v<Parameters, Camera>) {
+    if (is_set("fov")) parameters.focal_length.reset();
+    if (is_set("aperture")) parameters.f_stop.reset();
+    if (is_set("focus_distance")) parameters.focus_point.reset();
+    if (is_set("focus_distance") || is_set("focus_point")) parameters.focus_node.clear();
+  } else if constexpr (requires { parameters.direction, parameters.look_at; }) {
+    if (is_set("direction")) parameters.look_at.reset();
+  }
+  if constexpr (std::is_same_v<Parameters, AreaLight>) {
+    if (is_set("radiance")) parameters.power.reset();
+    if (is_set("power")) parameters.radiance.reset();
+  }
+}
 
 /// Takes fields as take_fields() does, except that null restores a default, a plain value drops a texture, and a
 /// "factor" alone keeps the texture.
 template <HasFields Parameters>
 void take_changes(Object& object, Parameters& parameters, const References& references) {
   take_nulls(object, parameters);
+  clear_alternatives(object, parameters);
   for_each_field(parameters, [&](const auto& field, auto& value) {
     if constexpr (requires { value.texture; }) {
       const auto entry = object.peek(field.name);

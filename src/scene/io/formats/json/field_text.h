@@ -46,6 +46,15 @@ std::string value_text(std::array<float, size> list, Quantity /*quantity*/ = {})
   return list_text(items);
 }
 
+inline std::string value_text(const std::string& text, Quantity /*quantity*/ = {}) { return name_text(text); }
+
+template <typename Item>
+std::string value_text(const std::vector<Item>& list, Quantity /*quantity*/ = {}) {
+  std::vector<std::string> items(list.size());
+  std::ranges::transform(list, items.begin(), [](Item item) { return value_text(item); });
+  return list_text(items);
+}
+
 /// The callbacks that write references to images, materials and files. A type with no such fields can be written
 /// without them.
 struct Names {

@@ -18,6 +18,10 @@ namespace twinray::io::json {
 struct References {
   std::function<SharedImage(const Entry&)> image;
   std::function<MaterialId(const Entry&)> material;
+  std::function<SharedImage(const Entry&)> required_image;  ///< It fails where `image` warns.
+
+  /// The callbacks for a light or a background, whose image cannot be left out as a texture can.
+  References requiring_images() const { return {required_image, material}; }
 };
 
 template <typename Type>
@@ -31,6 +35,14 @@ Type read_value(const Entry& entry, const Range& range, Quantity quantity, const
     return entry.as_float();
   } else if constexpr (std::is_same_v<Type, uint32_t>) {
     return entry.as_whole_number(range);
+  } else if constexpr (std::is_same_v<Type, std::string>) {
+    return entry.as_name();
+  } else if constexpr (is_list<Type>) {
+    Type list;
+    for (const Entry& item : entry.items())
+      list.push_back(
+          static_cast<Type::value_type>(item.as_choice(entry.name(), names_of(typename Type::value_type{}))));
+    return list;
   } else if constexpr (std::is_same_v<Type, SharedImage>) {
     return references.image(entry);
   } else if constexpr (std::is_same_v<Type, MaterialId>) {

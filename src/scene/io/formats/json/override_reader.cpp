@@ -75,7 +75,7 @@ class OverrideReader {
   void change_material(const Member& member) {
     const auto found = materials_.find(member.key);
     if (found == materials_.end()) {
-      if (!file_.has_variants) warn_of_missing("material", member.key, member.key_location);
+      if (file_.variants.empty()) warn_of_missing("material", member.key, member.key_location);
       file_.unused_material_overrides.push_back(keep_text(member));
       return;
     }
@@ -115,12 +115,14 @@ class OverrideReader {
     if (const auto entry = object.take("dynamic")) node.dynamic = entry->as_bool();
     if (const auto entry = object.take("class"))
       node.class_id = entry->is_null() ? 0 : entry->as_whole_number(limits::classes);
+    take_changes(object, node.roles, {});
     if (const auto entry = object.take("shape")) {
       node.shape = entry->is_null() ? std::nullopt : std::optional(sources_.shape(*entry));
       node.deformation = nullptr;
     }
     if (const auto entry = object.take("light"))
-      node.light = entry->is_null() ? std::nullopt : std::optional(read_object<Light>(*entry));
+      node.light = entry->is_null() ? std::nullopt
+                                    : std::optional(read_object<Light>(*entry, sources_.references.requiring_images()));
     if (const auto entry = object.take("material"))
       node.material = entry->is_null() ? std::nullopt : std::optional(sources_.references.material(*entry));
     if (take_null(object, "instance")) node.instance.reset();

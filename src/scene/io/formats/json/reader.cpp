@@ -6,6 +6,7 @@
 
 #include "scene/io/common/messages.h"
 #include "scene/io/formats/json/calibration.h"
+#include "scene/io/formats/json/changes.h"
 #include "scene/io/formats/json/keyframes.h"
 #include "scene/io/formats/json/meshes.h"
 #include "scene/io/formats/json/override_reader.h"
@@ -39,7 +40,9 @@ FileContents contents_of(const Scene& scene) {
           .cameras = scene.cameras,
           .settings = scene.settings,
           .environment = scene.environment,
+          .background = scene.background,
           .display = scene.display,
+          .output = scene.output,
           .time = scene.time()};
 }
 
@@ -63,8 +66,9 @@ class SceneReader {
   FileContents read(const Value& document) {
     Object scene(Entry("scene", document));
     if (const auto version = scene.take("version")) check_version(*version);
-    const GlobalEntries globals{scene.take("camera"),  scene.take("cameras"),     scene.take("render"),
-                                scene.take("display"), scene.take("environment"), scene.take("time")};
+    const GlobalEntries globals{scene.take("camera"),     scene.take("cameras"),     scene.take("render"),
+                                scene.take("display"),    scene.take("environment"), scene.take("time"),
+                                scene.take("background"), scene.take("output")};
     const auto materials = scene.take("materials");
     const auto meshes = scene.take("meshes");
     const auto prototypes = scene.take("prototypes");
@@ -86,7 +90,7 @@ class SceneReader {
           fmt::format("no glTF file that it places has the {} {}", kind, quote(*(selection_.choices.*member))));
     }
     contents.choices = taken_;
-    contents.has_variants = has_variants_;
+    contents.variants = variants_;
     return contents;
   }
 
@@ -101,11 +105,11 @@ class SceneReader {
 
   /// The top-level members that concern the whole scene and not its nodes.
   struct GlobalEntries {
-    std::optional<Entry> camera, cameras, settings, display, environment, time;
+    std::optional<Entry> camera, cameras, settings, display, environment, time, background, output;
   };
 
   [[gnu::noinline]] FileContents read_globals(const GlobalEntries& globals) {
-    const auto& [camera, cameras, settings, display, environment, time] = globals;
+    const auto& [camera, cameras, settings, display, environment, time, background, output] = globals;
     FileContents contents = base_ != nullptr ? contents_of(*base_) : FileContents();
     if (time) contents.time = time->as_float();
     if (time && !is_finite(contents.time)) time->fail("must be a finite number");
@@ -116,6 +120,8 @@ class SceneReader {
     contents.is_native = true;
     if (settings) read_into(*settings, contents.settings);
     if (display) read_into(*display, contents.display);
+    if (output) read_into(*output, contents.output);
+    if (background) read_into(*background, contents.background);
     if (environment) read_into(*environment, contents.environment);
     if (environment && (!environment->is_object() || Object(*environment).peek("image")))
       contents.environment.missing_images.record = find_missing_images(*environment, references_);
@@ -196,7 +202,9 @@ class SceneReader {
     }
     Object object(entry);
     if (is_edit) take_nulls(object, parameters);
-    take_fields(object, parameters, references_);
+    if (is_edit) clear_alternatives(object, parameters);
+    take_fields(object, parameters,
+                std::is_same_v<Parameters, Background> ? references_.requiring_images() : references_);
     if constexpr (std::is_same_v<Parameters, Camera>) {
       take_calibration(object, parameters, settings_);
       if (object.peek("keyframes")) parameters.follows.clear();
@@ -325,7 +333,9 @@ class SceneReader {
     if (const auto dynamic = object.take("dynamic")) node.dynamic = dynamic->as_bool();
     if (const auto class_id = object.take("class")) node.class_id = class_id->as_whole_number(limits::classes);
     if (const auto part = object.take("model_part")) node.is_model_part = part->as_bool();
-    if (const auto light = object.take("light")) node.light = read_object<Light>(*light);
+    take_fields(object, node.roles);
+    if (const auto light = object.take("light"))
+      node.light = read_object<Light>(*light, references_.requiring_images());
     if (const auto material = object.take("material")) node.material = look_up(materials_, *material, "material");
     return node;
   }
@@ -371,7 +381,9 @@ class SceneReader {
         file.as_string(), file.location(), selection,
         overrides ? read_overrides(*overrides, override_sources_, importer_.warnings()) : FileEdits());
     if (object.peek("time")) importer_.expect_animation(file.location().resolve(file.as_string()));
-    has_variants_ = has_variants_ || placed.file->has_variants;
+    for (const std::string& variant : placed.file->variants) {
+      if (std::ranges::count(variants_, variant) == 0) variants_.push_back(variant);
+    }
     for (const auto& [key, member] : kinds_of_choice) {
       const std::optional<std::string>& inherited = selection.inherited_choices.*member;
       if (inherited && placed.file->selection.choices.*member == inherited) taken_.*member = inherited;
@@ -388,13 +400,15 @@ class SceneReader {
   Selection selection_;
   RenderSettings settings_;  ///< They are read ahead of the cameras, whose intrinsics are in pixels.
   Choices taken_;            ///< The selection's choices that some placed file offers.
-  bool has_variants_ = false;
+  std::vector<std::string> variants_;
   std::map<std::string, SourceLocation> followed_;
   Importer& importer_;
   const Scene* base_ = nullptr;
   const NamedAssets* assets_ = nullptr;
-  References references_{.image = [this](const Entry& name) { return find_image(name, assets_, importer_); },
-                         .material = [this](const Entry& name) { return look_up(materials_, name, "material"); }};
+  References references_{
+      .image = [this](const Entry& name) { return find_image(name, assets_, importer_); },
+      .material = [this](const Entry& name) { return look_up(materials_, name, "material"); },
+      .required_image = [this](const Entry& name) { return find_image(name, assets_, importer_, true); }};
   OverrideSources override_sources_{
       references_, [this](const Entry& entry) { return read_shape(entry); },
       [this](const Entry& entry) { return read_node(entry); },
@@ -409,8 +423,9 @@ class SceneReader {
 
 }  // namespace
 
-SharedImage find_image(const Entry& name, const NamedAssets* assets, Importer& importer) {
+SharedImage find_image(const Entry& name, const NamedAssets* assets, Importer& importer, bool is_required) {
   if (assets != nullptr && assets->images.contains(name.as_string())) return assets->images.at(name.as_string());
+  if (is_required) return importer.required_image(name.as_string(), name.location());
   return importer.image(name.as_string(), name.location());
 }
 

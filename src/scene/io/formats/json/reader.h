@@ -10,7 +10,7 @@ namespace json {
 /// The highest "version" of scene.json that can be read, which is also the one that is written.
 inline constexpr uint32_t newest_version = 1;
 /// Returns the image that a string names: one of the assets, which may be null, or else a file.
-SharedImage find_image(const Entry& name, const NamedAssets* assets, Importer& importer);
+SharedImage find_image(const Entry& name, const NamedAssets* assets, Importer& importer, bool is_required = false);
 
 }  // namespace json
 

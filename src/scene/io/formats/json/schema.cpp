@@ -63,8 +63,11 @@ std::string schema_of(const auto& field, const Value& /*value*/) {
     return reference("map");
   } else if constexpr (HasFields<Value>) {
     return object_with(properties_of<Value>());
-  } else if constexpr (std::is_same_v<Value, SharedImage> || std::is_same_v<Value, MaterialId>) {
+  } else if constexpr (std::is_same_v<Value, SharedImage> || std::is_same_v<Value, MaterialId> ||
+                       std::is_same_v<Value, std::string>) {
     return typed("string");
+  } else if constexpr (is_list<Value>) {
+    return list_of(schema_of(field, typename Value::value_type{}));
   } else if constexpr (std::is_enum_v<Value>) {
     std::vector<std::string> names;
     for (const std::string_view name : names_of(Value{})) names.push_back(string_text(name));
@@ -143,33 +146,33 @@ Members definitions() {
   std::vector<std::string> shapes = kinds_of(Shape());
   shapes.insert(shapes.end(),
                 {mesh_with({{"type", text_of({{"const", string_text("mesh")}})}}, {string_text("type")}), text});
-  const Members node =
-      properties_of<Pose>({{"name", name},
-                           {"matrix", tuple_of(4, tuple_of(4, number))},
-                           {"keyframes", keyframes_of<Pose>()},
-                           {"visible", typed("boolean")},
-                           {"doubled", typed("boolean")},
-                           {"dynamic", typed("boolean")},
-                           {"class", number_in(limits::classes, "integer")},
-                           {"model_part", typed("boolean")},
-                           {"shape", reference("shape")},
-                           {"light", reference("light")},
-                           {"material", text},
-                           {"instance", text},
-                           {"file", text},
-                           {"materials", table_of(text)},
-                           {"scene", choice},
-                           {"variant", choice},
-                           {"animation", choice},
-                           {"time", number},
-                           {"up", schema_of(Field{"up", &Selection::up}, UpAxis{})},
-                           {"fit", number_in(limits::lengths, "number")},
-                           {"lights", typed("boolean")},
-                           {"two_sided", typed("boolean")},
-                           {"defines", table_of(text)},
-                           {"overrides", object_with({{"materials", table_of(typed("object"))},
-                                                      {"nodes", table_of(either({typed("object"), typed("null")}))}})},
-                           {"children", reference("nodes")}});
+  const Members node = properties_of<Pose>(properties_of<NodeRoles>(
+      {{"name", name},
+       {"matrix", tuple_of(4, tuple_of(4, number))},
+       {"keyframes", keyframes_of<Pose>()},
+       {"visible", typed("boolean")},
+       {"doubled", typed("boolean")},
+       {"dynamic", typed("boolean")},
+       {"class", number_in(limits::classes, "integer")},
+       {"model_part", typed("boolean")},
+       {"shape", reference("shape")},
+       {"light", reference("light")},
+       {"material", text},
+       {"instance", text},
+       {"file", text},
+       {"materials", table_of(text)},
+       {"scene", choice},
+       {"variant", choice},
+       {"animation", choice},
+       {"time", number},
+       {"up", schema_of(Field{"up", &Selection::up}, UpAxis{})},
+       {"fit", number_in(limits::lengths, "number")},
+       {"lights", typed("boolean")},
+       {"two_sided", typed("boolean")},
+       {"defines", table_of(text)},
+       {"overrides", object_with({{"materials", table_of(typed("object"))},
+                                  {"nodes", table_of(either({typed("object"), typed("null")}))}})},
+       {"children", reference("nodes")}}));
   Members common = properties_of<Material>({{"name", name}});
   return {{"name", either({text, list_of(choice)})},
           {"camera", object_with(properties_of<Camera>({{"name", name},
@@ -204,6 +207,8 @@ std::string scene_schema() {
                     {"cameras", table_of(reference("camera"))},
                     {"render", object_with(properties_of<RenderSettings>())},
                     {"display", object_with(properties_of<Display>())},
+                    {"output", object_with(properties_of<Output>())},
+                    {"background", object_with(properties_of<Background>())},
                     {"environment", object_with(properties_of<Environment>())},
                     {"materials", table_of(reference("material"))},
                     {"meshes", table_of(reference("mesh"))},

@@ -69,7 +69,9 @@ class SceneWriter {
     put_cameras(file);
     file.add("render", object_of(scene_.settings));
     file.add("display", object_of(scene_.display));
+    file.add("output", object_of(scene_.output));
     file.add("environment", environment());
+    file.add("background", object_of(scene_.background, texts_.names));
     file.add("materials", materials(), Layout::stacked);
     file.add("meshes", meshes(), Layout::stacked);
     file.add("prototypes", prototype_table, Layout::stacked);
@@ -186,7 +188,7 @@ class SceneWriter {
   ObjectText childless_node(const Node& node, std::string_view default_name = {}) {
     ObjectText object = named_object(node.name, default_name);
     if (node.shape) object.add("shape", shape_text(*node.shape));
-    if (node.light) object.add("light", object_of(*node.light));
+    if (node.light) object.add("light", object_of(*node.light, texts_.names));
     if (node.instance && node.file.record && asset_folder_.can_name(*node.file.record->file)) {
       put_file(object, *node.instance, *node.file.record);
     } else if (node.instance) {
@@ -200,6 +202,7 @@ class SceneWriter {
     if (node.doubled) object.add("doubled", value_text(true));
     if (node.dynamic) object.add("dynamic", value_text(true));
     if (node.class_id != 0) object.add("class", value_text(node.class_id));
+    put_fields(object, node.roles);
     if (node.is_model_part) object.add("model_part", value_text(true));
     return object;
   }

@@ -86,7 +86,8 @@ void read_integrator(const Element& integrator, RenderSettings& settings) {
   }
   integrator.accept({"block_size", "samples_per_pass", "strict_normals"});
   if (integrator.boolean_or("hide_emitters", false)) {
-    settings.transparent = settings.transparent_thin_glass = true;
+    settings.transparent = true;
+    settings.transparent_glass = TransparentGlass::thin;
     integrator.corrected(correction::hidden_emitters);
   }
   if (type == "path" || type == "direct" || type == "volpath") return;

@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "base/image/srgb.h"
+#include "base/image/color/srgb.h"
 #include "scene/io/common/messages.h"
 #include "scene/io/common/parse_number.h"
 #include "scene/io/common/spectra.h"

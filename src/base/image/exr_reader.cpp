@@ -4,14 +4,9 @@
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
-#include <ImfOutputFile.h>
 #include <ImfStandardAttributes.h>
-#include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
-#include <ImfThreading.h>
 #include <ImfXdr.h>
-#include <OpenEXRConfig.h>
-#include <tbb/global_control.h>
 
 #include <algorithm>
 #include <array>
@@ -20,23 +15,13 @@
 
 #include "base/error.h"
 #include "base/image/codecs.h"
-#include "base/image/primaries.h"
+#include "base/image/color/primaries.h"
+#include "base/image/exr_common.h"
 
 namespace twinray::codecs {
 namespace {
 
 constexpr std::array color_channels{"R", "G", "B"};
-
-/// Returns the size of OpenEXR's thread pool, which it starts unless the host program already has.
-int exr_thread_count() {
-  static const int count = [] {
-    const size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-    if (Imf::globalThreadCount() == 0 && allowed > 1)
-      Imf::setGlobalThreadCount(static_cast<int>(min<size_t>(allowed, 32)));
-    return Imf::globalThreadCount();
-  }();
-  return count;
-}
 
 /// A file in memory, which OpenEXR's own stream would copy twice.
 class MemoryInput final : public Imf::IStream {
@@ -57,42 +42,6 @@ class MemoryInput final : public Imf::IStream {
   std::string_view bytes_;
   uint64_t offset_ = 0;
 };
-
-/// An OpenEXR stream that writes to a file descriptor. It keeps the first failure for finish() to throw, because
-/// OpenEXR makes its last write in a destructor, which would swallow the exception.
-class FileOutput final : public Imf::OStream {
- public:
-  explicit FileOutput(const FileDescriptor& file) : Imf::OStream("the file"), file_(file) {}
-
-  void write(const char* data, int size) override {
-    offset_ += size;
-    try {
-      if (!failure_) file_.write({data, static_cast<size_t>(size)});
-    } catch (const std::system_error&) {
-      failure_ = std::current_exception();
-    }
-  }
-
-  uint64_t tellp() override { return offset_; }
-  void seekp(uint64_t offset) override { lseek(file_.number(), static_cast<off_t>(offset_ = offset), SEEK_SET); }
-
-  void finish() const {
-    if (failure_) std::rethrow_exception(failure_);
-  }
-
- private:
-  const FileDescriptor& file_;
-  uint64_t offset_ = 0;
-  std::exception_ptr failure_;
-};
-
-void add_color_slices(Imf::FrameBuffer& slices, const Image& image, const Imath::Box2i& window) {
-  for (int channel = 0; channel < 3; ++channel) {
-    slices.insert(color_channels[channel], Imf::Slice::Make(Imf::FLOAT, &image.at(0, 0)[channel], window, sizeof(Rgb),
-                                                            sizeof(Rgb) * image.width()));
-  }
-  if (!image.alpha().empty()) slices.insert("A", Imf::Slice::Make(Imf::FLOAT, image.alpha().data(), window));
-}
 
 /// Reads the header on its own, since opening an Imf::InputFile already allocates by the size that the header claims.
 Imf::Header header_of(std::string_view bytes) try {
@@ -147,32 +96,6 @@ std::vector<std::string> choose_channels(const Imf::ChannelList& channels) {
   if (layer) return {*layer + "R", *layer + "G", *layer + "B", *layer + "A"};
   if (all.size() == 2 && has("A")) return {all[all[0] == "A" ? 1 : 0], "A"};
   throw InputError("its channels are neither R, G and B nor a single grey");
-}
-
-void add_slices(Imf::FrameBuffer& slices, std::span<const ExrChannel> channels, const Imath::Box2i& window) {
-  for (const auto& [name, first, stride, is_uint] : channels)
-    slices.insert(name, Imf::Slice::Make(is_uint ? Imf::UINT : Imf::FLOAT, first, window, stride));
-}
-
-void encode_to(Imf::OStream& stream, const Image& image, const ImageMetadata& metadata, const ExrLayout& layout) {
-  const auto [x, y, width, height] = layout.crop.value_or(CropWindow{0, 0, image.width(), image.height()});
-  const Imath::V2i corner(static_cast<int>(x), static_cast<int>(y));
-  const Imath::V2i size(static_cast<int>(image.width()), static_cast<int>(image.height()));
-  Imf::Header header(static_cast<int>(width), static_cast<int>(height), {corner, corner + size - Imath::V2i(1)});
-  header.compression() = Imf::ZIP_COMPRESSION;
-#if OPENEXR_VERSION_MAJOR >= 3       // Ubuntu 22.04 has 2.5.
-  header.zipCompressionLevel() = 1;  // Higher levels do not compress noisy floats any better.
-#endif
-  Imf::FrameBuffer slices;
-  add_slices(slices, layout.extra_channels, header.dataWindow());
-  add_color_slices(slices, image, header.dataWindow());
-  for (auto slice = slices.begin(); slice != slices.end(); ++slice)
-    header.channels().insert(slice.name(), Imf::Channel(slice.slice().type));
-  for (const auto& [name, text] : metadata) header.insert(name, Imf::StringAttribute(text));
-
-  Imf::OutputFile file(stream, header, exr_thread_count());  // Its destructor writes the table of rows.
-  file.setFrameBuffer(slices);
-  file.writePixels(size.y);
 }
 
 /// Crops or pads the data window to the display window, whose size is given. Texels with no data are zero.
@@ -237,18 +160,6 @@ Texels read_data_window(std::string_view bytes, const Imf::Header& header, SizeL
 
 }  // namespace
 
-std::string encode_exr(const Image& image, const ImageMetadata& metadata, const ExrLayout& layout) {
-  Imf::StdOSStream stream;
-  encode_to(stream, image, metadata, layout);
-  return stream.str();
-}
-
-void write_exr(const FileDescriptor& file, const Image& image, const ImageMetadata& metadata, const ExrLayout& layout) {
-  FileOutput stream(file);
-  encode_to(stream, image, metadata, layout);
-  stream.finish();
-}
-
 DecodedSize measure_exr(std::string_view bytes) {
   const Imf::Header header = header_of(bytes);
   const auto [width, height] = size_of(header.displayWindow());
@@ -289,7 +200,7 @@ void decode_exr_channels(std::string_view bytes, std::span<const ExrChannel> tar
   if (!file.isComplete()) throw InputError("the file is cut short");
   const Imath::Box2i& window = file.header().dataWindow();
   Imf::FrameBuffer slices;
-  add_slices(slices, targets, window);
+  for (const ExrChannel& target : targets) slices.insert(target.name, slice_for(target, window));
   file.setFrameBuffer(slices);
   file.readPixels(window.min.y, window.max.y);
 } catch (const Iex::BaseExc& error) {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "base/image/display.h"
-#include "base/image/srgb.h"
+#include "base/image/color/blackbody.h"
+#include "base/image/color/ocio.h"
+#include "base/image/color/srgb.h"
 #include "base/math/portable.h"
 
 namespace twinray {
@@ -56,38 +57,54 @@ TWINRAY_HD Rgb pbr_neutral_curve(Rgb linear) {
   return multiply_add(color, saturation * new_peak / peak, Rgb(new_peak * (1 - saturation)));
 }
 
+/// Returns a display's white balance, or nothing if it has none.
+inline std::optional<Matrix3> white_balance_of(const Display& display) {
+  constexpr float daylight = 6500;
+  if (!display.white_balance && display.tint == 0) return std::nullopt;
+  return white_balance_matrix(display.white_balance.value_or(daylight), display.tint);
+}
+
 /// Turns radiance into the values that a screen takes, from 0 to 1. A channel that is negative or NaN counts as 0.
 class ToneMap {
  public:
-  TWINRAY_HD explicit ToneMap(const Display& display)
-      : gain_(portable::pow(2, display.exposure)), inverse_gamma_(1 / display.gamma), curve_(display.tone_curve) {}
+  /// Throws InputError for an OpenColorIO view that cannot be had.
+  explicit ToneMap(const Display& display)
+      : gain_(portable::pow(2, display.exposure)),
+        inverse_gamma_(1 / display.gamma),
+        curve_(display.tone_curve),
+        balance_(white_balance_of(display)),
+        view_(display.uses_ocio() ? make_ocio_view(display) : nullptr) {}
 
-  TWINRAY_HD Rgb operator()(Rgb radiance) const {
+  Rgb operator()(Rgb radiance) const {
     constexpr float brightest = 1e18f;  // Every curve is white by then, and none meets infinity.
-    const Rgb exposed = min(max(radiance * gain_, Rgb(0)), Rgb(brightest));
+    Rgb exposed = min(max(radiance * gain_, Rgb(0)), Rgb(brightest));
+    if (balance_) exposed = max(*balance_ * exposed, Rgb(0));
+    if (view_) return clamp_to_unit(view_(exposed));
     return each_channel(compress(exposed), [this](float linear) { return encode(clamp(linear, 0.0f, 1.0f)); });
   }
 
   /// Tone-maps the radiance, and rounds each channel to the nearest of 256 levels.
-  TWINRAY_HD Rgb8 to_bytes(Rgb radiance) const {
+  Rgb8 to_bytes(Rgb radiance) const {
     return each_channel((*this)(radiance), [](float value) { return rint(255 * value); });
   }
 
  private:
-  TWINRAY_HD Rgb compress(Rgb linear) const {
+  Rgb compress(Rgb linear) const {
     if (curve_ == ToneCurve::filmic) return each_channel(linear, [](float x) { return filmic_curve(x); });
     if (curve_ == ToneCurve::agx) return agx_curve(linear);
     if (curve_ == ToneCurve::pbr_neutral) return pbr_neutral_curve(linear);
     return linear;
   }
 
-  TWINRAY_HD float encode(float linear) const {
+  float encode(float linear) const {
     return curve_ == ToneCurve::gamma ? portable::pow(linear, inverse_gamma_) : linear_to_srgb(linear);
   }
 
   float gain_;
   float inverse_gamma_;
   ToneCurve curve_;
+  std::optional<Matrix3> balance_;
+  std::function<Rgb(Rgb)> view_;
 };
 
 }  // namespace twinray
