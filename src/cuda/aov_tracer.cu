@@ -27,8 +27,11 @@ __global__ void __launch_bounds__(block_size, features == KernelFeatures::all ? 
   }
   __syncthreads();
 
-  const uint32_t pixel = (first_block + blockIdx.x) % blocks_per_view * block_size + threadIdx.x;
-  if (pixel < stack.film.view_pixels()) task.run<features>(scene, view, pixel);
+  // The loop runs once. With an `if`, nvcc 13.0 takes the warp to be converged at each of a pixel's samples, which it
+  // may not be, and keeps their counter in a register that the warp shares.
+  const uint32_t first_pixel = (first_block + blockIdx.x) % blocks_per_view * block_size + threadIdx.x;
+  for (uint32_t pixel = first_pixel; pixel < stack.film.view_pixels(); pixel += blocks_per_view * block_size)
+    task.run<features>(scene, view, pixel);
 }
 
 __global__ void __launch_bounds__(block_size) cast_probes(const __grid_constant__ kernel::SceneView scene,

@@ -91,8 +91,9 @@ class ExrSlices {
   template <typename Value>
   ExrChannel converted(const ExrChannel& channel, std::list<std::vector<Value>>& copies, auto convert) const {
     std::vector<Value>& copy = copies.emplace_back(pixels_);
+    const size_t step = channel.stride / sizeof(float);
     for (size_t pixel = 0; pixel < pixels_; ++pixel)
-      copy[pixel] = convert(static_cast<const float*>(channel.first) + pixel * channel.stride / sizeof(float));
+      copy[pixel] = convert(static_cast<const float*>(channel.first) + pixel * step);
     return {channel.name, copy.data(), sizeof(Value), channel.kind};
   }
 

@@ -8,7 +8,7 @@ import struct
 import cv2
 import mmh3
 import numpy as np
-import OpenImageIO as oiio
+import OpenImageIO
 import pytest
 from inputs import read_pfm
 
@@ -51,7 +51,7 @@ def read(tmp_path):
     """Returns an image's channels by their names, and its description."""
 
     def read_image(name):
-        file = oiio.ImageInput.open(str(tmp_path / name))
+        file = OpenImageIO.ImageInput.open(str(tmp_path / name))
         spec = file.spec()
         pixels = file.read_image("float")
         return {channel: pixels[..., index] for index, channel in enumerate(spec.channelnames)}, spec
@@ -166,7 +166,7 @@ def test_parts_with_light_passes_merge_into_the_same_file(render, root, tmp_path
     assert "light passes" in render(f"{scene} {passes} --samples 3:8 -o b.exr", status=2)
     render(f"{scene} {passes} --samples 3:8 -o c.exr")
     render(f"merge a.exr c.exr {passes} -o sum.exr")
-    whole, merged = (oiio.ImageBuf(str(tmp_path / name)).get_pixels() for name in ("whole.exr", "sum.exr"))
+    whole, merged = (OpenImageIO.ImageBuf(str(tmp_path / name)).get_pixels() for name in ("whole.exr", "sum.exr"))
     assert np.array_equal(whole, merged)
 
 
@@ -236,7 +236,7 @@ def test_a_video_says_what_it_needs(run, render, brick):
 
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_a_photograph_stands_as_its_exif_data_says(render, tmp_path, orientation):
-    photograph = oiio.ImageBuf(np.random.default_rng(2).integers(0, 255, (6, 4, 1), np.uint8).repeat(3, axis=2))
+    photograph = OpenImageIO.ImageBuf(np.random.default_rng(2).integers(0, 255, (6, 4, 1), np.uint8).repeat(3, axis=2))
     photograph.specmod().attribute("Orientation", orientation)
     photograph.write(str(tmp_path / "photo.jpg"))
     upright = cv2.imread(str(tmp_path / "photo.jpg")).astype(int)

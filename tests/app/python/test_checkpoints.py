@@ -48,7 +48,7 @@ def test_ranges_merge_to_the_bits_of_an_unbroken_render(
         np.testing.assert_array_equal(merged.read(name), whole.read(name), name, strict=True)
     np.testing.assert_array_equal(merged.picture("denoised"), whole.picture("denoised"))
     merged.save(tmp_path / "merged.exr", layers=["depth"])
-    whole.save(tmp_path / "whole.exr")
+    whole.save(tmp_path / "whole.exr", layers=["depth"])
     assert twinray.compare(tmp_path / "whole.exr", tmp_path / "merged.exr").identical
 
     room.edit({"display": {"exposure": -1, "tone_curve": "agx"}})

@@ -300,3 +300,15 @@ def test_light_bounced_onto_an_unlit_catcher_does_not_glare(renderer):
     is_floor = renderer.read("alpha") < 0.01
     assert is_floor.any()
     assert not renderer.read("depth")[is_floor].any()
+
+
+@pytest.mark.parametrize("renderer", ["gpu"], indirect=True)
+def test_every_pass_of_every_feature_has_the_bits_of_the_cpu(renderer, root):
+    cpu = twinray.Renderer("cpu")
+    for path in sorted((root / "tests/scenes/features").glob("*.json")):
+        scene = twinray.Scene.load(path)
+        scene.edit({"render": {"width": 96, "height": 64, "spp": 6}, "output": {"passes": twinray.pass_names()[2:]}})
+        for each in (cpu, renderer):
+            rendered(each, scene)
+        for name in twinray.pass_names():
+            assert renderer.read(name).tobytes() == cpu.read(name).tobytes(), (path.name, name)

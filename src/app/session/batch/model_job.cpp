@@ -227,7 +227,7 @@ class ModelJob {
                          std::span<const Silhouette> silhouettes) {
     const Display& display = opened_.scene.display;
     Outputs::WriteOptions write_options{.display = display,
-                                        .encoding = opened_.scene.output,
+                                        .encoding = encoding_of(opened_.scene),
                                         .metadata = metadata_of(result.progress, result.setup, display),
                                         .warn = [this](std::string_view text) { warn(text); }};
     write_options.metadata.insert(id_metadata_.begin(), id_metadata_.end());

@@ -178,7 +178,7 @@ class FrameJob {
     const bool is_result =
         ending == Ending::complete || (ending == Ending::out_of_time && !is_continuable() &&
                                        !outputs_.have_more_than(result.progress.complete_spp, render_hash_));
-    Outputs::WriteOptions write_options{opened_.scene.display, opened_.scene.output, job_metadata(), !is_result,
+    Outputs::WriteOptions write_options{opened_.scene.display, encoding_of(opened_.scene), job_metadata(), !is_result,
                                         crop_window_of(result.setup)};
     write_options.metadata.merge(metadata_of(result.progress, result.setup, opened_.scene.display));
     write_options.metadata.merge(metadata_of_ids(opened_.scene, options_.aovs));

@@ -75,7 +75,7 @@ std::string RenderJob::render_hash(const FrameSpec& spec) const {
   const Scene& scene = opened_.scene;
   return hash_of_render(fingerprint(spec.options.scene),
                         {scene.settings.spp, region_.samples, scene.display, options_.aovs, job_.denoiser,
-                         options_.depth_scale, scene.output});
+                         options_.depth_scale, encoding_of(scene)});
 }
 
 ExitStatus RenderJob::exit_status(bool has_work_left) const {

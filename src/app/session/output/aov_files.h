@@ -12,6 +12,8 @@ inline constexpr float default_depth_scale = 1000;
 /// Throws InputError unless the file's format can hold the AOV.
 void check_aov_format(const std::filesystem::path& path, Aov aov);
 
+inline const ImageEncoding& encoding_of(const Scene& scene) { return scene.output; }
+
 /// Throws InputError if the encoding would change the values of a data pass.
 void check_encoding(const ImageEncoding& encoding, std::span<const Aov> aovs);
 

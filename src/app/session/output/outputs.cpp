@@ -176,7 +176,7 @@ void Outputs::remove_partial_images() const {
 
 std::vector<fs::path> Outputs::save_images(const RenderResult& result, const Scene& scene) const {
   return save_images(
-      result, WriteOptions{scene.display, scene.output, metadata_of(result.progress, result.setup, scene.display),
+      result, WriteOptions{scene.display, encoding_of(scene), metadata_of(result.progress, result.setup, scene.display),
                            !result.progress.is_complete()});
 }
 

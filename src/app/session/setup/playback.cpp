@@ -27,7 +27,10 @@ Pivot pivot_for(const SceneOptions& options) {
 void find_outermost(const Scene& scene, NodeId id, const Affine& world_from_parent, std::string_view name,
                     std::vector<std::pair<NodeId, Affine>>& found) {
   const Node& node = scene.node(id);
-  if (node.name == name) return found.push_back({id, world_from_parent});
+  if (node.name == name) {
+    found.emplace_back(id, world_from_parent);
+    return;
+  }
   const Affine world_from_node = world_from_parent * to_affine(node.transform);
   if (node.instance) find_outermost(scene, *node.instance, world_from_node, name, found);
   for (const NodeId child : node.children) find_outermost(scene, child, world_from_node, name, found);

@@ -145,7 +145,7 @@ SharedImage Workspace::take_image(uint32_t control) {
 void Workspace::save_image(const fs::path& path) {
   const auto write = [path](const RenderResult& result, const Scene& scene) {
     write_image(path, result.image, scene.display, metadata_of(result.progress, result.setup, scene.display),
-                {.encoding = scene.output});
+                {.encoding = encoding_of(scene)});
     return fmt::format("Saved {}, with {} of {} spp", path.filename().string(), result.progress.complete_spp,
                        scene.settings.spp);
   };

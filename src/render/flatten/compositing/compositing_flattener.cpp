@@ -13,7 +13,7 @@ bool CompositingFlattener::set_background(const Background& background, const Sh
   if (background.image) {
     if (background.image == earlier.image) return false;
     std::optional<Texels> upright = turned_upright(background.image->texels(), background.image->file_bytes());
-    image_ = upright ? std::make_shared<const TextureImage>(*std::move(upright)) : background.image;
+    image_ = upright ? std::make_shared<const TextureImage>(std::move(*upright)) : background.image;
     return true;
   }
   if (background.blur == 0 || !environment_map) return std::exchange(image_, nullptr) != nullptr;
