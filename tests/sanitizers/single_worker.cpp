@@ -12,3 +12,9 @@ extern "C" [[gnu::visibility("default")]] const char*
 __tsan_default_options() {  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
   return "halt_on_error=1";
 }
+
+/// Nor can it see how oneTBB hands its own memory from one thread to the next.
+extern "C" [[gnu::visibility("default")]] const char*
+__tsan_default_suppressions() {  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+  return "called_from_lib:libtbb.so\n";
+}

@@ -59,7 +59,7 @@ def test_the_desktop_entry(run, prefix):
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
-        ("--turn", "--turntable"),
+        ("--turnt", "--turntable"),
         ("di", "diff"),
         ("diff --max-f", "--max-flip"),
         ("diff --turn", ""),

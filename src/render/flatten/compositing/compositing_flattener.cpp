@@ -12,8 +12,9 @@ bool CompositingFlattener::set_background(const Background& background, const Sh
   const Background earlier = std::exchange(background_, background);
   if (background.image) {
     if (background.image == earlier.image) return false;
-    std::optional<Texels> upright = turned_upright(background.image->texels(), background.image->file_bytes());
-    image_ = upright ? std::make_shared<const TextureImage>(std::move(*upright)) : background.image;
+    image_ = background.image;
+    if (std::optional<Texels> upright = turned_upright(image_->texels(), image_->file_bytes()))
+      image_ = std::make_shared<const TextureImage>(std::move(*upright));
     return true;
   }
   if (background.blur == 0 || !environment_map) return std::exchange(image_, nullptr) != nullptr;
