@@ -14,12 +14,6 @@ DVec3 axis_nearest_to(Vec3 up) {
   return glm::dmat3(up[axis] < 0 ? -1 : 1)[axis];
 }
 
-Affine turn_about(DVec3 center, DVec3 axis, double degrees) {
-  Affine turn = Affine::rotation(axis, degrees);
-  turn.translation = center - turn.linear * center;
-  return turn;
-}
-
 class Turntable final : public Animation<Camera> {
  public:
   Turntable(Camera camera, double period, std::optional<Vec3> pivot)
@@ -102,6 +96,12 @@ void put_on_turntable(Scene& scene, std::span<const NodeId> nodes, const Affine&
         std::make_shared<TurningNode>(node, world_from_parent, center, axis_nearest_to(scene.camera.up), period);
     scene.set_node(id, std::move(node));
   }
+}
+
+Affine turn_about(DVec3 center, DVec3 axis, double degrees) {
+  Affine turn = Affine::rotation(axis, degrees);
+  turn.translation = center - turn.linear * center;
+  return turn;
 }
 
 Camera on_turntable(const Camera& camera, double period, const Bounds& subject, double aspect, Pivot pivot) {

@@ -4,6 +4,9 @@
 
 namespace twinray {
 
+/// A rotation about a line, counter-clockwise as seen from the tip of its axis.
+Affine turn_about(DVec3 center, DVec3 axis, double degrees);
+
 /// What a camera circles: its own `look_at`, or the centre of the subject.
 enum class Pivot : uint8_t { look_at, subject };
 

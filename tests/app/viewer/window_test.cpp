@@ -195,6 +195,8 @@ TEST_F(WindowTest, OpeningReloadingAndComparing) {
 
   // The split starts at column 80 of 160, and is dragged to column 40.
   desktop->drop(at("more/dim.exr"));
+  EXPECT_TRUE(lacks(highlight, &Layout::toolbar)) << "a question dims the window";
+  press("Return");
   EXPECT_TRUE(shows(saved("more/dim.json"), 85));
   EXPECT_TRUE(shows(saved(), 0, 75));
   drag(image_area().center(), {-160, 0});
@@ -245,8 +247,43 @@ TEST_F(WindowTest, AColourCanBeGivenAnImage) {
   Scene expected = saved();
   const auto image = std::make_shared<const TextureImage>("letter.png", read_file(at("letter.png")));
   expected.set_material(*expected.node(expected.node(Scene::root).children[0]).material,
-                        {.bsdf_params = Diffuse{{Rgb(1, 0, 0), Texture{.image = image}}}});
+                        {.bsdf_params = Diffuse{{Rgb(1), Texture{.image = image}}}});
   EXPECT_TRUE(shows(expected));
+}
+
+TEST_F(WindowTest, AModelIsImportedPlacedAndLitByKeys) {
+  folder.write("wedge.obj", "v 0 1 0\nv 1 1 0\nv 0 2 0\nv 0 1 1\nf 1 2 3\nf 1 4 2\n");
+  open();
+  pick_file("ctrl+i", "wedge.obj");
+  ASSERT_TRUE(prints("Imported wedge.obj"));
+  point_at(image_area().center() + Vec2(90, 0));
+  press("s 2 Return r y 9 0 Return g z minus 1 period 5 Return End r 4 5 Escape shift+l ctrl+s");
+  ASSERT_TRUE(prints("Saved scene.json"));
+
+  const Scene scene = saved();
+  const std::vector<NodeId>& nodes = scene.node(Scene::root).children;
+  ASSERT_EQ(nodes.size(), 4);
+  const Pose pose = std::get<Pose>(scene.node(nodes[2]).transform);
+  EXPECT_LT(length(pose.scale - 2.0f) + length(pose.rotate - Vec3(0, 90, 0)), 1e-4);
+  EXPECT_NEAR(pose.translate.y, -2, 1e-5) << "its lowest point was at 1, and is on the ground";
+  EXPECT_TRUE(std::holds_alternative<AreaLight>(scene.node(nodes[3]).light.value()));
+  press("o");
+  EXPECT_TRUE(shows(scene));
+}
+
+TEST_F(WindowTest, DraggingInTheTreeReparents) {
+  open();
+  const Vec2 first_row = layout().tree.corner + Vec2(150, 48);
+  point_at(first_row + Vec2(0, 22));
+  desktop->xdotool(
+      "mousedown 1 mousemove_relative -- 0 -8 sleep 0.2 mousemove_relative -- 0 -13 sleep 0.2 mousemove_relative -- 0 "
+      "-1 sleep 0.2 mouseup 1");
+  EXPECT_TRUE(is_titled("*scene.json"));
+  press("ctrl+s");
+  ASSERT_TRUE(prints("Saved scene.json"));
+  const Scene scene = saved();
+  ASSERT_EQ(scene.node(Scene::root).children.size(), 1);
+  EXPECT_EQ(scene.node(scene.node(scene.node(Scene::root).children[0]).children.at(0)).name, "box");
 }
 
 TEST_F(WindowTest, EveryPanelWorksAtTwiceTheScale) {

@@ -3,10 +3,15 @@
 #include <semaphore>
 
 #include "app/viewer/ball_and_box.h"
+#include "app/viewer/edit/assembly.h"
+#include "app/viewer/edit/operations.h"
 #include "app/viewer/workspace/actions.h"
 #include "app/viewer/workspace/folder.h"
 #include "base/error.h"
+#include "base/image/identity.h"
 #include "base/read_file.h"
+#include "scene/query/subject.h"
+#include "scene/query/turntable.h"
 #include "support/devices.h"
 #include "support/scenes.h"
 
@@ -218,11 +223,11 @@ TEST_F(WorkspaceTest, AChangeOnDiskDoesNotReplaceEditsUnasked) {
 
 TEST_F(WorkspaceTest, OpeningProtectsEditsEvenThoseMadeWhileItLoads) {
   Workspace& workspace = start();
-  workspace.open_any(folder.write("broken.json", "{"));
+  take_dropped_file(workspace, folder.write("broken.json", "{"));
   EXPECT_THAT(await_notice("Not opened"), HasSubstr("broken.json:1"));
   EXPECT_EQ(workspace.file.name(), "scene.json");
 
-  workspace.open_any(folder.write("other.json", test::ball_and_box_json(0.25)));
+  take_dropped_file(workspace, folder.write("other.json", test::ball_and_box_json(0.25)));
   edit();
   answer("Save");
   await_notice("Opened other.json");
@@ -408,6 +413,97 @@ TEST(Folder, ListsFoldersThenMatchingFiles) {
 
   EXPECT_EQ(resolve_typed("/a/b", "../c/"), "/a/c");
   EXPECT_EQ(resolve_typed("/a/b", "/d.json"), "/d.json");
+}
+
+constexpr const char* wedge_obj = "v 0 1 0\nv 1 1 0\nv 0 2 0\nv 0 1 1\nf 1 2 3\nf 1 4 2\n";
+
+TEST_F(WorkspaceTest, AssemblesASceneThatSavesWithItsBits) {
+  Workspace& workspace = start();
+  Document& document = workspace.document;
+  workspace.file.start_new();
+  await_notice("new scene");
+  take_dropped_file(workspace, folder.write("a \"wedge\".obj", wedge_obj));
+  answer("Import");
+  await_notice("Imported");
+  drop_selection_to_ground(workspace);
+  EXPECT_EQ(subject_of(document.scene()).lower.y, 0);
+
+  const NodePath first = document.selection();
+  duplicate_selection(workspace);
+  make_selection_unique(workspace);
+  const NodePath second = document.selection();
+  EXPECT_NE(document.scene().node(first[0]).instance, document.scene().node(second[0]).instance);
+  workspace.edit("Turn", [](Scene& scene, const NodePath& selection) {
+    Node node = scene.node(selection.back());
+    node.transform = transformed(scene, selection, turn_about({1, 0, 0}, {0, 1, 0}, 90));
+    scene.set_node(selection.back(), node);
+  });
+  const Bounds both = subject_of(document.scene());
+  reparent_node(workspace, first, second);
+  EXPECT_EQ(document.selection(), (NodePath{second[0], first[0]}));
+  EXPECT_LT(length(subject_of(document.scene()).size() - both.size()), 1e-5);
+  reparent_node(workspace, second, document.selection());
+  await_notice("inside itself");
+
+  group_selection(workspace);
+  add_softbox_for_selection(workspace);
+  write_image(at("photo.png"), Image(2, 2));
+  take_dropped_file(workspace, at("photo.png"));
+  answer("Background");
+  run_until([&] { return document.scene().background.image != nullptr; });
+
+  workspace.file.save();
+  workspace.prompts.answer_with_file(at("room.json"));
+  await_notice("Saved");
+  const auto hash_of = [](Scene scene) {
+    scene.settings = {.width = 32, .height = 18, .spp = 2};
+    Renderer renderer(Device::cpu);
+    renderer.update(scene);
+    renderer.render();
+    return image_hash(renderer.image());
+  };
+  const std::string hash = hash_of(document.scene());
+  EXPECT_EQ(hash_of(load_scene(at("room.json")).scene), hash);
+
+  size_t steps = 0;
+  for (; document.can_undo(); ++steps) document.undo();
+  EXPECT_EQ(steps, 9);
+  EXPECT_TRUE(document.scene().node(Scene::root).children.empty());
+  while (document.can_redo()) document.redo();
+  EXPECT_EQ(hash_of(document.scene()), hash);
+}
+
+TEST_F(WorkspaceTest, UngroupingKeepsPlacesAndWhatWasInherited) {
+  Workspace& workspace =
+      start("scene.json", R"({"render": {"width": 8, "height": 8, "spp": 1}, "materials": {"red": {}},
+    "nodes": [{"translate": [1, 2, 3], "scale": 2, "material": "red", "holdout": true, "children": [{"shape": {}, "translate": [1, 0, 0]}]}]})");
+  const auto top = [&] { return workspace.document.scene().node(Scene::root).children.at(0); };
+  workspace.document.select({top()});
+  ungroup_selection(workspace);
+  const Node& ball = workspace.document.scene().node(top());
+  EXPECT_EQ(ball.transform, Transform(Pose{.translate = {3, 2, 3}, .scale = Vec3(2)}));
+  EXPECT_TRUE(ball.material && ball.roles.holdout == true && ball.shape);
+}
+
+TEST_F(WorkspaceTest, AUniqueCopyHasMaterialsOfItsOwn) {
+  Workspace& workspace = start();
+  const Document& document = workspace.document;
+  const NodePath ball{document.scene().node(Scene::root).children.at(0)};
+  workspace.document.select(ball);
+  duplicate_selection(workspace);
+  EXPECT_EQ(material_at(document.scene(), document.selection()), material_at(document.scene(), ball));
+  make_selection_unique(workspace);
+  EXPECT_NE(material_at(document.scene(), document.selection()), material_at(document.scene(), ball));
+}
+
+TEST(Lens, AnAutomaticValueKeepsItsNumber) {
+  const Camera before{.position = Vec3(0, 0, 5), .look_at = Vec3(0), .fov = 90, .aperture = 0.003f};
+  Camera edited = before;
+  edited.focal_length = edited.f_stop = edited.focus_distance = 1;
+  keep_automatic_values(before, edited, 1.5);
+  EXPECT_FLOAT_EQ(edited.focal_length.value(), 12);
+  EXPECT_FLOAT_EQ(edited.f_stop.value(), 2);
+  EXPECT_EQ(edited.focus_distance, 5);
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "scene/query/placement.h"
 #include "scene/query/subject.h"
 #include "scene/query/turntable.h"
+#include "scene/query/world_mesh.h"
 
 namespace twinray {
 namespace {

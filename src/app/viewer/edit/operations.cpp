@@ -79,13 +79,18 @@ void remove(Scene& scene, NodePath path) {
   scene.set_node(parent_in(path), std::move(parent));
 }
 
-void give_own_material(Scene& scene, const NodePath& path) {
-  const std::optional<MaterialId> shown = material_at(scene, path);
-  Material material = shown ? scene.material(*shown) : Material{.name = "material"};
+std::string unused_node_name(const Scene& scene, const std::string& name) { return unused_name(name, scene.nodes()); }
+
+MaterialId add_copy_of(Scene& scene, Material material) {
   material.name = unused_name(material.name, scene.materials());
   material.origins = {};
+  return scene.add_material(std::move(material));
+}
+
+void give_own_material(Scene& scene, const NodePath& path) {
+  const std::optional<MaterialId> shown = material_at(scene, path);
   Node node = scene.node(path.back());
-  node.material = scene.add_material(std::move(material));
+  node.material = add_copy_of(scene, shown ? scene.material(*shown) : Material{.name = "material"});
   scene.set_node(path.back(), std::move(node));
 }
 
@@ -98,6 +103,22 @@ void set_camera(Scene& scene, std::optional<size_t> named, const Camera& camera)
   const std::optional<size_t> chosen = scene.chosen_camera();
   if (!named || named == chosen) scene.camera = camera;
   if (const std::optional<size_t> index = named ? named : chosen) scene.cameras.at(*index).camera = camera;
+}
+
+void keep_automatic_values(const Camera& before, Camera& edited, double aspect) {
+  if (before.is_automatic()) return;
+  const View view = view_of(before, aspect);
+  const auto keep = [&](auto Camera::* member, auto value) {
+    if (!(before.*member) && edited.*member) edited.*member = value;
+  };
+  const double half_longer_side = max(glm::length(view.right), glm::length(view.up));
+  const auto focal_length = static_cast<float>(before.sensor_size / 2 / half_longer_side);
+  keep(&Camera::focus_distance, focus_distance_of(before));
+  keep(&Camera::focus_point, Vec3(view.position + view.forward * double{focus_distance_of(before)}));
+  if (before.projection == Projection::perspective) keep(&Camera::focal_length, focal_length);
+  if (before.aperture > 0) keep(&Camera::f_stop, focal_length / 1000 / (2 * before.aperture));
+  if (view.is_orthographic && before.fov_axis == FovAxis::vertical)
+    keep(&Camera::size, static_cast<float>(2 * glm::length(view.up)));
 }
 
 void fix_automatic_cameras(Scene& scene) {

@@ -19,6 +19,11 @@ NodePath duplicate(Scene& scene, NodePath path);
 /// Removes a node from its parent. Given the root of a prototype, it removes the node that instances it.
 void remove(Scene& scene, NodePath path);
 
+std::string unused_node_name(const Scene& scene, const std::string& name);
+
+/// Adds a material that belongs to no file, with a name that no other has.
+MaterialId add_copy_of(Scene& scene, Material material);
+
 /// Gives the node a copy of the material that it shows, to be edited without changing any other.
 void give_own_material(Scene& scene, const NodePath& path);
 
@@ -28,6 +33,9 @@ size_t add_camera(Scene& scene, const Camera& camera);
 /// Sets the named camera at index `named`, or the render camera if there is no index. If the scene renders through a
 /// named camera, as after "camera": "wide", both are set, so that they stay equal.
 void set_camera(Scene& scene, std::optional<size_t> named, const Camera& camera);
+
+/// Gives each value of a lens that an edit has turned from automatic into a number the number that it stood for.
+void keep_automatic_values(const Camera& before, Camera& edited, double aspect);
 
 /// Gives a fixed position to each camera that frames the scene automatically. It would otherwise move after every edit
 /// that changes the scene's bounds.

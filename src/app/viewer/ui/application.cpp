@@ -12,6 +12,7 @@
 #include "app/viewer/ui/platform/imgui_scope.h"
 #include "app/viewer/ui/platform/window.h"
 #include "app/viewer/ui/viewport/viewport.h"
+#include "app/viewer/workspace/actions.h"
 
 // This must follow dear_imgui.h.
 #include <imgui_internal.h>
@@ -38,7 +39,7 @@ class Application::Implementation {
 
     const Input::Requests requests = input_.take_requests();
     if (requests.to_close) close();
-    if (!requests.to_open.empty()) workspace_.open_any(requests.to_open.front());
+    for (const std::filesystem::path& path : requests.to_open) take_dropped_file(workspace_, path);
     const Workspace::Updates updates = workspace_.receive();
     if (updates.frame) viewport_.load_frame(workspace_);
 

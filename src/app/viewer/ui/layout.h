@@ -20,10 +20,10 @@ struct Layout {
     Layout layout;
     layout.menu_bar = cut(rest, 1, 28 * scale, false);
     layout.status_bar = cut(rest, 1, 28 * scale, true);
+    layout.toolbar = cut(rest, 1, 40 * scale, false);
     layout.inspector = cut(rest, 0, min(360 * scale, 0.45f * window.x), true);
     layout.divider = cut(layout.inspector, 0, 2 * scale, false);
     layout.tree = cut(layout.inspector, 1, 0.33f * layout.inspector.size.y, false);
-    layout.toolbar = cut(rest, 1, 40 * scale, false);
     layout.viewport = rest;
     return layout;
   }

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "app/viewer/edit/assembly.h"
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/edit/scene_queries.h"
+#include "base/error.h"
+#include "base/lowercase.h"
 
 namespace twinray::viewer {
 namespace {
@@ -18,9 +21,57 @@ std::string selection_label(const Workspace& workspace) {
   return label_of(workspace.document.scene(), workspace.document.selection().back());
 }
 
-void frame(Workspace& workspace, const NodePath& path) {
+Bounds bounds_at(const Workspace& workspace, const NodePath& path) {
   constexpr uint64_t max_shapes = 1 << 21;
-  const Bounds subject = subtree_geometry(workspace.document.scene(), path, max_shapes).bounds;
+  return subtree_geometry(workspace.document.scene(), path, max_shapes).bounds;
+}
+
+/// Makes an image the base colour of the selection's material.
+void texture_selection(Scene& scene, const NodePath& selection, const SharedImage& image) {
+  if (selection.empty()) throw InputError("nothing is selected");
+  if (!material_at(scene, selection)) give_own_material(scene, selection);
+  const MaterialId id = material_at(scene, selection).value();
+  Material material = scene.material(id);
+  const auto set_color = [&](auto& bsdf) {
+    if constexpr (requires { bsdf.color.texture; }) {
+      bsdf.color = {Rgb(1), Texture{.image = image}};
+    } else {
+      throw InputError("its material has no colour of its own");
+    }
+  };
+  std::visit(set_color, material.bsdf_params);
+  scene.set_material(id, std::move(material));
+}
+
+void ask_what_image_is_for(Workspace& workspace, const std::filesystem::path& path) {
+  using Use = std::function<void(Scene&, const NodePath&, const SharedImage&)>;
+  const auto answer = [&](const std::string& label, const Use& use) -> Question::Answer {
+    const auto apply = [&workspace, label, use](const SharedImage& image) {
+      edit_in_one_step(workspace, label,
+                       [&](Scene& scene, const NodePath& selection) { use(scene, selection, image); });
+    };
+    return {label, [&workspace, path, apply] { workspace.load_image(path, apply); }};
+  };
+  const auto light = [](Scene& scene, const NodePath& /*selection*/, const SharedImage& image) {
+    scene.environment.image = image;
+    scene.environment.sky.reset();
+    scene.environment.color = Rgb(0);
+  };
+  const auto back = [](Scene& scene, const NodePath& /*selection*/, const SharedImage& image) {
+    scene.background = {.image = image};
+  };
+  Question question{"Use the image",
+                    "What is " + path.filename().string() + " for?",
+                    {{"Compare", [&workspace, path] { workspace.compare_with_file(path); }},
+                     answer("Environment", light),
+                     answer("Background", back)}};
+  if (!workspace.document.selection().empty()) question.answers.push_back(answer("Texture", texture_selection));
+  question.answers.push_back({"Cancel"});
+  workspace.prompts.questions.push_back(std::move(question));
+}
+
+void frame(Workspace& workspace, const NodePath& path) {
+  const Bounds subject = bounds_at(workspace, path);
   workspace.navigate([&](const Camera& camera) { return frame_subject(camera, subject, workspace.aspect()); });
 }
 
@@ -41,6 +92,62 @@ void duplicate_selection(Workspace& workspace) {
 void delete_selection(Workspace& workspace) {
   edit_in_one_step(workspace, "Delete " + selection_label(workspace),
                    [](Scene& scene, NodePath& selection) { remove(scene, std::exchange(selection, {})); });
+}
+
+void group_selection(Workspace& workspace) {
+  edit_in_one_step(workspace, "Group " + selection_label(workspace),
+                   [](Scene& scene, NodePath& selection) { selection = group(scene, selection); });
+}
+
+void ungroup_selection(Workspace& workspace) {
+  edit_in_one_step(workspace, "Ungroup " + selection_label(workspace),
+                   [](Scene& scene, NodePath& selection) { ungroup(scene, std::exchange(selection, {})); });
+}
+
+void make_selection_unique(Workspace& workspace) {
+  edit_in_one_step(workspace, "Make " + selection_label(workspace) + " unique",
+                   [](Scene& scene, const NodePath& selection) { make_unique(scene, selection); });
+}
+
+void drop_selection_to_ground(Workspace& workspace) {
+  edit_in_one_step(workspace, "Drop " + selection_label(workspace), drop_to_ground);
+}
+
+void reparent_node(Workspace& workspace, const NodePath& path, const NodePath& parent) {
+  const Scene& present = workspace.document.scene();
+  if (!is_valid_path(present, path) || (!parent.empty() && !is_valid_path(present, parent))) return;
+  edit_in_one_step(workspace, "Reparent " + label_of(present, path.back()),
+                   [&](Scene& scene, NodePath& selection) { selection = reparent(scene, path, parent); });
+}
+
+void add_softbox_for_selection(Workspace& workspace) {
+  const Bounds subject = bounds_at(workspace, workspace.document.selection());
+  const View view = view_of(workspace.movable_camera(), workspace.aspect());
+  edit_in_one_step(workspace, "Add softbox",
+                   [&](Scene& scene, NodePath& selection) { selection = add_softbox(scene, subject, view); });
+}
+
+void focus_on_selection(Workspace& workspace) {
+  const Scene& scene = workspace.document.scene();
+  const std::optional<size_t> named = workspace.viewpoint.named(scene);
+  NamedCamera chosen = named ? scene.cameras[*named] : NamedCamera{"", scene.camera};
+  chosen.camera.focus_node.clear();
+  chosen.camera.focus_point = bounds_at(workspace, workspace.document.selection()).center();
+  workspace.document.close_step();
+  edit_camera(workspace, "Focus on " + selection_label(workspace), chosen, "focus_point");
+  workspace.document.close_step();
+}
+
+void take_dropped_file(Workspace& workspace, const std::filesystem::path& path) {
+  if (std::ranges::count(readable_image_extensions(), lowercase_extension(path)) > 0)
+    return ask_what_image_is_for(workspace, path);
+  if (std::ranges::count(scene_extensions(), lowercase_extension(path)) == 0 || lowercase_extension(path) == ".json")
+    return workspace.file.open(path);
+  workspace.prompts.questions.push_back({"Import or open?",
+                                         "Importing adds " + path.filename().string() + " to this scene.",
+                                         {{"Import", [&workspace, path] { workspace.file.import(path); }},
+                                          {"Open", [&workspace, path] { workspace.file.open(path); }},
+                                          {"Cancel"}}});
 }
 
 void select_parent(Workspace& workspace) {

@@ -13,8 +13,23 @@ void add_node(Workspace& workspace, const Node& node);
 
 void duplicate_selection(Workspace& workspace);
 void delete_selection(Workspace& workspace);
+void group_selection(Workspace& workspace);
+void ungroup_selection(Workspace& workspace);
+void make_selection_unique(Workspace& workspace);
+void drop_selection_to_ground(Workspace& workspace);
+void reparent_node(Workspace& workspace, const NodePath& path, const NodePath& parent);
+
+/// Adds a softbox that is aimed at the selection, or else at the whole scene, and selects it.
+void add_softbox_for_selection(Workspace& workspace);
+
+/// Focuses the camera that was last chosen on the middle of the selection.
+void focus_on_selection(Workspace& workspace);
+
 void select_parent(Workspace& workspace);
 void toggle_visibility(Workspace& workspace, NodeId id);
+
+/// Asks what a file that was dropped on the window is for, unless it can only be opened.
+void take_dropped_file(Workspace& workspace, const std::filesystem::path& path);
 
 void frame_selection(Workspace& workspace);
 void frame_everything(Workspace& workspace);

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include "app/viewer/edit/operations.h"
+#include "scene/io/edit.h"
+#include "scene/io/formats/json/field_text.h"
+#include "scene/io/staging/studio.h"
 
 namespace twinray::viewer {
 namespace {
@@ -28,6 +31,61 @@ void SceneFile::open(const fs::path& path) {
   });
 }
 
+void SceneFile::start_new() {
+  const auto start = [this] {
+    Scene scene;
+    scene.environment = io::studio();
+    scene.camera = {.position = Vec3(2, 1.5f, 4), .look_at = Vec3(0, 0.4f, 0)};
+    scene.display.tone_curve = ToneCurve::pbr_neutral;
+    deps_.document = Document(scene);
+    options_ = options_for({});
+    options_.path.reset();
+    is_untitled_ = true;
+    has_disk_changes_ = was_saved_by_viewer_ = false;
+    added_files_.clear();
+    warnings_.clear();
+    ++loads_;
+    deps_.notices.dismiss_errors();
+    deps_.notices.add(Severity::info, "Started a new scene");
+    on_loaded_({}, false);
+    watch({});
+  };
+  confirm_unsaved_edits([this, start] { when_idle(start); });
+}
+
+void SceneFile::import(const fs::path& path) {
+  when_idle([this, path] {
+    const auto job = [this, path, root = options_.loading.root, before = deps_.document.snapshot()]() -> Task {
+      const std::string text = fmt::format(R"({{"nodes": [{{"name": {}, "file": {}}}]}})",
+                                           io::json::name_text(unused_node_name(*before, path.stem())),
+                                           io::json::name_text(absolute(path).native()));
+      const auto edited =
+          std::make_shared<const EditedScene>(edited_scene(*before, {.text = text, .root = root, .path = "import"}));
+      return [this, path, before, edited] {
+        if (deps_.document.snapshot() != before) return import(path);  // The edits since then must not be lost.
+        deps_.document.close_step();
+        deps_.document.edit("Import " + path.filename().string(), [&](Scene& scene, NodePath& selection) {
+          scene = edited->scene;
+          selection = {scene.node(Scene::root).children.back()};
+        });
+        deps_.document.close_step();
+        added_files_.insert(edited->files.begin(), edited->files.end());
+        for (const std::string& warning : edited->warnings) deps_.notices.add(Severity::warning, warning);
+        deps_.notices.add(Severity::info, "Imported " + path.filename().string());
+      };
+    };
+    begin("Importing " + path.filename().string(), job,
+          [this](const std::exception_ptr& error) { deps_.notices.add_failure("Not imported", error); });
+  });
+}
+
+void SceneFile::ask_to_import() {
+  deps_.prompts.file_question = {.title = "Import a model",
+                                 .suggestion = sibling("").parent_path(),
+                                 .extensions = scene_extensions(),
+                                 .on_answer = [this](const fs::path& path) { import(path); }};
+}
+
 SceneOptions SceneFile::options_for(const fs::path& path) const {
   return {.path = path, .strict = options_.strict, .loading = {.root = options_.loading.root}};
 }
@@ -40,6 +98,7 @@ void SceneFile::ask_to_open() {
 }
 
 void SceneFile::reload() {
+  if (!options_.path && is_untitled_) return;
   if (!deps_.document.is_modified()) return load_again();
   deps_.prompts.questions.push_back(
       {"Reload the scene?",
@@ -87,6 +146,7 @@ void SceneFile::install(OpenedScene& opened, const SceneOptions& options, const 
     added_files_.clear();
   }
   options_ = options;
+  is_untitled_ = false;
   warnings_ = opened.warnings;
   has_scene_ = true;
   ++loads_;
@@ -145,12 +205,12 @@ void SceneFile::on_disk_changed() {
 }
 
 std::string SceneFile::name() const {
-  return options_.path ? options_.path->filename().string() : "the built-in scene";
+  return options_.path ? options_.path->filename().string() : is_untitled_ ? "untitled" : "the built-in scene";
 }
 
 fs::path SceneFile::sibling(const std::string& extension) const {
   std::error_code ignored;
-  return absolute(options_.path.value_or("default"), ignored).replace_extension(extension);
+  return absolute(options_.path.value_or(is_untitled_ ? "untitled" : "default"), ignored).replace_extension(extension);
 }
 
 void SceneFile::begin(std::string activity, std::function<Task()> job, const BackgroundWorker::OnFailure& on_failure) {

@@ -33,6 +33,13 @@ class SceneFile {
   /// Opens the first scene. If that fails, Inbox::run_tasks() throws, since there is no scene to fall back on.
   void open_first(const SceneOptions& options);
 
+  /// Starts an empty scene, under the studio's light.
+  void start_new();
+
+  /// Adds a node that refers to a model or a scene, as one undo step, and selects it.
+  void import(const std::filesystem::path& path);
+  void ask_to_import();
+
   void open(const std::filesystem::path& path);
   void ask_to_open();
   void reload();
@@ -82,7 +89,8 @@ class SceneFile {
 
   SceneOptions options_;
   bool has_scene_ = false;
-  uint64_t loads_ = 0;  ///< Counts the loads, to tell the current scene from earlier ones.
+  bool is_untitled_ = false;  ///< It has no file, and is not the built-in scene.
+  uint64_t loads_ = 0;        ///< Counts the loads, to tell the current scene from earlier ones.
   std::vector<std::string> warnings_;
 
   FileStamps stamps_;  ///< The stamps at the last load or save, or at the last change that was handled.

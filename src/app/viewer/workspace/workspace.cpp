@@ -8,7 +8,6 @@
 #include "app/viewer/edit/navigation.h"
 #include "app/viewer/edit/operations.h"
 #include "base/error.h"
-#include "base/lowercase.h"
 #include "base/read_file.h"
 #include "base/write_file.h"
 #include "scene/io/save.h"
@@ -96,11 +95,6 @@ void Workspace::trace_at(Vec2 point) {
   rendering.thread().trace(point, [this](const PixelPaths& paths) { traced_ = paths; });
 }
 
-void Workspace::open_any(const fs::path& path) {
-  const bool is_image = std::ranges::count(readable_image_extensions(), lowercase_extension(path)) > 0;
-  is_image ? compare_with_file(path) : file.open(path);
-}
-
 void Workspace::compare_with_file(const fs::path& path) {
   load_reference(path, [this](const std::exception_ptr& error) { notices.add_failure("Not compared", error); });
 }
@@ -119,18 +113,20 @@ void Workspace::ask_to_compare_with_file() {
                            .on_answer = [this](const fs::path& path) { compare_with_file(path); }};
 }
 
+void Workspace::load_image(const fs::path& path, const std::function<void(const SharedImage&)>& use) {
+  const auto job = [this, path, use]() -> Task {
+    const auto image = std::make_shared<const TextureImage>(path.filename().string(), read_file(path), absolute(path));
+    return [this, image, path, use] {
+      use(image);
+      file.watch_once_saved(path);
+    };
+  };
+  worker.run(job, [this](const std::exception_ptr& error) { notices.add_failure("The image was not opened", error); });
+}
+
 void Workspace::ask_for_image(uint32_t control) {
   const auto open = [this, control](const fs::path& path) {
-    const auto job = [this, control, path]() -> Task {
-      const auto image =
-          std::make_shared<const TextureImage>(path.filename().string(), read_file(path), absolute(path));
-      return [this, control, image, path] {
-        opened_image_ = {control, image};
-        file.watch_once_saved(path);
-      };
-    };
-    worker.run(job,
-               [this](const std::exception_ptr& error) { notices.add_failure("The image was not opened", error); });
+    load_image(path, [this, control](const SharedImage& image) { opened_image_ = {control, image}; });
   };
   prompts.file_question = {.title = "Open an image",
                            .suggestion = file.sibling("").parent_path(),

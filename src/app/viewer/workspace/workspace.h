@@ -51,11 +51,11 @@ class Workspace {
   /// The paths of the pixel that was last traced, or null once the scene has changed.
   const PixelPaths* traced() const { return traced_ && traced_->scene == document.snapshot() ? &*traced_ : nullptr; }
 
-  /// Opens an image file as a reference to compare with, and any other file as a scene.
-  void open_any(const std::filesystem::path& path);
-
   void compare_with_file(const std::filesystem::path& path);
   void ask_to_compare_with_file();
+
+  /// Loads an image in the background, and then calls `use`. A failure becomes a notice.
+  void load_image(const std::filesystem::path& path, const std::function<void(const SharedImage&)>& use);
 
   /// Asks for an image file and loads it in the background. `control` is the ID of the control that asks.
   void ask_for_image(uint32_t control);

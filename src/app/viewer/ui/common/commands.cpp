@@ -37,9 +37,16 @@ bool is_set(const UiContext& ui) {
   return ui.*flag;
 }
 
+template <TransformMode mode>
+void start(UiContext& ui) {
+  ui.wanted_transform = mode;
+}
+
 Menu file_menu() {
   return {"File",
-          {{"Open…", {{'O', ctrl}}, [](UiContext& ui) { ui.workspace.file.ask_to_open(); }},
+          {{"New", {{'N', ctrl}}, [](UiContext& ui) { ui.workspace.file.start_new(); }},
+           {"Open…", {{'O', ctrl}}, [](UiContext& ui) { ui.workspace.file.ask_to_open(); }},
+           {"Import…", {{'I', ctrl}}, [](UiContext& ui) { ui.workspace.file.ask_to_import(); }},
            {"Reload", {{'R', ctrl}}, [](UiContext& ui) { ui.workspace.file.reload(); }},
            separator,
            {"Save", {{'S', ctrl}}, [](UiContext& ui) { ui.workspace.file.save(); }},
@@ -65,12 +72,20 @@ Menu edit_menu() {
 Menu make_object_menu() {
   const auto duplicate_and_move = [](UiContext& ui) {
     duplicate_selection(ui.workspace);
-    ui.wants_move = true;
+    ui.wanted_transform = TransformMode::move;
   };
   return {"Object",
           {{"Add…", {{'A', shift}}, toggle<&UiContext::wants_add_menu>},
+           {"Add a softbox", {{'L', shift}}, call<add_softbox_for_selection>},
            separator,
-           {"Move", {{'G'}}, toggle<&UiContext::wants_move>, has_selection},
+           {"Move", {{'G'}}, start<TransformMode::move>, has_selection},
+           {"Rotate", {{'R'}}, start<TransformMode::rotate>, has_selection},
+           {"Scale", {{'S'}}, start<TransformMode::scale>, has_selection},
+           {"Drop to the ground", {{GLFW_KEY_END}}, call<drop_selection_to_ground>, has_selection},
+           separator,
+           {"Group", {{'G', ctrl}}, call<group_selection>, has_selection},
+           {"Ungroup", {{'G', ctrl | shift}}, call<ungroup_selection>, has_selection},
+           {"Make unique", {{'U'}}, call<make_selection_unique>, has_selection},
            {"Duplicate", {{'D', shift}}, duplicate_and_move, has_selection},
            {"Hide or show",
             {{'H'}},
@@ -98,6 +113,7 @@ Menu view_menu() {
            {"Next camera", {{'N'}}, call<view_next_camera>},
            {"Set the camera to the view", {{'0', ctrl | alt}, {GLFW_KEY_KP_0, ctrl | alt}}, call<set_camera_to_view>},
            {"Add the view to the cameras", {}, call<add_view_to_cameras>},
+           {"Focus on the selection", {{'F', shift}}, call<focus_on_selection>, has_selection},
            separator,
            {"Overlays", {{'O'}}, toggle<&UiContext::shows_overlays>, nullptr, is_set<&UiContext::shows_overlays>}}};
 }
@@ -152,6 +168,7 @@ std::string name_of_key(int key) {
     case GLFW_KEY_ESCAPE: return "Esc";
     case GLFW_KEY_DELETE: return "Delete";
     case GLFW_KEY_HOME: return "Home";
+    case GLFW_KEY_END: return "End";
     case GLFW_KEY_F1: return "F1";
     case GLFW_KEY_KP_DECIMAL: return "Num .";
     case GLFW_KEY_KP_ADD: return "Num +";

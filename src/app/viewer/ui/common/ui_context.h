@@ -5,6 +5,8 @@
 
 namespace twinray::viewer {
 
+enum class TransformMode : uint8_t { move, rotate, scale };
+
 /// What the panels share: the workspace, this frame's input, and the state that only the interface needs.
 struct UiContext {
   Workspace& workspace;
@@ -20,7 +22,7 @@ struct UiContext {
 
   // Requests and text that one panel leaves for another.
   bool wants_add_menu = false;
-  bool wants_move = false;
+  std::optional<TransformMode> wanted_transform;
   std::string pixel_readout;
 };
 

@@ -98,12 +98,20 @@ bool edit_swatch(Rgb& linear, const Range& range) {
 
 }  // namespace
 
-void begin_row(std::string_view label) {
+void begin_row(std::string_view label, std::string_view help) {
   const float width = ImGui::GetContentRegionAvail().x;
   const float indent = ImGui::GetCurrentWindow()->DC.Indent.x - ImGui::GetCurrentWindow()->WindowPadding.x;
   const float label_width = min(scaled(122), rint(0.4f * (width + indent))) - indent;
   paint_text(Vec2(ImGui::GetCursorScreenPos()) + Vec2(0, ImGui::GetStyle().FramePadding.y), label, color::quiet_text,
              label_width - scaled(4));
+  const Vec2 corner = ImGui::GetCursorScreenPos();
+  const bool is_hovered = ImGui::IsWindowHovered() &&
+                          ImGui::IsMouseHoveringRect(corner, corner + Vec2(label_width, ImGui::GetFrameHeight()));
+  if (is_hovered && !help.empty()) {
+    ImGui::BeginTooltip();
+    text(help);
+    ImGui::EndTooltip();
+  }
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + label_width);
   ImGui::SetNextItemWidth(max(width - label_width, 1.0f));
 }

@@ -3,6 +3,7 @@
 #include "app/viewer/edit/alternatives.h"
 #include "app/viewer/ui/common/text_format.h"
 #include "app/viewer/ui/common/widgets.h"
+#include "app/viewer/ui/panels/field_help.h"
 #include "scene/graph/scene.h"
 
 // Controls for any type that has a field list (see base/field.h). A new material, light or setting needs nothing here,
@@ -17,10 +18,11 @@ struct FieldStyle {
   Range range{};
   Quantity quantity = Quantity::plain;
   Workspace* workspace = nullptr;  ///< It is needed for values that refer to an image or a material.
+  FieldHelp help{};
 };
 
 /// Shows the label, and leaves the rest of the row for the next control.
-void begin_row(std::string_view label);
+void begin_row(std::string_view label, std::string_view help = {});
 
 /// Draws a small button at the end of a row. The control before it must leave side_button_room() free.
 bool side_button(std::string_view symbol, std::string_view purpose, bool is_highlighted = false);
@@ -37,8 +39,11 @@ void draw_material_fields(Workspace& workspace, MaterialId id);
 /// The name of the field that the user changed, if any.
 using ChangedField = std::optional<std::string_view>;
 
+/// Says by its name whether a field gets a row. An empty one shows them all.
+using FieldFilter = std::function<bool(std::string_view)>;
+
 template <HasFields Owner>
-ChangedField edit_fields(Owner& object, Workspace* workspace = nullptr);
+ChangedField edit_fields(Owner& object, Workspace* workspace = nullptr, const FieldFilter& is_shown = {});
 
 /// Draws an object's fields as indented rows.
 template <HasFields Owner>
@@ -89,13 +94,15 @@ bool edit_value(std::optional<Value>& value, const FieldStyle& style) {
     if (!button("Automatic", false, ImGui::CalcItemWidth())) return false;
     value.emplace();
     if constexpr (std::is_same_v<Value, float>)
-      value = static_cast<float>(clamp(1.0, style.range.lowest, style.range.highest));
+      value = static_cast<float>(clamp<double>(style.help.first_value, style.range.lowest, style.range.highest));
+    if constexpr (std::is_same_v<Value, Vec3>)
+      value = Vec3(style.quantity == Quantity::color ? style.help.first_value : 0);
     return true;
   }
 }
 
-/// Edits a parameter that may have a texture. The value multiplies the texture, so adding a texture changes a value of
-/// zero to one.
+/// Edits a parameter that may have a texture. The value multiplies the texture, so it becomes one, or white,
+/// when a colour gets its image, and when a value of zero gets a texture.
 template <typename Value>
 bool edit_value(Textured<Value>& parameter, const FieldStyle& style) {
   ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - side_button_room(), 1.0f));
@@ -106,13 +113,18 @@ bool edit_value(Textured<Value>& parameter, const FieldStyle& style) {
     if (parameter.texture && parameter.value == Value(0)) parameter.value = Value(1);
     return true;
   }
-  return (has_texture && edit_nested(*parameter.texture, style)) || has_changed;
+  if (!has_texture) return has_changed;
+  const bool had_image = parameter.texture->image != nullptr;
+  if (!edit_nested(*parameter.texture, style)) return has_changed;
+  const bool is_reflectance = style.quantity == Quantity::color && style.range.highest <= 1;
+  if (!had_image && parameter.texture->image && is_reflectance) parameter.value = Value(1);
+  return true;
 }
 
 template <typename Value>
 bool edit_row(std::string_view label, Value& value, const FieldStyle& style = {}) {
   ImGui::PushID(std::string(label).c_str());
-  begin_row(label);
+  begin_row(label, style.help.tooltip);
   const bool has_changed = edit_value(value, style);
   ImGui::PopID();
   return has_changed;
@@ -130,10 +142,12 @@ bool edit_animation(SharedAnimation<Value>& animation) {
 
 /// Draws a row for each field.
 template <HasFields Owner>
-ChangedField edit_fields(Owner& object, Workspace* workspace) {
+ChangedField edit_fields(Owner& object, Workspace* workspace, const FieldFilter& is_shown) {
   ChangedField changed;
   for_each_field(object, [&](const auto& field, auto& value) {
-    if (edit_row(display_name(field.name), value, {field.range, field.quantity, workspace})) changed = field.name;
+    if (is_shown && !is_shown(field.name)) return;
+    if (edit_row(display_name(field.name), value, {field.range, field.quantity, workspace, help_for(field.name)}))
+      changed = field.name;
   });
   return changed;
 }
@@ -141,7 +155,8 @@ ChangedField edit_fields(Owner& object, Workspace* workspace) {
 /// Draws a row that chooses the variant's alternative, and then that alternative's rows. Alternatives with no field
 /// list are not offered.
 template <typename... Kinds>
-ChangedField edit_fields(std::variant<Kinds...>& any, Workspace* workspace = nullptr) {
+ChangedField edit_fields(std::variant<Kinds...>& any, Workspace* workspace = nullptr,
+                         const FieldFilter& is_shown = {}) {
   using Variant = std::variant<Kinds...>;
   const auto edit_held = [&]<typename Held>(const Held& old) -> ChangedField {
     if constexpr (HasFields<Held>) {
@@ -153,9 +168,12 @@ ChangedField edit_fields(std::variant<Kinds...>& any, Workspace* workspace = nul
         choices.emplace_back(fresh.type, copy_matching_fields(fresh, held));
       });
       const auto label_of = [&](size_t index) { return display_name(choices[index].first); };
-      begin_row("Type");
-      const size_t chosen = drop_down("type", label_of(present), choices.size(), label_of, present).value_or(present);
-      const ChangedField changed = edit_fields(held, workspace);
+      size_t chosen = present;
+      if (!is_shown || is_shown("type")) {
+        begin_row("Type");
+        chosen = drop_down("type", label_of(present), choices.size(), label_of, present).value_or(present);
+      }
+      const ChangedField changed = edit_fields(held, workspace, is_shown);
       any = chosen != present ? choices[chosen].second : held;
       return chosen != present ? "type" : changed;
     }

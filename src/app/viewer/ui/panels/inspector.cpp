@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "app/viewer/edit/operations.h"
 #include "app/viewer/ui/common/text_format.h"
 #include "app/viewer/ui/panels/fields.h"
 #include "app/viewer/ui/viewport/overlays.h"
@@ -31,6 +32,7 @@ void draw_world_page(Workspace& workspace, const Scene& scene) {
   Environment environment = scene.environment;
   const ChangedField field = edit_fields(environment, &workspace);
   if (field) edit_environment(workspace, "Environment: " + display_name(*field), environment, *field);
+  draw_part(workspace, scene, "Background", &Scene::background);
 }
 
 void draw_camera_page(Workspace& workspace, const Scene& scene) {
@@ -39,7 +41,9 @@ void draw_camera_page(Workspace& workspace, const Scene& scene) {
   section(named ? "Named camera" : chosen.name);
   ImGui::PushID(named ? static_cast<int>(*named) : -1);
   ChangedField field = named && edit_row("Name", chosen.name) ? ChangedField("name") : std::nullopt;
+  const Camera before = chosen.camera;
   if (const ChangedField changed = edit_fields(chosen.camera)) field = changed;
+  if (field) keep_automatic_values(before, chosen.camera, workspace.aspect());
   if (edit_animation(chosen.camera.motion)) field = "animation";
   ImGui::PopID();
   if (field) edit_camera(workspace, "Camera: " + display_name(*field), chosen, *field);
@@ -68,6 +72,15 @@ void draw_render_page(Workspace& workspace, const Scene& scene) {
   }
   draw_part(workspace, scene, "Render", &Scene::settings);
   draw_part(workspace, scene, "Display", &Scene::display);
+
+  section("Files");
+  if (ImageEncoding encoding = encoding_of(scene); const ChangedField field = edit_fields(encoding)) {
+    // The only two depths are far apart, so any step goes to the other.
+    if (field == "bit_depth") encoding.bit_depth = encoding.bit_depth > scene.output.bit_depth ? 16 : 8;
+    workspace.edit("Files: " + display_name(*field), [&](Scene& edited, NodePath& /*selection*/) {
+      static_cast<ImageEncoding&>(edited.output) = encoding;
+    });
+  }
 }
 
 void draw_uploads(const std::deque<Upload>& uploads) {

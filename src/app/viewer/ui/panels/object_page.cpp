@@ -41,6 +41,24 @@ ChangedField edit_shape(Shape& shape) {
   return edit_fields(shape);
 }
 
+/// Shows the roles that a node has, with those that it inherits. A change gives it its own.
+ChangedField edit_roles(const Scene& scene, const NodePath& path, NodeRoles& own, bool has_surfaces) {
+  Roles roles = Roles().with(scene.node(Scene::root).roles);
+  for (const NodeId id : path) roles = roles.with(scene.node(id).roles);
+  ChangedField changed;
+  const auto edit_flag = [&](std::string_view name, bool value, std::optional<bool>& target) {
+    if (!has_surfaces || !edit_row(display_name(name), value, {.help = help_for(name)})) return;
+    target = value;
+    changed = name;
+  };
+  edit_flag("shadow_catcher", roles.is_shadow_catcher, own.shadow_catcher);
+  edit_flag("holdout", roles.is_holdout, own.holdout);
+  edit_flag("camera_visible", roles.is_camera_visible, own.camera_visible);
+  edit_flag("casts_shadows", roles.casts_shadows, own.casts_shadows);
+  if (edit_row("Light group", own.light_group, {.help = help_for("light_group")})) changed = "light_group";
+  return changed;
+}
+
 /// Draws rows under a title, which also keeps their control IDs apart from those of other sections.
 ChangedField in_section(const char* title, const std::function<ChangedField()>& edit_rows) {
   section(title);
@@ -89,10 +107,11 @@ void draw_object_page(Workspace& workspace, const Scene& scene) {
   if (is_shared(scene, path)) wrapped_text("It is part of a prototype: an edit shows in every instance.");
   note(in_section("Transform", [&] { return edit_transform(node.transform); }));
   if (edit_animation(node.motion)) changed = "animation";
-  if (node.light) note(in_section("Light", [&] { return edit_fields(*node.light); }));
+  if (node.light) note(in_section("Light", [&] { return edit_fields(*node.light, &workspace); }));
   const bool has_surfaces = node.shape || node.instance || !node.children.empty();
   if (has_surfaces && draw_material(workspace, scene, path, node)) changed = "material";
   if (node.shape) note(in_section("Shape", [&] { return edit_shape(*node.shape); }));
+  note(in_section("Compositing", [&] { return edit_roles(scene, path, node.roles, has_surfaces); }));
   ImGui::PopID();
 
   if (!changed) return;

@@ -2,12 +2,53 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "app/viewer/ui/common/text_format.h"
 #include "app/viewer/ui/panels/fields.h"
 #include "app/viewer/workspace/workspace.h"
 #include "scene/graph/node_path.h"
 
 namespace twinray::viewer {
+
+namespace {
+
+/// Returns the title of the folded group that a field of a material is in. The main fields are in none.
+std::string_view group_of(std::string_view field) {
+  constexpr auto prefixes =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"specular", "Specular"},
+                                                                    {"clearcoat", "Clear coat"},
+                                                                    {"sheen", "Sheen"},
+                                                                    {"iridescence", "Iridescence"},
+                                                                    {"film_", "Iridescence"},
+                                                                    {"emi", "Emission"},
+                                                                    {"unlit", "Emission"},
+                                                                    {"light_only", "Emission"},
+                                                                    {"normal_", "Normal and bump"},
+                                                                    {"bump", "Normal and bump"},
+                                                                    {"relief", "Normal and bump"},
+                                                                    {"opacity", "Visibility"},
+                                                                    {"camera_", "Visibility"},
+                                                                    {"one_sided", "Visibility"},
+                                                                    {"cull_back", "Visibility"},
+                                                                    {"medium", "Interior"},
+                                                                    {"priority", "Interior"}});
+  const auto* found = std::ranges::find_if(prefixes, [&](const auto& entry) { return field.starts_with(entry.first); });
+  return found != prefixes.end() ? found->second : "";
+}
+
+/// Lists the groups that a material has fields in, in the order of those.
+std::vector<std::string_view> groups_of(const Material& material) {
+  std::vector<std::string_view> groups{""};
+  const auto note = [&](const auto& field, const auto& /*value*/) {
+    if (std::ranges::count(groups, group_of(field.name)) == 0) groups.push_back(group_of(field.name));
+  };
+  std::visit([&](const auto& bsdf) { for_each_field(bsdf, note); }, material.bsdf_params);
+  for_each_field(material, note);
+  return groups;
+}
+
+}  // namespace
 
 bool edit_value(SharedImage& image, const FieldStyle& style) {
   Workspace& workspace = *style.workspace;
@@ -39,8 +80,14 @@ void draw_material_fields(Workspace& workspace, MaterialId id) {
   Material material = workspace.document.scene().material(id);
   ImGui::PushID("material fields");
   ChangedField changed = edit_row("Name", material.name) ? ChangedField("name") : std::nullopt;
-  if (const ChangedField field = edit_fields(material.bsdf_params, &workspace)) changed = field;
-  if (const ChangedField field = edit_fields(material, &workspace)) changed = field;
+  for (const std::string_view group : groups_of(material)) {
+    if (!group.empty() && !ImGui::TreeNodeEx(std::string(group).c_str(),
+                                             ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth))
+      continue;
+    const FieldFilter is_in_group = [&](std::string_view field) { return group_of(field) == group; };
+    if (const ChangedField field = edit_fields(material.bsdf_params, &workspace, is_in_group)) changed = field;
+    if (const ChangedField field = edit_fields(material, &workspace, is_in_group)) changed = field;
+  }
   ImGui::PopID();
   if (!changed) return;
   const std::string subject = changed == "name" ? "Material" : label_of(workspace.document.scene(), id);

@@ -25,6 +25,19 @@ void walk(const Scene& scene, const NodePath& path, const std::function<bool(con
   }
 }
 
+constexpr const char* dragged_node = "node";
+
+/// Lets a node be dropped on the last item, which makes it a child of `parent`.
+void take_dropped_node(Workspace& workspace, const NodePath& parent) {
+  if (!ImGui::BeginDragDropTarget()) return;
+  if (const ImGuiPayload* payload = ImGui::AcceptDragDropPayload(dragged_node)) {
+    NodePath path(static_cast<size_t>(payload->DataSize) / sizeof(NodeId));
+    std::memcpy(path.data(), payload->Data, path.size() * sizeof(NodeId));
+    if (path != parent) reparent_node(workspace, path, parent);
+  }
+  ImGui::EndDragDropTarget();
+}
+
 }  // namespace
 
 void SceneTree::draw(UiContext& ui, const Rectangle& area) {
@@ -42,6 +55,7 @@ void SceneTree::draw(UiContext& ui, const Rectangle& area) {
     ImGui::PushStyleColor(ImGuiCol_ChildBg, color::bar);
     if (ImGui::BeginChild("rows")) draw_rows(ui);
     ImGui::EndChild();
+    take_dropped_node(ui.workspace, {});
     ImGui::PopStyleColor();
   });
 }
@@ -125,6 +139,12 @@ void SceneTree::draw_row(UiContext& ui, const Scene& scene, const NodePath& path
   ImGui::PushStyleColor(ImGuiCol_HeaderHovered, is_selected ? color::accent : color::control);
   const bool is_clicked = ImGui::Selectable("##row", is_selected, 0, {0, row_height()});
   ImGui::PopStyleColor();
+  if (ImGui::BeginDragDropSource()) {
+    ImGui::SetDragDropPayload(dragged_node, path.data(), path.size() * sizeof(NodeId), ImGuiCond_Once);
+    text(label_of(scene, path.back()));
+    ImGui::EndDragDropSource();
+  }
+  take_dropped_node(ui.workspace, path);
   if (is_clicked && is_on_arrow) {
     if (open_.erase(path) == 0) open_.insert(path);
     listed_ = 0;

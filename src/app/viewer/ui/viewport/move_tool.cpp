@@ -2,13 +2,19 @@
 
 #include <fmt/format.h>
 
+#include "app/viewer/edit/assembly.h"
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/ui/common/theme.h"
+#include "base/error.h"
+#include "scene/io/common/parse_number.h"
+#include "scene/query/turntable.h"
 
 namespace twinray::viewer {
 namespace {
 
 using Kind = Constraint::Kind;
+
+constexpr std::array<std::string_view, 3> verbs{"Move", "Rotate", "Scale"};
 
 constexpr ImU32 shadow = color::of(0, 110);
 
@@ -52,15 +58,16 @@ bool MoveTool::update(UiContext& ui, const ScreenProjection& projection, DVec3 a
   if (gizmo) draw(*gizmo, move_ ? move_->constraint : handle);
 
   if (!move_) {
-    if (!ui.wants_move && !(handle && is_clicked)) return false;
+    if (!ui.wanted_transform && !(handle && is_clicked)) return false;
     document.close_step();
     move_ = {.before = document.snapshot(),
              .latest = document.snapshot(),
              .projection = projection,
              .anchor = anchor,
-             .constraint = ui.wants_move ? Constraint() : *handle,
-             .is_drag = !ui.wants_move,
-             .start = is_hovered ? std::optional(cursor) : std::nullopt};
+             .constraint = ui.wanted_transform ? Constraint() : *handle,
+             .is_drag = !ui.wanted_transform,
+             .start = is_hovered ? std::optional(cursor) : std::nullopt,
+             .mode = ui.wanted_transform.value_or(TransformMode::move)};
     return true;
   }
 
@@ -79,6 +86,15 @@ bool MoveTool::update(UiContext& ui, const ScreenProjection& projection, DVec3 a
 }
 
 void MoveTool::take_keys(const Input& input) {
+  std::string& typed = move_->typed;
+  for (int digit = 0; digit < 10; ++digit) {
+    if (input.was_pressed(GLFW_KEY_0 + digit) || input.was_pressed(GLFW_KEY_KP_0 + digit))
+      typed += static_cast<char>('0' + digit);
+  }
+  if (input.was_pressed(GLFW_KEY_PERIOD) || input.was_pressed(GLFW_KEY_KP_DECIMAL)) typed += '.';
+  if (input.was_pressed(GLFW_KEY_MINUS) || input.was_pressed(GLFW_KEY_KP_SUBTRACT))
+    typed = typed.starts_with('-') ? typed.substr(1) : '-' + typed;
+  if (input.was_pressed(GLFW_KEY_BACKSPACE) && !typed.empty()) typed.pop_back();
   for (int axis = 0; axis < 3; ++axis) {
     if (!input.was_pressed(GLFW_KEY_X + axis)) continue;
     const Constraint asked{ImGui::GetIO().KeyShift ? Kind::in_plane : Kind::along_axis, axis};
@@ -86,29 +102,86 @@ void MoveTool::take_keys(const Input& input) {
   }
 }
 
+std::optional<DVec3> MoveTool::amount_at(Vec2 cursor) const {
+  const Move& move = move_.value();
+  if (!move.typed.empty()) {
+    const std::optional<float> number = io::parse_number<float>(move.typed);
+    if (!number || move.mode != TransformMode::move) return number ? std::optional(DVec3(*number)) : std::nullopt;
+    DVec3 offset(0);
+    offset[move.constraint.kind == Kind::along_axis ? move.constraint.axis : 0] = *number;
+    return offset;
+  }
+  if (!move.start || !ImGui::IsMousePosValid()) return std::nullopt;
+  const bool snaps = ImGui::GetIO().KeyCtrl;
+  if (move.mode == TransformMode::move) {
+    const std::optional<DVec3> offset = drag_offset(move.projection, move.anchor, move.constraint, *move.start, cursor);
+    return offset && snaps ? snapped(*offset, move.projection, move.anchor) : offset;
+  }
+
+  const std::optional<Vec2> center = move.projection.to_window(move.anchor);
+  if (!center || *center == *move.start || *center == cursor) return std::nullopt;
+  const Vec2 from = *move.start - *center;
+  const Vec2 to = cursor - *center;
+  const auto rounded = [&](double value, double step) {
+    return DVec3(snaps ? step * std::round(value / step) : value);
+  };
+  if (move.mode == TransformMode::scale) return rounded(glm::length(to) / glm::length(from), 0.1);
+  // The window's Y points down, and a positive angle is counter-clockwise from the tip of its axis.
+  const double angle = std::atan2(from.y * to.x - from.x * to.y, glm::dot(from, to)) * 180 / std::numbers::pi;
+  const bool points_away = move.constraint.kind != Kind::in_view_plane &&
+                           move.projection.direction_to(move.anchor)[move.constraint.axis] > 0;
+  return rounded(points_away ? -angle : angle, 15);
+}
+
+Transform MoveTool::transform_for(const NodePath& selection) const {
+  const Move& move = move_.value();
+  if (move.mode == TransformMode::move) return translated_transform(*move.before, selection, move.amount);
+  if (move.amount.x == (move.mode == TransformMode::scale ? 1 : 0))
+    return move.before->node(selection.back()).transform;
+  const auto [kind, axis] = move.constraint;
+  if (move.mode == TransformMode::rotate) {
+    const DVec3 pole = kind == Kind::in_view_plane ? -move.projection.view.forward : glm::dmat3(1)[axis];
+    return transformed(*move.before, selection, turn_about(move.anchor, pole, move.amount.x));
+  }
+  Affine change;
+  for (int each = 0; each < 3; ++each) {
+    if (kind == Kind::in_view_plane || (each == axis) == (kind == Kind::along_axis))
+      change.linear[each][each] = move.amount.x;
+  }
+  change.translation = move.anchor - change.linear * move.anchor;
+  return transformed(*move.before, selection, change);
+}
+
 void MoveTool::follow_cursor(Workspace& workspace, bool is_hovered) {
   const Vec2 cursor = ImGui::GetMousePos();
   if (!move_->start && is_hovered) move_->start = cursor;
-  if (!move_->start || !ImGui::IsMousePosValid()) return;
+  const std::optional<DVec3> amount = amount_at(cursor);
+  if (!amount || (move_->mode == TransformMode::scale && amount->x == 0)) return;
+  move_->amount = *amount;
 
-  std::optional<DVec3> offset = drag_offset(move_->projection, move_->anchor, move_->constraint, *move_->start, cursor);
-  if (offset && ImGui::GetIO().KeyCtrl) offset = snapped(*offset, move_->projection, move_->anchor);
-  if (!offset || *offset == move_->offset) return;
-
-  move_->offset = *offset;
-  const NodeId id = workspace.document.selection().back();
-  workspace.edit("Move " + label_of(*move_->before, id), [&](Scene& scene, const NodePath& selection) {
-    Node node = scene.node(id);
-    node.transform = translated_transform(*move_->before, selection, *offset);
-    scene.set_node(id, std::move(node));
-  });
+  const NodePath selection = workspace.document.selection();
+  Node node = move_->before->node(selection.back());
+  const Transform earlier = move_->applied.value_or(node.transform);
+  try {
+    move_->applied = node.transform = transform_for(selection);
+  } catch (const InputError& error) {
+    return workspace.notices.add(Severity::warning, fmt::format("Not changed: {}", error.what()));
+  }
+  if (node.transform == earlier) return;
+  workspace.edit(
+      fmt::format("{} {}", verbs.at(static_cast<size_t>(move_->mode)), label_of(*move_->before, selection.back())),
+      [&](Scene& scene, const NodePath& /*selection*/) { scene.set_node(selection.back(), node); });
   move_->latest = workspace.document.snapshot();
 }
 
 std::string MoveTool::hint() const {
-  const DVec3 offset = move_.value().offset + 0.0;  // Adding zero turns -0 into 0.
-  return fmt::format("Move by {:.4g}, {:.4g}, {:.4g}      X, Y, Z: axis      Ctrl: snap      Esc: cancel", offset.x,
-                     offset.y, offset.z);
+  const Move& move = move_.value();
+  const DVec3 amount = move.amount + 0.0;  // Adding zero turns -0 into 0.
+  const std::string so_far = move.mode == TransformMode::move
+                                 ? fmt::format("{:.4g}, {:.4g}, {:.4g}", amount.x, amount.y, amount.z)
+                                 : fmt::format("{:.4g}{}", amount.x, move.mode == TransformMode::rotate ? "°" : "");
+  return fmt::format("{} by {}      X, Y, Z: axis      Ctrl: snap      Or type a number      Esc: cancel",
+                     verbs.at(static_cast<size_t>(move.mode)), so_far);
 }
 
 }  // namespace twinray::viewer

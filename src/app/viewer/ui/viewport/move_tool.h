@@ -5,8 +5,8 @@
 
 namespace twinray::viewer {
 
-/// Moves the selected node, either by a drag on the gizmo or, after the Move command, by following the cursor until a
-/// click.
+/// Moves the selected node by a drag on the gizmo. After the Move, Rotate or Scale command, it follows the cursor or a
+/// typed number until a click.
 class MoveTool {
  public:
   /// Draws the gizmo at the anchor and acts on this frame's input. Returns whether that input was for the tool.
@@ -30,8 +30,15 @@ class MoveTool {
     bool is_drag;
     /// The cursor's first position. It is absent until the cursor is over the viewport.
     std::optional<Vec2> start;
-    DVec3 offset{0};
+    TransformMode mode;
+    std::string typed;
+    DVec3 amount{0};  ///< The offset, or the angle or the factor in every component.
+    std::optional<Transform> applied;
   };
+
+  /// Returns Move::amount for a position of the cursor, if that gives one.
+  std::optional<DVec3> amount_at(Vec2 cursor) const;
+  Transform transform_for(const NodePath& selection) const;
 
   void follow_cursor(Workspace& workspace, bool is_hovered);
   void take_keys(const Input& input);

@@ -89,7 +89,7 @@ void Viewport::draw(UiContext& ui, const Rectangle& area) {
     if (is_over_notice_) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
     if (is_over_notice_ && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) notice->is_dismissed = true;
   });
-  ui.wants_move = false;
+  ui.wanted_transform.reset();
 }
 
 float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& area, bool is_hovered) {
