@@ -271,6 +271,18 @@ TEST_F(WindowTest, AModelIsImportedPlacedAndLitByKeys) {
   EXPECT_TRUE(shows(scene));
 }
 
+TEST_F(WindowTest, ABackgroundShowsAsInAPngAndAlphaOverACheckerboard) {
+  open("scene.json --cpu --background 1 --tone-curve agx");
+  const Vec2 corner = image_area().corner + 3.0f;
+  EXPECT_TRUE(eventually([&] { return desktop->screenshot().at(corner) == Color{255, 255, 255}; }));
+  press("ctrl+q");
+  EXPECT_EQ(program->finish(), 0);
+
+  open("scene.json --cpu --transparent");
+  EXPECT_TRUE(eventually([&] { return desktop->screenshot().at(corner) == Color{204, 204, 204}; }));
+  EXPECT_EQ(desktop->screenshot().at(corner + Vec2(12, 0)), (Color{153, 153, 153}));
+}
+
 TEST_F(WindowTest, DraggingInTheTreeReparents) {
   open();
   const Vec2 first_row = layout().tree.corner + Vec2(150, 48);

@@ -9,7 +9,8 @@ namespace twinray::viewer::gl {
 namespace {
 
 void load_rendered_image(ImageLayer& layer, const RenderedImage& rendered) {
-  std::visit([&](const auto& pixels) { layer.load(*pixels); }, rendered.pixels);
+  if (const auto* on_host = std::get_if<HostPixels>(&rendered.pixels)) return layer.load(*on_host);
+  layer.load(*std::get<DevicePixels>(rendered.pixels));
 }
 
 Size pixel_at(Vec2 point, Size size) { return glm::clamp(Size(point * Vec2(size)), Size(0), size - 1); }

@@ -23,6 +23,13 @@ class ImageLayer {
   /// Uploads an image from the host. Throws DeviceError if it is too large.
   void load(const Image& image);
 
+  /// The same for a rendered image, which it keeps.
+  void load(std::shared_ptr<const Image> image);
+
+  /// Fills the 8-bit texture as a PNG is filled, over a checkerboard where there is alpha, if the image or the display
+  /// needs more than the shader does. Returns whether it has.
+  bool tone_map_on_host(const Display& display) const;
+
   /// Copies an image from the GPU through CUDA-OpenGL interop. Throws DeviceError if it is too large, or InteropError.
   void load(const cuda::DeviceImage& image);
 
@@ -37,6 +44,7 @@ class ImageLayer {
  private:
   void reserve(Size size);
 
+  std::shared_ptr<const Image> rendered_;  ///< The image, if it was rendered into host memory.
   Size size_{1};
   RenderTarget values_{GL_RGBA32F};
   RenderTarget colors_{GL_RGBA8};

@@ -177,7 +177,10 @@ bool LiveRender::is_frame_due() const {
 }
 
 bool LiveRender::shows_from_host(const Renderer& renderer) const {
-  return renderer.device() == Device::cpu || !request_.leaves_frames_on_gpu;
+  const Scene& scene = *request_.scene;
+  const bool is_tone_mapped_on_host =
+      scene.settings.transparent || scene.background.is_picture() || scene.display.uses_ocio();
+  return renderer.device() == Device::cpu || !request_.leaves_frames_on_gpu || is_tone_mapped_on_host;
 }
 
 bool LiveRender::shows_denoised() const {
