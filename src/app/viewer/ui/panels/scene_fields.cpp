@@ -15,24 +15,14 @@ namespace {
 
 /// Returns the title of the folded group that a field of a material is in. The main fields are in none.
 std::string_view group_of(std::string_view field) {
-  constexpr auto prefixes =
-      std::to_array<std::pair<std::string_view, std::string_view>>({{"specular", "Specular"},
-                                                                    {"clearcoat", "Clear coat"},
-                                                                    {"sheen", "Sheen"},
-                                                                    {"iridescence", "Iridescence"},
-                                                                    {"film_", "Iridescence"},
-                                                                    {"emi", "Emission"},
-                                                                    {"unlit", "Emission"},
-                                                                    {"light_only", "Emission"},
-                                                                    {"normal_", "Normal and bump"},
-                                                                    {"bump", "Normal and bump"},
-                                                                    {"relief", "Normal and bump"},
-                                                                    {"opacity", "Visibility"},
-                                                                    {"camera_", "Visibility"},
-                                                                    {"one_sided", "Visibility"},
-                                                                    {"cull_back", "Visibility"},
-                                                                    {"medium", "Interior"},
-                                                                    {"priority", "Interior"}});
+  constexpr auto prefixes = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"specular", "Specular"},       {"clearcoat", "Clear coat"},     {"sheen", "Sheen"},
+       {"iridescence", "Iridescence"}, {"film_", "Iridescence"},        {"emi", "Emission"},
+       {"unlit", "Emission"},          {"light_only", "Emission"},      {"normal_", "Normal and bump"},
+       {"bump", "Normal and bump"},    {"relief", "Normal and bump"},   {"opacity", "Visibility"},
+       {"camera_", "Visibility"},      {"one_sided", "Visibility"},     {"cull_back", "Visibility"},
+       {"anisotropy", "Microfacets"},  {"distribution", "Microfacets"}, {"multiple_scattering", "Microfacets"},
+       {"medium", "Interior"},         {"priority", "Interior"}});
   const auto* found = std::ranges::find_if(prefixes, [&](const auto& entry) { return field.starts_with(entry.first); });
   return found != prefixes.end() ? found->second : "";
 }
