@@ -9,6 +9,7 @@
 #include "embedded/selftest_lamps.h"
 #include "embedded/selftest_motion.h"
 #include "embedded/selftest_pins.h"
+#include "embedded/selftest_product.h"
 #include "embedded/selftest_showcase.h"
 #include "scene/io/load.h"
 
@@ -22,6 +23,7 @@ std::vector<SelftestScene> selftest_scenes() {
       {"lamps", {embedded::selftest_lamps, Rgb(1 / pi, 0.8f / pi, 0.096f)}},
       {"cloud", {embedded::selftest_cloud, Rgb(1, 0.5f, 2)}},
       {"motion", {embedded::selftest_motion, std::nullopt}},
+      {"product", {embedded::selftest_product, std::nullopt}},
       {"showcase", {embedded::selftest_showcase, std::nullopt}}};
 
   std::vector<SelftestScene> scenes;

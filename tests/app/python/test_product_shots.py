@@ -312,3 +312,23 @@ def test_every_pass_of_every_feature_has_the_bits_of_the_cpu(renderer, root):
             rendered(each, scene)
         for name in twinray.pass_names():
             assert renderer.read(name).tobytes() == cpu.read(name).tobytes(), (path.name, name)
+
+
+@pytest.mark.filterwarnings("ignore:.*texels with a NaN")
+def test_a_damaged_ies_file_is_refused_or_gives_a_finite_image(renderer, root, tmp_path):
+    words = (root / "tests/scenes/images/downlight.ies").read_text().split(" ")
+    refused = 0
+    for index in range(len(words)):
+        for number, damage in enumerate(["", "-1", "0", "nan", "1e38", "x"]):
+            path = tmp_path / f"{index}-{number}.ies"
+            path.write_text(" ".join([*words[:index], damage, *words[index + 1 :]]))
+            light = {"light": {"type": "point", "ies": str(path)}, "translate": [1, 2, 0]}
+            try:
+                image = rendered(renderer, scene_of([FLOOR, light], {"spp": 1}))
+            except twinray.InputError:
+                refused += 1
+            else:
+                assert np.isfinite(image).all()
+                assert image.min() >= 0
+                assert renderer.progress.nan_samples == 0
+    assert refused > len(words)
