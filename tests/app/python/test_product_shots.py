@@ -241,6 +241,22 @@ def test_light_goes_to_the_pass_of_its_first_lobe(renderer, material, name, valu
     assert rendered(renderer, scene, name).mean() == pytest.approx(value, abs=4e-3)
 
 
+@pytest.mark.parametrize(("kind", "lobe"), [("diffuse", "diffuse"), ("conductor", "glossy")])
+def test_each_bounce_inside_a_glowing_ball_keeps_half_of_the_light(renderer, kind, lobe):
+    glow = {"type": kind, "color": 0.5, "emission": 1, "emits_both_sides": True}
+    camera = {"position": [0, 0, 0], "look_at": [0, 0, -1]}
+    scene = scene_of([BALL], {"max_bounces": 2}, camera=camera, materials={"paint": glow})
+    assert rendered(renderer, scene, f"{lobe}_direct").mean() == pytest.approx(0.5, abs=4e-3)
+    assert renderer.read(f"{lobe}_indirect").mean() == pytest.approx(0.25, abs=4e-3)
+
+
+def test_light_through_a_thin_pane_is_direct_transmission(renderer):
+    camera = {"position": [0, 5, 0], "look_at": [0, 0, 0], "up": [0, 0, -1], "fov": 0.1}
+    pane = {"floor": {"type": "dielectric", "ior": 1.5, "thin": True}}
+    scene = scene_of([FLOOR], camera=camera, environment={"color": 1}, materials=pane)
+    assert rendered(renderer, scene, "transmission_direct").mean() == pytest.approx(0.96 / 1.04, abs=4e-3)
+
+
 @pytest.fixture
 def still_life(root):
     scene = twinray.Scene.load(root / "tests/scenes/features/product.json")

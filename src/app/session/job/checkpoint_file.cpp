@@ -108,7 +108,7 @@ void save_checkpoint(const fs::path& path, Renderer& renderer, CheckpointSource 
 }
 
 std::set<Aov> mattes_in(const Checkpoint& checkpoint) {
-  std::set mattes{Aov::crypto_object, Aov::crypto_material};
+  std::set<Aov> mattes(cryptomattes.begin(), cryptomattes.end());
   std::erase_if(mattes, [&](Aov matte) { return !checkpoint.aovs.has(slice_of(matte)); });
   return mattes;
 }

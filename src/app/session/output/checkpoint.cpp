@@ -71,7 +71,7 @@ kernel::FilmLayers layers_from(const ImageMetadata& attributes) {
 std::vector<Aov> stored_aovs() {
   std::vector<Aov> aovs = data_aovs();
   std::erase(aovs, Aov::alpha);
-  aovs.insert(aovs.end(), {Aov::crypto_object, Aov::crypto_material});
+  aovs.insert(aovs.end(), cryptomattes.begin(), cryptomattes.end());
   return aovs;
 }
 

@@ -125,7 +125,7 @@ ImageMetadata metadata_of_ids(const Scene& scene, std::span<const Aov> aovs) {
 }
 
 void erase_unused_manifests(ImageMetadata& metadata, std::span<const Aov> aovs) {
-  for (const Aov matte : {Aov::crypto_object, Aov::crypto_material}) {
+  for (const Aov matte : cryptomattes) {
     if (std::ranges::count(aovs, matte) > 0) continue;
     std::erase_if(metadata, [&](const auto& entry) { return entry.first.starts_with(cryptomatte_prefix(matte)); });
   }

@@ -21,7 +21,7 @@ std::vector<Aov> aovs_between(Aov first, Aov last) {
   return aovs;
 }
 
-bool is_cryptomatte(Aov aov) { return aov == Aov::crypto_object || aov == Aov::crypto_material; }
+bool is_cryptomatte(Aov aov) { return std::ranges::count(cryptomattes, aov) > 0; }
 
 std::string channel_name(Aov aov, size_t index, const AovImages& images) {
   if (aov == Aov::light_groups) return fmt::format("light_{}.{}", images.light_groups.at(index / 3), "RGB"[index % 3]);

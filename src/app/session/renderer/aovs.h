@@ -18,6 +18,8 @@ std::vector<Aov> data_aovs();
 /// The AOVs that divide the light by how it was first scattered. They add up to the image.
 std::vector<Aov> lighting_aovs();
 
+inline constexpr std::array cryptomattes{Aov::crypto_object, Aov::crypto_material};
+
 /// The Cryptomattes among some AOVs.
 std::vector<Aov> mattes_among(std::span<const Aov> aovs);
 

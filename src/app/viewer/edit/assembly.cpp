@@ -18,8 +18,7 @@ Affine inverse_of(const Affine& affine) {
 
 /// Stores a transform in the form that `like` has, if it can.
 Transform in_the_form_of(const Transform& like, const Affine& affine) {
-  glm::mat4 matrix(affine.to_matrix());
-  for (int column = 0; column < 4; ++column) matrix[column].w = column == 3 ? 1 : 0;
+  const glm::mat4 matrix(affine.to_matrix());
   const std::optional<Pose> pose = std::holds_alternative<Pose>(like) ? pose_of(matrix) : std::nullopt;
   return pose ? Transform(*pose) : matrix;
 }
