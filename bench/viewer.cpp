@@ -9,10 +9,10 @@
 #include "app/flags/render_flags.h"
 #include "app/session/setup/console.h"
 #include "app/session/setup/devices.h"
+#include "app/viewer/edit/navigation.h"
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/edit/scene_queries.h"
 #include "app/viewer/ui/application.h"
-#include "app/viewer/workspace/actions.h"
 #include "base/image/identity.h"
 #include "scene/query/placement.h"
 

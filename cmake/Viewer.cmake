@@ -9,6 +9,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(glfw QUIET IMPORTED_TARGET glfw3>=3.3)
 pkg_check_modules(imgui QUIET IMPORTED_TARGET imgui)
+pkg_check_modules(muparser QUIET IMPORTED_TARGET muparser)
 find_program(TWINRAY_GLAD glad)
 set(font_search PATHS /usr/share/fonts /usr/local/share/fonts
                 PATH_SUFFIXES truetype/roboto/unhinted/RobotoTTF truetype/font-awesome TTF)
@@ -16,7 +17,8 @@ find_file(TWINRAY_TEXT_FONT Roboto-Regular.ttf ${font_search})
 find_file(TWINRAY_HEADING_FONT Roboto-Medium.ttf ${font_search})
 find_file(TWINRAY_ICON_FONT fontawesome-webfont.ttf ${font_search})
 
-foreach(need glfw_FOUND imgui_FOUND TWINRAY_GLAD TWINRAY_TEXT_FONT TWINRAY_HEADING_FONT TWINRAY_ICON_FONT)
+foreach(need glfw_FOUND imgui_FOUND muparser_FOUND TWINRAY_GLAD
+             TWINRAY_TEXT_FONT TWINRAY_HEADING_FONT TWINRAY_ICON_FONT)
   if(NOT ${need})
     message(STATUS "Twinray: this build has no viewer (${need} is not set); scripts/view installs what it needs")
     return()

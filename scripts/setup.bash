@@ -12,7 +12,9 @@ build_packages=(
   zlib1g-dev
 )
 grep -qs jammy /etc/os-release || build_packages+=(libhwy-dev) # Ubuntu 22.04 has no Highway 1.0, and builds without.
-viewer_packages=(fonts-font-awesome fonts-roboto-unhinted libgl1-mesa-dri libglfw3-dev libimgui-dev python3-glad)
+viewer_packages=(
+  fonts-font-awesome fonts-roboto-unhinted libgl1-mesa-dri libglfw3-dev libimgui-dev libmuparser-dev python3-glad
+)
 test_packages=(
   libembree-dev libgmock-dev libgtest-dev libjsoncpp-dev libopencolorio-dev libopenmpi-dev libvalijson-dev xz-utils
   "${viewer_packages[@]}" libx11-dev xdotool xvfb

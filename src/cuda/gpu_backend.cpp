@@ -65,6 +65,11 @@ class GpuBackend final : public Backend {
     return on_own_device([&] { return wavefront_.value().trace(scene_.view(), tile, film_.view(), stream_); });
   }
 
+  std::optional<kernel::TraceStats> trace_unless(const Interrupt& is_interrupted, const WorkTile& tile) override {
+    return on_own_device(
+        [&] { return wavefront_.value().trace_unless(is_interrupted, scene_.view(), tile, film_.view(), stream_); });
+  }
+
   void train_guide(const kernel::TrainingRun& run, std::span<kernel::CellSums> sums) override {
     // The CPU gives the same sums, and has the training that checks indices.
     if (options_.checks_indices || !has_room_to_train(wavefront_.value(), run, sums.size())) {

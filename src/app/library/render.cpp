@@ -20,10 +20,12 @@ Fingerprint fingerprint_in(Renderer::State& state) {
 }
 
 void resume_from(Renderer::State& state, twinray::Checkpoint checkpoint, const std::filesystem::path& path) {
+  // The file decides the layers. If it lacks any that the scene asks for, resume() says so.
   const kernel::LightPasses passes = checkpoint.saved.film.shape.layers.passes;
-  if ((passes | state.region.passes) == passes) state.add_layers(passes);
-  with_error_context(path.string(), [&] { state.renderer.resume(std::move(checkpoint.saved)); });
-  ++state.film_generation;
+  state.replace_film(passes | light_passes_for(state.scene.output.passes), [&] {
+    with_error_context(path.string(), [&] { state.renderer.resume(std::move(checkpoint.saved)); });
+  });
+  state.requested_passes = state.requested_passes | passes;
   if (const auto warning = find_release_warning(checkpoint, path)) state.warn_once(*warning);
 }
 

@@ -3,6 +3,7 @@
 #include <twinray/renderer.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "app/library/fifo_mutex.h"
 #include "app/library/state.h"
@@ -37,25 +38,12 @@ struct Renderer::State {
     return report.uploaded_bytes;
   }
 
-  /// Gives the film these layers from now on. Returns whether it lacked any, and so has lost its samples.
-  bool add_layers(kernel::LightPasses passes) {
-    require_scene();
-    if ((region.passes | passes) == region.passes) return false;
-    requested_passes = requested_passes | passes;
-    region.passes = region.passes | passes;
-    has_scene = false;
-    ++film_generation;
-    renderer.update(scene, region);
-    has_scene = true;
-    return true;
-  }
+  /// Gives the film exactly these layers, and calls `fill` to give it samples. If anything fails, the film is as
+  /// before.
+  void replace_film(kernel::LightPasses passes, const std::function<void()>& fill);
 
-  /// Makes sure that the film has the layers of some AOVs, if need be by tracing its samples again.
-  void require_layers(std::span<const Aov> aovs) {
-    const twinray::Progress before = renderer.progress();
-    if (!add_layers(light_passes_for(aovs)) || before.samples == 0) return;
-    renderer.render([&](const twinray::Progress& now) { return before.is_complete() || now.samples < before.samples; });
-  }
+  /// Makes sure that the film has the layers of some AOVs from now on, if need be by tracing its samples again.
+  void require_layers(std::span<const Aov> aovs);
 
   void warn_once(const std::string& warning) {
     if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);

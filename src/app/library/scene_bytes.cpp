@@ -11,6 +11,7 @@
 #include "scene/graph/pruning.h"
 #include "scene/io/load.h"
 #include "scene/io/save.h"
+#include "scene/io/scratch_scene.h"
 
 namespace twinray::v1 {
 namespace {
@@ -18,29 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view header = "Twinray " TWINRAY_VERSION " scene";
-
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    std::error_code error;
-    std::string name = fs::temp_directory_path(error) / "twinray-XXXXXX";
-    if (error || mkdtemp(name.data()) == nullptr)
-      throw OutputError("no temporary folder can be made; TMPDIR says where");
-    path_ = name;
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    remove_all(path_, ignored);
-  }
-
-  fs::path scene() const { return path_ / "scene.json"; }
-  fs::path assets() const { return path_ / "scene.assets"; }
-
- private:
-  fs::path path_;
-};
 
 /// The bytes are a sequence of items, each of which is its length and then its contents.
 struct Packer {
@@ -103,7 +81,7 @@ void make_automatic(Camera& camera, char points) {
 std::string Scene::to_bytes() const {
   return with_lock(state_, [](const State& state) {
     const twinray::Scene& scene = state.scene;
-    const ScratchFolder folder;
+    const ScratchScene folder;
     save_scene(scene, folder.scene());
 
     Packer packer;
@@ -140,7 +118,7 @@ Scene Scene::from_bytes(std::string_view bytes) {
     const auto subject = unpacker.take_value<Bounds>();
     const std::string_view automatic_points = unpacker.take();
 
-    const ScratchFolder folder;
+    const ScratchScene folder;
     write_file(folder.scene(), unpacker.take());
     create_directory(folder.assets());
     while (!unpacker.rest.empty()) {

@@ -1,7 +1,9 @@
 # All of the viewer that needs no window.
 twinray_sources(sources edit live workspace)
 add_library(twinray_viewer_logic STATIC ${sources})
-target_link_libraries(twinray_viewer_logic PUBLIC twinray_session twinray_gl_interop)
+target_link_libraries(twinray_viewer_logic
+  PUBLIC twinray_session twinray_gl_interop
+  PRIVATE twinray_flags PkgConfig::muparser)
 
 # The code that draws frames with OpenGL.
 twinray_sources(sources gl)

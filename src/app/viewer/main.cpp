@@ -52,6 +52,9 @@ ExitStatus run(int argc, const char* const* argv) {
   }
   if (options.compares_devices) options.device = Device::gpu;
 
+  options.scene.flags = scene_flags_of(command);
+  if (!options.exits_when_done) options.preferences = Preferences::default_path();
+
   const ThreadLimit thread_limit(options.resources);
   Application application(options);
   Workspace& workspace = application.workspace();

@@ -42,6 +42,7 @@ struct Affine {
   Vec3 point(Vec3 p) const { return linear * DVec3(p) + translation; }
   Triangle triangle(const Triangle& corners) const { return {point(corners.a), point(corners.b), point(corners.c)}; }
   double determinant() const { return glm::determinant(linear); }
+  Affine inverse() const { return from_matrix(glm::inverse(to_matrix())); }
 
   /// Returns the AABB of the transformed box.
   Bounds bounds(const Bounds& box) const {

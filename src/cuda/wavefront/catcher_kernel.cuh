@@ -3,7 +3,7 @@
 #include <cooperative_groups.h>
 
 #include "cuda/wavefront/fault_report.cuh"
-#include "render/kernel/integrator/compositor.h"
+#include "render/kernel/integrator/path.h"
 
 namespace twinray::cuda {
 namespace {

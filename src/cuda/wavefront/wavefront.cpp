@@ -113,31 +113,41 @@ void Wavefront::for_each_batch(Batch batch, const WorkTile& tile, const Stream& 
   }
 }
 
-kernel::TraceStats Wavefront::trace(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film,
-                                    const Stream& stream) {
+std::optional<kernel::TraceStats> Wavefront::trace_unless(const Interrupt& is_interrupted,
+                                                          const kernel::SceneView& scene, const WorkTile& tile,
+                                                          kernel::FilmView film, const Stream& stream) {
   readback_->stats = {};
   stats_.upload({&readback_->stats, 1}, 0, stream, "starting a tile");
 
   uint64_t rays = 0;
+  bool has_added = false;
+  bool is_abandoned = false;
+  const Interrupt abandons = [&] {
+    return is_abandoned = is_abandoned || (!has_added && is_interrupted && is_interrupted());
+  };
   for_each_batch(make_batch(scene, features_for(scene), film), tile, stream, [&](const Batch& batch) {
+    if (is_abandoned) return;
     const kernel::FilmLayers& layers = film.layers;
     if (layers.count() > 0) clear_layers(batch, stream);
     if (scene.follows_paths()) {
-      rays += follow_paths(batch, stream);
+      rays += follow_paths(batch, stream, nullptr, abandons);
     } else {
       run(Stage::debug_sample, batch, stream);
       rays += batch.path_count;
     }
-    if (layers.has_catcher) {
+    if (layers.has_catcher && !is_abandoned) {
       Batch reference = batch;
       reference.scene = scene.for_reference_pass();
-      rays += follow_paths(reference, stream);
+      rays += follow_paths(reference, stream, nullptr, abandons);
     }
+    if (is_abandoned) return;
+    has_added = true;
     if (scene.needs_postprocessing()) run(Stage::postprocess, batch, stream);
     if (layers.passes.occlusion) run(Stage::occlusion, batch, stream);
     run(Stage::accumulate, batch, stream);
     if (layers.count() > 0) run(Stage::accumulate_layers, batch, stream);
   });
+  if (is_abandoned) return std::nullopt;
   stats_.download({&readback_->stats, 1}, stream, "ending a tile");
   wait_for(stream, "ending a tile");
   readback_->stats.rays += rays;
@@ -169,13 +179,15 @@ void Wavefront::trace_training(const kernel::SceneView& scene, const WorkTile& t
                  });
 }
 
-uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* recorder) {
+uint64_t Wavefront::follow_paths(Batch batch, const Stream& stream, Recorder* recorder,
+                                 const Interrupt& is_interrupted) {
   uint64_t rays = 0;
   counters_.zero(stream, "starting a batch");
   batch.path_count = 0;
   const bool is_reference = batch.scene.is_reference_pass;
   bool is_fused = is_reference || (recorder == nullptr && can_fuse_first_bounce(batch));
   for (uint32_t next_slot = 0; batch.path_count > 0 || next_slot < batch.tile.size(); ++batch.round) {
+    if (is_interrupted && is_interrupted()) break;
     batch.first_camera_path = batch.path_count;
     if (next_slot == batch.tile.size() && recorder == nullptr &&
         has(KernelFeatures::surfaces_and_media, batch.features) && is_worth_finishing(batch, multiprocessors_)) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+
 #include "cuda/runtime/memory.h"
 #include "cuda/wavefront/kernels.h"
 #include "cuda/wavefront/recorder.h"
@@ -28,7 +30,13 @@ class Wavefront {
 
   /// Traces the tile's samples, adds them to the film, and waits until that is done.
   kernel::TraceStats trace(const kernel::SceneView& scene, const WorkTile& tile, kernel::FilmView film,
-                           const Stream& stream);
+                           const Stream& stream) {
+    return trace_unless({}, scene, tile, film, stream).value();
+  }
+
+  /// The same, unless it is interrupted between two rounds of a tile's first batch. The film is then as it was.
+  std::optional<kernel::TraceStats> trace_unless(const Interrupt& is_interrupted, const kernel::SceneView& scene,
+                                                 const WorkTile& tile, kernel::FilmView film, const Stream& stream);
 
   /// Traces the tile's samples and returns every bounce of their paths. Stage::finish is not used, so that each bounce
   /// goes through the queues, where the Recorder can read it.
@@ -57,8 +65,9 @@ class Wavefront {
   void for_each_batch(Batch batch, const WorkTile& tile, const Stream& stream, auto work);
 
   /// Traces all of a batch's paths to their ends. Returns the number of rays in the queues; the kernels count any other
-  /// rays themselves, in `stats_`.
-  uint64_t follow_paths(Batch batch, const Stream& stream, Recorder* recorder = nullptr);
+  /// rays themselves, in `stats_`. If it is interrupted, it leaves the paths unfinished.
+  uint64_t follow_paths(Batch batch, const Stream& stream, Recorder* recorder = nullptr,
+                        const Interrupt& is_interrupted = {});
 
   /// Whether a batch's paths can start with Stage::camera.
   bool can_fuse_first_bounce(const Batch& batch) const;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "render/bvh/build.h"
 #include "render/device/path_record.h"
 #include "render/device/worker.h"
@@ -14,6 +16,12 @@ namespace twinray {
 /// AOVs.
 class Backend : public Worker {
  public:
+  /// Traces a tile as trace() does, unless `is_interrupted` returns true meanwhile: it may then return nothing, and
+  /// leave the film as it was. That matters only where even the smallest tile that fills the device takes long.
+  virtual std::optional<kernel::TraceStats> trace_unless(const Interrupt& /*is_interrupted*/, const WorkTile& tile) {
+    return trace(tile);
+  }
+
   /// The device's BVH builder. Unlike the other functions, it may be called by several threads at once.
   virtual WideBvh build_bvh(std::span<const Bounds> boxes, const SahCosts& costs) {
     return twinray::build_bvh(boxes, costs);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "base/math/scalar.h"
@@ -17,6 +18,9 @@ struct WorkTile {
   TWINRAY_HD uint64_t size() const { return uint64_t{pixel_count} * sample_count; }
   bool operator==(const WorkTile&) const = default;
 };
+
+/// Says whether a tile that is being traced is no longer worth waiting for. It may be empty.
+using Interrupt = std::function<bool()>;
 
 /// Splits a tile of a stack of views into a part for each view that it touches.
 std::vector<WorkTile> split_at_views(WorkTile tile, uint32_t view_pixels);

@@ -24,7 +24,7 @@ kernel::Guiding flatten_guiding(Guiding guiding) {
 
 kernel::DebugView flatten_debug_view(DebugView view) {
   using Flat = kernel::DebugView;
-  constexpr std::array views{Flat::off, Flat::normals, Flat::uvs, Flat::ids, Flat::cost, Flat::nans};
+  constexpr std::array views{Flat::off, Flat::normals, Flat::uvs, Flat::ids, Flat::cost, Flat::nans, Flat::solid};
   return views.at(static_cast<size_t>(view));
 }
 
@@ -64,7 +64,7 @@ bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::Film
     missing_twins_.supply(scene, placements.shapes);
     deformation_blur_.supply(scene, shutter, placements.shapes);
     has_doubled_faces_ = std::ranges::any_of(placements.shapes, &PlacedShape::is_doubled);
-    compositing_.set_placements(placements);
+    compositing_.set_placements(placements, flat_.arrays);
     if (dirty.geometry) {
       flatten_motion(placements, shutter, flat_.arrays);
       geometry_.update(placements.shapes, material_needs_.tangents, light_groups(), build);

@@ -77,7 +77,7 @@ void DeviceScheduler::broadcast_active_pixels() {
   for_each_device([&](DeviceState& device) { device.worker->set_active_pixels(active_pixels_of(coverage_)); });
 }
 
-void DeviceScheduler::trace(Interval samples, double seconds) {
+void DeviceScheduler::trace(Interval samples, double seconds, const Interrupt& is_interrupted) {
   // With several devices, each takes several shorter tiles, so that they all finish at about the same time.
   const double per_tile = has_secondaries() ? seconds / 4 : seconds;
   films_are_dirty_ = true;
@@ -98,6 +98,8 @@ void DeviceScheduler::trace(Interval samples, double seconds) {
     return std::pair(tile, size);
   };
 
+  std::optional<SampleCoverage> before;
+  if (is_interrupted && !has_secondaries()) before = traced;
   const Stopwatch stopwatch;
   for_each_device([&](DeviceState& device) {
     double left = seconds;
@@ -105,9 +107,13 @@ void DeviceScheduler::trace(Interval samples, double seconds) {
       const auto [tile, asked] = take_tile(device, left);
       if (tile.size() == 0) return;
       const Stopwatch tracing;
-      const kernel::TraceStats stats = device.worker->trace(tile);
+      const std::optional stats = before ? primary_->trace_unless(is_interrupted, tile) : device.worker->trace(tile);
+      if (!stats) {
+        traced = before.value();
+        return;
+      }
       const std::scoped_lock lock(mutex);
-      stats_ += stats;
+      stats_ += *stats;
       device.unsaved.add(tile);
       device.tile_sizer.record(asked, tile.size(), tracing.seconds());
       if (!has_secondaries()) return;

@@ -36,8 +36,9 @@ class DeviceScheduler {
   /// Samples only these pixels from now on. Every active pixel must have all samples below SampleCoverage::end().
   void set_active_pixels(std::vector<uint32_t> pixels);
 
-  /// Traces some of the missing samples within the interval, for about this many seconds.
-  void trace(Interval samples, double seconds);
+  /// Traces some of the missing samples within the interval, for about this many seconds. A single device may
+  /// end sooner, with no new samples, if it is interrupted.
+  void trace(Interval samples, double seconds, const Interrupt& is_interrupted = {});
 
   /// Calls work() with the primary device. If that fails, it is dropped as it would be while tracing.
   void run_on_primary(const std::function<void(Backend&)>& work);

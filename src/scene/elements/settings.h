@@ -40,10 +40,10 @@ enum class TransparentGlass : uint8_t { all, thin, none };
 constexpr std::array<std::string_view, 3> names_of(TransparentGlass /*tag*/) { return {"all", "thin", "none"}; }
 
 /// What the image shows in place of radiance.
-enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans };
+enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans, solid };
 
-constexpr std::array<std::string_view, 6> names_of(DebugView /*tag*/) {
-  return {"off", "normals", "uvs", "ids", "cost", "nans"};
+constexpr std::array<std::string_view, 7> names_of(DebugView /*tag*/) {
+  return {"off", "normals", "uvs", "ids", "cost", "nans", "solid"};
 }
 
 struct RenderSettings {

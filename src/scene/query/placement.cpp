@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "base/error.h"
+#include "scene/query/lamp_shape.h"
 
 namespace twinray {
 namespace {
@@ -141,22 +142,6 @@ void for_each_below(const Node& node, const Inheritance& state, auto visit, size
     visit(*node.instance, inside);
   }
   for (const NodeId child : node.children) visit(child, state);
-}
-
-Light aimed_light_of(const Node& node) {
-  Light light = node.light.value();
-  const auto aim = [&](auto& kind) {
-    if constexpr (requires { kind.look_at; }) {
-      if (!kind.look_at) return;
-      const Affine own = to_affine(node.transform);
-      const DVec3 offset = DVec3(*kind.look_at) - own.translation;
-      if (offset == DVec3(0))
-        throw InputError(fmt::format("the light of {} looks at its own position", describe(node)));
-      kind.direction = glm::normalize(glm::inverse(own.linear) * offset);
-    }
-  };
-  std::visit(aim, light);
-  return light;
 }
 
 /// Adds the shape and the light of a node that has been entered.

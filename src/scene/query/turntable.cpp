@@ -52,9 +52,7 @@ class TurningNode final : public Animation<Transform> {
   Transform at(Moment moment, const Transform& /*present*/) const override {
     const Affine own = to_affine(motion_ ? motion_->at(moment, own_) : own_);
     const Affine turned = turn_about(center_, axis_, -360 * moment.seconds / period_) * world_from_parent_ * own;
-    glm::mat4 matrix(glm::inverse(world_from_parent_.to_matrix()) * turned.to_matrix());
-    for (int column = 0; column < 4; ++column) matrix[column].w = column == 3 ? 1 : 0;
-    return matrix;
+    return glm::mat4((world_from_parent_.inverse() * turned).to_matrix());
   }
 
   Transform at_rest(const Transform& /*present*/) const override { return motion_ ? motion_->at_rest(own_) : own_; }

@@ -119,6 +119,9 @@ TEST_P(Debugging, ViewsShowWhatTheCameraMeets) {
   EXPECT_TRUE(ids.at(0, 0) == ids.at(1, 1) && ids.at(0, 0) != ids.at(2, 0));
   const Image cost = shown(DebugView::cost);
   EXPECT_GT(cost.at(0, 0).x, cost.at(5, 0).x);
+  const Image solid = shown(DebugView::solid);
+  EXPECT_EQ(solid.at(0, 0), Rgb(0.125));
+  EXPECT_THAT(DVec3(solid.at(5, 0)), is_near(DVec3(0.05), 1e-6));
   const Image faults = shown(DebugView::nans);
   EXPECT_THAT((std::array{faults.at(0, 0), faults.at(5, 0)}), ElementsAre(Rgb(0), Rgb(0, 0x1p40f, 0x1p40f)));
   EXPECT_EQ(kernel::with_nans_marked({{0, std::nanf(""), 0}}).radiance, Rgb(0x1p40f, 0, 0x1p40f));

@@ -38,6 +38,8 @@ roles: {default: lin_rec709, scene_linear: lin_rec709}
 displays:
   Panel:
     - !<View> {name: Root, colorspace: rooted}
+looks:
+  - !<Look> {name: Dim, process_space: lin_rec709, transform: !<CDLTransform> {slope: [0.25, 0.25, 0.25]}}
 colorspaces:
   - !<ColorSpace> {name: lin_rec709}
   - !<ColorSpace>
@@ -135,10 +137,24 @@ def test_white_balance_makes_its_light_grey(render, read, tmp_path):
     assert np.ptp(rgb_at(read("a.png")[0], 0)) < 1e-3
 
 
+def test_a_tint_makes_light_above_the_planckian_locus_grey(render, read, tmp_path):
+    # At 4000 K the locus is at (0.22511, 0.33439) in CIE 1960 uv, and its isotherm has the slope -1.4512 (Robertson).
+    u, v = np.array([0.22511, 0.33439]) + np.array([-1, 1.4512]) / np.hypot(1, 1.4512) * 30 / 3000
+    from_xyz = np.array([[3.24097, -1.53738, -0.49861], [-0.96924, 1.87597, 0.04156], [0.05563, -0.20398, 1.05697]])
+    light = from_xyz @ [1.5 * u / v, 1, (2 - u / 2 - 5 * v) / v] / 4
+    (tmp_path / "green.json").write_text(json.dumps(CARDS | {"nodes": [], "environment": {"color": light.tolist()}}))
+    for tint in (0, 30):
+        render(f"green.json --cpu --white-balance 4000 --tint {tint} --bit-depth 16 -o {tint}.png")
+    assert np.ptp(rgb_at(read("0.png")[0], 0)) > 0.03
+    assert np.ptp(rgb_at(read("30.png")[0], 0)) < 2e-3
+
+
 def test_an_ocio_view_takes_the_place_of_the_tone_curve(render, read, cards, tmp_path):
     (tmp_path / "config.ocio").write_text(OCIO_CONFIG)
     render(f"{cards} --ocio-view Root --bit-depth 16 -o a.png", env=os.environ | {"OCIO": "config.ocio"})
     assert rgb_at(read("a.png")[0], 7) == pytest.approx([0.5] * 3, abs=1e-4)
+    render(f"{cards} --ocio-config config.ocio --ocio-look Dim --bit-depth 16 -o dim.png")
+    assert rgb_at(read("dim.png")[0], 7) == pytest.approx([0.25] * 3, abs=1e-4)
     assert "Root" in render(f"{cards} --ocio-config config.ocio --ocio-view Rot -o b.png", status=2)
 
 

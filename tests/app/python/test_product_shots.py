@@ -1,6 +1,8 @@
 """Known answers for shadow catchers, backgrounds, lamps, lenses and light passes."""
 
 import math
+import resource
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -147,6 +149,23 @@ def test_a_caught_shadow_over_a_picture_of_the_floor_is_the_full_render(renderer
     assert np.abs(photograph / full - 1).max() > 1
 
 
+def test_a_glowing_product_adds_its_light_to_a_catcher(renderer):
+    materials = MATERIALS | {"glow": {"type": "diffuse", "color": 0, "emission": 3}}
+    glowing = BALL | {"material": "glow", "translate": [0, 2, 0]}  # Its form factor is 1/4.
+
+    def factor(nodes, environment):
+        nodes = [FLOOR | {"shadow_catcher": True}, *nodes]
+        scene = scene_of(nodes, {"transparent": True}, environment=environment, materials=materials)
+        return rendered(renderer, scene, "shadow_catcher").mean()
+
+    for white in ({"color": 1}, {"image": twinray.Texture(np.ones((4, 8, 3), np.float32))}):
+        assert factor([glowing], white) == pytest.approx(3 / 4 + 3 / 4, rel=5e-3)
+    # A shape that the camera cannot see is a light of the background's, and so is the only light of a scene.
+    half_a_roof = {"shape": {"type": "quad", "size": 200}, "material": "black", "translate": [100, 0.5, 0]}
+    assert factor([glowing | {"camera_visible": False}, half_a_roof], {"color": 1e-4}) == pytest.approx(0.5, rel=1e-2)
+    assert factor([glowing, half_a_roof], {}) == pytest.approx(0.5, rel=1e-2)
+
+
 @pytest.mark.parametrize("curve", ["srgb", "filmic", "agx", "pbr_neutral"])
 def test_a_background_colour_is_exact_and_gives_no_light(renderer, curve):
     camera = {"position": [0, 0, 5], "look_at": [0, 0, 0]}
@@ -257,6 +276,15 @@ def test_light_through_a_thin_pane_is_direct_transmission(renderer):
     assert rendered(renderer, scene, "transmission_direct").mean() == pytest.approx(0.96 / 1.04, abs=4e-3)
 
 
+def test_light_scattered_in_a_medium_goes_to_the_volume_pass(renderer):
+    # In a white furnace, all of the light that is not transmitted has been scattered.
+    camera = {"position": [0, 0, 5], "look_at": [0, 0, 0], "fov": 0.1}
+    fog = {"color": 1, "medium": {"scattering": 0.5, "absorption": 0}, "medium_radius": 1}
+    scene = scene_of([], {"max_bounces": 64}, camera=camera, environment=fog)
+    assert rendered(renderer, scene, "volume").mean() == pytest.approx(1 - math.exp(-1), abs=5e-3)
+    assert renderer.read("background").mean() == pytest.approx(math.exp(-1), abs=5e-3)
+
+
 @pytest.fixture
 def still_life(root):
     scene = twinray.Scene.load(root / "tests/scenes/features/product.json")
@@ -298,6 +326,33 @@ def test_light_passes_survive_checkpoints(renderer, still_life, tmp_path):
     rendered(renderer, still_life)
     for name in ["color", "denoised", "alpha", *names]:
         assert np.array_equal(merged.read(name), renderer.read(name)), name
+
+
+def test_a_checkpoint_without_light_passes_loads_after_one_was_read(renderer, room, tmp_path):
+    color = rendered(renderer, room)
+    renderer.save_checkpoint(tmp_path / "plain.exr")
+    emission = renderer.read("emission")
+    renderer.load_checkpoint(tmp_path / "plain.exr")
+    assert np.array_equal(renderer.read(), color)
+    assert np.array_equal(renderer.read("emission"), emission)
+
+
+def test_a_light_pass_that_has_no_room_loses_no_samples(renderer, room):
+    room.edit({"render": {"width": 1500, "height": 1500, "spp": 1, "max_bounces": 0}})
+    if renderer.device == "gpu":
+        renderer = twinray.Renderer("gpu", gpu_memory=600 << 20)
+    color = rendered(renderer, room)
+    limits = resource.getrlimit(resource.RLIMIT_AS)
+    if renderer.device == "cpu":
+        in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (in_use + (600 << 20), limits[1]))
+    try:
+        with pytest.raises((MemoryError, twinray.DeviceError)):
+            renderer.read("emission")
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, limits)
+    assert renderer.progress.samples == 1500 * 1500
+    assert np.array_equal(renderer.read(), color)
 
 
 def test_a_saved_scene_keeps_all_of_it(renderer, still_life, tmp_path):

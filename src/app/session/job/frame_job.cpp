@@ -115,7 +115,9 @@ class FrameJob {
       if (progress.samples > 0) stop_signals::defer_first();
       warn_of_failed_devices();
       if (display) display->show(progress);
-      if (stop_signals::pending() || progress.is_complete() || is_out_of_time(progress)) return;
+      job_.monitor->fraction_of_image =
+          static_cast<double>(progress.samples) / static_cast<double>(progress.total_samples);
+      if (job_.pending_stop() || progress.is_complete() || is_out_of_time(progress)) return;
       if (since_saving.seconds() >= job_.checkpoint_seconds) {
         job_.checkpoint ? try_to_save_checkpoint() : static_cast<void>(renderer_.save());
         if (checkpoint_failure_) print_warning(*checkpoint_failure_ + "; it will be tried again");
@@ -197,7 +199,7 @@ class FrameJob {
 
   bool finish(const UpdateReport& update, FileQueue& files) {
     RenderResult result = resolve(update);
-    while (!result.progress.is_complete() && !stop_signals::pending() && !is_out_of_time(result.progress)) {
+    while (!result.progress.is_complete() && !job_.pending_stop() && !is_out_of_time(result.progress)) {
       trace();  // A device failed while its samples were being gathered.
       result = resolve(update);
     }
@@ -209,7 +211,11 @@ class FrameJob {
       render_job_.note_unsaved_checkpoint();
     }
     const bool is_complete = result.progress.is_complete();
-    const Ending cut_short = stop_signals::pending() ? Ending::stopped : Ending::out_of_time;
+    if (is_complete) {
+      job_.monitor->fraction_of_image = 0;
+      ++job_.monitor->finished_images;
+    }
+    const Ending cut_short = job_.pending_stop() ? Ending::stopped : Ending::out_of_time;
     const uint64_t pixels = result.image.pixels().size();
     PendingOutput output = pending_output(std::move(result), is_complete ? Ending::complete : cut_short);
     if (output.write_options.write_exr || has_streams_) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+
+#include "app/session/job/stop_signals.h"
 #include "app/session/renderer/denoiser.h"
 #include "app/session/setup/devices.h"
 #include "app/session/setup/options.h"
@@ -9,6 +12,14 @@ namespace twinray {
 struct FrameRange {
   uint32_t begin = 0;
   std::optional<uint32_t> end;  ///< If absent, where the animation ends.
+};
+
+/// Lets another thread follow a job, and stop it as a signal would.
+struct JobMonitor {
+  std::atomic<uint64_t> variants = 1, images_of_a_variant = 1;
+  std::atomic<uint64_t> finished_images = 0;
+  std::atomic<double> fraction_of_image = 0;
+  std::atomic<bool> is_cancelled = false;
 };
 
 /// What a headless render takes beyond RenderOptions.
@@ -27,6 +38,13 @@ struct JobOptions {
   bool all_variants = false;
   std::optional<std::string> variant_in_files;  ///< The name of the variant that is being rendered, if they all are.
   bool skips_finished = false;
+
+  std::shared_ptr<JobMonitor> monitor = std::make_shared<JobMonitor>();
+
+  /// Returns the status to end with, if a signal or the monitor has asked the job to stop.
+  std::optional<ExitStatus> pending_stop() const {
+    return monitor->is_cancelled ? ExitStatus::interrupted : stop_signals::pending();
+  }
 };
 
 // These parse the values of a job's flags, by the rules of setup/values.h.

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "app/session/job/fingerprint.h"
-#include "app/session/job/stop_signals.h"
 #include "app/session/output/outputs.h"
 #include "app/session/setup/playback.h"
 
@@ -80,7 +79,7 @@ std::string RenderJob::render_hash(const FrameSpec& spec) const {
 
 ExitStatus RenderJob::exit_status(bool has_work_left) const {
   if (has_unsaved_checkpoint_) return ExitStatus::output_failed;
-  return stop_signals::pending().value_or(has_work_left ? ExitStatus::out_of_time : ExitStatus::done);
+  return job_.pending_stop().value_or(has_work_left ? ExitStatus::out_of_time : ExitStatus::done);
 }
 
 }  // namespace twinray

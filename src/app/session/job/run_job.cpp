@@ -6,7 +6,6 @@
 
 #include "app/session/job/file_patterns.h"
 #include "app/session/job/frame_job.h"
-#include "app/session/job/stop_signals.h"
 #include "app/session/job/video.h"
 #include "app/session/renderer/denoiser.h"
 #include "app/session/setup/replay.h"
@@ -106,6 +105,7 @@ ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* f
   RenderJob render_job(options, job);
   add_default_image(options, job);
   const Sequence sequence(options, job, render_job.opened().scene);
+  job.monitor->images_of_a_variant = sequence.size();
   const std::string video_hash = videos.empty() ? "" : hash_of_frames(render_job, sequence);
   if (job.skips_finished) videos.skip_if_finished(video_hash, options);
   if (options.images.empty() && !job.checkpoint) {
@@ -136,12 +136,12 @@ ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* f
       ++skipped;
       continue;
     }
-    is_cut_short = stop_signals::pending() || (finished > 0 && render_job.is_out_of_time()) ||
+    is_cut_short = job.pending_stop() || (finished > 0 && render_job.is_out_of_time()) ||
                    !render_numbered_frame(render_job, spec, outputs, files);
     if (!is_cut_short) ++finished;
   }
   files.finish();
-  if (!is_cut_short && !stop_signals::pending())
+  if (!is_cut_short && !job.pending_stop())
     videos.encode(sequence.frames(), video_hash, render_job.opened(), render_job.reporter());
 
   if (frame_scheduler == nullptr) {
@@ -163,6 +163,7 @@ ExitStatus run_render(const RenderOptions& options, const JobOptions& job) {
   silent.hides_warnings = !silent.strict;
   const std::vector<std::string> variants = inspect_scene(silent).variants;
   if (variants.empty()) throw InputError(scene_name(options.scene) + ": --all-variants finds no material variant");
+  job.monitor->variants = variants.size();
   io::UniqueNames names;
   ExitStatus status = ExitStatus::done;
   for (const std::string& variant : variants) {
@@ -172,7 +173,7 @@ ExitStatus run_render(const RenderOptions& options, const JobOptions& job) {
     JobOptions own = job;
     own.variant_in_files = names.claim(sanitize_file_name(variant));
     if (const ExitStatus ending = run(chosen, own); ending != ExitStatus::done) status = ending;
-    if (stop_signals::pending()) break;
+    if (job.pending_stop()) break;
   }
   return status;
 }

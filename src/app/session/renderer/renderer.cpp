@@ -207,14 +207,14 @@ class Renderer::Implementation {
     if (!is_training()) trace(seconds);
   }
 
-  void trace(double seconds) {
+  void trace(double seconds, const Interrupt& is_interrupted = {}) {
     if (flattener_ && progress().is_complete()) return;
     require_device();
     has_preview_samples_ = is_training();
     const Stopwatch tracing;
     Interval samples = wanted_samples();
     if (region_.noise_threshold > 0) samples.end = min(samples.end, adapt());
-    scheduler().trace(samples, seconds);
+    scheduler().trace(samples, seconds, is_interrupted);
     seconds_ += tracing.seconds();
   }
 
@@ -469,8 +469,8 @@ void Renderer::train(double seconds) {
   implementation_->run([&] { implementation_->train(seconds); });
 }
 
-void Renderer::advance_preview(double seconds) {
-  implementation_->run([&] { implementation_->trace(seconds); });
+void Renderer::advance_preview(double seconds, const Interrupt& is_interrupted) {
+  implementation_->run([&] { implementation_->trace(seconds, is_interrupted); });
 }
 
 void Renderer::set_guide(const FlatGuide& guide) { implementation_->set_guide(guide); }

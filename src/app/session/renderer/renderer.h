@@ -147,8 +147,8 @@ class Renderer {
   void train(double seconds);
 
   /// As advance(), but does not wait for the path guide. If the scene turns out to be guided, the end of its training
-  /// discards these samples.
-  void advance_preview(double seconds);
+  /// discards these samples. If it is interrupted, the step may end at once, with no new samples.
+  void advance_preview(double seconds, const Interrupt& is_interrupted = {});
 
   /// Takes the guide that a renderer in another process has trained for the same scene, for the use of worker().
   void set_guide(const FlatGuide& guide);

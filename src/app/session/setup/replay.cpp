@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 namespace twinray {
-namespace {
 
 std::string for_shell(std::string_view word) {
   constexpr std::string_view harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=_";
@@ -12,8 +11,6 @@ std::string for_shell(std::string_view word) {
   for (const char& letter : word) quoted += letter == '\'' ? R"('\'')" : std::string_view(&letter, 1);
   return quoted + "'";
 }
-
-}  // namespace
 
 std::string replay_command(const SceneOptions& options, SampleError::Sample sample, Device device) {
   std::string command = fmt::format("render trace {} --pixel {},{} --sample {}",

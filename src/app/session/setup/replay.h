@@ -5,6 +5,9 @@
 
 namespace twinray {
 
+/// Quotes a word for a POSIX shell, if it needs that.
+std::string for_shell(std::string_view word);
+
 /// Returns the command, for a POSIX shell, that traces one sample of the same scene and settings.
 std::string replay_command(const SceneOptions& options, SampleError::Sample sample, Device device = Device::cpu);
 

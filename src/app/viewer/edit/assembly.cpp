@@ -1,10 +1,13 @@
 #include "app/viewer/edit/assembly.h"
 
+#include <glm/common.hpp>
+
 #include <algorithm>
 #include <map>
 
 #include "app/viewer/edit/operations.h"
 #include "base/error.h"
+#include "scene/io/staging/studio.h"
 #include "scene/query/placement.h"
 #include "scene/query/world_mesh.h"
 
@@ -13,22 +16,38 @@ namespace {
 
 Affine inverse_of(const Affine& affine) {
   if (!(abs(affine.determinant()) > 0)) throw InputError("a node above it has a scale of zero");
-  return Affine::from_matrix(glm::inverse(affine.to_matrix()));
+  return affine.inverse();
+}
+
+/// Returns the Euler angles that give the same rotation and are nearest to a hint, without the noise of rounding.
+Vec3 nearest_angles(DVec3 angles, DVec3 hint) {
+  const auto unwrapped = [&](DVec3 each) { return each + 360.0 * glm::round((hint - each) / 360.0); };
+  const DVec3 first = unwrapped(angles);
+  const DVec3 second = unwrapped({angles.x + 180, 180 - angles.y, angles.z + 180});
+  const DVec3 nearest = glm::distance(first, hint) <= glm::distance(second, hint) ? first : second;
+  return glm::round(nearest * 1e4) / 1e4 + 0.0;  // Adding zero turns -0 into 0.
 }
 
 /// Stores a transform in the form that `like` has, if it can.
-Transform in_the_form_of(const Transform& like, const Affine& affine) {
+Transform in_the_form_of(const Transform& like, const Affine& affine, DVec3 turn = DVec3(0)) {
   const glm::mat4 matrix(affine.to_matrix());
-  const std::optional<Pose> pose = std::holds_alternative<Pose>(like) ? pose_of(matrix) : std::nullopt;
-  return pose ? Transform(*pose) : matrix;
+  const auto* earlier = std::get_if<Pose>(&like);
+  std::optional<Pose> pose = earlier != nullptr ? pose_of(matrix) : std::nullopt;
+  if (!pose) return matrix;
+  pose->rotate = nearest_angles(pose->rotate, DVec3(earlier->rotate) + turn);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (abs(pose->scale[axis] / earlier->scale[axis] - 1) < 1e-6f) pose->scale[axis] = earlier->scale[axis];
+  }
+  return *pose;
 }
 
 /// Gives a node the transform that keeps it in place under another parent.
 void move_between(Node& node, const Affine& world_from_old, const Affine& world_from_new) {
   if (world_from_old.to_matrix() == world_from_new.to_matrix()) return;
   if (node.motion) throw InputError("an animated node cannot keep its motion under a parent with another transform");
-  node.transform =
-      in_the_form_of(node.transform, inverse_of(world_from_new) * world_from_old * to_affine(node.transform));
+  const Affine new_from_old = inverse_of(world_from_new) * world_from_old;
+  node.transform = in_the_form_of(node.transform, new_from_old * to_affine(node.transform));
+  move_target(node, new_from_old);
 }
 
 void require_unshared(const Scene& scene, const NodePath& path) {
@@ -92,10 +111,19 @@ class UniqueCopier {
 
 }  // namespace
 
-Transform transformed(const Scene& scene, const NodePath& path, const Affine& change) {
+Transform transformed(const Scene& scene, const NodePath& path, const Affine& change, DVec3 turn) {
   const Affine parent = world_from_parent(scene, path);
   const Transform& own = scene.node(path.back()).transform;
-  return in_the_form_of(own, inverse_of(parent) * change * parent * to_affine(own));
+  return in_the_form_of(own, inverse_of(parent) * change * parent * to_affine(own), turn);
+}
+
+void move_target(Node& node, const Affine& change) {
+  const auto move = [&](auto& light) {
+    if constexpr (requires { light.look_at; }) {
+      if (light.look_at) light.look_at = change.point(*light.look_at);
+    }
+  };
+  if (node.light) std::visit(move, *node.light);
 }
 
 NodePath reparent(Scene& scene, const NodePath& path, const NodePath& parent) {
@@ -115,14 +143,17 @@ NodePath reparent(Scene& scene, const NodePath& path, const NodePath& parent) {
   return extended(parent, id);
 }
 
-NodePath group(Scene& scene, const NodePath& path) {
+NodePath group(Scene& scene, const std::vector<NodePath>& paths) {
+  const NodePath& path = paths.front();
   require_unshared(scene, path);
   const NodeId id = scene.add_prototype({.name = unused_node_name(scene, "group")});
   replace_child(scene, parent_in(path), path.back(), {&id, 1});
   Node node = scene.node(id);
   node.children = {path.back()};
   scene.set_node(id, std::move(node));
-  return extended({path.begin(), path.end() - 1}, id);
+  NodePath grouped = extended({path.begin(), path.end() - 1}, id);
+  for (const NodePath& other : std::span(paths).subspan(1)) reparent(scene, other, grouped);
+  return grouped;
 }
 
 void ungroup(Scene& scene, const NodePath& path) {
@@ -157,6 +188,22 @@ void drop_to_ground(Scene& scene, const NodePath& path) {
   Node node = scene.node(path.back());
   node.transform = translated_transform(scene, path, {0, -bounds.lower.y, 0});
   scene.set_node(path.back(), std::move(node));
+}
+
+void put_in_studio(Scene& scene) {
+  for (size_t index = 0; index < scene.nodes().size(); ++index) {
+    if (scene.nodes()[index].name != io::studio_floor) continue;
+    const auto floor = static_cast<NodeId>(index);
+    for (size_t parent = 0; parent < scene.nodes().size(); ++parent) {
+      if (std::ranges::count(scene.nodes()[parent].children, floor) > 0)
+        replace_child(scene, static_cast<NodeId>(parent), floor, {});
+    }
+    scene.set_node(floor, {});
+  }
+  scene.subject.reset();
+  io::put_on_white(scene);
+  if (!std::exchange(scene.subject, std::nullopt)) throw InputError("there is nothing to put on white");
+  scene.settings.transparent = false;
 }
 
 NodePath add_softbox(Scene& scene, const Bounds& subject, const View& view) {

@@ -11,11 +11,17 @@ namespace twinray::viewer {
 /// A scene that will never change, and that any thread may therefore read.
 using Snapshot = std::shared_ptr<const Scene>;
 
+using NodePaths = std::vector<NodePath>;
+
 /// The scene being edited, its selection and its undo history. Each step of the history is a whole snapshot, so undoing
 /// restores the exact values. It is not thread-safe.
 class Document {
  public:
   using Change = std::function<void(Scene& scene, NodePath& selection)>;
+  using ChangeOfSelected = std::function<void(Scene& scene, NodePaths& selected)>;
+
+  /// Adapts a change that knows only of the active node. If it chooses another, that becomes the whole selection.
+  static ChangeOfSelected of_active(Change change);
 
   static constexpr size_t max_steps = 128;
 
@@ -28,16 +34,32 @@ class Document {
   /// The current scene as a shared pointer. A copy of it stays valid after edits.
   const Snapshot& snapshot() const { return current_.scene; }
 
-  const NodePath& selection() const { return current_.selection; }
+  /// The selected nodes, in the order in which they were selected.
+  const NodePaths& selected() const { return current_.selected; }
 
-  /// Selects a node. An invalid path clears the selection.
-  void select(NodePath path);
+  /// The active node, which is the last that was selected. It is empty if there is none.
+  NodePath selection() const { return selected().empty() ? NodePath() : selected().back(); }
+  bool is_selected(const NodePath& path) const;
+
+  /// These replace the selection. They leave out invalid paths.
+  void select(NodePath path) { select_all({std::move(path)}); }
+  void select_all(NodePaths paths);
+
+  /// Adds a node to the selection, or takes it out.
+  void toggle(const NodePath& path);
+
+  /// Poses the scene at another time. This is no edit: it is not undone, and does not count as a modification.
+  void set_time(float seconds);
+
+  /// Identifies the last edit. Unlike snapshot(), it does not change with the time.
+  Revision version() const { return current_.version; }
 
   /// Runs `change` on copies of the scene and the selection. The document is unchanged if `change` throws, or if it
   /// leaves the settings invalid, which throws InputError.
   ///
   /// Edits in a row with the same label make one step until close_step(), so that a drag is undone as a whole.
-  void edit(const std::string& label, const Change& change);
+  void edit_selected(const std::string& label, const ChangeOfSelected& change);
+  void edit(const std::string& label, const Change& change) { edit_selected(label, of_active(change)); }
   void close_step() { is_step_open_ = false; }
 
   /// Undoes the open step, if there is one, and leaves nothing to redo.
@@ -54,21 +76,25 @@ class Document {
   /// The label of the last change, such as "Move lamp" or "Undo Move lamp".
   const std::string& last_action() const { return last_action_; }
 
-  bool is_modified() const { return current_.scene != saved_; }
-  void mark_saved(Snapshot saved) { saved_ = std::move(saved); }
+  bool is_modified() const { return version() != saved_; }
+  void mark_saved(Revision saved) { saved_ = saved; }
 
  private:
   struct Step {
     Snapshot scene;
-    NodePath selection;
+    NodePaths selected;
     std::string label;  ///< The label of the edit that led to this step.
+    Revision version = next_revision();
   };
+
+  /// Makes the last step of `from` the current one, at the present time, and adds the current one to `to`.
+  void step_between(std::deque<Step>& from, std::deque<Step>& to);
 
   std::deque<Step> undo_stack_;
   Step current_;
   std::deque<Step> redo_stack_;  ///< The next step to redo is at the back.
   bool is_step_open_ = false;
-  Snapshot saved_;
+  Revision saved_;
   std::string last_action_ = "Open";
 };
 

@@ -7,17 +7,6 @@ namespace {
 
 using Kind = Constraint::Kind;
 
-DVec3 unit_vector(int axis) {
-  DVec3 vector(0);
-  vector[axis % 3] = 1;
-  return vector;
-}
-
-float distance_to_segment(Vec2 point, Vec2 start, Vec2 end) {
-  const Vec2 along = end - start;
-  return glm::distance(point, start + along * clamp(glm::dot(point - start, along) / glm::dot(along, along), 0.f, 1.f));
-}
-
 bool is_inside(Vec2 point, const std::array<Vec2, 4>& corners) {
   size_t to_the_left = 0;
   for (size_t index = 0; index < corners.size(); ++index) {
@@ -30,9 +19,8 @@ bool is_inside(Vec2 point, const std::array<Vec2, 4>& corners) {
 
 /// Returns the normal of the plane onto which the cursor is projected. For an axis, that is the plane through it that
 /// faces the camera most.
-DVec3 drag_normal(const ScreenProjection& projection, DVec3 anchor, Constraint constraint) {
-  const DVec3 axis = unit_vector(constraint.axis);
-  switch (constraint.kind) {
+DVec3 drag_normal(const ScreenProjection& projection, DVec3 anchor, Kind kind, DVec3 axis) {
+  switch (kind) {
     case Kind::along_axis: return glm::cross(axis, glm::cross(projection.direction_to(anchor), axis));
     case Kind::in_plane: return axis;
     case Kind::in_view_plane: break;
@@ -40,22 +28,59 @@ DVec3 drag_normal(const ScreenProjection& projection, DVec3 anchor, Constraint c
   return projection.view.forward;
 }
 
+/// Returns points on the half of the unit circle around an axis that is nearer to the camera, or on all of it if that
+/// is seen from nearly above.
+std::vector<DVec3> near_arc(const Axes& axes, int axis, DVec3 view_direction) {
+  constexpr int segments = 48;
+  const DVec3 u = axes[(axis + 1) % 3];
+  const DVec3 v = axes[(axis + 2) % 3];
+  const double nearest = std::atan2(-glm::dot(view_direction, v), -glm::dot(view_direction, u));
+  const double span = std::numbers::pi * (abs(glm::dot(view_direction, axes[axis])) > 0.95 ? 2 : 1);
+  std::vector<DVec3> points;
+  for (int step = 0; step <= segments; ++step) {
+    const double angle = nearest + span * (static_cast<double>(step) / segments - 0.5);
+    points.push_back(u * std::cos(angle) + v * std::sin(angle));
+  }
+  return points;
+}
+
 }  // namespace
 
-std::optional<Gizmo> Gizmo::at(DVec3 anchor, const ScreenProjection& projection, float length) {
+float distance_to_line(Vec2 point, std::span<const Vec2> line) {
+  float nearest = infinity;
+  for (size_t end = 1; end < line.size(); ++end) {
+    const Vec2 start = line[end - 1];
+    const Vec2 along = line[end] - start;
+    const float fraction = clamp(glm::dot(point - start, along) / max(glm::dot(along, along), 1e-6f), 0.0f, 1.0f);
+    nearest = min(nearest, glm::distance(point, start + along * fraction));
+  }
+  return nearest;
+}
+
+std::optional<Gizmo> Gizmo::at(DVec3 anchor, const ScreenProjection& projection, float length, TransformMode mode,
+                               const Axes& axes) {
   const std::optional<Vec2> center = projection.to_window(anchor);
   if (!center) return std::nullopt;
-  Gizmo gizmo{.center = *center, .radius = 0.12f * length};
+  Gizmo gizmo{.mode = mode,
+              .center = *center,
+              .radius = (mode == TransformMode::move ? 0.12f : 1.2f) * length,
+              .reach = 0.085f * length};
 
-  const double reach = length * projection.pixel_size_at(anchor);
-  const auto point = [&](DVec3 offset) { return projection.to_window(anchor + offset * reach).value_or(*center); };
+  const double size = length * projection.pixel_size_at(anchor);
+  const auto point = [&](DVec3 offset) { return projection.to_window(anchor + offset * size).value_or(*center); };
   const DVec3 view_direction = projection.direction_to(anchor);
   for (int axis = 0; axis < 3; ++axis) {
-    const DVec3 along = unit_vector(axis);
-    if (abs(view_direction[axis]) < 0.98) gizmo.arrows.push_back({axis, point(0.2 * along), point(along)});
-    if (abs(view_direction[axis]) > 0.25) {
+    const double cosine = abs(glm::dot(view_direction, axes[axis]));
+    if (mode == TransformMode::rotate) {
+      if (cosine < 0.05) continue;
+      Arc& arc = gizmo.arcs.emplace_back(Arc{axis});
+      for (const DVec3 offset : near_arc(axes, axis, view_direction)) arc.points.push_back(point(offset));
+      continue;
+    }
+    if (cosine < 0.98) gizmo.arrows.push_back({axis, point(0.2 * axes[axis]), point(axes[axis])});
+    if (cosine > 0.25) {
       const auto corner = [&](double u, double v) {
-        return point(u * unit_vector(axis + 1) + v * unit_vector(axis + 2));
+        return point(u * axes[(axis + 1) % 3] + v * axes[(axis + 2) % 3]);
       };
       gizmo.planes.push_back({axis, {corner(0.35, 0.35), corner(0.55, 0.35), corner(0.55, 0.55), corner(0.35, 0.55)}});
     }
@@ -64,15 +89,18 @@ std::optional<Gizmo> Gizmo::at(DVec3 anchor, const ScreenProjection& projection,
 }
 
 std::optional<Constraint> Gizmo::handle_at(Vec2 cursor) const {
-  if (glm::distance(cursor, center) <= radius) return Constraint{};
+  const float beyond_ring = glm::distance(cursor, center) - radius;
+  if (mode == TransformMode::move ? beyond_ring <= 0 : abs(beyond_ring) < reach) return Constraint{};
   std::optional<Constraint> nearest;
-  float nearest_distance = 0.7f * radius;
-  for (const Arrow& arrow : arrows) {
-    if (const float distance = distance_to_segment(cursor, arrow.tail, arrow.tip); distance < nearest_distance) {
-      nearest = {Kind::along_axis, arrow.axis};
+  float nearest_distance = reach;
+  const auto consider = [&](int axis, std::span<const Vec2> line) {
+    if (const float distance = distance_to_line(cursor, line); distance < nearest_distance) {
+      nearest = {Kind::along_axis, axis};
       nearest_distance = distance;
     }
-  }
+  };
+  for (const Arrow& arrow : arrows) consider(arrow.axis, std::array{arrow.tail, arrow.tip});
+  for (const Arc& arc : arcs) consider(arc.axis, arc.points);
   for (const Plane& plane : planes) {
     if (is_inside(cursor, plane.corners)) return Constraint{Kind::in_plane, plane.axis};
   }
@@ -80,8 +108,9 @@ std::optional<Constraint> Gizmo::handle_at(Vec2 cursor) const {
 }
 
 std::optional<DVec3> drag_offset(const ScreenProjection& projection, DVec3 anchor, Constraint constraint, Vec2 from,
-                                 Vec2 to) {
-  const DVec3 normal = drag_normal(projection, anchor, constraint);
+                                 Vec2 to, const Axes& axes) {
+  const DVec3 axis = axes[constraint.axis];
+  const DVec3 normal = drag_normal(projection, anchor, constraint.kind, axis);
   const auto on_plane = [&](Vec2 cursor) -> std::optional<DVec3> {
     const auto [origin, direction] = projection.ray_at(cursor);
     const double distance = glm::dot(anchor - origin, normal) / glm::dot(direction, normal);
@@ -91,9 +120,9 @@ std::optional<DVec3> drag_offset(const ScreenProjection& projection, DVec3 ancho
   const std::optional<DVec3> end = on_plane(to);
   if (!start || !end) return std::nullopt;
 
-  // The constrained coordinates come out as exact zeros.
+  // With the world's axes, the constrained coordinates come out as exact zeros.
   const DVec3 offset = *end - *start;
-  const DVec3 along = offset * unit_vector(constraint.axis);
+  const DVec3 along = axis * glm::dot(offset, axis);
   if (constraint.kind == Kind::in_view_plane) return offset;
   return constraint.kind == Kind::along_axis ? along : offset - along;
 }

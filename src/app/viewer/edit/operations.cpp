@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "app/viewer/edit/alternatives.h"
+#include "app/viewer/edit/keying.h"
 #include "base/error.h"
 #include "scene/query/subject.h"
 
@@ -99,26 +100,11 @@ size_t add_camera(Scene& scene, const Camera& camera) {
   return scene.cameras.size() - 1;
 }
 
-void set_camera(Scene& scene, std::optional<size_t> named, const Camera& camera) {
+void set_camera(Scene& scene, std::optional<size_t> named, Camera camera) {
+  key_edited_values(camera, scene.time());
   const std::optional<size_t> chosen = scene.chosen_camera();
   if (!named || named == chosen) scene.camera = camera;
   if (const std::optional<size_t> index = named ? named : chosen) scene.cameras.at(*index).camera = camera;
-}
-
-void keep_automatic_values(const Camera& before, Camera& edited, double aspect) {
-  if (before.is_automatic()) return;
-  const View view = view_of(before, aspect);
-  const auto keep = [&](auto Camera::* member, auto value) {
-    if (!(before.*member) && edited.*member) edited.*member = value;
-  };
-  const double half_longer_side = max(glm::length(view.right), glm::length(view.up));
-  const auto focal_length = static_cast<float>(before.sensor_size / 2 / half_longer_side);
-  keep(&Camera::focus_distance, focus_distance_of(before));
-  keep(&Camera::focus_point, Vec3(view.position + view.forward * double{focus_distance_of(before)}));
-  if (before.projection == Projection::perspective) keep(&Camera::focal_length, focal_length);
-  if (before.aperture > 0) keep(&Camera::f_stop, focal_length / 1000 / (2 * before.aperture));
-  if (view.is_orthographic && before.fov_axis == FovAxis::vertical)
-    keep(&Camera::size, static_cast<float>(2 * glm::length(view.up)));
 }
 
 void fix_automatic_cameras(Scene& scene) {
@@ -128,17 +114,6 @@ void fix_automatic_cameras(Scene& scene) {
   };
   fix(scene.camera);
   for (NamedCamera& named : scene.cameras) fix(named.camera);
-}
-
-void check_animation(const Scene& scene) {
-  const auto check = [&](std::string_view name, const auto& motion, const auto& value) {
-    if (motion && motion->at(scene.time(), value) != value)
-      throw InputError(fmt::format("the animation of {} sets that; the inspector can remove it", name));
-  };
-  check("the camera", scene.camera.motion, scene.camera);
-  for (const NamedCamera& view : scene.cameras) check(view.name, view.camera.motion, view.camera);
-  for (const Node& node : scene.nodes())
-    check(node.name.empty() ? std::string_view("the node") : node.name, node.motion, node.transform);
 }
 
 Transform translated_transform(const Scene& scene, const NodePath& path, DVec3 offset) {

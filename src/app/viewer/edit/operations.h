@@ -31,18 +31,12 @@ void give_own_material(Scene& scene, const NodePath& path);
 size_t add_camera(Scene& scene, const Camera& camera);
 
 /// Sets the named camera at index `named`, or the render camera if there is no index. If the scene renders through a
-/// named camera, as after "camera": "wide", both are set, so that they stay equal.
-void set_camera(Scene& scene, std::optional<size_t> named, const Camera& camera);
-
-/// Gives each value of a lens that an edit has turned from automatic into a number the number that it stood for.
-void keep_automatic_values(const Camera& before, Camera& edited, double aspect);
+/// named camera, as after "camera": "wide", both are set, so that they stay equal. A value that has keys gets one more.
+void set_camera(Scene& scene, std::optional<size_t> named, Camera camera);
 
 /// Gives a fixed position to each camera that frames the scene automatically. It would otherwise move after every edit
 /// that changes the scene's bounds.
 void fix_automatic_cameras(Scene& scene);
-
-/// Throws if a value that is animated has been edited, since the next change of time would undo that.
-void check_animation(const Scene& scene);
 
 /// Returns the transform of the node at the path after a world-space move by `offset`. A pose stays a pose, and a
 /// matrix a matrix.

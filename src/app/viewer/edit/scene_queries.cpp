@@ -1,5 +1,7 @@
 #include "app/viewer/edit/scene_queries.h"
 
+#include <algorithm>
+#include <set>
 #include <unordered_map>
 
 #include "base/error.h"
@@ -8,16 +10,29 @@
 namespace twinray::viewer {
 
 SubtreeGeometry subtree_geometry(const Scene& scene, const NodePath& path, uint64_t max_shapes) {
-  const Vec3 origin = path.empty() ? DVec3(0) : world_from_node(scene, path).translation;
-  if (ShapeCounter(scene).of(path.empty() ? Scene::root : path.back()).shapes > max_shapes)
-    return {.bounds = {origin, origin}};
+  return joint_geometry(scene, {path}, max_shapes);
+}
+
+SubtreeGeometry joint_geometry(const Scene& scene, const NodePaths& paths, uint64_t max_shapes) {
+  Bounds origins;
+  ShapeCounter counter(scene);
+  uint64_t shapes = 0;
+  for (const NodePath& path : paths) {
+    origins.extend(Vec3(path.empty() ? DVec3(0) : world_from_node(scene, path).translation));
+    shapes += counter.of(path.empty() ? Scene::root : path.back()).shapes;
+  }
+  if (shapes > max_shapes || shapes == 0) return {.bounds = origins};
 
   SubtreeGeometry extent;
   try {
     Scene part = scene;
-    if (!path.empty()) {
-      const glm::mat4 above(world_from_parent(scene, path).to_matrix());
-      part.set_node(Scene::root, {.transform = above, .children = {path.back()}});
+    if (!paths.front().empty()) {
+      Node root;
+      for (const NodePath& path : paths) {
+        const glm::mat4 above(world_from_parent(scene, path).to_matrix());
+        root.children.push_back(part.add_prototype({.transform = above, .instance = path.back()}));
+      }
+      part.set_node(Scene::root, std::move(root));
     }
     std::unordered_map<SharedMesh, std::vector<Affine>> by_mesh;
     for (const PlacedShape& shape : place(part).shapes) {
@@ -29,8 +44,20 @@ SubtreeGeometry subtree_geometry(const Scene& scene, const NodePath& path, uint6
   } catch (const InputError&) {  // The renderer meets the same fault, and reports it.
     extent = {};
   }
-  if (extent.bounds.is_empty()) extent.bounds.extend(origin);
+  if (extent.bounds.is_empty()) extent.bounds = origins;
   return extent;
+}
+
+NodePaths outermost(const NodePaths& paths) {
+  std::set<NodeId> ends;
+  for (const NodePath& path : paths) ends.insert(path.back());
+  std::set<NodeId> taken;
+  NodePaths kept;
+  for (const NodePath& path : paths) {
+    const bool is_below = std::any_of(path.begin(), path.end() - 1, [&](NodeId id) { return ends.contains(id); });
+    if (!is_below && taken.insert(path.back()).second) kept.push_back(path);
+  }
+  return kept;
 }
 
 std::vector<LightMarker> find_lights(const Scene& scene, size_t most) {

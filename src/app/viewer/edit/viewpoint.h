@@ -6,12 +6,19 @@
 
 namespace twinray::viewer {
 
-/// Where the scene is seen from: its own camera, one of its named ones, or a free view. Looking around is not an edit.
+/// Where the scene is seen from: its own camera, one of its named ones, or a free view. A free view is no edit.
 class Viewpoint {
  public:
+  bool moves_camera = false;  ///< Navigating edits the chosen camera, and gives no free view.
+
   const Camera& camera(const Scene& scene) const {
     if (free_) return *free_;
     return named(scene) ? scene.cameras[*named_].camera : scene.camera;
+  }
+
+  /// The camera that was last chosen, even if the view has since left it.
+  NamedCamera chosen(const Scene& scene) const {
+    return named(scene) ? scene.cameras[*named_] : NamedCamera{"Scene camera", scene.camera};
   }
 
   std::string label(const Scene& scene) const {

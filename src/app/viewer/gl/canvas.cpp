@@ -26,6 +26,7 @@ void Canvas::load(const Frame& frame) {
   view_ = view_of(frame.request.camera, settings.aspect());
 
   const std::shared_ptr<const Reference> loaded = std::exchange(reference_, nullptr);
+  pass_values_ = frame.pass_values;
   has_right_ = false;
   difference_ = nullptr;
   if (frame.secondary) {
@@ -85,7 +86,8 @@ GLuint Canvas::texture_for(const DrawOptions& draw_options) {
 
 Canvas::Probe Canvas::probe(Vec2 point, const DrawOptions& draw_options) const {
   const ImageLayer& layer = layer_at(point.x, draw_options);
-  return {pixel_at(point, full_size_), layer.value_at(pixel_at(point, layer.size()))};
+  const Size pixel = pixel_at(point, layer.size());
+  return {pixel_at(point, full_size_), pass_values_ ? pass_values_->at(pixel.x, pixel.y) : layer.value_at(pixel)};
 }
 
 }  // namespace twinray::viewer::gl

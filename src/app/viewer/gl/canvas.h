@@ -38,7 +38,7 @@ class Canvas {
     Rgb value;
   };
 
-  /// Reads the radiance, or the error, that is shown at a point from (0, 0) at the top left to (1, 1).
+  /// Reads the radiance, the pass or the error that is shown at a point from (0, 0) at the top left to (1, 1).
   Probe probe(Vec2 point, const DrawOptions& draw_options) const;
 
  private:
@@ -52,6 +52,7 @@ class Canvas {
 
   Size full_size_{1};
   View view_{};
+  HostPixels pass_values_;
   bool has_right_ = false;
   std::shared_ptr<const Reference> reference_;    ///< The reference that `right_` holds.
   std::shared_ptr<const Difference> difference_;  ///< The difference that `errors_` holds.

@@ -63,6 +63,7 @@ const RenderTarget& SelectionMask::draw(const View& view, Size image_size) {
   program_.set("camera_forward", Vec3(view.forward));
   program_.set("camera_right", Vec3(view.right));
   program_.set("camera_up", Vec3(view.up));
+  program_.set("camera_shift", Vec3(view.shift));
   program_.set("is_orthographic", view.is_orthographic ? 1 : 0);
   program_.set("near", 1e-4f * reach);
   for (const auto& [mesh, batch] : batches_) {

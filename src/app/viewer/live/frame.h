@@ -12,6 +12,26 @@
 
 namespace twinray::viewer {
 
+/// A part of the image, in fractions of its width and height from the top left.
+struct Region {
+  Vec2 lower, upper;
+
+  bool operator==(const Region&) const = default;
+};
+
+/// What the viewport shows in place of the whole, finished render. None of it is part of the scene.
+struct ViewMode {
+  bool is_solid = false;  ///< The debug view `solid`.
+  std::optional<Aov> pass;
+  std::string light_group;  ///< The part of the pass light_groups.
+  std::optional<Region> region;
+
+  /// Whether the samples are those that `render` traces.
+  bool is_whole_render() const { return !is_solid && !region; }
+
+  bool operator==(const ViewMode&) const = default;
+};
+
 struct Request {
   Snapshot scene;
   std::string cause;  ///< The label of the edit that led to this scene, for the log of uploads.
@@ -26,6 +46,10 @@ struct Request {
   bool is_paused = false;        ///< Stop once every pixel has a sample.
   bool denoises = false;         ///< It is ignored while two devices are compared.
   bool leaves_frames_on_gpu = true;
+  ViewMode mode;  ///< It must be the default during a comparison.
+
+  /// The samples per pixel of the finished frame. A solid view needs only enough to smooth its edges.
+  uint32_t spp() const { return mode.is_solid ? min(scene->settings.spp, 16U) : scene->settings.spp; }
 
   bool operator==(const Request&) const = default;
 };
@@ -57,6 +81,10 @@ struct Frame {
   std::optional<RenderedImage> secondary;
   /// The difference from the second renderer's image, or from a reference of the same size.
   std::shared_ptr<const Difference> difference;
+
+  HostPixels pass_values;      ///< Those of a pass, of which `primary` is a picture.
+  bool shows_radiance = true;  ///< If false, `primary` is to be shown without the scene's exposure and tone curve.
+  bool is_denoised = false;
 
   uint32_t divisor = 1;   ///< A preview's width and height are the scene's, divided by this.
   bool is_final = false;  ///< Whether the frame has every sample, at full resolution.

@@ -8,6 +8,11 @@
 
 namespace twinray::viewer {
 
+struct Picked {
+  NodePath path;  ///< It is empty if there is no shape.
+  Vec3 position{0};
+};
+
 /// Progressively renders the latest request, in short steps, and decides when there is a frame worth showing.
 ///
 /// After a change it gives every pixel one sample as soon as it can, at a lower resolution if need be. Once the changes
@@ -27,16 +32,17 @@ class LiveRender {
   /// How long until step() has something to do. It is infinite once the image is finished.
   double seconds_until_work() const;
 
-  /// Traces for about 10 ms, and returns a frame if one is due.
-  std::optional<Frame> step();
+  /// Traces for about 10 ms, and returns a frame if one is due. Once the last change has been shown, the step ends
+  /// early if `has_newer_request` returns true.
+  std::optional<Frame> step(const Interrupt& has_newer_request = {});
 
   /// The device in use. There is none before the first request, or after the device has failed.
   std::optional<Device> device() const;
 
   bool has_scene() const { return has_scene_; }
 
-  /// Returns the path of the shape at a point of the image, from (0, 0) at the top left to (1, 1).
-  NodePath pick(Vec2 point) const;
+  /// Finds the shape at a point of the image, from (0, 0) at the top left to (1, 1).
+  Picked pick(Vec2 point) const;
 
   /// Traces the paths of the pixel at a point of the image. Returns nothing while a preview is being rendered.
   std::optional<PixelPaths> trace_pixel(Vec2 point) const;
@@ -51,8 +57,14 @@ class LiveRender {
   /// Hands the scene to the renderers, at the current resolution and sample limit.
   UpdateReport update();
 
+  /// Whether the image is at a lower resolution, or is the whole of which only a region is wanted.
+  bool is_preview() const;
+
+  /// Goes from the preview to the image that was asked for.
+  void end_preview();
+
   void restart();
-  void trace();
+  void trace(const Interrupt& is_interrupted);
 
   /// Takes a step of training the path guides.
   void train();
@@ -71,7 +83,10 @@ class LiveRender {
   bool shows_denoised() const;
   Image image_of(const Renderer& renderer) const;
   Frame make_frame();
-  RenderedImage read_image_of(const Renderer& renderer);
+  RenderedImage read_image_of(const Renderer& renderer, Frame& frame);
+
+  /// Returns what a frame from the host shows, and notes in the frame what kind of image that is.
+  Image read_on_host(const Renderer& renderer, Frame& frame) const;
 
   /// Runs the work. If it throws InputError the scene is dropped, and after any other error the renderers are too.
   auto run_guarded(auto work);
@@ -87,6 +102,9 @@ class LiveRender {
   Upload upload_;
 
   uint32_t divisor_ = 1;
+  std::optional<Crop> crop_;
+  HostPixels around_crop_;      ///< The last preview, if there is a crop.
+  kernel::LightPasses layers_;  ///< They outlast the pass that needed them, until the samples are discarded anyway.
   /// Tracing pauses at this many spp, to show a first frame or to let two renderers reach the same count.
   uint32_t spp_limit_ = 1;
   /// The spp of the unguided image that is on show. The guided one replaces it once it is about as clean.
@@ -94,6 +112,8 @@ class LiveRender {
 
   uint32_t preview_divisor_ = 1;
   double samples_per_second_ = 0;  ///< The rate at which samples are finished by all renderers together.
+
+  double denoising_seconds_per_pixel_ = 0;
 
   bool has_shown_change_ = true;
   bool is_frame_pending_ = false;

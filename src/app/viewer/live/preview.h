@@ -16,4 +16,7 @@ uint32_t preview_divisor(uint64_t pixels, double samples_per_second, uint32_t pr
 /// Fills the pixels from index `first` on with an earlier frame, stretched to fit.
 void fill_from_previous_frame(Image& image, uint64_t first, const Image& previous);
 
+/// Returns an image of the given size with `part` at a place, and around that an earlier frame, stretched to fit.
+Image over_previous_frame(const Image& part, glm::uvec2 place, glm::uvec2 size, const Image& previous);
+
 }  // namespace twinray::viewer

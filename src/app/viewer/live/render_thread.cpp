@@ -19,9 +19,9 @@ std::optional<Frame> RenderThread::take_frame() {
   return std::exchange(frame_, std::nullopt);
 }
 
-void RenderThread::pick(Vec2 point, std::function<void(NodePath)> on_pick) {
+void RenderThread::pick(Vec2 point, std::function<void(const Picked&)> on_pick) {
   add_query([this, point, on_pick = std::move(on_pick)](const LiveRender& render, const Snapshot& /*scene*/) {
-    inbox_.post([on_pick, path = render.pick(point)] { on_pick(path); });
+    inbox_.post([on_pick, picked = render.pick(point)] { on_pick(picked); });
     return true;
   });
 }
@@ -59,6 +59,10 @@ void RenderThread::run(const std::stop_token& stop, const DeviceOptions& options
   uint64_t serial = 0;
   Snapshot scene;
   std::vector<Query> queries;
+  const Interrupt has_request = [this] {
+    const std::scoped_lock lock(mutex_);
+    return pending_.request.has_value();
+  };
   const auto attempt = [&](auto work) {
     Task report;
     try {
@@ -82,7 +86,7 @@ void RenderThread::run(const std::stop_token& stop, const DeviceOptions& options
       });
     }
     attempt([&] {
-      if (std::optional<Frame> frame = render.step()) publish(std::move(*frame));
+      if (std::optional<Frame> frame = render.step(has_request)) publish(std::move(*frame));
     });
     std::erase_if(queries, [&](const Query& query) {
       bool is_done = true;

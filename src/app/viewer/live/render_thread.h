@@ -34,7 +34,7 @@ class RenderThread {
   std::optional<Frame> take_frame();
 
   /// Finds the shape at a point of the image, for the last request or a later one.
-  void pick(Vec2 point, std::function<void(NodePath)> on_pick);
+  void pick(Vec2 point, std::function<void(const Picked&)> on_pick);
 
   /// Traces a pixel's paths, for the last request or a later one. It waits for the full resolution.
   void trace(Vec2 point, std::function<void(const PixelPaths&)> on_trace);

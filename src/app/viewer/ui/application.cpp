@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "app/viewer/ui/common/theme.h"
+#include "app/viewer/ui/common/widgets.h"
+#include "app/viewer/ui/fields/number_field.h"
 #include "app/viewer/ui/layout.h"
 #include "app/viewer/ui/panels/bars.h"
 #include "app/viewer/ui/panels/dialogs.h"
 #include "app/viewer/ui/panels/file_picker.h"
 #include "app/viewer/ui/panels/inspector.h"
+#include "app/viewer/ui/panels/render_dialog.h"
 #include "app/viewer/ui/panels/scene_tree.h"
 #include "app/viewer/ui/platform/imgui_scope.h"
 #include "app/viewer/ui/platform/window.h"
@@ -33,9 +35,9 @@ class Application::Implementation {
   Workspace& workspace() { return workspace_; }
 
   void step() {
-    const double notice_seconds = seconds_until_a_notice_goes();
+    const double idle_seconds = seconds_until_redrawing();
     const bool is_settled = frames_to_draw_ == 0 && !input_.has_events();
-    Window::wait(is_settled ? min(notice_seconds, viewport_.is_animated() ? 1.0 / 120 : infinity) : 0);
+    Window::wait(is_settled ? idle_seconds : 0);
 
     const Input::Requests requests = input_.take_requests();
     if (requests.to_close) close();
@@ -44,14 +46,16 @@ class Application::Implementation {
     if (updates.frame) viewport_.load_frame(workspace_);
 
     if (input_.has_events() || updates.other) frames_to_draw_ = frames_to_settle;
-    if (frames_to_draw_ > 0 || updates.frame || viewport_.is_animated() || is_finite(notice_seconds)) draw();
+    if (frames_to_draw_ > 0 || updates.frame || is_finite(idle_seconds)) draw();
     frames_to_draw_ = max(frames_to_draw_ - 1, frames_to_hold_);
     workspace_.send();
   }
 
  private:
-  double seconds_until_a_notice_goes() {
-    double seconds = infinity;
+  /// Returns how long it may be until the window changes with no event.
+  double seconds_until_redrawing() {
+    if (viewport_.is_animated() || workspace_.playhead.is_playing()) return 1.0 / 120;
+    double seconds = workspace_.final_render.is_running() ? 0.25 : infinity;
     for (const Notice& notice : workspace_.notices.all()) {
       if (const double left = notice.seconds_left(); left > 0) seconds = min(seconds, left);
     }
@@ -74,11 +78,13 @@ class Application::Implementation {
     ImGui::GetIO().DisplaySize = size;
     ImGui::GetIO().DisplayFramebufferScale = Vec2(1);
     input_.feed(frames_to_hold_ > 0);
+    ui_.pictures.collect();
     ImGui::NewFrame();
     ImGui::GetCurrentContext()->DimBgRatio = 1;  // Skip the fade behind dialogs, which would need extra frames.
     const std::optional<Keystroke> after_typing = end_typing_for_a_file_command();
     if (!after_typing) take_keystroke();
-    draw_panels(Layout::of(size, scale));
+    draw_panels(Layout::of(size, scale, workspace_.preferences.panels, ui_.has_timeline()));
+    if (auto error = take_typing_error()) workspace_.notices.add(Severity::warning, "Not changed: " + *error);
     if (after_typing) run_keystroke(ui_, *after_typing);
     ImGui::Render();
     hold_input_for_popups();
@@ -117,10 +123,34 @@ class Application::Implementation {
 
   void take_keystroke() {
     const std::optional<Keystroke> keystroke = input_.keystroke();
-    if (!keystroke || workspace_.prompts.is_waiting() || ui_.shows_shortcuts) return;
+    if (!keystroke || workspace_.prompts.is_waiting() || ui_.shows_shortcuts || ui_.shows_render_dialog) return;
     if (ImGui::IsAnyItemActive() || viewport_.captures_keyboard()) return;
+    if (keystroke->key == GLFW_KEY_ESCAPE && std::exchange(ui_.waiting_tool, {}) != WaitingTool::none) return;
     if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return run_keystroke(ui_, *keystroke);
     if (keystroke->key == GLFW_KEY_ESCAPE) ImGui::ClosePopupToLevel(0, true);
+  }
+
+  /// Draws an edge between panels, and gives `follow` the cursor while that is dragged.
+  void drag_edge(const char* id, const Rectangle& edge, ImGuiMouseCursor shape,
+                 const std::function<void(Vec2)>& follow) {
+    panel(id, edge, color::background, Vec2(0), [&] {
+      ImGui::InvisibleButton("edge", edge.size);
+      if (ImGui::IsItemDeactivated()) workspace_.preferences.save();
+      if (!ImGui::IsItemHovered() && !ImGui::IsItemActive()) return;
+      ImGui::SetMouseCursor(shape);
+      ImGui::GetForegroundDrawList()->AddRectFilled(edge.corner, edge.far_corner(), color::accent_hovered);
+      if (ImGui::IsItemActive() && ImGui::IsMousePosValid()) follow(Vec2(ImGui::GetMousePos()) - edge.size / 2.0f);
+    });
+  }
+
+  void resize_panels(const Layout& layout) {
+    PanelSizes& sizes = workspace_.preferences.panels;
+    const Vec2 end = layout.inspector.far_corner();
+    const float top = layout.tree.corner.y;
+    drag_edge("sidebar edge", layout.sidebar_edge, ImGuiMouseCursor_ResizeEW,
+              [&](Vec2 place) { sizes.sidebar_width = (end.x - place.x) / scale_; });
+    drag_edge("tree edge", layout.tree_edge, ImGuiMouseCursor_ResizeNS,
+              [&](Vec2 place) { sizes.tree_fraction = (place.y - top) / (end.y - top); });
   }
 
   void draw_panels(const Layout& layout) {
@@ -128,7 +158,10 @@ class Application::Implementation {
     draw_toolbar(ui_, layout.toolbar);
     tree_.draw(ui_, layout.tree);
     inspector_.draw(ui_, layout.inspector);
+    draw_view_bar(ui_, layout.view_bar);
+    draw_timeline(ui_, layout.timeline);
     viewport_.draw(ui_, layout.viewport);
+    resize_panels(layout);
     draw_status_bar(ui_, layout.status_bar);
 
     if (!workspace_.prompts.questions.empty()) {
@@ -136,6 +169,8 @@ class Application::Implementation {
       draw_question(ui_);
     } else if (workspace_.prompts.file_question) {
       picker_.draw(ui_);
+    } else if (ui_.shows_render_dialog && workspace_.file.has_scene()) {
+      draw_render_dialog(ui_);
     } else if (ui_.shows_shortcuts) {
       draw_shortcuts(ui_);
     }

@@ -3,27 +3,22 @@
 #include <algorithm>
 
 #include "app/viewer/edit/assembly.h"
+#include "app/viewer/edit/navigation.h"
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/edit/scene_queries.h"
 #include "base/error.h"
 #include "base/lowercase.h"
+#include "scene/query/subject.h"
 
 namespace twinray::viewer {
 namespace {
 
-void edit_in_one_step(Workspace& workspace, const std::string& label, const Document::Change& change) {
-  workspace.document.close_step();
-  workspace.edit(label, change);
-  workspace.document.close_step();
-}
-
-std::string selection_label(const Workspace& workspace) {
-  return label_of(workspace.document.scene(), workspace.document.selection().back());
-}
-
-Bounds bounds_at(const Workspace& workspace, const NodePath& path) {
-  constexpr uint64_t max_shapes = 1 << 21;
-  return subtree_geometry(workspace.document.scene(), path, max_shapes).bounds;
+/// Edits each of the outermost selected nodes. `edit` may change its path, or empty it to deselect the node.
+void edit_each(Workspace& workspace, const std::string& verb, const Document::Change& edit) {
+  workspace.edit_in_one_step(verb + " " + selection_label(workspace), [&](Scene& scene, NodePaths& selected) {
+    selected = outermost(selected);
+    for (NodePath& path : selected) edit(scene, path);
+  });
 }
 
 /// Makes an image the base colour of the selection's material.
@@ -47,8 +42,8 @@ void ask_what_image_is_for(Workspace& workspace, const std::filesystem::path& pa
   using Use = std::function<void(Scene&, const NodePath&, const SharedImage&)>;
   const auto answer = [&](const std::string& label, const Use& use) -> Question::Answer {
     const auto apply = [&workspace, label, use](const SharedImage& image) {
-      edit_in_one_step(workspace, label,
-                       [&](Scene& scene, const NodePath& selection) { use(scene, selection, image); });
+      workspace.edit_in_one_step(
+          label, Document::of_active([&](Scene& scene, const NodePath& selection) { use(scene, selection, image); }));
     };
     return {label, [&workspace, path, apply] { workspace.load_image(path, apply); }};
   };
@@ -70,72 +65,85 @@ void ask_what_image_is_for(Workspace& workspace, const std::filesystem::path& pa
   workspace.prompts.questions.push_back(std::move(question));
 }
 
-void frame(Workspace& workspace, const NodePath& path) {
-  const Bounds subject = bounds_at(workspace, path);
-  workspace.navigate([&](const Camera& camera) { return frame_subject(camera, subject, workspace.aspect()); });
+}  // namespace
+
+std::string selection_label(const Workspace& workspace) {
+  const NodePaths& selected = workspace.document.selected();
+  return selected.size() == 1 ? label_of(workspace.document.scene(), selected.front().back())
+                              : format_count(selected.size(), "node");
 }
 
-}  // namespace
+Bounds selection_bounds(const Workspace& workspace) {
+  const Document& document = workspace.document;
+  return joint_geometry(document.scene(), document.selected().empty() ? NodePaths{{}} : document.selected(),
+                        max_framed_shapes)
+      .bounds;
+}
 
 void add_node(Workspace& workspace, const Node& node) {
   const Camera camera = workspace.movable_camera();
-  edit_in_one_step(workspace, "Add " + node.name, [&](Scene& scene, NodePath& selection) {
-    selection = add_at(scene, node, *camera.look_at, pivot_distance(camera) / 10);
+  workspace.edit_in_one_step("Add " + node.name, [&](Scene& scene, NodePaths& selected) {
+    selected = {add_at(scene, node, *camera.look_at, pivot_distance(camera) / 10)};
   });
 }
 
 void duplicate_selection(Workspace& workspace) {
-  edit_in_one_step(workspace, "Duplicate " + selection_label(workspace),
-                   [](Scene& scene, NodePath& selection) { selection = duplicate(scene, selection); });
+  edit_each(workspace, "Duplicate", [](Scene& scene, NodePath& path) { path = duplicate(scene, path); });
 }
 
 void delete_selection(Workspace& workspace) {
-  edit_in_one_step(workspace, "Delete " + selection_label(workspace),
-                   [](Scene& scene, NodePath& selection) { remove(scene, std::exchange(selection, {})); });
+  edit_each(workspace, "Delete", [](Scene& scene, NodePath& path) { remove(scene, std::exchange(path, {})); });
 }
 
 void group_selection(Workspace& workspace) {
-  edit_in_one_step(workspace, "Group " + selection_label(workspace),
-                   [](Scene& scene, NodePath& selection) { selection = group(scene, selection); });
+  workspace.edit_in_one_step("Group " + selection_label(workspace),
+                             [](Scene& scene, NodePaths& selected) { selected = {group(scene, outermost(selected))}; });
 }
 
 void ungroup_selection(Workspace& workspace) {
-  edit_in_one_step(workspace, "Ungroup " + selection_label(workspace),
-                   [](Scene& scene, NodePath& selection) { ungroup(scene, std::exchange(selection, {})); });
+  workspace.edit_in_one_step("Ungroup " + selection_label(workspace), [](Scene& scene, NodePaths& selected) {
+    for (const NodePath& path : outermost(std::exchange(selected, {}))) {
+      for (const NodeId child : scene.node(path.back()).children)
+        selected.push_back(extended({path.begin(), path.end() - 1}, child));
+      ungroup(scene, path);
+    }
+  });
 }
 
-void make_selection_unique(Workspace& workspace) {
-  edit_in_one_step(workspace, "Make " + selection_label(workspace) + " unique",
-                   [](Scene& scene, const NodePath& selection) { make_unique(scene, selection); });
-}
+void make_selection_unique(Workspace& workspace) { edit_each(workspace, "Make unique:", make_unique); }
+void drop_selection_to_ground(Workspace& workspace) { edit_each(workspace, "Drop", drop_to_ground); }
 
-void drop_selection_to_ground(Workspace& workspace) {
-  edit_in_one_step(workspace, "Drop " + selection_label(workspace), drop_to_ground);
+void apply_preset_to_selection(Workspace& workspace, const MaterialPreset& preset) {
+  workspace.edit_in_one_step(preset.material.name + " on " + selection_label(workspace),
+                             [&](Scene& scene, const NodePaths& selected) { apply_preset(scene, selected, preset); });
 }
 
 void reparent_node(Workspace& workspace, const NodePath& path, const NodePath& parent) {
   const Scene& present = workspace.document.scene();
   if (!is_valid_path(present, path) || (!parent.empty() && !is_valid_path(present, parent))) return;
-  edit_in_one_step(workspace, "Reparent " + label_of(present, path.back()),
-                   [&](Scene& scene, NodePath& selection) { selection = reparent(scene, path, parent); });
+  if (!workspace.document.is_selected(path)) workspace.document.select(path);
+  edit_each(workspace, "Reparent", [&](Scene& scene, NodePath& each) { each = reparent(scene, each, parent); });
 }
 
 void add_softbox_for_selection(Workspace& workspace) {
-  const Bounds subject = bounds_at(workspace, workspace.document.selection());
+  const Bounds selected = selection_bounds(workspace);
+  const bool has_size = !workspace.document.selected().empty() && !is_zero(selected.size());
   const View view = view_of(workspace.movable_camera(), workspace.aspect());
-  edit_in_one_step(workspace, "Add softbox",
-                   [&](Scene& scene, NodePath& selection) { selection = add_softbox(scene, subject, view); });
+  workspace.edit_in_one_step("Add softbox", [&](Scene& scene, NodePaths& paths) {
+    const Bounds subject = has_size ? selected : subject_of(scene);
+    paths = {add_softbox(scene, subject.is_empty() ? selected : subject, view)};
+  });
 }
 
-void focus_on_selection(Workspace& workspace) {
-  const Scene& scene = workspace.document.scene();
-  const std::optional<size_t> named = workspace.viewpoint.named(scene);
-  NamedCamera chosen = named ? scene.cameras[*named] : NamedCamera{"", scene.camera};
-  chosen.camera.focus_node.clear();
-  chosen.camera.focus_point = bounds_at(workspace, workspace.document.selection()).center();
-  workspace.document.close_step();
-  edit_camera(workspace, "Focus on " + selection_label(workspace), chosen, "focus_point");
-  workspace.document.close_step();
+void put_scene_on_white(Workspace& workspace) {
+  workspace.edit_in_one_step("Put on white", [](Scene& scene, NodePaths& /*selected*/) { put_in_studio(scene); });
+}
+
+void show_next_variant(Workspace& workspace) {
+  const std::optional<VariantSource> source = find_variants(workspace.document.scene(), workspace.document.selection());
+  if (!source) return workspace.notices.add(Severity::warning, "There is no model with material variants here");
+  const std::optional<size_t> chosen = source->chosen();
+  workspace.file.switch_variant(*source, chosen ? (*chosen + 1) % source->file->variants.size() : 0);
 }
 
 void take_dropped_file(Workspace& workspace, const std::filesystem::path& path) {
@@ -151,47 +159,28 @@ void take_dropped_file(Workspace& workspace, const std::filesystem::path& path) 
 }
 
 void select_parent(Workspace& workspace) {
-  const NodePath& path = workspace.document.selection();
+  const NodePath path = workspace.document.selection();
   if (path.size() > 1) workspace.document.select({path.begin(), path.end() - 1});
 }
 
-void toggle_visibility(Workspace& workspace, NodeId id) {
-  Node node = workspace.document.scene().node(id);
-  node.visible = !node.visible;
-  edit_in_one_step(workspace, (node.visible ? "Show " : "Hide ") + label_of(workspace.document.scene(), id),
-                   [&](Scene& scene, NodePath& /*selection*/) { scene.set_node(id, node); });
+void select_everything(Workspace& workspace) {
+  NodePaths paths;
+  for (const NodeId id : workspace.document.scene().node(Scene::root).children) paths.push_back({id});
+  workspace.document.select_all(std::move(paths));
 }
 
-void frame_selection(Workspace& workspace) { frame(workspace, workspace.document.selection()); }
-void frame_everything(Workspace& workspace) { frame(workspace, {}); }
-
-void view_from(Workspace& workspace, Side side) {
-  workspace.navigate([side](const Camera& camera) { return look_from(camera, side); });
-}
-
-void view_next_camera(Workspace& workspace) {
-  const Scene& scene = workspace.document.scene();
-  const std::optional<size_t> named = workspace.viewpoint.named(scene);
-  const size_t next = named ? *named + 1 : 0;
-  workspace.viewpoint.choose(next < scene.cameras.size() ? std::optional(next) : std::nullopt);
-}
-
-void edit_camera(Workspace& workspace, const std::string& label, NamedCamera edited, std::string_view field) {
-  const std::optional<size_t> named = workspace.viewpoint.named(workspace.document.scene());
-  if (field == "animation") edited.camera.follows.clear();
-  workspace.edit(label, [&](Scene& scene, NodePath& /*selection*/) {
-    if (named && named == scene.chosen_camera()) scene.camera_name = edited.name;
-    if (named) scene.cameras[*named].name = edited.name;
-    set_camera(scene, named, edited.camera);
+void toggle_visibility(Workspace& workspace, const NodePaths& paths) {
+  const Scene& present = workspace.document.scene();
+  const bool shows = !present.node(paths.back().back()).visible;
+  const std::string name =
+      paths.size() == 1 ? label_of(present, paths.back().back()) : format_count(paths.size(), "node");
+  workspace.edit_in_one_step((shows ? "Show " : "Hide ") + name, [&](Scene& scene, NodePaths& /*selected*/) {
+    for (const NodePath& path : paths) {
+      Node node = scene.node(path.back());
+      node.visible = shows;
+      scene.set_node(path.back(), std::move(node));
+    }
   });
-
-  if (!workspace.viewpoint.is_free() || field == "position" || field == "look_at" || field == "up")
-    return workspace.viewpoint.choose(named);
-  Camera view = workspace.camera();
-  for_each_field(view, [&](const auto& each, auto& value) {
-    if (each.name == field) value = edited.camera.*each.member;
-  });
-  if (!find_problem(view)) workspace.viewpoint.move_to(view);
 }
 
 void edit_environment(Workspace& workspace, const std::string& label, Environment edited, std::string_view field) {
@@ -205,45 +194,12 @@ void edit_environment(Workspace& workspace, const std::string& label, Environmen
   workspace.edit(label, [&](Scene& scene, NodePath& /*selection*/) { scene.environment = edited; });
 }
 
-void set_camera_to_view(Workspace& workspace) {
-  const Scene& present = workspace.document.scene();
-  const bool is_animated = present.camera.motion || !present.camera.follows.empty();
-  if (is_animated && std::ranges::count(present.cameras, present.camera, &NamedCamera::camera) == 0 &&
-      workspace.camera() != present.camera) {
-    return workspace.notices.add(Severity::warning,
-                                 "Not changed: the scene camera is animated. Add the view to the cameras, or remove "
-                                 "the animation in the inspector");
-  }
-  if (const Camera view = workspace.camera(); view != workspace.document.scene().camera) {
-    edit_in_one_step(workspace, "Set the camera", [&](Scene& scene, NodePath& /*selection*/) {
-      const std::optional<size_t> named = workspace.viewpoint.named(scene);
-      follow_image_size(scene.camera, view, scene.settings);
-      scene.camera = view;
-      scene.camera_name = named ? std::optional(scene.cameras[*named].name) : std::nullopt;
-    });
-  }
-  workspace.viewpoint.choose({});
-}
-
-void add_view_to_cameras(Workspace& workspace) {
-  edit_in_one_step(workspace, "Add a camera", [&, view = workspace.camera()](Scene& scene, NodePath& /*selection*/) {
-    workspace.viewpoint.choose(add_camera(scene, view));
-  });
-}
-
 void switch_device(Workspace& workspace) {
   workspace.rendering.choose_device(workspace.rendering.device() == Device::gpu ? Device::cpu : Device::gpu);
 }
 
-void step_frame(Workspace& workspace, int steps) {
-  workspace.edit("Time", [steps](Scene& scene, NodePath& /*selection*/) {
-    const double fps = scene.settings.fps;
-    scene.set_time(static_cast<float>((std::round(scene.time() * fps) + steps) / fps));
-  });
-}
-
 void step_exposure(Workspace& workspace, int steps) {
-  edit_in_one_step(workspace, "Exposure", [steps](Scene& scene, NodePath& /*selection*/) {
+  workspace.edit_in_one_step("Exposure", [steps](Scene& scene, NodePaths& /*selected*/) {
     scene.display.exposure += 0.5f * static_cast<float>(steps);
   });
 }

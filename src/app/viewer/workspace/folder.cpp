@@ -34,6 +34,12 @@ std::vector<FolderEntry> list_folder(const fs::path& folder, std::span<const std
   return entries;
 }
 
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  create_directories(folder, error);
+  if (error) throw OutputError(folder.string() + ": the folder cannot be made: " + error.message());
+}
+
 fs::path resolve_typed(const fs::path& folder, const std::string& typed) {
   const char* home = std::getenv("HOME");
   const bool is_in_home = home != nullptr && (typed == "~" || typed.starts_with("~/"));

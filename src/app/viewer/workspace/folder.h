@@ -17,6 +17,9 @@ struct FolderEntry {
 /// entries are left out. Throws InputError.
 std::vector<FolderEntry> list_folder(const std::filesystem::path& folder, std::span<const std::string> extensions);
 
+/// Makes a folder, with any that are missing above it. Throws OutputError.
+void make_folder(const std::filesystem::path& folder);
+
 /// Resolves a name that the user typed against a folder. The name may be absolute, or begin with `~/`.
 std::filesystem::path resolve_typed(const std::filesystem::path& folder, const std::string& typed);
 

@@ -54,7 +54,7 @@ void Prompts::answer_with_file(std::filesystem::path path) {
   FileQuestion asked = std::exchange(file_question, std::nullopt).value();
   if (asked.is_for_saving && !path.has_extension()) path += asked.extensions.front();
   std::error_code ignored;
-  if (!asked.is_for_saving || !exists(path, ignored)) return asked.on_answer(path);
+  if (!asked.is_for_saving || !asked.confirms_replacing || !exists(path, ignored)) return asked.on_answer(path);
 
   asked.suggestion = path;
   questions.push_back({"Replace the file?",

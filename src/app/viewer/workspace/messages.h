@@ -67,6 +67,7 @@ struct FileQuestion {
   std::filesystem::path suggestion;     ///< The folder to start in or, when saving, the suggested file.
   std::vector<std::string> extensions;  ///< When saving, the first is added to a name that has no extension.
   std::function<void(const std::filesystem::path&)> on_answer;
+  bool confirms_replacing = true;
 };
 
 /// The questions that wait for an answer. The file question is shown after the others.

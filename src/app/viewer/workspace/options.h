@@ -14,7 +14,8 @@ struct Options : RenderOptions {
   std::optional<std::filesystem::path> reference;  ///< An image to compare with.
 
   std::optional<ImageSize> window_size;
-  std::optional<float> ui_scale;  ///< If absent, the desktop's.
+  std::optional<float> ui_scale;                     ///< If absent, the desktop's.
+  std::optional<std::filesystem::path> preferences;  ///< The file that keeps them. If absent, they are not kept.
 };
 
 }  // namespace twinray::viewer

@@ -63,7 +63,7 @@ void RenderController::disable_interop(std::string_view reason) {
   notices_.add(Severity::warning, fmt::format("The GPU's frames are copied through the host: {}", reason));
 }
 
-void RenderController::request(const Document& document, const Camera& camera) {
+void RenderController::request(const Document& document, const Camera& camera, bool yields) {
   if (!device_) return;
   Request wanted{.scene = document.snapshot(),
                  .cause = document.last_action(),
@@ -72,9 +72,10 @@ void RenderController::request(const Document& document, const Camera& camera) {
                  .secondary = compares_devices_ ? std::optional(other_than(*device_)) : std::nullopt,
                  .reference = reference_,
                  .drops_resolution = drops_resolution,
-                 .is_paused = is_paused,
+                 .is_paused = is_paused || yields,
                  .denoises = denoises,
-                 .leaves_frames_on_gpu = uses_interop_};
+                 .leaves_frames_on_gpu = uses_interop_,
+                 .mode = is_comparing() ? ViewMode() : mode};
   if (wanted == request_) return;
   request_ = std::move(wanted);
   serial_ = thread_.request(request_);

@@ -17,6 +17,7 @@ class RenderController {
   bool is_paused = false;
   bool drops_resolution;
   bool denoises;
+  ViewMode mode;  ///< It is suspended during a comparison.
 
   /// Chooses the first device, starting CUDA in the background unless the CPU was asked for. If the GPU was asked for
   /// and cannot be used, Inbox::run_tasks() throws DeviceError.
@@ -35,14 +36,15 @@ class RenderController {
   void compare_with(std::shared_ptr<const Reference> reference);
   void stop_comparing();
 
+  bool is_comparing() const { return compares_devices_ || reference_; }
   bool compares_devices() const { return compares_devices_; }
   const std::shared_ptr<const Reference>& reference() const { return reference_; }
 
   /// Copies the GPU's frames through the host from now on. The first call shows the reason in a notice.
   void disable_interop(std::string_view reason);
 
-  /// Sends a request to the render thread, if it differs from the last one.
-  void request(const Document& document, const Camera& camera);
+  /// Sends a request to the render thread, if it differs from the last one. If it `yields`, it is paused.
+  void request(const Document& document, const Camera& camera, bool yields);
 
   /// Takes the render thread's newest frame. Returns whether there was one.
   bool receive_frame();

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/viewer/edit/operations.h"
-#include "scene/io/edit.h"
-#include "scene/io/formats/json/field_text.h"
+#include "base/lowercase.h"
 #include "scene/io/staging/studio.h"
 
 namespace twinray::viewer {
@@ -47,43 +46,10 @@ void SceneFile::start_new() {
     ++loads_;
     deps_.notices.dismiss_errors();
     deps_.notices.add(Severity::info, "Started a new scene");
-    on_loaded_({}, false);
+    on_loaded_({}, std::nullopt, false);
     watch({});
   };
   confirm_unsaved_edits([this, start] { when_idle(start); });
-}
-
-void SceneFile::import(const fs::path& path) {
-  when_idle([this, path] {
-    const auto job = [this, path, root = options_.loading.root, before = deps_.document.snapshot()]() -> Task {
-      const std::string text = fmt::format(R"({{"nodes": [{{"name": {}, "file": {}}}]}})",
-                                           io::json::name_text(unused_node_name(*before, path.stem())),
-                                           io::json::name_text(absolute(path).native()));
-      const auto edited =
-          std::make_shared<const EditedScene>(edited_scene(*before, {.text = text, .root = root, .path = "import"}));
-      return [this, path, before, edited] {
-        if (deps_.document.snapshot() != before) return import(path);  // The edits since then must not be lost.
-        deps_.document.close_step();
-        deps_.document.edit("Import " + path.filename().string(), [&](Scene& scene, NodePath& selection) {
-          scene = edited->scene;
-          selection = {scene.node(Scene::root).children.back()};
-        });
-        deps_.document.close_step();
-        added_files_.insert(edited->files.begin(), edited->files.end());
-        for (const std::string& warning : edited->warnings) deps_.notices.add(Severity::warning, warning);
-        deps_.notices.add(Severity::info, "Imported " + path.filename().string());
-      };
-    };
-    begin("Importing " + path.filename().string(), job,
-          [this](const std::exception_ptr& error) { deps_.notices.add_failure("Not imported", error); });
-  });
-}
-
-void SceneFile::ask_to_import() {
-  deps_.prompts.file_question = {.title = "Import a model",
-                                 .suggestion = sibling("").parent_path(),
-                                 .extensions = scene_extensions(),
-                                 .on_answer = [this](const fs::path& path) { import(path); }};
 }
 
 SceneOptions SceneFile::options_for(const fs::path& path) const {
@@ -116,7 +82,7 @@ void SceneFile::load_again() {
 }
 
 void SceneFile::load(const SceneOptions& options, bool is_reload, const BackgroundWorker::OnFailure& on_failure) {
-  const auto job = [=, this, known = stamps_, before = deps_.document.snapshot()]() -> Task {
+  const auto job = [=, this, known = stamps_, before = deps_.document.version()]() -> Task {
     // Stamp the known files before reading them, so that a write during the load is noticed.
     FileStamps early = current_stamps(known);
     if (options.path) early[*options.path] = FileStamp::of(*options.path);
@@ -131,7 +97,7 @@ void SceneFile::load(const SceneOptions& options, bool is_reload, const Backgrou
 
     const Task finish = [=, this] { install(*opened, options, stamps, is_reload); };
     return [=, this] {
-      if (deps_.document.snapshot() == before) return finish();
+      if (deps_.document.version() == before) return finish();
       is_reload ? on_disk_changed() : confirm_unsaved_edits(finish);
     };
   };
@@ -158,7 +124,7 @@ void SceneFile::install(OpenedScene& opened, const SceneOptions& options, const 
   deps_.notices.add(Severity::info, fmt::format("{} {}{}", is_reload ? "Reloaded" : "Opened", name(), warned));
   for (const std::string& note : is_reload ? std::vector<std::string>() : opened.notes)
     deps_.notices.add(Severity::info, note);
-  on_loaded_(opened, is_reload);
+  on_loaded_(opened, options.path, is_reload);
   watch(stamps);
 }
 
@@ -206,6 +172,16 @@ void SceneFile::on_disk_changed() {
 
 std::string SceneFile::name() const {
   return options_.path ? options_.path->filename().string() : is_untitled_ ? "untitled" : "the built-in scene";
+}
+
+bool SceneFile::holds_document() const {
+  Scene flagged;
+  apply_display(options_, flagged.display);
+  apply_encoding(options_, flagged.output);
+  const bool has_flags = !options_.flags.empty() || options_.debug_view || options_.exposure || options_.tone_curve ||
+                         flagged.display != Display() || flagged.output != Output();
+  return options_.path && lowercase_extension(*options_.path) == ".json" && !has_flags && !has_disk_changes_ &&
+         !deps_.document.is_modified();
 }
 
 fs::path SceneFile::sibling(const std::string& extension) const {

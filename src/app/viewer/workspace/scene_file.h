@@ -3,7 +3,7 @@
 #include <set>
 
 #include "app/session/setup/open_scene.h"
-#include "app/viewer/edit/document.h"
+#include "app/viewer/edit/file_choices.h"
 #include "app/viewer/workspace/background_worker.h"
 #include "app/viewer/workspace/file_watcher.h"
 #include "app/viewer/workspace/messages.h"
@@ -26,7 +26,7 @@ class SceneFile {
   };
 
   /// Called once the document holds a scene from disk.
-  using OnLoaded = std::function<void(const OpenedScene&, bool is_reload)>;
+  using OnLoaded = std::function<void(const OpenedScene&, const std::optional<std::filesystem::path>&, bool is_reload)>;
 
   SceneFile(const Dependencies& dependencies, OnLoaded on_loaded);
 
@@ -39,6 +39,12 @@ class SceneFile {
   /// Adds a node that refers to a model or a scene, as one undo step, and selects it.
   void import(const std::filesystem::path& path);
   void ask_to_import();
+
+  /// Shows another material variant of a file, or with no index its default materials, as one undo step.
+  void switch_variant(const VariantSource& source, std::optional<size_t> index);
+
+  /// Attaches the animations of the files that are in their rest poses.
+  void load_animations();
 
   void open(const std::filesystem::path& path);
   void ask_to_open();
@@ -62,6 +68,10 @@ class SceneFile {
   bool has_scene() const { return has_scene_; }
   std::string name() const;
 
+  /// Whether `render` would find the document in the file, as it is but for its time.
+  bool holds_document() const;
+  const std::optional<std::filesystem::path>& root() const { return options_.loading.root; }
+
   /// The scene's path with another extension, as a name for something made from it.
   std::filesystem::path sibling(const std::string& extension) const;
 
@@ -75,6 +85,9 @@ class SceneFile {
   /// Returns the options for another file. Only --strict and --root carry over, since they hold for every scene.
   SceneOptions options_for(const std::filesystem::path& path) const;
   void load_again();
+
+  /// Makes a change to what the scene takes from its files, and reads those again.
+  void reread(const std::string& label, const std::function<void(Scene&, LoadOptions&)>& change, bool is_edit);
   void check_disk();
   void on_disk_changed();
   void write(const std::filesystem::path& path, const Task& then);

@@ -76,7 +76,7 @@ void SceneFile::write(const fs::path& path, const Task& then) {
     if (loads != loads_) return;  // The scene that was meant has been replaced, with the user's consent.
     const FileStamp own =
         was_saved_by_viewer_ && !has_disk_changes_ && stamps_.contains(path) ? stamps_[path] : FileStamp();
-    const auto job = [=, this, scene = deps_.document.snapshot()]() -> Task {
+    const auto job = [=, this, scene = deps_.document.snapshot(), version = deps_.document.version()]() -> Task {
       // Saving loses a file's comments, layout and includes, so back up any file that the viewer did not write.
       fs::path backup;
       if (FileStamp::of(path) == own) {
@@ -85,7 +85,7 @@ void SceneFile::write(const fs::path& path, const Task& then) {
         backup = save_with_backup(*scene, path, Assets::referenced);
       }
       return [=, this, stamp = FileStamp::of(path)] {
-        deps_.document.mark_saved(scene);
+        deps_.document.mark_saved(version);
         FileStamps named = stamps_;  // The saved scene still refers to these files.
         if (options_.path && lowercase_extension(*options_.path) == ".json") named.erase(*options_.path);
         for (const fs::path& added : added_files_) named.try_emplace(added, FileStamp::of(added));

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "app/viewer/edit/keying.h"
 #include "app/viewer/edit/navigation.h"
 #include "app/viewer/edit/operations.h"
 #include "base/error.h"
@@ -27,6 +28,8 @@ Workspace::Workspace(const Options& options, Task wake)
       worker(inbox),
       file({document, inbox, worker, prompts, notices}, std::bind_front(&Workspace::on_loaded, this)),
       rendering(options, inbox, notices),
+      preferences(options.preferences, notices),
+      final_render(options.resources, inbox, notices),
       exits_when_done_(options.exits_when_done) {
   if (options.exits_when_done || !options.images.empty() || options.stats) outputs_.emplace(options);
   file.open_first(options.scene);
@@ -34,10 +37,15 @@ Workspace::Workspace(const Options& options, Task wake)
   if (options.reference) load_reference(*options.reference, end_program);
 }
 
-void Workspace::on_loaded(const OpenedScene& opened, bool is_reload) {
+void Workspace::on_loaded(const OpenedScene& opened, const std::optional<fs::path>& path, bool is_reload) {
   if (!is_reload) {
     viewpoint = {};
     displaced_environment = {};
+    playhead.reset();
+    rendering.mode.region.reset();
+    thumbnails.clear();
+    final_render.forget_plan();
+    if (path) preferences.add_recent_file(*path);
   }
   if (outputs_) outputs_->check_against(opened);
   load_seconds_ = load_seconds_.value_or(opened.seconds);
@@ -46,26 +54,36 @@ void Workspace::on_loaded(const OpenedScene& opened, bool is_reload) {
 
 Workspace::Updates Workspace::receive() {
   const Updates updates{.frame = rendering.receive_frame(), .other = inbox.run_tasks()};
-  if (outputs_ && rendering.is_up_to_date() && rendering.frame()->is_final) write_outputs();
+  if (outputs_ && rendering.is_up_to_date() && rendering.frame()->is_final && rendering.mode.is_whole_render())
+    write_outputs();
+  if (rendering.is_up_to_date()) playhead.advance();
   return updates;
 }
 
 void Workspace::send() {
-  if (file.has_scene()) rendering.request(document, camera());
+  if (file.has_scene()) rendering.request(document, camera(), final_render.is_running());
 }
 
-void Workspace::edit(const std::string& label, const Document::Change& change) {
+void Workspace::edit_selected(const std::string& label, const Document::ChangeOfSelected& change) {
+  playhead.stop();  // Or an edit of an animated value would set a key in every frame.
   if (!file.has_scene()) return;
   try {
-    document.edit(label, [&](Scene& scene, NodePath& selection) {
-      change(scene, selection);
+    document.edit_selected(label, [&](Scene& scene, NodePaths& selected) {
+      change(scene, selected);
       scene.check_settings();
       fix_automatic_cameras(scene);
+      key_edited_nodes(scene);
       check_animation(scene);
     });
   } catch (const InputError& error) {
     notices.add(Severity::warning, fmt::format("Not changed: {}", error.what()));
   }
+}
+
+void Workspace::edit_in_one_step(const std::string& label, const Document::ChangeOfSelected& change) {
+  document.close_step();
+  edit_selected(label, change);
+  document.close_step();
 }
 
 double Workspace::aspect() const { return document.scene().settings.aspect(); }
@@ -79,14 +97,27 @@ Camera Workspace::movable_camera() const {
 }
 
 void Workspace::navigate(const std::function<Camera(const Camera&)>& move) {
-  viewpoint.move_to(move(movable_camera()));
+  const Camera moved = move(movable_camera());
+  viewpoint.moves_camera ? move_camera_to(moved) : viewpoint.move_to(moved);
 }
 
-void Workspace::select_at(Vec2 point) {
+void Workspace::move_camera_to(Camera view) {
+  const std::optional<size_t> named = viewpoint.named(document.scene());
+  view.motion = viewpoint.chosen(document.scene()).camera.motion;
+  edit("Move the camera", [&](Scene& scene, NodePath& /*selection*/) { set_camera(scene, named, view); });
+  viewpoint.choose(named);
+}
+
+void Workspace::select_at(Vec2 point, bool extends) {
   send();
-  rendering.thread().pick(point, [this](const NodePath& hit) {
+  rendering.thread().pick(point, [this, extends](const Picked& hit) {
     const Scene& scene = document.scene();
-    document.select(is_valid_path(scene, hit) ? selection_for_click(scene, hit, document.selection()) : NodePath());
+    if (!is_valid_path(scene, hit.path)) return extends ? void() : document.select({});
+    // A click adds a part of a model only to other parts of it.
+    NodePath above = document.selection();
+    if (extends) above = !above.empty() && is_shared(scene, above) ? selection_for_click(scene, above, {}) : NodePath();
+    const NodePath clicked = selection_for_click(scene, hit.path, above);
+    extends ? document.toggle(clicked) : document.select(clicked);
   });
 }
 
@@ -193,15 +224,35 @@ void Workspace::export_image(const ImageWriter& write, const BackgroundWorker::O
       });
 }
 
+void Workspace::start_final_render() {
+  if (!rendering.device() || !file.has_scene()) return;
+  playhead.stop();
+  const fs::path folder = file.sibling("").parent_path();
+  const Task start = [this, folder, plan = render_plan(), scene = document.snapshot(), device = *rendering.device()] {
+    final_render.start(plan, scene, device, folder, file.root());
+  };
+  const std::optional<fs::path> existing = render_plan().find_file_in_the_way(folder);
+  if (!existing) return start();
+  prompts.questions.push_back({"Replace the files?",
+                               fmt::format("{} already exists.", existing->filename().string()),
+                               {{"Replace", start}, {"Cancel"}}});
+}
+
 void Workspace::quit() {
-  file.confirm_unsaved_edits([this] {
+  const Task leave = [this] {
     if (outputs_) notices.add(Severity::warning, "closed before the render had finished, so no output was written");
+    final_render.cancel();
     exit_status_ = outputs_ && exits_when_done_ ? ExitStatus::interrupted : ExitStatus::done;
-  });
+  };
+  const Task save_and_leave = [this, leave] { file.confirm_unsaved_edits(leave); };
+  if (!final_render.is_running()) return save_and_leave();
+  prompts.questions.push_back(
+      {"Stop the render?", "The images that are finished will stay.", {{"Stop and quit", save_and_leave}, {"Cancel"}}});
 }
 
 void Workspace::stop(ExitStatus status) {
   save_recovery_file();
+  final_render.cancel();
   exit_status_ = status;
 }
 
@@ -209,7 +260,7 @@ void Workspace::save_recovery_file() {
   if (!document.is_modified()) return;
   const fs::path path = unused_path(file.sibling("").string() + ".recovered", ".json");
   const Snapshot scene = document.snapshot();
-  document.mark_saved(scene);  // One attempt is all that there is time for.
+  document.mark_saved(document.version());  // One attempt is all that there is time for.
   save_scene(*scene, path, Assets::referenced);
   notices.add(Severity::warning, "stopped with unsaved edits, which are in " + path.string());
 }

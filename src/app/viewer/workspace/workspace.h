@@ -3,8 +3,12 @@
 #include "app/session/output/outputs.h"
 #include "app/session/setup/exit_status.h"
 #include "app/viewer/edit/viewpoint.h"
+#include "app/viewer/workspace/final_render.h"
+#include "app/viewer/workspace/playhead.h"
+#include "app/viewer/workspace/preferences.h"
 #include "app/viewer/workspace/render_controller.h"
 #include "app/viewer/workspace/scene_file.h"
+#include "app/viewer/workspace/thumbnails.h"
 
 namespace twinray::viewer {
 
@@ -30,8 +34,15 @@ class Workspace {
   /// Sends the current scene and view to the render thread, if they have changed.
   void send();
 
-  /// Calls Document::edit(), and fixes the position of any automatic camera. An edit that is refused becomes a notice.
-  void edit(const std::string& label, const Document::Change& change);
+  /// Calls Document::edit_selected(). It also fixes the position of any automatic camera, and sets a key on each edited
+  /// value that has keys. An edit that is refused becomes a notice.
+  void edit_selected(const std::string& label, const Document::ChangeOfSelected& change);
+  void edit(const std::string& label, const Document::Change& change) {
+    edit_selected(label, Document::of_active(change));
+  }
+
+  /// The same, as an undo step of its own.
+  void edit_in_one_step(const std::string& label, const Document::ChangeOfSelected& change);
 
   const Camera& camera() const { return viewpoint.camera(document.scene()); }
   double aspect() const;
@@ -39,11 +50,15 @@ class Workspace {
   /// Returns the current view as a camera for navigation, with a level horizon and a pivot that suits the scene.
   Camera movable_camera() const;
 
-  /// Applies `move` to the current view, which becomes a free view.
+  /// Applies `move` to the current view, which becomes a free view unless the viewpoint moves its camera.
   void navigate(const std::function<Camera(const Camera&)>& move);
 
-  /// Selects what is at a point of the image, from (0, 0) at the top left to (1, 1).
-  void select_at(Vec2 point);
+  /// Gives the camera that was last chosen the place and the lens of a view. It keeps its animation.
+  void move_camera_to(Camera view);
+
+  /// Selects what is at a point of the image, from (0, 0) at the top left to (1, 1). If it `extends` the selection,
+  /// that is added or taken out.
+  void select_at(Vec2 point, bool extends = false);
 
   /// Traces the paths of the pixel at a point of the image. They appear later in traced().
   void trace_at(Vec2 point);
@@ -67,6 +82,11 @@ class Workspace {
   void save_image(const std::filesystem::path& path);
   void ask_to_save_image();
 
+  RenderPlan& render_plan() { return final_render.plan_for(document.scene(), file.sibling(".png").filename()); }
+
+  /// Starts the final render, once the user has agreed to replace any files.
+  void start_final_render();
+
   /// Exits, once the user has saved or discarded any edits and all images have been written.
   void quit();
 
@@ -78,7 +98,9 @@ class Workspace {
   void save_recovery_file();
 
   /// The exit status, once the program should end.
-  std::optional<ExitStatus> exit_status() const { return pending_writes_ == 0 ? exit_status_ : std::nullopt; }
+  std::optional<ExitStatus> exit_status() const {
+    return pending_writes_ == 0 && !final_render.is_running() ? exit_status_ : std::nullopt;
+  }
 
   /// Describes what the viewer is waiting for, such as "Loading room.json". It is empty if there is nothing.
   std::string activity() const;
@@ -92,9 +114,13 @@ class Workspace {
   BackgroundWorker worker;
   SceneFile file;
   RenderController rendering;
+  Playhead playhead{document, file};
+  Preferences preferences;
+  Thumbnails thumbnails{inbox};
+  FinalRender final_render;
 
  private:
-  void on_loaded(const OpenedScene& opened, bool is_reload);
+  void on_loaded(const OpenedScene& opened, const std::optional<std::filesystem::path>& path, bool is_reload);
   void load_reference(const std::filesystem::path& path, const BackgroundWorker::OnFailure& on_failure);
   void write_outputs();
 

@@ -1,9 +1,11 @@
 #include "render/flatten/compositing/compositing_flattener.h"
 
 #include <algorithm>
-#include "base/image/orientation.h"
 
+#include "base/image/orientation.h"
 #include "render/flatten/compositing/blur.h"
+#include "render/flatten/shading/materials.h"
+#include "render/kernel/accel/alpha_test.h"
 
 namespace twinray {
 
@@ -30,15 +32,19 @@ void CompositingFlattener::add_texture(TextureStore& textures) {
   texture_ = image_ ? textures.add(texture, TextureStore::Use::color) : kernel::none;
 }
 
-void CompositingFlattener::set_placements(const Placements& placements) {
+void CompositingFlattener::set_placements(const Placements& placements, const FlatArrays& arrays) {
   light_groups_ = LightGroups(placements);
   has_catcher_ = has_holdout_ = hides_from_camera_ = hides_from_shadows_ = false;
+  has_background_light_ = !placements.lights.empty();
   for (const PlacedShape& shape : placements.shapes) {
     if (!shape.visible) continue;
     has_catcher_ = has_catcher_ || shape.roles.is_shadow_catcher;
     has_holdout_ = has_holdout_ || shape.roles.is_holdout;
     hides_from_camera_ = hides_from_camera_ || !shape.roles.is_camera_visible;
     hides_from_shadows_ = hides_from_shadows_ || !shape.roles.casts_shadows;
+    has_background_light_ = has_background_light_ ||
+                            kernel::is_background_light(shape.roles.shows_background(), !shape.roles.is_camera_visible,
+                                                        arrays.materials[material_index(shape.material)]);
   }
 }
 
@@ -58,6 +64,8 @@ void CompositingFlattener::write(const RenderSettings& settings, bool has_clear_
   kernel::FilmLayers& layers = constants.film.layers;
   layers = {background.kind, has_catcher_ && background.kind != kernel::BackgroundKind::merged, layers.passes,
             static_cast<uint8_t>(layers.passes.light_groups ? light_groups_.size() : 0)};
+  constants.has_only_emitters = layers.has_catcher && !has_background_light_ &&
+                                constants.environment.texture == kernel::none && is_zero(constants.environment.color);
   constants.occlusion_distance = layers.passes.occlusion ? settings.occlusion_distance : 0;
 
   using Glass = kernel::TransparentGlass;

@@ -14,8 +14,8 @@ class CompositingFlattener {
   /// It must be called whenever the table of textures is rebuilt.
   void add_texture(TextureStore& textures);
 
-  /// Throws InputError if there are too many light groups.
-  void set_placements(const Placements& placements);
+  /// The arrays must have the materials. Throws InputError if there are too many light groups.
+  void set_placements(const Placements& placements, const FlatArrays& arrays);
 
   const LightGroups& light_groups() const { return light_groups_; }
 
@@ -32,6 +32,7 @@ class CompositingFlattener {
   uint32_t texture_ = kernel::none;
   LightGroups light_groups_;
   bool has_catcher_ = false, has_holdout_ = false, hides_from_camera_ = false, hides_from_shadows_ = false;
+  bool has_background_light_ = false;  ///< Whether there is a light, or a shape that is_background_light().
 };
 
 }  // namespace twinray

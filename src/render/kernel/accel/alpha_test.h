@@ -61,10 +61,25 @@ TWINRAY_HD_SHARED bool passes_alpha_test(const SceneView& scene, Hit hit, Vec3 c
   return random_for_hit(scene, hit, key) < opacity_of_hit(scene, hit, coordinates);
 }
 
+/// Whether an emitting shape is one of the lights that the background was photographed under. One that the camera
+/// sees is being added to the picture, and so adds its light to the catchers.
+TWINRAY_HD bool is_background_light(bool shows_background, bool is_hidden_from_camera, const Material& material) {
+  return material.is_light() &&
+         (shows_background || is_hidden_from_camera || material.is(Material::hidden_from_camera));
+}
+
+TWINRAY_HD bool lights_reference_pass(const SceneView& scene, const Object& object) {
+  const Material& material = scene.materials[object.material];
+  return scene.has_only_emitters
+             ? material.is_light()
+             : is_background_light(object.shows_background(), object.is(Object::hidden_from_camera), material);
+}
+
 /// Whether an object's flags let the ray with this key hit it. In the reference pass, an emitter is hit only for its
 /// light.
-TWINRAY_HD bool is_seen_by(const SceneView& scene, const Object& object, const Material& material, uint32_t key) {
-  if (scene.is_reference_pass && !object.is(Object::shadow_catcher) && (is_shadow_ray(key) || !material.is_light()))
+TWINRAY_HD bool is_seen_by(const SceneView& scene, const Object& object, uint32_t key) {
+  if (scene.is_reference_pass && !object.is(Object::shadow_catcher) &&
+      (is_shadow_ray(key) || !lights_reference_pass(scene, object)))
     return false;
   return !(is_from_camera(key) && object.is(Object::hidden_from_camera)) &&
          !(is_shadow_ray(key) && object.is(Object::casts_no_shadow));
@@ -88,7 +103,7 @@ struct AlphaTest {
   TWINRAY_HD bool is_visible(const SceneView& scene, const Hit& hit, Contact contact) const {
     const Object& object = scene.objects[scene.object_of(hit)];
     const Material& material = scene.materials[object.material];
-    if (scene.has_hidden_objects && !is_seen_by(scene, object, material, key)) return false;
+    if (scene.has_hidden_objects && !is_seen_by(scene, object, key)) return false;
     if (object.is(Object::doubled)) {
       const bool is_wound_backwards = object.is(Object::in_world_space) && object.is(Object::mirrored);
       if (contact.is_from_behind != is_wound_backwards) return false;

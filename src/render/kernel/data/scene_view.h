@@ -121,7 +121,7 @@ enum class Strategy : uint8_t { both, lights, materials };
 enum class Guiding : uint8_t { automatic, on, off };
 
 /// What the image shows in place of radiance. See debug_views.h.
-enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans };
+enum class DebugView : uint8_t { off, normals, uvs, ids, cost, nans, solid };
 
 struct SampleId {
   uint32_t pixel;  ///< In the camera's whole image.
@@ -168,6 +168,8 @@ struct SceneConstants {
   bool has_free_thin_walls = false;  ///< Whether passing through a clear thin wall is no bounce.
   bool has_hidden_objects = false;   ///< Whether any object is hidden from the camera or from shadow rays.
   bool is_reference_pass = false;    ///< See for_reference_pass().
+  /// Whether all emitting shapes light the reference pass, since nothing else would.
+  bool has_only_emitters = false;
 
   /// Returns a sample of one of the film's pixels.
   TWINRAY_HD SampleId sample_at(uint32_t film_pixel, uint32_t index) const {
@@ -224,8 +226,8 @@ struct SceneView : SceneArrays<ReadOnly>, SceneConstants {
     views = {};
   }
 
-  /// Returns the scene with only its shadow catchers and its lights. A sample that has reached a catcher is traced
-  /// again in that scene, and the shadow is the ratio of the two results.
+  /// Returns the scene with only its shadow catchers and its lights, as lights_reference_pass() has them. A sample that
+  /// has reached a catcher is traced again in that scene, and the shadow is the ratio of the two results.
   SceneView for_reference_pass() const {
     SceneView reference = *this;
     reference.is_reference_pass = reference.has_hidden_objects = true;

@@ -371,7 +371,12 @@ class Bounce {
   }
 
   TWINRAY_HD LightSample sample_light(Vec3 position, const LightSampleHint& hint) const {
-    return sample_lights<features>(scene_, position, hint, draws_[Purpose::light], draws_[Purpose::mix].point.y, time_);
+    LightSample sample =
+        sample_lights<features>(scene_, position, hint, draws_[Purpose::light], draws_[Purpose::mix].point.y, time_);
+    if (has_compositing && scene_.is_reference_pass && sample.pdf > 0 && sample.light >= scene_.light_options.size() &&
+        !lights_reference_pass(scene_, scene_.objects[scene_.lights[sample.light].emitter().object]))
+      sample.pdf = 0;
+    return sample;
   }
 
   TWINRAY_HD LightClass class_of(const LightSample& light) const {

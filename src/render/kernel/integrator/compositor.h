@@ -138,13 +138,4 @@ class Compositor {
   SampleLayers layers_;
 };
 
-/// The path with which the reference pass starts. Its first hit is the state's, and is not traced.
-TWINRAY_HD Path path_to_catcher(const SceneView& scene, const SampleState& state) {
-  Path path;
-  path.origin = state.origin;
-  path.direction = state.direction;
-  path.medium_stack = scene.camera_media;
-  return path;
-}
-
 }  // namespace twinray::kernel

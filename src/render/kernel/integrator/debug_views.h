@@ -1,9 +1,10 @@
 #pragma once
 
+#include "render/kernel/integrator/denoising_guides.h"
 #include "render/kernel/integrator/path.h"
 
-// The debug views, which show normals, UVs, IDs, traversal cost or NaNs in place of radiance. They go through the film
-// like radiance, and so are the same on every device.
+// The debug views, which show normals, UVs, IDs, traversal cost, NaNs or plainly shaded surfaces in place of radiance.
+// They go through the film like radiance, and so are the same on every device.
 
 namespace twinray::kernel {
 
@@ -25,6 +26,11 @@ TWINRAY_HD Rgb color_of_id(uint32_t id) {
   return multiply_add(random * random, 0.95f, Rgb(0.05f));
 }
 
+/// Shades a surface as if by a light at the camera. Black and white surfaces become greys, so that their shapes show.
+TWINRAY_HD Rgb color_of_solid(Rgb albedo, float cosine) {
+  return multiply_add(albedo, 0.75f, Rgb(0.125f)) * (0.25f + 0.75f * abs(cosine));
+}
+
 /// Computes a sample of one of the views that need only the camera's ray.
 TWINRAY_HD SampleResult debug_sample(const SceneView& scene, SampleId sample) {
   const Ray ray = camera_ray<MotionTime>(scene, sample);
@@ -35,7 +41,10 @@ TWINRAY_HD SampleResult debug_sample(const SceneView& scene, SampleId sample) {
   uint32_t steps = 1;
   while (traversal.advance()) ++steps;
   if (scene.debug_view == DebugView::cost) return {color_of_cost(steps)};
-  if (!traversal.hit()) return {.is_background = scene.has_transparent_background ? 1U : 0U};
+  if (!traversal.hit()) {
+    if (scene.has_transparent_background) return {.is_background = 1};
+    return {Rgb(scene.debug_view == DebugView::solid ? 0.05f : 0)};
+  }
 
   const Object object = object_at(scene, scene.object_of(traversal.hit()), filter.time);
   const Surface surface = surface_at(scene, ray, traversal.hit(), object);
@@ -47,7 +56,9 @@ TWINRAY_HD SampleResult debug_sample(const SceneView& scene, SampleId sample) {
   const float mix_random = BounceDraws(scene.sampler_of(sample), 0)[Purpose::mix].point.x;
   const ResolvedMaterial resolved = ResolvedMaterial::of(scene, scene.materials[object.material], surface.point,
                                                          dot(ray.direction, surface.normal) < 0, mix_random);
-  return {multiply_add(resolved.shading_normal(scene, surface), 0.5f, Rgb(0.5f))};
+  const Vec3 normal = resolved.shading_normal(scene, surface);
+  if (scene.debug_view == DebugView::normals) return {multiply_add(normal, 0.5f, Rgb(0.5f))};
+  return {color_of_solid(albedo_at(scene, *resolved.material, surface.point), dot(normal, ray.direction))};
 }
 
 /// Colours a sample for the NaN view: dim grey if it is valid, magenta for a NaN, and cyan if it saturates the film.

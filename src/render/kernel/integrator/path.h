@@ -16,6 +16,15 @@
 
 namespace twinray::kernel {
 
+/// A path that leaves the camera along a ray.
+TWINRAY_HD Path path_along(const SceneView& scene, const Ray& ray) {
+  Path path;
+  path.origin = ray.origin;
+  path.direction = ray.direction;
+  path.medium_stack = scene.camera_media;
+  return path;
+}
+
 /// A sample's ray through the centre of the lens.
 TWINRAY_HD Ray pinhole_ray(const Camera& camera, uint32_t pixel, const Sampler& sampler) {
   return pinhole_ray(camera, pixel, sample_filter(camera.filter, sampler.draw(dimension::filter).point));
@@ -45,12 +54,12 @@ TWINRAY_HD_SHARED bool is_blind(const SceneView& scene, SampleId sample) {
 
 template <typename TimePolicy>
 TWINRAY_HD Path start_path(const SceneView& scene, SampleId sample) {
-  const Ray ray = camera_ray<TimePolicy>(scene, sample);
-  Path path;
-  path.origin = ray.origin;
-  path.direction = ray.direction;
-  path.medium_stack = scene.camera_media;
-  return path;
+  return path_along(scene, camera_ray<TimePolicy>(scene, sample));
+}
+
+/// The path with which the reference pass starts. Its first hit is the state's, and is not traced.
+TWINRAY_HD Path path_to_catcher(const SceneView& scene, const SampleState& state) {
+  return path_along(scene, {state.origin, state.direction});
 }
 
 }  // namespace twinray::kernel

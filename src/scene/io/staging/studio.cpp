@@ -77,20 +77,22 @@ void put_on_white(Scene& scene) {
   const Vec3 room = Vec3(0.5f, 0, 0.5f) * floor_margin(subject);  // Automatic cameras show the shadow too.
   scene.subject = {subject.lower - room, subject.upper + room};
 
+  const auto earlier = std::ranges::find(scene.materials(), studio_floor, &Material::name);
   const MaterialId paper =
-      scene.add_material({.name = std::string(studio_floor),
-                          .bsdf_params = Diffuse{Rgb(0.8f)},
-                          .cull_back = true,
-                          .opacity = {1, Texture{.vertex_color = true, .channel = Channel::alpha}}});
+      earlier != scene.materials().end()
+          ? static_cast<MaterialId>(earlier - scene.materials().begin())
+          : scene.add_material({.name = std::string(studio_floor),
+                                .bsdf_params = Diffuse{Rgb(0.8f)},
+                                .cull_back = true,
+                                .opacity = {1, Texture{.vertex_color = true, .channel = Channel::alpha}}});
   // It lies a little lower, so that it does not hide a flat model. The root may have moved the scene.
   const Vec3 middle(subject.center().x, subject.lower.y - 1e-4f * max_component(subject.size()), subject.center().z);
-  const glm::dmat4 from_world = glm::inverse(to_affine(scene.node(Scene::root).transform).to_matrix());
-  scene.add_node(
-      {.name = std::string(studio_floor),
-       .transform = glm::mat4((Affine::from_matrix(from_world) * to_affine(Pose{.translate = middle})).to_matrix()),
-       .shape = fading_floor(subject),
-       .roles = {.shadow_catcher = true},
-       .material = paper});
+  const Affine from_world = to_affine(scene.node(Scene::root).transform).inverse();
+  scene.add_node({.name = std::string(studio_floor),
+                  .transform = glm::mat4((from_world * to_affine(Pose{.translate = middle})).to_matrix()),
+                  .shape = fading_floor(subject),
+                  .roles = {.shadow_catcher = true},
+                  .material = paper});
 }
 
 Environment studio() {

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "app/viewer/workspace/actions.h"
+#include "app/viewer/workspace/camera_actions.h"
+#include "app/viewer/workspace/key_actions.h"
 
 namespace twinray::viewer {
 namespace {
@@ -15,11 +17,8 @@ constexpr int alt = GLFW_MOD_ALT;
 const Command separator{nullptr};
 
 bool has_selection(const UiContext& ui) { return !ui.workspace.document.selection().empty(); }
-
-bool is_animated(const UiContext& ui) { return ui.workspace.document.scene().animation_end().has_value(); }
-bool is_comparing(const UiContext& ui) {
-  return ui.workspace.rendering.compares_devices() || ui.workspace.rendering.reference();
-}
+bool is_comparing(const UiContext& ui) { return ui.workspace.rendering.is_comparing(); }
+bool is_not_comparing(const UiContext& ui) { return !is_comparing(ui); }
 
 /// Adapts a function that takes the workspace to Command::run.
 template <auto action, auto... arguments>
@@ -40,6 +39,21 @@ bool is_set(const UiContext& ui) {
 template <TransformMode mode>
 void start(UiContext& ui) {
   ui.wanted_transform = mode;
+}
+
+template <TransformMode mode>
+Command gizmo_command(const char* label, int key) {
+  return {label,
+          {{key, shift}},
+          [](UiContext& ui) { ui.gizmo = mode; },
+          nullptr,
+          [](const UiContext& ui) { return ui.gizmo == mode; }};
+}
+
+template <int steps>
+void step_frame(UiContext& ui) {
+  ui.shows_timeline = true;
+  ui.workspace.playhead.go_to(int64_t{ui.workspace.playhead.frame()} + steps);
 }
 
 Menu file_menu() {
@@ -66,7 +80,19 @@ Menu edit_menu() {
            {"Redo",
             {{'Z', ctrl | shift}, {'Y', ctrl}},
             [](UiContext& ui) { ui.workspace.document.redo(); },
-            [](const UiContext& ui) { return ui.workspace.document.can_redo(); }}}};
+            [](const UiContext& ui) { return ui.workspace.document.can_redo(); }},
+           separator,
+           {"Select everything", {{'A', ctrl}}, call<select_everything>},
+           {"Select the parent", {{'['}}, call<select_parent>, has_selection},
+           {"Select nothing",
+            {{'A', alt}, {GLFW_KEY_ESCAPE}},
+            [](UiContext& ui) { ui.workspace.document.select({}); },
+            has_selection},
+           separator,
+           gizmo_command<TransformMode::move>("Gizmo for moving", 'G'),
+           gizmo_command<TransformMode::rotate>("Gizmo for rotating", 'R'),
+           gizmo_command<TransformMode::scale>("Gizmo for scaling", 'S'),
+           {"Local axes", {{'W'}}, toggle<&UiContext::uses_local_axes>, nullptr, is_set<&UiContext::uses_local_axes>}}};
 }
 
 Menu make_object_menu() {
@@ -77,6 +103,7 @@ Menu make_object_menu() {
   return {"Object",
           {{"Add…", {{'A', shift}}, toggle<&UiContext::wants_add_menu>},
            {"Add a softbox", {{'L', shift}}, call<add_softbox_for_selection>},
+           {"Put on white", {{'W', shift}}, call<put_scene_on_white>},
            separator,
            {"Move", {{'G'}}, start<TransformMode::move>, has_selection},
            {"Rotate", {{'R'}}, start<TransformMode::rotate>, has_selection},
@@ -89,15 +116,12 @@ Menu make_object_menu() {
            {"Duplicate", {{'D', shift}}, duplicate_and_move, has_selection},
            {"Hide or show",
             {{'H'}},
-            [](UiContext& ui) { toggle_visibility(ui.workspace, ui.workspace.document.selection().back()); },
+            [](UiContext& ui) { toggle_visibility(ui.workspace, ui.workspace.document.selected()); },
             has_selection},
            {"Delete", {{'X'}, {GLFW_KEY_DELETE}}, call<delete_selection>, has_selection},
            separator,
-           {"Select the parent", {{'['}}, call<select_parent>, has_selection},
-           {"Select nothing",
-            {{'A', alt}, {GLFW_KEY_ESCAPE}},
-            [](UiContext& ui) { ui.workspace.document.select({}); },
-            has_selection}}};
+           {"Material preset…", {{'M', shift}}, toggle<&UiContext::wants_preset_menu>, has_selection},
+           {"Next variant", {{'V'}}, call<show_next_variant>}}};
 }
 
 Menu view_menu() {
@@ -109,13 +133,54 @@ Menu view_menu() {
            {"From the right", {{'3'}, {GLFW_KEY_KP_3}}, call<view_from, Side::right>},
            {"From the top", {{'7'}, {GLFW_KEY_KP_7}}, call<view_from, Side::top>},
            separator,
-           {"Scene camera", {{'0'}, {GLFW_KEY_KP_0}}, [](UiContext& ui) { ui.workspace.viewpoint.choose({}); }},
+           {"Solid",
+            {{'Z'}},
+            toggle_solid,
+            is_not_comparing,
+            [](const UiContext& ui) { return ui.workspace.rendering.mode.is_solid; }},
+           {"Render a region", {{'B'}}, toggle_region, is_not_comparing, has_region},
+           {"Overlays", {{'O'}}, toggle<&UiContext::shows_overlays>, nullptr, is_set<&UiContext::shows_overlays>}}};
+}
+
+Menu camera_menu() {
+  return {"Camera",
+          {{"Scene camera", {{'0'}, {GLFW_KEY_KP_0}}, [](UiContext& ui) { ui.workspace.viewpoint.choose({}); }},
            {"Next camera", {{'N'}}, call<view_next_camera>},
            {"Set the camera to the view", {{'0', ctrl | alt}, {GLFW_KEY_KP_0, ctrl | alt}}, call<set_camera_to_view>},
-           {"Add the view to the cameras", {}, call<add_view_to_cameras>},
-           {"Focus on the selection", {{'F', shift}}, call<focus_on_selection>, has_selection},
+           {"Add the view to the cameras", {{'N', shift}}, call<add_view_to_cameras>},
+           {"Navigating moves the camera",
+            {{'L'}},
+            call<toggle_camera_lock>,
+            nullptr,
+            [](const UiContext& ui) { return ui.workspace.viewpoint.moves_camera; }},
            separator,
-           {"Overlays", {{'O'}}, toggle<&UiContext::shows_overlays>, nullptr, is_set<&UiContext::shows_overlays>}}};
+           {"Focus by a click", {{'F', ctrl}}, [](UiContext& ui) { ui.waiting_tool = WaitingTool::focus; }},
+           {"Focus on the selection", {{'F', shift}}, call<focus_on_selection>, has_selection}}};
+}
+
+Menu animation_menu() {
+  return {"Animation",
+          {{"Timeline",
+            {{'T'}},
+            [](UiContext& ui) { ui.shows_timeline = !ui.has_timeline(); },
+            nullptr,
+            [](const UiContext& ui) { return ui.has_timeline(); }},
+           separator,
+           {"Play",
+            {{GLFW_KEY_SPACE, shift}},
+            toggle_playing,
+            nullptr,
+            [](const UiContext& ui) { return ui.workspace.playhead.is_playing(); }},
+           {"Next frame", {{GLFW_KEY_RIGHT}, {'.'}}, step_frame<1>},
+           {"Previous frame", {{GLFW_KEY_LEFT}, {','}}, step_frame<-1>},
+           {"First frame", {{GLFW_KEY_LEFT, shift}}, [](UiContext& ui) { ui.workspace.playhead.go_to(0); }},
+           separator,
+           {"Key the selection", {{'K'}}, call<key_selection>, has_selection},
+           {"Key the camera", {{'K', shift}}, call<key_camera>},
+           {"Remove the key",
+            {{'K', alt}},
+            [](UiContext& ui) { change_keys(ui.workspace, std::nullopt); },
+            [](const UiContext& ui) { return present_key(ui.workspace) != nullptr; }}}};
 }
 
 Menu render_menu() {
@@ -124,7 +189,9 @@ Menu render_menu() {
     is_comparing(ui) ? rendering.stop_comparing() : rendering.compare_devices();
   };
   return {"Render",
-          {{"Switch between CPU and GPU", {{'D'}}, call<switch_device>},
+          {{"Render to files…", {{GLFW_KEY_F12}}, toggle<&UiContext::shows_render_dialog>},
+           separator,
+           {"Switch between CPU and GPU", {{'D'}}, call<switch_device>},
            {"Pause",
             {{GLFW_KEY_SPACE}},
             [](UiContext& ui) { ui.workspace.rendering.is_paused ^= true; },
@@ -143,9 +210,6 @@ Menu render_menu() {
            separator,
            {"Brighter", {{'='}, {GLFW_KEY_KP_ADD}}, call<step_exposure, 1>},
            {"Darker", {{'-'}, {GLFW_KEY_KP_SUBTRACT}}, call<step_exposure, -1>},
-           separator,
-           {"Next frame", {{'.'}}, call<step_frame, 1>, is_animated},
-           {"Previous frame", {{','}}, call<step_frame, -1>, is_animated},
            separator,
            {"Trace a pixel's paths",
             {{'P'}},
@@ -169,7 +233,10 @@ std::string name_of_key(int key) {
     case GLFW_KEY_DELETE: return "Delete";
     case GLFW_KEY_HOME: return "Home";
     case GLFW_KEY_END: return "End";
+    case GLFW_KEY_LEFT: return "Left";
+    case GLFW_KEY_RIGHT: return "Right";
     case GLFW_KEY_F1: return "F1";
+    case GLFW_KEY_F12: return "F12";
     case GLFW_KEY_KP_DECIMAL: return "Num .";
     case GLFW_KEY_KP_ADD: return "Num +";
     case GLFW_KEY_KP_SUBTRACT: return "Num -";
@@ -180,6 +247,27 @@ std::string name_of_key(int key) {
 
 }  // namespace
 
+void toggle_solid(UiContext& ui) {
+  ViewMode& mode = ui.workspace.rendering.mode;
+  mode.is_solid = !mode.is_solid;
+  mode.pass.reset();
+}
+
+bool has_region(const UiContext& ui) {
+  return ui.workspace.rendering.mode.region || ui.waiting_tool == WaitingTool::region;
+}
+
+void toggle_region(UiContext& ui) {
+  ui.waiting_tool = has_region(ui) ? WaitingTool::none : WaitingTool::region;
+  ui.workspace.rendering.mode.region.reset();
+}
+
+void toggle_playing(UiContext& ui) {
+  Playhead& playhead = ui.workspace.playhead;
+  ui.shows_timeline = true;
+  playhead.is_playing() ? playhead.stop() : playhead.play();
+}
+
 const Menu& object_menu() {
   static const Menu menu = make_object_menu();
   return menu;
@@ -187,8 +275,10 @@ const Menu& object_menu() {
 
 std::span<const Menu> menus() {
   static const std::vector<Menu> all{
-      file_menu(), edit_menu(),   object_menu(),
-      view_menu(), render_menu(), {"Help", {{"Shortcuts", {{GLFW_KEY_F1}}, toggle<&UiContext::shows_shortcuts>}}}};
+      file_menu(),   edit_menu(),
+      object_menu(), view_menu(),
+      camera_menu(), animation_menu(),
+      render_menu(), {"Help", {{"Shortcuts", {{GLFW_KEY_F1}}, toggle<&UiContext::shows_shortcuts>}}}};
   return all;
 }
 

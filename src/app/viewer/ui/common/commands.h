@@ -28,6 +28,14 @@ std::span<const Menu> menus();
 /// The commands for the selected node.
 const Menu& object_menu();
 
+// The commands that have buttons too.
+void toggle_solid(UiContext& ui);
+void toggle_playing(UiContext& ui);
+
+/// Clears the region, or else waits for one to be dragged.
+void toggle_region(UiContext& ui);
+bool has_region(const UiContext& ui);
+
 /// Runs the command that the keystroke stands for, if there is one.
 void run_keystroke(UiContext& ui, Keystroke keystroke);
 

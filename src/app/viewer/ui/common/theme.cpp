@@ -54,7 +54,8 @@ void set_colors(ImGuiStyle& style) {
   paint(color::control_hovered, {ImGuiCol_Border, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive,
                                  ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
   paint(color::faint_text, {ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
-  paint(color::accent, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
+  paint(color::accent, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg,
+                        ImGuiCol_PlotHistogram});
   paint(color::none, {ImGuiCol_ScrollbarBg, ImGuiCol_NavHighlight});
   paint(color::of(0, 140), {ImGuiCol_ModalWindowDimBg});
 }

@@ -1,29 +1,46 @@
 #pragma once
 
+#include "app/viewer/edit/gizmo.h"
+#include "app/viewer/gl/picture_cache.h"
 #include "app/viewer/ui/platform/input.h"
 #include "app/viewer/workspace/workspace.h"
 
 namespace twinray::viewer {
 
-enum class TransformMode : uint8_t { move, rotate, scale };
+/// A tool that waits for the next use of the left button in the viewport.
+enum class WaitingTool : uint8_t { none, focus, region };
 
 /// What the panels share: the workspace, this frame's input, and the state that only the interface needs.
 struct UiContext {
   Workspace& workspace;
   const Input& input;
+  gl::PictureCache pictures;
 
-  bool shows_overlays = true;  ///< Whether the outline, the gizmo and the light markers are drawn.
+  bool shows_overlays = true;  ///< Whether the outline, the gizmo and the lights are drawn.
   bool shows_difference = false;
   bool shows_shortcuts = false;
+  bool shows_render_dialog = false;
+  std::optional<bool> shows_timeline;  ///< By default it shows if the scene is animated.
   float split = 0.5f;
+
+  TransformMode gizmo = TransformMode::move;
+  bool uses_local_axes = false;
+  bool locks_scale = true;  ///< Whether a change to one component of a scale changes the others in proportion.
+  WaitingTool waiting_tool = WaitingTool::none;
 
   bool traces_pixels = false;  ///< A click lists a pixel's paths, and does not select.
   std::optional<uint32_t> highlighted_path;
 
   // Requests and text that one panel leaves for another.
   bool wants_add_menu = false;
+  bool wants_preset_menu = false;
   std::optional<TransformMode> wanted_transform;
   std::string pixel_readout;
+
+  bool has_timeline() const {
+    const Scene& scene = workspace.document.scene();
+    return shows_timeline ? *shows_timeline : scene.animation_end() || has_resting_animation(scene);
+  }
 };
 
 }  // namespace twinray::viewer

@@ -135,8 +135,40 @@ std::optional<size_t> segmented_buttons(std::initializer_list<std::string_view> 
   return clicked;
 }
 
+bool tool_button(std::string_view label, bool is_on, std::string_view purpose) {
+  const bool is_clicked = button(label, is_on, text_size(label).x < scaled(20) ? scaled(28) : 0);
+  tooltip(purpose);
+  return is_clicked;
+}
+
+bool fold(std::string_view title) {
+  return ImGui::TreeNodeEx(std::string(title).c_str(),
+                           ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth);
+}
+
+void paint_texture(uint32_t name, const Rectangle& area, float rounding) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): Dear ImGui takes a texture's name as a pointer.
+  auto* const texture = reinterpret_cast<ImTextureID>(uintptr_t{name});
+  ImGui::GetWindowDrawList()->AddImageRounded(texture, area.corner, area.far_corner(), {0, 0}, {1, 1}, IM_COL32_WHITE,
+                                              rounding);
+}
+
+bool list_item(size_t index, std::string_view label, bool is_chosen, float least_width, const PaintItem& paint) {
+  const Vec2 corner = ImGui::GetCursorScreenPos();
+  const float height = paint ? scaled(32) : ImGui::GetFontSize();
+  const float indent = paint ? height + scaled(8) : 0;
+  ImGui::PushID(static_cast<int>(index));
+  const bool is_clicked =
+      ImGui::Selectable("##item", is_chosen, 0, {max(indent + text_size(label).x, least_width), height});
+  ImGui::PopID();
+  if (paint && ImGui::IsItemVisible()) paint(index, {corner, Vec2(height)});
+  paint_text(corner + Vec2(indent, floor((height - ImGui::GetFontSize()) / 2)), label, color::text);
+  return is_clicked;
+}
+
 std::optional<size_t> drop_down(const char* id, std::string_view shown, size_t count,
-                                const std::function<std::string(size_t)>& label_of, std::optional<size_t> chosen) {
+                                const std::function<std::string(size_t)>& label_of, std::optional<size_t> chosen,
+                                const PaintItem& paint) {
   const Vec2 padding = ImGui::GetStyle().FramePadding;
   const Vec2 corner = ImGui::GetCursorScreenPos();
   const float width = ImGui::CalcItemWidth();
@@ -144,14 +176,8 @@ std::optional<size_t> drop_down(const char* id, std::string_view shown, size_t c
   ImGui::PushID(id);
   if (ImGui::BeginCombo("##list", nullptr, ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLarge)) {
     for (size_t index = 0; index < count; ++index) {
-      const std::string label = label_of(index);
-      const Vec2 row = ImGui::GetCursorScreenPos();
-      ImGui::PushID(static_cast<int>(index));
-      if (ImGui::Selectable("##item", index == chosen, 0, {max(text_size(label).x, width - 2 * padding.x), 0}))
-        clicked = index;
+      if (list_item(index, label_of(index), index == chosen, width - 2 * padding.x, paint)) clicked = index;
       if (index == chosen) ImGui::SetItemDefaultFocus();
-      ImGui::PopID();
-      paint_text(row, label, color::text);
     }
     ImGui::EndCombo();
   }

@@ -39,8 +39,24 @@ bool button(std::string_view label, bool is_highlighted = false, float width = 0
 /// Draws buttons side by side, of which one is chosen. Returns the index of the one that was clicked.
 std::optional<size_t> segmented_buttons(std::initializer_list<std::string_view> labels, size_t chosen, float width = 0);
 
+/// Draws a button with a tooltip, which is highlighted while it is on. An icon gets a square one.
+bool tool_button(std::string_view label, bool is_on, std::string_view purpose);
+
+/// Draws a heading that folds away the rows below it. Returns whether those show.
+bool fold(std::string_view title);
+
+/// Draws an OpenGL texture outside the layout.
+void paint_texture(uint32_t name, const Rectangle& area, float rounding = 0);
+
+/// Paints a picture for an item of a list.
+using PaintItem = std::function<void(size_t index, const Rectangle& area)>;
+
+/// Draws an item of a list or a menu, with any picture before its label. Returns whether it was clicked.
+bool list_item(size_t index, std::string_view label, bool is_chosen, float least_width, const PaintItem& paint = {});
+
 /// Draws a drop-down list of the next item's width. Returns the index of the item that was clicked.
 std::optional<size_t> drop_down(const char* id, std::string_view shown, size_t count,
-                                const std::function<std::string(size_t)>& label_of, std::optional<size_t> chosen);
+                                const std::function<std::string(size_t)>& label_of, std::optional<size_t> chosen,
+                                const PaintItem& paint = {});
 
 }  // namespace twinray::viewer

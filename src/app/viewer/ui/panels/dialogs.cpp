@@ -1,5 +1,6 @@
 #include "app/viewer/ui/panels/dialogs.h"
 
+#include <algorithm>
 #include <array>
 
 #include "app/viewer/ui/common/commands.h"
@@ -10,15 +11,18 @@ namespace {
 
 using Shortcut = std::pair<std::string_view, std::string_view>;
 
-constexpr std::array<Shortcut, 9> mouse_shortcuts{{{"Select; again for a part", "Click"},
-                                                   {"Orbit", "Left or middle drag"},
-                                                   {"Pan", "Shift+drag"},
-                                                   {"Zoom", "Wheel, Ctrl+drag"},
-                                                   {"Look around", "Right drag"},
-                                                   {"Fly", "Right+W A S D"},
-                                                   {"Fly down and up", "Right+Q E"},
-                                                   {"Flying speed", "Right+wheel, Shift"},
-                                                   {"Change a number", "Drag, or click and type"}}};
+constexpr std::array<Shortcut, 10> mouse_shortcuts{{{"Select; again for a part", "Click"},
+                                                    {"Select several", "Shift+click"},
+                                                    {"Orbit", "Left or middle drag"},
+                                                    {"Pan", "Shift+drag"},
+                                                    {"Zoom", "Wheel, Ctrl+drag"},
+                                                    {"Look around", "Right drag"},
+                                                    {"Fly", "Right+W A S D"},
+                                                    {"Fly down and up", "Right+Q E"},
+                                                    {"Flying speed", "Right+wheel, Shift"},
+                                                    {"Change a number", "Drag, or type"}}};
+
+constexpr std::array<std::string_view, 3> column_starts{"Edit", "View", "Animation"};
 
 void draw_shortcut(std::string_view action, std::string_view keys) {
   const Vec2 corner = ImGui::GetCursorScreenPos();
@@ -76,16 +80,16 @@ void draw_question(UiContext& ui) {
 }
 
 void draw_shortcuts(UiContext& ui) {
-  dialog("shortcuts", "Shortcuts", scaled(980), [&] {
+  dialog("shortcuts", "Shortcuts", scaled(1080), [&] {
     ImGui::Separator();
-    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, scaled(18, 6));
-    if (ImGui::BeginTable("columns", 3, ImGuiTableFlags_SizingStretchSame)) {
+    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, scaled(12, 6));
+    if (ImGui::BeginTable("columns", 4, ImGuiTableFlags_SizingStretchSame)) {
       ImGui::TableNextColumn();
       heading("Mouse");
       for (const auto& [action, keys] : mouse_shortcuts) draw_shortcut(action, keys);
       ImGui::Dummy(scaled(0, 6));
       for (const Menu& menu : menus()) {
-        if (menu.name == std::string_view("Edit") || menu.name == std::string_view("View")) ImGui::TableNextColumn();
+        if (std::ranges::count(column_starts, menu.name) > 0) ImGui::TableNextColumn();
         draw_menu_shortcuts(menu);
       }
       ImGui::EndTable();

@@ -12,7 +12,13 @@ class FilePicker {
 
  private:
   void enter(const std::filesystem::path& folder, const FileQuestion& question);
-  void draw_location(const FileQuestion& question);
+  void draw_location(const FileQuestion& question, const Preferences& preferences);
+
+  /// Lists the recent files that answer the question, by their whole paths.
+  void list_recent(const FileQuestion& question, const Preferences& preferences);
+
+  /// Makes the folder whose name has been typed, and enters it.
+  void make_typed_folder(const FileQuestion& question);
 
   /// Returns whether an entry was double-clicked.
   bool draw_entries();
@@ -22,6 +28,8 @@ class FilePicker {
 
   bool is_open_ = false;
   bool must_focus_ = false;
+  bool shows_recent_ = false;
+  std::optional<std::string> name_put_aside_;  ///< The file's name, while that of a new folder is being typed.
   std::filesystem::path folder_;
   std::vector<FolderEntry> entries_;
   std::string name_;

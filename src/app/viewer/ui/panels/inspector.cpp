@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <ranges>
+#include <set>
 
-#include "app/viewer/edit/operations.h"
 #include "app/viewer/ui/common/text_format.h"
-#include "app/viewer/ui/panels/fields.h"
+#include "app/viewer/ui/fields/fields.h"
 #include "app/viewer/ui/viewport/overlays.h"
 #include "app/viewer/ui/viewport/paths.h"
 #include "app/viewer/workspace/actions.h"
@@ -14,64 +14,42 @@
 namespace twinray::viewer {
 namespace {
 
-/// Draws a section with the rows of one member of Scene.
+/// Draws a section with the rows of one member of Scene. Those that `main` does not name are folded.
 template <HasFields Part>
-void draw_part(Workspace& workspace, const Scene& scene, std::string_view title, Part Scene::* member) {
+void draw_part(UiContext& ui, const Scene& scene, std::string_view title, Part Scene::* member,
+               const std::set<std::string_view>& main = {}) {
   section(title);
   ImGui::PushID(std::string(title).c_str());
   Part part = scene.*member;
-  if (const ChangedField field = edit_fields(part, &workspace)) {
-    workspace.edit(fmt::format("{}: {}", title, display_name(*field)),
-                   [&](Scene& edited, NodePath& /*selection*/) { edited.*member = part; });
+  const auto group_of = [&](std::string_view name) { return main.empty() || main.contains(name) ? "" : "More"; };
+  if (const ChangedField field = edit_in_groups(group_of, &ui, part)) {
+    ui.workspace.edit(fmt::format("{}: {}", title, display_name(*field)),
+                      [&](Scene& edited, NodePath& /*selection*/) { edited.*member = part; });
   }
   ImGui::PopID();
 }
 
-void draw_world_page(Workspace& workspace, const Scene& scene) {
+void draw_world_page(UiContext& ui, const Scene& scene) {
+  Workspace& workspace = ui.workspace;
   section("Environment");
   Environment environment = scene.environment;
-  const ChangedField field = edit_fields(environment, &workspace);
+  const auto group_of = [](std::string_view name) { return name.starts_with("medium") ? "Atmosphere" : ""; };
+  const ChangedField field = edit_in_groups(group_of, &ui, environment);
   if (field) edit_environment(workspace, "Environment: " + display_name(*field), environment, *field);
-  draw_part(workspace, scene, "Background", &Scene::background);
+  draw_part(ui, scene, "Background", &Scene::background);
+  if (bool is_transparent = scene.settings.transparent;
+      edit_row("Transparent", is_transparent, {.help = help_for("transparent")}))
+    workspace.edit("Transparent",
+                   [&](Scene& edited, NodePath& /*selection*/) { edited.settings.transparent = is_transparent; });
+  if (button("Put on white", false, ImGui::GetContentRegionAvail().x)) put_scene_on_white(workspace);
+  tooltip("A white background, and a floor that catches the contact shadow (Shift+W)");
 }
 
-void draw_camera_page(Workspace& workspace, const Scene& scene) {
-  const std::optional<size_t> named = workspace.viewpoint.named(scene);
-  NamedCamera chosen = named ? scene.cameras[*named] : NamedCamera{"Scene camera", scene.camera};
-  section(named ? "Named camera" : chosen.name);
-  ImGui::PushID(named ? static_cast<int>(*named) : -1);
-  ChangedField field = named && edit_row("Name", chosen.name) ? ChangedField("name") : std::nullopt;
-  const Camera before = chosen.camera;
-  if (const ChangedField changed = edit_fields(chosen.camera)) field = changed;
-  if (field) keep_automatic_values(before, chosen.camera, workspace.aspect());
-  if (edit_animation(chosen.camera.motion)) field = "animation";
-  ImGui::PopID();
-  if (field) edit_camera(workspace, "Camera: " + display_name(*field), chosen, *field);
-
-  section("View");
-  wrapped_text("Looking around changes no camera. A saved scene renders through the scene camera.");
-  ImGui::Spacing();
-  const float width = ImGui::GetContentRegionAvail().x;
-  ImGui::BeginDisabled(workspace.camera() == scene.camera);
-  if (button("Set the scene camera to the view", false, width)) set_camera_to_view(workspace);
-  ImGui::EndDisabled();
-  if (button("Add the view to the cameras", false, width)) add_view_to_cameras(workspace);
-  if (named && button("Remove this camera", false, width)) {
-    workspace.edit("Remove a camera", [&](Scene& edited, NodePath& /*selection*/) {
-      edited.cameras.erase(edited.cameras.begin() + static_cast<ptrdiff_t>(*named));
-    });
-    workspace.viewpoint.choose({});
-  }
-}
-
-void draw_render_page(Workspace& workspace, const Scene& scene) {
-  if (scene.animation_end()) {
-    section("Animation");
-    if (float time = scene.time(); edit_row("Time", time))
-      workspace.edit("Time", [time](Scene& edited, NodePath& /*selection*/) { edited.set_time(time); });
-  }
-  draw_part(workspace, scene, "Render", &Scene::settings);
-  draw_part(workspace, scene, "Display", &Scene::display);
+void draw_render_page(UiContext& ui, const Scene& scene) {
+  Workspace& workspace = ui.workspace;
+  draw_part(ui, scene, "Render", &Scene::settings,
+            {"width", "height", "spp", "max_bounces", "transparent", "firefly_clamp", "fps", "shutter"});
+  draw_part(ui, scene, "Display", &Scene::display, {"exposure", "tone_curve", "white_balance", "tint"});
 
   section("Files");
   if (ImageEncoding encoding = encoding_of(scene); const ChangedField field = edit_fields(encoding)) {
@@ -106,13 +84,6 @@ void draw_uploads(const std::deque<Upload>& uploads) {
   ImGui::EndTable();
 }
 
-void draw_message(Severity severity, std::string_view message) {
-  const auto [symbol, color] = badge_of(severity);
-  text(symbol, color);
-  ImGui::SameLine();
-  wrapped_text(message, color::text);
-}
-
 void draw_log_page(Workspace& workspace) {
   section("Uploads");
   draw_uploads(workspace.rendering.uploads());
@@ -130,7 +101,7 @@ void draw_log_page(Workspace& workspace) {
 
 void Inspector::draw(UiContext& ui, const Rectangle& area) {
   Workspace& workspace = ui.workspace;
-  const NodePath& selection = workspace.document.selection();
+  const NodePath selection = workspace.document.selection();
   if (std::exchange(selection_, selection) != selection && !selection.empty()) page_ = Page::object;
 
   panel("inspector", area, color::panel, scaled(0, 4), [&] {
@@ -147,10 +118,10 @@ void Inspector::draw(UiContext& ui, const Rectangle& area) {
       // Hold a snapshot, since an edit may free the document's scene.
       const Snapshot scene = workspace.document.snapshot();
       switch (page) {
-        case Page::object: draw_object_page(workspace, *scene); break;
-        case Page::camera: draw_camera_page(workspace, *scene); break;
-        case Page::world: draw_world_page(workspace, *scene); break;
-        case Page::render: draw_render_page(workspace, *scene); break;
+        case Page::object: draw_object_page(ui, *scene); break;
+        case Page::camera: draw_camera_page(ui, *scene); break;
+        case Page::world: draw_world_page(ui, *scene); break;
+        case Page::render: draw_render_page(ui, *scene); break;
         case Page::paths: draw_paths_page(ui); break;
         case Page::log: draw_log_page(workspace); break;
       }

@@ -18,7 +18,14 @@ class Inspector {
   NodePath selection_;
 };
 
-/// Draws the page for the selected node. It reads `scene`, a snapshot of the document, and edits the document itself.
-void draw_object_page(Workspace& workspace, const Scene& scene);
+// These read `scene`, a snapshot of the document, and edit the document itself.
+void draw_object_page(UiContext& ui, const Scene& scene);
+void draw_camera_page(UiContext& ui, const Scene& scene);
+
+/// Draws the active node's material, and the choice of its model's variants.
+void draw_material_section(UiContext& ui, const Scene& scene);
+
+/// Draws the menu of material presets, once UiContext::wants_preset_menu has opened it.
+void draw_preset_menu(UiContext& ui);
 
 }  // namespace twinray::viewer

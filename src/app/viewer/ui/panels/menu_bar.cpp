@@ -1,8 +1,12 @@
+#include <algorithm>
+
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/ui/common/text_format.h"
 #include "app/viewer/ui/common/widgets.h"
 #include "app/viewer/ui/panels/bars.h"
+#include "app/viewer/ui/panels/inspector.h"
 #include "app/viewer/workspace/actions.h"
+#include "base/lowercase.h"
 
 namespace twinray::viewer {
 namespace {
@@ -17,6 +21,22 @@ void draw_add_menu(UiContext& ui) {
     if (ImGui::Selectable(display_name(node.name).c_str(), false, 0, scaled(130, 0))) add_node(ui.workspace, node);
   }
   ImGui::EndPopup();
+}
+
+void draw_recent_scenes(Workspace& workspace) {
+  constexpr size_t most = 8;
+  static const std::vector<std::string> extensions = scene_extensions();
+  size_t count = 0;
+  for (const std::filesystem::path& path : workspace.preferences.recent_files()) {
+    if (count == most || std::ranges::count(extensions, lowercase_extension(path)) == 0) continue;
+    if (count == 0) {
+      ImGui::Separator();
+      text("Recent", color::faint_text);
+    }
+    const bool is_clicked = list_item(count++, path.filename().string(), false, ImGui::GetContentRegionAvail().x);
+    tooltip(path.string());
+    if (is_clicked) return workspace.file.open(path);
+  }
 }
 
 }  // namespace
@@ -44,6 +64,7 @@ void draw_menu_bar(UiContext& ui, const Rectangle& area) {
       for (const Menu& menu : menus()) {
         if (!ImGui::BeginMenu(menu.name)) continue;
         draw_menu_items(ui, menu);
+        if (&menu == &menus().front()) draw_recent_scenes(ui.workspace);
         ImGui::EndMenu();
       }
       ImGui::EndMenuBar();
@@ -52,6 +73,7 @@ void draw_menu_bar(UiContext& ui, const Rectangle& area) {
   panel("menus", area, color::bar, Vec2(0), draw, ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoScrollbar);
   draw_add_menu(ui);
   ImGui::PopStyleVar(2);
+  draw_preset_menu(ui);
 }
 
 }  // namespace twinray::viewer

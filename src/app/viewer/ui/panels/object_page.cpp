@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 
+#include "app/viewer/edit/automatic_values.h"
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/ui/common/text_format.h"
-#include "app/viewer/ui/panels/fields.h"
+#include "app/viewer/ui/fields/fields.h"
 #include "app/viewer/ui/panels/inspector.h"
 
 namespace twinray::viewer {
@@ -20,8 +21,25 @@ ChangedField edit_matrix(glm::mat4& matrix) {
   return changed;
 }
 
-ChangedField edit_transform(Transform& transform) {
-  if (auto* pose = std::get_if<Pose>(&transform)) return edit_fields(*pose);
+ChangedField edit_pose(Pose& pose, bool& locks_scale) {
+  const ChangedField changed = edit_fields(pose, nullptr, [](std::string_view name) { return name != "scale"; });
+  const Vec3 before = pose.scale;
+  ImGui::PushID("scale");
+  begin_row("Scale");
+  ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - side_button_room(), 1.0f));
+  const bool is_scaled = edit_value(pose.scale, {limits::positions});
+  locks_scale ^= side_button(locks_scale ? icon::locked : icon::unlocked, "Whether the three keep their proportions");
+  ImGui::PopID();
+  for (int axis = 0; axis < 3 && is_scaled && locks_scale; ++axis) {
+    if (pose.scale[axis] == before[axis]) continue;
+    pose.scale = (before[axis] != 0 ? before / before[axis] : Vec3(1)) * pose.scale[axis];
+    break;
+  }
+  return is_scaled ? "scale" : changed;
+}
+
+ChangedField edit_transform(Transform& transform, bool& locks_scale) {
+  if (auto* pose = std::get_if<Pose>(&transform)) return edit_pose(*pose, locks_scale);
   auto& matrix = std::get<glm::mat4>(transform);
   const ChangedField changed = edit_matrix(matrix);
   const std::optional<Pose> pose = pose_of(matrix);
@@ -30,6 +48,18 @@ ChangedField edit_transform(Transform& transform) {
   if (!button("Convert to rotation and scale", false, ImGui::CalcItemWidth())) return changed;
   transform = *pose;
   return "transform";
+}
+
+ChangedField edit_light(UiContext& ui, const Scene& scene, const NodePath& path, Light& light) {
+  const auto group_of = [](std::string_view name) {
+    if (name == "direction" || name == "look_at") return "Aim";
+    const bool is_rare = name == "range" || name == "falloff" || name.starts_with("ies") || name == "camera_visible" ||
+                         name == "casts_shadows";
+    return is_rare ? "More" : "";
+  };
+  const ChangedField changed = edit_in_groups(group_of, &ui, light);
+  if (changed) keep_automatic_values(scene, path, light);
+  return changed;
 }
 
 ChangedField edit_shape(Shape& shape) {
@@ -68,34 +98,15 @@ ChangedField in_section(const char* title, const std::function<ChangedField()>& 
   return changed;
 }
 
-/// Draws the Material section. Returns whether the node was given another of the scene's materials.
-bool draw_material(Workspace& workspace, const Scene& scene, const NodePath& path, Node& node) {
-  section("Material");
-  const float new_width = scaled(48);
-  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
-  begin_row("Uses");
-  ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - new_width - gap, 1.0f));
-  const std::optional<MaterialId> own = node.material;
-  const std::optional<MaterialId> shown = material_at(scene, path);
-  const std::string none = "None of its own";
-  const bool has_changed =
-      choose_material("material", scene, node.material, none, shown ? label_of(scene, *shown) + " (inherited)" : none);
-  ImGui::SameLine(0, gap);
-  if (button("New", false, new_width)) workspace.edit("New material", give_own_material);
-  tooltip("Give this node a copy of the material, to edit without changing any other");
-
-  if (own && own != shown) wrapped_text("An instance above this node replaces its material with the one below.");
-  if (shown) draw_material_fields(workspace, *shown);
-  if (!own && node.instance) wrapped_text("Its parts may have materials of their own. Click one again to select it.");
-  return has_changed;
-}
-
 }  // namespace
 
-void draw_object_page(Workspace& workspace, const Scene& scene) {
+void draw_object_page(UiContext& ui, const Scene& scene) {
+  Workspace& workspace = ui.workspace;
   const NodePath path = workspace.document.selection();
   if (!is_valid_path(scene, path))
-    return wrapped_text("Click something in the picture or in the list above to edit it.");
+    return wrapped_text(scene.node(Scene::root).children.empty()
+                            ? "Drop a model on the window, import one with Ctrl+I, or add a shape with Shift+A."
+                            : "Click something in the picture or in the list above to edit it.");
 
   const NodeId id = path.back();
   Node node = scene.node(id);
@@ -103,21 +114,25 @@ void draw_object_page(Workspace& workspace, const Scene& scene) {
   const auto note = [&](ChangedField field) { changed = field ? field : changed; };
   ImGui::PushID(static_cast<int>(id));
   if (edit_row("Name", node.name)) changed = "name";
-  if (edit_row("Visible", node.visible)) changed = "visible";
+  if (const size_t count = workspace.document.selected().size(); count > 1)
+    wrapped_text(fmt::format(
+        "{} nodes are selected. This page edits the last, but gives its choice of material to all.", count));
   if (is_shared(scene, path)) wrapped_text("It is part of a prototype: an edit shows in every instance.");
-  note(in_section("Transform", [&] { return edit_transform(node.transform); }));
+  note(in_section("Transform", [&] { return edit_transform(node.transform, ui.locks_scale); }));
   if (edit_animation(node.motion)) changed = "animation";
-  if (node.light) note(in_section("Light", [&] { return edit_fields(*node.light, &workspace); }));
+  if (node.light) note(in_section("Light", [&] { return edit_light(ui, scene, path, *node.light); }));
   const bool has_surfaces = node.shape || node.instance || !node.children.empty();
-  if (has_surfaces && draw_material(workspace, scene, path, node)) changed = "material";
+  if (has_surfaces) draw_material_section(ui, scene);
   if (node.shape) note(in_section("Shape", [&] { return edit_shape(*node.shape); }));
   note(in_section("Compositing", [&] { return edit_roles(scene, path, node.roles, has_surfaces); }));
   ImGui::PopID();
 
   if (!changed) return;
   const std::string subject = changed == "name" ? "Node" : label_of(scene, id);
-  workspace.edit(fmt::format("{}: {}", subject, display_name(*changed)),
-                 [&](Scene& edited, NodePath& /*selection*/) { edited.set_node(id, node); });
+  workspace.edit(fmt::format("{}: {}", subject, display_name(*changed)), [&](Scene& edited, NodePath& /*selection*/) {
+    node.material = edited.node(id).material;  // Its own section may have changed it in this frame.
+    edited.set_node(id, node);
+  });
 }
 
 }  // namespace twinray::viewer

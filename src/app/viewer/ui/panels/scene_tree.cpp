@@ -6,6 +6,7 @@
 #include "app/viewer/ui/common/widgets.h"
 #include "app/viewer/ui/panels/bars.h"
 #include "app/viewer/workspace/actions.h"
+#include "app/viewer/workspace/camera_actions.h"
 
 namespace twinray::viewer {
 namespace {
@@ -123,6 +124,21 @@ void SceneTree::draw_rows(UiContext& ui) {
   }
 }
 
+void SceneTree::select_row(Document& document, const NodePath& path) {
+  const auto active = std::ranges::find(rows_, selection_);
+  if (ImGui::GetIO().KeyCtrl) {
+    document.toggle(path);
+  } else if (ImGui::GetIO().KeyShift && active != rows_.end()) {
+    const auto clicked = std::ranges::find(rows_, path);
+    NodePaths range(std::min(active, clicked), std::max(active, clicked) + 1);
+    if (clicked < active) std::ranges::reverse(range);
+    document.select_all(std::move(range));
+  } else {
+    document.select(path);
+  }
+  selection_ = document.selection();
+}
+
 void SceneTree::draw_row(UiContext& ui, const Scene& scene, const NodePath& path) {
   Document& document = ui.workspace.document;
   const Node& node = scene.node(path.back());
@@ -134,14 +150,14 @@ void SceneTree::draw_row(UiContext& ui, const Scene& scene, const NodePath& path
   const bool can_open = search_.empty() && (node.instance || !node.children.empty());
   const bool is_on_arrow = can_open && cursor_x < arrow_x + cell;
   const bool is_on_eye = cursor_x > eye_x - scaled(4);
-  const bool is_selected = path == document.selection();
+  const bool is_selected = document.is_selected(path);
 
   ImGui::PushStyleColor(ImGuiCol_HeaderHovered, is_selected ? color::accent : color::control);
   const bool is_clicked = ImGui::Selectable("##row", is_selected, 0, {0, row_height()});
   ImGui::PopStyleColor();
   if (ImGui::BeginDragDropSource()) {
     ImGui::SetDragDropPayload(dragged_node, path.data(), path.size() * sizeof(NodeId), ImGuiCond_Once);
-    text(label_of(scene, path.back()));
+    text(is_selected ? selection_label(ui.workspace) : label_of(scene, path.back()));
     ImGui::EndDragDropSource();
   }
   take_dropped_node(ui.workspace, path);
@@ -149,9 +165,9 @@ void SceneTree::draw_row(UiContext& ui, const Scene& scene, const NodePath& path
     if (open_.erase(path) == 0) open_.insert(path);
     listed_ = 0;
   } else if (is_clicked && is_on_eye) {
-    toggle_visibility(ui.workspace, path.back());
-  } else if (is_clicked || ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
-    document.select(selection_ = path);
+    toggle_visibility(ui.workspace, {path});
+  } else if (is_clicked || (ImGui::IsItemClicked(ImGuiMouseButton_Right) && !is_selected)) {
+    select_row(document, path);
   } else if (is_selected && !is_on_arrow && !is_on_eye && ImGui::IsItemHovered() &&
              ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
     frame_selection(ui.workspace);

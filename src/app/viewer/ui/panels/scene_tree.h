@@ -18,6 +18,9 @@ class SceneTree {
 
   void list_rows(const Scene& scene);
   void draw_rows(UiContext& ui);
+
+  /// Selects a row; with Ctrl as well as the others, and with Shift all from the active one to it.
+  void select_row(Document& document, const NodePath& path);
   void draw_row(UiContext& ui, const Scene& scene, const NodePath& path);
 
   std::string search_;

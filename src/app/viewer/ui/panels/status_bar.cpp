@@ -45,7 +45,7 @@ class StatusFields {
 std::string describe_samples(const Frame& frame) {
   if (frame.divisor > 1) return fmt::format("Preview at 1/{}", frame.divisor);
   const std::string_view pause = frame.request.is_paused && !frame.is_final ? ", paused" : "";
-  return fmt::format("{} / {} spp{}", frame.primary.progress.complete_spp, frame.request.scene->settings.spp, pause);
+  return fmt::format("{} / {} spp{}", frame.primary.progress.complete_spp, frame.request.spp(), pause);
 }
 
 std::string describe_memory(const Frame& frame) {
@@ -56,11 +56,10 @@ std::string describe_memory(const Frame& frame) {
 
 void add_frame(StatusFields& fields, const Frame& frame) {
   const Progress& progress = frame.primary.progress;
-  const RenderSettings& settings = frame.request.scene->settings;
   fields.add(fmt::format("{} ({})", name_of(frame.primary.device), frame.primary.device_name), color::text);
-  const double total = static_cast<double>(settings.width) * settings.height * settings.spp;
-  fields.add_progress(frame.divisor > 1 ? 0 : static_cast<float>(static_cast<double>(progress.samples) / total),
-                      frame.is_final ? color::good : color::accent_hovered);
+  fields.add_progress(
+      frame.divisor > 1 ? 0 : static_cast<float>(progress.complete_spp) / static_cast<float>(frame.request.spp()),
+      frame.is_final ? color::good : color::accent_hovered);
   fields.add(describe_samples(frame), color::text, 96);
   fields.add(format_ray_rate(static_cast<double>(progress.rays), progress.seconds), color::quiet_text, 86);
   fields.add(describe_memory(frame), color::quiet_text, 88);

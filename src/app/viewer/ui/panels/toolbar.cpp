@@ -1,6 +1,6 @@
+#include "app/viewer/ui/fields/fields.h"
 #include "app/viewer/ui/panels/bars.h"
-#include "app/viewer/ui/panels/fields.h"
-#include "app/viewer/workspace/actions.h"
+#include "app/viewer/workspace/camera_actions.h"
 
 namespace twinray::viewer {
 namespace {
@@ -32,7 +32,11 @@ void draw_cameras(Workspace& workspace) {
   if (chosen) viewpoint.choose(*chosen == 0 ? std::nullopt : std::optional(*chosen - 1));
   tooltip("The camera to look through");
 
-  ImGui::SameLine();
+  ImGui::SameLine(0, scaled(4));
+  if (tool_button(viewpoint.moves_camera ? icon::locked : icon::unlocked, viewpoint.moves_camera,
+                  "Navigating moves this camera (L)"))
+    toggle_camera_lock(workspace);
+  ImGui::SameLine(0, scaled(4));
   ImGui::BeginDisabled(workspace.camera() == scene->camera);
   if (button("Set camera")) set_camera_to_view(workspace);
   ImGui::EndDisabled();
@@ -43,7 +47,7 @@ void draw_comparison_controls(UiContext& ui) {
   RenderController& rendering = ui.workspace.rendering;
   static constexpr std::array<const char*, 3> choices{"No comparison", "CPU against GPU", "Against an image…"};
   const size_t present = rendering.compares_devices() ? 1 : rendering.reference() ? 2 : 0;
-  ImGui::SetNextItemWidth(scaled(150));
+  ImGui::SetNextItemWidth(scaled(146));
   const auto chosen = drop_down(
       "comparison", present == 2 ? rendering.reference()->name : choices[present], choices.size(),
       [](size_t index) { return choices[index]; }, present);

@@ -10,6 +10,15 @@
 namespace twinray::viewer {
 namespace {
 
+std::pair<const char*, ImU32> badge_of(Severity severity) {
+  switch (severity) {
+    case Severity::warning: return {icon::warning, color::warning};
+    case Severity::error: return {icon::error, color::error};
+    case Severity::info: break;
+  }
+  return {icon::info, color::accent_hovered};
+}
+
 void draw_chip_box(const Rectangle& box) {
   ImGui::GetWindowDrawList()->AddRectFilled(box.corner, box.far_corner(), color::chip, scaled(5));
   ImGui::GetWindowDrawList()->AddRect(box.corner, box.far_corner(), color::line, scaled(5));
@@ -128,13 +137,11 @@ Notice* draw_notices(Notices& notices, const Rectangle& area) {
   return hovered;
 }
 
-std::pair<const char*, ImU32> badge_of(Severity severity) {
-  switch (severity) {
-    case Severity::warning: return {icon::warning, color::warning};
-    case Severity::error: return {icon::error, color::error};
-    case Severity::info: break;
-  }
-  return {icon::info, color::accent_hovered};
+void draw_message(Severity severity, std::string_view message) {
+  const auto [symbol, color] = badge_of(severity);
+  text(symbol, color);
+  ImGui::SameLine();
+  wrapped_text(message, color::text);
 }
 
 }  // namespace twinray::viewer

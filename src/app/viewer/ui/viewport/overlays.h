@@ -23,7 +23,7 @@ void draw_split(const Rectangle& image_area, float split, bool is_highlighted);
 /// Draws the notices, stacked up from the bottom left. Returns the one under the cursor, if any.
 Notice* draw_notices(Notices& notices, const Rectangle& area);
 
-/// Returns the icon and the colour for a severity.
-std::pair<const char*, ImU32> badge_of(Severity severity);
+/// Draws a message in a panel or a dialog, after the icon of its severity.
+void draw_message(Severity severity, std::string_view message);
 
 }  // namespace twinray::viewer

@@ -6,28 +6,33 @@
 #include "app/viewer/ui/common/widgets.h"
 #include "app/viewer/ui/viewport/overlays.h"
 #include "app/viewer/ui/viewport/paths.h"
+#include "app/viewer/workspace/camera_actions.h"
 
 namespace twinray::viewer {
 namespace {
 
-// Drawing more than these limits would make the window unresponsive.
-constexpr uint64_t max_outlined_shapes = 1 << 18;
-constexpr size_t max_light_markers = 256;
+constexpr uint64_t max_outlined_shapes = 1 << 18;  // Drawing more would make the window unresponsive.
 
 Rgb rgb_of(ImU32 color) {
   const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(color);
   return {parts.x, parts.y, parts.z};
 }
 
-ImTextureID texture_id(GLuint texture) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): Dear ImGui takes a texture's name as a pointer.
-  return reinterpret_cast<ImTextureID>(uintptr_t{texture});
-}
-
 /// Handles a click at a point of the image. A click beside the image has no point, and clears the selection.
 void click(UiContext& ui, std::optional<Vec2> point) {
-  if (!point) return ui.workspace.document.select({});
-  ui.traces_pixels ? ui.workspace.trace_at(*point) : ui.workspace.select_at(*point);
+  const bool extends = ImGui::GetIO().KeyShift || ImGui::GetIO().KeyCtrl;
+  if (!point) return extends ? void() : ui.workspace.document.select({});
+  ui.traces_pixels ? ui.workspace.trace_at(*point) : ui.workspace.select_at(*point, extends);
+}
+
+/// Says in a corner how the frame differs from the plain render.
+void draw_signs(const Frame& frame, const Workspace& workspace, const Rectangle& area) {
+  Vec2 place(area.far_corner().x - scaled(10), area.corner.y + scaled(workspace.rendering.is_comparing() ? 46 : 10));
+  const auto sign = [&](bool applies, std::string_view words, const char* symbol, ImU32 color) {
+    if (applies) place.y = draw_chip(place, {1, 0}, words, symbol, color).far_corner().y + scaled(4);
+  };
+  sign(frame.is_denoised, "Denoised", icon::magic, color::good);
+  sign(workspace.viewpoint.moves_camera, "Moving the camera", icon::camera, color::warning);
 }
 
 }  // namespace
@@ -52,13 +57,14 @@ void Viewport::load_frame(Workspace& workspace) {
 void Viewport::sync_with(const Document& document) {
   const Scene& scene = document.scene();
   const bool have_nodes_changed = std::exchange(synced_revision_, scene.nodes_revision()) != scene.nodes_revision();
-  if (have_nodes_changed) lights_ = find_lights(scene, max_light_markers);
-  if (!have_nodes_changed && synced_selection_ == document.selection()) return;
+  if (have_nodes_changed) light_tool_.find_in(scene);
+  if (!have_nodes_changed && synced_selection_ == document.selected()) return;
 
-  if (synced_selection_ != document.selection()) move_tool_.release();
-  synced_selection_ = document.selection();
-  const SubtreeGeometry geometry =
-      synced_selection_.empty() ? SubtreeGeometry() : subtree_geometry(scene, synced_selection_, max_outlined_shapes);
+  if (synced_selection_ != document.selected()) transform_tool_.release();
+  synced_selection_ = document.selected();
+  const SubtreeGeometry geometry = synced_selection_.empty()
+                                       ? SubtreeGeometry()
+                                       : joint_geometry(scene, outermost(synced_selection_), max_outlined_shapes);
   canvas_.select(geometry);
   anchor_ = geometry.bounds.center();
 }
@@ -69,7 +75,8 @@ void Viewport::draw(UiContext& ui, const Rectangle& area) {
   ui.pixel_readout.clear();
   if (!has_image_ || area.is_empty()) {
     navigator_.release();
-    move_tool_.release();
+    transform_tool_.release();
+    light_tool_.release();
   }
   panel("viewport", area, color::none, Vec2(0), [&] {
     ImGui::InvisibleButton(
@@ -82,7 +89,12 @@ void Viewport::draw(UiContext& ui, const Rectangle& area) {
     if (const std::string activity = workspace.activity(); !activity.empty()) {
       draw_chip(area.center(), Vec2(0.5f), activity + "…", icon::waiting, color::quiet_text, area.size.x);
     }
-    if (move_tool_.is_moving()) draw_chip({area.center().x, area.corner.y + scaled(10)}, {0.5f, 0}, move_tool_.hint());
+    const auto hint = [&](std::string_view words) {
+      draw_chip({area.center().x, area.corner.y + scaled(10)}, {0.5f, 0}, words);
+    };
+    if (transform_tool_.is_active()) hint(transform_tool_.hint());
+    if (ui.waiting_tool == WaitingTool::focus) hint("Click what is to be in focus     Esc: cancel");
+    if (ui.waiting_tool == WaitingTool::region) hint("Drag the region to render     Esc: cancel");
 
     Notice* notice = draw_notices(workspace.notices, free);
     is_over_notice_ = notice != nullptr && is_hovered;
@@ -103,32 +115,35 @@ float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& a
   const bool shows_overlays = ui.shows_overlays && !shows_heat_map && !ui.traces_pixels && can_overlay;
 
   const gl::DrawOptions draw_options{.size = image_area.size,
-                                     .display = workspace.document.scene().display,
+                                     .display = frame.shows_radiance ? workspace.document.scene().display : Display(),
                                      .split = ui.split,
                                      .shows_difference = shows_heat_map,
                                      .outline_radius = shows_overlays ? scaled(1) : 0,
                                      .outline_color = rgb_of(color::selection)};
-  ImGui::GetWindowDrawList()->AddImage(texture_id(canvas_.texture_for(draw_options)), image_area.corner,
-                                       image_area.far_corner());
+  paint_texture(canvas_.texture_for(draw_options), image_area);
 
   if (ui.traces_pixels && can_overlay) draw_paths(ui, projection);
 
   // The first of these tools that uses the mouse hides it from the later ones.
-  bool is_taken = false;
-  if (workspace.document.selection().empty() || shows_heat_map || ui.traces_pixels || !can_overlay) {
-    move_tool_.release();
+  bool is_taken = update_waiting_tool(ui, image_area, is_hovered);
+  if (is_taken || workspace.document.selection().empty() || shows_heat_map || ui.traces_pixels || !can_overlay) {
+    transform_tool_.release();
   } else {
-    is_taken = move_tool_.update(ui, projection, anchor_, is_hovered);
+    is_taken = transform_tool_.update(ui, projection, anchor_, is_hovered);
   }
   if (is_comparing && !shows_heat_map) is_taken = update_split(ui, image_area, is_hovered && !is_taken) || is_taken;
-  if (shows_overlays) is_taken = update_lights(workspace.document, projection, is_hovered && !is_taken) || is_taken;
+  if (shows_overlays) {
+    is_taken = light_tool_.update(ui, projection, is_hovered && !is_taken) || is_taken;
+  } else {
+    light_tool_.release();
+  }
   for (const int button : {ImGuiMouseButton_Left, ImGuiMouseButton_Middle, ImGuiMouseButton_Right}) {
     if (is_hovered && !is_taken && ImGui::IsMouseClicked(button)) navigator_.begin_drag(button);
   }
 
   const Vec2 cursor = ImGui::GetMousePos();
   const Vec2 point = image_area.fraction_at(cursor + 0.5f);
-  if (navigator_.update(ui, image_area, is_hovered && !move_tool_.is_moving())) {
+  if (navigator_.update(ui, image_area, is_hovered && !transform_tool_.is_active())) {
     click(ui, image_area.contains(cursor) ? std::optional(point) : std::nullopt);
   }
   if (is_hovered && image_area.contains(cursor) && !ImGui::IsAnyMouseDown()) {
@@ -136,6 +151,7 @@ float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& a
     ui.pixel_readout = fmt::format("Pixel {}, {}     {}R {:.4g}   G {:.4g}   B {:.4g}", pixel.x, pixel.y,
                                    shows_heat_map ? "Gap   " : "", value.x, value.y, value.z);
   }
+  draw_signs(frame, workspace, area);
   return is_comparing ? draw_comparison(frame, area, shows_heat_map) : 0;
 }
 
@@ -152,22 +168,32 @@ bool Viewport::update_split(UiContext& ui, const Rectangle& image_area, bool is_
   return is_dragging_split_;
 }
 
-bool Viewport::update_lights(Document& document, const ScreenProjection& projection, bool is_hovered) const {
-  const float radius = scaled(12);
-  bool is_taken = false;
-  for (const auto& [path, position] : lights_) {
-    const std::optional<Vec2> place = projection.to_window(position);
-    if (!place || !projection.image_area.contains(*place)) continue;
-    const bool is_under_cursor = is_hovered && glm::distance(*place, Vec2(ImGui::GetMousePos())) < radius;
-    if (is_under_cursor && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-      document.select(path);
-      is_taken = true;
+bool Viewport::update_waiting_tool(UiContext& ui, const Rectangle& image_area, bool is_hovered) {
+  const Vec2 point = glm::clamp(image_area.fraction_at(Vec2(ImGui::GetMousePos()) + 0.5f), 0.0f, 1.0f);
+  const WaitingTool tool = ui.waiting_tool;
+  if (tool != WaitingTool::region) region_start_.reset();
+  if (is_hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+    if (tool == WaitingTool::region) region_start_ = point;
+    if (tool == WaitingTool::focus) {
+      focus_at(ui.workspace, point);
+      ui.waiting_tool = WaitingTool::none;
     }
-    ImGui::GetWindowDrawList()->AddCircleFilled(*place, radius, color::of(0, is_under_cursor ? 200 : 110));
-    paint_text(glm::floor(*place - text_size(icon::light) / 2.0f), icon::light,
-               path == document.selection() ? color::selection : color::text);
   }
-  return is_taken;
+
+  std::optional<Region>& chosen = ui.workspace.rendering.mode.region;
+  std::optional<Region> region = ui.workspace.rendering.is_comparing() ? std::nullopt : chosen;
+  if (region_start_) region = {glm::min(*region_start_, point), glm::max(*region_start_, point)};
+  if (region_start_ && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    const Vec2 size = (region->upper - region->lower) * image_area.size;
+    if (min(size.x, size.y) > scaled(3)) chosen = region;
+    ui.waiting_tool = WaitingTool::none;
+  }
+  if (region) {
+    ImGui::GetWindowDrawList()->AddRect(glm::round(image_area.corner + region->lower * image_area.size) - scaled(1),
+                                        glm::round(image_area.corner + region->upper * image_area.size) + scaled(1),
+                                        color::error, 0, ImDrawFlags_None, scaled(1));
+  }
+  return tool != WaitingTool::none;
 }
 
 }  // namespace twinray::viewer

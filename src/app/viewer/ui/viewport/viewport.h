@@ -1,8 +1,9 @@
 #pragma once
 
 #include "app/viewer/gl/canvas.h"
-#include "app/viewer/ui/viewport/move_tool.h"
+#include "app/viewer/ui/viewport/light_tool.h"
 #include "app/viewer/ui/viewport/navigator.h"
+#include "app/viewer/ui/viewport/transform_tool.h"
 
 namespace twinray::viewer {
 
@@ -15,7 +16,9 @@ class Viewport {
   void draw(UiContext& ui, const Rectangle& area);
 
   /// Whether a move or a flight is using the keyboard, so that shortcuts must not run.
-  bool captures_keyboard() const { return move_tool_.is_moving() || navigator_.is_flying(); }
+  bool captures_keyboard() const {
+    return transform_tool_.is_active() || light_tool_.is_active() || navigator_.is_flying();
+  }
 
   /// Whether the view can change with no event.
   bool is_animated() const { return navigator_.is_flying(); }
@@ -30,22 +33,23 @@ class Viewport {
   /// Draws and drags the comparison's split. Returns whether it used the mouse.
   bool update_split(UiContext& ui, const Rectangle& image_area, bool is_hovered);
 
-  /// Draws the light markers and selects one on a click. Returns whether it used the mouse.
-  bool update_lights(Document& document, const ScreenProjection& projection, bool is_hovered) const;
+  /// Draws the region, and runs the tool that waits for a click or a drag. Returns whether there is one.
+  bool update_waiting_tool(UiContext& ui, const Rectangle& image_area, bool is_hovered);
 
   gl::Canvas canvas_;
   bool has_image_ = false;
   bool has_reported_interop_ = false;
 
   Navigator navigator_;
-  MoveTool move_tool_;
+  TransformTool transform_tool_;
+  LightTool light_tool_;
+  std::optional<Vec2> region_start_;  ///< In fractions of the image.
   bool is_dragging_split_ = false;
   bool is_over_notice_ = false;
 
   Revision synced_revision_ = 0;
-  NodePath synced_selection_;
+  NodePaths synced_selection_;
   DVec3 anchor_{0};  ///< The middle of the selection.
-  std::vector<LightMarker> lights_;
 };
 
 }  // namespace twinray::viewer

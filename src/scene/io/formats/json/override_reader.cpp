@@ -17,8 +17,7 @@ class OffsetAnimation final : public Animation<Transform> {
  public:
   OffsetAnimation(SharedAnimation<Transform> inner, const Transform& rest) : inner_(std::move(inner)), rest_(rest) {
     const Affine before = to_affine(inner_->at_rest(rest));
-    if (abs(before.determinant()) > 0)
-      offset_ = to_affine(rest) * Affine::from_matrix(glm::inverse(before.to_matrix()));
+    if (abs(before.determinant()) > 0) offset_ = to_affine(rest) * before.inverse();
   }
 
   Transform at(Moment moment, const Transform& present) const override {

@@ -8,7 +8,9 @@ namespace twinray::viewer {
 struct FieldHelp {
   std::string_view name;
   std::string_view tooltip;
-  float first_value = 1;  ///< What it becomes when it stops being automatic.
+  float first_value = 1;                  ///< What an optional number becomes when it gets a value.
+  std::string_view absent = "Automatic";  ///< The word for an optional field that has none.
+  bool is_light = false;                  ///< A colour is edited as a hue and one number.
 };
 
 FieldHelp help_for(std::string_view name);

@@ -1,20 +1,14 @@
-#include "app/viewer/ui/panels/fields.h"
+#include "app/viewer/ui/fields/fields.h"
 
 #include <imgui_internal.h>
 
 #include <span>
 
+#include "app/viewer/ui/fields/number_field.h"
 #include "base/image/color/tone_map.h"
 
 namespace twinray::viewer {
 namespace {
-
-/// The number that is being typed. It is applied only when the typing ends, or typing 512 samples would discard the
-/// film at 5. Dear ImGui has one active control at a time, so one global is enough.
-struct TypedNumber {
-  ImGuiID control = 0;
-  double value = 0;
-} typed_number;
 
 /// The colour picker's own state, which would drift if it went through linear values every frame.
 struct ColorPickerState {
@@ -29,32 +23,9 @@ double drag_speed(double value, const FieldStyle& style) {
   return span <= 1 ? span / 300 : max(abs(value), 1.0) / 200;
 }
 
-double clamp_to_range(double value, const Range& range) {
-  const double margin = range.excludes_ends ? min(range.highest - range.lowest, 1.0) / 100 : 0;
-  return clamp(value, range.lowest + margin, range.highest - margin);
-}
-
 const char* format_for(double value, Quantity quantity) {
   if (quantity == Quantity::degrees) return "%.1f°";
   return value == 0 || (abs(value) >= 0.001 && abs(value) < 100) ? "%.3f" : "%.5g";
-}
-
-/// Edits a number, which can be dragged sideways, or clicked and typed into.
-bool edit_number(double& value, const Range& range, double speed, const char* format) {
-  const ImGuiID control = ImGui::GetID("##number");
-  double edited = value;
-  bool has_changed = ImGui::DragScalar("##number", ImGuiDataType_Double, &edited, static_cast<float>(speed), nullptr,
-                                       nullptr, format, ImGuiSliderFlags_NoRoundToFormat);
-  if (ImGui::TempInputIsActive(control)) {
-    if (has_changed) typed_number = {control, edited};
-    return false;
-  }
-  if (typed_number.control == control) {
-    edited = std::exchange(typed_number, {}).value;
-    has_changed = !ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
-  }
-  if (has_changed) value = clamp_to_range(edited, range);
-  return has_changed;
 }
 
 bool edit_components(std::span<float> components, const FieldStyle& style, float width) {
@@ -73,9 +44,10 @@ bool edit_components(std::span<float> components, const FieldStyle& style, float
   return has_changed;
 }
 
-/// Draws a swatch that opens a colour picker. Both are in sRGB, and a colour brighter than white keeps its intensity.
-bool edit_swatch(Rgb& linear, const Range& range) {
-  const float intensity = max(max_component(linear), 1.0f);
+/// Draws a swatch that opens a colour picker. Both are in sRGB, and a colour brighter than white keeps its intensity,
+/// as that of a light always does.
+bool edit_swatch(Rgb& linear, const Range& range, bool is_light) {
+  const float intensity = is_light && !is_zero(linear) ? max_component(linear) : max(max_component(linear), 1.0f);
   const Rgb shown = max(linear / intensity, Rgb(0));
   const Rgb encoded(linear_to_srgb(shown.x), linear_to_srgb(shown.y), linear_to_srgb(shown.z));
   constexpr ImGuiColorEditFlags plain = ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop;
@@ -101,15 +73,18 @@ bool edit_swatch(Rgb& linear, const Range& range) {
 void begin_row(std::string_view label, std::string_view help) {
   const float width = ImGui::GetContentRegionAvail().x;
   const float indent = ImGui::GetCurrentWindow()->DC.Indent.x - ImGui::GetCurrentWindow()->WindowPadding.x;
-  const float label_width = min(scaled(122), rint(0.4f * (width + indent))) - indent;
+  const float label_width = min(scaled(150), rint(0.385f * (width + indent))) - indent;
   paint_text(Vec2(ImGui::GetCursorScreenPos()) + Vec2(0, ImGui::GetStyle().FramePadding.y), label, color::quiet_text,
              label_width - scaled(4));
   const Vec2 corner = ImGui::GetCursorScreenPos();
   const bool is_hovered = ImGui::IsWindowHovered() &&
                           ImGui::IsMouseHoveringRect(corner, corner + Vec2(label_width, ImGui::GetFrameHeight()));
-  if (is_hovered && !help.empty()) {
+  if (is_hovered && (!help.empty() || text_size(label).x > label_width - scaled(4))) {
     ImGui::BeginTooltip();
-    text(help);
+    ImGui::PushTextWrapPos(scaled(400));
+    heading(label);
+    if (!help.empty()) text(help);
+    ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
   }
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + label_width);
@@ -156,11 +131,17 @@ bool edit_value(Vec3& value, const FieldStyle& style) {
   bool was_picked = false;
   if (style.quantity == Quantity::color) {
     const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
-    was_picked = edit_swatch(value, style.range);
+    was_picked = edit_swatch(value, style.range, style.help.is_light);
     ImGui::SameLine(0, gap);
     width -= ImGui::GetFrameHeight() + gap;
   }
-  return edit_components({&value.x, 3}, style, width) || was_picked;
+  if (!style.help.is_light) return edit_components({&value.x, 3}, style, width) || was_picked;
+
+  const float before = max_component(value);
+  float strength = before;
+  if (!edit_components({&strength, 1}, style, width)) return was_picked;
+  value = (before > 0 ? value / before : Rgb(1)) * strength;
+  return true;
 }
 
 bool edit_value(std::string& value, const FieldStyle& /*style*/) { return ImGui::InputText("##text", &value); }

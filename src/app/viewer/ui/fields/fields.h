@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
+
 #include "app/viewer/edit/alternatives.h"
 #include "app/viewer/ui/common/text_format.h"
 #include "app/viewer/ui/common/widgets.h"
-#include "app/viewer/ui/panels/field_help.h"
+#include "app/viewer/ui/fields/field_help.h"
 #include "scene/graph/scene.h"
 
 // Controls for any type that has a field list (see base/field.h). A new material, light or setting needs nothing here,
@@ -12,12 +14,12 @@
 
 namespace twinray::viewer {
 
-class Workspace;
+struct UiContext;
 
 struct FieldStyle {
   Range range{};
   Quantity quantity = Quantity::plain;
-  Workspace* workspace = nullptr;  ///< It is needed for values that refer to an image or a material.
+  UiContext* ui = nullptr;  ///< It is needed for values that refer to an image or a material.
   FieldHelp help{};
 };
 
@@ -30,11 +32,14 @@ float side_button_room();
 
 /// Draws a drop-down list of the scene's materials, whose first item is `none`. While no material is chosen it shows
 /// `fallback`. Returns whether the choice has changed.
-bool choose_material(const char* id, const Scene& scene, std::optional<MaterialId>& material, const std::string& none,
+bool choose_material(const char* id, UiContext& ui, std::optional<MaterialId>& material, const std::string& none,
                      const std::string& fallback);
 
 /// Draws the rows of one of the scene's materials, and applies their edits to the document.
-void draw_material_fields(Workspace& workspace, MaterialId id);
+void draw_material_fields(UiContext& ui, MaterialId id);
+
+/// Draws a thumbnail, or an empty square if there is none yet.
+void paint_thumbnail(UiContext& ui, const std::shared_ptr<const Texels>& thumbnail, const Rectangle& area);
 
 /// The name of the field that the user changed, if any.
 using ChangedField = std::optional<std::string_view>;
@@ -43,13 +48,28 @@ using ChangedField = std::optional<std::string_view>;
 using FieldFilter = std::function<bool(std::string_view)>;
 
 template <HasFields Owner>
-ChangedField edit_fields(Owner& object, Workspace* workspace = nullptr, const FieldFilter& is_shown = {});
+ChangedField edit_fields(Owner& object, UiContext* ui = nullptr, const FieldFilter& is_shown = {});
+
+/// Gives the title of the folded group that a field is in, or an empty one for one of the main fields.
+using GroupOf = std::function<std::string_view(std::string_view)>;
+
+/// Draws the main fields of some objects, and then the others in folded groups. The group "-" is left out.
+template <typename... Owners>
+ChangedField edit_in_groups(const GroupOf& group_of, UiContext* ui, Owners&... objects);
 
 /// Draws an object's fields as indented rows.
 template <HasFields Owner>
 bool edit_nested(Owner& object, const FieldStyle& style) {
   ImGui::Indent(scaled(10));
-  const bool has_changed = edit_fields(object, style.workspace).has_value();
+  bool has_changed = false;
+  if constexpr (std::is_same_v<Owner, Texture>) {
+    const auto group_of = [](std::string_view name) {
+      return name == "image" || name == "scale" ? "" : "Texture options";
+    };
+    has_changed = edit_in_groups(group_of, style.ui, object).has_value();
+  } else {
+    has_changed = edit_fields(object, style.ui).has_value();
+  }
   ImGui::Unindent(scaled(10));
   ImGui::Spacing();
   return has_changed;
@@ -87,11 +107,11 @@ bool edit_value(std::optional<Value>& value, const FieldStyle& style) {
   } else if (value) {
     ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - side_button_room(), 1.0f));
     const bool has_changed = edit_value(*value, style);
-    if (!side_button(icon::remove, "Make it automatic")) return has_changed;
+    if (!side_button(icon::remove, "Set it to: " + std::string(style.help.absent))) return has_changed;
     value.reset();
     return true;
   } else {
-    if (!button("Automatic", false, ImGui::CalcItemWidth())) return false;
+    if (!button(style.help.absent, false, ImGui::CalcItemWidth())) return false;
     value.emplace();
     if constexpr (std::is_same_v<Value, float>)
       value = static_cast<float>(clamp<double>(style.help.first_value, style.range.lowest, style.range.highest));
@@ -142,11 +162,11 @@ bool edit_animation(SharedAnimation<Value>& animation) {
 
 /// Draws a row for each field.
 template <HasFields Owner>
-ChangedField edit_fields(Owner& object, Workspace* workspace, const FieldFilter& is_shown) {
+ChangedField edit_fields(Owner& object, UiContext* ui, const FieldFilter& is_shown) {
   ChangedField changed;
   for_each_field(object, [&](const auto& field, auto& value) {
     if (is_shown && !is_shown(field.name)) return;
-    if (edit_row(display_name(field.name), value, {field.range, field.quantity, workspace, help_for(field.name)}))
+    if (edit_row(display_name(field.name), value, {field.range, field.quantity, ui, help_for(field.name)}))
       changed = field.name;
   });
   return changed;
@@ -155,8 +175,7 @@ ChangedField edit_fields(Owner& object, Workspace* workspace, const FieldFilter&
 /// Draws a row that chooses the variant's alternative, and then that alternative's rows. Alternatives with no field
 /// list are not offered.
 template <typename... Kinds>
-ChangedField edit_fields(std::variant<Kinds...>& any, Workspace* workspace = nullptr,
-                         const FieldFilter& is_shown = {}) {
+ChangedField edit_fields(std::variant<Kinds...>& any, UiContext* ui = nullptr, const FieldFilter& is_shown = {}) {
   using Variant = std::variant<Kinds...>;
   const auto edit_held = [&]<typename Held>(const Held& old) -> ChangedField {
     if constexpr (HasFields<Held>) {
@@ -173,13 +192,36 @@ ChangedField edit_fields(std::variant<Kinds...>& any, Workspace* workspace = nul
         begin_row("Type");
         chosen = drop_down("type", label_of(present), choices.size(), label_of, present).value_or(present);
       }
-      const ChangedField changed = edit_fields(held, workspace, is_shown);
+      const ChangedField changed = edit_fields(held, ui, is_shown);
       any = chosen != present ? choices[chosen].second : held;
       return chosen != present ? "type" : changed;
     }
     return std::nullopt;
   };
   return std::visit(edit_held, any);
+}
+
+template <typename... Owners>
+ChangedField edit_in_groups(const GroupOf& group_of, UiContext* ui, Owners&... objects) {
+  std::vector<std::string_view> groups{""};
+  const auto note_groups = [&](const auto& self, const auto& object) -> void {
+    if constexpr (requires { object.valueless_by_exception(); }) {
+      std::visit([&](const auto& held) { self(self, held); }, object);
+    } else {
+      for_each_field(object, [&](const auto& field, const auto& /*value*/) {
+        if (std::ranges::count(groups, group_of(field.name)) == 0) groups.push_back(group_of(field.name));
+      });
+    }
+  };
+  (note_groups(note_groups, objects), ...);
+
+  ChangedField changed;
+  for (const std::string_view group : groups) {
+    if (group == "-" || (!group.empty() && !fold(group))) continue;
+    const FieldFilter is_in_group = [&](std::string_view field) { return group_of(field) == group; };
+    for (const ChangedField field : {edit_fields(objects, ui, is_in_group)...}) changed = field ? field : changed;
+  }
+  return changed;
 }
 
 }  // namespace twinray::viewer

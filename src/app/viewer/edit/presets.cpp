@@ -1,0 +1,52 @@
+#include "app/viewer/edit/presets.h"
+
+#include "app/viewer/edit/operations.h"
+
+namespace twinray::viewer {
+
+std::span<const MaterialPreset> material_presets() {
+  const Rgb red(0.5f, 0.04f, 0.03f);
+  static const std::vector<MaterialPreset> presets{
+      {{"Matte paint", Principled{.color = {red}, .roughness = {0.8f}}}, true},
+      {{"Glossy plastic", Principled{.color = {red}, .roughness = {0.15f}}}, true},
+      {{"Car paint", Principled{.color = {red}, .metallic = {0.7f}, .roughness = {0.4f}, .clearcoat = {1}}}, true},
+      {{"Velvet", Principled{.color = {red}, .roughness = {1}, .specular = {0}, .sheen = {Rgb(0.35f)}}}, true},
+      {{"Rubber", Principled{.color = {Rgb(0.025f)}, .roughness = {0.65f}}}},
+      {{"Chrome", Conductor{.roughness = {0.03f}, .metal = Metal::chromium}}},
+      {{"Satin aluminium", Conductor{.roughness = {0.4f}, .metal = Metal::aluminium}}},
+      {{"Gold", Conductor{.roughness = {0.2f}, .metal = Metal::gold}}},
+      {{"Solid glass", Dielectric{}}},
+      {{"Frosted glass", Dielectric{.roughness = {0.3f}}}},
+      {{"Window pane", Dielectric{.thin = true}}},
+      {{"Glow", Diffuse{Rgb(0)}, {Rgb(5)}}},
+  };
+  return presets;
+}
+
+std::optional<MaterialId> first_material_at(const Scene& scene, const NodePath& path) {
+  std::optional<MaterialId> material = material_at(scene, path);
+  const std::vector<NodeId> below = nodes_below(scene.node(path.back()));
+  return material || below.empty() ? material : first_material_at(scene, extended(path, below.front()));
+}
+
+void assign_material(Scene& scene, NodeId id, std::optional<MaterialId> material) {
+  Node node = scene.node(id);
+  node.material = material;
+  // A node's material overrides those within its instance, but not those of its children.
+  for (const NodeId child : material ? node.children : std::vector<NodeId>()) assign_material(scene, child, material);
+  scene.set_node(id, std::move(node));
+}
+
+void apply_preset(Scene& scene, const NodePaths& paths, const MaterialPreset& preset) {
+  Material material = preset.material;
+  if (const std::optional<MaterialId> old = first_material_at(scene, paths.back()); old && preset.keeps_color) {
+    const auto take_color = [&](const auto& bsdf) {
+      if constexpr (requires { bsdf.color; }) std::get<Principled>(material.bsdf_params).color = bsdf.color;
+    };
+    std::visit(take_color, scene.material(*old).bsdf_params);
+  }
+  const MaterialId id = add_copy_of(scene, std::move(material));
+  for (const NodePath& path : paths) assign_material(scene, path.back(), id);
+}
+
+}  // namespace twinray::viewer

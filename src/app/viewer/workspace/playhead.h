@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/viewer/workspace/scene_file.h"
+
+namespace twinray::viewer {
+
+/// Moves the document through time, a whole frame at a time. None of that is an edit.
+class Playhead {
+ public:
+  Playhead(Document& document, SceneFile& file) : document_(document), file_(file) {}
+
+  /// The frame that is nearest to the document's time.
+  uint32_t frame() const;
+
+  /// The timeline's last frame. It is never before the last key, or before frame().
+  uint32_t last_frame() const;
+  void set_last_frame(uint32_t frame) { last_frame_ = frame; }
+
+  /// Goes to a frame, and stops playing. If a file is in its rest pose, this only has its animation loaded.
+  void go_to(int64_t frame);
+
+  bool is_playing() const { return playing_.has_value(); }
+
+  /// Plays the animation over and over, at its own speed. Frames that there is no time for are skipped.
+  void play();
+  void stop() { playing_.reset(); }
+
+  /// Goes to the frame that is due, if it is playing.
+  void advance();
+
+  void reset() {
+    stop();
+    last_frame_.reset();
+  }
+
+ private:
+  /// Returns whether time can move. If not, it starts loading the animations.
+  bool prepare();
+
+  struct Playing {
+    uint32_t first_frame;
+    Stopwatch stopwatch;
+  };
+
+  Document& document_;
+  SceneFile& file_;
+  std::optional<uint32_t> last_frame_;
+  std::optional<Playing> playing_;
+};
+
+}  // namespace twinray::viewer
