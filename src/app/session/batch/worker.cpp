@@ -59,6 +59,8 @@ void run_batch_worker(const BatchOptions& options) try {
   // Each image passes through several buffers of a few megabytes. Mapping those anew costs more than filling them.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  // Each of malloc's arenas keeps the most that it ever held, and each model's thread may get another.
+  mallopt(M_ARENA_MAX, 2);
   // NOLINTEND(concurrency-mt-unsafe)
 
   // Starting CUDA can take a second, in which the first models load.
