@@ -137,16 +137,18 @@ def test_white_balance_makes_its_light_grey(render, read, tmp_path):
     assert np.ptp(rgb_at(read("a.png")[0], 0)) < 1e-3
 
 
-def test_a_tint_makes_light_above_the_planckian_locus_grey(render, read, tmp_path):
-    # At 4000 K the locus is at (0.22511, 0.33439) in CIE 1960 uv, and its isotherm has the slope -1.4512 (Robertson).
-    u, v = np.array([0.22511, 0.33439]) + np.array([-1, 1.4512]) / np.hypot(1, 1.4512) * 30 / 3000
-    from_xyz = np.array([[3.24097, -1.53738, -0.49861], [-0.96924, 1.87597, 0.04156], [0.05563, -0.20398, 1.05697]])
-    light = from_xyz @ [1.5 * u / v, 1, (2 - u / 2 - 5 * v) / v] / 4
-    (tmp_path / "green.json").write_text(json.dumps(CARDS | {"nodes": [], "environment": {"color": light.tolist()}}))
-    for tint in (0, 30):
-        render(f"green.json --cpu --white-balance 4000 --tint {tint} --bit-depth 16 -o {tint}.png")
-    assert np.ptp(rgb_at(read("0.png")[0], 0)) > 0.03
-    assert np.ptp(rgb_at(read("30.png")[0], 0)) < 2e-3
+def test_a_tint_makes_light_above_the_planckian_locus_as_grey_as_light_on_it(render, read, tmp_path):
+    def balanced(light_tint, tint):
+        # At 4000 K the locus is at (0.22511, 0.33439) in CIE 1960 uv, and its isotherm's slope is -1.4512 (Robertson).
+        u, v = np.array([0.22511, 0.33439]) + np.array([-1, 1.4512]) / np.hypot(1, 1.4512) * light_tint / 3000
+        from_xyz = [[3.24097, -1.53738, -0.49861], [-0.96924, 1.87597, 0.04156], [0.05563, -0.20398, 1.05697]]
+        light = np.array(from_xyz) @ [1.5 * u / v, 1, (2 - u / 2 - 5 * v) / v] / 4
+        (tmp_path / "lit.json").write_text(json.dumps(CARDS | {"nodes": [], "environment": {"color": light.tolist()}}))
+        render(f"lit.json --cpu --white-balance 4000 --tint {tint} --bit-depth 16 -o a.png")
+        return rgb_at(read("a.png")[0], 0)
+
+    assert np.ptp(balanced(30, 0)) > 0.03
+    assert balanced(30, 30) == pytest.approx(balanced(0, 0), abs=1e-3)
 
 
 def test_an_ocio_view_takes_the_place_of_the_tone_curve(render, read, cards, tmp_path):

@@ -1,7 +1,8 @@
 find_package(X11 REQUIRED)
 
 twinray_add_test(viewer_logic_test
-  SOURCES editing_test.cpp live_render_test.cpp navigation_test.cpp workspace_test.cpp
+  SOURCES assembly_test.cpp camera_actions_test.cpp editing_test.cpp final_render_test.cpp keying_test.cpp
+    live_render_test.cpp manipulation_test.cpp navigation_test.cpp scene_file_test.cpp workspace_test.cpp
   LIBRARIES twinray_viewer_logic)
 if(TWINRAY_HAS_CUDA)
   target_sources(viewer_logic_test PRIVATE switching_test.cpp)
@@ -9,11 +10,11 @@ endif()
 
 # OpenGL drivers keep memory to the end of a process, which LeakSanitizer would report.
 twinray_add_test(viewer_window_test
-  SOURCES desktop.cpp shader_test.cpp window_test.cpp
+  SOURCES desktop.cpp jobs_test.cpp shader_test.cpp window_test.cpp
   LIBRARIES twinray_viewer_ui X11::X11
   PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 set_source_files_properties(desktop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Xlib's macros break GoogleTest.
-add_dependencies(viewer_window_test viewer)
+add_dependencies(viewer_window_test render viewer)
 
 # tests/shipping compiles this against another Dear ImGui. The target is for the linter, and for trying the installed one.
 add_executable(typing EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/shipping/typing.cpp)

@@ -106,7 +106,7 @@ TEST_F(Editing, TheHistoryIsBoundedAndKnowsWhatWasSaved) {
     document.edit("Move", move_by({1, 0, 0}));
     document.close_step();
   }
-  document.mark_saved(document.snapshot());
+  document.mark_saved(document.version());
   EXPECT_FALSE(document.is_modified());
   size_t undone = 0;
   for (; document.can_undo(); ++undone) document.undo();

@@ -121,6 +121,54 @@ TEST_P(LiveRenderOn, ADraggedMeshHasTheBitsOfOneThatWasPutThere) {
   }
 }
 
+TEST_P(LiveRenderOn, StepsThatAreInterruptedChangeNoBit) {
+  const Scene scene = box_scene(96, 40);
+  Driver driver(scene, GetParam());
+  uint32_t polls = 0;
+  for (int step = 0; step < 200 && is_finite(driver.live.seconds_until_work()); ++step)
+    driver.live.step([&] { return ++polls % 5 == 0; });
+  while (is_finite(driver.live.seconds_until_work())) driver.live.step();
+  EXPECT_GT(polls, 0);
+  EXPECT_EQ(driver.pixels_differing_from(scene), 0);
+}
+
+TEST_P(LiveRenderOn, ARegionHasTheBitsOfThatPartOfTheImage) {
+  const Scene scene = box_scene(40, 3);
+  Driver driver(scene, GetParam());
+  driver.request.mode.region = Region{{0.25f, 0.5f}, {0.5f, 1}};
+  driver.send();
+  const HostPixels shown = std::get<HostPixels>(driver.last_frame().primary.pixels);
+  const Image whole = test::render(scene, Device::cpu);
+  for (uint32_t y = 20; y < 40; ++y) {
+    for (uint32_t x = 10; x < 20; ++x) ASSERT_EQ(shown->at(x, y), whole.at(x, y));
+  }
+  EXPECT_NE(shown->at(30, 30), whole.at(30, 30));
+  driver.request.mode = {};
+  driver.send();
+  driver.last_frame();
+  EXPECT_EQ(driver.pixels_differing_from(scene), 0);
+}
+
+TEST_P(LiveRenderOn, EveryPassAndTheSolidViewCanBeShownAndLeft) {
+  const Scene scene = box_scene(16, 2);
+  Driver driver(scene, GetParam());
+  const auto show = [&](const ViewMode& mode) {
+    driver.request.mode = mode;
+    driver.send();
+    return driver.last_frame();
+  };
+  for (const AovInfo& info : aov_table)
+    EXPECT_EQ(show({.pass = info.aov, .light_group = "default"}).pass_values->width(), 16) << name_of(info.aov);
+  EXPECT_GT(show({.pass = Aov::normal}).pass_values->at(0, 8).x, 0.9) << "the left wall faces right";
+
+  Scene solid = scene;
+  solid.settings.debug_view = DebugView::solid;
+  EXPECT_FALSE(show({.is_solid = true}).shows_radiance);
+  EXPECT_EQ(driver.pixels_differing_from(solid), 0);
+  show({});
+  EXPECT_EQ(driver.pixels_differing_from(scene), 0);
+}
+
 TEST(LiveRender, WithPreviewsOffEveryFrameHasFullResolution) {
   Driver driver(box_scene(200, 1));
   driver.request.drops_resolution = false;
@@ -169,11 +217,11 @@ TEST(LiveRender, APauseStopsOnceEveryPixelHasASample) {
 TEST(LiveRender, APickNamesTheShapeAtThePoint) {
   const Scene scene = box_scene();
   const Driver driver(scene);
-  const auto name_at = [&](Vec2 point) { return label_of(scene, driver.live.pick(point).back()); };
+  const auto name_at = [&](Vec2 point) { return label_of(scene, driver.live.pick(point).path.back()); };
   EXPECT_EQ(name_at({0.05f, 0.5f}), "left");
   EXPECT_EQ(name_at({0.95f, 0.5f}), "right");
   EXPECT_EQ(name_at({0.65f, 0.85f}), "short block");
-  EXPECT_THAT(driver.live.pick({-1, 0.5f}), testing::IsEmpty());
+  EXPECT_THAT(driver.live.pick({-1, 0.5f}).path, testing::IsEmpty());
 }
 
 TEST(LiveRender, ASceneThatCannotBeRenderedIsSurvived) {

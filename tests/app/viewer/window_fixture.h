@@ -27,6 +27,7 @@ class WindowTest : public testing::Test {
   void SetUp() override {
     if (const auto problem = Desktop::find_problem()) GTEST_SKIP() << *problem;
     desktop.emplace();
+    setenv("XDG_STATE_HOME", at("state").c_str(), 1);
     folder.write("scene.json", ball_and_box_json());
   }
 
@@ -34,12 +35,16 @@ class WindowTest : public testing::Test {
     if (HasFailure() && program) std::cerr << "The viewer said:\n" << program->log();
   }
 
-  /// Starts the viewer that is beside the test program, or else the build's. The window leaves room for notices below
-  /// the image.
-  void launch(const std::string& arguments) {
+  /// Finds the program that is beside the test program, or else the build's.
+  static std::string path_of(const std::string& name) {
     const std::filesystem::path here = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    return exists(here / name) ? here / name : here / "../../bin" / name;
+  }
+
+  /// Starts the viewer. The window leaves room for notices below the image.
+  void launch(const std::string& arguments) {
     std::istringstream words(fmt::format("--window 1000x900 --ui-scale {} {}", scale, arguments));
-    std::vector<std::string> command{exists(here / "viewer") ? here / "viewer" : here / "../../bin/viewer"};
+    std::vector<std::string> command{path_of("viewer")};
     command.insert(command.end(), std::istream_iterator<std::string>(words), {});
     program.emplace(command, folder.path());
     log_position_ = 0;
@@ -72,8 +77,8 @@ class WindowTest : public testing::Test {
   bool shows(const Scene& scene, uint32_t first_column = 0, uint32_t end_column = 160) const;
 
   /// Waits for a colour to appear in one panel, and gives its middle.
-  Vec2 locate(Color color, Rectangle Layout::* panel) const;
-  bool lacks(Color color, Rectangle Layout::* panel) const;
+  Vec2 locate(Color color, Rectangle Layout::*panel) const;
+  bool lacks(Color color, Rectangle Layout::*panel) const;
 
   void press(const std::string& keys) const { desktop->xdotool("key " + keys); }
   void point_at(Vec2 place) const { desktop->xdotool(fmt::format("mousemove {:.0f} {:.0f}", place.x, place.y)); }
@@ -132,7 +137,7 @@ inline bool WindowTest::shows(const Scene& scene, uint32_t first_column, uint32_
   });
 }
 
-inline Vec2 WindowTest::locate(Color color, Rectangle Layout::* panel) const {
+inline Vec2 WindowTest::locate(Color color, Rectangle Layout::*panel) const {
   std::vector<Vec2> found;
   const auto has_appeared = [&] {
     const Screenshot shot = desktop->screenshot();
@@ -144,7 +149,7 @@ inline Vec2 WindowTest::locate(Color color, Rectangle Layout::* panel) const {
   return std::accumulate(found.begin(), found.end(), Vec2(0)) / static_cast<float>(found.size());
 }
 
-inline bool WindowTest::lacks(Color color, Rectangle Layout::* panel) const {
+inline bool WindowTest::lacks(Color color, Rectangle Layout::*panel) const {
   return eventually([&] {
     const Screenshot shot = desktop->screenshot();
     return shot.find(color, layout_of(shot).*panel).size() <= 20;
