@@ -159,16 +159,18 @@ TEST_F(WorkspaceTest, EachCopyOfAModelShowsItsOwnVariantAndKeepsItsPlace) {
     "nodes": [{"file": "sofa.gltf"}, {"file": "sofa.gltf", "translate": [3, 5, 0]}]})");
   const auto fabric_of = [&](size_t index) {
     const Scene& scene = workspace.document.scene();
-    return scene.material(first_material_at(scene, top(index)).value()).name;
+    return scene.material(main_material_at(scene, top(index)).value()).name;
   };
   workspace.document.select(top(1));
   drop_selection_to_ground(workspace);
-  for (const char* variant : {"Navy", "Ochre"}) {
+  for (const char* variant : {"Navy is loaded", "Ochre is loaded"}) {
     expect_one_step([&] {
       show_next_variant(workspace);
       await_notice(variant);
     });
   }
+  for (int press = 0; press < 2; ++press) show_next_variant(workspace);  // The second does not wait for the first.
+  await_notice("Ochre is loaded");
   EXPECT_THAT(fabric_of(0), HasSubstr("grey"));
   EXPECT_THAT(fabric_of(1), HasSubstr("ochre"));
   EXPECT_EQ(workspace.document.selection(), top(1));

@@ -31,11 +31,17 @@ TEST(Navigation, TheSceneFollowsAnOrbitEvenInAMirroredCamera) {
 }
 
 TEST(Navigation, NoMoveGivesAnInvalidCamera) {
-  for (const auto move : {+[](const Camera& camera) { return orbit(camera, {7, 50}); },
-                          +[](const Camera& camera) { return turn(camera, {7, -50}); },
+  for (const auto move : {+[](const Camera& camera) {
+                            return orbit(camera, {7, 50});
+                          },
+                          +[](const Camera& camera) {
+                            return turn(camera, {7, -50});
+                          },
                           +[](const Camera& camera) { return dolly(camera, 0.5); },
                           +[](const Camera& camera) { return dolly(camera, 2); },
-                          +[](const Camera& camera) { return fly(camera, {0, 0, 1e8}); }}) {
+                          +[](const Camera& camera) {
+                            return fly(camera, {0, 0, 1e8});
+                          }}) {
     Camera camera = oblique;
     for (int step = 0; step < 200; ++step) camera = move(camera);
     EXPECT_EQ(find_problem(camera), std::nullopt);
@@ -147,10 +153,11 @@ TEST(Gizmo, TheAnchorStaysUnderTheCursorAndHeldAxesStayExact) {
 
 TEST(Layout, ThePanelsTileAWindowOfAnySize) {
   for (const Vec2 window : {Vec2(0), Vec2(1), Vec2(900, 30), Vec2(1601, 899)}) {
-    const Layout layout = Layout::of(window, 1.5f);
+    const Layout layout = Layout::of(window, 1.5f, {.sidebar_width = 5000}, true);
     float area = 0;
-    for (const Rectangle& panel : {layout.menu_bar, layout.toolbar, layout.viewport, layout.divider, layout.tree,
-                                   layout.inspector, layout.status_bar}) {
+    for (const Rectangle& panel :
+         {layout.menu_bar, layout.toolbar, layout.viewport, layout.view_bar, layout.timeline, layout.sidebar_edge,
+          layout.tree_edge, layout.tree, layout.inspector, layout.status_bar}) {
       EXPECT_GE(min(panel.size.x, panel.size.y), 0);
       EXPECT_LE(panel.far_corner().x, window.x);
       EXPECT_LE(panel.far_corner().y, window.y);

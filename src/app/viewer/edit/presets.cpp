@@ -1,5 +1,7 @@
 #include "app/viewer/edit/presets.h"
 
+#include <glm/geometric.hpp>
+
 #include "app/viewer/edit/operations.h"
 
 namespace twinray::viewer {
@@ -23,10 +25,30 @@ std::span<const MaterialPreset> material_presets() {
   return presets;
 }
 
-std::optional<MaterialId> first_material_at(const Scene& scene, const NodePath& path) {
-  std::optional<MaterialId> material = material_at(scene, path);
-  const std::vector<NodeId> below = nodes_below(scene.node(path.back()));
-  return material || below.empty() ? material : first_material_at(scene, extended(path, below.front()));
+std::optional<MaterialId> main_material_at(const Scene& scene, const NodePath& path) {
+  constexpr size_t most_visited = 256;  // The inspector asks in every frame.
+  std::optional<MaterialId> main = material_at(scene, path);
+  if (main) return main;
+  double largest = -1;
+  NodePaths paths{path};
+  for (size_t index = 0; index < paths.size(); ++index) {
+    const Node& node = scene.node(paths[index].back());
+    for (const NodeId id : nodes_below(node)) {
+      if (paths.size() < most_visited) paths.push_back(extended(paths[index], id));
+    }
+    const std::optional<MaterialId> material = material_at(scene, paths[index]);
+    if (!node.shape || !material) continue;
+    const auto* mesh = std::get_if<SharedMesh>(&*node.shape);
+    const DVec3 size = mesh != nullptr ? DVec3((*mesh)->bounds().size()) : DVec3(1);
+    const glm::dmat3 edges = world_from_node(scene, paths[index]).linear * Affine::scaling(size).linear;
+    double area = 0;
+    for (int axis = 0; axis < 3; ++axis) area += glm::length(glm::cross(edges[axis], edges[(axis + 1) % 3]));
+    if (area > largest) {
+      largest = area;
+      main = material;
+    }
+  }
+  return main;
 }
 
 void assign_material(Scene& scene, NodeId id, std::optional<MaterialId> material) {
@@ -39,7 +61,7 @@ void assign_material(Scene& scene, NodeId id, std::optional<MaterialId> material
 
 void apply_preset(Scene& scene, const NodePaths& paths, const MaterialPreset& preset) {
   Material material = preset.material;
-  if (const std::optional<MaterialId> old = first_material_at(scene, paths.back()); old && preset.keeps_color) {
+  if (const std::optional<MaterialId> old = main_material_at(scene, paths.back()); old && preset.keeps_color) {
     const auto take_color = [&](const auto& bsdf) {
       if constexpr (requires { bsdf.color; }) std::get<Principled>(material.bsdf_params).color = bsdf.color;
     };

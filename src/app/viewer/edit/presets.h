@@ -16,8 +16,8 @@ std::span<const MaterialPreset> material_presets();
 /// Gives some nodes one new material. A finish gets the colour of the last one's.
 void apply_preset(Scene& scene, const NodePaths& paths, const MaterialPreset& preset);
 
-/// Returns the material of a node or, if it has none, that of the first shape below it.
-std::optional<MaterialId> first_material_at(const Scene& scene, const NodePath& path);
+/// Returns the material of a node or, if it has none, that of the largest shape below it.
+std::optional<MaterialId> main_material_at(const Scene& scene, const NodePath& path);
 
 /// Gives a node a material, which every shape below it then shows. With none, each shape of a model has its own again.
 void assign_material(Scene& scene, NodeId id, std::optional<MaterialId> material);

@@ -102,13 +102,14 @@ class Application::Implementation {
     glfwSwapBuffers(window_.handle());
   }
 
-  /// Holds input back for a few frames, so that keys typed ahead do not arrive before a new popup has appeared or its
-  /// text field has regained the focus.
+  /// Holds input back for a few frames, so that keys typed ahead do not arrive before a new popup has appeared or a
+  /// text field has gained the focus.
   void hold_input_for_popups() {
     const auto& popups = ImGui::GetCurrentContext()->OpenPopupStack;
     const ImGuiID top = popups.empty() ? 0 : popups.back().PopupId;
     const bool is_new = std::exchange(top_popup_, top) != top;
-    frames_to_hold_ = is_new || input_.was_enter_pressed() ? frames_to_settle - 1 : max(frames_to_hold_ - 1, 0);
+    const bool moves_focus = is_new || input_.was_enter_pressed() || input_.was_pressed(GLFW_KEY_TAB);
+    frames_to_hold_ = moves_focus ? frames_to_settle - 1 : max(frames_to_hold_ - 1, 0);
   }
 
   /// If a File shortcut such as Ctrl+S is pressed in a text field, ends the typing and returns the keystroke. Run it

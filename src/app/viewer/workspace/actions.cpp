@@ -140,10 +140,13 @@ void put_scene_on_white(Workspace& workspace) {
 }
 
 void show_next_variant(Workspace& workspace) {
-  const std::optional<VariantSource> source = find_variants(workspace.document.scene(), workspace.document.selection());
-  if (!source) return workspace.notices.add(Severity::warning, "There is no model with material variants here");
-  const std::optional<size_t> chosen = source->chosen();
-  workspace.file.switch_variant(*source, chosen ? (*chosen + 1) % source->file->variants.size() : 0);
+  workspace.file.when_idle([&workspace] {
+    const std::optional<VariantSource> source =
+        find_variants(workspace.document.scene(), workspace.document.selection());
+    if (!source) return workspace.notices.add(Severity::warning, "There is no model with material variants here");
+    const std::optional<size_t> chosen = source->chosen();
+    workspace.file.switch_variant(*source, chosen ? (*chosen + 1) % source->file->variants.size() : 0);
+  });
 }
 
 void take_dropped_file(Workspace& workspace, const std::filesystem::path& path) {
@@ -184,7 +187,7 @@ void toggle_visibility(Workspace& workspace, const NodePaths& paths) {
 }
 
 void edit_environment(Workspace& workspace, const std::string& label, Environment edited, std::string_view field) {
-  const auto exchange_places = [&](const auto& changed, auto Environment::* other) {
+  const auto exchange_places = [&](const auto& changed, auto Environment::*other) {
     auto& displaced = workspace.displaced_environment.*other;
     if (changed && edited.*other) displaced = std::exchange(edited.*other, {});
     if (!changed && !(edited.*other)) edited.*other = std::exchange(displaced, {});

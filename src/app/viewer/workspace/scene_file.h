@@ -65,6 +65,9 @@ class SceneFile {
   /// runs.
   void confirm_unsaved_edits(const Task& then);
 
+  /// Runs a task at once, or after the operations that are under way.
+  void when_idle(Task task);
+
   bool has_scene() const { return has_scene_; }
   std::string name() const;
 
@@ -95,7 +98,6 @@ class SceneFile {
 
   /// Runs a job on the worker, and then whatever had to wait for it.
   void begin(std::string activity, std::function<Task()> job, const BackgroundWorker::OnFailure& on_failure);
-  void when_idle(Task task);
 
   Dependencies deps_;
   OnLoaded on_loaded_;

@@ -38,7 +38,7 @@ void draw_menu_shortcuts(const Menu& menu) {
     std::string keys;
     for (const Keystroke key : command.keys) {
       const bool is_on_keypad = key.key >= GLFW_KEY_KP_0 && key.key <= GLFW_KEY_KP_EQUAL;
-      if (!is_on_keypad) keys += (keys.empty() ? "" : ", ") + describe(key);
+      if (!is_on_keypad) keys += (keys.empty() ? "" : " or ") + describe(key);
     }
     if (!keys.empty()) draw_shortcut(command.label, keys);
   }

@@ -24,7 +24,7 @@ void draw_choice(UiContext& ui, const Scene& scene, const NodePath& path) {
   const float gap = ImGui::GetStyle().ItemSpacing.y;
   const Rectangle picture{ImGui::GetCursorScreenPos(), Vec2(2 * ImGui::GetFrameHeight() + gap)};
   ImGui::Dummy(picture.size);
-  const std::optional<MaterialId> pictured = first_material_at(scene, path);
+  const std::optional<MaterialId> pictured = main_material_at(scene, path);
   paint_thumbnail(ui, pictured ? workspace.thumbnails.of(scene, *pictured) : workspace.thumbnails.of(Material()),
                   picture);
 
