@@ -99,7 +99,8 @@ TEST_F(Job, TheSofaOnWhiteInTwoFabrics) {
   start();
   import("sofa.gltf");
   edit("key v", "Navy is loaded");
-  edit("key shift+d key x key 2 key period key 5 key Return");
+  edit("key shift+d key Return");
+  edit("key g key x key 2 key period key 5 key Return");
   edit("key v", "Ochre is loaded");
   press("ctrl+a");
   edit("key ctrl+g");
