@@ -91,7 +91,10 @@ void DeviceScheduler::trace(Interval samples, double seconds, const Interrupt& i
       const uint64_t missing = uint64_t{traced.pixels()} * samples.size() - traced.samples(samples);
       left = min(left, max(static_cast<double>(missing) / speed, per_tile / 16));
     }
-    const uint64_t size = device.tile_sizer.size_for(min(per_tile, left), device.worker->initial_tile_size());
+    uint64_t size = device.tile_sizer.size_for(min(per_tile, left), device.worker->initial_tile_size());
+    // Every tile waits for its longest path, so a small second tile would delay the first whole image.
+    if (traced.end() == 0 && !has_secondaries() && size >= traced.pixels() / 3 * 2)
+      size = max<uint64_t>(size, traced.pixels());
     const WorkTile tile =
         traced.next(samples, size, has_secondaries() ? max(size, static_cast<uint64_t>(speed * per_tile)) : size);
     traced.add(tile);

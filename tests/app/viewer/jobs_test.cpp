@@ -115,7 +115,7 @@ TEST_F(Job, TheSofaOnWhiteInTwoFabrics) {
   EXPECT_GT(count_pixels(image, is_ochre), 100);
   EXPECT_EQ(image.at(0, 0), Rgb(1));
   const auto is_shadow = [](Rgb color) { return color.y < 0.8f && abs(color.x - color.z) < 0.1f * color.y; };
-  EXPECT_GT(count_pixels(image, is_shadow), 30);
+  EXPECT_GT(count_pixels(image, is_shadow), 15) << "it shows only beside the right arm";
 }
 
 TEST_F(Job, ARoomFromThreeFilesWithSunThroughAPane) {

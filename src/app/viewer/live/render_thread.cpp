@@ -19,6 +19,11 @@ std::optional<Frame> RenderThread::take_frame() {
   return std::exchange(frame_, std::nullopt);
 }
 
+void RenderThread::report_drawn(uint64_t serial) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(drawn_serial_, serial) != serial) has_work_.notify_one();
+}
+
 void RenderThread::pick(Vec2 point, std::function<void(const Picked&)> on_pick) {
   add_query([this, point, on_pick = std::move(on_pick)](const LiveRender& render, const Snapshot& /*scene*/) {
     inbox_.post([on_pick, picked = render.pick(point)] { on_pick(picked); });
@@ -57,6 +62,7 @@ void RenderThread::add_query(Query query) {
 void RenderThread::run(const std::stop_token& stop, const DeviceOptions& options) {
   LiveRender render(options);
   uint64_t serial = 0;
+  uint64_t published_serial = 0;
   Snapshot scene;
   std::vector<Query> queries;
   const Interrupt has_request = [this] {
@@ -86,7 +92,11 @@ void RenderThread::run(const std::stop_token& stop, const DeviceOptions& options
       });
     }
     attempt([&] {
-      if (std::optional<Frame> frame = render.step(has_request)) publish(std::move(*frame));
+      std::optional<Frame> frame = render.step(has_request);
+      if (!frame) return;
+      const bool is_first = std::exchange(published_serial, frame->serial) != frame->serial;
+      publish(std::move(*frame));
+      if (is_first && render.device() == Device::gpu) wait_until_drawn(stop, published_serial);
     });
     std::erase_if(queries, [&](const Query& query) {
       bool is_done = true;
@@ -114,6 +124,13 @@ void RenderThread::publish(Frame frame) {
     unseen = std::exchange(frame_, std::move(frame));
   }
   inbox_.wake();
+}
+
+/// CUDA and OpenGL take turns on a GPU, so further samples would hold up the drawing of a request's first frame.
+void RenderThread::wait_until_drawn(const std::stop_token& stop, uint64_t serial) {
+  constexpr std::chrono::milliseconds longest_wait{20};
+  std::unique_lock lock(mutex_);
+  has_work_.wait_for(lock, stop, longest_wait, [&] { return drawn_serial_ >= serial || pending_.request; });
 }
 
 }  // namespace twinray::viewer

@@ -33,6 +33,9 @@ class RenderThread {
   /// Returns the newest frame, unless it has already been taken.
   std::optional<Frame> take_frame();
 
+  /// Tells that the window has drawn the frame with this serial.
+  void report_drawn(uint64_t serial);
+
   /// Finds the shape at a point of the image, for the last request or a later one.
   void pick(Vec2 point, std::function<void(const Picked&)> on_pick);
 
@@ -57,14 +60,16 @@ class RenderThread {
   void run(const std::stop_token& stop, const DeviceOptions& options);
   PendingWork wait_for_work(const std::stop_token& stop, double seconds);
   void publish(Frame frame);
+  void wait_until_drawn(const std::stop_token& stop, uint64_t serial);
 
   Inbox& inbox_;
   OnFailure on_failure_;
 
-  std::mutex mutex_;  ///< Guards the next three members.
+  std::mutex mutex_;  ///< Guards the next four members.
   std::condition_variable_any has_work_;
   PendingWork pending_;
   std::optional<Frame> frame_;
+  uint64_t drawn_serial_ = 0;
 
   std::jthread thread_;  ///< Declared last, so that it stops before the other members are destroyed.
 };

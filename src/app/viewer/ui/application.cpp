@@ -25,6 +25,10 @@ namespace {
 /// Dear ImGui measures a popup in one frame, places it in the next, and moves the focus in a third.
 constexpr int frames_to_settle = 4;
 
+/// Drawing takes the GPU away from tracing. So while the GPU works on a new frame, the window waits this long for it
+/// before it draws the old one again.
+constexpr double seconds_to_await_frame = 0.025;
+
 }  // namespace
 
 class Application::Implementation {
@@ -37,7 +41,7 @@ class Application::Implementation {
   void step() {
     const double idle_seconds = seconds_until_redrawing();
     const bool is_settled = frames_to_draw_ == 0 && !input_.has_events();
-    Window::wait(is_settled ? idle_seconds : 0);
+    Window::wait(max(is_settled ? idle_seconds : 0, seconds_left_to_await_frame()));
 
     const Input::Requests requests = input_.take_requests();
     if (requests.to_close) close();
@@ -46,12 +50,22 @@ class Application::Implementation {
     if (updates.frame) viewport_.load_frame(workspace_);
 
     if (input_.has_events() || updates.other) frames_to_draw_ = frames_to_settle;
-    if (frames_to_draw_ > 0 || updates.frame || is_finite(idle_seconds)) draw();
-    frames_to_draw_ = max(frames_to_draw_ - 1, frames_to_hold_);
+    if (updates.frame || ((frames_to_draw_ > 0 || is_finite(idle_seconds)) && seconds_left_to_await_frame() == 0)) {
+      since_drawing_ = {};
+      draw();
+      frames_to_draw_ = max(frames_to_draw_ - 1, frames_to_hold_);
+    }
+    if (updates.frame) workspace_.rendering.thread().report_drawn(workspace_.rendering.frame().value().serial);
     workspace_.send();
   }
 
  private:
+  double seconds_left_to_await_frame() const {
+    const RenderController& rendering = workspace_.rendering;
+    if (rendering.device() != Device::gpu || rendering.is_up_to_date()) return 0;
+    return max(seconds_to_await_frame - since_drawing_.seconds(), 0.0);
+  }
+
   /// Returns how long it may be until the window changes with no event.
   double seconds_until_redrawing() {
     if (viewport_.is_animated() || workspace_.playhead.is_playing()) return 1.0 / 120;
@@ -192,6 +206,7 @@ class Application::Implementation {
   float scale_ = 0;
   ImGuiID top_popup_ = 0;
   int frames_to_hold_ = 0;
+  Stopwatch since_drawing_;
   int frames_to_draw_ = frames_to_settle;
 };
 

@@ -73,12 +73,14 @@ void Input::feed(bool holds_back) {
   bool has_applied = false;
   bool has_typed = false;
   const auto was_held = held_;
-  for (; !events_.empty() && !holds_back; events_.pop_front()) {
+  for (; !events_.empty(); events_.pop_front()) {
     // A mouse button event gets a frame to itself. A keystroke ends the frame, except for the text that it types.
     const Event& event = events_.front();
     const bool is_button = std::holds_alternative<Button>(event);
     const bool is_text = std::holds_alternative<Character>(event);
     const auto* key = std::get_if<Key>(&event);
+    // A key's release is not held back, or Dear ImGui would repeat the key where frames are slow.
+    if (holds_back && (key == nullptr || key->is_down)) break;
     if (is_button && has_applied) break;
     if (keystroke_ && !is_text) break;
     if (key != nullptr && key->is_down && (has_typed || was_held[key->physical_key]) && has_applied) break;
