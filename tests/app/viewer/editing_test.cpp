@@ -92,6 +92,11 @@ TEST_F(Editing, ADragIsOneStepAndCanBeCancelled) {
   EXPECT_EQ(floor_position(), after_drag) << "a closed step cannot be cancelled";
   document.undo();
   EXPECT_FALSE(document.can_undo());
+
+  document.edit("Move", move_by({5, 0, 0}));
+  document.cancel_step();
+  document.redo();
+  EXPECT_EQ(floor_position(), after_drag) << "a cancelled step leaves what could be redone";
 }
 
 TEST_F(Editing, ARefusedEditLeavesNoTrace) {

@@ -3,6 +3,8 @@
 #include "app/viewer/workspace_fixture.h"
 #include "base/error.h"
 #include "base/read_file.h"
+#include "app/viewer/edit/presets.h"
+#include "scene/query/summary.h"
 
 namespace twinray::viewer {
 namespace {
@@ -157,6 +159,35 @@ TEST_F(WorkspaceTest, ASavedSceneNamesItsFilesAndFollowsThem) {
   remove(at("chair.obj"));
   remove(at("wood.png"));
   EXPECT_THAT(load_scene(at("packed.json")).warnings, testing::IsEmpty());
+}
+
+TEST_F(WorkspaceTest, AnImportedFileIsFollowedBeforeTheSceneIsSaved) {
+  const std::string triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+  Workspace& workspace = start();
+  workspace.file.import(folder.write("chair.obj", triangle));
+  await_notice("Imported chair.obj");
+  edit();
+  const uint64_t triangles = summarize(workspace.document.scene()).triangles;
+
+  folder.write("chair.obj", triangle + "v 0 0 1\nf 1 2 4\n");
+  await_notice("What changed on disk is loaded");
+  EXPECT_EQ(summarize(workspace.document.scene()).triangles, triangles + 1);
+  EXPECT_EQ(workspace.document.scene().display.exposure, 1) << "the edits stay";
+  EXPECT_TRUE(workspace.document.is_modified());
+}
+
+TEST_F(WorkspaceTest, AFinishKeepsTheColourOfDarkCloth) {
+  Workspace& workspace = start("scene.json", R"({"render": {"width": 8, "height": 8, "spp": 1},
+    "materials": {"navy": {"type": "principled", "color": 0.01, "sheen": [0.05, 0.2, 0.5], "opacity": 0.5}},
+    "nodes": [{"shape": {"type": "sphere"}, "material": "navy"}]})");
+  for (const auto& [name, member] : {std::pair("Velvet", &Principled::sheen), {"Matte paint", &Principled::color}}) {
+    Scene scene = workspace.document.scene();
+    const NodePath path{scene.node(Scene::root).children.front()};
+    apply_preset(scene, {path}, *std::ranges::find(material_presets(), name, [](const auto& each) { return each.material.name; }));
+    const Material& finish = scene.material(scene.node(path.back()).material.value());
+    EXPECT_EQ((std::get<Principled>(finish.bsdf_params).*member).value, Rgb(0.05f, 0.2f, 0.5f)) << name;
+    EXPECT_EQ(finish.opacity.value, 0.5f);
+  }
 }
 
 TEST_F(WorkspaceTest, AReloadKeepsTheHistory) {

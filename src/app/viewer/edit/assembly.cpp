@@ -192,7 +192,10 @@ void drop_to_ground(Scene& scene, const NodePath& path) {
 
 void put_in_studio(Scene& scene) {
   for (size_t index = 0; index < scene.nodes().size(); ++index) {
-    if (scene.nodes()[index].name != io::studio_floor) continue;
+    const Node& node = scene.nodes()[index];
+    if (node.name != io::studio_floor) continue;
+    if (node.roles.shadow_catcher != true || !node.children.empty())
+      throw InputError("a node of the scene is named \"studio floor\"; rename it first");
     const auto floor = static_cast<NodeId>(index);
     for (size_t parent = 0; parent < scene.nodes().size(); ++parent) {
       if (std::ranges::count(scene.nodes()[parent].children, floor) > 0)

@@ -43,9 +43,11 @@ void Document::edit_selected(const std::string& label, const ChangeOfSelected& c
   change(edited, paths);
   edited.check_settings();
 
-  if (!is_step_open_ || label != current_.label) undo_stack_.push_back(std::move(current_));
+  if (!is_step_open_ || label != current_.label) {
+    undo_stack_.push_back(std::move(current_));
+    displaced_redo_stack_ = std::exchange(redo_stack_, {});
+  }
   if (undo_stack_.size() > max_steps) undo_stack_.pop_front();
-  redo_stack_.clear();
   current_ = {.scene = std::make_shared<const Scene>(std::move(edited)), .label = label};
   select_all(std::move(paths));
   is_step_open_ = true;
@@ -62,7 +64,7 @@ void Document::reload(Scene scene) {
 void Document::cancel_step() {
   if (!is_step_open_) return;
   undo();
-  redo_stack_.clear();
+  redo_stack_ = std::exchange(displaced_redo_stack_, {});
 }
 
 void Document::step_between(std::deque<Step>& from, std::deque<Step>& to) {

@@ -62,7 +62,7 @@ class Document {
   void edit(const std::string& label, const Change& change) { edit_selected(label, of_active(change)); }
   void close_step() { is_step_open_ = false; }
 
-  /// Undoes the open step, if there is one, and leaves nothing to redo.
+  /// Undoes the open step, if there is one, as if it had never begun.
   void cancel_step();
 
   /// Replaces the scene with one loaded from disk, as an undoable step. The document then counts as unmodified.
@@ -93,6 +93,7 @@ class Document {
   std::deque<Step> undo_stack_;
   Step current_;
   std::deque<Step> redo_stack_;  ///< The next step to redo is at the back.
+  std::deque<Step> displaced_redo_stack_;  ///< What could be redone before the last step began.
   bool is_step_open_ = false;
   Revision saved_;
   std::string last_action_ = "Open";

@@ -65,7 +65,7 @@ void set_key(Node& node, float time) {
 void set_key(Camera& camera, float time) {
   const std::string_view zoom = camera.size ? "size" : (camera.focal_length ? "focal_length" : "fov");
   add_key(camera.motion, time, values_of(camera, [&](std::string_view name, Vec3 /*value*/) {
-            return name == "position" || name == "look_at" || name == zoom;
+            return name == "position" || name == "look_at" || name == "up" || name == zoom;
           }));
   camera.follows.clear();
 }

@@ -6,6 +6,30 @@
 
 namespace twinray::viewer {
 
+namespace {
+
+/// Gives a finish the colour, the relief and the cut-outs of the material that it replaces.
+void take_look(const Material& old, Material& finish) {
+  auto& surface = std::get<Principled>(finish.bsdf_params);
+  const auto take_color = [&](const auto& bsdf) {
+    if constexpr (requires { bsdf.color; }) surface.color = bsdf.color;
+  };
+  std::visit(take_color, old.bsdf_params);
+  // Dark cloth often has all of its colour in its sheen.
+  if (const auto* cloth = std::get_if<Principled>(&old.bsdf_params); cloth != nullptr && !cloth->sheen.is_always(Rgb(0))) {
+    if (!surface.sheen.is_always(Rgb(0))) {
+      std::tie(surface.sheen, surface.sheen_roughness) = std::tie(cloth->sheen, cloth->sheen_roughness);
+    } else if (max_component(cloth->sheen.value) > 4 * max_component(cloth->color.value)) {
+      surface.color = cloth->sheen;
+    }
+  }
+  const auto take = [&](auto... members) { ((finish.*members = old.*members), ...); };
+  take(&Material::normal_map, &Material::normal_strength, &Material::normal_map_follows_v, &Material::bump, &Material::bump_scales,
+       &Material::opacity, &Material::opacity_cutoff);
+}
+
+}  // namespace
+
 std::span<const MaterialPreset> material_presets() {
   const Rgb red(0.5f, 0.04f, 0.03f);
   static const std::vector<MaterialPreset> presets{
@@ -62,10 +86,7 @@ void assign_material(Scene& scene, NodeId id, std::optional<MaterialId> material
 void apply_preset(Scene& scene, const NodePaths& paths, const MaterialPreset& preset) {
   Material material = preset.material;
   if (const std::optional<MaterialId> old = main_material_at(scene, paths.back()); old && preset.keeps_color) {
-    const auto take_color = [&](const auto& bsdf) {
-      if constexpr (requires { bsdf.color; }) std::get<Principled>(material.bsdf_params).color = bsdf.color;
-    };
-    std::visit(take_color, scene.material(*old).bsdf_params);
+    take_look(scene.material(*old), material);
   }
   const MaterialId id = add_copy_of(scene, std::move(material));
   for (const NodePath& path : paths) assign_material(scene, path.back(), id);

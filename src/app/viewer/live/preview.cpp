@@ -22,12 +22,17 @@ uint32_t preview_divisor(uint64_t pixels, double samples_per_second, uint32_t pr
 
 void fill_from_previous_frame(Image& image, uint64_t first, const Image& previous) {
   const auto first_row = static_cast<uint32_t>(first / image.width());
-  tbb::parallel_for(first_row, image.height(), [&](uint32_t y) {
-    const uint32_t row = stretched(y, image.height(), previous.height());
-    for (auto x = static_cast<uint32_t>(y == first_row ? first % image.width() : 0); x < image.width(); ++x) {
-      image.at(x, y) = previous.at(stretched(x, image.width(), previous.width()), row);
-    }
-  });
+  const auto fill = [&]<typename Value>(std::span<Value> plane, std::span<const Value> earlier) {
+    tbb::parallel_for(first_row, plane.empty() || earlier.empty() ? first_row : image.height(), [&](uint32_t y) {
+      const size_t row = size_t{stretched(y, image.height(), previous.height())} * previous.width();
+      for (auto x = static_cast<uint32_t>(y == first_row ? first % image.width() : 0); x < image.width(); ++x)
+        plane[size_t{y} * image.width() + x] = earlier[row + stretched(x, image.width(), previous.width())];
+    });
+  };
+  fill(image.pixels(), previous.pixels());
+  if (!image.alpha().empty()) fill(image.add_alpha(), previous.alpha());
+  fill(std::span(image.matte.coverage), std::span(previous.matte.coverage));
+  fill(std::span(image.matte.background), std::span(previous.matte.background));
 }
 
 Image over_previous_frame(const Image& part, glm::uvec2 place, glm::uvec2 size, const Image& previous) {

@@ -144,6 +144,8 @@ void show_next_variant(Workspace& workspace) {
     const std::optional<VariantSource> source =
         find_variants(workspace.document.scene(), workspace.document.selection());
     if (!source) return workspace.notices.add(Severity::warning, "There is no model with material variants here");
+    if (source->node && workspace.document.scene().node(*source->node).material)
+      return workspace.notices.add(Severity::warning, "The model's own material hides its variants; set Material to its default first");
     const std::optional<size_t> chosen = source->chosen();
     workspace.file.switch_variant(*source, chosen ? (*chosen + 1) % source->file->variants.size() : 0);
   });

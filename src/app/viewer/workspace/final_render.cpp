@@ -66,10 +66,11 @@ void FinalRender::start(const RenderPlan& plan, const Snapshot& scene, Device de
     run_render(options, own);
     return [this, outputs = plan.outputs()] {
       const Status last = status();
+      const bool is_series = last.images > 1 && !is_video(outputs.front());
       const std::string text = last.finished_images < last.images || monitor_->is_cancelled
                                    ? fmt::format("The render was cancelled after {} of {}", last.finished_images,
                                                  format_count(last.images, "image"))
-                                   : fmt::format("Rendered {} to {} in {}", format_count(last.images, "image"),
+                                   : fmt::format("Rendered {} to {}{} in {}", format_count(last.images, "image"), is_series ? "files named after " : "",
                                                  fmt::join(outputs, " and "), format_duration(last.seconds));
       notices_.add(Severity::info, text);
       outcome_ = {Severity::info, text};

@@ -20,7 +20,10 @@ class FinalRender {
 
   /// Returns the user's choices. Those that the user has not changed follow the scene's settings.
   RenderPlan& plan_for(const Scene& scene, const std::string& default_output);
-  void forget_plan() { plan_.reset(); }
+  void forget_plan() {
+    plan_.reset();
+    outcome_.reset();
+  }
 
   /// `folder` is the one that the plan's outputs are relative to, and `root` is as in LoadOptions.
   void start(const RenderPlan& plan, const Snapshot& scene, Device device, const std::filesystem::path& folder,

@@ -34,6 +34,7 @@ void Playhead::go_to(int64_t frame) {
 
 void Playhead::play() {
   prepare();
+  if (viewpoint_.chosen(document_.scene()).camera.motion) viewpoint_.choose(viewpoint_.named(document_.scene()));
   playing_ = {frame()};
 }
 

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "app/viewer/workspace/scene_file.h"
+#include "app/viewer/edit/viewpoint.h"
 
 namespace twinray::viewer {
 
 /// Moves the document through time, a whole frame at a time. None of that is an edit.
 class Playhead {
  public:
-  Playhead(Document& document, SceneFile& file) : document_(document), file_(file) {}
+  Playhead(Document& document, SceneFile& file, Viewpoint& viewpoint) : document_(document), file_(file), viewpoint_(viewpoint) {}
 
   /// The frame that is nearest to the document's time.
   uint32_t frame() const;
@@ -21,7 +22,8 @@ class Playhead {
 
   bool is_playing() const { return playing_.has_value(); }
 
-  /// Plays the animation over and over, at its own speed. Frames that there is no time for are skipped.
+  /// Plays the animation over and over, at its own speed. Frames that there is no time for are skipped. If the
+  /// chosen camera is animated, the view returns to it.
   void play();
   void stop() { playing_.reset(); }
 
@@ -44,6 +46,7 @@ class Playhead {
 
   Document& document_;
   SceneFile& file_;
+  Viewpoint& viewpoint_;
   std::optional<uint32_t> last_frame_;
   std::optional<Playing> playing_;
 };

@@ -130,6 +130,7 @@ void SceneFile::install(OpenedScene& opened, const SceneOptions& options, const 
 
 void SceneFile::watch(FileStamps stamps) {
   stamps_ = std::move(stamps);
+  for (const fs::path& added : added_files_) stamps_.try_emplace(added, FileStamp::of(added));
   try {
     if (!watcher_) watcher_.emplace([this] { deps_.inbox.post([this] { check_disk(); }); });
     watcher_->watch(stamps_);
@@ -139,12 +140,25 @@ void SceneFile::watch(FileStamps stamps) {
   check_disk();
 }
 
+void SceneFile::watch_added(std::span<const fs::path> files) {
+  for (const fs::path& file : files) {
+    if (std::error_code ignored; exists(file, ignored)) added_files_.insert(file);  // Temporary ones are gone.
+  }
+  watch(stamps_);
+}
+
 void SceneFile::check_disk() {
   when_idle([this] {
     const auto job = [this, known = stamps_]() -> Task {
       return [this, known, now = current_stamps(known)] {
         if (now == known || stamps_ != known) return;
         stamps_ = now;
+        const bool are_all_added = std::ranges::all_of(now, [&](const auto& entry) {
+          return entry.second == known.at(entry.first) || added_files_.contains(entry.first);
+        });
+        // The scene's own file may not name these yet, so reloading it would drop them.
+        if (are_all_added && (is_untitled_ || deps_.document.is_modified()))
+          return reread("What changed on disk", [](Scene& /*scene*/, LoadOptions& /*options*/) {}, true);
         on_disk_changed();
       };
     };

@@ -7,6 +7,7 @@
 #include "app/viewer/workspace/background_worker.h"
 #include "app/viewer/workspace/file_watcher.h"
 #include "app/viewer/workspace/messages.h"
+#include <span>
 
 namespace twinray::viewer {
 
@@ -58,8 +59,8 @@ class SceneFile {
   /// only refers to them. The document keeps its own file.
   void ask_to_pack();
 
-  /// Notes a file that an edit may have added to the scene, so that it is watched after the next save.
-  void watch_once_saved(const std::filesystem::path& path) { added_files_.insert(path); }
+  /// Watches files that an edit may have added to the scene.
+  void watch_added(std::span<const std::filesystem::path> files);
 
   /// Runs `then` once there are no unsaved edits, asking the user to save or discard any. If the user cancels, it never
   /// runs.

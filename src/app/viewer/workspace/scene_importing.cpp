@@ -8,6 +8,8 @@
 #include "scene/io/edit.h"
 #include "scene/io/formats/json/field_text.h"
 #include "scene/query/subject.h"
+#include <algorithm>
+#include <ranges>
 
 namespace twinray::viewer {
 
@@ -24,6 +26,7 @@ void SceneFile::import(const fs::path& path) {
           std::make_shared<const EditedScene>(edited_scene(*before, {.text = text, .root = root, .path = "import"}));
       return [this, path, version, edited] {
         if (deps_.document.version() != version) return import(path);  // The edits since then must not be lost.
+        const size_t earlier_nodes = deps_.document.scene().nodes().size();
         const bool is_empty = deps_.document.scene().node(Scene::root).children.empty();
         deps_.document.close_step();
         deps_.document.edit("Import " + path.filename().string(), [&](Scene& scene, NodePath& selection) {
@@ -33,9 +36,12 @@ void SceneFile::import(const fs::path& path) {
           selection = {scene.node(Scene::root).children.back()};
         });
         deps_.document.close_step();
-        added_files_.insert(edited->files.begin(), edited->files.end());
+        watch_added(edited->files);
         for (const std::string& warning : edited->warnings) deps_.notices.add(Severity::warning, warning);
-        deps_.notices.add(Severity::info, "Imported " + path.filename().string());
+        const size_t lights = std::ranges::count_if(edited->scene.nodes() | std::views::drop(earlier_nodes),
+                                                    [](const Node& node) { return node.light.has_value(); });
+        const std::string brought = lights > 0 ? ", which brings " + format_count(lights, "light") : "";
+        deps_.notices.add(Severity::info, "Imported " + path.filename().string() + brought);
       };
     };
     begin("Importing " + path.filename().string(), job,
@@ -91,10 +97,7 @@ void SceneFile::reread(const std::string& label, const std::function<void(Scene&
         document.close_step();
         document.set_time(time);
         if (stays_saved) document.mark_saved(document.version());
-        for (const fs::path& file : loaded->files) {
-          if (std::error_code ignored; exists(file, ignored))
-            added_files_.insert(file);  // The temporary ones are gone.
-        }
+        if (is_edit) watch_added(loaded->files);
         deps_.notices.add(Severity::info, label + " is loaded");
       };
     };

@@ -88,7 +88,6 @@ void SceneFile::write(const fs::path& path, const Task& then) {
         deps_.document.mark_saved(version);
         FileStamps named = stamps_;  // The saved scene still refers to these files.
         if (options_.path && lowercase_extension(*options_.path) == ".json") named.erase(*options_.path);
-        for (const fs::path& added : added_files_) named.try_emplace(added, FileStamp::of(added));
         named[path] = stamp;
         options_ = options_for(path);  // The file now has what the flags asked for.
         warnings_.clear();

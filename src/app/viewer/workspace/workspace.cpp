@@ -149,7 +149,7 @@ void Workspace::load_image(const fs::path& path, const std::function<void(const 
     const auto image = std::make_shared<const TextureImage>(path.filename().string(), read_file(path), absolute(path));
     return [this, image, path, use] {
       use(image);
-      file.watch_once_saved(path);
+      file.watch_added({&path, 1});
     };
   };
   worker.run(job, [this](const std::exception_ptr& error) { notices.add_failure("The image was not opened", error); });

@@ -114,7 +114,7 @@ class Workspace {
   BackgroundWorker worker;
   SceneFile file;
   RenderController rendering;
-  Playhead playhead{document, file};
+  Playhead playhead{document, file, viewpoint};
   Preferences preferences;
   Thumbnails thumbnails{inbox};
   FinalRender final_render;

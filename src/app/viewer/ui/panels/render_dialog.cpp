@@ -88,7 +88,7 @@ void edit_cameras(const Scene& scene, RenderPlan& plan) {
 
 void edit_frames(const Scene& scene, RenderPlan& plan) {
   if (!scene.animation_end()) return;
-  begin_row("Frames");
+  begin_row(fmt::format("Frames ({:.0f})", static_cast<double>(count_frames(scene))));
   if (const auto chosen = segmented_buttons({"This frame", "All frames", "Range"}, static_cast<size_t>(plan.frames),
                                             ImGui::CalcItemWidth()))
     plan.frames = static_cast<RenderPlan::Frames>(*chosen);
