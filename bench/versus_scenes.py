@@ -4,6 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
+from feature_scenes import large_scene
 from public_scenes import DATA
 
 ROOMS = ["cornell-box", "veach-mis", "veach-ajar", "staircase", "kitchen"]
@@ -83,7 +84,9 @@ def prepare(name: str, work: Path) -> Path:
     file = work / name / ("scene.json" if name in MODELS else "scene.xml")
     if not file.exists():
         file.parent.mkdir(parents=True, exist_ok=True)
-        if name in MODELS or name in WINDOWS:
+        if name in ("cloud", "hair"):
+            file.write_text(large_scene(name, file.parent))
+        elif name in MODELS or name in WINDOWS:
             file.write_text(model_scene(name) if name in MODELS else sunlit_room(WINDOWS[name]))
         else:
             subprocess.run(["tar", "-xf", DATA / f"scenes/{name}.tar.xz", "-C", work], check=True)

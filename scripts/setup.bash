@@ -17,6 +17,7 @@ viewer_packages=(
 )
 test_packages=(
   libembree-dev libgmock-dev libgtest-dev libjsoncpp-dev libopencolorio-dev libopenmpi-dev libvalijson-dev xz-utils
+  libboost-dev libnanovdb-dev libopenvdb-dev libosd-dev
   "${viewer_packages[@]}" libx11-dev xdotool xvfb
   desktop-file-utils ffmpeg gdb help2man jq openmpi-bin procps python3-dev python3-venv qemu-user time xauth
 )

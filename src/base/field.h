@@ -65,7 +65,7 @@ inline constexpr bool is_optional = false;
 template <typename T>
 inline constexpr bool is_optional<std::optional<T>> = true;
 
-/// Whether a field is a list of choices.
+/// Whether a field is a list of choices, or of values that have fields.
 template <typename T>
 inline constexpr bool is_list = false;
 template <typename T>

@@ -1,43 +1,12 @@
+#define TWINRAY_STANDARD_KERNELS
+
+#include "cuda/aov_kernel.cuh"
 #include "cuda/aov_tracer.h"
 #include "cuda/runtime/launch.cuh"
 #include "render/kernel/integrator/first_hit.h"
 
 namespace twinray::cuda {
 namespace {
-
-using kernel::KernelFeatures;
-
-/// Each view has whole blocks, so that a block can share one copy of the scene that has chosen its view.
-template <KernelFeatures features>
-__global__ void __launch_bounds__(block_size, features == KernelFeatures::all ? 3 : 6)
-    trace_aovs(const __grid_constant__ kernel::SceneView stack, const __grid_constant__ kernel::AovTask task,
-               uint32_t first_block) {
-  constexpr uint32_t words = sizeof stack / sizeof(uint32_t);
-  __shared__ alignas(kernel::SceneView) uint32_t storage[words];
-  auto& scene = reinterpret_cast<kernel::SceneView&>(storage);
-  const uint32_t blocks_per_view = divide_rounding_up(stack.film.view_pixels(), block_size);
-  const uint32_t view = (first_block + blockIdx.x) / blocks_per_view;
-  for (uint32_t word = threadIdx.x; word < words; word += block_size)
-    memcpy(&storage[word], reinterpret_cast<const uint32_t*>(&stack) + word, sizeof(uint32_t));
-  __syncthreads();
-  if (threadIdx.x == 0) {
-    // Otherwise nvcc has every thread read this member, ahead of the branch and while this thread changes it.
-    scene.views = stack.views;
-    scene.choose_view(view);
-  }
-  __syncthreads();
-
-  // The loop runs once. With an `if`, nvcc 13.0 takes the warp to be converged at each of a pixel's samples, which it
-  // may not be, and keeps their counter in a register that the warp shares.
-  const uint32_t first_pixel = (first_block + blockIdx.x) % blocks_per_view * block_size + threadIdx.x;
-  for (uint32_t pixel = first_pixel; pixel < stack.film.view_pixels(); pixel += blocks_per_view * block_size)
-    task.run<features>(scene, view, pixel);
-}
-
-__global__ void __launch_bounds__(block_size) cast_probes(const __grid_constant__ kernel::SceneView scene,
-                                                          Span<const kernel::Ray> rays, Span<kernel::ProbeHit> hits) {
-  if (thread_index() < rays.size()) hits[thread_index()] = kernel::probe(scene, rays[thread_index()]);
-}
 
 /// The driver of a card that drives a display kills a launch that lasts a few seconds, so each casts about this many
 /// rays at most. That still fills the largest cards.
@@ -79,8 +48,9 @@ void AovTracer::trace(const kernel::SceneView& scene, std::span<const kernel::Ao
   const uint32_t rays_per_pixel = has_guides ? 32 : (task.planes.need(kernel::AovSource::first_samples) ? 8 : 1);
   const uint32_t blocks_per_launch = rays_per_launch / rays_per_pixel / block_size;
   const uint32_t blocks = scene.film.views * divide_rounding_up(scene.film.view_pixels(), block_size);
-  const auto kernel =
+  AovKernel kernel =
       task.needs_all_features(scene) ? trace_aovs<KernelFeatures::all> : trace_aovs<KernelFeatures::surfaces_and_media>;
+  if (!has(KernelFeatures::standard, scene.features)) kernel = extended_aov_kernel();
   for (uint32_t first = 0; first < blocks; first += blocks_per_launch)
     launch(kernel, {min(blocks - first, blocks_per_launch) * block_size}, stream_->get(), doing, scene, task, first);
   wait_for(*stream_, doing);
@@ -105,8 +75,8 @@ void AovTracer::probe(const kernel::SceneView& scene, std::span<const kernel::Ra
   for (size_t first = 0; first < rays.size(); first += most) {
     const auto count = static_cast<uint32_t>(min(most, rays.size() - first));
     check(cudaMemcpyAsync(sent, &rays[first], count * sizeof *sent, cudaMemcpyHostToDevice, stream_->get()), doing);
-    launch(cast_probes, {count}, stream_->get(), doing, scene, Span<const kernel::Ray>(sent, count),
-           Span(found, count));
+    launch(has(KernelFeatures::standard, scene.features) ? cast_probes : extended_probe_kernel(), {count},
+           stream_->get(), doing, scene, Span<const kernel::Ray>(sent, count), Span(found, count));
     check(cudaMemcpyAsync(&hits[first], found, count * sizeof *found, cudaMemcpyDeviceToHost, stream_->get()), doing);
   }
   wait_for(*stream_, doing);

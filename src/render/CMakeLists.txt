@@ -19,3 +19,12 @@ set(albedos ${CMAKE_CURRENT_BINARY_DIR}/albedos.bin)
 add_custom_command(OUTPUT ${albedos} COMMAND generate_albedos ${albedos} DEPENDS generate_albedos VERBATIM)
 twinray_embed(twinray_render denoiser_weights denoise/weights.bin)
 twinray_embed(twinray_render albedos ${albedos})
+
+find_path(opensubdiv_headers opensubdiv/far/topologyRefiner.h)
+find_library(opensubdiv_library osdCPU)
+if(opensubdiv_headers AND opensubdiv_library)
+  set_source_files_properties(flatten/refine/subdivision.cpp PROPERTIES
+                              COMPILE_DEFINITIONS TWINRAY_HAS_OPENSUBDIV SKIP_UNITY_BUILD_INCLUSION ON)
+  target_include_directories(twinray_render SYSTEM PRIVATE ${opensubdiv_headers})
+  target_link_libraries(twinray_render PRIVATE ${opensubdiv_library})
+endif()

@@ -168,10 +168,11 @@ TEST(Summary, CountsInstancesLightsAndWhatIsDropped) {
                                             "dropped 1 shape with a scale or size of zero"));
 }
 
-TEST(Summary, WarnsOfAMediumThatNoLightCanEnter) {
+TEST(Summary, WarnsOfAMediumBehindACutOut) {
   Scene scene;
   scene.add_material({.bsdf_params = Dielectric{}, .medium = Medium{}});
   scene.add_material({.medium = Medium{}});
+  scene.add_material({.opacity = 0.5f, .medium = Medium{}});
   EXPECT_THAT(summarize(scene).warnings, ElementsAre(HasSubstr("dropped 1 medium")));
 }
 

@@ -44,3 +44,10 @@ def test_checking_an_image(run, root, tmp_path):
     scene.write_text(scene.read_text().replace("0.5", "0.9"))
     run(root / "examples/check-image", scene, "approved.exr", status=1)
     assert (tmp_path / "difference.html").exists()
+
+
+def test_the_effects(run, root, tmp_path):
+    run(sys.executable, root / "examples/effects.py", "effects", "--detail", "16")
+    for name in ("cloud", "fur", "wax", "prism"):
+        run("render", f"effects/{name}.json", "--strict", "--size", "16x8", "--spp", "2", "-o", f"{name}.png")
+        assert (tmp_path / f"{name}.png").exists()

@@ -29,6 +29,7 @@ const std::vector<Layer> layers{
     {"cuda/", {"base/", "scene/", "render/"}},
     {"app/library/include/", {}},
     {"app/python/", {}},
+    {"app/vdb/", {"scene/io/formats/voxels/block_stream.h"}},
     {"app/session/", {"base/", "scene/", "render/", "cuda/", "embedded/"}},
     {"app/library/", {"base/", "scene/", "render/", "cuda/", "app/session/"}},
     {"app/flags/", {"base/", "scene/", "app/session/"}},

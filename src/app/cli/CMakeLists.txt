@@ -1,7 +1,7 @@
 twinray_sources(sources .)
 add_executable(render ${sources})
 target_link_libraries(render PRIVATE twinray_flags twinray_cuda)
-foreach(file cloud.json furnace.json glowing-room.json lamps.json motion.json pins.txt product.json showcase.json)
+foreach(file cloud.json detail.json furnace.json glowing-room.json lamps.json motion.json pins.txt product.json showcase.json)
   cmake_path(GET file STEM stem)
   string(MAKE_C_IDENTIFIER selftest_${stem} name)
   twinray_embed(render ${name} ${PROJECT_SOURCE_DIR}/assets/selftest/${file})

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "embedded/selftest_cloud.h"
+#include "embedded/selftest_detail.h"
 #include "embedded/selftest_furnace.h"
 #include "embedded/selftest_glowing_room.h"
 #include "embedded/selftest_lamps.h"
@@ -24,6 +25,7 @@ std::vector<SelftestScene> selftest_scenes() {
       {"cloud", {embedded::selftest_cloud, Rgb(1, 0.5f, 2)}},
       {"motion", {embedded::selftest_motion, std::nullopt}},
       {"product", {embedded::selftest_product, std::nullopt}},
+      {"detail", {embedded::selftest_detail, std::nullopt}},
       {"showcase", {embedded::selftest_showcase, std::nullopt}}};
 
   std::vector<SelftestScene> scenes;

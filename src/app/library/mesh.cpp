@@ -34,6 +34,25 @@ Mesh::Mesh(const MeshArrays& arrays) {
   state_ = with_public_errors([&] { return std::make_shared<State>(std::move(data)); });
 }
 
+Mesh Mesh::curves(const CurveArrays& arrays) {
+  check_processor();
+  if (arrays.counts.empty()) throw InputError("curves need at least one strand");
+  MeshData data{.positions = vectors_from<Vec3>(arrays.points, "points"),
+                .uvs = vectors_from<Vec2>(arrays.uvs, "uvs"),
+                .colors = vectors_from<Vec4, 3>(arrays.colors, "colors"),
+                .strands = {arrays.is_bspline ? CurveBasis::bspline : CurveBasis::linear,
+                            {arrays.radii.begin(), arrays.radii.end()},
+                            {arrays.counts.begin(), arrays.counts.end()}}};
+  return Mesh(with_public_errors([&] { return std::make_shared<const State>(std::move(data)); }));
+}
+
+CurveArrays Mesh::curve_arrays() const {
+  const MeshData& data = state_->mesh->data();
+  return {numbers_of(data.positions), data.strands.radii,
+          data.strands.counts,        data.strands.basis == CurveBasis::bspline,
+          numbers_of(data.uvs),       numbers_of(state_->colors)};
+}
+
 MeshArrays Mesh::arrays() const {
   const MeshData& data = state_->mesh->data();
   return {numbers_of(data.positions), numbers_of(data.indices), numbers_of(data.normals), numbers_of(data.uvs),

@@ -94,10 +94,11 @@ void Scene::save(const std::filesystem::path& path, const SaveOptions& options) 
 }
 
 void Scene::edit(std::string_view json, const std::map<std::string, Mesh>& meshes,
-                 const std::map<std::string, Texture>& textures) {
+                 const std::map<std::string, Texture>& textures, const std::map<std::string, Grid>& grids) {
   NamedAssets assets;
   for (const auto& [name, mesh] : meshes) assets.meshes.emplace(name, mesh.state_->mesh);
   for (const auto& [name, texture] : textures) assets.images.emplace(name, texture.state_->image);
+  for (const auto& [name, grid] : grids) assets.grids.emplace(name, grid.state_->voxels);
   with_lock(state_, [&](State& state) {
     EditedScene edited = edited_scene(state.scene, {json, assets, state.root});
     if (edited.scene.nodes().size() != state.scene.nodes().size() ||
@@ -119,9 +120,10 @@ void Scene::edit(std::string_view json, const std::map<std::string, Mesh>& meshe
 }
 
 void Scene::update_material(std::string_view name, std::string_view json,
-                            const std::map<std::string, Texture>& textures) {
+                            const std::map<std::string, Texture>& textures, const std::map<std::string, Grid>& grids) {
   NamedAssets assets;
   for (const auto& [key, texture] : textures) assets.images.emplace(key, texture.state_->image);
+  for (const auto& [key, grid] : grids) assets.grids.emplace(key, grid.state_->voxels);
   with_lock(state_, [&](State& state) {
     for (const std::string& warning : update_materials(state.scene, name, {json, assets, state.root}))
       state.warn_once(warning);

@@ -29,6 +29,10 @@ struct Texture::State {
   std::vector<std::string> warnings;
 };
 
+struct Grid::State {
+  SharedVoxels voxels;
+};
+
 struct Scene::State {
   twinray::Scene scene;
   std::vector<std::string> warnings;

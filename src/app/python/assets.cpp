@@ -1,4 +1,4 @@
-// Meshes and textures.
+// Meshes, textures and grids.
 
 #include "app/python/arrays.h"
 
@@ -22,6 +22,39 @@ Mesh mesh_from(const ArrayLike& positions, const ArrayLike& indices, const std::
   return without_gil([&] { return Mesh(arrays); });
 }
 
+Mesh curves_from(const ArrayLike& points, const ArrayLike& radii, const std::optional<ArrayLike>& counts,
+                 const std::string& basis, const std::optional<ArrayLike>& uvs,
+                 const std::optional<ArrayLike>& colors) {
+  if (basis != "linear" && basis != "bspline") throw InputError("the basis must be \"linear\" or \"bspline\"");
+  std::vector<Rows<float>> held;
+  const auto floats = [&](const nb::handle& values, const char* name, size_t columns) {
+    const Rows<float>& rows = held.emplace_back(rows_from<float>(values, name, columns));
+    return std::span(rows.data(), rows.size());
+  };
+  const auto column = [](const nb::handle& values) { return call_numpy("reshape", values, nb::make_tuple(-1, 1)); };
+  CurveArrays arrays{.points = floats(points, "points", 3), .is_bspline = basis == "bspline"};
+  const size_t size = arrays.points.size() / 3;
+  const bool is_one_radius = nb::cast<int>(call_numpy("ndim", radii)) == 0;
+  arrays.radii = floats(column(is_one_radius ? call_numpy("full", size, radii) : nb::object(radii)), "radii", 1);
+  const Rows<uint32_t> sizes =
+      rows_from<uint32_t>(column(counts ? nb::object(*counts) : call_numpy("ones", size)), "counts", 1);
+  arrays.counts = {sizes.data(), sizes.size()};
+  if (uvs) arrays.uvs = floats(*uvs, "uvs", 2);
+  if (colors) arrays.colors = floats(*colors, "colors", 3);
+  return without_gil([&] { return Mesh::curves(arrays); });
+}
+
+/// Returns the radii or the counts of curves, and nothing for triangles.
+template <typename Number>
+auto strand_getter(std::span<const Number> CurveArrays::* member) {
+  return [=](const Mesh& mesh) -> std::optional<nb::ndarray<nb::numpy, const Number, nb::ndim<1>>> {
+    const std::span<const Number> numbers = mesh.curve_arrays().*member;
+    if (numbers.empty()) return std::nullopt;
+    return nb::ndarray<nb::numpy, const Number, nb::ndim<1>>(numbers.data(), {numbers.size()},
+                                                             owner_of(std::make_shared<Mesh>(mesh)));
+  };
+}
+
 /// Returns one of a mesh's arrays, which cannot be written to.
 template <typename Number>
 auto array_getter(std::span<const Number> MeshArrays::* member, size_t columns) {
@@ -41,6 +74,12 @@ auto optional_array_getter(std::span<const float> MeshArrays::* member, size_t c
 }
 
 nb::tuple reduce_mesh(const nb::handle& mesh) {
+  if (const CurveArrays curves = nb::cast<const Mesh&>(mesh).curve_arrays(); !curves.counts.empty()) {
+    return nb::make_tuple(
+        nb::module_::import_("twinray._description").attr("curves_again"),
+        nb::make_tuple(mesh.attr("positions"), mesh.attr("radii"), mesh.attr("counts"),
+                       curves.is_bspline ? "bspline" : "linear", mesh.attr("uvs"), mesh.attr("colors")));
+  }
   const nb::object make = nb::module_::import_("functools")
                               .attr("partial")(mesh.type(), "normals"_a = mesh.attr("normals"),
                                                "uvs"_a = mesh.attr("uvs"), "colors"_a = mesh.attr("colors"));
@@ -83,6 +122,31 @@ Texture texture_from(const nb::handle& source) {
   return texture;
 }
 
+Grid grid_from(const nb::handle& source, const std::optional<ArrayLike>& bounds) {
+  if (nb::isinstance<nb::bytes>(source)) {
+    const std::string file(nb::borrow<nb::bytes>(source).c_str(), nb::len(source));
+    return without_gil([&] { return Grid::from_bytes(file); });
+  }
+  const nb::object array = call_numpy("require", source, "float32", "CA");
+  const auto sides = nb::cast<std::vector<uint32_t>>(array.attr("shape"));
+  if (sides.size() != 3 && sides.size() != 4)
+    throw InputError(std::string("a grid must have the shape (z, y, x) or (z, y, x, 1 or 3), not ") +
+                     nb::repr(array.attr("shape")).c_str());
+  GridShape shape{{sides[2], sides[1], sides[0]}, sides.size() == 4 ? sides[3] : 1};
+  if (bounds) {
+    const Rows<float> corners = rows_from<float>(*bounds, "bounds", 3, 2);
+    std::copy_n(corners.data(), 3, shape.lower.begin());
+    std::copy_n(corners.data() + 3, 3, shape.upper.begin());
+  }
+  const auto values = nb::cast<nb::ndarray<const float, nb::c_contig, nb::device::cpu>>(array);
+  return without_gil([&] { return Grid(std::span(values.data(), values.size()), shape); });
+}
+
+nb::tuple reduce_grid(const Grid& grid) {
+  return nb::make_tuple(nb::type<Grid>(),
+                        nb::make_tuple(to_python_bytes(without_gil([&] { return grid.to_bytes(); }))));
+}
+
 nb::tuple reduce_texture(const Texture& texture) {
   return nb::make_tuple(nb::type<Texture>(),
                         nb::make_tuple(to_python_bytes(without_gil([&] { return texture.to_bytes(); }))));
@@ -91,10 +155,16 @@ nb::tuple reduce_texture(const Texture& texture) {
 }  // namespace
 
 void bind_assets(nb::module_& module) {
-  nb::class_<Mesh>(module, "Mesh", "Triangles that never change, to be the \"shape\" of any number of nodes.")
+  nb::class_<Mesh>(module, "Mesh", "Triangles or curves that never change, to be the \"shape\" of any number of nodes.")
       .def(nb::new_(&mesh_from), "positions"_a, "indices"_a, nb::kw_only(), "normals"_a = nb::none(),
            "uvs"_a = nb::none(), "colors"_a = nb::none(),
            "Copies arrays with a row for each vertex, or for each triangle. UVs have 2 columns and the rest 3.")
+      .def_static("curves", &curves_from, "points"_a, "radii"_a, "counts"_a = nb::none(), nb::kw_only(),
+                  "basis"_a = "linear", "uvs"_a = nb::none(), "colors"_a = nb::none(),
+                  "Makes round strands, with `counts` points in each and one radius for each point or for all. Without "
+                  "counts, each point is a sphere.")
+      .def_prop_ro("radii", strand_getter(&CurveArrays::radii), nb::rv_policy::automatic)
+      .def_prop_ro("counts", strand_getter(&CurveArrays::counts), nb::rv_policy::automatic)
       .def_prop_ro("positions", array_getter(&MeshArrays::positions, 3), nb::rv_policy::automatic)
       .def_prop_ro("indices", array_getter(&MeshArrays::indices, 3), nb::rv_policy::automatic)
       .def_prop_ro("normals", optional_array_getter(&MeshArrays::normals, 3), nb::rv_policy::automatic)
@@ -115,6 +185,14 @@ void bind_assets(nb::module_& module) {
       .def("__copy__", [](const Texture& texture) { return texture; })
       .def("__deepcopy__", [](const Texture& texture, const nb::handle& /*memo*/) { return texture; })
       .def("__repr__", repr_with({"width", "height"}));
+
+  nb::class_<Grid>(module, "Grid", "Voxels that never change. It can stand for any grid of a medium.")
+      .def(nb::new_(&grid_from), "values"_a, "bounds"_a = nb::none(),
+           "From an array of (z, y, x) or (z, y, x, 3), or the bytes of a .vol file.\n\n"
+           "An array fills `bounds`, which are the least and the greatest X, Y and Z, and by default 0 and 1.")
+      .def("__reduce__", &reduce_grid)
+      .def("__copy__", [](const Grid& grid) { return grid; })
+      .def("__deepcopy__", [](const Grid& grid, const nb::handle& /*memo*/) { return grid; });
 
   module.def("set_file_cache_size", &set_file_cache_size, "bytes"_a,
              "Sets how much of the models and images that no scene uses any more is kept. It is 512 MB to begin with.");

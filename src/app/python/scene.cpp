@@ -38,8 +38,8 @@ std::vector<std::string> warnings_from(const Scene& scene, auto change) {
   });
 }
 
-/// Calls change(json, meshes, textures) with the changes as the library takes them. Messages then name keys, and not
-/// places in the text.
+/// Calls change(json, meshes, textures, grids) with the changes as the library takes them. Messages then name keys, and
+/// not places in the text.
 void apply(const Scene& scene, const Description& changes, auto change) {
   const nb::object encoded =
       park_on_shutdown([&] { return nb::module_::import_("twinray._description").attr("Encoded")(changes); });
@@ -49,8 +49,9 @@ void apply(const Scene& scene, const Description& changes, auto change) {
   const auto json = nb::cast<std::string>(encoded.attr("text"));
   const auto meshes = nb::cast<std::map<std::string, Mesh>>(encoded.attr("meshes"));
   const auto textures = nb::cast<std::map<std::string, Texture>>(encoded.attr("textures"));
+  const auto grids = nb::cast<std::map<std::string, Grid>>(encoded.attr("grids"));
   try {
-    for (const std::string& warning : warnings_from(scene, [&] { change(json, meshes, textures); }))
+    for (const std::string& warning : warnings_from(scene, [&] { change(json, meshes, textures, grids); }))
       warn(located(warning));
   } catch (const InputError& error) {
     throw InputError(bytes_from(located(error.what())));
@@ -62,10 +63,10 @@ void edit(Scene& scene, const Description& changes) {
 }
 
 void update_material(Scene& scene, const nb::str& name, const Description& changes) {
-  apply(scene, changes,
-        [&, material = bytes_from(name)](const std::string& json, const auto& /*meshes*/, const auto& textures) {
-          scene.update_material(material, json, textures);
-        });
+  apply(
+      scene, changes,
+      [&, material = bytes_from(name)](const std::string& json, const auto& /*meshes*/, const auto& textures,
+                                       const auto& grids) { scene.update_material(material, json, textures, grids); });
 }
 
 template <auto Update>

@@ -1,6 +1,8 @@
 // The first bounce in one kernel. Around a lone model most camera rays hit nothing, and those never enter the queues.
 // A warp's rays start close together and visit the same nodes, so each thread simply traverses for its own.
 
+#define TWINRAY_STANDARD_KERNELS
+
 #include "cuda/wavefront/catcher_kernel.cuh"
 #include "cuda/wavefront/kernels.h"
 #include "render/kernel/integrator/path.h"

@@ -1,3 +1,5 @@
+#define TWINRAY_STANDARD_KERNELS
+
 #include "cuda/wavefront/film_kernels.cuh"
 #include "cuda/wavefront/shade_kernels.cuh"
 #include "cuda/wavefront/sort_kernel.cuh"
@@ -31,8 +33,12 @@ Launch finish_launch(const Batch& batch) {
 }
 
 Launch choose(Stage stage, const Batch& batch, uint32_t multiprocessors) {
-  if (stage == Stage::shade && batch.is_training()) return training_shade_launch(batch);
-  if (has(batch.features, KernelFeatures::motion)) {
+  if (!has(KernelFeatures::standard, batch.features)) {
+    if (const auto launch = complete_launch(stage, batch, multiprocessors)) return *launch;
+    if (const auto launch = extended_launch(stage, batch, multiprocessors)) return *launch;
+  } else if (stage == Stage::shade && batch.is_training()) {
+    return training_shade_launch(batch);
+  } else if (has(batch.features, KernelFeatures::motion)) {
     if (const auto launch = motion_launch(stage, batch, multiprocessors)) return *launch;
   } else if (has(batch.features, KernelFeatures::media) || stage == Stage::transmit) {
     if (const auto launch = media_launch(stage, batch)) return *launch;

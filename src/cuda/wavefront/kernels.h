@@ -67,11 +67,17 @@ std::optional<Launch> motion_launch(Stage stage, const Batch& batch, uint32_t mu
 /// Returns the launch of Stage::shade for KernelFeatures::product_shots.
 Launch product_shade_launch(const Batch& batch);
 
+/// Returns the launch of a stage for KernelFeatures::all_but_motion, or nothing if the stage's usual kernel serves.
+std::optional<Launch> extended_launch(Stage stage, const Batch& batch, uint32_t multiprocessors);
+
+/// The same for KernelFeatures::all. For both sets, it also has the stages that cast rays beside the paths'.
+std::optional<Launch> complete_launch(Stage stage, const Batch& batch, uint32_t multiprocessors);
+
 /// The feature sets for which the path guide's training is compiled.
 inline constexpr std::array training_feature_sets{KernelFeatures::guiding, KernelFeatures::common_interior,
-                                                  KernelFeatures::all};
+                                                  KernelFeatures::standard, KernelFeatures::all};
 
-/// Returns the launch of Stage::shade for a batch of training paths.
+/// Returns the launch of Stage::shade for a batch of training paths, in a standard scene.
 Launch training_shade_launch(const Batch& batch);
 
 /// Loads one kernel, which fails if this build has no code that the current device can run. The kernel belongs to the

@@ -22,6 +22,10 @@ __global__ void __launch_bounds__(block_size, 4) follow_media(const __grid_const
     batch.paths.store_record<kernel::PathWeight>(index, path);
     batch.paths.store_record<kernel::PathMedia>(index, path);
     batch.paths.store_record<kernel::MediumSample>(index, path);
+    if (has(features, KernelFeatures::subsurface) && path.subsurface_material != kernel::none) {
+      batch.paths.store_record<kernel::PathOrigin>(index, path);
+      batch.paths.store_record<kernel::PathDirection>(index, path);
+    }
     if (has(features, KernelFeatures::lamps) && path.has_met_lamp)
       batch.paths.store_record<kernel::PathHistory>(index, path);
   }

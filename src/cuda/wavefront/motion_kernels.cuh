@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cuda/wavefront/media_kernels.cuh"
-#include "cuda/wavefront/trace_kernels.cuh"
+#include "cuda/wavefront/simple_trace.cuh"
 
 namespace twinray::cuda {
 namespace {
@@ -9,14 +9,14 @@ namespace {
 /// Returns the launch of a path-tracing stage for a feature set that has motion blur, or nothing for any other stage.
 template <KernelFeatures features>
 std::optional<Launch> launch_with_motion(Stage stage, const Batch& batch, uint32_t multiprocessors) {
-  using HitFilter = kernel::AlphaTest<kernel::MotionTime>;
   if (const auto launch = launch_for_features<features>(stage, batch)) return launch;
   if (stage == Stage::generate) return generate_launch<kernel::MotionTime>(batch);
-  if (stage == Stage::intersect) return trace_launch<PathRays, true, HitFilter>(batch, multiprocessors);
-  if (stage != Stage::shadow) return std::nullopt;
-  return needs_closest_shadow_hits(batch.scene)
-             ? trace_launch<ShadowRays<Query::closest_hit>, true, HitFilter>(batch, multiprocessors)
-             : trace_launch<ShadowRays<Query::any_hit>, true, HitFilter>(batch, multiprocessors);
+  if (stage != Stage::intersect && stage != Stage::shadow) return std::nullopt;
+  if constexpr (has(features, KernelFeatures::texture_graphs)) {
+    return simple_trace_launch<kernel::MotionTime>(stage, batch);
+  } else {
+    return trace_launch_with<kernel::AlphaTest<kernel::MotionTime>>(stage, batch, multiprocessors);
+  }
 }
 
 }  // namespace

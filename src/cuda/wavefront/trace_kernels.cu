@@ -1,3 +1,5 @@
+#define TWINRAY_STANDARD_KERNELS
+
 #include "cuda/wavefront/trace_kernels.cuh"
 
 namespace twinray::cuda {

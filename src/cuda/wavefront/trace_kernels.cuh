@@ -197,5 +197,14 @@ Launch trace_launch(const Batch& batch, uint32_t multiprocessors) {
   return {trace<Rays, has_instances, HitFilter>, {min(batch.path_count, resident_threads)}};
 }
 
+/// Returns the launch of Stage::intersect or Stage::shadow that traverses the TLAS too, with one hit filter.
+template <typename HitFilter>
+Launch trace_launch_with(Stage stage, const Batch& batch, uint32_t multiprocessors) {
+  if (stage == Stage::intersect) return trace_launch<PathRays, true, HitFilter>(batch, multiprocessors);
+  return needs_closest_shadow_hits(batch.scene)
+             ? trace_launch<ShadowRays<Query::closest_hit>, true, HitFilter>(batch, multiprocessors)
+             : trace_launch<ShadowRays<Query::any_hit>, true, HitFilter>(batch, multiprocessors);
+}
+
 }  // namespace
 }  // namespace twinray::cuda

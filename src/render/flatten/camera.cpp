@@ -59,9 +59,7 @@ kernel::Camera with_distortion(kernel::Camera flat, const Camera& camera) {
   return flat;
 }
 
-uint32_t volume_behind(const kernel::SceneView& scene, const kernel::Hit& hit) {
-  return material_of(scene, hit).volume;
-}
+uint32_t volume_behind(const kernel::SceneView& scene, const kernel::Hit& hit) { return volume_of(scene, hit); }
 
 /// A hit filter that accepts only the boundaries of volumes that lie beyond the previous hit.
 struct VolumeBoundariesAfter : kernel::HitsAfter<> {

@@ -33,6 +33,12 @@ bool may_emit(const Material& material) {
   return !material.emission.is_always(Rgb(0)) || std::holds_alternative<Mix>(material.bsdf_params);
 }
 
+bool have_displacements_changed(const Scene& scene, std::span<const Material> before) {
+  return !std::ranges::equal(scene.materials(), before, [](const Material& a, const Material& b) {
+    return a.displacement == b.displacement && a.displacement_midlevel == b.displacement_midlevel;
+  });
+}
+
 /// Returns the shutter for the motion blur of nodes. It is the default shutter if no node is blurred, so that a change
 /// of time alone does not make the geometry dirty.
 Shutter shutter_for_nodes(const Scene& scene) {
@@ -61,14 +67,16 @@ bool Flattener::update(const Scene& scene, const BvhBuilder& build, kernel::Film
   }
   if (dirty.geometry || dirty.lights) {
     Placements placements = place(scene);
+    refiner_.supply(scene, placements.shapes);
     missing_twins_.supply(scene, placements.shapes);
     deformation_blur_.supply(scene, shutter, placements.shapes);
     has_doubled_faces_ = std::ranges::any_of(placements.shapes, &PlacedShape::is_doubled);
     compositing_.set_placements(placements, flat_.arrays);
     if (dirty.geometry) {
       flatten_motion(placements, shutter, flat_.arrays);
-      geometry_.update(placements.shapes, material_needs_.tangents, light_groups(), build);
+      geometry_.update(placements.shapes, material_needs_.meshes, light_groups(), build);
     }
+    extras_.update(scene, placements.shapes, material_needs_, geometry_.attributes(), light_groups());
     shape_features_ = features_of_shapes(placements.shapes);
     light_needs_ = flatten_lights(placements, light_groups(), geometry_.object_indices(), environment_.sun(),
                                   light_choice_, flat_);
@@ -99,7 +107,10 @@ Flattener::DirtyFlags Flattener::update_appearance(const Scene& scene) {
     environment_.add_texture(textures_);
     compositing_.add_texture(textures_);
     textures_.commit();
-    dirty.geometry = material_needs_.tangents != before.tangents;
+    dirty.geometry = material_needs_.meshes != before.meshes || have_displacements_changed(scene, materials_);
+    // Placing the lights also places the detailed media.
+    dirty.lights =
+        dirty.lights || has(material_needs_.features | before.features, kernel::KernelFeatures::detailed_media);
     subject_.reset();  // The materials decide which shapes count as a backdrop.
     dirty.lights = glass_.set_materials(scene) || dirty.lights || have_emitters_changed(scene);
     materials_seen_ = scene.materials_revision();
@@ -123,8 +134,9 @@ bool Flattener::try_to_move(const Scene& scene) {
     has_moved[node] = transforms_seen_[node] != scene.transform_revisions()[node];
   const PartialPlacements moved = graph_index_.place_marked(scene, has_moved);
   const auto has_dependents = [&](const PlacedShape& shape) {
-    return flat_.arrays.materials[material_index(shape.material)].is_light() || shape.is_doubled ||
-           glass_.depends_on(shape);
+    const kernel::Material& material = flat_.arrays.materials[material_index(shape.material)];
+    return material.is_light() || material.is(kernel::Material::detailed_medium) || refinement_of(scene, shape) ||
+           shape.is_doubled || glass_.depends_on(shape);
   };
   return moved.lights.empty() && std::ranges::none_of(moved.shapes, has_dependents) && geometry_.try_to_move(moved);
 }
@@ -172,7 +184,9 @@ void Flattener::update_constants(const Scene& scene) {
       has(constants.features, kernel::KernelFeatures::media) ? find_camera_media(flat_.view()) : kernel::MediumStack{};
 
   constants.atmosphere = {0, 0, 0, max(scene.environment.medium_radius, 1e-9f)};
-  if (scene.environment.medium && scene.environment.medium_radius == 0 && !bounds_of_shapes(scene).is_empty()) {
+  if (scene.environment.medium && scene.environment.medium_radius == 0 && scene.environment.medium->grid) {
+    constants.atmosphere.w = 4 * limits::coordinate;
+  } else if (scene.environment.medium && scene.environment.medium_radius == 0 && !bounds_of_shapes(scene).is_empty()) {
     const Bounds& bounds = bounds_of_shapes(scene);
     constants.atmosphere = {bounds.center(), length(bounds.size()) / 2};
   }
@@ -187,10 +201,12 @@ void Flattener::update_features(const RenderSettings& settings) {
   if (flat_.arrays.tracks.size() > 0 || flat_.arrays.cameras.size() > 0) constants.features |= KernelFeatures::motion;
 
   if (has_doubled_faces_) constants.features |= KernelFeatures::alpha_test;
-  const bool is_general = has_doubled_faces_ || has(constants.features, KernelFeatures::extra_shapes);
+  const bool is_general = has_doubled_faces_ || has(constants.features, KernelFeatures::extra_shapes) ||
+                          has(constants.features, KernelFeatures::curves);
   constants.camera_ray_filter = is_general ? kernel::HitFilterKind::general : material_needs_.camera_ray_filter;
   constants.other_ray_filter = is_general ? kernel::HitFilterKind::general : material_needs_.other_ray_filter;
   constants.has_null_surfaces = material_needs_.null_surfaces;
+  constants.subsurface_exit_material = material_needs_.subsurface_exit_material;
 }
 
 const Bounds& Flattener::subject(const Scene& scene) {

@@ -7,6 +7,8 @@
 #include "render/flatten/glass/glass_flattener.h"
 #include "render/flatten/lights/environment.h"
 #include "render/flatten/lights/lights.h"
+#include "render/flatten/object_extras.h"
+#include "render/flatten/refine/refiner.h"
 #include "render/flatten/shading/materials.h"
 
 namespace twinray {
@@ -64,6 +66,8 @@ class Flattener {
   TextureStore textures_{flat_.arrays};
   EnvironmentFlattener environment_;
   MaterialNeeds material_needs_;
+  ExtrasFlattener extras_{flat_.arrays};
+  Refiner refiner_;
   MissingTwins missing_twins_;
   DeformationBlur deformation_blur_;
   GlassFlattener glass_;

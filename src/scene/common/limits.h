@@ -34,6 +34,16 @@ inline constexpr uint32_t solids = (1U << 16) - 1;
 /// Bytes of all textures together, once decoded.
 inline constexpr uint64_t texel_bytes = uint64_t{12} << 30;
 
+/// The nodes of one texture graph, with each counted as often as it is used.
+inline constexpr uint32_t texture_nodes = 256;
+/// The control points of one shape of curves.
+inline constexpr uint32_t curve_points = 1U << 26;
+/// The triangles that subdivision makes, in all.
+inline constexpr uint32_t subdivided_triangles = 1U << 26;
+/// The voxels along a side of a grid, and the bytes of all grids together, as they are stored.
+inline constexpr uint32_t grid_side = 1U << 14;
+inline constexpr uint64_t grid_bytes = uint64_t{12} << 30;
+
 /// The largest magnitude of a coordinate. It keeps squared areas from overflowing a float.
 inline constexpr float coordinate = 1e9f;
 

@@ -22,7 +22,7 @@ struct MicrofacetParams {
   /// The angle in degrees from the U tangent to the direction of anisotropy, counter-clockwise in the texture.
   Textured<float> anisotropy_rotation{0};
   /// A texture whose red and green channels rotate the direction of anisotropy further, as in glTF.
-  std::optional<Texture> anisotropy_map;
+  Boxed<Texture> anisotropy_map;
   Distribution distribution = Distribution::ggx;
   /// Whether to compensate for the energy that single scattering among microfacets loses.
   bool multiple_scattering = true;
@@ -87,7 +87,8 @@ struct Dielectric : MicrofacetParams {
   Textured<Rgb> color{Rgb(1)};  ///< Tints the light that crosses the boundary.
   Textured<float> roughness{0};
   Textured<Rgb> specular_color{Rgb(1)};
-  bool thin = false;  ///< The surface is a whole pane, with nothing inside.
+  bool thin = false;     ///< The surface is a whole pane, with nothing inside.
+  float dispersion = 0;  ///< 20 over the Abbe number.
 
   bool encloses_solid() const { return !thin; }
 
@@ -96,7 +97,8 @@ struct Dielectric : MicrofacetParams {
                                   Field{"color", &Dielectric::color, unit_interval, Quantity::color},
                                   Field{"roughness", &Dielectric::roughness, unit_interval},
                                   Field{"specular_color", &Dielectric::specular_color, unit_interval, Quantity::color},
-                                  Field{"thin", &Dielectric::thin});
+                                  Field{"thin", &Dielectric::thin},
+                                  Field{"dispersion", &Dielectric::dispersion, Range{0, 20}});
   }
 
   bool operator==(const Dielectric&) const = default;
@@ -141,7 +143,7 @@ struct Principled : MicrofacetParams {
   bool thin = false;
   Textured<float> clearcoat{0};
   Textured<float> clearcoat_roughness{0};
-  std::optional<Texture> clearcoat_normal_map;
+  Boxed<Texture> clearcoat_normal_map;
   float clearcoat_normal_strength = 1;
   Textured<Rgb> sheen{Rgb(0)};
   Textured<float> sheen_roughness{0.5f};
@@ -150,6 +152,15 @@ struct Principled : MicrofacetParams {
   /// The thin film's thickness in nanometres. A texture runs from `film_thickness_min` to this value.
   Textured<float> film_thickness{400};
   float film_thickness_min = 100;
+  float dispersion = 0;
+
+  /// The part of the diffuse lobe that goes through the surface, as through a leaf.
+  Textured<float> diffuse_transmission{0};
+  Textured<Rgb> diffuse_transmission_color{Rgb(1)};
+
+  /// The part of the rest that scatters under the surface, and the mean free path there in metres.
+  Textured<float> subsurface{0};
+  Rgb subsurface_radius{0.01f};
 
   bool encloses_solid() const { return !thin && !transmission.is_always(0); }
 
@@ -170,10 +181,79 @@ struct Principled : MicrofacetParams {
         Field{"iridescence", &Principled::iridescence, unit_interval},
         Field{"film_ior", &Principled::film_ior, Range{1, 8}},
         Field{"film_thickness", &Principled::film_thickness, Range{0, 10000}},
-        Field{"film_thickness_min", &Principled::film_thickness_min, Range{0, 10000}});
+        Field{"film_thickness_min", &Principled::film_thickness_min, Range{0, 10000}},
+        Field{"dispersion", &Principled::dispersion, Range{0, 20}},
+        Field{"diffuse_transmission", &Principled::diffuse_transmission, unit_interval},
+        Field{"diffuse_transmission_color", &Principled::diffuse_transmission_color, unit_interval, Quantity::color},
+        Field{"subsurface", &Principled::subsurface, unit_interval},
+        Field{"subsurface_radius", &Principled::subsurface_radius, Range{1e-9, 1e9}, Quantity::size});
   }
 
   bool operator==(const Principled&) const = default;
+};
+
+/// A fibre, by the model of Chiang et al. (2016). If it has any pigment or absorption, those replace its colour.
+struct Hair {
+  static constexpr std::string_view type = "hair";
+
+  Textured<Rgb> color{Rgb(0.35f, 0.15f, 0.05f)};  ///< That of a mass of it.
+  std::optional<float> eumelanin, pheomelanin;
+  std::optional<Rgb> absorption;  ///< Per radius of the fibre.
+  float roughness = 0.3f;         ///< Along the fibre.
+  float radial_roughness = 0.3f;
+  float ior = 1.55f;
+  float tilt = 2;  ///< The angle of the cuticle's scales, in degrees.
+
+  static constexpr auto fields() {
+    return std::tuple{Field{"color", &Hair::color, unit_interval, Quantity::color},
+                      Field{"eumelanin", &Hair::eumelanin, Range{0, 100}},
+                      Field{"pheomelanin", &Hair::pheomelanin, Range{0, 100}},
+                      Field{"absorption", &Hair::absorption, Range{0, 1000}, Quantity::size},
+                      Field{"roughness", &Hair::roughness, unit_interval},
+                      Field{"radial_roughness", &Hair::radial_roughness, unit_interval},
+                      Field{"ior", &Hair::ior, Range{1.01, 8}},
+                      Field{"tilt", &Hair::tilt, Range{-20, 20}, Quantity::degrees}};
+  }
+
+  bool operator==(const Hair&) const = default;
+};
+
+/// Disney's principled BSDF, as Mitsuba 3 has it in `principled` and `principledthin`.
+struct Disney {
+  static constexpr std::string_view type = "disney";
+
+  Textured<Rgb> color{Rgb(0.5f)};
+  Textured<float> metallic{0}, roughness{0.5f};
+  float ior = 1.5f;
+  Textured<float> transmission{0};
+  bool thin = false;
+  Textured<float> anisotropy{0}, specular_tint{0}, sheen{0}, sheen_tint{0}, flatness{0}, clearcoat{0},
+      clearcoat_gloss{0};
+  Textured<float> diffuse_transmission{0};  ///< Only for a thin surface.
+
+  bool encloses_solid() const { return !thin && !transmission.is_always(0); }
+
+  static constexpr auto fields() {
+    const auto fraction = [](std::string_view name, Textured<float> Disney::* member) {
+      return Field<Disney, Textured<float>>{name, member, unit_interval};
+    };
+    return std::tuple{Field{"color", &Disney::color, unit_interval, Quantity::color},
+                      fraction("metallic", &Disney::metallic),
+                      fraction("roughness", &Disney::roughness),
+                      Field{"ior", &Disney::ior, Range{0.125, 8}},
+                      fraction("transmission", &Disney::transmission),
+                      Field{"thin", &Disney::thin},
+                      fraction("anisotropy", &Disney::anisotropy),
+                      fraction("specular_tint", &Disney::specular_tint),
+                      fraction("sheen", &Disney::sheen),
+                      fraction("sheen_tint", &Disney::sheen_tint),
+                      fraction("flatness", &Disney::flatness),
+                      fraction("clearcoat", &Disney::clearcoat),
+                      fraction("clearcoat_gloss", &Disney::clearcoat_gloss),
+                      fraction("diffuse_transmission", &Disney::diffuse_transmission)};
+  }
+
+  bool operator==(const Disney&) const = default;
 };
 
 /// A blend of two other materials' BSDFs, emission, and bump or normal maps. A part that is absent is a default
@@ -194,6 +274,6 @@ struct Mix {
   bool operator==(const Mix&) const = default;
 };
 
-using BsdfParams = std::variant<Diffuse, Conductor, Dielectric, Plastic, Principled, Mix>;
+using BsdfParams = std::variant<Diffuse, Conductor, Dielectric, Plastic, Principled, Mix, Hair, Disney>;
 
 }  // namespace twinray

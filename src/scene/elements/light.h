@@ -105,6 +105,11 @@ struct SpotLight {
   std::optional<float> temperature;
   bool casts_shadows = true;
 
+  /// It multiplies the intensity, and is stretched over the square around the cone. Its top is the node's +Y.
+  SharedImage image;
+  /// Whether the light fills the image's own frame, whose width is `angle`, and lights a wall that faces it evenly.
+  bool projector = false;
+
   static constexpr auto fields() {
     return std::tuple{Field{"intensity", &SpotLight::intensity, non_negative, Quantity::color},
                       Field{"direction", &SpotLight::direction},
@@ -118,10 +123,14 @@ struct SpotLight {
                       Field{"ies_units", &SpotLight::ies_units},
                       Field{"camera_visible", &SpotLight::camera_visible},
                       Field{"temperature", &SpotLight::temperature, temperatures},
-                      Field{"casts_shadows", &SpotLight::casts_shadows}};
+                      Field{"casts_shadows", &SpotLight::casts_shadows},
+                      Field{"image", &SpotLight::image},
+                      Field{"projector", &SpotLight::projector}};
   }
 
   std::optional<FieldProblem> find_conflict() const {
+    if (image && ies) return FieldProblem{"image", "cannot be combined with \"ies\""};
+    if (image && angle >= 179) return FieldProblem{"angle", "must be below 179 for a spot with an image"};
     if (is_zero(direction)) return FieldProblem{"direction", "must not be zero"};
     return std::nullopt;
   }

@@ -32,12 +32,16 @@ struct Material {
   /// If above 0, an alpha test: the surface is opaque where its opacity reaches this, and absent elsewhere.
   float opacity_cutoff = 0;
 
-  std::optional<Texture> normal_map;
+  Boxed<Texture> normal_map;
   Vec2 normal_strength{1};  ///< Scales the map's X and Y. Green points up the image; a negative Y turns it down.
   bool normal_map_follows_v = true;  ///< If false, green is along cross(normal, U), even where UVs are mirrored.
   Textured<float> bump{0};           ///< The bump map's height, in metres.
   bool bump_scales = false;          ///< The height is in the shape's own units, and is scaled with it.
   BumpModel relief_model = BumpModel::conserving;
+
+  /// Moves the vertices along their normals, by this many of the node's units times the texture less the midlevel.
+  Textured<float> displacement{0};
+  float displacement_midlevel = 0;
 
   std::optional<Medium> medium;  ///< The medium inside, which is behind the front face.
   /// For nested dielectrics, if above 0: where solids overlap, the highest priority fills the space.
@@ -76,6 +80,8 @@ struct Material {
                       Field{"bump", &Material::bump, Range{-1e9, 1e9}},
                       Field{"bump_scales", &Material::bump_scales},
                       Field{"relief_model", &Material::relief_model},
+                      Field{"displacement", &Material::displacement, Range{-1e9, 1e9}},
+                      Field{"displacement_midlevel", &Material::displacement_midlevel, Range{-1e9, 1e9}},
                       Field{"medium", &Material::medium},
                       Field{"priority", &Material::priority, Range{0, 255}}};
   }

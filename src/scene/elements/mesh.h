@@ -5,9 +5,37 @@
 #include <span>
 #include <vector>
 
+#include <array>
+#include <string>
+#include <string_view>
 #include "base/math/triangle.h"
 
 namespace twinray {
+
+/// Values on a mesh that a texture can name.
+struct NamedAttribute {
+  std::string name;
+  bool is_per_face = false;  ///< Otherwise it has an item for each position.
+  uint32_t channels = 1;     ///< 1 or 3.
+  std::vector<float> values;
+};
+
+/// An edge that subdivision keeps sharp for this many levels. From 10 on, it stays sharp.
+struct Crease {
+  uint32_t from, to;
+  float sharpness;
+};
+
+enum class CurveBasis : uint8_t { linear, bspline };
+
+constexpr std::array<std::string_view, 2> names_of(CurveBasis /*tag*/) { return {"linear", "bspline"}; }
+
+/// Round curves through consecutive positions. A linear strand of one point is a sphere.
+struct Strands {
+  CurveBasis basis = CurveBasis::linear;
+  std::vector<float> radii;      ///< One for each position.
+  std::vector<uint32_t> counts;  ///< The points of each strand.
+};
 
 struct MeshData {
   std::vector<Vec3> positions;
@@ -17,6 +45,14 @@ struct MeshData {
   std::vector<Vec2> second_uvs;
   std::vector<Vec4> colors;    ///< Linear RGBA.
   std::vector<Vec4> tangents;  ///< XYZ is along U. W is 1 if the image's up is cross(normal, tangent), else -1.
+  std::vector<NamedAttribute> attributes;
+
+  /// If any face had more than three corners, the corners of each. One with n became n - 2 consecutive triangles.
+  std::vector<uint32_t> polygon_sizes;
+  std::vector<Crease> creases;
+
+  /// If it has any, the mesh is made of curves, and has no triangles, normals or tangents.
+  Strands strands;
 };
 
 /// Calls visit(name, array) for each vertex attribute. Each array has an item for every position, or is empty.
@@ -33,7 +69,7 @@ struct MeshKey {
   std::vector<Vec3> positions, normals;
 };
 
-/// A triangle mesh. It never changes: nodes and copies of a scene share it, and an edit replaces it.
+/// A mesh of triangles or of curves. It never changes: nodes and copies of a scene share it, and an edit replaces it.
 class Mesh {
  public:
   /// Throws InputError if an index is out of range or an attribute has the wrong length.
@@ -53,6 +89,7 @@ class Mesh {
   const std::filesystem::path& path() const { return path_; }
 
   const MeshData& data() const { return data_; }
+  bool has_curves() const { return !data_.strands.counts.empty(); }
   uint32_t triangle_count() const { return static_cast<uint32_t>(data_.indices.size()); }
 
   Triangle triangle(uint32_t index) const {
@@ -63,7 +100,7 @@ class Mesh {
   /// The number of triangles that are never drawn: those with no area, or with a corner that is not finite.
   uint32_t unusable_count() const { return unusable_count_; }
 
-  /// The AABB of the usable triangles, throughout any motion.
+  /// The AABB of the curves or of the usable triangles, throughout any motion.
   const Bounds& bounds() const { return bounds_; }
 
   /// A hash of the positions and the indices.

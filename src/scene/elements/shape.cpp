@@ -7,6 +7,42 @@
 namespace twinray {
 namespace {
 
+/// Each quad has its own corners, since the UVs have seams. A flat part is mapped as a disk is, and any other by its
+/// longitude and the way along its profile.
+MeshData revolve_with_uvs(const AnalyticShape& shape) {
+  constexpr uint32_t rings = 48;
+  constexpr uint32_t segments = 96;
+  const bool has_flat_parts = shape.profile(0).y == shape.profile(0.1f).y;
+  MeshData mesh;
+  for (uint32_t quad = 0; quad < rings * segments; ++quad) {
+    const glm::uvec2 cell(quad % segments, quad / segments);
+    const auto profile_at = [&](uint32_t ring) { return shape.profile(static_cast<float>(ring) / rings); };
+    const bool is_flat = has_flat_parts && abs(profile_at(cell.y).y - profile_at(cell.y + 1).y) < 1e-4f;
+    const auto first = static_cast<uint32_t>(mesh.positions.size());
+    for (const glm::uvec2 corner : {cell, cell + glm::uvec2(0, 1), cell + 1U, cell + glm::uvec2(1, 0)}) {
+      const Vec2 profile = profile_at(corner.y);
+      const auto [sine, cosine] = portable::sin_cos_turns(static_cast<float>(corner.x % segments) / segments - 0.5f);
+      const Vec3 point = mesh.positions.emplace_back(profile.x * sine, profile.y, profile.x * cosine);
+      const float down = has_flat_parts ? (1 - point.y) / 2 : static_cast<float>(corner.y) / rings;
+      mesh.uvs.push_back(is_flat ? Vec2(point.x, point.y < 0 ? -point.z : point.z) * 0.5f + 0.5f
+                                 : Vec2(static_cast<float>(corner.x) / segments, down));
+    }
+    mesh.indices.insert(mesh.indices.end(), {{first, first + 1, first + 2}, {first, first + 2, first + 3}});
+    mesh.polygon_sizes.push_back(4);
+  }
+  return mesh;
+}
+
+template <MeshData (*make)(const AnalyticShape&)>
+SharedMesh made_once(const AnalyticShape& shape) {
+  static std::mutex mutex;
+  static std::map<std::string_view, SharedMesh> meshes;
+  const std::scoped_lock lock(mutex);
+  SharedMesh& mesh = meshes[shape.type];
+  if (!mesh) mesh = std::make_shared<const Mesh>(make(shape));
+  return mesh;
+}
+
 MeshData revolve_profile(const AnalyticShape& shape) {
   constexpr uint32_t rings = 48;
   constexpr uint32_t segments = 96;
@@ -34,13 +70,7 @@ DVec3 scale_of(const Shape& shape) {
       shape);
 }
 
-SharedMesh tessellation_of(const AnalyticShape& shape) {
-  static std::mutex mutex;
-  static std::map<std::string_view, SharedMesh> meshes;
-  const std::scoped_lock lock(mutex);
-  SharedMesh& mesh = meshes[shape.type];
-  if (!mesh) mesh = std::make_shared<const Mesh>(revolve_profile(shape));
-  return mesh;
-}
+SharedMesh tessellation_of(const AnalyticShape& shape) { return made_once<revolve_profile>(shape); }
+SharedMesh mapped_tessellation_of(const AnalyticShape& shape) { return made_once<revolve_with_uvs>(shape); }
 
 }  // namespace twinray

@@ -127,4 +127,7 @@ DVec3 scale_of(const Shape& shape);
 /// Triangles that approximate an analytic shape of unit size. The same mesh is returned each time.
 SharedMesh tessellation_of(const AnalyticShape& shape);
 
+/// The same as quads, with the shape's UVs, for displacement.
+SharedMesh mapped_tessellation_of(const AnalyticShape& shape);
+
 }  // namespace twinray

@@ -2,7 +2,9 @@
 
 #include <limits>
 
+#include <fmt/format.h>
 #include "base/math/bits.h"
+#include "scene/common/limits.h"
 
 namespace twinray {
 namespace {
@@ -48,6 +50,19 @@ Vec2 TextureImage::alpha_range() const {
   for (const auto& [number, tile] : tiles_)
     range = {min(range.x, tile->alpha_range_.x), max(range.y, tile->alpha_range_.y)};
   return range;
+}
+
+bool Texture::any_node(const std::function<bool(const Texture&)>& test) const {
+  const auto in = [&](const auto& operand) { return operand.texture && operand.texture->any_node(test); };
+  return test(*this) || (vector && vector->any_node(test)) || (math && (in(math->a) || in(math->b))) ||
+         (mix && (in(mix->first) || in(mix->second) || in(mix->amount)));
+}
+
+std::optional<FieldProblem> Texture::find_conflict() const {
+  uint32_t nodes = 0;
+  if (!any_node([&](const Texture& /*node*/) { return ++nodes > limits::texture_nodes; })) return std::nullopt;
+  return FieldProblem{math ? "math" : (mix ? "mix" : "vector"),
+                      fmt::format("is over the limit of {} nodes", limits::texture_nodes)};
 }
 
 }  // namespace twinray

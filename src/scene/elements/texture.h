@@ -5,8 +5,11 @@
 #include <map>
 #include <memory>
 
+#include <functional>
+#include "base/boxed.h"
 #include "base/field.h"
 #include "base/image/texels.h"
+#include "scene/elements/patterns.h"
 
 namespace twinray {
 
@@ -93,8 +96,12 @@ struct Checker {
   bool operator==(const Checker&) const = default;
 };
 
-/// The product of an image, a checkerboard and the vertex colour, each of which is optional. The shape's UVs are
-/// scaled, rotated and then offset.
+struct TextureMath;
+struct TextureMix;
+
+/// The product of those of its sources that are present: an image, a checkerboard, the vertex colour, and so on. Its
+/// channel, gain, bias, exponent and ramp are then applied, in that order. For an image and a checkerboard, the
+/// coordinates are scaled, rotated and then offset.
 struct Texture {
   SharedImage image;
   std::optional<Checker> checker;
@@ -112,6 +119,18 @@ struct Texture {
   float bias = 0;
   float exponent = 1;
 
+  // The sources and options that make it a graph.
+  std::optional<Noise> noise;
+  std::optional<Voronoi> voronoi;
+  std::optional<Gradient> gradient;
+  std::string attribute;
+  Boxed<TextureMath> math;
+  Boxed<TextureMix> mix;
+  Coordinates coordinates = Coordinates::uv;
+  Boxed<Texture> vector;  ///< If present, its value takes the place of the coordinates.
+  std::optional<Mapping> mapping;
+  std::optional<Ramp> ramp;
+
   static constexpr auto fields() {
     return std::tuple{Field{"image", &Texture::image},
                       Field{"checker", &Texture::checker},
@@ -127,8 +146,27 @@ struct Texture {
                       Field{"channel", &Texture::channel},
                       Field{"gain", &Texture::gain, Range{-1e9, 1e9}},
                       Field{"bias", &Texture::bias, Range{-1e9, 1e9}},
-                      Field{"exponent", &Texture::exponent, Range{0.0625, 16}}};
+                      Field{"exponent", &Texture::exponent, Range{0.0625, 16}},
+                      Field{"noise", &Texture::noise},
+                      Field{"voronoi", &Texture::voronoi},
+                      Field{"gradient", &Texture::gradient},
+                      Field{"attribute", &Texture::attribute},
+                      Field{"math", &Texture::math},
+                      Field{"mix", &Texture::mix},
+                      Field{"coordinates", &Texture::coordinates},
+                      Field{"vector", &Texture::vector},
+                      Field{"mapping", &Texture::mapping},
+                      Field{"ramp", &Texture::ramp}};
   }
+
+  /// Whether it has a source besides the image, the checkerboard and the vertex colour.
+  bool has_computed_source() const { return noise || voronoi || gradient || !attribute.empty() || math || mix; }
+  bool is_graph() const { return has_computed_source() || coordinates != Coordinates::uv || vector || mapping || ramp; }
+
+  /// Whether the test holds for this texture, or for any that it is made of.
+  bool any_node(const std::function<bool(const Texture&)>& test) const;
+
+  std::optional<FieldProblem> find_conflict() const;
 
   bool operator==(const Texture&) const = default;
 };
@@ -137,18 +175,52 @@ struct Texture {
 template <typename Value>
 struct Textured {
   Value value{};
-  std::optional<Texture> texture;
+  Boxed<Texture> texture;  ///< It is on the heap, as a material has many and most are absent.
 
   Textured() = default;
 
   // NOLINTNEXTLINE(*-explicit-constructor): a plain value is the usual case.
-  Textured(Value factor, std::optional<Texture> pattern = {}) : value(factor), texture(std::move(pattern)) {}
+  Textured(Value factor, Boxed<Texture> pattern = {}) : value(factor), texture(std::move(pattern)) {}
 
   /// Whether the parameter is known to equal `constant` everywhere on the surface.
   bool is_always(Value constant) const { return value == constant && (!texture || constant == Value(0)); }
 
   bool operator==(const Textured&) const = default;
 };
+
+/// An operation on each channel of one or two values.
+struct TextureMath {
+  MathOperation operation = MathOperation::multiply;
+  Textured<Rgb> a{Rgb(1)};
+  Textured<Rgb> b{Rgb(1)};
+
+  static constexpr auto fields() {
+    return std::tuple{Field{"operation", &TextureMath::operation},
+                      Field{"a", &TextureMath::a, Range{-1e9, 1e9}, Quantity::size},
+                      Field{"b", &TextureMath::b, Range{-1e9, 1e9}, Quantity::size}};
+  }
+
+  bool operator==(const TextureMath&) const = default;
+};
+
+struct TextureMix {
+  Textured<Rgb> first{Rgb(0)};
+  Textured<Rgb> second{Rgb(1)};
+  Textured<float> amount{0.5f};  ///< The weight of `second`.
+
+  static constexpr auto fields() {
+    return std::tuple{Field{"first", &TextureMix::first, Range{-1e9, 1e9}, Quantity::color},
+                      Field{"second", &TextureMix::second, Range{-1e9, 1e9}, Quantity::color},
+                      Field{"amount", &TextureMix::amount, Range{-1e9, 1e9}}};
+  }
+
+  bool operator==(const TextureMix&) const = default;
+};
+
+/// A graph of one operation.
+inline Textured<Rgb> computed(MathOperation operation, Textured<Rgb> a, Textured<Rgb> b = Rgb(1)) {
+  return {Rgb(1), Texture{.math = TextureMath{operation, std::move(a), std::move(b)}}};
+}
 
 template <typename Value>
 std::optional<std::string> find_complaint(const Textured<Value>& parameter, const Range& range) {

@@ -40,6 +40,23 @@ using Transform = std::variant<Pose, glm::mat4>;
 
 Affine to_affine(const Transform& transform);
 
+/// How the meshes at or below a node are subdivided. What it leaves open, it inherits.
+struct Subdivision {
+  std::optional<uint32_t> levels;
+  std::optional<float> crease_angle;  ///< An edge stays sharp if its faces turn by at least this many degrees.
+
+  static constexpr auto fields() {
+    return std::tuple{Field{"subdivision", &Subdivision::levels, Range{0, 12}},
+                      Field{"crease_angle", &Subdivision::crease_angle, Range{0, 180}, Quantity::degrees}};
+  }
+
+  Subdivision with(const Subdivision& own) const {
+    return {own.levels ? own.levels : levels, own.crease_angle ? own.crease_angle : crease_angle};
+  }
+
+  auto operator<=>(const Subdivision&) const = default;
+};
+
 /// A node of the scene graph. It may have any of a shape, a light, an instance and children.
 struct Node {
   std::string name;
@@ -54,6 +71,7 @@ struct Node {
   bool is_model_part = false;
   uint32_t class_id = 0;  ///< The label for the class_id AOV, or 0 to inherit it.
   NodeRoles roles;
+  Subdivision subdivision;
   std::optional<Light> light;
 
   /// The material of the shape, and of children that name none. It overrides every material inside `instance`.

@@ -203,6 +203,7 @@ void Scene::check(const Node& node) const {
   const Validator validator{"node", node.name};
   validator.check(node.transform);
   validator.check(node.roles);
+  validator.check(node.subdivision);
   if (node.shape) validator.check(*node.shape);
   if (node.light) validator.check(*node.light);
   if (node.class_id != 0 && !limits::classes.contains(node.class_id))

@@ -50,6 +50,10 @@ std::vector<std::string> update_materials(Scene& scene, std::string_view name, c
         [&](const io::json::Entry& image) { return io::json::find_image(image, &edit.assets, importer); },
         [&](const io::json::Entry& part) {
           return part.location().with_error_context([&] { return materials_named(scene, part.as_string()).front(); });
+        },
+        {},
+        [&](const io::json::Entry& grid, const std::string& key) {
+          return io::json::find_voxels(grid, key, &edit.assets, importer);
         }};
     const io::json::Value document = io::json::parse(file);
     changed.clear();
@@ -93,6 +97,7 @@ void update_roles(Scene& scene, std::span<const NodeId> nodes, const Edit& edit)
       Node node = scene.node(id);
       io::json::Object object(io::json::Entry("node", document));
       take_changes(object, node.roles, {});
+      take_changes(object, node.subdivision, {});
       object.finish();
       scene.set_node(id, std::move(node));
     }
@@ -107,6 +112,15 @@ SharedImage load_image(const std::filesystem::path& path, std::vector<std::strin
                return io::FileContents();
              }).warnings;
   return image;
+}
+
+SharedVoxels load_voxels(const std::filesystem::path& path, const std::string& name) {
+  SharedVoxels voxels;
+  import_edit({.text = "{}"}, nullptr, [&](const io::SourceFile& /*file*/, io::Importer& importer) {
+    voxels = importer.voxels(path, name);
+    return io::FileContents();
+  });
+  return voxels;
 }
 
 }  // namespace twinray

@@ -40,4 +40,7 @@ void update_roles(Scene& scene, std::span<const NodeId> nodes, const Edit& edit)
 /// Decodes an image file, or finds it in the process's cache. Throws InputError.
 SharedImage load_image(const std::filesystem::path& path, std::vector<std::string>& warnings);
 
+/// Reads a grid from a .vdb, .nvdb or .vol file. An empty name stands for the file's main grid. Throws InputError.
+SharedVoxels load_voxels(const std::filesystem::path& path, const std::string& name = {});
+
 }  // namespace twinray

@@ -6,6 +6,7 @@
 #include "scene/io/formats/json/reader.h"
 #include "scene/io/formats/mitsuba/reader.h"
 #include "scene/io/formats/pbrt/reader.h"
+#include "scene/io/formats/volume/reader.h"
 
 namespace twinray::io {
 
@@ -17,7 +18,10 @@ FormatTable all_formats() {
       Format{.extension = ".obj", .mesh_format = MeshFormat::obj, .is_model = true},
       Format{.extension = ".ply", .mesh_format = MeshFormat::ply, .is_model = true},
       Format{.extension = ".xml", .reader = read_mitsuba, .has_parameters = true},
-      Format{.extension = ".pbrt", .reader = read_pbrt}};
+      Format{.extension = ".pbrt", .reader = read_pbrt},
+      Format{.extension = ".vdb", .reader = read_volume, .is_model = true},
+      Format{.extension = ".nvdb", .reader = read_volume, .is_model = true},
+      Format{.extension = ".vol", .reader = read_volume, .is_model = true}};
   return FormatTable(rows);
 }
 

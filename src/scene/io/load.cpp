@@ -38,8 +38,6 @@ LoadedScene complete(io::Importer& importer, io::FileContents contents, const st
         [&](const std::filesystem::path& file) { return Background{.image = importer.user_image(file)}; }};
     background = std::visit(background_of, *options.background);
   }
-  if (contents.has_only_points_and_lines)
-    throw InputError(path.string() + ": the model has no triangles, but only points or lines, which are not drawn");
 
   const io::StagingOptions staging{.keeps_coordinates = contents.is_native, .has_environment = chosen.has_value()};
   LoadedScene loaded = importer.finish(

@@ -8,12 +8,39 @@
 namespace twinray {
 namespace {
 
-bool is_on_second_uvs(const std::optional<Texture>& map) { return map && map->uv_set == 1; }
+bool is_on_second_uvs(const Boxed<Texture>& map) { return map && map->uv_set == 1; }
+
+/// Whether a material, or one of its fields, has something that the readers of 1.0.0 left out or approximated.
+template <typename Value>
+bool has_rarer_feature(const Value& value) {
+  if constexpr (std::is_same_v<Value, Texture>) {
+    return value.is_graph();
+  } else if constexpr (std::is_same_v<Value, Medium>) {
+    return value.is_detailed();
+  } else if constexpr (requires { value.texture; }) {
+    return has_rarer_feature(value.texture);
+  } else if constexpr (is_optional<Value>) {
+    return value && has_rarer_feature(*value);
+  } else if constexpr (HasFields<Value>) {
+    bool has = std::is_same_v<Value, Hair> || std::is_same_v<Value, Disney>;
+    for_each_field(value, [&](const auto& /*field*/, const auto& member) { has = has || has_rarer_feature(member); });
+    if constexpr (requires { value.dispersion; }) has = has || value.dispersion > 0;
+    if constexpr (requires { value.diffuse_transmission; }) has = has || !value.diffuse_transmission.is_always(0);
+    if constexpr (requires { value.bsdf_params; }) {
+      has = has || (value.medium && !value.encloses_solid()) ||
+            std::visit([](const auto& bsdf) { return has_rarer_feature(bsdf); }, value.bsdf_params);
+    }
+    return has;
+  } else {
+    return false;
+  }
+}
 
 void add_corrections(const Material& material, const PlacedShape& shape, Corrections& corrections) {
   const bool emits = !material.emission.is_always(Rgb(0));
   const auto* principled = std::get_if<Principled>(&material.bsdf_params);
   const auto* glass = std::get_if<Dielectric>(&material.bsdf_params);
+  if (has_rarer_feature(material)) corrections.insert(correction::rarer_features);
   if (emits && material.unlit) corrections.insert(correction::unlit);
   if (emits && principled != nullptr && !principled->clearcoat.is_always(0))
     corrections.insert(correction::coated_emission);
@@ -64,12 +91,19 @@ Corrections corrections_in(const Scene& scene) {
   const Placements placements = place(scene);
   for (const PlacedShape& shape : placements.shapes) {
     if (scene.shutter().blurs() && scene.node(shape.node).deformation) corrections.insert(correction::deformation_blur);
+    if (shape.mesh != nullptr && (*shape.mesh)->has_curves()) corrections.insert(correction::rarer_features);
     if (!shape.material || !shape.visible) continue;
     scene.any_part(scene.material(*shape.material), [&](const Material& part) {
       add_corrections(part, shape, corrections);
       return false;
     });
   }
+  const auto shows_image = [](const PlacedLight& placed) {
+    const auto* spot = std::get_if<SpotLight>(&placed.light);
+    return spot != nullptr && spot->image;
+  };
+  if (has_rarer_feature(scene.environment.medium) || std::ranges::any_of(placements.lights, shows_image))
+    corrections.insert(correction::rarer_features);
   const SceneGlass glass = GlassFinder().find(placements, glass_traits_of(scene));
   if (has_light_through_glass(scene, placements, glass)) corrections.insert(correction::glass);
   if (scene.settings.transparent && glass.may_show_background(scene.settings.transparent_glass))

@@ -61,6 +61,8 @@ inline constexpr Correction pbrt_clamp{"pbrt-clamp", "maxcomponentvalue limits w
 inline constexpr Correction pbrt_coat{"pbrt-coat", "the coat of coateddiffuse absorbs"};
 inline constexpr Correction pbrt_float_image{"pbrt-float-image", "a float imagemap takes pbrt's channels"};
 inline constexpr Correction pbrt_power{"pbrt-power", "an area light's power is that of each triangle"};
+inline constexpr Correction rarer_features{"rarer-features",
+                                           "grids, curves, hair, dispersion and nested textures are drawn"};
 inline constexpr Correction shifted_lens{"shifted-lens", "a camera's view may be off its axis, and its pixels oblong"};
 inline constexpr Correction stray_fragments{"stray-fragments", "the automatic camera ignores stray fragments"};
 inline constexpr Correction studio{"studio", "a model that its own lights leave dark stands in the studio"};

@@ -25,6 +25,8 @@ std::optional<Transmission> transmission_of(const BsdfParams& bsdf_params) {
   const auto* principled = std::get_if<Principled>(&bsdf_params);
   if (principled != nullptr && !principled->transmission.is_always(0))
     return Transmission{principled->roughness, principled->thin};
+  const auto* disney = std::get_if<Disney>(&bsdf_params);
+  if (disney != nullptr && !disney->transmission.is_always(0)) return Transmission{disney->roughness, disney->thin};
   return std::nullopt;
 }
 
@@ -83,7 +85,8 @@ bool has_flat_faces(const AnalyticShape& shape) { return shape.profile(0).y == s
 
 Clearness clearness_of(const BsdfParams& bsdf_params) {
   const auto transmission = transmission_of(bsdf_params);
-  if (!transmission || (!transmission->roughness.texture && transmission->roughness.value > smooth_roughness))
+  if (!transmission || std::holds_alternative<Disney>(bsdf_params) ||
+      (!transmission->roughness.texture && transmission->roughness.value > smooth_roughness))
     return Clearness::none;
   return transmission->is_thin ? Clearness::thin_wall : Clearness::solid;
 }
@@ -109,7 +112,9 @@ SceneGlass GlassFinder::find(const Placements& placements, std::span<const Glass
   for (const PlacedShape& shape : placements.shapes) {
     if (!shape.material) continue;
     const GlassTraits& traits = materials[static_cast<size_t>(*shape.material)];
-    if (!traits.is_glass() || !shape.is_drawn() || shape.own_bounds().is_empty()) continue;
+    if (!traits.is_glass() || (shape.mesh != nullptr && (*shape.mesh)->has_curves()) || !shape.is_drawn() ||
+        shape.own_bounds().is_empty())
+      continue;
     const bool is_flat_solid = traits.refracts && is_flat(shape);
     found.shapes.push_back({&shape, traits, is_flat_solid});
     if (shape.mesh != nullptr ? traits.refracts : is_flat_solid)

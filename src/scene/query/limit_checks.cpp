@@ -62,7 +62,7 @@ void check_solids(const Scene& scene) {
   uint64_t solids = 0;
   bool are_tracked = scene.environment.medium.has_value();
   for (const Material& material : scene.materials()) {
-    if (!scene.any_part(material, &Material::encloses_solid)) continue;
+    if (!material.medium && !scene.any_part(material, &Material::encloses_solid)) continue;
     ++solids;
     const auto* glass = std::get_if<Dielectric>(&material.bsdf_params);
     are_tracked = are_tracked || material.medium || material.priority > 0 || (glass != nullptr && glass->ior == 1);

@@ -75,6 +75,7 @@ struct Inheritance {
   bool is_dynamic = false;
   bool is_at_rest = false;
   Roles roles;
+  Subdivision subdivision;
   uint32_t group = PlacedShape::ungrouped;
   std::shared_ptr<const Trajectory> trajectory;
 };
@@ -93,6 +94,7 @@ PlacedShape place_shape(NodeId id, const Shape& shape, const Inheritance& state)
                        .visible = state.visible,
                        .is_dynamic = state.is_dynamic,
                        .roles = state.roles,
+                       .subdivision = state.subdivision,
                        .group = state.group,
                        .trajectory = followed_by(state.trajectory, Affine::scaling(size))};
   };
@@ -126,6 +128,7 @@ Inheritance enter(const Node& node, Inheritance state) {
   state.visible = state.visible && node.visible;
   state.is_dynamic = state.is_dynamic || node.dynamic;
   state.roles = state.roles.with(node.roles);
+  state.subdivision = state.subdivision.with(node.subdivision);
   if (node.is_model_part && state.group == PlacedShape::ungrouped) state.group = PlacedShape::opened_model;
   if (node.material && !state.material_is_final) state.material = node.material;
   if (!is_in_range(Vec3(state.world_from_node.translation), limits::positions)) fail_out_of_range(node);
@@ -255,6 +258,7 @@ Bounds PlacedShape::bounds() const {
 }
 
 PlacedShape::TriangleStats PlacedShape::measure_triangles() const {
+  if ((*mesh)->has_curves()) return {bounds()};
   const auto add = [&](const tbb::blocked_range<uint32_t>& range, TriangleStats found) {
     for (uint32_t index = range.begin(); index < range.end(); ++index) {
       const Triangle own = (*mesh)->triangle(index);
@@ -301,7 +305,9 @@ std::vector<bool> find_sole_placements(std::span<const PlacedShape> shapes) {
   std::vector<bool> is_sole(shapes.size());
   for (size_t index = 0; index < shapes.size(); ++index) {
     const PlacedShape& shape = shapes[index];
-    if (shape.mesh == nullptr || shape.trajectory || shape.is_dynamic || !(*shape.mesh)->keys().empty()) continue;
+    if (shape.mesh == nullptr || shape.trajectory || shape.is_dynamic || !(*shape.mesh)->keys().empty() ||
+        (*shape.mesh)->has_curves())
+      continue;
     const std::optional<uint64_t> key = contents(index);
     is_sole[index] = uses[identity(shape)] == 1 && (!key || only_groups[*key].has_value());
   }

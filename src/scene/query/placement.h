@@ -35,6 +35,7 @@ struct PlacedShape {
   const AnalyticShape* analytic = nullptr;  ///< Null if the shape has triangles.
 
   Roles roles;
+  Subdivision subdivision;
 
   /// The innermost instance or placed file that the shape is a part of, as the index of its first shape in scene order.
   /// Only place() sets it.

@@ -63,11 +63,11 @@ SceneSummary summarize(const Scene& scene) {
   warn(non_finite_triangles, "triangle", "with a corner that is not a number");
   warn(degenerate_triangles, "triangle", "too small for floats at that size and place");
   warn(collapsed_shapes, "shape", "with a scale or size of zero");
-  const auto is_sealed = [&](const Material& material) {
-    return material.medium && !scene.any_part(material, &Material::encloses_solid);
+  const auto is_bypassed = [&](const Material& material) {
+    return material.medium && !material.opacity.is_always(1) && !scene.any_part(material, &Material::encloses_solid);
   };
-  warn(std::ranges::count_if(scene.materials(), is_sealed), "medium",
-       "that no light can enter: a material must be solid glass to hold one");
+  warn(std::ranges::count_if(scene.materials(), is_bypassed), "medium",
+       "that rays miss where they pass by opacity; bound it by a dielectric with an ior of 1");
   return summary;
 }
 

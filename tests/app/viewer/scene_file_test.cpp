@@ -1,9 +1,9 @@
 #include "app/viewer/edit/navigation.h"
+#include "app/viewer/edit/presets.h"
 #include "app/viewer/workspace/folder.h"
 #include "app/viewer/workspace_fixture.h"
 #include "base/error.h"
 #include "base/read_file.h"
-#include "app/viewer/edit/presets.h"
 #include "scene/query/summary.h"
 
 namespace twinray::viewer {
@@ -183,7 +183,8 @@ TEST_F(WorkspaceTest, AFinishKeepsTheColourOfDarkCloth) {
   for (const auto& [name, member] : {std::pair("Velvet", &Principled::sheen), {"Matte paint", &Principled::color}}) {
     Scene scene = workspace.document.scene();
     const NodePath path{scene.node(Scene::root).children.front()};
-    apply_preset(scene, {path}, *std::ranges::find(material_presets(), name, [](const auto& each) { return each.material.name; }));
+    apply_preset(scene, {path},
+                 *std::ranges::find(material_presets(), name, [](const auto& each) { return each.material.name; }));
     const Material& finish = scene.material(scene.node(path.back()).material.value());
     EXPECT_EQ((std::get<Principled>(finish.bsdf_params).*member).value, Rgb(0.05f, 0.2f, 0.5f)) << name;
     EXPECT_EQ(finish.opacity.value, 0.5f);

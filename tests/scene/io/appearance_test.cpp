@@ -76,7 +76,7 @@ TEST_F(Appearance, SavingCopiesImagesByteForByteAndKeepsEveryAttribute) {
 
   const Scene saved = load_scene(folder.path() / "b.json").scene;
   EXPECT_EQ(saved.materials()[0].bump.value, 0.1f);
-  EXPECT_EQ(saved.materials()[0].bump.texture.value().image->file_bytes(), image_bytes);
+  EXPECT_EQ(saved.materials()[0].bump.texture->image->file_bytes(), image_bytes);
   const MeshData& data = mesh_of(saved).data();
   EXPECT_EQ(std::tie(data.second_uvs, data.colors, data.tangents),
             std::tie(mesh.second_uvs, mesh.colors, mesh.tangents));
@@ -103,7 +103,7 @@ TEST_F(Appearance, MitsubasWrappersBecomeOneMaterial) {
   const Material& material = material_of(scene);
   EXPECT_EQ(std::tuple(material.opacity.value, material.bump.value, material.one_sided),
             std::tuple(0.25f, 0.5f, false));
-  const Texture& height = material.bump.texture.value();
+  const Texture& height = *material.bump.texture;
   EXPECT_EQ(
       height,
       (Texture{

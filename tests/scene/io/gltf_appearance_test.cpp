@@ -41,7 +41,7 @@ TEST_F(GltfAppearance, TexturesHaveTheirChannelsSamplersAndTransforms) {
       "baseColorFactor": [1, 0.5, 0, 0.75], "metallicRoughnessTexture": {"index": 0}, "baseColorTexture": {"index": 1, "extensions":
       {"KHR_texture_transform": {"scale": [2, 3], "rotation": 1.5707964, "offset": [0.5, 0], "texCoord": 3}}}})");
   const auto& surface = std::get<Principled>(painted.bsdf_params);
-  const Texture& base = surface.color.texture.value();
+  const Texture& base = *surface.color.texture;
   EXPECT_EQ(base, (Texture{.image = base.image,
                            .scale = {2, 3},
                            .rotate = 90,
@@ -51,10 +51,10 @@ TEST_F(GltfAppearance, TexturesHaveTheirChannelsSamplersAndTransforms) {
                            .wrap_v = Wrap::mirror,
                            .filter = TexelFilter::nearest}));
   EXPECT_EQ(mesh_of(read()).data().second_uvs.size(), 3) << "the file's fourth set has become the second";
-  EXPECT_EQ(surface.metallic.texture.value(), (Texture{.image = base.image, .channel = Channel::blue}));
-  EXPECT_EQ(surface.roughness.texture.value().channel, Channel::green);
+  EXPECT_EQ(*surface.metallic.texture, (Texture{.image = base.image, .channel = Channel::blue}));
+  EXPECT_EQ(surface.roughness.texture->channel, Channel::green);
   EXPECT_EQ(painted.opacity.value, 0.75f);
-  EXPECT_EQ(painted.opacity.texture.value().channel, Channel::alpha);
+  EXPECT_EQ(painted.opacity.texture->channel, Channel::alpha);
   EXPECT_EQ(painted.opacity_cutoff, 0.25f);
   EXPECT_TRUE(material(R"("pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0]})").opacity.is_always(1));
 }

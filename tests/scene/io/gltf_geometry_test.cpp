@@ -42,7 +42,7 @@ TEST_F(GltfGeometry, ReadsInterleavedAndQuantizedAttributes) {
   EXPECT_THAT(mesh_of(scene).data().positions, ElementsAre(Vec3(0), Vec3(300, 0, 0), Vec3(0, -7, 0)));
   EXPECT_EQ(mesh_of(scene).data().uvs.at(1), Vec2(1, -1));
   EXPECT_EQ(mesh_of(scene).data().colors.at(0), Vec4(1, 0, 0.2f, 1));
-  EXPECT_TRUE(bsdf_of<Principled>(scene).color.texture.value().vertex_color);
+  EXPECT_TRUE(bsdf_of<Principled>(scene).color.texture->vertex_color);
 }
 
 TEST_F(GltfGeometry, ASparseAccessorChangesAViewOrZeros) {

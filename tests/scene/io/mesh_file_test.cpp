@@ -119,8 +119,8 @@ TEST_F(Obj, FloatsAreRoundedOnceAndNaNsAreCounted) {
 
 TEST_F(Obj, WarnsOnceOfEachThingThatItIgnores) {
   EXPECT_THAT(load("a.obj", std::string(one_triangle_obj) + "l 1 2\np 1\nsurf 0 1\n").warnings,
-              ElementsAre("a.obj:5:1: lines and points are ignored",
-                          "a.obj:7:1: OBJ statements that do not describe polygons are ignored"));
+              ElementsAre("a.obj:7:1: OBJ statements that do not describe polygons are ignored",
+                          "a.obj:5:1: lines and points are ignored in a file that has faces"));
 }
 
 TEST_F(Obj, AcceptsAnyLineEndingsAndWhitespace) {
@@ -133,12 +133,11 @@ TEST_F(Obj, AcceptsAnyLineEndingsAndWhitespace) {
 TEST_F(Obj, ErrorsHaveALocation) {
   expect_refusals(
       "a.obj", {{"", ": the file is empty"},
-                {"v 0 0 0\n", ": the file has no faces"},
+                {"vt 0 0\n", ": the file has no faces"},
                 {{"v\0 \0", 4}, ":1:2: expected UTF-8 text, but the file is binary or UTF-16"},
                 {"v 0 half 0\n", R"(:1:5: expected a number, but found "half")"},
                 {"v 0 0\nv 0 0 0\n", ":1:6: expected a number, but found nothing"},
                 {"v 0 0 0\nv 0 0", ":2:6: expected a number, but found the end of the file"},
-                {"v 0 0 0\nf 1 1\n", ": the file has no faces"},
                 {"v 0 0 0\nf 1 1 x\n", R"(:2:7: expected a whole number, but found "x")"},
                 {"v 0 0 0\nf 1 1 0\n", ":2:7: there is no vertex 0; the file has 1, counted from 1"},
                 {"v 0 0 0\nf 1 1 -2\n", ":2:7: there is no vertex -2; the file has 1, counted from 1"},
@@ -248,10 +247,9 @@ TEST_F(Ply, ErrorsHaveALocation) {
                     R"(:3:9: the file is too short to hold 4000000000 of element "vertex")"},
                    {ply_header("ascii", 0, ~uint64_t{0}),
                     R"(:7:9: the file is too short to hold 18446744073709551615 of element "face")"},
-                   {ply_header("ascii", 1, 0) + "0 0 0", ": the file has no faces"},
+                   {ply_header("ascii", 0, 0), ": the file has no faces"},
                    {vertices + "3 0 1 3\n", ":13:7: there is no vertex 3; the file has 3, counted from 0"},
                    {vertices + "3 0 1 -1\n", ":13:7: expected a vertex index, but found -1"},
-                   {vertices + "2 0 1\n", ": the file has no faces"},
                    {vertices + "4000000000 0 1", ":13:15: expected a number, but found the end of the file"},
                    {vertices + "3 0 1 2\n3 0 1 2\n", ":14:1: the file holds more values than its header declares"}});
 }

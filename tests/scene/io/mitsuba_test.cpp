@@ -188,8 +188,8 @@ TEST_F(Mitsuba, ReadsMaterialsAndLights) {
 }
 
 TEST_F(Mitsuba, WarnsOnceOfEachKindOfThingThatItApproximatesOrIgnores) {
-  const LoadedScene loaded = load("a.xml", xml(R"(<shape type="cube"><bsdf type="hair"/></shape>
-<shape type="cube"><bsdf type="hair"/></shape>
+  const LoadedScene loaded = load("a.xml", xml(R"(<shape type="cube"><bsdf type="measured"/></shape>
+<shape type="cube"><bsdf type="measured"/></shape>
 <shape type="cube"><bsdf type="plastic">
 <texture type="bitmap" name="diffuse_reflectance"><string name="filename" value="a.png"/></texture></bsdf></shape>
 <shape type="sdfgrid"><string name="filename" value="a.vol"/></shape>
@@ -198,7 +198,7 @@ TEST_F(Mitsuba, WarnsOnceOfEachKindOfThingThatItApproximatesOrIgnores) {
   EXPECT_EQ(material_of(loaded.scene, 0).bsdf_params, BsdfParams(Diffuse{Rgb(0.5f)}));
   EXPECT_EQ(std::get<Plastic>(material_of(loaded.scene, 2).bsdf_params).color, Rgb(0.5f));
   EXPECT_THAT(loaded.files, testing::Contains(folder.path() / "a.vol")) << "or an output could replace it";
-  EXPECT_THAT(loaded.warnings, ElementsAre(R"(a.xml:2:20: <bsdf type="hair"> is drawn as diffuse)",
+  EXPECT_THAT(loaded.warnings, ElementsAre(R"(a.xml:2:20: <bsdf type="measured"> is drawn as diffuse)",
                                            R"(a.xml:5:51: the image "a.png" is missing)",
                                            R"(a.xml:6:1: <shape type="sdfgrid"> in <scene> is ignored)",
                                            R"(a.xml:7:22: <float name="raduis"> in <shape> is ignored)",

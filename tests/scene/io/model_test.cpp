@@ -105,9 +105,9 @@ TEST_F(Model, ATimeGivesAWarningWhereNothingCanMove) {
 
 TEST_F(Model, MapsHaveTheirOptions) {
   const Texture map =
-      std::get<Diffuse>(
-          material("Kd 0 0 0\nmap_Kd -s 2 4 -o 0.5 0.25 0 -clamp on -mm 0.25 0.5 -blendu on tilt.png").bsdf_params)
-          .color.texture.value();
+      *std::get<Diffuse>(
+           material("Kd 0 0 0\nmap_Kd -s 2 4 -o 0.5 0.25 0 -clamp on -mm 0.25 0.5 -blendu on tilt.png").bsdf_params)
+           .color.texture;
   EXPECT_EQ(map, (Texture{.image = map.image,
                           .scale = {2, 4},
                           .offset = {0.5f, -3.25f},

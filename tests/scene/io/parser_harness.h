@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include <map>
 #include "base/error.h"
 #include "base/inflate.h"
 #include "base/read_file.h"
@@ -29,7 +30,9 @@ class ParserHarness {
   /// Loads the bytes, and returns the error if there is one. Any other exception, like a crash, is a bug.
   std::optional<std::string> load(std::string_view bytes) const try {
     folder_.write(file(), format_ == "serialized" ? packed(bytes) : std::string(bytes));
-    const std::string scene = format_ == "mtl" ? "cards.obj" : format_ == "serialized" ? "cards.xml" : file();
+    const std::map<std::string, std::string> namers{
+        {"mtl", "cards.obj"}, {"serialized", "cards.xml"}, {"curves", "strands.xml"}};
+    const std::string scene = namers.contains(format_) ? namers.at(format_) : file();
     summarize(load_scene(folder_.path() / scene, {{.time = 0.5f}}).scene);
     return std::nullopt;
   } catch (const InputError& error) {

@@ -159,7 +159,7 @@ TEST_F(Pbrt, TexturesAreScaledMixedAndInverted) {
   EXPECT_EQ(ends_of(R"("imagemap" "string filename" "a.png" "bool invert" true)"), Vec2(1, 0));
 
   // pbrt's first square is at the bottom left of the UVs, where our V is 1.
-  const Texture squares = alpha(R"("checkerboard" "float uscale" 2 "float vscale" 2)").texture.value();
+  const Texture squares = *alpha(R"("checkerboard" "float uscale" 2 "float vscale" 2)").texture;
   const Vec2 place = glm::fract(Vec2(0.1f, 0.9f) * squares.scale + squares.offset);
   EXPECT_EQ((place.x < 0.5f) == (place.y < 0.5f) ? squares.checker->even : squares.checker->odd, Rgb(1));
 }
@@ -190,14 +190,14 @@ TEST_F(Pbrt, SubdivisionEndsOnTheLimitSurface) {
 TEST_F(Pbrt, WarnsOnceOfEachKindOfThingThatItApproximatesOrIgnores) {
   const LoadedScene loaded = load("a.pbrt", R"(Integrator "bdpt" "bool visualizeweights" true
 PixelFilter "mitchell"
-Material "hair" Shape "curve" Shape "curve"
+Material "measured" Shape "nurbs" Shape "nurbs"
 Shape "sphere" "float raduis" 2 "float zmax" 0)");
   EXPECT_THAT(loaded.notes, ElementsAre(R"(Integrator "bdpt" is replaced by our path tracer)"));
-  EXPECT_THAT(
-      loaded.warnings,
-      ElementsAre(HasSubstr(R"(2:1: PixelFilter "mitchell" is replaced)"),
-                  R"(a.pbrt:3:1: the material "hair" is drawn as diffuse)", R"(a.pbrt:3:17: Shape "curve" is ignored)",
-                  HasSubstr("are drawn as triangles"), R"(a.pbrt:4:16: "raduis" of Shape is ignored)"));
+  EXPECT_THAT(loaded.warnings,
+              ElementsAre(HasSubstr(R"(2:1: PixelFilter "mitchell" is replaced)"),
+                          R"(a.pbrt:3:1: the material "measured" is drawn as diffuse)",
+                          R"(a.pbrt:3:21: Shape "nurbs" is ignored)", HasSubstr("are drawn as triangles"),
+                          R"(a.pbrt:4:16: "raduis" of Shape is ignored)"));
   EXPECT_THAT(DVec3(summarize(loaded.scene).bounds.upper), is_near({1, 1, 0}));
 }
 

@@ -45,7 +45,7 @@ TEST_F(Schema, AllowsOurScenesAndWhatTheWriterWrites) {
     for (const std::filesystem::path& file : std::filesystem::directory_iterator(source_folder() / name)) {
       if (file.extension() == ".json") {
         EXPECT_TRUE(allows(read_file(file))) << file;
-      } else if (file.stem() == "cards" && file.extension() != ".mtl") {
+      } else if (file.stem() == "cards" && file.extension() != ".mtl" && file.extension() != ".curves") {
         EXPECT_TRUE(allows(saved_text(load_scene(file).scene))) << file;
       }
     }

@@ -5,15 +5,23 @@ import os
 import re
 from typing import Any
 
-from ._core import Mesh, Texture
+from ._core import Grid, Mesh, Texture
+
+
+def curves_again(points: Any, radii: Any, counts: Any, basis: str, uvs: Any, colors: Any) -> Mesh:
+    """Unpickles curves."""
+    return Mesh.curves(points, radii, counts, basis=basis, uvs=uvs, colors=colors)
+
+
 
 
 class Encoded:
-    """A description as JSON text, and the meshes and textures that the text names."""
+    """A description as JSON text, and the meshes, textures and grids that the text names."""
 
     def __init__(self, description: dict[str, Any]) -> None:
         self.meshes: dict[str, Mesh] = {}
         self.textures: dict[str, Texture] = {}
+        self.grids: dict[str, Grid] = {}
         if isinstance(table := description.get("meshes"), dict):
             self.meshes = {name: mesh for name, mesh in table.items() if isinstance(mesh, Mesh)}
             description = description | {"meshes": {name: table[name] for name in table if name not in self.meshes}}
@@ -27,6 +35,10 @@ class Encoded:
         if isinstance(value, Texture):
             name = f"<texture {len(self.textures)}>"
             self.textures[name] = value
+            return name
+        if isinstance(value, Grid):
+            name = f"<grid {len(self.grids)}>"
+            self.grids[name] = value
             return name
         if hasattr(value, "tolist"):
             return value.tolist()

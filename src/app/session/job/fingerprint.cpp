@@ -15,7 +15,7 @@
 namespace twinray {
 namespace {
 
-/// Hashes the numbers among a value's fields. Images are skipped, since the flattened arrays hold their texels.
+/// Hashes the numbers among a value's fields. Images and grids are skipped, since the flattened arrays hold them.
 template <typename Value>
 void hash_fields(Hasher& hasher, const Value& value) {
   if constexpr (is_optional<Value>) {
@@ -25,7 +25,7 @@ void hash_fields(Hasher& hasher, const Value& value) {
     for_each_field(value, [&](const auto& /*field*/, const auto& member) { hash_fields(hasher, member); });
   } else if constexpr (std::is_same_v<Value, std::string>) {
     hasher.add(std::string_view(value));
-  } else if constexpr (!std::is_same_v<Value, SharedImage>) {
+  } else if constexpr (!std::is_same_v<Value, SharedImage> && !std::is_same_v<Value, Grid>) {
     static_assert(std::is_trivially_copyable_v<Value>);
     hasher.add(std::span(&value, 1));
   }

@@ -92,7 +92,7 @@ class Document {
 
   std::deque<Step> undo_stack_;
   Step current_;
-  std::deque<Step> redo_stack_;  ///< The next step to redo is at the back.
+  std::deque<Step> redo_stack_;            ///< The next step to redo is at the back.
   std::deque<Step> displaced_redo_stack_;  ///< What could be redone before the last step began.
   bool is_step_open_ = false;
   Revision saved_;

@@ -16,7 +16,8 @@ void take_look(const Material& old, Material& finish) {
   };
   std::visit(take_color, old.bsdf_params);
   // Dark cloth often has all of its colour in its sheen.
-  if (const auto* cloth = std::get_if<Principled>(&old.bsdf_params); cloth != nullptr && !cloth->sheen.is_always(Rgb(0))) {
+  if (const auto* cloth = std::get_if<Principled>(&old.bsdf_params);
+      cloth != nullptr && !cloth->sheen.is_always(Rgb(0))) {
     if (!surface.sheen.is_always(Rgb(0))) {
       std::tie(surface.sheen, surface.sheen_roughness) = std::tie(cloth->sheen, cloth->sheen_roughness);
     } else if (max_component(cloth->sheen.value) > 4 * max_component(cloth->color.value)) {
@@ -24,8 +25,8 @@ void take_look(const Material& old, Material& finish) {
     }
   }
   const auto take = [&](auto... members) { ((finish.*members = old.*members), ...); };
-  take(&Material::normal_map, &Material::normal_strength, &Material::normal_map_follows_v, &Material::bump, &Material::bump_scales,
-       &Material::opacity, &Material::opacity_cutoff);
+  take(&Material::normal_map, &Material::normal_strength, &Material::normal_map_follows_v, &Material::bump,
+       &Material::bump_scales, &Material::opacity, &Material::opacity_cutoff);
 }
 
 }  // namespace

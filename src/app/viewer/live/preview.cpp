@@ -30,7 +30,7 @@ void fill_from_previous_frame(Image& image, uint64_t first, const Image& previou
     });
   };
   fill(image.pixels(), previous.pixels());
-  if (!image.alpha().empty()) fill(image.add_alpha(), previous.alpha());
+  fill(image.alpha(), previous.alpha());
   fill(std::span(image.matte.coverage), std::span(previous.matte.coverage));
   fill(std::span(image.matte.background), std::span(previous.matte.background));
 }

@@ -145,7 +145,8 @@ void show_next_variant(Workspace& workspace) {
         find_variants(workspace.document.scene(), workspace.document.selection());
     if (!source) return workspace.notices.add(Severity::warning, "There is no model with material variants here");
     if (source->node && workspace.document.scene().node(*source->node).material)
-      return workspace.notices.add(Severity::warning, "The model's own material hides its variants; set Material to its default first");
+      return workspace.notices.add(Severity::warning,
+                                   "The model's own material hides its variants; set Material to its default first");
     const std::optional<size_t> chosen = source->chosen();
     workspace.file.switch_variant(*source, chosen ? (*chosen + 1) % source->file->variants.size() : 0);
   });
@@ -189,7 +190,7 @@ void toggle_visibility(Workspace& workspace, const NodePaths& paths) {
 }
 
 void edit_environment(Workspace& workspace, const std::string& label, Environment edited, std::string_view field) {
-  const auto exchange_places = [&](const auto& changed, auto Environment::*other) {
+  const auto exchange_places = [&](const auto& changed, auto Environment::* other) {
     auto& displaced = workspace.displaced_environment.*other;
     if (changed && edited.*other) displaced = std::exchange(edited.*other, {});
     if (!changed && !(edited.*other)) edited.*other = std::exchange(displaced, {});

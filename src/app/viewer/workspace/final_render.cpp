@@ -8,6 +8,7 @@
 #include "app/flags/job_flags.h"
 #include "app/flags/render_flags.h"
 #include "app/session/job/run_job.h"
+#include "app/session/job/video.h"
 #include "app/viewer/edit/file_choices.h"
 #include "scene/io/save.h"
 #include "scene/io/scratch_scene.h"
@@ -70,8 +71,9 @@ void FinalRender::start(const RenderPlan& plan, const Snapshot& scene, Device de
       const std::string text = last.finished_images < last.images || monitor_->is_cancelled
                                    ? fmt::format("The render was cancelled after {} of {}", last.finished_images,
                                                  format_count(last.images, "image"))
-                                   : fmt::format("Rendered {} to {}{} in {}", format_count(last.images, "image"), is_series ? "files named after " : "",
-                                                 fmt::join(outputs, " and "), format_duration(last.seconds));
+                                   : fmt::format("Rendered {} to {}{} in {}", format_count(last.images, "image"),
+                                                 is_series ? "files named after " : "", fmt::join(outputs, " and "),
+                                                 format_duration(last.seconds));
       notices_.add(Severity::info, text);
       outcome_ = {Severity::info, text};
       monitor_ = nullptr;

@@ -1,14 +1,15 @@
 #pragma once
 
-#include "app/viewer/workspace/scene_file.h"
 #include "app/viewer/edit/viewpoint.h"
+#include "app/viewer/workspace/scene_file.h"
 
 namespace twinray::viewer {
 
 /// Moves the document through time, a whole frame at a time. None of that is an edit.
 class Playhead {
  public:
-  Playhead(Document& document, SceneFile& file, Viewpoint& viewpoint) : document_(document), file_(file), viewpoint_(viewpoint) {}
+  Playhead(Document& document, SceneFile& file, Viewpoint& viewpoint)
+      : document_(document), file_(file), viewpoint_(viewpoint) {}
 
   /// The frame that is nearest to the document's time.
   uint32_t frame() const;

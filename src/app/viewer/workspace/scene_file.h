@@ -2,12 +2,12 @@
 
 #include <set>
 
+#include <span>
 #include "app/session/setup/open_scene.h"
 #include "app/viewer/edit/file_choices.h"
 #include "app/viewer/workspace/background_worker.h"
 #include "app/viewer/workspace/file_watcher.h"
 #include "app/viewer/workspace/messages.h"
-#include <span>
 
 namespace twinray::viewer {
 

@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <ranges>
 #include "app/viewer/edit/navigation.h"
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/workspace/scene_file.h"
 #include "scene/io/edit.h"
 #include "scene/io/formats/json/field_text.h"
 #include "scene/query/subject.h"
-#include <algorithm>
-#include <ranges>
 
 namespace twinray::viewer {
 

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/read_file.h"
 #include "base/write_file.h"
+#include "scene/io/edit.h"
 #include "scene/io/save.h"
 
 namespace twinray::viewer {
@@ -167,6 +168,26 @@ void Workspace::ask_for_image(uint32_t control) {
 
 SharedImage Workspace::take_image(uint32_t control) {
   return opened_image_.first == control ? std::exchange(opened_image_, {}).second : nullptr;
+}
+
+void Workspace::ask_for_grid(uint32_t control) {
+  const auto open = [this, control](const fs::path& path) {
+    const auto job = [this, control, path]() -> Task {
+      return [this, control, path, voxels = load_voxels(path)] {
+        opened_grid_ = {control, voxels};
+        file.watch_added({&path, 1});
+      };
+    };
+    worker.run(job, [this](const std::exception_ptr& error) { notices.add_failure("The grid was not opened", error); });
+  };
+  prompts.file_question = {.title = "Open a grid",
+                           .suggestion = file.sibling("").parent_path(),
+                           .extensions = {".vdb", ".nvdb", ".vol"},
+                           .on_answer = open};
+}
+
+SharedVoxels Workspace::take_grid(uint32_t control) {
+  return opened_grid_.first == control ? std::exchange(opened_grid_, {}).second : nullptr;
 }
 
 void Workspace::save_image(const fs::path& path) {

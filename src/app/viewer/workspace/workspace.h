@@ -78,6 +78,10 @@ class Workspace {
   /// Returns the image that was loaded for this control, once, and null otherwise.
   SharedImage take_image(uint32_t control);
 
+  /// The same for a voxel grid.
+  void ask_for_grid(uint32_t control);
+  SharedVoxels take_grid(uint32_t control);
+
   /// Saves the image as rendered so far, at full resolution.
   void save_image(const std::filesystem::path& path);
   void ask_to_save_image();
@@ -136,6 +140,7 @@ class Workspace {
   std::optional<Outputs> outputs_;      ///< The outputs from the command line, until they are written.
   uint64_t serial_before_load_ = 0;     ///< Frames up to this one show an earlier scene.
   std::pair<uint32_t, SharedImage> opened_image_;
+  std::pair<uint32_t, SharedVoxels> opened_grid_;
   std::optional<PixelPaths> traced_;
   size_t pending_writes_ = 0;
   std::optional<ExitStatus> exit_status_;

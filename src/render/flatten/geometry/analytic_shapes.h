@@ -24,6 +24,7 @@ inline uint32_t kernel_index_of(const AnalyticShape& shape) { return kernel::Ana
 inline kernel::KernelFeatures features_of_shapes(std::span<const PlacedShape> shapes) {
   kernel::KernelFeatures features = kernel::KernelFeatures::basic;
   for (const PlacedShape& shape : shapes) {
+    if (shape.mesh != nullptr && (*shape.mesh)->has_curves()) features |= kernel::KernelFeatures::curves;
     if (shape.analytic != nullptr)
       features |=
           kernel::AnalyticShapes::dispatch(kernel_index_of(*shape.analytic), [](auto kind) { return kind.features; });

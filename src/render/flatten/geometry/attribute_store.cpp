@@ -2,6 +2,8 @@
 
 #include <unordered_set>
 
+#include "base/error.h"
+#include "render/flatten/geometry/curve_pieces.h"
 #include "render/flatten/geometry/tangents.h"
 #include "render/flatten/shading/materials.h"
 
@@ -21,7 +23,7 @@ Vector finite_item_or(const std::vector<Vector>& array, uint32_t index, Vector f
 
 }  // namespace
 
-void AttributeStore::update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents) {
+void AttributeStore::update(std::span<const PlacedShape> shapes, std::span<const MeshNeeds> needs) {
   std::unordered_set<const Mesh*> wanted;
   for (const PlacedShape& shape : shapes) {
     if (shape.mesh != nullptr) wanted.insert(shape.mesh->get());
@@ -33,13 +35,18 @@ void AttributeStore::update(std::span<const PlacedShape> shapes, const std::vect
     vertex_extras_.release(item.second.vertex_extras);
     tangents_.release(item.second.tangents);
     vertex_keys_.release(item.second.vertex_keys);
+    curve_points_.release(item.second.curve_points);
+    attributes_.release(item.second.attributes);
+    attribute_values_.release(item.second.attribute_values);
     return true;
   });
   for (const PlacedShape& shape : shapes) {
     if (shape.mesh == nullptr) continue;
     Entry& entry = entries_[shape.mesh->get()];
     if (!entry.mesh) entry = store(*shape.mesh);
-    if (needs_tangents[material_index(shape.material)] && entry.tangents.count == 0) add_tangents(entry);
+    const MeshNeeds wants = needs[material_index(shape.material)];
+    if (wants.tangents && entry.tangents.count == 0) add_tangents(entry);
+    if (wants.graph_inputs && entry.attributes.count == 0) add_graph_inputs(entry);
   }
 }
 
@@ -49,9 +56,9 @@ AttributeStore::Entry AttributeStore::store(const SharedMesh& mesh) {
   const bool has_vertices = !data.normals.empty() || !data.uvs.empty();
   const bool has_extras = !data.colors.empty() || !data.second_uvs.empty();
   const std::span keys = mesh->keys();
-  const Entry entry{mesh, faces_.allocate(has_vertices || has_extras || !keys.empty() ? mesh->triangle_count() : 0),
-                    vertices_.allocate(has_vertices ? count : 0), vertex_extras_.allocate(has_extras ? count : 0),
-                    vertex_keys_.allocate(static_cast<uint32_t>(keys.size()) * count)};
+  Entry entry{mesh, faces_.allocate(has_vertices || has_extras || !keys.empty() ? mesh->triangle_count() : 0),
+              vertices_.allocate(has_vertices ? count : 0), vertex_extras_.allocate(has_extras ? count : 0),
+              vertex_keys_.allocate(static_cast<uint32_t>(keys.size()) * count)};
   vertex_keys_.array().write(entry.vertex_keys, [&](uint32_t index) {
     const auto& [positions, normals] = keys[index / count];
     return kernel::VertexKey{positions[index % count],
@@ -66,7 +73,57 @@ AttributeStore::Entry AttributeStore::store(const SharedMesh& mesh) {
     return kernel::VertexExtras{finite_item_or(data.colors, index, Vec4(1)),
                                 finite_item_or(data.second_uvs, index, Vec2(0))};
   });
+  if (mesh->has_curves()) store_curves(entry);
   return entry;
+}
+
+void AttributeStore::store_curves(Entry& entry) {
+  const MeshData& data = entry.mesh->data();
+  const std::vector<CurvePiece> pieces = pieces_of(*entry.mesh);
+  entry.faces = faces_.allocate(static_cast<uint32_t>(pieces.size()));
+  faces_.array().write(entry.faces, [&](uint32_t index) { return face_of(*entry.mesh, pieces[index]); });
+  const auto points = static_cast<uint32_t>(data.positions.size());
+  entry.curve_points = curve_points_.allocate(data.strands.basis == CurveBasis::bspline ? points : 0);
+  curve_points_.array().write(entry.curve_points,
+                              [&](uint32_t index) { return Vec4(data.positions[index], data.strands.radii[index]); });
+  if (!data.uvs.empty()) return;
+
+  // By default U runs along each strand, and V from the first strand to the last.
+  std::vector<Vec2> uvs;
+  const std::vector<uint32_t>& counts = data.strands.counts;
+  const float unreached = data.strands.basis == CurveBasis::bspline ? 1 : 0;
+  for (size_t strand = 0; strand < counts.size(); ++strand) {
+    const float span = max(static_cast<float>(counts[strand] - 1) - 2 * unreached, 1.0f);
+    for (uint32_t point = 0; point < counts[strand]; ++point)
+      uvs.emplace_back((static_cast<float>(point) - unreached) / span,
+                       (static_cast<double>(strand) + 0.5) / static_cast<double>(counts.size()));
+  }
+  entry.vertices = vertices_.allocate(points);
+  vertices_.array().write(entry.vertices, [&](uint32_t index) { return kernel::Vertex{Vec3(0), uvs[index]}; });
+}
+
+void AttributeStore::add_graph_inputs(Entry& entry) {
+  const MeshData& data = entry.mesh->data();
+  if (entry.faces.count == 0) {
+    entry.faces = faces_.allocate(entry.mesh->triangle_count());
+    faces_.array().write(entry.faces, [&](uint32_t index) { return data.indices[index]; });
+  }
+  std::vector<float> values;
+  for (const Vec3 position : data.positions) values.insert(values.end(), {position.x, position.y, position.z});
+  std::vector<kernel::MeshAttribute> records{{kernel::MeshAttribute::position, 0, 3, 0}};
+  for (const NamedAttribute& attribute : data.attributes) {
+    records.push_back({attribute_key(attribute.name), static_cast<uint32_t>(values.size()), attribute.channels,
+                       attribute.is_per_face ? 1U : 0U});
+    values.insert(values.end(), attribute.values.begin(), attribute.values.end());
+  }
+  if (values.size() > UINT32_MAX - attribute_values_.array().size())
+    throw InputError("the attributes that textures read are over the limit of 16 GiB");
+  entry.attribute_values = attribute_values_.allocate(static_cast<uint32_t>(values.size()));
+  attribute_values_.array().write(entry.attribute_values,
+                                  [&](uint32_t index) { return is_finite(values[index]) ? values[index] : 0; });
+  for (kernel::MeshAttribute& record : records) record.first_value += entry.attribute_values.first;
+  entry.attributes = attributes_.allocate(static_cast<uint32_t>(records.size()));
+  attributes_.array().write(entry.attributes, [&](uint32_t index) { return records[index]; });
 }
 
 void AttributeStore::add_tangents(Entry& entry) {
@@ -91,6 +148,10 @@ void AttributeStore::bind(const Mesh& mesh, kernel::Object& object) const {
   if (!data.colors.empty()) object.flags |= kernel::Object::has_colors;
   if (entry.tangents.count > 0) object.flags |= kernel::Object::has_tangents;
   if (!data.tangents.empty()) object.flags |= kernel::Object::has_own_tangents;
+  if (mesh.has_curves()) {
+    object.flags |= kernel::Object::curves | kernel::Object::has_uvs;
+    object.first_vertex_key = entry.curve_points.first;
+  }
   if (mesh.keys().empty()) return;
 
   object.flags |= kernel::Object::deforming;

@@ -20,6 +20,7 @@ kernel::WideNode relocated(kernel::WideNode node, const StoredBvh& place) {
 TriangleBvh::TriangleBvh(std::vector<BvhPart> parts, const BvhBuilder& build)
     : parts_(std::move(parts)), seams_(parts_.size()), part_starts_{0} {
   for (const BvhPart& part : parts_) part_starts_.push_back(part_starts_.back() + part.mesh->triangle_count());
+  if (!parts_.empty()) pieces_ = pieces_of(*parts_.front().mesh);
   const auto find_all_seams = [&] {
     tbb::parallel_for(size_t{0}, parts_.size(), [&](size_t index) { seams_[index] = find_seams(*parts_[index].mesh); });
   };
@@ -42,6 +43,14 @@ void TriangleBvh::move_to(const Affine& to_world, const BvhBuilder& build) {
 
 GrowingArray<Bounds> TriangleBvh::triangle_boxes() const {
   GrowingArray<Bounds> boxes;
+  if (!pieces_.empty()) {
+    boxes.resize(static_cast<uint32_t>(pieces_.size()));
+    tbb::parallel_for(0U, boxes.size(), [&](uint32_t index) {
+      const kernel::CurveLeaf leaf = leaf_of(*parts_.front().mesh, pieces_[index], index);
+      boxes[index] = leaf.reach > 0 ? leaf.bounds() : Bounds();
+    });
+    return boxes;
+  }
   boxes.resize(part_starts_.back());
   tbb::parallel_for(size_t{0}, parts_.size(), [&](size_t index) {
     const BvhPart& part = parts_[index];
@@ -63,6 +72,7 @@ GrowingArray<Bounds> TriangleBvh::triangle_boxes() const {
 
 kernel::LeafTriangle TriangleBvh::leaf(uint32_t index) const {
   const uint32_t number = bvh_.primitives[index];
+  if (!pieces_.empty()) return bit_cast<kernel::LeafTriangle>(leaf_of(*parts_.front().mesh, pieces_[number], number));
   const auto part = static_cast<uint32_t>(std::ranges::upper_bound(part_starts_, number) - part_starts_.begin() - 1);
   const uint32_t primitive = number - part_starts_[part];
   if (const Mesh& mesh = *parts_[part].mesh; !mesh.keys().empty())

@@ -4,6 +4,7 @@
 
 #include "base/math/affine.h"
 #include "render/bvh/build.h"
+#include "render/flatten/geometry/curve_pieces.h"
 #include "render/flatten/storage/flat_scene.h"
 #include "render/flatten/storage/pool.h"
 #include "scene/elements/mesh.h"
@@ -27,7 +28,8 @@ struct BvhPart {
   bool operator==(const BvhPart&) const = default;
 };
 
-/// A BLAS over the usable triangles of some meshes, built but not yet stored. Several may be built in parallel.
+/// A BLAS over the usable triangles of some meshes, or over the curves of one. It is built but not yet stored. Several
+/// may be built in parallel.
 class TriangleBvh {
  public:
   TriangleBvh(std::vector<BvhPart> parts, const BvhBuilder& build);
@@ -49,6 +51,7 @@ class TriangleBvh {
   std::vector<std::vector<uint8_t>> seams_;  ///< The result of find_seams() for each part.
   /// The index of each part's first triangle among those of all parts, and then the total.
   std::vector<uint32_t> part_starts_;
+  std::vector<CurvePiece> pieces_;
   WideBvh bvh_;
 };
 

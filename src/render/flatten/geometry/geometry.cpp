@@ -53,11 +53,11 @@ Bounds instance_bounds(const PlacedShape& shape) {
 
 }  // namespace
 
-void GeometryFlattener::update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents,
+void GeometryFlattener::update(std::span<const PlacedShape> shapes, std::span<const MeshNeeds> needs,
                                const LightGroups& groups, const BvhBuilder& build) {
   light_groups_ = groups;
   bvh_store_.remove(std::exchange(stored_tlas_, {}));
-  tbb::parallel_invoke([&] { update_blases(shapes, build); }, [&] { attributes_.update(shapes, needs_tangents); });
+  tbb::parallel_invoke([&] { update_blases(shapes, build); }, [&] { attributes_.update(shapes, needs); });
   update_objects(shapes);
   update_instances(shapes, build);
   flat_->constants.world_blas_root = world_blas_.root();

@@ -19,14 +19,16 @@ class GeometryFlattener {
  public:
   explicit GeometryFlattener(FlatScene& flat) : flat_(&flat), bvh_store_(flat.arrays), attributes_(flat.arrays) {}
 
-  /// Updates everything, and rebuilds the TLAS. `needs_tangents` is indexed by flat material. flatten_motion() must
+  /// Updates everything, and rebuilds the TLAS. `needs` is indexed by flat material. flatten_motion() must
   /// have been called first.
-  void update(std::span<const PlacedShape> shapes, const std::vector<bool>& needs_tangents, const LightGroups& groups,
+  void update(std::span<const PlacedShape> shapes, std::span<const MeshNeeds> needs, const LightGroups& groups,
               const BvhBuilder& build);
 
   /// The fast path for when only the transforms of a few instances among many have changed: it refits the TLAS. Returns
   /// false, having done nothing, if update() is needed or would be better.
   bool try_to_move(const PartialPlacements& moved);
+
+  const AttributeStore& attributes() const { return attributes_; }
 
   /// The index of each shape's object.
   std::span<const uint32_t> object_indices() const { return object_indices_; }

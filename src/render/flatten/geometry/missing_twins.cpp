@@ -30,6 +30,12 @@ SharedMesh with_twins(const SharedMesh& mesh, std::span<const uint32_t> twins) {
   for (const uint32_t face : lone) {
     const UVec3 corners = data.indices[face] + count;
     data.indices.emplace_back(corners.x, corners.z, corners.y);
+    if (!data.polygon_sizes.empty()) data.polygon_sizes.push_back(3);
+  }
+  for (auto& [name, is_per_face, channels, values] : data.attributes) {
+    if (!is_per_face) repeat("", values);
+    for (size_t index = 0; is_per_face && index < lone.size() * channels; ++index)
+      values.push_back(float{values[size_t{lone[index / channels]} * channels + index % channels]});
   }
   return std::make_shared<const Mesh>(std::move(data));
 }

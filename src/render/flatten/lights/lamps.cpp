@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "base/in_quotes.h"
+#include "render/flatten/shading/texture_store.h"
+#include "render/kernel/textures/plain_texture.h"
 #include "scene/query/lamp_shape.h"
 
 namespace twinray {
@@ -27,6 +29,30 @@ const LightList::Profile& store_profile(const SharedImage& image, LightList& lis
                     static_cast<double>(values.size());
   }
   return profile;
+}
+
+/// Stores the linear colours of an image that a spot shows, and returns the index of the first.
+const LightList::Profile& store_image(const SharedImage& image, LightList& list) {
+  const auto [entry, is_new] = list.images.try_emplace(image);
+  if (!is_new) return entry->second;
+  const uint32_t width = image->texels().width;
+  const uint32_t height = image->texels().height;
+  if (max(width, height) > 16384) throw InputError("a spot's image has a limit of 16384 pixels along a side");
+  FlatArrays arrays;
+  TextureStore textures(arrays);
+  const uint32_t index = textures.add(Texture{.image = image, .filter = TexelFilter::nearest}, TextureUse::color);
+  textures.commit();
+  const kernel::SceneView view = kernel::view_of(arrays, {});
+
+  LightList::Profile& stored = entry->second = {static_cast<uint32_t>(list.profile_values.size()), 0, 0};
+  for (uint32_t texel = 0; texel < width * height; ++texel) {
+    const Rgb color(
+        pattern_at(view, index, (Vec2(glm::uvec2(texel % width, texel / width)) + 0.5f) / Vec2(width, height)));
+    list.profile_values.insert(list.profile_values.end(), {color.x, color.y, color.z});
+    stored.peak = max(stored.peak, max_component(color));
+    stored.mean += double{mean(color)} / width / height;
+  }
+  return stored;
 }
 
 void add_lamp_nodes(std::span<uint32_t> lights, const LightList& list, std::vector<kernel::LampNode>& nodes) {
@@ -92,10 +118,24 @@ void add_sphere_lamp(kernel::SpotLight spot, const Bulb& bulb, const Affine& tra
     const float scale = bulb.units == IesUnits::relative ? 1 / profile.peak : 1;
     lamp.spot.point.intensity *= scale;
     lamp.first_value = profile.first_value;
-    lamp.rows = bulb.profile->texels().height;
-    lamp.columns = bulb.profile->texels().width;
+    lamp.rows = static_cast<uint16_t>(bulb.profile->texels().height);
+    lamp.columns = static_cast<uint16_t>(bulb.profile->texels().width);
     power *= scale * profile.mean;
     cluster.intensity *= static_cast<float>(profile.peak / profile.mean);
+  }
+  if (bulb.image) {
+    const LightList::Profile& image = store_image(bulb.image, list);
+    if (!(image.mean > 0)) return;
+    // The image is seen upright from the light, with the node's +Y at its top, or else its -Z.
+    const Vec3 upright = normalize_or(cross(normalize(bulb.direction), {0, 1, 0}), {1, 0, 0});
+    lamp.zero_plane = normalize_or(across(transform.linear * DVec3(upright), spot.axis), lamp.zero_plane);
+    lamp.first_value = image.first_value;
+    lamp.rows = static_cast<uint16_t>(bulb.image->texels().height);
+    lamp.columns = static_cast<uint16_t>(bulb.image->texels().width);
+    lamp.image_width = bulb.image_width;
+    lamp.is_projector = bulb.is_projector ? 1 : 0;
+    power *= image.mean;
+    cluster.intensity *= static_cast<float>(image.peak / image.mean);
   }
   cluster.radius = bulb.radius;
   list.add(kernel::Light::of(lamp), power, cluster);

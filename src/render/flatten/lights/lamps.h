@@ -17,6 +17,11 @@ struct Bulb {
   SharedImage profile;
   IesUnits units;
   Vec3 direction;  ///< In the light's own space.
+
+  /// An image that a spot shows, and its width at a distance of 1.
+  SharedImage image;
+  float image_width = 0;
+  bool is_projector = false;
 };
 
 /// Adds a spot light with a bulb. `power` and `cluster` are those that it has without. Throws InputError if the profile

@@ -174,7 +174,13 @@ void convert(const PointLight& point, const Affine& transform, LightList& list) 
 
 void convert(const SpotLight& spot, const Affine& transform, LightList& list) {
   const Vec3 axis = glm::normalize(transform.linear * DVec3(spot.direction));
-  const double outer = spot.angle / 2.0;
+  const auto edge = portable::sin_cos_degrees(spot.angle / 2.0);
+  const bool is_projector = spot.image && spot.projector;
+  // A projector's cone lies around its frame.
+  const double diagonal =
+      is_projector ? 1.01 * sqrt(1 + square(1.0 * spot.image->texels().height / spot.image->texels().width)) : 1;
+  const double outer =
+      is_projector ? portable::atan2(edge.sine * diagonal, edge.cosine) * 180 / std::numbers::pi : spot.angle / 2.0;
   const double versine = versine_of(outer);
   if (is_zero(spot.intensity) || !is_finite(axis) || !(versine > 1e-20)) return;
 
@@ -193,12 +199,15 @@ void convert(const SpotLight& spot, const Affine& transform, LightList& list) {
   const kernel::SpotLight light{
       {cluster.center, spot.intensity, inverse_of_range(spot.range)},
       axis,
-      measure(outer * (1 - spot.blend)),
+      measure(is_projector ? outer : outer * (1 - spot.blend)),
       measure(outer),
       is_linear ? Flat::linear : (spot.falloff == Falloff::smooth ? Flat::smooth : Flat::squared)};
   const double power = 2 * versine * brightness(spot.intensity);
-  if (spot.radius == 0 && !spot.ies) return list.add(kernel::Light::of(light), power, cluster);
-  add_sphere_lamp(light, {spot.radius, spot.ies, spot.ies_units, spot.direction}, transform, power, cluster, list);
+  if (spot.radius == 0 && !spot.ies && !spot.image) return list.add(kernel::Light::of(light), power, cluster);
+  add_sphere_lamp(light,
+                  {spot.radius, spot.ies, spot.ies_units, spot.direction, spot.image,
+                   static_cast<float>(2 * edge.sine / edge.cosine), is_projector},
+                  transform, power, cluster, list);
 }
 
 void convert(const AreaLight& area, const Affine& transform, LightList& list) { add_area_lamp(area, transform, list); }

@@ -21,7 +21,7 @@ struct LightList {
     float peak;
     double mean;  ///< Over the sphere.
   };
-  std::map<SharedImage, Profile> profiles;
+  std::map<SharedImage, Profile> profiles, images;
   std::vector<float> profile_values;
 
   uint32_t size() const { return static_cast<uint32_t>(lights.size()); }

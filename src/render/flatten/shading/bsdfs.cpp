@@ -44,6 +44,7 @@ BsdfTraits convert(const Dielectric& dielectric, const ParamFlattener& flatten_p
     return {};
   }
   flat.set(kernel::Glass{flatten_param(dielectric.color), flatten_param(dielectric.specular_color), dielectric.ior});
+  flat.dispersion = dielectric.ior != 1 ? dielectric.dispersion : 0;
   if (dielectric.color.is_always(Rgb(1))) flat.flags |= Flat::null_if_index_matched;
   return {flat.is(Flat::specular) ? KernelFeatures::basic : KernelFeatures::general_materials, dielectric.ior};
 }
@@ -76,12 +77,68 @@ BsdfTraits convert(const Principled& principled, const ParamFlattener& flatten_p
                          .ior = principled.ior,
                          .film_ior = principled.film_ior,
                          .least_film_thickness = min_thickness,
-                         .is_thin = principled.thin ? 1U : 0U});
+                         .is_thin = principled.thin ? 1U : 0U,
+                         .subsurface = flatten_param(principled.subsurface),
+                         .diffuse_transmission = flatten_param(principled.diffuse_transmission),
+                         .diffuse_transmission_color = flatten_param(principled.diffuse_transmission_color),
+                         .subsurface_radius = principled.subsurface_radius});
   convert(principled, principled.roughness, flatten_param, flat);
   if (!principled.clearcoat.is_always(0)) flat.flags |= Flat::coated;
-  if (principled.transmission.is_always(0)) return {};
-  flat.flags |= Flat::transmitting;
-  return {.solid_ior = principled.thin ? std::nullopt : std::optional(principled.ior)};
+  BsdfTraits traits;
+  if (!principled.subsurface.is_always(0)) {
+    flat.flags |= Flat::subsurface;
+    traits.features |= KernelFeatures::subsurface;
+  }
+  if (!principled.diffuse_transmission.is_always(0)) {
+    flat.flags |= Flat::transmitting | Flat::translucent;
+    traits.features |= KernelFeatures::special_bsdfs;
+  }
+  if (!principled.transmission.is_always(0)) flat.flags |= Flat::transmitting;
+  if (principled.encloses_solid()) {
+    traits.solid_ior = principled.ior;
+    flat.dispersion = principled.dispersion;
+  }
+  return traits;
+}
+
+/// The polynomials are the fits of Chiang et al. (2016), and the pigments' absorption is from d'Eon et al. (2011).
+BsdfTraits convert(const Hair& hair, const ParamFlattener& flatten_param, Flat& flat) {
+  constexpr float smoothest = 0.02f;
+  const float along = max(hair.roughness, smoothest);
+  const float around = max(hair.radial_roughness, smoothest);
+  float depth = 0;
+  for (const float coefficient : {0.245f, 5.574f, -10.73f, 2.532f, -0.215f, 5.969f})
+    depth = depth * around + coefficient;
+
+  Textured<Rgb> color = hair.color;
+  if (hair.eumelanin || hair.pheomelanin || hair.absorption) {
+    const Rgb absorption = hair.absorption.value_or(Rgb(0)) + Rgb(0.419f, 0.697f, 1.37f) * hair.eumelanin.value_or(0) +
+                           Rgb(0.187f, 0.4f, 1.05f) * hair.pheomelanin.value_or(0);
+    color = kernel::transmittance_of(sqrt(absorption) * depth);
+  }
+  flat.set(
+      kernel::Hair{flatten_param(color),
+                   depth,
+                   {square(0.726f * along + 0.812f * square(along) + 3.7f * portable::pow(along, 20)),
+                    sqrt(pi / 8) * (0.265f * around + 1.194f * square(around) + 5.372f * portable::pow(around, 22)),
+                    hair.tilt / 360, hair.ior}});
+  convert({}, along, flatten_param, flat);
+  flat.flags |= Flat::anisotropic | Flat::transmitting | Flat::translucent;
+  return {KernelFeatures::special_bsdfs};
+}
+
+BsdfTraits convert(const Disney& disney, const ParamFlattener& flatten_param, Flat& flat) {
+  convert({}, disney.roughness, flatten_param, flat);
+  flat.set(kernel::Disney{flatten_param(disney.color), flat.microfacet.roughness, flatten_param(disney.anisotropy),
+                          flatten_param(disney.metallic), flatten_param(disney.specular_tint),
+                          flatten_param(disney.sheen), flatten_param(disney.sheen_tint), flatten_param(disney.flatness),
+                          flatten_param(disney.clearcoat), flatten_param(disney.clearcoat_gloss),
+                          flatten_param(disney.transmission), flatten_param(disney.diffuse_transmission), disney.ior,
+                          disney.thin ? 1U : 0U});
+  if (!disney.anisotropy.is_always(0)) flat.flags |= Flat::anisotropic;
+  if (!disney.transmission.is_always(0)) flat.flags |= Flat::transmitting;
+  if (disney.thin && !disney.diffuse_transmission.is_always(0)) flat.flags |= Flat::transmitting | Flat::translucent;
+  return {KernelFeatures::special_bsdfs, disney.encloses_solid() ? std::optional(disney.ior) : std::nullopt};
 }
 
 BsdfTraits convert(const Mix& mix, const ParamFlattener& flatten_param, Flat& flat) {

@@ -22,10 +22,10 @@ class ParamFlattener {
   }
 
   /// Adds a texture of vectors, such as a normal map, and returns its index, or `none` if it is absent.
-  uint32_t vector_texture(const std::optional<Texture>& map) const { return add(map, TextureStore::Use::vector); }
+  uint32_t vector_texture(const Boxed<Texture>& map) const { return add(map, TextureStore::Use::vector); }
 
  private:
-  uint32_t add(const std::optional<Texture>& texture, TextureStore::Use use) const {
+  uint32_t add(const Boxed<Texture>& texture, TextureStore::Use use) const {
     return textures_->add(texture, use, texture && texture->image == mask_);
   }
 

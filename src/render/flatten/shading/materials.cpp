@@ -82,9 +82,14 @@ class MaterialFlattener {
   MaterialFlattener(const Scene& scene, TextureStore& textures) : scene_(scene), textures_(textures) {
     volumes.push_back({.medium = flatten_medium(scene.environment.medium), .ior = 1});
     if (!volumes.front().medium.is_vacuum()) needs.features |= KernelFeatures::media;
+    if (scene.environment.medium && scene.environment.medium->is_detailed()) need_detailed_media();
     add(default_material_);
     for (const Material& material : scene.materials()) add(material);
     for (uint32_t index = 0; index < materials.size(); ++index) complete(index);
+    needs.volumes = static_cast<uint32_t>(volumes.size());
+    if (!has(needs.features, KernelFeatures::subsurface)) return;
+    needs.subsurface_exit_material = static_cast<uint32_t>(materials.size());
+    add({.bsdf_params = Diffuse{Rgb(1)}});
   }
 
   std::vector<Flat> materials;
@@ -94,6 +99,7 @@ class MaterialFlattener {
  private:
   void add(const Material& material) {
     const uint32_t textures_before = textures_.size();
+    const size_t steps_before = textures_.step_count();
     Flat& flat = materials.emplace_back(Flat{});
     const ParamFlattener flatten_param(textures_, material.opacity.texture ? material.opacity.texture->image : nullptr);
     const BsdfTraits traits = flatten_bsdf(material.bsdf_params, flatten_param, flat);
@@ -103,6 +109,9 @@ class MaterialFlattener {
     solid_iors_.push_back(traits.solid_ior);
 
     needs.features |= traits.features;
+    has_graphs_.push_back(textures_.step_count() != steps_before);
+    if (has_graphs_.back()) needs.features |= KernelFeatures::texture_graphs;
+    if (flat.dispersion > 0) needs.features |= KernelFeatures::dispersion;
     if (textures_.size() != textures_before || flat.is(Flat::emitting_both_sides))
       needs.features |= KernelFeatures::general_materials;
     if (flat.is(Flat::unlit)) needs.features |= KernelFeatures::path_history;
@@ -132,18 +141,21 @@ class MaterialFlattener {
     Flat& flat = materials[index];
     const bool has_light = any_part(index, [&](uint32_t part) { return materials[part].is_light(); });
     if (any_is(Flat::emitting)) flat.flags |= has_light ? Flat::emitting : Flat::emitting | Flat::unlit;
-    for (const Flat::Flag clear : {Flat::clear_wall, Flat::clear_solid}) flat.flags |= any_is(clear) ? clear : 0U;
-    needs.tangents.push_back(any_is(Flat::anisotropic) ||
-                             any_part(index, [&](uint32_t part) { return has_normal_map(part); }));
+    for (const Flat::Flag flag : {Flat::clear_wall, Flat::clear_solid, Flat::subsurface})
+      flat.flags |= any_is(flag) ? flag : 0U;
+    needs.meshes.push_back(
+        {any_is(Flat::anisotropic) || any_part(index, [&](uint32_t part) { return has_normal_map(part); }),
+         any_part(index, [&](uint32_t part) { return has_graphs_[part]; })});
 
     std::optional<float> ior;
     any_part(index, [&](uint32_t part) { return (ior = solid_iors_[part]).has_value(); });
-    if (ior) add_volume(scene_.materials()[index - 1], *ior, flat);
+    if (ior || (index > 0 && scene_.materials()[index - 1].medium))
+      add_volume(scene_.materials()[index - 1], ior.value_or(1), flat);
 
     using enum kernel::Precedence;
     if (flat.is(Flat::emitting)) {
       flat.precedence = emitter;
-    } else if (any_is(Flat::transmitting)) {
+    } else if (any_is(Flat::transmitting) || flat.is(Flat::subsurface)) {
       flat.precedence = flat.is(Flat::null_if_index_matched) && ior == 1 ? null_surface : transmitting;
     } else {
       flat.precedence = flat.is(Flat::cut_out) ? cut_out : opaque;
@@ -164,12 +176,21 @@ class MaterialFlattener {
     const bool may_be_null_surface = material.priority > 0 || (flat.is(Flat::null_if_index_matched) && ior == 1);
     needs.null_surfaces = needs.null_surfaces || may_be_null_surface;
     if (may_be_null_surface || !volumes.back().medium.is_vacuum()) needs.features |= KernelFeatures::media;
+    if (!material.medium || !material.medium->is_detailed()) return;
+    flat.flags |= Flat::detailed_medium;
+    need_detailed_media();
+  }
+
+  void need_detailed_media() {
+    needs.features |= KernelFeatures::media | KernelFeatures::detailed_media;
+    needs.null_surfaces = true;
   }
 
   const Scene& scene_;
   TextureStore& textures_;
   Material default_material_;
   std::vector<std::optional<float>> solid_iors_;
+  std::vector<bool> has_graphs_;
 };
 
 }  // namespace

@@ -12,13 +12,23 @@ inline uint32_t material_index(std::optional<MaterialId> material) {
   return material ? static_cast<uint32_t>(*material) + 1 : 0;
 }
 
+/// What a material requires of the meshes that have it.
+struct MeshNeeds {
+  bool tangents = false;
+  bool graph_inputs = false;  ///< Their positions and named attributes.
+
+  bool operator==(const MeshNeeds&) const = default;
+};
+
 /// What a scene's materials require of the kernels and of the geometry.
 struct MaterialNeeds {
   kernel::KernelFeatures features = kernel::KernelFeatures::basic;
   kernel::HitFilterKind camera_ray_filter = kernel::HitFilterKind::accept_all;
   kernel::HitFilterKind other_ray_filter = kernel::HitFilterKind::accept_all;
   bool null_surfaces = false;
-  std::vector<bool> tangents;  ///< Whether each flat material needs tangents.
+  std::vector<MeshNeeds> meshes;  ///< For each flat material.
+  uint32_t subsurface_exit_material = 0;
+  uint32_t volumes = 0;  ///< How many there are, without those that single objects have.
 };
 
 /// Sets the materials, the volumes and the albedo table, and adds the textures. Throws InputError past a limit.

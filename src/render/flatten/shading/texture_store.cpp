@@ -58,30 +58,39 @@ kernel::ImageTexture flatten_image(const SharedImage& image, const Texture& text
 
 }  // namespace
 
-uint32_t TextureStore::add(const std::optional<Texture>& texture, Use use, bool wants_straight_alpha) {
+uint32_t TextureStore::add(const Boxed<Texture>& texture, Use use, bool wants_straight_alpha) {
   if (!texture) return kernel::none;
-  const auto [sine, cosine] = portable::sin_cos_degrees(texture->rotate);
-  const Checker checker = texture->checker.value_or(Checker{});
-  kernel::Texture record{.to_u = {cosine * texture->scale.x, sine * texture->scale.y, texture->offset.x},
-                         .to_v = {-sine * texture->scale.x, cosine * texture->scale.y, texture->offset.y},
-                         .image = flatten_image(texture->image, *texture, use),
+  if (!texture->is_graph()) return add_plain(*texture, use, wants_straight_alpha);
+  const auto program = static_cast<uint32_t>(step_count() + 1);
+  compile_graph(
+      *texture, use, [&](const Texture& node, Use its_use) { return add_plain(node, its_use, false); }, programs_);
+  add_record({.uses_second_uvs = texture->uv_set == 1, .program = program}, nullptr, false);
+  return size() - 1;
+}
+
+uint32_t TextureStore::add_plain(const Texture& texture, Use use, bool wants_straight_alpha) {
+  const auto [sine, cosine] = portable::sin_cos_degrees(texture.rotate);
+  const Checker checker = texture.checker.value_or(Checker{});
+  kernel::Texture record{.to_u = {cosine * texture.scale.x, sine * texture.scale.y, texture.offset.x},
+                         .to_v = {-sine * texture.scale.x, cosine * texture.scale.y, texture.offset.y},
+                         .image = flatten_image(texture.image, texture, use),
                          .checker = {checker.even, checker.odd},
-                         .gain = texture->gain,
-                         .bias = texture->bias,
-                         .exponent = texture->exponent,
-                         .channel = channel_of(*texture, use),
-                         .has_checker = texture->checker.has_value(),
-                         .has_vertex_color = texture->vertex_color,
-                         .uses_second_uvs = texture->uv_set == 1};
+                         .gain = texture.gain,
+                         .bias = texture.bias,
+                         .exponent = texture.exponent,
+                         .channel = channel_of(texture, use),
+                         .has_checker = texture.checker.has_value(),
+                         .has_vertex_color = texture.vertex_color,
+                         .uses_second_uvs = texture.uv_set == 1};
   const uint32_t index = size();
-  if (!texture->image || texture->image->tiles().empty()) {
-    add_record(record, texture->image, wants_straight_alpha);
+  if (!texture.image || texture.image->tiles().empty()) {
+    add_record(record, texture.image, wants_straight_alpha);
     return index;
   }
 
   // A UDIM texture is followed by a record for each cell of its grid of tiles.
   constexpr uint32_t first_tile = 1001;
-  const TextureImage::Tiles& tiles = texture->image->tiles();
+  const TextureImage::Tiles& tiles = texture.image->tiles();
   record.tile_rows = (tiles.rbegin()->first - first_tile) / 10 + 1;
   for (const auto& [number, tile] : tiles)
     record.tile_columns = max(record.tile_columns, (number - first_tile) % 10 + 1);
@@ -89,7 +98,7 @@ uint32_t TextureStore::add(const std::optional<Texture>& texture, Use use, bool 
   for (uint32_t cell = 0; cell < record.tile_rows * record.tile_columns; ++cell) {
     const auto found = tiles.find(first_tile + cell / record.tile_columns * 10 + cell % record.tile_columns);
     const SharedImage tile = found == tiles.end() ? nullptr : found->second;
-    add_record({.image = flatten_image(tile, *texture, use)}, tile, wants_straight_alpha);
+    add_record({.image = flatten_image(tile, texture, use)}, tile, wants_straight_alpha);
   }
   return index;
 }
@@ -111,6 +120,9 @@ void TextureStore::commit() {
     added_[index].image.first_word = images_[source].first;
   }
   arrays_->textures.assign(added_);
+  arrays_->texture_steps.assign(programs_.steps);
+  arrays_->texture_constants.assign(programs_.constants);
+  programs_ = {};
   if (!images_.empty()) {
     arrays_->srgb_to_linear.resize(256);
     arrays_->srgb_to_linear.write({0, 256},

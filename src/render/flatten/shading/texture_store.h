@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "render/flatten/shading/graph_compiler.h"
 #include "render/flatten/storage/flat_scene.h"
 #include "render/flatten/storage/pool.h"
 #include "scene/elements/texture.h"
@@ -12,20 +13,22 @@ namespace twinray {
 /// texels stay in place for as long as some texture uses it, and so are uploaded only once.
 class TextureStore {
  public:
-  /// What a texture is used for. This decides its encoding and its channel where those are automatic.
-  enum class Use : uint8_t { color, vector, number, opacity };
+  using Use = TextureUse;
 
   explicit TextureStore(FlatArrays& arrays) : arrays_(&arrays), texels_(arrays.texels) {}
 
   /// Adds a texture, and returns the index that it will have after commit(), or kernel::none for no texture.
   /// `wants_straight_alpha` asks for premultiplied texels to be divided by their alpha.
-  uint32_t add(const std::optional<Texture>& texture, Use use, bool wants_straight_alpha = false);
+  uint32_t add(const Boxed<Texture>& texture, Use use, bool wants_straight_alpha = false);
 
   /// Lets an image's texels outlast the next commit(), if they are stored, even if no texture uses them.
   void keep(const SharedImage& image) { kept_images_.push_back({image}); }
 
   /// The number of records that have been added since the last commit().
   uint32_t size() const { return static_cast<uint32_t>(added_.size()); }
+
+  /// The number of steps in the programs of the graphs among them.
+  size_t step_count() const { return programs_.steps.size(); }
 
   /// Replaces the table by the textures that were added since the last call. Throws InputError if their images are
   /// over the limit.
@@ -40,6 +43,7 @@ class TextureStore {
     auto operator<=>(const Source&) const = default;
   };
 
+  uint32_t add_plain(const Texture& texture, Use use, bool wants_straight_alpha);
   void add_record(const kernel::Texture& record, const SharedImage& image, bool wants_straight_alpha);
   void drop_unused_images();
   Run store(const Texels& texels);
@@ -48,6 +52,7 @@ class TextureStore {
   Pool<uint32_t> texels_;
   std::map<Source, Run> images_;
   std::vector<kernel::Texture> added_;
+  TexturePrograms programs_;
   std::vector<Source> added_images_, kept_images_;
 };
 

@@ -8,6 +8,7 @@
 #include "render/kernel/lights/glass_portals.h"
 #include "render/kernel/lights/light.h"
 #include "render/kernel/lights/light_tree.h"
+#include "render/kernel/textures/texture_step.h"
 
 namespace twinray {
 

@@ -30,6 +30,9 @@ class Validator {
 
   void check_tables() const {
     check_each(scene_.textures, &Validator::check_texture);
+    check_each(scene_.texture_steps, &Validator::check_step);
+    check_each(scene_.object_extras, &Validator::check_extras);
+    check_each(scene_.volume_details, &Validator::check_detail);
     check_each(scene_.materials, &Validator::check_material);
     check_each(scene_.objects, &Validator::check_object);
     check_each(scene_.instances, &Validator::check_instance);
@@ -108,6 +111,25 @@ class Validator {
     require_range(record, scene_.texels, image.first_word, divide_rounding_up<uint64_t>(bytes, sizeof(uint32_t)));
     if (image.is_srgb) require_range(record, scene_.srgb_to_linear, 0, 256);
     require_range(record, scene_.textures, record.index + 1, uint64_t{texture.tile_columns} * texture.tile_rows);
+    if (texture.program != 0) require_range(record, scene_.texture_steps, texture.program - 1);
+  }
+
+  void check_step(Record record, const kernel::TextureStep& step) const {
+    using Code = kernel::TextureStep::Code;
+    if (step.code != Code::end) require_range(record, scene_.texture_steps, record.index + 1);
+    if (step.code >= Code::image && step.code <= Code::solid_checker)
+      require_range(record, scene_.textures, step.index);
+    require_range(record, scene_.texture_constants, step.index, step.code == Code::transform ? 4 : step.count);
+  }
+
+  void check_extras(Record record, const kernel::ObjectExtras& extras) const {
+    require_range(record, scene_.volumes, extras.volume);
+    require_range(record, scene_.attributes, extras.first_attribute, extras.attribute_count);
+  }
+
+  void check_detail(Record record, const kernel::VolumeDetail& detail) const {
+    for (const kernel::SparseGrid& grid : {detail.density, detail.albedo, detail.glow})
+      require_range(record, scene_.grid_nodes, grid.first_node, uint64_t{grid.nodes.x} * grid.nodes.y * grid.nodes.z);
   }
 
   void check_material(Record record, const kernel::Material& material) const {
@@ -134,6 +156,7 @@ class Validator {
 
   void check_object(Record record, const Object& object) const {
     require_range(record, scene_.materials, object.material);
+    if (!scene_.object_extras.empty()) require_range(record, scene_.object_extras, object.id);
     if (object.is(Object::moving)) require_range(record, scene_.tracks, object.id);
     if (object.is(Object::deforming)) {
       require_range(record, scene_.vertex_keys, object.first_vertex_key,
@@ -157,7 +180,8 @@ class Validator {
     if (light.track != none) require_range(record, scene_.tracks, light.track);
     if (!light.is<kernel::SphereLamp>()) return;
     const auto& lamp = light.parameters.get<kernel::SphereLamp>();
-    require_range(record, scene_.light_profiles, lamp.first_value, uint64_t{lamp.rows} * lamp.columns);
+    require_range(record, scene_.light_profiles, lamp.first_value,
+                  uint64_t{lamp.rows} * lamp.columns * (lamp.image_width > 0 ? 3 : 1));
   }
 
   void check_lamp_node(Record record, const kernel::LampNode& node) const {
@@ -176,7 +200,8 @@ class Validator {
     require_range(record, scene_.objects, object_index);
     const Object& object = scene_.objects[object_index];
     const uint64_t primitive = scene_.triangles[leaf].primitive();
-    if (emits(object)) require_range(record, scene_.lights, scene_.first_lights[object_index] + primitive);
+    if (emits(object) && !object.is(Object::curves))
+      require_range(record, scene_.lights, scene_.first_lights[object_index] + primitive);
     if (object.is(Object::has_tangents))
       require_range(record, scene_.tangents, object.first_tangent + 3 * primitive, 3);
 
@@ -188,6 +213,8 @@ class Validator {
     const UVec3 corners = scene_.faces[face.index];
     const uint64_t last = max(corners.x, max(corners.y, corners.z));
     if (object.is(Object::deforming) && last >= object.vertex_count) fail(face, "has a vertex with no motion keys");
+    if (scene_.triangles[leaf].seams() == kernel::CurveLeaf::bspline)
+      require_range(face, scene_.curve_points, object.first_vertex_key + corners.z, 4);
     if (has_vertices) require_range(face, scene_.vertices, object.first_vertex + last);
     if (has_extras) require_range(face, scene_.vertex_extras, object.first_vertex_extra + last);
   }

@@ -38,6 +38,7 @@ template <typename TimePolicy>
 TWINRAY_HD_SHARED bool faces_camera(const SceneView& scene, Hit hit, Vec3 coordinates, TimePolicy time) {
   const Camera& camera = camera_at(scene, time);
   const Object& object = object_at(scene, scene.object_of(hit), time);
+  if (is_compiled(KernelFeatures::curves) && object.is(Object::curves)) return true;
   Vec3 point = object.space.point_to_world(coordinates);
   Vec3 normal = object.space.normal_to_world(
       AnalyticShapes::dispatch(object.shape(), [&](auto kind) { return kind.normal(coordinates); }));

@@ -101,9 +101,14 @@ void traverse_instance(const SceneView& scene, uint32_t index, const Ray& ray, c
     return;
   }
   const SimdRay simd_ray({local.origin, local.direction});
+  const bool has_curves = has(HitFilter::features, KernelFeatures::curves) &&
+                          has(scene.features, KernelFeatures::curves) &&
+                          scene.objects[instance.object].is(Object::curves);
+  const PreparedRay scalar_ray = has_curves ? PreparedRay(local.origin, local.direction) : PreparedRay();
   const auto test = [&](uint32_t triangle) {
-    if (const auto [t, contact] = simd_ray.intersect(leaf_at(scene, triangle, index, best.filter.time)); t > 0)
-      best.offer_within(interval, scene, {t, index, triangle}, contact);
+    const auto [t, contact] = has_curves ? intersect_curve(scene, scene.triangles[triangle], index, scalar_ray)
+                                         : simd_ray.intersect(leaf_at(scene, triangle, index, best.filter.time));
+    if (t > 0) best.offer_within(interval, scene, {t, index, triangle}, contact);
     return best.is_final();
   };
   traverse<query>(

@@ -91,7 +91,8 @@ class Traversal {
     const uint32_t index = primitives_.take();
     if (is_in_tlas()) {
       visit_instance(index);
-    } else if (const auto [t, contact] = intersect_leaf(scene_, index, blas_.instance, ray_, best_.filter.time);
+    } else if (const auto [t, contact] =
+                   intersect_leaf<HitFilter::features>(scene_, index, blas_.instance, ray_, best_.filter.time);
                t > 0) {
       if constexpr (has_instances) {
         best_.offer_within(blas_.interval, scene_, {t, blas_.instance, index}, contact);
@@ -120,7 +121,7 @@ class Traversal {
     const uint32_t instance = has_instances ? of_owner(blas_.instance) : none;
     if (!is_wanted) return 0;
 
-    auto [t, contact] = intersect_leaf(scene_, triangle, instance, ray, filter.time);
+    auto [t, contact] = intersect_leaf<HitFilter::features>(scene_, triangle, instance, ray, filter.time);
     if (has_instances && t > 0) t = interval.confine(t);
     return t > 0 && t <= best_t && filter(scene_, {t, instance, triangle}, contact) ? t : 0;
   }

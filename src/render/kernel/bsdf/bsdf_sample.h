@@ -25,6 +25,7 @@ struct BsdfSample {
   float pdf = 0;  ///< Per solid angle; infinite for a specular direction, and 0 if nothing is scattered.
   float eta = 1;  ///< The index of refraction on the new side over that on the viewer's.
   bool awaits_evaluation = false;  ///< The weight and the pdf are still to be found.
+  bool goes_under = false;         ///< The path goes on by a random walk under the surface. The pdf is then infinite.
 
   TWINRAY_HD static BsdfSample towards(Vec3 direction, float eta = 1) {
     return {.direction = direction, .eta = eta, .awaits_evaluation = true};

@@ -69,7 +69,11 @@ struct ThroughWall {
   Lobe lobe;
 
   TWINRAY_HD float importance() const { return lobe.importance(); }
-  TWINRAY_HD SpecularParts specular() const { return {.transmitted = lobe.specular().reflected}; }
+  TWINRAY_HD SpecularParts specular() const
+    requires requires { lobe.specular(); }
+  {
+    return {.transmitted = lobe.specular().reflected};
+  }
   TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const { return lobe.evaluate({to_light.x, to_light.y, -to_light.z}); }
 
   TWINRAY_HD BsdfSample sample_direction(Vec2 random, float choice) const {

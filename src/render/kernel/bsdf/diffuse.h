@@ -24,6 +24,20 @@ struct Lambert {
   }
 };
 
+/// The lobe that sends light under a surface, with a cosine distribution. It has no value in any direction, since that
+/// light comes out elsewhere.
+struct SubsurfaceEntry {
+  float share;
+  float albedo;  ///< An estimate, used only to choose among lobes.
+
+  TWINRAY_HD float importance() const { return albedo; }
+  TWINRAY_HD static BsdfEval evaluate(Vec3 /*to_light*/) { return {}; }
+
+  TWINRAY_HD BsdfSample sample_direction(Vec2 random, float /*choice*/) const {
+    return {.direction = -sample_cosine_hemisphere(random), .weight = Rgb(share), .pdf = infinity, .goes_under = true};
+  }
+};
+
 /// A matte surface.
 struct Diffuse {
   static constexpr KernelFeatures features = KernelFeatures::basic;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "render/kernel/bsdf/conductor.h"
+#include "render/kernel/bsdf/disney.h"
+#include "render/kernel/bsdf/hair.h"
 #include "render/kernel/bsdf/plastic.h"
 #include "render/kernel/bsdf/principled.h"
 #include "render/kernel/bsdf/thin_glass.h"
@@ -26,7 +28,7 @@ struct Mix {
 ///
 /// One that has a constant `is_large` is not inlined on the CPU, so that its code does not slow the others. On the GPU
 /// a call costs more than that, as it passes the context through memory.
-using BsdfKinds = KindList<Diffuse, Conductor, Glass, ThinGlass, Plastic, Principled>;
+using BsdfKinds = KindList<Diffuse, Conductor, Glass, ThinGlass, Plastic, Principled, Hair, Disney>;
 using MaterialKinds = BsdfKinds::With<Mix>;
 
 /// The roughness of a material's main lobes.
@@ -79,6 +81,9 @@ struct alignas(16) Material {
     light_only = 1 << 21,          ///< Its opacity is 0, but it emits as if it were 1.
     clear_wall = 1 << 22,          ///< It, or a part of its Mix, may be thin and smooth glass.
     clear_solid = 1 << 23,         ///< It, or a part of its Mix, may be the smooth boundary of a transparent solid.
+    detailed_medium = 1 << 24,     ///< Each object that has it has its own volume; see volume_of().
+    translucent = 1 << 25,         ///< What it transmits is blurred, however smooth it is.
+    subsurface = 1 << 26,          ///< It, or a part of its Mix, has subsurface scattering.
   };
 
   static constexpr uint32_t class_shift = 30;  ///< The flags from this bit on hold bsdf_class().
@@ -97,6 +102,7 @@ struct alignas(16) Material {
   /// If above 0, the material reflects only one glossy highlight, whose microfacet alpha is at most this. The light
   /// tree uses it to favour the lights in that highlight.
   float highlight_alpha;
+  float dispersion;  ///< 20 over the Abbe number.
 
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
   TWINRAY_HD BsdfClass bsdf_class() const { return static_cast<BsdfClass>(flags >> class_shift); }
@@ -146,6 +152,16 @@ struct alignas(16) Material {
 
 TWINRAY_HD const Material& material_of(const SceneView& scene, const Hit& hit) {
   return scene.materials[scene.objects[scene.object_of(hit)].material];
+}
+
+/// The index of the Volume behind an object's surface, or 0 if it has none.
+TWINRAY_HD uint32_t volume_of(const SceneView& scene, const Object& object, const Material& material) {
+  const bool has_own = is_compiled(KernelFeatures::detailed_media) && material.is(Material::detailed_medium);
+  return has_own ? scene.object_extras[object.id].volume : material.volume;
+}
+
+TWINRAY_HD uint32_t volume_of(const SceneView& scene, const Hit& hit) {
+  return volume_of(scene, scene.objects[scene.object_of(hit)], material_of(scene, hit));
 }
 
 }  // namespace twinray::kernel

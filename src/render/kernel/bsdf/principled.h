@@ -21,10 +21,14 @@ struct Principled {
   NormalMap clearcoat_normal_map;
   float ior, film_ior, least_film_thickness;
   uint32_t is_thin;
+  TexturedValue<float> subsurface, diffuse_transmission;
+  TexturedValue<Rgb> diffuse_transmission_color;
+  Rgb subsurface_radius;
 
   void list_textures(auto list) const {
     list(color, specular_color, sheen, metallic, specular, transmission, sheen_roughness, clearcoat,
-         clearcoat_roughness, iridescence, film_thickness_range, clearcoat_normal_map);
+         clearcoat_roughness, iridescence, film_thickness_range, clearcoat_normal_map, subsurface, diffuse_transmission,
+         diffuse_transmission_color);
   }
 
   template <typename Context>
@@ -55,11 +59,25 @@ struct Principled {
 
     const Rgb through_wall = base * (is_thin != 0 ? transmission_share * below_specular : 0);
     const Rgb wall = context.compensates() ? through_wall / albedo.total : through_wall;
-    return sum_of(coat, sheen_lobe, Gloss<Schlick>{to_viewer, facets, gloss, mean(albedo.under(gloss))},
-                  Lambert{base * (diffuse_share * below_specular)},
-                  ThroughWall<Gloss<Schlick>>{{to_viewer, facets, {wall, wall}, mean(through_wall)}},
-                  refraction_lobe(context, facets, eta, base,
-                                  is_thin != 0 ? 0 : transmission_share * (is_leaving_solid ? 1 : below_specular)));
+    const float matte = diffuse_share * below_specular;
+    constexpr bool is_translucent =
+        is_compiled(KernelFeatures::subsurface | KernelFeatures::special_bsdfs, Context::features);
+    const float through = is_translucent ? matte * context.fraction(diffuse_transmission) : 0;
+    const float under = is_translucent && context.has_interior() ? (matte - through) * context.fraction(subsurface) : 0;
+    const auto usual =
+        sum_of(coat, sheen_lobe, Gloss<Schlick>{to_viewer, facets, gloss, mean(albedo.under(gloss))},
+               Lambert{base * (matte - through - under)},
+               ThroughWall<Gloss<Schlick>>{{to_viewer, facets, {wall, wall}, mean(through_wall)}},
+               refraction_lobe(context, facets, eta, base,
+                               is_thin != 0 ? 0 : transmission_share * (is_leaving_solid ? 1 : below_specular)));
+    if constexpr (is_translucent) {
+      // A lobe with no importance changes no bit if it comes first.
+      return sum_of(
+          SubsurfaceEntry{under, under * mean(base)},
+          ThroughWall<Lambert>{{through > 0 ? context.fraction(diffuse_transmission_color) * through : Rgb(0)}}, usual);
+    } else {
+      return usual;
+    }
   }
 
  private:

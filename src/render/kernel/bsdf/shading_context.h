@@ -79,7 +79,8 @@ class ShadingContext {
   bool is_in_front;
   Vec3 normal;  ///< The geometric normal, in world space and on the viewer's side.
   Frame frame;
-  Vec3 to_viewer;  ///< It is in the shading frame, and above its horizon.
+  Vec3 to_viewer;                ///< It is in the shading frame, and above its horizon.
+  float refractivity_shift = 0;  ///< For dispersion: the fraction by which `ior - 1` differs at the path's wavelength.
 
   TWINRAY_HD ShadingContext(const SceneView& scene, const Surface& surface, const ResolvedMaterial& resolved,
                             Vec3 ray_direction, float outside_ior)
@@ -119,7 +120,14 @@ class ShadingContext {
 
   /// The relative index of refraction at a solid whose own index is `ior`: the index on the far side over that on the
   /// viewer's.
-  TWINRAY_HD float eta_across(float ior) const { return is_in_front ? ior / outside_ior_ : outside_ior_ / ior; }
+  TWINRAY_HD float eta_across(float ior) const {
+    if (is_compiled(KernelFeatures::dispersion, features) && refractivity_shift != 0)
+      ior = max(fma(ior - 1, refractivity_shift, ior), 0.125f);
+    return is_in_front ? ior / outside_ior_ : outside_ior_ / ior;
+  }
+
+  /// Whether a path could go under the surface here.
+  TWINRAY_HD bool has_interior() const { return is_in_front && !surface_.object->is(Object::curves); }
 
   /// The normal, in the shading frame, of a layer with its own normal map. The map's texture may be `none`.
   TWINRAY_HD Vec3 normal_for(NormalMap map) const {
@@ -135,7 +143,7 @@ class ShadingContext {
     if (!is_in_front) up = -up;
     if (has(features, KernelFeatures::clipped_bump) && resolved.is(Material::bump_clipped)) {
       if (dot(up, to_viewer_in_world) <= 0) up = reflect(up, surface.shading_normal);
-    } else if (!material.holds<Diffuse>()) {
+    } else if (!material.holds<Diffuse>() && !(is_compiled(Hair::features, features) && material.holds<Hair>())) {
       up = keep_reflection_above(up, normal, to_viewer_in_world);
     }
     if (!is_general || !material.is(Material::anisotropic)) return Frame(up);

@@ -31,6 +31,14 @@ enum class KernelFeatures : uint32_t {
   compositing = 1 << 13,
   lamps = 1 << 14,  ///< Area lights, points and spots with a radius or an IES profile, and lights with no shadows.
 
+  detailed_media = 1 << 15,  ///< Media that have a grid, or that emit.
+  curves = 1 << 16,
+  special_bsdfs = 1 << 17,  ///< Hair, Disney's BSDF and diffuse transmission.
+  subsurface = 1 << 18,
+  dispersion = 1 << 19,
+  texture_graphs = 1 << 20,
+  projectors = 1 << 21,  ///< Spots with an image.
+
   // The unions for which kernels are compiled.
   common = general_materials | general_lights | alpha_test | integrator_options,
   common_glass = common | clear_glass,
@@ -40,7 +48,10 @@ enum class KernelFeatures : uint32_t {
   surfaces_in_motion = all_surfaces | motion,
   surfaces_and_media = all_surfaces | media,
   product_shots = all_surfaces | compositing | lamps,
-  all = product_shots | media | motion,
+  standard = product_shots | media | motion,
+  all_but_motion = product_shots | media | detailed_media | curves | special_bsdfs | subsurface | dispersion |
+                   texture_graphs | projectors,
+  all = all_but_motion | motion,
 };
 
 TWINRAY_HD constexpr KernelFeatures operator|(KernelFeatures a, KernelFeatures b) {
@@ -56,6 +67,15 @@ TWINRAY_HD constexpr KernelFeatures without(KernelFeatures mask, KernelFeatures 
   return static_cast<KernelFeatures>(static_cast<uint32_t>(mask) & ~static_cast<uint32_t>(unwanted));
 }
 
+/// Whether a kernel with this mask has the code of the wanted features. Functions that all kernels share take no mask,
+/// so the GPU's modules for standard scenes define TWINRAY_STANDARD_KERNELS, which takes the rest out of those too.
+TWINRAY_HD constexpr bool is_compiled(KernelFeatures wanted, KernelFeatures mask = KernelFeatures::all) {
+#if defined(__CUDA_ARCH__) && defined(TWINRAY_STANDARD_KERNELS)
+  if (!has(KernelFeatures::standard, wanted)) return false;
+#endif
+  return has(mask, wanted);
+}
+
 /// The masks for which both devices compile kernels, fastest first. Each costs compile time, so the list is short.
 inline constexpr std::array compiled_feature_sets{KernelFeatures::basic,
                                                   KernelFeatures::guiding,
@@ -67,6 +87,8 @@ inline constexpr std::array compiled_feature_sets{KernelFeatures::basic,
                                                   KernelFeatures::surfaces_in_motion,
                                                   KernelFeatures::surfaces_and_media,
                                                   KernelFeatures::product_shots,
+                                                  KernelFeatures::standard,
+                                                  KernelFeatures::all_but_motion,
                                                   KernelFeatures::all};
 
 /// Returns visit(std::integral_constant<KernelFeatures, set>()) for the first compiled set that has the needed

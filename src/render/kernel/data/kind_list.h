@@ -103,7 +103,7 @@ struct KindList {
 
   template <KernelFeatures compiled, typename Visit, typename Kind, typename... Others>
   TWINRAY_HD static auto dispatch_among(uint32_t index, Visit& visit) {
-    if constexpr (has(compiled, Kind::features)) {
+    if constexpr (is_compiled(Kind::features, compiled)) {
       if (index == size - 1 - sizeof...(Others)) return visit(Kind{});
     }
     return dispatch_among<compiled, Visit, Others...>(index, visit);

@@ -19,8 +19,9 @@ struct Medium {
 struct alignas(16) Volume {
   Medium medium;
   float ior;
-  uint32_t priority;  ///< Its priority among nested dielectrics, or 0 if it takes no part in nesting.
-  uint32_t padding[3];
+  uint32_t priority;     ///< Its priority among nested dielectrics, or 0 if it takes no part in nesting.
+  uint32_t is_detailed;  ///< Whether SceneView::volume_details has more, at the same index.
+  uint32_t padding[2];
 };
 
 /// The transmittance through an optical depth, by the Beer-Lambert law.

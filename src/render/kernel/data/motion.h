@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/kernel/data/curve_leaf.h"
 #include "render/kernel/data/scene_view.h"
 #include "render/kernel/sampling/sampler.h"
 
@@ -127,9 +128,13 @@ TWINRAY_HD LeafTriangle leaf_at(const SceneView& scene, uint32_t index, uint32_t
 
 /// Intersects a leaf_at() that time. The rows of a stored triangle are loaded in the order that the ray needs, which a
 /// copy in registers would not allow.
-template <typename TimePolicy>
+template <KernelFeatures features, typename TimePolicy>
 TWINRAY_HD LeafTriangle::Intersection intersect_leaf(const SceneView& scene, uint32_t index, uint32_t instance,
                                                      const PreparedRay& ray, TimePolicy time) {
+  if constexpr (is_compiled(KernelFeatures::curves, features)) {
+    if (has(scene.features, KernelFeatures::curves) && CurveLeaf::is(scene.triangles[index]))
+      return intersect_curve(scene, scene.triangles[index], instance, ray);
+  }
   if constexpr (TimePolicy::moves) {
     if (!scene.vertex_keys.empty() && scene.triangles[index].seams() == LeafTriangle::deforming)
       return leaf_at(scene, index, instance, time).intersect(ray);

@@ -45,6 +45,7 @@ struct alignas(16) Object {
     casts_no_shadow = 1 << 13,
     shadow_catcher = 1 << 14,
     holdout = 1 << 15,
+    curves = 1 << 23,  ///< Its leaves are CurveLeaf records, and `first_vertex_key` is an index into `curve_points`.
   };
 
   static constexpr uint32_t shape_shift = 16;
@@ -68,11 +69,28 @@ struct alignas(16) Object {
   TWINRAY_HD bool is(Flag flag) const { return (flags & flag) != 0; }
 
   /// An analytic shape's index into AnalyticShapes.
-  TWINRAY_HD uint32_t shape() const { return flags >> shape_shift & 0xff; }
+  TWINRAY_HD uint32_t shape() const { return flags >> shape_shift & 0x7f; }
   TWINRAY_HD uint32_t light_group() const { return flags >> light_group_shift; }
 
   /// Whether the camera sees the background in its place.
   TWINRAY_HD bool shows_background() const { return (flags & (shadow_catcher | holdout)) != 0; }
+};
+
+/// What only a few features need of an object. The array of these is indexed by Object::id.
+struct ObjectExtras {
+  uint32_t volume;  ///< If its medium is detailed, this takes the place of the material's.
+  uint32_t first_attribute, attribute_count;
+  Vec3 size;  ///< The factors from the object's own space to that of its node.
+};
+
+/// Values on a mesh that texture graphs read.
+struct MeshAttribute {
+  static constexpr uint32_t position = 0;
+
+  uint32_t name;  ///< `position`, or a hash of the name.
+  uint32_t first_value;
+  uint32_t channels;  ///< 1 or 3.
+  uint32_t is_per_face;
 };
 
 /// The vertex attributes that shading interpolates. The normal is a unit vector, or zero, in the mesh's local space.

@@ -9,6 +9,7 @@
 #include "render/kernel/data/leaf_triangle.h"
 #include "render/kernel/data/medium_stack.h"
 #include "render/kernel/data/object.h"
+#include "render/kernel/data/sparse_grid.h"
 #include "render/kernel/sampling/sampler.h"
 
 namespace twinray::kernel {
@@ -24,6 +25,7 @@ struct LightNode;
 struct LightOptions;
 struct Material;
 struct Texture;
+struct TextureStep;
 struct WideNode;
 
 /// The arrays of a flattened scene, in whatever container a layer needs. Records refer to each other by index.
@@ -60,7 +62,19 @@ struct SceneArrays {
   Array<GlassPortal> glass_portals;
   Array<LightOptions> light_options;  ///< For each of the lights before those that are emitting shapes.
   Array<LampNode> lamp_nodes;
-  Array<float> light_profiles;  ///< The tables of the lights' IES profiles.
+  Array<float> light_profiles;  ///< The lights' IES profiles and projected images.
+
+  // Each is empty unless the scene has curves, texture graphs or detailed media.
+  Array<ObjectExtras> object_extras;
+  Array<Vec4> curve_points;  ///< The control points of B-splines, each with its radius.
+  Array<MeshAttribute> attributes;
+  Array<float> attribute_values;
+  Array<TextureStep> texture_steps;  ///< The programs of texture graphs.
+  Array<Vec4> texture_constants;     ///< Their matrices, and their ramps' colours and positions.
+  Array<VolumeDetail> volume_details;
+  Array<uint32_t> grid_nodes;
+  Array<GridCell> grid_cells;
+  Array<float> grid_values;
 
   // Each is empty unless something of its kind moves during the exposure.
   Array<Track> tracks;  ///< Indexed by Object::id. The tracks of the lights follow, in scene order.
@@ -99,6 +113,16 @@ void for_each_array(Visit visit, Sets&... sets) {
   visit("light_options", sets.light_options...);
   visit("lamp_nodes", sets.lamp_nodes...);
   visit("light_profiles", sets.light_profiles...);
+  visit("object_extras", sets.object_extras...);
+  visit("curve_points", sets.curve_points...);
+  visit("attributes", sets.attributes...);
+  visit("attribute_values", sets.attribute_values...);
+  visit("texture_steps", sets.texture_steps...);
+  visit("texture_constants", sets.texture_constants...);
+  visit("volume_details", sets.volume_details...);
+  visit("grid_nodes", sets.grid_nodes...);
+  visit("grid_cells", sets.grid_cells...);
+  visit("grid_values", sets.grid_values...);
   visit("tracks", sets.tracks...);
   visit("motion_keys", sets.motion_keys...);
   visit("vertex_keys", sets.vertex_keys...);
@@ -146,6 +170,8 @@ struct SceneConstants {
   uint32_t seed = 0;
   uint32_t max_bounces = 0;
   uint32_t roulette_after = 0;
+  /// If not 0, a white matte material through which random walks come out. It follows the scene's own.
+  uint32_t subsurface_exit_material = 0;
   uint32_t sun_count = 0;
   uint32_t first_local_light = 0;  ///< The lights before it are the suns and the environment map.
   /// The kinds of glass that the shadow rays of each kind of light pass, as masks of ShadowRay flags.
@@ -161,6 +187,7 @@ struct SceneConstants {
   HitFilterKind camera_ray_filter = HitFilterKind::accept_all;
   HitFilterKind other_ray_filter = HitFilterKind::accept_all;
   /// Whether shadow rays may cross some surfaces: invisible boundaries of media, or those hidden by a higher priority.
+  /// It is also set if there are detailed media, which need the same stage.
   bool has_null_surfaces = false;
   bool has_touching_solids = false;  ///< Whether a face of one solid may lie on a face of another.
   bool has_blind_pixels = false;     ///< Whether a camera's lens may leave a part of its image uncovered.

@@ -5,6 +5,7 @@
 #include "render/kernel/integrator/transmittance_stage.h"
 #include "render/kernel/lights/glass_portals.h"
 #include "render/kernel/media/phase_function.h"
+#include "render/kernel/sampling/wavelength.h"
 
 namespace twinray::kernel {
 
@@ -87,6 +88,8 @@ class Bounce {
   static constexpr bool has_guiding = has(features, KernelFeatures::guiding);
   static constexpr bool has_compositing = has(features, KernelFeatures::compositing);
   static constexpr bool has_lamps = has(features, KernelFeatures::lamps);
+  static constexpr bool has_subsurface = has(features, KernelFeatures::subsurface);
+  static constexpr bool has_dispersion = has(features, KernelFeatures::dispersion);
 
   /// What is known of a hit on a surface before anything is sampled there.
   struct SurfaceVertex {
@@ -150,7 +153,8 @@ class Bounce {
     const float mix_random = draws_[Purpose::mix].point.x;
     const bool is_in_front = dot(path_.direction, surface.normal) < 0;
     const Object& object = *surface.object;
-    if (has_history && depth_ == 0 &&
+    const bool is_exit = has_subsurface && path_.subsurface_material != none;
+    if (has_history && depth_ == 0 && !is_exit &&
         (outermost.is(Material::hidden_from_camera) || (has_compositing && object.is(Object::hidden_from_camera))))
       return pass_through(surface);
     if (compositor_.sees_background() && object.shows_background()) {
@@ -158,11 +162,15 @@ class Bounce {
       if (object.is(Object::holdout)) return;
       compositor_.reach_catcher(record_.hit);
     }
-    const ResolvedMaterial resolved =
+    ResolvedMaterial resolved =
         ResolvedMaterial::of<features>(scene_, outermost, surface.point, is_in_front, mix_random);
-    const Material& material = *resolved.material;
     record_.material = static_cast<uint32_t>(resolved.material - scene_.materials.data());
-    if (outermost.is(Material::emitting)) {
+    if (is_exit) {
+      resolved.material = &scene_.materials[scene_.subsurface_exit_material];
+      path_.subsurface_material = none;
+    }
+    const Material& material = *resolved.material;
+    if (outermost.is(Material::emitting) && !is_exit) {
       result_.emitted = compositor_.emit(emission_along<features>(scene_, path_, surface, outermost, mix_random, time_),
                                          object.light_group());
     }
@@ -176,10 +184,13 @@ class Bounce {
     const bool may_pass_freely = has_history && scene_.has_free_thin_walls && material.is(Material::clear_wall);
     if ((is_last && !may_pass_freely) || (!is_in_front && resolved.is(Material::one_sided))) return;
 
-    const MediumInterface boundary = has_media ? MediumInterface(scene_.volumes, path_.medium_stack, outermost.volume,
-                                                                 is_in_front, record_.hit.touching_volume())
-                                               : MediumInterface();
-    const ShadingContext<features> context(scene_, surface, resolved, path_.direction, boundary.outside_ior);
+    const MediumInterface boundary =
+        has_media ? MediumInterface(scene_.volumes, path_.medium_stack, volume_of(scene_, object, outermost),
+                                    is_in_front, record_.hit.touching_volume())
+                  : MediumInterface();
+    ShadingContext<features> context(scene_, surface, resolved, path_.direction, boundary.outside_ior);
+    if (has_dispersion && material.dispersion > 0)
+      context.refractivity_shift = material.dispersion * refractivity_shift(hue_of(scene_.sampler_of(sample_)));
     scatter({surface, resolved, context, boundary}, is_last);
   }
 
@@ -225,6 +236,7 @@ class Bounce {
     const bool is_replaced = has_compositing && light.light < scene_.first_local_light &&
                              vertex.goes_through(to_light) && compositor_.sees_through(material, context);
     if (bsdf_eval.pdf > 0 && !is_replaced) {
+      if (splits_colors(vertex)) bsdf_eval.value *= color_of_hue(hue_of(scene_.sampler_of(sample_)));
       add_direct_light(light, {bsdf_eval.value, guide.mixed_pdf(bsdf_eval.pdf, light.direction)},
                        shares_of(vertex, to_light, bsdf_eval.pdf));
       start_shadow_ray(vertex, light, has_general_materials && vertex.goes_through(to_light));
@@ -240,7 +252,31 @@ class Bounce {
     if (is_free) ++path_.uncounted;
     guide.reweight(scattered, direction);
     reweight_for(portals, scattered, direction);
+    if (splits_colors(vertex)) {
+      scattered.weight *= color_of_hue(hue_of(scene_.sampler_of(sample_)));
+      path_.has_wavelength = 1;
+    }
+    if (has_subsurface && scattered.goes_under) return go_under(vertex, scattered, direction);
     leave_surface(vertex, scattered, direction, hint, is_free);
+  }
+
+  /// Whether this is the path's first vertex that depends on its wavelength. Reflection does too, through Fresnel's
+  /// term.
+  TWINRAY_HD bool splits_colors(const SurfaceVertex& vertex) const {
+    return has_dispersion && vertex.resolved.material->dispersion > 0 && path_.has_wavelength == 0;
+  }
+
+  /// Hands the path to the SubsurfaceStage. This vertex and the exit count as one bounce.
+  TWINRAY_HD void go_under(const SurfaceVertex& vertex, const BsdfSample& scattered, Vec3 direction) {
+    if (seeks_only_light()) return;
+    const Material& material = *vertex.resolved.material;
+    path_.subsurface_color = vertex.context.fraction(material.get<Principled>().color);
+    path_.subsurface_material = record_.material;
+    ++path_.uncounted;
+    compositor_.set_view(PathView::scattered);
+    const Vec3 normal = vertex.context.normal;
+    if (dot(direction, normal) > 0) direction = -reflect(direction, normal);
+    spawn_ray(Event::transmitted, scattered, {vertex.surface.offset_origin(-normal), direction});
   }
 
   TWINRAY_HD void start_shadow_ray(const SurfaceVertex& vertex, const LightSample& light, bool goes_through) {
@@ -420,6 +456,10 @@ class Bounce {
     Rgb unblocked = shadow.radiance;
     if constexpr (has_media) {
       if (!result_.has_shadow_ray()) return;
+      if (is_compiled(KernelFeatures::detailed_media, features) && scene_.has_null_surfaces) {
+        shadow.flags |= ShadowRay::needs_stage;
+        return;
+      }
       MediumIterator<TimePolicy> segments(scene_, shadow.ray(), {}, shadow.medium_stack);
       segments.start_segment({.t = shadow.limit});
       unblocked *= transmittance_of(optical_depth_of(segments));

@@ -26,18 +26,20 @@ class Compositor {
   TWINRAY_HD Compositor(const SceneView& scene, SampleId sample, Path& path, SampleLayers layers)
       : scene_(scene), sample_(sample), path_(path), layers_(layers) {}
 
-  TWINRAY_HD bool is_active() const { return is_compiled && has(scene_.features, KernelFeatures::compositing); }
+  TWINRAY_HD bool is_active() const { return composites && has(scene_.features, KernelFeatures::compositing); }
 
   /// Whether the path would find the background, and not the environment, if it left the scene now.
   TWINRAY_HD bool sees_background() const {
-    return is_compiled && scene_.background.kind != BackgroundKind::merged && path_.view < PathView::scattered;
+    return composites && scene_.background.kind != BackgroundKind::merged && path_.view < PathView::scattered;
   }
 
   /// Whether it still would after passing through a surface.
   template <typename Context>
   TWINRAY_HD bool sees_through(const Material& material, const Context& context) const {
     constexpr float clear_up_to_alpha = 0.0101f;  // A roughness of 0.1.
-    if (!sees_background() || scene_.background.glass == TransparentGlass::nothing) return false;
+    if (!sees_background() || scene_.background.glass == TransparentGlass::nothing ||
+        material.is(Material::translucent))
+      return false;
     return scene_.background.glass == TransparentGlass::thin ? material.is(Material::clear_wall)
                                                              : context.facets().alpha.x <= clear_up_to_alpha;
   }
@@ -115,9 +117,9 @@ class Compositor {
   }
 
  private:
-  static constexpr bool is_compiled = has(features, KernelFeatures::compositing);
+  static constexpr bool composites = has(features, KernelFeatures::compositing);
 
-  TWINRAY_HD bool has_layers() const { return is_compiled && layers_; }
+  TWINRAY_HD bool has_layers() const { return composites && layers_; }
 
   TWINRAY_HD LightRoute route(const LobeShares& shares, uint32_t scatterings, uint32_t group,
                               bool is_environment) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/kernel/accel/next_hit.h"
+#include "render/kernel/bsdf/albedo_at.h"
 #include "render/kernel/bsdf/shading_context.h"
 #include "render/kernel/lights/emission.h"
 #include "render/kernel/lights/environment_light.h"
@@ -10,19 +11,6 @@
 // surfaces are composited.
 
 namespace twinray::kernel {
-
-/// A material's value in the albedo AOV. The material must not be a Mix.
-TWINRAY_HD Rgb albedo_at(const SceneView& scene, const Material& material, const SurfacePoint& point) {
-  return BsdfKinds::dispatch(material.kind, [&]<typename Kind>(Kind /*tag*/) {
-    const Kind& bsdf = material.get<Kind>();
-    const Rgb color = min(value_at(scene, bsdf.color, point), Rgb(1));
-    if constexpr (requires { &Kind::albedo; }) {
-      return bsdf.albedo(color);
-    } else {
-      return color;
-    }
-  });
-}
 
 /// Follows one camera ray to find its guides. While it is not is_done(), trace its query() with trace_next_layer(), and
 /// hand the hit to take().

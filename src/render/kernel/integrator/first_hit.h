@@ -85,6 +85,9 @@ TWINRAY_HD void add_means(const SceneView& scene, uint32_t pixel, uint32_t sampl
 /// A material's values in the roughness and the metallic AOV. The material must not be a Mix.
 TWINRAY_HD Vec2 finish_at(const SceneView& scene, const Material& material, const SurfacePoint& point) {
   if (material.holds<Diffuse>()) return {1, 0};
+  if (is_compiled(Disney::features) && material.holds<Disney>())
+    return {min(value_at(scene, material.microfacet.roughness, point), 1.0f),
+            min(value_at(scene, material.get<Disney>().metallic, point), 1.0f)};
   const float metallic = material.holds<Principled>() ? value_at(scene, material.get<Principled>().metallic, point)
                                                       : (material.holds<Conductor>() ? 1.0f : 0.0f);
   return {min(value_at(scene, material.microfacet.roughness, point), 1.0f), min(metallic, 1.0f)};
@@ -124,8 +127,8 @@ struct AovTask {
 
   /// Whether it needs KernelFeatures::all. Otherwise KernelFeatures::surfaces_and_media gives the same bits sooner.
   bool needs_all_features(const SceneView& scene) const {
-    return has(scene.features, KernelFeatures::motion) || planes.need(AovSource::guide_rays) ||
-           planes.need(AovSource::mattes);
+    return has(scene.features, KernelFeatures::motion) || !has(KernelFeatures::standard, scene.features) ||
+           planes.need(AovSource::guide_rays) || planes.need(AovSource::mattes);
   }
 
   /// Computes and stores the AOVs of one pixel of a view. `scene` must have chosen that view.
@@ -148,7 +151,7 @@ struct AovTask {
 
 /// Casts a ray with a unit direction, in the middle of the exposure.
 TWINRAY_HD ProbeHit probe(const SceneView& scene, const Ray& ray) {
-  constexpr KernelFeatures features = KernelFeatures::surfaces_and_media;
+  constexpr KernelFeatures features = KernelFeatures::all_but_motion;
   ProbeHit found;
   if (const Hit hit = first_visible_hit<features>(scene, ray, {deterministic_probe_key, {}})) {
     with_surface<features>(scene, ray, hit, {}, 0.5f,

@@ -43,6 +43,8 @@ class MatteCounter {
 /// Computes both mattes of a pixel from its samples before `end`. Shadow catchers and holdouts are in neither.
 TWINRAY_HD_SHARED void store_mattes(const SceneView& scene, const LabelView& labels, const AovPlanes& planes,
                                     SampleId end, uint32_t film_pixel) {
+  const uint32_t first_object =
+      scene.subsurface_exit_material != 0 ? scene.subsurface_exit_material : scene.materials.size();
   MatteCounter objects;
   MatteCounter materials;
   for (SampleId sample{end.pixel, 0}; sample.index != end.index; ++sample.index) {
@@ -52,7 +54,7 @@ TWINRAY_HD_SHARED void store_mattes(const SceneView& scene, const LabelView& lab
     if (!hit) continue;
     const Object& object = scene.objects[scene.object_of(hit)];
     if (object.shows_background()) continue;
-    objects.add(labels.matte_ids[scene.materials.size() + object.id]);
+    objects.add(labels.matte_ids[first_object + object.id]);
     materials.add(labels.matte_ids[object.material]);
   }
   objects.store(planes.matte(false), film_pixel, end.index);

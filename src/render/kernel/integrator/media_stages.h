@@ -29,7 +29,7 @@ class NearPlaneStage {
   TWINRAY_HD void take(const Hit& hit) {
     is_done_ = !hit;
     query_.last = hit;
-    if (const uint32_t volume = hit ? material_of(scene_, hit).volume : 0; volume != 0)
+    if (const uint32_t volume = hit ? volume_of(scene_, hit) : 0; volume != 0)
       path_.medium_stack =
           path_.medium_stack.crossed(volume, hits_front(scene_, query_.ray, hit, query_.alpha_test.time));
   }
@@ -68,8 +68,11 @@ class MediumStage {
   TWINRAY_HD void take(const Hit& found) {
     if (!segments_.start_segment(found)) return;
     const auto [medium, start, length] = segments_.segment();
-    if constexpr (has(features, KernelFeatures::lamps)) add_lamps_in(medium, start, length);
-    is_done_ = distances_.add_segment(medium, start, length) || !segments_.cross();
+    const VolumeDetail* detail = is_compiled(KernelFeatures::detailed_media, features) ? segments_.detail() : nullptr;
+    if constexpr (has(features, KernelFeatures::lamps)) add_lamps_in(medium, detail, start, length);
+    is_done_ = (detail != nullptr ? add_detailed(medium, *detail, start, length)
+                                  : distances_.add_segment(medium, start, length)) ||
+               !segments_.cross();
     if (is_done_) {
       path_.throughput *= distances_.weight();
       path_.medium_stack = segments_.stack();
@@ -86,12 +89,35 @@ class MediumStage {
   TWINRAY_HD const Hit& hit() const { return segments_.hit(); }
 
  private:
-  /// Adds the lamps in the present segment, under their exact transmittance. `start` and `length` are those of its
-  /// medium.
-  TWINRAY_HD void add_lamps_in(const Medium& medium, float start, float length) {
+  TWINRAY_HD uint32_t next_key() { return mix_bits(query().alpha_test.key + 0x632be5abU * ++keys_); }
+
+  /// Adds a segment's emission, and samples a distance in it. Returns whether the ray ends there.
+  TWINRAY_HD bool add_detailed(const Medium& medium, const VolumeDetail& detail, float start, float length) {
+    const MediumSpan span{query().ray, start, start + length};
+    const float first_random = keys_ == 0 ? draws_[Purpose::free_flight].point.y : Draw::to_unit(next_key());
+    if (!is_zero(detail.emission)) {
+      const Rgb emission = emission_through(scene_, detail, medium.absorption + medium.scattering, span, next_key());
+      path_.emitted_on_the_way +=
+          compositor_.emit(path_.throughput * distances_.weight() * emission, detail.light_group);
+    }
+    const RandomStream random(next_key());
+    const bool ends = detail.density ? distances_.add_grid(scene_, detail.density, medium, span, first_random, random)
+                                     : distances_.add_segment(medium, start, length);
+    if (detail.albedo && distances_.distance() < infinity) {
+      const Vec3 position = multiply_add(path_.direction, distances_.distance(), path_.origin);
+      path_.throughput *= min(value_in_grid(scene_, detail.albedo, position), Rgb(1));
+    }
+    return ends;
+  }
+
+  /// Adds the lamps in the present segment, under their transmittance. `start` and `length` are those of its medium.
+  TWINRAY_HD void add_lamps_in(const Medium& medium, const VolumeDetail* detail, float start, float length) {
     add_lamps<features>(scene_, path_, compositor_, passed_, hit().t, query().alpha_test.time, [&](float distance) {
       const float depth = clamp(distance - start, 0.0f, length);
-      return distances_.weight() * transmittance_of((medium.absorption + medium.scattering) * depth);
+      const Rgb extinction = medium.absorption + medium.scattering;
+      if (detail == nullptr) return distances_.weight() * transmittance_of(extinction * depth);
+      return distances_.weight() * transmittance_through(scene_, detail->density, extinction,
+                                                         {query().ray, start, start + depth}, next_key());
     });
     passed_ = hit().t;
   }
@@ -110,7 +136,8 @@ class MediumStage {
   BounceDraws draws_;
   MediumIterator<TimePolicy> segments_;
   DistanceSampler distances_;
-  float passed_ = 0;  ///< Where the last segment ended.
+  uint32_t keys_ = 0;  ///< How many keys next_key() has made.
+  float passed_ = 0;   ///< Where the last segment ended.
   bool is_done_ = false;
 };
 

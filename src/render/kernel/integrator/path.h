@@ -7,6 +7,7 @@
 //
 //   start_path           makes the camera ray
 //   NearPlaneStage, MediumStage   follow a ray through media, if the scene has any
+//   SubsurfaceStage      takes their place while a path is under a surface
 //   Bounce               adds emission, and returns a shadow ray and the path's next ray
 //   TransmittanceStage   follows a shadow ray through null surfaces and glass, if the scene has any
 //

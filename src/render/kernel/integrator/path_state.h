@@ -57,7 +57,8 @@ enum class PathView : uint8_t {
 
 struct alignas(16) PathHistory {
   static constexpr KernelFeatures features = KernelFeatures::path_history;
-  uint32_t is_specular = 1;      ///< Whether every bounce so far was specular.
+  uint16_t is_specular = 1;      ///< Whether every bounce so far was specular.
+  uint16_t has_wavelength = 0;   ///< Whether dispersion has left it the colour of its one wavelength.
   uint32_t uncounted = 0;        ///< How many went straight through a surface, and do not count towards the limit.
   uint32_t portal_vertices = 0;  ///< How many had a fair chance of sampling a glass portal.
   PathView view = PathView::direct;
@@ -78,8 +79,15 @@ struct alignas(16) MediumSample {
   float scattered_at = infinity;  ///< The distance at which a medium scatters the ray, if one does.
 };
 
-using PathRecords =
-    RecordList<PathOrigin, PathDirection, PathWeight, PathLightHint, PathGlass, PathHistory, PathMedia, MediumSample>;
+/// It is set from the vertex that sends a path under a surface until the one at which the path comes out.
+struct alignas(16) PathSubsurface {
+  static constexpr KernelFeatures features = KernelFeatures::subsurface;
+  Rgb subsurface_color{0};
+  uint32_t subsurface_material = none;
+};
+
+using PathRecords = RecordList<PathOrigin, PathDirection, PathWeight, PathLightHint, PathGlass, PathHistory, PathMedia,
+                               MediumSample, PathSubsurface>;
 
 struct Path : PathRecords {
   uint32_t bounce = 0;  ///< The number of scattering events so far. The queues do not store it.

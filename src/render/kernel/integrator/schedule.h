@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/kernel/integrator/path.h"
+#include "render/kernel/integrator/subsurface_stage.h"
 
 // The simplest schedule for the stages of path.h, which traces each ray as soon as a stage asks for it. The checked
 // tracer runs on it, and both wavefronts use it for media, and the GPU's for its last few paths. Each function adds the
@@ -13,12 +14,20 @@ TWINRAY_HD void run_to_end(const SceneView& scene, Stage& stage, uint32_t& rays)
   for (; !stage.is_done(); ++rays) stage.take(trace(scene, stage.query()));
 }
 
-/// Runs the media stages for a path whose ray has this closest hit, and returns the hit to shade.
+/// Runs the media stages, or the subsurface stage, for a path whose ray has this closest hit, and returns the hit to
+/// shade.
 template <KernelFeatures features>
 TWINRAY_HD Hit follow_through_media(const SceneView& scene, SampleId sample, Path& path, const Hit& closest,
                                     uint32_t& rays, SampleLayers layers = {}) {
   using TimePolicy = TimePolicyFor<features>;
   if (has(features, KernelFeatures::compositing) && scene.is_reference_pass && path.bounce == 0) return closest;
+  if constexpr (is_compiled(KernelFeatures::subsurface, features)) {
+    if (path.subsurface_material != none) {
+      SubsurfaceStage<TimePolicy> walk(scene, sample, path, closest);
+      run_to_end(scene, walk, rays);
+      return walk.hit();
+    }
+  }
   if (NearPlaneStage<TimePolicy>::is_needed(scene, path)) {
     NearPlaneStage<TimePolicy> near_plane(scene, path, time_of<TimePolicy>(scene, sample));
     run_to_end(scene, near_plane, rays);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/kernel/integrator/stage_helpers.h"
+#include "render/kernel/media/detailed_medium.h"
 #include "render/kernel/media/distance_sampler.h"
 #include "render/kernel/media/medium_iterator.h"
 
@@ -41,7 +42,13 @@ class TransmittanceStage {
     if (!segments_.start_segment(found)) return;
     const Hit hit = segments_.hit();
     if (has(scene_.features, KernelFeatures::media)) {
-      optical_depth_ += optical_depth_of(segments_);
+      if (const VolumeDetail* detail = segments_.detail()) {
+        pass_grid(detail->density);
+        is_done_ = is_zero(radiance_);
+        if (is_done_) return;
+      } else {
+        optical_depth_ += optical_depth_of(segments_);
+      }
       if (segments_.cross()) return;
     }
     if (hit && may_pass(kinds_, material_of(scene_, hit)) && pass_glass(hit)) return;
@@ -58,6 +65,14 @@ class TransmittanceStage {
   static constexpr KernelFeatures features = KernelFeatures::all;
 
   TWINRAY_HD float next_random() { return Draw::to_unit(random_bits_ = mix_bits(random_bits_ + 0x9e3779b9U)); }
+
+  TWINRAY_HD void pass_grid(const SparseGrid& density) {
+    const auto [medium, start, distance] = segments_.segment();
+    const Rgb extinction = (medium.absorption + medium.scattering) * length(query().ray.direction);
+    next_random();
+    radiance_ *=
+        transmittance_through(scene_, density, extinction, {query().ray, start, start + distance}, random_bits_);
+  }
 
   /// Does at a hit what a path does that is transmitted there, and returns whether any light goes on.
   TWINRAY_HD bool pass_glass(const Hit& hit) {
@@ -81,7 +96,7 @@ class TransmittanceStage {
     if (!(scene_.has_free_thin_walls && material.is(Material::clear_wall))) ++crossings_;
     if ((kinds_ & glass::free_of_bounces) == 0 && depth_ + crossings_ >= scene_.max_bounces) return false;
 
-    const MediumInterface boundary(scene_.volumes, segments_.stack(), outermost.volume, cosine < 0,
+    const MediumInterface boundary(scene_.volumes, segments_.stack(), volume_of(scene_, object, outermost), cosine < 0,
                                    hit.touching_volume());
     SpecularContext context(scene_, surface, resolved, normalize(ray.direction), boundary.outside_ior);
     context.always_enters = (kinds_ & glass::unbent_solids) != 0;

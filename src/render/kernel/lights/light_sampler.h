@@ -102,6 +102,7 @@ TWINRAY_HD float probability_of_local_light(const SceneView& scene, const Light&
 template <KernelFeatures features>
 TWINRAY_HD float pdf_of_emitter(const SceneView& scene, const Ray& ray, const LightSampleHint& hint,
                                 const Surface& surface, TimePolicyFor<features> time = {}) {
+  if (is_compiled(KernelFeatures::curves, features) && surface.object->is(Object::curves)) return 0;
   const Light& light = light_at(scene, scene.first_lights[surface.point.object] + surface.point.primitive, time);
   const float probability = probability_of_local_light<features>(scene, light, ray.origin, hint);
   if (light.is<TriangleLight>()) return probability * light.emitter().plane.pdf(ray, surface.position);

@@ -6,8 +6,8 @@
 
 namespace twinray::kernel {
 
-/// A point or a spot light that has a radius, an IES profile or both. Every point of the sphere has the same radiance
-/// in a direction, so from afar it has the intensity of the light without a radius.
+/// A point or a spot light that has a radius, an IES profile or an image. Every point of the sphere has the same
+/// radiance in a direction, so from afar it has the intensity of the light without a radius.
 struct SphereLamp {
   static constexpr std::string_view name = "sphere";
   static constexpr KernelFeatures features = KernelFeatures::lamps;
@@ -18,9 +18,14 @@ struct SphereLamp {
   Vec3 zero_plane;  ///< The direction of the profile's horizontal angle 0. It is at right angles to the axis.
   /// The profile in SceneView::light_profiles: a row for each angle from the axis, and a column for each around it.
   uint32_t first_value;
-  uint32_t rows, columns;  ///< They are 0 without a profile.
+  uint32_t rows : 15, columns : 15;  ///< They are 0 without a profile.
+  uint32_t is_projector : 1;  ///< The image is the irradiance on its plane, and not the intensity, and fills its frame.
 
-  static KernelFeatures features_in_use() { return features; }
+  /// If above 0, the values are an RGB image in place of a profile. It stands across the axis at a distance of 1, with
+  /// `zero_plane` to its right, and this is its width there.
+  float image_width;
+
+  KernelFeatures features_in_use() const { return image_width > 0 ? features | KernelFeatures::projectors : features; }
 
   template <KernelFeatures compiled>
   TWINRAY_HD LightSample sample(const SceneView& scene, const LightQuery<compiled>& query) const {
@@ -67,7 +72,29 @@ struct SphereLamp {
 
   TWINRAY_HD Rgb intensity_against(const SceneView& scene, Vec3 direction, float distance) const {
     const float window = max(1 - square(square(distance * spot.point.inverse_range)), 0.0f);
+    if (is_compiled(KernelFeatures::projectors) && image_width > 0)
+      return spot.point.intensity * image_at(scene, -direction) * (window * spot.fraction_against(direction));
     return spot.point.intensity * (window * spot.fraction_against(direction) * profile_at(scene, -direction));
+  }
+
+  TWINRAY_HD Rgb image_at(const SceneView& scene, Vec3 outwards) const {
+    const float cosine = dot(outwards, spot.axis);
+    if (!(cosine > 0.001f)) return Rgb(0);
+    const Vec2 size(static_cast<float>(columns), static_cast<float>(rows));
+    const Vec2 slopes = Vec2(dot(outwards, zero_plane), dot(outwards, cross(spot.axis, zero_plane))) / cosine;
+    const Vec2 texels = slopes * (is_projector != 0 ? Vec2(size.x) : size) / image_width;
+    if (!(2 * abs(texels.x) <= size.x && 2 * abs(texels.y) <= size.y)) return Rgb(0);
+
+    const float x = clamp(texels.x + (size.x - 1) / 2, 0.0f, size.x - 1);
+    const float y = clamp(texels.y + (size.y - 1) / 2, 0.0f, size.y - 1);
+    const auto texel = [&](uint32_t right, uint32_t down) {
+      const uint32_t row = min(static_cast<uint32_t>(y) + down, rows - 1U);
+      const uint32_t first = first_value + 3 * (row * columns + min(static_cast<uint32_t>(x) + right, columns - 1U));
+      return Rgb(scene.light_profiles[first], scene.light_profiles[first + 1], scene.light_profiles[first + 2]);
+    };
+    const Rgb value = interpolate(interpolate(texel(0, 0), texel(1, 0), x - floor(x)),
+                                  interpolate(texel(0, 1), texel(1, 1), x - floor(x)), y - floor(y));
+    return is_projector != 0 ? value / (square(cosine) * cosine) : value;
   }
 
   /// Interpolates the profile between the centres of its cells.
@@ -85,7 +112,7 @@ struct SphereLamp {
       return interpolate(at(static_cast<uint32_t>(x)), at(static_cast<uint32_t>(x) + 1), x - floor(x));
     };
     const auto row = static_cast<uint32_t>(y);
-    return interpolate(along_row(row), along_row(min(row + 1, rows - 1)), y - floor(y));
+    return interpolate(along_row(row), along_row(min(row + 1, rows - 1U)), y - floor(y));
   }
 };
 

@@ -1,11 +1,17 @@
 #pragma once
 
 #include "render/kernel/data/medium.h"
+#include "render/kernel/media/detailed_medium.h"
 #include "render/kernel/sampling/sampler.h"
 
 namespace twinray::kernel {
 
-/// Samples the distance at which a ray scatters, through one homogeneous segment after another. The distance is sampled
+/// The channel of a colour that a random number picks, given the chance of each.
+TWINRAY_HD float chosen_channel(Rgb color, Rgb chances, float choice) {
+  return choice < chances.x ? color.x : (choice < 1 - chances.z ? color.y : color.z);
+}
+
+/// Samples the distance at which a ray scatters, through one segment after another. The distance is sampled
 /// for one colour channel, which is chosen by its throughput, and weighted against the other two by MIS. Absorption
 /// only attenuates the path, and so adds no noise.
 class DistanceSampler {
@@ -15,15 +21,40 @@ class DistanceSampler {
 
   /// Follows the ray along a segment, whose distances are in metres. Returns whether it scatters there.
   TWINRAY_HD bool add_segment(const Medium& medium, float start, float length) {
-    const float reach = max(goal_ - chosen(scattering_depth_), 0.0f) / chosen(medium.scattering);
-    const bool scatters = chosen(medium.scattering) > 0 && reach < length;
-    scattering_depth_ += medium.scattering * (scatters ? reach : length);
-    absorption_depth_ += medium.absorption * (scatters ? reach : length);
+    const float reach = reach_in(medium);
+    const bool scatters = reach < length;
+    pass(medium, scatters ? reach : length);
     if (scatters) {
       distance_ = start + reach;
       density_ = medium.scattering;
     }
     return scatters;
+  }
+
+  /// Does the same in a medium that a grid multiplies, by delta tracking. It also returns true if Russian roulette has
+  /// ended the path. `first_random` decides the first flight.
+  TWINRAY_HD bool add_grid(const SceneView& scene, const SparseGrid& density, const Medium& medium, MediumSpan span,
+                           float first_random, RandomStream random) {
+    const float densest = max_component(medium.absorption + medium.scattering);
+    if (!(densest > 0)) return false;
+    const Rgb scattering = medium.scattering / densest;
+    const Rgb absorption = medium.absorption / densest;
+    GridWalk walk(scene, density, span.ray, span.start, span.end);
+    Collisions collisions(walk, densest, -portable::log(1 - first_random));
+    while (walk.next()) {
+      const Medium control{medium.absorption * walk.cell().least, medium.scattering * walk.cell().least};
+      const auto collide = [&](float distance, Rgb share) {
+        const Rgb chance = scattering * share;
+        if (random.next() >= chosen(chance)) return !pass_null_collision(1.0f - chance, absorption * share, random);
+        pass(control, distance - walk.start());
+        distance_ = distance;
+        density_ = chance;
+        return true;
+      };
+      if (collisions.in_cell(walk, min(walk.start() + reach_in(control), walk.end()), random, collide)) return true;
+      if (walk.cell().least > 0 && add_segment(control, walk.start(), walk.end() - walk.start())) return true;
+    }
+    return false;
   }
 
   /// Infinite unless the ray has scattered.
@@ -32,18 +63,37 @@ class DistanceSampler {
   /// The factor for the path's throughput, up to the end of the last segment or to where it scattered.
   TWINRAY_HD Rgb weight() const {
     Rgb weight(1);
-    if (!is_zero(scattering_depth_) || distance_ < infinity) {
-      const Rgb densities = density_ * transmittance_of(scattering_depth_);
+    if (!is_zero(scattering_depth_) || distance_ < infinity || survival_ != Rgb(1)) {
+      const Rgb densities = survival_ * density_ * transmittance_of(scattering_depth_);
       const float pdf = dot(densities, chances_);
       weight = pdf > 0x1p-100f ? densities / pdf : Rgb(0);
     }
+    weight *= unabsorbed_;
     return is_zero(absorption_depth_) ? weight : weight * transmittance_of(absorption_depth_);
   }
 
  private:
-  TWINRAY_HD float chosen(Rgb color) const {
-    return choice_ < chances_.x ? color.x : (choice_ < 1 - chances_.z ? color.y : color.z);
+  /// The distance in a medium after which the ray would scatter.
+  TWINRAY_HD float reach_in(const Medium& medium) const {
+    const float rate = chosen(medium.scattering);
+    return rate > 0 ? max(goal_ - chosen(scattering_depth_), 0.0f) / rate : infinity;
   }
+
+  TWINRAY_HD void pass(const Medium& medium, float length) {
+    scattering_depth_ += medium.scattering * length;
+    absorption_depth_ += medium.absorption * length;
+  }
+
+  /// Takes the chances of not scattering and of absorption, and returns whether any light is left.
+  TWINRAY_HD bool pass_null_collision(Rgb unscattered, Rgb absorbed, RandomStream& random) {
+    survival_ *= unscattered;
+    survival_ *= 1 / max(max_component(survival_), 0x1p-100f);
+    unabsorbed_ *= clamp_to_unit(1.0f - absorbed / max(unscattered, Rgb(0x1p-24f)));
+    unabsorbed_ *= random.roulette(max_component(unabsorbed_), 0.125f);
+    return !is_zero(unabsorbed_);
+  }
+
+  TWINRAY_HD float chosen(Rgb color) const { return chosen_channel(color, chances_, choice_); }
 
   Rgb chances_;
   float choice_;
@@ -52,6 +102,8 @@ class DistanceSampler {
   Rgb density_{1};
   Rgb scattering_depth_{0};
   Rgb absorption_depth_{0};
+  Rgb survival_{1};    ///< In proportion to each channel's chance of the null collisions so far.
+  Rgb unabsorbed_{1};  ///< What absorption has left at those.
 };
 
 }  // namespace twinray::kernel

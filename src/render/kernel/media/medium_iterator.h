@@ -23,7 +23,7 @@ TWINRAY_HD_SHARED Hit joined_if_touching(const SceneView& scene, Ray ray, Hit fi
   if (dot(near.normal, far.normal) > -0.99f || gap > 64 * max(near.clearance, far.clearance)) return first;
 
   // A face that is merely doubled can be met from outside both solids.
-  const uint32_t left = material_of(scene, dot(near.normal, ray.direction) > 0 ? first : second).volume;
+  const uint32_t left = volume_of(scene, dot(near.normal, ray.direction) > 0 ? first : second);
   if (!stack.contains(left)) return first;
 
   const auto order_of = [&](const Material& material) {
@@ -35,7 +35,7 @@ TWINRAY_HD_SHARED Hit joined_if_touching(const SceneView& scene, Ray ray, Hit fi
 
   // A ray that leaves the boundary must clear both faces.
   const float clearances = (gap + (is_first ? far : near).clearance) / (is_first ? near : far).clearance;
-  joined.touching = material_of(scene, is_first ? second : first).volume |
+  joined.touching = volume_of(scene, is_first ? second : first) |
                     static_cast<uint32_t>(clearances < 65534 ? clearances + 1 : 65535) << 16;
   return joined;
 }
@@ -72,7 +72,7 @@ class MediumIterator {
     query_.last = end_ = hit;
     if (stack_.has_overflowed() && hit && material_of(scene_, hit).volume != 0 &&
         !hits_front(scene_, query_.ray, hit, query_.alpha_test.time))
-      stack_.note_innermost(material_of(scene_, hit).volume);
+      stack_.note_innermost(volume_of(scene_, hit));
     query_.takes_ties_within_shape = scene_.has_touching_solids && hit && material_of(scene_, hit).volume != 0;
     return !query_.takes_ties_within_shape;
   }
@@ -81,12 +81,19 @@ class MediumIterator {
     const uint32_t volume = stack_.current_volume(scene_.volumes);
     const Medium& medium = scene_.volumes[volume].medium;
     ShapeHits within{0, 0x1p60f};
-    if (volume == 0 && !medium.is_vacuum()) {
+    if (volume == 0 && (!medium.is_vacuum() || detail() != nullptr)) {
       const float scale = 1 / scene_.atmosphere.w;
       within = Sphere::intersect({(query_.ray.origin - Vec3(scene_.atmosphere)) * scale, query_.ray.direction * scale});
     }
     const float start = max(within.front, start_);
     return {medium, start, max(min(within.back, hit().t) - start, 0.0f)};
+  }
+
+  /// The grids and the emission of the present segment's medium, or null if it has none.
+  TWINRAY_HD const VolumeDetail* detail() const {
+    if (!is_compiled(KernelFeatures::detailed_media) || scene_.volume_details.empty()) return nullptr;
+    const uint32_t volume = stack_.current_volume(scene_.volumes);
+    return scene_.volumes[volume].is_detailed != 0 ? &scene_.volume_details[volume] : nullptr;
   }
 
   /// Passes the surface at the segment's end. Returns false, and does nothing, if the ray ends there or if that surface
@@ -96,7 +103,7 @@ class MediumIterator {
     const Material& material = material_of(scene_, hit());
     if (material.volume == 0) return false;
 
-    const MediumInterface boundary(scene_.volumes, stack_, material.volume,
+    const MediumInterface boundary(scene_.volumes, stack_, volume_of(scene_, hit()),
                                    hits_front(scene_, query_.ray, hit(), query_.alpha_test.time),
                                    hit().touching_volume());
     const bool is_null =

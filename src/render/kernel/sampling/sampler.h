@@ -3,6 +3,7 @@
 #include <initializer_list>
 
 #include "base/math/bits.h"
+#include "base/math/portable.h"
 #include "base/math/vector.h"
 
 namespace twinray::kernel {
@@ -121,6 +122,27 @@ class Sampler {
   uint32_t reversed_sample_;
 };
 
+/// Any number of unstratified random numbers from one key, for walks whose length is not known ahead.
+class RandomStream {
+ public:
+  TWINRAY_HD explicit RandomStream(uint32_t key) : state_(key), salt_(mix_bits(~key)) {}
+
+  TWINRAY_HD float next() { return Draw::to_unit(mix_bits((state_ += 0x9e3779b9U) ^ salt_)); }
+
+  /// The optical depth of a free flight.
+  TWINRAY_HD float next_exponential() { return -portable::log(1 - next()); }
+
+  /// Russian roulette for a weight that has fallen below `least`. Returns the factor on it, which is 0 if it loses.
+  TWINRAY_HD float roulette(float weight, float least) {
+    if (weight >= least) return 1;
+    return next() * least < weight ? least / weight : 0;
+  }
+
+ private:
+  uint32_t state_;
+  uint32_t salt_;  ///< Without it, all streams would be parts of one.
+};
+
 /// The layout of the sampler's dimensions. The camera and every bounce own a block of fixed size, so that a path's
 /// later numbers do not depend on how many it used before. The blocks have room to spare.
 namespace dimension {
@@ -128,6 +150,7 @@ namespace dimension {
 inline constexpr uint32_t block = 8;
 inline constexpr uint32_t filter = 0;  ///< The pixel filter. The draw's `choice` is the time, for motion blur.
 inline constexpr uint32_t lens = 1;
+inline constexpr uint32_t wavelength = 2;
 
 TWINRAY_HD uint32_t first_of(uint32_t bounce) { return (bounce + 1) * block; }
 

@@ -53,6 +53,12 @@ TWINRAY_HD PositionDerivatives derivatives_at(const SceneView& scene, const Surf
     return AnalyticShapes::dispatch(
         object.shape(), [&](auto kind) { return kind.derivatives(surface.point.coordinates, object.space.linear); });
   }
+  if (is_compiled(KernelFeatures::curves) && object.is(Object::curves)) {
+    const auto leaf = bit_cast<CurveLeaf>(scene.triangles[surface.triangle]);
+    const Vec3 along = object.space.linear * Vec3(leaf.at(scene, object, surface.point.coordinates.y).slope);
+    return {along, cross(along, surface.normal)};
+  }
+
   // Like the stored tangents, these do not follow a deformation while the shutter is open.
   const auto [a, b, c] = triangle_in_world<KernelFeatures::basic>(scene, object, surface.triangle);
   const detail::CornerUvs uvs = detail::corner_uvs(scene, object, surface.point.primitive, use_second_uvs);

@@ -45,6 +45,46 @@ TWINRAY_HD void locate_on_analytic_shape(Surface& surface, const Object& object,
   surface.shading_normal = surface.normal;
 }
 
+/// The solver finds a sphere that is slightly within the true surface, so rays start this fraction of a radius above.
+inline constexpr float curve_clearance = 1.0f / 64;
+
+/// Places a surface on one of a strand's spheres, in the direction of a unit vector from its centre.
+TWINRAY_HD void place_on_sphere(Surface& surface, Vec4 sphere, Vec3 outwards) {
+  const Vec3 position = multiply_add(outwards, sphere.w, Vec3(sphere));
+  const ObjectSpace& space = surface.object->space;
+  surface.position = position;
+  surface.normal = outwards;
+  surface.clearance = fma(sphere.w, curve_clearance, sum(uncertainty_in_object({position, position}, space)));
+  move_to_world(surface, space);
+  surface.shading_normal = surface.normal;
+}
+
+TWINRAY_HD_SHARED Surface located_on_curve(const SceneView& scene, Surface surface, Ray ray) {
+  const ObjectSpace& space = surface.object->space;
+  const Ray local{space.point_to_local(ray.origin), space.inverse * ray.direction};
+  const auto leaf = bit_cast<CurveLeaf>(scene.triangles[surface.triangle]);
+  const auto [t, along, sphere] = leaf.enter(scene, *surface.object, {local.origin, local.direction});
+  surface.point.primitive = leaf.primitive;
+  surface.point.coordinates = {1 - along, along, 0};
+
+  // Built from the ray's closest approach, the normal faces the ray however far that has come.
+  const Vec3 heading = normalize(local.direction);
+  const Vec3 aside = across(across(local.origin - Vec3(sphere), heading), heading) / max(sphere.w, 0x1p-100f);
+  place_on_sphere(surface, sphere,
+                  normalize_or(multiply_add(heading, -sqrt(max(1 - length_squared(aside), 1e-6f)), aside), -heading));
+  return surface;
+}
+
+/// The origin of a ray that goes into a strand. It lies on the far side, since the BSDF accounts for what is within.
+TWINRAY_HD_SHARED Vec3 beyond_curve(const SceneView& scene, Surface surface, Vec3 direction) {
+  const Object& object = *surface.object;
+  const auto leaf = bit_cast<CurveLeaf>(scene.triangles[surface.triangle]);
+  const auto [sphere, slope] = leaf.at(scene, object, surface.point.coordinates.y);
+  const Vec3 heading = normalize(object.space.inverse * direction);
+  place_on_sphere(surface, sphere, normalize_or(across(heading, normalize_or(Vec3(slope), Vec3(0))), heading));
+  return surface.offset_origin(surface.normal);
+}
+
 /// The barycentric coordinates of the point where a ray crosses a triangle's plane.
 TWINRAY_HD Vec3 barycentrics_at(const Triangle& triangle, Vec3 area_normal, const Ray& ray) {
   const Vec3 moment = cross(ray.origin - triangle.a, ray.direction) * (1 / dot(ray.direction, area_normal));
@@ -117,6 +157,8 @@ TWINRAY_HD Surface surface_at(const SceneView& scene, const Ray& ray, const Hit&
   Surface surface{.point = {.object = scene.object_of(hit)}, .triangle = hit.triangle, .object = &object};
   if (hit.triangle == none) {
     detail::locate_on_analytic_shape<features>(surface, object, ray, hit.t);
+  } else if (is_compiled(KernelFeatures::curves, features) && object.is(Object::curves)) {
+    surface = detail::located_on_curve(scene, surface, ray);
   } else {
     const LeafTriangle leaf = detail::deforms<features>(object)
                                   ? leaf_at(scene, hit.triangle, hit.instance, MotionTime{object.time})
@@ -168,6 +210,9 @@ TWINRAY_HD Vec3 terminator_offset(const SceneView& scene, const Surface& surface
 /// stands for, so that no light leaks through, none is lost, and no facet casts a shadow.
 template <KernelFeatures features = KernelFeatures::all>
 TWINRAY_HD Vec3 spawn_origin(const SceneView& scene, const Surface& surface, Vec3 side, Vec3 direction) {
+  if (is_compiled(KernelFeatures::curves, features) && surface.object->is(Object::curves) &&
+      dot(side, surface.normal) < 0)
+    return detail::beyond_curve(scene, surface, direction);
   const Vec3 start = surface.offset_origin(side);
   return dot(direction, side) > 0 ? start : start + terminator_offset<features>(scene, surface, side);
 }

@@ -26,7 +26,14 @@ TWINRAY_HD_SHARED Vec3 bumped_normal(const SceneView& scene, Surface surface, Ve
   const Vec2 texels = texture.image.width != 0 ? Vec2(texture.image.width, texture.image.height) : Vec2(256);
 
   // Central differences across one texel, which unlike the filter's own slope do not jump between texels.
-  const auto slope_along = [&](Vec2 axis) {
+  const auto slope_along = [&](Vec2 axis, Vec3 derivative) {
+    if (is_compiled(KernelFeatures::texture_graphs) && texture.program != 0) {
+      const float steps = bump_steps_of_graph(scene, texture, *surface.object, derivative);
+      const auto height_at = [&](float step) {
+        return run_graph(scene, texture, surface.point, axis * step, derivative * step).x;
+      };
+      return (height_at(0.5f / steps) - height_at(-0.5f / steps)) * steps * height.value;
+    }
     const Vec3 texel_rate(dot(texture.to_u, Vec3(axis, 0)) * texels.x, dot(texture.to_v, Vec3(axis, 0)) * texels.y, 0);
     const float steps = max(length(texel_rate), 1.0f);
     const auto height_at = [&](float step) {
@@ -35,8 +42,8 @@ TWINRAY_HD_SHARED Vec3 bumped_normal(const SceneView& scene, Surface surface, Ve
     return (height_at(0.5f) - height_at(-0.5f)) * steps * height.value;
   };
   const PositionDerivatives derivatives = derivatives_at(scene, surface, texture.uses_second_uvs);
-  const Vec3 along_u = multiply_add(normal, slope_along({1, 0}), across(derivatives.dpdu, normal));
-  const Vec3 along_v = multiply_add(normal, slope_along({0, 1}), across(derivatives.dpdv, normal));
+  const Vec3 along_u = multiply_add(normal, slope_along({1, 0}, derivatives.dpdu), across(derivatives.dpdu, normal));
+  const Vec3 along_v = multiply_add(normal, slope_along({0, 1}, derivatives.dpdv), across(derivatives.dpdv, normal));
   const Vec3 bumped = normalize_or(cross(along_u, along_v), normal);
   return dot(bumped, normal) < 0 ? -bumped : bumped;
 }

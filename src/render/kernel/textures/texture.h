@@ -19,7 +19,8 @@ struct alignas(16) Texture {
   /// If not 0, the image is a grid of UDIM tiles. Their images are in the Texture records that follow this one, in rows
   /// from the bottom.
   uint32_t tile_columns, tile_rows;
-  uint32_t padding;
+  /// If not 0, the texture is a graph, whose program is in SceneView::texture_steps from the index before this on.
+  uint32_t program;
 };
 
 /// A parameter of a material: a value, times a texture unless that is `none`.

@@ -33,7 +33,6 @@ struct FileContents {
   bool has_physical_lights = false;
   /// The environment's medium has no radius in the file, and should reach the cameras wherever they are.
   bool has_unbounded_medium = false;
-  bool has_only_points_and_lines = false;
   Choices choices;  ///< The selection's choices that took effect.
   decltype(LoadedFile::variants) variants;
   decltype(LoadedFile::pack) pack;

@@ -11,12 +11,14 @@
 #include "scene/io/common/parallel.h"
 #include "scene/io/common/paths.h"
 #include "scene/io/formats/obj/materials.h"
+#include "scene/io/formats/voxels/voxel_file.h"
 #include "scene/io/importer/material_replacement.h"
 #include "scene/io/importer/model.h"
 #include "scene/io/importer/normalize.h"
 #include "scene/io/meshops/doubled_faces.h"
 #include "scene/query/limit_checks.h"
 #include "scene/query/placement.h"
+#include "scene/query/refinement.h"
 
 namespace twinray::io {
 namespace {
@@ -86,7 +88,7 @@ FileContents Importer::read(const fs::path& path, const Selection& selection, Us
     const NodeId inner = add_node(std::exchange(contents.root, {}));
     contents.root.children = {add_node({.transform = upright_from_z, .children = {inner}})};
   }
-  if (selection.normalization == Normalization() || contents.has_only_points_and_lines) return contents;
+  if (selection.normalization == Normalization()) return contents;
 
   flush_deferred_work();
   with_error_context(path.string(), [&] { normalize(scene_, contents, first, selection.normalization); });
@@ -106,7 +108,7 @@ FileContents Importer::read_as_it_is(const fs::path& path, const Selection& sele
   if (format.reader != nullptr) {
     contents = read(SourceFile(path, access_), format.reader, selection);
   } else {
-    model_files_.push_back({path, {.format = format.mesh_format}});
+    model_files_.push_back({path, {.format = format.mesh_format, .takes_points_and_lines = true}});
     model_nodes_.push_back(scene_.add_prototype({.name = path.stem().string()}));
     contents.root.children = {model_nodes_.back()};
   }
@@ -165,6 +167,7 @@ LoadedScene Importer::finish(FileContents contents, const fs::path& path, const 
     scene_.set_time(contents.time);
     check_counts(scene_);
     placements = place(scene_);  // This checks the limits of the whole scene while an error can still name the file.
+    check_refinements(scene_, placements.shapes);
     scene_.check_settings();
   });
   LoadedScene loaded{.scene = std::move(scene_),
@@ -239,6 +242,20 @@ SharedImage Importer::required_image(const std::string& name, const SourceLocati
 
 SharedImage Importer::embedded_image(const std::string& name, std::string bytes, const SourceFile& container) {
   return images_.embedded(name, std::move(bytes), container);
+}
+
+SharedVoxels Importer::voxels(const fs::path& path, const std::string& name) {
+  SharedVoxels& grid = grids_[{identity_of(path), name}];
+  if (grid) return grid;
+  add_dependency(path);
+  std::string bytes = access_.read(path);
+  return with_error_context(path.string(), [&] {
+    grid = std::make_shared<const VoxelGrid>(decode_voxels(std::move(bytes), {absolute_path_of(path), name}));
+    grid_bytes_ += grid->bytes();
+    if (grid_bytes_ > limits::grid_bytes)
+      throw InputError(fmt::format("the scene's grids are over the limit of {} GiB", limits::grid_bytes >> 30));
+    return grid;
+  });
 }
 
 void Importer::add_dependency(const fs::path& path) {

@@ -116,6 +116,9 @@ class Importer {
   /// Returns an image whose bytes are part of `container`, or null, with a warning, if it cannot be read.
   SharedImage embedded_image(const std::string& name, std::string bytes, const SourceFile& container);
 
+  /// Returns a grid of the file, which must be readable. An empty name stands for the file's main grid.
+  SharedVoxels voxels(const std::filesystem::path& path, const std::string& name = {});
+
   /// Lists a file among those that the scene depends on, so that no output is written over it.
   void add_dependency(const std::filesystem::path& path);
 
@@ -185,6 +188,8 @@ class Importer {
   std::map<std::pair<NodeId, std::vector<Replacement>>, NodeId> replaced_prototypes_;
   std::map<std::string, SharedAnimation<Camera>> animated_cameras_;
   std::shared_ptr<LoadedFile> model_;
+  std::map<std::pair<Identity, std::string>, SharedVoxels> grids_;
+  uint64_t grid_bytes_ = 0;
   std::set<std::shared_ptr<const ModelCopy>> copied_models_;
 
   // This is the work that flush_deferred_work() has yet to do.

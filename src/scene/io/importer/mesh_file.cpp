@@ -60,6 +60,10 @@ void flip_faces(MeshData& mesh) {
 }
 
 SharedMesh verbatim_mesh(PolygonMesh polygons, const SourceFile& file) {
+  if (!polygons.line_sizes.empty() && polygons.face_sizes.empty())
+    return with_error_context(file.path().string(), [&] {
+      return std::make_shared<const Mesh>(to_curves(polygons), absolute_path_of(file.path()));
+    });
   if (polygons.corners.size() != 3 * polygons.face_sizes.size()) file.fail("every face must be a triangle");
 
   std::vector<UVec3> indices(polygons.face_sizes.size());
@@ -70,10 +74,14 @@ SharedMesh verbatim_mesh(PolygonMesh polygons, const SourceFile& file) {
     }
     indices[index / 3][static_cast<int>(index % 3)] = corner.position;
   }
-  return std::make_shared<const Mesh>(
-      MeshData{std::move(polygons.positions), std::move(indices), std::move(polygons.normals), std::move(polygons.uvs),
-               std::move(polygons.second_uvs), std::move(polygons.colors), std::move(polygons.tangents)},
-      absolute_path_of(file.path()));
+  MeshData data{std::move(polygons.positions),     std::move(indices),
+                std::move(polygons.normals),       std::move(polygons.uvs),
+                std::move(polygons.second_uvs),    std::move(polygons.colors),
+                std::move(polygons.tangents),      std::move(polygons.attributes),
+                std::move(polygons.polygon_sizes), std::move(polygons.creases)};
+  return with_error_context(file.path().string(), [&] {
+    return std::make_shared<const Mesh>(std::move(data), absolute_path_of(file.path()));
+  });
 }
 
 }  // namespace
@@ -95,7 +103,10 @@ void claim_triangles(const PolygonMesh& polygons, const MeshFile& file, const Me
 
 PolygonMesh read_polygons(const SourceFile& file, const MeshOptions& options, Warnings& warnings, DVec3 origin) {
   PolygonMesh mesh = parse_mesh(file, options, warnings, origin);
-  if (mesh.face_sizes.empty() && !options.verbatim) file.fail("the file has no faces");
+  const bool may_be_curves = options.takes_points_and_lines && !mesh.positions.empty();
+  if (mesh.face_sizes.empty() && !options.verbatim && !may_be_curves) file.fail("the file has no faces");
+  if (options.format == MeshFormat::ply && !mesh.face_sizes.empty() && !mesh.line_sizes.empty())
+    warnings.add(file.path().string(), "edges are ignored in a file that has faces");
   return mesh;
 }
 

@@ -39,6 +39,7 @@ struct MeshOptions {
   /// A PLY file's arrays become the mesh's with nothing flipped, repaired or renumbered, whatever the options above
   /// say. Its faces must be triangles, and its UVs must belong to vertices.
   bool verbatim = false;
+  bool takes_points_and_lines = false;  ///< A file may have those in place of faces.
 
   auto operator<=>(const MeshOptions&) const = default;
 };

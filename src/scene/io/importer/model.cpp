@@ -81,6 +81,13 @@ Model read_model(const MeshFile& mesh_file, const MeshReadContext& context, Warn
     }
     polygons.named_files.clear();
   }
+  if (polygons.face_sizes.empty()) {
+    with_error_context(mesh_file.path.string(), [&] {
+      model.pieces = {{polygons.parts.front(), std::make_shared<const Mesh>(to_curves(polygons))}};
+    });
+    if (!model.pieces.front().mesh->has_curves()) throw InputError(mesh_file.path.string() + ": the file has no faces");
+    return model;
+  }
   triangulate_doubled_faces(polygons);
   smooth_within_groups(polygons);
   const auto is_white = [](Vec4 color) { return Rgb(color) == Rgb(1); };

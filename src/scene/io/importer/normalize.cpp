@@ -83,6 +83,7 @@ void scale_medium(std::optional<Medium>& medium, float scale) {
   if (!medium) return;
   medium->absorption = min(medium->absorption / scale, Rgb(1e9f));
   medium->scattering = min(medium->scattering / scale, Rgb(1e9f));
+  medium->emission = min(medium->emission / scale, Rgb(1e18f));
 }
 
 void scale_light(Light& light, float scale) {
@@ -152,9 +153,13 @@ void fit_to(float length, Scene& scene, FileContents& contents, FirstIds first, 
   change_lights(scene, first, [&](std::optional<Light>& light) { scale_light(light.value(), fit.scale); });
   change_materials(scene, first, [&](Material& material) {
     scale_medium(material.medium, fit.scale);
+    if (auto* principled = std::get_if<Principled>(&material.bsdf_params);
+        principled != nullptr && !principled->subsurface.is_always(0))
+      principled->subsurface_radius = glm::clamp(principled->subsurface_radius * fit.scale, 2e-9f, 1e9f);
     if (!material.bump_scales) material.bump.value = clamp(material.bump.value * fit.scale, -1e9f, 1e9f);
   });
   scale_medium(contents.environment.medium, fit.scale);
+  if (auto& medium = contents.environment.medium) medium->move_grids({glm::dmat3(fit.scale), fit.point(Vec3(0))});
   contents.environment.medium_radius = min(contents.environment.medium_radius * fit.scale, limits::coordinate);
 
   if (auto& ground = contents.background.ground)

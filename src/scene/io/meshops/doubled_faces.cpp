@@ -38,8 +38,10 @@ SharedMesh submesh(const MeshData& whole, const std::vector<bool>& is_marked, bo
   MeshData part;
   std::vector<uint32_t> numbers(whole.positions.size(), no_twin);
   std::vector<uint32_t> used;
+  std::vector<uint32_t> faces;
   for (size_t index = 0; index < whole.indices.size(); ++index) {
     if (is_marked[index] != wanted) continue;
+    faces.push_back(static_cast<uint32_t>(index));
     UVec3& corners = part.indices.emplace_back();
     for (int i = 0; i < 3; ++i) {
       uint32_t& number = numbers[whole.indices[index][i]];
@@ -57,6 +59,9 @@ SharedMesh submesh(const MeshData& whole, const std::vector<bool>& is_marked, bo
   std::apply([&](auto... arrays) { (gather(arrays), ...); },
              std::tuple{&MeshData::positions, &MeshData::normals, &MeshData::uvs, &MeshData::second_uvs,
                         &MeshData::colors, &MeshData::tangents});
+  part.attributes = whole.attributes;
+  gather_attributes(part.attributes, false, used);
+  gather_attributes(part.attributes, true, faces);
   return std::make_shared<const Mesh>(std::move(part));
 }
 
@@ -287,6 +292,7 @@ void triangulate_doubled_faces(PolygonMesh& mesh) {
   if (std::ranges::count(twins, no_twin) == std::ssize(twins)) return;
 
   PolygonMesh split;
+  std::vector<uint32_t> origins;
   const auto repeat = [&](auto PolygonMesh::* array, size_t face) {
     if (!(mesh.*array).empty()) (split.*array).resize(split.face_sizes.size(), (mesh.*array)[face]);
   };
@@ -302,10 +308,12 @@ void triangulate_doubled_faces(PolygonMesh& mesh) {
         split.face_sizes.push_back(3);
       }
     }
+    origins.resize(split.face_sizes.size(), static_cast<uint32_t>(face));
     repeat(&PolygonMesh::face_parts, face);
     repeat(&PolygonMesh::smoothing_groups, face);
     repeat(&PolygonMesh::face_colors, face);
   }
+  gather_attributes(mesh.attributes, true, origins);
   mesh.corners = std::move(split.corners);
   mesh.face_sizes = std::move(split.face_sizes);
   mesh.face_parts = std::move(split.face_parts);

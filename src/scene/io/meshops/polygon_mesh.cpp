@@ -33,6 +33,12 @@ class VertexTable {
     return entry->second;
   }
 
+  std::vector<uint32_t> positions() const {
+    std::vector<uint32_t> indices(vertices_.size());
+    std::ranges::transform(vertices_, indices.begin(), &Corner::position);
+    return indices;
+  }
+
   /// Returns each vertex's value of one attribute, or nothing if no vertex has one.
   template <typename Value>
   std::vector<Value> gather(const std::vector<Value>& values, uint32_t Corner::* index) const {
@@ -100,6 +106,9 @@ class Renumbering {
     return gathered;
   }
 
+  std::span<const uint32_t> used() const { return used_; }
+  uint32_t find(uint32_t index) const { return numbers_[index]; }
+
   void restart() {
     for (const uint32_t index : std::exchange(used_, {})) numbers_[index] = none;
   }
@@ -118,7 +127,60 @@ void PolygonMesh::add_corner(uint32_t vertex) {
   corners.push_back({vertex, uvs.empty() ? none : vertex, normals.empty() ? none : vertex});
 }
 
+void gather_attributes(std::vector<NamedAttribute>& attributes, bool of_faces, std::span<const uint32_t> indices) {
+  for (auto& [name, is_per_face, channels, values] : attributes) {
+    if (is_per_face != of_faces) continue;
+    std::vector<float> gathered(indices.size() * channels);
+    for (size_t index = 0; index < indices.size(); ++index) {
+      if (indices[index] != none)
+        std::copy_n(&values[size_t{indices[index]} * channels], channels, &gathered[index * channels]);
+    }
+    values = std::move(gathered);
+  }
+}
+
+MeshData to_curves(const PolygonMesh& mesh, float model_size) {
+  std::vector<uint32_t> points = mesh.line_points;
+  MeshData curves{.attributes = mesh.attributes, .strands = {.basis = mesh.basis, .counts = mesh.line_sizes}};
+  if (mesh.line_sizes.empty()) {
+    for (uint32_t point = 0; point < mesh.positions.size(); ++point) {
+      if (is_finite(mesh.positions[point])) points.push_back(point);  // Scanners write NaN where they saw nothing.
+    }
+    curves.strands.counts.assign(points.size(), 1);
+  }
+  Bounds bounds;
+  for (const uint32_t point : points) {
+    bounds.extend(curves.positions.emplace_back(mesh.positions[point]));
+    if (mesh.uvs.size() == mesh.positions.size()) curves.uvs.push_back(mesh.uvs[point]);
+    if (!mesh.second_uvs.empty()) curves.second_uvs.push_back(mesh.second_uvs[point]);
+    if (!mesh.colors.empty()) curves.colors.push_back(mesh.colors[point]);
+  }
+  std::erase_if(curves.attributes, [](const NamedAttribute& attribute) { return attribute.is_per_face; });
+  gather_attributes(curves.attributes, false, points);
+
+  const auto given = std::ranges::find(curves.attributes, "radius", &NamedAttribute::name);
+  if (given != curves.attributes.end() && given->channels == 1) {
+    curves.strands.radii = std::move(given->values);
+    curves.attributes.erase(given);
+    return curves;
+  }
+  // Points that are spread over a surface just cover it.
+  const float size = length(bounds.size()) > 0 ? length(bounds.size()) : 1;
+  const bool are_points = points.size() == curves.strands.counts.size();
+  const float radius =
+      are_points ? size * min(0.6f / sqrt(static_cast<float>(points.size())), 0.01f) : 0.002f * max(size, model_size);
+  curves.strands.radii.assign(points.size(), radius);
+  return curves;
+}
+
 void face_colors_to_vertices(PolygonMesh& mesh) {
+  std::vector<uint32_t> origins(mesh.corners.size());
+  std::ranges::transform(mesh.corners, origins.begin(), &Corner::position);
+  gather_attributes(mesh.attributes, false, origins);
+  std::vector<uint32_t> copies(mesh.positions.size());
+  for (uint32_t corner = 0; corner < origins.size(); ++corner) copies[origins[corner]] = corner;
+  for (Crease& crease : mesh.creases) crease = {copies[crease.from], copies[crease.to], crease.sharpness};
+
   const std::vector<Vec3> shared = std::exchange(mesh.positions, {});
   mesh.second_uvs = {};
   mesh.tangents = {};
@@ -154,11 +216,14 @@ std::vector<PolygonMesh> split_into_parts(PolygonMesh mesh) {
 
   for (const PolygonMesh::Part& part : mesh.parts) parts.push_back({.parts = {part}});
   auto corner = mesh.corners.begin();
+  std::vector<std::vector<uint32_t>> faces(parts.size());
   for (size_t face = 0; face < mesh.face_sizes.size(); corner += mesh.face_sizes[face++]) {
     PolygonMesh& part = parts[mesh.face_parts[face]];
     part.corners.insert(part.corners.end(), corner, corner + mesh.face_sizes[face]);
     part.face_sizes.push_back(mesh.face_sizes[face]);
+    faces[mesh.face_parts[face]].push_back(static_cast<uint32_t>(face));
   }
+  std::erase_if(faces, [](const auto& list) { return list.empty(); });
   std::erase_if(parts, [](const PolygonMesh& part) { return part.face_sizes.empty(); });
 
   Renumbering positions(mesh.positions.size());
@@ -170,6 +235,12 @@ std::vector<PolygonMesh> split_into_parts(PolygonMesh mesh) {
     part.second_uvs = positions.gather(mesh.second_uvs);
     part.colors = positions.gather(mesh.colors);
     part.tangents = positions.gather(mesh.tangents);
+    gather_attributes(part.attributes = mesh.attributes, false, positions.used());
+    gather_attributes(part.attributes, true, faces[&part - parts.data()]);
+    for (const auto [from, to, sharpness] : mesh.creases) {
+      if (positions.find(from) != none && positions.find(to) != none)
+        part.creases.push_back({positions.find(from), positions.find(to), sharpness});
+    }
     part.uvs = uvs.gather(mesh.uvs);
     part.normals = normals.gather(mesh.normals);
     for (Renumbering* numbers : {&positions, &uvs, &normals}) numbers->restart();
@@ -205,6 +276,16 @@ MeshData to_triangles(PolygonMesh mesh) {
   result.second_uvs = vertices.gather(mesh.second_uvs, &Corner::position);
   result.colors = vertices.gather(mesh.colors, &Corner::position);
   result.tangents = vertices.gather(mesh.tangents, &Corner::position);
+  if (result.indices.size() != mesh.face_sizes.size()) result.polygon_sizes = mesh.face_sizes;
+  result.creases = std::move(mesh.creases);
+  if (mesh.attributes.empty()) return result;
+
+  result.attributes = std::move(mesh.attributes);
+  std::vector<uint32_t> faces;
+  for (uint32_t face = 0; face < mesh.face_sizes.size(); ++face)
+    faces.insert(faces.end(), mesh.face_sizes[face] - 2, face);
+  gather_attributes(result.attributes, true, faces);
+  gather_attributes(result.attributes, false, vertices.positions());
   return result;
 }
 

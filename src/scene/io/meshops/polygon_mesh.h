@@ -46,6 +46,14 @@ struct PolygonMesh {
   std::vector<uint32_t> smoothing_groups;  ///< Group 0 means no smoothing.
   std::vector<Vec4> face_colors;
 
+  std::vector<NamedAttribute> attributes;  ///< Each has an item for each position or for each face.
+  std::vector<Crease> creases;             ///< Between positions.
+
+  /// The positions of the file's lines and points, one after another, and how many each has.
+  std::vector<uint32_t> line_points, line_sizes;
+  CurveBasis basis = CurveBasis::linear;
+  std::vector<uint32_t> polygon_sizes;  ///< As in MeshData, if the file says what its triangles were made from.
+
   std::vector<Part> parts{Part{}};
   /// The names of an OBJ's material libraries or of a PLY's images. They point into the file's text.
   std::vector<std::string_view> named_files;
@@ -59,6 +67,15 @@ struct PolygonMesh {
 /// Converts sRGB colours to linear. If the file does not say what value is `white`, it is 1, 255 or 65,535, whichever
 /// suits most of the colours. A value that is out of range or NaN is clamped, and alpha becomes 1.
 void decode_colors(std::span<Vec4> colors, Warnings& warnings, std::optional<float> white = std::nullopt);
+
+/// Replaces the items of the attributes of faces, or of those of positions, by the ones at some indices. The index
+/// PolygonMesh::none gives 0.
+void gather_attributes(std::vector<NamedAttribute>& attributes, bool of_faces, std::span<const uint32_t> indices);
+
+/// Returns a mesh's lines and points as curves. If it has neither, every position is a point. An attribute "radius"
+/// gives their radii; otherwise those follow from their bounds and their number. Lines that are part of a larger model
+/// take its size.
+MeshData to_curves(const PolygonMesh& mesh, float model_size = 0);
 
 /// Turns face colours into vertex colours, by giving each corner a position of its own.
 void face_colors_to_vertices(PolygonMesh& mesh);

@@ -22,7 +22,7 @@ double area_of(const PlacedShape& shape) {
 }
 
 /// Estimates a texture's mean brightness from a few thousand texels. It is 1 for anything but an 8-bit image.
-double mean_of(const std::optional<Texture>& texture) {
+double mean_of(const Boxed<Texture>& texture) {
   if (!texture || !texture->image || texture->image->texels().depth != TexelDepth::byte) return 1;
   const Texels& texels = texture->image->texels();
   const size_t step = (texels.bytes.size() / texels.channels / 4096 | 1) * texels.channels;

@@ -2,11 +2,13 @@
 
 #include <twinray/error.h>
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace twinray::v1 {
@@ -21,17 +23,29 @@ struct MeshArrays {
   std::span<const float> colors{};    ///< Linear R, G, B, for a material with "vertex_color".
 };
 
-/// Triangles that never change. Copies, and all the nodes that have it as their shape, share them.
+/// Round strands, each through consecutive points. A linear strand of one point is a sphere.
+struct CurveArrays {
+  std::span<const float> points;     ///< X, Y, Z.
+  std::span<const float> radii;      ///< One for each point.
+  std::span<const uint32_t> counts;  ///< The points of each strand.
+  bool is_bspline = false;           ///< The points are those of uniform cubic B-splines.
+  std::span<const float> uvs{};      ///< As in MeshArrays.
+  std::span<const float> colors{};
+};
+
+/// Triangles or curves that never change. Copies, and all the nodes that have it as their shape, share them.
 class TWINRAY_PUBLIC Mesh {
  public:
   /// Copies the arrays.
   explicit Mesh(const MeshArrays& arrays);
+  static Mesh curves(const CurveArrays& arrays);
   Mesh(const Mesh& other) = default;  // It is never moved, and so never empty.
   Mesh& operator=(const Mesh& other) = default;
   ~Mesh() = default;
 
   /// The arrays last as long as the mesh or any copy of it.
   MeshArrays arrays() const;
+  CurveArrays curve_arrays() const;  ///< Its radii and counts are empty for triangles.
 
   struct State;  ///< Opaque.
 
@@ -80,6 +94,35 @@ class TWINRAY_PUBLIC Texture {
  private:
   friend class Scene;
   explicit Texture(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+  std::shared_ptr<const State> state_;
+};
+
+/// The size of a grid in memory, and the box that it fills. A voxel's channels are together, and then X varies fastest.
+struct GridShape {
+  std::array<uint32_t, 3> voxels{};  ///< Along X, Y and Z.
+  uint32_t channels = 1;             ///< 1 or 3.
+  std::array<float, 3> lower{0, 0, 0}, upper{1, 1, 1};
+};
+
+/// Voxels that never change. It can stand for any grid of a medium in an edit. Copies share it.
+class TWINRAY_PUBLIC Grid {
+ public:
+  /// Copies the values, and keeps no memory for the regions where they are 0.
+  Grid(std::span<const float> values, const GridShape& shape);
+  Grid(const Grid& other) = default;  // It is never moved, and so never empty.
+  Grid& operator=(const Grid& other) = default;
+  ~Grid() = default;
+
+  // The bytes are those of one of Mitsuba's .vol files.
+  static Grid from_bytes(std::string_view bytes);
+  std::string to_bytes() const;
+
+  struct State;  ///< Opaque.
+
+ private:
+  friend class Scene;
+  explicit Grid(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
   std::shared_ptr<const State> state_;
 };
 

@@ -95,18 +95,19 @@ class TWINRAY_PUBLIC Scene {
   std::string to_bytes() const;
   static Scene from_bytes(std::string_view bytes);
 
-  /// Applies text in the form of scene.json. It may name the scene's materials and cameras, these meshes as shapes, and
-  /// these textures as images.
+  /// Applies text in the form of scene.json. It may name the scene's materials and cameras, these meshes as shapes,
+  /// these textures as images, and these grids in media.
   /// The keys of "camera", "render", "display", "output", "background" and "environment" change one by one, and null
   /// restores a default. Materials and cameras replace those of the same name, nodes are added, and the rest is
   /// replaced. Paths are from the current folder.
   void edit(std::string_view json, const std::map<std::string, Mesh>& meshes = {},
-            const std::map<std::string, Texture>& textures = {});
+            const std::map<std::string, Texture>& textures = {}, const std::map<std::string, Grid>& grids = {});
 
   /// Changes some keys of every material that has the name, and keeps the others. The text is a JSON object. Null
   /// restores a default, a plain value takes the place of a texture, and a "factor" alone keeps the texture.
   void update_material(std::string_view name, std::string_view json,
-                       const std::map<std::string, Texture>& textures = {});
+                       const std::map<std::string, Texture>& textures = {},
+                       const std::map<std::string, Grid>& grids = {});
 
   // Each of these changes every node that has the name.
 
@@ -115,7 +116,8 @@ class TWINRAY_PUBLIC Scene {
   /// Changes some keys of the light, as update_material() does.
   void update_light(std::string_view node, std::string_view json);
 
-  /// Changes some of "camera_visible", "casts_shadows", "shadow_catcher", "holdout" and "light_group" in the same way.
+  /// Changes some of "camera_visible", "casts_shadows", "shadow_catcher", "holdout", "light_group", "subdivision" and
+  /// "crease_angle" in the same way.
   void update_node(std::string_view node, std::string_view json);
 
   /// Sets "dynamic", which makes moving the node as cheap as moving an instance.

@@ -57,16 +57,15 @@ using GroupOf = std::function<std::string_view(std::string_view)>;
 template <typename... Owners>
 ChangedField edit_in_groups(const GroupOf& group_of, UiContext* ui, Owners&... objects);
 
+bool edit_texture(Texture& texture, UiContext* ui);
+
 /// Draws an object's fields as indented rows.
 template <HasFields Owner>
 bool edit_nested(Owner& object, const FieldStyle& style) {
   ImGui::Indent(scaled(10));
   bool has_changed = false;
   if constexpr (std::is_same_v<Owner, Texture>) {
-    const auto group_of = [](std::string_view name) {
-      return name == "image" || name == "scale" ? "" : "Texture options";
-    };
-    has_changed = edit_in_groups(group_of, style.ui, object).has_value();
+    has_changed = edit_texture(object, style.ui);
   } else {
     has_changed = edit_fields(object, style.ui).has_value();
   }
@@ -83,6 +82,8 @@ bool edit_value(Vec3& value, const FieldStyle& style);
 bool edit_value(Distortion& value, const FieldStyle& style);
 bool edit_value(std::string& value, const FieldStyle& style);
 bool edit_value(SharedImage& image, const FieldStyle& style);
+bool edit_value(Grid& grid, const FieldStyle& style);
+bool edit_value(std::vector<RampStop>& stops, const FieldStyle& style);
 bool edit_value(std::optional<MaterialId>& material, const FieldStyle& style);
 
 template <typename Enum>
@@ -119,6 +120,15 @@ bool edit_value(std::optional<Value>& value, const FieldStyle& style) {
       value = Vec3(style.quantity == Quantity::color ? style.help.first_value : 0);
     return true;
   }
+}
+
+template <typename Value>
+bool edit_value(Boxed<Value>& value, const FieldStyle& style) {
+  if (bool is_there = value.has_value(); edit_value(is_there, style)) {
+    value = is_there ? Boxed(Value{}) : Boxed<Value>();
+    return true;
+  }
+  return value && edit_nested(*value, style);
 }
 
 /// Edits a parameter that may have a texture. The value multiplies the texture, so it becomes one, or white,

@@ -1,10 +1,11 @@
-// The controls for values that name something: an image, or a material.
+// The controls for values that name something: an image, a grid or a material.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "app/viewer/edit/automatic_values.h"
+#include "app/viewer/edit/operations.h"
 #include "app/viewer/ui/common/text_format.h"
 #include "app/viewer/ui/common/ui_context.h"
 #include "app/viewer/ui/fields/fields.h"
@@ -16,15 +17,34 @@ namespace {
 
 /// Returns the title of the folded group that a field of a material is in. The main fields are in none.
 std::string_view group_of(std::string_view field) {
-  constexpr auto prefixes = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{"specular", "Specular"},       {"clearcoat", "Clear coat"},     {"sheen", "Sheen"},
-       {"iridescence", "Iridescence"}, {"film_", "Iridescence"},        {"emi", "Emission"},
-       {"unlit", "Emission"},          {"light_only", "Emission"},      {"normal_", "Normal and bump"},
-       {"bump", "Normal and bump"},    {"relief", "Normal and bump"},   {"opacity", "Visibility"},
-       {"camera_", "Visibility"},      {"one_sided", "Visibility"},     {"cull_back", "Visibility"},
-       {"anisotropy", "Microfacets"},  {"distribution", "Microfacets"}, {"multiple_scattering", "Microfacets"},
-       {"coat_depth", "Coat"},         {"base_bounces", "Coat"},        {"nonlinear", "Coat"},
-       {"medium", "Interior"},         {"priority", "Interior"}});
+  constexpr auto prefixes =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"specular", "Specular"},
+                                                                    {"clearcoat", "Clear coat"},
+                                                                    {"sheen", "Sheen"},
+                                                                    {"iridescence", "Iridescence"},
+                                                                    {"film_", "Iridescence"},
+                                                                    {"emi", "Emission"},
+                                                                    {"unlit", "Emission"},
+                                                                    {"light_only", "Emission"},
+                                                                    {"normal_", "Normal and bump"},
+                                                                    {"bump", "Normal and bump"},
+                                                                    {"relief", "Normal and bump"},
+                                                                    {"opacity", "Visibility"},
+                                                                    {"camera_", "Visibility"},
+                                                                    {"one_sided", "Visibility"},
+                                                                    {"cull_back", "Visibility"},
+                                                                    {"anisotropy", "Microfacets"},
+                                                                    {"distribution", "Microfacets"},
+                                                                    {"multiple_scattering", "Microfacets"},
+                                                                    {"coat_depth", "Coat"},
+                                                                    {"base_bounces", "Coat"},
+                                                                    {"nonlinear", "Coat"},
+                                                                    {"medium", "Interior"},
+                                                                    {"priority", "Interior"},
+                                                                    {"displacement", "Displacement"},
+                                                                    {"subsurface", "Subsurface"},
+                                                                    {"diffuse_transmission", "Translucency"},
+                                                                    {"dispersion", "Specular"}});
   const auto* found = std::ranges::find_if(prefixes, [&](const auto& entry) { return field.starts_with(entry.first); });
   return found != prefixes.end() ? found->second : "";
 }
@@ -53,6 +73,57 @@ bool edit_value(SharedImage& image, const FieldStyle& style) {
   const SharedImage chosen = workspace.take_image(control);
   if (chosen) image = chosen;
   return chosen != nullptr;
+}
+
+bool edit_value(Grid& grid, const FieldStyle& style) {
+  Workspace& workspace = style.ui->workspace;
+  const ImGuiID control = ImGui::GetID("grid");
+  std::string label = "Open…";
+  if (grid) {
+    const UVec3 size = grid.voxels->shape().voxels;
+    label = fmt::format("{} {}x{}x{}", grid.voxels->source().path.filename().string(), size.x, size.y, size.z);
+  }
+  if (button(label, false, ImGui::CalcItemWidth() - (grid ? side_button_room() : 0))) workspace.ask_for_grid(control);
+  if (grid && side_button(icon::remove, "Remove the grid")) {
+    grid = {};
+    return true;
+  }
+  if (const SharedVoxels chosen = workspace.take_grid(control)) {
+    grid.voxels = chosen;
+    return true;
+  }
+  if (!grid) return false;
+
+  Pose pose = pose_of(grid.matrix).value_or(Pose());
+  const bool is_moved = edit_nested(pose, style);
+  if (is_moved) grid.matrix = to_affine(pose).to_matrix();
+  return edit_row("Filter", grid.filter) || is_moved;
+}
+
+bool edit_value(std::vector<RampStop>& stops, const FieldStyle& style) {
+  bool has_changed = button("Add a stop", false, ImGui::CalcItemWidth());
+  if (has_changed) stops.push_back({(stops.front().position + stops.back().position) / 2, stops.back().color});
+  for (size_t index = 0; index < stops.size(); ++index) {
+    ImGui::PushID(static_cast<int>(index));
+    begin_row(fmt::format("Stop {}", index + 1));
+    const bool is_removed = button("Remove", false, ImGui::CalcItemWidth()) && stops.size() > 1;
+    has_changed = edit_nested(stops[index], style) || is_removed || has_changed;
+    if (is_removed) stops.erase(stops.begin() + static_cast<ptrdiff_t>(index));
+    ImGui::PopID();
+  }
+  return has_changed;
+}
+
+bool edit_texture(Texture& texture, UiContext* ui) {
+  const auto texture_group_of = [](std::string_view name) -> std::string_view {
+    const auto is_among = [&](std::initializer_list<std::string_view> names) {
+      return std::ranges::count(names, name) > 0;
+    };
+    if (is_among({"image", "scale"})) return "";
+    if (is_among({"noise", "voronoi", "gradient", "attribute", "math", "mix", "ramp"})) return "Patterns and maths";
+    return is_among({"coordinates", "vector", "mapping"}) ? "Coordinates" : "Texture options";
+  };
+  return edit_in_groups(texture_group_of, ui, texture).has_value();
 }
 
 void paint_thumbnail(UiContext& ui, const Thumbnail& thumbnail, const Rectangle& area) {

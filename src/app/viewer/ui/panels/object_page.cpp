@@ -64,9 +64,10 @@ ChangedField edit_light(UiContext& ui, const Scene& scene, const NodePath& path,
 
 ChangedField edit_shape(Shape& shape) {
   if (const auto* mesh = std::get_if<SharedMesh>(&shape)) {
-    begin_row("Triangles");
+    const bool has_curves = (*mesh)->has_curves();
+    begin_row(has_curves ? "Strands" : "Triangles");
     ImGui::AlignTextToFramePadding();
-    text(format_thousands((*mesh)->triangle_count()));
+    text(format_thousands(has_curves ? (*mesh)->data().strands.counts.size() : (*mesh)->triangle_count()));
   }
   return edit_fields(shape);
 }
@@ -125,6 +126,7 @@ void draw_object_page(UiContext& ui, const Scene& scene) {
   if (has_surfaces) draw_material_section(ui, scene);
   if (node.shape) note(in_section("Shape", [&] { return edit_shape(*node.shape); }));
   note(in_section("Compositing", [&] { return edit_roles(scene, path, node.roles, has_surfaces); }));
+  if (has_surfaces) note(in_section("Subdivision", [&] { return edit_fields(node.subdivision); }));
   ImGui::PopID();
 
   if (!changed) return;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/session/setup/playback.h"
 #include "app/viewer/ui/fields/fields.h"
 #include "app/viewer/ui/panels/dialogs.h"
 #include "app/viewer/ui/viewport/overlays.h"

@@ -62,8 +62,8 @@ class MaterialReader {
     return clamped(holder, holder.number(key, fallback), range);
   }
 
-  std::optional<Texture> texture(const Item& holder, std::string_view key, Channel channel = Channel::automatic) {
-    std::optional<Texture> result = textures_.read(holder[key]);
+  Boxed<Texture> texture(const Item& holder, std::string_view key, Channel channel = Channel::automatic) {
+    Boxed<Texture> result = textures_.read(holder[key]);
     if (!result) return result;
     result->channel = channel;
     result->uv_set = slot_for(result->uv_set, holder);
@@ -97,7 +97,7 @@ class MaterialReader {
 
   Base base_of(const Item& holder, const std::string& name) {
     const Vec4 factor = clamped(holder, holder.vector(name + "Factor", Vec4(1)), unit_interval);
-    std::optional<Texture> map = texture(holder, name + "Texture");
+    Boxed<Texture> map = texture(holder, name + "Texture");
     if (has_vertex_colors_) (map ? *map : map.emplace()).vertex_color = true;
     return {{Rgb(factor), map}, factor.w};
   }
@@ -178,6 +178,11 @@ class MaterialReader {
   /// Reads transmission and volume. The thickness is meant for rasterisers, and here only tells whether the glass is
   /// thin.
   void read_glass(Principled& surface, Material& material) {
+    const Item leaf = extension("diffuse_transmission");
+    surface.diffuse_transmission = fraction(leaf, "diffuseTransmission", 0, Channel::alpha);
+    surface.diffuse_transmission_color =
+        color(leaf, "diffuseTransmissionColorFactor", "diffuseTransmissionColorTexture", 1, unit_interval);
+
     surface.transmission = fraction(extension("transmission"), "transmission", 0, Channel::red);
     if (surface.transmission.value == 0) return;
     const Item volume = extension("volume");
@@ -185,6 +190,7 @@ class MaterialReader {
     if (surface.thin) return;
 
     material.cull_back = false;
+    surface.dispersion = number(extension("dispersion"), "dispersion", 0, {0, 20});
     const Rgb transmittance = clamped(volume, volume.vector("attenuationColor", Rgb(1)), unit_interval);
     const float distance = volume.number("attenuationDistance", 0);
     if (!(distance > 0) || transmittance == Rgb(1)) return;

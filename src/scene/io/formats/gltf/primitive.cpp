@@ -10,7 +10,7 @@
 namespace twinray::io::gltf {
 namespace {
 
-enum Mode : uint32_t { list = 4, strip = 5, fan = 6 };
+enum Mode : uint32_t { points = 0, lines = 1, line_loop = 2, line_strip = 3, list = 4, strip = 5, fan = 6 };
 
 uint32_t mode_of(const Item& primitive) { return primitive.whole("mode", list, {0, fan}); }
 
@@ -38,9 +38,29 @@ class PrimitiveReader {
     if (use.primitive.extension("KHR_draco_mesh_compression")) draco_ = decode_draco(use.primitive, document);
   }
 
-  DeformableMesh read() && {
+  PolygonMesh read_points_or_lines(const Rig& rig, Moment moment) {
+    MeshData vertices = read().posed(rig, use_.node, moment);
+    PolygonMesh mesh;
+    mesh.line_points = corners(vertices.positions.size());
+    mesh.positions = std::move(vertices.positions);
+    mesh.uvs = std::move(vertices.uvs);
+    mesh.second_uvs = std::move(vertices.second_uvs);
+    mesh.colors = std::move(vertices.colors);
+
+    std::vector<uint32_t>& path = mesh.line_points;
+    const uint32_t mode = mode_of(use_.primitive);
+    if (mode == line_loop && path.size() > 2) path.push_back(path.front());
+    const auto size = static_cast<uint32_t>(mode == points ? 1 : (mode == lines ? 2 : max<size_t>(path.size(), 1)));
+    mesh.line_sizes.assign(path.size() / size, size);
+    path.resize(mesh.line_sizes.size() * size);
+    if (path.empty()) mesh.positions.clear();
+    return mesh;
+  }
+
+  DeformableMesh read() {
     DeformableMesh deformable{.positions = morphable("POSITION", {3, 3})};
-    deformable.triangles = triangles(deformable.positions.base.count());
+    const uint32_t mode = draco_ ? list : mode_of(use_.primitive);
+    if (mode >= list) deformable.triangles = assemble(corners(deformable.positions.base.count()), mode);
     deformable.normals = morphable("NORMAL", {3, 3});
     if (deformable.normals.base.count() > 0) deformable.tangents = morphable("TANGENT", {4, 4});
     deformable.uvs = morphable(fmt::format("TEXCOORD_{}", use_.uv_sets[0]), {2, 2});
@@ -87,7 +107,7 @@ class PrimitiveReader {
     }
   }
 
-  std::vector<UVec3> triangles(size_t vertices) const {
+  std::vector<uint32_t> corners(size_t vertices) const {
     const auto reference = use_.primitive.find("indices");
     std::vector<uint32_t> corners;
     if (draco_) {
@@ -102,7 +122,7 @@ class PrimitiveReader {
       (reference ? reference->location() : use_.primitive.location())
           .fail(fmt::format("there is no vertex {}; the primitive has {}, counted from 0", *last, vertices));
     }
-    return assemble(corners, draco_ ? list : mode_of(use_.primitive));
+    return corners;
   }
 
   Skin read_skin() {
@@ -147,6 +167,10 @@ bool has_triangles(const Item& primitive) {
   return mode_of(primitive) >= list && primitive["attributes"].find("POSITION");
 }
 
+bool has_points_or_lines(const Item& primitive) {
+  return mode_of(primitive) < list && primitive["attributes"].find("POSITION");
+}
+
 uint64_t triangle_count(const Item& primitive, const Document& document) {
   const json::Entry corners = primitive.find("indices").value_or(primitive["attributes"].require("POSITION"));
   return triangles_of(document.accessors[corners].whole("count"), mode_of(primitive));
@@ -154,6 +178,10 @@ uint64_t triangle_count(const Item& primitive, const Document& document) {
 
 DeformableMesh read_primitive(const PrimitiveUse& use, const Document& document, const Rig& rig) {
   return PrimitiveReader(use, document, rig).read();
+}
+
+PolygonMesh read_points_or_lines(const PrimitiveUse& use, const Document& document, const Rig& rig, Moment moment) {
+  return PrimitiveReader(use, document, rig).read_points_or_lines(rig, moment);
 }
 
 }  // namespace twinray::io::gltf

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/io/formats/gltf/deformable_mesh.h"
+#include "scene/io/meshops/polygon_mesh.h"
 
 namespace twinray::io::gltf {
 
@@ -17,11 +18,15 @@ struct PrimitiveUse {
 
 /// Whether the primitive has positions, and is neither points nor lines.
 bool has_triangles(const Item& primitive);
+bool has_points_or_lines(const Item& primitive);
 
 /// Returns the number of triangles that the primitive's accessors declare, without reading them.
 uint64_t triangle_count(const Item& primitive, const Document& document);
 
 /// Reads a primitive, without the morph targets that its node never uses.
 DeformableMesh read_primitive(const PrimitiveUse& use, const Document& document, const Rig& rig);
+
+/// Reads a primitive of points or lines, in its pose at one moment.
+PolygonMesh read_points_or_lines(const PrimitiveUse& use, const Document& document, const Rig& rig, Moment moment);
 
 }  // namespace twinray::io::gltf

@@ -65,9 +65,15 @@ class SceneReader {
   FileContents read() && {
     const std::vector<uint32_t> roots = find_roots();
     for (const uint32_t root : roots) collect_primitives(root);
-    meshes_.resize(uses_.size());
-    read_in_parallel(uses_.size(), importer_.warnings(),
-                     [&](size_t index, Warnings& /*warnings*/) { meshes_[index] = read_mesh(uses_[index]); });
+    if (uses_.empty() && !points_and_lines_.empty()) {
+      read_as_curves(roots);
+    } else {
+      for (const Item& primitive : points_and_lines_)
+        importer_.warnings().add(primitive.location(), "lines and points are ignored in a file that has faces");
+      meshes_.resize(uses_.size());
+      read_in_parallel(uses_.size(), importer_.warnings(),
+                       [&](size_t index, Warnings& /*warnings*/) { meshes_[index] = read_mesh(uses_[index]); });
+    }
 
     for (const uint32_t root : roots) add_subtree(root, true, contents_.root);
     contents_.has_physical_lights = contents_.has_physical_lights || materials_.has_bright_emission();
@@ -75,7 +81,9 @@ class SceneReader {
     note_choices();
     const bool is_animated = document_.animations.size() > 0;
     if (is_animated) importer_.note_animation();
-    contents_.has_only_points_and_lines = has_points_or_lines_ && uses_.empty();
+    if (rig_->has_other_targets() && (selection_.time || selection_.playback == Playback::always))
+      importer_.warnings().add(document_.root.location(),
+                               "animations of anything but transforms and morph weights are ignored");
     contents_.choices = selection_.choices;
     contents_.variants = document_.variants.labels();
     if (importer_.may_be_saved() && (is_animated || !contents_.variants.empty() || document_.scenes.size() > 1))
@@ -104,6 +112,21 @@ class SceneReader {
       return {std::make_shared<const Mesh>(deformable.posed(*rig_, use.node, time()))};
     const SharedDeformation deformation = deformation_of(std::move(deformable), rig_, use.node);
     return {deformation->at(time(), nullptr), deformation};
+  }
+
+  /// Walks a scene that has no triangles again, for its points and lines.
+  void read_as_curves(std::span<const uint32_t> roots) {
+    takes_points_and_lines_ = true;
+    surfaces_by_mesh_.clear();
+    for (const uint32_t root : roots) collect_primitives(root);
+    std::vector<PolygonMesh> parts;
+    Bounds bounds;
+    for (const PrimitiveUse& use : uses_) {
+      for (const Vec3 point : parts.emplace_back(read_points_or_lines(use, document_, *rig_, time())).positions)
+        bounds.extend(point);
+    }
+    for (const PolygonMesh& part : parts)
+      meshes_.push_back({std::make_shared<const Mesh>(to_curves(part, length(bounds.size())))});
   }
 
   std::vector<uint32_t> find_roots() const {
@@ -154,9 +177,8 @@ class SceneReader {
     const auto& [mesh, weights, skin, morphing_node] = key;
     std::vector<Surface> surfaces;
     for (const Item& primitive : document_.meshes[mesh].items("primitives")) {
-      if (!has_triangles(primitive)) {
-        importer_.warnings().add(primitive.location(), "lines and points are ignored");
-        has_points_or_lines_ = true;
+      if (!has_triangles(primitive) && !(takes_points_and_lines_ && has_points_or_lines(primitive))) {
+        if (has_points_or_lines(primitive)) points_and_lines_.push_back(primitive);
         continue;
       }
       const uint64_t count = triangle_count(primitive, document_);
@@ -272,7 +294,8 @@ class SceneReader {
   std::map<size_t, const std::vector<Surface>*> surfaces_by_node_;
   std::vector<PrimitiveUse> uses_;
   std::vector<PosedMesh> meshes_;  ///< There is a mesh for each of `uses_`.
-  bool has_points_or_lines_ = false;
+  std::vector<Item> points_and_lines_;
+  bool takes_points_and_lines_ = false;
 
   UniqueNames camera_names_;
   FileContents contents_;

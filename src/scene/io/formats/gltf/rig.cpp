@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <regex>
 #include <set>
 #include <unordered_map>
 
@@ -26,6 +27,23 @@ NodeState state_at_rest(const Document& document, const Item& node) {
     state.weights.push_back(Item::finite_number(weight));
   }
   return state;
+}
+
+/// A property of a node that a channel animates.
+struct ChannelTarget {
+  uint32_t node;
+  std::string path;
+};
+
+/// Returns nothing for a channel that animates something else, through KHR_animation_pointer or another extension.
+std::optional<ChannelTarget> target_of(const Item& channel) {
+  const Item target = channel["target"];
+  if (const auto node = target.find("node")) return ChannelTarget{node->as_whole_number({}), target.text("path")};
+  static const std::regex of_node("/nodes/([0-9]{1,9})/(translation|rotation|scale|weights)");
+  const std::string pointer = target.extension("KHR_animation_pointer").text("pointer");
+  std::smatch parts;
+  if (!std::regex_match(pointer, parts, of_node)) return std::nullopt;
+  return ChannelTarget{static_cast<uint32_t>(std::stoul(parts[1])), parts[2]};
 }
 
 /// Converts a quaternion of any length to a matrix. Zero is no rotation.
@@ -62,10 +80,11 @@ Rig::Rig(const Document& document, const Selection& selection) : nodes_(document
   for (size_t index = 0; index < animations.size(); ++index) {
     std::vector<std::pair<uint32_t, bool>> targets;
     for (const Item& channel : animations[index].items("channels")) {
-      const auto reference = channel["target"].find("node");
-      const uint32_t node = reference ? reference->as_whole_number({}) : ~0U;
-      if (node >= nodes_.size()) continue;
-      const bool morphs = targets.emplace_back(node, channel["target"].text("path") == "weights").second;
+      const std::optional<ChannelTarget> target = target_of(channel);
+      has_other_targets_ = has_other_targets_ || !target;
+      if (!target || target->node >= nodes_.size()) continue;
+      const uint32_t node = target->node;
+      const bool morphs = targets.emplace_back(node, target->path == "weights").second;
       nodes_[node].can_move_in_world = nodes_[node].can_move_in_world || !morphs;
     }
     if (chosen || (!selection.time && selection.playback != Playback::always)) continue;
@@ -82,14 +101,16 @@ Rig::Rig(const Document& document, const Selection& selection) : nodes_(document
 void Rig::add_samplers(const Item& animation, const Document& document, AnimationSampler::Cache& cache) {
   const Table samplers(animation, "samplers", "sampler");
   for (const Item& channel : animation.items("channels")) {
-    const Item target(channel.require("target"));
-    const auto node = target.find("node");
-    if (!node) continue;  // Such a channel belongs to an extension.
-    RigNode& rig_node = nodes_[document.nodes.index_of(*node)];
+    const Item item(channel.require("target"));
+    const std::optional<ChannelTarget> target = target_of(channel);
+    if (!target) continue;
+    if (const auto node = item.find("node")) document.nodes.index_of(*node);
+    if (target->node >= nodes_.size()) item.location().fail(fmt::format("there is no node {}", target->node));
+    RigNode& rig_node = nodes_[target->node];
     const auto read = [&](std::optional<AnimationSampler>& sampler, size_t width) {
       end_ = max(end_, sampler.emplace(samplers[channel.require("sampler")], width, document, cache).end());
     };
-    const std::string path = target.text("path");
+    const std::string& path = target->path;
     if (path == "translation") read(rig_node.translation, 3);
     if (path == "rotation") read(rig_node.rotation, 4);
     if (path == "scale") read(rig_node.scale, 3);

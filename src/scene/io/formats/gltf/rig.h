@@ -42,6 +42,9 @@ class Rig {
 
   bool has_skipped_animations() const { return has_skipped_animations_; }
 
+  /// Whether any channel animates something other than a node's transform or morph weights.
+  bool has_other_targets() const { return has_other_targets_; }
+
   /// Returns the time of the last key.
   double end() const { return end_; }
 
@@ -62,6 +65,7 @@ class Rig {
   std::vector<RigNode> nodes_;
   double end_ = 0;
   bool has_skipped_animations_ = false;
+  bool has_other_targets_ = false;
 };
 
 }  // namespace twinray::io::gltf

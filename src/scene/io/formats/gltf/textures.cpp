@@ -17,7 +17,7 @@ Wrap wrap_of(uint32_t mode) {
 
 }  // namespace
 
-std::optional<Texture> Textures::read(const Item& info) {
+Boxed<Texture> Textures::read(const Item& info) {
   if (!info) return std::nullopt;
   const Item& item = document_.textures[info.require("index")];
   const Item webp = item.extension("EXT_texture_webp");

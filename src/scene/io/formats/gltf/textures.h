@@ -11,7 +11,7 @@ class Textures {
 
   /// Reads a textureInfo object. The result's `uv_set` is the file's, and may be above 1. Returns nothing if the object
   /// or its image is absent.
-  std::optional<Texture> read(const Item& info);
+  Boxed<Texture> read(const Item& info);
 
  private:
   SharedImage image(const json::Entry& reference);

@@ -10,6 +10,7 @@
 
 #include "base/field.h"
 #include "scene/elements/bsdf_params.h"
+#include "scene/elements/medium.h"
 #include "scene/io/formats/json/text.h"
 
 // These templates write any type that has a field list, and any variant of such types, as JSON. They know no particular
@@ -48,13 +49,6 @@ std::string value_text(std::array<float, size> list, Quantity /*quantity*/ = {})
 
 inline std::string value_text(const std::string& text, Quantity /*quantity*/ = {}) { return name_text(text); }
 
-template <typename Item>
-std::string value_text(const std::vector<Item>& list, Quantity /*quantity*/ = {}) {
-  std::vector<std::string> items(list.size());
-  std::ranges::transform(list, items.begin(), [](Item item) { return value_text(item); });
-  return list_text(items);
-}
-
 /// The callbacks that write references to images, materials and files. A type with no such fields can be written
 /// without them.
 struct Names {
@@ -62,6 +56,7 @@ struct Names {
   std::function<std::string(MaterialId)> material;
   /// It writes the path of a file that need not exist.
   std::function<std::string(const std::filesystem::path&)> path;
+  std::function<std::string(const Grid&)> grid;
 };
 
 template <typename Type>
@@ -73,6 +68,13 @@ std::string field_text(const Type& value, Quantity quantity, const Names& names)
     return value ? field_text(*value, quantity, names) : "null";
   } else if constexpr (std::is_same_v<Type, SharedImage>) {
     return value ? names.image(value) : "null";
+  } else if constexpr (std::is_same_v<Type, Grid>) {
+    return value ? names.grid(value) : "null";
+  } else if constexpr (is_list<Type>) {
+    std::vector<std::string> items;
+    items.reserve(value.size());
+    for (const auto& item : value) items.push_back(field_text(item, quantity, names));
+    return list_text(items);
   } else if constexpr (std::is_same_v<Type, MaterialId>) {
     return names.material(value);
   } else if constexpr (HasFields<Type>) {

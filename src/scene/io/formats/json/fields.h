@@ -6,6 +6,7 @@
 
 #include "scene/elements/bsdf_params.h"
 #include "scene/elements/calibration.h"
+#include "scene/elements/medium.h"
 #include "scene/elements/mesh.h"
 #include "scene/io/json_parser/entry.h"
 
@@ -19,13 +20,20 @@ struct References {
   std::function<SharedImage(const Entry&)> image;
   std::function<MaterialId(const Entry&)> material;
   std::function<SharedImage(const Entry&)> required_image;  ///< It fails where `image` warns.
+  std::function<SharedVoxels(const Entry& file, const std::string& name)> voxels;
 
   /// The callbacks for a light or a background, whose image cannot be left out as a texture can.
-  References requiring_images() const { return {required_image, material}; }
+  References requiring_images() const { return {required_image, material, required_image, voxels}; }
 };
 
 template <typename Type>
 Type read_object(const Entry& entry, const References& references = {});
+
+/// Reads the name of a file, or an object that has one.
+Grid read_grid(const Entry& entry, const References& references);
+
+/// Whether a texture, or any that it is made of, names an image that could not be read.
+bool lacks_image(const Entry& texture, const References& references);
 
 template <typename Type>
 Type read_value(const Entry& entry, const Range& range, Quantity quantity, const References& references) {
@@ -40,9 +48,10 @@ Type read_value(const Entry& entry, const Range& range, Quantity quantity, const
   } else if constexpr (is_list<Type>) {
     Type list;
     for (const Entry& item : entry.items())
-      list.push_back(
-          static_cast<Type::value_type>(item.as_choice(entry.name(), names_of(typename Type::value_type{}))));
+      list.push_back(read_value<typename Type::value_type>(item, range, quantity, references));
     return list;
+  } else if constexpr (std::is_same_v<Type, Grid>) {
+    return read_grid(entry, references);
   } else if constexpr (std::is_same_v<Type, SharedImage>) {
     return references.image(entry);
   } else if constexpr (std::is_same_v<Type, MaterialId>) {
@@ -69,10 +78,9 @@ void read_field(const Entry& entry, const auto& field, Type& value, const Refere
 }
 
 /// Reads an optional texture. One whose image is missing is left out.
-void read_field(const Entry& entry, const auto& /*field*/, std::optional<Texture>& texture,
-                const References& references) {
+void read_field(const Entry& entry, const auto& /*field*/, Boxed<Texture>& texture, const References& references) {
   texture = read_object<Texture>(entry, references);
-  if (!texture->image && Object(entry).peek("image")) texture.reset();
+  if (lacks_image(entry, references)) texture.reset();
 }
 
 /// Reads a plain value, or a texture that has the value as its "factor".
@@ -80,12 +88,11 @@ template <typename Type>
 void read_field(const Entry& entry, const auto& field, Textured<Type>& parameter, const References& references) {
   if (!entry.is_object()) return read_field(entry, field, parameter.value, references);
   Object object(entry);
-  const bool names_image = object.peek("image").has_value();
   Textured<Type> textured{Type(1), Texture{}};
   if (const auto factor = object.take("factor")) read_field(*factor, field, textured.value, references);
   take_fields(object, *textured.texture, references);
   object.finish();
-  if (textured.texture->image || !names_image) parameter = textured;
+  if (!lacks_image(entry, references)) parameter = textured;
 }
 
 /// Takes the members that the field list names, and checks their values. The object may have others.
@@ -113,6 +120,7 @@ void take_nulls(Object& object, Parameters& parameters) {
 
 /// Takes a mesh's arrays. A mesh is the one alternative of a variant that has arrays in place of a field list.
 void take_fields(Object& object, SharedMesh& mesh, const References& references = {});
+void take_curves(Object& object, SharedMesh& mesh);
 
 template <typename Kind>
 inline constexpr std::string_view type_name = Kind::type;
@@ -126,6 +134,10 @@ void take_fields(Object& object, std::variant<Kinds...>& any, const References& 
   constexpr std::array names{type_name<Kinds>...};
   const std::array<std::variant<Kinds...>, sizeof...(Kinds)> defaults{Kinds{}...};
   const auto type = object.take("type");
+  if constexpr ((std::is_same_v<Kinds, SharedMesh> || ...)) {
+    if (type && type->as_choice("type", std::array{type_name<Kinds>..., std::string_view("curves")}) == names.size())
+      return take_curves(object, any.template emplace<SharedMesh>());
+  }
   any = defaults[type ? type->as_choice("type", names) : 0];
   std::visit([&](auto& kind) { take_fields(object, kind, references); }, any);
 }

@@ -25,8 +25,31 @@ std::string array_text(const std::vector<Vector>& vectors) {
 }
 
 std::string text_with_arrays(ObjectText object, const MeshData& mesh) {
-  object.add("positions", array_text(mesh.positions));
-  object.add("indices", array_text(mesh.indices));
+  if (mesh.strands.counts.empty()) {
+    object.add("positions", array_text(mesh.positions));
+    object.add("indices", array_text(mesh.indices));
+  } else {
+    object = {};
+    object.add("type", string_text("curves"));
+    object.add("basis", value_text(mesh.strands.basis));
+    object.add("points", array_text(mesh.positions));
+    object.add("radii", array_text(mesh.strands.radii));
+    object.add("counts", array_text(mesh.strands.counts));
+  }
+  if (!mesh.polygon_sizes.empty()) object.add("polygons", array_text(mesh.polygon_sizes));
+  std::vector<Vec3> creases;
+  creases.reserve(mesh.creases.size());
+  for (const auto [from, to, sharpness] : mesh.creases) creases.emplace_back(from, to, sharpness);
+  if (!creases.empty()) object.add("creases", array_text(creases));
+  std::array<ObjectText, 2> tables;
+  for (const auto& [name, is_per_face, channels, values] : mesh.attributes) {
+    std::vector<Vec3> vectors(values.size() / 3);
+    for (size_t index = 0; index < 3 * vectors.size(); ++index)
+      vectors[index / 3][static_cast<int>(index % 3)] = values[index];
+    tables[is_per_face ? 1 : 0].add(name, channels == 1 ? array_text(values) : array_text(vectors));
+  }
+  object.add("face_attributes", tables[1]);
+  object.add("attributes", tables[0]);
   for_each_attribute(mesh, [&](const char* name, const auto& array) {
     if (!array.empty()) object.add(name, array_text(array));
   });
@@ -42,6 +65,9 @@ bool fits_inline(const Mesh& mesh) {
   bool is_finite = are_finite(data.positions);
   for_each_attribute(data,
                      [&](const char* /*name*/, const auto& array) { is_finite = is_finite && are_finite(array); });
+  for (const NamedAttribute& attribute : data.attributes)
+    is_finite =
+        is_finite && std::ranges::all_of(attribute.values, [](float value) { return is_in_range(value, Range{}); });
   return is_finite;
 }
 

@@ -115,6 +115,7 @@ class OverrideReader {
     if (const auto entry = object.take("class"))
       node.class_id = entry->is_null() ? 0 : entry->as_whole_number(limits::classes);
     take_changes(object, node.roles, {});
+    take_changes(object, node.subdivision, {});
     if (const auto entry = object.take("shape")) {
       node.shape = entry->is_null() ? std::nullopt : std::optional(sources_.shape(*entry));
       node.deformation = nullptr;

@@ -68,6 +68,7 @@ class OverrideWriter {
     if (now.dynamic != before.dynamic) object.add("dynamic", value_text(now.dynamic));
     if (now.class_id != before.class_id) object.add("class", now.class_id != 0 ? value_text(now.class_id) : "null");
     put_changes(object, now.roles, before.roles, texts_.names);
+    put_changes(object, now.subdivision, before.subdivision, texts_.names);
     if (now.deformation != before.deformation || (!now.deformation && now.shape != before.shape))
       object.add("shape", now.shape ? texts_.shape(*now.shape) : "null");
     if (now.light != before.light) object.add("light", now.light ? object_of(*now.light, texts_.names).text() : "null");

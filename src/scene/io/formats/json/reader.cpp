@@ -334,6 +334,7 @@ class SceneReader {
     if (const auto class_id = object.take("class")) node.class_id = class_id->as_whole_number(limits::classes);
     if (const auto part = object.take("model_part")) node.is_model_part = part->as_bool();
     take_fields(object, node.roles);
+    take_fields(object, node.subdivision);
     if (const auto light = object.take("light"))
       node.light = read_object<Light>(*light, references_.requiring_images());
     if (const auto material = object.take("material")) node.material = look_up(materials_, *material, "material");
@@ -408,7 +409,9 @@ class SceneReader {
   References references_{
       .image = [this](const Entry& name) { return find_image(name, assets_, importer_); },
       .material = [this](const Entry& name) { return look_up(materials_, name, "material"); },
-      .required_image = [this](const Entry& name) { return find_image(name, assets_, importer_, true); }};
+      .required_image = [this](const Entry& name) { return find_image(name, assets_, importer_, true); },
+      .voxels = [this](const Entry& file,
+                       const std::string& name) { return find_voxels(file, name, assets_, importer_); }};
   OverrideSources override_sources_{
       references_, [this](const Entry& entry) { return read_shape(entry); },
       [this](const Entry& entry) { return read_node(entry); },
@@ -422,6 +425,11 @@ class SceneReader {
 };
 
 }  // namespace
+
+SharedVoxels find_voxels(const Entry& file, const std::string& name, const NamedAssets* assets, Importer& importer) {
+  if (assets != nullptr && assets->grids.contains(file.as_string())) return assets->grids.at(file.as_string());
+  return importer.voxels(file.location().resolve(file.as_string()), name);
+}
 
 SharedImage find_image(const Entry& name, const NamedAssets* assets, Importer& importer, bool is_required) {
   if (assets != nullptr && assets->images.contains(name.as_string())) return assets->images.at(name.as_string());

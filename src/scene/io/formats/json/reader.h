@@ -12,6 +12,9 @@ inline constexpr uint32_t newest_version = 1;
 /// Returns the image that a string names: one of the assets, which may be null, or else a file.
 SharedImage find_image(const Entry& name, const NamedAssets* assets, Importer& importer, bool is_required = false);
 
+/// The same for a grid, which must be readable.
+SharedVoxels find_voxels(const Entry& file, const std::string& name, const NamedAssets* assets, Importer& importer);
+
 }  // namespace json
 
 /// Reads scene.json, which docs/scene-format.md describes.

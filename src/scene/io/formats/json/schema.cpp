@@ -61,6 +61,8 @@ std::string schema_of(const auto& field, const Value& /*value*/) {
     return either({plain, reference(std::is_same_v<Value, Textured<Rgb>> ? "color_texture" : "number_texture")});
   } else if constexpr (std::is_same_v<Value, Texture>) {
     return reference("map");
+  } else if constexpr (std::is_same_v<Value, Grid>) {
+    return reference("grid");
   } else if constexpr (HasFields<Value>) {
     return object_with(properties_of<Value>());
   } else if constexpr (std::is_same_v<Value, SharedImage> || std::is_same_v<Value, MaterialId> ||
@@ -128,13 +130,31 @@ std::string keyframes_of() {
 
 std::string mesh_with(Members properties, std::vector<std::string> required = {}) {
   properties.insert(properties.end(), {{"positions", list_of(tuple_of(3, typed("number")))},
-                                       {"indices", list_of(tuple_of(3, number_in(non_negative, "integer")))}});
+                                       {"indices", list_of(list_of(number_in(non_negative, "integer")))}});
+  properties.insert(properties.end(), {{"polygons", list_of(number_in({3}, "integer"))},
+                                       {"creases", list_of(tuple_of(3, typed("number")))},
+                                       {"attributes", table_of(typed("array"))},
+                                       {"face_attributes", table_of(typed("array"))}});
   const MeshData none;
   for_each_attribute(none, [&]<typename Vector>(const char* name, const std::vector<Vector>& /*array*/) {
     properties.emplace_back(name, list_of(tuple_of(Vector::length(), typed("number"))));
   });
   required.insert(required.end(), {string_text("positions"), string_text("indices")});
   return object_with(properties, required);
+}
+
+std::string curves() {
+  const std::string number = typed("number");
+  return object_with({{"type", text_of({{"const", string_text("curves")}})},
+                      {"basis", schema_of(Field{"basis", &Strands::basis}, CurveBasis{})},
+                      {"points", list_of(tuple_of(3, number))},
+                      {"radii", either({list_of(number), number})},
+                      {"counts", list_of(number_in({1}, "integer"))},
+                      {"uvs", list_of(tuple_of(2, number))},
+                      {"second_uvs", list_of(tuple_of(2, number))},
+                      {"colors", list_of(tuple_of(4, number))},
+                      {"attributes", table_of(typed("array"))}},
+                     {string_text("type"), string_text("points"), string_text("radii")});
 }
 
 Members definitions() {
@@ -144,9 +164,9 @@ Members definitions() {
   const std::string number = typed("number");
 
   std::vector<std::string> shapes = kinds_of(Shape());
-  shapes.insert(shapes.end(),
-                {mesh_with({{"type", text_of({{"const", string_text("mesh")}})}}, {string_text("type")}), text});
-  const Members node = properties_of<Pose>(properties_of<NodeRoles>(
+  shapes.insert(shapes.end(), {mesh_with({{"type", text_of({{"const", string_text("mesh")}})}}, {string_text("type")}),
+                               curves(), text});
+  const Members node = properties_of<Pose>(properties_of<NodeRoles>(properties_of<Subdivision>(
       {{"name", name},
        {"matrix", tuple_of(4, tuple_of(4, number))},
        {"keyframes", keyframes_of<Pose>()},
@@ -172,7 +192,7 @@ Members definitions() {
        {"defines", table_of(text)},
        {"overrides", object_with({{"materials", table_of(typed("object"))},
                                   {"nodes", table_of(either({typed("object"), typed("null")}))}})},
-       {"children", reference("nodes")}}));
+       {"children", reference("nodes")}})));
   Members common = properties_of<Material>({{"name", name}});
   return {{"name", either({text, list_of(choice)})},
           {"camera", object_with(properties_of<Camera>({{"name", name},
@@ -184,13 +204,19 @@ Members definitions() {
                                                         {"camera_to_world", tuple_of(4, tuple_of(4, number))},
                                                         {"follows", name},
                                                         {"followed_origin", tuple_of(3, number)}}))},
+          {"grid", either({text, object_with(properties_of<Pose>({{"file", text},
+                                                                  {"name", name},
+                                                                  {"matrix", tuple_of(4, tuple_of(4, number))},
+                                                                  {"filter", schema_of(Field{"filter", &Grid::filter},
+                                                                                       TexelFilter{})}}),
+                                             {string_text("file")})})},
           {"map", object_with(properties_of<Texture>())},
           {"number_texture", object_with(properties_of<Texture>({{"factor", number}}))},
           {"color_texture", object_with(properties_of<Texture>({{"factor", either({tuple_of(3, number), number})}}))},
           {"material", either(kinds_of(BsdfParams(), common))},
           {"light", either(kinds_of(Light()))},
           {"shape", either(shapes)},
-          {"mesh", either({mesh_with({}), object_with({{"file", text}}, {string_text("file")})})},
+          {"mesh", either({mesh_with({}), curves(), object_with({{"file", text}}, {string_text("file")})})},
           {"node", object_with(node)},
           {"nodes", list_of(either({reference("node"), text}))}};
 }

@@ -44,10 +44,7 @@ std::vector<UnusedText> find_missing_images(const Entry& owner, const References
   std::vector<UnusedText> missing;
   if (!owner.is_object()) return missing;
   for (const Member& member : owner.members()) {
-    const Entry value(member);
-    const std::optional<Entry> image = value.is_object() ? Object(value).peek("image") : value;
-    if (image && image->name() == "image" && image->is_string() && !references.image(*image))
-      missing.push_back(keep_text(member));
+    if (lacks_image(Entry(member), references)) missing.push_back(keep_text(member));
   }
   return missing;
 }

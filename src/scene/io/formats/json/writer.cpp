@@ -14,6 +14,7 @@
 #include "scene/io/formats/json/reader.h"
 #include "scene/io/formats/json/transforms.h"
 #include "scene/io/formats/json/unused_text.h"
+#include "scene/io/formats/voxels/voxel_file.h"
 #include "scene/query/placement.h"
 #include "scene/query/subject.h"
 
@@ -203,6 +204,7 @@ class SceneWriter {
     if (node.dynamic) object.add("dynamic", value_text(true));
     if (node.class_id != 0) object.add("class", value_text(node.class_id));
     put_fields(object, node.roles);
+    put_fields(object, node.subdivision);
     if (node.is_model_part) object.add("model_part", value_text(true));
     return object;
   }
@@ -268,17 +270,34 @@ class SceneWriter {
     return string_text(name);
   }
 
+  std::string grid_text(const Grid& grid) {
+    std::string& file = grid_names_[grid.voxels];
+    const VoxelGrid::Source& source = grid.voxels->source();
+    if (file.empty()) file = asset_folder_.reference_to(source.path).value_or("");
+    if (file.empty()) file = asset_folder_.store(encode_voxels(*grid.voxels), source.extension);
+    if (grid == Grid{grid.voxels} && source.name.empty()) return string_text(file);
+
+    ObjectText object;
+    object.add("file", string_text(file));
+    if (!source.name.empty()) object.add("name", name_text(source.name));
+    if (grid.matrix != glm::mat4(1)) put_transform(object, grid.matrix);
+    if (grid.filter != TexelFilter::linear) object.add("filter", value_text(grid.filter));
+    return object.text();
+  }
+
   const Scene& scene_;
   const AssetFolder& asset_folder_;
   Definitions definitions_;
   std::map<SharedImage, std::string> image_names_;
+  std::map<SharedVoxels, std::string> grid_names_;
   std::map<const LoadedFile*, std::string> file_names_;
   std::map<NodeId, ObjectText> overrides_;
   OverrideTexts texts_{{[this](const SharedImage& image) { return image_text(image); },
                         [this](MaterialId id) { return material_text(id); },
                         [this](const std::filesystem::path& path) {
                           return string_text(to_valid_utf8(asset_folder_.spelling_of(path)));
-                        }},
+                        },
+                        [this](const Grid& grid) { return grid_text(grid); }},
                        [this](const Shape& shape) { return shape_text(shape); },
                        [this](NodeId id) { return node_text(scene_.node(id)); }};
 };

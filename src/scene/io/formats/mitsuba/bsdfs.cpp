@@ -102,21 +102,48 @@ class BsdfReader {
     return bsdf_.checked(material);
   }
 
-  Principled principled() const {
-    bsdf_.warn(fmt::format("{} is drawn with glTF's principled model", bsdf_.describe()));
-    const double root = sqrt(0.08 * clamp(bsdf_.number_or("specular", 0.5), 0.0, 1.0));
-    Principled material{.color = reflectance("base_color", 0.5f),
-                        .metallic = number("metallic", 0),
-                        .roughness = number("roughness", 0.5f),
-                        .ior = static_cast<float>(bsdf_.number_or("eta", (1 + root) / (1 - root))),
-                        .transmission = number("spec_trans", 0),
-                        .thin = bsdf_.type() == "principledthin",
-                        .clearcoat = number("clearcoat", 0)};
-    material.clearcoat.value /= 4;
-    bsdf_.accept_at(0, {"anisotropic", "flatness", "sheen", "spec_tint", "diff_trans"});
-    bsdf_.accept({"sheen_tint"});  // It matters only with sheen, which has its own warning.
-    if (material.clearcoat.is_always(0)) bsdf_.accept({"clearcoat_gloss"});
+  Disney principled() const {
+    const bool is_thin = bsdf_.type() == "principledthin";
+    const double root = sqrt(0.08 * clamp(is_thin ? 0.5 : bsdf_.number_or("specular", 0.5), 0.0, 1.0));
+    Disney material{.color = reflectance("base_color", 0.5f),
+                    .roughness = number("roughness", 0.5f),
+                    .ior = static_cast<float>(bsdf_.number_or("eta", (1 + root) / (1 - root))),
+                    .transmission = number("spec_trans", 0),
+                    .thin = is_thin,
+                    .anisotropy = number("anisotropic", 0),
+                    .specular_tint = number("spec_tint", 0),
+                    .sheen = number("sheen", 0),
+                    .sheen_tint = number("sheen_tint", 0),
+                    .flatness = number("flatness", 0)};
+    if (is_thin) {
+      material.diffuse_transmission = number("diff_trans", 0);
+      material.diffuse_transmission.value /= 2;
+    } else {
+      material.metallic = number("metallic", 0);
+      material.clearcoat = number("clearcoat", 0);
+      material.clearcoat_gloss = number("clearcoat_gloss", 0);
+    }
+    bsdf_.accept({"diffuse_reflectance_sampling_rate", "main_specular_sampling_rate", "clearcoat_sampling_rate",
+                  "specular_reflectance_sampling_rate", "specular_transmittance_sampling_rate",
+                  "diffuse_transmittance_sampling_rate"});
     return bsdf_.checked(material);
+  }
+
+  Hair hair() const {
+    const auto plain = [&](std::string_view name, double fallback) {
+      return static_cast<float>(bsdf_.number_or(name, fallback));
+    };
+    Hair fibre{.roughness = plain("longitudinal_roughness", 0.3),
+               .radial_roughness = plain("azimuthal_roughness", 0.3),
+               .ior = relative_ior("amber"),
+               .tilt = plain("scale_tilt", 2)};
+    if (bsdf_.property("sigma_a")) {
+      fibre.absorption = read_constant_color(bsdf_, "sigma_a", Rgb(0)) * plain("scale", 1);
+    } else {
+      fibre.eumelanin = plain("eumelanin", 1.3);
+      fibre.pheomelanin = plain("pheomelanin", 0.2);
+    }
+    return bsdf_.checked(fibre);
   }
 
  private:
@@ -161,13 +188,8 @@ class BsdfReader {
     bsdf_.accept({"sample_visible"});
 
     const bool is_anisotropic = bsdf_.property("alpha_u") || bsdf_.property("alpha_v");
-    params.roughness = roughness(is_anisotropic ? "alpha_u" : "alpha");
-    const Textured<float> along_v = is_anisotropic ? roughness("alpha_v") : params.roughness;
-    if (along_v != params.roughness && (along_v.texture || params.roughness.texture)) {
-      bsdf_.warn("textures as \"alpha_u\" and \"alpha_v\" are drawn as the first of them, with no anisotropy");
-    } else if (along_v != params.roughness) {
-      set_roughnesses(params, params.roughness.value, along_v.value);
-    }
+    const Textured<float> along_u = roughness(is_anisotropic ? "alpha_u" : "alpha");
+    set_roughnesses(params, along_u, is_anisotropic ? roughness("alpha_v") : along_u);
     return bsdf_.checked(params);
   }
 
@@ -185,6 +207,7 @@ BsdfParams read_leaf_bsdf(const Element& bsdf, Importer& importer) {
   if (type == "dielectric" || type == "roughdielectric" || type == "thindielectric") return reader.dielectric();
   if (type == "plastic" || type == "roughplastic") return reader.plastic();
   if (type == "principled" || type == "principledthin") return reader.principled();
+  if (type == "hair") return reader.hair();
   if (type == "null") return Dielectric{.ior = 1};
   if (type == "phong" || type == "ward") return reader.glossy();
   bsdf.skip_contents();

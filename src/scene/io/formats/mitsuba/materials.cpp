@@ -27,10 +27,12 @@ Textured<Rgb> read_emission(const Element& emitter, Importer& importer) {
 
 /// Whether the BSDF is black from behind. In Mitsuba every opaque surface is, unless it is wrapped in "twosided".
 bool has_one_side(const BsdfParams& params) {
-  return std::visit(Overloaded{[](const Dielectric& /*glass*/) { return false; },
-                               [](const Principled& kind) { return !kind.thin && kind.transmission.is_always(0); },
-                               [](const auto& /*opaque*/) { return true; }},
-                    params);
+  return std::visit(
+      Overloaded{[](const Dielectric& /*glass*/) { return false; }, [](const Hair& /*fibre*/) { return false; },
+                 [](const Disney& kind) { return !kind.thin && kind.transmission.is_always(0); },
+                 [](const Principled& kind) { return !kind.thin && kind.transmission.is_always(0); },
+                 [](const auto& /*opaque*/) { return true; }},
+      params);
 }
 
 /// Restores the full emission of a masked surface. Mitsuba's mask scales only the BSDF, but our opacity scales the

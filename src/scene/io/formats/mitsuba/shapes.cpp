@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "scene/elements/needs_uvs.h"
 #include "scene/io/common/conversions.h"
 #include "scene/io/common/messages.h"
+#include "scene/io/formats/mitsuba/curves.h"
 #include "scene/io/formats/mitsuba/transform.h"
 #include "scene/io/meshops/revolution.h"
 
@@ -41,15 +43,12 @@ PolygonMesh mapped_disk() {
   return mesh;
 }
 
-/// Returns the name of the mesh attribute that a shape's textures show. A mesh has room for only one.
+/// Returns the name of the mesh attribute that a shape's textures take as its colours, if they name one.
 std::string color_attribute_of(const Element& shape) {
-  std::string name;
   for (const Element& texture : shape.descendants_of_type("mesh_attribute")) {
-    const std::string wanted = texture.string_or("name", "");
-    if (name.empty()) name = wanted;
-    if (name != wanted) texture.warn("a mesh has one attribute for its textures, which stands for the others too");
+    if (std::string name = texture.string_or("name", ""); name == "vertex_color" || name == "face_color") return name;
   }
-  return name;
+  return {};
 }
 
 class ShapeReader {
@@ -68,13 +67,15 @@ class ShapeReader {
     if (type == "ply") return read_mesh(MeshFormat::ply);
     if (type == "serialized") return read_mesh(MeshFormat::serialized);
     if (type == "cylinder") return read_cylinder();
+    if (type == "linearcurve") return read_strands(CurveBasis::linear);
+    if (type == "bsplinecurve") return read_strands(CurveBasis::bspline);
     if (type == "rectangle") return read_flat(Quad{Vec2(canonical_side)});
     if (type == "disk") return read_disk();
     return type == "cube" ? read_cube() : read_sphere();
   }
 
-  static constexpr std::array<std::string_view, 8> types{"obj",       "ply",  "serialized", "cylinder",
-                                                         "rectangle", "disk", "cube",       "sphere"};
+  static constexpr std::array<std::string_view, 10> types{"linearcurve", "bsplinecurve", "obj",  "ply",  "serialized",
+                                                          "cylinder",    "rectangle",    "disk", "cube", "sphere"};
 
  private:
   NodeId read_mesh(MeshFormat format) {
@@ -93,6 +94,15 @@ class ShapeReader {
     const NodeId id = add_node();
     importer_.attach_mesh(id, filename.location().resolve(filename.file_name("value")), options);
     return id;
+  }
+
+  /// Mitsuba transforms the points of curves, but not their radii.
+  NodeId read_strands(CurveBasis basis) {
+    const Element filename = shape_.required_property("filename");
+    const std::filesystem::path path = filename.location().resolve(filename.file_name("value"));
+    importer_.add_dependency(path);
+    node_.shape = read_curves(SourceFile(path, importer_.access()), basis, std::exchange(to_world_, {}));
+    return add_node();
   }
 
   NodeId read_flat(Shape shape) {
@@ -163,7 +173,15 @@ class ShapeReader {
   }
 
   NodeId add_node(const Affine& theirs_from_ours = {}) {
-    node_.transform = glm::mat4((to_world_ * theirs_from_ours).to_matrix());
+    const Affine transform = to_world_ * theirs_from_ours;
+    node_.transform = glm::mat4(transform.to_matrix());
+    const Material& material = importer_.material(node_.material.value());
+    if (material.medium && material.medium->has_grids() &&
+        transform != Affine()) {  // Mitsuba's grids are in the world.
+      Material own = material;
+      own.medium->move_grids(inverse_of(transform, shape_.location()));
+      node_.material = importer_.add_material(std::move(own), shape_.location());
+    }
     return importer_.add_node(std::move(node_), shape_.location());
   }
 

@@ -5,6 +5,8 @@
 #include <charconv>
 
 #include "base/image/color/srgb.h"
+#include "base/lowercase.h"
+#include "scene/io/common/conversions.h"
 #include "scene/io/common/messages.h"
 #include "scene/io/common/parse_number.h"
 #include "scene/io/common/spectra.h"
@@ -123,24 +125,42 @@ void read_bitmap(const Element& element, Texture& texture, Importer& importer) {
   texture.wrap = static_cast<Wrap>(element.choice_or("wrap_mode", "repeat", {"repeat", "mirror", "clamp"}));
 }
 
-std::optional<Texture> read_texture_source(const Element& element, Importer& importer) {
+/// Exchanges the squares of every checkerboard, as Mitsuba 3 does where it needs one number. Returns whether there is
+/// one.
+bool exchange_squares(Texture& texture) {
+  if (texture.checker) std::swap(texture.checker->even, texture.checker->odd);
+  if (!texture.mix) return texture.checker.has_value();
+  std::swap(texture.mix->first, texture.mix->second);
+  for (Textured<Rgb>* square : {&texture.mix->first, &texture.mix->second}) {
+    if (square->texture) exchange_squares(*square->texture);
+  }
+  return true;
+}
+
+Boxed<Texture> read_texture_source(const Element& element, Importer& importer) {
   Texture texture;
   if (element.type() == "checkerboard") {
-    texture.checker = {read_constant_color(element, "color0", Rgb(0.4f)),
-                       read_constant_color(element, "color1", Rgb(0.2f))};
-  } else if (element.type() == "bitmap") {
+    const Importer::NestingGuard guard(importer, element.location());
+    read_to_uv(element, texture);
+    return element.checked(checker_of(texture, read_color(element, "color0", Rgb(0.4f), importer),
+                                      read_color(element, "color1", Rgb(0.2f), importer)));
+  }
+  if (element.type() == "bitmap") {
     read_bitmap(element, texture, importer);
   } else if (element.type() == "vertexcolors" || element.type() == "mesh_attribute") {
-    element.accept({"name"});  // The shape's reader uses the name.
-    texture.vertex_color = true;
+    // The files' readers take "vertex_color" and "face_color" as the mesh's colours.
+    const std::string name = lowercase(element.string_or("name", "vertex_color"));
+    texture.vertex_color = name == "vertex_color" || name == "face_color";
+    const std::string stem = name.ends_with("_color") ? name.substr(0, name.size() - 6) : name;
+    if (!texture.vertex_color) texture.attribute = stem.substr(stem.find('_') + 1);
     texture.gain = static_cast<float>(element.number_or("scale", 1));
   } else {
     element.ignore();
     return std::nullopt;
   }
   read_to_uv(element, texture);
-  return texture.image || texture.checker || texture.vertex_color ? std::optional(element.checked(texture))
-                                                                  : std::nullopt;
+  return texture.image || texture.vertex_color || !texture.attribute.empty() ? std::optional(element.checked(texture))
+                                                                             : std::nullopt;
 }
 
 }  // namespace
@@ -153,7 +173,7 @@ SharedImage read_image(const Element& object, Importer& importer) {
 Textured<Rgb> read_texture(const Element& element, Rgb fallback, Importer& importer) {
   if (is_plain_color(element)) return read_constant(element, "color");
   if (element.type() != "scale") {
-    const std::optional<Texture> texture = read_texture_source(element, importer);
+    const Boxed<Texture> texture = read_texture_source(element, importer);
     return {texture ? Rgb(1) : fallback, texture};
   }
   const Importer::NestingGuard guard(importer, element.location());
@@ -177,12 +197,7 @@ Textured<Rgb> read_color(const Element& object, std::string_view name, Rgb fallb
 Textured<float> read_number(const Element& object, std::string_view name, float fallback, Importer& importer) {
   auto [value, texture] = read_color(object, name, Rgb(fallback), importer);
   if (texture && texture->channel == Channel::automatic) texture->channel = Channel::luminance;
-  if (texture && texture->checker &&
-      !object.is_legacy()) {  // Mitsuba 3 exchanges the colours where it needs one number.
-    auto& [first, second] = *texture->checker;
-    std::swap(first, second);
-    object.corrected(correction::mitsuba_checker);
-  }
+  if (texture && !object.is_legacy() && exchange_squares(*texture)) object.corrected(correction::mitsuba_checker);
   return {luminance(value), texture};
 }
 

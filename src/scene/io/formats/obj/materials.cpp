@@ -144,7 +144,7 @@ class MtlReader {
     return options.texture.image ? std::optional(options) : std::nullopt;
   }
 
-  std::optional<Texture> map(std::string_view keyword) {
+  Boxed<Texture> map(std::string_view keyword) {
     const std::optional<MapOptions> options = map_with_options(keyword);
     return options ? std::optional(options->texture) : std::nullopt;
   }
@@ -153,7 +153,7 @@ class MtlReader {
   /// they have none.
   Textured<Rgb> color(std::string_view keyword, std::string_view map_keyword, float fallback, const Range& range) {
     const std::optional<Rgb> value = triple(keyword, range);
-    const std::optional<Texture> texture = map(map_keyword);
+    const Boxed<Texture> texture = map(map_keyword);
     if (!texture) return value.value_or(Rgb(fallback));
     return {value && !is_zero(*value) ? *value : Rgb(1), texture};
   }
@@ -161,7 +161,7 @@ class MtlReader {
   /// Takes a number from 0 to 1 and its map. If there is a map, it replaces the number.
   Textured<float> fraction(std::string_view keyword, std::string_view map_keyword, float fallback) {
     const float value = number(keyword).value_or(fallback);
-    const std::optional<Texture> texture = map(map_keyword);
+    const Boxed<Texture> texture = map(map_keyword);
     return {texture ? 1 : value, texture};
   }
 
@@ -293,7 +293,7 @@ Material read_mtl_material(const MtlDefinition& definition, const ModelInfo& mod
 }
 
 Material adjusted_for_images(Material material, Warnings& warnings) {
-  if (std::optional<Texture>& mask = material.opacity.texture; mask && mask->channel == Channel::alpha) {
+  if (Boxed<Texture>& mask = material.opacity.texture; mask && mask->channel == Channel::alpha) {
     // An alpha of 0 all over is a fourth channel that nobody filled in.
     const Vec2 alphas = mask->image->alpha_range();
     alphas.x == 1 || alphas.y == 0 ? mask.reset() : warnings.corrected(correction::obj_opacity);

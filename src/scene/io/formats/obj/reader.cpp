@@ -62,6 +62,8 @@ class ObjReader {
     drop_invalid_indices(normals_, mesh_.normals.size(), &PolygonMesh::Corner::normal);
     decode_colors(mesh_.colors, warnings_);
     for (const size_t index : uncolored_) mesh_.colors[index] = Vec4(1);
+    if (first_point_or_line_ && !mesh_.face_sizes.empty())
+      warnings_.add(*first_point_or_line_, "lines and points are ignored in a file that has faces");
     smooth_only_faces_without_normals();
     if (!mesh_.colors.empty()) mesh_.colors.resize(mesh_.positions.size(), Vec4(1));
     return std::move(mesh_);
@@ -120,7 +122,8 @@ class ObjReader {
       const std::string_view group = scanner_.word();
       smoothing_group_ = parse_number<uint32_t>(group).value_or(group == "on" ? 1 : 0);
     } else if (keyword == "l" || keyword == "p") {
-      warnings_.add(location, "lines and points are ignored");
+      first_point_or_line_ = first_point_or_line_.value_or(location);
+      read_points(keyword == "l");
     } else if (const std::string lowered = lowercase(std::string(keyword));
                lowered != keyword && is_statement(lowered)) {
       warnings_.corrected(correction::obj_statements);
@@ -172,6 +175,12 @@ class ObjReader {
     return *(part_index_ = entry->second);
   }
 
+  void read_points(bool are_joined) {
+    uint32_t size = 0;
+    for (; scanner_.has_word(); ++size) mesh_.line_points.push_back(read_corner(scanner_.word()).position);
+    if (size > 0) mesh_.line_sizes.insert(mesh_.line_sizes.end(), are_joined ? 1 : size, are_joined ? size : 1);
+  }
+
   void read_face(const SourceLocation& location) {
     uint32_t size = 0;
     for (; scanner_.has_word(); ++size) mesh_.corners.push_back(read_corner(scanner_.word()));
@@ -213,6 +222,7 @@ class ObjReader {
   Scanner scanner_;
   IndexResolver positions_, uvs_, normals_;
   PolygonMesh mesh_;
+  std::optional<SourceLocation> first_point_or_line_;
   std::vector<size_t> uncolored_;  ///< Positions that come before the last one with a colour, and have none.
 
   // These say what the next face belongs to.

@@ -9,13 +9,14 @@ namespace twinray::io::pbrt {
 namespace {
 
 /// Indices of refraction at 588 nm, from Schott's catalogue.
-constexpr auto glasses = std::to_array<std::pair<std::string_view, float>>({{"glass-BK7", 1.5168f},
-                                                                            {"glass-BAF10", 1.67f},
-                                                                            {"glass-FK51A", 1.4866f},
-                                                                            {"glass-LASF9", 1.8503f},
-                                                                            {"glass-F5", 1.6727f},
-                                                                            {"glass-F10", 1.7283f},
-                                                                            {"glass-F11", 1.7847f}});
+constexpr auto glasses =
+    std::to_array<std::pair<std::string_view, Refraction>>({{"glass-BK7", {1.5168f, 20 / 64.17f}},
+                                                            {"glass-BAF10", {1.67f, 20 / 47.11f}},
+                                                            {"glass-FK51A", {1.4866f, 20 / 84.47f}},
+                                                            {"glass-LASF9", {1.8503f, 20 / 32.17f}},
+                                                            {"glass-F5", {1.6727f, 20 / 32.21f}},
+                                                            {"glass-F10", {1.7283f, 20 / 28.41f}},
+                                                            {"glass-F11", {1.7847f, 20 / 25.76f}}});
 
 /// The chromaticities of the CIE's illuminants, and of ACES's white.
 const auto illuminants = std::to_array<std::pair<std::string_view, Vec2>>({{"stdillum-A", {0.4476f, 0.4075f}},
@@ -48,10 +49,8 @@ Rgb color_of_metal(std::string_view name, const SourceLocation& location, const 
 std::optional<Rgb> color_by_name(const Parameter& parameter, const Document& document) {
   if (!parameter.has_strings()) return std::nullopt;
   const std::string name = parameter.strings().front();
-  for (const auto& [glass, ior] : glasses) {
-    if (name != glass) continue;
-    document.warn(parameter.location, "glass has no dispersion");
-    return Rgb(ior);
+  for (const auto& [glass, refraction] : glasses) {
+    if (name == glass) return Rgb(refraction.ior);
   }
   for (const auto& [illuminant, xy] : illuminants) {
     if (name == illuminant) return rgb_of_xyz(Vec3(xy, 1 - xy.x - xy.y) / xy.y);
@@ -91,6 +90,20 @@ Rgb read_color(const Statement& statement, std::string_view name, Rgb fallback, 
 Rgb read_emission(const Statement& statement, std::string_view name, const Document& document) {
   const Parameter* parameter = statement.find(name);
   return parameter != nullptr ? color_of(*parameter, true, document) : Rgb(1);
+}
+
+Refraction read_ior(const Statement& statement, float fallback, const Document& document) {
+  const Parameter* eta = statement.find("eta");
+  if (eta == nullptr || eta->type != "spectrum") return {read_color(statement, "eta", Rgb(fallback), document).y};
+  for (const auto& [glass, refraction] : glasses) {
+    if (eta->has_strings() && eta->strings().front() == glass) return refraction;
+  }
+  if (const auto named = color_by_name(*eta, document)) return {named->y};
+  // These are the Fraunhofer lines d, F and C, which define the Abbe number.
+  const Spectrum spectrum = spectrum_of(*eta, document);
+  const DVec3 iors(spectrum.at(587.56), spectrum.at(486.13), spectrum.at(656.27));
+  const double dispersion = iors.x > 1 && iors.z > 0 ? 20 * (iors.y - iors.z) / (iors.x - 1) : 0;
+  return {static_cast<float>(iors.x), static_cast<float>(clamp(dispersion, 0.0, 20.0))};
 }
 
 }  // namespace twinray::io::pbrt

@@ -11,4 +11,12 @@ Rgb read_color(const Statement& statement, std::string_view name, Rgb fallback, 
 /// is white.
 Rgb read_emission(const Statement& statement, std::string_view name, const Document& document);
 
+struct Refraction {
+  float ior;
+  float dispersion = 0;  ///< As in Dielectric.
+};
+
+/// Reads "eta", which may be a spectrum.
+Refraction read_ior(const Statement& statement, float fallback, const Document& document);
+
 }  // namespace twinray::io::pbrt

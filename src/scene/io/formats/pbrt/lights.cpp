@@ -114,7 +114,7 @@ void read_area_light(const Statement& light, float gain, const Geometry& geometr
       scale_of(light, "power", [&] { return pi * geometry.light_area * (material.emits_both_sides ? 2 : 1); });
   material.emission = read_emission(light, "L", document) * scale * gain;
   if (const Parameter* file = light.find("filename")) material.emission.texture = textures.image(*file);
-  std::optional<Texture>& pattern = material.emission.texture;
+  Boxed<Texture>& pattern = material.emission.texture;
   if (geometry.has_light_weights) (pattern ? *pattern : pattern.emplace()).vertex_color = true;
   document.warn_of_unread_parameters(light);
 }

@@ -19,7 +19,6 @@ float search_key_of(const Material& material) {
 }  // namespace
 
 void Materials::define(const Statement& statement) {
-  if (statement.directive == "MakeNamedMedium") media_.define(statement, statement);
   if (statement.directive == "MakeNamedMaterial") named_.define(statement, {statement});
   if (statement.directive == "Material")
     unnamed_.try_emplace({statement.location.file, statement.location.offset}, Definition{statement});
@@ -31,20 +30,6 @@ const Material& Materials::material_for(const Statement* statement) {
   if (statement->directive == "NamedMaterial")
     return material_of(named_.find(statement->words.front(), statement->location));
   return material_of(unnamed_.at({statement->location.file, statement->location.offset}));
-}
-
-std::optional<Medium> Materials::medium_named(const std::string& name, const SourceLocation& location) {
-  if (name.empty()) return std::nullopt;
-  const Statement& statement = media_.find(name, location);
-  if (const std::string type = statement.string_or("type", ""); type != "homogeneous") {
-    document_.warn(statement.location, fmt::format("media of type {} are ignored", quote(type)));
-    return std::nullopt;
-  }
-  const float scale = statement.number_or("scale", 1);
-  const Medium medium{read_color(statement, "sigma_a", Rgb(1), document_) * scale,
-                      read_color(statement, "sigma_s", Rgb(1), document_) * scale, statement.number_or("g", 0)};
-  document_.warn_of_unread_parameters(statement);
-  return statement.checked(medium);
 }
 
 MaterialId Materials::add(const Material& material, const SourceLocation& location) {
@@ -88,13 +73,18 @@ Material Materials::read(const Statement& statement, const std::string& type) {
   if (type == "mix") return read_mix(statement);
   if (type.empty() || type == "none" || type == "interface") return {.bsdf_params = Dielectric{.ior = 1}};
   if (type == "dielectric" || type == "thindielectric") {
-    return {.bsdf_params = with_roughness(Dielectric{.ior = ior(statement, "eta", 1.5f), .thin = type != "dielectric"},
-                                          statement)};
+    const auto [ior, dispersion] = read_ior(statement, 1.5f, document_);
+    return {
+        .bsdf_params = with_roughness(
+            Dielectric{.ior = ior, .thin = type != "dielectric", .dispersion = type == "dielectric" ? dispersion : 0},
+            statement)};
   }
+  if (type == "hair") return {.bsdf_params = read_hair(statement)};
+  if (type == "diffusetransmission") return {.bsdf_params = read_translucent(statement)};
   if (type == "coateddiffuse") {
     // pbrt's "maxdepth" counts the bounces on both faces of the coat.
     const Plastic coated{.color = reflectance(statement, 0.5f),
-                         .ior = ior(statement, "eta", 1.5f),
+                         .ior = read_ior(statement, 1.5f, document_).ior,
                          .nonlinear = true,
                          .coat_depth = clamp(read_coat_thickness(statement), 0.0f, 100.0f),
                          .base_bounces = (statement.integer_or("maxdepth", 10, {0, 1 << 16}) + 1) / 2};
@@ -142,6 +132,37 @@ Material Materials::read_mix(const Statement& statement) {
   return {.bsdf_params = mix};
 }
 
+Hair Materials::read_hair(const Statement& statement) {
+  Hair fibre{.roughness = statement.number_or("beta_m", 0.3f),
+             .radial_roughness = statement.number_or("beta_n", 0.3f),
+             .ior = statement.number_or("eta", 1.55f),
+             .tilt = statement.number_or("alpha", 2)};
+  if (statement.find("sigma_a") != nullptr) {
+    fibre.absorption = read_color(statement, "sigma_a", Rgb(0), document_);
+  } else if (statement.find("reflectance") != nullptr || statement.find("color") != nullptr) {
+    fibre.color = textures_.color(statement, statement.find("color") != nullptr ? "color" : "reflectance", Rgb(0));
+  } else {
+    fibre.eumelanin = statement.number_or("eumelanin", statement.find("pheomelanin") != nullptr ? 0 : 1.3f);
+    fibre.pheomelanin = statement.number_or("pheomelanin", 0);
+  }
+  return statement.checked(fibre);
+}
+
+Principled Materials::read_translucent(const Statement& statement) {
+  Textured<Rgb> back = textures_.color(statement, "reflectance", Rgb(0.25f));
+  Textured<Rgb> through = textures_.color(statement, "transmittance", Rgb(0.25f));
+  const float total = max_component(back.value) + max_component(through.value);
+  const float share = total > 0 ? max_component(through.value) / total : 0;
+  const float scale = statement.number_or("scale", 1);
+  if (!back.texture && !through.texture && total * scale > 1.001f)
+    document_.warn(statement.location, "a reflectance and a transmittance that add up to more than 1 are lowered");
+  for (Textured<Rgb>* lobe : {&back, &through}) {
+    if (const float most = max_component(lobe->value); most > 0) lobe->value *= min(total * scale, 1.0f) / most;
+  }
+  return statement.checked(
+      Principled{.color = back, .specular = 0, .diffuse_transmission = share, .diffuse_transmission_color = through});
+}
+
 Material Materials::read_subsurface(const Statement& statement) {
   Medium medium{textures_.color(statement, "sigma_a", {0.0011f, 0.0024f, 0.014f}).value,
                 textures_.color(statement, "sigma_s", {2.55f, 3.21f, 3.77f}).value, statement.number_or("g", 0)};
@@ -159,7 +180,7 @@ Material Materials::read_subsurface(const Statement& statement) {
   }
   medium.absorption *= statement.number_or("scale", 1);
   medium.scattering *= statement.number_or("scale", 1);
-  return {.bsdf_params = with_roughness(Dielectric{.ior = ior(statement, "eta", 1.33f)}, statement),
+  return {.bsdf_params = with_roughness(Dielectric{.ior = read_ior(statement, 1.33f, document_).ior}, statement),
           .medium = statement.checked(medium)};
 }
 
@@ -186,12 +207,6 @@ Textured<Rgb> Materials::reflectance(const Statement& statement, float fallback)
   return {min(value, Rgb(1)), texture};
 }
 
-float Materials::ior(const Statement& statement, std::string_view name, float fallback) {
-  const Rgb ior = read_color(statement, name, Rgb(fallback), document_);
-  if (max_component(ior) - min_component(ior) > 1e-3f) document_.warn(statement.location, "glass has no dispersion");
-  return ior.y;
-}
-
 /// Adds the statement's roughness to a microfacet BSDF. pbrt's alpha is its roughness or, by default, the square root
 /// of that. Its surfaces lose the light that scatters more than once.
 template <typename Bsdf>
@@ -207,14 +222,8 @@ Bsdf Materials::with_roughness(Bsdf bsdf, const Statement& statement, const std:
   };
   statement.accept({prefix + "roughness"});
   bsdf.multiple_scattering = false;
-  bsdf.roughness = roughness("uroughness");
-  const Textured<float> along_v = roughness("vroughness");
-  if (!along_v.texture && !bsdf.roughness.texture) {
-    set_roughnesses(bsdf, bsdf.roughness.value, along_v.value);
-  } else if (along_v != bsdf.roughness) {
-    document_.warn(statement.location,
-                   "textures as \"uroughness\" and \"vroughness\" are drawn as the first of them, with no anisotropy");
-  }
+  const Textured<float> along_u = roughness("uroughness");
+  set_roughnesses(bsdf, along_u, roughness("vroughness"));
   return statement.checked(bsdf);
 }
 

@@ -4,19 +4,16 @@
 
 namespace twinray::io::pbrt {
 
-/// A file's materials and media. Each is read when it is first needed, so it may be named before it is defined.
+/// A file's materials. Each is read when it is first needed, so it may be named before it is defined.
 class Materials {
  public:
   Materials(const Document& document, Textures& textures) : document_(document), textures_(textures) {}
 
-  /// Records a Material, MakeNamedMaterial or MakeNamedMedium statement.
+  /// Records a Material or MakeNamedMaterial statement.
   void define(const Statement& statement);
 
   /// Returns the material of a Material or NamedMaterial statement, or the default material for null.
   const Material& material_for(const Statement* statement);
-
-  /// Returns nothing for an empty name, and for a medium that is ignored with a warning.
-  std::optional<Medium> medium_named(const std::string& name, const SourceLocation& location);
 
   /// Adds a material to the scene. Equal materials share an id.
   MaterialId add(const Material& material, const SourceLocation& location);
@@ -31,10 +28,11 @@ class Materials {
   Material read(const Statement& statement, const std::string& type);
   float read_coat_thickness(const Statement& statement);
   Material read_mix(const Statement& statement);
+  Hair read_hair(const Statement& statement);
+  Principled read_translucent(const Statement& statement);
   Material read_subsurface(const Statement& statement);
   Conductor read_conductor(const Statement& statement, const std::string& prefix);
   Textured<Rgb> reflectance(const Statement& statement, float fallback);
-  float ior(const Statement& statement, std::string_view name, float fallback);
 
   template <typename Bsdf>
   Bsdf with_roughness(Bsdf bsdf, const Statement& statement, const std::string& prefix = {});
@@ -42,7 +40,6 @@ class Materials {
   const Document& document_;
   Textures& textures_;
   NamedTable<Definition> named_{"material"};
-  NamedTable<Statement> media_{"medium"};
   std::map<std::pair<const SourceFile*, size_t>, Definition> unnamed_;  ///< The key is the statement's location.
   /// The key is the name and a number made from the colours, which narrows the search.
   std::multimap<std::pair<std::string, float>, MaterialId> added_;

@@ -132,10 +132,4 @@ void Options::read_integrator(const Statement& integrator) {
   integrator.accept_all();
 }
 
-Affine inverse_of(const Affine& transform, const SourceLocation& location) {
-  if (!(abs(transform.determinant()) > 0)) location.fail("the transform must not have a scale of zero");
-  const glm::dmat3 linear = glm::inverse(transform.linear);
-  return {linear, linear * -transform.translation};
-}
-
 }  // namespace twinray::io::pbrt

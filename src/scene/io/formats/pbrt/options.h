@@ -43,7 +43,4 @@ class Options {
   bool draws_media_ = true;
 };
 
-/// Returns the inverse of a transform, or fails at the location if it is singular.
-Affine inverse_of(const Affine& transform, const SourceLocation& location);
-
 }  // namespace twinray::io::pbrt

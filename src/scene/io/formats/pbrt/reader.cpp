@@ -8,8 +8,10 @@
 
 #include "scene/elements/needs_uvs.h"
 #include "scene/io/common/conversions.h"
+#include "scene/io/formats/pbrt/curves.h"
 #include "scene/io/formats/pbrt/lights.h"
 #include "scene/io/formats/pbrt/materials.h"
+#include "scene/io/formats/pbrt/media.h"
 #include "scene/io/formats/pbrt/options.h"
 #include "scene/io/formats/pbrt/shapes.h"
 
@@ -70,8 +72,10 @@ class SceneReader {
     document_.for_each_statement([this](const Statement& statement) { define(statement); });
     state_ = {};
     saved_.clear();
+    coordinate_systems_ = {{"world", Affine()}};
     document_.for_each_statement([this](const Statement& statement) { execute(statement); });
     if (object_ != nullptr) object_location_.fail("ObjectBegin has no ObjectEnd");
+    finish_curves();
     for (const auto& [statement, transform] : instances_) add_instance(*statement, transform);
 
     contents_.settings = options_.settings();
@@ -85,6 +89,13 @@ class SceneReader {
   }
 
  private:
+  struct PendingCurves {
+    MaterialId material;
+    Affine transform;
+    SourceLocation location;
+    MeshData data;
+  };
+
   struct Object {
     Node node;
     std::optional<NodeId> prototype;
@@ -92,11 +103,12 @@ class SceneReader {
 
   void define(const Statement& statement) {
     const std::string_view directive = statement.directive;
-    if (update_scope(statement)) return;
+    if (update_scope(statement) || change_transform(statement)) return;
+    if (directive == "Camera") coordinate_systems_["camera"] = inverse_of(state_.transform, statement.location);
     if (directive == "ReverseOrientation") state_.is_reversed = !state_.is_reversed;
     if (directive == "Shape") claim_triangles(statement);
-    if (directive == "Texture") textures_.define(with_attributes(statement, "texture"));
-    if (directive == "MakeNamedMedium") materials_.define(with_attributes(statement, "medium"));
+    if (directive == "Texture") textures_.define(with_attributes(statement, "texture"), state_.transform);
+    if (directive == "MakeNamedMedium") media_.define(with_attributes(statement, "medium"), state_.transform);
     if (directive == "MakeNamedMaterial" || directive == "Material")
       materials_.define(with_attributes(statement, "material"));
   }
@@ -110,7 +122,7 @@ class SceneReader {
   }
 
   std::optional<Medium> rendered_medium(const std::string& name, const SourceLocation& location) {
-    const std::optional<Medium> medium = materials_.medium_named(name, location);
+    const std::optional<Medium> medium = media_.named(name, location);
     if (!medium || options_.draws_media()) return medium;
     importer_.note("media are left out, as they are in pbrt without Integrator \"volpath\"");
     document_.corrected(correction::media);
@@ -146,6 +158,8 @@ class SceneReader {
 
   void execute(const Statement& statement) {
     const std::string_view directive = statement.directive;
+    if (directive == "ActiveTransform" && statement.words.front() == "EndTime")
+      document_.warn(statement.location, "moving things are drawn where they start");
     if (update_scope(statement) || change_transform(statement)) return;
     if (options_.read(statement, state_.transform)) {
       document_.warn_of_unread_parameters(statement);
@@ -177,7 +191,6 @@ class SceneReader {
     Affine changed = state_.transform;
     if (directive == "ActiveTransform") {
       state_.moves_only_at_end = statement.words.front() == "EndTime";
-      if (state_.moves_only_at_end) document_.warn(statement.location, "moving things are drawn where they start");
     } else if (directive == "Identity" || directive == "WorldBegin") {
       if (directive == "WorldBegin") state_.moves_only_at_end = false;
       changed = {};
@@ -198,6 +211,7 @@ class SceneReader {
   }
 
   void handle_object_statement(const Statement& statement) {
+    finish_curves();
     if ((object_ != nullptr) != (statement.directive == "ObjectEnd")) {
       statement.location.fail(
           fmt::format("{} cannot stand {} an object", statement.directive, object_ != nullptr ? "inside" : "outside"));
@@ -220,6 +234,8 @@ class SceneReader {
     Material material = materials_.material_for(state_.material);
     material.opacity = textures_.number(statement, "alpha", 1);
     material.opacity.value = clamp(material.opacity.value, 0.0f, 1.0f);
+    if (statement.words.front() == "curve") return add_to_curves(statement, material);
+
     const bool has_emission_map = state_.area_light != nullptr && state_.area_light->find("filename") != nullptr;
     const bool has_power = state_.area_light != nullptr && state_.area_light->number_or("power", 0) > 0;
     const auto geometry = read_shape(statement,
@@ -240,6 +256,8 @@ class SceneReader {
       if (!media->words[0].empty()) material.medium = rendered_medium(media->words[0], media->location);
       interior_media_.insert(media->words[0]);
       exterior_media_.emplace(media->words[1], media->location);
+      if (material.medium && material.medium->has_grids())
+        material.medium->move_grids(inverse_of(state_.transform * geometry->theirs_from_ours, statement.location));
     }
 
     const NodeId node =
@@ -250,6 +268,28 @@ class SceneReader {
                            statement.location);
     if (geometry->file) importer_.attach_mesh(node, geometry->file->path, geometry->file->options);
     (object_ != nullptr ? object_->node : contents_.root).children.push_back(node);
+  }
+
+  /// Each strand is a statement of its own, so those that follow each other in one material and space share a node.
+  void add_to_curves(const Statement& statement, const Material& material) {
+    if (state_.area_light != nullptr) document_.warn(statement.location, "curves give no light");
+    const MaterialId id = materials_.add(material, statement.location);
+    if (curves_ && (curves_->material != id || curves_->transform != state_.transform)) finish_curves();
+    if (!curves_) curves_ = {id, state_.transform, statement.location};
+    add_curve(statement, document_, curves_->data);
+    document_.warn_of_unread_parameters(statement);
+  }
+
+  void finish_curves() {
+    if (!curves_) return;
+    PendingCurves curves = std::move(*curves_);
+    curves_.reset();
+    const Node node{.name = importer_.material(curves.material).name,
+                    .transform = glm::mat4(curves.transform.to_matrix()),
+                    .shape = curves.location.with_error_context(
+                        [&] { return std::make_shared<const Mesh>(std::move(curves.data)); }),
+                    .material = curves.material};
+    (object_ != nullptr ? object_->node : contents_.root).children.push_back(importer_.add_node(node, curves.location));
   }
 
   /// Warns of exterior media that are lost. Here the medium outside a shape follows from what the shape is in, so that
@@ -267,6 +307,8 @@ class SceneReader {
   Options options_{document_};
   Textures textures_{document_};
   Materials materials_{document_, textures_};
+  Media media_{document_};
+  std::optional<PendingCurves> curves_;
 
   GraphicsState state_;
   std::vector<GraphicsState> saved_;

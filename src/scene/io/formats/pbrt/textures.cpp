@@ -14,10 +14,58 @@ namespace {
 
 bool gives_number(const Statement& texture) { return texture.words[1] == "float"; }
 
+/// Returns a mix as a constant, or as one texture with a gain and a bias, where that is exact. Those are faster than a
+/// graph.
+Textured<Rgb> simplified(const TextureMix& mix) {
+  const auto& [first, second, amount] = mix;
+  const Rgb plain = first.value * (1 - amount.value) + second.value * amount.value;
+  const std::array patterns{&first.texture, &second.texture, &amount.texture};
+  const auto is_present = [](const Boxed<Texture>* pattern) { return pattern->has_value(); };
+  const auto count = std::ranges::count_if(patterns, is_present);
+  if (count == 0) return plain;
+
+  // The mix is `plain` where the pattern is 1, and `low` where it is 0.
+  Texture pattern = ***std::ranges::find_if(patterns, is_present);
+  const Rgb low = first.texture ? second.value * amount.value : first.value * (second.texture ? 1 - amount.value : 1);
+  const float share = sum(plain) > 0 ? sum(low) / sum(plain) : 0;
+  const bool has_one_hue = is_zero(plain) || max_component(abs(plain * share - low)) < 1e-3f;
+  if (count > 1 || pattern.exponent != 1 || !has_one_hue) return {Rgb(1), Texture{.mix = mix}};
+  const Vec2 ramp = is_zero(plain) ? Vec2(1, -1) : Vec2(share, 1 - share);
+  pattern.bias = ramp.x + ramp.y * pattern.bias;
+  pattern.gain *= ramp.y;
+  return {is_zero(plain) ? low : plain, pattern};
+}
+
+Mapping mapping_of(const Affine& transform) {
+  const glm::dmat3 rows = glm::transpose(transform.linear);
+  return {.translate = transform.translation, .x = rows[0], .y = rows[1], .z = rows[2]};
+}
+
+/// Returns an empty texture that is looked up in the space where the statement stands.
+Texture in_texture_space(const Statement& texture, const Affine& to_world) {
+  return {.coordinates = Coordinates::world, .mapping = mapping_of(inverse_of(to_world, texture.location))};
+}
+
+/// Reads "fbm" or "wrinkled". pbrt adds up octaves from -1 to 1, and ours are averaged, from 0 to 1.
+Texture noise_of(const Statement& statement, const Affine& to_world) {
+  Texture texture = in_texture_space(statement, to_world);
+  const Noise noise{.scale = 1,
+                    .octaves = clamp(statement.integer_or("octaves", 8, {0, 1000}), 1U, 16U),
+                    .roughness = clamp(statement.number_or("roughness", 0.5f), 0.0f, 1.0f),
+                    .lacunarity = 1.99f,
+                    .turbulence = statement.words[2] == "wrinkled"};
+  float amplitude = 0;
+  for (uint32_t octave = 0; octave < noise.octaves; ++octave) amplitude = 1 + amplitude * noise.roughness;
+  texture.noise = noise;
+  texture.gain = noise.turbulence ? amplitude : 2 * amplitude;
+  texture.bias = noise.turbulence ? 0 : -amplitude;
+  return texture;
+}
+
 }  // namespace
 
-void Textures::define(const Statement& texture) {
-  (gives_number(texture) ? numbers_ : colors_).define(texture, {texture});
+void Textures::define(const Statement& texture, const Affine& to_world) {
+  (gives_number(texture) ? numbers_ : colors_).define(texture, {texture, to_world});
 }
 
 Textured<Rgb> Textures::color(const Statement& statement, std::string_view name, Rgb fallback) {
@@ -29,7 +77,7 @@ Textured<float> Textures::number(const Statement& statement, std::string_view na
   return {value.y, texture};
 }
 
-std::optional<Texture> Textures::image(const Parameter& parameter) {
+Boxed<Texture> Textures::image(const Parameter& parameter) {
   const std::string name = document_.file_name(parameter.strings().front(), parameter.location);
   const Texture texture{.image = document_.importer().image(name, parameter.location), .encoding = Encoding::srgb};
   return texture.image ? std::optional(texture) : std::nullopt;
@@ -41,45 +89,52 @@ Textured<Rgb> Textures::parameter(const Statement& statement, std::string_view n
   Definition& definition = (is_number ? numbers_ : colors_).find(given->strings().front(), given->location);
   if (!definition.value) {
     const Importer::NestingGuard guard(document_.importer(), given->location);
-    definition.value = read(definition.statement);
+    Textured<Rgb> value = read(definition.statement, definition.to_world);
+    if (value.texture) definition.statement.checked(*value.texture);
+    definition.value = std::move(value);
     document_.warn_of_unread_parameters(definition.statement);
   }
   return *definition.value;
 }
 
-Textured<Rgb> Textures::read(const Statement& texture) {
+Textured<Rgb> Textures::read(const Statement& texture, const Affine& to_world) {
   const std::string& type = texture.words[2];
-  const bool is_number = gives_number(texture);
-  if (type == "constant") return constant(texture, "value", Rgb(1));
-  if (type == "imagemap") return read_image_map(texture);
-  if (type == "mix") return read_mix(texture);
-  if (type == "scale") {
-    const Textured<Rgb> inner = parameter(texture, "tex", Rgb(1), is_number);
-    const Textured<float> scale = number(texture, "scale", 1);
-    if (inner.texture && scale.texture)
-      document_.warn(texture.location, "of a product of two textures, the second is left out");
-    return {inner.value * scale.value, inner.texture ? inner.texture : scale.texture};
+  const auto operand = [&](std::string_view name, float fallback) {
+    return parameter(texture, name, Rgb(fallback), gives_number(texture));
+  };
+  if (type == "constant") return operand("value", 1);
+  if (type == "imagemap") return read_image_map(texture, to_world);
+  if (type == "scale") return product_of(operand("tex", 1), parameter(texture, "scale", Rgb(1), true));
+  if (type == "mix") return simplified({operand("tex1", 0), operand("tex2", 1), number(texture, "amount", 0.5f)});
+  if (type == "checkerboard" && texture.integer_or("dimension", 2, {2, 3}) == 3) {
+    Texture cubes = in_texture_space(texture, to_world);
+    cubes.scale = Vec2(0.5f);
+    return {Rgb(1), checker_of(cubes, operand("tex1", 1), operand("tex2", 0))};
   }
-  if (type == "checkerboard" && texture.integer_or("dimension", 2, {2, 3}) == 2) {
-    Texture squares{.checker = Checker{constant(texture, "tex1", Rgb(1)), constant(texture, "tex2", Rgb(0))}};
-    read_mapping(texture, squares);
+  if (type == "checkerboard") {
+    Texture squares;
+    read_mapping(texture, to_world, squares);
     squares.scale /= 2;  // Each of pbrt's squares is a whole unit, and its V runs the other way.
     squares.offset = {squares.offset.x / 2, (squares.offset.y - 1) / 2};
-    std::swap(squares.checker->even, squares.checker->odd);
-    return {Rgb(1), texture.checked(squares)};
+    const Textured<Rgb> first = operand("tex1", 1);
+    return {Rgb(1), checker_of(squares, operand("tex2", 0), first)};
+  }
+  if (type == "fbm" || type == "wrinkled") {
+    document_.warn(texture.location, "noise has another pattern than in pbrt");
+    return {Rgb(1), noise_of(texture, to_world)};
   }
   document_.warn(texture.location, fmt::format("{} is replaced by grey", texture.describe()));
   texture.accept_all();
   return Rgb(0.5f);
 }
 
-Textured<Rgb> Textures::read_image_map(const Statement& texture) {
-  std::optional<Texture> map = image(texture.require("filename"));
+Textured<Rgb> Textures::read_image_map(const Statement& texture, const Affine& to_world) {
+  Boxed<Texture> map = image(texture.require("filename"));
   if (!map) {
     texture.accept_all();
     return Rgb(0.5f);
   }
-  read_mapping(texture, *map);
+  read_mapping(texture, to_world, *map);
   if (gives_number(texture)) {
     map->channel = Channel::alpha_or_mean;
     document_.corrected(correction::pbrt_float_image);
@@ -105,45 +160,21 @@ Textured<Rgb> Textures::read_image_map(const Statement& texture) {
   return {Rgb(1), texture.checked(*map)};
 }
 
-/// Reads a "mix" texture. The result is exact for two constants mixed by a constant, two greys mixed by a texture, and
-/// a grey and a texture mixed by a constant. Other cases are approximated.
-Textured<Rgb> Textures::read_mix(const Statement& texture) {
-  const Textured<Rgb> first = parameter(texture, "tex1", Rgb(0), gives_number(texture));
-  const Textured<Rgb> second = parameter(texture, "tex2", Rgb(1), gives_number(texture));
-  const Textured<float> amount = number(texture, "amount", 0.5f);
-  const Rgb plain = first.value * (1 - amount.value) + second.value * amount.value;
-  const std::array patterns{first.texture, second.texture, amount.texture};
-  const auto count = std::ranges::count_if(patterns, [](const auto& pattern) { return pattern.has_value(); });
-  if (count == 0) return plain;
-
-  // The mix is `plain` where the pattern is 1, and `low` where it is 0.
-  Texture pattern = **std::ranges::find_if(patterns, [](const auto& each) { return each.has_value(); });
-  const Rgb low = first.texture ? second.value * amount.value : first.value * (second.texture ? 1 - amount.value : 1);
-  const float share = sum(plain) > 0 ? sum(low) / sum(plain) : 0;
-  const bool is_exact = count == 1 && pattern.exponent == 1 && max_component(abs(plain * share - low)) < 1e-3f;
-  const bool fades_to_black = count == 1 && pattern.exponent == 1 && is_zero(plain);
-  if (!is_exact && !fades_to_black)
-    document_.warn(texture.location, "a mix of textures, or of colours by a texture, is approximated");
-  const Vec2 ramp = is_zero(plain) ? Vec2(1, -1) : Vec2(share, 1 - share);
-  pattern.bias = ramp.x + ramp.y * pattern.bias;
-  pattern.gain *= ramp.y;
-  return {is_zero(plain) ? low : plain, texture.checked(pattern)};
-}
-
-Rgb Textures::constant(const Statement& texture, std::string_view name, Rgb fallback) {
-  const auto [value, pattern] = parameter(texture, name, fallback, gives_number(texture));
-  if (pattern)
-    document_.warn(texture.location, fmt::format("a texture inside {} is replaced by grey", texture.describe()));
-  return pattern ? value / 2.0f : value;
-}
-
-void Textures::read_mapping(const Statement& statement, Texture& texture) const {
-  if (const std::string mapping = statement.string_or("mapping", "uv"); mapping != "uv") {
-    document_.warn(statement.location, fmt::format("the mapping {} is replaced by the shape's UVs", quote(mapping)));
-    statement.accept({"v1", "v2"});
+void Textures::read_mapping(const Statement& statement, const Affine& to_world, Texture& texture) const {
+  const std::string mapping = statement.string_or("mapping", "uv");
+  const Vec2 offset(statement.number_or("udelta", 0), statement.number_or("vdelta", 0));
+  if (mapping == "planar") {
+    const Affine plane = Affine{
+        glm::transpose(glm::dmat3(statement.point_or("v1", {1, 0, 0}), -statement.point_or("v2", {0, 1, 0}), DVec3(0))),
+        {0, 1, 0}};
+    texture.vector = Texture{.gradient = Gradient::position,
+                             .coordinates = Coordinates::world,
+                             .mapping = mapping_of(plane * inverse_of(to_world, statement.location))};
+    return map_from_bottom_left(texture, Vec2(1), offset);
   }
-  map_from_bottom_left(texture, {statement.number_or("uscale", 1), statement.number_or("vscale", 1)},
-                       {statement.number_or("udelta", 0), statement.number_or("vdelta", 0)});
+  if (mapping != "uv")
+    document_.warn(statement.location, fmt::format("the mapping {} is replaced by the shape's UVs", quote(mapping)));
+  map_from_bottom_left(texture, {statement.number_or("uscale", 1), statement.number_or("vscale", 1)}, offset);
 }
 
 }  // namespace twinray::io::pbrt

@@ -9,26 +9,25 @@ class Textures {
  public:
   explicit Textures(const Document& document) : document_(document) {}
 
-  void define(const Statement& texture);
+  void define(const Statement& texture, const Affine& to_world);
 
   Textured<Rgb> color(const Statement& statement, std::string_view name, Rgb fallback);
   Textured<float> number(const Statement& statement, std::string_view name, float fallback);
 
   /// Returns a texture of the image file that the parameter names, or nothing if that is missing.
-  std::optional<Texture> image(const Parameter& parameter);
+  Boxed<Texture> image(const Parameter& parameter);
 
  private:
   struct Definition {
     Statement statement;
+    Affine to_world;
     std::optional<Textured<Rgb>> value;
   };
 
   Textured<Rgb> parameter(const Statement& statement, std::string_view name, Rgb fallback, bool is_number);
-  Textured<Rgb> read(const Statement& texture);
-  Textured<Rgb> read_image_map(const Statement& texture);
-  Textured<Rgb> read_mix(const Statement& texture);
-  Rgb constant(const Statement& texture, std::string_view name, Rgb fallback);
-  void read_mapping(const Statement& statement, Texture& texture) const;
+  Textured<Rgb> read(const Statement& texture, const Affine& to_world);
+  Textured<Rgb> read_image_map(const Statement& texture, const Affine& to_world);
+  void read_mapping(const Statement& statement, const Affine& to_world, Texture& texture) const;
 
   const Document& document_;
   NamedTable<Definition> colors_{"spectrum texture"};

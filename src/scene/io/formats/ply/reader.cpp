@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include <numeric>
 #include "base/lowercase.h"
+#include "scene/io/formats/ply/attributes.h"
 #include "scene/io/formats/ply/values.h"
 
 namespace twinray::io {
@@ -121,12 +123,18 @@ class BodyReader {
 
   PolygonMesh read() && {
     const Element& vertices = require_element("vertex");
-    if (std::ranges::count(header_.elements, "tristrips", &Element::name) == 0) require_element("face");
     for (const Element& element : header_.elements) {
       if (&element == &vertices) {
         read_vertices(element);
       } else if (element.name == "face" || element.name == "tristrips") {
         read_faces(element, vertices.count);
+      } else if (element.name == "edge" && find_column(element, {"vertex1"}) && find_column(element, {"vertex2"})) {
+        read_edges(element, vertices.count);
+      } else if (element.name == "polygon" && find_column(element, {"corners"})) {
+        mesh_.polygon_sizes = read_counts(element);
+      } else if ((element.name == "linear_curve" || element.name == "bspline_curve") &&
+                 find_column(element, {"points"})) {
+        read_curves(element, vertices.count);
       } else {
         skip_element(element);
       }
@@ -137,6 +145,10 @@ class BodyReader {
       warnings_.add(file_.path().string(),
                     fmt::format("the mesh has no attribute {}", quote(options_.color_attribute)));
     index_attributes();
+    // A file may have several elements of faces, of which only some have an attribute.
+    std::erase_if(mesh_.attributes, [&](const NamedAttribute& attribute) {
+      return attribute.is_per_face && attribute.values.size() != mesh_.face_sizes.size() * attribute.channels;
+    });
     mesh_.named_files = header_.images;
     for (const std::string_view image : header_.images) mesh_.parts.push_back({.material = std::string(image)});
     return std::move(mesh_);
@@ -178,6 +190,7 @@ class BodyReader {
     const Columns color(element, color_names);
     ColorColumns encoded_color(element, options_.color_attribute);
     const Columns tangent(element, tangent_names);
+    AttributeColumns named(element);
 
     std::vector<double> shifts(element.properties.size());
     for (int axis = 0; axis < 3; ++axis) shifts[position[axis].value()] = options_.origin[axis];
@@ -199,7 +212,9 @@ class BodyReader {
       color.append(row, mesh_.colors);
       if (!color.exists()) encoded_color.append(row, mesh_.colors);
       tangent.append(row, mesh_.tangents);
+      named.append(row);
     }
+    named.move_to(mesh_.attributes);
     if (!color.exists()) encoded_color.decode(mesh_.colors, options_.are_floats_linear, warnings_);
   }
 
@@ -211,6 +226,7 @@ class BodyReader {
     if (!indices) location.fail("faces need the list property vertex_indices");
     const auto image = find_column(element, {"texnumber"});
     ColorColumns color(element, options_.color_attribute);
+    AttributeColumns named(element);
     std::vector<float> row(element.properties.size());
 
     std::vector<Vec4> colors;
@@ -231,11 +247,15 @@ class BodyReader {
         }
       }
       values_.end_row(warnings_);
-      for (size_t face = first_face; face < mesh_.face_sizes.size(); ++face) color.append(row, colors);
+      for (size_t face = first_face; face < mesh_.face_sizes.size(); ++face) {
+        color.append(row, colors);
+        named.append(row);
+      }
       if (!header_.images.empty())
         mesh_.face_parts.resize(mesh_.face_sizes.size(), part_with_image(image ? row[*image] : 0));
       give_uvs(std::span(mesh_.corners).subspan(first_corner), first_uv);
     }
+    named.move_to(mesh_.attributes);
     if (colors.empty() && mesh_.face_colors.empty()) return;
     color.decode(colors, options_.are_floats_linear, warnings_);
     mesh_.face_colors.resize(mesh_.face_sizes.size() - colors.size(), Vec4(1));
@@ -295,13 +315,48 @@ class BodyReader {
     }
   }
 
+  /// Calls take(row) for each row of an element. A list reads as 0.
+  void for_each_row(const Element& element, const auto& take) {
+    std::vector<double> row(element.properties.size());
+    for (uint64_t index = 0; index < element.count; ++index) {
+      std::ranges::transform(element.properties, row.begin(),
+                             [&](const Property& property) { return read_or_skip(property); });
+      take(row);
+      values_.end_row(warnings_);
+    }
+  }
+
+  /// Reads edges as creases if they have a sharpness, and else as lines.
+  void read_edges(const Element& element, uint64_t vertex_count) {
+    const std::array ends{find_column(element, {"vertex1"}).value(), find_column(element, {"vertex2"}).value()};
+    const auto sharpness = find_column(element, {"crease"});
+    for_each_row(element, [&](std::span<const double> row) {
+      const uint32_t from = vertex_at(row[ends[0]], vertex_count);
+      const uint32_t to = vertex_at(row[ends[1]], vertex_count);
+      if (sharpness)
+        return mesh_.creases.push_back({from, to, clamp(static_cast<float>(row[*sharpness]), 0.0f, 1e30f)});
+      mesh_.line_points.insert(mesh_.line_points.end(), {from, to});
+      mesh_.line_sizes.push_back(2);
+    });
+  }
+
+  std::vector<uint32_t> read_counts(const Element& element) {
+    std::vector<uint32_t> counts;
+    for_each_row(element, [&](std::span<const double> row) { counts.push_back(whole_number(row[0], "a count")); });
+    return counts;
+  }
+
+  void read_curves(const Element& element, uint64_t vertex_count) {
+    mesh_.basis = element.name == "linear_curve" ? CurveBasis::linear : CurveBasis::bspline;
+    mesh_.line_sizes = read_counts(element);
+    mesh_.line_points.resize(vertex_count);
+    std::iota(mesh_.line_points.begin(), mesh_.line_points.end(), 0);
+  }
+
   void skip_element(const Element& element) {
     if (element.count == 0 || element.properties.empty()) return;
     warnings_.add(element.location, fmt::format("PLY element {} is ignored", quote(element.name)));
-    for (uint64_t index = 0; index < element.count; ++index) {
-      for (const Property& property : element.properties) read_or_skip(property);
-      values_.end_row(warnings_);
-    }
+    for_each_row(element, [](std::span<const double> /*row*/) {});
   }
 
   /// Returns a single value, or skips a list and returns 0.

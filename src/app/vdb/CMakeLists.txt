@@ -1,0 +1,28 @@
+# A program of its own, so that a damaged file cannot crash the renderer, and no other program loads OpenVDB.
+find_path(openvdb_headers openvdb/openvdb.h)
+find_path(nanovdb_headers nanovdb/NanoVDB.h)
+find_library(openvdb_library openvdb)
+if(NOT (openvdb_headers AND nanovdb_headers AND openvdb_library))
+  return()
+endif()
+
+add_executable(twinray-vdb main.cpp)
+target_include_directories(twinray-vdb SYSTEM PRIVATE ${openvdb_headers} ${nanovdb_headers})
+target_link_libraries(twinray-vdb PRIVATE twinray_options ${openvdb_library} TBB::tbb)
+find_package(ZLIB REQUIRED)
+target_compile_definitions(twinray-vdb PRIVATE NANOVDB_USE_ZIP)
+target_link_libraries(twinray-vdb PRIVATE ZLIB::ZLIB)
+find_library(blosc_library blosc)
+if(blosc_library)
+  target_compile_definitions(twinray-vdb PRIVATE NANOVDB_USE_BLOSC)
+  target_link_libraries(twinray-vdb PRIVATE ${blosc_library})
+endif()
+# OpenVDB's templates have static members, which must be the same objects here as in its library.
+set_target_properties(twinray-vdb PROPERTIES CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN OFF)
+twinray_optimise(1 twinray-vdb)
+
+if(SKBUILD)
+  install(TARGETS twinray-vdb RUNTIME DESTINATION twinray COMPONENT python)
+else()
+  install(TARGETS twinray-vdb)
+endif()

@@ -1,0 +1,56 @@
+#include "base/helper_program.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+
+#include <array>
+#include "base/file_descriptor.h"
+#include "base/read_file.h"
+
+namespace twinray {
+
+std::filesystem::path find_own_program(std::string_view name) {
+  Dl_info symbol{};
+  link_map* object = nullptr;
+  dladdr1(reinterpret_cast<void*>(&find_own_program), &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
+  std::error_code ignored;
+  const bool is_library = object != nullptr && object->l_name[0] != '\0';
+  const std::filesystem::path folder =
+      std::filesystem::canonical(is_library ? object->l_name : "/proc/self/exe", ignored).parent_path();
+  for (const char* way : {".", "../bin", "../../bin"}) {
+    if (is_regular_file(folder / way / name, ignored)) return folder / way / name;
+  }
+  return {};
+}
+
+ProgramOutcome run_with_input(std::vector<std::string> command, std::string_view input) {
+  const auto in_memory = [] { return FileDescriptor(memfd_create("twinray", MFD_CLOEXEC)); };
+  const std::array streams{in_memory(), in_memory(), in_memory()};
+  streams[0].write(input);
+  check_posix(lseek(streams[0].number(), 0, SEEK_SET));
+
+  std::vector<char*> arguments(command.size() + 1, nullptr);
+  std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
+  posix_spawn_file_actions_t actions{};
+  posix_spawn_file_actions_init(&actions);
+  for (int number = 0; const FileDescriptor& stream : streams)
+    posix_spawn_file_actions_adddup2(&actions, stream.number(), number++);
+  pid_t id = 0;
+  const int error = posix_spawn(&id, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw std::system_error(error, std::generic_category());
+  int ending = 0;
+  check_posix(TEMP_FAILURE_RETRY(waitpid(id, &ending, 0)));
+
+  const auto contents = [&](int stream) {
+    return read_file("/proc/self/fd/" + std::to_string(streams[stream].number()));
+  };
+  return {WIFEXITED(ending) ? WEXITSTATUS(ending) : -1, contents(1), contents(2)};
+}
+
+}  // namespace twinray

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <list>
+#include <map>
+
+#include "scene/query/refinement.h"
+
+namespace twinray {
+
+/// Subdivides and displaces shapes, and keeps the results for as long as they are wanted.
+class Refiner {
+ public:
+  /// Gives the shapes that have a Refinement their meshes, which last until the next call. Throws InputError past the
+  /// limit, before any work.
+  void supply(const Scene& scene, std::span<PlacedShape> shapes);
+
+ private:
+  /// What a displacement depends on.
+  struct Displacement {
+    Textured<float> height;
+    float midlevel = 0;
+    DVec3 size{1};            ///< From the shape's own space to its node's.
+    Affine world_from_shape;  ///< It is the identity unless the texture reads the world.
+
+    bool operator==(const Displacement&) const = default;
+  };
+
+  struct Result {
+    Displacement displacement;
+    SharedMesh mesh;
+  };
+
+  static SharedMesh refine(const Refinement& refinement, const Displacement& displacement);
+
+  std::map<std::tuple<SharedMesh, uint32_t, float>, std::list<Result>> results_;
+};
+
+}  // namespace twinray

@@ -1,0 +1,183 @@
+#include "render/flatten/shading/graph_compiler.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/hasher.h"
+#include "base/lowercase.h"
+#include "render/kernel/textures/texture.h"
+#include "scene/graph/node.h"
+
+namespace twinray {
+namespace {
+
+using Code = kernel::TextureStep::Code;
+using FlatChannel = kernel::Texture::Channel;
+
+class GraphCompiler {
+ public:
+  GraphCompiler(const StorePlainTexture& store, TexturePrograms& programs) : store_(store), programs_(programs) {}
+
+  void compile(const Texture& texture, TextureUse use) {
+    push(texture, use);
+    if (use == TextureUse::number || use == TextureUse::opacity) take_channel(FlatChannel::grey);
+    emit(Code::end, Vec4(bump_rates_, 0));
+  }
+
+ private:
+  void emit(Code code, Vec4 values = Vec4(0), uint32_t index = 0, uint32_t count = 0) {
+    const kernel::TextureStep& step = programs_.steps.emplace_back(kernel::TextureStep{code, index, count, 0, values});
+    depth_ = depth_ + 1 - step.arity();
+    if (depth_ <= kernel::TextureStep::stack_size) return;
+    throw InputError(
+        fmt::format("a texture graph holds more than {} values at once; make its deepest operand the first",
+                    kernel::TextureStep::stack_size));
+  }
+
+  void take_channel(FlatChannel channel) { emit(Code::channel, {}, static_cast<uint32_t>(channel)); }
+
+  void multiply_by(Rgb factor) {
+    if (factor == Rgb(1)) return;
+    emit(Code::constant, {factor, 0});
+    emit(Code::multiply);
+  }
+
+  template <typename Value>
+  void push(const Textured<Value>& operand, TextureUse use) {
+    if (!operand.texture) return emit(Code::constant, {Rgb(operand.value), 0});
+    push(*operand.texture, use);
+    if (std::is_same_v<Value, float>) take_channel(FlatChannel::grey);
+    multiply_by(Rgb(operand.value));
+  }
+
+  void push(const Texture& texture, TextureUse use) {
+    if (texture.ramp) use = TextureUse::number;
+    const uint32_t before = depth_;
+    const auto source = [&](bool is_present, const auto& push_it) {
+      if (is_present) push_it();
+      if (depth_ > before + 1) emit(Code::multiply);
+    };
+    source(texture.math.has_value(), [&] { push(*texture.math, use); });
+    source(texture.mix.has_value(), [&] { push(*texture.mix, use); });
+    source(texture.image || texture.checker || texture.vertex_color, [&] { push_plain(texture, use); });
+    source(texture.noise.has_value(), [&] { push(texture, texture.noise.value()); });
+    source(texture.voronoi.has_value(), [&] { push(texture, texture.voronoi.value()); });
+    source(texture.gradient.has_value(), [&] { push(texture, texture.gradient.value()); });
+    source(!texture.attribute.empty(), [&] { emit(Code::attribute, {}, attribute_key(texture.attribute)); });
+    if (depth_ == before) emit(Code::constant, Vec4(1));
+
+    if (texture.has_computed_source()) {
+      if (texture.channel >= Channel::red && texture.channel <= Channel::blue)
+        take_channel(static_cast<FlatChannel>(static_cast<int>(texture.channel) - static_cast<int>(Channel::red)));
+      if (texture.channel == Channel::luminance) take_channel(FlatChannel::grey);
+    }
+    if (texture.gain != 1 || texture.bias != 0 || texture.exponent != 1)
+      emit(Code::remap, {texture.gain, texture.bias, texture.exponent, 0});
+    if (texture.ramp) apply(*texture.ramp);
+  }
+
+  void push(const TextureMath& math, TextureUse use) {
+    static_assert(static_cast<int>(Code::dot) - static_cast<int>(Code::absolute) ==
+                  static_cast<int>(MathOperation::dot));
+    push(math.a, use);
+    if (math.operation >= MathOperation::add) push(math.b, use);
+    emit(static_cast<Code>(static_cast<int>(Code::absolute) + static_cast<int>(math.operation)));
+  }
+
+  void push(const TextureMix& mix, TextureUse use) {
+    push(mix.first, use);
+    push(mix.second, use);
+    push(mix.amount, TextureUse::number);
+    emit(Code::mix);
+  }
+
+  /// A bump map takes `steps` finite differences in a unit of the coordinates.
+  void push_coordinates(const Texture& texture, float steps) {
+    const bool is_triplanar = texture.coordinates == Coordinates::triplanar;
+    Affine map;
+    if (const auto& mapping = texture.mapping) {
+      map = to_affine(Pose{mapping->translate, mapping->rotate, mapping->scale}) *
+            Affine{glm::transpose(glm::dmat3(mapping->x, mapping->y, mapping->z))};
+    }
+    const Matrix3 rows = rows_of(map.linear);
+    steps *= max_component({length(rows.x), length(rows.y), length(rows.z)});
+
+    if (texture.vector) {
+      push(*texture.vector, TextureUse::vector);
+    } else if (texture.coordinates == Coordinates::uv) {
+      emit(Code::uv, {}, texture.uv_set);
+      bump_rates_.x = max(bump_rates_.x, steps);
+    } else if (texture.coordinates == Coordinates::object || is_triplanar) {
+      emit(Code::object_position);
+      bump_rates_.z = max(bump_rates_.z, steps);
+    } else {
+      emit(texture.coordinates == Coordinates::world ? Code::world_position : Code::world_normal);
+      bump_rates_.y = max(bump_rates_.y, steps);
+    }
+    if (!texture.mapping) return;
+    emit(Code::transform, {}, static_cast<uint32_t>(programs_.constants.size()));
+    for (const Vec3 row : {rows.x, rows.y, rows.z, Vec3(map.translation)}) programs_.constants.emplace_back(row, 0);
+  }
+
+  void push_plain(const Texture& texture, TextureUse use) {
+    const Texels* texels = texture.image ? &texture.image->texels() : nullptr;
+    const auto side = static_cast<float>(texels != nullptr ? max(texels->width, texels->height) : 256);
+    push_coordinates(texture, side * max(abs(texture.scale.x), abs(texture.scale.y)));
+    const bool is_solid = texture.coordinates == Coordinates::object || texture.coordinates == Coordinates::world;
+    const uint32_t index = store_(texture, use);
+    if (is_solid && texture.checker && !texture.image && !texture.vertex_color && !texture.vector) {
+      multiply_by({texture.scale, texture.scale.x});
+      return emit(Code::solid_checker, {}, index);
+    }
+    emit(texture.coordinates == Coordinates::triplanar ? Code::triplanar_image : Code::image, {}, index);
+  }
+
+  void push(const Texture& texture, const Noise& noise) {
+    push_coordinates(texture, noise.scale * 256);
+    multiply_by(Rgb(noise.scale));
+    emit(noise.color ? Code::color_noise : Code::noise,
+         {noise.roughness, noise.lacunarity, noise.distortion, noise.turbulence ? 1 : 0}, noise.octaves);
+  }
+
+  void push(const Texture& texture, const Voronoi& voronoi) {
+    push_coordinates(texture, voronoi.scale * 256);
+    multiply_by(Rgb(voronoi.scale));
+    emit(static_cast<Code>(static_cast<int>(Code::voronoi_distance) + static_cast<int>(voronoi.output)),
+         Vec4(voronoi.randomness));
+  }
+
+  void push(const Texture& texture, Gradient gradient) {
+    push_coordinates(texture, 1024);
+    if (gradient == Gradient::radial) emit(Code::radial_gradient);
+    if (gradient == Gradient::spherical) emit(Code::spherical_gradient);
+    if (gradient != Gradient::linear) return;
+    take_channel(FlatChannel::red);
+    emit(Code::saturate);
+  }
+
+  void apply(Ramp ramp) {
+    std::ranges::stable_sort(ramp.stops, {}, &RampStop::position);
+    emit(Code::ramp, Vec4(static_cast<float>(ramp.interpolation)), static_cast<uint32_t>(programs_.constants.size()),
+         static_cast<uint32_t>(ramp.stops.size()));
+    for (const auto& [position, color] : ramp.stops) programs_.constants.emplace_back(color, position);
+  }
+
+  const StorePlainTexture& store_;
+  TexturePrograms& programs_;
+  uint32_t depth_ = 0;
+  Vec3 bump_rates_{0};
+};
+
+}  // namespace
+
+void compile_graph(const Texture& texture, TextureUse use, const StorePlainTexture& store, TexturePrograms& programs) {
+  GraphCompiler(store, programs).compile(texture, use);
+}
+
+uint32_t attribute_key(std::string_view name) {
+  return static_cast<uint32_t>(Hasher().add(std::string_view(lowercase(std::string(name)))).number()) | 1;
+}
+
+}  // namespace twinray

@@ -1,0 +1,173 @@
+"""Known answers for curves, subdivision, displacement, texture graphs, dispersion and projectors."""
+
+import math
+import pickle
+
+import numpy as np
+import pytest
+import twinray
+
+CORNERS = [[x, y, z] for z in (-1, 1) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+FACES = [[3, 2, 1, 0], [4, 5, 6, 7], [0, 1, 5, 4], [2, 3, 7, 6], [1, 2, 6, 5], [3, 0, 4, 7]]
+CUBE = {"type": "mesh", "positions": CORNERS, "indices": FACES}
+
+
+def seen(renderer, shape, material=(), name="color", at=(0, 0), sky=0, spp=1, others=(), **node):
+    """A pass along one ray, which runs down the Z axis from 5."""
+    scene = twinray.Scene(
+        {
+            "camera": {"position": [*at, 5], "look_at": [*at, 0], "fov": 0.001},
+            "render": {"width": 9, "height": 9, "spp": spp, "filter": "box", "max_bounces": 64},
+            "environment": {"color": sky},
+            "materials": {"it": dict(material), "glow": {"color": 0, "emission": 1}},
+            "nodes": [{"shape": shape, "material": "it"} | node, *others],
+        }
+    )
+    renderer.update(scene)
+    renderer.render()
+    return renderer.read(name).mean(axis=(0, 1))
+
+
+def height(renderer, shape, material=(), **keys):
+    return 5 - seen(renderer, shape, material, "depth", **keys)
+
+
+def value_of(renderer, texture, shape=CUBE, **keys):
+    return seen(renderer, shape, {"color": 0, "emission": texture}, **keys)
+
+
+def test_linear_curves_are_round_cones(renderer):
+    rod = twinray.Mesh.curves([[-1, 0, 0], [1, 0, 0]], 0.5, [2])
+    assert height(renderer, rod, at=(0.2, 0.3)) == pytest.approx(0.4, abs=1e-4)
+    assert height(renderer, rod, at=(1.3, 0)) == pytest.approx(0.4, abs=1e-4)
+    cone = twinray.Mesh.curves([[-1, 0, 0], [1, 0, 0]], [1.2, 0], [2])
+    assert height(renderer, cone) == pytest.approx(0.6 / 0.8, abs=1e-4)
+    assert height(renderer, twinray.Mesh.curves([[0, 0, 1]], 0.5), at=(0.4, 0)) == pytest.approx(1.3, abs=1e-4)
+
+
+def test_a_bspline_passes_through_the_weighted_mean_of_its_points(renderer):
+    points = [[-2, 0, 0], [-1, 0, 0], [0, 0, 0.6], [1, 0, 0], [2, 0, 0]]
+    arch = pickle.loads(pickle.dumps(twinray.Mesh.curves(points, 0.1, [5], basis="bspline")))
+    assert height(renderer, arch) == pytest.approx(0.5, abs=1e-4)
+    assert height(renderer, arch, at=(0, 0.06)) == pytest.approx(0.48, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("radii", "counts", "cause"), [([1, 1], [3], "2 radii"), (1, [2], "add up to 2"), (-1, [3], "radius")]
+)
+def test_bad_curves_are_refused(radii, counts, cause):
+    with pytest.raises(twinray.InputError, match=cause):
+        twinray.Mesh.curves(np.eye(3), radii, counts)
+
+
+def test_clear_hair_vanishes_in_a_furnace(renderer):
+    random = np.random.default_rng(0)
+    strands = twinray.Mesh.curves(random.normal(0, 0.4, (400, 3)), 0.01, [4] * 100, basis="bspline")
+    one = {"shape": twinray.Mesh.curves([[-1, 0.005, 0], [1, 0.005, 0]], 0.01, [2]), "material": "it"}
+    clear = {"type": "hair", "absorption": 0}
+    assert seen(renderer, strands, clear, sky=1, spp=256, others=[one]) == pytest.approx(1, rel=0.01)
+
+
+def test_a_subdivided_cube_reaches_its_limit_surface(renderer):
+    # The centre of a face has the limit 68/81 under Catmull and Clark's rules.
+    assert height(renderer, CUBE, subdivision=5) == pytest.approx(68 / 81, abs=1e-3)
+    assert height(renderer, CUBE, subdivision=3, crease_angle=60, at=(0.9, 0.9)) == pytest.approx(1, abs=1e-5)
+    rim = CUBE | {"creases": [[4, 5, 10], [5, 6, 10], [6, 7, 10], [7, 4, 10]]}
+    assert height(renderer, rim, subdivision=3, at=(0.5, 0.5)) == pytest.approx(1, abs=1e-5)
+
+
+def test_displacement_moves_the_surface_by_its_texture(renderer):
+    slope = {"factor": 0.5, "gradient": "linear", "coordinates": "object"}
+    sheet = {"shape": {"type": "quad", "size": 2}, "rotate": [90, 0, 0], "subdivision": 4}
+    material = {"displacement": slope, "displacement_midlevel": 0.2}
+    assert height(renderer, material=material, at=(0.6, 0.1), **sheet) == pytest.approx(0.2, abs=1e-4)
+    assert height(renderer, material=material, at=(-0.6, 0.1), **sheet) == pytest.approx(-0.1, abs=1e-4)
+
+
+def test_too_much_subdivision_is_refused(renderer):
+    with pytest.raises(twinray.InputError, match="over the limit"):
+        height(renderer, CUBE, subdivision=12)
+
+
+@pytest.mark.parametrize(
+    ("operation", "expected"),
+    {
+        "absolute": 1.75,
+        "sine": math.sin(1.75),
+        "floor": 1,
+        "fraction": 0.75,
+        "saturate": 1,
+        "length": 1.75 * math.sqrt(3),
+        "add": 2.25,
+        "subtract": 1.25,
+        "multiply": 0.875,
+        "divide": 3.5,
+        "power": math.sqrt(1.75),
+        "minimum": 0.5,
+        "maximum": 1.75,
+        "modulo": 0.25,
+        "less_than": 0,
+        "greater_than": 1,
+        "screen": 1.375,
+        "overlay": 1.75,
+        "dot": 2.625,
+    }.items(),
+)
+def test_maths(renderer, operation, expected):
+    assert value_of(renderer, {"math": {"operation": operation, "a": 1.75, "b": 0.5}}) == pytest.approx(expected, 1e-5)
+
+
+def test_coordinates_ramps_mixes_and_attributes(renderer):
+    moved = {"at": (1.25, 0.5), "translate": [1, 0, 2]}
+    for space, expected in (("object", [0.25, 0.5, 1]), ("world", [1.25, 0.5, 3]), ("normal", [0, 0, 1])):
+        place = {"gradient": "position", "coordinates": space}
+        for shape in (CUBE, {"type": "box", "size": 2}):
+            assert value_of(renderer, place, shape, **moved) == pytest.approx(expected, abs=1e-4)
+    along = {"gradient": "linear", "coordinates": "object"}
+    stops = [{"position": 0.5, "color": [0, 0, 4]}, {"position": 0, "color": [2, 0, 0]}]
+    assert value_of(renderer, along | {"ramp": {"stops": stops}}, **moved) == pytest.approx([1, 0, 2], abs=1e-3)
+    assert value_of(renderer, {"mix": {"first": 4, "second": 8, "amount": along}}, **moved) == pytest.approx(5, 1e-4)
+
+    marked = CUBE | {"attributes": {"heat": [x + 1 for x, _, _ in CORNERS]}, "face_attributes": {"id": list(range(6))}}
+    assert value_of(renderer, {"attribute": "heat"}, marked, **moved) == pytest.approx(1.25, abs=1e-4)
+    assert value_of(renderer, {"attribute": "id"}, marked, **moved) == pytest.approx(1)
+
+
+def test_noise_and_cells_on_their_lattices(renderer):
+    noise = {"noise": {"scale": 4, "octaves": 1}, "coordinates": "object"}
+    assert value_of(renderer, noise, at=(0.25, 0.5)) == pytest.approx(0.5, abs=1e-3)
+    values = [value_of(renderer, noise, at=(x, 0.37))[0] for x in np.linspace(-0.9, 0.9, 16)]
+    assert 0 < min(values) < 0.45 < 0.55 < max(values) < 1
+    cells = {"voronoi": {"scale": 1, "randomness": 0}, "coordinates": "object"}
+    near, far = (value_of(renderer, cells, at=(x, x))[0] for x in (0.5, 0))
+    assert abs(near**2 - far**2) == pytest.approx(0.5, abs=1e-3)
+
+
+def test_dispersive_glass_vanishes_in_a_furnace(renderer):
+    flint = {"type": "dielectric", "ior": 1.7, "dispersion": 5}
+    assert seen(renderer, {"type": "sphere"}, flint, at=(0.6, 0), sky=1, spp=256) == pytest.approx(1, rel=0.01)
+
+
+def test_each_wavelength_bends_by_its_own_index(renderer):
+    def colour_at(nanometres):
+        # The ray enters a slab at 45 degrees, and meets a thin lamp inside it where Snell's law takes that wavelength.
+        ior = 1.5 + 0.5 * 10 / 20 * (523655 / nanometres**2 - 1.5168)
+        angle = math.pi / 4 - math.asin(math.sin(math.pi / 4) / ior)
+        entry = math.sqrt(2)
+        lamp = {"shape": {"radius": 0.002}, "material": "glow"}
+        lamp["translate"] = [-math.sin(angle), 0, entry - math.cos(angle)]
+        glass = {"type": "dielectric", "ior": 1.5, "dispersion": 10}
+        slab = {"type": "box", "size": [8, 8, 2]}
+        return seen(renderer, slab, glass, spp=64, others=[lamp], rotate=[0, 45, 0])
+
+    assert [np.argmax(colour_at(each)) for each in (630, 535, 450)] == [0, 1, 2]
+
+
+def test_a_projector_lights_a_wall_evenly_with_its_image_upright(renderer):
+    slide = np.zeros((8, 8, 3), np.float32)
+    slide[:4, :4], slide[:4, 4:], slide[4:] = (1, 0, 0), (0, 1, 0), (0, 0, 1)
+    light = {"type": "spot", "intensity": 4 * math.pi, "direction": [0, 0, -1], "angle": 90, "projector": True}
+    lamp = {"light": light | {"image": twinray.Texture(slide)}, "translate": [0, 0, 3]}
+    wall = {"shape": {"type": "box", "size": [9, 9, 2]}, "material": {"type": "diffuse", "color": 1}, "others": [lamp]}
+    for at, expected in (((-1, 1), [1, 0, 0]), ((1.9, 1.9), [0, 1, 0]), ((0, -1), [0, 0, 1]), ((2.1, 0), [0, 0, 0])):
+        assert seen(renderer, at=at, **wall) == pytest.approx(expected, abs=1e-3)

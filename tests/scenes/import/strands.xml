@@ -1,0 +1,3 @@
+<scene version="3.0.0">
+  <shape type="bsplinecurve"><string name="filename" value="cards.curves"/></shape>
+</scene>
