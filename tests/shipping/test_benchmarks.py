@@ -145,3 +145,7 @@ def test_denoising(script, build):
     rows = rows_of(script("denoising", "kitchen", "--size", "48x32", "--converged-spp", "1024", "--seeds", "1"))
     noisy, builtin, oidn = map(float, rows["kitchen"][:3])
     assert min(noisy, builtin, oidn) > 0
+
+
+def test_growth(script):
+    assert list(rows_of(script("growth", "--device", "cpu", "--factors", "0.01")))[1:] == ["cloud x 0.01", "hair x 0.01"]
