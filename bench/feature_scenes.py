@@ -110,7 +110,10 @@ def small_scenes(folder: Path) -> Iterator[tuple[str, str]]:
   <transform name="to_uv"><scale value="2"/></transform></texture>"""
     yield "nested-textures", ball("diffuse", nested)
     yield "textured-spot", slide(folder, "spot", "texture", '<rgb name="intensity" value="60"/>')
-    yield "projector", slide(folder, "projector", "irradiance", '<float name="fov" value="40"/><float name="scale" value="20"/>')
+    yield (
+        "projector",
+        slide(folder, "projector", "irradiance", '<float name="fov" value="40"/><float name="scale" value="20"/>'),
+    )
 
 
 def large_scene(name: str, folder: Path, factor: float = 1) -> str:

@@ -122,7 +122,11 @@ def prism(_: int) -> dict[str, Any]:
         },
         "nodes": [
             FLOOR | {"shape": {"type": "disk", "radius": 1.1}},
-            {"shape": {"type": "mesh", "positions": corners, "indices": faces}, "material": "flint", "rotate": [0, 12, 0]},
+            {
+                "shape": {"type": "mesh", "positions": corners, "indices": faces},
+                "material": "flint",
+                "rotate": [0, 12, 0],
+            },
             *[{"children": [bar], "rotate": [0, turn, 0]} for turn in range(-90, 91, 5)],
         ],
     }

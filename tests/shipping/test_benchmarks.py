@@ -148,4 +148,7 @@ def test_denoising(script, build):
 
 
 def test_growth(script):
-    assert list(rows_of(script("growth", "--device", "cpu", "--factors", "0.01")))[1:] == ["cloud x 0.01", "hair x 0.01"]
+    assert list(rows_of(script("growth", "--device", "cpu", "--factors", "0.01")))[1:] == [
+        "cloud x 0.01",
+        "hair x 0.01",
+    ]

@@ -30,6 +30,7 @@ std::string to_json(const OpenedScene& opened, double frames) {
   JsonWriter json;
   json.member("triangles", summary.triangles);
   json.member("zero_area_triangles", summary.empty_triangles);
+  json.member("strands", summary.strands);
   json.member("shapes", summary.shapes);
   json.member("materials", summary.materials);
   json.member("lights", summary.lights);
@@ -63,6 +64,7 @@ std::string to_table(const OpenedScene& opened, double frames) {
   const auto row = [&](std::string_view label, const auto& value) { table += fmt::format("{:<11}{}\n", label, value); };
   row("triangles", summary.triangles);
   if (summary.empty_triangles > 0) row("zero area", fmt::format("{} of them, dropped", summary.empty_triangles));
+  if (summary.strands > 0) row("strands", summary.strands);
   row("shapes", summary.shapes);
   row("materials", summary.materials);
   row("lights", summary.lights);

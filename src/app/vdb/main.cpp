@@ -67,9 +67,12 @@ void write_header(uint64_t channels, bool is_level_set, const auto& to_world) {
   write(header);
 }
 
+/// Inactive voxels are empty.
 void write_leaf(const auto& leaf) {
+  using Value = std::decay_t<decltype(leaf.getValue(0))>;
   write(VoxelBlock{{leaf.origin()[0], leaf.origin()[1], leaf.origin()[2]}, block_voxels});
-  for (uint32_t voxel = 0; voxel < block_voxels; ++voxel) write(leaf.getValue(voxel));
+  for (uint32_t voxel = 0; voxel < block_voxels; ++voxel)
+    write(leaf.valueMask().isOn(voxel) ? leaf.getValue(voxel) : Value(0));
 }
 
 /// Writes a cube of one value, as blocks.

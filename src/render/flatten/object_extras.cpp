@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "base/error.h"
+#include "render/flatten/geometry/motion.h"
 
 namespace twinray {
 namespace {
@@ -36,7 +37,7 @@ void ExtrasFlattener::update(const Scene& scene, std::span<const PlacedShape> sh
   }
 
   // The shapes that make up one solid have one material and one transform, and must share a volume.
-  std::map<std::tuple<MaterialId, uint32_t, std::array<uint32_t, 12>>, uint32_t> known;
+  std::map<std::tuple<MaterialId, uint32_t, bool, std::array<uint32_t, 12>>, uint32_t> known;
   std::vector<kernel::ObjectExtras> extras(shapes.size());
   for (size_t index = 0; index < shapes.size(); ++index) {
     const PlacedShape& shape = shapes[index];
@@ -48,11 +49,12 @@ void ExtrasFlattener::update(const Scene& scene, std::span<const PlacedShape> sh
     if (medium == nullptr) continue;
 
     const Affine world_from_node = shape.world_from_shape * Affine::scaling(1.0 / size);
-    const bool has_grids = medium->grid || medium->albedo_grid || medium->emission_grid || medium->temperature_grid;
+    const bool has_grids = medium->has_grids();
+    const bool moves = has_grids && MotionTrack::of(static_cast<uint32_t>(index), *arrays_).moves();
     const glm::mat4x3 rounded = has_grids ? glm::mat4x3(world_from_node.to_matrix()) + 0.0f : glm::mat4x3(0);
     const uint32_t group = groups.index_of(shape.roles);
     const auto [entry, is_new] = known.try_emplace(
-        {shape.material.value(), group, std::bit_cast<std::array<uint32_t, 12>>(rounded)}, volumes.size());
+        {shape.material.value(), group, moves, std::bit_cast<std::array<uint32_t, 12>>(rounded)}, volumes.size());
     extras[index].volume = entry->second;
     if (!is_new) continue;
     if (volumes.size() > limits::solids)
@@ -60,7 +62,8 @@ void ExtrasFlattener::update(const Scene& scene, std::span<const PlacedShape> sh
           fmt::format("the scene is over the limit of {} volumes, with one for each place of a grid", limits::solids));
     volumes.push_back(arrays_->volumes[arrays_->materials[material_index(shape.material)].volume]);
     volumes.back().is_detailed = 1;
-    details.push_back(grids_.detail_of(*medium, world_from_node));
+    details.push_back(grids_.detail_of(*medium, moves ? Affine::scaling(1.0 / size) : world_from_node));
+    if (moves) details.back().track = static_cast<uint32_t>(index);
     details.back().light_group = group;
   }
   arrays_->volumes.assign(volumes);

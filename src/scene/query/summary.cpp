@@ -29,6 +29,7 @@ SceneSummary summarize(const Scene& scene) {
   if (scene.environment.gives_light()) ++summary.lights;
 
   uint64_t collapsed_shapes = 0;
+  uint64_t unrefined_shapes = 0;
   uint64_t non_finite_triangles = 0;
   std::vector<const PlacedShape*> world_shapes;
   std::unordered_map<const Mesh*, uint64_t> non_finite_by_mesh;
@@ -39,11 +40,15 @@ SceneSummary summarize(const Scene& scene) {
     ++summary.shapes;
     if (const auto* mesh = std::get_if<SharedMesh>(&scene.node(shape.node).shape.value())) {
       summary.triangles += (*mesh)->triangle_count();
+      summary.strands += (*mesh)->data().strands.counts.size();
       const auto [non_finite, is_new] = non_finite_by_mesh.try_emplace(mesh->get());
       if (is_new) non_finite->second = count_not_finite(**mesh);
       non_finite_triangles += non_finite->second;
       summary.empty_triangles += (*mesh)->unusable_count() - non_finite->second;
     }
+    const bool is_refined = shape.subdivision.levels.value_or(0) > 0 ||
+                            (shape.material && !scene.material(*shape.material).displacement.is_always(0));
+    if (is_refined && scene.node(shape.node).deformation) ++unrefined_shapes;
     if (shape.is_collapsed()) {
       ++collapsed_shapes;
       continue;
@@ -63,6 +68,13 @@ SceneSummary summarize(const Scene& scene) {
   warn(non_finite_triangles, "triangle", "with a corner that is not a number");
   warn(degenerate_triangles, "triangle", "too small for floats at that size and place");
   warn(collapsed_shapes, "shape", "with a scale or size of zero");
+  warn(unrefined_shapes, "subdivision", "or displacement of a skinned or morphed mesh");
+  const auto has_idle_grid = [](const Material& material) {
+    return material.medium && is_zero(material.medium->emission) &&
+           (material.medium->emission_grid || material.medium->temperature_grid);
+  };
+  warn(std::ranges::count_if(scene.materials(), has_idle_grid), "grid",
+       "of emission or temperature, as the medium's \"emission\" is 0");
   const auto is_bypassed = [&](const Material& material) {
     return material.medium && !material.opacity.is_always(1) && !scene.any_part(material, &Material::encloses_solid);
   };

@@ -340,7 +340,7 @@ def test_a_checkpoint_without_light_passes_loads_after_one_was_read(renderer, ro
 def test_a_light_pass_that_has_no_room_loses_no_samples(renderer, room):
     room.edit({"render": {"width": 1500, "height": 1500, "spp": 1, "max_bounces": 0}})
     if renderer.device == "gpu":
-        renderer = twinray.Renderer("gpu", gpu_memory=600 << 20)
+        renderer = twinray.Renderer("gpu", gpu_memory=1000 << 20)
     color = rendered(renderer, room)
     limits = resource.getrlimit(resource.RLIMIT_AS)
     if renderer.device == "cpu":

@@ -76,6 +76,14 @@ def test_a_subdivided_cube_reaches_its_limit_surface(renderer):
     assert height(renderer, rim, subdivision=3, at=(0.5, 0.5)) == pytest.approx(1, abs=1e-5)
 
 
+def test_the_parts_of_a_model_are_subdivided_as_one(renderer):
+    lid = CUBE | {"indices": FACES[1:2], "uvs": [[x, y] for x, y, _ in CORNERS]}
+    cup = {"shape": CUBE | {"indices": FACES[:1] + FACES[2:]}, "material": "glow", "subdivision": 5}
+    for at in ((0, 0), (0.7, 0.1)):
+        whole = height(renderer, CUBE, at=at, subdivision=5)
+        assert height(renderer, lid, at=at, subdivision=5, others=[cup]) == pytest.approx(whole, abs=1e-5)
+
+
 def test_displacement_moves_the_surface_by_its_texture(renderer):
     slope = {"factor": 0.5, "gradient": "linear", "coordinates": "object"}
     sheet = {"shape": {"type": "quad", "size": 2}, "rotate": [90, 0, 0], "subdivision": 4}

@@ -11,12 +11,12 @@ import twinray
 CUBE = [[-1, -1, -1], [1, 1, 1]]
 
 
-def seen(renderer, material, shape=None, sky=1, at=(0, 0), spp=1024, others=(), **node):
+def seen(renderer, material, shape=None, sky=1, at=(0, 0), spp=1024, others=(), render=(), **node):
     """The radiance along one ray, which runs down the Z axis through a cube from -1 to 1."""
     scene = twinray.Scene(
         {
             "camera": {"position": [*at, 5], "look_at": [*at, 0], "fov": 0.001},
-            "render": {"width": 8, "height": 8, "spp": spp, "filter": "box", "max_bounces": 512},
+            "render": {"width": 8, "height": 8, "spp": spp, "filter": "box", "max_bounces": 512} | dict(render),
             "environment": {"color": sky},
             "materials": {"it": material, "white": {"type": "diffuse", "color": 1}},
             "nodes": [{"shape": shape or {"type": "box", "size": 2}, "material": "it"} | node, *others],
@@ -174,3 +174,21 @@ def test_a_damaged_vdb_file_loads_or_is_refused(root, tmp_path, extension):
             errors.append(str(error))
     assert errors
     assert all(path.name in error and "\n" not in error for error in errors)
+
+
+def test_grids_add_up_where_their_boxes_overlap(renderer):
+    front = twinray.Grid(np.ones((1, 1, 1)), [[-1, -1, 0.2], [1, 1, 0.7]])
+    both = {"shape": {"type": "box", "size": 2}, "material": "it", "rotate": [0, 180, 0], "scale": 0.9}
+    assert seen(renderer, holding(absorption=1, grid=front), others=[both]) == pytest.approx(math.exp(-0.95), rel=0.01)
+    glow = holding(absorption=1, emission=2, grid=front)
+    assert seen(renderer, glow, others=[both], sky=0, spp=4096) == pytest.approx(2 - 2 * math.exp(-0.95), rel=0.01)
+    cloud = holding(scattering=[2, 5, 9], grid=twinray.Grid(lumps(), CUBE))
+    assert seen(renderer, cloud, others=[both]) == pytest.approx(1, rel=0.01)
+
+
+def test_a_moving_grid_is_blurred(renderer):
+    bar = twinray.Grid(np.ones((1, 1, 1)), [[-0.1, -1, -1], [0.1, 1, 1]])
+    keys = [{"time": -1, "translate": [-1, 0, 0]}, {"time": 1, "translate": [1, 0, 0]}]
+    moving = {"keyframes": [key | {"interpolation": "linear"} for key in keys], "render": {"fps": 1, "shutter": 0.8}}
+    # The bar is in the way for a quarter of the time.
+    assert seen(renderer, holding(absorption=50, grid=bar), at=(0.2, 0), **moving) == pytest.approx(0.75, rel=0.01)

@@ -13,8 +13,6 @@ def curves_again(points: Any, radii: Any, counts: Any, basis: str, uvs: Any, col
     return Mesh.curves(points, radii, counts, basis=basis, uvs=uvs, colors=colors)
 
 
-
-
 class Encoded:
     """A description as JSON text, and the meshes, textures and grids that the text names."""
 

@@ -5,8 +5,11 @@
 
 #include <algorithm>
 
+#include <bit>
+#include <set>
 #include "base/error.h"
 #include "render/flatten/geometry/attribute_store.h"
+#include "render/flatten/refine/joined_meshes.h"
 #include "render/flatten/refine/subdivision.h"
 #include "render/flatten/shading/texture_store.h"
 #include "render/kernel/textures/look_up.h"
@@ -44,39 +47,90 @@ std::vector<float> values_at_vertices(const Texture& texture, MeshData data, DVe
   return values;
 }
 
+struct Member {
+  PlacedShape* shape;
+  Refinement refinement;
+};
+
+/// Groups the meshes that have the same transform and the same subdivision. A mesh is in a group only once.
+std::vector<std::vector<Member>> find_models(const Scene& scene, std::span<PlacedShape> shapes) {
+  std::vector<std::vector<Member>> models;
+  std::map<std::tuple<std::array<uint32_t, 12>, uint32_t, float>, std::pair<size_t, std::set<const Mesh*>>> places;
+  for (PlacedShape& shape : shapes) {
+    const std::optional<Refinement> refinement = refinement_of(scene, shape);
+    if (!refinement) continue;
+    size_t model = models.size();
+    if (shape.mesh != nullptr) {
+      const glm::mat4x3 rounded = glm::mat4x3(shape.world_from_shape.to_matrix()) + 0.0f;
+      auto& [last, meshes] =
+          places[{std::bit_cast<std::array<uint32_t, 12>>(rounded), refinement->levels, refinement->crease_angle}];
+      if (meshes.empty() || !meshes.insert(refinement->cage.get()).second) {
+        last = model;
+        meshes = {refinement->cage.get()};
+      }
+      model = last;
+    }
+    models.resize(max(models.size(), model + 1));
+    models[model].push_back({&shape, *refinement});
+  }
+  return models;
+}
+
 bool reads_world(const Texture& node) {
   return node.coordinates == Coordinates::world || node.coordinates == Coordinates::normal;
 }
 
 }  // namespace
 
-SharedMesh Refiner::refine(const Refinement& refinement, const Displacement& displacement) {
-  WeldedMesh mesh = subdivide(*refinement.cage, refinement.levels, refinement.crease_angle);
-  if (refinement.displaced_by != nullptr && !mesh.data.indices.empty()) {
-    const auto& [height, midlevel, size, world_from_shape] = displacement;
-    const std::vector<Vec3> normals = mesh.point_normals();
-    std::vector<float> values(mesh.points.size(), 1);
-    if (height.texture) {
-      MeshData smooth = mesh.data;
-      for (const uint32_t point : mesh.points) smooth.normals.push_back(normals[point]);
-      values = values_at_vertices(*height.texture, std::move(smooth), size, world_from_shape);
-    }
+Refiner::Displacement Refiner::displacement_of(const Scene& scene, const PlacedShape& shape,
+                                               const Refinement& refinement) {
+  const Material* material = refinement.displaced_by;
+  if (material == nullptr) return {};
+  const bool is_in_world = material->displacement.texture && material->displacement.texture->any_node(reads_world);
+  return {material->displacement, material->displacement_midlevel, scale_of(scene.node(shape.node).shape.value()),
+          is_in_world ? shape.world_from_shape : Affine()};
+}
 
-    // Where the texture has a seam, the vertices of a point move by their mean, so that no crack opens.
-    std::vector<glm::dvec2> sums(normals.size(), glm::dvec2(0));
+void Refiner::displace(WeldedMesh& mesh, std::span<const SharedMesh> cages,
+                       std::span<const Displacement> displacements) {
+  const std::vector<Vec3> normals = mesh.point_normals();
+  for (const uint32_t point : mesh.points) mesh.data.normals.push_back(normals[point]);
+  std::vector<MeshPart> parts = split_meshes(mesh.data, cages);
+  mesh.data.normals.clear();
+
+  // Where a texture has a seam, or materials meet, the vertices of a point move by their mean, so that no crack opens.
+  std::vector<glm::dvec2> sums(normals.size(), glm::dvec2(0));
+  for (size_t index = 0; index < parts.size(); ++index) {
+    const auto& [height, midlevel, size, world_from_shape] = displacements[index];
+    auto& [data, vertices] = parts[index];
+    std::vector<float> values(vertices.size(), 1);
+    if (height.texture && !vertices.empty())
+      values = values_at_vertices(*height.texture, std::move(data), size, world_from_shape);
     for (size_t vertex = 0; vertex < values.size(); ++vertex)
-      sums[mesh.points[vertex]] += glm::dvec2(values[vertex], 1);
-    for (size_t vertex = 0; vertex < values.size(); ++vertex) {
-      const uint32_t point = mesh.points[vertex];
-      if (is_zero(normals[point])) continue;
-      const double distance = height.value * (sums[point].x / sums[point].y - midlevel);
-      mesh.data.positions[vertex] += glm::normalize(DVec3(normals[point]) / size) * distance / size;
-    }
+      sums[mesh.points[vertices[vertex]]] += glm::dvec2(height.value * (double{values[vertex]} - midlevel), 1);
   }
-  auto refined = std::make_shared<const Mesh>(std::move(mesh).with_normals());
-  if (!refined->bounds().is_empty() && !(refined->bounds().reach() <= limits::coordinate))
-    throw InputError(
-        fmt::format("a displacement reaches past the limit of {:g} units from the origin", limits::coordinate));
+  const DVec3 size = displacements.front().size;
+  for (size_t vertex = 0; vertex < mesh.points.size(); ++vertex) {
+    const uint32_t point = mesh.points[vertex];
+    if (!is_zero(normals[point]))
+      mesh.data.positions[vertex] +=
+          glm::normalize(DVec3(normals[point]) / size) * (sums[point].x / sums[point].y) / size;
+  }
+}
+
+std::vector<SharedMesh> Refiner::refine(const Cages& cages, std::span<const Displacement> displacements) {
+  const auto& [parts, levels, crease_angle] = cages;
+  WeldedMesh mesh = subdivide(Mesh(join_meshes(parts)), levels, crease_angle);
+  if (std::ranges::any_of(displacements, [](const Displacement& each) { return !each.height.is_always(0); }))
+    displace(mesh, parts, displacements);
+
+  std::vector<SharedMesh> refined;
+  for (MeshPart& part : split_meshes(std::move(mesh).with_normals(), parts)) {
+    const Bounds& bounds = refined.emplace_back(std::make_shared<const Mesh>(std::move(part.data)))->bounds();
+    if (!bounds.is_empty() && !(bounds.reach() <= limits::coordinate))
+      throw InputError(
+          fmt::format("a displacement reaches past the limit of {:g} units from the origin", limits::coordinate));
+  }
   return refined;
 }
 
@@ -84,33 +138,30 @@ void Refiner::supply(const Scene& scene, std::span<PlacedShape> shapes) {
   check_refinements(scene, shapes);
   auto known = std::exchange(results_, {});
   uint64_t triangles = 0;
-  for (PlacedShape& shape : shapes) {
-    const std::optional<Refinement> refinement = refinement_of(scene, shape);
-    if (!refinement) continue;
-    Displacement displacement;
-    if (const Material* material = refinement->displaced_by) {
-      displacement = {material->displacement, material->displacement_midlevel,
-                      scale_of(scene.node(shape.node).shape.value())};
-      if (material->displacement.texture && material->displacement.texture->any_node(reads_world))
-        displacement.world_from_shape = shape.world_from_shape;
+  for (const std::vector<Member>& model : find_models(scene, shapes)) {
+    Cages cages{{}, model.front().refinement.levels, model.front().refinement.crease_angle};
+    std::vector<Displacement> displacements;
+    for (const auto& [shape, refinement] : model) {
+      std::get<0>(cages).push_back(refinement.cage);
+      displacements.push_back(displacement_of(scene, *shape, refinement));
     }
-
-    const std::tuple key(refinement->cage, refinement->levels, refinement->crease_angle);
-    std::list<Result>& results = results_[key];
-    auto result = std::ranges::find(results, displacement, &Result::displacement);
+    std::list<Result>& results = results_[cages];
+    auto result = std::ranges::find(results, displacements, &Result::displacements);
     if (result == results.end()) {
       // Instances that are displaced in the world's space each get a mesh, which check_refinements() does not count.
-      triangles += refinement->triangles();
+      for (const Member& member : model) triangles += member.refinement.triangles();
       if (triangles > limits::subdivided_triangles)
         throw InputError(
             fmt::format("the displaced instances are over the limit of {} triangles", limits::subdivided_triangles));
-      const auto earlier = std::ranges::find(known[key], displacement, &Result::displacement);
-      result = results.insert(results.end(), earlier != known[key].end()
+      const auto earlier = std::ranges::find(known[cages], displacements, &Result::displacements);
+      result = results.insert(results.end(), earlier != known[cages].end()
                                                  ? *earlier
-                                                 : Result{displacement, refine(*refinement, displacement)});
+                                                 : Result{displacements, refine(cages, displacements)});
     }
-    shape.mesh = &result->mesh;
-    shape.analytic = nullptr;
+    for (size_t index = 0; index < model.size(); ++index) {
+      model[index].shape->mesh = &result->meshes[index];
+      model[index].shape->analytic = nullptr;
+    }
   }
 }
 

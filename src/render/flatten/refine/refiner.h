@@ -3,6 +3,8 @@
 #include <list>
 #include <map>
 
+#include <vector>
+#include "render/flatten/refine/subdivision.h"
 #include "scene/query/refinement.h"
 
 namespace twinray {
@@ -26,13 +28,19 @@ class Refiner {
   };
 
   struct Result {
-    Displacement displacement;
-    SharedMesh mesh;
+    std::vector<Displacement> displacements;
+    std::vector<SharedMesh> meshes;
   };
 
-  static SharedMesh refine(const Refinement& refinement, const Displacement& displacement);
+  /// Meshes that are subdivided as one, with their levels and their crease angle.
+  using Cages = std::tuple<std::vector<SharedMesh>, uint32_t, float>;
 
-  std::map<std::tuple<SharedMesh, uint32_t, float>, std::list<Result>> results_;
+  static Displacement displacement_of(const Scene& scene, const PlacedShape& shape, const Refinement& refinement);
+  static void displace(WeldedMesh& mesh, std::span<const SharedMesh> cages,
+                       std::span<const Displacement> displacements);
+  static std::vector<SharedMesh> refine(const Cages& cages, std::span<const Displacement> displacements);
+
+  std::map<Cages, std::list<Result>> results_;
 };
 
 }  // namespace twinray

@@ -128,6 +128,7 @@ class Validator {
   }
 
   void check_detail(Record record, const kernel::VolumeDetail& detail) const {
+    require_range(record, scene_.tracks, detail.track, detail.track == none ? 0 : 1);
     for (const kernel::SparseGrid& grid : {detail.density, detail.albedo, detail.glow})
       require_range(record, scene_.grid_nodes, grid.first_node, uint64_t{grid.nodes.x} * grid.nodes.y * grid.nodes.z);
   }

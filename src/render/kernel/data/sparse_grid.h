@@ -23,6 +23,11 @@ struct SparseGrid {
   // Its bounds in its own space. It is 0 outside them.
   TWINRAY_HD static Vec3 lower() { return Vec3(0.5f / voxels_per_cell_side); }
   TWINRAY_HD Vec3 upper() const { return (Vec3(voxels) + 0.5f) * (1.0f / voxels_per_cell_side); }
+
+  TWINRAY_HD bool contains(Vec3 position) const {
+    const Vec3 point = cells_from_world * (position - origin);
+    return min_component(point - lower()) >= 0 && min_component(upper() - point) >= 0;
+  }
 };
 
 /// What a Volume has that `is_detailed`.
@@ -32,6 +37,9 @@ struct VolumeDetail {
   SparseGrid glow;     ///< It multiplies the emission.
   Rgb emission;        ///< The radiance that a ray gains in a metre.
   uint32_t light_group;
+
+  /// If the volume has motion blur, the track of its shape, and the grids are in that shape's space. Otherwise `none`.
+  uint32_t track = none;
 };
 
 }  // namespace twinray::kernel

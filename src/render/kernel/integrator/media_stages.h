@@ -2,6 +2,7 @@
 
 #include "render/kernel/integrator/lamp_hits.h"
 #include "render/kernel/media/distance_sampler.h"
+#include "render/kernel/media/grid_volumes.h"
 #include "render/kernel/media/medium_iterator.h"
 
 // The stages that follow a path's ray through media and null surfaces. Each may need any number of hits along its ray,
@@ -93,7 +94,9 @@ class MediumStage {
 
   /// Adds a segment's emission, and samples a distance in it. Returns whether the ray ends there.
   TWINRAY_HD bool add_detailed(const Medium& medium, const VolumeDetail& detail, float start, float length) {
-    const MediumSpan span{query().ray, start, start + length};
+    if (const GridVolumes<TimePolicy> grids = grid_volumes(); grids.overlapping != 0)
+      return add_overlap(grids, detail.light_group, start, length);
+    const MediumSpan span{in_grid_space(scene_, detail, query().ray, query().alpha_test.time), start, start + length};
     const float first_random = keys_ == 0 ? draws_[Purpose::free_flight].point.y : Draw::to_unit(next_key());
     if (!is_zero(detail.emission)) {
       const Rgb emission = emission_through(scene_, detail, medium.absorption + medium.scattering, span, next_key());
@@ -104,9 +107,30 @@ class MediumStage {
     const bool ends = detail.density ? distances_.add_grid(scene_, detail.density, medium, span, first_random, random)
                                      : distances_.add_segment(medium, start, length);
     if (detail.albedo && distances_.distance() < infinity) {
-      const Vec3 position = multiply_add(path_.direction, distances_.distance(), path_.origin);
+      const Vec3 position = multiply_add(span.ray.direction, distances_.distance(), span.ray.origin);
       path_.throughput *= min(value_in_grid(scene_, detail.albedo, position), Rgb(1));
     }
+    return ends;
+  }
+
+  TWINRAY_HD GridVolumes<TimePolicy> grid_volumes() const {
+    return GridVolumes<TimePolicy>::of(scene_, segments_.stack(), query().alpha_test.time);
+  }
+
+  /// The same where grids overlap. Emission is gathered at the tentative collisions, so there are always a few. Their
+  /// number also has a limit, past which the media are thinned.
+  TWINRAY_HD bool add_overlap(const GridVolumes<TimePolicy>& grids, uint32_t light_group, float start, float length) {
+    if (!(length > 1e-20f)) return false;
+    const float bound = max(grids.majorant(scene_), 8 / length);
+    Rgb emission(0);
+    const bool ends =
+        distances_.add_varying(start, length, min(bound, 4096 / length), RandomStream(next_key()), [&](float distance) {
+          const auto [medium, emitted] =
+              grids.sum_at(scene_, multiply_add(query().ray.direction, distance, query().ray.origin));
+          if (!is_zero(emitted)) emission += distances_.weight() * emitted / bound;
+          return Medium{medium.absorption / bound, medium.scattering / bound, 0};
+        });
+    path_.emitted_on_the_way += compositor_.emit(path_.throughput * emission, light_group);
     return ends;
   }
 
@@ -116,8 +140,8 @@ class MediumStage {
       const float depth = clamp(distance - start, 0.0f, length);
       const Rgb extinction = medium.absorption + medium.scattering;
       if (detail == nullptr) return distances_.weight() * transmittance_of(extinction * depth);
-      return distances_.weight() * transmittance_through(scene_, detail->density, extinction,
-                                                         {query().ray, start, start + depth}, next_key());
+      return distances_.weight() *
+             grid_volumes().transmittance(scene_, {query().ray, start, start + depth}, next_key());
     });
     passed_ = hit().t;
   }

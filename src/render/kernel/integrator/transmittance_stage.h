@@ -3,6 +3,7 @@
 #include "render/kernel/integrator/stage_helpers.h"
 #include "render/kernel/media/detailed_medium.h"
 #include "render/kernel/media/distance_sampler.h"
+#include "render/kernel/media/grid_volumes.h"
 #include "render/kernel/media/medium_iterator.h"
 
 namespace twinray::kernel {
@@ -42,8 +43,8 @@ class TransmittanceStage {
     if (!segments_.start_segment(found)) return;
     const Hit hit = segments_.hit();
     if (has(scene_.features, KernelFeatures::media)) {
-      if (const VolumeDetail* detail = segments_.detail()) {
-        pass_grid(detail->density);
+      if (segments_.detail() != nullptr) {
+        pass_grids();
         is_done_ = is_zero(radiance_);
         if (is_done_) return;
       } else {
@@ -66,12 +67,11 @@ class TransmittanceStage {
 
   TWINRAY_HD float next_random() { return Draw::to_unit(random_bits_ = mix_bits(random_bits_ + 0x9e3779b9U)); }
 
-  TWINRAY_HD void pass_grid(const SparseGrid& density) {
+  TWINRAY_HD void pass_grids() {
     const auto [medium, start, distance] = segments_.segment();
-    const Rgb extinction = (medium.absorption + medium.scattering) * length(query().ray.direction);
     next_random();
-    radiance_ *=
-        transmittance_through(scene_, density, extinction, {query().ray, start, start + distance}, random_bits_);
+    radiance_ *= GridVolumes<TimePolicy>::of(scene_, segments_.stack(), query().alpha_test.time)
+                     .transmittance(scene_, {query().ray, start, start + distance}, random_bits_);
   }
 
   /// Does at a hit what a path does that is transmitted there, and returns whether any light goes on.

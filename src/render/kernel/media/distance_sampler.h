@@ -57,6 +57,22 @@ class DistanceSampler {
     return false;
   }
 
+  /// Does the same under one majorant. medium_at(distance) must give the coefficients over that majorant.
+  TWINRAY_HD bool add_varying(float start, float length, float majorant, RandomStream random, auto medium_at) {
+    for (float offset = random.next_exponential() / majorant; offset < length;
+         offset += random.next_exponential() / majorant) {
+      const Medium shares = medium_at(start + offset);
+      const Rgb chance = min(shares.scattering, Rgb(1));
+      if (random.next() < chosen(chance)) {
+        distance_ = start + offset;
+        density_ = chance;
+        return true;
+      }
+      if (!pass_null_collision(1.0f - chance, shares.absorption, random)) return true;
+    }
+    return false;
+  }
+
   /// Infinite unless the ray has scattered.
   TWINRAY_HD float distance() const { return distance_; }
 

@@ -5,7 +5,9 @@ namespace twinray::io {
 FileContents read_volume(const SourceFile& file, const Selection& /*selection*/, Importer& importer) {
   const SharedVoxels voxels = importer.voxels(file.path());
   const Bounds& box = voxels->bounds();
-  Medium medium{.scattering = Rgb(1), .grid = {voxels}};
+  if (!(voxels->most() > 0)) file.fail("the grid is empty");
+  const float scale = min(20 / (voxels->most() * length(box.size())), 1e9f);
+  Medium medium{.scattering = Rgb(scale), .grid = {voxels}};
   medium.move_grids({.translation = -box.center()});
 
   const SourceLocation location{&file};
