@@ -95,7 +95,7 @@ def small_scenes(folder: Path) -> Iterator[tuple[str, str]]:
     write_grid(folder / "albedo.vol", np.random.default_rng(1).uniform(0.3, 1, (4, 4, 4, 3)))
     yield "albedo-grid", cloud(folder, 32, 6, grid("albedo", "albedo.vol"), 32)
     yield "linear-curves", strands(folder, 300, 0.015, "linearcurve", '<bsdf type="diffuse"/>')
-    yield "bspline-curves", strands(folder, 300, 0.015, "bsplinecurve", '<bsdf type="roughplastic"/>')
+    yield "bspline-curves", strands(folder, 300, 0.015, "bsplinecurve", '<bsdf type="diffuse"/>')
     blond = '<bsdf type="hair"><float name="eumelanin" value="0.5"/></bsdf>'
     yield "hair", strands(folder, 3000, 0.004, "bsplinecurve", blond)
     red = '<rgb name="base_color" value="0.7, 0.3, 0.15"/>'

@@ -1,6 +1,13 @@
 // twinray-vdb .vdb|.nvdb NAME: turns one grid of the file on its standard input into the stream of block_stream.h. With
 // an empty name it takes "density", or else the first grid. It ends with status 2 and a message if it cannot.
 
+#ifdef __clang__  // OpenVDB includes templates of Boost that before 1.81 cast -1 to enumerations, which Clang 20
+                  // refuses.
+#include <boost/mpl/aux_/static_cast.hpp>
+#undef BOOST_MPL_AUX_STATIC_CAST
+#define BOOST_MPL_AUX_STATIC_CAST(T, value) static_cast<T>(__is_enum(T) ? 0 : (value))
+#endif
+
 #include <nanovdb/util/IO.h>
 #include <openvdb/io/File.h>
 #include <openvdb/openvdb.h>
@@ -98,7 +105,7 @@ bool write_if(const openvdb::GridBase::Ptr& any) {
   const auto grid = openvdb::gridPtrCast<Grid>(any);
   if (!grid) return false;
   if (!grid->transform().isLinear()) throw Refusal("the grid is a frustum; resample it to a box");
-  write_header(sizeof(Value) / sizeof(float), grid->getGridClass() == openvdb::GRID_LEVEL_SET,
+  write_header(std::is_scalar_v<Value> ? 1 : 3, grid->getGridClass() == openvdb::GRID_LEVEL_SET,
                [&](double x, double y, double z) { return grid->indexToWorld(openvdb::Vec3d(x, y, z)); });
   for (auto leaf = grid->tree().cbeginLeaf(); leaf; ++leaf) write_leaf(*leaf);
   auto tile = grid->cbeginValueOn();
@@ -122,7 +129,7 @@ bool write_if(const nanovdb::GridHandle<>& handle) {
   const nanovdb::NanoGrid<Stored>* grid = handle.grid<Stored>();
   if (grid == nullptr) return false;
   const auto& tree = grid->tree();
-  write_header(sizeof(tree.background()) / sizeof(float), grid->isLevelSet(),
+  write_header(std::is_scalar_v<std::decay_t<decltype(tree.background())>> ? 1 : 3, grid->isLevelSet(),
                [&](double x, double y, double z) { return grid->indexToWorld(nanovdb::Vec3d(x, y, z)); });
   for (uint32_t leaf = 0; leaf < tree.nodeCount(0); ++leaf) write_leaf(tree.getFirstLeaf()[leaf]);
   const auto write_tiles = [&]<typename Node>(const Node* nodes, uint32_t count) {

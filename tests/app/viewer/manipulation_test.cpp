@@ -12,7 +12,7 @@
 namespace twinray::viewer {
 namespace {
 
-MATCHER_P(IsNear, wanted, "") { return glm::distance(DVec3(arg), DVec3(wanted)) < 1e-4; }
+MATCHER_P(lies_near, wanted, "") { return glm::distance(DVec3(arg), DVec3(wanted)) < 1e-4; }
 
 /// Looks down -Z at the origin, where a metre covers 100 pixels around the window's point (500, 500).
 class Dragging : public testing::Test {
@@ -50,25 +50,25 @@ TEST_F(Dragging, ARotationFollowsTheCursorPastAWholeTurnAndSnaps) {
     turn.amount = turn.amount_for_drag({600, 500}, to, true).value();
   const Pose pose = pose_after(turn, {top(0)});
   EXPECT_EQ(pose.rotate, Vec3(0, 0, 450)) << "so that keys make it spin";
-  EXPECT_THAT(pose.translate, IsNear(Vec3(0, 1, 0)));
+  EXPECT_THAT(pose.translate, lies_near(Vec3(0, 1, 0)));
 }
 
 TEST_F(Dragging, ScalingKeepsAPoseAlongItsOwnAxesAndShearsAlongOthers) {
   Manipulation scaling{TransformMode::scale, projection, DVec3(0), local_axes_of(before, top(1)), x_axis};
   scaling.amount = scaling.amount_for_drag({550, 500}, {500, 349}, true).value();
   const Pose pose = pose_after(scaling, {top(1)});
-  EXPECT_THAT(pose.scale, IsNear(Vec3(0.3, 0.1, 0.1)));
+  EXPECT_THAT(pose.scale, lies_near(Vec3(0.3, 0.1, 0.1)));
   EXPECT_EQ(pose.rotate, Vec3(0, 0, 30));
 
   scaling.axes = Axes(1);
   scaling.apply(before, {top(1)}, after);
-  EXPECT_THAT(world_from_node(after, top(1)).point({1, 0, 0}), IsNear(Vec3(0.15 * std::sqrt(3), 0.05, 0)));
+  EXPECT_THAT(world_from_node(after, top(1)).point({1, 0, 0}), lies_near(Vec3(0.15 * std::sqrt(3), 0.05, 0)));
 }
 
 TEST_F(Dragging, ATypedMoveGoesAlongALocalAxis) {
   Manipulation move{TransformMode::move, projection, DVec3(0), local_axes_of(before, top(1)), x_axis};
   move.amount = move.amount_for_number(2);
-  EXPECT_THAT(pose_after(move, {top(1)}).translate, IsNear(Vec3(std::sqrt(3), 1, 0)));
+  EXPECT_THAT(pose_after(move, {top(1)}).translate, lies_near(Vec3(std::sqrt(3), 1, 0)));
 }
 
 TEST_F(Dragging, ALightKeepsItsTargetUnlessOtherNodesMoveWithIt) {
@@ -89,10 +89,12 @@ TEST_F(Dragging, AGizmoHasHandlesForItsMode) {
 }
 
 TEST_F(Dragging, TheOutlineOfALightFollowsTheCursor) {
-  EXPECT_THAT(Vec3(std::get<AreaLight>(drag_part(2, LightPart::Kind::width, {50, 0})).size, 0), IsNear(Vec3(3, 1, 0)));
-  EXPECT_THAT(Vec3(std::get<AreaLight>(drag_part(2, LightPart::Kind::height, {0, 50})).size, 0), IsNear(Vec3(2, 2, 0)));
+  EXPECT_THAT(Vec3(std::get<AreaLight>(drag_part(2, LightPart::Kind::width, {50, 0})).size, 0),
+              lies_near(Vec3(3, 1, 0)));
+  EXPECT_THAT(Vec3(std::get<AreaLight>(drag_part(2, LightPart::Kind::height, {0, 50})).size, 0),
+              lies_near(Vec3(2, 2, 0)));
   EXPECT_THAT(std::get<SpotLight>(drag_part(3, LightPart::Kind::aim, {100, 0})).look_at.value(),
-              IsNear(Vec3(1, -2, 0)));
+              lies_near(Vec3(1, -2, 0)));
   EXPECT_GT(std::get<SpotLight>(drag_part(3, LightPart::Kind::cone, {40, 0})).angle, 61);
 }
 
@@ -100,7 +102,7 @@ TEST_F(Dragging, ARadianceThatIsTurnedIntoAPowerKeepsItsLight) {
   Light light = before.node(top(2).back()).light.value();
   std::get<AreaLight>(light).power = Rgb(1);
   keep_automatic_values(before, top(2), light);
-  EXPECT_THAT(std::get<AreaLight>(light).power.value(), IsNear(Rgb(pi * 2 * 3)));
+  EXPECT_THAT(std::get<AreaLight>(light).power.value(), lies_near(Rgb(pi * 2 * 3)));
 }
 
 TEST(Arithmetic, AFieldTakesFormulas) {

@@ -31,17 +31,11 @@ TEST(Navigation, TheSceneFollowsAnOrbitEvenInAMirroredCamera) {
 }
 
 TEST(Navigation, NoMoveGivesAnInvalidCamera) {
-  for (const auto move : {+[](const Camera& camera) {
-                            return orbit(camera, {7, 50});
-                          },
-                          +[](const Camera& camera) {
-                            return turn(camera, {7, -50});
-                          },
+  for (const auto move : {+[](const Camera& camera) { return orbit(camera, {7, 50}); },
+                          +[](const Camera& camera) { return turn(camera, {7, -50}); },
                           +[](const Camera& camera) { return dolly(camera, 0.5); },
                           +[](const Camera& camera) { return dolly(camera, 2); },
-                          +[](const Camera& camera) {
-                            return fly(camera, {0, 0, 1e8});
-                          }}) {
+                          +[](const Camera& camera) { return fly(camera, {0, 0, 1e8}); }}) {
     Camera camera = oblique;
     for (int step = 0; step < 200; ++step) camera = move(camera);
     EXPECT_EQ(find_problem(camera), std::nullopt);

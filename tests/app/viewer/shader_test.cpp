@@ -47,7 +47,7 @@ class Shaders : public testing::Test {
 
 TEST_F(Shaders, EveryToneCurveGivesThePngsLevels) {
   Image image(128, 64);
-  for (size_t index = 0; Rgb & pixel : image.pixels()) {
+  for (size_t index = 0; Rgb& pixel : image.pixels()) {
     const float stops = static_cast<float>(index++) / 256 - 22;
     pixel = {std::exp2(stops), std::exp2(-stops / 3), static_cast<float>(index) / 8192};
   }

@@ -77,8 +77,8 @@ class WindowTest : public testing::Test {
   bool shows(const Scene& scene, uint32_t first_column = 0, uint32_t end_column = 160) const;
 
   /// Waits for a colour to appear in one panel, and gives its middle.
-  Vec2 locate(Color color, Rectangle Layout::*panel) const;
-  bool lacks(Color color, Rectangle Layout::*panel) const;
+  Vec2 locate(Color color, Rectangle Layout::* panel) const;
+  bool lacks(Color color, Rectangle Layout::* panel) const;
 
   void press(const std::string& keys) const { desktop->xdotool("key " + keys); }
   void point_at(Vec2 place) const { desktop->xdotool(fmt::format("mousemove {:.0f} {:.0f}", place.x, place.y)); }
@@ -137,7 +137,7 @@ inline bool WindowTest::shows(const Scene& scene, uint32_t first_column, uint32_
   });
 }
 
-inline Vec2 WindowTest::locate(Color color, Rectangle Layout::*panel) const {
+inline Vec2 WindowTest::locate(Color color, Rectangle Layout::* panel) const {
   std::vector<Vec2> found;
   const auto has_appeared = [&] {
     const Screenshot shot = desktop->screenshot();
@@ -149,7 +149,7 @@ inline Vec2 WindowTest::locate(Color color, Rectangle Layout::*panel) const {
   return std::accumulate(found.begin(), found.end(), Vec2(0)) / static_cast<float>(found.size());
 }
 
-inline bool WindowTest::lacks(Color color, Rectangle Layout::*panel) const {
+inline bool WindowTest::lacks(Color color, Rectangle Layout::* panel) const {
   return eventually([&] {
     const Screenshot shot = desktop->screenshot();
     return shot.find(color, layout_of(shot).*panel).size() <= 20;

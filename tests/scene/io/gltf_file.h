@@ -59,6 +59,10 @@ class GltfFile {
   std::vector<std::string> views_, accessors_;
 };
 
+inline DVec3 corner_in_world(const Scene& scene, uint32_t vertex, size_t shape = 0) {
+  return place(scene).shapes.at(shape).world_from_shape.point(mesh_of(scene, shape).data().positions.at(vertex));
+}
+
 class GltfTest : public LoadingTest {
  protected:
   Scene read(const Selection& selection = {}) const {

@@ -15,10 +15,6 @@ using GltfMotion = GltfTest;
 
 const std::vector<Vec3> triangle_corners{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
 
-DVec3 corner_in_world(const Scene& scene, uint32_t vertex, size_t shape = 0) {
-  return place(scene).shapes.at(shape).world_from_shape.point(mesh_of(scene, shape).data().positions.at(vertex));
-}
-
 TEST_F(GltfGeometry, StripsAndFansKeepTheirFronts) {
   file.add<Vec3>({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}}, "VEC3");
   file.add<uint8_t>({0, 1, 3, 2}, "SCALAR", 5121);

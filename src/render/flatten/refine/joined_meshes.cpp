@@ -93,9 +93,9 @@ std::vector<MeshPart> split_meshes(const MeshData& whole, std::span<const Shared
   std::vector<std::vector<uint32_t>> faces(originals.size());
   for (uint32_t face = 0; face < whole.indices.size(); ++face)
     faces[static_cast<size_t>(whole.attributes.back().values[face])].push_back(face);
-  std::vector<MeshPart> parts;
+  std::vector<MeshPart> parts(originals.size());
   for (size_t index = 0; index < originals.size(); ++index)
-    parts.push_back(part_of(whole, faces[index], originals[index]->data()));
+    parts[index] = part_of(whole, faces[index], originals[index]->data());
   return parts;
 }
 

@@ -200,7 +200,7 @@ MeshData WeldedMesh::with_normals() && {
       const auto is_alike = [&](Vec3 normal) { return dot(normal, own) > least_smooth_cosine; };
       if (faces.size() > 64 || std::ranges::all_of(faces, is_alike)) continue;
       corners[corner] = static_cast<uint32_t>(data.positions.size());
-      data.positions.emplace_back(Vec3(data.positions[vertex]));
+      data.positions.push_back(data.positions[vertex]);
       data.normals.push_back(std::accumulate(faces.begin(), faces.end(), Vec3(0), [&](Vec3 total, Vec3 normal) {
         return is_alike(normal) ? total + normal : total;
       }));

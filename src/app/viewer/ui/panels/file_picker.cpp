@@ -31,16 +31,7 @@ void FilePicker::draw(UiContext& ui) {
     draw_location(question, ui.workspace.preferences);
     bool is_accepted = draw_entries() || ui.input.was_enter_pressed();
 
-    ImGui::SetNextItemWidth(-FLT_MIN);
-    if (must_focus_ && !ImGui::IsWindowAppearing() && !ImGui::IsAnyMouseDown()) {
-      ImGui::SetKeyboardFocusHere();
-      must_focus_ = false;
-    }
-    if (ImGui::InputTextWithHint("##name", name_put_aside_ ? "The name of the new folder" : "A name, or a path", &name_,
-                                 ImGuiInputTextFlags_AutoSelectAll))
-      problem_.clear();
-    wrapped_text(problem_.empty() ? fmt::to_string(fmt::join(question.extensions, "  ")) : problem_,
-                 problem_.empty() ? color::faint_text : color::error);
+    draw_name(question);
 
     const std::optional<size_t> answer = answer_buttons({name_put_aside_ ? "Create" : verb, "Cancel"}, true);
     is_accepted = is_accepted || answer == 0U;
@@ -61,6 +52,19 @@ void FilePicker::draw(UiContext& ui) {
   } else if (!is_open_) {
     prompts.file_question.reset();
   }
+}
+
+void FilePicker::draw_name(const FileQuestion& question) {
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (must_focus_ && !ImGui::IsWindowAppearing() && !ImGui::IsAnyMouseDown()) {
+    ImGui::SetKeyboardFocusHere();
+    must_focus_ = false;
+  }
+  if (ImGui::InputTextWithHint("##name", name_put_aside_ ? "The name of the new folder" : "A name, or a path", &name_,
+                               ImGuiInputTextFlags_AutoSelectAll))
+    problem_.clear();
+  wrapped_text(problem_.empty() ? fmt::to_string(fmt::join(question.extensions, "  ")) : problem_,
+               problem_.empty() ? color::faint_text : color::error);
 }
 
 void FilePicker::enter(const fs::path& folder, const FileQuestion& question) {

@@ -13,6 +13,7 @@ class FilePicker {
  private:
   void enter(const std::filesystem::path& folder, const FileQuestion& question);
   void draw_location(const FileQuestion& question, const Preferences& preferences);
+  void draw_name(const FileQuestion& question);
 
   /// Lists the recent files that answer the question, by their whole paths.
   void list_recent(const FileQuestion& question, const Preferences& preferences);

@@ -22,6 +22,11 @@ void select_light(Document& document, const NodePath& path) {
   ImGui::GetIO().KeyShift || ImGui::GetIO().KeyCtrl ? document.toggle(path) : document.select(path);
 }
 
+void draw_handle(Vec2 center, float radius, bool is_lit) {
+  ImGui::GetWindowDrawList()->AddCircleFilled(center, scaled(radius + 1), color::background);
+  ImGui::GetWindowDrawList()->AddCircleFilled(center, scaled(radius), is_lit ? IM_COL32_WHITE : color::warning);
+}
+
 }  // namespace
 
 void LightTool::find_in(const Scene& scene) {
@@ -73,10 +78,7 @@ std::optional<LightPart> LightTool::draw_outline(const Document& document, const
 
     const ImU32 plain = document.is_selected(path) ? color::selection : color::quiet_text;
     draw_edged_line(line, is_lit ? IM_COL32_WHITE : plain, scaled(is_active && is_side ? 2 : 1));
-    if (handle.empty()) continue;
-    ImGui::GetWindowDrawList()->AddCircleFilled(handle[0], scaled(is_side ? 5 : 7), color::background);
-    ImGui::GetWindowDrawList()->AddCircleFilled(handle[0], scaled(is_side ? 4 : 6),
-                                                is_lit ? IM_COL32_WHITE : color::warning);
+    if (!handle.empty()) draw_handle(handle[0], is_side ? 4 : 6, is_lit);
   }
   return hovered;
 }

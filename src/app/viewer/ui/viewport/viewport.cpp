@@ -104,6 +104,12 @@ void Viewport::draw(UiContext& ui, const Rectangle& area) {
   ui.wanted_transform.reset();
 }
 
+void Viewport::begin_any_drag() {
+  for (const int button : {ImGuiMouseButton_Left, ImGuiMouseButton_Middle, ImGuiMouseButton_Right}) {
+    if (ImGui::IsMouseClicked(button)) navigator_.begin_drag(button);
+  }
+}
+
 float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& area, bool is_hovered) {
   Workspace& workspace = ui.workspace;
   const RenderSettings& settings = frame.request.scene->settings;
@@ -112,7 +118,8 @@ float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& a
   const bool can_overlay = frame.request.camera.is_rectilinear();  // Overlays are drawn with straight lines.
   const bool is_comparing = frame.secondary || frame.request.reference;
   const bool shows_heat_map = ui.shows_difference && frame.difference;
-  const bool shows_overlays = ui.shows_overlays && !shows_heat_map && !ui.traces_pixels && can_overlay;
+  const bool allows_tools = !shows_heat_map && !ui.traces_pixels && can_overlay;
+  const bool shows_overlays = ui.shows_overlays && allows_tools;
 
   const gl::DrawOptions draw_options{.size = image_area.size,
                                      .display = frame.shows_radiance ? workspace.document.scene().display : Display(),
@@ -126,7 +133,7 @@ float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& a
 
   // The first of these tools that uses the mouse hides it from the later ones.
   bool is_taken = update_waiting_tool(ui, image_area, is_hovered);
-  if (is_taken || workspace.document.selection().empty() || shows_heat_map || ui.traces_pixels || !can_overlay) {
+  if (is_taken || workspace.document.selection().empty() || !allows_tools) {
     transform_tool_.release();
   } else {
     is_taken = transform_tool_.update(ui, projection, anchor_, is_hovered);
@@ -137,9 +144,7 @@ float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& a
   } else {
     light_tool_.release();
   }
-  for (const int button : {ImGuiMouseButton_Left, ImGuiMouseButton_Middle, ImGuiMouseButton_Right}) {
-    if (is_hovered && !is_taken && ImGui::IsMouseClicked(button)) navigator_.begin_drag(button);
-  }
+  if (is_hovered && !is_taken) begin_any_drag();
 
   const Vec2 cursor = ImGui::GetMousePos();
   const Vec2 point = image_area.fraction_at(cursor + 0.5f);

@@ -29,6 +29,7 @@ class Viewport {
 
   /// Draws the image and its overlays. Returns the height that the overlays take at the bottom.
   float draw_frame(UiContext& ui, const Frame& frame, const Rectangle& area, bool is_hovered);
+  void begin_any_drag();
 
   /// Draws and drags the comparison's split. Returns whether it used the mouse.
   bool update_split(UiContext& ui, const Rectangle& image_area, bool is_hovered);

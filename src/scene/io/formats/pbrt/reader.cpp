@@ -122,7 +122,7 @@ class SceneReader {
   }
 
   std::optional<Medium> rendered_medium(const std::string& name, const SourceLocation& location) {
-    const std::optional<Medium> medium = media_.named(name, location);
+    std::optional<Medium> medium = media_.named(name, location);
     if (!medium || options_.draws_media()) return medium;
     importer_.note("media are left out, as they are in pbrt without Integrator \"volpath\"");
     document_.corrected(correction::media);
