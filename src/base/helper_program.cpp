@@ -22,7 +22,7 @@ std::filesystem::path find_own_program(std::string_view name) {
   const bool is_library = object != nullptr && object->l_name[0] != '\0';
   const std::filesystem::path folder =
       std::filesystem::canonical(is_library ? object->l_name : "/proc/self/exe", ignored).parent_path();
-  for (const char* way : {".", "../bin", "../../bin"}) {
+  for (const char* way : {".", "../libexec/twinray", "../../libexec/twinray", "../bin", "../../bin"}) {
     if (is_regular_file(folder / way / name, ignored)) return folder / way / name;
   }
   return {};

@@ -7,8 +7,8 @@
 
 namespace twinray {
 
-/// Finds a program that is installed with Twinray, beside the present program or library. Returns an empty path if it
-/// is not there.
+/// Finds a program that is installed with Twinray, from where the present program or library is. Returns an
+/// empty path if it is not there.
 std::filesystem::path find_own_program(std::string_view name);
 
 struct ProgramOutcome {

@@ -73,7 +73,7 @@ def test_bad_models_are_named_and_the_rest_are_finished(batch, models, tmp_path)
     causes = {
         "broken.glb": ("glTF\x02\0\0\0\xff", "broken.glb"),
         "empty.obj": ("", "empty"),
-        "no-faces.obj": ("v 0 0 0\n", "no faces"),
+        "no-faces.obj": ("vt 0 0\n", "no faces"),
         "no-nodes.gltf": ('{"asset": {"version": "2.0"}}', "nothing is drawn"),
         "huge.ply": (
             huge + "element face 4000000000\nproperty list uchar int vertex_indices\nend_header\n",
