@@ -31,13 +31,19 @@ const LightList::Profile& store_profile(const SharedImage& image, LightList& lis
   return profile;
 }
 
+void set_size(kernel::SphereLamp& lamp, const Texels& texels) {
+  if (max(texels.width, texels.height) > 16384)
+    throw InputError("a light's image has a limit of 16384 pixels along a side");
+  lamp.rows = texels.height & 0x7fff;
+  lamp.columns = texels.width & 0x7fff;
+}
+
 /// Stores the linear colours of an image that a spot shows, and returns the index of the first.
 const LightList::Profile& store_image(const SharedImage& image, LightList& list) {
   const auto [entry, is_new] = list.images.try_emplace(image);
   if (!is_new) return entry->second;
   const uint32_t width = image->texels().width;
   const uint32_t height = image->texels().height;
-  if (max(width, height) > 16384) throw InputError("a spot's image has a limit of 16384 pixels along a side");
   FlatArrays arrays;
   TextureStore textures(arrays);
   const uint32_t index = textures.add(Texture{.image = image, .filter = TexelFilter::nearest}, TextureUse::color);
@@ -118,20 +124,18 @@ void add_sphere_lamp(kernel::SpotLight spot, const Bulb& bulb, const Affine& tra
     const float scale = bulb.units == IesUnits::relative ? 1 / profile.peak : 1;
     lamp.spot.point.intensity *= scale;
     lamp.first_value = profile.first_value;
-    lamp.rows = static_cast<uint16_t>(bulb.profile->texels().height);
-    lamp.columns = static_cast<uint16_t>(bulb.profile->texels().width);
+    set_size(lamp, bulb.profile->texels());
     power *= scale * profile.mean;
     cluster.intensity *= static_cast<float>(profile.peak / profile.mean);
   }
   if (bulb.image) {
+    set_size(lamp, bulb.image->texels());
     const LightList::Profile& image = store_image(bulb.image, list);
     if (!(image.mean > 0)) return;
     // The image is seen upright from the light, with the node's +Y at its top, or else its -Z.
     const Vec3 upright = normalize_or(cross(normalize(bulb.direction), {0, 1, 0}), {1, 0, 0});
     lamp.zero_plane = normalize_or(across(transform.linear * DVec3(upright), spot.axis), lamp.zero_plane);
     lamp.first_value = image.first_value;
-    lamp.rows = static_cast<uint16_t>(bulb.image->texels().height);
-    lamp.columns = static_cast<uint16_t>(bulb.image->texels().width);
     lamp.image_width = bulb.image_width;
     lamp.is_projector = bulb.is_projector ? 1 : 0;
     power *= image.mean;

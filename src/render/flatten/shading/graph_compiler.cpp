@@ -13,11 +13,11 @@
 namespace twinray {
 namespace {
 
-using Code = kernel::TextureStep::Code;
-using FlatChannel = kernel::Texture::Channel;
-
 class GraphCompiler {
  public:
+  using Code = kernel::TextureStep::Code;
+  using FlatChannel = kernel::Texture::Channel;
+
   GraphCompiler(const StorePlainTexture& store, TexturePrograms& programs) : store_(store), programs_(programs) {}
 
   void compile(const Texture& texture, TextureUse use) {
