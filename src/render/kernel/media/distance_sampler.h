@@ -59,9 +59,10 @@ class DistanceSampler {
 
   /// Does the same under one majorant. medium_at(distance) must give the coefficients over that majorant.
   TWINRAY_HD bool add_varying(float start, float length, float majorant, RandomStream random, auto medium_at) {
-    // NOLINTNEXTLINE(bugprone-float-loop-counter): it is a distance, and no count.
+    // NOLINTBEGIN(bugprone-float-loop-counter): it is a distance, and no count.
     for (float offset = random.next_exponential() / majorant; offset < length;
          offset += random.next_exponential() / majorant) {
+      // NOLINTEND(bugprone-float-loop-counter)
       const Medium shares = medium_at(start + offset);
       const Rgb chance = min(shares.scattering, Rgb(1));
       if (random.next() < chosen(chance)) {
