@@ -18,7 +18,7 @@ constexpr const char* footer = R"(Examples:
 In the window, F1 lists the shortcuts. -o and --stats are written when the render first finishes.)";
 
 void add_viewer_flags(Command& command, Options& options) {
-  constexpr auto parse_scale = [](std::string_view text) { return parse_real_number(text, Range{0.5, 4}); };
+  constexpr auto parse_scale = [](std::string_view text) { return parse_real_number(text, ui_scales); };
   command.set_group("Window");
   command.add_switch("--exit-when-done", options.exits_when_done,
                      "Write the outputs and exit once the render has finished");
@@ -26,7 +26,7 @@ void add_viewer_flags(Command& command, Options& options) {
   add_value_flag(command, "--reference", "FILE", options.reference, parse_path, "Compare the render with an image");
   add_value_flag(command, "--window", "WxH", options.window_size, parse_image_size, "The window's size in pixels");
   add_value_flag(command, "--ui-scale", "X", options.ui_scale, parse_scale,
-                 "The interface's scale; by default the desktop's");
+                 "The interface's scale; by default the last one, or the desktop's");
   command.add_switch(
       "--full-resolution", [&] { options.drops_resolution = false; }, "Never drop the resolution in motion");
   command.add_switch("--no-interop", [&] { options.uses_interop = false; }, "Copy the GPU's frames through the host");

@@ -403,3 +403,23 @@ def test_a_damaged_ies_file_is_refused_or_gives_a_finite_image(renderer, root, t
                 assert image.min() >= 0
                 assert renderer.progress.nan_samples == 0
     assert refused > len(words)
+
+
+def test_a_caught_shadow_is_denoised_from_the_first_sample(renderer):
+    scene = twinray.Scene(
+        {
+            "camera": {"position": [0, 0.5, 0], "look_at": [0, 0, 0], "up": [0, 0, 1], "fov": 5},
+            "render": {"width": 64, "height": 64, "spp": 1},
+            "environment": {"color": 1},
+            "background": {"color": 1},
+            "materials": {"black": {"color": 0}},
+            "nodes": [
+                {"shape": {"type": "quad", "size": 9}, "shadow_catcher": True},
+                {"shape": {"type": "disk"}, "material": "black", "translate": [0, 1, 0]},
+            ],
+        }
+    )
+    renderer.render(scene)
+    assert renderer.read().std() > 0.4
+    assert renderer.read("denoised").std() < 0.05
+    assert renderer.read("denoised").mean() == pytest.approx(0.5, abs=0.03)

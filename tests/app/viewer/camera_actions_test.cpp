@@ -1,5 +1,6 @@
 #include "app/viewer/workspace/camera_actions.h"
 #include "app/viewer/edit/automatic_values.h"
+#include "app/viewer/workspace/key_actions.h"
 #include "app/viewer/workspace_fixture.h"
 
 namespace twinray::viewer {
@@ -26,6 +27,52 @@ TEST_F(WorkspaceTest, AnAutomaticCameraShowsWhatRenderDoesAndThenStaysPut) {
   EXPECT_EQ(count_differing_pixels(shown, test::render(test::scene_from(text), Device::cpu)), 0);
   EXPECT_FALSE(workspace.camera().is_automatic());
   EXPECT_FALSE(workspace.document.is_modified());
+}
+
+TEST_F(WorkspaceTest, FramingASelectionStaysInsideItsRoom) {
+  Workspace& workspace = start("scene.json", R"({"render": {"width": 8, "height": 8, "spp": 1},
+    "camera": {"position": [0, 0, 1.9], "look_at": [0, 0, 0], "fov": 20},
+    "nodes": [{"shape": {"type": "box"}}, {"shape": {"type": "box", "size": 4}}]})");
+  workspace.document.select(top(0));
+  frame_selection(workspace);
+  ASSERT_GT(workspace.camera().position.value().z, 2);
+  run_until([&] { return workspace.camera().position.value().z < 2; });
+  EXPECT_GT(workspace.camera().position.value().z, 1.9f);
+}
+
+TEST_F(WorkspaceTest, FramingASoftboxShowsItAndItsTarget) {
+  Workspace& workspace = start();
+  add_softbox_for_selection(workspace);
+  frame_selection(workspace);
+  const Node& softbox = workspace.document.scene().node(workspace.document.selection().back());
+  const View view = view_of(workspace.camera(), workspace.aspect());
+  for (const DVec3 point :
+       {to_affine(softbox.transform).translation, DVec3(std::get<AreaLight>(softbox.light.value()).look_at.value())}) {
+    const DVec3 offset = point - view.position;
+    for (const DVec3 edge : {view.right, view.up})
+      EXPECT_LT(abs(glm::dot(offset, edge)) / glm::dot(edge, edge), glm::dot(offset, view.forward));
+  }
+}
+
+TEST_F(WorkspaceTest, UndoingACameraKeyKeepsTheView) {
+  Workspace& workspace = start();
+  workspace.navigate([](const Camera& camera) { return orbit(camera, {20, 10}); });
+  const Camera view = workspace.camera();
+  key_camera(workspace);
+  undo_keeping_view(workspace);
+  EXPECT_FALSE(workspace.document.is_modified());
+  EXPECT_EQ(workspace.camera().position, view.position);
+}
+
+TEST_F(WorkspaceTest, TheRenderDialogSpeaksOfItsOwnChoices) {
+  Workspace& workspace = start();
+  workspace.render_plan().output = "clip.mp4";
+  workspace.start_final_render();
+  EXPECT_THAT(await_notice("A video needs"), testing::Not(testing::HasSubstr("--")));
+  workspace.render_plan().output = "shot";
+  workspace.start_final_render();
+  await_notice("Rendered 1 image to shot.png");
+  EXPECT_TRUE(exists(at("shot.png")));
 }
 
 TEST_F(WorkspaceTest, ClearingTheCamerasPlaceFramesTheScene) {

@@ -222,11 +222,12 @@ TEST_F(WorkspaceTest, PanelsAndRecentFilesAreRememberedAcrossWindows) {
   Workspace& workspace = start();
   Preferences other(options().preferences, workspace.notices);
   other.add_recent_file(at("a name with spaces.json"));
-  workspace.preferences.panels = {.sidebar_width = 410, .tree_fraction = 0.5f};
+  workspace.preferences.panels = {.ui_scale = 1.5f, .sidebar_width = 410, .tree_fraction = 0.5f};
   workspace.preferences.save();
 
   const Preferences next(options().preferences, workspace.notices);
   EXPECT_EQ(Vec2(next.panels.sidebar_width, next.panels.tree_fraction), Vec2(410, 0.5f));
+  EXPECT_EQ(next.panels.ui_scale, 1.5f);
   EXPECT_THAT(next.recent_files(), testing::ElementsAre(at("a name with spaces.json"), at("scene.json")));
   EXPECT_EQ(Preferences(folder.write("damaged", "wide\n"), workspace.notices).panels.sidebar_width,
             PanelSizes().sidebar_width);

@@ -91,7 +91,7 @@ class UniqueCopier {
   NodeId copy_of(NodeId id) {
     if (const auto known = nodes_.find(id); known != nodes_.end()) return known->second;
     Node node = with_copied_contents(scene_.node(id));
-    if (!node.origins.record.empty() && (node.motion || node.deformation))
+    if (!node.origins.record.empty() && node.is_animated())
       throw InputError("an animated model cannot be made unique; import it again");
     node.origins = {};
     return nodes_[id] = scene_.add_prototype(std::move(node));

@@ -68,6 +68,9 @@ class Document {
   /// Replaces the scene with one loaded from disk, as an undoable step. The document then counts as unmodified.
   void reload(Scene scene);
 
+  /// The label of the edit that undo() would take back.
+  const std::string& last_label() const { return current_.label; }
+
   bool can_undo() const { return !undo_stack_.empty(); }
   bool can_redo() const { return !redo_stack_.empty(); }
   void undo();

@@ -85,6 +85,7 @@ std::string unused_node_name(const Scene& scene, const std::string& name) { retu
 MaterialId add_copy_of(Scene& scene, Material material) {
   material.name = unused_name(material.name, scene.materials());
   material.origins = {};
+  material.animation = nullptr;  // Only its file could bring that back after a save.
   return scene.add_material(std::move(material));
 }
 

@@ -84,12 +84,15 @@ void assign_material(Scene& scene, NodeId id, std::optional<MaterialId> material
   scene.set_node(id, std::move(node));
 }
 
-void apply_preset(Scene& scene, const NodePaths& paths, const MaterialPreset& preset) {
+Material material_for(const Scene& scene, const NodePath& path, const MaterialPreset& preset) {
   Material material = preset.material;
-  if (const std::optional<MaterialId> old = main_material_at(scene, paths.back()); old && preset.keeps_color) {
+  if (const std::optional<MaterialId> old = main_material_at(scene, path); old && preset.keeps_color)
     take_look(scene.material(*old), material);
-  }
-  const MaterialId id = add_copy_of(scene, std::move(material));
+  return material;
+}
+
+void apply_preset(Scene& scene, const NodePaths& paths, const MaterialPreset& preset) {
+  const MaterialId id = add_copy_of(scene, material_for(scene, paths.back(), preset));
   for (const NodePath& path : paths) assign_material(scene, path.back(), id);
 }
 

@@ -13,6 +13,9 @@ struct MaterialPreset {
 
 std::span<const MaterialPreset> material_presets();
 
+/// Returns the material that a preset gives to a node.
+Material material_for(const Scene& scene, const NodePath& path, const MaterialPreset& preset);
+
 /// Gives some nodes one new material. A finish gets the colour of the last one's.
 void apply_preset(Scene& scene, const NodePaths& paths, const MaterialPreset& preset);
 

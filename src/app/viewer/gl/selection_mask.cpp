@@ -16,9 +16,21 @@ void fill(GLenum role, const Buffer& buffer, const std::vector<T>& items) {
 
 }  // namespace
 
-SelectionMask::Batch::Batch(const MeshData& mesh) : index_count(static_cast<GLsizei>(3 * mesh.indices.size())) {
+SelectionMask::Batch::Batch(const MeshData& mesh) {
   glBindVertexArray(layout.name());
-  fill(GL_ELEMENT_ARRAY_BUFFER, indices, mesh.indices);
+  if (mesh.strands.counts.empty()) {
+    fill(GL_ELEMENT_ARRAY_BUFFER, indices, mesh.indices);
+    index_count = static_cast<GLsizei>(3 * mesh.indices.size());
+  } else {
+    std::vector<uint32_t> ends;
+    for (uint32_t first = 0; const uint32_t count : mesh.strands.counts) {
+      for (uint32_t point = first + 1; point < first + count; ++point) ends.insert(ends.end(), {point - 1, point});
+      first += count;
+    }
+    fill(GL_ELEMENT_ARRAY_BUFFER, indices, ends);
+    index_count = static_cast<GLsizei>(ends.size());
+    point_count = static_cast<GLsizei>(mesh.positions.size());
+  }
   fill(GL_ARRAY_BUFFER, positions, mesh.positions);
   glEnableVertexAttribArray(0);
   glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, nullptr);
@@ -58,6 +70,7 @@ const RenderTarget& SelectionMask::draw(const View& view, Size image_size) {
   glClear(GL_COLOR_BUFFER_BIT);
 
   const float reach = length(bounds_.center() - Vec3(view.position)) + length(bounds_.size());
+  glPointSize(4);
   program_.use();
   program_.set("camera_position", Vec3(view.position));
   program_.set("camera_forward", Vec3(view.forward));
@@ -68,7 +81,9 @@ const RenderTarget& SelectionMask::draw(const View& view, Size image_size) {
   program_.set("near", 1e-4f * reach);
   for (const auto& [mesh, batch] : batches_) {
     glBindVertexArray(batch.layout.name());
-    glDrawElementsInstanced(GL_TRIANGLES, batch.index_count, GL_UNSIGNED_INT, nullptr, batch.placement_count);
+    glDrawElementsInstanced(batch.point_count > 0 ? GL_LINES : GL_TRIANGLES, batch.index_count, GL_UNSIGNED_INT,
+                            nullptr, batch.placement_count);
+    glDrawArraysInstanced(GL_POINTS, 0, batch.point_count, batch.placement_count);
   }
   return mask_;
 }

@@ -27,7 +27,8 @@ class SelectionMask {
 
     VertexArray layout;
     Buffer positions, indices, placements;
-    GLsizei index_count;
+    GLsizei index_count = 0;
+    GLsizei point_count = 0;  ///< Only curves have any. They are drawn as lines through their control points.
     GLsizei placement_count = 0;
   };
 

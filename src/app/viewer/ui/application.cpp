@@ -34,7 +34,10 @@ constexpr double seconds_to_await_frame = 0.025;
 class Application::Implementation {
  public:
   explicit Implementation(const Options& options)
-      : window_(options.window_size, options.ui_scale), workspace_(options, Window::wake) {}
+      : window_(options.window_size, options.ui_scale), workspace_(options, Window::wake) {
+    if (const float kept = workspace_.preferences.panels.ui_scale; kept > 0 && !options.ui_scale)
+      window_.set_scale(kept);
+  }
 
   Workspace& workspace() { return workspace_; }
 
@@ -82,7 +85,14 @@ class Application::Implementation {
     if (workspace_.prompts.is_waiting()) glfwRestoreWindow(window_.handle());
   }
 
+  void step_scale(int steps) {
+    const double scale = clamp(window_.scale() + 0.25 * steps, ui_scales.lowest, ui_scales.highest);
+    window_.set_scale(workspace_.preferences.panels.ui_scale = static_cast<float>(scale));
+    workspace_.preferences.save();
+  }
+
   void draw() {
+    if (const int steps = std::exchange(ui_.wanted_scale_steps, 0); steps != 0) step_scale(steps);
     const Vec2 size = window_.size();
     const float scale = window_.scale();
     if (std::exchange(scale_, scale) != scale) apply_theme(scale);

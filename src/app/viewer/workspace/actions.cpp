@@ -133,6 +133,7 @@ void add_softbox_for_selection(Workspace& workspace) {
     const Bounds subject = has_size ? selected : subject_of(scene);
     paths = {add_softbox(scene, subject.is_empty() ? selected : subject, view)};
   });
+  workspace.notices.add(Severity::info, "Added a softbox, above and to the left of the view. F shows it");
 }
 
 void put_scene_on_white(Workspace& workspace) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/viewer/edit/light_outline.h"
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/edit/scene_queries.h"
 #include "app/viewer/workspace/actions.h"
@@ -12,6 +13,24 @@ namespace {
 
 void frame(Workspace& workspace, const Bounds& subject) {
   workspace.navigate([&](const Camera& camera) { return frame_subject(camera, subject, workspace.aspect()); });
+}
+
+/// Moves the view forwards past whatever hides the middle of its subject, such as the wall of a room that it has left.
+void pass_obstacles(Workspace& workspace, const Bounds& subject, int most) {
+  const Camera view = workspace.camera();
+  if (most == 0 || view.projection != Projection::perspective) return;
+  workspace.send();
+  workspace.rendering.thread().pick(Vec2(0.5f), [=, &workspace](const Picked& hit) {
+    if (hit.path.empty() || workspace.camera() != view) return;
+    const double distance = pivot_distance(view);
+    const double remaining = distance - length(hit.position - view.position.value());
+    const auto is_selected = [&](const NodePath& path) { return std::ranges::count(hit.path, path.back()) > 0; };
+    if (remaining < 0.02 * distance || subject.overlaps({hit.position, hit.position}) ||
+        std::ranges::any_of(workspace.document.selected(), is_selected))
+      return;
+    workspace.navigate([&](const Camera& camera) { return dolly(camera, 0.99 * remaining / distance); });
+    pass_obstacles(workspace, subject, most - 1);
+  });
 }
 
 void focus_on(Workspace& workspace, Vec3 point) {
@@ -28,7 +47,18 @@ void focus_on(Workspace& workspace, Vec3 point) {
 
 }  // namespace
 
-void frame_selection(Workspace& workspace) { frame(workspace, selection_bounds(workspace)); }
+void frame_selection(Workspace& workspace) {
+  Bounds subject = selection_bounds(workspace);
+  // A light is seen together with what it is aimed at.
+  for (const NodePath& path : workspace.document.selected()) {
+    for (const LightPart& part : outline_of_light(workspace.document.scene(), path, 0)) {
+      for (const DVec3 point : part.line)
+        subject.extend(Vec3(is_finite(Vec3(point)) ? point : DVec3(subject.center())));
+    }
+  }
+  frame(workspace, subject);
+  if (!workspace.document.selected().empty()) pass_obstacles(workspace, subject, 8);
+}
 
 void frame_everything(Workspace& workspace) {
   frame(workspace, subtree_geometry(workspace.document.scene(), {}, max_framed_shapes).bounds);

@@ -7,6 +7,8 @@
 namespace twinray::viewer {
 namespace {
 
+constexpr const char* camera_key_label = "Key the camera";
+
 const Keyframe* key_of_selection(const Document& document) {
   const Scene& scene = document.scene();
   for (const NodePath& path : document.selected()) {
@@ -38,11 +40,18 @@ void key_camera(Workspace& workspace) {
   const std::optional<size_t> named = workspace.viewpoint.named(workspace.document.scene());
   Camera camera = workspace.movable_camera();
   camera.motion = workspace.viewpoint.chosen(workspace.document.scene()).camera.motion;
-  workspace.edit_in_one_step("Key the camera", [&](Scene& scene, NodePaths& /*selected*/) {
+  workspace.edit_in_one_step(camera_key_label, [&](Scene& scene, NodePaths& /*selected*/) {
     set_key(camera, scene.time());
     set_camera(scene, named, camera);
     workspace.viewpoint.choose(named);
   });
+}
+
+void undo_keeping_view(Workspace& workspace) {
+  const bool was_camera_key = workspace.document.last_label() == camera_key_label;
+  const Camera view = workspace.movable_camera();
+  workspace.document.undo();
+  if (was_camera_key && workspace.movable_camera() != view) workspace.viewpoint.move_to(view);
 }
 
 const Keyframe* present_key(const Workspace& workspace) {

@@ -12,6 +12,9 @@ void key_selection(Workspace& workspace);
 /// Sets a key on the camera, which first goes to the view.
 void key_camera(Workspace& workspace);
 
+/// Undoes the last step. If that keyed the camera, the view stays where the user had put it.
+void undo_keeping_view(Workspace& workspace);
+
 /// Returns the key that change_keys() would change, or one of them, or null.
 const Keyframe* present_key(const Workspace& workspace);
 

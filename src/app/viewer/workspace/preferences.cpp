@@ -45,7 +45,8 @@ void Preferences::save() {
 PanelSizes Preferences::read() {
   std::ifstream file(path_.value_or(""));
   PanelSizes sizes;
-  if (!(file >> sizes.sidebar_width >> sizes.tree_fraction >> std::ws)) return {};
+  if (!(file >> sizes.sidebar_width >> sizes.tree_fraction >> sizes.ui_scale >> std::ws)) return {};
+  if (!ui_scales.contains(sizes.ui_scale)) sizes.ui_scale = 0;
   recent_.clear();
   for (std::string line; std::getline(file, line);) recent_.emplace_back(line);
   return sizes;
@@ -53,7 +54,7 @@ PanelSizes Preferences::read() {
 
 void Preferences::write() try {
   if (!path_) return;
-  std::string text = fmt::format("{} {}\n", panels.sidebar_width, panels.tree_fraction);
+  std::string text = fmt::format("{} {} {}\n", panels.sidebar_width, panels.tree_fraction, panels.ui_scale);
   for (const fs::path& file : recent_) text.append(file.native()) += '\n';
   std::error_code ignored;  // Writing will say what is wrong.
   create_directories(path_->parent_path(), ignored);

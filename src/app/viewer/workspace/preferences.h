@@ -5,10 +5,14 @@
 #include <vector>
 
 #include "app/viewer/workspace/messages.h"
+#include "base/field.h"
 
 namespace twinray::viewer {
 
+inline constexpr Range ui_scales{0.5, 4};
+
 struct PanelSizes {
+  float ui_scale = 0;           ///< If 0, the desktop's.
   float sidebar_width = 360;    ///< At a UI scale of 1.
   float tree_fraction = 0.33f;  ///< Of the sidebar's height.
 };

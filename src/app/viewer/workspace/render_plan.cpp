@@ -74,9 +74,18 @@ RenderPlan::RenderPlan(const Scene& scene, std::string file)
       passes(scene.output.passes.begin(), scene.output.passes.end()),
       last_frame(static_cast<uint32_t>(min<double>(count_frames(scene), most_frames)) - 1) {}
 
+std::optional<std::string> RenderPlan::find_problem() const {
+  if (!fs::path(output).has_filename()) return "The file has no name";
+  if (is_video(output) && frames == Frames::current) return "A video needs an animation, and All frames or a Range";
+  if (is_video(output) && has_all_cameras) return "A video shows one camera; choose one";
+  if (frames == Frames::range && last_frame < first_frame) return "The last frame comes before the first";
+  return std::nullopt;
+}
+
 std::vector<std::string> RenderPlan::outputs() const {
-  if (passes.empty() || takes_aovs(output)) return {output};
-  return {output, fs::path(output).replace_extension(".exr")};
+  const std::string file = fs::path(output).has_extension() ? output : output + ".png";
+  if (passes.empty() || takes_aovs(file)) return {file};
+  return {file, fs::path(file).replace_extension(".exr")};
 }
 
 std::vector<std::string> RenderPlan::arguments(const Scene& scene, Device device, const fs::path& folder) const {

@@ -24,7 +24,11 @@ struct RenderPlan {
   Frames frames = Frames::current;
   uint32_t first_frame = 0, last_frame = 0;
 
-  /// The files to write, or their patterns. If `output` cannot hold the passes, they get an EXR beside it.
+  /// Says why these choices cannot be rendered, if they cannot.
+  std::optional<std::string> find_problem() const;
+
+  /// The files to write, or their patterns. A name with no extension is a PNG. If `output` cannot hold the passes, they
+  /// get an EXR beside it.
   std::vector<std::string> outputs() const;
 
   /// Returns all of the arguments for `render` but the scene, with the outputs in a folder.

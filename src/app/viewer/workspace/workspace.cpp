@@ -40,6 +40,7 @@ Workspace::Workspace(const Options& options, Task wake)
 
 void Workspace::on_loaded(const OpenedScene& opened, const std::optional<fs::path>& path, bool is_reload) {
   if (!is_reload) {
+    ++scenes_opened;
     viewpoint = {};
     displaced_environment = {};
     playhead.reset();
@@ -247,6 +248,7 @@ void Workspace::export_image(const ImageWriter& write, const BackgroundWorker::O
 
 void Workspace::start_final_render() {
   if (!rendering.device() || !file.has_scene()) return;
+  if (const auto problem = render_plan().find_problem()) return notices.add(Severity::warning, *problem);
   playhead.stop();
   const fs::path folder = file.sibling("").parent_path();
   const Task start = [this, folder, plan = render_plan(), scene = document.snapshot(), device = *rendering.device()] {

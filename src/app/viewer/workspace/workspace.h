@@ -111,6 +111,7 @@ class Workspace {
 
   Inbox inbox;
   Document document;
+  uint64_t scenes_opened = 0;  ///< Reloads do not count.
   Viewpoint viewpoint;
   Environment displaced_environment;  ///< The environment image that a sky has replaced, or the other way round.
   Prompts prompts;

@@ -22,6 +22,8 @@ struct NoisyImage {
   TWINRAY_HD float alpha(uint32_t pixel) const { return is_foreground() ? film.coverage(pixel) : 1; }
   TWINRAY_HD Rgb mean(uint32_t pixel) const { return is_foreground() ? film.mean(pixel) : film.transmittance(pixel); }
   TWINRAY_HD Rgb variance(uint32_t pixel) const {
+    // The network has learned that a single sample is as uncertain as it is bright.
+    if (count(pixel) == 1 && has_caught_light(pixel)) return max(mean(pixel) * mean(pixel), Rgb(1e-6f));
     return is_foreground() ? film.variance(pixel) : film.transmittance_variance(pixel);
   }
 };

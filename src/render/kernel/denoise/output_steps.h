@@ -64,11 +64,23 @@ struct WriteImage {
   }
 
  private:
+  /// A pixel's few samples may all have missed a catcher that fades out, so those around it count too.
+  TWINRAY_HD bool is_near_catcher(uint32_t x, uint32_t y) const {
+    constexpr uint32_t reach = 2;
+    if (source.film.is_foreground() || !source.film.film.layers.has_catcher) return false;
+    for (uint32_t row = y - min(y, reach); row < min(y + reach + 1, noisy.height); ++row) {
+      for (uint32_t column = x - min(x, reach); column < min(x + reach + 1, noisy.width); ++column) {
+        if (source.film.has_caught_light(source.film_pixel(column, row))) return true;
+      }
+    }
+    return false;
+  }
+
   /// How far a pixel is right as it was rendered, so that filtering could only harm it.
   TWINRAY_HD float kept_fraction(uint32_t x, uint32_t y, uint32_t pixel) const {
     // A pixel whose samples agree may only have missed the light, unless those around it agree too or it sees nothing.
     const bool is_background = source.guides.alpha[pixel] == 0 && source.guides.blending[pixel] == 0 &&
-                               source.film.count(pixel) > 0 && !source.film.has_caught_light(pixel);
+                               source.film.count(pixel) > 0 && !is_near_catcher(x, y);
     if (is_background ? !is_noisy(noisy, x, y) : between_blocks(blocks, x, y).y == 0) return 1;
 
     // Light that comes straight from an emitter belongs where it is.

@@ -191,7 +191,9 @@ struct FilmView {
     if (layers.has_catcher) {
       const Rgb difference = layer(layers.catcher_light(), pixel) - layer(layers.reference_light(), pixel);
       const Rgb gain = min(catcher_gain(pixel), Rgb(1e9f));
-      of_one += max(layer(layers.squared_difference(), pixel) - difference * difference, Rgb(0)) * gain * gain;
+      // As in variance(), a single sample is taken to be as uncertain as it is large.
+      const Rgb squared_mean = counts[pixel] > 1 ? difference * difference : Rgb(0);
+      of_one += max(layer(layers.squared_difference(), pixel) - squared_mean, Rgb(0)) * gain * gain;
     }
     return of_one / static_cast<float>(max(counts[pixel], 2U) - 1);
   }

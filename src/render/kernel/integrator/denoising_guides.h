@@ -56,8 +56,9 @@ class GuideRay {
     context.smooth_below = clear_below_alpha;
 
     Rgb color = albedo_at(scene_, *resolved.material, surface.point);
-    const float opacity =
-        outermost.is(Material::cut_out) && !is_last ? opacity_at(scene_, outermost, surface.point) : 1;
+    const float opacity = (outermost.is(Material::cut_out) || outermost.is(Material::porous)) && !is_last
+                              ? opacity_at(scene_, outermost, surface.point)
+                              : 1;
     if (outermost.is(Material::emitting) && (cosine > 0 || outermost.is(Material::emitting_both_sides))) {
       const Rgb emission = emission_at(scene_, surface.point, cosine, mix_random_);
       color = max(color, compressed(emission));

@@ -75,7 +75,7 @@ Menu edit_menu() {
   return {"Edit",
           {{"Undo",
             {{'Z', ctrl}},
-            [](UiContext& ui) { ui.workspace.document.undo(); },
+            call<undo_keeping_view>,
             [](const UiContext& ui) { return ui.workspace.document.can_undo(); }},
            {"Redo",
             {{'Z', ctrl | shift}, {'Y', ctrl}},
@@ -139,7 +139,10 @@ Menu view_menu() {
             is_not_comparing,
             [](const UiContext& ui) { return ui.workspace.rendering.mode.is_solid; }},
            {"Render a region", {{'B'}}, toggle_region, is_not_comparing, has_region},
-           {"Overlays", {{'O'}}, toggle<&UiContext::shows_overlays>, nullptr, is_set<&UiContext::shows_overlays>}}};
+           {"Overlays", {{'O'}}, toggle<&UiContext::shows_overlays>, nullptr, is_set<&UiContext::shows_overlays>},
+           separator,
+           {"Larger interface", {{'=', ctrl}}, [](UiContext& ui) { ++ui.wanted_scale_steps; }},
+           {"Smaller interface", {{'-', ctrl}}, [](UiContext& ui) { --ui.wanted_scale_steps; }}}};
 }
 
 Menu camera_menu() {

@@ -34,6 +34,7 @@ struct UiContext {
   // Requests and text that one panel leaves for another.
   bool wants_add_menu = false;
   bool wants_preset_menu = false;
+  int wanted_scale_steps = 0;  ///< By how many quarters the interface is to grow.
   std::optional<TransformMode> wanted_transform;
   std::string pixel_readout;
 

@@ -47,7 +47,15 @@ void panel(const char* id, const Rectangle& area, ImU32 background, Vec2 padding
 void dialog(const char* id, std::string_view title, float width, const std::function<bool()>& draw) {
   const Vec2 window = ImGui::GetIO().DisplaySize;
   if (!ImGui::IsPopupOpen(id)) ImGui::OpenPopup(id);
-  ImGui::SetNextWindowPos(window / 2.0f, ImGuiCond_Always, {0.5f, 0.5f});
+  // Once it has appeared its top stays, so that rows do not move from under the cursor when others come or go.
+  const ImGuiWindow* shown = ImGui::FindWindowByName(id);
+  const bool has_appeared = shown != nullptr && shown->WasActive && !shown->Appearing && !shown->Hidden;
+  if (has_appeared) {
+    const float top = clamp(shown->Pos.y, 0.0f, max(window.y - shown->Size.y, 0.0f));
+    ImGui::SetNextWindowPos({window.x / 2, top}, ImGuiCond_Always, {0.5f, 0});
+  } else {
+    ImGui::SetNextWindowPos(window / 2.0f, ImGuiCond_Always, {0.5f, 0.5f});
+  }
   ImGui::SetNextWindowSize({min(width, window.x), 0});
   ImGui::SetNextWindowSizeConstraints({0, 0}, window);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, scaled(20, 16));

@@ -97,14 +97,20 @@ bool edit_value(Enum& value, const FieldStyle& /*style*/) {
   return chosen != index;
 }
 
+/// Draws a check box for whether the object is there, and if it is its rows.
+template <typename Optional>
+bool edit_optional_object(Optional& object, const FieldStyle& style) {
+  if (bool is_there = object.has_value(); edit_value(is_there, style)) {
+    object = is_there ? Optional(typename Optional::value_type{}) : Optional();
+    return true;
+  }
+  return object && edit_nested(*object, style);
+}
+
 template <typename Value>
 bool edit_value(std::optional<Value>& value, const FieldStyle& style) {
   if constexpr (HasFields<Value>) {
-    if (bool is_there = value.has_value(); edit_value(is_there, style)) {
-      value = is_there ? std::optional(Value{}) : std::nullopt;
-      return true;
-    }
-    return value && edit_nested(*value, style);
+    return edit_optional_object(value, style);
   } else if (value) {
     ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - side_button_room(), 1.0f));
     const bool has_changed = edit_value(*value, style);
@@ -124,11 +130,7 @@ bool edit_value(std::optional<Value>& value, const FieldStyle& style) {
 
 template <typename Value>
 bool edit_value(Boxed<Value>& value, const FieldStyle& style) {
-  if (bool is_there = value.has_value(); edit_value(is_there, style)) {
-    value = is_there ? Boxed(Value{}) : Boxed<Value>();
-    return true;
-  }
-  return value && edit_nested(*value, style);
+  return edit_optional_object(value, style);
 }
 
 /// Edits a parameter that may have a texture. The value multiplies the texture, so it becomes one, or white,

@@ -94,9 +94,9 @@ bool edit_value(Grid& grid, const FieldStyle& style) {
   }
   if (!grid) return false;
 
-  Pose pose = pose_of(grid.matrix).value_or(Pose());
-  const bool is_moved = edit_nested(pose, style);
-  if (is_moved) grid.matrix = to_affine(pose).to_matrix();
+  std::optional<Pose> pose = pose_of(grid.matrix);  // A sheared matrix has none, and stays as it is.
+  const bool is_moved = pose && edit_nested(*pose, style);
+  if (is_moved) grid.matrix = to_affine(*pose).to_matrix();
   return edit_row("Filter", grid.filter) || is_moved;
 }
 

@@ -73,7 +73,10 @@ void draw_preset_menu(UiContext& ui) {
   ImGui::Separator();
   const std::span<const MaterialPreset> presets = material_presets();
   const auto paint = [&](size_t index, const Rectangle& area) {
-    paint_thumbnail(ui, ui.workspace.thumbnails.of(presets[index].material), area);
+    const Document& document = ui.workspace.document;
+    if (document.selected().empty()) return;
+    paint_thumbnail(
+        ui, ui.workspace.thumbnails.of(material_for(document.scene(), document.selection(), presets[index])), area);
   };
   const float width = scaled(160);
   for (size_t index = 0; index < presets.size(); ++index) {

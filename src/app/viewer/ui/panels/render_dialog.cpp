@@ -155,6 +155,8 @@ void draw_render_dialog(UiContext& ui) {
     const bool misses_view = !plan.camera && !plan.has_all_cameras && workspace.camera() != scene->camera;
     if (render.is_running()) {
       draw_progress(render.status());
+    } else if (const auto problem = plan.find_problem()) {
+      draw_message(Severity::warning, *problem);
     } else if (misses_view) {
       draw_message(Severity::warning, "The viewport shows another view than the scene camera, which renders.");
       if (button("Set the scene camera to the view")) set_camera_to_view(workspace);

@@ -42,6 +42,10 @@ void take_dropped_node(Workspace& workspace, const NodePath& parent) {
 }  // namespace
 
 void SceneTree::draw(UiContext& ui, const Rectangle& area) {
+  if (scenes_opened_ != ui.workspace.scenes_opened) {
+    *this = {};
+    scenes_opened_ = ui.workspace.scenes_opened;
+  }
   panel("tree", area, color::panel, scaled(12, 8), [&] {
     ImGui::AlignTextToFramePadding();
     heading("Scene");

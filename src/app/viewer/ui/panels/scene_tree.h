@@ -23,6 +23,7 @@ class SceneTree {
   void select_row(Document& document, const NodePath& path);
   void draw_row(UiContext& ui, const Scene& scene, const NodePath& path);
 
+  uint64_t scenes_opened_ = 0;
   std::string search_;
   std::set<NodePath> open_;
   NodePath selection_;

@@ -25,6 +25,7 @@ class Window {
 
   /// The UI scale, in pixels per design unit. It follows the window from one monitor to another.
   float scale() const;
+  void set_scale(float scale) { scale_ = scale; }
 
   void set_title(const std::string& title);
 
