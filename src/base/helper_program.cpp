@@ -41,7 +41,7 @@ ProgramOutcome run_with_input(std::vector<std::string> command, std::string_view
   for (int number = 0; const FileDescriptor& stream : streams)
     posix_spawn_file_actions_adddup2(&actions, stream.number(), number++);
   pid_t id = 0;
-  const int error = posix_spawn(&id, arguments[0], &actions, nullptr, arguments.data(), environ);
+  const int error = posix_spawnp(&id, arguments[0], &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category());
   int ending = 0;

@@ -16,7 +16,8 @@ struct ProgramOutcome {
   std::string output, errors;
 };
 
-/// Runs a program to its end, with a seekable file of these bytes as its standard input. Throws std::system_error.
+/// Runs a program to its end, with a seekable file of these bytes as its standard input. A name with no slash is looked
+/// for on the PATH. Throws std::system_error.
 ProgramOutcome run_with_input(std::vector<std::string> command, std::string_view input);
 
 }  // namespace twinray

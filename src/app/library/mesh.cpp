@@ -30,7 +30,11 @@ Mesh::Mesh(const MeshArrays& arrays) {
                 .indices = vectors_from<UVec3>(arrays.indices, "indices"),
                 .normals = vectors_from<Vec3>(arrays.normals, "normals"),
                 .uvs = vectors_from<Vec2>(arrays.uvs, "uvs"),
+                .second_uvs = vectors_from<Vec2>(arrays.second_uvs, "second_uvs"),
                 .colors = vectors_from<Vec4, 3>(arrays.colors, "colors")};
+  for (const auto& [name, values] : arrays.attributes)
+    data.attributes.push_back(
+        {name, false, values.size() == data.positions.size() ? 1U : 3U, {values.begin(), values.end()}});
   state_ = with_public_errors([&] { return std::make_shared<State>(std::move(data)); });
 }
 
@@ -55,8 +59,12 @@ CurveArrays Mesh::curve_arrays() const {
 
 MeshArrays Mesh::arrays() const {
   const MeshData& data = state_->mesh->data();
-  return {numbers_of(data.positions), numbers_of(data.indices), numbers_of(data.normals), numbers_of(data.uvs),
-          numbers_of(state_->colors)};
+  MeshArrays arrays{numbers_of(data.positions), numbers_of(data.indices),   numbers_of(data.normals),
+                    numbers_of(data.uvs),       numbers_of(state_->colors), numbers_of(data.second_uvs)};
+  for (const NamedAttribute& attribute : data.attributes) {
+    if (!attribute.is_per_face) arrays.attributes.push_back({attribute.name, attribute.values});
+  }
+  return arrays;
 }
 
 }  // namespace twinray::v1

@@ -1,12 +1,14 @@
 // Meshes, textures and grids.
 
+#include <nanobind/stl/map.h>
 #include "app/python/arrays.h"
 
 namespace twinray::python {
 namespace {
 
 Mesh mesh_from(const ArrayLike& positions, const ArrayLike& indices, const std::optional<ArrayLike>& normals,
-               const std::optional<ArrayLike>& uvs, const std::optional<ArrayLike>& colors) {
+               const std::optional<ArrayLike>& uvs, const std::optional<ArrayLike>& colors,
+               const std::optional<ArrayLike>& second_uvs, const std::map<std::string, ArrayLike>& attributes) {
   std::vector<Rows<float>> held;
   const auto floats = [&](const std::optional<ArrayLike>& values, const char* name, size_t columns) {
     if (!values) return std::span<const float>();
@@ -14,12 +16,27 @@ Mesh mesh_from(const ArrayLike& positions, const ArrayLike& indices, const std::
     return std::span(rows.data(), rows.size());
   };
   const Rows<uint32_t> triangles = rows_from<uint32_t>(indices, "indices", 3);
-  const MeshArrays arrays{floats(positions, "positions", 3),
-                          {triangles.data(), triangles.size()},
-                          floats(normals, "normals", 3),
-                          floats(uvs, "uvs", 2),
-                          floats(colors, "colors", 3)};
+  MeshArrays arrays{floats(positions, "positions", 3), {triangles.data(), triangles.size()},
+                    floats(normals, "normals", 3),     floats(uvs, "uvs", 2),
+                    floats(colors, "colors", 3),       floats(second_uvs, "second_uvs", 2)};
+  for (const auto& [name, values] : attributes) {
+    const bool is_flat = nb::cast<int>(call_numpy("ndim", values)) == 1;
+    const nb::object rows = is_flat ? call_numpy("expand_dims", values, 1) : nb::object(values);
+    const Rows<float>& kept =
+        held.emplace_back(rows_from<float>(rows, name.c_str(), is_flat ? 1 : 3, arrays.positions.size() / 3));
+    arrays.attributes.push_back({name, {kept.data(), kept.size()}});
+  }
   return without_gil([&] { return Mesh(arrays); });
+}
+
+nb::dict attributes_of(const Mesh& mesh) {
+  const MeshArrays arrays = mesh.arrays();
+  nb::dict copies;
+  for (const auto& [name, values] : arrays.attributes) {
+    const nb::object flat = call_numpy("frombuffer", nb::bytes(values.data(), values.size_bytes()), "float32");
+    copies[name.c_str()] = values.size() == arrays.positions.size() ? flat.attr("reshape")(-1, 3) : flat;
+  }
+  return copies;
 }
 
 Mesh curves_from(const ArrayLike& points, const ArrayLike& radii, const std::optional<ArrayLike>& counts,
@@ -80,9 +97,11 @@ nb::tuple reduce_mesh(const nb::handle& mesh) {
         nb::make_tuple(mesh.attr("positions"), mesh.attr("radii"), mesh.attr("counts"),
                        curves.is_bspline ? "bspline" : "linear", mesh.attr("uvs"), mesh.attr("colors")));
   }
-  const nb::object make = nb::module_::import_("functools")
-                              .attr("partial")(mesh.type(), "normals"_a = mesh.attr("normals"),
-                                               "uvs"_a = mesh.attr("uvs"), "colors"_a = mesh.attr("colors"));
+  const nb::object make =
+      nb::module_::import_("functools")
+          .attr("partial")(mesh.type(), "normals"_a = mesh.attr("normals"), "uvs"_a = mesh.attr("uvs"),
+                           "colors"_a = mesh.attr("colors"), "second_uvs"_a = mesh.attr("second_uvs"),
+                           "attributes"_a = mesh.attr("attributes"));
   return nb::make_tuple(make, nb::make_tuple(mesh.attr("positions"), mesh.attr("indices")));
 }
 
@@ -157,8 +176,9 @@ nb::tuple reduce_texture(const Texture& texture) {
 void bind_assets(nb::module_& module) {
   nb::class_<Mesh>(module, "Mesh", "Triangles or curves that never change, to be the \"shape\" of any number of nodes.")
       .def(nb::new_(&mesh_from), "positions"_a, "indices"_a, nb::kw_only(), "normals"_a = nb::none(),
-           "uvs"_a = nb::none(), "colors"_a = nb::none(),
-           "Copies arrays with a row for each vertex, or for each triangle. UVs have 2 columns and the rest 3.")
+           "uvs"_a = nb::none(), "colors"_a = nb::none(), "second_uvs"_a = nb::none(), "attributes"_a = nb::dict(),
+           "Copies arrays with a row for each vertex, or for each triangle. UVs have 2 columns and the rest 3. An "
+           "attribute may also be one number for each vertex.")
       .def_static("curves", &curves_from, "points"_a, "radii"_a, "counts"_a = nb::none(), nb::kw_only(),
                   "basis"_a = "linear", "uvs"_a = nb::none(), "colors"_a = nb::none(),
                   "Makes round strands, with `counts` points in each and one radius for each point or for all. Without "
@@ -170,6 +190,8 @@ void bind_assets(nb::module_& module) {
       .def_prop_ro("normals", optional_array_getter(&MeshArrays::normals, 3), nb::rv_policy::automatic)
       .def_prop_ro("uvs", optional_array_getter(&MeshArrays::uvs, 2), nb::rv_policy::automatic)
       .def_prop_ro("colors", optional_array_getter(&MeshArrays::colors, 3), nb::rv_policy::automatic)
+      .def_prop_ro("second_uvs", optional_array_getter(&MeshArrays::second_uvs, 2), nb::rv_policy::automatic)
+      .def_prop_ro("attributes", &attributes_of, nb::sig("def attributes(self) -> dict[str, NDArray[numpy.float32]]"))
       .def("__reduce__", &reduce_mesh)
       .def("__copy__", [](const Mesh& mesh) { return mesh; })
       .def("__deepcopy__", [](const Mesh& mesh, const nb::handle& /*memo*/) { return mesh; });

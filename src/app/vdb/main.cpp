@@ -11,13 +11,12 @@
 #include <nanovdb/util/IO.h>
 #include <openvdb/io/File.h>
 #include <openvdb/openvdb.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <iostream>
 #include <stdexcept>
 
+#include "base/resource_limits.h"
 #include "scene/io/formats/voxels/block_stream.h"
 
 namespace {
@@ -33,20 +32,6 @@ constexpr int32_t block_voxels = VoxelBlock::side * VoxelBlock::side * VoxelBloc
 struct Refusal : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
-
-/// A damaged file may ask for any amount of memory or time.
-void limit_resources() {
-  struct stat file{};
-  stat(input, &file);
-  const auto bytes = static_cast<rlim_t>(file.st_size);
-  for (const auto& [resource, most] : {std::pair{RLIMIT_DATA, (rlim_t{1} << 30) + 256 * bytes},
-                                       {RLIMIT_CPU, 5 + (bytes >> 20)},
-                                       {RLIMIT_FSIZE, rlim_t{12} << 30},
-                                       {RLIMIT_CORE, 0}}) {
-    const rlimit limit{most, most};
-    setrlimit(resource, &limit);
-  }
-}
 
 size_t choose(const std::vector<std::string>& names, const std::string& wanted) {
   const auto found = std::ranges::find(names, wanted.empty() ? "density" : wanted);
@@ -158,7 +143,7 @@ bool convert_nanovdb(const std::string& wanted) {
 
 int main(int argc, char** argv) try {
   if (argc != 3) throw Refusal("twinray-vdb is run by Twinray, to read a .vdb or .nvdb file");
-  limit_resources();
+  twinray::limit_resources_by_input();
   std::ios::sync_with_stdio(false);
   if (!(std::string_view(argv[1]) == ".nvdb" ? convert_nanovdb(argv[2]) : convert_openvdb(argv[2])))
     throw Refusal("the grid holds neither floats nor vectors of three floats");

@@ -36,6 +36,12 @@ class Animation {
 template <typename Value>
 using SharedAnimation = std::shared_ptr<const Animation<Value>>;
 
+template <typename Value>
+class SampledAnimation;
+
+template <typename Value>
+using SharedSamples = std::shared_ptr<const SampledAnimation<Value>>;
+
 /// The interval during which the shutter is open, in seconds.
 struct Shutter {
   double middle = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/common/animation.h"
 #include "scene/common/provenance.h"
 #include "scene/elements/bsdf_params.h"
 #include "scene/elements/medium.h"
@@ -46,6 +47,8 @@ struct Material {
   std::optional<Medium> medium;  ///< The medium inside, which is behind the front face.
   /// For nested dielectrics, if above 0: where solids overlap, the highest priority fills the space.
   uint32_t priority = 0;
+
+  SharedSamples<Material> animation;  ///< Scene::set_time() evaluates it.
 
   Origins origins;
   Provenance<std::vector<UnusedText>> missing_images;

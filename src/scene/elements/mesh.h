@@ -20,7 +20,8 @@ struct NamedAttribute {
   std::vector<float> values;
 };
 
-/// An edge that subdivision keeps sharp for this many levels. From 10 on, it stays sharp.
+/// An edge that subdivision keeps sharp for this many levels. From 10 on, it stays sharp. If both ends are one vertex,
+/// that is a sharp corner.
 struct Crease {
   uint32_t from, to;
   float sharpness;

@@ -1,4 +1,5 @@
 #include "scene/graph/node.h"
+#include "scene/common/sampled_animation.h"
 
 namespace twinray {
 
@@ -12,6 +13,11 @@ Affine to_affine(const Transform& transform) {
   }
   result.translation = pose->translate;
   return result;
+}
+
+void Node::animate_properties(float seconds) {
+  if (light && light_animation) light = light_animation->at(seconds, *light);
+  if (visibility_animation) visible = visibility_animation->at(seconds, visible);
 }
 
 }  // namespace twinray

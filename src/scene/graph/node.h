@@ -82,12 +82,19 @@ struct Node {
 
   std::vector<NodeId> children;
 
-  // The animations of the transform and of a mesh's vertices, which Scene::set_time() evaluates.
+  // The animations of the transform, a mesh's vertices, the light and `visible`, which Scene::set_time() evaluates.
   SharedAnimation<Transform> motion;
   SharedDeformation deformation;
+  SharedSamples<Light> light_animation;
+  SharedSamples<bool> visibility_animation;
 
   Origins origins;
   Provenance<std::shared_ptr<const FileReference>> file;
+
+  bool is_animated() const { return motion || deformation || light_animation || visibility_animation; }
+
+  /// Sets the light and the visibility to those at a time.
+  void animate_properties(float seconds);
 
   bool operator==(const Node&) const = default;
 };

@@ -91,7 +91,7 @@ NodePath selection_for_click(const Scene& scene, const NodePath& hit, const Node
 std::string label_of(const Scene& scene, NodeId id) {
   const Node& node = scene.node(id);
   if (!node.name.empty()) return node.name;
-  const Overloaded type_of{[](const SharedMesh& /*mesh*/) { return std::string("mesh"); },
+  const Overloaded type_of{[](const SharedMesh& mesh) { return std::string(mesh->has_curves() ? "curves" : "mesh"); },
                            [](const auto& held) { return std::string(held.type); }};
   if (node.shape) return std::visit(type_of, *node.shape);
   if (node.light) return std::visit(type_of, *node.light) + " light";

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "base/error.h"
+#include "scene/common/sampled_animation.h"
 
 namespace twinray {
 namespace {
@@ -121,6 +122,13 @@ bool Scene::any_part(const Material& material, const std::function<bool(const Ma
          std::ranges::any_of(parts_of(material), [&](MaterialId part) { return any_part(this->material(part), test); });
 }
 
+bool Scene::is_porous(const Material& material) const {
+  const auto is_glass_or_light = [](const Material& part) {
+    return part.encloses_solid() || !part.emission.is_always(Rgb(0));
+  };
+  return material.medium && !material.opacity.is_always(1) && !any_part(material, is_glass_or_light);
+}
+
 bool Scene::gives_light(MaterialId id) const {
   const auto emits = [](const Material& part) { return !part.emission.is_always(Rgb(0)); };
   return !material(id).unlit && !material(id).camera_only && any_part(material(id), emits);
@@ -134,8 +142,9 @@ void Scene::set_time(float seconds) {
   // Nodes that share a deformation must share its mesh, even while another thread poses it for another scene.
   std::map<const Deformation*, SharedMesh> meshes;
   for (size_t index = 0; index < nodes_.items.size(); ++index) {
-    if (!nodes_.items[index].motion && !nodes_.items[index].deformation) continue;
+    if (!nodes_.items[index].is_animated()) continue;
     Node posed = nodes_.items[index];
+    posed.animate_properties(seconds);
     if (posed.motion) posed.transform = posed.motion->at(seconds, posed.transform);
     if (const auto* mesh = posed.deformation && posed.shape ? std::get_if<SharedMesh>(&*posed.shape) : nullptr) {
       SharedMesh& shared = meshes[posed.deformation.get()];
@@ -143,6 +152,11 @@ void Scene::set_time(float seconds) {
       posed.shape = shared;
     }
     if (posed != nodes_.items[index]) set_node(static_cast<NodeId>(index), std::move(posed));
+  }
+  for (size_t index = 0; index < materials_.size(); ++index) {
+    if (!materials_[index].animation) continue;
+    Material posed = materials_[index].animation->at(seconds, materials_[index]);
+    if (posed != materials_[index]) set_material(static_cast<MaterialId>(index), std::move(posed));
   }
 }
 
@@ -156,7 +170,10 @@ std::optional<double> Scene::animation_end() const {
   for (const Node& node : nodes_.items) {
     include(node.motion);
     include(node.deformation);
+    include(node.light_animation);
+    include(node.visibility_animation);
   }
+  for (const Material& material : materials_) include(material.animation);
   return end;
 }
 

@@ -67,13 +67,16 @@ class Scene {
   /// Whether the test holds for the material or, if that is a Mix, for any material in it.
   bool any_part(const Material& material, const std::function<bool(const Material&)>& test) const;
 
+  /// Whether rays enter the material's medium where they pass its surface by its opacity.
+  bool is_porous(const Material& material) const;
+
   /// Whether a shape with this material is a light.
   bool gives_light(MaterialId id) const;
 
   /// The time at which the scene is posed, in seconds.
   float time() const { return time_; }
 
-  /// Poses the cameras and the nodes that are animated. The result does not depend on earlier times.
+  /// Poses the cameras, nodes and materials that are animated. The result does not depend on earlier times.
   void set_time(float seconds);
 
   /// The time of the last change in any animation, and at least 0. Nothing if there is no animation.

@@ -48,6 +48,8 @@ inline constexpr Correction named_conductor{"named-conductor", "named conductors
 inline constexpr Correction mitsuba_checker{"mitsuba-checker",
                                             "a checkerboard of numbers has its squares as in Mitsuba"};
 inline constexpr Correction mitsuba_depth{"mitsuba-depth", "a max_depth of 0 shows nothing"};
+inline constexpr Correction mitsuba_flat_light{"mitsuba-flat-light",
+                                               "a light with a flat spectrum is slightly red, as in Mitsuba"};
 inline constexpr Correction mitsuba_masks{"mitsuba-masks", "masks and null BSDFs let light pass as Mitsuba's do"};
 inline constexpr Correction mitsuba_relief{"mitsuba-relief", "bump and normal maps lose light as Mitsuba's do"};
 inline constexpr Correction mitsuba_sides{"mitsuba-sides", "twosided has its second BSDF on the back"};

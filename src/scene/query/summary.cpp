@@ -6,10 +6,49 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include <set>
+#include "base/printable.h"
 #include "scene/query/placement.h"
 
 namespace twinray {
 namespace {
+
+/// Adds the attributes that the textures of a material, or of one of its fields, read.
+template <typename Value>
+void list_attributes(const Value& value, std::set<std::string>& names) {
+  if constexpr (std::is_same_v<Value, Boxed<Texture>>) {
+    if (!value) return;
+    value->any_node([&](const Texture& node) {
+      if (!node.attribute.empty()) names.insert(node.attribute);
+      return false;
+    });
+  } else if constexpr (requires { value.texture; }) {
+    list_attributes(value.texture, names);
+  } else if constexpr (HasFields<Value>) {
+    for_each_field(value, [&](const auto& /*field*/, const auto& member) { list_attributes(member, names); });
+  }
+}
+
+std::set<std::string> find_missing_attributes(const Scene& scene, const Placements& placements) {
+  std::set<MaterialId> materials;
+  std::set<const Mesh*> meshes;
+  for (const PlacedShape& shape : placements.shapes) {
+    if (shape.material) materials.insert(*shape.material);
+    if (shape.mesh != nullptr && !(*shape.mesh)->data().attributes.empty()) meshes.insert(shape.mesh->get());
+  }
+  std::set<std::string> names;
+  for (const MaterialId id : materials) {
+    scene.any_part(scene.material(id), [&](const Material& part) {
+      list_attributes(part, names);
+      std::visit([&](const auto& bsdf) { list_attributes(bsdf, names); }, part.bsdf_params);
+      return false;
+    });
+  }
+  for (const Mesh* mesh : meshes) {
+    for (const NamedAttribute& attribute : mesh->data().attributes) names.erase(attribute.name);
+  }
+  return names;
+}
 
 uint64_t count_not_finite(const Mesh& mesh) {
   uint64_t count = 0;
@@ -76,10 +115,14 @@ SceneSummary summarize(const Scene& scene) {
   warn(std::ranges::count_if(scene.materials(), has_idle_grid), "grid",
        "of emission or temperature, as the medium's \"emission\" is 0");
   const auto is_bypassed = [&](const Material& material) {
-    return material.medium && !material.opacity.is_always(1) && !scene.any_part(material, &Material::encloses_solid);
+    return material.medium && !material.opacity.is_always(1) && !scene.is_porous(material) &&
+           !scene.any_part(material, &Material::encloses_solid);
   };
   warn(std::ranges::count_if(scene.materials(), is_bypassed), "medium",
-       "that rays miss where they pass by opacity; bound it by a dielectric with an ior of 1");
+       "that rays miss where they pass an emitter by its opacity; bound it by a dielectric with an ior of 1");
+  for (const std::string& name : find_missing_attributes(scene, placements))
+    summary.warnings.push_back(
+        printable(fmt::format("no shape has the attribute \"{}\" that its material reads, so it is 0", name)));
   return summary;
 }
 

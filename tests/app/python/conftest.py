@@ -1,4 +1,6 @@
+import json
 import os
+import subprocess
 
 import pytest
 import twinray
@@ -31,3 +33,13 @@ def room() -> twinray.Scene:
             ],
         }
     )
+
+
+@pytest.fixture
+def info():
+    """Returns what `render info` says of a file."""
+
+    def read_info(path):
+        return json.loads(subprocess.run(["render", "info", "--json", path], capture_output=True, check=True).stdout)
+
+    return read_info

@@ -192,3 +192,16 @@ def test_a_moving_grid_is_blurred(renderer):
     moving = {"keyframes": [key | {"interpolation": "linear"} for key in keys], "render": {"fps": 1, "shutter": 0.8}}
     # The bar is in the way for a quarter of the time.
     assert seen(renderer, holding(absorption=50, grid=bar), at=(0.2, 0), **moving) == pytest.approx(0.75, rel=0.01)
+
+
+@pytest.mark.parametrize("opacity", [0, 0.25, {"checker": {"even": 0.25, "odd": 0.25}}])
+def test_rays_that_pass_a_surface_by_its_opacity_cross_its_medium(renderer, opacity):
+    material = {"color": 0, "opacity": opacity, "medium": {"absorption": [0.1, 0.5, 1]}}
+    passed = (1 - (opacity and 0.25)) ** 2 * np.exp(-2 * np.array([0.1, 0.5, 1]))
+    assert seen(renderer, material) == pytest.approx(passed, rel=0.02)
+
+    # The floor is seen from below the box, and its light comes through the box.
+    floor = {"shape": {"type": "quad", "size": 2}, "material": "white", "translate": [0, -3, 0], "rotate": [60, 0, 0]}
+    sun = {"light": {"type": "sun", "irradiance": 2 * math.pi}}
+    lit = seen(renderer, material, sky=0, at=(0, -3), others=[floor, sun], render={"max_bounces": 1})
+    assert lit == pytest.approx(passed, rel=0.02)

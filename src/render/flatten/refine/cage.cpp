@@ -97,6 +97,11 @@ Cage::Cage(const Mesh& mesh) {
     first += triangles.size();
   }
   for (const auto [from, to, sharpness] : data.creases) {
+    if (from == to) {
+      sharp_points.push_back(vertices[from].first);
+      point_sharpness.push_back(sharpness);
+      continue;
+    }
     crease_ends.insert(crease_ends.end(), {vertices[from].first, vertices[to].first});
     crease_sharpness.push_back(sharpness);
   }

@@ -30,6 +30,8 @@ struct Cage {
   int attribute_count = 0;
   std::vector<int> crease_ends;
   std::vector<float> crease_sharpness;
+  std::vector<int> sharp_points;
+  std::vector<float> point_sharpness;
 };
 
 /// Calls visit(array, channels) for the arrays of floats that make up Cage::attributes, in order.

@@ -105,6 +105,9 @@ std::vector<bool> refine(Cage& cage, int levels) {
   topology.numCreases = static_cast<int>(cage.crease_sharpness.size());
   topology.creaseVertexIndexPairs = cage.crease_ends.data();
   topology.creaseWeights = cage.crease_sharpness.data();
+  topology.numCorners = static_cast<int>(cage.sharp_points.size());
+  topology.cornerVertexIndices = cage.sharp_points.data();
+  topology.cornerWeights = cage.point_sharpness.data();
   topology.numFVarChannels = 1;
   topology.fvarChannels = &channel;
 

@@ -176,6 +176,10 @@ class MaterialFlattener {
     const bool may_be_null_surface = material.priority > 0 || (flat.is(Flat::null_if_index_matched) && ior == 1);
     needs.null_surfaces = needs.null_surfaces || may_be_null_surface;
     if (may_be_null_surface || !volumes.back().medium.is_vacuum()) needs.features |= KernelFeatures::media;
+    if (scene_.is_porous(material)) {
+      flat.flags = (flat.flags & ~Flat::cut_out) | Flat::porous;
+      need_detailed_media();
+    }
     if (!material.medium || !material.medium->is_detailed()) return;
     flat.flags |= Flat::detailed_medium;
     need_detailed_media();

@@ -84,6 +84,9 @@ struct alignas(16) Material {
     detailed_medium = 1 << 24,     ///< Each object that has it has its own volume; see volume_of().
     translucent = 1 << 25,         ///< What it transmits is blurred, however smooth it is.
     subsurface = 1 << 26,          ///< It, or a part of its Mix, has subsurface scattering.
+    /// It has a medium, and an opacity below 1. Traversal takes it for opaque, and a ray that then fails the alpha
+    /// test crosses it as it does a null surface.
+    porous = 1 << 27,
   };
 
   static constexpr uint32_t class_shift = 30;  ///< The flags from this bit on hold bsdf_class().

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/kernel/accel/next_hit.h"
+#include "render/kernel/media/medium_iterator.h"
 
 namespace twinray::kernel {
 
@@ -9,7 +10,8 @@ namespace twinray::kernel {
 template <KernelFeatures features>
 TWINRAY_HD_SHARED Hit first_visible_hit(const SceneView& scene, Ray ray, AlphaTest<TimePolicyFor<features>> filter) {
   Hit hit = cast_with<Query::closest_hit, features>(scene, ray, filter);
-  while (hit && material_of(scene, hit).precedence == Precedence::null_surface)
+  while (hit &&
+         (material_of(scene, hit).precedence == Precedence::null_surface || passes_by_opacity(scene, ray, hit, filter)))
     hit = trace(scene, NextHitQuery<TimePolicyFor<features>>{ray, filter, hit});
   return hit;
 }

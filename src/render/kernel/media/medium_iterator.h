@@ -9,6 +9,21 @@ TWINRAY_HD_SHARED bool hits_front(const SceneView& scene, Ray ray, Hit hit, Time
   return dot(surface_at(scene, ray, hit, object_at(scene, scene.object_of(hit), time)).normal, ray.direction) < 0;
 }
 
+/// Whether a ray goes through a porous surface.
+template <typename TimePolicy>
+TWINRAY_HD_SHARED bool passes_porous(const SceneView& scene, Ray ray, Hit hit, AlphaTest<TimePolicy> alpha_test) {
+  const Surface surface = surface_at(scene, ray, hit, object_at(scene, scene.object_of(hit), alpha_test.time));
+  return !(random_for_hit(scene, hit, alpha_test.key) < opacity_at(scene, material_of(scene, hit), surface.point));
+}
+
+template <typename TimePolicy>
+TWINRAY_HD bool passes_by_opacity(const SceneView& scene, const Ray& ray, const Hit& hit,
+                                  AlphaTest<TimePolicy> alpha_test) {
+  if constexpr (is_compiled(KernelFeatures::detailed_media))
+    return material_of(scene, hit).is(Material::porous) && passes_porous(scene, ray, hit, alpha_test);
+  return false;
+}
+
 /// Returns the first of two successive hits as it is, unless they are on two solids that touch there. It then returns
 /// the hit on the face that counts, with the other's volume. That does not depend on which way the ray goes.
 template <typename TimePolicy>
@@ -108,7 +123,8 @@ class MediumIterator {
                                    hit().touching_volume());
     const bool is_null =
         material.is(Material::null_if_index_matched) && scene_.volumes[material.volume].ior == boundary.outside_ior;
-    if (!boundary.is_hidden && !is_null) return false;
+    if (!boundary.is_hidden && !is_null && !passes_by_opacity(scene_, query_.ray, hit(), query_.alpha_test))
+      return false;
     stack_ = boundary.beyond;
     return true;
   }

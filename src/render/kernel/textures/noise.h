@@ -5,7 +5,41 @@
 
 namespace twinray::kernel {
 
-// Procedural patterns in space. Their features are about a unit in size.
+// Procedural patterns in space. Their features are about a unit in size. Their hashes, gradients and offsets are those
+// that Blender uses, so that its materials keep their patterns.
+
+/// Jenkins's lookup3 hash (2006) of two to four words, with the seed 13.
+template <int count>
+TWINRAY_HD uint32_t lookup3(uint32_t x, uint32_t y, uint32_t z = 0, uint32_t w = 0) {
+  const auto rotated = [](uint32_t bits, int places) { return bits << places | bits >> (32 - places); };
+  constexpr uint32_t start = 0xdeadbeefU + 4 * count + 13;
+  uint32_t state[3] = {start + x, start + y, start + z};
+  if constexpr (count == 4) {
+    const auto stir = [&](int word, int places) {
+      uint32_t& source = state[(word + 2) % 3];
+      state[word] = (state[word] - source) ^ rotated(source, places);
+      source += state[(word + 1) % 3];
+    };
+    stir(0, 4), stir(1, 6), stir(2, 8), stir(0, 16), stir(1, 19), stir(2, 4);
+    state[0] += w;
+  }
+  const auto finish = [&](int word, int places) {
+    const uint32_t source = state[(word + 2) % 3];
+    state[word] = (state[word] ^ source) - rotated(source, places);
+  };
+  finish(2, 14), finish(0, 11), finish(1, 25), finish(2, 16), finish(0, 4), finish(1, 14), finish(2, 24);
+  return state[2];
+}
+
+TWINRAY_HD float fraction_of_bits(uint32_t bits) { return static_cast<float>(bits) * 0x1p-32f; }
+
+/// A step to a distant part of a pattern, which serves as another pattern.
+TWINRAY_HD Vec3 offset_for_seed(float seed) {
+  const auto along = [&](float axis) {
+    return fraction_of_bits(lookup3<2>(bit_cast<uint32_t>(seed), bit_cast<uint32_t>(axis)));
+  };
+  return Vec3(along(0), along(1), along(2)) * 100.0f + 100.0f;
+}
 
 /// A point as the corner of its unit cube and its place within that.
 struct LatticePoint {
@@ -20,29 +54,24 @@ struct LatticePoint {
       within[axis] = value - floor(value);
     }
   }
-
-  TWINRAY_HD uint32_t hash_at(UVec3 offset, uint32_t seed) const {
-    const UVec3 cell = corner + offset;
-    return mix_bits(mix_bits(mix_bits(cell.x + seed * 0x9e3779b9U) + cell.y) + cell.z);
-  }
 };
 
 /// Gradient noise (Perlin, "Improving Noise", 2002), from about -1 to 1 with a mean of 0.
-TWINRAY_HD float gradient_noise(Vec3 point, uint32_t seed) {
+TWINRAY_HD float gradient_noise(Vec3 point) {
   const LatticePoint lattice(point);
   const Vec3 fade =
       each_channel(lattice.within, [](float t) { return square(t) * t * fma(t, fma(t, 6.0f, -15.0f), 10.0f); });
   const auto corner = [&](uint32_t x, uint32_t y, uint32_t z) {
-    // The gradient points to the middle of one of a cube's twelve edges.
-    const uint32_t bits = lattice.hash_at({x, y, z}, seed);
+    // The gradient points to the middle of one of a cube's twelve edges, four of which are taken twice as often.
+    const uint32_t bits = lookup3<3>(lattice.corner.x + x, lattice.corner.y + y, lattice.corner.z + z) & 15;
     const Vec3 offset = lattice.within - Vec3(x, y, z);
-    const uint32_t unused_axis = (bits >> 2) % 3;
-    const float first = unused_axis == 0 ? offset.y : offset.x;
-    const float second = unused_axis == 2 ? offset.y : offset.z;
+    const float first = bits < 8 ? offset.x : offset.y;
+    const float second = bits < 4 ? offset.y : ((bits & 13) == 12 ? offset.x : offset.z);
     return ((bits & 1) != 0 ? -first : first) + ((bits & 2) != 0 ? -second : second);
   };
   const auto row = [&](uint32_t y, uint32_t z) { return interpolate(corner(0, y, z), corner(1, y, z), fade.x); };
-  return interpolate(interpolate(row(0, 0), row(1, 0), fade.y), interpolate(row(0, 1), row(1, 1), fade.y), fade.z);
+  return 0.982f *
+         interpolate(interpolate(row(0, 0), row(1, 0), fade.y), interpolate(row(0, 1), row(1, 1), fade.y), fade.z);
 }
 
 struct Octaves {
@@ -54,12 +83,12 @@ struct Octaves {
 
 /// A weighted mean of octaves of noise, from 0 to 1: fractional Brownian motion (fBm), or turbulence, which takes the
 /// magnitude of each.
-TWINRAY_HD_SHARED float fractal_noise(Vec3 point, Octaves octaves, uint32_t seed) {
+TWINRAY_HD_SHARED float fractal_noise(Vec3 point, Octaves octaves) {
   float total = 0;
   float weights = 0;
   float weight = 1;
   for (uint32_t octave = 0; octave < octaves.count; ++octave) {
-    const float noise = gradient_noise(point, seed + 16 * octave);
+    const float noise = gradient_noise(point);
     total = fma(weight, octaves.is_turbulent ? abs(noise) : fma(noise, 0.5f, 0.5f), total);
     weights += weight;
     weight *= octaves.gain;
@@ -68,9 +97,13 @@ TWINRAY_HD_SHARED float fractal_noise(Vec3 point, Octaves octaves, uint32_t seed
   return clamp(total / weights, 0.0f, 1.0f);
 }
 
-/// Three numbers from 0 to 1.
-TWINRAY_HD Vec3 vector_of_bits(uint32_t bits) {
-  return (Vec3(bits & 1023, bits >> 10 & 1023, bits >> 20 & 1023) + 0.5f) / 1024.0f;
+/// Three numbers from 0 to 1 for a unit cube.
+TWINRAY_HD_SHARED Vec3 random_for_cube(UVec3 corner) {
+  const auto word = [&](int axis) { return bit_cast<uint32_t>(static_cast<float>(static_cast<int>(corner[axis]))); };
+  const auto further = [&](float seed) {
+    return fraction_of_bits(lookup3<4>(word(0), word(1), word(2), bit_cast<uint32_t>(seed)));
+  };
+  return {fraction_of_bits(lookup3<3>(word(0), word(1), word(2))), further(1), further(2)};
 }
 
 /// Worley's cellular pattern (1996), with one site in each unit cube.
@@ -82,13 +115,12 @@ struct VoronoiCell {
 
 TWINRAY_HD_SHARED VoronoiCell voronoi_at(Vec3 point, float randomness, bool wants_edge) {
   const LatticePoint lattice(point);
-  const auto bits_of = [&](uint32_t neighbour) {
-    return lattice.hash_at(UVec3(neighbour % 3, neighbour / 3 % 3, neighbour / 9) - 1U, 0);
-  };
+  const auto cube_of = [](uint32_t neighbour) { return UVec3(neighbour % 3, neighbour / 3 % 3, neighbour / 9); };
+  const auto random_of = [&](uint32_t neighbour) { return random_for_cube(lattice.corner + cube_of(neighbour) - 1U); };
   const auto to_site = [&](uint32_t neighbour) {
-    const UVec3 cube(neighbour % 3, neighbour / 3 % 3, neighbour / 9);
-    return multiply_add(vector_of_bits(bits_of(neighbour)) - 0.5f, randomness, Vec3(cube) - 0.5f - lattice.within);
+    return multiply_add(random_of(neighbour), randomness, Vec3(cube_of(neighbour)) - 1.0f - lattice.within);
   };
+
   uint32_t nearest = 0;
   Vec3 to_nearest(4);
   for (uint32_t neighbour = 0; neighbour < 27; ++neighbour) {
@@ -102,7 +134,7 @@ TWINRAY_HD_SHARED VoronoiCell voronoi_at(Vec3 point, float randomness, bool want
     const Vec3 offset = to_site(neighbour);
     if (neighbour != nearest) edge = min(dot((offset + to_nearest) * 0.5f, normalize(offset - to_nearest)), edge);
   }
-  return {length(to_nearest), edge, vector_of_bits(mix_bits(bits_of(nearest)))};
+  return {length(to_nearest), edge, random_of(nearest)};
 }
 
 }  // namespace twinray::kernel

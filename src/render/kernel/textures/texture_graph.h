@@ -51,13 +51,14 @@ TWINRAY_HD Rgb graph_image(const SceneView& scene, const TextureStep& step, cons
 }
 
 TWINRAY_HD Rgb graph_noise(const TextureStep& step, Vec3 place) {
-  const auto three = [&](Octaves octaves, uint32_t seed) {
-    return Rgb(fractal_noise(place, octaves, seed), fractal_noise(place, octaves, seed + 1),
-               fractal_noise(place, octaves, seed + 2));
+  const auto seeded = [&](Octaves octaves, float seed) {
+    return fractal_noise(place + offset_for_seed(seed), octaves);
   };
-  if (step.values.z != 0) place += (three({1, 0, 1, false}, 3) - 0.5f) * (2 * step.values.z);
+  if (constexpr Octaves one{1, 0, 1, false}; step.values.z != 0)
+    place += (Vec3(seeded(one, 0), seeded(one, 1), seeded(one, 2)) - 0.5f) * (2 * step.values.z);
   const Octaves octaves{step.index, step.values.x, step.values.y, step.values.w != 0};
-  return step.code == Code::color_noise ? three(octaves, 0) : Rgb(fractal_noise(place, octaves, 0));
+  const float value = fractal_noise(place, octaves);
+  return step.code == Code::color_noise ? Rgb(value, seeded(octaves, 3), seeded(octaves, 4)) : Rgb(value);
 }
 
 TWINRAY_HD Rgb graph_ramp(const SceneView& scene, const TextureStep& step, float position) {

@@ -48,6 +48,7 @@ SourceFile::Position SourceFile::position_of(size_t offset) const {
 }
 
 std::string SourceLocation::describe() const {
+  if (file->is_converted()) return file->path().string();
   const SourceFile::Position position = file->position_of(offset);
   return fmt::format("{}:{}:{}", file->path().string(), position.line, position.column);
 }

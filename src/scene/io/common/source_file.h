@@ -68,6 +68,10 @@ class SourceFile {
   /// Marks the text as written by the user's own program, so that it may name any file.
   void trust() { is_trusted_ = true; }
 
+  /// Marks the contents as made from the file by a converter, so that positions in them are left out of messages.
+  void mark_as_converted() { is_converted_ = true; }
+  bool is_converted() const { return is_converted_; }
+
   /// Returns the location at which a substring of `contents()` starts.
   SourceLocation location_of(std::string_view piece) const {
     return {this, static_cast<size_t>(piece.data() - contents_.data())};
@@ -107,6 +111,7 @@ class SourceFile {
   std::string contents_;
   FileAccess& access_;
   bool is_trusted_ = false;
+  bool is_converted_ = false;
 
   mutable std::mutex mutex_;
   /// The line and column at evenly spaced offsets, as far into the file as any message has needed them.

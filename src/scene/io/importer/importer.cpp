@@ -99,7 +99,7 @@ FileContents Importer::read_as_it_is(const fs::path& path, const Selection& sele
   const Format& format = formats_.format_of(path);
   add_dependency(path);
   if (selection.choices != Choices() && !format.has_choices) {
-    throw InputError(path.string() + ": only a glTF file has scenes, variants and animations to choose from");
+    throw InputError(path.string() + ": this format has no scenes, variants and animations to choose from");
   }
   if (!selection.defines.empty() && !format.has_parameters)
     warnings_.add(path.string(), "only a Mitsuba file has parameters to define");

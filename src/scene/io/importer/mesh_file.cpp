@@ -11,16 +11,19 @@
 #include "scene/io/formats/ply/header.h"
 #include "scene/io/formats/ply/reader.h"
 #include "scene/io/formats/serialized/reader.h"
+#include "scene/io/formats/stl/reader.h"
 #include "scene/io/meshops/normals.h"
 
 namespace twinray::io {
 namespace {
 
-/// Returns the number of faces that a PLY header declares, or 0 if the header is invalid, which reading the file will
-/// report.
-uint64_t declared_faces(const std::filesystem::path& path, FileAccess& access) try {
+/// Returns the number of faces that the header of a PLY or STL file declares, or 0 if the header is invalid, which
+/// reading the file will report.
+uint64_t declared_faces(const MeshFile& mesh_file, FileAccess& access) try {
+  const std::filesystem::path& path = mesh_file.path;
   constexpr size_t max_header_size = 1 << 16;
   const MappedFile file = access.peek(path);
+  if (mesh_file.options.format == MeshFormat::stl) return count_binary_stl(file.bytes());
   const bool is_compressed = is_gzipped(path);
   const SourceFile start(path,
                          is_compressed ? inflate_stream(file.bytes(), max_header_size)
@@ -40,6 +43,7 @@ PolygonMesh parse_mesh(const SourceFile& file, const MeshOptions& options, Warni
   switch (options.format) {
     case MeshFormat::obj: return read_obj(file, warnings, origin);
     case MeshFormat::ply: return read_ply(file, warnings, {options.has_linear_colors, options.color_attribute, origin});
+    case MeshFormat::stl: return read_stl(file, warnings, origin);
     case MeshFormat::serialized: break;
   }
   return read_serialized(file, options.shape_index);
@@ -89,9 +93,9 @@ SharedMesh verbatim_mesh(PolygonMesh polygons, const SourceFile& file) {
 void claim_declared_triangles(std::span<MeshFile> files, const MeshReadContext& context) {
   std::map<std::filesystem::path, uint64_t> known;
   for (MeshFile& file : files) {
-    if (file.options.format != MeshFormat::ply) continue;
+    if (file.options.format != MeshFormat::ply && file.options.format != MeshFormat::stl) continue;
     const auto [entry, is_new] = known.try_emplace(file.path);
-    if (is_new) entry->second = declared_faces(file.path, context.access);
+    if (is_new) entry->second = declared_faces(file, context.access);
     with_error_context(file.path.string(), [&] { context.triangles.claim(file.claimed_triangles = entry->second); });
   }
 }

@@ -12,7 +12,7 @@
 namespace twinray::io {
 
 /// The formats that hold only a mesh. "serialized" is Mitsuba's binary format.
-enum class MeshFormat : uint8_t { obj, ply, serialized };
+enum class MeshFormat : uint8_t { obj, ply, stl, serialized };
 
 enum class Shading : uint8_t {
   as_in_file,  ///< The mesh is flat if the file has no normals.
@@ -32,8 +32,7 @@ struct MeshOptions {
   bool normals_decide_front = false;  ///< The normals decide which side is the front, not the winding order.
   uint32_t shape_index = 0;           ///< The index of the mesh within a serialized file.
 
-  /// The attribute of a PLY file that gives the colours, through the properties NAME_0 to NAME_2 or the like. It starts
-  /// with "vertex_" or "face_".
+  /// "vertex_color" or "face_color", if a Mitsuba texture takes that attribute of a PLY file.
   std::string color_attribute;
 
   /// A PLY file's arrays become the mesh's with nothing flipped, repaired or renumbered, whatever the options above

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "scene/common/keyframes.h"
+#include "scene/common/sampled_animation.h"
 #include "scene/query/backdrop.h"
 #include "scene/query/subject.h"
 
@@ -33,12 +34,28 @@ struct Similarity {
   }
 };
 
-/// The motion of a file's camera. It sets only the camera's pose.
+/// The animation of a file's camera.
 class FittedCameraMotion final : public Animation<Camera> {
  public:
   FittedCameraMotion(SharedAnimation<Camera> inner, Similarity fit) : inner_(std::move(inner)), fit_(fit) {}
 
-  Camera at(Moment moment, const Camera& present) const override { return fit_.moved(inner_->at(moment, present)); }
+  Camera at(Moment moment, const Camera& present) const override {
+    // Lengths that the animation sets are in the file's units, and the others have been scaled already.
+    Camera marked = present;
+    marked.near_plane = -1;
+    for (std::optional<float>* length : {&marked.size, &marked.far_plane}) {
+      if (*length) *length = -1;
+    }
+    Camera camera = fit_.moved(inner_->at(moment, marked));
+    const auto scale = [&](float& length, float earlier) {
+      length = length < 0 ? earlier : min(length * fit_.scale, limits::coordinate);
+    };
+    scale(camera.near_plane, present.near_plane);
+    if (camera.size) scale(*camera.size, present.size.value_or(1));
+    if (camera.far_plane) scale(*camera.far_plane, present.far_plane.value_or(1));
+    return camera;
+  }
+
   double end() const override { return inner_->end(); }
 
  private:
@@ -100,11 +117,11 @@ void scale_light(Light& light, float scale) {
       light);
 }
 
-void change_lights(Scene& scene, FirstIds first, const std::function<void(std::optional<Light>&)>& change) {
+void change_lights(Scene& scene, FirstIds first, const std::function<void(Node&)>& change) {
   for (size_t index = first.node; index < scene.nodes().size(); ++index) {
     if (!scene.nodes()[index].light) continue;
     Node node = scene.nodes()[index];
-    change(node.light);
+    change(node);
     scene.set_node(static_cast<NodeId>(index), std::move(node));
   }
 }
@@ -113,6 +130,7 @@ void change_materials(Scene& scene, FirstIds first, const std::function<void(Mat
   for (size_t index = first.material; index < scene.materials().size(); ++index) {
     Material material = scene.materials()[index];
     change(material);
+    if (material.animation) material.animation = material.animation->changed(change);
     scene.set_material(static_cast<MaterialId>(index), std::move(material));
   }
 }
@@ -150,7 +168,11 @@ void fit_to(float length, Scene& scene, FileContents& contents, FirstIds first, 
   contents.root.children = {scene.add_prototype({.transform = centring, .children = {near}})};
   contents.fit = {fit.scale, DVec3(centring.translate) - DVec3(origin) * double{fit.scale} + 0.0};
 
-  change_lights(scene, first, [&](std::optional<Light>& light) { scale_light(light.value(), fit.scale); });
+  change_lights(scene, first, [&](Node& node) {
+    const auto scale = [&](Light& light) { scale_light(light, fit.scale); };
+    scale(node.light.value());
+    if (node.light_animation) node.light_animation = node.light_animation->changed(scale);
+  });
   change_materials(scene, first, [&](Material& material) {
     scale_medium(material.medium, fit.scale);
     if (auto* principled = std::get_if<Principled>(&material.bsdf_params);
@@ -185,7 +207,8 @@ void normalize(Scene& scene, FileContents& contents, FirstIds first, const Norma
     contents.root.children = {*top};
   }
   if (!normalization.has_lights) {
-    change_lights(scene, first, [](std::optional<Light>& light) { light.reset(); });
+    change_lights(scene, first, [](Node& node) { node.light.reset(); });
+    if (contents.is_model) contents.environment = {};
     contents.has_physical_lights = false;
   }
   if (normalization.fit) fit_to(*normalization.fit, scene, contents, first, top.value());

@@ -96,7 +96,7 @@ void stage_model(LoadedScene& loaded, Placements placements, bool has_physical_l
   }
   const OwnLight light = own_light_of(scene, placements);
   loaded.needs_exposure = light != OwnLight::none && has_physical_lights;
-  if (has_environment) return;
+  if (has_environment || scene.environment.gives_light()) return;
   loaded.may_need_studio = light == OwnLight::emission || (light == OwnLight::lights && scene.cameras.empty());
   if (light != OwnLight::none) return;
   scene.environment = studio();

@@ -13,6 +13,12 @@
 
 namespace twinray::v1 {
 
+/// Values that a texture can name as its "attribute": one number, or three, for each vertex.
+struct MeshAttribute {
+  std::string name;
+  std::span<const float> values;
+};
+
 /// The arrays of a mesh, each with a vertex's or a triangle's numbers together. Only the positions and the indices are
 /// required.
 struct MeshArrays {
@@ -21,6 +27,8 @@ struct MeshArrays {
   std::span<const float> normals{};   ///< X, Y, Z.
   std::span<const float> uvs{};       ///< U, V, from the image's top left.
   std::span<const float> colors{};    ///< Linear R, G, B, for a material with "vertex_color".
+  std::span<const float> second_uvs{};
+  std::vector<MeshAttribute> attributes{};
 };
 
 /// Round strands, each through consecutive points. A linear strand of one point is a sphere.

@@ -20,6 +20,8 @@ class AnimationSampler {
   AnimationSampler(const Item& sampler, size_t width, const Document& document, Cache& cache);
 
   std::vector<float> at(Moment moment) const;
+  std::span<const float> times() const { return *times_; }
+  bool has_steps() const { return method_ == Method::step; }
   double end() const { return is_finite(times_->back()) ? times_->back() : 0; }
 
  private:

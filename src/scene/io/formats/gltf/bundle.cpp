@@ -27,19 +27,6 @@ size_t end_of_string(std::string_view json, size_t opening_quote) {
   return offset + 1;
 }
 
-std::string glb_of(std::string_view json, std::string_view binary) {
-  const auto word = [](size_t number) {
-    const auto bytes = std::bit_cast<std::array<char, 4>>(static_cast<uint32_t>(number));
-    return std::string(bytes.begin(), bytes.end());
-  };
-  const auto chunk = [&](std::string_view type, std::string_view bytes, char filler) {
-    const size_t padding = (4 - bytes.size() % 4) % 4;
-    return word(bytes.size() + padding).append(type).append(bytes).append(padding, filler);
-  };
-  const std::string chunks = chunk("JSON", json, ' ') + (binary.empty() ? "" : chunk({"BIN\0", 4}, binary, '\0'));
-  return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
-}
-
 std::string store_bundle(const Bundle& bundle, const LoadedFile::Store& store) {
   std::string json;
   size_t copied = 0;
@@ -61,6 +48,19 @@ std::optional<Resource> image_at(const json::Entry& uri) try {
 }
 
 }  // namespace
+
+std::string glb_of(std::string_view json, std::string_view binary) {
+  const auto word = [](size_t number) {
+    const auto bytes = std::bit_cast<std::array<char, 4>>(static_cast<uint32_t>(number));
+    return std::string(bytes.begin(), bytes.end());
+  };
+  const auto chunk = [&](std::string_view type, std::string_view bytes, char filler) {
+    const size_t padding = (4 - bytes.size() % 4) % 4;
+    return word(bytes.size() + padding).append(type).append(bytes).append(padding, filler);
+  };
+  const std::string chunks = chunk("JSON", json, ' ') + (binary.empty() ? "" : chunk({"BIN\0", 4}, binary, '\0'));
+  return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
+}
 
 decltype(LoadedFile::pack) bundle_of(const Document& document) {
   const SourceFile& text = *document.root.location().file;

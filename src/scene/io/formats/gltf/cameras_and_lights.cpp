@@ -1,6 +1,7 @@
 #include "scene/io/formats/gltf/cameras_and_lights.h"
 
 #include "scene/io/common/conversions.h"
+#include "scene/io/formats/gltf/own_extension.h"
 
 namespace twinray::io::gltf {
 
@@ -17,7 +18,10 @@ CameraAndAspect read_camera(const Item& camera, const Affine& world_from_node) {
     camera.location().fail("the camera's node must not have a scale of zero");
   CameraAndAspect result{with_node_transform({}, world_from_node)};
   const bool is_orthographic = camera.text("type") == "orthographic";
-  const Item frustum(camera.require(is_orthographic ? "orthographic" : "perspective"));
+  const char* kind = is_orthographic ? "orthographic" : "perspective";
+  camera.require(kind);
+  const Item frustum = camera[kind];
+  const auto required = [&](std::string_view key) { return frustum.number(key, frustum.require(key).as_float()); };
   result.camera.near_plane = frustum.number("znear", 0);
   if (result.camera.near_plane < 0) frustum.require("znear").fail("must be at least 0");
   // Some exporters write a zfar of 0 for none.
@@ -25,12 +29,13 @@ CameraAndAspect read_camera(const Item& camera, const Affine& world_from_node) {
     result.camera.far_plane = distance_limit(far);
   if (is_orthographic) {
     result.camera.projection = Projection::orthographic;
-    result.camera.size = 2 * abs(Item::finite_number(frustum.require("ymag")));
-    result.aspect = 2 * abs(Item::finite_number(frustum.require("xmag"))) / *result.camera.size;
+    result.camera.size = 2 * abs(required("ymag"));
+    result.aspect = 2 * abs(required("xmag")) / *result.camera.size;
   } else {
-    result.camera.fov = frustum.require("yfov").as_float() * 180 / pi;
+    result.camera.fov = required("yfov") * 180 / pi;
     if (frustum.find("aspectRatio")) result.aspect = frustum.number("aspectRatio", 1);
   }
+  read_own_camera(camera.extension(own_extension), result.camera);
   if (const auto problem = find_problem(result.camera)) camera.location().fail("the camera's " + problem->describe());
   return result;
 }

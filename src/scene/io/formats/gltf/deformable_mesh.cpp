@@ -63,6 +63,8 @@ MeshData DeformableMesh::posed(const Rig& rig, uint32_t node, Moment moment) con
   MeshData mesh;
   mesh.positions = morphed<3>(positions, weights);
   mesh.indices = triangles;
+  mesh.polygon_sizes = topology.polygon_sizes;
+  mesh.creases = topology.creases;
   mesh.normals = morphed<3>(normals, weights);
   mesh.tangents = morphed<4>(tangents, weights);
   mesh.uvs = morphed<2>(uvs, weights);

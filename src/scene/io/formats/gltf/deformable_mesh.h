@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/io/formats/gltf/accessor.h"
+#include "scene/io/formats/gltf/own_extension.h"
 #include "scene/io/formats/gltf/rig.h"
 
 namespace twinray::io::gltf {
@@ -27,6 +28,7 @@ struct DeformableMesh {
   Morphable positions, normals, tangents, uvs, second_uvs, colors;
   std::vector<UVec3> triangles;
   std::optional<Skin> skin;
+  Topology topology;
 
   /// Returns the mesh at a time, morphed by the node's weights. If it has a skin, it is also skinned, and so is in
   /// world space.

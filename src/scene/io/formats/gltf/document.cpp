@@ -39,7 +39,8 @@ constexpr auto known_extensions = std::to_array<std::string_view>({"EXT_mesh_gpu
                                                                    "KHR_node_visibility",
                                                                    "KHR_texture_transform",
                                                                    "KHR_xmp",
-                                                                   "KHR_xmp_json_ld"});
+                                                                   "KHR_xmp_json_ld",
+                                                                   "TWINRAY_scene"});
 
 struct Chunks {
   std::string_view json, binary;
@@ -117,6 +118,7 @@ Document::Document(const SourceFile& file, Importer& importer) : file_(file), si
   if (file.contents().starts_with("glTF")) {
     chunks = file.with_error_context([&] { return split_glb(file.contents()); });
     json_chunk_.emplace(file.path(), std::string(chunks.json), file.access());
+    if (file.is_converted()) json_chunk_->mark_as_converted();
     binary_chunk_ = chunks.binary;
   }
   json_ = json::parse(json_chunk_ ? *json_chunk_ : file);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "scene/io/common/conversions.h"
+#include "scene/io/formats/gltf/own_extension.h"
 
 namespace twinray::io::gltf {
 namespace {
@@ -184,7 +185,8 @@ class MaterialReader {
         color(leaf, "diffuseTransmissionColorFactor", "diffuseTransmissionColorTexture", 1, unit_interval);
 
     surface.transmission = fraction(extension("transmission"), "transmission", 0, Channel::red);
-    if (surface.transmission.value == 0) return;
+    // An animation may raise the transmission from 0, and must then find the wall as thin as it will be.
+    if (surface.transmission.value == 0 && !(item_.is_animated() && extension("transmission"))) return;
     const Item volume = extension("volume");
     surface.thin = volume.number("thicknessFactor", 0) == 0;
     if (surface.thin) return;
@@ -208,8 +210,13 @@ class MaterialReader {
 
 }  // namespace
 
-Materials::Materials(const Document& document, const Selection& selection, Importer& importer)
-    : document_(document), importer_(importer), textures_(document, importer) {
+Materials::Materials(const Document& document, const Selection& selection, const PropertyAnimations& animations,
+                     Importer& importer)
+    : document_(document),
+      selection_(selection),
+      animations_(animations),
+      importer_(importer),
+      textures_(document, importer) {
   if (selection.choices.variant)
     variant_ =
         document.file().with_error_context([&] { return document.variants.index_of(*selection.choices.variant); });
@@ -226,7 +233,15 @@ Materials::Added Materials::of(const Item& primitive) {
 
   const Item item = index ? document_.materials[*index] : Item();
   MaterialReader reader(item, vertex_colored_.contains(index), textures_, importer_.warnings());
-  Material material = reader.read();
+  const Item own = item.extension(own_extension);
+  Material material = own ? read_own_material(own, references()) : reader.read();
+  const auto read_again = [&](const Item& animated) {
+    return MaterialReader(animated, vertex_colored_.contains(index), textures_, importer_.warnings()).read();
+  };
+  if (const SharedSamples<Material> animation = animations_.sample<Material>(item, read_again)) {
+    material = animation->at(selection_.time.value_or(0), material);
+    if (selection_.playback != Playback::never) material.animation = animation;
+  }
   material.name = item.text("name", index ? fmt::format("material-{}", *index) : "default");
   has_bright_emission_ = has_bright_emission_ || max_component(material.emission.value) > 1;
   const MaterialId id = importer_.add_material(std::move(material), (item ? item : primitive).location());

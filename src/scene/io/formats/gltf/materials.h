@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/io/formats/gltf/primitive.h"
+#include "scene/io/formats/gltf/property_animations.h"
 #include "scene/io/formats/gltf/textures.h"
 
 namespace twinray::io::gltf {
@@ -13,9 +14,13 @@ class Materials {
     UvSets uv_sets;
   };
 
-  Materials(const Document& document, const Selection& selection, Importer& importer);
+  Materials(const Document& document, const Selection& selection, const PropertyAnimations& animations,
+            Importer& importer);
 
   Added of(const Item& primitive);
+
+  /// Returns the callback that reads the images of TWINRAY_scene.
+  json::References references() { return textures_.references(); }
 
   /// Whether any material that has been added emits more brightly than white.
   bool has_bright_emission() const { return has_bright_emission_; }
@@ -24,6 +29,8 @@ class Materials {
   std::optional<uint32_t> index_for(const Item& primitive) const;
 
   const Document& document_;
+  const Selection& selection_;
+  const PropertyAnimations& animations_;
   Importer& importer_;
   Textures textures_;
   std::optional<uint32_t> variant_;

@@ -37,18 +37,22 @@ class NodeMotion final : public RiggedAnimation<Transform> {
 
 class CameraMotion final : public RiggedAnimation<Camera> {
  public:
-  CameraMotion(SharedRig rig, uint32_t node, const Affine& scene_from_file)
-      : RiggedAnimation(std::move(rig), node), scene_from_file_(scene_from_file) {}
+  CameraMotion(SharedRig rig, uint32_t node, const Affine& scene_from_file, SharedAnimation<Camera> lens)
+      : RiggedAnimation(std::move(rig), node), scene_from_file_(scene_from_file), lens_(std::move(lens)) {}
+
+  double end() const override { return max(rig().end(), lens_ ? lens_->end() : 0); }
 
   Camera at(Moment moment, const Camera& present) const override {
     Affine world_from_node = rig().world_from(node(), moment);
     if (!(abs(world_from_node.determinant()) > 0)) world_from_node.linear = glm::dmat3(1);
     return with_node_transform(
-        present, Affine{.translation = -DVec3(present.followed_origin)} * scene_from_file_ * world_from_node);
+        lens_ ? lens_->at(moment, present) : present,
+        Affine{.translation = -DVec3(present.followed_origin)} * scene_from_file_ * world_from_node);
   }
 
  private:
   Affine scene_from_file_;
+  SharedAnimation<Camera> lens_;
 };
 
 class SkinAndMorphs final : public RiggedAnimation<SharedMesh, Deformation> {
@@ -88,8 +92,10 @@ SharedAnimation<Transform> motion_of_node(const SharedRig& rig, uint32_t node) {
   return rig->moves(node) ? std::make_shared<NodeMotion>(rig, node) : nullptr;
 }
 
-SharedAnimation<Camera> motion_of_camera(const SharedRig& rig, uint32_t node, const Affine& scene_from_file) {
-  return rig->moves_in_world(node) ? std::make_shared<CameraMotion>(rig, node, scene_from_file) : nullptr;
+SharedAnimation<Camera> motion_of_camera(const SharedRig& rig, uint32_t node, const Affine& scene_from_file,
+                                         SharedAnimation<Camera> lens) {
+  if (!rig->moves_in_world(node) && !lens) return nullptr;
+  return std::make_shared<CameraMotion>(rig, node, scene_from_file, std::move(lens));
 }
 
 bool deforms(const DeformableMesh& deformable, const Rig& rig, uint32_t node) {

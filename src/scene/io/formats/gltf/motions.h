@@ -10,7 +10,9 @@ namespace twinray::io::gltf {
 using SharedRig = std::shared_ptr<const Rig>;
 
 SharedAnimation<Transform> motion_of_node(const SharedRig& rig, uint32_t node);
-SharedAnimation<Camera> motion_of_camera(const SharedRig& rig, uint32_t node, const Affine& scene_from_file);
+/// `lens` may be null.
+SharedAnimation<Camera> motion_of_camera(const SharedRig& rig, uint32_t node, const Affine& scene_from_file,
+                                         SharedAnimation<Camera> lens);
 
 /// Whether morphing or skinning changes the mesh over time. `node` gives the mesh its morph weights.
 bool deforms(const DeformableMesh& deformable, const Rig& rig, uint32_t node);

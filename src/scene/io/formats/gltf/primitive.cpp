@@ -66,6 +66,8 @@ class PrimitiveReader {
     deformable.uvs = morphable(fmt::format("TEXCOORD_{}", use_.uv_sets[0]), {2, 2});
     deformable.second_uvs = morphable(fmt::format("TEXCOORD_{}", use_.uv_sets[1]), {2, 2});
     deformable.colors = morphable("COLOR_0", {3, 4});
+    deformable.topology = read_own_topology(use_.primitive.extension(own_extension), document_,
+                                            deformable.positions.base, deformable.triangles);
     if (use_.skin) deformable.skin = read_skin();
     return deformable;
   }

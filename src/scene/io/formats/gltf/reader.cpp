@@ -14,6 +14,7 @@
 #include "scene/io/formats/gltf/cameras_and_lights.h"
 #include "scene/io/formats/gltf/materials.h"
 #include "scene/io/formats/gltf/motions.h"
+#include "scene/io/formats/gltf/own_extension.h"
 
 namespace twinray::io {
 namespace gltf {
@@ -40,6 +41,8 @@ std::vector<Transform> read_instances(const Item& attributes, const Document& do
   return transforms;
 }
 
+bool is_visible(const Item& node) { return node.extension("KHR_node_visibility").flag("visible", true); }
+
 /// Returns the selection with each inherited choice that the file offers in place of its own.
 Selection with_inherited_choices(Selection selection, const Document& document) {
   for (const auto& [member, table] : {std::pair{&Choices::scene, &document.scenes},
@@ -60,7 +63,8 @@ class SceneReader {
         document_(file, importer),
         selection_(with_inherited_choices(selection, document_)),
         rig_(std::make_shared<Rig>(document_, selection_)),
-        materials_(document_, selection_, importer) {}
+        properties_(document_, rig_->playing(), importer.warnings()),
+        materials_(document_, selection_, properties_, importer) {}
 
   FileContents read() && {
     const std::vector<uint32_t> roots = find_roots();
@@ -81,11 +85,9 @@ class SceneReader {
     note_choices();
     const bool is_animated = document_.animations.size() > 0;
     if (is_animated) importer_.note_animation();
-    if (rig_->has_other_targets() && (selection_.time || selection_.playback == Playback::always))
-      importer_.warnings().add(document_.root.location(),
-                               "animations of anything but transforms and morph weights are ignored");
     contents_.choices = selection_.choices;
     contents_.variants = document_.variants.labels();
+    read_own_scene(document_.root.extension(own_extension), materials_.references(), importer_.warnings(), contents_);
     if (importer_.may_be_saved() && (is_animated || !contents_.variants.empty() || document_.scenes.size() > 1))
       contents_.pack = bundle_of(document_);
     return std::move(contents_);
@@ -195,20 +197,33 @@ class SceneReader {
     const Item& item = document_.nodes[index];
     Node node{.name = item.text("name"),
               .transform = rig_->state(index, time()).transform(),
-              .visible = item.extension("KHR_node_visibility").flag("visible", true),
+              .visible = is_visible(item),
               .motion = plays() ? motion_of_node(rig_, index) : nullptr};
-    is_shown = is_shown && node.visible;
     if (const auto camera = item.find("camera")) add_camera(document_.cameras[*camera], index);
     if (const auto light = item.extension("KHR_lights_punctual").find("light")) {
-      node.light = read_light(document_.lights[*light], importer_.warnings());
+      const auto read = [&](const Item& each) { return read_light(each, importer_.warnings()); };
+      node.light = read(document_.lights[*light]);
+      node.light_animation = properties_.sample<Light>(document_.lights[*light], read);
       contents_.has_physical_lights = true;
     }
+    node.visibility_animation = properties_.sample<bool>(item, is_visible);
+    node.animate_properties(static_cast<float>(time()));
+    if (!plays()) node.light_animation = nullptr;
+    if (!plays()) node.visibility_animation = nullptr;
+    if (const Item own = item.extension(own_extension)) {
+      read_own_node(own, materials_.references(), node);
+      if (own.find("material")) node.material = materials_.of(own).id;
+      contents_.has_physical_lights = contents_.has_physical_lights || node.light;
+    }
+    is_shown = is_shown && node.visible;
     if (item.find("mesh") && item.find("skin")) {  // Skinning has put the mesh in world space.
       add(with_surfaces({.name = node.name, .visible = is_shown}, index), item, contents_.root);
     } else if (item.find("mesh")) {
       node = with_surfaces(std::move(node), index);
     }
     for (const json::Entry& child : item.list("children")) add_subtree(document_.nodes.index_of(child), is_shown, node);
+    if (const auto matrices = item.extension(own_extension).find("instances"))
+      instance({.children = std::exchange(node.children, {})}, read_own_instances(*matrices, document_), item, node);
     add(std::move(node), item, parent);
   }
 
@@ -235,14 +250,15 @@ class SceneReader {
         std::tie(holder.shape, holder.material, holder.deformation) =
             std::tie(part.shape, part.material, part.deformation);
     }
-    if (!instancing) return node;
-
-    const NodeId instance = importer_.add_node(std::move(prototype), item.location());
-    for (const Transform& transform : read_instances(instancing["attributes"], document_)) {
-      node.children.push_back(
-          importer_.add_node({.transform = transform, .instance = instance}, instancing.location()));
-    }
+    if (instancing)
+      instance(std::move(prototype), read_instances(instancing["attributes"], document_), instancing, node);
     return node;
+  }
+
+  void instance(Node prototype, std::span<const Transform> transforms, const Item& item, Node& parent) {
+    const NodeId id = importer_.add_node(std::move(prototype), item.location());
+    for (const Transform& transform : transforms)
+      parent.children.push_back(importer_.add_node({.transform = transform, .instance = id}, item.location()));
   }
 
   void add_camera(const Item& item, uint32_t node) {
@@ -254,10 +270,12 @@ class SceneReader {
     const auto longer = static_cast<float>(max(defaults.width, defaults.height));
     camera.image_width = static_cast<uint32_t>(max(rint(longer * min(image_aspect, 1.0f)), 1.0f));
     camera.image_height = static_cast<uint32_t>(max(rint(longer / max(image_aspect, 1.0f)), 1.0f));
-    if (plays()) camera.motion = motion_of_camera(rig_, node, scene_from_file);
+    const auto lens = properties_.sample<Camera>(item, [](const Item& each) { return read_camera(each, {}).camera; });
+    if (lens) camera = lens->at(time(), camera);
+    if (plays()) camera.motion = motion_of_camera(rig_, node, scene_from_file, lens);
     std::string name = document_.nodes[node].text("name", item.text("name"));
     name = camera_names_.claim(name.empty() ? fmt::format("camera-{}", contents_.cameras.size() + 1) : name);
-    if (rig_->can_move_in_world(node)) camera.follows = name;
+    if (rig_->can_move_in_world(node) || properties_.can_animate(item)) camera.follows = name;
     contents_.cameras.push_back({name, camera});
     contents_.exact_camera_positions.push_back(scene_from_camera.translation);
   }
@@ -288,6 +306,7 @@ class SceneReader {
   Document document_;
   Selection selection_;
   SharedRig rig_;
+  PropertyAnimations properties_;
   Materials materials_;
 
   std::map<MeshKey, std::vector<Surface>> surfaces_by_mesh_;

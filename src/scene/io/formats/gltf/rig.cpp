@@ -29,23 +29,6 @@ NodeState state_at_rest(const Document& document, const Item& node) {
   return state;
 }
 
-/// A property of a node that a channel animates.
-struct ChannelTarget {
-  uint32_t node;
-  std::string path;
-};
-
-/// Returns nothing for a channel that animates something else, through KHR_animation_pointer or another extension.
-std::optional<ChannelTarget> target_of(const Item& channel) {
-  const Item target = channel["target"];
-  if (const auto node = target.find("node")) return ChannelTarget{node->as_whole_number({}), target.text("path")};
-  static const std::regex of_node("/nodes/([0-9]{1,9})/(translation|rotation|scale|weights)");
-  const std::string pointer = target.extension("KHR_animation_pointer").text("pointer");
-  std::smatch parts;
-  if (!std::regex_match(pointer, parts, of_node)) return std::nullopt;
-  return ChannelTarget{static_cast<uint32_t>(std::stoul(parts[1])), parts[2]};
-}
-
 /// Converts a quaternion of any length to a matrix. Zero is no rotation.
 glm::dmat3 rotation_of(Vec4 quaternion) {
   const glm::dvec4 q = quaternion;
@@ -60,6 +43,21 @@ glm::dmat3 rotation_of(Vec4 quaternion) {
 
 }  // namespace
 
+std::string pointer_of(const Item& channel) {
+  return channel["target"].extension("KHR_animation_pointer").text("pointer");
+}
+
+std::optional<NodeTarget> node_target_of(const Item& channel) {
+  const Item target = channel["target"];
+  if (const auto node = target.find("node")) return NodeTarget{node->as_whole_number({}), target.text("path")};
+
+  static const std::regex of_node("/nodes/([0-9]{1,9})/(translation|rotation|scale|weights)");
+  const std::string pointer = pointer_of(channel);
+  std::smatch parts;
+  if (!std::regex_match(pointer, parts, of_node)) return std::nullopt;
+  return NodeTarget{static_cast<uint32_t>(std::stoul(parts[1])), parts[2]};
+}
+
 Transform NodeState::transform() const {
   if (matrix) return *matrix == glm::mat4(1) ? Transform() : glm::mat4(Affine::from_matrix(*matrix).to_matrix());
   if (is_zero(Vec3(rotation))) return Pose{.translate = translation, .scale = scale};
@@ -71,41 +69,42 @@ Rig::Rig(const Document& document, const Selection& selection) : nodes_(document
   const Table& animations = document.animations;
   AnimationSampler::Cache cache;
   const std::optional<std::string>& chosen = selection.choices.animation;
-  if (chosen)
-    add_samplers(animations[document.file().with_error_context([&] { return animations.index_of(*chosen); })], document,
-                 cache);
+  if (chosen) play(document.file().with_error_context([&] { return animations.index_of(*chosen); }), document, cache);
 
-  // Each is a node, and whether it is its morph weights that are animated.
-  std::set<std::pair<uint32_t, bool>> taken;
-  for (size_t index = 0; index < animations.size(); ++index) {
-    std::vector<std::pair<uint32_t, bool>> targets;
+  // Each is the pose of a node, its morph weights, or another property.
+  std::set<std::string> taken;
+  for (uint32_t index = 0; index < animations.size(); ++index) {
+    std::vector<std::string> targets;
     for (const Item& channel : animations[index].items("channels")) {
-      const std::optional<ChannelTarget> target = target_of(channel);
-      has_other_targets_ = has_other_targets_ || !target;
+      const std::optional<NodeTarget> target = node_target_of(channel);
+      if (!target && !pointer_of(channel).empty()) targets.push_back(pointer_of(channel));
       if (!target || target->node >= nodes_.size()) continue;
-      const uint32_t node = target->node;
-      const bool morphs = targets.emplace_back(node, target->path == "weights").second;
-      nodes_[node].can_move_in_world = nodes_[node].can_move_in_world || !morphs;
+      const bool morphs = target->path == "weights";
+      targets.push_back(fmt::format("{} {}", target->node, morphs));
+      nodes_[target->node].can_move_in_world = nodes_[target->node].can_move_in_world || !morphs;
     }
     if (chosen || (!selection.time && selection.playback != Playback::always)) continue;
+
     if (std::ranges::any_of(targets, [&](const auto& target) { return taken.contains(target); })) {
       has_skipped_animations_ = true;
     } else {
       taken.insert(targets.begin(), targets.end());
-      add_samplers(animations[index], document, cache);
+      play(index, document, cache);
     }
   }
   link(document);
 }
 
-void Rig::add_samplers(const Item& animation, const Document& document, AnimationSampler::Cache& cache) {
-  const Table samplers(animation, "samplers", "sampler");
-  for (const Item& channel : animation.items("channels")) {
+void Rig::play(uint32_t index, const Document& document, AnimationSampler::Cache& cache) {
+  playing_.push_back(index);
+  const Table samplers(document.animations[index], "samplers", "sampler");
+  for (const Item& channel : document.animations[index].items("channels")) {
     const Item item(channel.require("target"));
-    const std::optional<ChannelTarget> target = target_of(channel);
+    const std::optional<NodeTarget> target = node_target_of(channel);
     if (!target) continue;
-    if (const auto node = item.find("node")) document.nodes.index_of(*node);
-    if (target->node >= nodes_.size()) item.location().fail(fmt::format("there is no node {}", target->node));
+    if (target->node >= nodes_.size())
+      item.location().fail(
+          fmt::format("there is no node {}; the file has {}, counted from 0", target->node, nodes_.size()));
     RigNode& rig_node = nodes_[target->node];
     const auto read = [&](std::optional<AnimationSampler>& sampler, size_t width) {
       end_ = max(end_, sampler.emplace(samplers[channel.require("sampler")], width, document, cache).end());

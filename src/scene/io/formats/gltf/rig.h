@@ -15,6 +15,18 @@ struct NodeState {
   Transform transform() const;
 };
 
+/// The transform or the morph weights of a node, as a channel animates them.
+struct NodeTarget {
+  uint32_t node;
+  std::string path;
+};
+
+/// Returns nothing for a channel that animates something else.
+std::optional<NodeTarget> node_target_of(const Item& channel);
+
+/// Returns a channel's target under KHR_animation_pointer, which is empty if it has none.
+std::string pointer_of(const Item& channel);
+
 /// The file's node hierarchy with its animations. It gives each node's state and world transform at any time, and holds
 /// no reference to its file.
 class Rig {
@@ -42,8 +54,8 @@ class Rig {
 
   bool has_skipped_animations() const { return has_skipped_animations_; }
 
-  /// Whether any channel animates something other than a node's transform or morph weights.
-  bool has_other_targets() const { return has_other_targets_; }
+  /// The indices of the animations that play.
+  std::span<const uint32_t> playing() const { return playing_; }
 
   /// Returns the time of the last key.
   double end() const { return end_; }
@@ -59,13 +71,13 @@ class Rig {
     bool moves() const { return translation || rotation || scale; }
   };
 
-  void add_samplers(const Item& animation, const Document& document, AnimationSampler::Cache& cache);
+  void play(uint32_t index, const Document& document, AnimationSampler::Cache& cache);
   void link(const Document& document);
 
   std::vector<RigNode> nodes_;
   double end_ = 0;
   bool has_skipped_animations_ = false;
-  bool has_other_targets_ = false;
+  std::vector<uint32_t> playing_;
 };
 
 }  // namespace twinray::io::gltf

@@ -1,5 +1,6 @@
 #include "scene/io/formats/gltf/textures.h"
 
+#include "scene/io/common/parse_number.h"
 #include "scene/io/formats/gltf/uri.h"
 
 namespace twinray::io::gltf {
@@ -27,7 +28,7 @@ Boxed<Texture> Textures::read(const Item& info) {
   const Item transform = info.extension("KHR_texture_transform");
   const auto sampler_reference = item.find("sampler");
   const Item sampler = sampler_reference ? document_.samplers[*sampler_reference] : Item();
-  Texture texture{.image = source ? image(*source) : nullptr,
+  Texture texture{.image = source ? image(document_.images.index_of(*source)) : nullptr,
                   .scale = transform.vector("scale", Vec2(1)),
                   .rotate = transform.number("rotation", 0) * 180 / pi,
                   .offset = transform.vector("offset", Vec2(0)),
@@ -38,8 +39,26 @@ Boxed<Texture> Textures::read(const Item& info) {
   return texture.image ? std::optional(texture) : std::nullopt;
 }
 
-SharedImage Textures::image(const json::Entry& reference) {
-  const uint32_t index = document_.images.index_of(reference);
+json::References Textures::references() {
+  const auto by_index = [this](const json::Entry& reference) {
+    const std::optional<uint32_t> index = parse_number<uint32_t>(reference.as_string());
+    if (!index || *index >= document_.images.size()) reference.fail("must be the index of an image");
+    return image(*index);
+  };
+  const auto refuse = [](const json::Entry& entry) { entry.fail("cannot be part of a glTF file"); };
+  return {.image = by_index,
+          .material = [=](const json::Entry& entry) -> MaterialId {
+            refuse(entry);
+            return {};
+          },
+          .required_image = by_index,
+          .voxels = [=](const json::Entry& entry, const std::string& /*name*/) -> SharedVoxels {
+            refuse(entry);
+            return {};
+          }};
+}
+
+SharedImage Textures::image(uint32_t index) {
   if (const auto known = images_.find(index); known != images_.end()) return known->second;
   const Item& item = document_.images[index];
   const auto uri = item.find("uri");

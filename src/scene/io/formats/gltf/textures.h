@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/io/formats/gltf/document.h"
+#include "scene/io/formats/json/fields.h"
 
 namespace twinray::io::gltf {
 
@@ -13,8 +14,11 @@ class Textures {
   /// or its image is absent.
   Boxed<Texture> read(const Item& info);
 
+  /// Returns callbacks that name an image by its index in the file, as a string.
+  json::References references();
+
  private:
-  SharedImage image(const json::Entry& reference);
+  SharedImage image(uint32_t index);
 
   const Document& document_;
   Importer& importer_;

@@ -40,6 +40,10 @@ std::vector<uint32_t> read_faces(const Entry& list, MeshData& mesh) {
     if (item.items().size() < 3) item.items(3, "vertex numbers");
     const std::vector<uint32_t> corners = read_whole_numbers(item, vertex_numbers(mesh));
     sizes.push_back(static_cast<uint32_t>(corners.size()));
+    if (corners.size() == 3) {
+      mesh.indices.emplace_back(corners[0], corners[1], corners[2]);
+      continue;
+    }
     std::vector<Vec3> outline(corners.size());
     std::ranges::transform(corners, outline.begin(), [&](uint32_t corner) { return mesh.positions[corner]; });
     std::vector<UVec3> triangles;

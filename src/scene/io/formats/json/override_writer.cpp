@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/common/keyframes.h"
+#include "scene/common/sampled_animation.h"
 #include "scene/io/formats/json/transforms.h"
 #include "scene/io/formats/json/unused_text.h"
 
@@ -61,7 +62,8 @@ class OverrideWriter {
     return true;
   }
 
-  void put_node_changes(ObjectText& object, const Node& now, const Node& before) {
+  void put_node_changes(ObjectText& object, const Node& now, Node before) {
+    before.animate_properties(scene_.time());
     if (now.name != before.name) object.add("name", name_text(now.name));
     put_movement(object, now, before);
     if (now.visible != before.visible) object.add("visible", value_text(now.visible));
@@ -135,6 +137,7 @@ class OverrideWriter {
   }
 
   void visit_material(uint32_t index, const Material& now, Material before) {
+    if (before.animation) before = before.animation->at(scene_.time(), before);
     const auto* mix = std::get_if<Mix>(&now.bsdf_params);
     if (auto* earlier = std::get_if<Mix>(&before.bsdf_params); earlier != nullptr && mix != nullptr) {
       constexpr MaterialId no_material{~0U};

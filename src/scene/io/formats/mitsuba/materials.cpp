@@ -170,7 +170,8 @@ Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
     const auto [factor, texture] = required_texture();
     material.bump = {static_cast<float>(bsdf.number_or("scale", 1)) * sum(factor) / 3, texture};
   } else if (type == "normalmap") {
-    material.normal_map = required_texture().texture;
+    const auto [constant, texture] = required_texture();
+    material.normal_map = texture ? texture : Texture{.checker = Checker{constant, constant}};
     material.normal_map_follows_v = false;
   }
   if (type == "bumpmap" || type == "normalmap") {

@@ -20,7 +20,12 @@ Volume read_volume(const Element& medium, std::string_view name, Rgb fallback) {
   if (!volume || volume->tag() != "volume") return {read_constant_color(medium, name, fallback)};
   if (volume->type() == "constvolume") {
     volume->accept({"to_world"});
-    return {read_constant_color(*volume, "value", Rgb(1))};
+    const Rgb value = read_constant_color(*volume, "value", Rgb(1));
+    if (name != "sigma_t" || medium.type() != "heterogeneous") return {value};
+    // Such a medium ends at the bounds of its extinction, which are the cube from 0 to 1.
+    const std::array one{1.0f};
+    const VoxelGrid cube = VoxelGrid::dense(UVec3(1), 1, {Vec3(0), Vec3(1)}, std::as_bytes(std::span(one)), {});
+    return {value, {std::make_shared<const VoxelGrid>(cube), read_to_world(*volume).to_matrix()}};
   }
   if (volume->type() != "gridvolume") {
     volume->ignore();

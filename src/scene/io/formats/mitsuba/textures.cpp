@@ -51,12 +51,12 @@ std::optional<Spectrum> read_spectrum(const Element& color) {
 /// Whether the element is a constant colour in the form of a plug-in.
 bool is_plain_color(const Element& color) {
   const std::optional<std::string> type = color.attribute("type");
-  return type == "uniform" || type == "d65" || type == "srgb";
+  return type == "uniform" || type == "d65" || type == "srgb" || type == "rawconstant";
 }
 
 Rgb read_constant(const Element& color, std::string_view name) {
+  const bool is_light = name == "radiance" || name == "intensity" || name == "irradiance";
   if (const std::optional<Spectrum> spectrum = read_spectrum(color)) {
-    const bool is_light = name == "radiance" || name == "intensity" || name == "irradiance";
     const auto scale = static_cast<float>(color.attribute("scale") ? color.number("scale") : 1);
     return (is_light ? spectrum->as_light() : spectrum->as_reflectance()) * scale;
   }
@@ -74,6 +74,10 @@ Rgb read_constant(const Element& color, std::string_view name) {
   }
   const Rgb value = read_components(color);
   if (min_component(value) < 0) color.fail(fmt::format("\"{}\" must not be negative", name));
+  if (is_light && color.tag() == "spectrum" && !color.is_legacy() && value == Rgb(value.x)) {
+    color.corrected(correction::mitsuba_flat_light);
+    return value * Spectrum(std::array{360.0, 1.0, 830.0, 1.0}).as_light();
+  }
   return color.tag() == "srgb" ? each_channel(value, srgb_to_linear) : value;
 }
 

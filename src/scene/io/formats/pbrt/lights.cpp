@@ -30,6 +30,37 @@ SpotLight read_spot(const Statement& light, const Affine& to_world, Rgb intensit
           outer > 0 ? edge / outer : 0};
 }
 
+/// Reads a "projection" light. Its intensity is the image's value, so unlike a projector's its picture dims towards the
+/// edges, which is baked into the image.
+SpotLight read_projection(const Statement& light, float gain, const Document& document) {
+  const std::filesystem::path path = document.path_of(light.require("filename"));
+  const std::string bytes = document.importer().access().read(path);
+  const Image source = linear_image(stored_image_of(
+      with_error_context(path.string() + ": not a readable image", [&] { return decode_texels(bytes); })));
+  const float fov = light.number_or("fov", 90);
+  if (!(fov > 0 && fov < 179)) light.require("fov").fail("must be above 0 and below 179");
+
+  // pbrt does not filter the image, so a small one is enlarged.
+  const uint32_t zoom = max(512 / max(source.width(), source.height()), 1U);
+  Image image(source.width() * zoom, source.height() * zoom);
+  const Vec2 size(image.width(), image.height());
+  const auto [sine, cosine] = portable::sin_cos_degrees(fov / 2.0);
+  const float texel = static_cast<float>(2 * sine / cosine) / min(size.x, size.y);
+  double power = 0;
+  for (uint32_t y = 0; y < image.height(); ++y) {
+    for (uint32_t x = 0; x < image.width(); ++x) {
+      const float distance = length(Vec3((Vec2(x, y) + 0.5f - size / 2.0f) * texel, 1));
+      image.at(x, y) = source.at((image.width() - 1 - x) / zoom, y / zoom) / (square(distance) * distance);
+      power += luminance(image.at(x, y)) * square(texel);
+    }
+  }
+  return {.intensity = Rgb(gain * scale_of(light, "power", [&] { return max(power, 1e-30); })),
+          .direction = {0, 0, 1},
+          .angle = portable::atan2(texel * size.x / 2, 1.0f) * 360 / pi,
+          .image = document.importer().embedded_image(path.filename(), codecs::encode_pfm(image), *light.location.file),
+          .projector = true};
+}
+
 /// Returns the illuminance that an equirectangular environment map gives a surface whose normal is `up`.
 double illuminance_under(const Image& image, DVec3 up) {
   double total = 0;
@@ -92,6 +123,9 @@ void read_light(const Statement& light, const Affine& to_world, float gain, cons
   if (type == "distant") {
     const float scale = scale_of(light, "illuminance", [] { return 1; });
     node.light = SunLight{read_emission(light, "L", document) * scale * gain, direction_of(light, to_world)};
+  } else if (type == "projection") {
+    node.transform = glm::mat4(to_world.to_matrix());
+    node.light = read_projection(light, gain, document);
   } else {
     const Rgb intensity = read_emission(light, "I", document) * gain;
     node.transform = Pose{.translate = to_world.point(light.point_or("from", DVec3(0)))};

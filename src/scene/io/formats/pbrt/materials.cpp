@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "scene/io/common/conversions.h"
+#include "scene/io/formats/pbrt/coated_conductor.h"
 #include "scene/io/formats/pbrt/colors.h"
 
 namespace twinray::io::pbrt {
@@ -91,19 +92,7 @@ Material Materials::read(const Statement& statement, const std::string& type) {
     document_.corrected(correction::pbrt_coat);
     return {.bsdf_params = with_roughness(coated, statement)};
   }
-  if (type == "coatedconductor") {
-    approximate("as a principled metal with a clear coat");
-    const Conductor metal = read_conductor(statement, "conductor.");
-    const auto [eta, k] = metal.ior().value_or(ior_of(Metal::none));
-    const Rgb f0 = ((eta - 1.0f) * (eta - 1.0f) + k * k) / ((eta + 1.0f) * (eta + 1.0f) + k * k);
-    const Principled coated{.color = {metal.color.value * f0, metal.color.texture},
-                            .metallic = 1,
-                            .roughness = metal.roughness,
-                            .clearcoat = 1,
-                            .clearcoat_roughness = with_roughness(Plastic{}, statement, "interface.").roughness};
-    statement.accept_all();
-    return {.bsdf_params = coated};
-  }
+  if (type == "coatedconductor") return {.bsdf_params = read_coated_conductor(statement)};
   if (type == "subsurface") {
     approximate("as glass around a medium");
     return read_subsurface(statement);
@@ -118,6 +107,41 @@ float Materials::read_coat_thickness(const Statement& statement) {
   const auto [value, texture] = textures_.number(statement, "thickness", 0.01f);
   if (texture) document_.warn(statement.location, "a texture as a coat's thickness is replaced by half of its scale");
   return texture ? value / 2 : value;
+}
+
+/// Fits a coat, a glossy lobe and a diffuse one to the light that pbrt's layers give back.
+Principled Materials::read_coated_conductor(const Statement& statement) {
+  document_.corrected(correction::rarer_features);
+  const Conductor metal = read_conductor(statement, "conductor.");
+  const Plastic coat = with_roughness(Plastic{}, statement, "interface.");
+  const float ior = clamp(textures_.color(statement, "interface.eta", Rgb(1.5f)).value.y, 1.001f, 8.0f);
+  if (metal.color.texture || metal.roughness.texture || abs(ior - 1.5f) > 0.1f)
+    document_.warn(statement.location,
+                   "a coated conductor with textures, or with an index far from 1.5, is only roughly matched");
+
+  const Rgb reflectance = min(metal.color.value, Rgb(0.9999f));
+  const auto [eta, k] = metal.ior().value_or(ComplexIor{Rgb(1), 2.0f * sqrt(reflectance / (1.0f - reflectance))});
+  const float alpha = square(metal.roughness.value) * (metal.roughness.texture ? 0.25f : 1);
+  const auto [glossy, diffuse] =
+      albedo_under_coat({eta, k, alpha, ior, clamp(read_coat_thickness(statement), 0.0f, 100.0f),
+                         (statement.integer_or("maxdepth", 10, {0, 64}) + 1) / 2});
+  const auto f0_of = [](float index) { return square((index - 1) / (index + 1)); };
+
+  // Refraction widens the metal's highlight, and a rough coat blurs it further.
+  const float outer_alpha =
+      sqrt(square(ior * square(metal.roughness.value)) + square((ior - 1) * square(coat.roughness.value)) / 2);
+  const Rgb specular = reflectance_for_albedo(glossy, min(outer_alpha, 1.0f));
+  const float most = clamp(max_component(specular), 1e-6f, 1.0f);
+  Principled fitted{.color = {min(diffuse / max(1 - max_component(glossy), 1e-3f), Rgb(1)), metal.color.texture},
+                    .roughness = {sqrt(min(outer_alpha, 1.0f)), metal.roughness.texture},
+                    .specular = most,
+                    .specular_color = {specular / (most * default_f0), metal.color.texture},
+                    .clearcoat = min(f0_of(ior) / default_f0, 1.0f),
+                    .clearcoat_roughness = coat.roughness};
+  if (metal.color.texture) fitted.specular.texture = metal.color.texture;
+  fitted.anisotropy = metal.anisotropy;
+  fitted.anisotropy_rotation = metal.anisotropy_rotation;
+  return statement.checked(fitted);
 }
 
 Material Materials::read_mix(const Statement& statement) {

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <ranges>
 
+#include <tbb/parallel_for.h>
+#include "base/math/colorimetry.h"
+#include "scene/io/common/spectra.h"
 #include "scene/io/formats/pbrt/colors.h"
 #include "scene/io/importer/importer.h"
 
@@ -72,6 +75,91 @@ Medium read_rgb_grid(const Statement& statement) {
           .albedo_grid = reader.grid(albedo, 3)};
 }
 
+/// The radiance of pbrt's black bodies, whose spectra have a peak of 1, for a medium's "temperature".
+class BlackBodies {
+ public:
+  explicit BlackBodies(const Statement& medium)
+      : offset_(medium.number_or("temperatureoffset", medium.number_or("temperaturecutoff", 0))),
+        scale_(medium.number_or("temperaturescale", 1)) {
+    constexpr float integral_of_y = 106.856895f;  // pbrt's film does not divide by it.
+    constexpr double wien_nanometre_kelvins = 2.8977721e6;
+    for (uint32_t index = 0; index <= steps; ++index) {
+      const double kelvins = coldest * steps / max<double>(index, 1);
+      const double peak = blackbody_radiance(wien_nanometre_kelvins / kelvins, kelvins);
+      colors_[index] = Spectrum::of_blackbody(kelvins).as_light() * static_cast<float>(integral_of_y / peak);
+    }
+  }
+
+  Rgb operator()(float temperature) const {
+    const float kelvins = (temperature - offset_) * scale_;
+    if (!(kelvins > coldest)) return Rgb(0);
+    const float position = coldest * steps / kelvins;
+    const auto index = min(static_cast<uint32_t>(position), steps - 1);
+    return interpolate(colors_[index], colors_[index + 1], position - static_cast<float>(index));
+  }
+
+ private:
+  static constexpr float coldest = 500;
+  static constexpr uint32_t steps = 512;  ///< The table is even in 1 / T.
+
+  float offset_, scale_;
+  std::array<Rgb, steps + 1> colors_{};
+};
+
+/// Reads the emission of a "uniformgrid" that has grids of "temperature" or "Lescale".
+void read_uniform_glow(const Statement& statement, Medium& medium) {
+  const GridReader reader(statement);
+  const std::vector<float> density = reader.values("density", 1);
+  const std::vector<float> temperatures = reader.values("temperature", 1);
+  const std::vector<float> scales = reader.values("Lescale", 1);
+  if (temperatures.empty() && (scales.empty() || is_zero(medium.emission))) return;
+
+  const BlackBodies glow(statement);
+  std::vector<float> values;
+  for (size_t index = 0; index < density.size(); ++index) {
+    const Rgb value = (temperatures.empty() ? Rgb(1) : glow(temperatures[index])) *
+                      (density[index] * (scales.empty() ? 1 : scales[index]));
+    values.insert(values.end(), {value.x, value.y, value.z});
+  }
+  if (!temperatures.empty()) medium.emission = medium.absorption;
+  medium.emission_grid = reader.grid(values, 3);
+}
+
+/// Returns the product of a NanoVDB file's density and the glow of its temperature, on the voxels of the latter.
+Grid glow_of(const VoxelGrid& density, const VoxelGrid& temperatures, const BlackBodies& glow) {
+  const UVec3 voxels = temperatures.shape().voxels;
+  if (uint64_t{voxels.x} * voxels.y * voxels.z > 1U << 28)
+    throw InputError("the temperatures are over the limit of 2^28 voxels");
+  const Affine density_from_voxel = density.shape().local_from_index.inverse() * temperatures.shape().local_from_index;
+  std::vector<Rgb> values(size_t{voxels.x} * voxels.y * voxels.z, Rgb(0));
+  tbb::parallel_for(size_t{0}, values.size(), [&](size_t index) {
+    const UVec3 voxel(index % voxels.x, index / voxels.x % voxels.y, index / voxels.x / voxels.y);
+    const Vec3 place = density_from_voxel.point(Vec3(voxel)) + 0.5f;
+    if (min_component(place) >= 0 && min_component(Vec3(density.shape().voxels) - place) > 0)
+      values[index] = glow(temperatures.value_at(voxel, 0)) * density.value_at(UVec3(place), 0);
+  });
+  const Bounds box{Vec3(-0.5f), Vec3(voxels) - 0.5f};
+  return {std::make_shared<const VoxelGrid>(VoxelGrid::dense(voxels, 3, box, std::as_bytes(std::span(values)), {})),
+          temperatures.shape().local_from_index.to_matrix()};
+}
+
+void read_nanovdb(const Statement& statement, const Document& document, Medium& medium) {
+  const std::filesystem::path path = document.path_of(statement.require("filename"));
+  medium.grid = {document.importer().voxels(path, "density")};
+  const BlackBodies glow(statement);
+  const float scale = statement.number_or("Lescale", 1);
+  SharedVoxels temperatures;
+  try {
+    temperatures = document.importer().voxels(path, "temperature");
+  } catch (const InputError& error) {
+    if (std::string_view(error.what()).find("there is no grid") == std::string_view::npos) throw;
+    return;
+  }
+  medium.emission = medium.absorption * scale;
+  medium.emission_grid =
+      statement.location.with_error_context([&] { return glow_of(*medium.grid.voxels, *temperatures, glow); });
+}
+
 std::optional<Medium> read_medium(const Statement& statement, const Document& document) {
   const std::string type = statement.string_or("type", "");
   if (type == "rgbgrid") return read_rgb_grid(statement);
@@ -87,11 +175,11 @@ std::optional<Medium> read_medium(const Statement& statement, const Document& do
     statement.require("density");
     medium.grid = GridReader(statement).grid("density", 1);
   }
-  if (type == "nanovdb")
-    medium.grid = {document.importer().voxels(document.path_of(statement.require("filename")), "density")};
+  if (type == "nanovdb") read_nanovdb(statement, document, medium);
   if (type != "nanovdb" && statement.find("Le") != nullptr)  // pbrt's is the radiance of an opaque mass.
     medium.emission = medium.absorption * read_emission(statement, "Le", document) *
                       (type == "homogeneous" ? statement.number_or("Lescale", 1) : 1);
+  if (type == "uniformgrid") read_uniform_glow(statement, medium);
   return medium;
 }
 

@@ -236,6 +236,13 @@ class SceneReader {
     material.opacity.value = clamp(material.opacity.value, 0.0f, 1.0f);
     if (statement.words.front() == "curve") return add_to_curves(statement, material);
 
+    if (statement.words.front() == "plymesh") {
+      statement.accept({"edgelength"});
+      if (const Textured<float> height = textures_.number(statement, "displacement", 0); height.texture) {
+        material.displacement = height;
+        document_.corrected(correction::rarer_features);
+      }
+    }
     const bool has_emission_map = state_.area_light != nullptr && state_.area_light->find("filename") != nullptr;
     const bool has_power = state_.area_light != nullptr && state_.area_light->number_or("power", 0) > 0;
     const auto geometry = read_shape(statement,

@@ -59,10 +59,7 @@ class ColorColumns {
       : columns_{find_column(element, {"red", "r", "diffuse_red"}),
                  find_column(element, {"green", "g", "diffuse_green"}),
                  find_column(element, {"blue", "b", "diffuse_blue"})} {
-    if (attribute.starts_with(element.name + "_")) {
-      const std::string name = lowercase(attribute.substr(element.name.size() + 1));
-      if (name != "color" || !columns_[0]) find_attribute(element, name);
-    }
+    if (attribute == element.name + "_color" && !columns_[0]) find_attribute(element);
     if (!columns_[0] || !columns_[1] || !columns_[2]) return;
     const Type type = element.properties[*columns_[0]].type;
     exists_ = true;
@@ -93,15 +90,13 @@ class ColorColumns {
   }
 
  private:
-  /// Finds the columns of a Mitsuba attribute. Mitsuba joins NAME_0, NAME_1 and NAME_2, or those with other endings,
-  /// into the attribute NAME, and takes their values as they are. It joins NAME_r and so on into NAME_color. A single
-  /// column is a grey.
-  void find_attribute(const Element& element, const std::string& name) {
+  /// Finds the columns color_0 to color_2 or the like, which Mitsuba joins into the attribute "color" and takes as they
+  /// are. A single column is a grey.
+  void find_attribute(const Element& element) {
     is_attribute_ = true;
-    const std::string stem = name.ends_with("_color") ? name.substr(0, name.size() - 6) : name;
     for (const std::string_view endings : {"012", "123", "xyz", "rgb"}) {
       for (size_t channel = 0; channel < 3; ++channel)
-        columns_[channel] = find_column(element, {(endings == "rgb" ? stem : name) + '_' + endings[channel]});
+        columns_[channel] = find_column(element, {std::string("color_") + endings[channel]});
       if (!columns_[0]) continue;
       if (!columns_[1]) columns_.fill(columns_[0]);
       return;

@@ -100,7 +100,9 @@ VoxelGrid decode_vol(std::string_view bytes, VoxelGrid::Source source) {
   if (!bytes.starts_with(vol_magic)) throw InputError("this is not a .vol file of version 3");
   reader.take_bytes(vol_magic.size());
   if (reader.take<int32_t>() != vol_float32) throw InputError("only a .vol file of 32-bit floats can be read");
-  const auto voxels = reader.take<UVec3>();
+  const auto sides = reader.take<glm::ivec3>();
+  if (std::min({sides.x, sides.y, sides.z}) < 0) throw InputError("the grid has a negative number of voxels");
+  const UVec3 voxels(sides);
   const auto channels = reader.take<uint32_t>();
   VoxelGrid::check_shape(voxels, channels);
   Bounds box{reader.take<Vec3>(), reader.take<Vec3>()};
