@@ -36,6 +36,10 @@ add_library(twinray_warnings INTERFACE)
 target_compile_options(twinray_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${host_warnings}>")
 target_link_libraries(twinray_options INTERFACE twinray_warnings)
 
+if(TWINRAY_EVERY_GPU AND TWINRAY_HAS_CUDA)  # Each family's code takes 35 MB as it is.
+  target_compile_options(twinray_options INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>)
+endif()
+
 list(JOIN host_arithmetic "," host_arithmetic_for_nvcc)
 target_compile_options(twinray_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${host_arithmetic}>"

@@ -9,20 +9,22 @@ build_packages=(
   libb64-dev libcli11-dev libdraco-dev libfmt-dev libglm-dev libkainjow-mustache-dev libmeshoptimizer-dev
   libgif-dev libopenexr-dev libpng-dev libpugixml-dev libstb-dev libtbb-dev libtiff-dev libutf8proc-dev libwebp-dev
   libexif-dev libmurmurhash-dev libxxhash-dev rapidjson-dev
-  zlib1g-dev
+  libassimp-dev libminizip-dev libosd-dev zlib1g-dev
 )
 grep -qs jammy /etc/os-release || build_packages+=(libhwy-dev) # Ubuntu 22.04 has no Highway 1.0, and builds without.
 viewer_packages=(
   fonts-font-awesome fonts-roboto-unhinted libgl1-mesa-dri libglfw3-dev libimgui-dev libmuparser-dev python3-glad
 )
+vdb_packages=(libboost-dev libnanovdb-dev libopenvdb-dev)
 test_packages=(
   libembree-dev libgmock-dev libgtest-dev libjsoncpp-dev libopencolorio-dev libopenmpi-dev libvalijson-dev xz-utils
-  libboost-dev libnanovdb-dev libopenvdb-dev libosd-dev
+  "${vdb_packages[@]}" blender
   "${viewer_packages[@]}" libx11-dev xdotool xvfb
   desktop-file-utils ffmpeg gdb help2man jq openmpi-bin procps python3-dev python3-venv qemu-user time xauth
 )
 python_packages=(
   mmh3 mypy==2.5.0 nanobind==3.1.0 numpy opencv-python-headless OpenImageIO pycocotools pycolmap pytest ruff==0.17.8
+  usd-core
 )
 venv=$root/build/venv
 oidn=$root/build/oidn

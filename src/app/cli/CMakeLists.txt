@@ -7,3 +7,7 @@ foreach(file cloud.json detail.json furnace.json glowing-room.json lamps.json mo
   twinray_embed(render ${name} ${PROJECT_SOURCE_DIR}/assets/selftest/${file})
 endforeach()
 twinray_optimise(1 render)
+
+if(SKBUILD)
+  install(TARGETS render RUNTIME ${helper_destination})
+endif()

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <assimp/scene.h>
+
+#include "app/assimp/glb.h"
+
+namespace twinray::assimp {
+
+/// Where the file's nodes have gone in the GLB.
+struct NodeIndices {
+  std::map<std::string, size_t> by_name;
+  std::multimap<std::string, std::pair<size_t, const aiMesh*>>
+      meshes_by_name;  ///< The nodes that hold a node's meshes.
+};
+
+/// Adds the nodes, with their meshes, skins, materials, cameras and lights.
+NodeIndices add_nodes(const aiScene& scene, Glb& glb);
+
+}  // namespace twinray::assimp
