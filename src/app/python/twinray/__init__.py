@@ -1,5 +1,8 @@
 """Twinray: a path tracer whose CPU and GPU give the same bits."""
 
+import os as _os
+import sys as _sys
+
 from ._core import (
     Bounce,
     Calibration,
@@ -28,6 +31,9 @@ from ._core import (
 )
 
 __version__: str = version()
+
+# The converter for USD files is written in Python, and should find the packages of this interpreter.
+_os.environ.setdefault("TWINRAY_PYTHON", _sys.executable or "")
 
 __all__ = [
     "Bounce",

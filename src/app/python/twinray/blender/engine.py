@@ -1,0 +1,140 @@
+"""The render engine that Blender calls."""
+
+import sys
+import time
+from typing import Any
+
+import bpy
+import numpy as np
+
+from .. import Error, Renderer
+from .camera import View, final_view
+from .passes import Frame, missing_passes, wanted_passes, with_alpha
+from .sync import SceneSync
+from .viewport import Viewport
+
+SECONDS_BETWEEN_PREVIEWS = 1
+
+
+class _Kept:
+    """Blender makes a new engine for every render, so the scene and its copy on the device are kept here."""
+
+    def __init__(self) -> None:
+        self.sync = SceneSync()
+        self.reported: set[str] = set()
+        self._renderer: tuple[tuple[str, int], Renderer] | None = None
+
+    def renderer_for(self, scene: Any) -> Renderer:
+        choice = scene.twinray.device.lower(), scene.render.threads if scene.render.threads_mode == "FIXED" else 0
+        if self._renderer is None or self._renderer[0] != choice:
+            self._renderer = None
+            self._renderer = choice, Renderer(choice[0], threads=choice[1])
+        return self._renderer[1]
+
+
+_kept = _Kept()
+
+
+def free_memory() -> None:
+    """Frees what is kept between final renders, on the host and on the GPU."""
+    global _kept
+    _kept = _Kept()
+
+
+def _crop_of(render: Any, view: View) -> tuple[int, int, int, int]:
+    if not render.use_border:
+        return 0, 0, view.width, view.height
+    left, right = (int(np.float32(side) * np.float32(view.width)) for side in (render.border_min_x, render.border_max_x))
+    low, high = (int(np.float32(side) * np.float32(view.height)) for side in (render.border_min_y, render.border_max_y))
+    return left, view.height - high, right - left, high - low
+
+
+class Engine(bpy.types.RenderEngine):
+    bl_idname = "TWINRAY"
+    bl_label = "Twinray"
+    bl_use_shading_nodes_custom = False
+    bl_use_eevee_viewport = True
+
+    _viewport: Viewport | None = None
+
+    def update_render_passes(self, scene: Any = None, view_layer: Any = None) -> None:
+        self.register_pass(scene, view_layer, "Combined", 4, "RGBA", "COLOR")
+        for each in wanted_passes(view_layer):
+            self.register_pass(scene, view_layer, each.name, len(each.channels), each.channels, each.kind)
+
+    def render(self, depsgraph: Any) -> None:
+        try:
+            self._render(depsgraph)
+        except Error as error:
+            free_memory()
+            self.report({"ERROR"}, f"Twinray: {error}")
+
+    def view_update(self, context: Any, depsgraph: Any) -> None:
+        self._viewport = self._viewport or Viewport()
+        self._viewport.update(depsgraph)
+        self._report_new(self._viewport.sync)
+
+    def view_draw(self, context: Any, depsgraph: Any) -> None:
+        if self._viewport is None:
+            return
+        self.bind_display_space_shader(depsgraph.scene)
+        status, is_finished = self._viewport.draw(context)
+        self.unbind_display_space_shader()
+        self.update_stats("", status)
+        if not is_finished:
+            self.tag_redraw()
+
+    def _report_new(self, sync: SceneSync) -> None:
+        """Each warning is given once, and not for every frame."""
+        for text in sync.warnings:
+            if text not in _kept.reported:
+                _kept.reported.add(text)
+                self.report({"WARNING"}, f"Twinray: {text}")
+                print(f"Twinray: warning: {text}", file=sys.stderr)
+
+    def _render(self, depsgraph: Any) -> None:
+        blender_scene, sync = depsgraph.scene_eval, _kept.sync
+        settings = blender_scene.twinray
+        self.update_stats("", "Reading the scene")
+        sync.read(depsgraph)
+        view = final_view(depsgraph, sync.warn, self.camera_override)
+        scene = sync.scene_for(view, settings.samples)
+        for label in missing_passes(depsgraph.view_layer):
+            sync.warn(f'the pass "{label}" is left out')
+        self._report_new(sync)
+
+        renderer = _kept.renderer_for(blender_scene)
+        frame = Frame(renderer, scene, blender_scene, sync.materials.pass_indices)
+        crop = _crop_of(blender_scene.render, view)
+        result = self.begin_result(0, 0, crop[2], crop[3], layer=depsgraph.view_layer.name)
+        shown = time.monotonic()
+
+        def progress(fraction: float) -> bool:
+            nonlocal shown
+            self.update_progress(fraction)
+            if not bpy.app.background and time.monotonic() - shown > SECONDS_BETWEEN_PREVIEWS:
+                self.update_stats("", f"Sample {renderer.progress.spp} of {settings.samples}, {renderer.device_name}")
+                self._fill(result, frame, "color", [])
+                self.update_result(result)
+                shown = time.monotonic()
+            return not self.test_break()
+
+        try:
+            region = crop if blender_scene.render.use_border else None
+            is_complete = renderer.render(scene, noise_threshold=settings.noise_threshold, crop=region, progress=progress)
+            passes = wanted_passes(depsgraph.view_layer) if is_complete else []
+            self._fill(result, frame, "denoised" if settings.denoise and is_complete else "color", passes)
+        finally:
+            self.end_result(result)
+
+    @staticmethod
+    def _fill(result: Any, frame: Frame, color: str, passes: list[Any]) -> None:
+        images = {each.name: each.read(frame) for each in passes}
+        is_transparent = frame.blender_scene.render.film_transparent
+        images["Combined"] = with_alpha(frame.light(color), frame.renderer, is_transparent)
+        height, width = images["Combined"].shape[:2]
+
+        # Only the collection takes a whole array at once, for all of its passes together. Its rows run upwards.
+        targets = result.layers[0].passes
+        arrays = [images.get(each.name, np.zeros((height, width, each.channels), np.float32)) for each in targets]
+        targets.foreach_set("rect", np.concatenate([array[::-1].ravel() for array in arrays], dtype=np.float32))

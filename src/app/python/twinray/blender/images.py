@@ -1,0 +1,52 @@
+"""Blender's images, decoded once for as long as they stay the same."""
+
+import os
+import zlib
+from typing import Any
+
+import bpy
+import numpy as np
+
+from .. import InputError, Texture
+from .cache import Cache
+
+
+class Images:
+    def __init__(self) -> None:
+        self._cache: Cache[Texture] = Cache()
+
+    def forget_unused(self) -> None:
+        self._cache.forget_unused()
+
+    def source_of(self, image: Any, user: Any) -> tuple[Texture | str, str] | None:
+        """Returns the value for "image" and its encoding, or None if the image cannot be read."""
+        image = image.original
+        settings = image.colorspace_settings
+        encoding = "linear" if settings.is_data or settings.name.startswith(("Linear", "Non-Color", "Raw")) else "srgb"
+        is_sequence = image.source == "SEQUENCE"
+        path = image.filepath_from_user(image_user=user) if is_sequence else image.filepath
+        path = bpy.path.abspath(path, library=image.library)
+        if image.source == "TILED" and not image.packed_file:
+            return path, encoding
+
+        if image.source in ("FILE", "SEQUENCE") and not image.is_dirty:
+            try:
+                if image.packed_file:
+                    data = image.packed_file.data
+                    return self._cache.get((zlib.crc32(data), len(data)), lambda: Texture(data)), encoding
+                status = os.stat(path)
+                return self._cache.get((path, status.st_size, status.st_mtime_ns), lambda: Texture(path)), encoding
+            except (InputError, OSError):
+                pass  # Blender reads further formats, and may still hold the pixels of a file that is gone.
+        texture = self._from_pixels(image)
+        return None if texture is None else (texture, "linear" if image.is_float else encoding)
+
+    def _from_pixels(self, image: Any) -> Texture | None:
+        width, height = image.size
+        if width == 0 or height == 0:
+            return None
+        pixels = np.empty((height, width, image.channels), np.float32)
+        image.pixels.foreach_get(pixels.ravel())
+        rows = pixels[::-1]
+        key = (zlib.crc32(pixels.data), pixels.shape, image.is_float)
+        return self._cache.get(key, lambda: Texture(rows if image.is_float else np.rint(rows * 255).astype(np.uint8)))

@@ -1,0 +1,88 @@
+"""The materials of one reading of a scene."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from .. import InputError, Scene
+from .images import Images
+from .settings import of_cycles
+from .shaders import BLACK, Material, displacement_of, surface_of
+from .texture_nodes import evaluate
+from .tree import Needs, Tree, output_of
+from .values import as_color, as_number
+from .volumes import medium_of
+
+NO_SURFACE: Material = {"type": "dielectric", "ior": 1}
+
+
+@dataclass(frozen=True)
+class Look:
+    name: str
+    needs: Needs = field(default_factory=Needs)
+
+
+def _converted(material: Any, tree: Tree) -> Material:
+    output = output_of(tree, material)
+    if output is None:
+        values = {"metallic": as_number(material.metallic), "roughness": as_number(material.roughness)}
+        return {"type": "principled", "color": as_color(material.diffuse_color[:3])} | values
+    medium = medium_of(output)
+    result = surface_of(output, "Surface") if output.source("Surface") else (NO_SURFACE if medium else BLACK)
+    method = getattr(material, "displacement_method", of_cycles(material, "displacement_method", "BUMP"))
+    return result | displacement_of(output, method != "BUMP") | ({"medium": medium} if medium else {})
+
+
+def _table_of(name: str, material: Material) -> dict[str, Material]:
+    """Gives the parts of a mix names of their own."""
+    table = {name: dict(material)}
+    for key in material.keys() & {"first", "second"}:
+        table[name][key] = f"{name}/{key}"
+        table |= _table_of(f"{name}/{key}", material[key])
+    return dict(sorted(table.items()))
+
+
+class Materials:
+    def __init__(self, images: Images, warn: Callable[[str], None], earlier: "Materials | None" = None) -> None:
+        self.table: dict[str, Material] = {}
+        self.pass_indices: dict[str, int] = {}
+        self._images = images
+        self._warn = warn
+        self._earlier = earlier.table if earlier else {}
+        self._looks: dict[str, Look] = {}
+
+    def needs_long_paths(self) -> bool:
+        return any(
+            material.get("type") in ("dielectric", "hair") or material.get("transmission", 0) != 0
+            for material in self.table.values()
+        )
+
+    def look_of(self, material: Any) -> Look:
+        name = material.name_full if material else "no material"
+        if name not in self._looks:
+            self._looks[name] = self._add(name, material)
+        return self._looks[name]
+
+    def with_grid(self, material: Any, name: str, grid: dict[str, Any], density: float) -> str:
+        """Adds the material of a volume object."""
+        medium = self.table[self.look_of(material).name].get("medium") if material else None
+        medium = medium or {"scattering": [0.5] * 3, "absorption": [0.5] * 3}
+        scaled = {key: [min(value * density, 1e9) for value in medium[key]] for key in ("scattering", "absorption")}
+        self.table[name] = NO_SURFACE | {"medium": medium | scaled | {"grid": grid}}
+        return name
+
+    def _add(self, name: str, material: Any) -> Look:
+        tree = Tree(f'the material "{name}"', self._images, self._warn, evaluate)
+        try:
+            table = _table_of(name, _converted(material, tree) if material else {})
+            if any(self._earlier.get(key) != part for key, part in table.items()):
+                with warnings.catch_warnings():
+                    warnings.simplefilter("ignore")
+                    Scene({"materials": table})  # One material past a limit should not stop the render.
+        except InputError as error:
+            self._warn(f"{tree.owner} is drawn grey: {error}")
+            table = {name: {}}
+        self.table |= table
+        self.pass_indices[name] = material.pass_index if material else 0
+        return Look(name, tree.needs)

@@ -1,0 +1,289 @@
+"""Blender's shader nodes, as materials of scene.json. The parts of a mix are materials in place of their names."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+import numpy as np
+
+from .tree import Output
+from .values import (
+    Value,
+    add,
+    as_color,
+    as_number,
+    as_texture,
+    compute,
+    constant,
+    equals,
+    is_constant,
+    luminance_of,
+    mix,
+    multiply,
+    subtract,
+)
+
+Material = dict[str, Any]
+
+BLACK: Material = {"color": 0}
+CLEAR: Material = {"color": 0, "opacity": 0}
+
+
+def _ior(output: Output, least: float = 0.125) -> float:
+    return float(np.clip(output.number("IOR"), least, 8))
+
+
+def _as_value(described: Any) -> Value:
+    """Turns the value of a material's key back into one to compute with."""
+    if isinstance(described, dict) and "factor" in described:
+        return described | {"factor": constant(described["factor"]).tolist()}
+    return described if isinstance(described, dict) else constant(described)
+
+
+def _emitting(radiance: Value) -> Material:
+    return {} if equals(radiance, 0) else {"emission": as_color(radiance, most=1e18), "emits_both_sides": True}
+
+
+def bump_of(height: Value, is_in_object_units: bool = False) -> Material:
+    return {} if is_constant(height) else {"bump": as_number(height, -1e9, 1e9), "bump_scales": is_in_object_units}
+
+
+def _relief(output: Output, name: str = "Normal") -> Material:
+    source = output.source(name)
+    if source is None or source.node.type in ("NEW_GEOMETRY", "TEX_COORD"):
+        return {}
+    if source.node.type == "BUMP":
+        size = source.number("Distance") * source.number("Strength") * (-1 if source.node.invert else 1)
+        return _relief(source) | bump_of(multiply(source.value("Height"), size))
+    if source.node.type == "NORMAL_MAP" and source.node.space == "TANGENT":
+        normals = source.value("Color")
+        strength = float(np.clip(source.number("Strength"), 0, 1000))
+        return {} if is_constant(normals) else {"normal_map": as_texture(normals), "normal_strength": strength}
+    source.warn("cannot be followed as a normal, and is left out")
+    return {}
+
+
+def _microfacets(output: Output) -> Material:
+    material = {"roughness": as_number(output.value("Roughness"))}
+    if not equals(anisotropy := output.value("Anisotropic", "Anisotropy"), 0):
+        # Cycles stretches the lobe both ways, whereas ours only widens it from its narrow side.
+        aspect = compute("power", subtract(1, multiply(compute("absolute", anisotropy), 0.9)), 0.5)
+        alpha = compute("power", output.value("Roughness"), 2)
+        narrow, wide = multiply(alpha, aspect), compute("saturate", compute("divide", alpha, aspect))
+        material["roughness"] = as_number(compute("power", narrow, 0.5))
+        ratio = compute("divide", subtract(wide, narrow), subtract(1, narrow))
+        material["anisotropy"] = as_number(compute("power", ratio, 0.5))
+        turns = output.value("Anisotropic Rotation", "Rotation")
+        material["anisotropy_rotation"] = as_number(multiply(turns, 360), -360, 360)
+    return material
+
+
+def _subsurface(output: Output, weight: Value, scale: float) -> Material:
+    if equals(weight, 0):
+        return {}
+    radius = output.fixed("Subsurface Radius", "Radius") * scale
+    return {"subsurface": as_number(weight), "subsurface_radius": np.clip(radius, 1e-6, 1e6).tolist()}
+
+
+def _principled_since_4(output: Output) -> Material:
+    level = output.value("Specular IOR Level")
+    material = {
+        "type": "principled",
+        "color": as_color(output.value("Base Color")),
+        "ior": _ior(output, 1),
+        "specular": 0 if equals(level, 0) else 1,
+        "specular_color": as_color(multiply(multiply(level, 2), output.value("Specular Tint")), most=1000),
+        "transmission": as_number(output.value("Transmission Weight")),
+    }
+    if not equals(coat := output.value("Coat Weight"), 0):
+        material |= {"clearcoat": as_number(coat), "clearcoat_roughness": as_number(output.value("Coat Roughness"))}
+    if not equals(sheen := output.value("Sheen Weight"), 0):
+        material["sheen"] = as_color(multiply(output.value("Sheen Tint"), sheen))
+        material["sheen_roughness"] = as_number(output.value("Sheen Roughness"))
+    if (film := output.number("Thin Film Thickness")) > 0:
+        film_ior = float(np.clip(output.number("Thin Film IOR"), 1, 8))
+        material |= {"iridescence": 1, "film_thickness": min(film, 10000), "film_ior": film_ior}
+    weight = output.value("Subsurface Weight")
+    return material | _microfacets(output) | _subsurface(output, weight, output.number("Subsurface Scale"))
+
+
+def _principled_of_3(output: Output) -> Material:
+    """Blender 3 has Disney's BSDF. Only `principled` can texture the specular level, or scatter under the surface."""
+    specular, subsurface, transmission = (output.value(name) for name in ("Specular", "Subsurface", "Transmission"))
+    material = {"color": as_color(mix(output.value("Base Color"), output.value("Subsurface Color"), subsurface))}
+    coat = output.value("Clearcoat")
+    if is_constant(specular) and specular[0] > 0 and equals(subsurface, 0) and equals(transmission, 0):
+        root = min(0.08 * specular[0], 0.6) ** 0.5
+        names = {"roughness": "Roughness", "anisotropy": "Anisotropic", "specular_tint": "Specular Tint"}
+        names |= {"sheen": "Sheen", "sheen_tint": "Sheen Tint"}
+        material |= {key: as_number(output.value(name)) for key, name in names.items()}
+        gloss = as_number(subtract(1, output.value("Clearcoat Roughness")))
+        return material | {"type": "disney", "ior": (1 + root) / (1 - root), "clearcoat": as_number(coat), "clearcoat_gloss": gloss}
+
+    material |= {"type": "principled", "clearcoat": as_number(multiply(coat, 0.25))}
+    material["clearcoat_roughness"] = as_number(output.value("Clearcoat Roughness"))
+    if equals(transmission, 0):
+        material["specular_color"] = as_color(multiply(specular, 2), most=1000)
+        material["specular"] = 0 if equals(specular, 0) else 1
+    else:
+        material |= {"transmission": as_number(transmission), "ior": _ior(output, 1)}
+    weight = compute("greater_than", subsurface, 0)
+    return material | _microfacets(output) | _subsurface(output, weight, subsurface[0] if is_constant(subsurface) else 1)
+
+
+def principled(output: Output) -> Material:
+    material = _principled_since_4(output) if bpy.app.version >= (4, 0) else _principled_of_3(output)
+    material |= {"metallic": as_number(output.value("Metallic")), "opacity": as_number(output.value("Alpha"))}
+    return material | _emitting(multiply(output.value("Emission Color", "Emission"), output.value("Emission Strength")))
+
+
+def glossy(output: Output) -> Material:
+    material = {"type": "conductor", "color": as_color(output.value("Color", "Base Color", fallback=1))}
+    if output.node.type != "BSDF_METALLIC":
+        material |= {"eta": [0] * 3, "k": [1] * 3}  # It reflects all light, at every angle.
+    elif output.node.fresnel_type == "PHYSICAL_CONDUCTOR":
+        material |= {"eta": output.fixed("IOR").tolist(), "k": output.fixed("Extinction").tolist()}
+    return material | _microfacets(output) | _distribution(output)
+
+
+def _distribution(output: Output) -> Material:
+    kind = output.node.distribution
+    material = {"multiple_scattering": kind == "MULTI_GGX", "distribution": "beckmann" if kind == "BECKMANN" else "ggx"}
+    return material | ({"roughness": 0} if kind == "SHARP" else {})
+
+
+def glass(output: Output) -> Material:
+    color = as_color(output.value("Color"))
+    reflected = color if output.node.type == "BSDF_GLASS" else 0
+    material = {"type": "dielectric", "ior": _ior(output), "color": color, "specular_color": reflected}
+    return material | _microfacets(output) | _distribution(output)
+
+
+def transparent(output: Output) -> Material:
+    color = output.value("Color")
+    return CLEAR if equals(color, 1) else {"type": "dielectric", "ior": 1, "thin": True, "color": as_color(color)}
+
+
+def _matte(**keys: Any) -> Material:
+    return {"type": "principled", "specular": 0, **keys}
+
+
+def diffuse(output: Output) -> Material:
+    if not equals(output.value("Roughness"), 0):
+        output.warn("has a roughness, which is left out")
+    return {"color": as_color(output.value("Color"))}
+
+
+def translucent(output: Output) -> Material:
+    return _matte(diffuse_transmission=1, diffuse_transmission_color=as_color(output.value("Color")))
+
+
+def sheen(output: Output) -> Material:
+    roughness = as_number(output.value("Roughness", "Sigma"))
+    return _matte(color=0, sheen=as_color(output.value("Color")), sheen_roughness=roughness)
+
+
+def subsurface(output: Output) -> Material:
+    return _matte(color=as_color(output.value("Color"))) | _subsurface(output, constant(1), output.number("Scale"))
+
+
+def hair(output: Output) -> Material:
+    material: Material = {"type": "hair", "ior": _ior(output, 1.01), "tilt": float(np.degrees(output.number("Offset")))}
+    for key, name in (("roughness", "Roughness"), ("radial_roughness", "Radial Roughness")):
+        material[key] = float(np.clip(output.number(name, fallback=0.3), 0.02, 1))
+    if output.node.parametrization == "MELANIN":
+        amount, redness = -np.log(max(1 - output.number("Melanin"), 1e-4)), output.number("Melanin Redness")
+        return material | {"eumelanin": float(amount * (1 - redness)), "pheomelanin": float(amount * redness)}
+    if output.node.parametrization == "ABSORPTION":
+        return material | {"absorption": output.fixed("Absorption Coefficient").tolist()}
+    return material | {"color": as_color(output.value("Color"))}
+
+
+def emission(output: Output) -> Material:
+    return BLACK | _emitting(multiply(output.value("Color"), output.value("Strength")))
+
+
+def _key(material: Material, name: str, fallback: float) -> Value:
+    return _as_value(material.get(name, fallback))
+
+
+def mix_shader(output: Output) -> Material:
+    amount = output.value(0)
+    if is_constant(amount) and not 0 < amount[0] < 1:
+        return surface_of(output, 1 if amount[0] <= 0 else 2)
+    first, second = surface_of(output, 1), surface_of(output, 2)
+    opacities = _key(first, "opacity", 1), _key(second, "opacity", 1)
+    opacity = mix(*opacities, amount) if first is not CLEAR or not equals(opacities[1], 1) else amount
+    if first is CLEAR or second is CLEAR:
+        return (second if first is CLEAR else first) | {"opacity": as_number(opacity)}
+
+    # Where the parts are partly transparent, each weighs by how much of it is there.
+    if not all(equals(each, 1) for each in opacities):
+        amount = compute("divide", multiply(amount, opacities[1]), opacity)
+    else:
+        opacity = constant(1)
+    material = {"type": "mix", "first": first, "second": second, "amount": as_number(amount)}
+    return material | {"opacity": as_number(opacity), "emits_both_sides": True}
+
+
+def add_shader(output: Output) -> Material:
+    first, second = surface_of(output, 0), surface_of(output, 1)
+    for base, other in ((first, second), (second, first)):
+        if other.keys() <= {"color", "emission", "emits_both_sides"} and other["color"] == 0:
+            return base | _emitting(add(_key(base, "emission", 0), _key(other, "emission", 0)))
+
+    def doubled(part: Material) -> Material:
+        key = "diffuse_transmission_color" if "diffuse_transmission" in part else "color"
+        return part | ({key: as_color(multiply(_key(part, key, 0.8), 2))} if part.get("type") != "mix" else {})
+
+    output.warn("is drawn as an even mix of twice its parts' colours")
+    return {"type": "mix", "first": doubled(first), "second": doubled(second), "emits_both_sides": True}
+
+
+SHADERS: dict[str, Callable[[Output], Material]] = {
+    "BSDF_PRINCIPLED": principled,
+    "BSDF_DIFFUSE": diffuse,
+    "BSDF_GLOSSY": glossy,
+    "BSDF_ANISOTROPIC": glossy,
+    "BSDF_METALLIC": glossy,
+    "BSDF_GLASS": glass,
+    "BSDF_REFRACTION": glass,
+    "BSDF_TRANSPARENT": transparent,
+    "BSDF_TRANSLUCENT": translucent,
+    "BSDF_VELVET": sheen,
+    "BSDF_SHEEN": sheen,
+    "BSDF_HAIR_PRINCIPLED": hair,
+    "SUBSURFACE_SCATTERING": subsurface,
+    "EMISSION": emission,
+    "BACKGROUND": emission,
+    "MIX_SHADER": mix_shader,
+    "ADD_SHADER": add_shader,
+}
+
+
+def surface_of(output: Output, name: str | int) -> Material:
+    """Returns the shader that is linked to an input."""
+    source = output.source(name)
+    if source is None:
+        return BLACK
+    if source.socket.type != "SHADER":  # A colour stands for its emission.
+        return BLACK | _emitting(source.tree.evaluate(source))
+    if source.node.type not in SHADERS:
+        source.warn("cannot be followed, and is drawn as diffuse")
+        return {"color": as_color(source.value("Color", fallback=0.8))}
+    material = SHADERS[source.node.type](source)
+    return material | _relief(source) if source.find_input("Normal") else material
+
+
+def displacement_of(output: Output, moves_vertices: bool) -> Material:
+    source = output.source("Displacement")
+    if source is None:
+        return {}
+    if source.node.type != "DISPLACEMENT":
+        source.warn("cannot be followed as a displacement, and is left out")
+        return {}
+    height, scale = source.value("Height"), source.number("Scale")
+    if not moves_vertices or is_constant(height):
+        return bump_of(multiply(height, scale), source.node.space == "OBJECT")
+    displacement = as_number(multiply(as_texture(luminance_of(height)), scale), -1e9, 1e9)
+    return {"displacement": displacement, "displacement_midlevel": source.number("Midlevel")}

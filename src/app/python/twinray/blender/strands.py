@@ -1,0 +1,79 @@
+"""Blender's hair curves, particle hair and point clouds, as curves."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .. import Mesh
+from .meshes import array_of
+
+DEFAULT_RADIUS = 0.005
+
+
+@dataclass(frozen=True)
+class Strands:
+    points: Any
+    radii: Any
+    counts: Any
+    uvs: Any = None
+
+    def digest(self) -> bytes:
+        arrays = (self.points, self.radii, self.counts, self.uvs)
+        data = b"".join(array.tobytes() for array in arrays if array is not None)
+        return hashlib.sha1(data, usedforsecurity=False).digest()
+
+    def parts(self) -> dict[int, Mesh]:
+        return {0: Mesh.curves(self.points, self.radii, self.counts, uvs=self.uvs)} if len(self.points) else {}
+
+
+def _points_and_radii(data: Any, default_radius: float) -> tuple[Any, Any]:
+    points = array_of(data.attributes["position"].data, "vector", 3) if len(data.points) else np.zeros((0, 3))
+    radius = data.attributes.get("radius")
+    has_radii = radius is not None and len(radius.data) == len(points)
+    return points, np.maximum(array_of(radius.data, "value"), 0) if has_radii else np.full(len(points), default_radius)
+
+
+def point_cloud(data: Any) -> Strands:
+    points, radii = _points_and_radii(data, 0.01)
+    return Strands(points, radii, np.ones(len(points), int))
+
+
+def hair_curves(data: Any) -> Strands:
+    """Cycles draws Catmull-Rom splines through the points. Here each span gets one more point, on that spline."""
+    points, radii = _points_and_radii(data, DEFAULT_RADIUS)
+    counts = array_of(data.curves, "points_length", dtype=np.int32)
+    rows = np.column_stack([points, radii])
+    last = np.repeat(np.cumsum(counts) - 1, counts)
+    first, index = last - np.repeat(counts, counts) + 1, np.arange(len(rows))
+    before, after, beyond = (rows[np.clip(index + step, first, last)] for step in (-1, 1, 2))
+    middles = (9 * (rows + after) - before - beyond) / 16
+    both = np.stack([rows, middles], axis=1)[np.column_stack([index >= 0, index < last])]
+
+    counts = np.maximum(2 * counts - 1, 0)
+    uvs = data.attributes.get("surface_uv_coordinate")
+    if uvs is not None:
+        uvs = np.repeat(array_of(uvs.data, "vector", 2) * [1, -1] + [0, 1], counts, axis=0)
+    return Strands(both[:, :3], np.maximum(both[:, 3], 0), counts[counts > 0], uvs)
+
+
+def particle_hair(owner: Any, system: Any, is_viewport: bool) -> Strands:
+    """Returns the strands in their object's space."""
+    settings = system.settings
+    steps = 2 ** (settings.display_step if is_viewport else settings.render_step) + 1
+    parents, children = len(system.particles), len(system.child_particles)
+    numbers = range(parents if children else 0, parents + children)
+    points = np.array([system.co_hair(owner, particle_no=n, step=step)[:] for n in numbers for step in range(steps)])
+    points = points.reshape(-1, steps, 3)
+    for step in range(1, steps):  # A strand that has ended gives zeros.
+        has_ended = ~points[:, step].any(axis=1)
+        points[has_ended, step] = points[has_ended, step - 1]
+    to_object = np.array(owner.matrix_world.inverted_safe())
+
+    shape = settings.shape
+    taper = np.linspace(1, 0, steps) ** (1 + shape if shape < 0 else 1 / max(1 - shape, 1e-3))
+    radii = (settings.tip_radius + (settings.root_radius - settings.tip_radius) * taper) * settings.radius_scale / 2
+    radii[-1] *= not settings.use_close_tip
+    local = points.reshape(-1, 3) @ to_object[:3, :3].T + to_object[:3, 3]
+    return Strands(local, np.tile(radii, len(points)), np.full(len(points), steps))

@@ -1,0 +1,72 @@
+"""Blender's volume shaders and volume objects, as media of scene.json."""
+
+import os
+import tempfile
+from typing import Any
+
+import bpy
+import numpy as np
+
+from .tree import Output
+
+Medium = dict[str, Any]
+COEFFICIENTS = ("absorption", "scattering", "emission")
+
+
+def medium_of(output: Output, name: str | int = "Volume") -> Medium | None:
+    """Returns the medium that is linked to an input, for a density grid of 1."""
+    source = output.source(name)
+    if source is None:
+        return None
+    kind = source.node.type
+    if kind in ("ADD_SHADER", "MIX_SHADER"):
+        amount = source.number(0) if kind == "MIX_SHADER" else None
+        inputs = ((0, 1.0), (1, 1.0)) if amount is None else ((1, 1 - amount), (2, amount))
+        parts = [(part, weight) for index, weight in inputs if (part := medium_of(source, index))]
+        medium = {key: np.sum([np.zeros(3), *(np.multiply(part[key], w) for part, w in parts)], 0) for key in COEFFICIENTS}
+        anisotropy = max((part["anisotropy"] for part, _ in parts), key=abs, default=0)
+    elif kind in ("PRINCIPLED_VOLUME", "VOLUME_SCATTER", "VOLUME_ABSORPTION", "EMISSION"):
+        color, density = source.fixed("Color"), source.number("Density")
+        medium = dict.fromkeys(COEFFICIENTS, np.zeros(3))
+        if kind == "EMISSION":
+            medium["emission"] = color * source.number("Strength")
+        elif kind == "VOLUME_ABSORPTION":
+            medium["absorption"] = (1 - color) * density
+        else:
+            medium["scattering"] = color * density
+        if kind == "PRINCIPLED_VOLUME":
+            tint = np.sqrt(np.maximum(source.fixed("Absorption Color"), 0))
+            medium["absorption"] = np.maximum(1 - color, 0) * np.maximum(1 - tint, 0) * density
+            medium["emission"] = source.fixed("Emission Color") * source.number("Emission Strength")
+            if source.number("Blackbody Intensity") > 0:
+                source.warn("has a black body's glow, which is left out")
+        anisotropy = source.number("Anisotropy")
+    else:
+        source.warn("cannot be followed as a volume, and is left out")
+        return None
+    limited = {key: np.clip(value, 0, 1e9).tolist() for key, value in medium.items()}
+    return limited | {"anisotropy": float(np.clip(anisotropy, -0.999, 0.999))}
+
+
+class VolumeFiles:
+    """Finds the VDB file of a volume object. One that a modifier or a node tree has made is written out first."""
+
+    def __init__(self) -> None:
+        self._folder: tempfile.TemporaryDirectory[str] | None = None
+        self._count = 0
+
+    def path_of(self, volume_object: Any) -> str | None:
+        grids = volume_object.data.grids
+        if not grids.load() or len(grids) == 0:
+            return None
+        if grids.frame_filepath and not volume_object.modifiers:
+            return str(bpy.path.abspath(grids.frame_filepath))
+        self._folder = self._folder or tempfile.TemporaryDirectory(prefix="twinray-")
+        self._count += 1
+        path = os.path.join(self._folder.name, f"{self._count}.vdb")
+        return path if grids.save(path) else None
+
+    def remove_all_but(self, paths: set[str]) -> None:
+        for entry in os.scandir(self._folder.name) if self._folder else []:
+            if entry.path not in paths:
+                os.remove(entry.path)

@@ -1,0 +1,155 @@
+"""What the tests do inside Blender. The last two arguments are the name of a job, and the folder for its results."""
+
+import json
+import sys
+from pathlib import Path
+
+import bpy
+
+sys.path.insert(0, str(Path(__file__).parent))
+import scenes  # noqa: E402
+
+import twinray.blender  # noqa: E402
+
+JOB, FOLDER = sys.argv[-2], Path(sys.argv[-1])
+
+
+def render(name, engine="TWINRAY", samples=128, size=(64, 48)):
+    scene = bpy.context.scene
+    scene.render.engine = engine
+    scene.render.resolution_x, scene.render.resolution_y = size
+    scene.twinray.samples = scene.cycles.samples = samples
+    scene.cycles.use_denoising = scene.cycles.use_adaptive_sampling = False
+    scene.cycles.sample_clamp_indirect = 0
+    bpy.context.view_layer.use_pass_z = True
+    scene.render.image_settings.file_format = "OPEN_EXR_MULTILAYER"
+    scene.render.image_settings.color_depth = "32"
+    scene.render.filepath = str(FOLDER / name)
+    bpy.ops.render.render(write_still=True)
+
+
+def compare():
+    for build in scenes.COMPARED:
+        build()
+        for engine in ("CYCLES", "TWINRAY"):
+            render(f"{build.__name__}-{engine}", engine)
+
+
+def passes():
+    scenes.default_cube()
+    bpy.data.objects["Cube"].pass_index = 7
+    bpy.data.materials["Material"].pass_index = 3
+    for each in twinray.blender.passes.PASSES:
+        setattr(bpy.context.view_layer, each.switch, True)
+    bpy.context.scene.world.mist_settings.start = 8
+    for engine in ("CYCLES", "TWINRAY"):
+        render(engine, engine, samples=16)
+    settings = bpy.context.scene.render
+    settings.use_border = settings.use_crop_to_border = True
+    settings.border_min_x, settings.border_max_x, settings.border_min_y, settings.border_max_y = 0.25, 0.75, 0.5, 0.75
+    render("border", samples=16)
+
+
+def edits():
+    """Records what each edit uploads."""
+    scenes.textured_model_under_hdri()
+    sync, renderer, uploads = twinray.blender.sync.SceneSync(), twinray.Renderer("cpu"), {}
+
+    def update(name):
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+        has_changed = sync.read(depsgraph)
+        before = [node["shape"] for each in update.earlier for node in each["children"]]
+        update.earlier = list(sync._description["prototypes"].values())
+        now = [node["shape"] for each in update.earlier for node in each["children"]]
+        uploads[name] = {"changed": has_changed, "new_meshes": sum(mesh not in before for mesh in now)}
+        renderer.update(sync.scene_for(twinray.blender.camera.final_view(depsgraph, sync.warn), 1))
+
+    update.earlier = []
+    update("first")
+    bpy.context.scene.camera.location.x += 1
+    update("camera")
+    bpy.data.objects["Sphere"].location.z += 1
+    update("move")
+    bpy.data.objects["Plane"].data.vertices[0].co.z += 1
+    update("vertex")
+    (FOLDER / "uploads.json").write_text(json.dumps(uploads))
+
+
+def animation():
+    scenes.default_cube()
+    cube, scene = bpy.data.objects["Cube"], bpy.context.scene
+    cube.keyframe_insert("location", frame=1)
+    cube.location.y = 2
+    cube.keyframe_insert("location", frame=2)
+    scene.frame_end = 2
+    render("frame", samples=4)
+    bpy.ops.render.render(animation=True)
+    twinray.blender.free_memory()
+    scene.frame_set(2)
+    render("alone", samples=4)
+    bpy.ops.export_scene.twinray(filepath=str(FOLDER / "scene.json"))
+
+
+def unknown_node():
+    scenes.start()
+    nodes = scenes.material(name="Wall")
+    nodes.set(nodes.principled, {"Base Color": nodes.add("TexMagic", name="Swirls")})
+    scenes.shape("cube", nodes)
+    render("image", samples=1)
+
+
+def volume():
+    scenes.start()
+    scenes.world((1, 1, 1))
+    bpy.ops.object.volume_import(filepath=str(Path(__file__).parents[2] / "scenes/images/blocks.vdb"))
+    cloud = bpy.context.object
+    bpy.context.view_layer.update()
+    size = max(cloud.dimensions)
+    cloud.scale = (3 / size,) * 3
+    bpy.context.view_layer.update()
+    corners = [cloud.matrix_world @ type(cloud.location)(corner) for corner in cloud.bound_box]
+    cloud.location -= (corners[0] + corners[6]) / 2
+    smoke = scenes.material()
+    smoke.tree.nodes.remove(smoke.principled)
+    cloud.data.materials.append(smoke.output(Volume=smoke.add("VolumePrincipled", {"Color": (0, 0, 0), "Density": 2 / size})))
+    for engine in ("CYCLES", "TWINRAY"):
+        render(engine, engine, samples=32)
+
+
+def viewport():
+    """Runs in a window. It saves a screenshot, makes the cube red, and saves another."""
+    scene = bpy.context.scene
+    scene.render.engine = "TWINRAY"
+    scene.twinray.viewport_samples = 4
+    scene.view_settings.view_transform = "Standard"
+    window = bpy.context.window_manager.windows[0]
+    area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
+    area.spaces[0].shading.type = "RENDERED"
+    area.spaces[0].overlay.show_overlays = False
+
+    finished = []
+    draw = twinray.blender.viewport.Viewport.draw
+
+    def watched_draw(self, context):
+        status, is_finished = draw(self, context)
+        finished.append(is_finished)
+        return status, is_finished
+
+    def steps():
+        for name in ("grey", "red"):
+            while finished[-2:] != [True, True] or all(finished):
+                area.tag_redraw()
+                yield 0.2
+            with bpy.context.temp_override(window=window, area=area):
+                bpy.ops.screen.screenshot_area(filepath=str(FOLDER / f"{name}.png"))
+            finished.clear()
+            bpy.data.materials["Material"].node_tree.nodes["Principled BSDF"].inputs[0].default_value = (0.8, 0, 0, 1)
+        bpy.ops.wm.quit_blender()
+
+    twinray.blender.viewport.Viewport.draw = watched_draw
+    remaining = steps()
+    bpy.app.timers.register(lambda: next(remaining, None))
+
+
+twinray.blender.register()
+globals()[JOB]()
