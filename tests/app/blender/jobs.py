@@ -1,6 +1,7 @@
 """What the tests do inside Blender. The last two arguments are the name of a job, and the folder for its results."""
 
 import json
+import signal
 import sys
 from pathlib import Path
 
@@ -8,7 +9,6 @@ import bpy
 
 sys.path.insert(0, str(Path(__file__).parent))
 import scenes  # noqa: E402
-
 import twinray.blender  # noqa: E402
 
 JOB, FOLDER = sys.argv[-2], Path(sys.argv[-1])
@@ -20,7 +20,7 @@ def render(name, engine="TWINRAY", samples=128, size=(64, 48)):
     scene.render.resolution_x, scene.render.resolution_y = size
     scene.twinray.samples = scene.cycles.samples = samples
     scene.cycles.use_denoising = scene.cycles.use_adaptive_sampling = False
-    scene.cycles.sample_clamp_indirect = 0
+    scene.cycles.sample_clamp_indirect = scene.cycles.blur_glossy = 0  # Both take light out of caustics.
     bpy.context.view_layer.use_pass_z = True
     scene.render.image_settings.file_format = "OPEN_EXR_MULTILAYER"
     scene.render.image_settings.color_depth = "32"
@@ -98,6 +98,18 @@ def unknown_node():
     render("image", samples=1)
 
 
+def cancel():
+    """The user presses Ctrl+C once the scene has been read, in a render that would take days."""
+    scene_for = twinray.blender.sync.SceneSync.scene_for
+
+    def interrupted(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        return scene_for(*arguments)
+
+    twinray.blender.sync.SceneSync.scene_for = interrupted
+    render("image", samples=2**24)
+
+
 def volume():
     scenes.start()
     scenes.world((1, 1, 1))
@@ -110,14 +122,16 @@ def volume():
     corners = [cloud.matrix_world @ type(cloud.location)(corner) for corner in cloud.bound_box]
     cloud.location -= (corners[0] + corners[6]) / 2
     smoke = scenes.material()
-    smoke.tree.nodes.remove(smoke.principled)
-    cloud.data.materials.append(smoke.output(Volume=smoke.add("VolumePrincipled", {"Color": (0, 0, 0), "Density": 2 / size})))
+    cloud.data.materials.append(
+        smoke.output(Volume=smoke.add("VolumePrincipled", {"Color": (0, 0, 0), "Density": 2 / size}))
+    )
     for engine in ("CYCLES", "TWINRAY"):
         render(engine, engine, samples=32)
 
 
 def viewport():
     """Runs in a window. It saves a screenshot, makes the cube red, and saves another."""
+    bpy.context.preferences.view.show_splash = False
     scene = bpy.context.scene
     scene.render.engine = "TWINRAY"
     scene.twinray.viewport_samples = 4

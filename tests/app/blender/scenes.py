@@ -26,7 +26,7 @@ class Nodes:
         owner.use_nodes = True
         self.owner = owner
         self.tree = owner.node_tree
-        self.principled = self.tree.nodes.get("Principled BSDF")
+        self.principled = next((node for node in self.tree.nodes if node.type == "BSDF_PRINCIPLED"), None)
 
     def add(self, kind, inputs=None, **properties):
         node = self.tree.nodes.new(f"ShaderNode{kind}")
@@ -102,9 +102,14 @@ def textured_model_under_hdri():
     world(lambda n: n.add("TexEnvironment", {0: n.add("Mapping", {0: n.add("TexCoord"), **turn})}, image=sky))
 
     nodes = material({"Roughness": 0.4})
-    mapped = nodes.add("Mapping", {0: nodes.add("UVMap"), "Rotation": (0, 0, 0.4), "Scale": (2, 2, 1), 1: (0.1, 0.3, 0)})
-    color = nodes.add("TexImage", {0: mapped}, image=image("color", np.dstack([u, v, (u * 4 % 1 > 0.5) * 0.8])))
-    slopes = image("slopes", np.dstack([0.5 + 0.2 * np.sin(u * 20), 0.5 + 0.25 * v, 0.9 + 0 * u]), is_float=True)
+    waves = 0.55 + 0.35 * np.sin(2 * np.pi * np.dstack([u, v, 4 * u]))
+    mapped = nodes.add(
+        "Mapping", {0: nodes.add("UVMap"), "Rotation": (0, 0, 0.4), "Scale": (2, 2, 1), 1: (0.1, 0.3, 0)}
+    )
+    color = nodes.add("TexImage", {0: mapped}, image=image("color", waves))
+    slopes = image(
+        "slopes", np.dstack([0.5 + 0.1 * np.sin(u * 20), 0.5 + 0.1 * np.sin(v * 12), 0.98 + 0 * u]), is_float=True
+    )
     normal = nodes.add("NormalMap", {"Color": nodes.add("TexImage", image=slopes)})
     nodes.set(nodes.principled, {"Base Color": color, "Normal": normal})
     shape("monkey", nodes, smooth=True, location=(0, 0, 1)).modifiers.new("smooth", "SUBSURF").render_levels = 1
@@ -120,6 +125,7 @@ def room_with_area_lamps():
     room.data.materials.append(shader("BsdfDiffuse", {"Color": (0.6, 0.1, 0.1)}))
     room.data.polygons[0].material_index = 1
     shape("cube", material({"Base Color": (0.2, 0.4, 0.7)}), size=1, location=(0.6, 0.8, 0.5), rotation=(0, 0, 0.5))
+    shape("uv_sphere", shader("BsdfGlass", {"Roughness": 0}), smooth=True, radius=0.3, location=(-0.8, 0.8, 0.31))
     lamp("AREA", (0, 0.5, 3.9), 40, shape="RECTANGLE", size=2, size_y=0.5, color=(1, 0.9, 0.7))
     lamp("AREA", (1.8, -1, 1.5), 15, rotation=(0, math.pi / 2, 0), shape="DISK", size=0.8, color=(0.6, 0.7, 1))
     look((0, -1.9, 1.8), (0, 0, 1.5), lens=18)
@@ -169,9 +175,13 @@ def procedural_nodes():
     shape("plane", floor, size=9)
 
     marble = material()
-    noise = marble.add("TexNoise", {0: marble.add("TexCoord").outputs["Object"], "Scale": 1.5, "Detail": 2.5, "Distortion": 0.6})
+    noise = marble.add(
+        "TexNoise", {0: marble.add("TexCoord").outputs["Object"], "Scale": 1.5, "Detail": 2.5, "Distortion": 0.6}
+    )
     ramp = marble.add("ValToRGB", {0: noise})
-    for stop, position, color in zip(ramp.color_ramp.elements, (0.4, 0.6), ((0.7, 0.05, 0, 1), (0.1, 0.7, 0.8, 1)), strict=True):
+    for stop, position, color in zip(
+        ramp.color_ramp.elements, (0.4, 0.6), ((0.7, 0.05, 0, 1), (0.1, 0.7, 0.8, 1)), strict=True
+    ):
         stop.position, stop.color = position, color
     bump = marble.add("Bump", {"Height": marble.add("TexNoise"), "Distance": 0.05})
     marble.set(marble.principled, {"Base Color": ramp, "Normal": bump})
@@ -190,10 +200,14 @@ def procedural_nodes():
     group.links.new(group.nodes.new("NodeGroupInput").outputs[0], gamma.inputs[0])
     group.links.new(gamma.outputs[0], group.nodes.new("NodeGroupOutput").inputs[0])
     waves = cells.add("Math", {0: cells.add("TexWave", {"Scale": 0.7, "Distortion": 2}), 1: 0.6}, operation="MULTIPLY")
-    tinted = cells.add("MixRGB", {0: waves, 1: cells.add("TexVoronoi", {"Scale": 2}).outputs["Color"], 2: (1, 0.3, 0.1)})
+    tinted = cells.add(
+        "MixRGB", {0: waves, 1: cells.add("TexVoronoi", {"Scale": 2}).outputs["Color"], 2: (1, 0.3, 0.1)}
+    )
     matte = cells.add("BsdfDiffuse", {"Color": cells.add("Group", {0: tinted}, node_tree=group)})
     glow = cells.add("Emission", {"Color": cells.add("Attribute", attribute_name="paint").outputs["Color"]})
-    box = shape("cube", cells.output(Surface=cells.add("MixShader", {0: 0.25, 1: matte, 2: glow})), location=(1.3, 0, 1))
+    box = shape(
+        "cube", cells.output(Surface=cells.add("MixShader", {0: 0.25, 1: matte, 2: glow})), location=(1.3, 0, 1)
+    )
     box.data.color_attributes.new("paint", "FLOAT_COLOR", "POINT").data.foreach_set("color", np.linspace(0, 1, 32))
     lamp("POINT", (0, -3, 4), 300, shadow_soft_size=0.2)
     look((0.5, -6, 3), (0, 0, 0.8))
@@ -203,8 +217,8 @@ def lenses_and_compositing():
     scene = start()
     world((0.8, 0.8, 0.8))
     shape("plane", size=20).is_shadow_catcher = True
-    shape("cube", material({"Base Color": (0.8, 0.3, 0.1), "Alpha": 0.7}), location=(0, 0, 1))
-    shape("cone", location=(2, -1, 1)).is_holdout = True
+    shape("cube", material({"Base Color": (0.8, 0.5, 0.3), "Alpha": 0.7}), location=(0, 0, 1.01))
+    shape("cone", location=(2, -1, 1.01)).is_holdout = True
     scene.render.film_transparent = True
     scene.render.pixel_aspect_x = 1.25
     look((4, -6, 4), (0, 0, 1))
@@ -217,7 +231,9 @@ def smoke_and_hair():
     shape("plane", shader("BsdfDiffuse"), size=12)
     smoke = material()
     smoke.tree.nodes.remove(smoke.principled)
-    shape("cube", smoke.output(Volume=smoke.add("VolumeAbsorption", {"Color": (0.9, 0.5, 0.2)})), location=(-1.5, 0, 1.1))
+    shape(
+        "cube", smoke.output(Volume=smoke.add("VolumeAbsorption", {"Color": (0.9, 0.5, 0.2)})), location=(-1.5, 0, 1.1)
+    )
     head = shape("uv_sphere", shader("BsdfDiffuse", {"Color": (0.1, 0.3, 0.6)}), radius=0.5, location=(1.5, 0, 1.2))
     settings = head.modifiers.new("hair", "PARTICLE_SYSTEM").particle_system.settings
     settings.type, settings.count, settings.hair_length, settings.radius_scale = "HAIR", 200, 0.6, 0.04

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import OpenImageIO
 import pytest
-
 import twinray
 
 JOBS = Path(__file__).with_name("jobs.py")
@@ -21,8 +20,8 @@ def run(command, job, folder):
     packages = str(Path(twinray.__file__).parents[1])
     environment = os.environ | {"PYTHONPATH": packages, "PYTHONDONTWRITEBYTECODE": "1", "HOME": str(folder)}
     environment["PATH"] = os.defpath  # Blender would take the first Python on the path for its own.
-    done = subprocess.run([*command, job, folder], env=environment, capture_output=True, text=True, timeout=600)
-    assert done.returncode == 0 and "Traceback" not in done.stdout + done.stderr, done.stdout + done.stderr
+    done = subprocess.run([*command, job, folder], env=environment, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0 and "Traceback" not in done.stdout + done.stderr, done.stdout[-2000:] + done.stderr
     return done.stderr
 
 
@@ -63,7 +62,9 @@ def test_block_means_are_those_of_cycles(compared, scene):
 def test_depth_is_that_of_cycles(compared, scene):
     ours, cycles = (read(compared / f"{scene}-{engine}.exr", "Depth") for engine in ("TWINRAY", "CYCLES"))
     errors = np.abs(ours / cycles - 1)
-    print(f"{np.mean(errors > 0.001):.2%} of the pixels are off, and the median by {np.median(errors[cycles < 1e9]):.1e}")
+    print(
+        f"{np.mean(errors > 0.001):.2%} of the pixels are off, and the median by {np.median(errors[cycles < 1e9]):.1e}"
+    )
     assert np.mean(errors > 0.001) < 0.002  # A ray through an edge may go either way.
 
 
@@ -97,6 +98,12 @@ def test_a_frame_is_the_same_in_an_animation_alone_and_exported(blender, tmp_pat
 
 def test_a_node_that_cannot_be_followed_is_named_with_its_material(blender, tmp_path):
     assert 'the material "Wall": the node "Swirls" (Magic Texture)' in run(blender, "unknown_node", tmp_path)
+
+
+@pytest.mark.skipif(not shutil.which("blender"), reason="there is no blender")
+def test_a_render_can_be_cancelled(tmp_path):
+    run([*BLENDER, "--background", "--python", JOBS, "--"], "cancel", tmp_path)
+    assert not list(tmp_path.glob("*.exr"))
 
 
 def test_a_volume_object_is_as_dense_as_in_cycles(blender, tmp_path):

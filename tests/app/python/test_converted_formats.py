@@ -35,7 +35,11 @@ def binary_stl(header=b"", count=1, spare=0):
     return header.ljust(80) + struct.pack("<I12fH", count, 0, 0, 0, *np.ravel(TRIANGLE), spare)
 
 
-FACET = "facet normal 0 0 0\n outer loop\n" + "".join(f"  vertex {x} {y} {z}\n" for x, y, z in TRIANGLE) + " endloop\nendfacet\n"
+FACET = (
+    "facet normal 0 0 0\n outer loop\n"
+    + "".join(f"  vertex {x} {y} {z}\n" for x, y, z in TRIANGLE)
+    + " endloop\nendfacet\n"
+)
 TEXT_STL = f"solid my part\n{FACET}endsolid my part\n"
 
 
@@ -84,16 +88,20 @@ COLLADA = """<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" versi
 <asset><unit meter="0.5"/><up_axis>Z_UP</up_axis></asset>
 <library_images><image id="skin"><init_from>{image}</init_from></image></library_images>
 <library_effects><effect id="e"><profile_COMMON><technique sid="t"><lambert>
-  <diffuse><texture texture="skin" texcoord="uv"/></diffuse></lambert></technique></profile_COMMON></effect></library_effects>
+  <diffuse><texture texture="skin" texcoord="uv"/></diffuse></lambert>
+  </technique></profile_COMMON></effect></library_effects>
 <library_materials><material id="m" name="paint"><instance_effect url="#e"/></material></library_materials>
 <library_geometries><geometry id="g"><mesh>
   <source id="p"><float_array id="pa" count="9">0 0 0 2 0 0 0 1 3</float_array><technique_common>
-    <accessor source="#pa" count="3" stride="3"><param name="X"/><param name="Y"/><param name="Z"/></accessor></technique_common></source>
+    <accessor source="#pa" count="3" stride="3"><param name="X"/><param name="Y"/><param name="Z"/></accessor>
+  </technique_common></source>
   <source id="u"><float_array id="ua" count="2">0.5 0.75</float_array><technique_common>
-    <accessor source="#ua" count="1" stride="2"><param name="S"/><param name="T"/></accessor></technique_common></source>
+    <accessor source="#ua" count="1" stride="2"><param name="S"/><param name="T"/></accessor>
+  </technique_common></source>
   <vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
   <triangles count="1" material="s"><input semantic="VERTEX" source="#v" offset="0"/>
-    <input semantic="TEXCOORD" source="#u" offset="1"/><p>0 0 1 0 2 0</p></triangles></mesh></geometry></library_geometries>
+    <input semantic="TEXCOORD" source="#u" offset="1"/><p>0 0 1 0 2 0</p>
+  </triangles></mesh></geometry></library_geometries>
 <library_animations><animation>
   <source id="t"><float_array id="ta" count="2">0 2</float_array><technique_common>
     <accessor source="#ta" count="2"><param name="TIME" type="float"/></accessor></technique_common></source>
@@ -139,7 +147,10 @@ def test_3mf_has_its_unit_up_axis_and_srgb_colours(tmp_path, unit, metres):
     vertices = "".join(f'<vertex x="{x}" y="{y}" z="{z}"/>' for x, y, z in TRIANGLE)
     with zipfile.ZipFile(tmp_path / "model.3mf", "w", zipfile.ZIP_DEFLATED) as package:
         kind = "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"
-        package.writestr("_rels/.rels", f'<Relationships><Relationship Id="a" Target="/3D/3dmodel.model" Type="{kind}"/></Relationships>')
+        package.writestr(
+            "_rels/.rels",
+            f'<Relationships><Relationship Id="a" Target="/3D/3dmodel.model" Type="{kind}"/></Relationships>',
+        )
         package.writestr(
             "3D/3dmodel.model",
             f"""<model {unit}><resources><basematerials id="1"><base name="a" displaycolor="#BC0000"/></basematerials>

@@ -127,7 +127,9 @@ def animated_gltf(channels):
     data, accessors = bytearray(), []
 
     def add(values, kind):
-        accessors.append({"bufferView": 0, "byteOffset": len(data), "componentType": 5126, "count": len(values), "type": kind})
+        accessors.append(
+            {"bufferView": 0, "byteOffset": len(data), "componentType": 5126, "count": len(values), "type": kind}
+        )
         data.extend(np.array(values, "<f4").tobytes())
         return len(accessors) - 1
 
@@ -191,4 +193,6 @@ def test_an_animated_material_keeps_other_edits_and_its_animation_when_it_is_sav
     assert color_at(renderer, scene, 1) == pytest.approx(2.5, rel=0.001)
     scene.save(tmp_path / "saved.json", references=references)
     saved = twinray.Scene.load(tmp_path / "saved.json", time=0)
-    assert [color_at(renderer, saved, seconds)[0] for seconds in (0, 1.99, 2)] == pytest.approx([3, 2.005, 0], rel=0.001)
+    assert [color_at(renderer, saved, seconds)[0] for seconds in (0, 1.99, 2)] == pytest.approx(
+        [3, 2.005, 0], rel=0.001
+    )

@@ -179,3 +179,33 @@ def test_a_projector_lights_a_wall_evenly_with_its_image_upright(renderer):
     wall = {"shape": {"type": "box", "size": [9, 9, 2]}, "material": {"type": "diffuse", "color": 1}, "others": [lamp]}
     for at, expected in (((-1, 1), [1, 0, 0]), ((1.9, 1.9), [0, 1, 0]), ((0, -1), [0, 0, 1]), ((2.1, 0), [0, 0, 0])):
         assert seen(renderer, at=at, **wall) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_a_bump_map_follows_an_attribute(renderer, is_nested):
+    corners = np.array([[-1, -1, 0], [1, -1, 0], [0, 1, 0]])
+    mesh = twinray.Mesh(corners, [[0, 1, 2]], attributes={"rise": 0.5 + 0.25 * corners[:, 0] + 0.1 * corners[:, 1]})
+    bump = {"gradient": "linear", "vector": {"attribute": "rise"}} if is_nested else {"attribute": "rise"}
+    normal = seen(renderer, mesh, {"bump": bump}, "normal", scale=2)
+    assert normal / normal[2] == pytest.approx([-0.125, -0.05, 1], abs=0.002)
+
+
+@pytest.mark.parametrize("limit", [1, 3])
+def test_rough_bounces_have_a_limit_of_their_own(renderer, limit):
+    """In a glowing room of albedo 1/2, each bounce adds half of what the last did. The glass ball takes nothing."""
+    scene = twinray.Scene(
+        {
+            "camera": {"position": [0, 0, 0.5], "look_at": [0, 0, 0], "fov": 1},
+            "render": {"width": 8, "height": 8, "spp": 256, "max_bounces": 64, "max_rough_bounces": limit},
+            "materials": {
+                "wall": {"color": 0.5, "emission": 1, "emits_both_sides": True},
+                "glass": {"type": "dielectric"},
+            },
+            "nodes": [
+                {"shape": {"radius": 100}, "material": "wall"},
+                {"shape": {"radius": 0.1}, "material": "glass"},
+            ],
+        }
+    )
+    renderer.render(scene)
+    assert renderer.read().mean() == pytest.approx(2 - 0.5**limit, rel=0.01)

@@ -73,7 +73,11 @@ ABOVE = 'double3 xformOp:translate = (0, 0, 2)\nuniform token[] xformOpOrder = [
     "kind, inputs, irradiance",
     [
         ("DistantLight", "float inputs:intensity = 3\nfloat inputs:angle = 0", 3),
-        ("DistantLight", "float inputs:intensity = 3\nfloat inputs:angle = 20", 3 * math.pi * math.sin(math.pi / 18) ** 2),
+        (
+            "DistantLight",
+            "float inputs:intensity = 3\nfloat inputs:angle = 20",
+            3 * math.pi * math.sin(math.pi / 18) ** 2,
+        ),
         ("SphereLight", "float inputs:intensity = 3\nfloat inputs:exposure = 1", 6 * math.pi * 0.25 / 4),
         ("SphereLight", "float intensity = 16\nbool inputs:normalize = 1", 1),
         ("DiskLight", "float inputs:intensity = 3\nfloat inputs:radius = 1", 3 * math.pi / 5),
@@ -84,16 +88,24 @@ ABOVE = 'double3 xformOp:translate = (0, 0, 2)\nuniform token[] xformOpOrder = [
 )
 def test_lights_have_the_units_of_usdlux(tmp_path, kind, inputs, irradiance):
     light = f'def {kind} "light" {{\n{inputs}\n{ABOVE}\n}}\n'
-    scene = load(tmp_path, MATTE + mesh(extra="rel material:binding = </matte>", **BOUND) + light, env=None if kind == "DomeLight" else "none")
+    scene = load(
+        tmp_path,
+        MATTE + mesh(extra="rel material:binding = </matte>", **BOUND) + light,
+        env=None if kind == "DomeLight" else "none",
+    )
     assert seen(scene, spp=1024).mean() == pytest.approx(irradiance / math.pi, rel=0.02)
 
 
 def test_a_dome_has_the_middle_of_its_image_at_plus_z(tmp_path):
-    (tmp_path / "sky.pfm").write_bytes(b"PF\n8 1\n-1\n" + np.repeat([1, 2, 2, 3, 3, 4, 4, 1], 3).astype("<f4").tobytes())
+    (tmp_path / "sky.pfm").write_bytes(
+        b"PF\n8 1\n-1\n" + np.repeat([1, 2, 2, 3, 3, 4, 4, 1], 3).astype("<f4").tobytes()
+    )
     scene = load(tmp_path, 'def DomeLight "dome" {\nasset inputs:texture:file = @sky.pfm@\n}')
     renderer = twinray.Renderer("cpu")
     for direction, value in (([0, 0, 1], 3), ([1, 0, 0], 2), ([-1, 0, 0], 4)):
-        scene.edit({"camera": {"position": [0, 0, 0], "look_at": direction, "fov": 1}, "render": {"width": 1, "height": 1}})
+        scene.edit(
+            {"camera": {"position": [0, 0, 0], "look_at": direction, "fov": 1}, "render": {"width": 1, "height": 1}}
+        )
         renderer.render(scene)
         assert renderer.read()[0, 0, 0] == pytest.approx(value, rel=1e-3)
 
@@ -121,7 +133,10 @@ def test_a_texture_is_transformed_in_usds_own_coordinates(tmp_path):
 
 
 def test_variants_and_instances(tmp_path):
-    choices = "".join(f'"{name}" {{\n{mesh(extra=f"color3f[] primvars:displayColor = [{color}]")}}}\n' for name, color in (("red", (1, 0, 0)), ("blue", (0, 0, 1))))
+    choices = "".join(
+        f'"{name}" {{\n{mesh(extra=f"color3f[] primvars:displayColor = [{color}]")}}}\n'
+        for name, color in (("red", (1, 0, 0)), ("blue", (0, 0, 1)))
+    )
     body = f"""def "model" (variants = {{ string paint = "red" }}\nprepend variantSets = "paint") {{
         variantSet "paint" = {{ {choices} }}
     }}
@@ -161,12 +176,15 @@ def test_subdivision_keeps_only_the_corners_that_are_sharp(tmp_path):
         point3f[] points = [(-1, -1, -1), (1, -1, -1), (1, 1, -1), (-1, 1, -1), (0, 0, 0)]
         {extra}
     }}"""
-    sharp, smooth = (seen(load(tmp_path, text), "position", size=1e-4)[0, 0, 2] for text in (pyramid, pyramid.replace(extra, "")))
+    sharp, smooth = (
+        seen(load(tmp_path, text), "position", size=1e-4)[0, 0, 2] for text in (pyramid, pyramid.replace(extra, ""))
+    )
     assert sharp == pytest.approx(0, abs=1e-3) and smooth < -0.3
 
 
 def test_a_camera_has_its_lens(tmp_path):
-    camera = f'def Camera "view" {{\nfloat focalLength = 40\nfloat horizontalAperture = 32\nfloat verticalAperture = 16\n{ABOVE}\n}}'
+    lens = "float focalLength = 40\nfloat horizontalAperture = 32\nfloat verticalAperture = 16"
+    camera = f'def Camera "view" {{\n{lens}\n{ABOVE}\n}}'
     scene = load(tmp_path, mesh() + camera)
     assert (scene.width, scene.height) == (1280, 640)
     assert scene.calibration.intrinsics[0, 0] == pytest.approx(1280 * 40 / 32)
@@ -188,7 +206,10 @@ def test_references_are_dependencies_and_keep_to_the_root(tmp_path, info):
 
 @pytest.mark.parametrize(
     "body, cause",
-    [("def {", "not a readable USD file"), (mesh().replace("[0, 1, 2, 3]", "[0, 1, 2, 7]"), "/sheet: faceVertexIndices")],
+    [
+        ("def {", "not a readable USD file"),
+        (mesh().replace("[0, 1, 2, 3]", "[0, 1, 2, 7]"), "/sheet: faceVertexIndices"),
+    ],
 )
 def test_a_damaged_stage_is_refused(tmp_path, body, cause):
     with pytest.raises(twinray.InputError, match=cause):

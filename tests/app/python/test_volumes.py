@@ -205,3 +205,18 @@ def test_rays_that_pass_a_surface_by_its_opacity_cross_its_medium(renderer, opac
     sun = {"light": {"type": "sun", "irradiance": 2 * math.pi}}
     lit = seen(renderer, material, sky=0, at=(0, -3), others=[floor, sun], render={"max_bounces": 1})
     assert lit == pytest.approx(passed, rel=0.02)
+
+
+def test_a_grid_whose_voxels_are_opaque_keeps_its_radiance(renderer):
+    """At an optical depth of 400 for each voxel, the tracking thins the medium."""
+    grid = {"file": twinray.Grid(np.pad(np.ones((2, 2, 2)), 1), np.multiply(CUBE, 16))}
+    material = holding(absorption=50, emission=100, grid=grid)
+    assert seen(renderer, material, sky=0, spp=4096) == pytest.approx(2, rel=0.02)
+
+
+def test_a_trace_shows_where_a_grid_has_absorbed_the_path(renderer):
+    grid = {"file": twinray.Grid(np.pad(np.ones((2, 2, 2)), 1), np.multiply(CUBE, 2))}
+    seen(renderer, holding(absorption=50, grid=grid), spp=1)
+    last = renderer.trace(4, 4).bounces[-1]
+    assert last.event == "absorbed"
+    assert 4 < last.distance < 4.5

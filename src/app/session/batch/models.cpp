@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include <fmt/ranges.h>
 #include "app/session/batch/receipt.h"
 #include "base/error.h"
 #include "base/lowercase.h"
@@ -52,11 +53,15 @@ bool is_fitted_mesh(const std::string& path) {
          exists(Receipt::path_for(path.substr(0, path.size() - fitted_mesh_name.size())), ignored);
 }
 
-void add_folder(const fs::path& folder, std::vector<Candidate>& found, std::vector<std::string>& warnings) {
+std::vector<std::string> model_extensions() {
   std::vector<std::string> extensions = io::all_formats().extensions();
   std::erase_if(extensions,
                 [](const std::string& extension) { return !io::all_formats().format_of("a" + extension).is_model; });
-  for (const fs::path& path : find_files(folder, extensions, warnings)) {
+  return extensions;
+}
+
+void add_folder(const fs::path& folder, std::vector<Candidate>& found, std::vector<std::string>& warnings) {
+  for (const fs::path& path : find_files(folder, model_extensions(), warnings)) {
     if (!is_fitted_mesh(path))
       found.push_back({{.path = path, .root = folder, .is_from_folder = true}, path.lexically_relative(folder)});
   }
@@ -169,7 +174,8 @@ std::vector<BatchModel> find_models(std::span<const fs::path> inputs, std::vecto
   std::erase_if(
       found, [&](const Candidate& each) { return !seen.insert(absolute(each.model.path).lexically_normal()).second; });
   if (found.empty())
-    throw InputError("the inputs hold no models; a folder is searched for .glb, .gltf, .obj and .ply files");
+    throw InputError(
+        fmt::format("the inputs hold no models; a folder is searched for {}", fmt::join(model_extensions(), " ")));
 
   give_unique_names(found);
   std::vector<BatchModel> models(found.size());

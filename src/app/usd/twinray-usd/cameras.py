@@ -18,7 +18,10 @@ def add_camera(context: Context, prim: Any) -> int:
     lens = camera.GetCamera(context.time)
     metres = context.metres
     frustum: Item = {"znear": max(lens.clippingRange.min, 0) * metres, "zfar": lens.clippingRange.max * metres}
-    shift = [lens.horizontalApertureOffset / lens.horizontalAperture, lens.verticalApertureOffset / lens.verticalAperture]
+    shift = [
+        lens.horizontalApertureOffset / lens.horizontalAperture,
+        lens.verticalApertureOffset / lens.verticalAperture,
+    ]
     extra: Item = {"shift": shift}
     if lens.fStop > 0 and lens.focusDistance > 0:
         extra["aperture"] = lens.focalLength / 10 * metres / lens.fStop / 2

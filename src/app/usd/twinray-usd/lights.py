@@ -47,7 +47,12 @@ class LightReader:
             self._context.glb.warn("the textures of lights other than domes are ignored")
         if kind == "CylinderLight":
             return self._tube(materials)
-        readers = {"DistantLight": self._sun, "SphereLight": self._bulb, "RectLight": self._area, "DiskLight": self._area}
+        readers = {
+            "DistantLight": self._sun,
+            "SphereLight": self._bulb,
+            "RectLight": self._area,
+            "DiskLight": self._area,
+        }
         if kind not in readers:
             self._context.glb.warn(f"prims of the type {kind} are ignored")
             return {}

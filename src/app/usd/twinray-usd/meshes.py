@@ -99,9 +99,11 @@ class MeshConverter:
 
     def _given_normals(self, time: Any) -> Any:
         primvar = find_primvar(self._context, self._prim, "normals", time)
-        if primvar is None and (values := self._mesh.GetNormalsAttr().Get(time)):
-            primvar = np.array(values, np.float32), self._mesh.GetNormalsInterpolation()
-        return self._at_corners(primvar, "normals")
+        if primvar is None and np.size(values := self._mesh.GetNormalsAttr().Get(time)) % 3 == 0:
+            primvar = np.array(values, np.float32).reshape(-1, 3), self._mesh.GetNormalsInterpolation()
+        return (
+            self._at_corners(primvar, "normals") if primvar and primvar[0].shape[1] == 3 and len(primvar[0]) else None
+        )
 
     def _normals(self, points: Any, time: Any) -> Any:
         if not self._is_smooth:
@@ -121,7 +123,9 @@ class MeshConverter:
             found = (self._primvar(name) for name in (wanted, *USUAL_UV_NAMES))
             uvs = next((values for values in found if values is not None and values.shape[1] > 1), None)
             if uvs is not None:
-                attributes[f"TEXCOORD_{slot}"] = uvs[:, :2] * np.float32([1, -1]) + np.float32([0, 1])
+                attributes[f"TEXCOORD_{slot}"] = uvs[:, :2] * np.array([1, -1], np.float32) + np.array(
+                    [0, 1], np.float32
+                )
         if look.colors and (colors := self._primvar(look.colors)) is not None:
             attributes["COLOR_0"] = colors[:, :3] if colors.shape[1] > 2 else colors[:, [0, 0, 0]]
         return attributes
@@ -171,7 +175,9 @@ class MeshConverter:
         sharp = list(zip(edges, sharpnesses, strict=False))
         sharp += [((i, i), value) for i, value in zip(get("cornerIndices"), get("cornerSharpnesses"), strict=False)]
         vertices = {point: vertex for vertex, point in enumerate(points.tolist())} if sharp else {}
-        return [[vertices[a], vertices[b], min(s, 10)] for (a, b), s in sharp if a in vertices and b in vertices and s > 0]
+        return [
+            [vertices[a], vertices[b], min(s, 10)] for (a, b), s in sharp if a in vertices and b in vertices and s > 0
+        ]
 
 
 def fans_of(sizes: Any, is_reversed: bool) -> Any:

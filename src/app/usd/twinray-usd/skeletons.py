@@ -33,7 +33,9 @@ class Skinning:
         mesh_bind = matrix_of(self._query.GetGeomBindTransform())
         inverses = np.array([columns_of(np.linalg.inv(matrix_of(binds[joint])) @ mesh_bind) for joint in order])
         glb = self._context.glb
-        return glb.add("skins", {"joints": [joint_nodes[i] for i in order], "inverseBindMatrices": glb.add_array(inverses)})
+        return glb.add(
+            "skins", {"joints": [joint_nodes[i] for i in order], "inverseBindMatrices": glb.add_array(inverses)}
+        )
 
     def blend_shapes(self, points: int) -> list[Any]:
         """Returns what each blend shape adds to the points."""

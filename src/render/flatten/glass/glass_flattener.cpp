@@ -45,7 +45,8 @@ void GlassFlattener::write(const RenderSettings& settings, const LightNeeds& lig
     constants.features |= KernelFeatures::clear_glass;
 
   constants.has_free_thin_walls = glass_.has_thin_walls && !settings.thin_glass_bounces;
-  if (constants.has_free_thin_walls) constants.features |= KernelFeatures::path_history;
+  if (constants.has_free_thin_walls || settings.max_rough_bounces > 0)
+    constants.features |= KernelFeatures::path_history;
 
   std::vector<kernel::GlassPortal> portals(portals_.size());
   std::ranges::transform(portals_, portals.begin(), [&](const auto& it) { return dimmed_by_shadows(it, flat.view()); });

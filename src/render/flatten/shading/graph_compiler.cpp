@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "base/error.h"
 #include "base/hasher.h"
 #include "base/lowercase.h"
@@ -65,7 +66,7 @@ class GraphCompiler {
     source(texture.noise.has_value(), [&] { push(texture, texture.noise.value()); });
     source(texture.voronoi.has_value(), [&] { push(texture, texture.voronoi.value()); });
     source(texture.gradient.has_value(), [&] { push(texture, texture.gradient.value()); });
-    source(!texture.attribute.empty(), [&] { emit(Code::attribute, {}, attribute_key(texture.attribute)); });
+    source(!texture.attribute.empty(), [&] { push_attribute(texture.attribute); });
     if (depth_ == before) emit(Code::constant, Vec4(1));
 
     if (texture.has_computed_source()) {
@@ -76,6 +77,12 @@ class GraphCompiler {
     if (texture.gain != 1 || texture.bias != 0 || texture.exponent != 1)
       emit(Code::remap, {texture.gain, texture.bias, texture.exponent, 0});
     if (texture.ramp) apply(*texture.ramp);
+  }
+
+  /// An attribute has no scale of its own, so a bump map takes differences that are small for any mesh.
+  void push_attribute(const std::string& name) {
+    emit(Code::attribute, {}, attribute_key(name));
+    bump_rates_.x = max(bump_rates_.x, 1024.0f);
   }
 
   void push(const TextureMath& math, TextureUse use) {
@@ -105,7 +112,10 @@ class GraphCompiler {
     steps *= max_component({length(rows.x), length(rows.y), length(rows.z)});
 
     if (texture.vector) {
+      const Vec3 earlier = std::exchange(bump_rates_, Vec3(0));
       push(*texture.vector, TextureUse::vector);
+      bump_rates_ =
+          max(earlier, each_channel(bump_rates_, [&](float rate) { return rate > 0 ? max(rate, steps) : 0; }));
     } else if (texture.coordinates == Coordinates::uv) {
       emit(Code::uv, {}, texture.uv_set);
       bump_rates_.x = max(bump_rates_.x, steps);

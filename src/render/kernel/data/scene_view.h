@@ -197,6 +197,7 @@ struct SceneConstants {
   bool is_reference_pass = false;    ///< See for_reference_pass().
   /// Whether all emitting shapes light the reference pass, since nothing else would.
   bool has_only_emitters = false;
+  uint16_t max_rough_bounces = 0;  ///< 0 for no limit.
 
   /// Returns a sample of one of the film's pixels.
   TWINRAY_HD SampleId sample_at(uint32_t film_pixel, uint32_t index) const {

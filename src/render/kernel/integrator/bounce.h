@@ -39,6 +39,7 @@ class Bounce {
       add_lamps<features>(scene_, path_, compositor_, 0, hit.t, time_, [](float /*distance*/) { return Rgb(1); });
     }
     if ((has_media && is_zero(path_.throughput)) || (has_lamps && path_.has_met_lamp)) {
+      if (has_media && path_.scattered_at < infinity) record_.hit = {.t = path_.scattered_at};
       result_.emitted = path_.emitted_on_the_way;
       compositor_.take_foreground(result_);
       return result_;
@@ -122,8 +123,10 @@ class Bounce {
   TWINRAY_HD bool seeks_only_light() const { return has_compositing && path_.seeks_only_light; }
 
   TWINRAY_HD bool is_at_bounce_limit() {
-    if (depth_ == scene_.max_bounces) record_.event = Event::limit;
-    return depth_ == scene_.max_bounces;
+    const bool is_at_limit = depth_ == scene_.max_bounces || (has_history && scene_.max_rough_bounces > 0 &&
+                                                              path_.rough_bounces == scene_.max_rough_bounces);
+    if (is_at_limit) record_.event = Event::limit;
+    return is_at_limit;
   }
 
   TWINRAY_HD void shade_medium() {
@@ -257,6 +260,7 @@ class Bounce {
       path_.has_wavelength = 1;
     }
     if (has_subsurface && scattered.goes_under) return go_under(vertex, scattered, direction);
+    if (has_history && scattered.pdf < infinity && !material.is(Material::transmitting)) ++path_.rough_bounces;
     leave_surface(vertex, scattered, direction, hint, is_free);
   }
 

@@ -57,8 +57,9 @@ enum class PathView : uint8_t {
 
 struct alignas(16) PathHistory {
   static constexpr KernelFeatures features = KernelFeatures::path_history;
-  uint16_t is_specular = 1;      ///< Whether every bounce so far was specular.
-  uint16_t has_wavelength = 0;   ///< Whether dispersion has left it the colour of its one wavelength.
+  uint8_t is_specular = 1;       ///< Whether every bounce so far was specular.
+  uint8_t has_wavelength = 0;    ///< Whether dispersion has left it the colour of its one wavelength.
+  uint16_t rough_bounces = 0;    ///< Those that count towards SceneConstants::max_rough_bounces.
   uint32_t uncounted = 0;        ///< How many went straight through a surface, and do not count towards the limit.
   uint32_t portal_vertices = 0;  ///< How many had a fair chance of sampling a glass portal.
   PathView view = PathView::direct;

@@ -33,6 +33,15 @@ TWINRAY_HD_SHARED Rgb transmittance_through(const SceneView& scene, const Sparse
   return kept * transmittance_of(extinction * mass);
 }
 
+/// Collisions thins a medium whose voxels are opaque anyway. Its emission is thinned alike, so that it keeps its
+/// radiance.
+TWINRAY_HD_SHARED float thinning_at(const SceneView& scene, const SparseGrid& density, float extinction, const Ray& ray,
+                                    float distance) {
+  GridWalk walk(scene, density, ray, distance, infinity);
+  if (!walk.next() || walk.start() > distance) return 1;
+  return Collisions(walk, extinction, 0).thinning_at(walk, distance);
+}
+
 /// An unbiased estimate of the radiance that a medium emits along a span, as it arrives at the span's start. The ray's
 /// direction must be a unit vector. A grid is integrated by stratified samples in each of its cells.
 TWINRAY_HD_SHARED Rgb emission_through(const SceneView& scene, const VolumeDetail& detail, Rgb extinction,
@@ -47,6 +56,9 @@ TWINRAY_HD_SHARED Rgb emission_through(const SceneView& scene, const VolumeDetai
 
   RandomStream random(key);
   const float densest = max_component(extinction) * (detail.density ? detail.density.most : 1);
+  const bool may_thin = detail.density && densest > 0 &&
+                        Collisions(GridWalk(scene, detail.density, span.ray, 0, 0), max_component(extinction), 0)
+                            .may_thin(detail.density);
   Rgb radiance(0);
   Rgb kept(1);
   for (GridWalk walk(scene, detail.glow, span.ray, span.start, span.end); walk.next();) {
@@ -58,7 +70,9 @@ TWINRAY_HD_SHARED Rgb emission_through(const SceneView& scene, const VolumeDetai
       span.end = fma(static_cast<float>(index) + offset, step, walk.start());
       kept *= transmittance_through(scene, detail.density, extinction, span, key = mix_bits(key + 1));
       span.start = span.end;
-      radiance += kept * walk.value_at(span.end) * step;
+      const float thinning =
+          may_thin ? thinning_at(scene, detail.density, max_component(extinction), span.ray, span.end) : 1;
+      radiance += kept * walk.value_at(span.end) * (step * thinning);
       kept *= random.roulette(max_component(kept), 1.0f / 32);
       if (is_zero(kept)) return radiance * detail.emission;
     }

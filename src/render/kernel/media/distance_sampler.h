@@ -45,7 +45,7 @@ class DistanceSampler {
       const Medium control{medium.absorption * walk.cell().least, medium.scattering * walk.cell().least};
       const auto collide = [&](float distance, Rgb share) {
         const Rgb chance = scattering * share;
-        if (random.next() >= chosen(chance)) return !pass_null_collision(1.0f - chance, absorption * share, random);
+        if (random.next() >= chosen(chance)) return is_absorbed_at(distance, 1.0f - chance, absorption * share, random);
         pass(control, distance - walk.start());
         distance_ = distance;
         density_ = chance;
@@ -70,12 +70,12 @@ class DistanceSampler {
         density_ = chance;
         return true;
       }
-      if (!pass_null_collision(1.0f - chance, shares.absorption, random)) return true;
+      if (is_absorbed_at(start + offset, 1.0f - chance, shares.absorption, random)) return true;
     }
     return false;
   }
 
-  /// Infinite unless the ray has scattered.
+  /// Infinite unless the ray has scattered, or has lost its Russian roulette in a grid.
   TWINRAY_HD float distance() const { return distance_; }
 
   /// The factor for the path's throughput, up to the end of the last segment or to where it scattered.
@@ -102,13 +102,14 @@ class DistanceSampler {
     absorption_depth_ += medium.absorption * length;
   }
 
-  /// Takes the chances of not scattering and of absorption, and returns whether any light is left.
-  TWINRAY_HD bool pass_null_collision(Rgb unscattered, Rgb absorbed, RandomStream& random) {
+  /// Passes a null collision, given the chances of not scattering and of absorption. Returns whether no light is left.
+  TWINRAY_HD bool is_absorbed_at(float distance, Rgb unscattered, Rgb absorbed, RandomStream& random) {
     survival_ *= unscattered;
     survival_ *= 1 / max(max_component(survival_), 0x1p-100f);
     unabsorbed_ *= clamp_to_unit(1.0f - absorbed / max(unscattered, Rgb(0x1p-24f)));
     unabsorbed_ *= random.roulette(max_component(unabsorbed_), 0.125f);
-    return !is_zero(unabsorbed_);
+    if (is_zero(unabsorbed_)) distance_ = distance;
+    return is_zero(unabsorbed_);
   }
 
   TWINRAY_HD float chosen(Rgb color) const { return chosen_channel(color, chances_, choice_); }

@@ -154,6 +154,16 @@ class Collisions {
     return false;
   }
 
+  /// Returns the factor by which the limit on the residual thins the medium at a distance in the walk's cell.
+  TWINRAY_HD float thinning_at(const GridWalk& walk, float distance) const {
+    if (walk.cell().most - walk.cell().least <= most_range_) return 1;
+    const float kept = walk.cell().least + most_range_;
+    return kept / max(max_component(walk.value_at(distance)), kept);
+  }
+
+  /// Whether that factor can be below 1 anywhere in the walk's grid.
+  TWINRAY_HD bool may_thin(const SparseGrid& grid) const { return grid.most > most_range_; }
+
  private:
   /// A denser residual is cut down to this optical depth, which is opaque anyway. That bounds the time of a walk.
   static constexpr float most_depth_of_voxel = 128;

@@ -37,6 +37,17 @@ TWINRAY_HD Vec3 attribute_at(const SceneView& scene, const SurfacePoint& point, 
   return multiply_add(b - a, point.coordinates.y, multiply_add(c - a, point.coordinates.z, a));
 }
 
+/// Moves a point within the plane of its triangle, by a vector of the world.
+TWINRAY_HD_SHARED SurfacePoint shifted_in_face(const SceneView& scene, SurfacePoint point, Vec3 shift) {
+  const auto [a, b, c] = attribute_corners(scene, point, MeshAttribute::position);
+  const Vec3 normal = cross(b - a, c - a);
+  const Vec3 local = scene.objects[point.object].space.inverse * shift;
+  if (!(dot(normal, normal) > 1e-36f)) return point;
+  const Vec2 step = Vec2(dot(cross(local, c - a), normal), dot(cross(b - a, local), normal)) / dot(normal, normal);
+  point.coordinates += Vec3(-step.x - step.y, step.x, step.y);
+  return point;
+}
+
 /// The position in the object's own space.
 TWINRAY_HD Vec3 local_position_at(const SceneView& scene, const SurfacePoint& point) {
   return scene.objects[point.object].is(Object::analytic) ? point.coordinates

@@ -16,7 +16,8 @@ TWINRAY_HD Vec3 graph_input(const SceneView& scene, const TextureStep& step, con
                             Vec3 shift) {
   if (step.code == Code::constant) return Vec3(step.values);
   if (step.code == Code::uv) return {uv_at(scene, point, step.index != 0) + uv_shift, 0};
-  if (step.code == Code::attribute) return attribute_at(scene, point, step.index);
+  if (step.code == Code::attribute)
+    return attribute_at(scene, is_zero(shift) ? point : shifted_in_face(scene, point, shift), step.index);
   const Object& object = scene.objects[point.object];
   if (step.code == Code::world_normal)
     return normalize_or(object.space.normal_to_world(local_normal_at(scene, point)), Vec3(0));

@@ -1,5 +1,7 @@
 """Twinray as a render engine of Blender. After register(), set scene.render.engine to "TWINRAY"."""
 
+import atexit
+
 import bpy
 
 from . import panels
@@ -19,9 +21,12 @@ def register() -> None:
         bpy.utils.register_class(each)
     bpy.types.Scene.twinray = bpy.props.PointerProperty(type=Settings)
     panels.join_blenders_panels()
+    if not bpy.app.binary_path:  # As a Python module, Blender hangs at exit if any class is still registered.
+        atexit.register(unregister)
 
 
 def unregister() -> None:
+    atexit.unregister(unregister)
     panels.leave_blenders_panels()
     del bpy.types.Scene.twinray
     for each in reversed(_CLASSES):

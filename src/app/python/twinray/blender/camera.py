@@ -72,7 +72,9 @@ def final_view(depsgraph: Any, warn: Callable[[str], None], camera: Any = None) 
         raise InputError("the scene has no camera")
     camera = camera.evaluated_get(depsgraph)
     render, data = scene.render, camera.data
-    width, height = (max(side * render.resolution_percentage // 100, 1) for side in (render.resolution_x, render.resolution_y))
+    width, height = (
+        max(side * render.resolution_percentage // 100, 1) for side in (render.resolution_x, render.resolution_y)
+    )
     projection = camera.calc_matrix_camera(
         depsgraph, x=width, y=height, scale_x=render.pixel_aspect_x, scale_y=render.pixel_aspect_y
     )
@@ -82,7 +84,7 @@ def final_view(depsgraph: Any, warn: Callable[[str], None], camera: Any = None) 
 
 def viewport_view(context: Any) -> View:
     region, view = context.region, context.region_data
-    camera = context.space_data.camera if view.view_perspective == "CAMERA" else None
+    camera: Any = context.space_data.camera if view.view_perspective == "CAMERA" else None
     has_lens = camera is not None and camera.type == "CAMERA"
     clipping = camera.data if has_lens else context.space_data
     near, far = clipping.clip_start, clipping.clip_end

@@ -44,7 +44,9 @@ def free_memory() -> None:
 def _crop_of(render: Any, view: View) -> tuple[int, int, int, int]:
     if not render.use_border:
         return 0, 0, view.width, view.height
-    left, right = (int(np.float32(side) * np.float32(view.width)) for side in (render.border_min_x, render.border_max_x))
+    left, right = (
+        int(np.float32(side) * np.float32(view.width)) for side in (render.border_min_x, render.border_max_x)
+    )
     low, high = (int(np.float32(side) * np.float32(view.height)) for side in (render.border_min_y, render.border_max_y))
     return left, view.height - high, right - left, high - low
 
@@ -121,7 +123,9 @@ class Engine(bpy.types.RenderEngine):
 
         try:
             region = crop if blender_scene.render.use_border else None
-            is_complete = renderer.render(scene, noise_threshold=settings.noise_threshold, crop=region, progress=progress)
+            is_complete = renderer.render(
+                scene, noise_threshold=settings.noise_threshold, crop=region, progress=progress
+            )
             passes = wanted_passes(depsgraph.view_layer) if is_complete else []
             self._fill(result, frame, "denoised" if settings.denoise and is_complete else "color", passes)
         finally:

@@ -1,5 +1,6 @@
 """Blender's lamps, with Cycles' units."""
 
+import functools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from .. import Texture
 from .images import Images
 from .settings import of_cycles
 from .texture_nodes import evaluate
@@ -45,6 +47,13 @@ def _area(light: Any, color: Any) -> dict[str, Any]:
     return result | {"power": (color * (1 if bpy.app.version >= (4, 0) else math.pi / 4)).tolist()}
 
 
+@functools.lru_cache(maxsize=256)
+def _cosines_within(half_angle: float) -> Texture:
+    """Before 4.0, Cycles dimmed a spot by the cosine to its axis."""
+    x, y = np.meshgrid(*[(np.arange(128) - 63.5) / 64 * math.tan(half_angle)] * 2)
+    return Texture(np.float32(1 / np.sqrt(1 + x * x + y * y)))
+
+
 def _point_or_spot(light: Any, color: Any) -> dict[str, Any]:
     radius = light.shadow_soft_size
     area = 1 if getattr(light, "normalize", True) or radius == 0 else 4 * math.pi * radius**2
@@ -55,6 +64,8 @@ def _point_or_spot(light: Any, color: Any) -> dict[str, Any]:
     outer = light.spot_size / 2
     inner = math.acos(min(math.cos(outer) + (1 - math.cos(outer)) * light.spot_blend, 1))
     cone = {"angle": min(math.degrees(light.spot_size), 180), "blend": min(max(1 - inner / outer, 0), 1)}
+    if bpy.app.version < (4, 0) and cone["angle"] < 170:
+        result["image"] = _cosines_within(outer)
     return result | cone | {"type": "spot", "direction": AHEAD}
 
 
@@ -65,6 +76,8 @@ def light_of(lamp: Any, images: Images, warn: Callable[[str], None]) -> dict[str
         return None
     has_shadow = light.use_shadow if bpy.app.version >= (4, 2) else of_cycles(light, "cast_shadow", True)
     if light.type == "SUN":
+        if bpy.app.version < (4, 0):  # Its strength was then not quite the irradiance.
+            color *= (1 + math.cos(light.angle / 2)) / 2
         sun = {"type": "sun", "irradiance": color.tolist(), "angle": min(math.degrees(light.angle), 180)}
         return sun | {"direction": AHEAD, "casts_shadows": has_shadow}
     result = _area(light, color) if light.type == "AREA" else _point_or_spot(light, color)

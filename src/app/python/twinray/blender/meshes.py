@@ -34,7 +34,9 @@ def values_of(attribute: Any) -> Any:
         return None
     name, width = ATTRIBUTE_TYPES[attribute.data_type]
     values = array_of(attribute.data, name, width)
-    return np.repeat(values[:, None], 3, axis=1) if width == 1 else np.pad(values[:, :3], ((0, 0), (0, max(3 - width, 0))))
+    return (
+        np.repeat(values[:, None], 3, axis=1) if width == 1 else np.pad(values[:, :3], ((0, 0), (0, max(3 - width, 0))))
+    )
 
 
 class MeshArrays:
@@ -60,7 +62,7 @@ class MeshArrays:
         arrays = {id(array): array for each in self._corners for array in each.values()}
         for array in (self._positions, self._vertices, self._triangles, self._slots, *arrays.values()):
             digest.update(repr(array.shape).encode())
-            digest.update(np.ascontiguousarray(array))
+            digest.update(np.ascontiguousarray(array).data)
         return digest.digest()
 
     def parts(self) -> dict[int, Mesh]:
@@ -82,7 +84,9 @@ class MeshArrays:
         active = next((layer for layer in mesh.uv_layers if layer.active_render), None)
         for keyword, name in zip(("uvs", "second_uvs"), needs.uv_maps or [""], strict=False):
             if layer := mesh.uv_layers.get(name, active):
-                arrays[keyword] = array_of(layer.data, "uv", 2) * np.float32([1, -1]) + np.float32([0, 1])
+                arrays[keyword] = array_of(layer.data, "uv", 2) * np.array([1, -1], np.float32) + np.array(
+                    [0, 1], np.float32
+                )
         if needs.has_colors and len(colors := mesh.color_attributes):
             arrays["colors"] = self._at_corners(colors[max(colors.render_color_index, 0)].name)
         arrays |= {ours: self._at_corners(name) for ours, name in needs.attributes.items()}

@@ -51,7 +51,7 @@ def _shared_panels() -> Iterator[Any]:
     prefixes = tuple(f"CYCLES_{name}" for name in ("PT_context_material", "MATERIAL_PT_", "WORLD_PT_", "LIGHT_PT_"))
     prefixes += ("CYCLES_OBJECT_PT_visibility", "CYCLES_CAMERA_PT_dof", "CYCLES_PT_post_processing")
     for panel in bpy.types.Panel.__subclasses__():
-        engines = getattr(panel, "COMPAT_ENGINES", set())
+        engines: set[str] = getattr(panel, "COMPAT_ENGINES", set())
         is_general = {"BLENDER_RENDER", "CYCLES"} <= engines and not panel.__name__.startswith("CYCLES")
         if is_general or (panel.__name__.startswith(prefixes) and not panel.__name__.endswith("preview")):
             yield panel

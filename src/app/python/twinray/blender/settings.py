@@ -38,14 +38,15 @@ def of_cycles(owner: Any, name: str, fallback: Any) -> Any:
 
 
 def render_settings(scene: Any, needs_long_paths: bool) -> dict[str, Any]:
-    """Cycles has a limit for each kind of bounce, and does not count direct light as one. Twinray has one limit."""
-    bounces = of_cycles(scene, "max_bounces", 12)
-    if not needs_long_paths:
-        bounces = min(bounces, max(of_cycles(scene, "diffuse_bounces", 4), of_cycles(scene, "glossy_bounces", 4)))
+    """Cycles has a limit for each kind of bounce, and does not count direct light as one. Ours are fewer."""
+    total = of_cycles(scene, "max_bounces", 12) + 1
+    rough = min(max(of_cycles(scene, "diffuse_bounces", 4), of_cycles(scene, "glossy_bounces", 4)) + 1, total)
+    bounces = {"max_bounces": scene.twinray.max_bounces or rough}  # One limit renders faster than two.
+    if needs_long_paths and not scene.twinray.max_bounces and rough < total:
+        bounces = {"max_bounces": total, "max_rough_bounces": rough}
     frame = scene.frame_current if of_cycles(scene, "use_animated_seed", False) else 0
     is_box = of_cycles(scene, "pixel_filter_type", "") == "BOX" or of_cycles(scene, "filter_width", 1.5) < 1
-    return {
-        "max_bounces": scene.twinray.max_bounces or bounces + 1,
+    return bounces | {
         "seed": (of_cycles(scene, "seed", 0) + frame) % 2**32,
         "filter": "box" if is_box else "tent",  # A tent is as wide as Cycles' default filter.
         "transparent": scene.render.film_transparent,

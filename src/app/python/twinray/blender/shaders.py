@@ -109,31 +109,50 @@ def _principled_since_4(output: Output) -> Material:
 
 def _principled_of_3(output: Output) -> Material:
     """Blender 3 has Disney's BSDF. Only `principled` can texture the specular level, or scatter under the surface."""
-    specular, subsurface, transmission = (output.value(name) for name in ("Specular", "Subsurface", "Transmission"))
+    specular, subsurface = output.value("Specular"), output.value("Subsurface")
     material = {"color": as_color(mix(output.value("Base Color"), output.value("Subsurface Color"), subsurface))}
     coat = output.value("Clearcoat")
-    if is_constant(specular) and specular[0] > 0 and equals(subsurface, 0) and equals(transmission, 0):
+    if is_constant(specular) and specular[0] > 0 and equals(subsurface, 0):
         root = min(0.08 * specular[0], 0.6) ** 0.5
         names = {"roughness": "Roughness", "anisotropy": "Anisotropic", "specular_tint": "Specular Tint"}
         names |= {"sheen": "Sheen", "sheen_tint": "Sheen Tint"}
         material |= {key: as_number(output.value(name)) for key, name in names.items()}
         gloss = as_number(subtract(1, output.value("Clearcoat Roughness")))
-        return material | {"type": "disney", "ior": (1 + root) / (1 - root), "clearcoat": as_number(coat), "clearcoat_gloss": gloss}
+        return material | {
+            "type": "disney",
+            "ior": (1 + root) / (1 - root),
+            "clearcoat": as_number(coat),
+            "clearcoat_gloss": gloss,
+        }
 
     material |= {"type": "principled", "clearcoat": as_number(multiply(coat, 0.25))}
     material["clearcoat_roughness"] = as_number(output.value("Clearcoat Roughness"))
-    if equals(transmission, 0):
-        material["specular_color"] = as_color(multiply(specular, 2), most=1000)
-        material["specular"] = 0 if equals(specular, 0) else 1
-    else:
-        material |= {"transmission": as_number(transmission), "ior": _ior(output, 1)}
+    material["specular_color"] = as_color(multiply(specular, 2), most=1000)
+    material["specular"] = 0 if equals(specular, 0) else 1
     weight = compute("greater_than", subsurface, 0)
-    return material | _microfacets(output) | _subsurface(output, weight, subsurface[0] if is_constant(subsurface) else 1)
+    return (
+        material | _microfacets(output) | _subsurface(output, weight, subsurface[0] if is_constant(subsurface) else 1)
+    )
+
+
+def _with_glass_of_3(output: Output, metallic: Value) -> Material:
+    """Blender 3 mixes in glass that is tinted at each crossing."""
+    share = multiply(output.value("Transmission"), subtract(1, metallic))
+    opaque = _principled_of_3(output) | {"metallic": as_number(compute("divide", metallic, subtract(1, share)))}
+    clear = {"type": "dielectric", "ior": _ior(output), "color": as_color(output.value("Base Color"))}
+    clear |= {"roughness": as_number(output.value("Roughness"))} | _distribution(output)
+    if equals(share, 0) or equals(share, 1):
+        return opaque if equals(share, 0) else clear
+    return {"type": "mix", "first": opaque, "second": clear, "amount": as_number(share)}
 
 
 def principled(output: Output) -> Material:
-    material = _principled_since_4(output) if bpy.app.version >= (4, 0) else _principled_of_3(output)
-    material |= {"metallic": as_number(output.value("Metallic")), "opacity": as_number(output.value("Alpha"))}
+    metallic = output.value("Metallic")
+    if bpy.app.version >= (4, 0):
+        material = _principled_since_4(output) | {"metallic": as_number(metallic)}
+    else:
+        material = _with_glass_of_3(output, metallic)
+    material["opacity"] = as_number(output.value("Alpha"))
     return material | _emitting(multiply(output.value("Emission Color", "Emission"), output.value("Emission Strength")))
 
 
@@ -272,7 +291,8 @@ def surface_of(output: Output, name: str | int) -> Material:
         source.warn("cannot be followed, and is drawn as diffuse")
         return {"color": as_color(source.value("Color", fallback=0.8))}
     material = SHADERS[source.node.type](source)
-    return material | _relief(source) if source.find_input("Normal") else material
+    relief = _relief(source) if source.find_input("Normal") else {}
+    return material | relief | ({"relief_model": "shadowed"} if relief else {})
 
 
 def displacement_of(output: Output, moves_vertices: bool) -> Material:

@@ -65,7 +65,9 @@ class SceneSync:
         With `trusts_updates`, the graph must be that of the last reading, and only the geometry that it lists is read.
         """
         updates = depsgraph.updates if trusts_updates else []
-        self._changed = {update.id.name_full for update in updates if update.is_updated_geometry} if trusts_updates else None
+        self._changed = (
+            {update.id.name_full for update in updates if update.is_updated_geometry} if trusts_updates else None
+        )
         self.warnings = {}
         self.materials = Materials(self._images, self.warn, self.materials)
         self._volume_paths = set()
@@ -106,7 +108,7 @@ class SceneSync:
         for instance in depsgraph.object_instances:
             owner = instance.object
             names = (owner.name_full, instance.parent.name_full if instance.is_instance else "")
-            # Geometry nodes give the objects of their instances the name of their own, so only the data tell them apart.
+            # The instances of geometry nodes all have their owner's name, so only the data tell them apart.
             key = (names[0], owner.data.as_pointer() if owner.data else 0, instance.show_self, instance.show_particles)
             if key not in prototypes:
                 prototypes[key] = self._contents_of(instance, depsgraph)
@@ -124,6 +126,8 @@ class SceneSync:
     def _contents_of(self, instance: Any, depsgraph: Any) -> Node | None:
         """Curves, text and metaballs come a second time, as the meshes that they evaluate to."""
         owner = instance.object
+        if owner.data is None:  # Blender 3.4 crashes if it is asked for the materials of an empty.
+            return None
         if owner.type == "LIGHT":
             light = light_of(owner, self._images, self.warn)
             return {"name": "", "light": light} if light else None
@@ -153,7 +157,9 @@ class SceneSync:
         return MeshArrays(owner.to_mesh() if owner.mode == "EDIT" else owner.data, looks)
 
     def _hair(self, instance: Any, system: Any, look: Look, is_viewport: bool) -> list[Node]:
-        return self._shapes(instance, system.name, [look], lambda: strands.particle_hair(instance.object, system, is_viewport))
+        return self._shapes(
+            instance, system.name, [look], lambda: strands.particle_hair(instance.object, system, is_viewport)
+        )
 
     def _shapes(self, instance: Any, part: str, looks: list[Look], read: Callable[[], Any]) -> list[Node]:
         def convert() -> tuple[bytes, Parts]:
@@ -182,5 +188,7 @@ class SceneSync:
         middle, size = (corners.max(axis=0) + corners.min(axis=0)) / 2, np.ptp(corners, axis=0)
         scale = abs(owner.matrix_world.determinant()) ** (1 / 3) if owner.data.render.space == "OBJECT" else 1
         grid = {"file": path, "translate": (-middle).tolist()}
-        name = self.materials.with_grid(material, f"{owner.name} volume {len(self._volume_paths)}", grid, 1 / (scale or 1))
+        name = self.materials.with_grid(
+            material, f"{owner.name} volume {len(self._volume_paths)}", grid, 1 / (scale or 1)
+        )
         return [{"shape": {"type": "box", "size": size.tolist()}, "translate": middle.tolist(), "material": name}]

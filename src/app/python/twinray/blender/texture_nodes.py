@@ -164,7 +164,9 @@ def voronoi_node(output: Output) -> Value:
     if not is_plain or output.number("Detail") > 0 or output.socket.name not in ("Distance", "Color"):
         output.warn("is drawn as a plain Euclidean F1")
     place, scale = _pattern_at(output, _vector_of(output), output.value("Scale"))
-    return place | {"voronoi": {"scale": scale, "randomness": min(max(output.number("Randomness"), 0), 1), "output": kind}}
+    return place | {
+        "voronoi": {"scale": scale, "randomness": min(max(output.number("Randomness"), 0), 1), "output": kind}
+    }
 
 
 def gradient_node(output: Output) -> Value:

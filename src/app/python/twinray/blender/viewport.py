@@ -125,7 +125,9 @@ class Viewport:
 
     def _start(self, view: View) -> None:
         samples, *options = self._settings
-        coarse = replace(view, width=max(view.width // PREVIEW_DIVISOR, 1), height=max(view.height // PREVIEW_DIVISOR, 1))
+        coarse = replace(
+            view, width=max(view.width // PREVIEW_DIVISOR, 1), height=max(view.height // PREVIEW_DIVISOR, 1)
+        )
         try:
             preview = self.sync.scene_for(coarse, 1)
             preview.edit({"render": {"guiding": "off"}})

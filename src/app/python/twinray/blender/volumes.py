@@ -23,7 +23,9 @@ def medium_of(output: Output, name: str | int = "Volume") -> Medium | None:
         amount = source.number(0) if kind == "MIX_SHADER" else None
         inputs = ((0, 1.0), (1, 1.0)) if amount is None else ((1, 1 - amount), (2, amount))
         parts = [(part, weight) for index, weight in inputs if (part := medium_of(source, index))]
-        medium = {key: np.sum([np.zeros(3), *(np.multiply(part[key], w) for part, w in parts)], 0) for key in COEFFICIENTS}
+        medium = {
+            key: np.sum([np.zeros(3), *(np.multiply(part[key], w) for part, w in parts)], 0) for key in COEFFICIENTS
+        }
         anisotropy = max((part["anisotropy"] for part, _ in parts), key=abs, default=0)
     elif kind in ("PRINCIPLED_VOLUME", "VOLUME_SCATTER", "VOLUME_ABSORPTION", "EMISSION"):
         color, density = source.fixed("Color"), source.number("Density")

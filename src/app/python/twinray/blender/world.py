@@ -20,7 +20,8 @@ BLENDER_FROM_MAP = Matrix([[0, 0, -1], [-1, 0, 0], [0, 1, 0]])
 BAKED_WIDTH = 1024
 
 # The ratio of the light that Blender's Nishita sky and Twinray's give to level ground, with the sun at 45 degrees.
-NISHITA_STRENGTH = 36.0
+NISHITA_STRENGTH = 39.0
+OLDER_SKY_STRENGTH = 0.65  # The same for Hosek and Wilkie's.
 
 
 def _orientation(turn: Any = None) -> list[float]:
@@ -51,11 +52,12 @@ def _panorama(source: Output) -> dict[str, Any]:
         if node.sky_type != "NISHITA":
             x, y, z = node.sun_direction
             sky = {"sun_elevation": math.degrees(math.asin(z)), "sun_azimuth": -math.degrees(math.atan2(y, x))}
-            return {"sky": sky | {"sun": False}, "strength": 1.0, "orientation": _orientation()}
+            return {"sky": sky | {"sun": False}, "strength": OLDER_SKY_STRENGTH, "orientation": _orientation()}
         sky = {
             "sun_elevation": min(max(math.degrees(node.sun_elevation), -90), 90),
             "sun_azimuth": (math.degrees(node.sun_rotation) - 90) % 360,
             "haze": min(node.dust_density, 20),
+            "ground_albedo": 0,
             "sun": node.sun_disc,
             "sun_angle": math.degrees(node.sun_size),
         }
@@ -131,7 +133,12 @@ class World:
         if self._baked is None or self._baked[0] != radiance:
             renderer = Renderer("cpu")
             description = {
-                "camera": {"position": [0, 0, 0], "look_at": [1, 0, 0], "up": [0, 0, 1], "projection": "equirectangular"},
+                "camera": {
+                    "position": [0, 0, 0],
+                    "look_at": [1, 0, 0],
+                    "up": [0, 0, 1],
+                    "projection": "equirectangular",
+                },
                 "render": {"width": BAKED_WIDTH, "height": BAKED_WIDTH // 2, "spp": 1, "max_bounces": 0},
                 "materials": {"sky": {"color": 0, "emission": radiance, "emits_both_sides": True}},
                 "nodes": [{"shape": {"type": "sphere"}, "material": "sky"}],

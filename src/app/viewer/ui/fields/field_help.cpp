@@ -52,6 +52,7 @@ FieldHelp help_for(std::string_view name) {
       FieldHelp{"light_group", "Its lights get a layer of this name in the pass light_groups"},
       FieldHelp{"look_at", "The point that it is aimed at", 1, "None"},
       FieldHelp{"max_bounces", "0 shows only what gives light, and 1 gives direct light"},
+      FieldHelp{"max_rough_bounces", "If above 0, a second limit, which does not count glass and mirrors"},
       FieldHelp{"medium", "Fog, smoke or tint that fills the space"},
       FieldHelp{"metallic", "0 for paint, plastic or cloth, and 1 for bare metal"},
       FieldHelp{"normal_map", "An image of surface directions, as glTF stores them"},

@@ -8,7 +8,7 @@
 namespace twinray::io::gltf {
 
 // TWINRAY_scene is the extension in which our converters put what glTF lacks. Its values are in the form of scene.json,
-// except that a material is an index in the file, and an image such an index as a string. docs/formats.md lists them.
+// except that a material is an index in the file, and an image such an index as a string.
 
 inline constexpr std::string_view own_extension = "TWINRAY_scene";
 

@@ -130,12 +130,12 @@ Principled Materials::read_coated_conductor(const Statement& statement) {
   // Refraction widens the metal's highlight, and a rough coat blurs it further.
   const float outer_alpha =
       sqrt(square(ior * square(metal.roughness.value)) + square((ior - 1) * square(coat.roughness.value)) / 2);
-  const Rgb specular = reflectance_for_albedo(glossy, min(outer_alpha, 1.0f));
-  const float most = clamp(max_component(specular), 1e-6f, 1.0f);
+  const float most = clamp(max_component(glossy), 1e-6f, 1.0f);
+  const Rgb tint = reflectance_for_albedo(glossy / most, min(outer_alpha, 1.0f));
   Principled fitted{.color = {min(diffuse / max(1 - max_component(glossy), 1e-3f), Rgb(1)), metal.color.texture},
                     .roughness = {sqrt(min(outer_alpha, 1.0f)), metal.roughness.texture},
                     .specular = most,
-                    .specular_color = {specular / (most * default_f0), metal.color.texture},
+                    .specular_color = {tint / default_f0, metal.color.texture},
                     .clearcoat = min(f0_of(ior) / default_f0, 1.0f),
                     .clearcoat_roughness = coat.roughness};
   if (metal.color.texture) fitted.specular.texture = metal.color.texture;
