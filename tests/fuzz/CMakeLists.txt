@@ -1,4 +1,4 @@
-foreach(format json gltf obj mtl ply xml serialized pbrt vol curves stl)
+foreach(format json gltf obj mtl ply xml serialized pbrt vol curves stl off)
   add_executable(fuzz_${format} EXCLUDE_FROM_ALL target.cpp)
   target_compile_definitions(fuzz_${format} PRIVATE TWINRAY_FUZZ_FORMAT="${format}")
   target_link_libraries(fuzz_${format} PRIVATE twinray_test_options twinray_scene ZLIB::ZLIB)

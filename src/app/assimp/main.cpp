@@ -1,4 +1,4 @@
-// twinray-assimp .dae|.fbx|.3mf|.3ds|.off: turns the file on its standard input into a GLB on its standard output. It
+// twinray-assimp .dae|.fbx|.3mf|.3ds: turns the file on its standard input into a GLB on its standard output. It
 // opens no other file. It ends with status 2 and a message if it cannot.
 
 #include <assimp/postprocess.h>
@@ -9,6 +9,7 @@
 
 #include "app/assimp/animations.h"
 #include "app/assimp/conventions.h"
+#include "app/assimp/package_3mf.h"
 #include "base/error.h"
 #include "base/read_file.h"
 #include "base/resource_limits.h"
@@ -26,11 +27,10 @@ class NoFiles final : public Assimp::IOSystem {
   void Close(Assimp::IOStream* /*file*/) override {}
 };
 
-std::unique_ptr<aiScene> import(const std::string& extension) {
+std::unique_ptr<aiScene> import(const std::string& bytes, const std::string& extension) {
   Assimp::Importer importer;
   importer.SetIOHandler(new NoFiles);  // NOLINT(cppcoreguidelines-owning-memory): the importer owns it.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const std::string bytes = read_file(input);
   const aiScene* scene = importer.ReadFileFromMemory(
       bytes.data(), bytes.size(), aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GenBoundingBoxes,
       extension.c_str() + 1);
@@ -48,9 +48,11 @@ std::unique_ptr<aiScene> import(const std::string& extension) {
 }
 
 std::string convert(const std::string& extension) {
-  const std::unique_ptr<aiScene> scene = import(extension);
-  apply_conventions(*scene, extension, input);
+  const auto [bytes, unit] = extension == ".3mf" ? simplify_3mf(input) : Package3mf{read_file(input)};
+  const std::unique_ptr<aiScene> scene = import(bytes, extension);
+  apply_conventions(*scene, extension, unit);
   Glb glb;
+  if (scene->mNumMeshes == 0 && scene->mNumLights == 0) glb.warn("the file has no geometry that can be read");
   const NodeIndices nodes = add_nodes(*scene, glb);
   for (const aiAnimation* animation : std::span(scene->mAnimations, scene->mNumAnimations))
     add_animation(*animation, nodes, glb);

@@ -23,7 +23,7 @@ FormatTable all_formats() {
       Format{.extension = ".fbx", .reader = read_through_assimp, .has_choices = true, .is_model = true},
       Format{.extension = ".3mf", .reader = read_through_assimp, .has_choices = true, .is_model = true},
       Format{.extension = ".3ds", .reader = read_through_assimp, .has_choices = true, .is_model = true},
-      Format{.extension = ".off", .reader = read_through_assimp, .has_choices = true, .is_model = true},
+      Format{.extension = ".off", .mesh_format = MeshFormat::off, .is_model = true},
       Format{.extension = ".usd", .reader = read_usd, .has_choices = true, .is_model = true},
       Format{.extension = ".usda", .reader = read_usd, .has_choices = true, .is_model = true},
       Format{.extension = ".usdc", .reader = read_usd, .has_choices = true, .is_model = true},

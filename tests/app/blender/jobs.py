@@ -113,18 +113,19 @@ def cancel():
 def volume():
     scenes.start()
     scenes.world((1, 1, 1))
-    bpy.ops.object.volume_import(filepath=str(Path(__file__).parents[2] / "scenes/images/blocks.vdb"))
+    ball = scenes.shape("uv_sphere", location=(0.5, 0, 0.5))
+    ball.hide_render = True
+    bpy.ops.object.volume_add()
     cloud = bpy.context.object
-    bpy.context.view_layer.update()
-    size = max(cloud.dimensions)
-    cloud.scale = (3 / size,) * 3
-    bpy.context.view_layer.update()
-    corners = [cloud.matrix_world @ type(cloud.location)(corner) for corner in cloud.bound_box]
-    cloud.location -= (corners[0] + corners[6]) / 2
+    cloud.modifiers.new("fill", "MESH_TO_VOLUME").object = ball
     smoke = scenes.material()
-    cloud.data.materials.append(
-        smoke.output(Volume=smoke.add("VolumePrincipled", {"Color": (0, 0, 0), "Density": 2 / size}))
-    )
+    cloud.data.materials.append(smoke.output(Volume=smoke.add("VolumePrincipled", {"Color": (0, 0, 0)})))
+
+    # A second cloud comes from a file, and is scaled. Cycles 3.4 goes wrong if the boxes of the two overlap.
+    cloud.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.grids.save(str(FOLDER / "ball.vdb"))
+    bpy.ops.object.volume_import(filepath=str(FOLDER / "ball.vdb"), location=(-4, -3.5, -2))
+    bpy.context.object.scale = (1.5,) * 3
+    bpy.context.object.data.materials.append(smoke.owner)
     for engine in ("CYCLES", "TWINRAY"):
         render(engine, engine, samples=32)
 
@@ -139,7 +140,7 @@ def viewport():
     window = bpy.context.window_manager.windows[0]
     area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
     area.spaces[0].shading.type = "RENDERED"
-    area.spaces[0].overlay.show_overlays = False
+    area.spaces[0].overlay.show_overlays = area.spaces[0].show_gizmo = area.spaces[0].show_region_toolbar = False
 
     finished = []
     draw = twinray.blender.viewport.Viewport.draw

@@ -132,7 +132,7 @@ def room_with_area_lamps():
 
 
 def glass():
-    start()
+    start().cycles.glossy_bounces = 12  # Cycles counts the reflections inside glass among these.
     world((0.5, 0.6, 0.8))
     shape("plane", material({"Base Color": (0.6, 0.5, 0.3), "Roughness": 0.8}), size=10)
     clear = material({"Transmission Weight|Transmission": 1, "Roughness": 0, "Base Color": (0.7, 1, 0.8), "IOR": 1.45})

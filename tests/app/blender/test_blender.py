@@ -16,12 +16,12 @@ BLENDER = ["blender", "--factory-startup", "--python-use-system-env", "--python-
 SCENES = ["default_cube", "textured_model_under_hdri", "room_with_area_lamps", "glass", "instances", "procedural_nodes"]
 
 
-def run(command, job, folder):
+def run(command, job, folder, status=0):
     packages = str(Path(twinray.__file__).parents[1])
     environment = os.environ | {"PYTHONPATH": packages, "PYTHONDONTWRITEBYTECODE": "1", "HOME": str(folder)}
     environment["PATH"] = os.defpath  # Blender would take the first Python on the path for its own.
     done = subprocess.run([*command, job, folder], env=environment, capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0 and "Traceback" not in done.stdout + done.stderr, done.stdout[-2000:] + done.stderr
+    assert done.returncode == status and "Traceback" not in done.stdout + done.stderr, done.stdout[-2000:] + done.stderr
     return done.stderr
 
 
@@ -102,7 +102,7 @@ def test_a_node_that_cannot_be_followed_is_named_with_its_material(blender, tmp_
 
 @pytest.mark.skipif(not shutil.which("blender"), reason="there is no blender")
 def test_a_render_can_be_cancelled(tmp_path):
-    run([*BLENDER, "--background", "--python", JOBS, "--"], "cancel", tmp_path)
+    run([*BLENDER, "--background", "--python", JOBS, "--"], "cancel", tmp_path, status=1)
     assert not list(tmp_path.glob("*.exr"))
 
 

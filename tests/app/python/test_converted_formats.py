@@ -1,4 +1,4 @@
-"""STL, and the formats that Assimp reads."""
+"""STL, OFF, and the formats that Assimp reads."""
 
 import os
 import pickle
@@ -161,6 +161,44 @@ def test_3mf_has_its_unit_up_axis_and_srgb_colours(tmp_path, unit, metres):
     scene = twinray.Scene.load(tmp_path / "model.3mf")
     np.testing.assert_allclose(corners_of(scene) / metres, UPRIGHT, atol=1e-5)
     assert albedo_of(scene) == pytest.approx([0.503, 0, 0], abs=0.01)
+
+
+def test_3mf_from_a_slicer_has_its_parts_and_colour_groups(tmp_path):
+    vertices = "".join(f'<vertex x="{x}" y="{y}" z="{z}"/>' for x, y, z in TRIANGLE)
+    with zipfile.ZipFile(tmp_path / "model.3mf", "w", zipfile.ZIP_DEFLATED) as package:
+        kind = "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"
+        link = f'<Relationship Id="a" Target="/3D/plate.model" Type="{kind}"/>'
+        package.writestr("_rels/.rels", f"<Relationships>{link}</Relationships>")
+        package.writestr(
+            "3D/plate.model",
+            """<model unit="meter"><resources><object id="2"><components>
+            <component p:path="/3D/Objects/part.model" objectid="2"/></components></object></resources>
+            <build><item objectid="2"/></build></model>""",
+        )
+        package.writestr(
+            "3D/Objects/part.model",
+            f"""<model><resources><m:colorgroup id="1"><m:color color="#BC0000"/></m:colorgroup>
+            <object id="2" pid="1" pindex="0"><mesh><vertices>{vertices}</vertices>
+            <triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh></object></resources></model>""",
+        )
+    scene = twinray.Scene.load(tmp_path / "model.3mf")
+    np.testing.assert_allclose(corners_of(scene), UPRIGHT, atol=1e-5)
+    assert albedo_of(scene) == pytest.approx([0.503, 0, 0], abs=0.01)
+
+
+@pytest.mark.parametrize("header", ["OFF\n12 1 0", "OFF12 1 0", "\ufeff# A comment.\r\nOFF\r\n\r\n12 1 0", "12 1"])
+def test_off_has_large_polygons_and_face_colours(tmp_path, header):
+    ring = "".join(f"{np.cos(angle)} {np.sin(angle)} 0\n" for angle in np.arange(12) * np.pi / 6)
+    scene = load(tmp_path / "disk.off", f"{header}\n{ring}12 {' '.join(map(str, range(12)))} 188 0 0\n")
+    assert len(corners_of(scene)) == 30
+    red, green, blue = albedo_of(scene)
+    assert red > 0.3 and green == blue == 0
+
+
+def test_an_stl_file_on_one_line_has_all_of_its_solids(tmp_path):
+    facet = "facet normal 0 0 0 outer loop vertex 0 0 {0} vertex 1 0 {0} vertex 0 1 {0} endloop endfacet"
+    text = " ".join(f"solid part {facet.format(z)} endsolid part" for z in (0, 1))
+    assert len(corners_of(load(tmp_path / "parts.stl", text))) == 6
 
 
 @pytest.mark.skipif(not SAMPLES.exists(), reason="the public meshes are absent")

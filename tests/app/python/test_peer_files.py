@@ -72,12 +72,13 @@ def test_a_coated_conductor_gives_back_the_light_of_its_layers(renderer, tmp_pat
 
 
 def test_a_temperature_grid_glows_as_a_black_body_whose_peak_is_one(renderer, tmp_path):
-    medium = f"""MakeNamedMedium "fire" "string type" "uniformgrid" "rgb sigma_a" [50 50 50] "rgb sigma_s" [0 0 0]
+    medium = f"""MakeNamedMedium "fire" "string type" "uniformgrid" "rgb sigma_a" [3 3 3] "rgb sigma_s" [0 0 0]
         "integer nx" 2 "integer ny" 2 "integer nz" 2 "point3 p0" [-9 -9 -9] "point3 p1" [9 9 9]
         "float density" [{"1 " * 8}] "float temperature" [{"2700 " * 8}]
         "float temperatureoffset" 100 "float temperaturescale" 2
         MediumInterface "fire" "" Material "interface" Shape "sphere" "float radius" 2"""
     scene = load(tmp_path / "scene.pbrt", LOOKING_DOWN_Z + medium)
+    scene.edit({"render": {"spp": 1024}})
     assert not scene.warnings
     # At 5200 K the peak is at 557 nm, so the spectrum is a little below 1 wherever the eye is sensitive.
     color = image_of(renderer, scene).mean(axis=(0, 1))

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import OpenImageIO
 import pytest
 import twinray
 
@@ -263,3 +264,54 @@ def test_a_twin_of_a_gltf_file_matches_it(name):
             images.append(renderer.read())
         np.testing.assert_allclose(twins[1].bounds - offset, twins[0].bounds, atol=0.01)
         assert np.abs(images[1] - images[0]).mean() < 0.01 * images[0].mean()
+
+
+@pytest.mark.parametrize("specifier", ["def", "over", "class"])
+def test_prototypes_may_lie_under_a_prim_that_is_not_defined(tmp_path, specifier):
+    body = f"""def PointInstancer "crowd" {{
+        point3f[] positions = [(0, 0, 0), (0, 0, -1)]
+        int[] protoIndices = [0, 0]
+        rel prototypes = </crowd/kinds/one>
+        {specifier} "kinds" {{ def Xform "one" {{ {mesh()} }}\n}}
+    }}"""
+    assert len(load(tmp_path, body).posed_mesh().indices) == 4
+
+
+def test_a_value_clip_must_lie_within_the_root(tmp_path):
+    (tmp_path / "scene").mkdir()
+    write(tmp_path / "clip.usda", 'def Sphere "ball" {\ndouble radius.timeSamples = {0: 7}\n}')
+    clips = """clips = { dictionary default = {
+        asset[] assetPaths = [@../clip.usda@]
+        string primPath = "/ball"
+        double2[] active = [(0, 0)]
+    }\n}"""
+    body = f'def Sphere "ball" (\n{clips}\n) {{}}'
+    assert seen(load(tmp_path / "scene", body), "depth") == pytest.approx(7.5, abs=0.01)
+    with pytest.raises(twinray.InputError, match="clip.usda"):
+        load(tmp_path / "scene", body, root=tmp_path / "scene")
+
+
+@pytest.mark.parametrize("is_packaged", [False, True])
+def test_udim_tiles_of_a_preview_binding_go_into_a_saved_animation(tmp_path, is_packaged):
+    (source := tmp_path / "source").mkdir()
+    for number, color in ((1001, [1, 0, 0]), (1002, [0, 1, 0])):
+        OpenImageIO.ImageBuf(np.uint8([[color]]) * 255).write(str(source / f"paint.{number}.png"))
+    shader = """def Shader "t" {
+        uniform token info:id = "UsdUVTexture"
+        asset inputs:file = @paint.<UDIM>.png@
+        float3 outputs:rgb
+    }"""
+    extra = """rel material:binding:preview = </m>
+        texCoord2f[] primvars:st = [(1.5, 0.5)]
+        double3 xformOp:translate.timeSamples = {0: (0, 0, 0), 9: (1, 0, 0)}
+        uniform token[] xformOpOrder = ["xformOp:translate"]"""
+    material = surface("m", "color3f inputs:emissiveColor.connect = </m/t.outputs:rgb>", shader)
+    path = write(source / "stage.usda", material + mesh(extra=extra, meta='apiSchemas = ["MaterialBindingAPI"]'))
+    if is_packaged:
+        script = "import sys; from pxr import UsdUtils; UsdUtils.CreateNewUsdzPackage(*sys.argv[1:])"
+        subprocess.run([sys.executable, "-c", script, path, path := tmp_path / "stage.usdz"], check=True)
+    twinray.Scene.load(path).save(tmp_path / "copy.json")
+    source.rename(tmp_path / "moved")
+    copy = twinray.Scene.load(tmp_path / "copy.json")
+    assert not copy.warnings
+    assert seen(copy, "emission").mean(axis=(0, 1)) == pytest.approx([0, 1, 0], abs=0.05)

@@ -217,6 +217,6 @@ def test_a_grid_whose_voxels_are_opaque_keeps_its_radiance(renderer):
 def test_a_trace_shows_where_a_grid_has_absorbed_the_path(renderer):
     grid = {"file": twinray.Grid(np.pad(np.ones((2, 2, 2)), 1), np.multiply(CUBE, 2))}
     seen(renderer, holding(absorption=50, grid=grid), spp=1)
-    last = renderer.trace(4, 4).bounces[-1]
+    last = renderer.trace(4, 4)[0].bounces[-1]
     assert last.event == "absorbed"
     assert 4 < last.distance < 4.5

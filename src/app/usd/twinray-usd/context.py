@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 import numpy as np
-from glb import Glb, Item
-from pxr import Ar, Usd, UsdGeom
+from glb import Glb, Item, own
+from pxr import Ar, Usd, UsdGeom, UsdShade
 
 MOST_FRAMES = 100_000
 
@@ -50,13 +50,16 @@ class Context:
         asset = self.get(attribute)
         if not asset or not asset.path:
             return None
-        path = asset.resolvedPath
+        path, tiles = asset.resolvedPath, []
         if not path:  # It is missing, or a pattern of UDIM tiles.
             stack = [spec for spec in attribute.GetPropertyStack(self.time) if spec.HasDefaultValue()]
-            anchor = stack[0].layer.realPath if stack else self.stage.GetRootLayer().realPath
-            path = os.path.join(os.path.dirname(Ar.SplitPackageRelativePathOuter(anchor)[0]), asset.path)
+            layer = stack[0].layer if stack else self.stage.GetRootLayer()
+            path = os.path.join(os.path.dirname(Ar.SplitPackageRelativePathOuter(layer.realPath)[0]), asset.path)
+            tiles = UsdShade.UdimUtils.ResolveUdimTilePaths(asset.path, layer)
         if path not in self._images:
-            self._images[path] = self.glb.add("images", self._image_at(path))
+            numbered = [[int(number), self.glb.add("images", self._image_at(tile))] for tile, number in tiles]
+            item = {"extensions": own({"tiles": numbered})} if tiles else self._image_at(path)
+            self._images[path] = self.glb.add("images", item)
         return str(self._images[path])
 
     def _image_at(self, path: str) -> Item:

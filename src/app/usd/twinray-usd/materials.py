@@ -146,10 +146,13 @@ class Materials:
 
     def of(self, prim: Any, display_color: Any, display_opacity: float) -> Look:
         """Returns what is bound to a prim, or else a material of its display colour, which is None if that varies."""
-        bound = UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial(UsdShade.Tokens.full)[0]
-        look = self._bound(bound) if bound else None
-        if look is not None:
-            return look
+        purposes = UsdShade.Tokens.full, UsdShade.Tokens.preview
+        bound = [UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial(purpose)[0] for purpose in purposes]
+        for material in filter(None, bound):
+            if (look := self._bound(material)) is not None:
+                return look
+        if any(bound):
+            self._context.glb.warn("materials that have no UsdPreviewSurface are drawn in their display colour")
 
         key = (None if display_color is None else tuple(display_color), display_opacity)
         look = self._looks.get(key)
@@ -170,7 +173,6 @@ class Materials:
             surfaces = (material.ComputeSurfaceSource(target)[0] for target in ("", "mtlx"))
             surface = next((shader for shader in surfaces if is_kind(shader, "UsdPreviewSurface")), None)
             if surface is None:
-                self._context.glb.warn("materials that have no UsdPreviewSurface are drawn in their display colour")
                 self._looks[key] = None
             else:
                 look = self._looks[key] = Look()

@@ -10,6 +10,7 @@ from primvars import find_primvar
 from pxr import UsdGeom
 from skeletons import Skinning
 
+MOST_POSES = 2048  # Each is a morph target, and their weights take the square of this.
 USUAL_UV_NAMES = ("st", "st0", "st_0", "UVMap", "uv")
 
 
@@ -40,6 +41,8 @@ class MeshConverter:
             scheme.HasAuthoredValue() or self._given_normals(context.time) is None
         )
         self.is_subdivided = self._is_smooth and not (self._influences or self._offsets or self.time_codes)
+        if self._is_smooth and not self.is_subdivided:
+            context.glb.warn("subdivision surfaces that deform are shaded smoothly, but not subdivided")
         self.corner_count = len(self._corners)
 
     def primitives(self, parts: list[tuple[Any, Look]], rest: Look) -> list[Item]:
@@ -78,6 +81,9 @@ class MeshConverter:
         if not is_steady or any(len(self._points_at(time)) != len(self._points) for time in time_codes):
             self._context.glb.warn("meshes whose topology changes keep their first shape")
             return []
+        if len(time_codes) > MOST_POSES:
+            self._context.glb.warn(f"only {MOST_POSES} of the time samples of a mesh's points are used")
+            return [time_codes[round(index)] for index in np.linspace(0, len(time_codes) - 1, MOST_POSES)]
         return time_codes if len(time_codes) > 1 else []
 
     def _at_corners(self, primvar: tuple[Any, str] | None, name: str) -> Any:

@@ -18,6 +18,8 @@ from transforms import columns_of, is_ever_visible, set_transform, set_visibilit
 from variants import choose_variants
 
 PREDICATE = Usd.TraverseInstanceProxies()
+# An instancer's prototypes often lie under an "over" or a "class", so that they do not show by themselves.
+IN_PROTOTYPES = Usd.TraverseInstanceProxies(Usd.PrimIsActive & Usd.PrimIsLoaded & Usd.PrimHasDefiningSpecifier)
 MOST_NESTING = 250
 MOST_LEVELS = 3
 SUBDIVIDED_TRIANGLES = 1 << 22  # The level is the highest that keeps the whole stage within these.
@@ -66,7 +68,8 @@ class StageConverter:
             self._add_instances(prim, node, depth)
             return
         self._add_contents(prim, node)
-        for child in prim.GetFilteredChildren(PREDICATE) if is_visible else []:
+        predicate = PREDICATE if prim.IsDefined() and not prim.IsAbstract() else IN_PROTOTYPES
+        for child in prim.GetFilteredChildren(predicate) if is_visible else []:
             self._add(child, node, depth + 1)
 
     def _add_contents(self, prim: Any, node: int) -> None:
@@ -168,5 +171,8 @@ def convert_stage(path: str, inherited_variant: str, variant: str, report: dict[
     context.glb.scene["fps"] = stage.GetFramesPerSecond()
     for error in stage.GetCompositionErrors():
         context.glb.warn(str(error).split(" -- ")[0].splitlines()[0].rstrip("."))  # What follows may quote the file.
-    StageConverter(context).convert()
+    try:
+        StageConverter(context).convert()
+    finally:
+        report_layers()  # Value clips are opened only when they are read.
     return context.glb.to_bytes()

@@ -18,8 +18,9 @@ double Notice::seconds_left() const {
 void Notices::add(Severity severity, std::string text) {
   constexpr size_t max_notices = 200;
   // In the window, advice on `render`'s flags would only mislead.
-  if (const size_t advice = text.rfind("; ");
-      advice != std::string::npos && text.find(" --", advice) != std::string::npos)
+  if (const size_t advice = text.rfind("; "); advice != std::string::npos &&
+                                              text.find(" --", advice) != std::string::npos &&
+                                              text.find(" pip ", advice) == std::string::npos)
     text.resize(advice);
   if (severity != Severity::info &&
       std::ranges::any_of(notices_, [&](const Notice& old) { return old.text == text && old.seconds_left() > 0; })) {

@@ -8,6 +8,7 @@
 #include "scene/common/limits.h"
 #include "scene/io/common/parallel.h"
 #include "scene/io/formats/obj/reader.h"
+#include "scene/io/formats/off/reader.h"
 #include "scene/io/formats/ply/header.h"
 #include "scene/io/formats/ply/reader.h"
 #include "scene/io/formats/serialized/reader.h"
@@ -44,6 +45,7 @@ PolygonMesh parse_mesh(const SourceFile& file, const MeshOptions& options, Warni
     case MeshFormat::obj: return read_obj(file, warnings, origin);
     case MeshFormat::ply: return read_ply(file, warnings, {options.has_linear_colors, options.color_attribute, origin});
     case MeshFormat::stl: return read_stl(file, warnings, origin);
+    case MeshFormat::off: return read_off(file, warnings, origin);
     case MeshFormat::serialized: break;
   }
   return read_serialized(file, options.shape_index);

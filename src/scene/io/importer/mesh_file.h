@@ -12,7 +12,7 @@
 namespace twinray::io {
 
 /// The formats that hold only a mesh. "serialized" is Mitsuba's binary format.
-enum class MeshFormat : uint8_t { obj, ply, stl, serialized };
+enum class MeshFormat : uint8_t { obj, ply, stl, off, serialized };
 
 enum class Shading : uint8_t {
   as_in_file,  ///< The mesh is flat if the file has no normals.

@@ -140,5 +140,11 @@ class Engine(bpy.types.RenderEngine):
 
         # Only the collection takes a whole array at once, for all of its passes together. Its rows run upwards.
         targets = result.layers[0].passes
-        arrays = [images.get(each.name, np.zeros((height, width, each.channels), np.float32)) for each in targets]
-        targets.foreach_set("rect", np.concatenate([array[::-1].ravel() for array in arrays], dtype=np.float32))
+        values = np.zeros(height * width * sum(each.channels for each in targets), np.float32)
+        start = 0
+        for each in targets:
+            size = height * width * each.channels
+            if each.name in images:
+                values[start : start + size].reshape(height, -1)[::-1] = images[each.name].reshape(height, -1)
+            start += size
+        targets.foreach_set("rect", values)

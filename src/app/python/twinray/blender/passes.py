@@ -25,14 +25,15 @@ class Frame:
         return self.renderer.read("object_id") == 0
 
     def light(self, name: str) -> Any:
-        return self.renderer.read(name) * np.float32(of_cycles(self.blender_scene, "film_exposure", 1))
+        pixels, exposure = self.renderer.read(name), of_cycles(self.blender_scene, "film_exposure", 1)
+        return pixels if exposure == 1 else pixels * np.float32(exposure)
 
 
 def with_alpha(color: Any, renderer: Renderer, is_transparent: bool) -> Any:
-    pixels = np.ones((*color.shape[:2], 4), np.float32)
-    pixels[..., :3] = color
-    if is_transparent:
-        pixels[..., 3] = renderer.read("alpha")
+    pixels = np.empty((*color.shape[:2], 4), np.float32)
+    for channel in range(3):  # NumPy copies long rows much faster than many of three numbers.
+        pixels[..., channel] = color[..., channel]
+    pixels[..., 3] = renderer.read("alpha") if is_transparent else 1
     return pixels
 
 

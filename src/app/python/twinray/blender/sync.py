@@ -185,9 +185,12 @@ class SceneSync:
             return []
         self._volume_paths.add(path)
         corners = np.array(owner.bound_box)
-        middle, size = (corners.max(axis=0) + corners.min(axis=0)) / 2, np.ptp(corners, axis=0)
+        voxel = np.array(owner.data.grids.get("density", owner.data.grids[0]).matrix_object)[:3, :3]
+        middle = (corners.max(axis=0) + corners.min(axis=0)) / 2
+        size = np.ptp(corners, axis=0) + 2 * np.abs(voxel).sum(axis=1)
         scale = abs(owner.matrix_world.determinant()) ** (1 / 3) if owner.data.render.space == "OBJECT" else 1
-        grid = {"file": path, "translate": (-middle).tolist()}
+        # Cycles takes a voxel's index for its corner, and OpenVDB for its centre.
+        grid = {"file": path, "translate": (voxel.sum(axis=1) / 2 - middle).tolist()}
         name = self.materials.with_grid(
             material, f"{owner.name} volume {len(self._volume_paths)}", grid, 1 / (scale or 1)
         )

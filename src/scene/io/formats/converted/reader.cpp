@@ -98,6 +98,9 @@ FileContents read_usd(const SourceFile& file, const Selection& selection, Import
   if (!quoted.empty() && !chosen.choices.variant)
     importer.note(fmt::format("{} has the variants {}; --variant chooses one", file.path().filename().string(),
                               fmt::join(quoted, ", ")));
+  if (!quoted.empty() && importer.may_be_saved())
+    importer.note(fmt::format("a packed copy of {} has only the variants that are shown, whereas a reference keeps all",
+                              file.path().filename().string()));
   return contents;
 }
 

@@ -10,6 +10,8 @@ namespace twinray::io::gltf {
 // TWINRAY_scene is the extension in which our converters put what glTF lacks. Its values are in the form of scene.json,
 // except that a material is an index in the file, and an image such an index as a string.
 
+// On an image it has "tiles": pairs of a UDIM number and the index of another image.
+
 inline constexpr std::string_view own_extension = "TWINRAY_scene";
 
 /// Reads the extension of the whole file: its environment, its frame rate and the converter's warnings.

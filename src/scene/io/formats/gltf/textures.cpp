@@ -1,6 +1,7 @@
 #include "scene/io/formats/gltf/textures.h"
 
 #include "scene/io/common/parse_number.h"
+#include "scene/io/formats/gltf/own_extension.h"
 #include "scene/io/formats/gltf/uri.h"
 
 namespace twinray::io::gltf {
@@ -59,6 +60,21 @@ json::References Textures::references() {
 }
 
 SharedImage Textures::image(uint32_t index) {
+  const Item own = document_.images[index].extension(own_extension);
+  if (!own) return single_image(index);
+  if (const auto known = images_.find(index); known != images_.end()) return known->second;
+  TextureImage::Tiles tiles;
+  for (const json::Entry& tile : own.list("tiles")) {
+    const std::vector<json::Entry> parts = tile.items(2, "numbers: a UDIM tile and its image");
+    if (SharedImage found = single_image(document_.images.index_of(parts[1])))
+      tiles.emplace(parts[0].as_whole_number({1001, 1100}), std::move(found));
+  }
+  return images_[index] =
+             tiles.empty() ? nullptr : std::make_shared<TextureImage>(std::move(tiles), std::filesystem::path());
+}
+
+SharedImage Textures::single_image(uint32_t index) {
+  if (document_.images[index].extension(own_extension)) return nullptr;
   if (const auto known = images_.find(index); known != images_.end()) return known->second;
   const Item& item = document_.images[index];
   const auto uri = item.find("uri");

@@ -18,7 +18,9 @@ class Textures {
   json::References references();
 
  private:
+  /// With TWINRAY_scene, it may be a set of UDIM tiles.
   SharedImage image(uint32_t index);
+  SharedImage single_image(uint32_t index);
 
   const Document& document_;
   Importer& importer_;

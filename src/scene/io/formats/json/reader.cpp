@@ -87,7 +87,7 @@ class SceneReader {
     for (const auto& [kind, member] : kinds_of_choice) {
       if (!(selection_.choices.*member) || selection_.inherited_choices.*member || taken_.*member) continue;
       document.location.file->fail(
-          fmt::format("no glTF file that it places has the {} {}", kind, quote(*(selection_.choices.*member))));
+          fmt::format("no file that it places has the {} {}", kind, quote(*(selection_.choices.*member))));
     }
     contents.choices = taken_;
     contents.variants = variants_;

@@ -36,19 +36,32 @@ Vec3 visible_normal(Vec3 to_viewer, float alpha, Vec2 random) {
 
 Rgb reflectance_for_albedo(Rgb albedo, float alpha) {
   constexpr uint32_t side = 16;
-  float single = 0;  // The albedo of white microfacets, after one bounce.
+  float single = 0;   // The albedo of white microfacets, after one bounce.
+  float grazing = 0;  // That of black ones, which Schlick's term whitens at grazing angles.
   for (uint32_t index = 0; index < side * side * side; ++index) {
     const Vec3 random = (Vec3(UVec3(index, index / side, index / side / side) % side) + 0.5f) / float{side};
     const Vec3 from(sqrt(random.z), 0, sqrt(1 - random.z));
     const Vec3 normal = visible_normal(from, max(alpha, 1e-4f), Vec2(random));
     const float cosine = 2 * dot(from, normal) * normal.z - from.z;
-    if (cosine > 1e-4f) single += 1 / (1 + smith_lambda(cosine, alpha)) / (side * side * side);
+    const float weight = cosine > 1e-4f ? 1 / (1 + smith_lambda(cosine, alpha)) / (side * side * side) : 0;
+    const float slant = 1 - dot(from, normal);
+    single += weight;
+    grazing += weight * slant * square(square(slant));
   }
-  return 2.0f * albedo / (single + sqrt(square(single) + 4 * max(1 - single, 0.0f) * albedo));
+  Rgb reflectance(0);
+  for (int halving = 1; halving <= 16; ++halving) {
+    const Rgb trial = reflectance + 1.0f / static_cast<float>(1 << halving);
+    const Rgb gain = 1.0f + (trial + (1.0f - trial) / 21.0f) * (1 / single - 1);
+    const Rgb result = (trial * single + (1.0f - trial) * grazing) * gain;
+    for (int channel = 0; channel < 3; ++channel) {
+      if (result[channel] <= albedo[channel]) reflectance[channel] = trial[channel];
+    }
+  }
+  return reflectance;
 }
 
 CoatedAlbedo albedo_under_coat(const CoatedConductor& layers) {
-  constexpr uint32_t paths = 4096;
+  constexpr uint32_t paths = 32768;
   std::minstd_rand generator;  // NOLINT(*-random-generator-seed, cert-msc*): the result must be the same every time.
   const auto random = [&] { return static_cast<float>(generator() >> 7) * 0x1p-24f; };
   const auto attenuation = [&](Vec3 direction) { return portable::exp(-layers.thickness / direction.z); };
@@ -79,7 +92,11 @@ CoatedAlbedo albedo_under_coat(const CoatedConductor& layers) {
       from = {-to.x, -to.y, to.z};
     }
   }
-  return {albedo.glossy / entered, albedo.diffuse / entered};
+
+  // The clear coat has Schlick's approximation, and an index of 1.5 at most. What it lacks goes into the glossy lobe.
+  const float clear_coat = layers.clearcoat * (0.04f + 0.96f / 21);
+  const float lacking = max(1 - entered / paths - clear_coat, 0.0f);
+  return {(albedo.glossy / float{paths} + lacking) / (1 - clear_coat), albedo.diffuse / (paths * (1 - clear_coat))};
 }
 
 }  // namespace twinray::io::pbrt

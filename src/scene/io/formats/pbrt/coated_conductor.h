@@ -11,9 +11,11 @@ struct CoatedConductor {
   float coat_ior;
   float thickness;  ///< The coat's optical depth.
   uint32_t most_bounces;
+  float clearcoat;  ///< The weight of the clear coat that stands for the interface.
 };
 
-/// The light that enters the coat and comes out again, as fractions of what enters, on average over all directions.
+/// The light that enters the coat and comes out again, as fractions of what a clear coat lets in, on average over all
+/// directions.
 struct CoatedAlbedo {
   Rgb glossy;   ///< It keeps to the highlight.
   Rgb diffuse;  ///< Total internal reflection has turned it back at least once, and so has scattered it widely.

@@ -122,10 +122,10 @@ Principled Materials::read_coated_conductor(const Statement& statement) {
   const Rgb reflectance = min(metal.color.value, Rgb(0.9999f));
   const auto [eta, k] = metal.ior().value_or(ComplexIor{Rgb(1), 2.0f * sqrt(reflectance / (1.0f - reflectance))});
   const float alpha = square(metal.roughness.value) * (metal.roughness.texture ? 0.25f : 1);
+  const float clearcoat = min(square((ior - 1) / (ior + 1)) / default_f0, 1.0f);
   const auto [glossy, diffuse] =
       albedo_under_coat({eta, k, alpha, ior, clamp(read_coat_thickness(statement), 0.0f, 100.0f),
-                         (statement.integer_or("maxdepth", 10, {0, 64}) + 1) / 2});
-  const auto f0_of = [](float index) { return square((index - 1) / (index + 1)); };
+                         (statement.integer_or("maxdepth", 10, {0, 64}) + 1) / 2, clearcoat});
 
   // Refraction widens the metal's highlight, and a rough coat blurs it further.
   const float outer_alpha =
@@ -136,7 +136,7 @@ Principled Materials::read_coated_conductor(const Statement& statement) {
                     .roughness = {sqrt(min(outer_alpha, 1.0f)), metal.roughness.texture},
                     .specular = most,
                     .specular_color = {tint / default_f0, metal.color.texture},
-                    .clearcoat = min(f0_of(ior) / default_f0, 1.0f),
+                    .clearcoat = clearcoat,
                     .clearcoat_roughness = coat.roughness};
   if (metal.color.texture) fitted.specular.texture = metal.color.texture;
   fitted.anisotropy = metal.anisotropy;

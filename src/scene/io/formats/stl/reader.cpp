@@ -103,6 +103,12 @@ PolygonMesh read_binary_stl(const SourceFile& file, Warnings& warnings, DVec3 or
   return mesh;
 }
 
+/// Whether the rest of a line is a further solid, and not just a name that has that word in it.
+bool begins_solid(Scanner line) {
+  return lowercase(std::string(line.word())) == "solid" &&
+         lowercase(std::string(line.rest_of_line().substr(0, 256))).find("facet") != std::string::npos;
+}
+
 PolygonMesh read_text_stl(const SourceFile& file, Warnings& warnings, DVec3 origin) {
   PolygonMesh mesh{.parts = {}};
   WeldedCorners corners(mesh, origin);
@@ -135,7 +141,9 @@ PolygonMesh read_text_stl(const SourceFile& file, Warnings& warnings, DVec3 orig
     } else if (keyword == "normal") {
       while (scanner.number_if_any()) {
       }
-    } else if (keyword == "endsolid" || keyword == "end" || keyword == "color") {
+    } else if (keyword == "endsolid") {
+      for (Scanner ahead = scanner; ahead.has_word() && !begins_solid(ahead); scanner = ahead) ahead.word();
+    } else if (keyword == "end" || keyword == "color") {
       scanner.next_line();
     } else if (keyword != "facet" && keyword != "outer" && keyword != "loop") {
       scanner.fail_expecting("a keyword of STL", word);
