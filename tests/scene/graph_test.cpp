@@ -168,11 +168,12 @@ TEST(Summary, CountsInstancesLightsAndWhatIsDropped) {
                                             "dropped 1 shape with a scale or size of zero"));
 }
 
-TEST(Summary, WarnsOfAMediumBehindACutOut) {
+TEST(Summary, WarnsOfAMediumBehindAnEmitterThatIsCutOut) {
   Scene scene;
   scene.add_material({.bsdf_params = Dielectric{}, .medium = Medium{}});
   scene.add_material({.medium = Medium{}});
   scene.add_material({.opacity = 0.5f, .medium = Medium{}});
+  scene.add_material({.emission = Rgb(1), .opacity = 0.5f, .medium = Medium{}});
   EXPECT_THAT(summarize(scene).warnings, ElementsAre(HasSubstr("dropped 1 medium")));
 }
 

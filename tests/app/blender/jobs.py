@@ -4,6 +4,7 @@ import json
 import signal
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import bpy
 
@@ -82,6 +83,8 @@ def animation():
     cube.location.y = 2
     cube.keyframe_insert("location", frame=2)
     scene.frame_end = 2
+    scenes.shape("cone", location=(2, 0, 0)).hide_render = True
+    scenes.shape("uv_sphere", location=(0, -2, 0)).hide_viewport = True
     render("frame", samples=4)
     bpy.ops.render.render(animation=True)
     twinray.blender.free_memory()
@@ -94,8 +97,29 @@ def unknown_node():
     scenes.start()
     nodes = scenes.material(name="Wall")
     nodes.set(nodes.principled, {"Base Color": nodes.add("TexMagic", name="Swirls")})
-    scenes.shape("cube", nodes)
-    render("image", samples=1)
+    scenes.shape("cube", nodes).visible_glossy = False
+    bpy.context.view_layer.aovs.add().name = "nocs"
+    for _ in range(2):
+        render("image", samples=1)
+
+
+def panels():
+    scenes.default_cube()
+    bpy.context.scene.render.engine = "TWINRAY"
+    context = SimpleNamespace(engine="TWINRAY", material=bpy.data.materials["Material"], light=bpy.data.lights["Light"])
+    assert bpy.types.TWINRAY_MATERIAL_PT_surface.poll(context) and bpy.types.TWINRAY_LIGHT_PT_light.poll(context)
+    context.engine = "CYCLES"
+    assert not bpy.types.TWINRAY_LIGHT_PT_light.poll(context)
+    twinray.blender.unregister()
+    assert not hasattr(bpy.types, "TWINRAY_LIGHT_PT_light")
+
+
+def stereo():
+    scenes.default_cube()
+    bpy.context.scene.render.use_multiview = True
+    bpy.context.scene.camera.data.stereo.interocular_distance = 0.5
+    for engine in ("CYCLES", "TWINRAY"):
+        render(engine, engine, samples=16)
 
 
 def cancel():
@@ -145,8 +169,8 @@ def viewport():
     finished = []
     draw = twinray.blender.viewport.Viewport.draw
 
-    def watched_draw(self, context):
-        status, is_finished = draw(self, context)
+    def watched_draw(*arguments):
+        status, is_finished = draw(*arguments)
         finished.append(is_finished)
         return status, is_finished
 

@@ -97,7 +97,20 @@ def test_a_frame_is_the_same_in_an_animation_alone_and_exported(blender, tmp_pat
 
 
 def test_a_node_that_cannot_be_followed_is_named_with_its_material(blender, tmp_path):
-    assert 'the material "Wall": the node "Swirls" (Magic Texture)' in run(blender, "unknown_node", tmp_path)
+    errors = run(blender, "unknown_node", tmp_path)
+    assert errors.count('warning: the material "Wall": the node "Swirls" (Magic Texture)') == 1
+    assert 'the object "Cube" is hidden from glossy rays' in errors and 'the pass "nocs" is left out' in errors
+
+
+def test_the_panels_for_materials_and_lamps_show(blender, tmp_path):
+    assert "Error" not in run(blender, "panels", tmp_path)
+
+
+def test_each_eye_sees_what_it_does_in_cycles(blender, tmp_path):
+    run(blender, "stereo", tmp_path)
+    left, right = ([blocks(read(tmp_path / f"{engine}_{eye}.exr")) for engine in ("TWINRAY", "CYCLES")] for eye in "LR")
+    assert np.abs(left[1] - right[1]).max() > 0.02
+    np.testing.assert_allclose([left[0], right[0]], [left[1], right[1]], atol=0.004)
 
 
 @pytest.mark.skipif(not shutil.which("blender"), reason="there is no blender")

@@ -40,7 +40,7 @@ TEST_F(Import, BadChoicesAreRefused) {
   expect_refusal("cards.xml -D card", 2, "-D must be NAME=VALUE");
   expect_refusal("cards.gltf --variant navy", 2, R"(unknown variant "navy"; none is defined)");
   expect_refusal("cards.gltf --time soon", 2, "--time must be");
-  expect_refusal("cards.obj --scene 1", 2, "only a glTF file has scenes");
+  expect_refusal("cards.obj --scene 1", 2, "this format has no scenes");
 }
 
 TEST_F(Import, AMissingTextureIsListedByInfoAndFailsStrict) {

@@ -159,7 +159,7 @@ TEST_F(Mitsuba, ReadsMaterialsAndLights) {
     <bsdf type="twosided"><bsdf type="diffuse" id="red"><rgb name="reflectance" value="0.5, 0, 0"/></bsdf></bsdf>
     <shape type="cube"><ref id="red"/></shape>
     <shape type="cube" id="lamp">
-      <ref id="red"/><emitter type="area"><spectrum name="radiance" value="3"/></emitter>
+      <ref id="red"/><emitter type="area"><float name="radiance" value="3"/></emitter>
     </shape>
     <shape type="cube"><emitter type="area"><rgb name="radiance" value="1 2 3"/></emitter></shape>
     <shape type="cube">

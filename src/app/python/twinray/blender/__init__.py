@@ -5,7 +5,7 @@ import atexit
 import bpy
 
 from . import panels
-from .engine import Engine, free_memory
+from .engine import Engine, forget_warnings, free_memory
 from .export import ExportScene, export
 from .settings import Settings
 
@@ -21,12 +21,14 @@ def register() -> None:
         bpy.utils.register_class(each)
     bpy.types.Scene.twinray = bpy.props.PointerProperty(type=Settings)
     panels.join_blenders_panels()
+    bpy.app.handlers.load_post.append(bpy.app.handlers.persistent(forget_warnings))
     if not bpy.app.binary_path:  # As a Python module, Blender hangs at exit if any class is still registered.
         atexit.register(unregister)
 
 
 def unregister() -> None:
     atexit.unregister(unregister)
+    bpy.app.handlers.load_post.remove(forget_warnings)
     panels.leave_blenders_panels()
     del bpy.types.Scene.twinray
     for each in reversed(_CLASSES):

@@ -32,6 +32,8 @@ def _camera_of(to_world: Any, projection: Any, aspect: float, near: float, far: 
         "near_plane": near,
         "far_plane": min(far, 1e9),
     }
+    if axes.is_negative:
+        camera["mirrored"] = True
     pixel_aspect = projection[1][1] / projection[0][0] / aspect
     if abs(pixel_aspect - 1) > 1e-5:
         camera["pixel_aspect"] = pixel_aspect
@@ -61,13 +63,22 @@ def _panorama(data: Any, warn: Callable[[str], None]) -> dict[str, Any]:
     if kind not in ("EQUIRECTANGULAR", "FISHEYE_EQUIDISTANT"):
         warn(f'the camera "{data.name}": the panorama {kind} is drawn as an equidistant fisheye')
     if kind == "EQUIRECTANGULAR":
+        whole = {
+            "longitude_min": -math.pi,
+            "longitude_max": math.pi,
+            "latitude_min": -math.pi / 2,
+            "latitude_max": math.pi / 2,
+        }
+        if any(abs(setting(name, limit) - limit) > 1e-4 for name, limit in whole.items()):
+            warn(f'the camera "{data.name}" shows the whole sphere, and not only its range of latitude and longitude')
         return {"projection": "equirectangular", "shift": [0, 0]}
     return {"projection": "fisheye", "fov": min(math.degrees(setting("fisheye_fov", math.pi)), 360), "shift": [0, 0]}
 
 
-def final_view(depsgraph: Any, warn: Callable[[str], None], camera: Any = None) -> View:
+def final_view(depsgraph: Any, warn: Callable[[str], None], engine: Any = None) -> View:
+    """The render engine knows which camera and which eye it is rendering."""
     scene = depsgraph.scene_eval
-    camera = camera or scene.camera
+    camera = (engine and engine.camera_override) or scene.camera
     if camera is None or camera.type != "CAMERA":
         raise InputError("the scene has no camera")
     camera = camera.evaluated_get(depsgraph)
@@ -78,7 +89,13 @@ def final_view(depsgraph: Any, warn: Callable[[str], None], camera: Any = None) 
     projection = camera.calc_matrix_camera(
         depsgraph, x=width, y=height, scale_x=render.pixel_aspect_x, scale_y=render.pixel_aspect_y
     )
-    result = _camera_of(camera.matrix_world, projection, width / height, data.clip_start, data.clip_end)
+    to_world = camera.matrix_world
+    if engine and render.use_multiview:
+        to_world = engine.camera_model_matrix(camera)
+        across, down = width * render.pixel_aspect_x, height * render.pixel_aspect_y
+        unit = {"HORIZONTAL": across, "VERTICAL": down}.get(data.sensor_fit, max(across, down))
+        projection[0][2] += 2 * (engine.camera_shift_x(camera) - data.shift_x) * unit / across
+    result = _camera_of(to_world, projection, width / height, data.clip_start, data.clip_end)
     return View(result | (_panorama(data, warn) if data.type == "PANO" else _depth_of_field(camera)), width, height)
 
 

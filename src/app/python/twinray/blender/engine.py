@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import Error, Renderer
 from .camera import View, final_view
-from .passes import Frame, missing_passes, wanted_passes, with_alpha
+from .passes import Frame, wanted_passes, with_alpha
 from .sync import SceneSync
 from .viewport import Viewport
 
@@ -21,7 +21,6 @@ class _Kept:
 
     def __init__(self) -> None:
         self.sync = SceneSync()
-        self.reported: set[str] = set()
         self._renderer: tuple[tuple[str, int], Renderer] | None = None
 
     def renderer_for(self, scene: Any) -> Renderer:
@@ -39,6 +38,11 @@ def free_memory() -> None:
     """Frees what is kept between final renders, on the host and on the GPU."""
     global _kept
     _kept = _Kept()
+
+
+def forget_warnings(*_arguments: Any) -> None:
+    """Another file gets its own warnings, even if they read as those of the last did."""
+    _kept.sync.reported.clear()
 
 
 def _crop_of(render: Any, view: View) -> tuple[int, int, int, int]:
@@ -73,42 +77,43 @@ class Engine(bpy.types.RenderEngine):
 
     def view_update(self, context: Any, depsgraph: Any) -> None:
         self._viewport = self._viewport or Viewport()
-        self._viewport.update(depsgraph)
-        self._report_new(self._viewport.sync)
+        self._viewport.update(depsgraph, context.space_data)
 
     def view_draw(self, context: Any, depsgraph: Any) -> None:
         if self._viewport is None:
             return
         self.bind_display_space_shader(depsgraph.scene)
-        status, is_finished = self._viewport.draw(context)
+        status, is_finished = self._viewport.draw(context, depsgraph)
         self.unbind_display_space_shader()
         self.update_stats("", status)
+        self._report_new(self._viewport.sync)
         if not is_finished:
             self.tag_redraw()
 
     def _report_new(self, sync: SceneSync) -> None:
-        """Each warning is given once, and not for every frame."""
-        for text in sync.warnings:
-            if text not in _kept.reported:
-                _kept.reported.add(text)
-                self.report({"WARNING"}, f"Twinray: {text}")
-                print(f"Twinray: warning: {text}", file=sys.stderr)
+        for text in sync.take_new_warnings():
+            self.report({"WARNING"}, f"Twinray: {text}")
+            print(f"Twinray: warning: {text}", file=sys.stderr)
 
     def _render(self, depsgraph: Any) -> None:
+        self.update_stats("", "Reading the scene")
+        _kept.sync.read(depsgraph)
+        for name in [view.name for view in self.get_result().views]:  # In stereo there is one for each eye.
+            self.active_view_set(name)
+            if not self.test_break():
+                self._render_view(depsgraph)
+
+    def _render_view(self, depsgraph: Any) -> None:
         blender_scene, sync = depsgraph.scene_eval, _kept.sync
         settings = blender_scene.twinray
-        self.update_stats("", "Reading the scene")
-        sync.read(depsgraph)
-        view = final_view(depsgraph, sync.warn, self.camera_override)
+        view = final_view(depsgraph, sync.warn, self)
         scene = sync.scene_for(view, settings.samples)
-        for label in missing_passes(depsgraph.view_layer):
-            sync.warn(f'the pass "{label}" is left out')
         self._report_new(sync)
 
         renderer = _kept.renderer_for(blender_scene)
         frame = Frame(renderer, scene, blender_scene, sync.materials.pass_indices)
         crop = _crop_of(blender_scene.render, view)
-        result = self.begin_result(0, 0, crop[2], crop[3], layer=depsgraph.view_layer.name)
+        result = self.begin_result(0, 0, crop[2], crop[3], layer=depsgraph.view_layer.name, view=self.active_view_get())
         shown = time.monotonic()
 
         def progress(fraction: float) -> bool:

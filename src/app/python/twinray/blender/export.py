@@ -1,6 +1,8 @@
 """Saving Blender's scene as scene.json."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -8,16 +10,66 @@ from bpy_extras.io_utils import ExportHelper
 
 from .. import Error
 from .camera import final_view
+from .settings import of_cycles
 from .sync import SceneSync
+
+
+def _left_out(scene: Any) -> Iterator[str]:
+    """Names what scene.json cannot hold, with the flag of `render` that stands for it."""
+    if of_cycles(scene, "film_exposure", 1) != 1:
+        yield "the film's exposure is left out; --exposure sets it for pictures"
+    settings = {
+        "the border": scene.render.use_border,
+        "denoising": scene.twinray.denoise,
+        "the noise threshold": scene.twinray.noise_threshold,
+    }
+    flags = ("--crop", "--denoise", "--noise-threshold")
+    yield from (
+        f"{name} is left out; {flag} asks for it"
+        for (name, is_on), flag in zip(settings.items(), flags, strict=True)
+        if is_on
+    )
+
+
+@contextmanager
+def _changed(owner: Any, **values: Any) -> Iterator[None]:
+    earlier = {name: getattr(owner, name) for name in values}
+    try:
+        for name, value in values.items():
+            setattr(owner, name, value)
+        yield
+    finally:
+        for name, value in earlier.items():
+            setattr(owner, name, value)
 
 
 def export(path: str | os.PathLike[str]) -> list[str]:
     """Writes the present frame, with its meshes and images in a folder beside it. Returns the warnings."""
-    depsgraph = bpy.context.evaluated_depsgraph_get()
-    sync = SceneSync()
-    sync.read(depsgraph)
-    sync.scene_for(final_view(depsgraph, sync.warn), depsgraph.scene.twinray.samples).save(path)
-    return list(sync.warnings)
+    sync, scene = SceneSync(), bpy.context.scene
+    failures: list[Exception] = []
+
+    class Exporter(bpy.types.RenderEngine):
+        """Only an engine gets the scene with the visibility and the modifiers of a render."""
+
+        bl_idname = bl_label = "TWINRAY_EXPORT"
+
+        def render(self, depsgraph: Any) -> None:
+            try:
+                sync.read(depsgraph)
+                sync.scene_for(final_view(depsgraph, sync.warn), scene.twinray.samples).save(path)
+            except Exception as error:
+                failures.append(error)
+
+    bpy.utils.register_class(Exporter)
+    try:
+        alone = dict.fromkeys(("use_compositing", "use_sequencer", "use_multiview"), False)
+        with _changed(scene.render, engine=Exporter.bl_idname, **alone):
+            bpy.ops.render.render(layer=bpy.context.view_layer.name)
+    finally:
+        bpy.utils.unregister_class(Exporter)
+    if failures:
+        raise failures[0]
+    return [*sync.warnings, *_left_out(scene)]
 
 
 class ExportScene(bpy.types.Operator, ExportHelper):
@@ -31,7 +83,7 @@ class ExportScene(bpy.types.Operator, ExportHelper):
         try:
             for warning in export(self.filepath):
                 self.report({"WARNING"}, warning)
-        except Error as error:
+        except (Error, RuntimeError) as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}

@@ -58,11 +58,21 @@ class Materials:
             for material in self.table.values()
         )
 
-    def look_of(self, material: Any) -> Look:
-        name = material.name_full if material else "no material"
+    def has_scattering(self) -> bool:
+        return any(any(material["medium"]["scattering"]) for material in self.table.values() if "medium" in material)
+
+    def look_of(self, material: Any, is_on_strands: bool = False) -> Look:
+        name = (material.name_full if material else "no material") + (" on strands" if is_on_strands else "")
         if name not in self._looks:
-            self._looks[name] = self._add(name, material)
+            self._looks[name] = self._add(name, material, is_on_strands)
         return self._looks[name]
+
+    def with_blenders_names(self, text: str) -> str:
+        """Translates the names of attributes in a warning."""
+        for look in self._looks.values():
+            for ours, name in look.needs.attributes.items():
+                text = text.replace(f'"{ours}" that its material', f'"{name}" that the material "{look.name}"')
+        return text
 
     def with_grid(self, material: Any, name: str, grid: dict[str, Any], density: float) -> str:
         """Adds the material of a volume object."""
@@ -72,8 +82,8 @@ class Materials:
         self.table[name] = NO_SURFACE | {"medium": medium | scaled | {"grid": grid}}
         return name
 
-    def _add(self, name: str, material: Any) -> Look:
-        tree = Tree(f'the material "{name}"', self._images, self._warn, evaluate)
+    def _add(self, name: str, material: Any, is_on_strands: bool) -> Look:
+        tree = Tree(f'the material "{name}"', self._images, self._warn, evaluate, is_on_strands=is_on_strands)
         try:
             table = _table_of(name, _converted(material, tree) if material else {})
             if any(self._earlier.get(key) != part for key, part in table.items()):

@@ -87,7 +87,7 @@ class MeshArrays:
                 arrays[keyword] = array_of(layer.data, "uv", 2) * np.array([1, -1], np.float32) + np.array(
                     [0, 1], np.float32
                 )
-        if needs.has_colors and len(colors := mesh.color_attributes):
+        if needs.colors is not None and len(colors := mesh.color_attributes):
             arrays["colors"] = self._at_corners(colors[max(colors.render_color_index, 0)].name)
         arrays |= {ours: self._at_corners(name) for ours, name in needs.attributes.items()}
         return {name: array for name, array in arrays.items() if array is not None}
@@ -96,7 +96,8 @@ class MeshArrays:
         mesh = self._mesh
         if name == GENERATED:
             size = np.where(np.array(mesh.texspace_size) != 0, mesh.texspace_size, 1)
-            return ((self._positions - mesh.texspace_location) / size / 2 + 0.5).astype(np.float32)[self._vertices]
+            at_rest = array_of(mesh.vertices, "undeformed_co", 3)
+            return ((at_rest - mesh.texspace_location) / size / 2 + 0.5).astype(np.float32)[self._vertices]
         if name in mesh.uv_layers:
             return np.pad(array_of(mesh.uv_layers[name].data, "uv", 2), ((0, 0), (0, 1)))
         attribute = mesh.attributes.get(name)

@@ -31,7 +31,6 @@ class SamplingPanel(_OwnPanel, bpy.types.Panel):
         for name in ("device", "samples", "noise_threshold", "denoise", "viewport_samples", "viewport_denoise"):
             self.layout.prop(context.scene.twinray, name)
         self.layout.prop(context.scene.twinray, "max_bounces")
-        self.layout.prop(context.scene.render, "film_transparent")
         self.layout.operator(ExportScene.bl_idname)
 
 
@@ -46,14 +45,58 @@ class PassesPanel(_OwnPanel, bpy.types.Panel):
             self.layout.prop(context.view_layer, each.switch)
 
 
-def _shared_panels() -> Iterator[Any]:
-    """Cycles' panels for materials, lamps and worlds edit the very values that this engine reads."""
-    prefixes = tuple(f"CYCLES_{name}" for name in ("PT_context_material", "MATERIAL_PT_", "WORLD_PT_", "LIGHT_PT_"))
-    prefixes += ("CYCLES_OBJECT_PT_visibility", "CYCLES_CAMERA_PT_dof", "CYCLES_PT_post_processing")
+# The panels of Cycles that edit values which this engine reads, by the start of their names after "CYCLES_".
+BORROWED = (
+    *(
+        "PT_context_material",
+        "MATERIAL_PT_surface",
+        "MATERIAL_PT_volume",
+        "MATERIAL_PT_displacement",
+        "MATERIAL_PT_settings",
+    ),
+    *(
+        "WORLD_PT_surface",
+        "WORLD_PT_volume",
+        "WORLD_PT_mist",
+        "LIGHT_PT_light",
+        "LIGHT_PT_nodes",
+        "LIGHT_PT_beam_shape",
+    ),
+    *("OBJECT_PT_visibility", "CAMERA_PT_dof", "PT_post_processing", "RENDER_PT_override", "RENDER_PT_filter"),
+    *("RENDER_PT_film", "RENDER_PT_simplify"),
+)
+_borrowed: list[Any] = []
+
+
+class _AsCycles:
+    """A context in which Cycles is the engine."""
+
+    engine = "CYCLES"
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+
+def _copy_of(panel: Any) -> Any:
+    """Cycles' panels share one list of engines, so one cannot be shown without all the others."""
+    bases = (base for base in reversed(panel.__mro__) if base not in bpy.types.Panel.__mro__)
+    members = {
+        name: value for base in bases for name, value in vars(base).items() if name[:2] != "__" and name != "bl_rna"
+    }
+    name = panel.__name__.replace("CYCLES", ENGINE, 1)
+    members |= {"bl_idname": name, "bl_parent_id": members.get("bl_parent_id", "").replace("CYCLES", ENGINE, 1)}
+    members["COMPAT_ENGINES"] = {ENGINE}
+    members["poll"] = classmethod(lambda _, context: context.engine == ENGINE and bool(panel.poll(_AsCycles(context))))
+    return type(name, (bpy.types.Panel,), members)
+
+
+def _general_panels() -> Iterator[Any]:
+    """Those of Blender's own panels that it shows beside Cycles."""
     for panel in bpy.types.Panel.__subclasses__():
-        engines: set[str] = getattr(panel, "COMPAT_ENGINES", set())
-        is_general = {"BLENDER_RENDER", "CYCLES"} <= engines and not panel.__name__.startswith("CYCLES")
-        if is_general or (panel.__name__.startswith(prefixes) and not panel.__name__.endswith("preview")):
+        if {"BLENDER_RENDER", "CYCLES"} <= set(getattr(panel, "COMPAT_ENGINES", ())):
             yield panel
 
 
@@ -62,12 +105,18 @@ def _export_item(menu: Any, _context: Any) -> None:
 
 
 def join_blenders_panels() -> None:
-    for panel in _shared_panels():
-        panel.COMPAT_ENGINES = panel.COMPAT_ENGINES | {ENGINE}
+    for panel in _general_panels():
+        panel.COMPAT_ENGINES.add(ENGINE)
+    for panel in bpy.types.Panel.__subclasses__():
+        if panel.__name__.startswith(tuple(f"CYCLES_{name}" for name in BORROWED)) and panel.is_registered:
+            _borrowed.append(_copy_of(panel))
+            bpy.utils.register_class(_borrowed[-1])
     bpy.types.TOPBAR_MT_file_export.append(_export_item)
 
 
 def leave_blenders_panels() -> None:
-    for panel in _shared_panels():
-        panel.COMPAT_ENGINES = panel.COMPAT_ENGINES - {ENGINE}
+    while _borrowed:
+        bpy.utils.unregister_class(_borrowed.pop())
+    for panel in _general_panels():
+        panel.COMPAT_ENGINES.discard(ENGINE)
     bpy.types.TOPBAR_MT_file_export.remove(_export_item)

@@ -91,10 +91,3 @@ PASSES = (
 
 def wanted_passes(view_layer: Any) -> list[Pass]:
     return [each for each in PASSES if getattr(view_layer, each.switch)]
-
-
-def missing_passes(view_layer: Any) -> list[str]:
-    """Returns the labels of the passes that are switched on, but that this engine does not have."""
-    known = {each.switch for each in PASSES} | {"use_pass_combined", "use_pass_cryptomatte_accurate"}
-    switches = (each for each in view_layer.bl_rna.properties if each.identifier.startswith("use_pass_"))
-    return [each.name for each in switches if each.identifier not in known and getattr(view_layer, each.identifier)]

@@ -85,6 +85,12 @@ def _subsurface(output: Output, weight: Value, scale: float) -> Material:
     return {"subsurface": as_number(weight), "subsurface_radius": np.clip(radius, 1e-6, 1e6).tolist()}
 
 
+def _microfibres(color: Value, roughness: Value) -> Material:
+    """Blender 4 has another model of sheen. The factor is fitted so that a ball reflects as much in both."""
+    factor = compute("minimum", multiply(compute("power", roughness, 1.6), 2.07), multiply(roughness, 1.85))
+    return {"sheen": as_color(multiply(color, factor)), "sheen_roughness": as_number(roughness)}
+
+
 def _principled_since_4(output: Output) -> Material:
     level = output.value("Specular IOR Level")
     material = {
@@ -97,9 +103,10 @@ def _principled_since_4(output: Output) -> Material:
     }
     if not equals(coat := output.value("Coat Weight"), 0):
         material |= {"clearcoat": as_number(coat), "clearcoat_roughness": as_number(output.value("Coat Roughness"))}
+        if not equals(output.value("Coat Tint"), 1):
+            output.warn("has a tinted coat, which is drawn clear")
     if not equals(sheen := output.value("Sheen Weight"), 0):
-        material["sheen"] = as_color(multiply(output.value("Sheen Tint"), sheen))
-        material["sheen_roughness"] = as_number(output.value("Sheen Roughness"))
+        material |= _microfibres(multiply(output.value("Sheen Tint"), sheen), output.value("Sheen Roughness"))
     if (film := output.number("Thin Film Thickness")) > 0:
         film_ior = float(np.clip(output.number("Thin Film IOR"), 1, 8))
         material |= {"iridescence": 1, "film_thickness": min(film, 10000), "film_ior": film_ior}
@@ -198,6 +205,8 @@ def translucent(output: Output) -> Material:
 
 
 def sheen(output: Output) -> Material:
+    if getattr(output.node, "distribution", "") == "MICROFIBER":
+        return _matte(color=0) | _microfibres(output.value("Color"), output.value("Roughness"))
     roughness = as_number(output.value("Roughness", "Sigma"))
     return _matte(color=0, sheen=as_color(output.value("Color")), sheen_roughness=roughness)
 
@@ -292,7 +301,10 @@ def surface_of(output: Output, name: str | int) -> Material:
         return {"color": as_color(source.value("Color", fallback=0.8))}
     material = SHADERS[source.node.type](source)
     relief = _relief(source) if source.find_input("Normal") else {}
-    return material | relief | ({"relief_model": "shadowed"} if relief else {})
+    # Under a tilted normal, Cycles loses some of the diffuse light, but bends reflections back above the surface.
+    is_matte = material.get("type", "principled") in ("principled", "disney")
+    is_matte = is_matte and material.get("metallic", 0) == 0 and material.get("transmission", 0) == 0
+    return material | relief | ({"relief_model": "shadowed"} if relief and is_matte else {})
 
 
 def displacement_of(output: Output, moves_vertices: bool) -> Material:

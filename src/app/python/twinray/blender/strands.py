@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import Mesh
-from .meshes import array_of
+from .meshes import array_of, values_of
 
 DEFAULT_RADIUS = 0.005
 
@@ -18,14 +18,17 @@ class Strands:
     radii: Any
     counts: Any
     uvs: Any = None
+    colors: Any = None
 
     def digest(self) -> bytes:
-        arrays = (self.points, self.radii, self.counts, self.uvs)
+        arrays = (self.points, self.radii, self.counts, self.uvs, self.colors)
         data = b"".join(array.tobytes() for array in arrays if array is not None)
         return hashlib.sha1(data, usedforsecurity=False).digest()
 
     def parts(self) -> dict[int, Mesh]:
-        return {0: Mesh.curves(self.points, self.radii, self.counts, uvs=self.uvs)} if len(self.points) else {}
+        if not len(self.points):
+            return {}
+        return {0: Mesh.curves(self.points, self.radii, self.counts, uvs=self.uvs, colors=self.colors)}
 
 
 def _points_and_radii(data: Any, default_radius: float) -> tuple[Any, Any]:
@@ -35,16 +38,29 @@ def _points_and_radii(data: Any, default_radius: float) -> tuple[Any, Any]:
     return points, np.maximum(array_of(radius.data, "value"), 0) if has_radii else np.full(len(points), default_radius)
 
 
-def point_cloud(data: Any) -> Strands:
+def _colors(data: Any, name: str | None, counts: Any) -> Any:
+    """Returns an attribute for each point, or None if no material asks for one."""
+    if name is None:
+        return None
+    attribute = data.attributes.get(name) if name else next(iter(data.color_attributes), None)
+    values = values_of(attribute)
+    if values is None:
+        return np.zeros((counts.sum(), 3))
+    return np.maximum(np.repeat(values, counts, axis=0) if attribute.domain == "CURVE" else values, 0)
+
+
+def point_cloud(data: Any, color_name: str | None) -> Strands:
     points, radii = _points_and_radii(data, 0.01)
-    return Strands(points, radii, np.ones(len(points), int))
+    counts = np.ones(len(points), int)
+    return Strands(points, radii, counts, colors=_colors(data, color_name, counts))
 
 
-def hair_curves(data: Any) -> Strands:
+def hair_curves(data: Any, color_name: str | None) -> Strands:
     """Cycles draws Catmull-Rom splines through the points. Here each span gets one more point, on that spline."""
     points, radii = _points_and_radii(data, DEFAULT_RADIUS)
     counts = array_of(data.curves, "points_length", dtype=np.int32)
-    rows = np.column_stack([points, radii])
+    colors = _colors(data, color_name, counts)
+    rows = np.column_stack([points, radii, *([] if colors is None else [colors])])
     last = np.repeat(np.cumsum(counts) - 1, counts)
     first, index = last - np.repeat(counts, counts) + 1, np.arange(len(rows))
     before, after, beyond = (rows[np.clip(index + step, first, last)] for step in (-1, 1, 2))
@@ -55,7 +71,13 @@ def hair_curves(data: Any) -> Strands:
     uvs = data.attributes.get("surface_uv_coordinate")
     if uvs is not None:
         uvs = np.repeat(array_of(uvs.data, "vector", 2) * [1, -1] + [0, 1], counts, axis=0)
-    return Strands(both[:, :3], np.maximum(both[:, 3], 0), counts[counts > 0], uvs)
+    return Strands(
+        both[:, :3],
+        np.maximum(both[:, 3], 0),
+        counts[counts > 0],
+        uvs,
+        None if colors is None else np.maximum(both[:, 4:], 0),
+    )
 
 
 def particle_hair(owner: Any, system: Any, is_viewport: bool) -> Strands:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from .. import Mesh, Scene
-from . import strands
+from . import omissions, strands
 from .cache import Cache
 from .camera import View
 from .images import Images
@@ -20,7 +20,7 @@ from .materials import Look, Materials
 from .meshes import MeshArrays
 from .settings import render_settings
 from .volumes import VolumeFiles
-from .world import World
+from .world import World, studio_light
 
 Node = dict[str, Any]
 Parts = dict[int, Mesh]
@@ -41,9 +41,16 @@ def _roles_of(instance: Any, view_layer: Any) -> Node:
     return {key: value for key, value in roles.items() if value != defaults.get(key, 0)}
 
 
+def _shows_in(space: Any, instance: Any) -> bool:
+    if instance.object.type == "LIGHT" and not space.shading.use_scene_lights_render:
+        return False
+    return bool((instance.parent if instance.is_instance else instance.object).visible_in_viewport_get(space))
+
+
 class SceneSync:
     def __init__(self) -> None:
         self.warnings: dict[str, None] = {}  # An ordered set.
+        self.reported: set[str] = set()
         self._images = Images()
         self._world = World()
         self._volume_files = VolumeFiles()
@@ -59,10 +66,17 @@ class SceneSync:
     def warn(self, text: str) -> None:
         self.warnings[text] = None
 
-    def read(self, depsgraph: Any, *, trusts_updates: bool = False) -> bool:
+    def take_new_warnings(self) -> list[str]:
+        """A warning is given when it arises, and not again for every frame."""
+        new = [text for text in self.warnings if text not in self.reported]
+        self.reported = set(self.warnings)
+        return new
+
+    def read(self, depsgraph: Any, *, trusts_updates: bool = False, space: Any = None) -> bool:
         """Returns whether anything has changed.
 
         With `trusts_updates`, the graph must be that of the last reading, and only the geometry that it lists is read.
+        `space` is a 3D view, which may show only some of the scene.
         """
         updates = depsgraph.updates if trusts_updates else []
         self._changed = (
@@ -72,10 +86,13 @@ class SceneSync:
         self.materials = Materials(self._images, self.warn, self.materials)
         self._volume_paths = set()
         scene = depsgraph.scene_eval
-        if scene.render.use_motion_blur and depsgraph.mode == "RENDER":
-            self.warn("motion blur is left out")
-
-        description = self._read_objects(depsgraph) | self._world.read(scene.world, self._images, self.warn)
+        description = self._read_objects(depsgraph, space)
+        if space is None or space.shading.use_scene_world_render:
+            description |= self._world.read(scene.world, self._images, self.warn)
+        else:
+            description |= studio_light(space.shading)
+        has_fog = any(description.get("environment", {}).get("medium", {}).get("scattering", []))
+        self.warnings |= dict.fromkeys(omissions.of_scene(depsgraph, has_fog or self.materials.has_scattering()))
         if scene.render.film_transparent:
             description.pop("background", None)
         description["materials"] = self.materials.table
@@ -98,15 +115,17 @@ class SceneSync:
             size = {"width": view.width, "height": view.height, "spp": samples}
             scene.edit({"camera": view.camera, "render": self._settings | size})
         for text in scene.warnings:
-            self.warn(text.removeprefix("edit: "))
+            self.warn(self.materials.with_blenders_names(text.removeprefix("edit: ")))
         return scene
 
-    def _read_objects(self, depsgraph: Any) -> dict[str, Any]:
+    def _read_objects(self, depsgraph: Any, space: Any) -> dict[str, Any]:
         nodes: list[Node] = []
         prototypes: dict[Hashable, Node | None] = {}
         roles: dict[Hashable, Node] = {}
         for instance in depsgraph.object_instances:
             owner = instance.object
+            if space is not None and not _shows_in(space, instance):
+                continue
             names = (owner.name_full, instance.parent.name_full if instance.is_instance else "")
             # The instances of geometry nodes all have their owner's name, so only the data tell them apart.
             key = (names[0], owner.data.as_pointer() if owner.data else 0, instance.show_self, instance.show_particles)
@@ -117,6 +136,7 @@ class SceneSync:
                 continue
             if names not in roles:
                 roles[names] = {} if owner.type == "LIGHT" else _roles_of(instance, depsgraph.view_layer)
+                self.warnings |= dict.fromkeys(omissions.of_object(owner))
             matrix = [row[:] for row in instance.matrix_world]
             nodes.append({"name": owner.name, "matrix": matrix, "instance": contents["name"]} | roles[names])
             if contents["name"] == "":
@@ -138,23 +158,23 @@ class SceneSync:
         if instance.show_self and owner.type == "VOLUME":
             children += self._volume(owner, materials[0])
         elif instance.show_self and owner.type in ("MESH", "CURVES", "POINTCLOUD"):
-            looks = [self.materials.look_of(material) for material in materials]
+            looks = [self.materials.look_of(material, owner.type != "MESH") for material in materials]
             readers: dict[str, Callable[[], Any]] = {
                 "MESH": lambda: self._mesh_arrays(owner, looks),
-                "CURVES": lambda: strands.hair_curves(owner.data),
-                "POINTCLOUD": lambda: strands.point_cloud(owner.data),
+                "CURVES": lambda: strands.hair_curves(owner.data, looks[0].needs.colors),
+                "POINTCLOUD": lambda: strands.point_cloud(owner.data, looks[0].needs.colors),
             }
             children += self._shapes(instance, "", looks, readers[owner.type])
         for system in owner.particle_systems if instance.show_particles else []:
             if system.settings.type == "HAIR" and system.settings.render_type == "PATH":
-                look = self.materials.look_of(materials[min(system.settings.material, len(materials)) - 1])
+                look = self.materials.look_of(materials[min(system.settings.material, len(materials)) - 1], True)
                 children += self._hair(instance, system, look, depsgraph.mode == "VIEWPORT")
         return {"name": "", "children": children} if children else None
 
     @staticmethod
     def _mesh_arrays(owner: Any, looks: list[Look]) -> MeshArrays:
         """A mesh in edit mode holds its arrays in another form."""
-        return MeshArrays(owner.to_mesh() if owner.mode == "EDIT" else owner.data, looks)
+        return MeshArrays(owner.to_mesh() if owner.mode == "EDIT" or owner.data.is_editmode else owner.data, looks)
 
     def _hair(self, instance: Any, system: Any, look: Look, is_viewport: bool) -> list[Node]:
         return self._shapes(

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from mathutils import Matrix
 
 from .. import InputError
 from .math_nodes import MATH_NODES
@@ -42,7 +43,7 @@ def _uv_map(output: Output, name: str = "") -> Coordinates:
 
 
 def _generated(output: Output) -> Coordinates:
-    if output.tree.is_world:
+    if output.tree.is_world or output.tree.is_on_strands:
         return _space("object")
     return Coordinates({"vector": {"attribute": output.tree.needs.add_attribute(GENERATED)}}, np.eye(4))
 
@@ -70,15 +71,33 @@ def attribute_node(output: Output) -> Value:
     name = node.layer_name if node.type == "VERTEX_COLOR" else node.attribute_name
     if getattr(node, "attribute_type", "GEOMETRY") != "GEOMETRY" or output.socket.name == "Alpha":
         return unknown_node(output)
-    if node.type == "VERTEX_COLOR" and not name:
-        needs.has_colors = True
-        return {"vertex_color": True}
-    value = {"attribute": needs.add_attribute(name)}
+    if output.tree.is_on_strands and needs.colors not in (None, name):
+        return unknown_node(output)
+    value: Value = {"vertex_color": True}
+    if output.tree.is_on_strands or (node.type == "VERTEX_COLOR" and not name):
+        needs.colors = name
+    else:
+        value = {"attribute": needs.add_attribute(name)}
     return compute("dot", value, 1 / 3) if output.socket.name == "Fac" else value
 
 
+def own_mapping_of(output: Output) -> Any:
+    """Returns the matrix of the Texture Mapping in a texture node's sidebar."""
+    own = output.node.texture_mapping
+    matrix = Matrix.LocRotScale(
+        own.translation if own.vector_type in ("POINT", "TEXTURE") else None, own.rotation, own.scale
+    )
+    return np.array(matrix.inverted_safe() if own.vector_type == "TEXTURE" else matrix)
+
+
 def _vector_of(output: Output, fallback: Callable[[Output], Coordinates] = _generated) -> Value:
-    return output.value("Vector") if output.source("Vector") else fallback(output)
+    vector = output.value("Vector") if output.source("Vector") else fallback(output)
+    matrix = own_mapping_of(output)
+    if isinstance(vector, Coordinates):
+        return vector.transformed(matrix)
+    if not np.array_equal(matrix, np.eye(4)):
+        output.warn("has a Texture Mapping of its own, which is left out")
+    return vector
 
 
 def _image_coordinates(vector: Value) -> dict[str, Any]:

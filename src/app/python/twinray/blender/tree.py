@@ -16,7 +16,7 @@ class Needs:
 
     uv_maps: list[str] = field(default_factory=list)
     attributes: dict[str, str] = field(default_factory=dict)  # Blender's names by ours.
-    has_colors: bool = False
+    colors: str | None = None  # The attribute that becomes the vertex colours.
 
     def add_attribute(self, name: str) -> str:
         ours = f"{re.sub('[^a-z0-9]', '_', name.lower())}_{name.encode().hex()[-8:]}"
@@ -36,6 +36,7 @@ class Tree:
     report: Callable[[str], None]
     evaluate: Callable[["Output"], Value]
     is_world: bool = False
+    is_on_strands: bool = False  # Curves and points have colours, but no other attributes.
     needs: Needs = field(default_factory=Needs)
     steps: int = 0
 

@@ -81,6 +81,17 @@ class _Tracer:
                     return
 
 
+def _lighting_of(shading: Any) -> tuple[Any, ...]:
+    names = (
+        "use_scene_lights_render",
+        "use_scene_world_render",
+        "studio_light",
+        "studiolight_rotate_z",
+        "studiolight_intensity",
+    )
+    return tuple(getattr(shading, name) for name in names)
+
+
 class Viewport:
     def __init__(self) -> None:
         self.sync = SceneSync()
@@ -92,19 +103,23 @@ class Viewport:
         self._failure = ""
         self._texture: tuple[_Picture, Any] | None = None
         self._settings: tuple[Any, ...] = ()
+        self._lighting: tuple[Any, ...] = ()
 
-    def update(self, depsgraph: Any) -> None:
+    def update(self, depsgraph: Any, space: Any) -> None:
         """Selecting an object, say, changes nothing that is rendered, and then the samples stay."""
         scene = depsgraph.scene_eval
         own = scene.twinray
-        has_changed = self.sync.read(depsgraph, trusts_updates=self._has_read)
+        has_changed = self.sync.read(depsgraph, trusts_updates=self._has_read, space=space)
+        self._lighting = _lighting_of(space.shading)
         settings = own.viewport_samples, own.device.lower(), own.viewport_denoise, scene.render.film_transparent
         if has_changed or settings != self._settings:
             self._view = None
         self._has_read, self._settings = True, settings
 
-    def draw(self, context: Any) -> tuple[str, bool]:
+    def draw(self, context: Any, depsgraph: Any) -> tuple[str, bool]:
         """Returns a line for the status, and whether the picture is finished."""
+        if _lighting_of(context.space_data.shading) != self._lighting:  # Blender does not count this as an update.
+            self.update(depsgraph, context.space_data)
         view = viewport_view(context)
         if view != self._view:
             self._view = view

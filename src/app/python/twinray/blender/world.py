@@ -10,7 +10,7 @@ from mathutils import Matrix
 from .. import Renderer, Scene, Texture
 from .images import Images
 from .math_nodes import mapping_matrix
-from .texture_nodes import evaluate
+from .texture_nodes import evaluate, own_mapping_of
 from .tree import Output, Tree, output_of
 from .values import Value, add, as_color, constant, is_constant, mix, multiply
 from .volumes import medium_of
@@ -28,6 +28,14 @@ def _orientation(turn: Any = None) -> list[float]:
     return [math.degrees(angle) for angle in ((turn or Matrix.Identity(3)) @ BLENDER_FROM_MAP).to_euler("XYZ")]
 
 
+def studio_light(shading: Any) -> dict[str, Any]:
+    """Returns the environment of a viewport that does not use the scene's world."""
+    turn = _orientation(Matrix.Rotation(-shading.studiolight_rotate_z, 3, "Z"))
+    path = shading.selected_studio_light.path
+    source = {"image": path, "orientation": turn} if path else {"color": 0.5}
+    return {"environment": source | {"strength": shading.studiolight_intensity}}
+
+
 def _find_upstream(output: Output, kinds: tuple[str, ...], depth: int = 0) -> Output | None:
     if output.node.type in kinds:
         return output
@@ -37,12 +45,15 @@ def _find_upstream(output: Output, kinds: tuple[str, ...], depth: int = 0) -> Ou
 
 def _turn_of(texture: Output) -> Any:
     """Returns the rotation that the mapping nodes before a texture give it."""
-    matrix, source = np.eye(4), texture.source("Vector")
+    matrix, source = own_mapping_of(texture), texture.source("Vector")
     while source and source.node.type == "MAPPING":
         matrix, source = matrix @ mapping_matrix(source), source.source("Vector")
     if source and source.socket.name not in ("Generated", "Object"):
         source.warn("cannot be followed as a direction, and is left out")
-    return Matrix(matrix).to_3x3().normalized().inverted_safe()
+    linear = Matrix(matrix).to_3x3()
+    if linear.is_negative or np.ptp(linear.to_scale()) > 1e-3 * max(linear.to_scale()):
+        texture.warn("is mirrored or stretched by its mapping, but is only turned")
+    return linear.normalized().inverted_safe()
 
 
 def _panorama(source: Output) -> dict[str, Any]:
@@ -108,6 +119,8 @@ class World:
                 source.warn("shows the camera a background that varies, which is left out")
         else:
             result["environment"] = self._environment(output, "Surface")
+        if not getattr(getattr(world, "cycles_visibility", None), "camera", True):
+            result["background"] = {"color": 0}
         if medium := medium_of(output):
             result["environment"]["medium"] = medium
         return result
