@@ -126,6 +126,16 @@ def test_a_volume_object_is_as_dense_as_in_cycles(blender, tmp_path):
     np.testing.assert_allclose(ours, cycles, atol=0.02)
 
 
+@pytest.mark.skipif("TWINRAY_BPY" not in os.environ, reason="TWINRAY_BPY is not set")
+def test_the_benchmark_reaches_the_noise_of_cycles(tmp_path):
+    root = Path(__file__).parents[3]
+    OpenImageIO.ImageBuf(np.ones((8, 16, 3), np.float32)).write(str(tmp_path / "sky.hdr"))
+    script = [os.environ["TWINRAY_BPY"], root / "bench/cycles/views-in-blender", "--device", "cpu", "--cases", "16:8"]
+    inputs = [root / "tests/scenes/import/cards.gltf", tmp_path / "sky.hdr"]
+    run([*script, "--save", tmp_path], *inputs)
+    assert len(list(tmp_path.glob("TWINRAY-*.png"))) == len(list(tmp_path.glob("CYCLES-*.png"))) == 24
+
+
 @pytest.mark.skipif(not shutil.which("blender") or not shutil.which("xvfb-run"), reason="it needs blender and Xvfb")
 def test_the_viewport_follows_an_edit(tmp_path):
     window = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 800x600x24", *BLENDER]
