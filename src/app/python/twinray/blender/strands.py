@@ -42,7 +42,7 @@ def _colors(data: Any, name: str | None, counts: Any) -> Any:
     """Returns an attribute for each point, or None if no material asks for one."""
     if name is None:
         return None
-    attribute = data.attributes.get(name) if name else next(iter(data.color_attributes), None)
+    attribute: Any = data.attributes.get(name) if name else next(iter(data.color_attributes), None)
     values = values_of(attribute)
     if values is None:
         return np.zeros((counts.sum(), 3))
