@@ -17,7 +17,7 @@ std::optional<Value> property(const aiMaterial& material, const char* key, unsig
 
 float within(float value, float most = 1) { return value > 0 ? min(value, most) : 0; }
 
-std::string color_text(aiColor3D color, float most = 1) {
+std::string color_text(const aiColor3D& color, float most = 1) {
   return numbers(within(color.r, most), within(color.g, most), within(color.b, most));
 }
 

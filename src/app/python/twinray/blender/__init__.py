@@ -27,6 +27,8 @@ def register() -> None:
 
 
 def unregister() -> None:
+    if not Engine.is_registered:
+        return
     atexit.unregister(unregister)
     bpy.app.handlers.load_post.remove(forget_warnings)
     panels.leave_blenders_panels()

@@ -103,6 +103,17 @@ PolygonMesh read_binary_stl(const SourceFile& file, Warnings& warnings, DVec3 or
   return mesh;
 }
 
+/// A whole file may be on one line, so the name ends where the first facet begins.
+std::string read_solid_name(Scanner& scanner) {
+  std::string name;
+  for (Scanner ahead = scanner; ahead.has_word(); scanner = ahead) {
+    const std::string_view part = ahead.word();
+    if (lowercase(std::string(part)) == "facet" && lowercase(std::string(Scanner(ahead).word())) == "normal") break;
+    name.append(name.empty() ? "" : " ").append(part);
+  }
+  return name;
+}
+
 /// Whether the rest of a line is a further solid, and not just a name that has that word in it.
 bool begins_solid(Scanner line) {
   return lowercase(std::string(line.word())) == "solid" &&
@@ -117,13 +128,7 @@ PolygonMesh read_text_stl(const SourceFile& file, Warnings& warnings, DVec3 orig
   for (std::string_view word = scanner.word_on_any_line(); !word.empty(); word = scanner.word_on_any_line()) {
     const std::string keyword = lowercase(std::string(word));
     if (keyword == "solid") {
-      // A whole file may be on one line, so the name ends where the first facet begins.
-      std::string& name = mesh.parts.emplace_back().name;
-      for (Scanner ahead = scanner; ahead.has_word(); scanner = ahead) {
-        const std::string_view part = ahead.word();
-        if (lowercase(std::string(part)) == "facet" && lowercase(std::string(Scanner(ahead).word())) == "normal") break;
-        name.append(name.empty() ? "" : " ").append(part);
-      }
+      mesh.parts.push_back({read_solid_name(scanner)});
     } else if (mesh.parts.empty()) {
       scanner.fail_expecting("\"solid\"", word);
     } else if (keyword == "vertex") {
