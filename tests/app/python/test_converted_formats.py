@@ -76,6 +76,7 @@ def test_stl_has_the_colours_of_its_facets(tmp_path, header, spare):
         ("part.fbx", b"Kaydara FBX Binary  \x00\x1a\x00" + b"\xff" * 200, "part.fbx: "),
         ("part.dae", "<html></html>", "part.dae: not a readable .dae file"),
         ("part.off", "OFF\n2000000000 2000000000 0\n", "part.off: "),
+        ("part.off", "OFF\n4294967299 1 0\n", "expected a whole number"),
         ("part.3mf", "PK", "part.3mf: "),
     ],
 )

@@ -45,7 +45,7 @@ TEST_P(DamagedFiles, LoadOrGiveOneLineThatNamesAFile) {
 
 INSTANTIATE_TEST_SUITE_P(, DamagedFiles,
                          testing::Values("json", "gltf", "obj", "mtl", "ply", "xml", "serialized", "pbrt", "vol",
-                                         "curves", "stl"),
+                                         "curves", "stl", "off"),
                          [](const auto& test) { return test.param; });
 
 /// Returns one mesh in each format, keyed by file name.

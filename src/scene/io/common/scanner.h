@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <utility>
 #include "scene/io/common/messages.h"
 #include "scene/io/common/parse_number.h"
 #include "scene/io/common/source_file.h"
@@ -37,7 +38,8 @@ std::optional<T> parse_loose_number(std::string_view word) {
   std::ranges::replace_if(text, [](char letter) { return letter == 'D' || letter == 'd'; }, 'e');
   if constexpr (std::is_integral_v<T>) {
     const std::optional<double> real = parse_number<double>(text);
-    const bool is_whole = real && *real == floor(*real) && abs(*real) < 0x1p53 && (*real >= 0 || std::is_signed_v<T>);
+    const bool is_whole =
+        real && *real == floor(*real) && abs(*real) < 0x1p53 && std::in_range<T>(static_cast<int64_t>(*real));
     return is_whole ? std::optional(static_cast<T>(*real)) : std::nullopt;
   } else {
     return parse_number<T>(text);
