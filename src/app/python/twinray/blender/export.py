@@ -18,17 +18,13 @@ def _left_out(scene: Any) -> Iterator[str]:
     """Names what scene.json cannot hold, with the flag of `render` that stands for it."""
     if of_cycles(scene, "film_exposure", 1) != 1:
         yield "the film's exposure is left out; --exposure sets it for pictures"
-    settings = {
-        "the border": scene.render.use_border,
-        "denoising": scene.twinray.denoise,
-        "the noise threshold": scene.twinray.noise_threshold,
-    }
-    flags = ("--crop", "--denoise", "--noise-threshold")
-    yield from (
-        f"{name} is left out; {flag} asks for it"
-        for (name, is_on), flag in zip(settings.items(), flags, strict=True)
-        if is_on
-    )
+    for is_on, name, flag in (
+        (scene.render.use_border, "the border", "--crop"),
+        (scene.twinray.denoise, "denoising", "--denoise"),
+        (scene.twinray.noise_threshold, "the noise threshold", "--noise-threshold"),
+    ):
+        if is_on:
+            yield f"{name} is left out; {flag} asks for it"
 
 
 @contextmanager

@@ -22,6 +22,7 @@ from .values import (
     mix,
     multiply,
     own_keys,
+    smoothstep,
     subtract,
 )
 
@@ -165,7 +166,7 @@ def map_range_node(output: Output) -> Value:
     if output.node.clamp or kind.startswith("SMOOTH"):
         fraction = compute("saturate", fraction)
     if kind.startswith("SMOOTH"):
-        fraction = multiply(compute("power", fraction, 2), subtract(3, multiply(fraction, 2)))
+        fraction = smoothstep(fraction)
     return add(multiply(fraction, subtract(high, low)), low)
 
 
@@ -202,13 +203,15 @@ def combine_node(output: Output) -> Value:
     return add(add(x, y), z)
 
 
-def mapping_matrix(output: Output) -> Any:
-    kind = output.node.vector_type
-    location, rotation, scale = output.fixed("Location"), output.fixed("Rotation"), output.fixed("Scale")
-    matrix = Matrix.LocRotScale(location, Euler(rotation), scale)
+def matrix_of_mapping(kind: str, location: Any, rotation: Any, scale: Any) -> Any:
+    matrix = Matrix.LocRotScale(location if kind in ("POINT", "TEXTURE") else None, Euler(rotation), scale)
     if kind == "TEXTURE":
         return np.array(matrix.inverted_safe())
     return np.array(matrix.inverted_safe().transposed().to_3x3().to_4x4() if kind == "NORMAL" else matrix)
+
+
+def mapping_matrix(output: Output) -> Any:
+    return matrix_of_mapping(output.node.vector_type, *map(output.fixed, ("Location", "Rotation", "Scale")))
 
 
 def mapping_node(output: Output) -> Value:

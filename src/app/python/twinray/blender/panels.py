@@ -45,25 +45,26 @@ class PassesPanel(_OwnPanel, bpy.types.Panel):
             self.layout.prop(context.view_layer, each.switch)
 
 
-# The panels of Cycles that edit values which this engine reads, by the start of their names after "CYCLES_".
+# The panels of Cycles that edit values which this engine reads, by the start of their names.
 BORROWED = (
-    *(
-        "PT_context_material",
-        "MATERIAL_PT_surface",
-        "MATERIAL_PT_volume",
-        "MATERIAL_PT_displacement",
-        "MATERIAL_PT_settings",
-    ),
-    *(
-        "WORLD_PT_surface",
-        "WORLD_PT_volume",
-        "WORLD_PT_mist",
-        "LIGHT_PT_light",
-        "LIGHT_PT_nodes",
-        "LIGHT_PT_beam_shape",
-    ),
-    *("OBJECT_PT_visibility", "CAMERA_PT_dof", "PT_post_processing", "RENDER_PT_override", "RENDER_PT_filter"),
-    *("RENDER_PT_film", "RENDER_PT_simplify"),
+    "CYCLES_PT_context_material",
+    "CYCLES_MATERIAL_PT_surface",
+    "CYCLES_MATERIAL_PT_volume",
+    "CYCLES_MATERIAL_PT_displacement",
+    "CYCLES_MATERIAL_PT_settings",
+    "CYCLES_WORLD_PT_surface",
+    "CYCLES_WORLD_PT_volume",
+    "CYCLES_WORLD_PT_mist",
+    "CYCLES_LIGHT_PT_light",
+    "CYCLES_LIGHT_PT_nodes",
+    "CYCLES_LIGHT_PT_beam_shape",
+    "CYCLES_OBJECT_PT_visibility",
+    "CYCLES_CAMERA_PT_dof",
+    "CYCLES_PT_post_processing",
+    "CYCLES_RENDER_PT_override",
+    "CYCLES_RENDER_PT_filter",
+    "CYCLES_RENDER_PT_film",
+    "CYCLES_RENDER_PT_simplify",
 )
 _borrowed: list[Any] = []
 
@@ -108,7 +109,7 @@ def join_blenders_panels() -> None:
     for panel in _general_panels():
         panel.COMPAT_ENGINES.add(ENGINE)
     for panel in bpy.types.Panel.__subclasses__():
-        if panel.__name__.startswith(tuple(f"CYCLES_{name}" for name in BORROWED)) and panel.is_registered:
+        if panel.__name__.startswith(BORROWED) and panel.is_registered:
             _borrowed.append(_copy_of(panel))
             bpy.utils.register_class(_borrowed[-1])
     bpy.types.TOPBAR_MT_file_export.append(_export_item)

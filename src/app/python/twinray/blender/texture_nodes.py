@@ -5,10 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from mathutils import Matrix
 
 from .. import InputError
-from .math_nodes import MATH_NODES
+from .math_nodes import MATH_NODES, matrix_of_mapping
 from .tree import GENERATED, Output
 from .values import (
     FLIP_V,
@@ -22,6 +21,7 @@ from .values import (
     lookup_at,
     mix,
     multiply,
+    smoothstep,
     subtract,
 )
 
@@ -84,10 +84,7 @@ def attribute_node(output: Output) -> Value:
 def own_mapping_of(output: Output) -> Any:
     """Returns the matrix of the Texture Mapping in a texture node's sidebar."""
     own = output.node.texture_mapping
-    matrix = Matrix.LocRotScale(
-        own.translation if own.vector_type in ("POINT", "TEXTURE") else None, own.rotation, own.scale
-    )
-    return np.array(matrix.inverted_safe() if own.vector_type == "TEXTURE" else matrix)
+    return matrix_of_mapping(own.vector_type, own.translation, own.rotation, own.scale)
 
 
 def _vector_of(output: Output, fallback: Callable[[Output], Coordinates] = _generated) -> Value:
@@ -195,7 +192,7 @@ def gradient_node(output: Output) -> Value:
     shape = {"RADIAL": "radial", "SPHERICAL": "spherical", "QUADRATIC_SPHERE": "spherical"}.get(kind, "linear")
     value = lookup_at(vector) | {"gradient": shape}
     if kind == "EASING":
-        return multiply(compute("power", value, 2), subtract(3, multiply(value, 2)))
+        return smoothstep(value)
     return compute("power", value, 2) if kind.startswith("QUADRATIC") else value
 
 

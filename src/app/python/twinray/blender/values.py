@@ -153,6 +153,10 @@ def mix(first: Value, second: Value, amount: Value) -> Value:
     return {"mix": {"first": described(first), "second": described(second), "amount": as_number(amount, -1e9, 1e9)}}
 
 
+def smoothstep(fraction: Value) -> Value:
+    return multiply(compute("power", fraction, 2), subtract(3, multiply(fraction, 2)))
+
+
 def channel_of(value: Value, index: int) -> Value:
     if is_plain_image(value) and "channel" not in value:
         factor = constant(value.get("factor", 1))[index]
