@@ -240,6 +240,20 @@ def smoke_and_hair():
     look((0, -6, 2.5), (0, 0, 1))
 
 
+def saturation_and_powers():
+    start()
+    for x, exponent in ((-2, None), (0, 2), (2, 3)):
+        nodes = material()
+        if exponent is None:
+            squares = nodes.add("TexChecker", {"Color1": (0.6, 0.4, 0.4), "Color2": (0.4, 0.4, 0.6), "Scale": 2})
+            color = nodes.add("HueSaturation", {"Color": squares, "Saturation": 2})
+        else:
+            signed = nodes.add("Math", {0: nodes.add("TexGradient"), 1: 0.8}, operation="SUBTRACT")
+            color = nodes.add("Math", {0: nodes.add("Math", {0: signed, 1: exponent}, operation="POWER"), 1: 0.6})
+        shape("plane", nodes.output(Surface=nodes.add("Emission", {"Color": color})), location=(x, 0, 0))
+    look((0, -0.1, 6), (0, 0, 0))
+
+
 COMPARED = (
     default_cube,
     textured_model_under_hdri,
@@ -249,4 +263,5 @@ COMPARED = (
     procedural_nodes,
     lenses_and_compositing,
     smoke_and_hair,
+    saturation_and_powers,
 )

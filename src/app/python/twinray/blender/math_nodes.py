@@ -28,7 +28,7 @@ from .values import (
 
 SAME_OPERATIONS = {
     name.upper(): name
-    for name in ("add", "subtract", "multiply", "divide", "power", "minimum", "maximum", "absolute", "sine", "floor")
+    for name in ("add", "subtract", "multiply", "divide", "minimum", "maximum", "absolute", "sine", "floor")
 } | {"LESS_THAN": "less_than", "GREATER_THAN": "greater_than", "FRACT": "fraction", "FRACTION": "fraction"}
 SAME_OPERATIONS |= {"DOT_PRODUCT": "dot", "LENGTH": "length", "SCALE": "multiply"}
 
@@ -41,12 +41,21 @@ def _floored_modulo(a: Value, b: Value) -> Value:
     return multiply(compute("fraction", compute("divide", a, b)), b)
 
 
+def _power(a: Value, b: Value) -> Value:
+    """Cycles raises a negative number to a whole power, where our own operation gives 0."""
+    if not is_constant(b) or np.any(b % 1):
+        return compute("power", a, b)
+    size = compute("power", compute("absolute", a), b)
+    return multiply(size, _sign(a)) if np.all(b % 2) else size
+
+
 def _cosine(a: Value) -> Value:
     return compute("sine", add(a, math.pi / 2))
 
 
 OTHER_OPERATIONS: dict[str, Callable[[Value, Value, Value], Value]] = {
     "MULTIPLY_ADD": lambda a, b, c: add(multiply(a, b), c),
+    "POWER": lambda a, b, c: _power(a, b),
     "SQRT": lambda a, b, c: compute("power", a, 0.5),
     "INVERSE_SQRT": lambda a, b, c: compute("power", a, -0.5),
     "EXPONENT": lambda a, b, c: compute("power", math.e, a),
@@ -175,7 +184,9 @@ def hue_saturation_node(output: Output) -> Value:
     result = color
     if not equals(saturation, 1):
         red, green, blue = (channel_of(color, index) for index in range(3))
-        result = compute("maximum", mix(compute("maximum", compute("maximum", red, green), blue), color, saturation), 0)
+        grey = compute("maximum", compute("maximum", red, green), blue)
+        # A mix would stop at a saturation of 1.
+        result = compute("maximum", add(multiply(subtract(color, grey), saturation), grey), 0)
     if not equals(output.value("Hue"), 0.5):
         output.warn("changes the hue, which is left out")
     return mix(color, multiply(result, output.value("Value")), output.value("Fac"))

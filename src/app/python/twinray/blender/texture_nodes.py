@@ -137,8 +137,8 @@ def image_node(output: Output) -> Value:
 
 
 def checker_node(output: Output) -> Value:
-    # As in Cycles, a face that lies exactly between two cubes belongs to the upper one.
-    cube = compute("floor", add(multiply(_vector_of(output), output.value("Scale")), 1e-5))
+    # As in Cycles, a face that lies exactly between two cubes belongs to the one that is nearer to 0.5.
+    cube = compute("floor", add(multiply(_vector_of(output), multiply(output.value("Scale"), 1 - 2e-5)), 1e-5))
     is_odd = multiply(compute("fraction", compute("dot", cube, 0.5)), 2)
     return is_odd if output.socket.name == "Fac" else mix(output.value("Color2"), output.value("Color1"), is_odd)
 
