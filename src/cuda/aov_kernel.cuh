@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cuda/runtime/launch.cuh"
-#include "render/kernel/integrator/first_hit.h"
+#include "render/kernel/aovs/first_hit.h"
 
 namespace twinray::cuda {
 

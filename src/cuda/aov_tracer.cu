@@ -3,7 +3,7 @@
 #include "cuda/aov_kernel.cuh"
 #include "cuda/aov_tracer.h"
 #include "cuda/runtime/launch.cuh"
-#include "render/kernel/integrator/first_hit.h"
+#include "render/kernel/aovs/first_hit.h"
 
 namespace twinray::cuda {
 namespace {

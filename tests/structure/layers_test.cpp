@@ -40,9 +40,9 @@ const std::vector<Layer> layers{
 };
 
 /// The folders of the path tracer. Each may include only those before it.
-constexpr std::array<std::string_view, 13> kernel_folders{"sampling", "data",    "cameras",   "shapes", "textures",
-                                                          "bsdf",     "accel",   "lights",    "media",  "guiding",
-                                                          "film",     "denoise", "integrator"};
+constexpr std::array<std::string_view, 14> kernel_folders{"sampling", "data",    "cameras",    "shapes", "textures",
+                                                          "bsdf",     "accel",   "lights",     "media",  "guiding",
+                                                          "film",     "denoise", "integrator", "aovs"};
 
 constexpr size_t most_modules = 20;
 

@@ -9,7 +9,7 @@
 #include "render/cpu/tracer.h"
 #include "render/debug/checked_tracer.h"
 #include "render/device/aov_images.h"
-#include "render/kernel/integrator/first_hit.h"
+#include "render/kernel/aovs/first_hit.h"
 
 namespace twinray {
 namespace {

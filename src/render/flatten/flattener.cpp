@@ -169,7 +169,8 @@ void Flattener::update_constants(const Scene& scene) {
   const RenderSettings& settings = scene.settings;
   kernel::SceneConstants& constants = flat_.constants;
   constants.max_bounces = settings.max_bounces;
-  constants.max_rough_bounces = static_cast<uint16_t>(settings.max_rough_bounces);
+  constants.bounce_limits = kernel::BounceCounts::from(settings.max_diffuse_bounces, settings.max_glossy_bounces,
+                                                       settings.max_volume_bounces);
   constants.roulette_after = settings.roulette_after;
   constants.firefly_clamp = settings.firefly_clamp > 0 ? settings.firefly_clamp : infinity;
   const bool clamps_samples = settings.sample_clamp > 0 && settings.debug_view == DebugView::off;

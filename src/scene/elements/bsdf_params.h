@@ -63,11 +63,20 @@ struct Conductor : MicrofacetParams {
   std::optional<Rgb> eta;
   std::optional<Rgb> k;
 
+  float coat_ior = 1;  ///< If above 1, the metal has a clear coat. The rest are as in Plastic.
+  Textured<float> coat_roughness{0};
+  float coat_depth = 0;
+  uint32_t base_bounces = 0;
+
   static constexpr auto fields() {
     return with_microfacet_fields(Field{"color", &Conductor::color, unit_interval, Quantity::color},
                                   Field{"roughness", &Conductor::roughness, unit_interval},
                                   Field{"metal", &Conductor::metal}, Field{"eta", &Conductor::eta, Range{0, 1000}},
-                                  Field{"k", &Conductor::k, Range{0, 1000}});
+                                  Field{"k", &Conductor::k, Range{0, 1000}},
+                                  Field{"coat_ior", &Conductor::coat_ior, Range{1, 8}},
+                                  Field{"coat_roughness", &Conductor::coat_roughness, unit_interval},
+                                  Field{"coat_depth", &Conductor::coat_depth, Range{0, 100}},
+                                  Field{"base_bounces", &Conductor::base_bounces, Range{0, 65536}});
   }
 
   /// Returns the complex index of refraction, if any. An absent `eta` or `k` is taken from the named metal.

@@ -65,8 +65,8 @@ struct RenderSettings {
   DeltaLightsPass delta_lights_pass = DeltaLightsPass::glass;
   /// If false, passing through smooth thin glass is no bounce, and a camera ray is still one behind it.
   bool thin_glass_bounces = true;
-  /// If above 0, a second limit, on the bounces off surfaces that are neither mirrors nor transmit light.
-  uint32_t max_rough_bounces = 0;
+  /// If above 0, further limits for each kind of bounce.
+  uint32_t max_diffuse_bounces = 0, max_glossy_bounces = 0, max_volume_bounces = 0;
   TransparentGlass transparent_glass = TransparentGlass::all;
   float occlusion_distance = 1;  ///< How far the ambient_occlusion pass looks.
   DebugView debug_view = DebugView::off;
@@ -78,7 +78,9 @@ struct RenderSettings {
                       Field{"height", &RenderSettings::height, Range{1, limits::image_side}},
                       Field{"spp", &RenderSettings::spp, Range{1, limits::samples_per_pixel}},
                       Field{"max_bounces", &RenderSettings::max_bounces, Range{0, limits::bounces}},
-                      Field{"max_rough_bounces", &RenderSettings::max_rough_bounces, Range{0, 65535}},
+                      Field{"max_diffuse_bounces", &RenderSettings::max_diffuse_bounces, Range{0, 255}},
+                      Field{"max_glossy_bounces", &RenderSettings::max_glossy_bounces, Range{0, 255}},
+                      Field{"max_volume_bounces", &RenderSettings::max_volume_bounces, Range{0, 255}},
                       Field{"roulette_after", &RenderSettings::roulette_after, Range{0, limits::bounces}},
                       Field{"seed", &RenderSettings::seed, Range{0, std::numeric_limits<uint32_t>::max()}},
                       Field{"filter", &RenderSettings::filter},

@@ -132,7 +132,7 @@ def room_with_area_lamps():
 
 
 def glass():
-    start().cycles.glossy_bounces = 12  # Cycles counts the reflections inside glass among these.
+    start()
     world((0.5, 0.6, 0.8))
     shape("plane", material({"Base Color": (0.6, 0.5, 0.3), "Roughness": 0.8}), size=10)
     clear = material({"Transmission Weight|Transmission": 1, "Roughness": 0, "Base Color": (0.7, 1, 0.8), "IOR": 1.45})
@@ -254,6 +254,17 @@ def saturation_and_powers():
     look((0, -0.1, 6), (0, 0, 0))
 
 
+def fog():
+    start()
+    world((0.05, 0.05, 0.05))
+    shape("plane", shader("BsdfDiffuse"), size=12)
+    mist = material()
+    mist.tree.nodes.remove(mist.principled)
+    shape("cube", mist.output(Volume=mist.add("VolumeScatter", {"Density": 0.5})), size=4, location=(0, 0, 2.01))
+    lamp("SUN", (0, 0, 6), 3, rotation=(0.6, 0.4, 0))
+    look((0, -9, 3), (0, 0, 1.5))
+
+
 COMPARED = (
     default_cube,
     textured_model_under_hdri,
@@ -264,4 +275,5 @@ COMPARED = (
     lenses_and_compositing,
     smoke_and_hair,
     saturation_and_powers,
+    fog,
 )

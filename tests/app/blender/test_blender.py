@@ -51,7 +51,7 @@ def blocks(image):
     return image.reshape(4, image.shape[0] // 4, 4, image.shape[1] // 4, -1).mean(axis=(1, 3))
 
 
-@pytest.mark.parametrize("scene", [*SCENES, "lenses_and_compositing", "smoke_and_hair", "saturation_and_powers"])
+@pytest.mark.parametrize("scene", [*SCENES, "lenses_and_compositing", "smoke_and_hair", "saturation_and_powers", "fog"])
 def test_block_means_are_those_of_cycles(compared, scene):
     ours, cycles = (blocks(read(compared / f"{scene}-{engine}.exr")) for engine in ("TWINRAY", "CYCLES"))
     print(f"the worst block is off by {np.max(np.abs(ours - cycles) / np.maximum(cycles, 0.02)):.1%}")

@@ -44,33 +44,6 @@ def test_a_projection_light_has_its_image_upright_and_dims_towards_the_edges(ren
     np.testing.assert_allclose(image, expected, atol=0.003)
 
 
-@pytest.mark.parametrize("alpha", [0, 0.1, 0.3])
-@pytest.mark.parametrize("metal", [([0.2, 0.9, 1.1], [3.9, 2.4, 2.2]), ([2.9, 2.9, 2.6], [3.1, 2.9, 2.8])])
-def test_a_coated_conductor_gives_back_the_light_of_its_layers(renderer, tmp_path, metal, alpha):
-    """The reference is a ball of the metal inside a thin shell of absorbing glass."""
-    eta, k = np.array(metal)
-    material = f"""Material "coatedconductor" "rgb conductor.eta" {eta} "rgb conductor.k" {k}
-        "float conductor.roughness" {alpha} "bool remaproughness" false "integer maxdepth" 64"""
-    text = f'{LOOKING_DOWN_Z} LightSource "infinite" "rgb L" [1 1 1] {material} Shape "sphere" "float radius" 1'
-    fitted = load(tmp_path / "scene.pbrt", text)
-    assert not fitted.warnings
-    layers = twinray.Scene(
-        {
-            "camera": {"position": [0, 0, -5], "look_at": [0, 0, 0], "projection": "orthographic", "size": 2},
-            "render": {"width": 16, "height": 16, "spp": 256, "max_bounces": 64},
-            "environment": {"color": 1},
-            "materials": {
-                "coat": {"type": "dielectric", "medium": {"absorption": 10}},
-                "metal": {"type": "conductor", "eta": eta / 1.5, "k": k / 1.5, "roughness": alpha**0.5}
-                | {"multiple_scattering": False},
-            },
-            "nodes": [{"shape": {"radius": 1}, "material": "coat"}, {"shape": {"radius": 0.999}, "material": "metal"}],
-        }
-    )
-    ours, reference = (image_of(renderer, scene).mean(axis=(0, 1)) - (1 - math.pi / 4) for scene in (fitted, layers))
-    assert ours == pytest.approx(reference, rel=0.03)
-
-
 def test_a_temperature_grid_glows_as_a_black_body_whose_peak_is_one(renderer, tmp_path):
     medium = f"""MakeNamedMedium "fire" "string type" "uniformgrid" "rgb sigma_a" [3 3 3] "rgb sigma_s" [0 0 0]
         "integer nx" 2 "integer ny" 2 "integer nz" 2 "point3 p0" [-9 -9 -9] "point3 p1" [9 9 9]

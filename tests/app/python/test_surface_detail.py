@@ -191,15 +191,16 @@ def test_a_bump_map_follows_an_attribute(renderer, is_nested):
 
 
 @pytest.mark.parametrize("limit", [1, 3])
-def test_rough_bounces_have_a_limit_of_their_own(renderer, limit):
-    """In a glowing room of albedo 1/2, each bounce adds half of what the last did. The glass ball takes nothing."""
+@pytest.mark.parametrize(("wall", "kind"), [("diffuse", "diffuse"), ("conductor", "glossy"), ("diffuse", "volume")])
+def test_each_kind_of_bounce_has_a_limit_of_its_own(renderer, wall, kind, limit):
+    """In a glowing room of albedo 1/2, each bounce adds half of what the last did. The ball only transmits."""
     scene = twinray.Scene(
         {
             "camera": {"position": [0, 0, 0.5], "look_at": [0, 0, 0], "fov": 1},
-            "render": {"width": 8, "height": 8, "spp": 256, "max_bounces": 64, "max_rough_bounces": limit},
+            "render": {"width": 8, "height": 8, "spp": 1024, "max_bounces": 64, f"max_{kind}_bounces": limit},
             "materials": {
-                "wall": {"color": 0.5, "emission": 1, "emits_both_sides": True},
-                "glass": {"type": "dielectric"},
+                "wall": {"type": wall, "color": 0.5, "emission": 1, "emits_both_sides": True},
+                "glass": {"type": "dielectric", "ior": 1.01},
             },
             "nodes": [
                 {"shape": {"radius": 100}, "material": "wall"},
@@ -208,4 +209,22 @@ def test_rough_bounces_have_a_limit_of_their_own(renderer, limit):
         }
     )
     renderer.render(scene)
-    assert renderer.read().mean() == pytest.approx(2 - 0.5**limit, rel=0.01)
+    assert renderer.read().mean() == pytest.approx(2 if kind == "volume" else 2 - 0.5**limit, rel=0.01)
+
+
+def test_one_volume_bounce_is_single_scattering(renderer):
+    """The sun stands behind the camera, so a deep, white medium returns E / (8 pi) after one scattering."""
+    scene = twinray.Scene(
+        {
+            "camera": {"position": [0, 0, 9], "look_at": [0, 0, 0], "projection": "orthographic", "size": 0.1},
+            "render": {"width": 8, "height": 8, "spp": 1024, "max_bounces": 64, "max_volume_bounces": 1},
+            "environment": {"color": 0},
+            "materials": {"fog": {"type": "dielectric", "ior": 1, "medium": {"scattering": 10}}},
+            "nodes": [
+                {"shape": {"type": "box", "size": 4}, "material": "fog"},
+                {"light": {"type": "sun", "direction": [0, 0, -1], "irradiance": 1, "angle": 0}},
+            ],
+        }
+    )
+    renderer.render(scene)
+    assert renderer.read().mean() == pytest.approx(1 / (8 * np.pi), rel=0.01)

@@ -66,7 +66,6 @@ inline void prefetch_environment(const kernel::SceneView& scene, Vec3 direction)
   if (environment.texture == kernel::none) return;
   const Vec2 uv = environment.map_point(direction).uv;
   prefetch_texels(scene, scene.textures[environment.texture].image, uv);
-  if (scene.environment.texture == kernel::none) return;
   const glm::uvec2 size = environment.grid_size();
   const glm::uvec2 cell(cell_at(uv.x, size.x), cell_at(uv.y, size.y));
   const uint32_t region =

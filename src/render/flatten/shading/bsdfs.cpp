@@ -29,9 +29,20 @@ BsdfTraits convert(const Diffuse& diffuse, const ParamFlattener& flatten_param, 
 
 BsdfTraits convert(const Conductor& conductor, const ParamFlattener& flatten_param, Flat& flat) {
   const std::optional<ComplexIor> ior = conductor.ior();
-  flat.set(
-      kernel::Conductor{flatten_param(conductor.color), ior ? ior->eta : Rgb(0), ior ? ior->k : Rgb(0), ior ? 1U : 0U});
-  if (convert(conductor, conductor.roughness, flatten_param, flat)) flat.flags |= Flat::specular;
+  const kernel::Conductor bare{flatten_param(conductor.color), ior ? ior->eta : Rgb(0), ior ? ior->k : Rgb(0),
+                               ior ? 1U : 0U};
+  const bool is_smooth = convert(conductor, conductor.roughness, flatten_param, flat);
+  if (conductor.coat_ior > 1) {
+    constexpr uint32_t longest_walk = 256;
+    const uint32_t bounces = conductor.base_bounces > 0 ? min(conductor.base_bounces, longest_walk) : longest_walk;
+    flat.set(kernel::CoatedConductor{bare.color, bare.eta, bare.k, bare.has_ior,
+                                     flatten_param(conductor.coat_roughness), conductor.coat_ior, conductor.coat_depth,
+                                     bounces});
+    if (is_smooth && conductor.coat_roughness.is_always(0)) flat.flags |= Flat::specular;
+    return {KernelFeatures::special_bsdfs};
+  }
+  flat.set(bare);
+  if (is_smooth) flat.flags |= Flat::specular;
   return {flat.is(Flat::specular) && !ior ? KernelFeatures::basic : KernelFeatures::general_materials};
 }
 

@@ -53,7 +53,7 @@ std::optional<float> alpha_of_metal(const Flat& flat) {
   const auto is_principled_metal = [](const kernel::Principled& it) {
     return it.metallic.value == 1 && it.metallic.texture == kernel::none && is_zero(it.sheen.value);
   };
-  if (!flat.holds<kernel::Conductor>() &&
+  if (!flat.holds<kernel::Conductor>() && !flat.holds<kernel::CoatedConductor>() &&
       !(flat.holds<kernel::Principled>() && is_principled_metal(flat.get<kernel::Principled>())))
     return std::nullopt;
   const kernel::MicrofacetParams& microfacet = flat.microfacet;
@@ -65,7 +65,7 @@ std::optional<float> alpha_of_metal(const Flat& flat) {
 /// wide one says less about which lights matter than the normal does.
 float highlight_alpha_of(const Flat& flat) {
   constexpr float widest = 0.3f;
-  const float alpha = alpha_of_metal(flat).value_or(0);
+  const float alpha = flat.holds<kernel::CoatedConductor>() ? 0 : alpha_of_metal(flat).value_or(0);
   return alpha <= widest ? alpha : 0;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/kernel/bsdf/coated_conductor.h"
 #include "render/kernel/bsdf/conductor.h"
 #include "render/kernel/bsdf/disney.h"
 #include "render/kernel/bsdf/hair.h"
@@ -7,6 +8,7 @@
 #include "render/kernel/bsdf/principled.h"
 #include "render/kernel/bsdf/thin_glass.h"
 #include "render/kernel/data/scene_view.h"
+#include "render/kernel/textures/look_up.h"
 
 namespace twinray::kernel {
 
@@ -28,7 +30,7 @@ struct Mix {
 ///
 /// One that has a constant `is_large` is not inlined on the CPU, so that its code does not slow the others. On the GPU
 /// a call costs more than that, as it passes the context through memory.
-using BsdfKinds = KindList<Diffuse, Conductor, Glass, ThinGlass, Plastic, Principled, Hair, Disney>;
+using BsdfKinds = KindList<Diffuse, Conductor, Glass, ThinGlass, Plastic, Principled, Hair, Disney, CoatedConductor>;
 using MaterialKinds = BsdfKinds::With<Mix>;
 
 /// The roughness of a material's main lobes.
@@ -128,6 +130,14 @@ struct alignas(16) Material {
     parameters.set(value);
   }
 
+  /// Which limit a bounce counts towards. That follows from the material, and not from the lobe that was sampled.
+  TWINRAY_HD BounceKind kind_of(const BsdfSample& scattered, bool goes_through) const {
+    if (holds<Hair>()) return BounceKind::glossy;
+    if (goes_through) return BounceKind::transmission;
+    const bool is_matte = bsdf_class() < BsdfClass::rough_metal || is(translucent);
+    return is_matte && scattered.pdf < infinity ? BounceKind::diffuse : BounceKind::glossy;
+  }
+
   /// Returns use(bsdf) for the material's BSDF at a point. The material must not be a Mix.
   template <typename Context, typename Use>
   TWINRAY_HD auto with_bsdf(const Context& context, Use use) const {
@@ -165,6 +175,19 @@ TWINRAY_HD uint32_t volume_of(const SceneView& scene, const Object& object, cons
 
 TWINRAY_HD uint32_t volume_of(const SceneView& scene, const Hit& hit) {
   return volume_of(scene, scene.objects[scene.object_of(hit)], material_of(scene, hit));
+}
+
+/// A material's value in the albedo AOV. The material must not be a Mix.
+TWINRAY_HD Rgb albedo_at(const SceneView& scene, const Material& material, const SurfacePoint& point) {
+  return BsdfKinds::dispatch(material.kind, [&]<typename Kind>(Kind /*tag*/) {
+    const Kind& bsdf = material.get<Kind>();
+    const Rgb color = min(value_at(scene, bsdf.color, point), Rgb(1));
+    if constexpr (requires { &Kind::albedo; }) {
+      return bsdf.albedo(color);
+    } else {
+      return color;
+    }
+  });
 }
 
 }  // namespace twinray::kernel

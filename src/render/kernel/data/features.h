@@ -33,7 +33,7 @@ enum class KernelFeatures : uint32_t {
 
   detailed_media = 1 << 15,  ///< Media that have a grid, or that emit.
   curves = 1 << 16,
-  special_bsdfs = 1 << 17,  ///< Hair, Disney's BSDF and diffuse transmission.
+  special_bsdfs = 1 << 17,  ///< Hair, Disney's BSDF, coated conductors and diffuse transmission.
   subsurface = 1 << 18,
   dispersion = 1 << 19,
   texture_graphs = 1 << 20,

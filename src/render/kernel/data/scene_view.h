@@ -2,6 +2,7 @@
 
 #include "base/math/span.h"
 #include "render/kernel/data/background.h"
+#include "render/kernel/data/bounce_counts.h"
 #include "render/kernel/data/camera.h"
 #include "render/kernel/data/environment.h"
 #include "render/kernel/data/features.h"
@@ -197,7 +198,7 @@ struct SceneConstants {
   bool is_reference_pass = false;    ///< See for_reference_pass().
   /// Whether all emitting shapes light the reference pass, since nothing else would.
   bool has_only_emitters = false;
-  uint16_t max_rough_bounces = 0;  ///< 0 for no limit.
+  BounceCounts bounce_limits{};
 
   /// Returns a sample of one of the film's pixels.
   TWINRAY_HD SampleId sample_at(uint32_t film_pixel, uint32_t index) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/kernel/integrator/media_stages.h"
+#include "render/kernel/integrator/next_event.h"
 #include "render/kernel/integrator/roulette.h"
 #include "render/kernel/integrator/transmittance_stage.h"
 #include "render/kernel/lights/glass_portals.h"
@@ -65,7 +66,7 @@ class Bounce {
     record_.shadow_ray = result_.shadow.ray();
     record_.direct = result_.shadow.radiance;
     record_.training.has_shadow_ray = result_.has_shadow_ray() ? 1 : 0;
-    finish_shadow_ray();
+    finish_shadow_ray<features>(scene_, result_.shadow, depth_ + 1);
     if (result_.continues) {
       record_.training.survival = roulette_.play(scene_, path_, depth_, draws_);
       result_.continues = record_.training.survival > 0;
@@ -123,8 +124,7 @@ class Bounce {
   TWINRAY_HD bool seeks_only_light() const { return has_compositing && path_.seeks_only_light; }
 
   TWINRAY_HD bool is_at_bounce_limit() {
-    const bool is_at_limit = depth_ == scene_.max_bounces || (has_history && scene_.max_rough_bounces > 0 &&
-                                                              path_.rough_bounces == scene_.max_rough_bounces);
+    const bool is_at_limit = depth_ == scene_.max_bounces || (has_history && path_.bounces_by_kind.is_at_limit());
     if (is_at_limit) record_.event = Event::limit;
     return is_at_limit;
   }
@@ -148,6 +148,7 @@ class Bounce {
     reweight_for(portals, scattered, direction);
     compositor_.scatter(shares);
     compositor_.set_view(PathView::scattered);
+    if (has_history) path_.bounces_by_kind.add(BounceKind::volume, scene_.bounce_limits);
     spawn_ray(Event::scattered, scattered, {position, direction});
   }
 
@@ -229,7 +230,7 @@ class Bounce {
                           .direction = direction,
                           .bsdf_pdf = scattered.pdf,
                           .bsdf_class = material.bsdf_class(),
-                          .light_class = class_of(light),
+                          .light_class = class_of(scene_, light),
                           .survival = 1};
       record_.training.weight = roulette_.weigh_vertex(path_, guide, albedo);
       record_.training.sensitivity = -path_.roulette_scale;
@@ -244,7 +245,7 @@ class Bounce {
                        shares_of(vertex, to_light, bsdf_eval.pdf));
       start_shadow_ray(vertex, light, has_general_materials && vertex.goes_through(to_light));
       if (guide)
-        result_.shadow.radiance *= Roulette::for_shadow_ray(scene_, path_, guide, class_of(light),
+        result_.shadow.radiance *= Roulette::for_shadow_ray(scene_, path_, guide, class_of(scene_, light),
                                                             result_.shadow.radiance, draws_[Purpose::roulette].point.y);
     }
 
@@ -260,7 +261,6 @@ class Bounce {
       path_.has_wavelength = 1;
     }
     if (has_subsurface && scattered.goes_under) return go_under(vertex, scattered, direction);
-    if (has_history && scattered.pdf < infinity && !material.is(Material::transmitting)) ++path_.rough_bounces;
     leave_surface(vertex, scattered, direction, hint, is_free);
   }
 
@@ -307,6 +307,8 @@ class Bounce {
       scattered.pdf = path_.bsdf_pdf;
     } else {
       path_.light_hint = hint;
+      if (has_history)
+        path_.bounces_by_kind.add(vertex.resolved.material->kind_of(scattered, goes_through), scene_.bounce_limits);
     }
     spawn_ray(goes_through ? Event::transmitted : Event::reflected, scattered,
               {origin_at(vertex, goes_through, direction), direction}, is_through_glass);
@@ -361,7 +363,7 @@ class Bounce {
     if (!(portals.fraction() > 0 && scattered.pdf > 0)) return;
     const float factor = portals.weight_factor(scene_, scattered.pdf, direction);
     scattered.weight *= factor;
-    if (portals.fraction() > 0.05f) ++path_.portal_vertices;
+    if (portals.fraction() > 0.05f && path_.portal_vertices < 0xffff) ++path_.portal_vertices;
     path_.roulette_scale = clamp(path_.roulette_scale / factor, -1e20f, 1e20f);
   }
 
@@ -396,20 +398,6 @@ class Bounce {
     return material.is(Material::clear_wall) || path_.glass.refract(normal, scattered.eta);
   }
 
-  /// Tells the light sampler from which directions the surface takes light.
-  TWINRAY_HD static LightSampleHint light_hint_of(const Material& material, const ShadingContext<features>& context) {
-    if (material.is(Material::transmitting) || material.is(Material::coated)) return {};
-    if (has(features, KernelFeatures::general_lights) && material.highlight_alpha > 0)
-      return LightSampleHint::with_highlight(context.frame.z(), context.frame.to_world(reflect(context.to_viewer)),
-                                             material.highlight_alpha);
-    return LightSampleHint(context.frame.z());
-  }
-
-  /// The shadow ray from another origin to the same light.
-  TWINRAY_HD static Ray moved_to(Vec3 origin, const Ray& ray) {
-    return {origin, ray.limit < infinity ? ray.direction + (ray.origin - origin) : ray.direction, ray.limit};
-  }
-
   TWINRAY_HD LightSample sample_light(Vec3 position, const LightSampleHint& hint) const {
     LightSample sample =
         sample_lights<features>(scene_, position, hint, draws_[Purpose::light], draws_[Purpose::mix].point.y, time_);
@@ -419,11 +407,6 @@ class Bounce {
     return sample;
   }
 
-  TWINRAY_HD LightClass class_of(const LightSample& light) const {
-    if (light.light >= scene_.first_local_light) return LightClass::local;
-    return light.light < scene_.sun_count ? LightClass::suns : LightClass::environment;
-  }
-
   /// Next-event estimation: sets the shadow ray, and the light that it brings if it is not blocked.
   TWINRAY_HD void add_direct_light(const LightSample& light, const BsdfEval& bsdf, const LobeShares& shares) {
     compositor_.route_shadow_ray(light.light, shares);
@@ -431,9 +414,7 @@ class Bounce {
     result_.shadow.radiance = path_.throughput * bsdf.value * light.weight * weight;
     result_.shadow.set_ray(light.shadow_ray);
     if (has_glass) {
-      const uint32_t by_class =
-          class_of(light) == LightClass::local ? scene_.glass_for_area_lights : scene_.glass_for_infinite_lights;
-      result_.shadow.flags = light.pdf == infinity ? scene_.glass_for_delta_lights : by_class;
+      result_.shadow.flags = glass_passed_by(scene_, light);
       if (has_history && result_.shadow.flags != 0)
         result_.shadow.flags |= (path_.bounce - depth_) << ShadowRay::uncounted_shift;
     }
@@ -451,29 +432,6 @@ class Bounce {
     if (has_history && scattered.pdf < infinity) path_.is_specular = 0;
     result_.continues = !is_zero(path_.throughput);
     if (result_.continues) record_.event = event;
-  }
-
-  /// Applies the transmittance and the firefly clamp to a shadow ray that lies in one medium, and so needs no hits for
-  /// that. If the ray may pass surfaces, both are left to the TransmittanceStage.
-  TWINRAY_HD void finish_shadow_ray() {
-    ShadowRay& shadow = result_.shadow;
-    Rgb unblocked = shadow.radiance;
-    if constexpr (has_media) {
-      if (!result_.has_shadow_ray()) return;
-      if (is_compiled(KernelFeatures::detailed_media, features) && scene_.has_null_surfaces) {
-        shadow.flags |= ShadowRay::needs_stage;
-        return;
-      }
-      MediumIterator<TimePolicy> segments(scene_, shadow.ray(), {}, shadow.medium_stack);
-      segments.start_segment({.t = shadow.limit});
-      unblocked *= transmittance_of(optical_depth_of(segments));
-    }
-    unblocked = clamp_fireflies<features>(scene_, unblocked, depth_ + 1);
-    if ((has_media && scene_.has_null_surfaces) || (has_glass && shadow.flags != 0 && unblocked != shadow.radiance)) {
-      shadow.flags |= ShadowRay::needs_stage;
-    } else {
-      shadow.radiance = unblocked;
-    }
   }
 
   const SceneView& scene_;

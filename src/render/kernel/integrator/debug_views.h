@@ -1,6 +1,5 @@
 #pragma once
 
-#include "render/kernel/integrator/denoising_guides.h"
 #include "render/kernel/integrator/path.h"
 
 // The debug views, which show normals, UVs, IDs, traversal cost, NaNs or plainly shaded surfaces in place of radiance.

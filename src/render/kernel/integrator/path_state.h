@@ -59,9 +59,9 @@ struct alignas(16) PathHistory {
   static constexpr KernelFeatures features = KernelFeatures::path_history;
   uint8_t is_specular = 1;       ///< Whether every bounce so far was specular.
   uint8_t has_wavelength = 0;    ///< Whether dispersion has left it the colour of its one wavelength.
-  uint16_t rough_bounces = 0;    ///< Those that count towards SceneConstants::max_rough_bounces.
+  uint16_t portal_vertices = 0;  ///< How many had a fair chance of sampling a glass portal.
   uint32_t uncounted = 0;        ///< How many went straight through a surface, and do not count towards the limit.
-  uint32_t portal_vertices = 0;  ///< How many had a fair chance of sampling a glass portal.
+  BounceCounts bounces_by_kind{};
   PathView view = PathView::direct;
   uint8_t scatterings = 0;        ///< As in LightRoute.
   bool seeks_only_light = false;  ///< It has passed an object that casts no shadow, and ends at the next that does.

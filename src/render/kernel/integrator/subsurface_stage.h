@@ -1,20 +1,13 @@
 #pragma once
 
+#include "base/math/albedo_inversion.h"
 #include "render/kernel/accel/next_hit.h"
-#include "render/kernel/bsdf/albedo_at.h"
+#include "render/kernel/bsdf/material.h"
 #include "render/kernel/integrator/stage_helpers.h"
 #include "render/kernel/media/distance_sampler.h"
 #include "render/kernel/media/medium_iterator.h"
 
 namespace twinray::kernel {
-
-/// The single-scattering albedo at which a deep, isotropic medium reflects this fraction of diffuse light (van de
-/// Hulst, "Multiple Light Scattering", 1980, as inverted by Kulla and Conty, 2017).
-TWINRAY_HD float albedo_for_reflectance(float reflectance) {
-  const float root =
-      4.09712f + 4.20863f * reflectance - sqrt(9.59217f + 41.6808f * reflectance + 17.7126f * square(reflectance));
-  return max(1 - square(root), 0.0f);
-}
 
 /// The random walk of subsurface scattering, from where a path went under a surface to where it comes out. Like the
 /// media stages, it casts no rays itself. It leaves the path with a ray that meets the exit from outside, or with no
@@ -31,7 +24,7 @@ class SubsurfaceStage {
         query_{path.ray(), alpha_test_for<TimePolicy>(scene, sample, path.bounce, false)},
         random_(query_.alpha_test.key),
         extinction_(1.0f / scene.materials[path.subsurface_material].template get<Principled>().subsurface_radius),
-        albedo_(each_channel(path.subsurface_color, [](float color) { return albedo_for_reflectance(color); })),
+        albedo_(each_channel(path.subsurface_color, [](float color) { return 1 - absorption_for_reflectance(color); })),
         chances_(path.throughput / sum(path.throughput)) {
     const Draw draw = BounceDraws(scene.sampler_of(sample), path.bounce)[Purpose::free_flight];
     choice_ = draw.unit_choice();

@@ -64,11 +64,15 @@ struct BilinearPatch {
   }
 };
 
+/// Folds a point between the upper half of an octahedron and the corners that hold its lower half.
+TWINRAY_HD Vec2 folded_over(Vec2 point) {
+  return {(point.x < 0 ? -1.0f : 1.0f) * (1 - abs(point.y)), (point.y < 0 ? -1.0f : 1.0f) * (1 - abs(point.x))};
+}
+
 /// The octahedral map from directions, of any length, to the unit square. +Z is in the middle and -Z at the corners.
 TWINRAY_HD Vec2 to_octahedral(Vec3 direction) {
   Vec2 point = Vec2(direction) * (1 / sum(abs(direction)));
-  if (direction.z < 0)
-    point = {(point.x < 0 ? -1.0f : 1.0f) * (1 - abs(point.y)), (point.y < 0 ? -1.0f : 1.0f) * (1 - abs(point.x))};
+  if (direction.z < 0) point = folded_over(point);
   return point * 0.5f + 0.5f;
 }
 
@@ -76,8 +80,7 @@ TWINRAY_HD Vec2 to_octahedral(Vec3 direction) {
 TWINRAY_HD Vec3 from_octahedral(Vec2 point) {
   point = point * 2.0f - 1.0f;
   const float z = 1 - abs(point.x) - abs(point.y);
-  if (z < 0)
-    point = {(point.x < 0 ? -1.0f : 1.0f) * (1 - abs(point.y)), (point.y < 0 ? -1.0f : 1.0f) * (1 - abs(point.x))};
+  if (z < 0) point = folded_over(point);
   return normalize({point, z});
 }
 

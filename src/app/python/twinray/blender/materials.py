@@ -54,12 +54,11 @@ class Materials:
 
     def needs_long_paths(self) -> bool:
         return any(
-            material.get("type") in ("dielectric", "hair") or material.get("transmission", 0) != 0
+            material.get("type") in ("dielectric", "hair")
+            or material.get("transmission", 0) != 0
+            or any(material.get("medium", {}).get("scattering", []))
             for material in self.table.values()
         )
-
-    def has_scattering(self) -> bool:
-        return any(any(material["medium"]["scattering"]) for material in self.table.values() if "medium" in material)
 
     def look_of(self, material: Any, is_on_strands: bool = False) -> Look:
         name = (material.name_full if material else "no material") + (" on strands" if is_on_strands else "")

@@ -23,13 +23,11 @@ def of_object(owner: Any) -> Iterator[str]:
             yield f"{lead} is a stretched spot, but its cone is not stretched"
 
 
-def of_scene(depsgraph: Any, has_scattering: bool) -> Iterator[str]:
+def of_scene(depsgraph: Any) -> Iterator[str]:
     scene = depsgraph.scene_eval
     visibility = getattr(scene.world, "cycles_visibility", None)
     if hidden := [kind for kind in BOUNCED_RAYS if not getattr(visibility, kind, True)]:
         yield f"the world is hidden from {' and '.join(hidden)} rays, but is visible to them"
-    if has_scattering and of_cycles(scene, "volume_bounces", 0) < of_cycles(scene, "diffuse_bounces", 4):
-        yield "light scatters in volumes more often than Cycles' limit on volume bounces lets it, so they are brighter"
     if depsgraph.mode == "RENDER":
         yield from (["motion blur is left out"] if scene.render.use_motion_blur else [])
         yield from (f'the pass "{label}" is left out' for label in _missing_passes(depsgraph.view_layer))

@@ -37,16 +37,25 @@ def of_cycles(owner: Any, name: str, fallback: Any) -> Any:
     return getattr(getattr(owner, "cycles", None), name, fallback)
 
 
-def render_settings(scene: Any, needs_long_paths: bool) -> dict[str, Any]:
-    """Cycles has a limit for each kind of bounce, and does not count direct light as one. Ours are fewer."""
+def _bounce_limits(scene: Any, has_long_paths: bool) -> dict[str, int]:
+    """Cycles does not count direct light as a bounce."""
+    if scene.twinray.max_bounces:
+        return {"max_bounces": scene.twinray.max_bounces}
     total = of_cycles(scene, "max_bounces", 12) + 1
-    rough = min(max(of_cycles(scene, "diffuse_bounces", 4), of_cycles(scene, "glossy_bounces", 4)) + 1, total)
-    bounces = {"max_bounces": scene.twinray.max_bounces or rough}  # One limit renders faster than two.
-    if needs_long_paths and not scene.twinray.max_bounces and rough < total:
-        bounces = {"max_bounces": total, "max_rough_bounces": rough}
+    defaults = {"diffuse": 4, "glossy": 4, "volume": 0}
+    limits = {kind: min(of_cycles(scene, f"{kind}_bounces", count) + 1, total) for kind, count in defaults.items()}
+    if not has_long_paths and limits["diffuse"] == limits["glossy"]:
+        return {"max_bounces": limits["diffuse"]}  # One limit renders faster than several.
+    return {"max_bounces": total} | {
+        f"max_{kind}_bounces": limit for kind, limit in limits.items() if limit < min(total, 256)
+    }
+
+
+def render_settings(scene: Any, has_long_paths: bool) -> dict[str, Any]:
+    """`has_long_paths` says whether there is glass, hair or a scattering medium."""
     frame = scene.frame_current if of_cycles(scene, "use_animated_seed", False) else 0
     is_box = of_cycles(scene, "pixel_filter_type", "") == "BOX" or of_cycles(scene, "filter_width", 1.5) < 1
-    return bounces | {
+    return _bounce_limits(scene, has_long_paths) | {
         "seed": (of_cycles(scene, "seed", 0) + frame) % 2**32,
         "filter": "box" if is_box else "tent",  # A tent is as wide as Cycles' default filter.
         "transparent": scene.render.film_transparent,

@@ -92,11 +92,11 @@ class SceneSync:
         else:
             description |= studio_light(space.shading)
         has_fog = any(description.get("environment", {}).get("medium", {}).get("scattering", []))
-        self.warnings |= dict.fromkeys(omissions.of_scene(depsgraph, has_fog or self.materials.has_scattering()))
+        self.warnings |= dict.fromkeys(omissions.of_scene(depsgraph))
         if scene.render.film_transparent:
             description.pop("background", None)
         description["materials"] = self.materials.table
-        settings = render_settings(scene, self.materials.needs_long_paths())
+        settings = render_settings(scene, has_fog or self.materials.needs_long_paths())
         has_changed = description != self._description or settings != self._settings
         self._settings = settings
         if description != self._description:

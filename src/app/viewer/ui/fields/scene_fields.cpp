@@ -36,7 +36,7 @@ std::string_view group_of(std::string_view field) {
                                                                     {"anisotropy", "Microfacets"},
                                                                     {"distribution", "Microfacets"},
                                                                     {"multiple_scattering", "Microfacets"},
-                                                                    {"coat_depth", "Coat"},
+                                                                    {"coat_", "Coat"},
                                                                     {"base_bounces", "Coat"},
                                                                     {"nonlinear", "Coat"},
                                                                     {"medium", "Interior"},

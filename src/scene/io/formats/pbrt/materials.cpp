@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/math/albedo_inversion.h"
 #include "scene/io/common/conversions.h"
-#include "scene/io/formats/pbrt/coated_conductor.h"
 #include "scene/io/formats/pbrt/colors.h"
 
 namespace twinray::io::pbrt {
@@ -15,6 +15,11 @@ float search_key_of(const Material& material) {
     return 0.0f;
   };
   return luminance(material.emission.value) + std::visit(color_of, material.bsdf_params);
+}
+
+/// pbrt's "maxdepth" counts the bounces on both faces of a coat.
+uint32_t base_bounces_of(const Statement& statement) {
+  return (statement.integer_or("maxdepth", 10, {0, 1 << 16}) + 1) / 2;
 }
 
 }  // namespace
@@ -83,12 +88,11 @@ Material Materials::read(const Statement& statement, const std::string& type) {
   if (type == "hair") return {.bsdf_params = read_hair(statement)};
   if (type == "diffusetransmission") return {.bsdf_params = read_translucent(statement)};
   if (type == "coateddiffuse") {
-    // pbrt's "maxdepth" counts the bounces on both faces of the coat.
     const Plastic coated{.color = reflectance(statement, 0.5f),
                          .ior = read_ior(statement, 1.5f, document_).ior,
                          .nonlinear = true,
-                         .coat_depth = clamp(read_coat_thickness(statement), 0.0f, 100.0f),
-                         .base_bounces = (statement.integer_or("maxdepth", 10, {0, 1 << 16}) + 1) / 2};
+                         .coat_depth = read_coat_thickness(statement),
+                         .base_bounces = base_bounces_of(statement)};
     document_.corrected(correction::pbrt_coat);
     return {.bsdf_params = with_roughness(coated, statement)};
   }
@@ -106,42 +110,20 @@ Material Materials::read(const Statement& statement, const std::string& type) {
 float Materials::read_coat_thickness(const Statement& statement) {
   const auto [value, texture] = textures_.number(statement, "thickness", 0.01f);
   if (texture) document_.warn(statement.location, "a texture as a coat's thickness is replaced by half of its scale");
-  return texture ? value / 2 : value;
+  return clamp(texture ? value / 2 : value, 0.0f, 100.0f);
 }
 
-/// Fits a coat, a glossy lobe and a diffuse one to the light that pbrt's layers give back.
-Principled Materials::read_coated_conductor(const Statement& statement) {
+Conductor Materials::read_coated_conductor(const Statement& statement) {
   document_.corrected(correction::rarer_features);
-  const Conductor metal = read_conductor(statement, "conductor.");
+  Conductor metal = read_conductor(statement, "conductor.");
   const Plastic coat = with_roughness(Plastic{}, statement, "interface.");
-  const float ior = clamp(textures_.color(statement, "interface.eta", Rgb(1.5f)).value.y, 1.001f, 8.0f);
-  if (metal.color.texture || metal.roughness.texture || abs(ior - 1.5f) > 0.1f)
-    document_.warn(statement.location,
-                   "a coated conductor with textures, or with an index far from 1.5, is only roughly matched");
-
-  const Rgb reflectance = min(metal.color.value, Rgb(0.9999f));
-  const auto [eta, k] = metal.ior().value_or(ComplexIor{Rgb(1), 2.0f * sqrt(reflectance / (1.0f - reflectance))});
-  const float alpha = square(metal.roughness.value) * (metal.roughness.texture ? 0.25f : 1);
-  const float clearcoat = min(square((ior - 1) / (ior + 1)) / default_f0, 1.0f);
-  const auto [glossy, diffuse] =
-      albedo_under_coat({eta, k, alpha, ior, clamp(read_coat_thickness(statement), 0.0f, 100.0f),
-                         (statement.integer_or("maxdepth", 10, {0, 64}) + 1) / 2, clearcoat});
-
-  // Refraction widens the metal's highlight, and a rough coat blurs it further.
-  const float outer_alpha =
-      sqrt(square(ior * square(metal.roughness.value)) + square((ior - 1) * square(coat.roughness.value)) / 2);
-  const float most = clamp(max_component(glossy), 1e-6f, 1.0f);
-  const Rgb tint = reflectance_for_albedo(glossy / most, min(outer_alpha, 1.0f));
-  Principled fitted{.color = {min(diffuse / max(1 - max_component(glossy), 1e-3f), Rgb(1)), metal.color.texture},
-                    .roughness = {sqrt(min(outer_alpha, 1.0f)), metal.roughness.texture},
-                    .specular = most,
-                    .specular_color = {tint / default_f0, metal.color.texture},
-                    .clearcoat = clearcoat,
-                    .clearcoat_roughness = coat.roughness};
-  if (metal.color.texture) fitted.specular.texture = metal.color.texture;
-  fitted.anisotropy = metal.anisotropy;
-  fitted.anisotropy_rotation = metal.anisotropy_rotation;
-  return statement.checked(fitted);
+  if (!coat.anisotropy.is_always(0))
+    document_.warn(statement.location, "an anisotropic coat on a conductor gets the lower of its two roughnesses");
+  metal.coat_ior = clamp(textures_.color(statement, "interface.eta", Rgb(1.5f)).value.y, 1.001f, 8.0f);
+  metal.coat_roughness = coat.roughness;
+  metal.coat_depth = read_coat_thickness(statement);
+  metal.base_bounces = base_bounces_of(statement);
+  return statement.checked(metal);
 }
 
 Material Materials::read_mix(const Statement& statement) {
@@ -191,15 +173,9 @@ Material Materials::read_subsurface(const Statement& statement) {
   Medium medium{textures_.color(statement, "sigma_a", {0.0011f, 0.0024f, 0.014f}).value,
                 textures_.color(statement, "sigma_s", {2.55f, 3.21f, 3.77f}).value, statement.number_or("g", 0)};
   if (statement.find("reflectance") != nullptr) {
-    // This finds the single-scattering albedo that gives the reflectance after multiple scattering (van de Hulst,
-    // 1980).
     const Rgb many = reflectance(statement, 1).value;
     const Rgb extinction = 1.0f / textures_.color(statement, "mfp", Rgb(1)).value;
-    for (int i = 0; i < 3; ++i) {
-      const float root =
-          4.09712f + 4.20863f * many[i] - sqrt(9.59217f + 41.6808f * many[i] + 17.7126f * square(many[i]));
-      medium.absorption[i] = extinction[i] * min(square(root), 1.0f);
-    }
+    medium.absorption = extinction * each_channel(many, absorption_for_reflectance);
     medium.scattering = extinction - medium.absorption;
   }
   medium.absorption *= statement.number_or("scale", 1);

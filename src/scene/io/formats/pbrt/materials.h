@@ -28,7 +28,7 @@ class Materials {
   Material read(const Statement& statement, const std::string& type);
   float read_coat_thickness(const Statement& statement);
   Material read_mix(const Statement& statement);
-  Principled read_coated_conductor(const Statement& statement);
+  Conductor read_coated_conductor(const Statement& statement);
   Hair read_hair(const Statement& statement);
   Principled read_translucent(const Statement& statement);
   Material read_subsurface(const Statement& statement);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/kernel/accel/next_hit.h"
-#include "render/kernel/bsdf/albedo_at.h"
+#include "render/kernel/bsdf/material.h"
 #include "render/kernel/bsdf/shading_context.h"
 #include "render/kernel/lights/emission.h"
 #include "render/kernel/lights/environment_light.h"

@@ -2,12 +2,12 @@
 // The AOVs of the camera's first hit, such as albedo, normal, depth and IDs. They depend on the scene alone, so they
 // are computed once and are not accumulated in the film.
 
+#include "render/kernel/aovs/denoising_guides.h"
+#include "render/kernel/aovs/label_aovs.h"
+#include "render/kernel/aovs/mattes.h"
 #include "render/kernel/data/probe_hit.h"
 #include "render/kernel/film/aov_pixel.h"
-#include "render/kernel/integrator/denoising_guides.h"
 #include "render/kernel/integrator/first_visible_hit.h"
-#include "render/kernel/integrator/label_aovs.h"
-#include "render/kernel/integrator/mattes.h"
 #include "render/kernel/integrator/path.h"
 
 namespace twinray::kernel {
@@ -85,11 +85,14 @@ TWINRAY_HD void add_means(const SceneView& scene, uint32_t pixel, uint32_t sampl
 /// A material's values in the roughness and the metallic AOV. The material must not be a Mix.
 TWINRAY_HD Vec2 finish_at(const SceneView& scene, const Material& material, const SurfacePoint& point) {
   if (material.holds<Diffuse>()) return {1, 0};
-  if (is_compiled(Disney::features) && material.holds<Disney>())
-    return {min(value_at(scene, material.microfacet.roughness, point), 1.0f),
-            min(value_at(scene, material.get<Disney>().metallic, point), 1.0f)};
-  const float metallic = material.holds<Principled>() ? value_at(scene, material.get<Principled>().metallic, point)
-                                                      : (material.holds<Conductor>() ? 1.0f : 0.0f);
+  float metallic = 0;
+  if (material.holds<Principled>()) {
+    metallic = value_at(scene, material.get<Principled>().metallic, point);
+  } else if (is_compiled(Disney::features) && material.holds<Disney>()) {
+    metallic = value_at(scene, material.get<Disney>().metallic, point);
+  } else if (material.holds<Conductor>() || material.holds<CoatedConductor>()) {
+    metallic = 1;
+  }
   return {min(value_at(scene, material.microfacet.roughness, point), 1.0f), min(metallic, 1.0f)};
 }
 

@@ -1,0 +1,108 @@
+"""pbrt's coated materials, against the random walk by which Physically Based Rendering (4th edition, 14.3) defines them."""
+
+import numpy as np
+import pytest
+import twinray
+
+SIDE = 8
+COPPER = {"eta": np.array([0.2, 0.9, 1.1]), "k": np.array([3.9, 2.4, 2.2])}
+PAINT = np.array([0.9, 0.4, 0.05])
+UP = np.array([0.0, 0.0, 1.0])
+
+
+def dot(a, b):
+    return np.sum(a * b, axis=-1, keepdims=True)
+
+
+def unit(vectors):
+    return vectors / np.sqrt(dot(vectors, vectors))
+
+
+def fresnel(cosine, index):
+    root = np.sqrt(index**2 - 1 + cosine**2 + 0j)
+    return sum(abs((term - root) / (term + root)) ** 2 for term in (cosine, index**2 * cosine)) / 2
+
+
+def visible_normals(outward, alpha, random):
+    stretch = [alpha, alpha, 1]
+    view = unit(outward * stretch)
+    height = 1 - random.random(len(view)) * (1 + view[:, 2])
+    on_circle = np.sqrt(1 - height**2) * np.exp(2j * np.pi * random.random(len(view)))
+    return unit((view + np.stack([on_circle.real, on_circle.imag, height], axis=1)) * stretch)
+
+
+def unshadowed(outward, onward, alpha):
+    """G / G1, for pbrt's height-correlated masking."""
+    first, second = (np.sqrt(1 + alpha**2 * (1 / each[:, 2:] ** 2 - 1)) for each in (outward, onward))
+    return (first + 1) / (first + second)
+
+
+def meet_coat(outward, index, alpha, random):
+    """Both directions have +Z on the side that the light comes from."""
+    normals = visible_normals(outward, alpha, random)
+    cosine = dot(normals, outward)
+    is_reflected = random.random(cosine.shape) < fresnel(cosine, index)
+    refracted = normals * (cosine - np.sqrt(np.abs(index**2 - 1 + cosine**2))) - outward
+    onward = unit(np.where(is_reflected, 2 * cosine * normals - outward, refracted))
+    return onward, unshadowed(outward, onward, alpha) * (is_reflected == (onward[:, 2:] > 0))
+
+
+def meet_base(outward, base, ior, random):
+    if "reflectance" in base:
+        return unit(unit(random.normal(size=outward.shape)) + UP), base["reflectance"]
+    normals = visible_normals(outward, base["alpha"], random)
+    cosine = dot(normals, outward)
+    onward = 2 * cosine * normals - outward
+    weight = fresnel(cosine, (base["eta"] + 1j * base["k"]) / ior) * unshadowed(outward, onward, base["alpha"])
+    return onward, weight * (onward[:, 2:] > 0)
+
+
+def upward(directions):
+    return np.concatenate([directions[:, :2], np.abs(directions[:, 2:])], axis=1)
+
+
+def walk(to_viewer, base, alpha, ior, thickness, max_depth, random):
+    """Yields the directions and the weights of the light that leaves, after each number of bounces on the base."""
+    direction, weight = meet_coat(to_viewer, ior, alpha, random)
+    for _ in range(max_depth // 2 + 1):
+        has_left = direction[:, 2:] > 0
+        yield direction, weight * has_left
+        weight = weight * ~has_left * np.exp(-thickness / np.abs(direction[:, 2:]))
+        direction, reflected = meet_base(upward(-direction), base, ior, random)
+        weight = weight * reflected * np.exp(-thickness / np.abs(direction[:, 2:]))
+        direction, passed = meet_coat(upward(-direction), 1 / ior, alpha, random)
+        direction, weight = direction * [1, 1, -1], weight * passed
+
+
+def sky(directions):
+    """A dim sky with one soft, bright lamp."""
+    return 0.1 + 4 * np.exp(8 * (dot(directions, unit(np.array([0.6, 0.5, 0.6]))) - 1))
+
+
+def reference_ball(base, alpha, ior, thickness, max_depth):
+    """A unit ball, as an orthographic camera on +Z sees the square inside its outline."""
+    random = np.random.default_rng(1)
+    y, x = (np.mgrid[1:-1:640j, -1:1:640j] * 0.7).reshape(2, -1)
+    normal = np.stack([x, y, np.sqrt(1 - x * x - y * y)], axis=1)
+    tangent = unit(np.cross([0, 1, 0], normal))
+    frame = np.stack([tangent, np.cross(normal, tangent), normal], axis=1)
+    walks = walk(frame[:, :, 2], base, max(alpha, 1e-6), ior, thickness, max_depth, random)
+    image = sum(weight * sky(np.einsum("ni,nij->nj", direction, frame)) for direction, weight in walks)
+    return image.reshape(SIDE, 640 // SIDE, SIDE, -1, 3).mean(axis=(1, 3))
+
+
+def rendered_ball(renderer, path, material):
+    path.write_text(f'Integrator "path" WorldBegin {material} "bool remaproughness" false Shape "sphere"')
+    scene = twinray.Scene.load(path)
+    polar, around = np.meshgrid(*((np.arange(count) + 0.5) * np.pi / 128 for count in (128, 256)), indexing="ij")
+    directions = np.dstack([-np.sin(polar) * np.sin(around), np.cos(polar), np.sin(polar) * np.cos(around)])
+    camera = {"position": [0, 0, 5], "look_at": [0, 0, 0], "up": [0, 1, 0], "projection": "orthographic", "size": 1.4}
+    scene.edit(
+        {
+            "camera": camera | {"mirrored": False},
+            "render": {"width": SIDE, "height": SIDE, "spp": 8192, "filter": "box"},
+            "environment": {"image": twinray.Texture(np.repeat(sky(directions), 3, axis=2).astype(np.float32))},
+        }
+    )
+    renderer.render(scene)
+    return renderer.read()
