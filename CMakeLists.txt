@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(twinray VERSION 1.0.0 DESCRIPTION "A path tracer whose CPU and GPU give the same bits" LANGUAGES CXX)
+project(twinray VERSION 2.0.0 DESCRIPTION "A path tracer whose CPU and GPU give the same bits" LANGUAGES CXX)
 
 option(TWINRAY_PROGRAMS "Build render, render-mpi and the viewer, besides the library" ${PROJECT_IS_TOP_LEVEL})
 option(TWINRAY_PYTHON "Build the Python package, for which that Python must have nanobind" OFF)
