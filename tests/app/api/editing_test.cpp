@@ -229,6 +229,34 @@ TEST_P(Editing, AFaceWhoseTwinIsGoneHasTwoSidesAgain) {
   expect_color({0, 0, 1});
 }
 
+TEST_P(Editing, InstancesThatAreDisplacedDifferentlyKeepTheirMaterials) {
+  Stage stage;
+  stage.scene = test::scene_from(R"({"render": {"width": 8, "height": 4, "spp": 1, "max_bounces": 0},
+    "camera": {"position": [0, 5, 0], "look_at": [0, 0, 0], "up": [0, 0, -1],
+               "projection": "orthographic", "size": 2}})");
+  const NodeId tile = stage.scene.add_prototype({.shape = Quad{Vec2(2)}, .subdivision = {.levels = 0}});
+  const auto add_tile = [&](float x, Rgb color, float height) {
+    const MaterialId material = stage.scene.add_material({.emission = color, .displacement = height});
+    return stage.scene.add_node({.transform = Pose{.translate = {x, 0, 0}}, .material = material, .instance = tile});
+  };
+  const NodeId red = add_tile(-1, {1, 0, 0}, 0.1f);
+  add_tile(1, {0, 1, 0}, 0.2f);
+
+  Renderer renderer(GetParam());
+  const auto expect_colors = [&](Rgb left, Rgb right) {
+    renderer.update(stage.scene);
+    renderer.render();
+    const Image image = renderer.image();
+    EXPECT_LT(glm::distance(image.at(1, 1), left), 1e-4f);
+    EXPECT_LT(glm::distance(image.at(6, 1), right), 1e-4f);
+  };
+  expect_colors({1, 0, 0}, {0, 1, 0});
+  stage.toggle(red);
+  expect_colors({0, 0, 0}, {0, 1, 0});
+  stage.toggle(red);
+  expect_colors({1, 0, 0}, {0, 1, 0});
+}
+
 TEST_P(Editing, SamplesAreKeptWhileTheyAreStillRight) {
   Stage stage;
   Renderer renderer(GetParam());

@@ -89,10 +89,13 @@ bool GeometryFlattener::try_to_move(const PartialPlacements& moved) {
 void GeometryFlattener::update_blases(std::span<const PlacedShape> shapes, const BvhBuilder& build) {
   const std::vector<bool> in_world = find_sole_placements(shapes);
   std::vector<WorldMesh> world_meshes;
+  std::vector<uint64_t> world_ids(shapes.size());
+  std::unordered_map<NodeId, uint32_t> occurrences;
   for (size_t index = 0; index < shapes.size(); ++index) {
     const PlacedShape& shape = shapes[index];
-    if (in_world[index] && shape.is_drawn())
-      world_meshes.push_back({shape.node, {*shape.mesh, shape.world_from_shape}});
+    if (!in_world[index]) continue;
+    world_ids[index] = WorldMesh::id_of(shape.node, occurrences[shape.node]++);
+    if (shape.is_drawn()) world_meshes.push_back({world_ids[index], {*shape.mesh, shape.world_from_shape}});
   }
   world_blas_.update(world_meshes, bvh_store_, build);
 
@@ -101,7 +104,7 @@ void GeometryFlattener::update_blases(std::span<const PlacedShape> shapes, const
   object_count_ = world_blas_.member_count();
   for (size_t index = 0; index < shapes.size(); ++index) {
     const PlacedShape& shape = shapes[index];
-    const auto member = in_world[index] ? world_blas_.member_index(shape.node) : std::nullopt;
+    const auto member = in_world[index] ? world_blas_.member_index(world_ids[index]) : std::nullopt;
     object_indices_[index] = member ? *member : object_count_++;
     if (!shape.is_drawn()) continue;
 

@@ -14,8 +14,8 @@ void WorldBlas::update(std::span<const WorldMesh> meshes, BvhStore& store, const
   uint64_t kept_triangles = 0;
   uint64_t outside_triangles = 0;
   size_t meshes_outside = 0;
-  for (const auto& [node, part] : meshes) {
-    if (const auto member = member_index(node); member && is_enabled(*member) && members_[*member] == part) {
+  for (const auto& [id, part] : meshes) {
+    if (const auto member = member_index(id); member && is_enabled(*member) && members_[*member] == part) {
       gone[*member] = false;
       kept_triangles += part.mesh->triangle_count();
     } else {
@@ -34,8 +34,8 @@ void WorldBlas::update(std::span<const WorldMesh> meshes, BvhStore& store, const
   }
 }
 
-std::optional<uint32_t> WorldBlas::member_index(NodeId node) const {
-  const auto found = member_indices_.find(node);
+std::optional<uint32_t> WorldBlas::member_index(uint64_t id) const {
+  const auto found = member_indices_.find(id);
   return found != member_indices_.end() ? std::optional(found->second) : std::nullopt;
 }
 
@@ -43,8 +43,8 @@ void WorldBlas::rebuild(std::span<const WorldMesh> meshes, BvhStore& store, cons
   store.remove(std::exchange(bvh_, {}));
   members_.clear();
   member_indices_.clear();
-  for (const auto& [node, part] : meshes) {
-    member_indices_[node] = member_count();
+  for (const auto& [id, part] : meshes) {
+    member_indices_[id] = member_count();
     members_.push_back(part);
   }
   disabled_.assign(members_.size(), false);

@@ -9,7 +9,11 @@ namespace twinray {
 
 /// A mesh that is placed once, and so is intersected in world space.
 struct WorldMesh {
-  NodeId node{};
+  /// Identifies the placement across edits. The node alone does not, since each instance of it may be displaced into a
+  /// different mesh. `occurrence` counts the node's earlier placements that are in world space.
+  static uint64_t id_of(NodeId node, uint32_t occurrence) { return static_cast<uint64_t>(node) << 32 | occurrence; }
+
+  uint64_t id = 0;
   BvhPart part;
 };
 
@@ -25,8 +29,8 @@ class WorldBlas {
   /// The number of meshes that the BLAS was built from. A member's index is also the index of its object.
   uint32_t member_count() const { return static_cast<uint32_t>(members_.size()); }
 
-  /// The node's index among the members, if it was one when the BLAS was built.
-  std::optional<uint32_t> member_index(NodeId node) const;
+  /// A WorldMesh's index among the members, if it was one when the BLAS was built.
+  std::optional<uint32_t> member_index(uint64_t id) const;
 
   /// Whether rays can still hit a member's triangles in this BLAS.
   bool is_enabled(uint32_t member) const { return !disabled_[member]; }
@@ -37,7 +41,7 @@ class WorldBlas {
   StoredBvh bvh_;
   std::vector<BvhPart> members_;
   std::vector<bool> disabled_;
-  std::unordered_map<NodeId, uint32_t> member_indices_;
+  std::unordered_map<uint64_t, uint32_t> member_indices_;
 };
 
 }  // namespace twinray
