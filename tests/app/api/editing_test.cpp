@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <functional>
 
 #include "base/read_file.h"
@@ -255,6 +256,26 @@ TEST_P(Editing, InstancesThatAreDisplacedDifferentlyKeepTheirMaterials) {
   expect_colors({0, 0, 0}, {0, 1, 0});
   stage.toggle(red);
   expect_colors({1, 0, 0}, {0, 1, 0});
+}
+
+TEST_P(Editing, AnotherStrategyFindsTheSunBehindRoughGlassLikeAFreshScene) {
+  Scene scene = test::scene_from(R"({"camera": {"position": [0, 1, 4], "look_at": [0, 0, 0]},
+    "render": {"width": 32, "height": 32, "spp": 8},
+    "materials": {"pane": {"type": "dielectric", "thin": true, "roughness": 0.2}},
+    "nodes": [{"shape": {"type": "quad", "size": 4}},
+              {"shape": {"type": "quad", "size": 6}, "material": "pane", "translate": [0, 2, 0]}]})");
+  Image map(256, 128);
+  std::ranges::fill(map.pixels(), Rgb(1));
+  map.at(100, 20) = Rgb(30000);
+  scene.environment.image = std::make_shared<const TextureImage>(texels_of(map));
+
+  Renderer renderer(GetParam());
+  for (const Strategy strategy : {Strategy::both, Strategy::lights, Strategy::materials}) {
+    scene.settings.strategy = strategy;
+    renderer.update(scene);
+    renderer.render();
+    EXPECT_EQ(image_hash(renderer.image()), image_hash(test::render(scene, Device::cpu)));
+  }
 }
 
 TEST_P(Editing, SamplesAreKeptWhileTheyAreStillRight) {

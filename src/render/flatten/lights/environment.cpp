@@ -17,14 +17,16 @@ Affine to_world(const Environment& environment) {
 }  // namespace
 
 bool EnvironmentFlattener::update(const Environment& environment, Strategy strategy) {
-  // MIS compensation leaves a part of the map to BSDF sampling, so it needs that.
-  if (std::exchange(compensates_, strategy != Strategy::lights) != (strategy != Strategy::lights)) {
+  // MIS compensation leaves a part of the map to BSDF sampling, which Strategy::lights does without.
+  const bool compensates = strategy != Strategy::lights;
+  const bool has_new_cdf = std::exchange(compensates_, compensates) != compensates;
+  if (has_new_cdf) {
     cdfs_.release(std::exchange(map_.cdf, {}));
     for (StoredMap& map : earlier_maps_) cdfs_.release(std::exchange(map.cdf, {}));
   }
 
   const Environment before = std::exchange(environment_, environment);
-  if (environment.sky == before.sky && environment.image == before.image) return false;
+  if (environment.sky == before.sky && environment.image == before.image) return has_new_cdf && map_.image != nullptr;
 
   sky_ = environment.sky ? bake_sky(*environment.sky) : BakedSky{};
   switch_to(environment.sky ? std::make_shared<const TextureImage>(texels_of(sky_.radiance)) : environment.image,

@@ -17,7 +17,8 @@ class EnvironmentFlattener {
   EnvironmentFlattener(FlatArrays& arrays, uint64_t spare_bytes)
       : cdfs_(arrays.environment_cdf), spare_bytes_(spare_bytes) {}
 
-  /// Sets the environment, and bakes its sky if that has changed. Returns whether the environment map has changed.
+  /// Sets the environment, and bakes its sky if that has changed. Returns whether the environment map or its CDF has
+  /// changed.
   bool update(const Environment& environment, Strategy strategy);
 
   /// Adds the environment map to the textures. It must be called whenever the table of textures is rebuilt.
