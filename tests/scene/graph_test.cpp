@@ -177,6 +177,18 @@ TEST(Summary, WarnsOfAMediumBehindAnEmitterThatIsCutOut) {
   EXPECT_THAT(summarize(scene).warnings, ElementsAre(HasSubstr("dropped 1 medium")));
 }
 
+TEST(Summary, FindsAnAttributeInAnyLetterCase) {
+  const SharedMesh mesh = std::make_shared<const Mesh>(MeshData{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
+                                                                .indices = {{0, 1, 2}},
+                                                                .attributes = {{.name = "heat", .values = {1, 1, 1}}}});
+  Scene scene;
+  for (const char* name : {"Heat", "Cold"}) {
+    const MaterialId material = scene.add_material({.emission = {Rgb(1), Texture{.attribute = name}}});
+    scene.add_node({.shape = mesh, .material = material});
+  }
+  EXPECT_THAT(summarize(scene).warnings, ElementsAre(HasSubstr("no shape has the attribute \"Cold\"")));
+}
+
 TEST(Summary, CountsTrianglesThatDegenerateInWorldSpace) {
   Scene scene;
   scene.add_node({.transform = Pose{.translate = Vec3(1e6f)}, .shape = Box{Vec3(1e-3f)}});

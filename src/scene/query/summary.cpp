@@ -4,9 +4,10 @@
 #include <tbb/parallel_for_each.h>
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
-#include <set>
+#include "base/lowercase.h"
 #include "base/printable.h"
 #include "scene/query/placement.h"
 
@@ -45,7 +46,9 @@ std::set<std::string> find_missing_attributes(const Scene& scene, const Placemen
     });
   }
   for (const Mesh* mesh : meshes) {
-    for (const NamedAttribute& attribute : mesh->data().attributes) names.erase(attribute.name);
+    // A texture may name an attribute in any letter case.
+    for (const NamedAttribute& attribute : mesh->data().attributes)
+      std::erase_if(names, [&](const std::string& name) { return lowercase(name) == attribute.name; });
   }
   return names;
 }
