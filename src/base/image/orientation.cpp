@@ -19,8 +19,7 @@ uint32_t orientation_in(std::string_view file_bytes) {
 
 }  // namespace
 
-std::optional<Texels> turned_upright(const Texels& texels, std::string_view file_bytes) {
-  const uint32_t orientation = orientation_in(file_bytes);
+std::optional<Texels> apply_orientation(const Texels& texels, uint32_t orientation) {
   if (orientation < 2 || orientation > 8) return std::nullopt;
   const bool transposes = orientation >= 5;
   const bool flips_x = orientation == 2 || orientation == 3 || orientation >= 7;
@@ -38,6 +37,10 @@ std::optional<Texels> turned_upright(const Texels& texels, std::string_view file
     }
   }
   return upright;
+}
+
+std::optional<Texels> apply_exif_orientation(const Texels& texels, std::string_view file_bytes) {
+  return apply_orientation(texels, orientation_in(file_bytes));
 }
 
 }  // namespace twinray

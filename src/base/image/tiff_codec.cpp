@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/image/codecs.h"
 #include "base/image/color/primaries.h"
+#include "base/image/orientation.h"
 
 namespace twinray::codecs {
 namespace {
@@ -45,7 +46,11 @@ class TiffFile {
     return DecodedSize::of(width_, height_, channels_, is_grey_or_rgb_ ? (is_float_ ? 4 : bits_ / 8) : 1);
   }
 
-  Texels decode() { return apply_orientation(decode_as_stored()); }
+  Texels decode() {
+    Texels texels = decode_as_stored();
+    if (std::optional<Texels> upright = apply_orientation(texels, orientation_)) texels = std::move(*upright);
+    return texels;
+  }
 
  private:
   TIFF* open() {
@@ -151,25 +156,6 @@ class TiffFile {
     if (field<uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT) drop_sign<Sample>(samples);
     Texels texels = pack_texels(width_, height_, channels_, samples.data());
     if (is_associated_ && texels.channels == 4) unpremultiply<Sample>(texels);
-    return texels;
-  }
-
-  /// Flips and transposes the texels so that they start at the top left. Orientations 1 to 4 start at the top left, top
-  /// right, bottom right and bottom left. So do 5 to 8, whose rows are the image's columns.
-  Texels apply_orientation(Texels stored) const {
-    if (orientation_ <= ORIENTATION_TOPLEFT || orientation_ > ORIENTATION_LEFTBOT) return stored;
-    const bool is_transposed = orientation_ >= ORIENTATION_LEFTTOP;
-    const int corner = (orientation_ - 1) % 4;
-    Texels texels = stored;
-    if (is_transposed) std::swap(texels.width, texels.height);
-    const size_t size = stored.bytes.size() / width_ / height_;
-    for (size_t index = 0; index < size_t{width_} * height_; ++index) {
-      size_t x = is_transposed ? index / width_ : index % width_;
-      size_t y = is_transposed ? index % width_ : index / width_;
-      if (corner == 1 || corner == 2) x = texels.width - 1 - x;
-      if (corner >= 2) y = texels.height - 1 - y;
-      std::copy_n(&stored.bytes[index * size], size, &texels.bytes[(y * texels.width + x) * size]);
-    }
     return texels;
   }
 

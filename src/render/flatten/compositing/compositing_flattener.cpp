@@ -15,7 +15,7 @@ bool CompositingFlattener::set_background(const Background& background, const Sh
   if (background.image) {
     if (background.image == earlier.image) return false;
     image_ = background.image;
-    if (std::optional<Texels> upright = turned_upright(image_->texels(), image_->file_bytes()))
+    if (std::optional<Texels> upright = apply_exif_orientation(image_->texels(), image_->file_bytes()))
       image_ = std::make_shared<const TextureImage>(std::move(*upright));
     return true;
   }
