@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <bit>
+#include <map>
 
 #include "base/error.h"
 #include "render/flatten/geometry/motion.h"
+#include "render/flatten/geometry/transforms.h"
 
 namespace twinray {
 namespace {
@@ -37,7 +38,7 @@ void ExtrasFlattener::update(const Scene& scene, std::span<const PlacedShape> sh
   }
 
   // The shapes that make up one solid have one material and one transform, and must share a volume.
-  std::map<std::tuple<MaterialId, uint32_t, bool, std::array<uint32_t, 12>>, uint32_t> known;
+  std::map<std::tuple<MaterialId, uint32_t, bool, TransformKey>, uint32_t> known;
   std::vector<kernel::ObjectExtras> extras(shapes.size());
   for (size_t index = 0; index < shapes.size(); ++index) {
     const PlacedShape& shape = shapes[index];
@@ -51,10 +52,9 @@ void ExtrasFlattener::update(const Scene& scene, std::span<const PlacedShape> sh
     const Affine world_from_node = shape.world_from_shape * Affine::scaling(1.0 / size);
     const bool has_grids = medium->has_grids();
     const bool moves = has_grids && MotionTrack::of(static_cast<uint32_t>(index), *arrays_).moves();
-    const glm::mat4x3 rounded = has_grids ? glm::mat4x3(world_from_node.to_matrix()) + 0.0f : glm::mat4x3(0);
+    const TransformKey transform = has_grids ? transform_key_of(world_from_node) : TransformKey{};
     const uint32_t group = groups.index_of(shape.roles);
-    const auto [entry, is_new] = known.try_emplace(
-        {shape.material.value(), group, moves, std::bit_cast<std::array<uint32_t, 12>>(rounded)}, volumes.size());
+    const auto [entry, is_new] = known.try_emplace({shape.material.value(), group, moves, transform}, volumes.size());
     extras[index].volume = entry->second;
     if (!is_new) continue;
     if (volumes.size() > limits::solids)

@@ -5,6 +5,7 @@
 #include "render/bvh/refit.h"
 #include "render/flatten/geometry/analytic_shapes.h"
 #include "render/flatten/geometry/motion.h"
+#include "render/flatten/geometry/transforms.h"
 #include "render/flatten/shading/materials.h"
 
 namespace twinray {
@@ -16,12 +17,6 @@ constexpr SahCosts instance_costs{.primitive = 1, .primitives_per_slot = 1};
 /// Refitting for a moved instance widens the AABBs above it, so the TLAS is rebuilt once more than one instance in this
 /// many has moved.
 constexpr size_t instances_per_moved_instance = 128;
-
-kernel::ObjectSpace space_of(const Affine& transform) {
-  return {.inverse = rows_of(glm::inverse(transform.linear)),
-          .origin = transform.translation,
-          .linear = rows_of(transform.linear)};
-}
 
 /// Makes the instance of a BLAS whose triangles are already in world space. Its transform is exact and its AABB holds
 /// every ray's origin, so that the hits are exactly what they would be in the world BLAS.
@@ -161,7 +156,7 @@ void GeometryFlattener::update_instances(std::span<const PlacedShape> shapes, co
 
 kernel::Object GeometryFlattener::make_object(const PlacedShape& shape, uint32_t index) const {
   kernel::Object object{
-      .material = material_index(shape.material), .space = space_of(shape.world_from_shape), .id = index};
+      .material = material_index(shape.material), .space = object_space_of(shape.world_from_shape), .id = index};
   if (shape.world_from_shape.determinant() < 0) object.flags |= kernel::Object::mirrored;
   if (shape.is_doubled) object.flags |= kernel::Object::doubled;
   if (!shape.roles.is_camera_visible) object.flags |= kernel::Object::hidden_from_camera;

@@ -1,9 +1,9 @@
 #include "render/flatten/geometry/missing_twins.h"
 
-#include <array>
-#include <bit>
+#include <algorithm>
 #include <utility>
 
+#include "render/flatten/geometry/transforms.h"
 #include "scene/query/twin_faces.h"
 
 namespace twinray {
@@ -52,12 +52,6 @@ std::vector<SharedMesh> with_twins(std::span<const std::pair<SharedMesh, bool>> 
   return completed;
 }
 
-/// A shape's transform in floats, which hides the rounding of transforms that were multiplied in another order.
-std::array<uint32_t, 12> space_of(const PlacedShape& shape) {
-  const auto& [linear, translation] = shape.world_from_shape;
-  return std::bit_cast<std::array<uint32_t, 12>>(glm::mat4x3(linear[0], linear[1], linear[2], translation) + 0.0f);
-}
-
 }  // namespace
 
 void MissingTwins::supply(const Scene& scene, std::span<PlacedShape> shapes) {
@@ -71,12 +65,12 @@ void MissingTwins::supply(const Scene& scene, std::span<PlacedShape> shapes) {
   const auto is_drawn_mesh = [](const PlacedShape& shape) {
     return shape.mesh != nullptr && shape.is_drawn() && (*shape.mesh)->triangle_count() > 0;
   };
-  std::map<std::array<uint32_t, 12>, std::vector<PlacedShape*>> spaces;
+  std::map<TransformKey, std::vector<PlacedShape*>> spaces;
   for (const PlacedShape& shape : shapes) {
-    if (needs_twins(shape) && is_drawn_mesh(shape)) spaces[space_of(shape)];
+    if (needs_twins(shape) && is_drawn_mesh(shape)) spaces[transform_key_of(shape.world_from_shape)];
   }
   for (PlacedShape& shape : shapes) {
-    const auto space = is_drawn_mesh(shape) ? spaces.find(space_of(shape)) : spaces.end();
+    const auto space = is_drawn_mesh(shape) ? spaces.find(transform_key_of(shape.world_from_shape)) : spaces.end();
     if (space != spaces.end()) space->second.push_back(&shape);
   }
 

@@ -4,11 +4,11 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-
-#include <bit>
 #include <set>
+
 #include "base/error.h"
 #include "render/flatten/geometry/attribute_store.h"
+#include "render/flatten/geometry/transforms.h"
 #include "render/flatten/refine/joined_meshes.h"
 #include "render/flatten/refine/subdivision.h"
 #include "render/flatten/shading/texture_store.h"
@@ -28,8 +28,7 @@ std::vector<float> values_at_vertices(const Texture& texture, MeshData data, DVe
   const SharedMesh mesh = std::make_shared<const Mesh>(std::move(data));
   AttributeStore attributes(arrays);
   attributes.update(std::array{PlacedShape{.mesh = &mesh}}, std::array{MeshNeeds{.graph_inputs = true}});
-  kernel::Object object{.space = {rows_of(glm::inverse(world_from_shape.linear)), world_from_shape.translation,
-                                  rows_of(world_from_shape.linear)}};
+  kernel::Object object{.space = object_space_of(world_from_shape)};
   attributes.bind(*mesh, object);
   arrays.objects.assign({&object, 1});
   const Run inputs = attributes.graph_inputs_of(*mesh);
@@ -47,23 +46,22 @@ std::vector<float> values_at_vertices(const Texture& texture, MeshData data, DVe
   return values;
 }
 
-struct Member {
+struct RefinedShape {
   PlacedShape* shape;
   Refinement refinement;
 };
 
 /// Groups the meshes that have the same transform and the same subdivision. A mesh is in a group only once.
-std::vector<std::vector<Member>> find_models(const Scene& scene, std::span<PlacedShape> shapes) {
-  std::vector<std::vector<Member>> models;
-  std::map<std::tuple<std::array<uint32_t, 12>, uint32_t, float>, std::pair<size_t, std::set<const Mesh*>>> places;
+std::vector<std::vector<RefinedShape>> find_models(const Scene& scene, std::span<PlacedShape> shapes) {
+  std::vector<std::vector<RefinedShape>> models;
+  std::map<std::tuple<TransformKey, uint32_t, float>, std::pair<size_t, std::set<const Mesh*>>> places;
   for (PlacedShape& shape : shapes) {
     const std::optional<Refinement> refinement = refinement_of(scene, shape);
     if (!refinement) continue;
     size_t model = models.size();
     if (shape.mesh != nullptr) {
-      const glm::mat4x3 rounded = glm::mat4x3(shape.world_from_shape.to_matrix()) + 0.0f;
       auto& [last, meshes] =
-          places[{std::bit_cast<std::array<uint32_t, 12>>(rounded), refinement->levels, refinement->crease_angle}];
+          places[{transform_key_of(shape.world_from_shape), refinement->levels, refinement->crease_angle}];
       if (meshes.empty() || !meshes.insert(refinement->cage.get()).second) {
         last = model;
         meshes = {refinement->cage.get()};
@@ -138,7 +136,7 @@ void Refiner::supply(const Scene& scene, std::span<PlacedShape> shapes) {
   check_refinements(scene, shapes);
   auto known = std::exchange(results_, {});
   uint64_t triangles = 0;
-  for (const std::vector<Member>& model : find_models(scene, shapes)) {
+  for (const std::vector<RefinedShape>& model : find_models(scene, shapes)) {
     Cages cages{{}, model.front().refinement.levels, model.front().refinement.crease_angle};
     std::vector<Displacement> displacements;
     for (const auto& [shape, refinement] : model) {
@@ -149,7 +147,7 @@ void Refiner::supply(const Scene& scene, std::span<PlacedShape> shapes) {
     auto result = std::ranges::find(results, displacements, &Result::displacements);
     if (result == results.end()) {
       // Instances that are displaced in the world's space each get a mesh, which check_refinements() does not count.
-      for (const Member& member : model) triangles += member.refinement.triangles();
+      for (const RefinedShape& member : model) triangles += member.refinement.triangles();
       if (triangles > limits::subdivided_triangles)
         throw InputError(
             fmt::format("the displaced instances are over the limit of {} triangles", limits::subdivided_triangles));
