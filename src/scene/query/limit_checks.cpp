@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/overloaded.h"
 #include "scene/query/motion_keys.h"
 
 namespace twinray {
@@ -42,21 +43,15 @@ class LightCounter {
 
  private:
   static uint64_t faces_of(const Shape& shape) {
-    if (const auto* mesh = std::get_if<SharedMesh>(&shape)) return (*mesh)->triangle_count();
-    if (std::holds_alternative<Box>(shape)) return unit_box()->triangle_count();
-    return std::holds_alternative<Quad>(shape) ? unit_quad()->triangle_count() : 1;
+    return std::visit(Overloaded{[](const SharedMesh& mesh) { return mesh->triangle_count(); },
+                                 [](const IsAnalytic auto& /*kind*/) { return 1U; },
+                                 [](const auto& kind) { return kind.unit_mesh()->triangle_count(); }},
+                      shape);
   }
 
   const Scene& scene_;
   std::vector<std::optional<Count>> counts_;
 };
-
-void check_lights(const Scene& scene) {
-  const LightCounter::Count count = LightCounter(scene).of(Scene::root);
-  if (count.lights + count.emitting <= limits::lights) return;
-  throw InputError(fmt::format("the scene has {} lights and emitting triangles, over the limit of {}",
-                               count.lights + count.emitting, limits::lights));
-}
 
 void check_solids(const Scene& scene) {
   uint64_t solids = 0;
@@ -67,16 +62,27 @@ void check_solids(const Scene& scene) {
     const auto* glass = std::get_if<Dielectric>(&material.bsdf_params);
     are_tracked = are_tracked || material.medium || material.priority > 0 || (glass != nullptr && glass->ior == 1);
   }
-  if (!are_tracked || solids <= limits::solids) return;
-  throw InputError(
-      fmt::format("a scene with media or priorities has a limit of {} materials that enclose a solid", limits::solids));
+  if (are_tracked) check_solid_count(solids);
 }
 
 }  // namespace
 
+void check_light_count(uint64_t count) {
+  if (count <= limits::lights) return;
+  throw InputError(
+      fmt::format("the scene has {} lights and emitting triangles, over the limit of {}", count, limits::lights));
+}
+
+void check_solid_count(uint64_t count) {
+  if (count <= limits::solids) return;
+  throw InputError(
+      fmt::format("a scene with media or priorities has a limit of {} materials that enclose a solid", limits::solids));
+}
+
 void check_counts(const Scene& scene) {
   count_placed_nodes(scene);  // This comes first, as it rules out cycles.
-  check_lights(scene);
+  const LightCounter::Count count = LightCounter(scene).of(Scene::root);
+  check_light_count(count.lights + count.emitting);
   check_solids(scene);
   check_motion_keys(scene);
 }

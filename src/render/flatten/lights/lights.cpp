@@ -1,14 +1,12 @@
 #include "render/flatten/lights/lights.h"
 
-#include <fmt/format.h>
-
 #include <numeric>
 
-#include "base/error.h"
 #include "render/flatten/lights/lamps.h"
 #include "render/flatten/lights/light_tree.h"
 #include "render/flatten/shading/materials.h"
 #include "render/kernel/lights/light_choice.h"
+#include "scene/query/limit_checks.h"
 
 namespace twinray {
 namespace {
@@ -112,15 +110,12 @@ LightNeeds needs_of(const kernel::SceneView& scene) {
   return needs;
 }
 
-void check_light_count(const Placements& placements, const auto& emits) {
+uint64_t count_lights(const Placements& placements, const auto& emits) {
   uint64_t count = placements.lights.size();
   for (const PlacedShape& shape : placements.shapes) {
     if (emits(shape)) count += shape.mesh != nullptr ? (*shape.mesh)->triangle_count() : 1;
   }
-  if (count > limits::lights) {
-    throw InputError(
-        fmt::format("the scene has {} lights and emitting triangles, over the limit of {}", count, limits::lights));
-  }
+  return count;
 }
 
 }  // namespace
@@ -132,7 +127,7 @@ LightNeeds flatten_lights(const Placements& placements, const LightGroups& group
   const auto emits = [&](const PlacedShape& shape) {
     return scene.materials[material_index(shape.material)].is_light() && shape.is_drawn();
   };
-  check_light_count(placements, emits);
+  check_light_count(count_lights(placements, emits));
 
   LightList list;
   if (sun_of_sky) list.add({.light = *sun_of_sky}, kernel::environment_group, {});

@@ -1,11 +1,11 @@
 #include "render/flatten/shading/materials.h"
 
-#include <fmt/format.h>
+#include <algorithm>
 
-#include "base/error.h"
 #include "render/flatten/shading/bsdfs.h"
 #include "render/tables/albedo_table.h"
 #include "scene/query/glass.h"
+#include "scene/query/limit_checks.h"
 
 namespace twinray {
 namespace {
@@ -201,10 +201,8 @@ class MaterialFlattener {
 
 MaterialNeeds flatten_materials(const Scene& scene, TextureStore& textures, FlatArrays& arrays) {
   const MaterialFlattener flat(scene, textures);
-  if (has(flat.needs.features, KernelFeatures::media) && flat.volumes.size() > limits::solids + 1) {
-    throw InputError(fmt::format("a scene with media or priorities has a limit of {} materials that enclose a solid",
-                                 limits::solids));
-  }
+  // The first volume is the environment's.
+  if (has(flat.needs.features, KernelFeatures::media)) check_solid_count(flat.volumes.size() - 1);
   arrays.materials.assign(flat.materials);
   arrays.volumes.assign(flat.volumes);
   if (flat.needs.features != KernelFeatures::basic && arrays.albedos.size() == 0) arrays.albedos.assign(albedo_table());
