@@ -59,13 +59,11 @@ kernel::Camera with_distortion(kernel::Camera flat, const Camera& camera) {
   return flat;
 }
 
-uint32_t volume_behind(const kernel::SceneView& scene, const kernel::Hit& hit) { return volume_of(scene, hit); }
-
 /// A hit filter that accepts only the boundaries of volumes that lie beyond the previous hit.
 struct VolumeBoundariesAfter : kernel::HitsAfter<> {
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): traversal knows the filter's type.
   bool operator()(const kernel::SceneView& scene, const kernel::Hit& hit, const kernel::Contact& contact) const {
-    return volume_behind(scene, hit) != 0 && HitsAfter::operator()(scene, hit, contact);
+    return volume_of(scene, hit) != 0 && HitsAfter::operator()(scene, hit, contact);
   }
 };
 
@@ -74,7 +72,7 @@ std::vector<uint32_t> volumes_left_by(const kernel::SceneView& scene, const kern
   std::vector<uint32_t> entered;
   std::vector<uint32_t> left;
   for (VolumeBoundariesAfter filter{}; const auto hit = kernel::cast<kernel::Query::closest_hit>(scene, ray, filter);) {
-    const uint32_t volume = volume_behind(scene, hit);
+    const uint32_t volume = volume_of(scene, hit);
     if (hits_front(scene, ray, hit, filter.time)) {
       entered.push_back(volume);
     } else if (const auto entry = std::ranges::find(entered, volume); entry != entered.end()) {

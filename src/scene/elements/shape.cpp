@@ -12,7 +12,7 @@ namespace {
 MeshData revolve_with_uvs(const AnalyticShape& shape) {
   constexpr uint32_t rings = 48;
   constexpr uint32_t segments = 96;
-  const bool has_flat_parts = shape.profile(0).y == shape.profile(0.1f).y;
+  const bool has_flat_parts = shape.has_flat_faces();
   MeshData mesh;
   for (uint32_t quad = 0; quad < rings * segments; ++quad) {
     const glm::uvec2 cell(quad % segments, quad / segments);

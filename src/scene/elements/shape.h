@@ -26,6 +26,9 @@ struct AnalyticShape {
   Vec2 (*profile)(float along);
 
   DVec3 half_size() const { return {support({1, 0, 0}), support({0, 1, 0}), support({0, 0, 1})}; }
+
+  /// Whether it has flat faces, as a disk and a cylinder do. Its profile then starts out level.
+  bool has_flat_faces() const { return profile(0).y == profile(0.1f).y; }
 };
 
 template <typename Kind>

@@ -78,9 +78,6 @@ bool has_flat_faces(const Mesh& mesh) {
   return balance >= 0;
 }
 
-/// Whether an analytic shape has flat faces, as a disk and a cylinder do. Its profile then starts out level.
-bool has_flat_faces(const AnalyticShape& shape) { return shape.profile(0).y == shape.profile(0.1f).y; }
-
 }  // namespace
 
 Clearness clearness_of(const BsdfParams& bsdf_params) {
@@ -101,7 +98,7 @@ std::vector<GlassTraits> glass_traits_of(const Scene& scene) {
 SceneGlass GlassFinder::find(const Placements& placements, std::span<const GlassTraits> materials) {
   const std::map<SharedMesh, bool> known = std::exchange(has_flat_faces_, {});
   const auto is_flat = [&](const PlacedShape& shape) {
-    if (shape.mesh == nullptr) return has_flat_faces(*shape.analytic);
+    if (shape.mesh == nullptr) return shape.analytic->has_flat_faces();
     const auto [entry, is_new] = has_flat_faces_.try_emplace(*shape.mesh);
     if (is_new) entry->second = known.contains(*shape.mesh) ? known.at(*shape.mesh) : has_flat_faces(**shape.mesh);
     return entry->second;

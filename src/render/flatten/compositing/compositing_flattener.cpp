@@ -29,7 +29,7 @@ bool CompositingFlattener::set_background(const Background& background, const Sh
 void CompositingFlattener::add_texture(TextureStore& textures) {
   const Texture texture{
       .image = image_, .wrap = background_.image ? Wrap::mirror : Wrap::repeat, .wrap_v = Wrap::mirror};
-  texture_ = image_ ? textures.add(texture, TextureStore::Use::color) : kernel::none;
+  texture_ = image_ ? textures.add(texture, TextureUse::color) : kernel::none;
 }
 
 void CompositingFlattener::set_placements(const Placements& placements, const FlatArrays& arrays) {

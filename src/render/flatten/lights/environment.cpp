@@ -54,8 +54,8 @@ void EnvironmentFlattener::switch_to(const SharedImage& image, bool keeps_presen
 }
 
 void EnvironmentFlattener::add_texture(TextureStore& textures) {
-  texture_ = map_.image ? textures.add(Texture{.image = map_.image, .wrap_v = Wrap::clamp}, TextureStore::Use::color)
-                        : kernel::none;
+  texture_ =
+      map_.image ? textures.add(Texture{.image = map_.image, .wrap_v = Wrap::clamp}, TextureUse::color) : kernel::none;
   for (const StoredMap& map : earlier_maps_) textures.keep(map.image);
 }
 

@@ -13,19 +13,18 @@ class ParamFlattener {
   ParamFlattener(TextureStore& textures, SharedImage mask) : textures_(&textures), mask_(std::move(mask)) {}
 
   kernel::TexturedValue<Rgb> operator()(const Textured<Rgb>& color) const {
-    return {color.value, is_zero(color.value) ? kernel::none : add(color.texture, TextureStore::Use::color)};
+    return {color.value, is_zero(color.value) ? kernel::none : add(color.texture, TextureUse::color)};
   }
 
-  kernel::TexturedValue<float> operator()(const Textured<float>& number,
-                                          TextureStore::Use use = TextureStore::Use::number) const {
+  kernel::TexturedValue<float> operator()(const Textured<float>& number, TextureUse use = TextureUse::number) const {
     return {number.value, number.value == 0 ? kernel::none : add(number.texture, use)};
   }
 
   /// Adds a texture of vectors, such as a normal map, and returns its index, or `none` if it is absent.
-  uint32_t vector_texture(const Boxed<Texture>& map) const { return add(map, TextureStore::Use::vector); }
+  uint32_t vector_texture(const Boxed<Texture>& map) const { return add(map, TextureUse::vector); }
 
  private:
-  uint32_t add(const Boxed<Texture>& texture, TextureStore::Use use) const {
+  uint32_t add(const Boxed<Texture>& texture, TextureUse use) const {
     return textures_->add(texture, use, texture && texture->image == mask_);
   }
 

@@ -21,7 +21,7 @@ kernel::Medium flatten_medium(const std::optional<Medium>& medium) {
 /// Converts the properties that do not depend on the BSDF: emission, opacity, bump and normal maps, and visibility.
 void flatten_surface(const Material& material, const ParamFlattener& flatten_param, Flat& flat) {
   flat.emission = flatten_param(material.emission);
-  flat.opacity = flatten_param(material.light_only ? Textured<float>(0) : material.opacity, TextureStore::Use::opacity);
+  flat.opacity = flatten_param(material.light_only ? Textured<float>(0) : material.opacity, TextureUse::opacity);
   flat.opacity_cutoff = material.opacity_cutoff;
   flat.normal_map = {flatten_param.vector_texture(material.normal_map), material.normal_strength,
                      material.normal_map_follows_v ? 0U : 1U};

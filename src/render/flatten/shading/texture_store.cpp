@@ -11,14 +11,12 @@
 namespace twinray {
 namespace {
 
-using Use = TextureStore::Use;
-
-bool is_srgb(const Texture& texture, const Texels& texels, Use use) {
+bool is_srgb(const Texture& texture, const Texels& texels, TextureUse use) {
   return texels.depth != TexelDepth::real &&
-         (texture.encoding == Encoding::automatic ? use == Use::color : texture.encoding == Encoding::srgb);
+         (texture.encoding == Encoding::automatic ? use == TextureUse::color : texture.encoding == Encoding::srgb);
 }
 
-kernel::Texture::Channel channel_of(const Texture& texture, Use use) {
+kernel::Texture::Channel channel_of(const Texture& texture, TextureUse use) {
   using FlatChannel = kernel::Texture::Channel;
   switch (texture.channel) {
     case Channel::red: return FlatChannel::red;
@@ -31,9 +29,9 @@ kernel::Texture::Channel channel_of(const Texture& texture, Use use) {
       return is_srgb(texture, texture.image->texels(), use) ? FlatChannel::srgb_alpha : FlatChannel::alpha;
     case Channel::automatic: break;
   }
-  if (use == Use::opacity && (texture.vertex_color || (texture.image && texture.image->has_transparency())))
+  if (use == TextureUse::opacity && (texture.vertex_color || (texture.image && texture.image->has_transparency())))
     return FlatChannel::alpha;
-  return use == Use::color || use == Use::vector ? FlatChannel::color : FlatChannel::grey;
+  return use == TextureUse::color || use == TextureUse::vector ? FlatChannel::color : FlatChannel::grey;
 }
 
 kernel::Wrap flatten_wrap(Wrap wrap) {
@@ -42,7 +40,7 @@ kernel::Wrap flatten_wrap(Wrap wrap) {
 }
 
 /// Describes an image for the kernels. commit() fills in `first_word` later, once the texels are stored.
-kernel::ImageTexture flatten_image(const SharedImage& image, const Texture& texture, Use use) {
+kernel::ImageTexture flatten_image(const SharedImage& image, const Texture& texture, TextureUse use) {
   if (!image) return {};
   const Texels& texels = image->texels();
   const bool is_tile = image != texture.image;
@@ -58,17 +56,18 @@ kernel::ImageTexture flatten_image(const SharedImage& image, const Texture& text
 
 }  // namespace
 
-uint32_t TextureStore::add(const Boxed<Texture>& texture, Use use, bool wants_straight_alpha) {
+uint32_t TextureStore::add(const Boxed<Texture>& texture, TextureUse use, bool wants_straight_alpha) {
   if (!texture) return kernel::none;
   if (!texture->is_graph()) return add_plain(*texture, use, wants_straight_alpha);
   const auto program = static_cast<uint32_t>(step_count() + 1);
   compile_graph(
-      *texture, use, [&](const Texture& node, Use its_use) { return add_plain(node, its_use, false); }, programs_);
+      *texture, use, [&](const Texture& node, TextureUse its_use) { return add_plain(node, its_use, false); },
+      programs_);
   add_record({.uses_second_uvs = texture->uv_set == 1, .program = program}, nullptr, false);
   return size() - 1;
 }
 
-uint32_t TextureStore::add_plain(const Texture& texture, Use use, bool wants_straight_alpha) {
+uint32_t TextureStore::add_plain(const Texture& texture, TextureUse use, bool wants_straight_alpha) {
   const auto [sine, cosine] = portable::sin_cos_degrees(texture.rotate);
   const Checker checker = texture.checker.value_or(Checker{});
   kernel::Texture record{.to_u = {cosine * texture.scale.x, sine * texture.scale.y, texture.offset.x},

@@ -13,13 +13,11 @@ namespace twinray {
 /// texels stay in place for as long as some texture uses it, and so are uploaded only once.
 class TextureStore {
  public:
-  using Use = TextureUse;
-
   explicit TextureStore(FlatArrays& arrays) : arrays_(&arrays), texels_(arrays.texels) {}
 
   /// Adds a texture, and returns the index that it will have after commit(), or kernel::none for no texture.
   /// `wants_straight_alpha` asks for premultiplied texels to be divided by their alpha.
-  uint32_t add(const Boxed<Texture>& texture, Use use, bool wants_straight_alpha = false);
+  uint32_t add(const Boxed<Texture>& texture, TextureUse use, bool wants_straight_alpha = false);
 
   /// Lets an image's texels outlast the next commit(), if they are stored, even if no texture uses them.
   void keep(const SharedImage& image) { kept_images_.push_back({image}); }
@@ -43,7 +41,7 @@ class TextureStore {
     auto operator<=>(const Source&) const = default;
   };
 
-  uint32_t add_plain(const Texture& texture, Use use, bool wants_straight_alpha);
+  uint32_t add_plain(const Texture& texture, TextureUse use, bool wants_straight_alpha);
   void add_record(const kernel::Texture& record, const SharedImage& image, bool wants_straight_alpha);
   void drop_unused_images();
   Run store(const Texels& texels);
