@@ -14,6 +14,43 @@
 namespace twinray {
 namespace {
 
+/// The instruction of the same name. The switch has no default, so an operation that is forgotten does not compile.
+kernel::TextureStep::Code code_of(MathOperation operation) {
+  using Code = kernel::TextureStep::Code;
+  switch (operation) {
+    case MathOperation::absolute: return Code::absolute;
+    case MathOperation::sine: return Code::sine;
+    case MathOperation::floor: return Code::floor;
+    case MathOperation::fraction: return Code::fraction;
+    case MathOperation::saturate: return Code::saturate;
+    case MathOperation::length: return Code::length;
+    case MathOperation::add: return Code::add;
+    case MathOperation::subtract: return Code::subtract;
+    case MathOperation::multiply: return Code::multiply;
+    case MathOperation::divide: return Code::divide;
+    case MathOperation::power: return Code::power;
+    case MathOperation::minimum: return Code::minimum;
+    case MathOperation::maximum: return Code::maximum;
+    case MathOperation::modulo: return Code::modulo;
+    case MathOperation::less_than: return Code::less_than;
+    case MathOperation::greater_than: return Code::greater_than;
+    case MathOperation::screen: return Code::screen;
+    case MathOperation::overlay: return Code::overlay;
+    case MathOperation::dot: break;
+  }
+  return Code::dot;
+}
+
+kernel::TextureStep::Code code_of(VoronoiOutput output) {
+  using Code = kernel::TextureStep::Code;
+  switch (output) {
+    case VoronoiOutput::edge: return Code::voronoi_edge;
+    case VoronoiOutput::color: return Code::voronoi_color;
+    case VoronoiOutput::distance: break;
+  }
+  return Code::voronoi_distance;
+}
+
 class GraphCompiler {
  public:
   using Code = kernel::TextureStep::Code;
@@ -70,8 +107,9 @@ class GraphCompiler {
     if (depth_ == before) emit(Code::constant, Vec4(1));
 
     if (texture.has_computed_source()) {
-      if (texture.channel >= Channel::red && texture.channel <= Channel::blue)
-        take_channel(static_cast<FlatChannel>(static_cast<int>(texture.channel) - static_cast<int>(Channel::red)));
+      if (texture.channel == Channel::red) take_channel(FlatChannel::red);
+      if (texture.channel == Channel::green) take_channel(FlatChannel::green);
+      if (texture.channel == Channel::blue) take_channel(FlatChannel::blue);
       if (texture.channel == Channel::luminance) take_channel(FlatChannel::grey);
     }
     if (texture.gain != 1 || texture.bias != 0 || texture.exponent != 1)
@@ -86,11 +124,10 @@ class GraphCompiler {
   }
 
   void push(const TextureMath& math, TextureUse use) {
-    static_assert(static_cast<int>(Code::dot) - static_cast<int>(Code::absolute) ==
-                  static_cast<int>(MathOperation::dot));
+    const Code code = code_of(math.operation);
     push(math.a, use);
-    if (math.operation >= MathOperation::add) push(math.b, use);
-    emit(static_cast<Code>(static_cast<int>(Code::absolute) + static_cast<int>(math.operation)));
+    if (kernel::TextureStep{code}.arity() == 2) push(math.b, use);
+    emit(code);
   }
 
   void push(const TextureMix& mix, TextureUse use) {
@@ -154,8 +191,7 @@ class GraphCompiler {
   void push(const Texture& texture, const Voronoi& voronoi) {
     push_coordinates(texture, voronoi.scale * 256);
     multiply_by(Rgb(voronoi.scale));
-    emit(static_cast<Code>(static_cast<int>(Code::voronoi_distance) + static_cast<int>(voronoi.output)),
-         Vec4(voronoi.randomness));
+    emit(code_of(voronoi.output), Vec4(voronoi.randomness));
   }
 
   void push(const Texture& texture, Gradient gradient) {
