@@ -6,6 +6,14 @@
 
 namespace twinray {
 
+/// The mean of a colour's channels, by which lights are weighted.
+inline double brightness(Rgb color) { return (double{color.x} + color.y + color.z) / 3; }
+
+/// Returns the light tree's bounds for a light that emits in all directions.
+inline kernel::LightCluster omnidirectional_cluster(Vec3 center, float radius) {
+  return {.center = center, .radius = radius, .axis = {0, 1, 0}, .intensity = 0.25f, .spread_cosine = -1};
+}
+
 /// The kernel's lights, with the weights and bounds by which next-event estimation chooses among them.
 struct LightList {
   std::vector<kernel::Light> lights;
@@ -30,9 +38,6 @@ struct LightList {
 
   /// Converts one of the scene's lights. It leaves out a light that is black.
   void add(const PlacedLight& placed, uint32_t group, const MotionTrack& track);
-
-  /// Converts an emitting shape, whose object and material are in the flat scene already.
-  void add(const PlacedShape& shape, uint32_t object, const MotionTrack& track, const kernel::SceneView& scene);
 
   /// Gives the last light motion blur. The light must have been added in its object space, where `local_bounds`
   /// encloses it.

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "render/flatten/lights/emitters.h"
 #include "render/flatten/lights/lamps.h"
 #include "render/flatten/lights/light_tree.h"
 #include "render/flatten/shading/materials.h"
@@ -146,7 +147,7 @@ LightNeeds flatten_lights(const Placements& placements, const LightGroups& group
     if (!emits(placements.shapes[index])) continue;
     first_lights.resize(scene.objects.size());
     first_lights[object_indices[index]] = list.size();
-    list.add(placements.shapes[index], object_indices[index], MotionTrack::of(index, flat.arrays), scene);
+    add_emitter(placements.shapes[index], object_indices[index], MotionTrack::of(index, flat.arrays), scene, list);
   }
 
   const std::span local_lights = std::span(list.lights).subspan(first_local);
