@@ -24,7 +24,7 @@ struct Texels {
   bool is_interpreted = false;
 };
 
-/// Reads PNG, JPEG, HDR, EXR, WebP, TIFF, GIF, PFM, BMP or TGA, whichever the bytes hold, of up to 2^29 texels and
+/// Reads PNG, JPEG, HDR, EXR, WebP, TIFF, GIF, PFM, BMP, TGA or IES, whichever the bytes hold, of up to 2^29 texels and
 /// 65,536 a side. Of an EXR it takes the display window, in Rec. 709. Throws InputError with the cause; the caller adds
 /// the path. Safe to call from any thread.
 Texels decode_texels(std::string_view file_bytes);

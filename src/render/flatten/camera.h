@@ -12,7 +12,7 @@ namespace twinray {
 /// Converts a camera to the kernel's form. The camera must have a position and a look-at point; framed() fills them in.
 kernel::Camera flatten_camera(const Camera& camera, const RenderSettings& settings);
 
-/// Returns false only if every sample of the camera's image has a ray.
+/// Whether some samples may have no camera ray, as outside a fisheye's image circle. It errs towards true.
 bool may_have_blind_pixels(const kernel::Camera& camera);
 
 /// Returns the camera's motion keys, evenly spaced over the shutter interval, or none if it does not move. `flatten`

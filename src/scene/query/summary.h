@@ -9,8 +9,8 @@ namespace twinray {
 
 /// Statistics of a scene. Hidden nodes are not counted.
 struct SceneSummary {
-  uint64_t triangles =
-      0;  ///< Mesh triangles before subdivision, unusable ones included, each as often as it is instanced.
+  /// Mesh triangles before subdivision, unusable ones included, each as often as it is instanced.
+  uint64_t triangles = 0;
   uint64_t empty_triangles = 0;  ///< Triangles with no area. They are dropped, which cannot change the image.
   uint64_t shapes = 0;           ///< Analytic shapes and meshes, each as often as it is instanced.
   uint64_t strands = 0;          ///< Of curves, single points included, each as often as it is instanced.

@@ -7,7 +7,7 @@
 namespace twinray {
 
 /// Rays pass through the back of a face whose node is `doubled`, and meet its twin instead. If that twin has been
-/// hidden, moved or deleted, this class stands a reversed copy of the face in for it, so the face has two sides again.
+/// hidden, moved or deleted, this class adds a reversed copy of the face in its place, so the face has two sides again.
 class MissingTwins {
  public:
   /// Replaces the meshes that lack twins, with ones that last until the next call.

@@ -12,6 +12,7 @@
 namespace twinray {
 namespace {
 
+/// Stores the candelas of an IES profile, unless the list has them already.
 const LightList::Profile& store_profile(const SharedImage& image, LightList& list) {
   const auto [entry, is_new] = list.profiles.try_emplace(image);
   if (!is_new) return entry->second;
@@ -38,7 +39,7 @@ void set_size(kernel::SphereLamp& lamp, const Texels& texels) {
   lamp.columns = texels.width & 0x7fff;
 }
 
-/// Stores the linear colours of an image that a spot shows, and returns the index of the first.
+/// Stores the linear colours of an image that a spot projects, unless the list has them already.
 const LightList::Profile& store_image(const SharedImage& image, LightList& list) {
   const auto [entry, is_new] = list.images.try_emplace(image);
   if (!is_new) return entry->second;

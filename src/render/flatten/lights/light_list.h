@@ -23,7 +23,7 @@ struct LightList {
   std::vector<kernel::LightCluster> clusters;
   std::vector<kernel::LightOptions> options;  ///< Of all but the emitting shapes, which come last.
 
-  /// An IES profile, and where it lies in `profile_values`.
+  /// An IES profile or a projected image, and where it lies in `profile_values`.
   struct Profile {
     uint32_t first_value;
     float peak;

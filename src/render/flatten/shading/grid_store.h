@@ -31,7 +31,7 @@ class GridStore {
     float most;
   };
 
-  /// A medium's density, albedo and glow.
+  /// The grids of a medium's density, albedo and emission, each with the kelvins of its Key.
   static std::array<std::pair<const Grid*, float>, 3> uses_of(const Medium& medium);
 
   Entry store(const VoxelGrid& grid);
