@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/session/datasets/nerf.h"
+#include "base/lowercase.h"
 #include "scene/query/instances.h"
 #include "scene/query/placement.h"
 
@@ -42,6 +43,24 @@ std::vector<Silhouette> LabelledObjects::silhouettes(const Renderer& renderer, u
     all.push_back(renderer.silhouette(view, is_wanted, bounds_[index]));
   }
   return all;
+}
+
+Dataset dataset_of(const BatchModel& model, const BatchPlan& plan, const OpenedScene& opened,
+                   std::span<const Shot> shots) {
+  Dataset dataset{plan.layout.prefix_of(model.name), plan.size.width, plan.size.height, {}, opened.fit};
+  for (const Shot& shot : shots) {
+    DatasetImage image{.calibration = calibration_of(shot.view.camera, dataset.width, dataset.height)};
+    const auto is_picture = [](const std::filesystem::path& path) {
+      return lowercase_extension(path) == ".png" || lowercase_extension(path).starts_with(".jp");
+    };
+    for (const ImageFile& file : plan.layout.files_of(model.name, shot.labels)) {
+      if (!file.aov && (image.color.empty() || (is_picture(file.path) && !is_picture(image.color))))
+        image.color = file.path;
+      if (file.aov == Aov::depth && is_picture(file.path)) image.depth = file.path;
+    }
+    dataset.images.push_back(std::move(image));
+  }
+  return dataset;
 }
 
 Annotator::Annotator(const BatchPlan& plan, Dataset dataset)

@@ -25,6 +25,10 @@ class LabelledObjects {
   size_t shape_count_ = 0;
 };
 
+/// Describes a model's images for the label formats. Of several colour files, it prefers a PNG or a JPEG.
+Dataset dataset_of(const BatchModel& model, const BatchPlan& plan, const OpenedScene& opened,
+                   std::span<const Shot> shots);
+
 /// Gathers what the camera and annotation formats need from a model's images, and writes their files.
 class Annotator {
  public:

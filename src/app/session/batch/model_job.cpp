@@ -5,79 +5,21 @@
 
 #include "app/session/batch/annotator.h"
 #include "app/session/batch/downloaded_views.h"
+#include "app/session/batch/open_model.h"
 #include "app/session/batch/receipt.h"
 #include "app/session/output/metadata.h"
 #include "app/session/renderer/faults.h"
 #include "app/session/setup/playback.h"
 #include "base/error.h"
 #include "base/hasher.h"
-#include "base/lowercase.h"
 #include "base/write_file.h"
 #include "scene/io/formats/ply/writer.h"
-#include "scene/query/subject.h"
 #include "scene/query/world_mesh.h"
 
 namespace twinray {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A sky dome would fill every view and every mask. The inverted hull of an outline, which only the camera sees too, is
-/// about as large as its model, and stays.
-bool hide_sky_dome(Scene& scene) {
-  const Placements placements = place(scene);
-  const auto is_backdrop = [&](const PlacedShape& shape) {
-    return shape.material && scene.material(*shape.material).camera_only;
-  };
-  const float size = max_component(subject_of(scene, placements).size());
-  std::vector<NodeId> domes;
-  for (const PlacedShape& shape : placements.shapes) {
-    if (is_backdrop(shape) && max_component(shape.bounds().size()) > 1.5f * size) domes.push_back(shape.node);
-  }
-  for (const NodeId id : domes) {
-    Node node = scene.node(id);
-    node.shape.reset();
-    scene.set_node(id, std::move(node));
-  }
-  return !domes.empty();
-}
-
-OpenedScene open_model(const BatchModel& model, const BatchPlan& plan, const SceneOptions& options) {
-  const fs::path& root = options.loading.root.value();
-  if (model.is_from_folder && io::FileAccess("", root, {}).is_outside_root(model.path))
-    throw InputError(fmt::format("{}: it lies, or is a link that leads, outside {}; --root sets a wider folder",
-                                 model.path.string(), root.string()));
-  OpenedScene opened = open_scene(options, {.quiet = true});
-  if (!plan.options.keeps_lights && opened.corrections.contains(correction::backdrop) && hide_sky_dome(opened.scene))
-    opened.warnings.push_back(model.path.string() + ": the sky dome around the model is left out; --lights keeps it");
-  if (opened.corrections.contains(correction::stray_fragments))
-    opened.warnings.push_back(model.path.string() +
-                              ": small fragments lie far from the rest, and may be outside the views");
-  if (const uint32_t class_id = plan.class_of(model); class_id != 0) {
-    Node top = opened.scene.node(Scene::root);
-    top.class_id = class_id;
-    opened.scene.set_node(Scene::root, std::move(top));
-  }
-  return opened;
-}
-
-Dataset dataset_of(const BatchModel& model, const BatchPlan& plan, const OpenedScene& opened,
-                   std::span<const Shot> shots) {
-  Dataset dataset{plan.layout.prefix_of(model.name), plan.size.width, plan.size.height, {}, opened.fit};
-  for (const Shot& shot : shots) {
-    DatasetImage image{.calibration = calibration_of(shot.view.camera, dataset.width, dataset.height)};
-    const auto is_picture = [](const fs::path& path) {
-      return lowercase_extension(path) == ".png" || lowercase_extension(path).starts_with(".jp");
-    };
-    for (const ImageFile& file : plan.layout.files_of(model.name, shot.labels)) {
-      if (!file.aov && (image.color.empty() || (is_picture(file.path) && !is_picture(image.color))))
-        image.color = file.path;
-      if (file.aov == Aov::depth && is_picture(file.path)) image.depth = file.path;
-    }
-    dataset.images.push_back(std::move(image));
-  }
-  return dataset;
-}
 
 /// Renders the images of a model that has been opened.
 class ModelJob {
@@ -172,11 +114,11 @@ class ModelJob {
 
   /// A model with many images gets several renderers, so that one traces while another's images are downloaded.
   void render_chunks(Pools& pools) {
-    std::vector<std::future<void>> lanes(min(pools.renderers.size(), (chunks_.size() + 1) / 2));
-    for (std::future<void>& lane : lanes)
-      lane = std::async(std::launch::async, [&] { stopping_on_error([&] { run_lane(pools); }); });
-    for (const std::future<void>& lane : lanes) lane.wait();
-    for (std::future<void>& lane : lanes) lane.get();
+    std::vector<std::future<void>> threads(min(pools.renderers.size(), (chunks_.size() + 1) / 2));
+    for (std::future<void>& thread : threads)
+      thread = std::async(std::launch::async, [&] { stopping_on_error([&] { run_render_thread(pools); }); });
+    for (const std::future<void>& thread : threads) thread.wait();
+    for (std::future<void>& thread : threads) thread.get();
     for (std::future<void>& write : writes_) write.get();
   }
 
@@ -185,7 +127,8 @@ class ModelJob {
     throw;
   }
 
-  void run_lane(Pools& pools) {
+  /// Renders chunks on one borrowed renderer until none is left.
+  void run_render_thread(Pools& pools) {
     const auto on_step = [this] { report_progress(); };
     const std::shared_ptr<Renderer> renderer = pools.renderers.acquire(on_step);
     Scene scene = opened_.scene;
@@ -287,7 +230,7 @@ class ModelJob {
   std::atomic<bool> has_failed_ = false;
 
   std::mutex mutex_;
-  std::vector<std::string> late_warnings_;  ///< Those from rendering and writing, whose order is a matter of chance.
+  std::vector<std::string> late_warnings_;  ///< Those from rendering and writing, which arrive in any order.
   std::vector<fs::path> outputs_;
   std::vector<std::future<void>> writes_;
 };
