@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view scene_placeholder = "{scene}";
 
-bool names_model(const fs::path& pattern) { return pattern.native().find(scene_placeholder) != std::string::npos; }
+bool names_model(const fs::path& pattern) { return has_placeholder(pattern, scene_placeholder); }
 
 }  // namespace
 

@@ -5,17 +5,13 @@
 #include <algorithm>
 #include <regex>
 
-#include "app/session/output/outputs.h"
+#include "app/session/output/paths.h"
 #include "base/error.h"
 
 namespace twinray {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool has_placeholder(const fs::path& path, std::string_view text) {
-  return path.native().find(text) != std::string::npos;
-}
 
 /// Puts the frame's number in place of %04d, %d or ####. None of "take#2", "take#" and "50%done" is a pattern, but
 /// "take.#.exr" is.

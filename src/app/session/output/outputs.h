@@ -7,6 +7,7 @@
 
 #include "app/session/output/aov_files.h"
 #include "app/session/output/metadata.h"
+#include "app/session/output/paths.h"
 #include "app/session/output/render_result.h"
 #include "app/session/setup/console.h"
 #include "app/session/setup/options.h"
@@ -14,15 +15,6 @@
 #include "scene/io/load.h"
 
 namespace twinray {
-
-/// Throws InputError if the output is one of the inputs, by any spelling or link.
-void check_is_not_an_input(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
-
-/// Throws InputError for a file that is named twice, and OutputError for one that cannot be written.
-void check_destinations(std::span<const std::filesystem::path> paths);
-
-/// Throws InputError unless the name ends with .exr.
-void check_checkpoint_name(const std::filesystem::path& checkpoint);
 
 /// Whether the output is an .exr with no {pass} in its name, and so holds all AOVs as further channels.
 bool is_multichannel_exr(const std::filesystem::path& output);
@@ -33,16 +25,6 @@ bool takes_aovs(const std::filesystem::path& output);
 /// Returns the output to use if none is named: the scene's name with .png, or with .exr if there are passes, in the
 /// current folder.
 std::filesystem::path default_image(const RenderOptions& options);
-
-/// Returns the pattern with `name` in every place of the placeholder.
-std::filesystem::path filled_in(const std::filesystem::path& pattern, std::string_view placeholder,
-                                std::string_view name);
-
-/// Creates the folder of a file. Throws OutputError.
-void make_folder(const std::filesystem::path& file);
-
-/// Joins the paths with commas.
-std::string list_of(std::span<const std::filesystem::path> paths);
 
 struct ImageFile {
   std::filesystem::path path;
