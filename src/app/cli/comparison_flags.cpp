@@ -29,7 +29,7 @@ void add_diff_flags(Command& command, DiffOptions& options) {
       [](std::string_view text) { return parse_field(text, &Display::tone_curve); }, "For the same");
   add_value_flag(
       command, "--pixels-per-degree", "X", comparison.pixels_per_degree,
-      [](std::string_view text) { return parse_real_number(text, Range{10, 1000}); }, "For FLIP; by default 67");
+      [](std::string_view text) { return parse_real_number(text, viewing_conditions); }, "For FLIP; by default 67");
 
   command.set_group("Tolerances (without any, the images must be identical)");
   command.add_switch("--noise", comparison.tests_noise, "Allow what the noise of two renders explains");

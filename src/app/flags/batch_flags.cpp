@@ -1,7 +1,6 @@
 #include "app/flags/batch_flags.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "app/flags/job_flags.h"
 #include "app/flags/render_flags.h"
@@ -10,16 +9,10 @@
 namespace twinray {
 namespace {
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts;
-  for (const auto part : std::views::split(text, separator)) parts.emplace_back(part.begin(), part.end());
-  return parts;
-}
-
 auto spread_parser(Range range) {
   return [range](std::string_view text) {
-    const std::vector<std::string> ends = split(text, ':');
-    if (ends.empty() || ends.size() > 2) throw InputError("must be a number, or a range such as 10:30");
+    const std::vector ends = split(text, ':');
+    if (text.empty() || ends.size() > 2) throw InputError("must be a number, or a range such as 10:30");
     const Spread spread{parse_real_number(ends.front(), range), parse_real_number(ends.back(), range)};
     if (spread.low > spread.high) throw InputError("must have its lower end first");
     return spread;
@@ -34,22 +27,23 @@ Choice parse_choice(std::string_view text) {
 template <typename Choice>
 std::set<Choice> parse_choices(std::string_view text) {
   std::set<Choice> choices;
-  for (const std::string& name : split(text, ',')) choices.insert(parse_choice<Choice>(name));
+  if (text.empty()) return choices;
+  for (const std::string_view name : split(text, ',')) choices.insert(parse_choice<Choice>(name));
   return choices;
 }
 
 Distortion parse_distortion(std::string_view text) {
-  const std::vector<std::string> numbers = split(text, ',');
+  const std::vector numbers = split(text, ',');
   Distortion distortion{};
-  if (numbers.empty() || numbers.size() > distortion.size())
+  if (text.empty() || numbers.size() > distortion.size())
     throw InputError("must be up to five numbers: k1,k2,p1,p2,k3");
   std::ranges::transform(numbers, distortion.begin(),
-                         [](const std::string& number) { return parse_real_number(number, {-1e6, 1e6}); });
+                         [](std::string_view number) { return parse_real_number(number, {-1e6, 1e6}); });
   return distortion;
 }
 
 Shard parse_shard(std::string_view text) try {
-  const std::vector<std::string> parts = split(text, '/');
+  const std::vector parts = split(text, '/');
   const uint32_t count = parse_whole_number(parts.size() == 2 ? parts[1] : "", {1, UINT32_MAX});
   return {parse_whole_number(parts[0], {0, count - 1.0}), count};
 } catch (const InputError&) {

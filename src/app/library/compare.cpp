@@ -54,7 +54,6 @@ DiffOptions to_diff_options(const CompareOptions& options) {
       .report = options.report,
       .heat_map = options.heat_map,
       .flip_map = options.flip_map};
-  constexpr Range viewing_conditions{10, 1000};
   if (!viewing_conditions.contains(diff.comparison.pixels_per_degree))
     throw InputError("pixels_per_degree must be " + viewing_conditions.describe());
   for (size_t index = 0; index < metrics.size(); ++index) {

@@ -18,6 +18,11 @@ nb::object call_numpy(const char* function, const auto&... arguments) {
   return park_on_shutdown([&] { return nb::module_::import_("numpy").attr(function)(arguments...); });
 }
 
+inline nb::object as_column(const nb::handle& values) { return call_numpy("reshape", values, nb::make_tuple(-1, 1)); }
+
+template <typename Number>
+using Contiguous = nb::ndarray<const Number, nb::c_contig, nb::device::cpu>;
+
 template <typename Number>
 using Rows = nb::ndarray<const Number, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 

@@ -48,13 +48,12 @@ Mesh curves_from(const ArrayLike& points, const ArrayLike& radii, const std::opt
     const Rows<float>& rows = held.emplace_back(rows_from<float>(values, name, columns));
     return std::span(rows.data(), rows.size());
   };
-  const auto column = [](const nb::handle& values) { return call_numpy("reshape", values, nb::make_tuple(-1, 1)); };
   CurveArrays arrays{.points = floats(points, "points", 3), .is_bspline = basis == "bspline"};
   const size_t size = arrays.points.size() / 3;
   const bool is_one_radius = nb::cast<int>(call_numpy("ndim", radii)) == 0;
-  arrays.radii = floats(column(is_one_radius ? call_numpy("full", size, radii) : nb::object(radii)), "radii", 1);
+  arrays.radii = floats(as_column(is_one_radius ? call_numpy("full", size, radii) : nb::object(radii)), "radii", 1);
   const Rows<uint32_t> sizes =
-      rows_from<uint32_t>(column(counts ? nb::object(*counts) : call_numpy("ones", size)), "counts", 1);
+      rows_from<uint32_t>(as_column(counts ? nb::object(*counts) : call_numpy("ones", size)), "counts", 1);
   arrays.counts = {sizes.data(), sizes.size()};
   if (uvs) arrays.uvs = floats(*uvs, "uvs", 2);
   if (colors) arrays.colors = floats(*colors, "colors", 3);
@@ -107,8 +106,7 @@ nb::tuple reduce_mesh(const nb::handle& mesh) {
 
 template <typename Sample>
 Texture texture_of_type(const nb::object& array, const char* type, const TextureShape& shape) {
-  const auto samples =
-      nb::cast<nb::ndarray<const Sample, nb::c_contig, nb::device::cpu>>(call_numpy("require", array, type, "CA"));
+  const auto samples = nb::cast<Contiguous<Sample>>(call_numpy("require", array, type, "CA"));
   return without_gil([&] { return Texture(std::span(samples.data(), samples.size()), shape); });
 }
 
@@ -157,7 +155,7 @@ Grid grid_from(const nb::handle& source, const std::optional<ArrayLike>& bounds)
     std::copy_n(corners.data(), 3, shape.lower.begin());
     std::copy_n(corners.data() + 3, 3, shape.upper.begin());
   }
-  const auto values = nb::cast<nb::ndarray<const float, nb::c_contig, nb::device::cpu>>(array);
+  const auto values = nb::cast<Contiguous<float>>(array);
   return without_gil([&] { return Grid(std::span(values.data(), values.size()), shape); });
 }
 

@@ -8,9 +8,6 @@ namespace {
 using ImageArgument = std::variant<Path, ArrayLike>;
 using Tolerance = std::optional<double>;
 
-template <typename Number>
-using Contiguous = nb::ndarray<const Number, nb::c_contig, nb::device::cpu>;
-
 /// Takes an array of uint8 for a picture, and one of floats for linear values.
 ImageSource to_image_source(const ImageArgument& argument, const std::string& name) {
   if (const auto* path = std::get_if<Path>(&argument)) return *path;

@@ -21,8 +21,7 @@ Calibration calibration_from(const ArrayLike& intrinsics, const ArrayLike& camer
   if (!distortion) return calibration;
 
   // OpenCV gives its coefficients as a row or a column, and pads them with zeros.
-  const Rows<double> column =
-      rows_from<double>(call_numpy("reshape", *distortion, nb::make_tuple(-1, 1)), "distortion", 1);
+  const Rows<double> column = rows_from<double>(as_column(*distortion), "distortion", 1);
   const std::span given(column.data(), column.size());
   const size_t count = std::min(given.size(), calibration.distortion.size());
   if (count < 4 || std::ranges::any_of(given.subspan(count), [](double value) { return value != 0; }))

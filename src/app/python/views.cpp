@@ -9,7 +9,7 @@ using Arrays = nb::typed<nb::dict, nb::str, nb::any>;
 
 std::vector<uint32_t> seeds_from(const std::optional<ArrayLike>& seeds) {
   if (!seeds) return {};
-  const Rows<uint32_t> column = rows_from<uint32_t>(call_numpy("reshape", *seeds, nb::make_tuple(-1, 1)), "seeds", 1);
+  const Rows<uint32_t> column = rows_from<uint32_t>(as_column(*seeds), "seeds", 1);
   return {column.data(), column.data() + column.size()};
 }
 

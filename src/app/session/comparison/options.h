@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 
+#include "base/field.h"
 #include "base/image/compare/comparison.h"
 
 namespace twinray {
@@ -26,6 +27,9 @@ inline constexpr std::array metrics{
     Metric{"psnr", "PSNR", "--min-psnr", [](const Comparison& it) { return it.psnr(); }},
     Metric{"ssim", "SSIM", "--min-ssim", [](const Comparison& it) { return it.ssim; }},
     Metric{"flip", "FLIP", "--max-flip", [](const Comparison& it) { return it.flip.mean(); }}};
+
+/// The values that ComparisonOptions::pixels_per_degree may have.
+inline constexpr Range viewing_conditions{10, 1000};
 
 /// What `render diff` and `render --compare` both take.
 struct DiffOptions {

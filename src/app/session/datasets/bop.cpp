@@ -17,13 +17,8 @@ void put_pose(JsonWriter& json, const char* rotation_key, const char* translatio
   for (int row = 0; row < 3; ++row)
     rows.insert(rows.end(), {pose.linear[0][row], pose.linear[1][row], pose.linear[2][row]});
   json.member(rotation_key, rows);
-  const DVec3 shift = pose.translation * millimetres;
-  json.member(translation_key, std::vector{shift.x, shift.y, shift.z});
-}
-
-Affine camera_from_world(const Calibration& calibration) {
-  const glm::dmat3 turn = glm::transpose(calibration.world_from_camera.linear);
-  return {turn, -(turn * calibration.world_from_camera.translation)};
+  const DVec3 translation = pose.translation * millimetres;
+  json.member(translation_key, std::vector{translation.x, translation.y, translation.z});
 }
 
 /// The format's poses are rigid, so any scale of the object is given apart.

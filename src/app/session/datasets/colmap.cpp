@@ -79,12 +79,11 @@ std::map<std::string, std::string> colmap_model(const Dataset& dataset,
         camera_ids.try_emplace(camera_text(image.calibration, dataset), camera_ids.size() + 1);
     if (is_new) cameras += fmt::format("{} {}\n", camera->second, camera->first);
 
-    const Affine& pose = image.calibration.world_from_camera;
-    const glm::dmat3 camera_from_world = glm::transpose(pose.linear);
-    const glm::dquat turn = glm::quat_cast(camera_from_world);
-    const DVec3 shift = -(camera_from_world * pose.translation);
-    images += fmt::format("{} {} {} {} {} {} {} {} {} {}\n", index + 1, turn.w, turn.x, turn.y, turn.z, shift.x,
-                          shift.y, shift.z, camera->second, image_name(image, dataset));
+    const Affine pose = camera_from_world(image.calibration);
+    const glm::dquat rotation = glm::quat_cast(pose.linear);
+    images += fmt::format("{} {} {} {} {} {} {} {} {} {}\n", index + 1, rotation.w, rotation.x, rotation.y, rotation.z,
+                          pose.translation.x, pose.translation.y, pose.translation.z, camera->second,
+                          image_name(image, dataset));
 
     for (size_t own = 0; own < points[index].size(); ++own) {
       const auto& [pixel, position, color] = points[index][own];

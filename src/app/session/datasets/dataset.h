@@ -20,6 +20,12 @@ struct LabelledObject {
   Affine world_from_object;
 };
 
+/// Inverts the pose, which is rigid.
+inline Affine camera_from_world(const Calibration& calibration) {
+  const glm::dmat3 rotation = glm::transpose(calibration.world_from_camera.linear);
+  return {rotation, -(rotation * calibration.world_from_camera.translation)};
+}
+
 struct DatasetImage {
   std::filesystem::path color;
   std::optional<std::filesystem::path> depth;  ///< A 16-bit PNG.

@@ -9,7 +9,7 @@ namespace twinray {
 namespace {
 
 // The format has OpenGL's camera axes, with Y up and Z behind, and puts the centre of the first pixel at 0.5, 0.5.
-Affine with_other_axes(const Affine& world_from_camera) { return world_from_camera * Affine::scaling({1, -1, -1}); }
+Affine flip_y_and_z(const Affine& world_from_camera) { return world_from_camera * Affine::scaling({1, -1, -1}); }
 
 constexpr std::array<std::string_view, 4> camera_models{"OPENCV", "ORTHOPHOTO", "OPENCV_FISHEYE", "EQUIRECTANGULAR"};
 
@@ -85,7 +85,7 @@ Calibration read_calibration(FrameKeys keys, ImageSize size) {
   if (rows.size() != 3 && rows.size() != 4) matrix.fail("must have 4 rows");
   glm::dmat4 transposed(1);
   for (int row = 0; row < 3; ++row) transposed[row] = rows[row].as_vector<4>();
-  calibration.world_from_camera = with_other_axes(Affine::from_matrix(glm::transpose(transposed)));
+  calibration.world_from_camera = flip_y_and_z(Affine::from_matrix(glm::transpose(transposed)));
   return calibration;
 }
 
@@ -105,10 +105,8 @@ std::string nerf_transforms(const Dataset& dataset) {
     json.member("file_path", dataset.relative(image.color));
     if (image.depth) json.member("depth_file_path", dataset.relative(*image.depth));
     if (!shares_lens) put_intrinsics(json, image.calibration, dataset);
-    const glm::dmat4 rows = glm::transpose(with_other_axes(image.calibration.world_from_camera).to_matrix()) + 0.0;
-    std::vector<std::vector<double>> matrix(4);
-    for (int row = 0; row < 4; ++row) matrix[row] = {rows[row].x, rows[row].y, rows[row].z, rows[row].w};
-    json.member("transform_matrix", matrix);
+    // Adding 0 turns -0 into 0.
+    json.member("transform_matrix", flip_y_and_z(image.calibration.world_from_camera).to_matrix() + 0.0);
   });
   return json.finish();
 }

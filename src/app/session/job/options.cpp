@@ -11,13 +11,6 @@
 namespace twinray {
 namespace {
 
-std::vector<std::string_view> parts_between(char separator, std::string_view text) {
-  std::vector<std::string_view> parts;
-  for (size_t start = 0; start <= text.size(); start += parts.back().size() + 1)
-    parts.push_back(text.substr(start, text.find(separator, start) - start));
-  return parts;
-}
-
 /// Runs `parse`, and throws the same message for whichever part of the text it fails on.
 auto with_error_message(std::string_view message, auto parse) {
   try {
@@ -28,7 +21,7 @@ auto with_error_message(std::string_view message, auto parse) {
 }
 
 Interval parse_interval(std::string_view text, uint32_t limit) {
-  const std::vector parts = parts_between(':', text);
+  const std::vector parts = split(text, ':');
   const uint32_t begin = parse_whole_number(parts.front(), non_negative);
   return {begin, parse_whole_number(parts.size() == 2 ? parts[1] : "", {begin + 1.0, static_cast<double>(limit)})};
 }
@@ -51,7 +44,7 @@ FrameRange parse_frames(std::string_view text) {
 
 Crop parse_crop(std::string_view text) {
   return with_error_message("must be WIDTHxHEIGHT+X+Y, with X and Y counted from the top left", [&] {
-    const std::vector parts = parts_between('+', text);
+    const std::vector parts = split(text, '+');
     const ImageSize size = parse_image_size(parts.size() == 3 ? parts[0] : "");
     return Crop{parse_whole_number(parts[1], non_negative), parse_whole_number(parts[2], non_negative), size.width,
                 size.height};
@@ -70,7 +63,7 @@ double parse_seconds(std::string_view text) {
 std::vector<DeviceName> parse_devices(std::string_view text) {
   return with_error_message("must be a list of cpu, gpu0, gpu1 and so on, gpus for every GPU, or all", [&] {
     std::vector<DeviceName> devices;
-    for (const std::string_view name : parts_between(',', text)) {
+    for (const std::string_view name : split(text, ',')) {
       if (name == "gpus" || name == "all") devices.push_back({Device::gpu});
       if (name == "cpu" || name == "all") devices.push_back({Device::cpu});
       if (name == "gpus" || name == "all" || name == "cpu") continue;
@@ -92,7 +85,7 @@ std::vector<Aov> parse_aovs(std::string_view text) {
                                     : std::vector{static_cast<Aov>(parse_name(name, names_of(Aov{})))};
         };
         std::vector<Aov> aovs;
-        for (const std::string_view name : parts_between(',', text)) {
+        for (const std::string_view name : split(text, ',')) {
           for (const Aov aov : named(name)) {
             if (std::ranges::count(aovs, aov) == 0) aovs.push_back(aov);
           }

@@ -44,4 +44,10 @@ void JsonWriter::write(float number) {
 
 void JsonWriter::write(Vec3 vector) { write(std::vector{vector.x, vector.y, vector.z}); }
 
+void JsonWriter::write(const glm::dmat4& matrix) {
+  writer_.StartArray();
+  for (int row = 0; row < 4; ++row) write(std::vector{matrix[0][row], matrix[1][row], matrix[2][row], matrix[3][row]});
+  writer_.EndArray();
+}
+
 }  // namespace twinray

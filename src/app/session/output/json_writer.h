@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/math/vector.h"
+#include "base/math/affine.h"
 
 namespace twinray {
 
@@ -57,6 +57,7 @@ class JsonWriter {
   void write(float number);
   void write(Vec2 vector) { write(std::vector{vector.x, vector.y}); }
   void write(Vec3 vector);
+  void write(const glm::dmat4& matrix);  ///< As a list of rows.
   void write(std::same_as<bool> auto truth) { writer_.Bool(truth); }
   void write(uint64_t count) { writer_.Uint64(count); }
   void write(uint32_t count) { writer_.Uint(count); }

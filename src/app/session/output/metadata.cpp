@@ -24,7 +24,6 @@ std::string describe_settings(const RenderSettings& settings) {
 std::string describe_camera(const Camera& camera, const RenderSettings& settings, const Crop& crop) {
   const Calibration calibration = calibration_of(camera, settings.width, settings.height);
   const auto& [focal, principal, pose, projection, distortion] = calibration;
-  const glm::dmat4 rows = glm::transpose(pose.to_matrix());
 
   JsonWriter json;
   json.member("projection", names_of(Projection{})[static_cast<size_t>(camera.projection)]);
@@ -33,9 +32,7 @@ std::string describe_camera(const Camera& camera, const RenderSettings& settings
   json.member("cx", principal.x - crop.x);
   json.member("cy", principal.y - crop.y);
   if (distortion != Distortion{}) json.member("distortion", calibration.coefficients());
-  std::vector<std::vector<double>> matrix(4);
-  for (int row = 0; row < 4; ++row) matrix[row] = {rows[row].x, rows[row].y, rows[row].z, rows[row].w};
-  json.member("camera_to_world", matrix);
+  json.member("camera_to_world", pose.to_matrix());
   return json.finish();
 }
 

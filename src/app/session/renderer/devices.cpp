@@ -26,10 +26,8 @@ std::vector<std::string> visible_gpus() { return cuda::visible_gpus(); }
 
 Renderer::Renderer(std::span<const DeviceId> devices, const DeviceOptions& options)
     : Renderer(devices.front().device, options_for(devices.front(), options)) {
-  for (const DeviceId& id : devices.subspan(1)) add_device(id.device, options_for(id, options));
+  for (const DeviceId& id : devices.subspan(1)) add_worker(make_backend(id.device, options_for(id, options)));
 }
-
-void Renderer::add_device(Device device, const DeviceOptions& options) { add_worker(make_backend(device, options)); }
 
 Renderer::Implementation::Implementation(Device device, const DeviceOptions& options)
     : options_(options),

@@ -109,9 +109,6 @@ class Renderer {
   Renderer& operator=(Renderer&& other) noexcept;
   ~Renderer();
 
-  /// Adds a further device, as the constructor does. The renderer must not have a scene yet.
-  void add_device(Device device, const DeviceOptions& options = {});
-
   /// Adds a worker that stands for a device in another process. The renderer must not have a scene yet.
   void add_worker(std::unique_ptr<Worker> worker);
 

@@ -39,6 +39,13 @@ std::optional<double> bytes_per_unit(std::string unit) {
 
 }  // namespace
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (size_t start = 0; start <= text.size(); start += parts.back().size() + 1)
+    parts.push_back(text.substr(start, text.find(separator, start) - start));
+  return parts;
+}
+
 uint32_t parse_whole_number(std::string_view text, const Range& range) {
   if (const auto number = to_number<uint32_t>(text, range)) return *number;
   throw InputError("must be a whole number " + range.describe());

@@ -2,14 +2,18 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "app/session/setup/options.h"
 #include "base/field.h"
 
-// The values of flags. Each function takes all of the text or throws InputError, whose message reads "must be ...".
+// The values of flags. Each parser takes all of the text or throws InputError, whose message reads "must be ...".
 // CLI11's own conversions would take -1 for four billion, and 010 for eight.
 
 namespace twinray {
+
+/// Returns the parts between the separators, empty ones too. There is always at least one.
+std::vector<std::string_view> split(std::string_view text, char separator);
 
 uint32_t parse_whole_number(std::string_view text, const Range& range);
 float parse_real_number(std::string_view text, const Range& range);
