@@ -47,14 +47,14 @@ ExitStatus compare_command(const RenderOptions& options, DiffOptions diff) {
     devices.divergence = on_gpu.find_divergence(comparison.first_x, comparison.first_y);
   }
 
-  ComparisonSummary findings(comparison, diff);
-  std::ranges::move(devices.rows(options.scene), std::back_inserter(findings.rows));
+  ComparisonSummary summary(comparison, diff);
+  std::ranges::move(devices.rows(options.scene), std::back_inserter(summary.rows));
   JsonWriter json;
-  findings.add_to(json);
+  summary.add_to(json);
   devices.add_to(json);
-  print_result(diff.as_json ? json.finish() : findings.as_text());
-  write_comparison_files(diff, scene_name(options.scene), {{{"CPU", a}, {"GPU", b}}}, comparison, findings);
-  return findings.status();
+  print_result(diff.as_json ? json.finish() : summary.as_text());
+  write_comparison_files(diff, scene_name(options.scene), {{{"CPU", a}, {"GPU", b}}}, comparison, summary);
+  return summary.status();
 }
 
 }  // namespace twinray::cli

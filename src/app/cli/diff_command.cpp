@@ -13,13 +13,13 @@ ExitStatus diff_command(const std::array<std::filesystem::path, 2>& paths, const
     print_to_stderr("note: one image is for display, so the other is compared as an 8-bit picture too\n");
   }
 
-  const ComparisonSummary findings(comparison, options);
+  const ComparisonSummary summary(comparison, options);
   JsonWriter json;
-  findings.add_to(json);
-  print_result(options.as_json ? json.finish() : findings.as_text());
+  summary.add_to(json);
+  print_result(options.as_json ? json.finish() : summary.as_text());
   write_comparison_files(options, paths[1].filename().string() + " against " + paths[0].filename().string(),
-                         {{{paths[0], a}, {paths[1], b}}}, comparison, findings);
-  return findings.status();
+                         {{{paths[0], a}, {paths[1], b}}}, comparison, summary);
+  return summary.status();
 }
 
 }  // namespace twinray::cli

@@ -9,13 +9,13 @@
 namespace twinray {
 namespace {
 
-auto spread_parser(Range range) {
-  return [range](std::string_view text) {
+auto range_parser(Range allowed) {
+  return [allowed](std::string_view text) {
     const std::vector ends = split(text, ':');
     if (text.empty() || ends.size() > 2) throw InputError("must be a number, or a range such as 10:30");
-    const Spread spread{parse_real_number(ends.front(), range), parse_real_number(ends.back(), range)};
-    if (spread.low > spread.high) throw InputError("must have its lower end first");
-    return spread;
+    const ValueRange range{parse_real_number(ends.front(), allowed), parse_real_number(ends.back(), allowed)};
+    if (range.low > range.high) throw InputError("must have its lower end first");
+    return range;
   };
 }
 
@@ -68,11 +68,11 @@ void add_view_flags(Command& command, BatchOptions& options) {
       "For each model; by default 24");
   add_value_flag(command, "--layout", "NAME", views.layout, parse_choice<ViewLayout>,
                  "Spread them over a sphere, or round a ring");
-  add_value_flag(command, "--elevation", "A:B", views.elevation, spread_parser({-90, 90}),
+  add_value_flag(command, "--elevation", "A:B", views.elevation, range_parser({-90, 90}),
                  "In degrees; by default -90:90, with --studio 0:90, or 20 on a ring");
-  add_value_flag(command, "--distance", "A:B", views.distance, spread_parser(limits::lengths),
+  add_value_flag(command, "--distance", "A:B", views.distance, range_parser(limits::lengths),
                  "From the centre; by default, enough to see all of the model");
-  add_value_flag(command, "--fov", "A:B", views.fov, spread_parser({1e-3, 360}),
+  add_value_flag(command, "--fov", "A:B", views.fov, range_parser({1e-3, 360}),
                  "In degrees, across the shorter side; by default 40");
   add_value_flag(command, "--projection", "NAME", views.projection, parse_choice<Projection>,
                  fmt::format("{}", fmt::join(names_of(Projection{}), ", ")));

@@ -92,7 +92,7 @@ auto optional_array_getter(std::span<const float> MeshArrays::* member, size_t c
 nb::tuple reduce_mesh(const nb::handle& mesh) {
   if (const CurveArrays curves = nb::cast<const Mesh&>(mesh).curve_arrays(); !curves.counts.empty()) {
     return nb::make_tuple(
-        nb::module_::import_("twinray._description").attr("curves_again"),
+        nb::module_::import_("twinray._description").attr("unpickle_curves"),
         nb::make_tuple(mesh.attr("positions"), mesh.attr("radii"), mesh.attr("counts"),
                        curves.is_bspline ? "bspline" : "linear", mesh.attr("uvs"), mesh.attr("colors")));
   }

@@ -78,7 +78,7 @@ inline auto repr_with(std::vector<const char*> names) {
   };
 }
 
-void bind_values(nb::module_& module);
+void bind_calibration(nb::module_& module);
 void bind_assets(nb::module_& module);
 void bind_scene(nb::module_& module);
 void bind_traces(nb::module_& module);

@@ -39,7 +39,7 @@ void bind_image_methods(nb::class_<Source>& type) {
            "color or denoised as a .png holds it: RGB through the scene's display, or RGBA if it is transparent.")
       .def("save", save, "path"_a, "name"_a = "color", nb::kw_only(), "layers"_a = nb::tuple(),
            "denoiser"_a = "builtin", WithoutGil(),
-           "Writes a .png, .jpg, .exr, .pfm or .hdr file. An .exr can hold further passes as layers.")
+           "Writes a .png, .jpg, .tif, .exr, .pfm or .hdr file. An .exr can hold further passes as layers.")
       .def("image_hash", &Source::image_hash, WithoutGil(),
            "The hash of the colour that `render --stats` gives as image_hash.");
 }

@@ -37,10 +37,10 @@ NB_MODULE(_core, module) {
   twinray::check_processor();           // Python gets an ImportError with the message.
   nanobind::set_leak_warnings(false);   // What a daemon thread holds at exit is no leak of ours.
   nanobind::module_::import_("numpy");  // Importing it later would run Python code where a thread cannot be parked.
-  module.def("version", &twinray::version, "The release, such as 1.0.0.");
+  module.def("version", &twinray::version, "The release, such as 2.0.0.");
   module.def("pass_names", &twinray::pass_names, "The names that read() and save() take.");
   twinray::python::bind_errors(module);
-  twinray::python::bind_values(module);
+  twinray::python::bind_calibration(module);
   twinray::python::bind_assets(module);
   twinray::python::bind_scene(module);
   twinray::python::bind_traces(module);

@@ -186,7 +186,8 @@ void bind_scene(nb::module_& module) {
       .def("update_light", &update_by_name<&Scene::update_light>, "node"_a, "changes"_a,
            "Changes some keys of the lights of the nodes of that name, and keeps the others.")
       .def("update_node", &update_by_name<&Scene::update_node>, "node"_a, "changes"_a,
-           "Changes camera_visible, casts_shadows, shadow_catcher, holdout or light_group of the nodes of that name.")
+           "Changes camera_visible, casts_shadows, shadow_catcher, holdout, light_group, subdivision or crease_angle "
+           "of the nodes of that name.")
       .def("transform", array_by_name(&Scene::transform), "node"_a,
            "The 4x4 matrix of the first node of that name, relative to its parent.")
       .def("world_transform", array_by_name(&Scene::world_transform), "node"_a,

@@ -8,8 +8,8 @@ from typing import Any
 from ._core import Grid, Mesh, Texture
 
 
-def curves_again(points: Any, radii: Any, counts: Any, basis: str, uvs: Any, colors: Any) -> Mesh:
-    """Unpickles curves."""
+def unpickle_curves(points: Any, radii: Any, counts: Any, basis: str, uvs: Any, colors: Any) -> Mesh:
+    """Pickle passes only positional arguments, and Mesh.curves() takes keywords."""
     return Mesh.curves(points, radii, counts, basis=basis, uvs=uvs, colors=colors)
 
 

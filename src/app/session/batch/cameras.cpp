@@ -19,20 +19,20 @@ struct Direction {
 /// A sphere's views lie on a Fibonacci spiral, which covers a band of elevations evenly by area.
 Direction direction_of(uint32_t view, const ViewOptions& options,
                        const std::function<double(std::string_view, uint32_t)>& random) {
-  const double turned = options.are_shared ? 0 : random("azimuth", 0);
+  const double first_azimuth = options.are_shared ? 0 : random("azimuth", 0);
   if (options.layout == ViewLayout::ring) {
     const auto [sine, cosine] =
-        portable::sin_cos_degrees(options.elevation.value_or(Spread{20, 20}).at(random("elevation", view)));
-    return {turned + static_cast<double>(view) / options.count, sine, cosine};
+        portable::sin_cos_degrees(options.elevation.value_or(ValueRange{20, 20}).at(random("elevation", view)));
+    return {first_azimuth + static_cast<double>(view) / options.count, sine, cosine};
   }
-  const Spread band = options.elevation.value_or(Spread{-90, 90});
+  const ValueRange band = options.elevation.value_or(ValueRange{-90, 90});
   const auto sine_of = [](double degrees) {
     const auto [sine, cosine] = portable::sin_cos_degrees(degrees);
     return sine;
   };
   const double fraction = (view + (options.are_shared ? 0.5 : random("elevation", 0))) / options.count;
   const double sine = sine_of(band.high) + fraction * (sine_of(band.low) - sine_of(band.high));
-  return {turned + view * (2 - std::numbers::phi), sine, sqrt(max(1 - square(sine), 0.0))};
+  return {first_azimuth + view * (2 - std::numbers::phi), sine, sqrt(max(1 - square(sine), 0.0))};
 }
 
 }  // namespace

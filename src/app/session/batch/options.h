@@ -7,7 +7,7 @@
 namespace twinray {
 
 /// The values from `low` to `high`, among which each view gets one.
-struct Spread {
+struct ValueRange {
   float low, high;
 
   double at(double fraction) const { return low + fraction * (double{high} - low); }
@@ -25,9 +25,9 @@ constexpr std::array<std::string_view, 2> names_of(AnnotationFormat /*tag*/) { r
 struct ViewOptions {
   uint32_t count = 24;
   ViewLayout layout = ViewLayout::sphere;
-  std::optional<Spread> elevation;  ///< By default all of a sphere, and 20 degrees for a ring.
-  std::optional<Spread> distance;   ///< By default, the least from which the model's bounding sphere is seen whole.
-  Spread fov{40, 40};
+  std::optional<ValueRange> elevation;  ///< By default all of a sphere, and 20 degrees for a ring.
+  std::optional<ValueRange> distance;   ///< By default, the least from which the model's bounding sphere is seen whole.
+  ValueRange fov{40, 40};
   Projection projection = Projection::perspective;
   Distortion distortion{};
   bool are_shared = false;  ///< All models get the same views and HDRI.

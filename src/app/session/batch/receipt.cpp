@@ -20,14 +20,14 @@ std::vector<std::string> names_relative_to(const fs::path& neighbour, std::span<
   const fs::path folder = weakly_canonical(absolute(neighbour).parent_path());
   std::vector<std::string> names;
   fs::path last_folder;
-  fs::path way_there;
+  fs::path relative_folder;
   for (const fs::path& path : paths) {
     if (names.empty() || path.parent_path() != last_folder) {
       last_folder = path.parent_path();
       std::error_code error;
-      way_there = weakly_canonical(absolute(path).parent_path(), error).lexically_proximate(folder);
+      relative_folder = weakly_canonical(absolute(path).parent_path(), error).lexically_proximate(folder);
     }
-    names.push_back((way_there / path.filename()).lexically_normal());
+    names.push_back((relative_folder / path.filename()).lexically_normal());
   }
   std::ranges::sort(names);
   return names;

@@ -9,7 +9,7 @@ namespace twinray {
 struct DeviceComparison {
   RenderResult cpu, gpu;
   std::optional<glm::uvec2> first_pixel;  ///< The first pixel that differs.
-  std::optional<Divergence> divergence;   ///< Where that pixel's paths part, unless they agree when traced alone.
+  std::optional<Divergence> divergence;   ///< Where that pixel's paths diverge, unless they agree when traced alone.
 
   std::vector<ComparisonSummary::Row> rows(const SceneOptions& scene) const;
   void add_to(JsonWriter& json) const;

@@ -28,8 +28,9 @@ DeviceChoice device_to_start(const RenderOptions& options, const JobOptions& job
 RenderRegion adopt_output(const Output& output, RenderOptions& options, JobOptions& job) {
   if (!job.overrides_denoiser && (output.denoise || job.denoiser)) job.denoiser = output.denoiser;
   require_denoiser(job.denoiser);
-  const bool has_room = options.images.empty() || job.checkpoint || std::ranges::any_of(options.images, takes_aovs);
-  if (!job.overrides_passes && has_room) options.aovs = output.passes;
+  const bool can_store_aovs =
+      options.images.empty() || job.checkpoint || std::ranges::any_of(options.images, takes_aovs);
+  if (!job.overrides_passes && can_store_aovs) options.aovs = output.passes;
 
   RenderRegion region = job.region;
   region.keeps_variance = job.checkpoint || region.samples || job.denoiser || !options.aovs.empty();

@@ -15,8 +15,8 @@
 namespace twinray {
 namespace {
 
-/// Makes explicit the files that the flags imply.
-void complete(RenderOptions& options, JobOptions& job) {
+/// Sets the options that the flags imply: whether the scene plays, and the checkpoint of a --samples range.
+void add_implied_options(RenderOptions& options, JobOptions& job) {
   require_denoiser(job.denoiser);
   options.scene.plays = has_frames(options, job);
   if (job.region.samples && !job.checkpoint) {
@@ -78,7 +78,7 @@ bool render_numbered_frame(RenderJob& render_job, const FrameSpec& spec, const O
 }  // namespace
 
 ExitStatus run_job(RenderOptions options, JobOptions job, const AddWorkers& add_workers) {
-  complete(options, job);
+  add_implied_options(options, job);
   if (const auto video = std::ranges::find_if(options.images, is_video); video != options.images.end())
     throw InputError(video->string() + ": a video needs --frames or --turntable");
   if (!options.images.empty() || job.checkpoint)
@@ -100,7 +100,7 @@ ExitStatus run_job(RenderOptions options, JobOptions job, const AddWorkers& add_
 }
 
 ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* frame_scheduler) {
-  complete(options, job);
+  add_implied_options(options, job);
   Videos videos(options, job, frame_scheduler != nullptr);
   RenderJob render_job(options, job);
   add_default_image(options, job);
@@ -124,9 +124,9 @@ ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* f
   uint64_t finished = 0;
   uint64_t skipped = 0;
   bool is_cut_short = false;
-  for (uint64_t turn = 0; !is_cut_short; ++turn) {
+  for (uint64_t next = 0; !is_cut_short; ++next) {
     const auto [index, is_taken_over] =
-        frame_scheduler != nullptr ? frame_scheduler->next() : FrameScheduler::Assignment{turn};
+        frame_scheduler != nullptr ? frame_scheduler->next() : FrameScheduler::Assignment{next};
     if (index >= sequence.size()) break;
     FrameSpec spec = sequence.at(index);
     spec.is_taken_over = is_taken_over;

@@ -11,7 +11,7 @@
 
 namespace twinray {
 
-/// The state behind a Renderer, whose comments describe these functions. They are defined by their jobs in devices.cpp,
+/// The state behind a Renderer, whose comments describe these functions. They are defined in devices.cpp,
 /// update.cpp, tracing.cpp and results.cpp.
 class Renderer::Implementation {
  public:

@@ -9,7 +9,7 @@
 
 namespace twinray::v1 {
 
-/// Returns the release, such as "1.0.0".
+/// Returns the release, such as "2.0.0".
 TWINRAY_PUBLIC std::string_view version();
 
 /// `automatic` is the GPU if it is usable, and otherwise the CPU.

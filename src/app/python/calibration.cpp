@@ -50,7 +50,7 @@ nb::tuple arguments_of(const nb::handle& calibration) {
 
 }  // namespace
 
-void bind_values(nb::module_& module) {
+void bind_calibration(nb::module_& module) {
   nb::class_<Calibration>(
       module, "Calibration",
       "A camera in OpenCV's terms: X right, Y down and Z ahead, with 0, 0 at the centre of the first pixel.")
