@@ -137,8 +137,9 @@ bool Renderer::render(const RenderOptions& options, const std::function<bool(dou
     for (bool goes_on = true; goes_on && !is_complete;) {
       const twinray::Progress now = with_lock(state_, take_step);
       goes_on = !keep_going || keep_going(static_cast<double>(now.samples) / static_cast<double>(now.total_samples));
-      if (options.time_limit && stopwatch.seconds() >= *options.time_limit && (checkpoint || now.complete_spp > 0))
-        goes_on = false;
+      // A checkpoint does not hold the path guide, so a job that stopped while training would never get further.
+      const bool may_stop = !now.is_training && (checkpoint || now.complete_spp > 0);
+      if (may_stop && options.time_limit && stopwatch.seconds() >= *options.time_limit) goes_on = false;
       is_complete = with_lock(state_, [&](State& state) {
         if (state.renderer.progress().is_complete()) return gather(state);
         if (goes_on && since_saving.seconds() >= options.checkpoint_interval) {

@@ -8,6 +8,7 @@ import subprocess
 import time
 
 import pytest
+import twinray
 from inputs import exr_attributes, write_ball
 
 ENDLESS = "scene.json --cpu --spp 2000000000"
@@ -220,6 +221,15 @@ def test_a_time_limit_that_leaves_work_has_status_124(render, tmp_path):
     assert "Skipped" not in render(f"{job} --skip-finished")
     assert not (tmp_path / "a.partial.png").exists()
     assert "Skipped" in render(f"{job} --skip-finished")
+
+
+def test_a_time_limit_in_the_library_waits_for_the_path_guide(root, tmp_path):
+    """A checkpoint holds no guide, so a job that stopped while training would never get a sample."""
+    scene = twinray.Scene.load(root / "tests/releases/1.0.0/checkpoints/scene.json")
+    scene.edit({"render": {"guiding": "on", "width": 2048, "height": 2048, "spp": 2**30}})  # The longest training.
+    renderer = twinray.Renderer("cpu", threads=2)
+    assert not renderer.render(scene, crop=(1000, 1000, 8, 8), checkpoint=tmp_path / "c.exr", time_limit=0)
+    assert twinray.Checkpoint.load(tmp_path / "c.exr").read("samples").sum() == renderer.progress.samples > 0
 
 
 @pytest.mark.parametrize("extension", ["png", "exr", "jpg", "pfm", "hdr"])

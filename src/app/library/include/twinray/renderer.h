@@ -39,7 +39,8 @@ struct RenderOptions {
   /// The seconds between saves. Without a checkpoint the samples are copied to the host, to outlast a failed device.
   double checkpoint_interval = 120;
 
-  /// The seconds after which to stop. Without a checkpoint, every pixel gets at least one sample first.
+  /// The seconds after which to stop. The training of a path guide is finished first, and without a checkpoint every
+  /// pixel gets at least one sample.
   std::optional<double> time_limit{};
 };
 
