@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "scene/io/common/file_access.h"
 #include "scene/query/placement.h"
 #include "scene/query/subject.h"
 

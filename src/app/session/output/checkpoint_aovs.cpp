@@ -72,7 +72,7 @@ void add_missing_guides(Checkpoint& checkpoint) {
                          });
 }
 
-void normalize_format_1_normals(const AovImages& images) {
+void normalize_format_1_normals(AovImages& images) {
   for (size_t pixel = 0; !images.empty() && pixel < images.pixels(); ++pixel) {
     Vec3& normal = images.values<Vec3>(slice_of(Aov::normal))[pixel];
     normal =

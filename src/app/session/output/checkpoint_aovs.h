@@ -18,7 +18,7 @@ AovImages allocate_stored_aovs(const codecs::ExrHeader& header);
 void add_missing_guides(Checkpoint& checkpoint);
 
 /// In format 1 the normal AOV was the denoiser's guide, a mean over the pixel. This makes it a unit normal.
-void normalize_format_1_normals(const AovImages& images);
+void normalize_format_1_normals(AovImages& images);
 
 /// Brings up to date the AOVs that come from the film. Throws InputError.
 void resolve_aovs(Checkpoint& checkpoint);

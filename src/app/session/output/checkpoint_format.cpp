@@ -138,7 +138,7 @@ Checkpoint decode_contents(std::string_view bytes, codecs::ExrHeader header) {
   add_missing_guides(checkpoint);
   resolve_aovs(checkpoint);
   if (attributes[version_key] == "1") {
-    checkpoint.fingerprint["up"] = "y";  // No other axis could be active then.
+    checkpoint.fingerprint["up"] = "y";  // No other axis could be chosen then.
     normalize_format_1_normals(checkpoint.aovs);
   }
   return checkpoint;
