@@ -46,15 +46,10 @@ std::vector<std::string> update_materials(Scene& scene, std::string_view name, c
   const std::vector<MaterialId> ids = materials_named(scene, name);
   std::vector<Material> changed;
   LoadedScene loaded = import_edit(edit, nullptr, [&](const io::SourceFile& file, io::Importer& importer) {
-    const io::json::References references{
-        [&](const io::json::Entry& image) { return io::json::find_image(image, &edit.assets, importer); },
-        [&](const io::json::Entry& part) {
-          return part.location().with_error_context([&] { return materials_named(scene, part.as_string()).front(); });
-        },
-        {},
-        [&](const io::json::Entry& grid, const std::string& key) {
-          return io::json::find_voxels(grid, key, &edit.assets, importer);
-        }};
+    const auto find_material = [&](const io::json::Entry& part) {
+      return part.location().with_error_context([&] { return materials_named(scene, part.as_string()).front(); });
+    };
+    const io::json::References references = io::json::make_references(&edit.assets, importer, find_material);
     const io::json::Value document = io::json::parse(file);
     changed.clear();
     for (const MaterialId id : ids) {
@@ -72,8 +67,7 @@ std::vector<std::string> update_materials(Scene& scene, std::string_view name, c
 void update_lights(Scene& scene, std::span<const NodeId> nodes, const Edit& edit) {
   std::map<NodeId, Node> changed;
   import_edit(edit, nullptr, [&](const io::SourceFile& file, io::Importer& importer) {
-    const io::json::References references{
-        [&](const io::json::Entry& image) { return io::json::find_image(image, &edit.assets, importer, true); }};
+    const io::json::References references = io::json::make_references(&edit.assets, importer).requiring_images();
     const io::json::Value document = io::json::parse(file);
     for (const NodeId id : nodes) {
       Node node = scene.node(id);

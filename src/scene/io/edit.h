@@ -34,7 +34,7 @@ std::vector<std::string> update_materials(Scene& scene, std::string_view name, c
 /// Changes the lights of those of the nodes that have one.
 void update_lights(Scene& scene, std::span<const NodeId> nodes, const Edit& edit);
 
-/// Changes the NodeRoles of some nodes.
+/// Changes the NodeRoles and the Subdivision of some nodes.
 void update_roles(Scene& scene, std::span<const NodeId> nodes, const Edit& edit);
 
 /// Decodes an image file, or finds it in the process's cache. Throws InputError.

@@ -79,6 +79,13 @@ std::vector<Entry> Entry::items(size_t count, std::string_view plural_noun) cons
   return items();
 }
 
+glm::mat4 Entry::as_matrix() const {
+  const std::vector<Entry> rows = items(4, "rows");
+  glm::mat4 transposed;
+  for (int row = 0; row < 4; ++row) transposed[row] = rows[row].as_vector<4>();
+  return glm::transpose(transposed);
+}
+
 void Entry::fail(std::string_view complaint) const {
   location().fail(fmt::format("{}{} {}", is_item_ ? "this item of " : "", quote(name_), complaint));
 }

@@ -51,6 +51,9 @@ class Entry {
     return vector;
   }
 
+  /// Reads a 4x4 matrix, which is a list of rows.
+  glm::mat4 as_matrix() const;
+
   /// Returns text that is equal for values that differ only in their layout and comments.
   std::string canonical_text() const;
 

@@ -19,11 +19,9 @@ void take_calibration(Object& object, Camera& camera, const RenderSettings& sett
   };
   Calibration calibration{pair("fx", "fy"), pair("cx", "cy"), {}, camera.projection, camera.distortion};
   const Entry pose = object.require("camera_to_world");
-  const std::vector<Entry> rows = pose.items(4, "rows");
-  glm::dmat4 transposed;
-  for (int row = 0; row < 4; ++row) transposed[row] = rows[row].as_vector<4>();
-  if (transposed[3] != glm::dvec4(0, 0, 0, 1)) pose.fail("must end with the row 0, 0, 0, 1");
-  calibration.world_from_camera = Affine::from_matrix(glm::transpose(transposed));
+  const glm::dmat4 matrix(pose.as_matrix());
+  if (glm::transpose(matrix)[3] != glm::dvec4(0, 0, 0, 1)) pose.fail("must end with the row 0, 0, 0, 1");
+  calibration.world_from_camera = Affine::from_matrix(matrix);
 
   const bool has_size = camera.image_width != 0;
   const Camera made = object.location().with_error_context([&] {

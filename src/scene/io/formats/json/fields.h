@@ -2,12 +2,14 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <variant>
 
 #include "scene/elements/bsdf_params.h"
 #include "scene/elements/calibration.h"
 #include "scene/elements/medium.h"
 #include "scene/elements/mesh.h"
+#include "scene/io/common/messages.h"
 #include "scene/io/json_parser/entry.h"
 
 // These templates read any type that has a field list, and any variant of such types, from JSON. They know no
@@ -140,6 +142,17 @@ void take_fields(Object& object, std::variant<Kinds...>& any, const References& 
   }
   any = defaults[type ? type->as_choice("type", names) : 0];
   std::visit([&](auto& kind) { take_fields(object, kind, references); }, any);
+}
+
+template <typename Definition>
+using ByName = std::map<std::string_view, Definition>;
+
+/// Returns the definition that a string names, or fails at the string. `kind` tells the error what it is a name of.
+template <typename Definition>
+Definition& look_up(ByName<Definition>& definitions, const Entry& reference, std::string_view kind) {
+  const std::string& name = reference.as_string();
+  if (const auto found = definitions.find(name); found != definitions.end()) return found->second;
+  reference.location().fail(unknown_name(kind, name, keys_of(definitions)));
 }
 
 inline std::string take_name(Object& object, std::string_view default_name) {

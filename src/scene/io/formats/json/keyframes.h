@@ -5,6 +5,7 @@
 #include "scene/common/keyframes.h"
 #include "scene/io/formats/json/field_text.h"
 #include "scene/io/formats/json/fields.h"
+#include "scene/io/importer/importer.h"
 
 // These templates read and write the "keyframes" of a node or a camera. Keyframes can set those fields of `Parameters`
 // that are numbers or vectors.
@@ -41,6 +42,21 @@ std::vector<Keyframe> read_keyframes(const Entry& list) {
     keyframes.push_back(std::move(keyframe));
   }
   return keyframes;
+}
+
+/// Takes "keyframes", sets the value to its state at the selected time, and returns the animation, or null if it is
+/// not to play.
+template <HasFields Parameters, typename Value>
+SharedAnimation<Value> take_keyframes(Object& object, Value& value, const Selection& selection, Importer& importer) {
+  const auto entry = object.take("keyframes");
+  if (!entry) return nullptr;
+  const auto keyframes = std::make_shared<Keyframes<Value>>(read_keyframes<Parameters>(*entry));
+  if (!keyframes->keyframes().empty()) {
+    if (object.peek("matrix")) entry->fail("cannot be combined with \"matrix\"");
+    importer.note_animation();
+  }
+  value = keyframes->at(selection.time.value_or(0), value);
+  return selection.playback == Playback::never ? nullptr : keyframes;
 }
 
 template <HasFields Parameters>

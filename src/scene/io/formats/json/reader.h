@@ -1,19 +1,20 @@
 #pragma once
 
 #include "scene/io/common/named_assets.h"
+#include "scene/io/formats/json/fields.h"
 #include "scene/io/importer/importer.h"
-#include "scene/io/json_parser/entry.h"
 
 namespace twinray::io {
 
 namespace json {
+
 /// The highest "version" of scene.json that can be read, which is also the one that is written.
 inline constexpr uint32_t newest_version = 1;
-/// Returns the image that a string names: one of the assets, which may be null, or else a file.
-SharedImage find_image(const Entry& name, const NamedAssets* assets, Importer& importer, bool is_required = false);
 
-/// The same for a grid, which must be readable.
-SharedVoxels find_voxels(const Entry& file, const std::string& name, const NamedAssets* assets, Importer& importer);
+/// Returns callbacks that take the name of an image or a grid for one of the assets, which may be null, or else for a
+/// file. `assets` and `importer` must outlive them.
+References make_references(const NamedAssets* assets, Importer& importer,
+                           std::function<MaterialId(const Entry&)> material = {});
 
 }  // namespace json
 

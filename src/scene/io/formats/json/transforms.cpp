@@ -18,10 +18,7 @@ std::optional<Transform> take_transform(Object& node) {
   });
   if (!entry) return has_pose ? std::optional(pose) : std::nullopt;
 
-  const std::vector<Entry> rows = entry->items(4, "rows");
-  glm::mat4 transposed;
-  for (int row = 0; row < 4; ++row) transposed[row] = rows[row].as_vector<4>();
-  return glm::transpose(transposed);
+  return entry->as_matrix();
 }
 
 void put_transform(ObjectText& node, const Transform& transform) {
