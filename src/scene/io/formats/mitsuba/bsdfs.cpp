@@ -45,7 +45,7 @@ float read_ior(const Element& bsdf, std::string_view name, std::string_view fall
 
 class BsdfReader {
  public:
-  BsdfReader(const Element& bsdf, Importer& importer) : bsdf_(bsdf), importer_(importer) {}
+  BsdfReader(const Element& bsdf) : bsdf_(bsdf) {}
 
   Diffuse diffuse() const {
     return {reflectance(bsdf_.property("diffuse_reflectance") ? "diffuse_reflectance" : "reflectance", 0.5f)};
@@ -147,12 +147,10 @@ class BsdfReader {
   }
 
  private:
-  Textured<float> number(std::string_view name, float fallback) const {
-    return read_number(bsdf_, name, fallback, importer_);
-  }
+  Textured<float> number(std::string_view name, float fallback) const { return read_number(bsdf_, name, fallback); }
 
   Textured<Rgb> reflectance(std::string_view name, float fallback) const {
-    const auto [value, texture] = read_color(bsdf_, name, Rgb(fallback), importer_);
+    const auto [value, texture] = read_color(bsdf_, name, Rgb(fallback));
     if (max_component(value) > 1) bsdf_.warn("reflectances above 1 are lowered to 1");
     return {min(value, Rgb(1)), texture};
   }
@@ -194,13 +192,12 @@ class BsdfReader {
   }
 
   const Element& bsdf_;
-  Importer& importer_;
 };
 
 }  // namespace
 
-BsdfParams read_leaf_bsdf(const Element& bsdf, Importer& importer) {
-  const BsdfReader reader(bsdf, importer);
+BsdfParams read_leaf_bsdf(const Element& bsdf) {
+  const BsdfReader reader(bsdf);
   const std::string type = bsdf.type();
   if (type == "diffuse") return reader.diffuse();
   if (type == "conductor" || type == "roughconductor") return reader.conductor();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <utility>
+
 #include "scene/common/limits.h"
 #include "scene/io/common/scanner.h"
 

@@ -106,9 +106,8 @@ size_t Document::prepare(pugi::xml_node node, uint32_t depth) {
 }
 
 void Document::include(const Element& element, pugi::xml_node node) {
-  const SourceFile& source =
-      includes_.include(element.location().resolve(element.file_name("filename")), element.location(),
-                        [this](const SourceFile& file) { return parse(file); });
+  const SourceFile& source = includes_.include(element.file_path("filename"), element.location(),
+                                               [this](const SourceFile& file) { return parse(file); });
   included_[node] = files_.at(&source).xml.document_element();
 }
 

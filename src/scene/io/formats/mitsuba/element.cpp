@@ -34,6 +34,10 @@ std::string Element::file_name(const char* attribute_name) const {
   return document_->search_for(required_attribute(attribute_name), location());
 }
 
+std::filesystem::path Element::file_path(const char* attribute_name) const {
+  return location().resolve(file_name(attribute_name));
+}
+
 Element Element::resolve(pugi::xml_node child) const {
   const Element element(*document_, child);
   if (element.tag() != "ref") return element;
@@ -197,8 +201,8 @@ Importer& Element::importer() const { return document_->importer_; }
 
 void Element::corrected(const Correction& correction) const { importer().warnings().corrected(correction); }
 
-void Element::note(const std::string& text) const { document_->importer_.note(text); }
+void Element::note(const std::string& text) const { importer().note(text); }
 
-void Element::warn(std::string_view text) const { document_->importer_.warnings().add(location(), text); }
+void Element::warn(std::string_view text) const { importer().warnings().add(location(), text); }
 
 }  // namespace twinray::io::mitsuba

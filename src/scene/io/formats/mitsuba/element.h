@@ -35,6 +35,9 @@ class Element {
   /// SourceLocation::find().
   std::string file_name(const char* attribute_name) const;
 
+  /// Returns the path of the file that an attribute names, and fails unless it exists and may be read.
+  std::filesystem::path file_path(const char* attribute_name) const;
+
   // These five follow a <ref>, and mark what they return as read.
   std::vector<Element> children() const;
   std::vector<Element> children(std::string_view tag) const;

@@ -28,9 +28,9 @@ Image white_texel() {
   return image;
 }
 
-/// Reads the light of a spot or a projector from a property that may be a bitmap.
-void read_slide(const Element& emitter, std::string_view name, SpotLight& light) {
-  const auto [value, texture] = read_color(emitter, name, Rgb(1), emitter.importer());
+/// Reads the colour of a spot or a projector from a property that may be a bitmap.
+void read_projected_color(const Element& emitter, std::string_view name, SpotLight& light) {
+  const auto [value, texture] = read_color(emitter, name, Rgb(1));
   light.intensity *= value;
   if (!texture) return;
   light.image = texture->image;
@@ -39,7 +39,7 @@ void read_slide(const Element& emitter, std::string_view name, SpotLight& light)
 }
 
 /// Returns a node whose light shines along its +Z.
-Node upright_spot(const Element& emitter, const Affine& to_world, SpotLight light) {
+Node spot_along_z(const Element& emitter, const Affine& to_world, SpotLight light) {
   light.direction = {0, 0, 1};
   return {.name = emitter.id(), .transform = glm::mat4(to_world.to_matrix()), .light = std::move(light)};
 }
@@ -48,12 +48,12 @@ Node read_projector(const Element& emitter) {
   SpotLight light{.intensity = Rgb(pi * static_cast<float>(emitter.number_or("scale", 1))),
                   .angle = static_cast<float>(emitter.number_or("fov", 39.6)),
                   .projector = true};
-  read_slide(emitter, "irradiance", light);
+  read_projected_color(emitter, "irradiance", light);
   if (!light.image)
     light.image =
         emitter.importer().embedded_image("white.pfm", codecs::encode_pfm(white_texel()), *emitter.location().file);
   if (emitter.string_or("fov_axis", "x") != "x") emitter.warn("a projector's field of view is taken along X");
-  return upright_spot(emitter, read_to_world(emitter), light);
+  return spot_along_z(emitter, read_to_world(emitter), light);
 }
 
 Node read_spot_light(const Element& emitter) {
@@ -65,30 +65,30 @@ Node read_spot_light(const Element& emitter) {
                   .angle = static_cast<float>(2 * cutoff),
                   .blend = static_cast<float>(clamp(1 - beam / cutoff, 0.0, 1.0)),
                   .falloff = Falloff::linear};
-  read_slide(emitter, "texture", light);
-  // Mitsuba's image stands on its head.
-  if (light.image) return upright_spot(emitter, to_world * Affine::scaling({-1, -1, 1}), light);
+  read_projected_color(emitter, "texture", light);
+  // Mitsuba's image is rotated by 180 degrees.
+  if (light.image) return spot_along_z(emitter, to_world * Affine::scaling({-1, -1, 1}), light);
   return {.name = emitter.id(), .transform = Pose{.translate = to_world.translation}, .light = light};
 }
 
 /// Reads an "envmap". The middle of Mitsuba's image faces +Z.
-Environment read_environment_map(const Element& emitter, Importer& importer) {
+Environment read_environment_map(const Element& emitter) {
   const Affine to_world = read_to_world(emitter);
   if (to_world.determinant() < 0) emitter.warn("the mirroring of the environment is ignored");
   return emitter.checked(Environment{.strength = static_cast<float>(emitter.number_or("scale", 1)),
-                                     .image = read_image(emitter, importer),
+                                     .image = read_image(emitter),
                                      .rotation = 180,
                                      .orientation = euler_angles_of(to_world.linear)});
 }
 
 }  // namespace
 
-void read_emitter(const Element& emitter, Importer& importer, FileContents& contents) {
+void read_emitter(const Element& emitter, FileContents& contents) {
   const std::string type = emitter.type();
   const auto add = [&](Node node) {
-    contents.root.children.push_back(importer.add_node(std::move(node), emitter.location()));
+    contents.root.children.push_back(emitter.importer().add_node(std::move(node), emitter.location()));
   };
-  const auto surround_with = [&](const Environment& environment) {
+  const auto set_environment = [&](const Environment& environment) {
     if (contents.environment != Environment()) emitter.fail("a scene can have only one environment");
     contents.environment = environment;
   };
@@ -102,12 +102,12 @@ void read_emitter(const Element& emitter, Importer& importer, FileContents& cont
   } else if (type == "projector") {
     add(read_projector(emitter));
   } else if (type == "constant") {
-    surround_with({.color = read_constant_color(emitter, "radiance", Rgb(1))});
+    set_environment({.color = read_constant_color(emitter, "radiance", Rgb(1))});
   } else if (type == "envmap") {
-    surround_with(read_environment_map(emitter, importer));
+    set_environment(read_environment_map(emitter));
   } else if (type == "sunsky" || type == "sky" || type == "sun") {
     const auto [sky, sun] = read_daylight(emitter);
-    if (sky) surround_with(*sky);
+    if (sky) set_environment(*sky);
     if (sun) add({.name = "sun", .light = *sun});
   } else if (type != "area") {  // An area emitter belongs to the shape that refers to it.
     emitter.ignore();

@@ -18,9 +18,9 @@ namespace {
 /// A null BSDF that blocks shadow rays. Light passes it unchanged, but only along scattered rays.
 Dielectric shadowing_null() { return {.ior = 1, .thin = true}; }
 
-Textured<Rgb> read_emission(const Element& emitter, Importer& importer) {
+Textured<Rgb> read_emission(const Element& emitter) {
   emitter.accept({"sampling_weight"});
-  if (emitter.type() == "area") return read_color(emitter, "radiance", Rgb(1), importer);
+  if (emitter.type() == "area") return read_color(emitter, "radiance", Rgb(1));
   emitter.ignore();
   return Rgb(0);
 }
@@ -52,7 +52,7 @@ void emit_through_mask(Material& material, const Element& shape) {
 
 Textured<Rgb> Materials::emission_of(const Element& shape) {
   const auto emitter = shape.child("emitter");
-  const Textured<Rgb> emission = emitter ? read_emission(*emitter, importer_) : Rgb(0);
+  const Textured<Rgb> emission = emitter ? read_emission(*emitter) : Rgb(0);
   return features_.light ? emission : Rgb(0);
 }
 
@@ -141,7 +141,7 @@ Material Materials::read_bsdf(const Element& bsdf) {
       bsdf.corrected(correction::mitsuba_masks);
       return {.bsdf_params = shadowing_null()};
     }
-    const BsdfParams params = read_leaf_bsdf(bsdf, importer_);
+    const BsdfParams params = read_leaf_bsdf(bsdf);
     return {.bsdf_params = params, .one_sided = has_one_side(params)};
   }
   if (!wraps || inner.size() > 1) {
@@ -157,12 +157,12 @@ Material Materials::read_wrapper(const Element& bsdf, const Element& inner) {
   const auto required_texture = [&] {
     const auto texture = bsdf.child("texture");
     if (!texture) bsdf.fail(fmt::format("{} needs a <texture> inside it", bsdf.describe()));
-    return read_texture(*texture, Rgb(0), importer_);
+    return read_texture(*texture, Rgb(0));
   };
   if (type == "twosided") {
     material = two_sided(std::move(material), bsdf.location());
   } else if (type == "mask") {
-    const auto [opacity, texture] = read_number(bsdf, "opacity", 0.5f, importer_);
+    const auto [opacity, texture] = read_number(bsdf, "opacity", 0.5f);
     if (texture && material.opacity.texture) material = with_shadowing_mask(std::move(material), inner);
     material.opacity = {material.opacity.value * min(opacity, 1.0f), texture ? texture : material.opacity.texture};
     if (features_.has_shadowing_masks) material = with_shadowing_mask(std::move(material), bsdf);
@@ -198,7 +198,7 @@ Material Materials::read_two_sided(const Element& bsdf, const Element& front, co
 }
 
 Material Materials::read_blend(const Element& bsdf, const Element& first, const Element& second) {
-  const Mix mix{part_for(first), part_for(second), read_number(bsdf, "weight", 0.5f, importer_)};
+  const Mix mix{part_for(first), part_for(second), read_number(bsdf, "weight", 0.5f)};
   return {.bsdf_params = bsdf.checked(mix)};
 }
 

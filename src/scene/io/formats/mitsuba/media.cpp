@@ -32,7 +32,7 @@ Volume read_volume(const Element& medium, std::string_view name, Rgb fallback) {
     return {fallback};
   }
   const Element filename = volume->required_property("filename");
-  Grid grid{medium.importer().voxels(filename.location().resolve(filename.file_name("value")))};
+  Grid grid{medium.importer().voxels(filename.file_path("value"))};
   Affine to_world = read_to_world(*volume);
   if (!volume->boolean_or("use_grid_bbox", volume->is_legacy())) {  // It fills the cube from 0 to 1.
     const Bounds& box = grid.voxels->bounds();

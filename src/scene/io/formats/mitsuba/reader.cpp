@@ -33,7 +33,7 @@ FileContents read_scene(const Element& scene, Importer& importer) {
   for (const Element& bsdf : scene.children("bsdf")) materials.material_of_bsdf(bsdf);
   contents.root.children = Shapes(materials, importer).read_children(scene);
   for (const Element& emitter : scene.children("emitter"))
-    features.light ? read_emitter(emitter, importer, contents) : emitter.skip_contents();
+    features.light ? read_emitter(emitter, contents) : emitter.skip_contents();
   if (!features.light) {
     scene.note("a max_depth of 0 shows nothing, not even the emitters");
     scene.corrected(correction::mitsuba_depth);

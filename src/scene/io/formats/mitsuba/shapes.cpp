@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <utility>
+
 #include "scene/elements/needs_uvs.h"
 #include "scene/io/common/conversions.h"
 #include "scene/io/common/messages.h"
@@ -92,14 +92,14 @@ class ShapeReader {
         .color_attribute = color_attribute_of(shape_)};
     shape_.accept({"collapse"});
     const NodeId id = add_node();
-    importer_.attach_mesh(id, filename.location().resolve(filename.file_name("value")), options);
+    importer_.attach_mesh(id, filename.file_path("value"), options);
     return id;
   }
 
   /// Mitsuba transforms the points of curves, but not their radii.
   NodeId read_strands(CurveBasis basis) {
     const Element filename = shape_.required_property("filename");
-    const std::filesystem::path path = filename.location().resolve(filename.file_name("value"));
+    const std::filesystem::path path = filename.file_path("value");
     importer_.add_dependency(path);
     node_.shape = read_curves(SourceFile(path, importer_.access()), basis, std::exchange(to_world_, {}));
     return add_node();
@@ -111,10 +111,10 @@ class ShapeReader {
     return add_node({.linear = {DVec3(1, 0, 0), DVec3(0, 0, is_flipped_ ? -1 : 1), DVec3(0, 1, 0)}});
   }
 
-  NodeId read_disk() { return shows_uvs(node_.material) ? add_mapped(mapped_disk()) : read_flat(Disk{}); }
+  NodeId read_disk() { return uses_uvs(node_.material) ? add_mapped(mapped_disk()) : read_flat(Disk{}); }
 
   NodeId read_cube() {
-    if (shows_uvs(node_.material)) return add_mapped(mapped_cube());
+    if (uses_uvs(node_.material)) return add_mapped(mapped_cube());
     if (!is_flipped_) {
       node_.shape = Box{Vec3(canonical_side)};
       return add_node();
@@ -148,11 +148,11 @@ class ShapeReader {
     return add_tessellated(tube(radius, 0, 1), false, {{x, glm::cross(z, x), axis}, start});
   }
 
-  bool shows_uvs(std::optional<MaterialId> id) const {
+  bool uses_uvs(std::optional<MaterialId> id) const {
     if (!id) return false;
     const Material& material = importer_.material(*id);
     const auto* mix = std::get_if<Mix>(&material.bsdf_params);
-    return needs_uvs(material) || (mix != nullptr && (shows_uvs(mix->first) || shows_uvs(mix->second)));
+    return needs_uvs(material) || (mix != nullptr && (uses_uvs(mix->first) || uses_uvs(mix->second)));
   }
 
   NodeId add_mapped(PolygonMesh polygons) {
@@ -166,18 +166,18 @@ class ShapeReader {
     return point ? point->vector() : fallback;
   }
 
-  NodeId add_tessellated(PolygonMesh polygons, bool flip_v, const Affine& theirs_from_ours) {
+  NodeId add_tessellated(PolygonMesh polygons, bool flip_v, const Affine& object_from_shape) {
     shape_.warn("cylinders, and spheres with flipped normals, are drawn as triangles");
     node_.shape = to_mesh(std::move(polygons), {.flip_v = flip_v, .flip_faces = is_flipped_});
-    return add_node(theirs_from_ours);
+    return add_node(object_from_shape);
   }
 
-  NodeId add_node(const Affine& theirs_from_ours = {}) {
-    const Affine transform = to_world_ * theirs_from_ours;
+  NodeId add_node(const Affine& object_from_shape = {}) {
+    const Affine transform = to_world_ * object_from_shape;
     node_.transform = glm::mat4(transform.to_matrix());
     const Material& material = importer_.material(node_.material.value());
-    if (material.medium && material.medium->has_grids() &&
-        transform != Affine()) {  // Mitsuba's grids are in the world.
+    // Mitsuba's grids are in world space.
+    if (material.medium && material.medium->has_grids() && transform != Affine()) {
       Material own = material;
       own.medium->move_grids(inverse_of(transform, shape_.location()));
       node_.material = importer_.add_material(std::move(own), shape_.location());

@@ -38,7 +38,7 @@ std::optional<Spectrum> read_spectrum(const Element& color) {
   }
   if (color.tag() != "spectrum") return std::nullopt;
   if (color.attribute("filename")) {
-    const std::filesystem::path path = location.resolve(color.file_name("filename"));
+    const std::filesystem::path path = color.file_path("filename");
     color.importer().add_dependency(path);
     color.corrected(correction::mitsuba_spectra);
     return Spectrum::read(path, color.importer().access());
@@ -119,8 +119,8 @@ void read_legacy_bitmap(const Element& element, Texture& texture) {
   if (channel != std::string_view::npos) texture.channel = static_cast<Channel>(channel + 1);
 }
 
-void read_bitmap(const Element& element, Texture& texture, Importer& importer) {
-  texture.image = read_image(element, importer);
+void read_bitmap(const Element& element, Texture& texture) {
+  texture.image = read_image(element);
   texture.encoding = element.boolean_or("raw", false) ? Encoding::linear : Encoding::srgb;
   if (element.is_legacy()) return read_legacy_bitmap(element, texture);
   element.accept({"accel", "format"});
@@ -141,16 +141,16 @@ bool exchange_squares(Texture& texture) {
   return true;
 }
 
-Boxed<Texture> read_texture_source(const Element& element, Importer& importer) {
+Boxed<Texture> read_texture_source(const Element& element) {
   Texture texture;
   if (element.type() == "checkerboard") {
-    const Importer::NestingGuard guard(importer, element.location());
+    const Importer::NestingGuard guard(element.importer(), element.location());
     read_to_uv(element, texture);
-    return element.checked(checker_of(texture, read_color(element, "color0", Rgb(0.4f), importer),
-                                      read_color(element, "color1", Rgb(0.2f), importer)));
+    return element.checked(
+        checker_of(texture, read_color(element, "color0", Rgb(0.4f)), read_color(element, "color1", Rgb(0.2f))));
   }
   if (element.type() == "bitmap") {
-    read_bitmap(element, texture, importer);
+    read_bitmap(element, texture);
   } else if (element.type() == "vertexcolors" || element.type() == "mesh_attribute") {
     // The files' readers take "vertex_color" and "face_color" as the mesh's colours.
     const std::string name = lowercase(element.string_or("name", "vertex_color"));
@@ -169,21 +169,20 @@ Boxed<Texture> read_texture_source(const Element& element, Importer& importer) {
 
 }  // namespace
 
-SharedImage read_image(const Element& object, Importer& importer) {
+SharedImage read_image(const Element& object) {
   const Element filename = object.required_property("filename");
-  return importer.image(filename.file_name("value"), filename.location());
+  return object.importer().image(filename.file_name("value"), filename.location());
 }
 
-Textured<Rgb> read_texture(const Element& element, Rgb fallback, Importer& importer) {
+Textured<Rgb> read_texture(const Element& element, Rgb fallback) {
   if (is_plain_color(element)) return read_constant(element, "color");
   if (element.type() != "scale") {
-    const Boxed<Texture> texture = read_texture_source(element, importer);
+    const Boxed<Texture> texture = read_texture_source(element);
     return {texture ? Rgb(1) : fallback, texture};
   }
-  const Importer::NestingGuard guard(importer, element.location());
+  const Importer::NestingGuard guard(element.importer(), element.location());
   const auto inner = element.child("texture");
-  const auto [value, texture] =
-      inner ? read_texture(*inner, fallback, importer) : read_color(element, "value", Rgb(1), importer);
+  const auto [value, texture] = inner ? read_texture(*inner, fallback) : read_color(element, "value", Rgb(1));
   return {value * read_constant_color(element, "scale", Rgb(1)), texture};
 }
 
@@ -192,14 +191,14 @@ Rgb read_constant_color(const Element& object, std::string_view name, Rgb fallba
   return color ? read_constant(*color, name) : fallback;
 }
 
-Textured<Rgb> read_color(const Element& object, std::string_view name, Rgb fallback, Importer& importer) {
+Textured<Rgb> read_color(const Element& object, std::string_view name, Rgb fallback) {
   const auto color = object.property(name);
   if (!color || color->tag() != "texture") return read_constant_color(object, name, fallback);
-  return read_texture(*color, fallback, importer);
+  return read_texture(*color, fallback);
 }
 
-Textured<float> read_number(const Element& object, std::string_view name, float fallback, Importer& importer) {
-  auto [value, texture] = read_color(object, name, Rgb(fallback), importer);
+Textured<float> read_number(const Element& object, std::string_view name, float fallback) {
+  auto [value, texture] = read_color(object, name, Rgb(fallback));
   if (texture && texture->channel == Channel::automatic) texture->channel = Channel::luminance;
   if (texture && !object.is_legacy() && exchange_squares(*texture)) object.corrected(correction::mitsuba_checker);
   return {luminance(value), texture};
