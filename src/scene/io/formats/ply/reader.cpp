@@ -3,112 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <initializer_list>
-
 #include <numeric>
-#include "base/lowercase.h"
-#include "scene/io/formats/ply/attributes.h"
+
+#include "scene/io/formats/ply/columns.h"
 #include "scene/io/formats/ply/values.h"
 
 namespace twinray::io {
 namespace ply {
 namespace {
-
-using Names = std::initializer_list<std::string_view>;
-
-enum class Arity : uint8_t { single, list };
-
-/// Returns the index of the property that has one of the names.
-std::optional<size_t> find_column(const Element& element, Names names, Arity arity = Arity::single) {
-  for (size_t column = 0; column < element.properties.size(); ++column) {
-    const Property& property = element.properties[column];
-    if (property.length_type.has_value() != (arity == Arity::list)) continue;
-    if (std::ranges::find(names, property.name) != names.end()) return column;
-  }
-  return std::nullopt;
-}
-
-/// The properties that make up a vector, if an element has them all.
-class Columns {
- public:
-  Columns(const Element& element, std::span<const char* const> names) {
-    for (const char* name : names) {
-      if (const auto column = find_column(element, {name})) columns_.push_back(*column);
-    }
-    if (columns_.size() != names.size()) columns_.clear();
-  }
-
-  bool exists() const { return !columns_.empty(); }
-
-  template <typename Vector>
-  void append(std::span<const float> row, std::vector<Vector>& array) const {
-    if (columns_.empty()) return;
-    Vector& vector = array.emplace_back();
-    for (int i = 0; i < Vector::length(); ++i) vector[i] = row[columns_[i]];
-  }
-
- private:
-  std::vector<size_t> columns_;
-};
-
-/// The sRGB colour of a vertex or a face, if the element has one. Alpha is left out: scanners fill it with anything.
-class ColorColumns {
- public:
-  /// `attribute` is PlyOptions::color_attribute.
-  ColorColumns(const Element& element, const std::string& attribute)
-      : columns_{find_column(element, {"red", "r", "diffuse_red"}),
-                 find_column(element, {"green", "g", "diffuse_green"}),
-                 find_column(element, {"blue", "b", "diffuse_blue"})} {
-    if (attribute == element.name + "_color" && !columns_[0]) find_attribute(element);
-    if (!columns_[0] || !columns_[1] || !columns_[2]) return;
-    const Type type = element.properties[*columns_[0]].type;
-    exists_ = true;
-    if (type != Type::float32 && type != Type::float64) white_ = type == Type::uint16 ? 65535 : 255;
-  }
-
-  /// Records whether a colour value has a decimal point, and must be called as each value is read. Scripts write
-  /// colours from 0.0 to 1.0 under a header that says `uchar`.
-  void note_spelling(size_t column, float value, const auto& values) {
-    if (white_ && value != 0 && std::ranges::count(columns_, column) > 0)
-      fraction_surplus_ += values.has_fraction() ? 1 : -1;
-  }
-
-  void append(std::span<const float> row, std::vector<Vec4>& colors) const {
-    if (exists_) colors.emplace_back(row[*columns_[0]], row[*columns_[1]], row[*columns_[2]], 1);
-  }
-
-  /// Converts the colours to linear, once all of them have been appended.
-  void decode(std::span<Vec4> colors, bool are_floats_linear, Warnings& warnings) const {
-    if (exists_ && is_attribute_) warnings.corrected(correction::mitsuba_attribute);
-    if (!exists_ || is_attribute_ || (!white_ && are_floats_linear)) return;
-    const auto is_within_unit = [](Vec4 color) { return max_component(Rgb(color)) <= 1; };
-    const auto is_whole = [](Vec4 color) { return Rgb(UVec3(clamp_to_unit(Rgb(color)))) == Rgb(color); };
-    const bool are_floats = white_ && (fraction_surplus_ > 0 || !std::ranges::all_of(colors, is_whole)) &&
-                            std::ranges::all_of(colors, is_within_unit);
-    if (are_floats) warnings.corrected(correction::vertex_colors);
-    decode_colors(colors, warnings, are_floats ? 1.0f : white_);
-  }
-
- private:
-  /// Finds the columns color_0 to color_2 or the like, which Mitsuba joins into the attribute "color" and takes as they
-  /// are. A single column is a grey.
-  void find_attribute(const Element& element) {
-    is_attribute_ = true;
-    for (const std::string_view endings : {"012", "123", "xyz", "rgb"}) {
-      for (size_t channel = 0; channel < 3; ++channel)
-        columns_[channel] = find_column(element, {std::string("color_") + endings[channel]});
-      if (!columns_[0]) continue;
-      if (!columns_[1]) columns_.fill(columns_[0]);
-      return;
-    }
-  }
-
-  std::array<std::optional<size_t>, 3> columns_;
-  bool is_attribute_ = false;
-  bool exists_ = false;
-  std::optional<float> white_;
-  int64_t fraction_surplus_ = 0;  ///< How many more of the non-zero values have a decimal point than have none.
-};
 
 template <typename Values>
 class BodyReader {
@@ -181,10 +83,10 @@ class BodyReader {
 
     if (!(position[0] && position[1] && position[2])) element.location.fail("vertices need the properties x, y and z");
 
-    const Columns second_uv(element, second_uv_names);
-    const Columns color(element, color_names);
+    const VectorColumns second_uv(element, second_uv_names);
+    const VectorColumns color(element, color_names);
     ColorColumns encoded_color(element, options_.color_attribute);
-    const Columns tangent(element, tangent_names);
+    const VectorColumns tangent(element, tangent_names);
     AttributeColumns named(element);
 
     std::vector<double> shifts(element.properties.size());

@@ -6,7 +6,7 @@
 #include <array>
 #include <bit>
 
-#include "scene/io/formats/ply/attributes.h"
+#include "scene/io/formats/ply/columns.h"
 #include "scene/io/formats/ply/header.h"
 
 namespace twinray::io {
