@@ -270,5 +270,15 @@ TEST(PublicMeshes, AConcavePolygonIsCoveredExactly) {
   }
 }
 
+TEST_F(Ply, CountsOfCurvePointsNeedNotBeTheFirstProperty) {
+  const LoadedScene loaded = load("a.ply",
+                                  "ply\nformat ascii 1.0\n"
+                                  "element vertex 5\nproperty float x\nproperty float y\nproperty float z\n"
+                                  "element linear_curve 2\nproperty uint id\nproperty uint points\nend_header\n"
+                                  "0 0 0\n1 0 0\n1 1 0\n0 0 1\n1 0 1\n"
+                                  "7 3\n8 2\n");
+  EXPECT_THAT(mesh_of(loaded.scene).data().strands.counts, ElementsAre(3U, 2U));
+}
+
 }  // namespace
 }  // namespace twinray::test

@@ -28,7 +28,7 @@ class BodyReader {
       } else if (element.name == "edge" && find_column(element, {"vertex1"}) && find_column(element, {"vertex2"})) {
         read_edges(element, vertices.count);
       } else if (element.name == "polygon" && find_column(element, {"corners"})) {
-        mesh_.polygon_sizes = read_counts(element);
+        mesh_.polygon_sizes = read_counts(element, "corners");
       } else if ((element.name == "linear_curve" || element.name == "bspline_curve") &&
                  find_column(element, {"points"})) {
         read_curves(element, vertices.count);
@@ -237,15 +237,16 @@ class BodyReader {
     });
   }
 
-  std::vector<uint32_t> read_counts(const Element& element) {
+  std::vector<uint32_t> read_counts(const Element& element, std::string_view property) {
+    const size_t column = find_column(element, {property}).value();
     std::vector<uint32_t> counts;
-    for_each_row(element, [&](std::span<const double> row) { counts.push_back(whole_number(row[0], "a count")); });
+    for_each_row(element, [&](std::span<const double> row) { counts.push_back(whole_number(row[column], "a count")); });
     return counts;
   }
 
   void read_curves(const Element& element, uint64_t vertex_count) {
     mesh_.basis = element.name == "linear_curve" ? CurveBasis::linear : CurveBasis::bspline;
-    mesh_.line_sizes = read_counts(element);
+    mesh_.line_sizes = read_counts(element, "points");
     mesh_.line_points.resize(vertex_count);
     std::iota(mesh_.line_points.begin(), mesh_.line_points.end(), 0);
   }
