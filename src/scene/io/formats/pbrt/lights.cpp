@@ -30,13 +30,17 @@ SpotLight read_spot(const Statement& light, const Affine& to_world, Rgb intensit
           outer > 0 ? edge / outer : 0};
 }
 
+/// Decodes an image now, and not at the end as the importer would, because the light is computed from its texels.
+Texels read_texels(const std::filesystem::path& path, const Document& document) {
+  const std::string bytes = document.importer().access().read(path);
+  return with_error_context(path.string() + ": not a readable image", [&] { return decode_texels(bytes); });
+}
+
 /// Reads a "projection" light. Its intensity is the image's value, so unlike a projector's its picture dims towards the
 /// edges, which is baked into the image.
 SpotLight read_projection(const Statement& light, float gain, const Document& document) {
   const std::filesystem::path path = document.path_of(light.require("filename"));
-  const std::string bytes = document.importer().access().read(path);
-  const Image source = linear_image(stored_image_of(
-      with_error_context(path.string() + ": not a readable image", [&] { return decode_texels(bytes); })));
+  const Image source = linear_image(stored_image_of(read_texels(path, document)));
   const float fov = light.number_or("fov", 90);
   if (!(fov > 0 && fov < 179)) light.require("fov").fail("must be above 0 and below 179");
 
@@ -90,8 +94,7 @@ void read_infinite_light(const Statement& light, const Affine& to_world, float g
     return light.accept_all();
   }
   const std::filesystem::path path = document.path_of(*file);
-  const std::string bytes = document.importer().access().read(path);
-  Texels texels = with_error_context(path.string() + ": not a readable image", [&] { return decode_texels(bytes); });
+  Texels texels = read_texels(path, document);
   if (texels.is_interpreted) document.corrected(correction::image_values);
   const Image square = linear_image(stored_image_of(std::move(texels)));
   if (square.width() != square.height()) file->fail("must be a square image, as pbrt's imgtool makeequiarea writes");

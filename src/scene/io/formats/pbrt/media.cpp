@@ -76,9 +76,9 @@ Medium read_rgb_grid(const Statement& statement) {
 }
 
 /// The radiance of pbrt's black bodies, whose spectra have a peak of 1, for a medium's "temperature".
-class BlackBodies {
+class BlackbodyTable {
  public:
-  explicit BlackBodies(const Statement& medium)
+  explicit BlackbodyTable(const Statement& medium)
       : offset_(medium.number_or("temperatureoffset", medium.number_or("temperaturecutoff", 0))),
         scale_(medium.number_or("temperaturescale", 1)) {
     constexpr float integral_of_y = 106.856895f;  // pbrt's film does not divide by it.
@@ -107,17 +107,17 @@ class BlackBodies {
 };
 
 /// Reads the emission of a "uniformgrid" that has grids of "temperature" or "Lescale".
-void read_uniform_glow(const Statement& statement, Medium& medium) {
+void read_uniform_emission(const Statement& statement, Medium& medium) {
   const GridReader reader(statement);
   const std::vector<float> density = reader.values("density", 1);
   const std::vector<float> temperatures = reader.values("temperature", 1);
   const std::vector<float> scales = reader.values("Lescale", 1);
   if (temperatures.empty() && (scales.empty() || is_zero(medium.emission))) return;
 
-  const BlackBodies glow(statement);
+  const BlackbodyTable blackbody(statement);
   std::vector<float> values;
   for (size_t index = 0; index < density.size(); ++index) {
-    const Rgb value = (temperatures.empty() ? Rgb(1) : glow(temperatures[index])) *
+    const Rgb value = (temperatures.empty() ? Rgb(1) : blackbody(temperatures[index])) *
                       (density[index] * (scales.empty() ? 1 : scales[index]));
     values.insert(values.end(), {value.x, value.y, value.z});
   }
@@ -125,8 +125,9 @@ void read_uniform_glow(const Statement& statement, Medium& medium) {
   medium.emission_grid = reader.grid(values, 3);
 }
 
-/// Returns the product of a NanoVDB file's density and the glow of its temperature, on the voxels of the latter.
-Grid glow_of(const VoxelGrid& density, const VoxelGrid& temperatures, const BlackBodies& glow) {
+/// Returns the product of a NanoVDB file's density and the black-body radiance of its temperature, on the voxels of the
+/// latter.
+Grid emission_grid_of(const VoxelGrid& density, const VoxelGrid& temperatures, const BlackbodyTable& blackbody) {
   const UVec3 voxels = temperatures.shape().voxels;
   if (uint64_t{voxels.x} * voxels.y * voxels.z > 1U << 28)
     throw InputError("the temperatures are over the limit of 2^28 voxels");
@@ -136,7 +137,7 @@ Grid glow_of(const VoxelGrid& density, const VoxelGrid& temperatures, const Blac
     const UVec3 voxel(index % voxels.x, index / voxels.x % voxels.y, index / voxels.x / voxels.y);
     const Vec3 place = density_from_voxel.point(Vec3(voxel)) + 0.5f;
     if (min_component(place) >= 0 && min_component(Vec3(density.shape().voxels) - place) > 0)
-      values[index] = glow(temperatures.value_at(voxel, 0)) * density.value_at(UVec3(place), 0);
+      values[index] = blackbody(temperatures.value_at(voxel, 0)) * density.value_at(UVec3(place), 0);
   });
   const Bounds box{Vec3(-0.5f), Vec3(voxels) - 0.5f};
   return {std::make_shared<const VoxelGrid>(VoxelGrid::dense(voxels, 3, box, std::as_bytes(std::span(values)), {})),
@@ -146,7 +147,7 @@ Grid glow_of(const VoxelGrid& density, const VoxelGrid& temperatures, const Blac
 void read_nanovdb(const Statement& statement, const Document& document, Medium& medium) {
   const std::filesystem::path path = document.path_of(statement.require("filename"));
   medium.grid = {document.importer().voxels(path, "density")};
-  const BlackBodies glow(statement);
+  const BlackbodyTable blackbody(statement);
   const float scale = statement.number_or("Lescale", 1);
   SharedVoxels temperatures;
   try {
@@ -156,8 +157,8 @@ void read_nanovdb(const Statement& statement, const Document& document, Medium& 
     return;
   }
   medium.emission = medium.absorption * scale;
-  medium.emission_grid =
-      statement.location.with_error_context([&] { return glow_of(*medium.grid.voxels, *temperatures, glow); });
+  medium.emission_grid = statement.location.with_error_context(
+      [&] { return emission_grid_of(*medium.grid.voxels, *temperatures, blackbody); });
 }
 
 std::optional<Medium> read_medium(const Statement& statement, const Document& document) {
@@ -179,7 +180,7 @@ std::optional<Medium> read_medium(const Statement& statement, const Document& do
   if (type != "nanovdb" && statement.find("Le") != nullptr)  // pbrt's is the radiance of an opaque mass.
     medium.emission = medium.absorption * read_emission(statement, "Le", document) *
                       (type == "homogeneous" ? statement.number_or("Lescale", 1) : 1);
-  if (type == "uniformgrid") read_uniform_glow(statement, medium);
+  if (type == "uniformgrid") read_uniform_emission(statement, medium);
   return medium;
 }
 

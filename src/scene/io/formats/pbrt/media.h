@@ -16,7 +16,7 @@ class Media {
 
   void define(const Statement& medium, const Affine& to_world) { media_.define(medium, {medium, to_world}); }
 
-  /// Returns nothing for an empty name, and for a medium that is ignored with a warning. Grids are in the world.
+  /// Returns nothing for an empty name, and for a medium that is ignored with a warning. Grids are in world space.
   std::optional<Medium> named(const std::string& name, const SourceLocation& location);
 
  private:

@@ -14,42 +14,11 @@
 #include "scene/io/formats/pbrt/media.h"
 #include "scene/io/formats/pbrt/options.h"
 #include "scene/io/formats/pbrt/shapes.h"
+#include "scene/io/formats/pbrt/transform.h"
 
 namespace twinray::io {
 namespace pbrt {
 namespace {
-
-/// Returns the camera-from-world transform of LookAt. +Z points at the target, and +X to the right in pbrt's
-/// left-handed space.
-Affine look_at(const Statement& statement) {
-  const auto vector = [&](size_t first) {
-    return DVec3(statement.numbers[first], statement.numbers[first + 1], statement.numbers[first + 2]);
-  };
-  const DVec3 forward = glm::normalize(vector(3) - vector(0));
-  const DVec3 side = glm::cross(glm::normalize(vector(6)), forward);
-  if (!(glm::length(side) > 1e-9))
-    statement.location.fail("LookAt needs a target apart from the eye, and an up vector across the view");
-  const DVec3 right = glm::normalize(side);
-  return inverse_of({{right, glm::cross(forward, right), forward}, vector(0)}, statement.location);
-}
-
-/// Returns the transform of a statement that has numbers, such as Translate or ConcatTransform.
-Affine transform_of(const Statement& statement) {
-  const std::vector<double>& numbers = statement.numbers;
-  const DVec3 last_three(numbers.end()[-3], numbers.end()[-2], numbers.end()[-1]);
-  if (statement.directive == "Translate") return {.translation = last_three};
-  if (statement.directive == "Scale") return Affine::scaling(last_three);
-  if (statement.directive == "LookAt") return look_at(statement);
-  if (statement.directive == "Rotate") {
-    if (!(glm::length(last_three) > 0)) statement.location.fail("Rotate needs an axis that is not zero");
-    return Affine::rotation(glm::normalize(last_three), numbers.front());
-  }
-  glm::dmat4 matrix;
-  for (int index = 0; index < 16; ++index) matrix[index / 4][index % 4] = numbers[index];
-  if (glm::length(glm::transpose(matrix)[3] - glm::dvec4(0, 0, 0, 1)) > 1e-4)
-    statement.location.fail("the matrix must have the last row 0 0 0 1");
-  return Affine::from_matrix(matrix);
-}
 
 /// The state that AttributeBegin saves and AttributeEnd restores.
 struct GraphicsState {
@@ -84,7 +53,7 @@ class SceneReader {
       contents_.environment.medium = rendered_medium(camera_media_->words[1], camera_media_->location);
       contents_.has_unbounded_medium = contents_.environment.medium.has_value();
     }
-    warn_of_outer_media();
+    warn_of_exterior_media();
     return std::move(contents_);
   }
 
@@ -264,12 +233,12 @@ class SceneReader {
       interior_media_.insert(media->words[0]);
       exterior_media_.emplace(media->words[1], media->location);
       if (material.medium && material.medium->has_grids())
-        material.medium->move_grids(inverse_of(state_.transform * geometry->theirs_from_ours, statement.location));
+        material.medium->move_grids(inverse_of(state_.transform * geometry->object_from_shape, statement.location));
     }
 
     const NodeId node =
         importer_.add_node({.name = geometry->file ? geometry->file->path.stem().string() : material.name,
-                            .transform = glm::mat4((state_.transform * geometry->theirs_from_ours).to_matrix()),
+                            .transform = glm::mat4((state_.transform * geometry->object_from_shape).to_matrix()),
                             .shape = geometry->shape,
                             .material = materials_.add(material, statement.location)},
                            statement.location);
@@ -301,7 +270,7 @@ class SceneReader {
 
   /// Warns of exterior media that are lost. Here the medium outside a shape follows from what the shape is in, so that
   /// medium must fill another shape or be the camera's.
-  void warn_of_outer_media() const {
+  void warn_of_exterior_media() const {
     for (const auto& [name, location] : exterior_media_) {
       const bool is_around_camera = camera_media_ != nullptr && camera_media_->words[1] == name;
       if (name.empty() || interior_media_.contains(name) || is_around_camera) continue;

@@ -9,7 +9,7 @@ struct Geometry {
   std::optional<Shape> shape;
   std::optional<MeshFile> file;  ///< A mesh file to read later, in place of `shape`.
   /// The transform from our shape's space to the object space that pbrt gives the shape.
-  Affine theirs_from_ours;
+  Affine object_from_shape;
 
   /// pbrt makes a light of each face of a mesh, and gives each the whole "power". This is the area to divide that power
   /// by. If the faces differ in area, it is their mean, and vertex colours make up for each face's own.
