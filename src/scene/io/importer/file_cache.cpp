@@ -83,8 +83,8 @@ void FileCache::store(const std::string& key, const std::shared_ptr<const void>&
 }
 
 void FileCache::trim() {
-  constexpr size_t most_items = 4096;
-  for (; retained_bytes_ > limit_ || retained_.size() > most_items; retained_.pop_back())
+  constexpr size_t max_items = 4096;
+  for (; retained_bytes_ > limit_ || retained_.size() > max_items; retained_.pop_back())
     retained_bytes_ -= retained_.back().bytes;
   std::erase_if(entries_, [](const auto& entry) { return entry.second.item.expired(); });
 }

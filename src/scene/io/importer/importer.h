@@ -111,7 +111,7 @@ class Importer {
   SharedImage image(const std::string& name, const SourceLocation& location);
   /// Returns an image that the user has named, wherever it is. It must be readable.
   SharedImage user_image(const std::filesystem::path& path);
-  /// Returns an image that a file names, and without which the picture would be wrong. It must be readable.
+  /// Returns an image that a file names, and without which the render would be wrong. It must be readable.
   SharedImage required_image(const std::string& name, const SourceLocation& location);
   /// Returns an image whose bytes are part of `container`, or null, with a warning, if it cannot be read.
   SharedImage embedded_image(const std::string& name, std::string bytes, const SourceFile& container);
@@ -152,7 +152,7 @@ class Importer {
   enum class Use : uint8_t { opened, placed, changed };
 
   FileContents read(const std::filesystem::path& path, const Selection& selection, Use use);
-  FileContents read_as_it_is(const std::filesystem::path& path, const Selection& selection);
+  FileContents read_unchanged(const std::filesystem::path& path, const Selection& selection);
   FileContents copy_model(const std::filesystem::path& path, const Selection& selection);
   std::shared_ptr<const ModelCopy> read_for_copying(const std::filesystem::path& path, const Selection& selection);
   std::shared_ptr<LoadedFile> make_loaded_file(const std::filesystem::path& path, const Selection& selection,

@@ -55,7 +55,7 @@ FileContents Importer::copy_model(const fs::path& path, const Selection& selecti
 std::shared_ptr<const ModelCopy> Importer::read_for_copying(const fs::path& path, const Selection& selection) {
   std::shared_ptr<const ModelCopy> model;
   import_with({.formats = formats_, .may_be_saved = may_be_saved_, .outer = this}, [&](Importer& inner) {
-    FileContents contents = inner.read_as_it_is(path, selection);
+    FileContents contents = inner.read_unchanged(path, selection);
     inner.flush_deferred_work();
     model = std::make_shared<const ModelCopy>(
         ModelCopy{std::move(inner.scene_), std::move(contents), inner.warnings_, inner.notes_, inner.dependencies_,

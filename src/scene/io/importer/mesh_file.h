@@ -59,8 +59,8 @@ struct MeshReadContext {
 /// Claims the triangles that the files' headers declare, without reading any further. Throws InputError past the limit.
 void claim_declared_triangles(std::span<MeshFile> files, const MeshReadContext& context);
 
-/// Parses a mesh file, and fails if it has no faces. `origin` is subtracted from the positions before they are rounded
-/// to floats.
+/// Parses a mesh file, and fails if it has no faces and the options require some. `origin` is subtracted from the
+/// positions before they are rounded to floats.
 PolygonMesh read_polygons(const SourceFile& file, const MeshOptions& options, Warnings& warnings,
                           DVec3 origin = DVec3(0));
 

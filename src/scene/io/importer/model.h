@@ -3,7 +3,8 @@
 #include "scene/io/formats/obj/library.h"
 #include "scene/io/importer/importer.h"
 
-// A model is an OBJ or PLY file read as a whole, with its groups and materials, rather than as another format's shape.
+// A model is an OBJ, PLY, STL or OFF file read as a whole, with its groups and materials, rather than as another
+// format's shape.
 
 namespace twinray::io {
 

@@ -214,7 +214,7 @@ void normalize(Scene& scene, FileContents& contents, FirstIds first, const Norma
   if (normalization.fit) fit_to(*normalization.fit, scene, contents, first, top.value());
   if (normalization.is_two_sided) {
     change_materials(scene, first, [](Material& material) {
-      // The back of a face that was never to be seen has no look of its own, so it takes that of the front.
+      // The back of a face that was never to be seen has no material of its own, so it takes that of the front.
       material.emits_both_sides = material.emits_both_sides || material.cull_back;
       material.cull_back = material.one_sided = false;
     });
