@@ -36,4 +36,8 @@ bool is_url(std::string_view name) {
 
 bool is_gzipped(const fs::path& path) { return lowercase_extension(path) == ".gz"; }
 
+std::string format_extension(const fs::path& path) {
+  return lowercase_extension(is_gzipped(path) ? path.stem() : path);
+}
+
 }  // namespace twinray::io

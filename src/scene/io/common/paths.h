@@ -15,6 +15,9 @@ bool is_url(std::string_view name);
 
 bool is_gzipped(const std::filesystem::path& path);
 
+/// Returns the extension in lower case, ignoring any ".gz" after it.
+std::string format_extension(const std::filesystem::path& path);
+
 /// Returns a case-folded, Unicode-normalised name, which is equal for names that Windows or macOS would treat as the
 /// same. A name that is not UTF-8 has only its ASCII letters folded.
 std::string folded_name(const std::filesystem::path& name);

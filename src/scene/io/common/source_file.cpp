@@ -13,13 +13,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+}  // namespace
+
 std::string read_decompressed(const fs::path& path, FileAccess& access) {
   std::string bytes = access.read(path);
   if (!is_gzipped(path)) return bytes;
   return with_error_context(path.string(), [&] { return inflate_stream(bytes); });
 }
-
-}  // namespace
 
 void SourceFile::Position::advance(std::string_view text) {
   for (const char byte : text) {

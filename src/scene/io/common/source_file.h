@@ -12,6 +12,9 @@
 
 namespace twinray::io {
 
+/// Reads a file, and decompresses it if its name ends with ".gz". Throws InputError.
+std::string read_decompressed(const std::filesystem::path& path, FileAccess& access);
+
 class SourceFile;
 
 /// A position in a file. Its line and column are worked out only when a message needs them.

@@ -25,7 +25,7 @@ bool FormatTable::has_readable_extension(const std::filesystem::path& path) cons
 }
 
 const Format& FormatTable::format_of(const std::filesystem::path& path) const {
-  const std::string extension = lowercase_extension(is_gzipped(path) ? path.stem() : path);
+  const std::string extension = format_extension(path);
   for (const Format& format : rows_) {
     if (format.extension == extension) return format;
   }

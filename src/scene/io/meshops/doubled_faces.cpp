@@ -10,6 +10,7 @@
 
 #include "scene/elements/needs_uvs.h"
 #include "scene/io/common/conversions.h"
+#include "scene/io/meshops/renumbering.h"
 #include "scene/io/meshops/triangulate.h"
 #include "scene/query/twin_faces.h"
 
@@ -36,31 +37,22 @@ std::vector<UVec3> symmetric_triangles(std::vector<Vec3> outline) {
 /// Returns a mesh of the triangles for which `is_marked` is `wanted`, with just the vertices that they use.
 SharedMesh submesh(const MeshData& whole, const std::vector<bool>& is_marked, bool wanted) {
   MeshData part;
-  std::vector<uint32_t> numbers(whole.positions.size(), no_twin);
-  std::vector<uint32_t> used;
+  Renumbering vertices(whole.positions.size());
   std::vector<uint32_t> faces;
   for (size_t index = 0; index < whole.indices.size(); ++index) {
     if (is_marked[index] != wanted) continue;
     faces.push_back(static_cast<uint32_t>(index));
     UVec3& corners = part.indices.emplace_back();
-    for (int i = 0; i < 3; ++i) {
-      uint32_t& number = numbers[whole.indices[index][i]];
-      if (number == no_twin) {
-        number = static_cast<uint32_t>(used.size());
-        used.push_back(whole.indices[index][i]);
-      }
-      corners[i] = number;
-    }
+    for (int i = 0; i < 3; ++i) corners[i] = vertices(whole.indices[index][i]);
   }
-  const auto gather = [&](auto MeshData::* array) {
-    for (size_t index = 0; index < used.size() && !(whole.*array).empty(); ++index)
-      (part.*array).push_back((whole.*array)[used[index]]);
-  };
-  std::apply([&](auto... arrays) { (gather(arrays), ...); },
-             std::tuple{&MeshData::positions, &MeshData::normals, &MeshData::uvs, &MeshData::second_uvs,
-                        &MeshData::colors, &MeshData::tangents});
+  part.positions = vertices.gather(whole.positions);
+  part.normals = vertices.gather(whole.normals);
+  part.uvs = vertices.gather(whole.uvs);
+  part.second_uvs = vertices.gather(whole.second_uvs);
+  part.colors = vertices.gather(whole.colors);
+  part.tangents = vertices.gather(whole.tangents);
   part.attributes = whole.attributes;
-  gather_attributes(part.attributes, false, used);
+  gather_attributes(part.attributes, false, vertices.used());
   gather_attributes(part.attributes, true, faces);
   return std::make_shared<const Mesh>(std::move(part));
 }
@@ -267,8 +259,8 @@ class DoubledFaceSplitter {
   std::set<NodeId> seen_;
   uint32_t last_space_ = 0;
   std::map<std::pair<uint32_t, std::array<uint64_t, 12>>, std::vector<NodeId>> spaces_;
-  std::map<std::vector<std::pair<const Mesh*, std::optional<MaterialId>>>, Splits>
-      cached_splits_;  ///< Nodes that shared a mesh before it was split still share its parts, through this cache.
+  /// Nodes that shared a mesh before it was split still share its parts, through this cache.
+  std::map<std::vector<std::pair<const Mesh*, std::optional<MaterialId>>>, Splits> cached_splits_;
   std::map<NodeId, std::shared_ptr<const Split>> splits_;
   std::map<std::optional<MaterialId>, size_t> uses_;
   std::map<MaterialId, MaterialId> materials_;

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/image/color/srgb.h"
+#include "scene/io/meshops/renumbering.h"
 #include "scene/io/meshops/triangulate.h"
 
 namespace twinray::io {
@@ -84,39 +85,6 @@ void fill_in_normals(std::span<Corner> face, std::span<const Vec3> outline, std:
   }
   normals.push_back(polygon_normal(outline));
 }
-
-/// Renumbers one attribute's indices from 0 for one part after another, in time proportional to the part's size.
-class Renumbering {
- public:
-  explicit Renumbering(size_t count) : numbers_(count, none) {}
-
-  uint32_t operator()(uint32_t index) {
-    if (index == none) return none;
-    if (numbers_[index] == none) {
-      numbers_[index] = static_cast<uint32_t>(used_.size());
-      used_.push_back(index);
-    }
-    return numbers_[index];
-  }
-
-  template <typename Value>
-  std::vector<Value> gather(const std::vector<Value>& values) const {
-    std::vector<Value> gathered(values.empty() ? 0 : used_.size());
-    for (size_t index = 0; index < gathered.size(); ++index) gathered[index] = values[used_[index]];
-    return gathered;
-  }
-
-  std::span<const uint32_t> used() const { return used_; }
-  uint32_t find(uint32_t index) const { return numbers_[index]; }
-
-  void restart() {
-    for (const uint32_t index : std::exchange(used_, {})) numbers_[index] = none;
-  }
-
- private:
-  std::vector<uint32_t> numbers_;
-  std::vector<uint32_t> used_;
-};
 
 }  // namespace
 

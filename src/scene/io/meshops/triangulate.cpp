@@ -112,8 +112,8 @@ class EarClipper {
   const ProjectedPolygon& points_;
   std::vector<Link> links_;
   uint64_t test_count_ = 0;
-  std::vector<uint32_t>
-      reflex_corners_;  ///< The corners that are not convex, sorted by x. Only they can lie inside an ear.
+  /// The corners that are not convex, sorted by x. Only they can lie inside an ear.
+  std::vector<uint32_t> reflex_corners_;
 };
 
 }  // namespace

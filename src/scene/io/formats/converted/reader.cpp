@@ -7,7 +7,6 @@
 
 #include "base/helper_program.h"
 #include "base/in_quotes.h"
-#include "base/lowercase.h"
 #include "base/printable.h"
 #include "base/read_file.h"
 #include "scene/io/common/messages.h"
@@ -54,7 +53,7 @@ std::string python_for_usd() {
 FileContents read_through_assimp(const SourceFile& file, const Selection& selection, Importer& importer) {
   const std::filesystem::path helper = find_own_program("twinray-assimp");
   if (helper.empty()) file.fail("reading it needs twinray-assimp, which is built where libassimp-dev is installed");
-  const std::string extension = lowercase_extension(is_gzipped(file.path()) ? file.path().stem() : file.path());
+  const std::string extension = format_extension(file.path());
   ProgramOutcome outcome = run_converter(file, {helper, extension}, file.contents());
   require_success(file, outcome);
   return read_converted(file, std::move(outcome.output), selection, importer);

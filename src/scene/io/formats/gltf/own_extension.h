@@ -32,7 +32,7 @@ struct Topology {
   std::vector<Crease> creases;
 };
 
-/// The file has each polygon as a fan. Those that are concave are cut anew.
+/// The file has each polygon as a fan. Those that are concave are triangulated again.
 Topology read_own_topology(const Item& own, const Document& document, const AccessorData& positions,
                            std::span<UVec3> triangles);
 

@@ -1,6 +1,7 @@
 #include "scene/io/formats/gltf/primitive.h"
 
 #include <fmt/format.h>
+#include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -134,11 +135,8 @@ class PrimitiveReader {
     if (const auto reference = use_.skin.find("inverseBindMatrices")) {
       const AccessorData matrices = read_accessor(document_, *reference, {16, 16});
       if (matrices.count() < count) reference->fail("must have a matrix for each joint");
-      for (size_t joint = 0; joint < count; ++joint) {
-        glm::dmat4 matrix;
-        for (int i = 0; i < 16; ++i) matrix[i / 4][i % 4] = matrices.values[16 * joint + i];
-        skin.inverse_binds.push_back(Affine::from_matrix(matrix));
-      }
+      for (size_t joint = 0; joint < count; ++joint)
+        skin.inverse_binds.push_back(Affine::from_matrix(glm::dmat4(glm::make_mat4(&matrices.values[16 * joint]))));
     }
     for (int set = 0;; ++set) {
       AccessorData joints = attribute(fmt::format("JOINTS_{}", set), {4, 4});

@@ -11,7 +11,7 @@
 namespace twinray::io::gltf {
 namespace {
 
-constexpr size_t most_samples = 1 << 18;
+constexpr size_t max_property_samples = 1 << 18;
 
 struct PropertyTarget {
   Item owner, holder;
@@ -78,8 +78,9 @@ std::vector<float> PropertyAnimations::sample_times(const Item& owner) const {
         times.push_back(earlier + (time - earlier) * static_cast<float>(piece) / static_cast<float>(pieces));
       if (sampler.has_steps()) times.push_back(std::nextafter(time, -infinity));
       times.push_back(earlier = time);
-      if (samples_ + times.size() > most_samples)
-        owner.location().fail(fmt::format("the animated properties are over the limit of {} samples", most_samples));
+      if (samples_ + times.size() > max_property_samples)
+        owner.location().fail(
+            fmt::format("the animated properties are over the limit of {} samples", max_property_samples));
     }
   }
   std::ranges::sort(times);

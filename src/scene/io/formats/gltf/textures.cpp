@@ -46,17 +46,11 @@ json::References Textures::references() {
     if (!index || *index >= document_.images.size()) reference.fail("must be the index of an image");
     return image(*index);
   };
-  const auto refuse = [](const json::Entry& entry) { entry.fail("cannot be part of a glTF file"); };
+  constexpr const char* refusal = "cannot be part of a glTF file";
   return {.image = by_index,
-          .material = [=](const json::Entry& entry) -> MaterialId {
-            refuse(entry);
-            return {};
-          },
+          .material = [](const json::Entry& entry) -> MaterialId { entry.fail(refusal); },
           .required_image = by_index,
-          .voxels = [=](const json::Entry& entry, const std::string& /*name*/) -> SharedVoxels {
-            refuse(entry);
-            return {};
-          }};
+          .voxels = [](const json::Entry& entry, const std::string& /*name*/) -> SharedVoxels { entry.fail(refusal); }};
 }
 
 SharedImage Textures::image(uint32_t index) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/inflate.h"
 #include "base/lowercase.h"
 #include "base/read_file.h"
 #include "scene/io/common/scanner.h"
@@ -55,8 +54,7 @@ void MaterialLibrary::read_sibling_mtl(const SourceFile& obj, Warnings& warnings
 }
 
 bool MaterialLibrary::parse(const std::filesystem::path& path, FileAccess& access) {
-  std::string text = access.read(path);
-  if (is_gzipped(path)) text = with_error_context(path.string(), [&] { return inflate_stream(text); });
+  std::string text = read_decompressed(path, access);
   if (text.find('\0') < text.find_last_not_of('\0')) return false;
   text.erase(text.find_last_not_of('\0') + 1);
   // Exporters write an empty library for a model with no materials.

@@ -56,7 +56,10 @@ class ObjReader {
         normals_(file, "normal") {}
 
   PolygonMesh read() && {
-    for (; !scanner_.at_end(); scanner_.next_line()) read_statement(scanner_.word());
+    for (; !scanner_.at_end(); scanner_.next_line()) {
+      const std::string_view keyword = scanner_.word();
+      read_statement(keyword, file_.location_of(keyword));
+    }
     if (const auto error = positions_.find_error(mesh_.positions.size())) error->first.fail(error->second);
     drop_invalid_indices(uvs_, mesh_.uvs.size(), &PolygonMesh::Corner::uv);
     drop_invalid_indices(normals_, mesh_.normals.size(), &PolygonMesh::Corner::normal);
@@ -91,8 +94,6 @@ class ObjReader {
     }
     if (std::ranges::count(groups, 0U) == std::ssize(groups)) groups = {};
   }
-
-  void read_statement(std::string_view keyword) { read_statement(keyword, file_.location_of(keyword)); }
 
   /// Whether a word in capitals starts a statement, and not a line of prose.
   bool is_statement(const std::string& keyword) const {
@@ -131,12 +132,6 @@ class ObjReader {
     } else if (!keyword.empty()) {
       warnings_.add(location, "OBJ statements that do not describe polygons are ignored");
     }
-  }
-
-  Vec3 read_vector() {
-    Vec3 vector;
-    for (int axis = 0; axis < 3; ++axis) vector[axis] = scanner_.number<float>();
-    return vector;
   }
 
   /// Reads a normal. One with too few numbers becomes zero, which stands for the face's own normal.
