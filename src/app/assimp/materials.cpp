@@ -15,10 +15,10 @@ std::optional<Value> property(const aiMaterial& material, const char* key, unsig
   return material.Get(key, type, index, value) == AI_SUCCESS ? std::optional(value) : std::nullopt;
 }
 
-float within(float value, float most = 1) { return value > 0 ? min(value, most) : 0; }
+float clamped(float value, float highest = 1) { return value > 0 ? min(value, highest) : 0; }
 
-std::string color_text(const aiColor3D& color, float most = 1) {
-  return numbers(within(color.r, most), within(color.g, most), within(color.b, most));
+std::string color_text(const aiColor3D& color, float highest = 1) {
+  return numbers(clamped(color.r, highest), clamped(color.g, highest), clamped(color.b, highest));
 }
 
 /// Returns the texture if there is one, and otherwise the value. In these formats a texture replaces its value.
@@ -110,23 +110,23 @@ ObjectText Materials::convert(const aiMaterial& material, const aiMesh& mesh) {
   const ObjectText metallic_map = texture(material, {aiTextureType_METALNESS});
   const auto metallic = either(of_3ds_max<float>(material, "metalness"), scalar(AI_MATKEY_METALLIC_FACTOR));
   const auto roughness = either(of_3ds_max<float>(material, "roughness"), scalar(AI_MATKEY_ROUGHNESS_FACTOR));
-  const float exponent = within(scalar(AI_MATKEY_SHININESS).value_or(0), 1e6f);
+  const float exponent = clamped(scalar(AI_MATKEY_SHININESS).value_or(0), 1e6f);
   const aiColor3D highlight = color(AI_MATKEY_COLOR_SPECULAR).value_or(aiColor3D(0.5f));
   const bool is_pbr = metallic || roughness_map != ObjectText() || metallic_map != ObjectText();
-  const float specular = exponent > 0 || roughness ? within(2 * std::max({highlight.r, highlight.g, highlight.b})) : 0;
+  const float specular = exponent > 0 || roughness ? clamped(2 * std::max({highlight.r, highlight.g, highlight.b})) : 0;
 
   ObjectText result =
       object({{"type", text_of("principled")},
               {"color", texture_or(base, color_text(base_color.value_or(aiColor3D(0.8f))))},
-              {"metallic", texture_or(metallic_map, number(within(metallic.value_or(0))))},
+              {"metallic", texture_or(metallic_map, number(clamped(metallic.value_or(0))))},
               {"roughness",
-               texture_or(roughness_map, number(within(roughness.value_or(io::roughness_of_exponent(exponent)))))},
+               texture_or(roughness_map, number(clamped(roughness.value_or(io::roughness_of_exponent(exponent)))))},
               {"specular", number(is_pbr ? 1 : specular)},
               {"emission", texture_or(texture(material, {aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE}),
                                       color_text(color(AI_MATKEY_COLOR_EMISSIVE).value_or(aiColor3D(0)), 1e9f))}});
 
   // Exporters disagree on which way opacity runs, and no material is meant to be wholly invisible.
-  const float opacity = within(scalar(AI_MATKEY_OPACITY).value_or(1));
+  const float opacity = clamped(scalar(AI_MATKEY_OPACITY).value_or(1));
   if (cut_out == ObjectText() && has_base_image && (opacity == 0 || opacity == 1)) {
     ObjectText own_alpha = alpha;
     own_alpha.add("channel", text_of("alpha"));
@@ -138,7 +138,7 @@ ObjectText Materials::convert(const aiMaterial& material, const aiMesh& mesh) {
   result.add("normal_map", texture(material, {aiTextureType_NORMAL_CAMERA, aiTextureType_NORMALS}));
   if (ObjectText bump = texture(material, {aiTextureType_HEIGHT}); bump != ObjectText() && !result.has("normal_map")) {
     // These formats give a bump map no height, so it gets a thousandth of the mesh's diagonal, as in an MTL file.
-    bump.add("factor", number(within((mesh.mAABB.mMax - mesh.mAABB.mMin).Length() / 1000, 1e9f)));
+    bump.add("factor", number(clamped((mesh.mAABB.mMax - mesh.mAABB.mMin).Length() / 1000, 1e9f)));
     result.add("bump", bump);
     result.add("bump_scales", "true");
   }

@@ -9,8 +9,8 @@ namespace twinray::assimp {
 /// Where the file's nodes have gone in the GLB.
 struct NodeIndices {
   std::map<std::string, size_t> by_name;
-  std::multimap<std::string, std::pair<size_t, const aiMesh*>>
-      meshes_by_name;  ///< The nodes that hold a node's meshes.
+  /// For each name of a node, its meshes, each with the GLB node that holds it.
+  std::multimap<std::string, std::pair<size_t, const aiMesh*>> meshes_by_name;
 };
 
 /// Adds the nodes, with their meshes, skins, materials, cameras and lights.

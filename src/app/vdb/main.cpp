@@ -25,7 +25,7 @@ using twinray::io::BlockStreamHeader;
 using twinray::io::VoxelBlock;
 
 constexpr const char* input = "/proc/self/fd/0";
-constexpr uint64_t most_blocks = 1 << 24;
+constexpr uint64_t max_blocks = 1 << 24;
 constexpr int32_t block_voxels = VoxelBlock::side * VoxelBlock::side * VoxelBlock::side;
 
 /// A reason that is ours, and not a library's.
@@ -74,7 +74,7 @@ void write_tile(const auto& origin, int32_t side, const Value& value) {
   if (value == Value(0)) return;
   const int32_t count = side / VoxelBlock::side;
   blocks += uint64_t{1} * count * count * count;
-  if (blocks > most_blocks) throw Refusal("the grid's tiles are over the limit of 2^33 voxels");
+  if (blocks > max_blocks) throw Refusal("the grid's tiles are over the limit of 2^33 voxels");
   for (int32_t block = 0; block < count * count * count; ++block) {
     write(
         VoxelBlock{{origin[0] + block % count * VoxelBlock::side, origin[1] + block / count % count * VoxelBlock::side,

@@ -10,7 +10,7 @@ import numpy as np
 from glb import Glb, Item, own
 from pxr import Ar, Usd, UsdGeom, UsdShade
 
-MOST_FRAMES = 100_000
+MAX_FRAMES = 100_000
 
 
 class Context:
@@ -43,7 +43,7 @@ class Context:
         """Adds the whole time codes between the samples. With none, as for a spline, it takes the stage's range."""
         ends = time_codes or [self.stage.GetStartTimeCode(), self.stage.GetEndTimeCode()]
         first, last = int(np.ceil(ends[0])), int(ends[-1])
-        return sorted({*ends, *range(first, last + 1, (last - first) // MOST_FRAMES + 1 or 1)})
+        return sorted({*ends, *range(first, last + 1, (last - first) // MAX_FRAMES + 1 or 1)})
 
     def image(self, attribute: Any) -> str | None:
         """Adds the image that an asset attribute names, and returns its index as TWINRAY_scene wants it."""

@@ -8,7 +8,7 @@ from glb import Item
 from materials import Materials
 from pxr import UsdLux
 
-AHEAD = [0, 0, -1]
+FORWARD = [0, 0, -1]
 LUMINANCE = [0.2126, 0.7152, 0.0722]
 
 
@@ -46,10 +46,10 @@ class LightReader:
         if self._get("texture:file", None):
             self._context.glb.warn("the textures of lights other than domes are ignored")
         if kind == "CylinderLight":
-            return self._tube(materials)
+            return self._cylinder(materials)
         readers = {
             "DistantLight": self._sun,
-            "SphereLight": self._bulb,
+            "SphereLight": self._sphere,
             "RectLight": self._area,
             "DiskLight": self._area,
         }
@@ -61,17 +61,17 @@ class LightReader:
     def _sun(self) -> Item:
         degrees = float(np.clip(self._get("angle", 0.53), 0, 180))
         size = 1 if self._is_normalized or degrees == 0 else np.pi * np.sin(np.radians(degrees / 2)) ** 2
-        return {"type": "sun", "irradiance": self._color * size, "angle": degrees, "direction": AHEAD}
+        return {"type": "sun", "irradiance": self._color * size, "angle": degrees, "direction": FORWARD}
 
-    def _bulb(self) -> Item:
+    def _sphere(self) -> Item:
         radius = self._get("radius", 0.5) * self._scale
         intensity = self._color * (0.25 if self._is_normalized or radius == 0 else np.pi * radius**2)
         light = {"type": "point", "intensity": intensity, "radius": 0 if self._get("treatAsPoint", False) else radius}
         if ies := self._context.image(self._attribute("shaping:ies:file")):
-            light |= {"type": "spot", "direction": AHEAD, "angle": 360, "blend": 0, "ies": ies}
+            light |= {"type": "spot", "direction": FORWARD, "angle": 360, "blend": 0, "ies": ies}
         if (cone := self._attribute("shaping:cone:angle")) and (half_angle := self._context.get(cone, 180)) < 180:
             blend = float(np.clip(self._get("shaping:cone:softness", 0), 0, 1))
-            light |= {"type": "spot", "direction": AHEAD, "angle": max(2 * half_angle, 0), "blend": blend}
+            light |= {"type": "spot", "direction": FORWARD, "angle": max(2 * half_angle, 0), "blend": blend}
         return light
 
     def _area(self) -> Item:
@@ -79,9 +79,9 @@ class LightReader:
         size = [2 * self._get("radius", 0.5)] * 2 if is_disk else [self._get("width", 1), self._get("height", 1)]
         strength = {"power": self._color * np.pi} if self._is_normalized else {"radiance": self._color}
         shape = "disk" if is_disk else "rectangle"
-        return {"type": "area", "shape": shape, "size": np.maximum(size, 1e-6), "direction": AHEAD} | strength
+        return {"type": "area", "shape": shape, "size": np.maximum(size, 1e-6), "direction": FORWARD} | strength
 
-    def _tube(self, materials: Materials) -> Item:
+    def _cylinder(self, materials: Materials) -> Item:
         """The shape's axis is X, so it is a mesh."""
         radius, length = max(self._get("radius", 0.5), 1e-6), max(self._get("length", 1), 1e-6)
         area = 2 * np.pi * radius * length * self._scale**2 if self._is_normalized else 1

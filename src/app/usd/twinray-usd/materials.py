@@ -13,7 +13,7 @@ WRAPS = {"clamp": "clamp", "black": "clamp", "mirror": "mirror"}
 
 
 @dataclass
-class Look:
+class Binding:
     """A material in the GLB, and the primvars that a mesh must give it."""
 
     index: int = 0
@@ -39,10 +39,10 @@ def is_kind(shader: Any, kind: str) -> bool:
 
 
 class SurfaceReader:
-    def __init__(self, context: Context, surface: Any, look: Look) -> None:
+    def __init__(self, context: Context, surface: Any, binding: Binding) -> None:
         self._context = context
         self._surface = surface
-        self._look = look
+        self._binding = binding
 
     def read(self) -> Item:
         material = {
@@ -88,7 +88,7 @@ class SurfaceReader:
         if shader is None:
             return fitted(self._constant(self._surface, name, fallback))
         if is_kind(shader, "UsdPrimvarReader") and np.ndim(fallback):
-            self._look.colors = str(self._constant(shader, "varname", "displayColor"))
+            self._binding.colors = str(self._constant(shader, "varname", "displayColor"))
             return {"vertex_color": True, "factor": unit}
         if not is_kind(shader, "UsdUVTexture"):
             self._context.glb.warn(f'the shader "{shader.GetShaderId()}" is ignored')
@@ -131,7 +131,7 @@ class SurfaceReader:
             coordinates = shader_behind(source_of(coordinates, "in"))
 
         name = str(self._constant(coordinates, "varname", "st")) if coordinates else "st"
-        uv_sets = self._look.uv_sets
+        uv_sets = self._binding.uv_sets
         if name not in uv_sets and len(uv_sets) < 2:
             uv_sets.append(name)
         if name not in uv_sets:
@@ -142,39 +142,41 @@ class SurfaceReader:
 class Materials:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._looks: dict[Any, Look | None] = {}
+        self._bindings: dict[Any, Binding | None] = {}
 
-    def of(self, prim: Any, display_color: Any, display_opacity: float) -> Look:
+    def of(self, prim: Any, display_color: Any, display_opacity: float) -> Binding:
         """Returns what is bound to a prim, or else a material of its display colour, which is None if that varies."""
         purposes = UsdShade.Tokens.full, UsdShade.Tokens.preview
         bound = [UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial(purpose)[0] for purpose in purposes]
         for material in filter(None, bound):
-            if (look := self._bound(material)) is not None:
-                return look
+            if (binding := self._bound(material)) is not None:
+                return binding
         if any(bound):
             self._context.glb.warn("materials that have no UsdPreviewSurface are drawn in their display colour")
 
         key = (None if display_color is None else tuple(display_color), display_opacity)
-        look = self._looks.get(key)
-        if look is None:
+        binding = self._bindings.get(key)
+        if binding is None:
             color = {"vertex_color": True} if display_color is None else np.clip(display_color, 0, 1)
             material = {"type": "principled", "color": color, "opacity": float(np.clip(display_opacity, 0, 1))}
-            look = Look(self.add("displayColor", material), colors="displayColor" if display_color is None else None)
-            self._looks[key] = look
-        return look
+            binding = Binding(
+                self.add("displayColor", material), colors="displayColor" if display_color is None else None
+            )
+            self._bindings[key] = binding
+        return binding
 
     def add(self, name: str, material: Item) -> int:
         return self._context.glb.add("materials", {"name": name, "extensions": own(material)})
 
-    def _bound(self, material: Any) -> Look | None:
+    def _bound(self, material: Any) -> Binding | None:
         prim = material.GetPrim()
         key = (prim.GetPrimInPrototype() if prim.IsInstanceProxy() else prim).GetPath()
-        if key not in self._looks:
+        if key not in self._bindings:
             surfaces = (material.ComputeSurfaceSource(target)[0] for target in ("", "mtlx"))
             surface = next((shader for shader in surfaces if is_kind(shader, "UsdPreviewSurface")), None)
             if surface is None:
-                self._looks[key] = None
+                self._bindings[key] = None
             else:
-                look = self._looks[key] = Look()
-                look.index = self.add(prim.GetName(), SurfaceReader(self._context, surface, look).read())
-        return self._looks[key]
+                binding = self._bindings[key] = Binding()
+                binding.index = self.add(prim.GetName(), SurfaceReader(self._context, surface, binding).read())
+        return self._bindings[key]

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from context import Context
 from glb import Item, RefusalError, own
-from materials import Look
+from materials import Binding
 from primvars import find_primvar
 from pxr import UsdGeom
 from skeletons import Skinning
 
-MOST_POSES = 2048  # Each is a morph target, and their weights take the square of this.
+MAX_POSES = 2048  # Each is a morph target, and their weights take the square of this.
 USUAL_UV_NAMES = ("st", "st0", "st_0", "UVMap", "uv")
 
 
@@ -45,9 +45,9 @@ class MeshConverter:
             context.glb.warn("subdivision surfaces that deform are shaded smoothly, but not subdivided")
         self.corner_count = len(self._corners)
 
-    def primitives(self, parts: list[tuple[Any, Look]], rest: Look) -> list[Item]:
-        """`parts` has the faces and the look of each subset, and `rest` the look of all other faces."""
-        looks = [look for _, look in parts] + [rest]
+    def primitives(self, parts: list[tuple[Any, Binding]], rest: Binding) -> list[Item]:
+        """`parts` has the faces and the material of each subset, and `rest` the material of all other faces."""
+        bindings = [binding for _, binding in parts] + [rest]
         part_of_face = np.full(len(self._sizes), len(parts))
         for index, (faces, _) in enumerate(parts):
             part_of_face[faces[(faces >= 0) & (faces < len(part_of_face))]] = index
@@ -59,8 +59,8 @@ class MeshConverter:
         poses += [(self._points_at(time), time) for time in self.time_codes]
         targets = [(points - self._points, self._normals(points, time)) for points, time in poses]
         return [
-            self._primitive(part_of_face == index, look, normals, targets)
-            for index, look in enumerate(looks)
+            self._primitive(part_of_face == index, binding, normals, targets)
+            for index, binding in enumerate(bindings)
             if np.any(part_of_face == index)
         ]
 
@@ -81,9 +81,9 @@ class MeshConverter:
         if not is_steady or any(len(self._points_at(time)) != len(self._points) for time in time_codes):
             self._context.glb.warn("meshes whose topology changes keep their first shape")
             return []
-        if len(time_codes) > MOST_POSES:
-            self._context.glb.warn(f"only {MOST_POSES} of the time samples of a mesh's points are used")
-            return [time_codes[round(index)] for index in np.linspace(0, len(time_codes) - 1, MOST_POSES)]
+        if len(time_codes) > MAX_POSES:
+            self._context.glb.warn(f"only {MAX_POSES} of the time samples of a mesh's points are used")
+            return [time_codes[round(index)] for index in np.linspace(0, len(time_codes) - 1, MAX_POSES)]
         return time_codes if len(time_codes) > 1 else []
 
     def _at_corners(self, primvar: tuple[Any, str] | None, name: str) -> Any:
@@ -123,22 +123,22 @@ class MeshConverter:
         np.add.at(of_points, self._corners, of_faces[self._faces] * (-1 if self._is_left_handed else 1))
         return (of_points / np.maximum(np.linalg.norm(of_points, axis=1, keepdims=True), 1e-30))[self._corners]
 
-    def _varying(self, look: Look) -> dict[str, Any]:
+    def _varying(self, binding: Binding) -> dict[str, Any]:
         attributes = {}
-        for slot, wanted in enumerate(look.uv_sets or ["st"]):
+        for slot, wanted in enumerate(binding.uv_sets or ["st"]):
             found = (self._primvar(name) for name in (wanted, *USUAL_UV_NAMES))
             uvs = next((values for values in found if values is not None and values.shape[1] > 1), None)
             if uvs is not None:
                 attributes[f"TEXCOORD_{slot}"] = uvs[:, :2] * np.array([1, -1], np.float32) + np.array(
                     [0, 1], np.float32
                 )
-        if look.colors and (colors := self._primvar(look.colors)) is not None:
+        if binding.colors and (colors := self._primvar(binding.colors)) is not None:
             attributes["COLOR_0"] = colors[:, :3] if colors.shape[1] > 2 else colors[:, [0, 0, 0]]
         return attributes
 
-    def _primitive(self, is_wanted: Any, look: Look, normals: Any, targets: list[tuple[Any, Any]]) -> Item:
+    def _primitive(self, is_wanted: Any, binding: Binding, normals: Any, targets: list[tuple[Any, Any]]) -> Item:
         glb = self._context.glb
-        varying = self._varying(look) | ({} if normals is None else {"NORMAL": normals})
+        varying = self._varying(binding) | ({} if normals is None else {"NORMAL": normals})
         corners = np.flatnonzero(is_wanted[self._faces])
         rows = np.hstack([self._corners.astype(np.uint32)[:, None], *(v.view(np.uint32) for v in varying.values())])
         keys = np.ascontiguousarray(rows[corners]).view(f"V{4 * rows.shape[1]}").ravel()
@@ -162,7 +162,7 @@ class MeshConverter:
         return {
             "attributes": {name: glb.add_array(values) for name, values in attributes.items()},
             "indices": glb.add_array(vertex_of_corner[fans_of(sizes, self._is_left_handed)].ravel()),
-            "material": look.index,
+            "material": binding.index,
             "targets": changes,
             "extensions": own(topology),
         }

@@ -17,7 +17,7 @@ def find_primvar(context: Context, prim: Any, name: str, time: Any = None) -> tu
     return np.array(values, np.float32).reshape(rows, -1), primvar.GetInterpolation()
 
 
-def display_look(context: Context, prim: Any) -> tuple[Any, float]:
+def display_color_and_opacity(context: Context, prim: Any) -> tuple[Any, float]:
     """Returns the display colour, or None if it varies over the shape, and the mean display opacity."""
     colors, _ = find_primvar(context, prim, "displayColor") or (np.full((1, 3), 0.5), "")
     opacities, _ = find_primvar(context, prim, "displayOpacity") or (np.ones(1), "")

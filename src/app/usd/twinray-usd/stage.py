@@ -10,7 +10,7 @@ from glb import Item, RefusalError, own
 from lights import LightReader
 from materials import Materials
 from meshes import MeshConverter
-from primvars import display_look
+from primvars import display_color_and_opacity
 from pxr import Ar, Tf, Usd, UsdGeom, UsdLux, UsdShade, UsdSkel
 from shapes import SHAPES, shape_of
 from skeletons import Skeletons, Skinning
@@ -20,8 +20,8 @@ from variants import choose_variants
 PREDICATE = Usd.TraverseInstanceProxies()
 # An instancer's prototypes often lie under an "over" or a "class", so that they do not show by themselves.
 IN_PROTOTYPES = Usd.TraverseInstanceProxies(Usd.PrimIsActive & Usd.PrimIsLoaded & Usd.PrimHasDefiningSpecifier)
-MOST_NESTING = 250
-MOST_LEVELS = 3
+MAX_NESTING = 250
+MAX_LEVELS = 3
 SUBDIVIDED_TRIANGLES = 1 << 22  # The level is the highest that keeps the whole stage within these.
 
 
@@ -45,7 +45,7 @@ class StageConverter:
                 item["skin"] = skinning.add_skin(joints)
 
         corners = sum(mesh.corner_count for _, mesh in self._meshes.values() if mesh.is_subdivided)
-        levels = sum(corners * 4**level // 2 <= SUBDIVIDED_TRIANGLES for level in range(1, MOST_LEVELS + 1))
+        levels = sum(corners * 4**level // 2 <= SUBDIVIDED_TRIANGLES for level in range(1, MAX_LEVELS + 1))
         for item in self._subdivided:
             item.setdefault("extensions", {}).update(own({"subdivision": levels}))
 
@@ -57,11 +57,11 @@ class StageConverter:
         is_visible = is_ever_visible(self._context, prim)
         if not is_visible and not is_skeleton:
             return
-        if depth > MOST_NESTING:
-            raise RefusalError(f"the prims are nested past the limit of {MOST_NESTING} levels")
+        if depth > MAX_NESTING:
+            raise RefusalError(f"the prims are nested past the limit of {MAX_NESTING} levels")
 
-        starts_afresh = prim.IsA(UsdGeom.Xformable) and UsdGeom.Xformable(prim).GetResetXformStack()
-        node = self._glb.add_node(0 if starts_afresh else parent, {"name": prim.GetName()})
+        resets_transform = prim.IsA(UsdGeom.Xformable) and UsdGeom.Xformable(prim).GetResetXformStack()
+        node = self._glb.add_node(0 if resets_transform else parent, {"name": prim.GetName()})
         set_transform(self._context, prim, node)
         set_visibility(self._context, prim, node)
         if prim.IsA(UsdGeom.PointInstancer):
@@ -77,10 +77,10 @@ class StageConverter:
         if prim.IsA(UsdGeom.Mesh):
             self._add_mesh(prim, node)
         elif kind in SHAPES:
-            look = self._materials.of(prim, *display_look(self._context, prim))
-            shape, rotation = shape_of(self._context, prim, look.colors is not None)
+            binding = self._materials.of(prim, *display_color_and_opacity(self._context, prim))
+            shape, rotation = shape_of(self._context, prim, binding.colors is not None)
             if shape is not None:
-                extensions = own({"shape": shape, "material": look.index})
+                extensions = own({"shape": shape, "material": binding.index})
                 self._glb.add_node(node, {"name": prim.GetName(), "rotation": rotation, "extensions": extensions})
         elif prim.IsA(UsdGeom.Camera):
             self._nodes[node]["camera"] = add_camera(self._context, prim)
@@ -95,18 +95,20 @@ class StageConverter:
             self._glb.warn(f"prims of the type {kind} are ignored")
 
     def _add_mesh(self, prim: Any, node: int) -> None:
-        display = display_look(self._context, prim)
+        display = display_color_and_opacity(self._context, prim)
         subsets = UsdShade.MaterialBindingAPI(prim).GetMaterialBindSubsets()
-        looks = [self._materials.of(each, *display) for each in (*(subset.GetPrim() for subset in subsets), prim)]
+        bindings = [self._materials.of(each, *display) for each in (*(subset.GetPrim() for subset in subsets), prim)]
         skinning = self._skeletons.skinning_of(prim)
 
         # Instances share a mesh if they give it the same materials.
         source = prim.GetPrimInPrototype() if prim.IsInstanceProxy() else prim
-        key = (source.GetPath(), *(look.index for look in looks))
+        key = (source.GetPath(), *(binding.index for binding in bindings))
         if key not in self._meshes:
             mesh = MeshConverter(self._context, prim, skinning)
             faces = [np.array(self._context.get(subset.GetIndicesAttr(), []), int) for subset in subsets]
-            primitives = mesh.primitives(list(zip(faces, looks, strict=False)), looks[-1]) if mesh.corner_count else []
+            primitives = (
+                mesh.primitives(list(zip(faces, bindings, strict=False)), bindings[-1]) if mesh.corner_count else []
+            )
             self._meshes[key] = self._glb.add("meshes", {"name": prim.GetName(), "primitives": primitives}), mesh
         item = self._nodes[node]
         item["mesh"], mesh = self._meshes[key]
