@@ -1,6 +1,7 @@
 #include "scene/io/json_parser/entry.h"
 
 #include <fmt/format.h>
+#include <glm/matrix.hpp>
 
 #include <algorithm>
 
