@@ -289,5 +289,17 @@ TEST_F(Json, RefusesFilesThatEachNameTheNextTenTimes) {
   EXPECT_EQ(error_loading("0.json"), "0.json: instancing multiplies the scene past the limit of 33554432 nodes");
 }
 
+TEST_F(Json, RefusesFilesThatEachPlaceTheNextTwiceWithDifferentChanges) {
+  constexpr int levels = 40;
+  for (int level = 0; level < levels; ++level) {
+    const std::string next = fmt::format(R"("file": "{}.json")", level + 1);
+    folder.write(fmt::format("{}.json", level),
+                 fmt::format(R"({{"nodes": [{{{0}, "lights": false}}, {{{0}, "two_sided": true}}]}})", next));
+  }
+  folder.write(fmt::format("{}.json", levels), R"({"nodes": [{"shape": {"type": "sphere"}}]})");
+  EXPECT_EQ(place(load_scene(folder.path() / fmt::format("{}.json", levels - 5)).scene).shapes.size(), 32U);
+  EXPECT_THAT(error_loading("0.json"), HasSubstr("are read again past the limit of 16384 times"));
+}
+
 }  // namespace
 }  // namespace twinray::test

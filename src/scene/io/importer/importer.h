@@ -179,6 +179,7 @@ class Importer {
   std::set<std::string> noted_texts_;
   uint32_t depth_ = 0;
   bool is_within_changed_file_ = false;
+  uint32_t nested_rereadings_ = 0;
 
   std::vector<std::filesystem::path> dependencies_;
   std::set<Identity> dependency_identities_;
