@@ -134,7 +134,7 @@ Image Renderer::read_on_device(Pass pass, Denoiser denoiser) const {
     if (denoiser == Denoiser::builtin) return copy_pass(state, choice, true);
     state.require_scene();
     if (state.renderer.output_gpu())
-      throw InputError("Open Image Denoise runs on the CPU, so its image is not on the GPU; read() gives it");
+      throw InputError("Open Image Denoise returns its image to the host, so read() gives it");
     return copy_of(choice, resolve_image(state.renderer, choice.denoiser));
   });
 }

@@ -20,8 +20,4 @@ bool may_have_blind_pixels(const kernel::Camera& camera);
 std::vector<kernel::Camera> flatten_camera_motion(const Camera& camera, const Shutter& shutter,
                                                   const std::function<kernel::Camera(const Camera&)>& flatten);
 
-/// Returns the stack of volumes that enclose the camera: its centre or, if it is orthographic, its whole image
-/// rectangle.
-kernel::MediumStack find_camera_media(const kernel::SceneView& scene);
-
 }  // namespace twinray

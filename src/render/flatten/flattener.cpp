@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "render/flatten/camera.h"
+#include "render/flatten/camera_media.h"
 #include "render/flatten/geometry/analytic_shapes.h"
 #include "render/flatten/geometry/motion.h"
 #include "render/flatten/lights/lights.h"

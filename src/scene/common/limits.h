@@ -44,6 +44,10 @@ inline constexpr uint32_t subdivided_triangles = 1U << 26;
 inline constexpr uint32_t grid_side = 1U << 14;
 inline constexpr uint64_t grid_bytes = uint64_t{12} << 30;
 
+/// A file that is placed with changes shares nothing with the rest of the scene. So where such files nest, and each
+/// places the next twice, the readings double with every level.
+inline constexpr uint32_t nested_rereadings = 1U << 14;
+
 /// The largest magnitude of a coordinate. It keeps squared areas from overflowing a float.
 inline constexpr float coordinate = 1e9f;
 

@@ -1,11 +1,9 @@
 #include "app/session/batch/worker_process.h"
 
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-#include <algorithm>
 #include <array>
 #include <chrono>
 #include <csignal>
@@ -13,6 +11,7 @@
 #include <vector>
 
 #include "app/session/batch/channel.h"
+#include "base/helper_program.h"
 
 namespace twinray {
 
@@ -24,15 +23,7 @@ WorkerProcess::WorkerProcess(std::span<const std::string> arguments, const std::
 
   std::vector<std::string> texts(arguments.begin(), arguments.end());
   texts.insert(texts.begin() + 2, "--worker=" + device);
-  std::vector<char*> pointers(texts.size() + 1);
-  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, theirs.number(), worker_socket);
-  const int error = posix_spawn(&id_, "/proc/self/exe", &actions, nullptr, pointers.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), "starting a worker");
+  id_ = start_program("/proc/self/exe", std::move(texts), {{theirs.number(), worker_socket}});
 }
 
 WorkerProcess::~WorkerProcess() {

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,6 +10,8 @@
 #include "app/session/job/sequence.h"
 #include "app/session/output/outputs.h"
 #include "base/error.h"
+#include "base/file_descriptor.h"
+#include "base/helper_program.h"
 #include "base/lowercase.h"
 #include "base/read_file.h"
 #include "base/write_file.h"
@@ -23,18 +24,14 @@ namespace fs = std::filesystem;
 /// Runs ffmpeg in a folder, so that no name of the user's is among its arguments. Returns whether it succeeded.
 bool run_ffmpeg(std::vector<std::string> arguments, const fs::path& folder) {
   arguments.insert(arguments.begin(), "ffmpeg");
-  std::vector<char*> pointers(arguments.size() + 1);
-  std::ranges::transform(arguments, pointers.begin(), [](std::string& text) { return text.data(); });
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t process = 0;
-  const int error = posix_spawnp(&process, "ffmpeg", &actions, nullptr, pointers.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  int status = 0;
-  return error == 0 && TEMP_FAILURE_RETRY(waitpid(process, &status, 0)) == process && status == 0;
+  try {
+    const FileDescriptor discard(open("/dev/null", O_WRONLY | O_CLOEXEC));
+    const pid_t process = start_program("ffmpeg", std::move(arguments), {{discard.number(), STDOUT_FILENO}}, folder);
+    int status = 0;
+    return TEMP_FAILURE_RETRY(waitpid(process, &status, 0)) == process && status == 0;
+  } catch (const std::system_error&) {
+    return false;
+  }
 }
 
 std::vector<std::string> encoder_arguments(std::string_view extension, bool has_alpha) {

@@ -11,13 +11,6 @@
 #include "scene/io/importer/material_replacement.h"
 
 namespace twinray::io {
-namespace {
-
-/// A file that is placed with changes shares nothing with the rest of the scene. So where such files nest, and each
-/// places the next twice, the readings double with every level.
-constexpr uint32_t max_nested_rereadings = 1 << 14;
-
-}  // namespace
 
 Importer::PlacedFile Importer::include(const std::string& name, const SourceLocation& location,
                                        const Selection& selection, const FileEdits& edits) {
@@ -37,9 +30,9 @@ Importer::PlacedFile Importer::include(const std::string& name, const SourceLoca
     return placed_[key] = read_placed(path, location, selection, edits);
   const bool is_nested_rereading =
       is_within_changed_file_ && dependency_identities_.contains(identity) && !formats_.format_of(path).is_model;
-  if (is_nested_rereading && ++nested_rereadings_ > max_nested_rereadings) {
+  if (is_nested_rereading && ++nested_rereadings_ > limits::nested_rereadings) {
     location.fail(fmt::format("scenes that place each other with changes are read again past the limit of {} times",
-                              max_nested_rereadings));
+                              limits::nested_rereadings));
   }
 
   // The changes are made in place, so no file that this one places may be shared with the rest of the scene.

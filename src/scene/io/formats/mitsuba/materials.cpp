@@ -27,12 +27,11 @@ Textured<Rgb> read_emission(const Element& emitter) {
 
 /// Whether the BSDF is black from behind. In Mitsuba every opaque surface is, unless it is wrapped in "twosided".
 bool has_one_side(const BsdfParams& params) {
-  return std::visit(
-      Overloaded{[](const Dielectric& /*glass*/) { return false; }, [](const Hair& /*fibre*/) { return false; },
-                 [](const Disney& kind) { return !kind.thin && kind.transmission.is_always(0); },
-                 [](const Principled& kind) { return !kind.thin && kind.transmission.is_always(0); },
-                 [](const auto& /*opaque*/) { return true; }},
-      params);
+  const auto is_opaque = []<typename Kind>(const Kind& kind) {
+    if constexpr (requires { kind.transmission; }) return !kind.thin && kind.transmission.is_always(0);
+    return !std::is_same_v<Kind, Dielectric> && !std::is_same_v<Kind, Hair>;
+  };
+  return std::visit(is_opaque, params);
 }
 
 /// Restores the full emission of a masked surface. Mitsuba's mask scales only the BSDF, but our opacity scales the
