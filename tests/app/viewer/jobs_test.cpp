@@ -138,7 +138,7 @@ TEST_F(Job, ARoomFromThreeFilesWithSunThroughAPane) {
   edit("key v", "Navy is loaded");
   point_at({200, 200});
   edit("key f key ctrl+alt+0");
-  edit("key shift+a mousemove_relative 40 194 click 1");
+  edit("key shift+a mousemove_relative 40 242 click 1");
   render_from_dialog("room.exr");
 
   const Image image = expect_same_bits("room.exr");

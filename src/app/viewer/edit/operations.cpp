@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "app/viewer/edit/alternatives.h"
+#include "app/viewer/edit/curves.h"
 #include "app/viewer/edit/keying.h"
 #include "base/error.h"
 #include "scene/query/subject.h"
@@ -49,6 +50,8 @@ NodeId add_copy(Scene& scene, Node node) {
 std::vector<Node> node_templates() {
   std::vector<Node> nodes;
   for_each_alternative<Shape>([&](auto shape) { nodes.push_back({.name = std::string(shape.type), .shape = shape}); });
+  nodes.push_back({.name = "curve", .shape = sample_curve()});
+  nodes.push_back({.name = "points", .shape = sample_points()});
   for_each_alternative<Light>(
       [&](auto light) { nodes.push_back({.name = std::string(light.type) + " light", .light = light}); });
   return nodes;

@@ -6,7 +6,7 @@
 
 namespace twinray::viewer {
 
-/// Returns a default node for each kind of shape and light that has a field list, for the Add menu.
+/// Returns the nodes of the Add menu: a curve, some points, and each kind of shape and light that has a field list.
 std::vector<Node> node_templates();
 
 /// Adds the node under the root, with a name that no other has. A shape is scaled to a round number near `size`.

@@ -29,6 +29,12 @@ void take_look(const Material& old, Material& finish) {
        &Material::bump_scales, &Material::opacity, &Material::opacity_cutoff);
 }
 
+Texture marble() {
+  return {.noise = Noise{.scale = 3, .distortion = 1},
+          .coordinates = Coordinates::object,
+          .ramp = Ramp{.stops = {{0.35f, Rgb(0.08f, 0.09f, 0.12f)}, {0.5f, Rgb(0.8f)}}}};
+}
+
 }  // namespace
 
 std::span<const MaterialPreset> material_presets() {
@@ -46,6 +52,19 @@ std::span<const MaterialPreset> material_presets() {
       {{"Frosted glass", Dielectric{.roughness = {0.3f}}}},
       {{"Window pane", Dielectric{.thin = true}}},
       {{"Glow", Diffuse{Rgb(0)}, {Rgb(5)}}},
+      {{"Flint glass", Dielectric{.ior = 1.62f, .dispersion = 0.6f}}},
+      {{.name = "Smoke",
+        .bsdf_params = Dielectric{.ior = 1},
+        .medium = Medium{.absorption = Rgb(0.5f), .scattering = Rgb(3.5f)}}},
+      {{"Wax", Principled{.color = {Rgb(0.9f, 0.7f, 0.4f)},
+                          .roughness = {0.3f},
+                          .subsurface = {1},
+                          .subsurface_radius = {0.02f, 0.01f, 0.005f}}}},
+      {{"Leaf", Principled{.color = {Rgb(0.1f, 0.3f, 0.05f)},
+                           .diffuse_transmission = {0.5f},
+                           .diffuse_transmission_color = {Rgb(0.4f, 0.7f, 0.1f)}}}},
+      {{"Brown hair", Hair{.eumelanin = 1.3f}}},
+      {{"Marble", Principled{.color = {Rgb(1), marble()}, .roughness = {0.15f}}}},
   };
   return presets;
 }

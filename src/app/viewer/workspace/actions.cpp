@@ -45,7 +45,7 @@ void ask_what_image_is_for(Workspace& workspace, const std::filesystem::path& pa
       workspace.edit_in_one_step(
           label, Document::of_active([&](Scene& scene, const NodePath& selection) { use(scene, selection, image); }));
     };
-    return {label, [&workspace, path, apply] { workspace.load_image(path, apply); }};
+    return {label, [&workspace, path, apply] { workspace.assets.load_image(path, apply); }};
   };
   const auto light = [](Scene& scene, const NodePath& /*selection*/, const SharedImage& image) {
     scene.environment.image = image;

@@ -44,7 +44,7 @@ RenderPlan& FinalRender::plan_for(const Scene& scene, const std::string& default
   if (plan_->camera && std::ranges::count(cameras, *plan_->camera, &NamedCamera::name) == 0) plan_->camera.reset();
   plan_->has_all_cameras = plan_->has_all_cameras && !cameras.empty();
   plan_->has_all_variants = plan_->has_all_variants && find_variants(scene, {});
-  if (!scene.animation_end()) plan_->frames = RenderPlan::Frames::current;
+  if (!has_animation(scene)) plan_->frames = RenderPlan::Frames::current;
   return *plan_;
 }
 

@@ -21,7 +21,7 @@ uint32_t Playhead::last_frame() const {
   return std::max({wanted, as_frame(count_frames(scene) - 1), frame(), 1U});
 }
 
-bool Playhead::prepare() {
+bool Playhead::load_animations() {
   if (!has_resting_animation(document_.scene())) return true;
   if (file_.activity().empty()) file_.load_animations();
   return false;
@@ -29,11 +29,11 @@ bool Playhead::prepare() {
 
 void Playhead::go_to(int64_t frame) {
   stop();
-  if (prepare()) document_.set_time(time_of(as_frame(static_cast<double>(frame)), document_.scene().settings));
+  if (load_animations()) document_.set_time(time_of(as_frame(static_cast<double>(frame)), document_.scene().settings));
 }
 
 void Playhead::play() {
-  prepare();
+  load_animations();
   if (viewpoint_.chosen(document_.scene()).camera.motion) viewpoint_.choose(viewpoint_.named(document_.scene()));
   playing_ = {frame()};
 }

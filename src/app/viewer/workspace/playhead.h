@@ -18,6 +18,10 @@ class Playhead {
   uint32_t last_frame() const;
   void set_last_frame(uint32_t frame) { last_frame_ = frame; }
 
+  /// Starts loading the animations of the files that are in their rest poses. Returns true if there are none, so that
+  /// time can move at once.
+  bool load_animations();
+
   /// Goes to a frame, and stops playing. If a file is in its rest pose, this only has its animation loaded.
   void go_to(int64_t frame);
 
@@ -37,9 +41,6 @@ class Playhead {
   }
 
  private:
-  /// Returns whether time can move. If not, it starts loading the animations.
-  bool prepare();
-
   struct Playing {
     uint32_t first_frame;
     Stopwatch stopwatch;

@@ -11,6 +11,7 @@
 #include "app/session/output/outputs.h"
 #include "app/session/setup/playback.h"
 #include "app/session/setup/replay.h"
+#include "app/viewer/edit/file_choices.h"
 
 namespace twinray::viewer {
 namespace {
@@ -21,7 +22,8 @@ namespace fs = std::filesystem;
 std::string as_argument(const fs::path& path) { return path.native().starts_with('-') ? "." / path : path; }
 
 void add_frame_flags(const RenderPlan& plan, const Scene& scene, std::vector<std::string>& words) {
-  if (!scene.animation_end()) return;
+  // `render` too leaves a model in its rest pose, unless a flag names a time.
+  if (plan.frames == RenderPlan::Frames::current ? !scene.animation_end() : !has_animation(scene)) return;
   const double frame = std::round(double{scene.time()} * scene.settings.fps);
   if (plan.frames == RenderPlan::Frames::all) {
     words.insert(words.end(), {"--frames", "all"});

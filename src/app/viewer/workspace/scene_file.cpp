@@ -58,7 +58,7 @@ SceneOptions SceneFile::options_for(const fs::path& path) const {
 
 void SceneFile::ask_to_open() {
   deps_.prompts.file_question = {.title = "Open a scene",
-                                 .suggestion = sibling("").parent_path(),
+                                 .suggestion = folder(),
                                  .extensions = scene_extensions(),
                                  .on_answer = [this](const fs::path& path) { open(path); }};
 }

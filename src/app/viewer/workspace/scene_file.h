@@ -78,6 +78,7 @@ class SceneFile {
 
   /// The scene's path with another extension, as a name for something made from it.
   std::filesystem::path sibling(const std::string& extension) const;
+  std::filesystem::path folder() const { return sibling("").parent_path(); }
 
   /// Describes the operation in progress, such as "Loading room.json". It is empty if there is none.
   const std::string& activity() const { return activity_; }

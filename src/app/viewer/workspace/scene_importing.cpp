@@ -51,7 +51,7 @@ void SceneFile::import(const fs::path& path) {
 
 void SceneFile::ask_to_import() {
   deps_.prompts.file_question = {.title = "Import a model",
-                                 .suggestion = sibling("").parent_path(),
+                                 .suggestion = folder(),
                                  .extensions = scene_extensions(),
                                  .on_answer = [this](const fs::path& path) { import(path); }};
 }

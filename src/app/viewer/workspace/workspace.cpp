@@ -9,9 +9,7 @@
 #include "app/viewer/edit/navigation.h"
 #include "app/viewer/edit/operations.h"
 #include "base/error.h"
-#include "base/read_file.h"
 #include "base/write_file.h"
-#include "scene/io/edit.h"
 #include "scene/io/save.h"
 
 namespace twinray::viewer {
@@ -141,54 +139,9 @@ void Workspace::load_reference(const fs::path& path, const BackgroundWorker::OnF
 
 void Workspace::ask_to_compare_with_file() {
   prompts.file_question = {.title = "Compare with an image",
-                           .suggestion = file.sibling("").parent_path(),
+                           .suggestion = file.folder(),
                            .extensions = readable_image_extensions(),
                            .on_answer = [this](const fs::path& path) { compare_with_file(path); }};
-}
-
-void Workspace::load_image(const fs::path& path, const std::function<void(const SharedImage&)>& use) {
-  const auto job = [this, path, use]() -> Task {
-    const auto image = std::make_shared<const TextureImage>(path.filename().string(), read_file(path), absolute(path));
-    return [this, image, path, use] {
-      use(image);
-      file.watch_added({&path, 1});
-    };
-  };
-  worker.run(job, [this](const std::exception_ptr& error) { notices.add_failure("The image was not opened", error); });
-}
-
-void Workspace::ask_for_image(uint32_t control) {
-  const auto open = [this, control](const fs::path& path) {
-    load_image(path, [this, control](const SharedImage& image) { opened_image_ = {control, image}; });
-  };
-  prompts.file_question = {.title = "Open an image",
-                           .suggestion = file.sibling("").parent_path(),
-                           .extensions = readable_image_extensions(),
-                           .on_answer = open};
-}
-
-SharedImage Workspace::take_image(uint32_t control) {
-  return opened_image_.first == control ? std::exchange(opened_image_, {}).second : nullptr;
-}
-
-void Workspace::ask_for_grid(uint32_t control) {
-  const auto open = [this, control](const fs::path& path) {
-    const auto job = [this, control, path]() -> Task {
-      return [this, control, path, voxels = load_voxels(path)] {
-        opened_grid_ = {control, voxels};
-        file.watch_added({&path, 1});
-      };
-    };
-    worker.run(job, [this](const std::exception_ptr& error) { notices.add_failure("The grid was not opened", error); });
-  };
-  prompts.file_question = {.title = "Open a grid",
-                           .suggestion = file.sibling("").parent_path(),
-                           .extensions = {".vdb", ".nvdb", ".vol"},
-                           .on_answer = open};
-}
-
-SharedVoxels Workspace::take_grid(uint32_t control) {
-  return opened_grid_.first == control ? std::exchange(opened_grid_, {}).second : nullptr;
 }
 
 void Workspace::save_image(const fs::path& path) {
@@ -250,7 +203,7 @@ void Workspace::start_final_render() {
   if (!rendering.device() || !file.has_scene()) return;
   if (const auto problem = render_plan().find_problem()) return notices.add(Severity::warning, *problem);
   playhead.stop();
-  const fs::path folder = file.sibling("").parent_path();
+  const fs::path folder = file.folder();
   const Task start = [this, folder, plan = render_plan(), scene = document.snapshot(), device = *rendering.device()] {
     final_render.start(plan, scene, device, folder, file.root());
   };

@@ -3,6 +3,7 @@
 #include "app/session/output/outputs.h"
 #include "app/session/setup/exit_status.h"
 #include "app/viewer/edit/viewpoint.h"
+#include "app/viewer/workspace/asset_loader.h"
 #include "app/viewer/workspace/final_render.h"
 #include "app/viewer/workspace/playhead.h"
 #include "app/viewer/workspace/preferences.h"
@@ -69,19 +70,6 @@ class Workspace {
   void compare_with_file(const std::filesystem::path& path);
   void ask_to_compare_with_file();
 
-  /// Loads an image in the background, and then calls `use`. A failure becomes a notice.
-  void load_image(const std::filesystem::path& path, const std::function<void(const SharedImage&)>& use);
-
-  /// Asks for an image file and loads it in the background. `control` is the ID of the control that asks.
-  void ask_for_image(uint32_t control);
-
-  /// Returns the image that was loaded for this control, once, and null otherwise.
-  SharedImage take_image(uint32_t control);
-
-  /// The same for a voxel grid.
-  void ask_for_grid(uint32_t control);
-  SharedVoxels take_grid(uint32_t control);
-
   /// Saves the image as rendered so far, at full resolution.
   void save_image(const std::filesystem::path& path);
   void ask_to_save_image();
@@ -118,6 +106,7 @@ class Workspace {
   Notices notices;
   BackgroundWorker worker;
   SceneFile file;
+  AssetLoader assets{file, worker, prompts, notices};
   RenderController rendering;
   Playhead playhead{document, file, viewpoint};
   Preferences preferences;
@@ -140,8 +129,6 @@ class Workspace {
   std::optional<double> load_seconds_;  ///< The time that the first scene took to load.
   std::optional<Outputs> outputs_;      ///< The outputs from the command line, until they are written.
   uint64_t serial_before_load_ = 0;     ///< Frames up to this one show an earlier scene.
-  std::pair<uint32_t, SharedImage> opened_image_;
-  std::pair<uint32_t, SharedVoxels> opened_grid_;
   std::optional<PixelPaths> traced_;
   size_t pending_writes_ = 0;
   std::optional<ExitStatus> exit_status_;

@@ -25,7 +25,8 @@ struct UiContext {
 
   TransformMode gizmo = TransformMode::move;
   bool uses_local_axes = false;
-  bool locks_scale = true;  ///< Whether a change to one component of a scale changes the others in proportion.
+  bool locks_scale = true;   ///< Whether a change to one component of a scale changes the others in proportion.
+  uint32_t curve_point = 0;  ///< The point of a mesh of curves that the inspector shows.
   WaitingTool waiting_tool = WaitingTool::none;
 
   bool traces_pixels = false;  ///< A click lists a pixel's paths, and does not select.
@@ -38,10 +39,7 @@ struct UiContext {
   std::optional<TransformMode> wanted_transform;
   std::string pixel_readout;
 
-  bool has_timeline() const {
-    const Scene& scene = workspace.document.scene();
-    return shows_timeline ? *shows_timeline : scene.animation_end() || has_resting_animation(scene);
-  }
+  bool has_timeline() const { return shows_timeline ? *shows_timeline : has_animation(workspace.document.scene()); }
 };
 
 }  // namespace twinray::viewer

@@ -154,6 +154,10 @@ bool fold(std::string_view title) {
                            ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth);
 }
 
+void unfold_at_first(std::string_view title) {
+  ImGui::GetStateStorage()->GetIntRef(ImGui::GetID(std::string(title).c_str()), 1);
+}
+
 void paint_texture(uint32_t name, const Rectangle& area, float rounding) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): Dear ImGui takes a texture's name as a pointer.
   auto* const texture = reinterpret_cast<ImTextureID>(uintptr_t{name});

@@ -45,6 +45,9 @@ bool tool_button(std::string_view label, bool is_on, std::string_view purpose);
 /// Draws a heading that folds away the rows below it. Returns whether those show.
 bool fold(std::string_view title);
 
+/// Has the fold of this title start open. It does nothing once the user has opened or closed that.
+void unfold_at_first(std::string_view title);
+
 /// Draws an OpenGL texture outside the layout.
 void paint_texture(uint32_t name, const Rectangle& area, float rounding = 0);
 

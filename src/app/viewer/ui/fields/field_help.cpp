@@ -1,24 +1,31 @@
 #include "app/viewer/ui/fields/field_help.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
 namespace twinray::viewer {
 
-FieldHelp help_for(std::string_view name) {
+FieldHelp help_for(std::string_view name, std::string_view parent) {
   static constexpr std::array known{
+      FieldHelp{"absorption", "Per radius of the fibre. It takes the place of the colour", 0.5f, "From the colour"},
+      FieldHelp{"albedo_grid", "A file of voxels, which multiply the scattering. What they take away is absorbed"},
       FieldHelp{"angle", "In degrees. A wider sun casts softer shadows; the real one has 0.53"},
       FieldHelp{"anisotropy", "Stretches highlights, as on brushed metal"},
       FieldHelp{"aperture", "The radius of the lens, in metres. 0 keeps everything sharp"},
       FieldHelp{"attribute", "The name of a vertex or face attribute of the mesh"},
+      FieldHelp{"basis",
+                "Straight segments between the points, or smooth B-splines, which need 4 points in each strand"},
       FieldHelp{"blend", "The fraction of the cone over which the light fades out"},
       FieldHelp{"blur", "Shows the environment out of focus. Its light stays sharp"},
-      FieldHelp{"bump", "The height that white in a texture stands for"},
+      FieldHelp{"bump", "The height that white in a texture stands for", 0.01f},
       FieldHelp{"camera_visible", "Whether the camera sees it. It gives light and shows in reflections either way"},
       FieldHelp{"casts_shadows", "Whether direct light can be blocked"},
       FieldHelp{"clearcoat", "A layer of varnish over the material"},
       FieldHelp{"coat_ior", "Above 1, the metal has a clear coat. Lacquer is 1.5"},
       FieldHelp{"color", "In linear values. The swatch opens a picker in sRGB", 1, "None"},
+      FieldHelp{"coordinates", "Where the texture is looked up. Object and triplanar need no UVs"},
       FieldHelp{"crease_angle", "An edge stays sharp if its faces turn by at least this much", 45, "None"},
       FieldHelp{"cull_back", "The camera sees through the backs of its faces"},
       FieldHelp{"debug_view", "Renders diagnostic values in place of light, in saved scenes too"},
@@ -26,8 +33,10 @@ FieldHelp help_for(std::string_view name) {
       FieldHelp{"diffuse_transmission", "The part of the diffuse light that goes through, as in a leaf"},
       FieldHelp{"direction", "The way that the light travels, unless it looks at a point"},
       FieldHelp{"dispersion", "20 over the Abbe number: 0.33 for crown glass, 0.6 for flint"},
-      FieldHelp{"displacement", "How far white in a texture moves the vertices. Subdivide the mesh for detail"},
+      FieldHelp{"displacement", "How far white in a texture moves the vertices. Subdivide the mesh for detail", 0.1f},
+      FieldHelp{"displacement_midlevel", "The value of the texture that leaves a vertex where it is"},
       FieldHelp{"emission", "The radiance that the surface gives"},
+      FieldHelp{"emission_grid", "A file of voxels, which multiply the emission"},
       FieldHelp{"eumelanin", "The dark pigment: 0.3 is blond, 1.3 brown and 8 black", 1.3f, "From the colour"},
       FieldHelp{"exposure", "In stops. Each doubles the brightness"},
       FieldHelp{"f_stop", "The focal length divided by the diameter of the lens. A lower number blurs more", 2.8f,
@@ -35,6 +44,7 @@ FieldHelp help_for(std::string_view name) {
       FieldHelp{"far_plane", "In metres. The camera sees nothing beyond it", 1000, "None"},
       FieldHelp{"film_thickness", "In nanometres"},
       FieldHelp{"firefly_clamp", "The most that indirect light may add at one bounce. 0 is no limit"},
+      FieldHelp{"flatness", "Flattens the diffuse lobe, as scattering under the surface does"},
       FieldHelp{"focal_length", "In millimetres. It takes the place of the field of view", 50},
       FieldHelp{"focus_distance", "In metres, along the view axis"},
       FieldHelp{"focus_node", "The name of a node to keep in focus"},
@@ -50,6 +60,7 @@ FieldHelp help_for(std::string_view name) {
       FieldHelp{"iridescence", "The colours of a thin film, as on a soap bubble"},
       FieldHelp{"irradiance", "The power on each square metre that faces the sun. At 3, white comes out white", 1, "",
                 true},
+      FieldHelp{"kelvins", "The temperature where the temperature grid is 1"},
       FieldHelp{"light_group", "Its lights get a layer of this name in the pass light_groups"},
       FieldHelp{"look_at", "The point that it is aimed at", 1, "None"},
       FieldHelp{"max_bounces", "0 shows only what gives light, and 1 gives direct light"},
@@ -57,16 +68,26 @@ FieldHelp help_for(std::string_view name) {
       FieldHelp{"max_glossy_bounces", "If above 0, a limit on reflections off metal, glass and hair"},
       FieldHelp{"max_volume_bounces", "If above 0, a limit on scattering in media. 1 is single scattering"},
       FieldHelp{"medium", "Fog, smoke or tint that fills the space"},
+      FieldHelp{"medium.absorption", "The light that is absorbed, per metre"},
+      FieldHelp{"medium.anisotropy", "Above 0, light scatters mostly forwards, as in a cloud"},
+      FieldHelp{"medium.emission", "The radiance that a ray gains in a metre"},
       FieldHelp{"metallic", "0 for paint, plastic or cloth, and 1 for bare metal"},
+      FieldHelp{"noise.color", "Whether each channel has its own noise"},
+      FieldHelp{"noise.lacunarity", "The frequency of each octave over that of the last"},
+      FieldHelp{"noise.roughness", "The amplitude of each octave over that of the last"},
       FieldHelp{"normal_map", "An image of surface directions, as glTF stores them"},
       FieldHelp{"opacity", "Below 1, rays pass the surface unbent. For glass, use transmission"},
       FieldHelp{"pheomelanin", "The red pigment", 0.2f, "From the colour"},
       FieldHelp{"power", "In watts of radiant power, whatever the size", 100, "From the radiance", true},
+      FieldHelp{"projector", "The light fills the frame of the image, and lights a wall that faces it evenly"},
+      FieldHelp{"radial_roughness", "The roughness around the fibre. More makes hair softer and brighter"},
       FieldHelp{"radiance", "The brightness of the surface, so that a larger light gives more", 1, "From the power",
                 true},
       FieldHelp{"radius", "In metres. A larger light casts softer shadows"},
+      FieldHelp{"ramp", "Maps the luminance to colours"},
       FieldHelp{"range", "In metres. The light fades to nothing there", 10, "Unlimited"},
       FieldHelp{"roughness", "0 is polished, and 1 is matte"},
+      FieldHelp{"scattering", "The light that is scattered, per metre"},
       FieldHelp{"seed", "Another number gives another pattern of noise"},
       FieldHelp{"sensor_size", "In millimetres, along the longer side of the image"},
       FieldHelp{"shadow_catcher", "The camera sees the background here, with the shadows of everything else"},
@@ -82,15 +103,19 @@ FieldHelp help_for(std::string_view name) {
       FieldHelp{"subsurface", "The part of the diffuse light that scatters under the surface, as in wax or skin"},
       FieldHelp{"subsurface_radius", "The mean free path of red, green and blue, in metres"},
       FieldHelp{"temperature", "In kelvins: 2700 for a bulb, 6500 for daylight", 6500, "Neutral"},
+      FieldHelp{"temperature_grid", "A file of voxels, which glow as a black body does"},
       FieldHelp{"thin", "The surface is a sheet, such as a window pane, and not the boundary of a solid"},
+      FieldHelp{"tilt", "The angle of the scales on the fibre, which shifts its highlights"},
       FieldHelp{"transmission", "1 makes it glass"},
       FieldHelp{"transparent", "Leaves out the background, and gives saved images alpha"},
       FieldHelp{"unlit", "The emission is seen, but lights nothing"},
       FieldHelp{"uv_set", "Which of the mesh's two sets of texture coordinates to use"},
+      FieldHelp{"vector", "A texture whose value takes the place of the coordinates"},
       FieldHelp{"white_balance", "The colour temperature that is to look neutral, in kelvins", 6500, "Off"},
       FieldHelp{"wrap_v", "How the image repeats along V", 1, "As along U"},
   };
-  const auto* found = std::ranges::find(known, name, &FieldHelp::name);
+  const auto* found = std::ranges::find(known, fmt::format("{}.{}", parent, name), &FieldHelp::name);
+  if (found == known.end()) found = std::ranges::find(known, name, &FieldHelp::name);
   return found != known.end() ? *found : FieldHelp{name};
 }
 

@@ -19,9 +19,12 @@ struct ColorPickerState {
 /// Returns how much a value changes for each pixel of a drag.
 double drag_speed(double value, const FieldStyle& style) {
   if (style.quantity == Quantity::degrees) return 0.25;
+  if (style.quantity == Quantity::size && style.range.lowest >= 0 && value > 0) return value / 200;
   const double span = style.range.highest - style.range.lowest;
   return span <= 1 ? span / 300 : max(abs(value), 1.0) / 200;
 }
+
+float present_indent() { return ImGui::GetCurrentWindow()->DC.Indent.x - ImGui::GetCurrentWindow()->WindowPadding.x; }
 
 const char* format_for(double value, Quantity quantity) {
   if (quantity == Quantity::degrees) return "%.1f°";
@@ -72,7 +75,7 @@ bool edit_swatch(Rgb& linear, const Range& range, bool is_light) {
 
 void begin_row(std::string_view label, std::string_view help) {
   const float width = ImGui::GetContentRegionAvail().x;
-  const float indent = ImGui::GetCurrentWindow()->DC.Indent.x - ImGui::GetCurrentWindow()->WindowPadding.x;
+  const float indent = present_indent();
   const float label_width = min(scaled(150), rint(0.385f * (width + indent))) - indent;
   paint_text(Vec2(ImGui::GetCursorScreenPos()) + Vec2(0, ImGui::GetStyle().FramePadding.y), label, color::quiet_text,
              label_width - scaled(4));
@@ -91,6 +94,12 @@ void begin_row(std::string_view label, std::string_view help) {
   ImGui::SetNextItemWidth(max(width - label_width, 1.0f));
 }
 
+void text_row(std::string_view label, std::string_view words) {
+  begin_row(label);
+  ImGui::AlignTextToFramePadding();
+  text(words);
+}
+
 bool side_button(std::string_view symbol, std::string_view purpose, bool is_highlighted) {
   ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
   const bool is_clicked = button(symbol, is_highlighted, ImGui::GetFrameHeight());
@@ -100,14 +109,32 @@ bool side_button(std::string_view symbol, std::string_view purpose, bool is_high
 
 float side_button_room() { return ImGui::GetFrameHeight() + ImGui::GetStyle().ItemInnerSpacing.x; }
 
+void leave_room_for_side_button() { ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - side_button_room(), 1.0f)); }
+
+bool indented(const std::function<bool()>& edit_rows) {
+  // A texture graph can be nested very deeply, so the steps shrink and then stop, to leave room for the labels.
+  const float depth = present_indent();
+  const float step = depth < scaled(30) ? scaled(10) : scaled(depth < scaled(60) ? 5 : 0);
+  const Vec2 top = ImGui::GetCursorScreenPos();
+  if (step > 0) ImGui::Indent(step);
+  const bool has_changed = edit_rows();
+  if (step > 0) {
+    ImGui::Unindent(step);
+    const float bottom = ImGui::GetCursorScreenPos().y - ImGui::GetStyle().ItemSpacing.y;
+    ImGui::GetWindowDrawList()->AddRectFilled(top, {top.x + scaled(1), bottom}, color::control_hovered);
+  }
+  return has_changed;
+}
+
 bool edit_value(bool& value, const FieldStyle& /*style*/) { return ImGui::Checkbox("##flag", &value); }
 
 bool edit_value(uint32_t& value, const FieldStyle& style) {
   const Range range{max(style.range.lowest, 0.0),
                     min<double>(style.range.highest, std::numeric_limits<uint32_t>::max())};
+  // A short range is one of levels or octaves, where a slip of the hand would be costly.
+  const double speed = range.highest - range.lowest <= 16 ? 0.04 : max(value / 200.0, 1.0);
   double number = value;
-  const double speed = max(number / 200, 1.0);
-  if (!edit_number(number, range, speed, "%.0f")) return false;
+  if (!edit_number(number, range, speed, "%.0f", true)) return false;
   const auto whole = static_cast<uint32_t>(rint(number));
   return std::exchange(value, whole) != whole;
 }

@@ -26,9 +26,14 @@ struct FieldStyle {
 /// Shows the label, and leaves the rest of the row for the next control.
 void begin_row(std::string_view label, std::string_view help = {});
 
-/// Draws a small button at the end of a row. The control before it must leave side_button_room() free.
+/// Draws a row that only shows some text.
+void text_row(std::string_view label, std::string_view words);
+
+/// Draws a small button at the end of a row. The control before it must leave side_button_room() free,
+/// as it does after leave_room_for_side_button().
 bool side_button(std::string_view symbol, std::string_view purpose, bool is_highlighted = false);
 float side_button_room();
+void leave_room_for_side_button();
 
 /// Draws a drop-down list of the scene's materials, whose first item is `none`. While no material is chosen it shows
 /// `fallback`. Returns whether the choice has changed.
@@ -48,7 +53,8 @@ using ChangedField = std::optional<std::string_view>;
 using FieldFilter = std::function<bool(std::string_view)>;
 
 template <HasFields Owner>
-ChangedField edit_fields(Owner& object, UiContext* ui = nullptr, const FieldFilter& is_shown = {});
+ChangedField edit_fields(Owner& object, UiContext* ui = nullptr, const FieldFilter& is_shown = {},
+                         std::string_view parent = {});
 
 /// Gives the title of the folded group that a field is in, or an empty one for one of the main fields.
 using GroupOf = std::function<std::string_view(std::string_view)>;
@@ -57,22 +63,25 @@ using GroupOf = std::function<std::string_view(std::string_view)>;
 template <typename... Owners>
 ChangedField edit_in_groups(const GroupOf& group_of, UiContext* ui, Owners&... objects);
 
-bool edit_texture(Texture& texture, UiContext* ui);
+/// Draws the rows of an object that is the value of a field.
+template <HasFields Owner>
+bool edit_members(Owner& object, const FieldStyle& style) {
+  return edit_fields(object, style.ui, {}, style.help.name).has_value();
+}
 
-/// Draws an object's fields as indented rows.
+bool edit_members(Texture& texture, const FieldStyle& style);
+bool edit_members(Medium& medium, const FieldStyle& style);
+
+/// Draws rows indented, beside a line that shows where they end. Returns what `edit_rows` does.
+bool indented(const std::function<bool()>& edit_rows);
+
 template <HasFields Owner>
 bool edit_nested(Owner& object, const FieldStyle& style) {
-  ImGui::Indent(scaled(10));
-  bool has_changed = false;
-  if constexpr (std::is_same_v<Owner, Texture>) {
-    has_changed = edit_texture(object, style.ui);
-  } else {
-    has_changed = edit_fields(object, style.ui).has_value();
-  }
-  ImGui::Unindent(scaled(10));
-  ImGui::Spacing();
-  return has_changed;
+  return indented([&] { return edit_members(object, style); });
 }
+
+/// Draws the rows of a mesh that is made of curves. An edit replaces the mesh.
+ChangedField edit_curves(UiContext& ui, SharedMesh& mesh);
 
 bool edit_value(bool& value, const FieldStyle& style);
 bool edit_value(uint32_t& value, const FieldStyle& style);
@@ -112,7 +121,7 @@ bool edit_value(std::optional<Value>& value, const FieldStyle& style) {
   if constexpr (HasFields<Value>) {
     return edit_optional_object(value, style);
   } else if (value) {
-    ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - side_button_room(), 1.0f));
+    leave_room_for_side_button();
     const bool has_changed = edit_value(*value, style);
     if (!side_button(icon::remove, "Set it to: " + std::string(style.help.absent))) return has_changed;
     value.reset();
@@ -120,10 +129,12 @@ bool edit_value(std::optional<Value>& value, const FieldStyle& style) {
   } else {
     if (!button(style.help.absent, false, ImGui::CalcItemWidth())) return false;
     value.emplace();
-    if constexpr (std::is_same_v<Value, float>)
-      value = static_cast<float>(clamp<double>(style.help.first_value, style.range.lowest, style.range.highest));
-    if constexpr (std::is_same_v<Value, Vec3>)
-      value = Vec3(style.quantity == Quantity::color ? style.help.first_value : 0);
+    const auto first =
+        static_cast<float>(clamp<double>(style.help.first_value, style.range.lowest, style.range.highest));
+    if constexpr (Number<Value>) value = static_cast<Value>(first);
+    if constexpr (std::is_same_v<Value, Vec3>) {
+      if (style.quantity == Quantity::color || style.quantity == Quantity::size) value = Vec3(first);
+    }
     return true;
   }
 }
@@ -133,23 +144,24 @@ bool edit_value(Boxed<Value>& value, const FieldStyle& style) {
   return edit_optional_object(value, style);
 }
 
-/// Edits a parameter that may have a texture. The value multiplies the texture, so it becomes one, or white,
-/// when a colour gets its image, and when a value of zero gets a texture.
+/// Edits a parameter that may have a texture. The value multiplies the texture, so a value of zero is raised
+/// when it gets a texture, and a colour becomes white when its texture gets colours of its own.
 template <typename Value>
 bool edit_value(Textured<Value>& parameter, const FieldStyle& style) {
-  ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - side_button_room(), 1.0f));
+  leave_room_for_side_button();
   const bool has_changed = edit_value(parameter.value, style);
   const bool has_texture = parameter.texture.has_value();
   if (side_button(icon::image, has_texture ? "Remove the texture" : "Multiply by a texture", has_texture)) {
     parameter.texture = has_texture ? std::nullopt : std::optional(Texture{});
-    if (parameter.texture && parameter.value == Value(0)) parameter.value = Value(1);
+    if (parameter.texture && parameter.value == Value(0)) parameter.value = Value(style.help.first_value);
     return true;
   }
   if (!has_texture) return has_changed;
-  const bool had_image = parameter.texture->image != nullptr;
+  const auto has_colors = [](const Texture& texture) { return texture.image || texture.ramp || texture.mix; };
+  const bool had_colors = has_colors(*parameter.texture);
   if (!edit_nested(*parameter.texture, style)) return has_changed;
   const bool is_reflectance = style.quantity == Quantity::color && style.range.highest <= 1;
-  if (!had_image && parameter.texture->image && is_reflectance) parameter.value = Value(1);
+  if (!had_colors && has_colors(*parameter.texture) && is_reflectance) parameter.value = Value(1);
   return true;
 }
 
@@ -174,11 +186,11 @@ bool edit_animation(SharedAnimation<Value>& animation) {
 
 /// Draws a row for each field.
 template <HasFields Owner>
-ChangedField edit_fields(Owner& object, UiContext* ui, const FieldFilter& is_shown) {
+ChangedField edit_fields(Owner& object, UiContext* ui, const FieldFilter& is_shown, std::string_view parent) {
   ChangedField changed;
   for_each_field(object, [&](const auto& field, auto& value) {
     if (is_shown && !is_shown(field.name)) return;
-    if (edit_row(display_name(field.name), value, {field.range, field.quantity, ui, help_for(field.name)}))
+    if (edit_row(display_name(field.name), value, {field.range, field.quantity, ui, help_for(field.name, parent)}))
       changed = field.name;
   });
   return changed;

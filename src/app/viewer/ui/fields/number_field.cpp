@@ -35,7 +35,7 @@ double clamp_to_range(double value, const Range& range) {
   return clamp(value, range.lowest + margin, range.highest - margin);
 }
 
-bool edit_number(double& value, const Range& range, double speed, const char* format) {
+bool edit_number(double& value, const Range& range, double speed, const char* format, bool is_whole) {
   const ImGuiID control = ImGui::GetID("##number");
   double edited = value;
   bool has_changed = false;
@@ -45,8 +45,9 @@ bool edit_number(double& value, const Range& range, double speed, const char* fo
     std::string text = typing.control == control ? typing.text : initial;
     if (ImGui::InputText("##number", &text)) typing = {text != initial ? control : 0, text};
   } else {
+    // Where Dear ImGui rounds, it carries the remainder over, so a slow drag still moves a whole number.
     has_changed = ImGui::DragScalar("##number", ImGuiDataType_Double, &edited, static_cast<float>(speed), nullptr,
-                                    nullptr, format, ImGuiSliderFlags_NoRoundToFormat);
+                                    nullptr, format, is_whole ? 0 : ImGuiSliderFlags_NoRoundToFormat);
   }
   if (ImGui::TempInputIsActive(control)) return false;
 

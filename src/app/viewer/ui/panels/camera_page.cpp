@@ -29,7 +29,7 @@ ChangedField edit_lens(UiContext& ui, Camera& camera) {
 
   ImGui::PushID("focus");
   begin_row(display_name("focus_distance"), help_for("focus_distance").tooltip);
-  ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - side_button_room(), 1.0f));
+  leave_room_for_side_button();
   float distance = focus_distance_of(camera);
   if (camera.focus_node.empty() ? edit_value(distance, {limits::lengths})
                                 : button("Leave " + camera.focus_node, false, ImGui::CalcItemWidth())) {

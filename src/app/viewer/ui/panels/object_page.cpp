@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/viewer/edit/automatic_values.h"
 #include "app/viewer/edit/operations.h"
@@ -26,7 +27,7 @@ ChangedField edit_pose(Pose& pose, bool& locks_scale) {
   const Vec3 before = pose.scale;
   ImGui::PushID("scale");
   begin_row("Scale");
-  ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - side_button_room(), 1.0f));
+  leave_room_for_side_button();
   const bool is_scaled = edit_value(pose.scale, {limits::positions});
   locks_scale ^= side_button(locks_scale ? icon::locked : icon::unlocked, "Whether the three keep their proportions");
   ImGui::PopID();
@@ -62,14 +63,15 @@ ChangedField edit_light(UiContext& ui, const Scene& scene, const NodePath& path,
   return changed;
 }
 
-ChangedField edit_shape(Shape& shape) {
-  if (const auto* mesh = std::get_if<SharedMesh>(&shape)) {
-    const bool has_curves = (*mesh)->has_curves();
-    begin_row(has_curves ? "Strands" : "Triangles");
-    ImGui::AlignTextToFramePadding();
-    text(format_thousands(has_curves ? (*mesh)->data().strands.counts.size() : (*mesh)->triangle_count()));
-  }
-  return edit_fields(shape);
+ChangedField edit_shape(UiContext& ui, Shape& shape) {
+  auto* mesh = std::get_if<SharedMesh>(&shape);
+  if (mesh == nullptr) return edit_fields(shape);
+  if ((*mesh)->has_curves()) return edit_curves(ui, *mesh);
+  text_row("Triangles", format_thousands((*mesh)->triangle_count()));
+  std::vector<std::string_view> names;
+  for (const NamedAttribute& attribute : (*mesh)->data().attributes) names.push_back(attribute.name);
+  if (!names.empty()) text_row("Attributes", fmt::to_string(fmt::join(names, ", ")));
+  return std::nullopt;
 }
 
 /// Shows the roles that a node has, with those that it inherits. A change gives it its own.
@@ -124,9 +126,9 @@ void draw_object_page(UiContext& ui, const Scene& scene) {
   if (node.light) note(in_section("Light", [&] { return edit_light(ui, scene, path, *node.light); }));
   const bool has_surfaces = node.shape || node.instance || !node.children.empty();
   if (has_surfaces) draw_material_section(ui, scene);
-  if (node.shape) note(in_section("Shape", [&] { return edit_shape(*node.shape); }));
-  note(in_section("Compositing", [&] { return edit_roles(scene, path, node.roles, has_surfaces); }));
+  if (node.shape) note(in_section("Shape", [&] { return edit_shape(ui, *node.shape); }));
   if (has_surfaces) note(in_section("Subdivision", [&] { return edit_fields(node.subdivision); }));
+  note(in_section("Compositing", [&] { return edit_roles(scene, path, node.roles, has_surfaces); }));
   ImGui::PopID();
 
   if (!changed) return;

@@ -14,7 +14,7 @@ namespace twinray::viewer {
 namespace {
 
 void ask_for_output(Workspace& workspace) {
-  const std::filesystem::path folder = workspace.file.sibling("").parent_path();
+  const std::filesystem::path folder = workspace.file.folder();
   std::vector<std::string> extensions = writable_image_extensions();
   extensions.insert(extensions.end(), {".mp4", ".gif"});
   const auto take = [&workspace, folder](const std::filesystem::path& path) {
@@ -33,7 +33,7 @@ void edit_output(Workspace& workspace, RenderPlan& plan) {
   begin_row("File",
             "Relative to the scene's folder. Its extension gives the format. {frame}, {camera} and {variant} say where "
             "those go");
-  ImGui::SetNextItemWidth(max(ImGui::CalcItemWidth() - side_button_room(), 1.0f));
+  leave_room_for_side_button();
   ImGui::InputText("##output", &plan.output, ImGuiInputTextFlags_AutoSelectAll);
   if (side_button(icon::browse, "Choose a folder and a name")) ask_for_output(workspace);
 }
@@ -87,12 +87,15 @@ void edit_cameras(const Scene& scene, RenderPlan& plan) {
   }
 }
 
-void edit_frames(const Scene& scene, RenderPlan& plan) {
-  if (!scene.animation_end()) return;
-  begin_row(fmt::format("Frames ({:.0f})", static_cast<double>(count_frames(scene))));
+void edit_frames(Workspace& workspace, const Scene& scene, RenderPlan& plan) {
+  if (!has_animation(scene)) return;
+  begin_row(has_resting_animation(scene) ? "Frames"
+                                         : fmt::format("Frames ({:.0f})", static_cast<double>(count_frames(scene))));
   if (const auto chosen = segmented_buttons({"This frame", "All frames", "Range"}, static_cast<size_t>(plan.frames),
-                                            ImGui::CalcItemWidth()))
+                                            ImGui::CalcItemWidth())) {
     plan.frames = static_cast<RenderPlan::Frames>(*chosen);
+    if (plan.frames != RenderPlan::Frames::current) workspace.playhead.load_animations();  // For their length.
+  }
   if (plan.frames != RenderPlan::Frames::range) return;
   begin_row("First and last");
   edit_pair(plan.first_frame, plan.last_frame, {0, most_frames - 1}, ImGui::CalcItemWidth());
@@ -112,7 +115,7 @@ void draw_choices(Workspace& workspace, const Scene& scene, RenderPlan& plan) {
             segmented_buttons({"As shown", "All variants"}, plan.has_all_variants ? 1 : 0, ImGui::CalcItemWidth()))
       plan.has_all_variants = chosen == 1U;
   }
-  edit_frames(scene, plan);
+  edit_frames(workspace, scene, plan);
 }
 
 void draw_command(Workspace& workspace, const Scene& scene, const RenderPlan& plan) {

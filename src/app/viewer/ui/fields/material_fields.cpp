@@ -1,22 +1,19 @@
-// The controls for values that name something: an image, a grid or a material.
+// The controls that choose and edit a material.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "app/viewer/edit/automatic_values.h"
-#include "app/viewer/edit/operations.h"
-#include "app/viewer/ui/common/text_format.h"
 #include "app/viewer/ui/common/ui_context.h"
 #include "app/viewer/ui/fields/fields.h"
 #include "scene/graph/node_path.h"
 
 namespace twinray::viewer {
-
 namespace {
 
 /// Returns the title of the folded group that a field of a material is in. The main fields are in none.
-std::string_view group_of(std::string_view field) {
+std::string_view material_group_of(std::string_view field) {
   constexpr auto prefixes =
       std::to_array<std::pair<std::string_view, std::string_view>>({{"specular", "Specular"},
                                                                     {"clearcoat", "Clear coat"},
@@ -39,97 +36,43 @@ std::string_view group_of(std::string_view field) {
                                                                     {"coat_", "Coat"},
                                                                     {"base_bounces", "Coat"},
                                                                     {"nonlinear", "Coat"},
-                                                                    {"medium", "Interior"},
-                                                                    {"priority", "Interior"},
+                                                                    {"medium", "Interior medium"},
+                                                                    {"priority", "Interior medium"},
                                                                     {"displacement", "Displacement"},
                                                                     {"subsurface", "Subsurface"},
-                                                                    {"diffuse_transmission", "Translucency"},
-                                                                    {"dispersion", "Specular"}});
+                                                                    {"diffuse_transmission", "Translucency"}});
   const auto* found = std::ranges::find_if(prefixes, [&](const auto& entry) { return field.starts_with(entry.first); });
   return found != prefixes.end() ? found->second : "";
 }
 
-}  // namespace
-
-bool edit_value(SharedImage& image, const FieldStyle& style) {
-  Workspace& workspace = style.ui->workspace;
-  const ImGuiID control = ImGui::GetID("image");
-  const float width = ImGui::CalcItemWidth() - (image ? side_button_room() : 0);
-  if (button(image ? std::string_view(image->name()) : "Open…", false, width)) workspace.ask_for_image(control);
-  if (image && side_button(icon::remove, "Remove the image")) {
-    image = nullptr;
-    return true;
-  }
-  if (image) {
-    begin_row("");
-    ImGui::Dummy({ImGui::CalcItemWidth(), scaled(56)});
-    const Thumbnail thumbnail = workspace.thumbnails.of(image);
-    const Vec2 size = scaled(56) * Vec2(thumbnail->width, thumbnail->height) / static_cast<float>(thumbnail->height);
-    const Vec2 corner = ImGui::GetItemRectMin();
-    paint_thumbnail(*style.ui, thumbnail, {corner, size});
-    paint_text(corner + Vec2(size.x + scaled(8), scaled(20)),
-               fmt::format("{}x{}", image->texels().width, image->texels().height), color::faint_text);
-  }
-  const SharedImage chosen = workspace.take_image(control);
-  if (chosen) image = chosen;
-  return chosen != nullptr;
-}
-
-bool edit_value(Grid& grid, const FieldStyle& style) {
-  Workspace& workspace = style.ui->workspace;
-  const ImGuiID control = ImGui::GetID("grid");
-  std::string label = "Open…";
-  if (grid) {
-    const UVec3 size = grid.voxels->shape().voxels;
-    label = fmt::format("{} {}x{}x{}", grid.voxels->source().path.filename().string(), size.x, size.y, size.z);
-  }
-  if (button(label, false, ImGui::CalcItemWidth() - (grid ? side_button_room() : 0))) workspace.ask_for_grid(control);
-  if (grid && side_button(icon::remove, "Remove the grid")) {
-    grid = {};
-    return true;
-  }
-  if (const SharedVoxels chosen = workspace.take_grid(control)) {
-    grid.voxels = chosen;
-    return true;
-  }
-  if (!grid) return false;
-
-  std::optional<Pose> pose = pose_of(grid.matrix);  // A sheared matrix has none, and stays as it is.
-  const bool is_moved = pose && edit_nested(*pose, style);
-  if (is_moved) grid.matrix = to_affine(*pose).to_matrix();
-  return edit_row("Filter", grid.filter) || is_moved;
-}
-
-bool edit_value(std::vector<RampStop>& stops, const FieldStyle& style) {
-  bool has_changed = button("Add a stop", false, ImGui::CalcItemWidth());
-  if (has_changed) stops.push_back({(stops.front().position + stops.back().position) / 2, stops.back().color});
-  for (size_t index = 0; index < stops.size(); ++index) {
-    ImGui::PushID(static_cast<int>(index));
-    begin_row(fmt::format("Stop {}", index + 1));
-    const bool is_removed = button("Remove", false, ImGui::CalcItemWidth()) && stops.size() > 1;
-    has_changed = edit_nested(stops[index], style) || is_removed || has_changed;
-    if (is_removed) stops.erase(stops.begin() + static_cast<ptrdiff_t>(index));
-    ImGui::PopID();
-  }
-  return has_changed;
-}
-
-bool edit_texture(Texture& texture, UiContext* ui) {
-  const auto texture_group_of = [](std::string_view name) -> std::string_view {
-    const auto is_among = [&](std::initializer_list<std::string_view> names) {
-      return std::ranges::count(names, name) > 0;
-    };
-    if (is_among({"image", "scale"})) return "";
-    if (is_among({"noise", "voronoi", "gradient", "attribute", "math", "mix", "ramp"})) return "Patterns and maths";
-    return is_among({"coordinates", "vector", "mapping"}) ? "Coordinates" : "Texture options";
+/// Has the groups start open that make a material what it is, such as the medium of smoke.
+void unfold_groups_in_use(const Material& material) {
+  const auto unfold_if = [](bool is_in_use, std::string_view field) {
+    if (is_in_use) unfold_at_first(material_group_of(field));
   };
-  return edit_in_groups(texture_group_of, ui, texture).has_value();
+  unfold_if(material.medium.has_value(), "medium");
+  unfold_if(!material.displacement.is_always(0), "displacement");
+  const auto unfold_lobes = [&](const auto& bsdf) {
+    if constexpr (requires { bsdf.subsurface; }) unfold_if(!bsdf.subsurface.is_always(0), "subsurface");
+    if constexpr (requires { bsdf.diffuse_transmission; })
+      unfold_if(!bsdf.diffuse_transmission.is_always(0), "diffuse_transmission");
+  };
+  std::visit(unfold_lobes, material.bsdf_params);
 }
 
-void paint_thumbnail(UiContext& ui, const Thumbnail& thumbnail, const Rectangle& area) {
-  if (thumbnail) return paint_texture(ui.pictures.texture_for(thumbnail), area, scaled(4));
-  ImGui::GetWindowDrawList()->AddRectFilled(area.corner, area.far_corner(), color::control, scaled(4));
+/// Explains why a setting has no effect on the picture, where that is easy to miss.
+void draw_advice(const Scene& scene, const Material& material) {
+  if (material.medium && !scene.any_part(material, &Material::encloses_solid) && material.opacity.is_always(1))
+    wrapped_text("This surface lets no light into the medium. For smoke, choose Dielectric with an IOR of 1.");
+  const auto* hair = std::get_if<Hair>(&material.bsdf_params);
+  if (hair != nullptr && (hair->eumelanin || hair->pheomelanin || hair->absorption))
+    wrapped_text("The pigments and the absorption replace the colour.");
+  const auto* disney = std::get_if<Disney>(&material.bsdf_params);
+  if (disney != nullptr && !disney->thin && !disney->diffuse_transmission.is_always(0))
+    wrapped_text("This type is translucent only where Thin is ticked.");
 }
+
+}  // namespace
 
 bool choose_material(const char* id, UiContext& ui, std::optional<MaterialId>& material, const std::string& none,
                      const std::string& fallback) {
@@ -151,7 +94,9 @@ void draw_material_fields(UiContext& ui, MaterialId id) {
   Workspace& workspace = ui.workspace;
   Material material = workspace.document.scene().material(id);
   ImGui::PushID("material fields");
-  ChangedField changed = edit_in_groups(group_of, &ui, material.bsdf_params, material);
+  unfold_groups_in_use(material);
+  ChangedField changed = edit_in_groups(material_group_of, &ui, material.bsdf_params, material);
+  draw_advice(workspace.document.scene(), material);
   if (edit_row("Name", material.name)) changed = "name";
   ImGui::PopID();
   if (!changed) return;

@@ -1,0 +1,95 @@
+// The controls for participating media and their voxel grids.
+
+#include <fmt/format.h>
+
+#include "app/viewer/edit/media.h"
+#include "app/viewer/edit/operations.h"
+#include "app/viewer/ui/common/ui_context.h"
+#include "app/viewer/ui/fields/fields.h"
+
+namespace twinray::viewer {
+namespace {
+
+/// The pose that a grid was last given. Its matrix alone would give other angles once one had passed 90 degrees.
+Pose last_grid_pose;
+
+bool edit_placement(glm::mat4& matrix) {
+  const bool is_last = glm::mat4(to_affine(last_grid_pose).to_matrix()) == matrix;
+  std::optional<Pose> pose = is_last ? last_grid_pose : pose_of(matrix);  // A sheared matrix has none, and stays.
+  if (!pose || !edit_fields(*pose)) return false;
+  last_grid_pose = *pose;
+  matrix = to_affine(*pose).to_matrix();
+  return true;
+}
+
+/// Draws the name of the grid within a VDB file, and starts loading another that is typed.
+void edit_grid_name(AssetLoader& assets, ImGuiID control, const VoxelGrid::Source& source) {
+  if (source.extension == ".vol" || source.path.empty()) return;
+  std::string name = source.name;
+  begin_row("Name in file", "Which of the file's grids to use. Enter loads it, or lists the names that there are");
+  if (ImGui::InputTextWithHint("##name", "density, or the first", &name,
+                               ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll))
+    assets.load_grid(control, source.path, {name});
+}
+
+bool edit_density(Medium& medium) {
+  float density = density_of(medium);
+  const FieldHelp help{.tooltip = "The extinction per metre. It scales the absorption and the scattering together"};
+  if (!edit_row("Density", density, {.range = {0, 1e9}, .quantity = Quantity::size, .help = help})) return false;
+  set_density(medium, density);
+  return true;
+}
+
+/// Draws the button that fits the grids into the active node's shape, if the medium is that of its material.
+bool offer_to_fit(const Document& document, Medium& medium) {
+  const Scene& scene = document.scene();
+  const NodePath path = document.selection();
+  if (!medium.has_grids() || path.empty() || !scene.node(path.back()).shape) return false;
+  const std::optional<MaterialId> material = material_at(scene, path);
+  if (!material || scene.material(*material).medium != medium) return false;
+  if (!button("Fit the grids to the shape", false, ImGui::GetContentRegionAvail().x)) return false;
+  fit_grids(medium, *scene.node(path.back()).shape);
+  return true;
+}
+
+}  // namespace
+
+bool edit_value(Grid& grid, const FieldStyle& style) {
+  AssetLoader& assets = style.ui->workspace.assets;
+  const ImGuiID control = ImGui::GetID("grid");
+  std::string label = "Open…";
+  if (grid) label = grid.voxels->source().path.empty() ? "From an array" : grid.voxels->source().path.filename();
+  if (button(label, false, ImGui::CalcItemWidth() - (grid ? side_button_room() : 0))) {
+    using Names = std::vector<std::string>;
+    assets.ask_for_grid(control, style.help.name == "temperature_grid" ? Names{"temperature", ""} : Names{""});
+  }
+  if (const auto chosen = assets.take<SharedVoxels>(control)) {
+    grid.voxels = chosen;
+    return true;
+  }
+  if (!grid) return false;
+
+  const UVec3 size = grid.voxels->shape().voxels;
+  tooltip(fmt::format("{}x{}x{} voxels, with values up to {:.4g}", size.x, size.y, size.z, grid.voxels->most()));
+  if (side_button(icon::remove, "Remove the grid")) {
+    grid = {};
+    return true;
+  }
+  return indented([&] {
+    edit_grid_name(assets, control, grid.voxels->source());
+    if (!fold("Placement and filter")) return false;
+    const bool is_moved = edit_placement(grid.matrix);
+    return edit_row("Filter", grid.filter) || is_moved;
+  });
+}
+
+bool edit_members(Medium& medium, const FieldStyle& style) {
+  const Medium before = medium;
+  const auto is_shown = [&](std::string_view name) { return name != "kelvins" || before.temperature_grid; };
+  bool has_changed = edit_density(medium);
+  has_changed = edit_fields(medium, style.ui, is_shown, "medium") || has_changed;
+  if (has_changed) adapt_to_new_grids(before, medium);
+  return offer_to_fit(style.ui->workspace.document, medium) || has_changed;
+}
+
+}  // namespace twinray::viewer
