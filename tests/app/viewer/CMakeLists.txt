@@ -10,10 +10,12 @@ endif()
 
 # OpenGL drivers keep memory to the end of a process, which LeakSanitizer would report.
 twinray_add_test(viewer_window_test
-  SOURCES desktop.cpp jobs_test.cpp shader_test.cpp window_test.cpp
-  LIBRARIES twinray_viewer_ui X11::X11
+  SOURCES desktop.cpp inspector_test.cpp jobs_test.cpp shader_test.cpp window_test.cpp
+  LIBRARIES twinray_viewer_ui PkgConfig::imgui X11::X11
   PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 set_source_files_properties(desktop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Xlib's macros break GoogleTest.
+list(TRANSFORM imgui_INCLUDE_DIRS APPEND /backends OUTPUT_VARIABLE imgui_backends)
+target_include_directories(viewer_window_test SYSTEM PRIVATE ${imgui_backends})
 add_dependencies(viewer_window_test render viewer)
 
 # tests/shipping compiles this against another Dear ImGui. The target is for the linter, and for trying the installed one.
