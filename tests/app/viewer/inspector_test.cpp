@@ -175,12 +175,12 @@ TEST_F(InspectorTest, NoiseGoesThroughARamp) {
   click("Coordinates and options");
   expect_visible([&] { choose("Coordinates", "Normal"); });
   click_control("Mapping");
-  expect_visible([&] { type("Position (m)", "2", 1); });
+  expect_visible([&] { type("Position (m)", "0.3", 1); });
   expect_visible([&] { click_side_button("Stop 3"); });
 
   const Texture expected{.noise = Noise{.octaves = 5},
                          .coordinates = Coordinates::normal,
-                         .mapping = Mapping{.translate = {2, 0, 0}},
+                         .mapping = Mapping{.translate = {0.3f, 0, 0}},
                          .ramp = Ramp{.stops = {{0, Rgb(0)}, {0.25f, Rgb(0.5f)}}}};
   EXPECT_EQ(saved_material().bsdf_params, BsdfParams(Diffuse{{Rgb(1), expected}}));
 }
