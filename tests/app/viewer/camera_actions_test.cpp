@@ -1,6 +1,6 @@
 #include "app/viewer/workspace/camera_actions.h"
 #include "app/viewer/edit/automatic_values.h"
-#include "app/viewer/workspace/key_actions.h"
+#include "app/viewer/workspace/keyframe_actions.h"
 #include "app/viewer/workspace_fixture.h"
 
 namespace twinray::viewer {

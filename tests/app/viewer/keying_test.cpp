@@ -1,7 +1,7 @@
 #include "app/session/setup/playback.h"
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/workspace/camera_actions.h"
-#include "app/viewer/workspace/key_actions.h"
+#include "app/viewer/workspace/keyframe_actions.h"
 #include "app/viewer/workspace_fixture.h"
 
 namespace twinray::viewer {

@@ -23,7 +23,7 @@ constexpr double first_sample_timeout = 0.1;
 /// Frames become rarer as the image converges, up to this interval.
 constexpr double max_seconds_between_frames = 0.25;
 
-kernel::LightPasses layers_for(const ViewMode& mode) {
+kernel::LightPasses light_passes_of(const ViewMode& mode) {
   return mode.pass ? light_passes_for({&*mode.pass, 1}) : kernel::LightPasses();
 }
 
@@ -64,7 +64,7 @@ void LiveRender::accept(const Request& request, uint64_t serial) {
     crop_.reset();
     has_shown_change_ = has_shown_change_ && !request.mode.region;
   }
-  layers_ = layers_ | layers_for(request.mode);
+  light_passes_ = light_passes_ | light_passes_of(request.mode);
   request_ = request;
   serial_ = serial;
   is_frame_pending_ = true;
@@ -100,7 +100,7 @@ UpdateReport LiveRender::update() {
   scene_.settings.spp = min(request_.spp(), spp_limit_);
   scene_.settings.debug_view = request_.mode.is_solid ? DebugView::solid : wanted.debug_view;
   // Otherwise, turning the denoiser on would discard the samples.
-  const RenderRegion region{.crop = crop_, .keeps_variance = true, .passes = layers_};
+  const RenderRegion region{.crop = crop_, .keeps_variance = true, .passes = light_passes_};
   if (secondary_) secondary_->update(scene_, region);  // The renderers may be swapped, so both need the same region.
   return primary_->update(scene_, region);
 }
@@ -113,7 +113,7 @@ void LiveRender::restart() {
   divisor_ = request_.drops_resolution ? preview_divisor_ : 1;
   spp_limit_ = 1;
   crop_.reset();
-  layers_ = layers_for(request_.mode);
+  light_passes_ = light_passes_of(request_.mode);
   update();
   primary_->restart();
   if (secondary_) secondary_->restart();

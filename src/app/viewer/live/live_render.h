@@ -103,8 +103,9 @@ class LiveRender {
 
   uint32_t divisor_ = 1;
   std::optional<Crop> crop_;
-  HostPixels around_crop_;      ///< The last preview, if there is a crop.
-  kernel::LightPasses layers_;  ///< They outlast the pass that needed them, until the samples are discarded anyway.
+  HostPixels around_crop_;  ///< The last preview, if there is a crop.
+  kernel::LightPasses
+      light_passes_;  ///< They outlast the pass that needed them, until the samples are discarded anyway.
   /// Tracing pauses at this many spp, to show a first frame or to let two renderers reach the same count.
   uint32_t spp_limit_ = 1;
   /// The spp of the unguided image that is on show. The guided one replaces it once it is about as clean.

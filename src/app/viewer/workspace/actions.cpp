@@ -192,9 +192,9 @@ void toggle_visibility(Workspace& workspace, const NodePaths& paths) {
 
 void edit_environment(Workspace& workspace, const std::string& label, Environment edited, std::string_view field) {
   const auto exchange_places = [&](const auto& changed, auto Environment::* other) {
-    auto& displaced = workspace.displaced_environment.*other;
-    if (changed && edited.*other) displaced = std::exchange(edited.*other, {});
-    if (!changed && !(edited.*other)) edited.*other = std::exchange(displaced, {});
+    auto& replaced = workspace.replaced_environment.*other;
+    if (changed && edited.*other) replaced = std::exchange(edited.*other, {});
+    if (!changed && !(edited.*other)) edited.*other = std::exchange(replaced, {});
   };
   if (field == "sky") exchange_places(edited.sky, &Environment::image);
   if (field == "image") exchange_places(edited.image, &Environment::sky);

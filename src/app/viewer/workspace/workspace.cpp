@@ -40,7 +40,7 @@ void Workspace::on_loaded(const OpenedScene& opened, const std::optional<fs::pat
   if (!is_reload) {
     ++scenes_opened;
     viewpoint = {};
-    displaced_environment = {};
+    replaced_environment = {};
     playhead.reset();
     rendering.mode.region.reset();
     thumbnails.clear();

@@ -101,7 +101,7 @@ class Workspace {
   Document document;
   uint64_t scenes_opened = 0;  ///< Reloads do not count.
   Viewpoint viewpoint;
-  Environment displaced_environment;  ///< The environment image that a sky has replaced, or the other way round.
+  Environment replaced_environment;  ///< The environment image that a sky has replaced, or the other way round.
   Prompts prompts;
   Notices notices;
   BackgroundWorker worker;

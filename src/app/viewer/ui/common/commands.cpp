@@ -6,7 +6,7 @@
 
 #include "app/viewer/workspace/actions.h"
 #include "app/viewer/workspace/camera_actions.h"
-#include "app/viewer/workspace/key_actions.h"
+#include "app/viewer/workspace/keyframe_actions.h"
 
 namespace twinray::viewer {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "app/viewer/ui/fields/fields.h"
 #include "app/viewer/ui/panels/bars.h"
-#include "app/viewer/workspace/key_actions.h"
+#include "app/viewer/workspace/keyframe_actions.h"
 
 namespace twinray::viewer {
 namespace {

@@ -20,7 +20,7 @@ void draw_arrow(ImDrawList& list, const Gizmo::Arrow& arrow, ImU32 color) {
 }
 
 /// Draws an axis for scaling, which ends in a square.
-void draw_stretcher(ImDrawList& list, const Gizmo::Arrow& arrow, ImU32 color) {
+void draw_scale_handle(ImDrawList& list, const Gizmo::Arrow& arrow, ImU32 color) {
   draw_edged_line(std::array{arrow.tail, arrow.tip}, color, scaled(3));
   list.AddRectFilled(arrow.tip - scaled(7), arrow.tip + scaled(7), shadow);
   list.AddRectFilled(arrow.tip - scaled(6), arrow.tip + scaled(6), color);
@@ -47,8 +47,8 @@ void draw_gizmo(const Gizmo& gizmo, std::optional<Constraint> highlighted) {
     list.AddQuad(corners[0], corners[1], corners[2], corners[3], color, scaled(1));
   }
   for (const Gizmo::Arrow& arrow : gizmo.arrows)
-    (gizmo.mode == TransformMode::move ? draw_arrow : draw_stretcher)(list, arrow,
-                                                                      color_of(Kind::along_axis, arrow.axis));
+    (gizmo.mode == TransformMode::move ? draw_arrow : draw_scale_handle)(list, arrow,
+                                                                         color_of(Kind::along_axis, arrow.axis));
   for (const Gizmo::Arc& arc : gizmo.arcs) draw_edged_line(arc.points, color_of(Kind::along_axis, arc.axis), scaled(3));
   if (highlighted == Constraint{})
     list.AddCircleFilled(gizmo.center, gizmo.radius, color::of(0xffffff, gizmo.mode == TransformMode::move ? 110 : 40));

@@ -1,4 +1,4 @@
-#include "app/viewer/workspace/key_actions.h"
+#include "app/viewer/workspace/keyframe_actions.h"
 
 #include "app/viewer/edit/keying.h"
 #include "app/viewer/edit/operations.h"
