@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 import twinray
 
-SIDE = 8
+SIDE = 4
+THICKNESS, MAX_DEPTH = 0.01, 10  # pbrt's defaults.
 COPPER = {"eta": np.array([0.2, 0.9, 1.1]), "k": np.array([3.9, 2.4, 2.2])}
 PAINT = np.array([0.9, 0.4, 0.05])
 UP = np.array([0.0, 0.0, 1.0])
@@ -61,15 +62,17 @@ def upward(directions):
     return np.concatenate([directions[:, :2], np.abs(directions[:, 2:])], axis=1)
 
 
-def walk(to_viewer, base, alpha, ior, thickness, max_depth, random):
-    """Yields the directions and the weights of the light that leaves, after each number of bounces on the base."""
+def walk(to_viewer, base, alpha, ior, random):
+    """Yields the indices, directions and weights of the paths that leave, after each number of bounces on the base."""
+    paths = np.arange(len(to_viewer))
     direction, weight = meet_coat(to_viewer, ior, alpha, random)
-    for _ in range(max_depth // 2 + 1):
-        has_left = direction[:, 2:] > 0
-        yield direction, weight * has_left
-        weight = weight * ~has_left * np.exp(-thickness / np.abs(direction[:, 2:]))
+    for _ in range(MAX_DEPTH // 2 + 1):
+        has_left = direction[:, 2] > 0
+        yield paths[has_left], direction[has_left], weight[has_left]
+        paths, direction, weight = paths[~has_left], direction[~has_left], weight[~has_left]
+        weight = weight * np.exp(-THICKNESS / np.abs(direction[:, 2:]))
         direction, reflected = meet_base(upward(-direction), base, ior, random)
-        weight = weight * reflected * np.exp(-thickness / np.abs(direction[:, 2:]))
+        weight = weight * reflected * np.exp(-THICKNESS / np.abs(direction[:, 2:]))
         direction, passed = meet_coat(upward(-direction), 1 / ior, alpha, random)
         direction, weight = direction * [1, 1, -1], weight * passed
 
@@ -79,30 +82,55 @@ def sky(directions):
     return 0.1 + 4 * np.exp(8 * (dot(directions, unit(np.array([0.6, 0.5, 0.6]))) - 1))
 
 
-def reference_ball(base, alpha, ior, thickness, max_depth):
+def reference_ball(base, alpha, ior):
     """A unit ball, as an orthographic camera on +Z sees the square inside its outline."""
     random = np.random.default_rng(1)
-    y, x = (np.mgrid[1:-1:640j, -1:1:640j] * 0.7).reshape(2, -1)
+    y, x = (np.mgrid[1:-1:1280j, -1:1:1280j] * 0.7).reshape(2, -1)
     normal = np.stack([x, y, np.sqrt(1 - x * x - y * y)], axis=1)
     tangent = unit(np.cross([0, 1, 0], normal))
     frame = np.stack([tangent, np.cross(normal, tangent), normal], axis=1)
-    walks = walk(frame[:, :, 2], base, max(alpha, 1e-6), ior, thickness, max_depth, random)
-    image = sum(weight * sky(np.einsum("ni,nij->nj", direction, frame)) for direction, weight in walks)
-    return image.reshape(SIDE, 640 // SIDE, SIDE, -1, 3).mean(axis=(1, 3))
+    image = np.zeros_like(normal)
+    for paths, direction, weight in walk(frame[:, :, 2], base, max(alpha, 1e-6), ior, random):
+        image[paths] += weight * sky(np.einsum("ni,nij->nj", direction, frame[paths]))
+    return image.reshape(SIDE, 1280 // SIDE, SIDE, -1, 3).mean(axis=(1, 3))
 
 
 def rendered_ball(renderer, path, material):
     path.write_text(f'Integrator "path" WorldBegin {material} "bool remaproughness" false Shape "sphere"')
     scene = twinray.Scene.load(path)
+    assert not scene.warnings
     polar, around = np.meshgrid(*((np.arange(count) + 0.5) * np.pi / 128 for count in (128, 256)), indexing="ij")
     directions = np.dstack([-np.sin(polar) * np.sin(around), np.cos(polar), np.sin(polar) * np.cos(around)])
     camera = {"position": [0, 0, 5], "look_at": [0, 0, 0], "up": [0, 1, 0], "projection": "orthographic", "size": 1.4}
     scene.edit(
         {
             "camera": camera | {"mirrored": False},
-            "render": {"width": SIDE, "height": SIDE, "spp": 8192, "filter": "box"},
+            "render": {"width": SIDE, "height": SIDE, "spp": 65536, "filter": "box"},
             "environment": {"image": twinray.Texture(np.repeat(sky(directions), 3, axis=2).astype(np.float32))},
         }
     )
     renderer.render(scene)
     return renderer.read()
+
+
+@pytest.mark.parametrize(
+    ("coat", "metal", "ior"), [(0, 0, 1.5), (0, 0.1, 1.5), (0, 0.3, 2), (0.1, 0.2, 1.3), (0.3, 0, 1.5)]
+)
+def test_a_coated_conductor_is_that_of_pbrt(renderer, tmp_path, coat, metal, ior):
+    material = f"""Material "coatedconductor" "rgb conductor.eta" {COPPER["eta"]} "rgb conductor.k" {COPPER["k"]}
+        "float conductor.roughness" {metal} "float interface.roughness" {coat} "float interface.eta" {ior}"""
+    reference = reference_ball(COPPER | {"alpha": max(metal, 1e-6)}, coat, ior)
+    np.testing.assert_allclose(rendered_ball(renderer, tmp_path / "ball.pbrt", material), reference, rtol=0.03)
+
+
+def test_its_reflectance_is_that_of_the_bare_metal(renderer, tmp_path):
+    material = f'Material "coatedconductor" "rgb reflectance" {PAINT} "float conductor.roughness" 0.1'
+    reference = reference_ball({"eta": 1, "k": 2 * np.sqrt(PAINT / (1 - PAINT)), "alpha": 0.1}, 0, 1.5)
+    np.testing.assert_allclose(rendered_ball(renderer, tmp_path / "ball.pbrt", material), reference, rtol=0.03)
+
+
+@pytest.mark.parametrize("coat", [0, 0.1, 0.3])
+def test_a_coated_diffuse_material_is_that_of_pbrt(renderer, tmp_path, coat):
+    material = f'Material "coateddiffuse" "rgb reflectance" {PAINT} "float roughness" {coat}'
+    reference = reference_ball({"reflectance": PAINT}, coat, 1.5)
+    np.testing.assert_allclose(rendered_ball(renderer, tmp_path / "ball.pbrt", material), reference, rtol=0.03)

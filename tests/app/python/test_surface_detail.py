@@ -196,7 +196,7 @@ def test_each_kind_of_bounce_has_a_limit_of_its_own(renderer, wall, kind, limit)
     """In a glowing room of albedo 1/2, each bounce adds half of what the last did. The ball only transmits."""
     scene = twinray.Scene(
         {
-            "camera": {"position": [0, 0, 0.5], "look_at": [0, 0, 0], "fov": 1},
+            "camera": {"position": [30, 0, 0.5], "look_at": [30, 0, 0], "fov": 1},
             "render": {"width": 8, "height": 8, "spp": 1024, "max_bounces": 64, f"max_{kind}_bounces": limit},
             "materials": {
                 "wall": {"type": wall, "color": 0.5, "emission": 1, "emits_both_sides": True},
@@ -204,7 +204,7 @@ def test_each_kind_of_bounce_has_a_limit_of_its_own(renderer, wall, kind, limit)
             },
             "nodes": [
                 {"shape": {"radius": 100}, "material": "wall"},
-                {"shape": {"radius": 0.1}, "material": "glass"},
+                {"shape": {"radius": 0.1}, "material": "glass", "translate": [30, 0, 0]},
             ],
         }
     )
