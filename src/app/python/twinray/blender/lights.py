@@ -10,9 +10,9 @@ import numpy as np
 
 from .. import Texture
 from .images import Images
+from .nodes.texture_nodes import evaluate
+from .nodes.tree import Tree, output_of
 from .settings import of_cycles
-from .texture_nodes import evaluate
-from .tree import Tree, output_of
 
 AHEAD = [0, 0, -1]
 

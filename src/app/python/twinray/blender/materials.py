@@ -7,11 +7,11 @@ from typing import Any
 
 from .. import InputError, Scene
 from .images import Images
+from .nodes.shaders import BLACK, Material, displacement_of, surface_of
+from .nodes.texture_nodes import evaluate
+from .nodes.tree import Needs, Tree, output_of
+from .nodes.values import as_color, as_number
 from .settings import of_cycles
-from .shaders import BLACK, Material, displacement_of, surface_of
-from .texture_nodes import evaluate
-from .tree import Needs, Tree, output_of
-from .values import as_color, as_number
 from .volumes import medium_of
 
 NO_SURFACE: Material = {"type": "dielectric", "ior": 1}

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import Mesh
 from .materials import Look
-from .tree import GENERATED, Needs
+from .nodes.tree import GENERATED, Needs
 
 # For each type of attribute: the property that holds it, and its number of components.
 ATTRIBUTE_TYPES = {

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from .tree import Output
+from .nodes.tree import Output
 
 Medium = dict[str, Any]
 COEFFICIENTS = ("absorption", "scattering", "emission")

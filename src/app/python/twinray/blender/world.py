@@ -9,10 +9,10 @@ from mathutils import Matrix
 
 from .. import Renderer, Scene, Texture
 from .images import Images
-from .math_nodes import mapping_matrix
-from .texture_nodes import evaluate, own_mapping_of
-from .tree import Output, Tree, output_of
-from .values import Value, add, as_color, constant, is_constant, mix, multiply
+from .nodes.math_nodes import mapping_matrix
+from .nodes.texture_nodes import evaluate, own_mapping_of
+from .nodes.tree import Output, Tree, output_of
+from .nodes.values import Value, add, as_color, constant, is_constant, mix, multiply
 from .volumes import medium_of
 
 # Blender's image has its middle at +X, its right half towards -Y and its top at +Z.

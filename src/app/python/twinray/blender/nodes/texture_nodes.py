@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import InputError
+from ... import InputError
 from .math_nodes import MATH_NODES, matrix_of_mapping
 from .tree import GENERATED, Output
 from .values import (

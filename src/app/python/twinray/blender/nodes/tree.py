@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..images import Images
 from . import values
-from .images import Images
 from .values import Value
 
 
