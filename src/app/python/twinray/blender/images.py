@@ -11,12 +11,35 @@ from .. import InputError, Texture
 from .cache import Cache
 
 
+def has_known_colors(image: Any) -> bool:
+    """Returns whether an image holds data, sRGB or linear Rec. 709."""
+    settings = image.colorspace_settings
+    return settings.is_data or settings.name in ("sRGB", "Linear", "Linear Rec.709", "Non-Color", "Raw")
+
+
+def _pixels_of(image: Any) -> Any:
+    pixels = np.empty((image.size[1], image.size[0], image.channels), np.float32)
+    image.pixels.foreach_get(pixels.ravel())
+    return pixels
+
+
 class Images:
     def __init__(self) -> None:
         self._cache: Cache[Texture] = Cache()
+        self._transparency: Cache[bool] = Cache()
 
     def forget_unused(self) -> None:
         self._cache.forget_unused()
+        self._transparency.forget_unused()
+
+    def has_transparency(self, image: Any, source: Texture | str) -> bool:
+        """Returns whether any alpha is below 1. `source` is what source_of() gave for the image."""
+        image = image.original
+        if image.filepath.lower().endswith((".jpg", ".jpeg", ".hdr")) and not image.is_dirty:
+            return False  # This spares Blender from decoding it.
+        return self._transparency.get(
+            source, lambda: image.depth in (16, 32, 64, 128) and bool((_pixels_of(image)[..., 3:] < 1).any())
+        )
 
     def source_of(self, image: Any, user: Any) -> tuple[Texture | str, str] | None:
         """Returns the value for "image" and its encoding, or None if the image cannot be read."""
@@ -45,8 +68,7 @@ class Images:
         width, height = image.size
         if width == 0 or height == 0:
             return None
-        pixels = np.empty((height, width, image.channels), np.float32)
-        image.pixels.foreach_get(pixels.ravel())
+        pixels = _pixels_of(image)
         rows = pixels[::-1]
         key = (zlib.crc32(pixels.data), pixels.shape, image.is_float)
         return self._cache.get(key, lambda: Texture(rows if image.is_float else np.rint(rows * 255).astype(np.uint8)))

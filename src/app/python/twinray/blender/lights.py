@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import Texture
 from .images import Images
-from .nodes.texture_nodes import evaluate
+from .nodes.evaluation import evaluate
 from .nodes.tree import Tree, output_of
 from .settings import of_cycles
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from .. import InputError, Scene
 from .images import Images
-from .nodes.shaders import BLACK, Material, displacement_of, surface_of
-from .nodes.texture_nodes import evaluate
-from .nodes.tree import Needs, Tree, output_of
+from .nodes.shaders import BLACK, Material, both_sides_of, displacement_of
+from .nodes.evaluation import evaluate
+from .nodes.tree import AS_NUMBER, Needs, Tree, output_of
 from .nodes.values import as_color, as_number
 from .settings import of_cycles
 from .volumes import medium_of
@@ -29,7 +29,7 @@ def _converted(material: Any, tree: Tree) -> Material:
         values = {"metallic": as_number(material.metallic), "roughness": as_number(material.roughness)}
         return {"type": "principled", "color": as_color(material.diffuse_color[:3])} | values
     medium = medium_of(output)
-    result = surface_of(output, "Surface") if output.source("Surface") else (NO_SURFACE if medium else BLACK)
+    result = both_sides_of(output) if output.source("Surface") else (NO_SURFACE if medium else BLACK)
     method = getattr(material, "displacement_method", of_cycles(material, "displacement_method", "BUMP"))
     return result | displacement_of(output, method != "BUMP") | ({"medium": medium} if medium else {})
 
@@ -70,7 +70,8 @@ class Materials:
         """Translates the names of attributes in a warning."""
         for look in self._looks.values():
             for ours, name in look.needs.attributes.items():
-                text = text.replace(f'"{ours}" that its material', f'"{name}" that the material "{look.name}"')
+                shown = name.removesuffix(AS_NUMBER)
+                text = text.replace(f'"{ours}" that its material', f'"{shown}" that the material "{look.name}"')
         return text
 
     def with_grid(self, material: Any, name: str, grid: dict[str, Any], density: float) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import Mesh
 from .materials import Look
-from .nodes.tree import GENERATED, Needs
+from .nodes.tree import AS_NUMBER, GENERATED, NORMAL, Needs
 
 # For each type of attribute: the property that holds it, and its number of components.
 ATTRIBUTE_TYPES = {
@@ -19,7 +19,7 @@ ATTRIBUTE_TYPES = {
     "FLOAT_VECTOR": ("vector", 3),
     "FLOAT_COLOR": ("color", 4),
     "BYTE_COLOR": ("color", 4),
-}
+} | ({"INT8": ("value", 1)} if bpy.app.version >= (4, 0) else {})
 
 
 def array_of(items: Any, name: str, width: int = 1, dtype: Any = np.float32) -> Any:
@@ -28,15 +28,20 @@ def array_of(items: Any, name: str, width: int = 1, dtype: Any = np.float32) -> 
     return array.reshape(-1, width) if width > 1 else array
 
 
-def values_of(attribute: Any) -> Any:
-    """Returns three numbers for each of an attribute's elements, or None if it holds no numbers."""
+def _as_vectors(values: Any, name: str) -> Any:
+    """Returns three numbers for each row. As one number, a pair is its first, and a vector or a colour is its mean."""
+    values = values.reshape(len(values), -1)[:, :3] if len(values) else np.zeros((0, 3), np.float32)
+    if name.endswith(AS_NUMBER):
+        values = values.mean(axis=1, keepdims=True) if values.shape[1] == 3 else values[:, :1]
+    return np.repeat(values, 3, axis=1) if values.shape[1] == 1 else np.pad(values, ((0, 0), (0, 3 - values.shape[1])))
+
+
+def attribute_of(data: Any, name: str) -> tuple[Any, str]:
+    """Returns three numbers for each element of an attribute, or None if there are none; and its domain."""
+    attribute = data.attributes.get(name.removesuffix(AS_NUMBER))
     if attribute is None or attribute.data_type not in ATTRIBUTE_TYPES:
-        return None
-    name, width = ATTRIBUTE_TYPES[attribute.data_type]
-    values = array_of(attribute.data, name, width)
-    return (
-        np.repeat(values[:, None], 3, axis=1) if width == 1 else np.pad(values[:, :3], ((0, 0), (0, max(3 - width, 0))))
-    )
+        return None, ""
+    return _as_vectors(array_of(attribute.data, *ATTRIBUTE_TYPES[attribute.data_type]), name), attribute.domain
 
 
 class MeshArrays:
@@ -54,8 +59,8 @@ class MeshArrays:
         if len(looks) > 1:
             faces = array_of(mesh.loop_triangles, "polygon_index", dtype=np.int32)
             self._slots = np.clip(array_of(mesh.polygons, "material_index", dtype=np.int32), 0, len(looks) - 1)[faces]
-        normals = self._normals()
-        self._corners = [normals | self._needed(look.needs) for look in looks]
+        self._smooth = self._normals()
+        self._corners = [self._smooth | self._needed(look.needs) for look in looks]
 
     def digest(self) -> bytes:
         digest = hashlib.sha1(repr([list(each) for each in self._corners]).encode(), usedforsecurity=False)
@@ -83,12 +88,14 @@ class MeshArrays:
         mesh, arrays = self._mesh, {}
         active = next((layer for layer in mesh.uv_layers if layer.active_render), None)
         for keyword, name in zip(("uvs", "second_uvs"), needs.uv_maps or [""], strict=False):
-            if layer := mesh.uv_layers.get(name, active):
-                arrays[keyword] = array_of(layer.data, "uv", 2) * np.array([1, -1], np.float32) + np.array(
-                    [0, 1], np.float32
-                )
-        if needs.colors is not None and len(colors := mesh.color_attributes):
-            arrays["colors"] = self._at_corners(colors[max(colors.render_color_index, 0)].name)
+            layer = mesh.uv_layers.get(name) if name else active
+            if layer or needs.uv_maps:  # In Cycles, a map that is missing gives 0.
+                uvs = array_of(layer.data, "uv", 2) if layer else np.zeros((len(self._vertices), 2), np.float32)
+                arrays[keyword] = uvs * np.array([1, -1], np.float32) + np.array([0, 1], np.float32)
+        if needs.colors is not None:
+            colors = mesh.color_attributes
+            values = self._at_corners(colors[max(colors.render_color_index, 0)].name) if len(colors) else None
+            arrays["colors"] = np.zeros((len(self._vertices), 3), np.float32) if values is None else values
         arrays |= {ours: self._at_corners(name) for ours, name in needs.attributes.items()}
         return {name: array for name, array in arrays.items() if array is not None}
 
@@ -98,15 +105,21 @@ class MeshArrays:
             size = np.where(np.array(mesh.texspace_size) != 0, mesh.texspace_size, 1)
             at_rest = array_of(mesh.vertices, "undeformed_co", 3)
             return ((at_rest - mesh.texspace_location) / size / 2 + 0.5).astype(np.float32)[self._vertices]
-        if name in mesh.uv_layers:
-            return np.pad(array_of(mesh.uv_layers[name].data, "uv", 2), ((0, 0), (0, 1)))
-        attribute = mesh.attributes.get(name)
-        values = values_of(attribute)
-        if values is None or attribute.domain == "EDGE":
-            return None
-        if attribute.domain == "FACE":
-            return np.repeat(values, array_of(mesh.polygons, "loop_total", dtype=np.int32), axis=0)
-        return values[self._vertices] if attribute.domain == "POINT" else values
+        if name == NORMAL:
+            return self._smooth["normals"] if self._smooth else self._of_faces(array_of(mesh.polygons, "normal", 3))
+        if layer := mesh.uv_layers.get(name.removesuffix(AS_NUMBER)):
+            return _as_vectors(array_of(layer.data, "uv", 2), name)
+        values, domain = attribute_of(mesh, name)
+        if domain == "EDGE":  # A vertex gets the mean of its edges.
+            ends, sums = array_of(mesh.edges, "vertices", 2, np.int32).ravel(), np.zeros_like(self._positions)
+            np.add.at(sums, ends, np.repeat(values, 2, axis=0))
+            return sums[self._vertices] / np.bincount(ends)[self._vertices, None].astype(np.float32)
+        if domain == "FACE":
+            return self._of_faces(values)
+        return values[self._vertices] if domain == "POINT" else values
+
+    def _of_faces(self, values: Any) -> Any:
+        return np.repeat(values, array_of(self._mesh.polygons, "loop_total", dtype=np.int32), axis=0)
 
     def _part(self, slot: int) -> Mesh:
         # Each vertex keeps one of its corners, and those that differ from that become vertices of their own.

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import Mesh
-from .meshes import array_of, values_of
+from .meshes import array_of, attribute_of
 
 DEFAULT_RADIUS = 0.005
 
@@ -42,11 +42,10 @@ def _colors(data: Any, name: str | None, counts: Any) -> Any:
     """Returns an attribute for each point, or None if no material asks for one."""
     if name is None:
         return None
-    attribute: Any = data.attributes.get(name) if name else next(iter(data.color_attributes), None)
-    values = values_of(attribute)
+    values, domain = attribute_of(data, name or next((each.name for each in data.color_attributes), ""))
     if values is None:
         return np.zeros((counts.sum(), 3))
-    return np.maximum(np.repeat(values, counts, axis=0) if attribute.domain == "CURVE" else values, 0)
+    return np.repeat(values, counts, axis=0) if domain == "CURVE" else values
 
 
 def point_cloud(data: Any, color_name: str | None) -> Strands:
@@ -76,7 +75,7 @@ def hair_curves(data: Any, color_name: str | None) -> Strands:
         np.maximum(both[:, 3], 0),
         counts[counts > 0],
         uvs,
-        None if colors is None else np.maximum(both[:, 4:], 0),
+        None if colors is None else both[:, 4:],
     )
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from mathutils import Matrix
 
 from .. import Renderer, Scene, Texture
-from .images import Images
-from .nodes.math_nodes import mapping_matrix
-from .nodes.texture_nodes import evaluate, own_mapping_of
+from .images import Images, has_known_colors
+from .nodes.input_nodes import with_own_mapping
+from .nodes.math_nodes import mapped
+from .nodes.evaluation import evaluate
 from .nodes.tree import Output, Tree, output_of
 from .nodes.values import Value, add, as_color, constant, is_constant, mix, multiply
 from .volumes import medium_of
@@ -45,14 +46,22 @@ def _find_upstream(output: Output, kinds: tuple[str, ...], depth: int = 0) -> Ou
 
 def _turn_of(texture: Output) -> Any:
     """Returns the rotation that the mapping nodes before a texture give it."""
-    matrix, source = own_mapping_of(texture), texture.source("Vector")
+    source, mappings = texture.source("Vector"), []
     while source and source.node.type == "MAPPING":
-        matrix, source = matrix @ mapping_matrix(source), source.source("Vector")
+        mappings.append((source.node.vector_type, *map(source.fixed, ("Location", "Rotation", "Scale"))))
+        source = source.source("Vector")
+
+    def moved(direction: Any) -> Any:
+        for mapping in reversed(mappings):
+            direction = mapped(direction, *mapping)
+        return with_own_mapping(texture, direction)
+
+    origin = moved(np.zeros(3))
     if source and source.socket.name not in ("Generated", "Object"):
         source.warn("cannot be followed as a direction, and is left out")
-    linear = Matrix(matrix).to_3x3()
-    if linear.is_negative or np.ptp(linear.to_scale()) > 1e-3 * max(linear.to_scale()):
-        texture.warn("is mirrored or stretched by its mapping, but is only turned")
+    linear = Matrix([moved(axis) - origin for axis in np.eye(3)]).transposed()
+    if origin.any() or linear.is_negative or np.ptp(linear.to_scale()) > 1e-3 * max(linear.to_scale()):
+        texture.warn("is moved, mirrored or stretched by its mapping, but is only turned")
     return linear.normalized().inverted_safe()
 
 
@@ -78,6 +87,9 @@ def _panorama(source: Output) -> dict[str, Any]:
     if image is None or node.projection != "EQUIRECTANGULAR":
         source.warn("has no equirectangular image that can be read")
         return {"color": [1, 0, 1], "strength": 1.0}
+    holds_floats = node.image.filepath.lower().endswith((".exr", ".hdr")) or node.image.is_float
+    if not has_known_colors(node.image) or (image[1] == "linear" and not holds_floats):
+        source.warn(f'has the colour space "{node.image.colorspace_settings.name}", which is left out')
     return {"image": image[0], "strength": 1.0, "orientation": _orientation(_turn_of(source))}
 
 

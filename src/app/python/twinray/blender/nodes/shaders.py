@@ -15,6 +15,7 @@ from .values import (
     as_texture,
     compute,
     constant,
+    divide,
     equals,
     is_constant,
     luminance_of,
@@ -27,10 +28,22 @@ Material = dict[str, Any]
 
 BLACK: Material = {"color": 0}
 CLEAR: Material = {"color": 0, "opacity": 0}
+PANE: Material = {"type": "dielectric", "ior": 1, "thin": True}  # It too lets all light pass, but can be tinted or emit.
+
+# The absorption of hair's pigments in Cycles, which is not that of Twinray's own keys for them.
+EUMELANIN = np.array([0.506, 0.841, 1.653])
+PHEOMELANIN = np.array([0.343, 0.733, 1.924])
 
 
 def _ior(output: Output, least: float = 0.125) -> float:
-    return float(np.clip(output.number("IOR"), least, 8))
+    return output.number_within("IOR", least, 8)
+
+
+def _color(output: Output, *names: str) -> Any:
+    color = output.value(*names or ["Color"], fallback=1)
+    if is_constant(color) and color.max() > 1.001:
+        output.warn("has a colour above 1, which is clamped")
+    return as_color(color)
 
 
 def _as_value(described: Any) -> Value:
@@ -44,20 +57,33 @@ def _emitting(radiance: Value) -> Material:
     return {} if equals(radiance, 0) else {"emission": as_color(radiance, most=1e18), "emits_both_sides": True}
 
 
+def _radiance(output: Output, color: Value, strength: Value) -> Value:
+    radiance = multiply(color, strength)
+    if any(is_constant(each) and each.min() < 0 for each in (radiance, strength)):
+        output.warn("is negative, which is taken as 0")
+    return radiance
+
+
 def bump_of(height: Value, is_in_object_units: bool = False) -> Material:
     return {} if is_constant(height) else {"bump": as_number(height, -1e9, 1e9), "bump_scales": is_in_object_units}
 
 
 def _relief(output: Output, name: str = "Normal") -> Material:
     source = output.source(name)
-    if source is None or source.node.type in ("NEW_GEOMETRY", "TEX_COORD"):
+    if source is None or (source.node.type, source.socket.name) == ("NEW_GEOMETRY", "Normal"):
         return {}
     if source.node.type == "BUMP":
         size = source.number("Distance") * source.number("Strength") * (-1 if source.node.invert else 1)
-        return _relief(source) | bump_of(multiply(source.value("Height"), size))
+        under = _relief(source)
+        height = add(multiply(source.value("Height"), size), _key(under, "bump", 0))
+        return under | bump_of(height)
     if source.node.type == "NORMAL_MAP" and source.node.space == "TANGENT":
         normals = source.value("Color")
         strength = float(np.clip(source.number("Strength"), 0, 1000))
+        if is_constant(normals) and strength > 0 and not np.allclose(normals[:2], 0.5, atol=0.005):
+            source.warn("has a constant tilt, which is left out")
+        if source.node.uv_map not in ("", *source.tree.needs.uv_maps) and len(source.tree.needs.uv_maps) > 0:
+            source.warn("takes its tangents from its image's UV map, not from the one that it names")
         return {} if is_constant(normals) else {"normal_map": as_texture(normals), "normal_strength": strength}
     source.warn("cannot be followed as a normal, and is left out")
     return {}
@@ -66,6 +92,7 @@ def _relief(output: Output, name: str = "Normal") -> Material:
 def _microfacets(output: Output) -> Material:
     material = {"roughness": as_number(output.value("Roughness"))}
     if not equals(anisotropy := output.value("Anisotropic", "Anisotropy"), 0):
+        output.leave_out({"Tangent": None})
         # Cycles stretches the lobe both ways, whereas ours only widens it from its narrow side.
         aspect = compute("power", subtract(1, multiply(compute("absolute", anisotropy), 0.9)), 0.5)
         alpha = compute("power", output.value("Roughness"), 2)
@@ -81,6 +108,7 @@ def _microfacets(output: Output) -> Material:
 def _subsurface(output: Output, weight: Value, scale: float) -> Material:
     if equals(weight, 0):
         return {}
+    output.leave_out({"Subsurface Anisotropy" if output.node.type == "BSDF_PRINCIPLED" else "Anisotropy": 0})
     radius = output.fixed("Subsurface Radius", "Radius") * scale
     return {"subsurface": as_number(weight), "subsurface_radius": np.clip(radius, 1e-6, 1e6).tolist()}
 
@@ -92,10 +120,11 @@ def _microfibres(color: Value, roughness: Value) -> Material:
 
 
 def _principled_since_4(output: Output) -> Material:
+    output.leave_out({"Diffuse Roughness": 0})
     level = output.value("Specular IOR Level")
     material = {
         "type": "principled",
-        "color": as_color(output.value("Base Color")),
+        "color": _color(output, "Base Color"),
         "ior": _ior(output, 1),
         "specular": 0 if equals(level, 0) else 1,
         "specular_color": as_color(multiply(multiply(level, 2), output.value("Specular Tint")), most=1000),
@@ -103,8 +132,7 @@ def _principled_since_4(output: Output) -> Material:
     }
     if not equals(coat := output.value("Coat Weight"), 0):
         material |= {"clearcoat": as_number(coat), "clearcoat_roughness": as_number(output.value("Coat Roughness"))}
-        if not equals(output.value("Coat Tint"), 1):
-            output.warn("has a tinted coat, which is drawn clear")
+        output.leave_out({"Coat Tint": 1, "Coat IOR": 1.5, "Coat Normal": None})
     if not equals(sheen := output.value("Sheen Weight"), 0):
         material |= _microfibres(multiply(output.value("Sheen Tint"), sheen), output.value("Sheen Roughness"))
     if (film := output.number("Thin Film Thickness")) > 0:
@@ -118,7 +146,10 @@ def _principled_of_3(output: Output) -> Material:
     """Blender 3 has Disney's BSDF. Only `principled` can texture the specular level, or scatter under the surface."""
     specular, subsurface = output.value("Specular"), output.value("Subsurface")
     material = {"color": as_color(mix(output.value("Base Color"), output.value("Subsurface Color"), subsurface))}
-    coat = output.value("Clearcoat")
+    if not equals(coat := output.value("Clearcoat"), 0):
+        output.leave_out({"Clearcoat Normal": None})
+    if not equals(output.value("Anisotropic"), 0):
+        output.leave_out({"Tangent": None, "Anisotropic Rotation": 0})
     if is_constant(specular) and specular[0] > 0 and equals(subsurface, 0):
         root = min(0.08 * specular[0], 0.6) ** 0.5
         names = {"roughness": "Roughness", "anisotropy": "Anisotropic", "specular_tint": "Specular Tint"}
@@ -146,10 +177,13 @@ def _with_glass_of_3(output: Output, metallic: Value) -> Material:
     """Blender 3 mixes in glass that is tinted at each crossing."""
     share = multiply(output.value("Transmission"), subtract(1, metallic))
     opaque = _principled_of_3(output) | {"metallic": as_number(compute("divide", metallic, subtract(1, share)))}
-    clear = {"type": "dielectric", "ior": _ior(output), "color": as_color(output.value("Base Color"))}
+    if equals(share, 0):
+        return opaque
+    output.leave_out({"Transmission Roughness": 0})
+    clear = {"type": "dielectric", "ior": _ior(output), "color": _color(output, "Base Color")}
     clear |= {"roughness": as_number(output.value("Roughness"))} | _distribution(output)
-    if equals(share, 0) or equals(share, 1):
-        return opaque if equals(share, 0) else clear
+    if equals(share, 1):
+        return clear
     return {"type": "mix", "first": opaque, "second": clear, "amount": as_number(share)}
 
 
@@ -160,26 +194,30 @@ def principled(output: Output) -> Material:
     else:
         material = _with_glass_of_3(output, metallic)
     material["opacity"] = as_number(output.value("Alpha"))
-    return material | _emitting(multiply(output.value("Emission Color", "Emission"), output.value("Emission Strength")))
+    return material | _emitting(_radiance(output, output.value("Emission Color", "Emission"), output.value("Emission Strength")))
 
 
 def glossy(output: Output) -> Material:
-    material = {"type": "conductor", "color": as_color(output.value("Color", "Base Color", fallback=1))}
+    material = {"type": "conductor", "color": _color(output, "Color", "Base Color")}
     if output.node.type != "BSDF_METALLIC":
         material |= {"eta": [0] * 3, "k": [1] * 3}  # It reflects all light, at every angle.
     elif output.node.fresnel_type == "PHYSICAL_CONDUCTOR":
         material |= {"eta": output.fixed("IOR").tolist(), "k": output.fixed("Extinction").tolist()}
+    elif not is_constant(tint := output.value("Edge Tint")) or tint.min() < 0.65:  # The default is a light grey.
+        output.warn('has a value for "Edge Tint", which is left out')
     return material | _microfacets(output) | _distribution(output)
 
 
 def _distribution(output: Output) -> Material:
     kind = output.node.distribution
+    if kind == "ASHIKHMIN_SHIRLEY":
+        output.warn("has the distribution Ashikhmin-Shirley, but is drawn with GGX")
     material = {"multiple_scattering": kind == "MULTI_GGX", "distribution": "beckmann" if kind == "BECKMANN" else "ggx"}
     return material | ({"roughness": 0} if kind == "SHARP" else {})
 
 
 def glass(output: Output) -> Material:
-    color = as_color(output.value("Color"))
+    color = _color(output)
     reflected = color if output.node.type == "BSDF_GLASS" else 0
     material = {"type": "dielectric", "ior": _ior(output), "color": color, "specular_color": reflected}
     return material | _microfacets(output) | _distribution(output)
@@ -187,7 +225,7 @@ def glass(output: Output) -> Material:
 
 def transparent(output: Output) -> Material:
     color = output.value("Color")
-    return CLEAR if equals(color, 1) else {"type": "dielectric", "ior": 1, "thin": True, "color": as_color(color)}
+    return CLEAR if equals(color, 1) else PANE | {"color": _color(output)}
 
 
 def _matte(**keys: Any) -> Material:
@@ -195,40 +233,46 @@ def _matte(**keys: Any) -> Material:
 
 
 def diffuse(output: Output) -> Material:
-    if not equals(output.value("Roughness"), 0):
-        output.warn("has a roughness, which is left out")
-    return {"color": as_color(output.value("Color"))}
+    output.leave_out({"Roughness": 0})
+    return {"color": _color(output)}
 
 
 def translucent(output: Output) -> Material:
-    return _matte(diffuse_transmission=1, diffuse_transmission_color=as_color(output.value("Color")))
+    return _matte(diffuse_transmission=1, diffuse_transmission_color=_color(output))
 
 
 def sheen(output: Output) -> Material:
     if getattr(output.node, "distribution", "") == "MICROFIBER":
         return _matte(color=0) | _microfibres(output.value("Color"), output.value("Roughness"))
     roughness = as_number(output.value("Roughness", "Sigma"))
-    return _matte(color=0, sheen=as_color(output.value("Color")), sheen_roughness=roughness)
+    return _matte(color=0, sheen=_color(output), sheen_roughness=roughness)
 
 
 def subsurface(output: Output) -> Material:
-    return _matte(color=as_color(output.value("Color"))) | _subsurface(output, constant(1), output.number("Scale"))
+    return _matte(color=_color(output)) | _subsurface(output, constant(1), output.number("Scale"))
 
 
 def hair(output: Output) -> Material:
+    if getattr(output.node, "model", "CHIANG") != "CHIANG":
+        output.warn("is drawn with Chiang's model")
+    output.leave_out({"Coat": 0, "Random Color": 0, "Random Roughness": 0})
     material: Material = {"type": "hair", "ior": _ior(output, 1.01), "tilt": float(np.degrees(output.number("Offset")))}
     for key, name in (("roughness", "Roughness"), ("radial_roughness", "Radial Roughness")):
         material[key] = float(np.clip(output.number(name, fallback=0.3), 0.02, 1))
     if output.node.parametrization == "MELANIN":
-        amount, redness = -np.log(max(1 - output.number("Melanin"), 1e-4)), output.number("Melanin Redness")
-        return material | {"eumelanin": float(amount * (1 - redness)), "pheomelanin": float(amount * redness)}
+        amount, redness = -np.log(np.clip(1 - output.number("Melanin"), 1e-4, 1)), output.number_within("Melanin Redness", 0, 1)
+        pigments = amount * ((1 - redness) * EUMELANIN + redness * PHEOMELANIN)
+        # Chiang et al. (2016) fitted the absorption that gives a mass of hair a colour.
+        divisor = np.polyval([0.245, 5.574, -10.73, 2.532, -0.215, 5.969], material["radial_roughness"])
+        dye = (np.log(np.maximum(output.fixed("Tint"), 1e-9)) / divisor) ** 2
+        return material | {"absorption": (pigments + dye).tolist()}
     if output.node.parametrization == "ABSORPTION":
         return material | {"absorption": output.fixed("Absorption Coefficient").tolist()}
-    return material | {"color": as_color(output.value("Color"))}
+    return material | {"color": _color(output)}
 
 
 def emission(output: Output) -> Material:
-    return BLACK | _emitting(multiply(output.value("Color"), output.value("Strength")))
+    return BLACK | _emitting(_radiance(output, output.value("Color"), output.value("Strength")))
 
 
 def _key(material: Material, name: str, fallback: float) -> Value:
@@ -241,9 +285,9 @@ def mix_shader(output: Output) -> Material:
         return surface_of(output, 1 if amount[0] <= 0 else 2)
     first, second = surface_of(output, 1), surface_of(output, 2)
     opacities = _key(first, "opacity", 1), _key(second, "opacity", 1)
-    opacity = mix(*opacities, amount) if first is not CLEAR or not equals(opacities[1], 1) else amount
-    if first is CLEAR or second is CLEAR:
-        return (second if first is CLEAR else first) | {"opacity": as_number(opacity)}
+    opacity = mix(*opacities, amount) if first != CLEAR or not equals(opacities[1], 1) else amount
+    if CLEAR in (first, second):
+        return (second if first == CLEAR else first) | {"opacity": as_number(opacity)}
 
     # Where the parts are partly transparent, each weighs by how much of it is there.
     if not all(equals(each, 1) for each in opacities):
@@ -258,7 +302,11 @@ def add_shader(output: Output) -> Material:
     first, second = surface_of(output, 0), surface_of(output, 1)
     for base, other in ((first, second), (second, first)):
         if other.keys() <= {"color", "emission", "emits_both_sides"} and other["color"] == 0:
-            return base | _emitting(add(_key(base, "emission", 0), _key(other, "emission", 0)))
+            base = PANE if base == CLEAR and "emission" in other else base
+            opacity = _key(base, "opacity", 1)
+            if "emission" in other and not is_constant(opacity):
+                output.warn("adds no emission where its other shader is wholly transparent")
+            return base | _emitting(add(_key(base, "emission", 0), divide(_key(other, "emission", 0), opacity)))
 
     def doubled(part: Material) -> Material:
         key = "diffuse_transmission_color" if "diffuse_transmission" in part else "color"
@@ -300,11 +348,31 @@ def surface_of(output: Output, name: str | int) -> Material:
         source.warn("cannot be followed, and is drawn as diffuse")
         return {"color": as_color(source.value("Color", fallback=0.8))}
     material = SHADERS[source.node.type](source)
+    is_solid = material.get("type") == "dielectric" and not material.get("thin")
+    if source.tree.is_on_strands and (is_solid or material.get("transmission", 0) != 0 or "subsurface" in material):
+        source.warn("lets light into curves or points, which have no inside")
     relief = _relief(source) if source.find_input("Normal") else {}
     # Under a tilted normal, Cycles loses some of the diffuse light, but bends reflections back above the surface.
     is_matte = material.get("type", "principled") in ("principled", "disney")
     is_matte = is_matte and material.get("metallic", 0) == 0 and material.get("transmission", 0) == 0
     return material | relief | ({"relief_model": "shadowed"} if relief and is_matte else {})
+
+
+def both_sides_of(output: Output) -> Material:
+    """Returns the surface of a material's output. If a node depends on the side, each side gets its own material."""
+    tree = output.tree
+    front = surface_of(output, "Surface")
+    if tree.sided_node is None:
+        return front
+    tree.is_back = True
+    back = surface_of(output, "Surface")
+    tree.is_back = False
+    if back == front:
+        return front
+    if front.get("opacity", 1) != back.get("opacity", 1):
+        tree.sided_node.warn("gives the back another opacity, which is left out")
+    sides = {"type": "mix", "by_side": True, "first": front, "second": back, "emits_both_sides": True}
+    return sides | {"opacity": front.get("opacity", 1)}
 
 
 def displacement_of(output: Output, moves_vertices: bool) -> Material:
@@ -314,7 +382,12 @@ def displacement_of(output: Output, moves_vertices: bool) -> Material:
     if source.node.type != "DISPLACEMENT":
         source.warn("cannot be followed as a displacement, and is left out")
         return {}
+    source.leave_out({"Normal": None})
     height, scale = source.value("Height"), source.number("Scale")
+    if moves_vertices and is_constant(height) and not np.isclose((height[0] - source.number("Midlevel")) * scale, 0):
+        source.warn("moves the whole surface by a constant, which is left out")
+    elif moves_vertices and source.node.space != "OBJECT":
+        source.warn("measures its height in the object's space, not in the world's")
     if not moves_vertices or is_constant(height):
         return bump_of(multiply(height, scale), source.node.space == "OBJECT")
     displacement = as_number(multiply(as_texture(luminance_of(height)), scale), -1e9, 1e9)

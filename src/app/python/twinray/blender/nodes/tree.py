@@ -1,11 +1,14 @@
 """Following the links of a node tree, through reroutes, muted nodes and groups."""
 
 import re
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..images import Images
+import numpy as np
+
 from . import values
 from .values import Value
 
@@ -19,12 +22,14 @@ class Needs:
     colors: str | None = None  # The attribute that becomes the vertex colours.
 
     def add_attribute(self, name: str) -> str:
-        ours = f"{re.sub('[^a-z0-9]', '_', name.lower())}_{name.encode().hex()[-8:]}"
+        ours = f"{re.sub('[^a-z0-9]', '_', name.lower())}_{zlib.crc32(name.encode()):08x}"
         self.attributes[ours] = name
         return ours
 
 
 GENERATED = "\0generated"  # The attribute for Blender's Generated coordinates.
+NORMAL = "\0normal"  # That for the normal in the object's space.
+AS_NUMBER = "\0number"  # After an attribute's name, this asks for what the output Fac gives.
 
 
 @dataclass
@@ -39,6 +44,8 @@ class Tree:
     is_on_strands: bool = False  # Curves and points have colours, but no other attributes.
     needs: Needs = field(default_factory=Needs)
     steps: int = 0
+    is_back: bool = False  # Whether it is being read for the back of a surface.
+    sided_node: "Output | None" = None  # A node that has asked which side it is.
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,15 @@ class Output:
 
     def warn(self, what: str = "cannot be followed") -> None:
         self.tree.report(f'{self.tree.owner}: the node "{self.node.name}" ({self.node.bl_label}) {what}')
+
+    @property
+    def index(self) -> int:
+        return list(self.node.outputs).index(self.socket)
+
+    def is_seen_from_behind(self) -> bool:
+        if not (self.tree.is_world or self.tree.is_on_strands):
+            self.tree.sided_node = self
+        return self.tree.is_back
 
     def find_input(self, *names: str | int) -> Any:
         """Names differ among Blender's versions, and a node may have one input of a name for each data type."""
@@ -76,7 +92,9 @@ class Output:
         value = self.tree.evaluate(found) if isinstance(found, Output) else values.constant(found)
         for earlier, later in zip(kinds[:0:-1], kinds[-2::-1], strict=True):
             if later in ("VALUE", "INT", "BOOLEAN") and earlier in ("RGBA", "VECTOR"):
-                value = values.luminance_of(value) if earlier == "RGBA" else values.compute("dot", value, 1 / 3)
+                value = values.luminance_of(value) if earlier == "RGBA" else values.dot(value, 1 / 3)
+            if later in ("INT", "BOOLEAN") and earlier not in ("INT", "BOOLEAN"):
+                value = values.truncated(value)
         return value
 
     def fixed(self, *names: str | int, fallback: Any = 0) -> Any:
@@ -89,6 +107,23 @@ class Output:
 
     def number(self, *names: str | int, fallback: float = 0) -> float:
         return float(self.fixed(*names, fallback=fallback)[0])
+
+    def number_within(self, name: str, least: float, most: float, fallback: float = 0) -> float:
+        number = self.number(name, fallback=fallback)
+        if not least <= number <= most:
+            self.warn(f'has {number:g} for "{name}", which is kept from {least:g} to {most:g}')
+        return min(max(number, least), most)
+
+    def leave_out(self, usual: dict[str, float | None]) -> None:
+        """Warns of each of these inputs that has another value. None stands for any value that is not from a link."""
+        for name, number in usual.items():
+            if number is None:
+                is_usual = self.source(name) is None
+            else:
+                value = self.value(name, fallback=number)
+                is_usual = values.is_constant(value) and np.allclose(value, number)
+            if not is_usual:
+                self.warn(f'has a value for "{name}", which is left out')
 
     def _follow(self, socket: Any, groups: tuple[Any, ...]) -> tuple[Any, list[str]]:
         """Returns an Output or a constant, and the types of the sockets on the way."""

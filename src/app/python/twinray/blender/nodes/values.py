@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-LUMINANCE = (0.2126, 0.7152, 0.0722)
+LUMINANCE = (0.2126729, 0.7151522, 0.0721750)
 FLIP_V = np.array([[1, 0, 0, 0], [0, -1, 0, 1], [0, 0, 1, 0], [0, 0, 0, 1]], float)  # Our V points down.
 
 
@@ -63,16 +63,54 @@ def as_texture(value: Value) -> dict[str, Any]:
     return {"math": {"operation": "multiply", "a": texture, "b": 1}}
 
 
-def own_keys(value: Value) -> dict[str, Any]:
-    """Returns a texture to which "channel" or "ramp" can be added, to act on its whole value."""
-    texture = as_texture(value)
-    is_taken = texture.keys() & {"channel", "ramp", "gain", "bias"}
-    return {"math": {"operation": "multiply", "a": texture, "b": 1}} if is_taken else texture
+def as_coordinates(value: Value) -> Coordinates:
+    return value if isinstance(value, Coordinates) else Coordinates({"vector": as_texture(value)}, np.eye(4))
 
 
 def lookup_at(vector: Value) -> dict[str, Any]:
     """Returns the keys that make a texture take these coordinates."""
-    return vector.keys() if isinstance(vector, Coordinates) else {"vector": as_texture(vector)}
+    return as_coordinates(vector).keys()
+
+
+def _operands_of(texture: dict[str, Any]) -> list[Value]:
+    return [each for kind in ("math", "mix") for key, each in texture.get(kind, {}).items() if key != "operation"]
+
+
+def size_of(value: Value) -> int:
+    """Returns the number of textures in a value's graph."""
+    if is_constant(value):
+        return 0
+    texture = described(value)
+    return 1 + sum(map(size_of, [texture.get("vector"), *_operands_of(texture)]))
+
+
+def is_never_negative(value: Value) -> bool:
+    """Returns True if that is plain from the value's form."""
+    if is_constant(value):
+        return bool(constant(value).min() >= 0)
+    texture = described(value)
+    if texture.keys() & {"gain", "attribute"} or not is_never_negative(texture.get("factor", 1)):
+        return False
+    operation = texture.get("math", {}).get("operation", "add")
+    if "ramp" in texture or operation in ("absolute", "fraction", "saturate", "length", "less_than", "greater_than"):
+        return True
+    parts = [is_never_negative(each) for each in _operands_of(texture)[:2]]
+    if operation in ("maximum", "power"):
+        return operation == "power" or any(parts)
+    keeps_sign = operation in ("add", "multiply", "divide", "minimum", "dot", "floor")
+    return keeps_sign and all(parts) and texture.get("gradient") != "position"
+
+
+def _in_color(value: Value) -> Value:
+    """A graph that supplies a number reads the luminance or the alpha of its images, except in a "vector"."""
+
+    def has_image(part: Value) -> bool:
+        return isinstance(part, dict) and (
+            ("channel" not in part and bool(part.keys() & {"image", "vertex_color"}))
+            or any(map(has_image, _operands_of(part)))
+        )
+
+    return as_coordinates(value) if has_image(value) else value
 
 
 def _safely(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
@@ -88,7 +126,8 @@ FOLDED: dict[str, Callable[[Any, Any], Any]] = {
     "subtract": np.subtract,
     "multiply": np.multiply,
     "divide": _safely(np.divide),
-    "power": _safely(np.power),
+    "power": _safely(lambda a, b: np.maximum(a, 0) ** b),
+    "modulo": _safely(lambda a, b: a - b * np.floor(a / b)),
     "minimum": np.minimum,
     "maximum": np.maximum,
     "less_than": np.less,
@@ -107,7 +146,8 @@ FOLDED: dict[str, Callable[[Any, Any], Any]] = {
 
 def compute(operation: str, a: Value, b: Value = 1) -> Value:
     if is_constant(a) and is_constant(b):
-        return constant(FOLDED[operation](constant(a), constant(b)))
+        operands = (np.clip(constant(each), -1e18, 1e18).astype(np.float32) for each in (a, b))
+        return constant(FOLDED[operation](*operands))  # It rounds as a graph would.
     if operation in ("add", "multiply") and is_constant(a):
         a, b = b, a
     if (operation in ("add", "subtract") and equals(b, 0)) or (operation in ("divide", "power") and equals(b, 1)):
@@ -120,8 +160,11 @@ def compute(operation: str, a: Value, b: Value = 1) -> Value:
         return a.transformed(shift)
     if operation == "subtract" and equals(a, 1) and is_plain_image(b) and not b.keys() & {"gain", "factor"}:
         return b | {"gain": -1, "bias": 1}
-    if operation == "multiply" and is_plain_image(a) and b == {"vertex_color": True} and "channel" not in a:
-        return a | b
+    if operation == "multiply" and is_plain_image(a) and b == {"vertex_color": True}:
+        if not a.keys() & {"channel", "gain", "vertex_color"}:
+            return a | b
+    elif operation in ("dot", "length"):
+        a, b = _in_color(a), _in_color(b)
     return {"math": {"operation": operation, "a": described(a), "b": described(b)}}
 
 
@@ -145,12 +188,111 @@ def multiply(a: Value, b: Value) -> Value:
     return compute("multiply", a, b)
 
 
+def divide(a: Value, b: Value) -> Value:
+    """Gives 0 where `b` is 0."""
+    return compute("divide", a, b)
+
+
+def minimum(a: Value, b: Value) -> Value:
+    return compute("minimum", a, b)
+
+
+def maximum(a: Value, b: Value) -> Value:
+    return compute("maximum", a, b)
+
+
+def less(a: Value, b: Value) -> Value:
+    return compute("less_than", a, b)
+
+
+def greater(a: Value, b: Value) -> Value:
+    return compute("greater_than", a, b)
+
+
+def dot(a: Value, b: Value) -> Value:
+    return compute("dot", a, b)
+
+
+def absolute(a: Value) -> Value:
+    return a if is_never_negative(a) else compute("absolute", a)
+
+
+def saturate(a: Value) -> Value:
+    return compute("saturate", a)
+
+
+def not_below_zero(a: Value) -> Value:
+    return a if is_never_negative(a) else maximum(a, 0)
+
+
+def where_zero(a: Value) -> Value:
+    return less(absolute(a), 1e-30)
+
+
+def where_nonzero(a: Value) -> Value:
+    return greater(absolute(a), 0)
+
+
+def sign(a: Value) -> Value:
+    return subtract(greater(a, 0), less(a, 0))
+
+
+def truncated(a: Value) -> Value:
+    return multiply(compute("floor", absolute(a)), sign(a))
+
+
+def combined(x: Value, y: Value, z: Value) -> Value:
+    return add(add(multiply(x, (1, 0, 0)), multiply(y, (0, 1, 0))), multiply(z, (0, 0, 1)))
+
+
+def transformed(vector: Value, rows: Any) -> Value:
+    """Multiplies by a 3x3 matrix."""
+    matrix = np.eye(4)
+    matrix[:3, :3] = rows
+    if is_constant(vector):
+        return matrix[:3, :3] @ constant(vector)
+    return vector if np.array_equal(matrix, np.eye(4)) else as_coordinates(vector).transformed(matrix)
+
+
+def angle_of(vector: Value) -> Value:
+    """Returns the angle around Z in turns, from 0 to 1. It is 0.5 along X."""
+    if is_constant(vector):
+        return constant(np.arctan2(vector[1] + 0.0, vector[0] + 0.0) / (2 * np.pi) + 0.5)  # Adding 0 turns -0 into 0.
+    return lookup_at(vector) | {"gradient": "radial"}
+
+
 def mix(first: Value, second: Value, amount: Value) -> Value:
-    if equals(amount, 0) or equals(amount, 1):
-        return first if equals(amount, 0) else second
-    if is_constant(first) and is_constant(second) and is_constant(amount):
-        return constant(first) + (constant(second) - constant(first)) * constant(amount)
+    """Interpolates by a number, which is clamped from 0 to 1."""
+    if is_constant(amount):
+        amount = saturate(amount)
+        if equals(amount, 0) or equals(amount, 1):
+            return first if equals(amount, 0) else second
+        if is_constant(first) and is_constant(second):
+            return add(first, multiply(subtract(second, first), amount))
     return {"mix": {"first": described(first), "second": described(second), "amount": as_number(amount, -1e9, 1e9)}}
+
+
+def lerp(first: Value, second: Value, amount: Value) -> Value:
+    """Interpolates or extrapolates each channel by its own amount."""
+    if is_constant(amount) and equals(amount, np.clip(amount[0], 0, 1)):
+        return mix(first, second, amount)
+    if size_of(first) < size_of(amount):
+        return add(first, multiply(subtract(second, first), amount))
+    return add(multiply(first, subtract(1, amount)), multiply(second, amount))
+
+
+def through_stops(number: Value, positions: Any, colors: Any, interpolation: str = "linear") -> Value:
+    """Maps a number through a ramp, whose colours may be negative."""
+    rows = np.array([constant(color) for color in colors])
+    if is_constant(number) and interpolation == "constant":
+        return rows[max(int(np.searchsorted(positions, number[0], "right")) - 1, 0)]
+    if is_constant(number):
+        return constant([np.interp(number[0], positions, column) for column in rows.T])
+    texture, least = as_texture(number), np.minimum(rows.min(axis=0), 0)
+    if texture.keys() & {"channel", "ramp", "gain", "bias"}:
+        texture = {"math": {"operation": "multiply", "a": texture, "b": 1}}
+    stops = [{"position": float(x), "color": described(row)} for x, row in zip(positions, rows - least, strict=True)]
+    return add(texture | {"ramp": {"stops": stops, "interpolation": interpolation}}, least)
 
 
 def smoothstep(fraction: Value) -> Value:
