@@ -7,8 +7,8 @@ from typing import Any
 
 from .. import InputError, Scene
 from .images import Images
-from .nodes.shaders import BLACK, Material, both_sides_of, displacement_of
 from .nodes.evaluation import evaluate
+from .nodes.shaders import BLACK, Material, both_sides_of, displacement_of
 from .nodes.tree import AS_NUMBER, Needs, Tree, output_of
 from .nodes.values import as_color, as_number
 from .settings import of_cycles
@@ -31,7 +31,7 @@ def _converted(material: Any, tree: Tree) -> Material:
     medium = medium_of(output)
     result = both_sides_of(output) if output.source("Surface") else (NO_SURFACE if medium else BLACK)
     method = getattr(material, "displacement_method", of_cycles(material, "displacement_method", "BUMP"))
-    return result | displacement_of(output, method != "BUMP") | ({"medium": medium} if medium else {})
+    return result | displacement_of(output, method) | ({"medium": medium} if medium else {})
 
 
 def _table_of(name: str, material: Material) -> dict[str, Material]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from mathutils import Color
 
 from .. import Mesh
 from .meshes import array_of, attribute_of
+from .nodes.tree import AS_NUMBER
 
 DEFAULT_RADIUS = 0.005
 
@@ -42,16 +44,29 @@ def _colors(data: Any, name: str | None, counts: Any) -> Any:
     """Returns an attribute for each point, or None if no material asks for one."""
     if name is None:
         return None
-    values, domain = attribute_of(data, name or next((each.name for each in data.color_attributes), ""))
+    values, domain = attribute_of(data, name)
     if values is None:
         return np.zeros((counts.sum(), 3))
     return np.repeat(values, counts, axis=0) if domain == "CURVE" else values
 
 
+def _flipped(uvs: Any) -> Any:
+    return uvs * [1, -1] + [0, 1]
+
+
 def point_cloud(data: Any, color_name: str | None) -> Strands:
     points, radii = _points_and_radii(data, 0.01)
     counts = np.ones(len(points), int)
-    return Strands(points, radii, counts, colors=_colors(data, color_name, counts))
+    return Strands(points, radii, counts, _flipped(np.zeros((len(points), 2))), _colors(data, color_name, counts))
+
+
+def _shorten(points: Any, radii: Any, counts: Any) -> None:
+    """Cycles cuts a strand off flat, and ours ends in a half sphere. Each end moves in, so that both cover as much."""
+    lasts = np.cumsum(counts)[counts > 1] - 1
+    for ends, inward in ((lasts - counts[counts > 1] + 1, 1), (lasts, -1)):
+        steps = points[ends + inward] - points[ends]
+        fractions = np.pi / 4 * radii[ends] / np.maximum(np.linalg.norm(steps, axis=1), 1e-20)
+        points[ends] += steps * np.clip(fractions, 0, 0.9)[:, None]
 
 
 def hair_curves(data: Any, color_name: str | None) -> Strands:
@@ -67,19 +82,33 @@ def hair_curves(data: Any, color_name: str | None) -> Strands:
     both = np.stack([rows, middles], axis=1)[np.column_stack([index >= 0, index < last])]
 
     counts = np.maximum(2 * counts - 1, 0)
-    uvs = data.attributes.get("surface_uv_coordinate")
-    if uvs is not None:
-        uvs = np.repeat(array_of(uvs.data, "vector", 2) * [1, -1] + [0, 1], counts, axis=0)
+    _shorten(both[:, :3], both[:, 3], counts)
+    roots = data.attributes.get("surface_uv_coordinate")
+    uvs = np.repeat(
+        _flipped(array_of(roots.data, "vector", 2) if roots else np.zeros((len(counts), 2))), counts, axis=0
+    )
     return Strands(
-        both[:, :3],
-        np.maximum(both[:, 3], 0),
-        counts[counts > 0],
-        uvs,
-        None if colors is None else both[:, 4:],
+        both[:, :3], np.maximum(both[:, 3], 0), counts[counts > 0], uvs, None if colors is None else both[:, 4:]
     )
 
 
-def particle_hair(owner: Any, system: Any, is_viewport: bool) -> Strands:
+def _at_roots(owner: Any, system: Any, numbers: range, name: str) -> Any:
+    """Returns three numbers for each strand, from the emitter's UV map or byte colours of this name, or else 0."""
+    mesh, values = owner.data, np.zeros((len(numbers), 3))
+    modifier = next(each for each in owner.modifiers if getattr(each, "particle_system", None) == system)
+    uv_map, layer = mesh.uv_layers.find(name), mesh.vertex_colors.find(name.removesuffix(AS_NUMBER))
+    particles = list(system.particles)
+    for row, number in zip(values, numbers, strict=True) if particles and max(uv_map, layer) >= 0 else []:
+        particle = particles[min(number, len(particles) - 1)]  # A child goes by its number alone.
+        if uv_map >= 0:
+            row[:2] = system.uv_on_emitter(modifier, particle=particle, particle_no=number, uv_no=uv_map)
+        else:
+            encoded = system.mcol_on_emitter(modifier, particle, particle_no=number, vcol_no=layer)
+            row[:] = Color(encoded).from_srgb_to_scene_linear()
+    return values.mean(axis=1, keepdims=True).repeat(3, axis=1) if name.endswith(AS_NUMBER) else values
+
+
+def particle_hair(owner: Any, system: Any, is_viewport: bool, color_name: str | None = None) -> Strands:
     """Returns the strands in their object's space."""
     settings = system.settings
     steps = 2 ** (settings.display_step if is_viewport else settings.render_step) + 1
@@ -97,4 +126,9 @@ def particle_hair(owner: Any, system: Any, is_viewport: bool) -> Strands:
     radii = (settings.tip_radius + (settings.root_radius - settings.tip_radius) * taper) * settings.radius_scale / 2
     radii[-1] *= not settings.use_close_tip
     local = points.reshape(-1, 3) @ to_object[:3, :3].T + to_object[:3, 3]
-    return Strands(local, np.tile(radii, len(points)), np.full(len(points), steps))
+    active = next((layer.name for layer in owner.data.uv_layers if layer.active_render), "")
+    uvs = _flipped(_at_roots(owner, system, numbers, active)[:, :2]).repeat(steps, axis=0)
+    colors = None if color_name is None else _at_roots(owner, system, numbers, color_name).repeat(steps, axis=0)
+    radii, counts = np.tile(radii, len(points)), np.full(len(points), steps)
+    _shorten(local, radii, counts)
+    return Strands(local, radii, counts, uvs, colors)

@@ -9,9 +9,9 @@ from mathutils import Matrix
 
 from .. import Renderer, Scene, Texture
 from .images import Images, has_known_colors
+from .nodes.evaluation import evaluate
 from .nodes.input_nodes import with_own_mapping
 from .nodes.math_nodes import mapped
-from .nodes.evaluation import evaluate
 from .nodes.tree import Output, Tree, output_of
 from .nodes.values import Value, add, as_color, constant, is_constant, mix, multiply
 from .volumes import medium_of

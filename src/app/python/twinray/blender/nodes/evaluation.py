@@ -12,7 +12,7 @@ from .texture_nodes import TEXTURE_NODES
 from .tree import Output
 from .values import Value, size_of
 
-MOST_STEPS = 4096  # A node is evaluated once for each use, which can take exponential time.
+MOST_STEPS = 4096  # Nested groups and shaders are read once for each use, which can take exponential time.
 MOST_TEXTURES = 256  # The limit of a texture graph.
 
 NODES: dict[str, Callable[[Output], Value]] = (
@@ -20,12 +20,20 @@ NODES: dict[str, Callable[[Output], Value]] = (
 )
 
 
-def evaluate(output: Output) -> Value:
-    output.tree.steps += 1
-    if output.tree.steps > MOST_STEPS:
-        raise InputError(f"its nodes are used more than {MOST_STEPS} times")
+def _within_limit(output: Output) -> Value:
     value = NODES.get(output.node.type, unknown_node)(output)
     if size_of(value) <= MOST_TEXTURES:
         return value
     output.warn(f"takes its graph past {MOST_TEXTURES} textures, so its largest input takes its place")
     return max(map(output.value, range(len(output.node.inputs))), key=size_of)
+
+
+def evaluate(output: Output) -> Value:
+    tree = output.tree
+    tree.steps += 1
+    if tree.steps > MOST_STEPS:
+        raise InputError(f"its nodes are used more than {MOST_STEPS} times")
+    key = (tree.is_back, *(each.as_pointer() for each in (output.socket, *output.groups)))
+    if key not in tree.results:
+        tree.results[key] = _within_limit(output)
+    return tree.results[key]

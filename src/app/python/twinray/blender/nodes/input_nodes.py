@@ -21,7 +21,11 @@ def unknown_node(output: Output) -> Value:
     return constant(STAND_INS.get("Fresnel" if output.node.type == "FRESNEL" else output.socket.name, 0))
 
 
-def _space(name: str) -> Coordinates:
+def _space(output: Output, name: str) -> Coordinates:
+    if output.tree.is_on_strands and name == "normal":
+        output.warn("cannot read the normal of curves or points")
+    elif output.tree.is_on_strands:
+        output.warn("is looked up on a curve's axis or at a point's centre, not on its surface")
     return Coordinates({"coordinates": name}, np.eye(4))
 
 
@@ -37,20 +41,27 @@ def _attribute(output: Output, name: str) -> Value:
     return {"vertex_color": True}
 
 
-def uv_map(output: Output, name: str = "") -> Coordinates:
+def uv_set_of(output: Output, name: str) -> int:
     maps = output.tree.needs.uv_maps
     if name not in maps and len(maps) < 2:
         maps.append(name)
     if name not in maps:
         output.warn("needs a third UV map, and takes the first")
-    return Coordinates({"uv_set": maps.index(name) if name in maps else 0}, FLIP_V)
+    return maps.index(name) if name in maps else 0
+
+
+def uv_map(output: Output, name: str = "") -> Value:
+    if name and output.tree.is_on_strands:
+        return _attribute(output, name)
+    return Coordinates({"uv_set": uv_set_of(output, name)}, FLIP_V)
 
 
 def generated(output: Output) -> Coordinates:
     if output.tree.is_on_strands:
-        output.warn("takes the object's coordinates for the Generated ones of curves or points")
-    if output.tree.is_world or output.tree.is_on_strands:
-        return _space("object")
+        output.warn("takes the object's coordinates on a curve's axis or at a point's centre for Generated ones")
+        return Coordinates({"coordinates": "object"}, np.eye(4))
+    if output.tree.is_world:
+        return _space(output, "object")
     return Coordinates({"vector": _attribute(output, GENERATED)}, np.eye(4))
 
 
@@ -61,10 +72,8 @@ def _facing(output: Output, normal: Value) -> Value:
 
 def object_normal(output: Output) -> Value:
     """Returns the normal in the object's space. It need not be a unit vector."""
-    if output.tree.is_on_strands:
-        output.warn("takes the normal of curves or points in the world's space, not in the object's")
     is_on_mesh = not (output.tree.is_world or output.tree.is_on_strands)
-    return _facing(output, _attribute(output, NORMAL) if is_on_mesh else _space("normal"))
+    return _facing(output, _attribute(output, NORMAL) if is_on_mesh else _space(output, "normal"))
 
 
 def coordinates_node(output: Output) -> Value:
@@ -77,15 +86,19 @@ def coordinates_node(output: Output) -> Value:
         return uv_map(output, getattr(node, "uv_map", ""))
     if name == "Object":
         owner = node.object
-        return _space("world").transformed(np.array(owner.matrix_world.inverted_safe())) if owner else _space("object")
+        return (
+            _space(output, "world").transformed(np.array(owner.matrix_world.inverted_safe()))
+            if owner
+            else _space(output, "object")
+        )
     if name == "Position":
-        return _space("world")
+        return _space(output, "world")
     if name == "Normal" and node.type == "TEX_COORD":
         return normalized(object_normal(output))
     if name == "True Normal":
         output.warn("gives the smooth normal for the true one")
     if name in ("Normal", "True Normal"):
-        return _facing(output, _space("normal"))
+        return _facing(output, _space(output, "normal"))
     return constant(output.is_seen_from_behind()) if name == "Backfacing" else unknown_node(output)
 
 
@@ -97,7 +110,7 @@ def attribute_node(output: Output) -> Value:
     if node.type == "VERTEX_COLOR" and not name and not tree.is_on_strands:
         tree.needs.colors = name
         return {"vertex_color": True}
-    if node.type == "ATTRIBUTE" and not name:
+    if not name:
         return constant(0)
     if name == "generated":
         return dot(generated(output), 1 / 3) if output.socket.name == "Fac" else generated(output)
@@ -112,7 +125,7 @@ def with_own_mapping(output: Output, vector: Value) -> Value:
     return mapped(transformed(vector, axes), own.vector_type, location, own.rotation, scale)
 
 
-def vector_of(output: Output, fallback: Callable[[Output], Coordinates] = generated) -> Value:
+def vector_of(output: Output, fallback: Callable[[Output], Value] = generated) -> Value:
     """Returns where a texture node is looked up."""
     return with_own_mapping(output, output.value("Vector") if output.source("Vector") else fallback(output))
 

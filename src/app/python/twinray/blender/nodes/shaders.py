@@ -1,11 +1,13 @@
 """Blender's shader nodes, as materials of scene.json. The parts of a mix are materials in place of their names."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
 import bpy
 import numpy as np
 
+from .input_nodes import uv_set_of
 from .tree import Output
 from .values import (
     Value,
@@ -18,7 +20,7 @@ from .values import (
     divide,
     equals,
     is_constant,
-    luminance_of,
+    is_never_negative,
     mix,
     multiply,
     subtract,
@@ -28,7 +30,11 @@ Material = dict[str, Any]
 
 BLACK: Material = {"color": 0}
 CLEAR: Material = {"color": 0, "opacity": 0}
-PANE: Material = {"type": "dielectric", "ior": 1, "thin": True}  # It too lets all light pass, but can be tinted or emit.
+PANE: Material = {
+    "type": "dielectric",
+    "ior": 1,
+    "thin": True,
+}  # It too lets all light pass, but can be tinted or emit.
 
 # The absorption of hair's pigments in Cycles, which is not that of Twinray's own keys for them.
 EUMELANIN = np.array([0.506, 0.841, 1.653])
@@ -64,29 +70,47 @@ def _radiance(output: Output, color: Value, strength: Value) -> Value:
     return radiance
 
 
-def bump_of(height: Value, is_in_object_units: bool = False) -> Material:
-    return {} if is_constant(height) else {"bump": as_number(height, -1e9, 1e9), "bump_scales": is_in_object_units}
+def _lift_for(height: Value) -> float:
+    """A graph's result is clamped at 0, so a height that may be negative is raised. More would cost precision."""
+    return 0 if is_never_negative(height) else 64
 
 
-def _relief(output: Output, name: str = "Normal") -> Material:
-    source = output.source(name)
-    if source is None or (source.node.type, source.socket.name) == ("NEW_GEOMETRY", "Normal"):
+def _bump_of(heights: list[tuple[Value, float]], is_in_object_units: bool = False) -> Material:
+    """Sums heights, each of which has a size."""
+    parts = [(height, size) for height, size in heights if size != 0 and not is_constant(height)]
+    if not parts:
         return {}
-    if source.node.type == "BUMP":
-        size = source.number("Distance") * source.number("Strength") * (-1 if source.node.invert else 1)
-        under = _relief(source)
-        height = add(multiply(source.value("Height"), size), _key(under, "bump", 0))
-        return under | bump_of(height)
-    if source.node.type == "NORMAL_MAP" and source.node.space == "TANGENT":
-        normals = source.value("Color")
-        strength = float(np.clip(source.number("Strength"), 0, 1000))
-        if is_constant(normals) and strength > 0 and not np.allclose(normals[:2], 0.5, atol=0.005):
+    first, unit = parts[0]
+    total = functools.reduce(add, (multiply(height, size / unit) for height, size in parts[1:]), first)
+    lift = _lift_for(total) * sum(abs(size / unit) for _, size in parts)
+    return {"bump": as_number(multiply(add(total, lift), unit), -1e9, 1e9), "bump_scales": is_in_object_units}
+
+
+def _normal_map(source: Output) -> Material:
+    normals, strength = source.value("Color"), float(np.clip(source.number("Strength"), 0, 1000))
+    if is_constant(normals):
+        if strength > 0 and not np.allclose(normals[:2], 0.5, atol=0.005):
             source.warn("has a constant tilt, which is left out")
-        if source.node.uv_map not in ("", *source.tree.needs.uv_maps) and len(source.tree.needs.uv_maps) > 0:
-            source.warn("takes its tangents from its image's UV map, not from the one that it names")
-        return {} if is_constant(normals) else {"normal_map": as_texture(normals), "normal_strength": strength}
-    source.warn("cannot be followed as a normal, and is left out")
-    return {}
+        return {}
+    texture, uv_set = as_texture(normals), uv_set_of(source, source.node.uv_map)
+    if texture.get("uv_set", 0) != uv_set:  # The outermost texture chooses the tangents.
+        texture = {"math": {"operation": "multiply", "a": texture, "b": 1}, "uv_set": uv_set}
+    return {"normal_map": texture, "normal_strength": strength}
+
+
+def _relief(output: Output) -> Material:
+    source, heights = output.source("Normal"), []
+    while source and source.node.type == "BUMP":
+        height, strength = source.value("Height"), max(source.number("Strength"), 0)
+        if strength not in (0, 1) and not is_constant(height):
+            source.warn("scales its height by its Strength, so steep slopes tilt more than in Cycles")
+        heights.append((height, source.number("Distance") * strength * (-1 if source.node.invert else 1)))
+        source = source.source("Normal")
+    if source and source.node.type == "NORMAL_MAP" and source.node.space == "TANGENT":
+        return _normal_map(source) | _bump_of(heights)
+    if source and (source.node.type, source.socket.name) != ("NEW_GEOMETRY", "Normal"):
+        source.warn("cannot be followed as a normal, and is left out")
+    return _bump_of(heights)
 
 
 def _microfacets(output: Output) -> Material:
@@ -194,7 +218,9 @@ def principled(output: Output) -> Material:
     else:
         material = _with_glass_of_3(output, metallic)
     material["opacity"] = as_number(output.value("Alpha"))
-    return material | _emitting(_radiance(output, output.value("Emission Color", "Emission"), output.value("Emission Strength")))
+    return material | _emitting(
+        _radiance(output, output.value("Emission Color", "Emission"), output.value("Emission Strength"))
+    )
 
 
 def glossy(output: Output) -> Material:
@@ -260,7 +286,10 @@ def hair(output: Output) -> Material:
     for key, name in (("roughness", "Roughness"), ("radial_roughness", "Radial Roughness")):
         material[key] = float(np.clip(output.number(name, fallback=0.3), 0.02, 1))
     if output.node.parametrization == "MELANIN":
-        amount, redness = -np.log(np.clip(1 - output.number("Melanin"), 1e-4, 1)), output.number_within("Melanin Redness", 0, 1)
+        amount, redness = (
+            -np.log(np.clip(1 - output.number("Melanin"), 1e-4, 1)),
+            output.number_within("Melanin Redness", 0, 1),
+        )
         pigments = amount * ((1 - redness) * EUMELANIN + redness * PHEOMELANIN)
         # Chiang et al. (2016) fitted the absorption that gives a mass of hair a colour.
         divisor = np.polyval([0.245, 5.574, -10.73, 2.532, -0.215, 5.969], material["radial_roughness"])
@@ -375,7 +404,7 @@ def both_sides_of(output: Output) -> Material:
     return sides | {"opacity": front.get("opacity", 1)}
 
 
-def displacement_of(output: Output, moves_vertices: bool) -> Material:
+def displacement_of(output: Output, method: str) -> Material:
     source = output.source("Displacement")
     if source is None:
         return {}
@@ -383,12 +412,16 @@ def displacement_of(output: Output, moves_vertices: bool) -> Material:
         source.warn("cannot be followed as a displacement, and is left out")
         return {}
     source.leave_out({"Normal": None})
+    moves_vertices = method != "BUMP"
+    if method == "BOTH":
+        source.warn("moves the vertices, but adds no bump between them")
     height, scale = source.value("Height"), source.number("Scale")
     if moves_vertices and is_constant(height) and not np.isclose((height[0] - source.number("Midlevel")) * scale, 0):
         source.warn("moves the whole surface by a constant, which is left out")
     elif moves_vertices and source.node.space != "OBJECT":
         source.warn("measures its height in the object's space, not in the world's")
     if not moves_vertices or is_constant(height):
-        return bump_of(multiply(height, scale), source.node.space == "OBJECT")
-    displacement = as_number(multiply(as_texture(luminance_of(height)), scale), -1e9, 1e9)
-    return {"displacement": displacement, "displacement_midlevel": source.number("Midlevel")}
+        return _bump_of([(height, scale)], source.node.space == "OBJECT")
+    lift = _lift_for(height)
+    displacement = as_number(multiply(as_texture(add(height, lift)), scale), -1e9, 1e9)
+    return {"displacement": displacement, "displacement_midlevel": source.number("Midlevel") + lift}

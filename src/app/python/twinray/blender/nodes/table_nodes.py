@@ -28,14 +28,16 @@ TOLERANCE = 4e-4  # A tenth of a step of 8 bits.
 
 def _through_table(value: Value, positions: Any, rows: Any) -> Value:
     """Interpolates a table, with only as many of its rows as the tolerance needs, since a ramp's stops take time."""
+    if is_constant(value):
+        return through_stops(value, positions, rows)
     kept = [0, len(rows) - 1]
-    while not is_constant(value) and len(kept) < MOST_STOPS:
+    while len(kept) < MOST_STOPS:
         lines = np.column_stack([np.interp(positions, positions[kept], column[kept]) for column in rows.T])
         errors = np.abs(lines - rows).max(axis=1)
         if errors.max() <= TOLERANCE:
             break
         kept = sorted([*kept, int(errors.argmax())])
-    return through_stops(value, *((positions, rows) if is_constant(value) else (positions[kept], rows[kept])))
+    return through_stops(value, positions[kept], rows[kept])
 
 
 def ramp_node(output: Output) -> Value:
@@ -45,7 +47,7 @@ def ramp_node(output: Output) -> Value:
     rows = np.array([ramp.evaluate(position)[part] for position in positions])
     if ramp.interpolation != "CONSTANT":
         return _through_table(value, positions, rows)
-    changes = np.flatnonzero([True, *np.diff(rows, axis=0).any(axis=1)])[:MOST_STOPS]
+    changes = np.flatnonzero(np.diff(rows, axis=0, prepend=np.inf).any(axis=1))[:MOST_STOPS]
     return through_stops(value, positions[changes], rows[changes], "constant")
 
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..images import Images
 import numpy as np
 
+from ..images import Images
 from . import values
 from .values import Value
 
@@ -44,6 +44,7 @@ class Tree:
     is_on_strands: bool = False  # Curves and points have colours, but no other attributes.
     needs: Needs = field(default_factory=Needs)
     steps: int = 0
+    results: dict[tuple[int, ...], Value] = field(default_factory=dict)
     is_back: bool = False  # Whether it is being read for the back of a surface.
     sided_node: "Output | None" = None  # A node that has asked which side it is.
 
