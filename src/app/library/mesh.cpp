@@ -40,11 +40,14 @@ Mesh::Mesh(const MeshArrays& arrays) {
 
 Mesh Mesh::curves(const CurveArrays& arrays) {
   check_processor();
+  constexpr auto bases = names_of(CurveBasis{});
+  const auto* const basis = std::ranges::find(bases, arrays.basis);
+  if (basis == bases.end()) throw InputError("the basis must be linear, bspline or uncapped_bspline");
   if (arrays.counts.empty()) throw InputError("curves need at least one strand");
   MeshData data{.positions = vectors_from<Vec3>(arrays.points, "points"),
                 .uvs = vectors_from<Vec2>(arrays.uvs, "uvs"),
                 .colors = vectors_from<Vec4, 3>(arrays.colors, "colors"),
-                .strands = {arrays.is_bspline ? CurveBasis::bspline : CurveBasis::linear,
+                .strands = {static_cast<CurveBasis>(basis - bases.begin()),
                             {arrays.radii.begin(), arrays.radii.end()},
                             {arrays.counts.begin(), arrays.counts.end()}}};
   return Mesh(with_public_errors([&] { return std::make_shared<const State>(std::move(data)); }));
@@ -53,7 +56,7 @@ Mesh Mesh::curves(const CurveArrays& arrays) {
 CurveArrays Mesh::curve_arrays() const {
   const MeshData& data = state_->mesh->data();
   return {numbers_of(data.positions), data.strands.radii,
-          data.strands.counts,        data.strands.basis == CurveBasis::bspline,
+          data.strands.counts,        std::string(names_of(CurveBasis{})[static_cast<size_t>(data.strands.basis)]),
           numbers_of(data.uvs),       numbers_of(state_->colors)};
 }
 

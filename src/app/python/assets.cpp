@@ -42,13 +42,12 @@ nb::dict attributes_of(const Mesh& mesh) {
 Mesh curves_from(const ArrayLike& points, const ArrayLike& radii, const std::optional<ArrayLike>& counts,
                  const std::string& basis, const std::optional<ArrayLike>& uvs,
                  const std::optional<ArrayLike>& colors) {
-  if (basis != "linear" && basis != "bspline") throw InputError("the basis must be \"linear\" or \"bspline\"");
   std::vector<Rows<float>> held;
   const auto floats = [&](const nb::handle& values, const char* name, size_t columns) {
     const Rows<float>& rows = held.emplace_back(rows_from<float>(values, name, columns));
     return std::span(rows.data(), rows.size());
   };
-  CurveArrays arrays{.points = floats(points, "points", 3), .is_bspline = basis == "bspline"};
+  CurveArrays arrays{.points = floats(points, "points", 3), .basis = basis};
   const size_t size = arrays.points.size() / 3;
   const bool is_one_radius = nb::cast<int>(call_numpy("ndim", radii)) == 0;
   arrays.radii = floats(as_column(is_one_radius ? call_numpy("full", size, radii) : nb::object(radii)), "radii", 1);
@@ -91,10 +90,9 @@ auto optional_array_getter(std::span<const float> MeshArrays::* member, size_t c
 
 nb::tuple reduce_mesh(const nb::handle& mesh) {
   if (const CurveArrays curves = nb::cast<const Mesh&>(mesh).curve_arrays(); !curves.counts.empty()) {
-    return nb::make_tuple(
-        nb::module_::import_("twinray._description").attr("unpickle_curves"),
-        nb::make_tuple(mesh.attr("positions"), mesh.attr("radii"), mesh.attr("counts"),
-                       curves.is_bspline ? "bspline" : "linear", mesh.attr("uvs"), mesh.attr("colors")));
+    return nb::make_tuple(nb::module_::import_("twinray._description").attr("unpickle_curves"),
+                          nb::make_tuple(mesh.attr("positions"), mesh.attr("radii"), mesh.attr("counts"), curves.basis,
+                                         mesh.attr("uvs"), mesh.attr("colors")));
   }
   const nb::object make =
       nb::module_::import_("functools")

@@ -37,6 +37,7 @@ struct Material {
   Vec2 normal_strength{1};  ///< Scales the map's X and Y. Green points up the image; a negative Y turns it down.
   bool normal_map_follows_v = true;  ///< If false, green is along cross(normal, U), even where UVs are mirrored.
   Textured<float> bump{0};           ///< The bump map's height, in metres.
+  float bump_strength = 1;           ///< Blends from the normal without the bump map to the one with it.
   bool bump_scales = false;          ///< The height is in the shape's own units, and is scaled with it.
   BumpModel relief_model = BumpModel::conserving;
 
@@ -81,6 +82,7 @@ struct Material {
                       Field{"normal_strength", &Material::normal_strength, Range{-1000, 1000}, Quantity::size},
                       Field{"normal_map_follows_v", &Material::normal_map_follows_v},
                       Field{"bump", &Material::bump, Range{-1e9, 1e9}},
+                      Field{"bump_strength", &Material::bump_strength, unit_interval},
                       Field{"bump_scales", &Material::bump_scales},
                       Field{"relief_model", &Material::relief_model},
                       Field{"displacement", &Material::displacement, Range{-1e9, 1e9}},

@@ -27,9 +27,12 @@ struct Crease {
   float sharpness;
 };
 
-enum class CurveBasis : uint8_t { linear, bspline };
+/// An uncapped B-spline is a tube with open ends, which rays see only from outside.
+enum class CurveBasis : uint8_t { linear, bspline, uncapped_bspline };
 
-constexpr std::array<std::string_view, 2> names_of(CurveBasis /*tag*/) { return {"linear", "bspline"}; }
+constexpr std::array<std::string_view, 3> names_of(CurveBasis /*tag*/) {
+  return {"linear", "bspline", "uncapped_bspline"};
+}
 
 /// Round curves through consecutive positions. A linear strand of one point is a sphere.
 struct Strands {

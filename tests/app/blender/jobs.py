@@ -76,6 +76,33 @@ def edits():
     (FOLDER / "uploads.json").write_text(json.dumps(uploads))
 
 
+def persistent_data():
+    """Renders after each of many edits: with Persistent Data, and then, after the same edits, without."""
+    for is_persistent in (True, False):
+        scenes.textured_model_under_hdri()
+        scene, ball, floor = bpy.context.scene, bpy.data.objects["Sphere"], bpy.data.objects["Plane"]
+        scene.render.use_persistent_data = is_persistent
+        twin = scenes.shape("cube", location=(2, 0, 1), size=0.5)
+        wave = ball.modifiers.new("wave", "WAVE")
+        edits = [
+            (scene.camera.location, "x", 1),
+            (floor.data.vertices[0].co, "z", 1),
+            (floor.data.uv_layers[0].data[0], "uv", (0.5, 0.5)),
+            (wave, "height", 0.2),
+            (scene, "frame_current", 12),
+            (twin, "data", floor.data),
+            (floor.data.vertices[1].co, "z", 0.5),
+            (ball, "hide_render", True),
+            (wave, "height", 0.6),
+            (ball, "hide_render", False),
+            (ball.data.polygons[200], "use_smooth", False),
+        ]
+        render(f"{is_persistent}-start", samples=1)
+        for index, (owner, name, value) in enumerate(edits):
+            setattr(owner, name, value)
+            render(f"{is_persistent}-{index}", samples=1)
+
+
 def animation():
     scenes.default_cube()
     cube, scene = bpy.data.objects["Cube"], bpy.context.scene

@@ -597,7 +597,8 @@ def relief_cases():
     add("Bump", under(bump(hill)))
     add("Bump, inverted", under(bump(hill, invert=True)))
     add("Bump, with a distance", under(bump(hill, {"Distance": 0.4})))
-    add("Bump, with a strength", under(bump(hill, {"Strength": 0.4})), warns="(Bump)")
+    add("Bump, with a strength", under(bump(hill, {"Strength": 0.3, "Distance": 5})))
+    add("Bump, with a strength above 1", under(bump(hill, {"Strength": 2})), warns="(Bump)")
     add("Bump, with a varying distance", under(bump(hill, {"Distance": "x0"})), warns="(Bump)")
     add("Bump on a Bump", under(bump(hill, {"Normal": bump(slope(0.05, -0.2, 0))})))
 

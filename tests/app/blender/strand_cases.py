@@ -141,6 +141,8 @@ def all_cases():
         for name, color in {
             "UV": node("TexCoord", output="UV"),
             "the default Color Attribute": node("VertexColor"),
+            "a UV map": node("UVMap", uv_map="second"),
+            "a Color Attribute": node("VertexColor", layer_name="tint"),
         }.items():
             add("Particles", f"{name}, with {children} children", particles(children), glowing(color))
 

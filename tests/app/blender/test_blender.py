@@ -86,6 +86,13 @@ def test_only_what_has_changed_is_made_again(blender, tmp_path):
     assert [each["new_meshes"] for each in uploads.values()] == [3, 0, 0, 1]
 
 
+def test_persistent_data_misses_no_edit(blender, tmp_path):
+    run(blender, "persistent_data", tmp_path)
+    kept, fresh = ([read(path) for path in sorted(tmp_path.glob(f"{name}-*.exr"))] for name in ("True", "False"))
+    assert len({image.tobytes() for image in fresh}) >= 8
+    np.testing.assert_array_equal(kept, fresh)
+
+
 def test_a_frame_is_the_same_in_an_animation_alone_and_exported(blender, tmp_path):
     run(blender, "animation", tmp_path)
     second = read(tmp_path / "frame0002.exr")

@@ -45,6 +45,23 @@ def test_linear_curves_are_round_cones(renderer):
     assert height(renderer, twinray.Mesh.curves([[0, 0, 1]], 0.5), at=(0.4, 0)) == pytest.approx(1.3, abs=1e-4)
 
 
+def test_an_uncapped_bspline_is_a_tube_without_gaps(renderer, tmp_path):
+    points = [[x, 0, 0] for x in (-1.5, -1, -0.3, 0.1, 1, 1.5)]
+    tube = pickle.loads(pickle.dumps(twinray.Mesh.curves(points, 0.25, [6], basis="uncapped_bspline")))
+
+    def coverage(position):
+        camera = {"position": position, "look_at": [0, 0, 0], "projection": "orthographic", "size": 4}
+        settings = {"width": 64, "height": 64, "spp": 64, "transparent": True, "max_bounces": 0}
+        twinray.Scene({"camera": camera, "render": settings, "nodes": [{"shape": tube}]}).save(tmp_path / "scene.json")
+        renderer.render(twinray.Scene.load(tmp_path / "scene.json"))
+        return renderer.read("alpha").mean() * 16
+
+    length = (0.1 + 4 + 1.5) / 6 + (1.5 + 4 + 0.3) / 6
+    assert coverage([0, 0, 5]) == pytest.approx(0.5 * length, rel=0.02)
+    assert coverage([3, 0, 4]) == pytest.approx(0.5 * length * 0.8, rel=0.02)
+    assert coverage([5, 0, 0]) < 0.001
+
+
 def test_a_bspline_passes_through_the_weighted_mean_of_its_points(renderer):
     points = [[-2, 0, 0], [-1, 0, 0], [0, 0, 0.6], [1, 0, 0], [2, 0, 0]]
     arch = pickle.loads(pickle.dumps(twinray.Mesh.curves(points, 0.1, [5], basis="bspline")))
@@ -188,6 +205,13 @@ def test_a_bump_map_follows_an_attribute(renderer, is_nested):
     bump = {"gradient": "linear", "vector": {"attribute": "rise"}} if is_nested else {"attribute": "rise"}
     normal = seen(renderer, mesh, {"bump": bump}, "normal", scale=2)
     assert normal / normal[2] == pytest.approx([-0.125, -0.05, 1], abs=0.002)
+
+
+def test_the_strength_of_a_bump_map_blends_the_normals(renderer):
+    corners = np.array([[-1, -1, 0], [1, -1, 0], [0, 1, 0]])
+    mesh = twinray.Mesh(corners, [[0, 1, 2]], attributes={"rise": 2 + corners[:, 0]})
+    normal = seen(renderer, mesh, {"bump": {"attribute": "rise"}, "bump_strength": 0.5}, "normal")
+    assert normal == pytest.approx([-math.sin(math.pi / 8), 0, math.cos(math.pi / 8)], abs=0.002)
 
 
 @pytest.mark.parametrize("limit", [1, 3])

@@ -26,7 +26,7 @@ void take_look(const Material& old, Material& finish) {
   }
   const auto take = [&](auto... members) { ((finish.*members = old.*members), ...); };
   take(&Material::normal_map, &Material::normal_strength, &Material::normal_map_follows_v, &Material::bump,
-       &Material::bump_scales, &Material::opacity, &Material::opacity_cutoff);
+       &Material::bump_strength, &Material::bump_scales, &Material::opacity, &Material::opacity_cutoff);
 }
 
 Texture marble() {

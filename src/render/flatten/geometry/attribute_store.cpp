@@ -83,7 +83,7 @@ void AttributeStore::store_curves(Entry& entry) {
   entry.faces = faces_.allocate(static_cast<uint32_t>(pieces.size()));
   faces_.array().write(entry.faces, [&](uint32_t index) { return face_of(*entry.mesh, pieces[index]); });
   const auto points = static_cast<uint32_t>(data.positions.size());
-  entry.curve_points = curve_points_.allocate(data.strands.basis == CurveBasis::bspline ? points : 0);
+  entry.curve_points = curve_points_.allocate(data.strands.basis != CurveBasis::linear ? points : 0);
   curve_points_.array().write(entry.curve_points,
                               [&](uint32_t index) { return Vec4(data.positions[index], data.strands.radii[index]); });
   if (!data.uvs.empty()) return;
@@ -91,7 +91,7 @@ void AttributeStore::store_curves(Entry& entry) {
   // By default U runs along each strand, and V from the first strand to the last.
   std::vector<Vec2> uvs;
   const std::vector<uint32_t>& counts = data.strands.counts;
-  const float unreached = data.strands.basis == CurveBasis::bspline ? 1 : 0;
+  const float unreached = data.strands.basis != CurveBasis::linear ? 1 : 0;
   for (size_t strand = 0; strand < counts.size(); ++strand) {
     const float span = max(static_cast<float>(counts[strand] - 1) - 2 * unreached, 1.0f);
     for (uint32_t point = 0; point < counts[strand]; ++point)

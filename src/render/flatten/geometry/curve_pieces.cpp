@@ -15,7 +15,7 @@ uint8_t count_pieces(const MeshData& mesh, uint32_t first) {
   Vec4 from = sphere_at(mesh, first);
   Vec4 to = sphere_at(mesh, first + 1);
   float for_bending = 1;
-  if (mesh.strands.basis == CurveBasis::bspline) {
+  if (mesh.strands.basis != CurveBasis::linear) {
     const kernel::SplineSegment segment = segment_at(mesh, first);
     from = segment.at(0).sphere;
     to = segment.at(1).sphere;
@@ -77,7 +77,9 @@ kernel::CurveLeaf leaf_of(const Mesh& mesh, CurvePiece piece, uint32_t primitive
     reach =
         max(reach, inner.w + length(offset - chord * clamp(dot(offset, chord) / length_squared(chord), 0.0f, 1.0f)));
   }
-  return {Vec3(from), reach, Vec3(to), primitive, start, end, 0, kernel::CurveLeaf::bspline};
+  const bool has_caps = data.strands.basis == CurveBasis::bspline;
+  return {Vec3(from), reach, Vec3(to), primitive,
+          start,      end,   0,        has_caps ? kernel::CurveLeaf::bspline : kernel::CurveLeaf::uncapped_bspline};
 }
 
 }  // namespace twinray

@@ -26,6 +26,7 @@ void flatten_surface(const Material& material, const ParamFlattener& flatten_par
   flat.normal_map = {flatten_param.vector_texture(material.normal_map), material.normal_strength,
                      material.normal_map_follows_v ? 0U : 1U};
   flat.bump = flatten_param(material.bump);
+  flat.bump_strength = material.bump_strength;
 
   const auto set = [&](Flat::Flag flag, bool is_set) { flat.flags = is_set ? flat.flags | flag : flat.flags & ~flag; };
   set(Flat::emitting, !is_zero(flat.emission.value));

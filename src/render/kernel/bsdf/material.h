@@ -104,6 +104,7 @@ struct alignas(16) Material {
   float opacity_cutoff;
   NormalMap normal_map;
   TexturedValue<float> bump;
+  float bump_strength;
   /// If above 0, the material reflects only one glossy highlight, whose microfacet alpha is at most this. The light
   /// tree uses it to favour the lights in that highlight.
   float highlight_alpha;

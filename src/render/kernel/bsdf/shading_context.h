@@ -53,7 +53,7 @@ struct ResolvedMaterial {
     TexturedValue<float> height = bumped->bump;
     if (bumped->is(Material::bump_scales))
       height.value *= length(surface.object->space.linear.transposed_times(surface.normal));
-    return bumped_normal(scene, surface, normal, height);
+    return bumped_normal(scene, surface, normal, height, bumped->bump_strength);
   }
 };
 

@@ -31,7 +31,8 @@ struct SplineSegment {
 /// A piece of a strand, which is stored in the place of a LeafTriangle. Its face in SceneView::faces has the two
 /// vertices between which its attributes are interpolated, and then the first control point of its segment.
 struct CurveLeaf {
-  enum Basis : uint32_t { linear = 16, bspline = 32 };  ///< They stand in place of LeafTriangle::seams().
+  /// They stand in place of LeafTriangle::seams().
+  enum Basis : uint32_t { linear = 16, bspline = 32, uncapped_bspline = 64 };
 
   Vec3 from;
   float reach;  ///< No point of the piece is farther than this from the line segment between `from` and `to`.
@@ -66,12 +67,12 @@ struct CurveLeaf {
     const float speed = length({ray.shear, 1});
     const Vec3 heading =
         Vec3(ray.shear, 1) * ((with_axis_last(ray.inverse_direction, ray.main_axis).z < 0 ? -1 : 1) / speed);
-    const SplineSegment spline = basis == bspline ? segment(scene, object) : SplineSegment{};
+    const SplineSegment spline = basis != linear ? segment(scene, object) : SplineSegment{};
     Entry best{.along = start};
 
     // Tries one sphere, and returns where along the tangent cone the ray enters.
     const auto probe = [&](float along) {
-      const auto [sphere, slope] = basis == bspline ? spline.at(along) : on_cone(along);
+      const auto [sphere, slope] = basis != linear ? spline.at(along) : on_cone(along);
       const Vec3 center = with_axis_last(Vec3(sphere) - ray.origin, ray.main_axis);
       const Vec3 aside = across(center, heading);
       const float c = square(sphere.w) - length_squared(aside);
@@ -90,18 +91,26 @@ struct CurveLeaf {
     };
     // The ends come first, and then the iteration from the middle.
     float along = (start + end) / 2;
-    for (uint32_t round = 0; round < (basis == bspline ? 8 : 4); ++round) {
+    for (uint32_t round = 0; round < (basis != linear ? 8 : 4); ++round) {
       const float next = probe(round < 2 ? (round == 0 ? start : end) : along);
       if (round < 2) continue;
       if (next == start || next == end ? round > 2 || basis == linear : next == along) break;
       along = next;
+    }
+    if (basis == uncapped_bspline && (best.along == start || best.along == end) && best.t < infinity) {
+      // The side is where a sphere touches the envelope of all. The pieces overlap a little, so that there is no gap.
+      const Vec4 slope = spline.at(best.along).slope;
+      const Vec3 tangent = with_axis_last(Vec3(slope), ray.main_axis);
+      const Vec3 outwards = heading * best.t - with_axis_last(Vec3(best.sphere) - ray.origin, ray.main_axis);
+      if (abs(dot(outwards, tangent) + best.sphere.w * slope.w) > 0.05f * best.sphere.w * length(tangent))
+        best.t = infinity;
     }
     best.t *= abs(with_axis_last(ray.inverse_direction, ray.main_axis).z) / speed;
     return best;
   }
 
   TWINRAY_HD CurvePoint at(const SceneView& scene, const Object& object, float along) const {
-    return basis == bspline ? segment(scene, object).at(along) : on_cone(along);
+    return basis != linear ? segment(scene, object).at(along) : on_cone(along);
   }
 
  private:

@@ -19,9 +19,9 @@ TWINRAY_HD Vec3 mapped_normal(const SceneView& scene, const Surface& surface, No
 }
 
 /// The normal after a bump map: the one that the surface would have if it were displaced along `normal` by the height,
-/// in metres.
-TWINRAY_HD_SHARED Vec3 bumped_normal(const SceneView& scene, Surface surface, Vec3 normal,
-                                     TexturedValue<float> height) {
+/// in metres. `strength` blends from `normal` to that.
+TWINRAY_HD_SHARED Vec3 bumped_normal(const SceneView& scene, Surface surface, Vec3 normal, TexturedValue<float> height,
+                                     float strength) {
   const Texture& texture = scene.textures[height.texture];
   const Vec2 texels = texture.image.width != 0 ? Vec2(texture.image.width, texture.image.height) : Vec2(256);
 
@@ -45,7 +45,8 @@ TWINRAY_HD_SHARED Vec3 bumped_normal(const SceneView& scene, Surface surface, Ve
   const Vec3 along_u = multiply_add(normal, slope_along({1, 0}, derivatives.dpdu), across(derivatives.dpdu, normal));
   const Vec3 along_v = multiply_add(normal, slope_along({0, 1}, derivatives.dpdv), across(derivatives.dpdv, normal));
   const Vec3 bumped = normalize_or(cross(along_u, along_v), normal);
-  return dot(bumped, normal) < 0 ? -bumped : bumped;
+  const Vec3 tilted = dot(bumped, normal) < 0 ? -bumped : bumped;
+  return strength == 1 ? tilted : normalize_or(interpolate(normal, tilted, strength), normal);
 }
 
 /// The fraction of the light from a direction that is kept under a bump or normal map in Mitsuba's model. It is 0 if

@@ -36,7 +36,7 @@ struct CurveArrays {
   std::span<const float> points;     ///< X, Y, Z.
   std::span<const float> radii;      ///< One for each point.
   std::span<const uint32_t> counts;  ///< The points of each strand.
-  bool is_bspline = false;           ///< The points are those of uniform cubic B-splines.
+  std::string basis = "linear";      ///< As in scene.json: linear, bspline or uncapped_bspline.
   std::span<const float> uvs{};      ///< As in MeshArrays.
   std::span<const float> colors{};
 };

@@ -2,6 +2,8 @@
 
 import sys
 import time
+import traceback
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import bpy
@@ -17,17 +19,28 @@ SECONDS_BETWEEN_PREVIEWS = 1
 
 
 class _Kept:
-    """Blender makes a new engine for every render, so the scene and its copy on the device are kept here."""
+    """Blender usually makes a new engine for every render, so the scene and its copy on the device are kept here."""
 
     def __init__(self) -> None:
         self.sync = SceneSync()
-        self._renderer: tuple[tuple[str, int], Renderer] | None = None
+        self.last_reading: tuple[object, str] | None = None  # The engine's token, and its view layer.
+        self._buffer: Any = np.empty(0, np.float32)
+        self._renderer: tuple[tuple[str, int], Future[Renderer]] | None = None
 
-    def renderer_for(self, scene: Any) -> Renderer:
+    def buffer_of(self, size: int) -> Any:
+        """Touching fresh memory for every image takes longer than filling it."""
+        if self._buffer.size != size:
+            self._buffer = np.empty(size, np.float32)
+        return self._buffer
+
+    def renderer_for(self, scene: Any) -> Future[Renderer]:
+        """A GPU takes a while to start, which it does on another thread."""
         choice = scene.twinray.device.lower(), scene.render.threads if scene.render.threads_mode == "FIXED" else 0
         if self._renderer is None or self._renderer[0] != choice:
             self._renderer = None
-            self._renderer = choice, Renderer(choice[0], threads=choice[1])
+            starter = ThreadPoolExecutor(1)
+            self._renderer = choice, starter.submit(Renderer, choice[0], threads=choice[1])
+            starter.shutdown(wait=False)
         return self._renderer[1]
 
 
@@ -62,6 +75,7 @@ class Engine(bpy.types.RenderEngine):
     bl_use_eevee_viewport = True
 
     _viewport: Viewport | None = None
+    _token: object = None
 
     def update_render_passes(self, scene: Any = None, view_layer: Any = None) -> None:
         self.register_pass(scene, view_layer, "Combined", 4, "RGBA", "COLOR")
@@ -74,6 +88,9 @@ class Engine(bpy.types.RenderEngine):
         except Error as error:
             free_memory()
             self.report({"ERROR"}, f"Twinray: {error}")
+        except Exception:  # Blender crashes soon after an exception that has left an engine.
+            free_memory()
+            self.report({"ERROR"}, f"Twinray: {traceback.format_exc()}")
 
     def view_update(self, context: Any, depsgraph: Any) -> None:
         self._viewport = self._viewport or Viewport()
@@ -97,7 +114,12 @@ class Engine(bpy.types.RenderEngine):
 
     def _render(self, depsgraph: Any) -> None:
         self.update_stats("", "Reading the scene")
-        _kept.sync.read(depsgraph)
+        _kept.renderer_for(depsgraph.scene_eval)
+        # With Persistent Data, Blender keeps the engine and its graph, which then lists what has changed.
+        self._token = self._token or object()
+        reading = self._token, depsgraph.view_layer.name
+        _kept.sync.read(depsgraph, trusts_updates=reading == _kept.last_reading)
+        _kept.last_reading = reading
         for name in [view.name for view in self.get_result().views]:  # In stereo there is one for each eye.
             self.active_view_set(name)
             if not self.test_break():
@@ -110,7 +132,7 @@ class Engine(bpy.types.RenderEngine):
         scene = sync.scene_for(view, settings.samples)
         self._report_new(sync)
 
-        renderer = _kept.renderer_for(blender_scene)
+        renderer = _kept.renderer_for(blender_scene).result()
         frame = Frame(renderer, scene, blender_scene, sync.materials.pass_indices)
         crop = _crop_of(blender_scene.render, view)
         result = self.begin_result(0, 0, crop[2], crop[3], layer=depsgraph.view_layer.name, view=self.active_view_get())
@@ -138,18 +160,20 @@ class Engine(bpy.types.RenderEngine):
 
     @staticmethod
     def _fill(result: Any, frame: Frame, color: str, passes: list[Any]) -> None:
-        images = {each.name: each.read(frame) for each in passes}
-        is_transparent = frame.blender_scene.render.film_transparent
-        images["Combined"] = with_alpha(frame.light(color), frame.renderer, is_transparent)
-        height, width = images["Combined"].shape[:2]
+        light = frame.light(color)
+        height, width = light.shape[:2]
+        readers = {each.name: each.read for each in passes}
 
         # Only the collection takes a whole array at once, for all of its passes together. Its rows run upwards.
         targets = result.layers[0].passes
-        values = np.zeros(height * width * sum(each.channels for each in targets), np.float32)
+        values = _kept.buffer_of(height * width * sum(each.channels for each in targets))
         start = 0
         for each in targets:
             size = height * width * each.channels
-            if each.name in images:
-                values[start : start + size].reshape(height, -1)[::-1] = images[each.name].reshape(height, -1)
+            pixels = values[start : start + size].reshape(height, width, -1)[::-1]
+            if each.name == "Combined":
+                with_alpha(light, frame.renderer, frame.blender_scene.render.film_transparent, pixels)
+            else:
+                pixels[:] = readers[each.name](frame).reshape(pixels.shape) if each.name in readers else 0
             start += size
         targets.foreach_set("rect", values)

@@ -29,8 +29,10 @@ class Frame:
         return pixels if exposure == 1 else pixels * np.float32(exposure)
 
 
-def with_alpha(color: Any, renderer: Renderer, is_transparent: bool) -> Any:
-    pixels = np.empty((*color.shape[:2], 4), np.float32)
+def with_alpha(color: Any, renderer: Renderer, is_transparent: bool, pixels: Any = None) -> Any:
+    """Returns RGBA, in `pixels` if that is given."""
+    if pixels is None:
+        pixels = np.empty((*color.shape[:2], 4), np.float32)
     for channel in range(3):  # NumPy copies long rows much faster than many of three numbers.
         pixels[..., channel] = color[..., channel]
     pixels[..., 3] = renderer.read("alpha") if is_transparent else 1

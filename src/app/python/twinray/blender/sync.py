@@ -178,7 +178,10 @@ class SceneSync:
 
     def _hair(self, instance: Any, system: Any, look: Look, is_viewport: bool) -> list[Node]:
         return self._shapes(
-            instance, system.name, [look], lambda: strands.particle_hair(instance.object, system, is_viewport)
+            instance,
+            system.name,
+            [look],
+            lambda: strands.particle_hair(instance.object, system, is_viewport, look.needs.colors),
         )
 
     def _shapes(self, instance: Any, part: str, looks: list[Look], read: Callable[[], Any]) -> list[Node]:

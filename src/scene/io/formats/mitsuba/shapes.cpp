@@ -68,7 +68,7 @@ class ShapeReader {
     if (type == "serialized") return read_mesh(MeshFormat::serialized);
     if (type == "cylinder") return read_cylinder();
     if (type == "linearcurve") return read_strands(CurveBasis::linear);
-    if (type == "bsplinecurve") return read_strands(CurveBasis::bspline);
+    if (type == "bsplinecurve") return read_strands(CurveBasis::uncapped_bspline);
     if (type == "rectangle") return read_flat(Quad{Vec2(canonical_side)});
     if (type == "disk") return read_disk();
     return type == "cube" ? read_cube() : read_sphere();

@@ -12,6 +12,15 @@ namespace twinray::io {
 namespace ply {
 namespace {
 
+/// The basis of an element that is named BASIS_curve.
+std::optional<CurveBasis> basis_of(const Element& element) {
+  for (uint8_t index = 0; const std::string_view name : names_of(CurveBasis{})) {
+    if (element.name == std::string(name) + "_curve") return static_cast<CurveBasis>(index);
+    ++index;
+  }
+  return std::nullopt;
+}
+
 template <typename Values>
 class BodyReader {
  public:
@@ -29,8 +38,7 @@ class BodyReader {
         read_edges(element, vertices.count);
       } else if (element.name == "polygon" && find_column(element, {"corners"})) {
         mesh_.polygon_sizes = read_counts(element, "corners");
-      } else if ((element.name == "linear_curve" || element.name == "bspline_curve") &&
-                 find_column(element, {"points"})) {
+      } else if (basis_of(element) && find_column(element, {"points"})) {
         read_curves(element, vertices.count);
       } else {
         skip_element(element);
@@ -245,7 +253,7 @@ class BodyReader {
   }
 
   void read_curves(const Element& element, uint64_t vertex_count) {
-    mesh_.basis = element.name == "linear_curve" ? CurveBasis::linear : CurveBasis::bspline;
+    mesh_.basis = basis_of(element).value();
     mesh_.line_sizes = read_counts(element, "points");
     mesh_.line_points.resize(vertex_count);
     std::iota(mesh_.line_points.begin(), mesh_.line_points.end(), 0);

@@ -75,7 +75,7 @@ def _lift_for(height: Value) -> float:
     return 0 if is_never_negative(height) else 64
 
 
-def _bump_of(heights: list[tuple[Value, float]], is_in_object_units: bool = False) -> Material:
+def _bump_of(heights: list[tuple[Value, float]], is_in_object_units: bool = False, strength: float = 1) -> Material:
     """Sums heights, each of which has a size."""
     parts = [(height, size) for height, size in heights if size != 0 and not is_constant(height)]
     if not parts:
@@ -83,7 +83,8 @@ def _bump_of(heights: list[tuple[Value, float]], is_in_object_units: bool = Fals
     first, unit = parts[0]
     total = functools.reduce(add, (multiply(height, size / unit) for height, size in parts[1:]), first)
     lift = _lift_for(total) * sum(abs(size / unit) for _, size in parts)
-    return {"bump": as_number(multiply(add(total, lift), unit), -1e9, 1e9), "bump_scales": is_in_object_units}
+    height = as_number(multiply(add(total, lift), unit), -1e9, 1e9)
+    return {"bump": height, "bump_scales": is_in_object_units, "bump_strength": strength}
 
 
 def _normal_map(source: Output) -> Material:
@@ -99,18 +100,24 @@ def _normal_map(source: Output) -> Material:
 
 
 def _relief(output: Output) -> Material:
-    source, heights = output.source("Normal"), []
+    source, bumps = output.source("Normal"), []
     while source and source.node.type == "BUMP":
-        height, strength = source.value("Height"), max(source.number("Strength"), 0)
-        if strength not in (0, 1) and not is_constant(height):
-            source.warn("scales its height by its Strength, so steep slopes tilt more than in Cycles")
-        heights.append((height, source.number("Distance") * strength * (-1 if source.node.invert else 1)))
+        if not is_constant(height := source.value("Height")) and (strength := source.number("Strength")) > 0:
+            bumps.append((source, height, strength))
         source = source.source("Normal")
+    # A material has one strength, of 1 at most. What a node has beyond that, or less, scales its height.
+    shared = min(max((strength for _, _, strength in bumps), default=1), 1)
+    heights = []
+    for node, height, strength in bumps:
+        if strength != shared:
+            node.warn("scales its height by its Strength, so steep slopes tilt otherwise than in Cycles")
+        heights.append((height, node.number("Distance") * strength / shared * (-1 if node.node.invert else 1)))
+    bump = _bump_of(heights, strength=shared)
     if source and source.node.type == "NORMAL_MAP" and source.node.space == "TANGENT":
-        return _normal_map(source) | _bump_of(heights)
+        return _normal_map(source) | bump
     if source and (source.node.type, source.socket.name) != ("NEW_GEOMETRY", "Normal"):
         source.warn("cannot be followed as a normal, and is left out")
-    return _bump_of(heights)
+    return bump
 
 
 def _microfacets(output: Output) -> Material:
