@@ -49,7 +49,7 @@ std::vector<Flag> add_job_flags(Command& command, RenderOptions& options, JobOpt
       .excludes("--frame");
   command.add_switch("--all-cameras", job.all_cameras, "Render the view of each of the scene's cameras")
       .excludes("--camera");
-  command.add_switch("--all-variants", job.all_variants, "Render each of a glTF file's material variants")
+  command.add_switch("--all-variants", job.all_variants, "Render each of a glTF or USD file's variants")
       .excludes("--variant");
   command.add_switch("--skip-finished", job.skips_finished,
                      "Leave out the images whose files are there, of this render");

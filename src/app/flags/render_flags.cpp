@@ -31,7 +31,7 @@ void add_import_flags(Command& command, LoadOptions& options) {
                  "Play this one of them alone");
   add_value_flag(command, "--scene", "NAME", selection.choices.scene, std::identity(), "One of a glTF file's scenes");
   add_value_flag(command, "--variant", "NAME", selection.choices.variant, std::identity(),
-                 "One of a glTF file's material variants");
+                 "One of a glTF or USD file's variants");
   const auto parse_up = [](std::string_view text) {
     return static_cast<UpAxis>(parse_name(lowercase(std::string(text)), names_of(UpAxis{})));
   };
@@ -73,8 +73,12 @@ void add_loading_flags(Command& command, RenderOptions& options) {
 
 void add_device_flags(Command& command, RenderOptions& options, const std::string& group) {
   command.set_group(group);
-  const Flag gpu = command.add_switch("--gpu", [&] { options.device = Device::gpu; }, "Render on the GPU, or fail");
-  command.add_switch("--cpu", [&] { options.device = Device::cpu; }, "Render on the CPU").excludes(gpu);
+  const Flag gpu = command.add_switch(
+      "--gpu", [&] { options.device = Device::gpu; }, "Render on the GPU, or fail");
+  command
+      .add_switch(
+          "--cpu", [&] { options.device = Device::cpu; }, "Render on the CPU")
+      .excludes(gpu);
   add_value_flag(command, "--gpu-memory", "SIZE", options.resources.gpu_memory, parse_byte_count,
                  "The most to allocate on the GPU, such as 512M");
   command.add_switch("--check", options.resources.checks_indices, "Run slow kernels that check every index");
@@ -95,7 +99,7 @@ void add_settings_flags(Command& command, SceneOptions& scene) {
   add_field_flag(command, "--firefly-clamp", scene.firefly_clamp, &RenderSettings::firefly_clamp,
                  "The most that indirect light may add at one bounce; 0 is no limit. It darkens the image");
   command.add_switch("--transparent", scene.transparent,
-                     "Leave the background out, and give .png and .exr files alpha");
+                     "Leave the background out, and give .png, .tif and .exr files alpha");
 
   const auto parse_frame = [](std::string_view text) { return parse_whole_number(text, {0, most_frames - 1}); };
   const auto parse_turn = [](std::string_view text) { return parse_whole_number(text, {1, most_frames}); };
@@ -157,8 +161,9 @@ void add_output_flags(Command& command, RenderOptions& options) {
   const auto store_images = [&](const std::vector<std::string>& paths) {
     options.images.assign(paths.begin(), paths.end());
   };
-  command.add_repeatable("-o,--output", "FILE", store_images,
-                         "Write a .png, .jpg, .tif, .exr, .pfm or .hdr image, or an .mp4 or .gif; may be repeated");
+  command.add_repeatable(
+      "-o,--output", "FILE", store_images,
+      "Write a .png, .jpg, .tif, .exr, .pfm or .hdr image, or frames as .mp4 or .gif; may be repeated");
   add_value_flag(command, "--stats", "FILE", options.stats, parse_path,
                  "Write times, counts and the image's hash as JSON");
   add_quiet_flag(command, options);

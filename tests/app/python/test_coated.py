@@ -39,13 +39,16 @@ def unshadowed(outward, onward, alpha):
 
 
 def meet_coat(outward, index, alpha, random):
-    """Both directions have +Z on the side that the light comes from."""
+    """The reflected and the refracted direction, each with its weight. +Z is on the side that the light comes from."""
     normals = visible_normals(outward, alpha, random)
     cosine = dot(normals, outward)
-    is_reflected = random.random(cosine.shape) < fresnel(cosine, index)
-    refracted = normals * (cosine - np.sqrt(np.abs(index**2 - 1 + cosine**2))) - outward
-    onward = unit(np.where(is_reflected, 2 * cosine * normals - outward, refracted))
-    return onward, unshadowed(outward, onward, alpha) * (is_reflected == (onward[:, 2:] > 0))
+    share = fresnel(cosine, index)
+    reflected = 2 * cosine * normals - outward
+    refracted = unit(normals * (cosine - np.sqrt(np.abs(index**2 - 1 + cosine**2))) - outward)
+    return (
+        (reflected, share * unshadowed(outward, reflected, alpha) * (reflected[:, 2:] > 0)),
+        (refracted, (1 - share) * unshadowed(outward, refracted, alpha) * (refracted[:, 2:] < 0)),
+    )
 
 
 def meet_base(outward, base, ior, random):
@@ -63,18 +66,16 @@ def upward(directions):
 
 
 def walk(to_viewer, base, alpha, ior, random):
-    """Yields the indices, directions and weights of the paths that leave, after each number of bounces on the base."""
-    paths = np.arange(len(to_viewer))
-    direction, weight = meet_coat(to_viewer, ior, alpha, random)
-    for _ in range(MAX_DEPTH // 2 + 1):
-        has_left = direction[:, 2] > 0
-        yield paths[has_left], direction[has_left], weight[has_left]
-        paths, direction, weight = paths[~has_left], direction[~has_left], weight[~has_left]
+    """Yields the directions and weights of the light that leaves, after each number of bounces on the base."""
+    leaving, (direction, weight) = meet_coat(to_viewer, ior, alpha, random)
+    yield leaving
+    for _ in range(MAX_DEPTH // 2):
         weight = weight * np.exp(-THICKNESS / np.abs(direction[:, 2:]))
         direction, reflected = meet_base(upward(-direction), base, ior, random)
         weight = weight * reflected * np.exp(-THICKNESS / np.abs(direction[:, 2:]))
-        direction, passed = meet_coat(upward(-direction), 1 / ior, alpha, random)
-        direction, weight = direction * [1, 1, -1], weight * passed
+        (direction, kept), (refracted, passed) = meet_coat(upward(-direction), 1 / ior, alpha, random)
+        yield upward(refracted), weight * passed
+        direction, weight = direction * [1, 1, -1], weight * kept
 
 
 def sky(directions):
@@ -85,14 +86,14 @@ def sky(directions):
 def reference_ball(base, alpha, ior):
     """A unit ball, as an orthographic camera on +Z sees the square inside its outline."""
     random = np.random.default_rng(1)
-    y, x = (np.mgrid[1:-1:1280j, -1:1:1280j] * 0.7).reshape(2, -1)
+    y, x = (np.mgrid[1:-1:800j, -1:1:800j] * 0.7).reshape(2, -1)
     normal = np.stack([x, y, np.sqrt(1 - x * x - y * y)], axis=1)
     tangent = unit(np.cross([0, 1, 0], normal))
     frame = np.stack([tangent, np.cross(normal, tangent), normal], axis=1)
     image = np.zeros_like(normal)
-    for paths, direction, weight in walk(frame[:, :, 2], base, max(alpha, 1e-6), ior, random):
-        image[paths] += weight * sky(np.einsum("ni,nij->nj", direction, frame[paths]))
-    return image.reshape(SIDE, 1280 // SIDE, SIDE, -1, 3).mean(axis=(1, 3))
+    for direction, weight in walk(frame[:, :, 2], base, max(alpha, 1e-6), ior, random):
+        image += weight * sky(np.einsum("ni,nij->nj", direction, frame))
+    return image.reshape(SIDE, 800 // SIDE, SIDE, -1, 3).mean(axis=(1, 3))
 
 
 def rendered_ball(renderer, path, material):
