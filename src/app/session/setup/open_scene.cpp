@@ -71,7 +71,13 @@ void choose_exposure(OpenedScene& opened) {
                   opened.scene.display.exposure));
 }
 
+void check_display(const SceneOptions& options) {
+  if (options.gamma && options.tone_curve.value_or(ToneCurve::gamma) != ToneCurve::gamma)
+    throw InputError("--gamma has no meaning for any --tone-curve but gamma");
+}
+
 OpenedScene load_with(const SceneOptions& options, bool meters_exposure) {
+  check_display(options);  // Before the wait for a large scene.
   const Stopwatch stopwatch;
   const std::string name = scene_name(options);
   const LoadOptions loading = loading_for_playback(options);
@@ -146,8 +152,7 @@ void choose_seed(OpenedScene& opened, const SceneOptions& options) {
 }
 
 void apply_display(const SceneOptions& options, Display& display) {
-  if (options.gamma && options.tone_curve.value_or(ToneCurve::gamma) != ToneCurve::gamma)
-    throw InputError("--gamma has no meaning for any --tone-curve but gamma");
+  check_display(options);
   display.exposure = options.exposure.value_or(display.exposure);
   display.tone_curve = options.tone_curve.value_or(options.gamma ? ToneCurve::gamma : display.tone_curve);
   display.gamma = options.gamma.value_or(display.gamma);
