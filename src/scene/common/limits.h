@@ -35,7 +35,7 @@ inline constexpr uint32_t solids = (1U << 16) - 1;
 inline constexpr uint64_t texel_bytes = uint64_t{12} << 30;
 
 /// The nodes of one texture graph, with each counted as often as it is used.
-inline constexpr uint32_t texture_nodes = 256;
+inline constexpr uint32_t texture_nodes = 2048;
 /// The control points of one shape of curves.
 inline constexpr uint32_t curve_points = 1U << 26;
 /// The triangles that subdivision makes, in all.

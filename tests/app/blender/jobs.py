@@ -82,6 +82,10 @@ def persistent_data():
         scenes.textured_model_under_hdri()
         scene, ball, floor = bpy.context.scene, bpy.data.objects["Sphere"], bpy.data.objects["Plane"]
         scene.render.use_persistent_data = is_persistent
+        # The order of a UV sphere's faces differs from one to the next.
+        even = scenes.shape("ico_sphere", ball.data.materials[0], smooth=True, subdivisions=3)
+        ball.data = even.data
+        bpy.data.objects.remove(even)
         twin = scenes.shape("cube", location=(2, 0, 1), size=0.5)
         wave = ball.modifiers.new("wave", "WAVE")
         edits = [
@@ -101,6 +105,27 @@ def persistent_data():
         for index, (owner, name, value) in enumerate(edits):
             setattr(owner, name, value)
             render(f"{is_persistent}-{index}", samples=1)
+
+
+def rewritten_tile():
+    scenes.start()
+
+    def paint(color):
+        tile = bpy.data.images.new("tile", 4, 4)
+        tile.generated_color = (*color, 1)
+        tile.filepath_raw = str(FOLDER / "wall.1001.png")
+        tile.save()
+
+    paint((1, 0, 0))
+    image = bpy.data.images.load(str(FOLDER / "wall.1001.png"))
+    image.source = "TILED"
+    nodes = scenes.material()
+    glow = nodes.add("Emission", {"Color": nodes.add("TexImage", image=image)})
+    scenes.shape("cube", nodes.output(Surface=glow))
+    render("before", samples=1)
+    paint((0, 1, 0))
+    image.reload()
+    render("after", samples=1)
 
 
 def animation():
@@ -126,6 +151,9 @@ def unknown_node():
     nodes.set(nodes.principled, {"Base Color": nodes.add("TexMagic", name="Swirls")})
     scenes.shape("cube", nodes).visible_glossy = False
     bpy.context.view_layer.aovs.add().name = "nocs"
+    bpy.context.scene.cycles.caustics_refractive = False
+    sky = scenes.Nodes(bpy.context.scene.world)
+    sky.output(Volume=sky.add("VolumeScatter", {"Density": 0.01}))
     for _ in range(2):
         render("image", samples=1)
 

@@ -304,12 +304,12 @@ def pattern_cases():
         pattern(f"distorted, {inputs}", "TexWave", {"Scale": 0.7, "Distortion": "x0"} | inputs)
 
 
-def picture(folder, name, space=None, alpha_mode=None, has_alpha=False, is_float=False, is_file=True):
+def picture(folder, name, space=None, alpha_mode=None, has_alpha=False, is_float=False, is_file=True, least=0):
     """Returns a function that makes an image of 5x4 random texels."""
 
     def make():
         if name not in bpy.data.images:
-            pixels = np.random.default_rng(1).uniform(0, 1, (4, 5, 4)) * ((2, 2, 2, 1) if is_float else 1)
+            pixels = np.random.default_rng(1).uniform(least, 1, (4, 5, 4)) * ((2, 2, 2, 1) if is_float else 1)
             pixels[..., 3] = pixels[..., 3] * 0.7 + 0.3 if has_alpha else 1
             made = bpy.data.images.new(name, 5, 4, alpha=has_alpha, float_buffer=is_float)
             made.pixels.foreach_set(pixels.astype(np.float32).ravel())
@@ -340,6 +340,9 @@ def image_cases(folder):
     off_the_edges = node("VectorMath", ["v0", (0.013, 0.017, 0.011)])
     for extension, filtering in itertools.product(choices("TexImage", "extension"), ("Linear", "Closest")):
         add(f"{extension} {filtering}", image(vector=off_the_edges, extension=extension, interpolation=filtering))
+    for is_file in (True, False):
+        signed = picture(folder, f"signed {is_file}", is_float=True, is_file=is_file, least=-1)
+        add(f"negative texels, {'in a file' if is_file else 'painted'}", image(signed), is_signed=True, tolerance=0.004)
     for filtering in ("Cubic", "Smart"):
         add(filtering, image(interpolation=filtering), warns=True)
     for projection in ("SPHERE", "TUBE"):
@@ -502,9 +505,11 @@ def link_cases():
     add("a muted group", group("Color", "v0", lambda given: node("Invert", [1, given]), is_muted=True))
 
     deep = "v0"
-    for _ in range(4):
+    for count in range(1, 7):
         deep = node("HueSaturation", {"Color": deep, "Hue": 0.3})
-    add("a graph past the limit", deep, warns="past 256 textures")
+        if count == 3:
+            add("a large graph", deep, tolerance=0.001)
+    add("a graph past the limit", deep, warns="past 2048 textures")
 
 
 def shader_cases():
@@ -576,12 +581,12 @@ def relief_cases():
     def under(normal):
         return node("BsdfDiffuse", {"Normal": normal})
 
-    def displaced(displacement, method="BUMP"):
+    def displaced(displacement, method="BUMP", surface=None):
         def build(nodes):
             result = displacement(nodes)
             nodes.output(Displacement=result)
             (nodes.owner if IS_4 else nodes.owner.cycles).displacement_method = method
-            return node("BsdfDiffuse")(nodes)
+            return (surface or node("BsdfDiffuse"))(nodes)
 
         return build
 
@@ -616,6 +621,8 @@ def relief_cases():
     for space in ("OBJECT", "WORLD"):
         add(f"Displacement as a bump, {space}", displaced(node("Displacement", [hill, 0.2, 0.7], space=space)))
     add("Displacement", displaced(node("Displacement", [slope(0.2, -0.1, 0), 0.1, 0.7]), "DISPLACEMENT"))
+    tilt = node("Displacement", [slope(0.05, -0.2, 0), 0, 1])
+    add("Bump beside a Displacement", displaced(tilt, surface=under(bump(hill))), warns="(Bump)")
     add("Displacement, constant", displaced(node("Displacement", [0.501]), "DISPLACEMENT"), warns="(Displacement)")
     add("Displacement and bump", displaced(node("Displacement", [hill, 0, 0.01]), "BOTH"), warns="(Displacement)")
 

@@ -265,6 +265,25 @@ def fog():
     look((0, -9, 3), (0, 0, 1.5))
 
 
+def overlapping_fog():
+    start()
+    world((1, 1, 1))
+    for color, place in (((1, 0.3, 0.3), (0, 0, 0)), ((0.3, 0.3, 1), (0.8, 0.8, 0.6))):
+        mist = material()
+        mist.tree.nodes.remove(mist.principled)
+        mist.output(Volume=mist.add("VolumeScatter", {"Color": color, "Density": 0.5}))
+        shape("cube", mist, size=3, location=place)
+    look((0, -6, 2), (0, 0, 0))
+
+
+def tinted_transparency():
+    start().cycles.max_bounces = 1
+    world((1, 1, 1))
+    shape("plane", shader("BsdfDiffuse"), size=12)
+    shape("cube", shader("BsdfTransparent", {"Color": (0.9, 1, 0.9)}), size=4, location=(0, 0, 2.01))
+    look((0, -9, 3), (0, 0, 1.5))
+
+
 COMPARED = (
     default_cube,
     textured_model_under_hdri,
@@ -276,4 +295,6 @@ COMPARED = (
     smoke_and_hair,
     saturation_and_powers,
     fog,
+    overlapping_fog,
+    tinted_transparency,
 )

@@ -51,7 +51,18 @@ def blocks(image):
     return image.reshape(4, image.shape[0] // 4, 4, image.shape[1] // 4, -1).mean(axis=(1, 3))
 
 
-@pytest.mark.parametrize("scene", [*SCENES, "lenses_and_compositing", "smoke_and_hair", "saturation_and_powers", "fog"])
+@pytest.mark.parametrize(
+    "scene",
+    [
+        *SCENES,
+        "lenses_and_compositing",
+        "smoke_and_hair",
+        "saturation_and_powers",
+        "fog",
+        "overlapping_fog",
+        "tinted_transparency",
+    ],
+)
 def test_block_means_are_those_of_cycles(compared, scene):
     ours, cycles = (blocks(read(compared / f"{scene}-{engine}.exr")) for engine in ("TWINRAY", "CYCLES"))
     print(f"the worst block is off by {np.max(np.abs(ours - cycles) / np.maximum(cycles, 0.02)):.1%}")
@@ -93,6 +104,11 @@ def test_persistent_data_misses_no_edit(blender, tmp_path):
     np.testing.assert_array_equal(kept, fresh)
 
 
+def test_a_tile_that_is_written_again_is_read_again(blender, tmp_path):
+    run(blender, "rewritten_tile", tmp_path)
+    assert [list(read(tmp_path / f"{name}.exr")[24, 28, :3]) for name in ("before", "after")] == [[1, 0, 0], [0, 1, 0]]
+
+
 def test_a_frame_is_the_same_in_an_animation_alone_and_exported(blender, tmp_path):
     run(blender, "animation", tmp_path)
     second = read(tmp_path / "frame0002.exr")
@@ -107,6 +123,7 @@ def test_a_node_that_cannot_be_followed_is_named_with_its_material(blender, tmp_
     errors = run(blender, "unknown_node", tmp_path)
     assert errors.count('warning: the material "Wall": the node "Swirls" (Magic Texture)') == 1
     assert 'the object "Cube" is hidden from glossy rays' in errors and 'the pass "nocs" is left out' in errors
+    assert "caustics are switched off" in errors and "the world's volume ends" in errors
 
 
 def test_the_panels_for_materials_and_lamps_show(blender, tmp_path):

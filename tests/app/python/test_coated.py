@@ -1,4 +1,4 @@
-"""pbrt's coated materials, against the random walk by which Physically Based Rendering (4th edition, 14.3) defines them."""
+"""pbrt's coated materials, against the random walk that defines them in Physically Based Rendering, 4th edition."""
 
 import numpy as np
 import pytest
@@ -135,3 +135,32 @@ def test_a_coated_diffuse_material_is_that_of_pbrt(renderer, tmp_path, coat):
     material = f'Material "coateddiffuse" "rgb reflectance" {PAINT} "float roughness" {coat}'
     reference = reference_ball({"reflectance": PAINT}, coat, 1.5)
     np.testing.assert_allclose(rendered_ball(renderer, tmp_path / "ball.pbrt", material), reference, rtol=0.03)
+
+
+def test_parallel_rays_and_a_sharp_sun_do_not_repeat_one_walk(renderer):
+    def sheet(**lens):
+        description = {
+            "camera": {"position": [0, 500, 150], "look_at": [0, 0, 0]} | lens,
+            "render": {"width": 8, "height": 8, "spp": 4096, "max_bounces": 1},
+            "materials": {"paint": {"type": "conductor", "roughness": 0.5, "coat_ior": 1.5, "coat_roughness": 0.5}},
+            "nodes": [
+                {"shape": {"type": "quad", "size": 9}, "material": "paint"},
+                {"light": {"type": "sun", "direction": [0, -1, 0.5], "angle": 0}},
+            ],
+        }
+        renderer.render(twinray.Scene(description))
+        return renderer.read().mean()
+
+    assert sheet(projection="orthographic", size=1) == pytest.approx(sheet(fov=0.1), rel=0.03)
+
+
+def test_a_nearly_smooth_coat_leaves_little_noise_in_a_furnace(renderer):
+    description = {
+        "camera": {"position": [0, 0, 5], "look_at": [0, 0, 0], "fov": 15},
+        "render": {"width": 16, "height": 16, "spp": 64},
+        "environment": {"color": 1},
+        "materials": {"paint": {"type": "conductor", "coat_ior": 1.5, "coat_roughness": 0.1}},
+        "nodes": [{"shape": {"type": "sphere"}, "material": "paint"}],
+    }
+    renderer.render(twinray.Scene(description))
+    assert renderer.read().mean() == pytest.approx(1, abs=0.02) and renderer.read().std() < 0.05

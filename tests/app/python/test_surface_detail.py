@@ -62,6 +62,19 @@ def test_an_uncapped_bspline_is_a_tube_without_gaps(renderer, tmp_path):
     assert coverage([5, 0, 0]) < 0.001
 
 
+@pytest.mark.parametrize("radius", [0.12, 0.35])
+def test_a_tight_bend_has_no_gaps_without_caps(renderer, radius):
+    def coverage(basis):
+        points = [[-1, -3, 0], [-0.5, -1, 0], [0, 1.2, 0], [0.5, -1, 0], [1, -3, 0]]
+        camera = {"position": [0.5, 0.9, 6], "look_at": [0, 0.5, 0], "projection": "orthographic", "size": 0.8}
+        settings = {"width": 64, "height": 64, "spp": 16, "transparent": True, "max_bounces": 0}
+        bend = twinray.Mesh.curves(points, radius, [5], basis=basis)
+        renderer.render(twinray.Scene({"camera": camera, "render": settings, "nodes": [{"shape": bend}]}))
+        return renderer.read("alpha").copy()
+
+    np.testing.assert_allclose(coverage("uncapped_bspline"), coverage("bspline"), atol=0.13)
+
+
 def test_a_bspline_passes_through_the_weighted_mean_of_its_points(renderer):
     points = [[-2, 0, 0], [-1, 0, 0], [0, 0, 0.6], [1, 0, 0], [2, 0, 0]]
     arch = pickle.loads(pickle.dumps(twinray.Mesh.curves(points, 0.1, [5], basis="bspline")))
@@ -234,6 +247,46 @@ def test_each_kind_of_bounce_has_a_limit_of_its_own(renderer, wall, kind, limit)
     )
     renderer.render(scene)
     assert renderer.read().mean() == pytest.approx(2 if kind == "volume" else 2 - 0.5**limit, rel=0.01)
+
+
+@pytest.mark.parametrize("glass", [{"type": "quad", "size": 200}, {"type": "box", "size": [200, 0.1, 200]}])
+@pytest.mark.parametrize("strategy", ["both", "lights", "materials"])
+def test_the_limit_of_a_kind_keeps_the_light_behind_glass(renderer, glass, strategy):
+    """The floor is too small to be lit by its own reflection."""
+
+    def floor(**settings):
+        nodes = [
+            {"shape": {"type": "quad", "size": 0.1}},
+            {"shape": glass, "translate": [0, 1, 0], "material": "glass"},
+        ]
+        description = {
+            "camera": {"position": [0, 0.5, 0.1], "look_at": [0, 0, 0], "fov": 2},
+            "render": {"width": 8, "height": 8, "spp": 1024, "max_bounces": 32} | settings,
+            "environment": {"color": 1},
+            "materials": {"glass": {"type": "dielectric", "thin": glass["type"] == "quad"}},
+        }
+        renderer.render(twinray.Scene(description | {"nodes": nodes}))
+        return renderer.read().mean()
+
+    # The mean of (1 - R) / (1 + R), weighted by the cosine, is 0.845. What the glass reflects is past the limit.
+    assert floor(max_diffuse_bounces=1, strategy=strategy) == pytest.approx(floor() * 0.845, rel=0.01)
+
+
+def test_a_bounce_counts_by_its_lobe(renderer):
+    def room(metallic, **limits):
+        wall = {"type": "principled", "color": 0.5, "metallic": metallic, "emission": 1, "emits_both_sides": True}
+        description = {
+            "camera": {"position": [0, 0, 0], "look_at": [0, 0, 1]},
+            "render": {"width": 8, "height": 8, "spp": 256, "max_bounces": 16} | limits,
+            "materials": {"wall": wall},
+            "nodes": [{"shape": {"radius": 2}, "material": "wall"}],
+        }
+        renderer.render(twinray.Scene(description))
+        return renderer.read().mean()
+
+    textured = {"checker": {"even": 1, "odd": 1}}
+    assert room(textured, max_diffuse_bounces=1) == pytest.approx(room(1), rel=0.01)
+    assert room(textured, max_glossy_bounces=1) == pytest.approx(room(1, max_bounces=1), rel=0.01)
 
 
 def test_one_volume_bounce_is_single_scattering(renderer):

@@ -20,8 +20,16 @@ TEST_F(InspectorTest, AShapeIsFilledWithAMedium) {
   expect_visible([&] { type("Density", "2"); });
   expect_visible([&] { type("Absorption", "2"); });
   expect_visible([&] { type("Density", "*2"); });
+  type("Density", "0");
+  type("Density", "8");
   expect_visible([&] { type("Anisotropy", "0.5"); });
   EXPECT_EQ(saved_material().medium, (Medium{.absorption = {4, 0, 0}, .scattering = Rgb(4), .anisotropy = 0.5f}));
+}
+
+TEST_F(InspectorTest, IsDrawnAtTheSmallestScale) {
+  apply_theme(0.5f);
+  open(R"({"shape": {"type": "cylinder"}, "material": "it"})");
+  EXPECT_EQ(places_of("Interior medium").size(), 1);
 }
 
 TEST_F(InspectorTest, SmokeGetsGridsOfDensityAlbedoAndTemperature) {

@@ -27,7 +27,10 @@ class MaterialProbe {
     ShadingContext<KernelFeatures::all> context(scene, surface, {&material},
                                                 is_in_front ? ray.direction : -ray.direction, 1);
     context.to_viewer = to_viewer;
-    return material.with_bsdf(context, [](const auto& bsdf) { return test::sampled_function_of(bsdf); });
+    SampledFunction function =
+        material.with_bsdf(context, [](const auto& bsdf) { return test::sampled_function_of(bsdf); });
+    function.is_random_walk = material.holds<CoatedConductor>();
+    return function;
   }
 
  private:

@@ -17,6 +17,8 @@ namespace twinray::test {
 struct SampledFunction {
   std::function<kernel::BsdfEval(Vec3)> evaluate;
   std::function<kernel::BsdfSample(kernel::Draw)> sample;
+  /// Its value is a random estimate and its pdf a stand-in, so the samples' weights are set against the value instead.
+  bool is_random_walk = false;
 };
 
 /// A chi-square test of a sampling routine. It bins many samples, and independently integrates the function, over a
@@ -83,19 +85,19 @@ class SamplingCheck {
 
       sampled_ += mean(sample.weight) / double{samples};
       const auto [value, pdf] = function.evaluate(direction);
-      const bool agrees =
-          abs(pdf - sample.pdf) <= 0.01f * pdf && length(value - sample.weight * pdf) <= 0.01f * length(value) + 1e-6f;
-      mismatches_ += agrees ? 0 : 1;
+      const bool has_value = length(value - sample.weight * pdf) <= 0.01f * length(value) + 1e-6f;
+      mismatches_ += abs(pdf - sample.pdf) <= 0.01f * pdf && (has_value || function.is_random_walk) ? 0 : 1;
       const auto row = static_cast<uint32_t>(clamp((direction.z + 1) / 2 * rows, 0.0f, rows - 1.0f));
       const auto column =
           static_cast<uint32_t>((std::atan2(-direction.y, -direction.x) / (2 * pi) + 0.5f) * columns) % columns;
-      ++cells_[row * columns + column].observed;
+      cells_[row * columns + column].observed += function.is_random_walk ? mean(sample.weight) : 1;
     }
   }
 
   void integrate(const SampledFunction& function, uint32_t cell) {
     // A cell with few samples may hold a sliver of a light, which a few points would miss altogether.
-    const uint32_t points_per_cell = cells_[cell].observed > 0 && cells_[cell].observed < 40 ? 1024 : 128;
+    const bool needs_more = cells_[cell].observed > 0 && (cells_[cell].observed < 40 || function.is_random_walk);
+    const uint32_t points_per_cell = needs_more ? 1024 : 128;
     const double solid_angle = 4 * std::numbers::pi / (rows * columns);
     glm::dvec2 total(0);
     glm::dvec2 squares(0);
@@ -103,7 +105,8 @@ class SamplingCheck {
       const Vec2 grid_point = kernel::Sampler(2, cell, index).draw(0).point + Vec2(cell % columns, cell / columns);
       const float z = 2 * grid_point.y / rows - 1;
       const auto [value, pdf] = function.evaluate({kernel::on_circle(safe_sqrt(1 - z * z), grid_point.x / columns), z});
-      const glm::dvec2 term = glm::dvec2(pdf * samples, mean(value)) * solid_angle;
+      const float density = function.is_random_walk ? mean(value) : pdf;
+      const glm::dvec2 term = glm::dvec2(density * samples, mean(value)) * solid_angle;
       total += term;
       squares += term * term;
     }

@@ -29,6 +29,7 @@ float density_of(const Medium& medium) { return max_component(medium.absorption 
 
 void set_density(Medium& medium, float density) {
   const float before = density_of(medium);
+  if (before > 0) density = max(density, 1e-9f);  // At 0 the albedo would be lost.
   medium.absorption = before > 0 ? medium.absorption / before * density : Rgb(0);
   medium.scattering = before > 0 ? medium.scattering / before * density : Rgb(density);
 }

@@ -214,7 +214,7 @@ class Validator {
     const UVec3 corners = scene_.faces[face.index];
     const uint64_t last = max(corners.x, max(corners.y, corners.z));
     if (object.is(Object::deforming) && last >= object.vertex_count) fail(face, "has a vertex with no motion keys");
-    if (scene_.triangles[leaf].seams() == kernel::CurveLeaf::bspline)
+    if (scene_.triangles[leaf].seams() >= kernel::CurveLeaf::bspline)
       require_range(face, scene_.curve_points, object.first_vertex_key + corners.z, 4);
     if (has_vertices) require_range(face, scene_.vertices, object.first_vertex + last);
     if (has_extras) require_range(face, scene_.vertex_extras, object.first_vertex_extra + last);

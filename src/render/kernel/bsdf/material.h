@@ -131,14 +131,6 @@ struct alignas(16) Material {
     parameters.set(value);
   }
 
-  /// Which limit a bounce counts towards. That follows from the material, and not from the lobe that was sampled.
-  TWINRAY_HD BounceKind kind_of(const BsdfSample& scattered, bool goes_through) const {
-    if (holds<Hair>()) return BounceKind::glossy;
-    if (goes_through) return BounceKind::transmission;
-    const bool is_matte = bsdf_class() < BsdfClass::rough_metal || is(translucent);
-    return is_matte && scattered.pdf < infinity ? BounceKind::diffuse : BounceKind::glossy;
-  }
-
   /// Returns use(bsdf) for the material's BSDF at a point. The material must not be a Mix.
   template <typename Context, typename Use>
   TWINRAY_HD auto with_bsdf(const Context& context, Use use) const {

@@ -126,6 +126,9 @@ class ShadingContext {
     return is_in_front ? ior / outside_ior_ : outside_ior_ / ior;
   }
 
+  /// A hash of the point, for a BSDF whose value is a random estimate.
+  TWINRAY_HD uint32_t seed() const { return hash_of(0, surface_.point.coordinates); }
+
   /// Whether a path could go under the surface here.
   TWINRAY_HD bool has_interior() const { return is_in_front && !surface_.object->is(Object::curves); }
 

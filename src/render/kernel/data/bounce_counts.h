@@ -5,7 +5,7 @@
 namespace twinray::kernel {
 
 /// The kinds of bounce that may have a limit of their own, as in Cycles. Transmission has none.
-enum class BounceKind : uint8_t { diffuse, glossy, volume, transmission };
+enum class BounceKind : uint8_t { diffuse, glossy, volume };
 
 /// A number from 0 to 255 for each kind of bounce. As a limit, 0 stands for none.
 struct BounceCounts {

@@ -98,12 +98,13 @@ struct CurveLeaf {
       along = next;
     }
     if (basis == uncapped_bspline && (best.along == start || best.along == end) && best.t < infinity) {
-      // The side is where a sphere touches the envelope of all. The pieces overlap a little, so that there is no gap.
-      const Vec4 slope = spline.at(best.along).slope;
+      // A sphere's point is on the tube's side unless the spheres beyond the piece would cover it. The pieces overlap a
+      // little, so that there is no gap. The slope is taken just inside, as it is 0 at a repeated control point.
+      const Vec4 slope = spline.at(interpolate(best.along, (start + end) / 2, 0x1p-10f)).slope;
       const Vec3 tangent = with_axis_last(Vec3(slope), ray.main_axis);
       const Vec3 outwards = heading * best.t - with_axis_last(Vec3(best.sphere) - ray.origin, ray.main_axis);
-      if (abs(dot(outwards, tangent) + best.sphere.w * slope.w) > 0.05f * best.sphere.w * length(tangent))
-        best.t = infinity;
+      const float overhang = (dot(outwards, tangent) + best.sphere.w * slope.w) * (best.along == end ? 1.0f : -1.0f);
+      if (overhang > 0.05f * best.sphere.w * length(tangent)) best.t = infinity;
     }
     best.t *= abs(with_axis_last(ray.inverse_direction, ray.main_axis).z) / speed;
     return best;

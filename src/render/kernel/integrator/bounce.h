@@ -129,6 +129,14 @@ class Bounce {
     return is_at_limit;
   }
 
+  /// At any limit, a path still passes a wall that is no bounce. At that of one kind of bounce, it also passes the
+  /// glass that its last shadow ray would, since MIS shares the light behind it between the two.
+  TWINRAY_HD bool may_pass_at_limit(const Material& material) const {
+    return has_history &&
+           ((scene_.has_free_thin_walls && material.is(Material::clear_wall)) ||
+            (has_glass && depth_ < scene_.max_bounces && may_pass(scene_.glass_for_infinite_lights, material)));
+  }
+
   TWINRAY_HD void shade_medium() {
     record_.hit = {.t = path_.scattered_at};
     if (is_at_bounce_limit() || seeks_only_light()) return;
@@ -183,10 +191,8 @@ class Bounce {
       if (path_.seeks_only_light && !may_pass(scene_.glass_for_infinite_lights, material)) return;
     }
 
-    // At the limit, a path may still pass a wall that is no bounce.
     const bool is_last = is_at_bounce_limit();
-    const bool may_pass_freely = has_history && scene_.has_free_thin_walls && material.is(Material::clear_wall);
-    if ((is_last && !may_pass_freely) || (!is_in_front && resolved.is(Material::one_sided))) return;
+    if ((is_last && !may_pass_at_limit(material)) || (!is_in_front && resolved.is(Material::one_sided))) return;
 
     const MediumInterface boundary =
         has_media ? MediumInterface(scene_.volumes, path_.medium_stack, volume_of(scene_, object, outermost),
@@ -251,7 +257,7 @@ class Bounce {
 
     const bool passes_wall =
         vertex.goes_through(scattered.direction) && scattered.pdf == infinity && material.is(Material::clear_wall);
-    if (!(scattered.pdf > 0) || (is_last && !passes_wall)) return;
+    if (!(scattered.pdf > 0) || (is_last && scattered.goes_under)) return;
     const bool is_free = has_history && passes_wall && scene_.has_free_thin_walls;
     if (is_free) ++path_.uncounted;
     guide.reweight(scattered, direction);
@@ -261,7 +267,7 @@ class Bounce {
       path_.has_wavelength = 1;
     }
     if (has_subsurface && scattered.goes_under) return go_under(vertex, scattered, direction);
-    leave_surface(vertex, scattered, direction, hint, is_free);
+    leave_surface(vertex, scattered, direction, hint, is_free, seeks_only_light() || (is_last && !is_free));
   }
 
   /// Whether this is the path's first vertex that depends on its wavelength. Reflection does too, through Fresnel's
@@ -289,13 +295,13 @@ class Bounce {
   }
 
   /// Starts the path's next ray. `hint` is that with which the vertex has sampled a light. The vertex `is_free` if it
-  /// is no bounce.
+  /// is no bounce. A path that `follows_shadow_ray` goes on only where that would.
   TWINRAY_HD void leave_surface(const SurfaceVertex& vertex, BsdfSample scattered, Vec3 direction,
-                                const LightSampleHint& hint, bool is_free) {
+                                const LightSampleHint& hint, bool is_free, bool follows_shadow_ray) {
     const bool goes_through = vertex.goes_through(scattered.direction);
     const bool is_through_glass =
         has_glass && follow_glass(vertex.resolved, vertex.context.frame.z(), scattered, goes_through);
-    if (seeks_only_light() && !is_through_glass) return;
+    if (follows_shadow_ray && !is_through_glass) return;
     if (compositor_.is_active()) {
       const Material& material = *vertex.resolved.material;
       const PathView behind = scattered.eta == 1 ? PathView::through_wall : PathView::through_solids;
@@ -307,12 +313,23 @@ class Bounce {
       scattered.pdf = path_.bsdf_pdf;
     } else {
       path_.light_hint = hint;
-      if (has_history)
-        path_.bounces_by_kind.add(vertex.resolved.material->kind_of(scattered, goes_through), scene_.bounce_limits);
+      count_by_kind(vertex, scattered);
     }
     spawn_ray(goes_through ? Event::transmitted : Event::reflected, scattered,
               {origin_at(vertex, goes_through, direction), direction}, is_through_glass);
     if (has_media && goes_through) path_.medium_stack = vertex.boundary.beyond;
+  }
+
+  TWINRAY_HD void count_by_kind(const SurfaceVertex& vertex, const BsdfSample& scattered) {
+    if constexpr (has_history) {
+      const BounceCounts limits = scene_.bounce_limits;
+      const Material& material = *vertex.resolved.material;
+      if (limits.of(BounceKind::diffuse) == 0 && limits.of(BounceKind::glossy) == 0) return;
+      if (material.holds<Hair>()) return path_.bounces_by_kind.add(BounceKind::glossy, limits);
+      if (vertex.goes_through(scattered.direction)) return;
+      const float random = BounceDraws(scene_.sampler_of(sample_), path_.bounce)[Purpose::pass].point.y;
+      path_.bounces_by_kind.add(kind_of_reflection(material, vertex.context, scattered, random), limits);
+    }
   }
 
   TWINRAY_HD Vec3 origin_at(const SurfaceVertex& vertex, bool goes_through, Vec3 direction) const {

@@ -1,22 +1,11 @@
 #pragma once
 
+#include "render/kernel/bsdf/lobe_kinds.h"
 #include "render/kernel/film/sample_layers.h"
 #include "render/kernel/integrator/stage_helpers.h"
 #include "render/kernel/lights/background.h"
 
 namespace twinray::kernel {
-
-/// The fraction of a reflection that is diffuse. It builds the BSDF a second time, so that only the renders which ask
-/// for it pay.
-template <typename Context>
-TWINRAY_HD_SHARED Rgb diffuse_fraction(const Material& material, Context context, Vec3 direction) {
-  return material.with_bsdf(context, [&](const auto& bsdf) {
-    const Rgb part = diffuse_part_of(bsdf, direction);
-    const Rgb whole = bsdf.evaluate(direction).value;
-    const auto of = [&](int channel) { return whole[channel] > 0 ? min(part[channel] / whole[channel], 1.0f) : 0.0f; };
-    return Rgb(of(0), of(1), of(2));
-  });
-}
 
 /// Follows what the camera sees along a path, and divides the path's light among the layers of its sample. Without
 /// KernelFeatures::compositing it does nothing, and compiles to nothing.

@@ -122,6 +122,13 @@ class Sampler {
   uint32_t reversed_sample_;
 };
 
+/// Mixes the bits of a vector into a key.
+TWINRAY_HD uint32_t hash_of(uint32_t key, Vec3 vector) {
+  for (const float coordinate : {vector.x, vector.y, vector.z})
+    key = mix_bits(key + bit_cast<uint32_t>(coordinate) + 1);
+  return key;
+}
+
 /// Any number of unstratified random numbers from one key, for walks whose length is not known ahead.
 class RandomStream {
  public:

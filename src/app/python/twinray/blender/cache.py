@@ -1,9 +1,16 @@
 """Keeps what one reading of a scene has made for the next."""
 
+import os
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
 Value = TypeVar("Value")
+
+
+def stamp_of(path: str) -> tuple[str, int, int]:
+    """Returns what changes when a file is written again."""
+    status = os.stat(path)
+    return path, status.st_size, status.st_mtime_ns
 
 
 class Cache(Generic[Value]):

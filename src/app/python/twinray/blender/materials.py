@@ -12,7 +12,7 @@ from .nodes.shaders import BLACK, Material, both_sides_of, displacement_of
 from .nodes.tree import AS_NUMBER, Needs, Tree, output_of
 from .nodes.values import as_color, as_number
 from .settings import of_cycles
-from .volumes import medium_of
+from .volumes import Medium, medium_of
 
 NO_SURFACE: Material = {"type": "dielectric", "ior": 1}
 
@@ -29,9 +29,10 @@ def _converted(material: Any, tree: Tree) -> Material:
         values = {"metallic": as_number(material.metallic), "roughness": as_number(material.roughness)}
         return {"type": "principled", "color": as_color(material.diffuse_color[:3])} | values
     medium = medium_of(output)
-    result = both_sides_of(output) if output.source("Surface") else (NO_SURFACE if medium else BLACK)
     method = getattr(material, "displacement_method", of_cycles(material, "displacement_method", "BUMP"))
-    return result | displacement_of(output, method) | ({"medium": medium} if medium else {})
+    displacement = displacement_of(output, method)
+    surface = both_sides_of(output) if output.source("Surface") else (NO_SURFACE if medium else BLACK)
+    return displacement | surface | ({"medium": medium} if medium else {})
 
 
 def _table_of(name: str, material: Material) -> dict[str, Material]:
@@ -59,6 +60,11 @@ class Materials:
             or any(material.get("medium", {}).get("scattering", []))
             for material in self.table.values()
         )
+
+    def invisible_media(self, nodes: list[dict[str, Any]]) -> list[Medium]:
+        """Returns the media that fill those of the nodes' shapes which have no surface."""
+        materials = (self.table[node["material"]] for node in nodes)
+        return [each["medium"] for each in materials if "medium" in each and NO_SURFACE.items() <= each.items()]
 
     def look_of(self, material: Any, is_on_strands: bool = False) -> Look:
         name = (material.name_full if material else "no material") + (" on strands" if is_on_strands else "")

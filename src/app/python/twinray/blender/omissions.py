@@ -28,9 +28,22 @@ def of_scene(depsgraph: Any) -> Iterator[str]:
     visibility = getattr(scene.world, "cycles_visibility", None)
     if hidden := [kind for kind in BOUNCED_RAYS if not getattr(visibility, kind, True)]:
         yield f"the world is hidden from {' and '.join(hidden)} rays, but is visible to them"
+    if not (of_cycles(scene, "caustics_reflective", True) and of_cycles(scene, "caustics_refractive", True)):
+        yield "caustics are switched off in Cycles' settings, but are rendered"
+    if of_cycles(scene, "transmission_bounces", 12) < min(of_cycles(scene, "max_bounces", 12), 12):
+        yield "Cycles' limit on transmission bounces is left out"
     if depsgraph.mode == "RENDER":
         yield from (["motion blur is left out"] if scene.render.use_motion_blur else [])
         yield from (f'the pass "{label}" is left out' for label in _missing_passes(depsgraph.view_layer))
+
+
+def of_world_volume(description: dict[str, Any]) -> Iterator[str]:
+    environment = description.get("environment", {})
+    if "medium" not in environment:
+        return
+    has_sun = any(each.get("light", {}).get("type") == "sun" for each in description["prototypes"].values())
+    if has_sun or any(environment.get("color", [1])):
+        yield "the world's volume ends around the scene, and lets in the sky and suns that it would hide in Cycles"
 
 
 def _missing_passes(view_layer: Any) -> Iterator[str]:

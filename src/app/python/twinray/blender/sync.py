@@ -12,14 +12,14 @@ import numpy as np
 
 from .. import Mesh, Scene
 from . import omissions, strands
-from .cache import Cache
+from .cache import Cache, stamp_of
 from .camera import View
 from .images import Images
 from .lights import light_of
 from .materials import Look, Materials
 from .meshes import MeshArrays
 from .settings import render_settings
-from .volumes import VolumeFiles
+from .volumes import Medium, VolumeFiles, add_up_overlaps
 from .world import World, studio_light
 
 Node = dict[str, Any]
@@ -61,6 +61,7 @@ class SceneSync:
         self._volume_paths: set[str] = set()
         self._settings: dict[str, Any] = {}
         self._description: dict[str, Any] = {}
+        self._stamps: set[Hashable] = set()  # Of the files that the description names.
         self._scene: Scene | None = None
 
     def warn(self, text: str) -> None:
@@ -93,14 +94,17 @@ class SceneSync:
             description |= studio_light(space.shading)
         has_fog = any(description.get("environment", {}).get("medium", {}).get("scattering", []))
         self.warnings |= dict.fromkeys(omissions.of_scene(depsgraph))
+        self.warnings |= dict.fromkeys(omissions.of_world_volume(description))
         if scene.render.film_transparent:
             description.pop("background", None)
         description["materials"] = self.materials.table
         settings = render_settings(scene, has_fog or self.materials.needs_long_paths())
-        has_changed = description != self._description or settings != self._settings
+        stamps = self._images.tile_stamps | set(map(stamp_of, self._volume_paths))
+        is_new = description != self._description or stamps != self._stamps
+        has_changed = is_new or settings != self._settings
         self._settings = settings
-        if description != self._description:
-            self._description, self._scene = description, None
+        if is_new:
+            self._description, self._stamps, self._scene = description, stamps, None
         for cache in (self._images, self._parts, self._sources):
             cache.forget_unused()
         self._volume_files.remove_all_but(self._volume_paths)
@@ -122,6 +126,7 @@ class SceneSync:
         nodes: list[Node] = []
         prototypes: dict[Hashable, Node | None] = {}
         roles: dict[Hashable, Node] = {}
+        volumes: list[tuple[Medium, Any, Any]] = []
         for instance in depsgraph.object_instances:
             owner = instance.object
             if space is not None and not _shows_in(space, instance):
@@ -139,8 +144,11 @@ class SceneSync:
                 self.warnings |= dict.fromkeys(omissions.of_object(owner))
             matrix = [row[:] for row in instance.matrix_world]
             nodes.append({"name": owner.name, "matrix": matrix, "instance": contents["name"]} | roles[names])
+            for medium in self.materials.invisible_media(contents.get("children", [])):
+                volumes.append((medium, np.array(owner.bound_box), matrix))
             if contents["name"] == "":
                 nodes[-1]["instance"] = contents["name"] = f"{owner.name} {len(nodes)}"
+        add_up_overlaps(volumes)
         return {"nodes": nodes, "prototypes": {each["name"]: each for each in prototypes.values() if each}}
 
     def _contents_of(self, instance: Any, depsgraph: Any) -> Node | None:

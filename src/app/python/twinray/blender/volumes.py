@@ -1,5 +1,6 @@
 """Blender's volume shaders and volume objects, as media of scene.json."""
 
+import functools
 import os
 import tempfile
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from .. import Grid
 from .nodes.tree import Output
 
 Medium = dict[str, Any]
@@ -48,6 +50,27 @@ def medium_of(output: Output, name: str | int = "Volume") -> Medium | None:
         return None
     limited = {key: np.clip(value, 0, 1e9).tolist() for key, value in medium.items()}
     return limited | {"anisotropy": float(np.clip(anisotropy, -0.999, 0.999))}
+
+
+@functools.lru_cache(maxsize=64)
+def _grid_of_ones(reach: float) -> Grid:
+    return Grid(np.ones((4, 4, 4), np.float32), [[-2 * reach] * 3, [2 * reach] * 3])
+
+
+def add_up_overlaps(volumes: list[tuple[Medium, Any, Any]]) -> None:
+    """Gives uniform media a grid if their boxes overlap, since only grids add up, as all volumes do in Cycles.
+
+    Each volume is a medium, the corners of its object's box, and its object's matrix.
+    """
+    if len(volumes) < 2:
+        return
+    local = np.array([corners for _, corners, _ in volumes])
+    matrices = np.array([matrix for _, _, matrix in volumes])
+    corners = local @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]
+    low, high, reach = corners.min(axis=1), corners.max(axis=1), float(np.abs(local).max())
+    for index, (medium, _, _) in enumerate(volumes):
+        if "grid" not in medium and np.all((low < high[index]) & (high > low[index]), axis=1).sum() > 1:
+            medium["grid"] = _grid_of_ones(reach)
 
 
 class VolumeFiles:

@@ -31,6 +31,7 @@ std::string display_name(std::string_view identifier) {
                                                              {"object_id", "Object ID"},
                                                              {"ids", "IDs"},
                                                              {"nans", "NaNs"},
+                                                             {"uncapped_bspline", "Uncapped B-spline"},
                                                              {"uv", "UV"},
                                                              {"wrap_v", "Wrap along V"},
                                                              {"normal_map_follows_v", "Green follows V"},

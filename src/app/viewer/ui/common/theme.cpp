@@ -70,7 +70,6 @@ void apply_theme(float scale) {
   style.ItemSpacing = {8, 5};
   style.ItemInnerSpacing = {3, 4};
   style.CellPadding = {6, 3};
-  style.WindowMinSize = {1, 1};
   style.WindowRounding = style.PopupRounding = 6;
   style.FrameRounding = style.ChildRounding = style.GrabRounding = 4;
   style.ScrollbarSize = 11;
@@ -78,6 +77,7 @@ void apply_theme(float scale) {
   style.ChildBorderSize = 0;
   style.DisabledAlpha = 0.4f;
   style.ScaleAllSizes(scale);
+  style.WindowMinSize = {1, 1};  // Not scaled: Dear ImGui aborts on less.
   style.WindowBorderSize = style.PopupBorderSize = max(floor(scale), 1.0f);
   set_colors(style);
 }

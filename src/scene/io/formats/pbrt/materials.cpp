@@ -110,7 +110,8 @@ Material Materials::read(const Statement& statement, const std::string& type) {
 float Materials::read_coat_thickness(const Statement& statement) {
   const auto [value, texture] = textures_.number(statement, "thickness", 0.01f);
   if (texture) document_.warn(statement.location, "a texture as a coat's thickness is replaced by half of its scale");
-  return clamp(texture ? value / 2 : value, 0.0f, 100.0f);
+  constexpr float opaque = 100;
+  return base_bounces_of(statement) == 0 ? opaque : clamp(texture ? value / 2 : value, 0.0f, opaque);
 }
 
 Conductor Materials::read_coated_conductor(const Statement& statement) {

@@ -13,7 +13,7 @@ from .tree import Output
 from .values import Value, size_of
 
 MOST_STEPS = 4096  # Nested groups and shaders are read once for each use, which can take exponential time.
-MOST_TEXTURES = 256  # The limit of a texture graph.
+MOST_TEXTURES = 2048  # The limit of a texture graph.
 
 NODES: dict[str, Callable[[Output], Value]] = (
     MATH_NODES | COLOR_NODES | TABLE_NODES | INPUT_NODES | TEXTURE_NODES | {"TEX_IMAGE": image_node}

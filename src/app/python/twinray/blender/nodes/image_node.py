@@ -58,9 +58,11 @@ def _coverage(texture: dict[str, Any], vector: Value) -> Value:
 
 
 def _looked_up(output: Output, texture: dict[str, Any], vector: Value) -> Value:
-    value = texture | _image_coordinates(vector)
+    value = placed = texture | _image_coordinates(vector)
     if output.socket.name == "Color":
-        value = _with_alpha_of_cycles(output, value)
+        value = _with_alpha_of_cycles(output, placed)
+        if negative_part := output.tree.images.negative_parts.get(texture["image"]):
+            value = subtract(value, _with_alpha_of_cycles(output, placed | {"image": negative_part}))
     return multiply(value, _coverage(texture, vector)) if output.node.extension == "CLIP" else value
 
 

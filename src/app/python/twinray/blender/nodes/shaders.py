@@ -30,11 +30,8 @@ Material = dict[str, Any]
 
 BLACK: Material = {"color": 0}
 CLEAR: Material = {"color": 0, "opacity": 0}
-PANE: Material = {
-    "type": "dielectric",
-    "ior": 1,
-    "thin": True,
-}  # It too lets all light pass, but can be tinted or emit.
+# It too lets all light pass, but can be tinted or emit.
+PANE: Material = {"type": "dielectric", "ior": 1, "thin": True}
 
 # The absorption of hair's pigments in Cycles, which is not that of Twinray's own keys for them.
 EUMELANIN = np.array([0.506, 0.841, 1.653])
@@ -112,6 +109,9 @@ def _relief(output: Output) -> Material:
         if strength != shared:
             node.warn("scales its height by its Strength, so steep slopes tilt otherwise than in Cycles")
         heights.append((height, node.number("Distance") * strength / shared * (-1 if node.node.invert else 1)))
+    if heights and output.tree.displacement_bump:
+        bumps[0][0].warn("is summed with the Displacement, which then ignores the object's scale")
+        heights += [(height, size / shared) for height, size in output.tree.displacement_bump]
     bump = _bump_of(heights, strength=shared)
     if source and source.node.type == "NORMAL_MAP" and source.node.space == "TANGENT":
         return _normal_map(source) | bump
@@ -428,7 +428,8 @@ def displacement_of(output: Output, method: str) -> Material:
     elif moves_vertices and source.node.space != "OBJECT":
         source.warn("measures its height in the object's space, not in the world's")
     if not moves_vertices or is_constant(height):
-        return _bump_of([(height, scale)], source.node.space == "OBJECT")
+        output.tree.displacement_bump = [] if is_constant(height) else [(height, scale)]
+        return _bump_of(output.tree.displacement_bump, source.node.space == "OBJECT")
     lift = _lift_for(height)
     displacement = as_number(multiply(as_texture(add(height, lift)), scale), -1e9, 1e9)
     return {"displacement": displacement, "displacement_midlevel": source.number("Midlevel") + lift}

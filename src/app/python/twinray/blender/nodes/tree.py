@@ -45,6 +45,7 @@ class Tree:
     needs: Needs = field(default_factory=Needs)
     steps: int = 0
     results: dict[tuple[int, ...], Value] = field(default_factory=dict)
+    displacement_bump: list[tuple[Value, float]] = field(default_factory=list)  # The output's height and its size.
     is_back: bool = False  # Whether it is being read for the back of a surface.
     sided_node: "Output | None" = None  # A node that has asked which side it is.
 
