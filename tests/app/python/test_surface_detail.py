@@ -261,8 +261,8 @@ def test_the_limit_of_a_kind_keeps_the_light_behind_glass(renderer, glass, strat
         ]
         description = {
             "camera": {"position": [0, 0.5, 0.1], "look_at": [0, 0, 0], "fov": 2},
-            "render": {"width": 8, "height": 8, "spp": 1024, "max_bounces": 32} | settings,
-            "environment": {"color": 1},
+            "render": {"width": 8, "height": 8, "spp": 16384, "max_bounces": 32} | settings,
+            "environment": {"image": twinray.Texture(np.ones((4, 8, 3), np.float32))},
             "materials": {"glass": {"type": "dielectric", "thin": glass["type"] == "quad"}},
         }
         renderer.render(twinray.Scene(description | {"nodes": nodes}))
