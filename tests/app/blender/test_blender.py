@@ -98,7 +98,10 @@ def test_only_what_has_changed_is_made_again(blender, tmp_path):
 
 
 def test_persistent_data_misses_no_edit(blender, tmp_path):
-    run(blender, "persistent_data", tmp_path)
+    # Blender 3.4 sums a vertex's normals in whichever order its threads finish.
+    run(
+        ["blender", "--threads", "1", *blender[1:]] if blender[0] == "blender" else blender, "persistent_data", tmp_path
+    )
     kept, fresh = ([read(path) for path in sorted(tmp_path.glob(f"{name}-*.exr"))] for name in ("True", "False"))
     assert len({image.tobytes() for image in fresh}) >= 8
     np.testing.assert_array_equal(kept, fresh)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/kernel/bsdf/lobe_kinds.h"
 #include "render/kernel/film/sample_layers.h"
+#include "render/kernel/integrator/lobe_kinds.h"
 #include "render/kernel/integrator/stage_helpers.h"
 #include "render/kernel/lights/background.h"
 
