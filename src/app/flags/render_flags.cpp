@@ -73,12 +73,8 @@ void add_loading_flags(Command& command, RenderOptions& options) {
 
 void add_device_flags(Command& command, RenderOptions& options, const std::string& group) {
   command.set_group(group);
-  const Flag gpu = command.add_switch(
-      "--gpu", [&] { options.device = Device::gpu; }, "Render on the GPU, or fail");
-  command
-      .add_switch(
-          "--cpu", [&] { options.device = Device::cpu; }, "Render on the CPU")
-      .excludes(gpu);
+  const Flag gpu = command.add_switch("--gpu", [&] { options.device = Device::gpu; }, "Render on the GPU, or fail");
+  command.add_switch("--cpu", [&] { options.device = Device::cpu; }, "Render on the CPU").excludes(gpu);
   add_value_flag(command, "--gpu-memory", "SIZE", options.resources.gpu_memory, parse_byte_count,
                  "The most to allocate on the GPU, such as 512M");
   command.add_switch("--check", options.resources.checks_indices, "Run slow kernels that check every index");

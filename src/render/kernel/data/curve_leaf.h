@@ -97,15 +97,7 @@ struct CurveLeaf {
       if (next == start || next == end ? round > 2 || basis == linear : next == along) break;
       along = next;
     }
-    if (basis == uncapped_bspline && (best.along == start || best.along == end) && best.t < infinity) {
-      // A sphere's point is on the tube's side unless the spheres beyond the piece would cover it. The pieces overlap a
-      // little, so that there is no gap. The slope is taken just inside, as it is 0 at a repeated control point.
-      const Vec4 slope = spline.at(interpolate(best.along, (start + end) / 2, 0x1p-10f)).slope;
-      const Vec3 tangent = with_axis_last(Vec3(slope), ray.main_axis);
-      const Vec3 outwards = heading * best.t - with_axis_last(Vec3(best.sphere) - ray.origin, ray.main_axis);
-      const float overhang = (dot(outwards, tangent) + best.sphere.w * slope.w) * (best.along == end ? 1.0f : -1.0f);
-      if (overhang > 0.05f * best.sphere.w * length(tangent)) best.t = infinity;
-    }
+    if (basis == uncapped_bspline && is_on_cap(best, spline, ray, heading)) best.t = infinity;
     best.t *= abs(with_axis_last(ray.inverse_direction, ray.main_axis).z) / speed;
     return best;
   }
@@ -115,6 +107,19 @@ struct CurveLeaf {
   }
 
  private:
+  /// Whether the spheres beyond the piece would cover an entry, which is then not on the tube's side. The pieces
+  /// overlap a little, so that there is no gap.
+  TWINRAY_HD bool is_on_cap(const Entry& entry, const SplineSegment& spline, const PreparedRay& ray,
+                            Vec3 heading) const {
+    if ((entry.along != start && entry.along != end) || !(entry.t < infinity)) return false;
+    // The slope is taken just inside the piece, as it is 0 at a repeated control point.
+    const Vec4 slope = spline.at(interpolate(entry.along, (start + end) / 2, 0x1p-10f)).slope;
+    const Vec3 tangent = with_axis_last(Vec3(slope), ray.main_axis);
+    const Vec3 outwards = heading * entry.t - with_axis_last(Vec3(entry.sphere) - ray.origin, ray.main_axis);
+    const float ahead = dot(outwards, tangent) + entry.sphere.w * slope.w;
+    return (entry.along == end ? ahead : -ahead) > 0.05f * entry.sphere.w * length(tangent);
+  }
+
   TWINRAY_HD SplineSegment segment(const SceneView& scene, const Object& object) const {
     const uint32_t first = object.first_vertex_key + scene.faces[object.first_face + primitive].z;
     return {scene.curve_points[first], scene.curve_points[first + 1], scene.curve_points[first + 2],
