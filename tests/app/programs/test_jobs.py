@@ -193,7 +193,7 @@ def test_the_frames_of_a_frozen_rank_go_to_the_others(start, tmp_path):
     assert [spp_in(path) for path in tmp_path.glob("c/*.exr")] == [8000] * 12, "it wakes as the job ends"
 
 
-@pytest.mark.parametrize("job", ["--spp 60000", "--spp 15000 --frames 0:4"])
+@pytest.mark.parametrize("job", ["--spp 180000", "--spp 15000 --frames 0:4"])
 def test_the_work_of_a_rank_whose_device_hangs_goes_to_the_others(run, render, build, tmp_path, job):
     if not shutil.which("render-mpi"):
         pytest.skip("render-mpi was not built")
