@@ -70,23 +70,30 @@ void FileCache::keep(const std::string& key, const std::shared_ptr<const void>& 
 
 void FileCache::store(const std::string& key, const std::shared_ptr<const void>& item, Entry entry) {
   const std::scoped_lock lock(mutex_);
-  if (const auto earlier = std::ranges::find(retained_, key, &Retained::key); earlier != retained_.end()) {
-    retained_bytes_ -= earlier->bytes;
-    retained_.erase(earlier);
-  }
+  release(key);
   if (entry.bytes <= limit_) {
-    retained_.push_front({key, item, entry.bytes});
+    retained_by_key_[key] = retained_.insert(retained_.begin(), {key, item, entry.bytes});
     retained_bytes_ += entry.bytes;
   }
-  if (entries_.insert_or_assign(key, std::move(entry)).second) trim();
-  if (retained_bytes_ > limit_) trim();
+  entries_.insert_or_assign(key, std::move(entry));
+  trim();
+}
+
+void FileCache::release(const std::string& key) {
+  if (const auto place = retained_by_key_.extract(key)) {
+    retained_bytes_ -= place.mapped()->bytes;
+    retained_.erase(place.mapped());
+  }
 }
 
 void FileCache::trim() {
   constexpr size_t max_items = 4096;
-  for (; retained_bytes_ > limit_ || retained_.size() > max_items; retained_.pop_back())
-    retained_bytes_ -= retained_.back().bytes;
+  while (retained_bytes_ > limit_ || retained_.size() > max_items) release(retained_.back().key);
+
+  // Sweeping only when the entries have doubled keeps the time for each file constant.
+  if (entries_.size() <= 2 * entries_after_sweep_) return;
   std::erase_if(entries_, [](const auto& entry) { return entry.second.item.expired(); });
+  entries_after_sweep_ = entries_.size();
 }
 
 }  // namespace twinray::io

@@ -72,13 +72,16 @@ class FileCache {
 
   std::shared_ptr<const void> find_any(const std::string& key, FileAccess& access);
   void store(const std::string& key, const std::shared_ptr<const void>& item, Entry entry);
+  void release(const std::string& key);
   void trim();
 
   std::mutex mutex_;
   uint64_t limit_;
   uint64_t retained_bytes_ = 0;
   std::map<std::string, Entry> entries_;
+  size_t entries_after_sweep_ = 0;
   std::list<Retained> retained_;  ///< The most recently used comes first.
+  std::map<std::string, std::list<Retained>::iterator> retained_by_key_;
 };
 
 }  // namespace twinray::io
