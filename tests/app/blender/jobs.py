@@ -152,8 +152,6 @@ def unknown_node():
     scenes.shape("cube", nodes).visible_glossy = False
     bpy.context.view_layer.aovs.add().name = "nocs"
     bpy.context.scene.cycles.caustics_refractive = False
-    sky = scenes.Nodes(bpy.context.scene.world)
-    sky.output(Volume=sky.add("VolumeScatter", {"Density": 0.01}))
     for _ in range(2):
         render("image", samples=1)
 

@@ -276,6 +276,13 @@ def overlapping_fog():
     look((0, -6, 2), (0, 0, 0))
 
 
+def world_fog():
+    default_cube()
+    lamp("SUN", (0, 0, 6), 3, rotation=(0.6, 0.4, 0))
+    sky = Nodes(bpy.context.scene.world)
+    sky.output(Volume=sky.add("VolumeAbsorption", {"Color": (0.2, 0.2, 0.2), "Density": 0.02}))
+
+
 def tinted_transparency():
     start().cycles.max_bounces = 1
     world((1, 1, 1))
@@ -296,5 +303,6 @@ COMPARED = (
     saturation_and_powers,
     fog,
     overlapping_fog,
+    world_fog,
     tinted_transparency,
 )

@@ -60,6 +60,7 @@ def blocks(image):
         "saturation_and_powers",
         "fog",
         "overlapping_fog",
+        "world_fog",
         "tinted_transparency",
     ],
 )
@@ -126,7 +127,7 @@ def test_a_node_that_cannot_be_followed_is_named_with_its_material(blender, tmp_
     errors = run(blender, "unknown_node", tmp_path)
     assert errors.count('warning: the material "Wall": the node "Swirls" (Magic Texture)') == 1
     assert 'the object "Cube" is hidden from glossy rays' in errors and 'the pass "nocs" is left out' in errors
-    assert "caustics are switched off" in errors and "the world's volume ends" in errors
+    assert "caustics are switched off" in errors
 
 
 def test_the_panels_for_materials_and_lamps_show(blender, tmp_path):

@@ -37,15 +37,6 @@ def of_scene(depsgraph: Any) -> Iterator[str]:
         yield from (f'the pass "{label}" is left out' for label in _missing_passes(depsgraph.view_layer))
 
 
-def of_world_volume(description: dict[str, Any]) -> Iterator[str]:
-    environment = description.get("environment", {})
-    if "medium" not in environment:
-        return
-    has_sun = any(each.get("light", {}).get("type") == "sun" for each in description["prototypes"].values())
-    if has_sun or any(environment.get("color", [1])):
-        yield "the world's volume ends around the scene, and lets in the sky and suns that it would hide in Cycles"
-
-
 def _missing_passes(view_layer: Any) -> Iterator[str]:
     known = {each.switch for each in PASSES} | {"use_pass_combined", "use_pass_cryptomatte_accurate"}
     for owner in filter(None, (view_layer, getattr(view_layer, "cycles", None))):

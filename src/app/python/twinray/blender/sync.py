@@ -20,7 +20,7 @@ from .materials import Look, Materials
 from .meshes import MeshArrays
 from .settings import render_settings
 from .volumes import Medium, VolumeFiles, add_up_overlaps
-from .world import World, studio_light
+from .world import World, hide_infinite_lights, studio_light
 
 Node = dict[str, Any]
 Parts = dict[int, Mesh]
@@ -94,7 +94,7 @@ class SceneSync:
             description |= studio_light(space.shading)
         has_fog = any(description.get("environment", {}).get("medium", {}).get("scattering", []))
         self.warnings |= dict.fromkeys(omissions.of_scene(depsgraph))
-        self.warnings |= dict.fromkeys(omissions.of_world_volume(description))
+        hide_infinite_lights(description)
         if scene.render.film_transparent:
             description.pop("background", None)
         description["materials"] = self.materials.table

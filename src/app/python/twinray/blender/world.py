@@ -19,6 +19,7 @@ from .volumes import medium_of
 # Blender's image has its middle at +X, its right half towards -Y and its top at +Z.
 BLENDER_FROM_MAP = Matrix([[0, 0, -1], [-1, 0, 0], [0, 1, 0]])
 BAKED_WIDTH = 1024
+FOG_RADIUS = 1e5  # It stands for no end.
 
 # The ratio of the light that Blender's Nishita sky and Twinray's give to level ground, with the sun at 45 degrees.
 NISHITA_STRENGTH = 39.0
@@ -105,6 +106,23 @@ def _radiance_of(output: Output, name: str | int) -> Value:
     if kind not in ("BACKGROUND", "EMISSION"):
         source.warn()
     return multiply(source.value("Color"), source.value("Strength"))
+
+
+def hide_infinite_lights(description: dict[str, Any]) -> None:
+    """Cycles' world volume has no end, so it takes all the light of the sky and of suns."""
+    medium = description.get("environment", {}).get("medium")
+    if medium is None:
+        return
+    is_clear = np.add(medium["absorption"], medium["scattering"]) == 0
+    if is_clear.all():
+        return
+    color = (is_clear * description["environment"].get("color", 0)).tolist()
+    description["environment"] = {"color": color, "medium": medium, "medium_radius": FOG_RADIUS}
+    if "background" in description:
+        description["background"] = {"color": (is_clear * description["background"]["color"]).tolist()}
+    for prototype in description["prototypes"].values():
+        if (sun := prototype.get("light", {})).get("type") == "sun":
+            prototype["light"] = sun | {"irradiance": (is_clear * sun["irradiance"]).tolist()}
 
 
 class World:
