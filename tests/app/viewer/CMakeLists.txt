@@ -1,8 +1,9 @@
 find_package(X11 REQUIRED)
 
 twinray_add_test(viewer_logic_test
-  SOURCES assembly_test.cpp camera_actions_test.cpp editing_test.cpp final_render_test.cpp keying_test.cpp
-    live_render_test.cpp manipulation_test.cpp navigation_test.cpp scene_file_test.cpp workspace_test.cpp
+  SOURCES assembly_test.cpp camera_actions_test.cpp creases_test.cpp editing_test.cpp final_render_test.cpp keying_test.cpp
+    live_render_test.cpp manipulation_test.cpp navigation_test.cpp scene_file_test.cpp voxel_brush_test.cpp
+    workspace_test.cpp
   LIBRARIES twinray_viewer_logic)
 if(TWINRAY_HAS_CUDA)
   target_sources(viewer_logic_test PRIVATE switching_test.cpp)

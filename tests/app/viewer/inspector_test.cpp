@@ -1,6 +1,7 @@
 #include "app/viewer/inspector_fixture.h"
 #include "app/viewer/sofa.h"
 #include "base/helper_program.h"
+#include "base/read_file.h"
 
 namespace twinray::viewer {
 namespace {
@@ -65,6 +66,25 @@ TEST_F(InspectorTest, AGridIsChosenWithinAVdbFile) {
   type("Name in file", "temperature");
   await_edit();
   EXPECT_EQ(saved_material().medium->grid.voxels->source().name, "temperature");
+}
+
+class GridFile : public InspectorTest, public testing::WithParamInterface<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Inspector, GridFile, testing::Values("puff.vol", "blocks.vdb"));
+
+TEST_P(GridFile, ItsVoxelsArePaintedAndSavedBesideIt) {
+  const std::string& file = GetParam();
+  if (file.ends_with(".vdb") && find_own_program("twinray-vdb").empty()) GTEST_SKIP() << "twinray-vdb was not built";
+  const std::string original = read_file(at(file));
+  open(R"({"shape": {"type": "box", "size": 2}, "material": "it"})",
+       R"({"type": "dielectric", "ior": 1, "medium": {"absorption": 1, "grid": ")" + file + R"("}})");
+  click("Fit the grids to the shape");
+  click("Paint");
+  type("Value", "77");
+  expect_visible([&] { click("Paint the ball"); });
+
+  const SharedVoxels voxels = saved_material().medium->grid.voxels;
+  EXPECT_EQ(voxels->value_at(voxels->shape().voxels / 2U, 0), 77);
+  EXPECT_EQ(read_file(at(file)), original);
 }
 
 TEST_F(InspectorTest, CurvesAreReshaped) {
@@ -170,6 +190,18 @@ TEST_F(InspectorTest, ABoxIsSubdividedAndDisplaced) {
   EXPECT_EQ(material.displacement,
             Textured<float>(0.1f, Texture{.voronoi = Voronoi{}, .coordinates = Coordinates::object}));
   EXPECT_EQ(material.displacement_midlevel, 0.5f);
+}
+
+TEST_F(InspectorTest, CreasesAreSoftenedAndRemoved) {
+  open(R"({"subdivision": 3, "shape": {"type": "mesh", "positions": [[0, 1, 0], [-1, -1, 1], [1, -1, 1], [0, -1, -1]],
+    "indices": [[0, 1, 2], [0, 2, 3], [0, 3, 1], [1, 3, 2]], "creases": [[0, 1, 10], [1, 2, 10], [2, 0, 10]]}})");
+  type("Crease to edit", "1");
+  expect_visible([&] { type("Sharpness", "1.5"); });
+  expect_visible([&] { click("Give to all"); });
+  expect_visible([&] { click("Remove"); });
+
+  const SharedMesh mesh = std::get<SharedMesh>(saved_node().shape.value());
+  EXPECT_THAT(mesh->data().creases, ElementsAre(testing::FieldsAre(0, 1, 1.5f), testing::FieldsAre(2, 0, 1.5f)));
 }
 
 TEST_F(InspectorTest, NoiseGoesThroughARamp) {

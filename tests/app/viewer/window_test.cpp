@@ -271,6 +271,29 @@ TEST_F(WindowTest, AModelIsImportedPlacedAndLitByKeys) {
   EXPECT_TRUE(shows(scene));
 }
 
+TEST_F(WindowTest, ClicksInThePictureCreaseABox) {
+  folder.write("scene.json", R"({"camera": {"position": [0, 0, 6], "look_at": [0, 0, 0], "fov": 40},
+    "render": {"width": 160, "height": 90, "spp": 2}, "environment": {"color": 0.5},
+    "nodes": [{"shape": {"type": "box", "size": 2}, "subdivision": 2}]})");
+  open();
+  click(image_area().center());
+  locate(outline, &Layout::viewport);
+  press("shift+e");
+  for (const Vec2 towards : {Vec2(40, 0), Vec2(0, 40), Vec2(0, -40), Vec2(0, 50)})
+    click(image_area().center() + towards);
+  press("Escape ctrl+s");
+  ASSERT_TRUE(prints("Saved scene.json"));
+
+  const Scene scene = saved();
+  const MeshData& mesh = std::get<SharedMesh>(scene.node(scene.node(Scene::root).children.at(0)).shape.value())->data();
+  std::vector<Vec3> middles;
+  for (const Crease crease : mesh.creases)
+    middles.push_back((mesh.positions[crease.from] + mesh.positions[crease.to]) / 2.0f);
+  EXPECT_THAT(middles, testing::ElementsAre(Vec3(1, 0, 1), Vec3(0, 1, 1)));
+  press("o");
+  EXPECT_TRUE(shows(scene));
+}
+
 TEST_F(WindowTest, ABackgroundShowsAsInAPngAndAlphaOverACheckerboard) {
   open("scene.json --cpu --background 1 --tone-curve agx");
   const Vec2 corner = image_area().corner + 3.0f;

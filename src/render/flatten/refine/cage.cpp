@@ -6,21 +6,16 @@
 #include <unordered_map>
 
 #include "base/math/portable.h"
+#include "scene/query/polygons.h"
 
 namespace twinray {
 namespace {
 
 /// Returns the vertices around some triangles that make up a polygon, or nothing if they do not.
-std::vector<uint32_t> outline_of(std::span<const UVec3> triangles) {
+std::vector<uint32_t> outline_of(Polygon triangles) {
   if (triangles.size() == 1) return {triangles[0].x, triangles[0].y, triangles[0].z};
-  std::vector<std::pair<uint32_t, uint32_t>> edges;
-  for (const UVec3 corners : triangles)
-    edges.insert(edges.end(), {{corners.x, corners.y}, {corners.y, corners.z}, {corners.z, corners.x}});
-  std::ranges::sort(edges);
   std::map<uint32_t, uint32_t> next;
-  for (const auto& [from, to] : edges) {
-    if (!std::ranges::binary_search(edges, std::pair(to, from))) next[from] = to;
-  }
+  for_each_edge(triangles, [&](uint32_t from, uint32_t to) { next[from] = to; });
   std::vector<uint32_t> outline;
   for (auto edge = next.find(triangles[0].x); edge != next.end();) {
     outline.push_back(edge->first);
@@ -86,16 +81,15 @@ Cage::Cage(const Mesh& mesh) {
       corner_attributes.push_back(vertices[vertex].second);
     }
   };
-  for (size_t first = 0, face = 0; first < data.indices.size(); ++face) {
-    const std::span triangles(&data.indices[first], data.polygon_sizes.empty() ? 1 : data.polygon_sizes[face] - 2);
+  for_each_polygon(data, [&](Polygon triangles) {
+    const auto first = static_cast<size_t>(triangles.data() - data.indices.data());
     if (const std::vector<uint32_t> outline = outline_of(triangles); !outline.empty()) {
       add_face(outline, first);
     } else {
       for (size_t index = 0; index < triangles.size(); ++index)
         add_face(outline_of(triangles.subspan(index, 1)), first + index);
     }
-    first += triangles.size();
-  }
+  });
   for (const auto [from, to, sharpness] : data.creases) {
     if (from == to) {
       sharp_points.push_back(vertices[from].first);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/viewer/edit/creases.h"
 #include "app/viewer/workspace/actions.h"
 #include "app/viewer/workspace/camera_actions.h"
 #include "app/viewer/workspace/keyframe_actions.h"
@@ -95,6 +96,8 @@ Menu edit_menu() {
            {"Local axes", {{'W'}}, toggle<&UiContext::uses_local_axes>, nullptr, is_set<&UiContext::uses_local_axes>}}};
 }
 
+bool can_crease(const UiContext& ui) { return shape_to_crease(ui.workspace.document).has_value(); }
+
 Menu make_object_menu() {
   const auto duplicate_and_move = [](UiContext& ui) {
     duplicate_selection(ui.workspace);
@@ -109,6 +112,7 @@ Menu make_object_menu() {
            {"Rotate", {{'R'}}, start<TransformMode::rotate>, has_selection},
            {"Scale", {{'S'}}, start<TransformMode::scale>, has_selection},
            {"Drop to the ground", {{GLFW_KEY_END}}, call<drop_selection_to_ground>, has_selection},
+           {"Crease edges", {{'E', shift}}, [](UiContext& ui) { ui.waiting_tool = WaitingTool::crease; }, can_crease},
            separator,
            {"Group", {{'G', ctrl}}, call<group_selection>, has_selection},
            {"Ungroup", {{'G', ctrl | shift}}, call<ungroup_selection>, has_selection},

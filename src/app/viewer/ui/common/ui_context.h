@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/viewer/edit/gizmo.h"
+#include "app/viewer/edit/voxel_brush.h"
 #include "app/viewer/gl/picture_cache.h"
 #include "app/viewer/ui/platform/input.h"
 #include "app/viewer/workspace/workspace.h"
@@ -8,7 +9,7 @@
 namespace twinray::viewer {
 
 /// A tool that waits for the next use of the left button in the viewport.
-enum class WaitingTool : uint8_t { none, focus, region };
+enum class WaitingTool : uint8_t { none, focus, region, crease };
 
 /// What the panels share: the workspace, this frame's input, and the state that only the interface needs.
 struct UiContext {
@@ -27,6 +28,8 @@ struct UiContext {
   bool uses_local_axes = false;
   bool locks_scale = true;   ///< Whether a change to one component of a scale changes the others in proportion.
   uint32_t curve_point = 0;  ///< The point of a mesh of curves that the inspector shows.
+  uint32_t crease = 0;       ///< The crease that the inspector shows.
+  VoxelBrush brush;
   WaitingTool waiting_tool = WaitingTool::none;
 
   bool traces_pixels = false;  ///< A click lists a pixel's paths, and does not select.

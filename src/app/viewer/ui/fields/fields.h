@@ -83,6 +83,9 @@ bool edit_nested(Owner& object, const FieldStyle& style) {
 /// Draws the rows of a mesh that is made of curves. An edit replaces the mesh.
 ChangedField edit_curves(UiContext& ui, SharedMesh& mesh);
 
+/// Draws the rows of the creases of a shape that can have them. An edit replaces its mesh.
+ChangedField edit_creases(UiContext& ui, Shape& shape);
+
 bool edit_value(bool& value, const FieldStyle& style);
 bool edit_value(uint32_t& value, const FieldStyle& style);
 bool edit_value(float& value, const FieldStyle& style);

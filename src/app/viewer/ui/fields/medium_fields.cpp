@@ -6,6 +6,7 @@
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/ui/common/ui_context.h"
 #include "app/viewer/ui/fields/fields.h"
+#include "base/error.h"
 
 namespace twinray::viewer {
 namespace {
@@ -30,6 +31,28 @@ void edit_grid_name(AssetLoader& assets, ImGuiID control, const VoxelGrid::Sourc
   if (ImGui::InputTextWithHint("##name", "density, or the first", &name,
                                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll))
     assets.load_grid(control, source.path, {name});
+}
+
+/// Draws the brush, and the button that paints it into the grid.
+bool edit_voxels(UiContext& ui, Grid& grid) {
+  VoxelBrush& brush = ui.brush;
+  edit_row("Center", brush.center, {.range = {0, 1}, .help = {.tooltip = "From 0 to 1 along each axis of the grid"}});
+  edit_row("Radius", brush.radius, {.range = {0, 2}, .help = {.tooltip = "As a share of the grid's longest side"}});
+  edit_row("Softness", brush.softness, {.range = {0, 1}, .help = {.tooltip = "The share of the radius that fades"}});
+  if (grid.voxels->shape().channels == 3) {
+    edit_row("Value", brush.value, {{0, 1e18}, Quantity::color});
+  } else if (edit_row("Value", brush.value.x, {.range = {0, 1e18}, .help = {.tooltip = "At 0 the brush erases"}})) {
+    brush.value = Rgb(brush.value.x);
+  }
+  begin_row("");
+  if (!button("Paint the ball", false, ImGui::CalcItemWidth())) return false;
+  try {
+    grid = painted(grid, brush);
+    return true;
+  } catch (const InputError& error) {
+    ui.workspace.notices.add(Severity::warning, fmt::format("Not changed: {}", error.what()));
+    return false;
+  }
 }
 
 bool edit_density(Medium& medium) {
@@ -58,7 +81,7 @@ bool edit_value(Grid& grid, const FieldStyle& style) {
   AssetLoader& assets = style.ui->workspace.assets;
   const ImGuiID control = ImGui::GetID("grid");
   std::string label = "Open…";
-  if (grid) label = grid.voxels->source().path.empty() ? "From an array" : grid.voxels->source().path.filename();
+  if (grid) label = grid.voxels->source().path.empty() ? "Voxels" : grid.voxels->source().path.filename();
   if (button(label, false, ImGui::CalcItemWidth() - (grid ? side_button_room() : 0))) {
     using Names = std::vector<std::string>;
     assets.ask_for_grid(control, style.help.name == "temperature_grid" ? Names{"temperature", ""} : Names{""});
@@ -77,6 +100,7 @@ bool edit_value(Grid& grid, const FieldStyle& style) {
   }
   return indented([&] {
     edit_grid_name(assets, control, grid.voxels->source());
+    if (fold("Paint") && edit_voxels(*style.ui, grid)) return true;
     if (!fold("Placement and filter")) return false;
     const bool is_moved = edit_placement(grid.matrix);
     return edit_row("Filter", grid.filter) || is_moved;

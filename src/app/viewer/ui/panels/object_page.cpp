@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "app/viewer/edit/automatic_values.h"
+#include "app/viewer/edit/creases.h"
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/ui/common/text_format.h"
 #include "app/viewer/ui/fields/fields.h"
@@ -74,6 +75,13 @@ ChangedField edit_shape(UiContext& ui, Shape& shape) {
   return std::nullopt;
 }
 
+ChangedField edit_subdivision(UiContext& ui, Node& node) {
+  const ChangedField changed = edit_fields(node.subdivision);
+  if (!node.shape || !can_have_creases(*node.shape)) return changed;
+  const ChangedField crease_field = edit_creases(ui, *node.shape);
+  return crease_field ? crease_field : changed;
+}
+
 /// Shows the roles that a node has, with those that it inherits. A change gives it its own.
 ChangedField edit_roles(const Scene& scene, const NodePath& path, NodeRoles& own, bool has_surfaces) {
   Roles roles = Roles().with(scene.node(Scene::root).roles);
@@ -127,7 +135,7 @@ void draw_object_page(UiContext& ui, const Scene& scene) {
   const bool has_surfaces = node.shape || node.instance || !node.children.empty();
   if (has_surfaces) draw_material_section(ui, scene);
   if (node.shape) note(in_section("Shape", [&] { return edit_shape(ui, *node.shape); }));
-  if (has_surfaces) note(in_section("Subdivision", [&] { return edit_fields(node.subdivision); }));
+  if (has_surfaces) note(in_section("Subdivision", [&] { return edit_subdivision(ui, node); }));
   note(in_section("Compositing", [&] { return edit_roles(scene, path, node.roles, has_surfaces); }));
   ImGui::PopID();
 

@@ -4,6 +4,7 @@
 #include <glm/common.hpp>
 
 #include "app/viewer/ui/common/widgets.h"
+#include "app/viewer/ui/viewport/crease_tool.h"
 #include "app/viewer/ui/viewport/overlays.h"
 #include "app/viewer/ui/viewport/paths.h"
 #include "app/viewer/workspace/camera_actions.h"
@@ -95,6 +96,8 @@ void Viewport::draw(UiContext& ui, const Rectangle& area) {
     if (transform_tool_.is_active()) hint(transform_tool_.hint());
     if (ui.waiting_tool == WaitingTool::focus) hint("Click what is to be in focus     Esc: cancel");
     if (ui.waiting_tool == WaitingTool::region) hint("Drag the region to render     Esc: cancel");
+    if (ui.waiting_tool == WaitingTool::crease)
+      hint("Click an edge or a corner to add or remove a crease     Esc: finish");
 
     Notice* notice = draw_notices(workspace.notices, free);
     is_over_notice_ = notice != nullptr && is_hovered;
@@ -133,7 +136,11 @@ float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& a
 
   // The first of these tools that uses the mouse hides it from the later ones.
   bool is_taken = update_waiting_tool(ui, image_area, is_hovered);
-  if (is_taken || workspace.document.selection().empty() || !allows_tools) {
+  if (ui.waiting_tool == WaitingTool::crease) {
+    if (can_overlay) update_crease_tool(ui, projection, is_hovered);
+    is_taken = ImGui::IsMouseDown(ImGuiMouseButton_Left);  // The other buttons still move the view.
+  }
+  if (ui.waiting_tool != WaitingTool::none || workspace.document.selection().empty() || !allows_tools) {
     transform_tool_.release();
   } else {
     is_taken = transform_tool_.update(ui, projection, anchor_, is_hovered);

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/viewer/edit/document.h"
+#include "app/viewer/edit/projection.h"
+
+// Finds the edges of a mesh's polygons in the picture, and makes them into creases.
+
+namespace twinray::viewer {
+
+/// The vertices at the ends of an edge. For a corner, they are the same.
+struct Edge {
+  uint32_t from, to;
+};
+
+/// From this sharpness on, a crease stays sharp at every level of subdivision.
+inline constexpr float infinite_sharpness = 10;
+
+/// A larger mesh has no wireframe, and its edges cannot be picked from beside it, or the window would be unresponsive.
+inline constexpr size_t max_wireframe_triangles = 10'000;
+
+/// Whether the shape is made of polygons: a quad, a box or a mesh of triangles.
+bool can_have_creases(const Shape& shape);
+
+/// Returns the active node's shape, if that can have creases.
+std::optional<Shape> shape_to_crease(const Document& document);
+
+/// Returns such a shape as a mesh, in the space of its node.
+SharedMesh polygons_of(const Shape& shape);
+
+/// Returns the edges of the polygons, without the diagonals that divide them into triangles. An edge is listed once for
+/// each of its polygons.
+std::vector<Edge> edges_of(const MeshData& mesh);
+
+/// Returns the edge that is nearest to the cursor, of the first polygon under it. Within `reach` pixels of one of its
+/// ends, that corner is returned. Beside the mesh, the edge itself must be within that reach.
+std::optional<Edge> pick_edge(const MeshData& mesh, const Affine& world_from_mesh, const ScreenProjection& projection,
+                              Vec2 cursor, float reach);
+
+/// Removes the creases between an edge's two positions or, if there are none, adds one as the last.
+void toggle_crease(MeshData& mesh, Edge edge, float sharpness);
+
+}  // namespace twinray::viewer
