@@ -41,6 +41,28 @@ struct MicrofacetParams {
   bool operator==(const MicrofacetParams&) const = default;
 };
 
+/// What lies between a coat and its base, as in pbrt's layered materials.
+struct CoatMedium {
+  /// The optical depth: light that crosses it at normal incidence keeps exp(-coat_depth).
+  float coat_depth = 0;
+  Textured<Rgb> coat_albedo{Rgb(0)};  ///< The share of what it stops that is scattered, and not absorbed.
+  float coat_phase = 0;               ///< The Henyey-Greenstein parameter g.
+  uint32_t base_bounces = 0;          ///< If above 0, light is lost after this many bounces on the base.
+
+  bool scatters() const { return coat_depth > 0 && !coat_albedo.is_always(Rgb(0)); }
+
+  /// Returns the fields of a derived type: its own, followed by these and the microfacet fields.
+  static constexpr auto with_coat_fields(auto... own) {
+    return MicrofacetParams::with_microfacet_fields(
+        own..., Field{"coat_depth", &CoatMedium::coat_depth, Range{0, 100}},
+        Field{"coat_albedo", &CoatMedium::coat_albedo, unit_interval, Quantity::color},
+        Field{"coat_phase", &CoatMedium::coat_phase, Range{-1, 1, true}},
+        Field{"base_bounces", &CoatMedium::base_bounces, Range{0, 65536}});
+  }
+
+  bool operator==(const CoatMedium&) const = default;
+};
+
 /// A Lambertian surface.
 struct Diffuse {
   static constexpr std::string_view type = "diffuse";
@@ -53,7 +75,7 @@ struct Diffuse {
 };
 
 /// A metal, given by its colour or by its index of refraction eta + ik.
-struct Conductor : MicrofacetParams {
+struct Conductor : MicrofacetParams, CoatMedium {
   static constexpr std::string_view type = "conductor";
 
   /// The reflectance at normal incidence or, with an index of refraction, a tint.
@@ -63,20 +85,17 @@ struct Conductor : MicrofacetParams {
   std::optional<Rgb> eta;
   std::optional<Rgb> k;
 
-  float coat_ior = 1;  ///< If above 1, the metal has a clear coat. The rest are as in Plastic.
+  float coat_ior = 1;  ///< If above 1, the metal has a coat.
   Textured<float> coat_roughness{0};
-  float coat_depth = 0;
-  uint32_t base_bounces = 0;
+  Textured<float> coat_anisotropy{0};  ///< Below 0, the coat is rougher across the direction of anisotropy.
 
   static constexpr auto fields() {
-    return with_microfacet_fields(Field{"color", &Conductor::color, unit_interval, Quantity::color},
-                                  Field{"roughness", &Conductor::roughness, unit_interval},
-                                  Field{"metal", &Conductor::metal}, Field{"eta", &Conductor::eta, Range{0, 1000}},
-                                  Field{"k", &Conductor::k, Range{0, 1000}},
-                                  Field{"coat_ior", &Conductor::coat_ior, Range{1, 8}},
-                                  Field{"coat_roughness", &Conductor::coat_roughness, unit_interval},
-                                  Field{"coat_depth", &Conductor::coat_depth, Range{0, 100}},
-                                  Field{"base_bounces", &Conductor::base_bounces, Range{0, 65536}});
+    return with_coat_fields(Field{"color", &Conductor::color, unit_interval, Quantity::color},
+                            Field{"roughness", &Conductor::roughness, unit_interval}, Field{"metal", &Conductor::metal},
+                            Field{"eta", &Conductor::eta, Range{0, 1000}}, Field{"k", &Conductor::k, Range{0, 1000}},
+                            Field{"coat_ior", &Conductor::coat_ior, Range{1, 8}},
+                            Field{"coat_roughness", &Conductor::coat_roughness, unit_interval},
+                            Field{"coat_anisotropy", &Conductor::coat_anisotropy, Range{-1, 1}});
   }
 
   /// Returns the complex index of refraction, if any. An absent `eta` or `k` is taken from the named metal.
@@ -114,25 +133,22 @@ struct Dielectric : MicrofacetParams {
 };
 
 /// A diffuse base under a clear coat, as Mitsuba models it.
-struct Plastic : MicrofacetParams {
+struct Plastic : MicrofacetParams, CoatMedium {
   static constexpr std::string_view type = "plastic";
 
   Textured<Rgb> color{Rgb(0.5f)};
   Textured<float> roughness{0};
   float ior = 1.5f;
   Textured<Rgb> specular_color{Rgb(1)};
-  bool nonlinear = false;  ///< Every bounce under the coat tints the light again, which deepens the colour.
-  /// The coat's optical depth: light that crosses it at normal incidence keeps exp(-coat_depth).
-  float coat_depth = 0;
-  uint32_t base_bounces = 0;  ///< If above 0, light is lost after this many bounces on the base.
+  bool nonlinear = false;    ///< Every bounce under the coat tints the light again, which deepens the colour.
+  bool random_walk = false;  ///< pbrt's layered model takes the place of Mitsuba's. A coat that scatters implies it.
 
   static constexpr auto fields() {
-    return with_microfacet_fields(
-        Field{"color", &Plastic::color, unit_interval, Quantity::color},
-        Field{"roughness", &Plastic::roughness, unit_interval}, Field{"ior", &Plastic::ior, Range{1, 8}},
-        Field{"specular_color", &Plastic::specular_color, unit_interval, Quantity::color},
-        Field{"nonlinear", &Plastic::nonlinear}, Field{"coat_depth", &Plastic::coat_depth, Range{0, 100}},
-        Field{"base_bounces", &Plastic::base_bounces, Range{0, 65536}});
+    return with_coat_fields(Field{"color", &Plastic::color, unit_interval, Quantity::color},
+                            Field{"roughness", &Plastic::roughness, unit_interval},
+                            Field{"ior", &Plastic::ior, Range{1, 8}},
+                            Field{"specular_color", &Plastic::specular_color, unit_interval, Quantity::color},
+                            Field{"nonlinear", &Plastic::nonlinear}, Field{"random_walk", &Plastic::random_walk});
   }
 
   bool operator==(const Plastic&) const = default;

@@ -25,7 +25,7 @@ def fresnel(cosine, index):
 
 
 def visible_normals(outward, alpha, random):
-    stretch = [alpha, alpha, 1]
+    stretch = np.append(np.broadcast_to(alpha, 2), 1)
     view = unit(outward * stretch)
     height = 1 - random.random(len(view)) * (1 + view[:, 2])
     on_circle = np.sqrt(1 - height**2) * np.exp(2j * np.pi * random.random(len(view)))
@@ -34,7 +34,8 @@ def visible_normals(outward, alpha, random):
 
 def unshadowed(outward, onward, alpha):
     """G / G1, for pbrt's height-correlated masking."""
-    first, second = (np.sqrt(1 + alpha**2 * (1 / each[:, 2:] ** 2 - 1)) for each in (outward, onward))
+    slopes = (each[:, :2] * alpha / each[:, 2:] for each in (outward, onward))
+    first, second = (np.sqrt(1 + dot(slope, slope)) for slope in slopes)
     return (first + 1) / (first + second)
 
 
@@ -65,17 +66,35 @@ def upward(directions):
     return np.concatenate([directions[:, :2], np.abs(directions[:, 2:])], axis=1)
 
 
-def walk(to_viewer, base, alpha, ior, random):
-    """Yields the directions and weights of the light that leaves, after each number of bounces on the base."""
+def deflected(directions, g, random):
+    """Samples the phase function of Henyey and Greenstein. `g` is not 0."""
+    cosine = (1 + g * g - ((1 - g * g) / (1 + g - 2 * g * random.random((len(directions), 1)))) ** 2) / (2 * g)
+    aside = unit(np.cross(directions, random.normal(size=directions.shape)))
+    return directions * cosine + aside * np.sqrt(np.maximum(1 - cosine**2, 0))
+
+
+def walk(to_viewer, base, alpha, ior, random, thickness=THICKNESS, albedo=0, g=0.5):
+    """Yields the indices, directions and weights of the rays that leave, after each number of events under the coat."""
     leaving, (direction, weight) = meet_coat(to_viewer, ior, alpha, random)
-    yield leaving
-    for _ in range(MAX_DEPTH // 2):
-        weight = weight * np.exp(-THICKNESS / np.abs(direction[:, 2:]))
-        direction, reflected = meet_base(upward(-direction), base, ior, random)
-        weight = weight * reflected * np.exp(-THICKNESS / np.abs(direction[:, 2:]))
-        (direction, kept), (refracted, passed) = meet_coat(upward(-direction), 1 / ior, alpha, random)
-        yield upward(refracted), weight * passed
-        direction, weight = direction * [1, 1, -1], weight * kept
+    yield slice(None), *leaving
+    weight, height = weight * np.ones(3), np.full(len(direction), float(thickness))
+    for _ in range(MAX_DEPTH):
+        if albedo:
+            height = np.clip(height + random.exponential(size=height.shape) * direction[:, 2], 0, thickness)
+        else:
+            weight *= np.exp(-thickness / np.abs(direction[:, 2:]))
+            height = np.where(direction[:, 2] > 0, thickness, 0)
+        top, bottom = height == thickness, height == 0
+        within = ~top & ~bottom
+        (down, kept), (refracted, passed) = meet_coat(upward(-direction[top]), 1 / ior, alpha, random)
+        yield top, upward(refracted), weight[top] * passed
+        for rays, (onward, factor) in [
+            (top, (down * [1, 1, -1], kept)),
+            (bottom, meet_base(upward(-direction[bottom]), base, ior, random)),
+            (within, (deflected(direction[within], g, random), albedo)),
+        ]:
+            direction[rays] = onward
+            weight[rays] *= factor
 
 
 def sky(directions):
@@ -83,21 +102,23 @@ def sky(directions):
     return 0.1 + 4 * np.exp(8 * (dot(directions, unit(np.array([0.6, 0.5, 0.6]))) - 1))
 
 
-def reference_ball(base, alpha, ior):
+def reference_ball(base, alpha, ior, **slab):
     """A unit ball, as an orthographic camera on +Z sees the square inside its outline."""
     random = np.random.default_rng(1)
     y, x = (np.mgrid[1:-1:800j, -1:1:800j] * 0.7).reshape(2, -1)
     normal = np.stack([x, y, np.sqrt(1 - x * x - y * y)], axis=1)
-    tangent = unit(np.cross([0, 1, 0], normal))
+    tangent = unit(np.cross([0, 1, 0], normal))  # The ball's poles are on Y.
     frame = np.stack([tangent, np.cross(normal, tangent), normal], axis=1)
     image = np.zeros_like(normal)
-    for direction, weight in walk(frame[:, :, 2], base, max(alpha, 1e-6), ior, random):
-        image += weight * sky(np.einsum("ni,nij->nj", direction, frame))
+    for rays, direction, weight in walk(frame[:, :, 2], base, np.maximum(alpha, 1e-6), ior, random, **slab):
+        image[rays] += weight * sky(np.einsum("ni,nij->nj", direction, frame[rays]))
     return image.reshape(SIDE, 800 // SIDE, SIDE, -1, 3).mean(axis=(1, 3))
 
 
 def rendered_ball(renderer, path, material):
-    path.write_text(f'Integrator "path" WorldBegin {material} "bool remaproughness" false Shape "sphere"')
+    path.write_text(
+        f'Integrator "path" WorldBegin {material} "bool remaproughness" false Rotate 90 1 0 0 Shape "sphere"'
+    )
     scene = twinray.Scene.load(path)
     assert not scene.warnings
     polar, around = np.meshgrid(*((np.arange(count) + 0.5) * np.pi / 128 for count in (128, 256)), indexing="ij")
@@ -130,10 +151,23 @@ def test_its_reflectance_is_that_of_the_bare_metal(renderer, tmp_path):
     np.testing.assert_allclose(rendered_ball(renderer, tmp_path / "ball.pbrt", material), reference, rtol=0.03)
 
 
-@pytest.mark.parametrize("coat", [0, 0.1, 0.3])
-def test_a_coated_diffuse_material_is_that_of_pbrt(renderer, tmp_path, coat):
-    material = f'Material "coateddiffuse" "rgb reflectance" {PAINT} "float roughness" {coat}'
-    reference = reference_ball({"reflectance": PAINT}, coat, 1.5)
+@pytest.mark.parametrize(("coat", "albedo"), [((0, 0), 0.8), ((0.3, 0.03), 0), ((0.03, 0.3), 0.8)])
+def test_its_coat_may_be_milky_or_anisotropic(renderer, tmp_path, coat, albedo):
+    material = f"""Material "coatedconductor" "rgb conductor.eta" {COPPER["eta"]} "rgb conductor.k" {COPPER["k"]}
+        "float interface.uroughness" {coat[0]} "float interface.vroughness" {coat[1]} "float thickness" 0.1
+        "rgb albedo" [{albedo} {albedo} {albedo}] "float g" 0.5"""
+    reference = reference_ball(COPPER | {"alpha": 1e-6}, np.array(coat), 1.5, thickness=0.1, albedo=albedo)
+    np.testing.assert_allclose(rendered_ball(renderer, tmp_path / "ball.pbrt", material), reference, rtol=0.03)
+
+
+@pytest.mark.parametrize(
+    ("coat", "thickness", "albedo"), [(0, 0.01, 0), (0.15, 0.01, 0), (0.7, 0.01, 0), (0, 0.1, 0), (0.1, 0.2, 0.9)]
+)
+def test_a_coated_diffuse_material_is_that_of_pbrt(renderer, tmp_path, coat, thickness, albedo):
+    paint = PAINT.clip(0.4) if albedo else PAINT  # Over a dark base, the reference for a milky coat is too noisy.
+    material = f"""Material "coateddiffuse" "rgb reflectance" {paint} "float roughness" {coat}
+        "float thickness" {thickness} "rgb albedo" [{albedo} {albedo} {albedo}] "float g" 0.5"""
+    reference = reference_ball({"reflectance": paint}, coat, 1.5, thickness=thickness, albedo=albedo)
     np.testing.assert_allclose(rendered_ball(renderer, tmp_path / "ball.pbrt", material), reference, rtol=0.03)
 
 

@@ -29,7 +29,7 @@ class MaterialProbe {
     context.to_viewer = to_viewer;
     SampledFunction function =
         material.with_bsdf(context, [](const auto& bsdf) { return test::sampled_function_of(bsdf); });
-    function.is_random_walk = material.holds<CoatedConductor>();
+    function.is_random_walk = material.holds<Layered>();
     return function;
   }
 
@@ -56,6 +56,15 @@ std::vector<Case> all_cases() {
       {R"("type": "conductor", "coat_ior": 1.3, "coat_roughness": 0.5, "roughness": 0.5, "coat_depth": 0.1)",
        Energy::lossy},
       {R"("type": "conductor", "coat_ior": 1.8, "coat_roughness": 0.6, "color": 0.8, "base_bounces": 2)",
+       Energy::lossy},
+      {R"("type": "conductor", "coat_ior": 1.5, "coat_depth": 0.3, "coat_albedo": 1, "coat_phase": 0.4)",
+       Energy::conserved},
+      {R"("type": "conductor", "coat_ior": 1.5, "coat_roughness": 0.4, "coat_anisotropy": -0.5, "coat_depth": 0.5,
+          "coat_albedo": 0.7)",
+       Energy::lossy},
+      {R"("type": "plastic", "color": 1, "random_walk": true)", Energy::conserved},
+      {R"("type": "plastic", "color": 1, "coat_depth": 1, "coat_albedo": 1, "coat_phase": -0.3)", Energy::conserved},
+      {R"("type": "plastic", "roughness": 0.6, "anisotropy": 0.4, "coat_depth": 0.2, "coat_albedo": 0.5, "base_bounces": 2)",
        Energy::lossy},
       {R"("type": "dielectric")", Energy::conserved},
       {R"("type": "dielectric", "ior": 1, "roughness": 0.5)", Energy::conserved},

@@ -27,18 +27,55 @@ BsdfTraits convert(const Diffuse& diffuse, const ParamFlattener& flatten_param, 
   return {KernelFeatures::basic};
 }
 
+/// Returns a layered BSDF with this coat, over a black, diffuse base.
+kernel::Layered layered_with(const CoatMedium& coat, float ior, const ParamFlattener& flatten_param) {
+  constexpr uint32_t longest_walk = 256;
+  const kernel::TexturedValue<float> zero = flatten_param(Textured<float>(0));
+  return {.base = kernel::Layered::Base::diffuse,
+          .coat_roughness = zero,
+          .coat_anisotropy = zero,
+          .coat_ior = max(ior, 1.001f),
+          .coat_depth = coat.coat_depth,
+          .coat_albedo = flatten_param(coat.coat_albedo),
+          .coat_phase = coat.coat_phase,
+          .base_bounces = coat.base_bounces > 0 ? min(coat.base_bounces, longest_walk) : longest_walk};
+}
+
+/// Of the diffuse light that goes up through a smooth coat and is reflected back down, returns the share that is not
+/// absorbed.
+float round_trip_transmittance(float depth, float ior) {
+  constexpr int steps = 256;
+  float reflected = 0;
+  float kept = 0;
+  for (int step = 0; step < steps && depth > 0; ++step) {
+    const float cosine = (static_cast<float>(step) + 0.5f) / steps;
+    const float weight = kernel::Fresnel(cosine, 1 / ior).reflectance * cosine;
+    reflected += weight;
+    kept += weight * portable::exp(-2 * depth / cosine);
+  }
+  return reflected > 0 ? kept / reflected : 1;
+}
+
 BsdfTraits convert(const Conductor& conductor, const ParamFlattener& flatten_param, Flat& flat) {
   const std::optional<ComplexIor> ior = conductor.ior();
   const kernel::Conductor bare{flatten_param(conductor.color), ior ? ior->eta : Rgb(0), ior ? ior->k : Rgb(0),
                                ior ? 1U : 0U};
   const bool is_smooth = convert(conductor, conductor.roughness, flatten_param, flat);
   if (conductor.coat_ior > 1) {
-    constexpr uint32_t longest_walk = 256;
-    const uint32_t bounces = conductor.base_bounces > 0 ? min(conductor.base_bounces, longest_walk) : longest_walk;
-    flat.set(kernel::CoatedConductor{bare.color, bare.eta, bare.k, bare.has_ior,
-                                     flatten_param(conductor.coat_roughness), conductor.coat_ior, conductor.coat_depth,
-                                     bounces});
-    if (is_smooth && conductor.coat_roughness.is_always(0)) flat.flags |= Flat::specular;
+    using enum kernel::Layered::Base;
+    kernel::Layered layered = layered_with(conductor, conductor.coat_ior, flatten_param);
+    layered.base = ior ? metal_by_ior : metal_by_color;
+    layered.color = bare.color;
+    layered.eta = bare.eta;
+    layered.k = bare.k;
+    layered.coat_roughness = flatten_param(conductor.coat_roughness);
+    layered.coat_anisotropy = flatten_param(conductor.coat_anisotropy);
+    flat.set(layered);
+    if (!conductor.coat_anisotropy.is_always(0)) {
+      flat.flags |= Flat::anisotropic;
+    } else if (is_smooth && conductor.coat_roughness.is_always(0) && !conductor.scatters()) {
+      flat.flags |= Flat::specular;
+    }
     return {KernelFeatures::special_bsdfs};
   }
   flat.set(bare);
@@ -61,8 +98,17 @@ BsdfTraits convert(const Dielectric& dielectric, const ParamFlattener& flatten_p
 }
 
 BsdfTraits convert(const Plastic& plastic, const ParamFlattener& flatten_param, Flat& flat) {
+  if (plastic.random_walk || plastic.scatters()) {
+    kernel::Layered layered = layered_with(plastic, plastic.ior, flatten_param);
+    layered.color = flatten_param(plastic.color);
+    flat.set(layered);
+    convert(plastic, plastic.roughness, flatten_param, flat);
+    return {KernelFeatures::special_bsdfs};
+  }
   flat.set(kernel::Plastic{flatten_param(plastic.color), flatten_param(plastic.specular_color), plastic.ior,
-                           plastic.nonlinear ? 1U : 0U, plastic.coat_depth, static_cast<float>(plastic.base_bounces)});
+                           plastic.nonlinear ? 1U : 0U, plastic.coat_depth,
+                           round_trip_transmittance(plastic.coat_depth, plastic.ior),
+                           static_cast<float>(plastic.base_bounces)});
   convert(plastic, plastic.roughness, flatten_param, flat);
   const bool absorbs = plastic.coat_depth > 0 || plastic.base_bounces > 0;
   return {KernelFeatures::general_materials | (absorbs ? KernelFeatures::absorbing_coat : KernelFeatures::basic)};

@@ -54,7 +54,8 @@ std::optional<float> alpha_of_metal(const Flat& flat) {
   const auto is_principled_metal = [](const kernel::Principled& it) {
     return it.metallic.value == 1 && it.metallic.texture == kernel::none && is_zero(it.sheen.value);
   };
-  if (!flat.holds<kernel::Conductor>() && !flat.holds<kernel::CoatedConductor>() &&
+  const bool is_coated_metal = flat.holds<kernel::Layered>() && flat.get<kernel::Layered>().is_metal();
+  if (!flat.holds<kernel::Conductor>() && !is_coated_metal &&
       !(flat.holds<kernel::Principled>() && is_principled_metal(flat.get<kernel::Principled>())))
     return std::nullopt;
   const kernel::MicrofacetParams& microfacet = flat.microfacet;
@@ -66,7 +67,7 @@ std::optional<float> alpha_of_metal(const Flat& flat) {
 /// wide one says less about which lights matter than the normal does.
 float highlight_alpha_of(const Flat& flat) {
   constexpr float widest = 0.3f;
-  const float alpha = flat.holds<kernel::CoatedConductor>() ? 0 : alpha_of_metal(flat).value_or(0);
+  const float alpha = flat.holds<kernel::Layered>() ? 0 : alpha_of_metal(flat).value_or(0);
   return alpha <= widest ? alpha : 0;
 }
 

@@ -90,7 +90,7 @@ TWINRAY_HD Vec2 finish_at(const SceneView& scene, const Material& material, cons
     metallic = value_at(scene, material.get<Principled>().metallic, point);
   } else if (is_compiled(Disney::features) && material.holds<Disney>()) {
     metallic = value_at(scene, material.get<Disney>().metallic, point);
-  } else if (material.holds<Conductor>() || material.holds<CoatedConductor>()) {
+  } else if (material.holds<Conductor>() || (material.holds<Layered>() && material.get<Layered>().is_metal())) {
     metallic = 1;
   }
   return {min(value_at(scene, material.microfacet.roughness, point), 1.0f), min(metallic, 1.0f)};

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "render/kernel/bsdf/coated_conductor.h"
 #include "render/kernel/bsdf/conductor.h"
 #include "render/kernel/bsdf/disney.h"
 #include "render/kernel/bsdf/hair.h"
+#include "render/kernel/bsdf/layered.h"
 #include "render/kernel/bsdf/plastic.h"
 #include "render/kernel/bsdf/principled.h"
 #include "render/kernel/bsdf/thin_glass.h"
@@ -30,7 +30,7 @@ struct Mix {
 ///
 /// One that has a constant `is_large` is not inlined on the CPU, so that its code does not slow the others. On the GPU
 /// a call costs more than that, as it passes the context through memory.
-using BsdfKinds = KindList<Diffuse, Conductor, Glass, ThinGlass, Plastic, Principled, Hair, Disney, CoatedConductor>;
+using BsdfKinds = KindList<Diffuse, Conductor, Glass, ThinGlass, Plastic, Principled, Hair, Disney, Layered>;
 using MaterialKinds = BsdfKinds::With<Mix>;
 
 /// The roughness of a material's main lobes.

@@ -13,9 +13,10 @@ struct Plastic {
   TexturedValue<Rgb> color;
   TexturedValue<Rgb> specular_color;
   float ior;
-  uint32_t is_nonlinear;  ///< Each bounce on the base tints the light again, which deepens the colour.
-  float coat_depth;       ///< The coat's optical depth at normal incidence.
-  float base_bounces;     ///< The number of bounces on the base after which light is lost, or 0 for no limit.
+  uint32_t is_nonlinear;           ///< Each bounce on the base tints the light again, which deepens the colour.
+  float coat_depth;                ///< The coat's optical depth at normal incidence.
+  float round_trip_transmittance;  ///< The coat's mean, for the light from the base that it reflects back down.
+  float base_bounces;              ///< The number of bounces on the base after which light is lost, or 0 for no limit.
 
   TWINRAY_HD_SHARED static float transmittance(float depth, float cosine_squared) {
     return portable::exp(-depth / sqrt(cosine_squared));
@@ -36,12 +37,6 @@ struct Plastic {
     /// The fraction of the light that crosses the coat without being absorbed, for a cosine on the outside.
     TWINRAY_HD float one_way_transmittance(float cosine) const {
       return depth > 0 ? transmittance(depth, max(1 - (1 - square(cosine)) / square(ior), 1e-6f)) : 1;
-    }
-
-    /// The transmittance for light that goes up from the base and is reflected back down, mostly from beyond the
-    /// critical angle. There the mean secant is 2 over that angle's cosine.
-    TWINRAY_HD float round_trip_transmittance() const {
-      return depth > 0 ? transmittance(4 * depth, max(1 - 1 / square(ior), 0.25f)) : 1;
     }
 
     TWINRAY_HD GlassAlbedo albedo(float cosine) const { return albedos.glass(facets, ior, cosine); }
@@ -88,7 +83,7 @@ struct Plastic {
     const CoatMeans means = coat.albedos.coat(coat.facets, ior);
     const float returned = coat.compensates ? 1 - means.entering / square(ior) : means.returned;
     const Rgb base = context.fraction(color);
-    const Rgb ratio = (is_nonlinear != 0 ? base : Rgb(1)) * (returned * coat.round_trip_transmittance());
+    const Rgb ratio = (is_nonlinear != 0 ? base : Rgb(1)) * (returned * (may_absorb ? round_trip_transmittance : 1));
     Rgb all_bounces = base / (1.0f - ratio);
     if (may_absorb && base_bounces > 0)
       all_bounces *= Rgb(partial_sum_fraction(base_bounces, ratio.x), partial_sum_fraction(base_bounces, ratio.y),

@@ -36,6 +36,7 @@ std::string_view material_group_of(std::string_view field) {
                                                                     {"coat_", "Coat"},
                                                                     {"base_bounces", "Coat"},
                                                                     {"nonlinear", "Coat"},
+                                                                    {"random_walk", "Coat"},
                                                                     {"medium", "Interior medium"},
                                                                     {"priority", "Interior medium"},
                                                                     {"displacement", "Displacement"},

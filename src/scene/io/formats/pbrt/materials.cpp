@@ -87,15 +87,7 @@ Material Materials::read(const Statement& statement, const std::string& type) {
   }
   if (type == "hair") return {.bsdf_params = read_hair(statement)};
   if (type == "diffusetransmission") return {.bsdf_params = read_translucent(statement)};
-  if (type == "coateddiffuse") {
-    const Plastic coated{.color = reflectance(statement, 0.5f),
-                         .ior = read_ior(statement, 1.5f, document_).ior,
-                         .nonlinear = true,
-                         .coat_depth = read_coat_thickness(statement),
-                         .base_bounces = base_bounces_of(statement)};
-    document_.corrected(correction::pbrt_coat);
-    return {.bsdf_params = with_roughness(coated, statement)};
-  }
+  if (type == "coateddiffuse") return {.bsdf_params = read_coated_diffuse(statement)};
   if (type == "coatedconductor") return {.bsdf_params = read_coated_conductor(statement)};
   if (type == "subsurface") {
     approximate("as glass around a medium");
@@ -107,23 +99,50 @@ Material Materials::read(const Statement& statement, const std::string& type) {
                                                                  : reflectance(statement, 0.5f)}};
 }
 
-float Materials::read_coat_thickness(const Statement& statement) {
-  const auto [value, texture] = textures_.number(statement, "thickness", 0.01f);
-  if (texture) document_.warn(statement.location, "a texture as a coat's thickness is replaced by half of its scale");
+CoatMedium Materials::read_coat_medium(const Statement& statement) {
+  const auto constant = [&](const std::string& name, float fallback) {
+    const auto [value, texture] = textures_.number(statement, name, fallback);
+    if (texture)
+      document_.warn(statement.location,
+                     fmt::format("a texture as a coat's {} is replaced by half of its scale", name));
+    return texture ? value / 2 : value;
+  };
   constexpr float opaque = 100;
-  return base_bounces_of(statement) == 0 ? opaque : clamp(texture ? value / 2 : value, 0.0f, opaque);
+  CoatMedium medium{.coat_depth = clamp(constant("thickness", 0.01f), 0.0f, opaque),
+                    .coat_albedo = textures_.color(statement, "albedo", Rgb(0)),
+                    .coat_phase = clamp(constant("g", 0), -0.99f, 0.99f),
+                    .base_bounces = base_bounces_of(statement)};
+  medium.coat_albedo.value = min(medium.coat_albedo.value, Rgb(1));
+  return medium.base_bounces > 0 ? medium : CoatMedium{.coat_depth = opaque};
+}
+
+Plastic Materials::read_coated_diffuse(const Statement& statement) {
+  document_.corrected(correction::pbrt_coat);
+  Plastic coated = with_roughness(
+      Plastic{
+          .color = reflectance(statement, 0.5f), .ior = read_ior(statement, 1.5f, document_).ior, .nonlinear = true},
+      statement);
+  static_cast<CoatMedium&>(coated) = read_coat_medium(statement);
+  // The closed form is faster. It is exact for a smooth coat, and within 3% for a thin one that is a little rough.
+  const float roughest = coated.coat_depth <= 0.02f ? 0.4f : 0;
+  coated.random_walk = coated.roughness.value > roughest || !coated.anisotropy.is_always(0);
+  return statement.checked(coated);
 }
 
 Conductor Materials::read_coated_conductor(const Statement& statement) {
   document_.corrected(correction::rarer_features);
   Conductor metal = read_conductor(statement, "conductor.");
   const Plastic coat = with_roughness(Plastic{}, statement, "interface.");
-  if (!coat.anisotropy.is_always(0))
-    document_.warn(statement.location, "an anisotropic coat on a conductor gets the lower of its two roughnesses");
+  static_cast<CoatMedium&>(metal) = read_coat_medium(statement);
   metal.coat_ior = clamp(textures_.color(statement, "interface.eta", Rgb(1.5f)).value.y, 1.001f, 8.0f);
   metal.coat_roughness = coat.roughness;
-  metal.coat_depth = read_coat_thickness(statement);
-  metal.base_bounces = base_bounces_of(statement);
+  if (coat.anisotropy.is_always(0)) return statement.checked(metal);
+  if (coat.anisotropy_rotation.texture || metal.anisotropy_rotation.texture) {
+    document_.warn(statement.location, "among textured roughnesses, a conductor's coat gets the lower of its two");
+  } else {
+    metal.coat_anisotropy =
+        coat.anisotropy.value * (coat.anisotropy_rotation == metal.anisotropy_rotation ? 1.0f : -1.0f);
+  }
   return statement.checked(metal);
 }
 

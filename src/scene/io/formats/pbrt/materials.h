@@ -26,7 +26,8 @@ class Materials {
 
   const Material& material_of(Definition& definition);
   Material read(const Statement& statement, const std::string& type);
-  float read_coat_thickness(const Statement& statement);
+  CoatMedium read_coat_medium(const Statement& statement);
+  Plastic read_coated_diffuse(const Statement& statement);
   Material read_mix(const Statement& statement);
   Conductor read_coated_conductor(const Statement& statement);
   Hair read_hair(const Statement& statement);
