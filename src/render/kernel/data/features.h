@@ -33,7 +33,7 @@ enum class KernelFeatures : uint32_t {
 
   detailed_media = 1 << 15,  ///< Media that have a grid, or that emit.
   curves = 1 << 16,
-  special_bsdfs = 1 << 17,  ///< Hair, Disney's BSDF, coated conductors and diffuse transmission.
+  special_bsdfs = 1 << 17,  ///< Hair, Disney's BSDF, pbrt's layered BSDF and diffuse transmission.
   subsurface = 1 << 18,
   dispersion = 1 << 19,
   texture_graphs = 1 << 20,
@@ -47,6 +47,7 @@ enum class KernelFeatures : uint32_t {
   all_surfaces = common_interior | path_history | clipped_bump | absorbing_coat | extra_shapes | glass_portals,
   surfaces_in_motion = all_surfaces | motion,
   surfaces_and_media = all_surfaces | media,
+  media_in_motion = surfaces_and_media | motion,
   product_shots = all_surfaces | compositing | lamps,
   standard = product_shots | media | motion,
   all_but_motion = product_shots | media | detailed_media | curves | special_bsdfs | subsurface | dispersion |
@@ -86,6 +87,7 @@ inline constexpr std::array compiled_feature_sets{KernelFeatures::basic,
                                                   KernelFeatures::all_surfaces,
                                                   KernelFeatures::surfaces_in_motion,
                                                   KernelFeatures::surfaces_and_media,
+                                                  KernelFeatures::media_in_motion,
                                                   KernelFeatures::product_shots,
                                                   KernelFeatures::standard,
                                                   KernelFeatures::all_but_motion,

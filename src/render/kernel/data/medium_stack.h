@@ -8,6 +8,9 @@ namespace twinray::kernel {
 /// The solids that a point is inside, as indices of their volumes. Where they overlap, the one with the highest
 /// priority fills the space, and the surfaces of the others are ignored (Schmidt and Budge, "Simple Nested
 /// Dielectrics in Ray Traced Images", 2002). Among equals, and wherever a priority is 0, the last one entered wins.
+///
+/// Inlined code must index `entries` only by constants, and must not choose between references to two stacks. Otherwise
+/// nvcc keeps all of the path or the stage that holds one in local memory, and not in registers.
 struct alignas(16) MediumStack {
   static constexpr uint32_t capacity = 8;
 
@@ -25,7 +28,9 @@ struct alignas(16) MediumStack {
   /// The index of the volume that fills the space at the point.
   TWINRAY_HD uint32_t current_volume(Span<const Volume> volumes) const {
     uint32_t winner = 0;
-    for (const uint32_t entry : entries) {
+    TWINRAY_UNROLL
+    for (uint32_t position = 0; position < capacity; ++position) {
+      const uint32_t entry = entries[position];
       if (entry == 0) break;
       if (volumes[entry].priority == 0 || volumes[entry].priority >= volumes[winner].priority) winner = entry;
     }
@@ -33,27 +38,18 @@ struct alignas(16) MediumStack {
   }
 
   TWINRAY_HD bool contains(uint32_t volume) const {
-    for (const uint32_t entry : entries) {
-      if (entry == volume || entry == 0) return entry == volume;
+    bool is_found = false;
+    bool has_ended = false;
+    TWINRAY_UNROLL
+    for (uint32_t position = 0; position < capacity; ++position) {
+      is_found = is_found || (!has_ended && entries[position] == volume);
+      has_ended = has_ended || entries[position] == 0;
     }
-    return false;
+    return is_found;
   }
 
   /// The stack on the other side of a solid's surface. Leaving a solid that was not entered changes nothing.
-  TWINRAY_HD MediumStack crossed(uint32_t volume, bool is_entering) const {
-    if (entries[deep_count] != 0 && (is_entering || has_overflowed())) return crossed_deep(*this, volume, is_entering);
-    MediumStack result = *this;
-    uint32_t position = capacity;
-    if (is_entering) {
-      while (position > 0 && entries[position - 1] == 0) --position;
-      result.entries[position] = static_cast<uint16_t>(volume);
-    } else {
-      while (position > 0 && entries[position - 1] != volume) --position;
-      for (; position > 0 && position <= capacity; ++position)
-        result.entries[position - 1] = position < capacity ? entries[position] : 0;
-    }
-    return result;
-  }
+  TWINRAY_HD MediumStack crossed(uint32_t volume, bool is_entering) const { return cross(*this, volume, is_entering); }
 
   bool operator==(const MediumStack&) const = default;
 
@@ -61,8 +57,23 @@ struct alignas(16) MediumStack {
   static constexpr uint32_t innermost = 5, deep_count = 7;
 
  private:
-  /// crossed(), for a stack that has overflowed or is about to.
-  TWINRAY_HD_SHARED static MediumStack crossed_deep(MediumStack stack, uint32_t volume, bool is_entering) {
+  TWINRAY_HD_SHARED static MediumStack cross(MediumStack stack, uint32_t volume, bool is_entering) {
+    if (stack.entries[deep_count] != 0 && (is_entering || stack.has_overflowed()))
+      return cross_deep(stack, volume, is_entering);
+    uint32_t position = capacity;
+    if (is_entering) {
+      while (position > 0 && stack.entries[position - 1] == 0) --position;
+      stack.entries[position] = static_cast<uint16_t>(volume);
+    } else {
+      while (position > 0 && stack.entries[position - 1] != volume) --position;
+      for (; position > 0 && position <= capacity; ++position)
+        stack.entries[position - 1] = position < capacity ? stack.entries[position] : 0;
+    }
+    return stack;
+  }
+
+  /// The same for a stack that has overflowed or is about to.
+  TWINRAY_HD static MediumStack cross_deep(MediumStack stack, uint32_t volume, bool is_entering) {
     const uint32_t before = stack.has_overflowed() ? stack.entries[deep_count] : capacity - innermost;
     const uint32_t count = is_entering ? min(before + 1, 0xffffU) : before - 1;
     if (is_entering) {
@@ -107,7 +118,7 @@ struct MediumInterface {
       return;
     }
     beyond = before.crossed(volume, is_entering);
-    const uint32_t outside = (is_entering ? before : beyond).current_volume(volumes);
+    const uint32_t outside = is_entering ? before.current_volume(volumes) : beyond.current_volume(volumes);
     if (volumes[volume].priority == 0 || volumes[outside].priority == 0) return;
     outside_ior = volumes[outside].ior;
     is_hidden = outside == volume || volumes[outside].priority > volumes[volume].priority;

@@ -90,26 +90,37 @@ TWINRAY_HD Object object_at(const SceneView& scene, uint32_t index, MotionTime t
   return object;
 }
 
+/// What corners_at() needs of an object. A reference to all of it would keep the caller's copy in memory.
+struct VertexTrack {
+  uint32_t first_face, first_vertex_key, vertex_count, segments;
+
+  TWINRAY_HD explicit VertexTrack(const Object& object)
+      : first_face(object.first_face),
+        first_vertex_key(object.first_vertex_key),
+        vertex_count(object.vertex_count),
+        segments(object.vertex_segments) {}
+};
+
 /// The positions or the normals of a deforming triangle's corners at a time, one in each row. None leaves the AABB of
 /// its keys, not even by rounding.
-TWINRAY_HD_SHARED Matrix3 corners_at(const SceneView& scene, const Object& object, uint32_t primitive, MotionTime time,
+TWINRAY_HD_SHARED Matrix3 corners_at(const SceneView& scene, VertexTrack track, uint32_t primitive, MotionTime time,
                                      bool wants_normals) {
-  const KeyInterpolator between_keys(time, object.vertex_segments);
-  const uint32_t first = object.first_vertex_key + between_keys.segment * object.vertex_count;
+  const KeyInterpolator between_keys(time, track.segments);
+  const uint32_t first = track.first_vertex_key + between_keys.segment * track.vertex_count;
   const auto corner = [&](uint32_t vertex) {
     const VertexKey& earlier = scene.vertex_keys[first + vertex];
-    const VertexKey& later = scene.vertex_keys[first + object.vertex_count + vertex];
+    const VertexKey& later = scene.vertex_keys[first + track.vertex_count + vertex];
     const Vec3 from = wants_normals ? earlier.normal : earlier.position;
     const Vec3 to = wants_normals ? later.normal : later.position;
     return max(min(between_keys(from, to), max(from, to)), min(from, to));
   };
-  const UVec3 vertices = scene.faces[object.first_face + primitive];
+  const UVec3 vertices = scene.faces[track.first_face + primitive];
   return {corner(vertices.x), corner(vertices.y), corner(vertices.z)};
 }
 
 TWINRAY_HD Triangle deformed_triangle(const SceneView& scene, const Object& object, uint32_t primitive,
                                       MotionTime time) {
-  const Matrix3 corners = corners_at(scene, object, primitive, time, false);
+  const Matrix3 corners = corners_at(scene, VertexTrack(object), primitive, time, false);
   return {corners.x, corners.y, corners.z};
 }
 

@@ -82,8 +82,9 @@ class Compositor {
   /// Says where the light of the vertex's shadow ray belongs.
   TWINRAY_HD void route_shadow_ray(uint32_t light, const LobeShares& shares) const {
     if (!has_layers()) return;
-    layers_.state->shadow_route = route(path_.scatterings == 0 ? shares : layers_.state->first_scattering,
-                                        path_.scatterings + 1, light_group_of(scene_, light), false);
+    LobeShares first = shares;
+    if (path_.scatterings > 0) first = layers_.state->first_scattering;
+    layers_.state->shadow_route = route(first, path_.scatterings + 1, light_group_of(scene_, light), false);
   }
 
   /// Counts a scattering event. Passing glass does not count where a shadow ray could have passed it too.

@@ -101,7 +101,7 @@ TWINRAY_HD bool deforms(const Object& object) {
 /// A triangle's vertex normals, one in each row, in the mesh's local space.
 template <KernelFeatures features>
 TWINRAY_HD Matrix3 corner_normals(const SceneView& scene, const Object& object, uint32_t primitive) {
-  if (deforms<features>(object)) return corners_at(scene, object, primitive, {object.time}, true);
+  if (deforms<features>(object)) return corners_at(scene, VertexTrack(object), primitive, {object.time}, true);
   const UVec3 corners = scene.faces[object.first_face + primitive] + object.first_vertex;
   return {scene.vertices[corners.x].normal, scene.vertices[corners.y].normal, scene.vertices[corners.z].normal};
 }
