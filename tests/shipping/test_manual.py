@@ -47,6 +47,12 @@ def blocks_of(page):
     return re.findall(r"^```(\w*) ?(\S*)\n(.*?)^```$", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
+def has_changed(released):
+    """Whether a released page has blocks that the present one, which is run anyway, no longer has."""
+    present = ROOT / "docs" / released.name
+    return not present.exists() or not set(blocks_of(released)) <= set(blocks_of(present))
+
+
 @pytest.fixture
 def environment(run, shrunk, build, tmp_path):
     """With the files that the manual takes its reader to have."""
@@ -93,7 +99,7 @@ def environment(run, shrunk, build, tmp_path):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES + RELEASED_PAGES if blocks_of(page)],
+    [page for page in [*PAGES, *filter(has_changed, RELEASED_PAGES)] if blocks_of(page)],
     ids=lambda page: f"{page.parents[1].name}-{page.stem}" if page in RELEASED_PAGES else page.stem,
 )
 def test_blocks(run, environment, tmp_path, page):

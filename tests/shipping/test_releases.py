@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-RELEASE = Path(__file__).resolve().parents[1] / "releases/1.0.0"
+RELEASES = Path(__file__).resolve().parents[1] / "releases"
 
 CHECKPOINTS = {
     "plain": ["scene.json"],
@@ -23,10 +23,18 @@ def pixels_of(path):
 
 @pytest.fixture
 def stored(tmp_path):
-    return shutil.copytree(RELEASE / "checkpoints", tmp_path, dirs_exist_ok=True)
+    """The checkpoints of 1.0.0, in format 1."""
+    return shutil.copytree(RELEASES / "1.0.0/checkpoints", tmp_path, dirs_exist_ok=True)
 
 
-@pytest.mark.parametrize("scene", sorted((RELEASE / "scenes").glob("*.json")), ids=lambda path: path.stem)
+@pytest.fixture
+def stored_in_format_2(tmp_path):
+    return shutil.copytree(RELEASES / "2.0.0/checkpoints", tmp_path, dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize(
+    "scene", sorted(RELEASES.glob("*/scenes/*.json")), ids=lambda path: f"{path.parts[-3]}-{path.stem}"
+)
 def test_a_saved_scene_gives_its_picture_but_for_noise(run, tmp_path, scene):
     run("render", scene, "--strict", "-o", "now.pfm")
     now, then = (np.minimum(pixels_of(path), 2) for path in (tmp_path / "now.pfm", scene.with_suffix(".pfm")))
@@ -97,3 +105,24 @@ def test_a_part_from_before_a_correction_is_not_averaged_with_a_corrected_one(ru
 def test_a_part_merges_with_a_new_one(run, stored):
     run("render", "scene.json", "--spp", "8", "--samples", "3:8", "-o", "new.exr")
     assert "with 8 spp" in run("render", "merge", "part-0.exr", "new.exr", "-o", "now.pfm")
+
+
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [
+        ("plain", ""),
+        ("guided", "--guiding on"),
+        ("studio", "--studio"),
+        ("layers", "--passes lighting,light_groups,ambient_occlusion,crypto_object"),
+    ],
+)
+def test_a_checkpoint_in_format_2_merges_to_its_picture_and_continues(run, stored_in_format_2, name, flags):
+    run("render", "merge", f"{name}.exr", "-o", "now.pfm")
+    assert (stored_in_format_2 / "now.pfm").read_bytes() == (stored_in_format_2 / f"{name}.pfm").read_bytes()
+    said = run("render", "scene.json", *flags.split(), "--spp", "48", "--checkpoint", f"{name}.exr", "-o", "now.exr")
+    assert "Continuing from the 8 spp" in said
+
+
+def test_parts_in_format_2_merge_to_the_whole(run, stored_in_format_2):
+    run("render", "merge", "part-1.exr", "part-0.exr", "-o", "now.pfm")
+    assert (stored_in_format_2 / "now.pfm").read_bytes() == (stored_in_format_2 / "plain.pfm").read_bytes()
