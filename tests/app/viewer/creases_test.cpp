@@ -21,6 +21,11 @@ class Creases : public testing::Test {
 
 TEST_F(Creases, TheCursorPicksAnEdgeOfThePolygonInFront) {
   EXPECT_EQ(edges_of(box).size(), 24);
+  for (const Affine& placement : {Affine(), Affine::scaling({-1, 1, 1})}) {
+    const std::vector<Edge> in_front = front_edges_of(box, placement, projection);
+    ASSERT_EQ(in_front.size(), 4);
+    EXPECT_EQ(box.positions[in_front[0].from].z, 1);
+  }
   EXPECT_EQ(picked_at({571, 500}), Vec3(1, 0, 1));  // The hidden edge behind it is exactly here.
   EXPECT_EQ(picked_at({505, 490}), Vec3(0, 1, 1));  // A diagonal is nearer.
   EXPECT_EQ(picked_at({597, 597}), Vec3(1, -1, 1));

@@ -204,6 +204,32 @@ TEST_F(InspectorTest, CreasesAreSoftenedAndRemoved) {
   EXPECT_THAT(mesh->data().creases, ElementsAre(testing::FieldsAre(0, 1, 1.5f), testing::FieldsAre(2, 0, 1.5f)));
 }
 
+TEST_F(InspectorTest, AMeshThatMayDeformIsNotCreased) {
+  copy(test::source_folder() / "tests/scenes/animation/flag.gltf", folder.path());
+  open(R"({"file": "flag.gltf"})");
+  const auto select_mesh = [&] {
+    const Scene& scene = workspace().document.scene();
+    const auto descend = [&](const auto& self, NodePath path) -> void {
+      if (scene.node(path.back()).shape) return workspace().document.select(path);
+      const std::vector<NodeId> below = nodes_below(scene.node(path.back()));
+      path.emplace_back();
+      for (const NodeId id : below) {
+        path.back() = id;
+        self(self, path);
+      }
+    };
+    descend(descend, top(0));
+    draw();
+  };
+  select_mesh();
+  EXPECT_TRUE(places_of("Pick in the picture").empty());
+  click("Load the animation");
+  await_notice("Animation is loaded");
+  select_mesh();
+  EXPECT_TRUE(workspace().document.scene().node(workspace().document.selection().back()).deformation);
+  EXPECT_TRUE(places_of("Pick in the picture").empty());
+}
+
 TEST_F(InspectorTest, NoiseGoesThroughARamp) {
   open(plain_box);
   click_side_button("Color");

@@ -271,6 +271,19 @@ TEST_F(WindowTest, AModelIsImportedPlacedAndLitByKeys) {
   EXPECT_TRUE(shows(scene));
 }
 
+TEST_F(WindowTest, AClickThatFocusesKeepsTheSelection) {
+  open();
+  click(image_area().center());
+  locate(outline, &Layout::viewport);
+  press("ctrl+f");
+  click(image_area().center() + Vec2(image_area().size.y * 0.6f, 0));
+  ASSERT_TRUE(is_titled("*scene.json"));
+  press("x ctrl+s");
+  ASSERT_TRUE(prints("Saved scene.json"));
+  const Scene scene = saved();
+  EXPECT_EQ(scene.node(scene.node(Scene::root).children.at(0)).name, "box");
+}
+
 TEST_F(WindowTest, ClicksInThePictureCreaseABox) {
   folder.write("scene.json", R"({"camera": {"position": [0, 0, 6], "look_at": [0, 0, 0], "fov": 40},
     "render": {"width": 160, "height": 90, "spp": 2}, "environment": {"color": 0.5},
@@ -281,7 +294,8 @@ TEST_F(WindowTest, ClicksInThePictureCreaseABox) {
   press("shift+e");
   for (const Vec2 towards : {Vec2(40, 0), Vec2(0, 40), Vec2(0, -40), Vec2(0, 50)})
     click(image_area().center() + towards);
-  press("Escape ctrl+s");
+  drag(image_area().center() - Vec2(40, 0), {30, 0});  // It orbits, and creases nothing.
+  press("Escape 0 ctrl+s");
   ASSERT_TRUE(prints("Saved scene.json"));
 
   const Scene scene = saved();

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "app/viewer/edit/file_choices.h"
 #include "app/viewer/edit/gizmo.h"
 #include "app/viewer/edit/operations.h"
-#include "scene/query/polygons.h"
+#include "scene/elements/polygons.h"
 
 namespace twinray::viewer {
 namespace {
@@ -41,9 +42,13 @@ bool can_have_creases(const Shape& shape) {
                          : std::holds_alternative<Quad>(shape) || std::holds_alternative<Box>(shape);
 }
 
+bool may_deform(const Scene& scene, const NodePath& path) {
+  return scene.node(path.back()).deformation || has_resting_animation(scene, path);
+}
+
 std::optional<Shape> shape_to_crease(const Document& document) {
   const NodePath path = document.selection();
-  if (!is_valid_path(document.scene(), path)) return std::nullopt;
+  if (!is_valid_path(document.scene(), path) || may_deform(document.scene(), path)) return std::nullopt;
   const std::optional<Shape>& shape = document.scene().node(path.back()).shape;
   return shape && can_have_creases(*shape) ? shape : std::nullopt;
 }
@@ -58,6 +63,19 @@ SharedMesh polygons_of(const Shape& shape) {
 std::vector<Edge> edges_of(const MeshData& mesh) {
   std::vector<Edge> edges;
   for_each_polygon(mesh, [&](Polygon polygon) { append_edges(polygon, edges); });
+  return edges;
+}
+
+std::vector<Edge> front_edges_of(const MeshData& mesh, const Affine& world_from_mesh,
+                                 const ScreenProjection& projection) {
+  const double side = world_from_mesh.determinant() < 0 ? -1 : 1;
+  std::vector<Edge> edges;
+  for_each_polygon(mesh, [&](Polygon polygon) {
+    const UVec3 corners = polygon.front();
+    const Triangle face =
+        world_from_mesh.triangle({mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]});
+    if (side * glm::dot(DVec3(face.area_normal()), projection.direction_to(face.a)) < 0) append_edges(polygon, edges);
+  });
   return edges;
 }
 

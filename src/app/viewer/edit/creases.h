@@ -21,7 +21,11 @@ inline constexpr size_t max_wireframe_triangles = 10'000;
 /// Whether the shape is made of polygons: a quad, a box or a mesh of triangles.
 bool can_have_creases(const Shape& shape);
 
-/// Returns the active node's shape, if that can have creases.
+/// Whether a node's mesh is skinned or morphed, or may be once its file's animation is loaded. An edited copy of that
+/// mesh would lose the animation.
+bool may_deform(const Scene& scene, const NodePath& path);
+
+/// Returns the active node's shape, if that can have creases and does not deform.
 std::optional<Shape> shape_to_crease(const Document& document);
 
 /// Returns such a shape as a mesh, in the space of its node.
@@ -30,6 +34,10 @@ SharedMesh polygons_of(const Shape& shape);
 /// Returns the edges of the polygons, without the diagonals that divide them into triangles. An edge is listed once for
 /// each of its polygons.
 std::vector<Edge> edges_of(const MeshData& mesh);
+
+/// Returns those of the polygons that face the camera.
+std::vector<Edge> front_edges_of(const MeshData& mesh, const Affine& world_from_mesh,
+                                 const ScreenProjection& projection);
 
 /// Returns the edge that is nearest to the cursor, of the first polygon under it. Within `reach` pixels of one of its
 /// ends, that corner is returned. Beside the mesh, the edge itself must be within that reach.

@@ -23,6 +23,13 @@ std::optional<VariantSource> first_variants_below(const Scene& scene, NodeId id)
   return std::nullopt;
 }
 
+bool is_resting(const LoadedFile& file) {
+  return file.is_animated && !file.selection.time && !file.selection.choices.animation &&
+         file.selection.playback == Playback::if_timed;
+}
+
+bool refers_to_resting_file(const Node& node) { return node.file.record && is_resting(*node.file.record->file); }
+
 }  // namespace
 
 std::optional<size_t> VariantSource::chosen() const {
@@ -55,13 +62,12 @@ void choose_variant(Scene& scene, const VariantSource& source, std::optional<siz
 }
 
 bool has_resting_animation(const Scene& scene) {
-  const auto is_resting = [](const LoadedFile& file) {
-    return file.is_animated && !file.selection.time && !file.selection.choices.animation &&
-           file.selection.playback == Playback::if_timed;
-  };
-  return (scene.model && is_resting(*scene.model)) || std::ranges::any_of(scene.nodes(), [&](const Node& node) {
-           return node.file.record && is_resting(*node.file.record->file);
-         });
+  return (scene.model && is_resting(*scene.model)) || std::ranges::any_of(scene.nodes(), refers_to_resting_file);
+}
+
+bool has_resting_animation(const Scene& scene, const NodePath& path) {
+  return (scene.model && is_resting(*scene.model) && scene.model->index_of(scene.node(path.front()).origins)) ||
+         std::ranges::any_of(path, [&](NodeId id) { return refers_to_resting_file(scene.node(id)); });
 }
 
 LoadedScene read_again(const Scene& scene, const LoadOptions& options) {

@@ -26,6 +26,9 @@ void choose_variant(Scene& scene, const VariantSource& source, std::optional<siz
 /// Whether a file is shown in its rest pose, though it has an animation.
 bool has_resting_animation(const Scene& scene);
 
+/// Whether a node belongs to such a file.
+bool has_resting_animation(const Scene& scene, const NodePath& path);
+
 /// Whether the scene is animated, or will be once its files have left their rest poses.
 inline bool has_animation(const Scene& scene) { return scene.animation_end() || has_resting_animation(scene); }
 

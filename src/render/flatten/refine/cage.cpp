@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "base/math/portable.h"
-#include "scene/query/polygons.h"
+#include "scene/elements/polygons.h"
 
 namespace twinray {
 namespace {

@@ -96,7 +96,14 @@ Menu edit_menu() {
            {"Local axes", {{'W'}}, toggle<&UiContext::uses_local_axes>, nullptr, is_set<&UiContext::uses_local_axes>}}};
 }
 
-bool can_crease(const UiContext& ui) { return shape_to_crease(ui.workspace.document).has_value(); }
+void start_creasing(UiContext& ui) {
+  if (!shape_to_crease(ui.workspace.document)) {
+    return ui.workspace.notices.add(
+        Severity::warning,
+        "Select a box, a quad or a mesh that does not deform. For a part of a model, click it again");
+  }
+  ui.waiting_tool = WaitingTool::crease;
+}
 
 Menu make_object_menu() {
   const auto duplicate_and_move = [](UiContext& ui) {
@@ -112,7 +119,7 @@ Menu make_object_menu() {
            {"Rotate", {{'R'}}, start<TransformMode::rotate>, has_selection},
            {"Scale", {{'S'}}, start<TransformMode::scale>, has_selection},
            {"Drop to the ground", {{GLFW_KEY_END}}, call<drop_selection_to_ground>, has_selection},
-           {"Crease edges", {{'E', shift}}, [](UiContext& ui) { ui.waiting_tool = WaitingTool::crease; }, can_crease},
+           {"Crease edges", {{'E', shift}}, start_creasing, has_selection},
            separator,
            {"Group", {{'G', ctrl}}, call<group_selection>, has_selection},
            {"Ungroup", {{'G', ctrl | shift}}, call<ungroup_selection>, has_selection},

@@ -44,6 +44,7 @@ bool edit_voxels(UiContext& ui, Grid& grid) {
   } else if (edit_row("Value", brush.value.x, {.range = {0, 1e18}, .help = {.tooltip = "At 0 the brush erases"}})) {
     brush.value = Rgb(brush.value.x);
   }
+  text_row("Highest now", fmt::format("{:.4g}", grid.voxels->most()));
   begin_row("");
   if (!button("Paint the ball", false, ImGui::CalcItemWidth())) return false;
   try {
@@ -99,8 +100,8 @@ bool edit_value(Grid& grid, const FieldStyle& style) {
     return true;
   }
   return indented([&] {
-    edit_grid_name(assets, control, grid.voxels->source());
     if (fold("Paint") && edit_voxels(*style.ui, grid)) return true;
+    edit_grid_name(assets, control, grid.voxels->source());
     if (!fold("Placement and filter")) return false;
     const bool is_moved = edit_placement(grid.matrix);
     return edit_row("Filter", grid.filter) || is_moved;

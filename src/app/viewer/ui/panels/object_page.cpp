@@ -64,10 +64,19 @@ ChangedField edit_light(UiContext& ui, const Scene& scene, const NodePath& path,
   return changed;
 }
 
-ChangedField edit_shape(UiContext& ui, Shape& shape) {
+/// Says why a mesh that may deform cannot be edited.
+void explain_deformation(UiContext& ui, const Node& node) {
+  if (node.deformation) return wrapped_text("It is skinned or morphed, so it cannot be edited or subdivided.");
+  wrapped_text("Its file is animated. It can be edited if the animation does not deform it.");
+  if (button("Load the animation", false, ImGui::GetContentRegionAvail().x)) ui.workspace.file.load_animations();
+}
+
+ChangedField edit_shape(UiContext& ui, Node& node, bool deforms) {
+  Shape& shape = node.shape.value();
   auto* mesh = std::get_if<SharedMesh>(&shape);
   if (mesh == nullptr) return edit_fields(shape);
-  if ((*mesh)->has_curves()) return edit_curves(ui, *mesh);
+  if (deforms) explain_deformation(ui, node);
+  if ((*mesh)->has_curves()) return deforms ? std::nullopt : edit_curves(ui, *mesh);
   text_row("Triangles", format_thousands((*mesh)->triangle_count()));
   std::vector<std::string_view> names;
   for (const NamedAttribute& attribute : (*mesh)->data().attributes) names.push_back(attribute.name);
@@ -77,7 +86,8 @@ ChangedField edit_shape(UiContext& ui, Shape& shape) {
 
 ChangedField edit_subdivision(UiContext& ui, Node& node) {
   const ChangedField changed = edit_fields(node.subdivision);
-  if (!node.shape || !can_have_creases(*node.shape)) return changed;
+  if (!node.shape && node.subdivision.levels > 0U) wrapped_text("To crease a part, click it again in the picture.");
+  if (!node.shape || !shape_to_crease(ui.workspace.document)) return changed;
   const ChangedField crease_field = edit_creases(ui, *node.shape);
   return crease_field ? crease_field : changed;
 }
@@ -134,7 +144,7 @@ void draw_object_page(UiContext& ui, const Scene& scene) {
   if (node.light) note(in_section("Light", [&] { return edit_light(ui, scene, path, *node.light); }));
   const bool has_surfaces = node.shape || node.instance || !node.children.empty();
   if (has_surfaces) draw_material_section(ui, scene);
-  if (node.shape) note(in_section("Shape", [&] { return edit_shape(ui, *node.shape); }));
+  if (node.shape) note(in_section("Shape", [&] { return edit_shape(ui, node, may_deform(scene, path)); }));
   if (has_surfaces) note(in_section("Subdivision", [&] { return edit_subdivision(ui, node); }));
   note(in_section("Compositing", [&] { return edit_roles(scene, path, node.roles, has_surfaces); }));
   ImGui::PopID();

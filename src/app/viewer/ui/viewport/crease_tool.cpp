@@ -1,11 +1,52 @@
 #include "app/viewer/ui/viewport/crease_tool.h"
 
+#include <array>
+#include <set>
+
 #include "app/viewer/edit/creases.h"
 #include "app/viewer/edit/operations.h"
 #include "app/viewer/ui/common/theme.h"
 
 namespace twinray::viewer {
 namespace {
+
+struct Wireframe {
+  const MeshData& mesh;
+  Affine world_from_mesh;
+  const ScreenProjection& projection;
+
+  void draw_edge(Edge edge, ImU32 color, float width) const {
+    const auto start = projection.to_window(world_from_mesh.point(mesh.positions[edge.from]));
+    const auto end = projection.to_window(world_from_mesh.point(mesh.positions[edge.to]));
+    if (!start || !end || !(glm::length(*start) + glm::length(*end) < 1e6f)) return;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    edge.from == edge.to ? list.AddCircleFilled(*start, scaled(2 * width), color)
+                         : list.AddLine(*start, *end, color, scaled(width));
+  }
+
+  /// Draws the edges and the creases. Those that only polygons on the far side have are faint.
+  void draw(uint32_t chosen_crease) const {
+    // Vertices are split at seams, so an edge is known by the sum of its ends.
+    const auto key_of = [&](Edge edge) {
+      const Vec3 total = mesh.positions[edge.from] + mesh.positions[edge.to];
+      return is_finite(total) ? std::array{total.x, total.y, total.z} : std::array<float, 3>{};
+    };
+    const bool is_small = mesh.indices.size() <= max_wireframe_triangles;
+    std::set<std::array<float, 3>> in_front;
+    if (is_small) {
+      for (const Edge edge : edges_of(mesh)) draw_edge(edge, color::of(0, 22), 1);
+      for (const Edge edge : front_edges_of(mesh, world_from_mesh, projection)) {
+        draw_edge(edge, color::of(0, 170), 1);
+        in_front.insert({key_of(edge), key_of({edge.from, edge.from})});
+      }
+    }
+    for (size_t index = 0; index < min(mesh.creases.size(), max_wireframe_triangles); ++index) {
+      const Edge edge{mesh.creases[index].from, mesh.creases[index].to};
+      draw_edge(edge, index == chosen_crease ? IM_COL32_WHITE : color::error,
+                is_small && !in_front.contains(key_of(edge)) ? 0.7f : 2.5f);
+    }
+  }
+};
 
 void toggle_in_document(UiContext& ui, const MeshData& polygons, Edge edge) {
   MeshData edited = polygons;
@@ -25,7 +66,7 @@ void toggle_in_document(UiContext& ui, const MeshData& polygons, Edge edge) {
 
 }  // namespace
 
-void update_crease_tool(UiContext& ui, const ScreenProjection& projection, bool is_hovered) {
+void update_crease_tool(UiContext& ui, const ScreenProjection& projection, bool is_hovered, bool is_clicked) {
   const Document& document = ui.workspace.document;
   const std::optional<Shape> shape = shape_to_crease(document);
   if (!shape) {
@@ -34,29 +75,13 @@ void update_crease_tool(UiContext& ui, const ScreenProjection& projection, bool 
   }
 
   const SharedMesh polygons = polygons_of(*shape);
-  const MeshData& mesh = polygons->data();
-  const Affine world_from_mesh = world_from_node(document.scene(), document.selection());
-  const auto draw = [&](Edge edge, ImU32 color, float width) {
-    const auto start = projection.to_window(world_from_mesh.point(mesh.positions[edge.from]));
-    const auto end = projection.to_window(world_from_mesh.point(mesh.positions[edge.to]));
-    if (!start || !end || !(glm::length(*start) + glm::length(*end) < 1e6f)) return;
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    edge.from == edge.to ? list.AddCircleFilled(*start, scaled(2 * width), color)
-                         : list.AddLine(*start, *end, color, scaled(width));
-  };
-  if (mesh.indices.size() <= max_wireframe_triangles) {
-    for (const Edge edge : edges_of(mesh)) draw(edge, color::of(0, 140), 1);
-  }
-  for (size_t index = 0; index < min(mesh.creases.size(), max_wireframe_triangles); ++index)
-    draw({mesh.creases[index].from, mesh.creases[index].to}, color::error, 2.5f);
-  if (ui.crease < mesh.creases.size())
-    draw({mesh.creases[ui.crease].from, mesh.creases[ui.crease].to}, IM_COL32_WHITE, 2.5f);
-
-  const bool is_clicked = ImGui::IsMouseClicked(ImGuiMouseButton_Left);
-  if (!is_hovered || (ImGui::IsAnyMouseDown() && !is_clicked)) return;
-  const std::optional<Edge> edge = pick_edge(mesh, world_from_mesh, projection, ImGui::GetMousePos(), scaled(8));
-  if (edge) draw(*edge, color::warning, 3);
-  if (edge && is_clicked) toggle_in_document(ui, mesh, *edge);
+  const Wireframe wireframe{polygons->data(), world_from_node(document.scene(), document.selection()), projection};
+  wireframe.draw(ui.crease);
+  if (!is_hovered || ImGui::IsAnyMouseDown()) return;
+  const std::optional<Edge> edge =
+      pick_edge(wireframe.mesh, wireframe.world_from_mesh, projection, ImGui::GetMousePos(), scaled(8));
+  if (edge) wireframe.draw_edge(*edge, color::warning, 3);
+  if (edge && is_clicked) toggle_in_document(ui, wireframe.mesh, *edge);
 }
 
 }  // namespace twinray::viewer

@@ -121,7 +121,10 @@ float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& a
   const bool can_overlay = frame.request.camera.is_rectilinear();  // Overlays are drawn with straight lines.
   const bool is_comparing = frame.secondary || frame.request.reference;
   const bool shows_heat_map = ui.shows_difference && frame.difference;
-  const bool allows_tools = !shows_heat_map && !ui.traces_pixels && can_overlay;
+  if (ui.waiting_tool == WaitingTool::crease && (ui.wanted_transform || !can_overlay))
+    ui.waiting_tool = WaitingTool::none;
+  const bool is_creasing = ui.waiting_tool == WaitingTool::crease;
+  const bool allows_tools = !shows_heat_map && !ui.traces_pixels && can_overlay && !is_creasing;
   const bool shows_overlays = ui.shows_overlays && allows_tools;
 
   const gl::DrawOptions draw_options{.size = image_area.size,
@@ -136,11 +139,7 @@ float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& a
 
   // The first of these tools that uses the mouse hides it from the later ones.
   bool is_taken = update_waiting_tool(ui, image_area, is_hovered);
-  if (ui.waiting_tool == WaitingTool::crease) {
-    if (can_overlay) update_crease_tool(ui, projection, is_hovered);
-    is_taken = ImGui::IsMouseDown(ImGuiMouseButton_Left);  // The other buttons still move the view.
-  }
-  if (ui.waiting_tool != WaitingTool::none || workspace.document.selection().empty() || !allows_tools) {
+  if (is_taken || workspace.document.selection().empty() || !allows_tools) {
     transform_tool_.release();
   } else {
     is_taken = transform_tool_.update(ui, projection, anchor_, is_hovered);
@@ -155,7 +154,10 @@ float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& a
 
   const Vec2 cursor = ImGui::GetMousePos();
   const Vec2 point = image_area.fraction_at(cursor + 0.5f);
-  if (navigator_.update(ui, image_area, is_hovered && !transform_tool_.is_active())) {
+  const bool is_clicked = navigator_.update(ui, image_area, is_hovered && !transform_tool_.is_active());
+  if (is_creasing) {
+    update_crease_tool(ui, projection, is_hovered, is_clicked);
+  } else if (is_clicked) {
     click(ui, image_area.contains(cursor) ? std::optional(point) : std::nullopt);
   }
   if (is_hovered && image_area.contains(cursor) && !ImGui::IsAnyMouseDown()) {
@@ -205,7 +207,7 @@ bool Viewport::update_waiting_tool(UiContext& ui, const Rectangle& image_area, b
                                         glm::round(image_area.corner + region->upper * image_area.size) + scaled(1),
                                         color::error, 0, ImDrawFlags_None, scaled(1));
   }
-  return tool != WaitingTool::none;
+  return tool == WaitingTool::focus || tool == WaitingTool::region;
 }
 
 }  // namespace twinray::viewer
