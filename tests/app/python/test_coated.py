@@ -198,3 +198,24 @@ def test_a_nearly_smooth_coat_leaves_little_noise_in_a_furnace(renderer):
     }
     renderer.render(twinray.Scene(description))
     assert renderer.read().mean() == pytest.approx(1, abs=0.02) and renderer.read().std() < 0.05
+
+
+@pytest.mark.parametrize("base_bounces", [1, 5])
+def test_a_milky_coat_is_alike_over_a_smooth_and_a_nearly_smooth_metal(renderer, base_bounces):
+    def sheet(roughness):
+        coat = {"coat_ior": 1.5, "coat_depth": 0.5, "coat_albedo": 1, "base_bounces": base_bounces}
+        description = {
+            "camera": {"position": [0, 5, 0.1], "look_at": [0, 0, 0], "fov": 1},
+            "render": {"width": 8, "height": 8, "spp": 1024},
+            "environment": {"color": 0},
+            "materials": {"paint": {"type": "conductor", "color": 0.9, "roughness": roughness} | coat},
+            "nodes": [
+                {"shape": {"type": "quad", "size": 9}, "material": "paint"},
+                {"light": {"type": "sun", "direction": [1, -1, 0], "angle": 0}},
+            ],
+        }
+        renderer.render(twinray.Scene(description))
+        return renderer.read()
+
+    smooth, nearly = sheet(0), sheet(0.04)
+    assert nearly.mean() == pytest.approx(smooth.mean(), rel=0.02) and nearly.max() < 1.5 * smooth.mean()

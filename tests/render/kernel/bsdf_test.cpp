@@ -62,6 +62,8 @@ std::vector<Case> all_cases() {
       {R"("type": "conductor", "coat_ior": 1.5, "coat_roughness": 0.4, "coat_anisotropy": -0.5, "coat_depth": 0.5,
           "coat_albedo": 0.7)",
        Energy::lossy},
+      {R"("type": "conductor", "coat_ior": 1.5, "coat_depth": 0.5, "coat_albedo": 1, "base_bounces": 1)",
+       Energy::lossy},
       {R"("type": "plastic", "color": 1, "random_walk": true)", Energy::conserved},
       {R"("type": "plastic", "color": 1, "coat_depth": 1, "coat_albedo": 1, "coat_phase": -0.3)", Energy::conserved},
       {R"("type": "plastic", "roughness": 0.6, "anisotropy": 0.4, "coat_depth": 0.2, "coat_albedo": 0.5, "base_bounces": 2)",

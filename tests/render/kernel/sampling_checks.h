@@ -25,7 +25,7 @@ struct SampledFunction {
 /// grid of cells of equal solid angle.
 class SamplingCheck {
  public:
-  explicit SamplingCheck(const SampledFunction& function) {
+  explicit SamplingCheck(const SampledFunction& function) : samples_(function.is_random_walk ? 1 << 19 : 1 << 15) {
     draw_samples(function);
     for (uint32_t cell = 0; cell < cells_.size(); ++cell) integrate(function, cell);
   }
@@ -52,14 +52,13 @@ class SamplingCheck {
   /// Makes every check but that of the albedo, which the caller knows.
   void expect_consistency() const {
     EXPECT_LT(chi_square_excess(), 4) << "the samples do not follow the pdf";
-    EXPECT_LE(mismatches_, samples / 500) << "samples and evaluate() disagree";
+    EXPECT_LE(mismatches_, samples_ / 500) << "samples and evaluate() disagree";
     EXPECT_EQ(invalid_, 0) << "samples are negative, not finite, or not unit vectors";
     EXPECT_NEAR(sampled_, integrated_, 0.01 * integrated_ + 4 * sqrt(integral_variance_))
         << "some of it is never sampled";
   }
 
  private:
-  static constexpr uint32_t samples = 1 << 15;
   static constexpr uint32_t rows = 16;
   static constexpr uint32_t columns = 24;
 
@@ -71,7 +70,7 @@ class SamplingCheck {
   };
 
   void draw_samples(const SampledFunction& function) {
-    for (uint32_t index = 0; index < samples; ++index) {
+    for (uint32_t index = 0; index < samples_; ++index) {
       const kernel::BsdfSample sample = function.sample(kernel::Sampler(1, 0, index).draw(0));
       if (sample.pdf == 0) continue;
       const Vec3 direction = sample.direction;
@@ -80,10 +79,10 @@ class SamplingCheck {
         ++invalid_;
         continue;
       }
-      albedo_ += DVec3(sample.weight) * (square(double{sample.eta}) / samples);
+      albedo_ += DVec3(sample.weight) * (square(double{sample.eta}) / samples_);
       if (sample.pdf == infinity) continue;
 
-      sampled_ += mean(sample.weight) / double{samples};
+      sampled_ += mean(sample.weight) / static_cast<double>(samples_);
       const auto [value, pdf] = function.evaluate(direction);
       const bool has_value = length(value - sample.weight * pdf) <= 0.01f * length(value) + 1e-6f;
       mismatches_ += abs(pdf - sample.pdf) <= 0.01f * pdf && (has_value || function.is_random_walk) ? 0 : 1;
@@ -106,7 +105,7 @@ class SamplingCheck {
       const float z = 2 * grid_point.y / rows - 1;
       const auto [value, pdf] = function.evaluate({kernel::on_circle(safe_sqrt(1 - z * z), grid_point.x / columns), z});
       const float density = function.is_random_walk ? mean(value) : pdf;
-      const glm::dvec2 term = glm::dvec2(density * samples, mean(value)) * solid_angle;
+      const glm::dvec2 term = glm::dvec2(density * static_cast<float>(samples_), mean(value)) * solid_angle;
       total += term;
       squares += term * term;
     }
@@ -119,6 +118,7 @@ class SamplingCheck {
     integral_variance_ += max(variance.y, 0.0);
   }
 
+  uint32_t samples_;  ///< A random walk is not stratified, so it needs more.
   std::vector<Cell> cells_ = std::vector<Cell>(size_t{rows} * columns);
   DVec3 albedo_{0};
   double sampled_ = 0, integrated_ = 0, integral_variance_ = 0;

@@ -3,7 +3,7 @@
 #include "render/kernel/bsdf/conductor.h"
 #include "render/kernel/bsdf/glass.h"
 #include "render/kernel/bsdf/plastic.h"
-#include "render/kernel/media/phase_function.h"
+#include "render/kernel/sampling/henyey_greenstein.h"
 #include "render/kernel/sampling/sampler.h"
 
 // pbrt-v4's layered BSDF: a dielectric coat, a slab of a medium, and a base that is a metal or is diffuse.
@@ -29,10 +29,21 @@ TWINRAY_HD_SHARED BsdfSample sample_interface(Lobe lobe, Vec2 random, float choi
 struct Slab {
   float depth;
   Rgb albedo;
-  HenyeyGreenstein phase;
+  float g;
 
   TWINRAY_HD bool scatters() const { return depth > 0 && !is_zero(albedo); }
   TWINRAY_HD static float transmittance(float rise, float cosine) { return portable::exp(-rise / max(cosine, 1e-6f)); }
+
+  /// The albedo times the phase function.
+  TWINRAY_HD BsdfEval evaluate(Vec3 direction, Vec3 onward) const {
+    const float density = henyey_greenstein(g, Frame(direction).to_local(onward));
+    return {albedo * density, density};
+  }
+
+  TWINRAY_HD BsdfSample sample(Vec3 direction, Vec2 random) const {
+    const Vec3 onward = sample_henyey_greenstein(g, random);
+    return {Frame(direction).to_world(onward), albedo, henyey_greenstein(g, onward)};
+  }
 
   /// Moves a ray to a collision, and returns true, or else to the face that it points to.
   TWINRAY_HD bool advance(Vec3 direction, float& height, Rgb& weight, RandomStream& random) const {
@@ -68,7 +79,8 @@ struct UnderCoat {
   TWINRAY_HD_SHARED SpecularParts specular() const {
     if (!is_between_mirrors()) return {};
     const Fresnel entry(to_viewer.z, ior);
-    const Rgb one_bounce = round_trip(entry.transmitted_cosine);
+    const Rgb one_bounce =
+        reflectance(entry.transmitted_cosine) * Slab::transmittance(2 * slab.depth, entry.transmitted_cosine);
     const Rgb series = each_channel(one_bounce * entry.reflectance, [&](float ratio) {
       return Plastic::partial_sum_fraction(static_cast<float>(most_events) / 2, ratio) / max(1 - ratio, 1e-6f);
     });
@@ -137,17 +149,9 @@ struct UnderCoat {
   TWINRAY_HD bool is_specular() const { return is_between_mirrors() && !slab.scatters(); }
   TWINRAY_HD DielectricLobe entrance_from(Vec3 outside) const { return {outside, coat, ior, Rgb(0), Rgb(1)}; }
 
-  /// What is left of a ray that goes down to a smooth metal and back up.
-  TWINRAY_HD Rgb round_trip(float cosine) const {
-    return reflectance(cosine) * Slab::transmittance(2 * slab.depth, cosine);
-  }
-
   /// Evaluates the phase function or the base, for a ray that arrives along `direction`.
   TWINRAY_HD BsdfEval evaluate_at(bool is_collision, Vec3 direction, Vec3 onward) const {
-    if (is_collision) {
-      const float density = slab.phase.evaluate(Frame(direction).to_local(onward)).pdf;
-      return {slab.albedo * density, density};
-    }
+    if (is_collision) return slab.evaluate(direction, onward);
     if (!is_metal) return matte.evaluate(onward);
     const auto [value, pdf] = Gloss<Conductor::Reflectance>{-direction, metal, reflectance}.evaluate(onward);
     return {pdf > 0 ? value * height_correlation(metal, -direction, onward) : Rgb(0), pdf};
@@ -156,27 +160,51 @@ struct UnderCoat {
   TWINRAY_HD_SHARED BsdfSample sample_at(bool is_collision, Vec3 direction, Vec2 random) const {
     if (is_metal && !is_collision)
       return sample_interface(Gloss<Conductor::Reflectance>{-direction, metal, reflectance}, random);
-    BsdfSample onward = is_collision ? slab.phase.sample_direction(random, 0) : matte.sample_direction(random, 0);
-    if (is_collision) onward = {Frame(direction).to_world(onward.direction), slab.albedo, onward.pdf};
+    const BsdfSample onward = is_collision ? slab.sample(direction, random) : matte.sample_direction(random, 0);
     return abs(onward.direction.z) > 1e-6f ? onward : BsdfSample{};
   }
 
-  /// What a collision or the base sends along the light's refracted ray, up to the coat, with its MIS weight.
+  /// Reflects a ray at the coat's underside or at the base, whichever it points to, and plays Russian roulette.
+  TWINRAY_HD void reflect_at_face(Vec3& direction, Rgb& weight, RandomStream& random) const {
+    const Vec2 point = next_point(random);
+    const bool is_at_coat = direction.z > 0;
+    const BsdfSample onward =
+        is_at_coat
+            ? sample_interface(Gloss<Plastic::CoatReflectance>{reflect(direction), coat, {Rgb(1), 1 / ior}}, point)
+            : sample_at(false, direction, point);
+    direction = is_at_coat ? -reflect(onward.direction) : onward.direction;
+    weight *= onward.weight;
+    weight *= roulette(weight, random);
+  }
+
+  /// What a collision or the base sends along the light's refracted ray, with its MIS weight.
   TWINRAY_HD Rgb connect(bool is_collision, Vec3 direction, float height, const BsdfSample& from_light) const {
+    if (!(from_light.pdf > 0)) return Rgb(0);
     const Vec3 to_exit = -from_light.direction;
     const auto [value, pdf] = evaluate_at(is_collision, direction, to_exit);
-    const Rgb direct = value * (Slab::transmittance(slab.depth - height, to_exit.z) / (1 + pdf / from_light.pdf));
-    if (!is_collision || !is_between_mirrors()) return direct;
+    return value * from_light.weight *
+           (Slab::transmittance(slab.depth - height, to_exit.z) / to_exit.z / (1 + pdf / from_light.pdf));
+  }
 
-    // The walk cannot find the light by way of the mirrors, so those paths are added up here.
-    const Rgb mirrored = evaluate_at(true, direction, -reflect(to_exit)).value * reflectance(to_exit.z) *
-                         Slab::transmittance(slab.depth + height, to_exit.z);
-    const Rgb returned = round_trip(to_exit.z) * Fresnel(to_exit.z, 1 / ior).reflectance;
-    return (direct + mirrored) / max(1.0f - returned, Rgb(1e-6f));
+  /// What a collision scatters of the light that has not collided before. It follows the light's ray through up to
+  /// this many crossings of the slab, since a walk from the collision seldom finds the light by way of a shiny metal.
+  TWINRAY_HD Rgb gather(Vec3 direction, float height, const BsdfSample& from_light, uint32_t crossings,
+                        RandomStream& random) const {
+    Rgb total(0);
+    Vec3 travel = from_light.direction;
+    for (Rgb weight = from_light.weight; crossings > 0 && !is_zero(weight); --crossings) {
+      const float cosine = abs(travel.z);
+      total += weight * slab.evaluate(direction, -travel).value *
+               (Slab::transmittance(travel.z < 0 ? slab.depth - height : height, cosine) / cosine);
+      weight *= Slab::transmittance(slab.depth, cosine);
+      reflect_at_face(travel, weight, random);
+    }
+    return total;
   }
 
   /// Estimates the BSDF, divided by ior^2. At each collision and each bounce on the base, MIS weights two ways of
-  /// reaching the light: along one refracted ray from the light, and along the walk's own next direction.
+  /// reaching the light: along one refracted ray from the light, and along the walk's own next direction. Over a metal,
+  /// gather() finds all the light that collides.
   TWINRAY_HD Rgb walk(Vec3 to_light) const {
     RandomStream random(hash_of(hash_of(seed, to_viewer), to_light));
     const DielectricLobe exit = entrance_from(to_light);
@@ -187,24 +215,23 @@ struct UnderCoat {
     Vec3 direction = entry.direction;
     Rgb weight = entry.weight;
     float height = slab.depth;
+    bool connects = true;
     for (uint32_t event = 1; event < most_events && !is_zero(weight); ++event) {
       const bool is_collision = slab.advance(direction, height, weight, random);
       if (!is_collision && direction.z > 0) {
-        const BsdfSample down = sample_interface(
-            Gloss<Plastic::CoatReflectance>{reflect(direction), coat, {Rgb(1), 1 / ior}}, next_point(random));
-        direction = -reflect(down.direction);
-        weight *= down.weight;
-        weight *= roulette(weight, random);
+        reflect_at_face(direction, weight, random);
         continue;
       }
-      if (from_light.pdf > 0)
-        total +=
-            weight * connect(is_collision, direction, height, from_light) * from_light.weight / -from_light.direction.z;
+      if (is_collision && is_metal) {
+        total += weight * gather(direction, height, from_light, most_events - event, random);
+        connects = false;
+      }
+      if (connects) total += weight * connect(is_collision, direction, height, from_light);
 
       const BsdfSample onward = sample_at(is_collision, direction, next_point(random));
       direction = onward.direction;
       weight *= onward.weight;
-      if (!(direction.z > 0)) continue;
+      if (!connects || !(direction.z > 0)) continue;
       if (const auto [value, pdf] = exit.evaluate(-direction); pdf > 0) {
         total += weight * value *
                  (height_correlation(coat, to_light, direction) *
@@ -282,7 +309,7 @@ struct Layered {
                                              true};
     const Microfacets own = context.facets();
     const Microfacets coat = DielectricLobe::facets_for(coat_ior, is_metal() ? coat_facets(context) : own);
-    const Slab slab{coat_depth, context.fraction(coat_albedo), {coat_phase}};
+    const Slab slab{coat_depth, context.fraction(coat_albedo), coat_phase};
     const float reflected = context.albedos().glass(coat, coat_ior, context.to_viewer.z).reflected;
     const float returned = max(mean(is_metal() ? reflectance(1) : given), slab.scatters() ? mean(slab.albedo) : 0);
     return {{context.to_viewer, coat, {Rgb(1), coat_ior}, reflected},
