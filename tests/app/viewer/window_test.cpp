@@ -301,6 +301,7 @@ TEST_F(WindowTest, ClicksInThePictureCreaseABox) {
   const Scene scene = saved();
   const MeshData& mesh = std::get<SharedMesh>(scene.node(scene.node(Scene::root).children.at(0)).shape.value())->data();
   std::vector<Vec3> middles;
+  middles.reserve(mesh.creases.size());
   for (const Crease crease : mesh.creases)
     middles.push_back((mesh.positions[crease.from] + mesh.positions[crease.to]) / 2.0f);
   EXPECT_THAT(middles, testing::ElementsAre(Vec3(1, 0, 1), Vec3(0, 1, 1)));

@@ -29,8 +29,7 @@ struct alignas(16) MediumStack {
   TWINRAY_HD uint32_t current_volume(Span<const Volume> volumes) const {
     uint32_t winner = 0;
     TWINRAY_UNROLL
-    for (uint32_t position = 0; position < capacity; ++position) {
-      const uint32_t entry = entries[position];
+    for (const uint32_t entry : entries) {
       if (entry == 0) break;
       if (volumes[entry].priority == 0 || volumes[entry].priority >= volumes[winner].priority) winner = entry;
     }
@@ -41,9 +40,9 @@ struct alignas(16) MediumStack {
     bool is_found = false;
     bool has_ended = false;
     TWINRAY_UNROLL
-    for (uint32_t position = 0; position < capacity; ++position) {
-      is_found = is_found || (!has_ended && entries[position] == volume);
-      has_ended = has_ended || entries[position] == 0;
+    for (const uint32_t entry : entries) {
+      is_found = is_found || (!has_ended && entry == volume);
+      has_ended = has_ended || entry == 0;
     }
     return is_found;
   }

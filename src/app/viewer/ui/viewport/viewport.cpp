@@ -113,6 +113,15 @@ void Viewport::begin_any_drag() {
   }
 }
 
+void Viewport::navigate_or_click(UiContext& ui, const ScreenProjection& projection, bool is_hovered) {
+  const Rectangle& image_area = projection.image_area;
+  const bool is_clicked = navigator_.update(ui, image_area, is_hovered && !transform_tool_.is_active());
+  if (ui.waiting_tool == WaitingTool::crease) return update_crease_tool(ui, projection, is_hovered, is_clicked);
+  const Vec2 cursor = ImGui::GetMousePos();
+  if (is_clicked)
+    click(ui, image_area.contains(cursor) ? std::optional(image_area.fraction_at(cursor + 0.5f)) : std::nullopt);
+}
+
 float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& area, bool is_hovered) {
   Workspace& workspace = ui.workspace;
   const RenderSettings& settings = frame.request.scene->settings;
@@ -153,15 +162,9 @@ float Viewport::draw_frame(UiContext& ui, const Frame& frame, const Rectangle& a
   if (is_hovered && !is_taken) begin_any_drag();
 
   const Vec2 cursor = ImGui::GetMousePos();
-  const Vec2 point = image_area.fraction_at(cursor + 0.5f);
-  const bool is_clicked = navigator_.update(ui, image_area, is_hovered && !transform_tool_.is_active());
-  if (is_creasing) {
-    update_crease_tool(ui, projection, is_hovered, is_clicked);
-  } else if (is_clicked) {
-    click(ui, image_area.contains(cursor) ? std::optional(point) : std::nullopt);
-  }
+  navigate_or_click(ui, projection, is_hovered);
   if (is_hovered && image_area.contains(cursor) && !ImGui::IsAnyMouseDown()) {
-    const auto [pixel, value] = canvas_.probe(point, draw_options);
+    const auto [pixel, value] = canvas_.probe(image_area.fraction_at(cursor + 0.5f), draw_options);
     ui.pixel_readout = fmt::format("Pixel {}, {}     {}R {:.4g}   G {:.4g}   B {:.4g}", pixel.x, pixel.y,
                                    shows_heat_map ? "Gap   " : "", value.x, value.y, value.z);
   }

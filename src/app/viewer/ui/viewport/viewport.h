@@ -31,6 +31,9 @@ class Viewport {
   float draw_frame(UiContext& ui, const Frame& frame, const Rectangle& area, bool is_hovered);
   void begin_any_drag();
 
+  /// Moves the view by a drag. A click selects, traces a pixel or creases an edge.
+  void navigate_or_click(UiContext& ui, const ScreenProjection& projection, bool is_hovered);
+
   /// Draws and drags the comparison's split. Returns whether it used the mouse.
   bool update_split(UiContext& ui, const Rectangle& image_area, bool is_hovered);
 
