@@ -34,9 +34,10 @@ struct Wireframe {
     const bool is_small = mesh.indices.size() <= max_wireframe_triangles;
     std::set<std::array<float, 3>> in_front;
     if (is_small) {
-      for (const Edge edge : edges_of(mesh)) draw_edge(edge, color::of(0, 22), 1);
+      for (const Edge edge : edges_of(mesh)) draw_edge(edge, color::of(0x909090, 60), 1);
       for (const Edge edge : front_edges_of(mesh, world_from_mesh, projection)) {
-        draw_edge(edge, color::of(0, 170), 1);
+        draw_edge(edge, color::of(0, 170), 2);
+        draw_edge(edge, color::quiet_text, 1);  // It shows against any picture.
         in_front.insert({key_of(edge), key_of({edge.from, edge.from})});
       }
     }
