@@ -1,5 +1,5 @@
-// Preloaded into a rank of render-mpi, this makes its second long pass hang, as on a GPU that has stopped. The rest of
-// the process goes on running.
+// Preloaded into a rank of render-mpi, this makes a pass hang, as on a GPU that has stopped, once the passes have taken
+// a fifth of a second of processor time. The rest of the process goes on running.
 
 #include <dlfcn.h>
 #include <tbb/task_group.h>
@@ -16,9 +16,10 @@
   static const auto real = reinterpret_cast<decltype(&execute_and_wait)>(
       dlsym(RTLD_NEXT,
             "_ZN3tbb6detail2r116execute_and_waitERNS0_2d14taskERNS2_18task_group_contextERNS2_12wait_contextES6_"));
-  static std::atomic<int> long_calls = 0;
+  static std::atomic<std::clock_t> spent = 0;
   const std::clock_t start = std::clock();
   real(task, context, waiter, waiter_context);
-  if (std::clock() - start < CLOCKS_PER_SEC / 40 || ++long_calls < 2) return;
+  spent += std::clock() - start;
+  if (spent < CLOCKS_PER_SEC / 5) return;
   for (;;) pause();
 }
