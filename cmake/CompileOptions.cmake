@@ -36,6 +36,14 @@ add_library(twinray_warnings INTERFACE)
 target_compile_options(twinray_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${host_warnings}>")
 target_link_libraries(twinray_options INTERFACE twinray_warnings)
 
+# If an initialiser of an aggregate throws, GCC 12 destroys the members of an earlier, nested aggregate twice, unless
+# that was written with its type, as in `.roles = NodeRoles{...}`. Bad input makes initialisers throw. With this flag,
+# the second destruction of a std::unique_ptr, or of an empty container, does no harm. The render layer has no such
+# initialisers, and keeps the optimisation.
+set(outside_render "$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,twinray_render>>")
+target_compile_options(twinray_options INTERFACE
+  "$<$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,${outside_render}>:-fno-lifetime-dse>")
+
 if(TWINRAY_EVERY_GPU AND TWINRAY_HAS_CUDA)  # Each family's code takes 35 MB as it is.
   target_compile_options(twinray_options INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>)
 endif()

@@ -63,7 +63,8 @@ std::vector<std::string> model_extensions() {
 void add_folder(const fs::path& folder, std::vector<Candidate>& found, std::vector<std::string>& warnings) {
   for (const fs::path& path : find_files(folder, model_extensions(), warnings)) {
     if (!is_fitted_mesh(path))
-      found.push_back({{.path = path, .root = folder, .is_from_folder = true}, path.lexically_relative(folder)});
+      found.push_back(
+          {BatchModel{.path = path, .root = folder, .is_from_folder = true}, path.lexically_relative(folder)});
   }
 }
 
@@ -78,7 +79,7 @@ void add_list(const fs::path& list, std::vector<Candidate>& found, std::vector<s
     if (std::error_code ignored; is_directory(path, ignored)) {
       add_folder(path, found, warnings);
     } else {
-      found.push_back({{.path = path, .root = is_inside ? folder_of(list) : folder_of(path)},
+      found.push_back({BatchModel{.path = path, .root = is_inside ? folder_of(list) : folder_of(path)},
                        is_inside ? within : path.filename()});
     }
   }
@@ -167,7 +168,7 @@ std::vector<BatchModel> find_models(std::span<const fs::path> inputs, std::vecto
     } else if (lowercase_extension(input) == ".txt") {
       add_list(input, found, warnings);
     } else {
-      found.push_back({{.path = input, .root = folder_of(input)}, input.filename()});
+      found.push_back({BatchModel{.path = input, .root = folder_of(input)}, input.filename()});
     }
   }
   std::set<fs::path> seen;

@@ -46,7 +46,7 @@ void SceneFile::start_new() {
     ++loads_;
     deps_.notices.dismiss_errors();
     deps_.notices.add(Severity::info, "Started a new scene");
-    on_loaded_({}, std::nullopt, false);
+    on_loaded_(OpenedScene(), std::nullopt, false);
     watch({});
   };
   confirm_unsaved_edits([this, start] { when_idle(start); });
