@@ -34,13 +34,13 @@ Polygon first_polygon_on(const MeshData& mesh, DVec3 origin, DVec3 direction) {
   return first;
 }
 
-}  // namespace
-
 bool can_have_creases(const Shape& shape) {
   const auto* mesh = std::get_if<SharedMesh>(&shape);
   return mesh != nullptr ? !(*mesh)->has_curves()
                          : std::holds_alternative<Quad>(shape) || std::holds_alternative<Box>(shape);
 }
+
+}  // namespace
 
 bool may_deform(const Scene& scene, const NodePath& path) {
   return scene.node(path.back()).deformation || has_resting_animation(scene, path);

@@ -18,14 +18,14 @@ inline constexpr float infinite_sharpness = 10;
 /// A larger mesh has no wireframe, and its edges cannot be picked from beside it, or the window would be unresponsive.
 inline constexpr size_t max_wireframe_triangles = 10'000;
 
-/// Whether the shape is made of polygons: a quad, a box or a mesh of triangles.
-bool can_have_creases(const Shape& shape);
+/// pick_edge() tests every triangle, so a larger mesh is searched on a click, and not in each frame.
+inline constexpr size_t max_hover_triangles = 200'000;
 
 /// Whether a node's mesh is skinned or morphed, or may be once its file's animation is loaded. An edited copy of that
 /// mesh would lose the animation.
 bool may_deform(const Scene& scene, const NodePath& path);
 
-/// Returns the active node's shape, if that can have creases and does not deform.
+/// Returns the active node's shape, if that is a quad, a box or a mesh of triangles, and does not deform.
 std::optional<Shape> shape_to_crease(const Document& document);
 
 /// Returns such a shape as a mesh, in the space of its node.

@@ -79,6 +79,7 @@ void update_crease_tool(UiContext& ui, const ScreenProjection& projection, bool 
   const Wireframe wireframe{polygons->data(), world_from_node(document.scene(), document.selection()), projection};
   wireframe.draw(ui.crease);
   if (!is_hovered || ImGui::IsAnyMouseDown()) return;
+  if (!is_clicked && wireframe.mesh.indices.size() > max_hover_triangles) return;
   const std::optional<Edge> edge =
       pick_edge(wireframe.mesh, wireframe.world_from_mesh, projection, ImGui::GetMousePos(), scaled(8));
   if (edge) wireframe.draw_edge(*edge, color::warning, 3);
