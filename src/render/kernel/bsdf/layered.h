@@ -52,7 +52,7 @@ struct Slab {
       height = direction.z > 0 ? depth : 0;
       return false;
     }
-    const float reached = height - portable::log(1 - random.next()) * direction.z;
+    const float reached = height + random.next_exponential() * direction.z;
     height = clamp(reached, 0.0f, depth);
     return reached > 0 && reached < depth;
   }
