@@ -13,8 +13,11 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parent))
 import node_cases  # noqa: E402
 import scenes  # noqa: E402
+import shader_cases  # noqa: E402
 import strand_cases  # noqa: E402
+import texture_cases  # noqa: E402
 import twinray.blender  # noqa: E402
+import value_cases  # noqa: E402
 
 JOB, FOLDER = sys.argv[-2], Path(sys.argv[-1])
 
@@ -94,7 +97,7 @@ def tile_mesh(kind):
         node_cases.set_attribute(mesh, f"v{number}", "FLOAT_VECTOR", "FACE", samples_of_inputs(random))
     for name in ("unit", "Twin name", "twin name"):
         node_cases.set_attribute(mesh, name, "FLOAT_VECTOR", "FACE", random.uniform(0, 1, (count, 3)))
-    for data_type, domain in node_cases.ATTRIBUTES:
+    for data_type, domain in value_cases.ATTRIBUTES:
         width = 4 if "COLOR" in data_type else {"FLOAT2": 2, "FLOAT_VECTOR": 3}.get(data_type, 1)
         values = random.uniform(
             0 if "COLOR" in data_type else -3, 1 if data_type == "BYTE_COLOR" else 3, (count, width)
@@ -171,7 +174,10 @@ def compare_tiles(cases, sheet):
 def tiles():
     """TWINRAY_CASES may hold a part of the family and name of the cases to run."""
     wanted = os.environ.get("TWINRAY_CASES", "")
-    cases = [case for case in node_cases.all_cases(FOLDER) if wanted in f"{case.family} {case.name}"]
+    value_cases.add_all()
+    texture_cases.add_all(FOLDER)
+    shader_cases.add_all()
+    cases = [case for case in node_cases.CASES if wanted in f"{case.family} {case.name}"]
     for sheet in ("exact", "smooth", "lit"):
         chosen = [case for case in cases if case.sheet == sheet]
         for start in range(0, len(chosen), 144):  # Blender takes longer over a new node the more materials there are.
@@ -181,7 +187,7 @@ def tiles():
 def worlds():
     scene = scenes.start()
     scene.camera.data.lens = 12
-    for index, case in enumerate(node_cases.world_cases()):
+    for index, case in enumerate(texture_cases.world_cases()):
         nodes = scenes.Nodes(bpy.data.worlds.new(f"case {index}"))
         result = case.build(nodes)
         result.node.name = "Tested"
