@@ -201,6 +201,27 @@ Shape "sphere" "float raduis" 2 "float zmax" 0)");
   EXPECT_THAT(DVec3(summarize(loaded.scene).bounds.upper), is_near({1, 1, 0}));
 }
 
+TEST_F(Pbrt, WarnsOfEachMaterialValueThatItBringsIntoRange) {
+  for (const auto& [statement, warning] : std::map<std::string, std::string>{
+           {R"(Material "diffuse" "rgb reflectance" [255 0 0])", "a reflectance above 1 is lowered"},
+           {R"(Material "conductor" "float uroughness" -3)", "a negative roughness is raised"},
+           {R"(Material "coateddiffuse" "float thickness" -1)", R"("thickness" is -1, and is replaced by 0)"},
+           {R"(Material "coateddiffuse" "float g" 5)", R"("g" is 5, and is replaced by 0.99)"},
+           {R"(Material "coatedconductor" "float interface.eta" 0.75)",
+            R"("interface.eta" is 0.75, and is replaced by 1)"}}) {
+    EXPECT_THAT(load("a.pbrt", statement + triangle_shape).warnings, ElementsAre(HasSubstr(warning)));
+  }
+  EXPECT_EQ(material(R"(Material "conductor" "integer roughness" 1)"),
+            material(R"(Material "conductor" "float roughness" 1)"));
+}
+
+TEST_F(Pbrt, RefusesAnEncodingThatPbrtDoesNotKnow) {
+  copy_sample_file("quarters.png", "a.png");
+  const std::string text = R"(Texture "map" "spectrum" "imagemap" "string filename" "a.png" "string encoding" "srgb"
+Material "diffuse" "texture reflectance" "map")";
+  EXPECT_THAT(error_loading("a.pbrt", text + triangle_shape), HasSubstr(R"("encoding" must be "sRGB")"));
+}
+
 TEST_F(Pbrt, AcceptsAnyLineEndingsAndWhitespace) {
   for (const std::string& text : whitespace_variants("# é\nWorldBegin\n" + triangle_shape +
                                                      "# More.\n\"integer indices\" [ 0 1 # Three.\n2]\n")) {

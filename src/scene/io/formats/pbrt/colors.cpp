@@ -74,9 +74,10 @@ Rgb color_of(const Parameter& parameter, bool is_light, const Document& document
     const Rgb color = spectrum.as_light();
     return luminance(color) > 0 ? color / luminance(color) : color;
   }
-  const std::vector<double> values = parameter.numbers(parameter.type == "float" ? 1 : 3);
+  const bool is_scalar = parameter.type == "float" || parameter.type == "integer";
+  const std::vector<double> values = parameter.numbers(is_scalar ? 1 : 3);
   const Rgb color = values.size() == 1 ? DVec3(values[0]) : DVec3(values[0], values[1], values[2]);
-  if (parameter.type != "float" && min_component(color) < 0) parameter.fail("must not be negative");
+  if (!is_scalar && min_component(color) < 0) parameter.fail("must not be negative");
   return color;
 }
 

@@ -99,18 +99,25 @@ Material Materials::read(const Statement& statement, const std::string& type) {
                                                                  : reflectance(statement, 0.5f)}};
 }
 
+float Materials::limited(const Statement& statement, std::string_view name, float value, float least, float most) {
+  const float within = clamp(value, least, most);
+  if (within != value)
+    document_.warn(statement.location, fmt::format("{} is {}, and is replaced by {}", quote(name), value, within));
+  return within;
+}
+
 CoatMedium Materials::read_coat_medium(const Statement& statement) {
-  const auto constant = [&](const std::string& name, float fallback) {
+  const auto constant = [&](const std::string& name, float fallback, float least, float most) {
     const auto [value, texture] = textures_.number(statement, name, fallback);
     if (texture)
       document_.warn(statement.location,
                      fmt::format("a texture as a coat's {} is replaced by half of its scale", name));
-    return texture ? value / 2 : value;
+    return limited(statement, name, texture ? value / 2 : value, least, most);
   };
   constexpr float opaque = 100;
-  CoatMedium medium{.coat_depth = clamp(constant("thickness", 0.01f), 0.0f, opaque),
+  CoatMedium medium{.coat_depth = constant("thickness", 0.01f, 0, opaque),
                     .coat_albedo = textures_.color(statement, "albedo", Rgb(0)),
-                    .coat_phase = clamp(constant("g", 0), -0.99f, 0.99f),
+                    .coat_phase = constant("g", 0, -0.99f, 0.99f),
                     .base_bounces = base_bounces_of(statement)};
   medium.coat_albedo.value = min(medium.coat_albedo.value, Rgb(1));
   return medium.base_bounces > 0 ? medium : CoatMedium{.coat_depth = opaque};
@@ -134,7 +141,8 @@ Conductor Materials::read_coated_conductor(const Statement& statement) {
   Conductor metal = read_conductor(statement, "conductor.");
   const Plastic coat = with_roughness(Plastic{}, statement, "interface.");
   static_cast<CoatMedium&>(metal) = read_coat_medium(statement);
-  metal.coat_ior = clamp(textures_.color(statement, "interface.eta", Rgb(1.5f)).value.y, 1.001f, 8.0f);
+  const float coat_ior = textures_.color(statement, "interface.eta", Rgb(1.5f)).value.y;
+  metal.coat_ior = max(limited(statement, "interface.eta", coat_ior, 1, 8), 1.001f);
   metal.coat_roughness = coat.roughness;
   if (coat.anisotropy.is_always(0)) return statement.checked(metal);
   if (coat.anisotropy_rotation.texture || metal.anisotropy_rotation.texture) {
@@ -224,6 +232,9 @@ Textured<Rgb> Materials::reflectance(const Statement& statement, float fallback)
     texture->bias *= max_component(value);
     value /= max_component(value);
   }
+  const Parameter* given = statement.find("reflectance");
+  if (given != nullptr && given->type == "rgb" && max_component(value) > 1)
+    document_.warn(statement.location, "a reflectance above 1 is lowered to 1");
   return {min(value, Rgb(1)), texture};
 }
 
@@ -236,6 +247,7 @@ Bsdf Materials::with_roughness(Bsdf bsdf, const Statement& statement, const std:
     auto [value, texture] =
         textures_.number(statement, prefix + (statement.find(prefix + name) != nullptr ? name : "roughness"), 0);
     const float alpha = is_remapped ? sqrt(max(value, 0.0f)) : value;
+    if (value < 0 && !texture) document_.warn(statement.location, "a negative roughness is raised to 0");
     if (alpha > 1) document_.warn(statement.location, "a roughness above 1 is lowered to 1");
     if (texture) texture->exponent /= is_remapped ? 4 : 2;
     return Textured<float>(alpha < 1e-3f && !texture ? 0 : sqrt(clamp(alpha, 0.0f, 1.0f)), texture);

@@ -26,6 +26,9 @@ class Materials {
 
   const Material& material_of(Definition& definition);
   Material read(const Statement& statement, const std::string& type);
+  /// Brings a parameter's value into a range, with a warning if that changes it.
+  float limited(const Statement& statement, std::string_view name, float value, float least, float most);
+
   CoatMedium read_coat_medium(const Statement& statement);
   Plastic read_coated_diffuse(const Statement& statement);
   Material read_mix(const Statement& statement);

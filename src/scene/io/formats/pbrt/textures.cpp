@@ -150,6 +150,8 @@ Textured<Rgb> Textures::read_image_map(const Statement& texture, const Affine& t
   const bool is_png = lowercase_extension(texture.require("filename").strings().front()) == ".png";
   if (const Parameter* given = texture.find("encoding"); given != nullptr && is_png) {
     const std::string encoding = given->strings().front();
+    if (encoding != "sRGB" && encoding != "linear" && !encoding.starts_with("gamma "))
+      given->fail(R"(must be "sRGB", "linear" or "gamma" and a number)");
     map->encoding = encoding == "sRGB" ? Encoding::srgb : Encoding::linear;
     if (encoding.starts_with("gamma ")) map->exponent = parse_number<float>(encoding.substr(6)).value_or(0);
   }
