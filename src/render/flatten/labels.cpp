@@ -73,7 +73,7 @@ FlatLabels flatten_labels(const Scene& scene, std::span<const CameraView> views)
       return pose_of(transform, first_position,
                      first_position == kernel::none && transform == shape.trajectory->at(scene.time()));
     };
-    const auto& [instance, class_id, instance_from_node] = instances.shapes[index];
+    const auto& [instance, class_id, instance_from_node, parent] = instances.shapes[index];
     const bool is_labelled = !shape.roles.shows_background();
     labels.shapes.push_back({is_labelled ? instance + 1 : 0, is_labelled ? class_id : 0, poses.first_face,
                              pose_of(instance_from_node * Affine::scaling(scale_of(node.shape.value())), poses.rest),

@@ -16,8 +16,15 @@ MatteNames matte_names_of(const Scene& scene) {
   const SceneInstances found = find_instances(scene);
   for (const PlacedShape& shape : place(scene).shapes) {
     const uint32_t instance = found.shapes[names.objects.size()].instance;
+    const NodeId parent = found.shapes[names.objects.size()].parent;
     const NodeId owner = found.instances[instance].node;
-    const std::string own = name_of_node(shape.node, names.objects.size());
+    std::string own = name_of_node(shape.node, names.objects.size());
+    // The readers split a mesh by its materials, and name the pieces after those.
+    const Node& node = scene.node(shape.node);
+    const std::string& whole = scene.node(parent).name;
+    if (node.material && node.name == scene.material(*node.material).name && !whole.empty() && parent != owner &&
+        scene.node(owner).instance != parent)
+      own = fmt::format("{}/{}", whole, own);
     names.objects.push_back(owner == shape.node || owner == Scene::root ? own
                                                                         : name_of_node(owner, instance) + "/" + own);
   }

@@ -26,6 +26,7 @@ class InstanceFinder {
     OpenInstance* open = nullptr;
     Affine instance_from_node;
     uint32_t class_id = 0;
+    NodeId parent = Scene::root;
   };
 
   void visit(NodeId id, State state) {
@@ -35,9 +36,10 @@ class InstanceFinder {
     if (node.class_id != 0) state.class_id = node.class_id;
 
     OpenInstance own{{id, state.world_from_node, state.class_id}};
-    const State inside_own{state.world_from_node, &own, {}, state.class_id};
+    State inside_own{state.world_from_node, &own, {}, state.class_id, state.parent};
     const bool starts_instance = state.open == nullptr || (node.instance && node.class_id != 0);
     if (node.shape) add_shape(starts_instance ? inside_own : state);
+    inside_own.parent = state.parent = id;
     if (node.instance) visit(*node.instance, starts_instance ? inside_own : state);
     for (const NodeId child : node.children)
       visit(child, state.open == nullptr && scene_.node(child).is_model_part ? inside_own : state);
@@ -49,7 +51,7 @@ class InstanceFinder {
       index = found_.instances.size();
       found_.instances.push_back(instance);
     }
-    found_.shapes.push_back({*index, state.class_id, state.instance_from_node});
+    found_.shapes.push_back({*index, state.class_id, state.instance_from_node, state.parent});
   }
 
   const Scene& scene_;

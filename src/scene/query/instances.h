@@ -19,6 +19,7 @@ struct ShapeLabel {
   uint32_t class_id;
   /// The transform from the space of the shape's node to that of its instance, while no animation plays.
   Affine instance_from_node;
+  NodeId parent;  ///< The node whose child or prototype the shape's node is.
 };
 
 struct SceneInstances {

@@ -101,6 +101,27 @@ def test_a_cryptomatte_gives_the_coverage_of_each_name(render, read, cards):
     assert "would spoil" in render(f"{cards} --passes crypto_object --exr-compression dwaa -o b.exr", status=2)
 
 
+def test_objects_that_share_their_materials_have_their_own_mattes(render, read, tmp_path):
+    (tmp_path / "corners.bin").write_bytes(np.float32([0, 0, 0, 1, 0, 0, 0, 1, 0]).tobytes())
+    model = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"uri": "corners.bin", "byteLength": 36}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "materials": [{"name": "Oak"}, {"name": "Steel"}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": index} for index in (0, 1)]}],
+        "nodes": [{"name": "Chair", "mesh": 0}, {"name": "Table", "mesh": 0, "translation": [2, 0, 0]}],
+        "scenes": [{"nodes": [0, 1]}],
+    }
+    (tmp_path / "two.gltf").write_text(json.dumps(model))
+    (tmp_path / "room.json").write_text(json.dumps({"nodes": [{"name": "set", "file": "two.gltf"}]}))
+    for scene, prefix in ("two.gltf", ""), ("room.json", "set/"):
+        render(f"{scene} --cpu --size 8x8 --spp 1 --passes crypto_object -o a.exr")
+        (manifest,) = [item.value for item in read("a.exr")[1].extra_attribs if item.name.endswith("/manifest")]
+        expected = {f"{prefix}{node}/{material}" for node in ("Chair", "Table") for material in ("Oak", "Steel")}
+        assert set(json.loads(manifest)) == expected
+
+
 @pytest.mark.parametrize(
     ("space", "red", "chromaticities"),
     [
