@@ -6,9 +6,19 @@
 namespace twinray::python {
 namespace {
 
+/// Colours from 0 to 255 would all be white.
+void require_fractions(const std::optional<ArrayLike>& colors) {
+  if (!colors) return;
+  const nb::object array = call_numpy("asarray", *colors);
+  const auto kind = nb::cast<std::string>(array.attr("dtype").attr("kind"));
+  if ((kind == "u" || kind == "i") && nb::cast<int>(call_numpy("count_nonzero", call_numpy("greater", array, 1))) > 0)
+    throw InputError("colors must be linear, from 0 to 1, but these are whole numbers above 1; convert them to floats");
+}
+
 Mesh mesh_from(const ArrayLike& positions, const ArrayLike& indices, const std::optional<ArrayLike>& normals,
                const std::optional<ArrayLike>& uvs, const std::optional<ArrayLike>& colors,
                const std::optional<ArrayLike>& second_uvs, const std::map<std::string, ArrayLike>& attributes) {
+  require_fractions(colors);
   std::vector<Rows<float>> held;
   const auto floats = [&](const std::optional<ArrayLike>& values, const char* name, size_t columns) {
     if (!values) return std::span<const float>();
@@ -42,6 +52,7 @@ nb::dict attributes_of(const Mesh& mesh) {
 Mesh curves_from(const ArrayLike& points, const ArrayLike& radii, const std::optional<ArrayLike>& counts,
                  const std::string& basis, const std::optional<ArrayLike>& uvs,
                  const std::optional<ArrayLike>& colors) {
+  require_fractions(colors);
   std::vector<Rows<float>> held;
   const auto floats = [&](const nb::handle& values, const char* name, size_t columns) {
     const Rows<float>& rows = held.emplace_back(rows_from<float>(values, name, columns));

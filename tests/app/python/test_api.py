@@ -482,3 +482,12 @@ def test_a_mistake_raises_and_changes_nothing(scene, mistake, kind, text):
     with pytest.raises(kind, match=text):
         mistake(scene)
     assert on_cpu(scene).image_hash() == before
+
+
+def test_colours_from_0_to_255_are_refused() -> None:
+    points, grey = np.eye(3), np.full((3, 3), 128, np.uint8)
+    with pytest.raises(twinray.InputError, match="from 0 to 1"):
+        twinray.Mesh(points, [[0, 1, 2]], colors=grey)
+    with pytest.raises(twinray.InputError, match="from 0 to 1"):
+        twinray.Mesh.curves(points, 0.1, colors=grey.tolist())
+    assert twinray.Mesh(points, [[0, 1, 2]], colors=np.eye(3, dtype=int)).colors.tolist() == points.tolist()
