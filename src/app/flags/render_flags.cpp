@@ -159,7 +159,7 @@ void add_output_flags(Command& command, RenderOptions& options) {
   };
   command.add_repeatable(
       "-o,--output", "FILE", store_images,
-      "Write a .png, .jpg, .tif, .exr, .pfm or .hdr image, or frames as .mp4 or .gif; may be repeated");
+      "Write a .png, .jpg, .tif, .exr, .pfm or .hdr image; a sequence may be an .mp4 or a .gif. It may be repeated");
   add_value_flag(command, "--stats", "FILE", options.stats, parse_path,
                  "Write times, counts and the image's hash as JSON");
   add_quiet_flag(command, options);

@@ -36,7 +36,7 @@ Checkpoint Checkpoint::merge(const std::vector<std::filesystem::path>& paths, co
   check_processor();
   return with_public_errors([&] {
     MergedCheckpoint merged = merge_checkpoints(paths);
-    if (merged.first_missing && !options.allow_partial)
+    if (!merged.missing.empty() && !options.allow_partial)
       throw InputError(merged.describe_missing() + ". allow_partial accepts the sum so far");
     const Display display =
         with_overrides(display_from(merged.sum.metadata), options.exposure, options.tone_curve, options.gamma);
@@ -54,8 +54,8 @@ uint32_t Checkpoint::wanted_spp() const { return state_->merged.wanted_spp; }
 std::vector<std::string> Checkpoint::warnings() const { return state_->merged.warnings; }
 
 std::optional<SampleRange> Checkpoint::first_missing() const {
-  const std::optional<Interval>& missing = state_->merged.first_missing;
-  return missing ? std::optional(SampleRange{missing->begin, missing->end}) : std::nullopt;
+  const std::vector<Interval>& missing = state_->merged.missing;
+  return missing.empty() ? std::nullopt : std::optional(SampleRange{missing.front().begin, missing.front().end});
 }
 
 Image Checkpoint::read(Pass pass, Denoiser denoiser) const {

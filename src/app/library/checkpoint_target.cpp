@@ -1,7 +1,5 @@
 #include "app/library/checkpoint_target.h"
 
-#include <fmt/format.h>
-
 #include "app/session/output/outputs.h"
 #include "base/error.h"
 #include "base/write_file.h"
@@ -16,19 +14,6 @@ std::filesystem::path checked_destination(const std::filesystem::path& path) {
 }
 
 }  // namespace
-
-twinray::Checkpoint read_checkpoint_of(const std::filesystem::path& path, const Fingerprint& fingerprint,
-                                       const Corrections& corrections) {
-  twinray::Checkpoint checkpoint = read_checkpoint(path);
-  if (const auto missed = find_missed_corrections(checkpoint, path, fingerprint, corrections))
-    throw twinray::InputError(*missed + ". Its samples cannot be added to; give the new render another file");
-  if (corrections_in(checkpoint.fingerprint) != corrections_in(fingerprint)) {
-    throw twinray::InputError(fmt::format("{}: the checkpoint is of another render: its corrections are {}, not {}",
-                                          path.string(), corrections_in(checkpoint.fingerprint),
-                                          corrections_in(fingerprint)));
-  }
-  return checkpoint;
-}
 
 CheckpointTarget::CheckpointTarget(const std::filesystem::path& path) : path_(checked_destination(path)), lock_(path) {}
 

@@ -8,11 +8,6 @@
 
 namespace twinray::v1 {
 
-/// Reads a checkpoint. Throws InputError unless it is of the render that has this fingerprint, with none of that
-/// render's corrections missing.
-twinray::Checkpoint read_checkpoint_of(const std::filesystem::path& path, const Fingerprint& fingerprint,
-                                       const Corrections& corrections);
-
 /// A path that a checkpoint is to be written to. Other jobs are locked out while it lives.
 class CheckpointTarget {
  public:

@@ -92,8 +92,56 @@ TEST_F(Farm, UnevenPartsMergeInAnyOrder) {
   EXPECT_EQ(hash_of("merge a.exr b.exr c.exr --denoise -o sum.pfm"), hash_of(job + "--denoise -o whole.exr"));
 
   EXPECT_THAT(render("merge a.exr c.exr --checkpoint gap.exr").errors,
-              HasSubstr("17 of 50 spp; the first samples missing are 1:34"));
+              HasSubstr("17 of 50 spp; the samples missing are 1:34"));
   EXPECT_EQ(hash_of(job + "--checkpoint gap.exr"), whole);
+}
+
+TEST_F(Farm, AMergeNamesEveryGap) {
+  const std::string job = on_cpu + "--spp 16 ";
+  stats_of(job + "--samples 1:4 -o a.exr");
+  stats_of(job + "--samples 6:8 -o b.exr");
+  EXPECT_THAT(render("merge b.exr a.exr -o sum.exr").errors, HasSubstr("the samples missing are 0:1, 4:6, 8:16."));
+}
+
+TEST_F(Farm, AMergeReplacesACheckpointOnlyIfNoSampleIsLost) {
+  const std::string job = on_cpu + "--spp 16 ";
+  stats_of(job + "--samples 0:4 -o a.exr");
+  stats_of(job + "--samples 4:8 -o b.exr");
+  stats_of(job + "--seed 5 --checkpoint other.exr");
+  for (const std::string parts : {"a.exr", "a.exr", "a.exr b.exr"})
+    EXPECT_EQ(render("merge --checkpoint sum.exr " + parts).status, 0) << parts;
+  stats_of(job + "--checkpoint sum.exr -o image.exr");
+
+  const auto files = [&] { return read_file(at("sum.exr")) + read_file(at("other.exr")) + read_file(at("image.exr")); };
+  const std::string before = files();
+  expect_refusal("merge a.exr b.exr --checkpoint sum.exr -o image.exr", 2, "holds samples that the parts do not");
+  expect_refusal("merge a.exr b.exr --checkpoint other.exr -o image.exr", 2, "is of another render");
+  EXPECT_TRUE(files() == before);
+}
+
+TEST_F(Farm, AMergeWritesWhatTheSceneAsksFor) {
+  folder.write("shot.json", R"({"output": {"denoise": true, "passes": ["depth", "light_groups", "crypto_object"]},)" +
+                                read_file(at("scene.json")).substr(1));
+  const std::string job = "shot.json --cpu --spp 8 ";
+  stats_of(job + "--samples 0:3 -o a.exr");
+  stats_of(job + "--samples 3:8 -o b.exr");
+  EXPECT_EQ(hash_of("merge a.exr b.exr -o sum.exr"), hash_of(job + "-o whole.exr"));
+  EXPECT_TRUE(read_file(at("sum.exr")) == read_file(at("whole.exr")));
+  EXPECT_EQ(hash_of("merge a.exr b.exr --no-denoise -o sum.pfm"), hash_of(job + "--no-denoise"));
+
+  stats_of(job + "--no-denoise --passes none --samples 0:8 -o plain.exr");
+  EXPECT_EQ(hash_of("merge plain.exr -o sum.exr"), hash_of(job + "--no-denoise"));
+}
+
+TEST_F(Farm, PartsWithOtherDisplaySettingsMergeAlikeInAnyOrder) {
+  const std::string job = on_cpu + "--spp 8 ";
+  stats_of(job + "--white-balance 3000 --samples 0:3 -o a.exr");
+  stats_of(job + "--exposure 1 --samples 3:8 -o b.exr");
+  stats_of(job + "--exposure 1 -o whole.png");
+  for (const std::string parts : {"a.exr b.exr", "b.exr a.exr"}) {
+    EXPECT_THAT(render("merge -o sum.png " + parts).errors, HasSubstr("differ in their display"));
+    EXPECT_EQ(image_hash(read_image(at("sum.png"))), image_hash(read_image(at("whole.png")))) << parts;
+  }
 }
 
 TEST_F(Farm, TransparentPartsDenoiseAsTheWholeDoes) {

@@ -60,7 +60,7 @@ def test_a_gap_is_named_and_can_be_filled(renderer: Renderer, room: Scene, tmp_p
     parts = [tmp_path / "a.exr", tmp_path / "b.exr"]
     for part, samples in zip(parts, [(0, 3), (7, 12)], strict=True):
         rendered(room, samples=samples).save_checkpoint(part, passes=False)
-    with pytest.raises(InputError, match="8 of 12 spp; the first samples missing are 3:7"):
+    with pytest.raises(InputError, match="8 of 12 spp; the samples missing are 3:7"):
         Checkpoint.merge(parts)
     with pytest.raises(InputError, match="overlap"):
         Checkpoint.merge([parts[0], parts[0]])

@@ -132,6 +132,17 @@ std::optional<std::string> find_missed_corrections(const Checkpoint& checkpoint,
                      fmt::join(changes, "; "));
 }
 
+Checkpoint read_checkpoint_of(const fs::path& path, const Fingerprint& fingerprint, const Corrections& corrections) {
+  Checkpoint checkpoint = read_checkpoint(path);
+  if (const auto missed = find_missed_corrections(checkpoint, path, fingerprint, corrections))
+    throw InputError(*missed + ". Its samples cannot be added to; give the new render another file");
+  if (corrections_in(checkpoint.fingerprint) != corrections_in(fingerprint)) {
+    throw InputError(fmt::format("{}: the checkpoint is of another render: its corrections are {}, not {}",
+                                 path.string(), corrections_in(checkpoint.fingerprint), corrections_in(fingerprint)));
+  }
+  return checkpoint;
+}
+
 std::optional<Checkpoint> checkpoint_to_continue(const fs::path& path, const Fingerprint& fingerprint,
                                                  const Corrections& corrections) {
   if (!exists(path)) return std::nullopt;

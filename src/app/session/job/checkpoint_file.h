@@ -54,6 +54,11 @@ void save_checkpoint(const std::filesystem::path& path, Renderer& renderer, Chec
 std::optional<std::string> find_missed_corrections(const Checkpoint& checkpoint, const std::filesystem::path& path,
                                                    const Fingerprint& fingerprint, const Corrections& corrections);
 
+/// Reads a checkpoint. Throws InputError unless it is of the render that has this fingerprint, with none of that
+/// render's corrections missing.
+Checkpoint read_checkpoint_of(const std::filesystem::path& path, const Fingerprint& fingerprint,
+                              const Corrections& corrections);
+
 /// Reads the checkpoint that a program is to continue from, if there is one. One that is from before a correction to
 /// this scene is moved to another name, with a warning. Throws InputError for one of another render, and OutputError.
 std::optional<Checkpoint> checkpoint_to_continue(const std::filesystem::path& path, const Fingerprint& fingerprint,

@@ -1,9 +1,10 @@
 #include "app/session/job/merge.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/session/job/checkpoint_file.h"
 #include "app/session/job/fingerprint.h"
+#include "app/session/output/metadata.h"
 #include "app/session/renderer/aov_cache.h"
 #include "app/session/renderer/aovs.h"
 #include "base/error.h"
@@ -17,24 +18,56 @@ uint32_t wanted_spp_of(const Checkpoint& checkpoint) {
   return text == checkpoint.metadata.end() ? 0 : io::parse_number<uint32_t>(text->second).value_or(0);
 }
 
+bool is_output_setting(const ImageMetadata::value_type& entry) { return entry.first.starts_with("twinray:display."); }
+
+/// Gives the sum any attribute that only the part has, such as the names of ids. It keeps its own display settings.
+/// Returns whether the part's were the same.
+bool add_metadata(ImageMetadata& sum, ImageMetadata part) {
+  const bool agrees = display_from(sum) == display_from(part) && encoding_from(sum) == encoding_from(part);
+  std::erase_if(part, is_output_setting);
+  sum.merge(part);
+  return agrees;
+}
+
+std::vector<Interval> missing_samples(const SampleCoverage& traced, uint32_t spp) {
+  std::vector<Interval> missing;
+  for (uint32_t from = 0; from < spp; from = missing.back().end) {
+    const WorkTile gap = traced.next({from, spp}, ~uint64_t{0}, ~uint64_t{0});
+    if (gap.size() == 0) break;
+    if (missing.empty() || gap.first_sample > from) missing.push_back({gap.first_sample, gap.first_sample});
+    missing.back().end += gap.sample_count;
+  }
+  return missing;
+}
+
 Checkpoint add_up(std::span<const std::filesystem::path> paths, std::vector<std::string>& warnings) {
   std::optional<Checkpoint> sum;
   uint32_t aov_samples = 0;  // The most samples that any part's AOVs were made from.
+  bool have_same_display = true;
+  const auto rank_of = [](const Checkpoint& each) {
+    return std::pair(wanted_spp_of(each), each.saved.coverage.traced.end());
+  };
+  std::pair<uint32_t, uint32_t> best_rank;
   for (const std::filesystem::path& path : paths) {
     Checkpoint part = read_checkpoint(path);
     if (const auto warning = find_release_warning(part, path)) warnings.push_back(*warning);
     const uint32_t before = aov_samples;
     if (!part.aovs.empty()) aov_samples = max(before, samples_for_mattes(wanted_spp_of(part)));
+    const bool leads = rank_of(part) > best_rank;
+    if (leads) best_rank = rank_of(part);
     if (!sum) {
       sum = std::move(part);
       continue;
     }
     if (aov_samples > before) std::swap(part.aovs, sum->aovs);
-    if (wanted_spp_of(part) > wanted_spp_of(*sum)) std::swap(part.metadata, sum->metadata);
-    sum->metadata.merge(part.metadata);
+    if (leads) std::swap(part.metadata, sum->metadata);
+    have_same_display = add_metadata(sum->metadata, part.metadata) && have_same_display;
     with_error_context(path.string(), [&] { sum->add(part); });
   }
   if (!sum) throw InputError("there are no checkpoints to merge");
+  if (!have_same_display)
+    warnings.emplace_back(
+        "the parts differ in their display or encoding settings, so those of the last samples are taken");
   const uint32_t spp = wanted_spp_of(*sum);
   if (aov_samples > 0 && aov_samples < (mattes_in(*sum).empty() ? samples_for_aovs(spp) : samples_for_mattes(spp))) {
     warnings.push_back(
@@ -54,8 +87,7 @@ MergedCheckpoint merge_checkpoints(std::span<const std::filesystem::path> paths)
   merged.progress = {.complete_spp = traced.pixels() > 0 ? traced.complete_spp() : merged.wanted_spp,
                      .samples = coverage.samples(),
                      .total_samples = coverage.converged_samples + uint64_t{traced.pixels()} * merged.wanted_spp};
-  if (const WorkTile gap = traced.next({0, merged.wanted_spp}, ~uint64_t{0}, ~uint64_t{0}); gap.size() > 0)
-    merged.first_missing = {gap.first_sample, gap.first_sample + gap.sample_count};
+  merged.missing = missing_samples(traced, merged.wanted_spp);
 
   ImageMetadata& metadata = merged.sum.metadata;
   metadata["twinray:spp"] = std::to_string(merged.progress.complete_spp);
@@ -65,8 +97,11 @@ MergedCheckpoint merge_checkpoints(std::span<const std::filesystem::path> paths)
 }
 
 std::string MergedCheckpoint::describe_missing() const {
-  return fmt::format("the files hold {} of {} spp; the first samples missing are {}:{}", progress.complete_spp,
-                     wanted_spp, first_missing.value().begin, first_missing.value().end);
+  std::vector<std::string> ranges(missing.size());
+  std::ranges::transform(missing, ranges.begin(),
+                         [](Interval gap) { return fmt::format("{}:{}", gap.begin, gap.end); });
+  return fmt::format("the files hold {} of {} spp; the samples missing are {}", progress.complete_spp, wanted_spp,
+                     fmt::join(ranges, ", "));
 }
 
 void MergedCheckpoint::require_aovs(std::span<const Aov> aovs) const {
@@ -91,9 +126,9 @@ ImageMetadata MergedCheckpoint::image_metadata(const Display& display, const Ima
   metadata["twinray:exposure"] = fmt::to_string(display.exposure);
   metadata["twinray:render"] =
       hash_of_render(sum.fingerprint, {wanted_spp, std::nullopt, display, aovs, denoiser, std::nullopt, encoding});
-  std::erase_if(metadata, [](const auto& entry) {
-    return entry.first.starts_with("twinray:display.") || entry.first == "twinray:wanted_spp";
-  });
+  std::erase_if(metadata,
+                [](const auto& entry) { return is_output_setting(entry) || entry.first == "twinray:wanted_spp"; });
+  if (!has_named_ids(aovs)) metadata.erase("twinray:names");
   return metadata;
 }
 

@@ -14,10 +14,12 @@ namespace twinray {
 
 /// The sum of some checkpoints of one render.
 struct MergedCheckpoint {
-  Checkpoint sum;  ///< It has the metadata of the part that wanted the most samples, brought up to date.
+  /// It has the metadata of the part that wanted the most samples, or of such parts the one with the last samples,
+  /// brought up to date.
+  Checkpoint sum;
   Progress progress;
   uint32_t wanted_spp = 0;
-  std::optional<Interval> first_missing;  ///< The first samples that some pixel lacks.
+  std::vector<Interval> missing;  ///< The samples that some pixel lacks, in ascending order.
   std::vector<std::string> warnings;
 
   /// Says how many samples there are, and which are missing. Some must be.

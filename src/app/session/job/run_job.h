@@ -52,6 +52,6 @@ ExitStatus run_sequence(RenderOptions options, JobOptions job, FrameScheduler* f
 ExitStatus run_render(const RenderOptions& options, const JobOptions& job);
 
 /// Runs `render merge`, which adds up checkpoints and saves the images.
-ExitStatus run_merge(std::span<const std::filesystem::path> parts, RenderOptions options, const JobOptions& job);
+ExitStatus run_merge(std::span<const std::filesystem::path> parts, RenderOptions options, JobOptions job);
 
 }  // namespace twinray

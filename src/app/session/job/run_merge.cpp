@@ -4,7 +4,9 @@
 
 #include "app/session/job/checkpoint_file.h"
 #include "app/session/job/merge.h"
+#include "app/session/job/render_job.h"
 #include "app/session/job/run_job.h"
+#include "app/session/output/metadata.h"
 #include "app/session/output/outputs.h"
 #include "app/session/renderer/aovs.h"
 #include "app/session/setup/console.h"
@@ -13,8 +15,28 @@
 #include "base/stopwatch.h"
 
 namespace twinray {
+namespace {
 
-ExitStatus run_merge(std::span<const std::filesystem::path> parts, RenderOptions options, const JobOptions& job) {
+/// Throws InputError if writing the sum over this file would lose anything.
+void require_replaceable(const std::filesystem::path& path, const Checkpoint& sum) {
+  if (!exists(path) || contains_samples(sum.view().saved, read_checkpoint_of(path, sum.fingerprint, {}).view().saved))
+    return;
+  throw InputError(path.string() +
+                   ": the checkpoint holds samples that the parts do not; continue it with render, or give "
+                   "--checkpoint another file");
+}
+
+/// Returns what the scene asked to have written, as far as the parts have the AOVs for it.
+Output available_output(const Checkpoint& sum) {
+  Output output = output_from(sum.metadata);
+  output.denoise = output.denoise && !sum.aovs.empty();
+  std::erase_if(output.passes, [&](Aov aov) { return sum.aovs.empty() || !sum.aovs.has(slice_of(aov)); });
+  return output;
+}
+
+}  // namespace
+
+ExitStatus run_merge(std::span<const std::filesystem::path> parts, RenderOptions options, JobOptions job) {
   const Stopwatch stopwatch;
   if (options.images.empty() && !job.checkpoint) throw InputError("merge needs -o FILE");
   require_denoiser(job.denoiser);
@@ -23,16 +45,18 @@ ExitStatus run_merge(std::span<const std::filesystem::path> parts, RenderOptions
   if (job.checkpoint) lock.emplace(*job.checkpoint);
   MergedCheckpoint merged = merge_checkpoints(parts);
   std::ranges::for_each(merged.warnings, print_warning);
-  if (options.aovs == data_aovs() && !merged.sum.aovs.empty()) {  // Each release has had more of them.
+  if (options.aovs == data_aovs() && !merged.sum.aovs.empty())  // Each release has had more of them.
     std::erase_if(options.aovs, [&](Aov aov) { return !merged.sum.aovs.has(slice_of(aov)); });
-    outputs = Outputs(options, job.checkpoint, false);
-  }
+  adopt_output(available_output(merged.sum), options, job);
+  outputs = Outputs(options, job.checkpoint, false);
   const kernel::FilmShape& shape = merged.sum.saved.film.shape;
   outputs.check_against(parts, shape.width, shape.height);
   if (!options.aovs.empty() || job.denoiser) merged.require_aovs(options.aovs);
+  if (job.checkpoint) require_replaceable(*job.checkpoint, merged.sum);
 
-  const bool is_refused = merged.first_missing && !job.checkpoint;
-  if (merged.first_missing && !is_refused) print_warning(merged.describe_missing());
+  const bool is_whole = merged.missing.empty();
+  const bool is_refused = !is_whole && !job.checkpoint;
+  if (!is_whole && !is_refused) print_warning(merged.describe_missing());
   std::optional<OutputError> checkpoint_failure;  // It is thrown later, since the images may be on another disk.
   try {
     if (job.checkpoint) write_checkpoint(*job.checkpoint, merged.sum.view());
@@ -60,7 +84,7 @@ ExitStatus run_merge(std::span<const std::filesystem::path> parts, RenderOptions
     throw InputError(fmt::format("{}. What there is went to {}; --checkpoint FILE takes the sum so far",
                                  merged.describe_missing(), list_of(paths)));
   }
-  if (!merged.first_missing) outputs.remove_partial_images();
+  if (is_whole) outputs.remove_partial_images();
   if (job.checkpoint) paths.push_back(*job.checkpoint);
   Reporter{options.quiet}.say(fmt::format("Wrote {} with {} spp", list_of(paths), merged.progress.complete_spp));
   return ExitStatus::done;

@@ -1,6 +1,6 @@
 #include "app/session/output/metadata.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -54,6 +54,10 @@ std::string text_of(const Value& value) {
     return text_of(value.value());
   } else if constexpr (std::is_enum_v<Value>) {
     return std::string(names_of(value).at(static_cast<size_t>(value)));
+  } else if constexpr (std::is_same_v<Value, std::vector<Aov>>) {
+    std::vector<std::string_view> names(value.size());
+    std::ranges::transform(value, names.begin(), [](Aov aov) { return name_of(aov); });
+    return fmt::to_string(fmt::join(names, ","));
   } else {
     return fmt::to_string(value);
   }
@@ -72,7 +76,13 @@ Settings fields_from(const ImageMetadata& metadata) {
   Settings settings;
   for_each_field(settings, [&](const auto& field, auto& value) {
     const auto text = metadata.find(fmt::format("twinray:display.{}", field.name));
-    if (text != metadata.end()) value = parse_field(text->second, field.member);
+    if (text == metadata.end()) return;
+    if constexpr (std::is_same_v<decltype(value), std::vector<Aov>&>) {
+      for (const std::string_view name : split(text->second, ','))
+        value.push_back(static_cast<Aov>(parse_name(name, names_of(Aov{}))));
+    } else {
+      value = parse_field(text->second, field.member);
+    }
   });
   return settings;
 }
@@ -98,12 +108,14 @@ ImageMetadata metadata_of(const Progress& progress, const RenderSetup& setup, co
           {"twinray:time", fmt::to_string(time)}};
 }
 
+bool has_named_ids(std::span<const Aov> aovs) {
+  return std::ranges::any_of(
+      aovs, [](Aov aov) { return aov == Aov::object_id || aov == Aov::material_id || aov == Aov::instance_id; });
+}
+
 ImageMetadata metadata_of_ids(const Scene& scene, std::span<const Aov> aovs) {
   ImageMetadata metadata;
-  const auto is_id = [](Aov aov) {
-    return aov == Aov::object_id || aov == Aov::material_id || aov == Aov::instance_id;
-  };
-  if (std::ranges::any_of(aovs, is_id)) {
+  if (has_named_ids(aovs)) {
     JsonWriter json;
     json.member("objects", names_by_object_id(scene));
     json.member("materials", names_by_material_id(scene));
@@ -128,16 +140,17 @@ void erase_unused_manifests(ImageMetadata& metadata, std::span<const Aov> aovs) 
   }
 }
 
-ImageMetadata metadata_of_display(const Display& display, const ImageEncoding& encoding) {
+ImageMetadata metadata_of_display(const Display& display, const Output& output) {
   ImageMetadata metadata{{"twinray:display.exposure", text_of(display.exposure)},
                          {"twinray:display.tone_curve", text_of(display.tone_curve)},
                          {"twinray:display.gamma", text_of(display.gamma)}};
   store_changed_fields(display, metadata);
-  store_changed_fields(encoding, metadata);
+  store_changed_fields(output, metadata);
   return metadata;
 }
 
 Display display_from(const ImageMetadata& metadata) { return fields_from<Display>(metadata); }
 ImageEncoding encoding_from(const ImageMetadata& metadata) { return fields_from<ImageEncoding>(metadata); }
+Output output_from(const ImageMetadata& metadata) { return fields_from<Output>(metadata); }
 
 }  // namespace twinray
