@@ -18,7 +18,7 @@ viewer_packages=(
 vdb_packages=(libboost-dev libnanovdb-dev libopenvdb-dev)
 test_packages=(
   libembree-dev libgmock-dev libgtest-dev libjsoncpp-dev libopencolorio-dev libopenmpi-dev libvalijson-dev xz-utils
-  "${vdb_packages[@]}" blender
+  "${vdb_packages[@]}" blender python3-numpy
   "${viewer_packages[@]}" libx11-dev xdotool xvfb
   desktop-file-utils ffmpeg gdb help2man jq openmpi-bin procps python3-dev python3-venv qemu-user time xauth
 )

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <glm/common.hpp>
 #include <span>
 #include <variant>
 #include <vector>

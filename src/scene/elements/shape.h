@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/geometric.hpp>
 #include <variant>
 
 #include "base/math/portable.h"

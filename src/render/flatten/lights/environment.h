@@ -6,6 +6,7 @@
 #include "render/sky/sky.h"
 #include "scene/elements/environment.h"
 #include "scene/elements/light.h"
+#include "scene/elements/settings.h"
 
 namespace twinray {
 
