@@ -1,12 +1,13 @@
 // Meshes, textures and grids.
 
 #include <nanobind/stl/map.h>
+
 #include "app/python/arrays.h"
 
 namespace twinray::python {
 namespace {
 
-/// Colours from 0 to 255 would all be white.
+/// Colours from 0 to 255 would all be white. Floats may be above 1, since a texture graph can make emission of them.
 void require_fractions(const std::optional<ArrayLike>& colors) {
   if (!colors) return;
   const nb::object array = call_numpy("asarray", *colors);

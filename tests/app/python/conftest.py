@@ -2,8 +2,10 @@ import json
 import os
 import subprocess
 
+import numpy as np
 import pytest
 import twinray
+from card import SQUARE
 
 
 @pytest.fixture(params=["cpu", "gpu"])
@@ -14,6 +16,19 @@ def renderer(request: pytest.FixtureRequest) -> twinray.Renderer:
         if os.environ.get("TWINRAY_REQUIRE_GPU") == "1":
             raise
         pytest.skip(str(error))
+
+
+@pytest.fixture
+def scene():
+    """A card that glows (1, 2, 3), 4 m ahead of the camera."""
+    return twinray.Scene(
+        {
+            "camera": {"position": np.array([0, 0, 4]), "look_at": (0, 0, 0)},
+            "render": {"width": np.int64(24), "height": 16, "spp": 4},
+            "materials": {"lamp": {"color": 0, "emission": [1, 2, 3]}, "white": {"color": 1}},
+            "nodes": [{"name": "card", "shape": twinray.Mesh(*SQUARE), "material": "lamp"}],
+        }
+    )
 
 
 @pytest.fixture
