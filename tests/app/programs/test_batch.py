@@ -264,6 +264,21 @@ def test_another_built_in_environment_gives_other_images(batch, models, tmp_path
     assert not cv2.imread(str(tmp_path / "out/a/0/0000.png")).any()
 
 
+@pytest.mark.parametrize(
+    ("radiance", "flags", "stops"), [(0.25, [], 0), (1, [], 0), (8, [], -3), (8, ["--exposure=-4"], -4)]
+)
+def test_only_a_bright_hdri_lowers_the_exposure(batch, tmp_path, radiance, flags, stops):
+    albedos = {"dark": 0.1, "pale": 0.8}
+    for name, albedo in albedos.items():
+        square = "v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nusemtl m\nf 1 2 3 4\n"
+        write(tmp_path / "in", {f"{name}.obj": f"mtllib {name}.mtl\n{square}", f"{name}.mtl": f"newmtl m\nKd {albedo}"})
+    (tmp_path / "sky.pfm").write_bytes(b"PF\n2 1\n-1\n" + np.full(6, radiance, "<f4").tobytes())
+    batch("in", "--env", "sky.pfm", "--elevation=60", "--gamma=1", "--spp=256", "-o", "{scene}/{frame}.png", *flags)
+    for name, albedo in albedos.items():
+        middle = cv2.imread(str(tmp_path / name / "0000.png"))[7:9, 11:13] / 255
+        assert middle.mean() == pytest.approx(albedo * radiance * 2**stops, abs=0.01)
+
+
 def test_the_joined_annotations_are_all_of_these_flags(batch, models, tmp_path):
     batch("in", "--annotations", "coco")
     batch("in", "--annotations", "coco", "--size", "8x8", "--shard", "1/2")

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <mutex>
+
+#include "app/session/renderer/exposure.h"
 #include "base/error.h"
 #include "scene/io/common/file_access.h"
 #include "scene/query/placement.h"
@@ -30,6 +34,25 @@ bool hide_sky_dome(Scene& scene) {
   return !domes.empty();
 }
 
+/// Meters each HDRI only once in a process.
+float exposure_for(const std::filesystem::path& hdri, const SharedImage& image) {
+  static std::mutex mutex;
+  static std::map<std::filesystem::path, float> exposures;
+  const std::scoped_lock lock(mutex);
+  if (!exposures.contains(hdri)) exposures.emplace(hdri, meter_environment_map(image));
+  return exposures.at(hdri);
+}
+
+/// Nobody looks at each image of a batch, so a bright HDRI must not clip them. Only the HDRI is metered, and so a dark
+/// model stays darker than a pale one.
+void expose_for_hdri(OpenedScene& opened, const SceneOptions& options) {
+  const std::filesystem::path hdri = options.loading.environment.value_or("studio");
+  const SharedImage& image = opened.scene.environment.image;
+  const bool is_chosen = options.exposure || opened.needs_exposure;
+  if (is_chosen || hdri == "studio" || !image || opened.scene.settings.debug_view != DebugView::off) return;
+  opened.scene.display.exposure += exposure_for(hdri, image);
+}
+
 }  // namespace
 
 OpenedScene open_model(const BatchModel& model, const BatchPlan& plan, const SceneOptions& options) {
@@ -40,6 +63,7 @@ OpenedScene open_model(const BatchModel& model, const BatchPlan& plan, const Sce
   OpenedScene opened = open_scene(options, {.quiet = true});
   if (!plan.options.keeps_lights && opened.corrections.contains(correction::backdrop) && hide_sky_dome(opened.scene))
     opened.warnings.push_back(model.path.string() + ": the sky dome around the model is left out; --lights keeps it");
+  expose_for_hdri(opened, options);
   if (opened.corrections.contains(correction::stray_fragments))
     opened.warnings.push_back(model.path.string() +
                               ": small fragments lie far from the rest, and may be outside the views");

@@ -92,6 +92,17 @@ float meter_exposure(const Scene& scene) {
   return to_stops(light_grey / percentile(lit, 90));
 }
 
+float meter_environment_map(const SharedImage& image) {
+  Scene scene;
+  scene.environment.image = image;
+  scene.settings.width = scene.settings.height = 24;
+  scene.add_node({.shape = Sphere{}, .material = scene.add_material({})});
+  // From the corners of a tetrahedron, the cameras see the whole sphere.
+  for (const Vec3 corner : {Vec3(3, 3, 3), Vec3(3, -3, -3), Vec3(-3, 3, -3), Vec3(-3, -3, 3)})
+    scene.cameras.push_back({std::to_string(scene.cameras.size()), Camera{.position = corner, .look_at = Vec3(0)}});
+  return to_stops(1 / max(strength_of_lights(std::move(scene)), 1.0f));
+}
+
 void add_studio_if_dark(LoadedScene& loaded) {
   if (!std::exchange(loaded.may_need_studio, false)) return;
   Scene& scene = loaded.scene;

@@ -12,6 +12,9 @@ namespace twinray {
 /// grey. If everything is black, it returns 0.
 float meter_exposure(const Scene& scene);
 
+/// Returns the exposure, at most 0, at which a white matte object is not clipped in the light of this environment map.
+float meter_environment_map(const SharedImage& image);
+
 /// Adds the built-in studio environment to a model that `may_need_studio`, unless its own lights show it well.
 void add_studio_if_dark(LoadedScene& loaded);
 
