@@ -52,6 +52,11 @@ TEST_F(Exporters, MtlGlassStaysGlassBesideThePbrKeys) {
   EXPECT_THAT(with_mtl("illum 4\nTf 1\nmap_Kd C:\\").warnings, IsEmpty());
 }
 
+TEST_F(Exporters, AWordAmongAnMtlColoursNumbersIsAWarning) {
+  EXPECT_THAT(with_mtl("Kd 1 O.5 0").warnings, ElementsAre(HasSubstr(R"("O.5" is not a number)")));
+  EXPECT_THAT(with_mtl("Kd 1 0.5 0 1\nKe 0 # off").warnings, IsEmpty());
+}
+
 TEST_F(Exporters, AnImageIsIdentifiedByItsContentsAndAnUnknownOneIsLeftOut) {
   copy_sample_file("quarters.png", "q.img");
   EXPECT_TRUE(bsdf_of<Diffuse>(with_mtl(R"(map_Kd ..\..\maps\q.img)").scene).color.texture);

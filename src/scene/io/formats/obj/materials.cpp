@@ -105,6 +105,8 @@ class MtlReader {
     const std::optional<float> first = scanner.number_if_any();
     Rgb value(first.value_or(0));
     for (int i = 1; i < 3; ++i) value[i] = scanner.number_if_any().value_or(value[i]);
+    if (const std::string_view rest = scanner.word(); first && !rest.empty() && !parse_loose_number<float>(rest))
+      warnings_.add(*location, fmt::format("{} is not a number, so the rest of the line is ignored", quote(rest)));
     if (!first || !is_finite(value)) {
       const std::string_view word = Scanner(*location->file, location->offset).word();
       warnings_.add(*location, fmt::format("{} values are ignored", first ? "infinite and NaN" : quote(word)));
