@@ -95,8 +95,7 @@ void Checkpoint::save_checkpoint(const std::filesystem::path& path, bool overwri
   with_public_errors([&] {
     const CheckpointView sum = state_->merged.sum.view();
     CheckpointTarget target(path);
-    if (const auto earlier = overwrite ? std::nullopt : target.read(sum.fingerprint, {}))
-      target.require_no_loss(*earlier, sum.saved);
+    if (!overwrite && would_lose_samples(path, sum)) target.refuse_loss();
     target.save([&] { write_checkpoint(path, sum); });
   });
 }

@@ -23,8 +23,7 @@ std::optional<twinray::Checkpoint> CheckpointTarget::read(const Fingerprint& fin
   return read_checkpoint_of(path_, fingerprint, corrections);
 }
 
-void CheckpointTarget::require_no_loss(const twinray::Checkpoint& earlier, const SavedFilmView& samples) const {
-  if (contains_samples(samples, earlier.view().saved)) return;
+void CheckpointTarget::refuse_loss() const {
   throw twinray::InputError(path_.string() +
                             ": the checkpoint holds samples that saving over it would lose; choose "
                             "another file, or ask to overwrite it");

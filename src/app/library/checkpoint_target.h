@@ -19,8 +19,8 @@ class CheckpointTarget {
   /// Reads the file as read_checkpoint_of() does, if there is one.
   std::optional<twinray::Checkpoint> read(const Fingerprint& fingerprint, const Corrections& corrections) const;
 
-  /// Throws InputError if writing `samples` over `earlier`, which read() gave, would lose any of its samples.
-  void require_no_loss(const twinray::Checkpoint& earlier, const SavedFilmView& samples) const;
+  /// Throws the InputError for a save that would lose some of the file's samples.
+  [[noreturn]] void refuse_loss() const;
 
   /// Replaces the file through `write`.
   void save(const std::function<void()>& write) { lock_.save(write); }

@@ -41,7 +41,7 @@ class CheckpointWriter {
     if (auto earlier = read(state)) {
       const SavedFilmView own = state.renderer.save();
       if (!contains_samples(own, earlier->view().saved)) {
-        if (!contains_samples(earlier->view().saved, own)) target_.require_no_loss(*earlier, own);
+        if (!contains_samples(earlier->view().saved, own)) target_.refuse_loss();
         resume_from(state, *std::move(earlier), target_.path());
       }
     }
@@ -52,7 +52,8 @@ class CheckpointWriter {
   void save(Renderer::State& state) {
     const Fingerprint fingerprint = fingerprint_in(state);
     if (!options_.overwrite && checked_generation_ != state.film_generation) {
-      if (const auto earlier = read(state)) target_.require_no_loss(*earlier, state.renderer.save());
+      const auto earlier = read(state);
+      if (earlier && !contains_samples(state.renderer.save(), earlier->view().saved)) target_.refuse_loss();
       checked_generation_ = state.film_generation;
     }
     for (const Aov matte : mattes_among(state.scene.output.passes)) mattes_.insert(matte);

@@ -119,6 +119,15 @@ TEST_F(Farm, AMergeReplacesACheckpointOnlyIfNoSampleIsLost) {
   EXPECT_TRUE(files() == before);
 }
 
+TEST_F(Farm, AMergeDoesNotReplaceACheckpointThatHasMoreLightPasses) {
+  const std::string job = on_cpu + "--spp 4 ";
+  stats_of(job + "--samples 0:4 -o plain.exr");
+  stats_of(job + "--passes lighting --checkpoint sum.exr -o image.exr");
+  const std::string before = read_file(at("sum.exr"));
+  expect_refusal("merge plain.exr --checkpoint sum.exr", 2, "holds samples that the parts do not");
+  EXPECT_TRUE(read_file(at("sum.exr")) == before);
+}
+
 TEST_F(Farm, AMergeWritesWhatTheSceneAsksFor) {
   folder.write("shot.json", R"({"output": {"denoise": true, "passes": ["depth", "light_groups", "crypto_object"]},)" +
                                 read_file(at("scene.json")).substr(1));

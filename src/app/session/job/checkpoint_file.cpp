@@ -102,7 +102,7 @@ void save_checkpoint(const fs::path& path, Renderer& renderer, CheckpointSource 
   ImageMetadata& attributes = source.metadata;
   attributes.merge(metadata_of(renderer.progress(), renderer.setup(), scene.display));
   if (with_aovs) attributes.merge(metadata_of_ids(scene, stored));
-  attributes.merge(metadata_of_display(scene.display, scene.output));
+  attributes.merge(metadata_of_output_settings(scene.display, scene.output));
   attributes["twinray:wanted_spp"] = std::to_string(scene.settings.spp);
   write_checkpoint(path, {saved, source.fingerprint, attributes, scene.settings.transparent, aovs});
 }
@@ -141,6 +141,11 @@ Checkpoint read_checkpoint_of(const fs::path& path, const Fingerprint& fingerpri
                                  path.string(), corrections_in(checkpoint.fingerprint), corrections_in(fingerprint)));
   }
   return checkpoint;
+}
+
+bool would_lose_samples(const fs::path& path, const CheckpointView& replacement) {
+  return exists(path) &&
+         !contains_samples(replacement.saved, read_checkpoint_of(path, replacement.fingerprint, {}).view().saved);
 }
 
 std::optional<Checkpoint> checkpoint_to_continue(const fs::path& path, const Fingerprint& fingerprint,

@@ -59,6 +59,10 @@ std::optional<std::string> find_missed_corrections(const Checkpoint& checkpoint,
 Checkpoint read_checkpoint_of(const std::filesystem::path& path, const Fingerprint& fingerprint,
                               const Corrections& corrections);
 
+/// Whether there is a checkpoint at the path with samples that its replacement lacks. Throws InputError for one of
+/// another render.
+bool would_lose_samples(const std::filesystem::path& path, const CheckpointView& replacement);
+
 /// Reads the checkpoint that a program is to continue from, if there is one. One that is from before a correction to
 /// this scene is moved to another name, with a warning. Throws InputError for one of another render, and OutputError.
 std::optional<Checkpoint> checkpoint_to_continue(const std::filesystem::path& path, const Fingerprint& fingerprint,

@@ -114,7 +114,7 @@ std::string hash_of_render(const Fingerprint& fingerprint, const OutputSettings&
   const std::string_view denoiser = output.denoiser ? names_of(Denoiser{})[static_cast<size_t>(*output.denoiser)] : "";
   return Hasher()
       .add(fmt::format("{} {} {}:{} {} {} {}", fingerprint, output.spp, samples.begin, samples.end,
-                       metadata_of_display(output.display, Output{output.encoding}), aovs, denoiser))
+                       metadata_of_output_settings(output.display, Output{output.encoding}), aovs, denoiser))
       .add((output.depth_scale ? fmt::to_string(*output.depth_scale) : "") + output.display.ocio_config)
       .text();
 }

@@ -17,15 +17,6 @@
 namespace twinray {
 namespace {
 
-/// Throws InputError if writing the sum over this file would lose anything.
-void require_replaceable(const std::filesystem::path& path, const Checkpoint& sum) {
-  if (!exists(path) || contains_samples(sum.view().saved, read_checkpoint_of(path, sum.fingerprint, {}).view().saved))
-    return;
-  throw InputError(path.string() +
-                   ": the checkpoint holds samples that the parts do not; continue it with render, or give "
-                   "--checkpoint another file");
-}
-
 /// Returns what the scene asked to have written, as far as the parts have the AOVs for it.
 Output available_output(const Checkpoint& sum) {
   Output output = output_from(sum.metadata);
@@ -52,7 +43,11 @@ ExitStatus run_merge(std::span<const std::filesystem::path> parts, RenderOptions
   const kernel::FilmShape& shape = merged.sum.saved.film.shape;
   outputs.check_against(parts, shape.width, shape.height);
   if (!options.aovs.empty() || job.denoiser) merged.require_aovs(options.aovs);
-  if (job.checkpoint) require_replaceable(*job.checkpoint, merged.sum);
+  if (job.checkpoint && would_lose_samples(*job.checkpoint, merged.sum.view())) {
+    throw InputError(job.checkpoint->string() +
+                     ": the checkpoint holds samples that the parts do not; continue it with render, or give "
+                     "--checkpoint another file");
+  }
 
   const bool is_whole = merged.missing.empty();
   const bool is_refused = !is_whole && !job.checkpoint;

@@ -66,6 +66,8 @@ void Checkpoint::add(const Checkpoint& other) {
 }
 
 bool contains_samples(const SavedFilmView& whole, const SavedFilmView& part) {
+  const kernel::LightPasses held = whole.film.shape.layers.passes;
+  if ((held | part.film.shape.layers.passes) != held) return part.coverage.samples() == 0;
   // Under adaptive sampling every pixel has its samples from 0 on, so the counts tell.
   if (whole.coverage.active_pixels || part.coverage.active_pixels)
     return std::ranges::equal(whole.film.counts, part.film.counts, std::greater_equal());

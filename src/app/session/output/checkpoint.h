@@ -44,7 +44,7 @@ struct Checkpoint {
   CheckpointView view() const { return {{saved.film, saved.coverage}, fingerprint, metadata, has_alpha, aovs}; }
 };
 
-/// Whether every sample of `part` is in `whole` too. Both must be films of the same render.
+/// Whether every sample of `part` is in `whole` too, with its light passes. Both must be films of the same render.
 bool contains_samples(const SavedFilmView& whole, const SavedFilmView& part);
 
 /// Returns a warning if the checkpoint, which was read from this path, is from another release.

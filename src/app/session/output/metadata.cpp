@@ -87,6 +87,12 @@ Settings fields_from(const ImageMetadata& metadata) {
   return settings;
 }
 
+/// Whether any of the AOVs holds ids that `twinray:names` gives the names of.
+bool has_named_ids(std::span<const Aov> aovs) {
+  return std::ranges::any_of(
+      aovs, [](Aov aov) { return aov == Aov::object_id || aov == Aov::material_id || aov == Aov::instance_id; });
+}
+
 }  // namespace
 
 std::optional<CropWindow> crop_window_of(const RenderSetup& setup) {
@@ -106,11 +112,6 @@ ImageMetadata metadata_of(const Progress& progress, const RenderSetup& setup, co
           {"twinray:camera", describe_camera(camera, settings, crop)},
           {"twinray:exposure", fmt::to_string(display.exposure)},
           {"twinray:time", fmt::to_string(time)}};
-}
-
-bool has_named_ids(std::span<const Aov> aovs) {
-  return std::ranges::any_of(
-      aovs, [](Aov aov) { return aov == Aov::object_id || aov == Aov::material_id || aov == Aov::instance_id; });
 }
 
 ImageMetadata metadata_of_ids(const Scene& scene, std::span<const Aov> aovs) {
@@ -133,14 +134,15 @@ ImageMetadata metadata_of_ids(const Scene& scene, std::span<const Aov> aovs) {
   return metadata;
 }
 
-void erase_unused_manifests(ImageMetadata& metadata, std::span<const Aov> aovs) {
+void erase_unused_names(ImageMetadata& metadata, std::span<const Aov> aovs) {
+  if (!has_named_ids(aovs)) metadata.erase("twinray:names");
   for (const Aov matte : cryptomattes) {
     if (std::ranges::count(aovs, matte) > 0) continue;
     std::erase_if(metadata, [&](const auto& entry) { return entry.first.starts_with(cryptomatte_prefix(matte)); });
   }
 }
 
-ImageMetadata metadata_of_display(const Display& display, const Output& output) {
+ImageMetadata metadata_of_output_settings(const Display& display, const Output& output) {
   ImageMetadata metadata{{"twinray:display.exposure", text_of(display.exposure)},
                          {"twinray:display.tone_curve", text_of(display.tone_curve)},
                          {"twinray:display.gamma", text_of(display.gamma)}};
