@@ -100,7 +100,7 @@ void ImageFileRequest::write(const twinray::Image& color, const std::optional<tw
                              const AovImages& images, const Display& display, const ImageEncoding& encoding,
                              ImageMetadata metadata, std::optional<CropWindow> crop) const {
   check_encoding(encoding, aovs());
-  erase_unused_names(metadata, aovs());
+  erase_unused_manifests(metadata, aovs());
   const FileLayout layout = layout_of(encoding, layers, images, noisy, crop);
   if (pass.aov) {
     write_aov(path, *pass.aov, images, color, {metadata, layout});

@@ -128,6 +128,7 @@ ImageMetadata MergedCheckpoint::image_metadata(const Display& display, const Ima
       hash_of_render(sum.fingerprint, {wanted_spp, std::nullopt, display, aovs, denoiser, std::nullopt, encoding});
   std::erase_if(metadata,
                 [](const auto& entry) { return is_output_setting(entry) || entry.first == "twinray:wanted_spp"; });
+  if (!has_named_ids(aovs)) metadata.erase("twinray:names");
   return metadata;
 }
 

@@ -87,12 +87,6 @@ Settings fields_from(const ImageMetadata& metadata) {
   return settings;
 }
 
-/// Whether any of the AOVs holds ids that `twinray:names` gives the names of.
-bool has_named_ids(std::span<const Aov> aovs) {
-  return std::ranges::any_of(
-      aovs, [](Aov aov) { return aov == Aov::object_id || aov == Aov::material_id || aov == Aov::instance_id; });
-}
-
 }  // namespace
 
 std::optional<CropWindow> crop_window_of(const RenderSetup& setup) {
@@ -112,6 +106,11 @@ ImageMetadata metadata_of(const Progress& progress, const RenderSetup& setup, co
           {"twinray:camera", describe_camera(camera, settings, crop)},
           {"twinray:exposure", fmt::to_string(display.exposure)},
           {"twinray:time", fmt::to_string(time)}};
+}
+
+bool has_named_ids(std::span<const Aov> aovs) {
+  return std::ranges::any_of(
+      aovs, [](Aov aov) { return aov == Aov::object_id || aov == Aov::material_id || aov == Aov::instance_id; });
 }
 
 ImageMetadata metadata_of_ids(const Scene& scene, std::span<const Aov> aovs) {
@@ -134,8 +133,7 @@ ImageMetadata metadata_of_ids(const Scene& scene, std::span<const Aov> aovs) {
   return metadata;
 }
 
-void erase_unused_names(ImageMetadata& metadata, std::span<const Aov> aovs) {
-  if (!has_named_ids(aovs)) metadata.erase("twinray:names");
+void erase_unused_manifests(ImageMetadata& metadata, std::span<const Aov> aovs) {
   for (const Aov matte : cryptomattes) {
     if (std::ranges::count(aovs, matte) > 0) continue;
     std::erase_if(metadata, [&](const auto& entry) { return entry.first.starts_with(cryptomatte_prefix(matte)); });

@@ -13,11 +13,15 @@ ImageMetadata metadata_of(const Progress& progress, const RenderSetup& setup, co
 /// Where the image lies in the whole, if it is a crop.
 std::optional<CropWindow> crop_window_of(const RenderSetup& setup);
 
+/// Whether any of the AOVs holds ids that `twinray:names` gives the names of.
+bool has_named_ids(std::span<const Aov> aovs);
+
 /// Returns the attributes that give the names behind the ids in some AOVs.
 ImageMetadata metadata_of_ids(const Scene& scene, std::span<const Aov> aovs);
 
-/// Erases the attributes from metadata_of_ids() that none of these AOVs needs.
-void erase_unused_names(ImageMetadata& metadata, std::span<const Aov> aovs);
+/// Erases the attributes of the Cryptomattes that are not among the AOVs of one file. `twinray:names` stays, because
+/// every file of a render with an id pass has it.
+void erase_unused_manifests(ImageMetadata& metadata, std::span<const Aov> aovs);
 
 /// Returns the display and output settings as attributes of a checkpoint, from which images can then be made with no
 /// scene.

@@ -142,7 +142,7 @@ std::vector<fs::path> Outputs::save_images(const RenderResult& result, const Wri
       if (aov) {
         AovFileOptions options{
             write_options.metadata, {.crop = write_options.crop, .encoding = write_options.encoding}, depth_scale_};
-        erase_unused_names(options.metadata, {&*aov, 1});
+        erase_unused_manifests(options.metadata, {&*aov, 1});
         if (const auto warning = write_aov(path, *aov, result.aovs, result.image, options))
           write_options.warn(*warning);
       } else if (holds_aovs && write_options.write_exr) {
@@ -150,7 +150,7 @@ std::vector<fs::path> Outputs::save_images(const RenderResult& result, const Wri
       } else {
         const std::span<const Aov> aovs = holds_aovs ? aovs_ : std::span<const Aov>();
         ImageMetadata metadata = write_options.metadata;
-        erase_unused_names(metadata, aovs);
+        erase_unused_manifests(metadata, aovs);
         write_image(path, result.image, write_options.display, metadata,
                     layout_of(write_options.encoding, aovs, result.aovs, result.noisy, write_options.crop));
       }
