@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <pugixml.hpp>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <memory>

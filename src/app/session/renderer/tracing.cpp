@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/session/renderer/aovs.h"
 #include "app/session/renderer/implementation.h"
 #include "base/stopwatch.h"
 #include "render/schedule/adaptive.h"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/math/bits.h"
 #include "render/kernel/denoise/convolution.h"
 
 // The square blocks of pixels over which the denoiser gathers statistics.

@@ -1,5 +1,7 @@
 #include "app/viewer/ui/common/widgets.h"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 
 namespace twinray::viewer {

@@ -1,6 +1,7 @@
 #include "app/viewer/ui/fields/number_field.h"
 
 #include <array>
+#include <utility>
 
 #include "app/viewer/edit/arithmetic.h"
 #include "app/viewer/ui/platform/dear_imgui.h"
