@@ -58,3 +58,10 @@ def info():
         return json.loads(subprocess.run(["render", "info", "--json", path], capture_output=True, check=True).stdout)
 
     return read_info
+
+
+@pytest.fixture
+def still_life(root):
+    scene = twinray.Scene.load(root / "tests/scenes/features/product.json")
+    scene.edit({"render": {"width": 32, "height": 24, "spp": 16}})
+    return scene

@@ -1,103 +1,11 @@
-"""Known answers for shadow catchers, backgrounds, lamps, lenses and light passes."""
+"""Known answers for shadow catchers, backgrounds and lenses."""
 
 import math
-import resource
-from pathlib import Path
 
 import numpy as np
 import pytest
 import twinray
-
-FLOOR = {"name": "floor", "shape": {"type": "quad", "size": 100}, "material": "floor"}
-BALL = {"name": "ball", "shape": {"type": "sphere"}, "material": "paint"}
-MATERIALS = {
-    "floor": {"type": "diffuse", "color": 0.5},
-    "paint": {"type": "diffuse", "color": [0.8, 0.2, 0.1]},
-    "black": {"type": "diffuse", "color": 0},
-    "glass": {"type": "dielectric", "ior": 1.5},
-    "mirror": {"type": "conductor", "color": 1},
-}
-LIGHTING = ["background", "emission", "volume"] + [
-    f"{lobe}_{path}" for lobe in ("diffuse", "glossy", "transmission") for path in ("direct", "indirect")
-]
-
-
-def scene_of(nodes, render=(), **keys):
-    """By default the camera is just above the origin, and sees nothing but that point of a floor."""
-    camera = {"position": [0, 0.01, 0], "look_at": [0, 0, 0], "up": [0, 0, -1], "fov": 1}
-    settings = {"width": 8, "height": 8, "spp": 1024, "filter": "box"} | dict(render)
-    return twinray.Scene({"camera": camera, "render": settings, "materials": MATERIALS, "nodes": nodes} | keys)
-
-
-def rendered(renderer, scene, name="color"):
-    renderer.update(scene)
-    renderer.render()
-    return renderer.read(name)
-
-
-def irradiance(renderer, light, at=(0, 2, 0), others=(), **node):
-    scene = scene_of([FLOOR, {"light": light, "translate": list(at)} | node, *others], {"max_bounces": 1})
-    return rendered(renderer, scene).mean(axis=(0, 1)) * math.pi / 0.5
-
-
-def test_area_lights_give_the_irradiance_of_their_form_factors(renderer):
-    ratio = 1 / math.hypot(1, 2)
-    square = 4 * ratio * math.atan(ratio)
-    assert irradiance(renderer, {"type": "area", "size": 2, "radiance": 3}) == pytest.approx(3 * square, rel=2e-3)
-    by_power = {"type": "area", "size": 1, "power": 12 * math.pi}
-    assert irradiance(renderer, by_power, scale=2) == pytest.approx(3 * square, rel=2e-3)
-    disk = {"type": "area", "shape": "disk", "size": 2}
-    assert irradiance(renderer, disk) == pytest.approx(math.pi / 5, rel=2e-3)
-    assert irradiance(renderer, disk | {"direction": [0, 1, 0]}) == pytest.approx(0)
-
-
-@pytest.mark.parametrize("spread", [5, 60, 120])
-def test_a_narrower_beam_has_the_same_power(renderer, spread):
-    # Under a lamp that is wider than its beam, all that leaves a square metre arrives on one.
-    light = {"type": "area", "size": 10, "power": 100, "spread": spread}
-    assert irradiance(renderer, light) == pytest.approx(1, rel=5e-3)
-
-
-def test_a_light_aims_at_a_point(renderer):
-    light = {"type": "area", "size": 0.01, "power": math.pi, "look_at": [0, 0, 0]}
-    assert irradiance(renderer, light, at=(3, 4, 0)) == pytest.approx(0.8 / 25, rel=1e-3)
-
-
-def test_a_temperature_has_the_chromaticity_of_illuminant_a(renderer):
-    to_xyz = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
-    xyz = to_xyz @ irradiance(renderer, {"type": "sun", "temperature": 2856})
-    assert xyz[1] == pytest.approx(1, rel=1e-3)
-    assert xyz[:2] / xyz.sum() == pytest.approx([0.4476, 0.4074], abs=2e-3)
-
-
-@pytest.mark.parametrize("kind", ["point", "spot"])
-def test_a_radius_keeps_the_inverse_square_law_and_softens_shadows(renderer, kind):
-    light = {"type": kind, "intensity": 8, "radius": 0.25} | ({"angle": 120} if kind == "spot" else {})
-    assert irradiance(renderer, light) == pytest.approx(2, rel=2e-3)
-    half_a_roof = {"shape": {"type": "quad", "size": 2}, "material": "black", "translate": [1, 1, 0]}
-    assert irradiance(renderer, light, others=[half_a_roof]) == pytest.approx(1, rel=1e-2)
-
-
-def test_an_ies_profile_gives_its_candelas(renderer, tmp_path):
-    path = tmp_path / "lamp.ies"
-    path.write_bytes(
-        b"IESNA:LM-63-2002\r\n[TEST] a\r\nTILT=NONE\r\n1 -1 2 3 1 1 2 0 0 0\r\n1 1 9\r\n0 45 90\r\n0\r\n50 40 0\r\n"
-    )
-    light = {"type": "point", "ies": str(path), "ies_units": "candela"}
-    assert irradiance(renderer, light) == pytest.approx(100 / 4, rel=5e-3)
-    assert irradiance(renderer, light, at=(2, 2, 0)) == pytest.approx(80 / 8 * math.sqrt(0.5), rel=1e-2)
-    assert irradiance(renderer, light | {"ies_units": "relative"}) == pytest.approx(1 / 4, rel=5e-3)
-    path.write_text("TILT=NONE\n1 -1 2 3 1 1 2 0 0 0\n1 1 9\n0 45")
-    with pytest.raises(twinray.InputError, match=r"lamp\.ies"):
-        irradiance(renderer, light)
-
-
-def test_shadows_can_be_turned_off_for_a_node_or_a_light(renderer):
-    roof = {"shape": {"type": "quad", "size": 9}, "material": "black", "translate": [0, 1, 0]}
-    disk = {"type": "area", "shape": "disk", "size": 2}
-    assert irradiance(renderer, disk, others=[roof]) == pytest.approx(0)
-    for light, blocker in [(disk, roof | {"casts_shadows": False}), (disk | {"casts_shadows": False}, roof)]:
-        assert irradiance(renderer, light, others=[blocker]) == pytest.approx(math.pi / 5, rel=2e-3)
+from product_scenes import BALL, FLOOR, MATERIALS, rendered, scene_of
 
 
 def test_the_camera_sees_only_what_is_visible_to_it(renderer):
@@ -244,117 +152,6 @@ def test_a_lens_has_its_focal_length_and_its_circle_of_confusion(renderer):
     assert blur_radius() < 1
 
 
-@pytest.mark.parametrize(
-    ("material", "name", "value"),
-    [
-        ({"type": "diffuse", "color": 0.5}, "diffuse_direct", 0.5),
-        ({"type": "conductor", "color": 1}, "glossy_direct", 1),
-        ({"type": "dielectric", "ior": 1.5}, "glossy_direct", 0.04),
-        ({"type": "dielectric", "ior": 1.5}, "transmission_indirect", 0.96),
-        ({"type": "diffuse", "color": 0.5, "emission": 2}, "emission", 2),
-    ],
-)
-def test_light_goes_to_the_pass_of_its_first_lobe(renderer, material, name, value):
-    camera = {"position": [0, 0, 5], "look_at": [0, 0, 0], "fov": 0.1}
-    scene = scene_of([BALL], camera=camera, environment={"color": 1}, materials={"paint": material})
-    assert rendered(renderer, scene, name).mean() == pytest.approx(value, abs=4e-3)
-
-
-@pytest.mark.parametrize(("kind", "lobe"), [("diffuse", "diffuse"), ("conductor", "glossy")])
-def test_each_bounce_inside_a_glowing_ball_keeps_half_of_the_light(renderer, kind, lobe):
-    glow = {"type": kind, "color": 0.5, "emission": 1, "emits_both_sides": True}
-    camera = {"position": [0, 0, 0], "look_at": [0, 0, -1]}
-    scene = scene_of([BALL], {"max_bounces": 2}, camera=camera, materials={"paint": glow})
-    assert rendered(renderer, scene, f"{lobe}_direct").mean() == pytest.approx(0.5, abs=4e-3)
-    assert renderer.read(f"{lobe}_indirect").mean() == pytest.approx(0.25, abs=4e-3)
-
-
-def test_light_through_a_thin_pane_is_direct_transmission(renderer):
-    camera = {"position": [0, 5, 0], "look_at": [0, 0, 0], "up": [0, 0, -1], "fov": 0.1}
-    pane = {"floor": {"type": "dielectric", "ior": 1.5, "thin": True}}
-    scene = scene_of([FLOOR], camera=camera, environment={"color": 1}, materials=pane)
-    assert rendered(renderer, scene, "transmission_direct").mean() == pytest.approx(0.96 / 1.04, abs=4e-3)
-
-
-def test_light_scattered_in_a_medium_goes_to_the_volume_pass(renderer):
-    # In a white furnace, all of the light that is not transmitted has been scattered.
-    camera = {"position": [0, 0, 5], "look_at": [0, 0, 0], "fov": 0.1}
-    fog = {"color": 1, "medium": {"scattering": 0.5, "absorption": 0}, "medium_radius": 1}
-    scene = scene_of([], {"max_bounces": 64}, camera=camera, environment=fog)
-    assert rendered(renderer, scene, "volume").mean() == pytest.approx(1 - math.exp(-1), abs=5e-3)
-    assert renderer.read("background").mean() == pytest.approx(math.exp(-1), abs=5e-3)
-
-
-@pytest.fixture
-def still_life(root):
-    scene = twinray.Scene.load(root / "tests/scenes/features/product.json")
-    scene.edit({"render": {"width": 32, "height": 24, "spp": 16}})
-    return scene
-
-
-def test_the_lighting_and_the_light_groups_each_add_up_to_the_image(renderer, still_life):
-    plain = twinray.Renderer("cpu")
-    color = rendered(plain, still_life)
-    assert np.array_equal(rendered(renderer, still_life), color)
-    assert sum(renderer.read(name) for name in LIGHTING) == pytest.approx(color, rel=1e-4, abs=1e-6)
-    groups = renderer.read("light_groups").reshape(24, 32, -1, 3)
-    assert still_life.light_groups == ["environment", "other", "key", "rim", "background"]
-    assert groups.sum(axis=2) == pytest.approx(color, rel=1e-4, abs=1e-6)
-    assert (groups.max(axis=(0, 1, 3)) > 0).all()
-
-    for name in twinray.pass_names():
-        assert np.array_equal(renderer.read(name), plain.read(name)), name
-    assert np.array_equal(renderer.read(), color)
-
-
-def test_a_light_group_is_the_image_under_its_lights_alone(renderer):
-    key = {"light": {"type": "area", "radiance": 9}, "translate": [1, 3, 0], "light_group": "key"}
-    nodes = [FLOOR, BALL | {"translate": [-2, 1, 0]}, key]
-    alone = rendered(renderer, scene_of(nodes)).mean(axis=(0, 1))
-    groups = rendered(renderer, scene_of(nodes, environment={"color": 1}), "light_groups")
-    assert groups[..., 6:9].mean(axis=(0, 1)) == pytest.approx(alone, rel=0.01)
-
-
-def test_light_passes_survive_checkpoints(renderer, still_life, tmp_path):
-    names = ["light_groups", "glossy_indirect", "ambient_occlusion", "crypto_object", "shadow_catcher"]
-    still_life.edit({"output": {"passes": names}})
-    for first in (0, 8):
-        renderer.update(still_life, samples=(first, first + 8))
-        renderer.render()
-        renderer.save_checkpoint(tmp_path / f"{first}.exr", passes=True)
-    merged = twinray.Checkpoint.merge([tmp_path / "8.exr", tmp_path / "0.exr"])
-    rendered(renderer, still_life)
-    for name in ["color", "denoised", "alpha", *names]:
-        assert np.array_equal(merged.read(name), renderer.read(name)), name
-
-
-def test_a_checkpoint_without_light_passes_loads_after_one_was_read(renderer, room, tmp_path):
-    color = rendered(renderer, room)
-    renderer.save_checkpoint(tmp_path / "plain.exr")
-    emission = renderer.read("emission")
-    renderer.load_checkpoint(tmp_path / "plain.exr")
-    assert np.array_equal(renderer.read(), color)
-    assert np.array_equal(renderer.read("emission"), emission)
-
-
-def test_a_light_pass_that_has_no_room_loses_no_samples(renderer, room):
-    room.edit({"render": {"width": 1500, "height": 1500, "spp": 1, "max_bounces": 0}})
-    if renderer.device == "gpu":
-        renderer = twinray.Renderer("gpu", gpu_memory=1000 << 20)
-    color = rendered(renderer, room)
-    limits = resource.getrlimit(resource.RLIMIT_AS)
-    if renderer.device == "cpu":
-        in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        resource.setrlimit(resource.RLIMIT_AS, (in_use + (600 << 20), limits[1]))
-    try:
-        with pytest.raises((MemoryError, twinray.DeviceError)):
-            renderer.read("emission")
-    finally:
-        resource.setrlimit(resource.RLIMIT_AS, limits)
-    assert renderer.progress.samples == 1500 * 1500
-    assert np.array_equal(renderer.read(), color)
-
-
 def test_a_saved_scene_keeps_all_of_it(renderer, still_life, tmp_path):
     still_life.save(tmp_path / "again.json")
     assert np.array_equal(
@@ -383,26 +180,6 @@ def test_every_pass_of_every_feature_has_the_bits_of_the_cpu(renderer, root):
             rendered(each, scene)
         for name in twinray.pass_names():
             assert renderer.read(name).tobytes() == cpu.read(name).tobytes(), (path.name, name)
-
-
-@pytest.mark.filterwarnings("ignore:.*texels with a NaN")
-def test_a_damaged_ies_file_is_refused_or_gives_a_finite_image(renderer, root, tmp_path):
-    words = (root / "tests/scenes/images/downlight.ies").read_text().split(" ")
-    refused = 0
-    for index in range(len(words)):
-        for number, damage in enumerate(["", "-1", "0", "nan", "1e38", "x"]):
-            path = tmp_path / f"{index}-{number}.ies"
-            path.write_text(" ".join([*words[:index], damage, *words[index + 1 :]]))
-            light = {"light": {"type": "point", "ies": str(path)}, "translate": [1, 2, 0]}
-            try:
-                image = rendered(renderer, scene_of([FLOOR, light], {"spp": 1}))
-            except twinray.InputError:
-                refused += 1
-            else:
-                assert np.isfinite(image).all()
-                assert image.min() >= 0
-                assert renderer.progress.nan_samples == 0
-    assert refused > len(words)
 
 
 def test_a_caught_shadow_is_denoised_from_the_first_sample(renderer):

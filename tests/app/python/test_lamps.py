@@ -1,0 +1,93 @@
+"""Known answers for lamps."""
+
+import math
+
+import numpy as np
+import pytest
+import twinray
+from product_scenes import FLOOR, rendered, scene_of
+
+
+def irradiance(renderer, light, at=(0, 2, 0), others=(), **node):
+    scene = scene_of([FLOOR, {"light": light, "translate": list(at)} | node, *others], {"max_bounces": 1})
+    return rendered(renderer, scene).mean(axis=(0, 1)) * math.pi / 0.5
+
+
+def test_area_lights_give_the_irradiance_of_their_form_factors(renderer):
+    ratio = 1 / math.hypot(1, 2)
+    square = 4 * ratio * math.atan(ratio)
+    assert irradiance(renderer, {"type": "area", "size": 2, "radiance": 3}) == pytest.approx(3 * square, rel=2e-3)
+    by_power = {"type": "area", "size": 1, "power": 12 * math.pi}
+    assert irradiance(renderer, by_power, scale=2) == pytest.approx(3 * square, rel=2e-3)
+    disk = {"type": "area", "shape": "disk", "size": 2}
+    assert irradiance(renderer, disk) == pytest.approx(math.pi / 5, rel=2e-3)
+    assert irradiance(renderer, disk | {"direction": [0, 1, 0]}) == pytest.approx(0)
+
+
+@pytest.mark.parametrize("spread", [5, 60, 120])
+def test_a_narrower_beam_has_the_same_power(renderer, spread):
+    # Under a lamp that is wider than its beam, all that leaves a square metre arrives on one.
+    light = {"type": "area", "size": 10, "power": 100, "spread": spread}
+    assert irradiance(renderer, light) == pytest.approx(1, rel=5e-3)
+
+
+def test_a_light_aims_at_a_point(renderer):
+    light = {"type": "area", "size": 0.01, "power": math.pi, "look_at": [0, 0, 0]}
+    assert irradiance(renderer, light, at=(3, 4, 0)) == pytest.approx(0.8 / 25, rel=1e-3)
+
+
+def test_a_temperature_has_the_chromaticity_of_illuminant_a(renderer):
+    to_xyz = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
+    xyz = to_xyz @ irradiance(renderer, {"type": "sun", "temperature": 2856})
+    assert xyz[1] == pytest.approx(1, rel=1e-3)
+    assert xyz[:2] / xyz.sum() == pytest.approx([0.4476, 0.4074], abs=2e-3)
+
+
+@pytest.mark.parametrize("kind", ["point", "spot"])
+def test_a_radius_keeps_the_inverse_square_law_and_softens_shadows(renderer, kind):
+    light = {"type": kind, "intensity": 8, "radius": 0.25} | ({"angle": 120} if kind == "spot" else {})
+    assert irradiance(renderer, light) == pytest.approx(2, rel=2e-3)
+    half_a_roof = {"shape": {"type": "quad", "size": 2}, "material": "black", "translate": [1, 1, 0]}
+    assert irradiance(renderer, light, others=[half_a_roof]) == pytest.approx(1, rel=1e-2)
+
+
+def test_an_ies_profile_gives_its_candelas(renderer, tmp_path):
+    path = tmp_path / "lamp.ies"
+    path.write_bytes(
+        b"IESNA:LM-63-2002\r\n[TEST] a\r\nTILT=NONE\r\n1 -1 2 3 1 1 2 0 0 0\r\n1 1 9\r\n0 45 90\r\n0\r\n50 40 0\r\n"
+    )
+    light = {"type": "point", "ies": str(path), "ies_units": "candela"}
+    assert irradiance(renderer, light) == pytest.approx(100 / 4, rel=5e-3)
+    assert irradiance(renderer, light, at=(2, 2, 0)) == pytest.approx(80 / 8 * math.sqrt(0.5), rel=1e-2)
+    assert irradiance(renderer, light | {"ies_units": "relative"}) == pytest.approx(1 / 4, rel=5e-3)
+    path.write_text("TILT=NONE\n1 -1 2 3 1 1 2 0 0 0\n1 1 9\n0 45")
+    with pytest.raises(twinray.InputError, match=r"lamp\.ies"):
+        irradiance(renderer, light)
+
+
+def test_shadows_can_be_turned_off_for_a_node_or_a_light(renderer):
+    roof = {"shape": {"type": "quad", "size": 9}, "material": "black", "translate": [0, 1, 0]}
+    disk = {"type": "area", "shape": "disk", "size": 2}
+    assert irradiance(renderer, disk, others=[roof]) == pytest.approx(0)
+    for light, blocker in [(disk, roof | {"casts_shadows": False}), (disk | {"casts_shadows": False}, roof)]:
+        assert irradiance(renderer, light, others=[blocker]) == pytest.approx(math.pi / 5, rel=2e-3)
+
+
+@pytest.mark.filterwarnings("ignore:.*texels with a NaN")
+def test_a_damaged_ies_file_is_refused_or_gives_a_finite_image(renderer, root, tmp_path):
+    words = (root / "tests/scenes/images/downlight.ies").read_text().split(" ")
+    refused = 0
+    for index in range(len(words)):
+        for number, damage in enumerate(["", "-1", "0", "nan", "1e38", "x"]):
+            path = tmp_path / f"{index}-{number}.ies"
+            path.write_text(" ".join([*words[:index], damage, *words[index + 1 :]]))
+            light = {"light": {"type": "point", "ies": str(path)}, "translate": [1, 2, 0]}
+            try:
+                image = rendered(renderer, scene_of([FLOOR, light], {"spp": 1}))
+            except twinray.InputError:
+                refused += 1
+            else:
+                assert np.isfinite(image).all()
+                assert image.min() >= 0
+                assert renderer.progress.nan_samples == 0
+    assert refused > len(words)
