@@ -48,6 +48,8 @@ struct CoatMedium {
   Textured<Rgb> coat_albedo{Rgb(0)};  ///< The share of what it stops that is scattered, and not absorbed.
   float coat_phase = 0;               ///< The Henyey-Greenstein parameter g.
   uint32_t base_bounces = 0;          ///< If above 0, light is lost after this many bounces on the base.
+  /// Direct light is evaluated as by pbrt-v4's LayeredBxDF::f(), which does not conserve energy.
+  bool pbrt_estimator = false;
 
   bool scatters() const { return coat_depth > 0 && !coat_albedo.is_always(Rgb(0)); }
 
@@ -57,7 +59,8 @@ struct CoatMedium {
         own..., Field{"coat_depth", &CoatMedium::coat_depth, Range{0, 100}},
         Field{"coat_albedo", &CoatMedium::coat_albedo, unit_interval, Quantity::color},
         Field{"coat_phase", &CoatMedium::coat_phase, Range{-1, 1, true}},
-        Field{"base_bounces", &CoatMedium::base_bounces, Range{0, 65536}});
+        Field{"base_bounces", &CoatMedium::base_bounces, Range{0, 65536}},
+        Field{"pbrt_estimator", &CoatMedium::pbrt_estimator});
   }
 
   bool operator==(const CoatMedium&) const = default;
@@ -141,7 +144,9 @@ struct Plastic : MicrofacetParams, CoatMedium {
   float ior = 1.5f;
   Textured<Rgb> specular_color{Rgb(1)};
   bool nonlinear = false;    ///< Every bounce under the coat tints the light again, which deepens the colour.
-  bool random_walk = false;  ///< pbrt's layered model takes the place of Mitsuba's. A coat that scatters implies it.
+  bool random_walk = false;  ///< pbrt's layered model takes the place of Mitsuba's.
+
+  bool is_layered() const { return random_walk || pbrt_estimator || scatters(); }
 
   static constexpr auto fields() {
     return with_coat_fields(Field{"color", &Plastic::color, unit_interval, Quantity::color},

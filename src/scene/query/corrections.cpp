@@ -25,7 +25,7 @@ bool has_rarer_feature(const Value& value) {
     bool has = std::is_same_v<Value, Hair> || std::is_same_v<Value, Disney>;
     for_each_field(value, [&](const auto& /*field*/, const auto& member) { has = has || has_rarer_feature(member); });
     if constexpr (requires { value.coat_ior; }) has = has || value.coat_ior > 1;
-    if constexpr (requires { value.random_walk; }) has = has || value.random_walk || value.scatters();
+    if constexpr (requires { value.random_walk; }) has = has || value.is_layered();
     if constexpr (requires { value.dispersion; }) has = has || value.dispersion > 0;
     if constexpr (requires { value.diffuse_transmission; }) has = has || !value.diffuse_transmission.is_always(0);
     if constexpr (requires { value.bsdf_params; }) {

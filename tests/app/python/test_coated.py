@@ -1,174 +1,188 @@
-"""pbrt's coated materials, against the random walk that defines them in Physically Based Rendering, 4th edition."""
+"""pbrt's coated materials, against a reference for its BSDF and for the way that its integrators find the light."""
 
 import numpy as np
 import pytest
 import twinray
+from pbrt_layers import Face, Layers, Paint, dot, mis, unit, upward
 
 SIDE = 4
-THICKNESS, MAX_DEPTH = 0.01, 10  # pbrt's defaults.
-COPPER = {"eta": np.array([0.2, 0.9, 1.1]), "k": np.array([3.9, 2.4, 2.2])}
+ETA, K = np.array([0.2, 0.9, 1.1]), np.array([3.9, 2.4, 2.2])  # Copper.
 PAINT = np.array([0.9, 0.4, 0.05])
-UP = np.array([0.0, 0.0, 1.0])
+TO_LIGHT = unit(np.array([0.6, 0.5, 0.6]))
 
 
-def dot(a, b):
-    return np.sum(a * b, axis=-1, keepdims=True)
+class Sky:
+    """An environment map whose radiance depends on the cosine to TO_LIGHT. pbrt samples what lies above its mean."""
+
+    cosines = (np.arange(20000) + 0.5) / 10000 - 1
+
+    def __init__(self, profile):
+        self.profile = profile
+        self.mean = profile(self.cosines).mean()
+        self.excess = np.maximum(profile(self.cosines) - self.mean, 0)
+
+    def radiance(self, directions):
+        return self.profile(dot(directions, TO_LIGHT))
+
+    def pdf(self, directions):
+        return np.maximum(self.radiance(directions) - self.mean, 0) / (4 * np.pi * self.excess.mean())
+
+    def sample(self, count, random):
+        cosine = random.choice(self.cosines, size=(count, 1), p=self.excess / self.excess.sum())
+        aside = unit(np.cross(TO_LIGHT, random.normal(size=(count, 3))))
+        return TO_LIGHT * cosine + aside * np.sqrt(1 - cosine**2)
+
+    def parts(self):
+        polar, around = np.meshgrid(*((np.arange(count) + 0.5) * np.pi / 128 for count in (128, 256)), indexing="ij")
+        directions = np.dstack([-np.sin(polar) * np.sin(around), np.cos(polar), np.sin(polar) * np.cos(around)])
+        image = np.repeat(self.radiance(directions), 3, axis=2).astype(np.float32)
+        return "", {"environment": {"image": twinray.Texture(image)}}
 
 
-def unit(vectors):
-    return vectors / np.sqrt(dot(vectors, vectors))
+class Lamp(Sky):
+    """A distant sphere of radiance 1, with this angular radius in degrees."""
+
+    def __init__(self, angle):
+        super().__init__(lambda cosine: 1.0 * (cosine > np.cos(np.radians(angle))))
+        self.radius = 1000 * np.sin(np.radians(angle))
+
+    def parts(self):
+        x, y, z = 1000 * TO_LIGHT
+        return f'Translate {x} {y} {z} AreaLightSource "diffuse" Shape "sphere" "float radius" {self.radius}', {}
 
 
-def fresnel(cosine, index):
-    root = np.sqrt(index**2 - 1 + cosine**2 + 0j)
-    return sum(abs((term - root) / (term + root)) ** 2 for term in (cosine, index**2 * cosine)) / 2
+SOFT_SKY = Sky(lambda cosine: 0.1 + 4 * np.exp(8 * (cosine - 1)))
+LIGHTS = {"soft sky": SOFT_SKY, "overcast": Sky(lambda cosine: 1 + cosine / 2), "bulb": Lamp(10), "softbox": Lamp(45)}
 
 
-def visible_normals(outward, alpha, random):
-    stretch = np.append(np.broadcast_to(alpha, 2), 1)
-    view = unit(outward * stretch)
-    height = 1 - random.random(len(view)) * (1 + view[:, 2])
-    on_circle = np.sqrt(1 - height**2) * np.exp(2j * np.pi * random.random(len(view)))
-    return unit((view + np.stack([on_circle.real, on_circle.imag, height], axis=1)) * stretch)
-
-
-def unshadowed(outward, onward, alpha):
-    """G / G1, for pbrt's height-correlated masking."""
-    slopes = (each[:, :2] * alpha / each[:, 2:] for each in (outward, onward))
-    first, second = (np.sqrt(1 + dot(slope, slope)) for slope in slopes)
-    return (first + 1) / (first + second)
-
-
-def meet_coat(outward, index, alpha, random):
-    """The reflected and the refracted direction, each with its weight. +Z is on the side that the light comes from."""
-    normals = visible_normals(outward, alpha, random)
-    cosine = dot(normals, outward)
-    share = fresnel(cosine, index)
-    reflected = 2 * cosine * normals - outward
-    refracted = unit(normals * (cosine - np.sqrt(np.abs(index**2 - 1 + cosine**2))) - outward)
-    return (
-        (reflected, share * unshadowed(outward, reflected, alpha) * (reflected[:, 2:] > 0)),
-        (refracted, (1 - share) * unshadowed(outward, refracted, alpha) * (refracted[:, 2:] < 0)),
-    )
-
-
-def meet_base(outward, base, ior, random):
-    if "reflectance" in base:
-        return unit(unit(random.normal(size=outward.shape)) + UP), base["reflectance"]
-    normals = visible_normals(outward, base["alpha"], random)
-    cosine = dot(normals, outward)
-    onward = 2 * cosine * normals - outward
-    weight = fresnel(cosine, (base["eta"] + 1j * base["k"]) / ior) * unshadowed(outward, onward, base["alpha"])
-    return onward, weight * (onward[:, 2:] > 0)
-
-
-def upward(directions):
-    return np.concatenate([directions[:, :2], np.abs(directions[:, 2:])], axis=1)
-
-
-def deflected(directions, g, random):
-    """Samples the phase function of Henyey and Greenstein. `g` is not 0."""
-    cosine = (1 + g * g - ((1 - g * g) / (1 + g - 2 * g * random.random((len(directions), 1)))) ** 2) / (2 * g)
-    aside = unit(np.cross(directions, random.normal(size=directions.shape)))
-    return directions * cosine + aside * np.sqrt(np.maximum(1 - cosine**2, 0))
-
-
-def walk(to_viewer, base, alpha, ior, random, thickness=THICKNESS, albedo=0, g=0.5):
-    """Yields the indices, directions and weights of the rays that leave, after each number of events under the coat."""
-    leaving, (direction, weight) = meet_coat(to_viewer, ior, alpha, random)
-    yield slice(None), *leaving
-    weight, height = weight * np.ones(3), np.full(len(direction), float(thickness))
-    for _ in range(MAX_DEPTH):
-        if albedo:
-            height = np.clip(height + random.exponential(size=height.shape) * direction[:, 2], 0, thickness)
-        else:
-            weight *= np.exp(-thickness / np.abs(direction[:, 2:]))
-            height = np.where(direction[:, 2] > 0, thickness, 0)
-        top, bottom = height == thickness, height == 0
-        within = ~top & ~bottom
-        (down, kept), (refracted, passed) = meet_coat(upward(-direction[top]), 1 / ior, alpha, random)
-        yield top, upward(refracted), weight[top] * passed
-        for rays, (onward, factor) in [
-            (top, (down * [1, 1, -1], kept)),
-            (bottom, meet_base(upward(-direction[bottom]), base, ior, random)),
-            (within, (deflected(direction[within], g, random), albedo)),
-        ]:
-            direction[rays] = onward
-            weight[rays] *= factor
-
-
-def sky(directions):
-    """A dim sky with one soft, bright lamp."""
-    return 0.1 + 4 * np.exp(8 * (dot(directions, unit(np.array([0.6, 0.5, 0.6]))) - 1))
-
-
-def reference_ball(base, alpha, ior, **slab):
-    """A unit ball, as an orthographic camera on +Z sees the square inside its outline."""
-    random = np.random.default_rng(1)
-    y, x = (np.mgrid[1:-1:800j, -1:1:800j] * 0.7).reshape(2, -1)
+def ball_frames(rays_across):
+    """The shading frames on a unit ball, as an orthographic camera on +Z sees the square inside its outline."""
+    y, x = (np.mgrid[1 : -1 : rays_across * 1j, -1 : 1 : rays_across * 1j] * 0.7 * (1 - 1 / rays_across)).reshape(2, -1)
     normal = np.stack([x, y, np.sqrt(1 - x * x - y * y)], axis=1)
     tangent = unit(np.cross([0, 1, 0], normal))  # The ball's poles are on Y.
-    frame = np.stack([tangent, np.cross(normal, tangent), normal], axis=1)
-    image = np.zeros_like(normal)
-    for rays, direction, weight in walk(frame[:, :, 2], base, np.maximum(alpha, 1e-6), ior, random, **slab):
-        image[rays] += weight * sky(np.einsum("ni,nij->nj", direction, frame[rays]))
+    return np.stack([tangent, np.cross(normal, tangent), normal], axis=1)
+
+
+def sampled_ball(layers):
+    """The ball under the soft sky, by Sample_f() alone, which conserves energy."""
+    frame = ball_frames(800)
+    image = np.zeros((len(frame), 3))
+    for rays, direction, weight, _ in layers.sample(frame[:, :, 2]):
+        image[rays] += weight * SOFT_SKY.radiance(np.einsum("ni,nij->nj", direction, frame[rays]))
     return image.reshape(SIDE, 800 // SIDE, SIDE, -1, 3).mean(axis=(1, 3))
 
 
-def rendered_ball(renderer, path, material):
-    path.write_text(
-        f'Integrator "path" WorldBegin {material} "bool remaproughness" false Rotate 90 1 0 0 Shape "sphere"'
-    )
+def color_in_pbrt(layers, light, power=1, rays_across=250):
+    """The ball's mean colour. The MIS heuristic's `power` is 1 in pbrt's default integrator, and 2 in `path`."""
+    frame = ball_frames(rays_across)
+    to_viewer = frame[:, :, 2]
+    world = light.sample(len(frame), layers.random)
+    to_light = np.einsum("nij,nj->ni", frame, world)
+    share = mis(light.pdf(world), layers.pdf(to_viewer, upward(to_light)), power) * (to_light[:, 2:] > 0)
+    colors = layers.evaluate(to_viewer, upward(to_light)) * share * light.radiance(world) / light.pdf(world)
+
+    for rays, direction, weight, is_specular in layers.sample(to_viewer):
+        world = np.einsum("ni,nij->nj", direction, frame[rays])
+        pdf = light.pdf(world)
+        share = np.ones_like(pdf)
+        shared = ((pdf > 0) & ~is_specular)[:, 0]
+        share[shared] = mis(layers.pdf(to_viewer[rays][shared], upward(direction[shared])), pdf[shared], power)
+        colors[rays] += weight * light.radiance(world) * share
+    return colors.mean(axis=0)
+
+
+def ball_scene(path, material, light, **settings):
+    lamp, edits = light.parts()
+    path.write_text(f"""WorldBegin AttributeBegin Material "diffuse" "rgb reflectance" [0 0 0] {lamp} AttributeEnd
+        MakeNamedMaterial "paint" "string type" {material} "bool remaproughness" false NamedMaterial "paint"
+        Rotate 90 1 0 0 Shape "sphere" """)
     scene = twinray.Scene.load(path)
     assert not scene.warnings
-    polar, around = np.meshgrid(*((np.arange(count) + 0.5) * np.pi / 128 for count in (128, 256)), indexing="ij")
-    directions = np.dstack([-np.sin(polar) * np.sin(around), np.cos(polar), np.sin(polar) * np.cos(around)])
     camera = {"position": [0, 0, 5], "look_at": [0, 0, 0], "up": [0, 1, 0], "projection": "orthographic", "size": 1.4}
-    scene.edit(
-        {
-            "camera": camera | {"mirrored": False},
-            "render": {"width": SIDE, "height": SIDE, "spp": 65536, "filter": "box"},
-            "environment": {"image": twinray.Texture(np.repeat(sky(directions), 3, axis=2).astype(np.float32))},
-        }
-    )
-    renderer.render(scene)
-    return renderer.read()
+    render = {"width": SIDE, "height": SIDE, "spp": 16384, "filter": "box"} | settings
+    scene.edit({"camera": camera | {"mirrored": False}, "render": render} | edits)
+    return scene
 
 
-@pytest.mark.parametrize(
-    ("coat", "metal", "ior"), [(0, 0, 1.5), (0, 0.1, 1.5), (0, 0.3, 2), (0.1, 0.2, 1.3), (0.3, 0, 1.5)]
-)
-def test_a_coated_conductor_is_that_of_pbrt(renderer, tmp_path, coat, metal, ior):
-    material = f"""Material "coatedconductor" "rgb conductor.eta" {COPPER["eta"]} "rgb conductor.k" {COPPER["k"]}
-        "float conductor.roughness" {metal} "float interface.roughness" {coat} "float interface.eta" {ior}"""
-    reference = reference_ball(COPPER | {"alpha": max(metal, 1e-6)}, coat, ior)
-    np.testing.assert_allclose(rendered_ball(renderer, tmp_path / "ball.pbrt", material), reference, rtol=0.03)
-
-
-def test_its_reflectance_is_that_of_the_bare_metal(renderer, tmp_path):
-    material = f'Material "coatedconductor" "rgb reflectance" {PAINT} "float conductor.roughness" 0.1'
-    reference = reference_ball({"eta": 1, "k": 2 * np.sqrt(PAINT / (1 - PAINT)), "alpha": 0.1}, 0, 1.5)
-    np.testing.assert_allclose(rendered_ball(renderer, tmp_path / "ball.pbrt", material), reference, rtol=0.03)
-
-
-@pytest.mark.parametrize(("coat", "albedo"), [((0, 0), 0.8), ((0.3, 0.03), 0), ((0.03, 0.3), 0.8)])
-def test_its_coat_may_be_milky_or_anisotropic(renderer, tmp_path, coat, albedo):
-    material = f"""Material "coatedconductor" "rgb conductor.eta" {COPPER["eta"]} "rgb conductor.k" {COPPER["k"]}
-        "float interface.uroughness" {coat[0]} "float interface.vroughness" {coat[1]} "float thickness" 0.1
-        "rgb albedo" [{albedo} {albedo} {albedo}] "float g" 0.5"""
-    reference = reference_ball(COPPER | {"alpha": 1e-6}, np.array(coat), 1.5, thickness=0.1, albedo=albedo)
-    np.testing.assert_allclose(rendered_ball(renderer, tmp_path / "ball.pbrt", material), reference, rtol=0.03)
-
-
-@pytest.mark.parametrize(
-    ("coat", "thickness", "albedo"), [(0, 0.01, 0), (0.15, 0.01, 0), (0.7, 0.01, 0), (0, 0.1, 0), (0.1, 0.2, 0.9)]
-)
-def test_a_coated_diffuse_material_is_that_of_pbrt(renderer, tmp_path, coat, thickness, albedo):
-    paint = PAINT.clip(0.4) if albedo else PAINT  # Over a dark base, the reference for a milky coat is too noisy.
-    material = f"""Material "coateddiffuse" "rgb reflectance" {paint} "float roughness" {coat}
+def coated_conductor(coat, metal, ior=1.5, thickness=0.01, albedo=0):
+    """The material's type and parameters, and its reference."""
+    along, across = np.broadcast_to(coat, 2)
+    statement = f""""coatedconductor" "rgb conductor.eta" {ETA} "rgb conductor.k" {K} "float interface.eta" {ior}
+        "float conductor.roughness" {metal} "float interface.uroughness" {along} "float interface.vroughness" {across}
         "float thickness" {thickness} "rgb albedo" [{albedo} {albedo} {albedo}] "float g" 0.5"""
-    reference = reference_ball({"reflectance": paint}, coat, 1.5, thickness=thickness, albedo=albedo)
-    np.testing.assert_allclose(rendered_ball(renderer, tmp_path / "ball.pbrt", material), reference, rtol=0.03)
+    return statement, Layers(Face(metal, (ETA + 1j * K) / ior), coat, ior, thickness, albedo)
+
+
+def coated_diffuse(coat, ior=1.5, thickness=0.01, albedo=0):
+    paint = PAINT.clip(0.4) if albedo else PAINT  # Over a dark base, the reference for a milky coat is too noisy.
+    statement = f""""coateddiffuse" "rgb reflectance" {paint} "float roughness" {coat} "float eta" {ior}
+        "float thickness" {thickness} "rgb albedo" [{albedo} {albedo} {albedo}] "float g" 0.5"""
+    return statement, Layers(Paint(paint), coat, ior, thickness, albedo)
+
+
+def conductor_by_reflectance():
+    metal = Face(0.1, (1 + 2j * np.sqrt(PAINT / (1 - PAINT))) / 1.5)
+    return f'"coatedconductor" "rgb reflectance" {PAINT} "float conductor.roughness" 0.1', Layers(metal)
+
+
+@pytest.mark.parametrize(
+    ("make", "arguments"),
+    [
+        *[(coated_conductor, each) for each in [(0, 0), (0, 0.1), (0, 0.3, 2), (0.1, 0.2, 1.3), (0.3, 0)]],
+        *[
+            (coated_conductor, (coat, 0, 1.5, 0.1, milk))
+            for coat, milk in [(0, 0.8), ((0.3, 0.03), 0), ((0.03, 0.3), 0.8)]
+        ],
+        (conductor_by_reflectance, ()),
+        *[(coated_diffuse, each) for each in [(0,), (0.15,), (0.7,), (0, 1.5, 0.1), (0.1, 1.5, 0.2, 0.9)]],
+    ],
+)
+def test_without_its_estimator_a_coat_is_the_walk_that_pbrt_samples(renderer, tmp_path, make, arguments):
+    material, layers = make(*arguments)
+    scene = ball_scene(tmp_path / "ball.pbrt", material, SOFT_SKY, spp=65536)
+    scene.update_material("paint", {"pbrt_estimator": False})
+    renderer.render(scene)
+    np.testing.assert_allclose(renderer.read(), sampled_ball(layers), rtol=0.03)
+
+
+@pytest.mark.parametrize(
+    ("make", "arguments", "light"),
+    [
+        (coated_diffuse, (0.012,), "softbox"),  # The roughest that has the closed form.
+        (coated_diffuse, (0.7,), "soft sky"),
+        *[(coated_diffuse, (0.3, 2), light) for light in ["overcast", "bulb", "softbox"]],
+        (coated_diffuse, (0.3, 1.5, 0.2, 0.9), "bulb"),
+        (coated_conductor, (0.3, 0.3), "bulb"),
+        (coated_conductor, (0, 0, 1.5, 0.3, 0.8), "soft sky"),
+    ],
+)
+def test_a_coat_is_as_bright_as_in_pbrts_images(renderer, tmp_path, make, arguments, light):
+    material, layers = make(*arguments)
+    expected = color_in_pbrt(layers, LIGHTS[light])
+    for guiding in ["off", "on"]:
+        renderer.render(ball_scene(tmp_path / "ball.pbrt", material, LIGHTS[light], guiding=guiding))
+        np.testing.assert_allclose(renderer.read().mean(axis=(0, 1)), expected, rtol=0.03)
+
+
+def test_pbrts_estimator_adds_no_light_to_paths_that_the_guide_leads(renderer):
+    def ball(**coat):
+        description = {
+            "camera": {"position": [0, 0, 5], "look_at": [0, 0, 0], "fov": 15},
+            "render": {"width": 16, "height": 16, "spp": 512, "guiding": "on", "strategy": "materials"},
+            "environment": {"color": 0},
+            "materials": {
+                "paint": {"type": "plastic", "color": 1, "roughness": 0.7, "ior": 2, "random_walk": True} | coat,
+                "glow": {"color": 0, "emission": 1},
+            },
+            "nodes": [
+                {"shape": {"type": "sphere"}, "material": "paint"},
+                {"shape": {"type": "sphere", "radius": 3}, "material": "glow", "translate": [4, 4, 4]},
+            ],
+        }
+        renderer.render(twinray.Scene(description))
+        return renderer.read().mean()
+
+    assert ball(pbrt_estimator=True) == pytest.approx(ball(), rel=0.03)
 
 
 def test_parallel_rays_and_a_sharp_sun_do_not_repeat_one_walk(renderer):

@@ -38,7 +38,8 @@ kernel::Layered layered_with(const CoatMedium& coat, float ior, const ParamFlatt
           .coat_depth = coat.coat_depth,
           .coat_albedo = flatten_param(coat.coat_albedo),
           .coat_phase = coat.coat_phase,
-          .base_bounces = coat.base_bounces > 0 ? min(coat.base_bounces, longest_walk) : longest_walk};
+          .base_bounces = coat.base_bounces > 0 ? min(coat.base_bounces, longest_walk) : longest_walk,
+          .has_pbrt_estimator = coat.pbrt_estimator ? 1U : 0U};
 }
 
 /// Of the diffuse light that goes up through a smooth coat and is reflected back down, returns the share that is not
@@ -98,7 +99,7 @@ BsdfTraits convert(const Dielectric& dielectric, const ParamFlattener& flatten_p
 }
 
 BsdfTraits convert(const Plastic& plastic, const ParamFlattener& flatten_param, Flat& flat) {
-  if (plastic.random_walk || plastic.scatters()) {
+  if (plastic.is_layered()) {
     kernel::Layered layered = layered_with(plastic, plastic.ior, flatten_param);
     layered.color = flatten_param(plastic.color);
     flat.set(layered);

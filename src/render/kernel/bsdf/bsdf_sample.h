@@ -8,6 +8,7 @@
 //
 //   BsdfEval evaluate(Vec3 to_light) const;                         leaves out specular (delta) lobes
 //   BsdfSample sample_direction(Vec2 random, float choice) const;   see sample()
+//   BsdfEval evaluate_for_light(Vec3 to_light) const;               optional; next-event estimation's evaluate()
 //   SpecularParts specular() const;                                 optional; see specular_parts_of()
 //   Rgb diffuse(Vec3 to_light) const;                               optional; the diffuse part of evaluate()
 //   float importance() const;                                       roughly its albedo; 0 only if it scatters nothing
@@ -55,6 +56,15 @@ TWINRAY_HD Rgb diffuse_part_of(const Lobe& lobe, Vec3 to_light) {
   return Rgb(0);
 }
 
+template <typename Bsdf>
+TWINRAY_HD BsdfEval evaluate_for_light(const Bsdf& bsdf, Vec3 to_light) {
+  if constexpr (requires { bsdf.evaluate_for_light(to_light); }) {
+    return bsdf.evaluate_for_light(to_light);
+  } else {
+    return bsdf.evaluate(to_light);
+  }
+}
+
 /// Samples a BSDF. One lobe proposes a direction, and then the whole BSDF is evaluated for it if need be. A `guided`
 /// direction that is not zero takes the place of the proposal.
 template <typename Bsdf>
@@ -82,7 +92,7 @@ struct BsdfQuery {
 
   template <typename Bsdf>
   TWINRAY_HD BsdfResult operator()(const Bsdf& bsdf) const {
-    return {is_zero(to_light) ? BsdfEval{} : bsdf.evaluate(to_light),
+    return {is_zero(to_light) ? BsdfEval{} : evaluate_for_light(bsdf, to_light),
             sample(bsdf, random, choice, may_be_guided ? guided : Vec3(0)), may_be_guided ? bsdf.importance() : 0};
   }
 };

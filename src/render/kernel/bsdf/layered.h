@@ -87,9 +87,10 @@ struct UnderCoat {
     return {one_bounce * series * square(1 - entry.reflectance)};
   }
 
-  TWINRAY_HD_SHARED BsdfEval evaluate(Vec3 to_light) const {
+  /// With `as_pbrt`, the estimate has the bias of pbrt's; see walk().
+  TWINRAY_HD_SHARED BsdfEval evaluate(Vec3 to_light, bool as_pbrt = false) const {
     if (is_specular() || !(to_light.z > 0)) return {};
-    return {walk(to_light) * (square(ior) * to_light.z), pdf(to_light)};
+    return {walk(to_light, as_pbrt) * (square(ior) * to_light.z), pdf(to_light)};
   }
 
   /// Refraction widens a metal's highlight, and a rough coat blurs it. What the coat reflects back down comes out
@@ -178,12 +179,30 @@ struct UnderCoat {
   }
 
   /// What a collision or the base sends along the light's refracted ray, with its MIS weight.
-  TWINRAY_HD Rgb connect(bool is_collision, Vec3 direction, float height, const BsdfSample& from_light) const {
+  TWINRAY_HD Rgb connect(bool is_collision, Vec3 direction, float height, const BsdfSample& from_light,
+                         bool as_pbrt) const {
     if (!(from_light.pdf > 0)) return Rgb(0);
     const Vec3 to_exit = -from_light.direction;
     const auto [value, pdf] = evaluate_at(is_collision, direction, to_exit);
+    const float ratio = pdf / from_light.pdf;
     return value * from_light.weight *
-           (Slab::transmittance(slab.depth - height, to_exit.z) / to_exit.z / (1 + pdf / from_light.pdf));
+           (Slab::transmittance(slab.depth - height, to_exit.z) / to_exit.z / (1 + (as_pbrt ? square(ratio) : ratio)));
+  }
+
+  /// What the walk's next ray finds of the light through a rough coat, with its MIS weight.
+  TWINRAY_HD Rgb leave(const BsdfSample& onward, float height, const DielectricLobe& exit, bool as_pbrt) const {
+    const Vec3 direction = onward.direction;
+    const Vec3 to_light = exit.to_viewer;
+    const auto [value, pdf] = exit.evaluate(-direction);
+    if (!(pdf > 0)) return Rgb(0);
+    float ratio = pdf / onward.pdf;
+    if (as_pbrt) {
+      // pbrt takes the pdf of the same refraction in the other direction, from the slab to the light.
+      ratio = square(ratio * coat.visibility(direction) * to_light.z /
+                     max(coat.visibility(to_light) * direction.z * square(ior), 1e-12f));
+    }
+    return value * (height_correlation(coat, to_light, direction) *
+                    Slab::transmittance(slab.depth - height, direction.z) / direction.z / (1 + ratio));
   }
 
   /// What a collision scatters of the light that has not collided before. It follows the light's ray through up to
@@ -205,7 +224,12 @@ struct UnderCoat {
   /// Estimates the BSDF, divided by ior^2. At each collision and each bounce on the base, MIS weights two ways of
   /// reaching the light: along one refracted ray from the light, and along the walk's own next direction. Over a metal,
   /// gather() finds all the light that collides.
-  TWINRAY_HD Rgb walk(Vec3 to_light) const {
+  ///
+  /// pbrt's LayeredBxDF::f() differs in three ways, which `as_pbrt` follows. Its two MIS weights add up to more than 1.
+  /// It allows one more event. And between two smooth faces it misses the light that the metal mirrors to a collision.
+  TWINRAY_HD Rgb walk(Vec3 to_light, bool as_pbrt) const {
+    const uint32_t last_event = as_pbrt ? most_events : most_events - 1;
+    const bool gathers = is_metal && (!as_pbrt || (coat.is_smooth() && !metal.is_smooth()));
     RandomStream random(hash_of(hash_of(seed, to_viewer), to_light));
     const DielectricLobe exit = entrance_from(to_light);
     const BsdfSample from_light = sample_interface(exit, next_point(random));
@@ -216,27 +240,22 @@ struct UnderCoat {
     Rgb weight = entry.weight;
     float height = slab.depth;
     bool connects = true;
-    for (uint32_t event = 1; event < most_events && !is_zero(weight); ++event) {
+    for (uint32_t event = 1; event <= last_event && !is_zero(weight); ++event) {
       const bool is_collision = slab.advance(direction, height, weight, random);
       if (!is_collision && direction.z > 0) {
         reflect_at_face(direction, weight, random);
         continue;
       }
-      if (is_collision && is_metal) {
-        total += weight * gather(direction, height, from_light, most_events - event, random);
+      if (is_collision && gathers) {
+        total += weight * gather(direction, height, from_light, last_event + 1 - event, random);
         connects = false;
       }
-      if (connects) total += weight * connect(is_collision, direction, height, from_light);
+      if (connects) total += weight * connect(is_collision, direction, height, from_light, as_pbrt);
 
       const BsdfSample onward = sample_at(is_collision, direction, next_point(random));
       direction = onward.direction;
       weight *= onward.weight;
-      if (!connects || !(direction.z > 0)) continue;
-      if (const auto [value, pdf] = exit.evaluate(-direction); pdf > 0) {
-        total += weight * value *
-                 (height_correlation(coat, to_light, direction) *
-                  Slab::transmittance(slab.depth - height, direction.z) / direction.z / (1 + pdf / onward.pdf));
-      }
+      if (connects && direction.z > 0) total += weight * leave(onward, height, exit, as_pbrt);
     }
     return total;
   }
@@ -248,17 +267,21 @@ struct LayeredLobes {
   Gloss<Plastic::CoatReflectance> coat;
   UnderCoat under;
   float under_albedo;  ///< An estimate, used only to choose among lobes.
+  bool has_pbrt_estimator;
 
   TWINRAY_HD float importance() const { return coat.importance() + under_albedo; }
   TWINRAY_HD SpecularParts specular() const { return {coat.specular().reflected + under.specular().reflected}; }
   TWINRAY_HD Rgb diffuse(Vec3 to_light) const { return under.is_metal ? Rgb(0) : under.evaluate(to_light).value; }
 
-  TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const {
+  /// pbrt calls its f() only for sampled lights, so the directions in which paths go on must not have its bias.
+  TWINRAY_HD BsdfEval evaluate_for_light(Vec3 to_light) const { return evaluate(to_light, has_pbrt_estimator); }
+
+  TWINRAY_HD BsdfEval evaluate(Vec3 to_light, bool as_pbrt = false) const {
     if (!(to_light.z > 0)) return {};
     const BsdfEval reflected = coat.evaluate(to_light);
-    const BsdfEval scattered = under.evaluate(to_light);
+    const BsdfEval scattered = under.evaluate(to_light, as_pbrt);
     return {reflected.value * height_correlation(coat.facets, coat.to_viewer, to_light) + scattered.value,
-            interpolate(scattered.pdf, reflected.pdf, coat.importance() / importance())};
+            pdf_of(scattered.pdf, reflected.pdf)};
   }
 
   TWINRAY_HD BsdfSample sample_direction(Vec2 random, float choice) const {
@@ -267,8 +290,16 @@ struct LayeredLobes {
     BsdfSample scattered = is_coat ? sample_interface(coat, random, choice) : under.sample_direction(random, choice);
     scattered.weight *= 1 / (is_coat ? chance : 1 - chance);
     if (scattered.pdf > 0 && scattered.pdf < infinity)
-      scattered.pdf = interpolate(under.pdf(scattered.direction), coat.evaluate(scattered.direction).pdf, chance);
+      scattered.pdf = pdf_of(under.pdf(scattered.direction), coat.evaluate(scattered.direction).pdf);
     return scattered;
+  }
+
+ private:
+  /// The bias of pbrt's estimator reaches the image with light sampling's MIS weight. So the pdf follows pbrt's, which
+  /// adds up a whole pdf for a rough coat and one for the base, and integrates to about 2.
+  TWINRAY_HD float pdf_of(float under_pdf, float coat_pdf) const {
+    const float integral = has_pbrt_estimator && !coat.facets.is_smooth() ? 2.0f : 1.0f;
+    return integral * interpolate(under_pdf, coat_pdf, coat.importance() / importance());
   }
 };
 
@@ -289,6 +320,7 @@ struct Layered {
   TexturedValue<Rgb> coat_albedo;
   float coat_phase;
   uint32_t base_bounces;
+  uint32_t has_pbrt_estimator;
 
   void list_textures(auto list) const { list(color, coat_roughness, coat_anisotropy, coat_albedo); }
 
@@ -323,7 +355,8 @@ struct Layered {
              {given},
              2 * base_bounces,
              context.seed()},
-            max(1 - reflected, 0.01f) * max(returned, 0.01f)};
+            max(1 - reflected, 0.01f) * max(returned, 0.01f),
+            has_pbrt_estimator != 0};
   }
 
  private:

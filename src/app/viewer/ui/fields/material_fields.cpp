@@ -37,6 +37,7 @@ std::string_view material_group_of(std::string_view field) {
                                                                     {"base_bounces", "Coat"},
                                                                     {"nonlinear", "Coat"},
                                                                     {"random_walk", "Coat"},
+                                                                    {"pbrt_estimator", "Coat"},
                                                                     {"medium", "Interior medium"},
                                                                     {"priority", "Interior medium"},
                                                                     {"displacement", "Displacement"},

@@ -130,9 +130,10 @@ Plastic Materials::read_coated_diffuse(const Statement& statement) {
           .color = reflectance(statement, 0.5f), .ior = read_ior(statement, 1.5f, document_).ior, .nonlinear = true},
       statement);
   static_cast<CoatMedium&>(coated) = read_coat_medium(statement);
-  // The closed form is faster. It is exact for a smooth coat, and within 3% for a thin one that is a little rough.
-  const float roughest = coated.coat_depth <= 0.02f ? 0.4f : 0;
+  // The closed form is faster. It is exact for a smooth coat, and within 3% for a thin one that is nearly smooth.
+  const float roughest = coated.coat_depth <= 0.02f ? 0.11f : 0;
   coated.random_walk = coated.roughness.value > roughest || !coated.anisotropy.is_always(0);
+  coated.pbrt_estimator = coated.is_layered();
   return statement.checked(coated);
 }
 
@@ -144,6 +145,7 @@ Conductor Materials::read_coated_conductor(const Statement& statement) {
   const float coat_ior = textures_.color(statement, "interface.eta", Rgb(1.5f)).value.y;
   metal.coat_ior = max(limited(statement, "interface.eta", coat_ior, 1, 8), 1.001f);
   metal.coat_roughness = coat.roughness;
+  metal.pbrt_estimator = true;
   if (coat.anisotropy.is_always(0)) return statement.checked(metal);
   if (coat.anisotropy_rotation.texture || metal.anisotropy_rotation.texture) {
     document_.warn(statement.location, "among textured roughnesses, a conductor's coat gets the lower of its two");
