@@ -47,7 +47,8 @@ struct CoatMedium {
   float coat_depth = 0;
   Textured<Rgb> coat_albedo{Rgb(0)};  ///< The share of what it stops that is scattered, and not absorbed.
   float coat_phase = 0;               ///< The Henyey-Greenstein parameter g.
-  uint32_t base_bounces = 0;          ///< If above 0, light is lost after this many bounces on the base.
+  /// If above 0, light is lost after this many bounces on the base. Each event of a random walk counts as a half.
+  float base_bounces = 0;
   /// Direct light is evaluated as by pbrt-v4's LayeredBxDF::f(), which does not conserve energy.
   bool pbrt_estimator = false;
 

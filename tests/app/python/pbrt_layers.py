@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-MAX_DEPTH = 10  # pbrt's default.
 UP = np.array([0.0, 0.0, 1.0])
 FLIP = np.array([1.0, 1.0, -1.0])
 SMOOTH = 1e-6  # The microfacet alpha that stands for 0.
@@ -138,6 +137,7 @@ class Layers:
     ior: float = 1.5
     thickness: float = 0.01
     albedo: float = 0
+    max_depth: int = 10
     random: np.random.Generator = field(default_factory=lambda: np.random.default_rng(1))
 
     def __post_init__(self):
@@ -148,7 +148,7 @@ class Layers:
         and as it leaves, as (direction, weight)."""
         direction, weight = self.outside.refract(to_viewer, self.random)
         weight, height = weight * np.ones(3), np.full(len(direction), float(self.thickness))
-        for _ in range(MAX_DEPTH):
+        for _ in range(self.max_depth):
             if self.albedo:
                 height = np.clip(
                     height + self.random.exponential(size=len(height)) * direction[:, 2], 0, self.thickness

@@ -113,11 +113,12 @@ def coated_conductor(coat, metal, ior=1.5, thickness=0.01, albedo=0):
     return statement, Layers(Face(metal, (ETA + 1j * K) / ior), coat, ior, thickness, albedo)
 
 
-def coated_diffuse(coat, ior=1.5, thickness=0.01, albedo=0):
+def coated_diffuse(coat, ior=1.5, thickness=0.01, albedo=0, max_depth=10):
     paint = PAINT.clip(0.4) if albedo else PAINT  # Over a dark base, the reference for a milky coat is too noisy.
     statement = f""""coateddiffuse" "rgb reflectance" {paint} "float roughness" {coat} "float eta" {ior}
-        "float thickness" {thickness} "rgb albedo" [{albedo} {albedo} {albedo}] "float g" 0.5"""
-    return statement, Layers(Paint(paint), coat, ior, thickness, albedo)
+        "float thickness" {thickness} "rgb albedo" [{albedo} {albedo} {albedo}] "float g" 0.5
+        "integer maxdepth" {max_depth}"""
+    return statement, Layers(Paint(paint), coat, ior, thickness, albedo, max_depth)
 
 
 def conductor_by_reflectance():
@@ -148,11 +149,13 @@ def test_without_its_estimator_a_coat_is_the_walk_that_pbrt_samples(renderer, tm
 @pytest.mark.parametrize(
     ("make", "arguments", "light"),
     [
-        (coated_diffuse, (0.012,), "softbox"),  # The roughest that has the closed form.
+        (coated_diffuse, (0, 1.5, 0.01, 0, 3), "soft sky"),
+        (coated_diffuse, (0.2, 1.5, 0.5, 0.9, 3), "bulb"),
         (coated_diffuse, (0.7,), "soft sky"),
         *[(coated_diffuse, (0.3, 2), light) for light in ["overcast", "bulb", "softbox"]],
         (coated_diffuse, (0.3, 1.5, 0.2, 0.9), "bulb"),
         (coated_conductor, (0.3, 0.3), "bulb"),
+        (coated_conductor, (0.3, 0.3, 1.5, 0.3, 0.8), "bulb"),
         (coated_conductor, (0, 0, 1.5, 0.3, 0.8), "soft sky"),
     ],
 )
@@ -164,25 +167,31 @@ def test_a_coat_is_as_bright_as_in_pbrts_images(renderer, tmp_path, make, argume
         np.testing.assert_allclose(renderer.read().mean(axis=(0, 1)), expected, rtol=0.03)
 
 
-def test_pbrts_estimator_adds_no_light_to_paths_that_the_guide_leads(renderer):
-    def ball(**coat):
-        description = {
-            "camera": {"position": [0, 0, 5], "look_at": [0, 0, 0], "fov": 15},
-            "render": {"width": 16, "height": 16, "spp": 512, "guiding": "on", "strategy": "materials"},
-            "environment": {"color": 0},
-            "materials": {
-                "paint": {"type": "plastic", "color": 1, "roughness": 0.7, "ior": 2, "random_walk": True} | coat,
-                "glow": {"color": 0, "emission": 1},
-            },
-            "nodes": [
-                {"shape": {"type": "sphere"}, "material": "paint"},
-                {"shape": {"type": "sphere", "radius": 3}, "material": "glow", "translate": [4, 4, 4]},
-            ],
-        }
-        renderer.render(twinray.Scene(description))
-        return renderer.read().mean()
+def lit_sheet(renderer, material, light, **settings):
+    description = {
+        "camera": {"position": [0, 5, 3], "look_at": [0, 0, 0], "fov": 1},
+        "render": {"width": 16, "height": 16, "spp": 512} | settings,
+        "environment": {"color": 0},
+        "materials": {"paint": material, "glow": {"color": 0, "emission": 1}},
+        "nodes": [{"shape": {"type": "quad", "size": 4}, "material": "paint"}, light],
+    }
+    renderer.render(twinray.Scene(description))
+    return renderer.read()
 
-    assert ball(pbrt_estimator=True) == pytest.approx(ball(), rel=0.03)
+
+@pytest.mark.parametrize("radius", [170, 500])
+def test_path_guiding_does_not_change_what_pbrts_estimator_adds(renderer, radius):
+    paint = {"type": "plastic", "color": 0.7, "roughness": 0.84, "ior": 2, "pbrt_estimator": True}
+    lamp = {"shape": {"type": "sphere", "radius": radius}, "material": "glow", "translate": [100, 940, -320]}
+    unguided, guided = (lit_sheet(renderer, paint, lamp, guiding=each).mean() for each in ["off", "on"])
+    assert guided == pytest.approx(unguided, rel=0.01)
+
+
+def test_pbrts_estimator_adds_little_noise_to_a_milky_and_nearly_smooth_coat(renderer):
+    paint = {"type": "conductor", "coat_ior": 1.5, "coat_roughness": 0.1, "coat_depth": 0.3, "coat_albedo": 0.8}
+    sun = {"light": {"type": "sun", "direction": [1, -1, 0], "angle": 0}}
+    plain, biased = (lit_sheet(renderer, paint | {"pbrt_estimator": each}, sun).std() for each in [False, True])
+    assert biased < 3 * plain
 
 
 def test_parallel_rays_and_a_sharp_sun_do_not_repeat_one_walk(renderer):

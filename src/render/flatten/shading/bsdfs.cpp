@@ -29,7 +29,8 @@ BsdfTraits convert(const Diffuse& diffuse, const ParamFlattener& flatten_param, 
 
 /// Returns a layered BSDF with this coat, over a black, diffuse base.
 kernel::Layered layered_with(const CoatMedium& coat, float ior, const ParamFlattener& flatten_param) {
-  constexpr uint32_t longest_walk = 256;
+  constexpr float longest_walk = 256;
+  const float bounces = coat.base_bounces > 0 ? clamp(coat.base_bounces, 0.5f, longest_walk) : longest_walk;
   const kernel::TexturedValue<float> zero = flatten_param(Textured<float>(0));
   return {.base = kernel::Layered::Base::diffuse,
           .coat_roughness = zero,
@@ -38,7 +39,7 @@ kernel::Layered layered_with(const CoatMedium& coat, float ior, const ParamFlatt
           .coat_depth = coat.coat_depth,
           .coat_albedo = flatten_param(coat.coat_albedo),
           .coat_phase = coat.coat_phase,
-          .base_bounces = coat.base_bounces > 0 ? min(coat.base_bounces, longest_walk) : longest_walk,
+          .most_events = static_cast<uint32_t>(2 * bounces),
           .has_pbrt_estimator = coat.pbrt_estimator ? 1U : 0U};
 }
 
@@ -108,8 +109,7 @@ BsdfTraits convert(const Plastic& plastic, const ParamFlattener& flatten_param, 
   }
   flat.set(kernel::Plastic{flatten_param(plastic.color), flatten_param(plastic.specular_color), plastic.ior,
                            plastic.nonlinear ? 1U : 0U, plastic.coat_depth,
-                           round_trip_transmittance(plastic.coat_depth, plastic.ior),
-                           static_cast<float>(plastic.base_bounces)});
+                           round_trip_transmittance(plastic.coat_depth, plastic.ior), plastic.base_bounces});
   convert(plastic, plastic.roughness, flatten_param, flat);
   const bool absorbs = plastic.coat_depth > 0 || plastic.base_bounces > 0;
   return {KernelFeatures::general_materials | (absorbs ? KernelFeatures::absorbing_coat : KernelFeatures::basic)};

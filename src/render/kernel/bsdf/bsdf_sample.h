@@ -8,7 +8,7 @@
 //
 //   BsdfEval evaluate(Vec3 to_light) const;                         leaves out specular (delta) lobes
 //   BsdfSample sample_direction(Vec2 random, float choice) const;   see sample()
-//   BsdfEval evaluate_for_light(Vec3 to_light) const;               optional; next-event estimation's evaluate()
+//   BsdfEval evaluate(Vec3 to_light, BsdfEval& excess) const;       optional; see BsdfQuery
 //   SpecularParts specular() const;                                 optional; see specular_parts_of()
 //   Rgb diffuse(Vec3 to_light) const;                               optional; the diffuse part of evaluate()
 //   float importance() const;                                       roughly its albedo; 0 only if it scatters nothing
@@ -56,15 +56,6 @@ TWINRAY_HD Rgb diffuse_part_of(const Lobe& lobe, Vec3 to_light) {
   return Rgb(0);
 }
 
-template <typename Bsdf>
-TWINRAY_HD BsdfEval evaluate_for_light(const Bsdf& bsdf, Vec3 to_light) {
-  if constexpr (requires { bsdf.evaluate_for_light(to_light); }) {
-    return bsdf.evaluate_for_light(to_light);
-  } else {
-    return bsdf.evaluate(to_light);
-  }
-}
-
 /// Samples a BSDF. One lobe proposes a direction, and then the whole BSDF is evaluated for it if need be. A `guided`
 /// direction that is not zero takes the place of the proposal.
 template <typename Bsdf>
@@ -88,12 +79,25 @@ struct BsdfQuery {
     BsdfEval lit;
     BsdfSample scattered;
     float albedo;  ///< A rough estimate, for path guiding.
+    /// What pbrt's estimator of a layered BSDF adds to `lit`, and the pdf that pbrt takes for that light's MIS weight.
+    BsdfEval excess;
   };
 
   template <typename Bsdf>
   TWINRAY_HD BsdfResult operator()(const Bsdf& bsdf) const {
-    return {is_zero(to_light) ? BsdfEval{} : evaluate_for_light(bsdf, to_light),
-            sample(bsdf, random, choice, may_be_guided ? guided : Vec3(0)), may_be_guided ? bsdf.importance() : 0};
+    BsdfEval excess;
+    const BsdfEval lit = is_zero(to_light) ? BsdfEval{} : evaluate(bsdf, excess);
+    return {lit, sample(bsdf, random, choice, may_be_guided ? guided : Vec3(0)), may_be_guided ? bsdf.importance() : 0,
+            excess};
+  }
+
+  template <typename Bsdf>
+  TWINRAY_HD BsdfEval evaluate(const Bsdf& bsdf, [[maybe_unused]] BsdfEval& excess) const {
+    if constexpr (requires { bsdf.evaluate(to_light, excess); }) {
+      return bsdf.evaluate(to_light, excess);
+    } else {
+      return bsdf.evaluate(to_light);
+    }
   }
 };
 

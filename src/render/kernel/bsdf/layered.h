@@ -75,6 +75,18 @@ struct UnderCoat {
   uint32_t most_events;                ///< The limit on collisions and bounces in the slab, among them the exit.
   uint32_t seed;
 
+  /// The result of a walk towards a light.
+  struct Estimate {
+    Rgb value{0};
+    Rgb excess{0};       ///< What pbrt's LayeredBxDF::f() adds to that.
+    float base_pdf = 0;  ///< The base's pdf between the two refracted directions, of which pbrt's PDF() is made.
+
+    TWINRAY_HD void add(Rgb light, bool is_excess) {
+      value += is_excess ? Rgb(0) : light;
+      excess += is_excess ? light : Rgb(0);
+    }
+  };
+
   /// If the coat and a metal are smooth, the light that does not collide leaves in the mirror direction.
   TWINRAY_HD_SHARED SpecularParts specular() const {
     if (!is_between_mirrors()) return {};
@@ -82,20 +94,22 @@ struct UnderCoat {
     const Rgb one_bounce =
         reflectance(entry.transmitted_cosine) * Slab::transmittance(2 * slab.depth, entry.transmitted_cosine);
     const Rgb series = each_channel(one_bounce * entry.reflectance, [&](float ratio) {
-      return Plastic::partial_sum_fraction(static_cast<float>(most_events) / 2, ratio) / max(1 - ratio, 1e-6f);
+      return Plastic::partial_sum_fraction(static_cast<float>(most_events >> 1), ratio) / max(1 - ratio, 1e-6f);
     });
     return {one_bounce * series * square(1 - entry.reflectance)};
   }
 
-  /// With `as_pbrt`, the estimate has the bias of pbrt's; see walk().
-  TWINRAY_HD_SHARED BsdfEval evaluate(Vec3 to_light, bool as_pbrt = false) const {
+  /// The BSDF times the cosine. The parts that are pbrt's are found only `as_pbrt`.
+  TWINRAY_HD_SHARED Estimate evaluate(Vec3 to_light, bool as_pbrt) const {
     if (is_specular() || !(to_light.z > 0)) return {};
-    return {walk(to_light, as_pbrt) * (square(ior) * to_light.z), pdf(to_light)};
+    const auto [value, excess, base_pdf] = walk(to_light, as_pbrt);
+    const float scale = square(ior) * to_light.z;
+    return {value * scale, max(excess, Rgb(0)) * scale, base_pdf};
   }
 
   /// Refraction widens a metal's highlight, and a rough coat blurs it. What the coat reflects back down comes out
   /// nearly diffuse, as does all that the slab scatters.
-  TWINRAY_HD float pdf(Vec3 to_light) const {
+  TWINRAY_HD_SHARED float pdf(Vec3 to_light) const {
     if (is_specular()) return 0;
     if (!is_metal || is_between_mirrors()) return to_light.z * inv_pi;
     const float widening = min(ior * Fresnel(to_viewer.z, ior).transmitted_cosine / to_viewer.z, 2 * ior);
@@ -179,42 +193,33 @@ struct UnderCoat {
   }
 
   /// What a collision or the base sends along the light's refracted ray, with its MIS weight.
-  TWINRAY_HD Rgb connect(bool is_collision, Vec3 direction, float height, const BsdfSample& from_light,
-                         bool as_pbrt) const {
+  TWINRAY_HD Rgb connect(bool is_collision, Vec3 direction, float height, const BsdfSample& from_light) const {
     if (!(from_light.pdf > 0)) return Rgb(0);
     const Vec3 to_exit = -from_light.direction;
     const auto [value, pdf] = evaluate_at(is_collision, direction, to_exit);
-    const float ratio = pdf / from_light.pdf;
     return value * from_light.weight *
-           (Slab::transmittance(slab.depth - height, to_exit.z) / to_exit.z / (1 + (as_pbrt ? square(ratio) : ratio)));
+           (Slab::transmittance(slab.depth - height, to_exit.z) / to_exit.z / (1 + pdf / from_light.pdf));
   }
 
-  /// What the walk's next ray finds of the light through a rough coat, with its MIS weight.
-  TWINRAY_HD Rgb leave(const BsdfSample& onward, float height, const DielectricLobe& exit, bool as_pbrt) const {
-    const Vec3 direction = onward.direction;
-    const Vec3 to_light = exit.to_viewer;
-    const auto [value, pdf] = exit.evaluate(-direction);
-    if (!(pdf > 0)) return Rgb(0);
-    float ratio = pdf / onward.pdf;
-    if (as_pbrt) {
-      // pbrt takes the pdf of the same refraction in the other direction, from the slab to the light.
-      ratio = square(ratio * coat.visibility(direction) * to_light.z /
-                     max(coat.visibility(to_light) * direction.z * square(ior), 1e-12f));
-    }
-    return value * (height_correlation(coat, to_light, direction) *
-                    Slab::transmittance(slab.depth - height, direction.z) / direction.z / (1 + ratio));
+  /// By how much pbrt's two MIS weights add up to more than 1, for the walk's next ray. They follow the power
+  /// heuristic, but for this ray pbrt takes the pdf of refraction from the slab to the light, in place of `light_pdf`.
+  TWINRAY_HD float excess_weight(const BsdfSample& onward, Vec3 to_light, float light_pdf) const {
+    const float reversed = light_pdf * coat.visibility(onward.direction) * to_light.z /
+                           max(coat.visibility(to_light) * onward.direction.z * square(ior), 1e-12f);
+    return mis_weight(onward.pdf, reversed) - mis_weight(onward.pdf, light_pdf);
   }
 
-  /// What a collision scatters of the light that has not collided before. It follows the light's ray through up to
-  /// this many crossings of the slab, since a walk from the collision seldom finds the light by way of a shiny metal.
-  TWINRAY_HD Rgb gather(Vec3 direction, float height, const BsdfSample& from_light, uint32_t crossings,
-                        RandomStream& random) const {
-    Rgb total(0);
+  /// What a collision scatters of the light that has not collided before. It follows the light's ray to and fro through
+  /// the slab, since a walk from the collision seldom finds the light by way of a shiny metal.
+  TWINRAY_HD Estimate gather(Vec3 direction, float height, const BsdfSample& from_light, uint32_t event,
+                             uint32_t last_event, RandomStream& random) const {
+    Estimate total;
     Vec3 travel = from_light.direction;
-    for (Rgb weight = from_light.weight; crossings > 0 && !is_zero(weight); --crossings) {
+    for (Rgb weight = from_light.weight; event <= last_event && !is_zero(weight); ++event) {
       const float cosine = abs(travel.z);
-      total += weight * slab.evaluate(direction, -travel).value *
-               (Slab::transmittance(travel.z < 0 ? slab.depth - height : height, cosine) / cosine);
+      total.add(weight * slab.evaluate(direction, -travel).value *
+                    (Slab::transmittance(travel.z < 0 ? slab.depth - height : height, cosine) / cosine),
+                event == most_events);
       weight *= Slab::transmittance(slab.depth, cosine);
       reflect_at_face(travel, weight, random);
     }
@@ -225,17 +230,19 @@ struct UnderCoat {
   /// reaching the light: along one refracted ray from the light, and along the walk's own next direction. Over a metal,
   /// gather() finds all the light that collides.
   ///
-  /// pbrt's LayeredBxDF::f() differs in three ways, which `as_pbrt` follows. Its two MIS weights add up to more than 1.
-  /// It allows one more event. And between two smooth faces it misses the light that the metal mirrors to a collision.
-  TWINRAY_HD Rgb walk(Vec3 to_light, bool as_pbrt) const {
+  /// pbrt's f() has an excess for two reasons: see excess_weight(), and it does not count the exit as an event. Between
+  /// two smooth faces it also misses the light that the metal mirrors to a collision, and then so does the value.
+  TWINRAY_HD Estimate walk(Vec3 to_light, bool as_pbrt) const {
     const uint32_t last_event = as_pbrt ? most_events : most_events - 1;
-    const bool gathers = is_metal && (!as_pbrt || (coat.is_smooth() && !metal.is_smooth()));
+    const bool gathers = is_metal && !(as_pbrt && is_between_mirrors());
     RandomStream random(hash_of(hash_of(seed, to_viewer), to_light));
     const DielectricLobe exit = entrance_from(to_light);
     const BsdfSample from_light = sample_interface(exit, next_point(random));
     const BsdfSample entry = sample_interface(entrance_from(to_viewer), next_point(random));
 
-    Rgb total(0);
+    Estimate total;
+    if (as_pbrt && entry.pdf > 0 && from_light.pdf > 0)
+      total.base_pdf = evaluate_at(false, entry.direction, -from_light.direction).pdf;
     Vec3 direction = entry.direction;
     Rgb weight = entry.weight;
     float height = slab.depth;
@@ -247,15 +254,24 @@ struct UnderCoat {
         continue;
       }
       if (is_collision && gathers) {
-        total += weight * gather(direction, height, from_light, last_event + 1 - event, random);
+        const Estimate gathered = gather(direction, height, from_light, event, last_event, random);
+        total.value += weight * gathered.value;
+        total.excess += weight * gathered.excess;
         connects = false;
       }
-      if (connects) total += weight * connect(is_collision, direction, height, from_light, as_pbrt);
+      if (connects) total.add(weight * connect(is_collision, direction, height, from_light), event == most_events);
 
       const BsdfSample onward = sample_at(is_collision, direction, next_point(random));
       direction = onward.direction;
       weight *= onward.weight;
-      if (connects && direction.z > 0) total += weight * leave(onward, height, exit, as_pbrt);
+      if (!(connects || as_pbrt) || !(direction.z > 0)) continue;
+      if (const auto [value, pdf] = exit.evaluate(-direction); pdf > 0) {
+        const Rgb light = weight * value *
+                          (height_correlation(coat, to_light, direction) *
+                           Slab::transmittance(slab.depth - height, direction.z) / direction.z);
+        if (connects) total.add(light / (1 + pdf / onward.pdf), event == most_events);
+        if (as_pbrt) total.excess += light * excess_weight(onward, to_light, pdf);
+      }
     }
     return total;
   }
@@ -271,17 +287,23 @@ struct LayeredLobes {
 
   TWINRAY_HD float importance() const { return coat.importance() + under_albedo; }
   TWINRAY_HD SpecularParts specular() const { return {coat.specular().reflected + under.specular().reflected}; }
-  TWINRAY_HD Rgb diffuse(Vec3 to_light) const { return under.is_metal ? Rgb(0) : under.evaluate(to_light).value; }
+  TWINRAY_HD Rgb diffuse(Vec3 to_light) const {
+    return under.is_metal ? Rgb(0) : under.evaluate(to_light, false).value;
+  }
 
-  /// pbrt calls its f() only for sampled lights, so the directions in which paths go on must not have its bias.
-  TWINRAY_HD BsdfEval evaluate_for_light(Vec3 to_light) const { return evaluate(to_light, has_pbrt_estimator); }
+  TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const {
+    if (!(to_light.z > 0)) return {};
+    return sum_of(to_light, coat.evaluate(to_light), under.evaluate(to_light, false).value);
+  }
 
-  TWINRAY_HD BsdfEval evaluate(Vec3 to_light, bool as_pbrt = false) const {
+  TWINRAY_HD BsdfEval evaluate(Vec3 to_light, BsdfEval& excess) const {
     if (!(to_light.z > 0)) return {};
     const BsdfEval reflected = coat.evaluate(to_light);
-    const BsdfEval scattered = under.evaluate(to_light, as_pbrt);
-    return {reflected.value * height_correlation(coat.facets, coat.to_viewer, to_light) + scattered.value,
-            pdf_of(scattered.pdf, reflected.pdf)};
+    const UnderCoat::Estimate scattered = under.evaluate(to_light, has_pbrt_estimator);
+    // pbrt's PDF() adds up the pdfs of the coat and of the base, and mixes in a tenth of a uniform one.
+    if (has_pbrt_estimator)
+      excess = {scattered.excess, interpolate(reflected.pdf + scattered.base_pdf, inv_pi / 4, 0.1f)};
+    return sum_of(to_light, reflected, scattered.value);
   }
 
   TWINRAY_HD BsdfSample sample_direction(Vec2 random, float choice) const {
@@ -290,16 +312,14 @@ struct LayeredLobes {
     BsdfSample scattered = is_coat ? sample_interface(coat, random, choice) : under.sample_direction(random, choice);
     scattered.weight *= 1 / (is_coat ? chance : 1 - chance);
     if (scattered.pdf > 0 && scattered.pdf < infinity)
-      scattered.pdf = pdf_of(under.pdf(scattered.direction), coat.evaluate(scattered.direction).pdf);
+      scattered.pdf = interpolate(under.pdf(scattered.direction), coat.evaluate(scattered.direction).pdf, chance);
     return scattered;
   }
 
  private:
-  /// The bias of pbrt's estimator reaches the image with light sampling's MIS weight. So the pdf follows pbrt's, which
-  /// adds up a whole pdf for a rough coat and one for the base, and integrates to about 2.
-  TWINRAY_HD float pdf_of(float under_pdf, float coat_pdf) const {
-    const float integral = has_pbrt_estimator && !coat.facets.is_smooth() ? 2.0f : 1.0f;
-    return integral * interpolate(under_pdf, coat_pdf, coat.importance() / importance());
+  TWINRAY_HD BsdfEval sum_of(Vec3 to_light, const BsdfEval& reflected, Rgb scattered) const {
+    return {reflected.value * height_correlation(coat.facets, coat.to_viewer, to_light) + scattered,
+            interpolate(under.pdf(to_light), reflected.pdf, coat.importance() / importance())};
   }
 };
 
@@ -319,7 +339,7 @@ struct Layered {
   float coat_ior, coat_depth;
   TexturedValue<Rgb> coat_albedo;
   float coat_phase;
-  uint32_t base_bounces;
+  uint32_t most_events;
   uint32_t has_pbrt_estimator;
 
   void list_textures(auto list) const { list(color, coat_roughness, coat_anisotropy, coat_albedo); }
@@ -344,19 +364,11 @@ struct Layered {
     const Slab slab{coat_depth, context.fraction(coat_albedo), coat_phase};
     const float reflected = context.albedos().glass(coat, coat_ior, context.to_viewer.z).reflected;
     const float returned = max(mean(is_metal() ? reflectance(1) : given), slab.scatters() ? mean(slab.albedo) : 0);
-    return {{context.to_viewer, coat, {Rgb(1), coat_ior}, reflected},
-            {context.to_viewer,
-             coat,
-             coat_ior,
-             slab,
-             is_metal(),
-             own,
-             reflectance,
-             {given},
-             2 * base_bounces,
-             context.seed()},
-            max(1 - reflected, 0.01f) * max(returned, 0.01f),
-            has_pbrt_estimator != 0};
+    return {
+        {context.to_viewer, coat, {Rgb(1), coat_ior}, reflected},
+        {context.to_viewer, coat, coat_ior, slab, is_metal(), own, reflectance, {given}, most_events, context.seed()},
+        max(1 - reflected, 0.01f) * max(returned, 0.01f),
+        has_pbrt_estimator != 0};
   }
 
  private:

@@ -222,11 +222,13 @@ class Bounce {
     const Vec3 to_light = light.pdf > 0 ? context.frame.to_local(light.direction) : Vec3(0);
 
     // The BSDF is built once, and both evaluated for the light and sampled.
-    auto [bsdf_eval, scattered, albedo] =
+    auto [bsdf_eval, scattered, albedo, excess] =
         material.with_bsdf(context, query_for(to_light, guide, portals, context.frame));
     if (has(features, KernelFeatures::clipped_bump) && resolved.is(Material::bump_clipped)) {
       const Vec3 smooth = context.frame.to_local(surface.shading_normal);
-      bsdf_eval.value *= bump_shadowing(smooth, {0, 0, 1}, to_light, resolved.is(Material::bump_shadowed));
+      const float kept = bump_shadowing(smooth, {0, 0, 1}, to_light, resolved.is(Material::bump_shadowed));
+      bsdf_eval.value *= kept;
+      excess.value *= kept;
       scattered.weight *= bump_shadowing(smooth, {0, 0, 1}, scattered.direction, resolved.is(Material::bump_shadowed));
     }
     const Vec3 direction = context.frame.to_world(scattered.direction);
@@ -249,6 +251,7 @@ class Bounce {
       if (splits_colors(vertex)) bsdf_eval.value *= color_of_hue(hue_of(scene_.sampler_of(sample_)));
       add_direct_light(light, {bsdf_eval.value, guide.mixed_pdf(bsdf_eval.pdf, light.direction)},
                        shares_of(vertex, to_light, bsdf_eval.pdf));
+      add_pbrt_excess(light, excess);
       start_shadow_ray(vertex, light, has_general_materials && vertex.goes_through(to_light));
       if (guide)
         result_.shadow.radiance *= Roulette::for_shadow_ray(scene_, path_, guide, class_of(scene_, light),
@@ -437,6 +440,12 @@ class Bounce {
     }
     record_.light = light.light;
     record_.light_pdf = light.pdf;
+  }
+
+  /// pbrt's excess has an MIS weight of its own: that of the balance heuristic, in which the guide's pdf has no part.
+  TWINRAY_HD void add_pbrt_excess(const LightSample& light, const BsdfEval& excess) {
+    if (has(features, KernelFeatures::special_bsdfs) && excess.pdf > 0)
+      result_.shadow.radiance += path_.throughput * excess.value * light.weight / (1 + excess.pdf / light.pdf);
   }
 
   TWINRAY_HD void spawn_ray(Event event, const BsdfSample& scattered, const Ray& ray, bool is_through_glass = false) {

@@ -83,7 +83,7 @@ FieldHelp help_for(std::string_view name, std::string_view parent) {
       FieldHelp{"noise.roughness", "The amplitude of each octave over that of the last"},
       FieldHelp{"normal_map", "An image of surface directions, as glTF stores them"},
       FieldHelp{"opacity", "Below 1, rays pass the surface unbent. For glass, use transmission"},
-      FieldHelp{"pbrt_estimator", "Lights the coat as pbrt-v4 does, which makes a rough one a few percent too bright"},
+      FieldHelp{"pbrt_estimator", "Lights the coat as pbrt-v4 does, which does not conserve energy"},
       FieldHelp{"pheomelanin", "The red pigment", 0.2f, "From the colour"},
       FieldHelp{"power", "In watts of radiant power, whatever the size", 100, "From the radiance", true},
       FieldHelp{"projector", "The light fills the frame of the image, and lights a wall that faces it evenly"},

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "base/math/albedo_inversion.h"
 #include "scene/io/common/conversions.h"
 #include "scene/io/formats/pbrt/colors.h"
@@ -18,8 +20,8 @@ float search_key_of(const Material& material) {
 }
 
 /// pbrt's "maxdepth" counts the bounces on both faces of a coat.
-uint32_t base_bounces_of(const Statement& statement) {
-  return (statement.integer_or("maxdepth", 10, {0, 1 << 16}) + 1) / 2;
+float base_bounces_of(const Statement& statement) {
+  return static_cast<float>(statement.integer_or("maxdepth", 10, {0, 1 << 16})) / 2;
 }
 
 }  // namespace
@@ -130,9 +132,10 @@ Plastic Materials::read_coated_diffuse(const Statement& statement) {
           .color = reflectance(statement, 0.5f), .ior = read_ior(statement, 1.5f, document_).ior, .nonlinear = true},
       statement);
   static_cast<CoatMedium&>(coated) = read_coat_medium(statement);
-  // The closed form is faster. It is exact for a smooth coat, and within 3% for a thin one that is nearly smooth.
-  const float roughest = coated.coat_depth <= 0.02f ? 0.11f : 0;
-  coated.random_walk = coated.roughness.value > roughest || !coated.anisotropy.is_always(0);
+  // The closed form is faster, and exact for a coat that pbrt takes for smooth, with a whole number of bounces.
+  constexpr float least_rough_alpha = 1e-3f;
+  coated.random_walk = square(coated.roughness.value) >= least_rough_alpha || !coated.anisotropy.is_always(0) ||
+                       std::floor(coated.base_bounces) != coated.base_bounces;
   coated.pbrt_estimator = coated.is_layered();
   return statement.checked(coated);
 }
