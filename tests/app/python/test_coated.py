@@ -65,10 +65,11 @@ def ball_frames(rays_across):
 
 def sampled_ball(layers):
     """The ball under the soft sky, by Sample_f() alone, which conserves energy."""
-    frame = ball_frames(800)
-    image = np.zeros((len(frame), 3))
-    for rays, direction, weight, _ in layers.sample(frame[:, :, 2]):
-        image[rays] += weight * SOFT_SKY.radiance(np.einsum("ni,nij->nj", direction, frame[rays]))
+    frames = ball_frames(800).reshape(80, -1, 3, 3)  # In parts that fit the processor's cache.
+    image = np.zeros(frames.shape[:3])
+    for frame, colors in zip(frames, image, strict=True):
+        for rays, direction, weight, _ in layers.sample(frame[:, :, 2]):
+            colors[rays] += weight * SOFT_SKY.radiance(np.einsum("ni,nij->nj", direction, frame[rays]))
     return image.reshape(SIDE, 800 // SIDE, SIDE, -1, 3).mean(axis=(1, 3))
 
 
