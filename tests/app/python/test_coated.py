@@ -73,13 +73,13 @@ def sampled_ball(layers):
     return image.reshape(SIDE, 800 // SIDE, SIDE, -1, 3).mean(axis=(1, 3))
 
 
-def color_in_pbrt(layers, light, power=1, rays_across=250):
-    """The ball's mean colour. The MIS heuristic's `power` is 1 in pbrt's default integrator, and 2 in `path`."""
-    frame = ball_frames(rays_across)
+def color_in_pbrt(layers, light):
+    """The ball's mean colour in pbrt's default integrator, `volpath`, whose MIS has the balance heuristic."""
+    frame = ball_frames(250)
     to_viewer = frame[:, :, 2]
     world = light.sample(len(frame), layers.random)
     to_light = np.einsum("nij,nj->ni", frame, world)
-    share = mis(light.pdf(world), layers.pdf(to_viewer, upward(to_light)), power) * (to_light[:, 2:] > 0)
+    share = mis(light.pdf(world), layers.pdf(to_viewer, upward(to_light)), power=1) * (to_light[:, 2:] > 0)
     colors = layers.evaluate(to_viewer, upward(to_light)) * share * light.radiance(world) / light.pdf(world)
 
     for rays, direction, weight, is_specular in layers.sample(to_viewer):
@@ -87,7 +87,7 @@ def color_in_pbrt(layers, light, power=1, rays_across=250):
         pdf = light.pdf(world)
         share = np.ones_like(pdf)
         shared = ((pdf > 0) & ~is_specular)[:, 0]
-        share[shared] = mis(layers.pdf(to_viewer[rays][shared], upward(direction[shared])), pdf[shared], power)
+        share[shared] = mis(layers.pdf(to_viewer[rays][shared], upward(direction[shared])), pdf[shared], power=1)
         colors[rays] += weight * light.radiance(world) * share
     return colors.mean(axis=0)
 
