@@ -243,6 +243,9 @@ TEST_F(Pbrt, ErrorsHaveALocation) {
        {triangle_shape + R"("integer indices" [0 1 3])", ":1:56: there is no vertex 3; the mesh has 3, counted from 0"},
        {R"(Shape "plymesh" "string filename" "b.ply")", ":1:17: cannot read b.ply: No such file or directory"},
        {R"(Include "a.pbrt")", ":1:1: files include each other: a.pbrt -> a.pbrt"},
+       {R"(Material "hair" "float beta_n" 2 Shape "sphere")",
+        R"(:1:1: Material "hair": "radial_roughness", which comes from "beta_n", must be)"},
+       {R"(Material "dielectric" "float eta" 900 Shape "sphere")", R"("ior", which comes from "eta", must be)"},
        {R"(Camera "perspective" "float fov" 180)",
         R"(:1:1: Camera "perspective": "fov" must be above 0 and below 180)"}});
   EXPECT_THAT(error_loading("a.pbrt", repeated("AttributeBegin ", 100'000)), HasSubstr("limit of 256 levels"));

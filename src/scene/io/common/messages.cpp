@@ -68,6 +68,16 @@ std::string unknown_name(std::string_view kind, std::string_view given, std::spa
   return fmt::format("{}; expected {}{}", unknown, names.size() > 1 ? "one of " : "", fmt::join(choices, ", "));
 }
 
+std::string describe_problem(const FieldProblem& problem, std::span<const FieldSource> sources,
+                             const std::function<bool(std::string_view)>& is_given) {
+  std::vector<std::string> given;
+  for (const auto& [field, parameter] : sources) {
+    if (field == problem.field && is_given(parameter)) given.push_back(quote(parameter));
+  }
+  if (given.empty()) return problem.describe();
+  return fmt::format("{}, which comes from {}, {}", quote(problem.field), fmt::join(given, " and "), problem.complaint);
+}
+
 std::string describe_cycle(std::span<const std::string> members) {
   return fmt::format("{} -> {}", fmt::join(members, " -> "), members.front());
 }

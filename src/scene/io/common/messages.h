@@ -1,10 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/field.h"
 
 // These functions build the phrases that the readers' errors and warnings share.
 
@@ -27,6 +30,15 @@ std::vector<std::string_view> keys_of(const Map& map) {
   for (const auto& entry : map) keys.emplace_back(entry.first);
   return keys;
 }
+
+/// One of our fields, and a parameter of a file format from which it is computed.
+struct FieldSource {
+  std::string_view field, parameter;
+};
+
+/// Describes a problem with the names that the file has used, as in: "ior", which comes from "eta", must be at least 1.
+std::string describe_problem(const FieldProblem& problem, std::span<const FieldSource> sources,
+                             const std::function<bool(std::string_view)>& is_given);
 
 /// Returns text such as "a -> b -> a".
 std::string describe_cycle(std::span<const std::string> members);

@@ -1,9 +1,18 @@
 #include "scene/io/formats/gltf/cameras_and_lights.h"
 
+#include <array>
+
 #include "scene/io/common/conversions.h"
+#include "scene/io/common/messages.h"
 #include "scene/io/formats/gltf/own_extension.h"
 
 namespace twinray::io::gltf {
+namespace {
+
+constexpr auto camera_sources =
+    std::to_array<FieldSource>({{"fov", "yfov"}, {"near_plane", "znear"}, {"size", "ymag"}});
+
+}  // namespace
 
 Camera with_node_transform(Camera camera, const Affine& world_from_node) {
   const Camera aimed = camera_at(world_from_node.translation, -world_from_node.linear[2], world_from_node.linear[1]);
@@ -36,7 +45,10 @@ CameraAndAspect read_camera(const Item& camera, const Affine& world_from_node) {
     if (frustum.find("aspectRatio")) result.aspect = frustum.number("aspectRatio", 1);
   }
   read_own_camera(camera.extension(own_extension), result.camera);
-  if (const auto problem = find_problem(result.camera)) camera.location().fail("the camera's " + problem->describe());
+  if (const auto problem = find_problem(result.camera)) {
+    const auto is_given = [&](std::string_view key) { return frustum.find(key).has_value(); };
+    camera.location().fail("the camera's " + describe_problem(*problem, camera_sources, is_given));
+  }
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/lowercase.h"
@@ -11,6 +12,39 @@
 #include "scene/io/formats/mitsuba/document.h"
 
 namespace twinray::io::mitsuba {
+namespace {
+
+constexpr auto field_sources = std::to_array<FieldSource>({{"absorption", "sigma_a"},
+                                                           {"absorption", "sigma_t"},
+                                                           {"absorption", "scale"},
+                                                           {"amount", "weight"},
+                                                           {"anisotropy", "anisotropic"},
+                                                           {"anisotropy", "g"},
+                                                           {"aperture", "aperture_radius"},
+                                                           {"color", "base_color"},
+                                                           {"diffuse_transmission", "diff_trans"},
+                                                           {"fov", "focal_length"},
+                                                           {"ior", "eta"},
+                                                           {"ior", "int_ior"},
+                                                           {"ior", "ext_ior"},
+                                                           {"ior", "specular"},
+                                                           {"radial_roughness", "azimuthal_roughness"},
+                                                           {"roughness", "alpha"},
+                                                           {"roughness", "alpha_u"},
+                                                           {"roughness", "alpha_v"},
+                                                           {"roughness", "longitudinal_roughness"},
+                                                           {"scattering", "sigma_s"},
+                                                           {"scattering", "sigma_t"},
+                                                           {"scattering", "scale"},
+                                                           {"shift", "principal_point_offset_x"},
+                                                           {"shift", "principal_point_offset_y"},
+                                                           {"specular_tint", "spec_tint"},
+                                                           {"strength", "scale"},
+                                                           {"strength", "sky_scale"},
+                                                           {"tilt", "scale_tilt"},
+                                                           {"transmission", "spec_trans"}});
+
+}  // namespace
 
 SourceLocation Element::location() const {
   const ptrdiff_t tag_offset = node_.offset_debug();
@@ -195,6 +229,11 @@ std::string Element::describe() const {
     if (const auto text = attribute(key)) return fmt::format("<{} {}={}>", tag(), key, quote(*text));
   }
   return fmt::format("<{}>", tag());
+}
+
+void Element::fail(const FieldProblem& problem) const {
+  const auto is_given = [&](std::string_view name) { return property(name).has_value(); };
+  fail(describe() + ": " + describe_problem(problem, field_sources, is_given));
 }
 
 Importer& Element::importer() const { return document_->importer_; }

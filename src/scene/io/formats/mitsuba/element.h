@@ -90,11 +90,12 @@ class Element {
   void note(const std::string& text) const;
   void warn(std::string_view text) const;
   [[noreturn]] void fail(std::string_view cause) const { location().fail(cause); }
+  [[noreturn]] void fail(const FieldProblem& problem) const;
 
   /// Returns the parameters, or fails at this element if they are invalid.
   template <HasFields Parameters>
   Parameters checked(Parameters parameters) const {
-    if (const auto problem = find_problem(parameters)) fail(describe() + ": " + problem->describe());
+    if (const auto problem = find_problem(parameters)) fail(*problem);
     return parameters;
   }
 

@@ -64,6 +64,7 @@ std::optional<Medium> read_medium(const Element& medium) {
       .absorption = absorption * scale, .scattering = scattering * scale, .grid = grid, .albedo_grid = albedo_grid};
   if (const auto phase = medium.child("phase"); phase && phase->type() == "hg") {
     result.anisotropy = static_cast<float>(phase->number_or("g", 0.8));
+    phase->checked(Medium{.anisotropy = result.anisotropy});
   } else if (phase && phase->type() != "isotropic") {
     phase->warn(fmt::format("{} is drawn as isotropic", phase->describe()));
     phase->skip_contents();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "scene/io/common/messages.h"
 #include "scene/io/common/parse_number.h"
@@ -10,6 +11,29 @@
 
 namespace twinray::io::pbrt {
 namespace {
+
+constexpr auto field_sources = std::to_array<FieldSource>({{"absorption", "sigma_a"},
+                                                           {"absorption", "mfp"},
+                                                           {"absorption", "scale"},
+                                                           {"anisotropy", "g"},
+                                                           {"aperture", "lensradius"},
+                                                           {"coat_albedo", "albedo"},
+                                                           {"color", "reflectance"},
+                                                           {"emission", "Le"},
+                                                           {"emission", "Lescale"},
+                                                           {"eta", "conductor.eta"},
+                                                           {"focus_distance", "focaldistance"},
+                                                           {"ior", "eta"},
+                                                           {"k", "conductor.k"},
+                                                           {"radial_roughness", "beta_n"},
+                                                           {"roughness", "beta_m"},
+                                                           {"sample_clamp", "maxcomponentvalue"},
+                                                           {"scattering", "sigma_s"},
+                                                           {"scattering", "mfp"},
+                                                           {"scattering", "scale"},
+                                                           {"size", "screenwindow"},
+                                                           {"strength", "scale"},
+                                                           {"tilt", "alpha"}});
 
 /// The numbers of strings and of numbers that follow a directive, before any parameters.
 struct Syntax {
@@ -224,6 +248,11 @@ void Statement::accept_all() const {
 
 std::string Statement::describe() const {
   return words.empty() ? std::string(directive) : fmt::format("{} {}", directive, quote(words.back()));
+}
+
+void Statement::fail(const FieldProblem& problem) const {
+  const auto is_given = [&](std::string_view name) { return find(name) != nullptr; };
+  location.fail(describe() + ": " + describe_problem(problem, field_sources, is_given));
 }
 
 std::vector<Statement> parse(const SourceFile& file) {

@@ -65,10 +65,12 @@ struct Statement {
   /// Returns text such as Shape "sphere", for messages.
   std::string describe() const;
 
+  [[noreturn]] void fail(const FieldProblem& problem) const;
+
   /// Returns the values, or fails at this statement if they are invalid.
   template <HasFields Values>
   Values checked(Values values) const {
-    if (const auto problem = find_problem(values)) location.fail(describe() + ": " + problem->describe());
+    if (const auto problem = find_problem(values)) fail(*problem);
     return values;
   }
 };
