@@ -221,6 +221,25 @@ def test_the_studio_is_white_with_a_contact_shadow(render, brick, tmp_path):
     assert picture[is_brick == 0].min() < 230
 
 
+@pytest.mark.parametrize("scale", [[1, 1, 1], [1, 0.3, 0.4], [0.1, 1, 0.1], [1, 0.2, 0.05], [0.05, 0.2, 1]])
+@pytest.mark.parametrize(
+    "flags",
+    ["--size 160x90 -o a.png", "--size 150x240 --denoise -o a.png", "--size 96x96 --turntable 5 -o {frame}.png"],
+)
+def test_the_studios_floor_stays_clear_of_the_pictures_edges(render, tmp_path, scale, flags):
+    shade = {
+        "shape": {"type": "quad", "size": 50},
+        "translate": [0, 1, 0],
+        "camera_visible": False,
+    }  # For all the floor.
+    (tmp_path / "box.json").write_text(json.dumps({"nodes": [{"shape": {"type": "box"}, "scale": scale}, shade]}))
+    render(f"box.json --cpu --studio --env studio --spp 16 {flags}")
+    pictures = np.array([cv2.imread(str(path)) for path in tmp_path.glob("*.png")])
+    assert pictures.min() < 230
+    assert (pictures[:, [0, -1]] == 255).all()
+    assert (pictures[:, :, [0, -1]] == 255).all()
+
+
 def test_a_turntable_turns_the_product_and_leaves_the_lights(render, read, tmp_path):
     toy = {
         "name": "toy",

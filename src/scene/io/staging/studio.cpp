@@ -74,7 +74,8 @@ void put_on_white(Scene& scene) {
   scene.display.tone_curve = ToneCurve::pbr_neutral;
   const Bounds subject = subject_of_animation(scene);
   if (subject.is_empty() || std::ranges::count(scene.nodes(), studio_floor, &Node::name) > 0) return;
-  const Vec3 room = Vec3(0.5f, 0, 0.5f) * floor_margin(subject);  // Automatic cameras show the shadow too.
+  // Automatic cameras show the whole floor. Its corners are round, so a box with less than its margin is enough.
+  const Vec3 room = Vec3(0.8f, 0, 0.8f) * floor_margin(subject);
   scene.subject = {subject.lower - room, subject.upper + room};
 
   const auto earlier = std::ranges::find(scene.materials(), studio_floor, &Material::name);
