@@ -26,9 +26,11 @@ class SimdRay {
     const __m128i permutation =
         _mm_setr_epi32(static_cast<int>(rows_[0]), static_cast<int>(rows_[1]), static_cast<int>(rows_[2]), 3);
     const __m128 origin = _mm_permutevar_ps(_mm256_castps256_ps128(origin_), permutation);
-    origins_[0] = _mm_permute_ps(origin, 0x00);
-    origins_[1] = _mm_permute_ps(origin, 0x55);
-    origins_[2] = _mm_permute_ps(origin, 0xaa);
+    // A triangle's fourth lanes hold ids. As floats these are denormals, which Intel's processors multiply very slowly.
+    const auto with_last_one = [](__m128 lanes) { return _mm_blend_ps(lanes, _mm_set1_ps(1), 8); };
+    origins_[0] = with_last_one(_mm_permute_ps(origin, 0x00));
+    origins_[1] = with_last_one(_mm_permute_ps(origin, 0x55));
+    origins_[2] = with_last_one(_mm_permute_ps(origin, 0xaa));
     permuted_inverse_ = _mm_permutevar_ps(_mm256_castps256_ps128(inverse_), permutation);
   }
 
