@@ -293,7 +293,7 @@ struct LayeredLobes {
 
   TWINRAY_HD BsdfEval evaluate(Vec3 to_light) const {
     if (!(to_light.z > 0)) return {};
-    return sum_of(to_light, coat.evaluate(to_light), under.evaluate(to_light, false).value);
+    return combined(to_light, coat.evaluate(to_light), under.evaluate(to_light, false).value);
   }
 
   TWINRAY_HD BsdfEval evaluate(Vec3 to_light, BsdfEval& excess) const {
@@ -303,23 +303,29 @@ struct LayeredLobes {
     // pbrt's PDF() adds up the pdfs of the coat and of the base, and mixes in a tenth of a uniform one.
     if (has_pbrt_estimator)
       excess = {scattered.excess, interpolate(reflected.pdf + scattered.base_pdf, inv_pi / 4, 0.1f)};
-    return sum_of(to_light, reflected, scattered.value);
+    return combined(to_light, reflected, scattered.value);
   }
 
   TWINRAY_HD BsdfSample sample_direction(Vec2 random, float choice) const {
-    const float chance = coat.importance() / importance();
+    const float chance = chance_of_coat();
     const bool is_coat = choose_first(chance, choice);
     BsdfSample scattered = is_coat ? sample_interface(coat, random, choice) : under.sample_direction(random, choice);
     scattered.weight *= 1 / (is_coat ? chance : 1 - chance);
     if (scattered.pdf > 0 && scattered.pdf < infinity)
-      scattered.pdf = interpolate(under.pdf(scattered.direction), coat.evaluate(scattered.direction).pdf, chance);
+      scattered.pdf = pdf(scattered.direction, coat.evaluate(scattered.direction));
     return scattered;
   }
 
  private:
-  TWINRAY_HD BsdfEval sum_of(Vec3 to_light, const BsdfEval& reflected, Rgb scattered) const {
+  TWINRAY_HD float chance_of_coat() const { return coat.importance() / importance(); }
+
+  TWINRAY_HD float pdf(Vec3 to_light, const BsdfEval& reflected) const {
+    return interpolate(under.pdf(to_light), reflected.pdf, chance_of_coat());
+  }
+
+  TWINRAY_HD BsdfEval combined(Vec3 to_light, const BsdfEval& reflected, Rgb scattered) const {
     return {reflected.value * height_correlation(coat.facets, coat.to_viewer, to_light) + scattered,
-            interpolate(under.pdf(to_light), reflected.pdf, coat.importance() / importance())};
+            pdf(to_light, reflected)};
   }
 };
 
