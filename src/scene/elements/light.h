@@ -14,6 +14,7 @@ namespace twinray {
 //   temperature      multiplies the colour by that of a black body, at a luminance of 1
 //   look_at          a point in the space of the node's parent, which takes the place of the direction
 //   radius           makes the light a sphere. The node's scale does not change it
+//   soft_falloff     makes it a disc of that radius instead, which faces each point that it lights
 //   ies              a profile of the intensity by direction, as decode_ies() gives it
 //   camera_visible   whether the camera sees a light that has a size
 
@@ -31,6 +32,7 @@ struct PointLight {
   Rgb intensity{1};
   std::optional<float> range;  ///< If present, the light is also scaled by 1 - (distance / range)^4, down to 0.
   float radius = 0;
+  bool soft_falloff = false;
   SharedImage ies;  ///< Its nadir is the node's -Y.
   IesUnits ies_units = IesUnits::relative;
   bool camera_visible = false;
@@ -41,6 +43,7 @@ struct PointLight {
     return std::tuple{Field{"intensity", &PointLight::intensity, non_negative, Quantity::color},
                       Field{"range", &PointLight::range, limits::lengths},
                       Field{"radius", &PointLight::radius, limits::sizes},
+                      Field{"soft_falloff", &PointLight::soft_falloff},
                       Field{"ies", &PointLight::ies},
                       Field{"ies_units", &PointLight::ies_units},
                       Field{"camera_visible", &PointLight::camera_visible},
@@ -99,6 +102,7 @@ struct SpotLight {
   std::optional<float> range;  ///< Limits the light's reach, as PointLight::range does.
   std::optional<Vec3> look_at;
   float radius = 0;
+  bool soft_falloff = false;
   SharedImage ies;  ///< Its nadir is the cone's axis.
   IesUnits ies_units = IesUnits::relative;
   bool camera_visible = false;
@@ -119,6 +123,7 @@ struct SpotLight {
                       Field{"range", &SpotLight::range, limits::lengths},
                       Field{"look_at", &SpotLight::look_at, limits::positions},
                       Field{"radius", &SpotLight::radius, limits::sizes},
+                      Field{"soft_falloff", &SpotLight::soft_falloff},
                       Field{"ies", &SpotLight::ies},
                       Field{"ies_units", &SpotLight::ies_units},
                       Field{"camera_visible", &SpotLight::camera_visible},

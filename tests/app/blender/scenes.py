@@ -265,6 +265,17 @@ def fog():
     look((0, -9, 3), (0, 0, 1.5))
 
 
+def large_lamps():
+    """Their radii reach into the floor and the fog."""
+    fog()
+    bpy.data.objects.remove(bpy.context.object)
+    for kind, place in (("POINT", (1, 0, 1.5)), ("SPOT", (-3, -1, 1.5))):
+        made = lamp(kind, place, 200, shadow_soft_size=2)
+        made.visible_camera = False
+        if hasattr(made.data, "use_soft_falloff"):
+            made.data.use_soft_falloff = True
+
+
 def overlapping_fog():
     start()
     world((1, 1, 1))
@@ -281,6 +292,17 @@ def world_fog():
     lamp("SUN", (0, 0, 6), 3, rotation=(0.6, 0.4, 0))
     sky = Nodes(bpy.context.scene.world)
     sky.output(Volume=sky.add("VolumeAbsorption", {"Color": (0.2, 0.2, 0.2), "Density": 0.02}))
+
+
+def smoke_in_world_fog():
+    start()
+    lamp("AREA", (0, 0, 8), 2000, size=12).visible_camera = False
+    shape("plane", shader("BsdfDiffuse"), size=30, location=(0, 0, -1.01))
+    sky = Nodes(bpy.context.scene.world)
+    sky.output(Volume=sky.add("VolumeScatter", {"Density": 0.1}))
+    smoke = material()
+    smoke.tree.nodes.remove(smoke.principled)
+    shape("cube", smoke.output(Volume=smoke.add("VolumeScatter", {"Density": 0.1})), size=4, location=(0, 0, 1.1))
 
 
 def tinted_transparency():
@@ -302,7 +324,9 @@ COMPARED = (
     smoke_and_hair,
     saturation_and_powers,
     fog,
+    large_lamps,
     overlapping_fog,
     world_fog,
+    smoke_in_world_fog,
     tinted_transparency,
 )

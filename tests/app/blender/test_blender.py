@@ -59,8 +59,10 @@ def blocks(image):
         "smoke_and_hair",
         "saturation_and_powers",
         "fog",
+        "large_lamps",
         "overlapping_fog",
         "world_fog",
+        "smoke_in_world_fog",
         "tinted_transparency",
     ],
 )

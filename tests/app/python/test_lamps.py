@@ -51,6 +51,14 @@ def test_a_radius_keeps_the_inverse_square_law_and_softens_shadows(renderer, kin
     assert irradiance(renderer, light, others=[half_a_roof]) == pytest.approx(1, rel=1e-2)
 
 
+@pytest.mark.parametrize("kind", ["point", "spot"])
+@pytest.mark.parametrize("radius", [0.25, 1.5, 3])
+def test_a_soft_falloff_is_that_of_a_disc_even_within_its_radius(renderer, kind, radius):
+    light = {"type": kind, "intensity": 8, "radius": radius, "soft_falloff": True}
+    cone = {"angle": 180} if kind == "spot" else {}
+    assert irradiance(renderer, light | cone) == pytest.approx(8 / (2**2 + radius**2), rel=5e-3)
+
+
 def test_an_ies_profile_gives_its_candelas(renderer, tmp_path):
     path = tmp_path / "lamp.ies"
     path.write_bytes(

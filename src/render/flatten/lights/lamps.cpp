@@ -119,6 +119,7 @@ void add_sphere_lamp(kernel::SpotLight spot, const Bulb& bulb, const Affine& tra
                      kernel::LightCluster cluster, LightList& list) {
   const Vec3 width = transform.linear * LampAxes(bulb.direction).width;
   kernel::SphereLamp lamp{spot, bulb.radius, normalize_or(across(width, spot.axis), kernel::Frame(spot.axis).x())};
+  lamp.is_disc = bulb.is_disc ? 1 : 0;
   if (bulb.profile) {
     const LightList::Profile& profile = store_profile(bulb.profile, list);
     if (!(profile.peak > 0)) return;

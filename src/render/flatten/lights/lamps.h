@@ -14,6 +14,7 @@ void add_area_lamp(const AreaLight& light, const Affine& transform, LightList& l
 /// What a point or a spot light needs to become a kernel::SphereLamp.
 struct Bulb {
   float radius;
+  bool is_disc;
   SharedImage profile;
   IesUnits units;
   Vec3 direction;  ///< In the light's own space.

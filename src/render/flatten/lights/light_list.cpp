@@ -36,7 +36,7 @@ void convert(const PointLight& point, const Affine& transform, LightList& list) 
   const Vec3 down(0, -1, 0);
   constexpr float beyond_all = 3;  // A versine.
   add_sphere_lamp({light, normalize_or(transform.linear * DVec3(down), down), beyond_all, beyond_all},
-                  {point.radius, point.ies, point.ies_units, down}, transform, power,
+                  {point.radius, point.soft_falloff, point.ies, point.ies_units, down}, transform, power,
                   omnidirectional_cluster(position, 0), list);
 }
 
@@ -73,7 +73,7 @@ void convert(const SpotLight& spot, const Affine& transform, LightList& list) {
   const double power = 2 * versine * brightness(spot.intensity);
   if (spot.radius == 0 && !spot.ies && !spot.image) return list.add(kernel::Light::of(light), power, cluster);
   add_sphere_lamp(light,
-                  {spot.radius, spot.ies, spot.ies_units, spot.direction, spot.image,
+                  {spot.radius, spot.soft_falloff, spot.ies, spot.ies_units, spot.direction, spot.image,
                    static_cast<float>(2 * edge.sine / edge.cosine), is_projector},
                   transform, power, cluster, list);
 }

@@ -20,6 +20,8 @@ struct SphereLamp {
   uint32_t first_value;
   uint32_t rows : 15, columns : 15;  ///< They are 0 without a profile.
   uint32_t is_projector : 1;  ///< The image is the irradiance on its plane, and not the intensity, and fills its frame.
+  uint32_t is_disc
+      : 1;  ///< In place of the sphere, a ray finds the disc through its centre that faces the ray's origin.
 
   /// If above 0, the values are an RGB image in place of a profile. It stands across the axis at a distance of 1, with
   /// `zero_plane` to its right, and this is its width there.
@@ -36,7 +38,8 @@ struct SphereLamp {
     const Vec3 direction = Frame(to_center * (1 / distance)).to_world(cone.sample(query.random));
 
     // The radiance is the intensity over pi r^2. Outside the sphere, the radius cancels against the solid angle.
-    const float falloff = distance > radius ? 2 / (square(distance) * (2 - cone.versine)) : 4 / square(radius);
+    const float falloff =
+        is_outside(distance) ? 2 / (square(slant(distance)) * (2 - cone.versine)) : 4 / square(radius);
     const Rgb weight = intensity_against(scene, direction, distance) * falloff;
     if (is_zero(weight)) return {};
     return {direction,
@@ -49,6 +52,8 @@ struct SphereLamp {
     const Vec3 to_center = spot.point.position - ray.origin;
     if (!(length_squared(cross(to_center, ray.direction)) < square(radius))) return {};
     const float distance = length(to_center);
+    if (is_disc != 0 && !(length(cross(to_center, ray.direction)) * distance < radius * dot(to_center, ray.direction)))
+      return {};
     return {reach(to_center, ray.direction), intensity_against(scene, ray.direction, distance) / (pi * square(radius)),
             1 / cone_from(distance).solid_angle()};
   }
@@ -59,13 +64,24 @@ struct SphereLamp {
   }
 
  private:
-  TWINRAY_HD Cone cone_from(float distance) const {
-    const float sine_squared = square(radius / distance);
-    return {distance > radius ? sine_squared / (1 + safe_sqrt(1 - sine_squared)) : 2};
+  TWINRAY_HD bool is_outside(float distance) const { return is_disc != 0 || distance > radius; }
+
+  /// The radius over the sine of the half angle that the lamp fills, as seen from this distance to its centre.
+  TWINRAY_HD float slant(float distance) const {
+    return is_disc != 0 ? sqrt(square(distance) + square(radius)) : distance;
   }
 
-  /// The distance at which a ray enters the sphere, or leaves it if it starts inside.
+  TWINRAY_HD Cone cone_from(float distance) const {
+    const float sine_squared = square(radius / slant(distance));
+    return {is_outside(distance) ? sine_squared / (1 + safe_sqrt(1 - sine_squared)) : 2};
+  }
+
+  /// The distance at which a ray meets the disc or enters the sphere, or leaves that if it starts inside.
   TWINRAY_HD float reach(Vec3 to_center, Vec3 direction) const {
+    if (is_disc != 0) {
+      const float along = dot(to_center, direction);
+      return along > 0 ? min(length_squared(to_center) / along, slant(length(to_center))) : radius;
+    }
     const float half_chord = safe_sqrt(square(radius) - length_squared(cross(to_center, direction)));
     return dot(to_center, direction) + (length(to_center) > radius ? -half_chord : half_chord);
   }

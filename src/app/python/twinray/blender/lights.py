@@ -58,6 +58,8 @@ def _point_or_spot(light: Any, color: Any) -> dict[str, Any]:
     radius = light.shadow_soft_size
     area = 1 if getattr(light, "normalize", True) or radius == 0 else 4 * math.pi * radius**2
     result = {"type": "point", "intensity": (color * area / (4 * math.pi)).tolist(), "radius": radius}
+    # Before 4.0 every lamp had a soft falloff, and in 4.0 none had.
+    result["soft_falloff"] = getattr(light, "use_soft_falloff", bpy.app.version < (4, 0))
     if light.type != "SPOT":
         return result
     # Cycles' blend is a fraction of the cone's range of cosines, and ours of its angle.

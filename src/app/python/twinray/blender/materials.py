@@ -85,7 +85,11 @@ class Materials:
         medium = self.table[self.look_of(material).name].get("medium") if material else None
         medium = medium or {"scattering": [0.5] * 3, "absorption": [0.5] * 3}
         scaled = {key: [min(value * density, 1e9) for value in medium[key]] for key in ("scattering", "absorption")}
-        self.table[name] = NO_SURFACE | {"medium": medium | scaled | {"grid": grid}}
+        return self.with_medium(name, medium | scaled | {"grid": grid})
+
+    def with_medium(self, name: str, medium: Medium) -> str:
+        """Adds a material that has no surface."""
+        self.table[name] = NO_SURFACE | {"medium": medium}
         return name
 
     def _add(self, name: str, material: Any, is_on_strands: bool) -> Look:

@@ -19,7 +19,7 @@ from .lights import light_of
 from .materials import Look, Materials
 from .meshes import MeshArrays
 from .settings import render_settings
-from .volumes import Medium, VolumeFiles, add_up_overlaps
+from .volumes import COEFFICIENTS, Medium, Volume, VolumeFiles, add_up_overlaps, fog_around
 from .world import World, hide_infinite_lights, studio_light
 
 Node = dict[str, Any]
@@ -87,12 +87,13 @@ class SceneSync:
         self.materials = Materials(self._images, self.warn, self.materials)
         self._volume_paths = set()
         scene = depsgraph.scene_eval
-        description = self._read_objects(depsgraph, space)
         if space is None or space.shading.use_scene_world_render:
-            description |= self._world.read(scene.world, self._images, self.warn)
+            description = self._world.read(scene.world, self._images, self.warn)
         else:
-            description |= studio_light(space.shading)
-        has_fog = any(description.get("environment", {}).get("medium", {}).get("scattering", []))
+            description = studio_light(space.shading)
+        fog = description.get("environment", {}).get("medium", {})
+        description |= self._read_objects(depsgraph, space, fog)
+        has_fog = any(fog.get("scattering", []))
         self.warnings |= dict.fromkeys(omissions.of_scene(depsgraph))
         hide_infinite_lights(description)
         if scene.render.film_transparent:
@@ -122,11 +123,11 @@ class SceneSync:
             self.warn(self.materials.with_blenders_names(text.removeprefix("edit: ")))
         return scene
 
-    def _read_objects(self, depsgraph: Any, space: Any) -> dict[str, Any]:
+    def _read_objects(self, depsgraph: Any, space: Any, fog: Medium) -> dict[str, Any]:
         nodes: list[Node] = []
         prototypes: dict[Hashable, Node | None] = {}
         roles: dict[Hashable, Node] = {}
-        volumes: list[tuple[Medium, Any, Any]] = []
+        volumes: list[Volume] = []
         for instance in depsgraph.object_instances:
             owner = instance.object
             if space is not None and not _shows_in(space, instance):
@@ -148,6 +149,11 @@ class SceneSync:
                 volumes.append((medium, np.array(owner.bound_box), matrix))
             if contents["name"] == "":
                 nodes[-1]["instance"] = contents["name"] = f"{owner.name} {len(nodes)}"
+        if volumes and any(any(fog.get(key, [])) for key in COEFFICIENTS):
+            medium, _, matrix = cube = fog_around(volumes, fog)
+            volumes.append(cube)
+            material = self.materials.with_medium("the world's fog", medium)
+            nodes.append({"shape": {"type": "box"}, "matrix": matrix, "material": material})
         add_up_overlaps(volumes)
         return {"nodes": nodes, "prototypes": {each["name"]: each for each in prototypes.values() if each}}
 

@@ -1,6 +1,7 @@
 """Blender's volume shaders and volume objects, as media of scene.json."""
 
 import functools
+import itertools
 import os
 import tempfile
 from typing import Any
@@ -12,6 +13,7 @@ from .. import Grid
 from .nodes.tree import Output
 
 Medium = dict[str, Any]
+Volume = tuple[Medium, Any, Any]  # A medium, the corners of its object's box, and its object's matrix.
 COEFFICIENTS = ("absorption", "scattering", "emission")
 
 
@@ -57,17 +59,31 @@ def _grid_of_ones(reach: float) -> Grid:
     return Grid(np.ones((4, 4, 4), np.float32), [[-2 * reach] * 3, [2 * reach] * 3])
 
 
-def add_up_overlaps(volumes: list[tuple[Medium, Any, Any]]) -> None:
-    """Gives uniform media a grid if their boxes overlap, since only grids add up, as all volumes do in Cycles.
-
-    Each volume is a medium, the corners of its object's box, and its object's matrix.
-    """
-    if len(volumes) < 2:
-        return
+def _bounds_of(volumes: list[Volume]) -> tuple[Any, Any]:
     local = np.array([corners for _, corners, _ in volumes])
     matrices = np.array([matrix for _, _, matrix in volumes])
     corners = local @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]
-    low, high, reach = corners.min(axis=1), corners.max(axis=1), float(np.abs(local).max())
+    return corners.min(axis=1), corners.max(axis=1)
+
+
+def fog_around(volumes: list[Volume], fog: Medium) -> Volume:
+    """Returns a cube of side 1 that is stretched around the volumes, and is full of the world's fog.
+
+    The environment's medium does not enter solids, whereas that of this cube adds to theirs.
+    """
+    lows, highs = _bounds_of(volumes)
+    low, high = lows.min(axis=0), highs.max(axis=0)
+    matrix = np.diag([*(high - low + 0.1 * max(np.max(high - low), 1e-3)), 1])
+    matrix[:3, 3] = (low + high) / 2
+    return fog | {"grid": _grid_of_ones(0.5)}, list(itertools.product((-0.5, 0.5), repeat=3)), matrix.tolist()
+
+
+def add_up_overlaps(volumes: list[Volume]) -> None:
+    """Gives uniform media a grid if their boxes overlap, since only grids add up, as all volumes do in Cycles."""
+    if len(volumes) < 2:
+        return
+    low, high = _bounds_of(volumes)
+    reach = float(np.abs([corners for _, corners, _ in volumes]).max())
     for index, (medium, _, _) in enumerate(volumes):
         if "grid" not in medium and np.all((low < high[index]) & (high > low[index]), axis=1).sum() > 1:
             medium["grid"] = _grid_of_ones(reach)

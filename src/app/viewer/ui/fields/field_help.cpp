@@ -103,6 +103,8 @@ FieldHelp help_for(std::string_view name, std::string_view parent) {
       FieldHelp{"shift", "Moves the frame without tilting the camera, which keeps verticals upright"},
       FieldHelp{"shutter", "How long the shutter is open, in frames. 0 gives no motion blur"},
       FieldHelp{"sky", "A physical sky with its sun, in place of the image"},
+      FieldHelp{"soft_falloff",
+                "The light is a disc that faces what it lights, and has no sharp edge where it cuts a wall"},
       FieldHelp{"specular", "Scales the reflection of a surface that is not metal"},
       FieldHelp{"spp", "Samples per pixel. Four times as many halve the noise"},
       FieldHelp{"spread", "The full angle of the beam, as with the grid of a softbox"},
