@@ -186,6 +186,34 @@ def test_grids_add_up_where_their_boxes_overlap(renderer):
     assert seen(renderer, cloud, others=[both]) == pytest.approx(1, rel=0.01)
 
 
+@pytest.mark.parametrize("inner_first", [False, True])
+def test_overlapping_grids_each_scatter_by_their_own_phase_function(renderer, inner_first):
+    """A sun behind the camera is scattered once, straight back, in a slab of thickness 1 that holds two media."""
+    slab = twinray.Grid(np.ones((1, 1, 1)), [[-1, -1, -0.5], [1, 1, 0.5]])
+    media = [(np.array([0.6, 0.1, 0]), -0.5), (np.array([0.1, 0.3, 0.4]), 0.4)][:: -1 if inner_first else 1]
+    nodes = [
+        {"shape": {"type": "box", "size": size}, "material": f"medium {index}"} for index, size in enumerate((2, 1.8))
+    ]
+    renderer.update(
+        twinray.Scene(
+            {
+                "camera": {"position": [0, 0, 5], "look_at": [0, 0, 0], "fov": 0.001},
+                "render": {"width": 8, "height": 8, "spp": 4096, "max_bounces": 1},
+                "materials": {
+                    f"medium {index}": holding(scattering=scattering, anisotropy=g, grid=slab)
+                    for index, (scattering, g) in enumerate(media)
+                },
+                "nodes": [*nodes, {"light": {"type": "sun", "direction": [0, 0, -1]}}],
+            }
+        )
+    )
+    renderer.render()
+    extinction = sum(scattering for scattering, _ in media)
+    backwards = sum(scattering * (1 - g) / (1 + g) ** 2 / (4 * math.pi) for scattering, g in media)
+    expected = backwards * (1 - np.exp(-2 * extinction)) / (2 * extinction)
+    assert renderer.read().mean(axis=(0, 1)) == pytest.approx(expected, rel=0.015)
+
+
 def test_a_moving_grid_is_blurred(renderer):
     bar = twinray.Grid(np.ones((1, 1, 1)), [[-0.1, -1, -1], [0.1, 1, 1]])
     keys = [{"time": -1, "translate": [-1, 0, 0]}, {"time": 1, "translate": [1, 0, 0]}]

@@ -246,6 +246,7 @@ TEST_F(Pbrt, ErrorsHaveALocation) {
        {R"(Material "hair" "float beta_n" 2 Shape "sphere")",
         R"(:1:1: Material "hair": "radial_roughness", which comes from "beta_n", must be)"},
        {R"(Material "dielectric" "float eta" 900 Shape "sphere")", R"("ior", which comes from "eta", must be)"},
+       {R"(LightSource "point" "float scale" -1)", R"("scale" must be at least 0)"},
        {R"(Camera "perspective" "float fov" 180)",
         R"(:1:1: Camera "perspective": "fov" must be above 0 and below 180)"}});
   EXPECT_THAT(error_loading("a.pbrt", repeated("AttributeBegin ", 100'000)), HasSubstr("limit of 256 levels"));

@@ -137,21 +137,33 @@ class Bounce {
             (has_glass && depth_ < scene_.max_bounces && may_pass(scene_.glass_for_infinite_lights, material)));
   }
 
+  TWINRAY_HD WeightedPhase phase_at(Vec3 position) const {
+    const WeightedPhase own{scene_.volumes[path_.medium_stack.current_volume(scene_.volumes)].medium.anisotropy};
+    if (!is_compiled(KernelFeatures::detailed_media, features)) return own;
+    const auto grids = GridVolumes<TimePolicy>::of(scene_, path_.medium_stack, time_);
+    return grids.overlapping != 0 ? grids.choose_phase(scene_, position, draws_[Purpose::mix].point.x, own) : own;
+  }
+
   TWINRAY_HD void shade_medium() {
     record_.hit = {.t = path_.scattered_at};
     if (is_at_bounce_limit() || seeks_only_light()) return;
     const Vec3 position = multiply_add(path_.direction, path_.scattered_at, path_.origin);
     const Frame frame(path_.direction);
-    const HenyeyGreenstein phase{scene_.volumes[path_.medium_stack.current_volume(scene_.volumes)].medium.anisotropy};
+    const WeightedPhase chosen = phase_at(position);
+    const HenyeyGreenstein phase{chosen.anisotropy};
 
     path_.light_hint = with_light_shares<features>(scene_, {}, position, Vec3(0), time_);
     const LightSample light = sample_light(position, path_.light_hint);
     const LobeShares shares{Rgb(0), LobeShares::Kind::volume};
-    if (light.pdf > 0) add_direct_light(light, phase.evaluate(frame.to_local(light.direction)), shares);
+    if (light.pdf > 0) {
+      const auto [value, pdf] = phase.evaluate(frame.to_local(light.direction));
+      add_direct_light(light, {value * chosen.weight, pdf}, shares);
+    }
 
     const VertexPortals portals = portals_at(position, Vec3(0), {});
     const auto query = query_for(Vec3(0), {}, portals, frame);
     BsdfSample scattered = sample(phase, query.random, 0, query.guided);
+    scattered.weight *= chosen.weight;
     const Vec3 direction = frame.to_world(scattered.direction);
     reweight_for(portals, scattered, direction);
     compositor_.scatter(shares);

@@ -20,8 +20,8 @@ struct SphereLamp {
   uint32_t first_value;
   uint32_t rows : 15, columns : 15;  ///< They are 0 without a profile.
   uint32_t is_projector : 1;  ///< The image is the irradiance on its plane, and not the intensity, and fills its frame.
-  uint32_t is_disc
-      : 1;  ///< In place of the sphere, a ray finds the disc through its centre that faces the ray's origin.
+  /// In place of the sphere, a ray finds the disc through its centre that faces the ray's origin.
+  uint32_t is_disc : 1;
 
   /// If above 0, the values are an RGB image in place of a profile. It stands across the axis at a distance of 1, with
   /// `zero_plane` to its right, and this is its width there.
@@ -52,6 +52,7 @@ struct SphereLamp {
     const Vec3 to_center = spot.point.position - ray.origin;
     if (!(length_squared(cross(to_center, ray.direction)) < square(radius))) return {};
     const float distance = length(to_center);
+    // The disc lies within the sphere, and a ray finds it if the tangent of its angle is below radius / distance.
     if (is_disc != 0 && !(length(cross(to_center, ray.direction)) * distance < radius * dot(to_center, ray.direction)))
       return {};
     return {reach(to_center, ray.direction), intensity_against(scene, ray.direction, distance) / (pi * square(radius)),

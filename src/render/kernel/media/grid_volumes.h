@@ -35,6 +35,12 @@ TWINRAY_HD_SHARED uint32_t overlapping_grids(const SceneView& scene, MediumStack
   return count_bits(members) > 1 && adds_up(current) ? members : 0;
 }
 
+/// The phase function with which a collision scatters, and a factor on it where it stands for a mixture of several.
+struct WeightedPhase {
+  float anisotropy;
+  Rgb weight{1};
+};
+
 /// The volumes that fill a point, of which the current one must be detailed.
 template <typename TimePolicy>
 struct GridVolumes {
@@ -76,20 +82,49 @@ struct GridVolumes {
   TWINRAY_HD_SHARED Sum sum_at(const SceneView& scene, Vec3 position) const {
     Sum total;
     for_each(scene, [&](const Medium& medium, const VolumeDetail& detail) {
-      const Vec3 local = in_grid_space(scene, detail, {position, Vec3(0)}, time).origin;
-      const auto value_of = [&](const SparseGrid& grid) {
-        return grid.contains(local) ? value_in_grid(scene, grid, local) : Rgb(0);
-      };
-      const Rgb density = value_of(detail.density);
-      const Rgb albedo = detail.albedo ? min(value_in_grid(scene, detail.albedo, local), Rgb(1)) : Rgb(1);
-      total.medium.scattering += medium.scattering * albedo * density;
-      total.medium.absorption += (medium.absorption + medium.scattering * (1.0f - albedo)) * density;
-      if (detail.glow) total.emission += detail.emission * value_of(detail.glow);
+      const Sum own = one_at(scene, medium, detail, position);
+      total.medium.scattering += own.medium.scattering;
+      total.medium.absorption += own.medium.absorption;
+      total.emission += own.emission;
     });
     return total;
   }
 
+  /// Chooses the phase function of one of the overlapping grids, in proportion to its scattering at a point. It leaves
+  /// `phase` as it is if they all have that anisotropy.
+  TWINRAY_HD_SHARED WeightedPhase choose_phase(const SceneView& scene, Vec3 position, float random,
+                                               WeightedPhase phase) const {
+    bool differ = false;
+    for_each(scene, [&](const Medium& medium, const VolumeDetail& /*detail*/) {
+      differ = differ || medium.anisotropy != phase.anisotropy;
+    });
+    if (!differ) return phase;
+    Rgb total(0);
+    Rgb chosen(0);
+    for_each(scene, [&](const Medium& medium, const VolumeDetail& detail) {
+      const Rgb scattering = one_at(scene, medium, detail, position).medium.scattering;
+      total += scattering;
+      if (!(mean(scattering) > 0) || !choose_first(mean(scattering) / mean(total), random)) return;
+      chosen = scattering;
+      phase.anisotropy = medium.anisotropy;
+    });
+    if (mean(chosen) > 0) phase.weight = chosen / mean(chosen) / max(total / mean(total), Rgb(1e-20f));
+    return phase;
+  }
+
  private:
+  TWINRAY_HD Sum one_at(const SceneView& scene, const Medium& medium, const VolumeDetail& detail, Vec3 position) const {
+    const Vec3 local = in_grid_space(scene, detail, {position, Vec3(0)}, time).origin;
+    const auto value_of = [&](const SparseGrid& grid) {
+      return grid.contains(local) ? value_in_grid(scene, grid, local) : Rgb(0);
+    };
+    const Rgb density = value_of(detail.density);
+    const Rgb albedo = detail.albedo ? min(value_in_grid(scene, detail.albedo, local), Rgb(1)) : Rgb(1);
+    return {
+        {(medium.absorption + medium.scattering * (1.0f - albedo)) * density, medium.scattering * albedo * density, 0},
+        detail.glow ? detail.emission * value_of(detail.glow) : Rgb(0)};
+  }
+
   TWINRAY_HD void for_each(const SceneView& scene, auto visit) const {
     for (uint32_t index = 0; index == 0 || overlapping >> index != 0; ++index) {
       if (overlapping != 0 && (overlapping >> index & 1) == 0) continue;

@@ -73,7 +73,8 @@ def fog_around(volumes: list[Volume], fog: Medium) -> Volume:
     """
     lows, highs = _bounds_of(volumes)
     low, high = lows.min(axis=0), highs.max(axis=0)
-    matrix = np.diag([*(high - low + 0.1 * max(np.max(high - low), 1e-3)), 1])
+    room = 0.1 * max(np.max(high - low), 1e-3)  # So that no face of the cube lies on one of theirs.
+    matrix = np.diag([*(high - low + room), 1])
     matrix[:3, 3] = (low + high) / 2
     return fog | {"grid": _grid_of_ones(0.5)}, list(itertools.product((-0.5, 0.5), repeat=3)), matrix.tolist()
 

@@ -13,6 +13,7 @@ namespace {
 /// that amount from the amount that `own` returns.
 float scale_of(const Statement& light, std::string_view measure, const std::function<double()>& own) {
   const float wanted = light.number_or(measure, 0);
+  if (light.number_or("scale", 1) < 0) light.require("scale").fail("must be at least 0");
   return light.number_or("scale", 1) * (wanted > 0 ? static_cast<float>(wanted / own()) : 1);
 }
 
