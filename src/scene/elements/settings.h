@@ -65,6 +65,8 @@ struct RenderSettings {
   DeltaLightsPass delta_lights_pass = DeltaLightsPass::glass;
   /// If false, passing through smooth thin glass is no bounce, and a camera ray is still one behind it.
   bool thin_glass_bounces = true;
+  /// If false, radiance does not change with the square of the index of refraction. Cycles renders so.
+  bool refraction_scales_radiance = true;
   /// If above 0, further limits for each kind of bounce.
   uint32_t max_diffuse_bounces = 0, max_glossy_bounces = 0, max_volume_bounces = 0;
   TransparentGlass transparent_glass = TransparentGlass::all;
@@ -92,6 +94,7 @@ struct RenderSettings {
                       Field{"guiding", &RenderSettings::guiding},
                       Field{"delta_lights_pass", &RenderSettings::delta_lights_pass},
                       Field{"thin_glass_bounces", &RenderSettings::thin_glass_bounces},
+                      Field{"refraction_scales_radiance", &RenderSettings::refraction_scales_radiance},
                       Field{"transparent_glass", &RenderSettings::transparent_glass},
                       Field{"occlusion_distance", &RenderSettings::occlusion_distance, limits::lengths},
                       Field{"debug_view", &RenderSettings::debug_view},

@@ -305,6 +305,25 @@ def smoke_in_world_fog():
     shape("cube", smoke.output(Volume=smoke.add("VolumeScatter", {"Density": 0.1})), size=4, location=(0, 0, 1.1))
 
 
+def window_in_world_fog():
+    world_fog()
+    window = shape("plane", shader("BsdfGlass", {"Roughness": 0, "IOR": 1.001}), location=(0, 0, -1))
+    window.parent = bpy.context.scene.camera
+
+
+def glass_sheets_and_a_bulb():
+    """Light crosses each of them only once."""
+    start()
+    world((1, 1, 1))
+    clear = material({"Transmission Weight|Transmission": 1, "Roughness": 0, "Base Color": (1, 1, 1), "IOR": 1.5})
+    shape("plane", clear, size=3, location=(-1.5, 1.5, 0))
+    shape("plane", shader("BsdfGlass", {"Roughness": 0}), size=3, location=(1.5, 1.5, 0), rotation=(math.pi, 0, 0))
+    shape("plane", shader("BsdfGlass", {"Roughness": 0.2}, distribution="GGX"), size=3, location=(-1.5, -1.5, 0))
+    shape("uv_sphere", shader("BsdfGlass", {"Roughness": 0}), smooth=True, location=(1.5, -1.5, 0))
+    shape("uv_sphere", shader("Emission", {"Strength": 4}), radius=0.6, location=(1.5, -1.5, 0))
+    look((0, -0.1, 8), (0, 0, 0))
+
+
 def tinted_transparency():
     start().cycles.max_bounces = 1
     world((1, 1, 1))
@@ -328,5 +347,7 @@ COMPARED = (
     overlapping_fog,
     world_fog,
     smoke_in_world_fog,
+    window_in_world_fog,
+    glass_sheets_and_a_bulb,
     tinted_transparency,
 )

@@ -63,6 +63,7 @@ def blocks(image):
         "overlapping_fog",
         "world_fog",
         "smoke_in_world_fog",
+        "glass_sheets_and_a_bulb",
         "tinted_transparency",
     ],
 )
@@ -70,6 +71,11 @@ def test_block_means_are_those_of_cycles(compared, scene):
     ours, cycles = (blocks(read(compared / f"{scene}-{engine}.exr")) for engine in ("TWINRAY", "CYCLES"))
     print(f"the worst block is off by {np.max(np.abs(ours - cycles) / np.maximum(cycles, 0.02)):.1%}")
     assert np.all(np.abs(ours - cycles) <= 0.05 * np.maximum(cycles, 0.02))
+
+
+def test_the_worlds_fog_goes_on_behind_a_sheet_of_glass(compared):
+    behind, bare = (blocks(read(compared / f"{scene}-TWINRAY.exr")) for scene in ("window_in_world_fog", "world_fog"))
+    assert behind == pytest.approx(bare, rel=0.02, abs=1e-4)
 
 
 @pytest.mark.parametrize("scene", SCENES)

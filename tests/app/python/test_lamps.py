@@ -59,6 +59,22 @@ def test_a_soft_falloff_is_that_of_a_disc_even_within_its_radius(renderer, kind,
     assert irradiance(renderer, light | cone) == pytest.approx(8 / (2**2 + radius**2), rel=5e-3)
 
 
+@pytest.mark.parametrize("kind", ["dielectric", "principled"])
+@pytest.mark.parametrize("roughness", [0, 0.2])
+@pytest.mark.parametrize("scales", [True, False])
+def test_the_sky_behind_one_glass_surface_is_dimmed_by_the_square_of_its_ior(renderer, kind, roughness, scales):
+    glass = {"type": kind, "ior": 1.5, "roughness": roughness, "color": 1}
+    scene = {
+        "camera": {"position": [0, 2, 0], "look_at": [0, 0, 0], "up": [0, 0, 1], "fov": 1},
+        "render": {"width": 8, "height": 8, "spp": 256, "refraction_scales_radiance": scales},
+        "environment": {"color": 1},
+        "materials": {"glass": glass | ({"transmission": 1} if kind == "principled" else {})},
+        "nodes": [{"shape": {"type": "quad", "size": 100}, "material": "glass"}],
+    }
+    expected = 0.04 + 0.96 / (1.5**2 if scales else 1)
+    assert rendered(renderer, twinray.Scene(scene)).mean() == pytest.approx(expected, rel=5e-3)
+
+
 def test_an_ies_profile_gives_its_candelas(renderer, tmp_path):
     path = tmp_path / "lamp.ies"
     path.write_bytes(

@@ -45,7 +45,9 @@ void GlassFlattener::write(const RenderSettings& settings, const LightNeeds& lig
     constants.features |= KernelFeatures::clear_glass;
 
   constants.has_free_thin_walls = glass_.has_thin_walls && !settings.thin_glass_bounces;
-  if (constants.has_free_thin_walls || constants.bounce_limits != kernel::BounceCounts())
+  constants.has_unscaled_refraction = !settings.refraction_scales_radiance;
+  if (constants.has_free_thin_walls || constants.has_unscaled_refraction ||
+      constants.bounce_limits != kernel::BounceCounts())
     constants.features |= KernelFeatures::path_history;
 
   std::vector<kernel::GlassPortal> portals(portals_.size());

@@ -126,7 +126,7 @@ struct Disney {
                   BurleyCoat{viewer, is_thin != 0 ? 0 : context.fraction(clearcoat) * outside,
                              interpolate(0.1f, 0.001f, context.fraction(clearcoat_gloss))},
                   DielectricLobe{viewer, DielectricLobe::facets_for(eta, facets_for(rough)), eta, Rgb(0), solid,
-                                 mean(solid) * (1 - reflected)},
+                                 mean(solid) * (1 - reflected), context.scales_radiance()},
                   ThroughWall<Gloss<Reflectance>>{{viewer,
                                                    facets_for(rough * (0.65f * ior - 0.35f)),
                                                    {{wall, wall}, -wall, ior},

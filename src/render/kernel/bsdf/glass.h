@@ -17,7 +17,8 @@ struct DielectricLobe {
   float eta;
   Rgb reflection_tint;  ///< If it is zero, reflection is not even sampled.
   Rgb transmission_tint;
-  float albedo = 1;  ///< An estimate, used only to choose among lobes.
+  float albedo = 1;             ///< An estimate, used only to choose among lobes.
+  bool scales_radiance = true;  ///< Whether refraction divides radiance by eta^2, as it does in nature.
 
   TWINRAY_HD static Microfacets facets_for(float eta, const Microfacets& facets) {
     return abs(eta - 1) < min_eta_contrast ? Microfacets{} : facets;
@@ -47,7 +48,7 @@ struct DielectricLobe {
     const float jacobian = abs(light_cosine) / length_squared(halfway);
     if (is_reflected) return {reflection_tint * (reflectance * scattered * jacobian), probability * pdf * jacobian};
     // The eta^2 of the change of solid angle and the 1 / eta^2 of radiance cancel in the value.
-    return {transmission_tint * ((1 - reflectance) * scattered * jacobian),
+    return {transmission_tint * ((1 - reflectance) * scattered * jacobian * (scales_radiance ? 1 : square(eta))),
             (1 - probability) * pdf * jacobian * square(eta)};
   }
 
@@ -77,8 +78,9 @@ struct DielectricLobe {
 
     // Radiance is denser by eta^2 on the far side, where the same light fills a narrower cone.
     const float inverse_eta = 1 / eta;
+    const float scale = scales_radiance ? square(inverse_eta) : 1;
     return {.direction = {Vec2(to_viewer) * -inverse_eta, -fresnel.transmitted_cosine},
-            .weight = transmission_tint * (square(inverse_eta) * (probability > 0 ? 1 : 1 - fresnel.reflectance)),
+            .weight = transmission_tint * (scale * (probability > 0 ? 1 : 1 - fresnel.reflectance)),
             .pdf = infinity,
             .eta = eta};
   }
@@ -99,7 +101,12 @@ struct Glass {
     const Microfacets facets = DielectricLobe::facets_for(eta, context.facets());
     const bool compensates = !facets.is_smooth() && context.compensates();
     const float gain = compensates ? 1 / context.albedos().glass(facets, eta, context.to_viewer.z).total() : 1;
-    return {context.to_viewer, facets, eta, context.fraction(specular_color) * gain, context.fraction(color) * gain};
+    return {.to_viewer = context.to_viewer,
+            .facets = facets,
+            .eta = eta,
+            .reflection_tint = context.fraction(specular_color) * gain,
+            .transmission_tint = context.fraction(color) * gain,
+            .scales_radiance = context.scales_radiance()};
   }
 };
 

@@ -133,7 +133,8 @@ struct Principled {
     const GlassAlbedo albedo = context.albedos().glass(facets, eta, context.to_viewer.z);
     const float scattered = max(eta < 1 ? albedo.total() : albedo.transmitted, 1e-4f);
     const float scale = share * (context.compensates() ? 1 : albedo.total()) / scattered;
-    return {context.to_viewer, facets, eta, Rgb(eta < 1 ? scale : 0), sqrt(base) * scale, share};
+    return {context.to_viewer,        facets, eta, Rgb(eta < 1 ? scale : 0), sqrt(base) * scale, share,
+            context.scales_radiance()};
   }
 };
 

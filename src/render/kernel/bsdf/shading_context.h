@@ -126,6 +126,8 @@ class ShadingContext {
     return is_in_front ? ior / outside_ior_ : outside_ior_ / ior;
   }
 
+  TWINRAY_HD bool scales_radiance() const { return scene_.refraction_scales_radiance<features>(); }
+
   /// A hash of the point, for a BSDF whose value is a random estimate.
   TWINRAY_HD uint32_t seed() const { return hash_of(0, surface_.point.coordinates); }
 

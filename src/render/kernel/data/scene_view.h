@@ -198,7 +198,14 @@ struct SceneConstants {
   bool is_reference_pass = false;    ///< See for_reference_pass().
   /// Whether all emitting shapes light the reference pass, since nothing else would.
   bool has_only_emitters = false;
+  bool has_unscaled_refraction = false;
   BounceCounts bounce_limits{};
+
+  /// Whether refraction divides radiance by eta^2.
+  template <KernelFeatures compiled>
+  TWINRAY_HD bool refraction_scales_radiance() const {
+    return !has(compiled, KernelFeatures::path_history) || !has_unscaled_refraction;
+  }
 
   /// Returns a sample of one of the film's pixels.
   TWINRAY_HD SampleId sample_at(uint32_t film_pixel, uint32_t index) const {

@@ -466,7 +466,7 @@ class Bounce {
     path_.direction = normalize(ray.direction);
     path_.throughput *= scattered.weight;
     path_.bsdf_pdf = scattered.pdf;
-    path_.roulette_scale *= square(scattered.eta);
+    if (scene_.refraction_scales_radiance<features>()) path_.roulette_scale *= square(scattered.eta);
     if (has_history && scattered.pdf < infinity) path_.is_specular = 0;
     result_.continues = !is_zero(path_.throughput);
     if (result_.continues) record_.event = event;

@@ -132,7 +132,7 @@ class TransmittanceStage {
     }
 
     if (!glass_.refract(normal, parts.eta)) return false;
-    radiance_ *= parts.transmitted / square(parts.eta);
+    radiance_ *= parts.transmitted / (context.scales_radiance() ? square(parts.eta) : 1);
     segments_.pass(boundary.beyond);
     return go_on(-context.normal, context.refracted(parts.eta));
   }

@@ -8,11 +8,11 @@ from typing import Any
 from .. import InputError, Scene
 from .images import Images
 from .nodes.evaluation import evaluate
-from .nodes.shaders import BLACK, Material, both_sides_of, displacement_of
+from .nodes.shaders import BLACK, Material, both_sides_of, displacement_of, is_glass
 from .nodes.tree import AS_NUMBER, Needs, Tree, output_of
 from .nodes.values import as_color, as_number
 from .settings import of_cycles
-from .volumes import Medium, medium_of
+from .volumes import Medium, medium_of, weighted_sum
 
 NO_SURFACE: Material = {"type": "dielectric", "ior": 1}
 
@@ -66,6 +66,14 @@ class Materials:
         materials = (self.table[node["material"]] for node in nodes)
         return [each["medium"] for each in materials if "medium" in each and NO_SURFACE.items() <= each.items()]
 
+    def fill_glass_with(self, fog: Medium) -> None:
+        """The world's volume goes on inside glass, and behind a window that is a single sheet."""
+        for name in self._looks:
+            material = self.table[name]
+            if self._refracts(material) and not self.invisible_media([{"material": name}]):
+                own = [(material["medium"], 1.0)] if "medium" in material else []
+                self.table[name] = material | {"medium": weighted_sum([(fog, 1.0), *own])}
+
     def look_of(self, material: Any, is_on_strands: bool = False) -> Look:
         name = (material.name_full if material else "no material") + (" on strands" if is_on_strands else "")
         if name not in self._looks:
@@ -91,6 +99,10 @@ class Materials:
         """Adds a material that has no surface."""
         self.table[name] = NO_SURFACE | {"medium": medium}
         return name
+
+    def _refracts(self, material: Material) -> bool:
+        parts = (self.table[material[key]] for key in material.keys() & {"first", "second"})
+        return is_glass(material) or any(map(self._refracts, parts))
 
     def _add(self, name: str, material: Any, is_on_strands: bool) -> Look:
         tree = Tree(f'the material "{name}"', self._images, self._warn, evaluate, is_on_strands=is_on_strands)

@@ -62,4 +62,5 @@ def render_settings(scene: Any, has_long_paths: bool) -> dict[str, Any]:
         "transparent_glass": "all" if of_cycles(scene, "film_transparent_glass", False) else "none",
         "delta_lights_pass": "thin_glass",
         "thin_glass_bounces": False,  # The only thin glass is the Transparent BSDF.
+        "refraction_scales_radiance": not has_long_paths,  # Without glass it is moot, and the kernels are faster.
     }

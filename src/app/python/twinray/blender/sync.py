@@ -149,7 +149,10 @@ class SceneSync:
                 volumes.append((medium, np.array(owner.bound_box), matrix))
             if contents["name"] == "":
                 nodes[-1]["instance"] = contents["name"] = f"{owner.name} {len(nodes)}"
-        if volumes and any(any(fog.get(key, [])) for key in COEFFICIENTS):
+        has_fog = any(any(fog.get(key, [])) for key in COEFFICIENTS)
+        if has_fog:
+            self.materials.fill_glass_with(fog)
+        if has_fog and volumes:
             medium, _, matrix = cube = fog_around(volumes, fog)
             volumes.append(cube)
             material = self.materials.with_medium("the world's fog", medium)

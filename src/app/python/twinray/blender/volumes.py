@@ -17,6 +17,18 @@ Volume = tuple[Medium, Any, Any]  # A medium, the corners of its object's box, a
 COEFFICIENTS = ("absorption", "scattering", "emission")
 
 
+def _limited(coefficients: dict[str, Any], anisotropy: float) -> Medium:
+    limited = {key: np.clip(value, 0, 1e9).tolist() for key, value in coefficients.items()}
+    return limited | {"anisotropy": float(np.clip(anisotropy, -0.999, 0.999))}
+
+
+def weighted_sum(parts: list[tuple[Medium, float]]) -> Medium:
+    """Its one phase function has the mean cosine of those of its parts."""
+    total = {key: np.sum([np.zeros(3), *(np.multiply(part[key], w) for part, w in parts)], 0) for key in COEFFICIENTS}
+    cosines = sum(sum(part["scattering"]) * w * part["anisotropy"] for part, w in parts)
+    return _limited(total, cosines / (total["scattering"].sum() or 1))
+
+
 def medium_of(output: Output, name: str | int = "Volume") -> Medium | None:
     """Returns the medium that is linked to an input, for a density grid of 1."""
     source = output.source(name)
@@ -27,11 +39,8 @@ def medium_of(output: Output, name: str | int = "Volume") -> Medium | None:
         amount = source.number(0) if kind == "MIX_SHADER" else None
         inputs = ((0, 1.0), (1, 1.0)) if amount is None else ((1, 1 - amount), (2, amount))
         parts = [(part, weight) for index, weight in inputs if (part := medium_of(source, index))]
-        medium = {
-            key: np.sum([np.zeros(3), *(np.multiply(part[key], w) for part, w in parts)], 0) for key in COEFFICIENTS
-        }
-        anisotropy = max((part["anisotropy"] for part, _ in parts), key=abs, default=0)
-    elif kind in ("PRINCIPLED_VOLUME", "VOLUME_SCATTER", "VOLUME_ABSORPTION", "EMISSION"):
+        return weighted_sum(parts)
+    if kind in ("PRINCIPLED_VOLUME", "VOLUME_SCATTER", "VOLUME_ABSORPTION", "EMISSION"):
         color, density = source.fixed("Color"), source.number("Density")
         medium = dict.fromkeys(COEFFICIENTS, np.zeros(3))
         if kind == "EMISSION":
@@ -46,12 +55,9 @@ def medium_of(output: Output, name: str | int = "Volume") -> Medium | None:
             medium["emission"] = source.fixed("Emission Color") * source.number("Emission Strength")
             if source.number("Blackbody Intensity") > 0:
                 source.warn("has a black body's glow, which is left out")
-        anisotropy = source.number("Anisotropy")
-    else:
-        source.warn("cannot be followed as a volume, and is left out")
-        return None
-    limited = {key: np.clip(value, 0, 1e9).tolist() for key, value in medium.items()}
-    return limited | {"anisotropy": float(np.clip(anisotropy, -0.999, 0.999))}
+        return _limited(medium, source.number("Anisotropy"))
+    source.warn("cannot be followed as a volume, and is left out")
+    return None
 
 
 @functools.lru_cache(maxsize=64)

@@ -94,6 +94,7 @@ FieldHelp help_for(std::string_view name, std::string_view parent) {
       FieldHelp{"ramp", "Maps the luminance to colours"},
       FieldHelp{"random_walk", "Uses pbrt's layered model, which is slower, and always nonlinear"},
       FieldHelp{"range", "In metres. The light fades to nothing there", 10, "Unlimited"},
+      FieldHelp{"refraction_scales_radiance", "Off, light behind one surface of glass is as bright as in Cycles"},
       FieldHelp{"roughness", "0 is polished, and 1 is matte"},
       FieldHelp{"scattering", "The light that is scattered, per metre"},
       FieldHelp{"seed", "Another number gives another pattern of noise"},

@@ -38,6 +38,12 @@ EUMELANIN = np.array([0.506, 0.841, 1.653])
 PHEOMELANIN = np.array([0.343, 0.733, 1.924])
 
 
+def is_glass(material: Material) -> bool:
+    """Whether light refracts into it."""
+    is_solid = material.get("type") == "dielectric" and not material.get("thin")
+    return bool(is_solid or material.get("transmission", 0) != 0)
+
+
 def _ior(output: Output, least: float = 0.125) -> float:
     return output.number_within("IOR", least, 8)
 
@@ -384,8 +390,7 @@ def surface_of(output: Output, name: str | int) -> Material:
         source.warn("cannot be followed, and is drawn as diffuse")
         return {"color": as_color(source.value("Color", fallback=0.8))}
     material = SHADERS[source.node.type](source)
-    is_solid = material.get("type") == "dielectric" and not material.get("thin")
-    if source.tree.is_on_strands and (is_solid or material.get("transmission", 0) != 0 or "subsurface" in material):
+    if source.tree.is_on_strands and (is_glass(material) or "subsurface" in material):
         source.warn("lets light into curves or points, which have no inside")
     relief = _relief(source) if source.find_input("Normal") else {}
     # Under a tilted normal, Cycles loses some of the diffuse light, but bends reflections back above the surface.
