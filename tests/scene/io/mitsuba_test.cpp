@@ -236,7 +236,8 @@ TEST_F(Mitsuba, ErrorsHaveALocation) {
        {xml(R"(<emitter type="constant"><rgb name="radiance" value="-1"/></emitter>)"),
         R"(:2:26: "radiance" must not be negative)"},
        {xml(R"(<bsdf type="dielectric"><float name="int_ior" value="900"/><float name="ext_ior" value="1"/></bsdf>)"),
-        R"("ior", which comes from "int_ior" and "ext_ior", must be)"},
+        R"(:2:1: <bsdf type="dielectric">: "ior", which comes from "int_ior" and "ext_ior", )"
+        R"(must be from 0.125 to 8)"},
        {xml(R"(<bsdf type="dielectric"><float name="int_ior" value="0"/></bsdf>)"),
         R"(:2:1: "int_ior" must be above 0)"}});
 }

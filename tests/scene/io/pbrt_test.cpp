@@ -244,9 +244,10 @@ TEST_F(Pbrt, ErrorsHaveALocation) {
        {R"(Shape "plymesh" "string filename" "b.ply")", ":1:17: cannot read b.ply: No such file or directory"},
        {R"(Include "a.pbrt")", ":1:1: files include each other: a.pbrt -> a.pbrt"},
        {R"(Material "hair" "float beta_n" 2 Shape "sphere")",
-        R"(:1:1: Material "hair": "radial_roughness", which comes from "beta_n", must be)"},
-       {R"(Material "dielectric" "float eta" 900 Shape "sphere")", R"("ior", which comes from "eta", must be)"},
-       {R"(LightSource "point" "float scale" -1)", R"("scale" must be at least 0)"},
+        R"(:1:1: Material "hair": "radial_roughness", which comes from "beta_n", must be from 0 to 1)"},
+       {R"(Material "dielectric" "float eta" 900 Shape "sphere")",
+        R"(:1:1: Material "dielectric": "ior", which comes from "eta", must be from 0.125 to 8)"},
+       {R"(LightSource "point" "float scale" -1)", R"(:1:21: "scale" must be at least 0)"},
        {R"(Camera "perspective" "float fov" 180)",
         R"(:1:1: Camera "perspective": "fov" must be above 0 and below 180)"}});
   EXPECT_THAT(error_loading("a.pbrt", repeated("AttributeBegin ", 100'000)), HasSubstr("limit of 256 levels"));
