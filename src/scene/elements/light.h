@@ -66,6 +66,7 @@ struct SunLight {
   float angle = 0;           ///< The angular diameter, in degrees.
   std::optional<Vec3> look_at;
   std::optional<float> temperature;
+  bool camera_visible = true;
   bool casts_shadows = true;
 
   static constexpr auto fields() {
@@ -74,6 +75,7 @@ struct SunLight {
                       Field{"angle", &SunLight::angle, Range{0, 180}, Quantity::degrees},
                       Field{"look_at", &SunLight::look_at, limits::positions},
                       Field{"temperature", &SunLight::temperature, temperatures},
+                      Field{"camera_visible", &SunLight::camera_visible},
                       Field{"casts_shadows", &SunLight::casts_shadows}};
   }
 

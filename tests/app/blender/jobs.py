@@ -149,6 +149,8 @@ def unknown_node():
     scenes.start()
     nodes = scenes.material(name="Wall")
     nodes.set(nodes.principled, {"Base Color": nodes.add("TexMagic", name="Swirls")})
+    lobes = {index: nodes.add("VolumeScatter", {"Anisotropy": g}) for index, g in enumerate((0.8, -0.5))}
+    nodes.output(Volume=nodes.add("AddShader", lobes, name="Cloud"))
     scenes.shape("cube", nodes).visible_glossy = False
     bpy.context.view_layer.aovs.add().name = "nocs"
     bpy.context.scene.cycles.caustics_refractive = False

@@ -324,6 +324,15 @@ def glass_sheets_and_a_bulb():
     look((0, -0.1, 8), (0, 0, 0))
 
 
+def lamps_in_view():
+    start()
+    lamp("SUN", (0, 0, 0), 0.01, rotation=(math.pi, 0.15, 0), angle=0.2).visible_camera = True
+    lamp("SUN", (0, 0, 0), 0.01, rotation=(math.pi, -0.15, 0), angle=0.2)
+    lamp("AREA", (-2, 1.5, 0), 10, rotation=(math.pi, 0, 0), size=1).visible_camera = True
+    lamp("AREA", (2, -1.5, 0), 10, rotation=(math.pi, 0, 0), size=1)
+    look((0, -0.1, 8), (0, 0, 0))
+
+
 def tinted_transparency():
     start().cycles.max_bounces = 1
     world((1, 1, 1))
@@ -349,5 +358,6 @@ COMPARED = (
     smoke_in_world_fog,
     window_in_world_fog,
     glass_sheets_and_a_bulb,
+    lamps_in_view,
     tinted_transparency,
 )

@@ -64,6 +64,7 @@ def blocks(image):
         "world_fog",
         "smoke_in_world_fog",
         "glass_sheets_and_a_bulb",
+        "lamps_in_view",
         "tinted_transparency",
     ],
 )
@@ -136,6 +137,7 @@ def test_a_node_that_cannot_be_followed_is_named_with_its_material(blender, tmp_
     assert errors.count('warning: the material "Wall": the node "Swirls" (Magic Texture)') == 1
     assert 'the object "Cube" is hidden from glossy rays' in errors and 'the pass "nocs" is left out' in errors
     assert "caustics are switched off" in errors
+    assert 'the node "Cloud" (Add Shader) mixes volumes that differ in anisotropy' in errors
 
 
 def test_the_panels_for_materials_and_lamps_show(blender, tmp_path):

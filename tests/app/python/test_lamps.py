@@ -75,6 +75,39 @@ def test_the_sky_behind_one_glass_surface_is_dimmed_by_the_square_of_its_ior(ren
     assert rendered(renderer, twinray.Scene(scene)).mean() == pytest.approx(expected, rel=5e-3)
 
 
+@pytest.mark.parametrize("scales", [True, False])
+def test_a_point_light_in_a_glass_ball_loses_only_the_reflection(renderer, scales):
+    bulb = {"shape": {"type": "sphere", "radius": 0.1}, "material": "glass", "children": [{"light": {"intensity": 4}}]}
+    scene = scene_of([FLOOR, bulb | {"translate": [0, 2, 0]}], {"max_bounces": 1, "refraction_scales_radiance": scales})
+    expected = 0.96 * (1 if scales else 1.5**2) * 0.5 / math.pi
+    assert rendered(renderer, scene).mean() == pytest.approx(expected, rel=2e-3)
+
+
+@pytest.mark.parametrize("scales", [True, False])
+def test_a_sunlit_floor_under_glass_is_as_bright_with_or_without_scaling(renderer, scales):
+    """Its light enters the glass and leaves it again."""
+    nodes = [
+        FLOOR,
+        {"shape": {"type": "box", "size": [200, 0.01, 200]}, "material": "glass"},
+        {"light": {"type": "sun"}},
+    ]
+    scene = scene_of(nodes, {"max_bounces": 2, "refraction_scales_radiance": scales})
+    assert rendered(renderer, scene).mean() == pytest.approx(0.96**2 / 1.5**2 * 0.5 / math.pi, rel=5e-3)
+
+
+@pytest.mark.parametrize("keys", [{}, {"background": {"ground": {}}}])
+@pytest.mark.parametrize(
+    ("light", "node"), [({}, {}), ({"camera_visible": False}, {}), ({}, {"camera_visible": False})]
+)
+def test_a_sun_can_be_hidden_from_the_camera_but_not_from_mirrors(renderer, light, node, keys):
+    nodes = [FLOOR | {"material": "mirror"}, {"light": {"type": "sun", "angle": 60} | light} | node]
+    upwards = {"position": [0, 1, 0], "look_at": [0, 2, 0], "up": [0, 0, 1], "fov": 1}
+    radiance = 4 / math.pi
+    assert rendered(renderer, scene_of(nodes, **keys)).mean() == pytest.approx(radiance, rel=1e-3)
+    seen = rendered(renderer, scene_of(nodes, camera=upwards, **keys)).mean()
+    assert seen == pytest.approx(0 if light or node else radiance, rel=1e-3)
+
+
 def test_an_ies_profile_gives_its_candelas(renderer, tmp_path):
     path = tmp_path / "lamp.ies"
     path.write_bytes(

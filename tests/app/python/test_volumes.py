@@ -214,6 +214,31 @@ def test_overlapping_grids_each_scatter_by_their_own_phase_function(renderer, in
     assert renderer.read().mean(axis=(0, 1)) == pytest.approx(expected, rel=0.015)
 
 
+def test_overlapping_grids_of_different_colours_are_no_noisier_for_their_anisotropy(renderer):
+    def image_with(anisotropy):
+        grid = twinray.Grid(np.ones((1, 1, 1)), [[-2] * 3, [2] * 3])
+        scene = {
+            "camera": {"position": [0, 0, 6], "look_at": [0, 0, 0], "fov": 0.01},
+            "render": {"width": 16, "height": 16, "spp": 128, "max_bounces": 1000},
+            "environment": {"color": 1},
+            "materials": {
+                "red": holding(scattering=[6, 3, 1], anisotropy=0.3, grid=grid),
+                "blue": holding(scattering=[1, 4, 6], anisotropy=anisotropy, grid=grid),
+            },
+            "nodes": [
+                {"shape": {"type": "box", "size": size}, "material": name}
+                for name, size in (("red", 2), ("blue", 1.999))
+            ],
+        }
+        renderer.render(twinray.Scene(scene))
+        return renderer.read()
+
+    # Nothing absorbs, so each pixel is 1. Lobes that differ turn the weight to one channel, which then has at most 3.
+    assert image_with(0.301) == pytest.approx(1, abs=0.05)
+    assert image_with(-0.6) == pytest.approx(1, abs=0.6)
+    assert image_with(-0.6).mean(axis=(0, 1)) == pytest.approx(1, abs=0.03)
+
+
 def test_a_moving_grid_is_blurred(renderer):
     bar = twinray.Grid(np.ones((1, 1, 1)), [[-0.1, -1, -1], [0.1, 1, 1]])
     keys = [{"time": -1, "translate": [-1, 0, 0]}, {"time": 1, "translate": [1, 0, 0]}]

@@ -18,10 +18,11 @@ test::SampledFunction light_at_origin(const test::RayCaster& target, LightSample
     const Ray ray{Vec3(0), direction};
     const Hit hit = target.hit(ray);
     if (!hit) {
-      const Rgb radiance = radiance_of_miss<features>(scene, direction, infinity, light_hint);
+      const Rgb radiance = radiance_of_miss<features>(scene, direction, false, infinity, light_hint);
       if (is_zero(radiance)) return {};
       // The pdf shows only in the weight, which is 1 / (1 + (pdf / scatter_pdf)^2).
-      const float weight = mean(radiance_of_miss<features>(scene, direction, 1e-3f, light_hint)) / mean(radiance);
+      const float weight =
+          mean(radiance_of_miss<features>(scene, direction, false, 1e-3f, light_hint)) / mean(radiance);
       const float pdf = 1e-3f * safe_sqrt(1 / weight - 1);
 
       // The dim parts of a map are left to BSDF sampling.

@@ -102,8 +102,7 @@ void LightList::add(const PlacedLight& placed, uint32_t group, const MotionTrack
 
     kernel::LightOptions& own = options.emplace_back(kernel::LightOptions{
         .group = static_cast<uint8_t>(group), .casts_no_shadows = !(kind.casts_shadows && placed.roles.casts_shadows)});
-    if constexpr (requires { kind.camera_visible; })
-      own.is_camera_visible = kind.camera_visible && placed.roles.is_camera_visible;
+    own.is_camera_visible = kind.camera_visible && placed.roles.is_camera_visible;
     if (!track.moves()) return;
 
     // An area light's size is in its own space, and a sphere's radius in the world's.

@@ -102,6 +102,8 @@ LightNeeds needs_of(const kernel::SceneView& scene) {
     needs.features |= light.visit([](const auto& kind) { return kind.features_in_use(); });
     if (casts_no_shadows<kernel::KernelFeatures::all>(scene, index)) needs.features |= kernel::KernelFeatures::lamps;
     const bool is_wide_sun = light.is<kernel::SunLight>() && light.parameters.get<kernel::SunLight>().cone.versine > 0;
+    if (is_wide_sun && !scene.light_options[index].is_camera_visible)
+      needs.features |= kernel::KernelFeatures::path_history;
     if (is_wide_sun || light.is<kernel::EnvironmentLight>()) {
       needs.has_wide_infinite_light = true;
     } else if (light.is_emitting_shape() ? light.emitter().is(kernel::Emitter::unseen) : !light.is_lamp_with_size()) {

@@ -18,7 +18,7 @@ enum class KernelFeatures : uint32_t {
   alpha_test = 1 << 2,         ///< Surfaces that some rays pass through.
   integrator_options =
       1 << 3,               ///< A transparent background, the firefly clamp, and sampling strategies other than MIS.
-  path_history = 1 << 4,    ///< Rules that depend on a path's earlier bounces, and unscaled refraction.
+  path_history = 1 << 4,    ///< Rules that depend on a path's earlier bounces, hidden suns, and unscaled refraction.
   clipped_bump = 1 << 5,    ///< Bump and normal maps that lose light, as Mitsuba's do.
   absorbing_coat = 1 << 6,  ///< Plastic whose coat absorbs, as pbrt's does.
   extra_shapes = 1 << 7,    ///< Analytic shapes other than the sphere and the disk.

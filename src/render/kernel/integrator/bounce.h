@@ -117,8 +117,9 @@ class Bounce {
     const auto note = [&](Rgb part, uint32_t sun) {
       compositor_.note(path_.throughput * part, sun == none ? environment_group : light_group_of(scene_, sun), true);
     };
-    result_.emitted = compositor_.foreground_part(
-        path_.throughput * radiance_of_miss<features>(scene_, path_.direction, pdf, path_.light_hint, time_, note));
+    const Rgb radiance =
+        radiance_of_miss<features>(scene_, path_.direction, depth_ == 0, pdf, path_.light_hint, time_, note);
+    result_.emitted = compositor_.foreground_part(path_.throughput * radiance);
   }
 
   TWINRAY_HD bool seeks_only_light() const { return has_compositing && path_.seeks_only_light; }
@@ -137,11 +138,13 @@ class Bounce {
             (has_glass && depth_ < scene_.max_bounces && may_pass(scene_.glass_for_infinite_lights, material)));
   }
 
-  TWINRAY_HD WeightedPhase phase_at(Vec3 position) const {
-    const WeightedPhase own{scene_.volumes[path_.medium_stack.current_volume(scene_.volumes)].medium.anisotropy};
-    if (!is_compiled(KernelFeatures::detailed_media, features)) return own;
-    const auto grids = GridVolumes<TimePolicy>::of(scene_, path_.medium_stack, time_);
-    return grids.overlapping != 0 ? grids.choose_phase(scene_, position, draws_[Purpose::mix].point.x, own) : own;
+  /// The phase function where grids overlap. It has no lobes if `own` serves.
+  TWINRAY_HD PhaseMixture phase_mixture_at(Vec3 position, HenyeyGreenstein own) const {
+    if (is_compiled(KernelFeatures::detailed_media, features)) {
+      const auto grids = GridVolumes<TimePolicy>::of(scene_, path_.medium_stack, time_);
+      if (grids.overlapping != 0) return grids.phase_at(scene_, position, own.anisotropy, path_.throughput);
+    }
+    return {};
   }
 
   TWINRAY_HD void shade_medium() {
@@ -149,21 +152,22 @@ class Bounce {
     if (is_at_bounce_limit() || seeks_only_light()) return;
     const Vec3 position = multiply_add(path_.direction, path_.scattered_at, path_.origin);
     const Frame frame(path_.direction);
-    const WeightedPhase chosen = phase_at(position);
-    const HenyeyGreenstein phase{chosen.anisotropy};
+    const HenyeyGreenstein phase{scene_.volumes[path_.medium_stack.current_volume(scene_.volumes)].medium.anisotropy};
+    const PhaseMixture mixture = phase_mixture_at(position, phase);
+    const bool is_mixed = is_compiled(KernelFeatures::detailed_media, features) && mixture.count > 0;
 
     path_.light_hint = with_light_shares<features>(scene_, {}, position, Vec3(0), time_);
     const LightSample light = sample_light(position, path_.light_hint);
     const LobeShares shares{Rgb(0), LobeShares::Kind::volume};
     if (light.pdf > 0) {
-      const auto [value, pdf] = phase.evaluate(frame.to_local(light.direction));
-      add_direct_light(light, {value * chosen.weight, pdf}, shares);
+      const Vec3 to_light = frame.to_local(light.direction);
+      add_direct_light(light, is_mixed ? mixture.evaluate(to_light) : phase.evaluate(to_light), shares);
     }
 
     const VertexPortals portals = portals_at(position, Vec3(0), {});
     const auto query = query_for(Vec3(0), {}, portals, frame);
-    BsdfSample scattered = sample(phase, query.random, 0, query.guided);
-    scattered.weight *= chosen.weight;
+    BsdfSample scattered = is_mixed ? sample(mixture, query.random, query.choice, query.guided)
+                                    : sample(phase, query.random, 0, query.guided);
     const Vec3 direction = frame.to_world(scattered.direction);
     reweight_for(portals, scattered, direction);
     compositor_.scatter(shares);

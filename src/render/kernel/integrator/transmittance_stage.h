@@ -103,6 +103,8 @@ class TransmittanceStage {
     const SpecularParts parts = context.split(material).specular;
     if (material.is(Material::clear_wall) || context.always_enters) {
       radiance_ *= parts.transmitted;
+      // The ray carries a flux, which refraction keeps only because it scales radiance.
+      if (!context.scales_radiance()) radiance_ *= square(cosine < 0 ? parts.eta : 1 / parts.eta);
       segments_.pass(boundary.beyond);
       return !is_zero(radiance_);
     }

@@ -51,7 +51,7 @@ TWINRAY_HD_SHARED Rgb background_at(const SceneView& scene, SampleId sample, Ray
   const Vec3 direction = background.dome_radius > 0 ? projected_on_ground(background, ray) : ray.direction;
   if (background.texture == none) {
     constexpr KernelFeatures features = TimePolicy::moves ? KernelFeatures::all : KernelFeatures::product_shots;
-    return background.color * radiance_of_miss<features>(scene, direction, infinity, {}, time);
+    return background.color * radiance_of_miss<features>(scene, direction, !is_bent, infinity, {}, time);
   }
   const Environment& environment = scene.environment;
   const Rgb texel(scene.textures[background.texture].image.at(environment.map_point(direction).uv, scene.texels,

@@ -117,8 +117,8 @@ struct IgnoreParts {
 /// The radiance that a ray finds when it leaves the scene, with its MIS weight. `bsdf_pdf` is that of its direction.
 /// It calls note(part, sun) for each part of the sum, with `none` for the environment.
 template <KernelFeatures features, typename Note = IgnoreParts>
-TWINRAY_HD Rgb radiance_of_miss(const SceneView& scene, Vec3 direction, float bsdf_pdf, const LightSampleHint& hint,
-                                TimePolicyFor<features> time = {}, Note note = {}) {
+TWINRAY_HD Rgb radiance_of_miss(const SceneView& scene, Vec3 direction, bool is_camera_ray, float bsdf_pdf,
+                                const LightSampleHint& hint, TimePolicyFor<features> time = {}, Note note = {}) {
   const Environment& environment = scene.environment;
   Rgb radiance = environment.color;
   if (has(features, KernelFeatures::general_lights) && environment.texture != none) {
@@ -135,6 +135,8 @@ TWINRAY_HD Rgb radiance_of_miss(const SceneView& scene, Vec3 direction, float bs
     const Light& light = light_at(scene, index, time);
     const SunLight& sun = light.parameters.get<SunLight>();
     if (!sun.is_seen_along(direction) || (bsdf_pdf < infinity && casts_no_shadows<features>(scene, index))) continue;
+    if (has(features, KernelFeatures::path_history) && is_camera_ray && !scene.light_options[index].is_camera_visible)
+      continue;
     const float pdf = probability_of_sun<features>(scene, index, hint, time) * sun.pdf();
     const Rgb part = sun.radiance() * bsdf_mis_weight<features>(scene, bsdf_pdf, pdf);
     radiance += part;

@@ -3,6 +3,7 @@
 #include "render/kernel/data/medium_stack.h"
 #include "render/kernel/data/motion.h"
 #include "render/kernel/media/detailed_medium.h"
+#include "render/kernel/media/phase_function.h"
 
 namespace twinray::kernel {
 
@@ -34,12 +35,6 @@ TWINRAY_HD_SHARED uint32_t overlapping_grids(const SceneView& scene, MediumStack
   }
   return count_bits(members) > 1 && adds_up(current) ? members : 0;
 }
-
-/// The phase function with which a collision scatters, and a factor on it where it stands for a mixture of several.
-struct WeightedPhase {
-  float anisotropy;
-  Rgb weight{1};
-};
 
 /// The volumes that fill a point, of which the current one must be detailed.
 template <typename TimePolicy>
@@ -90,26 +85,20 @@ struct GridVolumes {
     return total;
   }
 
-  /// Chooses the phase function of one of the overlapping grids, in proportion to its scattering at a point. It leaves
-  /// `phase` as it is if they all have that anisotropy.
-  TWINRAY_HD_SHARED WeightedPhase choose_phase(const SceneView& scene, Vec3 position, float random,
-                                               WeightedPhase phase) const {
+  /// The phase function of overlapping grids at a point. It has no lobes if they all have this anisotropy.
+  TWINRAY_HD_SHARED PhaseMixture phase_at(const SceneView& scene, Vec3 position, float anisotropy,
+                                          Rgb throughput) const {
     bool differ = false;
     for_each(scene, [&](const Medium& medium, const VolumeDetail& /*detail*/) {
-      differ = differ || medium.anisotropy != phase.anisotropy;
+      differ = differ || medium.anisotropy != anisotropy;
     });
-    if (!differ) return phase;
-    Rgb total(0);
-    Rgb chosen(0);
+    PhaseMixture mixture;
+    if (!differ) return mixture;
     for_each(scene, [&](const Medium& medium, const VolumeDetail& detail) {
-      const Rgb scattering = one_at(scene, medium, detail, position).medium.scattering;
-      total += scattering;
-      if (!(mean(scattering) > 0) || !choose_first(mean(scattering) / mean(total), random)) return;
-      chosen = scattering;
-      phase.anisotropy = medium.anisotropy;
+      mixture.add(medium.anisotropy, one_at(scene, medium, detail, position).medium.scattering);
     });
-    if (mean(chosen) > 0) phase.weight = chosen / mean(chosen) / max(total / mean(total), Rgb(1e-20f));
-    return phase;
+    mixture.normalize_for(throughput);
+    return mixture;
   }
 
  private:

@@ -80,7 +80,8 @@ def light_of(lamp: Any, images: Images, warn: Callable[[str], None]) -> dict[str
     if light.type == "SUN":
         if bpy.app.version < (4, 0):  # Its strength was then not quite the irradiance.
             color *= (1 + math.cos(light.angle / 2)) / 2
-        sun = {"type": "sun", "irradiance": color.tolist(), "angle": min(math.degrees(light.angle), 180)}
-        return sun | {"direction": AHEAD, "casts_shadows": has_shadow}
-    result = _area(light, color) if light.type == "AREA" else _point_or_spot(light, color)
-    return result | {"casts_shadows": has_shadow, "camera_visible": bpy.app.version >= (4, 0) and lamp.visible_camera}
+        result: dict[str, Any] = {"type": "sun", "irradiance": color.tolist(), "direction": AHEAD}
+        result["angle"] = min(math.degrees(light.angle), 180)
+    else:
+        result = _area(light, color) if light.type == "AREA" else _point_or_spot(light, color)
+    return result | {"casts_shadows": has_shadow, "camera_visible": lamp.visible_camera}

@@ -72,7 +72,8 @@ class Materials:
             material = self.table[name]
             if self._refracts(material) and not self.invisible_media([{"material": name}]):
                 own = [(material["medium"], 1.0)] if "medium" in material else []
-                self.table[name] = material | {"medium": weighted_sum([(fog, 1.0), *own])}
+                medium = weighted_sum([(fog, 1.0), *own], lambda what: self._warn(f"glass in the world's fog {what}"))
+                self.table[name] = material | {"medium": medium}
 
     def look_of(self, material: Any, is_on_strands: bool = False) -> Look:
         name = (material.name_full if material else "no material") + (" on strands" if is_on_strands else "")

@@ -4,6 +4,7 @@ import functools
 import itertools
 import os
 import tempfile
+from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -22,8 +23,10 @@ def _limited(coefficients: dict[str, Any], anisotropy: float) -> Medium:
     return limited | {"anisotropy": float(np.clip(anisotropy, -0.999, 0.999))}
 
 
-def weighted_sum(parts: list[tuple[Medium, float]]) -> Medium:
-    """Its one phase function has the mean cosine of those of its parts."""
+def weighted_sum(parts: list[tuple[Medium, float]], warn: Callable[[str], None]) -> Medium:
+    """Its one phase function has the mean cosine of those of its parts. `warn` takes a sentence without its subject."""
+    if len({part["anisotropy"] for part, w in parts if w * sum(part["scattering"]) > 0}) > 1:
+        warn("mixes volumes that differ in anisotropy, and uses their mean anisotropy")
     total = {key: np.sum([np.zeros(3), *(np.multiply(part[key], w) for part, w in parts)], 0) for key in COEFFICIENTS}
     cosines = sum(sum(part["scattering"]) * w * part["anisotropy"] for part, w in parts)
     return _limited(total, cosines / (total["scattering"].sum() or 1))
@@ -39,7 +42,7 @@ def medium_of(output: Output, name: str | int = "Volume") -> Medium | None:
         amount = source.number(0) if kind == "MIX_SHADER" else None
         inputs = ((0, 1.0), (1, 1.0)) if amount is None else ((1, 1 - amount), (2, amount))
         parts = [(part, weight) for index, weight in inputs if (part := medium_of(source, index))]
-        return weighted_sum(parts)
+        return weighted_sum(parts, source.warn)
     if kind in ("PRINCIPLED_VOLUME", "VOLUME_SCATTER", "VOLUME_ABSORPTION", "EMISSION"):
         color, density = source.fixed("Color"), source.number("Density")
         medium = dict.fromkeys(COEFFICIENTS, np.zeros(3))
