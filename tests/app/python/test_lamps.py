@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 import twinray
-from product_scenes import FLOOR, rendered, scene_of
+from product_scenes import FLOOR, MATERIALS, rendered, scene_of
 
 
 def irradiance(renderer, light, at=(0, 2, 0), others=(), **node):
@@ -99,13 +99,18 @@ def test_a_sunlit_floor_under_glass_is_as_bright_with_or_without_scaling(rendere
 @pytest.mark.parametrize(
     ("light", "node"), [({}, {}), ({"camera_visible": False}, {}), ({}, {"camera_visible": False})]
 )
-def test_a_sun_can_be_hidden_from_the_camera_but_not_from_mirrors(renderer, light, node, keys):
+def test_a_sun_can_be_hidden_from_the_camera_but_not_from_mirrors_or_glass(renderer, light, node, keys):
     nodes = [FLOOR | {"material": "mirror"}, {"light": {"type": "sun", "angle": 60} | light} | node]
     upwards = {"position": [0, 1, 0], "look_at": [0, 2, 0], "up": [0, 0, 1], "fov": 1}
     radiance = 4 / math.pi
     assert rendered(renderer, scene_of(nodes, **keys)).mean() == pytest.approx(radiance, rel=1e-3)
     seen = rendered(renderer, scene_of(nodes, camera=upwards, **keys)).mean()
     assert seen == pytest.approx(0 if light or node else radiance, rel=1e-3)
+
+    pane = {"shape": {"type": "quad"}, "material": "pane", "translate": [0, 2, 0]}
+    materials = MATERIALS | {"pane": {"type": "dielectric", "ior": 1.001, "thin": True}}
+    behind = rendered(renderer, scene_of([*nodes, pane], camera=upwards, materials=materials, **keys)).mean()
+    assert behind == pytest.approx(radiance, rel=1e-3)
 
 
 def test_an_ies_profile_gives_its_candelas(renderer, tmp_path):

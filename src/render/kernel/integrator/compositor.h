@@ -57,7 +57,7 @@ class Compositor {
     layers_.values[FilmLayers::reached] = path_.throughput;
     if (!scene_.film.layers.has_plate()) return;
     layers_.values[FilmLayers::plate] =
-        path_.throughput * background_at(scene_, sample_, {path_.origin, path_.direction, distance},
+        path_.throughput * background_at(scene_, sample_, {path_.origin, path_.direction, distance}, path_.depth() == 0,
                                          path_.view == PathView::through_solids, time);
   }
 

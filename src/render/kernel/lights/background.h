@@ -32,7 +32,8 @@ TWINRAY_HD Vec3 projected_on_ground(const Background& background, const Ray& ray
 
 /// `ray` ends at a holdout or a shadow catcher, if it has hit one. It `is_bent` if it has passed a refracting surface.
 template <typename TimePolicy>
-TWINRAY_HD_SHARED Rgb background_at(const SceneView& scene, SampleId sample, Ray ray, bool is_bent, TimePolicy time) {
+TWINRAY_HD_SHARED Rgb background_at(const SceneView& scene, SampleId sample, Ray ray, bool is_camera_ray, bool is_bent,
+                                    TimePolicy time) {
   const Background& background = scene.background;
   if (background.kind == BackgroundKind::picture) {
     if (background.texture == none) return background.color;
@@ -51,7 +52,7 @@ TWINRAY_HD_SHARED Rgb background_at(const SceneView& scene, SampleId sample, Ray
   const Vec3 direction = background.dome_radius > 0 ? projected_on_ground(background, ray) : ray.direction;
   if (background.texture == none) {
     constexpr KernelFeatures features = TimePolicy::moves ? KernelFeatures::all : KernelFeatures::product_shots;
-    return background.color * radiance_of_miss<features>(scene, direction, !is_bent, infinity, {}, time);
+    return background.color * radiance_of_miss<features>(scene, direction, is_camera_ray, infinity, {}, time);
   }
   const Environment& environment = scene.environment;
   const Rgb texel(scene.textures[background.texture].image.at(environment.map_point(direction).uv, scene.texels,
